@@ -1,0 +1,103 @@
+use std::ops::Range;
+
+use crate::span::Span;
+use crate::{BlockReader, BlockWriter, RangeWalk, Ranges, Result, partition_point};
+
+/// An array of byte strings, laid end to end.
+#[derive(Clone)]
+pub struct Blobs {
+    ranges: Ranges,
+    pub(crate) heap: Span,
+}
+
+impl Blobs {
+    pub(crate) fn encode(block: &mut BlockWriter, blobs: &[impl AsRef<[u8]>]) {
+        let lengths = blobs.iter().map(|blob| blob.as_ref().len());
+        block.head.number(lengths.clone().sum::<usize>() as u64);
+        Ranges::encode(block, lengths);
+        blobs.iter().for_each(|blob| block.body.extend_from_slice(blob.as_ref()));
+    }
+
+    pub(crate) fn decode(block: &mut BlockReader<'_>) -> Result<Self> {
+        let heap_len = block.head.number()?;
+        Ok(Self { ranges: Ranges::decode(block, heap_len)?, heap: block.take(heap_len.into())? })
+    }
+
+    pub(crate) fn decode_exactly(block: &mut BlockReader<'_>, count: u32) -> Result<Self> {
+        let blobs = Self::decode(block)?;
+        block.head.ensure(blobs.count() == count, "an array of strings has the wrong length")?;
+        Ok(blobs)
+    }
+
+    /// For strings that all differ: only one can be empty, so the heap's size bounds their number.
+    pub(crate) fn decode_distinct(block: &mut BlockReader<'_>) -> Result<Self> {
+        let blobs = Self::decode(block)?;
+        block.head.ensure(blobs.count() as usize <= blobs.heap.len() + 1, "there are more strings than bytes")?;
+        Ok(blobs)
+    }
+
+    /// The number of strings.
+    #[inline]
+    pub fn count(&self) -> u32 {
+        self.ranges.count()
+    }
+
+    /// String `index`, as bytes.
+    #[inline]
+    pub fn get(&self, index: u32) -> Result<&[u8]> {
+        self.read(self.ranges.get(index)?)
+    }
+
+    /// String `index`.
+    #[inline]
+    pub fn text(&self, index: u32) -> Result<&str> {
+        self.utf8(self.get(index)?)
+    }
+
+    /// Among distinct sorted strings, the index of `wanted` as a range, or an empty range where it would stand.
+    pub fn equal_range(&self, wanted: &[u8]) -> Result<Range<u32>> {
+        let start = partition_point(0..self.count(), |index| Ok(self.get(index)? < wanted))?;
+        let found = start < self.count() && self.get(start)? == wanted;
+        Ok(start..start + u32::from(found))
+    }
+
+    pub(crate) fn check_disjoint(&self) -> Result<()> {
+        let mut ranges = self.ranges.walk();
+        (0..self.count()).try_for_each(|index| ranges.get(index).map(drop))
+    }
+
+    /// A reader for loops: see [`RangeWalk`].
+    pub fn walk(&self) -> BlobWalk<'_> {
+        BlobWalk { blobs: self, ranges: self.ranges.walk() }
+    }
+
+    #[inline]
+    fn read(&self, range: Range<u32>) -> Result<&[u8]> {
+        self.heap.read(range.start as usize..range.end as usize)
+    }
+
+    #[inline]
+    fn utf8<'a>(&self, bytes: &'a [u8]) -> Result<&'a str> {
+        std::str::from_utf8(bytes).map_err(|_| self.heap.malformed("a string is not UTF-8"))
+    }
+}
+
+/// Reads strings, each at most once.
+pub struct BlobWalk<'a> {
+    blobs: &'a Blobs,
+    ranges: RangeWalk<'a>,
+}
+
+impl<'a> BlobWalk<'a> {
+    /// String `index`, as bytes.
+    #[inline]
+    pub fn get(&mut self, index: u32) -> Result<&'a [u8]> {
+        self.blobs.read(self.ranges.get(index)?)
+    }
+
+    /// String `index`.
+    #[inline]
+    pub fn text(&mut self, index: u32) -> Result<&'a str> {
+        self.blobs.utf8(self.get(index)?)
+    }
+}

@@ -1,0 +1,106 @@
+use crate::head::{HeadReader, HeadWriter};
+use crate::{Blobs, Block, BlockReader, BlockWriter, Kind, NodeDef, Result, Tag, names};
+
+/// The hash by which a language file pairs with a data file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape(pub [u8; 32]);
+
+impl Shape {
+    pub(crate) fn decode(head: &mut HeadReader<'_>) -> Result<Self> {
+        head.bytes()?.try_into().map(Self).map_err(|_| head.malformed("the shape is not 32 bytes long"))
+    }
+}
+
+/// What a data file says of the pack as a whole.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PackInfo {
+    /// The pack's name.
+    pub name: String,
+    /// The tag of the language that others fall back on.
+    pub default_language: String,
+    /// The version of the rule that folded this file's strings.
+    pub folding_version: u32,
+    /// The shape that language files must have.
+    pub shape: Shape,
+}
+
+/// One table's part of the definition.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TableDef {
+    /// The positions of the key's fields among the root's. Empty if a row's key is its position.
+    pub key: Vec<u16>,
+    /// The paths that a search looks through, most important first.
+    pub search: Vec<String>,
+    /// A struct of the table's fields.
+    pub root: NodeDef,
+}
+
+/// The schema. Tables are found by name in place, and each is decoded only when asked for.
+pub struct Definition {
+    /// The pack as a whole.
+    pub info: PackInfo,
+    /// The tables' names. A table's number is its index here.
+    pub names: Blobs,
+    tables: Blobs,
+}
+
+impl Definition {
+    /// Encodes the block.
+    pub fn encode(info: &PackInfo, tables: &[(&str, TableDef)]) -> BlockWriter {
+        let encode_table = |(_, table): &(&str, TableDef)| {
+            let mut head = HeadWriter::default();
+            head.list(&table.key, |head, field| head.number(*field));
+            head.list(&table.search, |head, path| head.bytes(path));
+            table.root.encode(&mut head);
+            head.0
+        };
+        let mut block = BlockWriter::new(Self::TAG);
+        block.head.bytes(&info.name);
+        block.head.bytes(&info.default_language);
+        block.head.number(info.folding_version);
+        block.head.bytes(info.shape.0);
+        Blobs::encode(&mut block, &tables.iter().map(|(name, _)| name).collect::<Vec<_>>());
+        Blobs::encode(&mut block, &tables.iter().map(encode_table).collect::<Vec<_>>());
+        block
+    }
+
+    /// Checks that tables share no bytes, without which a small file could decode into a huge schema.
+    pub fn check_disjoint(&self) -> Result<()> {
+        self.names.check_disjoint()?;
+        self.tables.check_disjoint()
+    }
+
+    /// Decodes table `number`.
+    pub fn table(&self, number: u16) -> Result<TableDef> {
+        let mut head = HeadReader::new(self.tables.get(number.into())?, &self.tables.heap);
+        let key: Vec<u16> = head.list(HeadReader::number)?;
+        let search = head.list(HeadReader::string)?;
+        let root = NodeDef::decode(&mut head, 0, &mut None)?;
+        head.ensure(root.kind == Kind::Struct && root.number == 0, "a table is not a struct")?;
+        let is_key_field = |position: &u16| {
+            let kind = root.children.get(usize::from(*position)).map(|field| &field.kind);
+            matches!(kind, Some(Kind::Int(_) | Kind::String | Kind::Enum { .. } | Kind::Ref { .. } | Kind::Unknown))
+        };
+        head.ensure(key.len() <= root.children.len() && key.iter().all(is_key_field), "a key names no suitable field")?;
+        Ok(TableDef { key, search, root })
+    }
+}
+
+impl Block for Definition {
+    const TAG: Tag = Tag(*b"DEFN");
+    type Context = ();
+
+    fn decode(block: &mut BlockReader<'_>, (): ()) -> Result<Self> {
+        let head = &mut block.head;
+        let info = PackInfo {
+            name: head.string()?,
+            default_language: head.string()?,
+            folding_version: head.number()?,
+            shape: Shape::decode(head)?,
+        };
+        head.ensure(names::is_language_tag(&info.default_language), "the default language is not a language tag")?;
+        let names = Blobs::decode_distinct(block)?;
+        block.head.ensure(names.count() <= u16::MAX.into(), "there are too many tables")?;
+        Ok(Self { info, tables: Blobs::decode_exactly(block, names.count())?, names })
+    }
+}

@@ -1,0 +1,38 @@
+use std::iter;
+
+use crate::{Block, BlockReader, BlockWriter, Ints, Ranges, Result, Tag};
+
+/// Ties the elements of a list field to the rows that hold them, in both directions.
+pub struct Lists {
+    /// For each parent row, its elements.
+    pub elements: Ranges,
+    parents: Ints,
+}
+
+impl Lists {
+    /// Encodes the block from the length of each parent's list.
+    pub fn encode(lengths: &[usize]) -> BlockWriter {
+        let mut block = BlockWriter::new(Self::TAG);
+        Ranges::encode(&mut block, lengths.iter().copied());
+        Ints::encode(&mut block, (0_u32..).zip(lengths).flat_map(|(parent, &len)| iter::repeat_n(parent, len)));
+        block
+    }
+
+    /// The row that holds `element`.
+    #[inline]
+    pub fn parent(&self, element: u32) -> Result<u32> {
+        self.parents.id(element, self.elements.count())
+    }
+}
+
+impl Block for Lists {
+    const TAG: Tag = Tag(*b"LIST");
+    /// The numbers of parents and of elements.
+    type Context = (u32, u32);
+
+    fn decode(block: &mut BlockReader<'_>, (parent_count, element_count): (u32, u32)) -> Result<Self> {
+        let elements = Ranges::decode(block, element_count)?;
+        block.head.ensure(elements.count() == parent_count, "there is not one list to each row")?;
+        Ok(Self { elements, parents: Ints::decode_exactly(block, element_count)? })
+    }
+}

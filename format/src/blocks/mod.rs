@@ -1,0 +1,45 @@
+//! One module for each kind of block.
+
+mod definition;
+mod folded;
+mod grams;
+mod keys;
+mod language;
+mod lists;
+mod rows;
+mod strings;
+mod texts;
+mod values;
+mod words;
+
+pub use definition::{Definition, PackInfo, Shape, TableDef};
+pub use folded::Folded;
+pub use grams::{Gram, Grams};
+pub use keys::KeyIndex;
+pub use language::LanguageInfo;
+pub use lists::Lists;
+pub use rows::{Row, Rows, Slot};
+pub use strings::Strings;
+pub use texts::{TextEntry, TextState, Texts};
+pub use values::Values;
+pub use words::Words;
+
+use crate::{Block, Tag};
+
+/// What the blocks with this tag hold, in a word or two.
+pub fn describe(tag: Tag) -> Option<&'static str> {
+    Some(match tag {
+        Definition::TAG => "definition",
+        KeyIndex::TAG => "key index",
+        Rows::TAG => "records",
+        Lists::TAG => "lists",
+        Strings::TAG => "strings",
+        Values::TAG => "value blocks",
+        LanguageInfo::TAG => "language",
+        Texts::TAG => "texts",
+        Folded::TAG => "folded copies",
+        Grams::TAG => "gram index",
+        Words::TAG => "word index",
+        _ => return None,
+    })
+}

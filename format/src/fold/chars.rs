@@ -1,0 +1,109 @@
+//! The steps of the rule that look at one character alone.
+
+use unicode_normalization::char::decompose_compatible;
+
+/// Gives `emit` what `character` becomes: nothing, or several characters.
+pub(super) fn map(character: char, emit: &mut impl FnMut(char)) {
+    match character {
+        _ if character.is_ascii() => replace(character.to_ascii_lowercase(), emit),
+        // Decomposing these would add letters or a space.
+        '™' | '℠' => {}
+        '\u{b4}' | '\u{1ffd}' => emit('\''),
+        '\u{309b}' => emit('\u{3099}'),
+        '\u{309c}' => emit('\u{309a}'),
+        _ => decompose_compatible(character, |part| part.to_lowercase().for_each(|lower| replace(lower, emit))),
+    }
+}
+
+/// Whether the character's script does not depend on spaces between words.
+#[inline]
+pub(super) fn is_unspaced(character: char) -> bool {
+    matches!(
+        u32::from(character),
+        0xe00..=0xeff | 0x1000..=0x109f | 0x1780..=0x17ff | 0x3000..=0x9fff | 0xf900..=0xfaff | 0x20000..=0x3ffff
+    )
+}
+
+fn replace(character: char, emit: &mut impl FnMut(char)) {
+    if let Some(letters) = spelled_out(character) {
+        letters.chars().for_each(emit);
+    } else if !is_deleted(character) {
+        emit(substitute(character));
+    }
+}
+
+fn is_deleted(character: char) -> bool {
+    let code = u32::from(character);
+    let invisible = matches!(
+        code,
+        0xad | 0x61c | 0x200b..=0x200f | 0x202a..=0x202e | 0x2060..=0x2069 | 0xfe00..=0xfe0f | 0xfeff | 0xe0100..=0xe01ef
+    );
+    let hebrew_point = matches!(code, 0x591..=0x5bd | 0x5bf | 0x5c1 | 0x5c2 | 0x5c4 | 0x5c5 | 0x5c7);
+    let arabic_mark = matches!(code, 0x640 | 0x64b..=0x65f | 0x670);
+    let quote = matches!(character, '"' | '“' | '”' | '„' | '«' | '»' | '‹' | '›' | '「'..='』' | '\u{5f4}');
+    invisible || hebrew_point || arabic_mark || quote || matches!(character, '®' | '©' | '\u{b7}')
+}
+
+fn substitute(character: char) -> char {
+    let shifted = |from: char, to: char| {
+        char::from_u32(u32::from(character) - u32::from(from) + u32::from(to)).unwrap_or(character)
+    };
+    match character {
+        '\0'..=' ' | '\u{85}' | '\u{2028}' | '\u{2029}' => ' ',
+        '-' | '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{5be}' => ' ',
+        '.' | ',' | ':' | ';' | '、' | '。' | '・' | '\u{60c}' => ' ',
+        '`' | '\u{2018}'..='\u{201a}' | '\u{2bb}' | '\u{2bc}' | '\u{5f3}' => '\'',
+        'ø' => 'o',
+        'ł' => 'l',
+        'đ' | 'ð' => 'd',
+        'ħ' => 'h',
+        'ı' => 'i',
+        'ə' => 'e',
+        'ς' => 'σ',
+        '×' => 'x',
+        '\u{2044}' => '/',
+        '\u{301c}' => '~',
+        // Each Hebrew final letter stands just before its ordinary form.
+        '\u{5da}' | '\u{5dd}' | '\u{5df}' | '\u{5e3}' | '\u{5e5}' => shifted('\u{5da}', '\u{5db}'),
+        // Variants of the Arabic alef, yeh, kaf and heh.
+        '\u{671}' => '\u{627}',
+        '\u{649}' | '\u{6cc}' => '\u{64a}',
+        '\u{6a9}' => '\u{643}',
+        '\u{629}' | '\u{6d5}' => '\u{647}',
+        '\u{660}'..='\u{669}' => shifted('\u{660}', '0'),
+        '\u{6f0}'..='\u{6f9}' => shifted('\u{6f0}', '0'),
+        'ァ'..='ヶ' | 'ヽ' => shifted('ァ', 'ぁ'),
+        _ => character,
+    }
+}
+
+/// Ligatures as their letters, and Hangul jamo as the keys of the two-set keyboard that type them.
+fn spelled_out(character: char) -> Option<&'static str> {
+    #[rustfmt::skip]
+    const INITIALS: [&str; 19] = [
+        "ㄱ", "ㄲ", "ㄴ", "ㄷ", "ㄸ", "ㄹ", "ㅁ", "ㅂ", "ㅃ", "ㅅ", "ㅆ", "ㅇ", "ㅈ", "ㅉ", "ㅊ", "ㅋ", "ㅌ", "ㅍ", "ㅎ",
+    ];
+    #[rustfmt::skip]
+    const VOWELS: [&str; 21] = [
+        "ㅏ", "ㅐ", "ㅑ", "ㅒ", "ㅓ", "ㅔ", "ㅕ", "ㅖ", "ㅗ", "ㅗㅏ", "ㅗㅐ", "ㅗㅣ", "ㅛ", "ㅜ", "ㅜㅓ", "ㅜㅔ", "ㅜㅣ",
+        "ㅠ", "ㅡ", "ㅡㅣ", "ㅣ",
+    ];
+    #[rustfmt::skip]
+    const FINALS: [&str; 27] = [
+        "ㄱ", "ㄲ", "ㄱㅅ", "ㄴ", "ㄴㅈ", "ㄴㅎ", "ㄷ", "ㄹ", "ㄹㄱ", "ㄹㅁ", "ㄹㅂ", "ㄹㅅ", "ㄹㅌ", "ㄹㅍ", "ㄹㅎ", "ㅁ",
+        "ㅂ", "ㅂㅅ", "ㅅ", "ㅆ", "ㅇ", "ㅈ", "ㅊ", "ㅋ", "ㅌ", "ㅍ", "ㅎ",
+    ];
+    Some(match character {
+        'ß' => "ss",
+        'æ' => "ae",
+        'œ' => "oe",
+        'þ' => "th",
+        '\u{1100}'..='\u{1112}' => INITIALS[character as usize - 0x1100],
+        '\u{1161}'..='\u{1175}' => VOWELS[character as usize - 0x1161],
+        '\u{11a8}'..='\u{11c2}' => FINALS[character as usize - 0x11a8],
+        // What a lone ㅀ and ㅄ decompose into.
+        '\u{111a}' => "ㄹㅎ",
+        '\u{1121}' => "ㅂㅅ",
+        _ => return None,
+    })
+}

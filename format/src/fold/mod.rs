@@ -1,0 +1,139 @@
+//! The folding rule: what is left of a text once case, accents and punctuation no longer matter.
+//!
+//! A text matches a query when its folded copy contains the folded query. One rule serves every language, and it
+//! prefers an extra result to a missed one. `SPEC.md` gives it step by step.
+//!
+//! ```
+//! use lorepack_format::fold::{Markup, fold};
+//!
+//! assert_eq!(fold("Œuf d’Épée-Lune"), "oeuf depee lune");
+//! assert_eq!(Markup::default().fold("<b>É</b>pée {count}"), "epee");
+//! ```
+
+mod chars;
+mod markup;
+
+pub use markup::Markup;
+use unicode_normalization::char::compose;
+
+/// The version of the rule. Files record it, because a query must be folded as their copies were.
+pub const VERSION: u32 = 1;
+
+/// Folds a query or a string. Texts go through [`Markup::fold`].
+pub fn fold(text: &str) -> String {
+    let mut folder = Folder::with_capacity(text.len());
+    folder.push_str(text);
+    folder.out
+}
+
+/// The steps that look at a character's neighbours: joining marks, and squeezing spaces.
+struct Folder {
+    out: String,
+    /// A space is written only once it is known to stand between two words.
+    space_pending: bool,
+}
+
+impl Folder {
+    fn with_capacity(capacity: usize) -> Self {
+        Self { out: String::with_capacity(capacity), space_pending: false }
+    }
+
+    fn push_str(&mut self, text: &str) {
+        for character in text.chars() {
+            if character.is_ascii_alphanumeric() {
+                self.keep(character.to_ascii_lowercase());
+            } else {
+                chars::map(character, &mut |mapped| self.join(mapped));
+            }
+        }
+    }
+
+    fn join(&mut self, next: char) {
+        let last = self.out.chars().next_back().filter(|_| !self.space_pending).unwrap_or(' ');
+        match next {
+            ' ' => self.space_pending = true,
+            '\u{300}'..='\u{36f}' => {
+                let letter = ('\u{400}'..='\u{4ff}').contains(&last).then(|| compose(last, next)).flatten();
+                letter.filter(|letter| !matches!(letter, 'ё' | 'ѐ' | 'ѝ')).into_iter().for_each(|it| self.replace(it));
+            }
+            '\'' if !('\u{5d0}'..='\u{5ea}').contains(&last) => {}
+            '\u{93c}' if !matches!(last, 'ड' | 'ढ' | 'न' | 'र' | 'ळ') => {}
+            _ if next.is_ascii() => self.keep(next),
+            _ => match compose(last, next) {
+                Some(composed) => self.replace(composed),
+                None => self.keep(next),
+            },
+        }
+    }
+
+    #[inline]
+    fn keep(&mut self, next: char) {
+        if std::mem::take(&mut self.space_pending)
+            && !chars::is_unspaced(next)
+            && self.out.chars().next_back().is_some_and(|last| !chars::is_unspaced(last))
+        {
+            self.out.push(' ');
+        }
+        self.out.push(next);
+    }
+
+    fn replace(&mut self, last: char) {
+        self.out.pop();
+        self.out.push(last);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn check(cases: &[(&str, &str)]) {
+        for (text, folded) in cases {
+            assert_eq!(fold(text), *folded, "{text}");
+        }
+    }
+
+    #[test]
+    fn case_and_accents_go() {
+        check(&[
+            ("Forêt Maudite", "foret maudite"),
+            ("Fore\u{302}t", "foret"),
+            ("WEIẞE Bœuf Łódź", "weisse boeuf lodz"),
+            ("İLAÇ ılık", "ilac ilik"),
+            ("ΛΌΓΟΣ λόγος", "λογοσ λογοσ"),
+            ("ﬂèche ＸＬ Ⅳ", "fleche xl iv"),
+        ]);
+    }
+
+    #[test]
+    fn marks_that_make_another_letter_stay() {
+        check(&[("Зелёный", "зеленый"), ("Киі\u{308}в", "київ"), ("ｶﾞﾗｽ", "がらす"), ("ハ゜ン", "ぱん"), ("ไม้", "ไม้")]);
+        check(&[("पेड\u{93c}", "पेड\u{93c}"), ("फ\u{93c}ौज", "फौज")]);
+    }
+
+    #[test]
+    fn hangul_becomes_its_keystrokes() {
+        check(&[("광", "ㄱㅗㅏㅇ"), ("닭", "ㄷㅏㄹㄱ"), ("깨", "ㄲㅐ"), ("ㅄ", "ㅂㅅ")]);
+    }
+
+    #[test]
+    fn punctuation_and_spaces_are_forgiven() {
+        check(&[
+            ("  L’arc-en-ciel,\n« vif » ", "larc en ciel vif"),
+            ("Potion™ +3 !", "potion +3 !"),
+            ("炎の 剣 X 2", "炎の剣x 2"),
+            ("ג׳ירפה", "ג'ירפה"),
+            ("...", ""),
+        ]);
+    }
+
+    #[test]
+    fn no_character_folds_to_a_nul_or_a_stray_space() {
+        for character in '\0'..=char::MAX {
+            let folded = fold(character.encode_utf8(&mut [0; 4]));
+            assert!(!folded.contains('\0') && !folded.contains("  "), "{character:?}");
+            assert_eq!(folded.trim_matches(' '), folded, "{character:?}");
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Ordinals: every number is stored as a `u64` that sorts as the number does.
+
+const SIGN: u64 = 1 << 63;
+
+/// The ordinal of a signed integer or of an enum's number.
+#[inline]
+pub fn from_i64(value: i64) -> u64 {
+    value as u64 ^ SIGN
+}
+
+/// The inverse of [`from_i64`].
+#[inline]
+pub fn to_i64(ordinal: u64) -> i64 {
+    (ordinal ^ SIGN) as i64
+}
+
+/// The ordinal of an `f64`. Negative zero becomes zero, so that equal numbers have equal ordinals.
+#[inline]
+pub fn from_f64(value: f64) -> u64 {
+    let bits = (value + 0.0).to_bits();
+    if bits & SIGN == 0 { bits ^ SIGN } else { !bits }
+}
+
+/// The inverse of [`from_f64`].
+#[inline]
+pub fn to_f64(ordinal: u64) -> f64 {
+    f64::from_bits(if ordinal & SIGN == 0 { !ordinal } else { ordinal ^ SIGN })
+}
+
+/// The ordinal of an `f32`, in 32 bits. Negative zero becomes zero.
+#[inline]
+pub fn from_f32(value: f32) -> u64 {
+    let bits = (value + 0.0).to_bits();
+    u64::from(if bits >> 31 == 0 { bits ^ 1 << 31 } else { !bits })
+}
+
+/// The inverse of [`from_f32`].
+#[inline]
+pub fn to_f32(ordinal: u64) -> f32 {
+    let bits = ordinal as u32;
+    f32::from_bits(if bits >> 31 == 0 { !bits } else { bits ^ 1 << 31 })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ordinals_keep_order_and_value() {
+        let integers = [i64::MIN, -1, 0, 1, i64::MAX];
+        assert!(integers.map(from_i64).is_sorted_by(|a, b| a < b));
+        assert_eq!(integers.map(from_i64).map(to_i64), integers);
+
+        let singles = [f32::MIN, -1.5, -f32::MIN_POSITIVE, 0.0, 1e-45, 0.1, f32::MAX];
+        assert!(singles.map(from_f32).is_sorted_by(|a, b| a < b));
+        assert_eq!(singles.map(from_f32).map(to_f32), singles);
+
+        let doubles = singles.map(f64::from);
+        assert!(doubles.map(from_f64).is_sorted_by(|a, b| a < b));
+        assert_eq!(doubles.map(from_f64).map(to_f64), doubles);
+    }
+
+    #[test]
+    fn the_two_zeros_are_one() {
+        assert_eq!(from_f64(-0.0), from_f64(0.0));
+        assert_eq!(from_f32(-0.0), from_f32(0.0));
+    }
+}

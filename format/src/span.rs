@@ -1,0 +1,125 @@
+//! The only way to a file's bytes: bounds are checked on every read, and each page's checksum at first touch.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use byteorder::{ByteOrder, LE};
+use bytes::Bytes;
+
+use crate::{Error, Fault, Result};
+
+/// The number of bytes under one checksum.
+pub const PAGE_LEN: usize = 4096;
+
+/// The length of a file whose checksums start at `body_len`.
+pub(crate) fn file_len(body_len: u64) -> u64 {
+    body_len + 4 * body_len.div_ceil(PAGE_LEN as u64)
+}
+
+pub(crate) fn append_checksums(body: &mut Vec<u8>) {
+    let checksums: Vec<u8> = body.chunks(PAGE_LEN).flat_map(|page| crc32c::crc32c(page).to_le_bytes()).collect();
+    body.extend(checksums);
+}
+
+struct Pages {
+    name: String,
+    bytes: Bytes,
+    body_len: usize,
+    /// One bit a page. Relaxed order is enough: the bytes never change, and a race only repeats a check.
+    checked: Box<[AtomicU32]>,
+}
+
+impl Pages {
+    #[inline]
+    fn is_checked(&self, page: usize) -> bool {
+        self.checked.get(page / 32).is_some_and(|bits| bits.load(Relaxed) >> (page % 32) & 1 == 1)
+    }
+
+    #[inline(never)]
+    fn check(&self, range: Range<usize>) -> Result<()> {
+        let (body, checksums) = self.bytes.split_at(self.body_len);
+        for page in (range.start / PAGE_LEN..range.end.div_ceil(PAGE_LEN)).filter(|&page| !self.is_checked(page)) {
+            let offset = page * PAGE_LEN;
+            let bytes = &body[offset..body.len().min(offset + PAGE_LEN)];
+            if crc32c::crc32c(bytes) != LE::read_u32(&checksums[4 * page..]) {
+                return Err(Error::new(&self.name, Fault::Checksum { offset }));
+            }
+            self.checked[page / 32].fetch_or(1 << (page % 32), Relaxed);
+        }
+        Ok(())
+    }
+}
+
+/// A stretch of a file's body. It keeps the file alive, so decoded blocks have no lifetime and can be cached.
+#[derive(Clone)]
+pub(crate) struct Span {
+    pages: Arc<Pages>,
+    start: usize,
+    len: usize,
+}
+
+impl Span {
+    /// The first `body_len` of `bytes`, which must be followed by exactly their checksums.
+    pub fn body(name: String, bytes: Bytes, body_len: u32) -> Result<Self> {
+        let (expected, found) = (file_len(body_len.into()), bytes.len() as u64);
+        if expected != found {
+            return Err(Error::new(&name, Fault::WrongLength { expected, found }));
+        }
+        let body_len = body_len as usize;
+        let checked = (0..body_len.div_ceil(32 * PAGE_LEN)).map(|_| AtomicU32::new(0)).collect();
+        Ok(Self { pages: Arc::new(Pages { name, bytes, body_len, checked }), start: 0, len: body_len })
+    }
+
+    pub fn file_name(&self) -> &str {
+        &self.pages.name
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// A part of this span. No byte is touched.
+    pub fn part(&self, start: u64, len: u64) -> Result<Self> {
+        if start.checked_add(len).is_none_or(|end| end > self.len as u64) {
+            return Err(self.malformed("a part reaches past the end of what holds it"));
+        }
+        Ok(Self { pages: Arc::clone(&self.pages), start: self.start + start as usize, len: len as usize })
+    }
+
+    #[inline]
+    pub fn read(&self, range: Range<usize>) -> Result<&[u8]> {
+        let len = range.len();
+        Ok(&self.read_padded(range)?[..len])
+    }
+
+    /// The bytes of `range`, followed by the rest of the file, unchecked, so that [`load`] can take whole words.
+    #[inline]
+    pub fn read_padded(&self, range: Range<usize>) -> Result<&[u8]> {
+        if range.start > range.end || range.end > self.len {
+            return Err(self.malformed("an offset is out of range"));
+        }
+        let (start, end) = (self.start + range.start, self.start + range.end);
+        let page = start / PAGE_LEN;
+        if end > (page + 1) * PAGE_LEN || !self.pages.is_checked(page) {
+            self.pages.check(start..end)?;
+        }
+        Ok(&self.pages.bytes[start..])
+    }
+
+    #[cold]
+    pub fn malformed(&self, what: &'static str) -> Error {
+        Error::new(&self.pages.name, Fault::Malformed { offset: self.start, what })
+    }
+}
+
+/// The eight bytes at `offset` as a number, with zeros for any past the end. The caller masks what it does not want.
+#[inline]
+pub(crate) fn load(bytes: &[u8], offset: usize) -> u64 {
+    #[cold]
+    fn load_tail(bytes: &[u8], offset: usize) -> u64 {
+        bytes.iter().skip(offset).rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
+    }
+    bytes.get(offset..offset + 8).map_or_else(|| load_tail(bytes, offset), LE::read_u64)
+}
