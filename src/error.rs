@@ -1,0 +1,112 @@
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::{fmt, io};
+
+/// The result of reading a pack.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a pack could not be opened, or a question about it answered. A key that is not there is `None`, not an error.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's message explains it and its fields")]
+pub enum Error {
+    #[error("cannot read {}: {cause}", path.display())]
+    Io { path: PathBuf, cause: Arc<io::Error> },
+    /// A file is damaged, too new, or not part of a pack.
+    #[error(transparent)]
+    File(#[from] lorepack_format::Error),
+    #[error("{file} was built for other data: its keys or text fields are not those of the data file")]
+    Mispaired { file: String },
+    #[error("{file} holds the language `{found}`")]
+    WrongLanguage { file: String, found: String },
+    #[error("the pack has no language `{tag}`; {suggestion}")]
+    UnknownLanguage { tag: String, suggestion: String },
+    #[error("texts need a language, and none was given: call `with_language_bytes`")]
+    NoLanguage,
+    #[error("{file} cannot be searched: its texts were folded by rule {found}, and this reader has rule {known}")]
+    UnknownFolding { file: String, found: u32, known: u32 },
+    #[error("there is no table `{name}`; {suggestion}")]
+    UnknownTable { name: String, suggestion: String },
+    #[error("`{owner}` has no field `{name}`; {suggestion}")]
+    UnknownField { owner: String, name: String, suggestion: String },
+    #[error("`{field}` is a {found}, and cannot be read as {wanted}")]
+    WrongType { field: String, found: String, wanted: &'static str },
+    #[error("`{field}` is null: read it as an Option")]
+    Null { field: String },
+    /// A field, path or prepared filter was used with a table or pack other than its own.
+    #[error("`{name}` was resolved for another table or pack")]
+    ForeignHandle { name: String },
+    #[error("wrong key for {table}: {problem}")]
+    WrongKey { table: String, problem: String },
+    #[error("the filter takes {expected} parameter(s), and was given {found}")]
+    ParameterCount { expected: usize, found: usize },
+    /// A filter or a path is wrong.
+    #[error(transparent)]
+    Query(#[from] QueryError),
+}
+
+impl Error {
+    pub(crate) fn io(path: impl Into<PathBuf>, cause: io::Error) -> Self {
+        Self::Io { path: path.into(), cause: Arc::new(cause) }
+    }
+}
+
+/// A mistake in a filter or a path, with its place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct QueryError {
+    message: String,
+    place: Snippet,
+}
+
+impl QueryError {
+    /// What is wrong, often with a suggestion.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The filter or path as it was written.
+    pub fn text(&self) -> &str {
+        &self.place.source
+    }
+
+    /// The bytes of [`text`](Self::text) that are at fault.
+    pub fn span(&self) -> Range<usize> {
+        self.place.span.clone()
+    }
+}
+
+impl fmt::Display for QueryError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let column = self.text()[..self.span().start].chars().count() + 1;
+        write!(f, "{} (at character {column} of `{:.120}`)", self.message, self.text())
+    }
+}
+
+impl std::error::Error for QueryError {}
+
+/// A piece of a filter or a path, which remembers where it came from for the sake of errors.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Snippet {
+    source: Arc<str>,
+    span: Range<usize>,
+}
+
+impl Snippet {
+    pub fn whole(text: &str) -> Self {
+        Self { source: text.into(), span: 0..text.len() }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.source[self.span.clone()]
+    }
+
+    pub fn part(&self, range: Range<usize>) -> Self {
+        Self { source: Arc::clone(&self.source), span: self.span.start + range.start..self.span.start + range.end }
+    }
+
+    #[cold]
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        QueryError { message: message.into(), place: self.clone() }.into()
+    }
+}

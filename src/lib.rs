@@ -1,0 +1,37 @@
+//! Reads packs of game data in place: key, range and substring lookups without deserializing records.
+//!
+//! ```no_run
+//! use lorepack::{Pack, field};
+//!
+//! let pack = Pack::open("pack")?.with_language("fr")?;
+//! let items = pack.table("item")?;
+//!
+//! if let Some(item) = items.get(44)? {
+//!     println!("level {}", item.get::<u16>("level")?);
+//! }
+//!
+//! let typed = "ambre";
+//! let filter = field("level").ge(20).and(field("name").contains(typed));
+//! for item in items.filter(filter).sort("name").limit(20).rows()? {
+//!     println!("{}", item?.get::<&str>("name")?);
+//! }
+//! # Ok::<(), lorepack::Error>(())
+//! ```
+//!
+//! Damage to a file gives an [`Error`], never a wrong answer, and no bytes make the reader panic. Packs are written by
+//! the `lorepack` command, or by the `lorepack-compiler` and `lorepack-writer` crates.
+
+mod error;
+mod query;
+mod read;
+
+pub use error::{Error, QueryError, Result};
+pub use lorepack_format::{Error as FileError, Fault, IntType, Kind, Variant};
+pub use query::{
+    FieldFilter, Filter, IntoFilter, MAX_FILTER_DEPTH, MAX_FILTER_LEN, Operand, Plan, PlanStep, Prepared, Query, Rows,
+    field, param,
+};
+pub use read::{
+    Field, FieldName, FileSizes, FromValue, Key, List, Mapping, Number, NumberField, Pack, Path, Record, Scalar,
+    Selection, Table, Text, Value,
+};

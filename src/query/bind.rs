@@ -1,0 +1,184 @@
+//! Gives a prepared filter its parameters and its language, and turns its values into ordinals and needles.
+
+use std::ops::{Range, RangeInclusive};
+
+use lorepack_format::{Kind, fold};
+
+use super::column::Column;
+use super::filter::{Operand, Operator, Term};
+use super::prepare::{Condition, Test};
+use super::step::{Comparison, Op, Step};
+use super::substring::{Documents, TextSearch};
+use crate::read::{Hop, Mismatch, locate};
+use crate::{Error, Field, Pack, Result, Scalar};
+
+const ANY_ORDINAL: RangeInclusive<u64> = 0..=u64::MAX;
+
+pub(super) struct Binder<'a> {
+    pub pack: &'a Pack,
+    /// As many as the filter takes.
+    pub parameters: &'a [Scalar<'static>],
+}
+
+impl<'a> Binder<'a> {
+    pub fn bind(&self, condition: &'a Condition, universe: u32) -> Result<Step<'a>> {
+        let bind_all = |terms: &'a [Condition]| terms.iter().map(|it| self.bind(it, universe)).collect::<Result<_>>();
+        let op = match condition {
+            Condition::Not(inner) => Op::Not(Box::new(self.bind(inner, universe)?)),
+            Condition::And(terms) => Op::And(bind_all(terms)?),
+            Condition::Or(terms) => Op::Or(bind_all(terms)?),
+            Condition::Test(test) => return self.test(test),
+            Condition::Any { path, inner } => {
+                let count = path.end.rows().count();
+                let mut step = self.bind(inner, count)?;
+                // A null has no fields with which to meet the condition.
+                if path.end.slot().has_nulls() {
+                    let is_present = self.compare(&path.end, vec![ANY_ORDINAL], false)?;
+                    step = Step::new(count, Op::And(vec![compare_step(is_present), step]));
+                }
+                return self.through(&path.hops, step, false);
+            }
+        };
+        Ok(Step::new(universe, op))
+    }
+
+    fn test(&self, test: &'a Test) -> Result<Step<'a>> {
+        let (field, operator) = (&test.path.end, test.operator);
+        let is_searched = operator.is_substring() || matches!(field.kind(), Kind::Text { .. });
+        let (mut ordinals, mut wants_null, mut steps) = (Vec::new(), false, Vec::new());
+        for operand in &test.operands {
+            let value = self.value(operand);
+            match check_operand(self.pack, test, operand, value)? {
+                Sought::Null => wants_null = true,
+                Sought::Ordinals(equal) => ordinals.extend(ordinals_where(operator, equal)),
+                // Every text contains the empty string, and none is empty.
+                Sought::Text("") => ordinals.extend(operator.is_substring().then_some(ANY_ORDINAL)),
+                Sought::Text(typed) => steps.push(self.search(field, operator, typed)?),
+            }
+        }
+        if !is_searched || wants_null || !ordinals.is_empty() {
+            let mut comparison = self.compare(field, ordinals, wants_null)?;
+            comparison.test = Some(test);
+            steps.push(compare_step(comparison));
+        }
+        let step = if steps.len() == 1 { steps.remove(0) } else { Step::new(field.rows().count(), Op::Or(steps)) };
+        self.through(&test.path.hops, step, wants_null)
+    }
+
+    fn value(&self, operand: &'a Operand) -> &'a Scalar<'static> {
+        match &operand.term {
+            Term::Value(value) => value,
+            Term::Parameter(number) => &self.parameters[number - 1],
+        }
+    }
+
+    fn compare(&self, field: &'a Field, ordinals: Vec<RangeInclusive<u64>>, null: bool) -> Result<Comparison<'a>> {
+        Ok(Comparison::new(field, Column::of(self.pack, field)?, ordinals, null)?)
+    }
+
+    fn search(&self, field: &'a Field, operator: Operator, typed: &'a str) -> Result<Step<'a>> {
+        let search = |documents: Documents<'a>| {
+            Step::new(
+                documents.written.count(),
+                Op::Search(Box::new(TextSearch::new(field, documents, operator, typed))),
+            )
+        };
+        match Column::of(self.pack, field)? {
+            Column::Text(column) => {
+                let (language, written) = (column.language, &column.texts().written);
+                let folding = check_folding(language.file.name(), language.info.folding_version);
+                // Equality is exact, so it can do without the folded copies.
+                let index = if operator.is_substring() || folding.is_ok() {
+                    folding.and_then(|()| Ok(column.substring_index()?))?
+                } else {
+                    None
+                };
+                Ok(search(Documents { written, index, markup: Some(&language.info.markup) }))
+            }
+            Column::Data(_) => {
+                check_folding(self.pack.data_file().name(), self.pack.folding_version())?;
+                let inner =
+                    search(Documents { written: field.strings()?, index: field.substring_index()?, markup: None });
+                Ok(Step::new(field.rows().count(), Op::Follow { field, inner: Box::new(inner) }))
+            }
+        }
+    }
+
+    /// Wraps `step` in the hops that lead to it. A path through a null gives null, so a search for null also looks
+    /// at each hop.
+    fn through(&self, hops: &'a [Hop], step: Step<'a>, wants_null: bool) -> Result<Step<'a>> {
+        hops.iter().rev().try_fold(step, |inner, hop| {
+            let (field, inner) = (hop.field(), Box::new(inner));
+            let op = match hop {
+                Hop::Elements(_) => Op::Any { list: field, inner },
+                Hop::Target { .. } => Op::Follow { field, inner },
+            };
+            let step = Step::new(field.rows().count(), op);
+            if !(wants_null && field.slot().has_nulls()) {
+                return Ok(step);
+            }
+            let is_null = compare_step(self.compare(field, Vec::new(), true)?);
+            Ok(Step::new(step.universe, Op::Or(vec![is_null, step])))
+        })
+    }
+}
+
+fn compare_step(comparison: Comparison<'_>) -> Step<'_> {
+    Step::new(comparison.field.rows().count(), Op::Compare(comparison))
+}
+
+fn check_folding(file: &str, found: u32) -> Result<()> {
+    let unknown = || Error::UnknownFolding { file: file.to_owned(), found, known: fold::VERSION };
+    if found == fold::VERSION { Ok(()) } else { Err(unknown()) }
+}
+
+/// An operand, once it is known to suit its field.
+enum Sought<'a> {
+    Null,
+    /// The ordinals that equal it.
+    Ordinals(Range<i128>),
+    Text(&'a str),
+}
+
+fn check_operand<'a>(pack: &Pack, test: &Test, operand: &Operand, value: &'a Scalar<'_>) -> Result<Sought<'a>> {
+    let (field, operator) = (&test.path.end, test.operator);
+    let sought = match value {
+        Scalar::Null if operator == Operator::Equal => Ok(Sought::Null),
+        Scalar::Null => Err(Mismatch(format!("null takes = and !=, not `{}`", operator.symbol()))),
+        _ if operator.is_substring() || matches!(field.kind(), Kind::Text { .. }) => {
+            value.as_str().map(Sought::Text).ok_or_else(|| Mismatch::new(field, value))
+        }
+        Scalar::Float(number)
+            if operator == Operator::Equal && matches!(field.kind(), Kind::Int(_)) && number.fract() != 0.0 =>
+        {
+            Err(Mismatch(format!("`{}` is a {}, so it is never {value}", field.name(), field.type_name())))
+        }
+        _ => locate(pack, field, value)?.map(Sought::Ordinals),
+    };
+    sought.map_err(|Mismatch(problem)| operand.error(&test.path, problem))
+}
+
+/// Finds the mistakes in the values that a filter spells out, without waiting for its parameters.
+pub(super) fn check_literals(pack: &Pack, condition: &Condition) -> Result<()> {
+    match condition {
+        Condition::Test(test) => test.operands.iter().try_for_each(|operand| match &operand.term {
+            Term::Value(value) => check_operand(pack, test, operand, value).map(drop),
+            Term::Parameter(_) => Ok(()),
+        }),
+        Condition::Any { inner, .. } | Condition::Not(inner) => check_literals(pack, inner),
+        Condition::And(terms) | Condition::Or(terms) => terms.iter().try_for_each(|term| check_literals(pack, term)),
+    }
+}
+
+/// The ordinals that stand in the operator's relation to those that are `equal` to the operand, if any do.
+fn ordinals_where(operator: Operator, equal: Range<i128>) -> Option<RangeInclusive<u64>> {
+    let Range { start, end } = match operator {
+        Operator::Less => 0..equal.start,
+        Operator::AtMost => 0..equal.end,
+        Operator::Greater => equal.end..i128::MAX,
+        Operator::AtLeast => equal.start..i128::MAX,
+        _ => equal,
+    };
+    let (first, last) = (start.max(0), end.saturating_sub(1).min(u64::MAX.into()));
+    (first <= last).then_some(first as u64..=last as u64)
+}

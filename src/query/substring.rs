@@ -1,0 +1,131 @@
+//! Finds the documents that contain, start with or equal a needle. A document is a row's text, or one of a string
+//! field's distinct values.
+
+mod clues;
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use clues::Clues;
+use lorepack_format::fold::{Markup, fold};
+use lorepack_format::{Blobs, Ints, Result};
+use memchr::memmem::Finder;
+
+use super::estimate::{Estimate, GATHER};
+use super::explain::Method;
+use super::filter::Operator;
+use super::set::{Gather, IdSet};
+use crate::Field;
+use crate::read::SubstringIndex;
+
+/// Looking for the needle in one folded copy, in the units of [`Estimate`].
+const VERIFY: f32 = 30.0;
+/// Folding one document first.
+const FOLD: f32 = 200.0;
+
+#[derive(Clone, Copy)]
+pub(super) struct Documents<'a> {
+    pub written: &'a Blobs,
+    pub index: Option<&'a SubstringIndex>,
+    /// Texts have markup, and strings do not.
+    pub markup: Option<&'a Markup>,
+}
+
+impl Documents<'_> {
+    fn fold(&self, document: &str) -> String {
+        self.markup.map_or_else(|| fold(document), |markup| markup.fold(document))
+    }
+}
+
+pub(super) struct TextSearch<'a> {
+    pub field: &'a Field,
+    pub operator: Operator,
+    /// Never empty, so that a null text, which is stored as an empty one, never matches.
+    pub typed: &'a str,
+    folded: String,
+    documents: Documents<'a>,
+    route: OnceCell<Route<'a>>,
+}
+
+/// How to find the matches without looking at every document.
+enum Route<'a> {
+    /// They are, or for equality are among, this part of the folded order.
+    Sorted(&'a Ints, Range<u32>),
+    Postings(Clues<'a>),
+    Scan,
+}
+
+impl<'a> TextSearch<'a> {
+    pub fn new(field: &'a Field, documents: Documents<'a>, operator: Operator, typed: &'a str) -> Self {
+        // An equal text has the same markup as the needle, and its copy was folded without it.
+        let folded = if operator == Operator::Equal { documents.fold(typed) } else { fold(typed) };
+        Self { field, operator, typed, folded, documents, route: OnceCell::new() }
+    }
+
+    /// The documents that match: by testing the candidates if there are any, and through the index if not.
+    pub fn run(&self, candidates: Option<&IdSet>) -> Result<(IdSet, Method)> {
+        if let Some(candidates) = candidates {
+            return Ok((self.test(candidates)?, Method::TestCandidates));
+        }
+        let (documents, is_exact, method) = match self.route()? {
+            Route::Sorted(order, part) => {
+                let documents = Gather::from_parts(order, std::slice::from_ref(part))?;
+                (documents, self.operator == Operator::Starts, Method::FoldedOrder)
+            }
+            Route::Postings(clues) => (clues.candidates()?, clues.is_exact, Method::SubstringIndex),
+            Route::Scan => (IdSet::all(self.documents.written.count()), false, Method::Scan),
+        };
+        Ok((if is_exact { documents } else { self.test(&documents)? }, method))
+    }
+
+    pub fn estimate(&self) -> Result<Estimate> {
+        let count = self.documents.written.count() as f32;
+        let cost_of_one = if self.documents.index.is_some() || self.is_literal() { VERIFY } else { FOLD };
+        let (matches, cost_of_all) = match self.route()? {
+            Route::Sorted(_, part) => (part.len() as f32, part.len() as f32 * GATHER),
+            Route::Postings(clues) => (clues.most_matches().min(count), clues.cost()),
+            Route::Scan => (count / 10.0, count * cost_of_one),
+        };
+        Ok(Estimate { matches, cost_of_all, cost_of_one })
+    }
+
+    /// Whether the needle is compared as typed with the documents as written. One that folds to nothing has to be.
+    fn is_literal(&self) -> bool {
+        self.operator == Operator::Equal || self.folded.is_empty()
+    }
+
+    fn route(&self) -> Result<&Route<'a>> {
+        if let Some(route) = self.route.get() {
+            return Ok(route);
+        }
+        let needle = self.folded.as_bytes();
+        let route = match (self.documents.index, self.operator) {
+            (Some(SubstringIndex { folded, .. }), Operator::Equal) => {
+                Route::Sorted(&folded.order, folded.equal_to(needle)?)
+            }
+            _ if self.is_literal() => Route::Scan,
+            (Some(SubstringIndex { folded, .. }), Operator::Starts) => {
+                Route::Sorted(&folded.order, folded.starting_with(needle)?)
+            }
+            (Some(index), _) => Clues::gather(index, &self.folded)?.map_or(Route::Scan, Route::Postings),
+            (None, _) => Route::Scan,
+        };
+        Ok(self.route.get_or_init(|| route))
+    }
+
+    fn test(&self, candidates: &IdSet) -> Result<IdSet> {
+        let needle = if self.is_literal() { self.typed } else { &self.folded }.as_bytes();
+        let finder = Finder::new(needle);
+        let matches = |document: &[u8]| match self.operator {
+            Operator::Contains => finder.find(document).is_some(),
+            Operator::Starts => document.starts_with(needle),
+            _ => document == needle,
+        };
+        let mut written = self.documents.written.walk();
+        match self.documents.index.map(|index| index.folded.copies.walk()) {
+            _ if self.is_literal() => candidates.filter(|document| Ok(matches(written.get(document)?))),
+            Some(mut copies) => candidates.filter(|document| Ok(matches(copies.get(document)?))),
+            None => candidates.filter(|document| Ok(matches(self.documents.fold(written.text(document)?).as_bytes()))),
+        }
+    }
+}

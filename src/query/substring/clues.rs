@@ -1,0 +1,128 @@
+//! Narrows a substring search down through posting lists.
+//!
+//! A clue is a set of documents that includes every match. One or two characters have a list of their own, and a
+//! longer needle without spaces has the lists of the words that contain it: both are exact. Anything else gives
+//! several clues, of which the rarest are intersected for as long as that is cheaper than reading what is left.
+
+use lorepack_format::blocks::{Gram, Grams, Words};
+use lorepack_format::{PostingList, Result};
+use memchr::memmem::Finder;
+
+use super::VERIFY;
+use crate::query::estimate::GATHER;
+use crate::query::set::IdSet;
+use crate::read::SubstringIndex;
+
+/// More grams or words than this from one needle cost more to look up than they can save.
+const MAX_LOOKUPS: usize = 24;
+/// Starting to read one posting list.
+const OPEN_LIST: f32 = 10.0;
+
+/// The union of some posting lists.
+struct Clue<'a> {
+    lists: Vec<PostingList<'a>>,
+    /// At least the number of its documents.
+    count: f32,
+}
+
+impl<'a> Clue<'a> {
+    fn new(lists: Vec<PostingList<'a>>) -> Self {
+        Self { count: lists.iter().map(|list| list.count() as f32).sum(), lists }
+    }
+
+    fn cost(&self) -> f32 {
+        let steps = |list: &PostingList<'_>| list.bitmap().map_or(list.count() as usize, |bytes| bytes.len() / 16);
+        self.lists.iter().map(|list| OPEN_LIST + steps(list) as f32 * GATHER).sum()
+    }
+}
+
+pub(super) struct Clues<'a> {
+    /// Rarest first. There is one at least.
+    clues: Vec<Clue<'a>>,
+    universe: u32,
+    /// Whether every candidate is a match.
+    pub is_exact: bool,
+}
+
+impl<'a> Clues<'a> {
+    /// The clues to a folded needle that is not empty, unless the field has no postings.
+    pub fn gather(index: &'a SubstringIndex, needle: &str) -> Result<Option<Self>> {
+        let Some(grams) = &index.grams else { return Ok(None) };
+        let (clues, is_exact) = match (needle.chars().take(3).count(), &index.words) {
+            (1, _) => (gram_clues::<1>(grams, needle)?, true),
+            (2, _) => (gram_clues::<2>(grams, needle)?, true),
+            (_, None) => (gram_clues::<2>(grams, needle)?, false),
+            (_, Some(words)) if needle.contains(' ') => (phrase_clues(grams, words, needle)?, false),
+            (_, Some(words)) => (vec![word_clue(words, words_containing(words, needle, false)?.iter())?], true),
+        };
+        Ok(Some(Self::new(clues, index.folded.copies.count(), is_exact)))
+    }
+
+    fn new(mut clues: Vec<Clue<'a>>, universe: u32, is_exact: bool) -> Self {
+        clues.sort_by(|a, b| a.count.total_cmp(&b.count));
+        Self { clues, universe, is_exact }
+    }
+
+    pub fn most_matches(&self) -> f32 {
+        self.clues[0].count
+    }
+
+    pub fn cost(&self) -> f32 {
+        self.clues[0].cost() + if self.is_exact { 0.0 } else { self.most_matches() * VERIFY / 2.0 }
+    }
+
+    pub fn candidates(&self) -> Result<IdSet> {
+        let mut candidates = IdSet::from_postings(self.universe, &self.clues[0].lists)?;
+        for clue in &self.clues[1..] {
+            // A clue is taken to rule out half of the candidates.
+            if clue.cost() < candidates.len() as f32 * VERIFY / 2.0 {
+                candidates = candidates.intersection(&IdSet::from_postings(self.universe, &clue.lists)?);
+            }
+        }
+        Ok(candidates)
+    }
+}
+
+/// One clue for each run of `N` characters in `text`, which has one at least.
+fn gram_clues<'a, const N: usize>(grams: &'a Grams, text: &str) -> Result<Vec<Clue<'a>>> {
+    let clue = |gram| Ok(Clue::new(grams.get(gram)?.into_iter().collect()));
+    Gram::runs::<N>(text.chars()).take(MAX_LOOKUPS).map(clue).collect()
+}
+
+fn word_clue(words: &Words, matching: impl Iterator<Item = u32>) -> Result<Clue<'_>> {
+    words.documents.select(matching).map(Clue::new)
+}
+
+/// A phrase starts at the end of a word, goes through whole words, and ends at the start of one.
+fn phrase_clues<'a>(grams: &'a Grams, words: &'a Words, phrase: &str) -> Result<Vec<Clue<'a>>> {
+    let (mut clues, mut start) = (Vec::new(), 0);
+    for piece in phrase.split(' ').take(MAX_LOOKUPS) {
+        let end = start + piece.len();
+        // Too many words start or end with a piece this short; its grams and its space say nearly as much.
+        let is_short = piece.chars().nth(2).is_none();
+        match (start == 0, end == phrase.len()) {
+            (true, _) if is_short => clues.extend(gram_clues::<2>(grams, &phrase[..=end])?),
+            (_, true) if is_short => clues.extend(gram_clues::<2>(grams, &phrase[start - 1..])?),
+            (true, _) => clues.push(word_clue(words, words_containing(words, piece, true)?.iter())?),
+            (_, true) => clues.push(word_clue(words, words.starting_with(piece.as_bytes())?)?),
+            _ => clues.push(word_clue(words, words.words.equal_range(piece.as_bytes())?)?),
+        }
+        start = end + 1;
+    }
+    Ok(clues)
+}
+
+/// The words that contain `piece`, which has three characters or more; or only those that have it `at_end`.
+fn words_containing(words: &Words, piece: &str, at_end: bool) -> Result<IdSet> {
+    let trigrams = gram_clues::<3>(&words.trigrams, piece)?;
+    let is_exact = trigrams.len() == 1 && !at_end;
+    let candidates = Clues::new(trigrams, words.words.count(), is_exact).candidates()?;
+    if is_exact {
+        return Ok(candidates);
+    }
+    let (mut spellings, finder) = (words.words.walk(), Finder::new(piece));
+    candidates.filter(|word| {
+        let word = spellings.get(word)?;
+        Ok(if at_end { word.ends_with(piece.as_bytes()) } else { finder.find(word).is_some() })
+    })
+}

@@ -1,0 +1,196 @@
+//! From values to Rust types. Whether a type fits depends on the field's type, not on the value at hand, so a mistake
+//! shows on the first record rather than on a rare one.
+
+use std::any::type_name;
+use std::marker::PhantomData;
+
+use lorepack_format::blocks::{Row, Slot};
+use lorepack_format::{Kind, Variant, ordinal};
+
+use crate::{Error, Field, List, Record, Result, Text, Value};
+
+/// A type that [`Record::get`] can return.
+pub trait FromValue<'p>: Sized {
+    /// Whether every value of `field`, null aside, can become this type.
+    fn fits(field: &Field) -> bool;
+
+    /// Converts a value of a `field` that fits.
+    fn from_value(value: Value<'p>, field: &Field) -> Result<Self>;
+}
+
+#[inline]
+pub(super) fn check<'p, T: FromValue<'p>>(field: &Field) -> Result<()> {
+    if T::fits(field) { Ok(()) } else { Err(wrong_type::<T>(field)) }
+}
+
+#[cold]
+fn wrong_type<T>(field: &Field) -> Error {
+    Error::WrongType { field: field.name().to_owned(), found: field.type_name(), wanted: type_name::<T>() }
+}
+
+#[cold]
+fn refuse<T>(value: &Value<'_>, field: &Field) -> Error {
+    if let Value::Null = value { Error::Null { field: field.name().to_owned() } } else { wrong_type::<T>(field) }
+}
+
+macro_rules! from_value {
+    ($target:ty, $kinds:pat $(if $fits:expr)?, $($value:pat => $converted:expr),+) => {
+        impl<'p> FromValue<'p> for $target {
+            #[inline]
+            fn fits(field: &Field) -> bool {
+                matches!(field.kind(), $kinds $(if $fits)?)
+            }
+
+            #[inline]
+            fn from_value(value: Value<'p>, field: &Field) -> Result<Self> {
+                match value {
+                    $($value => Ok($converted),)+
+                    other => Err(refuse::<Self>(&other, field)),
+                }
+            }
+        }
+    };
+}
+
+from_value!(bool, Kind::Bool, Value::Bool(value) => value);
+from_value!(f32, Kind::F32, Value::F32(value) => value);
+from_value!(f64, Kind::F32 | Kind::F64, Value::F32(value) => value.into(), Value::F64(value) => value);
+from_value!(Text<'p>, Kind::Text { .. }, Value::Text(text) => text);
+from_value!(&'p Variant, Kind::Enum { .. }, Value::Enum(variant) => variant);
+from_value!(Record<'p>, Kind::Struct | Kind::Ref { .. }, Value::Struct(record) | Value::Ref(record) => record);
+from_value!(List<'p>, Kind::List { .. }, Value::List(list) => list);
+from_value!(
+    &'p str,
+    Kind::String | Kind::Text { .. } | Kind::Enum { .. },
+    Value::String(text) | Value::Text(Text { text, .. }) => text,
+    Value::Enum(variant) => variant.name.as_str()
+);
+
+impl<'p> FromValue<'p> for Value<'p> {
+    fn fits(_: &Field) -> bool {
+        true
+    }
+
+    fn from_value(value: Self, _: &Field) -> Result<Self> {
+        Ok(value)
+    }
+}
+
+impl<'p, T: FromValue<'p>> FromValue<'p> for Option<T> {
+    #[inline]
+    fn fits(field: &Field) -> bool {
+        T::fits(field)
+    }
+
+    #[inline]
+    fn from_value(value: Value<'p>, field: &Field) -> Result<Self> {
+        if let Value::Null = value { Ok(None) } else { T::from_value(value, field).map(Some) }
+    }
+}
+
+impl<'p, T: FromValue<'p>> FromValue<'p> for Vec<T> {
+    fn fits(field: &Field) -> bool {
+        field.element().is_some_and(T::fits)
+    }
+
+    fn from_value(value: Value<'p>, field: &Field) -> Result<Self> {
+        List::from_value(value, field)?.iter().collect()
+    }
+}
+
+/// A type that a [`NumberField`] can return: an integer, a float, `bool`, or an `Option` of one.
+pub trait Number: for<'p> FromValue<'p> + sealed::FromOrdinal {}
+
+impl<T: for<'p> FromValue<'p> + sealed::FromOrdinal> Number for T {}
+
+mod sealed {
+    use lorepack_format::Kind;
+
+    pub trait FromOrdinal: Sized {
+        /// What null reads as, if this type can hold it.
+        const NULL: Option<Self> = None;
+
+        fn from_ordinal(ordinal: u64, kind: &Kind) -> Self;
+    }
+}
+
+macro_rules! from_ordinal {
+    ($target:ty, |$ordinal:ident, $kind:pat_param| $converted:expr) => {
+        impl sealed::FromOrdinal for $target {
+            #[inline]
+            fn from_ordinal($ordinal: u64, $kind: &Kind) -> Self {
+                $converted
+            }
+        }
+    };
+}
+
+from_ordinal!(bool, |ordinal, _| ordinal != 0);
+from_ordinal!(f32, |ordinal, _| ordinal::to_f32(ordinal));
+from_ordinal!(f64, |ordinal, kind| match kind {
+    Kind::F32 => ordinal::to_f32(ordinal).into(),
+    _ => ordinal::to_f64(ordinal),
+});
+from_ordinal!(i64, |ordinal, kind| match kind {
+    Kind::Int(int) if int.is_signed() => ordinal::to_i64(ordinal),
+    _ => ordinal as i64,
+});
+
+macro_rules! integers {
+    ($($target:ty),*) => {$(
+        from_value!(
+            $target,
+            Kind::Int(int) if *int.range().start() >= Self::MIN.into() && *int.range().end() <= Self::MAX.into(),
+            Value::Int(value) => value as Self
+        );
+    )*};
+}
+
+/// A signed ordinal differs from its number in bit 63 alone, which all of these either lack or never see set.
+macro_rules! truncated {
+    ($($target:ty),*) => {$(from_ordinal!($target, |ordinal, _| ordinal as Self);)*};
+}
+
+integers!(u8, u16, u32, u64, i8, i16, i32, i64);
+truncated!(u8, u16, u32, u64, i8, i16, i32);
+
+impl<T: sealed::FromOrdinal> sealed::FromOrdinal for Option<T> {
+    const NULL: Option<Self> = Some(None);
+
+    #[inline]
+    fn from_ordinal(ordinal: u64, kind: &Kind) -> Self {
+        Some(T::from_ordinal(ordinal, kind))
+    }
+}
+
+/// A handle through which [`Record::number`] reads a `T`, with no lookup, check or failure.
+#[derive(Clone, Debug)]
+pub struct NumberField<T> {
+    field: Field,
+    slot: Slot,
+    output: PhantomData<fn() -> T>,
+}
+
+impl<T: Number> NumberField<T> {
+    pub(super) fn new(field: Field) -> Result<Self> {
+        if !T::fits(&field) || (field.is_optional() && T::NULL.is_none()) {
+            return Err(wrong_type::<T>(&field));
+        }
+        Ok(Self { slot: *field.slot(), field, output: PhantomData })
+    }
+
+    /// The field that it reads.
+    #[inline]
+    pub fn field(&self) -> &Field {
+        &self.field
+    }
+
+    #[inline]
+    pub(super) fn read(&self, row: Row<'_>) -> T {
+        let convert = |ordinal| T::from_ordinal(ordinal, self.field.kind());
+        match T::NULL {
+            Some(null) => row.get(&self.slot).map_or(null, convert),
+            None => convert(row.get_present(&self.slot)),
+        }
+    }
+}

@@ -1,0 +1,214 @@
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use lorepack_format::blocks::{Lists, Rows, Slot, Strings, Values};
+use lorepack_format::names::{self, suggest};
+use lorepack_format::{Blobs, File, IntType, Kind, NodeDef, Result};
+
+use super::{SubstringIndex, lazily};
+use crate::Error;
+
+/// A field of a table or a struct: its description, and a handle that reads it without looking up its name.
+///
+/// It is cheap to clone, and serves every language of the pack that it came from.
+#[derive(Clone)]
+pub struct Field(Arc<Node>);
+
+struct Node {
+    /// A list's element goes by the list's name, and a table's root by the table's.
+    name: Arc<str>,
+    type_name: String,
+    kind: Kind,
+    optional: bool,
+    /// Its place among its parent's children.
+    position: usize,
+    children: Vec<Field>,
+    slot: Slot,
+    /// The rows that hold its slot: its table's records, or the elements of the nearest list around it.
+    rows: Rows,
+    file: Arc<File>,
+    owner: u32,
+    values: OnceLock<Box<Option<Values>>>,
+    lists: OnceLock<Box<Lists>>,
+    strings: OnceLock<Box<Strings>>,
+    index: OnceLock<Box<Option<SubstringIndex>>>,
+}
+
+impl Field {
+    /// Its name.
+    #[inline]
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// What it holds.
+    #[inline]
+    pub fn kind(&self) -> &Kind {
+        &self.0.kind
+    }
+
+    /// Whether its type allows null.
+    pub fn is_optional(&self) -> bool {
+        self.0.optional
+    }
+
+    /// A struct's fields. Other kinds have none.
+    #[inline]
+    pub fn fields(&self) -> &[Self] {
+        if let Kind::Struct = self.kind() { &self.0.children } else { &[] }
+    }
+
+    /// What a list holds.
+    #[inline]
+    pub fn element(&self) -> Option<&Self> {
+        if let Kind::List { .. } = self.kind() { self.0.children.first() } else { None }
+    }
+
+    /// What is left inside all its lists: itself, if it is not a list.
+    pub fn innermost(&self) -> &Self {
+        self.element().map_or(self, Self::innermost)
+    }
+
+    /// Its type as a manifest writes it, such as `list<ref<item>>`.
+    pub fn type_name(&self) -> String {
+        let required = match self.kind() {
+            Kind::Bool => "bool".to_owned(),
+            Kind::Int(int) => int.to_string(),
+            Kind::F32 => "f32".to_owned(),
+            Kind::F64 => "f64".to_owned(),
+            Kind::String => "string".to_owned(),
+            Kind::Text { .. } => "text".to_owned(),
+            Kind::Enum { .. } | Kind::Struct => self.0.type_name.clone(),
+            Kind::Ref { .. } => format!("ref<{}>", self.0.type_name),
+            Kind::List { .. } => format!("list<{}>", self.0.children[0].type_name()),
+            _ => "unknown".to_owned(),
+        };
+        if self.is_optional() { required + "?" } else { required }
+    }
+
+    /// Builds a table's tree of fields.
+    pub(super) fn root(file: &Arc<File>, table: u16, name: &str, def: NodeDef) -> Result<Self> {
+        let rows = file.required(NodeDef::owner(table, def.number), ())?;
+        Self::new(file, table, NodeDef { type_name: name.to_owned(), ..def }, name.into(), 0, rows)
+    }
+
+    /// The stand-in for the key of a table whose rows are keyed by position.
+    pub(super) fn position_in(root: &Self, table: u16) -> Result<Self> {
+        let def = NodeDef {
+            // No stored node has this number, so no block is found for it.
+            number: u16::MAX,
+            name: String::new(),
+            type_name: String::new(),
+            kind: Kind::Int(IntType::U32),
+            optional: false,
+            slot: Slot::POSITION,
+            children: Vec::new(),
+        };
+        Self::new(&root.0.file, table, def, names::POSITION.into(), usize::MAX, root.rows().clone())
+    }
+
+    fn new(file: &Arc<File>, table: u16, def: NodeDef, name: Arc<str>, position: usize, rows: Rows) -> Result<Self> {
+        rows.check_slot(&def.slot)?;
+        let is_list = matches!(def.kind, Kind::List { .. });
+        let load_child = |(position, child): (usize, NodeDef)| {
+            let (name, rows) = if is_list {
+                (Arc::clone(&name), file.required(NodeDef::owner(table, child.number), ())?)
+            } else {
+                (child.name.as_str().into(), rows.clone())
+            };
+            Self::new(file, table, child, name, position, rows)
+        };
+        Ok(Self(Arc::new(Node {
+            children: def.children.into_iter().enumerate().map(load_child).collect::<Result<_>>()?,
+            name,
+            type_name: def.type_name,
+            kind: def.kind,
+            optional: def.optional,
+            position,
+            slot: def.slot,
+            rows,
+            file: Arc::clone(file),
+            owner: NodeDef::owner(table, def.number),
+            values: OnceLock::new(),
+            lists: OnceLock::new(),
+            strings: OnceLock::new(),
+            index: OnceLock::new(),
+        })))
+    }
+
+    #[inline]
+    pub(crate) fn child(&self, name: &str) -> crate::Result<&Self> {
+        self.fields().iter().find(|field| field.name() == name).ok_or_else(|| self.no_child(name))
+    }
+
+    #[cold]
+    fn no_child(&self, name: &str) -> Error {
+        let owner = if self.0.type_name.is_empty() { self.name() } else { &self.0.type_name }.to_owned();
+        let suggestion = suggest(name, self.fields().iter().map(Self::name));
+        Error::UnknownField { owner, name: name.to_owned(), suggestion }
+    }
+
+    #[inline]
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// The same field, borrowed from `parent`, if that is whose it is.
+    #[inline]
+    pub(super) fn as_child_of<'p>(&self, parent: &'p Self) -> Option<&'p Self> {
+        parent.0.children.get(self.0.position).filter(|child| child.is(self))
+    }
+
+    #[inline]
+    pub(crate) fn slot(&self) -> &Slot {
+        &self.0.slot
+    }
+
+    #[inline]
+    pub(crate) fn rows(&self) -> &Rows {
+        &self.0.rows
+    }
+
+    /// Its ordinal in `row`, or `None` for null. Not for texts, which have no slot.
+    #[inline]
+    pub(crate) fn ordinal(&self, row: u32) -> Result<Option<u64>> {
+        Ok(self.rows().get(row)?.get(self.slot()))
+    }
+
+    /// An ordinal that stands for a row of another table, or for one of the field's strings.
+    #[inline]
+    pub(crate) fn as_id(&self, ordinal: u64, universe: u32) -> Result<u32> {
+        let id = u32::try_from(ordinal).ok().filter(|&id| id < universe);
+        id.ok_or_else(|| self.rows().malformed("a record points to nothing"))
+    }
+
+    /// Its value block, if it is indexed.
+    pub(crate) fn values(&self) -> Result<Option<&Values>> {
+        lazily(&self.0.values, || self.0.file.optional(self.0.owner, self.rows().count())).map(Option::as_ref)
+    }
+
+    /// For a list only.
+    #[inline]
+    pub(crate) fn lists(&self) -> Result<&Lists> {
+        let counts = || (self.rows().count(), self.0.children[0].rows().count());
+        lazily(&self.0.lists, || self.0.file.required(self.0.owner, counts()))
+    }
+
+    /// For a string only: its distinct values.
+    #[inline]
+    pub(crate) fn strings(&self) -> Result<&Blobs> {
+        lazily(&self.0.strings, || self.0.file.required(self.0.owner, ())).map(|strings| &strings.0)
+    }
+
+    /// For a string only: the index of its distinct values.
+    pub(crate) fn substring_index(&self) -> Result<Option<&SubstringIndex>> {
+        let load = || SubstringIndex::load(&self.0.file, self.0.owner, self.strings()?.count());
+        lazily(&self.0.index, load).map(Option::as_ref)
+    }
+}
+
+impl fmt::Debug for Field {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.name(), self.type_name())
+    }
+}

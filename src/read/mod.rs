@@ -1,0 +1,53 @@
+//! Opening packs, and reading their records in place.
+
+mod convert;
+mod field;
+mod folder;
+mod key;
+mod language;
+mod mapping;
+mod pack;
+mod path;
+mod record;
+mod scalar;
+#[cfg(feature = "serde")]
+mod serialize;
+mod substring_index;
+mod table;
+mod value;
+mod verify;
+
+use std::sync::OnceLock;
+
+pub use convert::{FromValue, Number, NumberField};
+pub use field::Field;
+pub use key::Key;
+pub(crate) use key::{Mismatch, locate};
+pub(crate) use language::TextColumn;
+pub use mapping::Mapping;
+pub use pack::{FileSizes, Pack};
+pub(crate) use path::Hop;
+pub use path::{Path, Selection};
+pub use record::{FieldName, Record};
+pub use scalar::Scalar;
+pub(crate) use substring_index::SubstringIndex;
+pub use table::Table;
+pub use value::{List, Text, Value};
+
+/// What is in `cell`, loading it at first use. A failure is not kept, and threads that race both load.
+#[inline]
+fn lazily<T, E>(cell: &OnceLock<Box<T>>, load: impl FnOnce() -> Result<T, E>) -> Result<&T, E> {
+    #[cold]
+    fn fill<T, E>(cell: &OnceLock<Box<T>>, load: impl FnOnce() -> Result<T, E>) -> Result<&T, E> {
+        let loaded = Box::new(load()?);
+        Ok(cell.get_or_init(|| loaded))
+    }
+    cell.get().map_or_else(|| fill(cell, load), |loaded| Ok(loaded))
+}
+
+/// Numbered things, each loaded at first use.
+type Shelf<T> = Vec<OnceLock<Box<T>>>;
+
+fn shelf<T>(len: u32) -> Shelf<T> {
+    (0..len).map(|_| OnceLock::new()).collect()
+}

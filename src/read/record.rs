@@ -1,0 +1,99 @@
+use std::fmt;
+
+use lorepack_format::MAX_DEPTH;
+use lorepack_format::blocks::Row;
+
+use crate::{Error, Field, FromValue, Number, NumberField, Pack, Path, Result, Selection, Value};
+
+/// A record of a table, or a struct within one. Nothing is decoded until a field is asked for.
+#[derive(Clone, Copy)]
+pub struct Record<'p> {
+    pack: &'p Pack,
+    node: &'p Field,
+    row: Row<'p>,
+    key: &'p [Field],
+}
+
+/// How [`Record::get`] is told which field to read: by name, or by a [`Field`] handle, which is quicker.
+pub trait FieldName {
+    /// Finds the field among those of `parent`.
+    fn find_in(self, parent: &Field) -> Result<&Field>;
+}
+
+impl FieldName for &str {
+    #[inline]
+    fn find_in(self, parent: &Field) -> Result<&Field> {
+        parent.child(self)
+    }
+}
+
+impl FieldName for &Field {
+    #[inline]
+    fn find_in(self, parent: &Field) -> Result<&Field> {
+        self.as_child_of(parent).ok_or_else(|| Error::ForeignHandle { name: self.name().to_owned() })
+    }
+}
+
+impl<'p> Record<'p> {
+    #[inline]
+    pub(super) fn new(pack: &'p Pack, node: &'p Field, row: Row<'p>, key: &'p [Field]) -> Self {
+        Self { pack, node, row, key }
+    }
+
+    /// Reads a field as a `T`: a number wide enough for its type, `bool`, `&str`, [`Text`](crate::Text), `Record` (for
+    /// a struct or a ref), [`List`](crate::List), a `Vec` or `Option` of those, or [`Value`] for anything.
+    #[inline]
+    pub fn get<T: FromValue<'p>>(&self, field: impl FieldName) -> Result<T> {
+        let field = field.find_in(self.node)?;
+        super::convert::check::<T>(field)?;
+        T::from_value(Value::read(self.pack, field, self.row)?, field)
+    }
+
+    /// Reads a number. Its bytes were checked when the record was obtained, so this cannot fail.
+    ///
+    /// # Panics
+    ///
+    /// If the handle is for a field of another table, struct or pack.
+    #[inline]
+    #[track_caller]
+    pub fn number<T: Number>(&self, handle: &NumberField<T>) -> T {
+        assert!(handle.field().as_child_of(self.node).is_some(), "the handle is for another table, struct or pack");
+        handle.read(self.row)
+    }
+
+    /// What lies at the end of `path`.
+    pub fn select(&self, path: &'p Path) -> Result<Selection<'p>> {
+        path.select(self.pack, self.node, self.position())
+    }
+
+    /// Its fields, in order, each with its value.
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = Result<(&'p Field, Value<'p>)>> + use<'p> {
+        let Self { pack, node, row, .. } = *self;
+        node.fields().iter().map(move |field| Ok((field, Value::read(pack, field, row)?)))
+    }
+
+    /// The values of its key's fields, with a ref given as its target's key. A struct has none.
+    pub fn key(&self) -> impl ExactSizeIterator<Item = Result<Value<'p>>> + use<'p> {
+        let Self { pack, row, key, .. } = *self;
+        key.iter().map(move |field| {
+            let mut value = Value::read(pack, field, row)?;
+            for _ in 0..MAX_DEPTH {
+                let Value::Ref(target) = value else { return Ok(value) };
+                value = Value::read(pack, &target.key[0], target.row)?;
+            }
+            Err(field.rows().malformed("keys refer in a circle").into())
+        })
+    }
+
+    /// Its place in its table's key order, from 0. It can differ in the next build of the pack.
+    #[inline]
+    pub fn position(&self) -> u32 {
+        self.row.index()
+    }
+}
+
+impl fmt::Debug for Record<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} #{}", self.node.name(), self.position())
+    }
+}

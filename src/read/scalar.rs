@@ -1,0 +1,86 @@
+use std::borrow::Cow;
+use std::fmt;
+
+/// A value to look for: part of a key, or what a filter compares with.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Scalar<'a> {
+    /// No value.
+    Null,
+    /// For a `bool`.
+    Bool(bool),
+    /// For any number, or an enum's number.
+    Int(i128),
+    /// For any number.
+    Float(f64),
+    /// For a string, a text or an enum's name.
+    String(Cow<'a, str>),
+    /// What someone typed, as on a command line, to be read as whatever type the field has.
+    Input(Cow<'a, str>),
+}
+
+impl Scalar<'_> {
+    /// The same value, borrowing nothing.
+    pub fn into_owned(self) -> Scalar<'static> {
+        match self {
+            Self::Null => Scalar::Null,
+            Self::Bool(value) => Scalar::Bool(value),
+            Self::Int(value) => Scalar::Int(value),
+            Self::Float(value) => Scalar::Float(value),
+            Self::String(value) => Scalar::String(value.into_owned().into()),
+            Self::Input(value) => Scalar::Input(value.into_owned().into()),
+        }
+    }
+
+    pub(crate) fn as_str(&self) -> Option<&str> {
+        if let Self::String(string) | Self::Input(string) = self { Some(string) } else { None }
+    }
+
+    /// Reads a number or a bool. Whole numbers do not pass through a float, which would round the large ones.
+    pub(crate) fn parse(word: &str) -> Option<Scalar<'static>> {
+        let whole = word.split_once('.').filter(|(_, decimals)| decimals.bytes().all(|digit| digit == b'0'));
+        let integer = whole.map_or(word, |(digits, _)| digits).parse().ok().map(Scalar::Int);
+        let float = || word.parse().ok().filter(|number: &f64| number.is_finite()).map(Scalar::Float);
+        integer.or_else(float).or_else(|| word.parse().ok().map(Scalar::Bool))
+    }
+}
+
+impl fmt::Display for Scalar<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Null => f.write_str("null"),
+            Self::Bool(value) => write!(f, "{value}"),
+            Self::Int(value) => write!(f, "{value}"),
+            Self::Float(value) => write!(f, "{value:?}"),
+            Self::String(value) | Self::Input(value) => write!(f, "{value:?}"),
+        }
+    }
+}
+
+macro_rules! from {
+    ($variant:ident: $($source:ty),*) => {$(
+        impl<'a> From<$source> for Scalar<'a> {
+            #[inline]
+            fn from(value: $source) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )*};
+}
+
+from!(Bool: bool);
+from!(Int: u8, u16, u32, u64, i8, i16, i32, i64);
+from!(Float: f32, f64);
+from!(String: &'a str, &'a String, String);
+
+impl From<usize> for Scalar<'_> {
+    fn from(value: usize) -> Self {
+        Self::Int(value as i128)
+    }
+}
+
+impl<T: Into<Self>> From<Option<T>> for Scalar<'_> {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Null, Into::into)
+    }
+}

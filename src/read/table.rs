@@ -1,0 +1,130 @@
+use std::fmt;
+use std::sync::Arc;
+
+use lorepack_format::blocks::{Definition, KeyIndex};
+use lorepack_format::{File, NodeDef};
+
+use super::key::find_row;
+use crate::error::Snippet;
+use crate::{Field, Key, Number, NumberField, Pack, Path, Record, Result};
+
+/// A table's part of the definition, decoded once and shared by all languages.
+pub(crate) struct TableLayout {
+    root: Field,
+    key: Vec<Field>,
+    key_index: Option<KeyIndex>,
+    search: Vec<String>,
+}
+
+impl TableLayout {
+    pub fn load(file: &Arc<File>, definition: &Definition, number: u16) -> lorepack_format::Result<Self> {
+        let def = definition.table(number)?;
+        let root = Field::root(file, number, definition.names.text(number.into())?, def.root)?;
+        let key = match def.key.as_slice() {
+            [] => vec![Field::position_in(&root, number)?],
+            positions => positions.iter().map(|&position| root.fields()[usize::from(position)].clone()).collect(),
+        };
+        let key_index = file.optional(NodeDef::owner(number, 0), root.rows().count())?;
+        Ok(Self { root, key, key_index, search: def.search })
+    }
+}
+
+/// A table of records, in key order.
+#[derive(Clone, Copy)]
+pub struct Table<'p> {
+    pub(crate) pack: &'p Pack,
+    layout: &'p TableLayout,
+}
+
+impl<'p> Table<'p> {
+    #[inline]
+    pub(super) fn new(pack: &'p Pack, layout: &'p TableLayout) -> Self {
+        Self { pack, layout }
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &'p str {
+        self.root().name()
+    }
+
+    /// The number of records.
+    pub fn len(&self) -> usize {
+        self.row_count() as usize
+    }
+
+    /// Whether it has no records.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Its fields, in order.
+    pub fn fields(&self) -> &'p [Field] {
+        self.root().fields()
+    }
+
+    /// The fields of its key. A table keyed by position has one, named `$row`, which is not among its fields.
+    #[inline]
+    pub fn key_fields(&self) -> &'p [Field] {
+        &self.layout.key
+    }
+
+    /// The paths that a search looks through, most important first.
+    pub fn search_paths(&self) -> &'p [String] {
+        &self.layout.search
+    }
+
+    /// The record with this key: a value, or a tuple of one for each key field.
+    #[inline]
+    pub fn get<'k>(&self, key: impl Key<'k>) -> Result<Option<Record<'p>>> {
+        key.with_fields(|fields| find_row(*self, fields))?.map(|row| self.record(row)).transpose()
+    }
+
+    /// All the records, in key order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Result<Record<'p>>> + use<'p> {
+        let table = *self;
+        (0..self.row_count()).map(move |row| table.record(row))
+    }
+
+    /// A handle for [`Record::get`]. A dotted name reaches into lists and structs: `drops.chance` reads from an element
+    /// of `drops`.
+    pub fn field(&self, name: &str) -> Result<Field> {
+        name.split('.').try_fold(self.root(), |parent, name| parent.innermost().child(name)).cloned()
+    }
+
+    /// A handle for [`Record::number`], named as for [`field`](Self::field). `T` must hold every value of the field's
+    /// type, so an optional field needs an `Option`.
+    pub fn number<T: Number>(&self, name: &str) -> Result<NumberField<T>> {
+        NumberField::new(self.field(name)?)
+    }
+
+    /// A path for [`Record::select`], through lists, structs and refs.
+    pub fn path(&self, path: &str) -> Result<Path> {
+        Path::resolve(self.pack, self.root(), Some(*self), Snippet::whole(path))
+    }
+
+    #[inline]
+    pub(crate) fn root(&self) -> &'p Field {
+        &self.layout.root
+    }
+
+    #[inline]
+    pub(crate) fn row_count(&self) -> u32 {
+        self.root().rows().count()
+    }
+
+    #[inline]
+    pub(super) fn key_index(&self) -> Option<&'p KeyIndex> {
+        self.layout.key_index.as_ref()
+    }
+
+    #[inline]
+    pub(crate) fn record(&self, row: u32) -> Result<Record<'p>> {
+        Ok(Record::new(self.pack, self.root(), self.root().rows().get(row)?, self.key_fields()))
+    }
+}
+
+impl fmt::Debug for Table<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Table").field("name", &self.name()).field("len", &self.len()).finish()
+    }
+}

@@ -1,0 +1,142 @@
+use std::fmt;
+use std::ops::Range;
+
+use lorepack_format::blocks::{Row, TextState};
+use lorepack_format::{Kind, Variant, ordinal};
+
+use crate::{Field, Pack, Record, Result};
+
+/// The value of a field, whatever its type. It borrows from the pack.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Value<'p> {
+    /// No value.
+    Null,
+    /// A `bool`.
+    Bool(bool),
+    /// An integer of any type.
+    Int(i128),
+    /// An `f32`.
+    F32(f32),
+    /// An `f64`.
+    F64(f64),
+    /// A `string`.
+    String(&'p str),
+    /// A `text`, in the pack's language.
+    Text(Text<'p>),
+    /// One of an enum's values.
+    Enum(&'p Variant),
+    /// The record that a ref points to.
+    Ref(Record<'p>),
+    /// A struct.
+    Struct(Record<'p>),
+    /// A list.
+    List(List<'p>),
+    /// A value of a type from a later version of lorepack.
+    Unknown,
+}
+
+/// A translated text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Text<'p> {
+    /// The text exactly as it was written, markup included.
+    pub text: &'p str,
+    /// Whether it stands in for a missing translation.
+    pub is_fallback: bool,
+}
+
+impl<'p> Value<'p> {
+    /// The value of `field` in `row`, which is one of the field's rows.
+    #[inline]
+    pub(super) fn read(pack: &'p Pack, field: &'p Field, row: Row<'p>) -> Result<Self> {
+        let Some(ordinal) = row.get(field.slot()) else { return Ok(Self::Null) };
+        Ok(match field.kind() {
+            Kind::Bool => Self::Bool(ordinal != 0),
+            Kind::Int(int) => Self::Int(i128::from(ordinal) - int.bias()),
+            Kind::F32 => Self::F32(ordinal::to_f32(ordinal)),
+            Kind::F64 => Self::F64(ordinal::to_f64(ordinal)),
+            Kind::String => {
+                let strings = field.strings()?;
+                Self::String(strings.text(field.as_id(ordinal, strings.count())?)?)
+            }
+            Kind::Text { column } => {
+                let texts = pack.texts()?.column(*column, field.rows().count())?.texts();
+                match texts.state(row.index())? {
+                    TextState::Null => Self::Null,
+                    state => Self::Text(Text {
+                        text: texts.written.text(row.index())?,
+                        is_fallback: state == TextState::Fallback,
+                    }),
+                }
+            }
+            Kind::Enum { variants } => {
+                let found = variants.binary_search_by_key(&ordinal::to_i64(ordinal), |variant| variant.number);
+                Self::Enum(&variants[found.map_err(|_| field.rows().malformed("an enum has no such value"))?])
+            }
+            Kind::Ref { table } => {
+                let target = pack.table_at(*table)?;
+                Self::Ref(target.record(field.as_id(ordinal, target.row_count())?)?)
+            }
+            Kind::Struct => Self::Struct(Record::new(pack, field, row, &[])),
+            Kind::List { .. } => {
+                let elements = field.lists()?.elements.get(row.index())?;
+                Self::List(List { pack, field, parent: row.index(), elements })
+            }
+            _ => Self::Unknown,
+        })
+    }
+
+    #[inline]
+    pub(super) fn read_at(pack: &'p Pack, field: &'p Field, row: u32) -> Result<Self> {
+        Self::read(pack, field, field.rows().get(row)?)
+    }
+}
+
+/// The elements of a list, read one at a time.
+#[derive(Clone)]
+pub struct List<'p> {
+    pack: &'p Pack,
+    field: &'p Field,
+    parent: u32,
+    elements: Range<u32>,
+}
+
+impl<'p> List<'p> {
+    /// The number of elements.
+    pub fn len(&self) -> usize {
+        self.elements.len()
+    }
+
+    /// Whether it has no elements.
+    pub fn is_empty(&self) -> bool {
+        self.elements.is_empty()
+    }
+
+    /// Element `index` as a `T`, which is chosen as for [`Record::get`], or `None` past the end.
+    pub fn get<T: crate::FromValue<'p>>(&self, index: usize) -> Result<Option<T>> {
+        self.elements.clone().nth(index).map(|element| self.read(element)).transpose()
+    }
+
+    /// The elements as `T`s, which are chosen as for [`Record::get`].
+    pub fn iter<T: crate::FromValue<'p>>(&self) -> impl ExactSizeIterator<Item = Result<T>> + use<'p, T> {
+        let list = self.clone();
+        self.elements.clone().map(move |element| list.read(element))
+    }
+
+    fn read<T: crate::FromValue<'p>>(&self, element: u32) -> Result<T> {
+        let field = self.field.element().expect("a list has an element");
+        super::convert::check::<T>(field)?;
+        // Forged lists that shared their elements would make nested ones exponentially long.
+        if self.field.lists()?.parent(element)? != self.parent {
+            return Err(field.rows().malformed("an element is in two lists").into());
+        }
+        T::from_value(Value::read_at(self.pack, field, element)?, field)
+    }
+}
+
+impl fmt::Debug for List<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.iter::<Value<'_>>()).finish()
+    }
+}

@@ -1,0 +1,147 @@
+use std::path::Path;
+use std::{fs, io};
+
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use serde_json::{Value, json};
+
+use crate::{Prose, Script};
+
+const LANGUAGES: [&str; 3] = ["fr", "en", "ja"];
+
+/// Writes a game with the sample's manifest into `folder`: `item_count` items, a seventh as many monsters, and a
+/// fifteenth as many achievements.
+pub fn write_game(folder: &Path, seed: u64, item_count: u32) -> io::Result<()> {
+    let item_count = item_count.max(1);
+    let mut generator = Generator {
+        random: ChaCha8Rng::seed_from_u64(seed),
+        prose: [Script::French, Script::English, Script::Japanese].map(|script| Prose::new(seed, script)),
+        item_count,
+        monster_count: item_count.div_ceil(7),
+        achievement_count: item_count.div_ceil(15).min(u16::MAX.into()),
+        trophy_count: item_count.div_ceil(100).min(u16::MAX.into()),
+    };
+    let files = [
+        ("lorepack.toml", include_str!("../game/lorepack.toml").to_owned()),
+        ("affinities.tsv", include_str!("../game/affinities.tsv").to_owned()),
+        ("items.csv", generator.items()),
+        ("monsters.json", generator.monsters()),
+        ("achievements.jsonl", generator.achievements()),
+        ("objectives.csv", generator.objectives()),
+        ("titles.csv", generator.titles()),
+        ("ornaments.csv", generator.ornaments()),
+        ("ornament_names.csv", generator.ornament_names()),
+    ];
+    fs::create_dir_all(folder)?;
+    files.into_iter().try_for_each(|(name, content)| fs::write(folder.join(name), content))
+}
+
+struct Generator {
+    random: ChaCha8Rng,
+    /// By language.
+    prose: [Prose; 3],
+    item_count: u32,
+    monster_count: u32,
+    achievement_count: u32,
+    /// Of titles, and of ornaments.
+    trophy_count: u32,
+}
+
+/// Made-up text has no commas, quotes or line breaks, so cells need no quoting.
+fn csv(header: &str, count: u32, row: impl FnMut(u32) -> String) -> String {
+    [header.to_owned()].into_iter().chain((1..=count).map(row)).map(|line| line + "\n").collect()
+}
+
+impl Generator {
+    fn names(&mut self) -> [String; 3] {
+        self.prose.each_mut().map(Prose::name)
+    }
+
+    fn name_object(&mut self) -> Value {
+        LANGUAGES.into_iter().zip(self.names()).collect()
+    }
+
+    fn pick(&mut self, choices: &[&'static str]) -> &'static str {
+        choices.choose(&mut self.random).copied().unwrap_or_default()
+    }
+
+    fn some<T>(&mut self, most: u32, mut make: impl FnMut(&mut Self) -> T) -> Vec<T> {
+        (0..self.random.random_range(0..=most)).map(|_| make(self)).collect()
+    }
+
+    fn up_to(&mut self, most: u32) -> u32 {
+        self.random.random_range(1..=most)
+    }
+
+    fn items(&mut self) -> String {
+        let header = "id,name_fr,name_en,name_ja,kind,level,rarity,price,description_fr,description_en,description_ja";
+        csv(header, self.item_count, |id| {
+            // The manifest wants names to be unique.
+            let names = self.names().map(|name| format!("{name} {id}")).join(",");
+            let kind = self.pick(&["resource", "resource", "weapon", "armour", "potion", "quest"]);
+            let rarity = self.pick(&["", "", "", "common", "rare", "rare", "epic"]);
+            let price = if kind == "quest" { String::new() } else { self.up_to(10_000).to_string() };
+            let descriptions = self.prose.each_mut().map(Prose::description).join(",");
+            format!("{id},{names},{kind},{},{rarity},{price},{descriptions}", self.up_to(200))
+        })
+    }
+
+    fn monsters(&mut self) -> String {
+        let count = self.monster_count;
+        let monster = |number| {
+            let drops = self.some(8, |it| {
+                let chance = f64::from(it.up_to(1000)) / 10.0;
+                json!({ "item": it.up_to(it.item_count), "chance": chance, "quest_only": it.up_to(6) == 1 })
+            });
+            json!({
+                "slug": format!("monster-{number}"),
+                "name": self.name_object(),
+                "level": self.up_to(200),
+                "element": self.pick(&["wood", "fire", "water"]),
+                "boss": self.up_to(20) == 1,
+                "drops": drops,
+            })
+        };
+        format!("{:#}\n", (1..=count).map(monster).collect::<Value>())
+    }
+
+    fn achievements(&mut self) -> String {
+        let count = self.achievement_count;
+        let achievement = |id| {
+            let rewards = json!({
+                "experience": self.up_to(20_000),
+                "items": self.some(3, |it| [it.up_to(it.item_count), it.up_to(10)]),
+                "titles": self.some(1, |it| it.up_to(it.trophy_count)),
+                "ornaments": self.some(1, |it| it.up_to(it.trophy_count)),
+            });
+            format!(
+                "{}\n",
+                json!({ "id": id, "name": self.name_object(), "points": self.up_to(50), "rewards": rewards })
+            )
+        };
+        (1..=count).map(achievement).collect()
+    }
+
+    fn objectives(&mut self) -> String {
+        csv("achievement,step,monster,count,text_fr,text_en,text_ja", 2 * self.achievement_count, |step| {
+            let (achievement, monster) = (self.up_to(self.achievement_count), self.up_to(self.monster_count));
+            format!("{achievement},{step},monster-{monster},{},{}", self.up_to(50), self.names().join(","))
+        })
+    }
+
+    fn titles(&mut self) -> String {
+        csv("id,fr,en,ja", self.trophy_count, |id| format!("{id},{}", self.names().join(",")))
+    }
+
+    fn ornaments(&mut self) -> String {
+        csv("id,colour", self.trophy_count, |id| format!("{id},#{:06x}", self.up_to(0xff_ffff)))
+    }
+
+    fn ornament_names(&mut self) -> String {
+        csv("ornament,language,name", self.trophy_count, |id| {
+            let rows = LANGUAGES.into_iter().zip(self.names()).map(|(tag, name)| format!("{id},{tag},{name}"));
+            rows.collect::<Vec<_>>().join("\n")
+        })
+    }
+}

@@ -1,0 +1,111 @@
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+/// What made-up words look like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Script {
+    /// Latin letters with accents and ligatures.
+    French,
+    /// Plain Latin letters.
+    English,
+    /// Kana and kanji, without spaces.
+    Japanese,
+}
+
+impl Script {
+    /// The beginnings and the ends of syllables, and the little words that go between others.
+    fn parts(self) -> [&'static str; 3] {
+        match self {
+            Self::French => [
+                "b br c ch cl d dr f fl g gr j l l m m n p pl pr qu r r s s t t tr v ç x z",
+                "a a ai an ar au e e e é é è ê el en er es eu i i ie in is o oi on or ou u ur œu ï â",
+                "de de de la la le les des du et à un une en au pour sur",
+            ],
+            Self::English => [
+                "b bl c cr d f g gl h k l m n p r s sh sp st t th w wr y",
+                "a ack ad al an ar e ee ell en er i ight in ing it o old on oo or ow u um",
+                "the the of of and a to in with for",
+            ],
+            Self::Japanese => [
+                "カ ガ キ ク コ サ シ ス タ ド ナ ハ バ ポ マ ム ラ リ ル 火 水 森 石 剣 王 竜 光 闇 風 月 鉄 花 星 古",
+                "ー ン ッ ア イ ウ ト ラ ル い き し み り 人 木 山 者 力 草",
+                "の の の を に が と は で",
+            ],
+        }
+    }
+}
+
+/// Made-up text with the habits of real text: a few words are everywhere, and most are rare.
+pub struct Prose {
+    random: ChaCha8Rng,
+    /// Commonest first.
+    words: Vec<String>,
+    little_words: Vec<&'static str>,
+    space: &'static str,
+}
+
+impl Prose {
+    const VOCABULARY_BITS: u32 = 15;
+
+    /// A source of text in `script`.
+    pub fn new(seed: u64, script: Script) -> Self {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        let [onsets, rimes, little_words] = script.parts().map(|parts| parts.split(' ').collect::<Vec<_>>());
+        let mut word = |_| {
+            let parts = [&onsets, &rimes].repeat(random.random_range(2..=4_u8).into());
+            parts.into_iter().filter_map(|part| part.choose(&mut random).copied()).collect()
+        };
+        let words = (0..1 << Self::VOCABULARY_BITS).map(&mut word).collect();
+        Self { random, words, little_words, space: if script == Script::Japanese { "" } else { " " } }
+    }
+
+    /// A name of one to four words.
+    pub fn name(&mut self) -> String {
+        let len = self.random.random_range(1..=4);
+        self.phrase(len)
+    }
+
+    /// One to three sentences.
+    pub fn description(&mut self) -> String {
+        let sentence = |_| {
+            let len = self.random.random_range(4..=16);
+            self.phrase(len) + if self.space.is_empty() { "。" } else { "." }
+        };
+        let sentences: Vec<String> = (0..3).map(sentence).collect();
+        sentences[..self.random.random_range(1..=3_u8).into()].join(self.space)
+    }
+
+    /// A game's texts: mostly names, and one description in four.
+    pub fn texts(&mut self, count: usize) -> Vec<String> {
+        (0..count).map(|_| if self.random.random_ratio(1, 4) { self.description() } else { self.name() }).collect()
+    }
+
+    fn phrase(&mut self, len: u32) -> String {
+        let mut words = Vec::new();
+        for position in 0..len {
+            if position > 0 && position + 1 < len && self.random.random_ratio(2, 5) {
+                words.extend(self.little_words.choose(&mut self.random));
+            } else {
+                // Each doubling of rank is equally likely, which is close to Zipf's law.
+                let bits = self.random.random_range(5..=Self::VOCABULARY_BITS);
+                words.push(self.words[self.random.random_range(0..1_u32 << bits) as usize].as_str());
+            }
+        }
+        let phrase = words.join(self.space);
+        let mut characters = phrase.chars();
+        characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_seed_decides_the_text() {
+        let texts = |seed| Prose::new(seed, Script::French).texts(50);
+        assert_eq!(texts(1), texts(1));
+        assert_ne!(texts(1), texts(2));
+    }
+}

@@ -1,0 +1,179 @@
+use std::collections::BTreeMap;
+use std::io::Write;
+
+use lorepack::{Field, FileSizes, Kind, Table};
+use lorepack_format::names::{DATA_FILE, language_file};
+use serde::Serialize;
+
+use crate::failure::Failure;
+use crate::output::{Cell, Format, Grid, printable, stdout, write_json};
+use crate::source::{Opened, PackArgument};
+
+/// Describe a pack's tables, languages and sizes, or one table's fields
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  lorepack info pack
+  lorepack info pack monster --format json")]
+pub struct Info {
+    #[command(flatten)]
+    pack: PackArgument,
+    /// List this table's fields
+    table: Option<String>,
+    /// How to print; csv has the tables or the fields alone
+    #[arg(long, default_value = "table")]
+    format: Format,
+}
+
+#[derive(Serialize)]
+struct PackInfo<'p> {
+    name: &'p str,
+    default_language: &'p str,
+    languages: Vec<String>,
+    tables: Vec<TableInfo<'p>>,
+    files: Vec<FileInfo>,
+}
+
+#[derive(Serialize)]
+struct TableInfo<'p> {
+    name: &'p str,
+    records: usize,
+    key: Vec<&'p str>,
+    search: &'p [String],
+    /// Nested ones too, by path.
+    fields: Vec<FieldInfo<'p>>,
+}
+
+#[derive(Serialize)]
+struct FieldInfo<'p> {
+    name: String,
+    #[serde(rename = "type")]
+    ty: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    backref: Option<&'p str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    values: Vec<&'p str>,
+}
+
+#[derive(Serialize)]
+struct FileInfo {
+    name: String,
+    bytes: u64,
+    blocks: BTreeMap<&'static str, u64>,
+}
+
+impl Info {
+    pub fn run(self) -> Result<(), Failure> {
+        let opened = self.pack.open()?;
+        match &self.table {
+            Some(name) => {
+                let table = TableInfo::new(opened.pack.table(name)?);
+                self.print(&table, &table.heading(), &[table.grid()])
+            }
+            None => {
+                let pack = PackInfo::new(&opened)?;
+                self.print(&pack, &pack.heading(), &[pack.tables_grid(), pack.files_grid()])
+            }
+        }
+    }
+
+    fn print(&self, info: &impl Serialize, heading: &str, grids: &[Grid]) -> Result<(), Failure> {
+        let mut out = stdout();
+        match self.format {
+            Format::Json | Format::Jsonl => {
+                write_json(&mut out, info)?;
+                writeln!(out)?;
+            }
+            Format::Csv => grids[0].write_csv(&mut out)?,
+            Format::Table => {
+                writeln!(out, "{}", printable(heading))?;
+                grids.iter().try_for_each(|grid| writeln!(out).and_then(|()| grid.write_table(&mut out)))?;
+            }
+        }
+        Ok(out.flush()?)
+    }
+}
+
+impl<'p> PackInfo<'p> {
+    fn new(opened: &'p Opened) -> lorepack::Result<Self> {
+        let (pack, languages) = (&opened.pack, opened.languages()?);
+        let file = |name, sizes: FileSizes| FileInfo { name, bytes: sizes.total, blocks: sizes.blocks };
+        let mut files = vec![file(DATA_FILE.to_owned(), pack.data_sizes()?)];
+        for tag in &languages {
+            files.push(file(language_file(tag), opened.in_language(Some(tag))?.language_sizes()?));
+        }
+        let tables = pack.tables().map(|table| table.map(TableInfo::new)).collect::<lorepack::Result<_>>()?;
+        Ok(Self { name: pack.name(), default_language: pack.default_language(), languages, tables, files })
+    }
+
+    fn heading(&self) -> String {
+        format!("{}, in {} (default: {})", self.name, self.languages.join(", "), self.default_language)
+    }
+
+    fn tables_grid(&self) -> Grid {
+        let row = |table: &TableInfo<'_>| {
+            let own_fields = table.fields.iter().map(|field| field.name.as_str()).filter(|name| !name.contains('.'));
+            let fields = own_fields.collect::<Vec<_>>().join(", ");
+            vec![
+                Cell::text(table.name),
+                Cell::number(table.records),
+                Cell::text(table.key.join(", ")),
+                Cell::text(fields),
+            ]
+        };
+        Grid::new(["table", "records", "key", "fields"], self.tables.iter().map(row).collect())
+    }
+
+    fn files_grid(&self) -> Grid {
+        let mut rows = Vec::new();
+        for file in &self.files {
+            rows.push(vec![Cell::text(&file.name), Cell::number(file.bytes)]);
+            rows.extend(
+                file.blocks.iter().map(|(what, bytes)| vec![Cell::text(format!("  {what}")), Cell::number(bytes)]),
+            );
+        }
+        Grid::new(["file", "bytes"], rows)
+    }
+}
+
+impl<'p> TableInfo<'p> {
+    fn new(table: Table<'p>) -> Self {
+        let mut fields = Vec::new();
+        FieldInfo::gather(table.fields(), "", &mut fields);
+        let key = table.key_fields().iter().map(Field::name).collect();
+        Self { name: table.name(), records: table.len(), key, search: table.search_paths(), fields }
+    }
+
+    fn heading(&self) -> String {
+        let search =
+            if self.search.is_empty() { String::new() } else { format!("; search: {}", self.search.join(", ")) };
+        format!(
+            "{}, {}; key: {}{search}",
+            self.name,
+            crate::output::messages::counted(self.records, "record"),
+            self.key.join(", ")
+        )
+    }
+
+    fn grid(&self) -> Grid {
+        let row = |field: &FieldInfo<'_>| {
+            let note = field.backref.map_or_else(|| field.values.join(", "), |path| format!("backref of {path}"));
+            vec![Cell::text(&field.name), Cell::text(&field.ty), Cell::text(note)]
+        };
+        Grid::new(["field", "type", "notes"], self.fields.iter().map(row).collect())
+    }
+}
+
+impl<'p> FieldInfo<'p> {
+    fn gather(fields: &'p [Field], prefix: &str, all: &mut Vec<Self>) {
+        for field in fields {
+            let name = format!("{prefix}{}", field.name());
+            let backref = if let Kind::List { backref } = field.kind() { backref.as_deref() } else { None };
+            let values = match field.innermost().kind() {
+                Kind::Enum { variants } => variants.iter().map(|variant| variant.name.as_str()).collect(),
+                _ => Vec::new(),
+            };
+            all.push(Self { name: name.clone(), ty: field.type_name(), backref, values });
+            Self::gather(field.innermost().fields(), &format!("{name}."), all);
+        }
+    }
+}

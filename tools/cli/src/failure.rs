@@ -1,0 +1,40 @@
+use std::io;
+use std::process::ExitCode;
+
+use crate::output::messages;
+
+/// Why a command did not succeed.
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Compile(#[from] lorepack_compiler::Failure),
+    #[error(transparent)]
+    Write(#[from] lorepack_compiler::WriteError),
+    #[error(transparent)]
+    Read(#[from] lorepack::Error),
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+    #[error("{0}")]
+    Other(String),
+}
+
+impl Failure {
+    /// Tells the user, and gives the exit status.
+    pub fn report(self) -> ExitCode {
+        match &self {
+            // Whoever was reading, such as `head`, has all they want.
+            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+            Self::Compile(failure) => messages::failed_compilation(&failure.diagnostics),
+            Self::Read(lorepack::Error::Query(error)) => messages::query_error(error),
+            _ => messages::error(&self.to_string()),
+        }
+        ExitCode::FAILURE
+    }
+}
+
+/// Serializing a record reads it, so this can be damage in the pack as well as a failure to write.
+impl From<serde_json::Error> for Failure {
+    fn from(error: serde_json::Error) -> Self {
+        if error.is_io() { Self::Output(error.into()) } else { Self::Other(error.to_string()) }
+    }
+}

@@ -1,0 +1,48 @@
+//! The `lorepack` command. It parses arguments and prints; the logic is in the libraries.
+
+mod commands;
+mod failure;
+mod output;
+mod source;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Compiles game data into packs, and searches them in place.
+#[derive(Parser)]
+#[command(name = "lorepack", version, max_term_width = 120, after_help = EXAMPLES)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = r#"Examples:
+  lorepack build testdata/game -o pack
+  lorepack get pack item 12 --lang en
+  lorepack query pack achievement 'rewards.items.item.name ~ "ambre"' --select id,name
+
+Exit status: 0 on success, also with no rows; 1 for a problem in the data, the pack or the filter, or a key that is
+not there; 2 for a wrong call."#;
+
+#[derive(Subcommand)]
+enum Command {
+    Build(commands::Build),
+    Check(commands::Check),
+    Info(commands::Info),
+    Get(commands::Get),
+    Query(commands::Query),
+    Verify(commands::Verify),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Build(command) => command.run(),
+        Command::Check(command) => command.run(),
+        Command::Info(command) => command.run(),
+        Command::Get(command) => command.run(),
+        Command::Query(command) => command.run(),
+        Command::Verify(command) => command.run(),
+    };
+    outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}

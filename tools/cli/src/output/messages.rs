@@ -1,0 +1,78 @@
+//! What goes to standard error. If that is closed there is nobody to tell, so failures to write are ignored.
+
+use std::fmt::Arguments;
+use std::io::Write;
+
+use anstyle::{AnsiColor, Style};
+use lorepack::{Plan, QueryError};
+use lorepack_compiler::{Compiled, Diagnostic, Severity};
+use unicode_width::UnicodeWidthStr;
+
+use super::printable;
+
+const ERROR: Style = AnsiColor::Red.on_default().bold();
+const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+const SUCCESS: Style = AnsiColor::Green.on_default().bold();
+/// How many characters of a filter are shown on each side of a mistake.
+const CONTEXT: usize = 60;
+
+fn say(line: Arguments<'_>) {
+    let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+pub fn error(message: &str) {
+    say(format_args!("{ERROR}error{ERROR:#}: {}", printable(message)));
+}
+
+pub fn warning(message: &str) {
+    say(format_args!("{WARNING}warning{WARNING:#}: {}", printable(message)));
+}
+
+pub fn success(verb: &str, message: &str) {
+    say(format_args!("{SUCCESS}{verb}{SUCCESS:#} {}", printable(message)));
+}
+
+pub fn plan(plan: &Plan) {
+    plan.to_string().lines().for_each(|line| say(format_args!("{}", printable(line))));
+}
+
+pub fn diagnostics(diagnostics: &[Diagnostic]) {
+    for Diagnostic { severity, location, message, related, .. } in diagnostics {
+        let style = if *severity == Severity::Error { ERROR } else { WARNING };
+        let place = location.as_ref().map_or_else(String::new, |location| format!("{location}: "));
+        say(format_args!("{}{style}{severity}{style:#}: {}", printable(&place), printable(message)));
+        related.iter().for_each(|(location, what)| say(format_args!("  {}: {what}", printable(&location.to_string()))));
+    }
+}
+
+pub fn failed_compilation(problems: &[Diagnostic]) {
+    diagnostics(problems);
+    let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
+    say(format_args!("{ERROR}failed{ERROR:#} with {}", counted(errors, "error")));
+}
+
+/// Shows the filter with carets under the mistake.
+pub fn query_error(mistake: &QueryError) {
+    error(mistake.message());
+    let (text, span) = (mistake.text(), mistake.span());
+    if text.is_empty() {
+        return;
+    }
+    let context_start = text[..span.start].char_indices().rev().nth(CONTEXT).map_or(0, |(at, _)| at);
+    let (before, at_fault) =
+        (printable(&text[context_start..span.start]), format!("{:.CONTEXT$}", &text[span.clone()]));
+    let (at_fault, after) = (printable(&at_fault), format!("{:.CONTEXT$}", &text[span.end..]));
+    say(format_args!("  {before}{at_fault}{}", printable(&after)));
+    say(format_args!("  {}{ERROR}{}{ERROR:#}", " ".repeat(before.width()), "^".repeat(at_fault.width().max(1))));
+}
+
+pub fn summary(compiled: &Compiled) -> String {
+    let records = counted(compiled.tables.iter().map(|(_, count)| count).sum(), "record");
+    let (tables, languages) =
+        (counted(compiled.tables.len(), "table"), counted(compiled.pack.languages.len(), "language"));
+    format!("{records} in {tables} and {languages}")
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", indicatif::HumanCount(count as u64), if count == 1 { "" } else { "s" })
+}

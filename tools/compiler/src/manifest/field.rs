@@ -1,0 +1,180 @@
+use lorepack_writer::{Field, Schema, Type};
+use regex::Regex;
+
+use super::settings::{Settings, members, spelled_out, string};
+use super::source::{self, SourceSpec};
+use super::table::Duplicates;
+use crate::files::Place;
+use crate::node::{Member, Node};
+use crate::report::Report;
+use crate::typing::Checks;
+
+/// In `from`, what stands for each language's code.
+pub(crate) const LANGUAGE_MARK: &str = "{lang}";
+
+/// How a field is read and checked.
+#[derive(Clone)]
+pub(crate) struct FieldSpec {
+    pub name: String,
+    pub place: Place,
+    pub ty: Type,
+    /// The first of these paths that is present gives the value. With none, it is the field's name.
+    pub from: Option<Vec<String>>,
+    pub default: Option<Node>,
+    /// Source values that mean null.
+    pub null: Vec<Node>,
+    pub separator: Option<String>,
+    pub checks: Checks,
+    pub drops_dangling: bool,
+    pub join: Option<Join>,
+}
+
+/// A field whose value is in the rows of another source.
+#[derive(Clone)]
+pub(crate) struct Join {
+    pub sources: Vec<SourceSpec>,
+    /// The columns that hold the record's key, one for each of its fields.
+    pub columns: Vec<String>,
+    pub order: Option<String>,
+    pub language: Option<String>,
+    pub duplicates: Duplicates,
+}
+
+/// The table that some fields belong to.
+#[derive(Clone, Copy)]
+pub(super) struct Owner<'a> {
+    pub key: &'a [String],
+    pub duplicates: Duplicates,
+}
+
+impl FieldSpec {
+    /// A field with no settings.
+    pub fn plain(name: &str, place: Place, ty: Type) -> Self {
+        Self {
+            name: name.to_owned(),
+            place,
+            ty,
+            from: None,
+            default: None,
+            null: Vec::new(),
+            separator: None,
+            checks: Checks::default(),
+            drops_dangling: false,
+            join: None,
+        }
+    }
+
+    pub fn paths(&self) -> &[String] {
+        self.from.as_deref().unwrap_or(std::slice::from_ref(&self.name))
+    }
+
+    pub fn is_list(&self) -> bool {
+        matches!(self.ty.required(), Type::List(_))
+    }
+}
+
+/// Reads the fields of a table, or of a struct if there is no `owner`. Backrefs have no spec.
+pub(super) fn read_all(
+    node: &Node,
+    parent: &str,
+    schema: &Schema,
+    owner: Option<Owner<'_>>,
+    report: &mut Report,
+) -> (Vec<Field>, Vec<FieldSpec>) {
+    let (mut fields, mut specs) = (Vec::new(), Vec::new());
+    for Member { name, value, .. } in members(node, parent, report) {
+        Settings::read(&spelled_out(value, "type"), &format!("{parent}.{name}"), report, |settings| {
+            settings.refuse(&["only", "units", "catalog", "id", "context"]);
+            let mut field = match settings.string("backref") {
+                Some(path) => Field::backref(name, &path),
+                None => {
+                    specs.push(read_spec(name, schema, owner, settings));
+                    Field::new(name, specs[specs.len() - 1].ty.clone())
+                }
+            };
+            field.indexed = settings.flag("index").unwrap_or(true);
+            fields.push(field);
+        });
+    }
+    (fields, specs)
+}
+
+fn read_spec(name: &str, schema: &Schema, owner: Option<Owner<'_>>, settings: &mut Settings<'_, '_>) -> FieldSpec {
+    settings.require("type");
+    let place = settings.node("type").map_or(settings.place, |node| node.place);
+    let ty = settings.string("type").and_then(|text| text.parse().map_err(|error| settings.error(place, error)).ok());
+    let is_type_known = ty.is_some();
+    let spec = FieldSpec {
+        from: settings.strings("from").filter(|paths| !paths.is_empty()),
+        default: settings.node("default").cloned(),
+        null: settings.values("null", "a number or a string", |it| it.text().map(|_| it.clone())).unwrap_or_default(),
+        separator: settings.value("separator", "a string", |it| string(it).filter(|it| !it.is_empty()).map(Into::into)),
+        checks: read_checks(settings),
+        drops_dangling: settings.choice("dangling", &[("error", false), ("drop", true)]).unwrap_or(false),
+        join: read_join(name, owner, settings),
+        // Where the type is wrong, a string lets the rest of the manifest be checked without further complaints.
+        ..FieldSpec::plain(name, settings.place, ty.unwrap_or(Type::String))
+    };
+    if is_type_known {
+        check_settings_suit_type(&spec, schema, settings);
+    }
+    spec
+}
+
+fn read_checks(settings: &mut Settings<'_, '_>) -> Checks {
+    let pattern = settings.node("pattern").zip(settings.string("pattern")).and_then(|(node, pattern)| {
+        // A pattern that anchors neither end is meant for the whole value: else `[a-z]+` would pass almost anything.
+        let is_anchored = pattern.starts_with('^') || pattern.ends_with('$');
+        let regex =
+            Regex::new(&pattern).and_then(|it| if is_anchored { Ok(it) } else { Regex::new(&format!("^(?:{it})$")) });
+        let explain = |error: regex::Error| {
+            let error = error.to_string();
+            let reason = error.rsplit("error: ").next().unwrap_or_default();
+            settings.error(node.place, format!("found {node} for `pattern`, expected a regular expression: {reason}"));
+        };
+        regex.map_err(explain).ok().map(|regex| (pattern, regex))
+    });
+    Checks {
+        min: settings.value("min", "a number", Checks::bound),
+        max: settings.value("max", "a number", Checks::bound),
+        pattern,
+        unique: settings.flag("unique").unwrap_or(false),
+    }
+}
+
+fn read_join(name: &str, owner: Option<Owner<'_>>, settings: &mut Settings<'_, '_>) -> Option<Join> {
+    let sources = source::read_all(settings);
+    for setting in ["join", "order", "language", "duplicates"] {
+        settings.only_if(setting, sources.is_some(), "a `source`");
+    }
+    settings.only_if("source", owner.is_some(), "a field of a table, not of a struct");
+    let (sources, owner) = sources.zip(owner)?;
+    settings.only_if("source", !owner.key.iter().any(|field| field == name), "a field outside the key");
+    settings.require("join");
+    let columns = settings.strings("join").unwrap_or_default();
+    settings.only_if("join", columns.len() == owner.key.len().max(1), "one column for each field of the key");
+    let (order, language) = (settings.string("order"), settings.string("language"));
+    Some(Join { sources, columns, order, language, duplicates: Duplicates::read(settings).unwrap_or(owner.duplicates) })
+}
+
+/// A setting that would do nothing is more likely a mistake than a wish.
+fn check_settings_suit_type(spec: &FieldSpec, schema: &Schema, settings: &mut Settings<'_, '_>) {
+    let innermost = spec.ty.innermost();
+    let is_number = matches!(innermost, Type::Int(_) | Type::F32 | Type::F64);
+    settings.only_if("min", is_number, "a number field");
+    settings.only_if("max", is_number, "a number field");
+    settings.only_if("pattern", matches!(innermost, Type::String | Type::Text), "a string or a text");
+    let is_struct = matches!(innermost, Type::Named(name) if schema.find_enum(name).is_none());
+    settings.only_if("unique", !is_struct, "a field of the struct, not the struct itself");
+    settings.only_if("separator", spec.is_list(), "a list");
+    let is_translated = spec.paths().iter().any(|path| path.contains(LANGUAGE_MARK));
+    settings.only_if("from", !is_translated || *innermost == Type::Text, "a text field to use {lang}");
+    if spec.join.is_some() {
+        settings.only_if("order", spec.is_list(), "a list");
+        settings.only_if("duplicates", !spec.is_list(), "a field that takes one row; a list takes them all");
+        settings.only_if("language", *innermost == Type::Text && !is_translated, "a text field without {lang}");
+    } else if spec.drops_dangling {
+        let can_be_dropped = matches!(innermost, Type::Ref(_)) && (spec.is_list() || spec.ty.is_optional());
+        settings.only_if("dangling", can_be_dropped, "an optional ref, a list of refs, or a `source`");
+    }
+}

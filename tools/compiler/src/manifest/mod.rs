@@ -1,0 +1,156 @@
+//! `lorepack.toml`: a schema for the writer, and beside it where each value comes from and how it is checked.
+
+mod field;
+mod settings;
+mod source;
+mod table;
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+pub(crate) use field::{FieldSpec, Join, LANGUAGE_MARK};
+use lorepack_writer::{Enum, Language, Markup, Schema, Struct, Subject, Variant};
+use settings::{Settings, string};
+pub(crate) use source::{Format, SourceSpec};
+pub(crate) use table::{Duplicates, TableSpec};
+
+use crate::files::Place;
+use crate::node::{Found, Member, Node, Raw};
+use crate::report::Report;
+use crate::source::{SyntaxError, toml};
+
+pub(crate) struct Manifest {
+    pub place: Place,
+    /// What its paths are relative to.
+    pub folder: PathBuf,
+    pub schema: Schema,
+    /// For each of the schema's languages, what the sources call it.
+    pub codes: Vec<Code>,
+    /// The enums whose values a source may also give by number.
+    pub numbered_enums: HashSet<String>,
+    pub structs: HashMap<String, Vec<FieldSpec>>,
+    /// In the schema's order.
+    pub tables: Vec<TableSpec>,
+}
+
+pub(crate) struct Code {
+    pub code: String,
+    pub place: Place,
+}
+
+impl Manifest {
+    /// Gives `None` once it has reported all that is wrong.
+    pub fn load(path: &Path, report: &mut Report) -> Option<Self> {
+        let root = read_toml(path, report).map_err(|(place, message)| report.error(place, message)).ok()?;
+        let mut manifest = Self {
+            place: root.place,
+            folder: path.parent().unwrap_or(path).to_owned(),
+            schema: Schema::new("", "und"),
+            codes: Vec::new(),
+            numbered_enums: HashSet::new(),
+            structs: HashMap::new(),
+            tables: Vec::new(),
+        };
+        Settings::read(&root, "manifest", report, |settings| manifest.read_sections(settings));
+        for problem in manifest.schema.problems() {
+            report.error(place_of(&root, &problem.subject), problem.to_string());
+        }
+        (!report.has_errors()).then_some(manifest)
+    }
+
+    fn read_sections(&mut self, settings: &mut Settings<'_, '_>) {
+        settings.refuse(&["unions", "catalogs"]);
+        settings.require("pack");
+        if let Some(pack) = settings.node("pack") {
+            Settings::read(pack, "pack", settings.report, |settings| self.read_pack(settings));
+        }
+        self.read_languages(settings.members("languages"), settings.report);
+        for member in settings.members("enums") {
+            self.read_enum(member, settings.report);
+        }
+        for Member { name, value, .. } in settings.members("structs") {
+            let (fields, specs) = field::read_all(value, name, &self.schema, None, settings.report);
+            self.schema.structs.push(Struct { name: name.to_string(), fields });
+            self.structs.insert(name.to_string(), specs);
+        }
+        settings.require("tables");
+        for member in settings.members("tables") {
+            let (table, spec) = table::read(member, &self.schema, settings.report);
+            self.schema.tables.push(table);
+            self.tables.push(spec);
+        }
+    }
+
+    fn read_pack(&mut self, settings: &mut Settings<'_, '_>) {
+        settings.refuse(&["targets"]);
+        settings.require("name");
+        settings.require("default_language");
+        let default_language = settings.string("default_language").unwrap_or(self.schema.default_language.clone());
+        self.schema = Schema::new(&settings.string("name").unwrap_or_default(), &default_language);
+        let tag_name = |node| string(node).filter(|name| Markup::is_tag_name(name));
+        if let Some(tags) = settings.values("markup", "a tag's name, such as \"color\"", tag_name) {
+            self.schema.markup = Markup::new(tags);
+        }
+    }
+
+    fn read_languages(&mut self, members: &[Member], report: &mut Report) {
+        if members.is_empty() {
+            return self.codes.push(Code { code: self.schema.default_language.clone(), place: self.place });
+        }
+        self.schema.languages.clear();
+        for Member { name: tag, name_place: place, value } in members {
+            Settings::read(value, &format!("language {tag}"), report, |settings| {
+                let code = settings.value("code", "a string", Node::text).unwrap_or(tag).to_owned();
+                self.codes.push(Code { code, place: *place });
+                self.schema.languages.push(Language { tag: tag.to_string(), fallback: settings.string("fallback") });
+            });
+        }
+    }
+
+    fn read_enum(&mut self, Member { name, value, .. }: &Member, report: &mut Report) {
+        let mut variants = Vec::new();
+        let mut add = |node: &Node, variant: Option<(&str, i64)>, expected: &str| match variant {
+            Some((name, number)) => variants.push(Variant { name: name.to_owned(), number }),
+            None => report.error(node.place, format!("{name}: found {node}, expected {expected}")),
+        };
+        match &value.raw {
+            Raw::Array(names) => names.iter().zip(0..).for_each(|(it, at)| add(it, string(it).zip(Some(at)), "a name")),
+            Raw::Object(members) => {
+                self.numbered_enums.insert(name.to_string());
+                for Member { name, value, .. } in members {
+                    add(value, Some(&**name).zip(value.text().and_then(|number| number.parse().ok())), "an integer");
+                }
+            }
+            _ => add(value, None, "a list of names, or a table of name = number"),
+        }
+        self.schema.enums.push(Enum { name: name.to_string(), variants });
+    }
+}
+
+fn read_toml(path: &Path, report: &mut Report) -> Result<Node, (Option<Place>, String)> {
+    let text = report.files.read(path, encoding_rs::UTF_8);
+    let text = text.map_err(|error| (None, format!("cannot read {}: {error}", path.display())))?;
+    if text.undecodable.is_some() {
+        return Err((text.undecodable, "found bytes that are not UTF-8; save the manifest as UTF-8".to_owned()));
+    }
+    toml::parse(&text.content, text.start).map_err(|SyntaxError(place, message)| (Some(place), message))
+}
+
+/// Where the manifest writes what a problem of the schema is about, or failing that, the nearest setting above.
+fn place_of(root: &Node, subject: &Subject) -> Place {
+    let default_language = ["pack", "default_language"];
+    let is_listed = matches!(root.find("languages"), Found::Value(_));
+    let path: &[&str] = match subject {
+        Subject::Language(tag) if is_listed => &["languages", tag],
+        Subject::Language(_) | Subject::DefaultLanguage => &default_language,
+        Subject::Enum(name) => &["enums", name],
+        Subject::Struct(name) => &["structs", name],
+        Subject::StructField { structure, field } => &["structs", structure, field],
+        Subject::Table(name) => &["tables", name],
+        Subject::TableField { table, field } => &["tables", table, "fields", field],
+        Subject::Key(table) => &["tables", table, "key"],
+        Subject::Search(table) => &["tables", table, "search"],
+    };
+    let descend = |node, name: &&str| if let Found::Value(inner) = Node::find(node, name) { inner } else { node };
+    path.iter().fold(root, descend).place
+}

@@ -1,0 +1,66 @@
+//! JSON, with comments and trailing commas, and JSON Lines.
+
+use jsonc_parser::ast::Value;
+use jsonc_parser::common::Ranged;
+use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
+
+use super::SyntaxError;
+use crate::files::Place;
+use crate::node::{Member, Node, Raw};
+
+const OPTIONS: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_trailing_commas: true,
+    // Exporters write NaN. It is refused where it is read, unless the field lists it under `null`.
+    allow_non_finite_numbers: true,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+/// Parses `text`, whose first byte is at `start`.
+pub(crate) fn parse(text: &str, start: Place) -> Result<Node, SyntaxError> {
+    parse_if_any(text, start)?.ok_or_else(|| SyntaxError(start, "found an empty file, expected JSON".to_owned()))
+}
+
+/// Parses each line that is not blank.
+pub(super) fn parse_lines(text: &str, start: Place) -> impl Iterator<Item = Result<Node, SyntaxError>> {
+    let mut next = start;
+    text.split(['\n', '\r']).filter_map(move |line| {
+        let start = next;
+        next = start.plus(line.len() + 1);
+        parse_if_any(line, start).transpose()
+    })
+}
+
+fn parse_if_any(text: &str, start: Place) -> Result<Option<Node>, SyntaxError> {
+    match parse_to_ast(text, &CollectOptions::default(), &OPTIONS) {
+        Ok(parsed) => Ok(parsed.value.map(|value| convert(value, start))),
+        Err(error) => Err(SyntaxError(start.plus(error.range().start), format!("not valid JSON: {}", error.kind()))),
+    }
+}
+
+/// The parser limits nesting, and with it this recursion.
+fn convert(value: Value<'_>, start: Place) -> Node {
+    let place = start.plus(value.start());
+    let raw = match value {
+        Value::NullKeyword(_) => Raw::Null,
+        Value::BooleanLit(literal) => Raw::Bool(literal.value),
+        Value::NumberLit(literal) => Raw::Number(literal.value.into()),
+        Value::StringLit(literal) => Raw::String(literal.value.into()),
+        Value::Array(array) => Raw::Array(array.elements.into_iter().map(|it| convert(it, start)).collect()),
+        Value::Object(object) => {
+            let members = object.properties.into_iter().map(|property| Member {
+                name: property.name.as_str().into(),
+                name_place: start.plus(property.name.start()),
+                value: convert(property.value, start),
+            });
+            Raw::Object(members.collect())
+        }
+    };
+    Node { place, raw }
+}

@@ -1,0 +1,171 @@
+//! From located values to checked ones. Every source format comes through here.
+//!
+//! A function that gives `None` has reported why. Siblings are still read, so that one run finds every problem.
+
+mod checks;
+mod join;
+mod number;
+mod plan;
+mod scalar;
+mod scope;
+mod structure;
+mod text;
+mod value;
+
+use std::collections::BTreeMap;
+
+pub(crate) use checks::{Checks, Identity};
+use foldhash::HashMap;
+use lorepack_writer::{Type, Value};
+use number::Mark;
+use plan::Content;
+pub(crate) use plan::FieldPlan;
+pub(crate) use scalar::same_scalar;
+pub(crate) use scope::Scope;
+
+use crate::files::Place;
+use crate::manifest::Manifest;
+use crate::node::{Found, Node};
+use crate::report::Report;
+
+/// The keys of a table's records, each with the position of its row.
+pub(crate) struct Keys {
+    pub rows: HashMap<Box<[Identity]>, usize>,
+    /// False if errors hid some keys. A ref that seems to dangle may then be right.
+    pub is_complete: bool,
+}
+
+pub(crate) struct Reader<'a> {
+    pub manifest: &'a Manifest,
+    pub report: &'a mut Report,
+    /// By table. Empty while the keys themselves are read, and refs are then not checked.
+    keys: &'a [Keys],
+    /// The default language's fallback chain, with which every other chain ends.
+    last_resort: Vec<usize>,
+    /// By language, whether any text in it was found.
+    has_texts: Vec<bool>,
+    /// By file.
+    marks: BTreeMap<u32, Marks>,
+}
+
+/// A file's first number with a decimal comma, and its first with a doubtful point, with the error that this would be.
+#[derive(Default)]
+struct Marks {
+    comma: Option<Place>,
+    point: Option<(Place, String)>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(manifest: &'a Manifest, keys: &'a [Keys], report: &'a mut Report) -> Self {
+        let last_resort = manifest.schema.fallback_chain(&manifest.schema.default_language);
+        Self {
+            manifest,
+            report,
+            keys,
+            last_resort,
+            has_texts: vec![false; manifest.codes.len()],
+            marks: BTreeMap::new(),
+        }
+    }
+
+    /// Reads a field from the row or object that has it.
+    pub fn field(&mut self, plan: &FieldPlan<'_>, ty: &Type, scope: Scope<'_>) -> Option<Value> {
+        if let Some(paths) = &plan.translated_paths {
+            let found: Vec<_> = paths.iter().map(|paths| self.find(plan, paths, scope)).collect();
+            let place = found[self.last_resort[0]].map_or(scope.node.place, |(_, place)| place);
+            let nodes: Option<Vec<_>> = found.into_iter().map(|found| Some(found?.0)).collect();
+            return self.translations(plan, ty, &nodes?, place, scope);
+        }
+        if plan.reads_whole_row() {
+            return self.members(plan, scope);
+        }
+        match self.find(plan, plan.spec.paths(), scope)? {
+            (Some(node), _) => self.given(plan, ty, node, scope),
+            (None, place) if matches!(plan.content, Content::Struct(_)) => self.dotted_struct(plan, ty, place, scope),
+            (None, place) => self.absent(plan, ty, place, scope),
+        }
+    }
+
+    /// Reads the defaults of a field and its members, so that a wrong one shows even if no row needs it.
+    pub fn check_defaults(&mut self, plan: &FieldPlan<'_>) {
+        if let Some(default) = &plan.spec.default {
+            let row = crate::source::Row { node: default.clone(), name: None, decimal: None };
+            let (trial, has_texts) =
+                (FieldPlan::new(plan.spec, plan.parent_label(), self.manifest), self.has_texts.clone());
+            self.value(&trial, &plan.spec.ty, default, Scope::new(&row, None));
+            self.has_texts = has_texts;
+        }
+        plan.members().iter().for_each(|member| self.check_defaults(member));
+    }
+
+    /// Reports what only shows once every table is read.
+    pub fn conclude(self) {
+        for Marks { comma, point } in self.marks.into_values() {
+            if let (Some(comma), Some((point, message))) = (comma, point) {
+                self.report.conflict(point, message, comma, "the same file has a decimal comma");
+            }
+        }
+        let languages = self.manifest.schema.languages.iter().zip(&self.manifest.codes).zip(&self.has_texts);
+        for ((language, code), _) in languages.filter(|(_, has_texts)| !**has_texts) {
+            if language.fallback.is_none() && self.has_texts.contains(&true) {
+                let advice = "correct its `code`, or give it a `fallback` until it is translated";
+                let message = format!("language {}: found no text under `{}`; {advice}", language.tag, code.code);
+                self.report.error(code.place, message);
+            }
+        }
+    }
+
+    /// The value at the first of `paths` that has one, and the place of the value or of its lack.
+    fn find<'n>(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        paths: &[String],
+        scope: Scope<'n>,
+    ) -> Option<(Option<&'n Node>, Place)> {
+        let (found, mut tally) = (scope.find(paths), plan.tally.borrow_mut());
+        tally.is_supplied |= !matches!(found, Found::Absent);
+        match found {
+            Found::Value(node) => Some((Some(node), node.place)),
+            Found::Empty(place) => Some((None, place)),
+            Found::Absent => {
+                if !tally.is_supplied && tally.first_absence.is_none() {
+                    let present = scope.node.paths();
+                    let within = present.iter().filter_map(|path| path.strip_prefix(scope.prefix).map(str::to_owned));
+                    tally.first_absence = Some((scope.node.place, within.collect()));
+                }
+                Some((None, scope.node.place))
+            }
+            Found::Twice(first, second) => {
+                let message = format!("{}: found this member twice, expected it once", plan.label);
+                self.report.conflict(second, message, first, "the first");
+                None
+            }
+        }
+    }
+
+    fn mismatch<T>(&mut self, plan: &FieldPlan<'_>, node: &Node, expected: &str) -> Option<T> {
+        self.report.error(node.place, mismatch_message(plan, node, expected));
+        None
+    }
+
+    /// `1.250` is taken as a decimal, unless the same file turns out to write `0,5`.
+    fn note_mark(&mut self, plan: &FieldPlan<'_>, node: &Node, mark: Mark) {
+        if mark != Mark::Unremarkable {
+            let Marks { comma, point } = self.marks.entry(node.place.file()).or_default();
+            if mark == Mark::DecimalComma {
+                comma.get_or_insert(node.place);
+            } else {
+                point.get_or_insert_with(|| (node.place, mismatch_message(plan, node, scalar::AMBIGUOUS)));
+            }
+        }
+    }
+}
+
+fn mismatch_message(plan: &FieldPlan<'_>, node: &Node, expected: &str) -> String {
+    format!("{}: found {node}, expected {expected}", plan.label)
+}
+
+/// All the values, if none is missing. Unlike `collect`, it goes on after a failure, so that the others are reported.
+pub(crate) fn all<T>(values: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
+    values.collect::<Vec<_>>().into_iter().collect()
+}

@@ -1,0 +1,128 @@
+//! From a located value to a number, bool, string or enum value.
+
+use lorepack_format::names::suggest;
+use lorepack_writer::{Enum, IntType, Type, Value};
+
+use super::number::{Mark, Number, Refusal};
+use crate::manifest::Manifest;
+use crate::node::{Node, Raw};
+
+/// A type that one scalar gives.
+#[derive(Clone, Copy)]
+pub(super) enum ScalarType<'m> {
+    Bool,
+    Int(IntType),
+    F32,
+    F64,
+    String,
+    Enum { def: &'m Enum, is_numbered: bool },
+}
+
+impl<'m> ScalarType<'m> {
+    /// How values of `ty` are written: a ref as its target's key, and a text as a string. `None` for containers.
+    pub fn of(ty: &Type, manifest: &'m Manifest) -> Option<Self> {
+        Some(match ty {
+            Type::Bool => Self::Bool,
+            Type::Int(int) => Self::Int(*int),
+            Type::F32 => Self::F32,
+            Type::F64 => Self::F64,
+            Type::String | Type::Text => Self::String,
+            Type::Ref(table) => Self::of(manifest.schema.ref_key_type(table)?, manifest)?,
+            Type::Named(name) => Self::Enum {
+                def: manifest.schema.find_enum(name)?,
+                is_numbered: manifest.numbered_enums.contains(name),
+            },
+            Type::List(_) | Type::Optional(_) => return None,
+        })
+    }
+
+    pub fn is_number(self) -> bool {
+        matches!(self, Self::Int(_) | Self::F32 | Self::F64)
+    }
+
+    /// What to say after "expected".
+    pub fn expectation(self, found: &str) -> String {
+        match self {
+            Self::Bool => "true or false".to_owned(),
+            Self::Int(int) => format!("an integer from {} to {}", int.range().start(), int.range().end()),
+            Self::F32 => "a finite number that fits an f32".to_owned(),
+            Self::F64 => "a finite number".to_owned(),
+            Self::String => "a string".to_owned(),
+            Self::Enum { def, .. } => {
+                format!("a value of {}; {}", def.name, suggest(found, def.variants.iter().map(|it| it.name.as_str())))
+            }
+        }
+    }
+
+    /// Reads `node`, or says what was expected. An enum's value is given as its number.
+    pub fn read(self, node: &Node, decimal: Option<char>) -> Result<(Value, Mark), String> {
+        let text = node.text().ok_or_else(|| self.expectation(""))?;
+        let value = match self {
+            Self::Int(_) | Self::F32 | Self::F64 => return self.read_number(node, text, decimal),
+            Self::Bool => parse_bool(text).map(Value::Bool),
+            Self::String => Some(text.into()),
+            Self::Enum { def, is_numbered } => {
+                let named = |name: &str| def.variants.iter().find(|variant| variant.name == name);
+                let numbered = || {
+                    let number = Number::from_cell(text, None).ok().filter(|_| is_numbered)?.to_integer()?;
+                    def.variants.iter().find(|variant| i128::from(variant.number) == number)
+                };
+                named(text).or_else(|| named(text.trim())).or_else(numbered).map(|variant| variant.number.into())
+            }
+        };
+        value.map(|value| (value, Mark::Unremarkable)).ok_or_else(|| self.expectation(text.trim()))
+    }
+
+    fn read_number(self, node: &Node, text: &str, decimal: Option<char>) -> Result<(Value, Mark), String> {
+        let is_literal = matches!(node.raw, Raw::Number(_));
+        let number = match if is_literal { Number::from_literal(text) } else { Number::from_cell(text, decimal) } {
+            Ok(number) => number,
+            Err(Refusal::NotANumber) => return Err(self.expectation(text)),
+            Err(Refusal::Ambiguous) => return Err(AMBIGUOUS.to_owned()),
+        };
+        let value = match self {
+            Self::Int(_) if number.mark == Mark::DoubtfulPoint => return Err(AMBIGUOUS.to_owned()),
+            Self::Int(_) if !is_literal && number.is_rounded_by_spreadsheet() => {
+                return Err(
+                    "all the digits, which a spreadsheet has rounded away; format the column as text".to_owned()
+                );
+            }
+            Self::Int(int) => number.to_integer().filter(|it| int.range().contains(it)).map(Value::Int),
+            Self::F32 => number.to_float().filter(|&it| (it as f32).is_finite()).map(|it| Value::from(it as f32)),
+            _ => number.to_float().map(Value::Float),
+        };
+        value.map(|value| (value, number.mark)).ok_or_else(|| self.expectation(text))
+    }
+}
+
+pub(super) const AMBIGUOUS: &str =
+    "a number with one reading, but its mark could be decimal or group thousands; set the source's `decimal`";
+
+/// Besides English, what spreadsheets save in French, German, Spanish, Italian and Portuguese.
+fn parse_bool(text: &str) -> Option<bool> {
+    match text.trim().to_ascii_lowercase().as_str() {
+        "true" | "1" | "1.0" | "yes" | "y" | "vrai" | "wahr" | "verdadero" | "vero" | "verdadeiro" => Some(true),
+        "false" | "0" | "0.0" | "no" | "n" | "faux" | "falsch" | "falso" => Some(false),
+        _ => None,
+    }
+}
+
+/// Whether a source's value is the one that a setting names. Its type is the setting's: `-1` is also `-1.0`, and
+/// `true` is also `TRUE`, but `"1"` is not `01`.
+pub(crate) fn same_scalar(setting: &Node, value: &Node) -> bool {
+    let (Some(wanted), Some(found)) = (setting.text(), value.text().map(str::trim)) else { return false };
+    match setting.raw {
+        Raw::Bool(wanted) => parse_bool(found) == Some(wanted),
+        Raw::Number(_) => match (Number::from_literal(wanted), Number::from_cell(found, None)) {
+            (Ok(wanted), Ok(found)) => {
+                wanted.to_integer() == found.to_integer() && wanted.to_float() == found.to_float()
+            }
+            // NaN or an infinity, in any of their spellings.
+            _ => match (wanted.parse::<f64>(), found.parse::<f64>()) {
+                (Ok(wanted), Ok(found)) => wanted == found || (wanted.is_nan() && found.is_nan()),
+                _ => false,
+            },
+        },
+        _ => wanted.trim() == found,
+    }
+}

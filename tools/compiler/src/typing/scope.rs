@@ -1,0 +1,50 @@
+use lorepack_format::names::POSITION;
+
+use crate::node::{Found, Node};
+use crate::source::Row;
+
+/// In `from`, the name of a row that is an object's member.
+pub(super) const ROW_NAME: &str = "$key";
+
+/// Where a field's paths start: a row, an object within it, or the dotted columns of a struct.
+#[derive(Clone, Copy)]
+pub(crate) struct Scope<'a> {
+    pub(super) node: &'a Node,
+    /// For dotted columns, such as `size.`.
+    pub(super) prefix: &'a str,
+    pub(super) row: &'a Row,
+    /// What `$row` reads, if it is known here.
+    position: Option<&'a Node>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(row: &'a Row, position: Option<&'a Node>) -> Self {
+        Self { node: &row.node, prefix: "", row, position }
+    }
+
+    pub(super) fn within(self, node: &'a Node, prefix: &'a str) -> Self {
+        Self { node, prefix, ..self }
+    }
+
+    /// The first of `paths` that has a value.
+    pub(super) fn find(&self, paths: &[String]) -> Found<'a> {
+        let mut nothing = Found::Absent;
+        for path in paths {
+            match self.find_one(path) {
+                Found::Absent => {}
+                empty @ Found::Empty(_) => nothing = empty,
+                found => return found,
+            }
+        }
+        nothing
+    }
+
+    fn find_one(&self, path: &str) -> Found<'a> {
+        match (path, self.position, &self.row.name) {
+            (POSITION, Some(position), _) => Found::Value(position),
+            (ROW_NAME, _, Some(name)) => Found::Value(name),
+            _ if self.prefix.is_empty() => self.node.find(path),
+            _ => self.node.find(&[self.prefix, path].concat()),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Texts, which have a value in each language.
+
+use lorepack_writer::{Type, Value};
+
+use super::scalar::ScalarType;
+use super::value::is_null;
+use super::{FieldPlan, Reader, Scope, all};
+use crate::files::Place;
+use crate::node::{Found, Node, Raw};
+
+impl Reader<'_> {
+    /// Reads a text, or a list of them, from each language's value. `place` is where the default language's belongs.
+    pub(super) fn translations(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        ty: &Type,
+        nodes: &[Option<&Node>],
+        place: Place,
+        scope: Scope<'_>,
+    ) -> Option<Value> {
+        let mut nodes: Vec<_> =
+            nodes.iter().map(|it| it.filter(|it| !is_null(plan, it) && it.text() != Some(""))).collect();
+        let default_language = self.last_resort[0];
+        if *ty == plan.spec.ty && self.last_resort.iter().all(|&language| nodes[language].is_none()) {
+            nodes[default_language] = plan.spec.default.as_ref().filter(|default| default.text() != Some(""));
+        }
+        let has_last_resort = self.last_resort.iter().any(|&language| nodes[language].is_some());
+        match ty.required() {
+            _ if ty.is_optional() && nodes.iter().all(Option::is_none) => Some(Value::Null),
+            Type::List(element) => {
+                let lists = nodes
+                    .iter()
+                    .map(|node| node.map_or(Some([][..].into()), |it| self.elements(plan, element, it, scope)));
+                let lists = all(lists)?;
+                let lists: Vec<Vec<Option<&Node>>> = lists.iter().map(|list| list.iter().map(Some).collect()).collect();
+                self.parallel_lists(plan, element, &lists, place, scope)
+            }
+            _ => {
+                let given = nodes.iter().enumerate().filter_map(|(language, node)| Some((language, (*node)?)));
+                let texts = all(given.map(|(language, node)| self.translation(plan, language, node, scope)));
+                if !has_last_resort && !ty.is_optional() {
+                    plan.tally.borrow_mut().missing.push(place);
+                    return None;
+                }
+                texts.map(Value::Text)
+            }
+        }
+    }
+
+    /// Pairs up each language's list by position. A language has either all the elements or none.
+    pub(super) fn parallel_lists(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        element: &Type,
+        lists: &[Vec<Option<&Node>>],
+        place: Place,
+        scope: Scope<'_>,
+    ) -> Option<Value> {
+        let len = lists.iter().map(Vec::len).max().unwrap_or(0);
+        if let Some(short) = lists.iter().position(|list| (1..len).contains(&list.len())) {
+            let (tag, found) = (&self.manifest.schema.languages[short].tag, lists[short].len());
+            let place = lists[short].iter().flatten().next().map_or(place, |node| node.place);
+            let expected = format!("{len} as in another language, or none");
+            self.report.error(place, format!("{}: found {found} text(s) in {tag}, expected {expected}", plan.label));
+            return None;
+        }
+        let elements = (0..len).map(|position| {
+            let nodes: Vec<_> = lists.iter().map(|list| list.get(position).copied().flatten()).collect();
+            self.translations(plan, element, &nodes, place, scope)
+        });
+        all(elements).map(Value::List)
+    }
+
+    /// Reads a text from a string in the default language, or from an object with a member for each language's code.
+    pub(super) fn text_in_one_value(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        ty: &Type,
+        node: &Node,
+        scope: Scope<'_>,
+    ) -> Option<Value> {
+        let mut nodes = vec![None; self.manifest.codes.len()];
+        if let Raw::Object(_) = node.raw {
+            for (translation, language) in nodes.iter_mut().zip(&self.manifest.codes) {
+                *translation = match node.find(&language.code) {
+                    Found::Value(text) => Some(text),
+                    Found::Twice(..) => return self.mismatch(plan, node, &format!("`{}` only once", language.code)),
+                    Found::Absent | Found::Empty(_) => None,
+                };
+            }
+            if nodes.iter().all(Option::is_none) && !node.paths().is_empty() {
+                return self.mismatch(plan, node, "a string, or members named after the languages");
+            }
+        } else {
+            nodes[self.last_resort[0]] = Some(node);
+        }
+        self.translations(plan, ty, &nodes, node.place, scope)
+    }
+
+    fn translation(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        language: usize,
+        node: &Node,
+        scope: Scope<'_>,
+    ) -> Option<(String, String)> {
+        self.has_texts[language] = true;
+        let Value::String(text) = self.scalar(plan, ScalarType::String, node, scope, language)? else { return None };
+        Some((self.manifest.schema.languages[language].tag.clone(), text))
+    }
+}

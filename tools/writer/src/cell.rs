@@ -1,0 +1,193 @@
+//! Values once they are checked against their types, in one form however they were given.
+
+use lorepack_format::names::suggest;
+use lorepack_format::{Kind, NodeDef, ordinal};
+
+use crate::layout::{TableLayout, written_kind};
+use crate::{Schema, Value};
+
+/// A checked value. Cells of one type sort as their values do.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Cell {
+    Null,
+    /// A number, bool or enum. A ref holds its target's key until it is linked, and then its row.
+    Ordinal(u64),
+    String(Box<str>),
+    /// By language, empty where that language has none.
+    Text(Box<[Box<str>]>),
+    /// A list's elements, or a struct's fields.
+    Parts(Box<[Cell]>),
+}
+
+impl Cell {
+    pub fn parts(&self) -> &[Self] {
+        if let Self::Parts(parts) = self { parts } else { &[] }
+    }
+
+    pub fn parts_mut(&mut self) -> &mut [Self] {
+        if let Self::Parts(parts) = self { parts } else { &mut [] }
+    }
+
+    /// A field of a struct, which is null if the struct is.
+    pub fn field(&self, position: usize) -> &Self {
+        self.parts().get(position).unwrap_or(&Self::Null)
+    }
+
+    pub fn ordinal(&self) -> Option<u64> {
+        if let Self::Ordinal(ordinal) = self { Some(*ordinal) } else { None }
+    }
+
+    /// One field of a key, as it was written.
+    pub fn to_key_value(&self, kind: &Kind) -> Value {
+        match (self, kind) {
+            (Self::Ordinal(ordinal), Kind::Int(int)) => Value::Int(i128::from(*ordinal) - int.bias()),
+            (Self::Ordinal(number), Kind::Enum { variants }) => {
+                let variant = variants.iter().find(|variant| variant.number == ordinal::to_i64(*number));
+                variant.map(|variant| variant.name.as_str()).into()
+            }
+            (Self::String(string), _) => Value::from(&**string),
+            _ => Value::Null,
+        }
+    }
+}
+
+/// A value that does not fit its type.
+pub(crate) struct Mismatch {
+    /// The way to it from the record, such as `.drops[2].item`.
+    pub path: String,
+    pub found: String,
+    pub expected: String,
+}
+
+impl Mismatch {
+    fn new(found: impl ToString, expected: impl Into<String>) -> Self {
+        Self { path: String::new(), found: found.to_string(), expected: expected.into() }
+    }
+
+    fn within(self, step: std::fmt::Arguments<'_>) -> Self {
+        Self { path: format!("{step}{}", self.path), ..self }
+    }
+}
+
+/// Turns values into cells.
+pub(crate) struct Checker<'a> {
+    pub schema: &'a Schema,
+    pub tables: &'a [TableLayout],
+    /// The default language's fallback chain. Every other chain ends with it.
+    pub last_resort: &'a [usize],
+}
+
+impl Checker<'_> {
+    pub fn check(&self, node: &NodeDef, value: Value) -> Result<Cell, Mismatch> {
+        let kind = written_kind(self.tables, &node.kind);
+        match (kind, value) {
+            (_, Value::Null) if node.optional => Ok(Cell::Null),
+            (Kind::String, Value::String(string)) => Ok(Cell::String(string.into())),
+            (Kind::Text { .. }, Value::Text(translations)) => self.text(node, translations),
+            (Kind::Text { .. }, Value::String(text)) => {
+                self.text(node, vec![(self.schema.default_language.clone(), text)])
+            }
+            (Kind::List { .. }, Value::Null) => Ok(Cell::Parts(Box::default())),
+            (Kind::List { .. }, Value::List(elements)) => {
+                let check = |(index, element)| {
+                    self.check(&node.children[0], element).map_err(|it| it.within(format_args!("[{index}]")))
+                };
+                elements.into_iter().enumerate().map(check).collect::<Result<_, _>>().map(Cell::Parts)
+            }
+            (Kind::Struct, Value::Record(named)) => self.fields(node, in_field_order(node, named)?),
+            (Kind::Struct, Value::List(values)) if values.len() == given_fields(node).count() => {
+                self.fields(node, values)
+            }
+            (_, value) => {
+                let ordinal = to_ordinal(kind, &value);
+                ordinal.map(Cell::Ordinal).ok_or_else(|| Mismatch::new(&value, expectation(node, kind, &value)))
+            }
+        }
+    }
+
+    fn fields(&self, node: &NodeDef, values: Vec<Value>) -> Result<Cell, Mismatch> {
+        let mut values = values.into_iter();
+        let check = |field: &NodeDef| {
+            let value = if is_backref(field) { None } else { values.next() };
+            self.check(field, value.into()).map_err(|it| it.within(format_args!(".{}", field.name)))
+        };
+        node.children.iter().map(check).collect::<Result<_, _>>().map(Cell::Parts)
+    }
+
+    fn text(&self, node: &NodeDef, translations: Vec<(String, String)>) -> Result<Cell, Mismatch> {
+        let languages = &self.schema.languages;
+        let mut texts: Box<[Box<str>]> = vec![Box::default(); languages.len()].into();
+        for (tag, text) in translations {
+            let Some(language) = self.schema.language_position(&tag) else {
+                let advice = suggest(&tag, languages.iter().map(|language| language.tag.as_str()));
+                return Err(Mismatch::new(format!("`{tag}`"), format!("one of the pack's languages; {advice}")));
+            };
+            if !std::mem::replace(&mut texts[language], text.into()).is_empty() {
+                return Err(Mismatch::new(format!("two texts in `{tag}`"), "one"));
+            }
+        }
+        if !node.optional && self.last_resort.iter().all(|&language| texts[language].is_empty()) {
+            return Err(Mismatch::new("none", format!("a text in `{}`", self.schema.default_language)));
+        }
+        Ok(Cell::Text(texts))
+    }
+}
+
+fn is_backref(field: &NodeDef) -> bool {
+    matches!(field.kind, Kind::List { backref: Some(_) })
+}
+
+fn given_fields(node: &NodeDef) -> impl Iterator<Item = &str> {
+    node.children.iter().filter(|field| !is_backref(field)).map(|field| field.name.as_str())
+}
+
+fn in_field_order(node: &NodeDef, named: Vec<(String, Value)>) -> Result<Vec<Value>, Mismatch> {
+    let mut values = vec![None; given_fields(node).count()];
+    for (name, value) in named {
+        let Some(position) = given_fields(node).position(|field| field == name) else {
+            let advice = suggest(&name, given_fields(node));
+            return Err(Mismatch::new(format!("`{name}`"), format!("a field of {}; {advice}", node.type_name)));
+        };
+        if values[position].replace(value).is_some() {
+            return Err(Mismatch::new(format!("`{name}` twice"), "each field once"));
+        }
+    }
+    Ok(values.into_iter().map(Value::from).collect())
+}
+
+fn to_ordinal(kind: &Kind, value: &Value) -> Option<u64> {
+    let single = |number: f32| number.is_finite().then(|| ordinal::from_f32(number));
+    let double = |number: f64| number.is_finite().then(|| ordinal::from_f64(number));
+    match (kind, value) {
+        (Kind::Bool, Value::Bool(value)) => Some(u64::from(*value)),
+        (Kind::Int(int), Value::Int(value)) => int.range().contains(value).then(|| (value + int.bias()) as u64),
+        (Kind::F32, Value::Int(value)) => single(*value as f32),
+        (Kind::F32, Value::Float(value)) => single(*value as f32),
+        (Kind::F64, Value::Int(value)) => double(*value as f64),
+        (Kind::F64, Value::Float(value)) => double(*value),
+        (Kind::Enum { variants }, Value::String(name)) => {
+            variants.iter().find(|variant| variant.name == *name).map(|variant| ordinal::from_i64(variant.number))
+        }
+        (Kind::Enum { variants }, Value::Int(number)) => {
+            let found = variants.binary_search_by_key(number, |variant| variant.number.into());
+            found.ok().map(|position| ordinal::from_i64(variants[position].number))
+        }
+        _ => None,
+    }
+}
+
+fn expectation(node: &NodeDef, kind: &Kind, found: &Value) -> String {
+    match kind {
+        Kind::Bool => "true or false".to_owned(),
+        Kind::Int(int) => format!("an integer from {} to {}", int.range().start(), int.range().end()),
+        Kind::F32 | Kind::F64 => "a finite number".to_owned(),
+        Kind::String => "a string".to_owned(),
+        Kind::Text { .. } => "a text".to_owned(),
+        Kind::Enum { variants } => {
+            let typed = if let Value::String(typed) = found { typed } else { "" };
+            format!("a value of the enum; {}", suggest(typed, variants.iter().map(|variant| variant.name.as_str())))
+        }
+        Kind::List { .. } => "a list".to_owned(),
+        _ => format!("a record, or a list of its {} fields", given_fields(node).count()),
+    }
+}

@@ -1,0 +1,43 @@
+//! From linked records to the bytes of the files.
+
+mod data;
+mod language;
+mod shape;
+mod substring;
+
+use lorepack_format::blocks::{Definition, PackInfo};
+use lorepack_format::{FileKind, FileWriter, fold, names};
+use rayon::prelude::*;
+
+use crate::link::Linked;
+use crate::{Error, PackFiles, Schema};
+
+pub(crate) fn pack(schema: &Schema, linked: &Linked, on_file: &(dyn Fn(&str) + Sync)) -> Result<PackFiles, Error> {
+    let finish = |file: FileWriter, kind, name: String| {
+        let bytes = file.finish(kind);
+        on_file(&name);
+        bytes.map_err(|size| Error::TooLarge { file: name, size })
+    };
+    let shape = shape::hash(linked);
+    let tables: Vec<_> = (0..linked.tables.len()).into_par_iter().map(|table| data::table(linked, table)).collect();
+
+    let (mut definitions, mut blocks, mut columns) = (Vec::new(), FileWriter::default(), Vec::new());
+    for (table, layout) in tables.into_iter().zip(&linked.tables) {
+        definitions.push((layout.name.as_str(), table.def));
+        blocks.append(table.blocks);
+        columns.extend(table.text_columns);
+    }
+    let (name, default_language) = (schema.name.clone(), schema.default_language.clone());
+    let info = PackInfo { name, default_language, folding_version: fold::VERSION, shape };
+    let mut file = FileWriter::default();
+    file.add(0, Definition::encode(&info, &definitions));
+    file.append(blocks);
+    let data = finish(file, FileKind::Data, names::DATA_FILE.to_owned())?;
+
+    let encode_language = |tag: &String| {
+        let file = language::file(schema, tag, shape, &columns);
+        Ok((tag.clone(), finish(file, FileKind::Language, names::language_file(tag))?))
+    };
+    let languages = schema.languages.par_iter().map(|it| encode_language(&it.tag)).collect::<Result<_, Error>>()?;
+    Ok(PackFiles { data, languages })
+}

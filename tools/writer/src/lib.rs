@@ -1,0 +1,40 @@
+//! Writes lorepack packs from Rust values.
+//!
+//! Describe the tables in a [`Schema`], give a [`Builder`] the records in any order, and write the result. To compile
+//! CSV or JSON files instead, use `lorepack-compiler`.
+//!
+//! ```
+//! use lorepack_writer::{Builder, Field, Schema, Table, Value};
+//!
+//! let fields = [Field::new("id", "u32".parse()?), Field::new("name", "text".parse()?)];
+//! let schema = Schema::new("quest", "fr").language("en").table(Table::new("item", ["id"], fields));
+//!
+//! let mut builder = Builder::new(schema)?;
+//! let name = Value::text([("fr", "Épée"), ("en", "Sword")]);
+//! builder.insert("item", Value::record([("id", 7.into()), ("name", name)]))?;
+//!
+//! # let folder = tempfile::tempdir()?;
+//! builder.finish()?.write(&folder)?;
+//!
+//! let pack = lorepack::Pack::open(&folder)?.with_language("en")?;
+//! let sword = pack.table("item")?.get(7)?.expect("item 7 was inserted");
+//! assert_eq!(sword.get::<&str>("name")?, "Sword");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod builder;
+mod cell;
+mod encode;
+mod error;
+mod folder;
+mod layout;
+mod link;
+mod schema;
+mod value;
+
+pub use builder::{Builder, PackFiles};
+pub use error::Error;
+pub use lorepack_format::fold::Markup;
+pub use lorepack_format::{IntType, Variant};
+pub use schema::{Enum, Field, Language, Schema, SchemaProblem, Struct, Subject, Table, Type, TypeError};
+pub use value::Value;

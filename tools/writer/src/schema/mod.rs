@@ -1,0 +1,223 @@
+//! What a pack holds: its languages, types and tables.
+
+mod check;
+mod problem;
+mod types;
+
+use lorepack_format::fold::Markup;
+use lorepack_format::{IntType, Variant};
+pub use problem::{SchemaProblem, Subject};
+pub use types::{Type, TypeError};
+
+/// The description of a pack.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Schema {
+    /// The pack's name.
+    pub name: String,
+    /// The tag of the language that all others fall back on in the end.
+    pub default_language: String,
+    /// Every language, the default one included.
+    pub languages: Vec<Language>,
+    /// The tags that searches skip in texts.
+    pub markup: Markup,
+    /// The enums that types can name.
+    pub enums: Vec<Enum>,
+    /// The structs that types can name.
+    pub structs: Vec<Struct>,
+    /// The tables.
+    pub tables: Vec<Table>,
+}
+
+/// One of a pack's languages.
+#[derive(Clone, Debug)]
+pub struct Language {
+    /// Its BCP 47 tag, which also chooses how its texts sort.
+    pub tag: String,
+    /// The language whose texts stand in for missing ones, ahead of the default language.
+    pub fallback: Option<String>,
+}
+
+/// A fixed set of names.
+#[derive(Clone, Debug)]
+pub struct Enum {
+    /// The type's name.
+    pub name: String,
+    /// Its values. They sort by number.
+    pub variants: Vec<Variant>,
+}
+
+/// A group of fields, as a type.
+#[derive(Clone, Debug)]
+pub struct Struct {
+    /// The type's name.
+    pub name: String,
+    /// Its fields, in order.
+    pub fields: Vec<Field>,
+}
+
+/// A table of records.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Table {
+    /// Its name.
+    pub name: String,
+    /// The fields that identify a record. With none, a record's key is its position, from 0.
+    pub key: Vec<String>,
+    /// Its fields, in order.
+    pub fields: Vec<Field>,
+    /// The paths that a search looks through, most important first. By default, the table's own texts.
+    pub search: Option<Vec<String>>,
+}
+
+/// A field of a table or a struct.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Field {
+    /// Its name.
+    pub name: String,
+    /// Its type.
+    pub ty: Type,
+    /// Whether it gets search blocks. Without them, filters on it scan.
+    pub indexed: bool,
+    /// For a backref, the path that it reverses.
+    pub backref: Option<String>,
+}
+
+impl Schema {
+    /// A schema with one language and no tables.
+    pub fn new(name: &str, default_language: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            default_language: default_language.to_owned(),
+            languages: vec![Language { tag: default_language.to_owned(), fallback: None }],
+            markup: Markup::default(),
+            enums: Vec::new(),
+            structs: Vec::new(),
+            tables: Vec::new(),
+        }
+    }
+
+    /// Adds a language that falls back on the default one.
+    pub fn language(mut self, tag: &str) -> Self {
+        self.languages.push(Language { tag: tag.to_owned(), fallback: None });
+        self
+    }
+
+    /// Adds a language that falls back on `fallback` first.
+    pub fn language_with_fallback(mut self, tag: &str, fallback: &str) -> Self {
+        self.languages.push(Language { tag: tag.to_owned(), fallback: Some(fallback.to_owned()) });
+        self
+    }
+
+    /// Adds an enum, from pairs of a name and its number.
+    pub fn enumeration<'a>(mut self, name: &str, variants: impl IntoIterator<Item = (&'a str, i64)>) -> Self {
+        let variants = variants.into_iter().map(|(name, number)| Variant { name: name.to_owned(), number });
+        self.enums.push(Enum { name: name.to_owned(), variants: variants.collect() });
+        self
+    }
+
+    /// Adds a struct.
+    pub fn structure(mut self, name: &str, fields: impl IntoIterator<Item = Field>) -> Self {
+        self.structs.push(Struct { name: name.to_owned(), fields: fields.into_iter().collect() });
+        self
+    }
+
+    /// Adds a table.
+    pub fn table(mut self, table: Table) -> Self {
+        self.tables.push(table);
+        self
+    }
+
+    /// The position of the table with this name.
+    pub fn table_position(&self, name: &str) -> Option<usize> {
+        self.tables.iter().position(|table| table.name == name)
+    }
+
+    /// The enum with this name.
+    pub fn find_enum(&self, name: &str) -> Option<&Enum> {
+        self.enums.iter().find(|it| it.name == name)
+    }
+
+    /// The struct with this name.
+    pub fn find_struct(&self, name: &str) -> Option<&Struct> {
+        self.structs.iter().find(|it| it.name == name)
+    }
+
+    /// The position of the language with this tag.
+    pub fn language_position(&self, tag: &str) -> Option<usize> {
+        self.languages.iter().position(|language| language.tag == tag)
+    }
+
+    /// The positions of the languages in which a text for `tag` is sought, in turn, starting with its own.
+    pub fn fallback_chain(&self, tag: &str) -> Vec<usize> {
+        let mut chain = Vec::new();
+        for start in [tag, &self.default_language] {
+            let mut next = self.language_position(start);
+            while let Some(language) = next.filter(|language| !chain.contains(language)) {
+                chain.push(language);
+                next = self.languages[language].fallback.as_ref().and_then(|tag| self.language_position(tag));
+            }
+        }
+        chain
+    }
+
+    /// The type in which a ref to `table` is written: that of its key, or of the key that its key refers to.
+    /// `None` if the key has several fields, or leads back to itself.
+    pub fn ref_key_type<'a>(&'a self, mut table: &'a str) -> Option<&'a Type> {
+        const POSITION: &Type = &Type::Int(IntType::U32);
+        for _ in 0..lorepack_format::MAX_DEPTH {
+            let target = &self.tables[self.table_position(table)?];
+            match target.key.as_slice() {
+                [] => return Some(POSITION),
+                [key] => match &target.field(key)?.ty {
+                    Type::Ref(next) => table = next,
+                    ty => return Some(ty),
+                },
+                _ => return None,
+            }
+        }
+        None
+    }
+}
+
+impl Table {
+    /// A table whose records are identified by the fields named in `key`.
+    pub fn new<'a>(
+        name: &str,
+        key: impl IntoIterator<Item = &'a str>,
+        fields: impl IntoIterator<Item = Field>,
+    ) -> Self {
+        let key = key.into_iter().map(str::to_owned).collect();
+        Self { name: name.to_owned(), key, fields: fields.into_iter().collect(), search: None }
+    }
+
+    /// Sets the paths that a search looks through.
+    pub fn search<'a>(mut self, paths: impl IntoIterator<Item = &'a str>) -> Self {
+        self.search = Some(paths.into_iter().map(str::to_owned).collect());
+        self
+    }
+
+    /// The field with this name.
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.name == name)
+    }
+}
+
+impl Field {
+    /// An indexed field.
+    pub fn new(name: &str, ty: Type) -> Self {
+        Self { name: name.to_owned(), ty, indexed: true, backref: None }
+    }
+
+    /// A list of the records whose `path`, such as `monster.drops.item`, points here. The builder fills it in.
+    pub fn backref(name: &str, path: &str) -> Self {
+        let table = path.split('.').next().unwrap_or_default();
+        Self { backref: Some(path.to_owned()), ..Self::new(name, Type::List(Box::new(Type::Ref(table.to_owned())))) }
+    }
+
+    /// Leaves out the field's search blocks, and those of all that it contains.
+    pub fn unindexed(self) -> Self {
+        Self { indexed: false, ..self }
+    }
+}

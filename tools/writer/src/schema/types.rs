@@ -1,0 +1,131 @@
+use std::fmt;
+use std::str::FromStr;
+
+use lorepack_format::{IntType, MAX_DEPTH};
+
+/// A field's type. It parses from and prints as the manifest's notation, such as `list<ref<item>?>`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Type {
+    /// `bool`.
+    Bool,
+    /// `u8` to `u64`, and `i8` to `i64`.
+    Int(IntType),
+    /// `f32`.
+    F32,
+    /// `f64`.
+    F64,
+    /// `string`: the same in every language.
+    String,
+    /// `text`: translated.
+    Text,
+    /// An enum or a struct.
+    Named(String),
+    /// `ref<table>`.
+    Ref(String),
+    /// `list<T>`.
+    List(Box<Type>),
+    /// `T?`.
+    Optional(Box<Type>),
+}
+
+impl Type {
+    /// The types that are written as one word.
+    pub fn primitives() -> impl Iterator<Item = Self> {
+        [Self::Bool, Self::F32, Self::F64, Self::String, Self::Text].into_iter().chain(IntType::ALL.map(Self::Int))
+    }
+
+    /// Whether it allows null.
+    pub fn is_optional(&self) -> bool {
+        matches!(self, Self::Optional(_))
+    }
+
+    /// The type without its `?`.
+    pub fn required(&self) -> &Self {
+        if let Self::Optional(inner) = self { inner.required() } else { self }
+    }
+
+    /// What is left inside all its lists and `?`s.
+    pub fn innermost(&self) -> &Self {
+        if let Self::Optional(inner) | Self::List(inner) = self { inner.innermost() } else { self }
+    }
+
+    fn parse(text: &str, depth: usize) -> Result<Self, &'static str> {
+        let text = text.trim();
+        if depth > MAX_DEPTH {
+            return Err("lists nested less deeply");
+        }
+        if let Some(inner) = text.strip_suffix('?').filter(|inner| !inner.trim_end().ends_with('?')) {
+            return Ok(Self::Optional(Box::new(Self::parse(inner, depth)?)));
+        }
+        match text.strip_suffix('>').and_then(|rest| rest.split_once('<')).map(|(name, of)| (name.trim(), of.trim())) {
+            Some(("list", element)) => Ok(Self::List(Box::new(Self::parse(element, depth + 1)?))),
+            Some(("ref", table)) if is_type_name(table) => Ok(Self::Ref(table.to_owned())),
+            Some(("map", _)) => Err("another type, as this version has no maps; a list of structs can stand in"),
+            None if is_type_name(text) => {
+                Ok(Self::primitives().find(|it| it.to_string() == text).unwrap_or_else(|| Self::Named(text.to_owned())))
+            }
+            _ => Err("a type such as u32, text?, ref<item> or list<string>"),
+        }
+    }
+}
+
+/// Whether a table, enum or struct with this name can be written in a type and in a path.
+pub(super) fn is_type_name(name: &str) -> bool {
+    !name.is_empty() && !name.contains(|it: char| "<>?,.".contains(it) || it.is_whitespace() || it.is_control())
+}
+
+/// Text that is not a type.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("found {found:?}, expected {expected}")]
+pub struct TypeError {
+    /// The text.
+    pub found: String,
+    /// What would have been understood.
+    pub expected: &'static str,
+}
+
+impl FromStr for Type {
+    type Err = TypeError;
+
+    fn from_str(text: &str) -> Result<Self, TypeError> {
+        Self::parse(text, 0).map_err(|expected| TypeError { found: text.to_owned(), expected })
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bool => f.write_str("bool"),
+            Self::Int(int) => int.fmt(f),
+            Self::F32 => f.write_str("f32"),
+            Self::F64 => f.write_str("f64"),
+            Self::String => f.write_str("string"),
+            Self::Text => f.write_str("text"),
+            Self::Named(name) => f.write_str(name),
+            Self::Ref(table) => write!(f, "ref<{table}>"),
+            Self::List(element) => write!(f, "list<{element}>"),
+            Self::Optional(inner) => write!(f, "{inner}?"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn types_print_as_they_parse() {
+        for text in ["u64", "i8?", "text", "rarity", "ref<item>?", "list<list<ref<item>?>>?"] {
+            assert_eq!(text.parse::<Type>().unwrap().to_string(), text);
+        }
+        assert_eq!(" list < u8 ? > ".parse::<Type>().unwrap().to_string(), "list<u8?>");
+    }
+
+    #[test]
+    fn broken_types_are_refused() {
+        let deep = format!("{}u8{}", "list<".repeat(100_000), ">".repeat(100_000));
+        for text in ["", "u8??", "list<", "list<>", "ref<list<u8>>", "set<u8>", "two words", &deep] {
+            assert!(text.parse::<Type>().is_err(), "{text}");
+        }
+    }
+}
