@@ -88,14 +88,14 @@ impl Span {
         Ok(Self { pages: Arc::clone(&self.pages), start: self.start + start as usize, len: len as usize })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn read(&self, range: Range<usize>) -> Result<&[u8]> {
         let len = range.len();
         Ok(&self.read_padded(range)?[..len])
     }
 
     /// The bytes of `range`, followed by the rest of the file, unchecked, so that [`load`] can take whole words.
-    #[inline]
+    #[inline(always)]
     pub fn read_padded(&self, range: Range<usize>) -> Result<&[u8]> {
         if range.start > range.end || range.end > self.len {
             return Err(self.malformed("an offset is out of range"));

@@ -108,7 +108,7 @@ impl Ints {
     }
 
     /// The numbers in `range`, checked all at once.
-    #[inline]
+    #[inline(always)]
     pub fn slice(&self, range: Range<u32>) -> Result<IntSlice<'_>> {
         if range.start > range.end || range.end > self.len {
             return Err(self.malformed("an index is out of range"));

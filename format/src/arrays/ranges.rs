@@ -33,7 +33,7 @@ impl Ranges {
     }
 
     /// Range `index`.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: u32) -> Result<Range<u32>> {
         let pair = self.bounds.slice(index..index.saturating_add(2))?;
         self.checked(pair.get(0), pair.get(1))
@@ -67,7 +67,7 @@ pub struct RangeWalk<'a> {
 
 impl RangeWalk<'_> {
     /// Range `index`.
-    #[inline]
+    #[inline(always)]
     pub fn get(&mut self, index: u32) -> Result<Range<u32>> {
         let range = self.ranges.get(index)?;
         let unread = self.unread.checked_sub(range.end - range.start);

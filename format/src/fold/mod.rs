@@ -11,7 +11,10 @@
 //! ```
 
 mod chars;
+mod latin;
 mod markup;
+
+use std::str::Chars;
 
 pub use markup::Markup;
 use unicode_normalization::char::compose;
@@ -39,13 +42,39 @@ impl Folder {
     }
 
     fn push_str(&mut self, text: &str) {
-        for character in text.chars() {
-            if character.is_ascii_alphanumeric() {
-                self.keep(character.to_ascii_lowercase());
-            } else {
-                chars::map(character, &mut |mapped| self.join(mapped));
+        let mut rest = text.chars();
+        while let Some(character) = rest.next() {
+            self.push(character);
+            if self.out.as_bytes().last().is_some_and(u8::is_ascii) {
+                rest = self.push_latin(rest);
             }
         }
+    }
+
+    fn push(&mut self, character: char) {
+        match latin::fold(character) {
+            Some(letter) if letter.is_ascii_alphanumeric() => self.keep(letter.into()),
+            _ => chars::map(character, &mut |mapped| self.join(mapped)),
+        }
+    }
+
+    /// A short cut for what follows an ASCII character, as far as it stays within Latin-1 and the buffer. Nothing joins
+    /// there and no space is dropped between words, so the loop need not branch on what it reads.
+    fn push_latin<'a>(&mut self, mut rest: Chars<'a>) -> Chars<'a> {
+        let (mut buffer, mut len, mut space_pending) = ([0; 256], 0_u8, self.space_pending);
+        let mut ahead = rest.clone();
+        while let Some(folded) = ahead.next().and_then(latin::fold).filter(|_| len < u8::MAX - 1) {
+            let is_kept = folded > b' ';
+            buffer[usize::from(len)] = b' ';
+            len += u8::from(is_kept & space_pending);
+            buffer[usize::from(len)] = folded;
+            len += u8::from(is_kept);
+            space_pending = (folded == b' ') | (space_pending & !is_kept);
+            rest = ahead.clone();
+        }
+        self.out.push_str(std::str::from_utf8(&buffer[..len.into()]).expect("the table holds only ASCII"));
+        self.space_pending = space_pending;
+        rest
     }
 
     fn join(&mut self, next: char) {
@@ -126,6 +155,21 @@ mod tests {
             ("ג׳ירפה", "ג'ירפה"),
             ("...", ""),
         ]);
+    }
+
+    #[test]
+    fn the_short_cut_for_latin_changes_nothing() {
+        let long_way = |text: &str| {
+            let mut folder = Folder::with_capacity(0);
+            text.chars().for_each(|character| chars::map(character, &mut |mapped| folder.join(mapped)));
+            folder.out
+        };
+        for character in ('\0'..='\u{100}').chain(['’']) {
+            for context in ["_", "a_b", "a _ b", "a__\u{301}", "ג_", "剣 _ 剣", "и_\u{306}", &"a _".repeat(200)] {
+                let text = context.replace('_', &character.to_string());
+                assert_eq!(fold(&text), long_way(&text), "{text:?}");
+            }
+        }
     }
 
     #[test]
