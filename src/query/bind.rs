@@ -148,8 +148,9 @@ fn check_operand<'a>(pack: &Pack, test: &Test, operand: &Operand, value: &'a Sca
         _ if operator.is_substring() || matches!(field.kind(), Kind::Text { .. }) => {
             value.as_str().map(Sought::Text).ok_or_else(|| Mismatch::new(field, value))
         }
-        Scalar::Float(number)
-            if operator == Operator::Equal && matches!(field.kind(), Kind::Int(_)) && number.fract() != 0.0 =>
+        _ if operator == Operator::Equal
+            && value.is_fraction()
+            && matches!(field.kind(), Kind::Int(_) | Kind::Ref { .. }) =>
         {
             Err(Mismatch(format!("`{}` is a {}, so it is never {value}", field.name(), field.type_name())))
         }

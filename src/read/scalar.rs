@@ -36,6 +36,10 @@ impl Scalar<'_> {
         if let Self::String(string) | Self::Input(string) = self { Some(string) } else { None }
     }
 
+    pub(crate) fn is_fraction(&self) -> bool {
+        matches!(self, Self::Float(number) if number.fract() != 0.0)
+    }
+
     /// Reads a number or a bool. Whole numbers do not pass through a float, which would round the large ones.
     pub(crate) fn parse(word: &str) -> Option<Scalar<'static>> {
         let whole = word.split_once('.').filter(|(_, decimals)| decimals.bytes().all(|digit| digit == b'0'));

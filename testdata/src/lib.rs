@@ -10,6 +10,11 @@ use std::path::{Path, PathBuf};
 pub use game::write_game;
 pub use prose::{Prose, Script};
 
+/// Compiles and runs the manual's Rust examples.
+#[cfg(doctest)]
+#[doc = concat!(include_str!("../../README.md"), include_str!("../../docs/rust.md"))]
+struct Manual;
+
 /// The folder of the sample game.
 pub fn sample_game() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("game")

@@ -1,0 +1,76 @@
+//! JSON and JSON Lines, and how sources are found.
+
+mod common;
+
+use common::Game;
+use serde_json::json;
+
+#[test]
+fn rows_can_be_anywhere_in_a_document() {
+    let ids = |source: &str, content: &str| Game::table(source, "").file("t.json", content).column("id");
+    assert_eq!(ids("\"t.json\"", "// One row.\n{\"id\": 4,}"), json!([4]));
+    assert_eq!(
+        ids(r#"{ path = "t.json", rows = "a.b" }"#, r#"{"a": {"b": [{"id": 2}, {}, null, {"id": 1}]}}"#),
+        json!([1, 2])
+    );
+    let mixed = r#"[{"id": 1, "is": "gun"}, {"id": 2, "is": "hat"}, {"id": 3, "is": "ammo"}, {"id": "x"}]"#;
+    assert_eq!(ids(r#"{ path = "t.json", where = { is = ["gun", "ammo"] } }"#, mixed), json!([1, 3]));
+}
+
+#[test]
+fn members_of_an_object_are_rows_that_know_their_names() {
+    let fields = "name = { type = \"string\", from = \"$key\" }\nat = { type = \"u8\", from = \"$row\" }";
+    let game =
+        Game::table(r#"{ path = "t.json", rows = "." }"#, fields).file("t.json", r#"{"b": {"id": 2}, "a": {"id": 1}}"#);
+    assert_eq!(
+        game.records_in("t", "fr"),
+        json!([{ "id": 1, "name": "a", "at": 1 }, { "id": 2, "name": "b", "at": 0 }])
+    );
+}
+
+#[test]
+fn globs_are_read_in_byte_order_without_hidden_files() {
+    let game = Game::table(r#"["d/**/*.json", "last[1].jsonl"]"#, "at = { type = \"u8\", from = \"$row\" }")
+        .file("d/a/z.json", r#"{"id": 3}"#)
+        .file("d/a.json", r#"{"id": 2}"#)
+        .file("d/B.json", r#"{"id": 1}"#)
+        .file("d/._a.json", "\0")
+        .file("last[1].jsonl", "\r\n{\"id\": 4}\r\n");
+    assert_eq!(game.column("at"), json!([0, 1, 2, 3]));
+    Game::table(r#"["*.csv", "gone.json", "t.xlsx"]"#, "").assert_problems(&[
+        "lorepack.toml:5:11: error: no file matches *.csv",
+        "lorepack.toml:5:20: error: cannot read gone.json",
+        "lorepack.toml:5:33: error: cannot read t.xlsx: set `format` to one of csv,",
+    ]);
+}
+
+#[test]
+fn large_integers_are_exact_and_non_finite_numbers_refused() {
+    let game = |fields: &str, value: &str| {
+        Game::table("\"t.json\"", fields).file("t.json", format!("{{\"id\": 1, \"n\": {value}}}"))
+    };
+    assert_eq!(game("n = \"u64\"", "18446744073709551615").column("n"), json!([u64::MAX]));
+    assert_eq!(game("n = \"i64\"", "\"-9007199254740993\"").column("n"), json!([-9_007_199_254_740_993_i64]));
+    assert_eq!(game("n = { type = \"f32?\", null = [nan] }", "NaN").column("n"), json!([null]));
+    game("n = \"f64\"", "NaN").assert_problems(&["t.json:1:16: error: t.n: found NaN, expected a finite number"]);
+    game("n = \"f32\"", "1e39")
+        .assert_problems(&["t.json:1:16: error: t.n: found 1e39, expected a finite number that fits"]);
+    game("n = \"u8\"", "1.5").assert_problems(&["t.json:1:16: error: t.n: found 1.5, expected an integer"]);
+}
+
+#[test]
+fn each_bad_line_is_reported_and_the_others_are_still_checked() {
+    let content = "{\"id\": 1 \"x\": 2}\n{\"id\": -1}\n7\n{\"id\": 2, \"id\": 3}\n";
+    Game::table("\"t.jsonl\"", "").file("t.jsonl", content).assert_problems(&[
+        "t.jsonl:1:",
+        "t.jsonl:2:8: error: t.id: found -1",
+        "t.jsonl:3:1: error: found 7, expected a row",
+        "t.jsonl:4:11: error: t.id: found this member twice, expected it once\n  t.jsonl:4:2: the first",
+    ]);
+}
+
+#[test]
+fn deep_nesting_is_refused() {
+    let game = Game::table("\"t.json\"", "").file("t.json", "[".repeat(100_000));
+    game.assert_problems(&["t.json:1:513: error: not valid JSON: Maximum nesting depth"]);
+}

@@ -1,0 +1,130 @@
+//! The same content gives the same bytes, and an edit changes only the file that it concerns.
+
+mod common;
+
+use std::fs;
+use std::path::Path;
+
+use common::Game;
+use lorepack::{Error, Pack};
+use lorepack_compiler::{PackFiles, compile};
+use lorepack_testdata::{sample_game, write_game};
+use tempfile::TempDir;
+
+fn rewrite(path: &Path, edit: impl Fn(String) -> String) {
+    let old = fs::read_to_string(path).unwrap();
+    let new = edit(old.clone());
+    assert_ne!(old, new, "the edit to {path:?} did nothing");
+    fs::write(path, new).unwrap();
+}
+
+/// The sample game, with `old` replaced in some of its files.
+fn sample_with(edits: &[(&str, &str, &str)]) -> PackFiles {
+    let folder = TempDir::new().unwrap();
+    for file in fs::read_dir(sample_game()).unwrap().map(Result::unwrap) {
+        fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
+    }
+    edits.iter().for_each(|(file, old, new)| rewrite(&folder.path().join(file), |text| text.replacen(old, new, 1)));
+    compile(&folder).unwrap().pack
+}
+
+fn changed_by(edits: &[(&str, &str, &str)]) -> Vec<String> {
+    let (old, new) = (sample_with(&[]), sample_with(edits));
+    let languages = new.languages.iter().filter(|(tag, bytes)| old.language(tag) != Some(bytes));
+    (old.data != new.data).then(|| "data".to_owned()).into_iter().chain(languages.map(|it| it.0.clone())).collect()
+}
+
+#[test]
+fn shuffled_rows_give_the_same_bytes() {
+    let folder = TempDir::new().unwrap();
+    write_game(folder.path(), 7, 1500).unwrap();
+    let in_order = compile(&folder).unwrap().pack;
+
+    let scatter =
+        |line: &&str| line.bytes().fold(7_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(16_777_619));
+    let sheets = ["items.csv", "objectives.csv", "titles.csv", "ornaments.csv", "ornament_names.csv", "affinities.tsv"];
+    for (file, header_len) in sheets.map(|file| (file, 1)).into_iter().chain([("achievements.jsonl", 0)]) {
+        rewrite(&folder.path().join(file), |text| {
+            let mut lines: Vec<&str> = text.lines().collect();
+            lines[header_len..].sort_by_key(scatter);
+            lines.join("\n")
+        });
+    }
+    rewrite(&folder.path().join("monsters.json"), |text| {
+        let monsters: Vec<serde_json::Value> = serde_json::from_str(&text).unwrap();
+        serde_json::Value::from_iter(monsters.into_iter().rev()).to_string()
+    });
+    assert_eq!(compile(&folder).unwrap().pack, in_order);
+}
+
+#[test]
+fn every_source_format_gives_the_same_bytes() {
+    let fields = r#"name = { type = "text", from = "name.{lang}" }
+        weight = "f32?"
+        tags = "list<string>"
+        size = "size"
+        rare = { type = "bool", default = false }
+        [structs.size]
+        x = "i8"
+        y = "i8"
+        [languages]
+        fr = {}
+        en = {}"#;
+    let csv = "id,name.fr,name.en,weight,tags,size.x,size.y,rare\n2,Épée,Sword,0.1,sharp;old,1,-3,1\n1,Écu,,,,2,2,\n";
+    let sword = r#"{"id": 2, "name": {"en": "Sword", "fr": "Épée"}, "weight": 1e-1, "tags": ["sharp", "old"], "size": [1, -3], "rare": true}"#;
+    let shield = r#"{"size": {"y": 2, "x": 2.0}, "id": 1, "name": {"fr": "Écu"}, "weight": null}"#;
+    let build = |file: &str, content: String| Game::table(&format!("{file:?}"), fields).file(file, content).files();
+
+    let from_csv = build("t.csv", csv.to_owned());
+    assert_eq!(build("t.tsv", csv.replace(',', "\t")), from_csv);
+    assert_eq!(build("t.json", format!("[{shield}, {sword}]")), from_csv);
+    assert_eq!(build("t.jsonl", format!("{sword}\n{shield}\n")), from_csv);
+}
+
+#[test]
+fn a_french_edit_changes_only_the_french_file() {
+    assert_eq!(changed_by(&[("items.csv", "Cape de mousse", "Zibeline de lichen")]), ["fr"]);
+    assert_eq!(changed_by(&[("objectives.csv", "Quitter la clairière", "Partir")]), ["fr"]);
+}
+
+#[test]
+fn a_text_edit_also_reaches_the_languages_that_fall_back_on_it() {
+    assert_eq!(changed_by(&[("monsters.json", "Shy Stump", "Bashful Stump")]), ["en", "ja"]);
+}
+
+#[test]
+fn a_number_edit_changes_only_the_data_file() {
+    assert_eq!(changed_by(&[("items.csv", "armour,12,,75", "armour,13,epic,7000000")]), ["data"]);
+    assert_eq!(changed_by(&[("monsters.json", r#"{ "item": 1, "chance": 60 },"#, "")]), ["data"]);
+}
+
+#[test]
+fn so_do_rows_and_fields_without_texts() {
+    assert_eq!(changed_by(&[("affinities.tsv", "wood\twater", "wood\twood\t1\nwood\twater")]), ["data"]);
+    let extra = "[tables.item.fields]\nworth = { type = \"u32?\", from = \"price\" }";
+    assert_eq!(changed_by(&[("lorepack.toml", "[tables.item.fields]", extra)]), ["data"]);
+}
+
+#[test]
+fn a_new_language_is_one_new_file() {
+    assert_eq!(changed_by(&[("lorepack.toml", "en = {}", "en = {}\nde = { fallback = \"en\" }")]), ["de"]);
+}
+
+#[test]
+fn a_language_file_of_another_shape_is_refused() {
+    let old = sample_with(&[]);
+    let pair = |edits| {
+        let texts = sample_with(edits).language("en").unwrap().to_vec();
+        Pack::from_bytes(old.data.clone()).unwrap().with_language_bytes(texts)
+    };
+    assert!(pair(&[("items.csv", "Moss Cloak", "Lichen Cloak")]).is_ok());
+    for edits in [
+        // Another key, another record, a list's element in another record, and another text field.
+        &[("achievements.jsonl", r#""id": 7"#, r#""id": 8"#), ("objectives.csv", "7,1,", "8,1,")][..],
+        &[("titles.csv", "1,", "0,Novice,Novice,新人\n1,")],
+        &[("objectives.csv", "1,2,sap-boar", "2,2,sap-boar")],
+        &[("lorepack.toml", "description = {", "lore = {")],
+    ] {
+        assert!(matches!(pair(edits), Err(Error::Mispaired { .. })), "{edits:?}");
+    }
+}

@@ -1,0 +1,128 @@
+//! The ways to open a pack, and what they cost.
+
+mod common;
+
+use std::fs;
+
+use allocation_counter::measure;
+use common::{fields, interrogate, open_french, pack_with};
+use lorepack::{Error, Mapping, Pack};
+use lorepack_format::PAGE_LEN;
+use lorepack_testdata::{Prose, Script};
+use lorepack_writer::{Builder, PackFiles, Schema, Table};
+use tempfile::TempDir;
+
+fn written(files: &PackFiles) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    files.write(&folder).unwrap();
+    folder
+}
+
+fn corpus(count: usize) -> PackFiles {
+    let schema = Schema::new("corpus", "fr").table(Table::new("entry", [], fields(&[("text", "text")])));
+    let mut builder = Builder::new(schema).unwrap();
+    Prose::new(1, Script::French)
+        .texts(count)
+        .into_iter()
+        .for_each(|text| builder.insert("entry", vec![text].into()).unwrap());
+    builder.finish().unwrap()
+}
+
+#[test]
+fn opening_takes_the_same_heap_at_any_size_but_for_a_bit_a_page() {
+    let (small, large) = (corpus(10), corpus(80_000));
+    let heap = |files| {
+        let folder = written(files);
+        measure(|| drop(Pack::open(&folder).unwrap())).bytes_max as usize
+    };
+    assert!(heap(&large) < 32_000);
+    assert!(heap(&large) <= heap(&small) + large.byte_len() / PAGE_LEN / 8 + 8);
+}
+
+#[test]
+fn opening_reads_only_the_first_page() {
+    let files = pack_with(4000);
+    let wreck = |file: &[u8]| {
+        let mut file = file.to_vec();
+        let body_len = common::body_len(&file);
+        file[PAGE_LEN..body_len].fill(0xaa);
+        file
+    };
+    let pack = common::open(&wreck(&files.data), &wreck(files.language("fr").unwrap())).unwrap();
+    assert_eq!((pack.name(), pack.language()), ("small", Some("fr")));
+}
+
+#[test]
+fn every_way_of_opening_gives_the_same_answers_at_any_alignment() {
+    struct Shifted(Vec<u8>, usize);
+    impl AsRef<[u8]> for Shifted {
+        fn as_ref(&self) -> &[u8] {
+            &self.0[self.1..]
+        }
+    }
+    let files = pack_with(300);
+    let (data, texts, folder) = (&files.data[..], files.language("fr").unwrap(), written(&files));
+    let right = interrogate(&open_french(&files));
+    assert!(right.iter().all(Result::is_ok), "{right:?}");
+    assert_eq!(interrogate(&Pack::open(&folder).unwrap()), right);
+    assert_eq!(interrogate(&Pack::read(&folder).unwrap()), right);
+
+    for shift in (0..8).chain([PAGE_LEN + 3]) {
+        let shifted = |bytes: &[u8]| Shifted([&vec![7; shift][..], bytes].concat(), shift);
+        let pack = Pack::from_bytes(shifted(data)).unwrap().with_language_bytes(shifted(texts)).unwrap();
+        assert_eq!(interrogate(&pack), right);
+
+        let path = folder.path().join(format!("archive-{shift}"));
+        fs::write(&path, [&vec![7; shift], data, texts, b"more"].concat()).unwrap();
+        let archive = fs::File::open(path).unwrap();
+        let part = |offset: usize, bytes: &[u8]| Mapping::range(&archive, offset as u64, bytes.len() as u64).unwrap();
+        let pack = Pack::from_bytes(part(shift, data)).unwrap().with_language_bytes(part(shift + data.len(), texts));
+        assert_eq!(interrogate(&pack.unwrap()), right);
+    }
+}
+
+#[test]
+fn a_range_past_the_end_of_its_file_is_refused() {
+    let folder = written(&pack_with(4));
+    let file = fs::File::open(folder.path().join("data.lore")).unwrap();
+    let len = file.metadata().unwrap().len();
+    assert!(Mapping::range(&file, 1, len).is_err());
+    assert!(Mapping::range(&file, u64::MAX, 2).is_err());
+}
+
+#[test]
+fn a_copied_pack_does_not_mind_its_files_being_overwritten() {
+    let files = pack_with(300);
+    let folder = written(&files);
+    let pack = Pack::read(&folder).unwrap();
+    ["data.lore", "text.fr.lore"].map(|name| fs::write(folder.path().join(name), "").unwrap());
+    assert_eq!(interrogate(&pack), interrogate(&open_french(&files)));
+}
+
+#[test]
+fn a_client_needs_only_its_own_language() {
+    let folder = written(&pack_with(4));
+    fs::remove_file(folder.path().join("text.fr.lore")).unwrap();
+    let pack = Pack::open(&folder).unwrap();
+    let name = |pack: &Pack| pack.table("item")?.get(1)?.unwrap().get::<&str>("name").map(str::to_owned);
+    assert!(matches!(name(&pack), Err(Error::UnknownLanguage { .. })));
+    assert_eq!(name(&pack.with_language("en").unwrap()).unwrap(), "Item 0");
+    assert_eq!(pack.languages().unwrap(), ["en"]);
+}
+
+#[test]
+fn a_language_is_what_its_name_says() {
+    let folder = written(&pack_with(4));
+    fs::rename(folder.path().join("text.en.lore"), folder.path().join("text.de.lore")).unwrap();
+    let pack = Pack::open(&folder).unwrap();
+    assert!(matches!(pack.with_language("de"), Err(Error::WrongLanguage { found, .. }) if found == "en"));
+    assert!(matches!(pack.with_language("x/../text.fr"), Err(Error::UnknownLanguage { .. })));
+}
+
+#[test]
+fn threads_share_a_pack_from_its_first_use() {
+    let files = pack_with(2000);
+    let (pack, right) = (open_french(&files), interrogate(&open_french(&files)));
+    let threads = [(); 4].map(|()| pack.clone()).map(|pack| std::thread::spawn(move || interrogate(&pack)));
+    threads.into_iter().for_each(|thread| assert_eq!(thread.join().unwrap(), right));
+}
