@@ -22,7 +22,7 @@ pub enum Error {
     WrongLanguage { file: String, found: String },
     #[error("the pack has no language `{tag}`; {suggestion}")]
     UnknownLanguage { tag: String, suggestion: String },
-    #[error("texts need a language, and none was given: call `with_language_bytes`")]
+    #[error("texts need a language, and none was chosen: call `with_language` or `with_language_bytes`")]
     NoLanguage,
     #[error("{file} cannot be searched: its texts were folded by rule {found}, and this reader has rule {known}")]
     UnknownFolding { file: String, found: u32, known: u32 },
@@ -30,12 +30,12 @@ pub enum Error {
     UnknownTable { name: String, suggestion: String },
     #[error("`{owner}` has no field `{name}`; {suggestion}")]
     UnknownField { owner: String, name: String, suggestion: String },
-    #[error("`{field}` is a {found}, and cannot be read as {wanted}")]
+    #[error("`{field}` has type {found}, and cannot be read as {wanted}")]
     WrongType { field: String, found: String, wanted: &'static str },
     #[error("`{field}` is null: read it as an Option")]
     Null { field: String },
     /// A field, path or prepared filter was used with a table or pack other than its own.
-    #[error("`{name}` was resolved for another table or pack")]
+    #[error("the handle for `{name}` was resolved for another table or pack")]
     ForeignHandle { name: String },
     #[error("wrong key for {table}: {problem}")]
     WrongKey { table: String, problem: String },

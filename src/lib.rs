@@ -26,12 +26,12 @@ mod query;
 mod read;
 
 pub use error::{Error, QueryError, Result};
-pub use lorepack_format::{Error as FileError, Fault, IntType, Kind, Variant};
+pub use lorepack_format::{Error as FileError, Fault, IntType, Variant};
 pub use query::{
-    FieldFilter, Filter, IntoFilter, MAX_FILTER_DEPTH, MAX_FILTER_LEN, Operand, Plan, PlanStep, Prepared, Query, Rows,
-    field, param,
+    FieldFilter, Filter, IntoFilter, IntoPath, MAX_FILTER_DEPTH, MAX_FILTER_LEN, Operand, Plan, PlanStep, Prepared,
+    Query, Rows, field, param,
 };
 pub use read::{
-    Field, FieldName, FileSizes, FromValue, Key, List, Mapping, Number, NumberField, Pack, Path, Record, Scalar,
-    Selection, Table, Text, Value,
+    Field, FieldKind, FieldName, FileSizes, FromValue, Key, List, Mapping, Number, NumberField, Pack, Path, Record,
+    Scalar, Selection, Table, Text, Value,
 };

@@ -89,7 +89,7 @@ impl FileWriter {
     }
 }
 
-/// An open file. Opening reads the first page and nothing else.
+/// An open file. Opening reads its first page.
 pub struct File {
     body: Span,
     directory: Span,

@@ -17,6 +17,7 @@ pub mod names;
 mod node;
 pub mod ordinal;
 mod span;
+pub mod spelling;
 
 pub use arrays::{BlobWalk, Blobs, IntSlice, Ints, PostingList, PostingLists, RangeWalk, Ranges, partition_point};
 pub use block::{Block, BlockId, BlockReader, BlockWriter, Tag};

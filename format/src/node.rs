@@ -69,7 +69,6 @@ pub struct Variant {
 
 /// What a field holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Kind {
     /// True or false.
     Bool,
@@ -189,6 +188,11 @@ impl NodeDef {
         u32::from(table) << 16 | u32::from(number)
     }
 
+    /// How many nodes share its rows from here down: itself, and if it is a struct, those of its fields.
+    pub fn nodes_in_row(&self) -> u32 {
+        1 + if self.kind == Kind::Struct { self.children.iter().map(Self::nodes_in_row).sum() } else { 0 }
+    }
+
     pub(crate) fn encode(&self, outer: &mut HeadWriter) {
         let mut head = HeadWriter::default();
         head.number(self.number);
@@ -205,7 +209,10 @@ impl NodeDef {
     pub(crate) fn decode(outer: &mut HeadReader<'_>, depth: usize, previous: &mut Option<u16>) -> Result<Self> {
         let mut head = outer.nested()?;
         let number = head.number()?;
-        head.ensure(previous.replace(number) < Some(number), "the fields are not numbered in order")?;
+        head.ensure(
+            previous.replace(number) < Some(number) && number != u16::MAX,
+            "the fields are not numbered in order",
+        )?;
         head.ensure(depth <= MAX_DEPTH, "the fields are nested too deeply")?;
         let (name, type_name, kind) = (head.string()?, head.string()?, Kind::decode(&mut head)?);
         let (optional, slot) = (head.flag()?, Slot::decode(&mut head)?);

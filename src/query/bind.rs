@@ -9,7 +9,7 @@ use super::filter::{Operand, Operator, Term};
 use super::prepare::{Condition, Test};
 use super::step::{Comparison, Op, Step};
 use super::substring::{Documents, TextSearch};
-use crate::read::{Hop, Mismatch, locate};
+use crate::read::{Hop, LocateError, locate, mismatch};
 use crate::{Error, Field, Pack, Result, Scalar};
 
 const ANY_ORDINAL: RangeInclusive<u64> = 0..=u64::MAX;
@@ -44,7 +44,7 @@ impl<'a> Binder<'a> {
 
     fn test(&self, test: &'a Test) -> Result<Step<'a>> {
         let (field, operator) = (&test.path.end, test.operator);
-        let is_searched = operator.is_substring() || matches!(field.kind(), Kind::Text { .. });
+        let is_searched = operator.is_substring() || matches!(field.stored_kind(), Kind::Text { .. });
         let (mut ordinals, mut wants_null, mut steps) = (Vec::new(), false, Vec::new());
         for operand in &test.operands {
             let value = self.value(operand);
@@ -144,19 +144,23 @@ fn check_operand<'a>(pack: &Pack, test: &Test, operand: &Operand, value: &'a Sca
     let (field, operator) = (&test.path.end, test.operator);
     let sought = match value {
         Scalar::Null if operator == Operator::Equal => Ok(Sought::Null),
-        Scalar::Null => Err(Mismatch(format!("null takes = and !=, not `{}`", operator.symbol()))),
-        _ if operator.is_substring() || matches!(field.kind(), Kind::Text { .. }) => {
-            value.as_str().map(Sought::Text).ok_or_else(|| Mismatch::new(field, value))
+        Scalar::Null => Err(LocateError::Mismatch(format!("null takes = and !=, not `{}`", operator.symbol()))),
+        _ if operator.is_substring() || matches!(field.stored_kind(), Kind::Text { .. }) => {
+            value.as_str().map(Sought::Text).ok_or_else(|| mismatch(field, value))
         }
         _ if operator == Operator::Equal
             && value.is_fraction()
-            && matches!(field.kind(), Kind::Int(_) | Kind::Ref { .. }) =>
+            && matches!(field.stored_kind(), Kind::Int(_) | Kind::Ref { .. }) =>
         {
-            Err(Mismatch(format!("`{}` is a {}, so it is never {value}", field.name(), field.type_name())))
+            Err(LocateError::Mismatch(format!(
+                "`{}` has type {}, so it is never {value}",
+                field.name(),
+                field.type_name()
+            )))
         }
-        _ => locate(pack, field, value)?.map(Sought::Ordinals),
+        _ => locate(pack, field, value).map(Sought::Ordinals),
     };
-    sought.map_err(|Mismatch(problem)| operand.error(&test.path, problem))
+    sought.map_err(|error| error.into_error(|problem| operand.error(&test.path, problem)))
 }
 
 /// Finds the mistakes in the values that a filter spells out, without waiting for its parameters.

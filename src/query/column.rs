@@ -13,7 +13,7 @@ pub(super) enum Column<'a> {
 
 impl<'a> Column<'a> {
     pub fn of(pack: &'a Pack, field: &'a Field) -> crate::Result<Self> {
-        Ok(match field.kind() {
+        Ok(match field.stored_kind() {
             Kind::Text { column } => Self::Text(pack.texts()?.column(*column, field.rows().count())?),
             _ => Self::Data(field),
         })

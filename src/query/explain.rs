@@ -119,7 +119,7 @@ fn describe(step: &Step<'_>) -> String {
         },
         Op::Search(search) => format!("{} {} {:?}", search.field.name(), search.operator.symbol(), search.typed),
         Op::Any { list, .. } => format!("any of {}", list.name()),
-        Op::Follow { field, .. } if *field.kind() == Kind::String => format!("strings of {}", field.name()),
+        Op::Follow { field, .. } if *field.stored_kind() == Kind::String => format!("strings of {}", field.name()),
         Op::Follow { field, .. } => format!("target of {}", field.name()),
         Op::Not(_) => "not".to_owned(),
         Op::And(_) => "and".to_owned(),

@@ -21,6 +21,7 @@ pub use explain::{Plan, PlanStep};
 pub use filter::{FieldFilter, Filter, Operand, field, param};
 pub use prepare::{IntoFilter, Prepared};
 pub use request::{Query, Rows};
+pub use sort::IntoPath;
 
 /// The longest filter text, in bytes.
 pub const MAX_FILTER_LEN: usize = 1 << 20;

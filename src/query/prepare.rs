@@ -68,7 +68,7 @@ impl IntoFilter for &String {
 
 impl IntoFilter for &Prepared {
     fn resolve(self, table: Table<'_>) -> Result<Prepared> {
-        let foreign = || Error::ForeignHandle { name: format!("the filter on {}", self.0.root.name()) };
+        let foreign = || Error::ForeignHandle { name: self.0.root.name().to_owned() };
         self.0.root.is(table.root()).then(|| self.clone()).ok_or_else(foreign)
     }
 }
@@ -123,23 +123,25 @@ impl<'p> Resolver<'p> {
         let (text, named) = (path.text.clone(), path.end.clone());
         // A ref compares as its target's key. For order, row numbers do as well; a substring needs the key itself.
         for _ in 0..MAX_DEPTH {
-            if !(operator.is_substring() && matches!(path.end.kind(), Kind::Ref { .. })) {
+            if !(operator.is_substring() && matches!(path.end.stored_kind(), Kind::Ref { .. })) {
                 break;
             }
             path.end = path.enter(self.pack, &text)?.expect("a ref leads to a table").key_fields()[0].clone();
         }
-        let advice = match (path.end.kind(), operator) {
+        let advice = match (path.end.stored_kind(), operator) {
             (_, Operator::Equal) | (Kind::String, _) => return Ok(path),
             (Kind::Text { .. }, _) if operator.is_substring() => return Ok(path),
             (Kind::Text { .. }, _) => "texts take =, ~ and starts",
-            _ if operator.is_substring() && matches!(named.kind(), Kind::Ref { .. }) => "name one of its text fields",
+            _ if operator.is_substring() && matches!(named.stored_kind(), Kind::Ref { .. }) => {
+                "name one of its text fields"
+            }
             (Kind::Struct, _) => "name one of its fields",
             _ if operator.is_substring() => "only texts and strings do",
             (Kind::Bool, _) => "use = or !=",
             _ => return Ok(path),
         };
         let (name, ty, symbol) = (named.name(), named.type_name(), operator.symbol());
-        Err(text.error(format!("`{name}` is a {ty}, which does not take `{symbol}`; {advice}")))
+        Err(text.error(format!("`{name}` has type {ty}, which does not take `{symbol}`; {advice}")))
     }
 }
 

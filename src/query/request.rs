@@ -4,7 +4,7 @@ use super::bind::{Binder, check_literals};
 use super::explain::{Method, Trace};
 use super::set::IdSet;
 use super::sort::{self, SortKey};
-use crate::{Error, IntoFilter, Plan, Prepared, Record, Result, Scalar, Table};
+use crate::{Error, IntoFilter, IntoPath, Plan, Prepared, Record, Result, Scalar, Table};
 
 impl<'p> Table<'p> {
     /// Starts a query for the records that match `filter`: its text, a [`Filter`](crate::Filter), or a [`Prepared`] one.
@@ -51,12 +51,12 @@ impl<'p> Query<'p> {
 
     /// Sorts by `path`, rising; a further call breaks ties. Texts follow their language's order and strings their
     /// bytes. Nulls come last, and remaining ties go by key.
-    pub fn sort(self, path: &str) -> Self {
+    pub fn sort(self, path: impl IntoPath) -> Self {
         self.sort_by(path, false)
     }
 
     /// Like [`sort`](Self::sort), but falling. Nulls still come last, and ties still go by rising key.
-    pub fn sort_desc(self, path: &str) -> Self {
+    pub fn sort_desc(self, path: impl IntoPath) -> Self {
         self.sort_by(path, true)
     }
 
@@ -87,8 +87,8 @@ impl<'p> Query<'p> {
         Ok(plan)
     }
 
-    fn sort_by(mut self, path: &str, is_descending: bool) -> Self {
-        match SortKey::new(self.table, path, is_descending) {
+    fn sort_by(mut self, path: impl IntoPath, is_descending: bool) -> Self {
+        match path.resolve(self.table).and_then(|path| SortKey::new(path, is_descending)) {
             Ok(key) => self.order.push(key),
             Err(error) => self.mistake = self.mistake.or(Some(error)),
         }

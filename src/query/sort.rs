@@ -19,10 +19,33 @@ pub(super) struct SortKey {
     pub is_descending: bool,
 }
 
+/// What [`Query::sort`](crate::Query::sort) takes: a path's text, or a [`Path`] that was resolved once.
+pub trait IntoPath {
+    /// Resolves it against `table`.
+    fn resolve(self, table: Table<'_>) -> Result<Path>;
+}
+
+impl IntoPath for &str {
+    fn resolve(self, table: Table<'_>) -> Result<Path> {
+        table.path(self)
+    }
+}
+
+impl IntoPath for &String {
+    fn resolve(self, table: Table<'_>) -> Result<Path> {
+        table.path(self)
+    }
+}
+
+impl IntoPath for &Path {
+    fn resolve(self, table: Table<'_>) -> Result<Path> {
+        self.check_start(table.root()).map(|()| self.clone())
+    }
+}
+
 impl SortKey {
-    pub fn new(table: Table<'_>, path: &str, is_descending: bool) -> Result<Self> {
-        let path = table.path(path)?;
-        let problem = match path.end.kind() {
+    pub fn new(path: Path, is_descending: bool) -> Result<Self> {
+        let problem = match path.end.stored_kind() {
             _ if path.crosses_list() => "this path goes through a list, so a record has no one value to sort by",
             Kind::List { .. } => "this is a list, so a record has no one value to sort by",
             Kind::Struct => "this is a struct; sort by one of its fields",

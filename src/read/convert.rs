@@ -38,7 +38,7 @@ macro_rules! from_value {
         impl<'p> FromValue<'p> for $target {
             #[inline]
             fn fits(field: &Field) -> bool {
-                matches!(field.kind(), $kinds $(if $fits)?)
+                matches!(field.stored_kind(), $kinds $(if $fits)?)
             }
 
             #[inline]
@@ -65,6 +65,16 @@ from_value!(
     Value::String(text) | Value::Text(Text { text, .. }) => text,
     Value::Enum(variant) => variant.name.as_str()
 );
+
+impl<'p> FromValue<'p> for String {
+    fn fits(field: &Field) -> bool {
+        <&str>::fits(field)
+    }
+
+    fn from_value(value: Value<'p>, field: &Field) -> Result<Self> {
+        <&str>::from_value(value, field).map(Self::from)
+    }
+}
 
 impl<'p> FromValue<'p> for Value<'p> {
     fn fits(_: &Field) -> bool {
@@ -187,7 +197,7 @@ impl<T: Number> NumberField<T> {
 
     #[inline]
     pub(super) fn read(&self, row: Row<'_>) -> T {
-        let convert = |ordinal| T::from_ordinal(ordinal, self.field.kind());
+        let convert = |ordinal| T::from_ordinal(ordinal, self.field.stored_kind());
         match T::NULL {
             Some(null) => row.get(&self.slot).map_or(null, convert),
             None => convert(row.get_present(&self.slot)),

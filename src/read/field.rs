@@ -2,11 +2,12 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use lorepack_format::blocks::{Lists, Rows, Slot, Strings, Values};
-use lorepack_format::names::{self, suggest};
+use lorepack_format::names;
+use lorepack_format::spelling::suggest;
 use lorepack_format::{Blobs, File, IntType, Kind, NodeDef, Result};
 
 use super::{SubstringIndex, lazily};
-use crate::Error;
+use crate::{Error, FieldKind, Pack};
 
 /// A field of a table or a struct: its description, and a handle that reads it without looking up its name.
 ///
@@ -42,8 +43,24 @@ impl Field {
     }
 
     /// What it holds.
+    pub fn kind(&self) -> FieldKind<'_> {
+        match self.stored_kind() {
+            Kind::Bool => FieldKind::Bool,
+            Kind::Int(int) => FieldKind::Int(*int),
+            Kind::F32 => FieldKind::F32,
+            Kind::F64 => FieldKind::F64,
+            Kind::String => FieldKind::String,
+            Kind::Text { .. } => FieldKind::Text,
+            Kind::Enum { variants } => FieldKind::Enum { name: &self.0.type_name, variants },
+            Kind::Ref { .. } => FieldKind::Ref { table: &self.0.type_name },
+            Kind::Struct => FieldKind::Struct { name: &self.0.type_name, fields: &self.0.children },
+            Kind::List { backref } => FieldKind::List { element: &self.0.children[0], backref: backref.as_deref() },
+            Kind::Unknown => FieldKind::Unknown,
+        }
+    }
+
     #[inline]
-    pub fn kind(&self) -> &Kind {
+    pub(crate) fn stored_kind(&self) -> &Kind {
         &self.0.kind
     }
 
@@ -55,13 +72,13 @@ impl Field {
     /// A struct's fields. Other kinds have none.
     #[inline]
     pub fn fields(&self) -> &[Self] {
-        if let Kind::Struct = self.kind() { &self.0.children } else { &[] }
+        if let Kind::Struct = self.stored_kind() { &self.0.children } else { &[] }
     }
 
     /// What a list holds.
     #[inline]
     pub fn element(&self) -> Option<&Self> {
-        if let Kind::List { .. } = self.kind() { self.0.children.first() } else { None }
+        if let Kind::List { .. } = self.stored_kind() { self.0.children.first() } else { None }
     }
 
     /// What is left inside all its lists: itself, if it is not a list.
@@ -71,24 +88,12 @@ impl Field {
 
     /// Its type as a manifest writes it, such as `list<ref<item>>`.
     pub fn type_name(&self) -> String {
-        let required = match self.kind() {
-            Kind::Bool => "bool".to_owned(),
-            Kind::Int(int) => int.to_string(),
-            Kind::F32 => "f32".to_owned(),
-            Kind::F64 => "f64".to_owned(),
-            Kind::String => "string".to_owned(),
-            Kind::Text { .. } => "text".to_owned(),
-            Kind::Enum { .. } | Kind::Struct => self.0.type_name.clone(),
-            Kind::Ref { .. } => format!("ref<{}>", self.0.type_name),
-            Kind::List { .. } => format!("list<{}>", self.0.children[0].type_name()),
-            _ => "unknown".to_owned(),
-        };
-        if self.is_optional() { required + "?" } else { required }
+        format!("{}{}", self.kind(), if self.is_optional() { "?" } else { "" })
     }
 
     /// Builds a table's tree of fields.
     pub(super) fn root(file: &Arc<File>, table: u16, name: &str, def: NodeDef) -> Result<Self> {
-        let rows = file.required(NodeDef::owner(table, def.number), ())?;
+        let rows = file.required(NodeDef::owner(table, def.number), def.nodes_in_row())?;
         Self::new(file, table, NodeDef { type_name: name.to_owned(), ..def }, name.into(), 0, rows)
     }
 
@@ -112,7 +117,7 @@ impl Field {
         let is_list = matches!(def.kind, Kind::List { .. });
         let load_child = |(position, child): (usize, NodeDef)| {
             let (name, rows) = if is_list {
-                (Arc::clone(&name), file.required(NodeDef::owner(table, child.number), ())?)
+                (Arc::clone(&name), file.required(NodeDef::owner(table, child.number), child.nodes_in_row())?)
             } else {
                 (child.name.as_str().into(), rows.clone())
             };
@@ -157,6 +162,22 @@ impl Field {
     #[inline]
     pub(super) fn as_child_of<'p>(&self, parent: &'p Self) -> Option<&'p Self> {
         parent.0.children.get(self.0.position).filter(|child| child.is(self))
+    }
+
+    /// The same field, borrowed from the `pack` that it came from.
+    pub(super) fn within<'p>(&self, pack: &'p Pack) -> crate::Result<&'p Self> {
+        let table = pack.table_at((self.0.owner >> 16) as u16)?;
+        if self.is(&table.key_fields()[0]) {
+            return Ok(&table.key_fields()[0]);
+        }
+        // Nodes are numbered in order, so it lies within the last child that does not come after it.
+        let mut field = table.root();
+        while let Some(child) =
+            field.0.children[..field.0.children.partition_point(|it| it.0.owner <= self.0.owner)].last()
+        {
+            field = child;
+        }
+        Ok(field)
     }
 
     #[inline]

@@ -1,8 +1,10 @@
-use std::fs;
 use std::path::PathBuf;
+use std::{fs, io};
 
+use lorepack_format::blocks::Shape;
 use lorepack_format::{File, FileKind, names};
 
+use super::language::Language;
 use crate::{Error, Mapping, Result};
 
 /// The folder that a pack came from, and how its files are loaded.
@@ -22,7 +24,22 @@ impl Folder {
         })
     }
 
-    /// The tags of the language files that are there now, sorted.
+    /// The language with this tag, if the folder has its file.
+    pub fn language(&self, tag: &str, shape: Shape) -> Result<Option<Language>> {
+        if !names::is_language_tag(tag) {
+            return Ok(None);
+        }
+        let language = match self.load(&names::language_file(tag), FileKind::Language) {
+            Err(Error::Io { cause, .. }) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
+            file => Language::open(file?, shape)?,
+        };
+        if !language.info.tag.eq_ignore_ascii_case(tag) {
+            return Err(Error::WrongLanguage { file: language.file.name().to_owned(), found: language.info.tag });
+        }
+        Ok(Some(language))
+    }
+
+    /// The tags of the language files that are there now.
     pub fn languages(&self) -> Result<Vec<String>> {
         let failed = |cause| Error::io(&self.path, cause);
         let mut tags = Vec::new();
@@ -30,7 +47,6 @@ impl Folder {
             let name = entry.map_err(failed)?.file_name();
             tags.extend(name.to_str().and_then(names::language_of_file).map(str::to_owned));
         }
-        tags.sort_unstable();
         Ok(tags)
     }
 }

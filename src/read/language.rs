@@ -1,7 +1,7 @@
 use std::sync::OnceLock;
 
-use lorepack_format::File;
 use lorepack_format::blocks::{LanguageInfo, Shape, Texts, Values};
+use lorepack_format::{File, FileKind};
 
 use super::{Shelf, SubstringIndex, lazily, shelf};
 use crate::{Error, Result};
@@ -26,6 +26,10 @@ impl Language {
             return Err(Error::Mispaired { file: file.name().to_owned() });
         }
         Ok(Self { file, info, columns: OnceLock::new() })
+    }
+
+    pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + 'static, shape: Shape) -> Result<Self> {
+        Self::open(File::open("the language file".to_owned(), bytes, FileKind::Language)?, shape)
     }
 
     /// Text column `number`, which must have `row_count` rows.

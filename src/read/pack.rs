@@ -1,9 +1,10 @@
 use std::collections::BTreeMap;
+use std::fmt;
 use std::sync::{Arc, OnceLock};
-use std::{fmt, io};
 
 use lorepack_format::blocks::{self, Definition};
-use lorepack_format::names::{self, suggest};
+use lorepack_format::names;
+use lorepack_format::spelling::suggest;
 use lorepack_format::{File, FileKind};
 
 use super::folder::Folder;
@@ -14,7 +15,7 @@ use crate::{Error, Result, Table};
 
 /// An open pack, in one language.
 ///
-/// Opening reads only the first page of each file. A `Pack` owns its bytes, is cheap to clone, and can be shared
+/// Opening reads only the start of each file. A `Pack` owns its bytes, is cheap to clone, and can be shared
 /// between threads.
 #[derive(Clone)]
 pub struct Pack {
@@ -27,8 +28,14 @@ pub struct Pack {
 struct Data {
     file: Arc<File>,
     definition: Definition,
-    folder: Option<Folder>,
+    origin: Origin,
     tables: OnceLock<Box<Shelf<TableLayout>>>,
+}
+
+/// Where a pack's other languages are to be had.
+enum Origin {
+    Folder(Folder),
+    Bytes(Vec<Arc<Language>>),
 }
 
 impl Pack {
@@ -48,34 +55,44 @@ impl Pack {
     /// Opens the bytes of a `data.lore`, at any alignment: a `Vec`, `include_bytes!` or a
     /// [`Mapping`](crate::Mapping). Texts need [`with_language_bytes`](Self::with_language_bytes).
     pub fn from_bytes(data: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self> {
-        Self::new(File::open(names::DATA_FILE.to_owned(), data, FileKind::Data)?, None)
+        Self::from_files(data, [b""; 0])
     }
 
-    /// The same pack in the language whose file lies in its folder. The data file is not opened again.
+    /// Like [`from_bytes`](Self::from_bytes), with the bytes of language files for
+    /// [`with_language`](Self::with_language) to choose from. It starts in the default language, if that is among them.
+    pub fn from_files(
+        data: impl AsRef<[u8]> + Send + Sync + 'static,
+        languages: impl IntoIterator<Item = impl AsRef<[u8]> + Send + Sync + 'static>,
+    ) -> Result<Self> {
+        let file = File::open(names::DATA_FILE.to_owned(), data, FileKind::Data)?;
+        let definition: Definition = file.required(0, ())?;
+        let languages =
+            languages.into_iter().map(|bytes| Language::from_bytes(bytes, definition.info.shape).map(Arc::new));
+        let origin = Origin::Bytes(languages.collect::<Result<_>>()?);
+        Ok(Self::new(file, definition, origin))
+    }
+
+    /// The same pack in another of its [`languages`](Self::languages), whatever the case of `tag`. The data file is
+    /// not opened again.
     pub fn with_language(&self, tag: &str) -> Result<Self> {
         if self.language() == Some(tag) {
             return Ok(self.clone());
         }
-        let unknown = || {
-            let known = self.languages().unwrap_or_default();
-            Error::UnknownLanguage { tag: tag.to_owned(), suggestion: suggest(tag, known.iter().map(String::as_str)) }
-        };
-        let folder = self.data.folder.as_ref().filter(|_| names::is_language_tag(tag)).ok_or_else(unknown)?;
-        let pack = match folder.load(&names::language_file(tag), FileKind::Language) {
-            Err(Error::Io { cause, .. }) if cause.kind() == io::ErrorKind::NotFound => return Err(unknown()),
-            file => self.with_language_file(file?)?,
-        };
-        let language = pack.texts()?;
-        if !language.info.tag.eq_ignore_ascii_case(tag) {
-            let (file, found) = (language.file.name().to_owned(), language.info.tag.clone());
-            return Err(Error::WrongLanguage { file, found });
+        if let Some(language) = self.find_language(tag)? {
+            return Ok(self.speaking(language));
         }
-        Ok(pack)
+        let known = self.languages()?;
+        let unknown = || Error::UnknownLanguage {
+            tag: tag.to_owned(),
+            suggestion: suggest(tag, known.iter().map(String::as_str)),
+        };
+        let respelt = known.iter().find(|it| it.eq_ignore_ascii_case(tag)).ok_or_else(unknown)?;
+        Ok(self.speaking(self.find_language(respelt)?.ok_or_else(unknown)?))
     }
 
     /// The same pack in the language whose `text.TAG.lore` these bytes are.
     pub fn with_language_bytes(&self, texts: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self> {
-        self.with_language_file(File::open("the language file".to_owned(), texts, FileKind::Language)?)
+        Ok(self.speaking(Arc::new(Language::from_bytes(texts, self.data.definition.info.shape)?)))
     }
 
     /// The pack's name.
@@ -93,10 +110,15 @@ impl Pack {
         self.language.as_ref().ok().map(|language| language.info.tag.as_str())
     }
 
-    /// The tags of the language files in the pack's folder, sorted. Opened from bytes, it has only its current one.
+    /// The tags of the language files that are in the pack's folder now, or that it was opened with, sorted.
     pub fn languages(&self) -> Result<Vec<String>> {
-        let current = || Ok(self.language().map(str::to_owned).into_iter().collect());
-        self.data.folder.as_ref().map_or_else(current, Folder::languages)
+        let mut tags = match &self.data.origin {
+            Origin::Folder(folder) => folder.languages()?,
+            Origin::Bytes(languages) => languages.iter().chain(&self.language).map(|it| it.info.tag.clone()).collect(),
+        };
+        tags.sort_unstable();
+        tags.dedup();
+        Ok(tags)
     }
 
     /// The table with this name.
@@ -128,20 +150,31 @@ impl Pack {
         FileSizes::of(&self.texts()?.file)
     }
 
-    fn new(file: File, folder: Option<Folder>) -> Result<Self> {
-        let data = Data { definition: file.required(0, ())?, file: Arc::new(file), folder, tables: OnceLock::new() };
-        Ok(Self { data: Arc::new(data), language: Err(Arc::new(Error::NoLanguage)) })
-    }
-
     fn from_folder(folder: Folder) -> Result<Self> {
-        let pack = Self::new(folder.load(names::DATA_FILE, FileKind::Data)?, Some(folder))?;
-        let opened = pack.with_language(pack.default_language());
-        Ok(opened.unwrap_or_else(|error| Self { language: Err(Arc::new(error)), ..pack }))
+        let file = folder.load(names::DATA_FILE, FileKind::Data)?;
+        let definition = file.required(0, ())?;
+        Ok(Self::new(file, definition, Origin::Folder(folder)))
     }
 
-    fn with_language_file(&self, file: File) -> Result<Self> {
-        let language = Language::open(file, self.data.definition.info.shape)?;
-        Ok(Self { data: Arc::clone(&self.data), language: Ok(Arc::new(language)) })
+    fn new(file: File, definition: Definition, origin: Origin) -> Self {
+        let data = Arc::new(Data { file: Arc::new(file), definition, origin, tables: OnceLock::new() });
+        let pack = Self { data, language: Err(Arc::new(Error::NoLanguage)) };
+        match pack.with_language(pack.default_language()) {
+            Ok(pack) => pack,
+            Err(Error::UnknownLanguage { .. }) if matches!(pack.data.origin, Origin::Bytes(_)) => pack,
+            Err(error) => Self { language: Err(Arc::new(error)), ..pack },
+        }
+    }
+
+    fn find_language(&self, tag: &str) -> Result<Option<Arc<Language>>> {
+        Ok(match &self.data.origin {
+            Origin::Folder(folder) => folder.language(tag, self.data.definition.info.shape)?.map(Arc::new),
+            Origin::Bytes(languages) => languages.iter().find(|language| language.info.tag == tag).cloned(),
+        })
+    }
+
+    fn speaking(&self, language: Arc<Language>) -> Self {
+        Self { data: Arc::clone(&self.data), language: Ok(language) }
     }
 
     #[inline]

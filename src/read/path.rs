@@ -92,7 +92,7 @@ impl Path {
     /// Moves the end through lists and a ref to a struct, and gives the table whose root that is, if any.
     pub(crate) fn enter<'p>(&mut self, pack: &'p Pack, place: &Snippet) -> Result<Option<Table<'p>>> {
         self.enter_lists();
-        match *self.end.kind() {
+        match *self.end.stored_kind() {
             Kind::Struct => Ok(None),
             Kind::Ref { table } => {
                 let target = pack.table_at(table)?;
@@ -100,7 +100,11 @@ impl Path {
                 self.hops.push(Hop::Target { reference, row_count: target.row_count() });
                 Ok(Some(target))
             }
-            _ => Err(place.error(format!("`{}` is a {}, which has no fields", self.end.name(), self.end.type_name()))),
+            _ => Err(place.error(format!(
+                "`{}` has type {}, which has no fields",
+                self.end.name(),
+                self.end.type_name()
+            ))),
         }
     }
 
@@ -122,15 +126,20 @@ impl Path {
         Ok(Some((row, &[])))
     }
 
-    pub(super) fn select<'p>(&'p self, pack: &'p Pack, from: &Field, row: u32) -> Result<Selection<'p>> {
-        if !self.start.is(from) {
-            return Err(Error::ForeignHandle { name: self.as_str().to_owned() });
-        }
+    /// Fails unless the path was resolved from `start`.
+    pub(crate) fn check_start(&self, start: &Field) -> Result<()> {
+        if self.start.is(start) { Ok(()) } else { Err(Error::ForeignHandle { name: self.as_str().to_owned() }) }
+    }
+
+    pub(super) fn select<'p>(&self, pack: &'p Pack, from: &Field, row: u32) -> Result<Selection<'p>> {
+        self.check_start(from)?;
+        let end = self.end.within(pack)?;
         Ok(match Self::follow_refs(&self.hops, row)? {
             None => Selection::One(Value::Null),
-            Some((row, [])) => Selection::One(Value::read_at(pack, &self.end, row)?),
+            Some((row, [])) => Selection::One(Value::read_at(pack, end, row)?),
             Some((row, hops)) => {
-                let mut gatherer = Gatherer { pack, path: self, values: Vec::new(), rows_left: MAX_SELECTED };
+                let mut gatherer =
+                    Gatherer { pack, end, text: &self.text, values: Vec::new(), rows_left: MAX_SELECTED };
                 gatherer.gather(hops, row)?;
                 Selection::Many(gatherer.values)
             }
@@ -138,19 +147,20 @@ impl Path {
     }
 }
 
-struct Gatherer<'p> {
+struct Gatherer<'p, 'a> {
     pack: &'p Pack,
-    path: &'p Path,
+    end: &'p Field,
+    text: &'a Snippet,
     values: Vec<Value<'p>>,
     rows_left: usize,
 }
 
-impl<'p> Gatherer<'p> {
+impl<'p> Gatherer<'p, '_> {
     fn gather(&mut self, hops: &[Hop], row: u32) -> Result<()> {
         self.spend()?;
         match Path::follow_refs(hops, row)? {
             None => self.push(Value::Null),
-            Some((row, [])) => self.push(Value::read_at(self.pack, &self.path.end, row)?),
+            Some((row, [])) => self.push(Value::read_at(self.pack, self.end, row)?),
             Some((row, [list, rest @ ..])) => {
                 list.field().lists()?.elements.get(row)?.try_for_each(|element| self.gather(rest, element))
             }
@@ -166,7 +176,7 @@ impl<'p> Gatherer<'p> {
     }
 
     fn spend(&mut self) -> Result<()> {
-        let too_many = || self.path.text.error(format!("this reaches more than {MAX_SELECTED} values from one record"));
+        let too_many = || self.text.error(format!("this reaches more than {MAX_SELECTED} values from one record"));
         self.rows_left = self.rows_left.checked_sub(1).ok_or_else(too_many)?;
         Ok(())
     }

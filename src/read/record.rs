@@ -40,7 +40,7 @@ impl<'p> Record<'p> {
         Self { pack, node, row, key }
     }
 
-    /// Reads a field as a `T`: a number wide enough for its type, `bool`, `&str`, [`Text`](crate::Text), `Record` (for
+    /// Reads a field as a `T`: a number wide enough for its type, `bool`, `&str`, `String`, [`Text`](crate::Text), `Record` (for
     /// a struct or a ref), [`List`](crate::List), a `Vec` or `Option` of those, or [`Value`] for anything.
     #[inline]
     pub fn get<T: FromValue<'p>>(&self, field: impl FieldName) -> Result<T> {
@@ -62,7 +62,7 @@ impl<'p> Record<'p> {
     }
 
     /// What lies at the end of `path`.
-    pub fn select(&self, path: &'p Path) -> Result<Selection<'p>> {
+    pub fn select(&self, path: &Path) -> Result<Selection<'p>> {
         path.select(self.pack, self.node, self.position())
     }
 

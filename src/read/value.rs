@@ -51,7 +51,7 @@ impl<'p> Value<'p> {
     #[inline]
     pub(super) fn read(pack: &'p Pack, field: &'p Field, row: Row<'p>) -> Result<Self> {
         let Some(ordinal) = row.get(field.slot()) else { return Ok(Self::Null) };
-        Ok(match field.kind() {
+        Ok(match field.stored_kind() {
             Kind::Bool => Self::Bool(ordinal != 0),
             Kind::Int(int) => Self::Int(i128::from(ordinal) - int.bias()),
             Kind::F32 => Self::F32(ordinal::to_f32(ordinal)),
@@ -83,7 +83,7 @@ impl<'p> Value<'p> {
                 let elements = field.lists()?.elements.get(row.index())?;
                 Self::List(List { pack, field, parent: row.index(), elements })
             }
-            _ => Self::Unknown,
+            Kind::Unknown => Self::Unknown,
         })
     }
 

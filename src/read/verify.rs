@@ -20,7 +20,7 @@ impl Pack {
         let language = self.texts()?;
         language.file.verify()?;
         self.for_each_field(|field| {
-            let Kind::Text { column } = field.kind() else { return Ok(()) };
+            let Kind::Text { column } = field.stored_kind() else { return Ok(()) };
             let column = language.column(*column, field.rows().count())?;
             verify_documents(&column.texts().written, column.substring_index()?)?;
             verify_values(&language.file, field.rows().count(), column.values()?, |row| column.texts().rank(row))
@@ -40,7 +40,7 @@ impl Pack {
 
     fn verify_field(&self, field: &Field) -> Result<()> {
         let mut rows = 0..field.rows().count();
-        match field.kind() {
+        match field.stored_kind() {
             Kind::Text { .. } | Kind::Unknown => return Ok(()),
             Kind::String => {
                 let strings = field.strings()?;

@@ -5,6 +5,9 @@ use crate::head::{HeadReader, HeadWriter};
 use crate::span::Span;
 use crate::{Block, BlockReader, BlockWriter, Error, Result, Tag};
 
+/// Constant fields take no bytes, but a row takes one for this many nodes, so that a file's size bounds its values.
+const NODES_PER_BYTE: u32 = 16;
+
 /// Where a node's ordinal lies in a row. The default takes no bytes and is never null.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Slot {
@@ -45,8 +48,8 @@ pub struct Rows {
 }
 
 impl Rows {
-    /// Encodes `count` rows from columns of that length, and gives each column's slot.
-    pub fn encode(count: u32, columns: &[&[Option<u64>]]) -> (BlockWriter, Vec<Slot>) {
+    /// Encodes `count` rows for `node_count` nodes from the columns of those that have a slot, and gives their slots.
+    pub fn encode(count: u32, node_count: u32, columns: &[&[Option<u64>]]) -> (BlockWriter, Vec<Slot>) {
         let mut used = 0;
         let mut place = |column: &[Option<u64>]| {
             let null = column.contains(&None).then(|| unused_ordinal(column));
@@ -57,14 +60,14 @@ impl Rows {
         };
         let (slots, columns): (Vec<Slot>, Vec<Vec<u64>>) = columns.iter().map(|column| place(column)).unzip();
 
-        let stride = used.max(1);
+        let stride = used.max(node_count.div_ceil(NODES_PER_BYTE));
         let mut block = BlockWriter::new(Self::TAG);
         block.head.number(count);
         block.head.number(stride);
         for row in 0..count as usize {
             slots.iter().zip(&columns).for_each(|(slot, column)| slot.coding.push(&mut block.body, column[row]));
+            block.body.resize((row + 1) * stride as usize, 0);
         }
-        block.body.resize(count as usize * stride as usize, 0);
         (block, slots)
     }
 
@@ -107,12 +110,13 @@ fn unused_ordinal(column: &[Option<u64>]) -> u64 {
 
 impl Block for Rows {
     const TAG: Tag = Tag(*b"ROWS");
-    type Context = ();
+    /// The number of nodes that share the rows, which is 1 at least.
+    type Context = u32;
 
-    fn decode(block: &mut BlockReader<'_>, (): ()) -> Result<Self> {
+    fn decode(block: &mut BlockReader<'_>, node_count: u32) -> Result<Self> {
         let (count, stride): (u32, u32) = (block.head.number()?, block.head.number()?);
         // So the file's size bounds the count, and with it every loop and allocation over rows.
-        block.head.ensure(stride > 0, "a row takes no bytes")?;
+        block.head.ensure(stride >= node_count.div_ceil(NODES_PER_BYTE), "a row is too short for its fields")?;
         Ok(Self { bytes: block.take(u64::from(count) * u64::from(stride))?, count, stride })
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use lorepack::Pack;
 use lorepack_compiler::{Compiled, MANIFEST_FILE, PackFiles};
-use lorepack_format::names::{DATA_FILE, suggest};
+use lorepack_format::names::DATA_FILE;
 
 use crate::failure::Failure;
 use crate::output::messages;
@@ -46,50 +46,32 @@ pub struct PackArgument {
     pack: PathBuf,
 }
 
-/// A pack from which any of its languages can be had.
-pub struct Opened {
-    pub pack: Pack,
-    compiled: Option<PackFiles>,
-}
-
 impl PackArgument {
-    pub fn open(&self) -> Result<Opened, Failure> {
+    /// The pack in the language `tag`, or in its default one.
+    pub fn open(&self, tag: Option<&str>) -> Result<Pack, Failure> {
         let path = &self.pack;
-        if path.join(DATA_FILE).exists() {
-            return Ok(Opened { pack: Pack::open(path)?, compiled: None });
-        }
-        let problem = match path.extension() {
-            _ if !path.exists() => "does not exist".to_owned(),
-            Some(extension) if extension == "lore" => "is one of a pack's files; give its folder".to_owned(),
-            _ if path.is_dir() && !path.join(MANIFEST_FILE).exists() => {
-                format!("holds neither a pack ({DATA_FILE}) nor a manifest ({MANIFEST_FILE})")
+        let refuse = |problem: &str| Err(Failure::Other(format!("{} {problem}", path.display())));
+        let pack = match (path.join(DATA_FILE).exists(), path.join(MANIFEST_FILE).exists()) {
+            (true, has_manifest) => {
+                if has_manifest {
+                    messages::warning(&format!(
+                        "reading the pack as it was last built; name {MANIFEST_FILE} to read its sources"
+                    ));
+                }
+                Pack::open(path)?
+            }
+            _ if !path.exists() => return refuse("does not exist"),
+            _ if path.extension().is_some_and(|it| it == "lore") => {
+                return refuse("is one of a pack's files; give its folder");
+            }
+            (_, false) if path.is_dir() => {
+                return refuse(&format!("holds neither a pack ({DATA_FILE}) nor a manifest ({MANIFEST_FILE})"));
             }
             _ => {
-                let mut files = compile(path)?.pack;
-                let opened = Opened { pack: Pack::from_bytes(std::mem::take(&mut files.data))?, compiled: Some(files) };
-                return Ok(Opened { pack: opened.in_language(Some(opened.pack.default_language()))?, ..opened });
+                let PackFiles { data, languages } = compile(path)?.pack;
+                Pack::from_files(data, languages.into_iter().map(|(_, bytes)| bytes))?
             }
         };
-        Err(Failure::Other(format!("{} {problem}", path.display())))
-    }
-}
-
-impl Opened {
-    pub fn languages(&self) -> lorepack::Result<Vec<String>> {
-        let Some(files) = &self.compiled else { return self.pack.languages() };
-        let mut tags: Vec<String> = files.languages.iter().map(|(tag, _)| tag.clone()).collect();
-        tags.sort_unstable();
-        Ok(tags)
-    }
-
-    /// The pack in the language `tag`, or in its default one.
-    pub fn in_language(&self, tag: Option<&str>) -> lorepack::Result<Pack> {
-        let Some(tag) = tag else { return Ok(self.pack.clone()) };
-        let Some(files) = &self.compiled else { return self.pack.with_language(tag) };
-        let bytes = files.language(tag).ok_or_else(|| lorepack::Error::UnknownLanguage {
-            tag: tag.to_owned(),
-            suggestion: suggest(tag, files.languages.iter().map(|(tag, _)| tag.as_str())),
-        })?;
-        self.pack.with_language_bytes(bytes.to_vec())
+        Ok(tag.map_or(Ok(pack.clone()), |tag| pack.with_language(tag))?)
     }
 }

@@ -38,7 +38,7 @@ fn exit_statuses_tell_problems_from_wrong_calls() {
         ("get pack item 99", 1, "item has no record with the key 99"),
         ("get pack item -1", 1, "no record"),
         ("get pack item sword", 1, "expected a number"),
-        ("get pack affinity fire", 1, "expected attacker and target"),
+        ("get pack affinity fire", 1, "expected one value for attacker and one for target"),
         ("query pack itme", 1, "did you mean `item`?"),
         ("query pack item --lang eng", 1, "did you mean `en`?"),
         ("query testdata/game item --lang eng", 1, "did you mean `en`?"),

@@ -39,6 +39,14 @@ pub(crate) struct Text {
     pub undecodable: Option<Place>,
 }
 
+impl Text {
+    /// The offset of a line, counted from 1.
+    pub fn line_start(&self, line: usize) -> usize {
+        let line_end = if self.content.contains('\n') { '\n' } else { '\r' };
+        self.content.split_inclusive(line_end).take(line - 1).map(str::len).sum()
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Files {
     texts: Vec<(PathBuf, Text)>,

@@ -65,6 +65,14 @@ impl Node {
         }
     }
 
+    pub fn cell_text(&self) -> &str {
+        self.text().unwrap_or_default()
+    }
+
+    pub fn is_blank_cell(&self) -> bool {
+        matches!(&self.raw, Raw::Cell(text) if text.trim().is_empty())
+    }
+
     /// The elements of an array, or else the value itself: many settings take one value or several.
     pub fn one_or_many(&self) -> &[Self] {
         if let Raw::Array(elements) = &self.raw { elements } else { std::slice::from_ref(self) }
@@ -94,7 +102,7 @@ impl Node {
     /// The names of its members or columns, with those one level down as dotted paths: what a typo could mean.
     pub fn paths(&self) -> Vec<String> {
         match &self.raw {
-            Raw::Row(header, _) => header.names.iter().map(|name| name.trim().to_owned()).collect(),
+            Raw::Row(header, _) => header.names.iter().map(|name| name.to_string()).collect(),
             Raw::Object(members) => {
                 let with_children = |member: &Member| {
                     let children = if let Raw::Object(children) = &member.value.raw { &children[..] } else { &[] };

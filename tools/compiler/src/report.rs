@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::files::{Files, Place};
+use crate::source::SyntaxError;
 use crate::{Diagnostic, Severity};
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -18,12 +19,20 @@ pub(crate) struct Report {
     pub files: Files,
     /// A set, because a file or a default that is read twice has the same faults twice.
     problems: BTreeSet<Problem>,
-    has_errors: bool,
+    error_count: usize,
 }
 
 impl Report {
     pub fn error(&mut self, place: impl Into<Option<Place>>, message: impl Into<String>) {
         self.add(Severity::Error, place, message, None);
+    }
+
+    pub fn syntax_error(&mut self, SyntaxError(place, message): SyntaxError) {
+        self.error(place, message);
+    }
+
+    pub fn warning(&mut self, place: Place, message: impl Into<String>) {
+        self.add(Severity::Warning, place, message, None);
     }
 
     /// An error that involves a second place, and what is there.
@@ -38,12 +47,17 @@ impl Report {
         message: impl Into<String>,
         related: Option<(Place, &'static str)>,
     ) {
-        self.has_errors |= severity == Severity::Error;
+        self.error_count += usize::from(severity == Severity::Error);
         self.problems.insert(Problem { place: place.into(), severity, message: message.into(), related });
     }
 
+    /// How many errors there have been, repeats included.
+    pub fn error_count(&self) -> usize {
+        self.error_count
+    }
+
     pub fn has_errors(&self) -> bool {
-        self.has_errors
+        self.error_count > 0
     }
 
     /// The problems, by file and then by line.

@@ -31,17 +31,18 @@ pub(crate) fn read_all(
     };
     let (loaded, keys): (Vec<Loaded>, Vec<Keys>) = manifest.tables.iter().map(load_table).unzip();
 
-    let mut reader = Reader::new(manifest, &keys, report);
+    let (mut reader, mut failures) = (Reader::new(manifest, &keys, report), 0);
     for ((table, loaded), keys) in manifest.tables.iter().zip(loaded).zip(&keys) {
-        read_records(table, &loaded, keys, &mut reader, builder)?;
+        failures += read_records(table, &loaded, keys, &mut reader, builder)?;
         on_step(&table.name);
     }
     reader.conclude();
+    assert!(failures == 0 || report.has_errors(), "records were left out with no error to say why");
     Ok(manifest.tables.iter().zip(&keys).map(|(table, keys)| (table.name.clone(), keys.rows.len())).collect())
 }
 
-fn position_node(row: &Row, position: usize) -> Node {
-    Node { place: row.node.place, raw: Raw::Number(position.to_string().into()) }
+fn position_node(row: &Row) -> Node {
+    Node { place: row.node.place, raw: Raw::Number(row.position.to_string().into()) }
 }
 
 fn load(table: &TableSpec, manifest: &Manifest, report: &mut Report) -> (Loaded, Keys) {
@@ -55,10 +56,13 @@ fn load(table: &TableSpec, manifest: &Manifest, report: &mut Report) -> (Loaded,
 
     let wanted: Vec<_> = plans.iter().filter(|plan| plan.spec.join.is_none()).flat_map(FieldPlan::columns).collect();
     let source::Rows { rows, is_complete } = source::load(&table.sources, &manifest.folder, &wanted, report);
+    if table.key.is_empty() {
+        refuse_gaps(table, &rows, report);
+    }
     let mut keys = Keys { rows: Default::default(), is_complete };
     let mut is_overridden = vec![false; rows.len()];
     for (position, row) in rows.iter().enumerate() {
-        let position_node = position_node(row, position);
+        let position_node = position_node(row);
         let read =
             |&field: &usize| reader.field(&plans[field], &specs[field].ty, Scope::new(row, Some(&position_node)));
         let key = if table.key.is_empty() {
@@ -70,6 +74,11 @@ fn load(table: &TableSpec, manifest: &Manifest, report: &mut Report) -> (Loaded,
             keys.is_complete = false;
             continue;
         };
+        if matches!(row.node.raw, Raw::Row(..))
+            && key.iter().any(|it| matches!(it, Value::String(it) if it.trim() != it))
+        {
+            report.warning(row.node.place, format!("{}: this row's key has spaces around it, which count", table.name));
+        }
         match (keys.rows.entry(key.iter().filter_map(Identity::of).collect()), table.duplicates) {
             (Entry::Vacant(entry), _) => drop(entry.insert(position)),
             (Entry::Occupied(_), Duplicates::First) => is_overridden[position] = true,
@@ -85,13 +94,25 @@ fn load(table: &TableSpec, manifest: &Manifest, report: &mut Report) -> (Loaded,
     (Loaded { rows, is_overridden }, keys)
 }
 
+/// Positions are keys only while they are consecutive: closing a gap would point every later ref at another record.
+fn refuse_gaps(table: &TableSpec, rows: &[Row], report: &mut Report) {
+    if let Some((_, row)) = rows.iter().enumerate().find(|(index, row)| row.position != *index) {
+        let advice = "key the table by a field such as `id = { type = \"u32\", from = \"$row\" }`";
+        report.error(
+            row.node.place,
+            format!("{}: found an empty row before this one, so `$row` has a gap; {advice}", table.name),
+        );
+    }
+}
+
+/// Gives the number of records that could not be read.
 fn read_records(
     table: &TableSpec,
     loaded: &Loaded,
     keys: &Keys,
     reader: &mut Reader<'_>,
     builder: &mut Builder,
-) -> Result<(), Error> {
+) -> Result<usize, Error> {
     let plans = FieldPlan::all(&table.fields, &table.name, reader.manifest);
     plans.iter().for_each(|plan| reader.check_defaults(plan));
     let joins: Vec<_> = plans.iter().map(|plan| reader.load_join(plan, table, keys, loaded.rows.len())).collect();
@@ -99,17 +120,19 @@ fn read_records(
     let mut is_keyed = vec![false; loaded.rows.len()];
     keys.rows.values().for_each(|&position| is_keyed[position] = true);
 
+    let mut failures = 0;
     for (position, row) in loaded.rows.iter().enumerate().filter(|(position, _)| !loaded.is_overridden[*position]) {
-        let position_node = position_node(row, position);
+        let position_node = position_node(row);
         let scope = Scope::new(row, Some(&position_node));
         let values = plans.iter().zip(&joins).map(|(plan, joined)| match joined {
             Some(joined) => is_keyed[position].then(|| reader.joined(plan, joined, position, scope)).flatten(),
             None => reader.field(plan, &plan.spec.ty, scope),
         });
-        if let Some(values) = all(values) {
-            builder.insert(&table.name, Value::List(values))?;
+        match all(values) {
+            Some(values) => builder.insert(&table.name, Value::List(values))?,
+            None => failures += 1,
         }
     }
     plans.iter().for_each(|plan| plan.conclude(reader.manifest, reader.report));
-    Ok(())
+    Ok(failures)
 }

@@ -40,7 +40,7 @@ fn globs_are_read_in_byte_order_without_hidden_files() {
     Game::table(r#"["*.csv", "gone.json", "t.xlsx"]"#, "").assert_problems(&[
         "lorepack.toml:5:11: error: no file matches *.csv",
         "lorepack.toml:5:20: error: cannot read gone.json",
-        "lorepack.toml:5:33: error: cannot read t.xlsx: set `format` to one of csv,",
+        "lorepack.toml:5:33: error: cannot read t.xlsx: export it as one of csv,",
     ]);
 }
 
@@ -73,4 +73,36 @@ fn each_bad_line_is_reported_and_the_others_are_still_checked() {
 fn deep_nesting_is_refused() {
     let game = Game::table("\"t.json\"", "").file("t.json", "[".repeat(100_000));
     game.assert_problems(&["t.json:1:513: error: not valid JSON: Maximum nesting depth"]);
+}
+
+#[test]
+fn a_slip_in_where_does_not_quietly_empty_a_table() {
+    let game = |condition: &str| {
+        let source = format!(r#"{{ path = "t.json", rows = ".", where = {{ {condition} }} }}"#);
+        Game::table(&source, "")
+            .file("t.json", r#"{"a": {"id": 1, "type": "gun"}, "b": {"id": 2, "type": ["hat", "gun"]}}"#)
+    };
+    assert_eq!(game("type = \"gun\"").column("id"), json!([1, 2]));
+    assert_eq!(game("\"$key\" = \"b\"").column("id"), json!([2]));
+    game("typ = \"gun\"")
+        .assert_problems(&["lorepack.toml:5:51: error: no row has `typ`, which `where` names; did you mean `type`?"]);
+    game("type = \"GUN\"").assert_problems(&["lorepack.toml:5:10: warning: t.json has no row that `where` keeps"]);
+}
+
+#[test]
+fn placeholders_in_an_array_keep_the_other_rows_at_their_positions() {
+    let game = |settings: &str| {
+        let manifest = format!("[tables.t]\nsource = \"t.json\"\n{settings}");
+        Game::new(&manifest).file("t.json", r#"[null, {"n": 7}, {}, {"n": 8}, null]"#)
+    };
+    assert_eq!(game("key = \"id\"\nfields = { id = { type = \"u8\", from = \"$row\" } }").column("id"), json!([1, 3]));
+    game("key = \"$row\"\nfields = { n = \"u8\" }")
+        .assert_problems(&["t.json:1:8: error: t: found an empty row before this one"]);
+}
+
+#[test]
+fn json_and_json_lines_under_each_others_names() {
+    assert_eq!(Game::table("\"t.jsonl\"", "").file("t.jsonl", "[\n {\n \"id\": 1\n }\n]\n").column("id"), json!([1]));
+    let game = Game::table("\"t.json\"", "").file("t.json", "{\"id\": 1}\n{\"id\": 2}\n");
+    assert!(lorepack_compiler::compile(&game.0).unwrap_err().to_string().contains("set `format = \"jsonl\"`"));
 }

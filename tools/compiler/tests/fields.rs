@@ -165,3 +165,9 @@ f = { type = "u8", from = "f_{lang}", join = "id" }
     ]);
     Game::new("[tables").assert_problems(&["lorepack.toml:4:8: error: not valid TOML"]);
 }
+
+#[test]
+fn bounds_that_leave_no_room_are_the_manifests_fault() {
+    let game = sheet("n = { type = \"u8\", min = 5, max = 1 }", "id,n\n1,3\n");
+    game.assert_problems(&["lorepack.toml:9:35: error: t.n: `max` needs to be at least `min`"]);
+}

@@ -60,3 +60,10 @@ fn a_key_of_several_fields_is_joined_by_several_columns() {
     let game = Game::new(&manifest).file("t.csv", "a,b\n1,p\n1,q\n").file("x.jsonl", r#"{"a": 1, "b": "q", "x": 4}"#);
     assert_eq!(game.column("x"), json!([[], [4]]));
 }
+
+#[test]
+fn an_order_is_all_numbers_or_all_names() {
+    let ordered = |rows| joined("type = \"list<u8>\", order = \"slot\"", rows);
+    assert_eq!(ordered("owner,slot,x\n1,b,1\n1,a,2\n").column("x"), json!([[2, 1], []]));
+    ordered("owner,slot,x\n1,2nd,1\n1,3,2\n").assert_problems(&["x.csv:2:1: error: t.x: found \"2nd\" for its order"]);
+}

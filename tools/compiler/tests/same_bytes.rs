@@ -128,3 +128,12 @@ fn a_language_file_of_another_shape_is_refused() {
         assert!(matches!(pair(edits), Err(Error::Mispaired { .. })), "{edits:?}");
     }
 }
+
+#[test]
+fn a_number_that_makes_a_struct_present_leaves_its_texts_alone() {
+    let fields = "b = \"bonus?\"\n[structs.bonus]\nn = \"u8?\"\nlabel = \"text?\"";
+    let files =
+        |n: &str| Game::table("\"t.csv\"", fields).file("t.csv", format!("id,b.n,b.label\n1,1,Or\n2,{n},\n")).files();
+    assert_ne!(files("").data, files("5").data);
+    assert_eq!(files("").languages, files("5").languages);
+}

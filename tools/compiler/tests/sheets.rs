@@ -40,6 +40,10 @@ fn other_ways_of_saving_it_give_the_same_pack() {
         CLEAN.replace("\n12", "\n\n,,,\n \n12") + ",,,\n\n",
         CLEAN.replace("id,name,weight,rare", " ID ,Name,WEIGHT ,\"rare\",,"),
         CLEAN.replace("12,", "12.0,").replace("\n1,", "\n'1,").replace("true", " YES").replace("false", "FAUX"),
+        "id, \"name\", weight, rare\n1, \"Épée, \"\"lourde\"\"\nà deux mains\", 1.5, true\n 12, Écu  , , false\n"
+            .to_owned(),
+        CLEAN.replace("\n12", "\nid,name,weight,rare\n12"),
+        CLEAN.replace("rare\n", "rare,,\n").replace("true", "true,,a note"),
         CLEAN.replace("Écu,,", "\"Écu\" , ,"),
         "rare,notes,name,id,weight\n0,unused,Écu,12\n1,,\"Épée, \"\"lourde\"\"\nà deux mains\",1,1.50\n".to_owned(),
     ] {
@@ -48,6 +52,7 @@ fn other_ways_of_saving_it_give_the_same_pack() {
     let utf16 = "\u{feff}".encode_utf16().chain(CLEAN.encode_utf16()).flat_map(u16::to_le_bytes);
     assert_eq!(sheet(utf16.collect::<Vec<_>>()).files(), clean);
     assert_eq!(with_source("comment = \"#\"", CLEAN.replace("\n12", "\n# later,,,,,too many\n12")).files(), clean);
+    assert_eq!(with_source("comment = \"#\"", CLEAN.replace("\n12", "\n# sizes,\"big ones\n12")).files(), clean);
     assert_eq!(with_source("header = 2", format!("id,name,weight,rare\n{CLEAN}")).files(), clean);
     assert_eq!(with_source("delimiter = \"^\"", semicolons.replace(';', "^")).files(), clean);
 }
@@ -104,7 +109,7 @@ fn broken_structure_is_never_read_as_data() {
     for (rows, problem) in [
         ("1,\"Épée,1,1\n2,Écu,2,0\n", "t.csv:2:3: error: this quote is not closed"),
         ("1,\"Épée,1,1\n2,\"Écu\",2,0\n", "t.csv:2:3: error: this quote is not closed"),
-        ("1,Épée, lourde,1,1\n", "t.csv:2:18: error: found \"1\" past the header's 4 columns"),
+        ("1,Épée, lourde,1,1\n", "t.csv:2:18: error: found \"1\" past the header's last column"),
     ] {
         sheet(format!("{header}{rows}")).assert_problems(&[problem]);
     }
@@ -127,8 +132,52 @@ fn a_cell_holds_a_list_by_separator_or_as_json() {
     assert_eq!(lists("{ type = \"list<u8>\", separator = \",\" }", "1,\"1,2\"").column("list"), json!([[1, 2]]));
     let strings = lists("\"list<string>\"", "1,[Rare] ring;b\n2,\"[\"\"a;b\"\"]\"");
     assert_eq!(strings.column("list"), json!([["[Rare] ring", "b"], ["a;b"]]));
+    assert_eq!(lists("\"list<text>\"", "1,[{key}] Open").column("list"), json!([["[{key}] Open"]]));
     lists("\"list<f64>\"", "1,\"100,200,300\"\n2,\"[1 2]\"").assert_problems(&[
         "t.csv:2:3: error: t.list: found \"100,200,300\", expected numbers separated by `;`",
         "t.csv:3:3: error: t.list: found \"[1 2]\", which is not valid JSON",
     ]);
+}
+
+#[test]
+fn a_point_before_three_digits_is_doubted_where_semicolons_suggest_it_groups() {
+    let content = "id;name;weight;rare\n1;a;1.250;1\n2;b;900;1\n";
+    sheet(content)
+        .assert_problems(&["t.csv:2:5: error: t.weight: found \"1.250\", expected a number with one reading"]);
+    assert_eq!(sheet(content.replace("900", "0.5")).column("weight"), json!([1.25, 0.5]));
+    assert_eq!(sheet(content.replace(';', ",")).column("weight"), json!([1.25, 900.0]));
+}
+
+#[test]
+fn decimal_also_governs_null_and_does_not_join_a_lists_numbers() {
+    let game = |field: &str, rows: &str| {
+        Game::table(r#"{ path = "t.csv", decimal = "," }"#, field).file("t.csv", format!("id\tn\n{rows}"))
+    };
+    assert_eq!(game(r#"n = { type = "i32?", null = [-1] }"#, "1\t-1.000\n2\t-1,0\n").column("n"), json!([-1000, null]));
+    assert_eq!(game(r#"n = "list<f64>""#, "1\t1,5\n").column("n"), json!([[1.5]]));
+    game(r#"n = "list<u32>""#, "1\t101 102 103\n").assert_problems(&["t.csv:2:3: error: t.n: found \"101 102 103\""]);
+}
+
+#[test]
+fn rows_are_never_lost_to_a_second_header_or_to_stray_quotes() {
+    let two_headers = sheet("id,name,wieght,rare\n1,a,1,1\nid,name,weight,rare\n2,b,2,0\n");
+    two_headers.assert_problems(&["t.csv:1:1: error: this row could be the header, and so could"]);
+    let quotes = "id,name,weight,rare\n1,\"Run!,1,1\n2,b,2,0\n3,Nail 9\",3,0\n";
+    sheet(quotes).assert_problems(&["t.csv:2:1: warning: a quote makes one row of lines that each look like one"]);
+    sheet(quotes.replace(',', "\t")).assert_problems(&["t.csv:2:1: error: a quote makes one row"]);
+    sheet("id,rare,weight,name\n1,1,1,\"Sharp.\nOld, long, heavy, dull.\"\n").assert_problems(&[]);
+    sheet("id,rare,name,,\n1,1,Sharp, and shiny,,\n")
+        .assert_problems(&["t.csv:2:11: error: found \" and shiny\" past"]);
+    sheet("id,rare,name,weight\n1,1,Sword of fi").assert_problems(&["t.csv:2:1: warning: the file ends in the middle"]);
+    sheet("id,rare,name,weight\n").assert_problems(&["lorepack.toml:5:10: warning: t.csv has no rows"]);
+}
+
+#[test]
+fn a_lone_null_is_an_element_where_elements_can_be_null() {
+    let game = |ty: &str| {
+        Game::table("\"t.csv\"", &format!("n = {{ type = {ty:?}, null = [-1] }}"))
+            .file("t.csv", "id,n\n1,-1\n")
+            .column("n")
+    };
+    assert_eq!([game("list<i8?>"), game("list<i8>"), game("list<i8>?")], [json!([[null]]), json!([[]]), json!([null])]);
 }

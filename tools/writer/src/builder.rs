@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use lorepack_format::names::suggest;
+use lorepack_format::spelling::suggest;
 
 use crate::cell::{Cell, Checker};
 use crate::layout::{TableLayout, lay_out};

@@ -1,6 +1,6 @@
 //! Values once they are checked against their types, in one form however they were given.
 
-use lorepack_format::names::suggest;
+use lorepack_format::spelling::suggest;
 use lorepack_format::{Kind, NodeDef, ordinal};
 
 use crate::layout::{TableLayout, written_kind};
@@ -42,8 +42,8 @@ impl Cell {
         match (self, kind) {
             (Self::Ordinal(ordinal), Kind::Int(int)) => Value::Int(i128::from(*ordinal) - int.bias()),
             (Self::Ordinal(number), Kind::Enum { variants }) => {
-                let variant = variants.iter().find(|variant| variant.number == ordinal::to_i64(*number));
-                variant.map(|variant| variant.name.as_str()).into()
+                let found = variants.binary_search_by_key(&ordinal::to_i64(*number), |variant| variant.number);
+                found.ok().map(|position| variants[position].name.as_str()).into()
             }
             (Self::String(string), _) => Value::from(&**string),
             _ => Value::Null,

@@ -62,7 +62,8 @@ impl Linked {
             Kind::List { .. } => {
                 cell.parts_mut().iter_mut().try_for_each(|part| self.link(&node.children[0], part, field, owner))
             }
-            Kind::Ref { table } if *cell != Cell::Null => {
+            Kind::Ref { .. } if *cell == Cell::Null => Ok(()),
+            Kind::Ref { table } => {
                 let row = self.keys[usize::from(table)].binary_search(cell).map_err(|_| Error::DanglingRef {
                     table: self.tables[owner.0].name.clone(),
                     key: self.describe_key(owner.0, owner.1),
@@ -73,7 +74,8 @@ impl Linked {
                 *cell = Cell::Ordinal(row as u64);
                 Ok(())
             }
-            _ => Ok(()),
+            Kind::Bool | Kind::Int(_) | Kind::F32 | Kind::F64 | Kind::Enum { .. } => Ok(()),
+            Kind::String | Kind::Text { .. } | Kind::Unknown => Ok(()),
         }
     }
 

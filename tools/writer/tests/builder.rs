@@ -75,9 +75,9 @@ fn every_problem_of_a_schema_is_listed() {
         "broken.owner: `item` is a table; did you mean `ref<item>`?",
         "broken.wrong: found \"monster.slug\"",
         "broken.lost: `monster` has no field `drop`; did you mean `drops`?",
-        "key of broken: `id` is a f32",
+        "key of broken: `id` has type f32",
         "key of broken: `broken` has no field `nope`",
-        "search of broken: `id` is a f32",
+        "search of broken: `id` has type f32",
         "key of loop: following `me`",
     ];
     assert_eq!(problems.len(), expected.len(), "{problems:#?}");

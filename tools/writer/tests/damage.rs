@@ -5,6 +5,7 @@ mod common;
 use common::{interrogate, open, pack_with, reseal};
 use lorepack::{Error, Fault, Pack};
 use lorepack_format::PAGE_LEN;
+use lorepack_writer::{Builder, Field, Schema, Table, Type};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -133,4 +134,20 @@ fn each_kind_of_wrong_file_has_its_own_fault() {
     assert!(matches!(fault(&texts), Fault::WrongKind { .. }));
     assert!(matches!(fault(&data[..100]), Fault::WrongLength { found: 100, .. }));
     assert_eq!(fault(&[&data[..100], &[!data[100]], &data[101..]].concat()), Fault::Checksum { offset: 0 });
+}
+
+#[test]
+fn fields_that_take_no_bytes_cannot_multiply_rows_beyond_the_files_size() {
+    let constants = (0..160).map(|number| Field::new(&format!("f{number}"), Type::Bool));
+    let mut builder = Builder::new(Schema::new("wide", "fr").table(Table::new("t", [], constants))).unwrap();
+    (0..10).for_each(|_| builder.insert("t", vec![true; 160].into()).unwrap());
+    let mut data = builder.finish().unwrap().data;
+    assert_eq!(Pack::from_bytes(data.clone()).unwrap().table("t").unwrap().len(), 10);
+
+    // The same bytes, as 110 rows of 1 instead of 10 rows of 11.
+    let head_of_rows = common::body_len(&data) - 112;
+    assert_eq!(data[head_of_rows..][..2], [10, 11]);
+    data[head_of_rows..][..2].copy_from_slice(&[110, 1]);
+    reseal(&mut data);
+    assert!(Pack::from_bytes(data).unwrap().table("t").is_err());
 }

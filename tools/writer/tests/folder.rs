@@ -58,7 +58,9 @@ fn a_running_game_keeps_its_mapping() {
 fn only_lorepack_files_of_dropped_languages_are_removed() {
     let (folder, mut pack) = (TempDir::new().unwrap(), pack_with(8));
     pack.write(&folder).unwrap();
-    ["notes.txt", "text.de.lore"].map(|name| fs::write(folder.path().join(name), "someone else's").unwrap());
+    ["notes.txt", "text.de.lore"]
+        .iter()
+        .for_each(|name| fs::write(folder.path().join(name), "someone else's").unwrap());
     pack.languages.retain(|(tag, _)| tag == "fr");
     pack.write(&folder).unwrap();
     assert_eq!(

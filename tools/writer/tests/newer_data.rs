@@ -3,7 +3,7 @@
 mod common;
 
 use common::{fields, find, interrogate, open, open_french, pack_with, reseal};
-use lorepack::{Error, Fault, Kind, Pack, Value as Read};
+use lorepack::{Error, Fault, FieldKind, Pack, Value as Read};
 use lorepack_writer::{Builder, Schema, Table, Value};
 
 fn forged(file: &[u8], at: usize, bytes: &[u8]) -> Vec<u8> {
@@ -61,7 +61,7 @@ fn a_field_of_a_type_that_it_does_not_know_leaves_the_others_readable() {
     let pack = open(&forged(&files.data, kind_of_drops, &[99]), files.language("fr").unwrap()).unwrap();
     let monsters = pack.table("monster").unwrap();
     let monster = monsters.get("m-0").unwrap().unwrap();
-    assert_eq!(*monsters.field("drops").unwrap().kind(), Kind::Unknown);
+    assert!(matches!(monsters.field("drops").unwrap().kind(), FieldKind::Unknown));
     assert!(matches!(monster.get("drops"), Ok(Read::Unknown)));
     assert_eq!(monsters.filter("lair.chance = 2.5").count().unwrap(), 1);
     assert!(monsters.filter("drops = 1").count().is_err());

@@ -40,7 +40,7 @@ fn opening_takes_the_same_heap_at_any_size_but_for_a_bit_a_page() {
 }
 
 #[test]
-fn opening_reads_only_the_first_page() {
+fn opening_reads_only_the_start() {
     let files = pack_with(4000);
     let wreck = |file: &[u8]| {
         let mut file = file.to_vec();
@@ -95,7 +95,7 @@ fn a_copied_pack_does_not_mind_its_files_being_overwritten() {
     let files = pack_with(300);
     let folder = written(&files);
     let pack = Pack::read(&folder).unwrap();
-    ["data.lore", "text.fr.lore"].map(|name| fs::write(folder.path().join(name), "").unwrap());
+    ["data.lore", "text.fr.lore"].iter().for_each(|name| fs::write(folder.path().join(name), "").unwrap());
     assert_eq!(interrogate(&pack), interrogate(&open_french(&files)));
 }
 
@@ -125,4 +125,13 @@ fn threads_share_a_pack_from_its_first_use() {
     let (pack, right) = (open_french(&files), interrogate(&open_french(&files)));
     let threads = [(); 4].map(|()| pack.clone()).map(|pack| std::thread::spawn(move || interrogate(&pack)));
     threads.into_iter().for_each(|thread| assert_eq!(thread.join().unwrap(), right));
+}
+
+#[test]
+fn languages_given_as_bytes_are_chosen_by_tag_in_any_case() {
+    let files = pack_with(4);
+    let pack = Pack::from_files(files.data, files.languages.into_iter().map(|(_, bytes)| bytes)).unwrap();
+    assert_eq!((pack.language(), pack.languages().unwrap()), (Some("fr"), vec!["en".to_owned(), "fr".to_owned()]));
+    assert_eq!(pack.with_language("EN").unwrap().language(), Some("en"));
+    assert!(matches!(pack.with_language("de"), Err(Error::UnknownLanguage { .. })));
 }

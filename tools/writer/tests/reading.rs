@@ -58,6 +58,9 @@ fn handles_serve_all_languages_but_only_their_own_pack() {
     assert_eq!(found.unwrap().get::<&str>(&name).unwrap(), "Item 2");
     let stranger = other.table("item").unwrap();
     assert!(matches!(stranger.get(1).unwrap().unwrap().get::<&str>(&name), Err(Error::ForeignHandle { .. })));
+    let order = items.path("name").unwrap();
+    assert_eq!(english.table("item").unwrap().all().sort_desc(&order).limit(1).rows().unwrap().positions(), [3]);
+    assert!(matches!(stranger.all().sort(&order).rows(), Err(Error::ForeignHandle { .. })));
     assert!(matches!(stranger.filter(&filter).bind("a").count(), Err(Error::ForeignHandle { .. })));
 }
 

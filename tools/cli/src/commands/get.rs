@@ -24,7 +24,7 @@ pub struct Get {
 
 impl Get {
     pub fn run(self) -> Result<(), Failure> {
-        let pack = self.pack.open()?.in_language(self.options.lang.as_deref())?;
+        let pack = self.pack.open(self.options.lang.as_deref())?;
         let table = pack.table(&self.table)?;
         let key: Vec<Scalar<'_>> = self.key.iter().map(|value| Scalar::Input(value.into())).collect();
         let missing = || Failure::Other(format!("{} has no record with the key {}", self.table, self.key.join(" ")));

@@ -1,13 +1,13 @@
 use std::collections::BTreeMap;
 use std::io::Write;
 
-use lorepack::{Field, FileSizes, Kind, Table};
+use lorepack::{Field, FieldKind, FileSizes, Pack, Table};
 use lorepack_format::names::{DATA_FILE, language_file};
 use serde::Serialize;
 
 use crate::failure::Failure;
 use crate::output::{Cell, Format, Grid, printable, stdout, write_json};
-use crate::source::{Opened, PackArgument};
+use crate::source::PackArgument;
 
 /// Describe a pack's tables, languages and sizes, or one table's fields
 #[derive(clap::Args)]
@@ -63,14 +63,14 @@ struct FileInfo {
 
 impl Info {
     pub fn run(self) -> Result<(), Failure> {
-        let opened = self.pack.open()?;
+        let pack = self.pack.open(None)?;
         match &self.table {
             Some(name) => {
-                let table = TableInfo::new(opened.pack.table(name)?);
+                let table = TableInfo::new(pack.table(name)?);
                 self.print(&table, &table.heading(), &[table.grid()])
             }
             None => {
-                let pack = PackInfo::new(&opened)?;
+                let pack = PackInfo::new(&pack)?;
                 self.print(&pack, &pack.heading(), &[pack.tables_grid(), pack.files_grid()])
             }
         }
@@ -94,12 +94,12 @@ impl Info {
 }
 
 impl<'p> PackInfo<'p> {
-    fn new(opened: &'p Opened) -> lorepack::Result<Self> {
-        let (pack, languages) = (&opened.pack, opened.languages()?);
+    fn new(pack: &'p Pack) -> lorepack::Result<Self> {
+        let languages = pack.languages()?;
         let file = |name, sizes: FileSizes| FileInfo { name, bytes: sizes.total, blocks: sizes.blocks };
         let mut files = vec![file(DATA_FILE.to_owned(), pack.data_sizes()?)];
         for tag in &languages {
-            files.push(file(language_file(tag), opened.in_language(Some(tag))?.language_sizes()?));
+            files.push(file(language_file(tag), pack.with_language(tag)?.language_sizes()?));
         }
         let tables = pack.tables().map(|table| table.map(TableInfo::new)).collect::<lorepack::Result<_>>()?;
         Ok(Self { name: pack.name(), default_language: pack.default_language(), languages, tables, files })
@@ -167,9 +167,9 @@ impl<'p> FieldInfo<'p> {
     fn gather(fields: &'p [Field], prefix: &str, all: &mut Vec<Self>) {
         for field in fields {
             let name = format!("{prefix}{}", field.name());
-            let backref = if let Kind::List { backref } = field.kind() { backref.as_deref() } else { None };
+            let backref = if let FieldKind::List { backref, .. } = field.kind() { backref } else { None };
             let values = match field.innermost().kind() {
-                Kind::Enum { variants } => variants.iter().map(|variant| variant.name.as_str()).collect(),
+                FieldKind::Enum { variants, .. } => variants.iter().map(|variant| variant.name.as_str()).collect(),
                 _ => Vec::new(),
             };
             all.push(Self { name: name.clone(), ty: field.type_name(), backref, values });

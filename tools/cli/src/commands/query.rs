@@ -48,12 +48,12 @@ const HELP: &str = r#"Filters:
 
 Examples:
   lorepack query pack item 'level >= 20 and name ~ "ambre"' --sort level:desc,name
-  lorepack query pack monster 'drops[item.name ~ ?1 and quest_only = false]' --param résine --select name,drops.item.name
+  lorepack query pack monster 'drops[item.name ~ ?1 and quest_only = false]' --param résine
   lorepack query pack achievement 'rewards.items.item.name ~ "amber"' --lang en --count --explain"#;
 
 impl Query {
     pub fn run(self) -> Result<(), Failure> {
-        let pack = self.pack.open()?.in_language(self.options.lang.as_deref())?;
+        let pack = self.pack.open(self.options.lang.as_deref())?;
         let table = pack.table(&self.table)?;
         let mut query = self.filter.as_ref().map_or_else(|| table.all(), |filter| table.filter(filter));
         for value in &self.parameters {

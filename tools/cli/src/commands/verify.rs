@@ -15,11 +15,11 @@ pub struct Verify {
 
 impl Verify {
     pub fn run(self) -> Result<(), Failure> {
-        let opened = self.pack.open()?;
-        let mut outcomes = vec![(DATA_FILE.to_owned(), opened.pack.verify_data())];
-        let languages = opened.languages()?;
+        let pack = self.pack.open(None)?;
+        let mut outcomes = vec![(DATA_FILE.to_owned(), pack.verify_data())];
+        let languages = pack.languages()?;
         for tag in &languages {
-            outcomes.push((language_file(tag), opened.in_language(Some(tag)).and_then(|pack| pack.verify_language())));
+            outcomes.push((language_file(tag), pack.with_language(tag).and_then(|pack| pack.verify_language())));
         }
         for (file, outcome) in &outcomes {
             match outcome {
@@ -28,7 +28,7 @@ impl Verify {
             }
         }
         // A client may well be shipped with its own language alone.
-        let default_language = opened.pack.default_language();
+        let default_language = pack.default_language();
         if !languages.iter().any(|tag| tag == default_language) {
             messages::warning(&format!("there is no {}, the default language", language_file(default_language)));
         }

@@ -9,10 +9,11 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use super::printable;
+use crate::failure::Failure;
 
 const GAP: &str = "  ";
 /// To fit a terminal, no column is cut to less than this.
-const NARROWEST: usize = 12;
+const NARROWEST: usize = 8;
 /// A longer cell pushes the rest of its own row along, rather than widening every row.
 const WIDEST: usize = 200;
 
@@ -30,6 +31,11 @@ impl Cell {
 
     pub fn text(text: impl Into<String>) -> Self {
         Self::Text(text.into())
+    }
+
+    /// The same cell, aligned as text.
+    pub fn into_text(self) -> Self {
+        if let Self::Number(number) = self { Self::Text(number) } else { self }
     }
 
     fn shown(&self) -> Cow<'_, str> {
@@ -67,17 +73,8 @@ impl Grid {
         [&self.header].into_iter().chain(&self.rows)
     }
 
-    pub fn write_csv(&self, out: &mut impl Write) -> io::Result<()> {
-        let (mut writer, is_for_terminal) = (csv::Writer::from_writer(out), io::stdout().is_terminal());
-        for cells in self.lines() {
-            let fields = cells.iter().map(|cell| cell.for_csv(is_for_terminal).into_owned());
-            // Unwrapped, so that a closed pipe is still known for one.
-            writer.write_record(fields).map_err(|error| match error.into_kind() {
-                csv::ErrorKind::Io(error) => error,
-                other => io::Error::other(format!("{other:?}")),
-            })?;
-        }
-        writer.flush()
+    pub fn write_csv(&self, out: &mut impl Write) -> Result<(), Failure> {
+        write_csv(out, self.lines().cloned().map(Ok))
     }
 
     /// On a terminal, the widest columns are cut to fit it. Anywhere else, nothing is.
@@ -120,6 +117,20 @@ impl Grid {
         }
         Ok(())
     }
+}
+
+/// Writes each line as it comes, so that a whole table is never in memory.
+pub fn write_csv(out: &mut impl Write, lines: impl Iterator<Item = Result<Vec<Cell>, Failure>>) -> Result<(), Failure> {
+    let (mut writer, is_for_terminal) = (csv::Writer::from_writer(out), io::stdout().is_terminal());
+    for cells in lines {
+        let fields: Vec<String> = cells?.iter().map(|cell| cell.for_csv(is_for_terminal).into_owned()).collect();
+        // Unwrapped, so that a closed pipe is still known for one.
+        writer.write_record(fields).map_err(|error| match error.into_kind() {
+            csv::ErrorKind::Io(error) => error,
+            other => io::Error::other(format!("{other:?}")),
+        })?;
+    }
+    Ok(writer.flush()?)
 }
 
 fn has_colour() -> bool {

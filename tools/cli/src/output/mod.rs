@@ -8,7 +8,7 @@ mod records;
 use std::borrow::Cow;
 use std::io::{self, BufWriter, StdoutLock};
 
-pub use grid::{Cell, Grid};
+pub use grid::{Cell, Grid, write_csv};
 pub use json::write_json;
 pub use records::{RecordOptions, Shape};
 

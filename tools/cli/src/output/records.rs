@@ -1,11 +1,13 @@
 //! Records, whole or by selected paths, in each format.
 
+use std::collections::HashSet;
 use std::io::Write;
 
 use lorepack::{Field, Path, Record, Selection, Table, Value};
+use lorepack_format::names::POSITION;
 use serde::{Serialize, Serializer};
 
-use super::{Cell, Format, Grid, stdout, write_json};
+use super::{Cell, Format, Grid, stdout, write_csv, write_json};
 use crate::failure::Failure;
 
 #[derive(clap::Args)]
@@ -47,46 +49,57 @@ impl RecordOptions {
         records: impl Iterator<Item = lorepack::Result<Record<'p>>>,
         shape: Shape,
     ) -> Result<(), Failure> {
-        let paths: Vec<Path> = self.select.iter().map(|path| table.path(path.trim())).collect::<Result<_, _>>()?;
-        let names: Vec<&str> = match paths.as_slice() {
-            [] => table.fields().iter().map(Field::name).collect(),
-            paths => paths.iter().map(Path::as_str).collect(),
-        };
+        let names = self.columns(table);
+        let paths: Vec<Path> = names.iter().map(|name| table.path(name)).collect::<Result<_, _>>()?;
         let lines = records.map(|record| {
             let record = record?;
-            let values: lorepack::Result<_> = match paths.as_slice() {
-                [] => record.entries().map(|entry| entry.map(|(_, value)| Selection::One(value))).collect(),
-                paths => paths.iter().map(|path| record.select(path)).collect(),
-            };
-            Ok(Line { names: &names, values: values? })
+            Ok(Line { names: &names, values: paths.iter().map(|path| record.select(path)).collect::<Result<_, _>>()? })
         });
+        let cells = |line: Result<Line<'_>, Failure>| line?.values.iter().map(cell).collect::<Result<Vec<_>, _>>();
 
         let mut out = stdout();
         match (self.format, shape) {
             (Format::Json, Shape::Many) => write_json_array(&mut out, lines)?,
-            (Format::Json | Format::Jsonl, _) => {
-                lines.into_iter().try_for_each(|line| Ok::<_, Failure>(writeln!(out, "{}", to_json(&line?)?)?))?;
+            (Format::Json | Format::Jsonl, _) => write_json_lines(&mut out, lines)?,
+            (Format::Csv, _) => {
+                let header = names.iter().copied().map(Cell::text).collect();
+                write_csv(&mut out, [Ok(header)].into_iter().chain(lines.map(cells)))?;
+            }
+            (Format::Table, Shape::Many) => {
+                Grid::new(names.iter().copied(), lines.map(cells).collect::<Result<_, _>>()?).write_table(&mut out)?;
             }
             (Format::Table, Shape::One) => {
-                let cells = cells(lines)?.into_iter().flatten().map(|cell| match cell {
-                    Cell::Number(number) => Cell::Text(number),
-                    other => other,
-                });
-                let rows = names.iter().zip(cells).map(|(name, cell)| vec![Cell::text(*name), cell]).collect();
+                let values = lines.map(cells).next().transpose()?.into_iter().flatten().map(Cell::into_text);
+                let rows = names.iter().zip(values).map(|(name, value)| vec![Cell::text(*name), value]).collect();
                 Grid::new(["field", "value"], rows).write_uncut_table(&mut out)?;
             }
-            (Format::Table, Shape::Many) => Grid::new(names.iter().copied(), cells(lines)?).write_table(&mut out)?,
-            (Format::Csv, _) => Grid::new(names.iter().copied(), cells(lines)?).write_csv(&mut out)?,
         }
         Ok(out.flush()?)
     }
+
+    /// The paths to print, each once. People are also shown a key that is not a field.
+    fn columns<'a>(&'a self, table: Table<'a>) -> Vec<&'a str> {
+        let key = table.key_fields().iter().map(Field::name);
+        let position = key.filter(|name| *name == POSITION && self.format == Format::Table);
+        let mut names: Vec<&str> = match self.select.as_slice() {
+            [] => position.chain(table.fields().iter().map(Field::name)).collect(),
+            paths => paths.iter().map(|path| path.trim()).collect(),
+        };
+        let mut seen = HashSet::new();
+        names.retain(|name| seen.insert(*name));
+        names
+    }
 }
 
-/// Whole or not at all, so that damage in a pack never leaves half a record in the output.
-fn to_json(value: &impl Serialize) -> Result<String, Failure> {
-    let mut bytes = Vec::new();
-    write_json(&mut bytes, value)?;
-    Ok(String::from_utf8(bytes).expect("JSON is UTF-8"))
+fn write_json_lines<'a>(
+    out: &mut impl Write,
+    lines: impl Iterator<Item = Result<Line<'a>, Failure>>,
+) -> Result<(), Failure> {
+    for line in lines {
+        write_json(out, &line?)?;
+        writeln!(out)?;
+    }
+    Ok(())
 }
 
 fn write_json_array<'a>(
@@ -95,13 +108,17 @@ fn write_json_array<'a>(
 ) -> Result<(), Failure> {
     let mut is_empty = true;
     for line in lines {
-        write!(out, "{}\n  {}", if std::mem::take(&mut is_empty) { '[' } else { ',' }, to_json(&line?)?)?;
+        let line = line?;
+        write!(out, "{}\n  ", if std::mem::take(&mut is_empty) { '[' } else { ',' })?;
+        write_json(out, &line)?;
     }
     Ok(writeln!(out, "{}", if is_empty { "[]" } else { "\n]" })?)
 }
 
-fn cells<'a>(lines: impl Iterator<Item = Result<Line<'a>, Failure>>) -> Result<Vec<Vec<Cell>>, Failure> {
-    lines.map(|line| line?.values.iter().map(cell).collect()).collect()
+fn to_json(value: &impl Serialize) -> Result<String, Failure> {
+    let mut bytes = Vec::new();
+    write_json(&mut bytes, value)?;
+    Ok(String::from_utf8(bytes).expect("JSON is UTF-8"))
 }
 
 /// Scalars as they are, and lists and structs as JSON.

@@ -163,6 +163,7 @@ fn check_settings_suit_type(spec: &FieldSpec, schema: &Schema, settings: &mut Se
     let is_number = matches!(innermost, Type::Int(_) | Type::F32 | Type::F64);
     settings.only_if("min", is_number, "a number field");
     settings.only_if("max", is_number, "a number field");
+    settings.only_if("max", spec.checks.has_room(), "to be at least `min`");
     settings.only_if("pattern", matches!(innermost, Type::String | Type::Text), "a string or a text");
     let is_struct = matches!(innermost, Type::Named(name) if schema.find_enum(name).is_none());
     settings.only_if("unique", !is_struct, "a field of the struct, not the struct itself");

@@ -5,19 +5,20 @@ mod settings;
 mod source;
 mod table;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 pub(crate) use field::{FieldSpec, Join, LANGUAGE_MARK};
 use lorepack_writer::{Enum, Language, Markup, Schema, Struct, Subject, Variant};
 use settings::{Settings, string};
-pub(crate) use source::{Format, SourceSpec};
+pub(crate) use source::{Condition, Format, SourceSpec};
 pub(crate) use table::{Duplicates, TableSpec};
 
 use crate::files::Place;
 use crate::node::{Found, Member, Node, Raw};
 use crate::report::Report;
 use crate::source::{SyntaxError, toml};
+use crate::typing::EnumSpec;
 
 pub(crate) struct Manifest {
     pub place: Place,
@@ -26,8 +27,7 @@ pub(crate) struct Manifest {
     pub schema: Schema,
     /// For each of the schema's languages, what the sources call it.
     pub codes: Vec<Code>,
-    /// The enums whose values a source may also give by number.
-    pub numbered_enums: HashSet<String>,
+    pub enums: HashMap<String, EnumSpec>,
     pub structs: HashMap<String, Vec<FieldSpec>>,
     /// In the schema's order.
     pub tables: Vec<TableSpec>,
@@ -47,7 +47,7 @@ impl Manifest {
             folder: path.parent().unwrap_or(path).to_owned(),
             schema: Schema::new("", "und"),
             codes: Vec::new(),
-            numbered_enums: HashSet::new(),
+            enums: HashMap::new(),
             structs: HashMap::new(),
             tables: Vec::new(),
         };
@@ -116,14 +116,15 @@ impl Manifest {
         match &value.raw {
             Raw::Array(names) => names.iter().zip(0..).for_each(|(it, at)| add(it, string(it).zip(Some(at)), "a name")),
             Raw::Object(members) => {
-                self.numbered_enums.insert(name.to_string());
                 for Member { name, value, .. } in members {
                     add(value, Some(&**name).zip(value.text().and_then(|number| number.parse().ok())), "an integer");
                 }
             }
             _ => add(value, None, "a list of names, or a table of name = number"),
         }
-        self.schema.enums.push(Enum { name: name.to_string(), variants });
+        let def = Enum { name: name.to_string(), variants };
+        self.enums.insert(name.to_string(), EnumSpec::new(&def, matches!(value.raw, Raw::Object(_))));
+        self.schema.enums.push(def);
     }
 }
 

@@ -42,13 +42,21 @@ pub(crate) struct SourceSpec {
     pub encoding: &'static Encoding,
     /// The path to the rows in a document.
     pub rows: Option<String>,
-    /// A row is kept if each path has one of its values.
-    pub conditions: Vec<(String, Vec<Node>)>,
+    /// A row is kept if it meets them all.
+    pub conditions: Vec<Condition>,
     /// The line of a sheet's header, from 1.
     pub header: Option<usize>,
     pub comment: Option<String>,
     pub delimiter: Option<u8>,
     pub decimal: Option<char>,
+}
+
+/// One member of `where`: the path must have one of the values.
+#[derive(Clone)]
+pub(crate) struct Condition {
+    pub path: String,
+    pub place: Place,
+    pub allowed: Vec<Node>,
 }
 
 /// Reads the setting `source`, which is one source or a list of them.
@@ -68,6 +76,7 @@ fn read(settings: &mut Settings<'_, '_>) -> SourceSpec {
     let line_number = |node: &Node| node.text()?.parse().ok().filter(|&line| line >= 1);
     let delimiter = |node| match string(node)?.as_bytes() {
         [byte] if !b"\"\r\n".contains(byte) => Some(*byte),
+        br"\t" => Some(b'\t'),
         _ => None,
     };
     let comment = |node| string(node).filter(|mark| !mark.is_empty()).map(str::to_owned);
@@ -77,13 +86,17 @@ fn read(settings: &mut Settings<'_, '_>) -> SourceSpec {
         for value in allowed.iter().filter(|value| value.text().is_none()) {
             settings.error(value.place, format!("found {value} in `where`, expected a value; quote a dotted path"));
         }
-        conditions.push((condition.name.to_string(), allowed.to_vec()));
+        conditions.push(Condition {
+            path: condition.name.to_string(),
+            place: condition.name_place,
+            allowed: allowed.to_vec(),
+        });
     }
     SourceSpec {
         place: settings.place,
         path: settings.string("path").unwrap_or_default(),
         format: settings.choice("format", &Format::BY_NAME),
-        encoding: (settings.value("encoding", "an encoding such as \"windows-1252\"", encoding))
+        encoding: (settings.value("encoding", "an encoding such as \"windows-1252\" or \"shift_jis\"", encoding))
             .unwrap_or(encoding_rs::UTF_8),
         rows: settings.string("rows"),
         conditions,

@@ -1,49 +1,46 @@
 //! Finds the rows in a document.
 
-use lorepack_format::names::suggest;
+use lorepack_format::spelling::suggest;
 
-use super::SyntaxError;
+use super::{Row, SyntaxError};
 use crate::node::{Found, Member, Node, Raw};
-
-/// A row, after its name if it is an object's member.
-pub(super) type NamedRow = (Option<Box<Node>>, Node);
+use crate::report::Report;
 
 /// The rows at `path`. Without one, they are the top-level array, or the top-level object is the only row.
-pub(super) fn rows(
-    document: Result<Node, SyntaxError>,
-    path: Option<&str>,
-    errors: &mut Vec<SyntaxError>,
-) -> Vec<NamedRow> {
+pub(super) fn rows(document: Result<Node, SyntaxError>, path: Option<&str>, report: &mut Report) -> Vec<Row> {
     let found = document.and_then(|document| match path {
         None | Some(".") => Ok(document),
         Some(path) => descend(&document, path).cloned(),
     });
-    let rows = match found {
-        Ok(Node { raw: Raw::Array(elements), .. }) => elements.into_iter().map(|row| (None, row)).collect(),
+    let mut rows = match found {
+        Ok(Node { raw: Raw::Array(elements), .. }) => elements.into_iter().map(Row::new).collect(),
         Ok(Node { raw: Raw::Object(members), .. }) if path.is_some() => members.into_iter().map(named).collect(),
-        Ok(row) => vec![(None, row)],
+        Ok(row) => vec![Row::new(row)],
         Err(error) => {
-            errors.push(error);
+            report.syntax_error(error);
             Vec::new()
         }
     };
-    let is_blank = |(name, row): &NamedRow| match &row.raw {
-        Raw::Null => name.is_none(),
-        Raw::Object(members) => name.is_none() && members.is_empty(),
-        _ => false,
-    };
-    let mut is_object = |(_, row): &NamedRow| {
-        let is_object = matches!(row.raw, Raw::Object(_));
-        if !is_object {
-            errors.push(SyntaxError(row.place, format!("found {row}, expected a row: an object of fields")));
-        }
-        is_object
-    };
-    rows.into_iter().filter(|row| !is_blank(row) && is_object(row)).collect()
+    for Row { node, .. } in rows.extract_if(.., |row| !matches!(row.node.raw, Raw::Object(_)) && !is_placeholder(row)) {
+        report.error(node.place, format!("found {node}, expected a row: an object of fields"));
+    }
+    rows
 }
 
-fn named(member: Member) -> NamedRow {
-    (Some(Box::new(Node { place: member.name_place, raw: Raw::String(member.name) })), member.value)
+/// Whether the row is a `null` or a `{}` that only keeps the others at their positions in an array.
+pub(super) fn is_placeholder(row: &Row) -> bool {
+    match &row.node.raw {
+        Raw::Null => row.name.is_none(),
+        Raw::Object(members) => row.name.is_none() && members.is_empty(),
+        _ => false,
+    }
+}
+
+fn named(member: Member) -> Row {
+    Row {
+        name: Some(Box::new(Node { place: member.name_place, raw: Raw::String(member.name) })),
+        ..Row::new(member.value)
+    }
 }
 
 fn descend<'a>(document: &'a Node, path: &str) -> Result<&'a Node, SyntaxError> {

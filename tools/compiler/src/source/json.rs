@@ -5,7 +5,7 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
 
 use super::SyntaxError;
-use crate::files::Place;
+use crate::files::{Place, Text};
 use crate::node::{Member, Node, Raw};
 
 const OPTIONS: ParseOptions = ParseOptions {
@@ -27,10 +27,29 @@ pub(crate) fn parse(text: &str, start: Place) -> Result<Node, SyntaxError> {
     parse_if_any(text, start)?.ok_or_else(|| SyntaxError(start, "found an empty file, expected JSON".to_owned()))
 }
 
-/// Parses each line that is not blank.
-pub(super) fn parse_lines(text: &str, start: Place) -> impl Iterator<Item = Result<Node, SyntaxError>> {
-    let mut next = start;
-    text.split(['\n', '\r']).filter_map(move |line| {
+pub(super) fn parse_file(text: &Text) -> Result<Node, SyntaxError> {
+    parse(&text.content, text.start).map_err(|SyntaxError(place, problem)| {
+        let is_lines = lines(text).take(2).filter(Result::is_ok).count() == 2;
+        SyntaxError(
+            place,
+            if is_lines { problem + "; for one value a line, set `format = \"jsonl\"`" } else { problem },
+        )
+    })
+}
+
+/// Parses each line that is not blank. Indented JSON would fail on most of its lines, so it is read as the one
+/// document that it is.
+pub(super) fn parse_lines(text: &Text) -> Box<dyn Iterator<Item = Result<Node, SyntaxError>> + '_> {
+    let starts_badly = lines(text).next().is_some_and(|first| first.is_err());
+    match starts_badly.then(|| parse(&text.content, text.start)) {
+        Some(Ok(document)) => Box::new([Ok(document)].into_iter()),
+        _ => Box::new(lines(text)),
+    }
+}
+
+fn lines(text: &Text) -> impl Iterator<Item = Result<Node, SyntaxError>> {
+    let mut next = text.start;
+    text.content.split(['\n', '\r']).filter_map(move |line| {
         let start = next;
         next = start.plus(line.len() + 1);
         parse_if_any(line, start).transpose()

@@ -1,136 +1,90 @@
-//! Turns a sheet's records into rows. The manifest names the columns, so nothing is guessed: the header is the row
-//! that has them, and the delimiter is the one under which it does.
+//! Turns the records below a sheet's header into rows, and catches those that would be misread.
 
 use std::rc::Rc;
 
-use foldhash::{HashMap, HashSet};
-
-use super::SyntaxError;
-use super::delimited::Records;
-use crate::files::{Place, Text};
+use super::delimited::Record;
+use super::{Row, header};
+use crate::files::Text;
 use crate::manifest::{Format, SourceSpec};
 use crate::node::{Header, Node, Raw};
-use crate::report::quoted;
-
-/// How many rows are searched for the header.
-const HEADER_SEARCH_ROWS: usize = 100;
+use crate::report::Report;
 
 pub(super) fn rows(
     source: &SourceSpec,
     text: &Text,
     format: Format,
     wanted: &[String],
-    errors: &mut Vec<SyntaxError>,
-) -> Vec<Node> {
-    let mut rows = Vec::new();
-    let read = find_header(source, text, format, wanted).and_then(|(delimiter, position)| {
-        let mut records = Records::new(text, delimiter).skip(position);
-        let header = Rc::new(read_header(&records.next().transpose()?.unwrap_or_default(), wanted)?);
-        records.try_for_each(|cells| {
-            match into_row(cells?, &header, source, delimiter) {
-                Ok(row) => rows.extend(row),
-                Err(error) => errors.push(error),
-            }
-            Ok(())
-        })
-    });
-    errors.extend(read.err());
-    rows
+    report: &mut Report,
+) -> Vec<Row> {
+    let Ok((header, mut records)) = header::find(source, text, format, wanted).map_err(|it| report.syntax_error(it))
+    else {
+        return Vec::new();
+    };
+    records.comment = source.comment.as_deref();
+    let sheet = Sheet { header: Rc::new(header), delimiter: records.delimiter, comment: records.comment };
+    let read = |record: Result<Record<'_>, _>| sheet.row(record.map_err(|it| report.syntax_error(it)).ok()?, report);
+    records.filter_map(read).collect()
 }
 
-fn text_of(cell: &Node) -> &str {
-    cell.text().unwrap_or_default()
+struct Sheet<'a> {
+    header: Rc<Header>,
+    delimiter: char,
+    comment: Option<&'a str>,
 }
 
-fn is_blank(cell: &Node) -> bool {
-    text_of(cell).trim().is_empty()
-}
-
-/// A column's name without what does not set it apart.
-fn loosely(name: &str) -> String {
-    name.trim().to_lowercase()
-}
-
-/// The delimiter, and the position of the header among the records.
-fn find_header(
-    source: &SourceSpec,
-    text: &Text,
-    format: Format,
-    wanted: &[String],
-) -> Result<(u8, usize), SyntaxError> {
-    let usual = if format == Format::Tsv { *b"\t,;|" } else { *b",;\t|" };
-    let names: HashSet<String> = wanted.iter().map(|name| loosely(name)).collect();
-    let line_start = |line: usize| text.content.split_inclusive('\n').take(line - 1).map(str::len).sum();
-    let earliest: Place = text.start.plus(source.header.map_or(0, line_start));
-    let searched = if source.header.is_some() { 1 } else { HEADER_SEARCH_ROWS };
-
-    let mut best: Option<(usize, u8, usize, Vec<Node>)> = None;
-    for delimiter in source.delimiter.as_ref().map_or(&usual[..], std::slice::from_ref) {
-        let records = Records::new(text, *delimiter).map_while(Result::ok).enumerate();
-        let candidates = records.filter(|(_, cells)| cells[0].place >= earliest && !cells.iter().all(is_blank));
-        for (position, cells) in candidates.take(searched) {
-            let named: HashSet<String> = cells.iter().map(|cell| loosely(text_of(cell))).collect();
-            let score = named.intersection(&names).count();
-            if best.as_ref().is_none_or(|(best_score, ..)| score > *best_score) {
-                best = Some((score, *delimiter, position, cells));
-            }
+impl Sheet<'_> {
+    /// Gives `None` for a record that is not a row.
+    fn row(&self, record: Record<'_>, report: &mut Report) -> Option<Row> {
+        let (names, place) = (&self.header.names, record.cells[0].place);
+        if self.has_swallowed_rows(&record) {
+            let problem =
+                "a quote makes one row of lines that each look like one; if they are, write the quote as \"\"\"\"";
+            // Prose can have a comma on each of its lines, but hardly the right number of tabs or semicolons.
+            if self.delimiter == ',' { report.warning(place, problem) } else { report.error(place, problem) }
         }
-    }
-    let expected = || format!("expected a header with the columns {}", wanted.join(", "));
-    match best {
-        Some((0, _, _, cells)) if !wanted.is_empty() => {
-            let found = quoted(&cells.iter().map(text_of).collect::<Vec<_>>().join(", "));
-            Err(SyntaxError(cells[0].place, format!("found {found}, {}", expected())))
+        if record.is_blank() || self.comment.is_some_and(|mark| record.cells[0].cell_text().starts_with(mark)) {
+            return None;
         }
-        Some((_, delimiter, position, _)) => Ok((delimiter, position)),
-        None => Err(Records::new(text, source.delimiter.unwrap_or(usual[0]))
-            .find_map(Result::err)
-            .unwrap_or_else(|| SyntaxError(earliest, format!("found no rows, {}", expected())))),
+        if names.len() > 1 && record.cells.iter().map(|cell| cell.cell_text().trim()).eq(names.iter().map(|it| &**it)) {
+            report.warning(place, "this row repeats the header, and is skipped");
+            return None;
+        }
+        if let Some(extra) = self.overflow(&record) {
+            let advice = format!("a cell that holds {:?} needs quotes", self.delimiter);
+            report.error(extra.place, format!("found {extra} past the header's last column; {advice}"));
+            return None;
+        }
+        if record.ends_abruptly && record.cells.len() < self.named_width() {
+            report.warning(place, "the file ends in the middle of this row; was it cut short?");
+        }
+        let cells = record.cells.into_iter().take(names.len()).collect();
+        let node = Node { place, raw: Raw::Row(Rc::clone(&self.header), cells) };
+        Some(Row { has_semicolons: self.delimiter == ';', ..Row::new(node) })
     }
-}
 
-fn read_header(cells: &[Node], wanted: &[String]) -> Result<Header, SyntaxError> {
-    let mut by_name: HashMap<String, Vec<usize>> = HashMap::default();
-    for (column, cell) in cells.iter().enumerate() {
-        by_name.entry(loosely(text_of(cell))).or_default().push(column);
+    fn named_width(&self) -> usize {
+        self.header.names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1)
     }
-    let mut columns = HashMap::default();
-    for name in wanted {
-        let alike = by_name.get(&loosely(name)).map_or(&[][..], Vec::as_slice);
-        let is_spelt = |column: usize, name: &str| text_of(&cells[column]).trim() == name;
-        let mut named: Vec<usize> = alike.iter().copied().filter(|&column| is_spelt(column, name)).collect();
-        if named.is_empty() {
-            // Another case will do, unless that spelling is another field's.
-            named.extend(alike.iter().filter(|&&column| !wanted.iter().any(|other| is_spelt(column, other))));
-        }
-        match named[..] {
-            // Spreadsheets pad a header with nameless columns.
-            [_, second, ..] if !name.is_empty() => {
-                return Err(SyntaxError(cells[second].place, format!("found a second column `{name}`, expected one")));
-            }
-            [column, ..] => drop(columns.insert(name.clone(), column)),
-            [] => {}
-        }
-    }
-    Ok(Header { names: cells.iter().map(|cell| text_of(cell).into()).collect(), columns })
-}
 
-/// Gives `None` for a blank row or a comment.
-fn into_row(
-    mut cells: Vec<Node>,
-    header: &Rc<Header>,
-    source: &SourceSpec,
-    delimiter: u8,
-) -> Result<Option<Node>, SyntaxError> {
-    let is_comment = source.comment.as_ref().is_some_and(|mark| text_of(&cells[0]).starts_with(mark));
-    if is_comment || cells.iter().all(is_blank) {
-        return Ok(None);
+    /// What a stray delimiter pushed out of place. Notes in nameless columns do not make a row longer than the header.
+    fn overflow<'r>(&self, record: &'r Record<'_>) -> Option<&'r Node> {
+        let is_too_long = record.cells.len() > self.header.names.len();
+        record.cells.iter().skip(self.named_width()).find(|cell| is_too_long && !cell.is_blank_cell())
     }
-    let width = header.names.len();
-    if let Some(extra) = cells.iter().skip(width).find(|cell| !is_blank(cell)) {
-        let advice = format!("a cell that holds {:?} needs quotes", char::from(delimiter));
-        return Err(SyntaxError(extra.place, format!("found {extra} past the header's {width} columns; {advice}")));
+
+    /// Two stray quotes, as in `"Run!` and `9"`, are valid CSV for one cell that holds all the rows between them.
+    fn has_swallowed_rows(&self, record: &Record<'_>) -> bool {
+        let width = self.header.names.len();
+        if width < 2 || !record.written.contains(['\r', '\n']) {
+            return false;
+        }
+        let is_comment = self.comment.is_some_and(|mark| record.written.starts_with(mark));
+        let lines = record.written.split(['\r', '\n']).filter(|line| !line.is_empty()).skip(is_comment.into());
+        // Rows start alike, with a number or an identifier, where a line of prose starts with words.
+        let mut outlines = lines.map(|line| {
+            let first_cell = line.split(self.delimiter).next().unwrap_or_default().trim();
+            (line.split(self.delimiter).count(), first_cell.parse::<i64>().is_ok(), first_cell.contains(' '))
+        });
+        outlines.next().is_some_and(|first| first.0 == width && outlines.all(|outline| outline == first))
     }
-    cells.truncate(width);
-    Ok(Some(Node { place: cells[0].place, raw: Raw::Row(Rc::clone(header), cells.into()) }))
 }

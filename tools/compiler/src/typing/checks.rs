@@ -26,6 +26,14 @@ impl Checks {
         number.to_integer().map(Value::Int).or_else(|| number.to_float().map(Value::Float))
     }
 
+    /// Whether any number lies between `min` and `max`.
+    pub fn has_room(&self) -> bool {
+        self.min
+            .as_ref()
+            .zip(self.max.as_ref())
+            .is_none_or(|(min, max)| compare(min, max, false) != Some(Ordering::Greater))
+    }
+
     /// What was expected, if `value` fails a check that looks at it alone.
     pub(super) fn objection(&self, value: &Value, is_f32: bool) -> Option<String> {
         let is_beyond = |bound: &&Value, side| compare(value, bound, is_f32) == Some(side);

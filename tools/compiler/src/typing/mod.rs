@@ -4,6 +4,9 @@
 
 mod checks;
 mod join;
+mod joined;
+mod list;
+mod marks;
 mod number;
 mod plan;
 mod scalar;
@@ -12,21 +15,20 @@ mod structure;
 mod text;
 mod value;
 
-use std::collections::BTreeMap;
-
 pub(crate) use checks::{Checks, Identity};
 use foldhash::HashMap;
 use lorepack_writer::{Type, Value};
-use number::Mark;
+use marks::Marks;
 use plan::Content;
 pub(crate) use plan::FieldPlan;
-pub(crate) use scalar::same_scalar;
+pub(crate) use scalar::{EnumSpec, same_scalar};
 pub(crate) use scope::Scope;
 
 use crate::files::Place;
 use crate::manifest::Manifest;
 use crate::node::{Found, Node};
 use crate::report::Report;
+use crate::source::Row;
 
 /// The keys of a table's records, each with the position of its row.
 pub(crate) struct Keys {
@@ -44,15 +46,7 @@ pub(crate) struct Reader<'a> {
     last_resort: Vec<usize>,
     /// By language, whether any text in it was found.
     has_texts: Vec<bool>,
-    /// By file.
-    marks: BTreeMap<u32, Marks>,
-}
-
-/// A file's first number with a decimal comma, and its first with a doubtful point, with the error that this would be.
-#[derive(Default)]
-struct Marks {
-    comma: Option<Place>,
-    point: Option<(Place, String)>,
+    marks: Marks,
 }
 
 impl<'a> Reader<'a> {
@@ -64,7 +58,7 @@ impl<'a> Reader<'a> {
             keys,
             last_resort,
             has_texts: vec![false; manifest.codes.len()],
-            marks: BTreeMap::new(),
+            marks: Marks::default(),
         }
     }
 
@@ -72,6 +66,7 @@ impl<'a> Reader<'a> {
     pub fn field(&mut self, plan: &FieldPlan<'_>, ty: &Type, scope: Scope<'_>) -> Option<Value> {
         if let Some(paths) = &plan.translated_paths {
             let found: Vec<_> = paths.iter().map(|paths| self.find(plan, paths, scope)).collect();
+            plan.note_languages(paths.iter().map(|paths| !matches!(scope.find(paths), Found::Absent)));
             let place = found[self.last_resort[0]].map_or(scope.node.place, |(_, place)| place);
             let nodes: Option<Vec<_>> = found.into_iter().map(|found| Some(found?.0)).collect();
             return self.translations(plan, ty, &nodes?, place, scope);
@@ -89,7 +84,7 @@ impl<'a> Reader<'a> {
     /// Reads the defaults of a field and its members, so that a wrong one shows even if no row needs it.
     pub fn check_defaults(&mut self, plan: &FieldPlan<'_>) {
         if let Some(default) = &plan.spec.default {
-            let row = crate::source::Row { node: default.clone(), name: None, decimal: None };
+            let row = Row::new(default.clone());
             let (trial, has_texts) =
                 (FieldPlan::new(plan.spec, plan.parent_label(), self.manifest), self.has_texts.clone());
             self.value(&trial, &plan.spec.ty, default, Scope::new(&row, None));
@@ -100,15 +95,11 @@ impl<'a> Reader<'a> {
 
     /// Reports what only shows once every table is read.
     pub fn conclude(self) {
-        for Marks { comma, point } in self.marks.into_values() {
-            if let (Some(comma), Some((point, message))) = (comma, point) {
-                self.report.conflict(point, message, comma, "the same file has a decimal comma");
-            }
-        }
+        self.marks.conclude(self.report);
         let languages = self.manifest.schema.languages.iter().zip(&self.manifest.codes).zip(&self.has_texts);
         for ((language, code), _) in languages.filter(|(_, has_texts)| !**has_texts) {
             if language.fallback.is_none() && self.has_texts.contains(&true) {
-                let advice = "correct its `code`, or give it a `fallback` until it is translated";
+                let advice = "check its `code` and that `from` has {lang}, or give it a `fallback` for now";
                 let message = format!("language {}: found no text under `{}`; {advice}", language.tag, code.code);
                 self.report.error(code.place, message);
             }
@@ -146,18 +137,6 @@ impl<'a> Reader<'a> {
     fn mismatch<T>(&mut self, plan: &FieldPlan<'_>, node: &Node, expected: &str) -> Option<T> {
         self.report.error(node.place, mismatch_message(plan, node, expected));
         None
-    }
-
-    /// `1.250` is taken as a decimal, unless the same file turns out to write `0,5`.
-    fn note_mark(&mut self, plan: &FieldPlan<'_>, node: &Node, mark: Mark) {
-        if mark != Mark::Unremarkable {
-            let Marks { comma, point } = self.marks.entry(node.place.file()).or_default();
-            if mark == Mark::DecimalComma {
-                comma.get_or_insert(node.place);
-            } else {
-                point.get_or_insert_with(|| (node.place, mismatch_message(plan, node, scalar::AMBIGUOUS)));
-            }
-        }
     }
 }
 

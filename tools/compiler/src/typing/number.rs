@@ -9,7 +9,9 @@ pub(super) struct Number {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mark {
-    Unremarkable,
+    None,
+    /// It can only be read with a decimal point, as `0.5`.
+    DecimalPoint,
     /// It can only be read with a decimal comma, as `0,5`.
     DecimalComma,
     /// Its point was taken as decimal, but could group thousands, as in `1.250`.
@@ -30,7 +32,7 @@ impl Number {
     pub fn from_literal(text: &str) -> Result<Self, Refusal> {
         let is_plain = text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte));
         let is_number = is_plain && text.parse::<f64>().is_ok();
-        is_number.then(|| Self { plain: text.to_owned(), mark: Mark::Unremarkable }).ok_or(Refusal::NotANumber)
+        is_number.then(|| Self { plain: text.to_owned(), mark: Mark::None }).ok_or(Refusal::NotANumber)
     }
 
     /// Reads a number that a person or a spreadsheet wrote. `decimal` is the mark that its source declares.
@@ -39,7 +41,7 @@ impl Number {
         let text = text.trim().trim_start_matches('\'').replace('−', "-");
         let (sign, unsigned) = text.split_at(usize::from(text.starts_with(['-', '+'])));
         let (point, mark) = match decimal {
-            Some(point) => (point, Mark::Unremarkable),
+            Some(point) => (point, Mark::None),
             None => infer_point(unsigned)?,
         };
         let (whole, fraction) = unsigned.split_once(point).map_or((unsigned, None), |(a, b)| (a, Some(b)));
@@ -86,14 +88,14 @@ fn is_grouped(whole: &str, is_grouping: impl Fn(char) -> bool) -> bool {
 /// The decimal mark of an unsigned number, as far as its own spelling tells.
 fn infer_point(text: &str) -> Result<(char, Mark), Refusal> {
     let is_mark = |character: char| matches!(character, '.' | ',');
-    let Some(last) = text.chars().rfind(|&character| is_mark(character)) else { return Ok(('.', Mark::Unremarkable)) };
+    let Some(last) = text.chars().rfind(|&character| is_mark(character)) else { return Ok(('.', Mark::None)) };
     let is_repeated = text.matches(last).count() > 1;
     let could_group = text.matches(is_mark).count() == 1 && is_grouped(text, is_mark);
     Ok(match last {
         ',' if could_group => return Err(Refusal::Ambiguous),
         '.' if could_group => ('.', Mark::DoubtfulPoint),
         _ if (last == ',') != is_repeated => (',', Mark::DecimalComma),
-        _ => ('.', Mark::Unremarkable),
+        _ => ('.', Mark::DecimalPoint),
     })
 }
 

@@ -3,16 +3,17 @@
 use std::cell::RefCell;
 
 use foldhash::HashMap;
-use lorepack_format::names::{POSITION, suggest};
+use lorepack_format::names::POSITION;
+use lorepack_format::spelling::suggest;
 use lorepack_writer::Type;
 
 use super::checks::Identity;
 use super::scalar::ScalarType;
-use super::scope::ROW_NAME;
 use crate::Severity;
 use crate::files::Place;
 use crate::manifest::{FieldSpec, LANGUAGE_MARK, Manifest};
 use crate::report::Report;
+use crate::source::ROW_NAME;
 
 /// One place where a field is read. A struct's field has a plan for each use of the struct.
 pub(crate) struct FieldPlan<'m> {
@@ -37,6 +38,8 @@ pub(super) enum Content<'m> {
 pub(super) struct Tally {
     /// Whether any row has the field's column or member, even an empty one.
     pub is_supplied: bool,
+    /// Likewise for each language, if its paths have `{lang}`.
+    pub languages_supplied: Vec<bool>,
     /// The first row that lacks it, and what that row has instead.
     pub first_absence: Option<(Place, Vec<String>)>,
     /// Where a value was needed and there was none. If no row has any, one message stands for all.
@@ -81,7 +84,19 @@ impl<'m> FieldPlan<'m> {
 
     /// Whether it is a struct that reads a joined row as a whole.
     pub(super) fn reads_whole_row(&self) -> bool {
-        matches!(self.content, Content::Struct(_)) && self.spec.join.is_some() && self.spec.from.is_none()
+        let row_type = if let Type::List(element) = self.spec.ty.required() { element } else { &self.spec.ty };
+        let is_struct = matches!((row_type.required(), &self.content), (Type::Named(_), Content::Struct(_)));
+        is_struct && self.spec.join.is_some() && self.spec.from.is_none()
+    }
+
+    pub(super) fn holds_text(&self) -> bool {
+        matches!(self.content, Content::Text | Content::Scalar(ScalarType::String))
+    }
+
+    pub(super) fn note_languages(&self, supplied: impl ExactSizeIterator<Item = bool>) {
+        let so_far = &mut self.tally.borrow_mut().languages_supplied;
+        so_far.resize(supplied.len(), false);
+        so_far.iter_mut().zip(supplied).for_each(|(so_far, is_supplied)| *so_far |= is_supplied);
     }
 
     fn own_paths(&self) -> Vec<String> {
@@ -125,6 +140,14 @@ impl<'m> FieldPlan<'m> {
             _ => {
                 let message = format!("{label}: found nothing, expected {}", self.expectation(manifest));
                 tally.missing.iter().for_each(|place| report.error(*place, &message));
+            }
+        }
+        let languages = manifest.schema.languages.iter().zip(self.translated_paths.iter().flatten());
+        for ((language, paths), _) in languages.zip(&tally.languages_supplied).filter(|(_, supplied)| !**supplied) {
+            if tally.is_supplied && language.fallback.is_none() {
+                let message =
+                    format!("{label}: no row has `{}`, so it is not translated into {}", paths[0], language.tag);
+                report.warning(self.spec.place, message);
             }
         }
         if let Some(first) = tally.dropped.iter().min() {

@@ -1,6 +1,7 @@
 //! From a located value to a number, bool, string or enum value.
 
-use lorepack_format::names::suggest;
+use foldhash::{HashMap, HashSet};
+use lorepack_format::spelling::suggest;
 use lorepack_writer::{Enum, IntType, Type, Value};
 
 use super::number::{Mark, Number, Refusal};
@@ -15,7 +16,31 @@ pub(super) enum ScalarType<'m> {
     F32,
     F64,
     String,
-    Enum { def: &'m Enum, is_numbered: bool },
+    Enum(&'m EnumSpec),
+}
+
+/// How sources can write an enum's values.
+pub(crate) struct EnumSpec {
+    def: Enum,
+    by_name: HashMap<String, i64>,
+    /// Empty if the enum gives no numbers.
+    numbers: HashSet<i64>,
+}
+
+impl EnumSpec {
+    pub fn new(def: &Enum, is_numbered: bool) -> Self {
+        Self {
+            def: def.clone(),
+            by_name: def.variants.iter().map(|variant| (variant.name.clone(), variant.number)).collect(),
+            numbers: def.variants.iter().map(|variant| variant.number).filter(|_| is_numbered).collect(),
+        }
+    }
+
+    fn number(&self, text: &str) -> Option<i64> {
+        let numbered = || Number::from_cell(text, None).ok()?.to_integer()?.try_into().ok();
+        let named = self.by_name.get(text).or_else(|| self.by_name.get(text.trim()));
+        named.copied().or_else(|| numbered().filter(|number| self.numbers.contains(number)))
+    }
 }
 
 impl<'m> ScalarType<'m> {
@@ -28,10 +53,7 @@ impl<'m> ScalarType<'m> {
             Type::F64 => Self::F64,
             Type::String | Type::Text => Self::String,
             Type::Ref(table) => Self::of(manifest.schema.ref_key_type(table)?, manifest)?,
-            Type::Named(name) => Self::Enum {
-                def: manifest.schema.find_enum(name)?,
-                is_numbered: manifest.numbered_enums.contains(name),
-            },
+            Type::Named(name) => Self::Enum(manifest.enums.get(name)?),
             Type::List(_) | Type::Optional(_) => return None,
         })
     }
@@ -48,7 +70,7 @@ impl<'m> ScalarType<'m> {
             Self::F32 => "a finite number that fits an f32".to_owned(),
             Self::F64 => "a finite number".to_owned(),
             Self::String => "a string".to_owned(),
-            Self::Enum { def, .. } => {
+            Self::Enum(EnumSpec { def, .. }) => {
                 format!("a value of {}; {}", def.name, suggest(found, def.variants.iter().map(|it| it.name.as_str())))
             }
         }
@@ -61,23 +83,20 @@ impl<'m> ScalarType<'m> {
             Self::Int(_) | Self::F32 | Self::F64 => return self.read_number(node, text, decimal),
             Self::Bool => parse_bool(text).map(Value::Bool),
             Self::String => Some(text.into()),
-            Self::Enum { def, is_numbered } => {
-                let named = |name: &str| def.variants.iter().find(|variant| variant.name == name);
-                let numbered = || {
-                    let number = Number::from_cell(text, None).ok().filter(|_| is_numbered)?.to_integer()?;
-                    def.variants.iter().find(|variant| i128::from(variant.number) == number)
-                };
-                named(text).or_else(|| named(text.trim())).or_else(numbered).map(|variant| variant.number.into())
-            }
+            Self::Enum(spec) => spec.number(text).map(Value::from),
         };
-        value.map(|value| (value, Mark::Unremarkable)).ok_or_else(|| self.expectation(text.trim()))
+        value.map(|value| (value, Mark::None)).ok_or_else(|| self.expectation(text.trim()))
     }
 
     fn read_number(self, node: &Node, text: &str, decimal: Option<char>) -> Result<(Value, Mark), String> {
         let is_literal = matches!(node.raw, Raw::Number(_));
         let number = match if is_literal { Number::from_literal(text) } else { Number::from_cell(text, decimal) } {
             Ok(number) => number,
-            Err(Refusal::NotANumber) => return Err(self.expectation(text)),
+            Err(Refusal::NotANumber) => {
+                let declared =
+                    decimal.filter(|_| !is_literal).map(|mark| format!(", with `{mark}` as the source's `decimal`"));
+                return Err(self.expectation(text) + &declared.unwrap_or_default());
+            }
             Err(Refusal::Ambiguous) => return Err(AMBIGUOUS.to_owned()),
         };
         let value = match self {
@@ -109,11 +128,14 @@ fn parse_bool(text: &str) -> Option<bool> {
 
 /// Whether a source's value is the one that a setting names. Its type is the setting's: `-1` is also `-1.0`, and
 /// `true` is also `TRUE`, but `"1"` is not `01`.
-pub(crate) fn same_scalar(setting: &Node, value: &Node) -> bool {
+pub(crate) fn same_scalar(setting: &Node, value: &Node, decimal: Option<char>) -> bool {
     let (Some(wanted), Some(found)) = (setting.text(), value.text().map(str::trim)) else { return false };
     match setting.raw {
         Raw::Bool(wanted) => parse_bool(found) == Some(wanted),
-        Raw::Number(_) => match (Number::from_literal(wanted), Number::from_cell(found, None)) {
+        Raw::Number(_) => match (
+            Number::from_literal(wanted),
+            Number::from_cell(found, decimal.filter(|_| !matches!(value.raw, Raw::Number(_)))),
+        ) {
             (Ok(wanted), Ok(found)) => {
                 wanted.to_integer() == found.to_integer() && wanted.to_float() == found.to_float()
             }

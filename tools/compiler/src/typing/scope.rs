@@ -1,10 +1,7 @@
 use lorepack_format::names::POSITION;
 
 use crate::node::{Found, Node};
-use crate::source::Row;
-
-/// In `from`, the name of a row that is an object's member.
-pub(super) const ROW_NAME: &str = "$key";
+use crate::source::{ROW_NAME, Row};
 
 /// Where a field's paths start: a row, an object within it, or the dotted columns of a struct.
 #[derive(Clone, Copy)]
@@ -40,9 +37,9 @@ impl<'a> Scope<'a> {
     }
 
     fn find_one(&self, path: &str) -> Found<'a> {
-        match (path, self.position, &self.row.name) {
-            (POSITION, Some(position), _) => Found::Value(position),
-            (ROW_NAME, _, Some(name)) => Found::Value(name),
+        match (path, self.position) {
+            (POSITION, Some(position)) => Found::Value(position),
+            (ROW_NAME, _) => self.row.find(path),
             _ if self.prefix.is_empty() => self.node.find(path),
             _ => self.node.find(&[self.prefix, path].concat()),
         }

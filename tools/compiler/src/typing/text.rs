@@ -19,7 +19,7 @@ impl Reader<'_> {
         scope: Scope<'_>,
     ) -> Option<Value> {
         let mut nodes: Vec<_> =
-            nodes.iter().map(|it| it.filter(|it| !is_null(plan, it) && it.text() != Some(""))).collect();
+            nodes.iter().map(|it| it.filter(|it| !is_null(plan, it, scope) && it.text() != Some(""))).collect();
         let default_language = self.last_resort[0];
         if *ty == plan.spec.ty && self.last_resort.iter().all(|&language| nodes[language].is_none()) {
             nodes[default_language] = plan.spec.default.as_ref().filter(|default| default.text() != Some(""));

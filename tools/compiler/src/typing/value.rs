@@ -1,24 +1,21 @@
-//! Nulls, defaults, scalars, refs and lists.
+//! Nulls, defaults, scalars and refs.
 
-use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 
 use lorepack_writer::{Type, Value};
 
 use super::plan::Content;
 use super::scalar::ScalarType;
-use super::{FieldPlan, Identity, Reader, Scope, all, same_scalar};
+use super::{FieldPlan, Identity, Reader, Scope, same_scalar};
 use crate::files::Place;
 use crate::node::{Node, Raw};
 use crate::source::{SyntaxError, json};
-
-const DEFAULT_SEPARATOR: &str = ";";
 
 impl Reader<'_> {
     /// Reads what a row gives for a field.
     pub(super) fn given(&mut self, plan: &FieldPlan<'_>, ty: &Type, node: &Node, scope: Scope<'_>) -> Option<Value> {
         let has_stand_in = plan.spec.default.is_some() || plan.spec.is_list();
-        if is_blank(plan, node) || (is_null(plan, node) && !ty.is_optional() && has_stand_in) {
+        if is_blank(plan, node) || (is_null_as(ty, plan, node, scope) && !ty.is_optional() && has_stand_in) {
             return self.absent(plan, ty, node.place, scope);
         }
         self.value(plan, ty, node, scope)
@@ -40,15 +37,14 @@ impl Reader<'_> {
 
     /// Reads `node` as a `ty`, which is the field's type or a part of it.
     pub(super) fn value(&mut self, plan: &FieldPlan<'_>, ty: &Type, node: &Node, scope: Scope<'_>) -> Option<Value> {
-        if is_null(plan, node) || is_blank(plan, node) {
-            let expected = || format!("{}, as a {ty} cannot be null", plan.expectation(self.manifest));
+        if is_null_as(ty, plan, node, scope) || is_blank(plan, node) {
+            let expected = || format!("{}, as type {ty} has no null", plan.expectation(self.manifest));
             return if ty.is_optional() { Some(Value::Null) } else { self.mismatch(plan, node, &expected()) };
         }
         match (ty.required(), &plan.content) {
             (Type::List(element), _) => {
                 let nodes = self.elements(plan, element, node, scope)?;
-                let elements = all(nodes.iter().map(|node| self.value(plan, element, node, scope)))?;
-                Some(list_of(element, elements))
+                self.list(plan, nodes.iter(), |reader, node| reader.value(plan, element, node, scope))
             }
             (_, Content::Scalar(scalar)) => self.scalar(plan, *scalar, node, scope, 0),
             (_, Content::Text) => self.text_in_one_value(plan, ty, node, scope),
@@ -81,7 +77,8 @@ impl Reader<'_> {
             Ok(read) => read,
             Err(expected) => return self.mismatch(plan, node, &expected),
         };
-        self.note_mark(plan, node, mark);
+        let doubt = || super::mismatch_message(plan, node, super::scalar::AMBIGUOUS);
+        self.marks.note(mark, node.place, scope.row.has_semicolons, doubt);
         if let Some(expected) = plan.spec.checks.objection(&value, matches!(scalar, ScalarType::F32)) {
             return self.mismatch(plan, node, &expected);
         }
@@ -90,55 +87,14 @@ impl Reader<'_> {
                 Entry::Vacant(first) => drop(first.insert(node.place)),
                 Entry::Occupied(first) => {
                     let message = super::mismatch_message(plan, node, "a unique value");
-                    self.report.conflict(node.place, message, *first.get(), "the same value");
+                    // A default has one place however often it is used, so the row is the one to show.
+                    let place = if node.place == *first.get() { scope.node.place } else { node.place };
+                    self.report.conflict(place, message, *first.get(), "the same value");
                     return None;
                 }
             }
         }
         Some(value)
-    }
-
-    /// The elements of an array, of a cell that holds one as JSON, or of text that is split at the separator.
-    pub(super) fn elements<'n>(
-        &mut self,
-        plan: &FieldPlan<'_>,
-        element: &Type,
-        node: &'n Node,
-        scope: Scope<'_>,
-    ) -> Option<Cow<'n, [Node]>> {
-        let is_scalar = !matches!(element.required(), Type::List(_)) && plan.members().is_empty();
-        let text = match &node.raw {
-            Raw::Array(elements) => return Some(Cow::Borrowed(elements)),
-            Raw::Cell(text) => text,
-            Raw::String(text) if plan.spec.separator.is_some() || text.is_empty() => text,
-            Raw::Number(_) | Raw::String(_) | Raw::Bool(_) if is_scalar => {
-                return Some(std::slice::from_ref(node).into());
-            }
-            _ => return self.mismatch(plan, node, "a list"),
-        };
-        // `[Rare] amulet` is text, but what starts like a JSON list of strings is meant as one.
-        let inside = text.trim().strip_prefix('[').map(str::trim_start);
-        let holds_text = matches!(plan.content, Content::Text | Content::Scalar(ScalarType::String));
-        if inside.is_some_and(|inside| {
-            !(is_scalar && holds_text) || inside.starts_with(['"', ']', '{']) || inside.starts_with("null")
-        }) {
-            let Raw::Array(elements) = self.json_in_cell(plan, node, text)?.raw else { return None };
-            return Some(elements.into_vec().into());
-        }
-        if !is_scalar {
-            return self.mismatch(plan, node, "a list in JSON");
-        }
-
-        let separator = plan.spec.separator.as_deref().unwrap_or(DEFAULT_SEPARATOR);
-        let holds_numbers =
-            matches!(plan.content, Content::Scalar(it) | Content::Ref { key: it, .. } if it.is_number());
-        let is_settled = plan.spec.separator.is_some() || scope.row.decimal.is_some() || text.contains(separator);
-        if holds_numbers && !is_settled && text.trim().contains([',', ' ']) {
-            let advice = "set the field's `separator` if these are several, or the source's `decimal` if it is one";
-            return self.mismatch(plan, node, &format!("numbers separated by `{separator}`; {advice}"));
-        }
-        let pieces = text.split(separator).map(str::trim).filter(|piece| element.is_optional() || !piece.is_empty());
-        Some(pieces.map(|piece| Node { place: node.place, raw: Raw::Cell(piece.into()) }).collect())
     }
 
     /// Parses a cell. Quoting shifts its bytes, so all that is in it is located at the cell.
@@ -167,21 +123,17 @@ impl Reader<'_> {
     }
 }
 
-/// A list of `elements`, without the refs that were dropped.
-pub(super) fn list_of(element: &Type, mut elements: Vec<Value>) -> Value {
-    if !element.is_optional() {
-        elements.retain(|value| *value != Value::Null);
-    }
-    Value::List(elements)
+pub(super) fn is_null(plan: &FieldPlan<'_>, node: &Node, scope: Scope<'_>) -> bool {
+    matches!(node.raw, Raw::Null) || plan.spec.null.iter().any(|null| same_scalar(null, node, scope.row.decimal))
 }
 
-pub(super) fn is_null(plan: &FieldPlan<'_>, node: &Node) -> bool {
-    matches!(node.raw, Raw::Null) || plan.spec.null.iter().any(|null| same_scalar(null, node))
+/// Where a list's elements can be null, a lone `-1` is such an element, as it is in `5;-1`, and not a missing list.
+fn is_null_as(ty: &Type, plan: &FieldPlan<'_>, node: &Node, scope: Scope<'_>) -> bool {
+    let has_null_elements = matches!(ty.required(), Type::List(element) if element.is_optional());
+    if has_null_elements { matches!(node.raw, Raw::Null) } else { is_null(plan, node, scope) }
 }
 
 /// A cell of spaces looks empty, and is, unless it is meant to hold text.
 fn is_blank(plan: &FieldPlan<'_>, node: &Node) -> bool {
-    let holds_text =
-        !plan.spec.is_list() && matches!(plan.content, Content::Text | Content::Scalar(ScalarType::String));
-    matches!(&node.raw, Raw::Cell(text) if text.is_empty() || (!holds_text && text.trim().is_empty()))
+    node.is_blank_cell() && (node.cell_text().is_empty() || plan.spec.is_list() || !plan.holds_text())
 }

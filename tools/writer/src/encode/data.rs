@@ -59,7 +59,7 @@ impl<'a> Encoder<'a> {
         let (count, mut columns) = (cells.len() as u32, Vec::new());
         self.split(node, cells, &mut columns);
         let ordinals: Vec<_> = columns.iter().map(|column| column.ordinals.as_slice()).collect();
-        let (block, slots) = Rows::encode(count, &ordinals);
+        let (block, slots) = Rows::encode(count, node.nodes_in_row(), &ordinals);
         self.add(node, block);
         self.slots.extend(columns.iter().map(|column| column.node).zip(slots));
     }
@@ -70,8 +70,14 @@ impl<'a> Encoder<'a> {
         let ordinals: Vec<Option<u64>> = match node.kind {
             Kind::Text { column } => return self.text_columns.push(TextColumn { number: column, indexed, cells }),
             Kind::String => self.strings(node, &cells, indexed),
-            _ if is_container => cells.iter().map(|cell| (**cell != Cell::Null).then_some(0)).collect(),
-            _ => cells.iter().map(|cell| cell.ordinal()).collect(),
+            Kind::Struct | Kind::List { .. } => cells.iter().map(|cell| (**cell != Cell::Null).then_some(0)).collect(),
+            Kind::Bool
+            | Kind::Int(_)
+            | Kind::F32
+            | Kind::F64
+            | Kind::Enum { .. }
+            | Kind::Ref { .. }
+            | Kind::Unknown => cells.iter().map(|cell| cell.ordinal()).collect(),
         };
         if self.is_whole_key(node)
             && let Some(block) = KeyIndex::encode(&ordinals.iter().flatten().copied().collect::<Vec<_>>())

@@ -40,7 +40,6 @@ fn push_node(bytes: &mut Vec<u8>, node: &NodeDef, cells: &[&Cell]) {
     match node.kind {
         Kind::Struct => {
             bytes.push(b'S');
-            bytes.extend(cells.iter().map(|cell| u8::from(**cell != Cell::Null)));
             let fields = || node.children.iter().enumerate().filter(|(_, field)| holds_text(field));
             push_count(bytes, fields().count());
             for (position, field) in fields() {
@@ -52,7 +51,8 @@ fn push_node(bytes: &mut Vec<u8>, node: &NodeDef, cells: &[&Cell]) {
             cells.iter().for_each(|cell| push_count(bytes, cell.parts().len()));
             push_node(bytes, &node.children[0], &cells.iter().flat_map(|cell| cell.parts()).collect::<Vec<_>>());
         }
-        _ => bytes.push(b'T'),
+        Kind::Text { .. } => bytes.push(b'T'),
+        _ => unreachable!("nothing else holds a text"),
     }
 }
 

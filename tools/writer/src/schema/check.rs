@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use icu_locale_core::Locale;
 use lorepack_format::MAX_DEPTH;
-use lorepack_format::names::{self, suggest};
+use lorepack_format::names;
+use lorepack_format::spelling::suggest;
 
 use super::types::is_type_name;
 use super::{Field, Schema, SchemaProblem, Subject, Table, Type};
@@ -65,7 +66,7 @@ impl<'s> Checker<'s> {
 
     fn check_name(&mut self, subject: &Subject, name: &'s str, taken: &mut HashSet<&'s str>) {
         if !is_type_name(name) {
-            self.report(subject, format!("found {name:?}, expected a name without spaces or any of < > ? , ."));
+            self.report(subject, format!("found {name:?}, expected a name without spaces or any of < > [ ] ? , ."));
         } else if !taken.insert(name) {
             self.report(subject, "this name is used twice");
         } else if !matches!(subject, Subject::Table(_)) && !matches!(name.parse(), Ok(Type::Named(_))) {
@@ -192,7 +193,7 @@ impl<'s> Checker<'s> {
             };
             if !is_suitable {
                 let expected = "an integer, string, enum or ref that cannot be null";
-                self.report(&subject, format!("`{name}` is a {}, expected {expected}", field.ty));
+                self.report(&subject, format!("`{name}` has type {}, expected {expected}", field.ty));
             } else if table.key[..position].contains(name) {
                 self.report(&subject, format!("`{name}` is listed twice"));
             } else if table.key.len() == 1
@@ -210,7 +211,7 @@ impl<'s> Checker<'s> {
             match self.follow(table, path).map(|fields| fields.last().map(|field| &field.ty)) {
                 Err(message) => self.report(&subject, message),
                 Ok(Some(ty)) if !matches!(ty.innermost(), Type::Text | Type::String) => {
-                    self.report(&subject, format!("`{path}` is a {ty}, expected a text or a string"));
+                    self.report(&subject, format!("`{path}` has type {ty}, expected a text or a string"));
                 }
                 Ok(_) => {}
             }
@@ -232,7 +233,7 @@ impl<'s> Checker<'s> {
                     Type::Ref(name) => schema.table_position(name).map(|it| (name, &schema.tables[it].fields)),
                     _ => None,
                 }
-                .ok_or_else(|| format!("`{}` is a {}, which has no field `{name}`", field.name, field.ty))?,
+                .ok_or_else(|| format!("`{}` has type {}, which has no field `{name}`", field.name, field.ty))?,
             };
             passed.push(fields.iter().find(|field| field.name == name).ok_or_else(|| no_field(owner, fields, name))?);
         }

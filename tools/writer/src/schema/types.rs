@@ -71,7 +71,7 @@ impl Type {
 
 /// Whether a table, enum or struct with this name can be written in a type and in a path.
 pub(super) fn is_type_name(name: &str) -> bool {
-    !name.is_empty() && !name.contains(|it: char| "<>?,.".contains(it) || it.is_whitespace() || it.is_control())
+    !name.is_empty() && !name.contains(|it: char| "<>[]?,.".contains(it) || it.is_whitespace() || it.is_control())
 }
 
 /// Text that is not a type.

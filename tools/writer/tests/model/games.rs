@@ -94,7 +94,9 @@ impl Game {
         }
         for source in 0..game.tables.len() {
             let path = crate::filters::random_path(&game, &game.tables[source].fields, false, random);
-            if let (Ty::Ref(target), false) = (path.end.innermost(), path.has_backref) {
+            if let (Ty::Ref(target), false) =
+                (path.end.innermost(), path.has_backref || game.tables[source].key_len > 1)
+            {
                 let sources = crate::scan::Scan::new(&game, 0).backrefs(source, &path.names, *target);
                 game.add_field(*target, Ty::Backref(source, path.names), sources);
             }

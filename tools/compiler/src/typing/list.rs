@@ -1,0 +1,75 @@
+//! Lists: from an array, from a cell that holds one as JSON, or from text that is split at a separator.
+
+use std::borrow::Cow;
+
+use lorepack_writer::{Type, Value};
+
+use super::plan::Content;
+use super::{FieldPlan, Reader, Scope, all};
+use crate::node::{Node, Raw};
+
+const DEFAULT_SEPARATOR: &str = ";";
+
+impl Reader<'_> {
+    /// A list of what `read` makes of each of `items`, less the refs that it drops.
+    pub(super) fn list<T>(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        items: impl Iterator<Item = T>,
+        mut read: impl FnMut(&mut Self, T) -> Option<Value>,
+    ) -> Option<Value> {
+        let dropped = || plan.tally.borrow().dropped.len();
+        let elements = all(items.map(|item| {
+            let dropped_before = dropped();
+            read(self, item).map(|value| (value != Value::Null || dropped() == dropped_before).then_some(value))
+        }))?;
+        Some(Value::List(elements.into_iter().flatten().collect()))
+    }
+
+    /// The elements of `node`, each still to be read as an `element`.
+    pub(super) fn elements<'n>(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        element: &Type,
+        node: &'n Node,
+        scope: Scope<'_>,
+    ) -> Option<Cow<'n, [Node]>> {
+        let is_scalar = !matches!(element.required(), Type::List(_)) && plan.members().is_empty();
+        let text = match &node.raw {
+            Raw::Array(elements) => return Some(Cow::Borrowed(elements)),
+            Raw::Cell(text) => text.trim(),
+            Raw::String(text) if plan.spec.separator.is_some() || text.is_empty() => text.trim(),
+            Raw::Number(_) | Raw::String(_) | Raw::Bool(_) if is_scalar => return Some(node.one_or_many().into()),
+            _ => return self.mismatch(plan, node, "a list"),
+        };
+        if is_meant_as_json(text, is_scalar && plan.holds_text()) {
+            return Some(self.json_in_cell(plan, node, text)?.one_or_many().to_vec().into());
+        }
+        if !is_scalar {
+            return self.mismatch(plan, node, "a list in JSON");
+        }
+
+        let separator = plan.spec.separator.as_deref().unwrap_or(DEFAULT_SEPARATOR);
+        let pieces = text
+            .split(separator)
+            .map(str::trim)
+            .filter(|it| !it.is_empty() || (element.is_optional() && !text.is_empty()));
+        let holds_numbers =
+            matches!(plan.content, Content::Scalar(it) | Content::Ref { key: it, .. } if it.is_number());
+        // `1,5` or `100 200 300` can be one number or several.
+        let allowed_commas = usize::from(scope.row.decimal == Some(',') || text.contains(separator));
+        let is_doubtful = |piece: &str| piece.contains(' ') || piece.matches(',').count() > allowed_commas;
+        if holds_numbers && plan.spec.separator.is_none() && pieces.clone().any(is_doubtful) {
+            let advice = "set the field's `separator`, or the source's `decimal` if that is a decimal comma";
+            return self.mismatch(plan, node, &format!("numbers separated by `{separator}`; {advice}"));
+        }
+        Some(pieces.map(|piece| Node { place: node.place, raw: Raw::Cell(piece.into()) }).collect())
+    }
+}
+
+/// Among texts, `[Rare] amulet` and `[{key}]` are not JSON, but what starts like a JSON list of them is meant as one.
+fn is_meant_as_json(cell: &str, holds_text: bool) -> bool {
+    let Some(inside) = cell.strip_prefix('[').map(str::trim_start) else { return false };
+    let object_inside = inside.strip_prefix('{').map(str::trim_start);
+    !holds_text || object_inside.unwrap_or(inside).starts_with('"') || inside == "]" || inside.starts_with("null")
+}
