@@ -28,7 +28,10 @@ fn null_is_never_zero_or_empty() {
 fn enums_take_numbers_only_if_they_give_them() {
     let fields =
         "a = \"plain\"\nb = \"numbered\"\n[enums]\nplain = [\"low\", \"high\"]\nnumbered = { low = -1, high = 7 }";
-    assert_eq!(sheet(fields, "id,a,b\n1,low,7\n2, high ,low\n").column("b"), json!(["high", "low"]));
+    assert_eq!(sheet(fields, "id,a,b\n1,low,7\n2, high ,Low\n").column("b"), json!(["high", "low"]));
+    let by_case = sheet("a = \"e\"\n[enums]\ne = [\"mb\", \"Mb\"]", "id,a\n1,Mb\n2,MB\n");
+    by_case.assert_problems(&["t.csv:3:3: error: t.a: found \"MB\""]);
+    assert_eq!(sheet("max_hp = \"u8\"", "Id,Max HP\n1,9\n").column("max_hp"), json!([9]));
     sheet(fields, "id,a,b\n1,0,2\n2,hihg,low\n").assert_problems(&[
         "t.csv:2:3: error: t.a: found \"0\", expected a value of plain; choose from low, high",
         "t.csv:2:5: error: t.b: found \"2\", expected a value of numbered",

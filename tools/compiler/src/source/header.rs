@@ -82,7 +82,7 @@ impl Candidate {
 
 /// A column's name without what does not set it apart.
 fn loosely(name: &str) -> String {
-    name.trim().trim_matches('"').to_lowercase()
+    name.trim().trim_matches('"').to_lowercase().replace([' ', '-'], "_")
 }
 
 fn read(cells: &[Node], wanted: &[String]) -> Result<Header, SyntaxError> {
@@ -95,7 +95,7 @@ fn read(cells: &[Node], wanted: &[String]) -> Result<Header, SyntaxError> {
         let alike = by_name.get(&loosely(name)).map_or(&[][..], Vec::as_slice);
         let mut named: Vec<usize> = alike.iter().copied().filter(|&column| *names[column] == **name).collect();
         if named.is_empty() {
-            // Another case will do, unless that spelling is another field's.
+            // A looser match will do, unless that spelling is another field's.
             named.extend(alike.iter().filter(|&&column| !wanted.iter().any(|other| *names[column] == **other)));
         }
         match named[..] {

@@ -38,7 +38,7 @@ impl Number {
     /// Reads a number that a person or a spreadsheet wrote. `decimal` is the mark that its source declares.
     pub fn from_cell(text: &str, decimal: Option<char>) -> Result<Self, Refusal> {
         // A leading apostrophe is how spreadsheets keep digits as text.
-        let text = text.trim().trim_start_matches('\'').replace('−', "-");
+        let text: String = text.trim().trim_start_matches('\'').chars().map(to_ascii).collect();
         let (sign, unsigned) = text.split_at(usize::from(text.starts_with(['-', '+'])));
         let (point, mark) = match decimal {
             Some(point) => (point, Mark::None),
@@ -78,6 +78,15 @@ impl Number {
     }
 }
 
+/// The typographic minus, and the full-width forms that East Asian keyboards type.
+fn to_ascii(character: char) -> char {
+    match character {
+        '−' => '-',
+        '＋'..='９' => char::from((u32::from(character) - 0xfee0) as u8),
+        _ => character,
+    }
+}
+
 fn is_grouped(whole: &str, is_grouping: impl Fn(char) -> bool) -> bool {
     let mut groups = whole.split(is_grouping);
     let is_digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
@@ -113,6 +122,7 @@ mod tests {
             (" 12 ", 12.0),
             ("'12", 12.0),
             ("+.5", 0.5),
+            ("－１２．５", -12.5),
             ("−3,25", -3.25),
             ("0,125", 0.125),
             ("1.125", 1.125),

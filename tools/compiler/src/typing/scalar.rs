@@ -23,13 +23,21 @@ pub(super) enum ScalarType<'m> {
 pub(crate) struct EnumSpec {
     def: Enum,
     by_name: HashMap<String, i64>,
+    /// `None` where two names differ only by case.
+    by_lower_case_name: HashMap<String, Option<i64>>,
     /// Empty if the enum gives no numbers.
     numbers: HashSet<i64>,
 }
 
 impl EnumSpec {
     pub fn new(def: &Enum, is_numbered: bool) -> Self {
+        let mut by_lower_case_name = HashMap::default();
+        for variant in &def.variants {
+            let entry = by_lower_case_name.entry(variant.name.to_lowercase());
+            entry.and_modify(|number| *number = None).or_insert(Some(variant.number));
+        }
         Self {
+            by_lower_case_name,
             def: def.clone(),
             by_name: def.variants.iter().map(|variant| (variant.name.clone(), variant.number)).collect(),
             numbers: def.variants.iter().map(|variant| variant.number).filter(|_| is_numbered).collect(),
@@ -39,7 +47,8 @@ impl EnumSpec {
     fn number(&self, text: &str) -> Option<i64> {
         let numbered = || Number::from_cell(text, None).ok()?.to_integer()?.try_into().ok();
         let named = self.by_name.get(text).or_else(|| self.by_name.get(text.trim()));
-        named.copied().or_else(|| numbered().filter(|number| self.numbers.contains(number)))
+        let recased = || *self.by_lower_case_name.get(&text.trim().to_lowercase())?;
+        named.copied().or_else(recased).or_else(|| numbered().filter(|number| self.numbers.contains(number)))
     }
 }
 
