@@ -28,6 +28,8 @@ pub enum Error {
     UnknownFolding { file: String, found: u32, known: u32 },
     #[error("there is no table `{name}`; {suggestion}")]
     UnknownTable { name: String, suggestion: String },
+    #[error("the table `{table}` has nothing to search: give it a text field, or `search` paths")]
+    NothingToSearch { table: String },
     #[error("`{owner}` has no field `{name}`; {suggestion}")]
     UnknownField { owner: String, name: String, suggestion: String },
     #[error("`{field}` has type {found}, and cannot be read as {wanted}")]

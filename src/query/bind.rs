@@ -2,15 +2,15 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use lorepack_format::{Kind, fold};
+use lorepack_format::Kind;
 
 use super::column::Column;
 use super::filter::{Operand, Operator, Term};
 use super::prepare::{Condition, Test};
 use super::step::{Comparison, Op, Step};
-use super::substring::{Documents, TextSearch};
-use crate::read::{Hop, LocateError, locate, mismatch};
-use crate::{Error, Field, Pack, Result, Scalar};
+use super::substring::TextSearch;
+use crate::read::{Documents, Hop, LocateError, locate, mismatch};
+use crate::{Field, Pack, Result, Scalar};
 
 const ANY_ORDINAL: RangeInclusive<u64> = 0..=u64::MAX;
 
@@ -77,31 +77,15 @@ impl<'a> Binder<'a> {
     }
 
     fn search(&self, field: &'a Field, operator: Operator, typed: &'a str) -> Result<Step<'a>> {
-        let search = |documents: Documents<'a>| {
-            Step::new(
-                documents.written.count(),
-                Op::Search(Box::new(TextSearch::new(field, documents, operator, typed))),
-            )
-        };
-        match Column::of(self.pack, field)? {
-            Column::Text(column) => {
-                let (language, written) = (column.language, &column.texts().written);
-                let folding = check_folding(language.file.name(), language.info.folding_version);
-                // Equality is exact, so it can do without the folded copies.
-                let index = if operator.is_substring() || folding.is_ok() {
-                    folding.and_then(|()| Ok(column.substring_index()?))?
-                } else {
-                    None
-                };
-                Ok(search(Documents { written, index, markup: Some(&language.info.markup) }))
-            }
-            Column::Data(_) => {
-                check_folding(self.pack.data_file().name(), self.pack.folding_version())?;
-                let inner =
-                    search(Documents { written: field.strings()?, index: field.substring_index()?, markup: None });
-                Ok(Step::new(field.rows().count(), Op::Follow { field, inner: Box::new(inner) }))
-            }
-        }
+        let documents = Documents::of(self.pack, field)?;
+        // Equality is exact, so it can do without the folded copies.
+        let documents = if operator.is_substring() { documents.searchable()? } else { documents };
+        let search = Op::Search(Box::new(TextSearch::new(field, documents, operator, typed)));
+        let step = Step::new(documents.count(), search);
+        Ok(match field.stored_kind() {
+            Kind::Text { .. } => step,
+            _ => Step::new(field.rows().count(), Op::Follow { field, inner: Box::new(step) }),
+        })
     }
 
     /// Wraps `step` in the hops that lead to it. A path through a null gives null, so a search for null also looks
@@ -125,11 +109,6 @@ impl<'a> Binder<'a> {
 
 fn compare_step(comparison: Comparison<'_>) -> Step<'_> {
     Step::new(comparison.field.rows().count(), Op::Compare(comparison))
-}
-
-fn check_folding(file: &str, found: u32) -> Result<()> {
-    let unknown = || Error::UnknownFolding { file: file.to_owned(), found, known: fold::VERSION };
-    if found == fold::VERSION { Ok(()) } else { Err(unknown()) }
 }
 
 /// An operand, once it is known to suit its field.

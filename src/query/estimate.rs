@@ -22,6 +22,13 @@ pub(super) struct Estimate {
     pub cost_of_one: f32,
 }
 
+impl Estimate {
+    /// Whether it is cheaper to test `count` given rows than to find all that match.
+    pub fn prefers_testing(&self, count: usize) -> bool {
+        count as f32 * self.cost_of_one <= self.cost_of_all
+    }
+}
+
 impl Step<'_> {
     pub fn estimate(&self) -> Result<Estimate> {
         if let Some(estimate) = self.estimate.get() {
@@ -29,12 +36,6 @@ impl Step<'_> {
         }
         let estimate = self.work_out_estimate()?;
         Ok(*self.estimate.get_or_init(|| estimate))
-    }
-
-    /// Whether it is cheaper to test `count` given rows than to find all that match.
-    pub fn prefers_testing(&self, count: usize) -> Result<bool> {
-        let estimate = self.estimate()?;
-        Ok(count as f32 * estimate.cost_of_one <= estimate.cost_of_all)
     }
 
     fn work_out_estimate(&self) -> Result<Estimate> {

@@ -8,6 +8,7 @@ mod column;
 mod estimate;
 mod explain;
 mod filter;
+mod hop;
 mod parse;
 mod prepare;
 mod request;
@@ -16,12 +17,17 @@ mod set;
 mod sort;
 mod step;
 mod substring;
+mod tally;
 
 pub use explain::{Plan, PlanStep};
 pub use filter::{FieldFilter, Filter, Operand, field, param};
 pub use prepare::{IntoFilter, Prepared};
 pub use request::{Query, Rows};
+pub(crate) use set::{Gather, IdSet, Seen};
 pub use sort::IntoPath;
+pub(crate) use substring::containing;
+pub use tally::Tally;
+pub(crate) use tally::tally;
 
 /// The longest filter text, in bytes.
 pub const MAX_FILTER_LEN: usize = 1 << 20;

@@ -4,7 +4,8 @@ use super::bind::{Binder, check_literals};
 use super::explain::{Method, Trace};
 use super::set::IdSet;
 use super::sort::{self, SortKey};
-use crate::{Error, IntoFilter, IntoPath, Plan, Prepared, Record, Result, Scalar, Table};
+use super::tally;
+use crate::{Error, IntoFilter, IntoPath, Plan, Prepared, Record, Result, Scalar, Table, Tally};
 
 impl<'p> Table<'p> {
     /// Starts a query for the records that match `filter`: its text, a [`Filter`](crate::Filter), or a [`Prepared`] one.
@@ -77,7 +78,14 @@ impl<'p> Query<'p> {
 
     /// The number of records that match, whatever the offset and the limit.
     pub fn count(&self) -> Result<usize> {
-        Ok(self.matches(&mut Trace::new(None))?.map_or(self.table.len(), |matches| matches.len()))
+        Ok(self.matching_rows()?.map_or(self.table.len(), |matches| matches.len()))
+    }
+
+    /// How many of the matching records have each value at `path`, whatever the offset and the limit: the commonest value
+    /// first, then in the values' order, and null last. Through a list, a record counts once for each distinct value.
+    pub fn count_by(&self, path: impl IntoPath) -> Result<Vec<Tally<'p>>> {
+        let path = path.resolve(self.table)?;
+        tally(self.table, &self.matching_rows()?.unwrap_or_else(|| IdSet::all(self.table.row_count())), path)
     }
 
     /// Runs the query, and tells how.
@@ -96,6 +104,10 @@ impl<'p> Query<'p> {
     }
 
     /// The rows that match, or `None` if there is no filter.
+    pub(crate) fn matching_rows(&self) -> Result<Option<IdSet>> {
+        self.matches(&mut Trace::new(None))
+    }
+
     fn matches(&self, trace: &mut Trace<'_>) -> Result<Option<IdSet>> {
         if let Some(mistake) = &self.mistake {
             return Err(mistake.clone());

@@ -5,8 +5,9 @@
 
 use lorepack_format::Result;
 
-use super::estimate::{in_running_order, prefers_seeking};
+use super::estimate::in_running_order;
 use super::explain::{Method, Trace};
+use super::hop::{elements, parents, pointing_to, referrers, targets};
 use super::set::{Gather, IdSet};
 use super::step::{Comparison, Op, Step};
 use crate::Field;
@@ -44,7 +45,7 @@ impl Step<'_> {
     /// Gives `run` the candidates if testing them is cheaper. If not, has it find all matches, and keeps those wanted.
     fn choose(&self, candidates: Option<&IdSet>, run: impl FnOnce(Option<&IdSet>) -> Outcome) -> Outcome {
         match candidates {
-            Some(wanted) if !self.prefers_testing(wanted.len())? => {
+            Some(wanted) if !self.estimate()?.prefers_testing(wanted.len()) => {
                 run(None).map(|(rows, method)| (rows.intersection(wanted), method))
             }
             _ => run(candidates),
@@ -69,43 +70,13 @@ fn any(list: &Field, inner: &Step<'_>, candidates: Option<&IdSet>, trace: &mut T
     let Some(candidates) = candidates else {
         return Ok((parents(list, &inner.run(None, trace)?)?, Method::BackwardToParents));
     };
-    let (mut ranges, mut elements) = (list.lists()?.elements.walk(), Gather::sparse(inner.universe));
-    for row in candidates.iter() {
-        ranges.get(row)?.for_each(|element| elements.insert(element));
-    }
-    Ok((parents(list, &inner.run(Some(&elements.finish()), trace)?)?, Method::Forward))
+    Ok((parents(list, &inner.run(Some(&elements(list, candidates)?), trace)?)?, Method::Forward))
 }
 
 fn follow(field: &Field, inner: &Step<'_>, candidates: Option<&IdSet>, trace: &mut Trace<'_>) -> Outcome {
     if let Some(candidates) = candidates {
-        let mut targets = Gather::new(inner.universe, candidates.len());
-        for row in candidates.iter() {
-            if let Some(target) = field.ordinal(row)? {
-                targets.insert(field.as_id(target, inner.universe)?);
-            }
-        }
-        return Ok((pointing_to(field, candidates, &inner.run(Some(&targets.finish()), trace)?)?, Method::Forward));
+        let targets = inner.run(Some(&targets(field, inner.universe, candidates)?), trace)?;
+        return Ok((pointing_to(field, candidates, &targets)?, Method::Forward));
     }
-    let (targets, row_count) = (inner.run(None, trace)?, field.rows().count());
-    let Some(values) = field.values()?.filter(|_| prefers_seeking(targets.len() as f32, row_count as f32)) else {
-        return Ok((pointing_to(field, &IdSet::all(row_count), &targets)?, Method::Scan));
-    };
-    let groups = targets.iter().filter_map(|target| values.ordinals.position(target.into()).transpose());
-    let parts = groups.map(|group| values.groups.get(group?)).collect::<Result<Vec<_>>>()?;
-    Ok((Gather::from_parts(&values.rows, &parts)?, Method::BackwardThroughValueBlock))
-}
-
-/// The rows whose `list` holds any of `elements`.
-fn parents(list: &Field, elements: &IdSet) -> Result<IdSet> {
-    let (lists, mut rows) = (list.lists()?, Gather::new(list.rows().count(), elements.len()));
-    for element in elements.iter() {
-        rows.insert(lists.parent(element)?);
-    }
-    Ok(rows.finish())
-}
-
-/// Those of `rows` whose ordinal in `field` is one of `targets`.
-fn pointing_to(field: &Field, rows: &IdSet, targets: &IdSet) -> Result<IdSet> {
-    let is_target = |ordinal: u64| u32::try_from(ordinal).is_ok_and(|target| targets.contains(target));
-    rows.filter(|row| Ok(field.ordinal(row)?.is_some_and(is_target)))
+    referrers(field, &inner.run(None, trace)?)
 }

@@ -8,7 +8,7 @@ use lorepack_format::{Ints, PostingList, Result};
 const DENSITY: usize = 512;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum IdSet {
+pub(crate) enum IdSet {
     /// Rising strictly.
     List(Vec<u32>),
     /// No bit past the universe is set.
@@ -41,6 +41,10 @@ impl IdSet {
             Self::List(ids) => ids.len(),
             Self::Bitmap(words) => words.iter().map(|word| word.count_ones() as usize).sum(),
         }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.iter().next().is_none()
     }
 
     #[inline]
@@ -145,7 +149,7 @@ fn clear_spare_bits(words: &mut [u64], universe: u32) {
 }
 
 /// One of the two sources is always empty.
-pub(super) struct Ids<'a> {
+pub(crate) struct Ids<'a> {
     listed: std::slice::Iter<'a, u32>,
     words: std::slice::Iter<'a, u64>,
     word: u64,
@@ -166,7 +170,7 @@ impl Iterator for Ids<'_> {
 }
 
 /// Collects ids below its universe, in any order and with repeats.
-pub(super) struct Gather {
+pub(crate) struct Gather {
     universe: u32,
     /// A list is not sorted until the end.
     ids: IdSet,
@@ -181,8 +185,8 @@ impl Gather {
     }
 
     /// For ids that will come in order, however many.
-    pub fn sparse(universe: u32) -> Self {
-        Self::new(universe, 0)
+    pub fn sparse() -> Self {
+        Self::new(u32::MAX, 0)
     }
 
     pub fn dense(universe: u32) -> Self {
@@ -245,6 +249,32 @@ impl Gather {
     }
 }
 
+/// The ids below a universe that have been met so far.
+pub(crate) struct Seen(Vec<u64>);
+
+impl Seen {
+    pub fn new(universe: u32) -> Self {
+        Self(vec![0; universe.div_ceil(64) as usize])
+    }
+
+    pub fn of(universe: u32, ids: &IdSet) -> Self {
+        let mut seen = Self::new(universe);
+        ids.iter().for_each(|id| seen.0[id as usize / 64] |= 1 << (id % 64));
+        seen
+    }
+
+    /// Notes `id`, and tells whether it is new.
+    #[inline]
+    pub fn insert(&mut self, id: u32) -> bool {
+        let (word, bit) = (&mut self.0[id as usize / 64], 1 << (id % 64));
+        std::mem::replace(word, *word | bit) & bit == 0
+    }
+
+    pub fn finish(self) -> IdSet {
+        IdSet::Bitmap(self.0)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -252,7 +282,7 @@ mod tests {
     const UNIVERSE: u32 = 1000;
 
     fn both_forms(step: usize) -> [IdSet; 2] {
-        [Gather::sparse(UNIVERSE), Gather::dense(UNIVERSE)].map(|mut set| {
+        [Gather::sparse(), Gather::dense(UNIVERSE)].map(|mut set| {
             (0..UNIVERSE).rev().step_by(step).flat_map(|id| [id, id]).for_each(|id| set.insert(id));
             set.finish()
         })

@@ -1,14 +1,14 @@
-//! Finds the documents that contain, start with or equal a needle. A document is a row's text, or one of a string
-//! field's distinct values.
+//! Finds the documents that contain, start with or equal a needle.
 
 mod clues;
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Range;
 
 use clues::Clues;
-use lorepack_format::fold::{Markup, fold};
-use lorepack_format::{Blobs, Ints, Result};
+use lorepack_format::fold::fold;
+use lorepack_format::{Ints, Result};
 use memchr::memmem::Finder;
 
 use super::estimate::{Estimate, GATHER};
@@ -16,33 +16,21 @@ use super::explain::Method;
 use super::filter::Operator;
 use super::set::{Gather, IdSet};
 use crate::Field;
-use crate::read::SubstringIndex;
+use crate::read::{Documents, SubstringIndex};
 
 /// Looking for the needle in one folded copy, in the units of [`Estimate`].
 const VERIFY: f32 = 30.0;
 /// Folding one document first.
 const FOLD: f32 = 200.0;
-
-#[derive(Clone, Copy)]
-pub(super) struct Documents<'a> {
-    pub written: &'a Blobs,
-    pub index: Option<&'a SubstringIndex>,
-    /// Texts have markup, and strings do not.
-    pub markup: Option<&'a Markup>,
-}
-
-impl Documents<'_> {
-    fn fold(&self, document: &str) -> String {
-        self.markup.map_or_else(|| fold(document), |markup| markup.fold(document))
-    }
-}
+/// Testing this many documents is quicker than even looking a needle up.
+const FEW: usize = 32;
 
 pub(super) struct TextSearch<'a> {
     pub field: &'a Field,
     pub operator: Operator,
     /// Never empty, so that a null text, which is stored as an empty one, never matches.
     pub typed: &'a str,
-    folded: String,
+    folded: Cow<'a, str>,
     documents: Documents<'a>,
     route: OnceCell<Route<'a>>,
 }
@@ -59,7 +47,7 @@ impl<'a> TextSearch<'a> {
     pub fn new(field: &'a Field, documents: Documents<'a>, operator: Operator, typed: &'a str) -> Self {
         // An equal text has the same markup as the needle, and its copy was folded without it.
         let folded = if operator == Operator::Equal { documents.fold(typed) } else { fold(typed) };
-        Self { field, operator, typed, folded, documents, route: OnceCell::new() }
+        Self { field, operator, typed, folded: folded.into(), documents, route: OnceCell::new() }
     }
 
     /// The documents that match: by testing the candidates if there are any, and through the index if not.
@@ -121,11 +109,26 @@ impl<'a> TextSearch<'a> {
             Operator::Starts => document.starts_with(needle),
             _ => document == needle,
         };
-        let mut written = self.documents.written.walk();
-        match self.documents.index.map(|index| index.folded.copies.walk()) {
-            _ if self.is_literal() => candidates.filter(|document| Ok(matches(written.get(document)?))),
-            Some(mut copies) => candidates.filter(|document| Ok(matches(copies.get(document)?))),
-            None => candidates.filter(|document| Ok(matches(self.documents.fold(written.text(document)?).as_bytes()))),
+        let (mut written, mut copies) = (self.documents.written.walk(), self.documents.copies());
+        if self.is_literal() {
+            return candidates.filter(|document| Ok(matches(written.get(document)?)));
         }
+        candidates.filter(|document| Ok(matches(&copies.get(document)?)))
+    }
+}
+
+/// The documents, among the `candidates` or among all, that contain a needle which is already folded.
+pub(crate) fn containing(
+    field: &Field,
+    documents: Documents<'_>,
+    (typed, folded): (&str, &str),
+    candidates: Option<&IdSet>,
+) -> Result<IdSet> {
+    let (operator, folded, route) = (Operator::Contains, folded.into(), OnceCell::new());
+    let search = TextSearch { field, operator, typed, folded, documents, route };
+    match candidates {
+        Some(wanted) if wanted.len() <= FEW || search.estimate()?.prefers_testing(wanted.len()) => search.test(wanted),
+        Some(wanted) => Ok(search.run(None)?.0.intersection(wanted)),
+        None => Ok(search.run(None)?.0),
     }
 }

@@ -1,12 +1,12 @@
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use lorepack_format::blocks::{Lists, Rows, Slot, Strings, Values};
 use lorepack_format::names;
 use lorepack_format::spelling::suggest;
 use lorepack_format::{Blobs, File, IntType, Kind, NodeDef, Result};
 
-use super::{SubstringIndex, lazily};
+use super::{DocumentCache, Lazy, lazily};
 use crate::{Error, FieldKind, Pack};
 
 /// A field of a table or a struct: its description, and a handle that reads it without looking up its name.
@@ -29,10 +29,10 @@ struct Node {
     rows: Rows,
     file: Arc<File>,
     owner: u32,
-    values: OnceLock<Box<Option<Values>>>,
-    lists: OnceLock<Box<Lists>>,
-    strings: OnceLock<Box<Strings>>,
-    index: OnceLock<Box<Option<SubstringIndex>>>,
+    values: Lazy<Option<Values>>,
+    lists: Lazy<Lists>,
+    strings: Lazy<Strings>,
+    cache: DocumentCache,
 }
 
 impl Field {
@@ -134,10 +134,10 @@ impl Field {
             rows,
             file: Arc::clone(file),
             owner: NodeDef::owner(table, def.number),
-            values: OnceLock::new(),
-            lists: OnceLock::new(),
-            strings: OnceLock::new(),
-            index: OnceLock::new(),
+            values: Lazy::new(),
+            lists: Lazy::new(),
+            strings: Lazy::new(),
+            cache: DocumentCache::default(),
         })))
     }
 
@@ -165,7 +165,7 @@ impl Field {
     }
 
     /// The same field, borrowed from the `pack` that it came from.
-    pub(super) fn within<'p>(&self, pack: &'p Pack) -> crate::Result<&'p Self> {
+    pub(crate) fn within<'p>(&self, pack: &'p Pack) -> crate::Result<&'p Self> {
         let table = pack.table_at((self.0.owner >> 16) as u16)?;
         if self.is(&table.key_fields()[0]) {
             return Ok(&table.key_fields()[0]);
@@ -221,10 +221,14 @@ impl Field {
         lazily(&self.0.strings, || self.0.file.required(self.0.owner, ())).map(|strings| &strings.0)
     }
 
-    /// For a string only: the index of its distinct values.
-    pub(crate) fn substring_index(&self) -> Result<Option<&SubstringIndex>> {
-        let load = || SubstringIndex::load(&self.0.file, self.0.owner, self.strings()?.count());
-        lazily(&self.0.index, load).map(Option::as_ref)
+    /// For a string only.
+    pub(super) fn cache(&self) -> &DocumentCache {
+        &self.0.cache
+    }
+
+    /// The owner of its blocks in the data file.
+    pub(super) fn owner(&self) -> u32 {
+        self.0.owner
     }
 }
 

@@ -1,22 +1,20 @@
-use std::sync::OnceLock;
-
 use lorepack_format::blocks::{LanguageInfo, Shape, Texts, Values};
 use lorepack_format::{File, FileKind};
 
-use super::{Shelf, SubstringIndex, lazily, shelf};
+use super::{DocumentCache, Lazy, Shelf, lazily, shelf};
 use crate::{Error, Result};
 
 /// An open language file.
 pub(crate) struct Language {
     pub file: File,
     pub info: LanguageInfo,
-    columns: OnceLock<Box<Shelf<ColumnBlocks>>>,
+    columns: Lazy<Shelf<ColumnBlocks>>,
 }
 
 struct ColumnBlocks {
     texts: Texts,
-    ranks: OnceLock<Box<Option<Values>>>,
-    index: OnceLock<Box<Option<SubstringIndex>>>,
+    ranks: Lazy<Option<Values>>,
+    cache: DocumentCache,
 }
 
 impl Language {
@@ -25,7 +23,7 @@ impl Language {
         if info.shape != shape {
             return Err(Error::Mispaired { file: file.name().to_owned() });
         }
-        Ok(Self { file, info, columns: OnceLock::new() })
+        Ok(Self { file, info, columns: Lazy::new() })
     }
 
     pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + 'static, shape: Shape) -> Result<Self> {
@@ -40,7 +38,7 @@ impl Language {
         let columns = self.columns.get_or_init(|| Box::new(shelf(self.file.block_count())));
         let blocks = lazily(columns.get(number as usize).ok_or_else(mismatch)?, || {
             let texts = self.file.required(number, row_count);
-            texts.map(|texts| ColumnBlocks { texts, ranks: OnceLock::new(), index: OnceLock::new() })
+            texts.map(|texts| ColumnBlocks { texts, ranks: Lazy::new(), cache: DocumentCache::default() })
         })?;
         if blocks.texts.written.count() != row_count {
             return Err(mismatch());
@@ -52,7 +50,7 @@ impl Language {
 /// One text field in one language.
 #[derive(Clone, Copy)]
 pub(crate) struct TextColumn<'p> {
-    pub language: &'p Language,
+    language: &'p Language,
     number: u32,
     blocks: &'p ColumnBlocks,
 }
@@ -69,8 +67,7 @@ impl<'p> TextColumn<'p> {
         lazily(&self.blocks.ranks, load).map(Option::as_ref)
     }
 
-    pub fn substring_index(self) -> lorepack_format::Result<Option<&'p SubstringIndex>> {
-        let load = || SubstringIndex::load(&self.language.file, self.number, self.texts().written.count());
-        lazily(&self.blocks.index, load).map(Option::as_ref)
+    pub(super) fn cache(self) -> &'p DocumentCache {
+        &self.blocks.cache
     }
 }

@@ -1,6 +1,7 @@
 //! Opening packs, and reading their records in place.
 
 mod convert;
+mod documents;
 mod field;
 mod folder;
 mod key;
@@ -14,7 +15,6 @@ mod record;
 mod scalar;
 #[cfg(feature = "serde")]
 mod serialize;
-mod substring_index;
 mod table;
 mod value;
 mod verify;
@@ -22,6 +22,7 @@ mod verify;
 use std::sync::OnceLock;
 
 pub use convert::{FromValue, Number, NumberField};
+pub(crate) use documents::{DocumentCache, Documents, SubstringIndex};
 pub use field::Field;
 pub use key::Key;
 pub use kind::FieldKind;
@@ -33,23 +34,25 @@ pub(crate) use path::Hop;
 pub use path::{Path, Selection};
 pub use record::{FieldName, Record};
 pub use scalar::Scalar;
-pub(crate) use substring_index::SubstringIndex;
 pub use table::Table;
 pub use value::{List, Text, Value};
 
 /// What is in `cell`, loading it at first use. A failure is not kept, and threads that race both load.
 #[inline]
-fn lazily<T, E>(cell: &OnceLock<Box<T>>, load: impl FnOnce() -> Result<T, E>) -> Result<&T, E> {
+pub(crate) fn lazily<T, E>(cell: &Lazy<T>, load: impl FnOnce() -> Result<T, E>) -> Result<&T, E> {
     #[cold]
-    fn fill<T, E>(cell: &OnceLock<Box<T>>, load: impl FnOnce() -> Result<T, E>) -> Result<&T, E> {
+    fn fill<T, E>(cell: &Lazy<T>, load: impl FnOnce() -> Result<T, E>) -> Result<&T, E> {
         let loaded = Box::new(load()?);
         Ok(cell.get_or_init(|| loaded))
     }
     cell.get().map_or_else(|| fill(cell, load), |loaded| Ok(loaded))
 }
 
+/// Boxed, so that what is never used takes little room.
+pub(crate) type Lazy<T> = OnceLock<Box<T>>;
+
 /// Numbered things, each loaded at first use.
-type Shelf<T> = Vec<OnceLock<Box<T>>>;
+type Shelf<T> = Vec<Lazy<T>>;
 
 fn shelf<T>(len: u32) -> Shelf<T> {
     (0..len).map(|_| OnceLock::new()).collect()

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use lorepack_format::blocks::{self, Definition};
 use lorepack_format::names;
@@ -10,7 +10,7 @@ use lorepack_format::{File, FileKind};
 use super::folder::Folder;
 use super::language::Language;
 use super::table::TableLayout;
-use super::{Shelf, lazily, shelf};
+use super::{Lazy, Shelf, lazily, shelf};
 use crate::{Error, Result, Table};
 
 /// An open pack, in one language.
@@ -29,7 +29,7 @@ struct Data {
     file: Arc<File>,
     definition: Definition,
     origin: Origin,
-    tables: OnceLock<Box<Shelf<TableLayout>>>,
+    tables: Lazy<Shelf<TableLayout>>,
 }
 
 /// Where a pack's other languages are to be had.
@@ -157,7 +157,7 @@ impl Pack {
     }
 
     fn new(file: File, definition: Definition, origin: Origin) -> Self {
-        let data = Arc::new(Data { file: Arc::new(file), definition, origin, tables: OnceLock::new() });
+        let data = Arc::new(Data { file: Arc::new(file), definition, origin, tables: Lazy::new() });
         let pack = Self { data, language: Err(Arc::new(Error::NoLanguage)) };
         match pack.with_language(pack.default_language()) {
             Ok(pack) => pack,

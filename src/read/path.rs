@@ -25,11 +25,19 @@ pub struct Path {
 pub(crate) enum Hop {
     /// From the rows that hold this list to its elements.
     Elements(Field),
-    /// From the rows that hold a ref to those of its target, of which there are `row_count`.
+    /// From the rows that hold a ref to those of its target, or a string to its distinct values: `row_count` of them.
     Target { reference: Field, row_count: u32 },
 }
 
 impl Hop {
+    /// The number of rows that it leads to.
+    pub fn row_count(&self) -> u32 {
+        match self {
+            Self::Elements(list) => list.element().map_or(0, |element| element.rows().count()),
+            Self::Target { row_count, .. } => *row_count,
+        }
+    }
+
     pub fn field(&self) -> &Field {
         let (Self::Elements(field) | Self::Target { reference: field, .. }) = self;
         field

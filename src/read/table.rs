@@ -5,7 +5,9 @@ use lorepack_format::blocks::{Definition, KeyIndex};
 use lorepack_format::{File, NodeDef};
 
 use super::key::find_row;
+use super::{Lazy, lazily};
 use crate::error::Snippet;
+use crate::search::Route;
 use crate::{Field, Key, Number, NumberField, Pack, Path, Record, Result};
 
 /// A table's part of the definition, decoded once and shared by all languages.
@@ -14,6 +16,7 @@ pub(crate) struct TableLayout {
     key: Vec<Field>,
     key_index: Option<KeyIndex>,
     search: Vec<String>,
+    routes: Lazy<Vec<Route>>,
 }
 
 impl TableLayout {
@@ -25,7 +28,7 @@ impl TableLayout {
             positions => positions.iter().map(|&position| root.fields()[usize::from(position)].clone()).collect(),
         };
         let key_index = file.optional(NodeDef::owner(number, 0), root.rows().count())?;
-        Ok(Self { root, key, key_index, search: def.search })
+        Ok(Self { root, key, key_index, search: def.search, routes: Lazy::new() })
     }
 }
 
@@ -100,6 +103,11 @@ impl<'p> Table<'p> {
     /// A path for [`Record::select`], through lists, structs and refs.
     pub fn path(&self, path: &str) -> Result<Path> {
         Path::resolve(self.pack, self.root(), Some(*self), Snippet::whole(path))
+    }
+
+    /// Its search paths, resolved at first use.
+    pub(crate) fn routes(&self) -> Result<&'p [Route]> {
+        lazily(&self.layout.routes, || Route::all_of(*self)).map(Vec::as_slice)
     }
 
     #[inline]

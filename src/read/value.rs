@@ -88,7 +88,7 @@ impl<'p> Value<'p> {
     }
 
     #[inline]
-    pub(super) fn read_at(pack: &'p Pack, field: &'p Field, row: u32) -> Result<Self> {
+    pub(crate) fn read_at(pack: &'p Pack, field: &'p Field, row: u32) -> Result<Self> {
         Self::read(pack, field, field.rows().get(row)?)
     }
 }

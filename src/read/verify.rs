@@ -3,7 +3,7 @@
 use lorepack_format::blocks::Values;
 use lorepack_format::{Blobs, File, Kind, PostingLists};
 
-use super::SubstringIndex;
+use super::{Documents, SubstringIndex};
 use crate::{Field, Pack, Result, Table, Value};
 
 impl Pack {
@@ -22,7 +22,7 @@ impl Pack {
         self.for_each_field(|field| {
             let Kind::Text { column } = field.stored_kind() else { return Ok(()) };
             let column = language.column(*column, field.rows().count())?;
-            verify_documents(&column.texts().written, column.substring_index()?)?;
+            verify_documents(Documents::of(self, field)?)?;
             verify_values(&language.file, field.rows().count(), column.values()?, |row| column.texts().rank(row))
         })
     }
@@ -44,7 +44,7 @@ impl Pack {
             Kind::Text { .. } | Kind::Unknown => return Ok(()),
             Kind::String => {
                 let strings = field.strings()?;
-                verify_documents(strings, field.substring_index()?)?;
+                verify_documents(Documents::of(self, field)?)?;
                 for row in rows {
                     field.ordinal(row)?.map(|ordinal| field.as_id(ordinal, strings.count())).transpose()?;
                 }
@@ -100,7 +100,7 @@ fn verify_values(
     agree(file, seen == row_count)
 }
 
-fn verify_documents(written: &Blobs, index: Option<&SubstringIndex>) -> lorepack_format::Result<()> {
+fn verify_documents(Documents { written, index, .. }: Documents<'_>) -> lorepack_format::Result<()> {
     let verify_strings = |blobs: &Blobs| {
         let mut walk = blobs.walk();
         (0..blobs.count()).try_for_each(|index| walk.text(index).map(drop))

@@ -8,16 +8,19 @@ pub struct Folded {
     pub copies: Blobs,
     /// Every document once, in the byte order of the copies.
     pub order: Ints,
+    /// The number of code points in each document as written, by which a search ranks it.
+    pub lengths: Ints,
 }
 
 impl Folded {
-    /// Encodes the block.
-    pub fn encode(copies: &[String]) -> BlockWriter {
+    /// Encodes the block from the documents as written, and their copies.
+    pub fn encode(written: &[&str], copies: &[String]) -> BlockWriter {
         let mut order: Vec<u32> = (0..copies.len() as u32).collect();
         order.sort_by_key(|&document| &copies[document as usize]);
         let mut block = BlockWriter::new(Self::TAG);
         Blobs::encode(&mut block, copies);
         Ints::encode(&mut block, order);
+        Ints::encode(&mut block, written.iter().map(|document| document.chars().count() as u64));
         block
     }
 
@@ -45,6 +48,10 @@ impl Block for Folded {
     type Context = u32;
 
     fn decode(block: &mut BlockReader<'_>, count: u32) -> Result<Self> {
-        Ok(Self { copies: Blobs::decode_exactly(block, count)?, order: Ints::decode_exactly(block, count)? })
+        Ok(Self {
+            copies: Blobs::decode_exactly(block, count)?,
+            order: Ints::decode_exactly(block, count)?,
+            lengths: Ints::decode_exactly(block, count)?,
+        })
     }
 }

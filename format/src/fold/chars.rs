@@ -17,7 +17,7 @@ pub(super) fn map(character: char, emit: &mut impl FnMut(char)) {
 
 /// Whether the character's script does not depend on spaces between words.
 #[inline]
-pub(super) fn is_unspaced(character: char) -> bool {
+pub fn is_unspaced(character: char) -> bool {
     matches!(
         u32::from(character),
         0xe00..=0xeff | 0x1000..=0x109f | 0x1780..=0x17ff | 0x3000..=0x9fff | 0xf900..=0xfaff | 0x20000..=0x3ffff

@@ -41,19 +41,22 @@ impl Markup {
     /// Folds a text, leaving out its markup.
     pub fn fold(&self, text: &str) -> String {
         let mut folder = Folder::with_capacity(text.len());
-        let mut done = 0;
-        for start in memchr3_iter(b'<', b'[', b'{', text.as_bytes()) {
-            if start < done {
-                continue;
-            }
-            if let Some((len, shown)) = self.markup_at(&text.as_bytes()[start..]) {
-                folder.push_str(&text[done..start]);
-                folder.push_str(shown);
-                done = start + len;
-            }
-        }
-        folder.push_str(&text[done..]);
+        self.shown(text).for_each(|(_, part)| folder.push_str(part));
         folder.out
+    }
+
+    /// What a player sees of a text: the parts between its markup, and a space for each `br`, with their offsets.
+    pub fn shown<'t>(&self, text: &'t str) -> impl Iterator<Item = (usize, &'t str)> {
+        let (mut openers, mut done) = (memchr3_iter(b'<', b'[', b'{', text.as_bytes()), Some(0));
+        let up_to_markup = move || {
+            let from = done?;
+            let markup_at = |start: usize| Some((start, self.markup_at(&text.as_bytes()[start..])?));
+            let markup = openers.by_ref().filter(|&start| start >= from).find_map(markup_at);
+            done = markup.map(|(start, (len, _))| start + len);
+            let (end, (_, stand_in)) = markup.unwrap_or((text.len(), (0, "")));
+            Some([(from, &text[from..end]), (end, stand_in)])
+        };
+        std::iter::from_fn(up_to_markup).flatten().filter(|(_, part)| !part.is_empty())
     }
 
     /// If `text` starts with markup, its length and what stands for it.
@@ -98,6 +101,15 @@ mod tests {
         let markup = Markup::default();
         assert_eq!(markup.fold("[color=#fa0]A[/color]mbre<br/>jaune {n}"), "ambre jaune");
         assert_eq!(markup.fold("<link href=\"{url}\">ici</link>"), "ici");
+    }
+
+    #[test]
+    fn the_shown_parts_know_their_places() {
+        let markup = Markup::default();
+        assert_eq!(
+            markup.shown("<b>É</b>pée<br>[x]{n}").collect::<Vec<_>>(),
+            [(3, "É"), (9, "pée"), (13, " "), (17, "[x]")]
+        );
     }
 
     #[test]

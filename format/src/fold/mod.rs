@@ -14,8 +14,10 @@ mod chars;
 mod latin;
 mod markup;
 
+use std::ops::Range;
 use std::str::Chars;
 
+pub use chars::is_unspaced;
 pub use markup::Markup;
 use unicode_normalization::char::compose;
 
@@ -29,16 +31,34 @@ pub fn fold(text: &str) -> String {
     folder.out
 }
 
-/// The steps that look at a character's neighbours: joining marks, and squeezing spaces.
-struct Folder {
+/// Whether `gap` leaves no space in a folded copy when it stands between these two letters, as an apostrophe does not.
+pub fn joins(before: char, gap: char, after: char) -> bool {
+    let mut joins = true;
+    chars::map(gap, &mut |it| joins &= it == '\'' || (it == ' ' && (is_unspaced(before) || is_unspaced(after))));
+    joins
+}
+
+/// Folds a text bit by bit. It has the steps that look at a character's neighbours: joining marks, and squeezing spaces.
+pub struct Folder {
     out: String,
     /// A space is written only once it is known to stand between two words.
     space_pending: bool,
+    /// How much of `out` the character being traced has left as it was.
+    untouched: usize,
 }
 
 impl Folder {
-    fn with_capacity(capacity: usize) -> Self {
-        Self { out: String::with_capacity(capacity), space_pending: false }
+    /// A folder with room for a copy of `capacity` bytes.
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self { out: String::with_capacity(capacity), space_pending: false, untouched: 0 }
+    }
+
+    /// Folds the text's next character, and gives the bytes of the copy that it wrote or changed.
+    #[inline]
+    pub fn trace(&mut self, character: char) -> Range<usize> {
+        self.untouched = self.out.len();
+        self.push(character);
+        self.untouched..self.out.len()
     }
 
     fn push_str(&mut self, text: &str) {
@@ -51,8 +71,10 @@ impl Folder {
         }
     }
 
+    #[inline]
     fn push(&mut self, character: char) {
         match latin::fold(character) {
+            Some(b' ') => self.space_pending = true,
             Some(letter) if letter.is_ascii_alphanumeric() => self.keep(letter.into()),
             _ => chars::map(character, &mut |mapped| self.join(mapped)),
         }
@@ -108,6 +130,7 @@ impl Folder {
 
     fn replace(&mut self, last: char) {
         self.out.pop();
+        self.untouched = self.untouched.min(self.out.len());
         self.out.push(last);
     }
 }

@@ -19,6 +19,7 @@ struct Arguments {
 
 const EXAMPLES: &str = r#"Examples:
   lorepack build testdata/game -o pack
+  lorepack search pack ambre
   lorepack get pack item 12 --lang en
   lorepack query pack achievement 'rewards.items.item.name ~ "ambre"' --select id,name
 
@@ -32,6 +33,7 @@ enum Command {
     Info(commands::Info),
     Get(commands::Get),
     Query(commands::Query),
+    Search(commands::Search),
     Verify(commands::Verify),
 }
 
@@ -42,6 +44,7 @@ fn main() -> ExitCode {
         Command::Info(command) => command.run(),
         Command::Get(command) => command.run(),
         Command::Query(command) => command.run(),
+        Command::Search(command) => command.run(),
         Command::Verify(command) => command.run(),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

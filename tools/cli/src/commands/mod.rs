@@ -5,6 +5,7 @@ mod check;
 mod get;
 mod info;
 mod query;
+mod search;
 mod verify;
 
 pub use build::Build;
@@ -12,4 +13,5 @@ pub use check::Check;
 pub use get::Get;
 pub use info::Info;
 pub use query::Query;
+pub use search::Search;
 pub use verify::Verify;

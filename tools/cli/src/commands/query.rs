@@ -3,7 +3,7 @@ use std::io::Write;
 use lorepack::Scalar;
 
 use crate::failure::Failure;
-use crate::output::{RecordOptions, Shape, messages};
+use crate::output::{RecordOptions, Shape, findings, messages};
 use crate::source::PackArgument;
 
 /// Print the records that match a filter
@@ -31,6 +31,9 @@ pub struct Query {
     /// Print only how many records match, whatever the limit and the offset
     #[arg(long)]
     count: bool,
+    /// Print how many of the matching records have each value at this path
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["count", "select", "sort"])]
+    count_by: Option<String>,
     /// Also show how the answer was found, on standard error
     #[arg(long)]
     explain: bool,
@@ -72,6 +75,9 @@ impl Query {
         }
         if self.count {
             return Ok(writeln!(std::io::stdout(), "{}", query.count()?)?);
+        }
+        if let Some(path) = &self.count_by {
+            return findings::tallies(&query.count_by(path)?, self.options.format);
         }
         self.options.print(table, query.rows()?, Shape::Many)
     }

@@ -8,7 +8,7 @@ use anstyle::Style;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use super::printable;
+use super::Cell;
 use crate::failure::Failure;
 
 const GAP: &str = "  ";
@@ -17,47 +17,7 @@ const NARROWEST: usize = 8;
 /// A longer cell pushes the rest of its own row along, rather than widening every row.
 const WIDEST: usize = 200;
 
-#[derive(Clone)]
-pub enum Cell {
-    Null,
-    Number(String),
-    Text(String),
-}
-
-impl Cell {
-    pub fn number(number: impl ToString) -> Self {
-        Self::Number(number.to_string())
-    }
-
-    pub fn text(text: impl Into<String>) -> Self {
-        Self::Text(text.into())
-    }
-
-    /// The same cell, aligned as text.
-    pub fn into_text(self) -> Self {
-        if let Self::Number(number) = self { Self::Text(number) } else { self }
-    }
-
-    fn shown(&self) -> Cow<'_, str> {
-        match self {
-            Self::Null => "null".into(),
-            Self::Number(text) | Self::Text(text) => printable(text),
-        }
-    }
-
-    fn for_csv(&self, is_for_terminal: bool) -> Cow<'_, str> {
-        match self {
-            Self::Null => "".into(),
-            Self::Number(number) => number.into(),
-            Self::Text(text) => {
-                let text = if is_for_terminal { printable(text) } else { text.into() };
-                // A spreadsheet would run these as formulas. The apostrophe is its own mark for plain text.
-                let is_formula = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
-                if is_formula { format!("'{text}").into() } else { text }
-            }
-        }
-    }
-}
+type Span<'a> = (Cow<'a, str>, Style);
 
 pub struct Grid {
     header: Vec<Cell>,
@@ -95,23 +55,21 @@ impl Grid {
                 cells(it).any(|it| matches!(it, Cell::Number(_))) && !cells(it).any(|it| matches!(it, Cell::Text(_)))
             })
             .collect();
-        let natural_width = |column| self.lines().map(|cells: &Vec<Cell>| Cell::shown(&cells[column]).width()).max();
+        let natural_width = |column: usize| self.lines().map(|cells| width(&cells[column].spans(has_colour))).max();
         let mut widths: Vec<usize> = columns.map(|column| natural_width(column).unwrap_or(0)).collect();
         narrow(&mut widths, &is_numeric, room);
 
         for (line_number, cells) in self.lines().enumerate() {
             let mut line = String::new();
             for (column, cell) in cells.iter().enumerate() {
-                let text = if room.is_some() { cut(cell.shown(), widths[column]) } else { cell.shown() };
-                let style = match cell {
-                    _ if !has_colour => Style::new(),
-                    _ if line_number == 0 => Style::new().bold(),
-                    Cell::Null => Style::new().dimmed(),
-                    _ => Style::new(),
+                let spans = cut(cell.spans(has_colour), room.map_or(usize::MAX, |_| widths[column]));
+                let padding = " ".repeat(widths[column].saturating_sub(width(&spans)));
+                let styled = |(text, style): &Span<'_>| match if line_number == 0 { style.bold() } else { *style } {
+                    style if has_colour => format!("{style}{text}{style:#}"),
+                    _ => text.to_string(),
                 };
-                let padding = " ".repeat(widths[column].saturating_sub(text.width()));
-                let (before, after) = if is_numeric[column] { (&*padding, "") } else { ("", &*padding) };
-                line += &format!("{before}{style}{text}{style:#}{after}{GAP}");
+                let text: String = spans.iter().map(styled).collect();
+                line.extend(if is_numeric[column] { [&padding, &text, GAP] } else { [&text, &padding, GAP] });
             }
             writeln!(out, "{}", line.trim_end_matches(' '))?;
         }
@@ -123,7 +81,7 @@ impl Grid {
 pub fn write_csv(out: &mut impl Write, lines: impl Iterator<Item = Result<Vec<Cell>, Failure>>) -> Result<(), Failure> {
     let (mut writer, is_for_terminal) = (csv::Writer::from_writer(out), io::stdout().is_terminal());
     for cells in lines {
-        let fields: Vec<String> = cells?.iter().map(|cell| cell.for_csv(is_for_terminal).into_owned()).collect();
+        let fields: Vec<String> = cells?.iter().map(|cell| cell.for_csv(is_for_terminal)).collect();
         // Unwrapped, so that a closed pipe is still known for one.
         writer.write_record(fields).map_err(|error| match error.into_kind() {
             csv::ErrorKind::Io(error) => error,
@@ -147,16 +105,21 @@ fn narrow(widths: &mut [usize], is_numeric: &[bool], room: Option<usize>) {
     widths.copy_from_slice(&capped(cap).collect::<Vec<_>>());
 }
 
-fn cut(text: Cow<'_, str>, width: usize) -> Cow<'_, str> {
-    if text.width() <= width {
-        return text;
+fn width(spans: &[Span<'_>]) -> usize {
+    spans.iter().map(|(text, _)| text.width()).sum()
+}
+
+fn cut(spans: Vec<Span<'_>>, room: usize) -> Vec<Span<'_>> {
+    if width(&spans) <= room {
+        return spans;
     }
     let mut used = "…".width();
-    let fitting = text.graphemes(true).take_while(|grapheme| {
+    let mut fits = |grapheme: &&str| {
         used += grapheme.width();
-        used <= width
-    });
-    fitting.chain(["…"]).collect()
+        used <= room
+    };
+    let kept = spans.iter().map(|(text, style)| (text.graphemes(true).take_while(&mut fits).collect(), *style));
+    kept.chain([("…".into(), Style::new())]).collect()
 }
 
 #[cfg(test)]

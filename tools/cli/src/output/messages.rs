@@ -12,6 +12,7 @@ use super::printable;
 
 const ERROR: Style = AnsiColor::Red.on_default().bold();
 const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+const NOTE: Style = AnsiColor::Cyan.on_default().bold();
 const SUCCESS: Style = AnsiColor::Green.on_default().bold();
 /// How many characters of a filter are shown on each side of a mistake.
 const CONTEXT: usize = 60;
@@ -26,6 +27,10 @@ pub fn error(message: &str) {
 
 pub fn warning(message: &str) {
     say(format_args!("{WARNING}warning{WARNING:#}: {}", printable(message)));
+}
+
+pub fn note(message: &str) {
+    say(format_args!("{NOTE}note{NOTE:#}: {message}"));
 }
 
 pub fn success(verb: &str, message: &str) {

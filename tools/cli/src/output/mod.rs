@@ -1,5 +1,7 @@
 //! Printing. Data goes to standard output and all else to standard error, and a game's text stays text in both.
 
+mod cell;
+pub mod findings;
 mod grid;
 mod json;
 pub mod messages;
@@ -8,8 +10,9 @@ mod records;
 use std::borrow::Cow;
 use std::io::{self, BufWriter, StdoutLock};
 
-pub use grid::{Cell, Grid, write_csv};
-pub use json::write_json;
+pub use cell::Cell;
+pub use grid::{Grid, write_csv};
+pub use json::{write_json, write_json_array, write_json_lines};
 pub use records::{RecordOptions, Shape};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::io::Write;
 
-use lorepack::{Field, Path, Record, Selection, Table, Value};
+use lorepack::{Field, Path, Record, Selection, Table};
 use lorepack_format::names::POSITION;
 use serde::{Serialize, Serializer};
 
-use super::{Cell, Format, Grid, stdout, write_csv, write_json};
+use super::{Cell, Format, Grid, stdout, write_csv, write_json_array, write_json_lines};
 use crate::failure::Failure;
 
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub struct RecordOptions {
     select: Vec<String>,
     /// How to print
     #[arg(long, default_value = "table")]
-    format: Format,
+    pub format: Format,
 }
 
 /// Whether a command gives one record or a list of them.
@@ -55,7 +55,7 @@ impl RecordOptions {
             let record = record?;
             Ok(Line { names: &names, values: paths.iter().map(|path| record.select(path)).collect::<Result<_, _>>()? })
         });
-        let cells = |line: Result<Line<'_>, Failure>| line?.values.iter().map(cell).collect::<Result<Vec<_>, _>>();
+        let cells = |line: Result<Line<'_>, Failure>| line?.values.iter().map(Cell::of).collect::<Result<Vec<_>, _>>();
 
         let mut out = stdout();
         match (self.format, shape) {
@@ -89,47 +89,4 @@ impl RecordOptions {
         names.retain(|name| seen.insert(*name));
         names
     }
-}
-
-fn write_json_lines<'a>(
-    out: &mut impl Write,
-    lines: impl Iterator<Item = Result<Line<'a>, Failure>>,
-) -> Result<(), Failure> {
-    for line in lines {
-        write_json(out, &line?)?;
-        writeln!(out)?;
-    }
-    Ok(())
-}
-
-fn write_json_array<'a>(
-    out: &mut impl Write,
-    lines: impl Iterator<Item = Result<Line<'a>, Failure>>,
-) -> Result<(), Failure> {
-    let mut is_empty = true;
-    for line in lines {
-        let line = line?;
-        write!(out, "{}\n  ", if std::mem::take(&mut is_empty) { '[' } else { ',' })?;
-        write_json(out, &line)?;
-    }
-    Ok(writeln!(out, "{}", if is_empty { "[]" } else { "\n]" })?)
-}
-
-fn to_json(value: &impl Serialize) -> Result<String, Failure> {
-    let mut bytes = Vec::new();
-    write_json(&mut bytes, value)?;
-    Ok(String::from_utf8(bytes).expect("JSON is UTF-8"))
-}
-
-/// Scalars as they are, and lists and structs as JSON.
-fn cell(selection: &Selection<'_>) -> Result<Cell, Failure> {
-    let Selection::One(value) = selection else { return to_json(selection).map(Cell::Text) };
-    Ok(match value {
-        Value::Null | Value::Unknown => Cell::Null,
-        Value::Int(_) | Value::F32(_) | Value::F64(_) => Cell::Number(to_json(value)?),
-        Value::String(text) | Value::Text(lorepack::Text { text, .. }) => Cell::text(*text),
-        Value::Enum(variant) => Cell::text(&variant.name),
-        Value::Ref(target) => cell(&Selection::One(target.key().next().transpose()?.unwrap_or(Value::Null)))?,
-        _ => Cell::Text(to_json(value)?),
-    })
 }

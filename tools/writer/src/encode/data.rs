@@ -108,8 +108,7 @@ impl<'a> Encoder<'a> {
         distinct.dedup();
         self.add(node, Strings::encode(&distinct));
         if indexed {
-            let copies: Vec<String> = distinct.iter().map(|string| fold(string)).collect();
-            substring::blocks(&copies).for_each(|block| self.add(node, block));
+            substring::blocks(&distinct, fold).into_iter().for_each(|block| self.add(node, block));
         }
         strings().map(|string| Some(distinct.binary_search(&string?).ok()? as u64)).collect()
     }

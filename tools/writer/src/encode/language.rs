@@ -70,5 +70,5 @@ fn ranked_blocks(mut entries: Vec<TextEntry<'_>>, collator: &CollatorBorrowed<'_
 }
 
 fn search_blocks(entries: &[TextEntry<'_>], markup: &Markup) -> Vec<BlockWriter> {
-    substring::blocks(&entries.par_iter().map(|entry| markup.fold(entry.text)).collect::<Vec<_>>()).collect()
+    substring::blocks(&entries.iter().map(|entry| entry.text).collect::<Vec<_>>(), |text| markup.fold(text))
 }

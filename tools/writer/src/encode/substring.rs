@@ -1,18 +1,20 @@
-//! Builds the substring index of a field from its folded copies.
+//! Builds the substring index of a field.
 
 use std::hash::Hash;
 
 use foldhash::HashMap;
 use lorepack_format::BlockWriter;
 use lorepack_format::blocks::{Folded, Gram, Grams, Words};
+use rayon::prelude::*;
 
 /// The word index pays when words repeat. Where the distinct ones are more than this share of the text, as in
 /// scripts without spaces, it would be larger than the gram index and little quicker.
 const MAX_VOCABULARY_PERCENT: u64 = 50;
 
-pub(super) fn blocks(copies: &[String]) -> impl Iterator<Item = BlockWriter> + use<> {
-    let (grams, (folded, words)) = rayon::join(|| grams(copies), || (Folded::encode(copies), words(copies)));
-    [folded, grams].into_iter().chain(words)
+pub(super) fn blocks(written: &[&str], fold: impl Fn(&str) -> String + Sync) -> Vec<BlockWriter> {
+    let copies = &written.par_iter().map(|document| fold(document)).collect::<Vec<_>>();
+    let (grams, (folded, words)) = rayon::join(|| grams(copies), || (Folded::encode(written, copies), words(copies)));
+    [folded, grams].into_iter().chain(words).collect()
 }
 
 fn grams(copies: &[String]) -> BlockWriter {

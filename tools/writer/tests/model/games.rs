@@ -12,7 +12,8 @@ pub const LANGUAGES: [&str; 3] = ["fr", "sv", "ja"];
 pub const VARIANTS: [(&str, i64); 4] = [("low", -5), ("zero", 0), ("high", 1), ("apex", 900)];
 
 const WORDS: &str = "ambre Ambré chambre AMBRE de d’or la l'épée epee Œuf oeuf a à b ab ba aab zèbre Ångström ärm \
-    <b>gras</b> {n} [i]x[/i] . - ! 10 2 琥珀 の 琥珀の剣 ドラゴン どら 광 고기 닭 меч Меч ёж ดาบ ג׳ל ﬁn fin";
+    <b>gras</b> {n} [i]x[/i] . - ! 10 2 琥珀 の 琥珀の剣 ドラゴン どら 광 고기 닭 меч Меч ёж ดาบ ג׳ל ﬁn fin \
+    <b>É</b>pée e\u{301}pe\u{301}e bouclier boucliers ронять 비늘 ｶﾞﾗｽ ไม้ a<br>b 👍🏽 Draco-Écaille";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ty {
@@ -32,6 +33,7 @@ pub struct TableModel {
     pub fields: Vec<(String, Ty)>,
     /// The key is so many fields from the start.
     pub key_len: usize,
+    pub search: Vec<Vec<String>>,
     /// In key order.
     pub rows: Vec<Value>,
 }
@@ -101,6 +103,11 @@ impl Game {
                 game.add_field(*target, Ty::Backref(source, path.names), sources);
             }
         }
+        for number in 0..game.tables.len() {
+            let paths = (0..8).map(|_| crate::filters::random_path(&game, &game.tables[number].fields, false, random));
+            let paths = paths.filter(|path| matches!(path.end.innermost(), Ty::Scalar(Type::Text | Type::String)));
+            game.tables[number].search = paths.map(|path| path.names).take(3).collect();
+        }
         game
     }
 
@@ -134,7 +141,7 @@ impl Game {
             rows.sort_by(crate::scan::compare);
             rows.dedup();
         }
-        TableModel { name: format!("t{number}"), fields, key_len, rows }
+        TableModel { name: format!("t{number}"), fields, key_len, search: Vec::new(), rows }
     }
 
     fn random_type(&self, depth: u32, random: &mut Random) -> Ty {
@@ -203,7 +210,9 @@ impl Game {
         for table in &self.tables {
             let fields = declare_fields(&table.fields, indexes, &mut schema, random);
             let key = table.fields[..table.key_len].iter().map(|(name, _)| name.as_str());
-            schema.tables.push(Table::new(&table.name, key, fields));
+            let mut declared = Table::new(&table.name, key, fields);
+            declared.search = Some(table.search.iter().map(|path| path.join(".")).collect());
+            schema.tables.push(declared);
         }
         let mut builder = Builder::new(schema).unwrap();
         for table in &self.tables {

@@ -1,10 +1,12 @@
-//! Random filters on random schemas, against a plain scan of the values that went in.
+//! Random filters and searches on random schemas, against a plain scan of the values that went in.
 //!
 //! A failure names its seed. `LOREPACK_SEEDS=10000 cargo test --release --test model` tries more of them.
 
 mod filters;
 mod games;
+mod ranking;
 mod scan;
+mod searches;
 
 use std::collections::BTreeSet;
 
@@ -15,6 +17,10 @@ use rand_chacha::ChaCha8Rng;
 use serde_json::json;
 
 type Random = ChaCha8Rng;
+
+fn seeds() -> std::ops::Range<u64> {
+    0..std::env::var("LOREPACK_SEEDS").map_or(120, |count| count.parse().unwrap())
+}
 
 fn open(game: &Game, indexes: Indexes, language: usize, random: &mut Random) -> Pack {
     let files = game.build(indexes, random);
@@ -47,9 +53,8 @@ fn query<'p>(table: Table<'p>, request: &filters::Request) -> Query<'p> {
 
 #[test]
 fn packs_answer_as_a_scan_does_with_and_without_indexes() {
-    let seeds = std::env::var("LOREPACK_SEEDS").map_or(120, |count| count.parse().unwrap());
     let (mut methods, mut asked, mut selective) = (BTreeSet::new(), 0, 0);
-    for seed in 0..seeds {
+    for seed in seeds() {
         let random = &mut Random::seed_from_u64(seed);
         let game = Game::random(random);
         let language = random.random_range(0..LANGUAGES.len());

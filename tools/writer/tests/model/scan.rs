@@ -156,6 +156,29 @@ impl<'g> Scan<'g> {
         rows.into_iter().map(|(row, _)| row).collect()
     }
 
+    /// The texts or strings on a path, each with whether it can have markup.
+    pub fn texts(&self, table: usize, row: usize, path: &[String]) -> Vec<(String, bool)> {
+        let text = |at| match self.comparable(at) {
+            Value::String(text) => Some((text, matches!(at, At::Value(Ty::Scalar(Type::Text), _)))),
+            _ => None,
+        };
+        self.values(At::Record(table, row), path).into_iter().filter_map(text).collect()
+    }
+
+    /// How many of `rows` have each value on a path, in the order in which they are to be given.
+    pub fn tally(&self, table: usize, rows: &[u32], path: &[String]) -> Vec<(Json, usize)> {
+        let order = |a: &(At<'g>, u32), b: &(At<'g>, u32)| self.order(a.0, b.0, false);
+        let values =
+            |&row: &u32| self.values(At::Record(table, row as usize), path).into_iter().map(move |it| (it, row));
+        let mut values: Vec<_> = rows.iter().flat_map(values).collect();
+        values.sort_by(order);
+        values.dedup_by(|a, b| a.1 == b.1 && order(a, b).is_eq());
+        let mut counts: Vec<_> =
+            values.chunk_by(|a, b| order(a, b).is_eq()).map(|it| (self.json(it[0].0), it.len())).collect();
+        counts.sort_by_key(|(value, count)| (value.is_null(), std::cmp::Reverse(*count)));
+        counts
+    }
+
     /// For each row of `target`, the rows of `source` whose path leads to it.
     pub fn backrefs(&self, source: usize, path: &[String], target: usize) -> Vec<Value> {
         let mut sources = vec![Vec::new(); self.game.tables[target].rows.len()];

@@ -1,0 +1,102 @@
+//! From places in a folded copy to places in the text as written.
+
+use std::ops::Range;
+
+use lorepack_format::fold::Folder;
+use unicode_segmentation::GraphemeCursor;
+
+/// Sorts ranges, and makes one of those that overlap or touch.
+pub(super) fn merge(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    ranges.sort_unstable_by_key(|range| range.start);
+    ranges.dedup_by(|next, kept| {
+        let touches = next.start <= kept.end;
+        kept.end = if touches { kept.end.max(next.end) } else { kept.end };
+        touches
+    });
+    ranges
+}
+
+/// Where the sorted, disjoint `folded` ranges come from, each with its index. `parts` are what was folded, with their
+/// offsets; a range that goes through several has a place in each.
+pub(super) fn unfold<'t>(
+    parts: impl IntoIterator<Item = (usize, &'t str)>,
+    folded: &[Range<usize>],
+) -> Vec<(usize, Range<usize>)> {
+    let mut folder = Folder::with_capacity(folded.last().map_or(0, |last| last.end + 16));
+    let (mut places, mut first_open) = (Vec::<(usize, Range<usize>)>::with_capacity(folded.len()), 0);
+    for (offset, part) in parts {
+        let places_before = places.len();
+        for (at, character) in part.char_indices() {
+            let (wrote, end) = (folder.trace(character), at + character.len_utf8());
+            if wrote.is_empty() {
+                continue;
+            }
+            while folded.get(first_open).is_some_and(|range| range.end <= wrote.start) {
+                first_open += 1;
+            }
+            if first_open == folded.len() {
+                break;
+            }
+            for index in (first_open..folded.len()).take_while(|&index| folded[index].start < wrote.end) {
+                match places[places_before..].last_mut() {
+                    Some((last, place)) if *last == index => place.end = end,
+                    _ => places.push((index, at..end)),
+                }
+            }
+        }
+        let mut widener = Widener::new(part);
+        for (_, place) in &mut places[places_before..] {
+            let Range { start, end } = widener.widen(place.clone());
+            *place = offset + start..offset + end;
+        }
+    }
+    places
+}
+
+/// The pieces of sorted, disjoint `written` ranges that lie within `parts`.
+pub(super) fn clip<'t>(parts: impl Iterator<Item = (usize, &'t str)>, written: &[Range<usize>]) -> Vec<Range<usize>> {
+    let mut places = Vec::new();
+    // The space that stands for a line break is not in the text, and no word has one.
+    for (offset, part) in parts.filter(|(_, part)| *part != " ") {
+        let (ranges, mut widener) = (&written[written.partition_point(|it| it.end <= offset)..], Widener::new(part));
+        for range in ranges.iter().take_while(|range| range.start < offset + part.len()) {
+            let place = widener.widen(range.start.saturating_sub(offset)..part.len().min(range.end - offset));
+            places.push(offset + place.start..offset + place.end);
+        }
+    }
+    places
+}
+
+/// Widens rising ranges to whole graphemes, since styling half of one breaks its shape.
+struct Widener<'t> {
+    text: &'t str,
+    /// The last range given. Reusing it keeps the work linear when many ranges lie in one endless grapheme.
+    last: Range<usize>,
+}
+
+impl<'t> Widener<'t> {
+    fn new(text: &'t str) -> Self {
+        Self { text, last: 0..0 }
+    }
+
+    #[inline]
+    fn widen(&mut self, Range { start, end }: Range<usize>) -> Range<usize> {
+        let (text, last) = (self.text, &self.last);
+        // Below the combining marks, whose UTF-8 starts at CC, only CR LF is one grapheme, and no range cuts that.
+        let is_plain = |at: usize| text.as_bytes().get(at).is_none_or(|&byte| byte < 0xcc);
+        let cursor = |at: usize| GraphemeCursor::new(at, text.len(), true);
+        let is_bound = |at: usize| is_plain(at) || cursor(at).is_boundary(text, 0) == Ok(true);
+        let start = match start {
+            _ if start < last.end => last.start,
+            _ if is_bound(start) => start,
+            _ => cursor(start).prev_boundary(text, 0).ok().flatten().unwrap_or(0),
+        };
+        let end = match end {
+            _ if end <= last.end => last.end,
+            _ if is_bound(end) => end,
+            _ => cursor(end).next_boundary(text, 0).ok().flatten().unwrap_or(text.len()),
+        };
+        self.last = start..end;
+        start..end
+    }
+}

@@ -1,0 +1,148 @@
+//! Hits, counts and completions, in each format.
+
+use std::io::Write;
+
+use lorepack::{Completion, Hit, Selection, Tally, Value};
+use serde::Serialize;
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::json::to_json;
+use super::{Cell, Format, Grid, stdout, write_json_array, write_json_lines};
+use crate::failure::Failure;
+
+/// A table shows this many characters of a long text on each side of a highlight.
+const CONTEXT: usize = 24;
+/// A text of more bytes is long.
+const LONG: usize = 80;
+
+#[derive(Serialize)]
+struct HitLine<'a> {
+    table: &'a str,
+    key: Selection<'a>,
+    path: &'a str,
+    text: &'a str,
+    ranges: Vec<[usize; 2]>,
+    near: bool,
+}
+
+#[derive(Serialize)]
+struct TallyLine<'a> {
+    table: &'a str,
+    value: Selection<'a>,
+    count: usize,
+}
+
+#[derive(Serialize)]
+struct CompletionLine<'a> {
+    word: &'a str,
+    query: &'a str,
+}
+
+pub fn hits(hits: &[Hit<'_>], format: Format) -> Result<(), Failure> {
+    if format == Format::Table {
+        let cells = |hit: &Hit<'_>| {
+            let (table, key) = (Cell::text(hit.table.name()), Cell::of(&key(hit)?)?.into_text());
+            Ok(vec![table, key, name(hit)?, Cell::text(hit.path), excerpt(hit)])
+        };
+        return print_grid(&["table", "key", "record", "path", "text"], hits.iter().map(cells), format);
+    }
+    let lines = hits.iter().map(|hit| {
+        let (table, ranges) = (hit.table.name(), hit.ranges.iter().map(|it| [it.start, it.end]).collect());
+        Ok(HitLine { table, key: key(hit)?, path: hit.path, text: hit.text, ranges, near: hit.is_near })
+    });
+    print(&["table", "key", "path", "text", "ranges", "near"], lines, format, |line| {
+        let [table, path, text] = [line.table, line.path, line.text].map(Cell::text);
+        Ok(vec![
+            table,
+            Cell::of(&line.key)?,
+            path,
+            text,
+            Cell::Text(to_json(&line.ranges)?),
+            Cell::Text(to_json(&line.near)?),
+        ])
+    })
+}
+
+pub fn tallies(tallies: &[Tally<'_>], format: Format) -> Result<(), Failure> {
+    let lines = (tallies.iter())
+        .map(|it| Ok(TallyLine { table: it.table.name(), value: Selection::One(it.value.clone()), count: it.count }));
+    print(&["table", "value", "count"], lines, format, |line| {
+        Ok(vec![Cell::text(line.table), Cell::of(&line.value)?, Cell::number(line.count)])
+    })
+}
+
+pub fn completions(completions: &[Completion<'_>], format: Format) -> Result<(), Failure> {
+    let lines = completions.iter().map(|it| Ok(CompletionLine { word: it.word, query: &it.query }));
+    print(&["word", "query"], lines, format, |line| Ok(vec![Cell::text(line.word), Cell::text(line.query)]))
+}
+
+fn print<L: Serialize>(
+    header: &[&str],
+    lines: impl Iterator<Item = Result<L, Failure>>,
+    format: Format,
+    cells: impl Fn(L) -> Result<Vec<Cell>, Failure>,
+) -> Result<(), Failure> {
+    let mut out = stdout();
+    match format {
+        Format::Json => write_json_array(&mut out, lines)?,
+        Format::Jsonl => write_json_lines(&mut out, lines)?,
+        Format::Table | Format::Csv => print_grid(header, lines.map(|line| cells(line?)), format)?,
+    }
+    Ok(out.flush()?)
+}
+
+fn print_grid(
+    header: &[&str],
+    rows: impl Iterator<Item = Result<Vec<Cell>, Failure>>,
+    format: Format,
+) -> Result<(), Failure> {
+    let (grid, mut out) = (Grid::new(header.iter().copied(), rows.collect::<Result<_, _>>()?), stdout());
+    if format == Format::Csv {
+        grid.write_csv(&mut out)?
+    } else {
+        grid.write_table(&mut out)?
+    }
+    Ok(out.flush()?)
+}
+
+/// One value, or a list for a key of several fields.
+fn key<'p>(hit: &Hit<'p>) -> Result<Selection<'p>, Failure> {
+    let values: Vec<Value<'p>> = hit.record.key().collect::<Result<_, _>>()?;
+    Ok(<[_; 1]>::try_from(values).map_or_else(Selection::Many, |[value]| Selection::One(value)))
+}
+
+/// What people know the record by: the text on its first search path, if there is just one.
+fn name(hit: &Hit<'_>) -> Result<Cell, Failure> {
+    let path = hit.table.search_paths().first().and_then(|path| hit.table.path(path).ok());
+    Ok(match path.map(|path| hit.record.select(&path)).transpose()? {
+        Some(Selection::One(Value::String(name) | Value::Text(lorepack::Text { text: name, .. }))) => {
+            Cell::Text(shorten(name, CONTEXT * 2, 0))
+        }
+        _ => Cell::text(""),
+    })
+}
+
+/// The hit's text with its highlights, and if it is long, only what is near them.
+fn excerpt(hit: &Hit<'_>) -> Cell {
+    let count = hit.pieces().count();
+    let piece = |(number, (piece, is_highlighted)): (usize, (&str, bool))| {
+        let (head, tail) = match (number == 0, number + 1 == count) {
+            _ if is_highlighted || hit.text.len() <= LONG => return (piece.to_owned(), is_highlighted),
+            (true, true) => (CONTEXT * 2, 0),
+            (true, false) => (0, CONTEXT),
+            (false, true) => (CONTEXT, 0),
+            (false, false) => (CONTEXT, CONTEXT),
+        };
+        (shorten(piece, head, tail), false)
+    };
+    Cell::Highlighted(hit.pieces().enumerate().map(piece).collect())
+}
+
+/// The first `head` and the last `tail` characters of `text`, with an ellipsis for any others.
+fn shorten(text: &str, head: usize, tail: usize) -> String {
+    let characters: Vec<&str> = text.graphemes(true).collect();
+    if characters.len() <= head + tail + 1 {
+        return text.to_owned();
+    }
+    [&characters[..head], &["…"], &characters[characters.len() - tail..]].concat().concat()
+}
