@@ -1,0 +1,58 @@
+use std::collections::HashSet;
+
+use lorepack_format::fold::fold;
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use crate::corpus::lines_named_by;
+use crate::{Corpus, Result};
+
+const NAMES: usize = 200;
+const LONGEST_NAME: usize = 32;
+
+/// What a search box holds as players type names into it.
+pub struct Keystrokes {
+    /// Every start of every name. Half of the names are typed as written, and half without accents or capitals.
+    pub queries: Vec<String>,
+    /// Whole names, each with one letter dropped, doubled or swapped with the next in its longest word.
+    pub slips: Vec<String>,
+}
+
+impl Keystrokes {
+    /// Types short texts of the corpus: those that are also in the file that `LOREPACK_NAMES` names, if it is set.
+    pub fn from_environment(corpus: &Corpus) -> Result<Self> {
+        let listed: Option<HashSet<String>> = lines_named_by("LOREPACK_NAMES")?.map(|it| it.1.into_iter().collect());
+        let is_listed = |text: &&String| listed.as_ref().is_none_or(|listed| listed.contains(*text));
+        let names: Vec<&String> = corpus.texts.iter().filter(|text| is_name(text)).filter(is_listed).collect();
+        let mut random = ChaCha8Rng::seed_from_u64(1);
+        let drawn = names.choose_multiple(&mut random, NAMES).enumerate();
+        let names: Vec<String> =
+            drawn.map(|(at, name)| if at % 2 == 0 { (*name).clone() } else { fold(name) }).collect();
+        Ok(Self {
+            queries: names.iter().flat_map(|name| starts(name)).collect(),
+            slips: names.iter().filter_map(|name| slip(name, &mut random)).collect(),
+        })
+    }
+}
+
+fn is_name(text: &str) -> bool {
+    let is_typed = |character: char| character.is_alphanumeric() || " -'’".contains(character);
+    text.starts_with(char::is_alphabetic) && text.chars().all(is_typed) && text.chars().count() <= LONGEST_NAME
+}
+
+fn starts(name: &str) -> impl Iterator<Item = String> {
+    name.char_indices().map(|(at, character)| name[..at + character.len_utf8()].to_owned())
+}
+
+fn slip(name: &str, random: &mut impl Rng) -> Option<String> {
+    let word = name.split(|character: char| !character.is_alphabetic()).max_by_key(|word| word.chars().count())?;
+    let mut letters: Vec<char> = word.chars().collect();
+    let at = (letters.len() > 4).then(|| random.random_range(0..letters.len() - 1))?;
+    match random.random_range(0..3) {
+        0 => drop(letters.remove(at)),
+        1 => letters.insert(at, letters[at]),
+        _ => letters.swap(at, at + 1),
+    }
+    Some(name.replacen(word, &String::from_iter(letters), 1))
+}

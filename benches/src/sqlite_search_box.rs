@@ -1,0 +1,107 @@
+//! The search box's ranking in SQL. It gives the texts but no highlights: FTS5 can only mark the folded copy.
+
+use lorepack_format::fold::{Markup, fold, joins};
+use rusqlite::{Connection, params_from_iter};
+
+use crate::{Corpus, Result};
+
+/// The corpus with all that the ranking needs worked out beforehand, a covering index for starts, and FTS5 trigrams.
+pub struct SqliteSearchBox(Connection);
+
+/// The parts of a statement that depend on the query's words, and the values of its parameters.
+struct Clauses {
+    source: &'static str,
+    has_words: String,
+    at_word_starts: String,
+    has_accents: String,
+    parameters: Vec<String>,
+}
+
+/// `?1` is the folded query. No UTF-8 has the byte FF.
+const STARTS: &str = "(entry.folded >= ?1 AND entry.folded < ?1 || CAST(x'ff' AS TEXT))";
+
+impl SqliteSearchBox {
+    /// Builds the database beside the corpus's pack.
+    pub fn new(corpus: &Corpus) -> Result<Self> {
+        let (mut database, markup) = (Connection::open(corpus.folder.path().join("box.sqlite"))?, Markup::default());
+        let transaction = database.transaction()?;
+        transaction.execute_batch(
+            "CREATE TABLE entry (id INTEGER PRIMARY KEY, length INTEGER, folded TEXT, lowered TEXT, text TEXT);
+             CREATE INDEX by_start ON entry (folded, length, lowered);
+             CREATE VIRTUAL TABLE search USING fts5 (
+                 folded, content = entry, content_rowid = id, columnsize = 0, tokenize = 'trigram case_sensitive 1'
+             );",
+        )?;
+        for (id, (text, folded)) in (0_u32..).zip(corpus.texts.iter().zip(&corpus.folded)) {
+            let lowered: String = markup.shown(text).map(|(_, part)| part.to_lowercase()).collect();
+            let row = (id, text.chars().count() as u32, folded, lowered, text);
+            transaction.prepare_cached("INSERT INTO entry VALUES (?1, ?2, ?3, ?4, ?5)")?.execute(row)?;
+        }
+        transaction.commit()?;
+        database.execute_batch(
+            "INSERT INTO search (search) VALUES ('rebuild');
+             INSERT INTO search (search) VALUES ('optimize');
+             VACUUM;
+             PRAGMA mmap_size = 1073741824;
+             PRAGMA temp_store = MEMORY;
+             PRAGMA locking_mode = EXCLUSIVE;",
+        )?;
+        database.set_prepared_statement_cache_capacity(4096);
+        Ok(Self(database))
+    }
+
+    /// As one would first write it: one statement that ranks every match.
+    pub fn in_one_step(&self, typed: &str, limit: usize) -> Result<Vec<(u32, String)>> {
+        let Clauses { source, has_words, at_word_starts, has_accents, parameters } = Clauses::new(typed);
+        let fit =
+            format!("CASE WHEN entry.folded = ?1 THEN 0 WHEN {STARTS} THEN 1 WHEN {at_word_starts} THEN 2 ELSE 3 END");
+        self.best(&format!("{source} WHERE {has_words} ORDER BY {fit}, NOT ({has_accents})"), &parameters, limit)
+    }
+
+    /// Tuned as lorepack is: the texts that start with the query, and the others only if those are too few.
+    pub fn in_two_steps(&self, typed: &str, limit: usize) -> Result<Vec<(u32, String)>> {
+        let Clauses { source, has_words, at_word_starts, has_accents, parameters } = Clauses::new(typed);
+        let starts = format!("entry WHERE {STARTS} ORDER BY folded <> ?1, NOT ({has_accents})");
+        let mut hits = self.best(&starts, &parameters, limit)?;
+        if hits.len() < limit {
+            let order = format!("NOT ({at_word_starts}), NOT ({has_accents})");
+            let others = format!("{source} WHERE {has_words} AND NOT {STARTS} ORDER BY {order}");
+            hits.extend(self.best(&others, &parameters, limit - hits.len())?);
+        }
+        Ok(hits)
+    }
+
+    fn best(&self, ranked: &str, parameters: &[String], limit: usize) -> Result<Vec<(u32, String)>> {
+        let mut ids = self.0.prepare_cached(&format!("SELECT id FROM {ranked}, length, id LIMIT {limit}"))?;
+        let mut text = self.0.prepare_cached("SELECT text FROM entry WHERE id = ?1")?;
+        let used = &parameters[..ids.parameter_count()];
+        let hit = |id: rusqlite::Result<u32>| id.and_then(|id| Ok((id, text.query_one([id], |row| row.get(0))?)));
+        Ok(ids.query_map(params_from_iter(used), |row| row.get(0))?.map(hit).collect::<rusqlite::Result<_>>()?)
+    }
+}
+
+impl Clauses {
+    fn new(typed: &str) -> Self {
+        let is_gap = |character: char| !character.is_alphanumeric() && !joins('a', character, 'a');
+        let spellings = typed.split(is_gap).map(|word| word.trim_matches(['\'', '’'])).filter(|word| !word.is_empty());
+        let (mut parameters, mut phrases) = (vec![fold(typed), String::new()], Vec::new());
+        let (mut has_words, mut at_word_starts, mut has_accents) = (Vec::new(), Vec::new(), Vec::new());
+        for spelt in spellings {
+            let (folded, number) = (fold(spelt), parameters.len() + 1);
+            // Trigrams cannot find a shorter word.
+            match folded.chars().count() {
+                ..3 => has_words.push(format!("instr(entry.folded, ?{number})")),
+                _ => phrases.push(format!("\"{folded}\"")),
+            }
+            at_word_starts.push(format!("instr(' ' || entry.folded, ' ' || ?{number})"));
+            has_accents.push(format!("instr(lowered, ?{})", number + 1));
+            parameters.extend([folded, spelt.to_lowercase()]);
+        }
+        let source = if phrases.is_empty() { "entry" } else { "search CROSS JOIN entry ON id = search.rowid" };
+        has_words.extend(phrases.first().map(|_| "search MATCH ?2".to_owned()));
+        parameters[1] = phrases.join(" ");
+        let [has_words, at_word_starts, has_accents] =
+            [has_words, at_word_starts, has_accents].map(|it| it.join(" AND "));
+        Self { source, has_words, at_word_starts, has_accents, parameters }
+    }
+}
