@@ -250,28 +250,41 @@ impl Gather {
 }
 
 /// The ids below a universe that have been met so far.
-pub(crate) struct Seen(Vec<u64>);
+pub(crate) struct Seen(Gather);
 
 impl Seen {
+    /// Looking through this many ids is quicker than clearing a bitmap.
+    const LISTED: usize = 32;
+
     pub fn new(universe: u32) -> Self {
-        Self(vec![0; universe.div_ceil(64) as usize])
+        Self(Gather { universe, ids: IdSet::List(Vec::with_capacity(Self::LISTED)) })
     }
 
     pub fn of(universe: u32, ids: &IdSet) -> Self {
-        let mut seen = Self::new(universe);
-        ids.iter().for_each(|id| seen.0[id as usize / 64] |= 1 << (id % 64));
-        seen
+        let mut seen = Gather::dense(universe);
+        seen.insert_set(ids);
+        Self(seen)
     }
 
     /// Notes `id`, and tells whether it is new.
     #[inline]
     pub fn insert(&mut self, id: u32) -> bool {
-        let (word, bit) = (&mut self.0[id as usize / 64], 1 << (id % 64));
-        std::mem::replace(word, *word | bit) & bit == 0
+        let is_new = match &self.0.ids {
+            IdSet::List(ids) if ids.len() == Self::LISTED => {
+                *self = Self::of(self.0.universe, &self.0.ids);
+                !self.0.ids.contains(id)
+            }
+            IdSet::List(ids) => !ids.contains(&id),
+            bitmap => !bitmap.contains(id),
+        };
+        if is_new {
+            self.0.insert(id);
+        }
+        is_new
     }
 
     pub fn finish(self) -> IdSet {
-        IdSet::Bitmap(self.0)
+        self.0.finish()
     }
 }
 

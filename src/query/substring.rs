@@ -126,9 +126,9 @@ pub(crate) fn containing(
 ) -> Result<IdSet> {
     let (operator, folded, route) = (Operator::Contains, folded.into(), OnceCell::new());
     let search = TextSearch { field, operator, typed, folded, documents, route };
-    match candidates {
-        Some(wanted) if wanted.len() <= FEW || search.estimate()?.prefers_testing(wanted.len()) => search.test(wanted),
-        Some(wanted) => Ok(search.run(None)?.0.intersection(wanted)),
+    match candidates.map(|wanted| (wanted, wanted.len())) {
+        Some((wanted, count)) if count <= FEW || search.estimate()?.prefers_testing(count) => search.test(wanted),
+        Some((wanted, _)) => Ok(search.run(None)?.0.intersection(wanted)),
         None => Ok(search.run(None)?.0),
     }
 }

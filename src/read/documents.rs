@@ -110,13 +110,14 @@ impl<'p> Documents<'p> {
         Copies { documents: self, walk: self.index.map_or(self.written, |index| &index.folded.copies).walk() }
     }
 
-    /// The number of code points in a document as written.
+    /// Each of `documents` as `make` gives it from its number of code points as written.
     #[inline]
-    pub fn length(&self, document: u32) -> Result<u32> {
-        match self.index {
-            Some(index) => index.folded.lengths.get(document).map(|length| length as u32),
-            None => self.written.text(document).map(|text| text.chars().count() as u32),
-        }
+    pub fn with_lengths<T>(&self, documents: &[u32], make: impl Fn(u32, u32) -> T) -> Result<Vec<T>> {
+        let Some(index) = self.index else {
+            let mut written = self.written.walk();
+            return documents.iter().map(|&it| Ok(make(it, written.text(it)?.chars().count() as u32))).collect();
+        };
+        index.folded.lengths.gather(documents, |document, length| make(document, length as u32))
     }
 
     /// Their words, which are gathered at first use.

@@ -47,7 +47,7 @@ enum Way<'a> {
 
 impl<'a> Best<'a> {
     pub fn new(route: &'a Route, wanted: usize, allowed: Option<&'a IdSet>, taken: &'a mut Seen) -> Self {
-        Self { route, wanted, allowed, taken, stairs: Vec::new(), found: Vec::new() }
+        Self { route, wanted, allowed, taken, stairs: Vec::new(), found: Vec::with_capacity(wanted.min(64)) }
     }
 
     /// Whether a document of this rank could still be among the best. Ties go by key.

@@ -39,12 +39,12 @@ struct Candidate<'p> {
 impl<'a, 'p> Completer<'a, 'p> {
     /// `None` unless the query ends within a word.
     pub fn new(query: &'a str) -> Option<Self> {
-        let (prefix, place) = words_of(query).last()?;
+        let (prefix, place) = words_of(query).pop()?;
         // An apostrophe leaves the word open, and a space or a comma ends it.
         let is_open =
             !query.ends_with(char::is_whitespace) && !fold(&format!("a{}a", &query[place.end..])).contains(' ');
         let before = &query[..place.start];
-        let other_words = Typed::new(if words_of(before).next().is_some() { before } else { "" });
+        let other_words = Typed::new(if words_of(before).is_empty() { "" } else { before });
         is_open.then(|| Self { before, other_words, prefix, candidates: HashMap::new() })
     }
 

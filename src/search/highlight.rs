@@ -2,18 +2,32 @@
 
 use std::ops::Range;
 
-use lorepack_format::fold::Folder;
+use lorepack_format::fold::{Folder, LatinSources};
 use unicode_segmentation::GraphemeCursor;
 
 /// Sorts ranges, and makes one of those that overlap or touch.
-pub(super) fn merge(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
+#[inline]
+pub(super) fn merge(ranges: &mut Vec<Range<usize>>) {
+    if ranges.len() < 2 {
+        return;
+    }
     ranges.sort_unstable_by_key(|range| range.start);
     ranges.dedup_by(|next, kept| {
         let touches = next.start <= kept.end;
         kept.end = if touches { kept.end.max(next.end) } else { kept.end };
         touches
     });
-    ranges
+}
+
+/// As [`unfold`], and several times quicker, if `text` has only Latin characters and no markup up to the end of the ranges.
+#[inline]
+pub(super) fn unfold_latin(text: &str, folded: &[Range<usize>]) -> Option<Vec<Range<usize>>> {
+    let (mut sources, mut widener) = (LatinSources::new(text), Widener::new(text));
+    let mut places = Vec::with_capacity(folded.len());
+    for range in folded {
+        places.push(widener.widen(sources.of(range.start)?.start..sources.of(range.end - 1)?.end));
+    }
+    Some(places)
 }
 
 /// Where the sorted, disjoint `folded` ranges come from, each with its index. `parts` are what was folded, with their

@@ -1,10 +1,10 @@
 use std::ops::Range;
 
-use memchr::memmem;
+use memchr::memmem::Finder;
 
-use super::highlight::{clip, merge, unfold};
+use super::highlight::{clip, merge, unfold, unfold_latin};
 use super::near::NearMatches;
-use super::typed::Typed;
+use super::typed::{Typed, places};
 use crate::read::Documents;
 use crate::{Record, Result, Table};
 
@@ -36,27 +36,40 @@ impl<'p> Hit<'p> {
     }
 }
 
-/// The ranges to highlight in `document`: every place that has a word of the query, or else the word's stand-in.
-pub(super) fn ranges(
-    documents: Documents<'_>,
-    (document, text): (u32, &str),
-    typed: &Typed,
-    near: Option<&NearMatches<'_>>,
-) -> Result<Vec<Range<usize>>> {
-    let haystack = if typed.is_literal() { text.as_bytes().into() } else { documents.copies().get(document)? };
-    let mut ranges = Vec::new();
-    for (number, word) in typed.words.iter().enumerate() {
-        let found_before = ranges.len();
-        ranges.extend(word.finder.find_iter(&haystack).map(|at| at..at + word.finder.needle().len()));
-        if let Some(stand_in) =
-            near.filter(|_| ranges.len() == found_before).and_then(|it| it.stand_in(number, document))
-        {
-            ranges.extend(memmem::find_iter(&haystack, &stand_in).map(|at| at..at + stand_in.len()));
+/// Finds what to highlight: every place that has a word of the query, or else the word's stand-in.
+pub(super) struct Highlighter<'t> {
+    typed: &'t Typed,
+    /// The places in one folded copy. It is kept for its room.
+    found: Vec<Range<usize>>,
+}
+
+impl<'t> Highlighter<'t> {
+    pub fn new(typed: &'t Typed) -> Self {
+        Self { typed, found: Vec::new() }
+    }
+
+    pub fn ranges(
+        &mut self,
+        documents: Documents<'_>,
+        (document, text): (u32, &str),
+        near: Option<&NearMatches<'_>>,
+    ) -> Result<Vec<Range<usize>>> {
+        let Self { typed, found } = self;
+        let haystack = if typed.is_literal() { text.as_bytes().into() } else { documents.copies().get(document)? };
+        found.clear();
+        for (number, word) in typed.words.iter().enumerate() {
+            let found_before = found.len();
+            found.extend(places(&word.finder, &haystack));
+            let stand_in = near.filter(|_| found.len() == found_before).and_then(|it| it.stand_in(number, document));
+            stand_in.iter().for_each(|it| found.extend(places(&Finder::new(it), &haystack)));
         }
+        merge(found);
+        let by_the_rule = || unfold(documents.shown_parts(text), found).into_iter().map(|(_, place)| place).collect();
+        let mut ranges = match typed.is_literal() {
+            true => clip(documents.shown_parts(text), found),
+            false => unfold_latin(text, found).unwrap_or_else(by_the_rule),
+        };
+        merge(&mut ranges);
+        Ok(ranges)
     }
-    let (parts, ranges) = (documents.shown_parts(text), merge(ranges));
-    if typed.is_literal() {
-        return Ok(merge(clip(parts, &ranges)));
-    }
-    Ok(merge(unfold(parts, &ranges).into_iter().map(|(_, place)| place).collect()))
 }

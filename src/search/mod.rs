@@ -3,6 +3,7 @@
 //! Each of a table's search paths is a [`Route`] to some documents. Those that match are taken best first, and followed
 //! back to their records until the page is full, so most are never read.
 
+mod case;
 mod climb;
 mod complete;
 mod highlight;

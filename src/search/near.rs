@@ -91,11 +91,8 @@ impl<'a> Respeller<'a> {
 impl NearMatches<'_> {
     /// The documents, best first.
     pub fn ranked(&self, lane: &Lane<'_>) -> Result<Rising<(Rank, u32)>> {
-        let rank = |document: u32| {
-            let (distance, length) = (self.distances[document as usize].into(), lane.documents.length(document)?);
-            Ok((Rank { distance, length }, document))
-        };
-        self.documents.iter().map(rank).collect::<Result<_>>().map(Rising::new)
+        let rank = |document, length| (Rank { distance: self.distances[document as usize].into(), length }, document);
+        Ok(Rising::new(lane.documents.with_lengths(&Vec::from_iter(self.documents.iter()), rank)?))
     }
 
     /// The folded word that stands for the query's word number `word` in `document`.

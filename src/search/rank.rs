@@ -1,12 +1,11 @@
 //! Takes a lane's matching documents best first, and stops as soon as no more are wanted.
 
-use std::cell::OnceCell;
-
+use super::case::{lower_case, lower_case_latin};
 use super::climb::Best;
 use super::lane::Lane;
-use super::typed::{Fit, Typed, lower_case};
+use super::typed::{Fit, Typed};
 use crate::Result;
-use crate::query::IdSet;
+use crate::read::SubstringIndex;
 
 /// A document's standing on its path. Less is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,53 +23,87 @@ impl Rank {
 
 /// Gives `best` the documents that have every word.
 pub(super) fn collect(lane: &Lane<'_>, typed: &Typed, best: &mut Best<'_>) -> Result<()> {
-    let (documents, matching, mut lowered) = (lane.documents, OnceCell::new(), String::new());
-    for fit in [Fit::Equal, Fit::Start, Fit::WordStarts, Fit::Anywhere] {
-        if !best.wants(Rank::new(fit, true, 0)) {
-            break;
+    let (mut ranker, mut fits) = (Ranker { lane, typed, best, lowered: Vec::with_capacity(256) }, &Fit::ALL[..]);
+    // The first letter typed is in most texts, but a page of those that start with it is all that is needed.
+    if let Some(SubstringIndex { folded, .. }) = lane.documents.index.filter(|_| !typed.is_literal()) {
+        let starts = folded.starting_with(typed.folded.as_bytes())?;
+        let equal = folded.leading(starts.clone(), |copy| copy.len() == typed.folded.len())?;
+        for (fit, part) in [(Fit::Equal, equal.clone()), (Fit::Start, equal.end..starts.end)] {
+            if !part.is_empty() && ranker.wants(fit) {
+                let mut documents = folded.order.ids(part, lane.documents.count())?;
+                lane.scope.iter().for_each(|scope| documents.retain(|&document| scope.contains(document)));
+                ranker.take(fit, &documents, |_| Ok(true))?;
+            }
         }
-        let (mut copies, mut written, mut other_accents) = (documents.copies(), documents.written.walk(), Vec::new());
-        for key in Rising::new(candidates(lane, typed, fit, &matching)?) {
+        fits = &fits[2..];
+    }
+    if !ranker.wants(fits[0]) {
+        return Ok(());
+    }
+    let mut left = lane.matching(typed)?.into_page(0..usize::MAX);
+    for &fit in fits {
+        let (mut copies, mut worse) = (lane.documents.copies(), Vec::new());
+        let has_fit = |document| {
+            let found = typed.fit(&copies.get(document)?);
+            worse.extend((found > fit).then_some(document));
+            Ok(found == fit)
+        };
+        if !left.is_empty() && ranker.wants(fit) {
+            ranker.take(fit, &left, has_fit)?;
+        }
+        left = worse;
+    }
+    Ok(())
+}
+
+struct Ranker<'a, 'b> {
+    lane: &'a Lane<'a>,
+    typed: &'a Typed,
+    best: &'a mut Best<'b>,
+    /// One text in lower case. It is kept for its room.
+    lowered: Vec<u8>,
+}
+
+impl Ranker<'_, '_> {
+    fn wants(&self, fit: Fit) -> bool {
+        self.best.wants(Rank::new(fit, true, 0))
+    }
+
+    /// Gives `best` those of the `candidates` that have `fit`, shortest first, and reads no more than it must.
+    fn take(&mut self, fit: Fit, candidates: &[u32], mut has_fit: impl FnMut(u32) -> Result<bool>) -> Result<()> {
+        let documents = self.lane.documents;
+        let (mut written, mut other_accents) = (documents.written.walk(), Vec::new());
+        let keys =
+            documents.with_lengths(candidates, |document, length| u64::from(length) << 32 | u64::from(document))?;
+        for key in Rising::new(keys) {
             let (length, document) = ((key >> 32) as u32, key as u32);
             let rank = Rank::new(fit, true, length);
-            if !best.wants(rank) {
+            if !self.best.wants(rank) {
                 return Ok(());
             }
-            if typed.fit(&copies.get(document)?) == fit {
-                lowered = lower_case(&documents.shown(written.text(document)?), lowered);
-                if typed.has_accents(&lowered) {
-                    best.add(rank, document)?;
+            if has_fit(document)? {
+                if self.has_accents(document, written.get(document)?)? {
+                    self.best.add(rank, document)?;
                 } else {
                     other_accents.push((Rank::new(fit, false, length), document));
                 }
             }
         }
-        best.extend(other_accents)?;
+        self.best.extend(other_accents)
     }
-    Ok(())
-}
 
-/// Matching documents, among which are all that have `fit`, each below its length in one number.
-fn candidates(lane: &Lane<'_>, typed: &Typed, fit: Fit, matching: &OnceCell<IdSet>) -> Result<Vec<u64>> {
-    let (documents, query) = (lane.documents, typed.folded.as_bytes());
-    let mut ids = Vec::new();
-    match (documents.index.filter(|_| !typed.is_literal()), fit) {
-        // The first letter typed is in most texts, but a page of those that start with it is all that is needed.
-        (Some(index), Fit::Equal | Fit::Start) => {
-            let part =
-                if fit == Fit::Equal { index.folded.equal_to(query)? } else { index.folded.starting_with(query)? };
-            let is_in_scope = |document: &u32| lane.scope.as_ref().is_none_or(|scope| scope.contains(*document));
-            ids.reserve(part.len());
-            index.folded.order.for_each_id(part, documents.count(), |it| ids.extend(Some(it).filter(is_in_scope)))?;
+    /// Whether a document has every word with its accents as typed.
+    #[inline]
+    fn has_accents(&mut self, document: u32, written: &[u8]) -> Result<bool> {
+        let (typed, documents) = (self.typed, self.lane.documents);
+        if typed.is_literal() || typed.plainly_starts(written) {
+            return Ok(true);
         }
-        _ => {
-            if matching.get().is_none() {
-                let _ = matching.set(lane.matching(typed)?);
-            }
-            ids.extend(matching.get().into_iter().flat_map(IdSet::iter));
+        if !lower_case_latin(written, &mut self.lowered) {
+            self.lowered = lower_case(&documents.shown(documents.written.text(document)?)).into();
         }
+        Ok(typed.is_spelt_in(&self.lowered))
     }
-    ids.into_iter().map(|document| Ok(u64::from(documents.length(document)?) << 32 | u64::from(document))).collect()
 }
 
 /// Gives items in rising order, and sorts only as many as are taken, give or take a factor.

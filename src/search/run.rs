@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use super::climb::Best;
 use super::complete::Completer;
+use super::hit::Highlighter;
 use super::lane::Lane;
 use super::near::Respeller;
 use super::typed::Typed;
-use super::{Route, hit, rank};
+use super::{Route, rank};
 use crate::query::{Gather, IdSet, Seen};
 use crate::{Completion, Hit, Result, Table};
 
@@ -49,7 +50,7 @@ pub(super) fn hits<'p>(
     positions: Range<usize>,
 ) -> Result<Option<Vec<Hit<'p>>>> {
     let mut taken: Vec<Seen> = targets.iter().map(|target| Seen::new(target.table.row_count())).collect();
-    let (mut hits, mut passed) = (Vec::new(), 0);
+    let (mut hits, mut passed, mut highlighter) = (Vec::new(), 0, Highlighter::new(typed));
     by_path(targets, |legs| {
         let (wanted, mut lanes, mut found) = (positions.end - passed, Vec::new(), Vec::new());
         for &(index, route) in legs {
@@ -70,7 +71,7 @@ pub(super) fn hits<'p>(
         for &(_, lane, record, document) in found.iter().skip(positions.start.saturating_sub(passed)) {
             let (table, Lane { route, documents, .. }, near) = &lanes[lane];
             let (path, text) = (&table.search_paths()[route.number], documents.written.text(document)?);
-            let ranges = hit::ranges(*documents, (document, text), typed, near.as_ref())?;
+            let ranges = highlighter.ranges(*documents, (document, text), near.as_ref())?;
             hits.push(Hit {
                 table: *table,
                 record: table.record(record)?,

@@ -1,16 +1,17 @@
 //! What a player typed, and how well a text answers it.
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::ops::Range;
 
 use lorepack_format::fold::fold;
 use memchr::memmem::Finder;
-use unicode_normalization::UnicodeNormalization;
 
+use super::case::{lower_case, lower_case_latin};
 use super::highlight::unfold;
 
 /// How a folded text holds the query, best first.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Fit {
     Equal,
     Start,
@@ -18,9 +19,15 @@ pub(super) enum Fit {
     Anywhere,
 }
 
+impl Fit {
+    pub const ALL: [Self; 4] = [Self::Equal, Self::Start, Self::WordStarts, Self::Anywhere];
+}
+
 pub(super) struct Typed {
     /// The whole query, folded.
     pub folded: String,
+    /// The whole query in lower case, if it is [plain](lower_case_latin), and else nothing.
+    lowered: Vec<u8>,
     /// Distinct, and longest first, since those are the rarest.
     pub words: Vec<Word>,
 }
@@ -32,24 +39,37 @@ pub(super) struct Word {
     pub spelt: String,
     /// Finds the folded word, or failing that the spelt one.
     pub finder: Finder<'static>,
+    /// Finds the spelt word, if that is another. Most searches never need it.
+    spelt_finder: OnceCell<Finder<'static>>,
+}
+
+impl Word {
+    fn new((folded, spelt): (String, String)) -> Self {
+        let finder = Finder::new(if folded.is_empty() { &spelt } else { &folded }).into_owned();
+        Self { folded, spelt, finder, spelt_finder: OnceCell::new() }
+    }
+
+    #[inline]
+    fn spelt_finder(&self) -> &Finder<'static> {
+        self.spelt_finder.get_or_init(|| Finder::new(&self.spelt).into_owned())
+    }
 }
 
 impl Typed {
     pub fn new(query: &str) -> Self {
         let folded = fold(query);
-        let mut spellings: Vec<(String, String)> = if folded.is_empty() {
+        let mut words: Vec<(String, String)> = if folded.is_empty() {
             query.split_whitespace().map(|piece| (String::new(), piece.to_owned())).collect()
         } else {
-            let spell = |(word, place)| (word, lower_case(&query[place], String::new()));
-            words_of(query).map(spell).collect()
+            words_of(query).into_iter().map(|(folded, place)| (folded, lower_case(&query[place]))).collect()
         };
-        spellings.sort_unstable_by(|a, b| (Reverse(a.0.len()), a).cmp(&(Reverse(b.0.len()), b)));
-        spellings.dedup();
-        let word = |(folded, spelt): (String, String)| {
-            let finder = Finder::new(if folded.is_empty() { &spelt } else { &folded }).into_owned();
-            Word { folded, spelt, finder }
-        };
-        Self { folded, words: spellings.into_iter().map(word).collect() }
+        words.sort_unstable_by(|a, b| (Reverse(a.0.len()), a).cmp(&(Reverse(b.0.len()), b)));
+        words.dedup();
+        let mut lowered = Vec::new();
+        if !lower_case_latin(query.trim().as_bytes(), &mut lowered) {
+            lowered.clear();
+        }
+        Self { folded, lowered, words: words.into_iter().map(Word::new).collect() }
     }
 
     /// Whether its words are sought as typed in the texts as written. Those that fold to nothing have to be.
@@ -60,7 +80,8 @@ impl Typed {
     /// How the folded `copy` of a text that matches holds it.
     #[inline]
     pub fn fit(&self, copy: &[u8]) -> Fit {
-        let starts_a_word = |word: &Word| word.finder.find_iter(copy).any(|at| at == 0 || copy[at - 1] == b' ');
+        let starts_a_word =
+            |word: &Word| places(&word.finder, copy).any(|it| it.start == 0 || copy[it.start - 1] == b' ');
         match copy.strip_prefix(self.folded.as_bytes()) {
             Some([]) => Fit::Equal,
             Some(_) => Fit::Start,
@@ -69,45 +90,51 @@ impl Typed {
         }
     }
 
+    /// Whether a text as written starts with the whole query, but for the case of ASCII letters.
+    #[inline]
+    pub fn plainly_starts(&self, written: &[u8]) -> bool {
+        let (start, rest) = written.split_at(self.lowered.len().min(written.len()));
+        // A mark that followed would change the last letter, even from beyond a tag.
+        let is_closed = rest.first().is_none_or(|byte| *byte < 0xcc && !b"<[{".contains(byte));
+        !start.is_empty() && is_closed && start.eq_ignore_ascii_case(&self.lowered)
+    }
+
     /// Whether a text, in [lower case](lower_case), has every word with its accents as typed.
     #[inline]
-    pub fn has_accents(&self, lowered: &str) -> bool {
-        self.is_literal() || self.words.iter().all(|word| lowered.contains(&word.spelt))
+    pub fn is_spelt_in(&self, lowered: &[u8]) -> bool {
+        self.words.iter().all(|word| word.spelt_finder().find(lowered).is_some())
     }
 }
 
-/// The folded words of a query, in order, each with its place in it.
-pub(super) fn words_of(query: &str) -> impl Iterator<Item = (String, Range<usize>)> {
-    // Splitting first keeps Korean words apart, since folding would remove the spaces between them.
-    query.split_whitespace().flat_map(move |piece| {
-        let (offset, folded) = (piece.as_ptr().addr() - query.as_ptr().addr(), fold(piece));
-        let ends = folded.match_indices(' ').map(|(at, _)| at).chain([folded.len()]);
-        let words = ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end));
-        let words: Vec<Range<usize>> = words.filter(|word| !word.is_empty()).collect();
-        let places = unfold([(offset, piece)], &words);
-        places.into_iter().map(move |(word, place)| (folded[words[word].clone()].to_owned(), place))
+/// The places in `text` of a word that is not empty, from the left and without overlap.
+#[inline]
+pub(super) fn places(word: &Finder<'_>, text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    let mut done = 0;
+    std::iter::from_fn(move || {
+        let start = done + word.find(&text[done..])?;
+        done = start + word.needle().len();
+        Some(start..done)
     })
 }
 
-/// `text` in NFC and lower case, reusing `buffer`. The final sigma is an ordinary one, since a query can stop mid-word.
-#[inline]
-pub(super) fn lower_case(text: &str, mut buffer: String) -> String {
-    let lower = |character: char| character.to_lowercase().map(|it| if it == 'ς' { 'σ' } else { it });
-    buffer.clear();
-    for character in text.chars() {
-        match character {
-            '\0'..='\x7f' => buffer.push(character.to_ascii_lowercase()),
-            'ß'..='ÿ' | '’' => buffer.push(character),
-            // Nothing below the combining marks changes under NFC.
-            '\u{80}'..'\u{300}' => buffer.extend(lower(character)),
-            _ => {
-                buffer.clear();
-                buffer.extend(text.nfc().flat_map(lower));
-                break;
-            }
+/// The folded words of a query, in order, each with its place in it.
+pub(super) fn words_of(query: &str) -> Vec<(String, Range<usize>)> {
+    let mut found = Vec::new();
+    // Splitting first keeps Korean words apart, since folding would remove the spaces between them.
+    for piece in query.split_whitespace() {
+        let offset = piece.as_ptr().addr() - query.as_ptr().addr();
+        if piece.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            found.push((piece.to_ascii_lowercase(), offset..offset + piece.len()));
+            continue;
         }
+        let folded = fold(piece);
+        let ends = folded.match_indices(' ').map(|(at, _)| at).chain([folded.len()]);
+        let words = ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end));
+        let words: Vec<Range<usize>> = words.filter(|word| !word.is_empty()).collect();
+        let places = unfold([(offset, piece)], &words).into_iter();
+        found.extend(places.map(|(word, place)| (folded[words[word].clone()].to_owned(), place)));
     }
-    buffer
+    found
 }
 
 #[cfg(test)]
@@ -117,7 +144,7 @@ mod tests {
     #[test]
     fn words_are_split_at_white_space_and_again_once_folded() {
         let query = " «Draco-Écaille»,\t. 비늘 용의 d’or";
-        let words: Vec<_> = words_of(query).map(|(word, place)| (word, &query[place])).collect();
+        let words: Vec<_> = words_of(query).into_iter().map(|(word, place)| (word, &query[place])).collect();
         let expected = [
             ("draco", "Draco"),
             ("ecaille", "Écaille"),
@@ -126,15 +153,5 @@ mod tests {
             ("dor", "d’or"),
         ];
         assert_eq!(words, expected.map(|(word, spelt)| (word.to_owned(), spelt)));
-    }
-
-    #[test]
-    fn the_short_cuts_of_lower_case_change_nothing() {
-        for character in ('\0'..'\u{400}').chain(['’']).filter(|it| !"ςΣ".contains(*it)) {
-            for text in [format!("E{character}"), format!("{character}\u{301}")] {
-                assert_eq!(lower_case(&text, "old".into()), text.nfc().collect::<String>().to_lowercase(), "{text}");
-            }
-        }
-        assert_eq!(lower_case("ΛΌΓΟΣ λόγος", String::new()), "λόγοσ λόγοσ");
     }
 }

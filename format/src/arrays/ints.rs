@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use crate::head::{HeadReader, HeadWriter};
-use crate::span::{Span, load};
+use crate::span::{PAGE_LEN, Span, load};
 use crate::{BlockReader, BlockWriter, Error, Result, partition_point};
 
 /// How a column of numbers is stored: number `i` is `base + step * i + code`, with a code of `width` bytes.
@@ -105,6 +105,28 @@ impl Ints {
     #[inline]
     pub fn for_each_id(&self, range: Range<u32>, universe: u32, mut visit: impl FnMut(u32)) -> Result<()> {
         self.slice(range)?.iter().try_for_each(|value| self.as_id(value, universe).map(&mut visit))
+    }
+
+    /// What `make` gives for each of `indexes` and its number.
+    #[inline]
+    pub fn gather<T>(&self, indexes: &[u32], make: impl Fn(u32, u64) -> T) -> Result<Vec<T>> {
+        // With more indexes than pages, it is quicker to check all the pages once.
+        if indexes.len() > self.codes.len() / PAGE_LEN && indexes.iter().all(|&index| index < self.len) {
+            let all = self.slice(0..self.len)?;
+            return Ok(indexes.iter().map(|&index| make(index, all.get(index))).collect());
+        }
+        indexes.iter().map(|&index| Ok(make(index, self.get(index)?))).collect()
+    }
+
+    /// The numbers in `range`, which must be ids below `universe`.
+    pub fn ids(&self, range: Range<u32>, universe: u32) -> Result<Vec<u32>> {
+        let mut highest = 0;
+        let as_id = |value: u64| {
+            highest = highest.max(value);
+            value as u32
+        };
+        let ids: Vec<u32> = self.slice(range)?.iter().map(as_id).collect();
+        if ids.is_empty() { Ok(ids) } else { self.as_id(highest, universe).map(|_| ids) }
     }
 
     /// The numbers in `range`, checked all at once.

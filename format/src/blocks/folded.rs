@@ -1,5 +1,6 @@
 use std::ops::Range;
 
+use crate::arrays::gallop;
 use crate::{Blobs, Block, BlockReader, BlockWriter, Ints, Result, Tag, partition_point};
 
 /// The accent-stripped copies of a field's documents: its rows' texts, or its distinct strings.
@@ -26,19 +27,27 @@ impl Folded {
 
     /// The part of `order` whose copies start with `prefix`.
     pub fn starting_with(&self, prefix: &[u8]) -> Result<Range<u32>> {
-        self.run_from(prefix, |copy| copy.starts_with(prefix))
+        self.leading(self.from(prefix)?, |copy| copy.starts_with(prefix))
     }
 
     /// The part of `order` whose copies equal `wanted`.
     pub fn equal_to(&self, wanted: &[u8]) -> Result<Range<u32>> {
-        self.run_from(wanted, |copy| copy == wanted)
+        self.leading(self.from(wanted)?, |copy| copy == wanted)
     }
 
-    fn run_from(&self, least: &[u8], continues: impl Fn(&[u8]) -> bool) -> Result<Range<u32>> {
+    /// The start of a `part` of `order`, as far as its copies pass a test that no later one passes.
+    pub fn leading(&self, part: Range<u32>, test: impl Fn(&[u8]) -> bool) -> Result<Range<u32>> {
+        Ok(part.start..gallop(part, |position| self.copy_at(position).map(&test))?)
+    }
+
+    fn from(&self, least: &[u8]) -> Result<Range<u32>> {
         let count = self.order.count();
-        let copy = |position| self.copies.get(self.order.id(position, count)?);
-        let start = partition_point(0..count, |position| Ok(copy(position)? < least))?;
-        Ok(start..partition_point(start..count, |position| Ok(continues(copy(position)?)))?)
+        Ok(partition_point(0..count, |position| Ok(self.copy_at(position)? < least))?..count)
+    }
+
+    #[inline]
+    fn copy_at(&self, position: u32) -> Result<&[u8]> {
+        self.copies.get(self.order.id(position, self.order.count())?)
     }
 }
 

@@ -1,7 +1,8 @@
 use std::ops::Range;
 
 use super::{Gram, Grams};
-use crate::{Blobs, Block, BlockReader, BlockWriter, PostingLists, Result, Tag, partition_point};
+use crate::arrays::gallop;
+use crate::{Blobs, Block, BlockReader, BlockWriter, PostingLists, Result, Tag};
 
 /// The distinct words of a field's folded copies. A needle without a space lies within a word, so it is enough to
 /// find the few words that contain it.
@@ -27,7 +28,7 @@ impl Words {
     /// The words that start with `prefix`.
     pub fn starting_with(&self, prefix: &[u8]) -> Result<Range<u32>> {
         let start = self.words.equal_range(prefix)?.start;
-        Ok(start..partition_point(start..self.words.count(), |word| Ok(self.words.get(word)?.starts_with(prefix)))?)
+        Ok(start..gallop(start..self.words.count(), |word| Ok(self.words.get(word)?.starts_with(prefix)))?)
     }
 }
 

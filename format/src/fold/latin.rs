@@ -2,7 +2,7 @@
 
 /// Marks a character that needs the whole rule.
 const HARD: u8 = 0xff;
-const DELETED: u8 = 0;
+pub(super) const DELETED: u8 = 0;
 
 const TABLE: [u8; 256] = {
     let mut table = [HARD; 256];

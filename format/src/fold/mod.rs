@@ -13,12 +13,14 @@
 mod chars;
 mod latin;
 mod markup;
+mod sources;
 
 use std::ops::Range;
 use std::str::Chars;
 
 pub use chars::is_unspaced;
 pub use markup::Markup;
+pub use sources::LatinSources;
 use unicode_normalization::char::compose;
 
 /// The version of the rule. Files record it, because a query must be folded as their copies were.

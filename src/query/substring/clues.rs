@@ -73,10 +73,12 @@ impl<'a> Clues<'a> {
 
     pub fn candidates(&self) -> Result<IdSet> {
         let mut candidates = IdSet::from_postings(self.universe, &self.clues[0].lists)?;
+        let mut count = self.most_matches();
         for clue in &self.clues[1..] {
             // A clue is taken to rule out half of the candidates.
-            if clue.cost() < candidates.len() as f32 * VERIFY / 2.0 {
+            if clue.cost() < count * VERIFY / 2.0 {
                 candidates = candidates.intersection(&IdSet::from_postings(self.universe, &clue.lists)?);
+                count = candidates.len() as f32;
             }
         }
         Ok(candidates)
