@@ -76,6 +76,11 @@ impl QueryError {
     pub fn span(&self) -> Range<usize> {
         self.place.span.clone()
     }
+
+    /// Whether it asks if a name much like the one written was meant.
+    pub(crate) fn has_suggestion(&self) -> bool {
+        self.message.ends_with("`?")
+    }
 }
 
 impl fmt::Display for QueryError {

@@ -112,6 +112,11 @@ fn verify_documents(Documents { written, index, .. }: Documents<'_>) -> lorepack
     let Some(SubstringIndex { folded, grams, words }) = index else { return Ok(()) };
     verify_strings(&folded.copies)?;
     folded.order.for_each_id(0..written.count(), written.count(), drop)?;
+    for (document, length) in (0..).zip(folded.lengths.slice(0..written.count())?.iter()) {
+        if written.text(document)?.chars().count() as u64 != length {
+            return Err(folded.lengths.malformed("a length disagrees with its text"));
+        }
+    }
     grams.iter().try_for_each(|grams| verify_postings(&grams.postings))?;
     words.iter().try_for_each(|words| {
         verify_strings(&words.words)?;

@@ -182,6 +182,9 @@ fn where_it_fits<T, U>(tables: Vec<T>, apply: impl Fn(T) -> Result<U>) -> Result
             outcome => results.push(outcome?),
         }
     }
-    let progress = |mistake: &Error| if let Error::Query(it) = mistake { it.span().start } else { 0 };
+    let progress = |mistake: &Error| match mistake {
+        Error::Query(mistake) => (mistake.span().start, mistake.has_suggestion()),
+        _ => (0, false),
+    };
     mistakes.into_iter().rev().max_by_key(progress).filter(|_| results.is_empty()).map_or(Ok(results), Err)
 }

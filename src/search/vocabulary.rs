@@ -59,7 +59,9 @@ impl Vocabulary {
         let (mut bounds, mut merged) = (vec![(0, 0)], Vec::new());
         for (number, variants) in (0..).zip(words) {
             numbers.insert(&variants[0].0, number).expect("words are distinct and sorted");
-            spellings.extend(variants.iter().min_by_key(|it| (Reverse(it.2.len()), it.1)).map(|it| it.1));
+            let capitals = |spelling: &str| spelling.chars().filter(|it| it.is_uppercase()).count();
+            let commonest = variants.iter().min_by_key(|it| (Reverse(it.2.len()), capitals(it.1), it.1));
+            spellings.extend(commonest.map(|it| it.1));
             merged.extend(variants.iter().flat_map(|it| &it.2));
             merged.sort();
             merged.dedup();

@@ -46,6 +46,9 @@ fn exit_statuses_tell_problems_from_wrong_calls() {
         ("query pack item --sort dropped_by", 1, "list"),
         ("query pack item 'name ~ ?1'", 1, "takes 1 parameter"),
         ("query pack item '名前 = 1'", 1, "  名前 = 1\n  ^^^^\n"),
+        ("search pack ambre --table affinity", 1, "affinity"),
+        ("search pack ambre --filter 'levl > 1'", 1, "did you mean `level`?"),
+        ("search pack ambre --count --complete", 2, "--complete"),
         ("info nowhere", 1, "does not exist"),
         ("info testdata", 1, "neither a pack"),
         ("info pack/data.lore", 1, "give its folder"),
@@ -158,4 +161,17 @@ fn the_number_of_threads_and_the_locale_change_no_byte() {
         assert!(build.env("RAYON_NUM_THREADS", threads).env("LC_ALL", locale).output().unwrap().status.success());
     }
     assert!(workspace.contents("1") == workspace.contents("7"));
+}
+
+#[test]
+fn search_gives_hits_counts_and_completions_to_programs() {
+    let workspace = Workspace::new();
+    let search = |arguments| workspace.output(&format!("search testdata/game {arguments}"));
+    let hit = r#"{"table":"item","key":13,"path":"name","text":"Bouclier ambré","ranges":[[0,8],[9,15]],"near":false}"#;
+    assert_eq!(search("ambre bouclier --limit 1 --format jsonl"), format!("{hit}\n"));
+    assert_eq!(search("'bouclier abmre' --limit 1 --format jsonl"), hit.replace("false", "true") + "\n");
+    assert_eq!(search("'bouclier abmre' --exact --format json"), "[]\n");
+    assert_eq!(search("ambre --filter 'level >= ?1' --param 30 --table item --count"), "2\n");
+    assert_eq!(search("ambre --count-by boss --format csv"), "table,value,count\nmonster,false,2\nmonster,true,1\n");
+    assert_eq!(search("am --complete --format jsonl"), "{\"word\":\"ambre\",\"query\":\"ambre\"}\n");
 }

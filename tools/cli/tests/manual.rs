@@ -18,7 +18,7 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
 #[test]
 fn the_manuals_commands_print_what_it_shows() {
     let (workspace, mut run) = (Workspace::new(), 0);
-    for name in ["README.md", "docs/commands.md", "docs/filters.md"] {
+    for name in ["README.md", "docs/commands.md", "docs/filters.md", "docs/search.md"] {
         for session in blocks(&page(name), "console").concat().split("$ ").skip(1) {
             let (command, shown) = session.split_once('\n').unwrap();
             let arguments = ["lorepack ", "cargo run -q --release -- "].iter().find_map(|it| command.strip_prefix(it));
@@ -45,7 +45,7 @@ fn the_readmes_manifest_builds() {
 #[test]
 fn every_help_page_has_examples_that_work() {
     let workspace = Workspace::new();
-    for command in ["", "build", "check", "info", "get", "query", "verify"] {
+    for command in ["", "build", "check", "info", "get", "query", "search", "verify"] {
         let help = workspace.output(&format!("{command} --help"));
         let examples: Vec<&str> = help.lines().filter_map(|line| line.strip_prefix("  lorepack ")).collect();
         assert!(!examples.is_empty(), "{command}");

@@ -69,7 +69,8 @@ fn use_forged(mut files: [Vec<u8>; 2]) -> bool {
         interrogate(&pack);
         let _ = (verify(&pack), pack.data_sizes(), pack.language_sizes());
     });
-    assert!(heap.bytes_max < 1 << 20, "{heap:?}");
+    // An fst builder alone takes 1 MB, whatever it is given.
+    assert!(heap.bytes_max < 2 << 20, "{heap:?}");
     true
 }
 

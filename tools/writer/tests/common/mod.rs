@@ -19,7 +19,7 @@ pub fn schema() -> Schema {
         .enumeration("rarity", [("common", 0), ("rare", 5)])
         .structure("drop", fields(&[("item", "ref<item>"), ("chance", "f32")]))
         .table(Table::new("item", ["id"], item))
-        .table(Table::new("monster", ["slug"], monster))
+        .table(Table::new("monster", ["slug"], monster).search(["slug", "drops.item.name", "lair.item.name"]))
         .table(Table::new("tip", [], fields(&[("text", "text?"), ("weight", "f64")])))
 }
 
@@ -92,6 +92,13 @@ const QUESTIONS: [(&str, &str, &str); 16] = [
     ("tip", "weight < 0", "text"),
 ];
 
+const SEARCHES: [(&str, &str, &str); 4] = [
+    ("l", "", "rarity"),
+    ("lune epe", "boss = false", "drops.item.rarity"),
+    ("de abmre", "", "price"),
+    ("!", "", "weight"),
+];
+
 /// Asks all kinds of questions, and gives each answer or error as text.
 pub fn interrogate(pack: &Pack) -> Vec<Result<String, String>> {
     type Outcome = Result<String, Box<dyn std::error::Error>>;
@@ -108,5 +115,14 @@ pub fn interrogate(pack: &Pack) -> Vec<Result<String, String>> {
         let prices = [items.get(7)?, items.get(8)?].map(|item| item.map(|item| item.number(&price)));
         Ok(serde_json::to_string(&(selected, prices, pack.table("tip")?.get(1)?))?)
     };
-    QUESTIONS.into_iter().map(ask).chain([look_up()]).map(|it| it.map_err(|error| error.to_string())).collect()
+    let search = |(typed, filter, counted): (&str, &str, &str)| -> Outcome {
+        let search = pack.search(typed).filter(filter).limit(12);
+        let hits = search.hits()?;
+        let hits: Vec<_> = hits.iter().map(|it| (it.record.position(), it.path, Vec::from_iter(it.pieces()))).collect();
+        let tallies: Vec<_> = search.count_by(counted)?.into_iter().map(|it| (it.value, it.count)).collect();
+        let completions: Vec<_> = search.completions()?.iter().map(|it| it.word).collect();
+        Ok(serde_json::to_string(&(hits, search.count()?, tallies, completions))?)
+    };
+    let answers = QUESTIONS.into_iter().map(ask).chain(SEARCHES.map(search)).chain([look_up()]);
+    answers.map(|it| it.map_err(|error| error.to_string())).collect()
 }

@@ -1,0 +1,141 @@
+//! The search box on texts and queries whose right answers are plain to see. `model/` has the random ones.
+
+mod common;
+
+use common::{fields, open_french, pack_with};
+use lorepack::{Error, Pack, Search};
+use lorepack_writer::{Builder, Schema, Table, Value};
+
+fn pack_of(texts: &[&str]) -> Pack {
+    let table = Table::new("entry", [], fields(&[("text", "text?")]));
+    let mut builder = Builder::new(Schema::new("texts", "fr").table(table)).unwrap();
+    texts.iter().for_each(|text| builder.insert("entry", Value::List(vec![(*text).into()])).unwrap());
+    open_french(&builder.finish().unwrap())
+}
+
+/// Each hit's text, with its highlights in brackets.
+fn shown(search: Search) -> Vec<String> {
+    let mark = |(piece, is_match): (&str, bool)| if is_match { format!("⟦{piece}⟧") } else { piece.to_owned() };
+    search.hits().unwrap().iter().map(|hit| hit.pieces().map(mark).collect()).collect()
+}
+
+/// Each text, given with the highlights that it must get, is the one hit of its query.
+#[track_caller]
+fn check(is_near: bool, cases: &[(&str, &str)]) {
+    for (typed, marked) in cases {
+        let pack = pack_of(&[&marked.replace(['⟦', '⟧'], ""), "zzz"]);
+        assert_eq!(shown(pack.search(typed)), [*marked], "{typed}");
+        assert_eq!(pack.search(typed).is_near().unwrap(), is_near, "{typed}");
+    }
+}
+
+#[test]
+fn hits_rank_by_fit_then_accents_then_length() {
+    let best_first =
+        ["Pâté", "Pâte", "Pâté en croûte", "Pâte à pain", "Du pâté de foie", "La pâte", "Empâté hier", "Épate"];
+    let pack = pack_of(&[5, 2, 7, 0, 3, 6, 1, 4].map(|at| best_first[at]));
+    assert_eq!(Vec::from_iter(pack.search("pâté").hits().unwrap().iter().map(|hit| hit.text)), best_first);
+}
+
+#[test]
+fn highlights_go_through_ligatures_markup_and_hangul() {
+    check(
+        false,
+        &[
+            ("euf", "B⟦œuf⟧"),
+            ("o", "B⟦œ⟧uf d’⟦o⟧r"),
+            ("strasse", "Die ⟦Straße⟧"),
+            ("f e", "⟦ﬂè⟧ch⟦e⟧"),
+            ("dor", "« Pièce ⟦d’or⟧ »"),
+            ("epee", "<b>⟦É⟧</b>⟦pée⟧ {epee}"),
+            ("b", "<b>⟦b⟧</b>"),
+            ("fore", "⟦Fore\u{302}⟧t"),
+            ("호", "⟦화⟧살"),
+            ("화사", "⟦화살⟧"),
+            ("력물", "체⟦력 물⟧약"),
+            ("がら", "⟦ｶﾞﾗ⟧ｽ"),
+            ("👩", "⟦👩\u{200d}🚀⟧ en orbite"),
+        ],
+    );
+}
+
+#[test]
+fn near_spellings_are_found_in_any_script() {
+    check(
+        true,
+        &[
+            ("abmre", "Éclat d’⟦ambre⟧"),
+            ("bouclié ambrr", "⟦Bouclie⟧r ⟦ambré⟧"),
+            ("kourone", "Couronne ⟦kouronne⟧"),
+            ("kouronnne", "⟦Couronne⟧"),
+            ("дракан", "Красный ⟦дракон⟧"),
+            ("δρακως", "⟦Δράκος⟧"),
+            ("ぴかちゆう", "⟦ピカチュウ⟧"),
+            ("피카추", "⟦피카츄⟧"),
+            ("妙蛙种了", "⟦妙蛙种子⟧"),
+        ],
+    );
+}
+
+#[test]
+fn short_words_numbers_and_words_too_far_off_are_not_respelt() {
+    let pack = pack_of(&["Arc 1234", "Couronne"]);
+    for typed in ["ark", "1235", "kouronx", "kkouronnxx"] {
+        assert_eq!(pack.search(typed).count().unwrap(), 0, "{typed}");
+    }
+    assert_eq!(pack.search("kouronne").exact().count().unwrap(), 0);
+}
+
+#[test]
+fn whatever_a_player_types_is_a_query() {
+    let pack = pack_of(&["Oui, « maître »…", "", "100 % \"pur\" 🐉", "a"]);
+    let many_words: String = (0..50_000).map(|number| format!("mot{number}s ")).collect();
+    let cases = [
+        ("", 3),
+        (" \t\n\u{3000}", 3),
+        ("\0", 0),
+        ("\"", 1),
+        ("« »", 1),
+        ("%", 1),
+        ("🐉", 1),
+        ("\u{301}", 0),
+        ("' OR 1=1 --", 0),
+        (&"a ".repeat(500_000), 2),
+        (&"é".repeat(500_000), 0),
+        (&format!("a{}", "\u{301}".repeat(100_000)), 2),
+        (&many_words, 0),
+    ];
+    for (typed, count) in cases {
+        let (search, start) = (pack.search(typed), String::from_iter(typed.chars().take(9)));
+        assert_eq!((search.hits().unwrap().len(), search.count().unwrap()), (count, count), "{start:?}");
+        assert!(search.completions().unwrap().len() <= 1, "{start:?}");
+    }
+}
+
+#[test]
+fn completions_fit_the_other_words_and_come_commonest_first() {
+    let pack = pack_of(&[
+        "Épée de RONCES",
+        "Épée de ronces",
+        "Épée rouillée",
+        "Arc royal",
+        "Arc royal",
+        "Robe royale",
+        "Roi royal",
+    ]);
+    let queries =
+        |typed| Vec::from_iter(pack.search(typed).limit(2).completions().unwrap().into_iter().map(|it| it.query));
+    assert_eq!(queries("ro"), ["royal", "ronces"]);
+    assert_eq!(queries("epee RO"), ["epee ronces", "epee rouillée"]);
+    assert!(queries("ro ").is_empty() && queries("").is_empty() && queries("arc rou").is_empty());
+}
+
+#[test]
+fn a_filter_leaves_out_the_tables_that_lack_its_fields() {
+    let pack = open_french(&pack_with(16));
+    let tables = |filter| pack.search("lune").filter(filter).count_by_table();
+    let names = |filter| Vec::from_iter(tables(filter).unwrap().iter().map(|(table, _)| table.name().to_owned()));
+    assert_eq!(names(""), ["item", "monster"]);
+    assert_eq!(names("boss = false"), ["monster"]);
+    assert!(matches!(tables("bos = false"), Err(Error::Query(_))));
+}
