@@ -30,6 +30,8 @@ pub enum Error {
     UnknownTable { name: String, suggestion: String },
     #[error("the table `{table}` has nothing to search: give it a text field, or `search` paths")]
     NothingToSearch { table: String },
+    #[error("no table being searched has the search path `{name}`; {suggestion}")]
+    UnknownSearchPath { name: String, suggestion: String },
     #[error("`{owner}` has no field `{name}`; {suggestion}")]
     UnknownField { owner: String, name: String, suggestion: String },
     #[error("`{field}` has type {found}, and cannot be read as {wanted}")]
@@ -41,7 +43,7 @@ pub enum Error {
     ForeignHandle { name: String },
     #[error("wrong key for {table}: {problem}")]
     WrongKey { table: String, problem: String },
-    #[error("the filter takes {expected} parameter(s), and was given {found}")]
+    #[error("the filter takes {expected} parameter{}, and was given {found}", if *.expected == 1 { "" } else { "s" })]
     ParameterCount { expected: usize, found: usize },
     /// A filter or a path is wrong.
     #[error(transparent)]

@@ -26,7 +26,7 @@ fn main() -> Result<()> {
     let started = Instant::now();
     pack.warm_up_search()?;
     let warm_up = started.elapsed();
-    slips.retain(|typed| search(typed).is_near().is_ok_and(|is_near| is_near));
+    slips.retain(|typed| search(typed).exact().count().is_ok_and(|count| count == 0));
 
     let [ours, tuned, plain] = times(
         &queries,
@@ -36,6 +36,9 @@ fn main() -> Result<()> {
     )?;
     let [completions, counts] =
         times(&queries, [&|typed| used(search(typed).limit(5).completions()?), &|typed| used(search(typed).count()?)])?;
+    let half = table.prepare(&format!("id >= {}", table.len() / 2))?;
+    let [filtered] = times(&queries, [&|typed| used(search(typed).filter(&half).hits()?)])?;
+    let [odd] = times(&["", ".", "«", "a e i o u"].map(String::from), [&|typed| used(search(typed).hits()?)])?;
     let [near] = times(&slips, [&|typed| used(search(typed).hits()?)])?;
 
     println!("{}, {} texts; SQLite {}", corpus.name, corpus.texts.len(), rusqlite::version());
@@ -49,6 +52,8 @@ fn main() -> Result<()> {
         ("SQLite in one step", plain, ""),
         ("Against two steps", ratios(tuned), "×"),
         ("Against one step", ratios(plain), "×"),
+        ("lorepack, filtered to half of the records", percentiles(filtered), ""),
+        ("lorepack, empty and odd queries", percentiles(odd), ""),
         ("lorepack, near spellings", percentiles(near), ""),
         ("lorepack, 5 completions", percentiles(completions), ""),
         ("lorepack, number of hits", percentiles(counts), ""),

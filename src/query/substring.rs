@@ -121,10 +121,10 @@ impl<'a> TextSearch<'a> {
 pub(crate) fn containing(
     field: &Field,
     documents: Documents<'_>,
-    (typed, folded): (&str, &str),
+    needle: &str,
     candidates: Option<&IdSet>,
 ) -> Result<IdSet> {
-    let (operator, folded, route) = (Operator::Contains, folded.into(), OnceCell::new());
+    let (operator, typed, folded, route) = (Operator::Contains, needle, needle.into(), OnceCell::new());
     let search = TextSearch { field, operator, typed, folded, documents, route };
     match candidates.map(|wanted| (wanted, wanted.len())) {
         Some((wanted, count)) if count <= FEW || search.estimate()?.prefers_testing(count) => search.test(wanted),

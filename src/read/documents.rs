@@ -46,21 +46,16 @@ pub(crate) struct Documents<'p> {
 
 impl<'p> Documents<'p> {
     pub fn of(pack: &'p Pack, field: &'p Field) -> crate::Result<Self> {
-        let (written, markup, cache, file, owner, folding_version) = match *field.stored_kind() {
+        let (written, cache, language, owner) = match *field.stored_kind() {
             Kind::Text { column: number } => {
-                let (language, count) = (pack.texts()?, field.rows().count());
-                let (column, info) = (language.column(number, count)?, &language.info);
-                (
-                    &column.texts().written,
-                    Some(&info.markup),
-                    column.cache(),
-                    &language.file,
-                    number,
-                    info.folding_version,
-                )
+                let language = pack.texts()?;
+                let column = language.column(number, field.rows().count())?;
+                (&column.texts().written, column.cache(), Some(language), number)
             }
-            _ => (field.strings()?, None, field.cache(), pack.data_file(), field.owner(), pack.folding_version()),
+            _ => (field.strings()?, field.cache(), None, field.owner()),
         };
+        let (file, markup) = (language.map_or(pack.data_file(), |it| &it.file), language.map(|it| &it.info.markup));
+        let folding_version = language.map_or(pack.folding_version(), |it| it.info.folding_version);
         let index = lazily(&cache.index, || SubstringIndex::load(file, owner, written.count()))?;
         // Copies made by another rule say nothing about a query folded by ours.
         let index = index.as_ref().filter(|_| folding_version == fold::VERSION);

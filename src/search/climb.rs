@@ -1,5 +1,6 @@
 //! Follows documents back to their records, best first, so that each record gets its best text.
 
+use lorepack_format::Kind;
 use lorepack_format::blocks::{Lists, Values};
 
 use super::Route;
@@ -14,6 +15,8 @@ pub(super) struct Found {
     pub rank: Rank,
     pub record: u32,
     pub document: u32,
+    /// The row that the last ref on the way leads to, if there is a ref.
+    pub source: Option<u32>,
 }
 
 /// The best records of one route.
@@ -32,6 +35,7 @@ pub(super) struct Best<'a> {
 /// A hop taken backward.
 struct Stair<'a> {
     way: Way<'a>,
+    is_ref: bool,
     /// A row that a better document has passed leads to no new record, so no row is climbed twice.
     passed: Seen,
     /// Forged groups could overlap and make the climb quadratic.
@@ -62,9 +66,9 @@ impl<'a> Best<'a> {
         if self.stairs.is_empty() {
             self.stairs = self.route.hops.iter().map(Stair::new).collect::<Result<_>>()?;
         }
-        climb(&mut self.stairs, document, &mut |record| {
+        climb(&mut self.stairs, (document, None), &mut |record, source| {
             if self.allowed.is_none_or(|allowed| allowed.contains(record)) && self.taken.insert(record) {
-                self.found.push(Found { rank, record, document });
+                self.found.push(Found { rank, record, document, source });
             }
         })
     }
@@ -99,31 +103,38 @@ impl<'a> Stair<'a> {
                 Way::Pairs(pairs)
             }
         };
-        Ok(Self { way, passed: Seen::new(hop.row_count()), unread: row_count as usize })
+        let is_ref = matches!(field.stored_kind(), Kind::Ref { .. });
+        Ok(Self { way, is_ref, passed: Seen::new(hop.row_count()), unread: row_count as usize })
     }
 }
 
-/// Gives `reach` the records that lead to `row`, which is at the foot of the `stairs`.
-fn climb(stairs: &mut [Stair<'_>], row: u32, reach: &mut impl FnMut(u32)) -> Result<()> {
+/// Gives `reach` the records that lead to `row`, which is at the foot of the `stairs`, each with its source.
+fn climb(
+    stairs: &mut [Stair<'_>],
+    (row, source): (u32, Option<u32>),
+    reach: &mut impl FnMut(u32, Option<u32>),
+) -> Result<()> {
     let Some((stair, above)) = stairs.split_last_mut() else {
-        reach(row);
+        reach(row, source);
         return Ok(());
     };
     if !stair.passed.insert(row) {
         return Ok(());
     }
+    let source = source.or(stair.is_ref.then_some(row));
+    let mut go_on = |row: u32| climb(above, (row, source), reach);
     match &stair.way {
-        Way::Parents(lists) => climb(above, lists.parent(row)?, reach),
+        Way::Parents(lists) => go_on(lists.parent(row)?),
         Way::ValueBlock(values) => {
             let Some(group) = values.ordinals.position(row.into())? else { return Ok(()) };
             let mut positions = values.groups.get(group)?;
             stair.unread =
                 stair.unread.checked_sub(positions.len()).ok_or_else(|| values.rows.malformed("ranges overlap"))?;
-            positions.try_for_each(|position| climb(above, values.rows.id(position, values.rows.count())?, reach))
+            positions.try_for_each(|position| go_on(values.rows.id(position, values.rows.count())?))
         }
         Way::Pairs(pairs) => {
             let from_row = &pairs[pairs.partition_point(|pair| pair.0 < row.into())..];
-            from_row.iter().take_while(|pair| pair.0 == row.into()).try_for_each(|pair| climb(above, pair.1, reach))
+            from_row.iter().take_while(|pair| pair.0 == row.into()).try_for_each(|pair| go_on(pair.1))
         }
     }
 }

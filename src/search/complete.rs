@@ -25,6 +25,8 @@ pub(super) struct Completer<'a, 'p> {
     before: &'a str,
     other_words: Typed,
     prefix: String,
+    /// Whether an apostrophe or the like was typed after it, which the word must then have.
+    ends_with_gap: bool,
     /// By folded word.
     candidates: HashMap<Vec<u8>, Candidate<'p>>,
 }
@@ -45,25 +47,34 @@ impl<'a, 'p> Completer<'a, 'p> {
             !query.ends_with(char::is_whitespace) && !fold(&format!("a{}a", &query[place.end..])).contains(' ');
         let before = &query[..place.start];
         let other_words = Typed::new(if words_of(before).is_empty() { "" } else { before });
-        is_open.then(|| Self { before, other_words, prefix, candidates: HashMap::new() })
+        let ends_with_gap = query.ends_with(|last: char| !last.is_alphanumeric()) && place.end < query.len();
+        is_open.then(|| Self { before, other_words, prefix, ends_with_gap, candidates: HashMap::new() })
     }
 
     /// Lanes come in the order of their paths.
     pub fn add(&mut self, lane: &Lane<'p>) -> Result<()> {
         let matching = (!self.other_words.words.is_empty()).then(|| lane.matching(&self.other_words)).transpose()?;
         let (context, path) = (matching.as_ref().or(lane.scope.as_deref()), lane.route.number);
-        lane.documents.vocabulary()?.starting_with(&self.prefix, |folded, entry| {
+        lane.documents.vocabulary()?.starting_with(&self.prefix.clone(), |folded, entry| {
             let texts = match context {
                 Some(context) => entry.documents.iter().filter(|document| context.contains(**document)).count(),
                 None => entry.documents.len(),
             };
-            if texts > 0 && self.other_words.words.iter().all(|word| word.folded.as_bytes() != folded) {
+            if texts > 0 && self.is_useful(folded, entry.spelling) {
                 let new = Candidate { spelling: entry.spelling, path, texts: 0 };
                 let candidate = self.candidates.entry(folded.to_vec()).or_insert(new);
                 candidate.texts += if candidate.path == path { texts } else { 0 };
             }
         });
         Ok(())
+    }
+
+    /// A lone letter, as an elision leaves, completes nothing, nor does a word that the query has already.
+    fn is_useful(&self, folded: &[u8], spelling: &str) -> bool {
+        let mut gaps = spelling.match_indices(|character: char| !character.is_alphanumeric());
+        !matches!(folded, [b'a'..=b'z'])
+            && self.other_words.words.iter().all(|word| word.text.as_bytes() != folded)
+            && (!self.ends_with_gap || gaps.any(|(at, _)| fold(&spelling[..at]) == self.prefix))
     }
 
     /// The number of completions so far.

@@ -95,20 +95,20 @@ impl<'t> Widener<'t> {
 
     #[inline]
     fn widen(&mut self, Range { start, end }: Range<usize>) -> Range<usize> {
-        let (text, last) = (self.text, &self.last);
+        // Starting from the last bound keeps a cursor from counting back through a whole run of flags.
+        let (Range { start: last_start, end: from }, text) = (self.last.clone(), &self.text[self.last.end..]);
         // Below the combining marks, whose UTF-8 starts at CC, only CR LF is one grapheme, and no range cuts that.
         let is_plain = |at: usize| text.as_bytes().get(at).is_none_or(|&byte| byte < 0xcc);
         let cursor = |at: usize| GraphemeCursor::new(at, text.len(), true);
         let is_bound = |at: usize| is_plain(at) || cursor(at).is_boundary(text, 0) == Ok(true);
-        let start = match start {
-            _ if start < last.end => last.start,
-            _ if is_bound(start) => start,
-            _ => cursor(start).prev_boundary(text, 0).ok().flatten().unwrap_or(0),
+        let start = match start.checked_sub(from) {
+            None => last_start,
+            Some(at) if is_bound(at) => start,
+            Some(at) => from + cursor(at).prev_boundary(text, 0).ok().flatten().unwrap_or(0),
         };
-        let end = match end {
-            _ if end <= last.end => last.end,
-            _ if is_bound(end) => end,
-            _ => cursor(end).next_boundary(text, 0).ok().flatten().unwrap_or(text.len()),
+        let end = match end.saturating_sub(from) {
+            at if is_bound(at) => from + at,
+            at => from + cursor(at).next_boundary(text, 0).ok().flatten().unwrap_or(text.len()),
         };
         self.last = start..end;
         start..end

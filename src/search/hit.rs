@@ -1,10 +1,8 @@
 use std::ops::Range;
 
-use memchr::memmem::Finder;
-
 use super::highlight::{clip, merge, unfold, unfold_latin};
 use super::near::NearMatches;
-use super::typed::{Typed, places};
+use super::typed::Typed;
 use crate::read::Documents;
 use crate::{Record, Result, Table};
 
@@ -18,7 +16,9 @@ pub struct Hit<'p> {
     pub record: Record<'p>,
     /// The search path that leads from it to the text.
     pub path: &'p str,
-    /// Its best text, as written.
+    /// The record that holds the text: the target of the last ref on the path, or else `record`.
+    pub source: Record<'p>,
+    /// Its best text, as written, with any markup.
     pub text: &'p str,
     /// The bytes of `text` to highlight, in order. They hold whole graphemes and no markup, and do not touch.
     pub ranges: Vec<Range<usize>>,
@@ -57,11 +57,9 @@ impl<'t> Highlighter<'t> {
         let Self { typed, found } = self;
         let haystack = if typed.is_literal() { text.as_bytes().into() } else { documents.copies().get(document)? };
         found.clear();
-        for (number, word) in typed.words.iter().enumerate() {
-            let found_before = found.len();
-            found.extend(places(&word.finder, &haystack));
-            let stand_in = near.filter(|_| found.len() == found_before).and_then(|it| it.stand_in(number, document));
-            stand_in.iter().for_each(|it| found.extend(places(&Finder::new(it), &haystack)));
+        match near {
+            Some(near) => near.find_places(document, &haystack, found),
+            None => typed.words.iter().for_each(|word| found.extend(word.places(&haystack))),
         }
         merge(found);
         let by_the_rule = || unfold(documents.shown_parts(text), found).into_iter().map(|(_, place)| place).collect();

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::Route;
-use super::typed::Typed;
+use super::typed::{Typed, Word};
 use crate::query::{IdSet, containing};
 use crate::read::Documents;
 use crate::{Result, Table};
@@ -27,25 +27,29 @@ impl<'p> Lane<'p> {
 
     /// The documents in scope that have every word.
     pub fn matching(&self, typed: &Typed) -> Result<IdSet> {
-        let Some((first, others)) = typed.words.split_first() else { return self.present() };
-        let mut documents = self.containing((&first.spelt, &first.folded), self.scope.as_deref())?;
+        let (Some((first, others)), false) = (typed.words.split_first(), typed.is_literal()) else {
+            let (all, mut written) = (IdSet::all(self.documents.count()), self.documents.written.walk());
+            return Ok(self.scope.as_deref().unwrap_or(&all).filter(|it| Ok(self.shows(written.text(it)?, typed)))?);
+        };
+        let mut documents = self.containing(first, self.scope.as_deref())?;
         for word in others {
             if documents.is_empty() {
                 break;
             }
-            documents = self.containing((&word.spelt, &word.folded), Some(&documents))?;
+            documents = self.containing(word, Some(&documents))?;
         }
         Ok(documents)
     }
 
-    /// Those of the `candidates`, or of all documents, that contain a word, given as spelt and as folded.
-    pub fn containing(&self, word: (&str, &str), candidates: Option<&IdSet>) -> Result<IdSet> {
-        Ok(containing(&self.route.field, self.documents, word, candidates)?)
+    /// Those of the `candidates`, or of all documents, that contain a folded word.
+    pub fn containing(&self, word: &Word, candidates: Option<&IdSet>) -> Result<IdSet> {
+        Ok(containing(&self.route.field, self.documents, &word.text, candidates)?)
     }
 
-    /// The documents in scope that are not null.
-    fn present(&self) -> Result<IdSet> {
-        let (all, mut written) = (IdSet::all(self.documents.count()), self.documents.written.walk());
-        Ok(self.scope.as_deref().unwrap_or(&all).filter(|it| Ok(!self.documents.is_null(written.get(it)?)))?)
+    /// Whether a document is not null, and has each word of a literal query outside its markup.
+    pub fn shows(&self, written: &str, typed: &Typed) -> bool {
+        let is_shown = |word: &Word| self.documents.shown_parts(written).any(|(_, part)| word.is_in(part.as_bytes()));
+        !self.documents.is_null(written.as_bytes())
+            && typed.words.iter().all(|word| word.is_in(written.as_bytes()) && is_shown(word))
     }
 }

@@ -1,7 +1,8 @@
 //! The search box: from what a player typed to ranked hits, completions and counts.
 //!
-//! Each of a table's search paths is a [`Route`] to some documents. Those that match are taken best first, and followed
-//! back to their records until the page is full, so most are never read.
+//! A *target* is a table being searched. Each of its search paths is a [`Route`] to some documents, and a *lane* is a
+//! route in one language and under the filter. A lane's matches are taken best first, and followed back to their records
+//! until the page is full, so most are never read.
 
 mod case;
 mod climb;
@@ -15,6 +16,7 @@ mod request;
 mod route;
 mod run;
 mod segment;
+mod target;
 mod typed;
 mod vocabulary;
 

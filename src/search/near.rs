@@ -1,6 +1,7 @@
 //! Finds the documents that have each word of a query, or a word that starts nearly as it does.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use fst::Automaton;
@@ -34,57 +35,94 @@ fn forgiven_edits(word: &str) -> u8 {
     }
 }
 
-/// A query's words, with the automata that serve all its lanes.
-pub(super) struct Respeller<'a> {
-    words: Vec<(&'a Word, u8, OnceCell<DFA>)>,
+/// Distances: an edit costs two. A missing space costs one, as does a word that is only part of the text's.
+const EDIT: u8 = 2;
+const SLIGHT: u8 = 1;
+
+/// A query's words, with what can stand for them in any lane.
+pub(super) struct Respeller {
+    words: Vec<Respelt>,
+}
+
+struct Respelt {
+    word: Word,
+    edits: u8,
+    automaton: OnceCell<DFA>,
+    /// The word with a space at each place in turn, if it is forgiven an edit.
+    spaced: Vec<Word>,
 }
 
 /// What a lane has that is near a query.
-pub(super) struct NearMatches<'p> {
+pub(super) struct NearMatches<'a> {
     pub documents: IdSet,
     /// For each document, the sum of its words' distances.
     distances: Vec<u8>,
-    /// For each word of the query, those that can stand for it, nearest first.
-    stand_ins: Vec<Vec<(u8, Entry<'p>)>>,
+    /// Each word of the query, with the words of the texts that can stand for it, nearest first.
+    stand_ins: Vec<(&'a Respelt, Vec<(u8, Entry<'a>)>)>,
 }
 
-impl<'a> Respeller<'a> {
-    /// `None` if no word is forgiven anything.
-    pub fn new(typed: &'a Typed) -> Option<Self> {
-        let words: Vec<_> = typed.words.iter().map(|it| (it, forgiven_edits(&it.folded), OnceCell::new())).collect();
-        let respelt = words.iter().filter(|(_, edits, _)| *edits > 0).count();
-        (1..=MOST_RESPELT).contains(&respelt).then_some(Self { words })
+impl Respeller {
+    /// `None` if there is nothing to forgive.
+    pub fn new(typed: &Typed) -> Option<Self> {
+        let words = typed.bare_words();
+        let had_symbols =
+            !words.is_empty() && !words.iter().map(|it| &it.text).eq(typed.words.iter().map(|it| &it.text));
+        let respelt = words.iter().filter(|word| forgiven_edits(&word.text) > 0).count();
+        let is_worthwhile = respelt <= MOST_RESPELT && (respelt > 0 || had_symbols);
+        is_worthwhile.then(|| Self { words: words.into_iter().map(Respelt::new).collect() })
     }
 
-    pub fn matches<'p>(&self, lane: &Lane<'p>) -> Result<NearMatches<'p>> {
+    pub fn matches<'a>(&'a self, lane: &Lane<'a>) -> Result<NearMatches<'a>> {
         let count = lane.documents.count();
         let (mut documents, mut distances, mut stand_ins) = (None, vec![0; count as usize], Vec::new());
-        for (word, edits, automaton) in &self.words {
+        for respelt in &self.words {
             let candidates = documents.as_ref().or(lane.scope.as_deref());
-            let exact = lane.containing((&word.spelt, &word.folded), candidates)?;
-            if *edits == 0 || candidates.is_some_and(|candidates| candidates.len() == exact.len()) {
-                stand_ins.push(Vec::new());
+            let exact = lane.containing(&respelt.word, candidates)?;
+            if respelt.edits == 0 || candidates.is_some_and(|candidates| candidates.len() == exact.len()) {
+                stand_ins.push((respelt, Vec::new()));
                 documents = Some(exact);
                 continue;
             }
-            let dfa = automaton.get_or_init(|| BUILDERS[usize::from(edits - 1)].build_dfa(&word.folded));
-            let near = NearStart { dfa, edits: *edits };
-            let accepted = lane.documents.vocabulary()?.accepted_by(&near);
-            let mut words: Vec<_> = accepted.into_iter().map(|(state, entry)| (near.distance(state), entry)).collect();
-            words.sort_by_key(|(distance, _)| *distance);
-
-            let mut found = Seen::of(count, &exact);
-            for (distance, entry) in &words {
-                for &document in entry.documents {
-                    if candidates.is_none_or(|candidates| candidates.contains(document)) && found.insert(document) {
-                        distances[document as usize] += distance;
-                    }
+            let (mut found, near_words) = (Seen::of(count, &exact), respelt.near_words(lane)?);
+            let mut note = |document: u32, distance: u8| {
+                if candidates.is_none_or(|candidates| candidates.contains(document)) && found.insert(document) {
+                    distances[document as usize] += distance;
                 }
+            };
+            for phrase in &respelt.spaced {
+                let mut copies = lane.documents.copies();
+                let at_word_start = |document| Ok(phrase.starts_a_word_of(&copies.get(document)?));
+                lane.containing(phrase, candidates)?.filter(at_word_start)?.iter().for_each(|it| note(it, SLIGHT));
             }
-            stand_ins.push(words);
+            for (distance, entry) in &near_words {
+                entry.documents.iter().for_each(|&document| note(document, *distance));
+            }
+            stand_ins.push((respelt, near_words));
             documents = Some(found.finish());
         }
         Ok(NearMatches { documents: documents.expect("there is a word"), distances, stand_ins })
+    }
+}
+
+impl Respelt {
+    fn new(word: Word) -> Self {
+        let (text, edits) = (&word.text, forgiven_edits(&word.text));
+        let places = text.char_indices().skip(1).take_while(|_| edits > 0);
+        let spaced = places.map(|(at, _)| Word::new([&text[..at], &text[at..]].join(" "))).collect();
+        Self { word, edits, automaton: OnceCell::new(), spaced }
+    }
+
+    /// The lane's words that start nearly as this one does, nearest first. Level 7 is no slip for level 1.
+    fn near_words<'a>(&self, lane: &Lane<'a>) -> Result<Vec<(u8, Entry<'a>)>> {
+        let dfa = self.automaton.get_or_init(|| BUILDERS[usize::from(self.edits - 1)].build_dfa(&self.word.text));
+        let near = NearStart { dfa, edits: self.edits };
+        let accepted = lane.documents.vocabulary()?.accepted_by(&near);
+        let mut words: Vec<_> = accepted.into_iter().map(|(state, entry)| (near.distance(state), entry)).collect();
+        let digits = |word: &str| String::from_iter(word.matches(char::is_numeric));
+        let typed_digits = digits(&self.word.text);
+        words.retain(|(_, entry)| typed_digits.is_empty() || digits(&fold(entry.spelling)).starts_with(&typed_digits));
+        words.sort_by_key(|(distance, _)| *distance);
+        Ok(words)
     }
 }
 
@@ -92,13 +130,28 @@ impl NearMatches<'_> {
     /// The documents, best first.
     pub fn ranked(&self, lane: &Lane<'_>) -> Result<Rising<(Rank, u32)>> {
         let rank = |document, length| (Rank { distance: self.distances[document as usize].into(), length }, document);
-        Ok(Rising::new(lane.documents.with_lengths(&Vec::from_iter(self.documents.iter()), rank)?))
+        let mut ranked = lane.documents.with_lengths(&Vec::from_iter(self.documents.iter()), rank)?;
+        let mut copies = lane.documents.copies();
+        for (rank, document) in &mut ranked {
+            let copy = copies.get(*document)?;
+            let words = self.stand_ins.iter().map(|(respelt, _)| &respelt.word);
+            let mid_word = words.filter(|word| word.is_in(&copy) && !word.starts_a_word_of(&copy));
+            rank.distance += u32::from(SLIGHT) * mid_word.count() as u32;
+        }
+        Ok(Rising::new(ranked))
     }
 
-    /// The folded word that stands for the query's word number `word` in `document`.
-    pub fn stand_in(&self, word: usize, document: u32) -> Option<String> {
-        let (_, entry) = self.stand_ins[word].iter().find(|(_, it)| it.documents.binary_search(&document).is_ok())?;
-        Some(fold(entry.spelling))
+    /// Adds the places in a document's folded `copy` of each word of the query, or else of what stands for it.
+    pub fn find_places(&self, document: u32, copy: &[u8], places: &mut Vec<Range<usize>>) {
+        for (Respelt { word, spaced, .. }, near_words) in &self.stand_ins {
+            let as_typed = word.is_in(copy).then_some(word);
+            if let Some(word) = as_typed.or_else(|| spaced.iter().find(|phrase| phrase.starts_a_word_of(copy))) {
+                places.extend(word.places(copy));
+            } else if let Some((_, near)) = near_words.iter().find(|it| it.1.documents.binary_search(&document).is_ok())
+            {
+                places.extend(Word::new(fold(near.spelling)).places(copy));
+            }
+        }
     }
 }
 
@@ -109,9 +162,8 @@ struct NearStart<'a> {
 }
 
 impl NearStart<'_> {
-    /// Two for each edit, and one if they do not give the whole word.
     fn distance(&self, (state, fewest): (u32, u8)) -> u8 {
-        2 * fewest + u8::from(self.dfa.distance(state).to_u8() > fewest)
+        EDIT * fewest + SLIGHT * u8::from(self.dfa.distance(state).to_u8() > fewest)
     }
 }
 

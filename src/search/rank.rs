@@ -1,11 +1,12 @@
 //! Takes a lane's matching documents best first, and stops as soon as no more are wanted.
 
+use lorepack_format::blocks::Folded;
+
 use super::case::{lower_case, lower_case_latin};
 use super::climb::Best;
 use super::lane::Lane;
 use super::typed::{Fit, Typed};
 use crate::Result;
-use crate::read::SubstringIndex;
 
 /// A document's standing on its path. Less is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,37 +24,13 @@ impl Rank {
 
 /// Gives `best` the documents that have every word.
 pub(super) fn collect(lane: &Lane<'_>, typed: &Typed, best: &mut Best<'_>) -> Result<()> {
-    let (mut ranker, mut fits) = (Ranker { lane, typed, best, lowered: Vec::with_capacity(256) }, &Fit::ALL[..]);
-    // The first letter typed is in most texts, but a page of those that start with it is all that is needed.
-    if let Some(SubstringIndex { folded, .. }) = lane.documents.index.filter(|_| !typed.is_literal()) {
-        let starts = folded.starting_with(typed.folded.as_bytes())?;
-        let equal = folded.leading(starts.clone(), |copy| copy.len() == typed.folded.len())?;
-        for (fit, part) in [(Fit::Equal, equal.clone()), (Fit::Start, equal.end..starts.end)] {
-            if !part.is_empty() && ranker.wants(fit) {
-                let mut documents = folded.order.ids(part, lane.documents.count())?;
-                lane.scope.iter().for_each(|scope| documents.retain(|&document| scope.contains(document)));
-                ranker.take(fit, &documents, |_| Ok(true))?;
-            }
-        }
-        fits = &fits[2..];
-    }
-    if !ranker.wants(fits[0]) {
-        return Ok(());
-    }
-    let mut left = lane.matching(typed)?.into_page(0..usize::MAX);
-    for &fit in fits {
-        let (mut copies, mut worse) = (lane.documents.copies(), Vec::new());
-        let has_fit = |document| {
-            let found = typed.fit(&copies.get(document)?);
-            worse.extend((found > fit).then_some(document));
-            Ok(found == fit)
-        };
-        if !left.is_empty() && ranker.wants(fit) {
-            ranker.take(fit, &left, has_fit)?;
-        }
-        left = worse;
-    }
-    Ok(())
+    let mut ranker = Ranker { lane, typed, best, lowered: Vec::new() };
+    let Some(index) = lane.documents.index else {
+        return ranker.take_matching(&[Fit::Equal, Fit::Start, Fit::WordStarts, Fit::Anywhere]);
+    };
+    ranker.take_starts(&index.folded)?;
+    // Every text starts with a query that folds to nothing.
+    if typed.is_literal() { Ok(()) } else { ranker.take_matching(&[Fit::WordStarts, Fit::Anywhere]) }
 }
 
 struct Ranker<'a, 'b> {
@@ -67,6 +44,47 @@ struct Ranker<'a, 'b> {
 impl Ranker<'_, '_> {
     fn wants(&self, fit: Fit) -> bool {
         self.best.wants(Rank::new(fit, true, 0))
+    }
+
+    /// The first letter typed is in most texts, but a page of those that start with it is all that is needed.
+    fn take_starts(&mut self, folded: &Folded) -> Result<()> {
+        let (lane, typed) = (self.lane, self.typed);
+        let starts = folded.starting_with(typed.folded.as_bytes())?;
+        let equal = folded.leading(starts.clone(), |copy| copy.len() == typed.folded.len())?;
+        let mut written = lane.documents.written.walk();
+        for (fit, part) in [(Fit::Equal, equal.clone()), (Fit::Start, equal.end..starts.end)] {
+            if !part.is_empty() && self.wants(fit) {
+                let mut documents = folded.order.ids(part, lane.documents.count())?;
+                if let Some(scope) = &lane.scope {
+                    documents.retain(|&document| scope.contains(document));
+                }
+                self.take(fit, &documents, |it| Ok(!typed.is_literal() || lane.shows(written.text(it)?, typed)))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the matching documents that have each of `fits` in turn. Those that fit better were taken before.
+    fn take_matching(&mut self, fits: &[Fit]) -> Result<()> {
+        if !self.wants(fits[0]) {
+            return Ok(());
+        }
+        let (documents, typed) = (self.lane.documents, self.typed);
+        let mut left = self.lane.matching(typed)?.into_page(0..usize::MAX);
+        for &fit in fits {
+            if left.is_empty() || !self.wants(fit) {
+                break;
+            }
+            let (mut copies, candidates) = (documents.copies(), std::mem::take(&mut left));
+            self.take(fit, &candidates, |document| {
+                let found = typed.fit(&copies.get(document)?);
+                if found > fit {
+                    left.push(document);
+                }
+                Ok(found == fit)
+            })?;
+        }
+        Ok(())
     }
 
     /// Gives `best` those of the `candidates` that have `fit`, shortest first, and reads no more than it must.

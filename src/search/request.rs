@@ -1,21 +1,26 @@
+use std::cmp::Reverse;
+use std::fmt;
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use super::near::Respeller;
-use super::run::{self, Target};
+use super::run;
+use super::target::{Request, Target, where_it_fits};
 use super::typed::Typed;
 use crate::query::{IdSet, tally};
 use crate::read::Documents;
-use crate::{Completion, Error, Hit, IntoFilter, IntoPath, Pack, Query, Result, Scalar, Table, Tally};
+use crate::{Completion, Error, Hit, IntoFilter, IntoPath, Pack, Result, Scalar, Table, Tally, Value};
 
 impl Pack {
     /// Starts a search of all the tables for what a player typed.
     pub fn search(&self, typed: &str) -> Search<'_> {
         let has_paths = |table: &Result<Table<'_>>| !table.as_ref().is_ok_and(|it| it.search_paths().is_empty());
-        let by_name = self.tables().filter(has_paths).collect::<Result<Vec<_>>>().map(|mut tables| {
-            tables.sort_by_key(Table::name);
-            tables
-        });
-        Search::new(typed, by_name)
+        Search::new(typed, self.tables().filter(has_paths))
+    }
+
+    /// Starts a search of the tables with these names.
+    pub fn search_in(&self, tables: impl IntoIterator<Item = impl AsRef<str>>, typed: &str) -> Search<'_> {
+        Search::new(typed, tables.into_iter().map(|name| self.table(name.as_ref())))
     }
 
     /// Gathers the words of all that is searched in this language, which would otherwise delay the first completion or
@@ -34,8 +39,7 @@ impl Pack {
 impl<'p> Table<'p> {
     /// Starts a search of its [search paths](Self::search_paths) for what a player typed.
     pub fn search(&self, typed: &str) -> Search<'p> {
-        let nothing = || Error::NothingToSearch { table: self.name().to_owned() };
-        Search::new(typed, self.search_paths().first().map(|_| vec![*self]).ok_or_else(nothing))
+        Search::new(typed, [Ok(*self)])
     }
 }
 
@@ -53,46 +57,70 @@ impl<'p> Table<'p> {
 /// let kinds = search.count_by("kind")?;
 /// # Ok::<(), lorepack::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use = "a search does nothing until it is asked for hits, counts or completions"]
 pub struct Search<'p> {
     typed: String,
-    /// Each table with its filters, in the order of their names.
-    tables: Result<Vec<(Table<'p>, Vec<Query<'p>>)>>,
+    /// In the order of their tables' names.
+    requests: Result<Vec<Request<'p>>>,
+    paths: Option<Vec<String>>,
     offset: usize,
     limit: usize,
     tries_near: bool,
+    /// A screen asks one search for hits, counts and completions, which share this work.
+    targets: Memo<Target<'p>>,
+    records: Memo<(Table<'p>, IdSet)>,
+}
+
+type Memo<T> = OnceLock<Result<Arc<Vec<T>>>>;
+
+fn recall<T>(memo: &Memo<T>, work_out: impl FnOnce() -> Result<Vec<T>>) -> Result<&[T]> {
+    memo.get_or_init(|| work_out().map(Arc::new)).as_deref().map(Vec::as_slice).map_err(Error::clone)
 }
 
 impl<'p> Search<'p> {
-    fn new(typed: &str, tables: Result<Vec<Table<'p>>>) -> Self {
-        let tables = tables.map(|tables| tables.into_iter().map(|table| (table, Vec::new())).collect());
-        Self { typed: typed.to_owned(), tables, offset: 0, limit: usize::MAX, tries_near: true }
-    }
-
-    /// Keeps only the records that match `filter`, and any earlier one. A search of all tables leaves out those that
-    /// lack its fields.
-    pub fn filter(self, filter: impl IntoFilter + Clone) -> Self {
-        let add = |(table, mut filters): (Table<'p>, Vec<Query<'p>>)| {
-            filters.push(table.filter(&filter.clone().resolve(table)?));
-            Ok((table, filters))
+    fn new(typed: &str, tables: impl IntoIterator<Item = Result<Table<'p>>>) -> Self {
+        let request = |table: Result<Table<'p>>| match table? {
+            table if table.search_paths().is_empty() => Err(Error::NothingToSearch { table: table.name().to_owned() }),
+            table => Ok(Request { table, filters: Vec::new() }),
         };
-        Self { tables: self.tables.and_then(|tables| where_it_fits(tables, add)), ..self }
+        let mut requests: Result<Vec<_>> = tables.into_iter().map(request).collect();
+        if let Ok(requests) = &mut requests {
+            requests.sort_by_key(|it| it.table.name());
+            requests.dedup_by_key(|it| it.table.name());
+        }
+        let (typed, targets, records) = (typed.to_owned(), Memo::new(), Memo::new());
+        Self { typed, requests, paths: None, offset: 0, limit: usize::MAX, tries_near: true, targets, records }
     }
 
-    /// Gives the last filter's next parameter its value, as [`Query::bind`] does.
+    /// Keeps only the records that match `filter`, and any earlier one. Of several tables, those whose fields it does
+    /// not fit are left out.
+    pub fn filter(self, filter: impl IntoFilter + Clone) -> Self {
+        let add = |mut request: Request<'p>| {
+            request.filters.push(request.table.filter(&filter.clone().resolve(request.table)?));
+            Ok(request)
+        };
+        Self { requests: self.requests.and_then(|requests| where_it_fits(requests, add)), ..self }.afresh()
+    }
+
+    /// Gives the last filter's next parameter its value, as [`Query::bind`](crate::Query::bind) does.
     pub fn bind<'a>(mut self, value: impl Into<Scalar<'a>>) -> Self {
         let value = value.into();
-        for (table, filters) in self.tables.iter_mut().flatten() {
+        for Request { table, filters } in self.requests.iter_mut().flatten() {
             let last = filters.pop().unwrap_or_else(|| table.all());
             filters.push(last.bind(value.clone()));
         }
-        self
+        self.afresh()
+    }
+
+    /// Looks through only these of the [search paths](Table::search_paths), such as `["name"]`.
+    pub fn paths(self, paths: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { paths: Some(paths.into_iter().map(Into::into).collect()), ..self }.afresh()
     }
 
     /// Never tries near spellings.
     pub fn exact(self) -> Self {
-        Self { tries_near: false, ..self }
+        Self { tries_near: false, records: Memo::new(), ..self }
     }
 
     /// Skips so many hits or completions.
@@ -105,19 +133,19 @@ impl<'p> Search<'p> {
         Self { limit, ..self }
     }
 
+    /// The tables that it looks through, by name.
+    pub fn tables(&self) -> Result<Vec<Table<'p>>> {
+        Ok(self.targets()?.iter().map(|target| target.table).collect())
+    }
+
     /// The hits, best first.
     pub fn hits(&self) -> Result<Vec<Hit<'p>>> {
-        let (targets, typed) = (self.targets()?, Typed::new(&self.typed));
-        if let Some(hits) = run::hits(&targets, &typed, None, self.positions())? {
-            return Ok(hits);
-        }
-        let Some(respeller) = self.respeller(&typed) else { return Ok(Vec::new()) };
-        Ok(run::hits(&targets, &typed, Some(&respeller), self.positions())?.unwrap_or_default())
+        self.hits_at(self.positions())
     }
 
     /// Whether the hits, and so the counts, are of near spellings.
     pub fn is_near(&self) -> Result<bool> {
-        Ok(self.clone().offset(0).limit(1).hits()?.iter().any(|hit| hit.is_near))
+        Ok(self.hits_at(0..1)?.iter().any(|hit| hit.is_near))
     }
 
     /// The number of hits, whatever the offset and the limit.
@@ -127,64 +155,66 @@ impl<'p> Search<'p> {
 
     /// The number of hits in each table that has any, the largest first.
     pub fn count_by_table(&self) -> Result<Vec<(Table<'p>, usize)>> {
-        let counts = self.records()?.into_iter().map(|(table, records)| (table, records.len()));
+        let counts = self.records()?.iter().map(|(table, records)| (*table, records.len()));
         let mut counts: Vec<_> = counts.filter(|(_, count)| *count > 0).collect();
-        counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+        counts.sort_by_key(|(_, count)| Reverse(*count));
         Ok(counts)
     }
 
-    /// How many hits have each value at `path`, as [`Query::count_by`] gives them, for each table that has the path.
+    /// How many hits of each table that has `path` have each value there, the largest first and null last.
     pub fn count_by(&self, path: impl IntoPath + Clone) -> Result<Vec<Tally<'p>>> {
-        let count = |(table, records)| tally(table, &records, path.clone().resolve(table)?);
-        Ok(where_it_fits(self.records()?, count)?.concat())
+        let count = |(table, records): &(Table<'p>, IdSet)| tally(*table, records, path.clone().resolve(*table)?);
+        let mut tallies = where_it_fits(self.records()?, count)?.concat();
+        tallies.sort_by_key(|tally| (matches!(tally.value, Value::Null), Reverse(tally.count)));
+        Ok(tallies)
     }
 
     /// The words that can finish the one being typed, if there is one: those of earlier search paths first, then those
     /// in the most texts. Only texts that have the other words, in records that pass the filter, count.
     pub fn completions(&self) -> Result<Vec<Completion<'p>>> {
-        run::completions(&self.targets()?, &self.typed, self.positions())
+        run::completions(self.targets()?, &self.typed, self.positions())
     }
 
     fn positions(&self) -> Range<usize> {
         self.offset..self.offset.saturating_add(self.limit)
     }
 
-    fn targets(&self) -> Result<Vec<Target<'p>>> {
-        let target = |(table, filters): &(Table<'p>, Vec<Query<'p>>)| {
-            let sets = filters.iter().filter_map(|filter| filter.matching_rows().transpose());
-            let allowed = sets.collect::<Result<Vec<_>>>()?.into_iter().reduce(|a, b| a.intersection(&b));
-            Ok(Target { table: *table, allowed })
-        };
-        self.tables.as_ref().map_err(Error::clone)?.iter().map(target).collect()
+    fn afresh(self) -> Self {
+        Self { targets: Memo::new(), records: Memo::new(), ..self }
     }
 
-    fn respeller<'t>(&self, typed: &'t Typed) -> Option<Respeller<'t>> {
+    fn targets(&self) -> Result<&[Target<'p>]> {
+        recall(&self.targets, || Target::all_of(self.requests.as_ref().map_err(Error::clone)?, self.paths.as_deref()))
+    }
+
+    fn respeller(&self, typed: &Typed) -> Option<Respeller> {
         self.tries_near.then(|| Respeller::new(typed)).flatten()
     }
 
-    /// All the hits' records.
-    fn records(&self) -> Result<Vec<(Table<'p>, IdSet)>> {
+    fn hits_at(&self, positions: Range<usize>) -> Result<Vec<Hit<'p>>> {
         let (targets, typed) = (self.targets()?, Typed::new(&self.typed));
-        let exact = run::records(&targets, |lane| lane.matching(&typed))?;
-        match self.respeller(&typed).filter(|_| exact.iter().all(|(_, records)| records.is_empty())) {
-            Some(respeller) => run::records(&targets, |lane| Ok(respeller.matches(lane)?.documents)),
-            None => Ok(exact),
+        let exact = run::page(targets, &typed, None, positions.clone())?;
+        match (exact.passed == 0 && !positions.is_empty()).then(|| self.respeller(&typed)).flatten() {
+            Some(respeller) => Ok(run::page(targets, &typed, Some(&respeller), positions)?.hits),
+            None => Ok(exact.hits),
         }
+    }
+
+    /// All the hits' records.
+    fn records(&self) -> Result<&[(Table<'p>, IdSet)]> {
+        recall(&self.records, || {
+            let (targets, typed) = (self.targets()?, Typed::new(&self.typed));
+            let exact = run::records(targets, |lane| lane.matching(&typed))?;
+            match exact.iter().all(|(_, records)| records.is_empty()).then(|| self.respeller(&typed)).flatten() {
+                Some(respeller) => run::records(targets, |lane| Ok(respeller.matches(lane)?.documents)),
+                None => Ok(exact),
+            }
+        })
     }
 }
 
-/// The results of `apply` for the tables that have the fields it names. If none does, the mistake that got furthest.
-fn where_it_fits<T, U>(tables: Vec<T>, apply: impl Fn(T) -> Result<U>) -> Result<Vec<U>> {
-    let (mut results, mut mistakes) = (Vec::new(), Vec::new());
-    for outcome in tables.into_iter().map(apply) {
-        match outcome {
-            Err(mistake @ (Error::Query(_) | Error::ForeignHandle { .. })) => mistakes.push(mistake),
-            outcome => results.push(outcome?),
-        }
+impl fmt::Debug for Search<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Search").field("typed", &self.typed).field("requests", &self.requests).finish_non_exhaustive()
     }
-    let progress = |mistake: &Error| match mistake {
-        Error::Query(mistake) => (mistake.span().start, mistake.has_suggestion()),
-        _ => (0, false),
-    };
-    mistakes.into_iter().rev().max_by_key(progress).filter(|_| results.is_empty()).map_or(Ok(results), Err)
 }

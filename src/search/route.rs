@@ -37,6 +37,12 @@ impl Route {
         Ok(routes)
     }
 
+    /// The number of the table that its last ref leads to, if it has a ref.
+    pub(super) fn source_table(&self) -> Option<u16> {
+        let target = |hop: &Hop| if let Kind::Ref { table } = hop.field().stored_kind() { Some(*table) } else { None };
+        self.hops.iter().rev().find_map(target)
+    }
+
     /// Whether documents rise as their records do, which they do unless a ref or a string comes between.
     pub(super) fn keeps_key_order(&self) -> bool {
         self.hops.iter().all(|hop| matches!(hop, Hop::Elements(_)))

@@ -1,7 +1,6 @@
 //! What a player typed, and how well a text answers it.
 
 use std::cell::OnceCell;
-use std::cmp::Reverse;
 use std::ops::Range;
 
 use lorepack_format::fold::fold;
@@ -19,73 +18,93 @@ pub(super) enum Fit {
     Anywhere,
 }
 
-impl Fit {
-    pub const ALL: [Self; 4] = [Self::Equal, Self::Start, Self::WordStarts, Self::Anywhere];
-}
-
 pub(super) struct Typed {
     /// The whole query, folded.
     pub folded: String,
+    /// Distinct, and longest first, since those are the rarest. They are folded, unless the query is literal.
+    pub words: Vec<Word>,
+    /// The words with their accents, in [lower case](lower_case).
+    spellings: Vec<Word>,
     /// The whole query in lower case, if it is [plain](lower_case_latin), and else nothing.
     lowered: Vec<u8>,
-    /// Distinct, and longest first, since those are the rarest.
-    pub words: Vec<Word>,
 }
 
+/// Never empty.
 pub(super) struct Word {
-    /// Empty if the whole query folds to nothing.
-    pub folded: String,
-    /// With its accents, in [lower case](lower_case). If nothing is folded, exactly as typed.
-    pub spelt: String,
-    /// Finds the folded word, or failing that the spelt one.
-    pub finder: Finder<'static>,
-    /// Finds the spelt word, if that is another. Most searches never need it.
-    spelt_finder: OnceCell<Finder<'static>>,
+    pub text: String,
+    finder: OnceCell<Finder<'static>>,
 }
 
 impl Word {
-    fn new((folded, spelt): (String, String)) -> Self {
-        let finder = Finder::new(if folded.is_empty() { &spelt } else { &folded }).into_owned();
-        Self { folded, spelt, finder, spelt_finder: OnceCell::new() }
+    pub fn new(text: String) -> Self {
+        Self { text, finder: OnceCell::new() }
+    }
+
+    /// Distinct words, longest first.
+    fn list(texts: impl IntoIterator<Item = String>) -> Vec<Self> {
+        let mut words: Vec<Self> = texts.into_iter().map(Self::new).collect();
+        words.sort_unstable_by(|a, b| b.text.len().cmp(&a.text.len()).then_with(|| a.text.cmp(&b.text)));
+        words.dedup_by(|a, b| a.text == b.text);
+        words
+    }
+
+    /// Its places in `text`, from the left and without overlap.
+    #[inline]
+    pub fn places(&self, text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+        let (finder, mut done) = (self.finder.get_or_init(|| Finder::new(&self.text).into_owned()), 0);
+        std::iter::from_fn(move || {
+            let start = done + finder.find(&text[done..])?;
+            done = start + self.text.len();
+            Some(start..done)
+        })
     }
 
     #[inline]
-    fn spelt_finder(&self) -> &Finder<'static> {
-        self.spelt_finder.get_or_init(|| Finder::new(&self.spelt).into_owned())
+    pub fn is_in(&self, text: &[u8]) -> bool {
+        self.places(text).next().is_some()
+    }
+
+    /// Whether a word of the folded `copy` starts with it.
+    #[inline]
+    pub fn starts_a_word_of(&self, copy: &[u8]) -> bool {
+        self.places(copy).any(|place| place.start == 0 || copy[place.start - 1] == b' ')
     }
 }
 
 impl Typed {
     pub fn new(query: &str) -> Self {
-        let folded = fold(query);
-        let mut words: Vec<(String, String)> = if folded.is_empty() {
-            query.split_whitespace().map(|piece| (String::new(), piece.to_owned())).collect()
-        } else {
-            words_of(query).into_iter().map(|(folded, place)| (folded, lower_case(&query[place]))).collect()
-        };
-        words.sort_unstable_by(|a, b| (Reverse(a.0.len()), a).cmp(&(Reverse(b.0.len()), b)));
-        words.dedup();
-        let mut lowered = Vec::new();
+        let (folded, mut lowered) = (fold(query), Vec::new());
+        if folded.is_empty() {
+            let words = Word::list(query.split_whitespace().map(str::to_owned));
+            return Self { folded, words, spellings: Vec::new(), lowered };
+        }
         if !lower_case_latin(query.trim().as_bytes(), &mut lowered) {
             lowered.clear();
         }
-        Self { folded, lowered, words: words.into_iter().map(Word::new).collect() }
+        let words = words_of(query);
+        let spellings = Word::list(words.iter().map(|(_, place)| lower_case(&query[place.clone()])));
+        Self { folded, words: Word::list(words.into_iter().map(|(word, _)| word)), spellings, lowered }
     }
 
-    /// Whether its words are sought as typed in the texts as written. Those that fold to nothing have to be.
+    /// Whether it folds to nothing, so that its words, if any, have to be sought as typed in the texts as shown.
     pub fn is_literal(&self) -> bool {
         self.folded.is_empty()
+    }
+
+    /// Its folded words, cut at the symbols that folding keeps, such as `!` and `(`.
+    pub fn bare_words(&self) -> Vec<Word> {
+        let is_symbol = |it: char| (it.is_ascii_punctuation() && it != '\'') || matches!(it, '¡' | '¿' | '؟');
+        let pieces = self.words.iter().filter(|_| !self.is_literal()).flat_map(|word| word.text.split(is_symbol));
+        Word::list(pieces.filter(|piece| !piece.is_empty()).map(str::to_owned))
     }
 
     /// How the folded `copy` of a text that matches holds it.
     #[inline]
     pub fn fit(&self, copy: &[u8]) -> Fit {
-        let starts_a_word =
-            |word: &Word| places(&word.finder, copy).any(|it| it.start == 0 || copy[it.start - 1] == b' ');
         match copy.strip_prefix(self.folded.as_bytes()) {
             Some([]) => Fit::Equal,
             Some(_) => Fit::Start,
-            None if self.words.iter().all(starts_a_word) => Fit::WordStarts,
+            None if self.words.iter().all(|word| word.starts_a_word_of(copy)) => Fit::WordStarts,
             None => Fit::Anywhere,
         }
     }
@@ -102,19 +121,8 @@ impl Typed {
     /// Whether a text, in [lower case](lower_case), has every word with its accents as typed.
     #[inline]
     pub fn is_spelt_in(&self, lowered: &[u8]) -> bool {
-        self.words.iter().all(|word| word.spelt_finder().find(lowered).is_some())
+        self.spellings.iter().all(|word| word.is_in(lowered))
     }
-}
-
-/// The places in `text` of a word that is not empty, from the left and without overlap.
-#[inline]
-pub(super) fn places(word: &Finder<'_>, text: &[u8]) -> impl Iterator<Item = Range<usize>> {
-    let mut done = 0;
-    std::iter::from_fn(move || {
-        let start = done + word.find(&text[done..])?;
-        done = start + word.needle().len();
-        Some(start..done)
-    })
 }
 
 /// The folded words of a query, in order, each with its place in it.

@@ -48,6 +48,8 @@ fn exit_statuses_tell_problems_from_wrong_calls() {
         ("query pack item '名前 = 1'", 1, "  名前 = 1\n  ^^^^\n"),
         ("search pack ambre --table affinity", 1, "affinity"),
         ("search pack ambre --filter 'levl > 1'", 1, "did you mean `level`?"),
+        ("search pack --exat ambre", 2, "no such option"),
+        ("search pack ambre --path nam", 1, "did you mean `name`?"),
         ("search pack ambre --count --complete", 2, "--complete"),
         ("info nowhere", 1, "does not exist"),
         ("info testdata", 1, "neither a pack"),
@@ -173,5 +175,6 @@ fn search_gives_hits_counts_and_completions_to_programs() {
     assert_eq!(search("'bouclier abmre' --exact --format json"), "[]\n");
     assert_eq!(search("ambre --filter 'level >= ?1' --param 30 --table item --count"), "2\n");
     assert_eq!(search("ambre --count-by boss --format csv"), "table,value,count\nmonster,false,2\nmonster,true,1\n");
+    assert_eq!(search("--count --table title,monster --path name -- --ambre"), "1\n");
     assert_eq!(search("am --complete --format jsonl"), "{\"word\":\"ambre\",\"query\":\"ambre\"}\n");
 }

@@ -2,6 +2,8 @@
 
 mod common;
 
+use std::collections::BTreeSet;
+
 use common::{fields, open_french, pack_with};
 use lorepack::{Error, Pack, Search};
 use lorepack_writer::{Builder, Schema, Table, Value};
@@ -72,6 +74,12 @@ fn near_spellings_are_found_in_any_script() {
             ("δρακως", "⟦Δράκος⟧"),
             ("ぴかちゆう", "⟦ピカチュウ⟧"),
             ("피카추", "⟦피카츄⟧"),
+            ("ultraball", "⟦Ultra Ball⟧"),
+            ("hooh", "⟦Ho-Oh⟧"),
+            ("mew!", "⟦Mew⟧"),
+            ("fer (", "Épée de ⟦fer⟧"),
+            ("sword+1", "Iron ⟦Sword⟧ +⟦1⟧"),
+            ("nivau7", "⟦Niveau7⟧"),
             ("妙蛙种了", "⟦妙蛙种子⟧"),
         ],
     );
@@ -79,11 +87,31 @@ fn near_spellings_are_found_in_any_script() {
 
 #[test]
 fn short_words_numbers_and_words_too_far_off_are_not_respelt() {
-    let pack = pack_of(&["Arc 1234", "Couronne"]);
-    for typed in ["ark", "1235", "kouronx", "kkouronnxx"] {
+    let pack = pack_of(&["Arc 1234", "Couronne", "Niveau1"]);
+    for typed in ["ark", "1235", "niveau7", "!", "kouronx", "kkouronnxx"] {
         assert_eq!(pack.search(typed).count().unwrap(), 0, "{typed}");
     }
     assert_eq!(pack.search("kouronne").exact().count().unwrap(), 0);
+}
+
+#[test]
+fn near_spellings_rank_a_missing_space_and_whole_words_first() {
+    let pack = pack_of(&["Porygon", "Porygon-Z", "Antichambre sombre", "Ambre très très sombre"]);
+    assert_eq!(shown(pack.search("porygonz")), ["⟦Porygon-Z⟧", "⟦Porygon⟧"]);
+    assert_eq!(shown(pack.search("ambre sombra")), ["⟦Ambre⟧ très très ⟦sombre⟧", "Antich⟦ambre⟧ ⟦sombre⟧"]);
+}
+
+#[test]
+fn punctuation_is_not_found_in_markup() {
+    let pack = pack_of(&["<color=#f.a>Lame</color>", "<size=1.5>Fin.</size>"]);
+    assert_eq!(shown(pack.search(".")), ["<size=1.5>Fin⟦.⟧</size>"]);
+    assert_eq!(pack.search(".").count().unwrap(), 1);
+}
+
+#[test]
+fn a_long_run_of_flags_is_highlighted_whole() {
+    let flags = "🇫🇷".repeat(200_000);
+    assert_eq!(shown(pack_of(&[&flags]).search("🇫")), [format!("⟦{flags}⟧")]);
 }
 
 #[test]
@@ -128,6 +156,49 @@ fn completions_fit_the_other_words_and_come_commonest_first() {
     assert_eq!(queries("ro"), ["royal", "ronces"]);
     assert_eq!(queries("epee RO"), ["epee ronces", "epee rouillée"]);
     assert!(queries("ro ").is_empty() && queries("").is_empty() && queries("arc rou").is_empty());
+}
+
+#[test]
+fn an_apostrophe_is_kept_and_what_it_leaves_is_no_completion() {
+    let pack = pack_of(&["Épée d’or", "Épée de fer", "Épée d'ambre", "Épée dorée"]);
+    let words = |typed| Vec::from_iter(pack.search(typed).completions().unwrap().iter().map(|it| it.word.to_owned()));
+    assert_eq!(words("épée d'"), ["d'ambre", "d’or"]);
+    assert_eq!(words("épée d"), ["d'ambre", "de", "d’or", "dorée"]);
+}
+
+#[test]
+fn a_hit_gives_the_record_that_holds_its_text() {
+    let pack = open_french(&pack_with(16));
+    let hits = pack.search("lune").hits().unwrap();
+    assert!(hits.iter().any(|hit| hit.path == "drops.item.name"));
+    hits.iter().for_each(|hit| assert_eq!(hit.source.get::<&str>("name").unwrap(), hit.text));
+}
+
+#[test]
+fn a_search_can_keep_to_some_tables_and_paths() {
+    let pack = open_french(&pack_with(16));
+    let paths = |search: Search| BTreeSet::from_iter(search.hits().unwrap().iter().map(|hit| hit.path.to_owned()));
+    assert_eq!(paths(pack.search("e").paths(["name", "text"])), ["name", "text"].map(String::from).into());
+    assert_eq!(paths(pack.search_in(["tip", "tip"], "e")), ["text".to_owned()].into());
+    assert!(matches!(pack.search("e").paths(["nom"]).count(), Err(Error::UnknownSearchPath { .. })));
+
+    let search = pack.search("e");
+    assert!(search.count().unwrap() > search.paths(["text"]).count().unwrap());
+}
+
+#[test]
+fn tables_can_share_a_fields_name_and_not_its_type() {
+    let table = |name, ty| Table::new(name, [], fields(&[("name", "text"), ("level", ty)]));
+    let mut builder =
+        Builder::new(Schema::new("two", "fr").table(table("a", "string")).table(table("b", "u8"))).unwrap();
+    for (table, level) in [("a", Value::from("haut")), ("b", 5.into()), ("b", 5.into())] {
+        builder.insert(table, Value::List(vec!["Loup".into(), level])).unwrap();
+    }
+    let pack = open_french(&builder.finish().unwrap());
+    assert_eq!(pack.search("loup").filter("level > ?1").bind(3).count().unwrap(), 2);
+    assert_eq!(pack.search("loup").filter(r#"level = "haut""#).count().unwrap(), 1);
+    let tallies = pack.search("loup").count_by("level").unwrap();
+    assert_eq!(Vec::from_iter(tallies.iter().map(|it| (it.table.name(), it.count))), [("b", 2), ("a", 1)]);
 }
 
 #[test]

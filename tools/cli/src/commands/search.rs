@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use lorepack::Scalar;
+use lorepack::{Scalar, Table};
 
 use crate::failure::Failure;
 use crate::output::{Format, findings, messages};
@@ -13,13 +13,16 @@ pub struct Search {
     #[command(flatten)]
     pack: PackArgument,
     /// What a player would type: words in any order, whatever their case and accents
-    #[arg(allow_hyphen_values = true)]
+    #[arg(allow_hyphen_values = true, value_parser = not_an_option)]
     words: String,
     #[arg(hide = true)]
     unquoted_words: Vec<String>,
-    /// Search only this table [default: all]
-    #[arg(long, value_name = "NAME")]
-    table: Option<String>,
+    /// Search only these tables [default: all]
+    #[arg(long = "table", value_name = "NAME,...", value_delimiter = ',')]
+    tables: Vec<String>,
+    /// Look through only these search paths [default: all]
+    #[arg(long = "path", value_name = "PATH,...", value_delimiter = ',')]
+    paths: Vec<String>,
     /// The language of texts [default: the pack's]
     #[arg(long, value_name = "TAG")]
     lang: Option<String>,
@@ -63,15 +66,23 @@ impl Search {
     pub fn run(self) -> Result<(), Failure> {
         let pack = self.pack.open(self.lang.as_deref())?;
         let typed = [vec![self.words], self.unquoted_words].concat().join(" ");
-        let mut search = match &self.table {
-            Some(name) => pack.table(name)?.search(&typed),
-            None => pack.search(&typed),
-        };
-        search = self.filter.iter().fold(search, |search, filter| search.filter(filter));
+        let mut search =
+            if self.tables.is_empty() { pack.search(&typed) } else { pack.search_in(&self.tables, &typed) };
+        if !self.paths.is_empty() {
+            search = search.paths(self.paths);
+        }
+        let unfiltered = search.tables()?;
+        if let Some(filter) = &self.filter {
+            search = search.filter(filter);
+        }
         search = self.parameters.iter().fold(search, |search, value| search.bind(Scalar::Input(value.into())));
         search = if self.exact { search.exact() } else { search };
         search = search.offset(self.offset).limit(self.limit.unwrap_or(usize::MAX));
 
+        let searched: Vec<&str> = search.tables()?.iter().map(Table::name).collect();
+        if searched.len() < unfiltered.len() {
+            messages::note(&format!("the filter fits only {}, so no other table is searched", searched.join(", ")));
+        }
         if self.complete {
             return findings::completions(&search.completions()?, self.format);
         }
@@ -84,4 +95,13 @@ impl Search {
             None => findings::hits(&search.hits()?, self.format),
         }
     }
+}
+
+/// A query can start with a hyphen, but a misspelt option must not pass for one.
+fn not_an_option(words: &str) -> Result<String, &'static str> {
+    let is_like_option = words.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_alphabetic));
+    if is_like_option && std::env::args_os().all(|argument| argument != "--") {
+        return Err("there is no such option; to search for this, put `--` before it");
+    }
+    Ok(words.to_owned())
 }

@@ -1,5 +1,6 @@
 //! The model of the search box: what the manual says of one query and one text.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use lorepack_format::fold::{Markup, fold};
@@ -10,6 +11,8 @@ use unicode_segmentation::UnicodeSegmentation;
 pub struct Text {
     pub written: String,
     shown: String,
+    /// What lies between its markup.
+    parts: Vec<String>,
     pub folded: String,
     /// Each grapheme that is shown: its place as written, and in the folded copy.
     graphemes: Vec<(Range<usize>, Range<usize>)>,
@@ -21,7 +24,7 @@ impl Text {
     pub fn new(written: &str, has_markup: bool) -> Self {
         let parts = if has_markup { Markup::default().shown(written).collect() } else { vec![(0, written)] };
         let (mut shown, mut graphemes, mut folded_len) = (String::new(), Vec::new(), 0);
-        for (offset, part) in parts {
+        for &(offset, part) in &parts {
             for (at, grapheme) in part.grapheme_indices(true) {
                 shown += grapheme;
                 let start = std::mem::replace(&mut folded_len, fold(&shown).len());
@@ -30,17 +33,20 @@ impl Text {
                 }
             }
         }
-        Self { written: written.to_owned(), folded: fold(&shown), words: words(&shown), shown, graphemes }
+        let parts = parts.into_iter().map(|(_, part)| part.to_owned()).collect();
+        Self { written: written.to_owned(), folded: fold(&shown), words: words(&shown), shown, parts, graphemes }
     }
 
-    /// The graphemes from the first to the last that make up each of the `places` in the folded copy.
+    /// Between any two tags, the graphemes from the first to the last that make up each of the `places` in the copy.
     fn unfold(&self, places: &[Range<usize>]) -> Vec<Range<usize>> {
-        let covers = |(_, it): &&(_, Range<usize>)| {
-            places.iter().any(|place| {
-                if it.is_empty() { place.start < it.start && it.start < place.end } else { overlap(it, place) }
-            })
-        };
-        merge(self.graphemes.iter().filter(covers).map(|(written, _)| written.clone()).collect())
+        let mut ranges = Vec::new();
+        for part in self.graphemes.chunk_by(|a, b| a.0.end == b.0.start) {
+            for place in places {
+                let within: Vec<_> = part.iter().filter(|(_, it)| !it.is_empty() && overlap(it, place)).collect();
+                ranges.extend(within.first().zip(within.last()).map(|(first, last)| first.0.start..last.0.end));
+            }
+        }
+        merge(ranges)
     }
 }
 
@@ -113,7 +119,9 @@ impl Query {
     pub fn distance(&self, text: &Text) -> Option<usize> {
         let all = |test: &dyn Fn(&str) -> bool| self.words.iter().all(|(word, _)| test(word));
         let fit = match () {
-            _ if self.folded.is_empty() && !self.typed.split_whitespace().all(|it| text.written.contains(it)) => {
+            _ if self.folded.is_empty()
+                && !self.typed.split_whitespace().all(|it| text.parts.iter().any(|part| part.contains(it))) =>
+            {
                 return None;
             }
             _ if !all(&|word| text.folded.contains(word)) => return None,
@@ -127,9 +135,7 @@ impl Query {
 
     /// The same, allowing near spellings.
     pub fn near_distance(&self, text: &Text) -> Option<usize> {
-        let mut words: Vec<&str> = self.words.iter().map(|(word, _)| word.as_str()).collect();
-        words.sort();
-        words.dedup();
+        let words = self.bare_words();
         words
             .iter()
             .map(|word| stand_in(word, text).map(|it| it.0))
@@ -137,27 +143,40 @@ impl Query {
             .filter(|_| !words.is_empty())
     }
 
-    pub fn ranges(&self, text: &Text) -> Vec<Range<usize>> {
+    fn bare_words(&self) -> BTreeSet<&str> {
+        let pieces =
+            self.words.iter().flat_map(|(word, _)| word.split(|it: char| it.is_ascii_punctuation() && it != '\''));
+        pieces.filter(|piece| !piece.is_empty()).collect()
+    }
+
+    pub fn ranges(&self, text: &Text, is_near: bool) -> Vec<Range<usize>> {
         if self.folded.is_empty() {
             let places: Vec<_> = self.typed.split_whitespace().flat_map(|it| places(&text.written, it)).collect();
             let graphemes = text.graphemes.iter().map(|(written, _)| written.clone());
             return merge(graphemes.filter(|it| places.iter().any(|place| overlap(it, place))).collect());
         }
-        let found = self.words.iter().flat_map(|(word, _)| places(&text.folded, stand_in(word, text).unwrap().1));
+        let words = if is_near { self.bare_words() } else { self.words.iter().map(|it| it.0.as_str()).collect() };
+        let found = words.iter().flat_map(|word| places(&text.folded, &stand_in(word, text).unwrap().1));
         text.unfold(&merge(found.collect()))
     }
 }
 
 /// What stands for `word` in `text`, and how far it is.
-fn stand_in<'a>(word: &'a str, text: &'a Text) -> Option<(usize, &'a str)> {
+fn stand_in(word: &str, text: &Text) -> Option<(usize, String)> {
+    let starts_a_word = |piece: &str| format!(" {}", text.folded).contains(&format!(" {piece}"));
     if text.folded.contains(word) {
-        return Some((0, word));
+        return Some((usize::from(!starts_a_word(word)), word.to_owned()));
     }
     let forgiven = (word.chars().filter(|it| it.is_alphabetic()).count() / 4).min(2);
-    let near = |other: &'a String| {
+    let mut spaced = word.char_indices().skip(1).map(|(at, _)| format!("{} {}", &word[..at], &word[at..]));
+    if let Some(phrase) = spaced.find(|phrase| forgiven > 0 && starts_a_word(phrase)) {
+        return Some((1, phrase));
+    }
+    let digits = |word: &str| word.replace(|it: char| !it.is_numeric(), "");
+    let near = |other: &String| {
         let starts = other.char_indices().map(|(at, it)| &other[..at + it.len_utf8()]);
         let edits = starts.map(|start| strsim::osa_distance(word, start)).min().filter(|edits| *edits <= forgiven)?;
-        Some((2 * edits + usize::from(strsim::osa_distance(word, other) > edits), other.as_str()))
+        Some((2 * edits + usize::from(strsim::osa_distance(word, other) > edits), other.clone()))
     };
-    text.words.iter().filter_map(near).min()
+    text.words.iter().filter(|other| digits(other).starts_with(&digits(word))).filter_map(near).min()
 }

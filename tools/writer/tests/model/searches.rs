@@ -40,8 +40,9 @@ fn random_query(entries: &[Entry], random: &mut Random) -> String {
         match random.random_range(0..7) {
             0..=1 => typed.truncate(at),
             2 => drop(typed.drain(..at.min(2))),
-            3 => typed.insert(at, *['e', 'É', 'м', 'の', ' ', '.', '"'].choose(random).unwrap()),
+            3 => typed.insert(at, *['e', 'É', 'м', 'の', ' ', '.', '"', '!', '7'].choose(random).unwrap()),
             4 if at < typed.len() => drop(typed.drain(at..=at)),
+            6 => typed.retain(|it| *it != ' '),
             5 if at + 1 < typed.len() => typed.swap(at, at + 1),
             _ => {}
         }
@@ -69,6 +70,9 @@ fn complete(entries: &[&Entry], query: &Query) -> BTreeMap<String, usize> {
         for word in
             entry.text.words.iter().filter(|it| it.starts_with(prefix) && others.iter().all(|other| other.0 != **it))
         {
+            if matches!(word.as_bytes(), [b'a'..=b'z']) {
+                continue;
+            }
             let path = completions.entry(word.clone()).or_insert(entry.path);
             *path = entry.path.min(*path);
         }
@@ -148,7 +152,12 @@ fn searches_answer_as_a_scan_does_with_and_without_indexes() {
                 assert_eq!(places, page.iter().map(place).collect::<Vec<_>>(), "{context}");
                 for (hit, (_, texts)) in found.iter().zip(&page) {
                     let text = texts.iter().find(|it| it.written == hit.text).expect(&context);
-                    assert_eq!((&hit.ranges, hit.is_near), (&query.ranges(text), is_near), "{context}: {:?}", hit.text);
+                    assert_eq!(
+                        (&hit.ranges, hit.is_near),
+                        (&query.ranges(text, is_near), is_near),
+                        "{context}: {:?}",
+                        hit.text
+                    );
                     assert_eq!(hit.pieces().map(|(piece, _)| piece).collect::<String>(), hit.text);
                 }
 
@@ -193,5 +202,5 @@ fn searches_answer_as_a_scan_does_with_and_without_indexes() {
     }
     // Agreement would mean little unless every step of the ranking was met.
     assert_eq!(distances, (0..8).collect());
-    assert!(near_distances.is_superset(&(2..=5).collect()) && completed > 1000, "{near_distances:?}, {completed}");
+    assert!(near_distances.is_superset(&(0..=5).collect()) && completed > 1000, "{near_distances:?}, {completed}");
 }
