@@ -66,8 +66,15 @@ impl Word {
 
     /// Whether a word of the folded `copy` starts with it.
     #[inline]
-    pub fn starts_a_word_of(&self, copy: &[u8]) -> bool {
-        self.places(copy).any(|place| place.start == 0 || copy[place.start - 1] == b' ')
+    pub fn starts_a_word_of(&self, mut copy: &[u8]) -> bool {
+        while let Some(Range { start, .. }) = { self.places(copy).next() } {
+            if start == 0 || copy[start - 1] == b' ' {
+                return true;
+            }
+            // A phrase can be found again from its own second word.
+            copy = copy[start..].splitn(2, |&byte| byte == b' ').nth(1).unwrap_or_default();
+        }
+        false
     }
 }
 

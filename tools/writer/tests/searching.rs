@@ -76,6 +76,7 @@ fn near_spellings_are_found_in_any_script() {
             ("피카추", "⟦피카츄⟧"),
             ("ultraball", "⟦Ultra Ball⟧"),
             ("hooh", "⟦Ho-Oh⟧"),
+            ("tamtam", "Tan⟦tam tam⟧ tam"),
             ("mew!", "⟦Mew⟧"),
             ("fer (", "Épée de ⟦fer⟧"),
             ("sword+1", "Iron ⟦Sword⟧ +⟦1⟧"),
