@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
 use byteorder::{ByteOrder, LE};
 use bytes::Bytes;
@@ -36,10 +36,10 @@ impl Pages {
         self.checked.get(page / 32).is_some_and(|bits| bits.load(Relaxed) >> (page % 32) & 1 == 1)
     }
 
-    #[inline(never)]
-    fn check(&self, range: Range<usize>) -> Result<()> {
+    #[cold]
+    fn check(&self, pages: Range<usize>) -> Result<()> {
         let (body, checksums) = self.bytes.split_at(self.body_len);
-        for page in (range.start / PAGE_LEN..range.end.div_ceil(PAGE_LEN)).filter(|&page| !self.is_checked(page)) {
+        for page in pages.filter(|&page| !self.is_checked(page)) {
             let offset = page * PAGE_LEN;
             let bytes = &body[offset..body.len().min(offset + PAGE_LEN)];
             if crc32c::crc32c(bytes) != LE::read_u32(&checksums[4 * page..]) {
@@ -52,11 +52,20 @@ impl Pages {
 }
 
 /// A stretch of a file's body. It keeps the file alive, so decoded blocks have no lifetime and can be cached.
-#[derive(Clone)]
 pub(crate) struct Span {
     pages: Arc<Pages>,
     start: usize,
     len: usize,
+    /// The file from `start` to its end.
+    bytes: Bytes,
+    /// All the pages before this offset in the span are checked. Once it reaches `len`, a read costs one comparison.
+    checked_len: AtomicUsize,
+}
+
+impl Clone for Span {
+    fn clone(&self) -> Self {
+        Self::new(Arc::clone(&self.pages), self.start, self.len)
+    }
 }
 
 impl Span {
@@ -68,7 +77,11 @@ impl Span {
         }
         let body_len = body_len as usize;
         let checked = (0..body_len.div_ceil(32 * PAGE_LEN)).map(|_| AtomicU32::new(0)).collect();
-        Ok(Self { pages: Arc::new(Pages { name, bytes, body_len, checked }), start: 0, len: body_len })
+        Ok(Self::new(Arc::new(Pages { name, bytes, body_len, checked }), 0, body_len))
+    }
+
+    fn new(pages: Arc<Pages>, start: usize, len: usize) -> Self {
+        Self { bytes: pages.bytes.slice(start..), pages, start, len, checked_len: AtomicUsize::new(0) }
     }
 
     pub fn file_name(&self) -> &str {
@@ -85,7 +98,7 @@ impl Span {
         if start.checked_add(len).is_none_or(|end| end > self.len as u64) {
             return Err(self.malformed("a part reaches past the end of what holds it"));
         }
-        Ok(Self { pages: Arc::clone(&self.pages), start: self.start + start as usize, len: len as usize })
+        Ok(Self::new(Arc::clone(&self.pages), self.start + start as usize, len as usize))
     }
 
     #[inline(always)]
@@ -97,15 +110,28 @@ impl Span {
     /// The bytes of `range`, followed by the rest of the file, unchecked, so that [`load`] can take whole words.
     #[inline(always)]
     pub fn read_padded(&self, range: Range<usize>) -> Result<&[u8]> {
+        if range.start > range.end || range.end > self.checked_len.load(Relaxed) {
+            self.check(range.clone())?;
+        }
+        Ok(&self.bytes[range.start..])
+    }
+
+    #[inline(never)]
+    fn check(&self, range: Range<usize>) -> Result<()> {
         if range.start > range.end || range.end > self.len {
             return Err(self.malformed("an offset is out of range"));
         }
-        let (start, end) = (self.start + range.start, self.start + range.end);
-        let page = start / PAGE_LEN;
-        if end > (page + 1) * PAGE_LEN || !self.pages.is_checked(page) {
-            self.pages.check(start..end)?;
+        let page_at = |offset: usize| (self.start + offset) / PAGE_LEN;
+        let pages = page_at(range.start)..(self.start + range.end).div_ceil(PAGE_LEN);
+        if pages.len() != 1 || !self.pages.is_checked(pages.start) {
+            self.pages.check(pages)?;
         }
-        Ok(&self.pages.bytes[start..])
+        let mut checked_len = self.checked_len.load(Relaxed);
+        while checked_len < self.len && self.pages.is_checked(page_at(checked_len)) {
+            checked_len = self.len.min((page_at(checked_len) + 1) * PAGE_LEN - self.start);
+            self.checked_len.store(checked_len, Relaxed);
+        }
+        Ok(())
     }
 
     #[cold]
@@ -118,6 +144,7 @@ impl Span {
 #[inline]
 pub(crate) fn load(bytes: &[u8], offset: usize) -> u64 {
     #[cold]
+    #[inline(never)]
     fn load_tail(bytes: &[u8], offset: usize) -> u64 {
         bytes.iter().skip(offset).rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
     }

@@ -1,13 +1,15 @@
 //! Gives a prepared filter its parameters and its language, and turns its values into ordinals and needles.
 
+use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
 use lorepack_format::Kind;
+use smallvec::{SmallVec, smallvec};
 
 use super::column::Column;
 use super::filter::{Operand, Operator, Term};
 use super::prepare::{Condition, Test};
-use super::step::{Comparison, Op, Step};
+use super::step::{Comparison, Op, Ordinals, Step};
 use super::substring::TextSearch;
 use crate::read::{Documents, Hop, LocateError, locate, mismatch};
 use crate::{Field, Pack, Result, Scalar};
@@ -22,18 +24,20 @@ pub(super) struct Binder<'a> {
 
 impl<'a> Binder<'a> {
     pub fn bind(&self, condition: &'a Condition, universe: u32) -> Result<Step<'a>> {
-        let bind_all = |terms: &'a [Condition]| terms.iter().map(|it| self.bind(it, universe)).collect::<Result<_>>();
+        if let Some(comparison) = self.single_range(condition)? {
+            return Ok(compare_step(comparison));
+        }
         let op = match condition {
             Condition::Not(inner) => Op::Not(Box::new(self.bind(inner, universe)?)),
-            Condition::And(terms) => Op::And(bind_all(terms)?),
-            Condition::Or(terms) => Op::Or(bind_all(terms)?),
+            Condition::And(terms) => Op::And(self.bind_joining_bounds(terms, universe)?),
+            Condition::Or(terms) => Op::Or(terms.iter().map(|it| self.bind(it, universe)).collect::<Result<_>>()?),
             Condition::Test(test) => return self.test(test),
             Condition::Any { path, inner } => {
                 let count = path.end.rows().count();
                 let mut step = self.bind(inner, count)?;
                 // A null has no fields with which to meet the condition.
                 if path.end.slot().has_nulls() {
-                    let is_present = self.compare(&path.end, vec![ANY_ORDINAL], false)?;
+                    let is_present = self.compare(&path.end, smallvec![ANY_ORDINAL], false)?;
                     step = Step::new(count, Op::And(vec![compare_step(is_present), step]));
                 }
                 return self.through(&path.hops, step, false);
@@ -42,10 +46,65 @@ impl<'a> Binder<'a> {
         Ok(Step::new(universe, op))
     }
 
+    /// One comparison for all of `condition`, if it only sets bounds to one field.
+    #[inline]
+    pub fn single_range(&self, condition: &'a Condition) -> Result<Option<Comparison<'a>>> {
+        let terms = if let Condition::And(terms) = condition { terms } else { std::slice::from_ref(condition) };
+        let mut tests = SmallVec::<[&Test; 2]>::new();
+        for term in terms {
+            match self.as_bound(term).filter(|test| tests.first().is_none_or(|it| it.path.end.is(&test.path.end))) {
+                Some(test) => tests.push(test),
+                None => return Ok(None),
+            }
+        }
+        if tests.is_empty() { Ok(None) } else { self.range(tests).map(Some) }
+    }
+
+    /// The terms of an `and`, with one step for all the bounds to a field. Each alone could match most rows.
+    fn bind_joining_bounds(&self, terms: &'a [Condition], universe: u32) -> Result<Vec<Step<'a>>> {
+        let (mut steps, mut bounds) = (Vec::new(), BTreeMap::<u32, SmallVec<_>>::new());
+        for term in terms {
+            match self.as_bound(term) {
+                Some(test) => bounds.entry(test.path.end.owner()).or_default().push(test),
+                None => steps.push(self.bind(term, universe)?),
+            }
+        }
+        for tests in bounds.into_values() {
+            steps.push(compare_step(self.range(tests)?));
+        }
+        Ok(steps)
+    }
+
+    /// The test, if it compares a field of the rows at hand with one value by order.
+    #[inline]
+    fn as_bound(&self, condition: &'a Condition) -> Option<&'a Test> {
+        let Condition::Test(test @ Test { path, operator, operands }) = condition else { return None };
+        let is_ordered = !operator.is_substring() && !matches!(path.end.stored_kind(), Kind::Text { .. });
+        let has_value = matches!(&operands[..], [operand] if !matches!(self.value(operand), Scalar::Null));
+        (is_ordered && has_value && path.hops.is_empty()).then_some(test)
+    }
+
+    /// `tests` are bounds to one field, and there is one at least.
+    #[inline]
+    fn range(&self, tests: SmallVec<[&'a Test; 2]>) -> Result<Comparison<'a>> {
+        let mut within = Some(ANY_ORDINAL);
+        for test in &tests {
+            let operand = &test.operands[0];
+            if let Sought::Ordinals(equal) = check_operand(self.pack, test, operand, self.value(operand))? {
+                let both = within.zip(ordinals_where(test.operator, equal));
+                within = both.map(|(a, b)| *a.start().max(b.start())..=*a.end().min(b.end()));
+            }
+        }
+        let ordinals = within.filter(|it| !it.is_empty()).map_or_else(Ordinals::new, |it| Ordinals::from_buf([it]));
+        let mut comparison = self.compare(&tests[0].path.end, ordinals, false)?;
+        comparison.tests = tests;
+        Ok(comparison)
+    }
+
     fn test(&self, test: &'a Test) -> Result<Step<'a>> {
         let (field, operator) = (&test.path.end, test.operator);
         let is_searched = operator.is_substring() || matches!(field.stored_kind(), Kind::Text { .. });
-        let (mut ordinals, mut wants_null, mut steps) = (Vec::new(), false, Vec::new());
+        let (mut ordinals, mut wants_null, mut steps) = (Ordinals::new(), false, Vec::new());
         for operand in &test.operands {
             let value = self.value(operand);
             match check_operand(self.pack, test, operand, value)? {
@@ -58,13 +117,14 @@ impl<'a> Binder<'a> {
         }
         if !is_searched || wants_null || !ordinals.is_empty() {
             let mut comparison = self.compare(field, ordinals, wants_null)?;
-            comparison.test = Some(test);
+            comparison.tests.push(test);
             steps.push(compare_step(comparison));
         }
         let step = if steps.len() == 1 { steps.remove(0) } else { Step::new(field.rows().count(), Op::Or(steps)) };
         self.through(&test.path.hops, step, wants_null)
     }
 
+    #[inline]
     fn value(&self, operand: &'a Operand) -> &'a Scalar<'static> {
         match &operand.term {
             Term::Value(value) => value,
@@ -72,7 +132,8 @@ impl<'a> Binder<'a> {
         }
     }
 
-    fn compare(&self, field: &'a Field, ordinals: Vec<RangeInclusive<u64>>, null: bool) -> Result<Comparison<'a>> {
+    #[inline]
+    fn compare(&self, field: &'a Field, ordinals: Ordinals, null: bool) -> Result<Comparison<'a>> {
         Ok(Comparison::new(field, Column::of(self.pack, field)?, ordinals, null)?)
     }
 
@@ -101,7 +162,7 @@ impl<'a> Binder<'a> {
             if !(wants_null && field.slot().has_nulls()) {
                 return Ok(step);
             }
-            let is_null = compare_step(self.compare(field, Vec::new(), true)?);
+            let is_null = compare_step(self.compare(field, Ordinals::new(), true)?);
             Ok(Step::new(step.universe, Op::Or(vec![is_null, step])))
         })
     }
@@ -119,6 +180,7 @@ enum Sought<'a> {
     Text(&'a str),
 }
 
+#[inline]
 fn check_operand<'a>(pack: &Pack, test: &Test, operand: &Operand, value: &'a Scalar<'_>) -> Result<Sought<'a>> {
     let (field, operator) = (&test.path.end, test.operator);
     let sought = match value {
@@ -155,6 +217,7 @@ pub(super) fn check_literals(pack: &Pack, condition: &Condition) -> Result<()> {
 }
 
 /// The ordinals that stand in the operator's relation to those that are `equal` to the operand, if any do.
+#[inline]
 fn ordinals_where(operator: Operator, equal: Range<i128>) -> Option<RangeInclusive<u64>> {
     let Range { start, end } = match operator {
         Operator::Less => 0..equal.start,

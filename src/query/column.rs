@@ -12,6 +12,7 @@ pub(super) enum Column<'a> {
 }
 
 impl<'a> Column<'a> {
+    #[inline]
     pub fn of(pack: &'a Pack, field: &'a Field) -> crate::Result<Self> {
         Ok(match field.stored_kind() {
             Kind::Text { column } => Self::Text(pack.texts()?.column(*column, field.rows().count())?),
@@ -27,6 +28,15 @@ impl<'a> Column<'a> {
         }
     }
 
+    /// The ordinals in many rows.
+    pub fn ordinals(self, rows: &[u32]) -> Result<Vec<Option<u64>>> {
+        match self {
+            Self::Data(field) => rows.iter().map(|&row| field.ordinal(row)).collect(),
+            Self::Text(column) => column.texts().ranks(rows),
+        }
+    }
+
+    #[inline]
     pub fn values(self) -> Result<Option<&'a Values>> {
         match self {
             Self::Data(field) => field.values(),

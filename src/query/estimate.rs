@@ -10,7 +10,7 @@ pub(super) const GATHER: f32 = 1.0;
 /// Reading one field of one row.
 pub(super) const PROBE: f32 = 4.0;
 /// Finding one ordinal in a value block.
-const SEEK: f32 = 30.0;
+const SEEK: f32 = 15.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Estimate {

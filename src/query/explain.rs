@@ -6,7 +6,6 @@ use lorepack_format::Kind;
 
 use super::filter::Term;
 use super::prepare::Test;
-use super::set::IdSet;
 use super::sort::SortKey;
 use super::step::{Op, Step};
 
@@ -45,12 +44,14 @@ pub(super) enum Method {
     ValueBlock,
     FoldedOrder,
     SubstringIndex,
+    Narrow,
     Scan,
     TestCandidates,
     Forward,
     BackwardToParents,
     BackwardThroughValueBlock,
     Combine,
+    AsFound,
     KeyOrder,
     WalkValueBlock,
     SortMatches,
@@ -62,12 +63,14 @@ impl Method {
             Self::ValueBlock => "value block",
             Self::FoldedOrder => "sorted folded copies",
             Self::SubstringIndex => "substring index",
+            Self::Narrow => "candidates, to be tested until the page is full",
             Self::Scan => "scan",
             Self::TestCandidates => "test the candidates",
             Self::Forward => "forward from the candidates",
             Self::BackwardToParents => "backward to the lists",
             Self::BackwardThroughValueBlock => "backward through the value block",
             Self::Combine => "combine",
+            Self::AsFound => "as found",
             Self::KeyOrder => "as stored",
             Self::WalkValueBlock => "walk the value block",
             Self::SortMatches => "sort the matches",
@@ -96,26 +99,30 @@ impl<'a> Trace<'a> {
     }
 
     #[inline]
-    pub fn close(&mut self, line: usize, method: Method, found: &IdSet) {
+    pub fn close(&mut self, line: usize, method: Method, count: impl FnOnce() -> usize) {
         let Some(plan) = &mut self.plan else { return };
-        (plan.steps[line].how, plan.steps[line].found) = (method.describe(), found.len());
+        (plan.steps[line].how, plan.steps[line].found) = (method.describe(), count());
         self.depth -= 1;
     }
 
+    #[inline]
     pub fn page(&mut self, keys: &[SortKey], method: Method, found: usize) {
         let Some(plan) = &mut self.plan else { return };
         let name = |key: &SortKey| format!("{}{}", key.path.as_str(), if key.is_descending { ":desc" } else { "" });
-        let order =
-            if keys.is_empty() { "key".to_owned() } else { keys.iter().map(name).collect::<Vec<_>>().join(", ") };
-        plan.steps.push(PlanStep { depth: 0, what: format!("order by {order}"), how: method.describe(), found });
+        let what = match (method, keys) {
+            (Method::AsFound, _) => "any order".to_owned(),
+            (_, []) => "order by key".to_owned(),
+            _ => format!("order by {}", keys.iter().map(name).collect::<Vec<_>>().join(", ")),
+        };
+        plan.steps.push(PlanStep { depth: 0, what, how: method.describe(), found });
     }
 }
 
 fn describe(step: &Step<'_>) -> String {
     match &step.op {
-        Op::Compare(comparison) => match comparison.test {
-            Some(test) => describe_test(test),
-            None => format!("whether {} is null", comparison.field.name()),
+        Op::Compare(comparison) => match comparison.tests.as_slice() {
+            [] => format!("whether {} is null", comparison.field.name()),
+            tests => tests.iter().copied().map(describe_test).collect::<Vec<_>>().join(" and "),
         },
         Op::Search(search) => format!("{} {} {:?}", search.field.name(), search.operator.symbol(), search.typed),
         Op::Any { list, .. } => format!("any of {}", list.name()),

@@ -1,10 +1,11 @@
 //! Takes a set of rows through a list or a ref, forward or backward, in one pass.
 
-use lorepack_format::Result;
+use lorepack_format::{Ints, Result};
 
+use super::bitmap;
 use super::estimate::prefers_seeking;
 use super::explain::Method;
-use super::set::{Gather, IdSet};
+use super::set::IdSet;
 use crate::Field;
 use crate::read::Hop;
 
@@ -28,42 +29,58 @@ impl Hop {
 
 /// The elements of `list` in `rows`.
 pub(super) fn elements(list: &Field, rows: &IdSet) -> Result<IdSet> {
-    let (mut ranges, mut elements) = (list.lists()?.elements.walk(), Gather::sparse());
+    let (mut ranges, mut elements) = (list.lists()?.elements.walk(), Vec::new());
     for row in rows.iter() {
-        ranges.get(row)?.for_each(|element| elements.insert(element));
+        elements.extend(ranges.get(row)?);
     }
-    Ok(elements.finish())
+    Ok(IdSet::from_ids(list.element().map_or(0, |element| element.rows().count()), elements))
 }
 
 /// The rows whose `list` holds any of `elements`.
 pub(super) fn parents(list: &Field, elements: &IdSet) -> Result<IdSet> {
-    let (lists, mut rows) = (list.lists()?, Gather::new(list.rows().count(), elements.len()));
-    for element in elements.iter() {
-        rows.insert(lists.parent(element)?);
-    }
-    Ok(rows.finish())
+    Ok(IdSet::from_ids(list.rows().count(), list.lists()?.parents(&elements.to_ids())?))
 }
 
 /// The ordinals of `field` in `rows`, which are ids below `universe`.
 pub(super) fn targets(field: &Field, universe: u32, rows: &IdSet) -> Result<IdSet> {
-    let mut targets = Gather::new(universe, rows.len());
+    let mut targets = Vec::with_capacity(rows.len());
     for row in rows.iter() {
         if let Some(target) = field.ordinal(row)? {
-            targets.insert(field.as_id(target, universe)?);
+            targets.push(field.as_id(target, universe)?);
         }
     }
-    Ok(targets.finish())
+    Ok(IdSet::from_ids(universe, targets))
 }
 
 /// All the rows whose ordinal in `field` is one of `targets`.
 pub(super) fn referrers(field: &Field, targets: &IdSet) -> Result<(IdSet, Method)> {
-    let row_count = field.rows().count();
-    let Some(values) = field.values()?.filter(|_| prefers_seeking(targets.len() as f32, row_count as f32)) else {
+    let (count, row_count) = (targets.len(), field.rows().count());
+    let Some(values) = field.values()?.filter(|_| prefers_seeking(count as f32, row_count as f32)) else {
         return Ok((pointing_to(field, &IdSet::all(row_count), targets)?, Method::Scan));
     };
-    let groups = targets.iter().filter_map(|target| values.ordinals.position(target.into()).transpose());
-    let parts = groups.map(|group| values.groups.get(group?)).collect::<Result<Vec<_>>>()?;
-    Ok((Gather::from_parts(&values.rows, &parts)?, Method::BackwardThroughValueBlock))
+    let (mut ranges, mut positions) = (values.groups.walk(), Vec::with_capacity(4 * count));
+    for group in groups_of(&values.ordinals, &targets.to_ids())? {
+        positions.extend(ranges.get(group)?);
+    }
+    Ok((IdSet::from_ids(row_count, values.rows.ids_at(&positions, row_count)?), Method::BackwardThroughValueBlock))
+}
+
+/// The indexes of those `ordinals` that are among the rising `targets`.
+fn groups_of(ordinals: &Ints, targets: &[u32]) -> Result<Vec<u32>> {
+    /// A search costs as much as passing this many ordinals.
+    const SEARCH: usize = 40;
+    let (Some(&last), false) =
+        (targets.last(), ordinals.is_consecutive() || targets.len() * SEARCH < ordinals.count() as usize)
+    else {
+        return targets.iter().filter_map(|&target| ordinals.position(target.into()).transpose()).collect();
+    };
+    let (wanted, mut groups, mut len) = (bitmap::of(last + 1, targets), vec![0; ordinals.count() as usize], 0);
+    for (group, ordinal) in (0..).zip(ordinals.slice(0..ordinals.count())?.iter()) {
+        groups[len] = group;
+        len += usize::from(bitmap::contains(&wanted, ordinal.min(u32::MAX.into()) as u32));
+    }
+    groups.truncate(len);
+    Ok(groups)
 }
 
 /// Those of `rows` whose ordinal in `field` is one of `targets`.

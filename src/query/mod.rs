@@ -4,6 +4,7 @@
 //! which yield sets of row numbers. No record is decoded on the way.
 
 mod bind;
+mod bitmap;
 mod column;
 mod estimate;
 mod explain;
@@ -12,6 +13,7 @@ mod hop;
 mod parse;
 mod prepare;
 mod request;
+mod rising;
 mod run;
 mod set;
 mod sort;
@@ -23,7 +25,8 @@ pub use explain::{Plan, PlanStep};
 pub use filter::{FieldFilter, Filter, Operand, field, param};
 pub use prepare::{IntoFilter, Prepared};
 pub use request::{Query, Rows};
-pub(crate) use set::{Gather, IdSet, Seen};
+pub(crate) use rising::Rising;
+pub(crate) use set::IdSet;
 pub use sort::IntoPath;
 pub(crate) use substring::containing;
 pub use tally::Tally;

@@ -1,11 +1,16 @@
 //! Sets of row numbers: a sorted list when they are few, and a bitmap when they are many.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use lorepack_format::{Ints, PostingList, Result};
 
+use super::bitmap::{self, clear_spare_bits, take_lowest_bit};
+
 /// Below one id in this many, sorting a list is quicker than clearing and reading a bitmap.
 const DENSITY: usize = 512;
+/// Short lists are decoded together up to this many ids, so that setting their bits is one loop.
+const BATCH: usize = 2048;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum IdSet {
@@ -16,6 +21,8 @@ pub(crate) enum IdSet {
 }
 
 impl IdSet {
+    pub const EMPTY: Self = Self::List(Vec::new());
+
     pub fn all(universe: u32) -> Self {
         let mut words = vec![u64::MAX; universe.div_ceil(64) as usize];
         clear_spare_bits(&mut words, universe);
@@ -24,22 +31,65 @@ impl IdSet {
 
     /// The ids that are in any of `lists`.
     pub fn from_postings(universe: u32, lists: &[PostingList<'_>]) -> Result<Self> {
-        let mut ids = match lists {
-            [list] if list.bitmap().is_none() => {
-                let mut ids = Vec::with_capacity(list.count() as usize);
-                list.for_each(|id| ids.push(id))?;
-                return Ok(Self::List(ids));
+        let total = lists.iter().map(|list| list.count() as usize).fold(0, usize::saturating_add);
+        let is_gaps = |list: &PostingList<'_>| list.bitmap().is_none();
+        if (lists.len() == 1 || total <= universe as usize / DENSITY) && lists.iter().all(is_gaps) {
+            let mut ids = Vec::with_capacity(total);
+            lists.iter().try_for_each(|list| list.append_to(&mut ids))?;
+            return Ok(if lists.len() == 1 { Self::List(ids) } else { Self::sorted(ids) });
+        }
+        let (mut words, mut batch) = (bitmap::empty(universe), Vec::with_capacity(total.min(BATCH)));
+        for list in lists {
+            match list.bitmap() {
+                Some(bytes) => bitmap::insert_stored(&mut words, bytes, universe),
+                None => list.append_to(&mut batch)?,
             }
-            _ => Gather::new(universe, lists.iter().map(|list| list.count() as usize).fold(0, usize::saturating_add)),
-        };
-        lists.iter().try_for_each(|list| ids.insert_postings(list))?;
-        Ok(ids.finish())
+            if batch.len() >= BATCH {
+                batch.drain(..).for_each(|id| bitmap::insert(&mut words, id));
+            }
+        }
+        batch.into_iter().for_each(|id| bitmap::insert(&mut words, id));
+        Ok(Self::Bitmap(words))
+    }
+
+    /// The ids in disjoint `parts` of an array that lists every id once.
+    pub fn from_parts(array: &Ints, parts: &[Range<u32>]) -> Result<Self> {
+        Ok(Self::from_ids(array.count(), ids_in_parts(array, parts)?))
+    }
+
+    /// From ids below `universe`, in any order and with repeats.
+    pub fn from_ids(universe: u32, ids: Vec<u32>) -> Self {
+        if ids.len() <= universe as usize / DENSITY || (ids.len() <= universe as usize / 64 && ids.is_sorted()) {
+            return Self::sorted(ids);
+        }
+        Self::Bitmap(bitmap::of(universe, &ids))
+    }
+
+    fn sorted(mut ids: Vec<u32>) -> Self {
+        ids.sort_unstable();
+        ids.dedup();
+        Self::List(ids)
+    }
+
+    pub fn into_bitmap(self, universe: u32) -> Vec<u64> {
+        match self {
+            Self::Bitmap(words) => words,
+            Self::List(ids) => bitmap::of(universe, &ids),
+        }
+    }
+
+    /// The ids, in rising order.
+    pub fn to_ids(&self) -> Cow<'_, [u32]> {
+        match self {
+            Self::List(ids) => ids.into(),
+            Self::Bitmap(words) => bitmap::to_ids(words).into(),
+        }
     }
 
     pub fn len(&self) -> usize {
         match self {
             Self::List(ids) => ids.len(),
-            Self::Bitmap(words) => words.iter().map(|word| word.count_ones() as usize).sum(),
+            Self::Bitmap(words) => bitmap::count(words),
         }
     }
 
@@ -51,7 +101,7 @@ impl IdSet {
     pub fn contains(&self, id: u32) -> bool {
         match self {
             Self::List(ids) => ids.binary_search(&id).is_ok(),
-            Self::Bitmap(words) => words.get(id as usize / 64).is_some_and(|word| word >> (id % 64) & 1 == 1),
+            Self::Bitmap(words) => bitmap::contains(words, id),
         }
     }
 
@@ -66,32 +116,22 @@ impl IdSet {
 
     /// The ids at `positions` in rising order, as far as there are any.
     pub fn into_page(self, positions: Range<usize>) -> Vec<u32> {
-        let words = match self {
-            Self::List(mut ids) => {
-                ids.truncate(positions.end);
-                ids.drain(..positions.start.min(ids.len()));
-                return ids;
-            }
-            Self::Bitmap(ref words) if positions.start == 0 && positions.end >= 64 * words.len() => words,
-            Self::Bitmap(_) => return self.iter().take(positions.end).skip(positions.start).collect(),
-        };
-        let mut ids = Vec::with_capacity(self.len());
-        for (base, &(mut word)) in (0..).step_by(64).zip(words) {
-            // A counted run lets `extend` skip its check for room on every id.
-            ids.extend((0..word.count_ones()).map(|_| base + take_lowest_bit(&mut word)));
+        match self {
+            Self::List(ids) => page_of(ids, positions),
+            Self::Bitmap(words) if positions.end >= words.len() => page_of(bitmap::to_ids(&words), positions),
+            bitmap => bitmap.iter().take(positions.end).skip(positions.start).collect(),
         }
-        ids
     }
 
     #[inline]
     pub fn filter(&self, mut keep: impl FnMut(u32) -> Result<bool>) -> Result<Self> {
-        let mut kept = Vec::new();
-        for id in self.iter() {
-            if keep(id)? {
-                kept.push(id);
-            }
+        let (mut ids, mut len) = (self.to_ids().into_owned(), 0);
+        for at in 0..ids.len() {
+            ids[len] = ids[at];
+            len += usize::from(keep(ids[at])?);
         }
-        Ok(Self::List(kept))
+        ids.truncate(len);
+        Ok(Self::List(ids))
     }
 
     pub fn intersection(self, other: &Self) -> Self {
@@ -101,7 +141,29 @@ impl IdSet {
                 Self::Bitmap(words)
             }
             (bitmap @ Self::Bitmap(_), Self::List(ids)) => Self::List(ids.clone()).intersection(&bitmap),
+            (Self::List(ids), Self::List(others)) if others.len() < ids.len() => {
+                Self::List(retain(others.clone(), &Self::List(ids), true))
+            }
             (Self::List(ids), _) => Self::List(retain(ids, other, true)),
+        }
+    }
+
+    /// The ids in either, which are below `universe`.
+    pub fn union(self, other: Self, universe: u32) -> Self {
+        match (self, other) {
+            (set, Self::List(ids)) | (Self::List(ids), set) if ids.is_empty() => set,
+            (Self::List(mut ids), Self::List(others)) => {
+                ids.extend(others);
+                Self::from_ids(universe, ids)
+            }
+            (Self::Bitmap(mut words), Self::List(ids)) | (Self::List(ids), Self::Bitmap(mut words)) => {
+                ids.into_iter().for_each(|id| bitmap::insert(&mut words, id));
+                Self::Bitmap(words)
+            }
+            (Self::Bitmap(mut words), Self::Bitmap(others)) => {
+                words.iter_mut().zip(others).for_each(|(word, other)| *word |= other);
+                Self::Bitmap(words)
+            }
         }
     }
 
@@ -120,32 +182,56 @@ impl IdSet {
     }
 }
 
-/// Those of `ids` for which being in `other` equals `wanted`.
-fn retain(mut ids: Vec<u32>, other: &IdSet, wanted: bool) -> Vec<u32> {
-    match other {
-        IdSet::List(others) if others.len() < 16 * ids.len() => {
-            let mut others = others.iter().peekable();
-            ids.retain(|id| {
-                while others.next_if(|other| *other < id).is_some() {}
-                (others.peek() == Some(&id)) == wanted
-            });
-        }
-        _ => ids.retain(|&id| other.contains(id) == wanted),
+pub(super) fn page_of(mut ids: Vec<u32>, positions: Range<usize>) -> Vec<u32> {
+    ids.truncate(positions.end);
+    if positions.start > 0 {
+        ids.drain(..positions.start.min(ids.len()));
     }
     ids
 }
 
+/// The ids in disjoint `parts` of an array that lists every id once, as they stand.
 #[inline]
-fn take_lowest_bit(word: &mut u64) -> u32 {
-    let bit = word.trailing_zeros();
-    *word &= word.wrapping_sub(1);
-    bit
+pub(super) fn ids_in_parts(array: &Ints, parts: &[Range<u32>]) -> Result<Vec<u32>> {
+    let total = parts.iter().map(Range::len).fold(0, usize::saturating_add);
+    if total > array.count() as usize {
+        return Err(array.malformed("ranges overlap"));
+    }
+    let mut ids = Vec::with_capacity(total);
+    parts.iter().try_for_each(|part| array.append_ids(part.clone(), array.count(), &mut ids))?;
+    Ok(ids)
 }
 
-fn clear_spare_bits(words: &mut [u64], universe: u32) {
-    if let Some(last) = words.get_mut(universe as usize / 64) {
-        *last &= (1 << (universe % 64)) - 1;
+/// Those of `ids` for which being in `other` equals `wanted`.
+fn retain(ids: Vec<u32>, other: &IdSet, wanted: bool) -> Vec<u32> {
+    /// Comparing an id with this many at once is quicker than finding its place among them.
+    const WINDOW: usize = 16;
+    match other {
+        IdSet::Bitmap(words) => compact(ids, |id| bitmap::contains(words, id) == wanted),
+        IdSet::List(others) if others.len() > 8 * WINDOW * ids.len() => compact(ids, |id| other.contains(id) == wanted),
+        IdSet::List(others) => {
+            let mut rest = others.as_slice();
+            compact(ids, |id| {
+                while rest.get(WINDOW).is_some_and(|&next| next <= id) {
+                    rest = &rest[WINDOW..];
+                }
+                let has = |window: &[u32; WINDOW]| window.iter().fold(false, |has, &other| has | (other == id));
+                rest.first_chunk().map_or_else(|| rest.contains(&id), has) == wanted
+            })
+        }
     }
+}
+
+/// `Vec::retain`, with no branch on what is kept.
+#[inline]
+fn compact(mut ids: Vec<u32>, mut keep: impl FnMut(u32) -> bool) -> Vec<u32> {
+    let mut len = 0;
+    for at in 0..ids.len() {
+        ids[len] = ids[at];
+        len += usize::from(keep(ids[at]));
+    }
+    ids.truncate(len);
+    ids
 }
 
 /// One of the two sources is always empty.
@@ -169,125 +255,6 @@ impl Iterator for Ids<'_> {
     }
 }
 
-/// Collects ids below its universe, in any order and with repeats.
-pub(crate) struct Gather {
-    universe: u32,
-    /// A list is not sorted until the end.
-    ids: IdSet,
-}
-
-impl Gather {
-    pub fn new(universe: u32, expected: usize) -> Self {
-        if expected > universe as usize / DENSITY {
-            return Self::dense(universe);
-        }
-        Self { universe, ids: IdSet::List(Vec::with_capacity(expected)) }
-    }
-
-    /// For ids that will come in order, however many.
-    pub fn sparse() -> Self {
-        Self::new(u32::MAX, 0)
-    }
-
-    pub fn dense(universe: u32) -> Self {
-        Self { universe, ids: IdSet::Bitmap(vec![0; universe.div_ceil(64) as usize]) }
-    }
-
-    /// The ids in disjoint `parts` of an array that lists every id once.
-    pub fn from_parts(ids: &Ints, parts: &[Range<u32>]) -> Result<IdSet> {
-        let (universe, total) = (ids.count(), parts.iter().map(Range::len).fold(0, usize::saturating_add));
-        if total > universe as usize {
-            return Err(ids.malformed("ranges overlap"));
-        }
-        let mut set = Self::new(universe, total);
-        parts.iter().try_for_each(|part| ids.for_each_id(part.clone(), universe, |id| set.insert(id)))?;
-        Ok(set.finish())
-    }
-
-    #[inline]
-    pub fn insert(&mut self, id: u32) {
-        match &mut self.ids {
-            IdSet::List(ids) => ids.push(id),
-            IdSet::Bitmap(words) => words[id as usize / 64] |= 1 << (id % 64),
-        }
-    }
-
-    pub fn insert_set(&mut self, set: &IdSet) {
-        match (&mut self.ids, set) {
-            (IdSet::Bitmap(words), IdSet::Bitmap(others)) => {
-                words.iter_mut().zip(others).for_each(|(word, other)| *word |= other);
-            }
-            _ => set.iter().for_each(|id| self.insert(id)),
-        }
-    }
-
-    fn insert_postings(&mut self, list: &PostingList<'_>) -> Result<()> {
-        match (&mut self.ids, list.bitmap()) {
-            (IdSet::Bitmap(words), Some(bytes)) => {
-                let as_word = |bytes: &[u8]| bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
-                let whole = bytes.chunks_exact(8);
-                if let Some(last) = words.get_mut(whole.len()) {
-                    *last |= as_word(whole.remainder());
-                }
-                for (word, bytes) in words.iter_mut().zip(whole) {
-                    *word |= u64::from_le_bytes(bytes.try_into().expect("chunks are eight bytes long"));
-                }
-                clear_spare_bits(words, self.universe);
-                Ok(())
-            }
-            (IdSet::Bitmap(words), None) => list.for_each(|id| words[id as usize / 64] |= 1 << (id % 64)),
-            (IdSet::List(ids), _) => list.for_each(|id| ids.push(id)),
-        }
-    }
-
-    pub fn finish(mut self) -> IdSet {
-        if let IdSet::List(ids) = &mut self.ids {
-            ids.sort_unstable();
-            ids.dedup();
-        }
-        self.ids
-    }
-}
-
-/// The ids below a universe that have been met so far.
-pub(crate) struct Seen(Gather);
-
-impl Seen {
-    /// Looking through this many ids is quicker than clearing a bitmap.
-    const LISTED: usize = 32;
-
-    pub fn new(universe: u32) -> Self {
-        Self(Gather { universe, ids: IdSet::List(Vec::with_capacity(Self::LISTED)) })
-    }
-
-    pub fn of(universe: u32, ids: &IdSet) -> Self {
-        let mut seen = Gather::dense(universe);
-        seen.insert_set(ids);
-        Self(seen)
-    }
-
-    /// Notes `id`, and tells whether it is new.
-    #[inline]
-    pub fn insert(&mut self, id: u32) -> bool {
-        let is_new = match &self.0.ids {
-            IdSet::List(ids) if ids.len() == Self::LISTED => {
-                *self = Self::of(self.0.universe, &self.0.ids);
-                !self.0.ids.contains(id)
-            }
-            IdSet::List(ids) => !ids.contains(&id),
-            bitmap => !bitmap.contains(id),
-        };
-        if is_new {
-            self.0.insert(id);
-        }
-        is_new
-    }
-
-    pub fn finish(self) -> IdSet {
-        self.0.finish()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -295,10 +262,8 @@ mod tests {
     const UNIVERSE: u32 = 1000;
 
     fn both_forms(step: usize) -> [IdSet; 2] {
-        [Gather::sparse(), Gather::dense(UNIVERSE)].map(|mut set| {
-            (0..UNIVERSE).rev().step_by(step).flat_map(|id| [id, id]).for_each(|id| set.insert(id));
-            set.finish()
-        })
+        let list = IdSet::sorted((0..UNIVERSE).rev().step_by(step).flat_map(|id| [id, id]).collect());
+        [list.clone(), IdSet::Bitmap(list.into_bitmap(UNIVERSE))]
     }
 
     #[test]
@@ -310,6 +275,7 @@ mod tests {
             for a in both_forms(a_step) {
                 for b in both_forms(b_step) {
                     assert_eq!(a.clone().intersection(&b).into_page(0..usize::MAX), shared);
+                    assert_eq!(a.clone().union(b.clone(), UNIVERSE).len(), apart.len() + b.len());
                     assert_eq!(a.clone().difference(&b).into_page(0..usize::MAX), apart);
                 }
             }

@@ -5,13 +5,19 @@ use std::ops::Range;
 use lorepack_format::Kind;
 use lorepack_format::blocks::Values;
 
+use super::bitmap;
 use super::column::Column;
 use super::explain::Method;
-use super::set::IdSet;
+use super::rising::Rising;
+use super::run::Narrowed;
+use super::set::{IdSet, page_of};
+use super::substring::TextSearch;
 use crate::{Pack, Path, Result, Table};
 
 /// Sorting a row costs about as much as passing this many in a value block.
-const SORT_COST: u128 = 4;
+const SORT_COST: usize = 4;
+/// A walk reads this many rows at a time.
+const STRIDE: u32 = 128;
 
 #[derive(Clone, Debug)]
 pub(super) struct SortKey {
@@ -66,55 +72,110 @@ impl SortKey {
     }
 }
 
-/// The rows at `positions` once `matches` are sorted by `keys`, of which there is one at least.
+/// Takes the first rows that match, of those that it is offered.
+struct Taker<F> {
+    rows: Vec<u32>,
+    wanted: usize,
+    /// Unless all that are offered match.
+    test: Option<F>,
+}
+
+fn taker(wanted: usize, search: Option<&TextSearch<'_>>) -> Taker<impl FnMut(u32) -> lorepack_format::Result<bool>> {
+    Taker { rows: Vec::with_capacity(wanted.min(1024)), wanted, test: search.map(TextSearch::tester) }
+}
+
+impl<F: FnMut(u32) -> lorepack_format::Result<bool>> Taker<F> {
+    fn is_full(&self) -> bool {
+        self.rows.len() == self.wanted
+    }
+
+    #[inline]
+    fn offer(&mut self, mut rows: impl Iterator<Item = u32>) -> Result<()> {
+        while let Some(row) = (!self.is_full()).then(|| rows.next()).flatten() {
+            if self.test.as_mut().map_or(Ok(true), |test| test(row))? {
+                self.rows.push(row);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The matches at `positions` in key order.
+pub(super) fn page_by_key((rows, search): Narrowed<'_, '_>, positions: Range<usize>) -> Result<Vec<u32>> {
+    if search.is_none() {
+        return Ok(rows.into_page(positions));
+    }
+    let mut taker = taker(positions.end, search);
+    taker.offer(rows.iter())?;
+    Ok(page_of(taker.rows, positions))
+}
+
+/// The matches at `positions` once they are sorted by `keys`, of which there is one at least.
 pub(super) fn page(
     table: Table<'_>,
-    matches: IdSet,
+    (mut rows, search): Narrowed<'_, '_>,
     keys: &[SortKey],
     positions: Range<usize>,
 ) -> Result<(Vec<u32>, Method)> {
-    let count = matches.len();
+    let count = rows.len();
     let wanted = positions.end.min(count);
-    // Walking the value block stops once the page is full: soon, if many rows match.
-    let is_walk_short = wanted as u128 * table.len() as u128 <= SORT_COST * (count as u128).pow(2);
-    let values = match keys {
-        [key] if key.path.hops.is_empty() && is_walk_short => Column::of(table.pack, &key.path.end)?.values()?,
-        _ => None,
-    };
-    let (mut rows, method) = match values {
-        Some(values) => (walk(values, keys[0].is_descending, &matches, wanted)?, Method::WalkValueBlock),
-        None => (sort(table.pack, &matches.into_page(0..usize::MAX), keys, wanted)?, Method::SortMatches),
-    };
-    rows.drain(..positions.start.min(rows.len()));
-    Ok((rows, method))
+    if let ([SortKey { path, is_descending }], true) = (keys, keys[0].path.hops.is_empty()) {
+        let column = Column::of(table.pack, &path.end)?;
+        // Walking the value block stops once the page is full: soon, if many rows match and they are spread evenly.
+        let is_walk_short = wanted as u128 * table.len() as u128 <= SORT_COST as u128 * (count as u128).pow(2);
+        if let Some(values) = if is_walk_short { column.values()? } else { None } {
+            let (words, mut taker) = (rows.into_bitmap(table.row_count()), taker(wanted, search));
+            if walk(values, *is_descending, &words, count.saturating_mul(3 * SORT_COST), &mut taker)? {
+                return Ok((page_of(taker.rows, positions), Method::WalkValueBlock));
+            }
+            rows = IdSet::Bitmap(words);
+        }
+        if let Some(keyed) = keyed(column, *is_descending, &rows.to_ids())? {
+            let mut taker = taker(wanted, search);
+            taker.offer(Rising::new(keyed).map(|key| key as u32))?;
+            return Ok((page_of(taker.rows, positions), Method::SortMatches));
+        }
+    }
+    let matches = page_by_key((rows, search), 0..usize::MAX)?;
+    Ok((page_of(sort(table.pack, &matches, keys, wanted)?, positions), Method::SortMatches))
 }
 
-fn walk(values: &Values, is_descending: bool, matches: &IdSet, wanted: usize) -> Result<Vec<u32>> {
-    let (row_count, nulls) = (values.rows.count(), values.null_group());
-    let mut rows = Vec::with_capacity(wanted);
-    let mut take = |positions: Range<u32>| -> lorepack_format::Result<bool> {
-        for position in positions {
-            if rows.len() == wanted {
-                return Ok(false);
+/// Offers the rows in the `bitmap` in the value block's order. Returns false if it gave up after passing `patience` rows.
+fn walk(
+    values: &Values,
+    is_descending: bool,
+    bitmap: &[u64],
+    patience: usize,
+    taker: &mut Taker<impl FnMut(u32) -> lorepack_format::Result<bool>>,
+) -> Result<bool> {
+    let (row_count, nulls, mut groups) = (values.rows.count(), values.null_group(), values.groups.walk());
+    let falling = (0..nulls).rev().chain([nulls]).map(|group| groups.get(group));
+    let parts: &mut dyn Iterator<Item = _> =
+        if is_descending { &mut { falling } } else { &mut [Ok(0..row_count)].into_iter() };
+    let (mut rows, mut passed) = (Vec::with_capacity(STRIDE as usize), 0);
+    for part in parts {
+        let part = part?;
+        for start in part.clone().step_by(STRIDE as usize) {
+            if taker.is_full() || passed > patience {
+                return Ok(taker.is_full());
             }
-            let row = values.rows.id(position, row_count)?;
-            if matches.contains(row) {
-                rows.push(row);
-            }
+            values.rows.append_ids(start..part.end.min(start.saturating_add(STRIDE)), row_count, &mut rows)?;
+            passed += rows.len();
+            taker.offer(rows.drain(..).filter(|&row| bitmap::contains(bitmap, row)))?;
         }
-        Ok(true)
-    };
-    if is_descending {
-        let mut groups = values.groups.walk();
-        for group in (0..nulls).rev().chain([nulls]) {
-            if !take(groups.get(group)?)? {
-                break;
-            }
-        }
-    } else {
-        take(0..row_count)?;
     }
-    Ok(rows)
+    Ok(true)
+}
+
+/// Each row below its place in the order, in one number, if the ordinals lie close enough together for that.
+fn keyed(column: Column<'_>, is_descending: bool, rows: &[u32]) -> Result<Option<Vec<u64>>> {
+    const NULL: u64 = u32::MAX as u64;
+    let ordinals = column.ordinals(rows)?;
+    let (least, most) =
+        ordinals.iter().flatten().fold((u64::MAX, 0), |(least, most), &it| (least.min(it), most.max(it)));
+    let place = |ordinal: u64| if is_descending { most - ordinal } else { ordinal - least };
+    let keys = ordinals.iter().zip(rows).map(|(ordinal, &row)| ordinal.map_or(NULL, place) << 32 | u64::from(row));
+    Ok((most.saturating_sub(least) < NULL).then(|| keys.collect()))
 }
 
 fn sort(pack: &Pack, rows: &[u32], keys: &[SortKey], wanted: usize) -> Result<Vec<u32>> {

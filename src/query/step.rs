@@ -3,13 +3,12 @@
 use std::cell::OnceCell;
 use std::ops::{Range, RangeInclusive};
 
-use lorepack_format::blocks::Values;
 use lorepack_format::{Ints, Result};
+use smallvec::SmallVec;
 
 use super::column::Column;
 use super::estimate::Estimate;
 use super::prepare::Test;
-use super::set::{Gather, IdSet};
 use super::substring::TextSearch;
 use crate::Field;
 
@@ -44,36 +43,40 @@ impl<'a> Step<'a> {
     }
 }
 
+/// Most comparisons have one range, and so allocate nothing.
+pub(super) type Ordinals = SmallVec<[RangeInclusive<u64>; 1]>;
+
 /// Picks the rows whose ordinal is among those wanted.
 pub(super) struct Comparison<'a> {
     pub field: &'a Field,
-    /// The test that it stands for, unless it only looks for nulls on the way to one.
-    pub test: Option<&'a Test>,
+    /// The tests that it stands for. There is none if it only looks for nulls on the way to one.
+    pub tests: SmallVec<[&'a Test; 2]>,
     column: Column<'a>,
     /// Sorted and disjoint.
-    ordinals: Vec<RangeInclusive<u64>>,
+    ordinals: Ordinals,
     wants_null: bool,
-    /// If the field is indexed, its value block's rows, and the parts of them that match.
-    found: Option<(&'a Ints, Vec<Range<u32>>)>,
+    found: Option<(&'a Ints, SmallVec<[Range<u32>; 2]>)>,
 }
 
 impl<'a> Comparison<'a> {
     /// Any two ranges of `ordinals` are equal or disjoint.
-    pub fn new(
-        field: &'a Field,
-        column: Column<'a>,
-        mut ordinals: Vec<RangeInclusive<u64>>,
-        wants_null: bool,
-    ) -> Result<Self> {
-        ordinals.sort_unstable_by_key(|range| *range.start());
-        ordinals.dedup();
-        let look_up = |values: &'a Values| {
-            let present = ordinals.iter().map(|range| values.groups.cover(values.groups_between(range)?));
-            let null = wants_null.then(|| values.groups.get(values.null_group()));
-            Ok((&values.rows, present.chain(null).collect::<Result<_>>()?))
-        };
-        let found = column.values()?.map(look_up).transpose()?;
-        Ok(Self { field, test: None, column, ordinals, wants_null, found })
+    #[inline]
+    pub fn new(field: &'a Field, column: Column<'a>, mut ordinals: Ordinals, wants_null: bool) -> Result<Self> {
+        if ordinals.len() > 1 {
+            ordinals.sort_unstable_by_key(|range| *range.start());
+            ordinals.dedup();
+        }
+        let mut found = None;
+        if let Some(values) = column.values()? {
+            let (_, parts) = found.insert((&values.rows, SmallVec::new()));
+            for range in &ordinals {
+                parts.push(values.groups.cover(values.groups_between(range)?)?);
+            }
+            if wants_null {
+                parts.push(values.groups.get(values.null_group())?);
+            }
+        }
+        Ok(Self { field, tests: SmallVec::new(), column, ordinals, wants_null, found })
     }
 
     /// The number of rows that match, if the value block tells.
@@ -81,9 +84,10 @@ impl<'a> Comparison<'a> {
         self.found.as_ref().map(|(_, parts)| parts.iter().map(Range::len).fold(0, usize::saturating_add))
     }
 
-    /// The rows that match, from the value block, if there is one.
-    pub fn look_up(&self) -> Option<Result<IdSet>> {
-        self.found.as_ref().map(|(rows, parts)| Gather::from_parts(rows, parts))
+    /// If the field is indexed, its value block's rows, and the parts of them that match.
+    #[inline]
+    pub fn found(&self) -> Option<(&Ints, &[Range<u32>])> {
+        self.found.as_ref().map(|(rows, parts)| (*rows, parts.as_slice()))
     }
 
     #[inline]

@@ -14,7 +14,7 @@ use memchr::memmem::Finder;
 use super::estimate::{Estimate, GATHER};
 use super::explain::Method;
 use super::filter::Operator;
-use super::set::{Gather, IdSet};
+use super::set::IdSet;
 use crate::Field;
 use crate::read::{Documents, SubstringIndex};
 
@@ -55,15 +55,20 @@ impl<'a> TextSearch<'a> {
         if let Some(candidates) = candidates {
             return Ok((self.test(candidates)?, Method::TestCandidates));
         }
-        let (documents, is_exact, method) = match self.route()? {
+        let (documents, are_matches, method) = self.candidates()?;
+        Ok((if are_matches { documents } else { self.test(&documents)? }, method))
+    }
+
+    /// Documents among which are all that match, and whether they all do.
+    pub fn candidates(&self) -> Result<(IdSet, bool, Method)> {
+        Ok(match self.route()? {
             Route::Sorted(order, part) => {
-                let documents = Gather::from_parts(order, std::slice::from_ref(part))?;
+                let documents = IdSet::from_parts(order, std::slice::from_ref(part))?;
                 (documents, self.operator == Operator::Starts, Method::FoldedOrder)
             }
             Route::Postings(clues) => (clues.candidates()?, clues.is_exact, Method::SubstringIndex),
             Route::Scan => (IdSet::all(self.documents.written.count()), false, Method::Scan),
-        };
-        Ok((if is_exact { documents } else { self.test(&documents)? }, method))
+        })
     }
 
     pub fn estimate(&self) -> Result<Estimate> {
@@ -102,18 +107,23 @@ impl<'a> TextSearch<'a> {
     }
 
     fn test(&self, candidates: &IdSet) -> Result<IdSet> {
-        let needle = if self.is_literal() { self.typed } else { &self.folded }.as_bytes();
-        let finder = Finder::new(needle);
-        let matches = |document: &[u8]| match self.operator {
-            Operator::Contains => finder.find(document).is_some(),
-            Operator::Starts => document.starts_with(needle),
-            _ => document == needle,
-        };
+        if candidates.is_empty() { Ok(IdSet::EMPTY) } else { candidates.filter(self.tester()) }
+    }
+
+    /// Tells whether a document matches. Each can be asked about once.
+    #[inline]
+    pub fn tester(&self) -> impl FnMut(u32) -> Result<bool> {
+        let is_literal = self.is_literal();
+        let finder = Finder::new(if is_literal { self.typed } else { &self.folded });
         let (mut written, mut copies) = (self.documents.written.walk(), self.documents.copies());
-        if self.is_literal() {
-            return candidates.filter(|document| Ok(matches(written.get(document)?)));
+        move |document| {
+            let document = if is_literal { written.get(document)?.into() } else { copies.get(document)? };
+            Ok(match self.operator {
+                Operator::Contains => finder.find(&document).is_some(),
+                Operator::Starts => document.starts_with(finder.needle()),
+                _ => *document == *finder.needle(),
+            })
         }
-        candidates.filter(|document| Ok(matches(&copies.get(document)?)))
     }
 }
 

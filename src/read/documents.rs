@@ -128,7 +128,7 @@ pub(crate) struct Copies<'p> {
 }
 
 impl<'p> Copies<'p> {
-    #[inline]
+    #[inline(always)]
     pub fn get(&mut self, document: u32) -> Result<Cow<'p, [u8]>> {
         Ok(match self.documents.index {
             Some(_) => self.walk.get(document)?.into(),

@@ -204,6 +204,7 @@ impl Field {
     }
 
     /// Its value block, if it is indexed.
+    #[inline]
     pub(crate) fn values(&self) -> Result<Option<&Values>> {
         lazily(&self.0.values, || self.0.file.optional(self.0.owner, self.rows().count())).map(Option::as_ref)
     }
@@ -227,7 +228,7 @@ impl Field {
     }
 
     /// The owner of its blocks in the data file.
-    pub(super) fn owner(&self) -> u32 {
+    pub(crate) fn owner(&self) -> u32 {
         self.0.owner
     }
 }

@@ -1,6 +1,7 @@
 //! From keys to rows.
 
-use lorepack_format::Kind;
+use lorepack_format::blocks::{KeyHash, KeyIndex};
+use lorepack_format::{File, Kind};
 
 use super::locate::{locate, rows_between};
 use crate::{Error, Field, Result, Scalar, Table};
@@ -12,7 +13,7 @@ pub trait Key<'a> {
 }
 
 impl<'a, T: Into<Scalar<'a>>> Key<'a> for T {
-    #[inline]
+    #[inline(always)]
     fn with_fields<R>(self, find: impl FnOnce(&[Scalar<'a>]) -> R) -> R {
         find(&[self.into()])
     }
@@ -38,14 +39,60 @@ tuple_key!(A 0, B 1);
 tuple_key!(A 0, B 1, C 2);
 tuple_key!(A 0, B 1, C 2, D 3);
 
-#[inline]
-pub(super) fn find_row(table: Table<'_>, key: &[Scalar<'_>]) -> Result<Option<u32>> {
-    if let ([field], [Scalar::Int(value)], Some(index)) = (table.key_fields(), key, table.key_index()) {
-        if let Kind::Int(int) = field.stored_kind() {
-            return u64::try_from(value.saturating_add(int.bias())).map_or(Ok(None), |ordinal| Ok(index.row(ordinal)?));
-        }
+/// The quickest way from a table's key to its row.
+pub(super) enum KeyFinder {
+    Direct(KeyIndex),
+    Hashed(KeyHash),
+    /// The rows are sorted by key.
+    BinarySearch,
+}
+
+impl KeyFinder {
+    pub fn load(file: &File, owner: u32, row_count: u32) -> lorepack_format::Result<Self> {
+        Ok(match file.optional(owner, row_count)? {
+            Some(index) => Self::Direct(index),
+            None => file.optional(owner, row_count)?.map_or(Self::BinarySearch, Self::Hashed),
+        })
     }
-    search_row(table, key)
+}
+
+#[inline(always)]
+pub(super) fn find_row(table: Table<'_>, key: &[Scalar<'_>]) -> Result<Option<u32>> {
+    match (table.key_fields(), key) {
+        ([field], [Scalar::Int(value)]) => match field.stored_kind() {
+            Kind::Int(int) => match u64::try_from(value.saturating_add(int.bias())) {
+                Ok(ordinal) => Ok(row_of_ordinal(table, field, ordinal)?),
+                Err(_) => Ok(None),
+            },
+            _ => search_row(table, key),
+        },
+        ([field], [Scalar::String(string)]) if matches!(field.stored_kind(), Kind::String) => {
+            Ok(row_of_string(table, field, string.as_bytes())?)
+        }
+        _ => search_row(table, key),
+    }
+}
+
+/// For a key of one `field` that is not a string.
+#[inline(always)]
+pub(super) fn row_of_ordinal(table: Table<'_>, field: &Field, ordinal: u64) -> lorepack_format::Result<Option<u32>> {
+    let row = match table.key_finder() {
+        KeyFinder::Direct(index) => return index.row(ordinal),
+        KeyFinder::Hashed(hash) => hash.candidate(KeyHash::of_ordinal(ordinal))?,
+        KeyFinder::BinarySearch => {
+            return Ok(rows_between(field, 0..table.row_count(), &(ordinal.into()..i128::from(ordinal) + 1))?.next());
+        }
+    };
+    Ok((table.root().rows().get(row)?.get_present(field.slot()) == ordinal).then_some(row))
+}
+
+/// For a key of one string `field`. Its strings are in the order of its rows.
+#[inline]
+pub(super) fn row_of_string(table: Table<'_>, field: &Field, key: &[u8]) -> lorepack_format::Result<Option<u32>> {
+    let strings = field.strings()?;
+    let KeyFinder::Hashed(hash) = table.key_finder() else { return Ok(strings.equal_range(key)?.next()) };
+    let row = hash.candidate(KeyHash::of_string(key))?;
+    Ok((strings.get(row)? == key).then_some(row))
 }
 
 fn search_row(table: Table<'_>, key: &[Scalar<'_>]) -> Result<Option<u32>> {
@@ -62,10 +109,7 @@ fn search_row(table: Table<'_>, key: &[Scalar<'_>]) -> Result<Option<u32>> {
     let mut rows = 0..table.row_count();
     for (field, value) in fields.iter().zip(key) {
         let ordinals = locate(table.pack, field, value).map_err(|error| error.into_error(wrong_key))?;
-        rows = match (table.key_index(), u64::try_from(ordinals.start)) {
-            (Some(index), Ok(ordinal)) if !ordinals.is_empty() => index.row(ordinal)?.map_or(0..0, |row| row..row + 1),
-            _ => rows_between(field, rows, &ordinals)?,
-        };
+        rows = rows_between(field, rows, &ordinals)?;
     }
     Ok(rows.next())
 }

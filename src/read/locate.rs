@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use lorepack_format::spelling::suggest;
-use lorepack_format::{Kind, MAX_DEPTH, Variant, ordinal, partition_point};
+use lorepack_format::{IntType, Kind, MAX_DEPTH, Variant, ordinal, partition_point};
 
 use crate::{Error, Field, Pack, Scalar};
 
@@ -31,8 +31,17 @@ impl LocateError {
 
 /// The ordinals of `field` that equal `value`. All before the range are less and all after it greater, so an empty
 /// range still says where the value would stand.
+#[inline]
 pub(crate) fn locate(pack: &Pack, field: &Field, value: &Scalar<'_>) -> Result<Range<i128>, LocateError> {
-    locate_within(pack, field, value, MAX_DEPTH)
+    match (field.stored_kind(), value) {
+        (Kind::Int(int), Scalar::Int(value)) => Ok(locate_integer(*int, *value)),
+        _ => locate_within(pack, field, value, MAX_DEPTH),
+    }
+}
+
+#[inline]
+fn locate_integer(int: IntType, value: i128) -> Range<i128> {
+    value.saturating_add(int.bias())..value.saturating_add(int.bias() + 1)
 }
 
 fn locate_within(pack: &Pack, field: &Field, value: &Scalar<'_>, refs_left: usize) -> Result<Range<i128>, LocateError> {
@@ -56,7 +65,11 @@ fn locate_within(pack: &Pack, field: &Field, value: &Scalar<'_>, refs_left: usiz
 }
 
 /// Among `rows`, which are sorted by `field`, those whose ordinal lies in `ordinals`.
-pub(super) fn rows_between(field: &Field, rows: Range<u32>, ordinals: &Range<i128>) -> crate::Result<Range<u32>> {
+pub(super) fn rows_between(
+    field: &Field,
+    rows: Range<u32>,
+    ordinals: &Range<i128>,
+) -> lorepack_format::Result<Range<u32>> {
     let is_below = |bound: i128| move |row| field.ordinal(row).map(|ordinal| ordinal.map(i128::from) < Some(bound));
     let start = partition_point(rows.clone(), is_below(ordinals.start))?;
     Ok(start..partition_point(start..rows.end, is_below(ordinals.end))?)
@@ -76,7 +89,7 @@ fn locate_number(kind: &Kind, value: &Scalar<'_>) -> Option<Range<i128>> {
         (_, Scalar::Input(typed)) => locate_number(kind, &Scalar::parse(typed.trim())?)?,
         (_, Scalar::Float(number)) if number.is_nan() => return None,
         (Kind::Bool, Scalar::Bool(value)) => exactly((*value).into()),
-        (Kind::Int(int), Scalar::Int(value)) => value.saturating_add(int.bias())..value.saturating_add(int.bias() + 1),
+        (Kind::Int(int), Scalar::Int(value)) => locate_integer(*int, *value),
         (Kind::Int(int), Scalar::Float(value)) => {
             (value.ceil() as i128).saturating_add(int.bias())..(value.floor() as i128).saturating_add(int.bias() + 1)
         }

@@ -21,6 +21,7 @@ pub enum Scalar<'a> {
 
 impl Scalar<'_> {
     /// The same value, borrowing nothing.
+    #[inline]
     pub fn into_owned(self) -> Scalar<'static> {
         match self {
             Self::Null => Scalar::Null,

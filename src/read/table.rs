@@ -1,10 +1,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use lorepack_format::blocks::{Definition, KeyIndex};
+use lorepack_format::blocks::Definition;
 use lorepack_format::{File, NodeDef};
 
-use super::key::find_row;
+use super::key::{KeyFinder, find_row};
 use super::{Lazy, lazily};
 use crate::error::Snippet;
 use crate::search::Route;
@@ -14,7 +14,7 @@ use crate::{Field, Key, Number, NumberField, Pack, Path, Record, Result};
 pub(crate) struct TableLayout {
     root: Field,
     key: Vec<Field>,
-    key_index: Option<KeyIndex>,
+    key_finder: KeyFinder,
     search: Vec<String>,
     routes: Lazy<Vec<Route>>,
 }
@@ -27,8 +27,8 @@ impl TableLayout {
             [] => vec![Field::position_in(&root, number)?],
             positions => positions.iter().map(|&position| root.fields()[usize::from(position)].clone()).collect(),
         };
-        let key_index = file.optional(NodeDef::owner(number, 0), root.rows().count())?;
-        Ok(Self { root, key, key_index, search: def.search, routes: Lazy::new() })
+        let key_finder = KeyFinder::load(file, NodeDef::owner(number, 0), root.rows().count())?;
+        Ok(Self { root, key, key_finder, search: def.search, routes: Lazy::new() })
     }
 }
 
@@ -77,9 +77,16 @@ impl<'p> Table<'p> {
     }
 
     /// The record with this key: a value, or a tuple of one for each key field.
-    #[inline]
+    #[inline(always)]
     pub fn get<'k>(&self, key: impl Key<'k>) -> Result<Option<Record<'p>>> {
-        key.with_fields(|fields| find_row(*self, fields))?.map(|row| self.record(row)).transpose()
+        let Some(row) = key.with_fields(
+            #[inline(always)]
+            |fields| find_row(*self, fields),
+        )?
+        else {
+            return Ok(None);
+        };
+        self.record(row).map(Some)
     }
 
     /// All the records, in key order.
@@ -121,11 +128,11 @@ impl<'p> Table<'p> {
     }
 
     #[inline]
-    pub(super) fn key_index(&self) -> Option<&'p KeyIndex> {
-        self.layout.key_index.as_ref()
+    pub(super) fn key_finder(&self) -> &'p KeyFinder {
+        &self.layout.key_finder
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn record(&self, row: u32) -> Result<Record<'p>> {
         Ok(Record::new(self.pack, self.root(), self.root().rows().get(row)?, self.key_fields()))
     }

@@ -3,6 +3,7 @@
 use lorepack_format::blocks::Values;
 use lorepack_format::{Blobs, File, Kind, PostingLists};
 
+use super::key::{row_of_ordinal, row_of_string};
 use super::{Documents, SubstringIndex};
 use crate::{Field, Pack, Result, Table, Value};
 
@@ -72,8 +73,12 @@ fn verify_keys(table: Table<'_>) -> Result<()> {
     for row in 0..table.row_count() {
         let key = table.key_fields().iter().map(|field| field.ordinal(row)).collect::<Result<Vec<_>, _>>()?;
         agree(file, previous < key)?;
-        if let (Some(index), Some(ordinal)) = (table.key_index(), key[0]) {
-            agree(file, index.row(ordinal)? == Some(row))?;
+        if let ([field], [Some(ordinal)]) = (table.key_fields(), &key[..]) {
+            let found = match field.stored_kind() {
+                Kind::String => row_of_string(table, field, field.strings()?.get(field.as_id(*ordinal, u32::MAX)?)?)?,
+                _ => row_of_ordinal(table, field, *ordinal)?,
+            };
+            agree(file, found == Some(row))?;
         }
         previous = key;
     }
@@ -106,7 +111,7 @@ fn verify_documents(Documents { written, index, .. }: Documents<'_>) -> lorepack
         (0..blobs.count()).try_for_each(|index| walk.text(index).map(drop))
     };
     let verify_postings =
-        |lists: &PostingLists| lists.select(0..lists.count())?.iter().try_for_each(|list| list.for_each(drop));
+        |lists: &PostingLists| lists.select(0..lists.count()).try_for_each(|list| list?.append_to(&mut Vec::new()));
 
     verify_strings(written)?;
     let Some(SubstringIndex { folded, grams, words }) = index else { return Ok(()) };

@@ -5,8 +5,9 @@ use lorepack_format::blocks::{Lists, Values};
 
 use super::Route;
 use super::rank::Rank;
+use super::seen::Seen;
 use crate::Result;
-use crate::query::{IdSet, Seen};
+use crate::query::IdSet;
 use crate::read::Hop;
 
 /// A record, and the document that stands for it.

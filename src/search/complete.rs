@@ -85,7 +85,7 @@ impl<'a, 'p> Completer<'a, 'p> {
     /// The completions at `positions`: those of earlier paths first, then the commonest.
     pub fn finish(self, positions: Range<usize>) -> Vec<Completion<'p>> {
         let keys = self.candidates.iter().map(|(folded, it)| (it.path, Reverse(it.texts), &folded[..], it.spelling));
-        let page = super::rank::Rising::new(keys.collect()).take(positions.end).skip(positions.start);
+        let page = crate::query::Rising::new(keys.collect()).take(positions.end).skip(positions.start);
         page.map(|(.., word)| Completion { word, query: [self.before, word].concat() }).collect()
     }
 }

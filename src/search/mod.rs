@@ -15,6 +15,7 @@ mod rank;
 mod request;
 mod route;
 mod run;
+mod seen;
 mod segment;
 mod target;
 mod typed;

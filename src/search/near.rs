@@ -9,11 +9,12 @@ use levenshtein_automata::{DFA, LevenshteinAutomatonBuilder, SINK_STATE};
 use lorepack_format::fold::fold;
 
 use super::lane::Lane;
-use super::rank::{Rank, Rising};
+use super::rank::Rank;
+use super::seen::Seen;
 use super::typed::{Typed, Word};
 use super::vocabulary::Entry;
 use crate::Result;
-use crate::query::{IdSet, Seen};
+use crate::query::{IdSet, Rising};
 
 /// An automaton takes 1 KB a state, so these bound the time and memory that a pasted page can cost.
 const LONGEST_RESPELT: usize = 64;
@@ -83,7 +84,7 @@ impl Respeller {
                 documents = Some(exact);
                 continue;
             }
-            let (mut found, near_words) = (Seen::of(count, &exact), respelt.near_words(lane)?);
+            let (mut found, near_words) = (Seen::of(count, exact), respelt.near_words(lane)?);
             let mut note = |document: u32, distance: u8| {
                 if candidates.is_none_or(|candidates| candidates.contains(document)) && found.insert(document) {
                     distances[document as usize] += distance;
@@ -130,7 +131,7 @@ impl NearMatches<'_> {
     /// The documents, best first.
     pub fn ranked(&self, lane: &Lane<'_>) -> Result<Rising<(Rank, u32)>> {
         let rank = |document, length| (Rank { distance: self.distances[document as usize].into(), length }, document);
-        let mut ranked = lane.documents.with_lengths(&Vec::from_iter(self.documents.iter()), rank)?;
+        let mut ranked = lane.documents.with_lengths(&self.documents.to_ids(), rank)?;
         let mut copies = lane.documents.copies();
         for (rank, document) in &mut ranked {
             let copy = copies.get(*document)?;

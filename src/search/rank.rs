@@ -7,6 +7,7 @@ use super::climb::Best;
 use super::lane::Lane;
 use super::typed::{Fit, Typed};
 use crate::Result;
+use crate::query::Rising;
 
 /// A document's standing on its path. Less is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,7 +55,8 @@ impl Ranker<'_, '_> {
         let mut written = lane.documents.written.walk();
         for (fit, part) in [(Fit::Equal, equal.clone()), (Fit::Start, equal.end..starts.end)] {
             if !part.is_empty() && self.wants(fit) {
-                let mut documents = folded.order.ids(part, lane.documents.count())?;
+                let mut documents = Vec::new();
+                folded.order.append_ids(part, lane.documents.count(), &mut documents)?;
                 if let Some(scope) = &lane.scope {
                     documents.retain(|&document| scope.contains(document));
                 }
@@ -121,40 +123,5 @@ impl Ranker<'_, '_> {
             self.lowered = lower_case(&documents.shown(documents.written.text(document)?)).into();
         }
         Ok(typed.is_spelt_in(&self.lowered))
-    }
-}
-
-/// Gives items in rising order, and sorts only as many as are taken, give or take a factor.
-pub(super) struct Rising<T> {
-    items: Vec<T>,
-    taken: usize,
-    sorted: usize,
-}
-
-impl<T: Ord + Copy> Rising<T> {
-    const FIRST_BATCH: usize = 48;
-
-    pub fn new(items: Vec<T>) -> Self {
-        Self { items, taken: 0, sorted: 0 }
-    }
-}
-
-impl<T: Ord + Copy> Iterator for Rising<T> {
-    type Item = T;
-
-    #[inline]
-    fn next(&mut self) -> Option<T> {
-        if self.taken == self.sorted {
-            let rest = &mut self.items[self.sorted..];
-            let batch = self.sorted.saturating_mul(7).max(Self::FIRST_BATCH).min(rest.len());
-            if batch < rest.len() {
-                rest.select_nth_unstable(batch);
-            }
-            rest[..batch].sort_unstable();
-            self.sorted += batch;
-        }
-        let item = self.items.get(self.taken).copied()?;
-        self.taken += 1;
-        Some(item)
     }
 }

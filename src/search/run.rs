@@ -7,10 +7,11 @@ use super::complete::Completer;
 use super::hit::Highlighter;
 use super::lane::Lane;
 use super::near::{NearMatches, Respeller};
+use super::seen::Seen;
 use super::target::Target;
 use super::typed::Typed;
 use super::{Route, rank};
-use crate::query::{Gather, IdSet, Seen};
+use crate::query::IdSet;
 use crate::{Completion, Hit, Result, Table};
 
 /// Calls `search` with the tables' first paths, then with their second ones, for as long as it wants more. Each comes
@@ -106,11 +107,11 @@ pub(super) fn records<'p>(
     find: impl Fn(&Lane<'p>) -> Result<IdSet>,
 ) -> Result<Vec<(Table<'p>, IdSet)>> {
     let records_of = |target: &Target<'p>| {
-        let mut records = Gather::dense(target.table.row_count());
+        let mut records = IdSet::EMPTY;
         for route in &target.routes {
-            records.insert_set(&route.backward(find(&target.lane(route)?)?)?);
+            records = records.union(route.backward(find(&target.lane(route)?)?)?, target.table.row_count());
         }
-        Ok((target.table, target.allowed.iter().fold(records.finish(), IdSet::intersection)))
+        Ok((target.table, target.allowed.iter().fold(records, IdSet::intersection)))
     };
     targets.iter().map(records_of).collect()
 }

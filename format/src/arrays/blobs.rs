@@ -71,7 +71,7 @@ impl Blobs {
         BlobWalk { blobs: self, ranges: self.ranges.walk() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn read(&self, range: Range<u32>) -> Result<&[u8]> {
         self.heap.read(range.start as usize..range.end as usize)
     }
@@ -90,9 +90,16 @@ pub struct BlobWalk<'a> {
 
 impl<'a> BlobWalk<'a> {
     /// String `index`, as bytes.
-    #[inline]
+    #[inline(always)]
     pub fn get(&mut self, index: u32) -> Result<&'a [u8]> {
         self.blobs.read(self.ranges.get(index)?)
+    }
+
+    /// The length of string `index`, and its bytes followed by others that are not checked.
+    #[inline(always)]
+    pub(crate) fn padded(&mut self, index: u32) -> Result<(usize, &'a [u8])> {
+        let range = self.ranges.get(index)?;
+        Ok((range.len(), self.blobs.heap.read_padded(range.start as usize..range.end as usize)?))
     }
 
     /// String `index`.

@@ -1,6 +1,7 @@
 //! The arrays from which blocks are built.
 
 mod blobs;
+mod gaps;
 mod ints;
 mod postings;
 mod ranges;

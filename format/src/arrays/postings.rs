@@ -1,13 +1,10 @@
-use byteorder::{ByteOrder, LE};
-
+use super::gaps;
 use crate::head::{push_varint, take_varint};
 use crate::span::Span;
 use crate::{Blobs, BlockReader, BlockWriter, Result};
 
-/// Gaps that share one bit width.
-const CHUNK: usize = 32;
-/// A list that holds one id in this many is a bitmap: a little larger than gaps, and many times quicker to merge.
-const BITMAP_DENSITY: usize = 12;
+/// From one id in this many, a bitmap is as small as gaps, and quicker to merge.
+const BITMAP_DENSITY: usize = 8;
 
 /// An array of sets of ids.
 #[derive(Clone)]
@@ -36,24 +33,32 @@ impl PostingLists {
     /// List `index`.
     #[inline]
     pub fn get(&self, index: u32) -> Result<PostingList<'_>> {
-        self.parse(self.lists.get(index)?)
+        self.parse(self.lists.walk().padded(index)?)
     }
 
     /// The lists at `indexes`, which must all differ.
-    pub fn select(&self, indexes: impl IntoIterator<Item = u32>) -> Result<Vec<PostingList<'_>>> {
+    #[inline]
+    pub fn select(&self, indexes: impl IntoIterator<Item = u32>) -> impl Iterator<Item = Result<PostingList<'_>>> {
         let mut lists = self.lists.walk();
-        indexes.into_iter().map(|index| self.parse(lists.get(index)?)).collect()
+        indexes.into_iter().map(move |index| self.parse(lists.padded(index)?))
     }
 
-    #[inline]
-    fn parse<'a>(&'a self, mut bytes: &'a [u8]) -> Result<PostingList<'a>> {
-        let (origin, universe) = (&self.lists.heap, self.universe);
+    #[inline(always)]
+    fn parse<'a>(&'a self, (len, padded): (usize, &'a [u8])) -> Result<PostingList<'a>> {
+        let (origin, universe, mut bytes) = (&self.lists.heap, self.universe, &padded[..len]);
         let header = take_varint(&mut bytes).unwrap_or(u64::MAX);
         let (count, is_bitmap) = (header >> 1, header & 1 == 1);
         if count > universe.into() || (is_bitmap && bytes.len() != universe.div_ceil(8) as usize) {
             return Err(origin.malformed("a posting list has the wrong size"));
         }
-        Ok(PostingList { bytes, count: count as u32, is_bitmap, universe, origin })
+        Ok(PostingList {
+            padded: &padded[len - bytes.len()..],
+            len: bytes.len() as u32,
+            count: count as u32,
+            is_bitmap,
+            universe,
+            origin,
+        })
     }
 }
 
@@ -67,31 +72,16 @@ fn encode_list(ids: &[u32], universe: u32) -> Vec<u8> {
         ids.iter().for_each(|&id| out[start + id as usize / 8] |= 1 << (id % 8));
         return out;
     }
-    let mut next = 0;
-    let gaps: Vec<u32> = ids.iter().map(|&id| id - std::mem::replace(&mut next, id + 1)).collect();
-    for chunk in gaps.chunks(CHUNK) {
-        let width = u32::BITS - chunk.iter().fold(0, |all, gap| all | gap).leading_zeros();
-        out.push(width as u8);
-        let (mut pending, mut pending_bits) = (0_u64, 0);
-        for &gap in chunk {
-            pending |= u64::from(gap) << pending_bits;
-            pending_bits += width;
-            while pending_bits >= 8 {
-                out.push(pending as u8);
-                (pending, pending_bits) = (pending >> 8, pending_bits - 8);
-            }
-        }
-        if pending_bits > 0 {
-            out.push(pending as u8);
-        }
-    }
+    gaps::encode(ids, &mut out);
     out
 }
 
 /// A set of ids, stored as a bitmap or as bit-packed gaps.
 #[derive(Clone, Copy)]
 pub struct PostingList<'a> {
-    bytes: &'a [u8],
+    /// Its `len` bytes and the rest of the file, so that whole words can be loaded.
+    padded: &'a [u8],
+    len: u32,
     count: u32,
     is_bitmap: bool,
     universe: u32,
@@ -108,38 +98,18 @@ impl<'a> PostingList<'a> {
     /// The bitmap, if it is one, lowest bit first. Spare bits in the last byte mean nothing.
     #[inline]
     pub fn bitmap(&self) -> Option<&'a [u8]> {
-        self.is_bitmap.then_some(self.bytes)
+        self.is_bitmap.then(|| &self.padded[..self.len as usize])
     }
 
-    /// Gives `visit` the ids in rising order. All are below the universe.
+    /// Appends the ids, which rise and are below the universe.
     #[inline]
-    pub fn for_each(&self, mut visit: impl FnMut(u32)) -> Result<()> {
-        if self.is_bitmap {
-            (0..self.universe).filter(|id| self.bytes[*id as usize / 8] >> (id % 8) & 1 == 1).for_each(visit);
+    pub fn append_to(&self, ids: &mut Vec<u32>) -> Result<()> {
+        if let Some(bitmap) = self.bitmap() {
+            ids.extend((0..self.universe).filter(|id| bitmap[*id as usize / 8] >> (id % 8) & 1 == 1));
             return Ok(());
         }
-        let malformed = || self.origin.malformed("a posting list is cut short or out of range");
-        // With room for a whole word at any `u8` offset, the inner loop needs no bounds check.
-        let mut padded = [0; 256 + 8];
-        let (mut rest, mut left, mut next) = (self.bytes, self.count as usize, 0_u64);
-        while left > 0 {
-            let len = left.min(CHUNK);
-            let (&width, tail) = rest.split_first().filter(|(width, _)| **width <= 32).ok_or_else(malformed)?;
-            let width = usize::from(width);
-            let (packed, tail) = tail.split_at_checked((len * width).div_ceil(8)).ok_or_else(malformed)?;
-            padded[..packed.len()].copy_from_slice(packed);
-            for bit in (0..len).map(|index| index * width) {
-                let word = LE::read_u64(&padded[usize::from((bit / 8) as u8)..]);
-                let id = next + (word >> (bit % 8) & ((1 << width) - 1));
-                if id >= self.universe.into() {
-                    return Err(malformed());
-                }
-                visit(id as u32);
-                next = id + 1;
-            }
-            (rest, left) = (tail, left - len);
-        }
-        Ok(())
+        let decoded = gaps::decode((self.len as usize, self.padded), self.count as usize, self.universe, ids);
+        decoded.ok_or_else(|| self.origin.malformed("a posting list is cut short or out of range"))
     }
 }
 

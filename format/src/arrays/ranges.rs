@@ -40,6 +40,7 @@ impl Ranges {
     }
 
     /// All that the ranges in `indexes` cover.
+    #[inline]
     pub fn cover(&self, indexes: Range<u32>) -> Result<Range<u32>> {
         self.checked(self.bounds.get(indexes.start)?, self.bounds.get(indexes.end)?)
     }

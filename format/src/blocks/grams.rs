@@ -18,9 +18,28 @@ impl Gram {
         };
         chars.into_iter().map(slide).skip(N - 1)
     }
+
+    /// Whether it is a pair with a space.
+    #[inline]
+    pub fn has_space(self) -> bool {
+        self.0 >> Self::CHAR_BITS & ((1 << Self::CHAR_BITS) - 1) == u64::from(b' ')
+    }
+
+    /// Each two neighbours in folded `text`, with the space between them if there is one.
+    #[inline]
+    pub fn pairs(text: &str) -> impl Iterator<Item = Self> {
+        let mut before = 0;
+        text.chars().filter_map(move |next| {
+            let pair = before << Self::CHAR_BITS | u64::from(next);
+            let is_pair = before != 0 && next != ' ';
+            before = if next == ' ' { pair } else { next.into() };
+            is_pair.then_some(Self(pair))
+        })
+    }
 }
 
-/// Leads from grams to what contains them. As a block, from every run of one or two characters to its documents.
+/// Leads from grams to what contains them. As a block, from every character and [pair](Gram::pairs), and
+/// the commonest runs of three, to their documents.
 pub struct Grams {
     keys: Ints,
     /// For each gram, in order, what contains it.
@@ -36,11 +55,13 @@ impl Grams {
     }
 
     pub(crate) fn encode_into(block: &mut BlockWriter, entries: &[(Gram, Vec<u32>)], universe: u32) {
+        assert!(entries.is_sorted_by(|a, b| a.0 < b.0), "grams must rise");
         Ints::encode(block, entries.iter().map(|(gram, _)| gram.0));
         PostingLists::encode(block, entries.iter().map(|(_, ids)| ids.as_slice()), universe);
     }
 
     /// What contains `gram`, or `None` if nothing does.
+    #[inline]
     pub fn get(&self, gram: Gram) -> Result<Option<PostingList<'_>>> {
         self.keys.position(gram.0)?.map(|index| self.postings.get(index)).transpose()
     }

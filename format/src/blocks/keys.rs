@@ -3,10 +3,10 @@ use crate::{Block, BlockReader, BlockWriter, Ints, Result, Tag};
 /// A table with more unused keys than this to each row has no direct index.
 const MAX_SPREAD: u64 = 8;
 
-/// Leads from the ordinal of a one-field key straight to its row. Without it, the sorted rows are searched.
+/// Leads from the ordinal of a one-field key straight to its row.
 pub struct KeyIndex {
     first_key: u64,
-    /// For each ordinal from `first_key` on, its row plus one, or zero.
+    /// For each ordinal from `first_key` on, zero if no row has it, and else one more than the unused ones before it.
     entries: Ints,
     row_count: u32,
 }
@@ -20,7 +20,9 @@ impl KeyIndex {
             return None;
         }
         let mut entries = vec![0_u32; spread as usize + 1];
-        (1..).zip(keys).for_each(|(entry, key)| entries[(key - first_key) as usize] = entry);
+        for (row, index) in (0..).zip(keys.iter().map(|key| (key - first_key) as u32)) {
+            entries[index as usize] = index - row + 1;
+        }
         let mut block = BlockWriter::new(Self::TAG);
         block.head.number(first_key);
         Ints::encode(&mut block, entries);
@@ -28,13 +30,17 @@ impl KeyIndex {
     }
 
     /// The row whose key has this ordinal.
-    #[inline]
+    #[inline(always)]
     pub fn row(&self, key: u64) -> Result<Option<u32>> {
-        match key.checked_sub(self.first_key) {
-            Some(index) if index < self.entries.count().into() => {
-                Ok(self.entries.id(index as u32, self.row_count.saturating_add(1))?.checked_sub(1))
-            }
-            _ => Ok(None),
+        let index = key.wrapping_sub(self.first_key);
+        if index >= self.entries.count().into() {
+            return Ok(None);
+        }
+        let entry = self.entries.get(index as u32)?;
+        match (index + 1).wrapping_sub(entry) {
+            _ if entry == 0 => Ok(None),
+            row if row < self.row_count.into() => Ok(Some(row as u32)),
+            _ => Err(self.entries.malformed("a key leads to no row")),
         }
     }
 }

@@ -23,6 +23,11 @@ impl Lists {
     pub fn parent(&self, element: u32) -> Result<u32> {
         self.parents.id(element, self.elements.count())
     }
+
+    /// The same for many elements.
+    pub fn parents(&self, elements: &[u32]) -> Result<Vec<u32>> {
+        self.parents.ids_at(elements, self.elements.count())
+    }
 }
 
 impl Block for Lists {

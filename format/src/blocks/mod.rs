@@ -3,6 +3,7 @@
 mod definition;
 mod folded;
 mod grams;
+mod key_hash;
 mod keys;
 mod language;
 mod lists;
@@ -15,6 +16,7 @@ mod words;
 pub use definition::{Definition, PackInfo, Shape, TableDef};
 pub use folded::Folded;
 pub use grams::{Gram, Grams};
+pub use key_hash::KeyHash;
 pub use keys::KeyIndex;
 pub use language::LanguageInfo;
 pub use lists::Lists;
@@ -30,7 +32,7 @@ use crate::{Block, Tag};
 pub fn describe(tag: Tag) -> Option<&'static str> {
     Some(match tag {
         Definition::TAG => "definition",
-        KeyIndex::TAG => "key index",
+        KeyIndex::TAG | KeyHash::TAG => "key index",
         Rows::TAG => "records",
         Lists::TAG => "lists",
         Strings::TAG => "strings",

@@ -65,7 +65,7 @@ impl Rows {
         block.head.number(count);
         block.head.number(stride);
         for row in 0..count as usize {
-            slots.iter().zip(&columns).for_each(|(slot, column)| slot.coding.push(&mut block.body, column[row]));
+            slots.iter().zip(&columns).for_each(|(slot, column)| slot.coding.push(&mut block.body, row, column[row]));
             block.body.resize((row + 1) * stride as usize, 0);
         }
         (block, slots)
@@ -84,7 +84,7 @@ impl Rows {
     }
 
     /// Row `index`, checked as a whole.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, index: u32) -> Result<Row<'_>> {
         if index >= self.count {
             return Err(self.malformed("a row number is out of range"));

@@ -53,6 +53,16 @@ impl Texts {
     pub fn rank(&self, row: u32) -> Result<Option<u64>> {
         (self.state(row)? != TextState::Null).then(|| self.ranks.get(row)).transpose()
     }
+
+    /// The same for many rows.
+    pub fn ranks(&self, rows: &[u32]) -> Result<Vec<Option<u64>>> {
+        let mut ranks = self.ranks.gather(rows, |_, rank| Some(rank))?;
+        // A null has rank 0.
+        for (rank, &row) in ranks.iter_mut().zip(rows).filter(|(rank, _)| **rank == Some(0)) {
+            *rank = self.rank(row)?;
+        }
+        Ok(ranks)
+    }
 }
 
 impl Block for Texts {

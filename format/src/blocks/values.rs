@@ -4,7 +4,7 @@ use crate::{Block, BlockReader, BlockWriter, Ints, Ranges, Result, Tag};
 
 /// A field's distinct ordinals in rising order, each with the rows that hold it.
 pub struct Values {
-    /// The distinct ordinals.
+    /// The distinct ordinals, and perhaps some that no row has.
     pub ordinals: Ints,
     /// For each ordinal, and then for null, its part of `rows`.
     pub groups: Ranges,
@@ -15,20 +15,22 @@ pub struct Values {
 impl Values {
     /// Encodes the block from each row's ordinal.
     pub fn encode(column: &[Option<u64>]) -> BlockWriter {
-        let numbered = || column.iter().zip(0_u32..);
-        let mut present: Vec<(u64, u32)> = numbered().filter_map(|(ordinal, row)| Some(((*ordinal)?, row))).collect();
-        present.sort_unstable();
-        let nulls = numbered().filter_map(|(ordinal, row)| ordinal.is_none().then_some(row));
-        let groups = || present.chunk_by(|a, b| a.0 == b.0);
+        let (rows, mut groups) = (sorted_rows(column), Vec::new());
+        for group in rows.chunk_by(|a, b| column[*a as usize] == column[*b as usize]) {
+            groups.extend(column[group[0] as usize].map(|ordinal| (ordinal, group.len())));
+        }
+        let nulls = rows.len() - groups.iter().map(|(_, len)| len).sum::<usize>();
+        let groups = filled(&groups).unwrap_or(groups);
 
         let mut block = BlockWriter::new(Self::TAG);
-        Ints::encode(&mut block, groups().map(|group| group[0].0));
-        Ranges::encode(&mut block, groups().map(<[_]>::len).chain([column.len() - present.len()]));
-        Ints::encode(&mut block, present.iter().map(|(_, row)| *row).chain(nulls));
+        Ints::encode(&mut block, groups.iter().map(|(ordinal, _)| *ordinal));
+        Ranges::encode(&mut block, groups.iter().map(|(_, len)| *len).chain([nulls]));
+        Ints::encode(&mut block, rows);
         block
     }
 
     /// The groups whose ordinals lie in `ordinals`.
+    #[inline]
     pub fn groups_between(&self, ordinals: &RangeInclusive<u64>) -> Result<Range<u32>> {
         let start = self.ordinals.lower_bound(*ordinals.start())?;
         let end = if ordinals.start() == ordinals.end() {
@@ -45,6 +47,39 @@ impl Values {
     }
 }
 
+/// By ordinal, nulls last, and then by number.
+fn sorted_rows(column: &[Option<u64>]) -> Vec<u32> {
+    let ordinals = || column.iter().flatten().copied();
+    let (least, most) = (ordinals().min().unwrap_or(0), ordinals().max().unwrap_or(0));
+    let mut rows: Vec<u32> = (0..column.len() as u32).collect();
+    if most - least > 2 * column.len() as u64 {
+        rows.sort_by_cached_key(|&row| (column[row as usize].is_none(), column[row as usize]));
+        return rows;
+    }
+    let null = (most - least) as usize + 1;
+    let group = |ordinal: &Option<u64>| ordinal.map_or(null, |ordinal| (ordinal - least) as usize);
+    let mut starts = vec![0_u32; null + 2];
+    column.iter().for_each(|ordinal| starts[group(ordinal) + 1] += 1);
+    (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
+    for (row, ordinal) in (0..).zip(column) {
+        rows[starts[group(ordinal)] as usize] = row;
+        starts[group(ordinal)] += 1;
+    }
+    rows
+}
+
+/// Ordinals and their numbers of rows, with the unused ordinals among them too, if those are the fewer. Consecutive
+/// ordinals take no bytes and need no search.
+fn filled(groups: &[(u64, usize)]) -> Option<Vec<(u64, usize)>> {
+    const FEW: usize = 16;
+    let (least, most) = (groups.first()?.0, groups.last()?.0);
+    (groups.len() > FEW && most - least < 2 * groups.len() as u64).then(|| {
+        let mut all: Vec<_> = (least..=most).map(|ordinal| (ordinal, 0)).collect();
+        groups.iter().for_each(|&(ordinal, len)| all[(ordinal - least) as usize].1 = len);
+        all
+    })
+}
+
 impl Block for Values {
     const TAG: Tag = Tag(*b"VALS");
     /// The number of rows.
@@ -52,7 +87,8 @@ impl Block for Values {
 
     fn decode(block: &mut BlockReader<'_>, row_count: u32) -> Result<Self> {
         let (ordinals, groups) = (Ints::decode(block)?, Ranges::decode(block, row_count)?);
-        let is_consistent = ordinals.count() <= row_count && groups.count().checked_sub(1) == Some(ordinals.count());
+        let is_consistent =
+            ordinals.count() / 2 <= row_count && groups.count().checked_sub(1) == Some(ordinals.count());
         block.head.ensure(is_consistent, "there is not one group to each value")?;
         Ok(Self { ordinals, groups, rows: Ints::decode_exactly(block, row_count)? })
     }

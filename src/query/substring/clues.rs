@@ -1,12 +1,13 @@
 //! Narrows a substring search down through posting lists.
 //!
-//! A clue is a set of documents that includes every match. One or two characters have a list of their own, and a
-//! longer needle without spaces has the lists of the words that contain it: both are exact. Anything else gives
+//! A clue is a set of documents that includes every match. One or two characters have a list of their own, as do
+//! the commonest three, and any other needle without spaces has the lists of the words that contain it: both are exact. Anything else gives
 //! several clues, of which the rarest are intersected for as long as that is cheaper than reading what is left.
 
 use lorepack_format::blocks::{Gram, Grams, Words};
 use lorepack_format::{PostingList, Result};
 use memchr::memmem::Finder;
+use smallvec::{SmallVec, smallvec};
 
 use super::VERIFY;
 use crate::query::estimate::GATHER;
@@ -15,30 +16,35 @@ use crate::read::SubstringIndex;
 
 /// More grams or words than this from one needle cost more to look up than they can save.
 const MAX_LOOKUPS: usize = 24;
+/// Testing this many candidates is quicker than looking for another clue.
+const ENOUGH: f32 = 4.0;
 /// Starting to read one posting list.
 const OPEN_LIST: f32 = 10.0;
 
+type Lists<'a> = SmallVec<[PostingList<'a>; 1]>;
+type ClueList<'a> = SmallVec<[Clue<'a>; 1]>;
+
 /// The union of some posting lists.
 struct Clue<'a> {
-    lists: Vec<PostingList<'a>>,
+    lists: Lists<'a>,
     /// At least the number of its documents.
     count: f32,
 }
 
 impl<'a> Clue<'a> {
-    fn new(lists: Vec<PostingList<'a>>) -> Self {
+    fn new(lists: Lists<'a>) -> Self {
         Self { count: lists.iter().map(|list| list.count() as f32).sum(), lists }
     }
 
     fn cost(&self) -> f32 {
-        let steps = |list: &PostingList<'_>| list.bitmap().map_or(list.count() as usize, |bytes| bytes.len() / 16);
+        let steps = |list: &PostingList<'_>| list.bitmap().map_or(list.count() as usize, |bytes| bytes.len() / 32);
         self.lists.iter().map(|list| OPEN_LIST + steps(list) as f32 * GATHER).sum()
     }
 }
 
 pub(super) struct Clues<'a> {
     /// Rarest first. There is one at least.
-    clues: Vec<Clue<'a>>,
+    clues: ClueList<'a>,
     universe: u32,
     /// Whether every candidate is a match.
     pub is_exact: bool,
@@ -48,17 +54,23 @@ impl<'a> Clues<'a> {
     /// The clues to a folded needle that is not empty, unless the field has no postings.
     pub fn gather(index: &'a SubstringIndex, needle: &str) -> Result<Option<Self>> {
         let Some(grams) = &index.grams else { return Ok(None) };
-        let (clues, is_exact) = match (needle.chars().take(3).count(), &index.words) {
-            (1, _) => (gram_clues::<1>(grams, needle)?, true),
-            (2, _) => (gram_clues::<2>(grams, needle)?, true),
-            (_, None) => (gram_clues::<2>(grams, needle)?, false),
+        let (clues, is_exact) = match (needle.chars().take(4).count(), &index.words) {
+            (1, _) => (gram_clues(grams, Gram::runs::<1>(needle.chars()))?, true),
+            (2, _) => (gram_clues(grams, Gram::pairs(needle))?, true),
+            (3, _) if needle.contains(' ') => (gram_clues(grams, Gram::pairs(needle))?, true),
+            (_, None) => (gram_clues(grams, Gram::pairs(needle))?, false),
             (_, Some(words)) if needle.contains(' ') => (phrase_clues(grams, words, needle)?, false),
-            (_, Some(words)) => (vec![word_clue(words, words_containing(words, needle, false)?.iter())?], true),
+            (length, Some(words)) => {
+                let own_list = if length == 3 { common_trigram(grams, needle)? } else { None };
+                let through_words =
+                    || word_clue(words, words_containing(words, needle, false)?.to_ids().iter().copied());
+                (smallvec![own_list.map_or_else(through_words, Ok)?], true)
+            }
         };
         Ok(Some(Self::new(clues, index.folded.copies.count(), is_exact)))
     }
 
-    fn new(mut clues: Vec<Clue<'a>>, universe: u32, is_exact: bool) -> Self {
+    fn new(mut clues: ClueList<'a>, universe: u32, is_exact: bool) -> Self {
         clues.sort_by(|a, b| a.count.total_cmp(&b.count));
         Self { clues, universe, is_exact }
     }
@@ -85,39 +97,61 @@ impl<'a> Clues<'a> {
     }
 }
 
-/// One clue for each run of `N` characters in `text`, which has one at least.
-fn gram_clues<'a, const N: usize>(grams: &'a Grams, text: &str) -> Result<Vec<Clue<'a>>> {
-    let clue = |gram| Ok(Clue::new(grams.get(gram)?.into_iter().collect()));
-    Gram::runs::<N>(text.chars()).take(MAX_LOOKUPS).map(clue).collect()
+/// One clue for each of the `sought`, of which there is one at least, until one is so rare that no more are needed.
+#[inline]
+fn gram_clues(grams: &Grams, sought: impl Iterator<Item = Gram>) -> Result<ClueList<'_>> {
+    let mut clues = ClueList::new();
+    for gram in sought.take(MAX_LOOKUPS) {
+        let clue = Clue::new(grams.get(gram)?.map_or_else(Lists::new, |list| Lists::from_buf([list])));
+        if clue.count <= ENOUGH {
+            return Ok(ClueList::from_buf([clue]));
+        }
+        clues.push(clue);
+    }
+    Ok(clues)
+}
+
+/// The list that three characters have to themselves if they are in many documents.
+fn common_trigram<'a>(grams: &'a Grams, text: &str) -> Result<Option<Clue<'a>>> {
+    let list = Gram::runs::<3>(text.chars()).next().map_or(Ok(None), |gram| grams.get(gram))?;
+    Ok(list.map(|list| Clue::new(Lists::from_buf([list]))))
 }
 
 fn word_clue(words: &Words, matching: impl Iterator<Item = u32>) -> Result<Clue<'_>> {
-    words.documents.select(matching).map(Clue::new)
+    let mut lists = Lists::with_capacity(matching.size_hint().0);
+    for list in words.documents.select(matching) {
+        lists.push(list?);
+    }
+    Ok(Clue::new(lists))
 }
 
 /// A phrase starts at the end of a word, goes through whole words, and ends at the start of one.
-fn phrase_clues<'a>(grams: &'a Grams, words: &'a Words, phrase: &str) -> Result<Vec<Clue<'a>>> {
-    let (mut clues, mut start) = (Vec::new(), 0);
+fn phrase_clues<'a>(grams: &'a Grams, words: &'a Words, phrase: &str) -> Result<ClueList<'a>> {
+    let (mut clues, mut start) = (ClueList::new(), 0);
     for piece in phrase.split(' ').take(MAX_LOOKUPS) {
         let end = start + piece.len();
-        // Too many words start or end with a piece this short; its grams and its space say nearly as much.
+        // Too many words start or end with a piece this short, and its pairs say nearly as much.
         let is_short = piece.chars().nth(2).is_none();
         match (start == 0, end == phrase.len()) {
-            (true, _) if is_short => clues.extend(gram_clues::<2>(grams, &phrase[..=end])?),
-            (_, true) if is_short => clues.extend(gram_clues::<2>(grams, &phrase[start - 1..])?),
-            (true, _) => clues.push(word_clue(words, words_containing(words, piece, true)?.iter())?),
+            (true, _) | (_, true) if is_short => clues.extend(gram_clues(grams, Gram::pairs(piece))?),
+            (true, _) => clues.push(word_clue(words, words_containing(words, piece, true)?.to_ids().iter().copied())?),
             (_, true) => clues.push(word_clue(words, words.starting_with(piece.as_bytes())?)?),
             _ => clues.push(word_clue(words, words.words.equal_range(piece.as_bytes())?)?),
         }
+        if clues.last().is_some_and(|clue| clue.count <= ENOUGH) {
+            return Ok(clues);
+        }
         start = end + 1;
     }
+    // Only the pairs across spaces know which words are next to each other.
+    clues.extend(gram_clues(grams, Gram::pairs(phrase).filter(|pair| pair.has_space()))?);
     Ok(clues)
 }
 
 /// The words that contain `piece`, which has three characters or more; or only those that have it `at_end`.
 fn words_containing(words: &Words, piece: &str, at_end: bool) -> Result<IdSet> {
-    let trigrams = gram_clues::<3>(&words.trigrams, piece)?;
-    let is_exact = trigrams.len() == 1 && !at_end;
+    let trigrams = gram_clues(&words.trigrams, Gram::runs::<3>(piece.chars()))?;
+    let is_exact = piece.chars().nth(3).is_none() && !at_end;
     let candidates = Clues::new(trigrams, words.words.count(), is_exact).candidates()?;
     if is_exact {
         return Ok(candidates);

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use lorepack_format::blocks::{KeyIndex, Lists, Rows, Slot, Strings, TableDef, Values};
+use lorepack_format::blocks::{KeyHash, KeyIndex, Lists, Rows, Slot, Strings, TableDef, Values};
 use lorepack_format::fold::fold;
 use lorepack_format::{BlockWriter, FileWriter, Kind, NodeDef};
 
@@ -37,6 +37,16 @@ pub(super) fn table(linked: &Linked, number: usize) -> EncodedTable<'_> {
 fn set_slots(node: &mut NodeDef, slots: &HashMap<u16, Slot>) {
     node.slot = slots.get(&node.number).copied().unwrap_or_default();
     node.children.iter_mut().for_each(|child| set_slots(child, slots));
+}
+
+/// The block that leads from these one-field keys, in order, to their rows.
+fn key_index(keys: &[&Cell]) -> Option<BlockWriter> {
+    let hash = |key: &&Cell| match key {
+        Cell::String(string) => Some(KeyHash::of_string(string.as_bytes())),
+        other => other.ordinal().map(KeyHash::of_ordinal),
+    };
+    let direct = KeyIndex::encode(&keys.iter().filter_map(|key| key.ordinal()).collect::<Vec<_>>());
+    direct.or_else(|| KeyHash::encode(&keys.iter().filter_map(hash).collect::<Vec<_>>()))
 }
 
 /// One node's ordinal in each row.
@@ -79,9 +89,7 @@ impl<'a> Encoder<'a> {
             | Kind::Ref { .. }
             | Kind::Unknown => cells.iter().map(|cell| cell.ordinal()).collect(),
         };
-        if self.is_whole_key(node)
-            && let Some(block) = KeyIndex::encode(&ordinals.iter().flatten().copied().collect::<Vec<_>>())
-        {
+        if let Some(block) = self.is_whole_key(node).then(|| key_index(&cells)).flatten() {
             self.add(&self.layout.def.root, block);
         }
         // All that can be asked of a container itself is whether it is null.

@@ -79,6 +79,18 @@ fn packs_answer_as_a_scan_does_with_and_without_indexes() {
                     assert_eq!(query.count().unwrap(), matches.len(), "{context}");
                     methods.extend(query.explain().unwrap().steps.iter().map(|step| step.how));
 
+                    let unordered = query.clone().unordered();
+                    let whole = unordered.clone().offset(0).limit(usize::MAX).rows().unwrap().positions().to_vec();
+                    let part: Vec<u32> = whole.iter().copied().skip(request.offset).take(request.limit).collect();
+                    assert_eq!(unordered.rows().unwrap().positions(), part, "{context}");
+                    assert_eq!(
+                        (whole.len(), BTreeSet::from_iter(&whole)),
+                        (matches.len(), matches.iter().collect()),
+                        "{context}"
+                    );
+                    assert!(request.order.is_empty() || part == page, "{context}");
+                    methods.extend(unordered.explain().unwrap().steps.iter().map(|step| step.how));
+
                     let path = table.path(&request.select.join(".")).unwrap();
                     for record in query.rows().unwrap().take(3).map(Result::unwrap) {
                         let expected = scan.selection_json(number, record.position() as usize, &request.select);
@@ -90,5 +102,5 @@ fn packs_answer_as_a_scan_does_with_and_without_indexes() {
     }
     // Agreement would mean little if the filters matched all or nothing, or if some of the planner went unused.
     assert!(selective * 4 > asked, "only {selective} of {asked} filters were selective");
-    assert_eq!(methods.len(), 12, "{methods:?}");
+    assert_eq!(methods.len(), 14, "{methods:?}");
 }

@@ -3,7 +3,9 @@
 use lorepack_format::fold::{Markup, fold, joins};
 use rusqlite::{Connection, params_from_iter};
 
-use crate::{Corpus, Result};
+use super::sqlite::{create, finish, index_trigrams, insert, phrase};
+use crate::Result;
+use crate::inputs::Corpus;
 
 /// The corpus with all that the ranking needs worked out beforehand, a covering index for starts, and FTS5 trigrams.
 pub struct SqliteSearchBox(Connection);
@@ -23,29 +25,19 @@ const STARTS: &str = "(entry.folded >= ?1 AND entry.folded < ?1 || CAST(x'ff' AS
 impl SqliteSearchBox {
     /// Builds the database beside the corpus's pack.
     pub fn new(corpus: &Corpus) -> Result<Self> {
-        let (mut database, markup) = (Connection::open(corpus.folder.path().join("box.sqlite"))?, Markup::default());
-        let transaction = database.transaction()?;
-        transaction.execute_batch(
-            "CREATE TABLE entry (id INTEGER PRIMARY KEY, length INTEGER, folded TEXT, lowered TEXT, text TEXT);
-             CREATE INDEX by_start ON entry (folded, length, lowered);
-             CREATE VIRTUAL TABLE search USING fts5 (
-                 folded, content = entry, content_rowid = id, columnsize = 0, tokenize = 'trigram case_sensitive 1'
-             );",
-        )?;
-        for (id, (text, folded)) in (0_u32..).zip(corpus.texts.iter().zip(&corpus.folded)) {
+        let markup = Markup::default();
+        let row = |(id, (text, folded)): (u32, (&String, &String))| {
             let lowered: String = markup.shown(text).map(|(_, part)| part.to_lowercase()).collect();
-            let row = (id, text.chars().count() as u32, folded, lowered, text);
-            transaction.prepare_cached("INSERT INTO entry VALUES (?1, ?2, ?3, ?4, ?5)")?.execute(row)?;
-        }
-        transaction.commit()?;
-        database.execute_batch(
-            "INSERT INTO search (search) VALUES ('rebuild');
-             INSERT INTO search (search) VALUES ('optimize');
-             VACUUM;
-             PRAGMA mmap_size = 1073741824;
-             PRAGMA temp_store = MEMORY;
-             PRAGMA locking_mode = EXCLUSIVE;",
-        )?;
+            (id, text.chars().count() as u32, folded.clone(), lowered, text.clone())
+        };
+        let database = finish(create(corpus.folder.path().join("box.sqlite"), |database| {
+            database.execute_batch(
+                "CREATE TABLE entry (id INTEGER PRIMARY KEY, length INTEGER, folded TEXT, lowered TEXT, text TEXT);
+                 CREATE INDEX by_start ON entry (folded, length, lowered);",
+            )?;
+            insert(database, "entry", (0..).zip(corpus.texts.iter().zip(&corpus.folded)).map(row))?;
+            index_trigrams(database, "entry", "folded")
+        })?)?;
         database.set_prepared_statement_cache_capacity(4096);
         Ok(Self(database))
     }
@@ -91,14 +83,15 @@ impl Clauses {
             // Trigrams cannot find a shorter word.
             match folded.chars().count() {
                 ..3 => has_words.push(format!("instr(entry.folded, ?{number})")),
-                _ => phrases.push(format!("\"{folded}\"")),
+                _ => phrases.push(phrase(&folded)),
             }
             at_word_starts.push(format!("instr(' ' || entry.folded, ' ' || ?{number})"));
             has_accents.push(format!("instr(lowered, ?{})", number + 1));
             parameters.extend([folded, spelt.to_lowercase()]);
         }
-        let source = if phrases.is_empty() { "entry" } else { "search CROSS JOIN entry ON id = search.rowid" };
-        has_words.extend(phrases.first().map(|_| "search MATCH ?2".to_owned()));
+        let source =
+            if phrases.is_empty() { "entry" } else { "entry_search CROSS JOIN entry ON id = entry_search.rowid" };
+        has_words.extend(phrases.first().map(|_| "entry_search MATCH ?2".to_owned()));
         parameters[1] = phrases.join(" ");
         let [has_words, at_word_starts, has_accents] =
             [has_words, at_word_starts, has_accents].map(|it| it.join(" AND "));

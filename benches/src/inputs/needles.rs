@@ -2,15 +2,13 @@ use std::collections::BTreeSet;
 
 use lorepack_format::fold::fold;
 use memchr::memmem::Finder;
+use rand::Rng;
 use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
-use crate::Corpus;
+use super::random;
 
 /// Distinct needles drawn for each length, from which the rare and the common ones are taken.
 const DRAWN: usize = 256;
-const NEEDLES_IN_CLASS: usize = 16;
 
 /// Needles of one length and about one frequency.
 pub struct Class {
@@ -18,20 +16,22 @@ pub struct Class {
     pub name: String,
     /// The needles, which all differ.
     pub needles: Vec<String>,
+    /// Whether a trigram index can find them.
+    pub is_long: bool,
     /// The mean number of texts that one of them is in.
     pub mean_hits: usize,
 }
 
-/// Needles of 1, 2, 3, 5 and 8 or more characters, and of two words, from random places in the corpus. For each length,
-/// the rare class is spread over the quarter with the fewest hits, and the common one over the quarter with the most.
-pub fn classes(corpus: &Corpus) -> Vec<Class> {
-    let mut random = ChaCha8Rng::seed_from_u64(1);
+/// Needles of 1, 2, 3, 5 and 8 or more characters, and of two words, from random places in `folded` texts. For each length,
+/// the rare class is the quarter with the fewest hits, and the common one the quarter with the most.
+pub fn classes(folded: &[String]) -> Vec<Class> {
+    let mut random = random();
     let lengths =
         [("1", Some(1..=1)), ("2", Some(2..=2)), ("3", Some(3..=3)), ("5", Some(5..=5)), ("8+", Some(8..=12))];
     let mut classes = Vec::new();
     for (name, length) in lengths.into_iter().chain([("two words", None)]) {
         let mut draw = || {
-            let words: Vec<&str> = corpus.folded.choose(&mut random)?.split(' ').collect();
+            let words: Vec<&str> = folded.choose(&mut random)?.split(' ').collect();
             let Some(length) = length.clone() else {
                 return Some(words.windows(2).collect::<Vec<_>>().choose(&mut random)?.join(" "));
             };
@@ -45,7 +45,7 @@ pub fn classes(corpus: &Corpus) -> Vec<Class> {
                 drawn.insert(needle);
             }
         }
-        let mut by_hits: Vec<(usize, String)> = drawn.into_iter().map(|it| (hits(corpus, &it), it)).collect();
+        let mut by_hits: Vec<(usize, String)> = drawn.into_iter().map(|it| (hits(folded, &it), it)).collect();
         by_hits.sort();
         let quarter = by_hits.len() / 4;
         if quarter > 0 {
@@ -56,13 +56,13 @@ pub fn classes(corpus: &Corpus) -> Vec<Class> {
     classes
 }
 
-fn hits(corpus: &Corpus, needle: &str) -> usize {
+fn hits(folded: &[String], needle: &str) -> usize {
     let finder = Finder::new(needle);
-    corpus.folded.iter().filter(|text| finder.find(text.as_bytes()).is_some()).count()
+    folded.iter().filter(|text| finder.find(text.as_bytes()).is_some()).count()
 }
 
 fn class(name: String, candidates: &[(usize, String)]) -> Class {
-    let chosen = candidates.iter().step_by(candidates.len().div_ceil(NEEDLES_IN_CLASS));
-    let (hits, needles): (Vec<usize>, Vec<String>) = chosen.cloned().unzip();
-    Class { name, mean_hits: hits.iter().sum::<usize>() / hits.len(), needles }
+    let (hits, needles): (Vec<usize>, Vec<String>) = candidates.iter().cloned().unzip();
+    let is_long = needles.iter().all(|needle| needle.chars().count() >= 3);
+    Class { name, is_long, mean_hits: hits.iter().sum::<usize>() / hits.len(), needles }
 }

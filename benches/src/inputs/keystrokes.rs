@@ -1,12 +1,12 @@
 use std::collections::HashSet;
+use std::path::Path;
 
 use lorepack_format::fold::fold;
+use rand::Rng;
 use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
-use crate::corpus::lines_named_by;
-use crate::{Corpus, Result};
+use super::{Corpus, lines_of, random};
+use crate::Result;
 
 const NAMES: usize = 200;
 const LONGEST_NAME: usize = 32;
@@ -20,12 +20,12 @@ pub struct Keystrokes {
 }
 
 impl Keystrokes {
-    /// Types short texts of the corpus: those that are also in the file that `LOREPACK_NAMES` names, if it is set.
-    pub fn from_environment(corpus: &Corpus) -> Result<Self> {
-        let listed: Option<HashSet<String>> = lines_named_by("LOREPACK_NAMES")?.map(|it| it.1.into_iter().collect());
+    /// Types short texts of the corpus: those that are also in the file of `names`, if there is one.
+    pub fn new(corpus: &Corpus, names: Option<&Path>) -> Result<Self> {
+        let listed: Option<HashSet<String>> = names.map(lines_of).transpose()?.map(HashSet::from_iter);
         let is_listed = |text: &&String| listed.as_ref().is_none_or(|listed| listed.contains(*text));
         let names: Vec<&String> = corpus.texts.iter().filter(|text| is_name(text)).filter(is_listed).collect();
-        let mut random = ChaCha8Rng::seed_from_u64(1);
+        let mut random = random();
         let drawn = names.choose_multiple(&mut random, NAMES).enumerate();
         let names: Vec<String> =
             drawn.map(|(at, name)| if at % 2 == 0 { (*name).clone() } else { fold(name) }).collect();

@@ -1,0 +1,40 @@
+//! The heap that opening and building take. It is a program of its own because counting slows allocation down.
+
+use lorepack::Pack;
+use lorepack_benches::inputs::{Corpus, encounters, pack_of_encounters, pack_of_texts};
+use lorepack_benches::{Options, Result};
+use peak_alloc::PeakAlloc;
+
+#[global_allocator]
+static HEAP: PeakAlloc = PeakAlloc;
+
+/// The most that the heap grows by during `job`, in bytes.
+fn peak<T>(job: impl FnOnce() -> Result<T>) -> Result<usize> {
+    HEAP.reset_peak_usage();
+    let before = HEAP.current_usage();
+    job()?;
+    Ok(HEAP.peak_usage() - before)
+}
+
+fn main() -> Result<()> {
+    let options = Options::from_arguments();
+    let corpus = Corpus::all_of(&options.corpora)?.swap_remove(0);
+    let opening = peak(|| Ok(Pack::open(&corpus.folder)?))?;
+    let searching = peak(|| Ok(Pack::open(&corpus.folder)?.table("entry")?.filter(r#"text ~ "ambre""#).rows()?.len()))?;
+    println!("\n## Heap at its peak\n\nOpening takes {opening} bytes, and with a first search {searching}.");
+
+    let more_texts = corpus.tenfold();
+    print_growth("texts", [peak(|| pack_of_texts(&corpus.texts, true))?, peak(|| pack_of_texts(&more_texts, true))?]);
+    let (rows, more_rows) =
+        (encounters(options.encounters.as_deref(), 1)?, encounters(options.encounters.as_deref(), 10)?);
+    print_growth("encounters", [peak(|| pack_of_encounters(&rows))?, peak(|| pack_of_encounters(&more_rows))?]);
+    Ok(())
+}
+
+fn print_growth(data: &str, peaks: [usize; 2]) {
+    let [once, tenfold] = peaks.map(|bytes| bytes as f64 / 1e6);
+    println!(
+        "Building the {data} takes {once:.0} MB, and with ten times as many {tenfold:.0} MB: {:.1}×.",
+        tenfold / once
+    );
+}

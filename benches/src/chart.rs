@@ -1,0 +1,37 @@
+//! Draws ratios as bars on a logarithmic scale.
+
+use crate::report::{Ratio, figure};
+
+const WIDTH: usize = 860;
+const LINE: usize = 20;
+const TOP: usize = 52;
+/// Where a ratio of 1 lies, and the length of a factor of 10.
+const PARITY: f64 = 400.0;
+const DECADE: f64 = 84.0;
+
+pub fn draw(ratios: &[Ratio]) -> String {
+    let (bottom, place) = (TOP + LINE * ratios.len(), |ratio: f64| (PARITY + DECADE * ratio.log10()).round());
+    let height = bottom + LINE / 2;
+    let mut parts = vec![
+        format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" font-family="sans-serif" font-size="13">"#
+        ),
+        format!(r#"<rect width="{WIDTH}" height="{height}" fill="white"/>"#),
+        r#"<text x="10" y="20" font-weight="bold">How many times faster lorepack is (logarithmic scale)</text>"#.into(),
+    ];
+    for ratio in [1.0, 10.0, 100.0, 1000.0, 10000.0] {
+        let (x, y) = (place(ratio), TOP - 8);
+        parts.push(format!(r#"<path d="M{x} {TOP}V{bottom}" stroke="lightgray"/>"#));
+        parts.push(format!(r#"<text x="{x}" y="{y}" text-anchor="middle" fill="dimgray">{ratio}×</text>"#));
+    }
+    for (line, Ratio { workload, peer, times }) in ratios.iter().enumerate() {
+        let (end, middle, baseline) = (place(*times), TOP + LINE * line + LINE / 2, TOP + LINE * line + 14);
+        if line == 0 || ratios[line - 1].workload != *workload {
+            parts.push(format!(r#"<text x="10" y="{baseline}">{workload}</text>"#));
+        }
+        let (colour, label) = (if *times < 1.0 { "firebrick" } else { "steelblue" }, end.max(PARITY) + 6.0);
+        parts.push(format!(r#"<path d="M{PARITY} {middle}H{end}" stroke="{colour}" stroke-width="14"/>"#));
+        parts.push(format!(r#"<text x="{label}" y="{baseline}">{}× {peer}</text>"#, figure(*times)));
+    }
+    parts.join("\n") + "\n</svg>\n"
+}

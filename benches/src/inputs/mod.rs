@@ -1,0 +1,32 @@
+//! The data and the queries. All that is drawn at random has a fixed seed.
+
+mod corpus;
+mod encounters;
+mod game;
+mod keystrokes;
+mod needles;
+
+pub use corpus::{Corpus, pack_of_texts};
+pub(crate) use encounters::{AREA, COLUMNS, POKEMON};
+pub use encounters::{Encounter, encounters, pack_of_encounters};
+pub(crate) use game::Game;
+pub(crate) use keystrokes::Keystrokes;
+pub(crate) use needles::{Class, classes};
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+use crate::Result;
+
+pub(crate) fn random() -> ChaCha8Rng {
+    ChaCha8Rng::seed_from_u64(1)
+}
+
+/// Fields from pairs of a name and a type.
+pub(crate) fn fields(declared: &[(&str, &str)]) -> Result<Vec<lorepack_writer::Field>> {
+    declared.iter().map(|(name, ty)| Ok(lorepack_writer::Field::new(name, ty.parse()?))).collect()
+}
+
+/// The lines of a file that are not empty.
+fn lines_of(path: &std::path::Path) -> Result<Vec<String>> {
+    Ok(std::fs::read_to_string(path)?.lines().filter(|line| !line.is_empty()).map(str::to_owned).collect())
+}

@@ -1,0 +1,55 @@
+use std::path::{Path, PathBuf};
+
+use clap::{Parser, ValueEnum};
+
+/// Runs lorepack and its peers on the same data. A relative path starts at the workspace.
+#[derive(Parser)]
+pub struct Options {
+    /// What to run [default: all]
+    workloads: Vec<Workload>,
+    /// A file of one text a line. Substring search runs on each that is given, and all else on the first [default: generated]
+    #[arg(long = "corpus", value_name = "FILE", value_parser = in_workspace)]
+    pub corpora: Vec<PathBuf>,
+    /// The names to type, of those that the corpus has [default: any short text]
+    #[arg(long, value_name = "FILE", value_parser = in_workspace)]
+    pub names: Option<PathBuf>,
+    /// PokeAPI's encounters.csv [default: generated]
+    #[arg(long, value_name = "FILE", value_parser = in_workspace)]
+    pub encounters: Option<PathBuf>,
+    /// Draw the ratios into this SVG file
+    #[arg(long, value_name = "FILE", value_parser = in_workspace)]
+    pub chart: Option<PathBuf>,
+    /// Cargo passes this.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+/// A part of the benchmark.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[allow(missing_docs, reason = "each is a module of `workloads`")]
+pub enum Workload {
+    Substring,
+    Opening,
+    Typing,
+    Keys,
+    Values,
+    Refs,
+    Size,
+    Build,
+}
+
+impl Options {
+    /// The options on the command line.
+    pub fn from_arguments() -> Self {
+        Self::parse()
+    }
+
+    /// The workloads asked for.
+    pub fn workloads(&self) -> &[Workload] {
+        if self.workloads.is_empty() { Workload::value_variants() } else { &self.workloads }
+    }
+}
+
+fn in_workspace(path: &str) -> Result<PathBuf, String> {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path).canonicalize().map_err(|error| error.to_string())
+}

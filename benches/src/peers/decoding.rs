@@ -1,0 +1,19 @@
+//! What a game does without an index: it reads each record, folds its text and looks for the needle.
+
+use lorepack::Table;
+use lorepack_format::fold::{Markup, fold};
+use memchr::memmem::Finder;
+
+use crate::Result;
+
+pub fn all_hits(table: Table<'_>, typed: &str) -> Result<Vec<u32>> {
+    let (needle, text, markup, mut ids) = (fold(typed), table.field("text")?, Markup::default(), Vec::new());
+    let finder = Finder::new(&needle);
+    for record in table.iter() {
+        let record = record?;
+        if finder.find(markup.fold(record.get(&text)?).as_bytes()).is_some() {
+            ids.push(record.position());
+        }
+    }
+    Ok(ids)
+}

@@ -1,0 +1,137 @@
+//! SQLite: mapped, with one lock for good, prepared statements, covering indexes, and FTS5 over texts folded beforehand.
+
+use std::path::Path;
+
+use lorepack_format::fold::fold;
+use rusqlite::{Connection, Params, Statement, params_from_iter};
+
+use crate::Result;
+use crate::inputs::{COLUMNS, Corpus, Encounter};
+
+pub const NAME: &str = "SQLite";
+
+/// A path that keeps a database in memory.
+pub const IN_MEMORY: &str = ":memory:";
+
+pub fn open(path: impl AsRef<Path>) -> Result<Connection> {
+    let database = Connection::open(path)?;
+    database
+        .execute_batch("PRAGMA locking_mode = EXCLUSIVE; PRAGMA mmap_size = 1073741824; PRAGMA temp_store = MEMORY;")?;
+    Ok(database)
+}
+
+/// A new database, as `fill` leaves it in one transaction with no journal.
+pub fn create(path: impl AsRef<Path>, fill: impl FnOnce(&Connection) -> Result<()>) -> Result<Connection> {
+    let database = open(path)?;
+    database
+        .execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -500000; BEGIN")?;
+    fill(&database)?;
+    database.execute_batch("COMMIT")?;
+    Ok(database)
+}
+
+/// Packs a database tight and gathers its statistics, and opens it again with nothing in its own cache.
+pub fn finish(database: Connection) -> Result<Connection> {
+    database.execute_batch("ANALYZE; VACUUM")?;
+    let path = database.path().unwrap_or_default().to_owned();
+    drop(database);
+    open(path)
+}
+
+pub fn insert(database: &Connection, table: &str, rows: impl IntoIterator<Item = impl Params>) -> Result<()> {
+    let columns = database.prepare(&format!("SELECT * FROM {table}"))?.column_count();
+    let mut statement = database.prepare(&format!("INSERT INTO {table} VALUES ({})", vec!["?"; columns].join(", ")))?;
+    Ok(rows.into_iter().try_for_each(|row| statement.execute(row).map(drop))?)
+}
+
+/// Gives `table` a trigram index in one segment, named `TABLE_search`, over its `columns`.
+pub fn index_trigrams(database: &Connection, table: &str, columns: &str) -> Result<()> {
+    Ok(database.execute_batch(&format!(
+        "CREATE VIRTUAL TABLE {table}_search USING fts5 (
+             {columns}, content = {table}, content_rowid = id, columnsize = 0, tokenize = 'trigram case_sensitive 1'
+         );
+         INSERT INTO {table}_search ({table}_search) VALUES ('rebuild');
+         INSERT INTO {table}_search ({table}_search) VALUES ('optimize');"
+    ))?)
+}
+
+/// The first column of a statement's rows.
+#[inline]
+pub fn ids(statement: &mut Statement<'_>, parameters: impl Params) -> Result<Vec<u32>> {
+    Ok(statement.query_map(parameters, |row| row.get(0))?.collect::<rusqlite::Result<_>>()?)
+}
+
+/// What FTS5 takes to match a folded needle. Folding leaves no quote to escape.
+pub fn phrase(needle: &str) -> String {
+    format!("\"{needle}\"")
+}
+
+/// The least that can search a corpus and sort it by name.
+pub fn fill_with_texts(database: &Connection, corpus: &Corpus) -> Result<()> {
+    database.execute_batch("CREATE TABLE entry (id INTEGER PRIMARY KEY, place INTEGER, folded TEXT, text TEXT)")?;
+    let row = |id: usize| (id as u32, corpus.ranks[id], &corpus.folded[id], &corpus.texts[id]);
+    insert(database, "entry", (0..corpus.texts.len()).map(row))?;
+    database.execute_batch("CREATE INDEX by_name ON entry (place)")?;
+    index_trigrams(database, "entry", "folded")
+}
+
+pub fn fill_with_encounters(database: &Connection, rows: &[Encounter]) -> Result<()> {
+    let columns = COLUMNS[1..].join(" INTEGER, ");
+    database.execute_batch(&format!("CREATE TABLE encounter (id INTEGER PRIMARY KEY, {columns} INTEGER)"))?;
+    insert(database, "encounter", rows.iter().map(params_from_iter))?;
+    let index = |column| database.execute_batch(&format!("CREATE INDEX by_{column} ON encounter ({column})"));
+    Ok(COLUMNS[1..].iter().try_for_each(index)?)
+}
+
+/// Substring search in a corpus.
+pub struct Texts(Connection);
+
+impl Texts {
+    const FILE: &str = "texts.sqlite";
+
+    /// Builds the database beside the corpus's pack, with covering indexes for the scans.
+    pub fn create(corpus: &Corpus) -> Result<Self> {
+        let path = corpus.folder.path().join(Self::FILE);
+        if path.exists() {
+            return Self::open(corpus);
+        }
+        let database = create(path, |database| fill_with_texts(database, corpus))?;
+        database.execute_batch(
+            "CREATE INDEX in_key_order ON entry (id, folded); CREATE INDEX in_name_order ON entry (place, folded)",
+        )?;
+        finish(database).map(Self)
+    }
+
+    pub fn open(corpus: &Corpus) -> Result<Self> {
+        open(corpus.folder.path().join(Self::FILE)).map(Self)
+    }
+
+    /// In key order.
+    pub fn all_hits(&self, typed: &str) -> Result<Vec<u32>> {
+        let indexed = "SELECT rowid FROM entry_search WHERE entry_search MATCH ?1 ORDER BY rowid";
+        self.search(
+            typed,
+            Some(indexed),
+            "SELECT id FROM entry INDEXED BY in_key_order WHERE folded GLOB ?1 ORDER BY id",
+        )
+    }
+
+    /// The first 20 by name, through the trigrams if it can and `uses_trigrams`, and else by walking the names.
+    pub fn first_by_name(&self, typed: &str, uses_trigrams: bool) -> Result<Vec<u32>> {
+        let indexed = "SELECT id FROM entry_search CROSS JOIN entry ON id = entry_search.rowid
+                       WHERE entry_search MATCH ?1 ORDER BY place LIMIT 20";
+        let walk = "SELECT id FROM entry INDEXED BY in_name_order WHERE folded GLOB ?1 ORDER BY place LIMIT 20";
+        self.search(typed, uses_trigrams.then_some(indexed), walk)
+    }
+
+    /// Trigrams find nothing shorter than three characters, and GLOB is SQLite's quickest scan.
+    fn search(&self, typed: &str, indexed: Option<&str>, scan: &str) -> Result<Vec<u32>> {
+        let needle = fold(typed);
+        let literal = |it: char| if "*?[".contains(it) { format!("[{it}]") } else { it.to_string() };
+        let (sql, parameter) = match indexed.filter(|_| needle.chars().count() >= 3) {
+            Some(sql) => (sql, phrase(&needle)),
+            None => (scan, format!("*{}*", needle.chars().map(literal).collect::<String>())),
+        };
+        ids(&mut *self.0.prepare_cached(sql)?, [parameter])
+    }
+}

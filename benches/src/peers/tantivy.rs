@@ -1,0 +1,122 @@
+//! tantivy: 1- to 3-grams of folded texts in one segment, read below its query layer, with no scoring.
+
+use std::collections::BinaryHeap;
+use std::fs;
+use std::sync::Arc;
+
+use lorepack_format::fold::fold;
+use memchr::memmem::Finder;
+use tantivy::columnar::ColumnValues;
+use tantivy::postings::TermInfo;
+use tantivy::schema::{FAST, Field, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
+use tantivy::tokenizer::NgramTokenizer;
+use tantivy::{DocSet, Index, InvertedIndexReader, SegmentReader, TERMINATED, Term, doc};
+
+use super::archive::Archive;
+use crate::Result;
+use crate::inputs::Corpus;
+
+pub const NAME: &str = "tantivy";
+
+const FOLDER: &str = "tantivy";
+const COPIES: &str = "folded.rkyv";
+const DOCUMENTS_ONLY: IndexRecordOption = IndexRecordOption::Basic;
+
+/// Documents are numbered in key order.
+pub struct Texts {
+    field: Field,
+    grams: Arc<InvertedIndexReader>,
+    ranks: Arc<dyn ColumnValues<u64>>,
+    /// A needle longer than a gram has to be verified, and this is far quicker than tantivy's own store.
+    copies: Archive<Vec<String>>,
+}
+
+impl Texts {
+    /// Builds the index beside the corpus's pack.
+    pub fn create(corpus: &Corpus) -> Result<Self> {
+        let folder = corpus.folder.path().join(FOLDER);
+        if folder.exists() {
+            return Self::open(corpus);
+        }
+        let mut schema = Schema::builder();
+        let grams = TextFieldIndexing::default().set_tokenizer("grams").set_index_option(DOCUMENTS_ONLY);
+        let text =
+            schema.add_text_field("text", TextOptions::default().set_indexing_options(grams.set_fieldnorms(false)));
+        let rank = schema.add_u64_field("rank", FAST);
+        fs::create_dir(&folder)?;
+        let index = Index::create_in_dir(&folder, schema.build())?;
+        index.tokenizers().register("grams", NgramTokenizer::all_ngrams(1, 3)?);
+        let mut writer = index.writer_with_num_threads(1, 2_000_000_000)?;
+        for (folded, place) in corpus.folded.iter().zip(&corpus.ranks) {
+            writer.add_document(doc!(text => folded.as_str(), rank => u64::from(*place)))?;
+        }
+        writer.commit()?;
+        writer.wait_merging_threads()?;
+        Archive::create(&corpus.folder.path().join(COPIES), &corpus.folded)?;
+        Self::open(corpus)
+    }
+
+    pub fn open(corpus: &Corpus) -> Result<Self> {
+        let index = Index::open_in_dir(corpus.folder.path().join(FOLDER))?;
+        let [segment] = &index.searchable_segments()?[..] else { return Err("the index is not one segment".into()) };
+        let (segment, field) = (SegmentReader::open(segment)?, index.schema().get_field("text")?);
+        let (grams, ranks) = (segment.inverted_index(field)?, segment.fast_fields().u64("rank")?.values);
+        Ok(Self { field, grams, ranks, copies: Archive::open(&corpus.folder.path().join(COPIES))? })
+    }
+
+    /// In key order. `most_grams` of a long needle's rarest trigrams are intersected.
+    pub fn all_hits(&self, typed: &str, most_grams: usize) -> Result<Vec<u32>> {
+        let needle = fold(typed);
+        let mut ids = self.candidates(&needle, most_grams)?;
+        if let Some(is_hit) = self.verifier(&needle) {
+            ids.retain(|&id| is_hit(id));
+        }
+        Ok(ids)
+    }
+
+    /// The first 20 by name. Only a candidate that could be among them is verified.
+    pub fn first_by_name(&self, typed: &str, most_grams: usize) -> Result<Vec<u32>> {
+        let needle = fold(typed);
+        let (ids, verifier) = (self.candidates(&needle, most_grams)?, self.verifier(&needle));
+        let (mut ranks, mut best, mut bound) = (vec![0; ids.len()], BinaryHeap::with_capacity(21), u64::MAX);
+        self.ranks.get_vals(&ids, &mut ranks);
+        for (rank, id) in ranks.into_iter().zip(ids) {
+            if rank < bound && verifier.as_ref().is_none_or(|is_hit| is_hit(id)) {
+                best.push((rank, id));
+                if best.len() > 20 {
+                    best.pop();
+                    bound = best.peek().map_or(bound, |worst| worst.0);
+                }
+            }
+        }
+        Ok(best.into_sorted_vec().into_iter().map(|(_, id)| id).collect())
+    }
+
+    fn verifier(&self, needle: &str) -> Option<impl Fn(u32) -> bool> {
+        let (finder, copies) = (needle.chars().nth(3).map(|_| Finder::new(needle))?, self.copies.get());
+        Some(move |id: u32| finder.find(copies[id as usize].as_bytes()).is_some())
+    }
+
+    fn candidates(&self, needle: &str, most_grams: usize) -> Result<Vec<u32>> {
+        let bounds: Vec<usize> = needle.char_indices().map(|(at, _)| at).chain([needle.len()]).collect();
+        let mut terms: Vec<TermInfo> = Vec::new();
+        for gram in bounds.windows(bounds.len().min(4)).map(|bounds| &needle[bounds[0]..bounds[bounds.len() - 1]]) {
+            let Some(term) = self.grams.get_term_info(&Term::from_field_text(self.field, gram))? else {
+                return Ok(Vec::new());
+            };
+            terms.push(term);
+        }
+        terms.sort_by_key(|term| term.doc_freq);
+        let mut blocks = self.grams.read_block_postings_from_terminfo(&terms[0], DOCUMENTS_ONLY)?;
+        let mut ids = Vec::with_capacity(terms[0].doc_freq as usize);
+        while !blocks.docs().is_empty() {
+            ids.extend_from_slice(blocks.docs());
+            blocks.advance();
+        }
+        for term in terms.iter().take(most_grams).skip(1) {
+            let mut others = self.grams.read_postings_from_terminfo(term, DOCUMENTS_ONLY)?;
+            ids.retain(|&id| others.doc() != TERMINATED && others.doc() <= id && others.seek(id) == id);
+        }
+        Ok(ids)
+    }
+}

@@ -1,0 +1,38 @@
+//! What is measured. Each workload prints its own tables.
+
+mod build;
+mod keys;
+mod opening;
+mod refs;
+mod size;
+mod substring;
+mod typing;
+mod values;
+
+use crate::inputs::{Corpus, encounters};
+use crate::{Options, Report, Result, Workload};
+
+/// Runs the workloads that `options` ask for.
+pub fn run(options: &Options) -> Result<Report> {
+    let (corpora, rows) = (Corpus::all_of(&options.corpora)?, encounters(options.encounters.as_deref(), 1)?);
+    let (corpus, mut report) = (&corpora[0], Report::default());
+    println!("SQLite {}; {}", rusqlite::version(), tantivy::version_string());
+    for workload in options.workloads() {
+        match workload {
+            Workload::Substring => substring::run(&corpora, &mut report),
+            Workload::Opening => opening::run(corpus, &mut report),
+            Workload::Typing => typing::run(corpus, options.names.as_deref(), &mut report),
+            Workload::Keys => keys::run(&rows, corpus, &mut report),
+            Workload::Values => values::run(&rows, &mut report),
+            Workload::Refs => refs::run(corpus, &mut report),
+            Workload::Size => size::run(corpus, &rows),
+            Workload::Build => build::run(corpus, &rows, options, &mut report),
+        }?;
+    }
+    Ok(report)
+}
+
+/// The positions of some records. In a corpus and in the game, these are also their keys.
+fn positions(rows: lorepack::Rows<'_>) -> Result<Vec<u32>> {
+    Ok(rows.positions().to_vec())
+}

@@ -1,0 +1,50 @@
+//! The bytes on disk, and in a download.
+
+use std::fs;
+
+use lorepack_writer::PackFiles;
+use rusqlite::Connection;
+use tempfile::TempDir;
+
+use crate::Result;
+use crate::inputs::{Corpus, Encounter, pack_of_encounters, pack_of_texts};
+use crate::peers::sqlite;
+use crate::report::{figure, print_table};
+
+const ZSTD_LEVEL: i32 = 19;
+
+pub fn run(corpus: &Corpus, rows: &[Encounter]) -> Result<()> {
+    let texts = sizes(&database(|it| sqlite::fill_with_texts(it, corpus))?)?;
+    let encounters = sizes(&database(|it| sqlite::fill_with_encounters(it, rows))?)?;
+    let lines = [
+        ("Texts: a pack", sizes(&joined(pack_of_texts(&corpus.texts, true)?))?, texts),
+        ("Texts: a pack without search blocks", sizes(&joined(pack_of_texts(&corpus.texts, false)?))?, texts),
+        ("Texts: alone, one a line", sizes(corpus.texts.join("\n").as_bytes())?, texts),
+        ("Texts: SQLite", texts, texts),
+        ("Encounters: a pack", sizes(&joined(pack_of_encounters(rows)?))?, encounters),
+        ("Encounters: SQLite", encounters, encounters),
+    ];
+    let line = |(name, ours, sqlite): (&str, [f64; 2], [f64; 2])| {
+        let cells =
+            [0, 1].into_iter().flat_map(|at| [format!("{:.2}", ours[at] / 1e6), figure(ours[at] / sqlite[at]) + "×"]);
+        [name.to_owned()].into_iter().chain(cells).collect()
+    };
+    print_table("Size, in MB", &["", "Raw", "Of SQLite's", "With zstd -19", "Of SQLite's"], lines.map(line));
+    Ok(())
+}
+
+fn database(fill: impl FnOnce(&Connection) -> Result<()>) -> Result<Vec<u8>> {
+    let folder = TempDir::new()?;
+    let path = folder.path().join("size.sqlite");
+    sqlite::finish(sqlite::create(&path, fill)?)?;
+    Ok(fs::read(path)?)
+}
+
+fn joined(files: PackFiles) -> Vec<u8> {
+    files.languages.into_iter().flat_map(|(_, bytes)| bytes).chain(files.data).collect()
+}
+
+/// Raw and compressed.
+fn sizes(bytes: &[u8]) -> Result<[f64; 2]> {
+    Ok([bytes.len() as f64, zstd::bulk::compress(bytes, ZSTD_LEVEL)?.len() as f64])
+}
