@@ -48,7 +48,7 @@ impl<'a> Binder<'a> {
 
     /// One comparison for all of `condition`, if it only sets bounds to one field.
     #[inline]
-    pub fn single_range(&self, condition: &'a Condition) -> Result<Option<Comparison<'a>>> {
+    fn single_range(&self, condition: &'a Condition) -> Result<Option<Comparison<'a>>> {
         let terms = if let Condition::And(terms) = condition { terms } else { std::slice::from_ref(condition) };
         let mut tests = SmallVec::<[&Test; 2]>::new();
         for term in terms {
@@ -85,7 +85,7 @@ impl<'a> Binder<'a> {
     }
 
     /// `tests` are bounds to one field, and there is one at least.
-    #[inline]
+    #[inline(always)]
     fn range(&self, tests: SmallVec<[&'a Test; 2]>) -> Result<Comparison<'a>> {
         let mut within = Some(ANY_ORDINAL);
         for test in &tests {
@@ -132,7 +132,7 @@ impl<'a> Binder<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn compare(&self, field: &'a Field, ordinals: Ordinals, null: bool) -> Result<Comparison<'a>> {
         Ok(Comparison::new(field, Column::of(self.pack, field)?, ordinals, null)?)
     }

@@ -77,12 +77,12 @@ pub(super) fn to_ids(words: &[u64]) -> Vec<u32> {
 /// Each byte writes eight ids, and the next writes over those that were too many.
 #[multiversion(targets("x86_64+avx2"))]
 fn dense_ids(words: &[u64], count: usize) -> Vec<u32> {
-    let (mut ids, mut len, mut bases) = (vec![0; count + 64], 0, [0_u32; 8]);
+    let (mut ids, mut len, mut bases) = (vec![0; count + 64 + 8], 0, [0_u32; 8]);
     for word in words {
-        let (room, mut written) = (&mut ids[len..][..64], 0);
+        let (room, mut written) = (&mut ids[len..][..64 + 8], 0);
         for byte in word.to_le_bytes().map(usize::from) {
             let eight: [u32; 8] = std::array::from_fn(|at| bases[at] + PLACES.0[byte][at]);
-            room[written..][..8].copy_from_slice(&eight);
+            room[written % 64..][..8].copy_from_slice(&eight);
             (written, bases) = (written + usize::from(PLACES.1[byte]), bases.map(|base| base + 8));
         }
         len += written;

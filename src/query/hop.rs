@@ -1,8 +1,7 @@
 //! Takes a set of rows through a list or a ref, forward or backward, in one pass.
 
-use lorepack_format::{Ints, Result};
+use lorepack_format::Result;
 
-use super::bitmap;
 use super::estimate::prefers_seeking;
 use super::explain::Method;
 use super::set::IdSet;
@@ -58,29 +57,13 @@ pub(super) fn referrers(field: &Field, targets: &IdSet) -> Result<(IdSet, Method
     let Some(values) = field.values()?.filter(|_| prefers_seeking(count as f32, row_count as f32)) else {
         return Ok((pointing_to(field, &IdSet::all(row_count), targets)?, Method::Scan));
     };
-    let (mut ranges, mut positions) = (values.groups.walk(), Vec::with_capacity(4 * count));
-    for group in groups_of(&values.ordinals, &targets.to_ids())? {
-        positions.extend(ranges.get(group)?);
+    let (mut groups, mut positions) = (values.groups.walk(), Vec::with_capacity(4 * count));
+    for &target in targets.to_ids().iter() {
+        if let Some(group) = values.ordinals.position(target.into())? {
+            positions.extend(groups.get(group)?);
+        }
     }
     Ok((IdSet::from_ids(row_count, values.rows.ids_at(&positions, row_count)?), Method::BackwardThroughValueBlock))
-}
-
-/// The indexes of those `ordinals` that are among the rising `targets`.
-fn groups_of(ordinals: &Ints, targets: &[u32]) -> Result<Vec<u32>> {
-    /// A search costs as much as passing this many ordinals.
-    const SEARCH: usize = 40;
-    let (Some(&last), false) =
-        (targets.last(), ordinals.is_consecutive() || targets.len() * SEARCH < ordinals.count() as usize)
-    else {
-        return targets.iter().filter_map(|&target| ordinals.position(target.into()).transpose()).collect();
-    };
-    let (wanted, mut groups, mut len) = (bitmap::of(last + 1, targets), vec![0; ordinals.count() as usize], 0);
-    for (group, ordinal) in (0..).zip(ordinals.slice(0..ordinals.count())?.iter()) {
-        groups[len] = group;
-        len += usize::from(bitmap::contains(&wanted, ordinal.min(u32::MAX.into()) as u32));
-    }
-    groups.truncate(len);
-    Ok(groups)
 }
 
 /// Those of `rows` whose ordinal in `field` is one of `targets`.

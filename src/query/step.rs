@@ -60,7 +60,7 @@ pub(super) struct Comparison<'a> {
 
 impl<'a> Comparison<'a> {
     /// Any two ranges of `ordinals` are equal or disjoint.
-    #[inline]
+    #[inline(always)]
     pub fn new(field: &'a Field, column: Column<'a>, mut ordinals: Ordinals, wants_null: bool) -> Result<Self> {
         if ordinals.len() > 1 {
             ordinals.sort_unstable_by_key(|range| *range.start());

@@ -11,7 +11,7 @@ pub(crate) use encounters::{AREA, COLUMNS, POKEMON};
 pub use encounters::{Encounter, encounters, pack_of_encounters};
 pub(crate) use game::Game;
 pub(crate) use keystrokes::Keystrokes;
-pub(crate) use needles::{Class, classes};
+pub use needles::{Class, classes};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 

@@ -1,4 +1,4 @@
-//! tantivy: 1- to 3-grams of folded texts in one segment, read below its query layer, with no scoring.
+//! tantivy: 1- to 3-grams of folded texts in one segment, with no scoring.
 
 use std::collections::BinaryHeap;
 use std::fs;
@@ -8,6 +8,7 @@ use lorepack_format::fold::fold;
 use memchr::memmem::Finder;
 use tantivy::columnar::ColumnValues;
 use tantivy::postings::TermInfo;
+use tantivy::query::{BooleanQuery, EnableScoring, Query, TermQuery};
 use tantivy::schema::{FAST, Field, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
 use tantivy::tokenizer::NgramTokenizer;
 use tantivy::{DocSet, Index, InvertedIndexReader, SegmentReader, TERMINATED, Term, doc};
@@ -16,7 +17,9 @@ use super::archive::Archive;
 use crate::Result;
 use crate::inputs::Corpus;
 
+/// Through its queries, and below them with a search of our own over its postings, which is quicker.
 pub const NAME: &str = "tantivy";
+pub const POSTINGS: &str = "tantivy's postings";
 
 const FOLDER: &str = "tantivy";
 const COPIES: &str = "folded.rkyv";
@@ -24,6 +27,7 @@ const DOCUMENTS_ONLY: IndexRecordOption = IndexRecordOption::Basic;
 
 /// Documents are numbered in key order.
 pub struct Texts {
+    segment: SegmentReader,
     field: Field,
     grams: Arc<InvertedIndexReader>,
     ranks: Arc<dyn ColumnValues<u64>>,
@@ -61,13 +65,26 @@ impl Texts {
         let [segment] = &index.searchable_segments()?[..] else { return Err("the index is not one segment".into()) };
         let (segment, field) = (SegmentReader::open(segment)?, index.schema().get_field("text")?);
         let (grams, ranks) = (segment.inverted_index(field)?, segment.fast_fields().u64("rank")?.values);
-        Ok(Self { field, grams, ranks, copies: Archive::open(&corpus.folder.path().join(COPIES))? })
+        Ok(Self { segment, field, grams, ranks, copies: Archive::open(&corpus.folder.path().join(COPIES))? })
     }
 
     /// In key order. `most_grams` of a long needle's rarest trigrams are intersected.
     pub fn all_hits(&self, typed: &str, most_grams: usize) -> Result<Vec<u32>> {
         let needle = fold(typed);
         let mut ids = self.candidates(&needle, most_grams)?;
+        if let Some(is_hit) = self.verifier(&needle) {
+            ids.retain(|&id| is_hit(id));
+        }
+        Ok(ids)
+    }
+
+    /// The same as tantivy is usually called: through a query for all the needle's grams.
+    pub fn all_hits_by_query(&self, typed: &str) -> Result<Vec<u32>> {
+        let (needle, mut ids) = (fold(typed), Vec::new());
+        let term = |gram| Box::new(TermQuery::new(Term::from_field_text(self.field, gram), DOCUMENTS_ONLY)) as _;
+        let query = BooleanQuery::intersection(grams_of(&needle).into_iter().map(term).collect());
+        let weight = query.weight(EnableScoring::disabled_from_schema(self.segment.schema()))?;
+        weight.for_each_no_score(&self.segment, &mut |batch| ids.extend_from_slice(batch))?;
         if let Some(is_hit) = self.verifier(&needle) {
             ids.retain(|&id| is_hit(id));
         }
@@ -98,9 +115,8 @@ impl Texts {
     }
 
     fn candidates(&self, needle: &str, most_grams: usize) -> Result<Vec<u32>> {
-        let bounds: Vec<usize> = needle.char_indices().map(|(at, _)| at).chain([needle.len()]).collect();
         let mut terms: Vec<TermInfo> = Vec::new();
-        for gram in bounds.windows(bounds.len().min(4)).map(|bounds| &needle[bounds[0]..bounds[bounds.len() - 1]]) {
+        for gram in grams_of(needle) {
             let Some(term) = self.grams.get_term_info(&Term::from_field_text(self.field, gram))? else {
                 return Ok(Vec::new());
             };
@@ -119,4 +135,10 @@ impl Texts {
         }
         Ok(ids)
     }
+}
+
+/// The needle's trigrams, or itself if it is shorter.
+fn grams_of(needle: &str) -> Vec<&str> {
+    let bounds: Vec<usize> = needle.char_indices().map(|(at, _)| at).chain([needle.len()]).collect();
+    bounds.windows(bounds.len().min(4)).map(|bounds| &needle[bounds[0]..bounds[bounds.len() - 1]]).collect()
 }

@@ -18,7 +18,7 @@ pub fn run(corpus: &Corpus, report: &mut Report) -> Result<()> {
     let mean = by_class("Open, search and close", &classes(&corpus.folded), |needles| {
         Race::new(needles)
             .enter(OURS, ours)?
-            .enter(tantivy::NAME, |typed| tantivy::Texts::open(corpus)?.all_hits(typed, 2))?
+            .enter(tantivy::POSTINGS, |typed| tantivy::Texts::open(corpus)?.all_hits(typed, 2))?
             .enter(sqlite::NAME, |typed| sqlite::Texts::open(corpus)?.all_hits(typed))?
             .run()
     })?;

@@ -51,8 +51,9 @@ fn all_hits(corpus: &Corpus, peers: &Peers, needles: &[String], with_decoding: b
     let filter = table.prepare("text ~ ?1")?;
     let mut race = Race::new(needles).enter_as(OURS, |it| Ok(table.filter(&filter).bind(it).rows()?), positions)?;
     for count in GRAM_COUNTS {
-        race = race.enter(tantivy::NAME, move |it| peers.tantivy.all_hits(it, count))?;
+        race = race.enter(tantivy::POSTINGS, move |it| peers.tantivy.all_hits(it, count))?;
     }
+    race = race.enter(tantivy::NAME, |it| peers.tantivy.all_hits_by_query(it))?;
     race = race.enter(sqlite::NAME, |it| peers.sqlite.all_hits(it))?;
     if with_decoding {
         race = race.enter("decoding", |it| decoding::all_hits(table, it))?;
@@ -66,7 +67,7 @@ fn first_by_name(corpus: &Corpus, peers: &Peers, needles: &[String]) -> Result<T
     let ours = |typed: &String| Ok(table.filter(&filter).bind(typed).sort(&name).limit(20).rows()?);
     let mut race = Race::new(needles).enter_as(OURS, ours, positions)?;
     for count in GRAM_COUNTS {
-        race = race.enter(tantivy::NAME, move |it| peers.tantivy.first_by_name(it, count))?;
+        race = race.enter(tantivy::POSTINGS, move |it| peers.tantivy.first_by_name(it, count))?;
     }
     for uses_trigrams in [true, false] {
         race = race.enter(sqlite::NAME, move |it| peers.sqlite.first_by_name(it, uses_trigrams))?;

@@ -31,8 +31,10 @@ impl Coding {
         }
         // Numbers that rise at a steady rate, as keys and bounds do, stay near a line.
         let slope = (values[values.len() - 1].saturating_sub(values[0]) as f64 / (values.len() - 1) as f64).round();
-        let (flat, sloping) = (Self::around(values, 0), Self::around(values, slope as u64));
-        if sloping.width < flat.width { sloping } else { flat }
+        let (min, max) = values.iter().fold((u64::MAX, 0), |(min, max), &value| (min.min(value), max.max(value)));
+        let flat = Self::new((u64::BITS - (max - min).leading_zeros()).div_ceil(8) as u8, min, 0);
+        let sloping = (slope > 0.0 && flat.width > 1).then(|| Self::around(values, slope as u64));
+        sloping.filter(|sloping| sloping.width < flat.width).unwrap_or(flat)
     }
 
     fn around(values: &[u64], step: u64) -> Self {
@@ -198,7 +200,7 @@ impl Ints {
 
     /// Whether each number is one more than the last, so that none has to be searched for.
     #[inline]
-    pub fn is_consecutive(&self) -> bool {
+    fn is_consecutive(&self) -> bool {
         self.coding.width == 0 && self.coding.step == 1
     }
 

@@ -24,7 +24,8 @@ impl KeyHash {
     /// The hash of a key that is not a string.
     #[inline]
     pub fn of_ordinal(ordinal: u64) -> u64 {
-        mix(ordinal)
+        // Once is not enough for keys a Fibonacci number apart.
+        mix(mix(ordinal))
     }
 
     /// The hash of a string key.
@@ -107,7 +108,7 @@ mod tests {
     #[test]
     fn keys_that_follow_a_pattern_get_a_hash_and_equal_hashes_none() {
         for (count, stride) in
-            [1, 2, 3, 10, 5000].into_iter().flat_map(|it| [9, 1000, 1 << 20, 1 << 44].map(|by| (it, by)))
+            [1, 2, 3, 10, 5000].into_iter().flat_map(|it| [9, 1000, 6765, 1 << 20, 1 << 44].map(|by| (it, by)))
         {
             let ordinals = Vec::from_iter((0..count).map(|key| KeyHash::of_ordinal(key * stride)));
             let strings =

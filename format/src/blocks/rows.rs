@@ -64,6 +64,7 @@ impl Rows {
         let mut block = BlockWriter::new(Self::TAG);
         block.head.number(count);
         block.head.number(stride);
+        block.body.reserve(count as usize * stride as usize + 8);
         for row in 0..count as usize {
             slots.iter().zip(&columns).for_each(|(slot, column)| slot.coding.push(&mut block.body, row, column[row]));
             block.body.resize((row + 1) * stride as usize, 0);

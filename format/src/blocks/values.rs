@@ -2,6 +2,9 @@ use std::ops::{Range, RangeInclusive};
 
 use crate::{Block, BlockReader, BlockWriter, Ints, Ranges, Result, Tag};
 
+/// There are never more groups than this to each row.
+const MAX_SPREAD: usize = 8;
+
 /// A field's distinct ordinals in rising order, each with the rows that hold it.
 pub struct Values {
     /// The distinct ordinals, and perhaps some that no row has.
@@ -13,14 +16,15 @@ pub struct Values {
 }
 
 impl Values {
-    /// Encodes the block from each row's ordinal.
-    pub fn encode(column: &[Option<u64>]) -> BlockWriter {
+    /// Encodes the block from each row's ordinal. A ref's are sought many at a time, so more room goes to speeding that up.
+    pub fn encode(column: &[Option<u64>], is_ref: bool) -> BlockWriter {
         let (rows, mut groups) = (sorted_rows(column), Vec::new());
         for group in rows.chunk_by(|a, b| column[*a as usize] == column[*b as usize]) {
             groups.extend(column[group[0] as usize].map(|ordinal| (ordinal, group.len())));
         }
         let nulls = rows.len() - groups.iter().map(|(_, len)| len).sum::<usize>();
-        let groups = filled(&groups).unwrap_or(groups);
+        let groups =
+            filled(&groups, (groups.len() * if is_ref { MAX_SPREAD } else { 2 }).max(rows.len() / 8)).unwrap_or(groups);
 
         let mut block = BlockWriter::new(Self::TAG);
         Ints::encode(&mut block, groups.iter().map(|(ordinal, _)| *ordinal));
@@ -68,12 +72,12 @@ fn sorted_rows(column: &[Option<u64>]) -> Vec<u32> {
     rows
 }
 
-/// Ordinals and their numbers of rows, with the unused ordinals among them too, if those are the fewer. Consecutive
+/// Ordinals and their numbers of rows, with the unused ordinals among them too, up to `most_groups`. Consecutive
 /// ordinals take no bytes and need no search.
-fn filled(groups: &[(u64, usize)]) -> Option<Vec<(u64, usize)>> {
+fn filled(groups: &[(u64, usize)], most_groups: usize) -> Option<Vec<(u64, usize)>> {
     const FEW: usize = 16;
     let (least, most) = (groups.first()?.0, groups.last()?.0);
-    (groups.len() > FEW && most - least < 2 * groups.len() as u64).then(|| {
+    (groups.len() > FEW && most - least < most_groups as u64).then(|| {
         let mut all: Vec<_> = (least..=most).map(|ordinal| (ordinal, 0)).collect();
         groups.iter().for_each(|&(ordinal, len)| all[(ordinal - least) as usize].1 = len);
         all
@@ -87,8 +91,8 @@ impl Block for Values {
 
     fn decode(block: &mut BlockReader<'_>, row_count: u32) -> Result<Self> {
         let (ordinals, groups) = (Ints::decode(block)?, Ranges::decode(block, row_count)?);
-        let is_consistent =
-            ordinals.count() / 2 <= row_count && groups.count().checked_sub(1) == Some(ordinals.count());
+        let is_consistent = ordinals.count() / MAX_SPREAD as u32 <= row_count
+            && groups.count().checked_sub(1) == Some(ordinals.count());
         block.head.ensure(is_consistent, "there is not one group to each value")?;
         Ok(Self { ordinals, groups, rows: Ints::decode_exactly(block, row_count)? })
     }

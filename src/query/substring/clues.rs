@@ -33,12 +33,14 @@ struct Clue<'a> {
 
 impl<'a> Clue<'a> {
     fn new(lists: Lists<'a>) -> Self {
-        Self { count: lists.iter().map(|list| list.count() as f32).sum(), lists }
+        Self { count: lists.iter().map(|list| u64::from(list.count())).sum::<u64>() as f32, lists }
     }
 
     fn cost(&self) -> f32 {
-        let steps = |list: &PostingList<'_>| list.bitmap().map_or(list.count() as usize, |bytes| bytes.len() / 32);
-        self.lists.iter().map(|list| OPEN_LIST + steps(list) as f32 * GATHER).sum()
+        match self.lists[..] {
+            [list] => OPEN_LIST + list.bitmap().map_or(self.count / 2.0, |bytes| bytes.len() as f32 / 32.0) * GATHER,
+            _ => self.lists.len() as f32 * OPEN_LIST + self.count * GATHER,
+        }
     }
 }
 
@@ -118,11 +120,11 @@ fn common_trigram<'a>(grams: &'a Grams, text: &str) -> Result<Option<Clue<'a>>> 
 }
 
 fn word_clue(words: &Words, matching: impl Iterator<Item = u32>) -> Result<Clue<'_>> {
-    let mut lists = Lists::with_capacity(matching.size_hint().0);
+    let mut lists = Vec::with_capacity(matching.size_hint().0);
     for list in words.documents.select(matching) {
         lists.push(list?);
     }
-    Ok(Clue::new(lists))
+    Ok(Clue::new(lists.into()))
 }
 
 /// A phrase starts at the end of a word, goes through whole words, and ends at the start of one.

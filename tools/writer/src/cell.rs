@@ -111,7 +111,12 @@ impl Checker<'_> {
             let value = if is_backref(field) { None } else { values.next() };
             self.check(field, value.into()).map_err(|it| it.within(format_args!(".{}", field.name)))
         };
-        node.children.iter().map(check).collect::<Result<_, _>>().map(Cell::Parts)
+        // Collecting results would grow the vector and shrink it again, for every record.
+        let mut parts = Vec::with_capacity(node.children.len());
+        for part in node.children.iter().map(check) {
+            parts.push(part?);
+        }
+        Ok(Cell::Parts(parts.into()))
     }
 
     fn text(&self, node: &NodeDef, translations: Vec<(String, String)>) -> Result<Cell, Mismatch> {

@@ -9,7 +9,7 @@ use common::{fields, interrogate, open_french, pack_with};
 use lorepack::{Error, Mapping, Pack};
 use lorepack_format::PAGE_LEN;
 use lorepack_testdata::{Prose, Script};
-use lorepack_writer::{Builder, PackFiles, Schema, Table};
+use lorepack_writer::{Builder, PackFiles, Schema, Table, Value};
 use tempfile::TempDir;
 
 fn written(files: &PackFiles) -> TempDir {
@@ -134,4 +134,25 @@ fn languages_given_as_bytes_are_chosen_by_tag_in_any_case() {
     assert_eq!((pack.language(), pack.languages().unwrap()), (Some("fr"), vec!["en".to_owned(), "fr".to_owned()]));
     assert_eq!(pack.with_language("EN").unwrap().language(), Some("en"));
     assert!(matches!(pack.with_language("de"), Err(Error::UnknownLanguage { .. })));
+}
+
+#[test]
+fn getting_a_record_by_any_kind_of_key_allocates_nothing() {
+    for (ty, keys) in [
+        ("u32", [1, 2, 3].map(Value::from)),
+        ("u32", [1, 70_000, 9].map(Value::from)),
+        ("string", ["a", "1", "c"].map(Value::from)),
+    ] {
+        let table = Table::new("t", ["id"], fields(&[("id", ty), ("level", "u8"), ("name", "text")]));
+        let mut builder = Builder::new(Schema::new("keys", "fr").table(table)).unwrap();
+        keys.into_iter().for_each(|key| builder.insert("t", Value::List(vec![key, 7.into(), "Épée".into()])).unwrap());
+        let pack = open_french(&builder.finish().unwrap());
+        let table = pack.table("t").unwrap();
+        let read = || {
+            let record = if ty == "string" { table.get("1") } else { table.get(1) }.unwrap().unwrap();
+            assert_eq!((record.get::<u8>("level").unwrap(), record.get::<&str>("name").unwrap()), (7, "Épée"));
+        };
+        read();
+        assert_eq!(measure(read).count_total, 0, "{ty}");
+    }
 }

@@ -94,7 +94,7 @@ impl<'a> Encoder<'a> {
         }
         // All that can be asked of a container itself is whether it is null.
         if indexed && (!is_container || ordinals.contains(&None)) {
-            self.add(node, Values::encode(&ordinals));
+            self.add(node, Values::encode(&ordinals, matches!(node.kind, Kind::Ref { .. })));
         }
         columns.push(Column { node: node.number, ordinals });
 

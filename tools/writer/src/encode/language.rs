@@ -54,17 +54,23 @@ fn choose_text<'a>(cell: &'a Cell, chain: &[usize]) -> TextEntry<'a> {
 
 fn ranked_blocks(mut entries: Vec<TextEntry<'_>>, collator: &CollatorBorrowed<'_>, indexed: bool) -> Vec<BlockWriter> {
     let is_present = |entry: &TextEntry<'_>| entry.state != TextState::Null;
-    let mut order: Vec<(&str, usize)> =
-        entries.iter().enumerate().filter(|(_, entry)| is_present(entry)).map(|(row, it)| (it.text, row)).collect();
-    order.par_sort_unstable_by(|a, b| collator.compare(a.0, b.0));
-    for (rank, alike) in (0..).zip(order.chunk_by(|a, b| collator.compare(a.0, b.0).is_eq())) {
+    // A key for each text is quicker than collating each pair that the sort compares.
+    let sort_key = |(row, entry): (usize, &TextEntry<'_>)| {
+        let mut key = Vec::with_capacity(2 * entry.text.len());
+        let Ok(()) = collator.write_sort_key_to(entry.text, &mut key);
+        (key, row)
+    };
+    let mut order: Vec<_> =
+        entries.par_iter().enumerate().filter(|(_, entry)| is_present(entry)).map(sort_key).collect();
+    order.par_sort_unstable();
+    for (rank, alike) in (0..).zip(order.chunk_by(|a, b| a.0 == b.0)) {
         alike.iter().for_each(|&(_, row)| entries[row].rank = rank);
     }
 
     let mut blocks = vec![Texts::encode(&entries)];
     if indexed {
         let ranks: Vec<_> = entries.iter().map(|entry| is_present(entry).then_some(entry.rank.into())).collect();
-        blocks.push(Values::encode(&ranks));
+        blocks.push(Values::encode(&ranks, false));
     }
     blocks
 }
