@@ -51,5 +51,6 @@ impl Options {
 }
 
 fn in_workspace(path: &str) -> Result<PathBuf, String> {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path).canonicalize().map_err(|error| error.to_string())
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("").join(path);
+    if path.parent().is_some_and(Path::is_dir) { Ok(path) } else { Err("its folder does not exist".into()) }
 }

@@ -115,9 +115,11 @@ impl Times {
     }
 }
 
+type Job<'a, I> = &'a dyn Fn(&I) -> Result<()>;
+
 /// For each job, each input's median time in µs. A round takes a job through all the inputs, so none is repeated while
 /// its data is still in the nearest caches.
-pub fn time_each<I, const N: usize>(inputs: &[I], jobs: [&dyn Fn(&I) -> Result<()>; N]) -> Result<[Vec<f64>; N]> {
+pub fn time_each<I, const N: usize>(inputs: &[I], jobs: [Job<'_, I>; N]) -> Result<[Vec<f64>; N]> {
     let mut samples = [(); N].map(|()| vec![Vec::new(); inputs.len()]);
     for _ in 0..5 {
         for (job, samples) in jobs.iter().zip(&mut samples) {

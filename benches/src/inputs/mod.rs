@@ -28,5 +28,6 @@ pub(crate) fn fields(declared: &[(&str, &str)]) -> Result<Vec<lorepack_writer::F
 
 /// The lines of a file that are not empty.
 fn lines_of(path: &std::path::Path) -> Result<Vec<String>> {
-    Ok(std::fs::read_to_string(path)?.lines().filter(|line| !line.is_empty()).map(str::to_owned).collect())
+    let content = std::fs::read_to_string(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+    Ok(content.lines().filter(|line| !line.is_empty()).map(str::to_owned).collect())
 }
