@@ -1,8 +1,8 @@
 //! The heap that opening and building take. It is a program of its own because counting slows allocation down.
 
 use lorepack::Pack;
-use lorepack_benches::inputs::{Corpus, encounters, pack_of_encounters, pack_of_texts};
-use lorepack_benches::{Options, Result};
+use lorepack_benches::inputs::{Corpus, classes, encounters, pack_of_encounters, pack_of_texts};
+use lorepack_benches::{Options, Result, Workload};
 use peak_alloc::PeakAlloc;
 
 #[global_allocator]
@@ -18,10 +18,22 @@ fn peak<T>(job: impl FnOnce() -> Result<T>) -> Result<usize> {
 
 fn main() -> Result<()> {
     let options = Options::from_arguments();
+    if !options.workloads().contains(&Workload::Memory) {
+        return Ok(());
+    }
     let corpus = Corpus::all_of(&options.corpora)?.swap_remove(0);
     let opening = peak(|| Ok(Pack::open(&corpus.folder)?))?;
-    let searching = peak(|| Ok(Pack::open(&corpus.folder)?.table("entry")?.filter(r#"text ~ "ambre""#).rows()?.len()))?;
-    println!("\n## Heap at its peak\n\nOpening takes {opening} bytes, and with a first search {searching}.");
+    let search = |typed: &String| {
+        let pack = Pack::open(&corpus.folder)?;
+        Ok(pack.table("entry")?.filter("text ~ ?1").bind(typed).limit(20).rows()?.len())
+    };
+    let needles = classes(&corpus.folded).into_iter().flat_map(|class| class.needles);
+    let mut peaks: Vec<usize> = needles.map(|typed| peak(|| search(&typed))).collect::<Result<_>>()?;
+    peaks.sort_unstable();
+    let [median, most] = [peaks.len() / 2, peaks.len() - 1].map(|at| peaks[at]);
+    println!(
+        "\n## Heap at its peak\n\nOpening takes {opening} bytes, and with a first search {median}, or {most} at most."
+    );
 
     let more_texts = corpus.tenfold();
     print_growth("texts", [peak(|| pack_of_texts(&corpus.texts, true))?, peak(|| pack_of_texts(&more_texts, true))?]);

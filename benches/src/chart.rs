@@ -17,7 +17,7 @@ pub fn draw(ratios: &[Ratio]) -> String {
             r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" font-family="sans-serif" font-size="13">"#
         ),
         format!(r#"<rect width="{WIDTH}" height="{height}" fill="white"/>"#),
-        r#"<text x="10" y="20" font-weight="bold">How many times faster lorepack is (logarithmic scale)</text>"#.into(),
+        r#"<text x="10" y="20" font-weight="bold">lorepack's speed as a multiple of each peer's; below 1 it is slower (logarithmic scale)</text>"#.into(),
     ];
     for ratio in [1.0, 10.0, 100.0, 1000.0, 10000.0] {
         let (x, y) = (place(ratio), TOP - 8);

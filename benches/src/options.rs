@@ -13,7 +13,7 @@ pub struct Options {
     /// The names to type, of those that the corpus has [default: any short text]
     #[arg(long, value_name = "FILE", value_parser = in_workspace)]
     pub names: Option<PathBuf>,
-    /// PokeAPI's encounters.csv [default: generated]
+    /// A CSV of seven columns of numbers, the first a key, such as PokeAPI's encounters.csv [default: generated]
     #[arg(long, value_name = "FILE", value_parser = in_workspace)]
     pub encounters: Option<PathBuf>,
     /// Draw the ratios into this SVG file
@@ -25,8 +25,8 @@ pub struct Options {
 }
 
 /// A part of the benchmark.
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-#[allow(missing_docs, reason = "each is a module of `workloads`")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[allow(missing_docs, reason = "`docs/performance.md` describes them")]
 pub enum Workload {
     Substring,
     Opening,
@@ -36,6 +36,7 @@ pub enum Workload {
     Refs,
     Size,
     Build,
+    Memory,
 }
 
 impl Options {

@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 use crate::Result;
 
 const ROUNDS: u32 = 9;
+const FEWEST_TURNS: usize = 3;
 /// A turn repeats the inputs until it is this long.
 const SHORTEST_TURN: Duration = Duration::from_millis(2);
-/// A contender sits out the rounds that are left once it has taken this long.
+/// A contender sits out the rounds that are left once it has had the fewest turns and taken this long.
 const PATIENCE: Duration = Duration::from_millis(700);
 
 /// The name of the contender that the others are measured against.
@@ -73,7 +74,11 @@ impl<'a, I: Debug, A: PartialEq> Race<'a, I, A> {
 
     pub fn run(mut self) -> Result<Times> {
         for _ in 0..ROUNDS {
-            for contender in self.contenders.iter_mut().filter(|it| it.turns.iter().sum::<Duration>() < PATIENCE) {
+            for contender in self
+                .contenders
+                .iter_mut()
+                .filter(|it| it.turns.len() < FEWEST_TURNS || it.turns.iter().sum::<Duration>() < PATIENCE)
+            {
                 if contender.is_quick {
                     (contender.pass)()?;
                 }

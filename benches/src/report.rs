@@ -30,6 +30,9 @@ impl Report {
             let against: Vec<_> = ratios.iter().map(|it| format!("{}× {}", figure(it.times), it.peer)).collect();
             vec![ratios[0].workload.clone(), against.join(", ")]
         };
+        if self.ratios.is_empty() {
+            return Ok(());
+        }
         print_table("In all", &["Workload", "Speed"], self.ratios.chunk_by(|a, b| a.workload == b.workload).map(row));
         Ok(chart.map_or(Ok(()), |path| std::fs::write(path, chart::draw(&self.ratios)))?)
     }
@@ -38,7 +41,7 @@ impl Report {
 /// One line for each race, with the times and then the ratios. All have the same contenders.
 pub(crate) fn print_races(title: &str, races: &[(String, Times)]) {
     let names = races[0].1.0.iter().map(|(name, _)| name.to_string());
-    let against = races[0].1.ratios().map(|(peer, _)| format!("Against {peer}"));
+    let against = races[0].1.ratios().map(|(peer, _)| format!("Ratio: {peer}"));
     let header: Vec<String> = [String::new()].into_iter().chain(names).chain(against).collect();
     let row = |(name, times): &(String, Times)| {
         let ratios = times.ratios().map(|(_, ratio)| figure(ratio) + "×");

@@ -46,7 +46,8 @@ impl<'a> Binder<'a> {
         Ok(Step::new(universe, op))
     }
 
-    /// One comparison for all of `condition`, if it only sets bounds to one field.
+    /// One comparison for all of `condition`, if it only sets bounds to one field. Such a lookup then allocates nothing
+    /// but its result, which is most of its speed.
     #[inline]
     fn single_range(&self, condition: &'a Condition) -> Result<Option<Comparison<'a>>> {
         let terms = if let Condition::And(terms) = condition { terms } else { std::slice::from_ref(condition) };

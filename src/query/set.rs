@@ -1,7 +1,9 @@
 //! Sets of row numbers: a sorted list when they are few, and a bitmap when they are many.
 
 use std::borrow::Cow;
+use std::convert::Infallible;
 use std::ops::Range;
+use std::result;
 
 use lorepack_format::{Ints, PostingList, Result};
 
@@ -118,20 +120,15 @@ impl IdSet {
     pub fn into_page(self, positions: Range<usize>) -> Vec<u32> {
         match self {
             Self::List(ids) => page_of(ids, positions),
+            // From one id a word, taking them all in bulk is quicker than stopping early.
             Self::Bitmap(words) if positions.end >= words.len() => page_of(bitmap::to_ids(&words), positions),
             bitmap => bitmap.iter().take(positions.end).skip(positions.start).collect(),
         }
     }
 
     #[inline]
-    pub fn filter(&self, mut keep: impl FnMut(u32) -> Result<bool>) -> Result<Self> {
-        let (mut ids, mut len) = (self.to_ids().into_owned(), 0);
-        for at in 0..ids.len() {
-            ids[len] = ids[at];
-            len += usize::from(keep(ids[at])?);
-        }
-        ids.truncate(len);
-        Ok(Self::List(ids))
+    pub fn filter(&self, keep: impl FnMut(u32) -> Result<bool>) -> Result<Self> {
+        try_compact(self.to_ids().into_owned(), keep).map(Self::List)
     }
 
     pub fn intersection(self, other: &Self) -> Self {
@@ -224,14 +221,23 @@ fn retain(ids: Vec<u32>, other: &IdSet, wanted: bool) -> Vec<u32> {
 
 /// `Vec::retain`, with no branch on what is kept.
 #[inline]
-fn compact(mut ids: Vec<u32>, mut keep: impl FnMut(u32) -> bool) -> Vec<u32> {
+fn try_compact<E>(
+    mut ids: Vec<u32>,
+    mut keep: impl FnMut(u32) -> result::Result<bool, E>,
+) -> result::Result<Vec<u32>, E> {
     let mut len = 0;
     for at in 0..ids.len() {
         ids[len] = ids[at];
-        len += usize::from(keep(ids[at]));
+        len += usize::from(keep(ids[at])?);
     }
     ids.truncate(len);
-    ids
+    Ok(ids)
+}
+
+#[inline]
+fn compact(ids: Vec<u32>, mut keep: impl FnMut(u32) -> bool) -> Vec<u32> {
+    let Ok(kept) = try_compact::<Infallible>(ids, |id| Ok(keep(id)));
+    kept
 }
 
 /// One of the two sources is always empty.

@@ -119,7 +119,8 @@ pub(super) fn page(
 ) -> Result<(Vec<u32>, Method)> {
     let count = rows.len();
     let wanted = positions.end.min(count);
-    if let ([SortKey { path, is_descending }], true) = (keys, keys[0].path.hops.is_empty()) {
+    let SortKey { path, is_descending } = &keys[0];
+    if keys.len() == 1 && path.hops.is_empty() {
         let column = Column::of(table.pack, &path.end)?;
         // Walking the value block stops once the page is full: soon, if many rows match and they are spread evenly.
         let is_walk_short = wanted as u128 * table.len() as u128 <= SORT_COST as u128 * (count as u128).pow(2);
@@ -149,11 +150,11 @@ fn walk(
     taker: &mut Taker<impl FnMut(u32) -> lorepack_format::Result<bool>>,
 ) -> Result<bool> {
     let (row_count, nulls, mut groups) = (values.rows.count(), values.null_group(), values.groups.walk());
-    let falling = (0..nulls).rev().chain([nulls]).map(|group| groups.get(group));
-    let parts: &mut dyn Iterator<Item = _> =
-        if is_descending { &mut { falling } } else { &mut [Ok(0..row_count)].into_iter() };
+    // Rising, the rows are in order as they stand. Falling, each group's still rise.
+    let (whole, group_count) = if is_descending { (None, nulls as usize + 1) } else { (Some(Ok(0..row_count)), 0) };
+    let falling = (0..nulls).rev().chain([nulls]).take(group_count).map(|group| groups.get(group));
     let (mut rows, mut passed) = (Vec::with_capacity(STRIDE as usize), 0);
-    for part in parts {
+    for part in whole.into_iter().chain(falling) {
         let part = part?;
         for start in part.clone().step_by(STRIDE as usize) {
             if taker.is_full() || passed > patience {

@@ -94,9 +94,10 @@ impl<'p> Documents<'p> {
     /// `document` as a player sees it.
     #[inline]
     pub fn shown<'t>(&self, document: &'t str) -> Cow<'t, str> {
-        match memchr::memchr3(b'<', b'[', b'{', document.as_bytes()) {
-            None => document.into(),
-            Some(_) => self.shown_parts(document).map(|(_, part)| part).collect(),
+        if may_have_markup(document.as_bytes()) {
+            self.shown_parts(document).map(|(_, part)| part).collect()
+        } else {
+            document.into()
         }
     }
 
@@ -119,6 +120,11 @@ impl<'p> Documents<'p> {
     pub fn vocabulary(self) -> Result<&'p Vocabulary> {
         lazily(&self.cache.vocabulary, || Vocabulary::gather(self))
     }
+}
+
+#[inline]
+pub(crate) fn may_have_markup(written: &[u8]) -> bool {
+    memchr::memchr3(b'<', b'[', b'{', written).is_some()
 }
 
 /// Reads folded copies from the index, or makes them if there is none.

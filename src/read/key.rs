@@ -66,7 +66,7 @@ pub(super) fn find_row(table: Table<'_>, key: &[Scalar<'_>]) -> Result<Option<u3
             },
             _ => search_row(table, key),
         },
-        ([field], [Scalar::String(string)]) if matches!(field.stored_kind(), Kind::String) => {
+        ([field], [Scalar::String(string) | Scalar::Input(string)]) if matches!(field.stored_kind(), Kind::String) => {
             Ok(row_of_string(table, field, string.as_bytes())?)
         }
         _ => search_row(table, key),
@@ -109,6 +109,10 @@ fn search_row(table: Table<'_>, key: &[Scalar<'_>]) -> Result<Option<u32>> {
     let mut rows = 0..table.row_count();
     for (field, value) in fields.iter().zip(key) {
         let ordinals = locate(table.pack, field, value).map_err(|error| error.into_error(wrong_key))?;
+        let is_indexed = fields.len() == 1 && !ordinals.is_empty() && !matches!(field.stored_kind(), Kind::String);
+        if let Some(ordinal) = u64::try_from(ordinals.start).ok().filter(|_| is_indexed) {
+            return Ok(row_of_ordinal(table, field, ordinal)?);
+        }
         rows = rows_between(field, rows, &ordinals)?;
     }
     Ok(rows.next())

@@ -22,7 +22,7 @@ mod verify;
 use std::sync::OnceLock;
 
 pub use convert::{FromValue, Number, NumberField};
-pub(crate) use documents::{DocumentCache, Documents, SubstringIndex};
+pub(crate) use documents::{DocumentCache, Documents, SubstringIndex, may_have_markup};
 pub use field::Field;
 pub use key::Key;
 pub use kind::FieldKind;

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::Route;
 use super::typed::{Typed, Word};
 use crate::query::{IdSet, containing};
-use crate::read::Documents;
+use crate::read::{Documents, may_have_markup};
 use crate::{Result, Table};
 
 pub(super) struct Lane<'p> {
@@ -27,9 +27,8 @@ impl<'p> Lane<'p> {
 
     /// The documents in scope that have every word.
     pub fn matching(&self, typed: &Typed) -> Result<IdSet> {
-        let (Some((first, others)), false) = (typed.words.split_first(), typed.is_literal()) else {
-            let (all, mut written) = (IdSet::all(self.documents.count()), self.documents.written.walk());
-            return Ok(self.scope.as_deref().unwrap_or(&all).filter(|it| Ok(self.shows(written.text(it)?, typed)))?);
+        let Some((first, others)) = typed.words.split_first().filter(|_| !typed.is_literal()) else {
+            return self.showing(&typed.words);
         };
         let mut documents = self.containing(first, self.scope.as_deref())?;
         for word in others {
@@ -46,10 +45,31 @@ impl<'p> Lane<'p> {
         Ok(containing(&self.route.field, self.documents, &word.text, candidates)?)
     }
 
-    /// Whether a document is not null, and has each word of a literal query outside its markup.
-    pub fn shows(&self, written: &str, typed: &Typed) -> bool {
-        let is_shown = |word: &Word| self.documents.shown_parts(written).any(|(_, part)| word.is_in(part.as_bytes()));
-        !self.documents.is_null(written.as_bytes())
-            && typed.words.iter().all(|word| word.is_in(written.as_bytes()) && is_shown(word))
+    /// Those of the `candidates` in which each word starts one of the document's, unless no index tells.
+    pub fn at_word_starts(&self, typed: &Typed, mut candidates: IdSet) -> Result<Option<IdSet>> {
+        let Some(words) = self.documents.index.and_then(|index| index.words.as_ref()) else { return Ok(None) };
+        for word in &typed.words {
+            let lists = words.documents.select(words.starting_with(word.text.as_bytes())?);
+            let lists: Vec<_> = lists.collect::<Result<_, _>>()?;
+            candidates = candidates.intersection(&IdSet::from_postings(self.documents.count(), &lists)?);
+        }
+        Ok(Some(candidates))
+    }
+
+    /// The documents in scope that are not null, and have each of `words` as typed, outside their markup.
+    fn showing(&self, words: &[Word]) -> Result<IdSet> {
+        let (documents, mut written) = (self.documents, self.documents.written.walk());
+        let is_hit = |document| {
+            let bytes = written.get(document)?;
+            if documents.is_null(bytes) || !words.iter().all(|word| word.is_in(bytes)) {
+                return Ok(false);
+            }
+            if words.is_empty() || !may_have_markup(bytes) {
+                return Ok(true);
+            }
+            let text = documents.written.text(document)?;
+            Ok(words.iter().all(|word| documents.shown_parts(text).any(|(_, part)| word.is_in(part.as_bytes()))))
+        };
+        Ok(self.scope.as_deref().unwrap_or(&IdSet::all(documents.count())).filter(is_hit)?)
     }
 }

@@ -7,7 +7,7 @@ use super::climb::Best;
 use super::lane::Lane;
 use super::typed::{Fit, Typed};
 use crate::Result;
-use crate::query::Rising;
+use crate::query::{IdSet, Rising};
 
 /// A document's standing on its path. Less is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,7 +30,6 @@ pub(super) fn collect(lane: &Lane<'_>, typed: &Typed, best: &mut Best<'_>) -> Re
         return ranker.take_matching(&[Fit::Equal, Fit::Start, Fit::WordStarts, Fit::Anywhere]);
     };
     ranker.take_starts(&index.folded)?;
-    // Every text starts with a query that folds to nothing.
     if typed.is_literal() { Ok(()) } else { ranker.take_matching(&[Fit::WordStarts, Fit::Anywhere]) }
 }
 
@@ -52,15 +51,17 @@ impl Ranker<'_, '_> {
         let (lane, typed) = (self.lane, self.typed);
         let starts = folded.starting_with(typed.folded.as_bytes())?;
         let equal = folded.leading(starts.clone(), |copy| copy.len() == typed.folded.len())?;
+        // Every copy starts with a query that folds to nothing, a null's too.
+        let literal = (typed.is_literal() && !typed.words.is_empty()).then(|| lane.matching(typed)).transpose()?;
         let mut written = lane.documents.written.walk();
         for (fit, part) in [(Fit::Equal, equal.clone()), (Fit::Start, equal.end..starts.end)] {
             if !part.is_empty() && self.wants(fit) {
                 let mut documents = Vec::new();
                 folded.order.append_ids(part, lane.documents.count(), &mut documents)?;
-                if let Some(scope) = &lane.scope {
+                if let Some(scope) = literal.as_ref().or(lane.scope.as_deref()) {
                     documents.retain(|&document| scope.contains(document));
                 }
-                self.take(fit, &documents, |it| Ok(!typed.is_literal() || lane.shows(written.text(it)?, typed)))?;
+                self.take(fit, &documents, |it| Ok(!typed.is_literal() || !lane.documents.is_null(written.get(it)?)))?;
             }
         }
         Ok(())
@@ -68,16 +69,25 @@ impl Ranker<'_, '_> {
 
     /// Takes the matching documents that have each of `fits` in turn. Those that fit better were taken before.
     fn take_matching(&mut self, fits: &[Fit]) -> Result<()> {
+        /// From this many matches, the index tells those at word starts more quickly than reading them does.
+        const MANY: usize = 1024;
         if !self.wants(fits[0]) {
             return Ok(());
         }
-        let (documents, typed) = (self.lane.documents, self.typed);
-        let mut left = self.lane.matching(typed)?.into_page(0..usize::MAX);
+        let (lane, typed) = (self.lane, self.typed);
+        let mut left = lane.matching(typed)?.into_page(0..usize::MAX);
         for &fit in fits {
             if left.is_empty() || !self.wants(fit) {
                 break;
             }
-            let (mut copies, candidates) = (documents.copies(), std::mem::take(&mut left));
+            let mut copies = lane.documents.copies();
+            let is_worth_narrowing = fit == Fit::WordStarts && left.len() >= MANY;
+            let narrowed = is_worth_narrowing.then(|| lane.at_word_starts(typed, IdSet::List(left.clone())));
+            if let Some(candidates) = narrowed.transpose()?.flatten() {
+                self.take(fit, &candidates.to_ids(), |document| Ok(typed.fit(&copies.get(document)?) == fit))?;
+                continue;
+            }
+            let candidates = std::mem::take(&mut left);
             self.take(fit, &candidates, |document| {
                 let found = typed.fit(&copies.get(document)?);
                 if found > fit {

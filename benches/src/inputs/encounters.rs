@@ -17,7 +17,8 @@ pub const POKEMON: usize = 4;
 /// one another, under rising keys.
 pub fn encounters(file: Option<&Path>, copies: u32) -> Result<Vec<Encounter>> {
     let mut rows: Vec<Encounter> = match file {
-        Some(file) => csv::Reader::from_path(file)?.deserialize().collect::<csv::Result<_>>()?,
+        Some(file) => read(file)
+            .map_err(|error| format!("{}: expected a header, and rows of seven numbers: {error}", file.display()))?,
         None => generated(),
     };
     rows.sort_unstable();
@@ -27,6 +28,11 @@ pub fn encounters(file: Option<&Path>, copies: u32) -> Result<Vec<Encounter>> {
         row
     };
     Ok((0..copies).flat_map(|copy| rows.iter().map(move |row| shifted(copy, *row))).collect())
+}
+
+fn read(file: &Path) -> Result<Vec<Encounter>> {
+    let rows: Vec<Encounter> = csv::Reader::from_path(file)?.deserialize().collect::<csv::Result<_>>()?;
+    if rows.is_empty() { Err("there is no row".into()) } else { Ok(rows) }
 }
 
 fn generated() -> Vec<Encounter> {

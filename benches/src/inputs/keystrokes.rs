@@ -25,6 +25,9 @@ impl Keystrokes {
         let listed: Option<HashSet<String>> = names.map(lines_of).transpose()?.map(HashSet::from_iter);
         let is_listed = |text: &&String| listed.as_ref().is_none_or(|listed| listed.contains(*text));
         let names: Vec<&String> = corpus.texts.iter().filter(|text| is_name(text)).filter(is_listed).collect();
+        if names.is_empty() {
+            return Err(format!("{} has no name to type", corpus.name).into());
+        }
         let mut random = random();
         let drawn = names.choose_multiple(&mut random, NAMES).enumerate();
         let names: Vec<String> =

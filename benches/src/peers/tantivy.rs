@@ -1,5 +1,6 @@
 //! tantivy: 1- to 3-grams of folded texts in one segment, with no scoring.
 
+use std::cell::OnceCell;
 use std::collections::BinaryHeap;
 use std::fs;
 use std::sync::Arc;
@@ -21,6 +22,9 @@ use crate::inputs::Corpus;
 pub const NAME: &str = "tantivy";
 pub const POSTINGS: &str = "tantivy's postings";
 
+/// How many trigrams are best intersected depends on the class of needle.
+pub const GRAM_COUNTS: [usize; 3] = [1, 2, 4];
+
 const FOLDER: &str = "tantivy";
 const COPIES: &str = "folded.rkyv";
 const DOCUMENTS_ONLY: IndexRecordOption = IndexRecordOption::Basic;
@@ -30,7 +34,8 @@ pub struct Texts {
     segment: SegmentReader,
     field: Field,
     grams: Arc<InvertedIndexReader>,
-    ranks: Arc<dyn ColumnValues<u64>>,
+    /// Opened at first use.
+    ranks: OnceCell<Arc<dyn ColumnValues<u64>>>,
     /// A needle longer than a gram has to be verified, and this is far quicker than tantivy's own store.
     copies: Archive<Vec<String>>,
 }
@@ -64,7 +69,7 @@ impl Texts {
         let index = Index::open_in_dir(corpus.folder.path().join(FOLDER))?;
         let [segment] = &index.searchable_segments()?[..] else { return Err("the index is not one segment".into()) };
         let (segment, field) = (SegmentReader::open(segment)?, index.schema().get_field("text")?);
-        let (grams, ranks) = (segment.inverted_index(field)?, segment.fast_fields().u64("rank")?.values);
+        let (grams, ranks) = (segment.inverted_index(field)?, OnceCell::new());
         Ok(Self { segment, field, grams, ranks, copies: Archive::open(&corpus.folder.path().join(COPIES))? })
     }
 
@@ -96,7 +101,8 @@ impl Texts {
         let needle = fold(typed);
         let (ids, verifier) = (self.candidates(&needle, most_grams)?, self.verifier(&needle));
         let (mut ranks, mut best, mut bound) = (vec![0; ids.len()], BinaryHeap::with_capacity(21), u64::MAX);
-        self.ranks.get_vals(&ids, &mut ranks);
+        let open = || self.segment.fast_fields().u64("rank").expect("the schema has it").values;
+        self.ranks.get_or_init(open).get_vals(&ids, &mut ranks);
         for (rank, id) in ranks.into_iter().zip(ids) {
             if rank < bound && verifier.as_ref().is_none_or(|is_hit| is_hit(id)) {
                 best.push((rank, id));

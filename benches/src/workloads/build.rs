@@ -20,7 +20,8 @@ pub fn run(corpus: &Corpus, rows: &[Encounter], options: &Options, report: &mut 
         .enter(sqlite::NAME, |()| used(sqlite::create(IN_MEMORY, |it| sqlite::fill_with_encounters(it, rows))?))?
         .enter(TENFOLD, |()| used(pack_of_encounters(&more_rows)?))?
         .run()?;
-    let races = [("Build texts".to_owned(), texts), ("Build encounters".to_owned(), numbers)];
+    let races =
+        [("Build texts, on all cores".to_owned(), texts), ("Build encounters, on all cores".to_owned(), numbers)];
     print_races("Build", &races);
     races.iter().for_each(|(name, times)| report.keep(name, &Times(times.0[..2].to_vec())));
     Ok(())

@@ -16,8 +16,9 @@ use crate::{Options, Report, Result, Workload};
 pub fn run(options: &Options) -> Result<Report> {
     let (corpora, rows) = (Corpus::all_of(&options.corpora)?, encounters(options.encounters.as_deref(), 1)?);
     let (corpus, mut report) = (&corpora[0], Report::default());
-    println!("SQLite {}; {}", rusqlite::version(), tantivy::version_string());
+    println!("The main corpus is {}. SQLite {}; {}", corpus.name, rusqlite::version(), tantivy::version_string());
     for workload in options.workloads() {
+        eprintln!("Measuring: {workload:?}");
         match workload {
             Workload::Substring => substring::run(&corpora, &mut report),
             Workload::Opening => opening::run(corpus, &mut report),
@@ -27,6 +28,8 @@ pub fn run(options: &Options) -> Result<Report> {
             Workload::Refs => refs::run(corpus, &mut report),
             Workload::Size => size::run(corpus, &rows),
             Workload::Build => build::run(corpus, &rows, options, &mut report),
+            // It is a program of its own.
+            Workload::Memory => Ok(()),
         }?;
     }
     Ok(report)

@@ -18,7 +18,7 @@ pub fn run(corpus: &Corpus, rows: &[Encounter]) -> Result<()> {
     let encounters = sizes(&database(|it| sqlite::fill_with_encounters(it, rows))?)?;
     let lines = [
         ("Texts: a pack", sizes(&joined(pack_of_texts(&corpus.texts, true)?))?, texts),
-        ("Texts: a pack without search blocks", sizes(&joined(pack_of_texts(&corpus.texts, false)?))?, texts),
+        ("Texts: a pack with no index", sizes(&joined(pack_of_texts(&corpus.texts, false)?))?, texts),
         ("Texts: alone, one a line", sizes(corpus.texts.join("\n").as_bytes())?, texts),
         ("Texts: SQLite", texts, texts),
         ("Encounters: a pack", sizes(&joined(pack_of_encounters(rows)?))?, encounters),

@@ -7,9 +7,6 @@ use crate::race::{OURS, Race, Times, time_each, used};
 use crate::report::{figure, print_races};
 use crate::{Report, Result};
 
-/// How many trigrams tantivy had best intersect depends on the class.
-const GRAM_COUNTS: [usize; 3] = [1, 2, 4];
-
 pub fn run(corpora: &[Corpus], report: &mut Report) -> Result<()> {
     for (number, corpus) in corpora.iter().enumerate() {
         let (classes, peers) = (classes(&corpus.folded), Peers::new(corpus)?);
@@ -30,8 +27,13 @@ pub fn run(corpora: &[Corpus], report: &mut Report) -> Result<()> {
 pub fn by_class(title: &str, classes: &[Class], race: impl Fn(&[String]) -> Result<Times>) -> Result<Times> {
     let times: Vec<Times> = classes.iter().map(|class| race(&class.needles)).collect::<Result<_>>()?;
     let names = classes.iter().map(|class| format!("{} ({} hits)", class.name, class.mean_hits));
+    let long = Vec::from_iter(times.iter().zip(classes).filter(|(_, class)| class.is_long).map(|it| it.0.clone()));
     let mean = Times::mean(&times);
-    print_races(title, &Vec::from_iter(names.zip(times).chain([("geometric mean".to_owned(), mean.clone())])));
+    let mut means = vec![("geometric mean".to_owned(), mean.clone())];
+    if (1..times.len()).contains(&long.len()) {
+        means.insert(0, ("mean from 3 characters".to_owned(), Times::mean(&long)));
+    }
+    print_races(title, &Vec::from_iter(names.zip(times).chain(means)));
     Ok(mean)
 }
 
@@ -50,7 +52,7 @@ fn all_hits(corpus: &Corpus, peers: &Peers, needles: &[String], with_decoding: b
     let table = corpus.pack.table("entry")?;
     let filter = table.prepare("text ~ ?1")?;
     let mut race = Race::new(needles).enter_as(OURS, |it| Ok(table.filter(&filter).bind(it).rows()?), positions)?;
-    for count in GRAM_COUNTS {
+    for count in tantivy::GRAM_COUNTS {
         race = race.enter(tantivy::POSTINGS, move |it| peers.tantivy.all_hits(it, count))?;
     }
     race = race.enter(tantivy::NAME, |it| peers.tantivy.all_hits_by_query(it))?;
@@ -66,7 +68,7 @@ fn first_by_name(corpus: &Corpus, peers: &Peers, needles: &[String]) -> Result<T
     let (filter, name) = (table.prepare("text ~ ?1")?, table.path("text")?);
     let ours = |typed: &String| Ok(table.filter(&filter).bind(typed).sort(&name).limit(20).rows()?);
     let mut race = Race::new(needles).enter_as(OURS, ours, positions)?;
-    for count in GRAM_COUNTS {
+    for count in tantivy::GRAM_COUNTS {
         race = race.enter(tantivy::POSTINGS, move |it| peers.tantivy.first_by_name(it, count))?;
     }
     for uses_trigrams in [true, false] {

@@ -14,6 +14,7 @@ use crate::{Report, Result};
 
 /// A range covers this many consecutive areas.
 const AREAS: u32 = 5;
+const EQUALITY: &str = "SELECT id FROM encounter WHERE pokemon = ?1";
 
 pub fn run(rows: &[Encounter], report: &mut Report) -> Result<()> {
     let folder = TempDir::new()?;
@@ -37,10 +38,25 @@ pub fn run(rows: &[Encounter], report: &mut Report) -> Result<()> {
     let (pokemon, areas) = (values_of(POKEMON), values_of(AREA));
 
     let filter = table.prepare("pokemon = ?1")?;
-    let mut statement = database.prepare("SELECT id FROM encounter WHERE pokemon = ?1")?;
+    let mut statement = database.prepare(EQUALITY)?;
     let equality = Race::new(&pokemon)
         .enter_as(OURS, |&value| Ok(table.filter(&filter).bind(value).unordered().rows()?), our_keys)?
         .enter_as(sqlite::NAME, |value| sqlite::ids(&mut statement, [value]), sorted)?;
+
+    let (id, mut statement) = (table.number::<u32>("id")?, database.prepare(EQUALITY)?);
+    let read_keys = |&value: &u32| {
+        let found = table.filter(&filter).bind(value).unordered().rows()?;
+        let mut keys = Vec::with_capacity(found.len());
+        for record in found {
+            keys.push(record?.number(&id));
+        }
+        Ok(keys)
+    };
+    let with_keys = Race::new(&pokemon).enter_as(OURS, read_keys, sorted)?.enter_as(
+        sqlite::NAME,
+        |value| sqlite::ids(&mut statement, [value]),
+        sorted,
+    )?;
 
     let filter = table.prepare("area >= ?1 and area < ?2")?;
     let mut statement = database.prepare("SELECT id FROM encounter WHERE area >= ?1 AND area < ?2")?;
@@ -49,7 +65,7 @@ pub fn run(rows: &[Encounter], report: &mut Report) -> Result<()> {
         .enter_as(sqlite::NAME, |from| sqlite::ids(&mut statement, [*from, from + AREAS]), sorted)?;
 
     let mut races = Vec::new();
-    for (name, race) in [("Equality", equality), ("Range", range)] {
+    for (name, race) in [("Equality", equality), ("Equality, reading each key", with_keys), ("Range", range)] {
         let mean_hits = race.answers().iter().map(Vec::len).sum::<usize>() / race.answers().len();
         let times = race.run()?;
         report.keep(name, &times);

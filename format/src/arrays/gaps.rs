@@ -43,7 +43,8 @@ fn pack<'a>(gaps: impl Iterator<Item = &'a u32>, width: u32, out: &mut Vec<u8>) 
     out.extend(&pending.to_le_bytes()[..pending_bits.div_ceil(8) as usize]);
 }
 
-/// Appends the `count` ids in the first `len` of `bytes`. `None` if they are cut short or not all below `universe`.
+/// Appends the `count` ids in the first `len` of `bytes`, whose others are only loaded to be masked away.
+/// `None` if they are cut short or not all below `universe`.
 #[inline]
 pub(super) fn decode((len, bytes): (usize, &[u8]), count: usize, universe: u32, ids: &mut Vec<u32>) -> Option<()> {
     let (mut at, mut next) = (0, 0_u64);
