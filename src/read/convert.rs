@@ -177,22 +177,29 @@ impl<T: sealed::FromOrdinal> sealed::FromOrdinal for Option<T> {
 #[derive(Clone, Debug)]
 pub struct NumberField<T> {
     field: Field,
+    /// The struct or table whose records it reads.
+    parent: Field,
     slot: Slot,
     output: PhantomData<fn() -> T>,
 }
 
 impl<T: Number> NumberField<T> {
-    pub(super) fn new(field: Field) -> Result<Self> {
+    pub(super) fn new(parent: Field, field: Field) -> Result<Self> {
         if !T::fits(&field) || (field.is_optional() && T::NULL.is_none()) {
             return Err(wrong_type::<T>(&field));
         }
-        Ok(Self { slot: *field.slot(), field, output: PhantomData })
+        Ok(Self { slot: *field.slot(), field, parent, output: PhantomData })
     }
 
     /// The field that it reads.
     #[inline]
     pub fn field(&self) -> &Field {
         &self.field
+    }
+
+    #[inline]
+    pub(super) fn is_for(&self, parent: &Field) -> bool {
+        self.parent.is(parent)
     }
 
     #[inline]

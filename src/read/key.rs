@@ -1,6 +1,6 @@
 //! From keys to rows.
 
-use lorepack_format::blocks::{KeyHash, KeyIndex};
+use lorepack_format::blocks::{KeyHash, KeyIndex, Slot};
 use lorepack_format::{File, Kind};
 
 use super::locate::{locate, rows_between};
@@ -58,14 +58,11 @@ impl KeyFinder {
 
 #[inline(always)]
 pub(super) fn find_row(table: Table<'_>, key: &[Scalar<'_>]) -> Result<Option<u32>> {
+    if let ([Scalar::Int(value)], Some((bias, slot))) = (key, table.integer_key()) {
+        let Ok(ordinal) = u64::try_from(value.wrapping_add(*bias)) else { return Ok(None) };
+        return Ok(row_of_ordinal(table, slot, ordinal)?);
+    }
     match (table.key_fields(), key) {
-        ([field], [Scalar::Int(value)]) => match field.stored_kind() {
-            Kind::Int(int) => match u64::try_from(value.saturating_add(int.bias())) {
-                Ok(ordinal) => Ok(row_of_ordinal(table, field, ordinal)?),
-                Err(_) => Ok(None),
-            },
-            _ => search_row(table, key),
-        },
         ([field], [Scalar::String(string) | Scalar::Input(string)]) if matches!(field.stored_kind(), Kind::String) => {
             Ok(row_of_string(table, field, string.as_bytes())?)
         }
@@ -73,17 +70,18 @@ pub(super) fn find_row(table: Table<'_>, key: &[Scalar<'_>]) -> Result<Option<u3
     }
 }
 
-/// For a key of one `field` that is not a string.
+/// For a key of one field, in `slot`, that is not a string.
 #[inline(always)]
-pub(super) fn row_of_ordinal(table: Table<'_>, field: &Field, ordinal: u64) -> lorepack_format::Result<Option<u32>> {
+pub(super) fn row_of_ordinal(table: Table<'_>, slot: &Slot, ordinal: u64) -> lorepack_format::Result<Option<u32>> {
     let row = match table.key_finder() {
         KeyFinder::Direct(index) => return index.row(ordinal),
         KeyFinder::Hashed(hash) => hash.candidate(KeyHash::of_ordinal(ordinal))?,
         KeyFinder::BinarySearch => {
-            return Ok(rows_between(field, 0..table.row_count(), &(ordinal.into()..i128::from(ordinal) + 1))?.next());
+            let ordinals = ordinal.into()..i128::from(ordinal) + 1;
+            return Ok(rows_between(&table.key_fields()[0], 0..table.row_count(), &ordinals)?.next());
         }
     };
-    Ok((table.root().rows().get(row)?.get_present(field.slot()) == ordinal).then_some(row))
+    Ok((table.root().rows().get(row)?.get_present(slot) == ordinal).then_some(row))
 }
 
 /// For a key of one string `field`. Its strings are in the order of its rows.
@@ -111,7 +109,7 @@ fn search_row(table: Table<'_>, key: &[Scalar<'_>]) -> Result<Option<u32>> {
         let ordinals = locate(table.pack, field, value).map_err(|error| error.into_error(wrong_key))?;
         let is_indexed = fields.len() == 1 && !ordinals.is_empty() && !matches!(field.stored_kind(), Kind::String);
         if let Some(ordinal) = u64::try_from(ordinals.start).ok().filter(|_| is_indexed) {
-            return Ok(row_of_ordinal(table, field, ordinal)?);
+            return Ok(row_of_ordinal(table, field.slot(), ordinal)?);
         }
         rows = rows_between(field, rows, &ordinals)?;
     }

@@ -57,7 +57,7 @@ impl<'p> Record<'p> {
     #[inline]
     #[track_caller]
     pub fn number<T: Number>(&self, handle: &NumberField<T>) -> T {
-        assert!(handle.field().as_child_of(self.node).is_some(), "the handle is for another table, struct or pack");
+        assert!(handle.is_for(self.node), "the handle is for another table, struct or pack");
         handle.read(self.row)
     }
 

@@ -1,8 +1,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use lorepack_format::blocks::Definition;
-use lorepack_format::{File, NodeDef};
+use lorepack_format::blocks::{Definition, Slot};
+use lorepack_format::{File, Kind, NodeDef};
 
 use super::key::{KeyFinder, find_row};
 use super::{Lazy, lazily};
@@ -15,6 +15,8 @@ pub(crate) struct TableLayout {
     root: Field,
     key: Vec<Field>,
     key_finder: KeyFinder,
+    /// What to add to a key of one integer field to get its ordinal, and where that lies. It saves a lookup some steps.
+    integer_key: Option<(i128, Slot)>,
     search: Vec<String>,
     routes: Lazy<Vec<Route>>,
 }
@@ -28,7 +30,11 @@ impl TableLayout {
             positions => positions.iter().map(|&position| root.fields()[usize::from(position)].clone()).collect(),
         };
         let key_finder = KeyFinder::load(file, NodeDef::owner(number, 0), root.rows().count())?;
-        Ok(Self { root, key, key_finder, search: def.search, routes: Lazy::new() })
+        let integer_key = match (&key[..], key[0].stored_kind()) {
+            ([field], Kind::Int(int)) => Some((int.bias(), *field.slot())),
+            _ => None,
+        };
+        Ok(Self { root, key, key_finder, integer_key, search: def.search, routes: Lazy::new() })
     }
 }
 
@@ -104,7 +110,8 @@ impl<'p> Table<'p> {
     /// A handle for [`Record::number`], named as for [`field`](Self::field). `T` must hold every value of the field's
     /// type, so an optional field needs an `Option`.
     pub fn number<T: Number>(&self, name: &str) -> Result<NumberField<T>> {
-        NumberField::new(self.field(name)?)
+        let parent = name.rsplit_once('.').map_or_else(|| Ok(self.root().clone()), |(parent, _)| self.field(parent))?;
+        NumberField::new(parent.innermost().clone(), self.field(name)?)
     }
 
     /// A path for [`Record::select`], through lists, structs and refs.
@@ -125,6 +132,11 @@ impl<'p> Table<'p> {
     #[inline]
     pub(crate) fn row_count(&self) -> u32 {
         self.root().rows().count()
+    }
+
+    #[inline]
+    pub(super) fn integer_key(&self) -> Option<&'p (i128, Slot)> {
+        self.layout.integer_key.as_ref()
     }
 
     #[inline]

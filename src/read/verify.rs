@@ -76,7 +76,7 @@ fn verify_keys(table: Table<'_>) -> Result<()> {
         if let ([field], [Some(ordinal)]) = (table.key_fields(), &key[..]) {
             let found = match field.stored_kind() {
                 Kind::String => row_of_string(table, field, field.strings()?.get(field.as_id(*ordinal, u32::MAX)?)?)?,
-                _ => row_of_ordinal(table, field, *ordinal)?,
+                _ => row_of_ordinal(table, field.slot(), *ordinal)?,
             };
             agree(file, found == Some(row))?;
         }

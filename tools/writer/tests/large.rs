@@ -104,7 +104,8 @@ fn forged_indexes_neither_panic_nor_run_away() {
 fn a_search_among_many_matches_ranks_them_as_it_does_with_no_index() {
     let texts = Prose::new(2, Script::French).texts(6000);
     let packs = [true, false].map(|indexed| {
-        let text = Field { indexed, ..Field::new("text", "text".parse().unwrap()) };
+        let mut text = Field::new("text", "text".parse().unwrap());
+        text.indexed = indexed;
         let mut builder = Builder::new(Schema::new("large", "fr").table(Table::new("t", [], [text]))).unwrap();
         texts.iter().for_each(|text| builder.insert("t", vec![text.as_str()].into()).unwrap());
         open_french(&builder.finish().unwrap())
