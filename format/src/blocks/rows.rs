@@ -50,15 +50,16 @@ pub struct Rows {
 impl Rows {
     /// Encodes `count` rows for `node_count` nodes from the columns of those that have a slot, and gives their slots.
     pub fn encode(count: u32, node_count: u32, columns: &[&[Option<u64>]]) -> (BlockWriter, Vec<Slot>) {
-        let mut used = 0;
+        let (mut used, mut ordinals) = (0, Vec::new());
         let mut place = |column: &[Option<u64>]| {
             let null = column.contains(&None).then(|| unused_ordinal(column));
-            let ordinals: Vec<u64> = column.iter().filter_map(|ordinal| ordinal.or(null)).collect();
+            ordinals.clear();
+            ordinals.extend(column.iter().filter_map(|ordinal| ordinal.or(null)));
             let slot = Slot { offset: used, coding: Coding::fit(&ordinals), null };
             used += u32::from(slot.coding.width);
-            (slot, ordinals)
+            slot
         };
-        let (slots, columns): (Vec<Slot>, Vec<Vec<u64>>) = columns.iter().map(|column| place(column)).unzip();
+        let slots: Vec<Slot> = columns.iter().map(|column| place(column)).collect();
 
         let stride = used.max(node_count.div_ceil(NODES_PER_BYTE));
         let mut block = BlockWriter::new(Self::TAG);
@@ -66,7 +67,9 @@ impl Rows {
         block.head.number(stride);
         block.body.reserve(count as usize * stride as usize + 8);
         for row in 0..count as usize {
-            slots.iter().zip(&columns).for_each(|(slot, column)| slot.coding.push(&mut block.body, row, column[row]));
+            for (slot, column) in slots.iter().zip(columns) {
+                slot.coding.push(&mut block.body, row, column[row].or(slot.null).unwrap_or_default());
+            }
             block.body.resize((row + 1) * stride as usize, 0);
         }
         (block, slots)

@@ -18,10 +18,7 @@ pub struct Values {
 impl Values {
     /// Encodes the block from each row's ordinal. A ref's are sought many at a time, so more room goes to speeding that up.
     pub fn encode(column: &[Option<u64>], is_ref: bool) -> BlockWriter {
-        let (rows, mut groups) = (sorted_rows(column), Vec::new());
-        for group in rows.chunk_by(|a, b| column[*a as usize] == column[*b as usize]) {
-            groups.extend(column[group[0] as usize].map(|ordinal| (ordinal, group.len())));
-        }
+        let (rows, groups) = sorted_rows(column);
         let nulls = rows.len() - groups.iter().map(|(_, len)| len).sum::<usize>();
         let groups =
             filled(&groups, (groups.len() * if is_ref { MAX_SPREAD } else { 2 }).max(rows.len() / 8)).unwrap_or(groups);
@@ -51,25 +48,32 @@ impl Values {
     }
 }
 
-/// By ordinal, nulls last, and then by number.
-fn sorted_rows(column: &[Option<u64>]) -> Vec<u32> {
-    let ordinals = || column.iter().flatten().copied();
-    let (least, most) = (ordinals().min().unwrap_or(0), ordinals().max().unwrap_or(0));
-    let mut rows: Vec<u32> = (0..column.len() as u32).collect();
-    if most - least > 2 * column.len() as u64 {
-        rows.sort_by_cached_key(|&row| (column[row as usize].is_none(), column[row as usize]));
-        return rows;
+/// The rows by ordinal, nulls last, and then by number; and each distinct ordinal with its number of rows.
+fn sorted_rows(column: &[Option<u64>]) -> (Vec<u32>, Vec<(u64, usize)>) {
+    let (least, most) = column.iter().flatten().fold((u64::MAX, 0), |(least, most), &it| (least.min(it), most.max(it)));
+    let spread = most.saturating_sub(least);
+    if spread > 2 * column.len() as u64 {
+        let mut keyed: Vec<_> =
+            column.iter().zip(0..).map(|(ordinal, row)| (ordinal.is_none(), *ordinal, row)).collect();
+        keyed.sort_unstable();
+        let groups = keyed.chunk_by(|a, b| a.1 == b.1).filter_map(|group| Some((group[0].1?, group.len()))).collect();
+        return (keyed.into_iter().map(|(.., row)| row).collect(), groups);
     }
-    let null = (most - least) as usize + 1;
-    let group = |ordinal: &Option<u64>| ordinal.map_or(null, |ordinal| (ordinal - least) as usize);
-    let mut starts = vec![0_u32; null + 2];
+    // Ordinals this close together are quicker to count than to sort.
+    let group = |ordinal: &Option<u64>| ordinal.map_or(spread + 1, |ordinal| ordinal - least) as usize;
+    let (mut rows, mut starts) = (vec![0; column.len()], vec![0_u32; spread as usize + 3]);
     column.iter().for_each(|ordinal| starts[group(ordinal) + 1] += 1);
+    let groups = (least..=most)
+        .zip(&starts[1..])
+        .filter(|it| *it.1 > 0)
+        .map(|(ordinal, len)| (ordinal, *len as usize))
+        .collect();
     (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
     for (row, ordinal) in (0..).zip(column) {
         rows[starts[group(ordinal)] as usize] = row;
         starts[group(ordinal)] += 1;
     }
-    rows
+    (rows, groups)
 }
 
 /// Ordinals and their numbers of rows, with the unused ordinals among them too, up to `most_groups`. Consecutive
