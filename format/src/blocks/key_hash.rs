@@ -2,6 +2,7 @@ use std::cmp::Reverse;
 
 use byteorder::{ByteOrder, LE};
 
+use crate::span::load;
 use crate::{Block, BlockReader, BlockWriter, Ints, Result, Tag};
 
 const KEYS_IN_BUCKET: usize = 3;
@@ -31,10 +32,7 @@ impl KeyHash {
     /// The hash of a string key.
     #[inline]
     pub fn of_string(string: &[u8]) -> u64 {
-        let last = match string.last_chunk::<8>() {
-            Some(word) => LE::read_u64(word),
-            None => string.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)),
-        };
+        let last = load(string, string.len().saturating_sub(8));
         let words = string.chunks_exact(8).map(LE::read_u64);
         mix(words.fold(mix(string.len() as u64), |hash, word| mix(hash ^ word)) ^ last)
     }

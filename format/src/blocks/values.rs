@@ -95,7 +95,7 @@ impl Block for Values {
 
     fn decode(block: &mut BlockReader<'_>, row_count: u32) -> Result<Self> {
         let (ordinals, groups) = (Ints::decode(block)?, Ranges::decode(block, row_count)?);
-        let is_consistent = ordinals.count() / MAX_SPREAD as u32 <= row_count
+        let is_consistent = ordinals.count() <= row_count.saturating_mul(MAX_SPREAD as u32)
             && groups.count().checked_sub(1) == Some(ordinals.count());
         block.head.ensure(is_consistent, "there is not one group to each value")?;
         Ok(Self { ordinals, groups, rows: Ints::decode_exactly(block, row_count)? })

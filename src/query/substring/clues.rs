@@ -1,8 +1,9 @@
 //! Narrows a substring search down through posting lists.
 //!
 //! A clue is a set of documents that includes every match. One or two characters have a list of their own, as do
-//! the commonest three, and any other needle without spaces has the lists of the words that contain it: both are exact. Anything else gives
-//! several clues, of which the rarest are intersected for as long as that is cheaper than reading what is left.
+//! the commonest three, and any other needle without spaces has the lists of the words that contain it: both are exact.
+//! Anything else gives several clues, of which the rarest are intersected for as long as that is cheaper than reading
+//! what is left.
 
 use lorepack_format::blocks::{Gram, Grams, Words};
 use lorepack_format::{PostingList, Result};

@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{interrogate, open, pack_with, reseal};
+use common::{interrogate, look_up_in, open, pack_with, reseal, search_in};
 use lorepack::{Error, Fault, Pack};
 use lorepack_format::PAGE_LEN;
 use lorepack_writer::{Builder, Field, Schema, Table, Type};
@@ -66,10 +66,12 @@ fn use_forged(mut files: [Vec<u8>; 2]) -> bool {
     files.iter_mut().for_each(|file| reseal(file));
     let Ok(pack) = open(&files[0], &files[1]) else { return false };
     let heap = allocation_counter::measure(|| {
-        interrogate(&pack);
+        look_up_in(&pack);
         let _ = (verify(&pack), pack.data_sizes(), pack.language_sizes());
     });
+    assert!(heap.bytes_max < 1 << 20, "{heap:?}");
     // An fst builder alone takes 1 MB, whatever it is given.
+    let heap = allocation_counter::measure(|| drop(search_in(&pack)));
     assert!(heap.bytes_max < 2 << 20, "{heap:?}");
     true
 }

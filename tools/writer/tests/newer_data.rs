@@ -40,7 +40,7 @@ fn blocks_that_it_does_not_know_are_skipped() {
     let files = pack_with(60);
     let right = interrogate(&open_french(&files));
     // Each of these becomes a block of an unknown kind, in the same place in the directory.
-    for tag in [b"KEYS", b"VALS", b"FOLD", b"GRAM", b"WORD"] {
+    for tag in [b"KEYS", b"HASH", b"VALS", b"FOLD", b"GRAM", b"WORD"] {
         let rename = |file: &[u8]| {
             let block_count = u32::from_le_bytes(file[20..24].try_into().unwrap()) as usize;
             let entries = (0..block_count).map(|block| 24 + 16 * block).filter(|&at| file[at..].starts_with(tag));

@@ -30,7 +30,7 @@ pub fn warning(message: &str) {
 }
 
 pub fn note(message: &str) {
-    say(format_args!("{NOTE}note{NOTE:#}: {message}"));
+    say(format_args!("{NOTE}note{NOTE:#}: {}", printable(message)));
 }
 
 pub fn success(verb: &str, message: &str) {

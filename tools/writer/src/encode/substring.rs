@@ -11,8 +11,8 @@ use rayon::prelude::*;
 /// scripts without spaces, it would be larger than the gram index and little quicker.
 const MAX_VOCABULARY_PERCENT: u64 = 50;
 
-/// A trigram in this share of the documents, and in this many, is in so many words that it gets a list of its own. Lists for
-/// all would add half as much again to the index.
+/// A trigram in this share of the documents, and in this many, is in so many words that it gets a list of its own.
+/// The rarer ones would cost more room than they save time.
 const COMMON_ONE_IN: usize = 40;
 const FEWEST_COMMON: usize = 256;
 

@@ -101,7 +101,12 @@ const SEARCHES: [(&str, &str, &str); 4] = [
 
 /// Asks all kinds of questions, and gives each answer or error as text.
 pub fn interrogate(pack: &Pack) -> Vec<Result<String, String>> {
-    type Outcome = Result<String, Box<dyn std::error::Error>>;
+    look_up_in(pack).into_iter().chain(search_in(pack)).map(|it| it.map_err(|error| error.to_string())).collect()
+}
+
+type Outcome = Result<String, Box<dyn std::error::Error>>;
+
+pub fn look_up_in(pack: &Pack) -> Vec<Outcome> {
     let ask = |(table, filter, order): (&str, &str, &str)| -> Outcome {
         let query = pack.table(table)?.filter(filter);
         let falling = query.clone().sort_desc(order).limit(3).rows()?;
@@ -115,6 +120,10 @@ pub fn interrogate(pack: &Pack) -> Vec<Result<String, String>> {
         let prices = [items.get(7)?, items.get(8)?].map(|item| item.map(|item| item.number(&price)));
         Ok(serde_json::to_string(&(selected, prices, pack.table("tip")?.get(1)?))?)
     };
+    QUESTIONS.into_iter().map(ask).chain([look_up()]).collect()
+}
+
+pub fn search_in(pack: &Pack) -> Vec<Outcome> {
     let search = |(typed, filter, counted): (&str, &str, &str)| -> Outcome {
         let search = pack.search(typed).filter(filter).limit(12);
         let hits = search.hits()?;
@@ -123,6 +132,5 @@ pub fn interrogate(pack: &Pack) -> Vec<Result<String, String>> {
         let completions: Vec<_> = search.completions()?.iter().map(|it| it.word).collect();
         Ok(serde_json::to_string(&(hits, search.count()?, tallies, completions))?)
     };
-    let answers = QUESTIONS.into_iter().map(ask).chain(SEARCHES.map(search)).chain([look_up()]);
-    answers.map(|it| it.map_err(|error| error.to_string())).collect()
+    SEARCHES.map(search).into()
 }
