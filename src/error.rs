@@ -41,8 +41,8 @@ pub enum Error {
     /// A field, path or prepared filter was used with a table or pack other than its own.
     #[error("the handle for `{name}` was resolved for another table or pack")]
     ForeignHandle { name: String },
-    #[error("wrong key for {table}: {problem}")]
-    WrongKey { table: String, problem: String },
+    #[error("wrong key for {owner}: {problem}")]
+    WrongKey { owner: String, problem: String },
     #[error("the filter takes {expected} parameter{}, and was given {found}", if *.expected == 1 { "" } else { "s" })]
     ParameterCount { expected: usize, found: usize },
     /// A filter or a path is wrong.

@@ -27,13 +27,13 @@ mod read;
 mod search;
 
 pub use error::{Error, QueryError, Result};
-pub use lorepack_format::{Error as FileError, Fault, IntType, Variant};
+pub use lorepack_format::{Alternative, Error as FileError, Fault, IntType, Variant};
 pub use query::{
     FieldFilter, Filter, IntoFilter, IntoPath, MAX_FILTER_DEPTH, MAX_FILTER_LEN, Operand, Plan, PlanStep, Prepared,
     Query, Rows, Tally, field, param,
 };
 pub use read::{
-    Field, FieldKind, FieldName, FileSizes, FromValue, Key, List, Mapping, Number, NumberField, Pack, Path, Record,
-    Scalar, Selection, Table, Text, Value,
+    Field, FieldKind, FieldName, FileSizes, FromValue, Key, List, Map, Mapping, Number, NumberField, Pack, Path,
+    Record, Scalar, Selection, Table, Text, Value,
 };
 pub use search::{Completion, Hit, Search};

@@ -23,5 +23,5 @@ pub use arrays::{BlobWalk, Blobs, IntSlice, Ints, PostingList, PostingLists, Ran
 pub use block::{Block, BlockId, BlockReader, BlockWriter, Tag};
 pub use error::{Error, Fault, Result};
 pub use file::{File, FileKind, FileWriter, MAGIC, MAX_FILE_LEN, TooLarge, VERSION};
-pub use node::{IntType, Kind, MAX_DEPTH, NodeDef, Variant};
+pub use node::{Alternative, IntType, Kind, MAX_DEPTH, NodeDef, Variant};
 pub use span::PAGE_LEN;

@@ -6,6 +6,9 @@ pub const DATA_FILE: &str = "data.lore";
 /// What stands for a row's position, as a key and in paths.
 pub const POSITION: &str = "$row";
 
+/// The fields of a map's entry.
+pub const MAP_ENTRY: [&str; 2] = ["key", "value"];
+
 /// Whether `tag` can name a language. It becomes part of a file name, so it is only letters, digits and hyphens.
 pub fn is_language_tag(tag: &str) -> bool {
     (1..=64).contains(&tag.len()) && tag.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')

@@ -1,5 +1,6 @@
 //! A table's fields as a tree of nodes.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::ops::RangeInclusive;
 
@@ -67,6 +68,15 @@ pub struct Variant {
     pub number: i64,
 }
 
+/// What one of a union's variants holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Alternative {
+    /// The name of its struct.
+    pub structure: String,
+    /// The positions of that struct's fields among the union's, in the struct's order.
+    pub fields: Vec<u16>,
+}
+
 /// What a field holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -101,12 +111,27 @@ pub enum Kind {
     List {
         /// For a backref, the path that it reverses.
         backref: Option<String>,
+        /// Whether it is a map: its elements are structs of a key and a value, in key order.
+        is_map: bool,
     },
+    /// One of several structs. Its first field is the tag, an enum, and the others are those of all the structs.
+    Union {
+        /// One for each of the tag's values, in the same order.
+        alternatives: Vec<Alternative>,
+    },
+    /// Any JSON value, as text.
+    Json,
     /// A type from a later version of the format.
     Unknown,
 }
 
 impl Kind {
+    /// Whether its children are named fields that share its rows.
+    #[inline]
+    pub fn has_fields(&self) -> bool {
+        matches!(self, Self::Struct | Self::Union { .. })
+    }
+
     fn encode(&self, head: &mut HeadWriter) {
         let mut details = HeadWriter::default();
         let code: u8 = match self {
@@ -131,10 +156,19 @@ impl Kind {
                 14
             }
             Self::Struct => 15,
-            Self::List { backref } => {
+            Self::List { backref, is_map: false } => {
                 details.bytes(backref.as_deref().unwrap_or_default());
                 16
             }
+            Self::List { is_map: true, .. } => 17,
+            Self::Union { alternatives } => {
+                details.list(alternatives, |details, alternative| {
+                    details.bytes(&alternative.structure);
+                    details.list(&alternative.fields, |details, position| details.number(*position));
+                });
+                18
+            }
+            Self::Json => 19,
             Self::Unknown => u8::MAX,
         };
         head.number(code);
@@ -157,7 +191,14 @@ impl Kind {
             },
             14 => Self::Ref { table: details.number()? },
             15 => Self::Struct,
-            16 => Self::List { backref: Some(details.string()?).filter(|path| !path.is_empty()) },
+            16 => Self::List { backref: Some(details.string()?).filter(|path| !path.is_empty()), is_map: false },
+            17 => Self::List { backref: None, is_map: true },
+            18 => Self::Union {
+                alternatives: details.list(|details| {
+                    Ok(Alternative { structure: details.string()?, fields: details.list(HeadReader::number)? })
+                })?,
+            },
+            19 => Self::Json,
             _ => Self::Unknown,
         })
     }
@@ -170,7 +211,7 @@ pub struct NodeDef {
     pub number: u16,
     /// The field's name. Empty for a table and for a list's element.
     pub name: String,
-    /// The name of its enum or struct, or of the table that it refers to. Otherwise empty.
+    /// The name of its enum, struct or union, or of the table that it refers to. Otherwise empty.
     pub type_name: String,
     /// What it holds.
     pub kind: Kind,
@@ -178,7 +219,7 @@ pub struct NodeDef {
     pub optional: bool,
     /// Where rows keep it.
     pub slot: Slot,
-    /// A struct's fields, or a list's one element.
+    /// The fields of a struct or a union, or a list's one element.
     pub children: Vec<NodeDef>,
 }
 
@@ -188,9 +229,9 @@ impl NodeDef {
         u32::from(table) << 16 | u32::from(number)
     }
 
-    /// How many nodes share its rows from here down: itself, and if it is a struct, those of its fields.
+    /// How many nodes share its rows from here down: itself, and those of any fields that it has.
     pub fn nodes_in_row(&self) -> u32 {
-        1 + if self.kind == Kind::Struct { self.children.iter().map(Self::nodes_in_row).sum() } else { 0 }
+        1 + if self.kind.has_fields() { self.children.iter().map(Self::nodes_in_row).sum() } else { 0 }
     }
 
     pub(crate) fn encode(&self, outer: &mut HeadWriter) {
@@ -217,10 +258,29 @@ impl NodeDef {
         let (name, type_name, kind) = (head.string()?, head.string()?, Kind::decode(&mut head)?);
         let (optional, slot) = (head.flag()?, Slot::decode(&mut head)?);
         let children = match kind {
-            Kind::Struct | Kind::List { .. } => head.list(|head| Self::decode(head, depth + 1, previous))?,
+            Kind::Struct | Kind::Union { .. } | Kind::List { .. } => {
+                head.list(|head| Self::decode(head, depth + 1, previous))?
+            }
             _ => Vec::new(),
         };
-        head.ensure(!matches!(kind, Kind::List { .. }) || children.len() == 1, "a list has no single element type")?;
+        head.ensure(can_have(&kind, &children), "a field's parts do not suit its type")?;
         Ok(Self { number, name, type_name, kind, optional, slot, children })
+    }
+}
+
+fn can_have(kind: &Kind, children: &[NodeDef]) -> bool {
+    // A field that was listed twice would be printed twice, and nested unions would then grow exponentially.
+    let are_distinct_fields = |alternative: &Alternative| {
+        let mut seen = HashSet::new();
+        alternative.fields.iter().all(|&it| (1..children.len()).contains(&it.into()) && seen.insert(it))
+    };
+    match (kind, children) {
+        (Kind::List { is_map: false, .. }, [_]) => true,
+        (Kind::List { is_map: true, .. }, [entry]) => entry.kind == Kind::Struct && entry.children.len() == 2,
+        (Kind::Union { alternatives }, [NodeDef { kind: Kind::Enum { variants }, .. }, ..]) => {
+            alternatives.len() == variants.len() && alternatives.iter().all(are_distinct_fields)
+        }
+        (Kind::List { .. } | Kind::Union { .. }, _) => false,
+        _ => true,
     }
 }

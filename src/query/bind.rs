@@ -11,8 +11,8 @@ use super::filter::{Operand, Operator, Term};
 use super::prepare::{Condition, Test};
 use super::step::{Comparison, Op, Ordinals, Step};
 use super::substring::TextSearch;
-use crate::read::{Documents, Hop, LocateError, locate, mismatch};
-use crate::{Field, Pack, Result, Scalar};
+use crate::read::{Documents, Hop, LocateError, locate, mismatch, those_that_fit};
+use crate::{Field, Pack, Path, Result, Scalar};
 
 const ANY_ORDINAL: RangeInclusive<u64> = 0..=u64::MAX;
 
@@ -32,6 +32,7 @@ impl<'a> Binder<'a> {
             Condition::And(terms) => Op::And(self.bind_joining_bounds(terms, universe)?),
             Condition::Or(terms) => Op::Or(terms.iter().map(|it| self.bind(it, universe)).collect::<Result<_>>()?),
             Condition::Test(test) => return self.test(test),
+            Condition::Fork { path, branches } => return self.fork(path, branches),
             Condition::Any { path, inner } => {
                 let count = path.end.rows().count();
                 let mut step = self.bind(inner, count)?;
@@ -44,6 +45,17 @@ impl<'a> Binder<'a> {
             }
         };
         Ok(Step::new(universe, op))
+    }
+
+    /// In any row, all the branches but one at most are null. So they must all pass a test that null passes, and one
+    /// must pass any other.
+    fn fork(&self, path: &'a Path, branches: &'a [Condition]) -> Result<Step<'a>> {
+        let count = path.end.rows().count();
+        let is_null = |operand| matches!(self.value(operand), Scalar::Null);
+        let wants_null = matches!(branches, [Condition::Test(test), ..] if test.operands.iter().any(is_null));
+        let steps = branches.iter().map(|branch| self.bind(branch, count));
+        let op = if wants_null { Op::And(steps.collect::<Result<_>>()?) } else { Op::Or(those_that_fit(steps)?) };
+        self.through(&path.hops, Step::new(count, op), wants_null)
     }
 
     /// One comparison for all of `condition`, if it only sets bounds to one field. Such a lookup then allocates nothing
@@ -213,6 +225,9 @@ pub(super) fn check_literals(pack: &Pack, condition: &Condition) -> Result<()> {
             Term::Parameter(_) => Ok(()),
         }),
         Condition::Any { inner, .. } | Condition::Not(inner) => check_literals(pack, inner),
+        Condition::Fork { branches, .. } => {
+            those_that_fit(branches.iter().map(|it| check_literals(pack, it))).map(drop)
+        }
         Condition::And(terms) | Condition::Or(terms) => terms.iter().try_for_each(|term| check_literals(pack, term)),
     }
 }

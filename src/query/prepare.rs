@@ -8,6 +8,7 @@ use lorepack_format::{Kind, MAX_DEPTH};
 use super::filter::{Expr, Operand, Operator, Term};
 use super::{MAX_FILTER_DEPTH, too_deep};
 use crate::error::Snippet;
+use crate::read::those_that_fit;
 use crate::{Error, Field, Filter, Pack, Path, Result, Table};
 
 /// A filter resolved once by [`Table::prepare`], to be run many times, in any of the pack's languages.
@@ -26,6 +27,11 @@ pub(super) enum Condition {
     Any {
         path: Path,
         inner: Box<Condition>,
+    },
+    /// The path ends at a union in which one name has several types, and there is a branch for each of them.
+    Fork {
+        path: Path,
+        branches: Vec<Condition>,
     },
     Not(Box<Condition>),
     And(Vec<Condition>),
@@ -47,7 +53,7 @@ pub trait IntoFilter {
 
 impl IntoFilter for Filter {
     fn resolve(self, table: Table<'_>) -> Result<Prepared> {
-        let mut resolver = Resolver { pack: table.pack, parameter_count: 0 };
+        let mut resolver = Resolver { pack: table.pack, parameter_count: 0, is_in_fork: false };
         let condition = resolver.resolve(self.0, table.root(), Some(table), 0)?;
         let (root, parameter_count) = (table.root().clone(), resolver.parameter_count);
         Ok(Prepared(Arc::new(Resolved { root, condition, parameter_count })))
@@ -82,6 +88,7 @@ impl fmt::Debug for Prepared {
 struct Resolver<'p> {
     pack: &'p Pack,
     parameter_count: usize,
+    is_in_fork: bool,
 }
 
 impl<'p> Resolver<'p> {
@@ -94,27 +101,44 @@ impl<'p> Resolver<'p> {
             Expr::Not(inner) => Condition::Not(Box::new(nested(*inner)?)),
             Expr::And(terms) => Condition::And(terms.into_iter().map(nested).collect::<Result<_>>()?),
             Expr::Or(terms) => Condition::Or(terms.into_iter().map(nested).collect::<Result<_>>()?),
-            Expr::Any { path: text, inner } => {
-                let mut path = Path::resolve(self.pack, scope, table, text.clone())?;
-                let table = path.enter(self.pack, &text)?;
-                let inner = self.resolve(*inner, &path.end, table, depth + 1 + path.hops.len())?;
-                Condition::Any { path, inner: Box::new(inner) }
-            }
+            Expr::Any { path, inner } => self.any(Path::resolve(self.pack, scope, table, path)?, *inner, depth)?,
             Expr::Test { path, operator, operands } => {
-                let path = self.tested_path(Path::resolve(self.pack, scope, table, path)?, operator)?;
-                if depth + path.hops.len() > MAX_FILTER_DEPTH {
-                    return Err(too_deep(&path.text));
-                }
-                for operand in &operands {
-                    match operand.term {
-                        Term::Parameter(0) => return Err(operand.error(&path, "parameters are numbered from ?1")),
-                        Term::Parameter(number) => self.parameter_count = self.parameter_count.max(number),
-                        Term::Value(_) => {}
-                    }
-                }
-                Condition::Test(Test { path, operator, operands })
+                self.test(Path::resolve(self.pack, scope, table, path)?, operator, operands, depth)?
             }
         })
+    }
+
+    fn any(&mut self, mut path: Path, inner: Expr, depth: usize) -> Result<Condition> {
+        if !path.branches.is_empty() {
+            // Each fork within another would multiply the branches.
+            if std::mem::replace(&mut self.is_in_fork, true) {
+                return Err(path.text.error("brackets cannot be nested on fields that have several types"));
+            }
+            let fork = fork(path, depth, |branch, depth| self.any(branch, inner.clone(), depth));
+            self.is_in_fork = false;
+            return fork;
+        }
+        let table = path.enter(self.pack, &path.text.clone())?;
+        let inner = self.resolve(inner, &path.end, table, depth + 1 + path.hops.len())?;
+        Ok(Condition::Any { path, inner: Box::new(inner) })
+    }
+
+    fn test(&mut self, path: Path, operator: Operator, operands: Vec<Operand>, depth: usize) -> Result<Condition> {
+        if !path.branches.is_empty() {
+            return fork(path, depth, |branch, depth| self.test(branch, operator, operands.clone(), depth));
+        }
+        let path = self.tested_path(path, operator)?;
+        if depth + path.hops.len() > MAX_FILTER_DEPTH {
+            return Err(too_deep(&path.text));
+        }
+        for operand in &operands {
+            match operand.term {
+                Term::Parameter(0) => return Err(operand.error(&path, "parameters are numbered from ?1")),
+                Term::Parameter(number) => self.parameter_count = self.parameter_count.max(number),
+                Term::Value(_) => {}
+            }
+        }
+        Ok(Condition::Test(Test { path, operator, operands }))
     }
 
     /// Extends `path` to the field whose values the operator looks at.
@@ -135,7 +159,8 @@ impl<'p> Resolver<'p> {
             _ if operator.is_substring() && matches!(named.stored_kind(), Kind::Ref { .. }) => {
                 "name one of its text fields"
             }
-            (Kind::Struct, _) => "name one of its fields",
+            (Kind::Struct | Kind::Union { .. }, _) => "name one of its fields",
+            (Kind::Json, _) => "it is kept, but cannot be searched",
             _ if operator.is_substring() => "only texts and strings do",
             (Kind::Bool, _) => "use = or !=",
             _ => return Ok(path),
@@ -143,6 +168,11 @@ impl<'p> Resolver<'p> {
         let (name, ty, symbol) = (named.name(), named.type_name(), operator.symbol());
         Err(text.error(format!("`{name}` has type {ty}, which does not take `{symbol}`; {advice}")))
     }
+}
+
+fn fork(mut path: Path, depth: usize, mut resolve: impl FnMut(Path, usize) -> Result<Condition>) -> Result<Condition> {
+    let (branches, depth) = (std::mem::take(&mut path.branches), depth + 1 + path.hops.len());
+    Ok(Condition::Fork { path, branches: those_that_fit(branches.into_iter().map(|it| resolve(it, depth)))? })
 }
 
 impl Operand {

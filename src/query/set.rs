@@ -293,7 +293,7 @@ mod tests {
         for set in both_forms(333) {
             assert_eq!(set.clone().into_page(1..3), [333, 666]);
             assert_eq!(set.clone().into_page(3..9), [999]);
-            assert_eq!(set.into_page(7..9), []);
+            assert!(set.into_page(7..9).is_empty());
         }
         assert_eq!([0, 64, 65].map(|universe| IdSet::all(universe).len()), [0, 64, 65]);
     }

@@ -51,10 +51,12 @@ impl IntoPath for &Path {
 
 impl SortKey {
     pub fn new(path: Path, is_descending: bool) -> Result<Self> {
+        path.check_one_type()?;
         let problem = match path.end.stored_kind() {
             _ if path.crosses_list() => "this path goes through a list, so a record has no one value to sort by",
             Kind::List { .. } => "this is a list, so a record has no one value to sort by",
-            Kind::Struct => "this is a struct; sort by one of its fields",
+            Kind::Struct | Kind::Union { .. } => "this has fields; sort by one of them",
+            Kind::Json => "a `json` value has no order",
             Kind::Unknown => "this reader cannot sort that type",
             _ => return Ok(Self { path, is_descending }),
         };

@@ -29,10 +29,12 @@ pub struct Tally<'p> {
 type Sample = Option<(u64, u32)>;
 
 pub(crate) fn tally<'p>(table: Table<'p>, records: &IdSet, mut path: Path) -> Result<Vec<Tally<'p>>> {
+    path.check_one_type()?;
     path.enter_lists();
     let field = path.end.within(table.pack)?;
     let column = match field.stored_kind() {
-        Kind::Struct => return Err(path.text.error("this is a struct; count by one of its fields")),
+        Kind::Struct | Kind::Union { .. } => return Err(path.text.error("this has fields; count by one of them")),
+        Kind::Json => return Err(path.text.error("a `json` value cannot be counted by")),
         Kind::Unknown => return Err(path.text.error("this reader cannot count by that type")),
         _ => Column::of(table.pack, field)?,
     };

@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 use lorepack_format::blocks::{Row, Slot};
 use lorepack_format::{Kind, Variant, ordinal};
 
-use crate::{Error, Field, List, Record, Result, Text, Value};
+use crate::{Error, Field, List, Map, Record, Result, Text, Value};
 
 /// A type that [`Record::get`] can return.
 pub trait FromValue<'p>: Sized {
@@ -57,12 +57,17 @@ from_value!(f32, Kind::F32, Value::F32(value) => value);
 from_value!(f64, Kind::F32 | Kind::F64, Value::F32(value) => value.into(), Value::F64(value) => value);
 from_value!(Text<'p>, Kind::Text { .. }, Value::Text(text) => text);
 from_value!(&'p Variant, Kind::Enum { .. }, Value::Enum(variant) => variant);
-from_value!(Record<'p>, Kind::Struct | Kind::Ref { .. }, Value::Struct(record) | Value::Ref(record) => record);
-from_value!(List<'p>, Kind::List { .. }, Value::List(list) => list);
+from_value!(
+    Record<'p>,
+    Kind::Struct | Kind::Union { .. } | Kind::Ref { .. },
+    Value::Struct(record) | Value::Ref(record) => record
+);
+from_value!(List<'p>, Kind::List { .. }, Value::List(list) | Value::Map(Map { entries: list }) => list);
+from_value!(Map<'p>, Kind::List { is_map: true, .. }, Value::Map(map) => map);
 from_value!(
     &'p str,
-    Kind::String | Kind::Text { .. } | Kind::Enum { .. },
-    Value::String(text) | Value::Text(Text { text, .. }) => text,
+    Kind::String | Kind::Text { .. } | Kind::Enum { .. } | Kind::Json,
+    Value::String(text) | Value::Json(text) | Value::Text(Text { text, .. }) => text,
     Value::Enum(variant) => variant.name.as_str()
 );
 
@@ -185,7 +190,9 @@ pub struct NumberField<T> {
 
 impl<T: Number> NumberField<T> {
     pub(super) fn new(parent: Field, field: Field) -> Result<Self> {
-        if !T::fits(&field) || (field.is_optional() && T::NULL.is_none()) {
+        // In a union, the variants that lack the field give null.
+        let can_be_null = field.is_optional() || matches!(parent.stored_kind(), Kind::Union { .. });
+        if !T::fits(&field) || (can_be_null && T::NULL.is_none()) {
             return Err(wrong_type::<T>(&field));
         }
         Ok(Self { slot: *field.slot(), field, parent, output: PhantomData })

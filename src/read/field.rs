@@ -54,7 +54,15 @@ impl Field {
             Kind::Enum { variants } => FieldKind::Enum { name: &self.0.type_name, variants },
             Kind::Ref { .. } => FieldKind::Ref { table: &self.0.type_name },
             Kind::Struct => FieldKind::Struct { name: &self.0.type_name, fields: &self.0.children },
-            Kind::List { backref } => FieldKind::List { element: &self.0.children[0], backref: backref.as_deref() },
+            Kind::List { is_map: true, .. } => {
+                let entry = self.0.children[0].fields();
+                FieldKind::Map { key: &entry[0], value: &entry[1] }
+            }
+            Kind::List { backref, .. } => FieldKind::List { element: &self.0.children[0], backref: backref.as_deref() },
+            Kind::Union { alternatives } => {
+                FieldKind::Union { name: &self.0.type_name, fields: &self.0.children, alternatives }
+            }
+            Kind::Json => FieldKind::Json,
             Kind::Unknown => FieldKind::Unknown,
         }
     }
@@ -69,13 +77,13 @@ impl Field {
         self.0.optional
     }
 
-    /// A struct's fields. Other kinds have none.
+    /// The fields of a struct or a union. Other kinds have none.
     #[inline]
     pub fn fields(&self) -> &[Self] {
-        if let Kind::Struct = self.stored_kind() { &self.0.children } else { &[] }
+        if self.stored_kind().has_fields() { &self.0.children } else { &[] }
     }
 
-    /// What a list holds.
+    /// What a list holds, or a map's entry.
     #[inline]
     pub fn element(&self) -> Option<&Self> {
         if let Kind::List { .. } = self.stored_kind() { self.0.children.first() } else { None }
@@ -144,6 +152,11 @@ impl Field {
     #[inline]
     pub(crate) fn child(&self, name: &str) -> crate::Result<&Self> {
         self.fields().iter().find(|field| field.name() == name).ok_or_else(|| self.no_child(name))
+    }
+
+    /// Its fields with this name. A union has several where its variants give the name different types.
+    pub(crate) fn namesakes(&self, name: &str) -> impl Iterator<Item = &Self> {
+        self.fields().iter().filter(move |field| field.name() == name)
     }
 
     #[cold]
@@ -216,7 +229,7 @@ impl Field {
         lazily(&self.0.lists, || self.0.file.required(self.0.owner, counts()))
     }
 
-    /// For a string only: its distinct values.
+    /// For a string or JSON only: its distinct values.
     #[inline]
     pub(crate) fn strings(&self) -> Result<&Blobs> {
         lazily(&self.0.strings, || self.0.file.required(self.0.owner, ())).map(|strings| &strings.0)

@@ -94,7 +94,7 @@ pub(super) fn row_of_string(table: Table<'_>, field: &Field, key: &[u8]) -> lore
 }
 
 fn search_row(table: Table<'_>, key: &[Scalar<'_>]) -> Result<Option<u32>> {
-    let wrong_key = |problem| Error::WrongKey { table: table.name().to_owned(), problem };
+    let wrong_key = |problem| Error::WrongKey { owner: table.name().to_owned(), problem };
     let fields = table.key_fields();
     if key.len() != fields.len() {
         let names: Vec<&str> = fields.iter().map(Field::name).collect();

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::{Field, IntType, Variant};
+use crate::{Alternative, Field, IntType, Variant};
 
 /// What a field holds. It prints as a manifest writes it.
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +44,24 @@ pub enum FieldKind<'a> {
         /// For a backref, the path that it reverses.
         backref: Option<&'a str>,
     },
+    /// Values by key. Paths see it as a list of `key` and `value`.
+    Map {
+        /// Its keys.
+        key: &'a Field,
+        /// Its values.
+        value: &'a Field,
+    },
+    /// One of several structs.
+    Union {
+        /// The union's name.
+        name: &'a str,
+        /// The tag, which is an enum, and then the variants' fields. Those with the same name and type are one.
+        fields: &'a [Field],
+        /// What each of the tag's values holds, in the same order.
+        alternatives: &'a [Alternative],
+    },
+    /// Any JSON value.
+    Json,
     /// A type from a later version of lorepack.
     Unknown,
 }
@@ -57,9 +75,11 @@ impl fmt::Display for FieldKind<'_> {
             Self::F64 => f.write_str("f64"),
             Self::String => f.write_str("string"),
             Self::Text => f.write_str("text"),
-            Self::Enum { name, .. } | Self::Struct { name, .. } => f.write_str(name),
+            Self::Enum { name, .. } | Self::Struct { name, .. } | Self::Union { name, .. } => f.write_str(name),
             Self::Ref { table } => write!(f, "ref<{table}>"),
             Self::List { element, .. } => write!(f, "list<{}>", element.type_name()),
+            Self::Map { key, value } => write!(f, "map<{}, {}>", key.type_name(), value.type_name()),
+            Self::Json => f.write_str("json"),
             Self::Unknown => f.write_str("unknown"),
         }
     }

@@ -112,7 +112,10 @@ pub(crate) fn mismatch(field: &Field, value: &Scalar<'_>) -> LocateError {
         Kind::Bool => "expected true or false".to_owned(),
         Kind::Int(_) | Kind::F32 | Kind::F64 => "expected a number".to_owned(),
         Kind::String | Kind::Text { .. } => "expected a string in double quotes".to_owned(),
-        Kind::Struct => format!("name one of its fields: {}", suggest("", field.fields().iter().map(Field::name))),
+        Kind::Json => "it is kept, but cannot be searched; only `= null` applies".to_owned(),
+        Kind::Struct | Kind::Union { .. } => {
+            format!("name one of its fields: {}", suggest("", field.fields().iter().map(Field::name)))
+        }
         Kind::Ref { .. } | Kind::List { .. } | Kind::Unknown => "this reader cannot compare that type".to_owned(),
     };
     let (name, ty) = (field.name(), field.type_name());

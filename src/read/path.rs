@@ -3,12 +3,10 @@
 use std::fmt;
 
 use lorepack_format::{Kind, MAX_DEPTH, names};
+use smallvec::SmallVec;
 
 use crate::error::Snippet;
-use crate::{Error, Field, Pack, Result, Table, Value};
-
-/// Through refs and backrefs a selection grows exponentially with its path, so it stops after this many rows.
-const MAX_SELECTED: usize = 1 << 22;
+use crate::{Error, Field, Pack, Result, Table};
 
 /// A path such as `drops.item.name`, resolved once by [`Table::path`].
 #[derive(Clone)]
@@ -18,6 +16,9 @@ pub struct Path {
     /// A struct's fields share its rows, so only lists and refs make hops.
     pub(crate) hops: Vec<Hop>,
     pub(crate) end: Field,
+    /// If it names a field that has several types in a union, `end` is that union, and each of these goes on from it
+    /// through one of them.
+    pub(crate) branches: Vec<Path>,
 }
 
 /// A step from one set of rows to another.
@@ -44,50 +45,84 @@ impl Hop {
     }
 }
 
-/// What a path leads to from one record.
-#[derive(Clone, Debug)]
-pub enum Selection<'p> {
-    /// The path goes through no list, or meets a null before it does.
-    One(Value<'p>),
-    /// The values found through all the lists on the way, in order.
-    Many(Vec<Value<'p>>),
-}
-
 impl Path {
     /// The path as it was written.
     pub fn as_str(&self) -> &str {
         self.text.as_str()
     }
 
-    /// The field at its end.
+    /// The field at its end, or the union in which it names fields of several types.
     pub fn field(&self) -> &Field {
         &self.end
     }
 
     /// Resolves `text` from the struct `start`, which may be the root of `table`.
-    pub(crate) fn resolve<'p>(
+    pub(crate) fn resolve<'p>(pack: &'p Pack, start: &Field, table: Option<Table<'p>>, text: Snippet) -> Result<Self> {
+        let steps = text.as_str().split('.').scan(0, |offset, written| {
+            let place = text.part(*offset..*offset + written.len());
+            *offset += written.len() + 1;
+            Some(place)
+        });
+        let steps: SmallVec<[Snippet; 4]> = steps.take(MAX_DEPTH + 1).collect();
+        if let Some(extra) = steps.get(MAX_DEPTH) {
+            return Err(too_long(extra));
+        }
+        let mut path = Self::empty(start, text);
+        path.extend(pack, table, &steps, true)?;
+        Ok(path)
+    }
+
+    fn empty(start: &Field, text: Snippet) -> Self {
+        Self { text, start: start.clone(), hops: Vec::new(), end: start.clone(), branches: Vec::new() }
+    }
+
+    /// Takes `steps` from the struct at the end, which may be the root of `table`.
+    fn extend<'p>(
+        &mut self,
         pack: &'p Pack,
-        start: &Field,
         mut table: Option<Table<'p>>,
-        text: Snippet,
-    ) -> Result<Self> {
-        let mut path = Self { text: text.clone(), start: start.clone(), hops: Vec::new(), end: start.clone() };
-        let mut offset = 0;
-        for (step, written) in text.as_str().split('.').enumerate() {
-            let (name, place) = (written.trim_matches('`'), text.part(offset..offset + written.len()));
-            offset += written.len() + 1;
+        steps: &[Snippet],
+        may_fork: bool,
+    ) -> Result<()> {
+        for (step, place) in steps.iter().enumerate() {
+            let name = place.as_str().trim_matches('`');
             if step > 0 {
-                table = path.enter(pack, &place)?;
+                table = self.enter(pack, place)?;
             }
-            if step >= MAX_DEPTH || path.hops.len() > 2 * MAX_DEPTH {
-                return Err(place.error(format!("a path can have {MAX_DEPTH} steps at most")));
+            if self.hops.len() > 2 * MAX_DEPTH {
+                return Err(too_long(place));
             }
-            path.end = match table.map(|table| &table.key_fields()[0]) {
+            if matches!(self.end.stored_kind(), Kind::Union { .. }) && self.end.namesakes(name).nth(1).is_some() {
+                // Each further fork would multiply the branches.
+                let second = || place.error("a path can go through only one field that has several types");
+                return if may_fork { self.fork(pack, name, &steps[step + 1..]) } else { Err(second()) };
+            }
+            self.end = match table.map(|table| &table.key_fields()[0]) {
                 Some(position) if name == names::POSITION && position.name() == name => position.clone(),
-                _ => path.end.child(name).map_err(|error| place.error(error.to_string()))?.clone(),
+                _ => self.end.child(name).map_err(|error| place.error(error.to_string()))?.clone(),
             };
         }
-        Ok(path)
+        Ok(())
+    }
+
+    /// Makes a branch for each field `name` of the union at the end that has the `rest` of the path.
+    fn fork(&mut self, pack: &Pack, name: &str, rest: &[Snippet]) -> Result<()> {
+        let branches = self.end.namesakes(name).map(|field| {
+            let mut branch = Self { end: field.clone(), ..Self::empty(&self.end, self.text.clone()) };
+            if let Some(next) = rest.first() {
+                let table = branch.enter(pack, next)?;
+                branch.extend(pack, table, rest, false)?;
+            }
+            Ok(branch)
+        });
+        self.branches = those_that_fit(branches)?;
+        Ok(())
+    }
+
+    /// Fails if it leads to values of several types, which have no order among them.
+    pub(crate) fn check_one_type(&self) -> Result<()> {
+        let problem = "this has a different type in each of several variants, so its values cannot be compared";
+        if self.branches.is_empty() { Ok(()) } else { Err(self.text.error(problem)) }
     }
 
     /// Moves the end into whatever lists it is.
@@ -101,7 +136,7 @@ impl Path {
     pub(crate) fn enter<'p>(&mut self, pack: &'p Pack, place: &Snippet) -> Result<Option<Table<'p>>> {
         self.enter_lists();
         match *self.end.stored_kind() {
-            Kind::Struct => Ok(None),
+            Kind::Struct | Kind::Union { .. } => Ok(None),
             Kind::Ref { table } => {
                 let target = pack.table_at(table)?;
                 let reference = std::mem::replace(&mut self.end, target.root().clone());
@@ -138,56 +173,22 @@ impl Path {
     pub(crate) fn check_start(&self, start: &Field) -> Result<()> {
         if self.start.is(start) { Ok(()) } else { Err(Error::ForeignHandle { name: self.as_str().to_owned() }) }
     }
-
-    pub(super) fn select<'p>(&self, pack: &'p Pack, from: &Field, row: u32) -> Result<Selection<'p>> {
-        self.check_start(from)?;
-        let end = self.end.within(pack)?;
-        Ok(match Self::follow_refs(&self.hops, row)? {
-            None => Selection::One(Value::Null),
-            Some((row, [])) => Selection::One(Value::read_at(pack, end, row)?),
-            Some((row, hops)) => {
-                let mut gatherer =
-                    Gatherer { pack, end, text: &self.text, values: Vec::new(), rows_left: MAX_SELECTED };
-                gatherer.gather(hops, row)?;
-                Selection::Many(gatherer.values)
-            }
-        })
-    }
 }
 
-struct Gatherer<'p, 'a> {
-    pack: &'p Pack,
-    end: &'p Field,
-    text: &'a Snippet,
-    values: Vec<Value<'p>>,
-    rows_left: usize,
+fn too_long(place: &Snippet) -> Error {
+    place.error(format!("a path can have {MAX_DEPTH} steps at most"))
 }
 
-impl<'p> Gatherer<'p, '_> {
-    fn gather(&mut self, hops: &[Hop], row: u32) -> Result<()> {
-        self.spend()?;
-        match Path::follow_refs(hops, row)? {
-            None => self.push(Value::Null),
-            Some((row, [])) => self.push(Value::read_at(self.pack, self.end, row)?),
-            Some((row, [list, rest @ ..])) => {
-                list.field().lists()?.elements.get(row)?.try_for_each(|element| self.gather(rest, element))
-            }
+/// The attempts that are not mistakes in a query, or the first mistake if they all are.
+pub(crate) fn those_that_fit<T>(attempts: impl Iterator<Item = Result<T>>) -> Result<Vec<T>> {
+    let (mut fitting, mut mistake) = (Vec::new(), None);
+    for attempt in attempts {
+        match attempt {
+            Err(error @ Error::Query(_)) => drop(mistake.get_or_insert(error)),
+            other => fitting.push(other?),
         }
     }
-
-    fn push(&mut self, value: Value<'p>) -> Result<()> {
-        let Value::List(list) = value else {
-            self.values.push(value);
-            return Ok(());
-        };
-        list.iter().try_for_each(|element| self.spend().and_then(|()| self.push(element?)))
-    }
-
-    fn spend(&mut self) -> Result<()> {
-        let too_many = || self.text.error(format!("this reaches more than {MAX_SELECTED} values from one record"));
-        self.rows_left = self.rows_left.checked_sub(1).ok_or_else(too_many)?;
-        Ok(())
-    }
+    mistake.filter(|_| fitting.is_empty()).map_or(Ok(fitting), Err)
 }
 
 impl fmt::Debug for Path {

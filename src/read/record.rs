@@ -1,11 +1,11 @@
 use std::fmt;
 
-use lorepack_format::MAX_DEPTH;
 use lorepack_format::blocks::Row;
+use lorepack_format::{Kind, MAX_DEPTH, ordinal};
 
 use crate::{Error, Field, FromValue, Number, NumberField, Pack, Path, Result, Selection, Value};
 
-/// A record of a table, or a struct within one. Nothing is decoded until a field is asked for.
+/// A record of a table, or a struct or a union's value within one. Nothing is decoded until a field is asked for.
 #[derive(Clone, Copy)]
 pub struct Record<'p> {
     pack: &'p Pack,
@@ -40,13 +40,46 @@ impl<'p> Record<'p> {
         Self { pack, node, row, key }
     }
 
-    /// Reads a field as a `T`: a number wide enough for its type, `bool`, `&str`, `String`, [`Text`](crate::Text), `Record` (for
-    /// a struct or a ref), [`List`](crate::List), a `Vec` or `Option` of those, or [`Value`] for anything.
+    #[inline]
+    pub(super) fn node(&self) -> &'p Field {
+        self.node
+    }
+
+    /// Reads a field as a `T`: a number wide enough for its type, `bool`, `&str`, `String`, [`Text`](crate::Text),
+    /// `Record` (for a struct, a union or a ref), [`List`](crate::List), [`Map`](crate::Map), a `Vec` or `Option` of
+    /// those, or [`Value`] for anything. In a union, a field of another variant is null.
     #[inline]
     pub fn get<T: FromValue<'p>>(&self, field: impl FieldName) -> Result<T> {
-        let field = field.find_in(self.node)?;
+        let mut field = field.find_in(self.node)?;
+        if let Kind::Union { .. } = self.node.stored_kind() {
+            field = self.own_field(field.name()).unwrap_or(field);
+        }
         super::convert::check::<T>(field)?;
         T::from_value(Value::read(self.pack, field, self.row)?, field)
+    }
+
+    /// For a union's value, the positions of its variant's fields.
+    fn variant_fields(&self) -> Option<&'p [u16]> {
+        let Kind::Union { alternatives } = self.node.stored_kind() else { return None };
+        let tag = &self.node.fields()[0];
+        let Kind::Enum { variants } = tag.stored_kind() else { return None };
+        let number = self.row.get(tag.slot()).map(ordinal::to_i64);
+        let found = variants.binary_search_by_key(&number, |variant| Some(variant.number));
+        // An unknown tag is reported by whoever reads it.
+        Some(found.map_or(&[], |variant| &alternatives[variant].fields))
+    }
+
+    /// The fields that it has a value for, which in a union are the tag and those of its variant.
+    fn own_fields(&self) -> impl ExactSizeIterator<Item = &'p Field> + use<'p> {
+        let (fields, chosen) = (self.node.fields(), self.variant_fields());
+        (0..chosen.map_or(fields.len(), |chosen| 1 + chosen.len())).map(move |position| match chosen {
+            Some(chosen) if position > 0 => &fields[usize::from(chosen[position - 1])],
+            _ => &fields[position],
+        })
+    }
+
+    fn own_field(&self, name: &str) -> Option<&'p Field> {
+        self.own_fields().find(|field| field.name() == name)
     }
 
     /// Reads a number. Its bytes were checked when the record was obtained, so this cannot fail.
@@ -66,10 +99,10 @@ impl<'p> Record<'p> {
         path.select(self.pack, self.node, self.position())
     }
 
-    /// Its fields, in order, each with its value.
+    /// Its fields, in order, each with its value. A union has its tag and its variant's fields.
     pub fn entries(&self) -> impl ExactSizeIterator<Item = Result<(&'p Field, Value<'p>)>> + use<'p> {
-        let Self { pack, node, row, .. } = *self;
-        node.fields().iter().map(move |field| Ok((field, Value::read(pack, field, row)?)))
+        let Self { pack, row, .. } = *self;
+        self.own_fields().map(move |field| Ok((field, Value::read(pack, field, row)?)))
     }
 
     /// The values of its key's fields, with a ref given as its target's key. A struct has none.

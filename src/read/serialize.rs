@@ -1,8 +1,10 @@
 //! Records and values for serde: a record is a map of its fields, a ref its target's key, an enum its name.
+//! A `json` value is passed on as it is stored, digit for digit, which only `serde_json` understands.
 
 use serde::ser::{Error as _, Serialize, SerializeMap, SerializeSeq, Serializer};
+use serde_json::value::RawValue;
 
-use crate::{List, Record, Selection, Text, Value};
+use crate::{List, Map, Record, Selection, Text, Value};
 
 impl Serialize for Value<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -20,6 +22,10 @@ impl Serialize for Value<'_> {
             Self::Ref(target) => target.key().next().transpose().map_err(S::Error::custom)?.serialize(serializer),
             Self::Struct(record) => record.serialize(serializer),
             Self::List(list) => list.serialize(serializer),
+            Self::Map(map) => map.serialize(serializer),
+            Self::Json(text) => {
+                serde_json::from_str::<&RawValue>(text).map_err(S::Error::custom)?.serialize(serializer)
+            }
         }
     }
 }
@@ -43,6 +49,17 @@ impl Serialize for List<'_> {
             sequence.serialize_element(&element.map_err(S::Error::custom)?)?;
         }
         sequence.end()
+    }
+}
+
+impl Serialize for Map<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(Some(self.len()))?;
+        for entry in self.iter::<Value<'_>, Value<'_>>() {
+            let (key, value) = entry.map_err(S::Error::custom)?;
+            map.serialize_entry(&key, &value)?;
+        }
+        map.end()
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 use lorepack_format::blocks::{Row, TextState};
 use lorepack_format::{Kind, Variant, ordinal};
 
-use crate::{Field, Pack, Record, Result};
+use crate::{Field, Map, Pack, Record, Result};
 
 /// The value of a field, whatever its type. It borrows from the pack.
 #[derive(Clone, Debug)]
@@ -28,10 +28,14 @@ pub enum Value<'p> {
     Enum(&'p Variant),
     /// The record that a ref points to.
     Ref(Record<'p>),
-    /// A struct.
+    /// A struct, or a union's value.
     Struct(Record<'p>),
     /// A list.
     List(List<'p>),
+    /// A map.
+    Map(Map<'p>),
+    /// A `json` value, as JSON text.
+    Json(&'p str),
     /// A value of a type from a later version of lorepack.
     Unknown,
 }
@@ -56,9 +60,10 @@ impl<'p> Value<'p> {
             Kind::Int(int) => Self::Int(i128::from(ordinal) - int.bias()),
             Kind::F32 => Self::F32(ordinal::to_f32(ordinal)),
             Kind::F64 => Self::F64(ordinal::to_f64(ordinal)),
-            Kind::String => {
+            kind @ (Kind::String | Kind::Json) => {
                 let strings = field.strings()?;
-                Self::String(strings.text(field.as_id(ordinal, strings.count())?)?)
+                let string = strings.text(field.as_id(ordinal, strings.count())?)?;
+                if matches!(kind, Kind::Json) { Self::Json(string) } else { Self::String(string) }
             }
             Kind::Text { column } => {
                 let texts = pack.texts()?.column(*column, field.rows().count())?.texts();
@@ -78,10 +83,11 @@ impl<'p> Value<'p> {
                 let target = pack.table_at(*table)?;
                 Self::Ref(target.record(field.as_id(ordinal, target.row_count())?)?)
             }
-            Kind::Struct => Self::Struct(Record::new(pack, field, row, &[])),
-            Kind::List { .. } => {
+            Kind::Struct | Kind::Union { .. } => Self::Struct(Record::new(pack, field, row, &[])),
+            Kind::List { is_map, .. } => {
                 let elements = field.lists()?.elements.get(row.index())?;
-                Self::List(List { pack, field, parent: row.index(), elements })
+                let list = List { pack, field, parent: row.index(), elements };
+                if *is_map { Self::Map(Map { entries: list }) } else { Self::List(list) }
             }
             Kind::Unknown => Self::Unknown,
         })
@@ -96,10 +102,10 @@ impl<'p> Value<'p> {
 /// The elements of a list, read one at a time.
 #[derive(Clone)]
 pub struct List<'p> {
-    pack: &'p Pack,
-    field: &'p Field,
+    pub(super) pack: &'p Pack,
+    pub(super) field: &'p Field,
     parent: u32,
-    elements: Range<u32>,
+    pub(super) elements: Range<u32>,
 }
 
 impl<'p> List<'p> {
@@ -124,7 +130,7 @@ impl<'p> List<'p> {
         self.elements.clone().map(move |element| list.read(element))
     }
 
-    fn read<T: crate::FromValue<'p>>(&self, element: u32) -> Result<T> {
+    pub(super) fn read<T: crate::FromValue<'p>>(&self, element: u32) -> Result<T> {
         let field = self.field.element().expect("a list has an element");
         super::convert::check::<T>(field)?;
         // Forged lists that shared their elements would make nested ones exponentially long.

@@ -135,7 +135,7 @@ fn climb(
         }
         Way::Pairs(pairs) => {
             let from_row = &pairs[pairs.partition_point(|pair| pair.0 < row.into())..];
-            from_row.iter().take_while(|pair| pair.0 == row.into()).try_for_each(|pair| go_on(pair.1))
+            from_row.iter().take_while(|pair| pair.0 == u64::from(row)).try_for_each(|pair| go_on(pair.1))
         }
     }
 }

@@ -14,17 +14,27 @@ pub enum Failure {
     Read(#[from] lorepack::Error),
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
+    #[error("the problems have been listed")]
+    Reported,
     #[error("{0}")]
     Other(String),
 }
 
 impl Failure {
+    /// Whether it is only that whoever was reading, such as `head`, has all they want.
+    pub fn is_closed_pipe(&self) -> bool {
+        matches!(self, Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe)
+    }
+
     /// Tells the user, and gives the exit status.
     pub fn report(self) -> ExitCode {
         match &self {
-            // Whoever was reading, such as `head`, has all they want.
-            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
-            Self::Compile(failure) => messages::failed_compilation(&failure.diagnostics),
+            _ if self.is_closed_pipe() => return ExitCode::SUCCESS,
+            Self::Compile(failure) => {
+                messages::diagnostics(&failure.diagnostics);
+                messages::failed_compilation(&failure.diagnostics);
+            }
+            Self::Reported => {}
             Self::Read(lorepack::Error::Query(error)) => messages::query_error(error),
             _ => messages::error(&self.to_string()),
         }

@@ -1,6 +1,7 @@
 //! The `lorepack` command. It parses arguments and prints; the logic is in the libraries.
 
 mod commands;
+mod compilation;
 mod failure;
 mod output;
 mod source;
@@ -35,6 +36,8 @@ enum Command {
     Query(commands::Query),
     Search(commands::Search),
     Verify(commands::Verify),
+    Texts(commands::Texts),
+    Schema(commands::Schema),
 }
 
 fn main() -> ExitCode {
@@ -46,6 +49,8 @@ fn main() -> ExitCode {
         Command::Query(command) => command.run(),
         Command::Search(command) => command.run(),
         Command::Verify(command) => command.run(),
+        Command::Texts(command) => command.run(),
+        Command::Schema(command) => command.run(),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

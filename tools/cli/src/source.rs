@@ -1,44 +1,14 @@
 //! Where a command's pack comes from: a folder, or a manifest that is compiled in memory.
 
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::PathBuf;
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use lorepack::Pack;
-use lorepack_compiler::{Compiled, MANIFEST_FILE, PackFiles};
+use lorepack_compiler::{Compiler, MANIFEST_FILE, PackFiles};
 use lorepack_format::names::DATA_FILE;
 
+use crate::compilation::with_progress;
 use crate::failure::Failure;
 use crate::output::messages;
-
-/// A build shorter than this shows no progress bar.
-const PATIENCE: Duration = Duration::from_millis(300);
-
-/// Compiles a manifest, with a progress bar if that takes long and someone is watching, and prints the warnings.
-pub fn compile(manifest: &Path) -> Result<Compiled, Failure> {
-    let style = ProgressStyle::with_template("{spinner} [{bar:30}] {pos}/{len} {wide_msg}").expect("a valid template");
-    let bar = ProgressBar::hidden().with_style(style.progress_chars("=> "));
-    let (finished, waiting) = std::sync::mpsc::channel::<()>();
-    let compiled = std::thread::scope(|scope| {
-        let bar = &bar;
-        scope.spawn(move || {
-            if waiting.recv_timeout(PATIENCE) == Err(std::sync::mpsc::RecvTimeoutError::Timeout) {
-                bar.set_draw_target(ProgressDrawTarget::stderr());
-                bar.enable_steady_tick(Duration::from_millis(100));
-            }
-        });
-        let _finished = finished;
-        lorepack_compiler::compile_reporting(manifest, |progress| {
-            bar.set_length(progress.total as u64);
-            bar.set_position(progress.done as u64);
-            bar.set_message(crate::output::printable(progress.subject).into_owned());
-        })
-    });
-    bar.finish_and_clear();
-    let compiled = compiled?;
-    messages::diagnostics(&compiled.warnings);
-    Ok(compiled)
-}
 
 #[derive(clap::Args)]
 pub struct PackArgument {
@@ -68,7 +38,9 @@ impl PackArgument {
                 return refuse(&format!("holds neither a pack ({DATA_FILE}) nor a manifest ({MANIFEST_FILE})"));
             }
             _ => {
-                let PackFiles { data, languages } = compile(path)?.pack;
+                let compiled = with_progress(Compiler::new(path), Compiler::compile)?;
+                messages::diagnostics(&compiled.diagnostics);
+                let PackFiles { data, languages } = compiled.pack;
                 Pack::from_files(data, languages.into_iter().map(|(_, bytes)| bytes))?
             }
         };

@@ -45,7 +45,20 @@ fn the_readmes_manifest_builds() {
 #[test]
 fn every_help_page_has_examples_that_work() {
     let workspace = Workspace::new();
-    for command in ["", "build", "check", "info", "get", "query", "search", "verify"] {
+    for command in [
+        "",
+        "build",
+        "check",
+        "info",
+        "get",
+        "query",
+        "search",
+        "verify",
+        "texts",
+        "texts status",
+        "texts export",
+        "schema",
+    ] {
         let help = workspace.output(&format!("{command} --help"));
         let examples: Vec<&str> = help.lines().filter_map(|line| line.strip_prefix("  lorepack ")).collect();
         assert!(!examples.is_empty(), "{command}");

@@ -1,13 +1,18 @@
 use std::fmt;
 use std::path::PathBuf;
 
+/// How many of a summed warning's other places its text shows.
+const SHOWN_REPEATS: usize = 3;
+
 /// Whether a problem stops the build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
     /// It does.
     Error,
-    /// It does not.
+    /// It does only if warnings are denied.
     Warning,
+    /// It never does: the manifest asked for what happened.
+    Note,
 }
 
 /// A place in a file.
@@ -15,10 +20,31 @@ pub enum Severity {
 pub struct Location {
     /// The file, by way of the path that the manifest was given as.
     pub file: PathBuf,
-    /// The line, from 1.
-    pub line: u32,
-    /// The character in that line, from 1.
-    pub column: u32,
+    /// Where in it.
+    pub position: Position,
+}
+
+/// A place within a file, in the terms of its format.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Position {
+    /// In a text file.
+    Text {
+        /// From 1.
+        line: u32,
+        /// The character in that line, from 1.
+        column: u32,
+    },
+    /// In a workbook.
+    Cell {
+        /// The worksheet's name.
+        sheet: String,
+        /// From 1.
+        row: u32,
+        /// From 1, which is column A.
+        column: u32,
+    },
+    /// In a binary file, from 0.
+    Byte(u64),
 }
 
 /// One problem in a manifest or a source.
@@ -27,20 +53,54 @@ pub struct Location {
 pub struct Diagnostic {
     /// Whether it stops the build.
     pub severity: Severity,
-    /// Where it is. Only a manifest that cannot be read has no place.
+    /// For a warning, denied or not, or a note: a name for its kind, such as `near-name`.
+    pub kind: Option<&'static str>,
+    /// Where it is. Only a file that the caller named and that cannot be used has no place.
     pub location: Option<Location>,
     /// The field or setting, the value found, and what was expected.
     pub message: String,
     /// A second place that bears on it, and what is there.
     pub related: Option<(Location, &'static str)>,
+    /// The later warnings of the same kind and subject, which this one stands for.
+    pub repeats: Vec<Diagnostic>,
 }
 
 /// A compilation that met errors.
 #[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Failure {
-    /// All the errors and warnings, by file and line.
+    /// All the errors, warnings and notes, by file and line.
     pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Diagnostic {
+    /// The lines that follow its message: the related place, and a summary of the repeats.
+    pub fn details(&self) -> Vec<String> {
+        let mut lines: Vec<String> =
+            self.related.iter().map(|(location, what)| format!("{location}: {what}")).collect();
+        if !self.repeats.is_empty() {
+            let places = self.repeats.iter().filter_map(|repeat| repeat.location.as_ref()).take(SHOWN_REPEATS);
+            let places = places.map(Location::to_string).collect::<Vec<_>>().join(", ");
+            let rest = if self.repeats.len() > SHOWN_REPEATS { ", …" } else { "" };
+            lines.push(format!("and {} more like it: {places}{rest}", self.repeats.len()));
+        }
+        lines
+    }
+}
+
+impl Failure {
+    pub(crate) fn unplaced(message: String) -> Self {
+        let (severity, repeats) = (Severity::Error, Vec::new());
+        Self { diagnostics: vec![Diagnostic { severity, kind: None, location: None, message, related: None, repeats }] }
+    }
+}
+
+impl Position {
+    /// For a cell, its name as a spreadsheet shows it, such as `C14`.
+    pub fn cell_name(&self) -> Option<String> {
+        let Self::Cell { row, column, .. } = self else { return None };
+        Some(rust_xlsxwriter::utility::row_col_to_cell(row.saturating_sub(1), column.saturating_sub(1) as u16))
+    }
 }
 
 impl fmt::Display for Severity {
@@ -48,13 +108,19 @@ impl fmt::Display for Severity {
         f.write_str(match self {
             Self::Error => "error",
             Self::Warning => "warning",
+            Self::Note => "note",
         })
     }
 }
 
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}:{}", self.file.display(), self.line, self.column)
+        write!(f, "{}:", self.file.display())?;
+        match &self.position {
+            Position::Text { line, column } => write!(f, "{line}:{column}"),
+            cell @ Position::Cell { sheet, .. } => write!(f, "{sheet}!{}", cell.cell_name().unwrap_or_default()),
+            Position::Byte(offset) => write!(f, "byte {offset}"),
+        }
     }
 }
 
@@ -62,7 +128,7 @@ impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.location.iter().try_for_each(|location| write!(f, "{location}: "))?;
         write!(f, "{}: {}", self.severity, self.message)?;
-        self.related.iter().try_for_each(|(location, what)| write!(f, "\n  {location}: {what}"))
+        self.details().iter().try_for_each(|line| write!(f, "\n  {line}"))
     }
 }
 

@@ -1,32 +1,51 @@
-//! The text of every file read, kept so that places can be turned into lines and columns.
+//! Every file that was read, kept so that places can be turned into lines, columns and cells.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::{fs, io};
 
 use encoding_rs::Encoding;
 
-use crate::Location;
+use crate::{Location, Position};
 
 /// The largest source file, in bytes.
 const MAX_FILE_LEN: u64 = 1 << 30;
+const OFFSET_BITS: u32 = 40;
+const COLUMN_BITS: u32 = 14;
 
-/// A byte in a file that was read.
+/// A byte of a file, or a cell of a worksheet. Every value has one, so it is packed: the file's number, then an offset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Place {
-    file: u32,
-    offset: u32,
-}
+pub(crate) struct Place(u64);
 
 impl Place {
     /// So many bytes further on.
     pub fn plus(self, bytes: usize) -> Self {
-        Self { offset: self.offset.saturating_add(bytes as u32), ..self }
+        Self(self.0 + bytes as u64)
     }
 
-    pub fn file(self) -> u32 {
-        self.file
+    /// From a worksheet's start, the cell at this row and column, both from 0.
+    pub fn cell(self, row: u32, column: u32) -> Self {
+        Self(self.0 + (u64::from(row) << COLUMN_BITS) + u64::from(column))
+    }
+
+    /// The number of its file. Each worksheet counts as a file.
+    pub fn file(self) -> usize {
+        (self.0 >> OFFSET_BITS) as usize
+    }
+
+    /// In a worksheet, from 0.
+    pub fn row(self) -> u32 {
+        (self.offset() >> COLUMN_BITS) as u32
+    }
+
+    /// In a worksheet, from 0.
+    pub fn column(self) -> u32 {
+        (self.offset() % (1 << COLUMN_BITS)) as u32
+    }
+
+    fn offset(self) -> u64 {
+        self.0 % (1 << OFFSET_BITS)
     }
 }
 
@@ -47,19 +66,27 @@ impl Text {
     }
 }
 
+/// How a file is read, and so what its places mean.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum View {
+    /// As text in the encoding of this name.
+    Text(&'static str),
+    Worksheet(String),
+    Bytes,
+}
+
 #[derive(Default)]
 pub(crate) struct Files {
-    texts: Vec<(PathBuf, Text)>,
-    by_path: BTreeMap<(PathBuf, &'static str), usize>,
+    views: Vec<(PathBuf, View)>,
+    starts: BTreeMap<(PathBuf, View), Place>,
+    texts: BTreeMap<usize, Text>,
+    /// The files, and the folders of globs, whose change could change the outcome.
+    pub inputs: BTreeSet<PathBuf>,
 }
 
 impl Files {
-    /// Reads a file, or finds it already read. A byte order mark overrides `encoding`.
-    pub fn read(&mut self, path: &Path, encoding: &'static Encoding) -> io::Result<Text> {
-        let key = (path.to_owned(), encoding.name());
-        if let Some(&known) = self.by_path.get(&key) {
-            return Ok(self.texts[known].1.clone());
-        }
+    pub fn read_bytes(&mut self, path: &Path) -> io::Result<Vec<u8>> {
+        self.inputs.insert(path.to_owned());
         let metadata = fs::metadata(path)?;
         if !metadata.is_file() {
             return Err(io::Error::other("it is not a file"));
@@ -67,14 +94,27 @@ impl Files {
         if metadata.len() > MAX_FILE_LEN {
             return Err(io::Error::other(format!("it has {} bytes, and the limit is {MAX_FILE_LEN}", metadata.len())));
         }
-        let bytes = fs::read(path)?;
+        fs::read(path)
+    }
+
+    /// Reads a file, or finds it already read. A byte order mark overrides `encoding`.
+    pub fn read_text(&mut self, path: &Path, encoding: &'static Encoding) -> io::Result<Text> {
+        let start = self.start(path, View::Text(encoding.name()));
+        if let Some(known) = self.texts.get(&start.file()) {
+            return Ok(known.clone());
+        }
+        let bytes = self.read_bytes(path)?;
         let (content, _, had_errors) = encoding.decode(&bytes);
-        let start = Place { file: self.texts.len() as u32, offset: 0 };
         let undecodable = had_errors.then(|| start.plus(content.find(char::REPLACEMENT_CHARACTER).unwrap_or(0)));
-        let text = Text { start, content: content.into(), undecodable };
-        self.by_path.insert(key, self.texts.len());
-        self.texts.push((path.to_owned(), text.clone()));
-        Ok(text)
+        Ok(self.texts.entry(start.file()).or_insert(Text { start, content: content.into(), undecodable }).clone())
+    }
+
+    /// The first place in a file.
+    pub fn start(&mut self, path: &Path, view: View) -> Place {
+        *self.starts.entry((path.to_owned(), view)).or_insert_with_key(|key| {
+            self.views.push(key.clone());
+            Place((self.views.len() as u64 - 1) << OFFSET_BITS)
+        })
     }
 
     /// Locates all of `places` in one pass over each file, which matters when a file is one long line.
@@ -82,18 +122,33 @@ impl Files {
         let mut places: Vec<Place> = places.collect();
         places.sort_unstable();
         let mut locations = BTreeMap::new();
-        for in_file in places.chunk_by(|a, b| a.file == b.file) {
-            let (path, text) = &self.texts[in_file[0].file as usize];
-            let (mut characters, mut line, mut column) = (text.content.char_indices().peekable(), 1, 1);
+        for in_file in places.chunk_by(|a, b| a.file() == b.file()) {
+            let (path, view) = &self.views[in_file[0].file()];
+            let mut in_text = text_positions(self.texts.get(&in_file[0].file()).map_or("", |text| &text.content));
             for &place in in_file {
-                while let Some((_, character)) = characters.next_if(|(offset, _)| *offset < place.offset as usize) {
-                    let is_before_line_feed = characters.peek().is_some_and(|(_, next)| *next == '\n');
-                    let ends_line = character == '\n' || (character == '\r' && !is_before_line_feed);
-                    (line, column) = if ends_line { (line + 1, 1) } else { (line, column + 1) };
-                }
-                locations.insert(place, Location { file: path.clone(), line, column });
+                let position = match view {
+                    View::Text(_) => in_text(place.offset() as usize),
+                    View::Worksheet(name) => {
+                        Position::Cell { sheet: name.clone(), row: place.row() + 1, column: place.column() + 1 }
+                    }
+                    View::Bytes => Position::Byte(place.offset()),
+                };
+                locations.insert(place, Location { file: path.clone(), position });
             }
         }
         locations
+    }
+}
+
+/// Gives the line and column of offsets that only rise.
+fn text_positions(text: &str) -> impl FnMut(usize) -> Position {
+    let (mut characters, mut line, mut column) = (text.char_indices().peekable(), 1, 1);
+    move |target| {
+        while let Some((_, character)) = characters.next_if(|(offset, _)| *offset < target) {
+            let is_before_line_feed = characters.peek().is_some_and(|(_, next)| *next == '\n');
+            let ends_line = character == '\n' || (character == '\r' && !is_before_line_feed);
+            (line, column) = if ends_line { (line + 1, 1) } else { (line, column + 1) };
+        }
+        Position::Text { line, column }
     }
 }

@@ -8,6 +8,11 @@ use foldhash::HashMap;
 use crate::files::Place;
 use crate::report::quoted;
 
+/// The path that leads to where it starts.
+pub(crate) const ITSELF: &str = ".";
+/// In a wanted path, a step that stands for any name.
+pub(crate) const ANY_NAME: &str = "*";
+
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub place: Place,
@@ -17,15 +22,22 @@ pub(crate) struct Node {
 #[derive(Clone, Debug)]
 pub(crate) enum Raw {
     Null,
-    Bool(bool),
+    /// `true` or `false`, in the case that its format writes, which is what a string field gets.
+    Bool(&'static str),
     /// Kept as written, so that a large integer never passes through a float.
     Number(Box<str>),
     String(Box<str>),
     /// Text whose type only the manifest knows. An empty cell is an absent value.
     Cell(Box<str>),
+    /// A workbook's number: as a spreadsheet shows it, and as it is stored.
+    Figure(Box<str>, f64),
+    /// A workbook's date or time, in ISO 8601.
+    Date(Box<str>),
+    /// A workbook's cell that has no value to give: its error, such as `#REF!`, or none for a formula without a result.
+    Fault(Option<Box<str>>),
     Array(Box<[Node]>),
     Object(Box<[Member]>),
-    /// A row of a sheet. It has no more cells than the header, and may have fewer.
+    /// A row of a sheet. It may end before its header's columns do.
     Row(Rc<Header>, Box<[Node]>),
 }
 
@@ -39,8 +51,9 @@ pub(crate) struct Member {
 /// A sheet's header row.
 #[derive(Debug)]
 pub(crate) struct Header {
+    pub place: Place,
     pub names: Vec<Box<str>>,
-    /// For each path that the manifest asks for and the header has, its column.
+    /// For each path that the manifest asks for and the header has, its position among a row's cells.
     pub columns: HashMap<String, usize>,
 }
 
@@ -55,14 +68,54 @@ pub(crate) enum Found<'a> {
     Twice(Place, Place),
 }
 
+impl<'a> Found<'a> {
+    pub fn value(self) -> Option<&'a Node> {
+        if let Self::Value(node) = self { Some(node) } else { None }
+    }
+
+    /// Whether something is written there, even if it is wrong.
+    pub fn is_given(self) -> bool {
+        match self {
+            Self::Value(node) => !node.is_blank_cell(),
+            Self::Twice(..) => true,
+            Self::Empty(_) | Self::Absent => false,
+        }
+    }
+}
+
+impl Raw {
+    pub fn bool(value: bool) -> Self {
+        Self::Bool(if value { "true" } else { "false" })
+    }
+}
+
 impl Node {
+    pub fn string(place: Place, text: impl Into<Box<str>>) -> Self {
+        Self { place, raw: Raw::String(text.into()) }
+    }
+
+    pub fn cell(place: Place, text: impl Into<Box<str>>) -> Self {
+        Self { place, raw: Raw::Cell(text.into()) }
+    }
+
     /// The text of a scalar other than null.
     pub fn text(&self) -> Option<&str> {
         match &self.raw {
-            Raw::Number(text) | Raw::String(text) | Raw::Cell(text) => Some(text),
-            Raw::Bool(value) => Some(if *value { "true" } else { "false" }),
+            Raw::Number(text) | Raw::String(text) | Raw::Cell(text) | Raw::Figure(text, _) | Raw::Date(text) => {
+                Some(text)
+            }
+            Raw::Bool(text) => Some(text),
             _ => None,
         }
+    }
+
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Raw::Bool(text) = self.raw { Some(text.eq_ignore_ascii_case("true")) } else { None }
+    }
+
+    /// Whether it is a number of its format, whose marks leave no doubt.
+    pub fn is_number(&self) -> bool {
+        matches!(self.raw, Raw::Number(_) | Raw::Figure(..))
     }
 
     pub fn cell_text(&self) -> &str {
@@ -81,6 +134,12 @@ impl Node {
     /// Follows a dotted path. A member or column whose own name has the dots comes first.
     pub fn find(&self, path: &str) -> Found<'_> {
         match &self.raw {
+            _ if path == ITSELF => Found::Value(self),
+            Raw::Row(..) if path.ends_with(".*") => {
+                let cells = self.columns_under(&path[..path.len() - ANY_NAME.len()]);
+                let filled = cells.iter().find(|(_, cell)| cell.is_some()).or(cells.first());
+                filled.map_or(Found::Absent, |(_, cell)| cell.map_or(Found::Empty(self.place), Found::Value))
+            }
             Raw::Row(header, cells) => match header.columns.get(path).map(|&column| cells.get(column)) {
                 None => Found::Absent,
                 Some(None) => Found::Empty(self.place),
@@ -97,6 +156,15 @@ impl Node {
             }
             _ => Found::Absent,
         }
+    }
+
+    /// In a sheet's row, the columns that start with `prefix`, in order: the rest of each name, and the cell if it is filled.
+    pub fn columns_under(&self, prefix: &str) -> Vec<(&str, Option<&Self>)> {
+        let Raw::Row(header, cells) = &self.raw else { return Vec::new() };
+        let mut columns: Vec<_> =
+            header.columns.iter().filter_map(|(name, at)| Some((*at, name.strip_prefix(prefix)?))).collect();
+        columns.sort_unstable();
+        columns.into_iter().map(|(at, name)| (name, cells.get(at).filter(|cell| !cell.is_blank_cell()))).collect()
     }
 
     /// The names of its members or columns, with those one level down as dotted paths: what a typo could mean.
@@ -131,8 +199,11 @@ impl fmt::Display for Node {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.raw {
             Raw::Null => f.write_str("null"),
-            Raw::Bool(value) => write!(f, "{value}"),
-            Raw::Number(text) => write!(f, "{text:.60}"),
+            Raw::Bool(text) => f.write_str(text),
+            Raw::Number(text) | Raw::Figure(text, _) => write!(f, "{text:.60}"),
+            Raw::Date(text) => write!(f, "the date or time {text:.60}"),
+            Raw::Fault(Some(error)) => write!(f, "the error {error:.60}"),
+            Raw::Fault(None) => f.write_str("a formula with no stored result (a spreadsheet stores one when it saves)"),
             Raw::String(text) | Raw::Cell(text) => f.write_str(&quoted(text)),
             Raw::Array(elements) => write!(f, "a list of {}", elements.len()),
             Raw::Object(_) | Raw::Row(..) => f.write_str("an object"),

@@ -1,57 +1,106 @@
 //! Gathers problems, so that one run shows them all.
 
-use std::collections::BTreeSet;
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::files::{Files, Place};
 use crate::source::SyntaxError;
 use crate::{Diagnostic, Severity};
 
+/// What looks like a mistake, but need not be one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Doubt {
+    CutShort,
+    Dropped,
+    IdleOperation,
+    MissingCatalog,
+    NearName,
+    NoRows,
+    OtherVariant,
+    Overridden,
+    RepeatedHeader,
+    RepeatedId,
+    SpacedKey,
+    StrayEscape,
+    StrayQuote,
+    Unsupplied,
+    Untranslated,
+    UnusedCatalog,
+}
+
+impl Doubt {
+    fn name(self) -> &'static str {
+        match self {
+            Self::CutShort => "cut-short",
+            Self::Dropped => "dropped",
+            Self::IdleOperation => "idle-operation",
+            Self::MissingCatalog => "missing-catalog",
+            Self::NearName => "near-name",
+            Self::NoRows => "no-rows",
+            Self::OtherVariant => "other-variant",
+            Self::Overridden => "overridden",
+            Self::RepeatedHeader => "repeated-header",
+            Self::RepeatedId => "repeated-id",
+            Self::SpacedKey => "spaced-key",
+            Self::StrayEscape => "stray-escape",
+            Self::StrayQuote => "stray-quote",
+            Self::Unsupplied => "unsupplied",
+            Self::Untranslated => "untranslated",
+            Self::UnusedCatalog => "unused-catalog",
+        }
+    }
+}
+
+/// A second place that bears on a problem, and what is there.
+pub(crate) type Related = Option<(Place, &'static str)>;
+
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Problem {
     place: Option<Place>,
-    severity: Severity,
+    /// Unless it is an error, its kind and its subject. Those that share both are summed up.
+    doubt: Option<(Doubt, String)>,
     message: String,
-    related: Option<(Place, &'static str)>,
+    related: Related,
 }
 
 #[derive(Default)]
 pub(crate) struct Report {
     pub files: Files,
+    denies_warnings: bool,
     /// A set, because a file or a default that is read twice has the same faults twice.
     problems: BTreeSet<Problem>,
     error_count: usize,
 }
 
 impl Report {
+    pub fn new(denies_warnings: bool) -> Self {
+        Self { denies_warnings, ..Self::default() }
+    }
+
     pub fn error(&mut self, place: impl Into<Option<Place>>, message: impl Into<String>) {
-        self.add(Severity::Error, place, message, None);
+        self.add(None, place.into(), message.into(), None);
     }
 
     pub fn syntax_error(&mut self, SyntaxError(place, message): SyntaxError) {
         self.error(place, message);
     }
 
-    pub fn warning(&mut self, place: Place, message: impl Into<String>) {
-        self.add(Severity::Warning, place, message, None);
-    }
-
     /// An error that involves a second place, and what is there.
     pub fn conflict(&mut self, place: Place, message: impl Into<String>, other: Place, what: &'static str) {
-        self.add(Severity::Error, place, message, Some((other, what)));
+        self.add(None, Some(place), message.into(), Some((other, what)));
     }
 
-    pub fn add(
-        &mut self,
-        severity: Severity,
-        place: impl Into<Option<Place>>,
-        message: impl Into<String>,
-        related: Option<(Place, &'static str)>,
-    ) {
-        self.error_count += usize::from(severity == Severity::Error);
-        self.problems.insert(Problem { place: place.into(), severity, message: message.into(), related });
+    /// `subject` is the field or name that it is about, or empty if all of its kind are alike.
+    pub fn warning(&mut self, doubt: Doubt, subject: &str, place: Place, message: impl Into<String>, related: Related) {
+        self.add(Some((doubt, subject.to_owned())), Some(place), message.into(), related);
     }
 
-    /// How many errors there have been, repeats included.
+    fn add(&mut self, doubt: Option<(Doubt, String)>, place: Option<Place>, message: String, related: Related) {
+        self.error_count += usize::from(doubt.is_none());
+        self.problems.insert(Problem { place, doubt, message, related });
+    }
+
+    /// How many errors there have been, repeats included. Denied warnings do not count, since they cost no rows.
     pub fn error_count(&self) -> usize {
         self.error_count
     }
@@ -60,17 +109,41 @@ impl Report {
         self.error_count > 0
     }
 
+    fn severity(&self, problem: &Problem) -> Severity {
+        match problem.doubt {
+            Some((Doubt::Dropped, _)) => Severity::Note,
+            Some(_) if !self.denies_warnings => Severity::Warning,
+            _ => Severity::Error,
+        }
+    }
+
+    pub fn stops_the_build(&self) -> bool {
+        self.problems.iter().any(|problem| self.severity(problem) == Severity::Error)
+    }
+
     /// The problems, by file and then by line.
-    pub fn finish(self) -> Vec<Diagnostic> {
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
         let places = self.problems.iter().flat_map(|it| [it.place, it.related.map(|(place, _)| place)]).flatten();
         let locations = self.files.locate(places);
-        let locate = |Problem { place, severity, message, related }| Diagnostic {
-            severity,
-            location: place.map(|place| locations[&place].clone()),
-            message,
-            related: related.map(|(place, what)| (locations[&place].clone(), what)),
-        };
-        self.problems.into_iter().map(locate).collect()
+        let (mut diagnostics, mut first_of_kind) = (Vec::<Diagnostic>::new(), BTreeMap::<_, usize>::new());
+        for problem in &self.problems {
+            let diagnostic = Diagnostic {
+                severity: self.severity(problem),
+                kind: problem.doubt.as_ref().map(|(doubt, _)| doubt.name()),
+                location: problem.place.map(|place| locations[&place].clone()),
+                message: problem.message.clone(),
+                related: problem.related.map(|(place, what)| (locations[&place].clone(), what)),
+                repeats: Vec::new(),
+            };
+            match problem.doubt.as_ref().map(|doubt| first_of_kind.entry(doubt)) {
+                Some(Entry::Occupied(first)) => diagnostics[*first.get()].repeats.push(diagnostic),
+                unseen => {
+                    unseen.map(|entry| entry.or_insert(diagnostics.len()));
+                    diagnostics.push(diagnostic);
+                }
+            }
+        }
+        diagnostics
     }
 }
 

@@ -2,66 +2,89 @@
 
 use std::collections::hash_map::Entry;
 
+use lorepack_format::names::POSITION;
 use lorepack_writer::{Builder, Error, Value};
 
-use crate::manifest::{Duplicates, Manifest, TableSpec};
+use crate::catalog::tidy_text;
+use crate::manifest::{Duplicates, TableSpec};
 use crate::node::{Node, Raw};
-use crate::report::Report;
-use crate::source::{self, Row};
-use crate::typing::{FieldPlan, Identity, Keys, Reader, Scope, all};
+use crate::report::{Doubt, Report};
+use crate::source::{Row, Rows};
+use crate::texts::Use;
+use crate::typing::{FieldPlan, Identity, Inputs, Keys, Lineage, Reader, Scope, all, template_name};
 
 /// A table's source rows.
 struct Loaded {
     rows: Vec<Row>,
-    /// For each, whether another row with its key takes its place.
-    is_overridden: Vec<bool>,
+    /// For each, whether it is a template, or another row with its key takes its place.
+    is_left_out: Vec<bool>,
+    lineage: Option<Lineage>,
 }
 
-/// Gives each table's name and number of records. Problems go to `report`, and `on_step` hears of each table twice.
+pub(crate) struct Tables {
+    /// Each table's name and number of records.
+    pub counts: Vec<(String, usize)>,
+    /// Every text, if a survey was asked for.
+    pub texts: Vec<Use>,
+}
+
+/// Problems go to `report`, and `on_step` hears of each table twice.
 pub(crate) fn read_all(
-    manifest: &Manifest,
+    inputs: Inputs<'_>,
+    is_survey: bool,
     builder: &mut Builder,
     report: &mut Report,
     on_step: &dyn Fn(&str),
-) -> Result<Vec<(String, usize)>, Error> {
+) -> Result<Tables, Error> {
+    let tables = &inputs.manifest.tables;
     let load_table = |table: &TableSpec| {
-        let loaded = load(table, manifest, report);
+        let loaded = load(table, inputs, report);
         on_step(&table.name);
         loaded
     };
-    let (loaded, keys): (Vec<Loaded>, Vec<Keys>) = manifest.tables.iter().map(load_table).unzip();
+    let (loaded, keys): (Vec<Loaded>, Vec<Keys>) = tables.iter().map(load_table).unzip();
 
-    let (mut reader, mut failures) = (Reader::new(manifest, &keys, report), 0);
-    for ((table, loaded), keys) in manifest.tables.iter().zip(loaded).zip(&keys) {
+    let (mut reader, mut failures) = (Reader::new(inputs, &keys, report), 0);
+    reader.survey = is_survey.then(Vec::new);
+    for ((table, loaded), keys) in tables.iter().zip(loaded).zip(&keys) {
         failures += read_records(table, &loaded, keys, &mut reader, builder)?;
         on_step(&table.name);
     }
-    reader.conclude();
+    let texts = reader.conclude();
     assert!(failures == 0 || report.has_errors(), "records were left out with no error to say why");
-    Ok(manifest.tables.iter().zip(&keys).map(|(table, keys)| (table.name.clone(), keys.rows.len())).collect())
+    Ok(Tables {
+        counts: tables.iter().zip(&keys).map(|(table, keys)| (table.name.clone(), keys.rows.len())).collect(),
+        texts,
+    })
 }
 
 fn position_node(row: &Row) -> Node {
     Node { place: row.node.place, raw: Raw::Number(row.position.to_string().into()) }
 }
 
-fn load(table: &TableSpec, manifest: &Manifest, report: &mut Report) -> (Loaded, Keys) {
+fn load(table: &TableSpec, inputs: Inputs<'_>, report: &mut Report) -> (Loaded, Keys) {
     // Keys are read again with the other fields, and that is when their faults are reported. Their checks wait too:
     // an overridden row must not count against `unique`.
     let mut specs = table.fields.clone();
     specs.iter_mut().for_each(|spec| spec.checks = Default::default());
-    let plans = FieldPlan::all(&specs, &table.name, manifest);
+    let plans = FieldPlan::all(&specs, &table.name, inputs.manifest);
     let mut unheard = Report::default();
-    let mut reader = Reader::new(manifest, &[], &mut unheard);
+    let mut reader = Reader::new(inputs, &[], &mut unheard);
 
-    let wanted: Vec<_> = plans.iter().filter(|plan| plan.spec.join.is_none()).flat_map(FieldPlan::columns).collect();
-    let source::Rows { rows, is_complete } = source::load(&table.sources, &manifest.folder, &wanted, report);
+    let mut wanted: Vec<_> =
+        plans.iter().filter(|plan| plan.spec.join.is_none()).flat_map(FieldPlan::columns).collect();
+    wanted.extend(table.inherit.as_ref().map(|inherit| inherit.columns(&wanted)).unwrap_or_default());
+    let found = inputs.loader.load(&table.sources, &wanted, report);
+    let lineage =
+        table.inherit.as_ref().map(|it| Lineage::new(it, &plans[table.key[0]], table.duplicates, &found, report));
+    let Rows { rows, is_complete } = found;
     if table.key.is_empty() {
         refuse_gaps(table, &rows, report);
     }
     let mut keys = Keys { rows: Default::default(), is_complete };
-    let mut is_overridden = vec![false; rows.len()];
-    for (position, row) in rows.iter().enumerate() {
+    let is_template = |row: &Row| table.inherit.as_ref().is_some_and(|inherit| template_name(inherit, row).is_some());
+    let mut is_left_out: Vec<bool> = rows.iter().map(is_template).collect();
+    for (position, row) in rows.iter().enumerate().filter(|(_, row)| !is_template(row)) {
         let position_node = position_node(row);
         let read =
             |&field: &usize| reader.field(&plans[field], &specs[field].ty, Scope::new(row, Some(&position_node)));
@@ -77,12 +100,13 @@ fn load(table: &TableSpec, manifest: &Manifest, report: &mut Report) -> (Loaded,
         if matches!(row.node.raw, Raw::Row(..))
             && key.iter().any(|it| matches!(it, Value::String(it) if it.trim() != it))
         {
-            report.warning(row.node.place, format!("{}: this row's key has spaces around it, which count", table.name));
+            let message = format!("{}: this row's key has spaces around it, which count", table.name);
+            report.warning(Doubt::SpacedKey, &table.name, row.node.place, message, None);
         }
         match (keys.rows.entry(key.iter().filter_map(Identity::of).collect()), table.duplicates) {
             (Entry::Vacant(entry), _) => drop(entry.insert(position)),
-            (Entry::Occupied(_), Duplicates::First) => is_overridden[position] = true,
-            (Entry::Occupied(mut entry), Duplicates::Last) => is_overridden[entry.insert(position)] = true,
+            (Entry::Occupied(_), Duplicates::First) => is_left_out[position] = true,
+            (Entry::Occupied(mut entry), Duplicates::Last) => is_left_out[entry.insert(position)] = true,
             (Entry::Occupied(entry), Duplicates::Error) => {
                 let key = key.iter().map(Value::to_string).collect::<Vec<_>>().join(", ");
                 let message =
@@ -91,7 +115,7 @@ fn load(table: &TableSpec, manifest: &Manifest, report: &mut Report) -> (Loaded,
             }
         }
     }
-    (Loaded { rows, is_overridden }, keys)
+    (Loaded { rows, is_left_out, lineage }, keys)
 }
 
 /// Positions are keys only while they are consecutive: closing a gap would point every later ref at another record.
@@ -120,19 +144,42 @@ fn read_records(
     let mut is_keyed = vec![false; loaded.rows.len()];
     keys.rows.values().for_each(|&position| is_keyed[position] = true);
 
-    let mut failures = 0;
-    for (position, row) in loaded.rows.iter().enumerate().filter(|(position, _)| !loaded.is_overridden[*position]) {
+    let (mut failures, needs_keys) = (0, reader.survey.is_some() || reader.manifest.overlay.is_some());
+    for (position, row) in loaded.rows.iter().enumerate().filter(|(position, _)| !loaded.is_left_out[*position]) {
         let position_node = position_node(row);
         let scope = Scope::new(row, Some(&position_node));
-        let values = plans.iter().zip(&joins).map(|(plan, joined)| match joined {
-            Some(joined) => is_keyed[position].then(|| reader.joined(plan, joined, position, scope)).flatten(),
-            None => reader.field(plan, &plan.spec.ty, scope),
-        });
+        reader.record = needs_keys.then(|| written_key(table, scope));
+        let Some(family) = family(loaded, position, scope) else {
+            failures += 1;
+            continue;
+        };
+        let values =
+            plans.iter().zip(&joins).enumerate().map(|(field, (plan, joined))| match (joined, &table.inherit) {
+                (Some(_), _) if !is_keyed[position] => None,
+                (_, Some(inherit)) if table.key != [field] => reader.inherited(plan, joined.as_ref(), inherit, &family),
+                (Some(joined), _) => reader.joined(plan, joined, position, scope),
+                (None, _) => reader.field(plan, &plan.spec.ty, scope),
+            });
         match all(values) {
             Some(values) => builder.insert(&table.name, Value::List(values))?,
             None => failures += 1,
         }
     }
+    reader.record = None;
     plans.iter().for_each(|plan| plan.conclude(reader.manifest, reader.report));
     Ok(failures)
+}
+
+/// In a table that inherits, the row at `position` and its ancestors. `None` if an error broke their line.
+fn family<'a>(loaded: &'a Loaded, position: usize, scope: Scope<'a>) -> Option<Vec<(usize, Scope<'a>)>> {
+    let Some(lineage) = &loaded.lineage else { return Some(Vec::new()) };
+    let with_scope = |row: usize| (row, if row == position { scope } else { Scope::new(&loaded.rows[row], None) });
+    Some(lineage.family(position)?.into_iter().map(with_scope).collect())
+}
+
+/// A record's key as its source writes it, by which translators know the record.
+fn written_key(table: &TableSpec, scope: Scope<'_>) -> String {
+    let parts = table.key.iter().map(|&field| scope.find(table.fields[field].paths()));
+    let parts = parts.chain(table.key.is_empty().then(|| scope.find_one(POSITION)));
+    parts.map(|part| part.value().and_then(tidy_text).unwrap_or_default()).collect::<Vec<_>>().join(",")
 }

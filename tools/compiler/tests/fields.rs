@@ -47,7 +47,7 @@ fn structs_come_from_objects_arrays_and_columns() {
     assert_eq!(sheet(fields, content).column("at"), expected);
     sheet(fields, "id,at,at.x,at.y\n1,,,2\n2,\"[1, 2, 3]\",,\n").assert_problems(&[
         "t.csv:2:4: error: t.at.x: found nothing",
-        "t.csv:3:3: error: t.at: found a list of 3, expected an object with x, y",
+        "t.csv:3:3: error: t.at: found a list of 3, expected 2 at most, or an object with x, y",
     ]);
 }
 
@@ -122,9 +122,9 @@ fn dangling_refs_are_errors_unless_dropped_and_counted() {
     ]);
     assert_eq!(sheet(fields, content).records_in("t", "fr"), expected);
     sheet(fields, content).assert_problems(&[
-        "lorepack.toml:9:7: warning: t.one: left out 1 dangling",
-        "lorepack.toml:10:16: warning: t.many: left out 2 dangling",
-        "lorepack.toml:11:17: warning: t.maybe: left out 2 dangling",
+        "lorepack.toml:9:7: note: t.one: left out 1 dangling",
+        "lorepack.toml:10:16: note: t.many: left out 2 dangling",
+        "lorepack.toml:11:17: note: t.maybe: left out 2 dangling",
     ]);
 }
 

@@ -42,7 +42,7 @@ fn a_row_without_an_owner_is_an_error_unless_dropped() {
         .assert_problems(&["x.csv:3:3: error: t.x: found \"3\", expected a key of t"]);
     let dropping = joined("type = \"list<u8>\", dangling = \"drop\"", content);
     assert_eq!(dropping.column("x"), json!([[5], []]));
-    dropping.assert_problems(&["lorepack.toml:9:5: warning: t.x: left out 1 dangling"]);
+    dropping.assert_problems(&["lorepack.toml:9:5: note: t.x: left out 1 dangling"]);
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! Values once they are checked against their types, in one form however they were given.
 
 use lorepack_format::spelling::suggest;
-use lorepack_format::{Kind, NodeDef, ordinal};
+use lorepack_format::{Alternative, Kind, NodeDef, ordinal};
+use serde_json::value::RawValue;
 
 use crate::layout::{TableLayout, written_kind};
 use crate::{Schema, Value};
@@ -88,35 +89,68 @@ impl Checker<'_> {
                 self.text(node, vec![(self.schema.default_language.clone(), text)])
             }
             (Kind::List { .. }, Value::Null) => Ok(Cell::Parts(Box::default())),
-            (Kind::List { .. }, Value::List(elements)) => {
-                let check = |(index, element)| {
-                    self.check(&node.children[0], element).map_err(|it| it.within(format_args!("[{index}]")))
-                };
-                elements.into_iter().enumerate().map(check).collect::<Result<_, _>>().map(Cell::Parts)
-            }
-            (Kind::Struct, Value::Record(named)) => self.fields(node, in_field_order(node, named)?),
-            (Kind::Struct, Value::List(values)) if values.len() == given_fields(node).count() => {
-                self.fields(node, values)
+            (Kind::Json, Value::String(text)) => json(&text),
+            (Kind::List { is_map: false, .. }, Value::List(elements)) => self.elements(node, elements).map(Cell::Parts),
+            (Kind::List { is_map: true, .. }, Value::List(entries)) => self.map(node, entries),
+            (Kind::Struct, given @ (Value::Record(_) | Value::List(_))) => self.structure(node, given),
+            (Kind::Union { alternatives }, given @ (Value::Record(_) | Value::List(_))) => {
+                self.union(node, alternatives, given)
             }
             (_, value) => {
                 let ordinal = to_ordinal(kind, &value);
-                ordinal.map(Cell::Ordinal).ok_or_else(|| Mismatch::new(&value, expectation(node, kind, &value)))
+                ordinal.map(Cell::Ordinal).ok_or_else(|| Mismatch::new(&value, expectation(kind, &value)))
             }
         }
     }
 
-    fn fields(&self, node: &NodeDef, values: Vec<Value>) -> Result<Cell, Mismatch> {
-        let mut values = values.into_iter();
-        let check = |field: &NodeDef| {
-            let value = if is_backref(field) { None } else { values.next() };
-            self.check(field, value.into()).map_err(|it| it.within(format_args!(".{}", field.name)))
+    fn elements(&self, list: &NodeDef, elements: Vec<Value>) -> Result<Box<[Cell]>, Mismatch> {
+        let check = |(index, element)| {
+            self.check(&list.children[0], element).map_err(|it| it.within(format_args!("[{index}]")))
         };
+        elements.into_iter().enumerate().map(check).collect()
+    }
+
+    fn map(&self, node: &NodeDef, entries: Vec<Value>) -> Result<Cell, Mismatch> {
+        let mut entries = self.elements(node, entries)?;
+        entries.sort_unstable_by(|a, b| a.field(0).cmp(b.field(0)));
+        if let Some(pair) = entries.windows(2).find(|pair| pair[0].field(0) == pair[1].field(0)) {
+            let key = pair[0].field(0).to_key_value(written_kind(self.tables, &node.children[0].children[0].kind));
+            return Err(Mismatch::new(format!("the key {key} twice"), "each key once"));
+        }
+        Ok(Cell::Parts(entries))
+    }
+
+    fn structure(&self, node: &NodeDef, given: Value) -> Result<Cell, Mismatch> {
+        let fields = node.children.iter().filter(|field| !is_backref(field));
+        let mut values = in_field_order(&node.type_name, fields, given)?.into_iter();
         // Collecting results would grow the vector and shrink it again, for every record.
         let mut parts = Vec::with_capacity(node.children.len());
-        for part in node.children.iter().map(check) {
-            parts.push(part?);
+        for field in &node.children {
+            parts.push(self.field(field, if is_backref(field) { None } else { values.next() }.into())?);
         }
         Ok(Cell::Parts(parts.into()))
+    }
+
+    fn union(&self, node: &NodeDef, alternatives: &[Alternative], given: Value) -> Result<Cell, Mismatch> {
+        let tag = &node.children[0];
+        let written = match &given {
+            Value::Record(named) => named.iter().find(|(name, _)| *name == tag.name).map(|(_, value)| value),
+            Value::List(values) => values.first(),
+            _ => None,
+        };
+        let number = self.field(tag, written.cloned().into())?.ordinal().expect("a tag is never null");
+        let Alternative { structure, fields } = &alternatives[ordinal::to_i64(number) as usize];
+        let positions = [0].into_iter().chain(fields.iter().map(|&position| usize::from(position)));
+        let values = in_field_order(structure, positions.clone().map(|position| &node.children[position]), given)?;
+        let mut parts = vec![Cell::Null; node.children.len()];
+        for (position, value) in positions.zip(values) {
+            parts[position] = self.field(&node.children[position], value)?;
+        }
+        Ok(Cell::Parts(parts.into()))
+    }
+
+    fn field(&self, field: &NodeDef, value: Value) -> Result<Cell, Mismatch> {
+        self.check(field, value).map_err(|it| it.within(format_args!(".{}", field.name)))
     }
 
     fn text(&self, node: &NodeDef, translations: Vec<(String, String)>) -> Result<Cell, Mismatch> {
@@ -138,20 +172,32 @@ impl Checker<'_> {
     }
 }
 
+fn json(text: &str) -> Result<Cell, Mismatch> {
+    let json: &RawValue = serde_json::from_str(text).map_err(|error| Mismatch::new(error, "JSON"))?;
+    // Valid JSON has these only between its tokens. Without them, a record always prints on one line.
+    Ok(Cell::String(json.get().replace(['\n', '\r', '\t'], "").into()))
+}
+
 fn is_backref(field: &NodeDef) -> bool {
-    matches!(field.kind, Kind::List { backref: Some(_) })
+    matches!(field.kind, Kind::List { backref: Some(_), .. })
 }
 
-fn given_fields(node: &NodeDef) -> impl Iterator<Item = &str> {
-    node.children.iter().filter(|field| !is_backref(field)).map(|field| field.name.as_str())
-}
-
-fn in_field_order(node: &NodeDef, named: Vec<(String, Value)>) -> Result<Vec<Value>, Mismatch> {
-    let mut values = vec![None; given_fields(node).count()];
+/// A value for each of the `fields` of `owner`, from a record or a list.
+fn in_field_order<'a>(
+    owner: &str,
+    fields: impl Iterator<Item = &'a NodeDef> + Clone,
+    given: Value,
+) -> Result<Vec<Value>, Mismatch> {
+    let (names, count) = (fields.clone().map(|field| field.name.as_str()), fields.count());
+    let named = match given {
+        Value::List(values) if values.len() == count => return Ok(values),
+        Value::Record(named) => named,
+        other => return Err(Mismatch::new(other, format!("a record, or a list of its {count} fields"))),
+    };
+    let mut values = vec![None; count];
     for (name, value) in named {
-        let Some(position) = given_fields(node).position(|field| field == name) else {
-            let advice = suggest(&name, given_fields(node));
-            return Err(Mismatch::new(format!("`{name}`"), format!("a field of {}; {advice}", node.type_name)));
+        let Some(position) = names.clone().position(|field| field == name) else {
+            return Err(Mismatch::new(format!("`{name}`"), format!("a field of {owner}; {}", suggest(&name, names))));
         };
         if values[position].replace(value).is_some() {
             return Err(Mismatch::new(format!("`{name}` twice"), "each field once"));
@@ -181,7 +227,7 @@ fn to_ordinal(kind: &Kind, value: &Value) -> Option<u64> {
     }
 }
 
-fn expectation(node: &NodeDef, kind: &Kind, found: &Value) -> String {
+fn expectation(kind: &Kind, found: &Value) -> String {
     match kind {
         Kind::Bool => "true or false".to_owned(),
         Kind::Int(int) => format!("an integer from {} to {}", int.range().start(), int.range().end()),
@@ -193,6 +239,7 @@ fn expectation(node: &NodeDef, kind: &Kind, found: &Value) -> String {
             format!("a value of the enum; {}", suggest(typed, variants.iter().map(|variant| variant.name.as_str())))
         }
         Kind::List { .. } => "a list".to_owned(),
-        _ => format!("a record, or a list of its {} fields", given_fields(node).count()),
+        Kind::Json => "JSON text".to_owned(),
+        _ => "a record, or a list of its fields".to_owned(),
     }
 }

@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use lorepack_format::blocks::{Slot, TableDef};
 use lorepack_format::{IntType, Kind, NodeDef};
 
-use crate::{Field, Schema, Table, Type};
+use crate::schema::entry_fields;
+use crate::{Enum, Field, Schema, Table, Type, Union};
 
 /// A table's definition, with its slots still to be chosen.
 pub(crate) struct TableLayout {
@@ -47,8 +48,7 @@ struct Expander<'s> {
 impl Expander<'_> {
     fn table(&mut self, table: &Table) -> TableLayout {
         self.next_node = 0;
-        let mut root = self.blank(Kind::Struct, &table.name, true);
-        root.children = self.fields(&table.fields, true);
+        let root = self.structure(&table.name, &table.fields, true);
 
         let position = |name: &String| table.fields.iter().position(|field| field.name == *name);
         let key = table.key.iter().filter_map(position).map(|position| position as u16).collect();
@@ -61,7 +61,7 @@ impl Expander<'_> {
     fn fields(&mut self, fields: &[Field], indexed: bool) -> Vec<NodeDef> {
         let expand = |field: &Field| {
             let mut node = NodeDef { name: field.name.clone(), ..self.node(&field.ty, indexed && field.indexed) };
-            if let Kind::List { backref } = &mut node.kind {
+            if let Kind::List { backref, .. } = &mut node.kind {
                 backref.clone_from(&field.backref);
             }
             node
@@ -85,23 +85,39 @@ impl Expander<'_> {
                 let table = schema.table_position(name).expect("refs were checked") as u16;
                 self.blank(Kind::Ref { table }, name, indexed)
             }
-            Type::Named(name) => match schema.find_struct(name) {
-                Some(structure) => {
-                    let node = self.blank(Kind::Struct, name, indexed);
-                    NodeDef { children: self.fields(&structure.fields, indexed), ..node }
-                }
-                None => {
-                    let mut variants = schema.find_enum(name).expect("type names were checked").variants.clone();
-                    variants.sort_by_key(|variant| variant.number);
-                    self.blank(Kind::Enum { variants }, name, indexed)
-                }
+            Type::Json => self.blank(Kind::Json, "", false),
+            Type::Named(name) => match (schema.find_struct(name), schema.find_union(name)) {
+                (Some(structure), _) => self.structure(name, &structure.fields, indexed),
+                (_, Some(union)) => self.union(union, indexed),
+                _ => self.enumeration(schema.find_enum(name).expect("type names were checked").clone(), indexed),
             },
             Type::List(element) => {
-                let node = self.blank(Kind::List { backref: None }, "", indexed);
+                let node = self.blank(Kind::List { backref: None, is_map: false }, "", indexed);
                 NodeDef { children: vec![self.node(element, indexed)], ..node }
+            }
+            Type::Map(key, value) => {
+                let node = self.blank(Kind::List { backref: None, is_map: true }, "", indexed);
+                NodeDef { children: vec![self.structure("", &entry_fields(key, value), indexed)], ..node }
             }
             Type::Optional(inner) => NodeDef { optional: true, ..self.node(inner, indexed) },
         }
+    }
+
+    fn structure(&mut self, name: &str, fields: &[Field], indexed: bool) -> NodeDef {
+        let node = self.blank(Kind::Struct, name, indexed);
+        NodeDef { children: self.fields(fields, indexed), ..node }
+    }
+
+    fn union(&mut self, union: &Union, indexed: bool) -> NodeDef {
+        let (fields, alternatives) = union.merge(self.schema);
+        let node = self.blank(Kind::Union { alternatives }, &union.name, indexed);
+        let tag = NodeDef { name: union.tag.clone(), ..self.enumeration(union.tags(), indexed) };
+        NodeDef { children: [tag].into_iter().chain(self.fields(&fields, indexed)).collect(), ..node }
+    }
+
+    fn enumeration(&mut self, Enum { name, mut variants }: Enum, indexed: bool) -> NodeDef {
+        variants.sort_by_key(|variant| variant.number);
+        self.blank(Kind::Enum { variants }, &name, indexed)
     }
 
     fn blank(&mut self, kind: Kind, type_name: &str, indexed: bool) -> NodeDef {

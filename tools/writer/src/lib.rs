@@ -36,5 +36,5 @@ pub use builder::{Builder, PackFiles};
 pub use error::Error;
 pub use lorepack_format::fold::Markup;
 pub use lorepack_format::{IntType, Variant};
-pub use schema::{Enum, Field, Language, Schema, SchemaProblem, Struct, Subject, Table, Type, TypeError};
+pub use schema::{Enum, Field, Language, Schema, SchemaProblem, Struct, Subject, Table, Type, TypeError, Union};
 pub use value::Value;

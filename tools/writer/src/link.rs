@@ -57,7 +57,7 @@ impl Linked {
 
     fn link(&self, node: &NodeDef, cell: &mut Cell, field: &str, owner: (usize, usize)) -> Result<(), Error> {
         match node.kind {
-            Kind::Struct => (node.children.iter().zip(cell.parts_mut()))
+            Kind::Struct | Kind::Union { .. } => (node.children.iter().zip(cell.parts_mut()))
                 .try_for_each(|(child, part)| self.link(child, part, &child.name, owner)),
             Kind::List { .. } => {
                 cell.parts_mut().iter_mut().try_for_each(|part| self.link(&node.children[0], part, field, owner))
@@ -75,14 +75,14 @@ impl Linked {
                 Ok(())
             }
             Kind::Bool | Kind::Int(_) | Kind::F32 | Kind::F64 | Kind::Enum { .. } => Ok(()),
-            Kind::String | Kind::Text { .. } | Kind::Unknown => Ok(()),
+            Kind::String | Kind::Text { .. } | Kind::Json | Kind::Unknown => Ok(()),
         }
     }
 
     fn fill_backrefs(&mut self) {
         for table in 0..self.tables.len() {
             for (position, field) in self.tables[table].def.root.children.iter().enumerate() {
-                let Kind::List { backref: Some(path) } = &field.kind else { continue };
+                let Kind::List { backref: Some(path), .. } = &field.kind else { continue };
                 let Kind::Ref { table: source } = field.children[0].kind else { continue };
                 let steps: Vec<&str> = path.split('.').skip(1).collect();
                 let mut sources = vec![Vec::new(); self.records[table].len()];

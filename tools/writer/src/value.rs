@@ -11,13 +11,13 @@ pub enum Value {
     Int(i128),
     /// For an `f32` or an `f64`.
     Float(f64),
-    /// For a `string`, an enum's name, a ref's string key, or a `text` in the default language alone.
+    /// For a `string`, an enum's name, a ref's string key, JSON text, or a `text` in the default language alone.
     String(String),
     /// For a `text`: pairs of a language's tag and the text in it. Other languages fall back.
     Text(Vec<(String, String)>),
     /// For a list. A record or a struct can also be given this way, with its fields in order and no backrefs.
     List(Vec<Value>),
-    /// For a record or a struct, by field name. Optional fields and lists can be left out.
+    /// For a record or a struct, by field name; for a union, with its tag among them. Optional fields and lists can be left out.
     Record(Vec<(String, Value)>),
 }
 
@@ -25,6 +25,11 @@ impl Value {
     /// A record or a struct, from its fields.
     pub fn record<'a>(fields: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
         Self::Record(fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect())
+    }
+
+    /// A map, from pairs of a key and its value, in any order.
+    pub fn map(entries: impl IntoIterator<Item = (impl Into<Self>, impl Into<Self>)>) -> Self {
+        Self::List(entries.into_iter().map(|(key, value)| Self::List(vec![key.into(), value.into()])).collect())
     }
 
     /// A text, from pairs of a language's tag and the text in it.

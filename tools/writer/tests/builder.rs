@@ -57,7 +57,7 @@ fn every_problem_of_a_schema_is_listed() {
         .language_with_fallback("de", "nl")
         .enumeration("u8", [("a", 1), ("b", 1)])
         .structure("tree", fields(&[("children", "list<tree>")]))
-        .table(Table::new("broken", ["id", "nope"], broken).search(["id"]))
+        .table(Table::new("broken", ["id", "nope"], broken).search(["pair"]))
         .table(Table::new("pair", ["a", "b"], fields(&[("a", "u8"), ("b", "u8")])))
         .table(Table::new("loop", ["me"], fields(&[("me", "ref<loop>")])));
     let problems: Vec<String> = schema.problems().iter().map(ToString::to_string).collect();
@@ -67,7 +67,6 @@ fn every_problem_of_a_schema_is_listed() {
         "language de: `nl` is not one of the pack's languages",
         "u8: this is the name of a built-in type",
         "u8: two values have the number 1",
-        "tree: a struct cannot contain itself",
         "broken.id: this name is used twice",
         "broken.a.b: found \"a.b\"",
         "broken.a.b: there is no type `rarty`; did you mean `rarity`?",
@@ -77,8 +76,9 @@ fn every_problem_of_a_schema_is_listed() {
         "broken.lost: `monster` has no field `drop`; did you mean `drops`?",
         "key of broken: `id` has type f32",
         "key of broken: `broken` has no field `nope`",
-        "search of broken: `id` has type f32",
+        "search of broken: `pair` has type ref<pair>",
         "key of loop: following `me`",
+        "tree: a type cannot contain itself",
     ];
     assert_eq!(problems.len(), expected.len(), "{problems:#?}");
     problems.iter().zip(expected).for_each(|(problem, start)| assert!(problem.starts_with(start), "{problem}"));

@@ -2,9 +2,9 @@ use std::path::PathBuf;
 
 use indicatif::DecimalBytes;
 
+use crate::compilation::CompileOptions;
 use crate::failure::Failure;
 use crate::output::messages;
-use crate::source::compile;
 
 /// Compile a manifest's sources into a pack
 ///
@@ -14,9 +14,8 @@ use crate::source::compile;
   lorepack build testdata/game -o pack
   lorepack build testdata/game/lorepack.toml --output pack")]
 pub struct Build {
-    /// The manifest, or the folder that holds lorepack.toml
-    #[arg(default_value = ".")]
-    manifest: PathBuf,
+    #[command(flatten)]
+    options: CompileOptions,
     /// The folder to write the pack to
     #[arg(short, long, value_name = "PACK")]
     output: PathBuf,
@@ -24,7 +23,7 @@ pub struct Build {
 
 impl Build {
     pub fn run(self) -> Result<(), Failure> {
-        let compiled = compile(&self.manifest)?;
+        let compiled = self.options.compile()?;
         compiled.pack.write(&self.output)?;
         let size = DecimalBytes(compiled.pack.byte_len() as u64);
         messages::success("built", &format!("{}: {}, {size}", self.output.display(), messages::summary(&compiled)));

@@ -1,22 +1,20 @@
-use std::path::PathBuf;
-
+use crate::compilation::CompileOptions;
 use crate::failure::Failure;
 use crate::output::messages;
-use crate::source::compile;
 
 /// List every problem in a manifest and its sources, and write nothing
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  lorepack check testdata/game")]
+  lorepack check testdata/game
+  lorepack check testdata/game --deny-warnings --format json")]
 pub struct Check {
-    /// The manifest, or the folder that holds lorepack.toml
-    #[arg(default_value = ".")]
-    manifest: PathBuf,
+    #[command(flatten)]
+    options: CompileOptions,
 }
 
 impl Check {
     pub fn run(self) -> Result<(), Failure> {
-        messages::success("checked", &messages::summary(&compile(&self.manifest)?));
+        messages::success("checked", &messages::summary(&self.options.compile()?));
         Ok(())
     }
 }

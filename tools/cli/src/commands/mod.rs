@@ -5,7 +5,9 @@ mod check;
 mod get;
 mod info;
 mod query;
+mod schema;
 mod search;
+mod texts;
 mod verify;
 
 pub use build::Build;
@@ -13,5 +15,7 @@ pub use check::Check;
 pub use get::Get;
 pub use info::Info;
 pub use query::Query;
+pub use schema::Schema;
 pub use search::Search;
+pub use texts::Texts;
 pub use verify::Verify;

@@ -45,6 +45,10 @@ pub fn write_json_array(
 struct TerminalSafe;
 
 impl Formatter for TerminalSafe {
+    fn write_raw_fragment<W: ?Sized + Write>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
+        self.write_string_fragment(out, fragment)
+    }
+
     fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
         fragment.split_inclusive(is_command).try_for_each(|piece| match piece.char_indices().next_back() {
             Some((at, last)) if is_command(last) => write!(out, "{}\\u{:04x}", &piece[..at], u32::from(last)),

@@ -42,18 +42,25 @@ pub fn plan(plan: &Plan) {
 }
 
 pub fn diagnostics(diagnostics: &[Diagnostic]) {
-    for Diagnostic { severity, location, message, related, .. } in diagnostics {
-        let style = if *severity == Severity::Error { ERROR } else { WARNING };
+    for diagnostic @ Diagnostic { severity, location, message, .. } in diagnostics {
+        let style = match severity {
+            Severity::Error => ERROR,
+            Severity::Warning => WARNING,
+            Severity::Note => NOTE,
+        };
         let place = location.as_ref().map_or_else(String::new, |location| format!("{location}: "));
         say(format_args!("{}{style}{severity}{style:#}: {}", printable(&place), printable(message)));
-        related.iter().for_each(|(location, what)| say(format_args!("  {}: {what}", printable(&location.to_string()))));
+        diagnostic.details().iter().for_each(|line| say(format_args!("  {}", printable(line))));
     }
 }
 
+/// The last line of a failed compilation. A lone error with no place says all there is to say.
 pub fn failed_compilation(problems: &[Diagnostic]) {
-    diagnostics(problems);
-    let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
-    say(format_args!("{ERROR}failed{ERROR:#} with {}", counted(errors, "error")));
+    let errors = || problems.iter().filter(|problem| problem.severity == Severity::Error);
+    let denied = if errors().any(|error| error.kind.is_some()) { ", as warnings are denied" } else { "" };
+    if errors().any(|error| error.location.is_some()) {
+        say(format_args!("{ERROR}failed{ERROR:#} with {}{denied}", counted(errors().count(), "error")));
+    }
 }
 
 /// Shows the filter with carets under the mistake.

@@ -1,6 +1,8 @@
 //! Printing. Data goes to standard output and all else to standard error, and a game's text stays text in both.
 
 mod cell;
+pub mod diagnostics;
+mod file;
 pub mod findings;
 mod grid;
 mod json;
@@ -11,6 +13,7 @@ use std::borrow::Cow;
 use std::io::{self, BufWriter, StdoutLock};
 
 pub use cell::Cell;
+pub use file::save;
 pub use grid::{Grid, write_csv};
 pub use json::{write_json, write_json_array, write_json_lines};
 pub use records::{RecordOptions, Shape};

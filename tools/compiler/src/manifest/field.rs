@@ -1,13 +1,15 @@
-use lorepack_writer::{Field, Schema, Type};
+use lorepack_writer::{Field, Type};
 use regex::Regex;
 
+use super::Manifest;
+use super::catalog::{self, IdTemplate, Lookup};
 use super::settings::{Settings, members, spelled_out, string};
 use super::source::{self, SourceSpec};
 use super::table::Duplicates;
 use crate::files::Place;
 use crate::node::{Member, Node};
 use crate::report::Report;
-use crate::typing::Checks;
+use crate::typing::{Checks, Units};
 
 /// In `from`, what stands for each language's code.
 pub(crate) const LANGUAGE_MARK: &str = "{lang}";
@@ -27,6 +29,10 @@ pub(crate) struct FieldSpec {
     pub checks: Checks,
     pub drops_dangling: bool,
     pub join: Option<Join>,
+    pub units: Option<Units>,
+    pub lookup: Option<Lookup>,
+    /// If it is a map or a list of maps, how their keys and values are read.
+    pub entry: Option<Box<[FieldSpec; 2]>>,
 }
 
 /// A field whose value is in the rows of another source.
@@ -61,6 +67,9 @@ impl FieldSpec {
             checks: Checks::default(),
             drops_dangling: false,
             join: None,
+            units: None,
+            lookup: None,
+            entry: None,
         }
     }
 
@@ -71,24 +80,45 @@ impl FieldSpec {
     pub fn is_list(&self) -> bool {
         matches!(self.ty.required(), Type::List(_))
     }
+
+    /// Whether it is a list or a map, which can be empty.
+    pub fn is_collection(&self) -> bool {
+        matches!(self.ty.required(), Type::List(_) | Type::Map(..))
+    }
+
+    pub fn id_template(&self) -> Option<&IdTemplate> {
+        self.lookup.as_ref()?.id.as_ref()
+    }
+
+    /// Hands the settings that are about values on to the values of its map, if it has one.
+    fn with_entry(mut self) -> Self {
+        if let Type::Map(key, value) = self.ty.innermost().clone() {
+            let [key, value] = [("key", key), ("value", value)]
+                .map(|(name, ty)| Self { drops_dangling: self.drops_dangling, ..Self::plain(name, self.place, *ty) });
+            let (checks, null) = (self.checks.clone(), self.null.clone());
+            let value = Self { checks, null, units: self.units.take(), lookup: self.lookup.clone(), ..value };
+            self.entry = Some(Box::new([key, value.with_entry()]));
+        }
+        self
+    }
 }
 
 /// Reads the fields of a table, or of a struct if there is no `owner`. Backrefs have no spec.
 pub(super) fn read_all(
     node: &Node,
     parent: &str,
-    schema: &Schema,
+    manifest: &Manifest,
     owner: Option<Owner<'_>>,
     report: &mut Report,
 ) -> (Vec<Field>, Vec<FieldSpec>) {
     let (mut fields, mut specs) = (Vec::new(), Vec::new());
     for Member { name, value, .. } in members(node, parent, report) {
         Settings::read(&spelled_out(value, "type"), &format!("{parent}.{name}"), report, |settings| {
-            settings.refuse(&["only", "units", "catalog", "id", "context"]);
+            settings.refuse(&["only"]);
             let mut field = match settings.string("backref") {
                 Some(path) => Field::backref(name, &path),
                 None => {
-                    specs.push(read_spec(name, schema, owner, settings));
+                    specs.push(read_spec(name, manifest, owner, settings));
                     Field::new(name, specs[specs.len() - 1].ty.clone())
                 }
             };
@@ -99,12 +129,12 @@ pub(super) fn read_all(
     (fields, specs)
 }
 
-fn read_spec(name: &str, schema: &Schema, owner: Option<Owner<'_>>, settings: &mut Settings<'_, '_>) -> FieldSpec {
+fn read_spec(name: &str, manifest: &Manifest, owner: Option<Owner<'_>>, settings: &mut Settings<'_, '_>) -> FieldSpec {
     settings.require("type");
     let place = settings.node("type").map_or(settings.place, |node| node.place);
     let ty = settings.string("type").and_then(|text| text.parse().map_err(|error| settings.error(place, error)).ok());
     let is_type_known = ty.is_some();
-    let spec = FieldSpec {
+    let mut spec = FieldSpec {
         from: settings.strings("from").filter(|paths| !paths.is_empty()),
         default: settings.node("default").cloned(),
         null: settings.values("null", "a number or a string", |it| it.text().map(|_| it.clone())).unwrap_or_default(),
@@ -112,13 +142,19 @@ fn read_spec(name: &str, schema: &Schema, owner: Option<Owner<'_>>, settings: &m
         checks: read_checks(settings),
         drops_dangling: settings.choice("dangling", &[("error", false), ("drop", true)]).unwrap_or(false),
         join: read_join(name, owner, settings),
+        units: settings.value("units", "a table of name = number, such as { g = 1, kg = 1000 }", Units::new),
+        lookup: catalog::read_lookup(&manifest.catalogs, settings),
         // Where the type is wrong, a string lets the rest of the manifest be checked without further complaints.
         ..FieldSpec::plain(name, settings.place, ty.unwrap_or(Type::String))
     };
-    if is_type_known {
-        check_settings_suit_type(&spec, schema, settings);
+    if let Some(template) = spec.lookup.as_mut().and_then(|lookup| lookup.id.as_mut()) {
+        let id_path = vec![template.last_path().clone()];
+        template.is_read_as_value = *spec.from.get_or_insert(id_path.clone()) == id_path;
     }
-    spec
+    if is_type_known {
+        check_settings_suit_type(&spec, manifest, settings);
+    }
+    spec.with_entry()
 }
 
 fn read_checks(settings: &mut Settings<'_, '_>) -> Checks {
@@ -158,24 +194,34 @@ fn read_join(name: &str, owner: Option<Owner<'_>>, settings: &mut Settings<'_, '
 }
 
 /// A setting that would do nothing is more likely a mistake than a wish.
-fn check_settings_suit_type(spec: &FieldSpec, schema: &Schema, settings: &mut Settings<'_, '_>) {
-    let innermost = spec.ty.innermost();
-    let is_number = matches!(innermost, Type::Int(_) | Type::F32 | Type::F64);
-    settings.only_if("min", is_number, "a number field");
-    settings.only_if("max", is_number, "a number field");
+fn check_settings_suit_type(spec: &FieldSpec, manifest: &Manifest, settings: &mut Settings<'_, '_>) {
+    let (innermost, mut leaf, mut has_ref_keys) = (spec.ty.innermost(), &spec.ty, false);
+    while let Type::Map(key, value) = leaf.innermost() {
+        (leaf, has_ref_keys) = (value, has_ref_keys || matches!(**key, Type::Ref(_)));
+    }
+    let can_be_dropped = matches!((leaf, leaf.innermost()), (Type::List(_) | Type::Optional(_), Type::Ref(_)));
+    let leaf = leaf.innermost();
+    for setting in ["min", "max", "units"] {
+        settings.only_if(setting, matches!(leaf, Type::Int(_) | Type::F32 | Type::F64), "a number field");
+    }
     settings.only_if("max", spec.checks.has_room(), "to be at least `min`");
-    settings.only_if("pattern", matches!(innermost, Type::String | Type::Text), "a string or a text");
-    let is_struct = matches!(innermost, Type::Named(name) if schema.find_enum(name).is_none());
-    settings.only_if("unique", !is_struct, "a field of the struct, not the struct itself");
-    settings.only_if("separator", spec.is_list(), "a list");
+    settings.only_if("pattern", matches!(leaf, Type::String | Type::Text), "a string or a text");
+    let has_fields = matches!(leaf, Type::Named(name) if manifest.schema.find_enum(name).is_none());
+    settings.only_if("unique", !has_fields, "a field of the struct, not the struct itself");
+    settings.only_if("unique", *leaf != Type::Json, "a type other than json");
+    settings.only_if("separator", spec.is_collection(), "a list or a map");
+    settings.only_if("catalog", *leaf == Type::Text, "a text field");
+    let has_own_text = spec.id_template().is_some_and(|template| !template.is_read_as_value);
+    settings.only_if("from", !has_own_text || *spec.ty.required() == Type::Text, "a single text to go with `id`");
     let is_translated = spec.paths().iter().any(|path| path.contains(LANGUAGE_MARK));
     settings.only_if("from", !is_translated || *innermost == Type::Text, "a text field to use {lang}");
-    if spec.join.is_some() {
+    if let Some(join) = &spec.join {
         settings.only_if("order", spec.is_list(), "a list");
         settings.only_if("duplicates", !spec.is_list(), "a field that takes one row; a list takes them all");
         settings.only_if("language", *innermost == Type::Text && !is_translated, "a text field without {lang}");
+        settings.only_if("id", join.language.is_none(), "a field without `language`");
     } else if spec.drops_dangling {
-        let can_be_dropped = matches!(innermost, Type::Ref(_)) && (spec.is_list() || spec.ty.is_optional());
-        settings.only_if("dangling", can_be_dropped, "an optional ref, a list of refs, or a `source`");
+        let needed = "an optional ref, a list of refs, a map with refs as keys, or a `source`";
+        settings.only_if("dangling", can_be_dropped || has_ref_keys, needed);
     }
 }

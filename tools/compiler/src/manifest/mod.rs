@@ -1,18 +1,21 @@
 //! `lorepack.toml`: a schema for the writer, and beside it where each value comes from and how it is checked.
 
+mod catalog;
 mod field;
 mod settings;
 mod source;
 mod table;
+mod types;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+pub(crate) use catalog::{CatalogSource, CatalogSpec, IdTemplate, Lookup};
 pub(crate) use field::{FieldSpec, Join, LANGUAGE_MARK};
-use lorepack_writer::{Enum, Language, Markup, Schema, Struct, Subject, Variant};
+use lorepack_writer::{Language, Markup, Schema, Struct, Subject};
 use settings::{Settings, string};
 pub(crate) use source::{Condition, Format, SourceSpec};
-pub(crate) use table::{Duplicates, TableSpec};
+pub(crate) use table::{Duplicates, Inherit, Operation, TableSpec};
 
 use crate::files::Place;
 use crate::node::{Found, Member, Node, Raw};
@@ -29,6 +32,11 @@ pub(crate) struct Manifest {
     pub codes: Vec<Code>,
     pub enums: HashMap<String, EnumSpec>,
     pub structs: HashMap<String, Vec<FieldSpec>>,
+    /// By union, its tag as a field.
+    pub tags: HashMap<String, FieldSpec>,
+    pub catalogs: Vec<CatalogSpec>,
+    /// The catalogue for the texts that name none.
+    pub overlay: Option<usize>,
     /// In the schema's order.
     pub tables: Vec<TableSpec>,
 }
@@ -49,6 +57,9 @@ impl Manifest {
             codes: Vec::new(),
             enums: HashMap::new(),
             structs: HashMap::new(),
+            tags: HashMap::new(),
+            catalogs: Vec::new(),
+            overlay: None,
             tables: Vec::new(),
         };
         Settings::read(&root, "manifest", report, |settings| manifest.read_sections(settings));
@@ -59,23 +70,16 @@ impl Manifest {
     }
 
     fn read_sections(&mut self, settings: &mut Settings<'_, '_>) {
-        settings.refuse(&["unions", "catalogs"]);
+        self.catalogs = settings.members("catalogs").iter().map(|it| catalog::read(it, settings.report)).collect();
         settings.require("pack");
         if let Some(pack) = settings.node("pack") {
             Settings::read(pack, "pack", settings.report, |settings| self.read_pack(settings));
         }
         self.read_languages(settings.members("languages"), settings.report);
-        for member in settings.members("enums") {
-            self.read_enum(member, settings.report);
-        }
-        for Member { name, value, .. } in settings.members("structs") {
-            let (fields, specs) = field::read_all(value, name, &self.schema, None, settings.report);
-            self.schema.structs.push(Struct { name: name.to_string(), fields });
-            self.structs.insert(name.to_string(), specs);
-        }
+        self.read_types(settings);
         settings.require("tables");
         for member in settings.members("tables") {
-            let (table, spec) = table::read(member, &self.schema, settings.report);
+            let (table, spec) = table::read(member, self, settings.report);
             self.schema.tables.push(table);
             self.tables.push(spec);
         }
@@ -87,6 +91,7 @@ impl Manifest {
         settings.require("default_language");
         let default_language = settings.string("default_language").unwrap_or(self.schema.default_language.clone());
         self.schema = Schema::new(&settings.string("name").unwrap_or_default(), &default_language);
+        self.overlay = catalog::read_name(&self.catalogs, settings);
         let tag_name = |node| string(node).filter(|name| Markup::is_tag_name(name));
         if let Some(tags) = settings.values("markup", "a tag's name, such as \"color\"", tag_name) {
             self.schema.markup = Markup::new(tags);
@@ -107,29 +112,35 @@ impl Manifest {
         }
     }
 
-    fn read_enum(&mut self, Member { name, value, .. }: &Member, report: &mut Report) {
-        let mut variants = Vec::new();
-        let mut add = |node: &Node, variant: Option<(&str, i64)>, expected: &str| match variant {
-            Some((name, number)) => variants.push(Variant { name: name.to_owned(), number }),
-            None => report.error(node.place, format!("{name}: found {node}, expected {expected}")),
-        };
-        match &value.raw {
-            Raw::Array(names) => names.iter().zip(0..).for_each(|(it, at)| add(it, string(it).zip(Some(at)), "a name")),
-            Raw::Object(members) => {
-                for Member { name, value, .. } in members {
-                    add(value, Some(&**name).zip(value.text().and_then(|number| number.parse().ok())), "an integer");
-                }
-            }
-            _ => add(value, None, "a list of names, or a table of name = number"),
+    fn read_types(&mut self, settings: &mut Settings<'_, '_>) {
+        for member in settings.members("enums") {
+            let def = types::read_enum(member, settings.report);
+            self.enums.insert(def.name.clone(), EnumSpec::new(&def, matches!(member.value.raw, Raw::Object(_))));
+            self.schema.enums.push(def);
         }
-        let def = Enum { name: name.to_string(), variants };
-        self.enums.insert(name.to_string(), EnumSpec::new(&def, matches!(value.raw, Raw::Object(_))));
-        self.schema.enums.push(def);
+        for member in settings.members("unions") {
+            let (union, tag) = types::read_union(member, settings.report);
+            self.enums.insert(tag.ty.to_string(), EnumSpec::new(&union.tags(), false));
+            self.tags.insert(union.name.clone(), tag);
+            self.schema.unions.push(union);
+        }
+        for Member { name, value, .. } in settings.members("structs") {
+            let (fields, specs) = field::read_all(value, name, self, None, settings.report);
+            self.schema.structs.push(Struct { name: name.to_string(), fields });
+            self.structs.insert(name.to_string(), specs);
+        }
+    }
+
+    /// Whether any text is looked up in this catalogue.
+    pub fn uses_catalog(&self, catalog: usize) -> bool {
+        let mut fields = self.tables.iter().flat_map(|table| &table.fields).chain(self.structs.values().flatten());
+        self.overlay == Some(catalog)
+            || fields.any(|field| field.lookup.as_ref().is_some_and(|it| it.catalog == catalog))
     }
 }
 
 fn read_toml(path: &Path, report: &mut Report) -> Result<Node, (Option<Place>, String)> {
-    let text = report.files.read(path, encoding_rs::UTF_8);
+    let text = report.files.read_text(path, encoding_rs::UTF_8);
     let text = text.map_err(|error| (None, format!("cannot read {}: {error}", path.display())))?;
     if text.undecodable.is_some() {
         return Err((text.undecodable, "found bytes that are not UTF-8; save the manifest as UTF-8".to_owned()));
@@ -145,6 +156,7 @@ fn place_of(root: &Node, subject: &Subject) -> Place {
         Subject::Language(tag) if is_listed => &["languages", tag],
         Subject::Language(_) | Subject::DefaultLanguage => &default_language,
         Subject::Enum(name) => &["enums", name],
+        Subject::Union(name) => &["unions", name],
         Subject::Struct(name) => &["structs", name],
         Subject::StructField { structure, field } => &["structs", structure, field],
         Subject::Table(name) => &["tables", name],

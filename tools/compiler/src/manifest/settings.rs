@@ -102,7 +102,7 @@ impl<'a, 'r> Settings<'a, 'r> {
     }
 
     pub fn flag(&mut self, name: &'static str) -> Option<bool> {
-        self.value(name, "true or false", |node| if let Raw::Bool(value) = node.raw { Some(value) } else { None })
+        self.value(name, "true or false", Node::as_bool)
     }
 
     pub fn choice<T: Copy>(&mut self, name: &'static str, choices: &[(&str, T)]) -> Option<T> {

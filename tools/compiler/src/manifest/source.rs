@@ -1,34 +1,66 @@
+use std::path::Path;
+
 use encoding_rs::Encoding;
 
 use super::settings::{Settings, spelled_out, string};
 use crate::files::Place;
 use crate::node::Node;
+use crate::report::Report;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Format {
     Csv,
     Tsv,
+    Xlsx,
+    Xls,
     Json,
     JsonLines,
+    Yaml,
+    Toml,
+    Po,
+    Mo,
 }
 
 impl Format {
     /// As values of `format`, and as extensions.
-    const BY_NAME: [(&str, Self); 6] = [
+    const BY_NAME: [(&str, Self); 15] = [
         ("csv", Self::Csv),
         ("tsv", Self::Tsv),
+        ("xlsx", Self::Xlsx),
+        ("xlsm", Self::Xlsx),
+        ("xls", Self::Xls),
         ("json", Self::Json),
         ("jsonc", Self::Json),
         ("jsonl", Self::JsonLines),
         ("ndjson", Self::JsonLines),
+        ("yaml", Self::Yaml),
+        ("yml", Self::Yaml),
+        ("toml", Self::Toml),
+        ("po", Self::Po),
+        ("pot", Self::Po),
+        ("mo", Self::Mo),
     ];
 
-    pub fn names() -> [&'static str; 6] {
+    pub fn names() -> [&'static str; 15] {
         Self::BY_NAME.map(|(name, _)| name)
     }
 
-    pub fn named(name: &str) -> Option<Self> {
-        Self::BY_NAME.iter().find(|(it, _)| *it == name).map(|(_, format)| *format)
+    /// By its extension.
+    pub fn of(path: &Path) -> Option<Self> {
+        let extension = path.extension()?;
+        Self::BY_NAME.iter().find(|(name, _)| extension.eq_ignore_ascii_case(name)).map(|(_, format)| *format)
+    }
+
+    pub fn is_delimited(self) -> bool {
+        matches!(self, Self::Csv | Self::Tsv)
+    }
+
+    pub fn is_workbook(self) -> bool {
+        matches!(self, Self::Xlsx | Self::Xls)
+    }
+
+    pub fn is_document(self) -> bool {
+        matches!(self, Self::Json | Self::JsonLines | Self::Yaml | Self::Toml)
     }
 }
 
@@ -44,11 +76,14 @@ pub(crate) struct SourceSpec {
     pub rows: Option<String>,
     /// A row is kept if it meets them all.
     pub conditions: Vec<Condition>,
-    /// The line of a sheet's header, from 1.
+    pub sheet: Option<String>,
+    /// The line or row of a sheet's header, from 1.
     pub header: Option<usize>,
     pub comment: Option<String>,
     pub delimiter: Option<u8>,
     pub decimal: Option<char>,
+    /// Names that are near a wanted one, and are no slips.
+    pub ignored: Vec<String>,
 }
 
 /// One member of `where`: the path must have one of the values.
@@ -59,18 +94,29 @@ pub(crate) struct Condition {
     pub allowed: Vec<Node>,
 }
 
-/// Reads the setting `source`, which is one source or a list of them.
+/// Reads the setting `source`.
 pub(super) fn read_all(outer: &mut Settings<'_, '_>) -> Option<Vec<SourceSpec>> {
     let (node, subject) = (outer.node("source")?, format!("source of {}", outer.subject));
-    if node.one_or_many().is_empty() {
-        outer.error(node.place, "found an empty list for `source`, expected a path at least");
-    }
-    let sources = node.one_or_many().iter().map(|source| spelled_out(source, "path"));
-    Some(sources.map(|source| Settings::read(&source, &subject, outer.report, read)).collect())
+    Some(read_each(node, &subject, outer.report, read))
 }
 
-fn read(settings: &mut Settings<'_, '_>) -> SourceSpec {
-    settings.refuse(&["sheet"]);
+/// Reads one source or a list of them, each a path or a table of settings.
+pub(super) fn read_each<T>(
+    node: &Node,
+    subject: &str,
+    report: &mut Report,
+    read: fn(&mut Settings<'_, '_>) -> T,
+) -> Vec<T> {
+    if node.one_or_many().is_empty() {
+        report.error(node.place, format!("{subject}: found an empty list, expected a path at least"));
+    }
+    node.one_or_many()
+        .iter()
+        .map(|source| Settings::read(&spelled_out(source, "path"), subject, report, read))
+        .collect()
+}
+
+pub(super) fn read(settings: &mut Settings<'_, '_>) -> SourceSpec {
     settings.require("path");
     let encoding = |node| Encoding::for_label_no_replacement(string(node)?.as_bytes());
     let line_number = |node: &Node| node.text()?.parse().ok().filter(|&line| line >= 1);
@@ -92,7 +138,7 @@ fn read(settings: &mut Settings<'_, '_>) -> SourceSpec {
             allowed: allowed.to_vec(),
         });
     }
-    SourceSpec {
+    let source = SourceSpec {
         place: settings.place,
         path: settings.string("path").unwrap_or_default(),
         format: settings.choice("format", &Format::BY_NAME),
@@ -100,9 +146,21 @@ fn read(settings: &mut Settings<'_, '_>) -> SourceSpec {
             .unwrap_or(encoding_rs::UTF_8),
         rows: settings.string("rows"),
         conditions,
-        header: settings.value("header", "a line number, from 1", line_number),
+        sheet: settings.string("sheet"),
+        header: settings.value("header", "a line or row number, from 1", line_number),
         comment: settings.value("comment", "a mark such as \"#\"", comment),
         delimiter: settings.value("delimiter", "one ASCII character, such as \";\"", delimiter),
         decimal: settings.choice("decimal", &[(".", '.'), (",", ',')]),
+        ignored: settings.strings("ignore").unwrap_or_default(),
+    };
+    if let Some(format) = source.format.or_else(|| Format::of(Path::new(&source.path))) {
+        let is_sheet = format.is_delimited() || format.is_workbook();
+        settings.only_if("sheet", format.is_workbook(), "a workbook");
+        settings.only_if("header", is_sheet, "CSV or a workbook");
+        settings.only_if("comment", is_sheet, "CSV or a workbook");
+        settings.only_if("delimiter", format.is_delimited(), "CSV");
+        settings.only_if("rows", format.is_document(), "JSON, YAML or TOML");
+        settings.only_if("encoding", !format.is_workbook() && format != Format::Mo, "a text file");
     }
+    source
 }

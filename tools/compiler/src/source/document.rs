@@ -3,28 +3,28 @@
 use lorepack_format::spelling::suggest;
 
 use super::{Row, SyntaxError};
-use crate::node::{Found, Member, Node, Raw};
+use crate::node::{Found, ITSELF, Member, Node, Raw};
 use crate::report::Report;
 
 /// The rows at `path`. Without one, they are the top-level array, or the top-level object is the only row.
-pub(super) fn rows(document: Result<Node, SyntaxError>, path: Option<&str>, report: &mut Report) -> Vec<Row> {
-    let found = document.and_then(|document| match path {
-        None | Some(".") => Ok(document),
-        Some(path) => descend(&document, path).cloned(),
-    });
-    let mut rows = match found {
-        Ok(Node { raw: Raw::Array(elements), .. }) => elements.into_iter().map(Row::new).collect(),
-        Ok(Node { raw: Raw::Object(members), .. }) if path.is_some() => members.into_iter().map(named).collect(),
-        Ok(row) => vec![Row::new(row)],
-        Err(error) => {
-            report.syntax_error(error);
-            Vec::new()
-        }
+pub(super) fn rows(document: Node, path: Option<&str>, report: &mut Report) -> Result<Vec<Row>, SyntaxError> {
+    let found = match path {
+        None | Some(ITSELF) => document,
+        Some(path) => descend(&document, path)?.clone(),
     };
-    for Row { node, .. } in rows.extract_if(.., |row| !matches!(row.node.raw, Raw::Object(_)) && !is_placeholder(row)) {
-        report.error(node.place, format!("found {node}, expected a row: an object of fields"));
+    let mut rows: Vec<Row> = match found.raw {
+        Raw::Array(elements) => elements.into_iter().map(Row::new).collect(),
+        Raw::Object(members) if path.is_some() => members.into_iter().map(named).collect(),
+        _ => vec![Row { is_whole_file: true, ..Row::new(found) }],
+    };
+    // Bare values by name, such as texts by id, are rows too. One among objects is more likely a stray.
+    let is_object = |row: &Row| matches!(row.node.raw, Raw::Object(_));
+    if rows.iter().any(|row| row.name.is_none() || is_object(row)) {
+        for Row { node, .. } in rows.extract_if(.., |row| !is_object(row) && !is_placeholder(row)) {
+            report.error(node.place, format!("found {node}, expected a row: an object of fields"));
+        }
     }
-    rows
+    Ok(rows)
 }
 
 /// Whether the row is a `null` or a `{}` that only keeps the others at their positions in an array.
@@ -37,10 +37,7 @@ pub(super) fn is_placeholder(row: &Row) -> bool {
 }
 
 fn named(member: Member) -> Row {
-    Row {
-        name: Some(Box::new(Node { place: member.name_place, raw: Raw::String(member.name) })),
-        ..Row::new(member.value)
-    }
+    Row { name: Some(Box::new(Node::string(member.name_place, member.name))), ..Row::new(member.value) }
 }
 
 fn descend<'a>(document: &'a Node, path: &str) -> Result<&'a Node, SyntaxError> {

@@ -68,7 +68,7 @@ fn convert(value: Value<'_>, start: Place) -> Node {
     let place = start.plus(value.start());
     let raw = match value {
         Value::NullKeyword(_) => Raw::Null,
-        Value::BooleanLit(literal) => Raw::Bool(literal.value),
+        Value::BooleanLit(literal) => Raw::bool(literal.value),
         Value::NumberLit(literal) => Raw::Number(literal.value.into()),
         Value::StringLit(literal) => Raw::String(literal.value.into()),
         Value::Array(array) => Raw::Array(array.elements.into_iter().map(|it| convert(it, start)).collect()),

@@ -4,25 +4,32 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use glob::{MatchOptions, Pattern};
 
-use crate::manifest::SourceSpec;
-use crate::report::Report;
+use crate::files::Files;
 
-/// In the byte order of their paths.
-pub(super) fn matching(folder: &Path, source: &SourceSpec, report: &mut Report) -> Vec<PathBuf> {
-    expand(folder, &source.path).map_err(|problem| report.error(source.place, problem)).unwrap_or_default()
-}
+const WILDCARDS: [char; 3] = ['*', '?', '['];
 
-fn expand(folder: &Path, path: &str) -> Result<Vec<PathBuf>, String> {
+/// In the byte order of their paths. A path without wildcards is given whether it exists or not.
+pub(crate) fn matching(folder: &Path, path: &str, files: &mut Files) -> Result<Vec<PathBuf>, String> {
     let literal = folder.join(path);
-    if literal.exists() || !path.contains(['*', '?', '[']) {
+    if literal.exists() {
+        return Ok(vec![literal]);
+    }
+    // A file that appears in this folder could match.
+    let watched = literal.ancestors().find(|above| above.is_dir());
+    files.inputs.insert(watched.unwrap_or(Path::new(".")).to_owned());
+    if !path.contains(WILDCARDS) {
         return Ok(vec![literal]);
     }
     let pattern = Path::new(&Pattern::escape(&folder.to_string_lossy())).join(path);
-    // Hidden files are editors' and systems' leftovers, such as `._items.csv`.
     let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
     let matches = glob::glob_with(&pattern.to_string_lossy(), options).map_err(|it| format!("`{path}`: {}", it.msg))?;
     let mut paths: Vec<PathBuf> = matches.collect::<Result<_, _>>().map_err(|error| error.to_string())?;
-    paths.retain(|path| !path.is_dir());
+    paths.retain(|path| !path.is_dir() && !is_lock_file(path));
     paths.sort_by_cached_key(|path| path.to_string_lossy().replace(MAIN_SEPARATOR, "/"));
-    if paths.is_empty() { Err(format!("no file matches {}", literal.display())) } else { Ok(paths) }
+    Ok(paths)
+}
+
+/// Excel keeps one beside each open workbook. Other programs hide their leftovers, and globs skip hidden files.
+fn is_lock_file(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"~$"))
 }

@@ -5,7 +5,7 @@ use lorepack_writer::{IntType, Type, Value};
 use super::number::Number;
 use super::{FieldPlan, Identity, Keys, Reader, Scope, all};
 use crate::manifest::{FieldSpec, Join, Manifest, TableSpec};
-use crate::node::{Node, Raw};
+use crate::node::Node;
 use crate::source::{self, Row};
 
 /// The rows of a field's source.
@@ -75,6 +75,10 @@ impl<T> Columns<T> {
 }
 
 impl JoinedRows {
+    pub(super) fn has_any(&self, owner: usize) -> bool {
+        !self.links[owner].is_empty()
+    }
+
     /// By language, the rows that belong to row `owner` of the table.
     pub(super) fn of(&self, owner: usize) -> Vec<Vec<&Row>> {
         let mut rows = vec![Vec::new(); self.language_count];
@@ -96,8 +100,7 @@ impl Reader<'_> {
         let specs = Columns::new(plan.spec, join, table, manifest);
         let columns = specs.plans(&plan.label, manifest);
         let wanted: Vec<String> = columns.iter().chain([plan]).flat_map(FieldPlan::columns).collect();
-        let source::Rows { rows, mut is_complete } =
-            source::load(&join.sources, &manifest.folder, &wanted, self.report);
+        let source::Rows { rows, mut is_complete } = self.loader.load(&join.sources, &wanted, self.report);
 
         let mut links: Vec<Vec<Link>> = (0..row_count).map(|_| Vec::new()).collect();
         for (row, scope) in rows.iter().map(|row| Scope::new(row, None)).enumerate() {
@@ -165,8 +168,7 @@ impl Reader<'_> {
 
     fn order(&mut self, column: &FieldPlan<'_>, scope: Scope<'_>) -> Option<Order> {
         let Value::String(written) = self.field(column, &Type::String, scope)? else { return None };
-        let is_literal =
-            matches!(self.find(column, column.spec.paths(), scope)?.0, Some(Node { raw: Raw::Number(_), .. }));
+        let is_literal = self.find(column, column.spec.paths(), scope)?.0.is_some_and(Node::is_number);
         let number =
             if is_literal { Number::from_literal(&written) } else { Number::from_cell(&written, scope.row.decimal) };
         let number = number.ok().and_then(|number| Some(Order::Number(number.to_float()?, number.to_integer())));

@@ -8,7 +8,7 @@ use super::plan::Content;
 use super::{FieldPlan, Reader, Scope, all};
 use crate::node::{Node, Raw};
 
-const DEFAULT_SEPARATOR: &str = ";";
+pub(super) const DEFAULT_SEPARATOR: &str = ";";
 
 impl Reader<'_> {
     /// A list of what `read` makes of each of `items`, less the refs that it drops.
@@ -34,12 +34,12 @@ impl Reader<'_> {
         node: &'n Node,
         scope: Scope<'_>,
     ) -> Option<Cow<'n, [Node]>> {
-        let is_scalar = !matches!(element.required(), Type::List(_)) && plan.members().is_empty();
+        let is_scalar = !matches!(element.required(), Type::List(_)) && plan.holds_scalars();
         let text = match &node.raw {
             Raw::Array(elements) => return Some(Cow::Borrowed(elements)),
             Raw::Cell(text) => text.trim(),
             Raw::String(text) if plan.spec.separator.is_some() || text.is_empty() => text.trim(),
-            Raw::Number(_) | Raw::String(_) | Raw::Bool(_) if is_scalar => return Some(node.one_or_many().into()),
+            _ if is_scalar && node.text().is_some() => return Some(node.one_or_many().into()),
             _ => return self.mismatch(plan, node, "a list"),
         };
         if is_meant_as_json(text, is_scalar && plan.holds_text()) {
@@ -63,7 +63,7 @@ impl Reader<'_> {
             let advice = "set the field's `separator`, or the source's `decimal` if that is a decimal comma";
             return self.mismatch(plan, node, &format!("numbers separated by `{separator}`; {advice}"));
         }
-        Some(pieces.map(|piece| Node { place: node.place, raw: Raw::Cell(piece.into()) }).collect())
+        Some(pieces.map(|piece| Node::cell(node.place, piece)).collect())
     }
 }
 

@@ -8,7 +8,7 @@ use crate::report::Report;
 
 #[derive(Default)]
 pub(super) struct Marks {
-    by_file: BTreeMap<u32, Evidence>,
+    by_file: BTreeMap<usize, Evidence>,
 }
 
 #[derive(Default)]

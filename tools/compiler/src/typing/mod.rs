@@ -3,32 +3,55 @@
 //! A function that gives `None` has reported why. Siblings are still read, so that one run finds every problem.
 
 mod checks;
+mod decimal;
+mod inherit;
 mod join;
 mod joined;
+mod json;
+mod lineage;
 mod list;
+mod lookup;
+mod map;
 mod marks;
 mod number;
+mod operation;
 mod plan;
 mod scalar;
 mod scope;
 mod structure;
 mod text;
+mod units;
 mod value;
+
+use std::fmt::Display;
 
 pub(crate) use checks::{Checks, Identity};
 use foldhash::HashMap;
+pub(crate) use lineage::{Lineage, template_name};
 use lorepack_writer::{Type, Value};
 use marks::Marks;
+pub(crate) use number::is_number_literal;
 use plan::Content;
 pub(crate) use plan::FieldPlan;
 pub(crate) use scalar::{EnumSpec, same_scalar};
 pub(crate) use scope::Scope;
+pub(crate) use units::Units;
 
+use crate::catalog::Catalog;
 use crate::files::Place;
 use crate::manifest::Manifest;
 use crate::node::{Found, Node};
 use crate::report::Report;
-use crate::source::Row;
+use crate::source::{Loader, Row};
+use crate::texts::Use;
+
+/// What every table is read with.
+#[derive(Clone, Copy)]
+pub(crate) struct Inputs<'a> {
+    pub manifest: &'a Manifest,
+    pub loader: &'a Loader<'a>,
+    pub catalogs: &'a [Catalog],
+}
 
 /// The keys of a table's records, each with the position of its row.
 pub(crate) struct Keys {
@@ -40,6 +63,12 @@ pub(crate) struct Keys {
 pub(crate) struct Reader<'a> {
     pub manifest: &'a Manifest,
     pub report: &'a mut Report,
+    /// If texts are surveyed, each one so far.
+    pub survey: Option<Vec<Use>>,
+    /// The key of the record being read, if its texts are surveyed or looked up by it.
+    pub record: Option<String>,
+    loader: &'a Loader<'a>,
+    catalogs: &'a [Catalog],
     /// By table. Empty while the keys themselves are read, and refs are then not checked.
     keys: &'a [Keys],
     /// The default language's fallback chain, with which every other chain ends.
@@ -47,18 +76,28 @@ pub(crate) struct Reader<'a> {
     /// By language, whether any text in it was found.
     has_texts: Vec<bool>,
     marks: Marks,
+    /// While a value is inherited, the row that it is for.
+    heir: Option<Place>,
+    /// Whether values are read for operations to change, and checked only after that.
+    defers_checks: bool,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(manifest: &'a Manifest, keys: &'a [Keys], report: &'a mut Report) -> Self {
+    pub fn new(Inputs { manifest, loader, catalogs }: Inputs<'a>, keys: &'a [Keys], report: &'a mut Report) -> Self {
         let last_resort = manifest.schema.fallback_chain(&manifest.schema.default_language);
         Self {
             manifest,
             report,
+            survey: None,
+            record: None,
+            loader,
+            catalogs,
             keys,
             last_resort,
             has_texts: vec![false; manifest.codes.len()],
             marks: Marks::default(),
+            heir: None,
+            defers_checks: false,
         }
     }
 
@@ -74,10 +113,25 @@ impl<'a> Reader<'a> {
         if plan.reads_whole_row() {
             return self.members(plan, scope);
         }
-        match self.find(plan, plan.spec.paths(), scope)? {
-            (Some(node), _) => self.given(plan, ty, node, scope),
-            (None, place) if matches!(plan.content, Content::Struct(_)) => self.dotted_struct(plan, ty, place, scope),
-            (None, place) => self.absent(plan, ty, place, scope),
+        if plan.reads_in_place() {
+            return self.dotted_struct(plan, ty, scope.node.place, scope);
+        }
+        let id = plan.spec.id_template();
+        // In a struct, an id can be made of the row's values alone.
+        let is_outside =
+            id.is_some_and(|id| id.is_read_as_value && matches!(scope.find_one(id.last_path()), Found::Absent));
+        let (node, place) = self.find(plan, plan.spec.paths(), if is_outside { scope.at_row() } else { scope })?;
+        match (node.filter(|node| plan.holds_scalars() || !node.is_blank_cell()), ty.required(), &plan.content) {
+            (None, ..) if id.is_some_and(|id| !id.is_read_as_value) => {
+                self.translations(plan, ty, &vec![None; self.manifest.codes.len()], place, scope)
+            }
+            (Some(node), ..) => self.given(plan, ty, node, scope),
+            (None, Type::Named(_), _) if plan.has_fields() => self.dotted_struct(plan, ty, place, scope),
+            (None, Type::Map(..), Content::Map(entry)) => match map::dotted_map(plan, entry, scope) {
+                Some(columns) => self.map(plan, entry, &columns, scope),
+                None => self.absent(plan, ty, place, scope),
+            },
+            (None, ..) => self.absent(plan, ty, place, scope),
         }
     }
 
@@ -87,23 +141,29 @@ impl<'a> Reader<'a> {
             let row = Row::new(default.clone());
             let (trial, has_texts) =
                 (FieldPlan::new(plan.spec, plan.parent_label(), self.manifest), self.has_texts.clone());
-            self.value(&trial, &plan.spec.ty, default, Scope::new(&row, None));
+            self.absent(&trial, &plan.spec.ty, default.place, Scope::new(&row, None));
             self.has_texts = has_texts;
         }
-        plan.members().iter().for_each(|member| self.check_defaults(member));
+        plan.children().iter().for_each(|child| self.check_defaults(child));
     }
 
-    /// Reports what only shows once every table is read.
-    pub fn conclude(self) {
+    /// Reports what only shows once every table is read, and gives the survey.
+    pub fn conclude(self) -> Vec<Use> {
         self.marks.conclude(self.report);
+        // A survey is how a new language starts, so there it can have no text. And what an error cost is not missed.
+        if self.survey.is_some() || self.catalogs.iter().any(|catalog| !catalog.is_complete) {
+            return self.survey.unwrap_or_default();
+        }
         let languages = self.manifest.schema.languages.iter().zip(&self.manifest.codes).zip(&self.has_texts);
         for ((language, code), _) in languages.filter(|(_, has_texts)| !**has_texts) {
             if language.fallback.is_none() && self.has_texts.contains(&true) {
-                let advice = "check its `code` and that `from` has {lang}, or give it a `fallback` for now";
+                let advice =
+                    "check its `code`, and the {lang} in `from` or in its catalog, or give it a `fallback` for now";
                 let message = format!("language {}: found no text under `{}`; {advice}", language.tag, code.code);
                 self.report.error(code.place, message);
             }
         }
+        Vec::new()
     }
 
     /// The value at the first of `paths` that has one, and the place of the value or of its lack.
@@ -126,12 +186,14 @@ impl<'a> Reader<'a> {
                 }
                 Some((None, scope.node.place))
             }
-            Found::Twice(first, second) => {
-                let message = format!("{}: found this member twice, expected it once", plan.label);
-                self.report.conflict(second, message, first, "the first");
-                None
-            }
+            Found::Twice(first, second) => self.twice(plan, first, second),
         }
+    }
+
+    fn twice<T>(&mut self, plan: &FieldPlan<'_>, first: Place, second: Place) -> Option<T> {
+        let message = format!("{}: found this member twice, expected it once", plan.label);
+        self.report.conflict(second, message, first, "the first");
+        None
     }
 
     fn mismatch<T>(&mut self, plan: &FieldPlan<'_>, node: &Node, expected: &str) -> Option<T> {
@@ -140,8 +202,8 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn mismatch_message(plan: &FieldPlan<'_>, node: &Node, expected: &str) -> String {
-    format!("{}: found {node}, expected {expected}", plan.label)
+fn mismatch_message(plan: &FieldPlan<'_>, found: &dyn Display, expected: &str) -> String {
+    format!("{}: found {found}, expected {expected}", plan.label)
 }
 
 /// All the values, if none is missing. Unlike `collect`, it goes on after a failure, so that the others are reported.

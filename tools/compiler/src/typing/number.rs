@@ -1,5 +1,7 @@
 //! Numbers as files and people write them.
 
+use super::decimal::Decimal;
+
 /// A number as it was written, exactly: an optional sign, digits, a point and an exponent, and nothing else.
 pub(super) struct Number {
     plain: String,
@@ -30,6 +32,17 @@ const GROUPING: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
 impl Number {
     /// Reads a number of a document, which has a syntax of its own.
     pub fn from_literal(text: &str) -> Result<Self, Refusal> {
+        let in_radix = |prefix: &str, radix: u32| u128::from_str_radix(text.strip_prefix(prefix)?, radix).ok();
+        in_radix("0x", 16)
+            .or(in_radix("0o", 8))
+            .map_or_else(|| Self::from_plain(text), |it| Self::from_plain(&it.to_string()))
+    }
+
+    pub fn from_decimal(decimal: Decimal, mark: Mark) -> Self {
+        Self { plain: decimal.to_string(), mark }
+    }
+
+    fn from_plain(text: &str) -> Result<Self, Refusal> {
         let is_plain = text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte));
         let is_number = is_plain && text.parse::<f64>().is_ok();
         is_number.then(|| Self { plain: text.to_owned(), mark: Mark::None }).ok_or(Refusal::NotANumber)
@@ -51,7 +64,7 @@ impl Number {
         }
         let (point, fraction) = fraction.map_or(("", ""), |fraction| (".", fraction));
         let plain = [sign, &whole.replace(is_grouping, ""), point, fraction].concat();
-        Self::from_literal(&plain).map(|number| Self { mark, ..number })
+        Self::from_plain(&plain).map(|number| Self { mark, ..number })
     }
 
     pub fn to_float(&self) -> Option<f64> {
@@ -60,22 +73,25 @@ impl Number {
 
     /// Its exact value, if that is whole and not absurdly large.
     pub fn to_integer(&self) -> Option<i128> {
-        if let Ok(integer) = self.plain.parse() {
-            return Some(integer);
-        }
-        let (mantissa, exponent) = self.plain.split_once(['e', 'E']).unwrap_or((&self.plain, "0"));
-        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-        let fraction = fraction.trim_end_matches('0');
-        let digits: i128 = format!("{whole}{fraction}0").parse::<i128>().ok()? / 10;
-        let shift = exponent.parse::<i32>().ok()?.checked_sub(fraction.len().try_into().ok()?)?;
-        let scale = 10_i128.checked_pow(shift.unsigned_abs())?;
-        if shift >= 0 { digits.checked_mul(scale) } else { (digits % scale == 0).then(|| digits / scale) }
+        self.plain
+            .parse()
+            .ok()
+            .or_else(|| self.to_decimal()?.split().and_then(|(whole, is_all)| is_all.then_some(whole)))
+    }
+
+    pub fn to_decimal(&self) -> Option<Decimal> {
+        Decimal::parse(&self.plain)
     }
 
     /// Whether it looks like `1.23457E+11`, which is what spreadsheets leave of a long integer.
     pub fn is_rounded_by_spreadsheet(&self) -> bool {
         self.plain.split_once("E+").is_some_and(|(_, exponent)| exponent.parse().is_ok_and(|it: u32| it >= 11))
     }
+}
+
+/// Whether a document's bare word is a number.
+pub(crate) fn is_number_literal(text: &str) -> bool {
+    Number::from_literal(text).is_ok()
 }
 
 /// The typographic minus, and the full-width forms that East Asian keyboards type.

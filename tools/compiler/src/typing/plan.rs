@@ -1,6 +1,7 @@
 //! A field made ready for reading, and what is learnt about it on the way.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 use lorepack_format::names::POSITION;
@@ -9,10 +10,10 @@ use lorepack_writer::Type;
 
 use super::checks::Identity;
 use super::scalar::ScalarType;
-use crate::Severity;
 use crate::files::Place;
 use crate::manifest::{FieldSpec, LANGUAGE_MARK, Manifest};
-use crate::report::Report;
+use crate::node::{ANY_NAME, ITSELF};
+use crate::report::{Doubt, Report};
 use crate::source::ROW_NAME;
 
 /// One place where a field is read. A struct's field has a plan for each use of the struct.
@@ -25,13 +26,47 @@ pub(crate) struct FieldPlan<'m> {
     /// If its paths have `{lang}`, those of each language.
     pub(super) translated_paths: Option<Vec<Vec<String>>>,
     pub(super) tally: RefCell<Tally>,
+    member_columns: OnceCell<Vec<String>>,
 }
 
 pub(super) enum Content<'m> {
     Scalar(ScalarType<'m>),
     Text,
-    Ref { table: usize, key: ScalarType<'m> },
+    Ref {
+        table: usize,
+        key: ScalarType<'m>,
+    },
     Struct(Vec<FieldPlan<'m>>),
+    Union {
+        tag: Box<FieldPlan<'m>>,
+        variants: Vec<Vec<FieldPlan<'m>>>,
+    },
+    /// Its keys and its values.
+    Map(Box<[FieldPlan<'m>; 2]>),
+    Json,
+}
+
+impl<'m> Content<'m> {
+    fn new(spec: &'m FieldSpec, label: &str, manifest: &'m Manifest) -> Self {
+        let innermost = spec.ty.innermost();
+        let members = |structure: &str| FieldPlan::all(&manifest.structs[structure], label, manifest);
+        match (innermost, ScalarType::of(innermost, manifest), &spec.entry) {
+            (Type::Text, ..) => Self::Text,
+            (Type::Ref(table), Some(key), _) => {
+                Self::Ref { table: manifest.schema.table_position(table).expect("refs were checked"), key }
+            }
+            (_, Some(scalar), _) => Self::Scalar(scalar),
+            (.., Some(entry)) => Self::Map(Box::new(entry.each_ref().map(|it| FieldPlan::new(it, label, manifest)))),
+            (Type::Named(name), ..) => match manifest.schema.find_union(name) {
+                Some(union) => Self::Union {
+                    tag: Box::new(FieldPlan::new(&manifest.tags[name], label, manifest)),
+                    variants: union.variants.iter().map(|(_, structure)| members(structure)).collect(),
+                },
+                None => Self::Struct(members(name)),
+            },
+            _ => Self::Json,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -52,22 +87,12 @@ pub(super) struct Tally {
 impl<'m> FieldPlan<'m> {
     pub fn new(spec: &'m FieldSpec, parent: &str, manifest: &'m Manifest) -> Self {
         let label = format!("{parent}.{}", spec.name);
-        let innermost = spec.ty.innermost();
-        let content = match (innermost, ScalarType::of(innermost, manifest)) {
-            (Type::Text, _) => Content::Text,
-            (Type::Ref(table), Some(key)) => {
-                Content::Ref { table: manifest.schema.table_position(table).expect("refs were checked"), key }
-            }
-            (_, Some(scalar)) => Content::Scalar(scalar),
-            (structure, None) => {
-                Content::Struct(Self::all(&manifest.structs[&structure.to_string()], &label, manifest))
-            }
-        };
+        let content = Content::new(spec, &label, manifest);
         let translated_paths = spec.paths().iter().any(|path| path.contains(LANGUAGE_MARK)).then(|| {
             let paths_in = |code: &str| spec.paths().iter().map(|path| path.replace(LANGUAGE_MARK, code)).collect();
             manifest.codes.iter().map(|language| paths_in(&language.code)).collect()
         });
-        Self { spec, label, content, translated_paths, tally: RefCell::default() }
+        Self { spec, label, content, translated_paths, tally: RefCell::default(), member_columns: OnceCell::new() }
     }
 
     pub fn all(specs: &'m [FieldSpec], parent: &str, manifest: &'m Manifest) -> Vec<Self> {
@@ -78,15 +103,37 @@ impl<'m> FieldPlan<'m> {
         &self.label[..self.label.len() - self.spec.name.len() - 1]
     }
 
-    pub(super) fn members(&self) -> &[Self] {
-        if let Content::Struct(members) = &self.content { members } else { &[] }
+    /// The plans directly within it.
+    pub(super) fn children(&self) -> Vec<&Self> {
+        match &self.content {
+            Content::Struct(members) => members.iter().collect(),
+            Content::Union { tag, variants } => [&**tag].into_iter().chain(variants.iter().flatten()).collect(),
+            Content::Map(entry) => entry.iter().collect(),
+            _ => Vec::new(),
+        }
     }
 
-    /// Whether it is a struct that reads a joined row as a whole.
+    /// Whether it is a struct or a union, or a list of them.
+    pub(super) fn has_fields(&self) -> bool {
+        matches!(self.content, Content::Struct(_) | Content::Union { .. })
+    }
+
+    pub(super) fn holds_scalars(&self) -> bool {
+        matches!(self.content, Content::Scalar(_) | Content::Text | Content::Ref { .. })
+    }
+
+    /// Whether it is a struct or a union that reads a joined row as a whole.
     pub(super) fn reads_whole_row(&self) -> bool {
         let row_type = if let Type::List(element) = self.spec.ty.required() { element } else { &self.spec.ty };
-        let is_struct = matches!((row_type.required(), &self.content), (Type::Named(_), Content::Struct(_)));
-        is_struct && self.spec.join.is_some() && self.spec.from.is_none()
+        self.has_fields()
+            && matches!(row_type.required(), Type::Named(_))
+            && self.spec.join.is_some()
+            && self.spec.from.is_none()
+    }
+
+    /// Whether it is a struct or a union whose members stand beside the other fields.
+    pub(super) fn reads_in_place(&self) -> bool {
+        self.has_fields() && !self.spec.is_list() && self.spec.paths() == [ITSELF]
     }
 
     pub(super) fn holds_text(&self) -> bool {
@@ -99,25 +146,43 @@ impl<'m> FieldPlan<'m> {
         so_far.iter_mut().zip(supplied).for_each(|(so_far, is_supplied)| *so_far |= is_supplied);
     }
 
-    fn own_paths(&self) -> Vec<String> {
+    /// Its paths, in every language.
+    pub(super) fn own_paths(&self) -> Vec<String> {
         self.translated_paths.as_ref().map_or_else(|| self.spec.paths().to_vec(), |paths| paths.concat())
     }
 
-    /// Every column of a sheet that it could read.
+    /// The paths that are read within one of its values.
+    pub(super) fn member_columns(&self) -> &[String] {
+        self.member_columns.get_or_init(|| match &self.content {
+            Content::Map(entry) => {
+                let within = entry[1].member_columns().iter().map(|member| format!("{ANY_NAME}.{member}"));
+                [ANY_NAME.to_owned()].into_iter().chain(within).collect()
+            }
+            _ => {
+                let mut seen = BTreeSet::new();
+                self.children().into_iter().flat_map(Self::columns).filter(|it| seen.insert(it.clone())).collect()
+            }
+        })
+    }
+
+    /// Every path that it could read, as a sheet's columns would be named.
     pub fn columns(&self) -> Vec<String> {
-        let nested: Vec<String> = self.members().iter().flat_map(Self::columns).collect();
-        if self.reads_whole_row() {
-            return nested;
-        }
-        let mut columns = self.own_paths();
-        columns.retain(|path| path != POSITION && path != ROW_NAME);
-        let dotted = columns.iter().flat_map(|path| nested.iter().map(move |member| format!("{path}.{member}")));
-        [columns.clone(), dotted.collect()].concat()
+        let paths = if self.reads_whole_row() { vec![ITSELF.to_owned()] } else { self.own_paths() };
+        let dotted = |path: &String| {
+            let prefix = if path == ITSELF { String::new() } else { format!("{path}.") };
+            self.member_columns().iter().map(move |member| format!("{prefix}{member}"))
+        };
+        let lookups = self.spec.lookup.iter().flat_map(|lookup| lookup.paths()).filter(|path| !paths.contains(path));
+        let named = paths.iter().chain(lookups).filter(|path| ![POSITION, ROW_NAME, ITSELF].contains(&path.as_str()));
+        named.cloned().chain(paths.iter().flat_map(dotted)).collect()
     }
 
     pub(super) fn expectation(&self, manifest: &Manifest) -> String {
         match &self.content {
             Content::Scalar(scalar) => scalar.expectation(""),
+            Content::Union { tag, .. } => format!("an object with `{}`", tag.spec.name),
+            Content::Map(_) => "a map: an object, a list of pairs, or a cell such as `a=1;b=2`".to_owned(),
+            Content::Json => "JSON".to_owned(),
             Content::Text => format!("a text in {}", manifest.schema.default_language),
             Content::Ref { table, .. } => format!("a key of {}", manifest.tables[*table].name),
             Content::Struct(members) => {
@@ -131,29 +196,33 @@ impl<'m> FieldPlan<'m> {
         let (tally, label) = (self.tally.borrow(), &self.label);
         match &tally.first_absence {
             Some((row, present)) if !tally.is_supplied => {
-                let severity = if tally.missing.is_empty() { Severity::Warning } else { Severity::Error };
                 let paths = self.own_paths();
                 let advice = suggest(&paths[0], present.iter().map(String::as_str));
                 let message = format!("{label}: no row has `{}`; {advice}", paths.join("` or `"));
-                report.add(severity, self.spec.place, message, Some((*row, "the first row")));
+                if tally.missing.is_empty() {
+                    report.warning(Doubt::Unsupplied, label, self.spec.place, message, Some((*row, "the first row")));
+                } else {
+                    report.conflict(self.spec.place, message, *row, "the first row");
+                }
             }
             _ => {
                 let message = format!("{label}: found nothing, expected {}", self.expectation(manifest));
                 tally.missing.iter().for_each(|place| report.error(*place, &message));
             }
         }
+        let has_catalog = self.spec.lookup.is_some() || manifest.overlay.is_some();
         let languages = manifest.schema.languages.iter().zip(self.translated_paths.iter().flatten());
         for ((language, paths), _) in languages.zip(&tally.languages_supplied).filter(|(_, supplied)| !**supplied) {
-            if tally.is_supplied && language.fallback.is_none() {
+            if tally.is_supplied && language.fallback.is_none() && !has_catalog {
                 let message =
                     format!("{label}: no row has `{}`, so it is not translated into {}", paths[0], language.tag);
-                report.warning(self.spec.place, message);
+                report.warning(Doubt::Untranslated, &language.tag, self.spec.place, message, None);
             }
         }
         if let Some(first) = tally.dropped.iter().min() {
             let message = format!("{label}: left out {} dangling value(s)", tally.dropped.len());
-            report.add(Severity::Warning, self.spec.place, message, Some((*first, "the first of them")));
+            report.warning(Doubt::Dropped, label, self.spec.place, message, Some((*first, "the first of them")));
         }
-        self.members().iter().for_each(|member| member.conclude(manifest, report));
+        self.children().iter().for_each(|child| child.conclude(manifest, report));
     }
 }

@@ -5,6 +5,7 @@ use lorepack_format::spelling::suggest;
 use lorepack_writer::{Enum, IntType, Type, Value};
 
 use super::number::{Mark, Number, Refusal};
+use super::units::Units;
 use crate::manifest::Manifest;
 use crate::node::{Node, Raw};
 
@@ -63,7 +64,7 @@ impl<'m> ScalarType<'m> {
             Type::String | Type::Text => Self::String,
             Type::Ref(table) => Self::of(manifest.schema.ref_key_type(table)?, manifest)?,
             Type::Named(name) => Self::Enum(manifest.enums.get(name)?),
-            Type::List(_) | Type::Optional(_) => return None,
+            Type::List(_) | Type::Map(..) | Type::Json | Type::Optional(_) => return None,
         })
     }
 
@@ -86,10 +87,11 @@ impl<'m> ScalarType<'m> {
     }
 
     /// Reads `node`, or says what was expected. An enum's value is given as its number.
-    pub fn read(self, node: &Node, decimal: Option<char>) -> Result<(Value, Mark), String> {
+    pub fn read(self, node: &Node, decimal: Option<char>, units: Option<&Units>) -> Result<(Value, Mark), String> {
         let text = node.text().ok_or_else(|| self.expectation(""))?;
+        self.check_digits(node)?;
         let value = match self {
-            Self::Int(_) | Self::F32 | Self::F64 => return self.read_number(node, text, decimal),
+            Self::Int(_) | Self::F32 | Self::F64 => return self.read_number(node, decimal, units),
             Self::Bool => parse_bool(text).map(Value::Bool),
             Self::String => Some(text.into()),
             Self::Enum(spec) => spec.number(text).map(Value::from),
@@ -97,29 +99,63 @@ impl<'m> ScalarType<'m> {
         value.map(|value| (value, Mark::None)).ok_or_else(|| self.expectation(text.trim()))
     }
 
-    fn read_number(self, node: &Node, text: &str, decimal: Option<char>) -> Result<(Value, Mark), String> {
-        let is_literal = matches!(node.raw, Raw::Number(_));
-        let number = match if is_literal { Number::from_literal(text) } else { Number::from_cell(text, decimal) } {
-            Ok(number) => number,
-            Err(Refusal::NotANumber) => {
-                let declared =
-                    decimal.filter(|_| !is_literal).map(|mark| format!(", with `{mark}` as the source's `decimal`"));
-                return Err(self.expectation(text) + &declared.unwrap_or_default());
-            }
-            Err(Refusal::Ambiguous) => return Err(AMBIGUOUS.to_owned()),
+    /// A spreadsheet keeps 15 digits of what is typed, and makes the rest zeros. Only a round float, such as 1e18, is safe.
+    fn check_digits(self, node: &Node) -> Result<(), String> {
+        let Raw::Figure(shown, stored) = &node.raw else { return Ok(()) };
+        let is_round_float = matches!(self, Self::F32 | Self::F64) && shown.trim_matches(['-', '0']).len() <= 6;
+        if stored.abs() < 1e15 || is_round_float {
+            return Ok(());
+        }
+        Err("15 digits at most, as a spreadsheet loses the rest; format the cell as text, and type it again".to_owned())
+    }
+
+    /// The number that `node` spells, and whether it has units.
+    pub fn number(self, node: &Node, decimal: Option<char>, units: Option<&Units>) -> Result<(Number, bool), String> {
+        let text = node.text().filter(|_| !matches!(node.raw, Raw::Date(_))).ok_or_else(|| self.expectation(""))?;
+        self.check_digits(node)?;
+        let bare = if node.is_number() { Number::from_literal(text) } else { Number::from_cell(text, decimal) };
+        let read = match (bare, units) {
+            (Err(Refusal::NotANumber), Some(units)) => units.read(text, decimal).map(|number| (number, true)),
+            (bare, _) => bare.map(|number| (number, false)),
         };
+        read.map_err(|refusal| {
+            let units = units.map(|units| format!(", bare or in {}", units.names()));
+            let mark =
+                decimal.filter(|_| !node.is_number()).map(|it| format!(", with `{it}` as the source's `decimal`"));
+            match refusal {
+                Refusal::NotANumber => self.expectation(text) + &units.unwrap_or_default() + &mark.unwrap_or_default(),
+                Refusal::Ambiguous => AMBIGUOUS.to_owned(),
+            }
+        })
+    }
+
+    fn read_number(self, node: &Node, decimal: Option<char>, units: Option<&Units>) -> Result<(Value, Mark), String> {
+        let (number, has_units) = self.number(node, decimal, units)?;
+        let float = || if let Raw::Figure(_, stored) = node.raw { Some(stored) } else { number.to_float() };
         let value = match self {
-            Self::Int(_) if number.mark == Mark::DoubtfulPoint => return Err(AMBIGUOUS.to_owned()),
-            Self::Int(_) if !is_literal && number.is_rounded_by_spreadsheet() => {
+            Self::Int(_) if number.mark == Mark::DoubtfulPoint && !has_units => return Err(AMBIGUOUS.to_owned()),
+            Self::Int(_) if !node.is_number() && number.is_rounded_by_spreadsheet() => {
                 return Err(
                     "all the digits, which a spreadsheet has rounded away; format the column as text".to_owned()
                 );
             }
-            Self::Int(int) => number.to_integer().filter(|it| int.range().contains(it)).map(Value::Int),
-            Self::F32 => number.to_float().filter(|&it| (it as f32).is_finite()).map(|it| Value::from(it as f32)),
-            _ => number.to_float().map(Value::Float),
+            Self::Int(_) => number.to_integer().map(Value::Int),
+            _ => float().map(Value::Float),
         };
-        value.map(|value| (value, number.mark)).ok_or_else(|| self.expectation(text))
+        let value = value.and_then(|value| self.fitted(value));
+        value
+            .map(|value| (value, number.mark))
+            .ok_or_else(|| self.expectation("") + if has_units { " once its units are converted" } else { "" })
+    }
+
+    /// A number as this type holds it, if it can.
+    pub fn fitted(self, value: Value) -> Option<Value> {
+        match (self, value) {
+            (Self::Int(int), Value::Int(number)) => int.range().contains(&number).then_some(Value::Int(number)),
+            (Self::F32, Value::Float(number)) => (number as f32).is_finite().then(|| Value::from(number as f32)),
+            (_, Value::Float(number)) => number.is_finite().then_some(Value::Float(number)),
+            (_, other) => Some(other),
+        }
     }
 }
 
@@ -138,12 +174,13 @@ fn parse_bool(text: &str) -> Option<bool> {
 /// Whether a source's value is the one that a setting names. Its type is the setting's: `-1` is also `-1.0`, and
 /// `true` is also `TRUE`, but `"1"` is not `01`.
 pub(crate) fn same_scalar(setting: &Node, value: &Node, decimal: Option<char>) -> bool {
-    let (Some(wanted), Some(found)) = (setting.text(), value.text().map(str::trim)) else { return false };
+    let found = if let Raw::Fault(error) = &value.raw { error.as_deref() } else { value.text().map(str::trim) };
+    let (Some(wanted), Some(found)) = (setting.text(), found) else { return false };
     match setting.raw {
-        Raw::Bool(wanted) => parse_bool(found) == Some(wanted),
+        Raw::Bool(_) => parse_bool(found) == setting.as_bool(),
         Raw::Number(_) => match (
             Number::from_literal(wanted),
-            Number::from_cell(found, decimal.filter(|_| !matches!(value.raw, Raw::Number(_)))),
+            if value.is_number() { Number::from_literal(found) } else { Number::from_cell(found, decimal) },
         ) {
             (Ok(wanted), Ok(found)) => {
                 wanted.to_integer() == found.to_integer() && wanted.to_float() == found.to_float()

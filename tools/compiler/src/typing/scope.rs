@@ -1,6 +1,6 @@
 use lorepack_format::names::POSITION;
 
-use crate::node::{Found, Node};
+use crate::node::{Found, ITSELF, Node};
 use crate::source::{ROW_NAME, Row};
 
 /// Where a field's paths start: a row, an object within it, or the dotted columns of a struct.
@@ -23,8 +23,26 @@ impl<'a> Scope<'a> {
         Self { node, prefix, ..self }
     }
 
+    /// Back at the top of its row.
+    pub(super) fn at_row(self) -> Self {
+        self.within(&self.row.node, "")
+    }
+
+    /// What comes before the paths of the members at `path`.
+    pub(super) fn prefix_for(&self, path: &str) -> String {
+        if path == ITSELF { self.prefix.to_owned() } else { format!("{}{path}.", self.prefix) }
+    }
+
+    /// What is at `path` here, or else in the row.
+    pub(super) fn find_outward(&self, path: &str) -> Found<'a> {
+        match self.find_one(path) {
+            Found::Absent => self.at_row().find_one(path),
+            found => found,
+        }
+    }
+
     /// The first of `paths` that has a value.
-    pub(super) fn find(&self, paths: &[String]) -> Found<'a> {
+    pub fn find(&self, paths: &[String]) -> Found<'a> {
         let mut nothing = Found::Absent;
         for path in paths {
             match self.find_one(path) {
@@ -36,7 +54,7 @@ impl<'a> Scope<'a> {
         nothing
     }
 
-    fn find_one(&self, path: &str) -> Found<'a> {
+    pub fn find_one(&self, path: &str) -> Found<'a> {
         match (path, self.position) {
             (POSITION, Some(position)) => Found::Value(position),
             (ROW_NAME, _) => self.row.find(path),

@@ -2,11 +2,13 @@
 
 use lorepack_writer::{Type, Value};
 
+use super::lookup::Translations;
 use super::scalar::ScalarType;
 use super::value::is_null;
 use super::{FieldPlan, Reader, Scope, all};
 use crate::files::Place;
 use crate::node::{Found, Node, Raw};
+use crate::texts::{State, Use};
 
 impl Reader<'_> {
     /// Reads a text, or a list of them, from each language's value. `place` is where the default language's belongs.
@@ -18,33 +20,74 @@ impl Reader<'_> {
         place: Place,
         scope: Scope<'_>,
     ) -> Option<Value> {
-        let mut nodes: Vec<_> =
-            nodes.iter().map(|it| it.filter(|it| !is_null(plan, it, scope) && it.text() != Some(""))).collect();
-        let default_language = self.last_resort[0];
-        if *ty == plan.spec.ty && self.last_resort.iter().all(|&language| nodes[language].is_none()) {
-            nodes[default_language] = plan.spec.default.as_ref().filter(|default| default.text() != Some(""));
+        let is_given = |node: &&Node| !is_null(plan, node, scope) && node.text() != Some("");
+        let mut found = Translations {
+            texts: nodes.iter().map(|it| it.filter(is_given)).collect(),
+            drafts: Vec::new(),
+            address: None,
+        };
+        let element = if let Type::List(element) = ty.required() { Some(element) } else { None };
+        if element.is_none() {
+            self.by_id(plan, &mut found, scope)?;
         }
-        let has_last_resort = self.last_resort.iter().any(|&language| nodes[language].is_some());
-        match ty.required() {
-            _ if ty.is_optional() && nodes.iter().all(Option::is_none) => Some(Value::Null),
-            Type::List(element) => {
-                let lists = nodes
+        if *ty == plan.spec.ty && self.last_resort_in(&found).is_none() {
+            found.texts[self.last_resort[0]] = plan.spec.default.as_ref().filter(|default| default.text() != Some(""));
+        }
+        match element {
+            _ if ty.is_optional() && found.texts.iter().all(Option::is_none) => Some(Value::Null),
+            Some(element) => {
+                let lists = found
+                    .texts
                     .iter()
                     .map(|node| node.map_or(Some([][..].into()), |it| self.elements(plan, element, it, scope)));
                 let lists = all(lists)?;
                 let lists: Vec<Vec<Option<&Node>>> = lists.iter().map(|list| list.iter().map(Some).collect()).collect();
                 self.parallel_lists(plan, element, &lists, place, scope)
             }
-            _ => {
-                let given = nodes.iter().enumerate().filter_map(|(language, node)| Some((language, (*node)?)));
-                let texts = all(given.map(|(language, node)| self.translation(plan, language, node, scope)));
-                if !has_last_resort && !ty.is_optional() {
-                    plan.tally.borrow_mut().missing.push(place);
-                    return None;
-                }
-                texts.map(Value::Text)
+            None => {
+                self.by_source(plan, &mut found, scope)?;
+                self.text(plan, ty, found, place, scope)
             }
         }
+    }
+
+    /// The text that any language can fall back on.
+    fn last_resort_in<'n>(&self, found: &Translations<'n>) -> Option<&'n Node> {
+        self.last_resort.iter().find_map(|&language| found.texts[language])
+    }
+
+    fn text(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        ty: &Type,
+        found: Translations<'_>,
+        place: Place,
+        scope: Scope<'_>,
+    ) -> Option<Value> {
+        let given = found.texts.iter().enumerate().filter_map(|(language, node)| Some((language, (*node)?)));
+        let texts = all(given.map(|(language, node)| self.translation(plan, language, node, scope)));
+        match (self.last_resort_in(&found), found.address, &plan.spec.lookup) {
+            (Some(source), Some(address), _) => {
+                if let (Some(survey), Some(record)) = (&mut self.survey, &self.record) {
+                    let (field, record, spec) = (plan.label.clone(), record.clone(), plan.spec);
+                    let catalog = spec.lookup.as_ref().map(|lookup| lookup.catalog).or(self.manifest.overlay);
+                    let languages = (0..found.texts.len())
+                        .map(|it| State::new(found.texts[it], found.drafts.get(it).copied().flatten()));
+                    let source = source.cell_text().to_owned();
+                    survey.push(Use { field, record, place, catalog, address, source, languages: languages.collect() });
+                }
+            }
+            (None, Some(address), Some(lookup)) if !ty.is_optional() => {
+                self.report_no_entry(plan, lookup, &address, place);
+                return None;
+            }
+            (None, ..) if !ty.is_optional() => {
+                plan.tally.borrow_mut().missing.push(place);
+                return None;
+            }
+            _ => {}
+        }
+        texts.map(Value::Text)
     }
 
     /// Pairs up each language's list by position. A language has either all the elements or none.
@@ -80,7 +123,7 @@ impl Reader<'_> {
         scope: Scope<'_>,
     ) -> Option<Value> {
         let mut nodes = vec![None; self.manifest.codes.len()];
-        if let Raw::Object(_) = node.raw {
+        if matches!(node.raw, Raw::Object(_)) && !plan.spec.id_template().is_some_and(|it| it.is_read_as_value) {
             for (translation, language) in nodes.iter_mut().zip(&self.manifest.codes) {
                 *translation = match node.find(&language.code) {
                     Found::Value(text) => Some(text),

@@ -1,9 +1,11 @@
 //! Nulls, defaults, scalars and refs.
 
 use std::collections::hash_map::Entry;
+use std::fmt::Display;
 
 use lorepack_writer::{Type, Value};
 
+use super::number::Mark;
 use super::plan::Content;
 use super::scalar::ScalarType;
 use super::{FieldPlan, Identity, Reader, Scope, same_scalar};
@@ -14,7 +16,7 @@ use crate::source::{SyntaxError, json};
 impl Reader<'_> {
     /// Reads what a row gives for a field.
     pub(super) fn given(&mut self, plan: &FieldPlan<'_>, ty: &Type, node: &Node, scope: Scope<'_>) -> Option<Value> {
-        let has_stand_in = plan.spec.default.is_some() || plan.spec.is_list();
+        let has_stand_in = plan.spec.default.is_some() || plan.spec.is_collection();
         if is_blank(plan, node) || (is_null_as(ty, plan, node, scope) && !ty.is_optional() && has_stand_in) {
             return self.absent(plan, ty, node.place, scope);
         }
@@ -25,9 +27,13 @@ impl Reader<'_> {
     pub(super) fn absent(&mut self, plan: &FieldPlan<'_>, ty: &Type, place: Place, scope: Scope<'_>) -> Option<Value> {
         // A joined row gives one element of a list, and the default is for the list.
         match (plan.spec.default.as_ref().filter(|_| *ty == plan.spec.ty), ty) {
+            // What a field with an id reads is part of the id, but its default is a text.
+            (Some(_), _) if plan.spec.id_template().is_some() && *ty.required() == Type::Text => {
+                self.translations(plan, ty, &vec![None; self.manifest.codes.len()], place, scope)
+            }
             (Some(default), _) => self.value(plan, ty, default, scope),
             (None, Type::Optional(_)) => Some(Value::Null),
-            (None, Type::List(_)) => Some(Value::List(Vec::new())),
+            (None, Type::List(_) | Type::Map(..)) => Some(Value::List(Vec::new())),
             (None, _) => {
                 plan.tally.borrow_mut().missing.push(place);
                 None
@@ -37,7 +43,8 @@ impl Reader<'_> {
 
     /// Reads `node` as a `ty`, which is the field's type or a part of it.
     pub(super) fn value(&mut self, plan: &FieldPlan<'_>, ty: &Type, node: &Node, scope: Scope<'_>) -> Option<Value> {
-        if is_null_as(ty, plan, node, scope) || is_blank(plan, node) {
+        let is_json_null = *ty == Type::Json && matches!(node.raw, Raw::Null);
+        if (is_null_as(ty, plan, node, scope) && !is_json_null) || is_blank(plan, node) {
             let expected = || format!("{}, as type {ty} has no null", plan.expectation(self.manifest));
             return if ty.is_optional() { Some(Value::Null) } else { self.mismatch(plan, node, &expected()) };
         }
@@ -48,7 +55,9 @@ impl Reader<'_> {
             }
             (_, Content::Scalar(scalar)) => self.scalar(plan, *scalar, node, scope, 0),
             (_, Content::Text) => self.text_in_one_value(plan, ty, node, scope),
-            (_, Content::Struct(_)) => self.structure(plan, node, scope),
+            (_, Content::Struct(_) | Content::Union { .. }) => self.structure(plan, node, scope),
+            (_, Content::Map(entry)) => self.map(plan, entry, node, scope),
+            (_, Content::Json) => self.json(plan, node),
             (_, Content::Ref { table, key }) => {
                 let key = self.scalar(plan, *key, node, scope, 0)?;
                 let identity = [Identity::of(&key)?];
@@ -73,28 +82,49 @@ impl Reader<'_> {
         scope: Scope<'_>,
         language: usize,
     ) -> Option<Value> {
-        let (value, mark) = match scalar.read(node, scope.row.decimal) {
+        let (value, mark) = match scalar.read(node, scope.row.decimal, plan.spec.units.as_ref()) {
             Ok(read) => read,
             Err(expected) => return self.mismatch(plan, node, &expected),
         };
+        self.note_mark(plan, mark, node, scope);
+        if !self.defers_checks {
+            self.check(plan, &value, language, (node.place, node), scope)?;
+        }
+        Some(value)
+    }
+
+    pub(super) fn note_mark(&mut self, plan: &FieldPlan<'_>, mark: Mark, node: &Node, scope: Scope<'_>) {
         let doubt = || super::mismatch_message(plan, node, super::scalar::AMBIGUOUS);
         self.marks.note(mark, node.place, scope.row.has_semicolons, doubt);
-        if let Some(expected) = plan.spec.checks.objection(&value, matches!(scalar, ScalarType::F32)) {
-            return self.mismatch(plan, node, &expected);
+    }
+
+    /// Holds a scalar, which messages show as `found`, against the field's checks.
+    pub(super) fn check(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        value: &Value,
+        language: usize,
+        (place, found): (Place, &dyn Display),
+        scope: Scope<'_>,
+    ) -> Option<()> {
+        let is_f32 = matches!(plan.content, Content::Scalar(ScalarType::F32));
+        if let Some(expected) = plan.spec.checks.objection(value, is_f32) {
+            self.report.error(place, super::mismatch_message(plan, found, &expected));
+            return None;
         }
         if plan.spec.checks.unique {
-            match plan.tally.borrow_mut().seen.entry((language, Identity::of(&value)?)) {
-                Entry::Vacant(first) => drop(first.insert(node.place)),
+            match plan.tally.borrow_mut().seen.entry((language, Identity::of(value)?)) {
+                Entry::Vacant(first) => drop(first.insert(place)),
                 Entry::Occupied(first) => {
-                    let message = super::mismatch_message(plan, node, "a unique value");
-                    // A default has one place however often it is used, so the row is the one to show.
-                    let place = if node.place == *first.get() { scope.node.place } else { node.place };
+                    let message = super::mismatch_message(plan, found, "a unique value");
+                    // A default or an inherited value has one place however often it is used, so the row is shown.
+                    let place = if place == *first.get() { self.heir.unwrap_or(scope.node.place) } else { place };
                     self.report.conflict(place, message, *first.get(), "the same value");
                     return None;
                 }
             }
         }
-        Some(value)
+        Some(())
     }
 
     /// Parses a cell. Quoting shifts its bytes, so all that is in it is located at the cell.
@@ -134,6 +164,6 @@ fn is_null_as(ty: &Type, plan: &FieldPlan<'_>, node: &Node, scope: Scope<'_>) ->
 }
 
 /// A cell of spaces looks empty, and is, unless it is meant to hold text.
-fn is_blank(plan: &FieldPlan<'_>, node: &Node) -> bool {
+pub(super) fn is_blank(plan: &FieldPlan<'_>, node: &Node) -> bool {
     node.is_blank_cell() && (node.cell_text().is_empty() || plan.spec.is_list() || !plan.holds_text())
 }

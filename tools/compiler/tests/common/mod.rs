@@ -54,7 +54,7 @@ impl Game {
     /// Checks that there are just so many problems, and that each starts as expected.
     #[track_caller]
     pub fn assert_problems(&self, expected: &[&str]) {
-        let diagnostics = compile(&self.0).map_or_else(|failure| failure.diagnostics, |compiled| compiled.warnings);
+        let diagnostics = compile(&self.0).map_or_else(|failure| failure.diagnostics, |compiled| compiled.diagnostics);
         let folder = format!("{}{}", self.0.path().display(), std::path::MAIN_SEPARATOR);
         let found: Vec<String> =
             diagnostics.iter().map(Diagnostic::to_string).map(|it| it.replace(&folder, "")).collect();

@@ -76,11 +76,13 @@ impl<'a> Encoder<'a> {
 
     fn split(&mut self, node: &NodeDef, cells: Vec<&'a Cell>, columns: &mut Vec<Column>) {
         let indexed = !self.layout.unindexed.contains(&node.number);
-        let is_container = matches!(node.kind, Kind::Struct | Kind::List { .. });
+        let is_container = node.kind.has_fields() || matches!(node.kind, Kind::List { .. });
         let ordinals: Vec<Option<u64>> = match node.kind {
             Kind::Text { column } => return self.text_columns.push(TextColumn { number: column, indexed, cells }),
-            Kind::String => self.strings(node, &cells, indexed),
-            Kind::Struct | Kind::List { .. } => cells.iter().map(|cell| (**cell != Cell::Null).then_some(0)).collect(),
+            Kind::String | Kind::Json => self.strings(node, &cells, indexed),
+            Kind::Struct | Kind::Union { .. } | Kind::List { .. } => {
+                cells.iter().map(|cell| (**cell != Cell::Null).then_some(0)).collect()
+            }
             Kind::Bool
             | Kind::Int(_)
             | Kind::F32

@@ -38,7 +38,14 @@ fn holds_text(node: &NodeDef) -> bool {
 fn push_node(bytes: &mut Vec<u8>, node: &NodeDef, cells: &[&Cell]) {
     push_name(bytes, &node.name);
     match node.kind {
-        Kind::Struct => {
+        Kind::Struct | Kind::Union { .. } => {
+            if node.kind != Kind::Struct {
+                bytes.push(b'U');
+                for cell in cells {
+                    let tag = cell.field(0).to_key_value(&node.children[0].kind);
+                    push_name(bytes, if let Value::String(name) = &tag { name } else { "" });
+                }
+            }
             bytes.push(b'S');
             let fields = || node.children.iter().enumerate().filter(|(_, field)| holds_text(field));
             push_count(bytes, fields().count());

@@ -1,41 +1,38 @@
 //! Finds everything that is wrong with a schema, before any record is read.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use icu_locale_core::Locale;
 use lorepack_format::MAX_DEPTH;
 use lorepack_format::names;
 use lorepack_format::spelling::suggest;
 
+use super::extent::Ruler;
+use super::paths::{follow, no_field};
 use super::types::is_type_name;
-use super::{Field, Schema, SchemaProblem, Subject, Table, Type};
+use super::{Field, Schema, SchemaProblem, Subject, Table, Type, Union};
 
 /// Tables, and the nodes of one table, are numbered in 16 bits.
 const MAX_COUNT: usize = u16::MAX as usize;
+const KEY_TYPES: &str = "an integer, string, enum or ref that cannot be null";
 
 impl Schema {
     /// Everything that would keep a [`Builder`](crate::Builder) from accepting this schema.
     pub fn problems(&self) -> Vec<SchemaProblem> {
-        let mut checker = Checker { schema: self, problems: Vec::new(), extents: HashMap::new() };
+        let mut checker = Checker { schema: self, problems: Vec::new(), ruler: Ruler::new(self) };
         checker.check_languages();
         checker.check_named_types();
         checker.check_tables();
+        let advice = "a type cannot contain itself; make it a table, and link its records with refs";
+        std::mem::take(&mut checker.ruler.recursive).iter().for_each(|subject| checker.report(subject, advice));
         checker.problems
     }
-}
-
-/// The size of a type once its structs are written out.
-#[derive(Clone, Copy, Default)]
-struct Extent {
-    nodes: usize,
-    depth: usize,
 }
 
 struct Checker<'s> {
     schema: &'s Schema,
     problems: Vec<SchemaProblem>,
-    /// By struct. `None` while that struct is being measured, which is how a cycle shows.
-    extents: HashMap<&'s str, Option<Extent>>,
+    ruler: Ruler<'s>,
 }
 
 impl<'s> Checker<'s> {
@@ -92,7 +89,35 @@ impl<'s> Checker<'s> {
             self.check_name(&Subject::Struct(structure.name.clone()), &structure.name, &mut taken);
             let subject = |field| Subject::StructField { structure: structure.name.clone(), field };
             self.check_fields(&structure.fields, None, subject);
-            self.measure_struct(&structure.name, 0);
+            self.ruler.named(&structure.name, 0);
+        }
+        for union in &self.schema.unions {
+            self.check_name(&Subject::Union(union.name.clone()), &union.name, &mut taken);
+            self.check_union(union);
+        }
+    }
+
+    fn check_union(&mut self, Union { name, tag, variants }: &Union) {
+        let (schema, subject, mut names) = (self.schema, Subject::Union(name.clone()), HashSet::new());
+        if let Err(message) = check_field_name(tag) {
+            self.report(&subject, message);
+        }
+        if variants.is_empty() {
+            self.report(&subject, "a union needs a variant at least");
+        }
+        for (variant, structure) in variants {
+            let problem = match schema.find_struct(structure) {
+                None => {
+                    let advice = suggest(structure, schema.structs.iter().map(|it| it.name.as_str()));
+                    format!("there is no struct `{structure}`; {advice}")
+                }
+                Some(found) if found.fields.iter().any(|field| field.name == *tag) => {
+                    format!("`{structure}` has a field `{tag}`, but the union adds its tag by itself")
+                }
+                Some(_) if !names.insert(variant) => format!("two variants are named {variant:?}"),
+                Some(_) => continue,
+            };
+            self.report(&subject, problem);
         }
     }
 
@@ -108,7 +133,7 @@ impl<'s> Checker<'s> {
                 table: table.name.clone(),
                 field,
             });
-            let extent = self.measure_fields(&table.fields, 0);
+            let extent = self.ruler.fields(&table.fields, 0);
             if extent.depth > MAX_DEPTH {
                 self.report(&subject, format!("lists and structs can be nested {MAX_DEPTH} deep at most"));
             } else if extent.nodes > MAX_COUNT {
@@ -123,9 +148,8 @@ impl<'s> Checker<'s> {
         let mut taken = HashSet::new();
         for field in fields {
             let (name, subject) = (&field.name, subject(field.name.clone()));
-            let breaks_paths = |it: char| ".`".contains(it) || it.is_control();
-            if name.is_empty() || name == names::POSITION || name.contains(breaks_paths) {
-                self.report(&subject, format!("found {name:?}, expected a name that is not $row and has no . or `"));
+            if let Err(message) = check_field_name(name) {
+                self.report(&subject, message);
             } else if !taken.insert(name) {
                 self.report(&subject, "this name is used twice");
             }
@@ -143,12 +167,12 @@ impl<'s> Checker<'s> {
     fn check_type(&self, ty: &Type) -> Result<(), String> {
         let schema = self.schema;
         match ty.innermost() {
-            Type::Named(name) if schema.find_enum(name).is_none() && schema.find_struct(name).is_none() => {
+            Type::Named(name) if !self.type_names().any(|declared| declared == name) => {
                 if schema.table_position(name).is_some() {
                     return Err(format!("`{name}` is a table; did you mean `ref<{name}>`?"));
                 }
-                let declared = schema.enums.iter().map(|it| &it.name).chain(schema.structs.iter().map(|it| &it.name));
-                let known: Vec<String> = declared.cloned().chain(Type::primitives().map(|it| it.to_string())).collect();
+                let primitives = Type::primitives().map(|it| it.to_string());
+                let known: Vec<String> = self.type_names().cloned().chain(primitives).collect();
                 Err(format!("there is no type `{name}`; {}", suggest(name, known.iter().map(String::as_str))))
             }
             Type::Ref(name) => match schema.table_position(name).map(|position| &schema.tables[position]) {
@@ -161,7 +185,24 @@ impl<'s> Checker<'s> {
                 }
                 Some(_) => Ok(()),
             },
+            Type::Map(key, _) if !self.can_be_key(key) => {
+                Err(format!("a map's key has type {key}, expected {KEY_TYPES}"))
+            }
+            Type::Map(key, value) => self.check_type(key).and_then(|()| self.check_type(value)),
             _ => Ok(()),
+        }
+    }
+
+    fn type_names(&self) -> impl Iterator<Item = &'s String> {
+        let Schema { enums, structs, unions, .. } = self.schema;
+        enums.iter().map(|it| &it.name).chain(structs.iter().map(|it| &it.name)).chain(unions.iter().map(|it| &it.name))
+    }
+
+    fn can_be_key(&self, ty: &Type) -> bool {
+        match ty {
+            Type::Int(_) | Type::String | Type::Ref(_) => true,
+            Type::Named(name) => self.schema.find_struct(name).is_none() && self.schema.find_union(name).is_none(),
+            _ => false,
         }
     }
 
@@ -169,7 +210,7 @@ impl<'s> Checker<'s> {
         let expected = || format!("found {path:?}, expected a table and the path to its `ref<{}>`", table.name);
         let (source, rest) = path.split_once('.').ok_or_else(expected)?;
         let source = &self.schema.tables[self.schema.table_position(source).ok_or_else(expected)?];
-        let fields = self.follow(source, rest)?;
+        let fields = follow(self.schema, source, rest)?;
         if fields.iter().any(|field| field.backref.is_some()) {
             return Err(format!("`{path}` goes through another backref"));
         }
@@ -186,14 +227,8 @@ impl<'s> Checker<'s> {
                 self.report(&subject, no_field(&table.name, &table.fields, name));
                 continue;
             };
-            let is_suitable = match &field.ty {
-                Type::Int(_) | Type::String | Type::Ref(_) => true,
-                Type::Named(name) => self.schema.find_struct(name).is_none(),
-                _ => false,
-            };
-            if !is_suitable {
-                let expected = "an integer, string, enum or ref that cannot be null";
-                self.report(&subject, format!("`{name}` has type {}, expected {expected}", field.ty));
+            if !self.can_be_key(&field.ty) {
+                self.report(&subject, format!("`{name}` has type {}, expected {KEY_TYPES}", field.ty));
             } else if table.key[..position].contains(name) {
                 self.report(&subject, format!("`{name}` is listed twice"));
             } else if table.key.len() == 1
@@ -208,7 +243,7 @@ impl<'s> Checker<'s> {
     fn check_search(&mut self, table: &'s Table) {
         let subject = Subject::Search(table.name.clone());
         for path in table.search.iter().flatten() {
-            match self.follow(table, path).map(|fields| fields.last().map(|field| &field.ty)) {
+            match follow(self.schema, table, path).map(|mut fields| fields.pop().map(|field| field.ty)) {
                 Err(message) => self.report(&subject, message),
                 Ok(Some(ty)) if !matches!(ty.innermost(), Type::Text | Type::String) => {
                     self.report(&subject, format!("`{path}` has type {ty}, expected a text or a string"));
@@ -217,67 +252,12 @@ impl<'s> Checker<'s> {
             }
         }
     }
-
-    /// The fields that `path` names in turn, through lists, structs and refs.
-    fn follow(&self, table: &'s Table, path: &str) -> Result<Vec<&'s Field>, String> {
-        if path.split('.').count() > MAX_DEPTH {
-            return Err(format!("a path can have {MAX_DEPTH} steps at most"));
-        }
-        let schema = self.schema;
-        let mut passed: Vec<&Field> = Vec::new();
-        for name in path.split('.') {
-            let (owner, fields) = match passed.last() {
-                None => (&table.name, &table.fields),
-                Some(field) => match field.ty.innermost() {
-                    Type::Named(name) => schema.find_struct(name).map(|it| (name, &it.fields)),
-                    Type::Ref(name) => schema.table_position(name).map(|it| (name, &schema.tables[it].fields)),
-                    _ => None,
-                }
-                .ok_or_else(|| format!("`{}` has type {}, which has no field `{name}`", field.name, field.ty))?,
-            };
-            passed.push(fields.iter().find(|field| field.name == name).ok_or_else(|| no_field(owner, fields, name))?);
-        }
-        Ok(passed)
-    }
-
-    fn measure_fields(&mut self, fields: &'s [Field], above: usize) -> Extent {
-        fields.iter().fold(Extent { nodes: 1, depth: 0 }, |total, field| {
-            let extent = self.measure(&field.ty, above + 1);
-            Extent { nodes: total.nodes.saturating_add(extent.nodes), depth: total.depth.max(extent.depth + 1) }
-        })
-    }
-
-    fn measure(&mut self, ty: &'s Type, above: usize) -> Extent {
-        match ty.required() {
-            _ if above > MAX_DEPTH => Extent { nodes: 1, depth: MAX_DEPTH },
-            Type::List(element) => {
-                let extent = self.measure(element, above + 1);
-                Extent { nodes: extent.nodes.saturating_add(1), depth: extent.depth + 1 }
-            }
-            Type::Named(name) => self.measure_struct(name, above),
-            _ => Extent { nodes: 1, depth: 0 },
-        }
-    }
-
-    fn measure_struct(&mut self, name: &'s str, above: usize) -> Extent {
-        let Some(structure) = self.schema.find_struct(name) else { return Extent { nodes: 1, depth: 0 } };
-        let extent = match self.extents.get(name) {
-            Some(Some(extent)) => *extent,
-            Some(None) => {
-                let message = "a struct cannot contain itself; make it a table, and link its records with refs";
-                self.report(&Subject::Struct(name.to_owned()), message);
-                Extent::default()
-            }
-            None => {
-                self.extents.insert(name, None);
-                self.measure_fields(&structure.fields, above)
-            }
-        };
-        self.extents.insert(name, Some(extent));
-        extent
-    }
 }
 
-fn no_field(owner: &str, fields: &[Field], name: &str) -> String {
-    format!("`{owner}` has no field `{name}`; {}", suggest(name, fields.iter().map(|field| field.name.as_str())))
+fn check_field_name(name: &str) -> Result<(), String> {
+    let breaks_paths = |it: char| ".`".contains(it) || it.is_control();
+    if name.is_empty() || name == names::POSITION || name.contains(breaks_paths) {
+        return Err(format!("found {name:?}, expected a name that is not $row and has no . or `"));
+    }
+    Ok(())
 }

@@ -1,13 +1,18 @@
 //! What a pack holds: its languages, types and tables.
 
 mod check;
+mod extent;
+mod paths;
 mod problem;
 mod types;
+mod union;
 
 use lorepack_format::fold::Markup;
 use lorepack_format::{IntType, Variant};
+pub(crate) use paths::entry_fields;
 pub use problem::{SchemaProblem, Subject};
 pub use types::{Type, TypeError};
+pub use union::Union;
 
 /// The description of a pack.
 #[derive(Clone, Debug)]
@@ -25,6 +30,8 @@ pub struct Schema {
     pub enums: Vec<Enum>,
     /// The structs that types can name.
     pub structs: Vec<Struct>,
+    /// The unions that types can name.
+    pub unions: Vec<Union>,
     /// The tables.
     pub tables: Vec<Table>,
 }
@@ -94,6 +101,7 @@ impl Schema {
             markup: Markup::default(),
             enums: Vec::new(),
             structs: Vec::new(),
+            unions: Vec::new(),
             tables: Vec::new(),
         }
     }
@@ -123,6 +131,13 @@ impl Schema {
         self
     }
 
+    /// Adds a union, from its tag's name and pairs of a variant's name and its struct's.
+    pub fn union<'a>(mut self, name: &str, tag: &str, variants: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+        let variants = variants.into_iter().map(|(name, structure)| (name.to_owned(), structure.to_owned()));
+        self.unions.push(Union { name: name.to_owned(), tag: tag.to_owned(), variants: variants.collect() });
+        self
+    }
+
     /// Adds a table.
     pub fn table(mut self, table: Table) -> Self {
         self.tables.push(table);
@@ -142,6 +157,11 @@ impl Schema {
     /// The struct with this name.
     pub fn find_struct(&self, name: &str) -> Option<&Struct> {
         self.structs.iter().find(|it| it.name == name)
+    }
+
+    /// The union with this name.
+    pub fn find_union(&self, name: &str) -> Option<&Union> {
+        self.unions.iter().find(|it| it.name == name)
     }
 
     /// The position of the language with this tag.

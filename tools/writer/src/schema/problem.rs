@@ -14,6 +14,8 @@ pub enum Subject {
     Struct(String),
     /// A field of a struct.
     StructField { structure: String, field: String },
+    /// A union.
+    Union(String),
     /// A table.
     Table(String),
     /// A field of a table.
@@ -38,7 +40,9 @@ impl fmt::Display for SchemaProblem {
         match &self.subject {
             Subject::DefaultLanguage => write!(f, "default language"),
             Subject::Language(tag) => write!(f, "language {tag}"),
-            Subject::Enum(name) | Subject::Struct(name) | Subject::Table(name) => write!(f, "{name}"),
+            Subject::Enum(name) | Subject::Struct(name) | Subject::Union(name) | Subject::Table(name) => {
+                write!(f, "{name}")
+            }
             Subject::StructField { structure: owner, field } | Subject::TableField { table: owner, field } => {
                 write!(f, "{owner}.{field}")
             }

@@ -18,12 +18,16 @@ pub enum Type {
     String,
     /// `text`: translated.
     Text,
-    /// An enum or a struct.
+    /// `json`: any value, kept but not searchable.
+    Json,
+    /// An enum, a struct or a union.
     Named(String),
     /// `ref<table>`.
     Ref(String),
     /// `list<T>`.
     List(Box<Type>),
+    /// `map<K, V>`.
+    Map(Box<Type>, Box<Type>),
     /// `T?`.
     Optional(Box<Type>),
 }
@@ -31,7 +35,9 @@ pub enum Type {
 impl Type {
     /// The types that are written as one word.
     pub fn primitives() -> impl Iterator<Item = Self> {
-        [Self::Bool, Self::F32, Self::F64, Self::String, Self::Text].into_iter().chain(IntType::ALL.map(Self::Int))
+        [Self::Bool, Self::F32, Self::F64, Self::String, Self::Text, Self::Json]
+            .into_iter()
+            .chain(IntType::ALL.map(Self::Int))
     }
 
     /// Whether it allows null.
@@ -60,7 +66,10 @@ impl Type {
         match text.strip_suffix('>').and_then(|rest| rest.split_once('<')).map(|(name, of)| (name.trim(), of.trim())) {
             Some(("list", element)) => Ok(Self::List(Box::new(Self::parse(element, depth + 1)?))),
             Some(("ref", table)) if is_type_name(table) => Ok(Self::Ref(table.to_owned())),
-            Some(("map", _)) => Err("another type, as this version has no maps; a list of structs can stand in"),
+            Some(("map", pair)) => {
+                let (key, value) = pair.split_once(',').ok_or("two types, as in map<string, u32>")?;
+                Ok(Self::Map(Box::new(Self::parse(key, depth + 1)?), Box::new(Self::parse(value, depth + 1)?)))
+            }
             None if is_type_name(text) => {
                 Ok(Self::primitives().find(|it| it.to_string() == text).unwrap_or_else(|| Self::Named(text.to_owned())))
             }
@@ -104,6 +113,8 @@ impl fmt::Display for Type {
             Self::Named(name) => f.write_str(name),
             Self::Ref(table) => write!(f, "ref<{table}>"),
             Self::List(element) => write!(f, "list<{element}>"),
+            Self::Map(key, value) => write!(f, "map<{key}, {value}>"),
+            Self::Json => f.write_str("json"),
             Self::Optional(inner) => write!(f, "{inner}?"),
         }
     }
@@ -115,7 +126,8 @@ mod tests {
 
     #[test]
     fn types_print_as_they_parse() {
-        for text in ["u64", "i8?", "text", "rarity", "ref<item>?", "list<list<ref<item>?>>?"] {
+        for text in ["u64", "i8?", "text", "rarity", "ref<item>?", "list<list<ref<item>?>>?", "map<u8, map<e, json?>>"]
+        {
             assert_eq!(text.parse::<Type>().unwrap().to_string(), text);
         }
         assert_eq!(" list < u8 ? > ".parse::<Type>().unwrap().to_string(), "list<u8?>");
@@ -124,7 +136,7 @@ mod tests {
     #[test]
     fn broken_types_are_refused() {
         let deep = format!("{}u8{}", "list<".repeat(100_000), ">".repeat(100_000));
-        for text in ["", "u8??", "list<", "list<>", "ref<list<u8>>", "set<u8>", "two words", &deep] {
+        for text in ["", "u8??", "list<", "list<>", "ref<list<u8>>", "set<u8>", "map<u8>", "two words", &deep] {
             assert!(text.parse::<Type>().is_err(), "{text}");
         }
     }

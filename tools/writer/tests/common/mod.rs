@@ -20,6 +20,10 @@ pub fn schema() -> Schema {
         .structure("drop", fields(&[("item", "ref<item>"), ("chance", "f32")]))
         .table(Table::new("item", ["id"], item))
         .table(Table::new("monster", ["slug"], monster).search(["slug", "drops.item.name", "lair.item.name"]))
+        .structure("hit", fields(&[("power", "u8"), ("cry", "text?")]))
+        .structure("gift", fields(&[("power", "f32"), ("items", "map<ref<item>, json>")]))
+        .union("effect", "kind", [("hit", "hit"), ("gift", "gift")])
+        .table(Table::new("spell", [], fields(&[("effects", "list<effect>")])))
         .table(Table::new("tip", [], fields(&[("text", "text?"), ("weight", "f64")])))
 }
 
@@ -45,6 +49,9 @@ pub fn pack_with(item_count: u16) -> PackFiles {
     for (text, weight) in [(Some("Fuyez !"), 0.25), (None, -1.0)] {
         builder.insert("tip", Value::List(vec![text.into(), weight.into()])).unwrap();
     }
+    let hit = Value::List(vec!["hit".into(), 3.into(), "Ha !".into()]);
+    let gift = Value::List(vec!["gift".into(), 0.5.into(), Value::map([(id(0), "[1]")])]);
+    builder.insert("spell", Value::List(vec![Value::List(vec![hit, gift])])).unwrap();
     builder.finish().unwrap()
 }
 
@@ -73,7 +80,7 @@ pub fn find(file: &[u8], needle: &[u8]) -> usize {
     file.windows(needle.len()).position(|window| window == needle).unwrap()
 }
 
-const QUESTIONS: [(&str, &str, &str); 16] = [
+const QUESTIONS: [(&str, &str, &str); 17] = [
     ("item", "", "id"),
     ("item", r#"name ~ "e""#, "name"),
     ("item", r#"name ~ "pe""#, "price"),
@@ -90,6 +97,7 @@ const QUESTIONS: [(&str, &str, &str); 16] = [
     ("monster", r#"slug = "m-0" and drops.item.name ~ "e""#, "slug"),
     ("tip", "text = null or $row = 0", "weight"),
     ("tip", "weight < 0", "text"),
+    ("spell", r#"effects[power < 1 and items.key = 1] and effects.kind = "hit""#, "$row"),
 ];
 
 const SEARCHES: [(&str, &str, &str); 4] = [

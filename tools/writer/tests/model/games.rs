@@ -2,7 +2,7 @@
 
 use lorepack_writer::{Builder, Field, IntType, PackFiles, Schema, Table, Type, Value};
 use rand::Rng;
-use rand::seq::{IndexedRandom, SliceRandom};
+use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
 
 use crate::Random;
 
@@ -150,7 +150,7 @@ impl Game {
             1..=2 => self.random_target(random).unwrap_or(Ty::Enum),
             3..=4 => Ty::Scalar(Type::Text),
             5 => Ty::Scalar(Type::String),
-            6..=8 => Ty::Scalar(Type::primitives().collect::<Vec<_>>().choose(random).unwrap().clone()),
+            6..=8 => Ty::Scalar(Type::primitives().filter(|it| *it != Type::Json).choose(random).unwrap()),
             9..=11 => Ty::List(Box::new(self.random_type(depth + 1, random))),
             _ => Ty::Struct(
                 (0..random.random_range(1..=3))

@@ -1,13 +1,15 @@
-//! Turns the records below a sheet's header into rows, and catches those that would be misread.
+//! Turns the records of CSV and TSV into rows, and catches those that would be misread.
 
+use std::cmp::Reverse;
 use std::rc::Rc;
 
-use super::delimited::Record;
-use super::{Row, header};
+use super::delimited::{Record, Records};
+use super::header::{self, Candidate, Names};
+use super::{Row, SyntaxError};
 use crate::files::Text;
 use crate::manifest::{Format, SourceSpec};
 use crate::node::{Header, Node, Raw};
-use crate::report::Report;
+use crate::report::{Doubt, Report};
 
 pub(super) fn rows(
     source: &SourceSpec,
@@ -15,15 +17,50 @@ pub(super) fn rows(
     format: Format,
     wanted: &[String],
     report: &mut Report,
-) -> Vec<Row> {
-    let Ok((header, mut records)) = header::find(source, text, format, wanted).map_err(|it| report.syntax_error(it))
-    else {
-        return Vec::new();
-    };
+) -> Result<Vec<Row>, SyntaxError> {
+    let (header, mut records) = find_header(source, text, format, wanted)?;
     records.comment = source.comment.as_deref();
     let sheet = Sheet { header: Rc::new(header), delimiter: records.delimiter, comment: records.comment };
     let read = |record: Result<Record<'_>, _>| sheet.row(record.map_err(|it| report.syntax_error(it)).ok()?, report);
-    records.filter_map(read).collect()
+    Ok(records.filter_map(read).collect())
+}
+
+/// The delimiters that a source could have, the likeliest first.
+pub(super) fn delimiters(source: &SourceSpec, format: Format) -> &[u8] {
+    let usual = if format == Format::Tsv { b"\t,;|" } else { b",;\t|" };
+    source.delimiter.as_ref().map_or(&usual[..], std::slice::from_ref)
+}
+
+/// The header, and the records below it. The delimiter is the one under which a row names the wanted columns.
+fn find_header<'a>(
+    source: &SourceSpec,
+    text: &'a Text,
+    format: Format,
+    wanted: &[String],
+) -> Result<(Header, Records<'a>), SyntaxError> {
+    let names = Names::new(wanted);
+    let earliest = text.start.plus(source.header.map_or(0, |line| text.line_start(line)));
+    let is_eligible = |record: &Record<'_>| record.cells[0].place >= earliest && !record.is_blank();
+    let under = |delimiter: &u8| {
+        let records = Records::new(text, *delimiter).map_while(Result::ok).filter(is_eligible);
+        let searched = records.take(header::searched_rows(source)).enumerate();
+        (*delimiter, searched.map(|(position, record)| names.candidate(position, record.cells)).collect())
+    };
+    let best_score = |(_, candidates): &(u8, Vec<Candidate>)| Reverse(candidates.iter().map(|it| it.score).max());
+    let (delimiter, candidates) =
+        delimiters(source, format).iter().map(under).min_by_key(best_score).unwrap_or_default();
+    if candidates.is_empty() {
+        Records::new(text, delimiter).try_for_each(|record| record.map(drop))?;
+    }
+    let best = names.choose(&candidates, text.start)?;
+
+    let is_above = |record: &Record<'_>| record.cells[0].place < best.cells[0].place;
+    let above = Records::new(text, delimiter).map_while(Result::ok).take_while(is_above).count();
+    let mut records = Records::new(text, delimiter);
+    records.by_ref().take(above).for_each(drop);
+    records.trims_cells = best.cells.len() > 1 && best.cells[1..].iter().all(|cell| cell.cell_text().starts_with(' '));
+    let cells = records.next().transpose()?.map_or_else(|| best.cells.clone(), |record| record.cells);
+    Ok((header::read(&cells, wanted)?, records))
 }
 
 struct Sheet<'a> {
@@ -40,13 +77,17 @@ impl Sheet<'_> {
             let problem =
                 "a quote makes one row of lines that each look like one; if they are, write the quote as \"\"\"\"";
             // Prose can have a comma on each of its lines, but hardly the right number of tabs or semicolons.
-            if self.delimiter == ',' { report.warning(place, problem) } else { report.error(place, problem) }
+            if self.delimiter == ',' {
+                report.warning(Doubt::StrayQuote, "", place, problem, None)
+            } else {
+                report.error(place, problem)
+            }
         }
         if record.is_blank() || self.comment.is_some_and(|mark| record.cells[0].cell_text().starts_with(mark)) {
             return None;
         }
         if names.len() > 1 && record.cells.iter().map(|cell| cell.cell_text().trim()).eq(names.iter().map(|it| &**it)) {
-            report.warning(place, "this row repeats the header, and is skipped");
+            report.warning(Doubt::RepeatedHeader, "", place, header::REPEATED, None);
             return None;
         }
         if let Some(extra) = self.overflow(&record) {
@@ -55,7 +96,8 @@ impl Sheet<'_> {
             return None;
         }
         if record.ends_abruptly && record.cells.len() < self.named_width() {
-            report.warning(place, "the file ends in the middle of this row; was it cut short?");
+            let problem = "the file ends in the middle of this row; was it cut short?";
+            report.warning(Doubt::CutShort, "", place, problem, None);
         }
         let cells = record.cells.into_iter().take(names.len()).collect();
         let node = Node { place, raw: Raw::Row(Rc::clone(&self.header), cells) };

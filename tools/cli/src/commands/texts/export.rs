@@ -1,0 +1,78 @@
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use lorepack_compiler::texts::Selection;
+
+use crate::compilation::ManifestArgument;
+use crate::failure::Failure;
+use crate::output::messages;
+use crate::output::{save, stdout};
+
+/// Write a language's texts as PO or xlsx, to be filled in and built again as a catalogue
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  lorepack texts export testdata/game --lang en -o en.po
+  lorepack texts export testdata/game --lang ja --missing -o ja.xlsx")]
+pub struct Export {
+    #[command(flatten)]
+    source: ManifestArgument,
+    /// The language to translate into
+    #[arg(long, value_name = "TAG")]
+    lang: String,
+    /// The file to write [default: standard output]
+    #[arg(short, long, value_name = "FILE", required_if_eq("format", "xlsx"))]
+    output: Option<PathBuf>,
+    /// The file's format [default: its extension, or po for standard output]
+    #[arg(long)]
+    format: Option<FileFormat>,
+    /// Only the texts that are missing or fuzzy
+    #[arg(long)]
+    missing: bool,
+    /// Only the texts that are looked up in this catalogue
+    #[arg(long, value_name = "NAME")]
+    catalog: Option<String>,
+    /// Replace the file if it exists
+    #[arg(long)]
+    force: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum FileFormat {
+    #[value(alias = "pot")]
+    Po,
+    Xlsx,
+}
+
+impl FileFormat {
+    fn of(path: &Path) -> Result<Self, Failure> {
+        let named = clap::ValueEnum::from_str(&path.extension().unwrap_or_default().to_string_lossy(), true);
+        named.map_err(|_| Failure::Other(format!("{} ends in neither .po nor .xlsx; give --format", path.display())))
+    }
+}
+
+impl Export {
+    pub fn run(self) -> Result<(), Failure> {
+        let format = self.format.map(Ok).or(self.output.as_deref().map(FileFormat::of)).transpose()?;
+        let survey = super::survey(&self.source)?;
+        let export =
+            survey.export(&self.lang, Selection { only_missing: self.missing, catalog: self.catalog.as_deref() })?;
+        let bytes = match format.unwrap_or(FileFormat::Po) {
+            FileFormat::Po => export.to_po().into_bytes(),
+            FileFormat::Xlsx => export.to_xlsx()?,
+        };
+        if let Some(path) = &self.output {
+            save(path, &bytes, self.force, "it may hold someone's work; choose another name, or give --force")?;
+            messages::success("exported", &format!("{}: {}", path.display(), messages::counted(export.len(), "text")));
+        } else {
+            let mut out = stdout();
+            out.write_all(&bytes).and_then(|()| out.flush())?;
+        }
+        if export.uncatalogued() > 0 {
+            let count = messages::counted(export.uncatalogued(), "text");
+            messages::note(&format!(
+                "no catalog is named for {count}; to build with this file, list it under [catalogs] and set `catalog` in [pack]"
+            ));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,35 @@
+//! Compiling from a crate's `build.rs`.
+
+use std::path::{Path, PathBuf};
+
+use crate::{Compiled, Compiler, Failure, Severity};
+
+impl Compiler<'_> {
+    /// Writes the pack to the folder `name` in Cargo's `OUT_DIR`, has Cargo show the warnings, and has it run the
+    /// build script again when a source changes.
+    ///
+    /// ```no_run
+    /// fn main() -> Result<(), lorepack_compiler::Failure> {
+    ///     lorepack_compiler::Compiler::new("data").build_script("pack")?;
+    ///     Ok(())
+    /// }
+    /// ```
+    pub fn build_script(&self, name: impl AsRef<Path>) -> Result<Compiled, Failure> {
+        let unset = || Failure::unplaced("there is no OUT_DIR, which Cargo sets for a build script".to_owned());
+        let folder = PathBuf::from(std::env::var_os("OUT_DIR").ok_or_else(unset)?).join(name);
+        let compiled = self.compile()?;
+        compiled.pack.write(folder).map_err(|error| Failure::unplaced(error.to_string()))?;
+        for input in &compiled.inputs {
+            tell_cargo("rerun-if-changed", &input.to_string_lossy());
+        }
+        for warning in compiled.diagnostics.iter().filter(|it| it.severity == Severity::Warning) {
+            warning.to_string().lines().for_each(|line| tell_cargo("warning", line));
+        }
+        Ok(compiled)
+    }
+}
+
+/// Cargo obeys every line that a build script prints, so a line break in a file's name must not start one.
+fn tell_cargo(instruction: &str, value: &str) {
+    println!("cargo::{instruction}={}", value.replace(char::is_control, "\u{fffd}"));
+}

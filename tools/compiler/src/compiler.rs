@@ -1,0 +1,123 @@
+//! One run, from a manifest to a pack or to a survey of its texts.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use lorepack_writer::{Builder, PackFiles};
+
+use crate::catalog::Catalog;
+use crate::manifest::Manifest;
+use crate::report::Report;
+use crate::source::Loader;
+use crate::tables::{self, Tables};
+use crate::texts::Survey;
+use crate::typing::Inputs;
+use crate::{Diagnostic, Failure, MANIFEST_FILE};
+
+/// A manifest to compile, and how.
+#[must_use]
+pub struct Compiler<'a> {
+    manifest: PathBuf,
+    denies_warnings: bool,
+    on_progress: Box<dyn Fn(Progress<'_>) + Sync + 'a>,
+}
+
+/// A pack that compiled without errors.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Compiled {
+    /// Its bytes.
+    pub pack: PackFiles,
+    /// What looked like a mistake, or was left out on request.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Each table's name and number of records.
+    pub tables: Vec<(String, usize)>,
+    /// The files that were read, and the folders in which a new file would be.
+    pub inputs: Vec<PathBuf>,
+}
+
+/// How far a compilation has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress<'a> {
+    /// The number of steps done.
+    pub done: usize,
+    /// The number of steps in all.
+    pub total: usize,
+    /// The table or file that the last step was about.
+    pub subject: &'a str,
+}
+
+/// All that the sources hold, found to be without errors.
+struct Checked {
+    builder: Builder,
+    catalogs: Vec<Catalog>,
+    tables: Tables,
+}
+
+impl<'a> Compiler<'a> {
+    /// For the manifest at `path`, or in the folder `path`.
+    pub fn new(path: impl AsRef<Path>) -> Self {
+        let path = path.as_ref();
+        let manifest = if path.is_dir() { path.join(MANIFEST_FILE) } else { path.to_owned() };
+        Self { manifest, denies_warnings: false, on_progress: Box::new(|_| {}) }
+    }
+
+    /// Whether warnings are errors.
+    pub fn deny_warnings(self, denies_warnings: bool) -> Self {
+        Self { denies_warnings, ..self }
+    }
+
+    /// Calls `on_progress` after each step, from any thread.
+    pub fn on_progress(self, on_progress: impl Fn(Progress<'_>) + Sync + 'a) -> Self {
+        Self { on_progress: Box::new(on_progress), ..self }
+    }
+
+    /// Compiles the pack in memory. A failure lists every problem found.
+    pub fn compile(&self) -> Result<Compiled, Failure> {
+        self.run(|manifest, report| {
+            let step = self.stepper(manifest);
+            let Checked { builder, tables, .. } = check(manifest, false, report, &step)?;
+            let pack =
+                builder.finish_reporting(&step).map_err(|it| report.error(manifest.place, it.to_string())).ok()?;
+            let inputs = report.files.inputs.iter().cloned().collect();
+            Some(Compiled { pack, diagnostics: report.diagnostics(), tables: tables.counts, inputs })
+        })
+    }
+
+    /// Finds every text and its translations. Unlike a build, this takes a language that has none yet.
+    pub fn survey_texts(&self) -> Result<Survey, Failure> {
+        self.run(|manifest, report| {
+            let Checked { catalogs, tables, .. } = check(manifest, true, report, &self.stepper(manifest))?;
+            Some(Survey::new(manifest, tables.texts, &catalogs, report))
+        })
+    }
+
+    /// `work` gives `None` once it has reported an error.
+    fn run<T>(&self, work: impl FnOnce(&Manifest, &mut Report) -> Option<T>) -> Result<T, Failure> {
+        let mut report = Report::new(self.denies_warnings);
+        let outcome = Manifest::load(&self.manifest, &mut report).and_then(|manifest| work(&manifest, &mut report));
+        outcome.ok_or_else(|| Failure { diagnostics: report.diagnostics() })
+    }
+
+    fn stepper(&self, manifest: &Manifest) -> impl Fn(&str) + Sync {
+        // Each table is loaded and then typed, and there is a file for the data and one for each language.
+        let total = manifest.catalogs.len() + 2 * manifest.tables.len() + 1 + manifest.codes.len();
+        let done = AtomicUsize::new(0);
+        move |subject| (self.on_progress)(Progress { done: done.fetch_add(1, Ordering::Relaxed) + 1, total, subject })
+    }
+}
+
+fn check(manifest: &Manifest, is_survey: bool, report: &mut Report, step: &dyn Fn(&str)) -> Option<Checked> {
+    let (loader, mut catalogs) = (Loader::new(&manifest.folder), Vec::new());
+    for (position, spec) in manifest.catalogs.iter().enumerate() {
+        catalogs.push(Catalog::load(position, manifest, &loader, is_survey, report));
+        step(&spec.name);
+    }
+    let inputs = Inputs { manifest, loader: &loader, catalogs: &catalogs };
+    let outcome = Builder::new(manifest.schema.clone()).and_then(|mut builder| {
+        tables::read_all(inputs, is_survey, &mut builder, report, step).map(|tables| (builder, tables))
+    });
+    let (builder, tables) = outcome.map_err(|error| report.error(manifest.place, error.to_string())).ok()?;
+    (!report.stops_the_build()).then_some(Checked { builder, catalogs, tables })
+}

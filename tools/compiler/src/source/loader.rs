@@ -1,0 +1,167 @@
+//! Reads each of a source's files in its format.
+
+use std::cell::RefCell;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use encoding_rs::Encoding;
+
+use super::workbook::{Cells, Outcome, Workbook};
+use super::{Row, Rows, SyntaxError, csv, document, gettext, json, paths, selection, slips, toml, worksheet, yaml};
+use crate::files::{Files, Text, View};
+use crate::manifest::{Format, SourceSpec};
+use crate::report::{Doubt, Report};
+
+pub(crate) struct Loader<'a> {
+    /// What sources' paths are relative to.
+    pub folder: &'a Path,
+    /// The last workbook, since the next table is often its next worksheet.
+    workbook: RefCell<Option<(PathBuf, Workbook)>>,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(folder: &'a Path) -> Self {
+        Self { folder, workbook: RefCell::default() }
+    }
+
+    /// Reads the rows of a table or a join. The `wanted` paths are how a sheet's header is recognised.
+    pub fn load(&self, sources: &[SourceSpec], wanted: &[String], report: &mut Report) -> Rows {
+        let (errors_before, mut rows) = (report.error_count(), Vec::new());
+        for source in sources {
+            let files = paths::matching(self.folder, &source.path, &mut report.files).and_then(|files| {
+                let none = || format!("no file matches {}", self.folder.join(&source.path).display());
+                if files.is_empty() { Err(none()) } else { Ok(files) }
+            });
+            let files = files.map_err(|problem| report.error(source.place, problem)).unwrap_or_default();
+            let found = self.read(source, &files, wanted, report);
+            if found.is_empty() && report.error_count() == errors_before {
+                let lack = if source.conditions.is_empty() { "has no rows" } else { "has no row that `where` keeps" };
+                report.warning(Doubt::NoRows, &source.path, source.place, format!("{} {lack}", source.path), None);
+            }
+            slips::report(&found, &with_conditions(wanted, source), &source.ignored, report);
+            rows.extend(found);
+        }
+        rows.iter_mut().enumerate().for_each(|(position, row)| row.position = position);
+        rows.retain(|row| !document::is_placeholder(row));
+        Rows { rows, is_complete: report.error_count() == errors_before }
+    }
+
+    /// The rows of `files` that the source's `where` keeps.
+    pub fn read(&self, source: &SourceSpec, files: &[PathBuf], wanted: &[String], report: &mut Report) -> Vec<Row> {
+        let (wanted, mut rows) = (with_conditions(wanted, source), Vec::new());
+        for path in files {
+            match self.read_file(source, path, &wanted, report) {
+                Ok(found) => rows.extend(found),
+                Err(error) => report.syntax_error(error),
+            }
+        }
+        rows.iter_mut().for_each(|row| row.decimal = source.decimal);
+        if source.conditions.is_empty() { rows } else { selection::select(source, rows, report) }
+    }
+
+    fn read_file(
+        &self,
+        source: &SourceSpec,
+        path: &Path,
+        wanted: &[String],
+        report: &mut Report,
+    ) -> Result<Vec<Row>, SyntaxError> {
+        let format = source.format.or_else(|| Format::of(path)).ok_or_else(|| {
+            let advice = format!("save it as one of {}, or set `format` if it already is", Format::names().join(", "));
+            unreadable(source, path, advice)
+        })?;
+        let files = &mut report.files;
+        let documents = match format {
+            Format::Csv | Format::Tsv => {
+                return csv::rows(source, &read_text(source, path, source.encoding, files)?, format, wanted, report);
+            }
+            Format::Xlsx | Format::Xls => {
+                let cells = self.cells(source, path, format, files).map_err(|it| unreadable(source, path, it))?;
+                return worksheet::rows(source, &cells, wanted, report);
+            }
+            Format::Po => {
+                let text = files.read_text(path, source.encoding).map_err(|it| unreadable(source, path, it))?;
+                let declared = text.undecodable.and_then(|_| gettext::charset(&text.content));
+                return gettext::po_rows(&read_text(source, path, declared.unwrap_or(source.encoding), files)?, report);
+            }
+            Format::Mo => {
+                let bytes = files.read_bytes(path).map_err(|it| unreadable(source, path, it))?;
+                return gettext::mo_rows(&bytes, files.start(path, View::Bytes));
+            }
+            Format::JsonLines => {
+                return Ok(json_lines(source, &read_text(source, path, source.encoding, files)?, report));
+            }
+            Format::Json => vec![json::parse_file(&read_text(source, path, source.encoding, files)?)?],
+            Format::Yaml => yaml::parse(&read_text(source, path, source.encoding, files)?)?,
+            Format::Toml => {
+                let text = read_text(source, path, source.encoding, files)?;
+                vec![toml::parse(&text.content, text.start)?]
+            }
+        };
+        let (mut rows, is_alone) = (Vec::new(), documents.len() == 1);
+        for document in documents {
+            rows.extend(document::rows(document, source.rows.as_deref(), report)?);
+        }
+        rows.iter_mut().for_each(|row| row.is_whole_file &= is_alone);
+        Ok(rows)
+    }
+
+    fn cells(&self, source: &SourceSpec, path: &Path, format: Format, files: &mut Files) -> Outcome<Cells> {
+        self.with_workbook(path, format, files, |workbook, files| {
+            let name = workbook.sheet_name(source.sheet.as_deref())?;
+            let (mut cells, merged) = workbook.read(&name, files.start(path, View::Worksheet(name.clone())))?;
+            worksheet::arrange(&mut cells, &merged)?;
+            Ok(cells)
+        })
+    }
+
+    fn with_workbook<T>(
+        &self,
+        path: &Path,
+        format: Format,
+        files: &mut Files,
+        read: impl FnOnce(&mut Workbook, &mut Files) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let mut workbook = match self.workbook.take().filter(|(last, _)| last == path) {
+            Some((_, workbook)) => workbook,
+            None => Workbook::open(files.read_bytes(path)?, format)?,
+        };
+        let outcome = read(&mut workbook, files);
+        self.workbook.replace(Some((path.to_owned(), workbook)));
+        outcome
+    }
+}
+
+fn with_conditions(wanted: &[String], source: &SourceSpec) -> Vec<String> {
+    wanted.iter().chain(source.conditions.iter().map(|condition| &condition.path)).cloned().collect()
+}
+
+/// A line that is wrong costs only itself.
+fn json_lines(source: &SourceSpec, text: &Text, report: &mut Report) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for line in json::parse_lines(text) {
+        match line.and_then(|line| document::rows(line, source.rows.as_deref(), report)) {
+            Ok(found) => rows.extend(found.into_iter().map(|row| Row { is_whole_file: false, ..row })),
+            Err(error) => report.syntax_error(error),
+        }
+    }
+    rows
+}
+
+fn unreadable(source: &SourceSpec, path: &Path, problem: impl Display) -> SyntaxError {
+    SyntaxError(source.place, format!("cannot read {}: {problem}", path.display()))
+}
+
+fn read_text(
+    source: &SourceSpec,
+    path: &Path,
+    encoding: &'static Encoding,
+    files: &mut Files,
+) -> Result<Text, SyntaxError> {
+    let text = files.read_text(path, encoding).map_err(|error| unreadable(source, path, error))?;
+    if let Some(place) = text.undecodable {
+        let advice = "save the file as UTF-8, or name its `encoding`, such as \"windows-1252\" or \"shift_jis\"";
+        return Err(SyntaxError(place, format!("found bytes that are not {}; {advice}", encoding.name())));
+    }
+    Ok(text)
+}

@@ -1,0 +1,162 @@
+//! YAML. A scalar keeps its spelling, so `no`, `1.10` and `007` are what the manifest says they are.
+
+use std::collections::{HashMap, HashSet};
+
+use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
+
+use super::SyntaxError;
+use crate::files::{Place, Text};
+use crate::node::{Member, Node, Raw};
+
+const MAX_DEPTH: usize = 128;
+/// How much a file's aliases can repeat in all: each value counts as [`VALUE_COST`] bytes, plus those of its text.
+const MAX_REPEATED: usize = 256 << 20;
+const VALUE_COST: usize = 64;
+const MERGE_KEY: &str = "<<";
+
+/// The file's documents, less the empty ones.
+pub(super) fn parse(text: &Text) -> Result<Vec<Node>, SyntaxError> {
+    let events = events(text)?;
+    // Aliases are measured first, so that too many are refused before they take any memory.
+    measure(&events)?;
+    let mut tree = Tree { events: &events, anchors: HashMap::new() };
+    let starts = (0..events.len()).filter(|&at| matches!(events[at].0, Event::DocumentStart(_)));
+    let mut documents = starts.map(|at| tree.node(&mut (at + 1), 0)).collect::<Result<Vec<_>, _>>()?;
+    documents.retain(|document| !matches!(document.raw, Raw::Null));
+    Ok(documents)
+}
+
+fn events(text: &Text) -> Result<Vec<(Event<'_>, Place)>, SyntaxError> {
+    // The parser counts characters. Its marks mostly rise, so each is found from the one before.
+    let (content, mut characters, mut offset) = (&*text.content, 0_usize, 0);
+    let mut place_of = |index: usize| {
+        let len = char::len_utf8;
+        offset += content[offset..].chars().take(index.saturating_sub(characters)).map(len).sum::<usize>();
+        offset -= content[..offset].chars().rev().take(characters.saturating_sub(index)).map(len).sum::<usize>();
+        characters = index;
+        text.start.plus(offset)
+    };
+    let located = Parser::new_from_str(content).map(|parsed| match parsed {
+        Ok((event, span)) => Ok((event, place_of(span.start.index()))),
+        Err(error) => Err(SyntaxError(place_of(error.marker().index()), format!("not valid YAML: {}", error.info()))),
+    });
+    located.collect()
+}
+
+fn measure(events: &[(Event<'_>, Place)]) -> Result<(), SyntaxError> {
+    let (mut sizes, mut open, mut total, mut repeated) = (HashMap::new(), Vec::new(), 0, 0);
+    for (event, place) in events {
+        match event {
+            Event::Scalar(text, _, anchor, _) => {
+                total += VALUE_COST + text.len();
+                sizes.insert(*anchor, VALUE_COST + text.len());
+            }
+            Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
+                open.push((*anchor, total));
+                sizes.remove(anchor);
+                total += VALUE_COST;
+            }
+            Event::SequenceEnd | Event::MappingEnd => sizes.extend(open.pop().map(|(it, before)| (it, total - before))),
+            Event::Alias(anchor) => {
+                let size = sizes.get(anchor).ok_or_else(|| refusal(*place, "found an alias inside what it names"))?;
+                (total, repeated) = (total + size, repeated + size);
+                if repeated > MAX_REPEATED {
+                    let limit = MAX_REPEATED >> 20;
+                    return Err(refusal(
+                        *place,
+                        &format!("by here, aliases repeat more than the limit of {limit} MiB"),
+                    ));
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn refusal(place: Place, problem: &str) -> SyntaxError {
+    SyntaxError(place, problem.to_owned())
+}
+
+struct Tree<'a> {
+    events: &'a [(Event<'a>, Place)],
+    /// The event at which each anchor's value starts.
+    anchors: HashMap<usize, usize>,
+}
+
+impl Tree<'_> {
+    /// Reads the value that starts at the event `next`, and moves past it.
+    fn node(&mut self, next: &mut usize, depth: usize) -> Result<Node, SyntaxError> {
+        let (event, place) = &self.events[*next];
+        if let Event::Scalar(_, _, anchor @ 1.., _)
+        | Event::SequenceStart(anchor @ 1.., _)
+        | Event::MappingStart(anchor @ 1.., _) = event
+        {
+            self.anchors.insert(*anchor, *next);
+        }
+        *next += 1;
+        let raw = match event {
+            _ if depth > MAX_DEPTH => {
+                return Err(refusal(*place, &format!("values can be nested {MAX_DEPTH} deep at most")));
+            }
+            Event::Alias(anchor) => return self.node(&mut self.anchors[anchor].clone(), depth),
+            Event::Scalar(text, style, _, tag) => scalar(text, *style, tag.as_deref()),
+            Event::SequenceStart(..) => {
+                let mut elements = Vec::new();
+                while !self.passes_end(next) {
+                    elements.push(self.node(next, depth + 1)?);
+                }
+                Raw::Array(elements.into())
+            }
+            _ => Raw::Object(self.members(next, depth + 1)?.into()),
+        };
+        Ok(Node { place: *place, raw })
+    }
+
+    fn passes_end(&self, next: &mut usize) -> bool {
+        let is_end = matches!(self.events[*next].0, Event::SequenceEnd | Event::MappingEnd);
+        *next += usize::from(is_end);
+        is_end
+    }
+
+    fn members(&mut self, next: &mut usize, depth: usize) -> Result<Vec<Member>, SyntaxError> {
+        let (mut members, mut merged) = (Vec::new(), Vec::new());
+        while !self.passes_end(next) {
+            let written =
+                if let Event::Scalar(text, style, ..) = &self.events[*next].0 { Some((&**text, *style)) } else { None };
+            let (key, value) = (self.node(next, depth)?, self.node(next, depth)?);
+            match (written, written.map(|(text, _)| text).or(key.text())) {
+                (Some((MERGE_KEY, ScalarStyle::Plain)), _) => match value.raw {
+                    Raw::Array(several) => merged.extend(several),
+                    _ => merged.push(value),
+                },
+                (_, Some(name)) => members.push(Member { name: name.into(), name_place: key.place, value }),
+                (_, None) => return Err(SyntaxError(key.place, format!("found {key} as a key, expected a name"))),
+            }
+        }
+        for other in merged {
+            let Raw::Object(others) = other.raw else {
+                return Err(SyntaxError(other.place, format!("found {other} after `<<`, expected a mapping")));
+            };
+            let taken: HashSet<&str> = members.iter().map(|member: &Member| &*member.name).collect();
+            let new: Vec<Member> = others.into_iter().filter(|member| !taken.contains(&*member.name)).collect();
+            members.extend(new);
+        }
+        Ok(members)
+    }
+}
+
+/// By the core schema of YAML 1.2.
+fn scalar(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Raw {
+    const BOOLS: [&str; 6] = ["true", "True", "TRUE", "false", "False", "FALSE"];
+    let core_type = tag.filter(|tag| tag.is_yaml_core_schema()).map(|tag| tag.suffix.as_str());
+    if core_type.map_or(style != ScalarStyle::Plain, |name| name == "str") {
+        return Raw::String(text.into());
+    }
+    match BOOLS.iter().find(|spelling| **spelling == text) {
+        Some(spelling) => Raw::Bool(spelling),
+        None if ["", "~", "null", "Null", "NULL"].contains(&text) => Raw::Null,
+        None if crate::typing::is_number_literal(text) => Raw::Number(text.into()),
+        None => Raw::String(text.into()),
+    }
+}

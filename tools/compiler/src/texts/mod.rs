@@ -1,0 +1,130 @@
+//! For translators: what is translated and what is not, and files to fill in.
+//!
+//! ```no_run
+//! use lorepack_compiler::Compiler;
+//! use lorepack_compiler::texts::Selection;
+//!
+//! let survey = Compiler::new("game").survey_texts()?;
+//! let missing = survey.export("de", Selection { only_missing: true, catalog: None })?;
+//! std::fs::write("de.po", missing.to_po())?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod export;
+mod placeholders;
+mod po;
+mod status;
+mod xlsx;
+
+use std::collections::BTreeMap;
+
+pub use export::{Export, Selection};
+use lorepack_format::spelling::suggest;
+pub use status::{Finding, FindingKind, Tally};
+
+use crate::catalog::{Address, Catalog};
+use crate::files::Place;
+use crate::manifest::Manifest;
+use crate::node::Node;
+use crate::report::Report;
+use crate::{Diagnostic, Failure, Location};
+
+/// Every text of a game, with its translations. [`Compiler::survey_texts`](crate::Compiler::survey_texts) makes one.
+pub struct Survey {
+    /// The warnings and notes from reading the sources.
+    pub diagnostics: Vec<Diagnostic>,
+    pack_name: String,
+    languages: Vec<String>,
+    default_language: usize,
+    catalogs: Vec<String>,
+    texts: Vec<Use>,
+    unused: Vec<Unused>,
+    locations: BTreeMap<Place, Location>,
+}
+
+/// One text of one record.
+pub(crate) struct Use {
+    /// Its path from its table, such as `item.name`.
+    pub field: String,
+    pub record: String,
+    pub place: Place,
+    /// The catalogue in which it is looked up, if there is one.
+    pub catalog: Option<usize>,
+    pub address: Address,
+    /// What it says in the default language.
+    pub source: String,
+    pub languages: Vec<State>,
+}
+
+/// A text in one language, before any fallback.
+pub(crate) enum State {
+    Missing,
+    Fuzzy(Place, String),
+    Translated(Place, String),
+}
+
+impl State {
+    pub fn new(text: Option<&Node>, draft: Option<&Node>) -> Self {
+        match (text, draft) {
+            (Some(text), _) => Self::Translated(text.place, text.cell_text().to_owned()),
+            (None, Some(draft)) => Self::Fuzzy(draft.place, draft.cell_text().to_owned()),
+            (None, None) => Self::Missing,
+        }
+    }
+
+    fn place(&self) -> Option<Place> {
+        if let Self::Fuzzy(place, _) | Self::Translated(place, _) = self { Some(*place) } else { None }
+    }
+}
+
+/// A catalogue's entry that no text looks up.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Unused {
+    language: usize,
+    catalog: usize,
+    place: Place,
+    address: Address,
+}
+
+impl Survey {
+    pub(crate) fn new(manifest: &Manifest, texts: Vec<Use>, catalogs: &[Catalog], report: &Report) -> Self {
+        let mut unused = Vec::new();
+        for (catalog, Catalog { entries, .. }) in catalogs.iter().enumerate() {
+            for (language, entries) in entries.iter().enumerate() {
+                let idle =
+                    entries.iter().filter(|(_, it)| !it.is_used.get() && (it.text.is_some() || it.draft.is_some()));
+                unused.extend(idle.map(|(address, it)| Unused {
+                    language,
+                    catalog,
+                    place: it.place,
+                    address: address.clone(),
+                }));
+            }
+        }
+        unused.sort_unstable();
+        let translations = texts.iter().flat_map(|text| text.languages.iter().filter_map(State::place));
+        let places = texts.iter().map(|text| text.place).chain(translations).chain(unused.iter().map(|it| it.place));
+        let schema = &manifest.schema;
+        Self {
+            diagnostics: report.diagnostics(),
+            pack_name: schema.name.clone(),
+            languages: schema.languages.iter().map(|language| language.tag.clone()).collect(),
+            default_language: schema.language_position(&schema.default_language).expect("languages were checked"),
+            catalogs: manifest.catalogs.iter().map(|catalog| catalog.name.clone()).collect(),
+            locations: report.files.locate(places),
+            texts,
+            unused,
+        }
+    }
+
+    fn language(&self, tag: &str) -> Result<usize, Failure> {
+        position_in(&self.languages, tag, "language")
+    }
+}
+
+fn position_in(names: &[String], name: &str, what: &str) -> Result<usize, Failure> {
+    let position =
+        names.iter().position(|it| it == name).or_else(|| names.iter().position(|it| it.eq_ignore_ascii_case(name)));
+    let advice = || suggest(name, names.iter().map(String::as_str));
+    position.ok_or_else(|| Failure::unplaced(format!("the manifest has no {what} `{name}`; {}", advice())))
+}

@@ -1,0 +1,138 @@
+//! Reads a field of a row that has ancestors: from the nearest that gives it, as changed by those since.
+
+use lorepack_format::names::POSITION;
+use lorepack_writer::{Type, Value};
+
+use super::join::JoinedRows;
+use super::plan::Content;
+use super::{FieldPlan, Reader, Scope, all};
+use crate::files::Place;
+use crate::manifest::Inherit;
+use crate::node::{Found, ITSELF, Raw};
+use crate::source::ROW_NAME;
+
+impl FieldPlan<'_> {
+    /// Whether the row at `scope` has a value of its own for the field, or for the member that the field is in.
+    fn is_given(&self, scope: Scope<'_>) -> bool {
+        let paths = self.own_paths();
+        if paths.iter().any(|path| path == POSITION || path == ROW_NAME) {
+            return scope.find(&paths).is_given();
+        }
+        let paths = if self.holds_scalars() { paths } else { self.columns() };
+        let has_member = |path: &str| {
+            matches!(scope.node.raw, Raw::Object(_))
+                && scope.find_one(path.split('.').next().unwrap_or(path)).is_given()
+        };
+        paths.iter().any(|path| path == ITSELF || scope.find_one(path).is_given() || has_member(path))
+    }
+
+    /// Where the operation at `scope` names the field or a member of it, if it does.
+    pub(super) fn mention(&self, scope: Scope<'_>) -> Option<Place> {
+        let paths = if self.holds_scalars() { self.own_paths() } else { self.columns() };
+        paths.iter().filter(|path| *path != ROW_NAME && *path != POSITION).find_map(|path| match scope.find_one(path) {
+            Found::Value(node) if !node.is_blank_cell() && !matches!(node.raw, Raw::Null) => Some(node.place),
+            Found::Twice(_, second) => Some(second),
+            _ => None,
+        })
+    }
+}
+
+impl Reader<'_> {
+    /// `family` is a row and then its ancestors, each with its position in the table.
+    pub fn inherited(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        joined: Option<&JoinedRows>,
+        inherit: &Inherit,
+        family: &[(usize, Scope<'_>)],
+    ) -> Option<Value> {
+        self.heir = Some(family[0].1.node.place);
+        let value = match joined {
+            Some(joined) => {
+                let (owner, scope) = family.iter().find(|(row, _)| joined.has_any(*row)).unwrap_or(&family[0]);
+                self.joined(plan, joined, *owner, *scope)
+            }
+            None => self.operated(plan, inherit, family),
+        };
+        self.heir = None;
+        value
+    }
+
+    fn operated(&mut self, plan: &FieldPlan<'_>, inherit: &Inherit, family: &[(usize, Scope<'_>)]) -> Option<Value> {
+        let mut givers = (0..family.len()).filter(|&generation| plan.is_given(family[generation].1));
+        let nearest = givers.clone().next();
+        let owner = givers.find(|&generation| self.has_entry(plan, family[generation].1)).or(nearest);
+        let base = family[owner.unwrap_or(0)].1;
+
+        let prefixes: Vec<_> =
+            inherit.operations.iter().map(|(operation, name)| (*operation, format!("{name}."))).collect();
+        let since = family[..owner.map_or(family.len(), |owner| owner + 1)].iter().rev();
+        let steps = since
+            .flat_map(|(_, row)| prefixes.iter().map(|(operation, prefix)| (*operation, row.within(row.node, prefix))));
+        let steps: Vec<_> =
+            steps.filter_map(|(operation, scope)| Some((operation, scope, plan.mention(scope)?))).collect();
+        let Some(&(.., last_place)) = steps.last() else { return self.field(plan, &plan.spec.ty, base) };
+
+        // Checks are for the finished value, not for those on the way to it.
+        self.defers_checks = true;
+        let value = self.field(plan, &plan.spec.ty, base).and_then(|mut value| {
+            all(steps.iter().map(|(operation, scope, _)| self.operate(*operation, plan, &mut value, *scope)))
+                .map(|_| value)
+        });
+        self.defers_checks = false;
+        self.finished(plan, &plan.spec.ty, value?, last_place, family[0].1)
+    }
+
+    /// Holds a value that operations made, the last of them at `place`, against its type's range and its checks.
+    fn finished(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        ty: &Type,
+        value: Value,
+        place: Place,
+        scope: Scope<'_>,
+    ) -> Option<Value> {
+        let (plans, values): (Vec<&FieldPlan<'_>>, _) = match (ty.required(), &plan.content, value) {
+            (Type::List(element), _, Value::List(elements)) => {
+                return all(elements.into_iter().map(|it| self.finished(plan, element, it, place, scope)))
+                    .map(Value::List);
+            }
+            (_, Content::Map(entry), Value::List(entries)) => {
+                let entries = entries.into_iter().map(|pair| match pair {
+                    Value::List(pair) => self.all_finished(entry.iter().collect(), pair, place, scope),
+                    other => Some(other),
+                });
+                return all(entries).map(Value::List);
+            }
+            (.., Value::List(values)) => (plan.tag().into_iter().chain(plan.members(values.first())).collect(), values),
+            (.., Value::Text(texts)) => {
+                for (tag, text) in &texts {
+                    let (language, text) = (self.manifest.schema.language_position(tag)?, Value::from(text.as_str()));
+                    self.check(plan, &text, language, (place, &text), scope)?;
+                }
+                return Some(Value::Text(texts));
+            }
+            (_, Content::Scalar(scalar) | Content::Ref { key: scalar, .. }, value) if value != Value::Null => {
+                let found = format!("{value} as the result");
+                let Some(value) = scalar.fitted(value) else {
+                    self.report.error(place, super::mismatch_message(plan, &found, &scalar.expectation("")));
+                    return None;
+                };
+                return self.check(plan, &value, 0, (place, &found), scope).map(|()| value);
+            }
+            (.., value) => return Some(value),
+        };
+        self.all_finished(plans, values, place, scope)
+    }
+
+    fn all_finished(
+        &mut self,
+        plans: Vec<&FieldPlan<'_>>,
+        values: Vec<Value>,
+        place: Place,
+        scope: Scope<'_>,
+    ) -> Option<Value> {
+        all(plans.into_iter().zip(values).map(|(plan, it)| self.finished(plan, &plan.spec.ty, it, place, scope)))
+            .map(Value::List)
+    }
+}
