@@ -12,7 +12,7 @@ pub use prose::{Prose, Script};
 
 /// Compiles and runs the manual's Rust examples.
 #[cfg(doctest)]
-#[doc = concat!(include_str!("../../README.md"), include_str!("../../docs/rust.md"))]
+#[doc = concat!(include_str!("../../README.md"), include_str!("../../docs/rust.md"), include_str!("../../docs/pipelines.md"))]
 struct Manual;
 
 /// The folder of the sample game.

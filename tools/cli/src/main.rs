@@ -29,6 +29,7 @@ not there; 2 for a wrong call."#;
 
 #[derive(Subcommand)]
 enum Command {
+    Init(commands::Init),
     Build(commands::Build),
     Check(commands::Check),
     Info(commands::Info),
@@ -42,6 +43,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
+        Command::Init(command) => command.run(),
         Command::Build(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Info(command) => command.run(),

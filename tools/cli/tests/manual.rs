@@ -15,22 +15,52 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
     page.split(&format!("```{language}\n")).skip(1).map(|rest| rest.split("```").next().unwrap()).collect()
 }
 
+/// Runs each command in a `console` block, and gives their number. One that is shown with no output must only succeed.
+fn run_commands(workspace: &Workspace, block: &str) -> usize {
+    let run = |session: &str| {
+        let (command, shown) = session.split_once('\n').unwrap();
+        let arguments = ["lorepack ", "cargo run -q --release -- "].iter().find_map(|it| command.strip_prefix(it));
+        let outcome = workspace.run(arguments.unwrap());
+        match shown {
+            "" => assert_eq!(outcome.status, 0, "{command}"),
+            _ => assert_eq!(outcome.stderr + &outcome.stdout, shown, "{command}"),
+        }
+    };
+    block.split("$ ").skip(1).map(run).count()
+}
+
 #[test]
 fn the_manuals_commands_print_what_it_shows() {
-    let (workspace, mut run) = (Workspace::new(), 0);
-    for name in ["README.md", "docs/commands.md", "docs/filters.md", "docs/search.md"] {
-        for session in blocks(&page(name), "console").concat().split("$ ").skip(1) {
-            let (command, shown) = session.split_once('\n').unwrap();
-            let arguments = ["lorepack ", "cargo run -q --release -- "].iter().find_map(|it| command.strip_prefix(it));
-            let outcome = workspace.run(arguments.unwrap());
-            match shown {
-                "" => assert_eq!(outcome.status, 0, "{name}: {command}"),
-                _ => assert_eq!(outcome.stderr + &outcome.stdout, shown, "{name}: {command}"),
+    let workspace = Workspace::new();
+    for name in ["../README", "commands", "filters", "search", "translations", "pipelines"] {
+        assert!(run_commands(&workspace, &blocks(&page(&format!("docs/{name}.md")), "console").concat()) > 0, "{name}");
+    }
+}
+
+/// A comment before a block names the file that the block is, or that its diff changes.
+#[test]
+fn the_tutorial_can_be_followed() {
+    let (workspace, page, mut commands) = (Workspace::empty(), page("docs/tutorial.md"), 0);
+    workspace.copy("sheets", ".");
+    for step in page.split("```").collect::<Vec<_>>().chunks_exact(2) {
+        let (language, block) = step[1].split_once('\n').unwrap();
+        let file = || workspace.path().join(step[0].split_whitespace().nth_back(1).unwrap());
+        let without = |sign| {
+            String::from_iter(
+                block.lines().filter(|it| !it.starts_with(sign)).map(|it| format!("{}\n", it.get(1..).unwrap_or(""))),
+            )
+        };
+        match language {
+            "console" => commands += run_commands(&workspace, block),
+            "diff" => {
+                let text = fs::read_to_string(file()).unwrap();
+                assert!(text.contains(&without('+')), "{block}");
+                fs::write(file(), text.replace(&without('+'), &without('-'))).unwrap();
             }
-            run += 1;
+            _ => fs::write(file(), block).unwrap(),
         }
     }
-    assert!(run >= 7);
+    assert_eq!(commands, page.matches("\n$ ").count());
 }
 
 #[test]
@@ -47,6 +77,7 @@ fn every_help_page_has_examples_that_work() {
     let workspace = Workspace::new();
     for command in [
         "",
+        "init",
         "build",
         "check",
         "info",

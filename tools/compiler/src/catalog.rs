@@ -53,7 +53,8 @@ impl Catalog {
             written_as: vec![HashMap::default(); manifest.codes.len()],
             is_complete: true,
         };
-        if !manifest.uses_catalog(position) {
+        let is_named = manifest.names_catalog(position);
+        if !is_named && manifest.overlay != Some(position) {
             let message = format!(
                 "catalog {}: no text is looked up in it; name it as `catalog` in a field or in [pack]",
                 spec.name
@@ -73,7 +74,8 @@ impl Catalog {
                 catalog.read(source, &files, &languages.iter().map(text_path).collect::<Vec<_>>(), loader, report);
             }
         }
-        if !is_survey {
+        // The pack's catalogue only adds to texts that are elsewhere, so it need not have every language.
+        if !is_survey && (is_named || !has_file.contains(&true)) {
             report_missing_files(spec, &has_file, manifest, report);
         }
         Self { is_complete: report.error_count() == errors_before, ..catalog }

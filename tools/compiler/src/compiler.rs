@@ -121,3 +121,12 @@ fn check(manifest: &Manifest, is_survey: bool, report: &mut Report, step: &dyn F
     let (builder, tables) = outcome.map_err(|error| report.error(manifest.place, error.to_string())).ok()?;
     (!report.stops_the_build()).then_some(Checked { builder, catalogs, tables })
 }
+
+/// Checks a manifest that is not yet in `folder`, as a build would or as a survey would.
+pub(crate) fn check_text(folder: &Path, manifest: &str, is_survey: bool) -> Result<(), Failure> {
+    let (mut report, path) = (Report::default(), folder.join(MANIFEST_FILE));
+    report.files.suppose(&path, manifest);
+    let checked =
+        Manifest::load(&path, &mut report).and_then(|manifest| check(&manifest, is_survey, &mut report, &|_| {}));
+    checked.map(drop).ok_or_else(|| Failure { diagnostics: report.diagnostics() })
+}

@@ -109,6 +109,12 @@ impl Files {
         Ok(self.texts.entry(start.file()).or_insert(Text { start, content: content.into(), undecodable }).clone())
     }
 
+    /// Has `content` stand for the UTF-8 file at `path`.
+    pub fn suppose(&mut self, path: &Path, content: &str) {
+        let start = self.start(path, View::Text(encoding_rs::UTF_8.name()));
+        self.texts.insert(start.file(), Text { start, content: content.into(), undecodable: None });
+    }
+
     /// The first place in a file.
     pub fn start(&mut self, path: &Path, view: View) -> Place {
         *self.starts.entry((path.to_owned(), view)).or_insert_with_key(|key| {

@@ -18,6 +18,7 @@ mod build_script;
 mod catalog;
 mod compiler;
 mod diagnostic;
+mod draft;
 mod files;
 mod manifest;
 mod node;
@@ -31,6 +32,7 @@ use std::path::Path;
 
 pub use compiler::{Compiled, Compiler, Progress};
 pub use diagnostic::{Diagnostic, Failure, Location, Position, Severity};
+pub use draft::{Draft, draft};
 pub use lorepack_writer::{Error as WriteError, PackFiles};
 
 /// The manifest's name in a game's folder.

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-/// A working folder with a copy of the sample game at `testdata/game`.
+/// A working folder with copies of `testdata/game` and `testdata/sheets`.
 pub struct Workspace(TempDir);
 
 pub struct Outcome {
@@ -16,14 +16,22 @@ pub struct Outcome {
 }
 
 impl Workspace {
+    pub fn empty() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
     pub fn new() -> Self {
-        let workspace = Self(TempDir::new().unwrap());
-        let game = workspace.path().join("testdata/game");
-        fs::create_dir_all(&game).unwrap();
-        for file in fs::read_dir(lorepack_testdata::sample_game()).unwrap().map(Result::unwrap) {
-            fs::copy(file.path(), game.join(file.file_name())).unwrap();
-        }
+        let workspace = Self::empty();
+        ["game", "sheets"].iter().for_each(|name| workspace.copy(name, &format!("testdata/{name}")));
         workspace
+    }
+
+    /// Copies the files of a folder in `testdata`.
+    pub fn copy(&self, name: &str, to: &str) {
+        fs::create_dir_all(self.path().join(to)).unwrap();
+        for file in fs::read_dir(lorepack_testdata::sample_game().with_file_name(name)).unwrap().map(Result::unwrap) {
+            fs::copy(file.path(), self.path().join(to).join(file.file_name())).unwrap();
+        }
     }
 
     pub fn path(&self) -> &Path {

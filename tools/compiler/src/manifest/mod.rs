@@ -131,11 +131,10 @@ impl Manifest {
         }
     }
 
-    /// Whether any text is looked up in this catalogue.
-    pub fn uses_catalog(&self, catalog: usize) -> bool {
+    /// Whether any field names this catalogue.
+    pub fn names_catalog(&self, catalog: usize) -> bool {
         let mut fields = self.tables.iter().flat_map(|table| &table.fields).chain(self.structs.values().flatten());
-        self.overlay == Some(catalog)
-            || fields.any(|field| field.lookup.as_ref().is_some_and(|it| it.catalog == catalog))
+        fields.any(|field| field.lookup.as_ref().is_some_and(|it| it.catalog == catalog))
     }
 }
 

@@ -86,6 +86,26 @@ pub(crate) struct SourceSpec {
     pub ignored: Vec<String>,
 }
 
+impl SourceSpec {
+    /// A source with no settings.
+    pub fn plain(path: &str, place: Place) -> Self {
+        Self {
+            place,
+            path: path.to_owned(),
+            format: None,
+            encoding: encoding_rs::UTF_8,
+            rows: None,
+            conditions: Vec::new(),
+            sheet: None,
+            header: None,
+            comment: None,
+            delimiter: None,
+            decimal: None,
+            ignored: Vec::new(),
+        }
+    }
+}
+
 /// One member of `where`: the path must have one of the values.
 #[derive(Clone)]
 pub(crate) struct Condition {

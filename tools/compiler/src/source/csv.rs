@@ -25,8 +25,21 @@ pub(super) fn rows(
     Ok(records.filter_map(read).collect())
 }
 
+/// Split at the delimiter that gives most of them the same number of cells, and more than one.
+pub(super) fn first_lines(source: &SourceSpec, text: &Text, format: Format) -> Vec<Vec<Node>> {
+    let under = |delimiter: &u8| {
+        let records = Records::new(text, *delimiter).map_while(Result::ok).filter(|record| !record.is_blank());
+        records.take(header::searched_rows(source)).map(|record| record.cells).collect::<Vec<_>>()
+    };
+    let agreement = |lines: &Vec<Vec<Node>>| {
+        let as_wide_as = |width: usize| (lines.iter().filter(|line| line.len() == width).count(), width);
+        Reverse(lines.iter().map(Vec::len).filter(|width| *width > 1).map(as_wide_as).max())
+    };
+    delimiters(source, format).iter().map(under).min_by_key(agreement).unwrap_or_default()
+}
+
 /// The delimiters that a source could have, the likeliest first.
-pub(super) fn delimiters(source: &SourceSpec, format: Format) -> &[u8] {
+fn delimiters(source: &SourceSpec, format: Format) -> &[u8] {
     let usual = if format == Format::Tsv { b"\t,;|" } else { b",;\t|" };
     source.delimiter.as_ref().map_or(&usual[..], std::slice::from_ref)
 }

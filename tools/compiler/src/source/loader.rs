@@ -10,6 +10,7 @@ use super::workbook::{Cells, Outcome, Workbook};
 use super::{Row, Rows, SyntaxError, csv, document, gettext, json, paths, selection, slips, toml, worksheet, yaml};
 use crate::files::{Files, Text, View};
 use crate::manifest::{Format, SourceSpec};
+use crate::node::Node;
 use crate::report::{Doubt, Report};
 
 pub(crate) struct Loader<'a> {
@@ -104,6 +105,34 @@ impl<'a> Loader<'a> {
         }
         rows.iter_mut().for_each(|row| row.is_whole_file &= is_alone);
         Ok(rows)
+    }
+
+    /// The first lines of a sheet that are not blank, for when nothing is known of its columns.
+    pub fn first_lines(
+        &self,
+        source: &SourceSpec,
+        path: &Path,
+        format: Format,
+        files: &mut Files,
+    ) -> Result<Vec<Vec<Node>>, SyntaxError> {
+        if format.is_delimited() {
+            return Ok(csv::first_lines(source, &read_text(source, path, source.encoding, files)?, format));
+        }
+        let cells = self.cells(source, path, format, files).map_err(|it| unreadable(source, path, it))?;
+        Ok(worksheet::first_lines(source, &cells))
+    }
+
+    pub fn visible_sheets(
+        &self,
+        source: &SourceSpec,
+        path: &Path,
+        format: Format,
+        files: &mut Files,
+    ) -> Result<Vec<String>, SyntaxError> {
+        let visible = |workbook: &mut Workbook, _: &mut Files| {
+            Ok(workbook.sheets().filter(|(_, is_hidden)| !is_hidden).map(|(name, _)| name.to_owned()).collect())
+        };
+        self.with_workbook(path, format, files, visible).map_err(|it| unreadable(source, path, it))
     }
 
     fn cells(&self, source: &SourceSpec, path: &Path, format: Format, files: &mut Files) -> Outcome<Cells> {

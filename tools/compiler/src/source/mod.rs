@@ -1,5 +1,6 @@
 //! From the files that a manifest names to rows of located values.
 
+mod archive;
 mod csv;
 mod delimited;
 mod document;

@@ -1,16 +1,16 @@
 //! Opens xlsx and xls workbooks, within limits, and reads the cells of a worksheet.
 
 use std::error::Error;
-use std::io::{self, Cursor, Read};
+use std::io::Cursor;
 
 use calamine::{Data, DataRef, Dimensions, ExcelDateTime, Reader, SheetType, SheetVisible, Xls, XlsOptions, Xlsx};
 use lorepack_format::spelling::suggest;
 
+use super::archive::Archive;
 use crate::files::Place;
 use crate::manifest::Format;
 use crate::node::{Node, Raw};
 
-const MAX_UNPACKED_LEN: u64 = 512 << 20;
 /// In one xlsx worksheet, the cells that have a value. In an xls workbook, all that lie between those.
 const MAX_CELLS: usize = 10_000_000;
 /// A shared or merged text is in the file once, but counts for each cell that has it.
@@ -22,7 +22,7 @@ pub(super) type Outcome<T> = Result<T, Box<dyn Error>>;
 type Bytes = Cursor<Vec<u8>>;
 
 pub(crate) enum Workbook {
-    Xlsx(Box<Xlsx<Bytes>>),
+    Xlsx { book: Box<Xlsx<Bytes>>, awaits_calculation: bool },
     Xls(Box<Xls<Bytes>>),
 }
 
@@ -58,8 +58,8 @@ impl Cells {
 impl Workbook {
     pub(super) fn open(bytes: Vec<u8>, format: Format) -> Outcome<Self> {
         if format == Format::Xlsx {
-            check_unpacked_len(&bytes)?;
-            return Ok(Self::Xlsx(Box::new(Xlsx::new(Cursor::new(bytes))?)));
+            let awaits_calculation = Archive::open(&bytes)?.awaits_calculation();
+            return Ok(Self::Xlsx { book: Box::new(Xlsx::new(Cursor::new(bytes))?), awaits_calculation });
         }
         let mut options = XlsOptions::default();
         options.max_cells = MAX_CELLS;
@@ -72,7 +72,7 @@ impl Workbook {
     /// The names of its worksheets, each with whether it is hidden.
     pub fn sheets(&self) -> impl Iterator<Item = (&str, bool)> {
         let sheets = match self {
-            Self::Xlsx(book) => book.sheets_metadata(),
+            Self::Xlsx { book, .. } => book.sheets_metadata(),
             Self::Xls(book) => book.sheets_metadata(),
         };
         let worksheets = sheets.iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
@@ -96,14 +96,17 @@ impl Workbook {
         let mut cells = Cells { start, filled: Vec::new(), text_len: 0 };
         let merged = match self {
             // Cell by cell: a range would take memory for the empty ones too, and hide formulas without a result.
-            Self::Xlsx(book) => {
+            Self::Xlsx { book, awaits_calculation } => {
                 let mut reader = book.worksheet_cells_reader(name)?;
                 while let Some(cell) = reader.next_cell_with_formula_metadata()? {
-                    let has_no_result = cell.formula.is_some() && cell.value == DataRef::Empty;
-                    cells.add_value(
-                        cell.pos,
-                        if has_no_result { Some(Raw::Fault(None)) } else { convert(cell.value.into()) },
-                    )?;
+                    let is_stand_in =
+                        cell.value == DataRef::Empty || (*awaits_calculation && cell.value == DataRef::Float(0.0));
+                    let raw = if cell.formula.is_some() && is_stand_in {
+                        Some(Raw::Fault(None))
+                    } else {
+                        convert(cell.value.into())
+                    };
+                    cells.add_value(cell.pos, raw)?;
                 }
                 drop(reader);
                 book.merge_cells_by_sheet_name(name)?
@@ -119,22 +122,6 @@ impl Workbook {
         };
         Ok((cells, merged))
     }
-}
-
-fn check_unpacked_len(bytes: &[u8]) -> Outcome<()> {
-    let not_xlsx = |_| "it is not an xlsx workbook, or it is damaged, or it has a password";
-    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(not_xlsx)?;
-    let too_large = || format!("it unpacks to more than the limit of {} MiB", MAX_UNPACKED_LEN >> 20).into();
-    if archive.decompressed_size().is_some_and(|declared| declared > MAX_UNPACKED_LEN.into()) {
-        return Err(too_large());
-    }
-    // What an archive declares need not be so. This also checks its checksums, which a reader that stops early does not.
-    let mut room = MAX_UNPACKED_LEN;
-    for index in 0..archive.len() {
-        let unpacked = io::copy(&mut archive.by_index(index)?.take(room + 1), &mut io::sink());
-        room = room.checked_sub(unpacked.map_err(|error| format!("it is damaged: {error}"))?).ok_or_else(too_large)?;
-    }
-    Ok(())
 }
 
 fn convert(value: Data) -> Option<Raw> {

@@ -47,10 +47,7 @@ pub(super) fn rows(
     wanted: &[String],
     report: &mut Report,
 ) -> Result<Vec<Row>, SyntaxError> {
-    let lines = cells.filled.chunk_by(|a, b| a.0.row() == b.0.row());
-    let lines = lines.skip_while(|line| source.header.is_some_and(|header| (line[0].0.row() as usize) + 1 < header));
-    let lines: Vec<&Line> = lines.filter(|line| line.iter().any(|(_, node)| !node.is_blank_cell())).collect();
-
+    let lines: Vec<&Line> = lines(source, cells).collect();
     let names = Names::new(wanted);
     let searched = lines.iter().take(header::searched_rows(source)).enumerate();
     let candidates: Vec<Candidate> =
@@ -61,6 +58,18 @@ pub(super) fn rows(
     let is_comment = |line: &Line| source.comment.as_ref().is_some_and(|mark| sheet.starts_with(line, mark));
     let below = lines[best.position + 1..].iter().filter(|line| !is_comment(line));
     Ok(below.filter_map(|line| sheet.row(line, report)).collect())
+}
+
+pub(super) fn first_lines(source: &SourceSpec, cells: &Cells) -> Vec<Vec<Node>> {
+    lines(source, cells).take(header::searched_rows(source)).map(|line| titles(cells.start, line)).collect()
+}
+
+/// Those that are not blank, from the source's `header` on.
+fn lines<'c>(source: &SourceSpec, cells: &'c Cells) -> impl Iterator<Item = &'c Line> {
+    let first_row = source.header.map_or(0, |header| header - 1);
+    let lines = cells.filled.chunk_by(|a, b| a.0.row() == b.0.row());
+    lines
+        .filter(move |line| line[0].0.row() as usize >= first_row && line.iter().any(|(_, node)| !node.is_blank_cell()))
 }
 
 /// A line as a header, with a cell for every column. A name that is merged across columns names the first of them.

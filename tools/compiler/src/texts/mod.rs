@@ -16,7 +16,7 @@ mod po;
 mod status;
 mod xlsx;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 pub use export::{Export, Selection};
 use lorepack_format::spelling::suggest;
@@ -86,22 +86,31 @@ struct Unused {
     address: Address,
 }
 
-impl Survey {
-    pub(crate) fn new(manifest: &Manifest, texts: Vec<Use>, catalogs: &[Catalog], report: &Report) -> Self {
+impl Unused {
+    fn all(catalogs: &[Catalog]) -> Vec<Self> {
+        let languages = catalogs
+            .iter()
+            .enumerate()
+            .flat_map(|(catalog, it)| it.entries.iter().enumerate().map(move |it| (catalog, it)));
+        let entries =
+            languages.flat_map(|(catalog, (language, entries))| entries.iter().map(move |it| (catalog, language, it)));
+        // Catalogues can share a file, and an entry there is of use if it is to any of them.
+        let used = entries.clone().filter(|(.., (_, entry))| entry.is_used.get());
+        let mut seen: HashSet<(usize, Place)> = used.map(|(_, language, (_, entry))| (language, entry.place)).collect();
         let mut unused = Vec::new();
-        for (catalog, Catalog { entries, .. }) in catalogs.iter().enumerate() {
-            for (language, entries) in entries.iter().enumerate() {
-                let idle =
-                    entries.iter().filter(|(_, it)| !it.is_used.get() && (it.text.is_some() || it.draft.is_some()));
-                unused.extend(idle.map(|(address, it)| Unused {
-                    language,
-                    catalog,
-                    place: it.place,
-                    address: address.clone(),
-                }));
+        for (catalog, language, (address, entry)) in entries {
+            if (entry.text.is_some() || entry.draft.is_some()) && seen.insert((language, entry.place)) {
+                unused.push(Self { language, catalog, place: entry.place, address: address.clone() });
             }
         }
         unused.sort_unstable();
+        unused
+    }
+}
+
+impl Survey {
+    pub(crate) fn new(manifest: &Manifest, texts: Vec<Use>, catalogs: &[Catalog], report: &Report) -> Self {
+        let unused = Unused::all(catalogs);
         let translations = texts.iter().flat_map(|text| text.languages.iter().filter_map(State::place));
         let places = texts.iter().map(|text| text.place).chain(translations).chain(unused.iter().map(|it| it.place));
         let schema = &manifest.schema;

@@ -33,7 +33,7 @@ use marks::Marks;
 pub(crate) use number::is_number_literal;
 use plan::Content;
 pub(crate) use plan::FieldPlan;
-pub(crate) use scalar::{EnumSpec, same_scalar};
+pub(crate) use scalar::{EnumSpec, ScalarType, same_scalar};
 pub(crate) use scope::Scope;
 pub(crate) use units::Units;
 

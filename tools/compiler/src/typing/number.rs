@@ -10,7 +10,7 @@ pub(super) struct Number {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Mark {
+pub(crate) enum Mark {
     None,
     /// It can only be read with a decimal point, as `0.5`.
     DecimalPoint,

@@ -11,7 +11,7 @@ use crate::node::{Node, Raw};
 
 /// A type that one scalar gives.
 #[derive(Clone, Copy)]
-pub(super) enum ScalarType<'m> {
+pub(crate) enum ScalarType<'m> {
     Bool,
     Int(IntType),
     F32,
@@ -110,7 +110,12 @@ impl<'m> ScalarType<'m> {
     }
 
     /// The number that `node` spells, and whether it has units.
-    pub fn number(self, node: &Node, decimal: Option<char>, units: Option<&Units>) -> Result<(Number, bool), String> {
+    pub(super) fn number(
+        self,
+        node: &Node,
+        decimal: Option<char>,
+        units: Option<&Units>,
+    ) -> Result<(Number, bool), String> {
         let text = node.text().filter(|_| !matches!(node.raw, Raw::Date(_))).ok_or_else(|| self.expectation(""))?;
         self.check_digits(node)?;
         let bare = if node.is_number() { Number::from_literal(text) } else { Number::from_cell(text, decimal) };

@@ -27,6 +27,14 @@ impl Game {
         self
     }
 
+    /// The same game with a change to its manifest.
+    #[track_caller]
+    pub fn edited(self, old: &str, new: &str) -> Self {
+        let manifest = fs::read_to_string(self.0.path().join("lorepack.toml")).unwrap();
+        assert!(manifest.contains(old), "{old}");
+        self.file("lorepack.toml", manifest.replacen(old, new, 1))
+    }
+
     #[track_caller]
     pub fn compiled(&self) -> Compiled {
         compile(&self.0).unwrap()
@@ -48,7 +56,13 @@ impl Game {
     /// One field of each record of `t`.
     #[track_caller]
     pub fn column(&self, field: &str) -> Value {
-        self.records_in("t", "fr").as_array().unwrap().iter().map(|record| record[field].clone()).collect()
+        self.column_in(field, "fr")
+    }
+
+    /// One field of each record of `t`, in a language.
+    #[track_caller]
+    pub fn column_in(&self, field: &str, language: &str) -> Value {
+        self.records_in("t", language).as_array().unwrap().iter().map(|record| record[field].clone()).collect()
     }
 
     /// Checks that there are just so many problems, and that each starts as expected.

@@ -1,0 +1,172 @@
+//! Files that are named after a language and hold texts by id.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use foldhash::HashSet;
+use lorepack_writer::Type;
+
+use super::languages::Language;
+use super::render::string;
+use super::scan::attempt;
+use super::{Field, Game, Table, names};
+use crate::manifest::LANGUAGE_MARK;
+use crate::node::{Found, ITSELF, Raw};
+use crate::source::{CONTEXT, ID, Loader, ROW_NAME, TEXT};
+use crate::typing::Identity;
+
+pub(super) struct Catalog {
+    pub name: String,
+    /// With `{lang}`.
+    pub path: String,
+    pub files: Vec<File>,
+}
+
+pub(super) struct File {
+    pub language: Language,
+    /// The ids that it has a text for.
+    pub translated: HashSet<Identity>,
+    has_contexts: bool,
+    /// Whether it is one object of texts by id, and not rows.
+    is_flat: bool,
+}
+
+/// Takes the catalogues out of `files`.
+pub(super) fn find(files: &mut Vec<String>, loader: &Loader<'_>) -> Vec<Catalog> {
+    let mut by_path = BTreeMap::<String, Vec<File>>::new();
+    files.retain(|file| {
+        let found = language_of(file).and_then(|(language, path)| Some((path, read(loader, file, language)?)));
+        found.map(|(path, file)| by_path.entry(path).or_default().push(file)).is_none()
+    });
+    // An MO file is a PO file compiled, and a template has no texts.
+    let compiled: Vec<String> =
+        by_path.keys().filter_map(|path| Some(format!("{}.mo", path.strip_suffix(".po")?))).collect();
+    by_path.retain(|path, _| !compiled.contains(path));
+    files.retain(|file| by_path.is_empty() || !file.ends_with(".pot"));
+
+    let mut taken = HashSet::default();
+    let catalog = |(path, files): (String, _)| {
+        let bare = Path::new(&path).with_extension("").to_string_lossy().replace(LANGUAGE_MARK, "");
+        let name = bare
+            .rsplit('/')
+            .map(|part| part.trim_matches(['_', '-', '.']))
+            .find(|part| !part.is_empty())
+            .unwrap_or("texts");
+        Catalog { name: names::claim(&mut taken, &[names::table(name)]), path, files }
+    };
+    by_path.into_iter().map(catalog).collect()
+}
+
+/// The language that a file or a folder above it is named after, and the path with `{lang}` in its place.
+fn language_of(file: &str) -> Option<(Language, String)> {
+    let (path, extension) = file.rsplit_once('.')?;
+    let mut parts: Vec<String> = path.split('/').map(str::to_owned).collect();
+    let (position, (language, pattern)) =
+        parts.iter().enumerate().rev().find_map(|(at, part)| Some((at, Language::within(part)?)))?;
+    parts[position] = pattern;
+    Some((language, format!("{}.{extension}", parts.join("/"))))
+}
+
+/// `None` unless the file is one flat object of texts, or rows with an id and a text.
+fn read(loader: &Loader<'_>, file: &str, language: Language) -> Option<File> {
+    let wanted = [ID, TEXT, CONTEXT].map(str::to_owned);
+    let rows = attempt(loader, file, |source, path, report| loader.read(&source, &[path], &wanted, report)).ok()?;
+    let mut file = File {
+        language,
+        translated: HashSet::default(),
+        has_contexts: false,
+        is_flat: rows.iter().any(|row| row.is_whole_file),
+    };
+    for row in &rows {
+        let entries = match &row.node.raw {
+            Raw::Object(members) if row.is_whole_file => {
+                let texts = members
+                    .iter()
+                    .map(|it| matches!(it.value.raw, Raw::String(_)).then(|| (&*it.name, it.value.cell_text())));
+                texts.collect::<Option<_>>()?
+            }
+            _ if matches!(row.find(TEXT), Found::Absent) => return None,
+            _ => vec![(row.find(ID).value()?.text()?, row.find(TEXT).value().map_or("", |text| text.cell_text()))],
+        };
+        file.has_contexts |= !row.is_whole_file && row.find(CONTEXT).is_given();
+        file.translated
+            .extend(entries.iter().filter(|(_, text)| !text.is_empty()).map(|(id, _)| Identity::String((*id).into())));
+    }
+    Some(file)
+}
+
+impl Catalog {
+    /// Makes `field`, which holds ids or texts in the default language, look them up here, if it seems meant to.
+    fn adopt(&self, position: usize, field: &mut Field, default_language: &str) {
+        let spelled = |value: &Identity| {
+            if let Identity::Number(id) = value { Identity::String(id.to_string().into()) } else { value.clone() }
+        };
+        let known = |file: &File| field.values.iter().filter(|value| file.translated.contains(&spelled(value))).count();
+        let default = self.files.iter().find(|file| file.language.tag == default_language);
+        let is_by_id = default.is_some_and(|file| known(file) == field.values.len());
+        let is_translated = self.files.iter().any(|file| 3 * known(file) >= field.values.len());
+        let is_named_as_text = names::words(&field.name).iter().any(|word| super::translations::is_text_name(word));
+        let suits = match field.ty.innermost() {
+            Type::String => is_translated,
+            Type::Int(_) => is_by_id && is_named_as_text,
+            _ => false,
+        };
+        if !suits || field.values.is_empty() || field.target.is_some() {
+            return;
+        }
+        field.languages = self.files.iter().filter(|file| known(file) > 0).map(|file| file.language.clone()).collect();
+        (field.ty, field.catalog) = (super::with_leaf(&field.ty, Type::Text), Some(position));
+        field.guess = Some(format!("its values are {} in the catalog", if is_by_id { "ids" } else { "translated" }));
+        if is_by_id {
+            field.settings.push(("id", string(&format!("{{{}}}", field.from))));
+            field.from.clone_from(&field.name);
+        }
+    }
+
+    /// A table of all its texts, as an interface's strings would be.
+    fn own_table(&self, position: usize, name: String, default_language: &str) -> Table {
+        let default =
+            self.files.iter().find(|file| file.language.tag == default_language && !file.translated.is_empty());
+        let file = default.unwrap_or(&self.files[0]);
+        let mut source = vec![("path", string(&self.path.replace(LANGUAGE_MARK, &file.language.code)))];
+        source.extend(file.is_flat.then(|| ("rows", string(ITSELF))));
+        let id = if file.is_flat { ROW_NAME } else { ID };
+
+        let mut fields = vec![Field { name: ID.to_owned(), ..Field::new(id, Type::String) }];
+        let mut text =
+            Field { name: TEXT.to_owned(), catalog: Some(position), ..Field::new(id, super::optional(&Type::Text)) };
+        text.languages =
+            self.files.iter().filter(|file| !file.translated.is_empty()).map(|file| file.language.clone()).collect();
+        if default.is_some() {
+            (text.from, text.settings) = (TEXT.to_owned(), vec![("id", string(&format!("{{{id}}}")))]);
+        }
+        if file.has_contexts {
+            fields.push(Field { settings: vec![("default", string(""))], ..Field::new(CONTEXT, Type::String) });
+            text.settings.push(("context", string(CONTEXT)));
+        }
+        let key = (0..fields.len()).collect();
+        fields.push(text);
+        let source_guess = Some("no column uses this catalog, so its texts are a table".to_owned());
+        Table { name, source, source_guess, rows: Vec::new(), key, key_guess: None, fields, problem: None }
+    }
+}
+
+/// Gives each catalogue the fields that seem to use it, or else a table.
+pub(super) fn put_to_use(game: &mut Game) {
+    let mut taken = game.tables.iter().map(|table| table.name.clone()).collect();
+    for (position, catalog) in game.catalogs.iter().enumerate() {
+        let mut is_used = false;
+        for Table { fields, key, .. } in &mut game.tables {
+            for (_, field) in fields.iter_mut().enumerate().filter(|(position, _)| !key.contains(position)) {
+                Field::each(std::slice::from_mut(field), &mut |field| {
+                    catalog.adopt(position, field, &game.default_language);
+                    is_used |= field.catalog == Some(position);
+                });
+            }
+        }
+        if !is_used {
+            let name = names::claim(&mut taken, std::slice::from_ref(&catalog.name));
+            game.tables.push(catalog.own_table(position, name, &game.default_language));
+        }
+    }
+}

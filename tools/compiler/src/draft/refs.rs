@@ -1,0 +1,88 @@
+//! Columns that seem to hold another table's keys: they are named after it, and it has all their values.
+
+use std::cmp::Reverse;
+
+use foldhash::HashSet;
+use lorepack_writer::Type;
+
+use super::{Field, Table, names};
+use crate::typing::Identity;
+
+/// A table that refs can point to.
+struct Target {
+    name: String,
+    words: Vec<String>,
+    keys: HashSet<Identity>,
+}
+
+pub(super) fn link(tables: &mut [Table]) {
+    // A table whose key is named after another one only adds to that one.
+    let target = |table: &Table| {
+        let [key] = table.key[..] else { return None };
+        let (words, key) = (names::words(&table.name), &table.fields[key]);
+        let (stem, is_id) = stem(&key.name);
+        (!is_id || words.ends_with(&stem)).then(|| Target { name: table.name.clone(), words, keys: key.values.clone() })
+    };
+    let targets: Vec<Target> = tables.iter().filter_map(target).collect();
+    for table in tables {
+        let (own, key) = (
+            names::words(&table.name),
+            if let [key] = table.key[..] { table.fields[key].from.clone() } else { String::new() },
+        );
+        let is_target = targets.iter().any(|target| target.name == table.name);
+        for field in table.fields.iter_mut().filter(|field| !is_target || field.from != key) {
+            Field::each(std::slice::from_mut(field), &mut |field| link_field(field, &own, &targets));
+        }
+    }
+}
+
+/// The words of a name before its `id`, and whether it has one.
+fn stem(name: &str) -> (Vec<String>, bool) {
+    let (mut words, is_id) = (names::words(name), names::ends_with_any(name, &["id", "key", "ref", "slug"]));
+    words.truncate(words.len() - usize::from(is_id));
+    (words, is_id)
+}
+
+fn link_field(field: &mut Field, own_table: &[String], targets: &[Target]) {
+    // Inner lists are mostly pairs, such as an item and a count.
+    let is_nested = matches!(field.ty.required(), Type::List(element) if matches!(element.required(), Type::List(_)));
+    if field.values.is_empty() || is_nested || !matches!(field.ty.innermost(), Type::Int(_) | Type::String) {
+        return;
+    }
+    let (stem, is_id) = stem(&field.name);
+    let stem = if stem == ["parent"] { own_table } else { &stem };
+    let shared = |a: &mut dyn Iterator<Item = &String>, b: &mut dyn Iterator<Item = &String>| {
+        a.zip(b).take_while(|(a, b)| a == b).count()
+    };
+    // `color_id` can mean `monster_colors`, above all in `monsters`. A bare `color` must be the table's whole name.
+    let rank = |target: &Target| {
+        let ending = shared(&mut stem.iter().rev(), &mut target.words.iter().rev());
+        let kinship = shared(&mut own_table.iter(), &mut target.words.iter());
+        let unexplained = target.words.len().saturating_sub(ending + kinship);
+        let is_named = if is_id {
+            ending > 0
+        } else {
+            ending == target.words.len() && (stem.len() == ending || *field.ty.innermost() == Type::String)
+        };
+        is_named.then_some((Reverse(ending), unexplained, Reverse(kinship)))
+    };
+    let mut named: Vec<_> = targets.iter().filter_map(|target| Some((rank(target)?, target))).collect();
+    named.sort_by_key(|(rank, _)| *rank);
+    let Some(&(best, target)) = named.first() else { return };
+    if named.get(1).is_some_and(|(second, _)| *second == best && best.1 > 0) {
+        return;
+    }
+    match field.values.difference(&target.keys).count() {
+        0 => {
+            field.target = Some(target.name.clone());
+            field.guess = Some(format!("every value is a key of {}", target.name));
+        }
+        lacking if best.1 == 0 && 2 * lacking <= field.values.len() => {
+            field.guess = Some(format!(
+                "ref<{}>, but for {lacking} value(s) that it lacks; see `null` and `dangling`",
+                target.name
+            ));
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,164 @@
+//! Writes a draft as TOML.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashSet;
+use lorepack_format::names::POSITION;
+use lorepack_writer::Type;
+
+use super::{Draft, Field, Game, Settings, Table, names, with_leaf};
+
+const PREFACE: &str = "# Drafted by `lorepack init` from every row of the files here. It builds as it is.
+# Look over the lines marked \"guess\", and delete the tables and fields that the game does not need.
+";
+
+struct Writer<'g> {
+    game: &'g Game,
+    /// Whether refs are written as such. In a trial of one table, their targets are not there.
+    links_tables: bool,
+    guesses: usize,
+    omissions: Vec<String>,
+    struct_names: HashSet<String>,
+    /// Those that the fields written so far use.
+    languages: BTreeSet<&'g str>,
+    catalogs: BTreeSet<usize>,
+}
+
+pub(super) fn draft(game: &Game) -> Draft {
+    let mut writer = Writer::new(game, true);
+    let tables: String = game.tables.iter().map(|table| writer.table(table, &mut table.fields.iter())).collect();
+    let skipped: String = game.skipped.iter().map(|reason| comment(&format!("Left out: {reason}")) + "\n").collect();
+    let manifest = [PREFACE, &skipped, &writer.head(), &tables].concat();
+    let tables = game.tables.iter().filter(|table| table.problem.is_none()).count();
+    Draft { manifest, tables, guesses: writer.guesses, omissions: [game.skipped.clone(), writer.omissions].concat() }
+}
+
+/// A manifest with some of one table's fields.
+pub(super) fn trial(game: &Game, table: &Table, fields: &[usize]) -> String {
+    let mut writer = Writer::new(game, false);
+    let table = writer.table(table, &mut fields.iter().map(|&field| &table.fields[field]));
+    writer.head() + &table
+}
+
+impl<'g> Writer<'g> {
+    fn new(game: &'g Game, links_tables: bool) -> Self {
+        let (languages, catalogs) = ([game.default_language.as_str()].into(), BTreeSet::new());
+        Self {
+            game,
+            links_tables,
+            guesses: 0,
+            omissions: Vec::new(),
+            struct_names: HashSet::default(),
+            languages,
+            catalogs,
+        }
+    }
+
+    fn line(&mut self, name: &str, value: &str, guess: Option<&str>) -> String {
+        self.guesses += usize::from(guess.is_some());
+        format!(
+            "{} = {value}{}\n",
+            key(name),
+            guess.map(|it| format!("  {}", comment(&format!("guess: {it}")))).unwrap_or_default()
+        )
+    }
+
+    /// All that comes before the tables, which must have been written.
+    fn head(&mut self) -> String {
+        let game = self.game;
+        let mut text = "\n[pack]\n".to_owned() + &self.line("name", &string(&game.name), None);
+        text += &self.line(
+            "default_language",
+            &string(&game.default_language),
+            Some("the language that others fall back on"),
+        );
+        text += "\n[languages]\n";
+        for tag in self.languages.clone() {
+            let code = game.codes.get(tag).filter(|code| *code != tag);
+            text +=
+                &self.line(tag, &code.map_or_else(|| "{}".to_owned(), |code| inline(&[("code", string(code))])), None);
+        }
+        text += if self.catalogs.is_empty() { "" } else { "\n[catalogs]\n" };
+        for catalog in self.catalogs.clone().into_iter().map(|position| &game.catalogs[position]) {
+            text += &self.line(&catalog.name, &string(&catalog.path), None);
+        }
+        text
+    }
+
+    fn table(&mut self, table: &'g Table, fields: &mut dyn Iterator<Item = &'g Field>) -> String {
+        let write = |writer: &mut Self| {
+            let key_names: Vec<String> = table.key.iter().map(|&field| string(&table.fields[field].name)).collect();
+            let key_value = match &key_names[..] {
+                [] => string(POSITION),
+                [only] => only.clone(),
+                several => format!("[{}]", several.join(", ")),
+            };
+            let source = writer.line("source", &shortest(&table.source), table.source_guess.as_deref());
+            let settings = source + &writer.line("key", &key_value, table.key_guess.as_deref());
+            let name = key(&table.name);
+            format!("[tables.{name}]\n{settings}\n[tables.{name}.fields]\n{}", writer.fields(&table.name, fields))
+        };
+        "\n".to_owned() + &self.unless(&table.name, table.problem.as_deref(), write)
+    }
+
+    /// Their lines, and after those the structs that they use.
+    fn fields(&mut self, owner: &str, fields: &mut dyn Iterator<Item = &'g Field>) -> String {
+        let (mut lines, mut structs) = (String::new(), String::new());
+        for field in fields {
+            let name = names::claim(&mut self.struct_names, &[format!("{owner}_{}", field.name)]);
+            lines +=
+                &self.unless(&format!("{owner}.{}", field.name), field.problem.as_deref(), |it| it.field(field, &name));
+            if !field.members.is_empty() && field.problem.is_none() {
+                structs += &format!("\n[structs.{}]\n{}", key(&name), self.fields(&name, &mut field.members.iter()));
+            }
+        }
+        lines + &structs
+    }
+
+    fn field(&mut self, field: &'g Field, struct_name: &str) -> String {
+        self.languages.extend(field.languages.iter().map(|language| language.tag.as_str()));
+        self.catalogs.extend(field.catalog);
+        let ty = match field.target.clone().filter(|_| self.links_tables) {
+            Some(target) => with_leaf(&field.ty, Type::Ref(target)),
+            None if !field.members.is_empty() => with_leaf(&field.ty, Type::Named(struct_name.to_owned())),
+            None => field.ty.clone(),
+        };
+        let mut settings = vec![("type", string(&ty.to_string()))];
+        settings.extend((field.from != field.name).then(|| ("from", string(&field.from))));
+        settings.extend(field.catalog.map(|position| ("catalog", string(&self.game.catalogs[position].name))));
+        settings.extend(field.settings.iter().cloned());
+        self.line(&field.name, &shortest(&settings), field.guess.as_deref())
+    }
+
+    /// What `write` gives. If there is a `problem`, that is commented out, and what it uses does not count.
+    fn unless(&mut self, subject: &str, problem: Option<&str>, write: impl FnOnce(&mut Self) -> String) -> String {
+        let Some(problem) = problem else { return write(self) };
+        self.omissions.push(format!("{subject}: {problem}"));
+        let text = format!("Left out: {problem}\n{}", write(&mut Self::new(self.game, self.links_tables)));
+        text.split_terminator('\n').map(|line| comment(line) + "\n").collect()
+    }
+}
+
+/// The first setting's value if it is the only one, and else all as a table.
+pub(super) fn shortest(settings: &Settings) -> String {
+    if let [(_, only)] = &settings[..] { only.clone() } else { inline(settings) }
+}
+
+fn inline(settings: &[(&str, String)]) -> String {
+    format!("{{ {} }}", settings.iter().map(|(name, value)| format!("{name} = {value}")).collect::<Vec<_>>().join(", "))
+}
+
+/// JSON's escapes are TOML's too, and TOML needs one more.
+pub(super) fn string(text: &str) -> String {
+    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
+}
+
+fn key(name: &str) -> String {
+    let is_bare = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
+    if is_bare { name.to_owned() } else { string(name) }
+}
+
+/// A line break in a file's or a column's name must not end the comment.
+fn comment(text: &str) -> String {
+    format!("# {}", text.replace(char::is_control, " ")).trim_end().to_owned()
+}

@@ -1,0 +1,116 @@
+//! Compiles the draft, and takes back what does not build.
+
+use std::collections::BTreeMap;
+use std::path::{MAIN_SEPARATOR, Path};
+
+use lorepack_writer::Type;
+
+use super::{Field, Game, optional, render};
+use crate::compiler::check_text;
+use crate::manifest::LANGUAGE_MARK;
+use crate::node::Raw;
+use crate::{Diagnostic, Failure, MANIFEST_FILE, Severity};
+
+/// The first error, with its place unless that is in the draft itself, and with paths from `folder`.
+pub(super) fn reason(diagnostics: &[Diagnostic], folder: &Path) -> String {
+    let Some(error) = diagnostics.iter().find(|it| it.severity == Severity::Error) else { return String::new() };
+    let place = error.location.as_ref().filter(|location| !location.file.ends_with(MANIFEST_FILE));
+    let reason = place.map_or_else(|| error.message.clone(), |place| format!("{place}: {}", error.message));
+    reason.replace(&format!("{}{MAIN_SEPARATOR}", folder.display().to_string().trim_end_matches(MAIN_SEPARATOR)), "")
+}
+
+pub(super) fn mend(game: &mut Game, folder: &Path) -> Result<(), Failure> {
+    settle_codes(game);
+    let whole = |game: &Game| check_text(folder, &render::draft(game).manifest, false);
+    if !game.tables.is_empty() && whole(game).is_ok() {
+        return Ok(());
+    }
+    (0..game.tables.len()).for_each(|position| mend_table(game, position, folder));
+    let lost: Vec<String> =
+        game.tables.iter().filter(|table| table.problem.is_some()).map(|it| it.name.clone()).collect();
+    if lost.len() == game.tables.len() {
+        let reasons = render::draft(game).omissions.iter().map(|omission| format!("; {omission}")).collect::<String>();
+        let advice =
+            if reasons.is_empty() { "; expected CSV, TSV, xlsx, xls, JSON, YAML, TOML or PO files" } else { &reasons };
+        return Err(Failure::unplaced(format!("found no table in {}{advice}", folder.display())));
+    }
+    for table in &mut game.tables {
+        Field::each(&mut table.fields, &mut |field| drop(field.target.take_if(|target| lost.contains(target))));
+    }
+    // Each table builds alone now, so what is left to fail is what links them.
+    if let Err(failure) = whole(game) {
+        for table in &mut game.tables {
+            Field::each(&mut table.fields, &mut |field| {
+                field.guess.take_if(|_| field.target.take().is_some());
+                field.problem =
+                    field.problem.take().or_else(|| field.is_joined.then(|| reason(&failure.diagnostics, folder)));
+            });
+        }
+    }
+    whole(game)
+}
+
+/// A language has one code. The fields that spell it another way would find nothing, so they are taken back.
+fn settle_codes(game: &mut Game) {
+    let mut codes = BTreeMap::new();
+    for table in &mut game.tables {
+        let is_sheet = table.rows.first().is_some_and(|row| matches!(row.node.raw, Raw::Row(..)));
+        Field::each(&mut table.fields, &mut |field| {
+            // Columns match in any case, and with `-` for `_`.
+            let is_column = is_sheet && field.catalog.is_none() && !field.is_joined;
+            let spelling = |code: &str| if is_column { code.to_lowercase().replace('-', "_") } else { code.to_owned() };
+            let other = field
+                .languages
+                .iter()
+                .find(|it| codes.get(&it.tag).is_some_and(|code: &String| spelling(code) != spelling(&it.code)));
+            match other {
+                Some(it) => {
+                    field.problem =
+                        Some(format!("it calls {} `{}`, and other sources `{}`", it.tag, it.code, codes[&it.tag]))
+                }
+                None => {
+                    for language in &field.languages {
+                        codes.entry(language.tag.clone()).or_insert_with(|| language.code.clone());
+                    }
+                }
+            }
+        });
+    }
+    game.codes = codes;
+}
+
+fn mend_table(game: &mut Game, position: usize, folder: &Path) {
+    let problem = |game: &Game, fields: &[usize]| {
+        let manifest = render::trial(game, &game.tables[position], fields);
+        check_text(folder, &manifest, true).err().map(|failure| reason(&failure.diagnostics, folder))
+    };
+    let fields = &game.tables[position].fields;
+    let own: Vec<usize> =
+        (0..fields.len()).filter(|&it| !fields[it].is_joined && fields[it].problem.is_none()).collect();
+    if problem(game, &own).is_none() {
+        return;
+    }
+    let key = game.tables[position].key.clone();
+    if let Some(reason) = problem(game, &key).filter(|_| !key.is_empty()) {
+        (game.tables[position].key, game.tables[position].key_guess) = (Vec::new(), Some(reason));
+    }
+    let key = game.tables[position].key.clone();
+    for &field in own.iter().filter(|field| !key.contains(field)) {
+        let alone = [&key[..], &[field]].concat();
+        let Some(reason) = problem(game, &alone) else { continue };
+        let original = game.tables[position].fields[field].clone();
+        let mut stand_ins = [Type::String, Type::Json].into_iter().filter(|_| !original.from.contains(LANGUAGE_MARK));
+        let is_mended = stand_ins.any(|ty| {
+            let guess = Some(format!("kept as it is written, because {reason}"));
+            game.tables[position].fields[field] =
+                Field { name: original.name.clone(), guess, ..Field::new(&original.from, optional(&ty)) };
+            problem(game, &alone).is_none()
+        });
+        if !is_mended {
+            game.tables[position].fields[field] = Field { problem: Some(reason), ..original };
+        }
+    }
+    let (left, lost): (Vec<usize>, Vec<usize>) =
+        own.iter().partition(|&&it| game.tables[position].fields[it].problem.is_none());
+    game.tables[position].problem = problem(game, if left.is_empty() { &lost } else { &left });
+}

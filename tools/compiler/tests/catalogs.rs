@@ -1,0 +1,230 @@
+//! Translations from PO, MO, flat objects and rows.
+
+mod common;
+
+use common::Game;
+use serde_json::json;
+
+/// Its fields start at line 9.
+fn game(catalog: &str, fields: &str, rows: &str) -> Game {
+    Game::table(
+        "\"t.csv\"",
+        &format!("{fields}\n[languages]\nfr = {{}}\nen = {{ code = \"en_GB\" }}\n[catalogs]\nmain = {catalog}"),
+    )
+    .file("t.csv", rows)
+}
+
+const BY_SOURCE: &str = "name = { type = \"text\", catalog = \"main\", context = \"sense\" }";
+const BY_ID: &str = "name = { type = \"text\", catalog = \"main\", id = \"item.{id}\" }";
+
+fn po(content: impl AsRef<[u8]>) -> Game {
+    game("\"{lang}.po\"", BY_SOURCE, "id,name,sense\n1,Arc,\n2,Arc,arche\n3,Flèche,\n4,Épée,\n")
+        .file("en_GB.po", content)
+}
+
+const CLEAN: &str = r#"msgid ""
+msgstr "Plural-Forms: nplurals=3; plural=n==0 ? 0 : n==1 ? 1 : 2;\n"
+
+msgid "Arc"
+msgstr "Bow \"A\"\n"
+
+msgctxt "arche"
+msgid "Arc"
+msgstr "Arch"
+
+msgid "Flèche"
+msgid_plural "Flèches"
+msgstr[0] "No arrows"
+msgstr[1] "Arrow"
+msgstr[2] "Arrows"
+
+#, c-format, fuzzy
+msgid "Épée"
+msgstr "Sward"
+"#;
+
+fn mo(entries: &[(&[u8], &[u8])], to_bytes: fn(u32) -> [u8; 4]) -> Vec<u8> {
+    let count = entries.len() as u32;
+    let (mut words, mut strings) = (vec![0x9504_12de, 0, count, 28, 28 + 8 * count, 0, 0], Vec::new());
+    for string in entries.iter().map(|it| it.0).chain(entries.iter().map(|it| it.1)) {
+        words.extend([string.len() as u32, 28 + 16 * count + strings.len() as u32]);
+        strings.extend(string.iter().chain(&[0]));
+    }
+    words.into_iter().flat_map(to_bytes).chain(strings).collect()
+}
+
+#[test]
+fn po_gives_contexts_the_form_for_one_and_no_fuzzy_text() {
+    assert_eq!(po(CLEAN).column_in("name", "en"), json!(["Bow \"A\"\n", "Arch", "Arrow", "Épée"]));
+    assert_eq!(po(CLEAN).column("name"), json!(["Arc", "Arc", "Flèche", "Épée"]));
+    po(CLEAN).assert_problems(&[]);
+}
+
+#[test]
+fn po_as_games_ship_it_gives_the_same_pack() {
+    let clean = po(CLEAN).files();
+    for content in [
+        format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")),
+        CLEAN.replace("\n\n", "\n"),
+        CLEAN.replace("\n\n", "\n#\n#comment\n#. note\n#| msgid \"old\"\n"),
+        CLEAN.replace("\"\n", "\" \t\n").replace("\nmsg", "\n  msg"),
+        CLEAN.replace("msgstr \"Arch\"", "msgstr \"\"\n\"A\" \"r\"\n\n\"\\143\\x68\" # checked"),
+        CLEAN.replace("msgid \"Arc\"", "msgid\"Arc\"").replace("msgstr[1] ", "msgstr [1]\n"),
+        CLEAN.replace("msgctxt", "#, fuzzy\n#~ msgid \"Old\"\n#~ msgstr \"Gone\"\n\nmsgctxt"),
+        CLEAN.replace("Flèche\"", "Fl\\303\\250che\"").replace("#, c-format, fuzzy", "#,fuzzy"),
+        format!("#, fuzzy\n{}", CLEAN.trim_end()),
+    ] {
+        assert_eq!(po(&content).files(), clean, "{content}");
+        po(&content).assert_problems(&[]);
+    }
+    let latin = CLEAN.replacen("msgstr \"", "msgstr \"Content-Type: text/plain; charset=ISO-8859-1\\n", 1);
+    assert_eq!(po(Vec::from_iter(latin.chars().map(|it| it as u8))).files(), clean);
+}
+
+#[test]
+fn what_msgfmt_refuses_is_read_with_a_warning() {
+    let game = po(
+        "msgid \"Arc\"\nmsgstr \"\\Bow\\?\"\nmsgid \"Arc\"\nmsgstr \"Second\"\nmsgid \"Épée\"\nmsgstr \"The \"big\" one\"\n",
+    );
+    assert_eq!(game.column_in("name", "en"), json!(["\\Bow\\?", "Arc", "Flèche", "The \"big\" one"]));
+    game.assert_problems(&[
+        "en_GB.po:2:9: warning: found `\\B`, which is no escape, and is kept as it is; a backslash is `\\\\`\n  and 1 more like it: en_GB.po:2:13",
+        "en_GB.po:3:1: warning: found the id \"Arc\" again, and kept its first entry\n  en_GB.po:1:1: the first",
+        "en_GB.po:6:13: warning: this quote has no backslash before it",
+    ]);
+}
+
+#[test]
+fn broken_po_is_an_error_at_its_line() {
+    po("msgid \"Arc\"\nmsgstr \"Bow\n<<<<<<< HEAD\nmsgid \"Épée\"\nmsgid \"Flèche\"\nmsgstr \"a\"\nmsgstr \"b\"\nmsgid \"x\"").assert_problems(&[
+        "en_GB.po:2:8: error: not valid PO: this quote is not closed",
+        "en_GB.po:3:1: error: not valid PO: found \"<<<<<<< HEAD\"",
+        "en_GB.po:4:1: error: not valid PO: this entry has no `msgstr`",
+        "en_GB.po:7:1: error: not valid PO: found \"msgstr \"b\"\"",
+        "en_GB.po:8:1: error: not valid PO: this entry has no `msgstr`",
+    ]);
+    po(b"msgid \"\xc9p\xe9e\"\nmsgstr \"Sword\"")
+        .assert_problems(&["en_GB.po:1:8: error: found bytes that are not UTF-8"]);
+}
+
+#[test]
+fn mo_gives_what_its_po_gives_and_survives_damage() {
+    let header =
+        b"Content-Type: text/plain; charset=ISO-8859-1\nPlural-Forms: nplurals=3; plural=n==0 ? 0 : n==1 ? 1 : 2;\n";
+    let entries: [(&[u8], &[u8]); 4] = [
+        (b"", header),
+        (b"Arc", b"Bow \"A\"\n"),
+        (b"arche\x04Arc", b"Arch"),
+        (b"Fl\xe8che\0Fl\xe8ches", b"No arrows\0Arrow\0Arrows"),
+    ];
+    let with = |bytes: &[u8]| po("").edited("{lang}.po", "{lang}.mo").file("en_GB.mo", bytes);
+    let (little, big) = (mo(&entries, u32::to_le_bytes), mo(&entries, u32::to_be_bytes));
+    assert_eq!([with(&little).files(), with(&big).files()], [po(CLEAN).files(), po(CLEAN).files()]);
+
+    with(CLEAN.as_bytes()).assert_problems(&["en_GB.mo:byte 0: error: not a valid MO file"]);
+    for len in (0..little.len() - 1).step_by(7) {
+        with(&little[..len]).assert_problems(&["en_GB.mo:byte "]);
+    }
+    with(&[&little[..8], &[0xff; 4], &little[12..]].concat()).assert_problems(&["en_GB.mo:byte "]);
+}
+
+#[test]
+fn ids_are_found_in_objects_and_in_rows() {
+    let with = |catalog: &str, files: &[(&str, &str)]| {
+        files.iter().fold(game(catalog, BY_ID, "id\n1\n2.0\n"), |game, (name, content)| game.file(name, content))
+    };
+    let flat = with(
+        "\"{lang}.json\"",
+        &[
+            ("fr.json", r#"{ "item.1": "Arc", "item.2": "Épée" }"#),
+            ("en_GB.json", r#"{ "item.1": "Bow", "item.2": "" }"#),
+        ],
+    );
+    assert_eq!(flat.column_in("name", "en"), json!(["Bow", "Épée"]));
+    for game in [
+        with("\"{lang}.yaml\"", &[("fr.yaml", "item: { 1: Arc, 2: Épée }"), ("en_GB.yaml", "item.1: Bow\nitem.2:")]),
+        with(
+            "\"{lang}.csv\"",
+            &[
+                ("fr.csv", "ID;Text\nitem.1;Arc\n item.2 ;Épée\n"),
+                ("en_GB.csv", "id,text,draft\nitem.1,Bow,\nitem.2,,Sward\n"),
+            ],
+        ),
+        with(
+            "\"{lang}.jsonl\"",
+            &[
+                ("fr.jsonl", "{\"id\":\"item.1\",\"text\":\"Arc\"}\n{\"id\":\"item.2\",\"text\":\"Épée\"}"),
+                ("en_GB.jsonl", "{\"id\":\"item.1\",\"text\":\"Bow\"}"),
+            ],
+        ),
+        with(
+            "{ path = \"all.csv\", id = \"key\", text = \"{lang}\" }",
+            &[("all.csv", "key,fr,en_GB\nitem.1,Arc,Bow\nitem.2,Épée,\n")],
+        ),
+        with(
+            "[\"{lang}.json\", \"late/{lang}/*.po\"]",
+            &[
+                ("fr.json", r#"{ "item.1": "Arc", "item.2": "" }"#),
+                ("late/fr/a.po", "msgid \"item.1\"\nmsgstr \"Autre\"\nmsgid \"item.2\"\nmsgstr \"Épée\""),
+                ("en_GB.json", r#"{ "item.1": "Bow" }"#),
+            ],
+        ),
+    ] {
+        assert_eq!(game.files(), flat.files());
+        game.assert_problems(&[]);
+    }
+}
+
+#[test]
+fn a_field_with_an_id_can_be_null_a_list_or_in_a_struct() {
+    let fields = r#"name = { type = "text?", catalog = "main", id = "{name_id}", null = [0] }
+lines = { type = "list<text>", catalog = "main", id = "{lines}" }
+label = { type = "text", catalog = "main", id = "label_{id}", default = "?" }
+own = { type = "text", catalog = "main", id = "own_{id}", from = "own" }
+part = "part"
+[structs.part]
+name = { type = "text?", catalog = "main", id = "{id}_{slot}" }"#;
+    let game = game("\"{lang}.yaml\"", fields, "id,name_id,lines,own,part.slot\n1,7,7;8,Un,a\n2,0,,,b\n3,9,8,Trois,\n");
+    let game = game
+        .file("fr.yaml", "{ 0: Zéro, 7: Sept, 8: Huit, label_1: Oui, own_2: Deux, 1_a: A }")
+        .file("en_GB.yaml", "{ 7: Seven, own_1: One }");
+    let expected = json!([
+        { "id": 1, "name": "Seven", "lines": ["Seven", "Huit"], "label": "Oui", "own": "One", "part": { "name": "A" } },
+        { "id": 2, "name": null, "lines": [], "label": "?", "own": "Deux", "part": { "name": null } },
+        { "id": 3, "name": null, "lines": ["Huit"], "label": "?", "own": "Trois", "part": { "name": null } },
+    ]);
+    assert_eq!(game.records_in("t", "en"), expected);
+}
+
+#[test]
+fn interface_strings_are_a_table() {
+    let manifest = "[languages]\nfr = {}\nen = {}\n[catalogs]\nui = \"{lang}.json\"\n[tables.t]\nsource = { path = \"fr.json\", rows = \".\" }\nkey = \"id\"\n\
+                    [tables.t.fields]\nid = { type = \"string\", from = \"$key\" }\ntext = { type = \"text\", catalog = \"ui\", id = \"{$key}\" }";
+    let game = Game::new(manifest)
+        .file("fr.json", r#"{ "quit": "Quitter", "id": "Nom" }"#)
+        .file("en.json", r#"{ "quit": "Quit" }"#);
+    assert_eq!(game.records_in("t", "en"), json!([{ "id": "id", "text": "Nom" }, { "id": "quit", "text": "Quit" }]));
+}
+
+#[test]
+fn what_a_catalog_lacks_is_reported() {
+    let by_id = |catalog| game(catalog, BY_ID, "id\n1\n2\n").file("fr.json", r#"{ "item.1": "Arc" }"#);
+    by_id("\"{lang}.json\"").assert_problems(&[
+        "lorepack.toml:12:1: error: language en: found no text under `en_GB`",
+        "lorepack.toml:14:1: warning: catalog main: found no file for en at en_GB.json",
+        "t.csv:3:1: error: t.name: found the id \"item.2\", but catalog main has no text for it in fr",
+    ]);
+    by_id("\"lang/{lang}.json\"").assert_problems(&[
+        "lorepack.toml:14:1: error: catalog main: found no file for en at lang/en_GB.json, nor for any other",
+    ]);
+    by_id("\"{lang}.csv\"")
+        .file("fr.csv", "id,value\n1,x\n")
+        .file("en_GB.csv", "id,text\n")
+        .assert_problems(&["fr.csv:2:1: error: found no `text` in a catalog's rows"]);
+    by_id("\"x\"").edited("= \"main\"", "= \"mian\"").assert_problems(&[
+        "lorepack.toml:9:35: error: t.name: there is no catalog `mian` under [catalogs]; did you mean `main`?",
+    ]);
+    by_id("\"x\"")
+        .edited("item.{id}", "item")
+        .assert_problems(&["lorepack.toml:9:48: error: t.name: found \"item\" for `id`, expected paths in braces"]);
+}

@@ -1,0 +1,155 @@
+//! Rows that start from another row.
+
+mod common;
+
+use common::Game;
+use serde_json::json;
+
+const INHERIT: &str = r#"inherit = { from = "copy", template = "abstract", append = "extend", remove = "delete", add = "plus", multiply = "times" }"#;
+
+/// Its fields start at line 10.
+fn game(file: &str, fields: &str, content: &str) -> Game {
+    Game::table(&format!("{file:?}"), fields).edited("key =", &format!("{INHERIT}\nkey =")).file(file, content)
+}
+
+fn yaml(fields: &str, rows: &[&str]) -> Game {
+    game("t.yaml", fields, &String::from_iter(rows.iter().map(|row| format!("- {{ {row} }}\n"))))
+}
+
+#[test]
+fn a_row_starts_from_its_parents_finished_values() {
+    let game = yaml(
+        "hp = \"i32\"\nflags = \"list<string>\"\nnote = \"string?\"",
+        &[
+            "id: 3, copy: 2, times: { hp: -0.5 }, delete: { flags: a }, note: null",
+            "id: 2, copy: base, times: { hp: 1.15 }, plus: { hp: 2 }, extend: { flags: [b, c, c] }",
+            "abstract: base, hp: 100, flags: [a, b], note: kept",
+            "id: 4, copy: 2, hp: 7, flags: []",
+            "id: 5, copy: 4, plus: { hp: 1 }, extend: { flags: [x, y] }, delete: { flags: [y, z] }",
+        ],
+    );
+    let expected = json!([
+        { "id": 2, "hp": 117, "flags": ["a", "b", "c"], "note": "kept" },
+        { "id": 3, "hp": -58, "flags": ["b", "c"], "note": null },
+        { "id": 4, "hp": 7, "flags": [], "note": "kept" },
+        { "id": 5, "hp": 8, "flags": ["x"], "note": "kept" },
+    ]);
+    assert_eq!(game.records_in("t", "fr"), expected);
+    game.assert_problems(&[]);
+}
+
+#[test]
+fn an_own_value_replaces_the_inherited_one_whole() {
+    let fields = "name = { type = \"string\", from = [\"name.one\", \"name.any\"] }\nsize = \"size\"\n[structs.size]\nx = \"u8?\"\ny = \"u8?\"";
+    let game = yaml(
+        fields,
+        &["id: 1, name: { one: a }, size: { x: 1, y: 1 }", "id: 2, copy: 1, name: { any: b }, size: { x: 2 }"],
+    );
+    assert_eq!(game.records_in("t", "fr")[1], json!({ "id": 2, "name": "b", "size": { "x": 2, "y": null } }));
+}
+
+#[test]
+fn operations_reach_defaults_units_structs_and_maps() {
+    let fields = "speed = { type = \"u64\", default = 9007199254740993 }\nweight = { type = \"f64\", units = { kg = 1000 } }\n\
+                  size = \"size\"\nresist = \"map<string, u8>\"\n[structs.size]\nx = \"u8\"\ny = \"u8\"";
+    let game = yaml(
+        fields,
+        &[
+            "id: 1, weight: 2 kg, size: [1, 2], resist: { fire: 1, ice: 2, acid: 3 }",
+            "id: 2, copy: 1, times: { speed: 2, resist: { fire: 5 } }, plus: { weight: -0.5 kg, size: { y: 3 } }, \
+             extend: { resist: { ice: 9, wind: 4 } }, delete: { resist: [acid] }",
+        ],
+    );
+    let expected = json!({ "id": 2, "speed": 18_014_398_509_481_986_u64, "weight": 1500.0, "size": { "x": 1, "y": 5 }, "resist": { "fire": 5, "ice": 9, "wind": 4 } });
+    assert_eq!(game.records_in("t", "fr")[1], expected);
+}
+
+#[test]
+fn sheets_inherit_through_empty_cells_and_dotted_columns() {
+    let rows = "id,abstract,copy,hp,flags,plus.hp,extend.flags\n,beast,,10,a;b,,\n1,,beast,,,5,c\n2,,1.0, ,x,,\n";
+    let expected = json!([{ "id": 1, "hp": 15, "flags": ["a", "b", "c"] }, { "id": 2, "hp": 15, "flags": ["x"] }]);
+    assert_eq!(game("t.csv", "hp = \"u8\"\nflags = \"list<string>\"", rows).records_in("t", "fr"), expected);
+}
+
+#[test]
+fn joined_fields_and_texts_by_id_are_inherited() {
+    let fields = "drops = { type = \"list<u8>\", source = \"d.csv\", join = \"t\", from = \"item\" }\n\
+                  name = { type = \"text\", catalog = \"main\", id = \"name_{id}\" }\n[catalogs]\nmain = \"{lang}.json\"";
+    let game = yaml(fields, &["id: 1", "id: 2, copy: 1", "id: 3, copy: 1"]).file("d.csv", "t,item\n1,5\n3,6\n");
+    let game = game.file("fr.json", r#"{ "name_1": "Loup", "name_3": "Louve" }"#);
+    assert_eq!((game.column("drops"), game.column("name")), (json!([[5], [5], [6]]), json!(["Loup", "Loup", "Louve"])));
+}
+
+#[test]
+fn a_mod_amends_the_row_that_it_overrides() {
+    let game = yaml("hp = \"u8\"", &["id: 1, hp: 10", "id: 2, copy: 1", "id: 1, copy: 1, plus: { hp: 5 }"]);
+    assert_eq!(game.edited("key =", "duplicates = \"last\"\nkey =").column("hp"), json!([15, 15]));
+}
+
+#[test]
+fn checks_hold_for_the_finished_value() {
+    let field = "hp = { type = \"u8\", min = 1, unique = true }";
+    assert_eq!(
+        yaml(field, &["abstract: a, hp: 0", "id: 1, copy: a, plus: { hp: 1 }", "id: 2, copy: 1, plus: { hp: 1 }"])
+            .column("hp"),
+        json!([1, 2])
+    );
+    yaml(
+        field,
+        &["id: 1, hp: 200", "id: 2, copy: 1, times: { hp: 2 }", "id: 3, copy: 1, times: { hp: 0 }", "id: 4, copy: 1"],
+    )
+    .assert_problems(&[
+        "t.yaml:2:34: error: t.hp: found 400 as the result, expected an integer from 0 to 255",
+        "t.yaml:3:34: error: t.hp: found 0 as the result, expected at least 1",
+        "t.yaml:4:3: error: t.hp: found 200, expected a unique value",
+    ]);
+}
+
+#[test]
+fn cycles_and_unknown_parents_are_errors() {
+    yaml(
+        "",
+        &[
+            "id: 1, copy: 2",
+            "id: 2, copy: 1",
+            "id: 3, copy: 1",
+            "id: 4, copy: gone",
+            "id: 5, copy: 5",
+            "abstract: a",
+            "abstract: a",
+        ],
+    )
+    .assert_problems(&[
+        "t.yaml:1:9: error: t: found a row that inherits from itself: 1 from 2 from 1",
+        "t.yaml:4:18: error: t: found \"gone\", expected a row or a template to inherit from",
+        "t.yaml:5:9: error: t: found a row that inherits from itself: 5 from 5",
+        "t.yaml:7:3: error: t: found a template's name twice",
+    ]);
+    let line = |length: u32| {
+        game(
+            "t.csv",
+            "",
+            &("id,copy\n0,\n".to_owned() + &String::from_iter((1..=length).map(|id| format!("{id},{}\n", id - 1)))),
+        )
+    };
+    line(100).assert_problems(&[]);
+    line(5000).assert_problems(&["t.csv:103:1: error: t: this row has more than the limit of 100 ancestors"]);
+}
+
+#[test]
+fn an_operation_that_cannot_apply_is_reported() {
+    let rows = [
+        "id: 1, name: a, plus: { hp: 1 }",
+        "id: 2, name: b, plus: { name: 1 }",
+        "id: 3, name: c, extend: { hp: [1] }",
+        "id: 4, name: d, hp: 1, plus: 5",
+    ];
+    yaml("name = \"string\"\nhp = \"u8?\"", &rows).assert_problems(&[
+        "t.yaml:1:33: warning: t.hp: this changes nothing",
+        "t.yaml:2:35: error: t.name: this operation does not apply to type string",
+        "t.yaml:3:35: error: t.hp: this operation does not apply to type u8?",
+        "t.yaml:4:34: error: t: found 5 for `plus`, expected an object of fields",
+    ]);
+    yaml("weight = \"u8\"", &["id: 1, weight: 2", "id: 2, copy: 1, times: { weigth: 2 }"])
+        .assert_problems(&["t.yaml:2:30: warning: found `weigth`, which is not read; did you mean `weight`?"]);
+}
