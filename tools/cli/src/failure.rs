@@ -16,6 +16,9 @@ pub enum Failure {
     Output(#[from] io::Error),
     #[error("the problems have been listed")]
     Reported,
+    /// A wrong call that the argument parser cannot see.
+    #[error("{0}")]
+    Usage(String),
     #[error("{0}")]
     Other(String),
 }
@@ -38,7 +41,7 @@ impl Failure {
             Self::Read(lorepack::Error::Query(error)) => messages::query_error(error),
             _ => messages::error(&self.to_string()),
         }
-        ExitCode::FAILURE
+        if matches!(self, Self::Usage(_)) { ExitCode::from(2) } else { ExitCode::FAILURE }
     }
 }
 

@@ -59,6 +59,10 @@ fn init_and_export_overwrite_nothing() {
         assert!(refused.status == 1 && refused.stderr.contains("exists"), "{}", refused.stderr);
     }
     assert_eq!(workspace.contents("testdata/game"), before);
+    let partial =
+        workspace.run("texts export testdata/game --lang ja --missing --force --format po -o testdata/game/items.csv");
+    assert!(partial.status == 1 && partial.stderr.contains("is one of the sources"), "{}", partial.stderr);
+    assert_eq!(workspace.run("texts export testdata/game --lang en -o en.txt").status, 2);
     workspace.output("texts export testdata/game --lang en -o out/en.po");
     workspace.output("texts export testdata/game --lang ja -o out/en.po --force");
     assert_eq!(workspace.contents("out")["en.po"], workspace.output("texts export testdata/game --lang ja").as_bytes());

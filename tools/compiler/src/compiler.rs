@@ -60,6 +60,8 @@ impl<'a> Compiler<'a> {
     pub fn new(path: impl AsRef<Path>) -> Self {
         let path = path.as_ref();
         let manifest = if path.is_dir() { path.join(MANIFEST_FILE) } else { path.to_owned() };
+        // Globs drop a leading `./`, and every place should be written one way.
+        let manifest = manifest.strip_prefix(".").unwrap_or(&manifest).to_owned();
         Self { manifest, denies_warnings: false, on_progress: Box::new(|_| {}) }
     }
 

@@ -59,6 +59,15 @@ pub(crate) struct Text {
 }
 
 impl Text {
+    /// The line that `place` is on.
+    pub fn line_at(&self, place: Place) -> &str {
+        let before = self.content.get(..place.offset() as usize).unwrap_or_default();
+        self.content[before.rfind(['\r', '\n']).map_or(0, |end| end + 1)..]
+            .split(['\r', '\n'])
+            .next()
+            .unwrap_or_default()
+    }
+
     /// The offset of a line, counted from 1.
     pub fn line_start(&self, line: usize) -> usize {
         let line_end = if self.content.contains('\n') { '\n' } else { '\r' };

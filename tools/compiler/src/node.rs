@@ -73,7 +73,12 @@ impl<'a> Found<'a> {
         if let Self::Value(node) = self { Some(node) } else { None }
     }
 
-    /// Whether something is written there, even if it is wrong.
+    /// The value, unless it is null or a blank cell.
+    pub fn filled(self) -> Option<&'a Node> {
+        self.value().filter(|node| !node.is_null() && !node.is_blank_cell())
+    }
+
+    /// Whether something is written there, even if it is null or wrong.
     pub fn is_given(self) -> bool {
         match self {
             Self::Value(node) => !node.is_blank_cell(),
@@ -109,6 +114,17 @@ impl Node {
         }
     }
 
+    /// Its text, less what saving a sheet can add to it: spaces, and for an integer `'` or `.0`.
+    pub fn tidy_text(&self) -> Option<&str> {
+        let (Raw::Cell(text) | Raw::Number(text)) = &self.raw else { return self.text() };
+        let digits = text.trim().trim_start_matches('\'').trim_end_matches(".0");
+        Some(if digits.parse::<i128>().is_ok() { digits } else { text.trim() })
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self.raw, Raw::Null)
+    }
+
     pub fn as_bool(&self) -> Option<bool> {
         if let Raw::Bool(text) = self.raw { Some(text.eq_ignore_ascii_case("true")) } else { None }
     }
@@ -124,6 +140,11 @@ impl Node {
 
     pub fn is_blank_cell(&self) -> bool {
         matches!(&self.raw, Raw::Cell(text) if text.trim().is_empty())
+    }
+
+    /// Empty unless it is an object.
+    pub fn members(&self) -> &[Member] {
+        if let Raw::Object(members) = &self.raw { members } else { &[] }
     }
 
     /// The elements of an array, or else the value itself: many settings take one value or several.
@@ -173,7 +194,7 @@ impl Node {
             Raw::Row(header, _) => header.names.iter().map(|name| name.to_string()).collect(),
             Raw::Object(members) => {
                 let with_children = |member: &Member| {
-                    let children = if let Raw::Object(children) = &member.value.raw { &children[..] } else { &[] };
+                    let children = member.value.members();
                     let nested: Vec<_> =
                         children.iter().map(|child| format!("{}.{}", member.name, child.name)).collect();
                     [member.name.to_string()].into_iter().chain(nested)

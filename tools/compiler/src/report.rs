@@ -10,9 +10,12 @@ use crate::{Diagnostic, Severity};
 /// What looks like a mistake, but need not be one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Doubt {
+    Banner,
+    BareNumber,
     CutShort,
     Dropped,
     IdleOperation,
+    IgnoredTag,
     MissingCatalog,
     NearName,
     NoRows,
@@ -31,9 +34,12 @@ pub(crate) enum Doubt {
 impl Doubt {
     fn name(self) -> &'static str {
         match self {
+            Self::Banner => "banner",
+            Self::BareNumber => "bare-number",
             Self::CutShort => "cut-short",
             Self::Dropped => "dropped",
             Self::IdleOperation => "idle-operation",
+            Self::IgnoredTag => "ignored-tag",
             Self::MissingCatalog => "missing-catalog",
             Self::NearName => "near-name",
             Self::NoRows => "no-rows",
@@ -90,9 +96,21 @@ impl Report {
         self.add(None, Some(place), message.into(), Some((other, what)));
     }
 
+    /// An object has the member `name` at both these places.
+    pub fn twice(&mut self, name: &str, first: Place, second: Place) {
+        self.conflict(second, format!("found `{name}` twice, expected it once"), first, "the first");
+    }
+
     /// `subject` is the field or name that it is about, or empty if all of its kind are alike.
     pub fn warning(&mut self, doubt: Doubt, subject: &str, place: Place, message: impl Into<String>, related: Related) {
         self.add(Some((doubt, subject.to_owned())), Some(place), message.into(), related);
+    }
+
+    /// Takes back the warnings of a kind and a subject in one file, when another message says it all.
+    pub fn retract(&mut self, doubt: Doubt, subject: &str, file: usize) {
+        let is_in_file = |problem: &Problem| problem.place.is_some_and(|place| place.file() == file);
+        self.problems
+            .retain(|it| !is_in_file(it) || it.doubt.as_ref().is_none_or(|it| (it.0, &*it.1) != (doubt, subject)));
     }
 
     fn add(&mut self, doubt: Option<(Doubt, String)>, place: Option<Place>, message: String, related: Related) {

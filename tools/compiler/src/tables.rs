@@ -5,13 +5,12 @@ use std::collections::hash_map::Entry;
 use lorepack_format::names::POSITION;
 use lorepack_writer::{Builder, Error, Value};
 
-use crate::catalog::tidy_text;
 use crate::manifest::{Duplicates, TableSpec};
 use crate::node::{Node, Raw};
 use crate::report::{Doubt, Report};
 use crate::source::{Row, Rows};
 use crate::texts::Use;
-use crate::typing::{FieldPlan, Identity, Inputs, Keys, Lineage, Reader, Scope, all, template_name};
+use crate::typing::{FieldPlan, Identity, Inputs, Keys, Lineage, Reader, Scope, all, check_members, template_name};
 
 /// A table's source rows.
 struct Loaded {
@@ -71,12 +70,13 @@ fn load(table: &TableSpec, inputs: Inputs<'_>, report: &mut Report) -> (Loaded, 
     let mut unheard = Report::default();
     let mut reader = Reader::new(inputs, &[], &mut unheard);
 
-    let mut wanted: Vec<_> =
-        plans.iter().filter(|plan| plan.spec.join.is_none()).flat_map(FieldPlan::columns).collect();
-    wanted.extend(table.inherit.as_ref().map(|inherit| inherit.columns(&wanted)).unwrap_or_default());
-    let found = inputs.loader.load(&table.sources, &wanted, report);
-    let lineage =
-        table.inherit.as_ref().map(|it| Lineage::new(it, &plans[table.key[0]], table.duplicates, &found, report));
+    let columns: Vec<_> = plans.iter().filter(|plan| plan.spec.join.is_none()).flat_map(FieldPlan::columns).collect();
+    let inherited = table.inherit.as_ref().map(|inherit| inherit.columns(&columns)).unwrap_or_default();
+    let found = inputs.loader.load(&table.sources, &[&columns[..], &inherited].concat(), report);
+    let lineage = table.inherit.as_ref().map(|inherit| {
+        check_members(table, inherit, &columns, &found, report);
+        Lineage::new(inherit, &plans[table.key[0]], table.duplicates, &found, report)
+    });
     let Rows { rows, is_complete } = found;
     if table.key.is_empty() {
         refuse_gaps(table, &rows, report);
@@ -181,5 +181,5 @@ fn family<'a>(loaded: &'a Loaded, position: usize, scope: Scope<'a>) -> Option<V
 fn written_key(table: &TableSpec, scope: Scope<'_>) -> String {
     let parts = table.key.iter().map(|&field| scope.find(table.fields[field].paths()));
     let parts = parts.chain(table.key.is_empty().then(|| scope.find_one(POSITION)));
-    parts.map(|part| part.value().and_then(tidy_text).unwrap_or_default()).collect::<Vec<_>>().join(",")
+    parts.map(|part| part.value().and_then(Node::tidy_text).unwrap_or_default()).collect::<Vec<_>>().join(",")
 }

@@ -228,3 +228,43 @@ fn what_a_catalog_lacks_is_reported() {
         .edited("item.{id}", "item")
         .assert_problems(&["lorepack.toml:9:48: error: t.name: found \"item\" for `id`, expected paths in braces"]);
 }
+
+#[test]
+fn a_string_that_looks_like_another_number_is_its_own_id() {
+    let fields = "version = \"string\"\nname = { type = \"text?\", catalog = \"main\", id = \"{version}\" }";
+    let game = game("\"{lang}.csv\"", fields, "id,version\n1,1\n2,1.0\n3,2.0\n")
+        .file("fr.csv", "id,text\n1,Un\n1.0,Début\n2,Deux\n");
+    assert_eq!(game.file("en_GB.csv", "id,text\n1.0,Start\n").column_in("name", "en"), json!(["Un", "Start", null]));
+}
+
+#[test]
+fn nested_objects_can_be_a_table_and_start_with_their_language() {
+    let manifest = "[languages]\nfr = {}\nen = {}\n[catalogs]\nui = { path = \"{lang}.yml\", rows = \"{lang}\" }\n\
+                    [tables.t]\nsource = { path = \"fr.yml\", rows = \"fr.**\" }\nkey = \"id\"\n\
+                    [tables.t.fields]\nid = { type = \"string\", from = \"$key\" }\ntext = { type = \"text\", catalog = \"ui\", id = \"{$key}\" }";
+    let game = Game::new(manifest)
+        .file("fr.yml", "fr: { menu: { quit: Quitter }, ok: Oui }")
+        .file("en.yml", "en: { menu: { quit: Quit } }");
+    assert_eq!(
+        game.records_in("t", "en"),
+        json!([{ "id": "menu.quit", "text": "Quit" }, { "id": "ok", "text": "Oui" }])
+    );
+}
+
+#[test]
+fn a_slip_that_would_cost_a_translation_is_reported() {
+    po(CLEAN)
+        .edited("\"sense\"", "\"meaning\"")
+        .assert_problems(&["lorepack.toml:9:8: warning: t.name: no row has `meaning`, which `context` names"]);
+    po(CLEAN).edited("\"{lang}.po\"", "[\"{lang}.po\", \"bakc/{lang}.po\"]").assert_problems(&[
+        "lorepack.toml:14:22: warning: catalog main: no file matches bakc/{lang}.po in any language",
+    ]);
+    let rows = po("")
+        .edited("{lang}.po", "{lang}.yaml")
+        .file("en_GB.yaml", "- { id: Arc, text: Bow }\n- { id: Épée, txet: Sword }");
+    rows.assert_problems(&["en_GB.yaml:2:15: warning: found `txet`"]);
+    let members = game("\"x\"", "name = \"text\"", "")
+        .edited("t.csv", "t.yaml")
+        .file("t.yaml", "{ id: 1, name: { FR: Arc, en-gb: Bow } }");
+    assert_eq!(members.column_in("name", "en"), json!(["Bow"]));
+}

@@ -146,3 +146,23 @@ fn units_are_converted_exactly() {
     values("{ type = \"string\", units = { g = 1 } }", &[])
         .assert_problems(&["lorepack.toml:9:32: error: t.x: `units` needs a number field"]);
 }
+
+#[test]
+fn a_cell_that_could_be_misread_is_refused() {
+    let cell = |field: &str, cell: &str| game("t.tsv", &format!("x = {field}"), &format!("id\tx\n1\t{cell}\n"));
+    for list in ["['a', 'b']", "[a,b]", "[“a”]"] {
+        cell("\"list<string>\"", list)
+            .assert_problems(&[&format!("t.tsv:2:3: error: t.x: found \"{list}\", which is not valid JSON")]);
+    }
+    cell("\"map<string, string>\"", "a=x, b=y")
+        .assert_problems(&["t.tsv:2:3: error: t.x: found \"a=x, b=y\", expected a map"]);
+    cell("\"string\"", "#REF!").assert_problems(&["t.tsv:2:3: error: t.x: found the error #REF!"]);
+    assert_eq!(
+        cell("{ type = \"map<string, string>\", separator = \"|\" }", "a=x=y").column("x"),
+        json!([{ "a": "x=y" }])
+    );
+    assert_eq!(cell("{ type = \"list<u16>\", units = { kg = 1000 } }", "1 kg;2 kg").column("x"), json!([[1000, 2000]]));
+    assert_eq!(cell("\"string\"", "\"#REF!\"").column("x"), json!(["#REF!"]));
+    game("t.csv", "x = \"map<string, u8>\"", "id,x,x.b\n1,a=1,2\n")
+        .assert_problems(&["t.csv:2:7: error: t.x: found it both in one cell and in columns"]);
+}

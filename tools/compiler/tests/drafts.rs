@@ -172,3 +172,36 @@ fn what_cannot_be_built_is_left_out_with_its_reason() {
     draft.omissions.iter().zip(reasons).for_each(|(omission, reason)| assert!(omission.contains(reason), "{omission}"));
     assert!(lorepack_compiler::draft(&Game::new("").0).unwrap_err().to_string().contains("found no table"));
 }
+
+#[test]
+fn the_header_is_told_from_notes_types_and_data() {
+    let noted = format!("id,name,,\n{}9,x,to do,ask\n", String::from_iter((1..9).map(|id| format!("{id},x,,\n"))));
+    assert_eq!(drafted(&[("t.csv", &noted)]).0.records_in("t", "en").as_array().unwrap().len(), 9);
+    let (game, draft) = drafted(&[
+        ("t.csv", "id,hp\nint,int\nKey,Health\n1,5\n"),
+        ("bare.csv", "fps,60\nlives,3\n"),
+        ("odd.csv", "id,v,n\n1,1.10,1\n2,2,2\n3,3,many\n"),
+    ]);
+    assert_eq!(game.records_in("t", "en"), json!([{ "id": 1, "hp": 5 }]));
+    assert_lines(
+        &draft,
+        "source = { path = \"t.csv\", skip = 2 }  # guess\nsource = \"bare.csv\"  # guess\nv = \"f64\"  # guess\nn = \"string\"  # guess",
+    );
+}
+
+#[test]
+fn tables_are_told_from_catalogs() {
+    let many = json!(serde_json::Map::from_iter((0..300).map(|at| (format!("line{at}"), json!("x"))))).to_string();
+    let (game, _) = drafted(&[
+        ("dialogue_en.csv", "id,speaker,text\n1,Ann,Hi\n"),
+        ("items/hi_potion.json", r#"{ "effect": "heal" }"#),
+        ("items/ether.json", r#"{ "effect": "mana" }"#),
+        ("lines.json", &many),
+        ("locales/en/menu.json", r#"{ "file": { "quit": "Quit" } }"#),
+        ("locales/fr/menu.json", r#"{ "file": { "quit": "Quitter" } }"#),
+    ]);
+    assert_eq!(game.records_in("dialogue_en", "en")[0]["speaker"], "Ann");
+    assert_eq!(game.records_in("items", "en")[1], json!({ "key": "hi_potion", "effect": "heal" }));
+    assert_eq!(game.records_in("lines", "en")[0], json!({ "key": "line0", "value": "x" }));
+    assert_eq!(game.records_in("menu", "fr"), json!([{ "id": "file.quit", "text": "Quitter" }]));
+}

@@ -142,7 +142,7 @@ fn an_operation_that_cannot_apply_is_reported() {
         "id: 1, name: a, plus: { hp: 1 }",
         "id: 2, name: b, plus: { name: 1 }",
         "id: 3, name: c, extend: { hp: [1] }",
-        "id: 4, name: d, hp: 1, plus: 5",
+        "id: 4, name: d, hp: 1, plus: 5, copy: 1",
     ];
     yaml("name = \"string\"\nhp = \"u8?\"", &rows).assert_problems(&[
         "t.yaml:1:33: warning: t.hp: this changes nothing",
@@ -152,4 +152,44 @@ fn an_operation_that_cannot_apply_is_reported() {
     ]);
     yaml("weight = \"u8\"", &["id: 1, weight: 2", "id: 2, copy: 1, times: { weigth: 2 }"])
         .assert_problems(&["t.yaml:2:30: warning: found `weigth`, which is not read; did you mean `weight`?"]);
+}
+
+#[test]
+fn a_sheet_inherits_a_struct_or_a_map_cell_by_cell() {
+    let rows =
+        "id,copy,size,size.x,size.y,m.a,m.b,plus.size.y\n1,,,1,2,3,4,\n2,1,,5,,,6,10\n3,2,,7,,,,\n4,3,[8],,,9,,\n";
+    let game = game(
+        "t.csv",
+        "size = \"size\"\nm = \"map<string, u8>\"\n[structs.size]\nx = \"u8\"\ny = { type = \"u8\", default = 0 }",
+        rows,
+    );
+    assert_eq!(
+        game.column("size"),
+        json!([{ "x": 1, "y": 2 }, { "x": 5, "y": 12 }, { "x": 7, "y": 12 }, { "x": 8, "y": 0 }])
+    );
+    assert_eq!(
+        game.column("m"),
+        json!([{ "a": 3, "b": 4 }, { "a": 3, "b": 6 }, { "a": 3, "b": 6 }, { "a": 9, "b": 6 }])
+    );
+}
+
+#[test]
+fn a_slip_in_the_members_for_inheriting_is_reported() {
+    let sheet = |rows| game("t.csv", "level = { type = \"u8\", default = 1 }", rows);
+    sheet("id,cpoy,level\n1,,5\n2,1,\n").assert_problems(&[
+        "lorepack.toml:6:11: warning: t: no row has `copy`, so none inherits",
+        "t.csv:1:1: warning: found `cpoy`",
+    ]);
+    sheet("id,copy,level,plus.levle\n1,,5,\n2,1,,1\n").assert_problems(&["t.csv:1:1: warning: found `plus.levle`"]);
+    sheet("id,copy,level,abstract\n1,,5,no\n2,,5,\n")
+        .assert_problems(&["t.csv:2:6: error: t: found \"no\" for `abstract`, expected the template's name"]);
+    yaml("level = \"u8\"", &["id: 1, level: 1, unread: 1", "id: 2, copy: 1, plus: { lvl: 1, unread: 1 }"])
+        .assert_problems(&["t.yaml:2:3: warning: t: found an operation on `lvl`, which no row has and no field reads"]);
+    let joined = yaml(
+        "x = { type = \"list<u8>\", source = \"x.csv\", join = \"t\" }",
+        &["id: 1", "id: 2, copy: 1, extend: { x: [2] }"],
+    );
+    joined
+        .file("x.csv", "t,x\n1,1\n")
+        .assert_problems(&["t.yaml:2:34: error: t.x: found an operation, but a field with a `source` takes none"]);
 }

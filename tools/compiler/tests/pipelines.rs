@@ -36,6 +36,29 @@ fn a_name_that_is_nearly_a_wanted_one_is_reported() {
 }
 
 #[test]
+fn so_is_one_that_no_field_would_miss() {
+    let sheet = |fields, rows| Game::table("\"t.csv\"", fields).file("t.csv", rows);
+    let alternatives = "x = { type = \"u8\", from = [\"override\", \"base\"] }";
+    sheet(alternatives, "id,overide,base\n1,9,5\n").assert_problems(&["t.csv:1:1: warning: found `overide`"]);
+    assert_eq!(sheet(alternatives, "id,override,base\n1, ,5\n").column("x")[0], 5);
+    sheet("x = \"s\"\n[structs.s]\ncount = \"u8?\"", "id,x\n1,[1]\n2,\"{\"\"cuont\"\":1}\"\n")
+        .assert_problems(&["t.csv:3:3: warning: found `cuont`"]);
+
+    let selected = |kept: &str| {
+        sheet("", "id,type\n1,GUN\n2,Gun\n3,AMMO\n")
+            .edited("\"t.csv\"", &format!("{{ path = \"t.csv\", where.type = {kept} }}"))
+    };
+    selected("\"GUN\"").assert_problems(&["t.csv:3:3: warning: found `Gun`, which is not read; did you mean `GUN`?"]);
+    selected("[\"AMMO\", \"BOW\"]").assert_problems(&["lorepack.toml:5:50: warning: no row has \"BOW\" for `type`"]);
+    let tables =
+        Game::table("{ path = \"t.toml\", rows = \"item\" }", "").file("t.toml", "[[item]]\nid = 1\n[[itme]]\nid = 2");
+    tables.assert_problems(&["t.toml:3:3: warning: found `itme`"]);
+    let commented = sheet("", "id,a\n1,a\n# old,\"big\n2,b\n# 9\"\n3,c\n")
+        .edited("\"t.csv\"", "{ path = \"t.csv\", comment = \"#\" }");
+    commented.assert_problems(&["t.csv:3:1: warning: a quote makes one row of lines"]);
+}
+
+#[test]
 fn warnings_of_one_kind_are_summed_up() {
     let [summed] = &slips(1000).compiled().diagnostics[..] else { panic!() };
     assert_eq!((summed.kind, summed.repeats.len(), summed.to_string().lines().count()), (Some("near-name"), 999, 2));

@@ -71,6 +71,7 @@ fn an_export_has_each_entry_once() {
     let survey = survey(&game());
     let export = |only_missing, catalog| survey.export("en", Selection { only_missing, catalog }).unwrap();
     assert_eq!([export(false, None).len(), export(true, None).len(), export(true, Some("ids")).len()], [10, 7, 3]);
+    assert_eq!(export(true, None).catalogs(), ["main", "ids"]);
     let po = export(true, None).to_po();
     assert!(po.contains("#. t.hint of 2\n#. t.hint of 3\n#, fuzzy\nmsgid \"Lourd\"\nmsgstr \"Hevy\"\n"), "{po}");
     assert!(po.contains("#. Quatre\n#. lignes\n#. t.label of 4\nmsgid \"label_4\"\nmsgstr \"\"\n"), "{po}");
@@ -84,7 +85,7 @@ fn assert_filled_in(game: Game) {
     assert_eq!(game.column_in("label", "de"), json!(["2", "5", "7", "9"]));
     assert!(survey(&game).export("de", Selection { only_missing: true, catalog: None }).unwrap().is_empty());
     assert!(survey(&game).tallies(Some("de")).unwrap().iter().all(|tally| tally.unused == 0));
-    game.assert_problems(&[]);
+    assert!(game.compiled().diagnostics.iter().all(|it| it.message.contains("no file matches back/")));
 }
 
 #[test]
@@ -128,11 +129,23 @@ fn any_text_survives_an_export() {
 
 #[test]
 fn the_packs_catalog_fills_gaps_and_says_what_it_overrides() {
-    let with = |po: &str| game().edited("de = {}", "").file("back/en.po", po);
+    let with = |po: &str| {
+        game()
+            .edited("de = {}", "")
+            .edited(", \"back/{lang}.xlsx\"", "")
+            .edited(", \"back/{lang}.xlsx\"", "")
+            .file("back/en.po", po)
+    };
     assert_eq!(with("msgid \"Arc\"\nmsgstr \"Arch\"").column_in("name", "en"), json!(["Bow", "Arch", AWKWARD, "1.0"]));
     let overridden = with("msgctxt \"t.name:1\"\nmsgid \"Arc\"\nmsgstr \"Longbow\"");
     assert_eq!(overridden.column_in("name", "en")[0], "Longbow");
     overridden.assert_problems(&[
         "t.json:1:36: warning: t.name: found \"Bow\", but the catalog has \"Longbow\", which is used",
     ]);
+}
+
+#[test]
+fn a_correction_that_loses_to_an_earlier_file_is_unused() {
+    let survey = survey(&game().file("back/en.po", "msgid \"label_1\"\nmsgstr \"First\""));
+    assert!(survey.findings(Some("en")).unwrap().iter().any(|it| (it.kind.name(), it.text) == ("unused", "label_1")));
 }

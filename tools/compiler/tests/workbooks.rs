@@ -184,8 +184,36 @@ fn a_merged_range_gives_its_value_to_every_cell() {
     };
     assert_eq!(two_levels(fields).records_in("t", "fr"), json!([{ "id": 1, "a": "x", "b": "y" }]));
     assert_eq!(two_levels("").column("id"), json!([1]));
-    two_levels("letters = \"list<string>\"")
-        .assert_problems(&["t.xlsx:Items!C3: error: found \"y\" in a second column under `letters`"]);
+    two_levels("letters = \"list<string>\"").assert_problems(&[
+        "t.xlsx:Items!B2: warning: the header is merged down into this row",
+        "t.xlsx:Items!C3: error: found \"y\" in a second column under `letters`",
+    ]);
+}
+
+#[test]
+fn a_banner_is_not_a_record() {
+    let bannered = game("name = \"string\"", json!([["id", "name"], [], [1, "Bow"]]), |sheet| {
+        merge(sheet, (1, 0), (1, 3), "Weapons")
+    });
+    assert_eq!(bannered.column("id"), json!([1]));
+    bannered.assert_problems(&["t.xlsx:Items!A2: warning: this row is one merged cell"]);
+}
+
+#[test]
+fn rows_that_describe_the_columns_can_be_skipped() {
+    let typed =
+        game("", json!([["id"], ["int"], [], ["The key"], [1]]), |_| {}).file("t.csv", "id\nint\n\nThe key\n1\n");
+    let typed = typed.edited("\"t.xlsx\"", "{ path = \"t.xlsx\", skip = 2 }");
+    assert_eq!(typed.column("id"), json!([1]));
+    assert_eq!(typed.edited("t.xlsx", "t.csv").column("id"), json!([1]));
+}
+
+#[test]
+fn a_unit_that_only_a_format_shows_is_not_passed_over() {
+    let formatted = game("x = { type = \"u32\", units = { kg = 1000 } }", json!([["id", "x"], [1]]), |sheet| {
+        sheet.write_with_format(1, 1, 2, &Format::new().set_num_format("0 \"kg\"")).unwrap();
+    });
+    formatted.assert_problems(&["t.xlsx:Items!B2: warning: t.x: found 2 with no unit"]);
 }
 
 #[test]
@@ -202,6 +230,7 @@ fn worksheets_are_chosen_by_name_and_lock_files_are_skipped() {
     assert_eq!(with("header = 4").column("id"), json!([12]));
     assert_eq!(with("header = 4, sheet = \"Old\"").column("id"), json!([11]));
     assert_eq!(with("header = 4, sheet = \"quest items\"").column("id"), json!([13]));
+    with("header = 5").assert_problems(&["t.xlsx:Items!A5: error: found \"12\", expected a header with the columns id; or set `sheet` to one of Old, Quest"]);
     with("sheet = \"Itms\"").assert_problems(&[
         "lorepack.toml:5:10: error: cannot read t.xlsx: it has no worksheet `Itms`; did you mean `Items`?",
     ]);
@@ -241,6 +270,17 @@ fn workbooks_past_a_limit_or_damaged_are_refused() {
     let rows = Value::from_iter((0..17_000).map(|id| json!([id, if id == 0 { "x" } else { "" }])));
     let long_text_in_every_row = workbook(rows, |sheet| merge(sheet, (0, 1), (16_999, 1), &"x".repeat(32_000)));
     refused(&long_text_in_every_row, "its worksheet is past the limit of 10000000 filled cells and 512 MiB of text");
+    let mut damaged = SAVED[1].1.to_vec();
+    damaged[3994] = 0;
+    Game::table("\"t.xls\"", "")
+        .file("t.xls", damaged)
+        .assert_problems(&["lorepack.toml:5:10: error: cannot read t.xls: it is damaged"]);
+    let sparse = game("m = \"map<string, u8>\"", json!([["id"]]), |sheet| {
+        (1..4000).for_each(|at| drop(sheet.write(0, at, format!("m.{at}")).unwrap().write(at.into(), 0, at)));
+    });
+    sparse.assert_problems(&[
+        "t.xlsx:Items!A1: error: found 3999 rows of the 4000 columns that are read, which is past the limit",
+    ]);
     refused(b"id\n1\n", "it is not an xlsx workbook");
     refused(&SAVED[0].1[..3000], "it is not an xlsx workbook");
 }

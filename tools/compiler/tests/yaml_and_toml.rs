@@ -60,6 +60,8 @@ fn problems_have_their_place() {
     yaml("- id: 1\n  x: 1\n  x: 2").assert_problems(&["t.yaml:3:3: error: t.x: found this member twice"]);
     yaml("- id: 1\n x: [").assert_problems(&["t.yaml:2:2: error: not valid YAML"]);
     yaml("- id: 1\n  x: *gone").assert_problems(&["t.yaml:2:6: error: not valid YAML"]);
+    yaml("- { id: 1, x: !roll 6 }").assert_problems(&["t.yaml:1:15: warning: found the tag `!roll`"]);
+    game("t.toml", "", "id =\u{a0}1").assert_problems(&["t.toml:1:5: error: not valid TOML: string values must be quoted, expected literal string; this line has a no-break"]);
     yaml("- { [1]: 2 }").assert_problems(&["t.yaml:1:5: error: found a list of 1 as a key"]);
     game("t.toml", "x = \"u8\"", "id = 1\nx = 300").assert_problems(&["t.toml:2:5: error: t.x: found 300"]);
 }
@@ -86,4 +88,16 @@ fn nesting_and_aliases_have_limits() {
     ] {
         assert!(refusal(file, content).contains(&format!("{file}:1:")));
     }
+}
+
+#[test]
+fn a_file_that_is_one_row_is_named_by_key() {
+    assert_eq!(
+        game("7.yaml", "", "{}").edited("id = \"u32\"", "id = { type = \"u32\", from = \"$key\" }").column("id"),
+        json!([7])
+    );
+    game("t.yaml", "", "items: [{ id: 1 }]").assert_problems(&[
+        "lorepack.toml:8:6: error: t.id: no row has `id`",
+        "t.yaml:1:1: warning: this file is read as one row; for more, set `rows = \"items\"`",
+    ]);
 }

@@ -11,9 +11,12 @@ use super::render::string;
 use super::scan::attempt;
 use super::{Field, Game, Table, names};
 use crate::manifest::LANGUAGE_MARK;
-use crate::node::{Found, ITSELF, Raw};
-use crate::source::{CONTEXT, ID, Loader, ROW_NAME, TEXT};
+use crate::node::{Found, Node, Raw};
+use crate::source::{CONTEXT, DRAFT, EVERY_VALUE, ID, Loader, ROW_NAME, Row, TEXT, values_within};
 use crate::typing::Identity;
+
+/// The columns that a catalogue can have. With any other, a file is a table.
+const COLUMNS: [&str; 8] = [ID, TEXT, CONTEXT, DRAFT, "source", "where", "comment", "notes"];
 
 pub(super) struct Catalog {
     pub name: String,
@@ -34,10 +37,18 @@ pub(super) struct File {
 /// Takes the catalogues out of `files`.
 pub(super) fn find(files: &mut Vec<String>, loader: &Loader<'_>) -> Vec<Catalog> {
     let mut by_path = BTreeMap::<String, Vec<File>>::new();
-    files.retain(|file| {
+    for file in files.iter() {
         let found = language_of(file).and_then(|(language, path)| Some((path, read(loader, file, language)?)));
-        found.map(|(path, file)| by_path.entry(path).or_default().push(file)).is_none()
-    });
+        found.into_iter().for_each(|(path, file)| by_path.entry(path).or_default().push(file));
+    }
+    // `hi_potion.json` alone is not in Hindi.
+    let is_named_plainly = |path: &str| path.split(['/', '.']).any(|part| part == LANGUAGE_MARK);
+    by_path.retain(|path, files| files.len() > 1 || !files[0].is_flat || is_named_plainly(path));
+    let paths = by_path
+        .iter()
+        .flat_map(|(path, files)| files.iter().map(|file| path.replace(LANGUAGE_MARK, &file.language.code)));
+    let taken: HashSet<String> = paths.collect();
+    files.retain(|file| !taken.contains(file));
     // An MO file is a PO file compiled, and a template has no texts.
     let compiled: Vec<String> =
         by_path.keys().filter_map(|path| Some(format!("{}.mo", path.strip_suffix(".po")?))).collect();
@@ -67,7 +78,7 @@ fn language_of(file: &str) -> Option<(Language, String)> {
     Some((language, format!("{}.{extension}", parts.join("/"))))
 }
 
-/// `None` unless the file is one flat object of texts, or rows with an id and a text.
+/// `None` unless the file is one object of texts, or rows with an id, a text and nothing that a game would need.
 fn read(loader: &Loader<'_>, file: &str, language: Language) -> Option<File> {
     let wanted = [ID, TEXT, CONTEXT].map(str::to_owned);
     let rows = attempt(loader, file, |source, path, report| loader.read(&source, &[path], &wanted, report)).ok()?;
@@ -77,20 +88,24 @@ fn read(loader: &Loader<'_>, file: &str, language: Language) -> Option<File> {
         has_contexts: false,
         is_flat: rows.iter().any(|row| row.is_whole_file),
     };
+    let is_known =
+        |column: &String| column.is_empty() || COLUMNS.iter().any(|known| column.eq_ignore_ascii_case(known));
     for row in &rows {
-        let entries = match &row.node.raw {
-            Raw::Object(members) if row.is_whole_file => {
-                let texts = members
-                    .iter()
-                    .map(|it| matches!(it.value.raw, Raw::String(_)).then(|| (&*it.name, it.value.cell_text())));
-                texts.collect::<Option<_>>()?
-            }
-            _ if matches!(row.find(TEXT), Found::Absent) => return None,
-            _ => vec![(row.find(ID).value()?.text()?, row.find(TEXT).value().map_or("", |text| text.cell_text()))],
+        let mut add = |id: &Node, text: Option<&Node>| {
+            file.translated.extend(
+                text.filter(|text| !text.cell_text().is_empty()).map(|_| Identity::String(id.cell_text().into())),
+            );
         };
-        file.has_contexts |= !row.is_whole_file && row.find(CONTEXT).is_given();
-        file.translated
-            .extend(entries.iter().filter(|(_, text)| !text.is_empty()).map(|(id, _)| Identity::String((*id).into())));
+        if row.is_whole_file {
+            for Row { name, node, .. } in values_within(None, &row.node) {
+                add(name.as_deref().filter(|_| matches!(node.raw, Raw::String(_)))?, Some(&node));
+            }
+        } else if !matches!(row.find(TEXT), Found::Absent) && row.node.paths().iter().all(is_known) {
+            add(row.find(ID).value()?, row.find(TEXT).value());
+            file.has_contexts |= row.find(CONTEXT).is_given();
+        } else {
+            return None;
+        }
     }
     Some(file)
 }
@@ -129,7 +144,7 @@ impl Catalog {
             self.files.iter().find(|file| file.language.tag == default_language && !file.translated.is_empty());
         let file = default.unwrap_or(&self.files[0]);
         let mut source = vec![("path", string(&self.path.replace(LANGUAGE_MARK, &file.language.code)))];
-        source.extend(file.is_flat.then(|| ("rows", string(ITSELF))));
+        source.extend(file.is_flat.then(|| ("rows", string(EVERY_VALUE))));
         let id = if file.is_flat { ROW_NAME } else { ID };
 
         let mut fields = vec![Field { name: ID.to_owned(), ..Field::new(id, Type::String) }];

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use lorepack_writer::{IntType, Type, Value};
 
 use super::render::string;
-use super::{Field, names, optional, translations};
+use super::{Field, keys, names, optional, translations};
 use crate::node::{Found, ITSELF, Node, Raw};
 use crate::source::{ROW_NAME, Row, json};
 use crate::typing::{Identity, ScalarType};
@@ -14,7 +14,7 @@ use crate::typing::{Identity, ScalarType};
 /// What is nested deeper is kept as `json`.
 const MAX_DEPTH: usize = 6;
 /// An object with more distinct members is no struct.
-const MAX_MEMBERS: usize = 200;
+pub(super) const MAX_MEMBERS: usize = 200;
 /// What people write for null in a column of numbers.
 const NULL_WORDS: [&str; 9] = ["null", "none", "nil", "nan", "n/a", "na", "-", "\\n", "#n/a"];
 /// Roomy ones, since a pack stores numbers in the bytes that their values need.
@@ -39,7 +39,9 @@ pub(super) fn fields(rows: &[Row]) -> Vec<Field> {
         }
         _ => vec![Field { name: "value".to_owned(), ..field(ITSELF, nodes, rows.len(), 0) }],
     };
-    if rows[0].name.is_some() {
+    // A file's name is its record's key only if there are several, and they have no other.
+    let has_key = fields.iter().any(|field| keys::NAMES.iter().any(|name| field.name.eq_ignore_ascii_case(name)));
+    if rows[0].name.is_some() && !(rows[0].is_whole_file && (has_key || rows.len() == 1)) {
         let names = rows.iter().filter_map(|row| row.name.as_deref()).collect();
         fields.insert(0, field(ROW_NAME, names, rows.len(), 0));
     }
@@ -69,7 +71,7 @@ fn members<'n>(objects: &[&'n Node]) -> Vec<(&'n str, Vec<&'n Node>)> {
 
 /// `values` are what some of `count` rows or objects have at `from`.
 fn field(from: &str, mut values: Vec<&Node>, count: usize, depth: usize) -> Field {
-    values.retain(|value| !matches!(value.raw, Raw::Null) && !value.is_blank_cell());
+    values.retain(|value| !value.is_null() && !value.is_blank_cell());
     let mut field = Field::new(from, Type::String);
     let ty = type_of(&mut field, &values, depth);
     let can_be_empty = matches!(ty, Type::List(_) | Type::Map(..));
@@ -79,7 +81,7 @@ fn field(from: &str, mut values: Vec<&Node>, count: usize, depth: usize) -> Fiel
 /// What is inside a list or a map, where null is a value.
 fn element_type(field: &mut Field, mut values: Vec<&Node>, depth: usize) -> Box<Type> {
     let count = values.len();
-    values.retain(|value| !matches!(value.raw, Raw::Null));
+    values.retain(|value| !value.is_null());
     let ty = type_of(field, &values, depth + 1);
     Box::new(if values.len() < count { optional(&ty) } else { ty })
 }
@@ -129,10 +131,14 @@ fn object_type(field: &mut Field, objects: &[&Node], depth: usize) -> Type {
     }
 }
 
+pub(super) fn is_null_word(text: &str) -> bool {
+    NULL_WORDS.iter().any(|word| word.eq_ignore_ascii_case(text.trim()))
+}
+
 fn scalar_type(field: &mut Field, values: &[&Node]) -> Type {
     let null_word = |node: &Node| {
         let text = if let Raw::Fault(error) = &node.raw { error.as_deref() } else { node.text().map(str::trim) };
-        text.filter(|text| NULL_WORDS.iter().any(|word| word.eq_ignore_ascii_case(text))).map(string)
+        text.filter(|text| is_null_word(text)).map(string)
     };
     let others: Vec<&Node> = values.iter().copied().filter(|value| null_word(value).is_none()).collect();
     if let Some(ty) = number_or_bool(field, &others) {
@@ -145,20 +151,29 @@ fn scalar_type(field: &mut Field, values: &[&Node]) -> Type {
         field.guess = Some(format!("{words} means null"));
         return optional(&ty);
     }
+    field.guess = None;
     if let Some(ty) = packed_in_cells(field, values) {
         return ty;
     }
     field.values = values.iter().filter_map(|value| Some(Identity::String(value.text()?.into()))).collect();
-    let reads_as = |value: &&Node| [Some('.'), Some(',')].map(|mark| ScalarType::F64.read(value, mark, None).is_ok());
-    let is_cell = |value: &&Node| matches!(value.raw, Raw::Cell(_));
-    let is_ambiguous = |value: &&Node| {
-        is_cell(value) && reads_as(value) == [true; 2] && ScalarType::F64.read(value, None, None).is_err()
-    };
-    if let Some(value) = values.iter().take_while(|it| reads_as(it) != [false; 2]).find(|it| is_ambiguous(it)) {
-        field.guess =
-            Some(format!("{value} has two readings; for numbers, give it their type and set the source's `decimal`"));
-    }
+    field.guess = why_not_numbers(values);
     Type::String
+}
+
+/// For a column of strings that was probably meant to hold numbers, what keeps it from that.
+fn why_not_numbers(values: &[&Node]) -> Option<String> {
+    let reads =
+        |value: &Node, mark| !matches!(value.raw, Raw::String(_)) && ScalarType::F64.read(value, mark, None).is_ok();
+    let words: Vec<_> = values.iter().filter(|value| !reads(value, Some('.')) && !reads(value, Some(','))).collect();
+    match (words.first(), values.iter().find(|value| !reads(value, None))) {
+        (Some(word), _) => {
+            (2 * words.len() < values.len()).then(|| format!("most of its values are numbers, but not {word}"))
+        }
+        (None, Some(value)) => {
+            Some(format!("{value} has two readings; for numbers, give it their type and set the source's `decimal`"))
+        }
+        (None, None) => None,
+    }
 }
 
 fn number_or_bool(field: &mut Field, values: &[&Node]) -> Option<Type> {
@@ -178,6 +193,14 @@ fn number_or_bool(field: &mut Field, values: &[&Node]) -> Option<Type> {
         field.guess = (!has_word).then(|| "0 and 1 are false and true".to_owned());
         return Some(Type::Bool);
     }
+    let is_lost_spelling = |text: &str| {
+        text.starts_with('+')
+            || text.contains(['e', 'E'])
+            || (text.contains('.') && text.ends_with('0') && !text.ends_with(".0"))
+    };
+    let spelled =
+        values.iter().find(|value| matches!(value.raw, Raw::Cell(_)) && is_lost_spelling(value.cell_text().trim()));
+    field.guess = spelled.map(|value| format!("{value} is a number; as a string, it would keep its spelling"));
     let has_fraction = |value: &&Node| value.cell_text().contains(['.', ',', 'e', 'E']);
     if values.iter().any(has_fraction) && !names::ends_with_any(&field.name, &["id"]) {
         let is_exact = |value: &&Node| has_fraction(value) || value.cell_text().trim().len() <= 15;
@@ -196,8 +219,7 @@ fn packed_in_cells(field: &mut Field, values: &[&Node]) -> Option<Type> {
         return None;
     }
     if cells().all(|cell| cell.starts_with(['[', '{']) && cell.ends_with([']', '}'])) {
-        let parsed: Vec<Node> =
-            values.iter().map(|it| json::parse(it.cell_text(), it.place).ok()).collect::<Option<_>>()?;
+        let parsed: Vec<Node> = values.iter().map(|it| json::parse_cell(it).ok()).collect::<Option<_>>()?;
         let is_plain_list =
             |node: &Node| matches!(&node.raw, Raw::Array(elements) if elements.iter().all(Node::is_number));
         field.guess = Some("its cells hold JSON".to_owned());

@@ -7,7 +7,6 @@ use lorepack_writer::Type;
 use super::languages::Language;
 use super::render::{shortest, string};
 use super::{Field, Table, names, optional};
-use crate::catalog::tidy_text;
 
 pub(super) fn add_joined_texts(tables: &mut [Table]) {
     for position in 0..tables.len() {
@@ -39,7 +38,7 @@ fn joined_texts(table: &Table, tables: &[Table]) -> Option<(usize, Vec<Field>)> 
     let join = |(_, field): (usize, &Field)| {
         let filled =
             table.rows.iter().filter(|row| row.find(&field.from).value().is_some_and(|it| !it.cell_text().is_empty()));
-        let codes: BTreeSet<&str> = filled.filter_map(|row| tidy_text(row.find(&language.from).value()?)).collect();
+        let codes: BTreeSet<&str> = filled.filter_map(|row| row.find(&language.from).value()?.tidy_text()).collect();
         let languages: BTreeSet<Language> = codes.into_iter().filter_map(language_of).collect();
         let settings = vec![
             ("source", shortest(&table.source)),
@@ -63,7 +62,7 @@ fn listed_languages(table: &Table) -> BTreeMap<String, Language> {
     let in_column = |field: &Field| {
         let mut tags = BTreeSet::new();
         let listed = table.rows.iter().filter_map(|row| {
-            let code = tidy_text(row.find(&table.fields[*table.key.first()?].from).value()?)?.to_owned();
+            let code = row.find(&table.fields[*table.key.first()?].from).value()?.tidy_text()?.to_owned();
             let tag = Language::parse(row.find(&field.from).value()?.text()?)?.tag;
             tags.insert(tag.clone()).then(|| (code.clone(), Language { tag, code }))
         });

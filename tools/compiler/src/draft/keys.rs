@@ -4,11 +4,11 @@ use foldhash::HashSet;
 use lorepack_writer::Type;
 
 use super::{Table, names};
-use crate::catalog::tidy_text;
+use crate::node::Node;
 use crate::source::{ROW_NAME, Row};
 
 /// What a key is often called, the surest first.
-pub(super) const NAMES: [&str; 8] = ["id", "key", "slug", "identifier", "code", "uid", "guid", "name"];
+pub(super) const NAMES: [&str; 7] = ["id", "key", "slug", "identifier", "code", "uid", "guid"];
 const MAX_KEY_FIELDS: usize = 4;
 
 pub(super) fn choose(table: &mut Table) {
@@ -19,7 +19,7 @@ pub(super) fn choose(table: &mut Table) {
         _ => {
             let mut seen = HashSet::default();
             let key_of = |row| {
-                Vec::from_iter(key.iter().map(|&it| Row::find(row, &fields[it].from).value().and_then(tidy_text)))
+                Vec::from_iter(key.iter().map(|&it| Row::find(row, &fields[it].from).value().and_then(Node::tidy_text)))
             };
             key.iter().all(can_be_key) && rows.iter().all(|row| seen.insert(key_of(row)))
         }
@@ -31,7 +31,7 @@ pub(super) fn choose(table: &mut Table) {
         .or_else(|| named("id"))
         .or_else(|| named(&format!("{name}_id")));
 
-    let by_name = NAMES[..NAMES.len() - 1].iter().filter_map(|name| named(name));
+    let by_name = NAMES.iter().filter_map(|name| named(name));
     let leading = (1..=MAX_KEY_FIELDS.min(fields.len())).map(|len| (0..len).collect());
     let mut candidates = own_id
         .into_iter()

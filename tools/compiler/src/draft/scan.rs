@@ -29,6 +29,9 @@ const NOT_DATA: [&str; 8] = [
 /// What is likely data, but cannot be read.
 const UNREADABLE: [&str; 4] = ["ods", "xlsb", "numbers", "xml"];
 
+/// A file with more lists than this is one table of lists by name.
+const MAX_TABLES_IN_FILE: usize = 50;
+
 /// The rows that a table could be made of.
 pub(super) struct Find {
     /// What sets it apart from the others in its file.
@@ -93,6 +96,7 @@ pub(super) fn read_tables(game: &mut Game, files: &[String], loader: &Loader<'_>
     let mut taken = HashSet::default();
     for (file, find) in finds {
         match find.and_then(|find| if find.rows.is_empty() { Err(no_rows(&find)) } else { Ok(find) }) {
+            Err(problem) if problem.starts_with(&file) => game.skipped.push(problem),
             Err(problem) => game.skipped.push(format!("{file}: {problem}")),
             Ok(Find { part, source, guess, rows }) => {
                 let path = Path::new(&file).with_extension("");
@@ -140,9 +144,12 @@ fn find_in_document(loader: &Loader<'_>, file: &str) -> Result<Vec<Result<Find, 
         _ => false,
     };
     // With an id or a name of its own, an object is a record, and its lists are its fields.
-    let is_record = members.iter().any(|it| it.value.text().is_some() && names::ends_with_any(&it.name, &keys::NAMES));
+    let is_name = |name: &str| keys::NAMES.iter().chain(&["name"]).any(|it| name.eq_ignore_ascii_case(it));
+    let is_crowded = members.len() > infer::MAX_MEMBERS;
+    let is_record = !is_crowded && members.iter().any(|member| member.value.text().is_some() && is_name(&member.name));
     let lists: Vec<&Member> = members.iter().filter(holds_rows).collect();
-    let is_by_name = members.iter().all(|member| is_object(&member.value.raw)) && lists.len() < members.len();
+    let are_objects = members.iter().all(|member| is_object(&member.value.raw)) && lists.len() < members.len();
+    let is_by_name = are_objects || is_crowded || lists.len() > MAX_TABLES_IN_FILE;
     let paths: Vec<&str> = if is_by_name { vec![ITSELF] } else { lists.iter().map(|member| &*member.name).collect() };
     if is_record || paths.is_empty() {
         return Ok(vec![Ok(find(rows, Vec::new()))]);

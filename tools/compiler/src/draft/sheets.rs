@@ -31,55 +31,105 @@ pub(super) fn find(loader: &Loader<'_>, file: &str, format: Format) -> Result<Ve
     Ok(finds)
 }
 
+/// What a sheet's first lines say of it.
+struct Layout {
+    columns: Vec<String>,
+    /// The header's line, unless it is the first.
+    line: Option<usize>,
+    header_has_numbers: bool,
+    skipped_rows: usize,
+    comment: Option<&'static str>,
+}
+
+impl Layout {
+    fn guess(&self) -> Option<String> {
+        let guesses = [
+            self.line.map(|line| format!("the header is in row {line}")),
+            self.header_has_numbers
+                .then(|| "the header holds numbers; if it is data, add a row of names above it".to_owned()),
+            (self.skipped_rows > 0).then(|| "the rows below the header describe the columns".to_owned()),
+            self.comment.map(|mark| format!("rows that start with {mark} are comments")),
+        ];
+        guesses.into_iter().flatten().reduce(|a, b| a + "; " + &b)
+    }
+}
+
 /// `None` if it is empty.
 fn find_in_sheet(loader: &Loader<'_>, file: &str, format: Format, sheet: Option<&str>) -> Result<Option<Find>, String> {
     let in_sheet = |source| SourceSpec { sheet: sheet.map(Into::into), ..source };
     let layout = attempt(loader, file, |source, path, report| {
         let lines = loader.first_lines(&in_sheet(source), &path, format, &mut report.files);
         let lines = lines.map_err(|error| report.syntax_error(error)).ok()?;
-        let header = header_among(&lines)?;
-        let line = match report.files.locate([lines[header][0].place].into_iter()).pop_first()?.1.position {
-            Position::Text { line, .. } | Position::Cell { row: line, .. } => line as usize,
-            Position::Byte(_) => return None,
+        let position = header_among(&lines)?;
+        let (header, below) = (&lines[position], &lines[position + 1..]);
+        let line = match report.files.locate([header[0].place].into_iter()).pop_first()?.1.position {
+            Position::Text { line, .. } | Position::Cell { row: line, .. } => (position > 0).then_some(line as usize),
+            Position::Byte(_) => None,
         };
-        Some((columns(&lines[header]), (header > 0).then_some(line), comment_mark(&lines[header + 1..])))
+        let comment = comment_mark(below);
+        let skipped_rows = if comment.is_some() { 0 } else { describing_rows(below) };
+        Some(Layout {
+            columns: columns(header),
+            line,
+            header_has_numbers: header.iter().any(is_number),
+            skipped_rows,
+            comment,
+        })
     })?;
-    let Some((wanted, line, comment)) = layout else { return Ok(None) };
+    let Some(layout @ Layout { line, skipped_rows, comment, .. }) = &layout else { return Ok(None) };
     let load = |header: Option<usize>| {
-        let settings = |source| SourceSpec { header, comment: comment.map(Into::into), ..in_sheet(source) };
+        let settings = |source| SourceSpec {
+            header,
+            skipped_rows: *skipped_rows,
+            comment: comment.map(Into::into),
+            ..in_sheet(source)
+        };
         let mut rows = Vec::new();
-        let outcome =
-            attempt(loader, file, |source, _, report| rows = loader.load(&[settings(source)], &wanted, report).rows);
+        let outcome = attempt(loader, file, |source, _, report| {
+            rows = loader.load(&[settings(source)], &layout.columns, report).rows
+        });
         // An error that leaves rows may be one column's, and the trial finds out which.
         if rows.is_empty() { outcome.map(|()| (rows, header)) } else { Ok((rows, header)) }
     };
     // Without `header`, the manifest still holds when a row is added above.
-    let (rows, header) = load(None).or_else(|problem| if line.is_some() { load(line) } else { Err(problem) })?;
+    let (rows, header) = load(None).or_else(|problem| if line.is_some() { load(*line) } else { Err(problem) })?;
 
     let settings = [
         ("path", Some(string(file))),
         ("sheet", sheet.map(string)),
         ("header", header.map(|it| it.to_string())),
+        ("skip", (*skipped_rows > 0).then(|| skipped_rows.to_string())),
         ("comment", comment.map(string)),
     ];
-    let guesses = [
-        line.map(|line| format!("the header is in row {line}")),
-        comment.map(|it| format!("rows that start with {it} are comments")),
-    ];
     let source = settings.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
-    Ok(Some(Find { part: None, source, guess: guesses.into_iter().flatten().reduce(|a, b| a + "; " + &b), rows }))
+    Ok(Some(Find { part: None, source, guess: layout.guess(), rows }))
 }
 
-/// The first line that is about as full as any and holds no number, which a title and a row of data are not.
+fn is_number(cell: &Node) -> bool {
+    is_number_literal(cell.cell_text().trim())
+}
+
+/// The first line that is more than half as full as most are, which a title is not.
 fn header_among(lines: &[Vec<Node>]) -> Option<usize> {
     let filled = |line: &Vec<Node>| line.iter().filter(|cell| !cell.is_blank_cell()).count();
-    let most = lines.iter().map(filled).max()?;
-    let is_header = |line: &Vec<Node>| {
-        let is_marked = most > 2 && filled(line) > 1 && line[0].cell_text().starts_with("##");
-        (is_marked || 2 * filled(line) > most) && !line.iter().any(|cell| is_number_literal(cell.cell_text().trim()))
-    };
-    let first_full = lines.iter().position(|line| 2 * filled(line) > most)?;
-    Some(lines[..=first_full].iter().position(is_header).unwrap_or(first_full))
+    let mut counts: Vec<usize> = lines.iter().map(filled).collect();
+    counts.sort_unstable();
+    let usual = *counts.get(counts.len() / 2)?;
+    let is_marked = |line: &Vec<Node>| filled(line) > 1 && line[0].cell_text().starts_with("##");
+    lines.iter().position(|line| is_marked(line) || 2 * filled(line) > usual)
+}
+
+/// How many lines at the top have words where all below have numbers, the first column included, as types and captions do.
+fn describing_rows(below: &[Vec<Node>]) -> usize {
+    const MOST: usize = 3;
+    let count = below.iter().take_while(|line| !line.iter().any(is_number)).count();
+    let (top, rest) = below.split_at(count);
+    let is_numeric = |&column: &usize| rest.iter().all(|line| line.get(column).is_some_and(is_number));
+    let numeric: Vec<usize> = (0..rest.first().map_or(0, Vec::len)).filter(is_numeric).collect();
+    let is_word =
+        |cell: &Node| cell.cell_text().contains(char::is_alphabetic) && !super::infer::is_null_word(cell.cell_text());
+    let describes = |line: &Vec<Node>| numeric.iter().all(|&column| line.get(column).is_some_and(is_word));
+    if count <= MOST && numeric.first() == Some(&0) && top.iter().all(describes) { count } else { 0 }
 }
 
 /// The header's names. Where two are alike, neither can be asked for, so `*` asks for them, and the trial says why.

@@ -34,20 +34,26 @@ pub(super) fn mend(game: &mut Game, folder: &Path) -> Result<(), Failure> {
             if reasons.is_empty() { "; expected CSV, TSV, xlsx, xls, JSON, YAML, TOML or PO files" } else { &reasons };
         return Err(Failure::unplaced(format!("found no table in {}{advice}", folder.display())));
     }
-    for table in &mut game.tables {
-        Field::each(&mut table.fields, &mut |field| drop(field.target.take_if(|target| lost.contains(target))));
-    }
+    unlink(game, &|target| lost.iter().any(|name| name == target));
     // Each table builds alone now, so what is left to fail is what links them.
     if let Err(failure) = whole(game) {
-        for table in &mut game.tables {
-            Field::each(&mut table.fields, &mut |field| {
-                field.guess.take_if(|_| field.target.take().is_some());
-                field.problem =
-                    field.problem.take().or_else(|| field.is_joined.then(|| reason(&failure.diagnostics, folder)));
-            });
-        }
+        unlink(game, &|_| true);
+        let joined = game.tables.iter_mut().flat_map(|table| &mut table.fields).filter(|field| field.is_joined);
+        joined.for_each(|field| field.problem = Some(reason(&failure.diagnostics, folder)));
+        return whole(game);
     }
-    whole(game)
+    Ok(())
+}
+
+/// Takes back the refs to some tables.
+fn unlink(game: &mut Game, is_lost: &dyn Fn(&str) -> bool) {
+    for table in &mut game.tables {
+        Field::each(&mut table.fields, &mut |field| {
+            if field.target.as_deref().is_some_and(is_lost) {
+                (field.target, field.guess) = (None, None);
+            }
+        });
+    }
 }
 
 /// A language has one code. The fields that spell it another way would find nothing, so they are taken back.
@@ -95,9 +101,17 @@ fn mend_table(game: &mut Game, position: usize, folder: &Path) {
         (game.tables[position].key, game.tables[position].key_guess) = (Vec::new(), Some(reason));
     }
     let key = game.tables[position].key.clone();
-    for &field in own.iter().filter(|field| !key.contains(field)) {
+    let others: Vec<usize> = own.iter().copied().filter(|field| !key.contains(field)).collect();
+    let alone = |field: usize| problem(game, &[&key[..], &[field]].concat());
+    // What fails alike for any field is the file's fault.
+    if let [first, .., last] = others[..]
+        && let Some(reason) = alone(first).filter(|reason| alone(last).as_ref() == Some(reason))
+    {
+        game.tables[position].problem = Some(reason);
+        return;
+    }
+    for (field, reason) in failing(&others, &|fields| problem(game, &[&key[..], fields].concat())) {
         let alone = [&key[..], &[field]].concat();
-        let Some(reason) = problem(game, &alone) else { continue };
         let original = game.tables[position].fields[field].clone();
         let mut stand_ins = [Type::String, Type::Json].into_iter().filter(|_| !original.from.contains(LANGUAGE_MARK));
         let is_mended = stand_ins.any(|ty| {
@@ -113,4 +127,13 @@ fn mend_table(game: &mut Game, position: usize, folder: &Path) {
     let (left, lost): (Vec<usize>, Vec<usize>) =
         own.iter().partition(|&&it| game.tables[position].fields[it].problem.is_none());
     game.tables[position].problem = problem(game, if left.is_empty() { &lost } else { &left });
+}
+
+/// Those of `fields` that have a `problem` alone. Each trial reads the file again, so they are found by halves.
+fn failing(fields: &[usize], problem: &dyn Fn(&[usize]) -> Option<String>) -> Vec<(usize, String)> {
+    match (fields, (!fields.is_empty()).then(|| problem(fields)).flatten()) {
+        (_, None) => Vec::new(),
+        ([field], Some(reason)) => vec![(*field, reason)],
+        _ => fields.chunks(fields.len().div_ceil(2)).flat_map(|half| failing(half, problem)).collect(),
+    }
 }

@@ -40,6 +40,8 @@ pub(crate) struct IdTemplate {
     pub suffix: String,
     /// Whether the field reads the last path's value, which can then be null or a list. If not, it reads a text.
     pub is_read_as_value: bool,
+    /// The paths that other fields read as strings. In those, `1.0` is not another spelling of `1`.
+    pub string_paths: Vec<String>,
 }
 
 impl IdTemplate {
@@ -50,7 +52,12 @@ impl IdTemplate {
             parts.push((before.to_owned(), path.to_owned()));
             rest = after;
         }
-        (!parts.is_empty()).then(|| Self { parts, suffix: rest.to_owned(), is_read_as_value: true })
+        (!parts.is_empty()).then(|| Self {
+            parts,
+            suffix: rest.to_owned(),
+            is_read_as_value: true,
+            string_paths: Vec::new(),
+        })
     }
 
     pub fn last_path(&self) -> &String {

@@ -126,6 +126,11 @@ pub(super) fn read_all(
             fields.push(field);
         });
     }
+    let strings = specs.iter().filter(|spec: &&FieldSpec| *spec.ty.innermost() == Type::String);
+    let string_paths: Vec<String> = strings.flat_map(FieldSpec::paths).cloned().collect();
+    for template in specs.iter_mut().filter_map(|spec| spec.lookup.as_mut()?.id.as_mut()) {
+        template.string_paths.clone_from(&string_paths);
+    }
     (fields, specs)
 }
 

@@ -79,6 +79,8 @@ pub(crate) struct SourceSpec {
     pub sheet: Option<String>,
     /// The line or row of a sheet's header, from 1.
     pub header: Option<usize>,
+    /// How many rows below the header are not data.
+    pub skipped_rows: usize,
     pub comment: Option<String>,
     pub delimiter: Option<u8>,
     pub decimal: Option<char>,
@@ -98,6 +100,7 @@ impl SourceSpec {
             conditions: Vec::new(),
             sheet: None,
             header: None,
+            skipped_rows: 0,
             comment: None,
             delimiter: None,
             decimal: None,
@@ -168,6 +171,7 @@ pub(super) fn read(settings: &mut Settings<'_, '_>) -> SourceSpec {
         conditions,
         sheet: settings.string("sheet"),
         header: settings.value("header", "a line or row number, from 1", line_number),
+        skipped_rows: settings.value("skip", "a number of rows", |node| node.text()?.parse().ok()).unwrap_or(0),
         comment: settings.value("comment", "a mark such as \"#\"", comment),
         delimiter: settings.value("delimiter", "one ASCII character, such as \";\"", delimiter),
         decimal: settings.choice("decimal", &[(".", '.'), (",", ',')]),
@@ -177,6 +181,7 @@ pub(super) fn read(settings: &mut Settings<'_, '_>) -> SourceSpec {
         let is_sheet = format.is_delimited() || format.is_workbook();
         settings.only_if("sheet", format.is_workbook(), "a workbook");
         settings.only_if("header", is_sheet, "CSV or a workbook");
+        settings.only_if("skip", is_sheet, "CSV or a workbook");
         settings.only_if("comment", is_sheet, "CSV or a workbook");
         settings.only_if("delimiter", format.is_delimited(), "CSV");
         settings.only_if("rows", format.is_document(), "JSON, YAML or TOML");

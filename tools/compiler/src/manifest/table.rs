@@ -5,6 +5,7 @@ use super::Manifest;
 use super::field::{self, FieldSpec, Owner};
 use super::settings::Settings;
 use super::source::{self, SourceSpec};
+use crate::files::Place;
 use crate::node::Member;
 use crate::report::Report;
 
@@ -25,6 +26,8 @@ impl Duplicates {
 /// What a row can do to a value that it inherits.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Operation {
+    /// Gives some of its dotted columns. No member names this one.
+    Set,
     Multiply,
     Add,
     Append,
@@ -33,6 +36,7 @@ pub(crate) enum Operation {
 
 /// What the source calls the members by which its rows inherit.
 pub(crate) struct Inherit {
+    pub place: Place,
     pub parent: String,
     pub template: Option<String>,
     /// In the order in which they apply.
@@ -45,6 +49,7 @@ impl Inherit {
         settings.require("from");
         let operations = [(Multiply, "multiply"), (Add, "add"), (Append, "append"), (Remove, "remove")];
         Self {
+            place: settings.place,
             parent: settings.string("from").unwrap_or_default(),
             template: settings.string("template"),
             operations: operations.into_iter().filter_map(|(it, name)| Some((it, settings.string(name)?))).collect(),
@@ -90,6 +95,8 @@ pub(super) fn read(member: &Member, manifest: &Manifest, report: &mut Report) ->
         let owner = Some(Owner { key: &key, duplicates });
         let fields = settings.node("fields").map(|node| field::read_all(node, name, manifest, owner, settings.report));
         let (fields, specs) = fields.unwrap_or_default();
+        let is_position = |field: &FieldSpec| key.contains(&field.name) && field.paths() == [POSITION];
+        settings.only_if("inherit", !specs.iter().any(is_position), "a key that is written in the rows, not \"$row\"");
         let mut table = Table::new(name, key.iter().map(String::as_str), fields);
         table.search = settings.strings("search");
         let key = key.iter().filter_map(|name| specs.iter().position(|field| field.name == *name)).collect();

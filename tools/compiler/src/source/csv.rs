@@ -22,7 +22,12 @@ pub(super) fn rows(
     records.comment = source.comment.as_deref();
     let sheet = Sheet { header: Rc::new(header), delimiter: records.delimiter, comment: records.comment };
     let read = |record: Result<Record<'_>, _>| sheet.row(record.map_err(|it| report.syntax_error(it)).ok()?, report);
-    Ok(records.filter_map(read).collect())
+    let mut skipped = 0;
+    let is_skipped = |record: &Result<Record<'_>, _>| {
+        skipped += usize::from(record.as_ref().is_ok_and(|record| !record.is_blank()));
+        record.is_ok() && skipped <= source.skipped_rows
+    };
+    Ok(records.skip_while(is_skipped).filter_map(read).collect())
 }
 
 /// Split at the delimiter that gives most of them the same number of cells, and more than one.
@@ -133,8 +138,12 @@ impl Sheet<'_> {
         if width < 2 || !record.written.contains(['\r', '\n']) {
             return false;
         }
-        let is_comment = self.comment.is_some_and(|mark| record.written.starts_with(mark));
-        let lines = record.written.split(['\r', '\n']).filter(|line| !line.is_empty()).skip(is_comment.into());
+        let lines = record.written.split(['\r', '\n']).filter(|line| !line.is_empty());
+        if let Some(mark) = self.comment.filter(|mark| record.written.starts_with(mark)) {
+            return lines
+                .filter(|line| !line.starts_with(mark))
+                .any(|line| line.split(self.delimiter).count() == width);
+        }
         // Rows start alike, with a number or an identifier, where a line of prose starts with words.
         let mut outlines = lines.map(|line| {
             let first_cell = line.split(self.delimiter).next().unwrap_or_default().trim();

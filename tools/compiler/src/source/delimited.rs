@@ -7,6 +7,8 @@ use crate::files::{Place, Text};
 use crate::node::{Node, Raw};
 
 const LINE_ENDS: [char; 2] = ['\r', '\n'];
+/// What spreadsheets save for a formula that failed.
+const ERRORS: [&str; 7] = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
 
 pub(super) struct Record<'a> {
     /// One at least.
@@ -103,7 +105,8 @@ impl<'a> Records<'a> {
         };
         let is_resaved = self.has_carriage_returns && cell.contains('\r');
         let cell = if is_resaved { cell.replace("\r\n", "\n").replace('\r', "\n").into() } else { cell.into() };
-        Ok((Node { place, raw: Raw::Cell(cell) }, ends_record))
+        let raw = if ERRORS.contains(&written) { Raw::Fault(Some(cell)) } else { Raw::Cell(cell) };
+        Ok((Node { place, raw }, ends_record))
     }
 
     fn read_record(&mut self) -> Result<Record<'a>, SyntaxError> {

@@ -1,30 +1,69 @@
 //! Finds the rows in a document.
 
+use std::fmt::Display;
+
 use lorepack_format::spelling::suggest;
 
-use super::{Row, SyntaxError};
+use super::{Row, SyntaxError, slips};
+use crate::files::Place;
+use crate::manifest::SourceSpec;
 use crate::node::{Found, ITSELF, Member, Node, Raw};
 use crate::report::Report;
 
-/// The rows at `path`. Without one, they are the top-level array, or the top-level object is the only row.
-pub(super) fn rows(document: Node, path: Option<&str>, report: &mut Report) -> Result<Vec<Row>, SyntaxError> {
+/// In `rows`, a last step that makes a row of every value below, however deep.
+pub(crate) const EVERY_VALUE: &str = "**";
+
+/// The rows that the source's `rows` names. Without it, they are the top-level array, or the top-level object is one.
+pub(super) fn rows(document: Node, source: &SourceSpec, report: &mut Report) -> Result<Vec<Row>, SyntaxError> {
+    let above_values = source.rows.as_deref().and_then(|path| path.strip_suffix(EVERY_VALUE));
+    let path = above_values.map(|path| path.trim_end_matches('.')).or(source.rows.as_deref());
     let found = match path {
-        None | Some(ITSELF) => document,
-        Some(path) => descend(&document, path)?.clone(),
+        None | Some(ITSELF | "") => document,
+        Some(path) => {
+            let slips =
+                document.members().iter().filter(|member| *member.name != *path && slips::is_slip(&member.name, path));
+            slips.for_each(|member| slips::warn(&member.name, path, member.name_place, source, report));
+            descend(&document, path)?.clone()
+        }
     };
     let mut rows: Vec<Row> = match found.raw {
+        _ if above_values.is_some() => return Ok(values_within(None, &found)),
         Raw::Array(elements) => elements.into_iter().map(Row::new).collect(),
         Raw::Object(members) if path.is_some() => members.into_iter().map(named).collect(),
         _ => vec![Row { is_whole_file: true, ..Row::new(found) }],
     };
-    // Bare values by name, such as texts by id, are rows too. One among objects is more likely a stray.
-    let is_object = |row: &Row| matches!(row.node.raw, Raw::Object(_));
-    if rows.iter().any(|row| row.name.is_none() || is_object(row)) {
-        for Row { node, .. } in rows.extract_if(.., |row| !is_object(row) && !is_placeholder(row)) {
-            report.error(node.place, format!("found {node}, expected a row: an object of fields"));
-        }
-    }
+    refuse(&mut rows, |row| row.name.is_none() && !is_object(row) && !is_placeholder(row), report);
     Ok(rows)
+}
+
+/// Bare values by name, such as texts by id, can be a table's rows. One among objects is more likely a stray.
+pub(super) fn refuse_strays(rows: &mut Vec<Row>, report: &mut Report) {
+    if rows.iter().any(is_object) {
+        refuse(rows, |row| row.name.is_some() && !is_object(row), report);
+    }
+}
+
+fn refuse(rows: &mut Vec<Row>, is_refused: impl Fn(&Row) -> bool, report: &mut Report) {
+    for Row { node, .. } in rows.extract_if(.., |row| is_refused(row)) {
+        report.error(node.place, format!("found {node}, expected a row: an object of fields"));
+    }
+}
+
+fn is_object(row: &Row) -> bool {
+    matches!(row.node.raw, Raw::Object(_))
+}
+
+/// Each scalar in `node` as a row, named by its dotted path from `name`.
+pub(crate) fn values_within(name: Option<&Node>, node: &Node) -> Vec<Row> {
+    let within = |place: Place, step: &dyn Display, value: &Node| {
+        let path = name.map_or_else(|| step.to_string(), |name| format!("{}.{step}", name.cell_text()));
+        values_within(Some(&Node::string(place, path)), value)
+    };
+    match &node.raw {
+        Raw::Object(members) => members.iter().flat_map(|it| within(it.name_place, &it.name, &it.value)).collect(),
+        Raw::Array(elements) => elements.iter().zip(0..).flat_map(|(it, at)| within(it.place, &at, it)).collect(),
+        _ => vec![Row { name: Some(Box::new(name.unwrap_or(node).clone())), ..Row::new(node.clone()) }],
+    }
 }
 
 /// Whether the row is a `null` or a `{}` that only keeps the others at their positions in an array.

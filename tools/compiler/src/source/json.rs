@@ -23,8 +23,26 @@ const OPTIONS: ParseOptions = ParseOptions {
 };
 
 /// Parses `text`, whose first byte is at `start`.
-pub(crate) fn parse(text: &str, start: Place) -> Result<Node, SyntaxError> {
+fn parse(text: &str, start: Place) -> Result<Node, SyntaxError> {
     parse_if_any(text, start)?.ok_or_else(|| SyntaxError(start, "found an empty file, expected JSON".to_owned()))
+}
+
+/// Parses a cell. Quoting shifts its bytes, so all that is in it is located at the cell.
+pub(crate) fn parse_cell(cell: &Node) -> Result<Node, SyntaxError> {
+    fn relocate(node: &mut Node, place: Place) {
+        node.place = place;
+        match &mut node.raw {
+            Raw::Array(elements) => elements.iter_mut().for_each(|element| relocate(element, place)),
+            Raw::Object(members) => members.iter_mut().for_each(|member| {
+                member.name_place = place;
+                relocate(&mut member.value, place);
+            }),
+            _ => {}
+        }
+    }
+    let mut parsed = parse(cell.cell_text().trim(), cell.place)?;
+    relocate(&mut parsed, cell.place);
+    Ok(parsed)
 }
 
 pub(super) fn parse_file(text: &Text) -> Result<Node, SyntaxError> {

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::fmt::Display;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
@@ -11,7 +12,7 @@ use super::{Row, Rows, SyntaxError, csv, document, gettext, json, paths, selecti
 use crate::files::{Files, Text, View};
 use crate::manifest::{Format, SourceSpec};
 use crate::node::Node;
-use crate::report::{Doubt, Report};
+use crate::report::{Doubt, Report, quoted};
 
 pub(crate) struct Loader<'a> {
     /// What sources' paths are relative to.
@@ -34,12 +35,14 @@ impl<'a> Loader<'a> {
                 if files.is_empty() { Err(none()) } else { Ok(files) }
             });
             let files = files.map_err(|problem| report.error(source.place, problem)).unwrap_or_default();
-            let found = self.read(source, &files, wanted, report);
+            let mut found = self.read(source, &files, wanted, report);
+            document::refuse_strays(&mut found, report);
             if found.is_empty() && report.error_count() == errors_before {
                 let lack = if source.conditions.is_empty() { "has no rows" } else { "has no row that `where` keeps" };
                 report.warning(Doubt::NoRows, &source.path, source.place, format!("{} {lack}", source.path), None);
             }
-            slips::report(&found, &with_conditions(wanted, source), &source.ignored, report);
+            slips::report(&found, &with_conditions(wanted, source), source, report);
+            suggest_rows(source, &found, wanted, report);
             rows.extend(found);
         }
         rows.iter_mut().enumerate().for_each(|(position, row)| row.position = position);
@@ -72,39 +75,29 @@ impl<'a> Loader<'a> {
             unreadable(source, path, advice)
         })?;
         let files = &mut report.files;
-        let documents = match format {
-            Format::Csv | Format::Tsv => {
-                return csv::rows(source, &read_text(source, path, source.encoding, files)?, format, wanted, report);
-            }
+        match format {
             Format::Xlsx | Format::Xls => {
                 let cells = self.cells(source, path, format, files).map_err(|it| unreadable(source, path, it))?;
-                return worksheet::rows(source, &cells, wanted, report);
+                worksheet::rows(source, &cells, wanted, report)
+            }
+            Format::Mo => {
+                let bytes = files.read_bytes(path).map_err(|it| unreadable(source, path, it))?;
+                gettext::mo_rows(&bytes, files.start(path, View::Bytes))
             }
             Format::Po => {
                 let text = files.read_text(path, source.encoding).map_err(|it| unreadable(source, path, it))?;
                 let declared = text.undecodable.and_then(|_| gettext::charset(&text.content));
-                return gettext::po_rows(&read_text(source, path, declared.unwrap_or(source.encoding), files)?, report);
+                gettext::po_rows(&read_text(source, path, declared.unwrap_or(source.encoding), files)?, report)
             }
-            Format::Mo => {
-                let bytes = files.read_bytes(path).map_err(|it| unreadable(source, path, it))?;
-                return gettext::mo_rows(&bytes, files.start(path, View::Bytes));
-            }
-            Format::JsonLines => {
-                return Ok(json_lines(source, &read_text(source, path, source.encoding, files)?, report));
-            }
-            Format::Json => vec![json::parse_file(&read_text(source, path, source.encoding, files)?)?],
-            Format::Yaml => yaml::parse(&read_text(source, path, source.encoding, files)?)?,
-            Format::Toml => {
+            _ => {
                 let text = read_text(source, path, source.encoding, files)?;
-                vec![toml::parse(&text.content, text.start)?]
+                match format {
+                    Format::Csv | Format::Tsv => csv::rows(source, &text, format, wanted, report),
+                    Format::JsonLines => Ok(json_lines(source, &text, report)),
+                    _ => document_rows(source, path, &text, format, report),
+                }
             }
-        };
-        let (mut rows, is_alone) = (Vec::new(), documents.len() == 1);
-        for document in documents {
-            rows.extend(document::rows(document, source.rows.as_deref(), report)?);
         }
-        rows.iter_mut().for_each(|row| row.is_whole_file &= is_alone);
-        Ok(rows)
     }
 
     /// The first lines of a sheet that are not blank, for when nothing is known of its columns.
@@ -140,6 +133,9 @@ impl<'a> Loader<'a> {
             let name = workbook.sheet_name(source.sheet.as_deref())?;
             let (mut cells, merged) = workbook.read(&name, files.start(path, View::Worksheet(name.clone())))?;
             worksheet::arrange(&mut cells, &merged)?;
+            let others =
+                workbook.sheets().map(|(name, _)| name).filter(|other| source.sheet.is_none() && *other != name);
+            cells.other_sheets = others.map(str::to_owned).collect();
             Ok(cells)
         })
     }
@@ -151,13 +147,17 @@ impl<'a> Loader<'a> {
         files: &mut Files,
         read: impl FnOnce(&mut Workbook, &mut Files) -> Outcome<T>,
     ) -> Outcome<T> {
-        let mut workbook = match self.workbook.take().filter(|(last, _)| last == path) {
-            Some((_, workbook)) => workbook,
-            None => Workbook::open(files.read_bytes(path)?, format)?,
-        };
-        let outcome = read(&mut workbook, files);
-        self.workbook.replace(Some((path.to_owned(), workbook)));
-        outcome
+        let attempt = AssertUnwindSafe(|| {
+            let mut workbook = match self.workbook.take().filter(|(last, _)| last == path) {
+                Some((_, workbook)) => workbook,
+                None => Workbook::open(files.read_bytes(path)?, format)?,
+            };
+            let outcome = read(&mut workbook, files);
+            self.workbook.replace(Some((path.to_owned(), workbook)));
+            outcome
+        });
+        // calamine indexes past the end of some damaged xls records.
+        panic::catch_unwind(attempt).unwrap_or_else(|_| Err("it is damaged".into()))
     }
 }
 
@@ -165,11 +165,51 @@ fn with_conditions(wanted: &[String], source: &SourceSpec) -> Vec<String> {
     wanted.iter().chain(source.conditions.iter().map(|condition| &condition.path)).cloned().collect()
 }
 
+/// A file that is one row, and has nothing that is wanted, most likely holds its rows in a member.
+fn suggest_rows(source: &SourceSpec, rows: &[Row], wanted: &[String], report: &mut Report) {
+    let Some(row) = rows.first().filter(|row| row.is_whole_file && !wanted.is_empty()) else { return };
+    let holder = row.node.members().iter().find(|member| member.value.text().is_none() && !member.value.is_null());
+    if let Some(holder) = holder.filter(|_| wanted.iter().all(|path| row.node.find(path).value().is_none())) {
+        let message =
+            format!("this file is read as one row; for more, set `rows = {}` or `rows = \".\"`", quoted(&holder.name));
+        report.warning(Doubt::NoRows, &source.path, row.node.place, message, None);
+    }
+}
+
+fn document_rows(
+    source: &SourceSpec,
+    path: &Path,
+    text: &Text,
+    format: Format,
+    report: &mut Report,
+) -> Result<Vec<Row>, SyntaxError> {
+    let documents = match format {
+        Format::Yaml => yaml::parse(text, report),
+        Format::Toml => toml::parse(&text.content, text.start).map(|document| vec![document]),
+        _ => json::parse_file(text).map(|document| vec![document]),
+    };
+    // Pasted from a web page, these look like spaces, and no parser takes them as such.
+    let explain = |SyntaxError(place, problem)| {
+        let hint = if text.line_at(place).contains('\u{a0}') { "; this line has a no-break space" } else { "" };
+        SyntaxError(place, problem + hint)
+    };
+    let (documents, mut rows) = (documents.map_err(explain)?, Vec::new());
+    let is_alone = documents.len() == 1;
+    for document in documents {
+        rows.extend(document::rows(document, source, report)?);
+    }
+    for row in rows.iter_mut().filter(|row| row.is_whole_file) {
+        let name = || Box::new(Node::string(text.start, path.file_stem().unwrap_or_default().to_string_lossy()));
+        (row.is_whole_file, row.name) = (is_alone, (is_alone && !row.node.is_null()).then(name));
+    }
+    Ok(rows)
+}
+
 /// A line that is wrong costs only itself.
 fn json_lines(source: &SourceSpec, text: &Text, report: &mut Report) -> Vec<Row> {
     let mut rows = Vec::new();
     for line in json::parse_lines(text) {
-        match line.and_then(|line| document::rows(line, source.rows.as_deref(), report)) {
+        match line.and_then(|line| document::rows(line, source, report)) {
             Ok(found) => rows.extend(found.into_iter().map(|row| Row { is_whole_file: false, ..row })),
             Err(error) => report.syntax_error(error),
         }

@@ -10,19 +10,20 @@ pub(crate) mod json;
 mod loader;
 pub(crate) mod paths;
 mod selection;
-mod slips;
+pub(crate) mod slips;
 pub(crate) mod toml;
 mod workbook;
 mod worksheet;
 mod yaml;
 
+pub(crate) use document::{EVERY_VALUE, values_within};
 pub(crate) use gettext::{CONTEXT, DRAFT, ID, TEXT};
 pub(crate) use loader::Loader;
 
 use crate::files::Place;
 use crate::node::{Found, Node};
 
-/// In a path, the name of a row that is an object's member.
+/// In a path, the name of a row that is an object's member or a whole file.
 pub(crate) const ROW_NAME: &str = "$key";
 
 /// A file that cannot be parsed: where, and why.
@@ -31,7 +32,7 @@ pub(crate) struct SyntaxError(pub Place, pub String);
 /// One row of a source.
 pub(crate) struct Row {
     pub node: Node,
-    /// Its name, if the rows are an object's members.
+    /// Its name, if the rows are an object's members, or its file's if it is the whole of one.
     pub name: Option<Box<Node>>,
     /// What `$row` reads.
     pub position: usize,

@@ -2,10 +2,10 @@
 
 use lorepack_format::spelling::suggest;
 
-use super::Row;
+use super::{Row, slips};
 use crate::manifest::{Condition, SourceSpec};
 use crate::node::{Found, Node, Raw};
-use crate::report::Report;
+use crate::report::{Doubt, Report};
 use crate::typing::same_scalar;
 
 /// The rows that meet the source's conditions.
@@ -19,9 +19,27 @@ pub(super) fn select(source: &SourceSpec, mut rows: Vec<Row>, report: &mut Repor
         return Vec::new();
     }
     let paths: Vec<String> = source.conditions.iter().map(|condition| condition.path.clone()).collect();
-    super::slips::report(&rows, &paths, &source.ignored, report);
+    slips::report(&rows, &paths, source, report);
+    source.conditions.iter().for_each(|condition| check_values(condition, &rows, source, report));
     rows.retain(|row| source.conditions.iter().all(|condition| is_met(condition, row, report)));
     rows
+}
+
+/// Warns of a value that is dropped for its case alone, and of one among several listed that no row has.
+fn check_values(Condition { path, allowed, .. }: &Condition, rows: &[Row], source: &SourceSpec, report: &mut Report) {
+    let values = || rows.iter().filter_map(|row| row.find(path).value()).flat_map(Node::one_or_many);
+    let is_listed = |value: &&Node| allowed.iter().any(|it| same_scalar(it, value, source.decimal));
+    for value in values().filter(|value| !is_listed(value)) {
+        let found = value.cell_text().trim();
+        if let Some(meant) = allowed.iter().find(|it| it.cell_text().eq_ignore_ascii_case(found)) {
+            slips::warn(found, meant.cell_text(), value.place, source, report);
+        }
+    }
+    for listed in allowed.iter().filter(|listed| allowed.len() > 1 && listed.text() != Some("")) {
+        if !values().any(|value| same_scalar(listed, value, source.decimal)) {
+            report.warning(Doubt::Unsupplied, path, listed.place, format!("no row has {listed} for `{path}`"), None);
+        }
+    }
 }
 
 fn is_met(Condition { path, allowed, .. }: &Condition, row: &Row, report: &mut Report) -> bool {
@@ -35,7 +53,7 @@ fn is_met(Condition { path, allowed, .. }: &Condition, row: &Row, report: &mut R
         }
         Found::Empty(_) | Found::Absent => allowed.iter().any(|it| it.text() == Some("")),
         Found::Twice(first, second) => {
-            report.conflict(second, format!("found `{path}` twice, expected it once"), first, "the first");
+            report.twice(path, first, second);
             false
         }
     }

@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::Row;
 use super::header::loosely;
+use super::{Row, json};
 use crate::files::Place;
+use crate::manifest::SourceSpec;
 use crate::node::{ANY_NAME, Header, Member, Node, Raw};
 use crate::report::{Doubt, Report};
 
@@ -22,36 +23,51 @@ struct Suspect {
     places: Vec<Place>,
 }
 
-/// Warns of each name in `rows` that seems to be a slip for one of the `wanted` paths, unless it is `ignored`.
-pub(super) fn report(rows: &[Row], wanted: &[String], ignored: &[String], report: &mut Report) {
-    let (mut root, mut headers) = (Level::default(), Vec::<&Rc<Header>>::new());
+/// Warns of each name in `rows` that seems to be a slip for one of the `wanted` paths.
+pub(crate) fn report<'r>(
+    rows: impl IntoIterator<Item = &'r Row>,
+    wanted: &[String],
+    source: &SourceSpec,
+    report: &mut Report,
+) {
+    let (mut root, mut last_header) = (Level::default(), None::<&Rc<Header>>);
     for path in wanted {
         path.split('.').fold(&mut root, |level, name| level.wanted.entry(name.into()).or_default());
         root.wanted.entry(path.as_str().into()).or_default();
     }
-    for row in rows {
-        match &row.node.raw {
-            Raw::Row(header, _) if headers.last().is_some_and(|last| Rc::ptr_eq(last, header)) => {}
-            Raw::Row(header, _) => headers.push(header),
-            _ => root.visit(&row.node),
+    let mut warn = |found: &str, meant: &str, place: Place| warn(found, meant, place, source, report);
+    for Row { node, .. } in rows {
+        let Raw::Row(header, _) = &node.raw else {
+            root.visit(node);
+            continue;
+        };
+        if last_header.replace(header).is_none_or(|last| !Rc::ptr_eq(last, header)) {
+            check_header(header, wanted, &mut warn);
         }
+        root.visit_cells(node);
     }
-    let mut warn = |found: &str, meant: &str, place: Place| {
-        if !ignored.iter().any(|name| name == found) {
-            let message = format!(
-                "found `{found}`, which is not read; did you mean `{meant}`? If not, list it in the source's `ignore`"
-            );
-            report.warning(Doubt::NearName, found, place, message, None);
-        }
-    };
     root.conclude(&mut warn);
-    // A column that no sheet has is reported with its field. Here are those that only some of them lack.
-    let supplied: HashSet<&String> = headers.iter().flat_map(|header| header.columns.keys()).collect();
-    for header in headers {
-        for meant in supplied.iter().filter(|name| !header.columns.contains_key(**name)) {
-            let unread = header.names.iter().filter(|name| !root.wanted.contains_key(*name));
-            unread.filter(|name| is_slip(name, meant)).for_each(|found| warn(found, meant, header.place));
-        }
+}
+
+/// Warns that `found` is not read, unless the source lists it under `ignore`.
+pub(super) fn warn(found: &str, meant: &str, place: Place, source: &SourceSpec, report: &mut Report) {
+    if !source.ignored.iter().any(|name| name == found) {
+        let message = format!(
+            "found `{found}`, which is not read; did you mean `{meant}`? If not, list it in the source's `ignore`"
+        );
+        report.warning(Doubt::NearName, meant, place, message, None);
+    }
+}
+
+fn check_header(header: &Header, wanted: &[String], warn: &mut impl FnMut(&str, &str, Place)) {
+    let read: HashSet<String> = header.columns.keys().map(|name| loosely(name)).collect();
+    let lacking: Vec<&String> = wanted.iter().filter(|path| !header.columns.contains_key(*path)).collect();
+    for found in header.names.iter().filter(|name| !read.contains(&loosely(name))) {
+        lacking
+            .iter()
+            .find(|meant| is_slip(found, meant))
+            .into_iter()
+            .for_each(|meant| warn(found, meant, header.place));
     }
 }
 
@@ -62,6 +78,14 @@ impl Level {
             Raw::Array(elements) => elements.iter().for_each(|element| self.visit(element)),
             Raw::Object(members) => members.iter().for_each(|member| self.visit_member(member, members)),
             _ => {}
+        }
+    }
+
+    /// Looks into the cells that hold objects as JSON.
+    fn visit_cells(&mut self, row: &Node) {
+        for (column, inner) in self.wanted.iter_mut().filter(|(_, inner)| !inner.wanted.is_empty()) {
+            let cell = row.find(column).value().filter(|cell| cell.cell_text().contains('{'));
+            cell.and_then(|cell| json::parse_cell(cell).ok()).iter().for_each(|parsed| inner.visit(parsed));
         }
     }
 
@@ -95,9 +119,9 @@ impl Level {
 }
 
 /// Whether `found` is likely a slip of the hand for `meant`.
-pub(super) fn is_slip(found: &str, meant: &str) -> bool {
+pub(crate) fn is_slip(found: &str, meant: &str) -> bool {
     const LONGEST: usize = 128;
-    if found.len() > LONGEST || meant.len() > LONGEST {
+    if found.len().max(meant.len()) > LONGEST || found.len().abs_diff(meant.len()) > 8 {
         return false;
     }
     let (found, meant) = (loosely(found), loosely(meant));

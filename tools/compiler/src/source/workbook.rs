@@ -12,7 +12,7 @@ use crate::manifest::Format;
 use crate::node::{Node, Raw};
 
 /// In one xlsx worksheet, the cells that have a value. In an xls workbook, all that lie between those.
-const MAX_CELLS: usize = 10_000_000;
+pub(super) const MAX_CELLS: usize = 10_000_000;
 /// A shared or merged text is in the file once, but counts for each cell that has it.
 const MAX_TEXT_LEN: usize = 512 << 20;
 /// The rows and columns that a spreadsheet has.
@@ -31,6 +31,8 @@ pub(super) struct Cells {
     pub start: Place,
     /// Each with the place where it shows. Its node has the place where it is written, which differs if it is merged.
     pub filled: Vec<(Place, Node)>,
+    /// If no `sheet` chose this one, those that could have been meant.
+    pub other_sheets: Vec<String>,
     text_len: usize,
 }
 
@@ -93,7 +95,7 @@ impl Workbook {
 
     /// A worksheet's cells, whose places count from `start`, and its merged ranges.
     pub(super) fn read(&mut self, name: &str, start: Place) -> Outcome<(Cells, Vec<Dimensions>)> {
-        let mut cells = Cells { start, filled: Vec::new(), text_len: 0 };
+        let mut cells = Cells { start, filled: Vec::new(), other_sheets: Vec::new(), text_len: 0 };
         let merged = match self {
             // Cell by cell: a range would take memory for the empty ones too, and hide formulas without a result.
             Self::Xlsx { book, awaits_calculation } => {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use calamine::Dimensions;
 
 use super::header::{self, Candidate, Names};
-use super::workbook::{Cells, Outcome};
+use super::workbook::{Cells, MAX_CELLS, Outcome};
 use super::{Row, SyntaxError};
 use crate::files::Place;
 use crate::manifest::SourceSpec;
@@ -23,6 +23,9 @@ pub(super) fn arrange(cells: &mut Cells, merged: &[Dimensions]) -> Outcome<()> {
     rows.dedup();
     let (own_count, last_column) = (cells.filled.len(), cells.filled.iter().map(|(place, _)| place.column()).max());
     for Dimensions { start, end } in merged {
+        if start.0 > end.0 || start.1 > end.1 {
+            return Err("it has a merged range that ends before it starts".into());
+        }
         let first = cells.filled[..own_count].binary_search_by_key(start, |(place, _)| (place.row(), place.column()));
         let value = first.ok().map(|index| cells.filled[index].1.clone());
         let columns = start.1..=end.1.min(last_column.unwrap_or(0));
@@ -52,12 +55,29 @@ pub(super) fn rows(
     let searched = lines.iter().take(header::searched_rows(source)).enumerate();
     let candidates: Vec<Candidate> =
         searched.map(|(position, line)| names.candidate(position, titles(cells.start, line))).collect();
-    let best = names.choose(&candidates, cells.start)?;
+    let best =
+        names.choose(&candidates, cells.start).map_err(
+            |SyntaxError(place, problem)| match &cells.other_sheets[..] {
+                [] => SyntaxError(place, problem),
+                others => SyntaxError(place, format!("{problem}; or set `sheet` to one of {}", others.join(", "))),
+            },
+        )?;
     let sheet = Sheet::new(header::read(&best.cells, wanted)?, lines[best.position], cells.start);
-
+    let below = &lines[best.position + 1..];
+    if below.len() * sheet.kept.len() > MAX_CELLS {
+        let extent = format!("{} rows of the {} columns that are read", below.len(), sheet.kept.len());
+        return Err(SyntaxError(
+            best.cells[0].place,
+            format!("found {extent}, which is past the limit of {MAX_CELLS} cells"),
+        ));
+    }
     let is_comment = |line: &Line| source.comment.as_ref().is_some_and(|mark| sheet.starts_with(line, mark));
-    let below = lines[best.position + 1..].iter().filter(|line| !is_comment(line));
-    Ok(below.filter_map(|line| sheet.row(line, report)).collect())
+    Ok(below
+        .iter()
+        .skip(source.skipped_rows)
+        .filter(|line| !is_comment(line))
+        .filter_map(|line| sheet.row(line, report))
+        .collect())
 }
 
 pub(super) fn first_lines(source: &SourceSpec, cells: &Cells) -> Vec<Vec<Node>> {
@@ -114,27 +134,48 @@ impl<'a> Sheet<'a> {
         cell(self.header_line, column).filter(|name| !name.is_blank_cell()).map(|name| name.place.column())
     }
 
+    /// Why a line that has values of its `own` is laid out as no row is, if it is.
+    fn layout(&self, line: &Line, own: &[&Node]) -> Option<(Doubt, &'static str)> {
+        let read = || self.kept.iter().map(|&column| cell(line, column));
+        let texts =
+            |line: &'_ Line| line.iter().map(|(_, node)| node.cell_text().trim().to_owned()).collect::<Vec<_>>();
+        if read().flatten().any(|node| node.place.row() <= self.header_line[0].0.row()) {
+            Some((Doubt::RepeatedHeader, "the header is merged down into this row, which is skipped as part of it"))
+        } else if line.len() > 1
+            && line[0].1.text() == self.header_line[0].1.text()
+            && texts(line) == texts(self.header_line)
+        {
+            Some((Doubt::RepeatedHeader, header::REPEATED))
+        } else if own.len() == 1
+            && self.kept.len() > 1
+            && read().all(|node| node.is_some_and(|it| it.place == own[0].place))
+        {
+            Some((
+                Doubt::Banner,
+                "this row is one merged cell, and is skipped as a heading; `comment` can skip it quietly",
+            ))
+        } else {
+            None
+        }
+    }
+
     /// Gives `None` for a line that is not a row.
     fn row(&self, line: &Line, report: &mut Report) -> Option<Row> {
-        let own =
-            || line.iter().filter(|(place, node)| *place == node.place && !node.is_blank_cell()).map(|(_, node)| node);
+        let own = line.iter().filter(|(place, node)| *place == node.place && !node.is_blank_cell());
+        let own: Vec<&Node> = own.map(|(_, node)| node).collect();
         // Notes beside the table make no row, and nor does a formula that was filled down too far, unless it is read.
-        let counts = |node: &&Node| {
+        let counts = |node: &&&Node| {
             let column = node.place.column();
             self.is_read(column) || (self.named_by(column).is_some() && !matches!(node.raw, Raw::Fault(_)))
         };
-        let continues_header = line
-            .iter()
-            .any(|(_, node)| node.place.row() <= self.header_line[0].0.row() && self.is_read(node.place.column()));
-        let place = own().find(counts).filter(|_| !continues_header)?.place;
-        let texts =
-            |line: &'_ Line| line.iter().map(|(_, node)| node.cell_text().trim().to_owned()).collect::<Vec<_>>();
-        if line.len() > 1 && line[0].1.text() == self.header_line[0].1.text() && texts(line) == texts(self.header_line)
-        {
-            report.warning(Doubt::RepeatedHeader, "", place, header::REPEATED, None);
+        let place = own.iter().find(counts)?.place;
+        if let Some((doubt, problem)) = self.layout(line, &own) {
+            if doubt == Doubt::Banner || own.iter().any(|node| self.is_read(node.place.column())) {
+                report.warning(doubt, "", place, problem, None);
+            }
             return None;
         }
-        for node in own() {
+        for node in own {
             let first = self.named_by(node.place.column()).filter(|&first| first != node.place.column());
             if let Some(first) = first.filter(|&first| self.is_read(first)) {
                 let name = &self.header.names[first as usize];

@@ -7,6 +7,7 @@ use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
 use super::SyntaxError;
 use crate::files::{Place, Text};
 use crate::node::{Member, Node, Raw};
+use crate::report::{Doubt, Report};
 
 const MAX_DEPTH: usize = 128;
 /// How much a file's aliases can repeat in all: each value counts as [`VALUE_COST`] bytes, plus those of its text.
@@ -15,14 +16,15 @@ const VALUE_COST: usize = 64;
 const MERGE_KEY: &str = "<<";
 
 /// The file's documents, less the empty ones.
-pub(super) fn parse(text: &Text) -> Result<Vec<Node>, SyntaxError> {
+pub(super) fn parse(text: &Text, report: &mut Report) -> Result<Vec<Node>, SyntaxError> {
     let events = events(text)?;
     // Aliases are measured first, so that too many are refused before they take any memory.
     measure(&events)?;
+    events.iter().for_each(|(event, place)| report_tag(event, *place, report));
     let mut tree = Tree { events: &events, anchors: HashMap::new() };
     let starts = (0..events.len()).filter(|&at| matches!(events[at].0, Event::DocumentStart(_)));
     let mut documents = starts.map(|at| tree.node(&mut (at + 1), 0)).collect::<Result<Vec<_>, _>>()?;
-    documents.retain(|document| !matches!(document.raw, Raw::Null));
+    documents.retain(|document| !document.is_null());
     Ok(documents)
 }
 
@@ -72,6 +74,21 @@ fn measure(events: &[(Event<'_>, Place)]) -> Result<(), SyntaxError> {
         }
     }
     Ok(())
+}
+
+/// A game's own tag, such as `!include`, means something that only the game knows.
+fn report_tag(event: &Event<'_>, place: Place, report: &mut Report) {
+    if let Event::Scalar(.., Some(tag)) | Event::SequenceStart(_, Some(tag)) | Event::MappingStart(_, Some(tag)) = event
+        && !tag.is_yaml_core_schema()
+    {
+        report.warning(
+            Doubt::IgnoredTag,
+            "",
+            place,
+            format!("found the tag `{tag}`, and read its value without it"),
+            None,
+        );
+    }
 }
 
 fn refusal(place: Place, problem: &str) -> SyntaxError {

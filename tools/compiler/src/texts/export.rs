@@ -1,6 +1,6 @@
 //! The entries that go to a translator.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::{State, Survey, Use, position_in};
 use crate::Failure;
@@ -23,6 +23,7 @@ pub struct Export<'a> {
     pub(super) pack_name: &'a str,
     pub(super) tag: &'a str,
     pub(super) entries: Vec<Entry<'a>>,
+    catalogs: &'a [String],
 }
 
 /// The texts that share an id and a context.
@@ -58,7 +59,7 @@ impl Survey {
             entry.state = if matches!(entry.state, State::Missing) { state } else { entry.state };
             entry.uses.push(text);
         }
-        Ok(Export { pack_name: &self.pack_name, tag: &self.languages[language], entries })
+        Ok(Export { pack_name: &self.pack_name, tag: &self.languages[language], entries, catalogs: &self.catalogs })
     }
 }
 
@@ -71,6 +72,13 @@ impl Export<'_> {
     /// Whether it has no entries.
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
+    }
+
+    /// The catalogues in which its entries are looked up. The filled-in file belongs in each.
+    pub fn catalogs(&self) -> Vec<&str> {
+        let used: BTreeSet<usize> =
+            self.entries.iter().flat_map(|entry| &entry.uses).filter_map(|text| text.catalog).collect();
+        used.into_iter().map(|catalog| self.catalogs[catalog].as_str()).collect()
     }
 
     /// How many of its entries a build would not look up yet, since neither their field nor the pack names a catalogue.

@@ -17,6 +17,7 @@ mod status;
 mod xlsx;
 
 use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
 
 pub use export::{Export, Selection};
 use lorepack_format::spelling::suggest;
@@ -33,6 +34,8 @@ use crate::{Diagnostic, Failure, Location};
 pub struct Survey {
     /// The warnings and notes from reading the sources.
     pub diagnostics: Vec<Diagnostic>,
+    /// The files that were read.
+    pub inputs: Vec<PathBuf>,
     pack_name: String,
     languages: Vec<String>,
     default_language: usize,
@@ -91,7 +94,7 @@ impl Unused {
         let languages = catalogs
             .iter()
             .enumerate()
-            .flat_map(|(catalog, it)| it.entries.iter().enumerate().map(move |it| (catalog, it)));
+            .flat_map(|(catalog, it)| it.languages.iter().enumerate().map(move |it| (catalog, it)));
         let entries =
             languages.flat_map(|(catalog, (language, entries))| entries.iter().map(move |it| (catalog, language, it)));
         // Catalogues can share a file, and an entry there is of use if it is to any of them.
@@ -116,6 +119,7 @@ impl Survey {
         let schema = &manifest.schema;
         Self {
             diagnostics: report.diagnostics(),
+            inputs: report.files.inputs.iter().cloned().collect(),
             pack_name: schema.name.clone(),
             languages: schema.languages.iter().map(|language| language.tag.clone()).collect(),
             default_language: schema.language_position(&schema.default_language).expect("languages were checked"),

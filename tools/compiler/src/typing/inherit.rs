@@ -7,7 +7,7 @@ use super::join::JoinedRows;
 use super::plan::Content;
 use super::{FieldPlan, Reader, Scope, all};
 use crate::files::Place;
-use crate::manifest::Inherit;
+use crate::manifest::{Inherit, Operation};
 use crate::node::{Found, ITSELF, Raw};
 use crate::source::ROW_NAME;
 
@@ -23,16 +23,27 @@ impl FieldPlan<'_> {
             matches!(scope.node.raw, Raw::Object(_))
                 && scope.find_one(path.split('.').next().unwrap_or(path)).is_given()
         };
-        paths.iter().any(|path| path == ITSELF || scope.find_one(path).is_given() || has_member(path))
+        paths.iter().any(|path| scope.find_one(path).is_given() || has_member(path))
+    }
+
+    /// Whether a sheet's row gives only dotted columns of the field, so that its empty cells are still inherited.
+    pub(super) fn is_given_in_part(&self, scope: Scope<'_>) -> bool {
+        let has_tag = |path: &String| {
+            self.tag().is_some_and(|tag| tag.is_given(scope.within(scope.node, &scope.prefix_for(path))))
+        };
+        let is_whole = |path: &String| (path != ITSELF && scope.find_one(path).is_given()) || has_tag(path);
+        matches!(scope.node.raw, Raw::Row(..))
+            && !self.holds_scalars()
+            && !self.spec.is_list()
+            && !self.spec.paths().iter().any(is_whole)
     }
 
     /// Where the operation at `scope` names the field or a member of it, if it does.
     pub(super) fn mention(&self, scope: Scope<'_>) -> Option<Place> {
         let paths = if self.holds_scalars() { self.own_paths() } else { self.columns() };
         paths.iter().filter(|path| *path != ROW_NAME && *path != POSITION).find_map(|path| match scope.find_one(path) {
-            Found::Value(node) if !node.is_blank_cell() && !matches!(node.raw, Raw::Null) => Some(node.place),
             Found::Twice(_, second) => Some(second),
-            _ => None,
+            found => Some(found.filled()?.place),
         })
     }
 }
@@ -49,6 +60,13 @@ impl Reader<'_> {
         self.heir = Some(family[0].1.node.place);
         let value = match joined {
             Some(joined) => {
+                for (_, operation) in &inherit.operations {
+                    if let Some(operand) = family[0].1.find_one(&format!("{operation}.{}", plan.spec.name)).filled() {
+                        let message =
+                            format!("{}: found an operation, but a field with a `source` takes none", plan.label);
+                        self.report.error(operand.place, message);
+                    }
+                }
                 let (owner, scope) = family.iter().find(|(row, _)| joined.has_any(*row)).unwrap_or(&family[0]);
                 self.joined(plan, joined, *owner, *scope)
             }
@@ -59,18 +77,27 @@ impl Reader<'_> {
     }
 
     fn operated(&mut self, plan: &FieldPlan<'_>, inherit: &Inherit, family: &[(usize, Scope<'_>)]) -> Option<Value> {
-        let mut givers = (0..family.len()).filter(|&generation| plan.is_given(family[generation].1));
-        let nearest = givers.clone().next();
-        let owner = givers.find(|&generation| self.has_entry(plan, family[generation].1)).or(nearest);
+        let givers = (0..family.len()).filter(|&generation| plan.is_given(family[generation].1));
+        let mut whole = givers.clone().filter(|&generation| !plan.is_given_in_part(family[generation].1));
+        let nearest = whole.clone().next();
+        let owner =
+            whole.find(|&it| self.has_entry(plan, family[it].1)).or(nearest).or_else(|| givers.clone().next_back());
         let base = family[owner.unwrap_or(0)].1;
 
         let prefixes: Vec<_> =
             inherit.operations.iter().map(|(operation, name)| (*operation, format!("{name}."))).collect();
-        let since = family[..owner.map_or(family.len(), |owner| owner + 1)].iter().rev();
-        let steps = since
-            .flat_map(|(_, row)| prefixes.iter().map(|(operation, prefix)| (*operation, row.within(row.node, prefix))));
-        let steps: Vec<_> =
-            steps.filter_map(|(operation, scope)| Some((operation, scope, plan.mention(scope)?))).collect();
+        let mut steps = Vec::new();
+        for (generation, (_, row)) in
+            family.iter().enumerate().take(owner.map_or(family.len(), |owner| owner + 1)).rev()
+        {
+            let own = (Some(generation) != owner && plan.is_given_in_part(*row)).then_some((Operation::Set, *row));
+            let named = prefixes.iter().map(|(operation, prefix)| (*operation, row.within(row.node, prefix)));
+            steps.extend(
+                own.into_iter()
+                    .chain(named)
+                    .filter_map(|(operation, scope)| Some((operation, scope, plan.mention(scope)?))),
+            );
+        }
         let Some(&(.., last_place)) = steps.last() else { return self.field(plan, &plan.spec.ty, base) };
 
         // Checks are for the finished value, not for those on the way to it.

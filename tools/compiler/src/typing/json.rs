@@ -24,8 +24,8 @@ impl Reader<'_> {
                 Ok(_) => Some(text.to_string()),
                 Err(expected) => self.mismatch(plan, node, &expected),
             },
-            Raw::Cell(text) => {
-                let parsed = self.json_in_cell(plan, node, text)?;
+            Raw::Cell(_) => {
+                let parsed = self.json_in_cell(plan, node)?;
                 self.json_text(plan, &parsed)
             }
             Raw::Array(elements) => {

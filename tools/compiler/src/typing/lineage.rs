@@ -3,10 +3,11 @@
 use foldhash::HashMap;
 use lorepack_writer::Value;
 
+use super::inherit_members::{name_at, template_name};
 use super::plan::Content;
 use super::{FieldPlan, Identity, Scope};
 use crate::manifest::{Duplicates, Inherit};
-use crate::node::{Found, Node, Raw};
+use crate::node::Node;
 use crate::report::Report;
 use crate::source::{Row, Rows};
 
@@ -23,18 +24,6 @@ enum Parent {
 
 pub(crate) struct Lineage {
     parents: Vec<Parent>,
-}
-
-/// What a row gives as the name of a parent or a template, unless that is null or empty.
-fn name_at<'r>(row: &'r Row, path: &str) -> Option<&'r Node> {
-    row.find(path)
-        .value()
-        .filter(|name| !matches!(name.raw, Raw::Null) && !name.text().is_some_and(|it| it.trim().is_empty()))
-}
-
-/// The name of a row that only serves as a parent.
-pub(crate) fn template_name<'r>(inherit: &Inherit, row: &'r Row) -> Option<&'r Node> {
-    name_at(row, inherit.template.as_ref()?)
 }
 
 /// A name as the `key` field would read it. Templates can have names that are no keys, such as words among numbers.
@@ -57,7 +46,6 @@ impl Lineage {
             |row| template_name(inherit, row).or_else(|| Scope::new(row, None).find(key.spec.paths()).value());
         let mut named = HashMap::<Identity, Vec<usize>>::default();
         for (position, row) in rows.rows.iter().enumerate() {
-            check_members(inherit, table, row, report);
             let Some(name) = name_of(row).and_then(|name| identity(key, name, row)) else { continue };
             let namesakes = named.entry(name).or_default();
             let is_template = |row| template_name(inherit, row).is_some();
@@ -126,30 +114,6 @@ impl Lineage {
         if let Some(row) = too_deep.filter(|_| !has_cycle) {
             let problem = format!("this row has more than the limit of {MAX_ANCESTORS} ancestors");
             report.error(name_of(row).place, format!("{table}: {problem}"));
-        }
-    }
-}
-
-/// A member for inheritance that has the wrong shape would otherwise do nothing.
-fn check_members(inherit: &Inherit, table: &str, row: &Row, report: &mut Report) {
-    let operations = inherit.operations.iter().map(|(_, name)| (name, true));
-    for (name, is_operation) in
-        [&inherit.parent].into_iter().chain(&inherit.template).map(|it| (it, false)).chain(operations)
-    {
-        match (row.find(name), name_at(row, name)) {
-            (Found::Twice(first, second), _) => {
-                report.conflict(second, format!("{table}: found `{name}` twice, expected it once"), first, "the first");
-            }
-            (_, Some(node)) if is_operation && !matches!(node.raw, Raw::Object(_)) => {
-                let expected = format!("an object of fields, or columns such as `{name}.FIELD`");
-                report.error(node.place, format!("{table}: found {node} for `{name}`, expected {expected}"));
-            }
-            (_, Some(node))
-                if Some(name) == inherit.template.as_ref() && (node.text().is_none() || node.as_bool().is_some()) =>
-            {
-                report.error(node.place, format!("{table}: found {node} for `{name}`, expected the template's name"));
-            }
-            _ => {}
         }
     }
 }

@@ -42,8 +42,8 @@ impl Reader<'_> {
             _ if is_scalar && node.text().is_some() => return Some(node.one_or_many().into()),
             _ => return self.mismatch(plan, node, "a list"),
         };
-        if is_meant_as_json(text, is_scalar && plan.holds_text()) {
-            return Some(self.json_in_cell(plan, node, text)?.one_or_many().to_vec().into());
+        if is_meant_as_json(text, is_scalar && plan.holds_text(), plan.spec.separator.is_some()) {
+            return Some(self.json_in_cell(plan, node)?.one_or_many().to_vec().into());
         }
         if !is_scalar {
             return self.mismatch(plan, node, "a list in JSON");
@@ -58,7 +58,9 @@ impl Reader<'_> {
             matches!(plan.content, Content::Scalar(it) | Content::Ref { key: it, .. } if it.is_number());
         // `1,5` or `100 200 300` can be one number or several.
         let allowed_commas = usize::from(scope.row.decimal == Some(',') || text.contains(separator));
-        let is_doubtful = |piece: &str| piece.contains(' ') || piece.matches(',').count() > allowed_commas;
+        let is_doubtful = |piece: &str| {
+            (piece.contains(' ') && plan.spec.units.is_none()) || piece.matches(',').count() > allowed_commas
+        };
         if holds_numbers && plan.spec.separator.is_none() && pieces.clone().any(is_doubtful) {
             let advice = "set the field's `separator`, or the source's `decimal` if that is a decimal comma";
             return self.mismatch(plan, node, &format!("numbers separated by `{separator}`; {advice}"));
@@ -67,9 +69,12 @@ impl Reader<'_> {
     }
 }
 
-/// Among texts, `[Rare] amulet` and `[{key}]` are not JSON, but what starts like a JSON list of them is meant as one.
-fn is_meant_as_json(cell: &str, holds_text: bool) -> bool {
+/// Among texts, `[Rare] amulet` and `[{key}]` are not JSON, but what looks like a list of them, in any quotes, is meant as one.
+fn is_meant_as_json(cell: &str, holds_text: bool, has_separator: bool) -> bool {
     let Some(inside) = cell.strip_prefix('[').map(str::trim_start) else { return false };
-    let object_inside = inside.strip_prefix('{').map(str::trim_start);
-    !holds_text || object_inside.unwrap_or(inside).starts_with('"') || inside == "]" || inside.starts_with("null")
+    let is_quoted =
+        inside.strip_prefix('{').map_or(inside, str::trim_start).starts_with(['"', '\'', '“', '‘', '„', '«']);
+    let is_bare_list =
+        !has_separator && inside.strip_suffix(']').is_some_and(|it| it.contains(',') && !it.contains(']'));
+    !holds_text || is_quoted || is_bare_list || inside == "]" || inside.starts_with("null")
 }

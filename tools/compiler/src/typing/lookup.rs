@@ -1,10 +1,10 @@
 //! Finds a text's translations in a catalogue, by its id or by what it says in the default language.
 
-use super::{FieldPlan, Reader, Scope};
-use crate::catalog::{Address, Catalog, tidy_text};
+use super::{FieldPlan, Reader, ScalarType, Scope};
+use crate::catalog::{Address, Catalog, Entry};
 use crate::files::Place;
 use crate::manifest::{IdTemplate, Lookup};
-use crate::node::{Found, Node, Raw};
+use crate::node::{Found, Node};
 use crate::report::{Doubt, quoted};
 
 /// A text in each language, as far as it is known.
@@ -16,61 +16,53 @@ pub(super) struct Translations<'n> {
     pub address: Option<Address>,
 }
 
-impl<'a> Reader<'a> {
+/// A value as part of an id or a context, or else what was expected.
+pub(crate) fn id_part(node: &Node) -> Result<&str, String> {
+    ScalarType::String.read(node, None, None).map(|_| node.cell_text())
+}
+
+impl<'a: 'n, 'n> Reader<'a> {
     /// Looks up a text that has an id. If the field reads a part of that id, the part stands in `found` as a text would.
-    pub(super) fn by_id<'n>(
-        &mut self,
-        plan: &FieldPlan<'_>,
-        found: &mut Translations<'n>,
-        scope: Scope<'_>,
-    ) -> Option<()>
-    where
-        'a: 'n,
-    {
+    pub(super) fn by_id(&mut self, plan: &FieldPlan<'_>, found: &mut Translations<'n>, scope: Scope<'_>) -> Option<()> {
         let Some((lookup, template)) = plan.spec.lookup.as_ref().zip(plan.spec.id_template()) else { return Some(()) };
+        let (catalog, default_language) = (&self.catalogs[lookup.catalog], self.last_resort[0]);
         let last_part = if template.is_read_as_value {
-            found.texts[self.last_resort[0]].take()
+            found.texts[default_language].take()
         } else {
-            scope.find_outward(template.last_path()).value().filter(|node| !matches!(node.raw, Raw::Null))
+            scope.find_outward(template.last_path()).filled()
         };
-        if let Some(last_part) = last_part {
-            let context = self.context(plan, lookup, scope)?;
-            let [written, tidy] =
-                self.ids(plan, template, last_part, scope)?.map(|id| Address { id, context: context.clone() });
-            let addresses = [&written, &tidy];
-            self.fill(
-                plan,
-                &self.catalogs[lookup.catalog],
-                &addresses[..1 + usize::from(tidy != written)],
-                found,
-                true,
-            );
-            found.address = Some(written);
-        }
+        let Some(last_part) = last_part else { return Some(()) };
+        let context = self.context(plan, lookup, scope)?;
+        let [written, tidy] = self.ids(plan, template, last_part, scope)?.map(|id| Address::new(&context, &id));
+        let address = if catalog.lists(&written) { written } else { tidy };
+        self.translate(plan, catalog, &address, found);
+        let listed = catalog.languages[default_language].get(&address).and_then(|entry| entry.text.as_ref());
+        (found.texts[default_language], found.address) = (listed.or(found.texts[default_language]), Some(address));
         Some(())
     }
 
     /// Looks up a text that has no id, in its field's catalogue or else in the pack's.
-    pub(super) fn by_source<'n>(
+    pub(super) fn by_source(
         &mut self,
         plan: &FieldPlan<'_>,
         found: &mut Translations<'n>,
         scope: Scope<'_>,
-    ) -> Option<()>
-    where
-        'a: 'n,
-    {
+    ) -> Option<()> {
         let source = found.texts[self.last_resort[0]].and_then(Node::text);
         let Some(id) = source.filter(|_| plan.spec.id_template().is_none()) else { return Some(()) };
         if let Some(lookup) = &plan.spec.lookup {
-            let address = Address { context: self.context(plan, lookup, scope)?, id: id.to_owned() };
-            self.fill(plan, &self.catalogs[lookup.catalog], &[&address], found, false);
+            let address = Address::new(&self.context(plan, lookup, scope)?, id);
+            self.translate(plan, &self.catalogs[lookup.catalog], &address, found);
             found.address = Some(address);
         } else if let Some(record) = &self.record {
-            let address = Address { context: format!("{}:{record}", plan.label), id: id.to_owned() };
-            if let Some(overlay) = self.manifest.overlay {
-                let anywhere = Address { context: String::new(), id: id.to_owned() };
-                self.fill(plan, &self.catalogs[overlay], &[&address, &anywhere], found, false);
+            let address = Address::new(&format!("{}:{record}", plan.label), id);
+            if let Some(catalog) = self.manifest.overlay.map(|overlay| &self.catalogs[overlay]) {
+                self.translate(plan, catalog, &address, found);
+                // An entry for any record only fills gaps.
+                for (language, entry) in self.entries(catalog, &Address::new("", id)) {
+                    found.texts[language] = found.texts[language].or(entry.text.as_ref());
+                    found.drafts[language] = found.drafts[language].or(entry.draft.as_ref());
+                }
             }
             found.address = Some(address);
         }
@@ -92,39 +84,36 @@ impl<'a> Reader<'a> {
         self.by_id(plan, &mut found, scope).is_none() || found.texts.iter().any(Option::is_some)
     }
 
-    /// Takes each language's text from the first of `addresses` that has one. Any later one only fills gaps.
-    fn fill<'n>(
+    /// The entries at `address` in the languages other than the default one.
+    fn entries(&self, catalog: &'n Catalog, address: &Address) -> Vec<(usize, &'n Entry)> {
+        let found =
+            catalog.languages.iter().enumerate().filter_map(|(language, it)| Some((language, it.get(address)?)));
+        found.filter(|(language, _)| *language != self.last_resort[0]).collect()
+    }
+
+    /// Takes those entries' texts, in place of any beside the row.
+    fn translate(
         &mut self,
         plan: &FieldPlan<'_>,
         catalog: &'n Catalog,
-        addresses: &[&Address],
+        address: &Address,
         found: &mut Translations<'n>,
-        is_by_id: bool,
     ) {
         found.drafts = vec![None; found.texts.len()];
-        for (language, (text, draft)) in found.texts.iter_mut().zip(&mut found.drafts).enumerate() {
-            for (rank, entry) in
-                addresses.iter().enumerate().filter_map(|(rank, it)| Some((rank, catalog.get(language, it)?)))
+        for (language, Entry { text, draft, .. }) in self.entries(catalog, address) {
+            if let Some((beside, listed)) =
+                found.texts[language].zip(text.as_ref()).filter(|(a, b)| a.text() != b.text())
             {
-                let is_default = language == self.last_resort[0];
-                if (is_default && !is_by_id) || (rank > 0 && text.is_some()) {
-                    continue;
-                }
-                if let Some((beside, listed)) =
-                    text.zip(entry.text.as_ref()).filter(|(a, b)| !is_default && a.text() != b.text())
-                {
-                    let message =
-                        format!("{}: found {beside}, but the catalog has {listed}, which is used", plan.label);
-                    self.report.warning(
-                        Doubt::Overridden,
-                        &plan.label,
-                        beside.place,
-                        message,
-                        Some((listed.place, "its entry")),
-                    );
-                }
-                (*text, *draft) = (entry.text.as_ref().or(*text), draft.or(entry.draft.as_ref()));
+                let message = format!("{}: found {beside}, but the catalog has {listed}, which is used", plan.label);
+                self.report.warning(
+                    Doubt::Overridden,
+                    &plan.label,
+                    beside.place,
+                    message,
+                    Some((listed.place, "its entry")),
+                );
             }
+            (found.texts[language], found.drafts[language]) = (text.as_ref().or(found.texts[language]), draft.as_ref());
         }
     }
 
@@ -144,23 +133,26 @@ impl<'a> Reader<'a> {
                 self.report.error(scope.node.place, format!("{}: found no `{path}`, which its `id` needs", plan.label));
                 return None;
             };
-            written.extend([
-                before,
-                part.text().or_else(|| self.mismatch(plan, part, "a string or a number for its `id`"))?,
-            ]);
-            tidy.extend([before, tidy_text(part)?]);
+            written.extend([before, self.part(plan, part)?]);
+            tidy += before;
+            tidy += if template.string_paths.contains(path) { part.text()? } else { part.tidy_text()? };
         }
         Some([written, tidy].map(|id| id + &template.suffix))
     }
 
     fn context(&mut self, plan: &FieldPlan<'_>, lookup: &Lookup, scope: Scope<'_>) -> Option<String> {
-        match lookup.context.as_ref().map(|path| scope.find_outward(path)) {
-            Some(Found::Value(node)) if !matches!(node.raw, Raw::Null) => {
-                node.text().map(str::to_owned).or_else(|| self.mismatch(plan, node, "a string for its `context`"))
-            }
-            Some(Found::Twice(first, second)) => self.twice(plan, first, second),
-            _ => Some(String::new()),
+        let Some(found) = lookup.context.as_ref().map(|path| scope.find_outward(path)) else {
+            return Some(String::new());
+        };
+        *plan.tally.borrow_mut().has_context.get_or_insert(false) |= !matches!(found, Found::Absent);
+        match found {
+            Found::Twice(first, second) => self.twice(plan, first, second),
+            _ => found.filled().map_or(Some(""), |node| self.part(plan, node)).map(str::to_owned),
         }
+    }
+
+    fn part<'p>(&mut self, plan: &FieldPlan<'_>, node: &'p Node) -> Option<&'p str> {
+        id_part(node).map_or_else(|expected| self.mismatch(plan, node, &expected), Some)
     }
 
     /// Reports a text whose id leads to nothing that every language can fall back on.

@@ -49,14 +49,18 @@ impl Reader<'_> {
                 return all(elements.iter().map(|it| pair_in(it).or_else(|| self.mismatch(plan, it, PAIR))));
             }
             Raw::Cell(text) if text.trim_start().starts_with(['{', '[']) => {
-                let parsed = self.json_in_cell(plan, node, text)?;
+                let parsed = self.json_in_cell(plan, node)?;
                 let owned = |pair: Pair<'_>| pair.map(|it| Cow::Owned(it.into_owned()));
                 return Some(self.pairs(plan, &parsed)?.into_iter().map(owned).collect());
             }
             Raw::Cell(text) | Raw::String(text) => {
                 let pieces = text.split(plan.spec.separator.as_deref().unwrap_or(DEFAULT_SEPARATOR));
                 let pair = |piece: &str| {
-                    let (key, value) = piece.split_once('=').or_else(|| piece.split_once(':'))?;
+                    let mark = if piece.contains('=') { '=' } else { ':' };
+                    // `a=x, b=y` is two entries with another separator, unless the field has settled on one.
+                    let (key, value) = piece
+                        .split_once(mark)
+                        .filter(|(_, value)| plan.spec.separator.is_some() || !value.contains(mark))?;
                     Some([key, value].map(|it| Cow::Owned(Node::cell(node.place, it.trim()))))
                 };
                 pieces.filter(|piece| !piece.trim().is_empty()).map(pair).collect()

@@ -5,6 +5,7 @@
 mod checks;
 mod decimal;
 mod inherit;
+mod inherit_members;
 mod join;
 mod joined;
 mod json;
@@ -27,7 +28,9 @@ use std::fmt::Display;
 
 pub(crate) use checks::{Checks, Identity};
 use foldhash::HashMap;
-pub(crate) use lineage::{Lineage, template_name};
+pub(crate) use inherit_members::{check_members, template_name};
+pub(crate) use lineage::Lineage;
+pub(crate) use lookup::id_part;
 use lorepack_writer::{Type, Value};
 use marks::Marks;
 pub(crate) use number::is_number_literal;
@@ -40,7 +43,7 @@ pub(crate) use units::Units;
 use crate::catalog::Catalog;
 use crate::files::Place;
 use crate::manifest::Manifest;
-use crate::node::{Found, Node};
+use crate::node::{Found, Node, Raw};
 use crate::report::Report;
 use crate::source::{Loader, Row};
 use crate::texts::Use;
@@ -125,7 +128,10 @@ impl<'a> Reader<'a> {
             (None, ..) if id.is_some_and(|id| !id.is_read_as_value) => {
                 self.translations(plan, ty, &vec![None; self.manifest.codes.len()], place, scope)
             }
-            (Some(node), ..) => self.given(plan, ty, node, scope),
+            (Some(node), ..) => {
+                self.refuse_columns_beside(plan, node, scope)?;
+                self.given(plan, ty, node, scope)
+            }
             (None, Type::Named(_), _) if plan.has_fields() => self.dotted_struct(plan, ty, place, scope),
             (None, Type::Map(..), Content::Map(entry)) => match map::dotted_map(plan, entry, scope) {
                 Some(columns) => self.map(plan, entry, &columns, scope),
@@ -133,6 +139,21 @@ impl<'a> Reader<'a> {
             },
             (None, ..) => self.absent(plan, ty, place, scope),
         }
+    }
+
+    /// A struct or a map that is in one `cell` would hide its dotted columns.
+    fn refuse_columns_beside(&mut self, plan: &FieldPlan<'_>, cell: &Node, scope: Scope<'_>) -> Option<()> {
+        if plan.holds_scalars() || !matches!(scope.node.raw, Raw::Row(..)) {
+            return Some(());
+        }
+        let column = |path: &String| {
+            scope.within(scope.node, &scope.prefix_for(path)).find(plan.member_columns()).filled().map(|it| it.place)
+        };
+        let Some(place) = plan.spec.paths().iter().find_map(column) else { return Some(()) };
+        let message =
+            format!("{}: found it both in one cell and in columns of its own, expected one or the other", plan.label);
+        self.report.conflict(place, message, cell.place, "the cell");
+        None
     }
 
     /// Reads the defaults of a field and its members, so that a wrong one shows even if no row needs it.
@@ -158,7 +179,7 @@ impl<'a> Reader<'a> {
         for ((language, code), _) in languages.filter(|(_, has_texts)| !**has_texts) {
             if language.fallback.is_none() && self.has_texts.contains(&true) {
                 let advice =
-                    "check its `code`, and the {lang} in `from` or in its catalog, or give it a `fallback` for now";
+                    "check its `code` and where {lang} stands; if nothing is translated yet, give it a `fallback`";
                 let message = format!("language {}: found no text under `{}`; {advice}", language.tag, code.code);
                 self.report.error(code.place, message);
             }

@@ -23,6 +23,9 @@ impl Reader<'_> {
         scope: Scope<'_>,
     ) -> Option<()> {
         let Some(place) = plan.mention(scope) else { return Some(()) };
+        if operation == Operation::Set && (*value == Value::Null || !plan.is_given_in_part(scope)) {
+            return self.field(plan, &plan.spec.ty, scope).map(|own| *value = own);
+        }
         let is_arithmetic = matches!(operation, Operation::Multiply | Operation::Add);
         let operand = self.find(plan, plan.spec.paths(), scope)?.0.filter(|_| !plan.reads_in_place());
         match (plan.spec.ty.required(), &plan.content, operand) {
@@ -118,7 +121,7 @@ impl Reader<'_> {
         let mut none = Vec::new();
         let entries = elements_of(value, operation).unwrap_or(&mut none);
         let (removed, added): (HashSet<Option<Identity>>, _) = match operation {
-            Operation::Append => {
+            Operation::Set | Operation::Append => {
                 let Value::List(added) = self.map(plan, entry, operand, scope)? else { return Some(()) };
                 (added.iter().map(key_of).collect(), added)
             }

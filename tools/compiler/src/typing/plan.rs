@@ -80,6 +80,8 @@ pub(super) struct Tally {
     /// Where a value was needed and there was none. If no row has any, one message stands for all.
     pub missing: Vec<Place>,
     pub dropped: Vec<Place>,
+    /// Once a text has been looked up: whether any row had the path that `context` names.
+    pub has_context: Option<bool>,
     /// For `unique`: each value with its language, and where it first stood.
     pub seen: HashMap<(usize, Identity), Place>,
 }
@@ -181,7 +183,9 @@ impl<'m> FieldPlan<'m> {
         match &self.content {
             Content::Scalar(scalar) => scalar.expectation(""),
             Content::Union { tag, .. } => format!("an object with `{}`", tag.spec.name),
-            Content::Map(_) => "a map: an object, a list of pairs, or a cell such as `a=1;b=2`".to_owned(),
+            Content::Map(_) => {
+                "a map: an object, a list of pairs, or a cell such as `a=1;b=2`; see `separator`".to_owned()
+            }
             Content::Json => "JSON".to_owned(),
             Content::Text => format!("a text in {}", manifest.schema.default_language),
             Content::Ref { table, .. } => format!("a key of {}", manifest.tables[*table].name),
@@ -199,6 +203,7 @@ impl<'m> FieldPlan<'m> {
                 let paths = self.own_paths();
                 let advice = suggest(&paths[0], present.iter().map(String::as_str));
                 let message = format!("{label}: no row has `{}`; {advice}", paths.join("` or `"));
+                report.retract(Doubt::NearName, &paths[0], row.file());
                 if tally.missing.is_empty() {
                     report.warning(Doubt::Unsupplied, label, self.spec.place, message, Some((*row, "the first row")));
                 } else {
@@ -218,6 +223,12 @@ impl<'m> FieldPlan<'m> {
                     format!("{label}: no row has `{}`, so it is not translated into {}", paths[0], language.tag);
                 report.warning(Doubt::Untranslated, &language.tag, self.spec.place, message, None);
             }
+        }
+        if let Some(path) =
+            self.spec.lookup.iter().flat_map(|it| &it.context).find(|_| tally.has_context == Some(false))
+        {
+            let message = format!("{label}: no row has `{path}`, which `context` names");
+            report.warning(Doubt::Unsupplied, label, self.spec.place, message, None);
         }
         if let Some(first) = tally.dropped.iter().min() {
             let message = format!("{label}: left out {} dangling value(s)", tally.dropped.len());

@@ -168,8 +168,8 @@ pub(super) const AMBIGUOUS: &str =
     "a number with one reading, but its mark could be decimal or group thousands; set the source's `decimal`";
 
 /// Besides English, what spreadsheets save in French, German, Spanish, Italian and Portuguese.
-fn parse_bool(text: &str) -> Option<bool> {
-    match text.trim().to_ascii_lowercase().as_str() {
+pub(super) fn parse_bool(text: &str) -> Option<bool> {
+    match text.trim().trim_start_matches('\'').to_ascii_lowercase().as_str() {
         "true" | "1" | "1.0" | "yes" | "y" | "vrai" | "wahr" | "verdadero" | "vero" | "verdadeiro" => Some(true),
         "false" | "0" | "0.0" | "no" | "n" | "faux" | "falsch" | "falso" => Some(false),
         _ => None,

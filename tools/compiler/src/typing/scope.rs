@@ -41,14 +41,14 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// The first of `paths` that has a value.
+    /// The first of `paths` that has a value. A cell of spaces looks empty, so it gives way to a later one.
     pub fn find(&self, paths: &[String]) -> Found<'a> {
         let mut nothing = Found::Absent;
-        for path in paths {
-            match self.find_one(path) {
-                Found::Absent => {}
-                empty @ Found::Empty(_) => nothing = empty,
-                found => return found,
+        for found in paths.iter().map(|path| self.find_one(path)) {
+            match (found, nothing) {
+                _ if found.is_given() => return found,
+                (Found::Absent, _) | (_, Found::Value(_)) => {}
+                _ => nothing = found,
             }
         }
         nothing

@@ -38,7 +38,7 @@ impl Reader<'_> {
             Raw::Object(_) => self.members(plan, scope.within(node, "")),
             Raw::Array(elements) => self.by_position(plan, node, elements, scope),
             Raw::Cell(text) if text.trim_start().starts_with(['{', '[']) => {
-                let parsed = self.json_in_cell(plan, node, text)?;
+                let parsed = self.json_in_cell(plan, node)?;
                 self.structure(plan, &parsed, scope)
             }
             // A variant that needs no values can be its tag alone.
@@ -98,8 +98,7 @@ impl Reader<'_> {
         let is_within =
             |path: &str, outer: &str| path.strip_prefix(outer).is_some_and(|it| it.is_empty() || it.starts_with('.'));
         for path in plan.member_columns() {
-            let given = scope.find_one(path).value().filter(|it| !it.is_blank_cell() && !matches!(it.raw, Raw::Null));
-            let Some(node) = given else { continue };
+            let Some(node) = scope.find_one(path).filled() else { continue };
             let mut own = members.iter().chain([tag]).flat_map(FieldPlan::columns);
             if !own.any(|own| is_within(path, &own) || is_within(&own, path)) {
                 let message =

@@ -128,7 +128,11 @@ impl Reader<'_> {
                 *translation = match node.find(&language.code) {
                     Found::Value(text) => Some(text),
                     Found::Twice(..) => return self.mismatch(plan, node, &format!("`{}` only once", language.code)),
-                    Found::Absent | Found::Empty(_) => None,
+                    Found::Absent | Found::Empty(_) => {
+                        let is_alike =
+                            |name: &str| name.replace('_', "-").eq_ignore_ascii_case(&language.code.replace('_', "-"));
+                        node.members().iter().find(|member| is_alike(&member.name)).map(|member| &member.value)
+                    }
                 };
             }
             if nodes.iter().all(Option::is_none) && !node.paths().is_empty() {

@@ -11,6 +11,7 @@ use super::scalar::ScalarType;
 use super::{FieldPlan, Identity, Reader, Scope, same_scalar};
 use crate::files::Place;
 use crate::node::{Node, Raw};
+use crate::report::Doubt;
 use crate::source::{SyntaxError, json};
 
 impl Reader<'_> {
@@ -43,7 +44,7 @@ impl Reader<'_> {
 
     /// Reads `node` as a `ty`, which is the field's type or a part of it.
     pub(super) fn value(&mut self, plan: &FieldPlan<'_>, ty: &Type, node: &Node, scope: Scope<'_>) -> Option<Value> {
-        let is_json_null = *ty == Type::Json && matches!(node.raw, Raw::Null);
+        let is_json_null = *ty == Type::Json && node.is_null();
         if (is_null_as(ty, plan, node, scope) && !is_json_null) || is_blank(plan, node) {
             let expected = || format!("{}, as type {ty} has no null", plan.expectation(self.manifest));
             return if ty.is_optional() { Some(Value::Null) } else { self.mismatch(plan, node, &expected()) };
@@ -87,6 +88,11 @@ impl Reader<'_> {
             Err(expected) => return self.mismatch(plan, node, &expected),
         };
         self.note_mark(plan, mark, node, scope);
+        if plan.spec.units.is_some() && matches!(node.raw, Raw::Figure(_, stored) if stored != 0.0) {
+            let advice = "a unit that only the cell's format shows is not read, so type it, as text";
+            let message = format!("{}: found {node} with no unit, and took it as it is; {advice}", plan.label);
+            self.report.warning(Doubt::BareNumber, &plan.label, node.place, message, None);
+        }
         if !self.defers_checks {
             self.check(plan, &value, language, (node.place, node), scope)?;
         }
@@ -127,40 +133,22 @@ impl Reader<'_> {
         Some(())
     }
 
-    /// Parses a cell. Quoting shifts its bytes, so all that is in it is located at the cell.
-    pub(super) fn json_in_cell(&mut self, plan: &FieldPlan<'_>, cell: &Node, text: &str) -> Option<Node> {
-        fn relocate(node: &mut Node, place: Place) {
-            node.place = place;
-            match &mut node.raw {
-                Raw::Array(elements) => elements.iter_mut().for_each(|element| relocate(element, place)),
-                Raw::Object(members) => members.iter_mut().for_each(|member| {
-                    member.name_place = place;
-                    relocate(&mut member.value, place);
-                }),
-                _ => {}
-            }
-        }
-        match json::parse(text, cell.place) {
-            Ok(mut node) => {
-                relocate(&mut node, cell.place);
-                Some(node)
-            }
-            Err(SyntaxError(_, problem)) => {
-                self.report.error(cell.place, format!("{}: found {cell}, which is {problem}", plan.label));
-                None
-            }
-        }
+    pub(super) fn json_in_cell(&mut self, plan: &FieldPlan<'_>, cell: &Node) -> Option<Node> {
+        let refuse = |SyntaxError(_, problem)| {
+            self.report.error(cell.place, format!("{}: found {cell}, which is {problem}", plan.label))
+        };
+        json::parse_cell(cell).map_err(refuse).ok()
     }
 }
 
 pub(super) fn is_null(plan: &FieldPlan<'_>, node: &Node, scope: Scope<'_>) -> bool {
-    matches!(node.raw, Raw::Null) || plan.spec.null.iter().any(|null| same_scalar(null, node, scope.row.decimal))
+    node.is_null() || plan.spec.null.iter().any(|null| same_scalar(null, node, scope.row.decimal))
 }
 
 /// Where a list's elements can be null, a lone `-1` is such an element, as it is in `5;-1`, and not a missing list.
 fn is_null_as(ty: &Type, plan: &FieldPlan<'_>, node: &Node, scope: Scope<'_>) -> bool {
     let has_null_elements = matches!(ty.required(), Type::List(element) if element.is_optional());
-    if has_null_elements { matches!(node.raw, Raw::Null) } else { is_null(plan, node, scope) }
+    if has_null_elements { node.is_null() } else { is_null(plan, node, scope) }
 }
 
 /// A cell of spaces looks empty, and is, unless it is meant to hold text.

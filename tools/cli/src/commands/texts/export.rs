@@ -46,7 +46,7 @@ enum FileFormat {
 impl FileFormat {
     fn of(path: &Path) -> Result<Self, Failure> {
         let named = clap::ValueEnum::from_str(&path.extension().unwrap_or_default().to_string_lossy(), true);
-        named.map_err(|_| Failure::Other(format!("{} ends in neither .po nor .xlsx; give --format", path.display())))
+        named.map_err(|_| Failure::Usage(format!("{} ends in neither .po nor .xlsx; give --format", path.display())))
     }
 }
 
@@ -61,11 +61,25 @@ impl Export {
             FileFormat::Xlsx => export.to_xlsx()?,
         };
         if let Some(path) = &self.output {
+            let is_source = path
+                .canonicalize()
+                .is_ok_and(|path| survey.inputs.iter().any(|it| it.canonicalize().is_ok_and(|it| it == path)));
+            if is_source && (self.missing || self.catalog.is_some()) {
+                let problem =
+                    "is one of the sources, and a partial export would drop its other texts; choose another name";
+                return Err(Failure::Other(format!("{} {problem}", path.display())));
+            }
             save(path, &bytes, self.force, "it may hold someone's work; choose another name, or give --force")?;
             messages::success("exported", &format!("{}: {}", path.display(), messages::counted(export.len(), "text")));
         } else {
             let mut out = stdout();
             out.write_all(&bytes).and_then(|()| out.flush())?;
+        }
+        if let catalogs @ [_, _, ..] = &export.catalogs()[..] {
+            messages::note(&format!(
+                "these texts are in several catalogs; list the file in each of {}",
+                catalogs.join(", ")
+            ));
         }
         if export.uncatalogued() > 0 {
             let count = messages::counted(export.uncatalogued(), "text");
