@@ -200,6 +200,13 @@ fn tables_are_told_from_catalogs() {
         ("locales/en/menu.json", r#"{ "file": { "quit": "Quit" } }"#),
         ("locales/fr/menu.json", r#"{ "file": { "quit": "Quitter" } }"#),
     ]);
+    let rooted = drafted(&[
+        ("en.yml", "en: { a: { b: Yes } }"),
+        ("fr.yml", "fr: { a: { b: Oui } }"),
+        ("de.yml", "de: { c: Ja }"),
+    ])
+    .0;
+    assert_eq!(rooted.records_in("texts", "fr"), json!([{ "id": "a.b", "text": "Oui" }]));
     assert_eq!(game.records_in("dialogue_en", "en")[0]["speaker"], "Ann");
     assert_eq!(game.records_in("items", "en")[1], json!({ "key": "hi_potion", "effect": "heal" }));
     assert_eq!(game.records_in("lines", "en")[0], json!({ "key": "line0", "value": "x" }));

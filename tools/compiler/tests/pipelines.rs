@@ -55,7 +55,7 @@ fn so_is_one_that_no_field_would_miss() {
     tables.assert_problems(&["t.toml:3:3: warning: found `itme`"]);
     let commented = sheet("", "id,a\n1,a\n# old,\"big\n2,b\n# 9\"\n3,c\n")
         .edited("\"t.csv\"", "{ path = \"t.csv\", comment = \"#\" }");
-    commented.assert_problems(&["t.csv:3:1: warning: a quote makes one row of lines"]);
+    commented.assert_problems(&["t.csv:3:1: error: a quote makes one row of lines"]);
 }
 
 #[test]

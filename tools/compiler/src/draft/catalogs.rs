@@ -9,7 +9,7 @@ use lorepack_writer::Type;
 use super::languages::Language;
 use super::render::string;
 use super::scan::attempt;
-use super::{Field, Game, Table, names};
+use super::{Field, Game, Settings, Table, names};
 use crate::manifest::LANGUAGE_MARK;
 use crate::node::{Found, Node, Raw};
 use crate::source::{CONTEXT, DRAFT, EVERY_VALUE, ID, Loader, ROW_NAME, Row, TEXT, values_within};
@@ -21,7 +21,7 @@ const COLUMNS: [&str; 8] = [ID, TEXT, CONTEXT, DRAFT, "source", "where", "commen
 pub(super) struct Catalog {
     pub name: String,
     /// With `{lang}`.
-    pub path: String,
+    path: String,
     pub files: Vec<File>,
 }
 
@@ -32,6 +32,8 @@ pub(super) struct File {
     has_contexts: bool,
     /// Whether it is one object of texts by id, and not rows.
     is_flat: bool,
+    /// Whether that object has its texts under the language's code.
+    is_under_code: bool,
 }
 
 /// Takes the catalogues out of `files`.
@@ -82,11 +84,16 @@ fn language_of(file: &str) -> Option<(Language, String)> {
 fn read(loader: &Loader<'_>, file: &str, language: Language) -> Option<File> {
     let wanted = [ID, TEXT, CONTEXT].map(str::to_owned);
     let rows = attempt(loader, file, |source, path, report| loader.read(&source, &[path], &wanted, report)).ok()?;
+    let under_code = rows.first().and_then(|row| match row.node.members() {
+        [only] if row.is_whole_file && *only.name == language.code => Some(&only.value),
+        _ => None,
+    });
     let mut file = File {
         language,
         translated: HashSet::default(),
         has_contexts: false,
         is_flat: rows.iter().any(|row| row.is_whole_file),
+        is_under_code: under_code.is_some(),
     };
     let is_known =
         |column: &String| column.is_empty() || COLUMNS.iter().any(|known| column.eq_ignore_ascii_case(known));
@@ -97,7 +104,7 @@ fn read(loader: &Loader<'_>, file: &str, language: Language) -> Option<File> {
             );
         };
         if row.is_whole_file {
-            for Row { name, node, .. } in values_within(None, &row.node) {
+            for Row { name, node, .. } in values_within(None, under_code.unwrap_or(&row.node)) {
                 add(name.as_deref().filter(|_| matches!(node.raw, Raw::String(_)))?, Some(&node));
             }
         } else if !matches!(row.find(TEXT), Found::Absent) && row.node.paths().iter().all(is_known) {
@@ -111,6 +118,11 @@ fn read(loader: &Loader<'_>, file: &str, language: Language) -> Option<File> {
 }
 
 impl Catalog {
+    pub fn source(&self) -> Settings {
+        let rows = self.files.iter().all(|file| file.is_under_code).then(|| ("rows", string(LANGUAGE_MARK)));
+        [("path", string(&self.path))].into_iter().chain(rows).collect()
+    }
+
     /// Makes `field`, which holds ids or texts in the default language, look them up here, if it seems meant to.
     fn adopt(&self, position: usize, field: &mut Field, default_language: &str) {
         let spelled = |value: &Identity| {
@@ -142,16 +154,22 @@ impl Catalog {
     fn own_table(&self, position: usize, name: String, default_language: &str) -> Table {
         let default =
             self.files.iter().find(|file| file.language.tag == default_language && !file.translated.is_empty());
-        let file = default.unwrap_or(&self.files[0]);
+        let file =
+            default.or(self.files.iter().max_by_key(|file| file.translated.len())).expect("a catalogue has a file");
         let mut source = vec![("path", string(&self.path.replace(LANGUAGE_MARK, &file.language.code)))];
-        source.extend(file.is_flat.then(|| ("rows", string(EVERY_VALUE))));
+        let root = if file.is_under_code { format!("{}.", file.language.code) } else { String::new() };
+        source.extend(file.is_flat.then(|| ("rows", string(&(root + EVERY_VALUE)))));
         let id = if file.is_flat { ROW_NAME } else { ID };
 
         let mut fields = vec![Field { name: ID.to_owned(), ..Field::new(id, Type::String) }];
         let mut text =
             Field { name: TEXT.to_owned(), catalog: Some(position), ..Field::new(id, super::optional(&Type::Text)) };
-        text.languages =
-            self.files.iter().filter(|file| !file.translated.is_empty()).map(|file| file.language.clone()).collect();
+        text.languages = self
+            .files
+            .iter()
+            .filter(|other| !other.translated.is_disjoint(&file.translated))
+            .map(|file| file.language.clone())
+            .collect();
         if default.is_some() {
             (text.from, text.settings) = (TEXT.to_owned(), vec![("id", string(&format!("{{{id}}}")))]);
         }

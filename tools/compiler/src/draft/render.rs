@@ -80,7 +80,7 @@ impl<'g> Writer<'g> {
         }
         text += if self.catalogs.is_empty() { "" } else { "\n[catalogs]\n" };
         for catalog in self.catalogs.clone().into_iter().map(|position| &game.catalogs[position]) {
-            text += &self.line(&catalog.name, &string(&catalog.path), None);
+            text += &self.line(&catalog.name, &shortest(&catalog.source()), None);
         }
         text
     }

@@ -91,17 +91,18 @@ impl Sheet<'_> {
     /// Gives `None` for a record that is not a row.
     fn row(&self, record: Record<'_>, report: &mut Report) -> Option<Row> {
         let (names, place) = (&self.header.names, record.cells[0].place);
+        let is_comment = self.comment.is_some_and(|mark| record.cells[0].cell_text().starts_with(mark));
         if self.has_swallowed_rows(&record) {
             let problem =
                 "a quote makes one row of lines that each look like one; if they are, write the quote as \"\"\"\"";
             // Prose can have a comma on each of its lines, but hardly the right number of tabs or semicolons.
-            if self.delimiter == ',' {
+            if self.delimiter == ',' && !is_comment {
                 report.warning(Doubt::StrayQuote, "", place, problem, None)
             } else {
                 report.error(place, problem)
             }
         }
-        if record.is_blank() || self.comment.is_some_and(|mark| record.cells[0].cell_text().starts_with(mark)) {
+        if record.is_blank() || is_comment {
             return None;
         }
         if names.len() > 1 && record.cells.iter().map(|cell| cell.cell_text().trim()).eq(names.iter().map(|it| &**it)) {
