@@ -179,7 +179,8 @@ impl Node {
         }
     }
 
-    /// In a sheet's row, the columns that start with `prefix`, in order: the rest of each name, and the cell if it is filled.
+    /// In a sheet's row, the columns that start with `prefix`, in order: the rest of each name, and the cell if it is
+    /// filled.
     pub fn columns_under(&self, prefix: &str) -> Vec<(&str, Option<&Self>)> {
         let Raw::Row(header, cells) = &self.raw else { return Vec::new() };
         let mut columns: Vec<_> =

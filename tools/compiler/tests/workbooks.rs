@@ -8,7 +8,8 @@ use common::Game;
 use rust_xlsxwriter::{ExcelDateTime, Format, Formula, Workbook, Worksheet};
 use serde_json::{Value, json};
 
-/// Saved by LibreOffice. Under a merged title, B3 to H3 are `id`, `name`, `weight`, `rare`, `found`, `broken` and `long`.
+/// Saved by LibreOffice. Under a merged title, B3 to H3 are `id`, `name`, `weight`, `rare`, `found`, `broken` and
+/// `long`.
 const SAVED: [(&str, &[u8]); 2] =
     [("t.xlsx", include_bytes!("files/saved.xlsx")), ("t.xls", include_bytes!("files/saved.xls"))];
 const FIELDS: &str = "name = \"string\"\nweight = \"f64?\"\nrare = \"bool\"";

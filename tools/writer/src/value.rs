@@ -17,7 +17,8 @@ pub enum Value {
     Text(Vec<(String, String)>),
     /// For a list. A record or a struct can also be given this way, with its fields in order and no backrefs.
     List(Vec<Value>),
-    /// For a record or a struct, by field name; for a union, with its tag among them. Optional fields and lists can be left out.
+    /// For a record or a struct, by field name; for a union, with its tag among them. Optional fields and lists can be
+    /// left out.
     Record(Vec<(String, Value)>),
 }
 

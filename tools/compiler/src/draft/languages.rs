@@ -39,8 +39,8 @@ impl Language {
         Some(Self { tag, code: code.to_owned() })
     }
 
-    /// The language at the end or the start of `name`, as in `name_fr`, `nameFr` or `fr.name`, and the name with `{lang}`
-    /// in its place.
+    /// The language at the end or the start of `name`, as in `name_fr`, `nameFr` or `fr.name`, and the name with
+    /// `{lang}` in its place.
     pub fn within(name: &str) -> Option<(Self, String)> {
         let is_boundary = |&at: &usize| {
             let (before, after) = (name[..at].chars().next_back(), name[at..].chars().next());

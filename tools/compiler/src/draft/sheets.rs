@@ -119,7 +119,8 @@ fn header_among(lines: &[Vec<Node>]) -> Option<usize> {
     lines.iter().position(|line| is_marked(line) || 2 * filled(line) > usual)
 }
 
-/// How many lines at the top have words where all below have numbers, the first column included, as types and captions do.
+/// How many lines at the top have words where all below have numbers, the first column included, as types and captions
+/// do.
 fn describing_rows(below: &[Vec<Node>]) -> usize {
     const MOST: usize = 3;
     let count = below.iter().take_while(|line| !line.iter().any(is_number)).count();

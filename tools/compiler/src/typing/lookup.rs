@@ -22,7 +22,8 @@ pub(crate) fn id_part(node: &Node) -> Result<&str, String> {
 }
 
 impl<'a: 'n, 'n> Reader<'a> {
-    /// Looks up a text that has an id. If the field reads a part of that id, the part stands in `found` as a text would.
+    /// Looks up a text that has an id. If the field reads a part of that id, the part stands in `found` as a text
+    /// would.
     pub(super) fn by_id(&mut self, plan: &FieldPlan<'_>, found: &mut Translations<'n>, scope: Scope<'_>) -> Option<()> {
         let Some((lookup, template)) = plan.spec.lookup.as_ref().zip(plan.spec.id_template()) else { return Some(()) };
         let (catalog, default_language) = (&self.catalogs[lookup.catalog], self.last_resort[0]);

@@ -50,6 +50,10 @@ impl Number {
 
     /// Reads a number that a person or a spreadsheet wrote. `decimal` is the mark that its source declares.
     pub fn from_cell(text: &str, decimal: Option<char>) -> Result<Self, Refusal> {
+        // Most cells are bare digits.
+        if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Ok(Self { plain: text.to_owned(), mark: Mark::None });
+        }
         // A leading apostrophe is how spreadsheets keep digits as text.
         let text: String = text.trim().trim_start_matches('\'').chars().map(to_ascii).collect();
         let (sign, unsigned) = text.split_at(usize::from(text.starts_with(['-', '+'])));

@@ -99,7 +99,8 @@ impl<'m> ScalarType<'m> {
         value.map(|value| (value, Mark::None)).ok_or_else(|| self.expectation(text.trim()))
     }
 
-    /// A spreadsheet keeps 15 digits of what is typed, and makes the rest zeros. Only a round float, such as 1e18, is safe.
+    /// A spreadsheet keeps 15 digits of what is typed, and makes the rest zeros. Only a round float, such as 1e18, is
+    /// safe.
     fn check_digits(self, node: &Node) -> Result<(), String> {
         let Raw::Figure(shown, stored) = &node.raw else { return Ok(()) };
         let is_round_float = matches!(self, Self::F32 | Self::F64) && shown.trim_matches(['-', '0']).len() <= 6;

@@ -21,7 +21,8 @@ pub(super) fn parse(bytes: &[u8], start: Place) -> Result<Vec<Entry>, SyntaxErro
     if file.word(0)? != MAGIC as usize || file.word(4)? >> 16 > 1 {
         return Err(file.refusal(0, "it does not start as one does"));
     }
-    // A minor revision of 1 puts the strings with macros such as <PRIu64> in tables of their own, for C alone to fill in.
+    // A minor revision of 1 puts the strings with macros such as <PRIu64> in tables of their own, for C alone to fill
+    // in.
     let (count, originals, translations) = (file.word(8)?, file.word(12)?, file.word(16)?);
     let (mut pairs, mut total) = (Vec::new(), 0);
     for index in 0..count {
