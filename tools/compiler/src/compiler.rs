@@ -77,7 +77,7 @@ impl<'a> Compiler<'a> {
 
     /// Compiles the pack in memory. A failure lists every problem found.
     pub fn compile(&self) -> Result<Compiled, Failure> {
-        self.run(|manifest, report| {
+        run(&self.manifest, Report::new(self.denies_warnings), |manifest, report| {
             let step = self.stepper(manifest);
             let Checked { builder, tables, .. } = check(manifest, false, report, &step)?;
             let pack =
@@ -89,17 +89,10 @@ impl<'a> Compiler<'a> {
 
     /// Finds every text and its translations. Unlike a build, this takes a language that has none yet.
     pub fn survey_texts(&self) -> Result<Survey, Failure> {
-        self.run(|manifest, report| {
+        run(&self.manifest, Report::new(self.denies_warnings), |manifest, report| {
             let Checked { catalogs, tables, .. } = check(manifest, true, report, &self.stepper(manifest))?;
             Some(Survey::new(manifest, tables.texts, &catalogs, report))
         })
-    }
-
-    /// `work` gives `None` once it has reported an error.
-    fn run<T>(&self, work: impl FnOnce(&Manifest, &mut Report) -> Option<T>) -> Result<T, Failure> {
-        let mut report = Report::new(self.denies_warnings);
-        let outcome = Manifest::load(&self.manifest, &mut report).and_then(|manifest| work(&manifest, &mut report));
-        outcome.ok_or_else(|| Failure { diagnostics: report.diagnostics() })
     }
 
     fn stepper(&self, manifest: &Manifest) -> impl Fn(&str) + Sync {
@@ -108,6 +101,16 @@ impl<'a> Compiler<'a> {
         let done = AtomicUsize::new(0);
         move |subject| (self.on_progress)(Progress { done: done.fetch_add(1, Ordering::Relaxed) + 1, total, subject })
     }
+}
+
+/// Gives `work` the manifest at `path`. That gives `None` once it has reported an error.
+fn run<T>(
+    path: &Path,
+    mut report: Report,
+    work: impl FnOnce(&Manifest, &mut Report) -> Option<T>,
+) -> Result<T, Failure> {
+    let outcome = Manifest::load(path, &mut report).and_then(|manifest| work(&manifest, &mut report));
+    outcome.ok_or_else(|| Failure { diagnostics: report.diagnostics() })
 }
 
 fn check(manifest: &Manifest, is_survey: bool, report: &mut Report, step: &dyn Fn(&str)) -> Option<Checked> {
@@ -128,7 +131,5 @@ fn check(manifest: &Manifest, is_survey: bool, report: &mut Report, step: &dyn F
 pub(crate) fn check_text(folder: &Path, manifest: &str, is_survey: bool) -> Result<(), Failure> {
     let (mut report, path) = (Report::default(), folder.join(MANIFEST_FILE));
     report.files.suppose(&path, manifest);
-    let checked =
-        Manifest::load(&path, &mut report).and_then(|manifest| check(&manifest, is_survey, &mut report, &|_| {}));
-    checked.map(drop).ok_or_else(|| Failure { diagnostics: report.diagnostics() })
+    run(&path, report, |manifest, report| check(manifest, is_survey, report, &|_| {}).map(drop))
 }

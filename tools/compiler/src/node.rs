@@ -121,6 +121,11 @@ impl Node {
         Some(if digits.parse::<i128>().is_ok() { digits } else { text.trim() })
     }
 
+    /// What a setting such as `null` names it by: its trimmed text, or its error.
+    pub fn spelling(&self) -> Option<&str> {
+        if let Raw::Fault(error) = &self.raw { error.as_deref() } else { self.text().map(str::trim) }
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self.raw, Raw::Null)
     }

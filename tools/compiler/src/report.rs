@@ -1,6 +1,5 @@
 //! Gathers problems, so that one run shows them all.
 
-use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::files::{Files, Place};
@@ -153,12 +152,10 @@ impl Report {
                 related: problem.related.map(|(place, what)| (locations[&place].clone(), what)),
                 repeats: Vec::new(),
             };
-            match problem.doubt.as_ref().map(|doubt| first_of_kind.entry(doubt)) {
-                Some(Entry::Occupied(first)) => diagnostics[*first.get()].repeats.push(diagnostic),
-                unseen => {
-                    unseen.map(|entry| entry.or_insert(diagnostics.len()));
-                    diagnostics.push(diagnostic);
-                }
+            let first = problem.doubt.as_ref().map(|doubt| *first_of_kind.entry(doubt).or_insert(diagnostics.len()));
+            match first.and_then(|first| diagnostics.get_mut(first)) {
+                Some(first) => first.repeats.push(diagnostic),
+                None => diagnostics.push(diagnostic),
             }
         }
         diagnostics

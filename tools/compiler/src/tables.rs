@@ -70,7 +70,8 @@ fn load(table: &TableSpec, inputs: Inputs<'_>, report: &mut Report) -> (Loaded, 
     let mut unheard = Report::default();
     let mut reader = Reader::new(inputs, &[], &mut unheard);
 
-    let columns: Vec<_> = plans.iter().filter(|plan| plan.spec.join.is_none()).flat_map(FieldPlan::columns).collect();
+    let columns: Vec<_> =
+        plans.iter().filter(|plan| plan.spec.join.is_none()).flat_map(FieldPlan::columns).cloned().collect();
     let inherited = table.inherit.as_ref().map(|inherit| inherit.columns(&columns)).unwrap_or_default();
     let found = inputs.loader.load(&table.sources, &[&columns[..], &inherited].concat(), report);
     let lineage = table.inherit.as_ref().map(|inherit| {

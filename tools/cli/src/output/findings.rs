@@ -1,13 +1,12 @@
 //! Hits, counts and completions, in each format.
 
-use std::io::Write;
-
 use lorepack::{Completion, Hit, Selection, Tally, Value};
 use serde::Serialize;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::json::to_json;
-use super::{Cell, Format, Grid, stdout, write_json_array, write_json_lines};
+use super::lines::{print, print_grid};
+use super::{Cell, Format};
 use crate::failure::Failure;
 
 /// A table shows this many characters of a long text on each side of a highlight.
@@ -74,35 +73,6 @@ pub fn tallies(tallies: &[Tally<'_>], format: Format) -> Result<(), Failure> {
 pub fn completions(completions: &[Completion<'_>], format: Format) -> Result<(), Failure> {
     let lines = completions.iter().map(|it| Ok(CompletionLine { word: it.word, query: &it.query }));
     print(&["word", "query"], lines, format, |line| Ok(vec![Cell::text(line.word), Cell::text(line.query)]))
-}
-
-fn print<L: Serialize>(
-    header: &[&str],
-    lines: impl Iterator<Item = Result<L, Failure>>,
-    format: Format,
-    cells: impl Fn(L) -> Result<Vec<Cell>, Failure>,
-) -> Result<(), Failure> {
-    let mut out = stdout();
-    match format {
-        Format::Json => write_json_array(&mut out, lines)?,
-        Format::Jsonl => write_json_lines(&mut out, lines)?,
-        Format::Table | Format::Csv => print_grid(header, lines.map(|line| cells(line?)), format)?,
-    }
-    Ok(out.flush()?)
-}
-
-fn print_grid(
-    header: &[&str],
-    rows: impl Iterator<Item = Result<Vec<Cell>, Failure>>,
-    format: Format,
-) -> Result<(), Failure> {
-    let (grid, mut out) = (Grid::new(header.iter().copied(), rows.collect::<Result<_, _>>()?), stdout());
-    if format == Format::Csv {
-        grid.write_csv(&mut out)?
-    } else {
-        grid.write_table(&mut out)?
-    }
-    Ok(out.flush()?)
 }
 
 /// One value, or a list for a key of several fields.

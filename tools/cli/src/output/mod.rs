@@ -6,6 +6,7 @@ mod file;
 pub mod findings;
 mod grid;
 mod json;
+pub mod lines;
 pub mod messages;
 mod records;
 

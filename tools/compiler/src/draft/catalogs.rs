@@ -189,13 +189,11 @@ pub(super) fn put_to_use(game: &mut Game) {
     let mut taken = game.tables.iter().map(|table| table.name.clone()).collect();
     for (position, catalog) in game.catalogs.iter().enumerate() {
         let mut is_used = false;
-        for Table { fields, key, .. } in &mut game.tables {
-            for (_, field) in fields.iter_mut().enumerate().filter(|(position, _)| !key.contains(position)) {
-                Field::each(std::slice::from_mut(field), &mut |field| {
-                    catalog.adopt(position, field, &game.default_language);
-                    is_used |= field.catalog == Some(position);
-                });
-            }
+        for table in &mut game.tables {
+            table.each_outside_key(&mut |field| {
+                catalog.adopt(position, field, &game.default_language);
+                is_used |= field.catalog == Some(position);
+            });
         }
         if !is_used {
             let name = names::claim(&mut taken, std::slice::from_ref(&catalog.name));

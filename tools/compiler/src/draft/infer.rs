@@ -58,13 +58,10 @@ fn finish(fields: Vec<Field>) -> Vec<Field> {
 /// The values of each member of `objects`, in the order in which the members first appear.
 fn members<'n>(objects: &[&'n Node]) -> Vec<(&'n str, Vec<&'n Node>)> {
     let (mut found, mut positions) = (Vec::<(&str, Vec<&Node>)>::new(), HashMap::default());
-    for object in objects {
-        let Raw::Object(members) = &object.raw else { continue };
-        for member in members {
-            let position = *positions.entry(&member.name).or_insert(found.len());
-            found.extend((position == found.len()).then(|| (&*member.name, Vec::new())));
-            found[position].1.push(&member.value);
-        }
+    for member in objects.iter().flat_map(|object| object.members()) {
+        let position = *positions.entry(&member.name).or_insert(found.len());
+        found.extend((position == found.len()).then(|| (&*member.name, Vec::new())));
+        found[position].1.push(&member.value);
     }
     found
 }
@@ -136,10 +133,7 @@ pub(super) fn is_null_word(text: &str) -> bool {
 }
 
 fn scalar_type(field: &mut Field, values: &[&Node]) -> Type {
-    let null_word = |node: &Node| {
-        let text = if let Raw::Fault(error) = &node.raw { error.as_deref() } else { node.text().map(str::trim) };
-        text.filter(|text| is_null_word(text)).map(string)
-    };
+    let null_word = |node: &Node| node.spelling().filter(|text| is_null_word(text)).map(string);
     let others: Vec<&Node> = values.iter().copied().filter(|value| null_word(value).is_none()).collect();
     if let Some(ty) = number_or_bool(field, &others) {
         let words: BTreeSet<String> = values.iter().filter_map(|value| null_word(value)).collect();

@@ -85,6 +85,15 @@ struct Table {
     problem: Option<String>,
 }
 
+impl Table {
+    /// Calls `visit` for each field outside the key, and all within those.
+    fn each_outside_key(&mut self, visit: &mut impl FnMut(&mut Field)) {
+        for (_, field) in self.fields.iter_mut().enumerate().filter(|(position, _)| !self.key.contains(position)) {
+            Field::each(std::slice::from_mut(field), visit);
+        }
+    }
+}
+
 #[derive(Clone)]
 struct Field {
     name: String,

@@ -9,11 +9,12 @@ use glob::Pattern;
 
 use super::render::string;
 use super::{Game, Settings, Table, infer, keys, names, sheets};
+use crate::MANIFEST_FILE;
 use crate::files::View;
 use crate::manifest::{Format, SourceSpec};
 use crate::node::{ITSELF, Member, Raw};
 use crate::report::Report;
-use crate::source::{Loader, Row};
+use crate::source::{Loader, Row, paths};
 
 /// What build tools keep beside a game's data.
 const NOT_DATA: [&str; 8] = [
@@ -23,7 +24,7 @@ const NOT_DATA: [&str; 8] = [
     "package.json",
     "package-lock.json",
     "tsconfig.json",
-    "lorepack.toml",
+    MANIFEST_FILE,
     "lorepack.schema.json",
 ];
 /// What is likely data, but cannot be read.
@@ -48,7 +49,7 @@ pub(super) fn data_files(folder: &Path) -> io::Result<Vec<String>> {
         for entry in fs::read_dir(folder.join(&within))? {
             let entry = entry?;
             let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
-            if name.starts_with('.') || name.starts_with("~$") || NOT_DATA.contains(&name.as_str()) {
+            if name.starts_with('.') || paths::is_lock_file(&path) || NOT_DATA.contains(&name.as_str()) {
                 continue;
             }
             if entry.file_type()?.is_dir() {
@@ -71,7 +72,7 @@ pub(super) fn attempt<T>(
     read: impl FnOnce(SourceSpec, PathBuf, &mut Report) -> T,
 ) -> Result<T, String> {
     let mut report = Report::default();
-    let place = report.files.start(Path::new(crate::MANIFEST_FILE), View::Bytes);
+    let place = report.files.start(Path::new(MANIFEST_FILE), View::Bytes);
     let outcome = read(SourceSpec::plain(file, place), loader.folder.join(file), &mut report);
     if report.has_errors() { Err(super::trial::reason(&report.diagnostics(), loader.folder)) } else { Ok(outcome) }
 }
@@ -86,7 +87,7 @@ pub(super) fn read_tables(game: &mut Game, files: &[String], loader: &Loader<'_>
     let mut finds: Vec<(String, Result<Find, String>)> = Vec::new();
     for file in files {
         let found = match Format::of(Path::new(file)) {
-            Some(format) if format.is_delimited() || format.is_workbook() => sheets::find(loader, file, format),
+            Some(format) if format.is_sheet() => sheets::find(loader, file, format),
             _ => find_in_document(loader, file),
         };
         finds.extend(found.unwrap_or_else(|problem| vec![Err(problem)]).into_iter().map(|find| (file.clone(), find)));

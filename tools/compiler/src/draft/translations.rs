@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use lorepack_writer::Type;
 
 use super::languages::Language;
-use super::{Field, Game, Table, catalogs, joins, names, optional, with_leaf};
+use super::{Field, Game, catalogs, joins, names, optional, with_leaf};
 use crate::manifest::LANGUAGE_MARK;
 use crate::node::{Node, Raw};
 
@@ -80,14 +80,10 @@ pub(super) fn find(game: &mut Game) {
     game.default_language = most_used.or(has_english).map_or(USUAL_DEFAULT, String::as_str).to_owned();
     catalogs::put_to_use(game);
 
-    for Table { fields, key, .. } in &mut game.tables {
+    for table in &mut game.tables {
         // In a table with a row for each language, a name is not in the default one.
-        let is_multilingual = key.iter().any(|&field| joins::is_language_column(&fields[field]));
-        for (_, field) in fields.iter_mut().enumerate().filter(|(position, _)| !key.contains(position)) {
-            Field::each(std::slice::from_mut(field), &mut |field| {
-                settle(field, is_multilingual, &game.default_language)
-            });
-        }
+        let is_multilingual = table.key.iter().any(|&field| joins::is_language_column(&table.fields[field]));
+        table.each_outside_key(&mut |field| settle(field, is_multilingual, &game.default_language));
     }
 }
 

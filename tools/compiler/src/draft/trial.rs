@@ -9,6 +9,7 @@ use super::{Field, Game, optional, render};
 use crate::compiler::check_text;
 use crate::manifest::LANGUAGE_MARK;
 use crate::node::Raw;
+use crate::source::loosely;
 use crate::{Diagnostic, Failure, MANIFEST_FILE, Severity};
 
 /// The first error, with its place unless that is in the draft itself, and with paths from `folder`.
@@ -64,7 +65,7 @@ fn settle_codes(game: &mut Game) {
         Field::each(&mut table.fields, &mut |field| {
             // Columns match in any case, and with `-` for `_`.
             let is_column = is_sheet && field.catalog.is_none() && !field.is_joined;
-            let spelling = |code: &str| if is_column { code.to_lowercase().replace('-', "_") } else { code.to_owned() };
+            let spelling = |code: &str| if is_column { loosely(code) } else { code.to_owned() };
             let other = field
                 .languages
                 .iter()

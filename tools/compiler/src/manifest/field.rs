@@ -1,3 +1,4 @@
+use lorepack_format::names::MAP_ENTRY;
 use lorepack_writer::{Field, Type};
 use regex::Regex;
 
@@ -93,7 +94,7 @@ impl FieldSpec {
     /// Hands the settings that are about values on to the values of its map, if it has one.
     fn with_entry(mut self) -> Self {
         if let Type::Map(key, value) = self.ty.innermost().clone() {
-            let [key, value] = [("key", key), ("value", value)]
+            let [key, value] = [(MAP_ENTRY[0], key), (MAP_ENTRY[1], value)]
                 .map(|(name, ty)| Self { drops_dangling: self.drops_dangling, ..Self::plain(name, self.place, *ty) });
             let (checks, null) = (self.checks.clone(), self.null.clone());
             let value = Self { checks, null, units: self.units.take(), lookup: self.lookup.clone(), ..value };

@@ -59,6 +59,10 @@ impl Format {
         matches!(self, Self::Xlsx | Self::Xls)
     }
 
+    pub fn is_sheet(self) -> bool {
+        self.is_delimited() || self.is_workbook()
+    }
+
     pub fn is_document(self) -> bool {
         matches!(self, Self::Json | Self::JsonLines | Self::Yaml | Self::Toml)
     }
@@ -178,11 +182,10 @@ pub(super) fn read(settings: &mut Settings<'_, '_>) -> SourceSpec {
         ignored: settings.strings("ignore").unwrap_or_default(),
     };
     if let Some(format) = source.format.or_else(|| Format::of(Path::new(&source.path))) {
-        let is_sheet = format.is_delimited() || format.is_workbook();
         settings.only_if("sheet", format.is_workbook(), "a workbook");
-        settings.only_if("header", is_sheet, "CSV or a workbook");
-        settings.only_if("skip", is_sheet, "CSV or a workbook");
-        settings.only_if("comment", is_sheet, "CSV or a workbook");
+        for setting in ["header", "skip", "comment"] {
+            settings.only_if(setting, format.is_sheet(), "CSV or a workbook");
+        }
         settings.only_if("delimiter", format.is_delimited(), "CSV");
         settings.only_if("rows", format.is_document(), "JSON, YAML or TOML");
         settings.only_if("encoding", !format.is_workbook() && format != Format::Mo, "a text file");

@@ -102,7 +102,7 @@ impl Candidate {
 }
 
 /// A column's name without what does not set it apart.
-pub(super) fn loosely(name: &str) -> String {
+pub(crate) fn loosely(name: &str) -> String {
     name.trim().trim_matches('"').to_lowercase().replace(|it: char| it == '-' || it.is_whitespace(), "_")
 }
 

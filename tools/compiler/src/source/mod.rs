@@ -18,6 +18,7 @@ mod yaml;
 
 pub(crate) use document::{EVERY_VALUE, values_within};
 pub(crate) use gettext::{CONTEXT, DRAFT, ID, TEXT};
+pub(crate) use header::loosely;
 pub(crate) use loader::Loader;
 
 use crate::files::Place;

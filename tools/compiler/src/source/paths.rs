@@ -30,6 +30,6 @@ pub(crate) fn matching(folder: &Path, path: &str, files: &mut Files) -> Result<V
 }
 
 /// Excel keeps one beside each open workbook. Other programs hide their leftovers, and globs skip hidden files.
-fn is_lock_file(path: &Path) -> bool {
+pub(crate) fn is_lock_file(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"~$"))
 }

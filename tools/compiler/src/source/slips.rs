@@ -24,12 +24,7 @@ struct Suspect {
 }
 
 /// Warns of each name in `rows` that seems to be a slip for one of the `wanted` paths.
-pub(crate) fn report<'r>(
-    rows: impl IntoIterator<Item = &'r Row>,
-    wanted: &[String],
-    source: &SourceSpec,
-    report: &mut Report,
-) {
+pub(crate) fn report(rows: &[Row], wanted: &[String], source: &SourceSpec, report: &mut Report) {
     let (mut root, mut last_header) = (Level::default(), None::<&Rc<Header>>);
     for path in wanted {
         path.split('.').fold(&mut root, |level, name| level.wanted.entry(name.into()).or_default());

@@ -12,18 +12,21 @@ use crate::node::{Found, ITSELF, Raw};
 use crate::source::ROW_NAME;
 
 impl FieldPlan<'_> {
+    /// Where its value or a part of it can stand. A text's context is not among them.
+    fn value_paths(&self) -> &[String] {
+        if self.holds_scalars() { &self.own_paths } else { self.columns() }
+    }
+
     /// Whether the row at `scope` has a value of its own for the field, or for the member that the field is in.
     fn is_given(&self, scope: Scope<'_>) -> bool {
-        let paths = self.own_paths();
-        if paths.iter().any(|path| path == POSITION || path == ROW_NAME) {
-            return scope.find(&paths).is_given();
+        if self.own_paths.iter().any(|path| path == POSITION || path == ROW_NAME) {
+            return scope.find(&self.own_paths).is_given();
         }
-        let paths = if self.holds_scalars() { paths } else { self.columns() };
         let has_member = |path: &str| {
             matches!(scope.node.raw, Raw::Object(_))
                 && scope.find_one(path.split('.').next().unwrap_or(path)).is_given()
         };
-        paths.iter().any(|path| scope.find_one(path).is_given() || has_member(path))
+        self.value_paths().iter().any(|path| scope.find_one(path).is_given() || has_member(path))
     }
 
     /// Whether a sheet's row gives only dotted columns of the field, so that its empty cells are still inherited.
@@ -40,10 +43,11 @@ impl FieldPlan<'_> {
 
     /// Where the operation at `scope` names the field or a member of it, if it does.
     pub(super) fn mention(&self, scope: Scope<'_>) -> Option<Place> {
-        let paths = if self.holds_scalars() { self.own_paths() } else { self.columns() };
-        paths.iter().filter(|path| *path != ROW_NAME && *path != POSITION).find_map(|path| match scope.find_one(path) {
-            Found::Twice(_, second) => Some(second),
-            found => Some(found.filled()?.place),
+        self.value_paths().iter().filter(|path| *path != ROW_NAME && *path != POSITION).find_map(|path| {
+            match scope.find_one(path) {
+                Found::Twice(_, second) => Some(second),
+                found => Some(found.filled()?.place),
+            }
         })
     }
 }

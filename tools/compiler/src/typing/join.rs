@@ -5,7 +5,6 @@ use lorepack_writer::{IntType, Type, Value};
 use super::number::Number;
 use super::{FieldPlan, Identity, Keys, Reader, Scope, all};
 use crate::manifest::{FieldSpec, Join, Manifest, TableSpec};
-use crate::node::Node;
 use crate::source::{self, Row};
 
 /// The rows of a field's source.
@@ -99,7 +98,7 @@ impl Reader<'_> {
         let (join, manifest) = (plan.spec.join.as_ref()?, self.manifest);
         let specs = Columns::new(plan.spec, join, table, manifest);
         let columns = specs.plans(&plan.label, manifest);
-        let wanted: Vec<String> = columns.iter().chain([plan]).flat_map(FieldPlan::columns).collect();
+        let wanted: Vec<String> = columns.iter().chain([plan]).flat_map(FieldPlan::columns).cloned().collect();
         let source::Rows { rows, mut is_complete } = self.loader.load(&join.sources, &wanted, self.report);
 
         let mut links: Vec<Vec<Link>> = (0..row_count).map(|_| Vec::new()).collect();
@@ -168,9 +167,7 @@ impl Reader<'_> {
 
     fn order(&mut self, column: &FieldPlan<'_>, scope: Scope<'_>) -> Option<Order> {
         let Value::String(written) = self.field(column, &Type::String, scope)? else { return None };
-        let is_literal = self.find(column, column.spec.paths(), scope)?.0.is_some_and(Node::is_number);
-        let number =
-            if is_literal { Number::from_literal(&written) } else { Number::from_cell(&written, scope.row.decimal) };
+        let number = Number::from_node(self.find(column, column.spec.paths(), scope)?.0?, scope.row.decimal);
         let number = number.ok().and_then(|number| Some(Order::Number(number.to_float()?, number.to_integer())));
         Some(number.unwrap_or(Order::Name(written)))
     }

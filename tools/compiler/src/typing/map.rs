@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use foldhash::HashMap;
+use lorepack_format::names::MAP_ENTRY;
 use lorepack_writer::{Type, Value};
 
 use super::list::DEFAULT_SEPARATOR;
@@ -76,7 +77,7 @@ const PAIR: &str = "a key and its value, as a list of two or an object with `key
 fn pair_in(node: &Node) -> Option<Pair<'_>> {
     let pair = match &node.raw {
         Raw::Array(pair) if pair.len() == 2 => [&pair[0], &pair[1]],
-        _ => [node.find("key").value()?, node.find("value").value()?],
+        _ => [node.find(MAP_ENTRY[0]).value()?, node.find(MAP_ENTRY[1]).value()?],
     };
     pair[0].text().map(|_| pair.map(Cow::Borrowed))
 }

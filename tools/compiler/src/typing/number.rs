@@ -1,6 +1,7 @@
 //! Numbers as files and people write them.
 
 use super::decimal::Decimal;
+use crate::node::Node;
 
 /// A number as it was written, exactly: an optional sign, digits, a point and an exponent, and nothing else.
 pub(super) struct Number {
@@ -30,6 +31,11 @@ pub(super) enum Refusal {
 const GROUPING: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
 
 impl Number {
+    /// Reads a scalar by its format's syntax if it is a number there, and else as a person wrote it.
+    pub fn from_node(node: &Node, decimal: Option<char>) -> Result<Self, Refusal> {
+        if node.is_number() { Self::from_literal(node.cell_text()) } else { Self::from_cell(node.cell_text(), decimal) }
+    }
+
     /// Reads a number of a document, which has a syntax of its own.
     pub fn from_literal(text: &str) -> Result<Self, Refusal> {
         let in_radix = |prefix: &str, radix: u32| u128::from_str_radix(text.strip_prefix(prefix)?, radix).ok();

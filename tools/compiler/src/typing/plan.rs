@@ -26,6 +26,9 @@ pub(crate) struct FieldPlan<'m> {
     /// If its paths have `{lang}`, those of each language.
     pub(super) translated_paths: Option<Vec<Vec<String>>>,
     pub(super) tally: RefCell<Tally>,
+    /// Its paths, in every language.
+    pub(super) own_paths: Vec<String>,
+    columns: OnceCell<Vec<String>>,
     member_columns: OnceCell<Vec<String>>,
 }
 
@@ -90,11 +93,14 @@ impl<'m> FieldPlan<'m> {
     pub fn new(spec: &'m FieldSpec, parent: &str, manifest: &'m Manifest) -> Self {
         let label = format!("{parent}.{}", spec.name);
         let content = Content::new(spec, &label, manifest);
-        let translated_paths = spec.paths().iter().any(|path| path.contains(LANGUAGE_MARK)).then(|| {
-            let paths_in = |code: &str| spec.paths().iter().map(|path| path.replace(LANGUAGE_MARK, code)).collect();
-            manifest.codes.iter().map(|language| paths_in(&language.code)).collect()
-        });
-        Self { spec, label, content, translated_paths, tally: RefCell::default(), member_columns: OnceCell::new() }
+        let translated_paths: Option<Vec<_>> =
+            spec.paths().iter().any(|path| path.contains(LANGUAGE_MARK)).then(|| {
+                let paths_in = |code: &str| spec.paths().iter().map(|path| path.replace(LANGUAGE_MARK, code)).collect();
+                manifest.codes.iter().map(|language| paths_in(&language.code)).collect()
+            });
+        let own_paths = translated_paths.as_deref().map_or_else(|| spec.paths().to_vec(), <[Vec<String>]>::concat);
+        let (tally, columns, member_columns) = Default::default();
+        Self { spec, label, content, translated_paths, tally, own_paths, columns, member_columns }
     }
 
     pub fn all(specs: &'m [FieldSpec], parent: &str, manifest: &'m Manifest) -> Vec<Self> {
@@ -148,11 +154,6 @@ impl<'m> FieldPlan<'m> {
         so_far.iter_mut().zip(supplied).for_each(|(so_far, is_supplied)| *so_far |= is_supplied);
     }
 
-    /// Its paths, in every language.
-    pub(super) fn own_paths(&self) -> Vec<String> {
-        self.translated_paths.as_ref().map_or_else(|| self.spec.paths().to_vec(), |paths| paths.concat())
-    }
-
     /// The paths that are read within one of its values.
     pub(super) fn member_columns(&self) -> &[String] {
         self.member_columns.get_or_init(|| match &self.content {
@@ -162,14 +163,18 @@ impl<'m> FieldPlan<'m> {
             }
             _ => {
                 let mut seen = BTreeSet::new();
-                self.children().into_iter().flat_map(Self::columns).filter(|it| seen.insert(it.clone())).collect()
+                self.children().into_iter().flat_map(Self::columns).filter(|it| seen.insert(*it)).cloned().collect()
             }
         })
     }
 
     /// Every path that it could read, as a sheet's columns would be named.
-    pub fn columns(&self) -> Vec<String> {
-        let paths = if self.reads_whole_row() { vec![ITSELF.to_owned()] } else { self.own_paths() };
+    pub fn columns(&self) -> &[String] {
+        self.columns.get_or_init(|| self.list_columns())
+    }
+
+    fn list_columns(&self) -> Vec<String> {
+        let paths = if self.reads_whole_row() { vec![ITSELF.to_owned()] } else { self.own_paths.clone() };
         let dotted = |path: &String| {
             let prefix = if path == ITSELF { String::new() } else { format!("{path}.") };
             self.member_columns().iter().map(move |member| format!("{prefix}{member}"))
@@ -200,7 +205,7 @@ impl<'m> FieldPlan<'m> {
         let (tally, label) = (self.tally.borrow(), &self.label);
         match &tally.first_absence {
             Some((row, present)) if !tally.is_supplied => {
-                let paths = self.own_paths();
+                let paths = &self.own_paths;
                 let advice = suggest(&paths[0], present.iter().map(String::as_str));
                 let message = format!("{label}: no row has `{}`; {advice}", paths.join("` or `"));
                 report.retract(Doubt::NearName, &paths[0], row.file());

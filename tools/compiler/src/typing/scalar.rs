@@ -119,8 +119,7 @@ impl<'m> ScalarType<'m> {
     ) -> Result<(Number, bool), String> {
         let text = node.text().filter(|_| !matches!(node.raw, Raw::Date(_))).ok_or_else(|| self.expectation(""))?;
         self.check_digits(node)?;
-        let bare = if node.is_number() { Number::from_literal(text) } else { Number::from_cell(text, decimal) };
-        let read = match (bare, units) {
+        let read = match (Number::from_node(node, decimal), units) {
             (Err(Refusal::NotANumber), Some(units)) => units.read(text, decimal).map(|number| (number, true)),
             (bare, _) => bare.map(|number| (number, false)),
         };
@@ -180,14 +179,10 @@ pub(super) fn parse_bool(text: &str) -> Option<bool> {
 /// Whether a source's value is the one that a setting names. Its type is the setting's: `-1` is also `-1.0`, and
 /// `true` is also `TRUE`, but `"1"` is not `01`.
 pub(crate) fn same_scalar(setting: &Node, value: &Node, decimal: Option<char>) -> bool {
-    let found = if let Raw::Fault(error) = &value.raw { error.as_deref() } else { value.text().map(str::trim) };
-    let (Some(wanted), Some(found)) = (setting.text(), found) else { return false };
+    let (Some(wanted), Some(found)) = (setting.text(), value.spelling()) else { return false };
     match setting.raw {
         Raw::Bool(_) => parse_bool(found) == setting.as_bool(),
-        Raw::Number(_) => match (
-            Number::from_literal(wanted),
-            if value.is_number() { Number::from_literal(found) } else { Number::from_cell(found, decimal) },
-        ) {
+        Raw::Number(_) => match (Number::from_literal(wanted), Number::from_node(value, decimal)) {
             (Ok(wanted), Ok(found)) => {
                 wanted.to_integer() == found.to_integer() && wanted.to_float() == found.to_float()
             }

@@ -100,7 +100,7 @@ impl Reader<'_> {
         for path in plan.member_columns() {
             let Some(node) = scope.find_one(path).filled() else { continue };
             let mut own = members.iter().chain([tag]).flat_map(FieldPlan::columns);
-            if !own.any(|own| is_within(path, &own) || is_within(&own, path)) {
+            if !own.any(|own| is_within(path, own) || is_within(own, path)) {
                 let message =
                     format!("{}: found {node} for `{path}`, which this `{}` does not have", plan.label, tag.spec.name);
                 self.report.warning(Doubt::OtherVariant, &plan.label, node.place, message, None);

@@ -152,6 +152,6 @@ fn is_null_as(ty: &Type, plan: &FieldPlan<'_>, node: &Node, scope: Scope<'_>) ->
 }
 
 /// A cell of spaces looks empty, and is, unless it is meant to hold text.
-pub(super) fn is_blank(plan: &FieldPlan<'_>, node: &Node) -> bool {
+fn is_blank(plan: &FieldPlan<'_>, node: &Node) -> bool {
     node.is_blank_cell() && (node.cell_text().is_empty() || plan.spec.is_list() || !plan.holds_text())
 }

@@ -1,11 +1,9 @@
-use std::io::Write;
-
 use lorepack_compiler::texts::{Finding, Tally};
 use serde_json::{Map, Value, json};
 
 use crate::compilation::ManifestArgument;
 use crate::failure::Failure;
-use crate::output::{Cell, Format, Grid, stdout, write_json_array, write_json_lines};
+use crate::output::{Cell, Format, lines};
 
 /// Count missing, fuzzy and unused entries and mismatched placeholders, by language, table and field
 #[derive(clap::Args)]
@@ -55,18 +53,11 @@ impl Status {
     }
 
     fn print<const N: usize>(&self, names: [&str; N], rows: impl Iterator<Item = [Value; N]>) -> Result<(), Failure> {
-        let object = |row: [Value; N]| Ok(names.map(String::from).into_iter().zip(row).collect::<Map<_, _>>());
+        let objects = rows.map(|row| Ok(names.map(String::from).into_iter().zip(row).collect::<Map<_, _>>()));
         let cell = |value: Value| match value {
             Value::Number(number) => Cell::number(number),
             other => Cell::text(other.as_str().unwrap_or_default()),
         };
-        let (mut out, cells) = (stdout(), |row: [Value; N]| row.map(cell).into());
-        match self.format {
-            Format::Json => write_json_array(&mut out, rows.map(object))?,
-            Format::Jsonl => write_json_lines(&mut out, rows.map(object))?,
-            Format::Csv => Grid::new(names, rows.map(cells).collect()).write_csv(&mut out)?,
-            Format::Table => Grid::new(names, rows.map(cells).collect()).write_table(&mut out)?,
-        }
-        Ok(out.flush()?)
+        lines::print(&names, objects, self.format, |object| Ok(object.into_values().map(cell).collect()))
     }
 }

@@ -1,0 +1,37 @@
+//! A list of results, in whichever format was asked for.
+
+use std::io::Write;
+
+use serde::Serialize;
+
+use super::{Cell, Format, Grid, stdout, write_json_array, write_json_lines};
+use crate::failure::Failure;
+
+pub fn print<L: Serialize>(
+    header: &[&str],
+    lines: impl Iterator<Item = Result<L, Failure>>,
+    format: Format,
+    cells: impl Fn(L) -> Result<Vec<Cell>, Failure>,
+) -> Result<(), Failure> {
+    let mut out = stdout();
+    match format {
+        Format::Json => write_json_array(&mut out, lines)?,
+        Format::Jsonl => write_json_lines(&mut out, lines)?,
+        Format::Table | Format::Csv => print_grid(header, lines.map(|line| cells(line?)), format)?,
+    }
+    Ok(out.flush()?)
+}
+
+pub(super) fn print_grid(
+    header: &[&str],
+    rows: impl Iterator<Item = Result<Vec<Cell>, Failure>>,
+    format: Format,
+) -> Result<(), Failure> {
+    let (grid, mut out) = (Grid::new(header.iter().copied(), rows.collect::<Result<_, _>>()?), stdout());
+    if format == Format::Csv {
+        grid.write_csv(&mut out)?
+    } else {
+        grid.write_table(&mut out)?
+    }
+    Ok(out.flush()?)
+}
