@@ -18,6 +18,8 @@ pub enum Error {
     File(#[from] lorepack_format::Error),
     #[error("{file} was built for other data: its keys or text fields are not those of the data file")]
     Mispaired { file: String },
+    #[error("the data in {} has been replaced since it was opened: open it again, or call `newer`", folder.display())]
+    Replaced { folder: PathBuf },
     #[error("{file} holds the language `{found}`")]
     WrongLanguage { file: String, found: String },
     #[error("the pack has no language `{tag}`; {suggestion}")]

@@ -27,6 +27,7 @@ mod read;
 mod search;
 
 pub use error::{Error, QueryError, Result};
+pub use lorepack_format::blocks::Fingerprint;
 pub use lorepack_format::{Alternative, Error as FileError, Fault, IntType, Variant};
 pub use query::{
     FieldFilter, Filter, IntoFilter, IntoPath, MAX_FILTER_DEPTH, MAX_FILTER_LEN, Operand, Plan, PlanStep, Prepared,

@@ -24,4 +24,4 @@ pub use block::{Block, BlockId, BlockReader, BlockWriter, Tag};
 pub use error::{Error, Fault, Result};
 pub use file::{File, FileKind, FileWriter, MAGIC, MAX_FILE_LEN, TooLarge, VERSION};
 pub use node::{Alternative, IntType, Kind, MAX_DEPTH, NodeDef, Variant};
-pub use span::PAGE_LEN;
+pub use span::{PAGE_LEN, append_checksums, body_len};

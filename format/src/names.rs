@@ -3,6 +3,10 @@
 /// The name of the data file in a pack's folder.
 pub const DATA_FILE: &str = "data.lore";
 
+/// In a pack's folder, the folder of whole new files that are yet to be moved into place. Each one stands for the file
+/// of its name, and an empty one for its removal.
+pub const PENDING_FOLDER: &str = ".lorepack-pending";
+
 /// What stands for a row's position, as a key and in paths.
 pub const POSITION: &str = "$row";
 
@@ -22,6 +26,11 @@ pub fn language_file(tag: &str) -> String {
 /// The inverse of [`language_file`].
 pub fn language_of_file(file_name: &str) -> Option<&str> {
     file_name.strip_prefix("text.")?.strip_suffix(".lore").filter(|tag| is_language_tag(tag))
+}
+
+/// Whether a pack can have a file of this name.
+pub fn is_pack_file(file_name: &str) -> bool {
+    file_name == DATA_FILE || language_of_file(file_name).is_some()
 }
 
 #[cfg(test)]

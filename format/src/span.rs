@@ -17,7 +17,13 @@ pub(crate) fn file_len(body_len: u64) -> u64 {
     body_len + 4 * body_len.div_ceil(PAGE_LEN as u64)
 }
 
-pub(crate) fn append_checksums(body: &mut Vec<u8>) {
+/// Where the checksums start in a file of `file_len` bytes.
+pub fn body_len(file_len: usize) -> usize {
+    file_len.saturating_sub(4 * file_len.div_ceil(PAGE_LEN + 4))
+}
+
+/// Makes a whole file of its body.
+pub fn append_checksums(body: &mut Vec<u8>) {
     let checksums: Vec<u8> = body.chunks(PAGE_LEN).flat_map(|page| crc32c::crc32c(page).to_le_bytes()).collect();
     body.extend(checksums);
 }

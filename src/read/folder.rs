@@ -1,37 +1,92 @@
-use std::path::PathBuf;
-use std::{fs, io};
+//! The folder that a pack came from. A build or a patch can replace its files at any time.
+
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use lorepack_format::blocks::Shape;
-use lorepack_format::{File, FileKind, names};
+use lorepack_format::names::{self, DATA_FILE, PENDING_FOLDER};
+use lorepack_format::{File, FileKind, MAX_FILE_LEN};
 
 use super::language::Language;
 use crate::{Error, Mapping, Result};
 
-/// The folder that a pack came from, and how its files are loaded.
+#[derive(Clone)]
 pub(super) struct Folder {
     pub path: PathBuf,
     pub is_mapped: bool,
 }
 
+/// What tells a file from one that replaces it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Stamp {
+    len: u64,
+    modified: Option<SystemTime>,
+    #[cfg(unix)]
+    inode: u64,
+}
+
+impl Stamp {
+    fn of(metadata: &fs::Metadata) -> Self {
+        Self {
+            len: metadata.len(),
+            modified: metadata.modified().ok(),
+            #[cfg(unix)]
+            inode: std::os::unix::fs::MetadataExt::ino(metadata),
+        }
+    }
+}
+
 impl Folder {
-    pub fn load(&self, name: &str, kind: FileKind) -> Result<File> {
+    pub fn load(&self, name: &str, kind: FileKind) -> Result<(File, Stamp)> {
         let path = self.path.join(name);
-        let (name, failed) = (path.display().to_string(), |cause| Error::io(&path, cause));
-        Ok(if self.is_mapped {
-            File::open(name, fs::File::open(&path).and_then(|file| Mapping::new(&file)).map_err(failed)?, kind)?
+        let failed = |cause| Error::io(&path, cause);
+        let open = |path: &Path| fs::File::open(path).and_then(|file| Ok((Stamp::of(&file.metadata()?), file)));
+        let (stamp, mut file) = self.current(name, open).map_err(failed)?;
+        if stamp.len > MAX_FILE_LEN {
+            return Err(failed(io::Error::other(format!(
+                "it has {} bytes, and the limit is {MAX_FILE_LEN}",
+                stamp.len
+            ))));
+        }
+        let (name, mut bytes) = (path.display().to_string(), Vec::new());
+        let file = if self.is_mapped {
+            File::open(name, Mapping::new(&file).map_err(failed)?, kind)?
         } else {
-            File::open(name, fs::read(&path).map_err(failed)?, kind)?
-        })
+            file.read_to_end(&mut bytes).map_err(failed)?;
+            File::open(name, bytes, kind)?
+        };
+        Ok((file, stamp))
     }
 
-    /// The language with this tag, if the folder has its file.
-    pub fn language(&self, tag: &str, shape: Shape) -> Result<Option<Language>> {
+    /// The stamp that the file `name` has now, if it is there.
+    pub fn stamp(&self, name: &str) -> Option<Stamp> {
+        self.current(name, |path| Ok((Stamp::of(&fs::metadata(path)?), ()))).ok().map(|(stamp, ())| stamp)
+    }
+
+    /// A pending file comes first. It is only ever moved from there into place, so looking in this order cannot miss it.
+    fn current<T>(&self, name: &str, find: impl Fn(&Path) -> io::Result<(Stamp, T)>) -> io::Result<(Stamp, T)> {
+        match find(&self.path.join(PENDING_FOLDER).join(name)) {
+            Ok((Stamp { len: 0, .. }, _)) => Err(io::ErrorKind::NotFound.into()),
+            Err(error) if is_absence(&error) => find(&self.path.join(name)),
+            found => found,
+        }
+    }
+
+    /// The language with this tag, if the folder has its file. `data` is the stamp of the data file that is open.
+    pub fn language(&self, tag: &str, shape: Shape, data: Stamp) -> Result<Option<Language>> {
         if !names::is_language_tag(tag) {
             return Ok(None);
         }
-        let language = match self.load(&names::language_file(tag), FileKind::Language) {
-            Err(Error::Io { cause, .. }) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
-            file => Language::open(file?, shape)?,
+        let loaded = self.load(&names::language_file(tag), FileKind::Language);
+        // Shapes cannot tell rows that changed places, so the texts must come from beside the very data that is open.
+        if self.stamp(DATA_FILE) != Some(data) {
+            return Err(Error::Replaced { folder: self.path.clone() });
+        }
+        let language = match loaded {
+            Err(Error::Io { cause, .. }) if is_absence(&cause) => return Ok(None),
+            loaded => loaded.and_then(|(file, stamp)| Language::open(file, shape, Some(stamp)))?,
         };
         if !language.info.tag.eq_ignore_ascii_case(tag) {
             return Err(Error::WrongLanguage { file: language.file.name().to_owned(), found: language.info.tag });
@@ -39,14 +94,16 @@ impl Folder {
         Ok(Some(language))
     }
 
-    /// The tags of the language files that are there now.
+    /// The tags of the language files that are there now, in any order and perhaps twice.
     pub fn languages(&self) -> Result<Vec<String>> {
-        let failed = |cause| Error::io(&self.path, cause);
-        let mut tags = Vec::new();
-        for entry in fs::read_dir(&self.path).map_err(failed)? {
-            let name = entry.map_err(failed)?.file_name();
-            tags.extend(name.to_str().and_then(names::language_of_file).map(str::to_owned));
-        }
-        Ok(tags)
+        let list = |path: &Path| fs::read_dir(path)?.map(|it| Ok(it?.file_name())).collect::<io::Result<Vec<_>>>();
+        let mut files = list(&self.path.join(PENDING_FOLDER)).unwrap_or_default();
+        files.extend(list(&self.path).map_err(|cause| Error::io(&self.path, cause))?);
+        let tags = files.iter().filter_map(|name| names::language_of_file(name.to_str()?));
+        Ok(tags.filter(|tag| self.stamp(&names::language_file(tag)).is_some()).map(str::to_owned).collect())
     }
+}
+
+fn is_absence(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
 }

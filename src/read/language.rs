@@ -1,6 +1,7 @@
 use lorepack_format::blocks::{LanguageInfo, Shape, Texts, Values};
 use lorepack_format::{File, FileKind};
 
+use super::folder::Stamp;
 use super::{DocumentCache, Lazy, Shelf, lazily, shelf};
 use crate::{Error, Result};
 
@@ -8,6 +9,8 @@ use crate::{Error, Result};
 pub(crate) struct Language {
     pub file: File,
     pub info: LanguageInfo,
+    /// If it came from a folder.
+    pub stamp: Option<Stamp>,
     columns: Lazy<Shelf<ColumnBlocks>>,
 }
 
@@ -18,16 +21,16 @@ struct ColumnBlocks {
 }
 
 impl Language {
-    pub fn open(file: File, shape: Shape) -> Result<Self> {
+    pub fn open(file: File, shape: Shape, stamp: Option<Stamp>) -> Result<Self> {
         let info: LanguageInfo = file.required(0, ())?;
         if info.shape != shape {
             return Err(Error::Mispaired { file: file.name().to_owned() });
         }
-        Ok(Self { file, info, columns: Lazy::new() })
+        Ok(Self { file, info, stamp, columns: Lazy::new() })
     }
 
     pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + 'static, shape: Shape) -> Result<Self> {
-        Self::open(File::open("the language file".to_owned(), bytes, FileKind::Language)?, shape)
+        Self::open(File::open("the language file".to_owned(), bytes, FileKind::Language)?, shape, None)
     }
 
     /// Text column `number`, which must have `row_count` rows.

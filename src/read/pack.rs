@@ -2,16 +2,19 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use lorepack_format::blocks::{self, Definition};
+use lorepack_format::blocks::{self, Definition, Fingerprint, Fingerprints};
 use lorepack_format::names;
 use lorepack_format::spelling::suggest;
 use lorepack_format::{File, FileKind};
 
-use super::folder::Folder;
+use super::folder::{Folder, Stamp};
 use super::language::Language;
 use super::table::TableLayout;
 use super::{Lazy, Shelf, lazily, shelf};
 use crate::{Error, Result, Table};
+
+/// How often opening starts again because the pack was replaced between its two files.
+const ATTEMPTS: usize = 10;
 
 /// An open pack, in one language.
 ///
@@ -34,7 +37,8 @@ struct Data {
 
 /// Where a pack's other languages are to be had.
 enum Origin {
-    Folder(Folder),
+    /// With the stamp of the data file.
+    Folder(Folder, Stamp),
     Bytes(Vec<Arc<Language>>),
 }
 
@@ -44,12 +48,30 @@ impl Pack {
     /// If the default language's file is missing or unusable, the pack still opens, and reading a text gives that
     /// error until [`with_language`](Self::with_language) chooses another.
     pub fn open(folder: impl AsRef<std::path::Path>) -> Result<Self> {
-        Self::from_folder(Folder { path: folder.as_ref().to_owned(), is_mapped: true })
+        Self::from_folder(&Folder { path: folder.as_ref().to_owned(), is_mapped: true }, None)
     }
 
-    /// Like [`open`](Self::open), but copies the files into memory, so that nothing done to them later matters.
+    /// Like [`open`](Self::open), but copies each file that it uses into memory, where no other program can change it.
     pub fn read(folder: impl AsRef<std::path::Path>) -> Result<Self> {
-        Self::from_folder(Folder { path: folder.as_ref().to_owned(), is_mapped: false })
+        Self::from_folder(&Folder { path: folder.as_ref().to_owned(), is_mapped: false }, None)
+    }
+
+    /// The pack that is in this one's folder now, in the same language, if a build or a patch has changed it.
+    ///
+    /// This pack and its clones go on as they were, so queries under way finish on the old data. When nothing has
+    /// changed, the call costs a few system calls. A pack that was opened from bytes never has a newer one.
+    pub fn newer(&self) -> Result<Option<Self>> {
+        let Origin::Folder(folder, data) = &self.data.origin else { return Ok(None) };
+        let has_same_texts = match &self.language {
+            Ok(language) => {
+                language.stamp.is_none() || language.stamp == folder.stamp(&names::language_file(&language.info.tag))
+            }
+            Err(_) => self.with_language(self.default_language()).is_err(),
+        };
+        if has_same_texts && folder.stamp(names::DATA_FILE) == Some(*data) {
+            return Ok(None);
+        }
+        Self::from_folder(folder, self.language()).map(Some)
     }
 
     /// Opens the bytes of a `data.lore`, at any alignment: a `Vec`, `include_bytes!` or a
@@ -69,11 +91,11 @@ impl Pack {
         let languages =
             languages.into_iter().map(|bytes| Language::from_bytes(bytes, definition.info.shape).map(Arc::new));
         let origin = Origin::Bytes(languages.collect::<Result<_>>()?);
-        Ok(Self::new(file, definition, origin))
+        Ok(Self::new(file, definition, origin).in_default_language())
     }
 
     /// The same pack in another of its [`languages`](Self::languages), whatever the case of `tag`. The data file is
-    /// not opened again.
+    /// not opened again, and if it has been replaced in its folder, the error is [`Error::Replaced`].
     pub fn with_language(&self, tag: &str) -> Result<Self> {
         if self.language() == Some(tag) {
             return Ok(self.clone());
@@ -100,6 +122,12 @@ impl Pack {
         &self.data.definition.info.name
     }
 
+    /// A hash of the tables and values that all its targets share, texts aside. A client and a server that have the
+    /// same one hold the same rules. If theirs differ, [`Table::fingerprint`] tells where.
+    pub fn fingerprint(&self) -> Result<Fingerprint> {
+        Ok(self.fingerprints()?.pack)
+    }
+
     /// The tag of the language that the others fall back on.
     pub fn default_language(&self) -> &str {
         &self.data.definition.info.default_language
@@ -113,7 +141,7 @@ impl Pack {
     /// The tags of the language files that are in the pack's folder now, or that it was opened with, sorted.
     pub fn languages(&self) -> Result<Vec<String>> {
         let mut tags = match &self.data.origin {
-            Origin::Folder(folder) => folder.languages()?,
+            Origin::Folder(folder, _) => folder.languages()?,
             Origin::Bytes(languages) => languages.iter().chain(&self.language).map(|it| it.info.tag.clone()).collect(),
         };
         tags.sort_unstable();
@@ -150,27 +178,43 @@ impl Pack {
         FileSizes::of(&self.texts()?.file)
     }
 
-    fn from_folder(folder: Folder) -> Result<Self> {
-        let file = folder.load(names::DATA_FILE, FileKind::Data)?;
-        let definition = file.required(0, ())?;
-        Ok(Self::new(file, definition, Origin::Folder(folder)))
+    /// In the language `tag`, or else in the default one.
+    fn from_folder(folder: &Folder, tag: Option<&str>) -> Result<Self> {
+        let open = || {
+            let (file, stamp) = folder.load(names::DATA_FILE, FileKind::Data)?;
+            let definition = file.required(0, ())?;
+            let pack = Self::new(file, definition, Origin::Folder(folder.clone(), stamp));
+            tag.map_or_else(|| Ok(pack.in_default_language()), |tag| pack.with_language(tag))
+        };
+        let is_settled = |opened: &Result<Self>| {
+            let error = opened.as_ref().map_or_else(Some, |pack| pack.language.as_ref().err().map(Arc::as_ref));
+            !matches!(error, Some(Error::Replaced { .. }))
+        };
+        (1..ATTEMPTS).map(|_| open()).find(is_settled).unwrap_or_else(open)
     }
 
     fn new(file: File, definition: Definition, origin: Origin) -> Self {
         let data = Arc::new(Data { file: Arc::new(file), definition, origin, tables: Lazy::new() });
-        let pack = Self { data, language: Err(Arc::new(Error::NoLanguage)) };
-        match pack.with_language(pack.default_language()) {
+        Self { data, language: Err(Arc::new(Error::NoLanguage)) }
+    }
+
+    fn in_default_language(&self) -> Self {
+        match self.with_language(self.default_language()) {
             Ok(pack) => pack,
-            Err(Error::UnknownLanguage { .. }) if matches!(pack.data.origin, Origin::Bytes(_)) => pack,
-            Err(error) => Self { language: Err(Arc::new(error)), ..pack },
+            Err(Error::UnknownLanguage { .. }) if matches!(self.data.origin, Origin::Bytes(_)) => self.clone(),
+            Err(error) => Self { data: Arc::clone(&self.data), language: Err(Arc::new(error)) },
         }
     }
 
     fn find_language(&self, tag: &str) -> Result<Option<Arc<Language>>> {
         Ok(match &self.data.origin {
-            Origin::Folder(folder) => folder.language(tag, self.data.definition.info.shape)?.map(Arc::new),
+            Origin::Folder(folder, data) => folder.language(tag, self.data.definition.info.shape, *data)?.map(Arc::new),
             Origin::Bytes(languages) => languages.iter().find(|language| language.info.tag == tag).cloned(),
         })
+    }
+
+    pub(super) fn fingerprints(&self) -> Result<Fingerprints> {
+        Ok(self.data.file.required(0, self.data.definition.names.count())?)
     }
 
     fn speaking(&self, language: Arc<Language>) -> Self {

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use lorepack_format::blocks::{Definition, Slot};
+use lorepack_format::blocks::{Definition, Fingerprint, Slot};
 use lorepack_format::{File, Kind, NodeDef};
 
 use super::key::{KeyFinder, find_row};
@@ -64,6 +64,11 @@ impl<'p> Table<'p> {
     /// Whether it has no records.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
+    }
+
+    /// Its part of the [pack's fingerprint](Pack::fingerprint), or `None` if it is only for some targets.
+    pub fn fingerprint(&self) -> Result<Option<Fingerprint>> {
+        Ok(self.pack.fingerprints()?.table((self.root().owner() >> 16) as u16)?)
     }
 
     /// Its fields, in order.

@@ -12,7 +12,11 @@ impl Pack {
     /// agree with the records.
     pub fn verify_data(&self) -> Result<()> {
         self.data_file().verify()?;
-        self.tables().try_for_each(|table| verify_keys(table?))?;
+        self.fingerprint()?;
+        for table in self.tables() {
+            let table = table?;
+            table.fingerprint().and_then(|_| verify_keys(table))?;
+        }
         self.for_each_field(|field| self.verify_field(field))
     }
 

@@ -1,6 +1,7 @@
 //! One module for each kind of block.
 
 mod definition;
+mod fingerprints;
 mod folded;
 mod grams;
 mod key_hash;
@@ -14,6 +15,7 @@ mod values;
 mod words;
 
 pub use definition::{Definition, PackInfo, Shape, TableDef};
+pub use fingerprints::{Fingerprint, Fingerprints};
 pub use folded::Folded;
 pub use grams::{Gram, Grams};
 pub use key_hash::KeyHash;
@@ -32,6 +34,7 @@ use crate::{Block, Tag};
 pub fn describe(tag: Tag) -> Option<&'static str> {
     Some(match tag {
         Definition::TAG => "definition",
+        Fingerprints::TAG => "fingerprints",
         KeyIndex::TAG | KeyHash::TAG => "key index",
         Rows::TAG => "records",
         Lists::TAG => "lists",

@@ -1,11 +1,11 @@
 //! Runs the compiler for a command.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use lorepack_compiler::{Compiled, Compiler};
+use lorepack_compiler::{Compiler, Diagnostic};
 
 use crate::failure::Failure;
 use crate::output::{Format, diagnostics, messages, printable};
@@ -21,9 +21,24 @@ pub struct ManifestArgument {
 }
 
 #[derive(clap::Args)]
+pub struct TargetOption {
+    /// Which of a manifest's targets to compile
+    #[arg(long, value_name = "NAME")]
+    pub target: Option<String>,
+}
+
+impl TargetOption {
+    pub fn compiler(&self, manifest: &Path) -> Compiler<'static> {
+        self.target.iter().fold(Compiler::new(manifest), |compiler, name| compiler.target(name))
+    }
+}
+
+#[derive(clap::Args)]
 pub struct CompileOptions {
     #[command(flatten)]
     source: ManifestArgument,
+    #[command(flatten)]
+    target: TargetOption,
     /// Treat warnings as errors
     #[arg(long)]
     deny_warnings: bool,
@@ -33,11 +48,18 @@ pub struct CompileOptions {
 }
 
 impl CompileOptions {
-    /// Compiles, and prints the diagnostics.
-    pub fn compile(&self) -> Result<Compiled, Failure> {
-        let compiler = Compiler::new(&self.source.manifest).deny_warnings(self.deny_warnings);
-        match with_progress(compiler, Compiler::compile) {
-            Ok(compiled) => match diagnostics::print(&compiled.diagnostics, self.format) {
+    pub fn compiler(&self) -> Compiler<'static> {
+        self.target.compiler(&self.source.manifest).deny_warnings(self.deny_warnings)
+    }
+
+    /// Prints the problems of a run. If it succeeded, `diagnostics_of` finds them.
+    pub fn report<T>(
+        &self,
+        outcome: Result<T, lorepack_compiler::Failure>,
+        diagnostics_of: impl Fn(&T) -> &[Diagnostic],
+    ) -> Result<T, Failure> {
+        match outcome {
+            Ok(compiled) => match diagnostics::print(diagnostics_of(&compiled), self.format) {
                 Err(failure) if !failure.is_closed_pipe() => Err(failure),
                 _ => Ok(compiled),
             },

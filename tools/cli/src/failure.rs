@@ -9,7 +9,9 @@ pub enum Failure {
     #[error(transparent)]
     Compile(#[from] lorepack_compiler::Failure),
     #[error(transparent)]
-    Write(#[from] lorepack_compiler::WriteError),
+    Folder(#[from] lorepack_folder::Error),
+    #[error(transparent)]
+    Patch(#[from] lorepack_patch::Error),
     #[error(transparent)]
     Read(#[from] lorepack::Error),
     #[error("cannot write the output: {0}")]

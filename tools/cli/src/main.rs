@@ -37,6 +37,9 @@ enum Command {
     Query(commands::Query),
     Search(commands::Search),
     Verify(commands::Verify),
+    Diff(commands::Diff),
+    Compat(commands::Compat),
+    Patch(commands::Patch),
     Texts(commands::Texts),
     Schema(commands::Schema),
 }
@@ -51,6 +54,9 @@ fn main() -> ExitCode {
         Command::Query(command) => command.run(),
         Command::Search(command) => command.run(),
         Command::Verify(command) => command.run(),
+        Command::Diff(command) => command.run(),
+        Command::Compat(command) => command.run(),
+        Command::Patch(command) => command.run(),
         Command::Texts(command) => command.run(),
         Command::Schema(command) => command.run(),
     };

@@ -1,12 +1,12 @@
 //! Where a command's pack comes from: a folder, or a manifest that is compiled in memory.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use lorepack::Pack;
 use lorepack_compiler::{Compiler, MANIFEST_FILE, PackFiles};
-use lorepack_format::names::DATA_FILE;
+use lorepack_format::names::{DATA_FILE, PENDING_FOLDER};
 
-use crate::compilation::with_progress;
+use crate::compilation::{TargetOption, with_progress};
 use crate::failure::Failure;
 use crate::output::messages;
 
@@ -14,36 +14,98 @@ use crate::output::messages;
 pub struct PackArgument {
     /// A pack's folder, or a manifest to compile in memory
     pack: PathBuf,
+    #[command(flatten)]
+    target: TargetOption,
+}
+
+#[derive(clap::Args)]
+pub struct TwoPacks {
+    /// The earlier pack's folder, or a manifest to compile in memory
+    old: PathBuf,
+    /// The later one
+    new: PathBuf,
+    #[command(flatten)]
+    target: TargetOption,
 }
 
 impl PackArgument {
     /// The pack in the language `tag`, or in its default one.
     pub fn open(&self, tag: Option<&str>) -> Result<Pack, Failure> {
-        let path = &self.pack;
+        let [source] = Source::all([&self.pack], &self.target)?;
+        let pack = source.open(&self.target)?;
+        Ok(tag.map_or(Ok(pack.clone()), |tag| pack.with_language(tag))?)
+    }
+}
+
+impl TwoPacks {
+    pub fn open(&self) -> Result<[Pack; 2], Failure> {
+        let [old, new] = Source::all([&self.old, &self.new], &self.target)?;
+        Ok([old.open(&self.target)?, new.open(&self.target)?])
+    }
+
+    pub fn files(&self) -> Result<[PackFiles; 2], Failure> {
+        let [old, new] = Source::all([&self.old, &self.new], &self.target)?;
+        Ok([old.files(&self.target)?, new.files(&self.target)?])
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    Built(&'a Path),
+    Manifest(&'a Path),
+}
+
+impl<'a> Source<'a> {
+    fn all<const N: usize>(paths: [&'a Path; N], target: &TargetOption) -> Result<[Self; N], Failure> {
+        let mut sources = paths.map(Self::Built);
+        for (source, path) in sources.iter_mut().zip(paths) {
+            *source = Self::at(path)?;
+        }
+        // Ignoring it would let someone believe that they had seen only that target's part.
+        if target.target.is_some() && sources.iter().all(|source| matches!(source, Self::Built(_))) {
+            return Err(Failure::Usage(
+                "--target needs a manifest; a pack was built for one target already".to_owned(),
+            ));
+        }
+        Ok(sources)
+    }
+
+    fn at(path: &'a Path) -> Result<Self, Failure> {
         let refuse = |problem: &str| Err(Failure::Other(format!("{} {problem}", path.display())));
-        let pack = match (path.join(DATA_FILE).exists(), path.join(MANIFEST_FILE).exists()) {
+        let has_data = path.join(PENDING_FOLDER).join(DATA_FILE).exists() || path.join(DATA_FILE).exists();
+        match (has_data, path.join(MANIFEST_FILE).exists()) {
             (true, has_manifest) => {
                 if has_manifest {
-                    messages::warning(&format!(
-                        "reading the pack as it was last built; name {MANIFEST_FILE} to read its sources"
-                    ));
+                    let advice = format!("name {MANIFEST_FILE} to read its sources");
+                    messages::warning(&format!("reading the pack as it was last built; {advice}"));
                 }
-                Pack::open(path)?
+                Ok(Self::Built(path))
             }
-            _ if !path.exists() => return refuse("does not exist"),
-            _ if path.extension().is_some_and(|it| it == "lore") => {
-                return refuse("is one of a pack's files; give its folder");
-            }
+            _ if !path.exists() => refuse("does not exist"),
+            _ if path.extension().is_some_and(|it| it == "lore") => refuse("is one of a pack's files; give its folder"),
             (_, false) if path.is_dir() => {
-                return refuse(&format!("holds neither a pack ({DATA_FILE}) nor a manifest ({MANIFEST_FILE})"));
+                refuse(&format!("holds neither a pack ({DATA_FILE}) nor a manifest ({MANIFEST_FILE})"))
             }
-            _ => {
-                let compiled = with_progress(Compiler::new(path), Compiler::compile)?;
+            _ => Ok(Self::Manifest(path)),
+        }
+    }
+
+    fn open(self, target: &TargetOption) -> Result<Pack, Failure> {
+        if let Self::Built(folder) = self {
+            return Ok(Pack::open(folder)?);
+        }
+        let PackFiles { data, languages } = self.files(target)?;
+        Ok(Pack::from_files(data, languages.into_iter().map(|(_, bytes)| bytes))?)
+    }
+
+    fn files(self, target: &TargetOption) -> Result<PackFiles, Failure> {
+        match self {
+            Self::Built(folder) => Ok(PackFiles::read(folder)?),
+            Self::Manifest(path) => {
+                let compiled = with_progress(target.compiler(path), Compiler::compile)?;
                 messages::diagnostics(&compiled.diagnostics);
-                let PackFiles { data, languages } = compiled.pack;
-                Pack::from_files(data, languages.into_iter().map(|(_, bytes)| bytes))?
+                Ok(compiled.pack)
             }
-        };
-        Ok(tag.map_or(Ok(pack.clone()), |tag| pack.with_language(tag))?)
+        }
     }
 }

@@ -8,6 +8,7 @@ use lorepack_writer::{Builder, PackFiles};
 use crate::catalog::Catalog;
 use crate::manifest::Manifest;
 use crate::report::Report;
+use crate::snapshot::Snapshot;
 use crate::source::Loader;
 use crate::tables::{self, Tables};
 use crate::texts::Survey;
@@ -18,6 +19,7 @@ use crate::{Diagnostic, Failure, MANIFEST_FILE};
 #[must_use]
 pub struct Compiler<'a> {
     manifest: PathBuf,
+    target: Option<String>,
     denies_warnings: bool,
     on_progress: Box<dyn Fn(Progress<'_>) + Sync + 'a>,
 }
@@ -34,6 +36,18 @@ pub struct Compiled {
     pub tables: Vec<(String, usize)>,
     /// The files that were read, and the folders in which a new file would be.
     pub inputs: Vec<PathBuf>,
+}
+
+/// What a check found, when it found no errors.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Summary {
+    /// What looked like a mistake, or was left out on request.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Each table's name and number of records, whatever its targets.
+    pub tables: Vec<(String, usize)>,
+    /// The number of languages.
+    pub languages: usize,
 }
 
 /// How far a compilation has come.
@@ -62,7 +76,12 @@ impl<'a> Compiler<'a> {
         let manifest = if path.is_dir() { path.join(MANIFEST_FILE) } else { path.to_owned() };
         // Globs drop a leading `./`, and every place should be written one way.
         let manifest = manifest.strip_prefix(".").unwrap_or(&manifest).to_owned();
-        Self { manifest, denies_warnings: false, on_progress: Box::new(|_| {}) }
+        Self { manifest, target: None, denies_warnings: false, on_progress: Box::new(|_| {}) }
+    }
+
+    /// Which of the manifest's `targets` to build. If it has any, a build must name one.
+    pub fn target(self, name: &str) -> Self {
+        Self { target: Some(name.to_owned()), ..self }
     }
 
     /// Whether warnings are errors.
@@ -77,22 +96,47 @@ impl<'a> Compiler<'a> {
 
     /// Compiles the pack in memory. A failure lists every problem found.
     pub fn compile(&self) -> Result<Compiled, Failure> {
-        run(&self.manifest, Report::new(self.denies_warnings), |manifest, report| {
-            let step = self.stepper(manifest);
-            let Checked { builder, tables, .. } = check(manifest, false, report, &step)?;
-            let pack =
-                builder.finish_reporting(&step).map_err(|it| report.error(manifest.place, it.to_string())).ok()?;
-            let inputs = report.files.inputs.iter().cloned().collect();
-            Some(Compiled { pack, diagnostics: report.diagnostics(), tables: tables.counts, inputs })
+        self.compile_noting_inputs().0
+    }
+
+    /// Finds the problems that a build would, and gives no pack. It needs no target, since every build checks all
+    /// that any target has.
+    pub fn check(&self) -> Result<Summary, Failure> {
+        run(&self.manifest, &mut Report::new(self.denies_warnings), |manifest, report| {
+            let (pack, tables) = self.build(manifest, self.any_target(manifest), report)?;
+            Some(Summary { diagnostics: report.diagnostics(), tables: tables.counts, languages: pack.languages.len() })
         })
     }
 
-    /// Finds every text and its translations. Unlike a build, this takes a language that has none yet.
+    /// Finds every text and its translations, whatever their targets. Unlike a build, this takes a language that has
+    /// none yet.
     pub fn survey_texts(&self) -> Result<Survey, Failure> {
-        run(&self.manifest, Report::new(self.denies_warnings), |manifest, report| {
-            let Checked { catalogs, tables, .. } = check(manifest, true, report, &self.stepper(manifest))?;
+        run(&self.manifest, &mut Report::new(self.denies_warnings), |manifest, report| {
+            let step = self.stepper(manifest);
+            let Checked { catalogs, tables, .. } = check(manifest, self.any_target(manifest), true, report, &step)?;
             Some(Survey::new(manifest, tables.texts, &catalogs, report))
         })
+    }
+
+    pub(crate) fn compile_noting_inputs(&self) -> (Result<Compiled, Failure>, Snapshot) {
+        let mut report = Report::new(self.denies_warnings);
+        let outcome = run(&self.manifest, &mut report, |manifest, report| {
+            let (pack, Tables { counts, packed, .. }) = self.build(manifest, self.target.as_deref(), report)?;
+            let tables = counts.into_iter().zip(packed).filter_map(|(it, is_packed)| is_packed.then_some(it)).collect();
+            Some(Compiled { pack, diagnostics: report.diagnostics(), tables, inputs: report.files.inputs.paths() })
+        });
+        (outcome, report.files.inputs)
+    }
+
+    fn build(&self, manifest: &Manifest, target: Option<&str>, report: &mut Report) -> Option<(PackFiles, Tables)> {
+        let step = self.stepper(manifest);
+        let Checked { builder, tables, .. } = check(manifest, target, false, report, &step)?;
+        let pack = builder.finish_reporting(&step).map_err(|it| report.error(manifest.place, it.to_string())).ok()?;
+        Some((pack, tables))
+    }
+
+    fn any_target<'m>(&'m self, manifest: &'m Manifest) -> Option<&'m str> {
+        self.target.as_ref().or(manifest.schema.targets.first()).map(String::as_str)
     }
 
     fn stepper(&self, manifest: &Manifest) -> impl Fn(&str) + Sync {
@@ -106,24 +150,32 @@ impl<'a> Compiler<'a> {
 /// Gives `work` the manifest at `path`. That gives `None` once it has reported an error.
 fn run<T>(
     path: &Path,
-    mut report: Report,
+    report: &mut Report,
     work: impl FnOnce(&Manifest, &mut Report) -> Option<T>,
 ) -> Result<T, Failure> {
-    let outcome = Manifest::load(path, &mut report).and_then(|manifest| work(&manifest, &mut report));
+    let outcome = Manifest::load(path, report).and_then(|manifest| work(&manifest, report));
     outcome.ok_or_else(|| Failure { diagnostics: report.diagnostics() })
 }
 
-fn check(manifest: &Manifest, is_survey: bool, report: &mut Report, step: &dyn Fn(&str)) -> Option<Checked> {
+fn check(
+    manifest: &Manifest,
+    target: Option<&str>,
+    is_survey: bool,
+    report: &mut Report,
+    step: &dyn Fn(&str),
+) -> Option<Checked> {
+    let schema = manifest.schema.clone();
+    let builder = if let Some(name) = target { Builder::for_target(schema, name) } else { Builder::new(schema) };
+    let place = manifest.targets_place.unwrap_or(manifest.place);
+    let mut builder = builder.map_err(|error| report.error(place, error.to_string())).ok()?;
     let (loader, mut catalogs) = (Loader::new(&manifest.folder), Vec::new());
     for (position, spec) in manifest.catalogs.iter().enumerate() {
         catalogs.push(Catalog::load(position, manifest, &loader, is_survey, report));
         step(&spec.name);
     }
     let inputs = Inputs { manifest, loader: &loader, catalogs: &catalogs };
-    let outcome = Builder::new(manifest.schema.clone()).and_then(|mut builder| {
-        tables::read_all(inputs, is_survey, &mut builder, report, step).map(|tables| (builder, tables))
-    });
-    let (builder, tables) = outcome.map_err(|error| report.error(manifest.place, error.to_string())).ok()?;
+    let tables = tables::read_all(inputs, is_survey, &mut builder, report, step);
+    let tables = tables.map_err(|error| report.error(manifest.place, error.to_string())).ok()?;
     (!report.stops_the_build()).then_some(Checked { builder, catalogs, tables })
 }
 
@@ -131,5 +183,5 @@ fn check(manifest: &Manifest, is_survey: bool, report: &mut Report, step: &dyn F
 pub(crate) fn check_text(folder: &Path, manifest: &str, is_survey: bool) -> Result<(), Failure> {
     let (mut report, path) = (Report::default(), folder.join(MANIFEST_FILE));
     report.files.suppose(&path, manifest);
-    run(&path, report, |manifest, report| check(manifest, is_survey, report, &|_| {}).map(drop))
+    run(&path, &mut report, |manifest, report| check(manifest, None, is_survey, report, &|_| {}).map(drop))
 }

@@ -1,12 +1,13 @@
 //! Every file that was read, kept so that places can be turned into lines, columns and cells.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::{fs, io};
 
 use encoding_rs::Encoding;
 
+use crate::snapshot::Snapshot;
 use crate::{Location, Position};
 
 /// The largest source file, in bytes.
@@ -89,21 +90,13 @@ pub(crate) struct Files {
     views: Vec<(PathBuf, View)>,
     starts: BTreeMap<(PathBuf, View), Place>,
     texts: BTreeMap<usize, Text>,
-    /// The files, and the folders of globs, whose change could change the outcome.
-    pub inputs: BTreeSet<PathBuf>,
+    pub inputs: Snapshot,
 }
 
 impl Files {
     pub fn read_bytes(&mut self, path: &Path) -> io::Result<Vec<u8>> {
-        self.inputs.insert(path.to_owned());
-        let metadata = fs::metadata(path)?;
-        if !metadata.is_file() {
-            return Err(io::Error::other("it is not a file"));
-        }
-        if metadata.len() > MAX_FILE_LEN {
-            return Err(io::Error::other(format!("it has {} bytes, and the limit is {MAX_FILE_LEN}", metadata.len())));
-        }
-        fs::read(path)
+        self.inputs.note_file(path);
+        lorepack_folder::read_file(path, MAX_FILE_LEN)
     }
 
     /// Reads a file, or finds it already read. A byte order mark overrides `encoding`.

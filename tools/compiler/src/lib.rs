@@ -23,17 +23,19 @@ mod files;
 mod manifest;
 mod node;
 mod report;
+mod snapshot;
 mod source;
 mod tables;
 pub mod texts;
 mod typing;
+mod watch;
 
 use std::path::Path;
 
-pub use compiler::{Compiled, Compiler, Progress};
+pub use compiler::{Compiled, Compiler, Progress, Summary};
 pub use diagnostic::{Diagnostic, Failure, Location, Position, Severity};
 pub use draft::{Draft, draft};
-pub use lorepack_writer::{Error as WriteError, PackFiles};
+pub use lorepack_writer::{FolderError, PackFiles};
 
 /// The manifest's name in a game's folder.
 pub const MANIFEST_FILE: &str = "lorepack.toml";

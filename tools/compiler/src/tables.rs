@@ -23,6 +23,8 @@ struct Loaded {
 pub(crate) struct Tables {
     /// Each table's name and number of records.
     pub counts: Vec<(String, usize)>,
+    /// For each, whether the target gets it.
+    pub packed: Vec<bool>,
     /// Every text, if a survey was asked for.
     pub texts: Vec<Use>,
 }
@@ -53,6 +55,7 @@ pub(crate) fn read_all(
     assert!(failures == 0 || report.has_errors(), "records were left out with no error to say why");
     Ok(Tables {
         counts: tables.iter().zip(&keys).map(|(table, keys)| (table.name.clone(), keys.rows.len())).collect(),
+        packed: tables.iter().map(|table| builder.packs(&table.name)).collect(),
         texts,
     })
 }
@@ -139,7 +142,13 @@ fn read_records(
     builder: &mut Builder,
 ) -> Result<usize, Error> {
     let plans = FieldPlan::all(&table.fields, &table.name, reader.manifest);
-    plans.iter().for_each(|plan| reader.check_defaults(plan));
+    let schema = &reader.manifest.schema;
+    let only = schema.table_position(&table.name).and_then(|position| schema.tables[position].only.as_ref());
+    let targets: Vec<&str> = only.unwrap_or(&schema.targets).iter().map(String::as_str).collect();
+    for plan in &plans {
+        plan.cut_for(&targets, reader.report);
+        reader.check_defaults(plan);
+    }
     let joins: Vec<_> = plans.iter().map(|plan| reader.load_join(plan, table, keys, loaded.rows.len())).collect();
     // Joined rows cannot be told to belong to a row whose key is wrong or repeated, so it is not said to lack them.
     let mut is_keyed = vec![false; loaded.rows.len()];

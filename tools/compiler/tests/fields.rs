@@ -151,7 +151,6 @@ e = "list<u8"
 f = { type = "u8", from = "f_{lang}", join = "id" }
 "#;
     Game::new(manifest).assert_problems(&[
-        "lorepack.toml:4:1: error: pack: `targets` is not supported",
         "lorepack.toml:6:28: error: source of t: unknown setting `delimeter`; did you mean `delimiter`?",
         "lorepack.toml:7:7: error: key of t: `t` has no field `ID`; did you mean `id`?",
         "lorepack.toml:8:14: error: t: found \"newest\" for `duplicates`, expected \"error\" or \"first\" or \"last\"",
@@ -161,7 +160,7 @@ f = { type = "u8", from = "f_{lang}", join = "id" }
         "lorepack.toml:12:30: error: t.b: `min` needs a number field",
         "lorepack.toml:12:43: error: t.b: found \"(\" for `pattern`, expected a regular expression: unclosed group",
         "lorepack.toml:13:35: error: t.c: `dangling` needs an optional ref",
-        "lorepack.toml:14:20: error: t.d: `only` is not supported",
+        "lorepack.toml:14:5: error: t.d: `only` names `server`, which is not a target; choose from client",
         "lorepack.toml:15:5: error: t.e: found \"list<u8\", expected a type",
         "lorepack.toml:16:27: error: t.f: `from` needs a text field",
         "lorepack.toml:16:46: error: t.f: `join` needs a `source`",

@@ -1,29 +1,55 @@
-use std::path::Path;
-
 use lorepack_format::spelling::suggest;
 
 use crate::cell::{Cell, Checker};
 use crate::layout::{TableLayout, lay_out};
 use crate::link::Linked;
-use crate::{Error, Schema, Value, encode, folder};
+use crate::projection::Projection;
+use crate::{Error, PackFiles, Schema, Value, encode};
+
+/// The most records that a table can have.
+pub const MAX_RECORDS: usize = 10_000_000;
 
 /// Gathers records and turns them into a pack. Their order matters only in tables keyed by position.
 pub struct Builder {
+    /// With all that any target has, which is how records are given.
     schema: Schema,
+    /// The part of it that goes into the pack.
+    packed: Schema,
     tables: Vec<TableLayout>,
     records: Vec<Vec<Cell>>,
     last_resort: Vec<usize>,
 }
 
 impl Builder {
-    /// A builder for `schema`, or all that is wrong with it.
+    /// A builder for a `schema` that has no targets, or all that is wrong with it.
     pub fn new(schema: Schema) -> Result<Self, Error> {
+        Self::with(schema, None)
+    }
+
+    /// A builder for one of the `schema`'s targets. It takes whole records, and leaves out what is only for others.
+    pub fn for_target(schema: Schema, target: &str) -> Result<Self, Error> {
+        Self::with(schema, Some(target))
+    }
+
+    fn with(schema: Schema, target: Option<&str>) -> Result<Self, Error> {
         let problems = schema.problems();
         if !problems.is_empty() {
             return Err(Error::Schema(problems));
         }
+        if target.is_none() && !schema.targets.is_empty() {
+            return Err(Error::NoTarget { targets: schema.targets });
+        }
+        if let Some(name) = target.filter(|name| !schema.targets.iter().any(|it| it == name)) {
+            return Err(Error::UnknownTarget { name: name.to_owned(), suggestion: schema.suggest_target(name) });
+        }
         let (tables, last_resort) = (lay_out(&schema), schema.fallback_chain(&schema.default_language));
-        Ok(Self { records: vec![Vec::new(); tables.len()], schema, tables, last_resort })
+        let packed = schema.shared_by(target.as_slice());
+        Ok(Self { records: vec![Vec::new(); tables.len()], schema, packed, tables, last_resort })
+    }
+
+    /// Whether the pack will have this table.
+    pub fn packs(&self, table: &str) -> bool {
+        self.packed.table_position(table).is_some()
     }
 
     /// Adds a record. One that does not fit its table is refused, and leaves the builder as it was.
@@ -32,6 +58,9 @@ impl Builder {
             name: table.to_owned(),
             suggestion: suggest(table, self.tables.iter().map(|table| table.name.as_str())),
         })?;
+        if self.records[position].len() == MAX_RECORDS {
+            return Err(Error::TooManyRecords { table: table.to_owned() });
+        }
         let checker = Checker { schema: &self.schema, tables: &self.tables, last_resort: &self.last_resort };
         let record = checker.check(&self.tables[position].def.root, record).map_err(|mismatch| Error::Value {
             path: format!("{table}{}", mismatch.path),
@@ -49,44 +78,17 @@ impl Builder {
 
     /// Like [`finish`](Self::finish), and gives `on_file` the name of each file once it is encoded.
     pub fn finish_reporting(self, on_file: &(dyn Fn(&str) + Sync)) -> Result<PackFiles, Error> {
-        encode::pack(&self.schema, &Linked::new(self.tables, self.records)?, on_file)
-    }
-}
-
-/// The bytes of a pack.
-#[derive(Clone, PartialEq, Eq)]
-pub struct PackFiles {
-    /// `data.lore`.
-    pub data: Vec<u8>,
-    /// Each language's tag and file, in the schema's order.
-    pub languages: Vec<(String, Vec<u8>)>,
-}
-
-impl PackFiles {
-    /// The file of the language with this tag.
-    pub fn language(&self, tag: &str) -> Option<&[u8]> {
-        self.languages.iter().find(|(it, _)| it == tag).map(|(_, bytes)| bytes.as_slice())
-    }
-
-    /// The size of all the files together.
-    pub fn byte_len(&self) -> usize {
-        self.data.len() + self.languages.iter().map(|(_, bytes)| bytes.len()).sum::<usize>()
-    }
-
-    /// Makes `folder` hold this pack, creating it if need be.
-    ///
-    /// Every new file is written aside and synced before any old one is replaced, so a failure destroys nothing and a
-    /// running game keeps what it has mapped. Files that are already right are not touched. Lorepack files of
-    /// languages that this pack lacks are removed.
-    pub fn write(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
-        folder::write(folder.as_ref(), self)
-    }
-}
-
-impl std::fmt::Debug for PackFiles {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let languages = self.languages.iter().map(|(tag, bytes)| (tag.as_str(), bytes.len()));
-        f.write_str("PackFiles with bytes ")?;
-        f.debug_map().entry(&"data", &self.data.len()).entries(languages).finish()
+        // The encoders never see what is left out, so none of it can show in their choices.
+        let Self { packed, tables: whole, records: given, .. } = self;
+        let (tables, mut records) = (lay_out(&packed), Vec::new());
+        let kept = whole.iter().zip(given).filter(|(table, _)| packed.table_position(&table.name).is_some());
+        for ((whole, mut given), part) in kept.zip(&tables) {
+            if whole.def.root != part.def.root {
+                let projection = Projection::new(&whole.def.root, &part.def.root);
+                given.iter_mut().for_each(|record| projection.apply(record));
+            }
+            records.push(given);
+        }
+        encode::pack(&packed, &Linked::new(tables, records)?, on_file)
     }
 }

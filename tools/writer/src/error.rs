@@ -1,11 +1,8 @@
-use std::io;
-use std::path::PathBuf;
-
 use lorepack_format::TooLarge;
 
 use crate::SchemaProblem;
 
-/// Why a pack could not be built or written.
+/// Why a pack could not be built.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's message explains it and its fields")]
@@ -22,6 +19,10 @@ pub enum Error {
     DanglingRef { table: String, key: String, field: String, target: String, target_key: String },
     #[error("{file} {size}")]
     TooLarge { file: String, size: TooLarge },
-    #[error("cannot write {}: {source}", path.display())]
-    Io { path: PathBuf, source: io::Error },
+    #[error("{table} is past the limit of {} records", crate::MAX_RECORDS)]
+    TooManyRecords { table: String },
+    #[error("the pack has targets, so a build must name one: {}", targets.join(" or "))]
+    NoTarget { targets: Vec<String> },
+    #[error("there is no target `{name}`; {suggestion}")]
+    UnknownTarget { name: String, suggestion: String },
 }

@@ -26,14 +26,15 @@ mod builder;
 mod cell;
 mod encode;
 mod error;
-mod folder;
 mod layout;
 mod link;
+mod projection;
 mod schema;
 mod value;
 
-pub use builder::{Builder, PackFiles};
+pub use builder::{Builder, MAX_RECORDS};
 pub use error::Error;
+pub use lorepack_folder::{Error as FolderError, PackFiles};
 pub use lorepack_format::fold::Markup;
 pub use lorepack_format::{IntType, Variant};
 pub use schema::{Enum, Field, Language, Schema, SchemaProblem, Struct, Subject, Table, Type, TypeError, Union};

@@ -41,6 +41,11 @@ impl Linked {
         fields.chain((width == 0).then(|| (row as u64).into()))
     }
 
+    /// The key of a record that a ref can point to, which has one field.
+    pub fn only_key(&self, table: u16, row: u64) -> &Cell {
+        &self.keys[usize::from(table)][row as usize]
+    }
+
     fn describe_key(&self, table: usize, row: usize) -> String {
         self.key(table, row).map(|field| field.to_string()).collect::<Vec<_>>().join(", ")
     }

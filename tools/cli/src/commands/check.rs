@@ -1,8 +1,12 @@
-use crate::compilation::CompileOptions;
+use lorepack_compiler::Compiler;
+
+use crate::compilation::{CompileOptions, with_progress};
 use crate::failure::Failure;
 use crate::output::messages;
 
 /// List every problem in a manifest and its sources, and write nothing
+///
+/// It checks all that any target has, so it needs no --target.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   lorepack check testdata/game
@@ -14,7 +18,9 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Result<(), Failure> {
-        messages::success("checked", &messages::summary(&self.options.compile()?));
+        let summary =
+            self.options.report(with_progress(self.options.compiler(), Compiler::check), |it| &it.diagnostics)?;
+        messages::success("checked", &messages::summary(&summary.tables, summary.languages));
         Ok(())
     }
 }

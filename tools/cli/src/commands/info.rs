@@ -9,7 +9,10 @@ use crate::failure::Failure;
 use crate::output::{Cell, Format, Grid, printable, stdout, write_json};
 use crate::source::PackArgument;
 
-/// Describe a pack's tables, languages and sizes, or one table's fields
+/// How much of each table's fingerprint the list of tables shows.
+const SHOWN_DIGITS: usize = 12;
+
+/// Describe a pack's tables, languages, fingerprints and sizes, or one table's fields
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   lorepack info pack
@@ -27,6 +30,7 @@ pub struct Info {
 #[derive(Serialize)]
 struct PackInfo<'p> {
     name: &'p str,
+    fingerprint: String,
     default_language: &'p str,
     languages: Vec<String>,
     tables: Vec<TableInfo<'p>>,
@@ -37,6 +41,8 @@ struct PackInfo<'p> {
 struct TableInfo<'p> {
     name: &'p str,
     records: usize,
+    /// Null if only some targets have the table.
+    fingerprint: Option<String>,
     key: Vec<&'p str>,
     search: &'p [String],
     /// Nested ones too, by path.
@@ -66,7 +72,7 @@ impl Info {
         let pack = self.pack.open(None)?;
         match &self.table {
             Some(name) => {
-                let table = TableInfo::new(pack.table(name)?);
+                let table = TableInfo::new(pack.table(name)?)?;
                 self.print(&table, &table.heading(), &[table.grid()])
             }
             None => {
@@ -76,7 +82,7 @@ impl Info {
         }
     }
 
-    fn print(&self, info: &impl Serialize, heading: &str, grids: &[Grid]) -> Result<(), Failure> {
+    fn print(&self, info: &impl Serialize, heading: &[String], grids: &[Grid]) -> Result<(), Failure> {
         let mut out = stdout();
         match self.format {
             Format::Json | Format::Jsonl => {
@@ -85,7 +91,7 @@ impl Info {
             }
             Format::Csv => grids[0].write_csv(&mut out)?,
             Format::Table => {
-                writeln!(out, "{}", printable(heading))?;
+                heading.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
                 grids.iter().try_for_each(|grid| writeln!(out).and_then(|()| grid.write_table(&mut out)))?;
             }
         }
@@ -101,12 +107,14 @@ impl<'p> PackInfo<'p> {
         for tag in &languages {
             files.push(file(language_file(tag), pack.with_language(tag)?.language_sizes()?));
         }
-        let tables = pack.tables().map(|table| table.map(TableInfo::new)).collect::<lorepack::Result<_>>()?;
-        Ok(Self { name: pack.name(), default_language: pack.default_language(), languages, tables, files })
+        let tables = pack.tables().map(|table| TableInfo::new(table?)).collect::<lorepack::Result<_>>()?;
+        let (fingerprint, default_language) = (pack.fingerprint()?.to_string(), pack.default_language());
+        Ok(Self { name: pack.name(), fingerprint, default_language, languages, tables, files })
     }
 
-    fn heading(&self) -> String {
-        format!("{}, in {} (default: {})", self.name, self.languages.join(", "), self.default_language)
+    fn heading(&self) -> Vec<String> {
+        let title = format!("{}, in {} (default: {})", self.name, self.languages.join(", "), self.default_language);
+        vec![title, format!("fingerprint: {}", self.fingerprint)]
     }
 
     fn tables_grid(&self) -> Grid {
@@ -116,11 +124,12 @@ impl<'p> PackInfo<'p> {
             vec![
                 Cell::text(table.name),
                 Cell::number(table.records),
+                table.fingerprint.as_ref().map_or(Cell::Null, |digits| Cell::text(&digits[..SHOWN_DIGITS])),
                 Cell::text(table.key.join(", ")),
                 Cell::text(fields),
             ]
         };
-        Grid::new(["table", "records", "key", "fields"], self.tables.iter().map(row).collect())
+        Grid::new(["table", "records", "fingerprint", "key", "fields"], self.tables.iter().map(row).collect())
     }
 
     fn files_grid(&self) -> Grid {
@@ -136,22 +145,23 @@ impl<'p> PackInfo<'p> {
 }
 
 impl<'p> TableInfo<'p> {
-    fn new(table: Table<'p>) -> Self {
+    fn new(table: Table<'p>) -> lorepack::Result<Self> {
         let mut fields = Vec::new();
         FieldInfo::gather(table.fields(), "", &mut fields);
         let key = table.key_fields().iter().map(Field::name).collect();
-        Self { name: table.name(), records: table.len(), key, search: table.search_paths(), fields }
+        let fingerprint = table.fingerprint()?.map(|it| it.to_string());
+        Ok(Self { name: table.name(), records: table.len(), fingerprint, key, search: table.search_paths(), fields })
     }
 
-    fn heading(&self) -> String {
+    fn heading(&self) -> Vec<String> {
         let search =
             if self.search.is_empty() { String::new() } else { format!("; search: {}", self.search.join(", ")) };
-        format!(
-            "{}, {}; key: {}{search}",
-            self.name,
-            crate::output::messages::counted(self.records, "record"),
-            self.key.join(", ")
-        )
+        let records = crate::output::messages::counted(self.records, "record");
+        let fingerprint = self.fingerprint.as_deref().unwrap_or("none, as only some targets have this table");
+        vec![
+            format!("{}, {records}; key: {}{search}", self.name, self.key.join(", ")),
+            format!("fingerprint: {fingerprint}"),
+        ]
     }
 
     fn grid(&self) -> Grid {

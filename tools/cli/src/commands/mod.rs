@@ -2,9 +2,12 @@
 
 mod build;
 mod check;
+mod compat;
+mod diff;
 mod get;
 mod info;
 mod init;
+mod patch;
 mod query;
 mod schema;
 mod search;
@@ -13,9 +16,12 @@ mod verify;
 
 pub use build::Build;
 pub use check::Check;
+pub use compat::Compat;
+pub use diff::Diff;
 pub use get::Get;
 pub use info::Info;
 pub use init::Init;
+pub use patch::Patch;
 pub use query::Query;
 pub use schema::Schema;
 pub use search::Search;

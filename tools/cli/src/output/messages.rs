@@ -5,7 +5,7 @@ use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
 use lorepack::{Plan, QueryError};
-use lorepack_compiler::{Compiled, Diagnostic, Severity};
+use lorepack_compiler::{Diagnostic, Severity};
 use unicode_width::UnicodeWidthStr;
 
 use super::printable;
@@ -78,11 +78,10 @@ pub fn query_error(mistake: &QueryError) {
     say(format_args!("  {}{ERROR}{}{ERROR:#}", " ".repeat(before.width()), "^".repeat(at_fault.width().max(1))));
 }
 
-pub fn summary(compiled: &Compiled) -> String {
-    let records = counted(compiled.tables.iter().map(|(_, count)| count).sum(), "record");
-    let (tables, languages) =
-        (counted(compiled.tables.len(), "table"), counted(compiled.pack.languages.len(), "language"));
-    format!("{records} in {tables} and {languages}")
+/// `tables` are names and numbers of records.
+pub fn summary(tables: &[(String, usize)], languages: usize) -> String {
+    let records = counted(tables.iter().map(|(_, count)| count).sum(), "record");
+    format!("{records} in {} and {}", counted(tables.len(), "table"), counted(languages, "language"))
 }
 
 pub fn counted(count: usize, noun: &str) -> String {

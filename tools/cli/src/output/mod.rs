@@ -1,6 +1,7 @@
 //! Printing. Data goes to standard output and all else to standard error, and a game's text stays text in both.
 
 mod cell;
+pub mod changes;
 pub mod diagnostics;
 mod file;
 pub mod findings;

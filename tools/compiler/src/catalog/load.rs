@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::{Catalog, Entries};
 use crate::manifest::{CatalogSource, CatalogSpec, LANGUAGE_MARK, Manifest, SourceSpec};
 use crate::report::{Doubt, Report};
-use crate::source::{Loader, TEXT, paths};
+use crate::source::{Loader, TEXT};
 
 /// The files that one of a catalogue's sources gives for some languages. A sheet with a column for each is read once.
 pub(super) struct Batch {
@@ -71,7 +71,7 @@ fn batches(source: &CatalogSource, manifest: &Manifest, loader: &Loader<'_>, rep
         }
     }
     let batch = |((path, rows), texts): ((String, _), _)| {
-        let files = paths::matching(loader.folder, &path, &mut report.files);
+        let files = report.files.inputs.matching(loader.folder, &path);
         let mut files = files.map_err(|problem| report.error(*place, problem)).ok()?;
         files.retain(|file| file.exists());
         (!files.is_empty()).then(|| Batch { source: SourceSpec { path, rows, ..source.source.clone() }, files, texts })

@@ -32,6 +32,7 @@ pub(crate) struct FieldSpec {
     pub join: Option<Join>,
     pub units: Option<Units>,
     pub lookup: Option<Lookup>,
+    pub only: Option<Vec<String>>,
     /// If it is a map or a list of maps, how their keys and values are read.
     pub entry: Option<Box<[FieldSpec; 2]>>,
 }
@@ -70,6 +71,7 @@ impl FieldSpec {
             join: None,
             units: None,
             lookup: None,
+            only: None,
             entry: None,
         }
     }
@@ -115,15 +117,16 @@ pub(super) fn read_all(
     let (mut fields, mut specs) = (Vec::new(), Vec::new());
     for Member { name, value, .. } in members(node, parent, report) {
         Settings::read(&spelled_out(value, "type"), &format!("{parent}.{name}"), report, |settings| {
-            settings.refuse(&["only"]);
+            let only = settings.strings("only");
             let mut field = match settings.string("backref") {
                 Some(path) => Field::backref(name, &path),
                 None => {
-                    specs.push(read_spec(name, manifest, owner, settings));
+                    specs.push(FieldSpec { only: only.clone(), ..read_spec(name, manifest, owner, settings) });
                     Field::new(name, specs[specs.len() - 1].ty.clone())
                 }
             };
             field.indexed = settings.flag("index").unwrap_or(true);
+            field.only = only;
             fields.push(field);
         });
     }

@@ -25,6 +25,7 @@ use crate::typing::EnumSpec;
 
 pub(crate) struct Manifest {
     pub place: Place,
+    pub targets_place: Option<Place>,
     /// What its paths are relative to.
     pub folder: PathBuf,
     pub schema: Schema,
@@ -52,6 +53,7 @@ impl Manifest {
         let root = read_toml(path, report).map_err(|(place, message)| report.error(place, message)).ok()?;
         let mut manifest = Self {
             place: root.place,
+            targets_place: None,
             folder: path.parent().unwrap_or(path).to_owned(),
             schema: Schema::new("", "und"),
             codes: Vec::new(),
@@ -86,11 +88,13 @@ impl Manifest {
     }
 
     fn read_pack(&mut self, settings: &mut Settings<'_, '_>) {
-        settings.refuse(&["targets"]);
         settings.require("name");
         settings.require("default_language");
         let default_language = settings.string("default_language").unwrap_or(self.schema.default_language.clone());
         self.schema = Schema::new(&settings.string("name").unwrap_or_default(), &default_language);
+        self.schema.targets = settings.strings("targets").unwrap_or_default();
+        settings.only_if("targets", !self.schema.targets.is_empty(), "a name at least");
+        self.targets_place = settings.node("targets").map(|node| node.place);
         self.overlay = catalog::read_name(&self.catalogs, settings);
         let tag_name = |node| string(node).filter(|name| Markup::is_tag_name(name));
         if let Some(tags) = settings.values("markup", "a tag's name, such as \"color\"", tag_name) {
@@ -154,6 +158,7 @@ fn place_of(root: &Node, subject: &Subject) -> Place {
     let path: &[&str] = match subject {
         Subject::Language(tag) if is_listed => &["languages", tag],
         Subject::Language(_) | Subject::DefaultLanguage => &default_language,
+        Subject::Targets => &["pack", "targets"],
         Subject::Enum(name) => &["enums", name],
         Subject::Union(name) => &["unions", name],
         Subject::Struct(name) => &["structs", name],

@@ -55,14 +55,6 @@ impl<'a, 'r> Settings<'a, 'r> {
         }
     }
 
-    /// Refuses settings of features that this version lacks. Ignoring one, such as `only`, would be far worse.
-    pub fn refuse(&mut self, names: &[&'static str]) {
-        for member in self.members.iter().filter(|member| names.contains(&&*member.name)) {
-            self.known.extend(names.iter().filter(|name| ***name == *member.name));
-            self.error(member.name_place, format!("`{}` is not supported by this version of lorepack", member.name));
-        }
-    }
-
     pub fn value<T>(&mut self, name: &'static str, expected: &str, read: impl Fn(&'a Node) -> Option<T>) -> Option<T> {
         let node = self.node(name)?;
         self.convert(name, node, expected, &read)

@@ -79,7 +79,6 @@ pub(crate) struct TableSpec {
 pub(super) fn read(member: &Member, manifest: &Manifest, report: &mut Report) -> (Table, TableSpec) {
     let name = &*member.name;
     Settings::read(&member.value, name, report, |settings| {
-        settings.refuse(&["only"]);
         ["source", "key", "fields"].into_iter().for_each(|required| settings.require(required));
         let sources = source::read_all(settings).unwrap_or_default();
         let duplicates = Duplicates::read(settings).unwrap_or(Duplicates::Error);
@@ -99,6 +98,7 @@ pub(super) fn read(member: &Member, manifest: &Manifest, report: &mut Report) ->
         settings.only_if("inherit", !specs.iter().any(is_position), "a key that is written in the rows, not \"$row\"");
         let mut table = Table::new(name, key.iter().map(String::as_str), fields);
         table.search = settings.strings("search");
+        table.only = settings.strings("only");
         let key = key.iter().filter_map(|name| specs.iter().position(|field| field.name == *name)).collect();
         (table, TableSpec { name: name.to_owned(), sources, duplicates, inherit, fields: specs, key })
     })

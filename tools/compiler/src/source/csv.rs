@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::delimited::{Record, Records};
 use super::header::{self, Candidate, Names};
-use super::{Row, SyntaxError};
+use super::{Row, SyntaxError, limits};
 use crate::files::Text;
 use crate::manifest::{Format, SourceSpec};
 use crate::node::{Header, Node, Raw};
@@ -18,6 +18,7 @@ pub(super) fn rows(
     wanted: &[String],
     report: &mut Report,
 ) -> Result<Vec<Row>, SyntaxError> {
+    limits::check_lines(text, delimiters(source, format))?;
     let (header, mut records) = find_header(source, text, format, wanted)?;
     records.comment = source.comment.as_deref();
     let sheet = Sheet { header: Rc::new(header), delimiter: records.delimiter, comment: records.comment };

@@ -3,6 +3,7 @@
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
 use super::SyntaxError;
+use super::limits::{MAX_COLUMNS, past};
 use crate::files::{Place, Text};
 use crate::node::{Node, Raw};
 
@@ -113,6 +114,9 @@ impl<'a> Records<'a> {
         let (start, mut cells) = (self.offset, Vec::new());
         loop {
             let (cell, ends_record) = self.read_cell()?;
+            if cells.len() == MAX_COLUMNS {
+                return Err(past(cell.place, MAX_COLUMNS, "cells in a row"));
+            }
             cells.push(cell);
             if ends_record {
                 let consumed = &self.text[start..self.offset];

@@ -2,11 +2,16 @@
 
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
-use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, parse_to_ast};
 
 use super::SyntaxError;
+use super::limits::{Census, SHORT_LEN, past};
 use crate::files::{Place, Text};
 use crate::node::{Member, Node, Raw};
+
+/// The parser's own limit.
+const MAX_DEPTH: usize = 512;
 
 const OPTIONS: ParseOptions = ParseOptions {
     allow_comments: true,
@@ -40,12 +45,14 @@ pub(crate) fn parse_cell(cell: &Node) -> Result<Node, SyntaxError> {
             _ => {}
         }
     }
+    check_size(cell.cell_text(), cell.place).map_err(|SyntaxError(_, problem)| SyntaxError(cell.place, problem))?;
     let mut parsed = parse(cell.cell_text().trim(), cell.place)?;
     relocate(&mut parsed, cell.place);
     Ok(parsed)
 }
 
 pub(super) fn parse_file(text: &Text) -> Result<Node, SyntaxError> {
+    check_size(&text.content, text.start)?;
     parse(&text.content, text.start).map_err(|SyntaxError(place, problem)| {
         let is_lines = lines(text).take(2).filter(Result::is_ok).count() == 2;
         SyntaxError(
@@ -53,6 +60,23 @@ pub(super) fn parse_file(text: &Text) -> Result<Node, SyntaxError> {
             if is_lines { problem + "; for one value a line, set `format = \"jsonl\"`" } else { problem },
         )
     })
+}
+
+/// Counts the values of a long text without keeping any. Mistakes in it are left for the parser to find.
+pub(super) fn check_size(text: &str, start: Place) -> Result<(), SyntaxError> {
+    let (mut scanner, mut census) = (Scanner::new(text, &ScannerOptions::default()), Census::default());
+    while let Some(Ok(Some(token))) = (text.len() >= SHORT_LEN).then(|| scanner.scan()) {
+        let place = start.plus(scanner.token_start());
+        match token {
+            Token::OpenBrace | Token::OpenBracket if census.enter() > MAX_DEPTH => {
+                return Err(past(place, MAX_DEPTH, "levels of nesting"));
+            }
+            Token::OpenBrace | Token::OpenBracket | Token::Comma => census.count(place)?,
+            Token::CloseBrace | Token::CloseBracket => census.leave(),
+            _ => {}
+        }
+    }
+    Ok(())
 }
 
 /// Parses each line that is not blank. Indented JSON would fail on most of its lines, so it is read as the one

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::Encoding;
 
 use super::workbook::{Cells, Outcome, Workbook};
-use super::{Row, Rows, SyntaxError, csv, document, gettext, json, paths, selection, slips, toml, worksheet, yaml};
+use super::{Row, Rows, SyntaxError, csv, document, gettext, json, limits, selection, slips, toml, worksheet, yaml};
 use crate::files::{Files, Text, View};
 use crate::manifest::{Format, SourceSpec};
 use crate::node::Node;
@@ -30,7 +30,7 @@ impl<'a> Loader<'a> {
     pub fn load(&self, sources: &[SourceSpec], wanted: &[String], report: &mut Report) -> Rows {
         let (errors_before, mut rows) = (report.error_count(), Vec::new());
         for source in sources {
-            let files = paths::matching(self.folder, &source.path, &mut report.files).and_then(|files| {
+            let files = report.files.inputs.matching(self.folder, &source.path).and_then(|files| {
                 let none = || format!("no file matches {}", self.folder.join(&source.path).display());
                 if files.is_empty() { Err(none()) } else { Ok(files) }
             });
@@ -57,6 +57,10 @@ impl<'a> Loader<'a> {
             match self.read_file(source, path, &wanted, report) {
                 Ok(found) => rows.extend(found),
                 Err(error) => report.syntax_error(error),
+            }
+            if let Some(extra) = rows.get(limits::MAX_ROWS) {
+                report.syntax_error(limits::past(extra.node.place, limits::MAX_ROWS, "rows in a source"));
+                return Vec::new();
             }
         }
         rows.iter_mut().for_each(|row| row.decimal = source.decimal);
@@ -86,6 +90,7 @@ impl<'a> Loader<'a> {
             }
             Format::Po => {
                 let text = files.read_text(path, source.encoding).map_err(|it| unreadable(source, path, it))?;
+                limits::check_lines(&text, &[])?;
                 let declared = text.undecodable.and_then(|_| gettext::charset(&text.content));
                 gettext::po_rows(&read_text(source, path, declared.unwrap_or(source.encoding), files)?, report)
             }
@@ -93,7 +98,10 @@ impl<'a> Loader<'a> {
                 let text = read_text(source, path, source.encoding, files)?;
                 match format {
                     Format::Csv | Format::Tsv => csv::rows(source, &text, format, wanted, report),
-                    Format::JsonLines => Ok(json_lines(source, &text, report)),
+                    Format::JsonLines => {
+                        limits::check_lines(&text, &[]).and_then(|()| json::check_size(&text.content, text.start))?;
+                        Ok(json_lines(source, &text, report))
+                    }
                     _ => document_rows(source, path, &text, format, report),
                 }
             }

@@ -7,6 +7,7 @@ mod document;
 mod gettext;
 mod header;
 pub(crate) mod json;
+mod limits;
 mod loader;
 pub(crate) mod paths;
 mod selection;

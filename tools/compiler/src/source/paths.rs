@@ -4,20 +4,14 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use glob::{MatchOptions, Pattern};
 
-use crate::files::Files;
-
 const WILDCARDS: [char; 3] = ['*', '?', '['];
 
+pub(crate) type Matches = Result<Vec<PathBuf>, String>;
+
 /// In the byte order of their paths. A path without wildcards is given whether it exists or not.
-pub(crate) fn matching(folder: &Path, path: &str, files: &mut Files) -> Result<Vec<PathBuf>, String> {
+pub(crate) fn matching(folder: &Path, path: &str) -> Matches {
     let literal = folder.join(path);
-    if literal.exists() {
-        return Ok(vec![literal]);
-    }
-    // A file that appears in this folder could match.
-    let watched = literal.ancestors().find(|above| above.is_dir());
-    files.inputs.insert(watched.unwrap_or(Path::new(".")).to_owned());
-    if !path.contains(WILDCARDS) {
+    if literal.exists() || !path.contains(WILDCARDS) {
         return Ok(vec![literal]);
     }
     let pattern = Path::new(&Pattern::escape(&folder.to_string_lossy())).join(path);

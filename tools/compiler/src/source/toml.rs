@@ -4,34 +4,48 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::SyntaxError;
+use super::limits::past;
 use crate::files::Place;
 use crate::node::{Member, Node, Raw};
 
+/// The parser takes a hundred times a file's size in memory.
+const MAX_LEN: usize = 64 << 20;
+/// The parser's own limit, which it applies to brackets and to the dots of each key, but not to both together.
+const MAX_DEPTH: usize = 80;
+
 /// Parses `text`, whose first byte is at `start`. Members keep their written order.
 pub(crate) fn parse(text: &str, start: Place) -> Result<Node, SyntaxError> {
-    match DeTable::parse(text) {
-        Ok(table) => Ok(Node { place: start, raw: convert_table(table.into_inner(), text, start) }),
-        Err(error) => {
-            let place = start.plus(error.span().map_or(0, |span| span.start));
-            Err(SyntaxError(place, format!("not valid TOML: {}", error.message())))
-        }
+    if text.len() > MAX_LEN {
+        return Err(past(start, MAX_LEN >> 20, "MiB for a TOML file"));
     }
+    let table = DeTable::parse(text).map_err(|error| {
+        let place = start.plus(error.span().map_or(0, |span| span.start));
+        match error.message() {
+            problem if problem.contains("recursion") => too_deep(place),
+            problem => SyntaxError(place, format!("not valid TOML: {problem}")),
+        }
+    })?;
+    Ok(Node { place: start, raw: convert_table(table.into_inner(), text, start, 0)? })
 }
 
-fn convert_table(table: DeTable<'_>, text: &str, start: Place) -> Raw {
-    let members = table.into_iter().map(|(name, value)| Member {
-        name_place: start.plus(name.span().start),
-        name: name.into_inner().into(),
-        value: convert(value, text, start),
+fn too_deep(place: Place) -> SyntaxError {
+    past(place, MAX_DEPTH, "levels of nesting")
+}
+
+fn convert_table(table: DeTable<'_>, text: &str, start: Place, depth: usize) -> Result<Raw, SyntaxError> {
+    let members = table.into_iter().map(|(name, value)| {
+        let name_place = start.plus(name.span().start);
+        Ok(Member { name_place, name: name.into_inner().into(), value: convert(value, text, start, depth)? })
     });
-    let mut members: Box<[Member]> = members.collect();
+    let mut members: Box<[Member]> = members.collect::<Result<_, _>>()?;
     members.sort_by_key(|member| member.name_place);
-    Raw::Object(members)
+    Ok(Raw::Object(members))
 }
 
-fn convert(value: Spanned<DeValue<'_>>, text: &str, start: Place) -> Node {
+fn convert(value: Spanned<DeValue<'_>>, text: &str, start: Place, depth: usize) -> Result<Node, SyntaxError> {
     let (place, span) = (start.plus(value.span().start), value.span());
     let raw = match value.into_inner() {
+        _ if depth > MAX_DEPTH => return Err(too_deep(place)),
         DeValue::Boolean(value) => Raw::bool(value),
         // A line break in a string must not depend on how the file was saved. One that is written as escapes does not.
         DeValue::String(string) if text[span].contains("\r\n") => Raw::String(string.replace("\r\n", "\n").into()),
@@ -42,8 +56,10 @@ fn convert(value: Spanned<DeValue<'_>>, text: &str, start: Place) -> Node {
             let decimal = i128::from_str_radix(number.as_str(), number.radix());
             Raw::Number(decimal.map_or_else(|_| number.to_string(), |decimal| decimal.to_string()).into())
         }
-        DeValue::Array(elements) => Raw::Array(elements.into_iter().map(|it| convert(it, text, start)).collect()),
-        DeValue::Table(table) => convert_table(table, text, start),
+        DeValue::Array(elements) => {
+            Raw::Array(elements.into_iter().map(|it| convert(it, text, start, depth + 1)).collect::<Result<_, _>>()?)
+        }
+        DeValue::Table(table) => convert_table(table, text, start, depth + 1)?,
     };
-    Node { place, raw }
+    Ok(Node { place, raw })
 }

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
 
 use super::SyntaxError;
+use super::limits::{Census, SHORT_LEN};
 use crate::files::{Place, Text};
 use crate::node::{Member, Node, Raw};
 use crate::report::{Doubt, Report};
@@ -17,7 +18,10 @@ const MERGE_KEY: &str = "<<";
 
 /// The file's documents, less the empty ones.
 pub(super) fn parse(text: &Text, report: &mut Report) -> Result<Vec<Node>, SyntaxError> {
-    let events = events(text)?;
+    if text.content.len() >= SHORT_LEN {
+        events(text).try_for_each(|event| event.map(drop))?;
+    }
+    let events: Vec<_> = events(text).collect::<Result<_, _>>()?;
     // Aliases are measured first, so that too many are refused before they take any memory.
     measure(&events)?;
     events.iter().for_each(|(event, place)| report_tag(event, *place, report));
@@ -28,21 +32,40 @@ pub(super) fn parse(text: &Text, report: &mut Report) -> Result<Vec<Node>, Synta
     Ok(documents)
 }
 
-fn events(text: &Text) -> Result<Vec<(Event<'_>, Place)>, SyntaxError> {
+/// They end in an error once there are too many.
+fn events(text: &Text) -> impl Iterator<Item = Result<(Event<'_>, Place), SyntaxError>> {
     // The parser counts characters. Its marks mostly rise, so each is found from the one before.
     let (content, mut characters, mut offset) = (&*text.content, 0_usize, 0);
-    let mut place_of = |index: usize| {
+    let mut place_of = move |index: usize| {
         let len = char::len_utf8;
         offset += content[offset..].chars().take(index.saturating_sub(characters)).map(len).sum::<usize>();
         offset -= content[..offset].chars().rev().take(characters.saturating_sub(index)).map(len).sum::<usize>();
         characters = index;
         text.start.plus(offset)
     };
-    let located = Parser::new_from_str(content).map(|parsed| match parsed {
-        Ok((event, span)) => Ok((event, place_of(span.start.index()))),
-        Err(error) => Err(SyntaxError(place_of(error.marker().index()), format!("not valid YAML: {}", error.info()))),
-    });
-    located.collect()
+    let mut census = Census::default();
+    Parser::new_from_str(content).map(move |parsed| {
+        let (event, span) = parsed.map_err(|error| {
+            SyntaxError(place_of(error.marker().index()), format!("not valid YAML: {}", error.info()))
+        })?;
+        let place = place_of(span.start.index());
+        match event {
+            Event::Scalar(..) | Event::Alias(_) => census.count(place)?,
+            Event::SequenceStart(..) | Event::MappingStart(..) => {
+                census.count(place)?;
+                if census.enter() > MAX_DEPTH + 1 {
+                    return Err(too_deep(place));
+                }
+            }
+            Event::SequenceEnd | Event::MappingEnd => census.leave(),
+            _ => {}
+        }
+        Ok((event, place))
+    })
+}
+
+fn too_deep(place: Place) -> SyntaxError {
+    refusal(place, &format!("values can be nested {MAX_DEPTH} deep at most"))
 }
 
 fn measure(events: &[(Event<'_>, Place)]) -> Result<(), SyntaxError> {
@@ -113,9 +136,7 @@ impl Tree<'_> {
         }
         *next += 1;
         let raw = match event {
-            _ if depth > MAX_DEPTH => {
-                return Err(refusal(*place, &format!("values can be nested {MAX_DEPTH} deep at most")));
-            }
+            _ if depth > MAX_DEPTH => return Err(too_deep(*place)),
             Event::Alias(anchor) => return self.node(&mut self.anchors[anchor].clone(), depth),
             Event::Scalar(text, style, _, tag) => scalar(text, *style, tag.as_deref()),
             Event::SequenceStart(..) => {

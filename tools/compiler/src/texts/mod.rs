@@ -119,7 +119,7 @@ impl Survey {
         let schema = &manifest.schema;
         Self {
             diagnostics: report.diagnostics(),
-            inputs: report.files.inputs.iter().cloned().collect(),
+            inputs: report.files.inputs.paths(),
             pack_name: schema.name.clone(),
             languages: schema.languages.iter().map(|language| language.tag.clone()).collect(),
             default_language: schema.language_position(&schema.default_language).expect("languages were checked"),

@@ -19,6 +19,7 @@ mod operation;
 mod plan;
 mod scalar;
 mod scope;
+mod secrets;
 mod structure;
 mod text;
 mod units;

@@ -10,6 +10,7 @@ use lorepack_writer::Type;
 
 use super::checks::Identity;
 use super::scalar::ScalarType;
+use super::secrets::Cut;
 use crate::files::Place;
 use crate::manifest::{FieldSpec, LANGUAGE_MARK, Manifest};
 use crate::node::{ANY_NAME, ITSELF};
@@ -28,6 +29,8 @@ pub(crate) struct FieldPlan<'m> {
     pub(super) tally: RefCell<Tally>,
     /// Its paths, in every language.
     pub(super) own_paths: Vec<String>,
+    /// For each target that gets only a part of it.
+    pub(super) cuts: OnceCell<Vec<Cut>>,
     columns: OnceCell<Vec<String>>,
     member_columns: OnceCell<Vec<String>>,
 }
@@ -99,8 +102,8 @@ impl<'m> FieldPlan<'m> {
                 manifest.codes.iter().map(|language| paths_in(&language.code)).collect()
             });
         let own_paths = translated_paths.as_deref().map_or_else(|| spec.paths().to_vec(), <[Vec<String>]>::concat);
-        let (tally, columns, member_columns) = Default::default();
-        Self { spec, label, content, translated_paths, tally, own_paths, columns, member_columns }
+        let (tally, cuts, columns, member_columns) = Default::default();
+        Self { spec, label, content, translated_paths, tally, own_paths, cuts, columns, member_columns }
     }
 
     pub fn all(specs: &'m [FieldSpec], parent: &str, manifest: &'m Manifest) -> Vec<Self> {
@@ -175,13 +178,9 @@ impl<'m> FieldPlan<'m> {
 
     fn list_columns(&self) -> Vec<String> {
         let paths = if self.reads_whole_row() { vec![ITSELF.to_owned()] } else { self.own_paths.clone() };
-        let dotted = |path: &String| {
-            let prefix = if path == ITSELF { String::new() } else { format!("{path}.") };
-            self.member_columns().iter().map(move |member| format!("{prefix}{member}"))
-        };
         let lookups = self.spec.lookup.iter().flat_map(|lookup| lookup.paths()).filter(|path| !paths.contains(path));
         let named = paths.iter().chain(lookups).filter(|path| ![POSITION, ROW_NAME, ITSELF].contains(&path.as_str()));
-        named.cloned().chain(paths.iter().flat_map(dotted)).collect()
+        named.cloned().chain(paths.iter().flat_map(|path| dotted(path, self.member_columns()))).collect()
     }
 
     pub(super) fn expectation(&self, manifest: &Manifest) -> String {
@@ -241,4 +240,10 @@ impl<'m> FieldPlan<'m> {
         }
         self.children().iter().for_each(|child| child.conclude(manifest, report));
     }
+}
+
+/// The paths to `members` of what is at `path`.
+pub(super) fn dotted(path: &str, members: &[String]) -> impl Iterator<Item = String> {
+    let prefix = if path == ITSELF { String::new() } else { format!("{path}.") };
+    members.iter().map(move |member| format!("{prefix}{member}"))
 }

@@ -117,18 +117,21 @@ impl Reader<'_> {
         scope: Scope<'_>,
     ) -> Option<Value> {
         let prefixes: Vec<String> = plan.spec.paths().iter().map(|path| scope.prefix_for(path)).collect();
-        let mut empty = None;
+        let (has_stand_in, mut empty) = (ty.is_optional() || plan.spec.default.is_some(), None);
         for inner in prefixes.iter().map(|prefix| scope.within(scope.node, prefix)) {
             let found = inner.find(plan.member_columns());
             plan.tally.borrow_mut().is_supplied |= !matches!(found, Found::Absent);
             match found {
                 Found::Absent => {}
                 Found::Empty(_) => empty = Some(inner),
+                Found::Value(node) if has_stand_in => {
+                    self.check_presence_shows_nothing(plan, node.place, inner);
+                    return self.members(plan, inner);
+                }
                 Found::Value(_) | Found::Twice(..) => return self.members(plan, inner),
             }
         }
         // With nothing given, a struct whose members can all do without a value is still a struct.
-        let has_stand_in = ty.is_optional() || plan.spec.default.is_some();
         match empty {
             _ if has_stand_in => self.absent(plan, ty, place, scope),
             Some(inner) => self.members(plan, inner),

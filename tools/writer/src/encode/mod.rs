@@ -1,6 +1,7 @@
 //! From linked records to the bytes of the files.
 
 mod data;
+mod fingerprint;
 mod language;
 mod shape;
 mod substring;
@@ -18,8 +19,10 @@ pub(crate) fn pack(schema: &Schema, linked: &Linked, on_file: &(dyn Fn(&str) + S
         on_file(&name);
         bytes.map_err(|size| Error::TooLarge { file: name, size })
     };
-    let shape = shape::hash(linked);
-    let tables: Vec<_> = (0..linked.tables.len()).into_par_iter().map(|table| data::table(linked, table)).collect();
+    let (tables, (shape, fingerprints)): (Vec<_>, _) = rayon::join(
+        || (0..linked.tables.len()).into_par_iter().map(|table| data::table(linked, table)).collect(),
+        || (shape::hash(linked), fingerprint::block(schema, linked)),
+    );
 
     let (mut definitions, mut blocks, mut columns) = (Vec::new(), FileWriter::default(), Vec::new());
     for (table, layout) in tables.into_iter().zip(&linked.tables) {
@@ -31,6 +34,7 @@ pub(crate) fn pack(schema: &Schema, linked: &Linked, on_file: &(dyn Fn(&str) + S
     let info = PackInfo { name, default_language, folding_version: fold::VERSION, shape };
     let mut file = FileWriter::default();
     file.add(0, Definition::encode(&info, &definitions));
+    file.add(0, fingerprints);
     file.append(blocks);
     let data = finish(file, FileKind::Data, names::DATA_FILE.to_owned())?;
 

@@ -63,11 +63,11 @@ fn push_node(bytes: &mut Vec<u8>, node: &NodeDef, cells: &[&Cell]) {
     }
 }
 
-fn push_count(bytes: &mut Vec<u8>, count: usize) {
+pub(super) fn push_count(bytes: &mut Vec<u8>, count: usize) {
     bytes.extend((count as u32).to_le_bytes());
 }
 
-fn push_name(bytes: &mut Vec<u8>, name: &str) {
+pub(super) fn push_name(bytes: &mut Vec<u8>, name: &str) {
     push_count(bytes, name.len());
     bytes.extend(name.as_bytes());
 }

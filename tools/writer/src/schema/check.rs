@@ -25,7 +25,7 @@ impl Schema {
         checker.check_tables();
         let advice = "a type cannot contain itself; make it a table, and link its records with refs";
         std::mem::take(&mut checker.ruler.recursive).iter().for_each(|subject| checker.report(subject, advice));
-        checker.problems
+        [checker.problems, self.target_problems()].concat()
     }
 }
 

@@ -4,6 +4,7 @@ mod check;
 mod extent;
 mod paths;
 mod problem;
+mod targets;
 mod types;
 mod union;
 
@@ -26,6 +27,8 @@ pub struct Schema {
     pub languages: Vec<Language>,
     /// The tags that searches skip in texts.
     pub markup: Markup,
+    /// The builds that differ in what they hold, such as `client` and `server`. With any, each build names one.
+    pub targets: Vec<String>,
     /// The enums that types can name.
     pub enums: Vec<Enum>,
     /// The structs that types can name.
@@ -75,6 +78,8 @@ pub struct Table {
     pub fields: Vec<Field>,
     /// The paths that a search looks through, most important first. By default, the table's own texts.
     pub search: Option<Vec<String>>,
+    /// The targets that get it. By default, all do.
+    pub only: Option<Vec<String>>,
 }
 
 /// A field of a table or a struct.
@@ -89,6 +94,8 @@ pub struct Field {
     pub indexed: bool,
     /// For a backref, the path that it reverses.
     pub backref: Option<String>,
+    /// The targets that get it. By default, all do.
+    pub only: Option<Vec<String>>,
 }
 
 impl Schema {
@@ -99,6 +106,7 @@ impl Schema {
             default_language: default_language.to_owned(),
             languages: vec![Language { tag: default_language.to_owned(), fallback: None }],
             markup: Markup::default(),
+            targets: Vec::new(),
             enums: Vec::new(),
             structs: Vec::new(),
             unions: Vec::new(),
@@ -115,6 +123,12 @@ impl Schema {
     /// Adds a language that falls back on `fallback` first.
     pub fn language_with_fallback(mut self, tag: &str, fallback: &str) -> Self {
         self.languages.push(Language { tag: tag.to_owned(), fallback: Some(fallback.to_owned()) });
+        self
+    }
+
+    /// Adds a target.
+    pub fn target(mut self, name: &str) -> Self {
+        self.targets.push(name.to_owned());
         self
     }
 
@@ -209,13 +223,18 @@ impl Table {
         fields: impl IntoIterator<Item = Field>,
     ) -> Self {
         let key = key.into_iter().map(str::to_owned).collect();
-        Self { name: name.to_owned(), key, fields: fields.into_iter().collect(), search: None }
+        Self { name: name.to_owned(), key, fields: fields.into_iter().collect(), search: None, only: None }
     }
 
     /// Sets the paths that a search looks through.
     pub fn search<'a>(mut self, paths: impl IntoIterator<Item = &'a str>) -> Self {
         self.search = Some(paths.into_iter().map(str::to_owned).collect());
         self
+    }
+
+    /// Keeps it from all targets but these.
+    pub fn only<'a>(self, targets: impl IntoIterator<Item = &'a str>) -> Self {
+        Self { only: Some(targets.into_iter().map(str::to_owned).collect()), ..self }
     }
 
     /// The field with this name.
@@ -227,13 +246,18 @@ impl Table {
 impl Field {
     /// An indexed field.
     pub fn new(name: &str, ty: Type) -> Self {
-        Self { name: name.to_owned(), ty, indexed: true, backref: None }
+        Self { name: name.to_owned(), ty, indexed: true, backref: None, only: None }
     }
 
     /// A list of the records whose `path`, such as `monster.drops.item`, points here. The builder fills it in.
     pub fn backref(name: &str, path: &str) -> Self {
         let table = path.split('.').next().unwrap_or_default();
         Self { backref: Some(path.to_owned()), ..Self::new(name, Type::List(Box::new(Type::Ref(table.to_owned())))) }
+    }
+
+    /// Keeps it from all targets but these.
+    pub fn only<'a>(self, targets: impl IntoIterator<Item = &'a str>) -> Self {
+        Self { only: Some(targets.into_iter().map(str::to_owned).collect()), ..self }
     }
 
     /// Leaves out the field's search blocks, and those of all that it contains.

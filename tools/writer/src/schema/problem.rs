@@ -8,6 +8,8 @@ pub enum Subject {
     DefaultLanguage,
     /// A language, by tag.
     Language(String),
+    /// The pack's targets.
+    Targets,
     /// An enum.
     Enum(String),
     /// A struct.
@@ -39,6 +41,7 @@ impl fmt::Display for SchemaProblem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.subject {
             Subject::DefaultLanguage => write!(f, "default language"),
+            Subject::Targets => write!(f, "targets"),
             Subject::Language(tag) => write!(f, "language {tag}"),
             Subject::Enum(name) | Subject::Struct(name) | Subject::Union(name) | Subject::Table(name) => {
                 write!(f, "{name}")

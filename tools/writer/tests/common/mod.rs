@@ -64,7 +64,7 @@ pub fn open_french(files: &PackFiles) -> Pack {
 }
 
 pub fn body_len(file: &[u8]) -> usize {
-    file.len() - 4 * file.len().div_ceil(PAGE_LEN + 4)
+    lorepack_format::body_len(file.len())
 }
 
 /// Makes the checksums of an altered file right again.

@@ -47,8 +47,9 @@ fn rows(mut entries: Vec<Entry>, start: Place) -> Result<Vec<Row>, SyntaxError> 
     let headers: Vec<Entry> = entries.extract_if(.., |entry| entry.id.is_empty() && entry.context.is_empty()).collect();
     let form_for_one = match headers.first().and_then(|header| header.forms.first()) {
         Some((place, header)) if entries.iter().any(|entry| entry.forms.len() > 1) => {
-            let problem = "found a `Plural-Forms` that cannot be read, expected a rule such as `plural=n != 1;`";
-            plural::form_for_one(header).ok_or_else(|| SyntaxError(*place, problem.to_owned()))?
+            let expected = format!("a rule such as `plural=n != 1;`, of {} bytes at most", plural::MAX_RULE_LEN);
+            let problem = || format!("found a `Plural-Forms` that cannot be read, expected {expected}");
+            plural::form_for_one(header).ok_or_else(|| SyntaxError(*place, problem()))?
         }
         _ => 0,
     };

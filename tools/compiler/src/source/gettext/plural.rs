@@ -1,7 +1,7 @@
 //! Which plural form is for 1. It is the first in most languages, but not in Arabic, Latvian or Welsh.
 
 /// The longest rule that is read, which bounds the recursion. Real ones stay under 500 bytes.
-const MAX_RULE_LEN: usize = 2000;
+pub(super) const MAX_RULE_LEN: usize = 2000;
 /// C's binary operators, from the loosest to the tightest.
 const OPERATORS: [&[&str]; 6] =
     [&["||"], &["&&"], &["==", "!="], &["<=", ">=", "<", ">"], &["+", "-"], &["*", "/", "%"]];

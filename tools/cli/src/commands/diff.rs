@@ -1,0 +1,30 @@
+use lorepack_compare::Comparison;
+
+use crate::failure::Failure;
+use crate::output::{Format, changes, messages};
+use crate::source::TwoPacks;
+
+/// List what changed between two packs, by key and field, in every language
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  lorepack diff pack testdata/game
+  lorepack diff pack testdata/game --format json")]
+pub struct Diff {
+    #[command(flatten)]
+    packs: TwoPacks,
+    /// How to print
+    #[arg(long, default_value = "table")]
+    format: Format,
+}
+
+impl Diff {
+    pub fn run(self) -> Result<(), Failure> {
+        let [old, new] = self.packs.open()?;
+        let comparison = Comparison::new(&old, &new)?;
+        let changes = comparison.changes()?;
+        if changes.is_empty() && self.format == Format::Table {
+            messages::note("no changes");
+        }
+        changes::print(&changes, self.format)
+    }
+}

@@ -1,0 +1,89 @@
+use std::path::PathBuf;
+
+use indicatif::DecimalBytes;
+use lorepack_patch::MAGIC;
+
+use crate::failure::Failure;
+use crate::output::messages::{self, counted};
+use crate::output::save;
+use crate::source::TwoPacks;
+
+/// Make a small file that turns one pack into the next, or apply one
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  lorepack patch create pack testdata/game -o update.lorepatch
+  lorepack patch apply pack update.lorepatch")]
+pub struct Patch {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Create(Create),
+    Apply(Apply),
+}
+
+/// Make the patch that turns the old pack into the new one
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  lorepack patch create pack testdata/game -o update.lorepatch")]
+struct Create {
+    #[command(flatten)]
+    packs: TwoPacks,
+    /// The file to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+}
+
+/// Apply a patch to the pack in a folder
+///
+/// If it fails, nothing is lost. If it is interrupted, run it again.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  lorepack patch apply pack update.lorepatch")]
+struct Apply {
+    /// The pack's folder
+    pack: PathBuf,
+    /// The patch
+    file: PathBuf,
+}
+
+impl Patch {
+    pub fn run(self) -> Result<(), Failure> {
+        match self.command {
+            Command::Create(command) => command.run(),
+            Command::Apply(command) => command.run(),
+        }
+    }
+}
+
+impl Create {
+    fn run(self) -> Result<(), Failure> {
+        let [old, new] = self.packs.files()?;
+        let patch = lorepack_patch::Patch::create(&old, &new)?;
+        let (bytes, is_patch) = (patch.to_bytes(), lorepack_folder::starts_like(&self.output, &MAGIC).unwrap_or(false));
+        save(&self.output, &bytes, is_patch, "is not a patch; choose another name")?;
+        let (files, size) = (counted(patch.changed_files().count(), "changed file"), DecimalBytes(bytes.len() as u64));
+        let (path, from, to) = (self.output.display(), patch.applies_to(), patch.gives());
+        messages::success("created", &format!("{path}: from {from} to {to}, {files}, {size}"));
+        Ok(())
+    }
+}
+
+impl Apply {
+    fn run(self) -> Result<(), Failure> {
+        let patch = lorepack_patch::Patch::read(&self.file).map_err(|error| match error {
+            lorepack_patch::Error::Folder(error) => error.into(),
+            error => Failure::Other(format!("{}: {error}", self.file.display())),
+        })?;
+        let applied = patch.apply(&self.pack)?;
+        if !applied.skipped.is_empty() {
+            messages::note(&format!("not in this folder, and left out: {}", applied.skipped.join(", ")));
+        }
+        let what =
+            if applied.changed.is_empty() { "already up to date".to_owned() } else { applied.changed.join(", ") };
+        messages::success("patched", &format!("{} to {}: {what}", self.pack.display(), patch.gives()));
+        Ok(())
+    }
+}

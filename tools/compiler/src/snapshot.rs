@@ -1,0 +1,53 @@
+//! What a compilation found on disk, by which to tell whether another could come out differently.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, Permissions};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use crate::source::paths::{self, Matches};
+
+type Stamp = (u64, Option<SystemTime>, Permissions);
+
+#[derive(Default, PartialEq)]
+pub(crate) struct Snapshot {
+    /// Each file as it was just before it was read, or `None` if it was not there.
+    files: BTreeMap<PathBuf, Option<Stamp>>,
+    /// By a folder and a source's path within it, the files that this named.
+    sources: BTreeMap<(PathBuf, String), Matches>,
+}
+
+impl Snapshot {
+    pub fn note_file(&mut self, path: &Path) {
+        self.files.entry(path.to_owned()).or_insert_with(|| stamp(path));
+    }
+
+    /// The files that a source's path or glob names.
+    pub fn matching(&mut self, folder: &Path, path: &str) -> Matches {
+        let matches = self.sources.entry((folder.to_owned(), path.to_owned()));
+        let matches = matches.or_insert_with(|| paths::matching(folder, path)).clone();
+        matches.iter().flatten().for_each(|file| self.note_file(file));
+        matches
+    }
+
+    /// The same files and globs, as they are now.
+    pub fn retake(&self) -> Self {
+        let mut now = Self::default();
+        self.files.keys().for_each(|path| now.note_file(path));
+        self.sources.keys().for_each(|(folder, path)| drop(now.matching(folder, path)));
+        now
+    }
+
+    /// The files that are there, and the folders in which a new one could match.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let mut paths: BTreeSet<_> = self.files.iter().filter(|(_, it)| it.is_some()).map(|it| it.0.clone()).collect();
+        for literal in self.sources.keys().map(|(folder, path)| folder.join(path)).filter(|it| !it.exists()) {
+            paths.insert(literal.ancestors().find(|above| above.is_dir()).unwrap_or(Path::new(".")).to_owned());
+        }
+        paths.into_iter().collect()
+    }
+}
+
+fn stamp(path: &Path) -> Option<Stamp> {
+    fs::metadata(path).ok().map(|file| (file.len(), file.modified().ok(), file.permissions()))
+}

@@ -1,0 +1,88 @@
+use std::path::Path;
+use std::{fmt, fs};
+
+use lorepack_format::blocks::LanguageInfo;
+use lorepack_format::{File, FileKind, MAGIC, names};
+
+use crate::{Error, Update, exists, list, lock, read_pack_file, reading, starts_like, writing};
+
+/// The bytes of a pack.
+#[derive(Clone, PartialEq, Eq)]
+pub struct PackFiles {
+    /// `data.lore`.
+    pub data: Vec<u8>,
+    /// Each language's tag and file.
+    pub languages: Vec<(String, Vec<u8>)>,
+}
+
+impl PackFiles {
+    /// Copies the pack in `folder`, once no one is writing to it.
+    pub fn read(folder: impl AsRef<Path>) -> Result<Self, Error> {
+        let folder = folder.as_ref();
+        let _lock = lock::for_reading(folder).map_err(reading(folder))?;
+        if exists(&folder.join(names::PENDING_FOLDER))? {
+            return Err(Error::Unfinished { folder: folder.to_owned() });
+        }
+        let mut pack = Self { data: read_pack_file(&folder.join(names::DATA_FILE))?, languages: Vec::new() };
+        for name in list(folder)? {
+            if let Some(tag) = names::language_of_file(&name) {
+                pack.languages.push((tag.to_owned(), read_pack_file(&folder.join(&name))?));
+            }
+        }
+        Ok(pack)
+    }
+
+    /// The file of the language with this tag.
+    pub fn language(&self, tag: &str) -> Option<&[u8]> {
+        self.languages.iter().find(|(it, _)| it == tag).map(|(_, bytes)| bytes.as_slice())
+    }
+
+    /// Each file's name and bytes, the data file first.
+    pub fn iter(&self) -> impl Iterator<Item = (String, &[u8])> {
+        let languages = self.languages.iter().map(|(tag, bytes)| (names::language_file(tag), bytes.as_slice()));
+        [(names::DATA_FILE.to_owned(), self.data.as_slice())].into_iter().chain(languages)
+    }
+
+    /// The size of all the files together.
+    pub fn byte_len(&self) -> usize {
+        self.iter().map(|(_, bytes)| bytes.len()).sum()
+    }
+
+    /// Makes `folder` hold this pack, in one [`Update`], creating it if need be.
+    ///
+    /// Files that are already right are not touched, and those of languages that this pack lacks are removed.
+    pub fn write(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
+        let folder = folder.as_ref();
+        fs::create_dir_all(folder).map_err(writing(folder))?;
+        let mut update = Update::begin(folder)?;
+        for (name, bytes) in self.iter() {
+            let has_same_len = fs::metadata(folder.join(&name)).is_ok_and(|old| old.len() == bytes.len() as u64);
+            if !(has_same_len && update.read(&name).is_ok_and(|old| old.as_deref() == Some(bytes))) {
+                update.put(&name, bytes)?;
+            }
+        }
+        for name in list(folder)? {
+            let dropped = names::language_of_file(&name).filter(|tag| self.language(tag).is_none());
+            // A copy that someone made, such as `text.fr-old.lore`, holds another language than its name says.
+            if dropped.is_some() && dropped == language_in(&folder.join(&name))?.as_deref() {
+                update.remove(&name)?;
+            }
+        }
+        update.commit()
+    }
+}
+
+fn language_in(path: &Path) -> Result<Option<String>, Error> {
+    if !starts_like(path, &MAGIC).map_err(reading(path))? {
+        return Ok(None);
+    }
+    let file = File::open(String::new(), read_pack_file(path)?, FileKind::Language);
+    Ok(file.and_then(|file| file.required::<LanguageInfo>(0, ())).ok().map(|language| language.tag))
+}
+
+impl fmt::Debug for PackFiles {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("PackFiles with bytes ")?;
+        f.debug_map().entries(self.iter().map(|(name, bytes)| (name, bytes.len()))).finish()
+    }
+}
