@@ -1,12 +1,15 @@
-//! Data for tests and benchmarks: the sample game in `game/`, and a seeded generator of larger ones.
+//! Data for tests and benchmarks: the sample game in `game/`, a seeded generator of larger ones, and questions for any
+//! pack.
 //!
 //! The same seed gives the same files on every machine.
 
+mod answers;
 mod game;
 mod prose;
 
 use std::path::{Path, PathBuf};
 
+pub use answers::answers;
 pub use game::write_game;
 pub use prose::{Prose, Script};
 

@@ -2,6 +2,7 @@
 
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
+use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, parse_to_ast};
 
@@ -68,9 +69,7 @@ pub(super) fn check_size(text: &str, start: Place) -> Result<(), SyntaxError> {
     while let Some(Ok(Some(token))) = (text.len() >= SHORT_LEN).then(|| scanner.scan()) {
         let place = start.plus(scanner.token_start());
         match token {
-            Token::OpenBrace | Token::OpenBracket if census.enter() > MAX_DEPTH => {
-                return Err(past(place, MAX_DEPTH, "levels of nesting"));
-            }
+            Token::OpenBrace | Token::OpenBracket if census.enter() > MAX_DEPTH => return Err(too_deep(place)),
             Token::OpenBrace | Token::OpenBracket | Token::Comma => census.count(place)?,
             Token::CloseBrace | Token::CloseBracket => census.leave(),
             _ => {}
@@ -101,8 +100,15 @@ fn lines(text: &Text) -> impl Iterator<Item = Result<Node, SyntaxError>> {
 fn parse_if_any(text: &str, start: Place) -> Result<Option<Node>, SyntaxError> {
     match parse_to_ast(text, &CollectOptions::default(), &OPTIONS) {
         Ok(parsed) => Ok(parsed.value.map(|value| convert(value, start))),
+        Err(error) if matches!(error.kind(), ParseErrorKind::NestingDepthExceeded) => {
+            Err(too_deep(start.plus(error.range().start)))
+        }
         Err(error) => Err(SyntaxError(start.plus(error.range().start), format!("not valid JSON: {}", error.kind()))),
     }
+}
+
+fn too_deep(place: Place) -> SyntaxError {
+    past(place, MAX_DEPTH, "levels of nesting")
 }
 
 /// The parser limits nesting, and with it this recursion.

@@ -1,0 +1,5 @@
+//! TOML as a source.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| lorepack_fuzz::compile_rows("toml", bytes));

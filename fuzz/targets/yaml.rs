@@ -1,0 +1,5 @@
+//! YAML.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| lorepack_fuzz::compile_rows("yaml", bytes));
