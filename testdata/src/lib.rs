@@ -15,7 +15,8 @@ pub use prose::{Prose, Script};
 
 /// Compiles and runs the manual's Rust examples.
 #[cfg(doctest)]
-#[doc = concat!(include_str!("../../README.md"), include_str!("../../docs/rust.md"), include_str!("../../docs/pipelines.md"))]
+#[doc = concat!(include_str!("../../README.md"), include_str!("../../docs/rust.md"))]
+#[doc = concat!(include_str!("../../docs/pipelines.md"), include_str!("../../docs/updates.md"))]
 struct Manual;
 
 /// The folder of the sample game.

@@ -38,10 +38,9 @@ fn the_manuals_commands_print_what_it_shows() {
 }
 
 /// A comment before a block names the file that the block is, or that its diff changes.
-#[test]
-fn the_tutorial_can_be_followed() {
-    let (workspace, page, mut commands) = (Workspace::empty(), page("docs/tutorial.md"), 0);
-    workspace.copy("sheets", ".");
+fn follow(name: &str, data: &str) {
+    let (workspace, page, mut commands) = (Workspace::empty(), page(name), 0);
+    workspace.copy(data, ".");
     for step in page.split("```").collect::<Vec<_>>().chunks_exact(2) {
         let (language, block) = step[1].split_once('\n').unwrap();
         let file = || workspace.path().join(step[0].split_whitespace().nth_back(1).unwrap());
@@ -57,10 +56,21 @@ fn the_tutorial_can_be_followed() {
                 assert!(text.contains(&without('+')), "{block}");
                 fs::write(file(), text.replace(&without('+'), &without('-'))).unwrap();
             }
+            _ if language.starts_with("rust") => {}
             _ => fs::write(file(), block).unwrap(),
         }
     }
     assert_eq!(commands, page.matches("\n$ ").count());
+}
+
+#[test]
+fn the_tutorial_can_be_followed() {
+    follow("docs/tutorial.md", "sheets");
+}
+
+#[test]
+fn so_can_the_page_on_updates() {
+    follow("docs/updates.md", "game");
 }
 
 #[test]
