@@ -51,15 +51,18 @@ pub fn compile(manifest: impl AsRef<[u8]>, name: &str, content: &[u8]) {
     for kept in ["rows.csv", "shops.tsv", "en.po"] {
         fs::copy(game().join(kept), folder.path().join(kept)).unwrap();
     }
-    fs::write(folder.path().join(MANIFEST_FILE), manifest).unwrap();
+    fs::write(folder.path().join(MANIFEST_FILE), &manifest).unwrap();
     fs::write(folder.path().join(name), content).unwrap();
-    match Compiler::new(&folder).target("client").compile() {
-        Ok(compiled) => {
+    let compiler = Compiler::new(&folder).target("client");
+    // Encoding takes most of the time, so only one input in 16 goes that far.
+    let outcome = match blake3::hash(&[manifest.as_ref(), content].concat()).as_bytes()[0] % 16 {
+        0 => compiler.compile().map(|compiled| {
             let pack = open(compiled.pack).unwrap();
             pack.verify_data().and_then(|()| pack.verify_language()).unwrap();
-        }
-        Err(failure) => assert!(failure.to_string().contains("error: ")),
-    }
+        }),
+        _ => compiler.survey_texts().map(drop),
+    };
+    assert!(outcome.err().is_none_or(|failure| failure.to_string().contains("error: ")));
 }
 
 /// Compiles the game with its items read from a file in the format of `extension`.

@@ -11,7 +11,7 @@ fn with_contents(contents: &[u8]) -> Result<Patch, Error> {
 
 /// Compression would hide what is done with `unpacked`.
 fn with_delta(unpacked: &[u8]) -> Result<Patch, Error> {
-    let (label, old) = (("", [0_u8; 32]), *blake3::hash(&FILES.data).as_bytes());
+    let (label, old) = (("", None::<&str>, [0_u8; 32], [0_u8; 32]), *blake3::hash(&FILES.data).as_bytes());
     let delta = zstd::bulk::compress(unpacked, 1).unwrap();
     let file = ("data.lore", Some(old), Some([0_u8; 32]), unpacked.len() as u32, delta);
     with_contents(&postcard::to_allocvec(&(label, label, vec![file])).unwrap())

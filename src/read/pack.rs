@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use lorepack_format::blocks::{self, Definition, Fingerprint, Fingerprints};
+use lorepack_format::blocks::{self, Definition, Fingerprint, Fingerprints, Target};
 use lorepack_format::names;
 use lorepack_format::spelling::suggest;
 use lorepack_format::{File, FileKind};
@@ -56,7 +56,8 @@ impl Pack {
         Self::from_folder(&Folder { path: folder.as_ref().to_owned(), is_mapped: false }, None)
     }
 
-    /// The pack that is in this one's folder now, in the same language, if a build or a patch has changed it.
+    /// The pack that is in this one's folder now, if a build or a patch has changed it. It is in the same language, or
+    /// in its default one if the folder no longer has that.
     ///
     /// This pack and its clones go on as they were, so queries under way finish on the old data. When nothing has
     /// changed, the call costs a few system calls. A pack that was opened from bytes never has a newer one.
@@ -122,6 +123,11 @@ impl Pack {
         &self.data.definition.info.name
     }
 
+    /// The name of the target that it was built for, if its manifest has targets.
+    pub fn target(&self) -> Result<Option<String>> {
+        Ok(self.data.file.optional(0, ())?.map(|Target(name)| name))
+    }
+
     /// A hash of the tables and values that all its targets share, texts aside. A client and a server that have the
     /// same one hold the same rules. If theirs differ, [`Table::fingerprint`] tells where.
     pub fn fingerprint(&self) -> Result<Fingerprint> {
@@ -184,7 +190,10 @@ impl Pack {
             let (file, stamp) = folder.load(names::DATA_FILE, FileKind::Data)?;
             let definition = file.required(0, ())?;
             let pack = Self::new(file, definition, Origin::Folder(folder.clone(), stamp));
-            tag.map_or_else(|| Ok(pack.in_default_language()), |tag| pack.with_language(tag))
+            match tag.map(|tag| pack.with_language(tag)) {
+                None | Some(Err(Error::UnknownLanguage { .. })) => Ok(pack.in_default_language()),
+                Some(outcome) => outcome,
+            }
         };
         let is_settled = |opened: &Result<Self>| {
             let error = opened.as_ref().map_or_else(Some, |pack| pack.language.as_ref().err().map(Arc::as_ref));

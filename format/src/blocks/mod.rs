@@ -10,6 +10,7 @@ mod language;
 mod lists;
 mod rows;
 mod strings;
+mod target;
 mod texts;
 mod values;
 mod words;
@@ -24,6 +25,7 @@ pub use language::LanguageInfo;
 pub use lists::Lists;
 pub use rows::{Row, Rows, Slot};
 pub use strings::Strings;
+pub use target::Target;
 pub use texts::{TextEntry, TextState, Texts};
 pub use values::Values;
 pub use words::Words;
@@ -33,7 +35,7 @@ use crate::{Block, Tag};
 /// What the blocks with this tag hold, in a word or two.
 pub fn describe(tag: Tag) -> Option<&'static str> {
     Some(match tag {
-        Definition::TAG => "definition",
+        Definition::TAG | Target::TAG => "definition",
         Fingerprints::TAG => "fingerprints",
         KeyIndex::TAG | KeyHash::TAG => "key index",
         Rows::TAG => "records",

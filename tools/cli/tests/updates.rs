@@ -33,8 +33,18 @@ fn whatever_compiles_a_pack_needs_a_target() {
     assert_eq!(workspace.run("query pack monster --target client").status, 2);
     assert_eq!(
         workspace.output("diff pack testdata/game --target client"),
-        "monster: field drops.chance removed: f32\n"
+        "pack: target server → client\nmonster: field drops.chance removed: f32\n"
     );
+}
+
+#[test]
+fn a_client_is_not_sent_the_servers_pack_by_a_slip() {
+    let workspace = with_targets();
+    workspace.output("build testdata/game -o pack --target client");
+    assert!(workspace.output("info pack").starts_with("sylvambre for client,"));
+    assert_eq!(workspace.run("compat pack testdata/game --target server").stdout, "pack: target client → server\n");
+    let outcome = workspace.run("patch create pack testdata/game --target server -o update");
+    assert!(outcome.stderr.contains("stays within one target") && !workspace.path().join("update").exists());
 }
 
 #[test]

@@ -31,6 +31,8 @@ pub struct Change<'p> {
 pub enum Subject {
     /// The pack's name.
     Name,
+    /// The name of the target that it was built for.
+    Target,
     /// The default language's tag.
     DefaultLanguage,
     /// A language's tag.
@@ -39,13 +41,13 @@ pub enum Subject {
     Table,
     /// The names of a key's fields.
     Key,
-    /// One of a table's search paths.
+    /// One of a table's search paths, or all of them if their order changed.
     SearchPath,
     /// A field's type.
     Field,
     /// The number of an enum's value, whose name ends the path.
     EnumValue,
-    /// The struct of a union's variant, whose name ends the path.
+    /// The struct of a union's variant, whose name ends the path, or the variants' names if their order changed.
     Variant,
     /// A whole record.
     Record,
@@ -58,6 +60,7 @@ impl Subject {
     pub fn name(self) -> &'static str {
         match self {
             Self::Name => "name",
+            Self::Target => "target",
             Self::DefaultLanguage => "default language",
             Self::Language => "language",
             Self::Table => "table",

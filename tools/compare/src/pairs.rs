@@ -28,6 +28,6 @@ pub(crate) fn languages(old: &Pack, new: &Pack) -> Result<Vec<[Option<String>; 2
 }
 
 /// One of a pair, which is never empty.
-pub(crate) fn either<T: Copy>([old, new]: [Option<T>; 2]) -> T {
+pub(crate) fn either<T>([old, new]: [Option<T>; 2]) -> T {
     new.or(old).expect("a pair has an item")
 }

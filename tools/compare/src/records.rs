@@ -1,11 +1,12 @@
 //! Changes to records, by key and field.
 
-use std::collections::BTreeMap;
+use std::cmp::Ordering;
 
+use itertools::{Either, Itertools};
 use lorepack::{Field, FieldKind, Pack, Record, Result, Table};
 
 use crate::datum::Reader;
-use crate::pairs;
+use crate::pairs::{self, either};
 use crate::values::Differ;
 use crate::{Change, Datum, Subject, schema_changes};
 
@@ -50,20 +51,20 @@ impl Comparison {
         let spoken = if has_texts { &self.languages[..] } else { &[] };
         let languages: Vec<&str> = spoken.iter().filter_map(|[_, new]| new.language()).collect();
 
-        let mut records = BTreeMap::<Datum<'p>, [Vec<Record<'p>>; 2]>::new();
-        for side in 0..2 {
+        let side = |side: usize| {
             let translated = spoken.iter().map(|packs| packs[side].table(table)).collect::<Result<Vec<_>>>()?;
-            for table in if translated.is_empty() { &pair[side..=side] } else { &translated } {
-                for record in table.iter() {
-                    let record = record?;
-                    records.entry(Datum::key_of(&record)?).or_default()[side].push(record);
-                }
-            }
-        }
+            by_key(if translated.is_empty() { vec![pair[side]] } else { translated })
+        };
+        let order = |old: &Result<Keyed<'p>>, new: &Result<Keyed<'p>>| match (old, new) {
+            (Ok((old, _)), Ok((new, _))) => old.cmp(new),
+            _ => Ordering::Equal,
+        };
         let reader = Reader { languages: &languages };
-        for (key, [old, new]) in records {
-            let read = |records: &[_]| (!records.is_empty()).then(|| reader.record(records).map(Datum::Struct));
-            let (old, new) = (read(&old).transpose()?, read(&new).transpose()?);
+        for sides in side(0)?.merge_join_by(side(1)?, order) {
+            let (old, new) = sides.left_and_right();
+            let (old, new) = (old.transpose()?, new.transpose()?);
+            let read = |side: &Option<Keyed<'p>>| side.as_ref().map(|(_, it)| reader.record(it).map(Datum::Struct));
+            let (old, new, (key, _)) = (read(&old).transpose()?, read(&new).transpose()?, either([old, new]));
             let template = Change { key: Some(key), ..Change::new(Subject::Value, Some(table), None, None) };
             match (&old, &new) {
                 (Some(old), Some(new)) => Differ { template, changes }.compare("", old, new),
@@ -72,6 +73,26 @@ impl Comparison {
         }
         Ok(())
     }
+}
+
+/// A key, and its record in each language.
+type Keyed<'p> = (Datum<'p>, Vec<Record<'p>>);
+
+/// The records of one table, given in each language, in the order of their keys as data.
+fn by_key<'p>(tables: Vec<Table<'p>>) -> Result<impl Iterator<Item = Result<Keyed<'p>>>> {
+    let is_sorted = tables[0].iter().map(|record| Datum::key_of(&record?)).process_results(|keys| keys.is_sorted())?;
+    let mut languages: Vec<_> = tables.iter().map(Table::iter).collect();
+    let records = (0..tables[0].len()).map(move |_| {
+        let records: Vec<_> = languages.iter_mut().filter_map(Iterator::next).collect::<Result<_>>()?;
+        Ok((Datum::key_of(&records[0])?, records))
+    });
+    if is_sorted {
+        return Ok(Either::Left(records));
+    }
+    // A pack sorts enums by their numbers, which the other pack need not share.
+    let mut records: Vec<Keyed<'p>> = records.collect::<Result<_>>()?;
+    records.sort_by(|a, b| a.0.cmp(&b.0));
+    Ok(Either::Right(records.into_iter().map(Ok)))
 }
 
 fn holds_text(field: &Field) -> bool {

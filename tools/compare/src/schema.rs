@@ -11,7 +11,9 @@ use crate::{Change, Datum, Subject};
 pub fn schema_changes<'p>(old: &'p Pack, new: &'p Pack) -> Result<Vec<Change<'p>>> {
     let mut log = Log { table: None, changes: Vec::new(), seen: HashSet::new() };
     log.note(Subject::Name, "", [old, new].map(|pack| Some(pack.name())), false);
-    log.note(Subject::DefaultLanguage, "", [old, new].map(|pack| Some(pack.default_language())), false);
+    log.note(Subject::DefaultLanguage, "", [old, new].map(|pack| Some(pack.default_language())), true);
+    let targets = [old.target()?, new.target()?];
+    log.note(Subject::Target, "", targets.clone(), !targets.contains(&None));
     for tags in pairs::languages(old, new)? {
         if tags.contains(&None) {
             log.note(Subject::Language, "", tags.clone(), tags[1].is_none());
@@ -49,6 +51,16 @@ impl<'p> Log<'p> {
         self.push(subject, path, names.map(|name| Some(Datum::name(name?.into()))), breaks_clients);
     }
 
+    /// Notes it if the names that both sides have are in another order.
+    fn note_order(&mut self, subject: Subject, path: &str, names: [Vec<&str>; 2], breaks_clients: bool) {
+        let sets = names.each_ref().map(|names| names.iter().copied().collect::<HashSet<_>>());
+        let kept = names.map(|mut names| {
+            names.retain(|name| sets.iter().all(|set| set.contains(name)));
+            Some(names.join(", "))
+        });
+        self.note(subject, path, kept, breaks_clients);
+    }
+
     fn compare_tables(&mut self, old: Table<'p>, new: Table<'p>) {
         let key = |table: Table<'p>| table.key_fields().iter().map(Field::name).collect::<Vec<_>>().join(", ");
         self.note(Subject::Key, "", [old, new].map(key).map(Some), true);
@@ -56,6 +68,8 @@ impl<'p> Log<'p> {
         for paths in pair_up(old.search_paths(), new.search_paths(), |path| *path) {
             self.note(Subject::SearchPath, "", paths, paths[1].is_none());
         }
+        let paths = [old, new].map(|table| table.search_paths().iter().map(String::as_str).collect());
+        self.note_order(Subject::SearchPath, "", paths, false);
     }
 
     /// `owner` says which variant of a union they are in, if any.
@@ -64,7 +78,10 @@ impl<'p> Log<'p> {
             let name = either(pair).name();
             let path = if parent.is_empty() { name.to_owned() } else { format!("{parent}.{name}") };
             let fits = matches!(pair, [Some(old), Some(new)] if is_readable_as(new, old));
-            let types = pair.map(|field| field.map(Field::type_name));
+            let mut types = pair.map(|field| field.map(described));
+            if !fits && types[0] == types[1] {
+                types = pair.map(|field| field.map(|it| format!("{} ({})", described(it), named_kind(it.innermost()))));
+            }
             self.note(Subject::Field, &format!("{path}{owner}"), types, pair[0].is_some() && !fits);
             if let [Some(old), Some(new)] = pair {
                 self.compare_within(&path, old.innermost(), new.innermost());
@@ -92,7 +109,7 @@ impl<'p> Log<'p> {
         }
     }
 
-    /// A variant is known by its name. Its number is only its place in the manifest.
+    /// A variant is known by its name. Its number is only its place in the manifest, by which tags are compared.
     fn compare_unions(&mut self, path: &str, old: &'p Field, new: &'p Field) {
         let [old_tag, new_tag] = [old, new].map(|union| &union.fields()[..1]);
         if old_tag[0].name() != new_tag[0].name() {
@@ -106,6 +123,8 @@ impl<'p> Log<'p> {
                 self.compare_members(path, &format!(" of {name}"), members(old, before), members(new, after));
             }
         }
+        let names = [old, new].map(|union| variants(union).map(|(variant, _)| variant.name.as_str()).collect());
+        self.note_order(Subject::Variant, path, names, true);
         // A path to a field of several types can no longer be sorted by, counted by or given a handle.
         let (before, after) = (types_by_name(old), types_by_name(new));
         for name in old.fields().iter().map(Field::name).filter(|name| before[name].len() == 1) {
@@ -114,6 +133,22 @@ impl<'p> Log<'p> {
                 self.note(Subject::Field, &format!("{path}.{name}"), types, true);
             }
         }
+    }
+}
+
+fn described(field: &Field) -> String {
+    match field.kind() {
+        FieldKind::List { backref: Some(path), .. } => format!("backref {path}"),
+        _ => field.type_name(),
+    }
+}
+
+/// What a type's name stands for.
+fn named_kind(field: &Field) -> &'static str {
+    match field.kind() {
+        FieldKind::Enum { .. } => "an enum",
+        FieldKind::Union { .. } => "a union",
+        _ => "a struct",
     }
 }
 

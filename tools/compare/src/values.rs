@@ -7,7 +7,8 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 use crate::pairs::{either, pair_up};
 use crate::{Change, Datum};
 
-/// Lining up lists can take quadratic time, so longer ones are only lined up at their ends.
+/// Lining up lists can take quadratic time, so where more elements lie between the first change and the last,
+/// they are paired in order.
 const LONGEST_LINED_UP: usize = 2000;
 
 pub(crate) struct Differ<'a, 'p> {
@@ -19,7 +20,7 @@ pub(crate) struct Differ<'a, 'p> {
 impl<'p> Differ<'_, 'p> {
     pub fn compare(&mut self, path: &str, old: &Datum<'p>, new: &Datum<'p>) {
         match (old, new) {
-            _ if old == new => {}
+            _ if is_alike(old, new) => {}
             (Datum::Union(before), Datum::Union(after)) if before[0].1 != after[0].1 => {
                 self.push(path, [Some(old), Some(new)])
             }
@@ -86,12 +87,44 @@ impl<'p> Differ<'_, 'p> {
     }
 }
 
-fn differing_stretches(old: &[Datum<'_>], new: &[Datum<'_>]) -> Vec<(Range<usize>, Range<usize>)> {
-    if old.len().max(new.len()) <= LONGEST_LINED_UP {
-        let stretches = capture_diff_slices(Algorithm::Myers, old, new).into_iter().map(|it| it.as_tag_tuple());
-        return stretches.filter(|(tag, ..)| *tag != DiffTag::Equal).map(|(_, old, new)| (old, new)).collect();
+/// Whether they are equal, but for the type of a number and the fields that only one has. Those are the schema's changes.
+fn is_alike(old: &Datum<'_>, new: &Datum<'_>) -> bool {
+    match (old, new) {
+        _ if old == new => true,
+        (Datum::Int(int), Datum::Float(bits)) | (Datum::Float(bits), Datum::Int(int)) => {
+            (*int as f64).to_bits() == *bits && f64::from_bits(*bits) as i128 == *int
+        }
+        (Datum::Union(old), Datum::Union(new)) if old[0].1 != new[0].1 => false,
+        (Datum::Struct(old), Datum::Struct(new)) | (Datum::Union(old), Datum::Union(new)) => {
+            old.iter().enumerate().all(|(position, (name, value))| {
+                let namesake = new.get(position).into_iter().chain(new).find(|(other, _)| other == name);
+                namesake.is_none_or(|(_, other)| is_alike(value, other))
+            })
+        }
+        (Datum::List(old), Datum::List(new)) => {
+            old.len() == new.len() && old.iter().zip(new).all(|(a, b)| is_alike(a, b))
+        }
+        (Datum::Map(old), Datum::Map(new)) => {
+            old.len() == new.len() && old.iter().zip(new).all(|(a, b)| a.0 == b.0 && is_alike(&a.1, &b.1))
+        }
+        _ => false,
     }
-    let start = old.iter().zip(new).take_while(|(old, new)| old == new).count();
-    let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(old, new)| old == new).count();
-    vec![(start..old.len() - end, start..new.len() - end)]
+}
+
+fn differing_stretches(old: &[Datum<'_>], new: &[Datum<'_>]) -> Vec<(Range<usize>, Range<usize>)> {
+    let start = old.iter().zip(new).take_while(|(old, new)| is_alike(old, new)).count();
+    let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| is_alike(a, b)).count();
+    let (before, after) = (start..old.len() - end, start..new.len() - end);
+    if before.len().max(after.len()) > LONGEST_LINED_UP {
+        return vec![(before, after)];
+    }
+    // Each element is given the position of the first old one that it is like.
+    let (old, new) = (&old[before], &new[after]);
+    let classes = |elements: &[Datum<'_>]| -> Vec<Option<usize>> {
+        elements.iter().map(|element| old.iter().position(|first| is_alike(first, element))).collect()
+    };
+    let stretches = capture_diff_slices(Algorithm::Myers, &classes(old), &classes(new));
+    let moved = |range: Range<usize>| range.start + start..range.end + start;
+    let differing = stretches.iter().map(|it| it.as_tag_tuple()).filter(|(tag, ..)| *tag != DiffTag::Equal);
+    differing.map(|(_, old, new)| (moved(old), moved(new))).collect()
 }

@@ -15,7 +15,7 @@ fn breaks(edits: Edits<'_>) -> Vec<String> {
 
 /// A client that was written for the game before any edit, and uses all of it.
 fn old_client(pack: &Pack) -> lorepack::Result<Vec<String>> {
-    let pack = pack.with_language("de")?;
+    let (first_language, pack) = (pack.default_language(), pack.with_language("de")?);
     let (items, monsters, mut seen) = (pack.table("item")?, pack.table("monster")?, Vec::new());
     for item in items.filter("rarity != \"rare\" or price = null or id > 0").sort("id").sort("effect.power").rows()? {
         let item = item?;
@@ -43,6 +43,8 @@ fn old_client(pack: &Pack) -> lorepack::Result<Vec<String>> {
     let (level, pair) = (monster.number(&monsters.number::<u16>("level")?), pack.table("pair")?.get(("rare", "x y"))?);
     let healers = items.filter("effect.kind = \"heal\"").count()?;
     seen.push(format!("{level} {chance} {item} {resist:?} {} {healers}", pair.is_some()));
+    let first = items.filter("id < 3").sort("effect.kind").rows()?.next().unwrap()?.get::<u16>("id")?;
+    seen.push(format!("{first_language} {first}"));
     Ok(seen)
 }
 
@@ -76,7 +78,7 @@ fn nor_do_orders_indexes_and_the_names_of_types_matter() {
         ("rarity = \"rarity\"\nprice = \"u64?\"", "price = \"u64?\"\nrarity = { type = \"rarity\", index = false }"),
         ("drop = {", "loot = {"),
         ("list<drop>", "list<loot>"),
-        ("hit = \"hit\", heal = \"heal\"", "heal = \"heal\", hit = \"hit\""),
+        ("[\"name\", \"slug\"]", "[\"slug\", \"name\"]"),
         ("\"effect?\"", "\"effect\""),
     ];
     assert_eq!(breaks(harmless), [""; 0]);
@@ -85,7 +87,7 @@ fn nor_do_orders_indexes_and_the_names_of_types_matter() {
 
 #[test]
 fn each_breaking_change_is_named_and_does_break_the_old_client() {
-    let cases: [(Edits<'_>, &str); 15] = [
+    let cases: [(Edits<'_>, &str); 18] = [
         (&[("tables.pair]", "tables.duo]")], "pair: table removed, with 1 record"),
         (&[("level = \"u16\"", "")], "monster: field level removed: u16"),
         (&[("level = \"u16\"", "level = \"u32\"")], "monster: field level u16 → u32"),
@@ -104,6 +106,15 @@ fn each_breaking_change_is_named_and_does_break_the_old_client() {
         (&[("[\"a\", \"b\"]", "[\"b\", \"a\"]")], "pair: key a, b → b, a"),
         (&[("[\"name\", \"slug\"]", "[\"name\"]")], "monster: search path slug removed"),
         (&[("de = {", "it = {")], "pack: language de removed"),
+        (&[("language = \"fr\"", "language = \"en\"")], "pack: default language fr → en"),
+        (
+            &[("hit = \"hit\", heal = \"heal\"", "heal = \"heal\", hit = \"hit\"")],
+            "item: variant effect hit, heal → heal, hit",
+        ),
+        (
+            &[("[unions.effect]", "[unions.other]"), ("[structs]", "[structs]\neffect.kind = \"string\"")],
+            "item: field effect effect? (a union) → effect? (a struct)",
+        ),
     ];
     let second_type: Edits<'_> =
         &[("[structs]", "[structs]\nburn.power = \"f32\""), ("heal = \"heal\"", "heal = \"heal\", burn = \"burn\"")];

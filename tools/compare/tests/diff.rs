@@ -70,6 +70,25 @@ fn a_change_to_the_schema_is_not_repeated_for_each_record() {
         &[("level = \"u16\"", "hp = { type = \"u8\", default = 1 }")],
         &["monster: field level removed: u16", "monster: field hp added: u8"],
     );
+    assert_changes(&[("level = \"u16\"", "level = \"f32\"")], &["monster: field level u16 → f32"]);
+    assert_changes(
+        &[("[\"name\", \"slug\"]", "[\"slug\", \"name\"]")],
+        &["monster: search path name, slug → slug, name"],
+    );
+    assert_changes(
+        &[("chance = \"f32\"", "chance = \"f32\", rare = \"bool?\""), ("[[1,", "[[2, 9], [1,")],
+        &[
+            "monster: field drops.rare added: bool?",
+            r#"monster bouftou: drops[0] added: {"item":2,"chance":9.0,"rare":null}"#,
+        ],
+    );
+    assert_changes(
+        &[("level = \"u16\"", "level = \"u16\"\nlure = \"ref<item>?\""), ("monster.drops.item", "monster.lure")],
+        &[
+            "item: field dropped_by backref monster.drops.item → backref monster.lure",
+            "monster: field lure added: ref<item>?",
+        ],
+    );
     assert_changes(&[("de = {", "it = {")], &["pack: language de removed", "pack: language it added"]);
     assert_changes(
         &[("tables.pair]", "tables.duo]")],

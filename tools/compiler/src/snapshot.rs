@@ -2,12 +2,22 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, Permissions};
+#[cfg(unix)]
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use crate::source::paths::{self, Matches};
 
-type Stamp = (u64, Option<SystemTime>, Permissions);
+#[derive(PartialEq)]
+struct Stamp {
+    len: u64,
+    modified: Option<SystemTime>,
+    permissions: Permissions,
+    /// Tools can set the time of modification back, but not this one.
+    #[cfg(unix)]
+    changed: (i64, i64),
+}
 
 #[derive(Default, PartialEq)]
 pub(crate) struct Snapshot {
@@ -49,5 +59,11 @@ impl Snapshot {
 }
 
 fn stamp(path: &Path) -> Option<Stamp> {
-    fs::metadata(path).ok().map(|file| (file.len(), file.modified().ok(), file.permissions()))
+    fs::metadata(path).ok().map(|file| Stamp {
+        len: file.len(),
+        modified: file.modified().ok(),
+        permissions: file.permissions(),
+        #[cfg(unix)]
+        changed: (file.ctime(), file.ctime_nsec()),
+    })
 }

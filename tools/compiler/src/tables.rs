@@ -10,7 +10,9 @@ use crate::node::{Node, Raw};
 use crate::report::{Doubt, Report};
 use crate::source::{Row, Rows};
 use crate::texts::Use;
-use crate::typing::{FieldPlan, Identity, Inputs, Keys, Lineage, Reader, Scope, all, check_members, template_name};
+use crate::typing::{
+    FieldPlan, Identity, Inputs, Keys, Lineage, Reader, Scope, all, check_members, template_name, views,
+};
 
 /// A table's source rows.
 struct Loaded {
@@ -142,13 +144,10 @@ fn read_records(
     builder: &mut Builder,
 ) -> Result<usize, Error> {
     let plans = FieldPlan::all(&table.fields, &table.name, reader.manifest);
-    let schema = &reader.manifest.schema;
-    let only = schema.table_position(&table.name).and_then(|position| schema.tables[position].only.as_ref());
-    let targets: Vec<&str> = only.unwrap_or(&schema.targets).iter().map(String::as_str).collect();
-    for plan in &plans {
-        plan.cut_for(&targets, reader.report);
-        reader.check_defaults(plan);
-    }
+    let views = views(table, &plans, reader.manifest, reader.report);
+    plans.iter().for_each(|plan| reader.check_defaults(plan));
+    let mut unheard = Report::default();
+    let mut view_reader = reader.with_report(&mut unheard);
     let joins: Vec<_> = plans.iter().map(|plan| reader.load_join(plan, table, keys, loaded.rows.len())).collect();
     // Joined rows cannot be told to belong to a row whose key is wrong or repeated, so it is not said to lack them.
     let mut is_keyed = vec![false; loaded.rows.len()];
@@ -163,17 +162,28 @@ fn read_records(
             failures += 1;
             continue;
         };
-        let values =
-            plans.iter().zip(&joins).enumerate().map(|(field, (plan, joined))| match (joined, &table.inherit) {
-                (Some(_), _) if !is_keyed[position] => None,
-                (_, Some(inherit)) if table.key != [field] => reader.inherited(plan, joined.as_ref(), inherit, &family),
-                (Some(joined), _) => reader.joined(plan, joined, position, scope),
-                (None, _) => reader.field(plan, &plan.spec.ty, scope),
-            });
-        match all(values) {
-            Some(values) => builder.insert(&table.name, Value::List(values))?,
-            None => failures += 1,
+        let read = |reader: &mut Reader<'_>, field: usize, plan: &FieldPlan<'_>| match (&joins[field], &table.inherit) {
+            (Some(_), _) if !is_keyed[position] => None,
+            (joined, Some(inherit)) if table.key != [field] => {
+                reader.inherited(plan, joined.as_ref(), inherit, &family)
+            }
+            (Some(joined), _) => reader.joined(plan, joined, position, scope),
+            (None, _) => reader.field(plan, &plan.spec.ty, scope),
+        };
+        let Some(values) = all(plans.iter().enumerate().map(|(field, plan)| read(reader, field, plan))) else {
+            failures += 1;
+            continue;
+        };
+        for view in &views {
+            view_reader.record.clone_from(&reader.record);
+            reader.check_view(
+                view,
+                &values[view.field],
+                read(&mut view_reader, view.field, &view.plan),
+                row.node.place,
+            );
         }
+        builder.insert(&table.name, Value::List(values))?;
     }
     reader.record = None;
     plans.iter().for_each(|plan| plan.conclude(reader.manifest, reader.report));

@@ -72,7 +72,7 @@ fn each_bad_line_is_reported_and_the_others_are_still_checked() {
 #[test]
 fn deep_nesting_is_refused() {
     let game = Game::table("\"t.json\"", "").file("t.json", "[".repeat(100_000));
-    game.assert_problems(&["t.json:1:513: error: not valid JSON: Maximum nesting depth"]);
+    game.assert_problems(&["t.json:1:513: error: this is past the limit of 512 levels of nesting"]);
 }
 
 #[test]

@@ -29,7 +29,7 @@ source = "t.csv"
 key = "$row"
 only = ["server"]
 fields = { id = "ref<t>" }"#;
-    let plain = Game::table("\"t.csv\"", "").file("t.csv", "id\n1\n2\n").files();
+    let plain = build(&game("").file("t.csv", "id\n1\n2\n"), "client");
     for rows in ["1,5,Au nord\n2,6,Ici\n", "2,255,Là\n1,0,Là\n"] {
         let game = game(secrets).file("t.csv", format!("id,weight,hint\n{rows}"));
         assert_eq!(build(&game, "client"), plain);
@@ -68,6 +68,7 @@ fn only_names_declared_targets() {
     assert_eq!(problems(&game("").edited("\"client\", \"server\"", "")), ["pack: `targets` needs a name at least"]);
 }
 
+const LEAK: &str = "what `client` gets of it here depends on values that are kept from `client`";
 const LOOT: &str = "[structs.loot]\nlabel = \"string?\"\nchance = { type = \"u8?\", only = \"server\" }";
 
 #[test]
@@ -79,6 +80,11 @@ fn a_secret_cannot_order_a_list_that_others_get() {
     };
     assert!(joined("order = \"chance\"")[0].starts_with("t.drops: `chance` is kept from `client`, but would show"));
     assert_eq!([joined("order = \"label\""), joined("order = \"chance\", only = \"server\"")], [[""; 0]; 2]);
+    let beside = "order = \"chance\", from = \"label\" }\nodds = { type = \"list<u8>\", source = \"d.csv\", join = \"id\", from = \"chance\", only = \"server\"";
+    let found = game(&format!("drops = {{ type = \"list<string>\", source = \"d.csv\", join = \"id\", {beside} }}"));
+    assert!(
+        problems(&found.file("t.csv", "id\n1\n").file("d.csv", "id,label,chance\n1,a,9\n"))[0].contains("would show")
+    );
 }
 
 #[test]
@@ -87,12 +93,45 @@ fn a_secret_cell_cannot_be_all_that_makes_a_struct_present() {
         let game = game(&format!("bonus = {field}\n{LOOT}\n[structs.outer]\ninner = \"loot\""));
         problems(&game.file("t.csv", format!("id,{columns}.label,{columns}.chance\n1,{row}\n")))
     };
-    let leak = "t.bonus: `client` gets none of the values given here";
-    assert!(check("\"loot?\"", "bonus", ",5")[0].starts_with(leak));
-    assert!(check("\"outer?\"", "bonus.inner", ",5")[0].starts_with(leak));
-    assert!(check("{ type = \"loot\", default = [\"x\"] }", "bonus", ",5")[0].starts_with(leak));
+    assert!(check("\"loot?\"", "bonus", ",5")[0].contains(LEAK));
+    assert!(check("\"outer?\"", "bonus.inner", ",5")[0].contains(LEAK));
+    assert!(check("{ type = \"loot\", default = [\"x\"] }", "bonus", ",5")[0].contains(LEAK));
     let secret = "{ type = \"loot?\", only = \"server\" }";
     for (field, row) in [("\"loot?\"", "a,5"), ("\"loot?\"", ","), ("\"loot\"", ",5"), (secret, ",5")] {
         assert_eq!(check(field, "bonus", row), [""; 0], "{field} {row}");
+    }
+}
+
+/// Each source is built with several secrets in place of `?`. Those that build must give the client the same bytes.
+#[test]
+fn however_a_source_uses_a_secret_it_never_shows() {
+    let heirs = |parent: &str, child: &str| format!(r#"[{{ "id": 1, {parent} }}, {{ "id": 2, "like": 1, {child} }}]"#);
+    let cases = [
+        ("\"list<loot>\"", heirs(r#""m": [["x", 5]]"#, r#""more": { "m": [["x", ?]] }"#)),
+        ("\"list<loot>\"", heirs(r#""m": [["x", 5]]"#, r#""less": { "m": [["x", ?]] }"#)),
+        ("{ type = \"loot\", from = \".\" }", heirs(r#""label": "x""#, "?")),
+        ("\"map<string, loot>\"", "id,m.fire.label,m.fire.chance\n1,,?\n".to_owned()),
+        (
+            "{ type = \"loot\", from = [\"x\", \"y\"] }",
+            "id,x.label,x.chance,y.label,y.chance\n1,,?,hello,\n".to_owned(),
+        ),
+        ("\"loot?\"", "id,like,m.label,m.chance\n1,,,\n2,1,,?\n".to_owned()),
+    ];
+    for (field, source) in cases {
+        let (name, secrets) = match source.starts_with('[') {
+            true if field.contains("from") => ("t.json", ["\"note\": 1", "\"chance\": 5", "\"chance\": 6"]),
+            true => ("t.json", ["null", "5", "6"]),
+            false => ("t.csv", ["", "5", "6"]),
+        };
+        let outcomes = secrets.map(|secret| {
+            let inherit = "inherit = { from = \"like\", append = \"more\", remove = \"less\" }\nkey =";
+            let game = game(&format!("m = {field}\n{LOOT}")).edited("t.csv", name);
+            let game = if source.contains("like") { game.edited("key =", inherit) } else { game };
+            let game = game.file(name, source.replace('?', secret));
+            Compiler::new(&game.0).target("client").compile().map(|it| it.pack).map_err(|it| it.to_string())
+        });
+        let packs = Vec::from_iter(outcomes.iter().flatten());
+        assert!(!packs.is_empty() && packs.iter().all(|pack| pack == &packs[0]), "{field}: {outcomes:?}");
+        assert!(outcomes.iter().any(|it| it.as_ref().is_err_and(|it| it.contains(LEAK))), "{field}: {outcomes:?}");
     }
 }

@@ -24,6 +24,12 @@ fn every_kind_of_change_is_noticed_through_errors_and_nothing_else_is() {
     let game = game.file("saved", "id\n1\n2\n");
     fs::rename(game.0.path().join("saved"), game.0.path().join("rows/a.csv")).unwrap();
     assert_eq!(records(), Some(2));
+    if cfg!(unix) {
+        let path = game.0.path().join("rows/a.csv");
+        let (modified, mut file) = (path.metadata().unwrap().modified().unwrap(), fs::File::create(path).unwrap());
+        std::io::Write::write_all(&mut file, b"id\n1\n4\n").and_then(|()| file.set_modified(modified)).unwrap();
+        assert_eq!(records(), Some(2));
+    }
     let game = game.file("rows/new/deep/b.csv", "id\n3\n");
     assert_eq!(records(), Some(3));
     fs::remove_file(game.0.path().join("rows/a.csv")).unwrap();

@@ -267,6 +267,10 @@ fn workbooks_past_a_limit_or_damaged_are_refused() {
     let directory = declares_a_gigabyte.windows(4).position(|it| it == b"PK\x01\x02").unwrap();
     declares_a_gigabyte[directory + 24..][..4].copy_from_slice(&(1_u32 << 30).to_le_bytes());
     refused(&declares_a_gigabyte, "it unpacks to more than the limit of 512 MiB");
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    archive.start_file("sheet.xml", zip::write::SimpleFileOptions::default()).unwrap();
+    std::io::Write::write_all(&mut archive, "</v>".repeat(10_100_000).as_bytes()).unwrap();
+    refused(&archive.finish().unwrap().into_inner(), "it has a worksheet past the limit of 10000000 filled cells");
 
     let rows = Value::from_iter((0..17_000).map(|id| json!([id, if id == 0 { "x" } else { "" }])));
     let long_text_in_every_row = workbook(rows, |sheet| merge(sheet, (0, 1), (16_999, 1), &"x".repeat(32_000)));

@@ -101,3 +101,17 @@ fn a_file_that_is_one_row_is_named_by_key() {
         "t.yaml:1:1: warning: this file is read as one row; for more, set `rows = \"items\"`",
     ]);
 }
+
+#[test]
+fn an_emptied_file_is_not_missed_among_others() {
+    for extension in ["yaml", "toml", "jsonl"] {
+        let first = match extension {
+            "toml" => "id = 1",
+            _ => "{ \"id\": 1 }",
+        };
+        let game = Game::table(&format!("\"t/*.{extension}\""), "").file(&format!("t/a.{extension}"), first);
+        let found =
+            lorepack_compiler::Compiler::new(&game.file(&format!("t/b.{extension}"), "").0).deny_warnings(true).check();
+        assert!(found.unwrap_err().to_string().contains(&format!("b.{extension}")), "{extension}");
+    }
+}

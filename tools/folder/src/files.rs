@@ -1,10 +1,9 @@
 use std::path::Path;
 use std::{fmt, fs};
 
-use lorepack_format::blocks::LanguageInfo;
-use lorepack_format::{File, FileKind, MAGIC, names};
+use lorepack_format::names;
 
-use crate::{Error, Update, exists, list, lock, read_pack_file, reading, starts_like, writing};
+use crate::{Error, Update, exists, is_its_language, list, lock, read_pack_file, reading, writing};
 
 /// The bytes of a pack.
 #[derive(Clone, PartialEq, Eq)]
@@ -62,22 +61,13 @@ impl PackFiles {
             }
         }
         for name in list(folder)? {
-            let dropped = names::language_of_file(&name).filter(|tag| self.language(tag).is_none());
-            // A copy that someone made, such as `text.fr-old.lore`, holds another language than its name says.
-            if dropped.is_some() && dropped == language_in(&folder.join(&name))?.as_deref() {
+            let is_dropped = names::language_of_file(&name).is_some_and(|tag| self.language(tag).is_none());
+            if is_dropped && is_its_language(folder, &name)? {
                 update.remove(&name)?;
             }
         }
         update.commit()
     }
-}
-
-fn language_in(path: &Path) -> Result<Option<String>, Error> {
-    if !starts_like(path, &MAGIC).map_err(reading(path))? {
-        return Ok(None);
-    }
-    let file = File::open(String::new(), read_pack_file(path)?, FileKind::Language);
-    Ok(file.and_then(|file| file.required::<LanguageInfo>(0, ())).ok().map(|language| language.tag))
 }
 
 impl fmt::Debug for PackFiles {

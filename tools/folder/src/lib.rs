@@ -12,7 +12,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 pub use files::PackFiles;
-use lorepack_format::{MAX_FILE_LEN, names};
+use lorepack_format::blocks::LanguageInfo;
+use lorepack_format::{FileKind, MAGIC, MAX_FILE_LEN, names};
 pub use update::Update;
 
 /// Why a pack's files could not be read or written.
@@ -26,6 +27,8 @@ pub enum Error {
     Write { path: PathBuf, source: io::Error },
     #[error("{} is in the way, and is not a lorepack file; move it or delete it", path.display())]
     Foreign { path: PathBuf },
+    #[error("{cause}; readers find the new pack, but run the command again to finish")]
+    NotInPlace { cause: Box<Self> },
     #[error("a write to {} was interrupted; run that command again", folder.display())]
     Unfinished { folder: PathBuf },
 }
@@ -67,6 +70,16 @@ fn exists(path: &Path) -> Result<bool, Error> {
 
 fn read_pack_file(path: &Path) -> Result<Vec<u8>, Error> {
     read_file(path, MAX_FILE_LEN).map_err(reading(path))
+}
+
+/// A copy that someone made, such as `text.fr-old.lore`, holds another language than its name says.
+fn is_its_language(folder: &Path, name: &str) -> Result<bool, Error> {
+    let (Some(tag), path) = (names::language_of_file(name), folder.join(name)) else { return Ok(false) };
+    if !starts_like(&path, &MAGIC).map_err(reading(&path))? {
+        return Ok(false);
+    }
+    let file = lorepack_format::File::open(String::new(), read_pack_file(&path)?, FileKind::Language);
+    Ok(file.and_then(|file| file.required::<LanguageInfo>(0, ())).is_ok_and(|language| language.tag == tag))
 }
 
 /// The names in `folder` that a pack's files can have, sorted, which puts the data file first.

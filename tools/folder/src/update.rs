@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use lorepack_format::MAGIC;
 use lorepack_format::names::{self, PENDING_FOLDER};
 
-use crate::{Error, exists, list, lock, read_pack_file, reading, starts_like, writing};
+use crate::{Error, exists, is_its_language, list, lock, read_pack_file, reading, starts_like, writing};
 
 /// Where new files are written. Readers never look there.
 const DRAFT_FOLDER: &str = ".lorepack-draft";
@@ -39,14 +39,29 @@ impl Update {
         exists(&path)?.then(|| read_pack_file(&path)).transpose()
     }
 
+    /// The names of the files that hold the language after which they are named.
+    pub fn language_files(&self) -> Result<Vec<String>, Error> {
+        let mut found = Vec::new();
+        for name in list(&self.folder)? {
+            if is_its_language(&self.folder, &name)? {
+                found.push(name);
+            }
+        }
+        Ok(found)
+    }
+
     /// Has the file `name` hold `bytes`.
     pub fn put(&mut self, name: &str, bytes: &[u8]) -> Result<(), Error> {
         let path = self.path_of(name)?;
-        if exists(&path)? && !starts_like(&path, &MAGIC).map_err(reading(&path))? {
-            return Err(Error::Foreign { path });
-        }
-        let draft = fs::create_dir_all(&self.drafts).and_then(|()| File::create(self.drafts.join(name)));
-        draft.and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all())).map_err(writing(&path))
+        let replaced = replaceable(&path)?;
+        let write = || {
+            fs::create_dir_all(&self.drafts)?;
+            let mut draft = File::create(self.drafts.join(name))?;
+            // A server's pack may be kept from other users.
+            replaced.into_iter().try_for_each(|old| draft.set_permissions(old.permissions()))?;
+            draft.write_all(bytes).and_then(|()| draft.sync_all())
+        };
+        write().map_err(writing(&path))
     }
 
     /// Has the file `name` removed, unless it was put. Where case is ignored, that can be under another spelling.
@@ -60,7 +75,7 @@ impl Update {
             sync(&self.drafts)?;
             fs::rename(&self.drafts, self.folder.join(PENDING_FOLDER)).map_err(writing(&self.folder))?;
         }
-        move_pending_into_place(&self.folder)
+        move_pending_into_place(&self.folder).map_err(|cause| Error::NotInPlace { cause: Box::new(cause) })
     }
 
     fn path_of(&self, name: &str) -> Result<PathBuf, Error> {
@@ -85,15 +100,24 @@ fn move_pending_into_place(folder: &Path) -> Result<(), Error> {
     sync(folder)?;
     for name in list(&pending)? {
         let (new, path) = (pending.join(&name), folder.join(&name));
+        let is_there = replaceable(&path)?.is_some();
         if fs::metadata(&new).map_err(reading(&new))?.len() > 0 {
             fs::rename(new, &path).map_err(writing(&path))?;
-        } else if exists(&path)? {
+        } else if is_there {
             fs::remove_file(&path).map_err(writing(&path))?;
         }
     }
     sync(folder)?;
     fs::remove_dir_all(&pending).map_err(writing(&pending))?;
     sync(folder)
+}
+
+/// The file at `path`, if there is one, and it must be ours.
+fn replaceable(path: &Path) -> Result<Option<fs::Metadata>, Error> {
+    if exists(path)? && !starts_like(path, &MAGIC).map_err(reading(path))? {
+        return Err(Error::Foreign { path: path.to_owned() });
+    }
+    exists(path)?.then(|| fs::metadata(path).map_err(reading(path))).transpose()
 }
 
 /// Whether one of our folders is at `path`. A link would lead to someone else's.

@@ -1,14 +1,18 @@
 use std::collections::BTreeMap;
 
-use lorepack_format::blocks::{Definition, Fingerprints, LanguageInfo};
+use lorepack_format::blocks::{Definition, Fingerprints, LanguageInfo, Target};
 use lorepack_format::{File, FileKind, body_len, names};
 
 use crate::{Contents, Entry, Error, Label, PackFiles, Patch, delta, hash};
 
 impl Patch {
-    /// The patch that turns `old` into `new`. It refuses a pack that is damaged, or whose files do not belong together.
+    /// The patch that turns `old` into `new`. It refuses a pack that is damaged, or whose files do not belong together,
+    /// and packs for two targets, since that would give one the other's secrets.
     pub fn create(old: &PackFiles, new: &PackFiles) -> Result<Self, Error> {
         let labels = (check(old, "old")?, check(new, "new")?);
+        if let Some((old, new)) = labels.0.target.clone().zip(labels.1.target.clone()).filter(|(old, new)| old != new) {
+            return Err(Error::OtherTarget { old, new });
+        }
         let mut versions = BTreeMap::<String, [Option<&[u8]>; 2]>::new();
         for (side, pack) in [old, new].into_iter().enumerate() {
             pack.iter().for_each(|(name, bytes)| versions.entry(name).or_default()[side] = Some(bytes));
@@ -43,5 +47,8 @@ fn check(pack: &PackFiles, side: &str) -> Result<Label, Error> {
         }
     }
     let fingerprints: Fingerprints = data.required(0, definition.names.count())?;
-    Ok(Label { name: definition.info.name, fingerprint: fingerprints.pack.0 })
+    let target = data.optional(0, ())?.map(|Target(name)| name);
+    let hashes: BTreeMap<_, _> = pack.iter().map(|(name, bytes)| (name, hash(bytes))).collect();
+    let id = hash(Vec::from_iter(hashes.into_values()).as_flattened());
+    Ok(Label { name: definition.info.name, target, fingerprint: fingerprints.pack.0, id })
 }

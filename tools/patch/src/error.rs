@@ -1,7 +1,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::{FolderError, Label};
+use crate::FolderError;
 
 /// Why a patch could not be made or applied.
 #[derive(Debug, thiserror::Error)]
@@ -16,8 +16,20 @@ pub enum Error {
     UnknownVersion { found: u16, known: u16 },
     #[error("the patch is damaged or cut short: fetch it again")]
     Damaged,
-    #[error("the patch does not apply: {} is neither as in its old pack ({expected}) nor as in its new one", path.display())]
-    WrongPack { path: PathBuf, expected: Label },
+    #[error("there is no pack in {}", folder.display())]
+    NoPack { folder: PathBuf },
+    #[error(
+        "the patch does not apply: {} is of another version or target, or damaged; apply the patches before this one, or \
+         fetch the file again",
+        path.display()
+    )]
+    WrongPack { path: PathBuf },
+    #[error("the patch changes the data, but was made without {}; remove it, or make the patch with it", path.display())]
+    UnknownLanguage { path: PathBuf },
+    #[error("the patch removes {}, and would leave no language; install another first", path.display())]
+    LastLanguage { path: PathBuf },
+    #[error("the old pack is for `{old}` and the new one for `{new}`; a patch stays within one target")]
+    OtherTarget { old: String, new: String },
     /// One of the two packs given to [`Patch::create`](crate::Patch::create) is damaged.
     #[error(transparent)]
     DamagedPack(#[from] lorepack_format::Error),

@@ -48,11 +48,13 @@ struct Contents {
     files: Vec<Entry>,
 }
 
-/// What people know a pack by. Texts are not in the fingerprint, so it takes the files' hashes to tell packs apart.
+/// Which pack it is. It prints as its name, its target if it has one, and the start of its id.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Label {
     name: String,
+    target: Option<String>,
     fingerprint: Hash,
+    id: Hash,
 }
 
 /// A file of either pack.
@@ -70,6 +72,11 @@ impl Label {
     /// The pack's name.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// A hash of all its files. Unlike the fingerprint, it differs between any two versions.
+    pub fn id(&self) -> [u8; 32] {
+        self.id
     }
 
     /// The pack's fingerprint.
@@ -131,7 +138,8 @@ impl Patch {
 
 impl std::fmt::Display for Label {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} {:.12}", self.name, self.fingerprint())
+        let target = self.target.as_ref().map(|target| format!(" for {target}")).unwrap_or_default();
+        write!(f, "{}{target} {:.12}", self.name, blake3::Hash::from(self.id).to_hex().as_str())
     }
 }
 

@@ -111,3 +111,29 @@ fn read_part(part: Part, head: &mut &[u8]) -> Option<(usize, usize, usize)> {
     }
     Some((count.try_into().ok()?, width.try_into().ok()?, heap.try_into().ok()?))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A body with one block, which has an 8-byte head and then `arrays`.
+    fn body(tag: &[u8; 4], head: [u8; 8], arrays: &[u8]) -> Vec<u8> {
+        let entry = [0, 40, 12 + arrays.len() as u32, 8].map(u32::to_le_bytes).concat();
+        [&[0; 20][..], &1_u32.to_le_bytes(), tag, &entry, &head, arrays].concat()
+    }
+
+    #[test]
+    fn the_rewriting_is_the_one_that_launchers_know() {
+        // Three numbers of two bytes, 0x01fe, 0x0201 and 0x0200, and then two of one byte.
+        let (head, written) = ([3, 2, 0, 0, 2, 1, 0, 0], [0xfe, 1, 1, 2, 0, 2, 7, 9]);
+        let mut bytes = body(b"LIST", head, &written);
+        split(&mut bytes);
+        assert_eq!(bytes, body(b"LIST", head, &[0xfe, 3, 0xff, 1, 0, 0xff, 7, 2]));
+        join(&mut bytes);
+        assert_eq!(bytes, body(b"LIST", head, &written));
+
+        let mut unknown = body(b"LISZ", head, &written);
+        split(&mut unknown);
+        assert_eq!(unknown, body(b"LISZ", head, &written));
+    }
+}

@@ -74,7 +74,7 @@ fn it_finishes_from_any_mix_of_old_and_new_files() {
         for (_, (name, bytes)) in new.iter().enumerate().filter(|(bit, _)| done >> bit & 1 == 1) {
             fs::write(folder.path().join(name), bytes).unwrap();
         }
-        assert_eq!(patch.apply(&folder).unwrap().changed.len() as u32, 5 - done.count_ones());
+        assert_eq!(patch.apply(&folder).unwrap().changed.len() as u32, 4 - done.count_ones());
         assert_eq!(PackFiles::read(&folder).unwrap(), new);
         assert!(patch.apply(&folder).unwrap().changed.is_empty());
     }
@@ -157,4 +157,28 @@ fn none_is_made_from_a_damaged_or_mixed_pack() {
     damaged.languages[1].1[5000] ^= 1;
     let error = Patch::create(&damaged, &new).unwrap_err().to_string();
     assert!(error.starts_with("the old pack's text.en.lore is damaged"), "{error}");
+}
+
+#[test]
+fn new_data_is_not_put_beside_a_language_that_the_patch_does_not_know() {
+    let mut swapped = rows(20);
+    (swapped[0].1, swapped[1].1) = (swapped[1].1, swapped[0].1);
+    let (old, folder) = (pack(&rows(20), &["en"]), installed(&pack(&rows(20), &["en"])));
+    let without_english = |files: PackFiles| PackFiles { languages: files.languages[1..].to_vec(), ..files };
+    let patch = Patch::create(&without_english(old.clone()), &without_english(pack(&swapped, &["en"]))).unwrap();
+    assert!(matches!(patch.apply(&folder), Err(Error::UnknownLanguage { path }) if path.ends_with("text.en.lore")));
+    assert_eq!(PackFiles::read(&folder).unwrap(), old);
+}
+
+#[test]
+fn a_players_only_language_is_not_removed() {
+    let (old, new) = (pack(&rows(3), &["en"]), pack(&rows(3), &[]));
+    let patch = Patch::create(&old, &new).unwrap();
+    assert!(
+        patch.applies_to().fingerprint() == patch.gives().fingerprint()
+            && patch.applies_to().id() != patch.gives().id()
+    );
+    let folder = installed(&PackFiles { languages: old.languages[..1].to_vec(), ..old.clone() });
+    assert!(matches!(patch.apply(&folder), Err(Error::LastLanguage { .. })));
+    assert_eq!(patch.apply(installed(&old)).unwrap().removed, ["text.en.lore"]);
 }

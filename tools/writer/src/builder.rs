@@ -15,6 +15,7 @@ pub struct Builder {
     schema: Schema,
     /// The part of it that goes into the pack.
     packed: Schema,
+    target: Option<String>,
     tables: Vec<TableLayout>,
     records: Vec<Vec<Cell>>,
     last_resort: Vec<usize>,
@@ -44,7 +45,14 @@ impl Builder {
         }
         let (tables, last_resort) = (lay_out(&schema), schema.fallback_chain(&schema.default_language));
         let packed = schema.shared_by(target.as_slice());
-        Ok(Self { records: vec![Vec::new(); tables.len()], schema, packed, tables, last_resort })
+        Ok(Self {
+            records: vec![Vec::new(); tables.len()],
+            schema,
+            packed,
+            target: target.map(str::to_owned),
+            tables,
+            last_resort,
+        })
     }
 
     /// Whether the pack will have this table.
@@ -79,7 +87,7 @@ impl Builder {
     /// Like [`finish`](Self::finish), and gives `on_file` the name of each file once it is encoded.
     pub fn finish_reporting(self, on_file: &(dyn Fn(&str) + Sync)) -> Result<PackFiles, Error> {
         // The encoders never see what is left out, so none of it can show in their choices.
-        let Self { packed, tables: whole, records: given, .. } = self;
+        let Self { packed, target, tables: whole, records: given, .. } = self;
         let (tables, mut records) = (lay_out(&packed), Vec::new());
         let kept = whole.iter().zip(given).filter(|(table, _)| packed.table_position(&table.name).is_some());
         for ((whole, mut given), part) in kept.zip(&tables) {
@@ -89,6 +97,6 @@ impl Builder {
             }
             records.push(given);
         }
-        encode::pack(&packed, &Linked::new(tables, records)?, on_file)
+        encode::pack(&packed, target.as_deref(), &Linked::new(tables, records)?, on_file)
     }
 }

@@ -58,6 +58,9 @@ fn every_difference_in_content_counts() {
         ("string", "".into()),
         ("string", "a".into()),
         ("json", "[1]".into()),
+        ("string", "[1]".into()),
+        ("u8", 7.into()),
+        ("ref<w>", 7.into()),
         ("first", "a".into()),
         ("first", "b".into()),
         ("second", "a".into()),
@@ -82,8 +85,12 @@ fn every_difference_in_content_counts() {
             .structure("nothing", [])
             .union("either", "kind", [("x", "nothing"), ("y", "nothing")])
             .table(Table::new("u", ["id"], fields(&[("id", "u8")])))
+            .table(Table::new("w", ["id"], fields(&[("id", "u8")])))
             .table(Table::new(table, [], fields(&[(field, ty)])));
-        fingerprint(schema, [("u", vec![7].into()), ("u", vec![9].into()), (table, vec![value].into())])
+        fingerprint(
+            schema,
+            [("u", vec![7].into()), ("u", vec![9].into()), ("w", vec![7].into()), (table, vec![value].into())],
+        )
     };
     let mut seen = HashSet::from([of("renamed", "v", contents[0].clone()), of("t", "renamed", contents[0].clone())]);
     contents.into_iter().for_each(|content| assert!(seen.insert(of("t", "v", content.clone())), "{content:?}"));

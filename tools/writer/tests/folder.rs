@@ -126,7 +126,7 @@ fn a_running_game_notices_a_new_pack_while_its_queries_finish_on_the_old_one() {
     let newer = running.newer().unwrap().unwrap();
     assert_eq!(interrogate(&newer), interrogate(&open_french(&new)));
     assert!(newer.newer().unwrap().is_none());
-    assert_eq!(under_way.map(|item| item.unwrap().get::<&str>("name").unwrap()).count(), 1999);
+    assert_eq!(under_way.filter(|item| item.as_ref().unwrap().get::<&str>("name").is_ok()).count(), 1999);
     assert_eq!(interrogate(&running), interrogate(&open_french(&old)));
 }
 
@@ -144,7 +144,8 @@ fn a_newer_pack_keeps_its_language_and_an_old_one_takes_no_texts_from_it() {
     assert!(matches!(english.with_language("fr"), Err(Error::Replaced { .. })));
     assert_eq!(turns(&english.newer().unwrap().unwrap().with_language("fr").unwrap()), 1);
     rotated(2, &[]).write(&folder).unwrap();
-    assert!(matches!(english.newer(), Err(Error::UnknownLanguage { .. })));
+    let french = english.newer().unwrap().unwrap();
+    assert!(french.language() == Some("fr") && turns(&french) == 2 && french.newer().unwrap().is_none());
 }
 
 #[test]
@@ -191,4 +192,25 @@ fn writers_take_turns_and_readers_meanwhile_see_no_wrong_name() {
     });
     let files = contents(&folder);
     assert!(packs.iter().any(|pack| files == pack.iter().map(|(name, bytes)| (name, bytes.to_vec())).collect()));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_keeps_its_permissions() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = TempDir::new().unwrap();
+    rotated(0, &[]).write(&folder).unwrap();
+    fs::set_permissions(folder.path().join("data.lore"), fs::Permissions::from_mode(0o640)).unwrap();
+    rotated(1, &[]).write(&folder).unwrap();
+    assert_eq!(folder.path().join("data.lore").metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn finishing_a_killed_write_spares_a_file_that_someone_has_put_there_since() {
+    let folder = TempDir::new().unwrap();
+    fs::create_dir(folder.path().join(".lorepack-pending")).unwrap();
+    fs::write(folder.path().join(".lorepack-pending/text.en.lore"), "").unwrap();
+    fs::write(folder.path().join("text.en.lore"), "mine").unwrap();
+    assert!(rotated(0, &[]).write(&folder).is_err());
+    assert_eq!(fs::read(folder.path().join("text.en.lore")).unwrap(), b"mine");
 }

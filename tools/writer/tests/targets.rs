@@ -24,10 +24,10 @@ fn schema(secrets: bool) -> Schema {
     let search = ["secret_lure.name", "slug", "drops.item.secret_note", "drops.item.secret_b.slug", "drops.item.name"];
     let search = search.into_iter().filter(|path| secrets || !path.contains("secret"));
 
-    let mut schema = Schema::new("game", "fr").language("en");
+    let mut schema = Schema::new("game", "fr").language("en").target("client").target("server");
     if secrets {
         let spawn = Table::new("secret_spawn", [], fields(&[("loot", "ref<item>"), ("cry", "text")]));
-        schema = schema.target("client").target("server").enumeration("secret_mood", [("secret_calm", 1), ("b", 2)]);
+        schema = schema.enumeration("secret_mood", [("secret_calm", 1), ("b", 2)]);
         schema = schema.table(spawn.only(["server"]));
     }
     schema
@@ -70,7 +70,7 @@ fn build(target: Option<&str>, secret: Option<u16>, power: u8) -> PackFiles {
 fn a_clients_pack_is_that_of_a_game_with_no_secrets_whatever_they_are() {
     for secret in [0, 1, 2, 7] {
         let client = build(Some("client"), Some(secret), 3);
-        assert_eq!(client, build(None, None, 3));
+        assert_eq!(client, build(Some("client"), None, 3));
         assert!(client.iter().all(|(_, bytes)| !bytes.windows(6).any(|it| it == b"secret")));
     }
 }
@@ -102,9 +102,12 @@ fn targets_share_their_fingerprints_until_a_shared_value_differs() {
 #[test]
 fn a_build_names_one_declared_target() {
     assert!(matches!(Builder::new(schema(true)), Err(Error::NoTarget { .. })));
-    let refusal = |secrets, target| Builder::for_target(schema(secrets), target).err().unwrap().to_string();
-    assert_eq!(refusal(true, "clint"), "there is no target `clint`; did you mean `client`?");
-    assert_eq!(refusal(false, "client"), "there is no target `client`; the pack declares no `targets`");
+    let refusal = |schema, target| Builder::for_target(schema, target).err().unwrap().to_string();
+    assert_eq!(refusal(schema(true), "clint"), "there is no target `clint`; did you mean `client`?");
+    assert_eq!(
+        refusal(Schema::new("game", "fr"), "client"),
+        "there is no target `client`; the pack declares no `targets`"
+    );
 }
 
 #[test]

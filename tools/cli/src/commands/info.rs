@@ -30,6 +30,7 @@ pub struct Info {
 #[derive(Serialize)]
 struct PackInfo<'p> {
     name: &'p str,
+    target: Option<String>,
     fingerprint: String,
     default_language: &'p str,
     languages: Vec<String>,
@@ -109,11 +110,13 @@ impl<'p> PackInfo<'p> {
         }
         let tables = pack.tables().map(|table| TableInfo::new(table?)).collect::<lorepack::Result<_>>()?;
         let (fingerprint, default_language) = (pack.fingerprint()?.to_string(), pack.default_language());
-        Ok(Self { name: pack.name(), fingerprint, default_language, languages, tables, files })
+        Ok(Self { name: pack.name(), target: pack.target()?, fingerprint, default_language, languages, tables, files })
     }
 
     fn heading(&self) -> Vec<String> {
-        let title = format!("{}, in {} (default: {})", self.name, self.languages.join(", "), self.default_language);
+        let (name, languages, default) = (self.name, self.languages.join(", "), self.default_language);
+        let target = self.target.as_ref().map(|target| format!(" for {target}")).unwrap_or_default();
+        let title = format!("{name}{target}, in {languages} (default: {default})");
         vec![title, format!("fingerprint: {}", self.fingerprint)]
     }
 

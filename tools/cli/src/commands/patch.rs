@@ -81,8 +81,9 @@ impl Apply {
         if !applied.skipped.is_empty() {
             messages::note(&format!("not in this folder, and left out: {}", applied.skipped.join(", ")));
         }
-        let what =
-            if applied.changed.is_empty() { "already up to date".to_owned() } else { applied.changed.join(", ") };
+        let removals = applied.removed.iter().map(|name| format!("{name} removed"));
+        let done: Vec<String> = applied.changed.iter().cloned().chain(removals).collect();
+        let what = if done.is_empty() { "already up to date".to_owned() } else { done.join(", ") };
         messages::success("patched", &format!("{} to {}: {what}", self.pack.display(), patch.gives()));
         Ok(())
     }

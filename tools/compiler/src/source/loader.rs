@@ -55,6 +55,12 @@ impl<'a> Loader<'a> {
         let (wanted, mut rows) = (with_conditions(wanted, source), Vec::new());
         for path in files {
             match self.read_file(source, path, &wanted, report) {
+                // A file that was emptied, or saved in part, would not be missed among the others.
+                Ok(found) if files.len() > 1 && found.iter().all(document::is_placeholder) => {
+                    let message = format!("{} has no rows", path.display());
+                    report.warning(Doubt::NoRows, &source.path, source.place, message, None);
+                    rows.extend(found);
+                }
                 Ok(found) => rows.extend(found),
                 Err(error) => report.syntax_error(error),
             }

@@ -92,6 +92,7 @@ pub(super) fn dotted_map(plan: &FieldPlan<'_>, [_, value]: &[FieldPlan<'_>; 2], 
         plan.tally.borrow_mut().is_supplied |= !columns.is_empty();
         // In `resist.fire.max`, what follows the key is a member of its value.
         let split = |name| str::split_once(name, '.').filter(|_| !value.holds_scalars());
+        columns.retain(|(name, _)| split(name).is_none_or(|(_, member)| !value.hides(member)));
         columns.sort_by_key(|(name, _)| split(name).map(|(key, _)| key));
         let same_key = |a: &(_, _), b: &(_, _)| split(a.0).zip(split(b.0)).is_some_and(|(a, b)| a.0 == b.0);
         let entries = columns.chunk_by(same_key).filter_map(|group| match split(group[0].0) {

@@ -39,6 +39,7 @@ use plan::Content;
 pub(crate) use plan::FieldPlan;
 pub(crate) use scalar::{EnumSpec, ScalarType, same_scalar};
 pub(crate) use scope::Scope;
+pub(crate) use secrets::views;
 pub(crate) use units::Units;
 
 use crate::catalog::Catalog;
@@ -103,6 +104,14 @@ impl<'a> Reader<'a> {
             heir: None,
             defers_checks: false,
         }
+    }
+
+    /// Another reader of the same inputs.
+    pub fn with_report<'r>(&self, report: &'r mut Report) -> Reader<'r>
+    where
+        'a: 'r,
+    {
+        Reader::new(Inputs { manifest: self.manifest, loader: self.loader, catalogs: self.catalogs }, self.keys, report)
     }
 
     /// Reads a field from the row or object that has it.

@@ -10,7 +10,6 @@ use lorepack_writer::Type;
 
 use super::checks::Identity;
 use super::scalar::ScalarType;
-use super::secrets::Cut;
 use crate::files::Place;
 use crate::manifest::{FieldSpec, LANGUAGE_MARK, Manifest};
 use crate::node::{ANY_NAME, ITSELF};
@@ -29,8 +28,8 @@ pub(crate) struct FieldPlan<'m> {
     pub(super) tally: RefCell<Tally>,
     /// Its paths, in every language.
     pub(super) own_paths: Vec<String>,
-    /// For each target that gets only a part of it.
-    pub(super) cuts: OnceCell<Vec<Cut>>,
+    /// In a target's view, whether it is only for others. It then has no columns, and reads as null.
+    pub(super) is_hidden: bool,
     columns: OnceCell<Vec<String>>,
     member_columns: OnceCell<Vec<String>>,
 }
@@ -102,8 +101,8 @@ impl<'m> FieldPlan<'m> {
                 manifest.codes.iter().map(|language| paths_in(&language.code)).collect()
             });
         let own_paths = translated_paths.as_deref().map_or_else(|| spec.paths().to_vec(), <[Vec<String>]>::concat);
-        let (tally, cuts, columns, member_columns) = Default::default();
-        Self { spec, label, content, translated_paths, tally, own_paths, cuts, columns, member_columns }
+        let (tally, is_hidden, columns, member_columns) = Default::default();
+        Self { spec, label, content, translated_paths, tally, own_paths, is_hidden, columns, member_columns }
     }
 
     pub fn all(specs: &'m [FieldSpec], parent: &str, manifest: &'m Manifest) -> Vec<Self> {
@@ -173,7 +172,7 @@ impl<'m> FieldPlan<'m> {
 
     /// Every path that it could read, as a sheet's columns would be named.
     pub fn columns(&self) -> &[String] {
-        self.columns.get_or_init(|| self.list_columns())
+        self.columns.get_or_init(|| if self.is_hidden { Vec::new() } else { self.list_columns() })
     }
 
     fn list_columns(&self) -> Vec<String> {
@@ -243,7 +242,7 @@ impl<'m> FieldPlan<'m> {
 }
 
 /// The paths to `members` of what is at `path`.
-pub(super) fn dotted(path: &str, members: &[String]) -> impl Iterator<Item = String> {
+fn dotted(path: &str, members: &[String]) -> impl Iterator<Item = String> {
     let prefix = if path == ITSELF { String::new() } else { format!("{path}.") };
     members.iter().map(move |member| format!("{prefix}{member}"))
 }

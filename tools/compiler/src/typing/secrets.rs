@@ -1,71 +1,116 @@
-//! A value that is only for some targets must not show in what the others get. The writer leaves out its field, but in
-//! a source it can also decide whether a struct is there, or the order of a list.
+//! A value that is only for some targets must not show in what the others get.
+//!
+//! The writer leaves out its field, but in a source it can also decide whether a struct is there, which column is read,
+//! or what is inherited. So each field that hides something is read again without it, and must come out the same.
 
-use super::plan::dotted;
-use super::{FieldPlan, Reader, Scope};
+use lorepack_writer::{Type, Value};
+
+use super::plan::Content;
+use super::{FieldPlan, Reader};
 use crate::files::Place;
+use crate::manifest::{FieldSpec, Manifest, TableSpec};
 use crate::node::ITSELF;
 use crate::report::Report;
 
-/// A struct or a union as one target has it.
-pub(super) struct Cut {
-    target: String,
-    /// The paths that are read within it for the fields that are left.
-    columns: Vec<String>,
+/// A table's field, as it is for a target that gets only a part of it.
+pub(crate) struct View<'m> {
+    /// Its position in the table.
+    pub field: usize,
+    pub plan: FieldPlan<'m>,
+    target: &'m str,
+}
+
+/// The views of `table`, whose fields have these `plans`.
+pub(crate) fn views<'m>(
+    table: &'m TableSpec,
+    plans: &[FieldPlan<'m>],
+    manifest: &'m Manifest,
+    report: &mut Report,
+) -> Vec<View<'m>> {
+    let schema = &manifest.schema;
+    let only = schema.table_position(&table.name).and_then(|position| schema.tables[position].only.as_ref());
+    let mut views = Vec::new();
+    for target in only.unwrap_or(&schema.targets) {
+        let mut seen = FieldPlan::all(&table.fields, &table.name, manifest);
+        let is_cut: Vec<bool> = seen.iter_mut().map(|plan| plan.hide_from(target) && !plan.is_hidden).collect();
+        for plan in seen.iter().filter(|plan| !plan.is_hidden) {
+            if let Some(order) = secret_order(plan.spec, plans, &seen) {
+                let problem = format!("`{order}` is kept from `{target}`, but would show in the `order` of this list");
+                report.error(plan.spec.place, format!("{}: {problem}; order it by another column", plan.label));
+            }
+        }
+        let cut = seen.into_iter().enumerate().filter(|(field, _)| is_cut[*field]);
+        views.extend(cut.map(|(field, plan)| View { field, plan, target }));
+    }
+    views
+}
+
+/// The column that orders a joined list, if among the fields that join its source, only hidden ones read it.
+fn secret_order<'s>(list: &'s FieldSpec, whole: &[FieldPlan<'_>], seen: &[FieldPlan<'_>]) -> Option<&'s String> {
+    let join = list.join.as_ref()?;
+    let shares_source = |plan: &&FieldPlan<'_>| {
+        let mut sources = plan.spec.join.iter().flat_map(|other| &other.sources);
+        sources.any(|source| join.sources.iter().any(|it| it.path == source.path))
+    };
+    let is_read = |order, plans: &[_]| plans.iter().filter(shares_source).any(|plan| plan.columns().contains(order));
+    join.order.as_ref().filter(|order| is_read(order, whole) && !is_read(order, seen))
 }
 
 impl FieldPlan<'_> {
-    /// Works out what those of `targets` that get this field lack within it.
-    pub fn cut_for(&self, targets: &[&str], report: &mut Report) {
-        let targets: Vec<&str> = targets.iter().copied().filter(|target| self.is_for(target)).collect();
-        self.children().iter().for_each(|child| child.cut_for(&targets, report));
-        let lacks_some = |cut: &Cut| self.member_columns().iter().any(|column| !cut.columns.contains(column));
-        let cuts = targets.iter().filter(|target| self.has_fields() && self.hides_from(target));
-        let cuts =
-            cuts.map(|target| Cut { target: target.to_string(), columns: self.columns_for(target) }).filter(lacks_some);
-        let cuts = self.cuts.get_or_init(|| cuts.collect());
-
-        let Some(order) = self.spec.join.as_ref().and_then(|join| join.order.as_ref()) else { return };
-        let paths = if self.reads_whole_row() { &[ITSELF.to_owned()] } else { self.spec.paths() };
-        let reads_order = |members: &[String]| paths.iter().flat_map(|it| dotted(it, members)).any(|it| it == *order);
-        if let Some(cut) = cuts.iter().find(|cut| reads_order(self.member_columns()) && !reads_order(&cut.columns)) {
-            let problem =
-                format!("`{order}` is kept from `{}`, but would show in the `order` of this list", cut.target);
-            report.error(self.spec.place, format!("{}: {problem}; order it by another column", self.label));
+    /// Hides what `target` does not get, and tells whether there is any.
+    fn hide_from(&mut self, target: &str) -> bool {
+        if self.spec.only.as_ref().is_some_and(|only| only.iter().all(|it| it != target)) {
+            (self.is_hidden, self.own_paths) = (true, Vec::new());
+            return true;
         }
+        let children: Vec<&mut Self> = match &mut self.content {
+            Content::Struct(members) => members.iter_mut().collect(),
+            Content::Union { variants, .. } => variants.iter_mut().flatten().collect(),
+            Content::Map(entry) => entry.iter_mut().collect(),
+            _ => Vec::new(),
+        };
+        children.into_iter().fold(false, |hides, child| child.hide_from(target) | hides)
     }
 
-    fn is_for(&self, target: &str) -> bool {
-        self.spec.only.as_ref().is_none_or(|only| only.iter().any(|it| it == target))
+    /// Whether only hidden fields read the column at `path` within one of its values.
+    pub(super) fn hides(&self, path: &str) -> bool {
+        let is_hidden_by = |child: &Self| {
+            child.spec.paths().iter().find_map(|own| {
+                let within = if own == ITSELF { path } else { path.strip_prefix(own)? };
+                let within = if own == ITSELF || within.is_empty() { within } else { within.strip_prefix('.')? };
+                Some(child.is_hidden || child.hides(within))
+            })
+        };
+        self.children().into_iter().filter_map(is_hidden_by).reduce(|a, b| a && b).unwrap_or(false)
     }
 
-    fn hides_from(&self, target: &str) -> bool {
-        self.children().iter().any(|child| !child.is_for(target) || child.hides_from(target))
-    }
-
-    fn columns_for(&self, target: &str) -> Vec<String> {
-        let mut columns = Vec::new();
-        for child in self.children().into_iter().filter(|child| child.is_for(target)) {
-            match child.cuts.get().into_iter().flatten().find(|cut| cut.target == target) {
-                Some(cut) => {
-                    columns.extend(child.own_paths.iter().flat_map(|path| dotted(path, &cut.columns)));
-                    columns.extend(child.own_paths.iter().filter(|path| *path != ITSELF).cloned());
-                }
-                None => columns.extend_from_slice(child.columns()),
-            }
+    /// The innermost field in which two values of type `ty` differ, hidden ones aside.
+    fn difference(&self, ty: &Type, values: [&Value; 2]) -> Option<&Self> {
+        let [Value::List(whole), Value::List(seen)] = values else {
+            return (!self.is_hidden && values[0] != values[1]).then_some(self);
+        };
+        let mut pairs = whole.iter().zip(seen).map(<[_; 2]>::from);
+        let in_field = |(plan, pair): (_, _)| Self::difference(plan, &plan.spec.ty, pair);
+        match (ty.required(), &self.content) {
+            _ if whole.len() != seen.len() => Some(self),
+            (Type::List(element), _) => pairs.find_map(|pair| self.difference(element, pair)),
+            (_, Content::Map(entry)) => pairs.find_map(|entries| {
+                let [Value::List(whole), Value::List(seen)] = entries else { return Some(self) };
+                entry.iter().zip(whole.iter().zip(seen).map(<[_; 2]>::from)).find_map(in_field)
+            }),
+            _ => self.tag().into_iter().chain(self.members(whole.first())).zip(pairs).find_map(in_field),
         }
-        columns
     }
 }
 
 impl Reader<'_> {
-    /// For a struct that would be null or its default, but for the dotted columns at `scope`. One is at `place`.
-    pub(super) fn check_presence_shows_nothing(&mut self, plan: &FieldPlan<'_>, place: Place, scope: Scope<'_>) {
-        if let Some(cut) = plan.cuts.get().into_iter().flatten().find(|cut| !scope.find(&cut.columns).is_given()) {
-            let problem =
-                format!("`{}` gets none of the values given here, yet would see that there are some", cut.target);
-            let advice = "fill in one that it gets, or give the whole field an `only`";
-            self.report.error(place, format!("{}: {problem}; {advice}", plan.label));
+    /// Reports the `row` unless what was `seen` of a field in `view` is just a part of the `whole`.
+    pub fn check_view(&mut self, view: &View<'_>, whole: &Value, seen: Option<Value>, row: Place) {
+        let View { plan, target, .. } = view;
+        if let Some(field) = seen.map_or(Some(plan), |seen| plan.difference(&plan.spec.ty, [whole, &seen])) {
+            let problem = format!("what `{target}` gets of it here depends on values that are kept from `{target}`");
+            let advice = "give a value that it gets beside those, or give the whole field an `only`";
+            self.report.error(row, format!("{}: {problem}; {advice}", field.label));
         }
     }
 }

@@ -83,7 +83,10 @@ impl Reader<'_> {
         mut read: impl FnMut(&mut Self, &FieldPlan<'_>) -> Option<Value>,
     ) -> Option<Vec<Value>> {
         let tag = plan.tag().map_or(Some(None), |tag| read(self, tag).map(Some))?;
-        let members = plan.members(tag.as_ref()).iter().map(|member| read(self, member));
+        let members = plan.members(tag.as_ref()).iter().map(|member| {
+            let value = read(self, member);
+            if member.is_hidden { Some(Value::Null) } else { value }
+        });
         all(tag.map(Some).into_iter().chain(members))
     }
 
@@ -124,10 +127,6 @@ impl Reader<'_> {
             match found {
                 Found::Absent => {}
                 Found::Empty(_) => empty = Some(inner),
-                Found::Value(node) if has_stand_in => {
-                    self.check_presence_shows_nothing(plan, node.place, inner);
-                    return self.members(plan, inner);
-                }
                 Found::Value(_) | Found::Twice(..) => return self.members(plan, inner),
             }
         }

@@ -40,7 +40,7 @@ fn hash_table(linked: &Linked, number: usize, shared: &TableLayout) -> Fingerpri
     let (mut hasher, mut bytes) = (Hasher::new(), Vec::new());
     push_count(&mut bytes, shared.def.key.len());
     shared.key_positions().for_each(|key| push_name(&mut bytes, &shared.def.root.children[key].name));
-    push_outline(&mut bytes, &root);
+    push_outline(&mut bytes, linked, &root);
     for record in &linked.records[number] {
         push_value(&mut bytes, linked, &root, record);
         if bytes.len() >= BATCH_LEN {
@@ -65,9 +65,10 @@ fn keep_content(node: &mut Projection<'_>) {
     }
 }
 
-fn push_outline(bytes: &mut Vec<u8>, node: &Projection<'_>) {
+fn push_outline(bytes: &mut Vec<u8>, linked: &Linked, node: &Projection<'_>) {
     let name_of = |variant: usize| match (&node.whole.kind, node.whole.children.first().map(|tag| &tag.kind)) {
         (Kind::Union { .. }, Some(Kind::Enum { variants })) => variants[variant].name.as_str(),
+        (Kind::Ref { table }, _) => &linked.tables[usize::from(*table)].name,
         _ => "",
     };
     let mut variants: Vec<_> = node.variants.iter().enumerate().map(|(at, fields)| (name_of(at), fields)).collect();
@@ -77,7 +78,7 @@ fn push_outline(bytes: &mut Vec<u8>, node: &Projection<'_>) {
     for (name, fields) in variants {
         push_name(bytes, name);
         push_count(bytes, fields.len());
-        fields.iter().for_each(|field| push_outline(bytes, field));
+        fields.iter().for_each(|field| push_outline(bytes, linked, field));
     }
 }
 
@@ -123,8 +124,8 @@ fn push_scalar(bytes: &mut Vec<u8>, kind: &Kind, value: &Cell) {
             let position = variants.partition_point(|variant| variant.number < ordinal::to_i64(*ordinal));
             push_name(bytes, &variants[position].name);
         }
-        (_, Cell::String(string)) => {
-            bytes.push(b'S');
+        (kind, Cell::String(string)) => {
+            bytes.push(if *kind == Kind::Json { b'J' } else { b'S' });
             push_name(bytes, string);
         }
         _ => bytes.push(b'N'),

@@ -6,14 +6,19 @@ mod language;
 mod shape;
 mod substring;
 
-use lorepack_format::blocks::{Definition, PackInfo};
+use lorepack_format::blocks::{Definition, PackInfo, Target};
 use lorepack_format::{FileKind, FileWriter, fold, names};
 use rayon::prelude::*;
 
 use crate::link::Linked;
 use crate::{Error, PackFiles, Schema};
 
-pub(crate) fn pack(schema: &Schema, linked: &Linked, on_file: &(dyn Fn(&str) + Sync)) -> Result<PackFiles, Error> {
+pub(crate) fn pack(
+    schema: &Schema,
+    target: Option<&str>,
+    linked: &Linked,
+    on_file: &(dyn Fn(&str) + Sync),
+) -> Result<PackFiles, Error> {
     let finish = |file: FileWriter, kind, name: String| {
         let bytes = file.finish(kind);
         on_file(&name);
@@ -35,6 +40,7 @@ pub(crate) fn pack(schema: &Schema, linked: &Linked, on_file: &(dyn Fn(&str) + S
     let mut file = FileWriter::default();
     file.add(0, Definition::encode(&info, &definitions));
     file.add(0, fingerprints);
+    target.into_iter().for_each(|name| file.add(0, Target::encode(name)));
     file.append(blocks);
     let data = finish(file, FileKind::Data, names::DATA_FILE.to_owned())?;
 

@@ -1,0 +1,22 @@
+use crate::{Block, BlockReader, BlockWriter, Result, Tag};
+
+/// The name of the target that a pack was built for.
+pub struct Target(pub String);
+
+impl Target {
+    /// Encodes the block.
+    pub fn encode(name: &str) -> BlockWriter {
+        let mut block = BlockWriter::new(Self::TAG);
+        block.head.bytes(name);
+        block
+    }
+}
+
+impl Block for Target {
+    const TAG: Tag = Tag(*b"TARG");
+    type Context = ();
+
+    fn decode(block: &mut BlockReader<'_>, (): ()) -> Result<Self> {
+        Ok(Self(block.head.string()?.to_owned()))
+    }
+}
