@@ -3,8 +3,8 @@
 use std::fs;
 
 use lorepack_format::body_len;
-use lorepack_fuzz::{FILES, MANIFEST, PARTS, WORKSHEET, build, game};
-use lorepack_patch::Patch;
+use lorepack_fuzz::{FILES, MANIFEST, PARTS, WORKSHEET, game};
+use lorepack_patch::{PackFiles, Patch};
 
 const FILTERS: [&str; 5] = [
     "name ~ \"lune\" and not (weight >= 7 or rarity in [\"rare\", null])\nlune epe",
@@ -28,7 +28,8 @@ fn main() {
         seed("pack", &[&[first], &file[..body_len(file.len())]]);
         seed("patch", &[&[first], &file[..body_len(file.len())]]);
     }
-    let patch = Patch::create(&FILES, &build("client")).unwrap().to_bytes();
+    let other = lorepack_compiler::compile(lorepack_testdata::sample_game()).unwrap().pack;
+    let patch = Patch::create(&FILES, &PackFiles { languages: Vec::new(), ..other }).unwrap().to_bytes();
     seed("patch", &[&[0], &patch[10..patch.len() - 32]]);
     FILTERS.iter().for_each(|filter| seed("filter", &[filter.as_bytes()]));
     seed("manifest", &[MANIFEST.as_bytes()]);

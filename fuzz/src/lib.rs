@@ -18,18 +18,15 @@ pub const XLSX: &[u8] = include_bytes!("../../tools/compiler/tests/files/saved.x
 pub const WORKSHEET: &str = "xl/worksheets/sheet1.xml";
 
 /// That game, as its server has it.
-pub static FILES: LazyLock<PackFiles> = LazyLock::new(|| build("server"));
+pub static FILES: LazyLock<PackFiles> = LazyLock::new(|| {
+    let mut files = Compiler::new(game()).target("server").compile().unwrap().pack;
+    files.languages.retain(|(tag, _)| tag == "fr");
+    files
+});
 
 /// The folder of that game.
 pub fn game() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("game")
-}
-
-/// That game, for a target.
-pub fn build(target: &str) -> PackFiles {
-    let mut files = Compiler::new(game()).target(target).compile().unwrap().pack;
-    files.languages.retain(|(tag, _)| tag == "fr");
-    files
 }
 
 /// Opens a pack in memory.
@@ -47,28 +44,42 @@ pub fn sealed(body: &[u8]) -> Vec<u8> {
 
 /// Compiles the game with another manifest and one more file. Whatever compiles must be a sound pack.
 pub fn compile(manifest: impl AsRef<[u8]>, name: &str, content: &[u8]) {
-    let folder = TempDir::new().unwrap();
-    for kept in ["rows.csv", "shops.tsv", "en.po"] {
+    let folder = folder_with(manifest.as_ref(), name, content);
+    for kept in ["rows.csv", "shops.tsv", "en.po"].into_iter().filter(|kept| *kept != name) {
         fs::copy(game().join(kept), folder.path().join(kept)).unwrap();
     }
-    fs::write(folder.path().join(MANIFEST_FILE), &manifest).unwrap();
-    fs::write(folder.path().join(name), content).unwrap();
-    let compiler = Compiler::new(&folder).target("client");
-    // Encoding takes most of the time, so only one input in 16 goes that far.
-    let outcome = match blake3::hash(&[manifest.as_ref(), content].concat()).as_bytes()[0] % 16 {
-        0 => compiler.compile().map(|compiled| {
+    match Compiler::new(&folder).target("client").compile() {
+        Ok(compiled) => {
             let pack = open(compiled.pack).unwrap();
             pack.verify_data().and_then(|()| pack.verify_language()).unwrap();
-        }),
-        _ => compiler.survey_texts().map(drop),
-    };
-    assert!(outcome.err().is_none_or(|failure| failure.to_string().contains("error: ")));
+        }
+        Err(failure) => assert!(failure.to_string().contains("error: ")),
+    }
 }
 
-/// Compiles the game with its items read from a file in the format of `extension`.
-pub fn compile_rows(extension: &str, content: &[u8]) {
-    let name = format!("rows.{extension}");
-    compile(MANIFEST.replace("rows.csv", &name), &name, content);
+/// Parses a file, and for one input in 16, since it is many times slower, compiles the game with it in place of `usual`.
+pub fn parse_in_place_of(usual: &str, extension: &str, content: &[u8]) {
+    let other = Path::new(usual).with_extension(extension).display().to_string();
+    let name = other.replace("{lang}", "en");
+    if blake3::hash(content).as_bytes()[0].is_multiple_of(16) {
+        return compile(MANIFEST.replace(usual, &other), &name, content);
+    }
+    let table = format!("tables.t = {{ source = '{name}', key = '$row', fields.id = 'string?' }}");
+    let folder =
+        folder_with(format!("pack = {{ name = 't', default_language = 'fr' }}\n{table}").as_bytes(), &name, content);
+    assert!(Compiler::new(&folder).survey_texts().err().is_none_or(|failure| failure.to_string().contains("error: ")));
+}
+
+/// The same, for the file of the game's items.
+pub fn parse_rows(extension: &str, content: &[u8]) {
+    parse_in_place_of("rows.csv", extension, content);
+}
+
+fn folder_with(manifest: &[u8], name: &str, content: &[u8]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join(MANIFEST_FILE), manifest).unwrap();
+    fs::write(folder.path().join(name), content).unwrap();
+    folder
 }
 
 /// The name and the bytes of each part of [`XLSX`].

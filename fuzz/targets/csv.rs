@@ -2,4 +2,4 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| lorepack_fuzz::compile_rows("csv", bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| lorepack_fuzz::parse_rows("csv", bytes));

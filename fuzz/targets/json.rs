@@ -4,4 +4,4 @@
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| ["json", "jsonl"]
     .iter()
-    .for_each(|it| lorepack_fuzz::compile_rows(it, bytes)));
+    .for_each(|it| lorepack_fuzz::parse_rows(it, bytes)));

@@ -2,4 +2,4 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| lorepack_fuzz::compile_rows("toml", bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| lorepack_fuzz::parse_rows("toml", bytes));
