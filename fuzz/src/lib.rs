@@ -46,7 +46,8 @@ pub fn sealed(body: &[u8]) -> Vec<u8> {
 pub fn compile(manifest: impl AsRef<[u8]>, name: &str, content: &[u8]) {
     let folder = folder_with(manifest.as_ref(), name, content);
     for kept in ["rows.csv", "shops.tsv", "en.po"].into_iter().filter(|kept| *kept != name) {
-        fs::copy(game().join(kept), folder.path().join(kept)).unwrap();
+        // `fs::copy` would fail now and then, on the fuzzer's timer signal.
+        fs::write(folder.path().join(kept), fs::read(game().join(kept)).unwrap()).unwrap();
     }
     match Compiler::new(&folder).target("client").compile() {
         Ok(compiled) => {
