@@ -16,6 +16,9 @@ pub struct Options {
     /// A CSV of seven columns of numbers, the first a key, such as PokeAPI's encounters.csv [default: generated]
     #[arg(long, value_name = "FILE", value_parser = in_workspace)]
     pub encounters: Option<PathBuf>,
+    /// A folder with the files of Dofus 2.10 and 2.14, each in a folder of that name with a .jsonl file of texts
+    #[arg(long, value_name = "FOLDER", value_parser = in_workspace)]
+    pub dofus: Option<PathBuf>,
     /// Draw the ratios into this SVG file
     #[arg(long, value_name = "FILE", value_parser = in_workspace)]
     pub chart: Option<PathBuf>,
@@ -34,6 +37,7 @@ pub enum Workload {
     Keys,
     Values,
     Refs,
+    Dofus,
     Size,
     Build,
     Memory,

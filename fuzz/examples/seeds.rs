@@ -5,6 +5,7 @@ use std::fs;
 use lorepack_format::body_len;
 use lorepack_fuzz::{FILES, MANIFEST, PARTS, WORKSHEET, game};
 use lorepack_patch::{PackFiles, Patch};
+use lorepack_testdata::dofus::{self, Layout};
 
 const FILTERS: [&str; 5] = [
     "name ~ \"lune\" and not (weight >= 7 or rarity in [\"rare\", null])\nlune epe",
@@ -40,6 +41,9 @@ fn main() {
     seed("json", &[&source("rows.jsonl")]);
     seed("mo", &[&mo(&[["", "Plural-Forms: plural=n!=1; charset=UTF-8"], ["arme\u{4}Dé\0Dés", "Die\0Dice"]])]);
     seed("xlsx", &[&PARTS.iter().find(|(name, _)| name == WORKSHEET).unwrap().1]);
+    seed("d2o", &[&dofus::items()]);
+    seed("d2o", &[&dofus::signed(&dofus::items()), &[0; 8]]);
+    [Layout::Older, Layout::Newer].into_iter().for_each(|layout| seed("d2i", &[&dofus::french(layout)]));
     seed("xls", &[include_bytes!("../../tools/compiler/tests/files/saved.xls")]);
 }
 

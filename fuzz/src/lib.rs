@@ -76,6 +76,15 @@ pub fn parse_rows(extension: &str, content: &[u8]) {
     parse_in_place_of("rows.csv", extension, content);
 }
 
+/// Drafts a manifest for one file. If there is one, it must have no errors.
+pub fn draft(name: &str, content: &[u8]) {
+    let folder = folder_with(b"", name, content);
+    if let Ok(draft) = lorepack_compiler::draft(&folder) {
+        fs::write(folder.path().join(MANIFEST_FILE), draft.manifest).unwrap();
+        Compiler::new(&folder).survey_texts().expect("a draft has no errors");
+    }
+}
+
 fn folder_with(manifest: &[u8], name: &str, content: &[u8]) -> TempDir {
     let folder = TempDir::new().unwrap();
     fs::write(folder.path().join(MANIFEST_FILE), manifest).unwrap();

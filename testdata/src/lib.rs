@@ -1,9 +1,10 @@
-//! Data for tests and benchmarks: the sample game in `game/`, a seeded generator of larger ones, and questions for any
-//! pack.
+//! Data for tests and benchmarks: the sample game in `game/`, a seeded generator of larger ones, questions for any
+//! pack, and files in the formats of Dofus.
 //!
 //! The same seed gives the same files on every machine.
 
 mod answers;
+pub mod dofus;
 mod game;
 mod prose;
 

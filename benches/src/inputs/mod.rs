@@ -1,6 +1,7 @@
 //! The data and the queries. All that is drawn at random has a fixed seed.
 
 mod corpus;
+pub(crate) mod dofus;
 mod encounters;
 mod game;
 mod keystrokes;

@@ -2,6 +2,7 @@
 
 pub mod archive;
 pub mod decoding;
+pub mod dofus;
 pub mod sqlite;
 pub mod sqlite_game;
 pub mod sqlite_search_box;

@@ -1,6 +1,7 @@
 //! What is measured. Each workload prints its own tables.
 
 mod build;
+mod dofus;
 mod keys;
 mod opening;
 mod refs;
@@ -26,6 +27,7 @@ pub fn run(options: &Options) -> Result<Report> {
             Workload::Keys => keys::run(&rows, corpus, &mut report),
             Workload::Values => values::run(&rows, &mut report),
             Workload::Refs => refs::run(corpus, &mut report),
+            Workload::Dofus => dofus::run(options.dofus.as_deref(), &mut report),
             Workload::Size => size::run(corpus, &rows),
             Workload::Build => build::run(corpus, &rows, options, &mut report),
             // It is a program of its own.

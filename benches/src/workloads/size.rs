@@ -40,11 +40,11 @@ fn database(fill: impl FnOnce(&Connection) -> Result<()>) -> Result<Vec<u8>> {
     Ok(fs::read(path)?)
 }
 
-fn joined(files: PackFiles) -> Vec<u8> {
+pub fn joined(files: PackFiles) -> Vec<u8> {
     files.languages.into_iter().flat_map(|(_, bytes)| bytes).chain(files.data).collect()
 }
 
 /// Raw and compressed.
-fn sizes(bytes: &[u8]) -> Result<[f64; 2]> {
+pub fn sizes(bytes: &[u8]) -> Result<[f64; 2]> {
     Ok([bytes.len() as f64, zstd::bulk::compress(bytes, ZSTD_LEVEL)?.len() as f64])
 }

@@ -57,6 +57,14 @@ pub(crate) struct Header {
     pub columns: HashMap<String, usize>,
 }
 
+impl Header {
+    /// That of a format whose rows always have these columns.
+    pub fn of_columns(place: Place, names: &[&str]) -> Self {
+        let columns = names.iter().enumerate().map(|(column, name)| (name.to_string(), column)).collect();
+        Self { place, names: names.iter().map(|&name| name.into()).collect(), columns }
+    }
+}
+
 /// What a path leads to.
 #[derive(Clone, Copy)]
 pub(crate) enum Found<'a> {

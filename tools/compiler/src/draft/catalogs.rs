@@ -10,7 +10,7 @@ use super::languages::Language;
 use super::render::string;
 use super::scan::attempt;
 use super::{Field, Game, Settings, Table, names};
-use crate::manifest::LANGUAGE_MARK;
+use crate::manifest::{Format, LANGUAGE_MARK};
 use crate::node::{Found, Node, Raw};
 use crate::source::{CONTEXT, DRAFT, EVERY_VALUE, ID, Loader, ROW_NAME, Row, TEXT, values_within};
 use crate::typing::Identity;
@@ -21,7 +21,7 @@ const COLUMNS: [&str; 8] = [ID, TEXT, CONTEXT, DRAFT, "source", "where", "commen
 pub(super) struct Catalog {
     pub name: String,
     /// With `{lang}`.
-    path: String,
+    pub path: String,
     pub files: Vec<File>,
 }
 
@@ -40,7 +40,11 @@ pub(super) struct File {
 pub(super) fn find(files: &mut Vec<String>, loader: &Loader<'_>) -> Vec<Catalog> {
     let mut by_path = BTreeMap::<String, Vec<File>>::new();
     for file in files.iter() {
-        let found = language_of(file).and_then(|(language, path)| Some((path, read(loader, file, language)?)));
+        // With no language in its name, a catalogue is in the default one, and Dofus is written in French.
+        let unmarked = || Some((Language::parse("fr")?, file.clone())).filter(|_| is_d2i(file));
+        let found = language_of(file)
+            .or_else(unmarked)
+            .and_then(|(language, path)| Some((path, read(loader, file, language)?)));
         found.into_iter().for_each(|(path, file)| by_path.entry(path).or_default().push(file));
     }
     // `hi_potion.json` alone is not in Hindi.
@@ -70,6 +74,10 @@ pub(super) fn find(files: &mut Vec<String>, loader: &Loader<'_>) -> Vec<Catalog>
     by_path.into_iter().map(catalog).collect()
 }
 
+fn is_d2i(path: &str) -> bool {
+    Format::of(Path::new(path)) == Some(Format::D2i)
+}
+
 /// The language that a file or a folder above it is named after, and the path with `{lang}` in its place.
 fn language_of(file: &str) -> Option<(Language, String)> {
     let (path, extension) = file.rsplit_once('.')?;
@@ -84,6 +92,7 @@ fn language_of(file: &str) -> Option<(Language, String)> {
 fn read(loader: &Loader<'_>, file: &str, language: Language) -> Option<File> {
     let wanted = [ID, TEXT, CONTEXT].map(str::to_owned);
     let rows = attempt(loader, file, |source, path, report| loader.read(&source, &[path], &wanted, report)).ok()?;
+    let is_d2i = is_d2i(file);
     let under_code = rows.first().and_then(|row| match row.node.members() {
         [only] if row.is_whole_file && *only.name == language.code => Some(&only.value),
         _ => None,
@@ -107,7 +116,7 @@ fn read(loader: &Loader<'_>, file: &str, language: Language) -> Option<File> {
             for Row { name, node, .. } in values_within(None, under_code.unwrap_or(&row.node)) {
                 add(name.as_deref().filter(|_| matches!(node.raw, Raw::String(_)))?, Some(&node));
             }
-        } else if !matches!(row.find(TEXT), Found::Absent) && row.node.paths().iter().all(is_known) {
+        } else if is_d2i || (!matches!(row.find(TEXT), Found::Absent) && row.node.paths().iter().all(is_known)) {
             add(row.find(ID).value()?, row.find(TEXT).value());
             file.has_contexts |= row.find(CONTEXT).is_given();
         } else {
@@ -117,7 +126,25 @@ fn read(loader: &Loader<'_>, file: &str, language: Language) -> Option<File> {
     Some(file)
 }
 
+impl File {
+    /// How many of `ids` it has a text for.
+    pub fn known(&self, ids: &HashSet<Identity>) -> usize {
+        let spelled = |value: &Identity| {
+            if let Identity::Number(id) = value { Identity::String(id.to_string().into()) } else { value.clone() }
+        };
+        ids.iter().filter(|id| self.translated.contains(&spelled(id))).count()
+    }
+}
+
 impl Catalog {
+    pub fn is_d2i(&self) -> bool {
+        is_d2i(&self.path)
+    }
+
+    pub fn path_of(&self, file: &File) -> String {
+        self.path.replace(LANGUAGE_MARK, &file.language.code)
+    }
+
     pub fn source(&self) -> Settings {
         let rows = self.files.iter().all(|file| file.is_under_code).then(|| ("rows", string(LANGUAGE_MARK)));
         [("path", string(&self.path))].into_iter().chain(rows).collect()
@@ -125,10 +152,7 @@ impl Catalog {
 
     /// Makes `field`, which holds ids or texts in the default language, look them up here, if it seems meant to.
     fn adopt(&self, position: usize, field: &mut Field, default_language: &str) {
-        let spelled = |value: &Identity| {
-            if let Identity::Number(id) = value { Identity::String(id.to_string().into()) } else { value.clone() }
-        };
-        let known = |file: &File| field.values.iter().filter(|value| file.translated.contains(&spelled(value))).count();
+        let known = |file: &File| file.known(&field.values);
         let default = self.files.iter().find(|file| file.language.tag == default_language);
         let is_by_id = default.is_some_and(|file| known(file) == field.values.len());
         let is_translated = self.files.iter().any(|file| 3 * known(file) >= field.values.len());
@@ -156,7 +180,7 @@ impl Catalog {
             self.files.iter().find(|file| file.language.tag == default_language && !file.translated.is_empty());
         let file =
             default.or(self.files.iter().max_by_key(|file| file.translated.len())).expect("a catalogue has a file");
-        let mut source = vec![("path", string(&self.path.replace(LANGUAGE_MARK, &file.language.code)))];
+        let mut source = vec![("path", string(&self.path_of(file)))];
         let root = if file.is_under_code { format!("{}.", file.language.code) } else { String::new() };
         source.extend(file.is_flat.then(|| ("rows", string(&(root + EVERY_VALUE)))));
         let id = if file.is_flat { ROW_NAME } else { ID };
@@ -180,7 +204,7 @@ impl Catalog {
         let key = (0..fields.len()).collect();
         fields.push(text);
         let source_guess = Some("no column uses this catalog, so its texts are a table".to_owned());
-        Table { name, source, source_guess, rows: Vec::new(), key, key_guess: None, fields, problem: None }
+        Table { name, source_guess, key, ..Table::new(source, fields) }
     }
 }
 
@@ -190,12 +214,15 @@ pub(super) fn put_to_use(game: &mut Game) {
     for (position, catalog) in game.catalogs.iter().enumerate() {
         let mut is_used = false;
         for table in &mut game.tables {
+            let is_declared = table.is_declared;
             table.each_outside_key(&mut |field| {
-                catalog.adopt(position, field, &game.default_language);
+                if !is_declared {
+                    catalog.adopt(position, field, &game.default_language);
+                }
                 is_used |= field.catalog == Some(position);
             });
         }
-        if !is_used {
+        if !is_used && !catalog.is_d2i() {
             let name = names::claim(&mut taken, std::slice::from_ref(&catalog.name));
             game.tables.push(catalog.own_table(position, name, &game.default_language));
         }

@@ -12,7 +12,7 @@ use crate::source::{ROW_NAME, Row, json};
 use crate::typing::{Identity, ScalarType};
 
 /// What is nested deeper is kept as `json`.
-const MAX_DEPTH: usize = 6;
+pub(super) const MAX_DEPTH: usize = 6;
 /// An object with more distinct members is no struct.
 pub(super) const MAX_MEMBERS: usize = 200;
 /// What people write for null in a column of numbers.

@@ -4,6 +4,7 @@
 //! commented out with its reason, so the rest builds as it is.
 
 mod catalogs;
+mod dofus;
 mod infer;
 mod joins;
 mod keys;
@@ -51,6 +52,7 @@ pub fn draft(folder: impl AsRef<Path>) -> Result<Draft, Failure> {
     let mut game = Game { name, catalogs: catalogs::find(&mut files, &loader), ..Game::default() };
     scan::read_tables(&mut game, &files, &loader);
     refs::link(&mut game.tables);
+    dofus::add_texts(&mut game);
     translations::find(&mut game);
     trial::mend(&mut game, folder)?;
     Ok(render::draft(&game))
@@ -81,11 +83,31 @@ struct Table {
     key: Vec<usize>,
     key_guess: Option<String>,
     fields: Vec<Field>,
+    /// Whether its file declares its types, so that no text is guessed at.
+    is_declared: bool,
+    is_searched: bool,
     /// Why it is commented out.
     problem: Option<String>,
 }
 
 impl Table {
+    /// With no name and no key yet.
+    fn new(source: Settings, fields: Vec<Field>) -> Self {
+        let (name, source_guess, rows, key, key_guess, problem) = Default::default();
+        Self {
+            name,
+            source,
+            source_guess,
+            rows,
+            key,
+            key_guess,
+            fields,
+            is_declared: false,
+            is_searched: true,
+            problem,
+        }
+    }
+
     /// Calls `visit` for each field outside the key, and all within those.
     fn each_outside_key(&mut self, visit: &mut impl FnMut(&mut Field)) {
         for (_, field) in self.fields.iter_mut().enumerate().filter(|(position, _)| !self.key.contains(position)) {
@@ -100,8 +122,9 @@ struct Field {
     from: String,
     /// A struct has no name here. It is given one when it is written.
     ty: Type,
-    /// The fields of its struct.
+    /// The fields of its struct, or of all the variants of its union.
     members: Vec<Field>,
+    union: Option<Union>,
     /// The table that it refers to, in place of its innermost type.
     target: Option<String>,
     settings: Settings,
@@ -109,12 +132,23 @@ struct Field {
     problem: Option<String>,
     /// Its distinct integers or strings.
     values: HashSet<Identity>,
+    /// In their place, if its file declares that they are ids of texts.
+    text_ids: Option<HashSet<Identity>>,
     /// The languages in which it has texts.
     languages: BTreeSet<languages::Language>,
     /// The tags of those in which it has every one.
     whole_in: Vec<String>,
     catalog: Option<usize>,
     is_joined: bool,
+}
+
+#[derive(Clone)]
+struct Union {
+    tag: String,
+    /// What the source calls the tag.
+    from: &'static str,
+    /// Each variant, with the names of its fields.
+    variants: Vec<(String, Vec<String>)>,
 }
 
 impl Field {
@@ -124,16 +158,23 @@ impl Field {
             from: from.to_owned(),
             ty,
             members: Vec::new(),
+            union: None,
             target: None,
             settings: Vec::new(),
             guess: None,
             problem: None,
             values: HashSet::default(),
+            text_ids: None,
             languages: BTreeSet::new(),
             whole_in: Vec::new(),
             catalog: None,
             is_joined: false,
         }
+    }
+
+    /// Whether it is a struct or a union, or holds them.
+    fn has_members(&self) -> bool {
+        !self.members.is_empty() || self.union.is_some()
     }
 
     /// A string can be empty, but an empty text is a missing one.

@@ -30,8 +30,9 @@ pub(super) fn link(tables: &mut [Table]) {
             if let [key] = table.key[..] { table.fields[key].from.clone() } else { String::new() },
         );
         let is_target = targets.iter().any(|target| target.name == table.name);
+        let is_strict = table.is_declared;
         for field in table.fields.iter_mut().filter(|field| !is_target || field.from != key) {
-            Field::each(std::slice::from_mut(field), &mut |field| link_field(field, &own, &targets));
+            Field::each(std::slice::from_mut(field), &mut |field| link_field(field, &own, is_strict, &targets));
         }
     }
 }
@@ -43,14 +44,17 @@ fn stem(name: &str) -> (Vec<String>, bool) {
     (words, is_id)
 }
 
-fn link_field(field: &mut Field, own_table: &[String], targets: &[Target]) {
+/// Among the hundred tables of a Dofus folder, some name always ends alike. With `is_strict`, the target's whole name must
+/// be accounted for, and only a parent is in the field's own table.
+fn link_field(field: &mut Field, own_table: &[String], is_strict: bool, targets: &[Target]) {
     // Inner lists are mostly pairs, such as an item and a count.
     let is_nested = matches!(field.ty.required(), Type::List(element) if matches!(element.required(), Type::List(_)));
     if field.values.is_empty() || is_nested || !matches!(field.ty.innermost(), Type::Int(_) | Type::String) {
         return;
     }
     let (stem, is_id) = stem(&field.name);
-    let stem = if stem == ["parent"] { own_table } else { &stem };
+    let is_parent = stem == ["parent"];
+    let stem = if is_parent { own_table } else { &stem };
     let shared = |a: &mut dyn Iterator<Item = &String>, b: &mut dyn Iterator<Item = &String>| {
         a.zip(b).take_while(|(a, b)| a == b).count()
     };
@@ -64,7 +68,8 @@ fn link_field(field: &mut Field, own_table: &[String], targets: &[Target]) {
         } else {
             ending == target.words.len() && (stem.len() == ending || *field.ty.innermost() == Type::String)
         };
-        is_named.then_some((Reverse(ending), unexplained, Reverse(kinship)))
+        let is_sure = unexplained == 0 && (is_parent || target.words != own_table);
+        (is_named && (is_sure || !is_strict)).then_some((Reverse(ending), unexplained, Reverse(kinship)))
     };
     let mut named: Vec<_> = targets.iter().filter_map(|target| Some((rank(target)?, target))).collect();
     named.sort_by_key(|(rank, _)| *rank);

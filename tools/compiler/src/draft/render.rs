@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use lorepack_format::names::POSITION;
 use lorepack_writer::Type;
 
-use super::{Draft, Field, Game, Settings, Table, names, with_leaf};
+use super::{Draft, Field, Game, Settings, Table, Union, names, with_leaf};
 
 const PREFACE: &str = "# Drafted by `lorepack init` from every row of the files here. It builds as it is.
 # Look over the lines marked \"guess\", and delete the tables and fields that the game does not need.
@@ -95,24 +95,54 @@ impl<'g> Writer<'g> {
             };
             let source = writer.line("source", &shortest(&table.source), table.source_guess.as_deref());
             let settings = source + &writer.line("key", &key_value, table.key_guess.as_deref());
+            let settings = settings + &writer.search(table);
             let name = key(&table.name);
             format!("[tables.{name}]\n{settings}\n[tables.{name}.fields]\n{}", writer.fields(&table.name, fields))
         };
         "\n".to_owned() + &self.unless(&table.name, table.problem.as_deref(), write)
     }
 
-    /// Their lines, and after those the structs that they use.
-    fn fields(&mut self, owner: &str, fields: &mut dyn Iterator<Item = &'g Field>) -> String {
-        let (mut lines, mut structs) = (String::new(), String::new());
-        for field in fields {
-            let name = names::claim(&mut self.struct_names, &[format!("{owner}_{}", field.name)]);
-            lines +=
-                &self.unless(&format!("{owner}.{}", field.name), field.problem.as_deref(), |it| it.field(field, &name));
-            if !field.members.is_empty() && field.problem.is_none() {
-                structs += &format!("\n[structs.{}]\n{}", key(&name), self.fields(&name, &mut field.members.iter()));
-            }
+    /// The setting `search`, where the table's own texts are not what it should look through.
+    fn search(&mut self, table: &Table) -> String {
+        let paths = if table.is_searched { text_paths(&table.fields) } else { Vec::new() };
+        let has_nested = table.is_declared && self.links_tables && paths.iter().any(|path| path.contains('.'));
+        if table.is_searched && !has_nested {
+            return String::new();
         }
-        lines + &structs
+        self.line("search", &format!("[{}]", Vec::from_iter(paths.iter().map(|path| string(path))).join(", ")), None)
+    }
+
+    /// Their lines, and after those the types that they use.
+    fn fields(&mut self, owner: &str, fields: &mut dyn Iterator<Item = &'g Field>) -> String {
+        let (lines, types): (String, String) = fields.map(|field| self.field_and_types(owner, field)).unzip();
+        lines + &types
+    }
+
+    fn field_and_types(&mut self, owner: &str, field: &'g Field) -> (String, String) {
+        let name = names::claim(&mut self.struct_names, &[format!("{owner}_{}", field.name)]);
+        let line =
+            self.unless(&format!("{owner}.{}", field.name), field.problem.as_deref(), |it| it.field(field, &name));
+        let types = match &field.union {
+            _ if field.problem.is_some() || !field.has_members() => String::new(),
+            Some(union) => self.union(&name, union, &field.members),
+            None => format!("\n[structs.{}]\n{}", key(&name), self.fields(&name, &mut field.members.iter())),
+        };
+        (line, types)
+    }
+
+    fn union(&mut self, name: &str, union: &Union, members: &'g [Field]) -> String {
+        let (lines, types): (Vec<String>, String) = members.iter().map(|it| self.field_and_types(name, it)).unzip();
+        let lines: HashMap<_, _> = members.iter().map(|member| &member.name).zip(&lines).collect();
+        let mut text =
+            format!("\n[unions.{}]\ntag = {}\nfrom = {}\n", key(name), string(&union.tag), string(union.from));
+        let mut structs = String::new();
+        for (variant, own) in &union.variants {
+            let structure = names::claim(&mut self.struct_names, &[format!("{name}_{}", names::table(variant))]);
+            text += &format!("variants.{} = {}\n", key(variant), string(&structure));
+            structs += &format!("\n[structs.{}]\n", key(&structure));
+            structs.extend(own.iter().map(|member| lines[member].as_str()));
+        }
+        text + &structs + &types
     }
 
     fn field(&mut self, field: &'g Field, struct_name: &str) -> String {
@@ -120,7 +150,7 @@ impl<'g> Writer<'g> {
         self.catalogs.extend(field.catalog);
         let ty = match field.target.clone().filter(|_| self.links_tables) {
             Some(target) => with_leaf(&field.ty, Type::Ref(target)),
-            None if !field.members.is_empty() => with_leaf(&field.ty, Type::Named(struct_name.to_owned())),
+            None if field.has_members() => with_leaf(&field.ty, Type::Named(struct_name.to_owned())),
             None => field.ty.clone(),
         };
         let mut settings = vec![("type", string(&ty.to_string()))];
@@ -137,6 +167,15 @@ impl<'g> Writer<'g> {
         let text = format!("Left out: {problem}\n{}", write(&mut Self::new(self.game, self.links_tables)));
         text.split_terminator('\n').map(|line| comment(line) + "\n").collect()
     }
+}
+
+/// The nearest first.
+fn text_paths(fields: &[Field]) -> Vec<String> {
+    let fields = fields.iter().filter(|field| field.problem.is_none());
+    let own = fields.clone().filter(|field| *field.ty.innermost() == Type::Text).map(|field| field.name.clone());
+    let within =
+        |field: &Field| Vec::from_iter(text_paths(&field.members).iter().map(|path| format!("{}.{path}", field.name)));
+    own.chain(fields.flat_map(within)).collect()
 }
 
 /// The first setting's value if it is the only one, and else all as a table.

@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use glob::Pattern;
 
 use super::render::string;
-use super::{Game, Settings, Table, infer, keys, names, sheets};
+use super::{Game, Settings, Table, dofus, infer, keys, names, sheets};
 use crate::MANIFEST_FILE;
 use crate::files::View;
 use crate::manifest::{Format, SourceSpec};
@@ -85,42 +85,46 @@ pub(super) fn document_rows(loader: &Loader<'_>, file: &str, rows: Option<&str>)
 
 pub(super) fn read_tables(game: &mut Game, files: &[String], loader: &Loader<'_>) {
     let mut finds: Vec<(String, Result<Find, String>)> = Vec::new();
-    for file in files {
+    let (declared, files): (Vec<String>, Vec<String>) =
+        files.iter().cloned().partition(|file| Format::of(Path::new(file)) == Some(Format::D2o));
+    for file in &files {
         let found = match Format::of(Path::new(file)) {
             Some(format) if format.is_sheet() => sheets::find(loader, file, format),
             _ => find_in_document(loader, file),
         };
         finds.extend(found.unwrap_or_else(|problem| vec![Err(problem)]).into_iter().map(|find| (file.clone(), find)));
     }
-    gather_records(&mut finds, files);
+    gather_records(&mut finds, &files);
 
+    let inferred = finds.into_iter().map(|(file, find)| (find.and_then(table_of), file));
+    let declared = declared.into_iter().map(|file| (dofus::read_d2o(loader, &file), file));
     let mut taken = HashSet::default();
-    for (file, find) in finds {
-        match find.and_then(|find| if find.rows.is_empty() { Err(no_rows(&find)) } else { Ok(find) }) {
+    for (table, file) in inferred.chain(declared) {
+        match table {
             Err(problem) if problem.starts_with(&file) => game.skipped.push(problem),
             Err(problem) => game.skipped.push(format!("{file}: {problem}")),
-            Ok(Find { part, source, guess, rows }) => {
+            Ok(mut table) => {
                 let path = Path::new(&file).with_extension("");
                 let choices = [path.file_name().unwrap_or_default(), path.as_os_str()];
-                let choices = choices.map(|it| {
-                    names::table(&format!("{} {}", it.to_string_lossy(), part.as_deref().unwrap_or_default()))
-                });
-                let (name, fields) = (names::claim(&mut taken, &choices), infer::fields(&rows));
-                let mut table = Table {
-                    name,
-                    source,
-                    source_guess: guess,
-                    rows,
-                    key: Vec::new(),
-                    key_guess: None,
-                    fields,
-                    problem: None,
-                };
-                keys::choose(&mut table);
+                let choices = choices.map(|it| names::table(&format!("{} {}", it.to_string_lossy(), table.name)));
+                table.name = names::claim(&mut taken, &choices);
+                if !table.is_declared {
+                    keys::choose(&mut table);
+                }
                 game.tables.push(table);
             }
         }
     }
+}
+
+/// It is named after its part of the file alone.
+fn table_of(find: Find) -> Result<Table, String> {
+    if find.rows.is_empty() {
+        return Err(no_rows(&find));
+    }
+    let Find { part, source, guess, rows } = find;
+    let table = Table::new(source, infer::fields(&rows));
+    Ok(Table { name: part.unwrap_or_default(), source_guess: guess, rows, ..table })
 }
 
 fn no_rows(find: &Find) -> String {

@@ -80,7 +80,7 @@ pub(super) fn find(game: &mut Game) {
     game.default_language = most_used.or(has_english).map_or(USUAL_DEFAULT, String::as_str).to_owned();
     catalogs::put_to_use(game);
 
-    for table in &mut game.tables {
+    for table in game.tables.iter_mut().filter(|table| !table.is_declared) {
         // In a table with a row for each language, a name is not in the default one.
         let is_multilingual = table.key.iter().any(|&field| joins::is_language_column(&table.fields[field]));
         table.each_outside_key(&mut |field| settle(field, is_multilingual, &game.default_language));

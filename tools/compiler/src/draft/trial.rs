@@ -31,8 +31,11 @@ pub(super) fn mend(game: &mut Game, folder: &Path) -> Result<(), Failure> {
         game.tables.iter().filter(|table| table.problem.is_some()).map(|it| it.name.clone()).collect();
     if lost.len() == game.tables.len() {
         let reasons = render::draft(game).omissions.iter().map(|omission| format!("; {omission}")).collect::<String>();
-        let advice =
-            if reasons.is_empty() { "; expected CSV, TSV, xlsx, xls, JSON, YAML, TOML or PO files" } else { &reasons };
+        let advice = if reasons.is_empty() {
+            "; expected CSV, TSV, xlsx, xls, JSON, YAML, TOML, PO, d2o or d2i files"
+        } else {
+            &reasons
+        };
         return Err(Failure::unplaced(format!("found no table in {}{advice}", folder.display())));
     }
     unlink(game, &|target| lost.iter().any(|name| name == target));

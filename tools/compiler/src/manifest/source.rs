@@ -19,11 +19,13 @@ pub(crate) enum Format {
     Toml,
     Po,
     Mo,
+    D2o,
+    D2i,
 }
 
 impl Format {
     /// As values of `format`, and as extensions.
-    const BY_NAME: [(&str, Self); 15] = [
+    const BY_NAME: [(&str, Self); 18] = [
         ("csv", Self::Csv),
         ("tsv", Self::Tsv),
         ("xlsx", Self::Xlsx),
@@ -39,9 +41,12 @@ impl Format {
         ("po", Self::Po),
         ("pot", Self::Po),
         ("mo", Self::Mo),
+        ("d2o", Self::D2o),
+        ("d2os", Self::D2o),
+        ("d2i", Self::D2i),
     ];
 
-    pub fn names() -> [&'static str; 15] {
+    pub fn names() -> [&'static str; 18] {
         Self::BY_NAME.map(|(name, _)| name)
     }
 
@@ -188,7 +193,11 @@ pub(super) fn read(settings: &mut Settings<'_, '_>) -> SourceSpec {
         }
         settings.only_if("delimiter", format.is_delimited(), "CSV");
         settings.only_if("rows", format.is_document(), "JSON, YAML or TOML");
-        settings.only_if("encoding", !format.is_workbook() && format != Format::Mo, "a text file");
+        settings.only_if(
+            "encoding",
+            format.is_delimited() || format.is_document() || format == Format::Po,
+            "a text file",
+        );
     }
     source
 }

@@ -39,6 +39,6 @@ pub(super) fn read_union(Member { name, value, .. }: &Member, report: &mut Repor
         }
         let union = Union { name: name.to_string(), tag, variants };
         let tag = FieldSpec::plain(&union.tag, settings.place, Type::Named(union.tags().name));
-        (union, tag)
+        (union, FieldSpec { from: settings.string("from").map(|path| vec![path]), ..tag })
     })
 }

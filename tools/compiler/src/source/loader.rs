@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 
+use super::dofus::{d2i, d2o};
 use super::workbook::{Cells, Outcome, Workbook};
 use super::{Row, Rows, SyntaxError, csv, document, gettext, json, limits, selection, slips, toml, worksheet, yaml};
 use crate::files::{Files, Text, View};
@@ -90,9 +91,14 @@ impl<'a> Loader<'a> {
                 let cells = self.cells(source, path, format, files).map_err(|it| unreadable(source, path, it))?;
                 worksheet::rows(source, &cells, wanted, report)
             }
-            Format::Mo => {
+            Format::Mo | Format::D2o | Format::D2i => {
                 let bytes = files.read_bytes(path).map_err(|it| unreadable(source, path, it))?;
-                gettext::mo_rows(&bytes, files.start(path, View::Bytes))
+                let start = files.start(path, View::Bytes);
+                match format {
+                    Format::D2o => d2o::parse(&bytes, start).map(|file| file.rows),
+                    Format::D2i => d2i::rows(&bytes, start),
+                    _ => gettext::mo_rows(&bytes, start),
+                }
             }
             Format::Po => {
                 let text = files.read_text(path, source.encoding).map_err(|it| unreadable(source, path, it))?;

@@ -4,6 +4,7 @@ mod archive;
 mod csv;
 mod delimited;
 mod document;
+pub(crate) mod dofus;
 mod gettext;
 mod header;
 pub(crate) mod json;

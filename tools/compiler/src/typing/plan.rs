@@ -185,7 +185,7 @@ impl<'m> FieldPlan<'m> {
     pub(super) fn expectation(&self, manifest: &Manifest) -> String {
         match &self.content {
             Content::Scalar(scalar) => scalar.expectation(""),
-            Content::Union { tag, .. } => format!("an object with `{}`", tag.spec.name),
+            Content::Union { tag, .. } => format!("an object with `{}`", tag.spec.paths()[0]),
             Content::Map(_) => {
                 "a map: an object, a list of pairs, or a cell such as `a=1;b=2`; see `separator`".to_owned()
             }

@@ -53,9 +53,7 @@ fn rows(mut entries: Vec<Entry>, start: Place) -> Result<Vec<Row>, SyntaxError> 
         }
         _ => 0,
     };
-    let names = [ID, CONTEXT, TEXT, DRAFT];
-    let columns = names.iter().enumerate().map(|(column, name)| (name.to_string(), column)).collect();
-    let header = Rc::new(Header { place: start, names: names.map(Into::into).into(), columns });
+    let header = Rc::new(Header::of_columns(start, &[ID, CONTEXT, TEXT, DRAFT]));
     let row = |Entry { place, context, id, forms, is_plural, is_fuzzy }| {
         let form = forms.into_iter().nth(if is_plural { form_for_one } else { 0 });
         let (text, none) =
