@@ -19,6 +19,12 @@ pub struct Decoding<'a> {
     rewards: Records,
     items: Records,
     monsters: Records,
+    reward_ids: Slot,
+    items_reward: Slot,
+    item_name: Slot,
+    monster_name: Slot,
+    drops: Slot,
+    object_id: Slot,
     inputs: &'a Dofus,
     markup: Markup,
 }
@@ -27,34 +33,46 @@ impl<'a> Decoding<'a> {
     pub fn new(inputs: &'a Dofus) -> Self {
         let [achievements, rewards, items, monsters] =
             [&inputs.achievements, &inputs.rewards, &inputs.items, &inputs.monsters].map(|file| Records::new(file));
-        Self { achievements, rewards, items, monsters, inputs, markup: Markup::default() }
+        Self {
+            reward_ids: achievements.slot("rewardIds"),
+            items_reward: rewards.slot("itemsReward"),
+            item_name: items.slot("nameId"),
+            monster_name: monsters.slot("nameId"),
+            drops: monsters.slot("drops"),
+            object_id: monsters.slot("objectId"),
+            achievements,
+            rewards,
+            items,
+            monsters,
+            inputs,
+            markup: Markup::default(),
+        }
     }
 
     pub fn achievements(&self, typed: &str) -> Vec<i32> {
         let (needle, mut seen) = (fold(typed), HashMap::default());
         let finder = Finder::new(&needle);
         self.achievements.keys_where(|achievement| {
-            let keys = self.achievements.field(achievement, "rewardIds").parts().iter();
+            let keys = self.reward_ids.of(achievement).parts().iter();
             keys.filter_map(|key| self.rewards.get(int(key))).any(|reward| {
-                let stacks = self.rewards.field(&reward, "itemsReward").parts();
+                let stacks = self.items_reward.of(&reward).parts();
                 stacks.iter().any(|stack| self.item_matches(int(&stack.parts()[0]), &finder, &mut seen))
             })
         })
     }
 
     pub fn bestiary(&self, typed: &str) -> Vec<i32> {
-        let (needle, mut seen, monsters) = (fold(typed), HashMap::default(), &self.monsters);
+        let (needle, mut seen) = (fold(typed), HashMap::default());
         let finder = Finder::new(&needle);
-        monsters.keys_where(|monster| {
-            let mut items =
-                monsters.field(monster, "drops").parts().iter().map(|it| int(monsters.field(it, "objectId")));
-            self.text_matches(&self.inputs.monster_texts, monsters.field(monster, "nameId"), &finder)
+        self.monsters.keys_where(|monster| {
+            let mut items = self.drops.of(monster).parts().iter().map(|it| int(self.object_id.of(it)));
+            self.text_matches(&self.inputs.monster_texts, self.monster_name.of(monster), &finder)
                 || items.any(|item| self.item_matches(item, &finder, &mut seen))
         })
     }
 
     fn item_matches(&self, key: i32, finder: &Finder<'_>, seen: &mut HashMap<i32, bool>) -> bool {
-        let is_named = |item| self.text_matches(&self.inputs.item_texts, self.items.field(&item, "nameId"), finder);
+        let is_named = |item| self.text_matches(&self.inputs.item_texts, self.item_name.of(&item), finder);
         *seen.entry(key).or_insert_with(|| self.items.get(key).is_some_and(is_named))
     }
 
@@ -102,8 +120,9 @@ fn keys_under(file: &D2o, path: &str, is_wanted: impl Fn(i32) -> bool) -> impl I
 /// A file from before 2.11, with the block for `nameId` that 2.11 would have given it.
 fn with_block_of_names(file: &[u8]) -> Vec<u8> {
     let (records, mut groups) = (Records::new(file), BTreeMap::<i32, Vec<i32>>::new());
+    let name = records.slot("nameId");
     for &(key, offset) in &records.file.index {
-        groups.entry(int(records.field(&records.file.record(offset), "nameId"))).or_default().push(key);
+        groups.entry(int(name.of(&records.file.record(offset)))).or_default().push(key);
     }
     let words = |numbers: &[i32]| Vec::from_iter(numbers.iter().flat_map(|number| number.to_be_bytes()));
     let sized = |bytes: Vec<u8>| [words(&[bytes.len() as i32]), bytes].concat();
@@ -132,9 +151,18 @@ impl Records {
         self.file.index.iter().filter(|(_, offset)| passes(&self.file.record(*offset))).map(|(key, _)| *key).collect()
     }
 
-    fn field<'v>(&self, object: &'v Value, name: &str) -> &'v Value {
-        let Value::Object(class, values) = object else { panic!("{name} is asked of {object:?}") };
-        &values[self.file.class(*class).fields.iter().position(|(it, _)| it == name).expect("the class has the field")]
+    fn slot(&self, name: &str) -> Slot {
+        Slot(self.file.classes.iter().map(|class| class.fields.iter().position(|(it, _)| it == name)).collect())
+    }
+}
+
+/// Where each class has a field.
+struct Slot(Vec<Option<usize>>);
+
+impl Slot {
+    fn of<'v>(&self, object: &'v Value) -> &'v Value {
+        let Value::Object(class, values) = object else { panic!("{object:?} has no fields") };
+        &values[self.0[*class as usize - 1].expect("the class has the field")]
     }
 }
 

@@ -83,8 +83,11 @@ impl<'a> Source<'a> {
             }
             _ if !path.exists() => refuse("does not exist"),
             _ if path.extension().is_some_and(|it| it == "lore") => refuse("is one of a pack's files; give its folder"),
-            (_, false) if path.is_dir() => {
-                refuse(&format!("holds neither a pack ({DATA_FILE}) nor a manifest ({MANIFEST_FILE})"))
+            (_, false) if path.is_dir() => refuse(&format!(
+                "holds neither a pack ({DATA_FILE}) nor a manifest ({MANIFEST_FILE}); `lorepack init` drafts one"
+            )),
+            _ if path.is_file() && path.extension().is_some_and(|it| !it.eq_ignore_ascii_case("toml")) => {
+                refuse("is neither a pack's folder nor a manifest; for data files, `lorepack init` drafts one")
             }
             _ => Ok(Self::Manifest(path)),
         }

@@ -72,6 +72,9 @@ fn changes_print_as_data_and_texts_stay_text() {
         "old": "Fresh Resin", "new": "=1\u{9b}[2J", "breaks_clients": false,
     });
     assert_eq!(changes, json!([expected]));
+    let narrowed = |tables| workspace.run(&format!("diff pack testdata/game --table {tables}"));
+    assert_eq!([narrowed("monster"), narrowed("monster,item")].map(|it| it.stdout.lines().count()), [0, 1]);
+    assert!(narrowed("itme").stderr.contains("did you mean `item`?"));
     assert!(!workspace.output("diff pack testdata/game").contains('\u{9b}'));
     assert!(workspace.output("diff pack testdata/game --format csv").contains(",Fresh Resin,'=1"));
 }

@@ -91,12 +91,13 @@ pub(crate) struct Files {
     starts: BTreeMap<(PathBuf, View), Place>,
     texts: BTreeMap<usize, Text>,
     pub inputs: Snapshot,
+    pub bytes_read: usize,
 }
 
 impl Files {
     pub fn read_bytes(&mut self, path: &Path) -> io::Result<Vec<u8>> {
         self.inputs.note_file(path);
-        lorepack_folder::read_file(path, MAX_FILE_LEN)
+        lorepack_folder::read_file(path, MAX_FILE_LEN).inspect(|bytes| self.bytes_read += bytes.len())
     }
 
     /// Reads a file, or finds it already read. A byte order mark overrides `encoding`.

@@ -8,7 +8,7 @@ use common::Game;
 use lorepack::Pack;
 use lorepack_compiler::{Draft, Position, compile, draft};
 use lorepack_testdata::dofus::Value::{Bool, Int, Null, Number, Object, Vector};
-use lorepack_testdata::dofus::{Class, Layout, Type, d2i, d2o, french, items, signed};
+use lorepack_testdata::dofus::{Class, Layout, Type, Value, d2i, d2o, french, items, signed};
 use serde_json::json;
 
 fn drafted(files: &[(&str, Vec<u8>)]) -> (Game, Draft) {
@@ -107,10 +107,38 @@ fn each_version_in_a_folder_takes_its_own_texts_and_each_language_its_own_file()
         ("a/i18n_en.d2i", named("Acorn")),
         ("a/i18n_fr.d2i", named("Gland")),
         ("b/Items.d2o", items()),
-        ("b/i18n_en.d2i", named("Oak nut")),
+        ("a/i18n_fr - Copie.d2i", named("Vieux")),
+        ("b/names-en.jsonl", br#"{ "id": 10, "text": "Oak nut" }"#.into()),
     ]);
     let name = |table, language| game.records_in(table, language)[1]["name"].clone();
-    assert_eq!([name("Items", "en"), name("Items", "fr"), name("b_Items", "en")], ["Acorn", "Gland", "Oak nut"]);
+    assert_eq!([name("a_Items", "en"), name("a_Items", "fr"), name("b_Items", "en")], ["Acorn", "Gland", "Oak nut"]);
+}
+
+#[test]
+fn refs_stay_within_their_version() {
+    let drops = d2o(&[Class::new("Drop", &[("itemId", Type::Int)])], &[(1, Object(1, vec![Int(7)]))]);
+    let (_, draft) = drafted(&[("a/Items.d2o", items()), ("b/Items.d2o", items()), ("b/Drops.d2o", drops)]);
+    assert!(draft.manifest.contains("itemId = \"ref<b_Items>\"") && draft.notes[0].contains(".d2i"), "{draft:?}");
+}
+
+#[test]
+fn french_is_the_default_and_texts_that_one_language_has_are_kept() {
+    let english = d2i(Layout::Newer, &[(1, "One"), (2, "Two")], &[("", "Nameless")]);
+    let french = d2i(Layout::Newer, &[(3, "Trois")], &[]);
+    let (game, _) = drafted(&[("i18n_en.d2i", english.clone()), ("i18n_fr.d2i", french.clone())]);
+    assert_eq!(
+        Vec::from_iter((0..3).map(|row| game.records_in("i18n_numbered", "en")[row]["text"].clone())),
+        ["One", "Two", "Trois"]
+    );
+    let (game, _) = drafted(&[("i18n_en.d2i", english), ("texts.d2i", french)]);
+    assert_eq!(game.records_in("texts_numbered", "fr")[0]["text"], "Trois");
+}
+
+#[test]
+fn only_the_very_word_is_null() {
+    let records = [(1, "null"), (2, " null")].map(|(key, word)| (key, Object(1, vec![Value::String(word.into())])));
+    let (game, _) = drafted(&[("A.d2o", d2o(&[Class::new("A", &[("word", Type::String)])], &records))]);
+    assert_eq!(game.records_in("A", "en")[1]["word"], " null");
 }
 
 #[test]
@@ -207,6 +235,8 @@ fn a_small_file_cannot_ask_for_much() {
     let two = d2o(&list, &[1, 2].map(|key| (key, Object(1, vec![Vector(Vec::new())]))));
     refused("t.d2o", &forged(two.clone(), 11, i32::MAX), "found 2147483647 for the length of a vector");
     refused("t.d2o", &forged(two.clone(), 11, -1), "found -1 for the length of a vector");
+    refused("t.d2o", &forged(two.clone(), 35, 1), "found the key 1 again");
+    refused("t.d2o", &d2o(&[Class::new("A", &[("$key", Type::Int)])], &[]), "starts with `$`");
     refused("t.d2o", &forged(two, 39, 7), "found the offset 7 for the key 2, but the record before it ends at 15");
 
     let chain = (0..200).fold(Null, |inner, _| Object(1, vec![inner]));
@@ -219,4 +249,23 @@ fn a_small_file_cannot_ask_for_much() {
     let entries = (0..1000_i32).flat_map(|id| [id, 4]).flat_map(i32::to_be_bytes);
     let echoes = Vec::from_iter(long[..60_006].iter().copied().chain(8000_i32.to_be_bytes()).chain(entries));
     refused("t.d2i", &echoes, "bytes of text, repeats included");
+}
+
+#[test]
+fn nor_can_it_by_its_classes_or_by_the_uses_of_one_text() {
+    let refusal = |files: &[(&str, Vec<u8>)]| {
+        let game = files.iter().fold(Game::new(""), |game, (name, bytes)| game.file(name, bytes));
+        draft(&game.0).map_or_else(|failure| failure.to_string(), |draft| draft.omissions.concat())
+    };
+    let classes = Vec::from_iter((0..1001).map(|it| Class::new(&format!("C{it}"), &[(&format!("f{it}"), Type::Bool)])));
+    assert!(refusal(&[("A.d2o", d2o(&classes, &[]))]).contains("limit of 2000 classes and fields"));
+    let records = Vec::from_iter((0..3000).map(|key| (key, Object(1 + key % 1000, vec![Bool(true)]))));
+    assert!(refusal(&[("A.d2o", d2o(&classes[..1000], &records))]).contains("so little in common"));
+
+    let uses = d2o(
+        &[Class::new("A", &[("tipIds", Type::Text.vector())])],
+        &[(1, Object(1, vec![Vector(vec![Int(1); 60_000])]))],
+    );
+    let long = d2i(Layout::Newer, &[(1, &"x".repeat(60_000))], &[]);
+    assert!(refusal(&[("A.d2o", uses), ("i18n_fr.d2i", long)]).contains("counting each use of a text"));
 }

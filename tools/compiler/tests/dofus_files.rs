@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use lorepack::{Pack, Scalar, Table};
-use lorepack_testdata::dofus::{Block, D2o, Type, Value};
+use lorepack_testdata::dofus::{Block, D2o, Layout, Type, Value, d2i};
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
 
@@ -34,44 +34,84 @@ fn a_draft_keeps_every_value_and_finds_what_ankamas_search_tables_do() {
         for path in &paths {
             fs::copy(path, folder.path().join(path.file_name().unwrap())).unwrap();
         }
+        let files = Vec::from_iter(paths.iter().map(|path| D2o::open(&fs::read(path).unwrap())));
+        fs::write(folder.path().join("i18n_fr.d2i"), made_up_texts(&files)).unwrap();
         let draft = lorepack_compiler::draft(&folder).unwrap();
-        assert_eq!((draft.tables, draft.omissions), (paths.len(), Vec::new()));
+        assert_eq!((draft.tables, draft.omissions), (paths.len() + 1, Vec::new()));
         fs::write(folder.path().join("lorepack.toml"), draft.manifest).unwrap();
-        let pack = Pack::from_bytes(lorepack_compiler::compile(&folder).unwrap().pack.data).unwrap();
+        let built = lorepack_compiler::compile(&folder).unwrap().pack;
+        let pack = Pack::from_files(built.data, built.languages.into_iter().map(|(_, bytes)| bytes)).unwrap();
 
         let mut tally = Tally::default();
-        for path in paths {
+        for (path, file) in paths.iter().zip(files) {
             let table = pack.table(path.file_stem().unwrap().to_str().unwrap()).unwrap();
-            let file = D2o::open(&fs::read(path).unwrap());
             let records: BTreeMap<i32, Value> = file.index.iter().map(|&(key, at)| (key, file.record(at))).collect();
             assert_eq!(table.len(), records.len());
+            let first_class = if let Some(Value::Object(class, _)) = records.values().next() { *class } else { 0 };
             for (key, record) in &records {
                 let packed = json!(table.get(*key).unwrap().unwrap());
-                assert!(holds(&packed, record, &file), "{} {key}: {packed}", table.name());
+                assert!(holds(&packed, record, &Type::Object(first_class), &file), "{} {key}: {packed}", table.name());
             }
             file.blocks.iter().for_each(|block| compare(table, &file, block, &records, &mut tally));
             (tally.files, tally.records) = (tally.files + 1, tally.records + records.len());
         }
         println!("{}: {tally:?}", version.display());
+        assert!(
+            tally.junk_blocks * 20 <= tally.blocks && tally.stale_entries * 1000 <= tally.values,
+            "too much was excused"
+        );
         compared += tally.values;
     }
     assert!(compared > 0, "no file has a search table");
 }
 
-/// Whether `packed` has all that `value` has.
-fn holds(packed: &Json, value: &Value, file: &D2o) -> bool {
-    match value {
-        Value::Object(class, values) => {
-            let (class, subclass) = (file.class(*class), &packed["subclass"]);
-            let is_of_class = packed.get("class").or(subclass.get("class")).is_none_or(|name| *name == *class.name);
-            let has =
-                |((name, _), value)| packed.get(name).or(subclass.get(name)).is_some_and(|it| holds(it, value, file));
-            is_of_class && class.fields.iter().map(|(name, ty)| (name, ty)).zip(values).all(has)
+/// A text for each id that the records have.
+fn made_up_texts(files: &[D2o]) -> Vec<u8> {
+    fn gather(value: &Value, ty: &Type, file: &D2o, texts: &mut BTreeMap<i32, String>) {
+        match (value, ty) {
+            (Value::Int(id), Type::Text) => drop(texts.insert(*id as i32, format!("texte {id}"))),
+            (Value::Vector(elements), Type::Vector(ty)) => elements.iter().for_each(|it| gather(it, ty, file, texts)),
+            (Value::Object(class, values), _) => {
+                file.class(*class).fields.iter().zip(values).for_each(|((_, ty), it)| gather(it, ty, file, texts));
+            }
+            _ => {}
         }
-        Value::Vector(elements) => packed.as_array().is_some_and(|packed| {
-            packed.len() == elements.len() && packed.iter().zip(elements).all(|(packed, it)| holds(packed, it, file))
+    }
+    let mut texts = BTreeMap::new();
+    for file in files {
+        file.index.iter().for_each(|(_, at)| gather(&file.record(*at), &Type::Object(1), file, &mut texts));
+    }
+    d2i(Layout::Newer, &Vec::from_iter(texts.iter().map(|(id, text)| (*id, text.as_str()))), &[])
+}
+
+/// What those texts make of the ids in a field of type `ty`, if it has that type.
+fn texts_of(value: &Value, ty: &Type) -> Option<Json> {
+    match (value, ty) {
+        (Value::Int(id), Type::Text) => Some(json!(format!("texte {id}"))),
+        (Value::Vector(ids), Type::Vector(ty)) if !ids.is_empty() => ids.iter().map(|id| texts_of(id, ty)).collect(),
+        _ => None,
+    }
+}
+
+/// Whether `packed` has all that `value` has.
+fn holds(packed: &Json, value: &Value, ty: &Type, file: &D2o) -> bool {
+    match (value, ty) {
+        (Value::Object(id, values), _) => {
+            let own = packed.as_object().into_iter().chain(packed["subclass"].as_object()).flatten();
+            let (class, own): (_, BTreeMap<&str, &Json>) =
+                (file.class(*id), own.map(|(name, it)| (&**name, it)).collect());
+            let has = |((name, ty), value): (&(String, Type), &Value)| {
+                let has_texts = texts_of(value, ty).is_none_or(|texts| own.values().any(|it| **it == texts));
+                has_texts && own.get(&**name).is_some_and(|it| holds(it, value, ty, file))
+            };
+            let is_of_class = own.get("class").map_or(*ty == Type::Object(*id), |name| **name == *class.name);
+            is_of_class && class.fields.iter().zip(values).all(has)
+        }
+        (Value::Vector(elements), Type::Vector(ty)) => packed.as_array().is_some_and(|packed| {
+            packed.len() == elements.len()
+                && packed.iter().zip(elements).all(|(packed, it)| holds(packed, it, ty, file))
         }),
-        scalar => *packed == as_json(scalar),
+        _ => *packed == as_json(value),
     }
 }
 

@@ -12,6 +12,9 @@ use crate::source::TwoPacks;
 pub struct Diff {
     #[command(flatten)]
     packs: TwoPacks,
+    /// Keep to these tables
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    table: Vec<String>,
     /// How to print
     #[arg(long, default_value = "table")]
     format: Format,
@@ -21,7 +24,9 @@ impl Diff {
     pub fn run(self) -> Result<(), Failure> {
         let [old, new] = self.packs.open()?;
         let comparison = Comparison::new(&old, &new)?;
-        let changes = comparison.changes()?;
+        self.table.iter().try_for_each(|name| old.table(name).or_else(|_| new.table(name)).map(drop))?;
+        let mut changes = comparison.changes()?;
+        changes.retain(|change| self.table.is_empty() || self.table.iter().any(|name| change.table == Some(name)));
         if changes.is_empty() && self.format == Format::Table {
             messages::note("no changes");
         }

@@ -30,6 +30,7 @@ impl Init {
         let draft = lorepack_compiler::draft(&self.folder)?;
         save(&path, draft.manifest.as_bytes(), false, ADVICE)?;
         draft.omissions.iter().for_each(|omission| messages::warning(&format!("left out {omission}")));
+        draft.notes.iter().for_each(|note| messages::note(note));
         let (tables, guesses) = (counted(draft.tables, "table"), counted(draft.guesses, "line"));
         messages::success("drafted", &format!("{}: {tables}, with {guesses} marked \"guess\"", path.display()));
         Ok(())

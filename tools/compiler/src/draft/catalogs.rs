@@ -9,7 +9,7 @@ use lorepack_writer::Type;
 use super::languages::Language;
 use super::render::string;
 use super::scan::attempt;
-use super::{Field, Game, Settings, Table, names};
+use super::{Field, Game, Settings, Table, dofus, names};
 use crate::manifest::{Format, LANGUAGE_MARK};
 use crate::node::{Found, Node, Raw};
 use crate::source::{CONTEXT, DRAFT, EVERY_VALUE, ID, Loader, ROW_NAME, Row, TEXT, values_within};
@@ -40,8 +40,8 @@ pub(super) struct File {
 pub(super) fn find(files: &mut Vec<String>, loader: &Loader<'_>) -> Vec<Catalog> {
     let mut by_path = BTreeMap::<String, Vec<File>>::new();
     for file in files.iter() {
-        // With no language in its name, a catalogue is in the default one, and Dofus is written in French.
-        let unmarked = || Some((Language::parse("fr")?, file.clone())).filter(|_| is_d2i(file));
+        // With no language in its name, a catalogue is in the default one.
+        let unmarked = || Some((Language::parse(dofus::LANGUAGE)?, file.clone())).filter(|_| is_d2i(file));
         let found = language_of(file)
             .or_else(unmarked)
             .and_then(|(language, path)| Some((path, read(loader, file, language)?)));
@@ -214,7 +214,7 @@ pub(super) fn put_to_use(game: &mut Game) {
     for (position, catalog) in game.catalogs.iter().enumerate() {
         let mut is_used = false;
         for table in &mut game.tables {
-            let is_declared = table.is_declared;
+            let is_declared = table.dofus_file.is_some();
             table.each_outside_key(&mut |field| {
                 if !is_declared {
                     catalog.adopt(position, field, &game.default_language);

@@ -18,7 +18,7 @@ mod translations;
 mod trial;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
 use lorepack_writer::Type;
@@ -39,6 +39,8 @@ pub struct Draft {
     pub guesses: usize,
     /// The files, tables and fields that it leaves out, each with the reason. It has these as comments too.
     pub omissions: Vec<String>,
+    /// What else its reader should know.
+    pub notes: Vec<String>,
 }
 
 /// Reads every row of the files in `folder` and below it, and drafts a manifest for them. Nothing is written.
@@ -68,6 +70,7 @@ struct Game {
     codes: BTreeMap<String, String>,
     /// The files that gave no table, each with the reason.
     skipped: Vec<String>,
+    notes: Vec<String>,
 }
 
 /// Names and values, the values in TOML.
@@ -77,14 +80,16 @@ struct Table {
     name: String,
     /// The first is `path`.
     source: Settings,
+    /// Those that have rows which the first lacks.
+    more_sources: Vec<Settings>,
     source_guess: Option<String>,
     rows: Vec<Row>,
     /// Positions among `fields`. With none, the key is `$row`.
     key: Vec<usize>,
     key_guess: Option<String>,
     fields: Vec<Field>,
-    /// Whether its file declares its types, so that no text is guessed at.
-    is_declared: bool,
+    /// Its file, if that is one of Dofus's. Those declare their keys, types and texts.
+    dofus_file: Option<PathBuf>,
     is_searched: bool,
     /// Why it is commented out.
     problem: Option<String>,
@@ -93,7 +98,7 @@ struct Table {
 impl Table {
     /// With no name and no key yet.
     fn new(source: Settings, fields: Vec<Field>) -> Self {
-        let (name, source_guess, rows, key, key_guess, problem) = Default::default();
+        let (name, more_sources, source_guess, rows, key, key_guess, problem) = Default::default();
         Self {
             name,
             source,
@@ -102,7 +107,8 @@ impl Table {
             key,
             key_guess,
             fields,
-            is_declared: false,
+            more_sources,
+            dofus_file: None,
             is_searched: true,
             problem,
         }

@@ -1,6 +1,7 @@
 //! Columns that seem to hold another table's keys: they are named after it, and it has all their values.
 
 use std::cmp::Reverse;
+use std::path::PathBuf;
 
 use foldhash::HashSet;
 use lorepack_writer::Type;
@@ -13,24 +14,40 @@ struct Target {
     name: String,
     words: Vec<String>,
     keys: HashSet<Identity>,
+    dofus_folder: Option<PathBuf>,
+}
+
+/// Each folder of Dofus files is one version of the game, and its tables refer to each other alone.
+fn dofus_folder(table: &Table) -> Option<PathBuf> {
+    Some(table.dofus_file.as_ref()?.parent()?.to_owned())
+}
+
+fn words_of(table: &Table) -> Vec<String> {
+    let stem = table.dofus_file.as_ref().and_then(|file| file.file_stem()?.to_str());
+    names::words(stem.unwrap_or(&table.name))
 }
 
 pub(super) fn link(tables: &mut [Table]) {
     // A table whose key is named after another one only adds to that one.
     let target = |table: &Table| {
         let [key] = table.key[..] else { return None };
-        let (words, key) = (names::words(&table.name), &table.fields[key]);
+        let (words, key) = (words_of(table), &table.fields[key]);
         let (stem, is_id) = stem(&key.name);
-        (!is_id || words.ends_with(&stem)).then(|| Target { name: table.name.clone(), words, keys: key.values.clone() })
+        (!is_id || words.ends_with(&stem)).then(|| Target {
+            name: table.name.clone(),
+            words,
+            keys: key.values.clone(),
+            dofus_folder: dofus_folder(table),
+        })
     };
     let targets: Vec<Target> = tables.iter().filter_map(target).collect();
     for table in tables {
-        let (own, key) = (
-            names::words(&table.name),
-            if let [key] = table.key[..] { table.fields[key].from.clone() } else { String::new() },
-        );
+        let (own, key) =
+            (words_of(table), if let [key] = table.key[..] { table.fields[key].from.clone() } else { String::new() });
         let is_target = targets.iter().any(|target| target.name == table.name);
-        let is_strict = table.is_declared;
+        let folder = dofus_folder(table);
+        let is_strict = folder.is_some();
+        let targets = Vec::from_iter(targets.iter().filter(|target| !is_strict || target.dofus_folder == folder));
         for field in table.fields.iter_mut().filter(|field| !is_target || field.from != key) {
             Field::each(std::slice::from_mut(field), &mut |field| link_field(field, &own, is_strict, &targets));
         }
@@ -46,7 +63,7 @@ fn stem(name: &str) -> (Vec<String>, bool) {
 
 /// Among the hundred tables of a Dofus folder, some name always ends alike. With `is_strict`, the target's whole name must
 /// be accounted for, and only a parent is in the field's own table.
-fn link_field(field: &mut Field, own_table: &[String], is_strict: bool, targets: &[Target]) {
+fn link_field(field: &mut Field, own_table: &[String], is_strict: bool, targets: &[&Target]) {
     // Inner lists are mostly pairs, such as an item and a count.
     let is_nested = matches!(field.ty.required(), Type::List(element) if matches!(element.required(), Type::List(_)));
     if field.values.is_empty() || is_nested || !matches!(field.ty.innermost(), Type::Int(_) | Type::String) {

@@ -7,6 +7,7 @@ use lorepack_format::names::POSITION;
 use lorepack_writer::Type;
 
 use super::{Draft, Field, Game, Settings, Table, Union, names, with_leaf};
+use crate::manifest::LANGUAGE_MARK;
 
 const PREFACE: &str = "# Drafted by `lorepack init` from every row of the files here. It builds as it is.
 # Look over the lines marked \"guess\", and delete the tables and fields that the game does not need.
@@ -30,7 +31,13 @@ pub(super) fn draft(game: &Game) -> Draft {
     let skipped: String = game.skipped.iter().map(|reason| comment(&format!("Left out: {reason}")) + "\n").collect();
     let manifest = [PREFACE, &skipped, &writer.head(), &tables].concat();
     let tables = game.tables.iter().filter(|table| table.problem.is_none()).count();
-    Draft { manifest, tables, guesses: writer.guesses, omissions: [game.skipped.clone(), writer.omissions].concat() }
+    Draft {
+        manifest,
+        tables,
+        guesses: writer.guesses,
+        notes: game.notes.clone(),
+        omissions: [game.skipped.clone(), writer.omissions].concat(),
+    }
 }
 
 /// A manifest with some of one table's fields.
@@ -80,7 +87,9 @@ impl<'g> Writer<'g> {
         }
         text += if self.catalogs.is_empty() { "" } else { "\n[catalogs]\n" };
         for catalog in self.catalogs.clone().into_iter().map(|position| &game.catalogs[position]) {
-            text += &self.line(&catalog.name, &shortest(&catalog.source()), None);
+            let guess = (!catalog.path.contains(LANGUAGE_MARK))
+                .then_some("its name has no language, so it is in the default one");
+            text += &self.line(&catalog.name, &shortest(&catalog.source()), guess);
         }
         text
     }
@@ -93,7 +102,7 @@ impl<'g> Writer<'g> {
                 [only] => only.clone(),
                 several => format!("[{}]", several.join(", ")),
             };
-            let source = writer.line("source", &shortest(&table.source), table.source_guess.as_deref());
+            let source = writer.source(table);
             let settings = source + &writer.line("key", &key_value, table.key_guess.as_deref());
             let settings = settings + &writer.search(table);
             let name = key(&table.name);
@@ -102,10 +111,19 @@ impl<'g> Writer<'g> {
         "\n".to_owned() + &self.unless(&table.name, table.problem.as_deref(), write)
     }
 
+    fn source(&mut self, table: &Table) -> String {
+        if table.more_sources.is_empty() {
+            return self.line("source", &shortest(&table.source), table.source_guess.as_deref());
+        }
+        let sources = Vec::from_iter([&table.source].into_iter().chain(&table.more_sources).map(shortest));
+        self.line("source", &format!("[{}]", sources.join(", ")), table.source_guess.as_deref())
+            + &self.line("duplicates", &string("first"), None)
+    }
+
     /// The setting `search`, where the table's own texts are not what it should look through.
     fn search(&mut self, table: &Table) -> String {
         let paths = if table.is_searched { text_paths(&table.fields) } else { Vec::new() };
-        let has_nested = table.is_declared && self.links_tables && paths.iter().any(|path| path.contains('.'));
+        let has_nested = table.dofus_file.is_some() && self.links_tables && paths.iter().any(|path| path.contains('.'));
         if table.is_searched && !has_nested {
             return String::new();
         }

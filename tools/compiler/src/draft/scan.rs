@@ -97,8 +97,12 @@ pub(super) fn read_tables(game: &mut Game, files: &[String], loader: &Loader<'_>
     gather_records(&mut finds, &files);
 
     let inferred = finds.into_iter().map(|(file, find)| (find.and_then(table_of), file));
+    // Where several versions of a game lie side by side, each table is named after its folder, also the first.
+    let (mut stems, mut taken) = (HashSet::default(), HashSet::default());
+    let stems_of_declared =
+        declared.iter().map(|file| Path::new(file).file_stem().unwrap_or_default().to_string_lossy());
+    taken.extend(stems_of_declared.map(|stem| names::table(&stem)).filter(|stem| !stems.insert(stem.clone())));
     let declared = declared.into_iter().map(|file| (dofus::read_d2o(loader, &file), file));
-    let mut taken = HashSet::default();
     for (table, file) in inferred.chain(declared) {
         match table {
             Err(problem) if problem.starts_with(&file) => game.skipped.push(problem),
@@ -108,7 +112,7 @@ pub(super) fn read_tables(game: &mut Game, files: &[String], loader: &Loader<'_>
                 let choices = [path.file_name().unwrap_or_default(), path.as_os_str()];
                 let choices = choices.map(|it| names::table(&format!("{} {}", it.to_string_lossy(), table.name)));
                 table.name = names::claim(&mut taken, &choices);
-                if !table.is_declared {
+                if table.dofus_file.is_none() {
                     keys::choose(&mut table);
                 }
                 game.tables.push(table);

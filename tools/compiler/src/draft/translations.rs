@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use lorepack_writer::Type;
 
 use super::languages::Language;
-use super::{Field, Game, catalogs, joins, names, optional, with_leaf};
+use super::{Field, Game, catalogs, dofus, joins, names, optional, with_leaf};
 use crate::manifest::LANGUAGE_MARK;
 use crate::node::{Node, Raw};
 
@@ -77,10 +77,11 @@ pub(super) fn find(game: &mut Game) {
         .find(|tag| tag.starts_with(USUAL_DEFAULT));
     let most_used =
         uses.iter().rev().max_by_key(|(tag, uses)| (tag.starts_with(USUAL_DEFAULT), **uses)).map(|(tag, _)| tag);
-    game.default_language = most_used.or(has_english).map_or(USUAL_DEFAULT, String::as_str).to_owned();
+    let usual = most_used.or(has_english).map_or(USUAL_DEFAULT, String::as_str);
+    game.default_language = dofus::own_language(&game.catalogs).unwrap_or(usual).to_owned();
     catalogs::put_to_use(game);
 
-    for table in game.tables.iter_mut().filter(|table| !table.is_declared) {
+    for table in game.tables.iter_mut().filter(|table| table.dofus_file.is_none()) {
         // In a table with a row for each language, a name is not in the default one.
         let is_multilingual = table.key.iter().any(|&field| joins::is_language_column(&table.fields[field]));
         table.each_outside_key(&mut |field| settle(field, is_multilingual, &game.default_language));

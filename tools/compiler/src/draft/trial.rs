@@ -117,7 +117,9 @@ fn mend_table(game: &mut Game, position: usize, folder: &Path) {
     for (field, reason) in failing(&others, &|fields| problem(game, &[&key[..], fields].concat())) {
         let alone = [&key[..], &[field]].concat();
         let original = game.tables[position].fields[field].clone();
-        let mut stand_ins = [Type::String, Type::Json].into_iter().filter(|_| !original.from.contains(LANGUAGE_MARK));
+        let is_beside_its_id = original.catalog.is_some() && game.tables[position].dofus_file.is_some();
+        let has_one_column = !original.from.contains(LANGUAGE_MARK) && !is_beside_its_id;
+        let mut stand_ins = [Type::String, Type::Json].into_iter().filter(|_| has_one_column);
         let is_mended = stand_ins.any(|ty| {
             let guess = Some(format!("kept as it is written, because {reason}"));
             game.tables[position].fields[field] =

@@ -80,6 +80,8 @@ pub(crate) struct Reader<'a> {
     last_resort: Vec<usize>,
     /// By language, whether any text in it was found.
     has_texts: Vec<bool>,
+    /// The bytes of all the texts so far, unless another reader counts them.
+    text_len: Option<usize>,
     marks: Marks,
     /// While a value is inherited, the row that it is for.
     heir: Option<Place>,
@@ -100,6 +102,7 @@ impl<'a> Reader<'a> {
             keys,
             last_resort,
             has_texts: vec![false; manifest.codes.len()],
+            text_len: Some(0),
             marks: Marks::default(),
             heir: None,
             defers_checks: false,
@@ -111,7 +114,8 @@ impl<'a> Reader<'a> {
     where
         'a: 'r,
     {
-        Reader::new(Inputs { manifest: self.manifest, loader: self.loader, catalogs: self.catalogs }, self.keys, report)
+        let inputs = Inputs { manifest: self.manifest, loader: self.loader, catalogs: self.catalogs };
+        Reader { text_len: None, ..Reader::new(inputs, self.keys, report) }
     }
 
     /// Reads a field from the row or object that has it.

@@ -10,6 +10,10 @@ use crate::files::Place;
 use crate::node::{Found, Node, Raw};
 use crate::texts::{State, Use};
 
+/// Each use of a text gets a copy. Together they can be this many times as long as the sources, or else this long.
+const MAX_GROWTH: usize = 64;
+const ANY_GAMES_ROOM: usize = 128 << 20;
+
 impl Reader<'_> {
     /// Reads a text, or a list of them, from each language's value. `place` is where the default language's belongs.
     pub(super) fn translations(
@@ -64,6 +68,7 @@ impl Reader<'_> {
         place: Place,
         scope: Scope<'_>,
     ) -> Option<Value> {
+        self.count_text(found.texts.iter().flatten().map(|text| text.cell_text().len()).sum(), place)?;
         let given = found.texts.iter().enumerate().filter_map(|(language, node)| Some((language, (*node)?)));
         let texts = all(given.map(|(language, node)| self.translation(plan, language, node, scope)));
         match (self.last_resort_in(&found), found.address, &plan.spec.lookup) {
@@ -88,6 +93,18 @@ impl Reader<'_> {
             _ => {}
         }
         texts.map(Value::Text)
+    }
+
+    /// Gives `None` from the moment when the texts are past their limit.
+    fn count_text(&mut self, len: usize, place: Place) -> Option<()> {
+        let Some(total) = &mut self.text_len else { return Some(()) };
+        let limit = self.report.files.bytes_read.saturating_mul(MAX_GROWTH).max(ANY_GAMES_ROOM);
+        if *total <= limit && *total + len > limit {
+            let message = format!("this is past the limit of {limit} bytes of text, counting each use of a text");
+            self.report.error(place, message);
+        }
+        *total += len;
+        (*total <= limit).then_some(())
     }
 
     /// Pairs up each language's list by position. A language has either all the elements or none.

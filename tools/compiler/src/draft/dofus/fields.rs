@@ -12,7 +12,7 @@ use super::integers;
 use crate::draft::infer::MAX_DEPTH;
 use crate::draft::render::string;
 use crate::draft::{Field, Union, names, optional};
-use crate::node::{ITSELF, Node, Raw};
+use crate::node::{ITSELF, Node};
 use crate::source::dofus::d2o::CLASS_NAME;
 use crate::source::dofus::{Class, Classes, Declared};
 
@@ -20,15 +20,23 @@ use crate::source::dofus::{Class, Classes, Declared};
 const NULL_WORD: &str = "null";
 /// Classes that no object has can name each other, and so stand for any number of fields. Past these, they are `json`.
 const MAX_UNSEEN_FIELDS: usize = 2000;
+/// In a pack, each value of a union has a cell for every field of every variant.
+const MAX_CELLS_PER_VALUE: usize = 16;
+const ANY_FILES_CELLS: usize = 1 << 20;
 
 /// The fields that all of `records` have, and then, if they are of several classes, a union of their others.
-pub(super) fn of_records(classes: &Classes, records: &[&Node]) -> Vec<Field> {
+pub(super) fn of_records(classes: &Classes, records: &[&Node]) -> Result<Vec<Field>, String> {
     let by_name = classes.values().map(|class| (class.name.as_str(), class)).collect();
-    let mut drafter = Drafter { classes, by_name, room: MAX_UNSEEN_FIELDS };
+    let mut drafter = Drafter { classes, by_name, room: MAX_UNSEEN_FIELDS, values: 0, cells: 0 };
     let stand_in = records.is_empty().then(|| outermost(classes)).flatten();
     let (fields, mut union) = drafter.members(records, stand_in, 0);
+    if drafter.cells > (MAX_CELLS_PER_VALUE * drafter.values).max(ANY_FILES_CELLS) {
+        return Err(format!(
+            "its classes have so little in common that unions would be over {MAX_CELLS_PER_VALUE} times as large"
+        ));
+    }
     if union.variants.len() < 2 {
-        return fields;
+        return Ok(fields);
     }
     let mut uses = HashMap::<String, usize>::default();
     union.variants.iter().flat_map(|(_, own)| own).for_each(|name| *uses.entry(name.clone()).or_default() += 1);
@@ -37,7 +45,7 @@ pub(super) fn of_records(classes: &Classes, records: &[&Node]) -> Vec<Field> {
     union.variants.iter_mut().for_each(|(_, own)| own.retain(|name| uses[name] < class_count));
     let name = names::claim(&mut common.iter().map(|field| field.name.clone()).collect(), &["subclass".to_owned()]);
     common.push(Field { name, members: others, union: Some(union), ..Field::new(ITSELF, Type::Named(String::new())) });
-    common
+    Ok(common)
 }
 
 /// The likely class of the records of an empty table: one that is no field's type.
@@ -51,6 +59,9 @@ struct Drafter<'c> {
     by_name: HashMap<&'c str, &'c Class>,
     /// How many more fields can be drafted for classes where no object has them.
     room: usize,
+    /// Those of the objects so far, in the file and in a pack.
+    values: usize,
+    cells: usize,
 }
 
 impl<'c> Drafter<'c> {
@@ -74,6 +85,8 @@ impl<'c> Drafter<'c> {
             });
             variants.push((class, own.collect::<Vec<usize>>()));
         }
+        self.values += objects.iter().map(|object| object.members().len()).sum::<usize>();
+        self.cells += objects.len() * columns.len();
         let mut taken = HashSet::default();
         let fields = columns.into_iter().map(|((name, declared), values)| {
             let mut field = Field::new(name, Type::Json);
@@ -89,9 +102,10 @@ impl<'c> Drafter<'c> {
     }
 
     fn type_of(&mut self, field: &mut Field, declared: &Declared, mut values: Vec<&Node>, depth: usize) -> Type {
-        let (count, is_null_word) =
-            (values.len(), |it: &Node| matches!(&it.raw, Raw::String(it) if **it == *NULL_WORD));
-        values.retain(|value| !value.is_null() && !is_null_word(value));
+        // The setting `null` would also take the word with spaces around it.
+        let (count, mut words) = (values.len(), values.iter().filter(|value| value.spelling() == Some(NULL_WORD)));
+        let takes_word = words.all(|word| word.text() == Some(NULL_WORD));
+        values.retain(|value| !(value.is_null() || (takes_word && value.text() == Some(NULL_WORD))));
         let has_nulls = values.len() < count;
         let ty = match declared {
             Declared::Bool => Type::Bool,

@@ -4,7 +4,7 @@ mod fields;
 mod texts;
 
 use lorepack_writer::{IntType, Type};
-pub(super) use texts::add_texts;
+pub(super) use texts::{LANGUAGE, add_texts, own_language};
 
 use super::scan::attempt;
 use super::{Field, Table, names};
@@ -22,18 +22,24 @@ pub(super) fn read_d2o(loader: &Loader<'_>, file: &str) -> Result<Table, String>
         parsed.map_err(|error| report.syntax_error(error)).map_err(|()| String::new())
     });
     let D2o { classes, rows } = parsed??;
-    let mut fields = fields::of_records(&classes, &Vec::from_iter(rows.iter().map(|row| &row.node)));
+    let mut fields = fields::of_records(&classes, &Vec::from_iter(rows.iter().map(|row| &row.node)))?;
 
     // Most records repeat their key as `id`, but some have none, and some an `id` that means something else.
     let is_key = |row: &Row| row.find(ID).value().map(Node::text) == row.find(ROW_NAME).value().map(Node::text);
-    let repeated = fields.iter().position(|field| field.from == ID && matches!(field.ty, Type::Int(_)));
+    let repeated = fields
+        .iter()
+        .position(|field| field.from == ID && matches!(field.ty, Type::Int(_)) && field.text_ids.is_none());
     let name = match repeated.filter(|_| rows.iter().all(is_key)) {
         Some(position) => fields.remove(position).name,
         None => names::claim(&mut fields.iter().map(|field| field.name.clone()).collect(), &["key".to_owned()]),
     };
     let values = integers(rows.iter().filter_map(|row| row.name.as_deref()));
     fields.insert(0, Field { name, values, ..Field::new(ROW_NAME, Type::Int(IntType::I32)) });
-    Ok(Table { key: vec![0], is_declared: true, ..Table::new(vec![("path", super::render::string(file))], fields) })
+    Ok(Table {
+        key: vec![0],
+        dofus_file: Some(file.into()),
+        ..Table::new(vec![("path", super::render::string(file))], fields)
+    })
 }
 
 fn integers<'n>(nodes: impl Iterator<Item = &'n Node>) -> foldhash::HashSet<Identity> {

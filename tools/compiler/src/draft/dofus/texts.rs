@@ -1,6 +1,8 @@
 //! Puts a text beside each text id of a `.d2o` file, and gives the texts of a `.d2i` file tables of their own.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
 use lorepack_writer::{IntType, Type};
@@ -8,22 +10,40 @@ use lorepack_writer::{IntType, Type};
 use crate::draft::catalogs::Catalog;
 use crate::draft::render::string;
 use crate::draft::{Field, Game, Table, Union, names, optional, with_leaf};
+use crate::manifest::LANGUAGE_MARK;
 use crate::source::dofus::d2i::IS_NAMED;
 use crate::source::{ID, TEXT};
 use crate::typing::Identity;
 
+/// The one in which the game is written.
+pub(in crate::draft) const LANGUAGE: &str = "fr";
+
+/// [`LANGUAGE`], if a `.d2i` file has texts in it.
+pub(in crate::draft) fn own_language(catalogs: &[Catalog]) -> Option<&'static str> {
+    let mut files = catalogs.iter().filter(|catalog| catalog.is_d2i()).flat_map(|catalog| &catalog.files);
+    files.any(|file| file.language.tag == LANGUAGE && !file.translated.is_empty()).then_some(LANGUAGE)
+}
+
 pub(in crate::draft) fn add_texts(game: &mut Game) {
-    let mut is_used = vec![false; game.catalogs.len()];
-    for table in game.tables.iter_mut().filter(|table| table.is_declared) {
-        // A folder can hold several versions of the game, each with its own texts.
-        let nearness = |catalog: &Catalog| {
-            let path = string(&catalog.path);
-            path.split('/').zip(table.source[0].1.split('/')).take_while(|(a, b)| a == b).count()
+    let (mut is_used, mut lacks_texts) = (vec![false; game.catalogs.len()], false);
+    for table in &mut game.tables {
+        let mut ids = HashSet::default();
+        Field::each(&mut table.fields, &mut |field| ids.extend(field.text_ids.iter().flatten().cloned()));
+        let Some(file) = &table.dofus_file else { continue };
+        let Some(position) = nearest_catalog(file, &ids, &game.catalogs) else {
+            lacks_texts |= !ids.is_empty();
+            continue;
         };
-        let nearest = game.catalogs.iter().enumerate().min_by_key(|(_, it)| Reverse((it.is_d2i(), nearness(it))));
-        if let Some((position, catalog)) = nearest {
-            is_used[position] |= add_beside_ids(&mut table.fields, None, position, catalog);
+        let catalog = &game.catalogs[position];
+        if add_beside_ids(&mut table.fields, None, position, catalog) {
+            is_used[position] = true;
+            table.source_guess = (game.catalogs.len() > 1).then(|| format!("its texts are those of {}", catalog.path));
         }
+    }
+    if lacks_texts && !game.catalogs.iter().any(Catalog::is_d2i) {
+        game.notes.push(
+            "some texts are only ids, which cannot be searched; draft a folder that also has the .d2i files".into(),
+        );
     }
     let mut taken = game.tables.iter().map(|table| table.name.clone()).collect();
     for (position, catalog) in game.catalogs.iter().enumerate().filter(|(_, catalog)| catalog.is_d2i()) {
@@ -38,6 +58,16 @@ pub(in crate::draft) fn add_texts(game: &mut Game) {
             game.tables.push(table);
         }
     }
+}
+
+/// A folder can hold several versions of the game, each with its own texts, and backups with longer names.
+fn nearest_catalog(file: &Path, ids: &HashSet<Identity>, catalogs: &[Catalog]) -> Option<usize> {
+    let could_serve = |catalog: &Catalog| catalog.is_d2i() || catalog.files.iter().any(|file| file.known(ids) > 0);
+    let rank = |catalog: &Catalog| {
+        let nearness = Path::new(&catalog.path).iter().zip(file).take_while(|(a, b)| a == b).count();
+        (Reverse((nearness, catalog.is_d2i(), catalog.path.contains(LANGUAGE_MARK))), catalog.path.len())
+    };
+    (0..catalogs.len()).filter(|&it| could_serve(&catalogs[it])).min_by_key(|&it| rank(&catalogs[it]))
 }
 
 /// `fields` are those of a table, a struct or a `union`. Tells whether any text was added, however deep.
@@ -70,21 +100,37 @@ fn text_names(id: &str) -> Vec<String> {
 
 /// For the `ids` that a field of type `ty` has at `path`.
 fn text_field(path: &str, ty: &Type, position: usize, catalog: &Catalog, ids: &HashSet<Identity>) -> Field {
+    let languages: BTreeSet<_> =
+        catalog.files.iter().filter(|it| it.known(ids) > 0).map(|it| it.language.clone()).collect();
     Field {
         catalog: Some(position),
         settings: vec![("id", string(&format!("{{{path}}}")))],
-        languages: catalog.files.iter().filter(|file| file.known(ids) > 0).map(|file| file.language.clone()).collect(),
+        guess: (languages.is_empty() && !ids.is_empty()).then(|| "the catalog has none of its ids".to_owned()),
+        languages,
         ..Field::new(TEXT, with_leaf(ty, optional(&Type::Text)))
     }
 }
 
 /// The texts that have names, or those that have numbers, if there are any.
 fn own_table(position: usize, catalog: &Catalog, is_named: bool) -> Option<Table> {
-    let fullest = catalog.files.iter().min_by_key(|file| Reverse(file.translated.len()))?;
     let is_of_kind = |id: &&Identity| matches!(id, Identity::String(id) if id.parse::<i32>().is_err() == is_named);
-    let ids: HashSet<Identity> = fullest.translated.iter().filter(is_of_kind).cloned().collect();
+    let (mut files, mut ids, mut sources) = (Vec::from_iter(&catalog.files), HashSet::default(), Vec::new());
+    files.sort_by_key(|file| Reverse(file.translated.len()));
+    for file in files {
+        let count = ids.len();
+        ids.extend(file.translated.iter().filter(is_of_kind).cloned());
+        let source =
+            vec![("path", string(&catalog.path_of(file))), ("where", format!("{{ {IS_NAMED} = {is_named} }}"))];
+        sources.extend((ids.len() > count).then_some(source));
+    }
     let key = Field::new(ID, if is_named { Type::String } else { Type::Int(IntType::I32) });
     let text = text_field(ID, &key.ty, position, catalog, &ids);
-    let source = vec![("path", string(&catalog.path_of(fullest))), ("where", format!("{{ {IS_NAMED} = {is_named} }}"))];
-    (!ids.is_empty()).then(|| Table { key: vec![0], is_declared: true, ..Table::new(source, vec![key, text]) })
+    let mut sources = sources.into_iter();
+    let table = Table::new(sources.next()?, vec![key, text]);
+    Some(Table {
+        key: vec![0],
+        more_sources: sources.collect(),
+        dofus_file: Some(catalog.path.clone().into()),
+        ..table
+    })
 }

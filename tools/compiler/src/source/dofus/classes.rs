@@ -10,6 +10,8 @@ use crate::source::{SyntaxError, limits};
 
 /// Every object repeats its class's names in memory.
 const MAX_NAME_LEN: usize = 200;
+/// In all the classes of a file, each of which counts as one too.
+const MAX_FIELDS: usize = 2000;
 /// Of objects and vectors.
 pub(super) const MAX_DEPTH: usize = 64;
 
@@ -69,10 +71,15 @@ pub(super) fn too_deep(at: Cursor<'_>) -> SyntaxError {
 
 pub(super) fn read(cursor: &mut Cursor<'_>) -> Outcome<Classes> {
     let (mut classes, mut class_names) = (Classes::new(), HashSet::default());
+    let mut field_count = 0;
     for _ in 0..cursor.count("the number of classes")? {
         let (at, id, name) = (*cursor, cursor.int()?, new_name(cursor, &mut class_names)?);
         let (_package, count, mut names) =
             (cursor.string()?, cursor.count("the number of fields")?, HashSet::default());
+        field_count += 1 + count;
+        if field_count > MAX_FIELDS {
+            return Err(limits::past(at.place, MAX_FIELDS, "classes and fields"));
+        }
         let fields = (0..count).map(|_| Ok((new_name(cursor, &mut names)?, Declared::read(cursor, 0)?)));
         if classes.insert(id, Class { name, fields: fields.collect::<Outcome<_>>()? }).is_some() {
             return Err(at.refusal(format!("found the class id {id} again")));
@@ -84,6 +91,7 @@ pub(super) fn read(cursor: &mut Cursor<'_>) -> Outcome<Classes> {
 fn new_name<'a>(cursor: &mut Cursor<'a>, taken: &mut HashSet<&'a str>) -> Outcome<String> {
     match (*cursor, cursor.string()?) {
         (at, name) if name.len() > MAX_NAME_LEN => Err(limits::past(at.place, MAX_NAME_LEN, "bytes in a name")),
+        (at, name) if name.starts_with('$') => Err(at.refusal(format!("the name {} starts with `$`", quoted(name)))),
         (at, name) if !taken.insert(name) => Err(at.refusal(format!("found the name {} again", quoted(name)))),
         (_, name) => Ok(name.to_owned()),
     }

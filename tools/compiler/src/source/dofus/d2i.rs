@@ -48,7 +48,7 @@ pub(crate) fn rows(bytes: &[u8], start: Place) -> Outcome<Vec<Row>> {
     let last: HashMap<Id<'_>, Place> = entries.iter().map(|entry| (entry.id, entry.place)).collect();
     let header = Rc::new(Header::of_columns(start, &[ID, TEXT, IS_NAMED]));
     let row = |Entry { place, id, text }: Entry<'_>| {
-        let (text_place, text) = text.filter(|_| last[&id] == place)?;
+        let (text_place, text) = text.filter(|_| last[&id] == place && id != Id::Name(""))?;
         let (id, is_named) = match id {
             Id::Number(number) => (Node::string(place, number.to_string()), false),
             Id::Name(name) => (Node::string(place, name), true),
@@ -67,7 +67,7 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// That of Dofus 2.11 and later. A pack makes its own folded copies and order, so those are only checked.
+    /// That of Dofus 2.11 and later. A pack makes its own folded copies and order, so those are passed over.
     fn read_newer_layout(&mut self, mut file: Cursor<'a>) -> Outcome<()> {
         let mut index = file.section("index")?;
         while !index.is_empty() {

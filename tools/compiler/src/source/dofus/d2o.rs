@@ -1,5 +1,7 @@
 //! `.d2o` files: records, their index, their classes, and perhaps a search table, which a pack has no use for.
 
+use foldhash::HashSet;
+
 use super::classes::{self, Classes, Declared, MAX_DEPTH};
 use super::cursor::{Cursor, Outcome};
 use crate::files::Place;
@@ -7,7 +9,7 @@ use crate::node::{Member, Node, Raw};
 use crate::source::Row;
 use crate::source::limits::{self, Census};
 
-/// The member that has the name of an object's class.
+/// The member that has the name of an object's class. It comes first, and then the fields in their class's order.
 pub(crate) const CLASS_NAME: &str = "$type";
 
 const SIGNED: &[u8] = b"\0\x04AKSF";
@@ -68,9 +70,13 @@ fn read_index(mut index: Cursor<'_>) -> Outcome<Vec<Entry<'_>>> {
     if index.len() / size_of::<[i32; 2]>() > limits::MAX_ROWS {
         return Err(limits::past(index.place, limits::MAX_ROWS, "rows in a source"));
     }
-    let mut entries = Vec::new();
+    let (mut entries, mut keys) = (Vec::new(), HashSet::default());
     while !index.is_empty() {
-        entries.push(Entry { at: index, key: index.int()?, offset: index.int()? });
+        let entry = Entry { at: index, key: index.int()?, offset: index.int()? };
+        if !keys.insert(entry.key) {
+            return Err(entry.at.refusal(format!("found the key {} again", entry.key)));
+        }
+        entries.push(entry);
     }
     entries.sort_by_key(|entry| entry.offset);
     Ok(entries)
