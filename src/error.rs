@@ -45,6 +45,12 @@ pub enum Error {
     ForeignHandle { name: String },
     #[error("wrong key for {owner}: {problem}")]
     WrongKey { owner: String, problem: String },
+    /// Only [`Table::require`](crate::Table::require) gives this.
+    #[error("`{table}` has no record with the key {key}")]
+    NoRecord { table: String, key: String },
+    /// The pack has changed in a way that breaks code which was generated for an earlier one.
+    #[error("the pack does not fit the generated code: `{field}` {problem}")]
+    Misfit { field: String, problem: String },
     #[error("the filter takes {expected} parameter{}, and was given {found}", if *.expected == 1 { "" } else { "s" })]
     ParameterCount { expected: usize, found: usize },
     /// A filter or a path is wrong.

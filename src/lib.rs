@@ -25,6 +25,7 @@ mod error;
 mod query;
 mod read;
 mod search;
+pub mod typed;
 
 pub use error::{Error, QueryError, Result};
 pub use lorepack_format::blocks::Fingerprint;

@@ -35,6 +35,7 @@ pub enum Workload {
     Opening,
     Typing,
     Keys,
+    Typed,
     Values,
     Refs,
     Dofus,

@@ -118,6 +118,8 @@ pub trait Number: for<'p> FromValue<'p> + sealed::FromOrdinal {}
 
 impl<T: for<'p> FromValue<'p> + sealed::FromOrdinal> Number for T {}
 
+pub(crate) use sealed::FromOrdinal;
+
 mod sealed {
     use lorepack_format::Kind;
 

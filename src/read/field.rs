@@ -179,7 +179,7 @@ impl Field {
 
     /// The same field, borrowed from the `pack` that it came from.
     pub(crate) fn within<'p>(&self, pack: &'p Pack) -> crate::Result<&'p Self> {
-        let table = pack.table_at((self.0.owner >> 16) as u16)?;
+        let table = pack.table_at(self.table_number())?;
         if self.is(&table.key_fields()[0]) {
             return Ok(&table.key_fields()[0]);
         }
@@ -238,6 +238,11 @@ impl Field {
     /// For a string only.
     pub(super) fn cache(&self) -> &DocumentCache {
         &self.0.cache
+    }
+
+    #[inline]
+    pub(crate) fn table_number(&self) -> u16 {
+        (self.0.owner >> 16) as u16
     }
 
     /// The owner of its blocks in the data file.

@@ -8,7 +8,7 @@ use crate::{Error, FromValue, List, Record, Result, Scalar, Value};
 /// A map's entries, in key order, read one at a time.
 #[derive(Clone)]
 pub struct Map<'p> {
-    pub(super) entries: List<'p>,
+    pub(crate) entries: List<'p>,
 }
 
 impl<'p> Map<'p> {
@@ -24,15 +24,16 @@ impl<'p> Map<'p> {
 
     /// The value for `key` as a `T`, which is chosen as for [`Record::get`].
     pub fn get<'k, T: FromValue<'p>>(&self, key: impl Into<Scalar<'k>>) -> Result<Option<T>> {
+        self.find(&key.into())?.map(|entry| part(self.entries.read(entry)?, 1)).transpose()
+    }
+
+    pub(crate) fn find(&self, key: &Scalar<'_>) -> Result<Option<u32>> {
         let (entries, keys) = (self.entries.elements.clone(), &self.entries.field.innermost().fields()[0]);
         let wrong_key = |problem| Error::WrongKey { owner: self.entries.field.name().to_owned(), problem };
-        let equal = locate(self.entries.pack, keys, &key.into()).map_err(|error| error.into_error(wrong_key))?;
+        let equal = locate(self.entries.pack, keys, key).map_err(|error| error.into_error(wrong_key))?;
         let ordinal = |entry| keys.ordinal(entry).map(|ordinal| ordinal.map_or(-1, i128::from));
         let entry = partition_point(entries.clone(), |entry| ordinal(entry).map(|it| it < equal.start))?;
-        if !entries.contains(&entry) || !equal.contains(&ordinal(entry)?) {
-            return Ok(None);
-        }
-        part(self.entries.read(entry)?, 1).map(Some)
+        Ok((entries.contains(&entry) && equal.contains(&ordinal(entry)?)).then_some(entry))
     }
 
     /// The keys as `K`s and their values as `T`s, which are chosen as for [`Record::get`].

@@ -23,6 +23,7 @@ mod verify;
 
 use std::sync::OnceLock;
 
+pub(crate) use convert::FromOrdinal;
 pub use convert::{FromValue, Number, NumberField};
 pub(crate) use documents::{DocumentCache, Documents, SubstringIndex, may_have_markup};
 pub use field::Field;

@@ -36,13 +36,18 @@ impl FieldName for &Field {
 
 impl<'p> Record<'p> {
     #[inline]
-    pub(super) fn new(pack: &'p Pack, node: &'p Field, row: Row<'p>, key: &'p [Field]) -> Self {
+    pub(crate) fn new(pack: &'p Pack, node: &'p Field, row: Row<'p>, key: &'p [Field]) -> Self {
         Self { pack, node, row, key }
     }
 
     #[inline]
-    pub(super) fn node(&self) -> &'p Field {
+    pub(crate) fn node(&self) -> &'p Field {
         self.node
+    }
+
+    #[inline]
+    pub(crate) fn row(&self) -> Row<'p> {
+        self.row
     }
 
     /// Reads a field as a `T`: a number wide enough for its type, `bool`, `&str`, `String`, [`Text`](crate::Text),

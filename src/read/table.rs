@@ -8,7 +8,7 @@ use super::key::{KeyFinder, find_row};
 use super::{Lazy, lazily};
 use crate::error::Snippet;
 use crate::search::Route;
-use crate::{Field, Key, Number, NumberField, Pack, Path, Record, Result};
+use crate::{Error, Field, Key, Number, NumberField, Pack, Path, Record, Result};
 
 /// A table's part of the definition, decoded once and shared by all languages.
 pub(crate) struct TableLayout {
@@ -68,7 +68,7 @@ impl<'p> Table<'p> {
 
     /// Its part of the [pack's fingerprint](Pack::fingerprint), or `None` if it is only for some targets.
     pub fn fingerprint(&self) -> Result<Option<Fingerprint>> {
-        Ok(self.pack.fingerprints()?.table((self.root().owner() >> 16) as u16)?)
+        Ok(self.pack.fingerprints()?.table(self.root().table_number())?)
     }
 
     /// Its fields, in order.
@@ -98,6 +98,14 @@ impl<'p> Table<'p> {
             return Ok(None);
         };
         self.record(row).map(Some)
+    }
+
+    /// Like [`get`](Self::get), for a record that must be there: otherwise the error names the table and the key.
+    pub fn require<'k>(&self, key: impl Key<'k>) -> Result<Record<'p>> {
+        key.with_fields(|fields| {
+            let key = || fields.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
+            self.get(fields)?.ok_or_else(|| Error::NoRecord { table: self.name().to_owned(), key: key() })
+        })
     }
 
     /// All the records, in key order.

@@ -53,7 +53,7 @@ pub struct Text<'p> {
 impl<'p> Value<'p> {
     /// The value of `field` in `row`, which is one of the field's rows.
     #[inline]
-    pub(super) fn read(pack: &'p Pack, field: &'p Field, row: Row<'p>) -> Result<Self> {
+    pub(crate) fn read(pack: &'p Pack, field: &'p Field, row: Row<'p>) -> Result<Self> {
         let Some(ordinal) = row.get(field.slot()) else { return Ok(Self::Null) };
         Ok(match field.stored_kind() {
             Kind::Bool => Self::Bool(ordinal != 0),
@@ -105,7 +105,7 @@ pub struct List<'p> {
     pub(super) pack: &'p Pack,
     pub(super) field: &'p Field,
     parent: u32,
-    pub(super) elements: Range<u32>,
+    pub(crate) elements: Range<u32>,
 }
 
 impl<'p> List<'p> {
@@ -133,11 +133,17 @@ impl<'p> List<'p> {
     pub(super) fn read<T: crate::FromValue<'p>>(&self, element: u32) -> Result<T> {
         let field = self.field.element().expect("a list has an element");
         super::convert::check::<T>(field)?;
+        T::from_value(Value::read(self.pack, field, self.row_of(element)?)?, field)
+    }
+
+    #[inline]
+    pub(crate) fn row_of(&self, element: u32) -> Result<Row<'p>> {
+        let rows = self.field.element().expect("a list has an element").rows();
         // Forged lists that shared their elements would make nested ones exponentially long.
         if self.field.lists()?.parent(element)? != self.parent {
-            return Err(field.rows().malformed("an element is in two lists").into());
+            return Err(rows.malformed("an element is in two lists").into());
         }
-        T::from_value(Value::read_at(self.pack, field, element)?, field)
+        Ok(rows.get(element)?)
     }
 }
 

@@ -7,6 +7,7 @@ mod opening;
 mod refs;
 mod size;
 mod substring;
+mod typed;
 mod typing;
 mod values;
 
@@ -25,6 +26,7 @@ pub fn run(options: &Options) -> Result<Report> {
             Workload::Opening => opening::run(corpus, &mut report),
             Workload::Typing => typing::run(corpus, options.names.as_deref(), &mut report),
             Workload::Keys => keys::run(&rows, corpus, &mut report),
+            Workload::Typed => typed::run(),
             Workload::Values => values::run(&rows, &mut report),
             Workload::Refs => refs::run(corpus, &mut report),
             Workload::Dofus => dofus::run(options.dofus.as_deref(), &mut report),

@@ -41,6 +41,7 @@ enum Command {
     Compat(commands::Compat),
     Patch(commands::Patch),
     Texts(commands::Texts),
+    Gen(commands::Generate),
     Schema(commands::Schema),
 }
 
@@ -58,6 +59,7 @@ fn main() -> ExitCode {
         Command::Compat(command) => command.run(),
         Command::Patch(command) => command.run(),
         Command::Texts(command) => command.run(),
+        Command::Gen(command) => command.run(),
         Command::Schema(command) => command.run(),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

@@ -103,6 +103,7 @@ fn every_help_page_has_examples_that_work() {
         "texts",
         "texts status",
         "texts export",
+        "gen",
         "schema",
     ] {
         let help = workspace.output(&format!("{command} --help"));

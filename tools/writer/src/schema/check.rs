@@ -257,7 +257,7 @@ impl<'s> Checker<'s> {
 fn check_field_name(name: &str) -> Result<(), String> {
     let breaks_paths = |it: char| ".`".contains(it) || it.is_control();
     if name.is_empty() || name == names::POSITION || name.contains(breaks_paths) {
-        return Err(format!("found {name:?}, expected a name that is not $row and has no . or `"));
+        return Err(format!("found {name:?}, expected a name that is not $row and has no . or ` or control character"));
     }
     Ok(())
 }

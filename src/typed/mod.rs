@@ -1,0 +1,20 @@
+//! What the code from `lorepack gen rust` is made of: tables, filters, lists and maps that know their types.
+//!
+//! A game starts from the generated `Tables`, and meets the types here as what its methods give.
+
+mod bind;
+mod collections;
+mod path;
+mod read;
+mod table;
+
+pub use collections::{List, Map};
+pub use path::{Arity, Comparable, Condition, Entry, Many, One, Ordered, Path, Searchable};
+pub use table::{Hit, Query, Search, Table};
+
+/// What only generated code names. It can change with the generator.
+#[doc(hidden)]
+pub mod support {
+    pub use super::bind::{Binding, Bound, Fields, Member, Node, Row, Typed, member, variant};
+    pub use super::read::Place;
+}

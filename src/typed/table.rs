@@ -1,0 +1,199 @@
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use super::bind::{Binding, Node, Row};
+use super::read::Place;
+use super::{Comparable, Condition, Path};
+use crate::{Filter, Record, Result};
+
+/// A table of `T`s, in key order.
+#[derive(Clone, Copy)]
+pub struct Table<'p, T> {
+    binding: &'p Binding,
+    root: &'p Node,
+    table: crate::Table<'p>,
+    record: PhantomData<fn() -> T>,
+}
+
+impl<'p, T: Row<'p>> Table<'p, T> {
+    #[inline]
+    pub(super) fn new(binding: &'p Binding, root: &'p Node, table: crate::Table<'p>) -> Self {
+        Self { binding, root, table, record: PhantomData }
+    }
+
+    /// The number of records.
+    pub fn len(self) -> usize {
+        self.table.len()
+    }
+
+    /// Whether it has no records.
+    pub fn is_empty(self) -> bool {
+        self.table.is_empty()
+    }
+
+    /// The record with this key, if there is one.
+    #[inline(always)]
+    pub fn get(self, key: T::Key<'_>) -> Result<Option<T>> {
+        Ok(self.table.get(key)?.map(|record| self.typed(record)))
+    }
+
+    /// The record with this key, which must be there: otherwise the error names the table and the key.
+    pub fn require<'k>(self, key: T::Key<'k>) -> Result<T> {
+        self.table.require(key).map(|record| self.typed(record))
+    }
+
+    /// All the records.
+    #[inline]
+    pub fn iter(self) -> impl ExactSizeIterator<Item = Result<T>> + use<'p, T> {
+        self.table.iter().map(move |record| Ok(self.typed(record?)))
+    }
+
+    /// Starts a query for all the records.
+    pub fn all(self) -> Query<'p, T> {
+        Query { table: self, query: self.table.all() }
+    }
+
+    /// Starts a query for the records that meet `condition`.
+    pub fn filter(self, condition: Condition<T>) -> Query<'p, T> {
+        Query { table: self, query: self.table.filter(Filter::from(condition)) }
+    }
+
+    /// Starts a search of its search paths for what a player typed.
+    pub fn search(self, typed: &str) -> Search<'p, T> {
+        Search { table: self, search: self.table.search(typed) }
+    }
+
+    /// The same table by names, for prepared filters and all else.
+    pub fn untyped(self) -> crate::Table<'p> {
+        self.table
+    }
+
+    /// One of its [untyped](Self::untyped) records as a `T`, or `None` if it is of another table or pack.
+    pub fn cast(self, record: Record<'p>) -> Option<T> {
+        record.node().is(&self.root.field).then(|| self.typed(record))
+    }
+
+    #[inline]
+    fn typed(self, record: Record<'p>) -> T {
+        T::at(Place { binding: self.binding, node: self.root, row: record.row() })
+    }
+}
+
+impl<T> fmt::Debug for Table<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.table.fmt(f)
+    }
+}
+
+/// A [query](crate::Query) for `T`s.
+#[derive(Clone, Debug)]
+#[must_use = "a query does nothing until `rows` or `count` runs it"]
+pub struct Query<'p, T> {
+    table: Table<'p, T>,
+    query: crate::Query<'p>,
+}
+
+impl<'p, T: Row<'p>> Query<'p, T> {
+    /// Sorts by `path`, rising, with nulls last. A further call breaks ties.
+    pub fn sort<U: Comparable>(self, path: Path<T, U>) -> Self {
+        Self { query: self.query.sort(&*path.text), ..self }
+    }
+
+    /// Like [`sort`](Self::sort), but falling.
+    pub fn sort_desc<U: Comparable>(self, path: Path<T, U>) -> Self {
+        Self { query: self.query.sort_desc(&*path.text), ..self }
+    }
+
+    /// Skips so many records.
+    pub fn offset(self, offset: usize) -> Self {
+        Self { query: self.query.offset(offset), ..self }
+    }
+
+    /// Gives so many records at most.
+    pub fn limit(self, limit: usize) -> Self {
+        Self { query: self.query.limit(limit), ..self }
+    }
+
+    /// Runs the query.
+    pub fn rows(&self) -> Result<impl ExactSizeIterator<Item = Result<T>> + use<'p, T>> {
+        let table = self.table;
+        Ok(self.query.rows()?.map(move |record| Ok(table.typed(record?))))
+    }
+
+    /// Runs the query, and gathers its records.
+    pub fn to_vec(&self) -> Result<Vec<T>> {
+        self.rows()?.collect()
+    }
+
+    /// The number of records that match, whatever the offset and the limit.
+    pub fn count(&self) -> Result<usize> {
+        self.query.count()
+    }
+
+    /// The same query by names, for counts by value and plans.
+    pub fn untyped(&self) -> &crate::Query<'p> {
+        &self.query
+    }
+}
+
+/// A [search](crate::Search) for `T`s.
+#[derive(Clone, Debug)]
+#[must_use = "a search does nothing until it is asked for hits or a count"]
+pub struct Search<'p, T> {
+    table: Table<'p, T>,
+    search: crate::Search<'p>,
+}
+
+impl<'p, T: Row<'p>> Search<'p, T> {
+    /// Keeps only the records that meet `condition`, and any earlier one.
+    pub fn filter(self, condition: Condition<T>) -> Self {
+        Self { search: self.search.filter(Filter::from(condition)), ..self }
+    }
+
+    /// Never tries near spellings.
+    pub fn exact(self) -> Self {
+        Self { search: self.search.exact(), ..self }
+    }
+
+    /// Skips so many hits.
+    pub fn offset(self, offset: usize) -> Self {
+        Self { search: self.search.offset(offset), ..self }
+    }
+
+    /// Gives so many hits at most. The fewer, the quicker.
+    pub fn limit(self, limit: usize) -> Self {
+        Self { search: self.search.limit(limit), ..self }
+    }
+
+    /// The hits, best first.
+    pub fn hits(&self) -> Result<Vec<Hit<'p, T>>> {
+        Ok(self.search.hits()?.into_iter().map(|hit| Hit { record: self.table.typed(hit.record), hit }).collect())
+    }
+
+    /// The number of hits, whatever the offset and the limit.
+    pub fn count(&self) -> Result<usize> {
+        self.search.count()
+    }
+
+    /// The same search by names, for completions and counts by value.
+    pub fn untyped(&self) -> &crate::Search<'p> {
+        &self.search
+    }
+}
+
+/// A `T` that a search found. It also has all that an [untyped hit](crate::Hit) has.
+#[derive(Clone, Debug)]
+pub struct Hit<'p, T> {
+    /// The record.
+    pub record: T,
+    hit: crate::Hit<'p>,
+}
+
+impl<'p, T> Deref for Hit<'p, T> {
+    type Target = crate::Hit<'p>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.hit
+    }
+}

@@ -1,0 +1,41 @@
+//! Generates typed accessors for a pack, so that a misspelt field fails to compile.
+//!
+//! A [`Model`] has a pack's types, apart from any language, and [`rust`] writes them as Rust. In a `build.rs`:
+//!
+//! ```no_run
+//! fn main() -> Result<(), Box<dyn std::error::Error>> {
+//!     let compiled = lorepack_compiler::Compiler::new("data").build_script("pack")?;
+//!     Ok(lorepack_codegen::build_script(&compiled.pack.data, "data.rs")?)
+//! }
+//! ```
+
+pub mod model;
+mod names;
+mod rust;
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use lorepack::Pack;
+pub use model::Model;
+pub use rust::rust;
+
+/// Why a build script's code could not be written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's message explains it and its fields")]
+pub enum Error {
+    #[error(transparent)]
+    Pack(#[from] lorepack::Error),
+    #[error("there is no OUT_DIR, which Cargo sets for a build script")]
+    NoOutDir,
+    #[error("cannot write {}: {source}", path.display())]
+    Write { path: PathBuf, source: io::Error },
+}
+
+/// Writes the Rust for the bytes of a `data.lore` to the file `name` in Cargo's `OUT_DIR`.
+pub fn build_script(data: &[u8], name: impl AsRef<Path>) -> Result<(), Error> {
+    let code = rust(&Model::new(&Pack::from_bytes(data.to_vec())?)?);
+    let path = PathBuf::from(env::var_os("OUT_DIR").ok_or(Error::NoOutDir)?).join(name);
+    fs::write(&path, code).map_err(|source| Error::Write { path, source })
+}
