@@ -35,7 +35,7 @@ pub use query::{
     Query, Rows, Tally, field, param,
 };
 pub use read::{
-    Field, FieldKind, FieldName, FileSizes, FromValue, Key, List, Map, Mapping, Number, NumberField, Pack, Path,
-    Record, Scalar, Selection, Table, Text, Value,
+    Field, FieldKind, FieldName, FileSizes, Fingerprints, FromValue, Key, List, Map, Mapping, Number, NumberField,
+    Pack, Path, Record, Scalar, Selection, Table, Text, Value,
 };
 pub use search::{Completion, Hit, Search};

@@ -3,6 +3,7 @@
 mod convert;
 mod documents;
 mod field;
+mod fingerprints;
 mod folder;
 mod key;
 mod kind;
@@ -27,6 +28,7 @@ pub(crate) use convert::FromOrdinal;
 pub use convert::{FromValue, Number, NumberField};
 pub(crate) use documents::{DocumentCache, Documents, SubstringIndex, may_have_markup};
 pub use field::Field;
+pub use fingerprints::Fingerprints;
 pub use key::Key;
 pub use kind::FieldKind;
 pub(crate) use language::TextColumn;

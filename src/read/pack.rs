@@ -129,9 +129,9 @@ impl Pack {
     }
 
     /// A hash of the tables and values that all its targets share, texts aside. A client and a server that have the
-    /// same one hold the same rules. If theirs differ, [`Table::fingerprint`] tells where.
+    /// same one hold the same rules. If theirs differ, [`fingerprints`](Self::fingerprints) tell where.
     pub fn fingerprint(&self) -> Result<Fingerprint> {
-        Ok(self.fingerprints()?.pack)
+        Ok(self.fingerprint_block()?.pack)
     }
 
     /// The tag of the language that the others fall back on.
@@ -222,7 +222,7 @@ impl Pack {
         })
     }
 
-    pub(super) fn fingerprints(&self) -> Result<Fingerprints> {
+    pub(super) fn fingerprint_block(&self) -> Result<Fingerprints> {
         Ok(self.data.file.required(0, self.data.definition.names.count())?)
     }
 

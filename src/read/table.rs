@@ -68,7 +68,7 @@ impl<'p> Table<'p> {
 
     /// Its part of the [pack's fingerprint](Pack::fingerprint), or `None` if it is only for some targets.
     pub fn fingerprint(&self) -> Result<Option<Fingerprint>> {
-        Ok(self.pack.fingerprints()?.table(self.root().table_number())?)
+        Ok(self.pack.fingerprint_block()?.table(self.root().table_number())?)
     }
 
     /// Its fields, in order.

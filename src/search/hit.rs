@@ -29,8 +29,13 @@ pub struct Hit<'p> {
 impl<'p> Hit<'p> {
     /// The whole text in pieces, each with whether to highlight it.
     pub fn pieces(&self) -> impl Iterator<Item = (&'p str, bool)> {
-        let (text, mut done) = (self.text, 0);
-        let ends = self.ranges.iter().flat_map(|range| [(range.start, false), (range.end, true)]);
+        self.pieces_of(self.text)
+    }
+
+    /// Likewise for any text that a screen shows of the record. Only one that equals the hit's own has highlights.
+    pub fn pieces_of<'t>(&self, text: &'t str) -> impl Iterator<Item = (&'t str, bool)> {
+        let (ranges, mut done) = (if text == self.text { &self.ranges[..] } else { &[] }, 0);
+        let ends = ranges.iter().flat_map(|range| [(range.start, false), (range.end, true)]);
         let piece = move |(end, is_match)| (&text[std::mem::replace(&mut done, end)..end], is_match);
         ends.chain([(text.len(), false)]).map(piece).filter(|(piece, _)| !piece.is_empty())
     }

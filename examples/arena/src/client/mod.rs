@@ -1,0 +1,177 @@
+//! The client: what it knows, and what keys and messages do to that. It has no terminal and no socket of its own.
+
+mod field;
+mod lobby;
+mod prediction;
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use anyhow::Result;
+pub use prediction::Prediction;
+use ratatui::Frame;
+use ratatui::crossterm::event::KeyCode;
+
+use crate::data::{Label, Tables};
+use crate::game::{Action, Game, MOST_PLAYERS};
+use crate::protocol::{Entrant, Profile, ToClient, ToServer};
+
+/// Terminals repeat a key that is held, and its repeats must not pile up.
+const KEYS_AHEAD: usize = 2;
+
+pub struct Client {
+    pub outbox: Vec<ToServer>,
+    pub stage: Stage,
+    /// The last thing that the player should know.
+    pub notice: String,
+    data: Tables,
+    profile: Profile,
+    players: usize,
+    typed: String,
+}
+
+pub enum Stage {
+    Lobby,
+    Waiting,
+    Offered,
+    Playing(Box<Playing>),
+    Quit,
+}
+
+pub struct Playing {
+    pub prediction: Prediction,
+    arena: String,
+    entrants: Vec<Entrant>,
+    /// The actions that were pressed, and wait for the player to be ready.
+    pressed: VecDeque<Action>,
+}
+
+impl Client {
+    pub fn new(data: Tables, name: &str) -> Self {
+        let (notice, profile, typed) = Default::default();
+        let outbox = vec![ToServer::Hello { name: name.to_owned() }];
+        Self { outbox, stage: Stage::Lobby, notice, data, profile, players: 2, typed }
+    }
+
+    pub fn tick_length(&self) -> Result<Duration> {
+        Ok(Duration::from_millis(self.data.rules().require(0)?.play().tick_ms().into()))
+    }
+
+    pub fn tick(&mut self) {
+        match &mut self.stage {
+            Stage::Lobby => match self.data.newer() {
+                Ok(newer) => newer.into_iter().for_each(|data| self.data = data),
+                Err(error) => self.notice = error.to_string(),
+            },
+            Stage::Playing(playing) if playing.prediction.can_run_ahead() => {
+                let is_ready = playing.prediction.predicted.players[playing.prediction.seat].is_ready();
+                let action = if is_ready { playing.pressed.pop_front().unwrap_or_default() } else { Action::Wait };
+                playing.prediction.act(action);
+                self.outbox.push(ToServer::Act(action));
+            }
+            _ => {}
+        }
+    }
+
+    pub fn press(&mut self, key: KeyCode) -> Result<()> {
+        match (&mut self.stage, key) {
+            (Stage::Lobby, KeyCode::Esc) if self.typed.is_empty() => self.stage = Stage::Quit,
+            (Stage::Lobby, KeyCode::Esc) => self.typed.clear(),
+            (Stage::Lobby, KeyCode::Left) => self.players = (self.players - 1).max(2),
+            (Stage::Lobby, KeyCode::Right) => self.players = (self.players + 1).min(MOST_PLAYERS),
+            (Stage::Lobby, KeyCode::Tab) => match self.data.with_language(&self.next_language()?) {
+                Ok(data) => self.data = data,
+                Err(error) => self.notice = error.to_string(),
+            },
+            (Stage::Lobby, KeyCode::Enter) => {
+                self.outbox
+                    .push(ToServer::Join { players: self.players, fingerprints: self.data.pack().fingerprints()? });
+                self.enter(Stage::Waiting, Label::Waiting, "")?;
+            }
+            (Stage::Offered, KeyCode::Enter) => {
+                self.outbox.push(ToServer::Accept);
+                self.enter(Stage::Waiting, Label::Accepted, "")?;
+            }
+            (Stage::Playing(playing), KeyCode::Enter | KeyCode::Esc) if playing.prediction.confirmed.is_over() => {
+                (self.stage, self.notice) = (Stage::Lobby, String::new());
+            }
+            (_, KeyCode::Esc) => {
+                self.outbox.push(ToServer::Leave);
+                (self.stage, self.notice) = (Stage::Lobby, String::new());
+            }
+            (Stage::Playing(playing), key) => playing.press(key),
+            (_, KeyCode::Char(letter)) => self.typed.push(letter),
+            (_, KeyCode::Backspace) => drop(self.typed.pop()),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub fn hear(&mut self, message: ToClient) -> Result<()> {
+        match (message, &mut self.stage) {
+            (ToClient::Profile(profile), _) => self.profile = profile,
+            (ToClient::Banned { seconds }, _) => self.enter(Stage::Lobby, Label::Banned, seconds)?,
+            (ToClient::OtherRules { tables }, _) => self.enter(Stage::Lobby, Label::OtherRules, tables.join(", "))?,
+            (ToClient::Missed, _) => self.enter(Stage::Lobby, Label::Missed, "")?,
+            (ToClient::Dropped, _) => self.enter(Stage::Lobby, Label::Dropped, "")?,
+            (ToClient::Diverged { tick }, _) => {
+                self.notice = self.say(Label::Diverged)?.replace("{}", &tick.to_string())
+            }
+            (ToClient::Offer { seconds }, Stage::Waiting) => self.enter(Stage::Offered, Label::Offer, seconds)?,
+            (ToClient::Start { setup, seat, entrants }, Stage::Waiting) => {
+                let prediction = Prediction::new(Game::new(&self.data, &setup)?, seat);
+                let playing = Playing { prediction, arena: setup.arena, entrants, pressed: VecDeque::new() };
+                (self.stage, self.notice) = (Stage::Playing(Box::new(playing)), String::new());
+            }
+            (ToClient::Confirmed(actions), Stage::Playing(playing)) => {
+                let sum = playing.prediction.confirm(&actions);
+                self.outbox.push(ToServer::Sum { tick: playing.prediction.confirmed.tick, sum });
+                self.outbox.extend(playing.prediction.confirmed.is_over().then_some(ToServer::Leave));
+            }
+            // It crossed our leaving on the way.
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub fn draw(&self, frame: &mut Frame<'_>) -> Result<()> {
+        if let Stage::Playing(playing) = &self.stage {
+            field::draw(self, playing, frame)
+        } else {
+            lobby::draw(self, frame)
+        }
+    }
+
+    fn say(&self, label: Label) -> lorepack::Result<&str> {
+        self.data.phrase().require(label)?.text()
+    }
+
+    /// `detail` fills the `{}` in the notice.
+    fn enter(&mut self, stage: Stage, notice: Label, detail: impl ToString) -> Result<()> {
+        (self.notice, self.stage) = (self.say(notice)?.replace("{}", &detail.to_string()), stage);
+        Ok(())
+    }
+
+    fn next_language(&self) -> Result<String> {
+        let (pack, mut tags) = (self.data.pack(), self.data.pack().languages()?);
+        let current = tags.iter().position(|tag| Some(tag.as_str()) == pack.language()).unwrap_or(0);
+        Ok(if tags.is_empty() { String::new() } else { tags.remove((current + 1) % tags.len()) })
+    }
+}
+
+impl Playing {
+    fn press(&mut self, key: KeyCode) {
+        let action = match key {
+            KeyCode::Up => Action::Up,
+            KeyCode::Down => Action::Down,
+            KeyCode::Left => Action::Left,
+            KeyCode::Right => Action::Right,
+            KeyCode::Char(' ') => Action::Bomb,
+            _ => return,
+        };
+        if self.pressed.back() != Some(&action) {
+            self.pressed.truncate(KEYS_AHEAD - 1);
+            self.pressed.push_back(action);
+        }
+    }
+}

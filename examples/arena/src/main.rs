@@ -1,0 +1,126 @@
+//! The command, and the loop that joins a client to its terminal and its socket.
+
+use std::net::{TcpListener, TcpStream};
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
+use std::thread;
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail};
+use arena::client::{Client, Stage};
+use arena::data::{Tables, build_and_watch};
+use arena::protocol::{receive, send};
+use arena::server::{Lobby, serve};
+use clap::{Parser, ValueEnum};
+use ratatui::DefaultTerminal;
+use ratatui::crossterm::event::{self, KeyCode, KeyModifiers};
+
+/// A last-one-standing bomb game for 2 to 4 players
+#[derive(Parser)]
+struct Options {
+    #[arg(default_value = "solo")]
+    role: Role,
+    /// Where to serve, or whom to join
+    #[arg(long, default_value = "127.0.0.1:7878")]
+    address: String,
+    /// The name under which your karma is kept
+    #[arg(long, default_value = "Player")]
+    name: String,
+    /// The language to start in
+    #[arg(long, default_value = "en")]
+    lang: String,
+    /// The folder of the game's manifest. Edits there count from the next match.
+    #[arg(long, default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/data"), hide_default_value = true)]
+    data: PathBuf,
+    /// The folder for the packs and the ledger
+    #[arg(long, default_value = "target/arena")]
+    home: PathBuf,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Role {
+    /// Play against bots, on a server of your own
+    Solo,
+    /// Run a server for others to join
+    Serve,
+    /// Play on one
+    Join,
+}
+
+fn main() -> Result<()> {
+    let (options, (notify, notices)) = (Options::parse(), mpsc::channel());
+    let address = match options.role {
+        Role::Solo => start_server(&options, "127.0.0.1:0", &notify)?.0,
+        Role::Join => options.address.clone(),
+        Role::Serve => {
+            let (address, server) = start_server(&options, &options.address, &notify)?;
+            eprintln!("serving at {address}");
+            thread::spawn(move || notices.iter().for_each(|notice| eprintln!("{notice}")));
+            return server.join().expect("the server does not panic");
+        }
+    };
+    let data = Tables::open(build_and_watch(&options.data, "client", &options.home, notify)?)?;
+    let client = Client::new(data.with_language(&options.lang)?, &options.name);
+    let stream = TcpStream::connect(&address).with_context(|| format!("cannot reach a server at {address}"))?;
+    let outcome = ratatui::try_init()
+        .context("the game needs a terminal")
+        .and_then(|mut it| play(&mut it, client, &stream, &notices));
+    ratatui::restore();
+    notices.try_iter().for_each(|notice| eprintln!("{notice}"));
+    outcome
+}
+
+fn start_server(
+    options: &Options,
+    address: &str,
+    notify: &Sender<String>,
+) -> Result<(String, thread::JoinHandle<Result<()>>)> {
+    let pack = build_and_watch(&options.data, "server", &options.home, notify.clone())?;
+    let lobby = Lobby::open(&pack, &options.home.join("ledger.json"), fastrand::Rng::new())?;
+    let (listener, notify) =
+        (TcpListener::bind(address).with_context(|| format!("cannot serve at {address}"))?, notify.clone());
+    let address = listener.local_addr()?.to_string();
+    let tell = notify.clone();
+    Ok((
+        address,
+        thread::spawn(move || {
+            serve(listener, lobby, &notify).inspect_err(|error| drop(tell.send(format!("{error:#}"))))
+        }),
+    ))
+}
+
+fn play(
+    terminal: &mut DefaultTerminal,
+    mut client: Client,
+    stream: &TcpStream,
+    notices: &Receiver<String>,
+) -> Result<()> {
+    let ((sender, messages), incoming) = (mpsc::channel(), stream.try_clone()?);
+    thread::spawn(move || receive(incoming).try_for_each(|message| sender.send(message)));
+    stream.set_nodelay(true)?;
+    let mut next_tick = Instant::now();
+    while !matches!(client.stage, Stage::Quit) {
+        loop {
+            match messages.try_recv() {
+                Ok(message) => client.hear(message)?,
+                Err(TryRecvError::Empty) => break,
+                Err(TryRecvError::Disconnected) => bail!("the server has gone"),
+            }
+        }
+        notices.try_iter().for_each(|notice| client.notice = notice);
+        if Instant::now() >= next_tick {
+            next_tick = Instant::now().max(next_tick + client.tick_length()?);
+            client.tick();
+        }
+        client.outbox.drain(..).try_for_each(|message| send(stream, &message)).context("the server has gone")?;
+        terminal.try_draw(|frame| client.draw(frame).map_err(std::io::Error::other))?;
+        if event::poll(next_tick.saturating_duration_since(Instant::now()))? {
+            match event::read()?.as_key_press_event() {
+                Some(key) if key.modifiers == KeyModifiers::CONTROL && key.code == KeyCode::Char('c') => break,
+                Some(key) => client.press(key.code)?,
+                None => {}
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,89 @@
+//! What a client and the server say to each other: one line of JSON for each message, over TCP.
+
+use std::collections::BTreeMap;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+
+use lorepack::Fingerprints;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::game::{Action, Setup};
+
+const LONGEST_LINE: u64 = 1 << 16;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ToServer {
+    Hello {
+        name: String,
+    },
+    Join {
+        players: usize,
+        fingerprints: Fingerprints,
+    },
+    Accept,
+    /// The action for the next tick that the client has not given one for.
+    Act(Action),
+    Sum {
+        tick: u32,
+        sum: u32,
+    },
+    /// From the queue, an offer or a match, also once that is over.
+    Leave,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ToClient {
+    Profile(Profile),
+    Banned {
+        seconds: u64,
+    },
+    OtherRules {
+        tables: Vec<String>,
+    },
+    Offer {
+        seconds: u64,
+    },
+    Missed,
+    Start {
+        setup: Setup,
+        seat: usize,
+        entrants: Vec<Entrant>,
+    },
+    /// Everyone's actions in the next tick.
+    Confirmed(Vec<Action>),
+    Diverged {
+        tick: u32,
+    },
+    Dropped,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Entrant {
+    Human(String),
+    /// By its key in the bestiary.
+    Bot(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Profile {
+    pub karma: u8,
+    /// In seconds since 1970.
+    pub banned_until: u64,
+    /// The counts that achievements ask for, by the feat's name.
+    pub feats: BTreeMap<String, u32>,
+}
+
+pub fn send(mut stream: &TcpStream, message: &impl Serialize) -> io::Result<()> {
+    stream.write_all((serde_json::to_string(message)? + "\n").as_bytes())
+}
+
+/// The messages that arrive, until the stream ends or has something else.
+pub fn receive<T: DeserializeOwned>(stream: TcpStream) -> impl Iterator<Item = T> {
+    let mut stream = BufReader::new(stream);
+    std::iter::from_fn(move || {
+        let mut line = String::new();
+        stream.by_ref().take(LONGEST_LINE).read_line(&mut line).ok()?;
+        serde_json::from_str(&line).ok()
+    })
+}
