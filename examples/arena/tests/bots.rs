@@ -15,10 +15,9 @@ fn it_beats_a_player_who_moves_and_bombs_at_random_but_flees_flames() {
 #[test]
 fn it_hunts_those_whom_it_sees_and_no_others() {
     let first_action = |game: &Game| bot(0).act(game, 0).unwrap();
-    assert_eq!(
-        [facing("orchard", 8), facing("orchard", 2)].map(|game| first_action(&game)),
-        [Action::Right, Action::Bomb]
-    );
+    let mut well_armed = facing("orchard", 2);
+    well_armed.players[0].powers[Gift::Bomb as usize] = 2;
+    assert_eq!([facing("orchard", 8), well_armed].map(|game| first_action(&game)), [Action::Right, Action::Bomb]);
     let mut invisible = facing("orchard", 2);
     invisible.players[1].powers[Gift::Invisibility as usize] = 9;
     assert_eq!(first_action(&invisible), Action::Wait);

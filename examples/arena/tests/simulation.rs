@@ -85,7 +85,7 @@ fn a_planted_divergence_is_caught_at_its_tick() {
         let tick = 20 + 7 * seed as u32;
         // Only the fog on a corner of the wall differs, which never shows in play.
         let report = networked(seed, |seat, game| {
-            game.cells[0].seen_by ^= if (seat, game.tick + 1) == (0, tick) { 0x80 } else { 0 }
+            game.cells[0].seen_by ^= if (seat, game.tick + 1) == (0, tick) { 8 } else { 0 }
         });
         assert_eq!(report.divergences, [(0, tick)]);
     }

@@ -1,10 +1,6 @@
 //! The sample game through generated types: `cargo run -p typed-example`.
 
-mod data {
-    include!(concat!(env!("OUT_DIR"), "/data.rs"));
-}
-
-use data::{Drop, Item, Monster, Rarity, Tables};
+use typed_example::data::{Drop, Item, Monster, Rarity, Tables};
 
 fn main() -> lorepack::Result<()> {
     let game = Tables::open(concat!(env!("OUT_DIR"), "/pack"))?.with_language("en")?;

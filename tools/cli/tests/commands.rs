@@ -9,6 +9,16 @@ use std::process::Stdio;
 use common::Workspace;
 
 #[test]
+fn generated_code_replaces_only_generated_code() {
+    let workspace = Workspace::new();
+    workspace.output("gen rust testdata/game -o data.rs");
+    workspace.edit("lorepack.toml", "points = \"u8\"", "points = \"u16\"");
+    workspace.output("gen rust testdata/game -o data.rs");
+    assert!(std::fs::read_to_string(workspace.path().join("data.rs")).unwrap().contains("pub fn points(&self) -> u16"));
+    assert!(workspace.run("gen rust testdata/game -o testdata/game/items.csv").stderr.contains("was not generated"));
+}
+
+#[test]
 fn each_format_gives_the_same_records() {
     let workspace = Workspace::new();
     let query = |format| {

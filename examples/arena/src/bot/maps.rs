@@ -35,11 +35,14 @@ pub struct Route {
 impl Maps {
     pub fn new(view: Game, seat: usize) -> Self {
         let (mut future, mut fire) = (view.clone(), vec![0..0; view.cells.len()]);
-        while !future.bombs.is_empty() || future.cells.iter().any(|cell| cell.flame > 0) {
+        while future.tick == view.tick || !future.bombs.is_empty() {
+            let bomb_count = future.bombs.len();
             future.advance(&[]);
             let tick = future.tick - view.tick;
-            for (ticks, _) in fire.iter_mut().zip(&future.cells).filter(|(_, cell)| cell.flame > 0) {
-                *ticks = if ticks.end == 0 { tick } else { ticks.start }..tick + 1;
+            if tick == 1 || future.bombs.len() < bomb_count {
+                for (ticks, cell) in fire.iter_mut().zip(&future.cells).filter(|(_, cell)| cell.flame > 0) {
+                    *ticks = if ticks.end == 0 { tick } else { ticks.start }..tick + u32::from(cell.flame);
+                }
             }
         }
         Self { view, seat, fire }

@@ -796,6 +796,12 @@ mod generated {
         pub const DISTANCE: typed::Path<Self, u8> = typed::Path::new("distance");
         /// `soon_ticks`, for filters and sorts.
         pub const SOON_TICKS: typed::Path<Self, u8> = typed::Path::new("soon_ticks");
+        /// `daring_steps`, for filters and sorts.
+        pub const DARING_STEPS: typed::Path<Self, u8> = typed::Path::new("daring_steps");
+        /// `threat_steps`, for filters and sorts.
+        pub const THREAT_STEPS: typed::Path<Self, u8> = typed::Path::new("threat_steps");
+        /// `trap_steps`, for filters and sorts.
+        pub const TRAP_STEPS: typed::Path<Self, u8> = typed::Path::new("trap_steps");
         /// `power_up`: `u8`
         #[inline]
         pub fn power_up(&self) -> u8 {
@@ -841,6 +847,21 @@ mod generated {
         pub fn soon_ticks(&self) -> u8 {
             self.0.inline(8)
         }
+        /// `daring_steps`: `u8`
+        #[inline]
+        pub fn daring_steps(&self) -> u8 {
+            self.0.inline(9)
+        }
+        /// `threat_steps`: `u8`
+        #[inline]
+        pub fn threat_steps(&self) -> u8 {
+            self.0.inline(10)
+        }
+        /// `trap_steps`: `u8`
+        #[inline]
+        pub fn trap_steps(&self) -> u8 {
+            self.0.inline(11)
+        }
     }
     impl<'p> support::Fields<'p> for Weights<'p> {
         const MEMBERS: &'static [support::Member] = &[
@@ -853,6 +874,9 @@ mod generated {
             support::member::<u8>("danger"),
             support::member::<u8>("distance"),
             support::member::<u8>("soon_ticks"),
+            support::member::<u8>("daring_steps"),
+            support::member::<u8>("threat_steps"),
+            support::member::<u8>("trap_steps"),
         ];
         #[inline]
         fn at(place: support::Place<'p>) -> Self {

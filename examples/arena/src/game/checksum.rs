@@ -3,14 +3,18 @@
 //! Each struct is taken apart in full, so that a new field does not compile until it is counted here.
 
 use super::{Bomb, Cell, Fate, Game, Player};
+use crate::data::Gift;
 
 impl Game {
     /// `bytes` is only room to work in, which is kept from one call to the next.
     pub fn checksum(&self, bytes: &mut Vec<u8>) -> u32 {
         // The rules and the width come from the pack, whose fingerprint covers them.
         let Self { rules: _, width: _, tick, cells, players, bombs } = self;
-        bytes.resize(cells.len() * CELL_LEN, 0);
-        bytes.chunks_exact_mut(CELL_LEN).zip(cells).for_each(|(bytes, cell)| bytes.copy_from_slice(&cell_bytes(cell)));
+        bytes.clear();
+        bytes.extend(cells.iter().map(lasting_part));
+        for (cell, at) in cells.iter().zip(0_u32..).filter(|(cell, _)| cell.flame | cell.lit_by != 0) {
+            bytes.extend(at.to_le_bytes().into_iter().chain([cell.flame, cell.lit_by]));
+        }
         bytes.extend(tick.to_le_bytes());
         players.iter().for_each(|player| push_player(bytes, player));
 
@@ -24,10 +28,10 @@ impl Game {
     }
 }
 
-const CELL_LEN: usize = 4;
-
-fn cell_bytes(&Cell { ground, gift, flame, lit_by, seen_by }: &Cell) -> [u8; CELL_LEN] {
-    [ground as u8 | gift.map_or(0, |gift| 1 + gift as u8) << 2, flame, lit_by, seen_by]
+/// Few cells burn, so flames are listed apart.
+fn lasting_part(&Cell { ground, gift, seen_by, flame: _, lit_by: _ }: &Cell) -> u8 {
+    const { assert!(3 * (Gift::ALL.len() + 1) <= 16, "a ground and a gift take half a byte") };
+    (ground as u8 + 3 * gift.map_or(0, |gift| 1 + gift as u8)) << 4 | seen_by
 }
 
 fn push_player(bytes: &mut Vec<u8>, &Player { fate, at, rest, grace, powers, crates_broken, gifts_taken }: &Player) {

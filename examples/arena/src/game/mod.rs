@@ -22,6 +22,9 @@ pub enum Action {
     Leave,
 }
 
+/// A bit for each seat.
+const EVERYONE: u8 = (1 << MOST_PLAYERS) - 1;
+
 pub const STEPS: [Action; 4] = [Action::Up, Action::Down, Action::Left, Action::Right];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -139,8 +142,9 @@ impl Game {
         self.cells[at].ground == Ground::Open && self.bombs.iter().all(|bomb| bomb.at != at)
     }
 
-    pub fn has_spare_bomb(&self, seat: usize) -> bool {
-        self.bombs.iter().filter(|bomb| bomb.owner == seat).count() < self.players[seat].power(Gift::Bomb).into()
+    pub fn spare_bombs(&self, seat: usize) -> usize {
+        let laid = self.bombs.iter().filter(|bomb| bomb.owner == seat).count();
+        usize::from(self.players[seat].power(Gift::Bomb)).saturating_sub(laid)
     }
 
     /// The places that a bomb would set alight. A crate burns, and stops the flame.

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Fate, Game, Ground, Player};
+use super::{Cell, EVERYONE, Fate, Game, Ground, Player};
 use crate::data::{Gift, Tables};
 
 pub const MOST_PLAYERS: usize = 4;
@@ -58,7 +58,7 @@ impl Game {
 
         // Each power-up has its share of a hundred lots, and a crate draws one.
         let lots = Vec::from_iter(power_ups.iter().flat_map(|it| vec![it.gift(); it.percent().into()]));
-        let (mut random, seen_by) = (Rng::with_seed(setup.seed), if rules.sight.is_some() { 0 } else { u8::MAX });
+        let (mut random, seen_by) = (Rng::with_seed(setup.seed), if rules.sight.is_some() { 0 } else { EVERYONE });
         let cell = |mark: u8| match mark {
             b'#' => Cell { ground: Ground::Solid, seen_by, ..Cell::default() },
             b'x' if random.u8(..100) < arena.crate_percent() => {

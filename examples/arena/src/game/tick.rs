@@ -1,6 +1,6 @@
 //! One tick of the game.
 
-use super::{Action, Bomb, Fate, Game, Ground};
+use super::{Action, Bomb, EVERYONE, Fate, Game, Ground};
 use crate::data::Gift;
 
 impl Game {
@@ -34,7 +34,7 @@ impl Game {
         for (at, ground, owner) in burning {
             let (cell, was_crate) = (&mut self.cells[at], ground == Ground::Crate);
             (cell.ground, cell.gift) = (Ground::Open, cell.gift.filter(|_| was_crate));
-            (cell.flame, cell.lit_by, cell.seen_by) = (self.rules.flame_ticks, cell.lit_by | 1 << owner, u8::MAX);
+            (cell.flame, cell.lit_by, cell.seen_by) = (self.rules.flame_ticks, cell.lit_by | 1 << owner, EVERYONE);
             self.players[owner].crates_broken += u16::from(was_crate);
         }
     }
@@ -49,7 +49,7 @@ impl Game {
         match action {
             Action::Leave => self.players[seat].fate = Fate::Left,
             _ if action == Action::Wait || player.rest > 0 || !self.is_free(target) => {}
-            Action::Bomb if self.has_spare_bomb(seat) => {
+            Action::Bomb if self.spare_bombs(seat) > 0 => {
                 self.bombs.push(Bomb {
                     at: target,
                     owner: seat,
