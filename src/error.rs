@@ -48,6 +48,8 @@ pub enum Error {
     /// Only [`Table::require`](crate::Table::require) gives this.
     #[error("`{table}` has no record with the key {key}")]
     NoRecord { table: String, key: String },
+    #[error("`{table}` has {count} records, and exactly one was expected")]
+    NotSingle { table: String, count: usize },
     /// The pack has changed in a way that breaks code which was generated for an earlier one.
     #[error("the pack does not fit the generated code: `{field}` {problem}")]
     Misfit { field: String, problem: String },

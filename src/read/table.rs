@@ -108,6 +108,14 @@ impl<'p> Table<'p> {
         })
     }
 
+    /// The record of a table that must have just one, such as a game's settings.
+    pub fn single(&self) -> Result<Record<'p>> {
+        match self.len() {
+            1 => self.record(0),
+            count => Err(Error::NotSingle { table: self.name().to_owned(), count }),
+        }
+    }
+
     /// All the records, in key order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Result<Record<'p>>> + use<'p> {
         let table = *self;

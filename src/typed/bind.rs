@@ -3,12 +3,10 @@
 #![allow(missing_docs, reason = "only generated code names these")]
 
 use std::fmt;
-use std::sync::Arc;
 
 use lorepack_format::blocks::Slot;
 use lorepack_format::ordinal;
 
-use super::Table;
 use super::read::Place;
 use crate::{Error, Field, FieldKind, Key, Pack, Result};
 
@@ -37,7 +35,7 @@ pub trait Fields<'p>: Copy {
 /// A table's record.
 pub trait Row<'p>: Fields<'p> {
     const TABLE: &'static str;
-    /// Its table's place among those that the [`Binding`] was made with.
+    /// Its table's place among those that the binding was made with.
     const POSITION: usize;
     const KEY: &'static [&'static str];
     type Key<'k>: Key<'k>;
@@ -75,7 +73,7 @@ impl Misfit {
         Self::new(format!("has type {}, and the code expects {expected}", field.type_name()))
     }
 
-    pub(super) fn within(mut self, name: &'static str) -> Self {
+    fn within(mut self, name: &'static str) -> Self {
         self.path.push(name);
         self
     }
@@ -158,7 +156,11 @@ impl Node {
         })
     }
 
-    fn with_members<'f>(parent: &Field, fields: impl Iterator<Item = &'f Field> + Clone, members: &[Member]) -> Bound {
+    pub(super) fn with_members<'f>(
+        parent: &Field,
+        fields: impl Iterator<Item = &'f Field> + Clone,
+        members: &[Member],
+    ) -> Bound {
         let bind = |member: &Member| {
             let field = fields.clone().find(|field| field.name() == member.name).ok_or_else(|| Misfit::new(MISSING));
             field.and_then(member.bind).map_err(|misfit| misfit.within(member.name))
@@ -168,36 +170,3 @@ impl Node {
 }
 
 const MISSING: &str = "is missing";
-
-/// A pack, and the root of each table that the code knows.
-#[derive(Clone)]
-pub struct Binding {
-    pub(super) pack: Pack,
-    pub(super) roots: Arc<[Node]>,
-}
-
-impl Binding {
-    pub fn new(pack: Pack, tables: &[fn(&Pack) -> Result<Node>]) -> Result<Self> {
-        Ok(Self { roots: tables.iter().map(|bind| bind(&pack)).collect::<Result<_>>()?, pack })
-    }
-
-    pub fn pack(&self) -> &Pack {
-        &self.pack
-    }
-
-    pub fn with_language(&self, tag: &str) -> Result<Self> {
-        Ok(Self { pack: self.pack.with_language(tag)?, roots: Arc::clone(&self.roots) })
-    }
-
-    #[inline]
-    pub fn table<'p, T: Row<'p>>(&'p self) -> Table<'p, T> {
-        let root = &self.roots[T::POSITION];
-        Table::new(self, root, self.pack.table_at(root.field.table_number()).expect("binding loaded the table"))
-    }
-}
-
-impl fmt::Debug for Binding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.pack.fmt(f)
-    }
-}

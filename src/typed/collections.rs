@@ -1,12 +1,13 @@
 use std::fmt;
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use super::Comparable;
-use super::bind::{Bound, Misfit, Node, Typed};
+use super::bind::{Bound, Misfit, Node, Typed, member};
 use super::read::Place;
 use crate::{Field, FieldKind, Result};
 
-/// A list of `T`s, read one at a time. As an iterator, it gives those that are left.
+/// A list of `T`s, read one at a time.
 #[derive(Clone)]
 pub struct List<'p, T> {
     list: crate::List<'p>,
@@ -15,6 +16,11 @@ pub struct List<'p, T> {
 }
 
 impl<'p, T: Typed<'p>> List<'p, T> {
+    /// The number of elements.
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
     /// Whether it has no elements.
     pub fn is_empty(&self) -> bool {
         self.list.is_empty()
@@ -22,41 +28,25 @@ impl<'p, T: Typed<'p>> List<'p, T> {
 
     /// Element `index`, or `None` past the end.
     pub fn get(&self, index: usize) -> Result<Option<T>> {
-        self.list.elements.clone().nth(index).map(|element| T::read(self.place_of(element)?)).transpose()
+        self.list.elements.clone().nth(index).map(|element| self.read_at(element)).transpose()
     }
 
-    /// All the elements.
-    pub fn to_vec(self) -> Result<Vec<T>> {
-        self.collect()
-    }
-}
-
-impl<'p, T> List<'p, T> {
+    /// The elements.
     #[inline]
-    fn at(place: Place<'p>) -> Result<Self> {
-        Ok(Self { list: place.value()?, place, element: PhantomData })
+    pub fn iter(&self) -> Iter<'p, T> {
+        Self { list: self.list.clone(), ..*self }.into_iter()
     }
 
-    #[inline]
-    fn place_of(&self, element: u32) -> Result<Place<'p>> {
-        Ok(Place { row: self.list.row_of(element)?, ..self.place.child(0) })
+    /// All the elements at once.
+    pub fn to_vec(&self) -> Result<Vec<T>> {
+        self.iter().collect()
     }
-}
-
-impl<'p, T: Typed<'p>> Iterator for List<'p, T> {
-    type Item = Result<T>;
 
     #[inline]
-    fn next(&mut self) -> Option<Result<T>> {
-        self.list.elements.next().map(|element| T::read(self.place_of(element)?))
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        self.list.elements.size_hint()
+    fn read_at(&self, element: u32) -> Result<T> {
+        T::read(Place { row: self.list.row_of(element)?, ..self.place.child(0) })
     }
 }
-
-impl<'p, T: Typed<'p>> ExactSizeIterator for List<'p, T> {}
 
 impl<'p, T: Typed<'p>> Typed<'p> for List<'p, T> {
     fn bind(field: &Field) -> Bound {
@@ -66,7 +56,17 @@ impl<'p, T: Typed<'p>> Typed<'p> for List<'p, T> {
 
     #[inline]
     fn read(place: Place<'p>) -> Result<Self> {
-        Self::at(place)
+        Ok(Self { list: place.value()?, place, element: PhantomData })
+    }
+}
+
+impl<'p, T: Typed<'p>> IntoIterator for List<'p, T> {
+    type Item = Result<T>;
+    type IntoIter = Iter<'p, T>;
+
+    #[inline]
+    fn into_iter(self) -> Iter<'p, T> {
+        Iter { rest: self.list.elements.clone(), list: self }
     }
 }
 
@@ -76,57 +76,89 @@ impl<T> fmt::Debug for List<'_, T> {
     }
 }
 
-/// A map from `K`s to `V`s. As an iterator, it gives the entries that are left, in key order.
-#[derive(Clone)]
+/// The elements of a [`List`], or the entries of a [`Map`].
+#[derive(Clone, Debug)]
+pub struct Iter<'p, T> {
+    list: List<'p, T>,
+    rest: Range<u32>,
+}
+
+impl<'p, T: Typed<'p>> Iterator for Iter<'p, T> {
+    type Item = Result<T>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Result<T>> {
+        self.rest.next().map(|element| self.list.read_at(element))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.rest.size_hint()
+    }
+}
+
+impl<'p, T: Typed<'p>> ExactSizeIterator for Iter<'p, T> {}
+
+/// A map from `K`s to `V`s, read one entry at a time.
+#[derive(Clone, Debug)]
 pub struct Map<'p, K, V>(List<'p, (K, V)>);
 
 impl<'p, K: Typed<'p> + Comparable, V: Typed<'p>> Map<'p, K, V> {
+    /// The number of entries.
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     /// Whether it has no entries.
     pub fn is_empty(&self) -> bool {
-        self.0.list.is_empty()
+        self.0.is_empty()
     }
 
     /// The value for `key`. A ref is given as its target's key.
     pub fn get(&self, key: K::Operand<'_>) -> Result<Option<V>> {
         let entry = crate::Map { entries: self.0.list.clone() }.find(&key.into())?;
-        entry.map(|entry| self.0.place_of(entry)?.get(1)).transpose()
+        entry.map(|entry| Ok(self.0.read_at(entry)?.1)).transpose()
+    }
+
+    /// The entries, in key order.
+    pub fn iter(&self) -> Iter<'p, (K, V)> {
+        self.0.iter()
+    }
+
+    /// All the entries at once.
+    pub fn to_vec(&self) -> Result<Vec<(K, V)>> {
+        self.0.to_vec()
     }
 }
 
-impl<'p, K: Typed<'p>, V: Typed<'p>> Iterator for Map<'p, K, V> {
+impl<'p, K: Typed<'p>, V: Typed<'p>> IntoIterator for Map<'p, K, V> {
     type Item = Result<(K, V)>;
+    type IntoIter = Iter<'p, (K, V)>;
 
-    fn next(&mut self) -> Option<Self::Item> {
-        let entry = self.0.list.elements.next()?;
-        Some(self.0.place_of(entry).and_then(|entry| Ok((entry.get(0)?, entry.get(1)?))))
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        self.0.list.elements.size_hint()
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
     }
 }
-
-impl<'p, K: Typed<'p>, V: Typed<'p>> ExactSizeIterator for Map<'p, K, V> {}
 
 impl<'p, K: Typed<'p>, V: Typed<'p>> Typed<'p> for Map<'p, K, V> {
     fn bind(field: &Field) -> Bound {
-        let (FieldKind::Map { key, value }, Some(entry)) = (field.kind(), field.element()) else {
+        let (FieldKind::Map { .. }, Some(entry)) = (field.kind(), field.element()) else {
             return Err(Misfit::expected(field, "a map"));
         };
-        let [key, value] = [
-            Node::of::<K>(key).map_err(|it| it.within("key"))?,
-            Node::of::<V>(value).map_err(|it| it.within("value"))?,
-        ];
-        Ok(Node::new(field, [Node::new(entry, [key, value])]))
+        Ok(Node::new(field, [<(K, V)>::bind(entry)?]))
     }
 
     fn read(place: Place<'p>) -> Result<Self> {
-        List::at(place).map(Self)
+        List::read(place).map(Self)
     }
 }
 
-impl<K, V> fmt::Debug for Map<'_, K, V> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+/// A map's entry.
+impl<'p, K: Typed<'p>, V: Typed<'p>> Typed<'p> for (K, V) {
+    fn bind(entry: &Field) -> Bound {
+        Node::with_members(entry, entry.fields().iter(), &[member::<K>("key"), member::<V>("value")])
+    }
+
+    fn read(place: Place<'p>) -> Result<Self> {
+        Ok((place.get(0)?, place.get(1)?))
     }
 }

@@ -3,18 +3,20 @@
 //! A game starts from the generated `Tables`, and meets the types here as what its methods give.
 
 mod bind;
+mod binding;
 mod collections;
 mod path;
 mod read;
 mod table;
 
-pub use collections::{List, Map};
+pub use collections::{Iter, List, Map};
 pub use path::{Arity, Comparable, Condition, Entry, Many, One, Ordered, Path, Searchable};
 pub use table::{Hit, Query, Search, Table};
 
 /// What only generated code names. It can change with the generator.
 #[doc(hidden)]
 pub mod support {
-    pub use super::bind::{Binding, Bound, Fields, Member, Node, Row, Typed, member, variant};
+    pub use super::bind::{Bound, Fields, Member, Node, Row, Typed, member, variant};
+    pub use super::binding::Binding;
     pub use super::read::Place;
 }

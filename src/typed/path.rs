@@ -14,6 +14,12 @@ pub struct Path<R, T, A = One> {
     types: Marker<(R, T, A)>,
 }
 
+impl<R, T, A> Clone for Path<R, T, A> {
+    fn clone(&self) -> Self {
+        Self { text: self.text.clone(), types: PhantomData }
+    }
+}
+
 type Marker<T> = PhantomData<fn() -> T>;
 
 /// How many values a path leads to. Only a path to [`One`] can be sorted by.
@@ -69,7 +75,7 @@ impl Comparable for Text<'_> {
 }
 
 /// An entry of a map, as filters see it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Entry<K, V>(Marker<(K, V)>);
 
 impl<K, V> Entry<K, V> {

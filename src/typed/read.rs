@@ -7,7 +7,8 @@ use std::fmt;
 
 use lorepack_format::blocks::Row as Bytes;
 
-use super::bind::{Binding, Bound, Misfit, Node, Row, Typed};
+use super::bind::{Bound, Misfit, Node, Row, Typed};
+use super::binding::Binding;
 use crate::read::FromOrdinal;
 use crate::{Field, FieldKind, FromValue, Record, Result, Value};
 
@@ -106,6 +107,11 @@ macro_rules! numbers {
             #[inline]
             fn read(Place { node, row, .. }: Place<'p>) -> Result<Self> {
                 Ok(Self::from_ordinal(row.get_present(&node.slot), node.field.stored_kind()))
+            }
+
+            #[inline]
+            fn read_optional(place: Place<'p>) -> Result<Option<Self>> {
+                Ok(place.ordinal().map(|ordinal| Self::from_ordinal(ordinal, place.node.field.stored_kind())))
             }
         }
     )*};

@@ -2,7 +2,8 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use super::bind::{Binding, Node, Row};
+use super::bind::{Node, Row};
+use super::binding::Binding;
 use super::read::Place;
 use super::{Comparable, Condition, Path};
 use crate::{Filter, Record, Result};
@@ -41,6 +42,11 @@ impl<'p, T: Row<'p>> Table<'p, T> {
     /// The record with this key, which must be there: otherwise the error names the table and the key.
     pub fn require<'k>(self, key: T::Key<'k>) -> Result<T> {
         self.table.require(key).map(|record| self.typed(record))
+    }
+
+    /// The record of a table that must have just one, such as a game's settings.
+    pub fn single(self) -> Result<T> {
+        self.table.single().map(|record| self.typed(record))
     }
 
     /// All the records.

@@ -67,7 +67,7 @@ pub fn run() -> Result<()> {
             "Follow a monster's drops to their levels",
             Race::new(&droppers)
                 .enter(TYPED, |(it, _)| {
-                    it.drops()?.map(|drop| Ok(u64::from(drop?.item()?.level()))).sum::<Result<u64>>()
+                    it.drops()?.into_iter().map(|drop| Ok(u64::from(drop?.item()?.level()))).sum::<Result<u64>>()
                 })?
                 .enter(HANDLES, |(_, it)| {
                     let level_of = |drop: Record<'_>| Ok(u64::from(drop.get::<Record<'_>>(&item)?.number(&level)));

@@ -54,7 +54,8 @@ fn record(seed: u64, players: usize) -> (Game, Vec<Vec<Action>>) {
     let first = Game::new(&CLIENT, &setup(seed, players)).unwrap();
     let (mut game, mut bots, mut ticks) = (first.clone(), Vec::from_iter((0..players as u64).map(bot)), Vec::new());
     while !game.is_over() {
-        let actions = Vec::from_iter(bots.iter_mut().enumerate().map(|(seat, bot)| bot.act(&game, seat).unwrap()));
+        let actions =
+            Vec::from_iter(bots.iter_mut().enumerate().map(|(seat, bot)| bot.act(&game.view(seat), seat).unwrap()));
         game.advance(&actions);
         ticks.push(actions);
     }

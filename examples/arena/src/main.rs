@@ -1,14 +1,15 @@
 //! The command, and the loop that joins a client to its terminal and its socket.
 
-use std::net::{TcpListener, TcpStream};
+use std::net::{Shutdown, TcpListener, TcpStream};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use arena::client::{Client, Stage};
 use arena::data::{Tables, build_and_watch};
+use arena::game::playable;
 use arena::protocol::{receive, send};
 use arena::server::{Lobby, serve};
 use clap::{Parser, ValueEnum};
@@ -32,8 +33,8 @@ struct Options {
     /// The folder of the game's manifest. Edits there count from the next match.
     #[arg(long, default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/data"), hide_default_value = true)]
     data: PathBuf,
-    /// The folder for the packs and the ledger
-    #[arg(long, default_value = "target/arena")]
+    /// The folder for the packs and the ledger [default: `home`, beside `data`]
+    #[arg(long, default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/home"), hide_default_value = true)]
     home: PathBuf,
 }
 
@@ -59,7 +60,7 @@ fn main() -> Result<()> {
             return server.join().expect("the server does not panic");
         }
     };
-    let data = Tables::open(build_and_watch(&options.data, "client", &options.home, notify)?)?;
+    let data = playable(Tables::open(build_and_watch(&options.data, "client", &options.home, notify)?)?)?;
     let client = Client::new(data.with_language(&options.lang)?, &options.name);
     let stream = TcpStream::connect(&address).with_context(|| format!("cannot reach a server at {address}"))?;
     let outcome = ratatui::try_init()
@@ -122,5 +123,8 @@ fn play(
             }
         }
     }
+    // The server hangs up once it has settled our karma. In solo, it would otherwise end with us before that.
+    stream.shutdown(Shutdown::Write)?;
+    while messages.recv_timeout(Duration::from_secs(1)).is_ok() {}
     Ok(())
 }

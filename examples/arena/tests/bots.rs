@@ -14,7 +14,7 @@ fn it_beats_a_player_who_moves_and_bombs_at_random_but_flees_flames() {
 
 #[test]
 fn it_hunts_those_whom_it_sees_and_no_others() {
-    let first_action = |game: &Game| bot(0).act(game, 0).unwrap();
+    let first_action = |game: &Game| bot(0).act(&game.view(0), 0).unwrap();
     let mut well_armed = facing("orchard", 2);
     well_armed.players[0].powers[Gift::Bomb as usize] = 2;
     assert_eq!([facing("orchard", 8), well_armed].map(|game| first_action(&game)), [Action::Right, Action::Bomb]);
@@ -45,8 +45,11 @@ fn it_keeps_its_plan_and_waits_out_a_flame_on_the_way() {
     let at = game.players[0].at;
     game.players[1].powers[Gift::Invisibility as usize] = 99;
     (game.cells[at + 2].gift, game.cells[at + 1].flame) = (Some(Gift::Flame), 5);
-    assert_eq!(bot.act(&game, 0).unwrap(), Action::Wait);
+    assert_eq!(bot.act(&game.view(0), 0).unwrap(), Action::Wait);
     let below = at + game.width;
     (game.cells[below].gift, game.cells[at + 1].flame) = (Some(Gift::Bomb), 0);
-    assert_eq!([bot.act(&game, 0).unwrap(), common::bot(0).act(&game, 0).unwrap()], [Action::Right, Action::Down]);
+    assert_eq!(
+        [bot.act(&game.view(0), 0).unwrap(), common::bot(0).act(&game.view(0), 0).unwrap()],
+        [Action::Right, Action::Down]
+    );
 }

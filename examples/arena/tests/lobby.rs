@@ -190,3 +190,13 @@ fn new_data_counts_from_the_next_match_and_both_sides_need_it() {
     world.begin_match();
     assert_eq!(world.lobby.notices, ["keeping the old data: the rows of the arena cellar differ in length"]);
 }
+
+#[test]
+fn a_client_keeps_its_data_if_the_new_lacks_a_phrase() {
+    let mut world = World::new(&["Ann"]);
+    world.edit("texts.csv", "out,out,hors jeu\n", "");
+    build(world.home.path(), "client");
+    world.pass(0.1);
+    world.assert_shows("`phrase` has no record with the key \"out\"");
+    world.begin_match();
+}

@@ -16,7 +16,7 @@ fn a_blast_opens_crates_burns_gifts_and_sets_off_other_bombs() {
     let at = game.players[0].at + 4;
     (game.cells[at + 1].ground, game.cells[at + 1].gift, game.cells[at - 1].gift) =
         (Ground::Crate, Some(Gift::Flame), Some(Gift::Bomb));
-    game.bombs = vec![Bomb { at, owner: 1, fuse: 1, reach: 2 }, Bomb { at: at - 2, owner: 1, fuse: 99, reach: 2 }];
+    game.bombs = vec![Bomb { at, owner: 1, fuse: 1, reach: 2 }, Bomb { at: at - 2, owner: 0, fuse: 99, reach: 2 }];
     wait(&mut game, 1);
     assert_eq!([game.cells[at + 1].gift, game.cells[at - 1].gift], [Some(Gift::Flame), None]);
     assert_eq!((game.cells[at + 2].flame, game.players[1].crates_broken, game.is_over()), (0, 1, false));

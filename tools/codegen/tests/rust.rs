@@ -6,7 +6,7 @@ mod generated;
 use std::fs;
 use std::path::Path;
 
-use generated::{Effect, EffectKind, Item, Option_2 as Choice, Pack as Shop, Rarity, Tables};
+use generated::{Effect, EffectKind, Item, Option_ as Choice, Pack as Shop, Rarity, Tables};
 use lorepack::typed::Entry;
 use lorepack::{Pack, Record, Result};
 use lorepack_codegen::{Model, rust};
@@ -43,28 +43,28 @@ fn assert_reads_the_game(tables: &Tables) -> Result<()> {
     let [sword, bow] = [tables.item().require(1)?, tables.item().require(2)?];
     assert_eq!((sword.name()?, sword.名前()?, sword.extra()?, bow.extra()?), ("Épée", "剣", Some("{\"x\":1}"), None));
     assert_eq!(
-        (sword.r#gen(), sword.max_hp(), sword.max_hp_2(), bow.max_hp_2()),
+        (sword.r#gen(), sword.max_hp_4933(), sword.max_mp(), bow.max_mp()),
         (-9_007_199_254_740_993, true, Some(3), None)
     );
     assert_eq!((sword._1_b(), sword.a_b()), (Some(0.5), Some(4)));
-    assert_eq!([sword.r#type(), bow.r#type()], [Rarity::TrèsRare, Rarity::Unknown_2]);
+    assert_eq!([sword.r#type(), bow.r#type()], [Rarity::TrèsRare, Rarity::Unknown_]);
     assert_eq!([sword.class(), bow.class()], [None, Some(Rarity::Common)]);
     assert!(matches!(sword.effect(), Some(Effect::Hit(hit)) if hit.power() == 7 && hit.cry()? == Some("Han")));
     assert!(matches!(bow.effect(), Some(Effect::Heal(heal)) if heal.power() == 1.5 && heal.turns() == -2));
 
-    assert_eq!((sword.main().self_2(), sword.main().item()?, bow.main().item()?), (1, Some(bow), None));
+    assert_eq!((sword.main().self_(), sword.main().item()?, bow.main().item()?), (1, Some(bow), None));
     let first_row = sword.grid()?.get(0)?.unwrap().to_vec()?;
-    assert_eq!(Vec::from_iter(first_row.iter().map(|it| it.map(|it| it.self_2()))), [Some(5), None]);
+    assert_eq!(Vec::from_iter(first_row.iter().map(|it| it.map(|it| it.self_()))), [Some(5), None]);
     assert_eq!((sword.grid()?.len(), sword.grid()?.get(2)?.is_none(), bow.grid()?.is_empty()), (2, true, true));
     assert_eq!(sword.resist()?.get(Rarity::Common)?.unwrap().to_vec()?, [-1, 2]);
     assert!(sword.resist()?.get(Rarity::TrèsRare)?.is_none());
     assert_eq!(
-        sword.resist()?.map(|entry| Ok(entry?.0)).collect::<Result<Vec<_>>>()?,
-        [Rarity::Common, Rarity::Self_2]
+        sword.resist()?.iter().map(|entry| Ok(entry?.0)).collect::<Result<Vec<_>>>()?,
+        [Rarity::Common, Rarity::Self_]
     );
 
     let shop = sword.sold()?.get(0)?.unwrap();
-    assert_eq!((shop.row()?, shop.row_2(), tables.pack_2().get(1)?), ("south", 1, Some(shop)));
+    assert_eq!((shop.row_()?, shop.row(), tables.pack_().get(1)?), ("south", 1, Some(shop)));
     assert_eq!(tables.result().require((2, "north"))?.item()?, bow);
     assert_eq!(tables.with_language("en")?.item().require(1)?.name()?, "Sword");
     Ok(())
@@ -80,9 +80,11 @@ fn every_type_is_read_whatever_its_name() {
         "`result` has no record with the key 1, \"west\""
     );
 
+    assert_eq!(tables.item().single().unwrap_err().to_string(), "`item` has 2 records, and exactly one was expected");
+
     let sword = tables.item().require(1).unwrap();
     assert_eq!(Record::from(sword).get::<u16>("id").unwrap(), 1);
-    assert_eq!((tables.item().cast(sword.into()), tables.pack_2().cast(sword.into())), (Some(sword), None));
+    assert_eq!((tables.item().cast(sword.into()), tables.pack_().cast(sword.into())), (Some(sword), None));
 }
 
 #[test]
@@ -91,20 +93,20 @@ fn filters_sorts_and_searches_are_typed() -> Result<()> {
     let cases = [
         (Item::TYPE.gt(Rarity::TrèsRare), vec![2]),
         (Item::NAME.contains("EPE").or(Item::名前_PATH.eq("弓")), vec![1, 2]),
-        (!Item::CLASS.is_null().and(Item::MAX_HP_2.one_of([3, 4])), vec![2]),
+        (!Item::CLASS.is_null().and(Item::MAX_MP.one_of([3, 4])), vec![2]),
         (Item::EFFECT.any(Effect::KIND.eq(EffectKind::Heal).and(Effect::TURNS.lt(0))), vec![2]),
         (Item::GRID.then(Choice::ITEM).then(Item::NAME).starts_with("é"), vec![1]),
         (Item::MAIN.then(Choice::ITEM).eq(2), vec![1]),
         (Item::RESIST.any(Entry::KEY.eq(Rarity::Common).and(Entry::VALUE.ge(2))), vec![1]),
-        (Item::SOLD.then(Shop::ROW_2).eq(0), vec![2]),
+        (Item::SOLD.then(Shop::ROW).eq(0), vec![2]),
         (Item::EXTRA.is_null(), vec![2]),
     ];
     for (condition, expected) in cases {
         let found = tables.item().filter(condition.clone()).to_vec()?;
         assert_eq!(Vec::from_iter(found.iter().map(Item::id)), expected, "{condition:?}");
     }
-    let by_name = tables.pack_2().all().sort_desc(Shop::ITEM.then(Item::NAME)).limit(1);
-    assert_eq!((by_name.to_vec()?[0].row()?, by_name.count()?), ("south", 2));
+    let by_name = tables.pack_().all().sort_desc(Shop::ITEM.then(Item::NAME)).limit(1);
+    assert_eq!((by_name.to_vec()?[0].row_()?, by_name.count()?), ("south", 2));
     let hits = tables.item().search("e").filter(Item::ID.ne(2)).hits()?;
     assert_eq!((hits.len(), hits[0].record.id(), hits[0].text), (1, 1, "Épée"));
     Ok(())

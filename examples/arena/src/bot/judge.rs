@@ -32,7 +32,7 @@ impl<'p> Judge<'p> {
         self.routes.iter().find(|route| route.to == goal).copied()
     }
 
-    /// With no crate or fog left to plan for, it hunts.
+    /// When there is nothing else to gain, as once crates and fog are gone, it hunts.
     pub fn route_to_opponent(&self) -> Option<Route> {
         self.routes.iter().find(|route| self.opponents().any(|other| other.at == route.to)).copied()
     }

@@ -21,12 +21,11 @@ impl Bot {
         Self { data: data.clone(), id: id.to_owned(), plan: None }
     }
 
-    pub fn act(&mut self, game: &Game, seat: usize) -> lorepack::Result<Action> {
-        if !game.players[seat].is_ready() {
+    pub fn act(&mut self, view: &Game, seat: usize) -> lorepack::Result<Action> {
+        if !view.players[seat].is_ready() {
             return Ok(Action::Wait);
         }
-        let (at, judge) =
-            (game.players[seat].at, Judge::new(game.view(seat), seat, self.data.bot().require(&self.id)?)?);
+        let (at, judge) = (view.players[seat].at, Judge::new(view.clone(), seat, self.data.bot().require(&self.id)?)?);
         let trap = judge.route_to_trap();
         if trap.is_some_and(|route| route.to == at) {
             return Ok(Action::Bomb);
@@ -41,7 +40,7 @@ impl Bot {
         let planned = self.plan.and_then(|plan| judge.route_to(plan.goal));
         let step = trap.or(planned).or_else(|| judge.route_to_opponent()).map(|route| route.first_step);
         // What burns on the way, or is about to, is waited out in a safe place.
-        let step = step.filter(|&step| step != Action::Wait && judge.can_stand_at(game.beside(at, step)));
+        let step = step.filter(|&step| step != Action::Wait && judge.can_stand_at(view.beside(at, step)));
         Ok(step.unwrap_or_else(|| judge.maps.flight(at)))
     }
 }

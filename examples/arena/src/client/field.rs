@@ -41,13 +41,14 @@ pub(super) fn draw(client: &Client, playing: &Playing, frame: &mut Frame<'_>) ->
 }
 
 fn cell<'p>(client: &'p Client, view: &Game, seat: usize, at: usize) -> Result<Span<'p>> {
-    let (cell, has_bomb) = (view.cells[at], view.bombs.iter().any(|bomb| bomb.at == at));
+    let (cell, bomb) = (view.cells[at], view.bombs.iter().find(|bomb| bomb.at == at));
     let mut seats = [seat].into_iter().chain(0..view.players.len());
     Ok(match (seats.find(|&it| view.players[it].is_alive() && view.players[it].at == at), cell.gift) {
         _ if !cell.is_seen_by(seat) => "░░".dark_gray(),
-        (Some(player), _) => token(player, if has_bomb { '*' } else { 'P' }),
+        (Some(player), _) => token(player, if bomb.is_some() { '*' } else { 'P' }),
         _ if cell.flame > 0 => "**".yellow().on_red(),
-        _ if has_bomb => "()".red().bold(),
+        _ if bomb.is_some_and(|bomb| bomb.fuse <= view.rules.fuse_ticks / 3) => "()".white().on_red(),
+        _ if bomb.is_some() => "()".red().bold(),
         (_, Some(gift)) => client.data.power_up().require(gift)?.symbol()?.green().bold(),
         _ if cell.ground == Ground::Solid => "██".gray(),
         _ if cell.ground == Ground::Crate => "[]".yellow(),
@@ -71,13 +72,19 @@ fn roster<'p>(client: &'p Client, playing: &'p Playing, view: &Game) -> Result<T
             Fate::Unseen => client.say(Label::Unseen)?,
             Fate::Burnt { .. } | Fate::Left => client.say(Label::Out)?,
         };
-        lines.push(token(seat, 'P') + format!(" {name} ").into() + state.dim());
+        let mut line = token(seat, 'P') + format!(" {name:20}").into() + state.dim();
+        for gift in Gift::ALL.into_iter().filter(|&gift| player.is_alive() && player.power(gift) > 0) {
+            line.extend([
+                client.data.power_up().require(gift)?.symbol()?.green(),
+                format!("{} ", player.power(gift)).into(),
+            ]);
+        }
+        lines.push(line);
     }
     lines.push(Line::default());
     for gift in Gift::ALL {
-        let (power_up, power) =
-            (client.data.power_up().require(gift)?, view.players[playing.prediction.seat].power(gift));
-        lines.push(power_up.symbol()?.green() + format!(" {} {power}", power_up.name()?).into());
+        let power_up = client.data.power_up().require(gift)?;
+        lines.push(power_up.symbol()?.green() + format!(" {}", power_up.name()?).into());
     }
     Ok(lines.into())
 }

@@ -13,7 +13,7 @@ use ratatui::Frame;
 use ratatui::crossterm::event::KeyCode;
 
 use crate::data::{Label, Tables};
-use crate::game::{Action, Game, MOST_PLAYERS};
+use crate::game::{Action, Game, MOST_PLAYERS, playable};
 use crate::protocol::{Entrant, Profile, ToClient, ToServer};
 
 /// Terminals repeat a key that is held, and its repeats must not pile up.
@@ -54,12 +54,12 @@ impl Client {
     }
 
     pub fn tick_length(&self) -> Result<Duration> {
-        Ok(Duration::from_millis(self.data.rules().require(0)?.play().tick_ms().into()))
+        Ok(Duration::from_millis(self.data.rules().single()?.play().tick_ms().into()))
     }
 
     pub fn tick(&mut self) {
         match &mut self.stage {
-            Stage::Lobby => match self.data.newer() {
+            Stage::Lobby => match self.newer_data() {
                 Ok(newer) => newer.into_iter().for_each(|data| self.data = data),
                 Err(error) => self.notice = error.to_string(),
             },
@@ -140,6 +140,10 @@ impl Client {
         } else {
             lobby::draw(self, frame)
         }
+    }
+
+    fn newer_data(&self) -> Result<Option<Tables>> {
+        self.data.newer()?.map(playable).transpose()
     }
 
     fn say(&self, label: Label) -> lorepack::Result<&str> {

@@ -5,7 +5,7 @@ mod setup;
 mod tick;
 
 use serde::{Deserialize, Serialize};
-pub use setup::{MOST_PLAYERS, Rules, Setup};
+pub use setup::{MOST_PLAYERS, Rules, Setup, playable};
 
 use crate::data::Gift;
 

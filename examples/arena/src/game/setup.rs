@@ -5,7 +5,7 @@ use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
 use super::{Cell, EVERYONE, Fate, Game, Ground, Player};
-use crate::data::{Gift, Tables};
+use crate::data::{Gift, Label, Tables};
 
 pub const MOST_PLAYERS: usize = 4;
 
@@ -34,7 +34,7 @@ pub struct Rules {
 
 impl Game {
     pub fn new(data: &Tables, setup: &Setup) -> Result<Self> {
-        let (play, arena) = (data.rules().require(0)?.play(), data.arena().require(&setup.arena)?);
+        let (play, arena) = (data.rules().single()?.play(), data.arena().require(&setup.arena)?);
         let power_ups = Gift::ALL.iter().map(|&gift| data.power_up().require(gift)).collect::<Result<Vec<_>, _>>()?;
         let rules = Rules {
             step_ticks: play.step_ticks(),
@@ -81,4 +81,14 @@ impl Game {
         (0..setup.players).for_each(|seat| game.lift_fog(seat));
         Ok(game)
     }
+}
+
+/// The checks that a manifest cannot make. Both sides make them before they take new data.
+pub fn playable(data: Tables) -> Result<Tables> {
+    ensure!(!data.arena().is_empty() && !data.bot().is_empty(), "the pack needs an arena and a bot");
+    for arena in data.arena().iter() {
+        Game::new(&data, &Setup { arena: arena?.id()?.to_owned(), players: MOST_PLAYERS, seed: 0 })?;
+    }
+    Label::ALL.iter().try_for_each(|&label| data.phrase().require(label).map(drop))?;
+    Ok(data)
 }

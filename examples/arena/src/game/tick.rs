@@ -28,13 +28,19 @@ impl Game {
         }
         let mut burning = Vec::new();
         for bomb in self.bombs.iter().filter(|bomb| bomb.fuse == 0) {
-            burning.extend(self.blast(bomb.at, bomb.reach).map(|at| (at, self.cells[at].ground, bomb.owner)));
+            // Whoever set it off early shares the blame.
+            let lit_by = 1 << bomb.owner | self.cells[bomb.at].lit_by;
+            let blast = self.blast(bomb.at, bomb.reach);
+            burning.extend(blast.map(|at| (at, self.cells[at].ground == Ground::Crate, bomb.owner, lit_by)));
         }
         self.bombs.retain(|bomb| bomb.fuse > 0);
-        for (at, ground, owner) in burning {
-            let (cell, was_crate) = (&mut self.cells[at], ground == Ground::Crate);
+        burning.sort_unstable();
+        for same_owner in burning.chunk_by(|a, b| (a.0, a.2) == (b.0, b.2)) {
+            let (at, was_crate, owner, _) = same_owner[0];
+            let lit_by = same_owner.iter().fold(self.cells[at].lit_by, |all, (.., lit_by)| all | lit_by);
+            let cell = &mut self.cells[at];
             (cell.ground, cell.gift) = (Ground::Open, cell.gift.filter(|_| was_crate));
-            (cell.flame, cell.lit_by, cell.seen_by) = (self.rules.flame_ticks, cell.lit_by | 1 << owner, EVERYONE);
+            (cell.flame, cell.lit_by, cell.seen_by) = (self.rules.flame_ticks, lit_by, EVERYONE);
             self.players[owner].crates_broken += u16::from(was_crate);
         }
     }

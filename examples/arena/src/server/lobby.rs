@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use fastrand::Rng;
 use lorepack::Fingerprints;
 
-use super::{Ledger, Referee, Seat};
+use super::bout::Bout;
+use super::{Ledger, Referee, Seat, millis};
 use crate::bot::Bot;
 use crate::data::{self, server};
-use crate::game::{Game, MOST_PLAYERS, Setup};
+use crate::game::{Game, MOST_PLAYERS, Setup, playable};
 use crate::protocol::{Entrant, ToClient, ToServer};
 
 const LONGEST_NAME: usize = 20;
@@ -31,7 +32,7 @@ pub struct Lobby {
     now: Duration,
     names: BTreeMap<Guest, String>,
     queue: Vec<Ticket>,
-    matches: Vec<Match>,
+    matches: Vec<Bout>,
 }
 
 struct Ticket {
@@ -49,27 +50,17 @@ enum Stage {
     Accepted,
 }
 
-struct Match {
-    referee: Referee,
-    /// By seat, the humans who are still there.
-    guests: Vec<Option<Guest>>,
-    last_tick: Duration,
-}
-
 impl Lobby {
     pub fn open(pack: &Path, ledger: &Path, random: Rng) -> Result<Self> {
         let secret = server::Tables::open(pack)?;
         let (outbox, notices, now, names, queue, matches) = Default::default();
-        let (shared, ledger) = (playable(&secret)?, Ledger::load(ledger)?);
+        let (shared, ledger) = (playable(data::Tables::new(secret.pack().clone())?)?, Ledger::load(ledger)?);
         Ok(Self { outbox, notices, ledger, shared, secret, random, now, names, queue, matches })
     }
 
     pub fn hear(&mut self, guest: Guest, message: ToServer) -> Result<()> {
         let ticket = self.queue.iter_mut().find(|ticket| ticket.guest == guest);
-        let seat = self
-            .matches
-            .iter_mut()
-            .find_map(|it| Some((it.guests.iter().position(|&it| it == Some(guest))?, &mut it.referee)));
+        let seat = self.matches.iter_mut().find_map(|bout| Some((bout.seat_of(guest)?, &mut bout.referee)));
         match (message, self.names.get(&guest), ticket, seat) {
             (ToServer::Hello { name }, None, ..) => {
                 self.names.insert(guest, name.chars().filter(|it| !it.is_control()).take(LONGEST_NAME).collect());
@@ -100,17 +91,10 @@ impl Lobby {
     pub fn update(&mut self, now: Duration) -> Result<()> {
         self.now = now;
         (2..=MOST_PLAYERS).try_for_each(|players| self.make_match(players))?;
-        let patience = millis(self.secret.rules().require(0)?.lobby().patience_ms());
         let mut silent = Vec::new();
-        self.matches.retain(|it| it.guests.iter().any(Option::is_some));
-        for Match { referee, guests, last_tick } in &mut self.matches {
-            while let Some(actions) = referee.confirm()? {
-                self.outbox.extend(guests.iter().flatten().map(|&guest| (guest, ToClient::Confirmed(actions.clone()))));
-                *last_tick = now;
-            }
-            let is_late =
-                |seat: &usize| now > *last_tick + patience && (referee.waits_for(*seat) || referee.game.is_over());
-            silent.extend((0..guests.len()).filter(is_late).filter_map(|seat| guests[seat]));
+        self.matches.retain(|bout| bout.guests.iter().any(Option::is_some));
+        for bout in &mut self.matches {
+            silent.extend(bout.update(now, &mut self.outbox)?);
         }
         silent
             .into_iter()
@@ -118,13 +102,10 @@ impl Lobby {
     }
 
     fn join(&mut self, guest: Guest, players: usize, theirs: &Fingerprints) -> Result<()> {
-        // Those in the queue were let in under the present rules.
-        if self.queue.is_empty()
-            && let Err(error) = self.take_new_data()
-        {
+        if let Err(error) = self.take_new_data() {
             self.notices.push(format!("keeping the old data: {error:#}"));
         }
-        let profile = self.ledger.profile(&self.names[&guest], self.secret.rules().require(0)?.karma(), self.now);
+        let profile = self.ledger.profile(&self.names[&guest], self.secret.rules().single()?.karma(), self.now);
         let tables = self.secret.pack().fingerprints()?.differences(theirs);
         if profile.karma == 0 {
             self.outbox.push((guest, ToClient::Banned { seconds: profile.banned_until - self.now.as_secs() }));
@@ -138,15 +119,19 @@ impl Lobby {
     }
 
     fn take_new_data(&mut self) -> Result<()> {
-        if let Some(secret) = self.secret.newer()? {
-            (self.shared, self.secret) = (playable(&secret)?, secret);
+        let Some(secret) = self.secret.newer()? else { return Ok(()) };
+        let tables = secret.pack().fingerprints()?.differences(&self.secret.pack().fingerprints()?);
+        (self.shared, self.secret) = (playable(data::Tables::new(secret.pack().clone())?)?, secret);
+        // Those in the queue were let in under the old rules.
+        for ticket in self.queue.extract_if(.., |_| !tables.is_empty()) {
+            self.outbox.push((ticket.guest, ToClient::OtherRules { tables: tables.clone() }));
         }
         Ok(())
     }
 
     /// Takes the next step toward a match of so many `players`. There is one such offer at a time.
     fn make_match(&mut self, players: usize) -> Result<()> {
-        let (rules, now) = (self.secret.rules().require(0)?.lobby(), self.now);
+        let (rules, now) = (self.secret.rules().single()?.lobby(), self.now);
         let tickets = self.queue.iter_mut().filter(|ticket| ticket.players == players);
         let (waiting, offered): (Vec<_>, Vec<_>) = tickets.partition(|ticket| ticket.stage == Stage::Waiting);
         let Some(since) = offered.first().or(waiting.first()).map(|ticket| ticket.since) else { return Ok(()) };
@@ -181,9 +166,14 @@ impl Lobby {
             entrants.push(Entrant::Bot(bot.id()?.to_owned()));
             seats.push(Seat::Bot(Bot::new(&self.secret, bot.id()?)));
         }
-        let kept_sums = self.secret.rules().require(0)?.lobby().kept_sums().into();
+        let kept_sums = self.secret.rules().single()?.lobby().kept_sums().into();
         let referee = Referee::new(Game::new(&self.shared, &setup)?, seats, kept_sums);
-        self.matches.push(Match { referee, guests: humans.iter().copied().map(Some).collect(), last_tick: self.now });
+        self.matches.push(Bout {
+            referee,
+            data: self.secret.clone(),
+            guests: humans.iter().copied().map(Some).collect(),
+            last_tick: self.now,
+        });
         for (seat, &guest) in humans.iter().enumerate() {
             self.outbox.push((guest, ToClient::Start { setup: setup.clone(), seat, entrants: entrants.clone() }));
         }
@@ -192,37 +182,22 @@ impl Lobby {
     }
 
     fn leave(&mut self, guest: Guest) -> Result<()> {
-        let (name, rules) = (&self.names[&guest], self.secret.rules().require(0)?.karma());
+        let (name, rules) = (&self.names[&guest], self.secret.rules().single()?.karma());
         if self.queue.extract_if(.., |ticket| ticket.guest == guest).any(|ticket| ticket.stage != Stage::Waiting) {
             self.ledger.fine(name, rules.ignoring(), rules, self.now);
-        }
-        for Match { referee, guests, .. } in &mut self.matches {
-            if let Some(seat) = guests.iter().position(|&it| it == Some(guest)) {
-                self.ledger.settle(name, &referee.game, seat, rules, self.now);
-                referee.vacate(seat);
-                guests[seat] = None;
-            }
+        } else if let Some((seat, bout)) = self.matches.iter_mut().find_map(|it| Some((it.seat_of(guest)?, it))) {
+            self.ledger.settle(name, &bout.referee.game, seat, bout.data.rules().single()?.karma(), self.now);
+            bout.referee.vacate(seat);
+            bout.guests[seat] = None;
+        } else {
+            return Ok(());
         }
         self.send_profile(guest).and_then(|()| self.ledger.save())
     }
 
     fn send_profile(&mut self, guest: Guest) -> Result<()> {
-        let profile = self.ledger.profile(&self.names[&guest], self.secret.rules().require(0)?.karma(), self.now);
+        let profile = self.ledger.profile(&self.names[&guest], self.secret.rules().single()?.karma(), self.now);
         self.outbox.push((guest, ToClient::Profile(profile.clone())));
         Ok(())
     }
-}
-
-/// The pack through the client's types, once it has passed the checks that a manifest cannot make.
-fn playable(secret: &server::Tables) -> Result<data::Tables> {
-    let shared = data::Tables::new(secret.pack().clone())?;
-    ensure!(!shared.arena().is_empty() && !shared.bot().is_empty(), "the pack needs an arena and a bot");
-    for arena in shared.arena().iter() {
-        Game::new(&shared, &Setup { arena: arena?.id()?.to_owned(), players: MOST_PLAYERS, seed: 0 })?;
-    }
-    Ok(shared)
-}
-
-fn millis(count: u32) -> Duration {
-    Duration::from_millis(count.into())
 }

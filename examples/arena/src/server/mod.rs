@@ -1,5 +1,6 @@
 //! The server: a thread listens to each connection, and one runs the lobby and all the matches.
 
+mod bout;
 mod ledger;
 mod lobby;
 mod referee;
@@ -7,7 +8,7 @@ mod referee;
 use std::collections::HashMap;
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::sync::mpsc::{self, Sender, SyncSender};
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 use std::{io, thread};
 
 use anyhow::Result;
@@ -36,9 +37,10 @@ pub fn serve(listener: TcpListener, mut lobby: Lobby, notices: &Sender<String>) 
             thread::spawn(move || listen(guest, stream, &sender));
         }
     });
-    let mut streams = HashMap::new();
+    // Setting the clock must not make anyone late.
+    let (mut streams, opening, start) = (HashMap::new(), SystemTime::UNIX_EPOCH.elapsed()?, Instant::now());
     loop {
-        lobby.update(SystemTime::UNIX_EPOCH.elapsed()?)?;
+        lobby.update(opening + start.elapsed())?;
         lobby.notices.drain(..).try_for_each(|notice| notices.send(notice))?;
         for (guest, message) in lobby.outbox.drain(..) {
             if let Some(stream) = streams.get(&guest).filter(|stream| send(stream, &message).is_err()) {
@@ -46,13 +48,18 @@ pub fn serve(listener: TcpListener, mut lobby: Lobby, notices: &Sender<String>) 
                 let _ = stream.shutdown(Shutdown::Both);
             }
         }
-        match events.recv_timeout(PULSE) {
-            Ok((guest, Event::Arrived(stream))) => drop(streams.insert(guest, stream)),
-            Ok((guest, Event::Said(message))) => lobby.hear(guest, message)?,
-            Ok((guest, Event::Gone)) => lobby.hang_up(guest).map(|()| drop(streams.remove(&guest)))?,
-            Err(_) => {}
+        for (guest, event) in events.recv_timeout(PULSE).into_iter().chain(events.try_iter().take(BACKLOG)) {
+            match event {
+                Event::Arrived(stream) => drop(streams.insert(guest, stream)),
+                Event::Said(message) => lobby.hear(guest, message)?,
+                Event::Gone => lobby.hang_up(guest).map(|()| drop(streams.remove(&guest)))?,
+            }
         }
     }
+}
+
+fn millis(count: u32) -> Duration {
+    Duration::from_millis(count.into())
 }
 
 fn listen(guest: Guest, stream: TcpStream, events: &SyncSender<(Guest, Event)>) -> io::Result<()> {

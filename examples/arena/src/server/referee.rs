@@ -55,7 +55,7 @@ impl Referee {
         }
         let action = |(position, seat): (usize, &mut Seat)| match seat {
             Seat::Human { actions, .. } => Ok(actions.pop_front().unwrap_or_default()),
-            Seat::Bot(bot) => bot.act(&self.game, position),
+            Seat::Bot(bot) => bot.act(&self.game.view(position), position),
             Seat::Empty => Ok(Action::Leave),
         };
         let actions: Vec<Action> = self.seats.iter_mut().enumerate().map(action).collect::<Result<_, _>>()?;

@@ -78,7 +78,7 @@ pub fn duel(seed: u64, is_careful: bool) -> Option<bool> {
     let (mut bot, seat) = (bot(seed), (seed / 12 % 2) as usize);
     while !game.is_over() {
         let mut actions = [wander(&game, 1 - seat, is_careful, &mut random); 2];
-        actions[seat] = bot.act(&game, seat).unwrap();
+        actions[seat] = bot.act(&game.view(seat), seat).unwrap();
         game.advance(&actions);
     }
     game.winner().map(|winner| winner == seat)
@@ -115,7 +115,7 @@ pub fn networked(seed: u64, tamper: impl Fn(usize, &mut Game)) -> Report {
     let seats = (0..setup.players).map(|seat| if seat < humans { Seat::human() } else { Seat::Bot(bot(seed)) });
     let on_server = Game::new(&Tables::new(SERVER.pack().clone()).unwrap(), &setup).unwrap();
     let mut referee =
-        Referee::new(on_server, seats.collect(), SERVER.rules().require(0).unwrap().lobby().kept_sums().into());
+        Referee::new(on_server, seats.collect(), SERVER.rules().single().unwrap().lobby().kept_sums().into());
     let client = |seat| Prediction::new(Game::new(&CLIENT, &setup).unwrap(), seat);
     let mut clients = Vec::from_iter(
         (0..humans).map(|seat| (client(seat), Wire([].into()), Wire([].into()), Wire::<Vec<_>>([].into()))),

@@ -45,7 +45,7 @@ pub fn rust(model: &Model) -> String {
 
 fn root(speller: &Speller<'_>) -> TokenStream {
     let names = || speller.model.tables.keys().map(String::as_str);
-    let mut scope = Scope::new(&["new", "open", "pack", "with_language", "newer", "clone"]);
+    let mut scope = Scope::new(&["new", "open", "pack", "with_language", "newer", "clone", "into", "try_into"]);
     let methods = identifiers(&mut scope, names(), str::to_snake_case);
     let types: Vec<_> = names().map(|name| speller.table(name)).collect();
     let doc = format!(

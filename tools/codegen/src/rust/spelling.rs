@@ -106,8 +106,15 @@ impl<'m> Speller<'m> {
     }
 }
 
+/// If the last of `fields` is `$row`, it keeps `row` for itself.
 pub(super) fn methods(scope: &mut Scope, fields: &[&Field]) -> Vec<Ident> {
-    identifiers(scope, fields.iter().map(|field| field.name.as_str()), str::to_snake_case)
+    let (row, named): (Vec<&str>, Vec<&str>) =
+        fields.iter().map(|field| field.name.as_str()).partition(|name| *name == "$row");
+    let row = identifiers(scope, row, str::to_snake_case);
+    // The prelude's methods that take `self` by value would be found before ours.
+    scope.reserve(&["into", "try_into"]);
+    scope.reserve(if row.is_empty() { &[] } else { &["row"] });
+    [identifiers(scope, named, str::to_snake_case), row].concat()
 }
 
 fn has_many(ty: &Type) -> bool {

@@ -20,7 +20,7 @@ mod generated {
                     &[
                         support::Node::table::<Item<'_>>,
                         support::Node::table::<Pack<'_>>,
-                        support::Node::table::<Result_2<'_>>,
+                        support::Node::table::<Result_<'_>>,
                     ],
                 )
                 .map(Self)
@@ -48,12 +48,12 @@ mod generated {
         }
         /// The table `pack`.
         #[inline]
-        pub fn pack_2(&self) -> typed::Table<'_, Pack<'_>> {
+        pub fn pack_(&self) -> typed::Table<'_, Pack<'_>> {
             self.0.table()
         }
         /// The table `result`.
         #[inline]
-        pub fn result(&self) -> typed::Table<'_, Result_2<'_>> {
+        pub fn result(&self) -> typed::Table<'_, Result_<'_>> {
             self.0.table()
         }
     }
@@ -74,10 +74,10 @@ mod generated {
         pub const 名前_PATH: typed::Path<Self, &'p str> = typed::Path::new("名前");
         /// `gen`, for filters and sorts.
         pub const GEN: typed::Path<Self, i64> = typed::Path::new("gen");
-        /// `maxHp`, for filters and sorts.
-        pub const MAX_HP_2: typed::Path<Self, u32> = typed::Path::new("maxHp");
+        /// `maxMp`, for filters and sorts.
+        pub const MAX_MP: typed::Path<Self, u32> = typed::Path::new("maxMp");
         /// `max_hp`, for filters and sorts.
-        pub const MAX_HP: typed::Path<Self, bool> = typed::Path::new("max_hp");
+        pub const MAX_HP_4933: typed::Path<Self, bool> = typed::Path::new("max_hp");
         /// `1 \"b\" */`, for filters and sorts.
         pub const __1_B: typed::Path<Self, f32> = typed::Path::new("1 \"b\" */");
         /// `a-b`, for filters and sorts.
@@ -85,15 +85,17 @@ mod generated {
         /// `effect`, for filters and sorts.
         pub const EFFECT: typed::Path<Self, Effect<'p>> = typed::Path::new("effect");
         /// `main`, for filters and sorts.
-        pub const MAIN: typed::Path<Self, Option_2<'p>> = typed::Path::new("main");
+        pub const MAIN: typed::Path<Self, Option_<'p>> = typed::Path::new("main");
         /// `grid`, for filters and sorts.
-        pub const GRID: typed::Path<Self, Option_2<'p>, typed::Many> = typed::Path::new(
+        pub const GRID: typed::Path<Self, Option_<'p>, typed::Many> = typed::Path::new(
             "grid",
         );
         /// `resist`, for filters and sorts.
         pub const RESIST: typed::Path<Self, typed::Entry<Rarity, i8>, typed::Many> = typed::Path::new(
             "resist",
         );
+        /// `max hp`, for filters and sorts.
+        pub const MAX_HP_15D8: typed::Path<Self, u8> = typed::Path::new("max hp");
         /// `extra`, for filters and sorts.
         pub const EXTRA: typed::Path<Self, ()> = typed::Path::new("extra");
         /// `sold`, for filters and sorts.
@@ -130,14 +132,14 @@ mod generated {
         pub fn r#gen(&self) -> i64 {
             self.0.inline(5)
         }
-        /// `maxHp`: `u32?`
+        /// `maxMp`: `u32?`
         #[inline]
-        pub fn max_hp_2(&self) -> Option<u32> {
+        pub fn max_mp(&self) -> Option<u32> {
             self.0.inline(6)
         }
         /// `max_hp`: `bool`
         #[inline]
-        pub fn max_hp(&self) -> bool {
+        pub fn max_hp_4933(&self) -> bool {
             self.0.inline(7)
         }
         /// `1 \"b\" */`: `f32?`
@@ -157,14 +159,14 @@ mod generated {
         }
         /// `main`: `option`
         #[inline]
-        pub fn main(&self) -> Option_2<'p> {
+        pub fn main(&self) -> Option_<'p> {
             self.0.inline(11)
         }
         /// `grid`: `list<list<option?>>`
         #[inline]
         pub fn grid(
             &self,
-        ) -> Result<typed::List<'p, typed::List<'p, Option<Option_2<'p>>>>> {
+        ) -> Result<typed::List<'p, typed::List<'p, Option<Option_<'p>>>>> {
             self.0.get(12)
         }
         /// `resist`: `map<rarity, list<i8>>`
@@ -172,15 +174,20 @@ mod generated {
         pub fn resist(&self) -> Result<typed::Map<'p, Rarity, typed::List<'p, i8>>> {
             self.0.get(13)
         }
+        /// `max hp`: `u8?`
+        #[inline]
+        pub fn max_hp_15d8(&self) -> Option<u8> {
+            self.0.inline(14)
+        }
         /// `extra`: `json?`
         #[inline]
         pub fn extra(&self) -> Result<Option<&'p str>> {
-            self.0.get(14)
+            self.0.get(15)
         }
         /// `sold`: `list<ref<pack>>`
         #[inline]
         pub fn sold(&self) -> Result<typed::List<'p, Pack<'p>>> {
-            self.0.get(15)
+            self.0.get(16)
         }
     }
     impl<'p> support::Fields<'p> for Item<'p> {
@@ -191,16 +198,17 @@ mod generated {
             support::member::<Option<Rarity>>("class"),
             support::member::<&'p str>("名前"),
             support::member::<i64>("gen"),
-            support::member::<Option<u32>>("maxHp"),
+            support::member::<Option<u32>>("maxMp"),
             support::member::<bool>("max_hp"),
             support::member::<Option<f32>>("1 \"b\" */"),
             support::member::<Option<u8>>("a-b"),
             support::member::<Option<Effect<'p>>>("effect"),
-            support::member::<Option_2<'p>>("main"),
+            support::member::<Option_<'p>>("main"),
             support::member::<
-                typed::List<'p, typed::List<'p, Option<Option_2<'p>>>>,
+                typed::List<'p, typed::List<'p, Option<Option_<'p>>>>,
             >("grid"),
             support::member::<typed::Map<'p, Rarity, typed::List<'p, i8>>>("resist"),
+            support::member::<Option<u8>>("max hp"),
             support::member::<Option<&'p str>>("extra"),
             support::member::<typed::List<'p, Pack<'p>>>("sold"),
         ];
@@ -240,9 +248,9 @@ mod generated {
         /// `item`, for filters and sorts.
         pub const ITEM: typed::Path<Self, Item<'p>> = typed::Path::new("item");
         /// `row`, for filters and sorts.
-        pub const ROW: typed::Path<Self, &'p str> = typed::Path::new("row");
+        pub const ROW_: typed::Path<Self, &'p str> = typed::Path::new("row");
         /// `$row`, for filters and sorts.
-        pub const ROW_2: typed::Path<Self, u32> = typed::Path::new("$row");
+        pub const ROW: typed::Path<Self, u32> = typed::Path::new("$row");
         /// `item`: `ref<item>`
         #[inline]
         pub fn item(&self) -> Result<Item<'p>> {
@@ -250,12 +258,12 @@ mod generated {
         }
         /// `row`: `string`
         #[inline]
-        pub fn row(&self) -> Result<&'p str> {
+        pub fn row_(&self) -> Result<&'p str> {
             self.0.get(1)
         }
         /// `$row`: `u32`
         #[inline]
-        pub fn row_2(&self) -> u32 {
+        pub fn row(&self) -> u32 {
             self.0.position()
         }
     }
@@ -295,8 +303,8 @@ mod generated {
 
     /// A record of the table `result`.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Result_2<'p>(support::Place<'p>);
-    impl<'p> Result_2<'p> {
+    pub struct Result_<'p>(support::Place<'p>);
+    impl<'p> Result_<'p> {
         /// `item`, for filters and sorts.
         pub const ITEM: typed::Path<Self, Item<'p>> = typed::Path::new("item");
         /// `row`, for filters and sorts.
@@ -312,7 +320,7 @@ mod generated {
             self.0.get(1)
         }
     }
-    impl<'p> support::Fields<'p> for Result_2<'p> {
+    impl<'p> support::Fields<'p> for Result_<'p> {
         const MEMBERS: &'static [support::Member] = &[
             support::member::<Item<'p>>("item"),
             support::member::<&'p str>("row"),
@@ -322,15 +330,15 @@ mod generated {
             Self(place)
         }
     }
-    impl<'p> support::Row<'p> for Result_2<'p> {
+    impl<'p> support::Row<'p> for Result_<'p> {
         const TABLE: &'static str = "result";
         const POSITION: usize = 2;
         const KEY: &'static [&'static str] = &["item", "row"];
         type Key<'k> = (u16, &'k str);
     }
-    impl<'p> From<Result_2<'p>> for lorepack::Record<'p> {
-        fn from(record: Result_2<'p>) -> Self {
-            record.0.record::<Result_2<'p>>()
+    impl<'p> From<Result_<'p>> for lorepack::Record<'p> {
+        fn from(record: Result_<'p>) -> Self {
+            record.0.record::<Result_<'p>>()
         }
     }
 
@@ -435,15 +443,15 @@ mod generated {
 
     /// The struct `option`.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Option_2<'p>(support::Place<'p>);
-    impl<'p> Option_2<'p> {
+    pub struct Option_<'p>(support::Place<'p>);
+    impl<'p> Option_<'p> {
         /// `self`, for filters and sorts.
-        pub const SELF_2: typed::Path<Self, u8> = typed::Path::new("self");
+        pub const SELF_: typed::Path<Self, u8> = typed::Path::new("self");
         /// `item`, for filters and sorts.
         pub const ITEM: typed::Path<Self, Item<'p>> = typed::Path::new("item");
         /// `self`: `u8`
         #[inline]
-        pub fn self_2(&self) -> u8 {
+        pub fn self_(&self) -> u8 {
             self.0.inline(0)
         }
         /// `item`: `ref<item>?`
@@ -452,7 +460,7 @@ mod generated {
             self.0.get(1)
         }
     }
-    impl<'p> support::Fields<'p> for Option_2<'p> {
+    impl<'p> support::Fields<'p> for Option_<'p> {
         const MEMBERS: &'static [support::Member] = &[
             support::member::<u8>("self"),
             support::member::<Option<Item<'p>>>("item"),
@@ -462,7 +470,7 @@ mod generated {
             Self(place)
         }
     }
-    impl<'p> support::Typed<'p> for Option_2<'p> {
+    impl<'p> support::Typed<'p> for Option_<'p> {
         fn bind(field: &lorepack::Field) -> support::Bound {
             support::Node::structure::<Self>(field)
         }
@@ -524,9 +532,9 @@ mod generated {
         /// `très rare`
         TrèsRare,
         /// `unknown`
-        Unknown_2,
+        Unknown_,
         /// `Self`
-        Self_2,
+        Self_,
         /// A value that the pack has gained since this code was generated.
         Unknown,
     }
@@ -535,16 +543,16 @@ mod generated {
         pub const ALL: [Self; 4] = [
             Self::Common,
             Self::TrèsRare,
-            Self::Unknown_2,
-            Self::Self_2,
+            Self::Unknown_,
+            Self::Self_,
         ];
         /// Its name in the manifest. That of `Unknown` is empty.
         pub const fn name(self) -> &'static str {
             match self {
                 Self::Common => "common",
                 Self::TrèsRare => "très rare",
-                Self::Unknown_2 => "unknown",
-                Self::Self_2 => "Self",
+                Self::Unknown_ => "unknown",
+                Self::Self_ => "Self",
                 Self::Unknown => "",
             }
         }
