@@ -93,7 +93,14 @@ impl Eq for Place<'_> {}
 
 impl fmt::Debug for Place<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "#{}", self.position())
+        let mut fields = f.debug_map();
+        for (position, member) in self.node.children.iter().enumerate() {
+            match self.child(position).value::<Value<'_>>() {
+                Ok(value) => fields.entry(&member.field.name(), &value),
+                Err(error) => fields.entry(&member.field.name(), &error),
+            };
+        }
+        fields.finish()
     }
 }
 

@@ -13,6 +13,9 @@ const MATCHES: u64 = 1000;
 
 fn main() {
     (2..=4).for_each(time_checksums);
+    if std::env::args().any(|argument| argument == "checksums") {
+        return;
+    }
     let reports = Vec::from_iter((0..MATCHES).map(|seed| networked(seed, |_, _| {})));
     let total = |of: fn(&common::Report) -> usize| reports.iter().map(of).sum::<usize>();
     let [ticks, rollbacks, divergences] =

@@ -56,7 +56,7 @@ fn main() -> Result<()> {
         Role::Serve => {
             let (address, server) = start_server(&options, &options.address, &notify)?;
             eprintln!("serving at {address}");
-            thread::spawn(move || notices.iter().for_each(|notice| eprintln!("{notice}")));
+            thread::spawn(move || notices.iter().filter(|it| !it.is_empty()).for_each(|notice| eprintln!("{notice}")));
             return server.join().expect("the server does not panic");
         }
     };
@@ -67,7 +67,7 @@ fn main() -> Result<()> {
         .context("the game needs a terminal")
         .and_then(|mut it| play(&mut it, client, &stream, &notices));
     ratatui::restore();
-    notices.try_iter().for_each(|notice| eprintln!("{notice}"));
+    notices.try_iter().filter(|it| !it.is_empty()).for_each(|notice| eprintln!("{notice}"));
     outcome
 }
 
@@ -108,7 +108,7 @@ fn play(
                 Err(TryRecvError::Disconnected) => bail!("the server has gone"),
             }
         }
-        notices.try_iter().for_each(|notice| client.notice = notice);
+        notices.try_iter().for_each(|notice| client.trouble = notice);
         if Instant::now() >= next_tick {
             next_tick = Instant::now().max(next_tick + client.tick_length()?);
             client.tick();

@@ -117,7 +117,7 @@ fn ignoring_throwing_and_leaving_cost_karma_until_a_ban_that_outlasts_the_server
 
     world.begin_match();
     world.press(Char(' '), 4.0);
-    world.assert_shows("You lose");
+    ["You lose", "You lost 3 karma"].into_iter().for_each(|text| world.assert_shows(text));
     assert_eq!(world.karma("Ann"), 5);
     world.press(Enter, 0.1);
 
@@ -175,7 +175,7 @@ fn new_data_counts_from_the_next_match_and_both_sides_need_it() {
     assert_eq!(fuse(&world), 50);
     world.press(Esc, 0.2);
     world.press(Enter, 0.2);
-    world.assert_shows("other rules, in: rules");
+    world.assert_shows("in the tables: rules");
 
     // A secret that differs is no obstacle.
     world.edit("rules.toml", "leaving = 4", "leaving = 1");

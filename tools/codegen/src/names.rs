@@ -50,7 +50,7 @@ fn identifier(name: &str, recase: fn(&str) -> String) -> String {
     let plain = plain.strip_suffix('-').map_or(plain.clone(), |before| format!("{before} minus"));
     let spelt: String = recase(&plain).chars().filter(|&character| is_xid_continue(character)).nfc().collect();
     match spelt.chars().next() {
-        Some(first) if is_xid_start(first) => spelt,
+        Some(first) if first == '_' || is_xid_start(first) => spelt,
         Some(_) => format!("_{spelt}"),
         None => recase(&format!("u{}", String::from_iter(name.chars().map(|it| format!("{:x}", u32::from(it)))))),
     }

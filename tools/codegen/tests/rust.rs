@@ -83,6 +83,7 @@ fn every_type_is_read_whatever_its_name() {
     assert_eq!(tables.item().single().unwrap_err().to_string(), "`item` has 2 records, and exactly one was expected");
 
     let sword = tables.item().require(1).unwrap();
+    assert_eq!(format!("{:?}", sword.main()), r#"Option_({"self": Int(1), "item": Ref(item #1)})"#);
     assert_eq!(Record::from(sword).get::<u16>("id").unwrap(), 1);
     assert_eq!((tables.item().cast(sword.into()), tables.pack_().cast(sword.into())), (Some(sword), None));
 }
@@ -99,6 +100,7 @@ fn filters_sorts_and_searches_are_typed() -> Result<()> {
         (Item::MAIN.then(Choice::ITEM).eq(2), vec![1]),
         (Item::RESIST.any(Entry::KEY.eq(Rarity::Common).and(Entry::VALUE.ge(2))), vec![1]),
         (Item::SOLD.then(Shop::ROW).eq(0), vec![2]),
+        (Item::_1_B.ge(0.5), vec![1]),
         (Item::EXTRA.is_null(), vec![2]),
     ];
     for (condition, expected) in cases {

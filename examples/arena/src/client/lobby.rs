@@ -12,7 +12,7 @@ use super::Client;
 use crate::data::Label;
 
 pub(super) fn draw(client: &Client, frame: &mut Frame<'_>) -> Result<()> {
-    let rows = [Constraint::Length(3), Constraint::Length(3), Constraint::Fill(1), Constraint::Length(1)];
+    let rows = [Constraint::Length(4), Constraint::Length(3), Constraint::Fill(1), Constraint::Length(1)];
     let [head, search, results, keys] = Layout::vertical(rows).areas(frame.area());
     let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).areas(results);
     let boxed = |label, lines| -> Result<Paragraph<'_>> {
@@ -21,7 +21,9 @@ pub(super) fn draw(client: &Client, frame: &mut Frame<'_>) -> Result<()> {
 
     let (karma, players) = (client.say(Label::Karma)?, client.say(Label::Players)?);
     let summary = format!("   {karma} {}   {players} ‹{}›", client.profile.karma, client.players);
-    let lines = vec![client.say(Label::Title)?.bold() + Span::from(summary), client.notice.as_str().yellow().into()];
+    let mut lines =
+        vec![client.say(Label::Title)?.bold() + Span::from(summary), client.notice.as_str().yellow().into()];
+    lines.push(client.trouble.as_str().red().into());
     frame.render_widget(Paragraph::new(lines).wrap(Wrap { trim: true }), head);
     frame.render_widget(boxed(Label::Search, vec![format!("{}▏", client.typed).into()])?, search);
     frame.render_widget(boxed(Label::Achievements, achievements(client)?)?, left);

@@ -24,6 +24,8 @@ pub struct Client {
     pub stage: Stage,
     /// The last thing that the player should know.
     pub notice: String,
+    /// What is wrong with the data, which the lobby shows until it is mended.
+    pub trouble: String,
     data: Tables,
     profile: Profile,
     players: usize,
@@ -48,9 +50,9 @@ pub struct Playing {
 
 impl Client {
     pub fn new(data: Tables, name: &str) -> Self {
-        let (notice, profile, typed) = Default::default();
+        let (notice, trouble, profile, typed) = Default::default();
         let outbox = vec![ToServer::Hello { name: name.to_owned() }];
-        Self { outbox, stage: Stage::Lobby, notice, data, profile, players: 2, typed }
+        Self { outbox, stage: Stage::Lobby, notice, trouble, data, profile, players: 2, typed }
     }
 
     pub fn tick_length(&self) -> Result<Duration> {
@@ -109,7 +111,12 @@ impl Client {
 
     pub fn hear(&mut self, message: ToClient) -> Result<()> {
         match (message, &mut self.stage) {
-            (ToClient::Profile(profile), _) => self.profile = profile,
+            (ToClient::Profile(profile), _) => {
+                if let lost @ 1.. = self.profile.karma.saturating_sub(profile.karma) {
+                    self.notice = self.say(Label::Fined)?.replace("{}", &lost.to_string());
+                }
+                self.profile = profile;
+            }
             (ToClient::Banned { seconds }, _) => self.enter(Stage::Lobby, Label::Banned, seconds)?,
             (ToClient::OtherRules { tables }, _) => self.enter(Stage::Lobby, Label::OtherRules, tables.join(", "))?,
             (ToClient::Missed, _) => self.enter(Stage::Lobby, Label::Missed, "")?,

@@ -741,6 +741,8 @@ mod generated {
         Lost,
         /// `draw`
         Draw,
+        /// `fined`
+        Fined,
         /// `out`
         Out,
         /// `unseen`
@@ -750,7 +752,7 @@ mod generated {
     }
     impl Label {
         /// The values that this code knows.
-        pub const ALL: [Self; 22] = [
+        pub const ALL: [Self; 23] = [
             Self::Title,
             Self::Karma,
             Self::Players,
@@ -771,6 +773,7 @@ mod generated {
             Self::Won,
             Self::Lost,
             Self::Draw,
+            Self::Fined,
             Self::Out,
             Self::Unseen,
         ];
@@ -797,6 +800,7 @@ mod generated {
                 Self::Won => "won",
                 Self::Lost => "lost",
                 Self::Draw => "draw",
+                Self::Fined => "fined",
                 Self::Out => "out",
                 Self::Unseen => "unseen",
                 Self::Unknown => "",

@@ -12,6 +12,7 @@ pub use client::*;
 use lorepack_compiler::{Compiled, Compiler, Failure};
 
 /// Builds the pack for `target` in `home`, and again whenever its `sources` change. It gives the pack's folder.
+/// After each later build, `notices` gets what is wrong, or an empty text.
 ///
 /// This suits a game in the making. One that ships has its packs built beforehand, and needs no compiler.
 pub fn build_and_watch(sources: &Path, target: &'static str, home: &Path, notices: Sender<String>) -> Result<PathBuf> {
@@ -23,10 +24,8 @@ pub fn build_and_watch(sources: &Path, target: &'static str, home: &Path, notice
     write(Compiler::new(&sources).target(target).compile())?;
     thread::spawn(move || {
         let compiler = Compiler::new(sources).target(target);
-        compiler
-            .watch()
-            .filter_map(|outcome| write(outcome).err())
-            .try_for_each(|error| notices.send(error.to_string()))
+        let trouble = |outcome| write(outcome).err().map(|error| error.to_string()).unwrap_or_default();
+        compiler.watch().try_for_each(|outcome| notices.send(trouble(outcome)))
     });
     Ok(folder)
 }

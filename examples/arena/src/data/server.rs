@@ -1040,6 +1040,8 @@ mod generated {
         Lost,
         /// `draw`
         Draw,
+        /// `fined`
+        Fined,
         /// `out`
         Out,
         /// `unseen`
@@ -1049,7 +1051,7 @@ mod generated {
     }
     impl Label {
         /// The values that this code knows.
-        pub const ALL: [Self; 22] = [
+        pub const ALL: [Self; 23] = [
             Self::Title,
             Self::Karma,
             Self::Players,
@@ -1070,6 +1072,7 @@ mod generated {
             Self::Won,
             Self::Lost,
             Self::Draw,
+            Self::Fined,
             Self::Out,
             Self::Unseen,
         ];
@@ -1096,6 +1099,7 @@ mod generated {
                 Self::Won => "won",
                 Self::Lost => "lost",
                 Self::Draw => "draw",
+                Self::Fined => "fined",
                 Self::Out => "out",
                 Self::Unseen => "unseen",
                 Self::Unknown => "",

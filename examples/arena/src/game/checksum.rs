@@ -10,28 +10,25 @@ impl Game {
     pub fn checksum(&self, bytes: &mut Vec<u8>) -> u32 {
         // The rules and the width come from the pack, whose fingerprint covers them.
         let Self { rules: _, width: _, tick, cells, players, bombs } = self;
-        bytes.clear();
-        bytes.extend(cells.iter().map(lasting_part));
-        for (cell, at) in cells.iter().zip(0_u32..).filter(|(cell, _)| cell.flame | cell.lit_by != 0) {
-            bytes.extend(at.to_le_bytes().into_iter().chain([cell.flame, cell.lit_by]));
-        }
+        bytes.resize(cells.len() * CELL_LEN, 0);
+        bytes.as_chunks_mut().0.iter_mut().zip(cells).for_each(|(bytes, cell)| *bytes = cell_bytes(cell));
         bytes.extend(tick.to_le_bytes());
         players.iter().for_each(|player| push_player(bytes, player));
 
         let first_bomb = bytes.len();
         for &Bomb { at, owner, fuse, reach } in bombs {
-            bytes.extend((at as u32).to_le_bytes());
-            bytes.extend([owner as u8, fuse, reach, 0]);
+            bytes.extend_from_slice([(at as u32).to_le_bytes(), [owner as u8, fuse, reach, 0]].as_flattened());
         }
-        bytes[first_bomb..].as_chunks_mut::<8>().0.sort_unstable();
+        bytes[first_bomb..].as_chunks_mut::<8>().0.sort_unstable_by_key(|bomb| u64::from_le_bytes(*bomb));
         crc32c::crc32c(bytes)
     }
 }
 
-/// Few cells burn, so flames are listed apart.
-fn lasting_part(&Cell { ground, gift, seen_by, flame: _, lit_by: _ }: &Cell) -> u8 {
-    const { assert!(3 * (Gift::ALL.len() + 1) <= 16, "a ground and a gift take half a byte") };
-    (ground as u8 + 3 * gift.map_or(0, |gift| 1 + gift as u8)) << 4 | seen_by
+const CELL_LEN: usize = 5;
+
+/// These are the bytes that a cell has in memory, so the compiler makes little more than a copy of it.
+fn cell_bytes(&Cell { ground, gift, flame, lit_by, seen_by }: &Cell) -> [u8; CELL_LEN] {
+    [ground as u8, gift.map_or(Gift::Unknown as u8 + 1, |gift| gift as u8), flame, lit_by, seen_by]
 }
 
 fn push_player(bytes: &mut Vec<u8>, &Player { fate, at, rest, grace, powers, crates_broken, gifts_taken }: &Player) {
@@ -41,10 +38,7 @@ fn push_player(bytes: &mut Vec<u8>, &Player { fate, at, rest, grace, powers, cra
         Fate::Left => (3, 0),
         Fate::Unseen => (4, 0),
     };
-    bytes.extend([fate, rest, grace, 0]);
-    bytes.extend(powers);
-    bytes.extend(tick.to_le_bytes());
-    bytes.extend((at as u32).to_le_bytes());
-    bytes.extend(crates_broken.to_le_bytes());
-    bytes.extend(gifts_taken.to_le_bytes());
+    let counts = u32::from(crates_broken) | u32::from(gifts_taken) << 16;
+    let words = [[fate, rest, grace, 0], powers, tick.to_le_bytes(), (at as u32).to_le_bytes(), counts.to_le_bytes()];
+    bytes.extend_from_slice(words.as_flattened());
 }

@@ -41,6 +41,7 @@ pub struct Game {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
 pub struct Cell {
     pub ground: Ground,
     /// It lies open, or in the crate.

@@ -11,8 +11,9 @@ use crate::Model;
 use crate::model::{Field, Type};
 use crate::names::Scope;
 
-/// The names in upper camel case that the generated code uses for itself.
-const RESERVED: [&str; 9] = ["Tables", "Self", "Option", "Some", "None", "Result", "Ok", "From", "AsRef"];
+/// The names that the generated code uses for itself, and those that a `use data::*` should least hide.
+const RESERVED: &[&str] =
+    &["Tables", "Self", "Option", "Some", "None", "Result", "Ok", "Err", "From", "AsRef", "Box", "String", "Vec"];
 
 pub(super) struct Speller<'m> {
     pub model: &'m Model,
@@ -23,7 +24,7 @@ pub(super) struct Speller<'m> {
 
 impl<'m> Speller<'m> {
     pub fn new(model: &'m Model) -> Self {
-        let mut scope = Scope::new(&RESERVED);
+        let mut scope = Scope::new(RESERVED);
         let mut claim = |names: Vec<&'m String>| {
             let names = names.into_iter().map(String::as_str);
             names.clone().zip(identifiers(&mut scope, names, str::to_upper_camel_case)).collect()

@@ -79,7 +79,7 @@ mod generated {
         /// `max_hp`, for filters and sorts.
         pub const MAX_HP_4933: typed::Path<Self, bool> = typed::Path::new("max_hp");
         /// `1 \"b\" */`, for filters and sorts.
-        pub const __1_B: typed::Path<Self, f32> = typed::Path::new("1 \"b\" */");
+        pub const _1_B: typed::Path<Self, f32> = typed::Path::new("1 \"b\" */");
         /// `a-b`, for filters and sorts.
         pub const A_B: typed::Path<Self, u8> = typed::Path::new("a-b");
         /// `effect`, for filters and sorts.
