@@ -74,7 +74,13 @@ struct Cursor<'a>(&'a [u8]);
 
 impl<'a> Cursor<'a> {
     fn array<const N: usize>(&mut self) -> [u8; N] {
-        self.0.split_off(..N).unwrap().try_into().unwrap()
+        self.take(N).try_into().unwrap()
+    }
+
+    fn take(&mut self, len: usize) -> &'a [u8] {
+        let taken;
+        (taken, self.0) = self.0.split_at(len);
+        taken
     }
 
     fn int(&mut self) -> i32 {
@@ -87,12 +93,12 @@ impl<'a> Cursor<'a> {
 
     fn sized(&mut self) -> &'a [u8] {
         let len = self.size();
-        self.0.split_off(..len).unwrap()
+        self.take(len)
     }
 
     fn string(&mut self) -> String {
         let len = usize::from(u16::from_be_bytes(self.array()));
-        String::from_utf8(self.0.split_off(..len).unwrap().to_vec()).unwrap()
+        String::from_utf8(self.take(len).to_vec()).unwrap()
     }
 
     fn class(&mut self) -> Class {
