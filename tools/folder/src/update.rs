@@ -114,10 +114,13 @@ fn move_pending_into_place(folder: &Path) -> Result<(), Error> {
 
 /// The file at `path`, if there is one, and it must be ours.
 fn replaceable(path: &Path) -> Result<Option<fs::Metadata>, Error> {
-    if exists(path)? && !starts_like(path, &MAGIC).map_err(reading(path))? {
+    if !exists(path)? {
+        return Ok(None);
+    }
+    if !starts_like(path, &MAGIC).map_err(reading(path))? {
         return Err(Error::Foreign { path: path.to_owned() });
     }
-    exists(path)?.then(|| fs::metadata(path).map_err(reading(path))).transpose()
+    fs::metadata(path).map(Some).map_err(reading(path))
 }
 
 /// Whether one of our folders is at `path`. A link would lead to someone else's.
