@@ -85,7 +85,7 @@ fn a_failed_build_lists_every_problem_and_leaves_the_pack() {
     for command in ["build testdata/game -o pack", "check testdata/game"] {
         let outcome = workspace.run(command);
         let lines = [
-            "testdata/game/items.csv:4:49: error: item.level: found \"five\", expected an integer from 0 to 65535",
+            "testdata/game/items.csv:4:49: error: item.level: found \"five\", expected an integer from 0 to 65535 (cell F4, id 3)",
             "testdata/game/monsters.json:9:17: error: monster.drops.item: found 99, expected a key of item, but none has it",
             "failed with 2 errors",
         ];

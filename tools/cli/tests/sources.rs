@@ -21,17 +21,17 @@ fn parsed(json: &str) -> Value {
 
 #[test]
 fn problems_are_data_on_request_and_warnings_can_be_denied() {
-    let game = game("level = \"u8?\"", "- { id: 1, level: 1 }\n- { id: 2, levle: 1 }\n- { id: 3, levle: 1 }");
+    let game = game("", "- { id: 1 }\n- !Axe { id: 2 }\n- !Bow { id: 3 }");
     let problems = parsed(&game.output("check --format json"));
     let place = |it: &Value| json!([it["severity"], it["kind"], it["line"], it["column"]]);
     assert_eq!(
         [place(&problems[0]), place(&problems[0]["repeats"][0])],
-        [2, 3].map(|line| json!(["warning", "near-name", line, 12]))
+        [2, 3].map(|line| json!(["warning", "ignored-tag", line, 3]))
     );
     assert_eq!(game.output("check --format csv").lines().count(), 3);
 
     let denied = game.run("build -o pack --deny-warnings --format jsonl");
-    assert_eq!((denied.status, place(&parsed(&denied.stdout))), (1, json!(["error", "near-name", 2, 12])));
+    assert_eq!((denied.status, place(&parsed(&denied.stdout))), (1, json!(["error", "ignored-tag", 2, 3])));
     assert_eq!(denied.stderr, "failed with 2 errors, as warnings are denied\n");
     assert!(!game.path().join("pack").exists());
 }

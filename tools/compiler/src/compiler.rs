@@ -118,13 +118,13 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    /// Finds every text and its translations, whatever their targets. Unlike a build, this takes a language that has
-    /// none yet.
+    /// Finds the texts of the [target](Self::target), or without one every text, and their translations. Unlike a
+    /// build, this takes a language that has none yet.
     pub fn survey_texts(&self) -> Result<Survey, Failure> {
         run(&self.manifest, &mut Report::new(self.denies_warnings), |manifest, report| {
             let step = self.stepper(manifest);
             let Checked { catalogs, tables, .. } = check(manifest, self.any_target(manifest), true, report, &step)?;
-            Some(Survey::new(manifest, tables.texts, &catalogs, report))
+            Some(Survey::new(manifest, self.target.as_deref(), tables.texts, &catalogs, report))
         })
     }
 
@@ -186,7 +186,10 @@ fn check(
     let inputs = Inputs { manifest, loader: &loader, catalogs: &catalogs };
     let tables = tables::read_all(inputs, is_survey, &mut builder, report, step);
     let tables = tables.map_err(|error| report.error(manifest.place, error.to_string())).ok()?;
-    (!report.stops_the_build()).then_some(Checked { builder, catalogs, tables })
+    for (catalog, spec) in catalogs.iter().zip(&manifest.catalogs) {
+        catalog.report_unmatched_sources(&spec.name, manifest, report);
+    }
+    if report.stops_the_build() { None } else { Some(Checked { builder, catalogs, tables }) }
 }
 
 /// Checks a manifest that is not yet in `folder`, as a build would or as a survey would.

@@ -23,6 +23,8 @@ pub struct Location {
     pub file: PathBuf,
     /// Where in it.
     pub position: Position,
+    /// In a workbook or a CSV file, the cell's name as a spreadsheet shows it, such as `C14`.
+    pub cell: Option<String>,
 }
 
 /// A place within a file, in the terms of its format.
@@ -55,7 +57,9 @@ pub enum Position {
 pub struct Diagnostic {
     /// Whether it stops the build.
     pub severity: Severity,
-    /// For a warning, denied or not, or a note: a name for its kind, such as `near-name`.
+    /// Whether it is an error only because warnings are denied.
+    pub is_denied_warning: bool,
+    /// A name for its kind, such as `near-name`. Every warning and note has one, and so do some errors.
     pub kind: Option<&'static str>,
     /// Where it is. Only a file that the caller named and that cannot be used has no place.
     pub location: Option<Location>,
@@ -102,17 +106,16 @@ impl Diagnostic {
 
 impl Failure {
     pub(crate) fn unplaced(message: String) -> Self {
-        let (severity, repeats) = (Severity::Error, Vec::new());
-        Self { diagnostics: vec![Diagnostic { severity, kind: None, location: None, message, related: None, repeats }] }
-    }
-}
-
-impl Position {
-    /// For a cell, its name as a spreadsheet shows it, such as `C14`.
-    #[doc(hidden)]
-    pub fn cell_name(&self) -> Option<String> {
-        let Self::Cell { row, column, .. } = self else { return None };
-        Some(rust_xlsxwriter::utility::row_col_to_cell(row.saturating_sub(1), column.saturating_sub(1) as u16))
+        let error = Diagnostic {
+            severity: Severity::Error,
+            is_denied_warning: false,
+            kind: None,
+            location: None,
+            message,
+            related: None,
+            repeats: Vec::new(),
+        };
+        Self { diagnostics: vec![error] }
     }
 }
 
@@ -131,7 +134,7 @@ impl fmt::Display for Location {
         write!(f, "{}:", self.file.display())?;
         match &self.position {
             Position::Text { line, column } => write!(f, "{line}:{column}"),
-            cell @ Position::Cell { sheet, .. } => write!(f, "{sheet}!{}", cell.cell_name().unwrap_or_default()),
+            Position::Cell { sheet, .. } => write!(f, "{sheet}!{}", self.cell.as_deref().unwrap_or_default()),
             Position::Byte(offset) => write!(f, "byte {offset}"),
         }
     }

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use encoding_rs::Encoding;
 
+use crate::grid::{self, Grid};
 use crate::snapshot::Snapshot;
 use crate::{Location, Position};
 
@@ -60,6 +61,11 @@ pub(crate) struct Text {
 }
 
 impl Text {
+    /// What stands before `place`, and what stands from there on.
+    pub fn split_at(&self, place: Place) -> (&str, &str) {
+        self.content.split_at_checked(place.offset() as usize).unwrap_or_default()
+    }
+
     /// The line that `place` is on.
     pub fn line_at(&self, place: Place) -> &str {
         let before = self.content.get(..place.offset() as usize).unwrap_or_default();
@@ -88,8 +94,10 @@ pub(crate) enum View {
 #[derive(Default)]
 pub(crate) struct Files {
     views: Vec<(PathBuf, View)>,
+    /// By canonical path, so that a value has one place however the manifest spells the way to its file.
     starts: BTreeMap<(PathBuf, View), Place>,
     texts: BTreeMap<usize, Text>,
+    grids: BTreeMap<usize, Grid>,
     pub inputs: Snapshot,
     pub bytes_read: usize,
 }
@@ -113,17 +121,38 @@ impl Files {
     }
 
     /// Has `content` stand for the UTF-8 file at `path`.
-    pub fn suppose(&mut self, path: &Path, content: &str) {
+    pub fn suppose(&mut self, path: &Path, content: &str) -> Text {
         let start = self.start(path, View::Text(encoding_rs::UTF_8.name()));
-        self.texts.insert(start.file(), Text { start, content: content.into(), undecodable: None });
+        let text = Text { start, content: content.into(), undecodable: None };
+        self.texts.insert(start.file(), text.clone());
+        text
     }
 
     /// The first place in a file.
     pub fn start(&mut self, path: &Path, view: View) -> Place {
-        *self.starts.entry((path.to_owned(), view)).or_insert_with_key(|key| {
-            self.views.push(key.clone());
+        let canonical = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        *self.starts.entry((canonical, view.clone())).or_insert_with(|| {
+            self.views.push((path.to_owned(), view));
             Place((self.views.len() as u64 - 1) << OFFSET_BITS)
         })
+    }
+
+    /// Keeps where the cells lie in the CSV file at `start`.
+    pub fn set_grid(&mut self, start: Place, grid: Grid) {
+        self.grids.entry(start.file()).or_insert(grid);
+    }
+
+    /// For a place in a CSV file, its cell and its record's key, such as `cell F5, id 12`.
+    pub fn describe_csv_cell(&self, place: Place) -> Option<String> {
+        let text = self.texts.get(&place.file())?;
+        self.grids.get(&place.file())?.describe(place.offset() as usize, &text.content)
+    }
+
+    fn cell_name(&self, place: Place) -> Option<String> {
+        match self.views[place.file()].1 {
+            View::Worksheet(_) => Some(grid::cell_name(place.row(), place.column())),
+            _ => self.grids.get(&place.file())?.cell_name(place.offset() as usize),
+        }
     }
 
     /// Locates all of `places` in one pass over each file, which matters when a file is one long line.
@@ -142,7 +171,7 @@ impl Files {
                     }
                     View::Bytes => Position::Byte(place.offset()),
                 };
-                locations.insert(place, Location { file: path.clone(), position });
+                locations.insert(place, Location { file: path.clone(), position, cell: self.cell_name(place) });
             }
         }
         locations

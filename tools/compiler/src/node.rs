@@ -28,16 +28,48 @@ pub(crate) enum Raw {
     String(Box<str>),
     /// Text whose type only the manifest knows. An empty cell is an absent value.
     Cell(Box<str>),
-    /// A workbook's number: as a spreadsheet shows it, and as it is stored.
-    Figure(Box<str>, f64),
+    Figure(Box<Figure>),
     /// A workbook's date or time, in ISO 8601.
     Date(Box<str>),
-    /// A workbook's cell that has no value to give: its error, such as `#REF!`, or none for a formula without a result.
-    Fault(Option<Box<str>>),
+    Fault(Fault),
     Array(Box<[Node]>),
     Object(Box<[Member]>),
     /// A row of a sheet. It may end before its header's columns do.
     Row(Rc<Header>, Box<[Node]>),
+}
+
+/// A workbook's number.
+#[derive(Clone, Debug)]
+pub(crate) struct Figure {
+    pub stored: f64,
+    /// As the General format shows it.
+    pub digits: Box<str>,
+    pub shown: Shown,
+}
+
+/// What a number's own format makes of it.
+#[derive(Clone, Debug)]
+pub(crate) enum Shown {
+    /// The same as the General format.
+    Digits,
+    Text {
+        text: Box<str>,
+        /// If the format shows a unit, the unrounded number with that unit, such as `2.5 kg`.
+        quantity: Option<Box<str>>,
+    },
+    /// The format cannot be parsed.
+    Unknown,
+}
+
+/// Why something has no value to give. That is an error only where it is read.
+#[derive(Clone, Debug)]
+pub(crate) enum Fault {
+    /// A formula's error, such as `#REF!`.
+    Error(Box<str>),
+    /// A formula that was never calculated.
+    NoResult,
+    /// What its format would take otherwise than its author may mean: what it is, and how to settle that.
+    Unclear(Box<str>),
 }
 
 #[derive(Clone, Debug)]
@@ -52,15 +84,20 @@ pub(crate) struct Member {
 pub(crate) struct Header {
     pub place: Place,
     pub names: Vec<Box<str>>,
+    /// Where each of `names` stands.
+    pub name_places: Vec<Place>,
     /// For each path that the manifest asks for and the header has, its position among a row's cells.
     pub columns: HashMap<String, usize>,
+    /// The language that the header of a PO or MO file names.
+    pub language: Option<Node>,
 }
 
 impl Header {
     /// That of a format whose rows always have these columns.
     pub fn of_columns(place: Place, names: &[&str]) -> Self {
         let columns = names.iter().enumerate().map(|(column, name)| (name.to_string(), column)).collect();
-        Self { place, names: names.iter().map(|&name| name.into()).collect(), columns }
+        let name_places = vec![place; names.len()];
+        Self { place, name_places, names: names.iter().map(|&name| name.into()).collect(), columns, language: None }
     }
 }
 
@@ -110,27 +147,37 @@ impl Node {
         Self { place, raw: Raw::Cell(text.into()) }
     }
 
-    /// The text of a scalar other than null.
+    /// The text of a scalar other than null. For a workbook's number, that is what its cell shows.
     pub fn text(&self) -> Option<&str> {
         match &self.raw {
-            Raw::Number(text) | Raw::String(text) | Raw::Cell(text) | Raw::Figure(text, _) | Raw::Date(text) => {
-                Some(text)
-            }
+            Raw::Number(text) | Raw::String(text) | Raw::Cell(text) | Raw::Date(text) => Some(text),
+            Raw::Figure(figure) => match &figure.shown {
+                Shown::Text { text, .. } => Some(text),
+                Shown::Digits | Shown::Unknown => Some(&figure.digits),
+            },
             Raw::Bool(text) => Some(text),
             _ => None,
         }
     }
 
-    /// Its text, less what saving a sheet can add to it: spaces, and for an integer `'` or `.0`.
+    /// Its text, without any number format.
+    pub fn unformatted_text(&self) -> Option<&str> {
+        if let Raw::Figure(figure) = &self.raw { Some(&figure.digits) } else { self.text() }
+    }
+
+    /// Its text, less what saving a sheet can add to it: a number format, spaces, and for an integer `'` or `.0`.
     pub fn tidy_text(&self) -> Option<&str> {
-        let (Raw::Cell(text) | Raw::Number(text)) = &self.raw else { return self.text() };
+        let (Raw::Cell(text) | Raw::Number(text)) = &self.raw else { return self.unformatted_text() };
         let digits = text.trim().trim_start_matches('\'').trim_end_matches(".0");
         Some(if digits.parse::<i128>().is_ok() { digits } else { text.trim() })
     }
 
-    /// What a setting such as `null` names it by: its trimmed text, or its error.
+    /// What a setting such as `null` names it by: its trimmed and unformatted text, or its error.
     pub fn spelling(&self) -> Option<&str> {
-        if let Raw::Fault(error) = &self.raw { error.as_deref() } else { self.text().map(str::trim) }
+        match &self.raw {
+            Raw::Fault(Fault::Error(error)) => Some(error),
+            _ => self.unformatted_text().map(str::trim),
+        }
     }
 
     pub fn is_null(&self) -> bool {
@@ -176,7 +223,7 @@ impl Node {
             Raw::Row(header, cells) => match header.columns.get(path).map(|&column| cells.get(column)) {
                 None => Found::Absent,
                 Some(None) => Found::Empty(self.place),
-                Some(Some(cell)) if cell.text() == Some("") => Found::Empty(cell.place),
+                Some(Some(cell)) if cell.unformatted_text() == Some("") => Found::Empty(cell.place),
                 Some(Some(cell)) => Found::Value(cell),
             },
             Raw::Object(members) => {
@@ -187,6 +234,8 @@ impl Node {
                 let mut attempts = [find_member(members, path)].into_iter().chain(path.match_indices('.').map(within));
                 attempts.find(|found| !matches!(found, Found::Absent)).unwrap_or(Found::Absent)
             }
+            // It may stand for an object, so what is within it is not known to be absent.
+            Raw::Fault(Fault::Unclear(_)) => Found::Value(self),
             _ => Found::Absent,
         }
     }
@@ -234,10 +283,13 @@ impl fmt::Display for Node {
         match &self.raw {
             Raw::Null => f.write_str("null"),
             Raw::Bool(text) => f.write_str(text),
-            Raw::Number(text) | Raw::Figure(text, _) => write!(f, "{text:.60}"),
+            Raw::Number(_) | Raw::Figure(_) => write!(f, "{:.60}", self.cell_text()),
             Raw::Date(text) => write!(f, "the date or time {text:.60}"),
-            Raw::Fault(Some(error)) => write!(f, "the error {error:.60}"),
-            Raw::Fault(None) => f.write_str("a formula with no stored result (a spreadsheet stores one when it saves)"),
+            Raw::Fault(Fault::Error(error)) => write!(f, "the error {error:.60}"),
+            Raw::Fault(Fault::NoResult) => {
+                f.write_str("a formula with no stored result (a spreadsheet stores one when it saves)")
+            }
+            Raw::Fault(Fault::Unclear(description)) => f.write_str(description),
             Raw::String(text) | Raw::Cell(text) => f.write_str(&quoted(text)),
             Raw::Array(elements) => write!(f, "a list of {}", elements.len()),
             Raw::Object(_) | Raw::Row(..) => f.write_str("an object"),

@@ -3,81 +3,39 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::files::{Files, Place, SyntaxError};
-use crate::{Diagnostic, Severity};
+use crate::problem::{Allowed, Problem, ProblemKind};
+use crate::{Diagnostic, Location, Related, Severity};
 
 /// Further errors in a field's values are summed up under the last of these.
 const SHOWN_PER_FIELD: usize = 20;
 
-/// What looks like a mistake, but need not be one.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Doubt {
-    BareNumber,
-    CutShort,
-    Dangling,
-    Heading,
-    IdleOperation,
-    IgnoredTag,
-    MissingCatalog,
-    NearName,
-    NoRows,
-    OtherVariant,
-    Overridden,
-    RepeatedHeader,
-    RepeatedId,
-    SpacedKey,
-    StrayEscape,
-    StrayQuote,
-    Unsupplied,
-    Untranslated,
-    UnusedCatalog,
-}
-
-impl Doubt {
-    fn name(self) -> &'static str {
-        match self {
-            Self::BareNumber => "bare-number",
-            Self::CutShort => "cut-short",
-            Self::Dangling => "dangling",
-            Self::Heading => "heading",
-            Self::IdleOperation => "idle-operation",
-            Self::IgnoredTag => "ignored-tag",
-            Self::MissingCatalog => "missing-catalog",
-            Self::NearName => "near-name",
-            Self::NoRows => "no-rows",
-            Self::OtherVariant => "other-variant",
-            Self::Overridden => "overridden",
-            Self::RepeatedHeader => "repeated-header",
-            Self::RepeatedId => "repeated-id",
-            Self::SpacedKey => "spaced-key",
-            Self::StrayEscape => "stray-escape",
-            Self::StrayQuote => "stray-quote",
-            Self::Unsupplied => "unsupplied",
-            Self::Untranslated => "untranslated",
-            Self::UnusedCatalog => "unused-catalog",
-        }
-    }
-}
-
-/// A second place that bears on a problem, and what is there.
-pub(crate) type Related = Option<(Place, &'static str)>;
-
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Problem {
+struct Entry {
     place: Option<Place>,
-    /// Unless it is an error, its kind and its subject. Those that share both are summed up.
-    doubt: Option<(Doubt, String)>,
+    group: Group,
     message: String,
-    related: Related,
-    /// For an error in one of a field's values, that field.
-    field: Option<String>,
+    related: Option<(Place, &'static str)>,
+    severity: Severity,
+}
+
+/// The entries that an entry is summed up with.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Group {
+    Alone,
+    /// The errors in the values of this field.
+    Field(String),
+    /// The problems of this kind about this subject.
+    Kind(ProblemKind, String),
 }
 
 #[derive(Default)]
 pub(crate) struct Report {
     pub files: Files,
+    /// The warnings that `[pack]` allows everywhere.
+    pub allowed_warnings: Option<Allowed>,
     denies_warnings: bool,
     /// A set, because a file or a default that is read twice has the same faults twice.
-    problems: BTreeSet<Problem>,
+    entries: BTreeSet<Entry>,
     error_count: usize,
 }
 
@@ -87,14 +45,12 @@ impl Report {
     }
 
     pub fn error(&mut self, place: impl Into<Option<Place>>, message: impl Into<String>) {
-        self.add(None, place.into(), message.into(), None);
+        self.add_error(Group::Alone, place.into(), message.into(), None);
     }
 
     /// An error in one value of the field `label`. A wrong type in the manifest gives one for every row.
     pub fn value_error(&mut self, label: &str, place: Place, message: impl Into<String>) {
-        self.error_count += 1;
-        let (place, message, field) = (Some(place), message.into(), Some(label.to_owned()));
-        self.problems.insert(Problem { place, doubt: None, message, related: None, field });
+        self.add_error(Group::Field(label.to_owned()), Some(place), message.into(), None);
     }
 
     pub fn syntax_error(&mut self, SyntaxError(place, message): SyntaxError) {
@@ -103,7 +59,7 @@ impl Report {
 
     /// An error that involves a second place, and what is there.
     pub fn conflict(&mut self, place: Place, message: impl Into<String>, other: Place, what: &'static str) {
-        self.add(None, Some(place), message.into(), Some((other, what)));
+        self.add_error(Group::Alone, Some(place), message.into(), Some((other, what)));
     }
 
     /// An object has the member `name` at both these places.
@@ -111,21 +67,60 @@ impl Report {
         self.conflict(second, format!("found `{name}` twice, expected it once"), first, "the first");
     }
 
-    /// `subject` is the field or name that it is about, or empty if all of its kind are alike.
-    pub fn warning(&mut self, doubt: Doubt, subject: &str, place: Place, message: impl Into<String>, related: Related) {
-        self.add(Some((doubt, subject.to_owned())), Some(place), message.into(), related);
+    /// An error that `allow` does not settle. Its message says what does.
+    pub fn refuse(&mut self, problem: Problem) {
+        self.add_problem(problem, Severity::Error);
     }
 
-    /// Takes back the warnings of a kind and a subject in one file, when another message says it all.
-    pub fn retract(&mut self, doubt: Doubt, subject: &str, file: usize) {
-        let is_in_file = |problem: &Problem| problem.place.is_some_and(|place| place.file() == file);
-        self.problems
-            .retain(|it| !is_in_file(it) || it.doubt.as_ref().is_none_or(|it| (it.0, &*it.1) != (doubt, subject)));
+    /// An error for something that has two readings, unless the manifest allows its kind. `if_meant` is the
+    /// condition under which the user should do that, such as "the table is meant to be empty".
+    pub fn refuse_unless_allowed(&mut self, mut problem: Problem, allowed: Allowed, if_meant: &str) {
+        if !allowed.contains(problem.kind) {
+            problem.add_clause(&format!("if {if_meant}, {}", problem.kind.how_to_allow(allowed.owner)));
+            self.refuse(problem);
+        }
     }
 
-    fn add(&mut self, doubt: Option<(Doubt, String)>, place: Option<Place>, message: String, related: Related) {
-        self.error_count += usize::from(doubt.is_none());
-        self.problems.insert(Problem { place, doubt, message, related, field: None });
+    /// A warning, for something untidy that leaves the pack right.
+    pub fn warn(&mut self, mut problem: Problem, allowed: Allowed) {
+        let is_allowed_everywhere = self.allowed_warnings.is_some_and(|pack| pack.contains(problem.kind));
+        if !is_allowed_everywhere && !allowed.contains(problem.kind) {
+            problem.add_clause(&format!("to silence this, {}", problem.kind.how_to_allow(allowed.owner)));
+            self.add_problem(problem, Severity::Warning);
+        }
+    }
+
+    /// A note, which never stops a build.
+    pub fn note(&mut self, problem: Problem) {
+        self.add_problem(problem, Severity::Note);
+    }
+
+    /// Takes back the problems of a kind and a subject in one file, when another error says it all.
+    pub fn retract(&mut self, kind: ProblemKind, subject: &str, file: usize) {
+        let group = Group::Kind(kind, subject.to_owned());
+        self.entries.retain(|entry| entry.group != group || entry.place.is_none_or(|place| place.file() != file));
+    }
+
+    fn add_error(
+        &mut self,
+        group: Group,
+        place: Option<Place>,
+        message: String,
+        related: Option<(Place, &'static str)>,
+    ) {
+        self.add(Entry { place, group, message, related, severity: Severity::Error });
+    }
+
+    fn add_problem(&mut self, problem: Problem, severity: Severity) {
+        let Problem { kind, subject, place, message, related } = problem;
+        self.add(Entry { place: Some(place), group: Group::Kind(kind, subject), message, related, severity });
+    }
+
+    fn add(&mut self, entry: Entry) {
+        if entry.severity == Severity::Error {
+            self.error_count += 1;
+        }
+        self.entries.insert(entry);
     }
 
     /// How many errors there have been, repeats included. Denied warnings do not count, since they cost no rows.
@@ -137,47 +132,58 @@ impl Report {
         self.error_count > 0
     }
 
-    fn severity(&self, problem: &Problem) -> Severity {
-        match problem.doubt {
-            Some((Doubt::Dangling, _)) => Severity::Note,
-            Some(_) if !self.denies_warnings => Severity::Warning,
-            _ => Severity::Error,
-        }
+    fn is_denied(&self, entry: &Entry) -> bool {
+        self.denies_warnings && entry.severity == Severity::Warning
     }
 
     pub fn stops_the_build(&self) -> bool {
-        self.problems.iter().any(|problem| self.severity(problem) == Severity::Error)
+        self.has_errors() || self.entries.iter().any(|entry| self.is_denied(entry))
     }
 
     /// The problems, by file and then by line.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        let places = self.problems.iter().flat_map(|it| [it.place, it.related.map(|(place, _)| place)]).flatten();
-        let locations = self.files.locate(places);
-        let (mut diagnostics, mut first_of_kind) = (Vec::<Diagnostic>::new(), BTreeMap::<_, usize>::new());
-        let mut shown_of_field = BTreeMap::new();
-        for problem in &self.problems {
-            let diagnostic = Diagnostic {
-                severity: self.severity(problem),
-                kind: problem.doubt.as_ref().map(|(doubt, _)| doubt.name()),
-                location: problem.place.map(|place| locations[&place].clone()),
-                message: problem.message.clone(),
-                related: problem.related.map(|(place, what)| crate::Related {
-                    location: locations[&place].clone(),
-                    message: what.to_owned(),
-                }),
-                repeats: Vec::new(),
+        let own_places = self.entries.iter().filter_map(|entry| entry.place);
+        let related_places = self.entries.iter().filter_map(|entry| Some(entry.related?.0));
+        let locations = self.files.locate(own_places.chain(related_places));
+
+        let mut diagnostics = Vec::<Diagnostic>::new();
+        // For each group, the positions among `diagnostics` of the entries that are shown in full.
+        let mut shown_by_group = BTreeMap::<(&Group, Severity), Vec<usize>>::new();
+        for entry in &self.entries {
+            let diagnostic = self.diagnostic(entry, &locations);
+            let most_shown = match entry.group {
+                Group::Alone => usize::MAX,
+                Group::Field(_) => SHOWN_PER_FIELD,
+                Group::Kind(..) => 1,
             };
-            let first = problem.doubt.as_ref().map(|doubt| *first_of_kind.entry(doubt).or_insert(diagnostics.len()));
-            let last_shown = problem.field.as_ref().and_then(|field| {
-                let shown: &mut Vec<usize> = shown_of_field.entry(field).or_default();
-                shown.extend((shown.len() < SHOWN_PER_FIELD).then_some(diagnostics.len()));
-                shown.last().copied()
-            });
-            match first.or(last_shown).and_then(|first| diagnostics.get_mut(first)) {
-                Some(first) => first.repeats.push(diagnostic),
-                None => diagnostics.push(diagnostic),
+            let shown = shown_by_group.entry((&entry.group, entry.severity)).or_default();
+            if shown.len() < most_shown {
+                shown.push(diagnostics.len());
+                diagnostics.push(diagnostic);
+            } else {
+                diagnostics[shown[most_shown - 1]].repeats.push(diagnostic);
             }
         }
         diagnostics
+    }
+
+    fn diagnostic(&self, entry: &Entry, locations: &BTreeMap<Place, Location>) -> Diagnostic {
+        let mut message = entry.message.clone();
+        if let Some(cell) = entry.place.and_then(|place| self.files.describe_csv_cell(place)) {
+            message += &format!(" ({cell})");
+        }
+        let related = entry
+            .related
+            .map(|(place, what)| Related { location: locations[&place].clone(), message: what.to_owned() });
+        let is_denied_warning = self.is_denied(entry);
+        Diagnostic {
+            severity: if is_denied_warning { Severity::Error } else { entry.severity },
+            is_denied_warning,
+            kind: if let Group::Kind(kind, _) = entry.group { Some(kind.name()) } else { None },
+            location: entry.place.map(|place| locations[&place].clone()),
+            message,
+            related,
+            repeats: Vec::new(),
+        }
     }
 }

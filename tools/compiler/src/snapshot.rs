@@ -36,7 +36,9 @@ impl Snapshot {
     pub fn matching(&mut self, folder: &Path, path: &str) -> Matches {
         let matches = self.sources.entry((folder.to_owned(), path.to_owned()));
         let matches = matches.or_insert_with(|| paths::matching(folder, path)).clone();
-        matches.iter().flatten().for_each(|file| self.note_file(file));
+        for file in matches.iter().flatten() {
+            self.note_file(&file.path);
+        }
         matches
     }
 

@@ -6,9 +6,10 @@ use lorepack_format::names::POSITION;
 use lorepack_writer::{Builder, Error, Value};
 
 use crate::TableSummary;
-use crate::manifest::{Duplicates, TableSpec};
+use crate::manifest::{Duplicates, SourceSpec, TableSpec};
 use crate::node::{Node, Raw};
-use crate::report::{Doubt, Report};
+use crate::problem::{Problem, ProblemKind};
+use crate::report::Report;
 use crate::scalar::Identity;
 use crate::source::{Row, Rows};
 use crate::texts::Use;
@@ -20,6 +21,8 @@ struct Loaded {
     /// For each, whether it is a template, or another row with its key takes its place.
     is_left_out: Vec<bool>,
     lineage: Option<Lineage>,
+    /// The paths of the columns and members that nothing reads.
+    unread: Vec<String>,
 }
 
 pub(crate) struct Tables {
@@ -87,7 +90,7 @@ fn load(table: &TableSpec, inputs: Inputs<'_>, report: &mut Report) -> (Loaded, 
         check_members(table, inherit, &columns, &found, report);
         Lineage::new(inherit, &plans[table.key[0]], table.duplicates, &found, report)
     });
-    let Rows { rows, is_complete } = found;
+    let Rows { rows, is_complete, unread } = found;
     if table.key.is_empty() {
         refuse_gaps(table, &rows, report);
     }
@@ -110,8 +113,10 @@ fn load(table: &TableSpec, inputs: Inputs<'_>, report: &mut Report) -> (Loaded, 
         if matches!(row.node.raw, Raw::Row(..))
             && key.iter().any(|it| matches!(it, Value::String(it) if it.trim() != it))
         {
-            let message = format!("{}: this row's key has spaces around it, which count", table.name);
-            report.warning(Doubt::SpacedKey, &table.name, row.node.place, message, None);
+            let message =
+                format!("{}: this row's key has spaces around it, which would count; remove them", table.name);
+            let problem = Problem::new(ProblemKind::SpacedKey, &table.name, row.node.place, message);
+            report.refuse_unless_allowed(problem, SourceSpec::allowed_by_any(&table.sources), "they are part of it");
         }
         match (keys.rows.entry(key.iter().filter_map(Identity::of).collect()), table.duplicates) {
             (Entry::Vacant(entry), _) => drop(entry.insert(position)),
@@ -125,7 +130,7 @@ fn load(table: &TableSpec, inputs: Inputs<'_>, report: &mut Report) -> (Loaded, 
             }
         }
     }
-    (Loaded { rows, is_left_out, lineage }, keys)
+    (Loaded { rows, is_left_out, lineage, unread }, keys)
 }
 
 /// Positions are keys only while they are consecutive: closing a gap would point every later ref at another record.
@@ -147,8 +152,10 @@ fn read_records(
     reader: &mut Reader<'_>,
     builder: &mut Builder,
 ) -> Result<usize, Error> {
-    let plans = FieldPlan::all(&table.fields, &table.name, reader.manifest);
-    let views = views(table, &plans, reader.manifest, reader.report);
+    let mut plans = FieldPlan::all(&table.fields, &table.name, reader.manifest);
+    let recipient = reader.exposure.add_table(table, &mut plans, reader.manifest);
+    reader.exposure.note_conditions(recipient, &table.sources, &loaded.rows);
+    let views = views(table, reader.manifest);
     plans.iter().for_each(|plan| reader.check_defaults(plan));
     let mut unheard = Report::default();
     let mut view_reader = reader.with_report(&mut unheard);
@@ -190,7 +197,10 @@ fn read_records(
         builder.insert(&table.name, Value::List(values))?;
     }
     reader.record = None;
-    plans.iter().for_each(|plan| plan.conclude(reader.manifest, reader.report));
+    for (plan, joined) in plans.iter().zip(&joins) {
+        let unread = joined.as_ref().map_or(&loaded.unread, |joined| &joined.unread);
+        plan.conclude(reader.manifest, unread, reader.report);
+    }
     Ok(failures)
 }
 

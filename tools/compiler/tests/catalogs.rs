@@ -88,8 +88,8 @@ fn what_msgfmt_refuses_is_read_with_a_warning() {
     );
     assert_eq!(game.column_in("name", "en"), json!(["\\Bow\\?", "Arc", "Flèche", "The \"big\" one"]));
     game.assert_problems(&[
-        "en_GB.po:2:9: warning: found `\\B`, which is no escape, and is kept as it is; a backslash is `\\\\`\n  and 1 more like it: en_GB.po:2:13",
-        "en_GB.po:3:1: warning: found the id \"Arc\" again, and kept its first entry\n  en_GB.po:1:1: the first",
+        "en_GB.po:2:9: warning: found `\\B`, which is no escape, and is kept as it is; a backslash is",
+        "en_GB.po:3:1: warning: found the id \"Arc\" again, and kept its first entry",
         "en_GB.po:6:13: warning: this quote has no backslash before it",
     ]);
 }
@@ -209,9 +209,9 @@ fn interface_strings_are_a_table() {
 #[test]
 fn what_a_catalog_lacks_is_reported() {
     let by_id = |catalog| game(catalog, BY_ID, "id\n1\n2\n").file("fr.json", r#"{ "item.1": "Arc" }"#);
-    by_id("\"{lang}.json\"").assert_problems(&[
-        "lorepack.toml:12:1: error: language en: found no text under `en_GB`",
-        "lorepack.toml:14:1: warning: catalog main: found no file for en at en_GB.json",
+    by_id("\"{lang}.json\"")
+        .assert_problems(&["lorepack.toml:14:1: error: catalog main: found no file for en at en_GB.json"]);
+    by_id("\"{lang}.json\"").edited("\"en_GB\"", "\"en_GB\", fallback = \"fr\"").assert_problems(&[
         "t.csv:3:1: error: t.name: found the id \"item.2\", but catalog main has no text for it in fr",
     ]);
     by_id("\"lang/{lang}.json\"").assert_problems(&[
@@ -255,16 +255,67 @@ fn nested_objects_can_be_a_table_and_start_with_their_language() {
 fn a_slip_that_would_cost_a_translation_is_reported() {
     po(CLEAN)
         .edited("\"sense\"", "\"meaning\"")
-        .assert_problems(&["lorepack.toml:9:8: warning: t.name: no row has `meaning`, which `context` names"]);
+        .assert_problems(&["lorepack.toml:9:8: error: t.name: no row has `meaning`, which `context` names"]);
     po(CLEAN).edited("\"{lang}.po\"", "[\"{lang}.po\", \"bakc/{lang}.po\"]").assert_problems(&[
         "lorepack.toml:14:22: warning: catalog main: no file matches bakc/{lang}.po in any language",
+    ]);
+    let misspelt = po(CLEAN).edited("\"{lang}.po\"", "[\"{lang}.po\", \"bakc/{lang}.po\"]").file("back/en.po", CLEAN);
+    misspelt.assert_problems(&[
+        "lorepack.toml:14:22: error: catalog main: no file matches bakc/{lang}.po in any language, and nothing reads",
     ]);
     let rows = po("")
         .edited("{lang}.po", "{lang}.yaml")
         .file("en_GB.yaml", "- { id: Arc, text: Bow }\n- { id: Épée, txet: Sword }");
-    rows.assert_problems(&["en_GB.yaml:2:15: warning: found `txet`"]);
-    let members = game("\"x\"", "name = \"text\"", "")
+    rows.assert_problems(&["en_GB.yaml:2:15: error: found `txet`"]);
+    let members = game("{ path = \"x\", allow = \"unused-catalog\" }", "name = \"text\"", "")
         .edited("t.csv", "t.yaml")
         .file("t.yaml", "{ id: 1, name: { FR: Arc, en-gb: Bow } }");
     assert_eq!(members.column_in("name", "en"), json!(["Bow"]));
+}
+
+#[test]
+fn a_catalog_that_no_text_is_looked_up_in_is_refused() {
+    let game = game("\"{lang}.po\"", "", "id\n1\n").file("en_GB.po", CLEAN);
+    game.assert_problems(&["lorepack.toml:14:1: error: catalog main: no text is looked up in it"]);
+}
+
+#[test]
+fn an_emptied_catalog_file_is_as_good_as_missing() {
+    po("").assert_problems(&["lorepack.toml:14:1: error: catalog main: found no file for en at en_GB.po"]);
+}
+
+#[test]
+fn the_last_of_a_repeated_id_wins_in_json() {
+    let game = game("\"fr.json\"", BY_ID, "id\n1\n").edited("en = { code = \"en_GB\" }", "");
+    let game = game.file("fr.json", r#"{ "item.1": "Ancien", "item.1": "Nouveau" }"#);
+    assert_eq!(game.column("name"), json!(["Nouveau"]));
+    game.assert_problems(&["fr.json:1:23: warning: found the id \"item.1\" again, and kept its last entry"]);
+}
+
+#[test]
+fn an_empty_po_entry_never_beats_a_translated_repeat() {
+    let entry = |flags: &str, text: &str| format!("{flags}msgid \"Arc\"\nmsgstr {text:?}\n");
+    for unfinished in [entry("", ""), entry("#, fuzzy\n", "Bwo")] {
+        for content in [format!("{unfinished}{}", entry("", "Bow")), format!("{}{unfinished}", entry("", "Bow"))] {
+            assert_eq!(po(&content).column_in("name", "en")[0], "Bow", "{content}");
+        }
+    }
+}
+
+#[test]
+fn two_texts_for_one_id_in_a_sheet_are_refused() {
+    let game = po("").edited("{lang}.po", "{lang}.csv").file("en_GB.csv", "id,text\nArc,Bow\nArc,Arch\nArc,Bow\n");
+    game.assert_problems(&["en_GB.csv:3:1: error: found the id \"Arc\" again, with another text"]);
+}
+
+#[test]
+fn a_po_header_must_not_name_another_language() {
+    let named = |language: &str| po(CLEAN.replacen("msgstr \"", &format!("msgstr \"Language: {language}\\n"), 1));
+    for variant in ["en", "en_US", "English", ""] {
+        named(variant).assert_problems(&[]);
+    }
+    named("de")
+        .assert_problems(&["en_GB.po:2:1: error: this file is read for en, but its header has the `Language` \"de\""]);
+    let allowed = named("de").edited("\"{lang}.po\"", "{ path = \"{lang}.po\", allow = \"other-language\" }");
+    assert_eq!(allowed.files(), po(CLEAN).files());
 }

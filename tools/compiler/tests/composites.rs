@@ -56,7 +56,7 @@ fn a_union_says_what_does_not_fit_its_tag() {
         "t.jsonl:1:21: error: t.x.kind: found \"heel\", expected a value of effect.kind; did you mean `heal`?",
         "t.jsonl:2:13: error: t.x.kind: found nothing",
         "t.jsonl:3:39: error: t.x.amount: found 0.5, expected an integer",
-        "t.jsonl:4:49: warning: t.x: found \"x\" for `element`, which this `kind` does not have",
+        "t.jsonl:4:49: error: t.x: found \"x\" for `element`, which this `kind` does not have",
     ]);
     let unknown = values(&format!("\"effect\"{EFFECT}"), &[]).edited("\"cure\"", "\"cures\"");
     unknown.assert_problems(&["lorepack.toml:10:1: error: effect: there is no struct `cures`; did you mean `cure`?"]);
@@ -72,7 +72,7 @@ fn maps_come_from_objects_pairs_cells_and_columns() {
     let cells = "id,x\n1,a=1;b=2\n2, b: 2 ; a: 1;\n3,\"{\"\"a\"\":1,\"\"b\"\":2}\"\n4,\n";
     assert_eq!(game("t.csv", &format!("x = {field}"), cells).column("x"), expected);
     assert_eq!(
-        game("t.csv", &format!("x = {field}"), "id,X.b,x.a,x.c\n1,2,1,\n2,2,1, \n3,2,1\n4,,,\n").column("x"),
+        game("t.csv", &format!("x = {field}"), "id,X.b,x.a,x.c\n1,2,1,\n2,2,1, \n3,2,1,\n4,,,\n").column("x"),
         expected
     );
 

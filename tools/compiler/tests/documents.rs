@@ -86,10 +86,7 @@ fn a_slip_in_where_does_not_quietly_empty_a_table() {
     assert_eq!(game("\"$key\" = \"b\"").column("id"), json!([2]));
     game("typ = \"gun\"")
         .assert_problems(&["lorepack.toml:5:51: error: no row has `typ`, which `where` names; did you mean `type`?"]);
-    game("type = \"GUN\"").assert_problems(&[
-        "lorepack.toml:5:10: warning: t.json has no row that `where` keeps",
-        "t.json:1:25: warning: found `gun`",
-    ]);
+    game("type = \"GUN\"").assert_problems(&["t.json:1:25: error: found `gun`"]);
 }
 
 #[test]

@@ -63,7 +63,7 @@ fn checks_apply_to_values_and_to_elements() {
         "t.csv:3:9: error: t.f: found \"0.2\", expected at most 0.1",
         "t.csv:3:13: error: t.slug: found \"b1\", expected a match for the pattern [a-z]+",
         "t.csv:3:16: error: t.code: found \"yx\"",
-        "t.csv:4:6: error: t.slug: found \"a\", expected a unique value\n  t.csv:2:13: the same value",
+        "t.csv:4:6: error: t.slug: found \"a\", expected a unique value (cell D4, id 3)\n  t.csv:2:13: the same value",
     ]);
 }
 
@@ -72,8 +72,9 @@ fn a_field_that_no_row_has_is_one_problem() {
     let content = "id,level,empty\n1,1,\n2,2,\n";
     sheet("levle = \"u8\"", content)
         .assert_problems(&["lorepack.toml:9:9: error: t.levle: no row has `levle`; did you mean `level`?"]);
-    sheet("levle = \"u8?\"\nempty = \"u8?\"", content)
-        .assert_problems(&["lorepack.toml:9:9: warning: t.levle: no row has"]);
+    sheet("levle = \"u8?\"\nempty = \"u8?\"", content).assert_problems(&[
+        "lorepack.toml:9:9: error: t.levle: no row has `levle`; did you mean `level`? Nothing reads",
+    ]);
 }
 
 #[test]
@@ -91,7 +92,7 @@ fn duplicates_show_both_places_or_override() {
         game.file("base.csv", "a,b,n\n1,x,1\n1,y,2\n").file("mod.csv", "a,b,n\n1.0,x,3\n")
     };
     game("").assert_problems(&[
-        "mod.csv:2:1: error: t: found the key 1, \"x\" again, expected each once; see `duplicates`\n  base.csv:2:1",
+        "mod.csv:2:1: error: t: found the key 1, \"x\" again, expected each once; see `duplicates` (cell A2, a \"1.0\", b \"x\")\n  base.csv:2:1",
     ]);
     assert_eq!(game("duplicates = \"first\"").column("n"), json!([1, 2]));
     assert_eq!(game("duplicates = \"last\"").column("n"), json!([3, 2]));

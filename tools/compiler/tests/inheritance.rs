@@ -145,13 +145,13 @@ fn an_operation_that_cannot_apply_is_reported() {
         "id: 4, name: d, hp: 1, plus: 5, copy: 1",
     ];
     yaml("name = \"string\"\nhp = \"u8?\"", &rows).assert_problems(&[
-        "t.yaml:1:33: warning: t.hp: this changes nothing",
+        "t.yaml:1:33: error: t.hp: this changes nothing",
         "t.yaml:2:35: error: t.name: this operation does not apply to type string",
         "t.yaml:3:35: error: t.hp: this operation does not apply to type u8?",
         "t.yaml:4:34: error: t: found 5 for `plus`, expected an object of fields",
     ]);
     yaml("weight = \"u8\"", &["id: 1, weight: 2", "id: 2, copy: 1, times: { weigth: 2 }"])
-        .assert_problems(&["t.yaml:2:30: warning: found `weigth`, which is not read; did you mean `weight`?"]);
+        .assert_problems(&["t.yaml:2:30: error: found `weigth`, which is not read; did you mean `weight`?"]);
 }
 
 #[test]
@@ -176,15 +176,15 @@ fn a_sheet_inherits_a_struct_or_a_map_cell_by_cell() {
 #[test]
 fn a_slip_in_the_members_for_inheriting_is_reported() {
     let sheet = |rows| game("t.csv", "level = { type = \"u8\", default = 1 }", rows);
-    sheet("id,cpoy,level\n1,,5\n2,1,\n").assert_problems(&[
-        "lorepack.toml:6:11: warning: t: no row has `copy`, so none inherits",
-        "t.csv:1:1: warning: found `cpoy`",
+    sheet("id,cpoy,level\n1,,5\n2,1,\n").assert_problems(&["t.csv:1:4: error: found `cpoy`"]);
+    sheet("id,parent,level\n1,,5\n2,1,\n").assert_problems(&[
+        "lorepack.toml:6:11: error: t: no row has `copy`, so none inherits; nothing reads `parent`",
     ]);
-    sheet("id,copy,level,plus.levle\n1,,5,\n2,1,,1\n").assert_problems(&["t.csv:1:1: warning: found `plus.levle`"]);
+    sheet("id,copy,level,plus.levle\n1,,5,\n2,1,,1\n").assert_problems(&["t.csv:1:15: error: found `plus.levle`"]);
     sheet("id,copy,level,abstract\n1,,5,no\n2,,5,\n")
         .assert_problems(&["t.csv:2:6: error: t: found \"no\" for `abstract`, expected the template's name"]);
     yaml("level = \"u8\"", &["id: 1, level: 1, unread: 1", "id: 2, copy: 1, plus: { lvl: 1, unread: 1 }"])
-        .assert_problems(&["t.yaml:2:3: warning: t: found an operation on `lvl`, which no row has and no field reads"]);
+        .assert_problems(&["t.yaml:2:3: error: t: found an operation on `lvl`, which no row has and no field reads"]);
     let joined = yaml(
         "x = { type = \"list<u8>\", source = \"x.csv\", join = \"t\" }",
         &["id: 1", "id: 2, copy: 1, extend: { x: [2] }"],

@@ -30,7 +30,7 @@ fn any_other_type_takes_one_row() {
     assert_eq!(joined("type = \"u8\", duplicates = \"first\", default = 0", ROWS).column("x"), json!([7, 0]));
     joined("type = \"u8\"", ROWS).assert_problems(&[
         "t.csv:3:1: error: t.x: found nothing",
-        "x.csv:3:1: error: t.x: found a second row for one record, expected one; see `duplicates`\n  x.csv:2:1",
+        "x.csv:3:1: error: t.x: found a second row for one record, expected one; see `duplicates` (cell A3, owner 1)\n  x.csv:2:1",
         "x.csv:4:1: error: t.x: found a second row",
     ]);
 }

@@ -45,7 +45,7 @@ fn other_ways_of_saving_it_give_the_same_pack() {
         CLEAN.replace("\n12", "\nid,name,weight,rare\n12"),
         CLEAN.replace("rare\n", "rare,,\n").replace("true", "true,,a note"),
         CLEAN.replace("Écu,,", "\"Écu\" , ,"),
-        "rare,notes,name,id,weight\n0,unused,Écu,12\n1,,\"Épée, \"\"lourde\"\"\nà deux mains\",1,1.50\n".to_owned(),
+        "rare,notes,name,id,weight\n0,unused,Écu,12,\n1,,\"Épée, \"\"lourde\"\"\nà deux mains\",1,1.50\n".to_owned(),
     ] {
         assert_eq!(sheet(&content).files(), clean, "{content}");
     }
@@ -163,13 +163,13 @@ fn rows_are_never_lost_to_a_second_header_or_to_stray_quotes() {
     let two_headers = sheet("id,name,wieght,rare\n1,a,1,1\nid,name,weight,rare\n2,b,2,0\n");
     two_headers.assert_problems(&["t.csv:1:1: error: this row could be the header, and so could"]);
     let quotes = "id,name,weight,rare\n1,\"Run!,1,1\n2,b,2,0\n3,Nail 9\",3,0\n";
-    sheet(quotes).assert_problems(&["t.csv:2:1: warning: a quote makes one row of lines that each look like one"]);
-    sheet(quotes.replace(',', "\t")).assert_problems(&["t.csv:2:1: error: a quote makes one row"]);
+    sheet(quotes).assert_problems(&["t.csv:2:3: error: a quote makes one row of lines that each look like one"]);
+    sheet(quotes.replace(',', "\t")).assert_problems(&["t.csv:2:3: error: a quote makes one row"]);
     sheet("id,rare,weight,name\n1,1,1,\"Sharp.\nOld, long, heavy, dull.\"\n").assert_problems(&[]);
     sheet("id,rare,name,,\n1,1,Sharp, and shiny,,\n")
         .assert_problems(&["t.csv:2:11: error: found \" and shiny\" past"]);
-    sheet("id,rare,name,weight\n1,1,Sword of fi").assert_problems(&["t.csv:2:1: warning: the file ends in the middle"]);
-    sheet("id,rare,name,weight\n").assert_problems(&["lorepack.toml:5:10: warning: t.csv has no rows"]);
+    sheet("id,rare,name,weight\n1,1,Sword of fi").assert_problems(&["t.csv:2:5: error: the file ends in the middle"]);
+    sheet("id,rare,name,weight\n").assert_problems(&["lorepack.toml:5:10: error: t.csv has no rows"]);
 }
 
 #[test]

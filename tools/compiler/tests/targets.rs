@@ -78,12 +78,13 @@ fn a_secret_cannot_order_a_list_that_others_get() {
             format!("drops = {{ type = \"list<loot>\", source = \"d.csv\", join = \"id\", {settings} }}\n{LOOT}");
         problems(&game(&field).file("t.csv", "id\n1\n").file("d.csv", "id,label,chance\n1,a,9\n1,b,2\n"))
     };
-    assert!(joined("order = \"chance\"")[0].starts_with("t.drops: `chance` is kept from `client`, but would show"));
+    assert!(joined("order = \"chance\"")[0].contains("would reach `client` through the `order` of t.drops"));
     assert_eq!([joined("order = \"label\""), joined("order = \"chance\", only = \"server\"")], [[""; 0]; 2]);
     let beside = "order = \"chance\", from = \"label\" }\nodds = { type = \"list<u8>\", source = \"d.csv\", join = \"id\", from = \"chance\", only = \"server\"";
     let found = game(&format!("drops = {{ type = \"list<string>\", source = \"d.csv\", join = \"id\", {beside} }}"));
     assert!(
-        problems(&found.file("t.csv", "id\n1\n").file("d.csv", "id,label,chance\n1,a,9\n"))[0].contains("would show")
+        problems(&found.file("t.csv", "id\n1\n").file("d.csv", "id,label,chance\n1,a,9\n"))[0]
+            .contains("the `order` of t.drops")
     );
 }
 
@@ -119,7 +120,7 @@ fn however_a_source_uses_a_secret_it_never_shows() {
     ];
     for (field, source) in cases {
         let (name, secrets) = match source.starts_with('[') {
-            true if field.contains("from") => ("t.json", ["\"note\": 1", "\"chance\": 5", "\"chance\": 6"]),
+            true if field.contains("from") => ("t.json", ["\"label\": \"x\"", "\"chance\": 5", "\"chance\": 6"]),
             true => ("t.json", ["null", "5", "6"]),
             false => ("t.csv", ["", "5", "6"]),
         };

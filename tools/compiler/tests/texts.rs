@@ -56,7 +56,7 @@ fn a_required_text_needs_the_default_language_or_a_default() {
 fn a_language_without_any_text_is_an_error_unless_it_states_a_fallback() {
     let game = translated(r#"{ type = "text", from = "{lang}" }"#, "t.csv", "id,fr,en\n1,Gris,Gray\n");
     game.assert_problems(&[
-        "lorepack.toml:9:8: warning: t.name: no row has `9`, so it is not translated into en",
+        "lorepack.toml:9:8: error: t.name: no row has `9`, so it is not translated into en",
         "lorepack.toml:12:1: error: language en: found no text under `9`",
     ]);
 }

@@ -134,7 +134,7 @@ fn any_text_survives_an_export() {
 }
 
 #[test]
-fn the_packs_catalog_fills_gaps_and_says_what_it_overrides() {
+fn the_packs_catalog_fills_gaps_and_overrides_only_where_that_is_allowed() {
     let with = |po: &str| {
         game()
             .edited("de = {}", "")
@@ -144,10 +144,9 @@ fn the_packs_catalog_fills_gaps_and_says_what_it_overrides() {
     };
     assert_eq!(with("msgid \"Arc\"\nmsgstr \"Arch\"").column_in("name", "en"), json!(["Bow", "Arch", AWKWARD, "1.0"]));
     let overridden = with("msgctxt \"t.name:1\"\nmsgid \"Arc\"\nmsgstr \"Longbow\"");
-    assert_eq!(overridden.column_in("name", "en")[0], "Longbow");
-    overridden.assert_problems(&[
-        "t.json:1:36: warning: t.name: found \"Bow\", but the catalog has \"Longbow\", which is used",
-    ]);
+    overridden.assert_problems(&["t.json:1:36: error: t.name: found \"Bow\", but a catalog has \"Longbow\" for it"]);
+    let allowed = overridden.edited("\"back/{lang}.po\"", "{ path = \"back/{lang}.po\", allow = \"overridden\" }");
+    assert_eq!(allowed.column_in("name", "en")[0], "Longbow");
 }
 
 #[test]

@@ -186,7 +186,7 @@ fn a_merged_range_gives_its_value_to_every_cell() {
     assert_eq!(two_levels(fields).records_in("t", "fr"), json!([{ "id": 1, "a": "x", "b": "y" }]));
     assert_eq!(two_levels("").column("id"), json!([1]));
     two_levels("letters = \"list<string>\"").assert_problems(&[
-        "t.xlsx:Items!B2: warning: the header is merged down into this row",
+        "t.xlsx:Items!B2: error: found \"a\" in a row that the header is merged down into",
         "t.xlsx:Items!C3: error: found \"y\" in a second column under `letters`",
     ]);
 }
@@ -210,11 +210,22 @@ fn rows_that_describe_the_columns_can_be_skipped() {
 }
 
 #[test]
-fn a_unit_that_only_a_format_shows_is_not_passed_over() {
-    let formatted = game("x = { type = \"u32\", units = { kg = 1000 } }", json!([["id", "x"], [1]]), |sheet| {
-        sheet.write_with_format(1, 1, 2, &Format::new().set_num_format("0 \"kg\"")).unwrap();
-    });
-    formatted.assert_problems(&["t.xlsx:Items!B2: warning: t.x: found 2 with no unit"]);
+fn a_cell_merged_across_a_part_of_the_table_may_be_a_record() {
+    let rows = json!([["id", "name", "note"], [], [1, "Bow"]]);
+    let game = game("name = \"string\"", rows, |sheet| merge(sheet, (1, 0), (1, 1), "Weapons"));
+    game.assert_problems(&["t.xlsx:Items!A2: error: this row is one merged cell across a part of the table"]);
+    assert_eq!(game.edited("\"t.xlsx\"", "{ path = \"t.xlsx\", allow = \"heading\" }").column("id"), json!([1]));
+}
+
+#[test]
+fn a_second_worksheet_with_the_same_columns_is_not_passed_over() {
+    let mut workbook = Workbook::new();
+    for (name, id) in [("Items", 1), ("More items", 2)] {
+        fill(workbook.add_worksheet().set_name(name).unwrap(), json!([["id", "name"], [id, "Bow"]]));
+    }
+    let game = Game::table("\"t.xlsx\"", "").file("t.xlsx", workbook.save_to_buffer().unwrap());
+    game.assert_problems(&["t.xlsx:Items!A1: error: the worksheet `More items` has the same columns as this one"]);
+    assert_eq!(game.edited("\"t.xlsx\"", "{ path = \"t.xlsx\", sheet = \"Items\" }").column("id"), json!([1]));
 }
 
 #[test]

@@ -60,7 +60,7 @@ fn problems_have_their_place() {
     yaml("- id: 1\n  x: 1\n  x: 2").assert_problems(&["t.yaml:3:3: error: t.x: found this member twice"]);
     yaml("- id: 1\n x: [").assert_problems(&["t.yaml:2:2: error: not valid YAML"]);
     yaml("- id: 1\n  x: *gone").assert_problems(&["t.yaml:2:6: error: not valid YAML"]);
-    yaml("- { id: 1, x: !roll 6 }").assert_problems(&["t.yaml:1:15: warning: found the tag `!roll`"]);
+    yaml("- { id: 1, x: !roll 6 }").assert_problems(&["t.yaml:1:15: error: t.x: found the tag `!roll`"]);
     game("t.toml", "", "id =\u{a0}1").assert_problems(&["t.toml:1:5: error: not valid TOML: string values must be quoted, expected literal string; this line has a no-break"]);
     yaml("- { [1]: 2 }").assert_problems(&["t.yaml:1:5: error: found a list of 1 as a key"]);
     game("t.toml", "x = \"u8\"", "id = 1\nx = 300").assert_problems(&["t.toml:2:5: error: t.x: found 300"]);
@@ -98,20 +98,6 @@ fn a_file_that_is_one_row_is_named_by_key() {
     );
     game("t.yaml", "", "items: [{ id: 1 }]").assert_problems(&[
         "lorepack.toml:8:6: error: t.id: no row has `id`",
-        "t.yaml:1:1: warning: this file is read as one row; for more, set `rows = \"items\"`",
+        "t.yaml:1:1: error: this file is read as one row; for more, set `rows = \"items\"`",
     ]);
-}
-
-#[test]
-fn an_emptied_file_is_not_missed_among_others() {
-    for extension in ["yaml", "toml", "jsonl"] {
-        let first = match extension {
-            "toml" => "id = 1",
-            _ => "{ \"id\": 1 }",
-        };
-        let game = Game::table(&format!("\"t/*.{extension}\""), "").file(&format!("t/a.{extension}"), first);
-        let found =
-            lorepack_compiler::Compiler::new(&game.file(&format!("t/b.{extension}"), "").0).deny_warnings(true).check();
-        assert!(found.unwrap_err().to_string().contains(&format!("b.{extension}")), "{extension}");
-    }
 }

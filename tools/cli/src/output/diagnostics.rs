@@ -34,28 +34,28 @@ struct Place<'a> {
     file: String,
     #[serde(flatten)]
     position: Within<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cell: Option<&'a str>,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Within<'a> {
     Text { line: u32, column: u32 },
-    Cell { line: u32, column: u32, sheet: &'a str, cell: Option<String> },
+    Cell { line: u32, column: u32, sheet: &'a str },
     Byte { byte: u64 },
     Unknown {},
 }
 
 impl<'a> Place<'a> {
-    fn new(Location { file, position, .. }: &'a Location) -> Self {
+    fn new(Location { file, position, cell, .. }: &'a Location) -> Self {
         let position = match position {
             Position::Text { line, column } => Within::Text { line: *line, column: *column },
-            Position::Cell { sheet, row, column } => {
-                Within::Cell { line: *row, column: *column, sheet, cell: position.cell_name() }
-            }
+            Position::Cell { sheet, row, column } => Within::Cell { line: *row, column: *column, sheet },
             Position::Byte(byte) => Within::Byte { byte: *byte },
             _ => Within::Unknown {},
         };
-        Self { file: file.display().to_string(), position }
+        Self { file: file.display().to_string(), position, cell: cell.as_deref() }
     }
 }
 

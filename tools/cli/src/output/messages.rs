@@ -57,7 +57,7 @@ pub fn diagnostics(diagnostics: &[Diagnostic]) {
 /// The last line of a failed compilation. A lone error with no place says all there is to say.
 pub fn failed_compilation(problems: &[Diagnostic]) {
     let errors = || problems.iter().filter(|problem| problem.severity == Severity::Error);
-    let denied = if errors().any(|error| error.kind.is_some()) { ", as warnings are denied" } else { "" };
+    let denied = if errors().any(|error| error.is_denied_warning) { ", as warnings are denied" } else { "" };
     if errors().any(|error| error.location.is_some()) {
         say(format_args!(
             "{ERROR}failed{ERROR:#} with {}{denied}",

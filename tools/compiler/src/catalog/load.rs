@@ -1,11 +1,12 @@
 //! Finds a catalog's files, language by language.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::{Catalog, Entries};
-use crate::manifest::{CatalogSource, CatalogSpec, LANGUAGE_MARK, Manifest, SourceSpec};
-use crate::report::{Doubt, Report};
+use super::{Catalog, CatalogFile, Entries};
+use crate::manifest::{CatalogSource, CatalogSpec, Format, LANGUAGE_MARK, Manifest, SourceSpec};
+use crate::problem::{Allowed, Problem, ProblemKind};
+use crate::report::Report;
 use crate::source::{Loader, TEXT};
 
 /// The files that one of a catalog's sources gives for some languages. A sheet with a column for each is read once.
@@ -25,42 +26,58 @@ impl Catalog {
         is_survey: bool,
         report: &mut Report,
     ) -> Self {
-        let (spec, errors_before) = (&manifest.catalogs[position], report.error_count());
-        let mut catalog =
-            Self { languages: manifest.codes.iter().map(|_| Entries::default()).collect(), is_complete: true };
-        let (mut has_file, mut idle_sources) = (vec![false; manifest.codes.len()], Vec::new());
+        let spec = &manifest.catalogs[position];
+        let errors_before = report.error_count();
+        let languages = manifest.codes.iter().map(|_| Entries::default()).collect();
+        let mut catalog = Self { languages, files: Vec::new(), unmatched_sources: Vec::new(), is_complete: true };
+        let mut has_file = vec![false; manifest.codes.len()];
+        let mut unmatched_sources = Vec::new();
         for source in &spec.sources {
             let batches = batches(source, manifest, loader, report);
-            idle_sources.extend(batches.is_empty().then_some(&source.source));
-            for batch in &batches {
-                batch.texts.iter().for_each(|(language, _)| has_file[*language] = true);
-                catalog.read(source, batch, loader, report);
+            if batches.is_empty() {
+                unmatched_sources.push(source.source.clone());
+            }
+            for mut batch in batches {
+                catalog.note_files(&batch);
+                batch.files.retain(|file| !is_emptied(file, &batch.source));
+                if batch.files.is_empty() {
+                    continue;
+                }
+                for (language, _) in &batch.texts {
+                    has_file[*language] = true;
+                }
+                catalog.read(source, &batch, manifest, loader, report);
             }
         }
         catalog.separate_namesakes();
+        catalog.is_complete = report.error_count() == errors_before;
 
         // The pack's catalog only adds to texts that are elsewhere, so it need not have every language.
-        if manifest.names_catalog(position) {
-            if !is_survey {
-                report_missing_files(spec, &has_file, manifest, report);
+        let is_needed = manifest.names_catalog(position);
+        if !is_needed && manifest.overlay != Some(position) {
+            report_unused(spec, report);
+        } else if catalog.is_complete && !is_survey {
+            if is_needed && report_missing_files(spec, &has_file, manifest, report) {
+                catalog.is_complete = false;
+            } else {
+                catalog.unmatched_sources = unmatched_sources;
             }
-        } else if manifest.overlay != Some(position) {
-            let advice = "name it as `catalog` in a field or in [pack]";
-            let message = format!("catalog {}: no text is looked up in it; {advice}", spec.name);
-            report.warning(Doubt::UnusedCatalog, &spec.name, spec.place, message, None);
         }
-        let is_complete = report.error_count() == errors_before;
-        for source in idle_sources.iter().filter(|_| is_complete && !is_survey) {
-            let message = format!("catalog {}: no file matches {} in any language", spec.name, source.path);
-            report.warning(Doubt::MissingCatalog, &source.path, source.place, message, None);
+        catalog
+    }
+
+    fn note_files(&mut self, batch: &Batch) {
+        if let [(language, _)] = batch.texts[..] {
+            for path in &batch.files {
+                self.files.push(CatalogFile { path: path.clone(), language, format: batch.source.format_of(path) });
+            }
         }
-        Self { is_complete, ..catalog }
     }
 }
 
 /// Those that have a file. With no `{lang}` anywhere, a source is in the default language.
 fn batches(source: &CatalogSource, manifest: &Manifest, loader: &Loader<'_>, report: &mut Report) -> Vec<Batch> {
-    let SourceSpec { path, rows, place, .. } = &source.source;
+    let SourceSpec { path, rows, .. } = &source.source;
     let is_translated = source.text.iter().chain(rows).chain([path]).any(|setting| setting.contains(LANGUAGE_MARK));
     let mut texts = BTreeMap::<_, Vec<_>>::new();
     for (position, (language, code)) in manifest.schema.languages.iter().zip(&manifest.codes).enumerate() {
@@ -71,25 +88,51 @@ fn batches(source: &CatalogSource, manifest: &Manifest, loader: &Loader<'_>, rep
         }
     }
     let batch = |((path, rows), texts): ((String, _), _)| {
-        let files = report.files.inputs.matching(loader.folder, &path);
-        let mut files = files.map_err(|problem| report.error(*place, problem)).ok()?;
-        files.retain(|file| file.exists());
-        (!files.is_empty()).then(|| Batch { source: SourceSpec { path, rows, ..source.source.clone() }, files, texts })
+        let source = SourceSpec { path, rows, ..source.source.clone() };
+        let mut files = loader.files_of(&source, report)?;
+        // One that cannot be looked at is kept, so that reading it says why.
+        files.retain(|file| file.try_exists().unwrap_or(true) || file.is_symlink());
+        if files.is_empty() { None } else { Some(Batch { source, files, texts }) }
     };
     texts.into_iter().filter_map(batch).collect()
 }
 
-fn report_missing_files(spec: &CatalogSpec, has_file: &[bool], manifest: &Manifest, report: &mut Report) {
+/// Whether a file has no bytes, in a format that takes this for no entries. It is then as good as missing.
+fn is_emptied(file: &Path, source: &SourceSpec) -> bool {
+    let parses_when_empty =
+        matches!(source.format_of(file), Some(Format::Po | Format::Yaml | Format::Toml | Format::JsonLines));
+    parses_when_empty && file.metadata().is_ok_and(|file| file.len() == 0)
+}
+
+fn allowed_by_all_sources(spec: &CatalogSpec) -> Allowed {
+    let allowed = spec.sources.iter().map(|source| source.source.allowed);
+    allowed.reduce(Allowed::intersection).expect("a catalog has a source")
+}
+
+fn report_unused(spec: &CatalogSpec, report: &mut Report) {
+    let message =
+        format!("catalog {}: no text is looked up in it; name it as `catalog` in a field or in [pack]", spec.name);
+    let problem = Problem::new(ProblemKind::UnusedCatalog, &spec.name, spec.place, message);
+    report.refuse_unless_allowed(problem, allowed_by_all_sources(spec), "it is not needed yet");
+}
+
+/// Reports each language that would fall back for want of a file, and tells whether there was any.
+fn report_missing_files(spec: &CatalogSpec, has_file: &[bool], manifest: &Manifest, report: &mut Report) -> bool {
+    let errors_before = report.error_count();
     for ((language, code), has_own) in manifest.schema.languages.iter().zip(&manifest.codes).zip(has_file) {
         if *has_own || language.tag == manifest.schema.default_language || language.fallback.is_some() {
             continue;
         }
         let paths: Vec<String> =
             spec.sources.iter().map(|it| it.source.path.replace(LANGUAGE_MARK, &code.code)).collect();
-        let message = format!("catalog {}: found no file for {} at {}", spec.name, language.tag, paths.join(" or "));
+        let lack = format!("catalog {}: found no file for {} at {}", spec.name, language.tag, paths.join(" or "));
         if !has_file.contains(&true) {
-            return report.error(spec.place, message + ", nor for any other language");
+            report.error(spec.place, lack + ", nor for any other language, or only empty ones");
+            break;
         }
-        report.warning(Doubt::MissingCatalog, &language.tag, spec.place, message, None);
+        let message = lack + ", or only an empty one; check the language's `code`, or give it a `fallback`";
+        let problem = Problem::new(ProblemKind::MissingCatalog, &language.tag, spec.place, message);
+        report.refuse_unless_allowed(problem, allowed_by_all_sources(spec), "it is not translated yet");
     }
+    report.error_count() > errors_before
 }

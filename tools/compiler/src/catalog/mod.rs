@@ -1,15 +1,24 @@
 //! Catalogs: in each language, texts by id.
 
+mod language;
 mod load;
+pub(crate) mod provenance;
+mod resolve;
 mod rows;
+mod unmatched;
 
 use std::cell::Cell;
+use std::collections::hash_map;
+use std::path::PathBuf;
 
 use foldhash::{HashMap, HashSet};
+use provenance::Provenance;
+pub(crate) use resolve::{Resolved, Subject};
 
 use crate::files::Place;
-use crate::node::{Node, quoted};
-use crate::report::{Doubt, Report};
+use crate::manifest::{Format, SourceSpec};
+use crate::node::Node;
+use crate::problem::Allowed;
 
 /// What an entry is found by. An empty context is none.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -25,19 +34,44 @@ impl Address {
     }
 }
 
+/// What one file has at an address.
 pub(crate) struct Entry {
     pub place: Place,
     /// Never empty.
     pub text: Option<Node>,
     /// A fuzzy translation.
     pub draft: Option<Node>,
+    /// If an export wrote it, for what.
+    pub provenance: Option<Box<Provenance>>,
     pub is_used: Cell<bool>,
+    /// What its source allows.
+    allowed: Allowed,
+    /// What the next file has at the same address.
+    under: Option<Box<Entry>>,
 }
 
 impl Entry {
-    fn new(place: Place, text: Option<&Node>, draft: Option<&Node>) -> Self {
+    fn new(place: Place, text: Option<&Node>, draft: Option<&Node>, allowed: Allowed) -> Self {
         let filled = |node: Option<&Node>| node.filter(|it| !it.is_null() && it.text() != Some("")).cloned();
-        Self { place, text: filled(text), draft: filled(draft), is_used: Cell::new(false) }
+        Self {
+            place,
+            text: filled(text),
+            draft: filled(draft),
+            provenance: None,
+            is_used: Cell::new(false),
+            allowed,
+            under: None,
+        }
+    }
+
+    /// This entry, and those of the later files at its address.
+    pub fn layers(&self) -> impl Iterator<Item = &Self> + Clone {
+        std::iter::successors(Some(self), |entry| entry.under.as_deref())
+    }
+
+    /// Whether it was exported for another text than `source`.
+    fn is_outdated(&self, source: Option<&str>) -> bool {
+        self.provenance.as_ref().zip(source).is_some_and(|(provenance, source)| !provenance.is_for(source))
     }
 }
 
@@ -47,12 +81,21 @@ pub(crate) struct Entries {
     by_address: HashMap<Address, Entry>,
     /// For an id that was saved as `12.0` or with spaces around it, the address that it has as written.
     written_as: HashMap<Address, Address>,
-    /// Those whose text lost to another in an earlier file.
-    shadowed: Vec<(Address, Entry)>,
+}
+
+/// A file that holds a catalog's entries in one language alone.
+#[derive(Clone)]
+pub(crate) struct CatalogFile {
+    pub path: PathBuf,
+    pub language: usize,
+    pub format: Option<Format>,
 }
 
 pub(crate) struct Catalog {
     pub languages: Vec<Entries>,
+    pub files: Vec<CatalogFile>,
+    /// The sources that have no file in any language, unless an error has said so.
+    unmatched_sources: Vec<SourceSpec>,
     /// False if an error cost some entries.
     pub is_complete: bool,
 }
@@ -78,30 +121,34 @@ impl Catalog {
 }
 
 impl Entries {
-    /// Finds an entry, and notes that it is of use.
+    /// The first file's entry at `address`.
     pub fn get(&self, address: &Address) -> Option<&Entry> {
-        let found = self.by_address.get(address).or_else(|| self.by_address.get(self.written_as.get(address)?));
-        found.inspect(|entry| entry.is_used.set(true))
+        self.by_address.get(address).or_else(|| self.by_address.get(self.written_as.get(address)?))
     }
 
-    /// Every entry, also those that are shadowed.
+    /// Every entry of every file.
     pub fn iter(&self) -> impl Iterator<Item = (&Address, &Entry)> + Clone {
-        self.by_address.iter().chain(self.shadowed.iter().map(|(address, entry)| (address, entry)))
+        self.by_address.iter().flat_map(|(address, first)| first.layers().map(move |entry| (address, entry)))
     }
 
-    fn add(&mut self, address: Address, entry: Entry, report: &mut Report) {
-        let Some(first) = self.by_address.get_mut(&address) else {
-            self.by_address.insert(address, entry);
-            return;
-        };
-        match (&first.text, &entry.text) {
-            _ if first.place.file() == entry.place.file() => {
-                let message = format!("found the id {} again, and kept its first entry", quoted(&address.id));
-                report.warning(Doubt::RepeatedId, "", entry.place, message, Some((first.place, "the first")));
+    /// Puts `entry` under those of earlier files. If its own file has one there already, `settle_repeat` gets both.
+    fn add(&mut self, address: Address, entry: Entry, settle_repeat: impl FnOnce(&str, &mut Entry, Entry)) {
+        let mut slot = match self.by_address.entry(address) {
+            hash_map::Entry::Vacant(slot) => {
+                slot.insert(entry);
+                return;
             }
-            (Some(kept), Some(other)) if kept.text() != other.text() => self.shadowed.push((address, entry)),
-            (None, text) if text.is_some() || first.draft.is_none() => *first = entry,
-            _ => {}
+            hash_map::Entry::Occupied(slot) => slot,
+        };
+        let id = slot.key().id.clone();
+        let mut last = slot.get_mut();
+        while let Some(ref mut under) = last.under {
+            last = under;
+        }
+        if last.place.file() == entry.place.file() {
+            settle_repeat(&id, last, entry);
+        } else {
+            last.under = Some(Box::new(entry));
         }
     }
 }

@@ -1,22 +1,42 @@
 //! Makes entries of the rows in a catalog's files.
 
+use super::language::is_other_language;
 use super::load::Batch;
+use super::provenance::{Provenance, REVISION, SOURCE, WHERE};
+use super::resolve::is_same_text;
 use super::{Address, Catalog, Entry};
-use crate::manifest::CatalogSource;
-use crate::node::{Found, Node};
+use crate::manifest::{CatalogSource, Format, Manifest};
+use crate::node::{Found, Node, Raw, quoted};
+use crate::problem::{Problem, ProblemKind};
 use crate::report::Report;
+use crate::source::gettext::COMMENTS;
 use crate::source::{CONTEXT, FUZZY, ID, Loader, ROW_NAME, Row, slips, values_within};
 use crate::typing::id_part;
 
 impl Catalog {
-    pub(super) fn read(&mut self, source: &CatalogSource, batch: &Batch, loader: &Loader<'_>, report: &mut Report) {
-        let (id, context) = (source.id.as_deref().unwrap_or(ID), source.context.as_deref().unwrap_or(CONTEXT));
-        let wanted = [id].into_iter().chain(batch.texts.iter().map(|(_, path)| path.as_str())).chain([context, FUZZY]);
-        let wanted: Vec<String> = wanted.map(str::to_owned).collect();
-        let rows = loader.read(&batch.source, &batch.files, &wanted, report);
+    pub(super) fn read(
+        &mut self,
+        source: &CatalogSource,
+        batch: &Batch,
+        manifest: &Manifest,
+        loader: &Loader<'_>,
+        report: &mut Report,
+    ) {
+        let id = source.id.as_deref().unwrap_or(ID);
+        let context = source.context.as_deref().unwrap_or(CONTEXT);
+        let texts = batch.texts.iter().map(|(_, path)| path.as_str());
+        let entry_paths: Vec<String> =
+            [id].into_iter().chain(texts).chain([context, FUZZY]).map(str::to_owned).collect();
+        let mut wanted = entry_paths.clone();
+        if source.text.is_none() {
+            wanted.extend([SOURCE, WHERE, REVISION].map(str::to_owned));
+        }
+        let rows = loader.read(&batch.source, &batch.files, &wanted, false, report);
         let (by_name, rows): (Vec<Row>, Vec<Row>) =
             rows.into_iter().partition(|row| source.id.is_none() && source.text.is_none() && row.name.is_some());
-        by_name.iter().for_each(|row| self.add_by_name(row, batch, report));
+        for row in &by_name {
+            self.add_by_name(row, batch, report);
+        }
 
         let id = if source.id.is_none() && rows.iter().any(|row| row.name.is_some()) { ROW_NAME } else { id };
         let has = |path: &str| rows.iter().any(|row| !matches!(row.find(path), Found::Absent));
@@ -27,8 +47,14 @@ impl Catalog {
                 return report.error(first.node.place, format!("found no `{path}` in a catalog's rows; {advice}"));
             }
         }
-        slips::report(&rows, &wanted, &batch.source, report);
-        rows.iter().for_each(|row| self.add_row(row, id, context, batch, report));
+        slips::NameCheck::new(&rows, &entry_paths, &batch.source).report_near_names(report);
+        for in_one_file in rows.chunk_by(|a, b| a.node.place.file() == b.node.place.file()) {
+            check_language(&in_one_file[0], batch, manifest, report);
+        }
+        let tables: Vec<&str> = manifest.tables.iter().map(|table| table.name.as_str()).collect();
+        for row in &rows {
+            self.add_row(row, id, context, batch, &tables, report);
+        }
     }
 
     /// Adds `{ "hello": "Salut" }`, or `{ "menu": { "quit": "Quitter" } }` as `menu.quit`.
@@ -36,16 +62,13 @@ impl Catalog {
         for Row { name, node, .. } in values_within(row.name.as_deref().filter(|_| !row.is_whole_file), &row.node) {
             let name = name.as_deref().unwrap_or(&node);
             for (language, _) in &batch.texts {
-                self.languages[*language].add(
-                    Address::new("", name.cell_text()),
-                    Entry::new(name.place, Some(&node), None),
-                    report,
-                );
+                let entry = Entry::new(name.place, Some(&node), None, batch.source.allowed);
+                self.add(*language, Address::new("", name.cell_text()), entry, row.format, report);
             }
         }
     }
 
-    fn add_row(&mut self, row: &Row, id: &str, context: &str, batch: &Batch, report: &mut Report) {
+    fn add_row(&mut self, row: &Row, id: &str, context: &str, batch: &Batch, tables: &[&str], report: &mut Report) {
         let mut read = |path: &str| {
             part(row, path, report).map_or(Some(""), |node| {
                 let refuse =
@@ -59,11 +82,20 @@ impl Catalog {
             return report.error(row.node.place, format!("found nothing for `{id}`, expected the entry's id"));
         };
         for (language, path) in &batch.texts {
-            let (text, fuzzy) = (part(row, path, report), part(row, FUZZY, report).filter(|_| batch.texts.len() == 1));
-            let entries = &mut self.languages[*language];
-            entries.written_as.extend((tidy != address).then(|| (tidy.clone(), address.clone())));
-            entries.add(address.clone(), Entry::new(row.node.place, text, fuzzy), report);
+            let text = part(row, path, report);
+            let fuzzy = part(row, FUZZY, report).filter(|_| batch.texts.len() == 1);
+            let mut entry = Entry::new(row.node.place, text, fuzzy, batch.source.allowed);
+            entry.provenance = provenance(row, &address.id, tables).map(Box::new);
+            if tidy != address {
+                self.languages[*language].written_as.insert(tidy.clone(), address.clone());
+            }
+            self.add(*language, address.clone(), entry, row.format, report);
         }
+    }
+
+    fn add(&mut self, language: usize, address: Address, entry: Entry, format: Option<Format>, report: &mut Report) {
+        self.languages[language]
+            .add(address, entry, |id, kept, repeat| settle_repeat(id, kept, repeat, format, report));
     }
 }
 
@@ -73,4 +105,54 @@ fn part<'r>(row: &'r Row, path: &str, report: &mut Report) -> Option<&'r Node> {
         report.twice(path, first, second);
     }
     found.value().filter(|node| !node.is_null())
+}
+
+fn provenance(row: &Row, id: &str, tables: &[&str]) -> Option<Provenance> {
+    let text_at = |path: &str| row.find(path).value().and_then(Node::text);
+    match row.format? {
+        Format::Po => Provenance::from_comments(text_at(COMMENTS)?, id, tables),
+        format if format.is_sheet() => {
+            Provenance::from_cells(text_at(SOURCE)?, text_at(WHERE)?, text_at(REVISION).unwrap_or_default(), tables)
+        }
+        _ => None,
+    }
+}
+
+/// Decides between two entries that one file has for `id`, as the other programs that read its format do.
+fn settle_repeat(id: &str, kept: &mut Entry, repeat: Entry, format: Option<Format>, report: &mut Report) {
+    let problem = |outcome: &str| {
+        let message = format!("found the id {} again, {outcome}", quoted(id));
+        Problem::new(ProblemKind::RepeatedId, "", repeat.place, message).with_related(kept.place, "the first")
+    };
+    match (&kept.text, &repeat.text) {
+        (Some(first), Some(second)) if is_same_text(first, second) => {}
+        (Some(_), _) if format.is_some_and(Format::is_document) => {
+            report.warn(problem("and kept its last entry"), repeat.allowed);
+            *kept = repeat;
+        }
+        (None, Some(_)) => *kept = repeat,
+        (None, None) if kept.draft.is_none() => *kept = repeat,
+        (_, None) => {}
+        // Games ship such PO files, but no convention says which of two rows in a sheet counts.
+        (Some(_), Some(_)) if format.is_some_and(Format::is_sheet) => {
+            let problem = problem("with another text; remove one of them");
+            report.refuse_unless_allowed(problem, repeat.allowed, "the first is to be used");
+        }
+        (Some(_), Some(_)) => report.warn(problem("and kept its first entry"), repeat.allowed),
+    }
+}
+
+/// Reports a PO or MO file, of which this is a `row`, if its header names another language than it is read for.
+fn check_language(row: &Row, batch: &Batch, manifest: &Manifest, report: &mut Report) {
+    let Raw::Row(header, _) = &row.node.raw else { return };
+    let Some(named) = &header.language else { return };
+    for (language, _) in &batch.texts {
+        let tag = &manifest.schema.languages[*language].tag;
+        if is_other_language(named.cell_text(), tag, &manifest.codes[*language].code) {
+            let message =
+                format!("this file is read for {tag}, but its header has the `Language` {named}; check the file");
+            let problem = Problem::new(ProblemKind::OtherLanguage, tag, named.place, message);
+            report.refuse_unless_allowed(problem, batch.source.allowed, "only its header is wrong");
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! Files that are named after a language and hold texts by id.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use foldhash::HashSet;
@@ -10,19 +10,23 @@ use super::languages::Language;
 use super::render::string;
 use super::scan::attempt;
 use super::{Field, Game, Settings, Table, dofus, names};
-use crate::manifest::{Format, LANGUAGE_MARK};
+use crate::catalog::provenance::{REVISION, SOURCE, WHERE};
+use crate::manifest::{Format, LANGUAGE_MARK, SourceSpec};
 use crate::node::{Found, Node, Raw};
+use crate::problem::ProblemKind;
 use crate::scalar::Identity;
 use crate::source::{CONTEXT, EVERY_VALUE, FUZZY, ID, Loader, ROW_NAME, Row, TEXT, values_within};
 
 /// The columns that a catalog can have. With any other, a file is a table.
-const COLUMNS: [&str; 8] = [ID, TEXT, CONTEXT, FUZZY, "source", "where", "comment", "notes"];
+const COLUMNS: [&str; 9] = [ID, TEXT, CONTEXT, FUZZY, SOURCE, WHERE, REVISION, "comment", "notes"];
 
 pub(super) struct Catalog {
     pub name: String,
     /// With `{lang}`.
     pub path: String,
     pub files: Vec<File>,
+    /// What its files need to be allowed.
+    pub allowed: BTreeSet<ProblemKind>,
 }
 
 pub(super) struct File {
@@ -69,7 +73,7 @@ pub(super) fn find(files: &mut Vec<String>, loader: &Loader<'_>) -> Vec<Catalog>
             .map(|part| part.trim_matches(['_', '-', '.']))
             .find(|part| !part.is_empty())
             .unwrap_or("texts");
-        Catalog { name: names::claim(&mut taken, &[names::table(name)]), path, files }
+        Catalog { name: names::claim(&mut taken, &[names::table(name)]), path, files, allowed: BTreeSet::new() }
     };
     by_path.into_iter().map(catalog).collect()
 }
@@ -91,7 +95,11 @@ fn language_of(file: &str) -> Option<(Language, String)> {
 /// `None` unless the file is one object of texts, or rows with an id, a text and nothing that a game would need.
 fn read(loader: &Loader<'_>, file: &str, language: Language) -> Option<File> {
     let wanted = [ID, TEXT, CONTEXT].map(str::to_owned);
-    let rows = attempt(loader, file, |source, path, report| loader.read(&source, &[path], &wanted, report)).ok()?;
+    let rows = attempt(loader, file, |source, path, report| {
+        let source = SourceSpec { allowed: source.allowed.with(ProblemKind::ShortRow), ..source };
+        loader.read(&source, &[path], &wanted, false, report)
+    })
+    .ok()?;
     let is_d2i = is_d2i(file);
     let under_code = rows.first().and_then(|row| match row.node.members() {
         [only] if row.is_whole_file && *only.name == language.code => Some(&only.value),
@@ -143,6 +151,10 @@ impl Catalog {
 
     pub fn path_of(&self, file: &File) -> String {
         self.path.replace(LANGUAGE_MARK, &file.language.code)
+    }
+
+    pub fn has_texts_in(&self, tag: &str) -> bool {
+        self.files.iter().any(|file| file.language.tag == tag && !file.translated.is_empty())
     }
 
     pub fn source(&self) -> Settings {

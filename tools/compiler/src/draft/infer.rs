@@ -196,7 +196,7 @@ fn number_or_bool(field: &mut Field, values: &[&Node]) -> Option<Type> {
     let spelled =
         values.iter().find(|value| matches!(value.raw, Raw::Cell(_)) && is_lost_spelling(value.cell_text().trim()));
     field.guess = spelled.map(|value| format!("{value} is a number; as a string, it would keep its spelling"));
-    let has_fraction = |value: &&Node| value.cell_text().contains(['.', ',', 'e', 'E']);
+    let has_fraction = |value: &&Node| value.unformatted_text().is_some_and(|it| it.contains(['.', ',', 'e', 'E']));
     if values.iter().any(has_fraction) && !names::ends_with_any(&field.name, &["id"]) {
         let is_exact = |value: &&Node| has_fraction(value) || value.cell_text().trim().len() <= 15;
         return read_all(ScalarType::F64).filter(|_| values.iter().all(is_exact)).map(|_| Type::F64);
@@ -210,7 +210,7 @@ fn number_or_bool(field: &mut Field, values: &[&Node]) -> Option<Type> {
 /// Cells that hold JSON, or lists such as `1;2;3`.
 fn packed_in_cells(field: &mut Field, values: &[&Node]) -> Option<Type> {
     let cells = || values.iter().map(|value| value.cell_text().trim());
-    if !values.iter().all(|value| matches!(value.raw, Raw::Cell(_) | Raw::Figure(..))) {
+    if !values.iter().all(|value| matches!(value.raw, Raw::Cell(_) | Raw::Figure(_))) {
         return None;
     }
     if cells().all(|cell| cell.starts_with(['[', '{']) && cell.ends_with([']', '}'])) {

@@ -8,6 +8,7 @@ use lorepack_writer::Type;
 
 use super::{Draft, Field, Game, Settings, Table, Union, names, with_leaf};
 use crate::manifest::LANGUAGE_MARK;
+use crate::problem::ProblemKind;
 
 const PREFACE: &str = "# Drafted by `lorepack init` from every row of the files here. It builds as it is.
 # Look over the lines marked \"guess\", and delete the tables and fields that the game does not need.
@@ -89,7 +90,16 @@ impl<'g> Writer<'g> {
         for catalog in self.catalogs.clone().into_iter().map(|position| &game.catalogs[position]) {
             let guess = (!catalog.path.contains(LANGUAGE_MARK))
                 .then_some("its name has no language, so it is in the default one");
-            text += &self.line(&catalog.name, &shortest(&catalog.source()), guess);
+            let mut allowed = catalog.allowed.clone();
+            let mut translations = self.languages.iter().filter(|tag| **tag != game.default_language);
+            if translations.any(|tag| !catalog.has_texts_in(tag)) {
+                allowed.insert(ProblemKind::MissingCatalog);
+            }
+            let mut settings = catalog.source();
+            if !allowed.is_empty() {
+                settings.push(allow_setting(allowed));
+            }
+            text += &self.line(&catalog.name, &shortest(&settings), guess);
         }
         text
     }
@@ -194,6 +204,11 @@ fn text_paths(fields: &[Field]) -> Vec<String> {
     let within =
         |field: &Field| Vec::from_iter(text_paths(&field.members).iter().map(|path| format!("{}.{path}", field.name)));
     own.chain(fields.flat_map(within)).collect()
+}
+
+pub(super) fn allow_setting(kinds: impl IntoIterator<Item = ProblemKind>) -> (&'static str, String) {
+    let names: Vec<String> = kinds.into_iter().map(|kind| string(kind.name())).collect();
+    ("allow", format!("[{}]", names.join(", ")))
 }
 
 /// The first setting's value if it is the only one, and else all as a table.

@@ -13,6 +13,7 @@ use crate::MANIFEST_FILE;
 use crate::files::View;
 use crate::manifest::{Format, SourceSpec};
 use crate::node::{ITSELF, Member, Raw};
+use crate::problem::ProblemKind;
 use crate::report::Report;
 use crate::source::{Loader, Row, paths};
 
@@ -39,6 +40,8 @@ pub(super) struct Find {
     pub part: Option<String>,
     pub source: Settings,
     pub guess: Option<String>,
+    /// What the user is told of the settings that its file needs.
+    pub note: Option<String>,
     pub rows: Vec<Row>,
 }
 
@@ -73,7 +76,10 @@ pub(super) fn attempt<T>(
 ) -> Result<T, String> {
     let mut report = Report::default();
     let place = report.files.start(Path::new(MANIFEST_FILE), View::Bytes);
-    let outcome = read(SourceSpec::plain(file, place), loader.folder.join(file), &mut report);
+    let mut source = SourceSpec::plain(file, place);
+    // A draft has its own words for a file without rows.
+    source.allowed = source.allowed.with(ProblemKind::NoRows);
+    let outcome = read(source, loader.folder.join(file), &mut report);
     if report.has_errors() { Err(super::trial::reason(&report.diagnostics(), loader.folder)) } else { Ok(outcome) }
 }
 
@@ -95,6 +101,11 @@ pub(super) fn read_tables(game: &mut Game, files: &[String], loader: &Loader<'_>
         finds.extend(found.unwrap_or_else(|problem| vec![Err(problem)]).into_iter().map(|find| (file.clone(), find)));
     }
     gather_records(&mut finds, &files);
+    for (file, find) in &finds {
+        if let Ok(Find { note: Some(note), .. }) = find {
+            game.notes.push(format!("{file}: {note}"));
+        }
+    }
 
     // A worksheet goes by its own name, unless that says little, as `Sheet1` does, or is not its alone.
     let stem_of = |file: &String| Path::new(file).file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -138,7 +149,7 @@ fn table_of(find: Find) -> Result<Table, String> {
     if find.rows.is_empty() {
         return Err(no_rows(&find));
     }
-    let Find { part, source, guess, rows } = find;
+    let Find { part, source, guess, rows, .. } = find;
     let table = Table::new(source, infer::fields(&rows));
     Ok(Table { name: part.unwrap_or_default(), source_guess: guess, rows, ..table })
 }
@@ -153,6 +164,7 @@ fn find_in_document(loader: &Loader<'_>, file: &str) -> Result<Vec<Result<Find, 
         part: None,
         source: [vec![("path", string(file))], settings].concat(),
         guess: None,
+        note: None,
         rows,
     };
     let [Row { is_whole_file: true, node, .. }] = &rows[..] else { return Ok(vec![Ok(find(rows, Vec::new()))]) };
@@ -193,7 +205,7 @@ fn find_in_document(loader: &Loader<'_>, file: &str) -> Result<Vec<Result<Find, 
 fn gather_records(finds: &mut Vec<(String, Result<Find, String>)>, files: &[String]) {
     let group_of = |file: &str| {
         let (folder, name) = file.rsplit_once('/')?;
-        Some((folder.to_owned(), name.rsplit_once('.')?.1.to_owned()))
+        Some((folder.to_owned(), name.rsplit_once('.')?.1.to_lowercase()))
     };
     // For each folder and extension, how many files there are, and how many are records.
     let mut counts = BTreeMap::<_, (usize, usize)>::new();
@@ -207,7 +219,7 @@ fn gather_records(finds: &mut Vec<(String, Result<Find, String>)>, files: &[Stri
         let rows = members.flat_map(|(_, find)| find).flat_map(|find| find.rows).collect();
         let source = vec![("path", string(&format!("{}/*.{}", Pattern::escape(&group.0), group.1)))];
         let guess = Some("each file is one record".to_owned());
-        finds.push((format!("{}.{}", group.0, group.1), Ok(Find { part: None, source, guess, rows })));
+        finds.push((format!("{}.{}", group.0, group.1), Ok(Find { part: None, source, guess, note: None, rows })));
     }
     finds.sort_by(|a, b| a.0.cmp(&b.0));
 }

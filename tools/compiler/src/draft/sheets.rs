@@ -2,13 +2,14 @@
 
 use foldhash::HashSet;
 
-use super::render::string;
+use super::render::{allow_setting, string};
 use super::scan::{Find, attempt};
 use crate::Position;
-use crate::manifest::{Format, SourceSpec};
+use crate::manifest::{Format, Quotes, SourceSpec};
 use crate::node::{ANY_NAME, Node};
+use crate::problem::ProblemKind;
 use crate::scalar::is_number_literal;
-use crate::source::Loader;
+use crate::source::{Loader, Row};
 
 const COMMENT_MARKS: [&str; 3] = ["##", "#", "//"];
 
@@ -54,6 +55,82 @@ impl Layout {
     }
 }
 
+/// The settings that a CSV file needs for the habits of the program that wrote it.
+#[derive(Clone, Copy, Default)]
+struct Dialect {
+    quotes: Option<Quotes>,
+    has_short_rows: bool,
+}
+
+impl Dialect {
+    /// Those to try for a format, the plainest first. Commas and semicolons are never read without quotes, since any
+    /// file would pass that way, and with wrong values.
+    fn candidates(format: Format) -> Vec<Self> {
+        let quotes: &[Option<Quotes>] = match format {
+            Format::Csv => &[None, Some(Quotes::Backslash)],
+            Format::Tsv => &[None, Some(Quotes::None), Some(Quotes::Doubled)],
+            _ => return vec![Self::default()],
+        };
+        let with_rows = |has_short_rows| quotes.iter().map(move |&quotes| Self { quotes, has_short_rows });
+        with_rows(false).chain(with_rows(true)).collect()
+    }
+
+    fn note(self) -> Option<String> {
+        let mut notes = Vec::new();
+        if self.has_short_rows {
+            notes.push(
+                "some rows have fewer cells than the header, which `allow = [\"short-row\"]` takes as empty \
+                        ones at the end; remove that to see whether they lack a delimiter"
+                    .to_owned(),
+            );
+        }
+        if let Some(quotes) = self.quotes {
+            notes.push(format!("its quotes are read as `quotes = \"{}\"` says", quotes.name()));
+        }
+        if notes.is_empty() { None } else { Some(notes.join("; ")) }
+    }
+}
+
+/// A sheet's rows, and the settings with which they were read.
+struct Loaded {
+    rows: Vec<Row>,
+    header: Option<usize>,
+    dialect: Dialect,
+}
+
+/// Reads a sheet in the first dialect that gives no error.
+fn load(
+    loader: &Loader<'_>,
+    file: &str,
+    format: Format,
+    sheet: Option<&str>,
+    layout: &Layout,
+    header: Option<usize>,
+) -> Result<Loaded, String> {
+    let mut first_failure = None;
+    for dialect in Dialect::candidates(format) {
+        let mut rows = Vec::new();
+        let outcome = attempt(loader, file, |mut source, _, report| {
+            source.sheet = sheet.map(Into::into);
+            source.header = header;
+            source.skipped_rows = layout.skipped_rows;
+            source.comment = layout.comment.map(Into::into);
+            source.quotes = dialect.quotes;
+            if dialect.has_short_rows {
+                source.allowed = source.allowed.with(ProblemKind::ShortRow);
+            }
+            rows = loader.load(&[source], &layout.columns, report).rows;
+        });
+        match outcome {
+            Ok(()) => return Ok(Loaded { rows, header, dialect }),
+            Err(problem) => first_failure.get_or_insert((problem, rows)),
+        };
+    }
+    // An error that leaves rows may be one column's, and the trial finds out which.
+    let (problem, rows) = first_failure.unwrap_or_default();
+    if rows.is_empty() { Err(problem) } else { Ok(Loaded { rows, header, dialect: Dialect::default() }) }
+}
+
 /// `None` if it is empty.
 fn find_in_sheet(loader: &Loader<'_>, file: &str, format: Format, sheet: Option<&str>) -> Result<Option<Find>, String> {
     let in_sheet = |source| SourceSpec { sheet: sheet.map(Into::into), ..source };
@@ -77,22 +154,11 @@ fn find_in_sheet(loader: &Loader<'_>, file: &str, format: Format, sheet: Option<
         })
     })?;
     let Some(layout @ Layout { line, skipped_rows, comment, .. }) = &layout else { return Ok(None) };
-    let load = |header: Option<usize>| {
-        let settings = |source| SourceSpec {
-            header,
-            skipped_rows: *skipped_rows,
-            comment: comment.map(Into::into),
-            ..in_sheet(source)
-        };
-        let mut rows = Vec::new();
-        let outcome = attempt(loader, file, |source, _, report| {
-            rows = loader.load(&[settings(source)], &layout.columns, report).rows
-        });
-        // An error that leaves rows may be one column's, and the trial finds out which.
-        if rows.is_empty() { outcome.map(|()| (rows, header)) } else { Ok((rows, header)) }
-    };
     // Without `header`, the manifest still holds when a row is added above.
-    let (rows, header) = load(None).or_else(|problem| if line.is_some() { load(*line) } else { Err(problem) })?;
+    let Loaded { rows, header, dialect } = match load(loader, file, format, sheet, layout, None) {
+        Err(_) if line.is_some() => load(loader, file, format, sheet, layout, *line)?,
+        outcome => outcome?,
+    };
 
     let settings = [
         ("path", Some(string(file))),
@@ -100,13 +166,19 @@ fn find_in_sheet(loader: &Loader<'_>, file: &str, format: Format, sheet: Option<
         ("header", header.map(|it| it.to_string())),
         ("skip", (*skipped_rows > 0).then(|| skipped_rows.to_string())),
         ("comment", comment.map(string)),
+        ("quotes", dialect.quotes.map(|quotes| string(quotes.name()))),
     ];
-    let source = settings.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
-    Ok(Some(Find { part: None, source, guess: layout.guess(), rows }))
+    let mut source: Vec<_> = settings.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
+    if dialect.has_short_rows {
+        source.push(allow_setting([ProblemKind::ShortRow]));
+    }
+    let note = dialect.note();
+    let guess = layout.guess().into_iter().chain(note.clone()).reduce(|a, b| a + "; " + &b);
+    Ok(Some(Find { part: None, source, guess, note, rows }))
 }
 
 fn is_number(cell: &Node) -> bool {
-    is_number_literal(cell.cell_text().trim())
+    cell.is_number() || is_number_literal(cell.cell_text().trim())
 }
 
 /// The first line that is more than half as full as most are, which a title is not.

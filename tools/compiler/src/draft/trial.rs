@@ -9,6 +9,7 @@ use super::{Field, Game, optional, render};
 use crate::compiler::check_text;
 use crate::manifest::LANGUAGE_MARK;
 use crate::node::Raw;
+use crate::problem::ProblemKind;
 use crate::source::loosely;
 use crate::{Diagnostic, Failure, MANIFEST_FILE, Severity};
 
@@ -23,8 +24,11 @@ pub(super) fn reason(diagnostics: &[Diagnostic], folder: &Path) -> String {
 pub(super) fn mend(game: &mut Game, folder: &Path) -> Result<(), Failure> {
     settle_codes(game);
     let whole = |game: &Game| check_text(folder, &render::draft(game).manifest, false);
-    if !game.tables.is_empty() && whole(game).is_ok() {
-        return Ok(());
+    if !game.tables.is_empty() {
+        let Err(failure) = whole(game) else { return Ok(()) };
+        if allow_in_catalogs(game, &failure, folder) && whole(game).is_ok() {
+            return Ok(());
+        }
     }
     (0..game.tables.len()).for_each(|position| mend_table(game, position, folder));
     let lost: Vec<String> =
@@ -47,6 +51,32 @@ pub(super) fn mend(game: &mut Game, folder: &Path) -> Result<(), Failure> {
         return whole(game);
     }
     Ok(())
+}
+
+/// Has each catalog allow what would otherwise cost the draft all of its texts, and says so in a note. Tells whether
+/// there was anything.
+fn allow_in_catalogs(game: &mut Game, failure: &Failure, folder: &Path) -> bool {
+    const KINDS: [ProblemKind; 4] =
+        [ProblemKind::OtherLanguage, ProblemKind::Overridden, ProblemKind::RepeatedId, ProblemKind::ShortRow];
+    let notes_before = game.notes.len();
+    let summed = failure.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
+    for error in summed.flat_map(|first| [first].into_iter().chain(&first.repeats)) {
+        let Some(kind) = KINDS.into_iter().find(|kind| Some(kind.name()) == error.kind) else { continue };
+        let locations = || error.location.iter().chain(error.related.iter().map(|related| &related.location));
+        for catalog in &mut game.catalogs {
+            let mut paths = catalog.files.iter().map(|file| folder.join(catalog.path_of(file)));
+            let is_in_catalog = paths.any(|path| locations().any(|location| is_same_path(&location.file, &path)));
+            if is_in_catalog && catalog.allowed.insert(kind) {
+                let reason = reason(std::slice::from_ref(error), folder);
+                game.notes.push(format!("the catalog {} allows `{}`, because of {reason}", catalog.name, kind.name()));
+            }
+        }
+    }
+    game.notes.len() > notes_before
+}
+
+fn is_same_path(a: &Path, b: &Path) -> bool {
+    a.strip_prefix(".").unwrap_or(a) == b.strip_prefix(".").unwrap_or(b)
 }
 
 /// Takes back the refs to some tables.

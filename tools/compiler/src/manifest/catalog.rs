@@ -6,7 +6,9 @@ use super::settings::Settings;
 use super::source::{self, SourceSpec};
 use crate::files::Place;
 use crate::node::Member;
+use crate::problem::Owner;
 use crate::report::Report;
+use crate::source::ID;
 
 pub(crate) struct CatalogSpec {
     pub name: String,
@@ -73,11 +75,11 @@ impl Lookup {
 }
 
 pub(super) fn read(Member { name, name_place, value }: &Member, report: &mut Report) -> CatalogSpec {
-    let sources = source::read_each(value, &format!("catalog {name}"), report, |settings| CatalogSource {
-        source: source::read(settings),
-        id: settings.string("id"),
-        context: settings.string("context"),
-        text: settings.string("text"),
+    let sources = source::read_each(value, &format!("catalog {name}"), report, |settings| {
+        let mut source = source::read(settings, Owner::Catalog);
+        let id = settings.string("id");
+        source.key_paths = vec![id.as_deref().unwrap_or(ID).to_owned()];
+        CatalogSource { source, id, context: settings.string("context"), text: settings.string("text") }
     });
     CatalogSpec { name: name.to_string(), place: *name_place, sources }
 }

@@ -9,6 +9,7 @@ use super::source::{self, SourceSpec};
 use super::table::Duplicates;
 use crate::files::Place;
 use crate::node::{Member, Node};
+use crate::problem::{self, Allowed};
 use crate::report::Report;
 use crate::scalar::{Checks, Units};
 
@@ -33,6 +34,7 @@ pub(crate) struct FieldSpec {
     pub units: Option<Units>,
     pub lookup: Option<Lookup>,
     pub only: Option<Vec<String>>,
+    pub allowed: Allowed,
     /// If it is a map or a list of maps, how their keys and values are read.
     pub entry: Option<Box<[FieldSpec; 2]>>,
 }
@@ -72,6 +74,7 @@ impl FieldSpec {
             units: None,
             lookup: None,
             only: None,
+            allowed: Allowed::nothing(problem::Owner::Field),
             entry: None,
         }
     }
@@ -99,7 +102,14 @@ impl FieldSpec {
             let [key, value] = [(MAP_ENTRY[0], key), (MAP_ENTRY[1], value)]
                 .map(|(name, ty)| Self { drops_dangling: self.drops_dangling, ..Self::plain(name, self.place, *ty) });
             let (checks, null) = (self.checks.clone(), self.null.clone());
-            let value = Self { checks, null, units: self.units.take(), lookup: self.lookup.clone(), ..value };
+            let value = Self {
+                checks,
+                null,
+                units: self.units.take(),
+                lookup: self.lookup.clone(),
+                allowed: self.allowed,
+                ..value
+            };
             self.entry = Some(Box::new([key, value.with_entry()]));
         }
         self
@@ -153,6 +163,7 @@ fn read_spec(name: &str, manifest: &Manifest, owner: Option<Owner<'_>>, settings
         join: read_join(name, owner, settings),
         units: settings.value("units", "a table of name = number, such as { g = 1, kg = 1000 }", Units::new),
         lookup: catalog::read_lookup(&manifest.catalogs, settings),
+        allowed: settings.allowed(problem::Owner::Field),
         // Where the type is wrong, a string lets the rest of the manifest be checked without further complaints.
         ..FieldSpec::plain(name, settings.place, ty.unwrap_or(Type::String))
     };
@@ -193,11 +204,14 @@ fn read_join(name: &str, owner: Option<Owner<'_>>, settings: &mut Settings<'_, '
         settings.only_if(setting, sources.is_some(), "a `source`");
     }
     settings.only_if("source", owner.is_some(), "a field of a table, not of a struct");
-    let (sources, owner) = sources.zip(owner)?;
+    let (mut sources, owner) = sources.zip(owner)?;
     settings.only_if("source", !owner.key.iter().any(|field| field == name), "a field outside the key");
     settings.require("join");
     let columns = settings.strings("join").unwrap_or_default();
     settings.only_if("join", columns.len() == owner.key.len().max(1), "one column for each field of the key");
+    for source in &mut sources {
+        source.key_paths.clone_from(&columns);
+    }
     let (order, language) = (settings.string("order"), settings.string("language"));
     Some(Join { sources, columns, order, language, duplicates: Duplicates::read(settings).unwrap_or(owner.duplicates) })
 }

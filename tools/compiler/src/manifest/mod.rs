@@ -14,11 +14,12 @@ pub(crate) use catalog::{CatalogSource, CatalogSpec, IdTemplate, Lookup};
 pub(crate) use field::{FieldSpec, Join, LANGUAGE_MARK};
 use lorepack_writer::{Language, Markup, Schema, Struct, Subject};
 use settings::{Settings, string};
-pub(crate) use source::{Condition, Format, SourceSpec};
+pub(crate) use source::{Condition, Format, Quotes, SourceSpec};
 pub(crate) use table::{Duplicates, Inherit, Operation, TableSpec};
 
 use crate::files::Place;
 use crate::node::{Found, Member, Node, Raw};
+use crate::problem::Owner;
 use crate::report::Report;
 use crate::scalar::EnumSpec;
 use crate::source::{SyntaxError, toml};
@@ -96,6 +97,7 @@ impl Manifest {
         settings.only_if("targets", !self.schema.targets.is_empty(), "a name at least");
         self.targets_place = settings.node("targets").map(|node| node.place);
         self.overlay = catalog::read_name(&self.catalogs, settings);
+        settings.report.allowed_warnings = Some(settings.allowed(Owner::Pack));
         let tag_name = |node| string(node).filter(|name| Markup::is_tag_name(name));
         if let Some(tags) = settings.values("markup", "a tag's name, such as \"color\"", tag_name) {
             self.schema.markup = Markup::new(tags);

@@ -4,6 +4,7 @@ use lorepack_format::spelling::suggest;
 
 use crate::files::Place;
 use crate::node::{Member, Node, Raw};
+use crate::problem::{Allowed, Owner};
 use crate::report::Report;
 
 pub(super) struct Settings<'a, 'r> {
@@ -23,7 +24,9 @@ impl<'a, 'r> Settings<'a, 'r> {
         let mut settings = Self { subject: subject.to_owned(), place: node.place, report, members, known: Vec::new() };
         let result = read(&mut settings);
         for unknown in members.iter().filter(|member| !settings.known.contains(&&*member.name)) {
-            let is_of_source = ["sheet", "header", "rows", "where", "delimiter", "encoding"].contains(&&*unknown.name);
+            let is_of_source =
+                ["sheet", "header", "rows", "where", "delimiter", "encoding", "quotes", "ignore", "allow"]
+                    .contains(&&*unknown.name);
             let advice = match is_of_source && settings.known.contains(&"source") {
                 true => format!("it goes within the source: `source = {{ path = \"…\", {} = … }}`", unknown.name),
                 false => suggest(&unknown.name, settings.known.iter().copied()),
@@ -104,6 +107,15 @@ impl<'a, 'r> Settings<'a, 'r> {
     pub fn choice<T: Copy>(&mut self, name: &'static str, choices: &[(&str, T)]) -> Option<T> {
         let expected = choices.iter().map(|(choice, _)| format!("{choice:?}")).collect::<Vec<_>>().join(" or ");
         self.value(name, &expected, |node| choices.iter().find(|(it, _)| Some(*it) == string(node)).map(|(_, it)| *it))
+    }
+
+    /// The setting `allow`, which takes the kinds of problem that can arise in `owner`.
+    pub fn allowed(&mut self, owner: Owner) -> Allowed {
+        let names: Vec<&str> = owner.kinds().iter().map(|kind| kind.name()).collect();
+        let expected = format!("a kind that can be allowed here: {}", names.join(", "));
+        let named_kind = |node| owner.kinds().iter().copied().find(|kind| Some(kind.name()) == string(node));
+        let kinds = self.values("allow", &expected, named_kind).unwrap_or_default();
+        kinds.into_iter().fold(Allowed::nothing(owner), Allowed::with)
     }
 
     /// A setting whose members have names of the user's choosing.

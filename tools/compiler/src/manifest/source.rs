@@ -5,6 +5,7 @@ use encoding_rs::Encoding;
 use super::settings::{Settings, spelled_out, string};
 use crate::files::Place;
 use crate::node::{Node, quoted};
+use crate::problem::{Allowed, Owner};
 use crate::report::Report;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -73,6 +74,26 @@ impl Format {
     }
 }
 
+/// How a CSV or TSV file writes a quote that is part of a text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Quotes {
+    /// As `""`, in a cell that stands in quotes.
+    Doubled,
+    /// As `\"`.
+    Backslash,
+    /// As it is, since no cell stands in quotes.
+    None,
+}
+
+impl Quotes {
+    const BY_NAME: [(&str, Self); 3] =
+        [("doubled", Self::Doubled), ("backslash", Self::Backslash), ("none", Self::None)];
+
+    pub fn name(self) -> &'static str {
+        Self::BY_NAME[self as usize].0
+    }
+}
+
 /// Where rows come from.
 #[derive(Clone)]
 pub(crate) struct SourceSpec {
@@ -92,9 +113,14 @@ pub(crate) struct SourceSpec {
     pub skipped_rows: usize,
     pub comment: Option<String>,
     pub delimiter: Option<u8>,
+    /// Without it, quotes are doubled, and those that could be meant otherwise are errors.
+    pub quotes: Option<Quotes>,
     pub decimal: Option<char>,
-    /// Names that are near a wanted one, and are no slips.
+    /// Names, values, tags and files that are meant to go unread.
     pub ignored: Vec<String>,
+    pub allowed: Allowed,
+    /// The columns by which a message names a row.
+    pub key_paths: Vec<String>,
 }
 
 impl SourceSpec {
@@ -112,9 +138,26 @@ impl SourceSpec {
             skipped_rows: 0,
             comment: None,
             delimiter: None,
+            quotes: None,
             decimal: None,
             ignored: Vec::new(),
+            allowed: Allowed::nothing(Owner::Source),
+            key_paths: Vec::new(),
         }
+    }
+
+    /// The format of one of its files.
+    pub fn format_of(&self, path: &Path) -> Option<Format> {
+        self.format.or_else(|| Format::of(path))
+    }
+
+    pub fn ignores(&self, name: &str) -> bool {
+        self.ignored.iter().any(|ignored| ignored == name)
+    }
+
+    /// What any of `sources` allows.
+    pub fn allowed_by_any(sources: &[Self]) -> Allowed {
+        sources.iter().map(|source| source.allowed).fold(Allowed::nothing(Owner::Source), Allowed::union)
     }
 }
 
@@ -129,7 +172,7 @@ pub(crate) struct Condition {
 /// Reads the setting `source`.
 pub(super) fn read_all(outer: &mut Settings<'_, '_>) -> Option<Vec<SourceSpec>> {
     let (node, subject) = (outer.node("source")?, format!("source of {}", outer.subject));
-    Some(read_each(node, &subject, outer.report, read))
+    Some(read_each(node, &subject, outer.report, |settings| read(settings, Owner::Source)))
 }
 
 /// Reads one source or a list of them, each a path or a table of settings.
@@ -148,7 +191,7 @@ pub(super) fn read_each<T>(
         .collect()
 }
 
-pub(super) fn read(settings: &mut Settings<'_, '_>) -> SourceSpec {
+pub(super) fn read(settings: &mut Settings<'_, '_>, owner: Owner) -> SourceSpec {
     settings.require("path");
     let encoding = |node| Encoding::for_label_no_replacement(string(node)?.as_bytes());
     let line_number = |node: &Node| node.text()?.parse().ok().filter(|&line| line >= 1);
@@ -183,8 +226,11 @@ pub(super) fn read(settings: &mut Settings<'_, '_>) -> SourceSpec {
         skipped_rows: settings.value("skip", "a number of rows", |node| node.text()?.parse().ok()).unwrap_or(0),
         comment: settings.value("comment", "a mark such as \"#\"", comment),
         delimiter: settings.value("delimiter", "one ASCII character, such as \";\"", delimiter),
+        quotes: settings.choice("quotes", &Quotes::BY_NAME),
         decimal: settings.choice("decimal", &[(".", '.'), (",", ',')]),
         ignored: settings.strings("ignore").unwrap_or_default(),
+        allowed: settings.allowed(owner),
+        key_paths: Vec::new(),
     };
     // Messages name a cell as `items.xlsx:Items!C14`, so people try that here.
     let with_sheet = source.path.rsplit_once([':', '!']).filter(|(_, sheet)| !sheet.contains(['/', '\\', '.']));
@@ -194,12 +240,13 @@ pub(super) fn read(settings: &mut Settings<'_, '_>) -> SourceSpec {
         let (file, sheet) = (quoted(file), quoted(sheet));
         settings.error(source.place, format!("for a worksheet, write {{ path = {file}, sheet = {sheet} }}"));
     }
-    if let Some(format) = source.format.or_else(|| Format::of(Path::new(&source.path))) {
+    if let Some(format) = source.format_of(Path::new(&source.path)) {
         settings.only_if("sheet", format.is_workbook(), "a workbook");
         for setting in ["header", "skip", "comment"] {
             settings.only_if(setting, format.is_sheet(), "CSV or a workbook");
         }
         settings.only_if("delimiter", format.is_delimited(), "CSV");
+        settings.only_if("quotes", format.is_delimited(), "CSV");
         settings.only_if("rows", format.is_document(), "JSON, YAML or TOML");
         settings.only_if(
             "encoding",

@@ -80,7 +80,7 @@ pub(super) fn read(member: &Member, manifest: &Manifest, report: &mut Report) ->
     let name = &*member.name;
     Settings::read(&member.value, name, report, |settings| {
         ["source", "key", "fields"].into_iter().for_each(|required| settings.require(required));
-        let sources = source::read_all(settings).unwrap_or_default();
+        let mut sources = source::read_all(settings).unwrap_or_default();
         let duplicates = Duplicates::read(settings).unwrap_or(Duplicates::Error);
         let key = settings.strings("key");
         settings.only_if("key", key.as_ref().is_none_or(|key| !key.is_empty()), "a field at least, or \"$row\"");
@@ -99,7 +99,11 @@ pub(super) fn read(member: &Member, manifest: &Manifest, report: &mut Report) ->
         let mut table = Table::new(name, key.iter().map(String::as_str), fields);
         table.search = settings.strings("search");
         table.only = settings.strings("only");
-        let key = key.iter().filter_map(|name| specs.iter().position(|field| field.name == *name)).collect();
+        let key: Vec<usize> =
+            key.iter().filter_map(|name| specs.iter().position(|field| field.name == *name)).collect();
+        for source in &mut sources {
+            source.key_paths = key.iter().flat_map(|&field| specs[field].paths()).cloned().collect();
+        }
         (table, TableSpec { name: name.to_owned(), sources, duplicates, inherit, fields: specs, key })
     })
 }

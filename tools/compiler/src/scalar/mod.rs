@@ -40,6 +40,6 @@ pub(crate) fn same_scalar(setting: &Node, value: &Node, decimal: Option<char>) -
                 _ => false,
             },
         },
-        _ => wanted.trim() == found,
+        _ => wanted.trim() == found || (value.is_number() && value.text() == Some(wanted.trim())),
     }
 }

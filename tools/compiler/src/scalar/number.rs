@@ -33,7 +33,8 @@ const GROUPING: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
 impl Number {
     /// Reads a scalar by its format's syntax if it is a number there, and else as a person wrote it.
     pub fn from_node(node: &Node, decimal: Option<char>) -> Result<Self, Refusal> {
-        if node.is_number() { Self::from_literal(node.cell_text()) } else { Self::from_cell(node.cell_text(), decimal) }
+        let text = node.unformatted_text().unwrap_or_default();
+        if node.is_number() { Self::from_literal(text) } else { Self::from_cell(text, decimal) }
     }
 
     /// Reads a number of a document, which has a syntax of its own.

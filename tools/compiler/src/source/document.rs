@@ -9,7 +9,8 @@ use super::{Row, SyntaxError, json, slips, toml, yaml};
 use crate::files::{Place, Text};
 use crate::manifest::{Format, SourceSpec};
 use crate::node::{Found, ITSELF, Member, Node, Raw, quoted};
-use crate::report::{Doubt, Report};
+use crate::problem::{Problem, ProblemKind};
+use crate::report::Report;
 
 /// In `rows`, a last step that makes a row of every value below, however deep.
 pub(crate) const EVERY_VALUE: &str = "**";
@@ -21,9 +22,11 @@ fn rows(document: Node, source: &SourceSpec, report: &mut Report) -> Result<Vec<
     let found = match path {
         None | Some(ITSELF | "") => document,
         Some(path) => {
-            let slips =
-                document.members().iter().filter(|member| *member.name != *path && slips::is_slip(&member.name, path));
-            slips.for_each(|member| slips::warn(&member.name, path, member.name_place, source, report));
+            for member in document.members() {
+                if *member.name != *path && slips::is_slip(&member.name, path) {
+                    slips::refuse_near_name(&member.name, path, member.name_place, source, report);
+                }
+            }
             descend(&document, path)?.clone()
         }
     };
@@ -98,7 +101,8 @@ pub(super) fn suggest_rows(source: &SourceSpec, rows: &[Row], wanted: &[String],
     if let Some(holder) = holder.filter(|_| wanted.iter().all(|path| row.node.find(path).value().is_none())) {
         let message =
             format!("this file is read as one row; for more, set `rows = {}` or `rows = \".\"`", quoted(&holder.name));
-        report.warning(Doubt::NoRows, &source.path, row.node.place, message, None);
+        let problem = Problem::new(ProblemKind::NoRows, &source.path, row.node.place, message);
+        report.refuse_unless_allowed(problem, source.allowed, "it is one row");
     }
 }
 
@@ -110,7 +114,7 @@ pub(super) fn read(
     report: &mut Report,
 ) -> Result<Vec<Row>, SyntaxError> {
     let documents = match format {
-        Format::Yaml => yaml::parse(text, report),
+        Format::Yaml => yaml::parse(text, source, report),
         Format::Toml => toml::parse(&text.content, text.start).map(|document| vec![document]),
         _ => json::parse_file(text).map(|document| vec![document]),
     };
@@ -123,6 +127,11 @@ pub(super) fn read(
     let is_alone = documents.len() == 1;
     for document in documents {
         rows.extend(self::rows(document, source, report)?);
+    }
+    if format == Format::Yaml && yaml::is_from_unity(text) {
+        for row in &mut rows {
+            row.is_from_unity = true;
+        }
     }
     for row in rows.iter_mut().filter(|row| row.is_whole_file) {
         let name = || Box::new(Node::string(text.start, path.file_stem().unwrap_or_default().to_string_lossy()));

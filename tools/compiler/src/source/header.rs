@@ -8,8 +8,12 @@ use super::SyntaxError;
 use crate::files::Place;
 use crate::manifest::SourceSpec;
 use crate::node::{ANY_NAME, Header, Node, quoted};
+use crate::problem::{Problem, ProblemKind};
+use crate::report::Report;
+use crate::scalar::is_number_literal;
 
-pub(super) const REPEATED: &str = "this row repeats the header, and is skipped";
+/// How many rows of captions and types can stand above a header. More are likely data.
+const MAX_CAPTION_ROWS: usize = 4;
 /// How many of the wanted columns a message lists.
 const LISTED_COLUMNS: usize = 20;
 
@@ -48,7 +52,12 @@ impl<'a> Names<'a> {
     }
 
     /// The first of the best `candidates`, which are rows of the file at `start`, in order.
-    pub fn choose<'c>(&self, candidates: &'c [Candidate], start: Place) -> Result<&'c Candidate, SyntaxError> {
+    pub fn choose<'c>(
+        &self,
+        candidates: &'c [Candidate],
+        start: Place,
+        source: &SourceSpec,
+    ) -> Result<&'c Candidate, SyntaxError> {
         let Some(best) = candidates.iter().min_by_key(|candidate| Reverse(candidate.score)) else {
             return Err(SyntaxError(start, format!("found no rows, {}", self.expectation())));
         };
@@ -67,6 +76,11 @@ impl<'a> Names<'a> {
                 rival.cells[0].place,
                 format!("{problem}; keep one, or give its line as `header`"),
             ));
+        }
+        if let Some(row) = data_above(best, candidates, source) {
+            let problem = format!("this row looks like data, but stands above the header {}", best.quoted());
+            let advice = "if the sheet was sorted with its header, move that up; if not, give its line as `header`";
+            return Err(SyntaxError(row.cells[0].place, format!("{problem}; {advice}")));
         }
         Ok(best)
     }
@@ -94,10 +108,71 @@ impl Candidate {
         self.cells.iter().filter(|cell| !cell.is_blank_cell()).count()
     }
 
+    /// Whether both rows have numbers, and in the same columns among those that both fill.
+    fn has_numbers_like(&self, other: &Self) -> bool {
+        let is_number = |cell: &Node| cell.is_number() || is_number_literal(cell.cell_text().trim());
+        let pairs = self.cells.iter().zip(&other.cells);
+        let filled: Vec<_> = pairs.filter(|(own, other)| !own.is_blank_cell() && !other.is_blank_cell()).collect();
+        filled.iter().any(|(own, _)| is_number(own))
+            && filled.iter().all(|(own, other)| is_number(own) == is_number(other))
+    }
+
     /// A title fills one cell, and rarely names a column.
     fn rivals(&self, best: &Self) -> bool {
         2 * self.score >= best.score && self.filled_count() > 1
     }
+}
+
+/// A row above the `header` that would be a lost record: one that has its numbers where the row below the header
+/// does, or the first of many full rows.
+fn data_above<'c>(header: &Candidate, candidates: &'c [Candidate], source: &SourceSpec) -> Option<&'c Candidate> {
+    let is_full = |row: &&Candidate| row.filled_count() > 1 && 2 * row.filled_count() > header.filled_count();
+    let is_comment =
+        |row: &&Candidate| source.comment.as_ref().is_some_and(|mark| row.cells[0].cell_text().starts_with(mark));
+    let full_rows: Vec<&Candidate> =
+        candidates[..header.position].iter().filter(is_full).filter(|row| !is_comment(row)).collect();
+    if full_rows.len() > MAX_CAPTION_ROWS {
+        return full_rows.first().copied();
+    }
+    let first_record = candidates.get(header.position + 1 + source.skipped_rows)?;
+    full_rows.into_iter().find(|row| row.has_numbers_like(first_record))
+}
+
+/// Whether a row below the header has the header's `names` as its `cells`, as where files were joined end to end.
+/// If it has, that is reported.
+pub(super) fn is_repeated<'n>(
+    names: &[Box<str>],
+    cells: impl Iterator<Item = &'n Node>,
+    source: &SourceSpec,
+    report: &mut Report,
+) -> bool {
+    // Each of the joined files can start with a byte order mark.
+    let name_in = |cell: &'n Node| cell.cell_text().trim_start_matches('\u{feff}').trim();
+    let mut filled = Vec::new();
+    for cell in cells.filter(|cell| !cell.is_blank_cell()) {
+        if !names.iter().any(|name| **name == *name_in(cell)) {
+            return false;
+        }
+        filled.push(cell);
+    }
+    let mut found: Vec<&str> = filled.iter().map(|cell| name_in(cell)).collect();
+    let mut expected: Vec<&str> = names.iter().map(|name| &**name).filter(|name| !name.is_empty()).collect();
+    if expected.len() < 2 {
+        return false;
+    }
+    if found == expected {
+        let message = "this row repeats the header, and is skipped";
+        report.warn(Problem::new(ProblemKind::RepeatedHeader, "", filled[0].place, message), source.allowed);
+        return true;
+    }
+    found.sort_unstable();
+    expected.sort_unstable();
+    if found == expected {
+        let message = "this row repeats the header with its columns in another order; give the rows below it a \
+                       file of their own, and list both under `source`";
+        report.error(filled[0].place, message);
+    }
+    found == expected
 }
 
 /// A column's name without what does not set it apart.
@@ -138,7 +213,8 @@ pub(super) fn read(cells: &[Node], wanted: &[String]) -> Result<Header, SyntaxEr
             [] => {}
         }
     }
-    Ok(Header { place: cells[0].place, names, columns })
+    let name_places = cells.iter().map(|cell| cell.place).collect();
+    Ok(Header { place: cells[0].place, names, name_places, columns, language: None })
 }
 
 /// What follows `prefix`, which is empty or ends with a dot, in a column's name.

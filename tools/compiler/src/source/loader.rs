@@ -7,11 +7,14 @@ use encoding_rs::Encoding;
 
 use super::dofus::{d2i, d2o};
 use super::workbook::{Cells, LastWorkbook, Outcome, Workbook};
-use super::{Row, Rows, SyntaxError, csv, document, gettext, json, limits, selection, slips, worksheet};
+use super::{
+    Row, Rows, SyntaxError, csv, document, gettext, json, limits, merge_conflicts, selection, slips, worksheet,
+};
 use crate::files::{Files, Text, View};
 use crate::manifest::{Format, SourceSpec};
-use crate::node::Node;
-use crate::report::{Doubt, Report};
+use crate::node::{Node, Raw, quoted};
+use crate::problem::{Problem, ProblemKind};
+use crate::report::Report;
 
 pub(crate) struct Loader<'a> {
     /// What sources' paths are relative to.
@@ -26,48 +29,85 @@ impl<'a> Loader<'a> {
 
     /// Reads the rows of a table or a join. The `wanted` paths are how a sheet's header is recognised.
     pub fn load(&self, sources: &[SourceSpec], wanted: &[String], report: &mut Report) -> Rows {
-        let (errors_before, mut rows) = (report.error_count(), Vec::new());
+        let errors_before = report.error_count();
+        let mut rows = Vec::new();
+        let mut unread = Vec::new();
         for source in sources {
-            let files = report.files.inputs.matching(self.folder, &source.path).and_then(|files| {
-                let none = || format!("no file matches {}", self.folder.join(&source.path).display());
-                if files.is_empty() { Err(none()) } else { Ok(files) }
-            });
-            let files = files.map_err(|problem| report.error(source.place, problem)).unwrap_or_default();
-            let mut found = self.read(source, &files, wanted, report);
-            document::refuse_strays(&mut found, report);
-            if found.is_empty() && report.error_count() == errors_before {
-                let lack = if source.conditions.is_empty() { "has no rows" } else { "has no row that `where` keeps" };
-                report.warning(Doubt::NoRows, &source.path, source.place, format!("{} {lack}", source.path), None);
+            let Some(files) = self.files_of(source, report) else { continue };
+            if files.is_empty() {
+                report.error(source.place, format!("no file matches {}", self.folder.join(&source.path).display()));
             }
-            slips::report(&found, &with_conditions(wanted, source), source, report);
+            let mut found = self.read(source, &files, wanted, true, report);
+            document::refuse_strays(&mut found, report);
+            let names = slips::NameCheck::new(&found, &with_conditions(wanted, source), source);
+            names.report_near_names(report);
+            names.report_non_objects(report);
+            unread.extend(names.unread());
             document::suggest_rows(source, &found, wanted, report);
             rows.extend(found);
         }
-        rows.iter_mut().enumerate().for_each(|(position, row)| row.position = position);
+        for (position, row) in rows.iter_mut().enumerate() {
+            row.position = position;
+        }
         rows.retain(|row| !document::is_placeholder(row));
-        Rows { rows, is_complete: report.error_count() == errors_before }
+        Rows { rows, is_complete: report.error_count() == errors_before, unread }
     }
 
-    /// The rows of `files` that the source's `where` keeps.
-    pub fn read(&self, source: &SourceSpec, files: &[PathBuf], wanted: &[String], report: &mut Report) -> Vec<Row> {
-        let (wanted, mut rows) = (with_conditions(wanted, source), Vec::new());
-        for path in files {
-            match self.read_file(source, path, &wanted, report) {
-                // A file that was emptied, or saved in part, would not be missed among the others.
-                Ok(found) if files.len() > 1 && found.iter().all(document::is_placeholder) => {
-                    let message = format!("{} has no rows", path.display());
-                    report.warning(Doubt::NoRows, &source.path, source.place, message, None);
-                    rows.extend(found);
-                }
-                Ok(found) => rows.extend(found),
-                Err(error) => report.syntax_error(error),
+    /// The files that a source's path or glob names. `None` once it has reported that they cannot be listed.
+    pub fn files_of(&self, source: &SourceSpec, report: &mut Report) -> Option<Vec<PathBuf>> {
+        let matches = report.files.inputs.matching(self.folder, &source.path);
+        let matches = matches.map_err(|problem| report.error(source.place, problem)).ok()?;
+        let mut files = Vec::new();
+        for file in matches {
+            if !file.differs_in_case {
+                files.push(file.path);
+                continue;
             }
+            let name = file.path.strip_prefix(self.folder).unwrap_or(&file.path).to_string_lossy().replace('\\', "/");
+            if !source.ignores(&name) {
+                let message = format!(
+                    "{} fits {} only in another case, and is not read; rename it, or list {} in the source's `ignore`",
+                    file.path.display(),
+                    source.path,
+                    quoted(&name)
+                );
+                report.refuse(Problem::new(ProblemKind::NearName, &name, source.place, message));
+            }
+        }
+        Some(files)
+    }
+
+    /// The rows of `files` that the source's `where` keeps. With `needs_rows`, a file without any is reported.
+    pub fn read(
+        &self,
+        source: &SourceSpec,
+        files: &[PathBuf],
+        wanted: &[String],
+        needs_rows: bool,
+        report: &mut Report,
+    ) -> Vec<Row> {
+        let wanted = with_conditions(wanted, source);
+        let mut rows = Vec::new();
+        for path in files {
+            let errors_before = report.error_count();
+            let mut found = self.read_file(source, path, &wanted, report).unwrap_or_else(|error| {
+                report.syntax_error(error);
+                Vec::new()
+            });
+            let format = source.format_of(path);
+            for row in &mut found {
+                row.decimal = source.decimal;
+                row.format = format;
+            }
+            if needs_rows && found.iter().all(is_empty_row) && report.error_count() == errors_before {
+                report_no_rows(source, path, report);
+            }
+            rows.extend(found);
             if let Some(extra) = rows.get(limits::MAX_ROWS) {
                 report.syntax_error(limits::past(extra.node.place, limits::MAX_ROWS, "rows in a source"));
                 return Vec::new();
             }
         }
-        rows.iter_mut().for_each(|row| row.decimal = source.decimal);
         if source.conditions.is_empty() { rows } else { selection::select(source, rows, report) }
     }
 
@@ -78,7 +118,7 @@ impl<'a> Loader<'a> {
         wanted: &[String],
         report: &mut Report,
     ) -> Result<Vec<Row>, SyntaxError> {
-        let format = source.format.or_else(|| Format::of(path)).ok_or_else(|| {
+        let format = source.format_of(path).ok_or_else(|| {
             let advice = format!("save it as one of {}, or set `format` if it already is", Format::names().join(", "));
             unreadable(source, path, advice)
         })?;
@@ -86,7 +126,15 @@ impl<'a> Loader<'a> {
         match format {
             Format::Xlsx | Format::Xls => {
                 let cells = self.cells(source, path, format, files).map_err(|it| unreadable(source, path, it))?;
-                worksheet::rows(source, &cells, wanted, report)
+                let rows = worksheet::rows(source, &cells, wanted, report)?;
+                if let Some(Raw::Row(header, _)) = rows.first().map(|row| &row.node.raw)
+                    && let Some(other) = self.sheet_like(source, path, format, &header.names, &mut report.files)
+                {
+                    let problem = format!("the worksheet `{other}` has the same columns as this one, and is not read");
+                    let advice = "set the source's `sheet`, or list one source for each worksheet";
+                    report.error(header.place, format!("{problem}; {advice}"));
+                }
+                Ok(rows)
             }
             Format::Mo | Format::D2o | Format::D2i => {
                 let bytes = files.read_bytes(path).map_err(|it| unreadable(source, path, it))?;
@@ -101,7 +149,8 @@ impl<'a> Loader<'a> {
                 let text = files.read_text(path, source.encoding).map_err(|it| unreadable(source, path, it))?;
                 limits::check_lines(&text, &[])?;
                 let declared = text.undecodable.and_then(|_| gettext::charset(&text.content));
-                gettext::po_rows(&read_text(source, path, declared.unwrap_or(source.encoding), files)?, report)
+                let text = read_text(source, path, declared.unwrap_or(source.encoding), files)?;
+                gettext::po_rows(&text, source.allowed, report)
             }
             _ => {
                 let text = read_text(source, path, source.encoding, files)?;
@@ -145,16 +194,54 @@ impl<'a> Loader<'a> {
         self.workbook.with(path, format, files, visible).map_err(|it| unreadable(source, path, it))
     }
 
+    /// If the source names no `sheet`, a later one with the same header as the first: a copy of it, or more of its rows.
+    fn sheet_like(
+        &self,
+        source: &SourceSpec,
+        path: &Path,
+        format: Format,
+        names: &[Box<str>],
+        files: &mut Files,
+    ) -> Option<String> {
+        if source.sheet.is_some() {
+            return None;
+        }
+        let mut later_sheets = self.visible_sheets(source, path, format, files).ok()?.into_iter().skip(1);
+        later_sheets.find(|sheet| {
+            let other = SourceSpec { sheet: Some(sheet.clone()), ..source.clone() };
+            self.cells(&other, path, format, files).is_ok_and(|cells| worksheet::has_header(source, &cells, names))
+        })
+    }
+
     fn cells(&self, source: &SourceSpec, path: &Path, format: Format, files: &mut Files) -> Outcome<Cells> {
         self.workbook.with(path, format, files, |workbook, files| {
             let name = workbook.sheet_name(source.sheet.as_deref())?;
-            let (mut cells, merged) = workbook.read(&name, files.start(path, View::Worksheet(name.clone())))?;
+            let start = files.start(path, View::Worksheet(name.clone()));
+            let (mut cells, merged) = workbook.read(&name, start, source.decimal)?;
             worksheet::arrange(&mut cells, &merged)?;
             let others =
                 workbook.sheets().map(|(name, _)| name).filter(|other| source.sheet.is_none() && *other != name);
             cells.other_sheets = others.map(str::to_owned).collect();
             Ok(cells)
         })
+    }
+}
+
+/// Whether a row stands for nothing, as all do in a file that was emptied.
+fn is_empty_row(row: &Row) -> bool {
+    document::is_placeholder(row)
+        || (row.is_whole_file && row.format == Some(Format::Toml) && row.node.members().is_empty())
+}
+
+/// A file that was emptied, or saved in part, would not be missed among the others.
+fn report_no_rows(source: &SourceSpec, path: &Path, report: &mut Report) {
+    let problem =
+        Problem::new(ProblemKind::NoRows, &source.path, source.place, format!("{} has no rows", path.display()));
+    // These formats have to spell out that they are empty, so no accident leaves them so.
+    if matches!(source.format_of(path), Some(Format::Json | Format::D2o | Format::D2i | Format::Mo)) {
+        report.warn(problem, source.allowed);
+    } else {
+        report.refuse_unless_allowed(problem, source.allowed, "it is meant to be empty");
     }
 }
 
@@ -177,5 +264,6 @@ fn read_text(
         let advice = "save the file as UTF-8, or name its `encoding`, such as \"windows-1252\" or \"shift_jis\"";
         return Err(SyntaxError(place, format!("found bytes that are not {}; {advice}", encoding.name())));
     }
+    merge_conflicts::check(&text)?;
     Ok(text)
 }

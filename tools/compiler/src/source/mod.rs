@@ -2,21 +2,29 @@
 
 mod archive;
 mod csv;
+mod csv_quotes;
+mod csv_width;
 mod delimited;
 mod document;
 pub(crate) mod dofus;
-mod gettext;
+mod error_values;
+pub(crate) mod gettext;
 mod header;
 pub(crate) mod json;
 mod limits;
 mod loader;
+mod merge_conflicts;
+mod number_format;
 pub(crate) mod paths;
 mod selection;
 pub(crate) mod slips;
 pub(crate) mod toml;
 mod workbook;
+mod workbook_cell;
 mod worksheet;
+mod xls_records;
 mod yaml;
+mod yaml_traps;
 
 pub(crate) use document::{EVERY_VALUE, values_within};
 pub(crate) use gettext::{CONTEXT, FUZZY, ID, TEXT};
@@ -24,6 +32,7 @@ pub(crate) use header::loosely;
 pub(crate) use loader::Loader;
 
 pub(crate) use crate::files::SyntaxError;
+use crate::manifest::Format;
 use crate::node::{Found, Node};
 
 /// In a path, the name of a row that is an object's member or a whole file.
@@ -42,11 +51,23 @@ pub(crate) struct Row {
     pub has_semicolons: bool,
     /// Whether it is the top-level object of a file.
     pub is_whole_file: bool,
+    /// Whether Unity wrote its file, and so spells a list of numbers as one run of hex digits.
+    pub is_from_unity: bool,
+    pub format: Option<Format>,
 }
 
 impl Row {
     pub fn new(node: Node) -> Self {
-        Self { node, name: None, position: 0, decimal: None, has_semicolons: false, is_whole_file: false }
+        Self {
+            node,
+            name: None,
+            position: 0,
+            decimal: None,
+            has_semicolons: false,
+            is_whole_file: false,
+            is_from_unity: false,
+            format: None,
+        }
     }
 
     pub fn find(&self, path: &str) -> Found<'_> {
@@ -59,4 +80,6 @@ pub(crate) struct Rows {
     pub rows: Vec<Row>,
     /// False if an error cost some rows. What is then missing says nothing, and is not reported.
     pub is_complete: bool,
+    /// The dotted paths of the columns and members that nothing reads.
+    pub unread: Vec<String>,
 }

@@ -5,7 +5,8 @@ use lorepack_format::spelling::suggest;
 use super::{Row, slips};
 use crate::manifest::{Condition, SourceSpec};
 use crate::node::{Found, Node, Raw};
-use crate::report::{Doubt, Report};
+use crate::problem::{Problem, ProblemKind};
+use crate::report::Report;
 use crate::scalar::same_scalar;
 
 /// The rows that meet the source's conditions.
@@ -19,25 +20,37 @@ pub(super) fn select(source: &SourceSpec, mut rows: Vec<Row>, report: &mut Repor
         return Vec::new();
     }
     let paths: Vec<String> = source.conditions.iter().map(|condition| condition.path.clone()).collect();
-    slips::report(&rows, &paths, source, report);
-    source.conditions.iter().for_each(|condition| check_values(condition, &rows, source, report));
+    let errors_before = report.error_count();
+    slips::NameCheck::new(&rows, &paths, source).report_near_names(report);
+    for condition in &source.conditions {
+        check_values(condition, &rows, source, report);
+    }
+    let had_rows = !rows.is_empty();
     rows.retain(|row| source.conditions.iter().all(|condition| is_met(condition, row, report)));
+    if had_rows && rows.is_empty() && report.error_count() == errors_before {
+        let message = format!("{} has no row that `where` keeps", source.path);
+        let problem = Problem::new(ProblemKind::NoRows, &source.path, source.place, message);
+        report.refuse_unless_allowed(problem, source.allowed, "that is meant");
+    }
     rows
 }
 
-/// Warns of a value that is dropped for its case alone, and of one among several listed that no row has.
+/// Reports a value that is dropped only for its case or its spaces, and one among several listed that no row has.
 fn check_values(Condition { path, allowed, .. }: &Condition, rows: &[Row], source: &SourceSpec, report: &mut Report) {
     let values = || rows.iter().filter_map(|row| row.find(path).value()).flat_map(Node::one_or_many);
     let is_listed = |value: &&Node| allowed.iter().any(|it| same_scalar(it, value, source.decimal));
     for value in values().filter(|value| !is_listed(value)) {
         let found = value.cell_text().trim();
-        if let Some(meant) = allowed.iter().find(|it| it.cell_text().eq_ignore_ascii_case(found)) {
-            slips::warn(found, meant.cell_text(), value.place, source, report);
+        let is_meant = |listed: &&Node| !listed.is_number() && slips::has_same_letters(found, listed.cell_text());
+        if let Some(meant) = allowed.iter().find(is_meant) {
+            slips::refuse_near_name(found, meant.cell_text(), value.place, source, report);
         }
     }
     for listed in allowed.iter().filter(|listed| allowed.len() > 1 && listed.text() != Some("")) {
         if !values().any(|value| same_scalar(listed, value, source.decimal)) {
-            report.warning(Doubt::Unsupplied, path, listed.place, format!("no row has {listed} for `{path}`"), None);
+            let message = format!("no row has {listed} for `{path}`");
+            let problem = Problem::new(ProblemKind::Unsupplied, path, listed.place, message);
+            report.refuse_unless_allowed(problem, source.allowed, "it is spelt right");
         }
     }
 }

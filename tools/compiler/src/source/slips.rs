@@ -1,4 +1,4 @@
-//! Members and columns that are nearly a wanted name. Unread names are ignored, so `levle` would silently lose a value.
+//! Holds the names in a source against the wanted ones. Unread names are ignored, so `levle` would lose a value.
 
 use std::rc::Rc;
 
@@ -9,13 +9,33 @@ use super::{Row, json};
 use crate::files::Place;
 use crate::manifest::SourceSpec;
 use crate::node::{ANY_NAME, Header, Member, Node, Raw};
-use crate::report::{Doubt, Report};
+use crate::problem::{Problem, ProblemKind};
+use crate::report::Report;
+
+/// What the rows of one source have beside the wanted paths.
+pub(crate) struct NameCheck<'a> {
+    source: &'a SourceSpec,
+    root: Level,
+    /// The sheets' columns that nothing reads.
+    unread_columns: Vec<UnreadColumn>,
+}
+
+struct UnreadColumn {
+    name: Box<str>,
+    place: Place,
+    /// The lacking column that it is likely a typo for.
+    meant: Option<String>,
+}
 
 /// The wanted names at one level of a row, and what is found there instead.
 #[derive(Default)]
 struct Level {
     wanted: HashMap<Box<str>, Level>,
+    /// Whether a wanted path ends here. If none does, only the members of what stands here are read.
+    is_read_itself: bool,
     others: HashMap<Box<str>, Option<Suspect>>,
+    /// The values that stand here in place of an object, each as a message shows it.
+    non_objects: Vec<(Place, String)>,
 }
 
 struct Suspect {
@@ -23,46 +43,106 @@ struct Suspect {
     places: Vec<Place>,
 }
 
-/// Warns of each name in `rows` that seems to be a slip for one of the `wanted` paths.
-pub(crate) fn report(rows: &[Row], wanted: &[String], source: &SourceSpec, report: &mut Report) {
-    let (mut root, mut last_header) = (Level::default(), None::<&Rc<Header>>);
-    for path in wanted {
-        path.split('.').fold(&mut root, |level, name| level.wanted.entry(name.into()).or_default());
-        root.wanted.entry(path.as_str().into()).or_default();
-    }
-    let mut warn = |found: &str, meant: &str, place: Place| warn(found, meant, place, source, report);
-    for Row { node, .. } in rows {
-        let Raw::Row(header, _) = &node.raw else {
-            root.visit(node);
-            continue;
-        };
-        if last_header.replace(header).is_none_or(|last| !Rc::ptr_eq(last, header)) {
-            check_header(header, wanted, &mut warn);
+impl<'a> NameCheck<'a> {
+    pub fn new(rows: &[Row], wanted: &[String], source: &'a SourceSpec) -> Self {
+        let mut check = Self { source, root: Level::default(), unread_columns: Vec::new() };
+        for path in wanted {
+            let last =
+                path.split('.').fold(&mut check.root, |level, name| level.wanted.entry(name.into()).or_default());
+            last.is_read_itself = true;
+            // A member's own name can have the dots.
+            check.root.wanted.entry(path.as_str().into()).or_default().is_read_itself = true;
         }
-        root.visit_cells(node);
+        let mut last_header: Option<&Rc<Header>> = None;
+        for Row { node, .. } in rows {
+            let Raw::Row(header, _) = &node.raw else {
+                check.root.visit(node);
+                continue;
+            };
+            if last_header.replace(header).is_none_or(|last| !Rc::ptr_eq(last, header)) {
+                check.visit_header(header, wanted);
+            }
+            check.root.visit_cells(node);
+        }
+        check
     }
-    root.conclude(&mut warn);
+
+    fn visit_header(&mut self, header: &Header, wanted: &[String]) {
+        let read: HashSet<String> = wanted.iter().chain(header.columns.keys()).map(|name| loosely(name)).collect();
+        let lacking: Vec<&String> = wanted.iter().filter(|path| !header.columns.contains_key(*path)).collect();
+        for (name, place) in header.names.iter().zip(&header.name_places) {
+            if name.is_empty() || read.contains(&loosely(name)) {
+                continue;
+            }
+            let meant = lacking.iter().find(|meant| is_slip(name, meant)).map(|meant| meant.to_string());
+            self.unread_columns.push(UnreadColumn { name: name.clone(), place: *place, meant });
+        }
+    }
+
+    /// Reports each name that seems to be a typo for a wanted one.
+    pub fn report_near_names(&self, report: &mut Report) {
+        for column in &self.unread_columns {
+            if let Some(meant) = &column.meant {
+                refuse_near_name(&column.name, meant, column.place, self.source, report);
+            }
+        }
+        for (_, level) in self.levels() {
+            for (found, suspect) in &level.others {
+                let Some(suspect) = suspect else { continue };
+                for place in &suspect.places {
+                    refuse_near_name(found, &suspect.meant, *place, self.source, report);
+                }
+            }
+        }
+    }
+
+    /// Reports each value that a wanted path runs into, as `stats.hp` does with `"stats": 5`.
+    pub fn report_non_objects(&self, report: &mut Report) {
+        for (prefix, level) in self.levels() {
+            let path = prefix.trim_end_matches('.');
+            let Some(member) = level.wanted.keys().min().filter(|_| !self.source.ignores(path)) else { continue };
+            for (place, found) in &level.non_objects {
+                let message = format!(
+                    "found {found} for `{path}`, expected an object, since `{path}.{member}` is read; add `{path}` \
+                     to the field's `from`, or list it in the source's `ignore`"
+                );
+                report.refuse(Problem::new(ProblemKind::NearName, path, *place, message));
+            }
+        }
+    }
+
+    /// The dotted paths of the columns and members that nothing reads, less those that the source ignores.
+    pub fn unread(&self) -> Vec<String> {
+        let is_unexplained = |name: &str| !self.source.ignores(name);
+        let columns = self.unread_columns.iter().filter(|column| is_unexplained(&column.name));
+        let mut paths: Vec<String> = columns.map(|column| column.name.to_string()).collect();
+        for (prefix, level) in self.levels() {
+            paths.extend(level.others.keys().filter(|name| is_unexplained(name)).map(|name| format!("{prefix}{name}")));
+        }
+        paths.sort_unstable();
+        paths.dedup();
+        paths
+    }
+
+    /// Every level, with what comes before the names in it, such as `stats.`.
+    fn levels(&self) -> Vec<(String, &Level)> {
+        let mut levels = Vec::new();
+        let mut pending = vec![(String::new(), &self.root)];
+        while let Some((prefix, level)) = pending.pop() {
+            pending.extend(level.wanted.iter().map(|(name, inner)| (format!("{prefix}{name}."), inner)));
+            levels.push((prefix, level));
+        }
+        levels
+    }
 }
 
-/// Warns that `found` is not read, unless the source lists it under `ignore`.
-pub(super) fn warn(found: &str, meant: &str, place: Place, source: &SourceSpec, report: &mut Report) {
-    if !source.ignored.iter().any(|name| name == found) {
+/// Reports that `found` is not read, unless the source lists it under `ignore`.
+pub(super) fn refuse_near_name(found: &str, meant: &str, place: Place, source: &SourceSpec, report: &mut Report) {
+    if !source.ignores(found) {
         let message = format!(
             "found `{found}`, which is not read; did you mean `{meant}`? If not, list it in the source's `ignore`"
         );
-        report.warning(Doubt::NearName, meant, place, message, None);
-    }
-}
-
-fn check_header(header: &Header, wanted: &[String], warn: &mut impl FnMut(&str, &str, Place)) {
-    let read: HashSet<String> = header.columns.keys().map(|name| loosely(name)).collect();
-    let lacking: Vec<&String> = wanted.iter().filter(|path| !header.columns.contains_key(*path)).collect();
-    for found in header.names.iter().filter(|name| !read.contains(&loosely(name))) {
-        lacking
-            .iter()
-            .find(|meant| is_slip(found, meant))
-            .into_iter()
-            .for_each(|meant| warn(found, meant, header.place));
+        report.refuse(Problem::new(ProblemKind::NearName, meant, place, message));
     }
 }
 
@@ -70,8 +150,16 @@ impl Level {
     fn visit(&mut self, node: &Node) {
         match &node.raw {
             _ if self.wanted.is_empty() => {}
-            Raw::Array(elements) => elements.iter().for_each(|element| self.visit(element)),
-            Raw::Object(members) => members.iter().for_each(|member| self.visit_member(member, members)),
+            Raw::Array(elements) => {
+                for element in elements {
+                    self.visit(element);
+                }
+            }
+            Raw::Object(members) => {
+                for member in members {
+                    self.visit_member(member, members);
+                }
+            }
             _ => {}
         }
     }
@@ -80,12 +168,17 @@ impl Level {
     fn visit_cells(&mut self, row: &Node) {
         for (column, inner) in self.wanted.iter_mut().filter(|(_, inner)| !inner.wanted.is_empty()) {
             let cell = row.find(column).value().filter(|cell| cell.cell_text().contains('{'));
-            cell.and_then(|cell| json::parse_cell(cell).ok()).iter().for_each(|parsed| inner.visit(parsed));
+            if let Some(parsed) = cell.and_then(|cell| json::parse_cell(cell).ok()) {
+                inner.visit(&parsed);
+            }
         }
     }
 
     fn visit_member(&mut self, Member { name, name_place, value }: &Member, siblings: &[Member]) {
         if let Some(inner) = self.wanted.get_mut(name) {
+            if !inner.is_read_itself && is_value_but_no_object(value) {
+                inner.non_objects.push((value.place, value.to_string()));
+            }
             return inner.visit(value);
         }
         if let Some(inner) = self.wanted.get_mut(ANY_NAME) {
@@ -104,13 +197,21 @@ impl Level {
             _ => {}
         }
     }
+}
 
-    fn conclude(&self, warn: &mut impl FnMut(&str, &str, Place)) {
-        for (found, suspect) in self.others.iter().filter_map(|(name, it)| Some((name, it.as_ref()?))) {
-            suspect.places.iter().for_each(|place| warn(found, &suspect.meant, *place));
-        }
-        self.wanted.values().for_each(|inner| inner.conclude(warn));
+/// Exporters write `""`, `[]` or `false` where there is no object.
+fn is_value_but_no_object(node: &Node) -> bool {
+    match &node.raw {
+        Raw::Array(elements) => !elements.is_empty(),
+        _ => node.text().is_some_and(|text| !text.is_empty()) && node.as_bool() != Some(false),
     }
+}
+
+/// Whether two names differ only in their case, and in what stands between their words.
+pub(super) fn has_same_letters(found: &str, meant: &str) -> bool {
+    let letters = |name: &str| loosely(name).replace(['_', '.'], "");
+    let found = letters(found);
+    !found.is_empty() && found == letters(meant)
 }
 
 /// Whether `found` is likely a slip of the hand for `meant`.
@@ -119,11 +220,10 @@ pub(crate) fn is_slip(found: &str, meant: &str) -> bool {
     if found.len().max(meant.len()) > LONGEST || found.len().abs_diff(meant.len()) > 8 {
         return false;
     }
-    let (found, meant) = (loosely(found), loosely(meant));
-    let letters = |name: &str| name.replace(['_', '.'], "");
-    if letters(&found) == letters(&meant) {
-        return !letters(&found).is_empty();
+    if has_same_letters(found, meant) {
+        return true;
     }
+    let (found, meant) = (loosely(found), loosely(meant));
     // `slot2` is not a slip for `slot1`, nor `name_es` for `name_en`, nor `max_hp` for `min_hp`.
     let without_digits = |name: &str| name.replace(|it: char| it.is_ascii_digit(), "");
     let words = || found.split(['_', '.']).zip(meant.split(['_', '.']));

@@ -6,13 +6,16 @@ use std::io::Cursor;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 
-use calamine::{Data, DataRef, Dimensions, ExcelDateTime, Reader, SheetType, SheetVisible, Xls, XlsOptions, Xlsx};
+use calamine::{Data, Dimensions, Reader, SheetType, SheetVisible, Style, Xls, XlsOptions, Xlsx};
 use lorepack_format::spelling::suggest;
 
 use super::archive::Archive;
+use super::number_format::CellFormat;
+use super::workbook_cell::{CellReader, is_zero};
+use super::xls_records::XlsRecords;
 use crate::files::{Files, Place};
 use crate::manifest::Format;
-use crate::node::{Node, Raw};
+use crate::node::{Fault, Node, Raw};
 
 /// In one xlsx worksheet, the cells that have a value. In an xls workbook, all that lie between those.
 pub(super) const MAX_CELLS: usize = 10_000_000;
@@ -26,7 +29,7 @@ type Bytes = Cursor<Vec<u8>>;
 
 pub(crate) enum Workbook {
     Xlsx { book: Box<Xlsx<Bytes>>, awaits_calculation: bool },
-    Xls(Box<Xls<Bytes>>),
+    Xls { book: Box<Xls<Bytes>>, records: XlsRecords },
 }
 
 /// It is kept open, since the next table is often its next worksheet.
@@ -94,17 +97,16 @@ impl Workbook {
         }
         let mut options = XlsOptions::default();
         options.max_cells = MAX_CELLS;
-        let opened = Xls::new_with_options(Cursor::new(bytes), options);
-        Ok(Self::Xls(Box::new(
-            opened.map_err(|error| format!("{error}; open it in a spreadsheet, and save it as xlsx"))?,
-        )))
+        let book = Xls::new_with_options(Cursor::new(bytes.clone()), options)
+            .map_err(|error| format!("{error}; open it in a spreadsheet, and save it as xlsx"))?;
+        Ok(Self::Xls { book: Box::new(book), records: XlsRecords::read(&bytes)? })
     }
 
     /// The names of its worksheets, each with whether it is hidden.
     pub fn sheets(&self) -> impl Iterator<Item = (&str, bool)> {
         let sheets = match self {
             Self::Xlsx { book, .. } => book.sheets_metadata(),
-            Self::Xls(book) => book.sheets_metadata(),
+            Self::Xls { book, .. } => book.sheets_metadata(),
         };
         let worksheets = sheets.iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
         worksheets.map(|sheet| (sheet.name.as_str(), sheet.visible != SheetVisible::Visible))
@@ -122,32 +124,22 @@ impl Workbook {
         Ok(found.ok_or_else(|| format!("it has no worksheet `{wanted}`; {}", suggest(wanted, names())))?.to_owned())
     }
 
-    /// A worksheet's cells, whose places count from `start`, and its merged ranges.
-    pub(super) fn read(&mut self, name: &str, start: Place) -> Outcome<(Cells, Vec<Dimensions>)> {
+    /// A worksheet's cells, whose places count from `start`, and its merged ranges. `decimal` is the mark that its
+    /// source declares.
+    pub(super) fn read(
+        &mut self,
+        name: &str,
+        start: Place,
+        decimal: Option<char>,
+    ) -> Outcome<(Cells, Vec<Dimensions>)> {
         let mut cells = Cells { start, filled: Vec::new(), other_sheets: Vec::new(), text_len: 0 };
         let merged = match self {
-            // Cell by cell: a range would take memory for the empty ones too, and hide formulas without a result.
             Self::Xlsx { book, awaits_calculation } => {
-                let mut reader = book.worksheet_cells_reader(name)?;
-                while let Some(cell) = reader.next_cell_with_formula_metadata()? {
-                    let is_stand_in =
-                        cell.value == DataRef::Empty || (*awaits_calculation && cell.value == DataRef::Float(0.0));
-                    let raw = if cell.formula.is_some() && is_stand_in {
-                        Some(Raw::Fault(None))
-                    } else {
-                        convert(cell.value.into())
-                    };
-                    cells.add_value(cell.pos, raw)?;
-                }
-                drop(reader);
+                read_xlsx(book, name, *awaits_calculation, decimal, &mut cells)?;
                 book.merge_cells_by_sheet_name(name)?
             }
-            Self::Xls(book) => {
-                let range = book.worksheet_range(name)?;
-                let (top, left) = range.start().unwrap_or_default();
-                for (row, column, value) in range.used_cells() {
-                    cells.add_value((top + row as u32, left + column as u32), convert(value.clone()))?;
-                }
+            Self::Xls { book, records } => {
+                read_xls(book, records, name, decimal, &mut cells)?;
                 book.merge_cells_by_sheet_name(name)?
             }
         };
@@ -155,39 +147,72 @@ impl Workbook {
     }
 }
 
-fn convert(value: Data) -> Option<Raw> {
-    Some(match value {
-        Data::Empty => return None,
-        Data::String(text) if text.is_empty() => return None,
-        Data::String(text) => Raw::Cell(text.into()),
-        Data::Bool(value) => Raw::Bool(if value { "TRUE" } else { "FALSE" }),
-        Data::Int(number) => figure(number as f64),
-        Data::Float(number) => figure(number),
-        Data::DateTime(moment) => Raw::Date(iso_8601(&moment).into()),
-        Data::DateTimeIso(text) | Data::DurationIso(text) => Raw::Date(text.into()),
-        Data::Error(error) => Raw::Fault(Some(error.to_string().into())),
-    })
-}
-
-/// Spreadsheets show 15 digits, so that `=1.1*100` is 110. In a large number, that would hide a real fraction.
-fn figure(stored: f64) -> Raw {
-    let is_rounded = stored.fract() != 0.0 && stored.abs() < 1e12;
-    let shown = if is_rounded { format!("{stored:.14e}").parse().unwrap_or(stored) } else { stored };
-    Raw::Figure(shown.to_string().into(), stored)
-}
-
-fn iso_8601(moment: &ExcelDateTime) -> String {
-    if moment.is_duration() || moment.as_f64() < 1.0 {
-        let (sign, seconds) = (if moment.as_f64() < 0.0 { "-" } else { "" }, moment.as_f64().abs() * 86_400.0);
-        let milliseconds = (seconds * 1000.0).round() as u64;
-        return format!("{sign}{}", clock(milliseconds / 3_600_000, milliseconds / 60_000 % 60, milliseconds % 60_000));
+/// Reads cell by cell: a range would take memory for the empty ones too, and hide formulas without a result.
+fn read_xlsx(
+    book: &mut Xlsx<Bytes>,
+    name: &str,
+    awaits_calculation: bool,
+    decimal: Option<char>,
+    cells: &mut Cells,
+) -> Outcome<()> {
+    // calamine gives a cell's style or its formula, but not both, so the styles take a pass of their own.
+    let mut styles = book.worksheet_cells_reader(name)?;
+    let formats: Vec<CellFormat> = styles.styles().iter().map(format_of_style).collect();
+    let mut formatted_cells = Vec::new();
+    if formats.iter().any(|format| !matches!(format, CellFormat::General)) {
+        while let Some((row, column, style)) = styles.next_style_id()? {
+            if !matches!(formats[style], CellFormat::General) {
+                formatted_cells.push(((row, column), style as u32));
+            }
+        }
     }
-    let (year, month, day, hour, minute, second, millisecond) = moment.to_ymd_hms_milli();
-    let time = clock(hour.into(), minute.into(), 1000 * u64::from(second) + u64::from(millisecond));
-    format!("{year:04}-{month:02}-{day:02}T{time}").trim_end_matches("T00:00:00").to_owned()
+    drop(styles);
+
+    let reader = CellReader { formats: &formats, is_1904: book.has_1904_epoch(), decimal };
+    let mut formatted_cells = formatted_cells.into_iter().peekable();
+    let mut values = book.worksheet_cells_reader(name)?;
+    while let Some(cell) = values.next_cell_with_formula_metadata()? {
+        let style = formatted_cells.next_if(|(position, _)| *position == cell.pos).map(|(_, style)| style as usize);
+        let stored = Data::from(cell.value);
+        let is_formula = cell.formula.is_some();
+        let has_no_result = stored == Data::Empty || (awaits_calculation && is_zero(&stored));
+        if is_formula && has_no_result {
+            cells.add_value(cell.pos, Some(Raw::Fault(Fault::NoResult)))?;
+        } else {
+            cells.add_value(cell.pos, reader.read(stored, style, is_formula))?;
+        }
+    }
+    Ok(())
 }
 
-fn clock(hours: u64, minutes: u64, milliseconds: u64) -> String {
-    let time = format!("{hours:02}:{minutes:02}:{:02}.{:03}", milliseconds / 1000, milliseconds % 1000);
-    time.trim_end_matches(".000").to_owned()
+fn format_of_style(style: &Style) -> CellFormat {
+    let Some(format) = &style.number_format else { return CellFormat::General };
+    // calamine also gives this code to the built-in formats that it does not know.
+    let code = Some(format.format_code.as_str()).filter(|code| *code != "General");
+    CellFormat::new(format.format_id.unwrap_or_default(), code)
+}
+
+fn read_xls(
+    book: &mut Xls<Bytes>,
+    records: &XlsRecords,
+    name: &str,
+    decimal: Option<char>,
+    cells: &mut Cells,
+) -> Outcome<()> {
+    let sheet = book.sheets_metadata().iter().position(|sheet| sheet.name == name).ok_or("it is damaged")?;
+    let facts_by_position = records.cells(sheet);
+    let reader = CellReader { formats: &records.formats, is_1904: book.has_1904_epoch(), decimal };
+    let range = book.worksheet_range(name)?;
+    let (top, left) = range.start().unwrap_or_default();
+    for (row, column, stored) in range.used_cells() {
+        let position = (top + row as u32, left + column as u32);
+        let facts = facts_by_position.get(&position).copied().unwrap_or_default();
+        let is_stand_in = is_zero(stored) || matches!(stored, Data::String(text) if text.is_empty());
+        if facts.is_formula && !records.was_calculated && is_stand_in {
+            cells.add_value(position, Some(Raw::Fault(Fault::NoResult)))?;
+        } else {
+            cells.add_value(position, reader.read(stored.clone(), Some(facts.style.into()), facts.is_formula))?;
+        }
+    }
+    Ok(())
 }

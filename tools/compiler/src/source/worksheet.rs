@@ -1,5 +1,6 @@
 //! Turns a worksheet's cells into rows.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use calamine::Dimensions;
@@ -10,7 +11,8 @@ use super::{Row, SyntaxError};
 use crate::files::Place;
 use crate::manifest::SourceSpec;
 use crate::node::{Header, Node, Raw};
-use crate::report::{Doubt, Report};
+use crate::problem::{Problem, ProblemKind};
+use crate::report::Report;
 
 /// The filled cells of one row, from left to right, each with the place where it shows.
 type Line = [(Place, Node)];
@@ -55,13 +57,12 @@ pub(super) fn rows(
     let searched = lines.iter().take(header::searched_rows(source)).enumerate();
     let candidates: Vec<Candidate> =
         searched.map(|(position, line)| names.candidate(position, titles(cells.start, line))).collect();
-    let best =
-        names.choose(&candidates, cells.start).map_err(
-            |SyntaxError(place, problem)| match &cells.other_sheets[..] {
-                [] => SyntaxError(place, problem),
-                others => SyntaxError(place, format!("{problem}; or set `sheet` to one of {}", others.join(", "))),
-            },
-        )?;
+    let best = names.choose(&candidates, cells.start, source).map_err(|SyntaxError(place, problem)| {
+        match &cells.other_sheets[..] {
+            [] => SyntaxError(place, problem),
+            others => SyntaxError(place, format!("{problem}; or set `sheet` to one of {}", others.join(", "))),
+        }
+    })?;
     let sheet = Sheet::new(header::read(&best.cells, wanted)?, lines[best.position], cells.start);
     let below = &lines[best.position + 1..];
     if below.len() * sheet.kept.len() > MAX_CELLS {
@@ -76,12 +77,22 @@ pub(super) fn rows(
         .iter()
         .skip(source.skipped_rows)
         .filter(|line| !is_comment(line))
-        .filter_map(|line| sheet.row(line, report))
+        .filter_map(|line| sheet.row(line, source, report))
         .collect())
 }
 
 pub(super) fn first_lines(source: &SourceSpec, cells: &Cells) -> Vec<Vec<Node>> {
     lines(source, cells).take(header::searched_rows(source)).map(|line| titles(cells.start, line)).collect()
+}
+
+/// Whether one of the first lines has just these `names`, in any order.
+pub(super) fn has_header(source: &SourceSpec, cells: &Cells, names: &[Box<str>]) -> bool {
+    let expected: BTreeSet<&str> = names.iter().map(|name| &**name).filter(|name| !name.is_empty()).collect();
+    let has_names = |line: &Line| {
+        let filled = line.iter().filter(|(_, node)| !node.is_blank_cell());
+        filled.map(|(_, node)| node.cell_text().trim()).collect::<BTreeSet<_>>() == expected
+    };
+    expected.len() > 1 && lines(source, cells).take(header::searched_rows(source)).any(has_names)
 }
 
 /// Those that are not blank, from the source's `header` on.
@@ -134,33 +145,47 @@ impl<'a> Sheet<'a> {
         cell(self.header_line, column).filter(|name| !name.is_blank_cell()).map(|name| name.place.column())
     }
 
-    /// Why a line that has values of its `own` is laid out as no row is, if it is.
-    fn layout(&self, line: &Line, own: &[&Node]) -> Option<(Doubt, &'static str)> {
-        let read = || self.kept.iter().map(|&column| cell(line, column));
-        let texts =
-            |line: &'_ Line| line.iter().map(|(_, node)| node.cell_text().trim().to_owned()).collect::<Vec<_>>();
-        if read().flatten().any(|node| node.place.row() <= self.header_line[0].0.row()) {
-            Some((Doubt::RepeatedHeader, "the header is merged down into this row, which is skipped as part of it"))
-        } else if line.len() > 1
-            && line[0].1.text() == self.header_line[0].1.text()
-            && texts(line) == texts(self.header_line)
-        {
-            Some((Doubt::RepeatedHeader, header::REPEATED))
-        } else if own.len() == 1
+    /// Whether a line that has values of its `own` is a part of the header, a heading, or the header again. If it is,
+    /// that is reported.
+    fn is_layout(&self, line: &Line, own: &[&Node], source: &SourceSpec, report: &mut Report) -> bool {
+        let read_cells = || self.kept.iter().map(|&column| cell(line, column));
+        let header_row = self.header_line[0].0.row();
+        if read_cells().flatten().any(|node| node.place.row() <= header_row) {
+            if let Some(lost) = own.iter().find(|node| self.is_read(node.place.column())) {
+                let message = format!(
+                    "found {lost} in a row that the header is merged down into; unmerge the header, or set the \
+                     source's `skip` if this row is no record"
+                );
+                report.error(lost.place, message);
+            }
+            return true;
+        }
+        if let [only] = own
             && self.kept.len() > 1
-            && read().all(|node| node.is_some_and(|it| it.place == own[0].place))
+            && read_cells().all(|node| node.is_some_and(|node| node.place == only.place))
         {
-            Some((
-                Doubt::Heading,
-                "this row is one merged cell, and is skipped as a heading; `comment` can skip it quietly",
-            ))
+            self.report_heading(line, only, source, report);
+            return true;
+        }
+        header::is_repeated(&self.header.names, own.iter().copied(), source, report)
+    }
+
+    /// One cell across the whole table is a heading. One across only a part of it could also be a record's value.
+    fn report_heading(&self, line: &Line, heading: &Node, source: &SourceSpec, report: &mut Report) {
+        let is_covered = |column: u32| cell(line, column).is_some_and(|node| node.place == heading.place);
+        let mut named_columns = self.header_line.iter().filter(|(_, name)| !name.is_blank_cell());
+        if named_columns.all(|(place, _)| is_covered(place.column())) {
+            let message = "this row is one merged cell, and is skipped as a heading";
+            report.warn(Problem::new(ProblemKind::Heading, "", heading.place, message), source.allowed);
         } else {
-            None
+            let message = "this row is one merged cell across a part of the table; unmerge it if it is a record";
+            let problem = Problem::new(ProblemKind::Heading, "", heading.place, message);
+            report.refuse_unless_allowed(problem, source.allowed, "it is a heading");
         }
     }
 
     /// Gives `None` for a line that is not a row.
-    fn row(&self, line: &Line, report: &mut Report) -> Option<Row> {
+    fn row(&self, line: &Line, source: &SourceSpec, report: &mut Report) -> Option<Row> {
         let own = line.iter().filter(|(place, node)| *place == node.place && !node.is_blank_cell());
         let own: Vec<&Node> = own.map(|(_, node)| node).collect();
         // Notes beside the table make no row, and nor does a formula that was filled down too far, unless it is read.
@@ -169,10 +194,7 @@ impl<'a> Sheet<'a> {
             self.is_read(column) || (self.named_by(column).is_some() && !matches!(node.raw, Raw::Fault(_)))
         };
         let place = own.iter().find(counts)?.place;
-        if let Some((doubt, problem)) = self.layout(line, &own) {
-            if doubt == Doubt::Heading || own.iter().any(|node| self.is_read(node.place.column())) {
-                report.warning(doubt, "", place, problem, None);
-            }
+        if self.is_layout(line, &own, source, report) {
             return None;
         }
         for node in own {

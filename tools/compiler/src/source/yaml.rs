@@ -6,9 +6,11 @@ use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
 
 use super::SyntaxError;
 use super::limits::{Census, SHORT_LEN};
+use super::yaml_traps::{Traps, UNITY_TAGS};
 use crate::files::{Place, Text};
-use crate::node::{Member, Node, Raw};
-use crate::report::{Doubt, Report};
+use crate::manifest::SourceSpec;
+use crate::node::{Fault, Member, Node, Raw};
+use crate::report::Report;
 
 const MAX_DEPTH: usize = 128;
 /// How much a file's aliases can repeat in all: each value counts as [`VALUE_COST`] bytes, plus those of its text.
@@ -17,19 +19,24 @@ const VALUE_COST: usize = 64;
 const MERGE_KEY: &str = "<<";
 
 /// The file's documents, less the empty ones.
-pub(super) fn parse(text: &Text, report: &mut Report) -> Result<Vec<Node>, SyntaxError> {
+pub(super) fn parse(text: &Text, source: &SourceSpec, report: &mut Report) -> Result<Vec<Node>, SyntaxError> {
     if text.content.len() >= SHORT_LEN {
         events(text).try_for_each(|event| event.map(drop))?;
     }
     let events: Vec<_> = events(text).collect::<Result<_, _>>()?;
     // Aliases are measured first, so that too many are refused before they take any memory.
     measure(&events)?;
-    events.iter().for_each(|(event, place)| report_tag(event, *place, report));
-    let mut tree = Tree { events: &events, anchors: HashMap::new() };
+    let traps = Traps::new(text, source, &events);
+    let mut tree = Tree { events: &events, anchors: HashMap::new(), traps, report };
     let starts = (0..events.len()).filter(|&at| matches!(events[at].0, Event::DocumentStart(_)));
-    let mut documents = starts.map(|at| tree.node(&mut (at + 1), 0)).collect::<Result<Vec<_>, _>>()?;
+    let mut documents = starts.map(|at| tree.node(&mut (at + 1), 0, false)).collect::<Result<Vec<_>, _>>()?;
     documents.retain(|document| !document.is_null());
     Ok(documents)
+}
+
+/// Whether the file starts by declaring Unity's tags.
+pub(super) fn is_from_unity(text: &Text) -> bool {
+    text.content.lines().take_while(|line| line.starts_with('%')).any(|line| line.contains(UNITY_TAGS))
 }
 
 /// They end in an error once there are too many.
@@ -99,21 +106,6 @@ fn measure(events: &[(Event<'_>, Place)]) -> Result<(), SyntaxError> {
     Ok(())
 }
 
-/// A game's own tag, such as `!include`, means something that only the game knows.
-fn report_tag(event: &Event<'_>, place: Place, report: &mut Report) {
-    if let Event::Scalar(.., Some(tag)) | Event::SequenceStart(_, Some(tag)) | Event::MappingStart(_, Some(tag)) = event
-        && !tag.is_yaml_core_schema()
-    {
-        report.warning(
-            Doubt::IgnoredTag,
-            "",
-            place,
-            format!("found the tag `{tag}`, and read its value without it"),
-            None,
-        );
-    }
-}
-
 fn refusal(place: Place, problem: &str) -> SyntaxError {
     SyntaxError(place, problem.to_owned())
 }
@@ -122,11 +114,13 @@ struct Tree<'a> {
     events: &'a [(Event<'a>, Place)],
     /// The event at which each anchor's value starts.
     anchors: HashMap<usize, usize>,
+    traps: Traps<'a>,
+    report: &'a mut Report,
 }
 
 impl Tree<'_> {
-    /// Reads the value that starts at the event `next`, and moves past it.
-    fn node(&mut self, next: &mut usize, depth: usize) -> Result<Node, SyntaxError> {
+    /// Reads the value that starts at the event `next`, and moves past it. `is_member` says whether it is a member's value.
+    fn node(&mut self, next: &mut usize, depth: usize, is_member: bool) -> Result<Node, SyntaxError> {
         let (event, place) = &self.events[*next];
         if let Event::Scalar(_, _, anchor @ 1.., _)
         | Event::SequenceStart(anchor @ 1.., _)
@@ -137,18 +131,19 @@ impl Tree<'_> {
         *next += 1;
         let raw = match event {
             _ if depth > MAX_DEPTH => return Err(too_deep(*place)),
-            Event::Alias(anchor) => return self.node(&mut self.anchors[anchor].clone(), depth),
+            Event::Alias(anchor) => return self.node(&mut self.anchors[anchor].clone(), depth, is_member),
             Event::Scalar(text, style, _, tag) => scalar(text, *style, tag.as_deref()),
             Event::SequenceStart(..) => {
                 let mut elements = Vec::new();
                 while !self.passes_end(next) {
-                    elements.push(self.node(next, depth + 1)?);
+                    elements.push(self.node(next, depth + 1, false)?);
                 }
                 Raw::Array(elements.into())
             }
             _ => Raw::Object(self.members(next, depth + 1)?.into()),
         };
-        Ok(Node { place: *place, raw })
+        let node = Node { place: *place, raw };
+        Ok(self.traps.check_value(event, &node, is_member, self.report).unwrap_or(node))
     }
 
     fn passes_end(&self, next: &mut usize) -> bool {
@@ -162,7 +157,14 @@ impl Tree<'_> {
         while !self.passes_end(next) {
             let written =
                 if let Event::Scalar(text, style, ..) = &self.events[*next].0 { Some((&**text, *style)) } else { None };
-            let (key, value) = (self.node(next, depth)?, self.node(next, depth)?);
+            let key = self.node(next, depth, false)?;
+            let mut value = self.node(next, depth, true)?;
+            if let Raw::Fault(Fault::Unclear(description)) = &key.raw {
+                return Err(SyntaxError(key.place, format!("found {description}")));
+            }
+            if let Some(fault) = self.traps.check_null_member(&key, &value) {
+                value = fault;
+            }
             match (written, written.map(|(text, _)| text).or(key.text())) {
                 (Some((MERGE_KEY, ScalarStyle::Plain)), _) => match value.raw {
                     Raw::Array(several) => merged.extend(several),

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::{State, Survey, Use, position_in};
+use super::{State, Survey, Translation, Use, position_in};
 use crate::Failure;
+use crate::catalog::provenance::use_line;
 use crate::node::quoted;
 
 /// How many of the records that share an entry are named with it.
@@ -31,34 +32,43 @@ impl<'a> ExportOptions<'a> {
 
 /// A catalog for one language, to be filled in.
 pub struct Export<'a> {
-    pub(super) pack_name: &'a str,
-    pub(super) tag: &'a str,
+    pub(super) survey: &'a Survey,
+    pub(super) language: usize,
     pub(super) entries: Vec<Entry<'a>>,
-    catalogs: &'a [String],
 }
 
 /// The texts that share an id and a context.
 pub(super) struct Entry<'a> {
     pub first: &'a Use,
-    pub state: &'a State,
+    pub translation: &'a Translation,
     uses: Vec<&'a Use>,
 }
 
 impl Survey {
     /// The texts in the language `tag`, each once and in the sources' order.
+    ///
+    /// # Errors
+    ///
+    /// If the manifest lacks that language or the chosen catalog, or has targets and the survey is not of one.
     pub fn export(&self, tag: &str, options: ExportOptions<'_>) -> Result<Export<'_>, Failure> {
+        if !self.unchosen_targets.is_empty() {
+            return Err(Failure::unplaced(format!(
+                "the pack has targets, so an export must name the one whose texts it hands out: {}",
+                self.unchosen_targets.join(" or ")
+            )));
+        }
         let language = self.language(tag)?;
         let catalog = options.catalog.map(|name| position_in(&self.catalogs, name, "catalog")).transpose()?;
         let is_selected = |text: &&Use| {
-            let is_translated = matches!(text.languages[language], State::Translated(..));
+            let is_translated = matches!(text.languages[language].state, State::Translated(..));
             (catalog.is_none() || text.catalog == catalog) && !(options.only_missing && is_translated)
         };
         let (mut entries, mut positions) = (Vec::<Entry<'_>>::new(), HashMap::new());
         for text in self.texts.iter().filter(is_selected) {
-            let state = &text.languages[language];
+            let translation = &text.languages[language];
             let position = *positions.entry(&text.address).or_insert(entries.len());
             let Some(entry) = entries.get_mut(position) else {
-                entries.push(Entry { first: text, state, uses: vec![text] });
+                entries.push(Entry { first: text, translation, uses: vec![text] });
                 continue;
             };
             if entry.first.catalog != text.catalog && entry.first.source != text.source {
@@ -67,10 +77,12 @@ impl Survey {
                     "{fields} use the id {id} for different texts; export one catalog at a time"
                 )));
             }
-            entry.state = if matches!(entry.state, State::Missing) { state } else { entry.state };
+            if let State::Missing = entry.translation.state {
+                entry.translation = translation;
+            }
             entry.uses.push(text);
         }
-        Ok(Export { pack_name: &self.pack_name, tag: &self.languages[language], entries, catalogs: &self.catalogs })
+        Ok(Export { survey: self, language, entries })
     }
 }
 
@@ -89,7 +101,7 @@ impl Export<'_> {
     pub fn catalogs(&self) -> Vec<&str> {
         let used: BTreeSet<usize> =
             self.entries.iter().flat_map(|entry| &entry.uses).filter_map(|text| text.catalog).collect();
-        used.into_iter().map(|catalog| self.catalogs[catalog].as_str()).collect()
+        used.into_iter().map(|catalog| self.survey.catalogs[catalog].as_str()).collect()
     }
 
     /// How many of its entries a build would not look up yet, since neither their field nor the pack names a catalog.
@@ -101,7 +113,7 @@ impl Export<'_> {
 impl Entry<'_> {
     /// Where the text is used, such as `item.name of 12`.
     pub fn uses(&self) -> Vec<String> {
-        let named = self.uses.iter().take(NAMED_USES).map(|text| format!("{} of {}", text.field, text.record));
+        let named = self.uses.iter().take(NAMED_USES).map(|text| use_line(&text.field, &text.record));
         named
             .chain((self.uses.len() > NAMED_USES).then(|| format!("and {} more", self.uses.len() - NAMED_USES)))
             .collect()

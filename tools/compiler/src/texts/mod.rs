@@ -13,17 +13,20 @@
 mod export;
 mod placeholders;
 mod po;
+mod po_update;
 mod status;
+mod update;
 mod xlsx;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 
 pub use export::{Export, ExportOptions};
 use lorepack_format::spelling::suggest;
 pub use status::{Finding, FindingKind, Tally};
 
-use crate::catalog::{Address, Catalog};
+use crate::catalog::provenance::{Revision, use_line};
+use crate::catalog::{Address, Catalog, CatalogFile, Entry};
 use crate::files::Place;
 use crate::manifest::Manifest;
 use crate::node::Node;
@@ -40,6 +43,10 @@ pub struct Survey {
     languages: Vec<String>,
     default_language: usize,
     catalogs: Vec<String>,
+    catalog_files: Vec<CatalogFile>,
+    tables: Vec<String>,
+    /// The pack's targets, if it has any and the survey is of them all.
+    unchosen_targets: Vec<String>,
     texts: Vec<Use>,
     unused: Vec<Unused>,
     locations: BTreeMap<Place, Location>,
@@ -56,10 +63,18 @@ pub(crate) struct Use {
     pub address: Address,
     /// What it says in the default language.
     pub source: String,
-    pub languages: Vec<State>,
+    pub languages: Vec<Translation>,
+    /// For each of the pack's targets, whether it gets this text.
+    pub targets: Vec<bool>,
 }
 
-/// A text in one language, before any fallback.
+/// A text in one language.
+pub(crate) struct Translation {
+    pub state: State,
+    pub revision: Revision,
+}
+
+/// What a language has of a text, before any fallback.
 pub(crate) enum State {
     Missing,
     Fuzzy(Place, String),
@@ -73,6 +88,11 @@ impl State {
             (None, Some(draft)) => Self::Fuzzy(draft.place, draft.cell_text().to_owned()),
             (None, None) => Self::Missing,
         }
+    }
+
+    /// The translation or the draft, and else nothing.
+    fn text(&self) -> &str {
+        if let Self::Fuzzy(_, text) | Self::Translated(_, text) = self { text } else { "" }
     }
 
     fn place(&self) -> Option<Place> {
@@ -111,10 +131,51 @@ impl Unused {
     }
 }
 
+/// An entry that is found by its source text is lost when that text changes. Its export says which record it was for,
+/// so it becomes the fuzzy translation of that record's new text.
+fn offer_outdated_entries(texts: &mut [Use], catalogs: &[Catalog]) {
+    let mut outdated = HashMap::<(usize, usize, &str), Vec<&Entry>>::new();
+    for (position, catalog) in catalogs.iter().enumerate() {
+        for (language, entries) in catalog.languages.iter().enumerate() {
+            for (_, entry) in entries.iter().filter(|(_, entry)| !entry.is_used.get() && entry.text.is_some()) {
+                for line in entry.provenance.iter().flat_map(|provenance| &provenance.uses) {
+                    outdated.entry((position, language, line)).or_default().push(entry);
+                }
+            }
+        }
+    }
+    if outdated.is_empty() {
+        return;
+    }
+    for text in texts {
+        let Some(catalog) = text.catalog else { continue };
+        let line = use_line(&text.field, &text.record);
+        for (language, translation) in text.languages.iter_mut().enumerate() {
+            let candidates = outdated.get(&(catalog, language, line.as_str()));
+            // A file gains its new entries at the end, so the last is the latest.
+            let latest = candidates.and_then(|entries| entries.iter().max_by_key(|entry| entry.place));
+            if let (State::Missing, Some(entry)) = (&translation.state, latest) {
+                translation.state = State::new(None, entry.text.as_ref());
+            }
+        }
+    }
+}
+
 impl Survey {
-    pub(crate) fn new(manifest: &Manifest, texts: Vec<Use>, catalogs: &[Catalog], report: &Report) -> Self {
+    pub(crate) fn new(
+        manifest: &Manifest,
+        target: Option<&str>,
+        mut texts: Vec<Use>,
+        catalogs: &[Catalog],
+        report: &Report,
+    ) -> Self {
+        let targets = &manifest.schema.targets;
+        if let Some(position) = targets.iter().position(|name| Some(name.as_str()) == target) {
+            texts.retain(|text| text.targets[position]);
+        }
+        offer_outdated_entries(&mut texts, catalogs);
         let unused = Unused::all(catalogs);
-        let translations = texts.iter().flat_map(|text| text.languages.iter().filter_map(State::place));
+        let translations = texts.iter().flat_map(|text| text.languages.iter().filter_map(|it| it.state.place()));
         let places = texts.iter().map(|text| text.place).chain(translations).chain(unused.iter().map(|it| it.place));
         let schema = &manifest.schema;
         Self {
@@ -124,10 +185,17 @@ impl Survey {
             languages: schema.languages.iter().map(|language| language.tag.clone()).collect(),
             default_language: schema.language_position(&schema.default_language).expect("languages were checked"),
             catalogs: manifest.catalogs.iter().map(|catalog| catalog.name.clone()).collect(),
+            catalog_files: catalogs.iter().flat_map(|catalog| catalog.files.clone()).collect(),
+            tables: manifest.tables.iter().map(|table| table.name.clone()).collect(),
+            unchosen_targets: if target.is_none() { targets.clone() } else { Vec::new() },
             locations: report.files.locate(places),
             texts,
             unused,
         }
+    }
+
+    fn table_names(&self) -> Vec<&str> {
+        self.tables.iter().map(String::as_str).collect()
     }
 
     fn language(&self, tag: &str) -> Result<usize, Failure> {

@@ -11,7 +11,7 @@ use crate::{Failure, Location};
 pub enum FindingKind {
     /// The language has no text of its own.
     Missing,
-    /// It has one that is marked for review, and so is not used.
+    /// It has one that is marked for review, or was made for another source text, and so is not used.
     Fuzzy,
     /// Its placeholders are not those of the default language's text.
     Placeholders,
@@ -83,7 +83,7 @@ impl Use {
     }
 
     fn fault(&self, language: usize) -> Option<(FindingKind, String)> {
-        match &self.languages[language] {
+        match &self.languages[language].state {
             State::Missing => Some((FindingKind::Missing, String::new())),
             State::Fuzzy(_, draft) => Some((FindingKind::Fuzzy, draft.clone())),
             State::Translated(_, text) => {
@@ -130,7 +130,7 @@ impl Survey {
             let language = &self.languages[position];
             findings.extend(self.texts_to_translate(position).iter().filter_map(|text| {
                 let ((kind, detail), (table, path)) = (text.fault(position)?, text.table_and_path());
-                let location = &self.locations[&text.languages[position].place().unwrap_or(text.place)];
+                let location = &self.locations[&text.languages[position].state.place().unwrap_or(text.place)];
                 Some(Finding {
                     language,
                     kind,

@@ -1,55 +1,171 @@
+//! Writes an export as a workbook, or merges it into one that an earlier export wrote.
+
+use std::io::Cursor;
+
+use calamine::{Data, Reader, Xlsx};
+use foldhash::{HashMap, HashSet};
 use rust_xlsxwriter::{Format, FormatAlign, Workbook, Worksheet, XlsxError};
 
 use super::export::Entry;
+use super::update::Change;
 use super::{Export, State};
 use crate::Failure;
+use crate::catalog::Address;
+use crate::catalog::provenance::{Provenance, REVISION, SOURCE, WHERE};
 use crate::source::{CONTEXT, FUZZY, ID, TEXT};
 
 /// Each column's name and width.
-const COLUMNS: [(&str, u16); 6] = [(CONTEXT, 18), (ID, 28), ("source", 50), (TEXT, 50), (FUZZY, 28), ("where", 28)];
+const COLUMNS: [(&str, u16); 7] =
+    [(CONTEXT, 18), (ID, 28), (SOURCE, 50), (TEXT, 50), (FUZZY, 28), (WHERE, 28), (REVISION, 12)];
+const OTHER_WIDTH: u16 = 28;
+
+/// A worksheet of texts. Every row is as wide as the header.
+struct Sheet {
+    name: Option<String>,
+    header: Vec<String>,
+    rows: Vec<Vec<String>>,
+}
 
 impl Export<'_> {
-    /// As a workbook, in which the column `text` is to be filled in. A fuzzy translation is under `draft`.
+    /// As a workbook, in which the column `text` is to be filled in. A fuzzy translation is under `fuzzy`.
     pub fn to_xlsx(&self) -> Result<Vec<u8>, Failure> {
-        let refusal = |what: &str, error: XlsxError| {
-            Failure::unplaced(format!("a workbook cannot hold {what}: {error} Export PO instead."))
+        let sheet = Sheet { name: None, header: Vec::new(), rows: Vec::new() };
+        self.merged_into_sheet(sheet).map_err(Failure::unplaced)
+    }
+
+    /// The new bytes of a workbook, or else why it cannot be kept.
+    pub(super) fn merged_into_xlsx(&self, file: &[u8]) -> Result<Vec<u8>, String> {
+        const TOO_RICH: &str = "has more than one worksheet of plain texts under an export's header, such as notes \
+                                or formulas, which would be lost";
+        self.merged_into_sheet(Sheet::read(file).ok_or(TOO_RICH)?)
+    }
+
+    fn merged_into_sheet(&self, mut sheet: Sheet) -> Result<Vec<u8>, String> {
+        let columns = COLUMNS.map(|(name, _)| sheet.column(name));
+        let [context, id, source, text, fuzzy, uses, revision] = columns;
+        let exported: HashMap<&Address, &Entry<'_>> = self.entries.iter().map(|it| (&it.first.address, it)).collect();
+        let tables = self.survey.table_names();
+        let fill = |row: &mut [String], entry: &Entry<'_>| {
+            for (column, cell) in columns.into_iter().zip(cells(entry)) {
+                row[column] = cell;
+            }
         };
+
+        let mut present = HashSet::default();
+        for row in &mut sheet.rows {
+            let address = Address::new(&row[context], &row[id]);
+            if let Some(entry) = exported.get(&address) {
+                let provenance = Provenance::from_cells(&row[source], &row[uses], &row[revision], &tables);
+                let is_fuzzy = row[text].is_empty();
+                let old_text = if is_fuzzy { &row[fuzzy] } else { &row[text] };
+                if entry.change_to(old_text, is_fuzzy, provenance.as_ref()) != Change::Keep {
+                    fill(row, entry);
+                }
+            }
+            present.insert(address);
+        }
+        for entry in self.entries.iter().filter(|entry| !present.contains(&entry.first.address)) {
+            let mut row = vec![String::new(); sheet.header.len()];
+            fill(&mut row, entry);
+            sheet.rows.push(row);
+        }
+        sheet.write(uses)
+    }
+}
+
+/// In the order of [`COLUMNS`].
+fn cells(entry: &Entry<'_>) -> [String; 7] {
+    let (text, draft) = match &entry.translation.state {
+        State::Fuzzy(_, draft) => ("", draft.as_str()),
+        state => (state.text(), ""),
+    };
+    let address = &entry.first.address;
+    let uses = entry.uses().join("\n");
+    let revision = entry.translation.revision.to_string();
+    [&address.context, &address.id, &entry.first.source, text, draft, &uses, &revision].map(str::to_owned)
+}
+
+impl Sheet {
+    /// `None` if the workbook has anything that writing it again would lose, other than its looks.
+    fn read(file: &[u8]) -> Option<Self> {
+        let archive = zip::ZipArchive::new(Cursor::new(file)).ok()?;
+        let is_rich_part = |name: &str| name.to_lowercase().contains("comments") || name.starts_with("xl/media/");
+        if archive.file_names().flatten().any(|name| is_rich_part(&name)) {
+            return None;
+        }
+        let mut workbook = Xlsx::new(Cursor::new(file)).ok()?;
+        let [name] = &workbook.sheet_names()[..] else { return None };
+        let mut cells = workbook.worksheet_cells_reader(name).ok()?;
+        let mut rows = Vec::<Vec<String>>::new();
+        let mut last_row = None;
+        while let Some(cell) = cells.next_cell_with_formula_metadata().ok()? {
+            let text = match Data::from(cell.value) {
+                _ if cell.formula.is_some() => return None,
+                Data::Empty => continue,
+                Data::String(text) => text,
+                _ => return None,
+            };
+            let (row_number, column) = cell.pos;
+            if last_row.replace(row_number) != Some(row_number) {
+                rows.push(Vec::new());
+            }
+            let row = rows.last_mut()?;
+            row.resize(row.len().max(column as usize + 1), String::new());
+            row[column as usize] = text;
+        }
+
+        let width = rows.iter().map(Vec::len).max()?;
+        for row in &mut rows {
+            row.resize(width, String::new());
+        }
+        let header = rows.remove(0);
+        let has_column = |wanted: &str| header.iter().any(|name| name == wanted);
+        if !has_column(ID) || !has_column(TEXT) || (has_column(SOURCE) && !has_column(WHERE)) {
+            return None;
+        }
+        Some(Self { name: Some(name.clone()), header, rows })
+    }
+
+    /// The position of a column, which is added if the sheet lacks it.
+    fn column(&mut self, name: &str) -> usize {
+        if let Some(position) = self.header.iter().position(|other| other.trim().eq_ignore_ascii_case(name)) {
+            return position;
+        }
+        self.header.push(name.to_owned());
+        for row in &mut self.rows {
+            row.push(String::new());
+        }
+        self.header.len() - 1
+    }
+
+    /// A row that cannot be written is named by its cell in `uses_column`.
+    fn write(&self, uses_column: usize) -> Result<Vec<u8>, String> {
+        let refusal =
+            |what: &str, error: XlsxError| format!("a workbook cannot hold {what}: {error} Export PO instead.");
         // In a column formatted as text, what a translator types stays as typed, even `=)` or `1/2`.
         let format = Format::new().set_num_format("@").set_text_wrap().set_align(FormatAlign::Top);
         let mut workbook = Workbook::new();
         let sheet = workbook.add_worksheet();
-        write_header(sheet, &format).map_err(|error| refusal("the header", error))?;
-        for (entry, row) in self.entries.iter().zip(1..) {
-            write_entry(sheet, row, entry, &format).map_err(|error| refusal(&entry.uses()[0], error))?;
+        self.write_header(sheet, &format).map_err(|error| refusal("the header", error))?;
+        for (cells, row) in self.rows.iter().zip(1..) {
+            for (cell, column) in cells.iter().zip(0..) {
+                let first_use = || cells[uses_column].lines().next().unwrap_or_default();
+                sheet.write_string_with_format(row, column, cell, &format).map_err(|it| refusal(first_use(), it))?;
+            }
         }
         workbook.save_to_buffer().map_err(|error| refusal("these texts", error))
     }
-}
 
-fn write_header(sheet: &mut Worksheet, format: &Format) -> Result<(), XlsxError> {
-    for ((name, width), column) in COLUMNS.into_iter().zip(0..) {
-        sheet.set_column_width(column, width)?.set_column_format(column, format)?;
-        sheet.write_string_with_format(0, column, name, &format.clone().set_bold())?;
+    fn write_header(&self, sheet: &mut Worksheet, format: &Format) -> Result<(), XlsxError> {
+        if let Some(name) = &self.name {
+            sheet.set_name(name)?;
+        }
+        for (name, column) in self.header.iter().zip(0..) {
+            let width = COLUMNS.iter().find(|(known, _)| known == name).map_or(OTHER_WIDTH, |(_, width)| *width);
+            sheet.set_column_width(column, width)?.set_column_format(column, format)?;
+            sheet.write_string_with_format(0, column, name, &format.clone().set_bold())?;
+        }
+        sheet.set_freeze_panes(1, 0)?;
+        Ok(())
     }
-    sheet.set_freeze_panes(1, 0).map(drop)
-}
-
-fn write_entry(sheet: &mut Worksheet, row: u32, entry: &Entry<'_>, format: &Format) -> Result<(), XlsxError> {
-    let (text, draft) = match entry.state {
-        State::Missing => ("", ""),
-        State::Fuzzy(_, draft) => ("", draft.as_str()),
-        State::Translated(_, text) => (text.as_str(), ""),
-    };
-    let cells = [
-        &entry.first.address.context,
-        &entry.first.address.id,
-        &entry.first.source,
-        text,
-        draft,
-        &entry.uses().join("\n"),
-    ];
-    cells
-        .into_iter()
-        .zip(0..)
-        .try_for_each(|(cell, column)| sheet.write_string_with_format(row, column, cell, format).map(drop))
 }

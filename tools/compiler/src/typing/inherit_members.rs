@@ -3,10 +3,12 @@
 use foldhash::HashSet;
 
 use super::Scope;
+use super::tally::report_unsupplied;
 use crate::files::Place;
-use crate::manifest::{Inherit, TableSpec};
+use crate::manifest::{Inherit, SourceSpec, TableSpec};
 use crate::node::{Found, Node, Raw};
-use crate::report::{Doubt, Report};
+use crate::problem::{Problem, ProblemKind};
+use crate::report::Report;
 use crate::scalar::parse_bool;
 use crate::source::{Row, Rows, slips};
 
@@ -32,9 +34,15 @@ pub(crate) fn check_members(
     if !rows.is_complete || rows.rows.is_empty() {
         return;
     }
+    let allowed = SourceSpec::allowed_by_any(&table.sources);
     if rows.rows.iter().all(|row| matches!(row.find(&inherit.parent), Found::Absent)) {
         let message = format!("{}: no row has `{}`, so none inherits", table.name, inherit.parent);
-        report.warning(Doubt::Unsupplied, &table.name, inherit.place, message, None);
+        report_unsupplied(
+            Problem::new(ProblemKind::Unsupplied, &table.name, inherit.place, message),
+            &rows.unread,
+            allowed,
+            report,
+        );
     }
     // An operation on a member that is only not read is as harmless as that member. One on an unknown name is a slip.
     let first_step = |path: &str| path.split('.').next().unwrap_or_default().to_lowercase();
@@ -51,7 +59,8 @@ pub(crate) fn check_members(
     let is_near = |operand: &str| columns.iter().any(|column| slips::is_slip(operand, column));
     for (operand, place) in operands.iter().filter(|(it, _)| !known.contains(&first_step(it)) && !is_near(it)) {
         let message = format!("{}: found an operation on `{operand}`, which no row has and no field reads", table.name);
-        report.warning(Doubt::IdleOperation, &table.name, *place, message, None);
+        let problem = Problem::new(ProblemKind::IdleOperation, &table.name, *place, message);
+        report.refuse_unless_allowed(problem, allowed, "it is spelt right");
     }
 }
 

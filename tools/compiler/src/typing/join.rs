@@ -16,6 +16,8 @@ pub(crate) struct JoinedRows {
     language_count: usize,
     /// False if errors cost some rows.
     pub(super) is_complete: bool,
+    /// The paths of the columns that the field does not read.
+    pub unread: Vec<String>,
 }
 
 struct Link {
@@ -99,7 +101,11 @@ impl Reader<'_> {
         let specs = Columns::new(plan.spec, join, table, manifest);
         let columns = specs.plans(&plan.label, manifest);
         let wanted: Vec<String> = columns.iter().chain([plan]).flat_map(FieldPlan::columns).cloned().collect();
-        let source::Rows { rows, mut is_complete } = self.loader.load(&join.sources, &wanted, self.report);
+        let source::Rows { rows, mut is_complete, unread } = self.loader.load(&join.sources, &wanted, self.report);
+        self.exposure.note_conditions(plan.recipient, &join.sources, &rows);
+        if let Some(order) = &join.order {
+            self.exposure.note_column(plan.recipient, order, "order", &rows);
+        }
 
         let mut links: Vec<Vec<Link>> = (0..row_count).map(|_| Vec::new()).collect();
         for (row, scope) in rows.iter().map(|row| Scope::new(row, None)).enumerate() {
@@ -115,7 +121,9 @@ impl Reader<'_> {
                 None => is_complete = false,
             }
         }
-        columns.iter().for_each(|column| column.conclude(manifest, self.report));
+        for column in columns.iter() {
+            column.conclude(manifest, &unread, self.report);
+        }
         for links in &mut links {
             links.sort_by(|a, b| a.order.partial_cmp(&b.order).expect("an order is never NaN"));
             if let [Link { order: Order::Number(..), .. }, .., Link { order: Order::Name(name), row, .. }] = &links[..]
@@ -126,7 +134,7 @@ impl Reader<'_> {
             }
         }
         let language_count = if join.language.is_some() { manifest.codes.len() } else { 1 };
-        Some(JoinedRows { rows, links, language_count, is_complete })
+        Some(JoinedRows { rows, links, language_count, is_complete, unread })
     }
 
     fn place(
@@ -161,11 +169,13 @@ impl Reader<'_> {
     }
 
     /// The pack's languages that a row is for. The others are ignored, so a code must not be missed for its case or
-    /// spaces, or for being saved as `9.0`.
+    /// spaces, for `_` in place of `-`, or for being saved as `9.0`.
     fn languages(&mut self, column: &FieldPlan<'_>, scope: Scope<'_>) -> Option<Vec<usize>> {
         let Value::String(written) = self.field(column, &Type::String, scope)? else { return None };
-        let written = written.trim();
-        let is_named = |code: &str| code.eq_ignore_ascii_case(written) || written.strip_suffix(".0") == Some(code);
+        let written = written.trim().replace('_', "-");
+        let is_named = |code: &str| {
+            code.replace('_', "-").eq_ignore_ascii_case(&written) || written.strip_suffix(".0") == Some(code)
+        };
         Some((0..self.manifest.codes.len()).filter(|&it| is_named(&self.manifest.codes[it].code)).collect())
     }
 

@@ -5,31 +5,34 @@ use lorepack_writer::Value;
 use serde_json::value::RawValue;
 
 use super::scalar::ScalarType;
-use super::{FieldPlan, Reader, all};
+use super::{FieldPlan, Reader, Scope, all};
 use crate::node::{Node, Raw};
 use crate::scalar::Number;
 
 impl Reader<'_> {
-    pub(super) fn json(&mut self, plan: &FieldPlan<'_>, node: &Node) -> Option<Value> {
-        self.json_text(plan, node).map(Value::String)
+    pub(super) fn json(&mut self, plan: &FieldPlan<'_>, node: &Node, scope: Scope<'_>) -> Option<Value> {
+        self.json_text(plan, node, scope).map(Value::String)
     }
 
-    fn json_text(&mut self, plan: &FieldPlan<'_>, node: &Node) -> Option<String> {
+    fn json_text(&mut self, plan: &FieldPlan<'_>, node: &Node, scope: Scope<'_>) -> Option<String> {
+        if node.text().is_some() {
+            self.exposure.note_value(plan, node, scope);
+        }
         match &node.raw {
             Raw::Null => Some("null".to_owned()),
             Raw::Bool(text) => Some(text.to_ascii_lowercase()),
             Raw::String(text) | Raw::Date(text) => Some(string(text)),
             Raw::Number(text) => number(text).or_else(|| self.mismatch(plan, node, "a finite number")),
-            Raw::Figure(text, _) => match ScalarType::F64.read(node, None, None) {
-                Ok(_) => Some(text.to_string()),
+            Raw::Figure(figure) => match ScalarType::F64.read(node, None, None) {
+                Ok(_) => Some(figure.digits.to_string()),
                 Err(expected) => self.mismatch(plan, node, &expected),
             },
             Raw::Cell(_) => {
                 let parsed = self.json_in_cell(plan, node)?;
-                self.json_text(plan, &parsed)
+                self.json_text(plan, &parsed, scope)
             }
             Raw::Array(elements) => {
-                Some(format!("[{}]", all(elements.iter().map(|it| self.json_text(plan, it)))?.join(",")))
+                Some(format!("[{}]", all(elements.iter().map(|it| self.json_text(plan, it, scope)))?.join(",")))
             }
             Raw::Object(members) => {
                 let mut places = HashMap::default();
@@ -37,7 +40,7 @@ impl Reader<'_> {
                     if let Some(first) = places.insert(&member.name, member.name_place) {
                         return self.twice(plan, first, member.name_place);
                     }
-                    Some(format!("{}:{}", string(&member.name), self.json_text(plan, &member.value)?))
+                    Some(format!("{}:{}", string(&member.name), self.json_text(plan, &member.value, scope)?))
                 });
                 Some(format!("{{{}}}", all(members)?.join(",")))
             }

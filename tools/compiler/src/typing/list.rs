@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use lorepack_writer::{Type, Value};
 
 use super::plan::Content;
-use super::{FieldPlan, Reader, Scope, all};
-use crate::node::{Node, Raw};
+use super::scalar::{ScalarType, check_shown_text};
+use super::{FieldPlan, Reader, Scope, all, unity};
+use crate::node::{Figure, Node, Raw, Shown};
 
 pub(super) const DEFAULT_SEPARATOR: &str = ";";
 
@@ -35,9 +36,23 @@ impl Reader<'_> {
         scope: Scope<'_>,
     ) -> Option<Cow<'n, [Node]>> {
         let is_scalar = !matches!(element.required(), Type::List(_)) && plan.holds_scalars();
+        let separator = plan.spec.separator.as_deref().unwrap_or(DEFAULT_SEPARATOR);
+        if let Content::Scalar(scalar) | Content::Ref { key: scalar, .. } = plan.content
+            && !matches!(scalar, ScalarType::String)
+            && is_scalar
+            && unity::is_hex_array(node, scope.row)
+        {
+            return unity::elements(node, scalar)
+                .map_or_else(|expected| self.mismatch(plan, node, expected), |it| Some(it.into()));
+        }
         let text = match &node.raw {
             Raw::Array(elements) => return Some(Cow::Borrowed(elements)),
             Raw::Cell(text) => text.trim(),
+            // A spreadsheet takes `101,102,103` for one number, and keeps its commas as a format.
+            Raw::Figure(figure) if is_split_as_shown(figure, separator, plan) => match check_shown_text(node) {
+                Ok(()) => node.cell_text(),
+                Err(expected) => return self.mismatch(plan, node, &expected),
+            },
             Raw::String(text) if plan.spec.separator.is_some() || text.is_empty() => text.trim(),
             _ if is_scalar && node.text().is_some() => return Some(node.one_or_many().into()),
             _ => return self.mismatch(plan, node, "a list"),
@@ -49,7 +64,6 @@ impl Reader<'_> {
             return self.mismatch(plan, node, "a list in JSON");
         }
 
-        let separator = plan.spec.separator.as_deref().unwrap_or(DEFAULT_SEPARATOR);
         let pieces = text
             .split(separator)
             .map(str::trim)
@@ -66,6 +80,15 @@ impl Reader<'_> {
             return self.mismatch(plan, node, &format!("numbers separated by `{separator}`; {advice}"));
         }
         Some(pieces.map(|piece| Node::cell(node.place, piece)).collect())
+    }
+}
+
+/// Whether a workbook's number is read from the text that its cell shows, and not as one element.
+fn is_split_as_shown(figure: &Figure, separator: &str, plan: &FieldPlan<'_>) -> bool {
+    match &figure.shown {
+        Shown::Digits => figure.digits.contains(separator),
+        Shown::Text { text, quantity } => quantity.is_none() || plan.spec.units.is_none() || text.contains(separator),
+        Shown::Unknown => true,
     }
 }
 

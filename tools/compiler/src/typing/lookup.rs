@@ -1,19 +1,27 @@
 //! Finds a text's translations in a catalog, by its id or by what it says in the default language.
 
+use super::exposure::Usage;
 use super::{FieldPlan, Reader, ScalarType, Scope};
-use crate::catalog::{Address, Catalog, Entry};
+use crate::catalog::{Address, Catalog, Entry, Resolved, Subject};
 use crate::files::Place;
 use crate::manifest::{IdTemplate, Lookup};
 use crate::node::{Found, Node, quoted};
-use crate::report::Doubt;
 
 /// A text in each language, as far as it is known.
 pub(super) struct Translations<'n> {
     pub texts: Vec<Option<&'n Node>>,
-    /// The fuzzy ones, by language. Empty unless a catalog was asked.
-    pub drafts: Vec<Option<&'n Node>>,
+    /// By language, what else there is of it. Empty unless it is surveyed and a catalog was asked.
+    pub versions: Vec<Versions<'n>>,
     /// Where a catalog has it, or would.
     pub address: Option<Address>,
+}
+
+/// The versions of a translation other than the one that is used.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Versions<'n> {
+    pub draft: Option<&'n Node>,
+    pub beside_row: Option<&'n Node>,
+    pub entries: [Option<&'n Entry>; 2],
 }
 
 /// A value as part of an id or a context, or else what was expected.
@@ -36,9 +44,8 @@ impl<'a: 'n, 'n> Reader<'a> {
         let context = self.context(plan, lookup, scope)?;
         let [written, tidy] = self.ids(plan, template, last_part, scope)?.map(|id| Address::new(&context, &id));
         let address = if catalog.lists(&written) { written } else { tidy };
-        self.translate(plan, catalog, &address, found);
-        let listed = catalog.languages[default_language].get(&address).and_then(|entry| entry.text.as_ref());
-        (found.texts[default_language], found.address) = (listed.or(found.texts[default_language]), Some(address));
+        self.translate(plan, catalog, &address, None, found);
+        found.address = Some(address);
         Some(())
     }
 
@@ -53,17 +60,12 @@ impl<'a: 'n, 'n> Reader<'a> {
         let Some(id) = source.filter(|_| plan.spec.id_template().is_none()) else { return Some(()) };
         if let Some(lookup) = &plan.spec.lookup {
             let address = Address::new(&self.context(plan, lookup, scope)?, id);
-            self.translate(plan, &self.catalogs[lookup.catalog], &address, found);
+            self.translate(plan, &self.catalogs[lookup.catalog], &address, None, found);
             found.address = Some(address);
         } else if let Some(record) = &self.record {
             let address = Address::new(&format!("{}:{record}", plan.label), id);
             if let Some(catalog) = self.manifest.overlay.map(|overlay| &self.catalogs[overlay]) {
-                self.translate(plan, catalog, &address, found);
-                // An entry for any record only fills gaps.
-                for (language, entry) in self.entries(catalog, &Address::new("", id)) {
-                    found.texts[language] = found.texts[language].or(entry.text.as_ref());
-                    found.drafts[language] = found.drafts[language].or(entry.draft.as_ref());
-                }
+                self.translate(plan, catalog, &address, Some(&Address::new("", id)), found);
             }
             found.address = Some(address);
         }
@@ -80,41 +82,51 @@ impl<'a: 'n, 'n> Reader<'a> {
             return true;
         };
         let mut found =
-            Translations { texts: vec![None; self.manifest.codes.len()], drafts: Vec::new(), address: None };
+            Translations { texts: vec![None; self.manifest.codes.len()], versions: Vec::new(), address: None };
         found.texts[self.last_resort[0]] = Some(last_part);
         self.by_id(plan, &mut found, scope).is_none() || found.texts.iter().any(Option::is_some)
     }
 
-    /// The entries at `address` in the languages other than the default one.
-    fn entries(&self, catalog: &'n Catalog, address: &Address) -> Vec<(usize, &'n Entry)> {
-        let found =
-            catalog.languages.iter().enumerate().filter_map(|(language, it)| Some((language, it.get(address)?)));
-        found.filter(|(language, _)| *language != self.last_resort[0]).collect()
-    }
-
-    /// Takes those entries' texts, in place of any beside the row.
+    /// Lays the catalog's entries at `address` over the texts beside the row. Those at `for_gaps` are only for the
+    /// languages that have no text there.
     fn translate(
         &mut self,
         plan: &FieldPlan<'_>,
         catalog: &'n Catalog,
         address: &Address,
+        for_gaps: Option<&Address>,
         found: &mut Translations<'n>,
     ) {
-        found.drafts = vec![None; found.texts.len()];
-        for (language, Entry { text, draft, .. }) in self.entries(catalog, address) {
-            if let Some((beside, listed)) =
-                found.texts[language].zip(text.as_ref()).filter(|(a, b)| a.text() != b.text())
-            {
-                let message = format!("{}: found {beside}, but the catalog has {listed}, which is used", plan.label);
-                self.report.warning(
-                    Doubt::Overridden,
-                    &plan.label,
-                    beside.place,
-                    message,
-                    Some((listed.place, "its entry")),
-                );
+        // The default language comes first, since the others are outdated if its text has changed.
+        let default_language = self.last_resort[0];
+        let others = (0..found.texts.len()).filter(|language| *language != default_language);
+        let mut subject = Subject { label: &plan.label, source: None };
+        for language in [default_language].into_iter().chain(others) {
+            let beside_row = found.texts[language];
+            let entries = &catalog.languages[language];
+            let gap_entry = for_gaps.and_then(|address| entries.get(address));
+            let own_entry = entries.get(address);
+
+            let mut resolved = Resolved::beside_row(beside_row);
+            match gap_entry {
+                Some(entry) if beside_row.is_none() => resolved = resolved.under(entry, &subject, self.report),
+                Some(entry) if language != default_language => entry.is_used.set(true),
+                _ => {}
             }
-            (found.texts[language], found.drafts[language]) = (text.as_ref().or(found.texts[language]), draft.as_ref());
+            if let Some(entry) = own_entry {
+                resolved = resolved.under(entry, &subject, self.report);
+            }
+            found.texts[language] = resolved.text;
+            // Even a fuzzy text shows that the language's files are found.
+            self.has_texts[language] |= resolved.draft.is_some();
+            if language == default_language {
+                subject.source = resolved.text.and_then(Node::text);
+            }
+            if self.survey.is_some() {
+                found.versions.resize(found.texts.len(), Versions::default());
+                found.versions[language] =
+                    Versions { draft: resolved.draft, beside_row, entries: [own_entry, gap_entry] };
+            }
         }
     }
 
@@ -134,6 +146,7 @@ impl<'a: 'n, 'n> Reader<'a> {
                 self.report.error(scope.node.place, format!("{}: found no `{path}`, which its `id` needs", plan.label));
                 return None;
             };
+            self.exposure.note(plan.recipient, part, Usage::Setting("id"), scope);
             written.extend([before, self.part(plan, part)?]);
             tidy += before;
             tidy += if template.string_paths.contains(path) { part.text()? } else { part.tidy_text()? };
@@ -146,6 +159,9 @@ impl<'a: 'n, 'n> Reader<'a> {
             return Some(String::new());
         };
         *plan.tally.borrow_mut().has_context.get_or_insert(false) |= !matches!(found, Found::Absent);
+        if let Some(node) = found.filled() {
+            self.exposure.note(plan.recipient, node, Usage::Setting("context"), scope);
+        }
         match found {
             Found::Twice(first, second) => self.twice(plan, first, second),
             _ => found.filled().map_or(Some(""), |node| self.part(plan, node)).map(str::to_owned),

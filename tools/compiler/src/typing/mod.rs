@@ -2,6 +2,7 @@
 //!
 //! A function that gives `None` has reported why. Siblings are still read, so that one run finds every problem.
 
+mod exposure;
 mod inherit;
 mod inherit_members;
 mod join;
@@ -20,10 +21,12 @@ mod secrets;
 mod structure;
 mod tally;
 mod text;
+mod unity;
 mod value;
 
 use std::fmt::Display;
 
+use exposure::Exposure;
 use foldhash::HashMap;
 pub(crate) use inherit_members::{check_members, template_name};
 pub(crate) use lineage::Lineage;
@@ -39,7 +42,7 @@ pub(crate) use secrets::views;
 use crate::catalog::Catalog;
 use crate::files::Place;
 use crate::manifest::Manifest;
-use crate::node::{Found, Node, Raw};
+use crate::node::{Fault, Found, Node, Raw};
 use crate::report::Report;
 use crate::scalar::Identity;
 use crate::source::{Loader, Row};
@@ -67,6 +70,7 @@ pub(crate) struct Reader<'a> {
     pub survey: Option<Vec<Use>>,
     /// The key of the record being read, if its texts are surveyed or looked up by it.
     pub record: Option<String>,
+    pub exposure: Exposure,
     loader: &'a Loader<'a>,
     catalogs: &'a [Catalog],
     /// By table. Empty while the keys themselves are read, and refs are then not checked.
@@ -92,6 +96,7 @@ impl<'a> Reader<'a> {
             report,
             survey: None,
             record: None,
+            exposure: Exposure::default(),
             loader,
             catalogs,
             keys,
@@ -180,6 +185,7 @@ impl<'a> Reader<'a> {
     /// Reports what only shows once every table is read, and gives the survey.
     pub fn conclude(self) -> Vec<Use> {
         self.marks.conclude(self.report);
+        self.exposure.finish(self.manifest, self.report);
         // A survey is how a new language starts, so there it can have no text. And what an error cost is not missed.
         if self.survey.is_some() || self.catalogs.iter().any(|catalog| !catalog.is_complete) {
             return self.survey.unwrap_or_default();
@@ -227,7 +233,12 @@ impl<'a> Reader<'a> {
     }
 
     fn mismatch<T>(&mut self, plan: &FieldPlan<'_>, node: &Node, expected: &str) -> Option<T> {
-        self.report.value_error(&plan.label, node.place, mismatch_message(plan, node, expected));
+        let message = match node.raw {
+            // Its description says what to do, whatever the field's type.
+            Raw::Fault(Fault::Unclear(_)) => format!("{}: found {node}", plan.label),
+            _ => mismatch_message(plan, node, expected),
+        };
+        self.report.value_error(&plan.label, node.place, message);
         None
     }
 }

@@ -10,7 +10,7 @@ use super::{FieldPlan, Reader, Scope, all};
 use crate::files::Place;
 use crate::manifest::Operation;
 use crate::node::{Node, Raw};
-use crate::report::Doubt;
+use crate::problem::{Problem, ProblemKind};
 use crate::scalar::{Decimal, Identity};
 
 impl Reader<'_> {
@@ -72,6 +72,7 @@ impl Reader<'_> {
         let number = ScalarType::F64.number(operand, scope.row.decimal, units);
         let (number, _) = number.map_or_else(|expected| self.mismatch(plan, operand, &expected), Some)?;
         self.note_mark(plan, number.mark, operand, scope);
+        self.exposure.note_value(plan, operand, scope);
         let is_sum = operation == Operation::Add;
         let result = match *value {
             Value::Int(base) => {
@@ -148,7 +149,8 @@ impl Reader<'_> {
 
     fn idle(&mut self, plan: &FieldPlan<'_>, place: Place) -> Option<()> {
         let message = format!("{}: this changes nothing, as there is no value to change", plan.label);
-        self.report.warning(Doubt::IdleOperation, &plan.label, place, message, None);
+        let problem = Problem::new(ProblemKind::IdleOperation, &plan.label, place, message);
+        self.report.refuse_unless_allowed(problem, plan.spec.allowed, "it is meant to be left out");
         Some(())
     }
 

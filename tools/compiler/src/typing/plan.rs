@@ -26,6 +26,8 @@ pub(crate) struct FieldPlan<'m> {
     pub(super) own_paths: Vec<String>,
     /// In a target's view, whether it is only for others. It then has no columns, and reads as null.
     pub(super) is_hidden: bool,
+    /// In a pack with targets, its position among the recipients of the [`Exposure`](super::Exposure).
+    pub(super) recipient: Option<usize>,
     columns: OnceCell<Vec<String>>,
     member_columns: OnceCell<Vec<String>>,
 }
@@ -81,7 +83,18 @@ impl<'m> FieldPlan<'m> {
             });
         let own_paths = translated_paths.as_deref().map_or_else(|| spec.paths().to_vec(), <[Vec<String>]>::concat);
         let (tally, is_hidden, columns, member_columns) = Default::default();
-        Self { spec, label, content, translated_paths, tally, own_paths, is_hidden, columns, member_columns }
+        Self {
+            spec,
+            label,
+            content,
+            translated_paths,
+            tally,
+            own_paths,
+            is_hidden,
+            recipient: None,
+            columns,
+            member_columns,
+        }
     }
 
     pub fn all(specs: &'m [FieldSpec], parent: &str, manifest: &'m Manifest) -> Vec<Self> {

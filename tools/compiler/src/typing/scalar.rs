@@ -4,7 +4,7 @@ use lorepack_format::spelling::suggest;
 use lorepack_writer::{IntType, Type, Value};
 
 use crate::manifest::Manifest;
-use crate::node::{Node, Raw};
+use crate::node::{Figure, Node, Raw, Shown};
 use crate::scalar::{EnumSpec, Mark, Number, Refusal, Units, parse_bool};
 
 /// A type that one scalar gives.
@@ -57,9 +57,12 @@ impl<'m> ScalarType<'m> {
         self.check_digits(node)?;
         let value = match self {
             Self::Int(_) | Self::F32 | Self::F64 => return self.read_number(node, decimal, units),
-            Self::Bool => parse_bool(text).map(Value::Bool),
-            Self::String => Some(text.into()),
-            Self::Enum(spec) => spec.number(text).map(Value::from),
+            Self::Bool => node.unformatted_text().and_then(parse_bool).map(Value::Bool),
+            Self::String => {
+                check_format(node)?;
+                Some(text.into())
+            }
+            Self::Enum(spec) => spec.number(text).or_else(|| spec.number(node.unformatted_text()?)).map(Value::from),
         };
         value.map(|value| (value, Mark::None)).ok_or_else(|| self.expectation(text.trim()))
     }
@@ -67,9 +70,9 @@ impl<'m> ScalarType<'m> {
     /// A spreadsheet keeps 15 digits of what is typed, and makes the rest zeros. Only a round float, such as 1e18, is
     /// safe.
     fn check_digits(self, node: &Node) -> Result<(), String> {
-        let Raw::Figure(shown, stored) = &node.raw else { return Ok(()) };
-        let is_round_float = matches!(self, Self::F32 | Self::F64) && shown.trim_matches(['-', '0']).len() <= 6;
-        if stored.abs() < 1e15 || is_round_float {
+        let Raw::Figure(figure) = &node.raw else { return Ok(()) };
+        let is_round_float = matches!(self, Self::F32 | Self::F64) && figure.digits.trim_matches(['-', '0']).len() <= 6;
+        if figure.stored.abs() < 1e15 || is_round_float {
             return Ok(());
         }
         Err("15 digits at most, as a spreadsheet loses the rest; format the cell as text, and type it again".to_owned())
@@ -84,9 +87,13 @@ impl<'m> ScalarType<'m> {
     ) -> Result<(Number, bool), String> {
         let text = node.text().filter(|_| !matches!(node.raw, Raw::Date(_))).ok_or_else(|| self.expectation(""))?;
         self.check_digits(node)?;
-        let read = match (Number::from_node(node, decimal), units) {
-            (Err(Refusal::NotANumber), Some(units)) => units.read(text, decimal).map(|number| (number, true)),
-            (bare, _) => bare.map(|number| (number, false)),
+        if units.is_some() {
+            check_format(node)?;
+        }
+        let read = match (Number::from_node(node, decimal), units, shown_quantity(node)) {
+            (_, Some(units), Some(quantity)) => units.read(quantity, Some('.')).map(|number| (number, true)),
+            (Err(Refusal::NotANumber), Some(units), _) => units.read(text, decimal).map(|number| (number, true)),
+            (bare, ..) => bare.map(|number| (number, false)),
         };
         read.map_err(|refusal| {
             let units = units.map(|units| format!(", bare or in {}", units.names()));
@@ -101,7 +108,10 @@ impl<'m> ScalarType<'m> {
 
     fn read_number(self, node: &Node, decimal: Option<char>, units: Option<&Units>) -> Result<(Value, Mark), String> {
         let (number, has_units) = self.number(node, decimal, units)?;
-        let float = || if let Raw::Figure(_, stored) = node.raw { Some(stored) } else { number.to_float() };
+        let float = || match &node.raw {
+            Raw::Figure(figure) if !has_units => Some(figure.stored),
+            _ => number.to_float(),
+        };
         let value = match self {
             Self::Int(_) if number.mark == Mark::DoubtfulPoint && !has_units => return Err(AMBIGUOUS.to_owned()),
             Self::Int(_) if !node.is_number() && number.is_rounded_by_spreadsheet() => {
@@ -127,6 +137,26 @@ impl<'m> ScalarType<'m> {
             (_, other) => Some(other),
         }
     }
+}
+
+/// The number and the unit that a workbook's cell shows, if it shows a unit.
+fn shown_quantity(node: &Node) -> Option<&str> {
+    let Raw::Figure(figure) = &node.raw else { return None };
+    let Figure { shown: Shown::Text { quantity, .. }, .. } = &**figure else { return None };
+    quantity.as_deref()
+}
+
+/// Says what was expected, unless the text of `node` is all that was typed, as its cell shows it.
+pub(super) fn check_shown_text(node: &Node) -> Result<(), String> {
+    ScalarType::String.check_digits(node)?;
+    check_format(node)
+}
+
+fn check_format(node: &Node) -> Result<(), String> {
+    if matches!(&node.raw, Raw::Figure(figure) if matches!(figure.shown, Shown::Unknown)) {
+        return Err("a number format that can be read; format the cell as text, and type what it shows".to_owned());
+    }
+    Ok(())
 }
 
 pub(super) const AMBIGUOUS: &str =

@@ -23,6 +23,11 @@ impl<'a> Scope<'a> {
         Self { node, prefix, ..self }
     }
 
+    /// Whether `node` is what `$row` reads.
+    pub(super) fn is_position(&self, node: &Node) -> bool {
+        self.position.is_some_and(|position| std::ptr::eq(position, node))
+    }
+
     /// Back at the top of its row.
     pub(super) fn at_row(self) -> Self {
         self.within(&self.row.node, "")

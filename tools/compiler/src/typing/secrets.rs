@@ -8,9 +8,8 @@ use lorepack_writer::{Type, Value};
 use super::plan::Content;
 use super::{FieldPlan, Reader};
 use crate::files::Place;
-use crate::manifest::{FieldSpec, Manifest, TableSpec};
+use crate::manifest::{Manifest, TableSpec};
 use crate::node::ITSELF;
-use crate::report::Report;
 
 /// A table's field, as it is for a target that gets only a part of it.
 pub(crate) struct View<'m> {
@@ -20,40 +19,18 @@ pub(crate) struct View<'m> {
     target: &'m str,
 }
 
-/// The views of `table`, whose fields have these `plans`.
-pub(crate) fn views<'m>(
-    table: &'m TableSpec,
-    plans: &[FieldPlan<'m>],
-    manifest: &'m Manifest,
-    report: &mut Report,
-) -> Vec<View<'m>> {
+/// The views of `table`.
+pub(crate) fn views<'m>(table: &'m TableSpec, manifest: &'m Manifest) -> Vec<View<'m>> {
     let schema = &manifest.schema;
     let only = schema.table_position(&table.name).and_then(|position| schema.tables[position].only.as_ref());
     let mut views = Vec::new();
     for target in only.unwrap_or(&schema.targets) {
         let mut seen = FieldPlan::all(&table.fields, &table.name, manifest);
         let is_cut: Vec<bool> = seen.iter_mut().map(|plan| plan.hide_from(target) && !plan.is_hidden).collect();
-        for plan in seen.iter().filter(|plan| !plan.is_hidden) {
-            if let Some(order) = secret_order(plan.spec, plans, &seen) {
-                let problem = format!("`{order}` is kept from `{target}`, but would show in the `order` of this list");
-                report.error(plan.spec.place, format!("{}: {problem}; order it by another column", plan.label));
-            }
-        }
         let cut = seen.into_iter().enumerate().filter(|(field, _)| is_cut[*field]);
         views.extend(cut.map(|(field, plan)| View { field, plan, target }));
     }
     views
-}
-
-/// The column that orders a joined list, if among the fields that join its source, only hidden ones read it.
-fn secret_order<'s>(list: &'s FieldSpec, whole: &[FieldPlan<'_>], seen: &[FieldPlan<'_>]) -> Option<&'s String> {
-    let join = list.join.as_ref()?;
-    let shares_source = |plan: &&FieldPlan<'_>| {
-        let mut sources = plan.spec.join.iter().flat_map(|other| &other.sources);
-        sources.any(|source| join.sources.iter().any(|it| it.path == source.path))
-    };
-    let is_read = |order, plans: &[_]| plans.iter().filter(shares_source).any(|plan| plan.columns().contains(order));
-    join.order.as_ref().filter(|order| is_read(order, whole) && !is_read(order, seen))
 }
 
 impl FieldPlan<'_> {

@@ -6,7 +6,7 @@ use super::plan::Content;
 use super::{FieldPlan, Reader, Scope, all};
 use crate::files::Place;
 use crate::node::{Found, Node, Raw};
-use crate::report::Doubt;
+use crate::problem::{Problem, ProblemKind};
 
 impl<'m> FieldPlan<'m> {
     /// The fields of a struct, or those that follow the `tag` of a union.
@@ -106,7 +106,8 @@ impl Reader<'_> {
             if !own.any(|own| is_within(path, own) || is_within(own, path)) {
                 let message =
                     format!("{}: found {node} for `{path}`, which this `{}` does not have", plan.label, tag.spec.name);
-                self.report.warning(Doubt::OtherVariant, &plan.label, node.place, message, None);
+                let problem = Problem::new(ProblemKind::OtherVariant, &plan.label, node.place, message);
+                self.report.refuse_unless_allowed(problem, plan.spec.allowed, "such values are to be left out");
             }
         }
     }

@@ -1,14 +1,17 @@
 //! What is learnt about a field while its rows are read, and reported after the last.
 
 use foldhash::HashMap;
+use lorepack_format::names::MAP_ENTRY;
 use lorepack_format::spelling::suggest;
 
 use super::plan::{Content, FieldPlan};
 use crate::files::Place;
 use crate::manifest::{LANGUAGE_MARK, Manifest};
-use crate::node::quoted;
-use crate::report::{Doubt, Report};
+use crate::node::{ANY_NAME, ITSELF, quoted};
+use crate::problem::{Allowed, Problem, ProblemKind};
+use crate::report::Report;
 use crate::scalar::Identity;
+use crate::source::loosely;
 
 #[derive(Default)]
 pub(super) struct Tally {
@@ -34,52 +37,97 @@ impl FieldPlan<'_> {
         so_far.iter_mut().zip(supplied).for_each(|(so_far, is_supplied)| *so_far |= is_supplied);
     }
 
-    /// Reports what only shows once every row is read.
-    pub fn conclude(&self, manifest: &Manifest, report: &mut Report) {
-        let (tally, label) = (self.tally.borrow(), &self.label);
-        match &tally.first_absence {
-            Some((row, present)) if !tally.is_supplied => {
-                let paths = &self.own_paths;
-                let advice = self.pattern_of_languages(present, manifest).map_or_else(
-                    || suggest(&paths[0], present.iter().map(String::as_str)),
-                    |pattern| format!("for a column in each language, set `from = {}`", quoted(&pattern)),
-                );
-                let message = format!("{label}: no row has `{}`; {advice}", paths.join("` or `"));
-                report.retract(Doubt::NearName, &paths[0], row.file());
-                if tally.missing.is_empty() {
-                    report.warning(Doubt::Unsupplied, label, self.spec.place, message, Some((*row, "the first row")));
-                } else {
-                    report.conflict(self.spec.place, message, *row, "the first row");
-                }
-            }
-            _ => {
-                let message = format!("{label}: found nothing, expected {}", self.expectation(manifest));
-                tally.missing.iter().for_each(|place| report.value_error(label, *place, &message));
-            }
-        }
-        let has_catalog = self.spec.lookup.is_some() || manifest.overlay.is_some();
-        let languages = manifest.schema.languages.iter().zip(self.translated_paths.iter().flatten());
-        for ((language, paths), _) in languages.zip(&tally.languages_supplied).filter(|(_, supplied)| !**supplied) {
-            if tally.is_supplied && language.fallback.is_none() && !has_catalog {
-                let message = format!(
-                    "{label}: no row has `{}`, so it is not translated into {}; if that is meant, give the language a `fallback`",
-                    paths[0], language.tag
-                );
-                report.warning(Doubt::Untranslated, &language.tag, self.spec.place, message, None);
-            }
-        }
-        if let Some(path) =
-            self.spec.lookup.iter().flat_map(|it| &it.context).find(|_| tally.has_context == Some(false))
-        {
+    /// Reports what only shows once every row is read. `unread` has the paths that nothing reads, from where the
+    /// field's own paths start.
+    pub fn conclude(&self, manifest: &Manifest, unread: &[String], report: &mut Report) {
+        let tally = self.tally.borrow();
+        let label = &self.label;
+        self.report_lacking_values(manifest, unread, report);
+        self.report_lacking_languages(manifest, unread, report);
+        let context = self.spec.lookup.as_ref().and_then(|lookup| lookup.context.as_ref());
+        if let Some(path) = context.filter(|_| tally.has_context == Some(false)) {
             let message = format!("{label}: no row has `{path}`, which `context` names");
-            report.warning(Doubt::Unsupplied, label, self.spec.place, message, None);
+            let problem = Problem::new(ProblemKind::Unsupplied, label, self.spec.place, message);
+            report_unsupplied(problem, unread, self.spec.allowed, report);
         }
         if let Some(first) = tally.dropped.iter().min() {
             let what = if self.spec.join.is_some() { "ref(s) or row(s)" } else { "ref(s)" };
             let message = format!("{label}: left out {} dangling {what}", tally.dropped.len());
-            report.warning(Doubt::Dangling, label, self.spec.place, message, Some((*first, "the first of them")));
+            let problem = Problem::new(ProblemKind::Dangling, label, self.spec.place, message);
+            report.note(problem.with_related(*first, "the first of them"));
         }
-        self.children().iter().for_each(|child| child.conclude(manifest, report));
+        let unread_within = self.unread_within(unread);
+        for child in self.children() {
+            child.conclude(manifest, &unread_within, report);
+        }
+    }
+
+    fn report_lacking_values(&self, manifest: &Manifest, unread: &[String], report: &mut Report) {
+        let tally = self.tally.borrow();
+        let label = &self.label;
+        let Some((row, present)) = tally.first_absence.as_ref().filter(|_| !tally.is_supplied) else {
+            let message = format!("{label}: found nothing, expected {}", self.expectation(manifest));
+            for place in &tally.missing {
+                report.value_error(label, *place, &message);
+            }
+            return;
+        };
+        let paths = &self.own_paths;
+        let advice = self.pattern_of_languages(present, manifest).map_or_else(
+            || suggest(&paths[0], present.iter().map(String::as_str)),
+            |pattern| format!("for a column in each language, set `from = {}`", quoted(&pattern)),
+        );
+        let message = format!("{label}: no row has `{}`; {advice}", paths.join("` or `"));
+        let errors_before = report.error_count();
+        if tally.missing.is_empty() {
+            let problem = Problem::new(ProblemKind::Unsupplied, label, self.spec.place, message);
+            report_unsupplied(problem.with_related(*row, "the first row"), unread, self.spec.allowed, report);
+        } else {
+            report.conflict(self.spec.place, message, *row, "the first row");
+        }
+        if report.error_count() > errors_before {
+            report.retract(ProblemKind::NearName, &paths[0], row.file());
+        }
+    }
+
+    fn report_lacking_languages(&self, manifest: &Manifest, unread: &[String], report: &mut Report) {
+        let tally = self.tally.borrow();
+        if !tally.is_supplied {
+            return;
+        }
+        let has_catalog = self.spec.lookup.is_some() || manifest.overlay.is_some();
+        // The columns that would be this field's, if a language had another code.
+        let fits_a_path = |column: &&String| self.spec.paths().iter().any(|path| fits_pattern(column, path));
+        let candidates: Vec<String> = unread.iter().filter(fits_a_path).cloned().collect();
+        let languages = manifest.schema.languages.iter().zip(self.translated_paths.iter().flatten());
+        for ((language, paths), is_supplied) in languages.zip(&tally.languages_supplied) {
+            if *is_supplied || language.fallback.is_some() || has_catalog {
+                continue;
+            }
+            let message = format!(
+                "{}: no row has `{}`, so it is not translated into {}; check the language's `code`, or give it a \
+                 `fallback`",
+                self.label, paths[0], language.tag
+            );
+            let problem = Problem::new(ProblemKind::Untranslated, &language.tag, self.spec.place, message);
+            report_unsupplied(problem, &candidates, self.spec.allowed, report);
+        }
+    }
+
+    /// Those of the `unread` paths that lie within this field's value, from where its children's paths start.
+    fn unread_within(&self, unread: &[String]) -> Vec<String> {
+        if self.reads_whole_row() || self.spec.paths() == [ITSELF] {
+            return unread.to_vec();
+        }
+        let mut within = Vec::new();
+        for own_path in self.spec.paths() {
+            let prefix = loosely(own_path) + ".";
+            within.extend(unread.iter().filter_map(|path| loosely(path).strip_prefix(&prefix).map(str::to_owned)));
+        }
+        if matches!(self.content, Content::Map(_)) {
+            return within.iter().map(|path| path.replacen(ANY_NAME, MAP_ENTRY[1], 1)).collect();
+        }
+        within
     }
 
     /// `name_{lang}`, if this is a text `name` and `name_fr` is `present`.
@@ -92,4 +140,23 @@ impl FieldPlan<'_> {
             Some(format!("{stem}{between}{LANGUAGE_MARK}"))
         })
     }
+}
+
+/// Reports something that the manifest names and no row has. If the rows have `unread` paths, it may be one of those
+/// under another name, and its values would be lost. If not, there is nothing to lose.
+pub(super) fn report_unsupplied(mut problem: Problem, unread: &[String], allowed: Allowed, report: &mut Report) {
+    const LISTED: usize = 5;
+    if unread.is_empty() {
+        return report.warn(problem, allowed);
+    }
+    let more = if unread.len() > LISTED { ", …" } else { "" };
+    problem.add_clause(&format!("nothing reads `{}`{more}", unread[..unread.len().min(LISTED)].join("`, `")));
+    report.refuse_unless_allowed(problem, allowed, "that is meant");
+}
+
+/// Whether `column` is `pattern` with something in place of `{lang}`.
+fn fits_pattern(column: &str, pattern: &str) -> bool {
+    let Some((before, after)) = pattern.split_once(LANGUAGE_MARK) else { return false };
+    let column = loosely(column);
+    column.starts_with(&loosely(before)) && column.ends_with(&loosely(after))
 }

@@ -2,13 +2,15 @@
 
 use lorepack_writer::{Type, Value};
 
-use super::lookup::Translations;
+use super::lookup::{Translations, Versions};
 use super::scalar::ScalarType;
 use super::value::is_null;
 use super::{FieldPlan, Reader, Scope, all};
+use crate::catalog::provenance::Revision;
+use crate::catalog::{Address, Entry};
 use crate::files::Place;
 use crate::node::{Found, Node, Raw};
-use crate::texts::{State, Use};
+use crate::texts::{State, Translation, Use};
 
 /// Each use of a text gets a copy. Together they can be this many times as long as the sources, or else this long.
 const MAX_GROWTH: usize = 64;
@@ -27,7 +29,7 @@ impl Reader<'_> {
         let is_given = |node: &&Node| !is_null(plan, node, scope) && node.text() != Some("");
         let mut found = Translations {
             texts: nodes.iter().map(|it| it.filter(is_given)).collect(),
-            drafts: Vec::new(),
+            versions: Vec::new(),
             address: None,
         };
         let element = if let Type::List(element) = ty.required() { Some(element) } else { None };
@@ -71,19 +73,10 @@ impl Reader<'_> {
         self.count_text(found.texts.iter().flatten().map(|text| text.cell_text().len()).sum(), place)?;
         let given = found.texts.iter().enumerate().filter_map(|(language, node)| Some((language, (*node)?)));
         let texts = all(given.map(|(language, node)| self.translation(plan, language, node, scope)));
-        match (self.last_resort_in(&found), found.address, &plan.spec.lookup) {
-            (Some(source), Some(address), _) => {
-                if let (Some(survey), Some(record)) = (&mut self.survey, &self.record) {
-                    let (field, record, spec) = (plan.label.clone(), record.clone(), plan.spec);
-                    let catalog = spec.lookup.as_ref().map(|lookup| lookup.catalog).or(self.manifest.overlay);
-                    let languages = (0..found.texts.len())
-                        .map(|it| State::new(found.texts[it], found.drafts.get(it).copied().flatten()));
-                    let source = source.cell_text().to_owned();
-                    survey.push(Use { field, record, place, catalog, address, source, languages: languages.collect() });
-                }
-            }
+        match (self.last_resort_in(&found), &found.address, &plan.spec.lookup) {
+            (Some(source), Some(address), _) => self.add_to_survey(plan, &found, source, address, place),
             (None, Some(address), Some(lookup)) if !ty.is_optional() => {
-                self.report_no_entry(plan, lookup, &address, place);
+                self.report_no_entry(plan, lookup, address, place);
                 return None;
             }
             (None, ..) if !ty.is_optional() => {
@@ -93,6 +86,37 @@ impl Reader<'_> {
             _ => {}
         }
         texts.map(Value::Text)
+    }
+
+    /// If texts are surveyed, adds this one. `source` is what it says in the default language.
+    fn add_to_survey(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        found: &Translations<'_>,
+        source: &Node,
+        address: &Address,
+        place: Place,
+    ) {
+        let (Some(survey), Some(record)) = (&mut self.survey, &self.record) else { return };
+        let mut languages = Vec::new();
+        for (language, text) in found.texts.iter().copied().enumerate() {
+            let without_catalog = Versions { beside_row: text, ..Versions::default() };
+            let versions = found.versions.get(language).unwrap_or(&without_catalog);
+            let entries = versions.entries.into_iter().flatten().flat_map(Entry::layers);
+            let in_files = entries.filter_map(|entry| entry.text.as_ref()?.text());
+            let revision = Revision::new(text.and_then(Node::text), versions.beside_row.and_then(Node::text), in_files);
+            languages.push(Translation { state: State::new(text, versions.draft), revision });
+        }
+        survey.push(Use {
+            field: plan.label.clone(),
+            record: record.clone(),
+            place,
+            catalog: plan.spec.lookup.as_ref().map(|lookup| lookup.catalog).or(self.manifest.overlay),
+            address: address.clone(),
+            source: source.cell_text().to_owned(),
+            languages,
+            targets: self.exposure.recipient(plan).map(|field| field.targets.clone()).unwrap_or_default(),
+        });
     }
 
     /// Gives `None` from the moment when the texts are past their limit.

@@ -7,10 +7,9 @@ use lorepack_writer::{Type, Value};
 
 use super::plan::Content;
 use super::scalar::ScalarType;
-use super::{FieldPlan, Reader, Scope};
+use super::{FieldPlan, Reader, Scope, unity};
 use crate::files::Place;
 use crate::node::{Node, Raw};
-use crate::report::Doubt;
 use crate::scalar::{Identity, Mark, same_scalar};
 use crate::source::{SyntaxError, json};
 
@@ -58,7 +57,7 @@ impl Reader<'_> {
             (_, Content::Text) => self.text_in_one_value(plan, ty, node, scope),
             (_, Content::Struct(_) | Content::Union { .. }) => self.structure(plan, node, scope),
             (_, Content::Map(entry)) => self.map(plan, entry, node, scope),
-            (_, Content::Json) => self.json(plan, node),
+            (_, Content::Json) => self.json(plan, node, scope),
             (_, Content::Ref { table, key }) => {
                 let key = self.scalar(plan, *key, node, scope, 0)?;
                 let identity = [Identity::of(&key)?];
@@ -83,16 +82,15 @@ impl Reader<'_> {
         scope: Scope<'_>,
         language: usize,
     ) -> Option<Value> {
+        if scalar.is_number() && unity::is_array_not_number(node, scope.row) {
+            return self.mismatch(plan, node, unity::NOT_ONE_NUMBER);
+        }
         let (value, mark) = match scalar.read(node, scope.row.decimal, plan.spec.units.as_ref()) {
             Ok(read) => read,
             Err(expected) => return self.mismatch(plan, node, &expected),
         };
         self.note_mark(plan, mark, node, scope);
-        if plan.spec.units.is_some() && matches!(node.raw, Raw::Figure(_, stored) if stored != 0.0) {
-            let advice = "a unit that only the cell's format shows is not read, so type it, as text";
-            let message = format!("{}: found {node} with no unit, and took it as it is; {advice}", plan.label);
-            self.report.warning(Doubt::BareNumber, &plan.label, node.place, message, None);
-        }
+        self.exposure.note_value(plan, node, scope);
         if !self.defers_checks {
             self.check(plan, &value, language, (node.place, node), scope)?;
         }
@@ -157,5 +155,9 @@ fn is_null_as(ty: &Type, plan: &FieldPlan<'_>, node: &Node, scope: Scope<'_>) ->
 
 /// A cell of spaces looks empty, and is, unless it is meant to hold text.
 fn is_blank(plan: &FieldPlan<'_>, node: &Node) -> bool {
+    // A format can hide a number, as `0;-0;;` hides 0. Only a field that takes what the cell shows then has nothing.
+    if matches!(node.raw, Raw::Figure(_)) {
+        return node.cell_text().is_empty() && plan.holds_text();
+    }
     node.is_blank_cell() && (node.cell_text().is_empty() || plan.spec.is_list() || !plan.holds_text())
 }

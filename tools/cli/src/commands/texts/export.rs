@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use lorepack_compiler::texts::ExportOptions;
 
-use crate::compilation::ManifestArgument;
+use crate::compilation::{ManifestArgument, TargetOption};
 use crate::failure::Failure;
 use crate::output::messages;
 use crate::output::{save, stdout};
@@ -16,6 +16,8 @@ use crate::output::{save, stdout};
 pub struct Export {
     #[command(flatten)]
     source: ManifestArgument,
+    #[command(flatten)]
+    target: TargetOption,
     /// The language to translate into
     #[arg(long, value_name = "TAG")]
     lang: String,
@@ -31,7 +33,7 @@ pub struct Export {
     /// Only the texts that are looked up in this catalog
     #[arg(long, value_name = "NAME")]
     catalog: Option<String>,
-    /// Replace the file if it exists
+    /// Replace the file if it exists; one of the game's own catalogs is updated, and keeps all that it holds
     #[arg(long)]
     force: bool,
 }
@@ -53,28 +55,22 @@ impl FileFormat {
 impl Export {
     pub fn run(self) -> Result<(), Failure> {
         let format = self.format.map(Ok).or(self.output.as_deref().map(FileFormat::of)).transpose()?;
-        let survey = super::survey(&self.source)?;
+        let survey = super::survey(&self.source, &self.target)?;
         let options = ExportOptions::default().missing(self.missing);
         let export =
             survey.export(&self.lang, self.catalog.as_deref().map_or(options, |name| options.catalog(name)))?;
-        let bytes = match format.unwrap_or(FileFormat::Po) {
-            FileFormat::Po => export.to_po().into_bytes(),
-            FileFormat::Xlsx => export.to_xlsx()?,
+        let new_file = || match format.unwrap_or(FileFormat::Po) {
+            FileFormat::Po => Ok(export.to_po().into_bytes()),
+            FileFormat::Xlsx => export.to_xlsx(),
         };
         if let Some(path) = &self.output {
-            let is_source = path
-                .canonicalize()
-                .is_ok_and(|path| survey.inputs.iter().any(|it| it.canonicalize().is_ok_and(|it| it == path)));
-            if is_source && (self.missing || self.catalog.is_some()) {
-                let problem =
-                    "is one of the sources, and a partial export would drop its other texts; choose another name";
-                return Err(Failure::Other(format!("{} {problem}", path.display())));
-            }
+            let merged = if self.force { export.merged_into(path)? } else { None };
+            let bytes = merged.map_or_else(new_file, Ok)?;
             save(path, &bytes, self.force, "it may hold someone's work; choose another name, or give --force")?;
             messages::success("exported", &format!("{}: {}", path.display(), messages::counted(export.len(), "text")));
         } else {
             let mut out = stdout();
-            out.write_all(&bytes).and_then(|()| out.flush())?;
+            out.write_all(&new_file()?).and_then(|()| out.flush())?;
         }
         if let catalogs @ [_, _, ..] = &export.catalogs()[..] {
             messages::note(&format!(

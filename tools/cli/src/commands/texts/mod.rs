@@ -4,7 +4,7 @@ mod status;
 use lorepack_compiler::Compiler;
 use lorepack_compiler::texts::Survey;
 
-use crate::compilation::{ManifestArgument, with_progress};
+use crate::compilation::{ManifestArgument, TargetOption, with_progress};
 use crate::failure::Failure;
 use crate::output::messages;
 
@@ -33,8 +33,8 @@ impl Texts {
     }
 }
 
-fn survey(source: &ManifestArgument) -> Result<Survey, Failure> {
-    let survey = with_progress(Compiler::new(&source.manifest), Compiler::survey_texts)?;
+fn survey(source: &ManifestArgument, target: &TargetOption) -> Result<Survey, Failure> {
+    let survey = with_progress(target.compiler(&source.manifest), Compiler::survey_texts)?;
     messages::diagnostics(&survey.diagnostics);
     Ok(survey)
 }

@@ -1,7 +1,7 @@
 use lorepack_compiler::texts::{Finding, Tally};
 use serde_json::{Map, Value, json};
 
-use crate::compilation::ManifestArgument;
+use crate::compilation::{ManifestArgument, TargetOption};
 use crate::failure::Failure;
 use crate::output::{Cell, Format, lines};
 
@@ -13,6 +13,8 @@ use crate::output::{Cell, Format, lines};
 pub struct Status {
     #[command(flatten)]
     source: ManifestArgument,
+    #[command(flatten)]
+    target: TargetOption,
     /// This language alone
     #[arg(long, value_name = "TAG")]
     lang: Option<String>,
@@ -52,7 +54,7 @@ fn finding(it: &Finding<'_>) -> [Value; 8] {
 
 impl Status {
     pub fn run(self) -> Result<(), Failure> {
-        let (survey, language) = (super::survey(&self.source)?, self.lang.as_deref());
+        let (survey, language) = (super::survey(&self.source, &self.target)?, self.lang.as_deref());
         if self.details {
             self.print(FINDING, survey.findings(language)?.iter().map(finding))
         } else {

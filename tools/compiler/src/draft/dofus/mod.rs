@@ -7,9 +7,10 @@ use lorepack_writer::{IntType, Type};
 pub(super) use texts::{LANGUAGE, add_texts, own_language};
 
 use super::scan::attempt;
-use super::{Field, Table, names};
+use super::{Field, Table, names, render};
 use crate::files::View;
 use crate::node::Node;
+use crate::problem::ProblemKind;
 use crate::scalar::Identity;
 use crate::source::dofus::d2o::{self, D2o};
 use crate::source::{ID, Loader, ROW_NAME, Row};
@@ -35,11 +36,11 @@ pub(super) fn read_d2o(loader: &Loader<'_>, file: &str) -> Result<Table, String>
     };
     let values = integers(rows.iter().filter_map(|row| row.name.as_deref()));
     fields.insert(0, Field { name, values, ..Field::new(ROW_NAME, Type::Int(IntType::I32)) });
-    Ok(Table {
-        key: vec![0],
-        dofus_file: Some(file.into()),
-        ..Table::new(vec![("path", super::render::string(file))], fields)
-    })
+    let mut source = vec![("path", render::string(file))];
+    if rows.is_empty() {
+        source.push(render::allow_setting([ProblemKind::NoRows]));
+    }
+    Ok(Table { key: vec![0], dofus_file: Some(file.into()), ..Table::new(source, fields) })
 }
 
 fn integers<'n>(nodes: impl Iterator<Item = &'n Node>) -> foldhash::HashSet<Identity> {

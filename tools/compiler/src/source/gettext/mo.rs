@@ -2,7 +2,7 @@
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::Entry;
+use super::{Entry, Form};
 use crate::files::Place;
 use crate::source::SyntaxError;
 
@@ -70,11 +70,13 @@ impl<'a> File<'a> {
         let (names, forms) = (decode(original)?, decode(translation)?);
         let singular = names.split('\0').next().unwrap_or_default();
         let (context, id) = singular.split_once(CONTEXT_END).unwrap_or(("", singular));
+        let place = self.start.plus(translation.0);
         Ok(Entry {
             place: self.start.plus(original.0),
             context: context.to_owned(),
             id: id.to_owned(),
-            forms: forms.split('\0').map(|form| (self.start.plus(translation.0), form.to_owned())).collect(),
+            forms: forms.split('\0').map(|text| Form { place, end: place, text: text.to_owned() }).collect(),
+            comments: String::new(),
             is_plural: names.contains('\0'),
             is_fuzzy: false,
         })

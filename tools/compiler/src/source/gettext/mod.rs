@@ -11,6 +11,7 @@ use encoding_rs::Encoding;
 use super::{Row, SyntaxError};
 use crate::files::{Place, Text};
 use crate::node::{Header, Node, Raw};
+use crate::problem::Allowed;
 use crate::report::Report;
 
 pub(crate) const ID: &str = "id";
@@ -18,49 +19,93 @@ pub(crate) const CONTEXT: &str = "context";
 pub(crate) const TEXT: &str = "text";
 /// The column for the text of a fuzzy entry, which is not yet to be shown.
 pub(crate) const FUZZY: &str = "fuzzy";
+/// The column for an entry's `#.` comments. It is not among the header's names, so no draft has a field for it.
+pub(crate) const COMMENTS: &str = "#.";
 
-struct Entry {
-    place: Place,
-    context: String,
-    id: String,
-    /// The translation, or one for each plural form, with their places.
-    forms: Vec<(Place, String)>,
-    is_plural: bool,
-    is_fuzzy: bool,
+pub(crate) struct File {
+    /// Without the header.
+    pub entries: Vec<Entry>,
+    /// Which of a plural entry's forms is for 1.
+    pub form_for_one: usize,
+    /// The `Language` in its header.
+    language: Option<Node>,
 }
 
-pub(super) fn po_rows(text: &Text, report: &mut Report) -> Result<Vec<Row>, SyntaxError> {
-    rows(po::parse(text, report), text.start)
+pub(crate) struct Entry {
+    /// That of its first keyword.
+    pub place: Place,
+    pub context: String,
+    pub id: String,
+    /// The translation, or one for each plural form.
+    pub forms: Vec<Form>,
+    /// Its `#.` comments, a line each.
+    pub comments: String,
+    pub is_plural: bool,
+    pub is_fuzzy: bool,
+}
+
+pub(crate) struct Form {
+    pub place: Place,
+    /// In PO, where its last line ends.
+    pub end: Place,
+    pub text: String,
+}
+
+pub(crate) fn parse_po(text: &Text, allowed: Allowed, report: &mut Report) -> Result<File, SyntaxError> {
+    File::new(po::parse(text, allowed, report))
+}
+
+pub(super) fn po_rows(text: &Text, allowed: Allowed, report: &mut Report) -> Result<Vec<Row>, SyntaxError> {
+    Ok(parse_po(text, allowed, report)?.into_rows(text.start))
 }
 
 pub(super) fn mo_rows(bytes: &[u8], start: Place) -> Result<Vec<Row>, SyntaxError> {
-    rows(mo::parse(bytes, start)?, start)
+    Ok(File::new(mo::parse(bytes, start)?)?.into_rows(start))
+}
+
+/// The text of a line that is a `#.` comment.
+pub(crate) fn extracted_comment(line: &str) -> Option<&str> {
+    line.trim_start().strip_prefix("#.").map(str::trim)
 }
 
 /// The encoding that a header declares.
-pub(super) fn charset(header: &str) -> Option<&'static Encoding> {
+pub(crate) fn charset(header: &str) -> Option<&'static Encoding> {
     let label = header.split_once("charset=")?.1.split(['\\', '"', '\n', ';']).next()?;
     Encoding::for_label_no_replacement(label.as_bytes())
 }
 
-fn rows(mut entries: Vec<Entry>, start: Place) -> Result<Vec<Row>, SyntaxError> {
-    let headers: Vec<Entry> = entries.extract_if(.., |entry| entry.id.is_empty() && entry.context.is_empty()).collect();
-    let form_for_one = match headers.first().and_then(|header| header.forms.first()) {
-        Some((place, header)) if entries.iter().any(|entry| entry.forms.len() > 1) => {
+impl File {
+    fn new(mut entries: Vec<Entry>) -> Result<Self, SyntaxError> {
+        let headers: Vec<Entry> =
+            entries.extract_if(.., |entry| entry.id.is_empty() && entry.context.is_empty()).collect();
+        let Some(header) = headers.first().and_then(|header| header.forms.first()) else {
+            return Ok(Self { entries, form_for_one: 0, language: None });
+        };
+        let mut form_for_one = 0;
+        if entries.iter().any(|entry| entry.forms.len() > 1) {
             let expected = format!("a rule such as `plural=n != 1;`, of {} bytes at most", plural::MAX_RULE_LEN);
-            let problem = || format!("found a `Plural-Forms` that cannot be read, expected {expected}");
-            plural::form_for_one(header).ok_or_else(|| SyntaxError(*place, problem()))?
+            let problem = format!("found a `Plural-Forms` that cannot be read, expected {expected}");
+            form_for_one = plural::form_for_one(&header.text).ok_or(SyntaxError(header.place, problem))?;
         }
-        _ => 0,
-    };
-    let header = Rc::new(Header::of_columns(start, &[ID, CONTEXT, TEXT, FUZZY]));
-    let row = |Entry { place, context, id, forms, is_plural, is_fuzzy }| {
-        let form = forms.into_iter().nth(if is_plural { form_for_one } else { 0 });
-        let (text, none) =
-            (form.map_or(Node::string(place, ""), |(place, it)| Node::string(place, it)), Node::string(place, ""));
-        let (text, draft) = if is_fuzzy { (none, text) } else { (text, none) };
-        let cells = Box::new([Node::string(place, id), Node::string(place, context), text, draft]);
-        Row::new(Node { place, raw: Raw::Row(Rc::clone(&header), cells) })
-    };
-    Ok(entries.into_iter().map(row).collect())
+        let language = header.text.lines().find_map(|line| line.trim_start().strip_prefix("Language:"));
+        let language = language.map(|name| Node::string(header.place, name.trim()));
+        Ok(Self { entries, form_for_one, language })
+    }
+
+    fn into_rows(self, start: Place) -> Vec<Row> {
+        let mut header = Header::of_columns(start, &[ID, CONTEXT, TEXT, FUZZY]);
+        header.columns.insert(COMMENTS.to_owned(), header.names.len());
+        header.language = self.language;
+        let header = Rc::new(header);
+        let row = |Entry { place, context, id, forms, comments, is_plural, is_fuzzy }| {
+            let empty = Node::string(place, "");
+            let form = forms.into_iter().nth(if is_plural { self.form_for_one } else { 0 });
+            let translation = form.map_or(empty.clone(), |form| Node::string(form.place, form.text));
+            let (text, draft) = if is_fuzzy { (empty, translation) } else { (translation, empty) };
+            let cells =
+                [Node::string(place, id), Node::string(place, context), text, draft, Node::string(place, comments)];
+            Row::new(Node { place, raw: Raw::Row(Rc::clone(&header), cells.into()) })
+        };
+        self.entries.into_iter().map(row).collect()
+    }
 }

@@ -1,9 +1,10 @@
 //! PO files as games ship them, which is less strictly than `msgfmt` takes them. What has one sensible reading is read.
 
-use super::Entry;
+use super::{Entry, Form, extracted_comment};
 use crate::files::{Place, Text};
 use crate::node::quoted;
-use crate::report::{Doubt, Report};
+use crate::problem::{Allowed, Problem, ProblemKind};
+use crate::report::Report;
 
 /// The part of an entry that a line starts.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,16 +17,21 @@ enum Part {
 
 struct Parser<'r> {
     report: &'r mut Report,
+    allowed: Allowed,
     entries: Vec<Entry>,
     /// The part of the last entry that a bare string continues.
     part: Option<Part>,
     /// Whether the comments since the last entry mark the next as fuzzy.
     is_fuzzy: bool,
+    /// The `#.` comments since the last entry, a line each.
+    comments: String,
 }
 
 /// The entries that are not obsolete. A line that cannot be read is reported, and the rest are still read.
-pub(super) fn parse(text: &Text, report: &mut Report) -> Vec<Entry> {
-    let (mut parser, mut next) = (Parser { report, entries: Vec::new(), part: None, is_fuzzy: false }, text.start);
+pub(super) fn parse(text: &Text, allowed: Allowed, report: &mut Report) -> Vec<Entry> {
+    let mut parser =
+        Parser { report, allowed, entries: Vec::new(), part: None, is_fuzzy: false, comments: String::new() };
+    let mut next = text.start;
     for line in text.content.split(['\n', '\r']) {
         parser.line(line.trim(), next.plus(line.len() - line.trim_start().len()));
         next = next.plus(line.len() + 1);
@@ -36,12 +42,8 @@ pub(super) fn parse(text: &Text, report: &mut Report) -> Vec<Entry> {
 
 impl Parser<'_> {
     fn line(&mut self, line: &str, place: Place) {
-        if let Some(comment) = line.strip_prefix('#') {
-            let flags = comment.strip_prefix([',', '=']).unwrap_or_default();
-            // An obsolete entry is all comments, and its flags end with it.
-            self.is_fuzzy =
-                (self.is_fuzzy || flags.split(',').any(|flag| flag.trim() == "fuzzy")) && !comment.starts_with('~');
-            return;
+        if line.starts_with('#') {
+            return self.comment(line);
         }
         let (keyword, string) = line.split_at(line.find('"').unwrap_or(line.len()));
         let is_placed = match keyword.trim_end() {
@@ -63,9 +65,24 @@ impl Parser<'_> {
             (Some(entry), Some(Part::Context)) => entry.context += &string,
             (Some(entry), Some(Part::Id)) => entry.id += &string,
             (Some(entry), Some(Part::Form)) => {
-                entry.forms.last_mut().into_iter().for_each(|(_, form)| *form += &string)
+                if let Some(form) = entry.forms.last_mut() {
+                    form.text += &string;
+                    form.end = place.plus(line.len());
+                }
             }
             _ => {}
+        }
+    }
+
+    fn comment(&mut self, line: &str) {
+        if let Some(text) = extracted_comment(line) {
+            self.comments.extend([text, "\n"]);
+        } else if let Some(flags) = line.strip_prefix("#,").or(line.strip_prefix("#=")) {
+            self.is_fuzzy |= flags.split(',').any(|flag| flag.trim() == "fuzzy");
+        } else if line.starts_with("#~") {
+            // An obsolete entry is all comments, and those before it end with it.
+            self.is_fuzzy = false;
+            self.comments.clear();
         }
     }
 
@@ -73,8 +90,15 @@ impl Parser<'_> {
     fn start_part(&mut self, keyword: &str, place: Place) -> bool {
         if keyword == "msgctxt" || (keyword == "msgid" && self.part != Some(Part::Context)) {
             self.check_complete();
-            let (context, id, is_fuzzy) = (String::new(), String::new(), std::mem::take(&mut self.is_fuzzy));
-            self.entries.push(Entry { place, context, id, forms: Vec::new(), is_plural: false, is_fuzzy });
+            self.entries.push(Entry {
+                place,
+                context: String::new(),
+                id: String::new(),
+                forms: Vec::new(),
+                comments: std::mem::take(&mut self.comments),
+                is_plural: false,
+                is_fuzzy: std::mem::take(&mut self.is_fuzzy),
+            });
         }
         let Some(entry) = self.entries.last_mut() else { return false };
         let index = keyword.strip_prefix("msgstr").and_then(|rest| rest.trim().strip_prefix('[')?.strip_suffix(']'));
@@ -86,7 +110,7 @@ impl Parser<'_> {
             ("msgid_plural", Some(Part::Id)) => Part::PluralId,
             (_, Some(Part::Id | Part::PluralId | Part::Form)) if is_next_form => {
                 entry.is_plural = index.is_some();
-                entry.forms.push((place, String::new()));
+                entry.forms.push(Form { place, end: place, text: String::new() });
                 Part::Form
             }
             _ => return false,
@@ -119,7 +143,7 @@ impl Parser<'_> {
                     next if next.starts_with('"') && next.len() > 1 && next.len() < after.len() => &next[1..],
                     _ => {
                         let problem = "this quote has no backslash before it, and is read as part of the text";
-                        self.report.warning(Doubt::StrayQuote, "po", here, problem, None);
+                        self.report.warn(Problem::new(ProblemKind::StrayQuote, "", here, problem), self.allowed);
                         text.push(b'"');
                         after
                     }
@@ -145,7 +169,7 @@ impl Parser<'_> {
         let (byte, rest) = escaped.unwrap_or_else(|| {
             let problem =
                 format!("found `\\{after:.1}`, which is no escape, and is kept as it is; a backslash is `\\\\`");
-            self.report.warning(Doubt::StrayEscape, "", place, problem, None);
+            self.report.warn(Problem::new(ProblemKind::StrayEscape, "", place, problem), self.allowed);
             (b'\\', after)
         });
         text.push(byte);

@@ -1,0 +1,123 @@
+//! Chooses among the versions of one translation: the one beside the row, and one in each file of a catalog.
+//!
+//! An earlier file stands over a later one, and all stand over the row. An exported entry is a copy of what it stands
+//! over, so the two are merged three ways: whichever has changed since the export wins, and it is an error if both
+//! have.
+
+use super::Entry;
+use crate::node::Node;
+use crate::problem::{Problem, ProblemKind};
+use crate::report::Report;
+
+/// A translation, as far as its versions have been gone through.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Resolved<'n> {
+    pub text: Option<&'n Node>,
+    /// A fuzzy or outdated translation, which is not to be shown.
+    pub draft: Option<&'n Node>,
+    /// Whether `text` is what the row itself says.
+    is_from_row: bool,
+}
+
+/// The text that is being translated.
+pub(crate) struct Subject<'a> {
+    /// Its field, as messages call it.
+    pub label: &'a str,
+    /// What it says now in the default language, if an entry can be outdated.
+    pub source: Option<&'a str>,
+}
+
+impl<'n> Resolved<'n> {
+    pub fn beside_row(text: Option<&'n Node>) -> Self {
+        Self { text, draft: None, is_from_row: text.is_some() }
+    }
+
+    /// With the versions in `top`, and in the later files' entries under it, laid over this.
+    pub fn under(mut self, top: &'n Entry, subject: &Subject<'_>, report: &mut Report) -> Self {
+        self.lay_over(top, subject, report);
+        for entry in top.layers() {
+            let has_lost = entry.text.as_ref().is_some_and(|text| {
+                let is_kept = |kept: Option<&Node>| kept.is_some_and(|kept| is_same_text(kept, text));
+                !is_kept(self.text) && !is_kept(self.draft)
+            });
+            if !has_lost {
+                entry.is_used.set(true);
+            }
+        }
+        self
+    }
+
+    fn lay_over(&mut self, top: &'n Entry, subject: &Subject<'_>, report: &mut Report) {
+        if top.under.is_none() {
+            return self.add(top, subject, report);
+        }
+        let layers: Vec<&Entry> = top.layers().collect();
+        for entry in layers.into_iter().rev() {
+            self.add(entry, subject, report);
+        }
+    }
+
+    fn add(&mut self, entry: &'n Entry, subject: &Subject<'_>, report: &mut Report) {
+        self.draft = entry.draft.as_ref().or(self.draft);
+        let Some(text) = &entry.text else { return };
+        if entry.is_outdated(subject.source) {
+            let message = format!(
+                "{}: the source text has changed since this was exported, so it counts as fuzzy; export it again",
+                subject.label
+            );
+            report.note(Problem::new(ProblemKind::Outdated, subject.label, text.place, message));
+            self.draft = Some(text);
+            return;
+        }
+        let Some(below) = self.text else {
+            report_cleared_row(entry, text, subject, report);
+            self.text = Some(text);
+            return;
+        };
+        if is_same_text(below, text) {
+            return;
+        }
+
+        let revision = entry.provenance.as_ref().map(|provenance| &provenance.revision);
+        let is_conflict = match revision {
+            None => self.is_from_row,
+            Some(revision) if revision.has_seen(below.cell_text()) => false,
+            // Only the text below has changed since the export.
+            Some(revision) if revision.exported(text.cell_text()) => return,
+            Some(_) => true,
+        };
+        if is_conflict {
+            let message = format!(
+                "{}: found {below}, but a catalog has {text} for it; make the two agree, or remove one",
+                subject.label
+            );
+            let problem = Problem::new(ProblemKind::Overridden, subject.label, below.place, message);
+            report.refuse_unless_allowed(problem.with_related(text.place, "its entry"), entry.allowed, CATALOG_WINS);
+        }
+        self.text = Some(text);
+        self.is_from_row = false;
+    }
+}
+
+const CATALOG_WINS: &str = "the catalog's text is to be used";
+
+/// Reports an exported copy of a row's text that would bring it back after it was cleared from the row.
+fn report_cleared_row(entry: &Entry, text: &Node, subject: &Subject<'_>, report: &mut Report) {
+    let Some(provenance) = &entry.provenance else { return };
+    let revision = &provenance.revision;
+    // Where records share an entry, the text may have been beside another one.
+    if provenance.uses.len() == 1 && revision.row == revision.text && revision.exported(text.cell_text()) {
+        let message = format!(
+            "{}: found {text}, which was exported from a row that no longer has it; clear it here too",
+            subject.label
+        );
+        let problem = Problem::new(ProblemKind::Overridden, subject.label, text.place, message);
+        report.refuse_unless_allowed(problem, entry.allowed, CATALOG_WINS);
+    }
+}
+
+/// Spreadsheets change the kind of a text's line breaks, and nobody means anything by that.
+pub(super) fn is_same_text(a: &Node, b: &Node) -> bool {
+    let (Some(a), Some(b)) = (a.text(), b.text()) else { return false };
+    a == b || a.replace("\r\n", "\n") == b.replace("\r\n", "\n")
+}

@@ -1,0 +1,185 @@
+//! What a workbook's cell shows, by its number format.
+
+use std::sync::LazyLock;
+
+use calamine::ExcelDateTimeType;
+use regex::Regex;
+use ssfmt::ast::{FormatPart, Section};
+use ssfmt::{FormatOptions, NumberFormat};
+
+use crate::node::{Figure, Shown};
+
+/// Localized spreadsheets have their own words for `General`, whose letters would be taken for those of a date.
+static LOCAL_GENERAL: LazyLock<Regex> = LazyLock::new(|| {
+    let words = "G/標準|G/通用格式|G/표준|Standard|Standaard|Estándar|Geral|Generale|Allmänt|Yleinen|Основной";
+    // Quoted text and escaped characters are matched too, so that they can be left as they are.
+    Regex::new(&format!(r#""[^"]*"|\\.|({words})"#)).expect("a valid pattern")
+});
+
+/// A cell's number format.
+pub(super) enum CellFormat {
+    General,
+    /// A date, a time or a duration that calamine does not know as one.
+    Date(ExcelDateTimeType),
+    Pattern(Pattern),
+    /// A code that cannot be parsed.
+    Unknown,
+}
+
+pub(super) struct Pattern {
+    format: NumberFormat,
+    /// Whether a section without parts is `General`. If the code lacks that word, such a section shows nothing.
+    names_general: bool,
+    /// Whether it was spelt with a local word for `General`, and so is no date whatever calamine says.
+    pub is_local_general: bool,
+}
+
+impl CellFormat {
+    /// From its number, and its code if the workbook gives one.
+    pub fn new(id: u32, code: Option<&str>) -> Self {
+        let code = match (code, id) {
+            (Some(code), _) => code,
+            // The Thai formats of ECMA-376, 18.8.30. Those for numbers are the usual ones with other digits.
+            (None, 59..=62 | 67 | 68) => ssfmt::format_code_from_id(id - 58).unwrap_or_default(),
+            (None, 69 | 70) => ssfmt::format_code_from_id(id - 57).unwrap_or_default(),
+            (None, 79) => return Self::Date(ExcelDateTimeType::TimeDelta),
+            (None, 71..=81) => return Self::Date(ExcelDateTimeType::DateTime),
+            (None, _) => ssfmt::format_code_from_id(id).unwrap_or_default(),
+        };
+        if code.is_empty() || code == "@" || code.eq_ignore_ascii_case("general") {
+            return Self::General;
+        }
+        let in_english = LOCAL_GENERAL.replace_all(code, |found: &regex::Captures<'_>| match found.get(1) {
+            Some(_) => "General".to_owned(),
+            None => found[0].to_owned(),
+        });
+        match NumberFormat::parse(&in_english) {
+            Ok(format) => Self::Pattern(Pattern {
+                format,
+                names_general: in_english.to_ascii_lowercase().contains("general"),
+                is_local_general: in_english != code,
+            }),
+            Err(_) => Self::Unknown,
+        }
+    }
+
+    /// A number in this format. `decimal` is the mark that the source declares for its workbook's locale.
+    pub fn figure(&self, stored: f64, decimal: Option<char>) -> Figure {
+        let shown = match self {
+            Self::General | Self::Date(_) => Shown::Digits,
+            Self::Pattern(pattern) => pattern.show(stored, decimal),
+            Self::Unknown => Shown::Unknown,
+        };
+        Figure { stored, digits: general_digits(stored).into(), shown }
+    }
+
+    /// A text in this format, which can put words around it, as `"Level "@` does.
+    pub fn text(&self, text: String) -> String {
+        let Self::Pattern(pattern) = self else { return text };
+        let Some(section) = pattern.format.sections().iter().find(|section| section.has_text_placeholder()) else {
+            return text;
+        };
+        if literals(&section.parts).trim().is_empty() {
+            return text;
+        }
+        let around = section.parts.split(|part| *part == FormatPart::TextPlaceholder);
+        around.map(literals).collect::<Vec<_>>().join(&text)
+    }
+}
+
+impl Pattern {
+    fn show(&self, stored: f64, decimal: Option<char>) -> Shown {
+        let Some(section) = self.section_for(stored) else { return Shown::Unknown };
+        let is_general = |part: &FormatPart| {
+            use FormatPart::{Fill, GeneralNumber, Skip, TextPlaceholder};
+            matches!(part, GeneralNumber | TextPlaceholder | Skip(_) | Fill(_))
+        };
+        if section.parts.is_empty() && !self.names_general {
+            return Shown::Text { text: "".into(), quantity: None };
+        }
+        if section.parts.iter().all(is_general) || section.has_text_placeholder() {
+            return Shown::Digits;
+        }
+        let Some(text) = self.render(stored, decimal) else { return Shown::Unknown };
+        Shown::Text { text: text.into(), quantity: self.quantity(stored, section).map(Into::into) }
+    }
+
+    /// Without the spaces by which a format lines up a column.
+    fn render(&self, stored: f64, decimal: Option<char>) -> Option<String> {
+        let mut options = FormatOptions::default();
+        if decimal == Some(',') {
+            options.locale.decimal_separator = ',';
+            options.locale.thousands_separator = '.';
+        }
+        let text = self.format.try_format(stored, &options).ok()?;
+        Some(text.trim().to_owned())
+    }
+
+    /// The section that applies to a number: the first whose condition it meets, or else the one for its sign.
+    fn section_for(&self, number: f64) -> Option<&Section> {
+        let sections = self.format.sections();
+        if self.format.has_condition() {
+            let applies = |section: &&Section| section.condition.is_none_or(|condition| condition.evaluate(number));
+            return sections.iter().find(applies).or(sections.last());
+        }
+        let position = if number < 0.0 {
+            1
+        } else if number == 0.0 {
+            2
+        } else {
+            0
+        };
+        sections.get(position).filter(|section| !section.has_text_placeholder()).or(sections.first())
+    }
+
+    /// The number with the unit that `section` shows, such as `2.5 kg`, if it shows one. The number has all its
+    /// digits, even where the cell shows it rounded.
+    fn quantity(&self, stored: f64, section: &Section) -> Option<String> {
+        let parts = &section.parts[..];
+        let is_digits = |part: &FormatPart| {
+            matches!(part, FormatPart::Digit(_) | FormatPart::Fraction { .. } | FormatPart::GeneralNumber)
+        };
+        let first = parts.iter().position(is_digits)?;
+        let last = parts.iter().rposition(is_digits)?;
+        // In `0"h"00"min"`, the digits are those of several amounts.
+        if !literals(&parts[first..=last]).trim().is_empty() {
+            return self.render(stored, None);
+        }
+        // The format of negative numbers has its own way to show their sign.
+        let is_layout = |character: char| character.is_whitespace() || "()+-".contains(character);
+        let before = literals(&parts[..first]);
+        let after = literals(&parts[last + 1..]);
+        let before = before.trim_matches(is_layout);
+        let after = after.trim_matches(is_layout);
+        if before.is_empty() && after.is_empty() {
+            return None;
+        }
+
+        // Each `%` multiplies what is shown by 100, and each comma after the digits divides it by 1,000.
+        let count = |parts: &[FormatPart], wanted: FormatPart| parts.iter().filter(|part| **part == wanted).count();
+        let factor = 100_f64.powi(count(parts, FormatPart::Percent) as i32);
+        let divisor = 1000_f64.powi(count(&parts[last + 1..], FormatPart::ThousandsSeparator) as i32);
+        Some(format!("{before}{} {after}", general_digits(stored * factor / divisor)))
+    }
+}
+
+/// The text that `parts` show whatever the value is.
+fn literals(parts: &[FormatPart]) -> String {
+    let mut text = String::new();
+    for part in parts {
+        match part {
+            FormatPart::Literal(literal) | FormatPart::EscapedLiteral(literal) => text += literal,
+            FormatPart::Locale(locale) => text += locale.currency.as_deref().unwrap_or_default(),
+            FormatPart::Percent => text.push('%'),
+            _ => {}
+        }
+    }
+    text
+}
+
+/// Spreadsheets show 15 digits, so that `=1.1*100` is 110. In a large number, that would hide a real fraction.
+fn general_digits(stored: f64) -> String {
+    let is_rounded = stored.fract() != 0.0 && stored.abs() < 1e12;
+    let shown = if is_rounded { format!("{stored:.14e}").parse().unwrap_or(stored) } else { stored };
+    shown.to_string()
+}

@@ -1,0 +1,154 @@
+//! Merges an export into a PO file. The file's text is edited in place, so whatever is not changed stays as written.
+
+use std::path::Path;
+
+use foldhash::{HashMap, HashSet};
+
+use super::export::Entry;
+use super::update::Change;
+use super::{Export, State, po};
+use crate::catalog::Address;
+use crate::catalog::provenance::{Provenance, exported_comment_count};
+use crate::files::{Place, Text};
+use crate::problem::{Allowed, Owner};
+use crate::report::Report;
+use crate::source::gettext;
+
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+impl Export<'_> {
+    /// The new text of a PO file, or else why it cannot be kept.
+    pub(super) fn merged_into_po(&self, file: &[u8]) -> Result<String, String> {
+        let is_utf8 = |text: &&str| gettext::charset(text).is_none_or(|charset| charset == encoding_rs::UTF_8);
+        let old = str::from_utf8(file).ok().filter(is_utf8).ok_or("is not in UTF-8, which `msgconv -t UTF-8` mends")?;
+        if old.trim().is_empty() {
+            return Ok(self.to_po());
+        }
+        let has_crlf = old.contains("\r\n");
+        let content = old.trim_start_matches(BYTE_ORDER_MARK).replace("\r\n", "\n").replace('\r', "\n");
+        let mut report = Report::default();
+        let text = report.files.suppose(Path::new(""), &content);
+        let parsed = gettext::parse_po(&text, Allowed::nothing(Owner::Catalog), &mut report);
+        let parsed = parsed.ok().filter(|_| !report.has_errors()).ok_or("is not valid PO")?;
+
+        let mut merged = self.merge_entries(&text, &parsed);
+        if has_crlf {
+            merged = merged.replace('\n', "\r\n");
+        }
+        if old.starts_with(BYTE_ORDER_MARK) {
+            merged.insert_str(0, BYTE_ORDER_MARK);
+        }
+        Ok(merged)
+    }
+
+    fn merge_entries(&self, text: &Text, file: &gettext::File) -> String {
+        let exported: HashMap<&Address, &Entry<'_>> = self.entries.iter().map(|it| (&it.first.address, it)).collect();
+        let tables = self.survey.table_names();
+        let mut present = HashSet::default();
+        let mut editor = Editor { text, copied_to: 0, merged: String::new() };
+        for old in &file.entries {
+            let address = Address::new(&old.context, &old.id);
+            if let Some(entry) = exported.get(&address) {
+                editor.update(old, file.form_for_one, entry, &tables);
+            }
+            if let Some(last_form) = old.forms.last() {
+                editor.copy_to(last_form.end);
+            }
+            present.insert(address);
+        }
+
+        let mut merged = editor.merged + &text.content[editor.copied_to..];
+        for entry in self.entries.iter().filter(|entry| !present.contains(&entry.first.address)) {
+            merged.truncate(merged.trim_end().len());
+            merged += "\n\n";
+            merged += &po::whole_entry(entry);
+        }
+        merged
+    }
+}
+
+/// Copies a file from start to end, and changes parts of it on the way.
+struct Editor<'t> {
+    text: &'t Text,
+    copied_to: usize,
+    merged: String,
+}
+
+impl<'t> Editor<'t> {
+    /// Moves on to `place`, and gives what was passed.
+    fn skip_to(&mut self, place: Place) -> &'t str {
+        let passed = &self.text.split_at(place).0[self.copied_to..];
+        self.copied_to += passed.len();
+        passed
+    }
+
+    fn copy_to(&mut self, place: Place) {
+        let passed = self.skip_to(place);
+        self.merged += passed;
+    }
+
+    /// Brings the `old` entry, which is the next in the file, up to date with the exported `entry`.
+    fn update(&mut self, old: &gettext::Entry, form_for_one: usize, entry: &Entry<'_>, tables: &[&str]) {
+        let position = if old.is_plural { form_for_one } else { 0 };
+        let Some(form) = old.forms.get(position) else { return };
+        let provenance = Provenance::from_comments(&old.comments, &old.id, tables);
+        let change = entry.change_to(&form.text, old.is_fuzzy, provenance.as_ref());
+        // One form without the others would be shown by the game for that count alone.
+        if change == Change::Keep || (change == Change::Replace && old.is_plural && form.text.is_empty()) {
+            return;
+        }
+        let state = &entry.translation.state;
+        let is_fuzzy = match state {
+            State::Missing => old.is_fuzzy,
+            State::Fuzzy(..) => true,
+            State::Translated(..) => false,
+        };
+        let before = self.skip_to(old.place);
+        self.merged += &with_new_comments(before, &po::comments(entry), is_fuzzy, tables);
+        if change == Change::Replace {
+            let keyword = if old.is_plural { format!("msgstr[{position}]") } else { "msgstr".to_owned() };
+            self.copy_to(form.place);
+            self.skip_to(form.end);
+            self.merged += po::part(&keyword, state.text()).trim_end();
+        }
+    }
+}
+
+/// What stands `before` an entry, with the `exported` comments in place of those of an earlier export.
+fn with_new_comments(before: &str, exported: &str, is_fuzzy: bool, tables: &[&str]) -> String {
+    let lines: Vec<&str> = before.split_inclusive('\n').collect();
+    // Obsolete entries are comments too, and all down to the last of them is not about this entry.
+    let own_start = lines.iter().rposition(|line| line.trim_start().starts_with("#~")).map_or(0, |last| last + 1);
+    let (others, own) = lines.split_at(own_start);
+    // A translator's comments come first, and then those that start with a mark, such as `#.` and `#:`.
+    let is_marked = |line: &&str| ["#.", "#:", "#,", "#|"].iter().any(|mark| line.trim_start().starts_with(mark));
+    let whole_lines = own.iter().take_while(|line| line.ends_with('\n')).count();
+    let (leading, marked) = own.split_at(own.iter().position(is_marked).unwrap_or(whole_lines));
+
+    let extracted: Vec<&str> = marked.iter().filter_map(|line| gettext::extracted_comment(line)).collect();
+    let mut old_exported = exported_comment_count(&extracted, tables);
+    let mut lacks_flag = is_fuzzy;
+    let mut new = [others, leading].concat().concat() + exported;
+    for line in marked {
+        if old_exported > 0 && gettext::extracted_comment(line).is_some() {
+            old_exported -= 1;
+        } else if let Some(flags) = line.trim().strip_prefix("#,") {
+            new += &flags_line(flags, lacks_flag);
+            lacks_flag = false;
+        } else if line.ends_with('\n') {
+            new += line;
+        }
+    }
+    if lacks_flag {
+        new += po::FUZZY_FLAG;
+    }
+    new
+}
+
+fn flags_line(old_flags: &str, is_fuzzy: bool) -> String {
+    let mut flags: Vec<&str> = old_flags.split(',').map(str::trim).filter(|flag| *flag != "fuzzy").collect();
+    if is_fuzzy {
+        flags.insert(0, "fuzzy");
+    }
+    if flags.is_empty() { String::new() } else { format!("#, {}\n", flags.join(", ")) }
+}

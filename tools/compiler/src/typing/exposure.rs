@@ -1,0 +1,237 @@
+//! A value that one field keeps from a target must not reach that target through another field.
+//!
+//! Every value has a place in its file. So each field notes the places that it reads, and at the end no place may
+//! have been read both by a field that a target lacks and by one that it gets. That holds however the two fields come
+//! to the value: by the same column, through `json` or a map, or from two tables.
+
+use std::collections::BTreeSet;
+
+use super::plan::Content;
+use super::{FieldPlan, Scope};
+use crate::files::Place;
+use crate::manifest::{Manifest, SourceSpec, TableSpec};
+use crate::node::{ANY_NAME, ITSELF, Node, Raw};
+use crate::problem::{Allowed, Problem, ProblemKind};
+use crate::report::Report;
+use crate::source::Row;
+
+/// A field, with the targets that get it.
+pub(crate) struct Recipient {
+    label: String,
+    place: Place,
+    /// For each of the pack's targets, whether it gets this field.
+    pub targets: Vec<bool>,
+    /// The same, if its table were for all.
+    targets_within_table: Vec<bool>,
+    is_key: bool,
+    allowed: Allowed,
+    /// The table's field that it is, or is within.
+    outermost: usize,
+    /// The steps from the row to its value.
+    path: Vec<String>,
+}
+
+/// How a field uses a value.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Usage {
+    /// It holds the value.
+    Value,
+    /// It holds the value, which is one of several that a cell has as JSON, all at the cell's place.
+    PartOfCell,
+    /// It holds a catalog's translation of its own text. Another field with that text has a right to it too.
+    Translation,
+    /// The value only decides what it holds, as the named setting says.
+    Setting(&'static str),
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Read {
+    place: Place,
+    recipient: usize,
+    usage: Usage,
+}
+
+/// Empty unless the pack has targets.
+#[derive(Default)]
+pub(crate) struct Exposure {
+    recipients: Vec<Recipient>,
+    reads: Vec<Read>,
+}
+
+impl Exposure {
+    /// Makes recipients of a table and of its fields' `plans`, and gives the table's.
+    pub fn add_table(&mut self, table: &TableSpec, plans: &mut [FieldPlan<'_>], manifest: &Manifest) -> Option<usize> {
+        let all_targets = &manifest.schema.targets;
+        if all_targets.is_empty() {
+            return None;
+        }
+        let only = manifest.schema.tables[manifest.schema.table_position(&table.name)?].only.as_ref();
+        let whole_table = self.recipients.len();
+        self.recipients.push(Recipient {
+            label: table.name.clone(),
+            place: table.sources.first()?.place,
+            targets: narrowed(&vec![true; all_targets.len()], only, all_targets),
+            targets_within_table: vec![true; all_targets.len()],
+            is_key: false,
+            allowed: SourceSpec::allowed_by_any(&table.sources),
+            outermost: whole_table,
+            path: Vec::new(),
+        });
+        for (position, plan) in plans.iter_mut().enumerate() {
+            let field = self.recipients.len();
+            let step = plan.spec.paths()[0].clone();
+            self.add_field(plan, &step, whole_table, field, all_targets);
+            self.recipients[field].is_key = table.key.contains(&position);
+        }
+        Some(whole_table)
+    }
+
+    /// `step` is the path to the field from its `parent`.
+    fn add_field(&mut self, plan: &mut FieldPlan<'_>, step: &str, parent: usize, outermost: usize, all: &[String]) {
+        let spec = plan.spec;
+        let parent = &self.recipients[parent];
+        let joined_sources = spec.join.as_ref().map_or(&[][..], |join| &join.sources);
+        let mut path = parent.path.clone();
+        if step != ITSELF {
+            path.extend(step.split('.').map(str::to_owned));
+        }
+        let recipient = Recipient {
+            label: plan.label.clone(),
+            place: spec.place,
+            targets: narrowed(&parent.targets, spec.only.as_ref(), all),
+            targets_within_table: narrowed(&parent.targets_within_table, spec.only.as_ref(), all),
+            is_key: false,
+            allowed: spec.allowed.union(parent.allowed).union(SourceSpec::allowed_by_any(joined_sources)),
+            outermost,
+            path,
+        };
+        let own = self.recipients.len();
+        self.recipients.push(recipient);
+        plan.recipient = Some(own);
+
+        let members: Vec<&mut FieldPlan<'_>> = match &mut plan.content {
+            Content::Struct(members) => members.iter_mut().collect(),
+            Content::Union { tag, variants } => [&mut **tag].into_iter().chain(variants.iter_mut().flatten()).collect(),
+            // A key is a name in the source, and has no place apart from its value's.
+            Content::Map(entry) => return self.add_field(&mut entry[1], ANY_NAME, own, outermost, all),
+            _ => Vec::new(),
+        };
+        for member in members {
+            let step = member.spec.paths()[0].clone();
+            self.add_field(member, &step, own, outermost, all);
+        }
+    }
+
+    pub fn recipient(&self, plan: &FieldPlan<'_>) -> Option<&Recipient> {
+        Some(&self.recipients[plan.recipient?])
+    }
+
+    /// Notes that the field of `plan` holds the value `node`.
+    pub(super) fn note_value(&mut self, plan: &FieldPlan<'_>, node: &Node, scope: Scope<'_>) {
+        if plan.recipient.is_none() {
+            return;
+        }
+        let row = &scope.row.node;
+        let is_looked_up_by_text = matches!(plan.content, Content::Text) && plan.spec.id_template().is_none();
+        let is_whole_cell = matches!(node.raw, Raw::Cell(_) | Raw::Figure(_) | Raw::Date(_));
+        let usage = if is_looked_up_by_text && node.place.file() != row.place.file() && plan.spec.join.is_none() {
+            Usage::Translation
+        } else if matches!(row.raw, Raw::Row(..)) && !is_whole_cell {
+            Usage::PartOfCell
+        } else {
+            Usage::Value
+        };
+        self.note(plan.recipient, node, usage, scope);
+    }
+
+    pub(super) fn note(&mut self, recipient: Option<usize>, node: &Node, usage: Usage, scope: Scope<'_>) {
+        // `$row` has the place of the row's first cell, but not its value.
+        if let Some(recipient) = recipient.filter(|_| !scope.is_position(node)) {
+            self.reads.push(Read { place: node.place, recipient, usage });
+        }
+    }
+
+    /// Notes the values by which the `where` of `sources` has kept these `rows`.
+    pub fn note_conditions(&mut self, recipient: Option<usize>, sources: &[SourceSpec], rows: &[Row]) {
+        for condition in sources.iter().flat_map(|source| &source.conditions) {
+            self.note_column(recipient, &condition.path, "where", rows);
+        }
+    }
+
+    /// Notes the values at `path`, which the named `setting` reads.
+    pub(super) fn note_column(&mut self, recipient: Option<usize>, path: &str, setting: &'static str, rows: &[Row]) {
+        for row in rows {
+            for value in row.find(path).filled().map_or(&[][..], Node::one_or_many) {
+                self.note(recipient, value, Usage::Setting(setting), Scope::new(row, None));
+            }
+        }
+    }
+
+    /// Reports each pair of fields of which one shows what the other keeps from a target.
+    pub fn finish(mut self, manifest: &Manifest, report: &mut Report) {
+        // A default stands in the manifest, and is the same for every use of its struct.
+        self.reads.retain(|read| read.place.file() != manifest.place.file());
+        self.reads.sort_unstable();
+        self.reads.dedup();
+        let mut reported = BTreeSet::new();
+        for same_place in self.reads.chunk_by(|a, b| a.place == b.place) {
+            for secret in same_place {
+                for shown in same_place {
+                    let Some(target) = self.leaked_to(secret, shown) else { continue };
+                    if reported.insert((secret.recipient, shown.recipient)) {
+                        self.report_leak(secret, shown, &manifest.schema.targets[target], report);
+                    }
+                }
+            }
+        }
+    }
+
+    /// A target that the `secret` read of a value is not for, and that the `shown` read gives it to.
+    fn leaked_to(&self, secret: &Read, shown: &Read) -> Option<usize> {
+        let keeper = &self.recipients[secret.recipient];
+        let shower = &self.recipients[shown.recipient];
+        let is_harmless = match (secret.usage, shown.usage) {
+            (Usage::Setting(_), _) | (Usage::Translation, Usage::Translation) => true,
+            (Usage::PartOfCell, Usage::PartOfCell) => {
+                keeper.outermost == shower.outermost && !paths_overlap(&keeper.path, &shower.path)
+            }
+            _ => false,
+        };
+        if is_harmless || keeper.allowed.contains(ProblemKind::SecretColumn) {
+            return None;
+        }
+        (0..keeper.targets.len()).find(|&target| {
+            // A table for the server can say which of the client's records its rows are about.
+            let only_names_a_record = shower.is_key && keeper.targets_within_table[target];
+            !keeper.targets[target] && shower.targets[target] && !only_names_a_record
+        })
+    }
+
+    fn report_leak(&self, secret: &Read, shown: &Read, target: &str, report: &mut Report) {
+        let keeper = &self.recipients[secret.recipient];
+        let shower = &self.recipients[shown.recipient];
+        let way = match shown.usage {
+            Usage::Setting(setting) => format!("the `{setting}` of {}", shower.label),
+            _ => shower.label.clone(),
+        };
+        let message = format!(
+            "{} is kept from `{target}`, but its value would reach `{target}` through {way}; give that an `only` too, \
+             or have it read less",
+            keeper.label
+        );
+        let problem = Problem::new(ProblemKind::SecretColumn, &message, shower.place, &message);
+        let problem = problem.with_related(secret.place, "the first value that both read");
+        report.refuse_unless_allowed(problem, shower.allowed, "the value is no secret");
+    }
+}
+
+/// Those of the `outer` targets that `only` names.
+fn narrowed(outer: &[bool], only: Option<&Vec<String>>, all_targets: &[String]) -> Vec<bool> {
+    let is_named = |target: &String| only.is_none_or(|only| only.contains(target));
+    outer.iter().zip(all_targets).map(|(gets_outer, target)| *gets_outer && is_named(target)).collect()
+}
+
+/// Whether the two paths lead to the same value, or one to a part of the other's.
+fn paths_overlap(a: &[String], b: &[String]) -> bool {
+    a.iter().zip(b).all(|(a, b)| a == b || a == ANY_NAME || b == ANY_NAME)
+}
