@@ -46,7 +46,7 @@ impl<'p> Table<'p> {
 /// A search being put together. Any text is a valid query, and a mistake in any other part is reported when it runs.
 ///
 /// A record is a hit if one of the texts on its search paths has every word of the query, in any order, whatever the case
-/// and accents. If no record is, near spellings are tried.
+/// and accents. If no record is, even without the filter, near spellings are tried.
 ///
 /// ```no_run
 /// # let pack = lorepack::Pack::open("pack")?;
@@ -63,6 +63,8 @@ pub struct Search<'p> {
     typed: String,
     /// In the order of their tables' names.
     requests: Result<Vec<Request<'p>>>,
+    /// The tables as they were before the first filter, which can leave some out. Empty if there is no filter.
+    unfiltered: Vec<Request<'p>>,
     paths: Option<Vec<String>>,
     offset: usize,
     limit: usize,
@@ -89,13 +91,25 @@ impl<'p> Search<'p> {
             requests.sort_by_key(|it| it.table.name());
             requests.dedup_by_key(|it| it.table.name());
         }
-        let (typed, targets, records) = (typed.to_owned(), Memo::new(), Memo::new());
-        Self { typed, requests, paths: None, offset: 0, limit: usize::MAX, tries_near: true, targets, records }
+        Self {
+            typed: typed.to_owned(),
+            requests,
+            unfiltered: Vec::new(),
+            paths: None,
+            offset: 0,
+            limit: usize::MAX,
+            tries_near: true,
+            targets: Memo::new(),
+            records: Memo::new(),
+        }
     }
 
     /// Keeps only the records that match `filter`, and any earlier one. Of several tables, those whose fields it does
-    /// not fit are left out.
-    pub fn filter(self, filter: impl IntoFilter + Clone) -> Self {
+    /// not fit are left out. A filter only ever removes hits: it never makes the search try near spellings.
+    pub fn filter(mut self, filter: impl IntoFilter + Clone) -> Self {
+        if self.unfiltered.is_empty() {
+            self.unfiltered = self.requests.clone().unwrap_or_default();
+        }
         let add = |mut request: Request<'p>| {
             request.filters.push(request.table.filter(&filter.clone().resolve(request.table)?));
             Ok(request)
@@ -187,14 +201,32 @@ impl<'p> Search<'p> {
         recall(&self.targets, || Target::all_of(self.requests.as_ref().map_err(Error::clone)?, self.paths.as_deref()))
     }
 
-    fn respeller(&self, typed: &Typed) -> Option<Respeller> {
-        self.tries_near.then(|| Respeller::new(typed)).flatten()
+    /// What finds near spellings, if a search that has no exact hits should try them.
+    ///
+    /// This is decided without the filter. Otherwise a filtered tab would list hits that the counts of the unfiltered
+    /// search deny.
+    fn fallback(&self, typed: &Typed) -> Result<Option<Respeller>> {
+        if !self.tries_near {
+            return Ok(None);
+        }
+        let Some(respeller) = Respeller::new(typed) else { return Ok(None) };
+        for request in &self.unfiltered {
+            let target = Target::new(request, self.paths.as_deref())?;
+            if run::page(&[target], typed, None, 0..1)?.passed > 0 {
+                return Ok(None);
+            }
+        }
+        Ok(Some(respeller))
     }
 
     fn hits_at(&self, positions: Range<usize>) -> Result<Vec<Hit<'p>>> {
-        let (targets, typed) = (self.targets()?, Typed::new(&self.typed));
+        let targets = self.targets()?;
+        let typed = Typed::new(&self.typed);
         let exact = run::page(targets, &typed, None, positions.clone())?;
-        match (exact.passed == 0 && !positions.is_empty()).then(|| self.respeller(&typed)).flatten() {
+        if exact.passed > 0 || positions.is_empty() {
+            return Ok(exact.hits);
+        }
+        match self.fallback(&typed)? {
             Some(respeller) => Ok(run::page(targets, &typed, Some(&respeller), positions)?.hits),
             None => Ok(exact.hits),
         }
@@ -203,9 +235,13 @@ impl<'p> Search<'p> {
     /// All the hits' records.
     fn records(&self) -> Result<&[(Table<'p>, IdSet)]> {
         recall(&self.records, || {
-            let (targets, typed) = (self.targets()?, Typed::new(&self.typed));
+            let targets = self.targets()?;
+            let typed = Typed::new(&self.typed);
             let exact = run::records(targets, |lane| lane.matching(&typed))?;
-            match exact.iter().all(|(_, records)| records.is_empty()).then(|| self.respeller(&typed)).flatten() {
+            if exact.iter().any(|(_, records)| !records.is_empty()) {
+                return Ok(exact);
+            }
+            match self.fallback(&typed)? {
                 Some(respeller) => run::records(targets, |lane| Ok(respeller.matches(lane)?.documents)),
                 None => Ok(exact),
             }

@@ -35,7 +35,7 @@ impl<'p> Target<'p> {
         Ok(targets)
     }
 
-    fn new(Request { table, filters }: &Request<'p>, paths: Option<&[String]>) -> Result<Self> {
+    pub fn new(Request { table, filters }: &Request<'p>, paths: Option<&[String]>) -> Result<Self> {
         let is_wanted = |route: &&Route| paths.is_none_or(|paths| paths.contains(&table.search_paths()[route.number]));
         let sets = filters.iter().filter_map(|filter| filter.matching_rows().transpose());
         let allowed = sets.collect::<Result<Vec<_>>>()?.into_iter().reduce(|a, b| a.intersection(&b));

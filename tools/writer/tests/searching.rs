@@ -211,3 +211,34 @@ fn a_filter_leaves_out_the_tables_that_lack_its_fields() {
     assert_eq!(names("boss = false"), ["monster"]);
     assert!(matches!(tables("bos = false"), Err(Error::Query(_))));
 }
+
+fn species_and_moves() -> Pack {
+    let species = Table::new("species", [], fields(&[("name", "text"), ("legendary", "bool")]));
+    let moves = Table::new("move", [], fields(&[("name", "text")]));
+    let mut builder = Builder::new(Schema::new("dex", "fr").table(species).table(moves)).unwrap();
+    for (name, legendary) in [("Mewtwo", true), ("Meowth", false), ("Metapod", false)] {
+        builder.insert("species", Value::List(vec![name.into(), legendary.into()])).unwrap();
+    }
+    builder.insert("move", Value::List(vec!["Metal Claw".into()])).unwrap();
+    open_french(&builder.finish().unwrap())
+}
+
+#[test]
+fn a_filter_that_removes_all_exact_hits_does_not_bring_near_spellings() {
+    let pack = species_and_moves();
+    assert_eq!(shown(pack.search("mewt").filter("legendary = true")), ["⟦Mewt⟧wo"]);
+    // The exact hit for "metal" is in a table that the filter leaves out.
+    for typed in ["mewt", "metal"] {
+        let others = pack.search(typed).filter("legendary = ?1").bind(false).filter("name != null");
+        assert_eq!(others.count().unwrap(), 0, "{typed}");
+        assert!(others.count_by("legendary").unwrap().is_empty(), "{typed}");
+        assert!(!others.is_near().unwrap(), "{typed}");
+        assert!(others.hits().unwrap().is_empty(), "{typed}");
+    }
+}
+
+#[test]
+fn a_filter_narrows_near_spellings_when_nothing_matches_as_typed() {
+    let pack = species_and_moves();
+    assert_eq!(shown(pack.search("mewtow").filter("legendary = true")), ["⟦Mewtwo⟧"]);
+}

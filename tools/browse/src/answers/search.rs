@@ -15,7 +15,9 @@ pub(super) fn search(pack: &Pack, question: &Question) -> Result<Json> {
         let counts = everywhere.count_by_table()?;
         let search = match question.text("table") {
             "" => everywhere,
-            table => pack.search_in([table], typed),
+            table if everywhere.is_near()? => pack.search_in([table], typed),
+            // Another table may have the exact hits, and this one's tab must list what its count says.
+            table => pack.search_in([table], typed).exact(),
         };
         let count = search.count()?;
         let page = question.page(count, PAGE_LEN);

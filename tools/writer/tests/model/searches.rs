@@ -120,14 +120,14 @@ fn searches_answer_as_a_scan_does_with_and_without_indexes() {
             let request = table.map(|table| Request::random(&scan, table, random));
             let request = request.filter(|it| it.filter.is_some() && random.random_bool(0.4));
             let allowed = request.as_ref().map(|request| BTreeSet::from_iter(scan.answer(table.unwrap(), request)));
-            let is_allowed = |it: &&Entry| {
-                table.is_none_or(|table| it.table == table)
-                    && allowed.as_ref().is_none_or(|rows| rows.contains(&it.row))
-            };
-            let (entries, query): (Vec<&Entry>, _) = (entries.iter().filter(is_allowed).collect(), Query::new(&typed));
+            let query = Query::new(&typed);
+            let mut entries: Vec<&Entry> =
+                entries.iter().filter(|it| table.is_none_or(|table| it.table == table)).collect();
+            // Near spellings are decided on before the filter applies.
+            let is_near = entries.iter().all(|it| query.distance(it.text).is_none());
+            entries.retain(|it| allowed.as_ref().is_none_or(|rows| rows.contains(&it.row)));
 
             let exact = rank(&entries, |text| query.distance(text));
-            let is_near = exact.is_empty();
             let hits = if is_near { rank(&entries, |text| query.near_distance(text)) } else { exact };
             if is_near { &mut near_distances } else { &mut distances }.extend(hits.iter().map(|(rank, _)| rank.1));
             let (offset, limit) =
