@@ -17,7 +17,9 @@ pub enum Error {
     /// A file is damaged, too new, or not part of a pack.
     #[error(transparent)]
     File(#[from] lorepack_format::Error),
-    #[error("{file} was built for other data: its keys or text fields are not those of the data file")]
+    #[error(
+        "{file} was built for other data: its texts are not for the rows of the data file; take both from one build"
+    )]
     #[non_exhaustive]
     Mispaired { file: String },
     #[error("the data in {} has been replaced since it was opened: open it again, or call `newer`", folder.display())]

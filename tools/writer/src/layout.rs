@@ -14,9 +14,16 @@ pub(crate) struct TableLayout {
     pub def: TableDef,
     /// The numbers of the nodes that get no search blocks.
     pub unindexed: HashSet<u16>,
+    /// The fields that only hold a record's position in its source, by their place among the root's children.
+    pub position_fields: Vec<usize>,
 }
 
 impl TableLayout {
+    /// Whether a record's key changes when the records are put in another order.
+    pub fn is_positional(&self) -> bool {
+        self.def.key.is_empty() || self.key_positions().any(|field| self.position_fields.contains(&field))
+    }
+
     pub fn key_positions(&self) -> impl Iterator<Item = usize> + Clone {
         self.def.key.iter().map(|&position| position.into())
     }
@@ -55,7 +62,8 @@ impl Expander<'_> {
         let own_texts = table.fields.iter().filter(|field| *field.ty.innermost() == Type::Text);
         let search = table.search.clone().unwrap_or_else(|| own_texts.map(|field| field.name.clone()).collect());
         let unindexed = std::mem::take(&mut self.unindexed);
-        TableLayout { name: table.name.clone(), def: TableDef { key, search, root }, unindexed }
+        let position_fields = (0..table.fields.len()).filter(|&field| table.fields[field].is_position).collect();
+        TableLayout { name: table.name.clone(), def: TableDef { key, search, root }, unindexed, position_fields }
     }
 
     fn fields(&mut self, fields: &[Field], indexed: bool) -> Vec<NodeDef> {

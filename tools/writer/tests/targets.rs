@@ -76,6 +76,19 @@ fn a_clients_pack_is_that_of_a_game_with_no_secrets_whatever_they_are() {
 }
 
 #[test]
+fn the_pairing_of_rows_keyed_by_position_has_no_trace_of_secrets() {
+    let client = |chance: u8| {
+        let mut columns = fields(&[("name", "text"), ("level", "u8")]);
+        columns.push(Field::new("chance", "u8".parse().unwrap()).only(["server"]));
+        let schema = Schema::new("game", "fr").target("client").target("server").table(Table::new("t", [], columns));
+        let mut builder = Builder::for_target(schema, "client").unwrap();
+        builder.insert("t", Value::List(vec!["Épée".into(), 3.into(), chance.into()])).unwrap();
+        builder.finish().unwrap()
+    };
+    assert_eq!(client(1), client(2));
+}
+
+#[test]
 fn the_server_has_everything() {
     let pack = open_french(&build(Some("server"), Some(2), 3));
     let item = serde_json::to_string(&pack.table("item").unwrap().get(2).unwrap()).unwrap();

@@ -97,6 +97,10 @@ pub(super) fn read(member: &Member, manifest: &Manifest, report: &mut Report) ->
         let is_position = |field: &FieldSpec| key.contains(&field.name) && field.paths() == [POSITION];
         settings.only_if("inherit", !specs.iter().any(is_position), "a key that is written in the rows, not \"$row\"");
         let mut table = Table::new(name, key.iter().map(String::as_str), fields);
+        for field in &mut table.fields {
+            let spec = specs.iter().find(|spec| spec.name == field.name);
+            field.is_position = spec.is_some_and(|spec| spec.paths().iter().any(|path| path == POSITION));
+        }
         table.search = settings.strings("search");
         table.only = settings.strings("only");
         let key: Vec<usize> =

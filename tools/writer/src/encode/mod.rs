@@ -2,6 +2,7 @@
 
 mod data;
 mod fingerprint;
+mod hash_input;
 mod language;
 mod shape;
 mod substring;

@@ -94,6 +94,9 @@ pub struct Field {
     pub indexed: bool,
     /// For a backref, the path that it reverses.
     pub backref: Option<String>,
+    /// Whether a table's field holds the record's position in its source. As a key, such a field does not say which
+    /// thing a record is, so language files are paired with the record's other values too.
+    pub is_position: bool,
     /// The targets that get it. By default, all do.
     pub only: Option<Vec<String>>,
 }
@@ -249,7 +252,7 @@ impl Table {
 impl Field {
     /// An indexed field.
     pub fn new(name: &str, ty: Type) -> Self {
-        Self { name: name.to_owned(), ty, indexed: true, backref: None, only: None }
+        Self { name: name.to_owned(), ty, indexed: true, backref: None, is_position: false, only: None }
     }
 
     /// A list of the records whose `path`, such as `monster.drops.item`, points here. The builder fills it in.
