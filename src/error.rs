@@ -22,6 +22,13 @@ pub enum Error {
     )]
     #[non_exhaustive]
     Mispaired { file: String },
+    /// [`Pack::newer`](crate::Pack::newer) found data that a language from bytes does not pair with.
+    #[error(
+        "the language `{tag}` was given as bytes, which were built for older data: open the pack again, and give it \
+         that language's new file"
+    )]
+    #[non_exhaustive]
+    OutdatedLanguage { tag: String },
     #[error("the data in {} has been replaced since it was opened: open it again, or call `newer`", folder.display())]
     #[non_exhaustive]
     Replaced { folder: PathBuf },

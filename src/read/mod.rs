@@ -8,6 +8,7 @@ mod folder;
 mod key;
 mod kind;
 mod language;
+mod languages;
 mod locate;
 mod map;
 mod mapping;

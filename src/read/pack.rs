@@ -21,21 +21,24 @@ const ATTEMPTS: usize = 10;
 /// between threads.
 #[derive(Clone)]
 pub struct Pack {
-    data: Arc<Data>,
+    pub(super) data: Arc<Data>,
     /// A client that uses one language must start whatever state the default one is in, so the error waits here.
-    language: Result<Arc<Language>, Arc<Error>>,
+    pub(super) language: Result<Arc<Language>, Arc<Error>>,
+    /// The languages that `with_language_bytes` gave to this pack or to one that it came from, one for each tag.
+    /// After `newer`, some may no longer pair with the data.
+    pub(super) added: Vec<Arc<Language>>,
 }
 
 /// What all of a pack's languages share.
-struct Data {
+pub(super) struct Data {
     file: Arc<File>,
-    definition: Definition,
-    origin: Origin,
+    pub definition: Definition,
+    pub origin: Origin,
     tables: Lazy<Shelf<TableLayout>>,
 }
 
 /// Where a pack's other languages are to be had.
-enum Origin {
+pub(super) enum Origin {
     /// With the stamp of the data file.
     Folder(Folder, Stamp),
     Bytes(Vec<Arc<Language>>),
@@ -47,16 +50,17 @@ impl Pack {
     /// If the default language's file is missing or unusable, the pack still opens, and reading a text gives that
     /// error until [`with_language`](Self::with_language) chooses another.
     pub fn open(folder: impl AsRef<std::path::Path>) -> Result<Self> {
-        Self::from_folder(&Folder { path: folder.as_ref().to_owned(), is_mapped: true }, None)
+        Self::from_folder(&Folder::new(folder.as_ref(), true), None)
     }
 
     /// Like [`open`](Self::open), but copies each file that it uses into memory, where no other program can change it.
     pub fn read(folder: impl AsRef<std::path::Path>) -> Result<Self> {
-        Self::from_folder(&Folder { path: folder.as_ref().to_owned(), is_mapped: false }, None)
+        Self::from_folder(&Folder::new(folder.as_ref(), false), None)
     }
 
-    /// The pack that is in this one's folder now, if a build or a patch has changed it. It is in the same language, or
-    /// in its default one if the folder no longer has that.
+    /// The pack that is in this one's folder now, if a build or a patch has changed it. It is in the same language, and
+    /// keeps the languages that were added from bytes. If that language's file is missing or does not pair with the new
+    /// data, the result is an error. Only if the new pack was built without the language is it in its default one.
     ///
     /// This pack and its clones go on as they were, so queries under way finish on the old data. When nothing has
     /// changed, the call costs a few system calls. A pack that was opened from bytes never has a newer one.
@@ -71,7 +75,7 @@ impl Pack {
         if has_same_texts && folder.stamp(names::DATA_FILE) == Some(*data) {
             return Ok(None);
         }
-        Self::from_folder(folder, self.language()).map(Some)
+        Self::from_folder(folder, Some(self)).map(Some)
     }
 
     /// Opens the bytes of a `data.lore`, at any alignment: a `Vec`, `include_bytes!` or a
@@ -95,29 +99,6 @@ impl Pack {
         Ok(Self::new(file, definition, origin).in_default_language())
     }
 
-    /// The same pack in another of its [`languages`](Self::languages), whatever the case of `tag`. The data file is
-    /// not opened again, and if it has been replaced in its folder, the error is [`Error::Replaced`].
-    pub fn with_language(&self, tag: &str) -> Result<Self> {
-        if self.language() == Some(tag) {
-            return Ok(self.clone());
-        }
-        if let Some(language) = self.find_language(tag)? {
-            return Ok(self.speaking(language));
-        }
-        let known = self.languages()?;
-        let unknown = || Error::UnknownLanguage {
-            tag: tag.to_owned(),
-            suggestion: suggest(tag, known.iter().map(String::as_str)),
-        };
-        let respelt = known.iter().find(|it| it.eq_ignore_ascii_case(tag)).ok_or_else(unknown)?;
-        Ok(self.speaking(self.find_language(respelt)?.ok_or_else(unknown)?))
-    }
-
-    /// The same pack in the language whose `text.TAG.lore` these bytes are.
-    pub fn with_language_bytes(&self, texts: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self> {
-        Ok(self.speaking(Arc::new(Language::from_bytes(texts, self.data.definition.info.shape)?)))
-    }
-
     /// The pack's name.
     pub fn name(&self) -> &str {
         &self.data.definition.info.name
@@ -132,27 +113,6 @@ impl Pack {
     /// same one hold the same rules. If theirs differ, [`fingerprints`](Self::fingerprints) tell where.
     pub fn fingerprint(&self) -> Result<Fingerprint> {
         Ok(self.fingerprint_block()?.pack)
-    }
-
-    /// The tag of the language that the others fall back on.
-    pub fn default_language(&self) -> &str {
-        &self.data.definition.info.default_language
-    }
-
-    /// The tag of the language in which texts are read, if there is one.
-    pub fn language(&self) -> Option<&str> {
-        self.language.as_ref().ok().map(|language| language.info.tag.as_str())
-    }
-
-    /// The tags of the language files that are in the pack's folder now, or that it was opened with, sorted.
-    pub fn languages(&self) -> Result<Vec<String>> {
-        let mut tags = match &self.data.origin {
-            Origin::Folder(folder, _) => folder.languages()?,
-            Origin::Bytes(languages) => languages.iter().chain(&self.language).map(|it| it.info.tag.clone()).collect(),
-        };
-        tags.sort_unstable();
-        tags.dedup();
-        Ok(tags)
     }
 
     /// The table with this name.
@@ -174,15 +134,15 @@ impl Pack {
         (0..self.data.definition.names.count()).map(|number| self.table_at(number as u16))
     }
 
-    /// In the language `tag`, or else in the default one.
-    fn from_folder(folder: &Folder, tag: Option<&str>) -> Result<Self> {
+    /// In the language of the `earlier` pack that it replaces, or else in the default one.
+    fn from_folder(folder: &Folder, earlier: Option<&Self>) -> Result<Self> {
         let open = || {
             let (file, stamp) = folder.load(names::DATA_FILE, FileKind::Data)?;
             let definition = file.required(0, ())?;
             let pack = Self::new(file, definition, Origin::Folder(folder.clone(), stamp));
-            match tag.map(|tag| pack.with_language(tag)) {
-                None | Some(Err(Error::UnknownLanguage { .. })) => Ok(pack.in_default_language()),
-                Some(outcome) => outcome,
+            match earlier {
+                Some(earlier) => pack.in_language_of(earlier),
+                None => Ok(pack.in_default_language()),
             }
         };
         let is_settled = |opened: &Result<Self>| {
@@ -194,32 +154,11 @@ impl Pack {
 
     fn new(file: File, definition: Definition, origin: Origin) -> Self {
         let data = Arc::new(Data { file: Arc::new(file), definition, origin, tables: Lazy::new() });
-        Self { data, language: Err(Arc::new(Error::NoLanguage)) }
-    }
-
-    fn in_default_language(&self) -> Self {
-        match (self.with_language(self.default_language()), &self.data.origin) {
-            (Ok(pack), _) => pack,
-            (Err(Error::UnknownLanguage { .. }), Origin::Bytes(languages)) => {
-                languages.first().map_or_else(|| self.clone(), |first| self.speaking(Arc::clone(first)))
-            }
-            (Err(error), _) => Self { data: Arc::clone(&self.data), language: Err(Arc::new(error)) },
-        }
-    }
-
-    fn find_language(&self, tag: &str) -> Result<Option<Arc<Language>>> {
-        Ok(match &self.data.origin {
-            Origin::Folder(folder, data) => folder.language(tag, self.data.definition.info.shape, *data)?.map(Arc::new),
-            Origin::Bytes(languages) => languages.iter().find(|language| language.info.tag == tag).cloned(),
-        })
+        Self { data, language: Err(Arc::new(Error::NoLanguage)), added: Vec::new() }
     }
 
     pub(super) fn fingerprint_block(&self) -> Result<Fingerprints> {
         Ok(self.data.file.required(0, self.data.definition.names.count())?)
-    }
-
-    fn speaking(&self, language: Arc<Language>) -> Self {
-        Self { data: Arc::clone(&self.data), language: Ok(language) }
     }
 
     #[inline]

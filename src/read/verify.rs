@@ -13,6 +13,7 @@ impl Pack {
     pub fn verify_data(&self) -> Result<()> {
         self.data_file().verify()?;
         self.fingerprint()?;
+        self.built_languages()?;
         for table in self.tables() {
             let table = table?;
             table.fingerprint().and_then(|_| verify_keys(table))?;

@@ -380,7 +380,7 @@ LorepackStatus lorepack_pack_from_files(const LorepackFile *data,
 // The same data in another of its languages. The two packs share their fields, and can be freed in any order.
 LorepackStatus lorepack_pack_with_language(const LorepackPack *pack, LorepackStr tag, LorepackPack **out);
 
-// Likewise, in the language whose file this is.
+// Likewise, in the language whose file this is. The new pack keeps it among its languages.
 LorepackStatus lorepack_pack_with_language_file(const LorepackPack *pack,
                                                 const LorepackFile *texts,
                                                 LorepackPack **out);
@@ -388,8 +388,12 @@ LorepackStatus lorepack_pack_with_language_file(const LorepackPack *pack,
 // Describes a pack.
 LorepackStatus lorepack_pack_info(const LorepackPack *pack, LorepackPackInfo *out);
 
-// The tags of the languages that are in its folder, or that it was opened with.
+// The tags of the languages that are installed in its folder, or that it was given as files.
 LorepackStatus lorepack_pack_languages(const LorepackPack *pack, LorepackStrings **out);
+
+// The tags of all the languages that it was built with, installed or not. The list is empty for a pack from lorepack
+// 0.1.0, which does not record them.
+LorepackStatus lorepack_pack_built_languages(const LorepackPack *pack, LorepackStrings **out);
 
 // Its fingerprint. A client and a server that have the same one hold the same rules.
 LorepackStatus lorepack_pack_fingerprint(const LorepackPack *pack, LorepackFingerprint *out);

@@ -71,7 +71,7 @@ pub unsafe extern "C" fn lorepack_pack_with_language(pack: *const Pack, tag: Str
     unsafe { give(out, || Ok(own(required(pack, "pack")?.with_language(tag.read("tag")?)?, ()))) }
 }
 
-/// Likewise, in the language whose file this is.
+/// Likewise, in the language whose file this is. The new pack keeps it among its languages.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lorepack_pack_with_language_file(
     pack: *const Pack,
@@ -95,16 +95,22 @@ pub unsafe extern "C" fn lorepack_pack_info(pack: *const Pack, out: *mut PackInf
     unsafe { give(out, || required(pack, "pack").map(describe)) }
 }
 
-/// The tags of the languages that are in its folder, or that it was opened with.
+/// The tags of the languages that are installed in its folder, or that it was given as files.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lorepack_pack_languages(pack: *const Pack, out: *mut *mut Strings) -> Status {
-    unsafe {
-        give(out, || {
-            let tags = required(pack, "pack")?.languages()?;
-            let items = Vec::from_iter(tags.iter().map(|tag| Str::of(tag)));
-            Ok(own(Strings { items: items.as_ptr(), len: items.len() }, (items, tags)))
-        })
-    }
+    unsafe { give(out, || Ok(own_strings(required(pack, "pack")?.languages()?))) }
+}
+
+/// The tags of all the languages that it was built with, installed or not. The list is empty for a pack from lorepack
+/// 0.1.0, which does not record them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lorepack_pack_built_languages(pack: *const Pack, out: *mut *mut Strings) -> Status {
+    unsafe { give(out, || Ok(own_strings(required(pack, "pack")?.built_languages()?.unwrap_or_default()))) }
+}
+
+fn own_strings(strings: Vec<String>) -> *mut Strings {
+    let items = Vec::from_iter(strings.iter().map(|string| Str::of(string)));
+    own(Strings { items: items.as_ptr(), len: items.len() }, (items, strings))
 }
 
 /// Its fingerprint. A client and a server that have the same one hold the same rules.

@@ -87,7 +87,9 @@ impl From<Error> for Failure {
             Error::File(file) if matches!(file.fault(), Fault::NewerVersion { .. } | Fault::UnknownFeatures { .. }) => {
                 Status::NewerFormat
             }
-            Error::File(_) | Error::Mispaired { .. } | Error::WrongLanguage { .. } => Status::BadFile,
+            Error::File(_) | Error::Mispaired { .. } | Error::WrongLanguage { .. } | Error::OutdatedLanguage { .. } => {
+                Status::BadFile
+            }
             Error::Replaced { .. } => Status::Replaced,
             Error::UnknownLanguage { .. } | Error::NoLanguage => Status::NoLanguage,
             Error::UnknownTable { .. } | Error::UnknownField { .. } | Error::UnknownSearchPath { .. } => {

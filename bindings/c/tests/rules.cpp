@@ -86,6 +86,7 @@ static void nulls_are_errors() {
     CHECK(lorepack_abi_version() == LOREPACK_ABI_VERSION);
     all_refuse_zeros(lorepack_pack_open, lorepack_pack_read, lorepack_pack_newer, lorepack_pack_from_files,
                      lorepack_pack_with_language, lorepack_pack_with_language_file, lorepack_pack_info,
+                     lorepack_pack_built_languages,
                      lorepack_pack_languages, lorepack_pack_fingerprint, lorepack_pack_warm_up_search,
                      lorepack_pack_bind, lorepack_pack_table, lorepack_pack_table_at, lorepack_field_info,
                      lorepack_field_child, lorepack_table_get, lorepack_table_at, lorepack_table_field,
@@ -203,6 +204,34 @@ static void a_pack_follows_its_folder() {
     CHECK(name_of(item_of(newer, 1)) == "Épée" && name_of(item_of(pack, 1)) == "Résine fraîche");
 }
 
+static void a_language_from_a_file_is_kept() {
+    namespace fs = std::filesystem;
+    fs::remove_all("partial");
+    fs::copy("game", "partial");
+    fs::remove("partial/text.en.lore");
+    const std::string texts = contents("game/text.en.lore");
+    Owned<LorepackPack> installed = open_pack("partial");
+    Owned<LorepackPack> english, french, again, newer;
+    Owned<LorepackFile> file;
+    Owned<LorepackStrings> tags;
+    CHECK(!lorepack_pack_languages(installed.get(), out(tags)) && tags->len == 2);
+    CHECK(!lorepack_pack_built_languages(installed.get(), out(tags)) && tags->len == 3 && view(tags->items[0]) == "en");
+
+    GIVES(OK, lorepack_file_copy(texts.data(), texts.size(), out(file)));
+    GIVES(OK, lorepack_pack_with_language_file(installed.get(), file.get(), out(english)));
+    GIVES(OK, lorepack_pack_with_language(english.get(), str("fr"), out(french)));
+    GIVES(OK, lorepack_pack_with_language(french.get(), str("en"), out(again)));
+    CHECK(name_of(item_of(again, 1)) == "Fresh Resin");
+
+    fs::copy("game/data.lore", "partial/next");
+    fs::rename("partial/next", "partial/data.lore");
+    GIVES(OK, lorepack_pack_newer(again.get(), out(newer)));
+    CHECK(name_of(item_of(newer, 1)) == "Fresh Resin");
+    fs::copy("oddities/data.lore", "partial/next");
+    fs::rename("partial/next", "partial/data.lore");
+    GIVES(BAD_FILE, lorepack_pack_newer(again.get(), out(newer)));
+}
+
 static void what_is_owned_is_freed_in_any_order() {
     Owned<LorepackPack> pack;
     Owned<LorepackSearch> search;
@@ -241,6 +270,7 @@ int main() {
     ranges_and_types_are_checked();
     packs_open_from_bytes_and_ranges();
     a_pack_follows_its_folder();
+    a_language_from_a_file_is_kept();
     what_is_owned_is_freed_in_any_order();
     threads_share_a_pack_and_keep_their_errors();
 }

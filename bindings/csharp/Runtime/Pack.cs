@@ -108,7 +108,7 @@ namespace Lorepack
             return new Pack(owned, Data);
         }
 
-        /// <summary>Likewise, in the language whose file this is.</summary>
+        /// <summary>Likewise, in the language whose file this is. The new pack keeps it among its languages.</summary>
         public Pack WithLanguage(PackFile texts)
         {
             using Lease pack = Lease(), file = new(texts.Handle);
@@ -126,14 +126,32 @@ namespace Lorepack
             return owned == IntPtr.Zero ? null : new Pack(owned);
         }
 
-        /// <summary>The tags of the languages that are in its folder, or that it was opened with.</summary>
+        /// <summary>The tags of the languages that are installed in its folder, or that it was given as files.</summary>
         public string[] Languages()
         {
             using Lease pack = Lease();
             IntPtr owned;
             Native.Check(Native.lorepack_pack_languages(pack.Pointer, &owned));
-            using var tags = new Owned(owned);
-            return Array.ConvertAll(tags.Items<Str>().ToArray(), tag => tag.ToString());
+            return TakeStrings(owned);
+        }
+
+        /// <summary>
+        /// The tags of all the languages that it was built with, installed or not. It is null for a pack from lorepack
+        /// 0.1.0, which does not record them.
+        /// </summary>
+        public string[]? BuiltLanguages()
+        {
+            using Lease pack = Lease();
+            IntPtr owned;
+            Native.Check(Native.lorepack_pack_built_languages(pack.Pointer, &owned));
+            string[] tags = TakeStrings(owned);
+            return tags.Length == 0 ? null : tags;
+        }
+
+        private static string[] TakeStrings(IntPtr owned)
+        {
+            using var strings = new Owned(owned);
+            return Array.ConvertAll(strings.Items<Str>().ToArray(), it => it.ToString());
         }
 
         /// <summary>The table with this name. Keep it, rather than asking for it at each use.</summary>

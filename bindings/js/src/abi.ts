@@ -49,6 +49,7 @@ type Name =
   | "field_info"
   | "file_borrow"
   | "list_at"
+  | "pack_built_languages"
   | `pack_${"bind" | "fingerprint" | "from_files" | "info" | "languages" | "table" | "table_at" | "warm_up_search"}`
   | `pack_with_${"language" | "language_file"}`
   | `query_${"count" | "count_by" | "new" | "rows" | "sort"}`

@@ -57,10 +57,18 @@ export class Pack {
       : pack.withLanguage(tags[0]);
   }
 
-  /** The tags of the languages that it was opened with. */
+  /** The tags of the languages that it has the files of. */
   get languages(): string[] {
     const { native, pack } = this.reader;
     return native.list(native.c.lorepack_pack_languages(pack, native.out), STR.size, (tag) => native.string(tag));
+  }
+
+  /** The tags of all the languages that it was built with. A pack from lorepack 0.1.0 does not record them. */
+  get builtLanguages(): string[] | undefined {
+    const { native, pack } = this.reader;
+    const status = native.c.lorepack_pack_built_languages(pack, native.out);
+    const tags = native.list(status, STR.size, (tag) => native.string(tag));
+    return tags.length > 0 ? tags : undefined;
   }
 
   /** A hash of the tables and values that all its targets share, texts aside, as `lorepack info` prints it. */
@@ -84,7 +92,7 @@ export class Pack {
     return new Pack(native, native.c.lorepack_pack_with_language(pack, native.begin().putString(tag), native.out));
   }
 
-  /** The same data in the language whose `text.TAG.lore` this is. */
+  /** The same data in the language whose `text.TAG.lore` this is. The new pack keeps it among its `languages`. */
   withLanguageBytes(texts: Bytes): Pack {
     const { native, pack } = this.reader;
     const open = (files: Pointer): Pack =>

@@ -22,6 +22,13 @@ test("the shared queries have their listed answers", async () => {
   assert.equal(await answers(queries, (name) => Pack.open(...buffers(name))), queries);
 });
 
+test("a language that was added from bytes is still there after a switch", () => {
+  const french = game.withLanguageBytes(readFileSync("game/text.en.lore")).withLanguage("fr");
+  assert.deepEqual(french.languages, ["en", "fr"]);
+  assert.deepEqual(french.builtLanguages, ["en", "fr", "ja"]);
+  assert.equal(french.withLanguage("en").table("item").get(1).name, "Fresh Resin");
+});
+
 test("records act as plain objects do, and are read-only", () => {
   const boar = game.table("monster").require("sap-boar");
   assert.deepEqual({ ...boar.drops[0] }, { item: game.table("item").get(1), chance: 60, quest_only: false });

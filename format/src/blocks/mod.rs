@@ -1,5 +1,6 @@
 //! One module for each kind of block.
 
+mod built_languages;
 mod definition;
 mod fingerprints;
 mod folded;
@@ -15,6 +16,7 @@ mod texts;
 mod values;
 mod words;
 
+pub use built_languages::BuiltLanguages;
 pub use definition::{Definition, PackInfo, Shape, TableDef};
 pub use fingerprints::{Fingerprint, Fingerprints};
 pub use folded::Folded;
@@ -35,7 +37,7 @@ use crate::{Block, Tag};
 /// What the blocks with this tag hold, in a word or two.
 pub fn describe(tag: Tag) -> Option<&'static str> {
     Some(match tag {
-        Definition::TAG | Target::TAG => "definition",
+        Definition::TAG | Target::TAG | BuiltLanguages::TAG => "definition",
         Fingerprints::TAG => "fingerprints",
         KeyIndex::TAG | KeyHash::TAG => "key index",
         Rows::TAG => "records",
@@ -53,5 +55,6 @@ pub fn describe(tag: Tag) -> Option<&'static str> {
 
 /// Whether the owner of the blocks with this tag is known to be a node or a text column, and not the whole file.
 pub fn is_about_a_field(tag: Tag) -> bool {
-    describe(tag).is_some() && ![Definition::TAG, Target::TAG, Fingerprints::TAG, LanguageInfo::TAG].contains(&tag)
+    let about_the_file = [Definition::TAG, Target::TAG, BuiltLanguages::TAG, Fingerprints::TAG, LanguageInfo::TAG];
+    describe(tag).is_some() && !about_the_file.contains(&tag)
 }

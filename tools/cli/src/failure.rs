@@ -21,6 +21,9 @@ pub enum Failure {
     /// A wrong call that the argument parser cannot see.
     #[error("{0}")]
     Usage(String),
+    /// `compat` got no answer. A pipeline must be able to tell that from a breaking change.
+    #[error(transparent)]
+    CannotCompare(Box<Self>),
     #[error("{0}")]
     Other(String),
 }
@@ -33,17 +36,28 @@ impl Failure {
 
     /// Tells the user, and gives the exit status.
     pub fn report(self) -> ExitCode {
-        match &self {
-            _ if self.is_closed_pipe() => return ExitCode::SUCCESS,
+        if self.is_closed_pipe() {
+            return ExitCode::SUCCESS;
+        }
+        self.print();
+        match self {
+            Self::Usage(_) => ExitCode::from(2),
+            Self::CannotCompare(_) => ExitCode::from(3),
+            _ => ExitCode::FAILURE,
+        }
+    }
+
+    fn print(&self) {
+        match self {
             Self::Compile(failure) => {
                 messages::diagnostics(&failure.diagnostics);
                 messages::failed_compilation(&failure.diagnostics);
             }
             Self::Reported => {}
             Self::Read(lorepack::Error::Query(error)) => messages::query_error(error),
+            Self::CannotCompare(cause) => cause.print(),
             _ => messages::error(&self.to_string()),
         }
-        if matches!(self, Self::Usage(_)) { ExitCode::from(2) } else { ExitCode::FAILURE }
     }
 }
 

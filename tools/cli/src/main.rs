@@ -3,6 +3,7 @@
 mod commands;
 mod compilation;
 mod failure;
+mod language_files;
 mod output;
 mod source;
 
@@ -25,7 +26,7 @@ const EXAMPLES: &str = r#"Examples:
   lorepack query pack achievement 'rewards.items.item.name ~ "ambre"' --select id,name
 
 Exit status: 0 on success, also with no rows; 1 for a problem in the data, the pack or the filter, or a key that is
-not there; 2 for a wrong call."#;
+not there; 2 for a wrong call; 3 if compat cannot compare the packs."#;
 
 #[derive(Subcommand)]
 enum Command {

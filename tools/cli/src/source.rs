@@ -8,6 +8,7 @@ use lorepack_format::names::{DATA_FILE, PENDING_FOLDER};
 
 use crate::compilation::{TargetOption, with_progress};
 use crate::failure::Failure;
+use crate::language_files;
 use crate::output::messages;
 
 #[derive(clap::Args)]
@@ -29,6 +30,10 @@ pub struct TwoPacks {
 }
 
 impl PackArgument {
+    pub fn folder(&self) -> &Path {
+        &self.pack
+    }
+
     /// The pack in the language `tag`, or in its default one.
     pub fn open(&self, tag: Option<&str>) -> Result<Pack, Failure> {
         let [source] = Source::all([&self.pack], &self.target)?;
@@ -38,9 +43,20 @@ impl PackArgument {
 }
 
 impl TwoPacks {
+    pub fn folders(&self) -> [&Path; 2] {
+        [&self.old, &self.new]
+    }
+
     pub fn open(&self) -> Result<[Pack; 2], Failure> {
         let [old, new] = Source::all([&self.old, &self.new], &self.target)?;
-        Ok([old.open(&self.target)?, new.open(&self.target)?])
+        let old = old.open(&self.target)?;
+        let new = new.open(&self.target)?;
+        let [old_folder, new_folder] = self.folders();
+        language_files::warn_of_strays(&old, old_folder)?;
+        language_files::warn_of_strays(&new, new_folder)?;
+        language_files::warn_of_unrecorded(&old, old_folder, &new)?;
+        language_files::warn_of_unrecorded(&new, new_folder, &old)?;
+        Ok([old, new])
     }
 
     pub fn files(&self) -> Result<[PackFiles; 2], Failure> {
@@ -110,7 +126,11 @@ impl<'a> Source<'a> {
 
     fn files(self, target: &TargetOption) -> Result<PackFiles, Failure> {
         match self {
-            Self::Built(folder) => Ok(PackFiles::read(folder)?),
+            Self::Built(folder) => {
+                let files = PackFiles::read(folder)?;
+                language_files::warn_of_strays(&Pack::open(folder)?, folder)?;
+                Ok(files)
+            }
             Self::Manifest(path) => {
                 let compiled = with_progress(target.compiler(path), Compiler::compile)?;
                 messages::diagnostics(&compiled.diagnostics);

@@ -23,8 +23,17 @@ pub(crate) fn tables<'p>(old: &'p Pack, new: &'p Pack) -> Result<Vec<[Option<Tab
     Ok(pair_up(all(old)?, all(new)?, Table::name))
 }
 
+/// The languages that the packs were built with, whether or not their files are there.
 pub(crate) fn languages(old: &Pack, new: &Pack) -> Result<Vec<[Option<String>; 2]>> {
-    Ok(pair_up(old.languages()?, new.languages()?, |tag| tag.to_ascii_lowercase()))
+    Ok(pair_up(built_languages(old)?, built_languages(new)?, |tag| tag.to_ascii_lowercase()))
+}
+
+/// A pack from release 0.1.0 records only its default language, so its files have to speak for the others.
+fn built_languages(pack: &Pack) -> Result<Vec<String>> {
+    match pack.built_languages()? {
+        Some(tags) => Ok(tags),
+        None => Ok([pack.languages()?, pack.missing_languages()?].concat()),
+    }
 }
 
 /// One of a pair, which is never empty.

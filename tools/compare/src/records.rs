@@ -17,11 +17,22 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    /// Opens the languages.
+    /// Opens the languages that both packs were built with. A missing file is an error, since its changes would go unseen.
     pub fn new(old: &Pack, new: &Pack) -> Result<Self> {
+        Self::skipping(old, new, &[])
+    }
+
+    /// Like [`new`](Self::new), but compares texts only in the languages that both packs have installed.
+    pub fn of_installed_languages(old: &Pack, new: &Pack) -> Result<Self> {
+        Self::skipping(old, new, &[old.missing_languages()?, new.missing_languages()?].concat())
+    }
+
+    fn skipping(old: &Pack, new: &Pack, skipped: &[String]) -> Result<Self> {
         let mut languages = Vec::new();
         for tags in pairs::languages(old, new)? {
-            if let [Some(before), Some(after)] = tags {
+            if let [Some(before), Some(after)] = tags
+                && !skipped.iter().any(|tag| tag.eq_ignore_ascii_case(&after))
+            {
                 languages.push([old.with_language(&before)?, new.with_language(&after)?]);
             }
         }

@@ -106,8 +106,8 @@ fn so_do_rows_and_fields_without_texts() {
 }
 
 #[test]
-fn a_new_language_is_one_new_file() {
-    assert_eq!(changed_by(&[("lorepack.toml", "en = {}", "en = {}\nde = { fallback = \"en\" }")]), ["de"]);
+fn a_new_language_changes_no_other_languages_file() {
+    assert_eq!(changed_by(&[("lorepack.toml", "en = {}", "en = {}\nde = { fallback = \"en\" }")]), ["data", "de"]);
 }
 
 #[test]

@@ -1,9 +1,12 @@
 use std::path::Path;
 use std::{fmt, fs};
 
-use lorepack_format::names;
+use lorepack_format::blocks::BuiltLanguages;
+use lorepack_format::{FileKind, names};
 
-use crate::{Error, Update, exists, is_its_language, list, lock, read_pack_file, reading, writing};
+use crate::{
+    Error, Update, exists, is_its_language, language_of, list, lock, read_block, read_pack_file, reading, writing,
+};
 
 /// The bytes of a pack.
 #[derive(Clone, PartialEq, Eq)]
@@ -15,7 +18,7 @@ pub struct PackFiles {
 }
 
 impl PackFiles {
-    /// Copies the pack in `folder`, once no one is writing to it.
+    /// Copies the pack in `folder`, once no one is writing to it. Stray files, such as `text.fr-old.lore`, are left out.
     pub fn read(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let folder = folder.as_ref();
         let _lock = lock::for_reading(folder).map_err(reading(folder))?;
@@ -23,10 +26,20 @@ impl PackFiles {
             return Err(Error::Unfinished { folder: folder.to_owned() });
         }
         let mut pack = Self { data: read_pack_file(&folder.join(names::DATA_FILE))?, languages: Vec::new() };
-        for name in list(folder)? {
-            if let Some(tag) = names::language_of_file(&name) {
-                pack.languages.push((tag.to_owned(), read_pack_file(&folder.join(&name))?));
+        let built: Option<BuiltLanguages> = read_block(&pack.data, FileKind::Data);
+        let files = list(folder)?;
+        let present: Vec<String> =
+            files.iter().filter_map(|name| names::language_of_file(name)).map(str::to_owned).collect();
+        for tag in &present {
+            if built.as_ref().is_some_and(|built| !built.owns_file(tag, &present)) {
+                continue;
             }
+            let bytes = read_pack_file(&folder.join(names::language_file(tag)))?;
+            // Without a list of languages, only a renamed copy can be told from a file of the pack.
+            if built.is_none() && language_of(&bytes).is_some_and(|held| !held.eq_ignore_ascii_case(tag)) {
+                continue;
+            }
+            pack.languages.push((tag.clone(), bytes));
         }
         Ok(pack)
     }

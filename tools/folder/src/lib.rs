@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 pub use files::PackFiles;
 use lorepack_format::blocks::LanguageInfo;
-use lorepack_format::{FileKind, MAGIC, MAX_FILE_LEN, names};
+use lorepack_format::{Block, FileKind, MAGIC, MAX_FILE_LEN, names};
 pub use update::Update;
 
 /// Why a pack's files could not be read or written.
@@ -80,10 +80,18 @@ fn is_its_language(folder: &Path, name: &str) -> Result<bool, Error> {
     if !starts_like(&path, &MAGIC).map_err(reading(&path))? {
         return Ok(false);
     }
-    let file = lorepack_format::File::open(String::new(), read_pack_file(&path)?, FileKind::Language);
-    Ok(file
-        .and_then(|file| file.required::<LanguageInfo>(0, ()))
-        .is_ok_and(|language| language.tag.eq_ignore_ascii_case(tag)))
+    Ok(language_of(&read_pack_file(&path)?).is_some_and(|held| held.eq_ignore_ascii_case(tag)))
+}
+
+/// The tag that a language file states, unless it is damaged.
+fn language_of(bytes: &[u8]) -> Option<String> {
+    read_block::<LanguageInfo>(bytes, FileKind::Language).map(|info| info.tag)
+}
+
+/// A block about a whole file, unless the file lacks it or is damaged.
+fn read_block<B: Block<Context = ()>>(bytes: &[u8], kind: FileKind) -> Option<B> {
+    let file = lorepack_format::File::open(String::new(), bytes.to_vec(), kind).ok()?;
+    file.optional(0, ()).ok()?
 }
 
 /// The names in `folder` that a pack's files can have, sorted, which puts the data file first.

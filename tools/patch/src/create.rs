@@ -1,24 +1,41 @@
 use std::collections::BTreeMap;
 
-use lorepack_format::blocks::{Definition, Fingerprints, LanguageInfo, Target};
+use lorepack_format::blocks::{BuiltLanguages, Definition, Fingerprints, LanguageInfo, Target};
 use lorepack_format::{File, FileKind, body_len, names};
 
 use crate::{Contents, Entry, Error, Identity, PackFiles, Patch, delta, hash};
 
 impl Patch {
-    /// The patch that turns `old` into `new`. It refuses a pack that is damaged, or whose files do not belong together,
-    /// and packs for two targets, since that would give one the other's secrets.
+    /// The patch that turns `old` into `new`. It refuses a pack that is damaged, that lacks one of its languages, or whose
+    /// files do not belong together, and packs for two targets, since that would give one the other's secrets.
     pub fn create(old: &PackFiles, new: &PackFiles) -> Result<Self, Error> {
-        let labels = (check(old, "old")?, check(new, "new")?);
-        if let Some((old, new)) = labels.0.target.clone().zip(labels.1.target.clone()).filter(|(old, new)| old != new) {
-            return Err(Error::OtherTarget { old, new });
+        Self::create_removing(old, new, &[])
+    }
+
+    /// Like [`create`](Self::create), for a `new` pack from lorepack 0.1.0 that drops the `removed` languages.
+    ///
+    /// Such a pack does not record its languages, so a missing file only counts as a removal if it is named here.
+    pub fn create_removing(old: &PackFiles, new: &PackFiles, removed: &[&str]) -> Result<Self, Error> {
+        let before = check(old, "old")?;
+        let after = check(new, "new")?;
+        if let (Some(old), Some(new)) = (&before.identity.target, &after.identity.target)
+            && old != new
+        {
+            return Err(Error::OtherTarget { old: old.clone(), new: new.clone() });
+        }
+        if !after.records_languages {
+            for (tag, _) in &old.languages {
+                if !has_language(new, tag) && !removed.iter().any(|it| it.eq_ignore_ascii_case(tag)) {
+                    return Err(Error::UnconfirmedRemoval { tag: tag.clone() });
+                }
+            }
         }
         let mut versions = BTreeMap::<String, [Option<&[u8]>; 2]>::new();
         for (side, pack) in [old, new].into_iter().enumerate() {
             pack.iter().for_each(|(name, bytes)| versions.entry(name).or_default()[side] = Some(bytes));
         }
         let files = versions.into_iter().map(|(name, [old, new])| entry(name, old, new)).collect::<Result<_, _>>()?;
-        Ok(Self(Contents { old: labels.0, new: labels.1, files }))
+        Ok(Self(Contents { old: before.identity, new: after.identity, files }))
     }
 }
 
@@ -32,14 +49,35 @@ fn entry(name: String, old: Option<&[u8]>, new: Option<&[u8]>) -> Result<Entry, 
     Ok(entry)
 }
 
-fn check(pack: &PackFiles, side: &str) -> Result<Identity, Error> {
+/// What checking a pack found out about it.
+struct Checked {
+    identity: Identity,
+    records_languages: bool,
+}
+
+fn has_language(pack: &PackFiles, tag: &str) -> bool {
+    pack.languages.iter().any(|(it, _)| it.eq_ignore_ascii_case(tag))
+}
+
+fn check(pack: &PackFiles, side: &'static str) -> Result<Checked, Error> {
     let open = |name: &str, bytes: &[u8], kind| {
         let file = File::open(format!("the {side} pack's {name}"), bytes.to_vec(), kind)?;
         file.verify().map(|()| file)
     };
     let data = open(names::DATA_FILE, &pack.data, FileKind::Data)?;
     let definition: Definition = data.required(0, ())?;
+    let built: Option<BuiltLanguages> = data.optional(0, ())?;
+    let required = match &built {
+        Some(built) => built.0.as_slice(),
+        None => std::slice::from_ref(&definition.info.default_language),
+    };
+    if let Some(tag) = required.iter().find(|tag| !has_language(pack, tag)) {
+        return Err(Error::MissingLanguage { side, tag: tag.clone() });
+    }
     for (tag, bytes) in &pack.languages {
+        if built.as_ref().is_some_and(|built| !built.contains(tag)) {
+            return Err(Error::StrayLanguage { side, tag: tag.clone() });
+        }
         let file = open(&names::language_file(tag), bytes, FileKind::Language)?;
         let language: LanguageInfo = file.required(0, ())?;
         if language.shape != definition.info.shape || !language.tag.eq_ignore_ascii_case(tag) {
@@ -50,5 +88,6 @@ fn check(pack: &PackFiles, side: &str) -> Result<Identity, Error> {
     let target = data.optional(0, ())?.map(|Target(name)| name);
     let hashes: BTreeMap<_, _> = pack.iter().map(|(name, bytes)| (name, hash(bytes))).collect();
     let id = hash(Vec::from_iter(hashes.into_values()).as_flattened());
-    Ok(Identity { name: definition.info.name, target, fingerprint: fingerprints.pack.0, id })
+    let identity = Identity { name: definition.info.name, target, fingerprint: fingerprints.pack.0, id };
+    Ok(Checked { identity, records_languages: built.is_some() })
 }

@@ -24,7 +24,7 @@ pub enum Error {
         path.display()
     )]
     WrongPack { path: PathBuf },
-    #[error("the patch changes the data, but was made without {}; remove it, or make the patch with it", path.display())]
+    #[error("the patch changes the data, but was made without {}; remove it, or make the patch from packs that were built with it", path.display())]
     UnknownLanguage { path: PathBuf },
     #[error("the patch removes {}, and would leave no language; install another first", path.display())]
     LastLanguage { path: PathBuf },
@@ -35,6 +35,15 @@ pub enum Error {
     DamagedPack(#[from] lorepack_format::Error),
     #[error("{file} was built for other data, or holds another language than its name says")]
     Mispaired { file: String },
+    #[error("the {side} pack was built with `{tag}`, but text.{tag}.lore is missing; a patch is made from whole packs")]
+    MissingLanguage { side: &'static str, tag: String },
+    #[error("the {side} pack was built without `{tag}`, so text.{tag}.lore is a stray file; leave it out")]
+    StrayLanguage { side: &'static str, tag: String },
+    #[error(
+        "the new pack has no text.{tag}.lore, and is from lorepack 0.1.0, which does not record whether it should; \
+         restore the file, or confirm that the update removes `{tag}`"
+    )]
+    UnconfirmedRemoval { tag: String },
     #[error("cannot compress {file}: {cause}")]
     Compression { file: String, cause: io::Error },
     #[error(transparent)]

@@ -1,6 +1,8 @@
 //! Patches give exactly the new pack, are small, and lose nothing when they do not apply.
 
+use std::collections::BTreeMap;
 use std::fs;
+use std::path::PathBuf;
 
 use lorepack_patch::{Error, PackFiles, Patch};
 use lorepack_testdata::{Prose, Script};
@@ -38,6 +40,12 @@ fn installed(pack: &PackFiles) -> TempDir {
     let folder = TempDir::new().unwrap();
     pack.write(&folder).unwrap();
     folder
+}
+
+/// Everything in the folder, by path.
+fn contents(folder: &TempDir) -> BTreeMap<PathBuf, Vec<u8>> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.map(|path| (path.clone(), fs::read(path).unwrap())).collect()
 }
 
 #[test]
@@ -87,22 +95,24 @@ fn a_client_that_lacks_a_language_goes_on_without_it_and_keeps_its_own_files() {
     fs::remove_file(folder.path().join("text.en.lore")).unwrap();
     fs::write(folder.path().join("text.eo.lore"), "by fans").unwrap();
     assert_eq!(patch.apply(&folder).unwrap().skipped, ["text.en.lore"]);
-    new.languages[0] = ("eo".to_owned(), b"by fans".to_vec());
+    assert_eq!(fs::read(folder.path().join("text.eo.lore")).unwrap(), b"by fans");
+    new.languages.remove(0);
     assert_eq!(PackFiles::read(&folder).unwrap(), new);
 }
 
 #[test]
 fn any_file_that_is_not_as_expected_stops_it_and_nothing_changes() {
     let (old, _, patch) = old_and_new();
-    let texts_only = Patch::create(&old, &PackFiles { languages: old.languages[..2].to_vec(), ..old.clone() }).unwrap();
+    let mut reworded = rows(20);
+    reworded[0].2.push_str(" bis");
+    let texts_only = Patch::create(&old, &pack(&reworded, &["en", "de"])).unwrap();
     let cases = ["data.lore", "text.de.lore", "text.fr.lore", "text.ja.lore"].map(|name| (&patch, name));
     for (patch, name) in cases.into_iter().chain([(&texts_only, "data.lore")]) {
         let folder = installed(&old);
         fs::write(folder.path().join(name), pack(&rows(3), &[]).data).unwrap();
-        let before = PackFiles::read(&folder).unwrap();
+        let before = contents(&folder);
         assert!(matches!(patch.apply(&folder), Err(Error::WrongPack { path, .. }) if path.ends_with(name)));
-        assert_eq!(PackFiles::read(&folder).unwrap(), before);
-        assert_eq!(fs::read_dir(&folder).unwrap().count(), before.iter().count() + usize::from(!cfg!(unix)));
+        assert_eq!(contents(&folder), before);
     }
     let empty = TempDir::new().unwrap();
     assert!(patch.apply(&empty).is_err() && patch.apply(empty.path().join("none")).is_err());
@@ -151,7 +161,7 @@ fn it_can_name_no_file_outside_a_pack() {
 #[test]
 fn none_is_made_from_a_damaged_or_mixed_pack() {
     let (old, new, _) = old_and_new();
-    let mixed = PackFiles { data: old.data.clone(), ..new.clone() };
+    let mixed = PackFiles { data: pack(&rows(20), &["en", "ja"]).data, ..new.clone() };
     assert!(matches!(Patch::create(&old, &mixed), Err(Error::Mispaired { .. })));
     let mut damaged = old.clone();
     damaged.languages[1].1[5000] ^= 1;
@@ -163,9 +173,11 @@ fn none_is_made_from_a_damaged_or_mixed_pack() {
 fn new_data_is_not_put_beside_a_language_that_the_patch_does_not_know() {
     let mut swapped = rows(20);
     (swapped[0].1, swapped[1].1) = (swapped[1].1, swapped[0].1);
-    let (old, folder) = (pack(&rows(20), &["en"]), installed(&pack(&rows(20), &["en"])));
-    let without_english = |files: PackFiles| PackFiles { languages: files.languages[1..].to_vec(), ..files };
-    let patch = Patch::create(&without_english(old.clone()), &without_english(pack(&swapped, &["en"]))).unwrap();
+    let old = pack(&rows(20), &[]);
+    let folder = installed(&old);
+    let english = pack(&rows(20), &["en"]).languages.remove(0).1;
+    let patch = Patch::create(&old, &pack(&swapped, &[])).unwrap();
+    fs::write(folder.path().join("text.en.lore"), english).unwrap();
     assert!(matches!(patch.apply(&folder), Err(Error::UnknownLanguage { path }) if path.ends_with("text.en.lore")));
     assert_eq!(PackFiles::read(&folder).unwrap(), old);
 }
@@ -181,4 +193,22 @@ fn a_players_only_language_is_not_removed() {
     let folder = installed(&PackFiles { languages: old.languages[..1].to_vec(), ..old.clone() });
     assert!(matches!(patch.apply(&folder), Err(Error::LastLanguage { .. })));
     assert_eq!(patch.apply(installed(&old)).unwrap().removed, ["text.en.lore"]);
+}
+
+#[test]
+fn none_is_made_from_a_pack_that_lacks_a_language_or_has_a_stray_one() {
+    let (old, new, _) = old_and_new();
+    let without_english = |files: &PackFiles| {
+        let mut files = files.clone();
+        files.languages.retain(|(tag, _)| tag != "en");
+        files
+    };
+    let refusal = Patch::create(&old, &without_english(&new)).unwrap_err();
+    assert!(matches!(refusal, Error::MissingLanguage { side: "new", tag } if tag == "en"));
+    let refusal = Patch::create(&without_english(&old), &new).unwrap_err();
+    assert!(matches!(refusal, Error::MissingLanguage { side: "old", tag } if tag == "en"));
+
+    let with_stray = PackFiles { data: pack(&rows(21), &["en"]).data, ..new };
+    let refusal = Patch::create(&old, &with_stray).unwrap_err();
+    assert!(matches!(refusal, Error::StrayLanguage { side: "new", tag } if tag == "ja"));
 }

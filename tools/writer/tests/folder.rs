@@ -18,12 +18,15 @@ fn contents(folder: impl AsRef<Path>) -> BTreeMap<String, Vec<u8>> {
     files.filter(|(name, _)| name != ".lorepack.lock").collect()
 }
 
-/// Rows that are keyed by position, so that all these packs have one shape, and only the folder can keep them apart.
+/// All these packs have the same keys, so they have one shape, and only the folder can keep them apart.
 fn rotated(turns: u32, languages: &[&str]) -> PackFiles {
-    let schema = Schema::new("tips", "fr").table(Table::new("tip", [], fields(&[("n", "u32"), ("name", "text")])));
+    let table = Table::new("tip", ["id"], fields(&[("id", "u32"), ("n", "u32"), ("name", "text")]));
+    let schema = Schema::new("tips", "fr").table(table);
     let mut builder = Builder::new(languages.iter().fold(schema, |schema, tag| schema.language(tag))).unwrap();
-    let record = |n: u32| Value::List(vec![n.into(), format!("tip {n}").into()]);
-    (0..3).for_each(|row| builder.insert("tip", record((row + turns) % 3)).unwrap());
+    for id in 0..3 {
+        let n = (id + turns) % 3;
+        builder.insert("tip", Value::List(vec![id.into(), n.into(), format!("tip {n}").into()])).unwrap();
+    }
     builder.finish().unwrap()
 }
 
@@ -137,7 +140,7 @@ fn a_newer_pack_keeps_its_language_and_an_old_one_takes_no_texts_from_it() {
     rotated(0, &["en"]).write(&folder).unwrap();
     let english = Pack::read(&folder).unwrap().with_language("en").unwrap();
     // Only the texts change.
-    PackFiles { data: rotated(0, &[]).data, ..rotated(1, &["en"]) }.write(&folder).unwrap();
+    PackFiles { data: rotated(0, &["en"]).data, ..rotated(1, &["en"]) }.write(&folder).unwrap();
     assert_eq!(english.newer().unwrap().unwrap().language(), Some("en"));
 
     rotated(1, &["en"]).write(&folder).unwrap();

@@ -113,9 +113,9 @@ fn a_client_needs_only_its_own_language() {
 #[test]
 fn a_language_is_what_its_name_says() {
     let folder = written(&pack_with(4));
-    fs::rename(folder.path().join("text.en.lore"), folder.path().join("text.de.lore")).unwrap();
+    fs::copy(folder.path().join("text.fr.lore"), folder.path().join("text.en.lore")).unwrap();
     let pack = Pack::open(&folder).unwrap();
-    assert!(matches!(pack.with_language("de"), Err(Error::WrongLanguage { found, .. }) if found == "en"));
+    assert!(matches!(pack.with_language("en"), Err(Error::WrongLanguage { found, .. }) if found == "fr"));
     assert!(matches!(pack.with_language("x/../text.fr"), Err(Error::UnknownLanguage { .. })));
 }
 

@@ -15,6 +15,7 @@ internal static class Rules
         APackCanBeDisposedWhileThreadsRead();
         NumbersLeaveNoGarbage();
         PacksOpenFromBytesAndRanges();
+        ALanguageFromAFileIsKept();
         MistakesAreExceptions();
     }
 
@@ -96,6 +97,24 @@ internal static class Rules
         Fails(PackStatus.Io, () => PackFile.Map("archive", 4, data.Length));
         Throws<ObjectDisposedException>(() => Pack.FromFiles(mapped, english));
         Equal(null, copied.Newer());
+    }
+
+    private static void ALanguageFromAFileIsKept()
+    {
+        Directory.CreateDirectory("french-only");
+        File.Copy("game/data.lore", "french-only/data.lore", overwrite: true);
+        File.Copy("game/text.fr.lore", "french-only/text.fr.lore", overwrite: true);
+        using Pack installed = Pack.Read("french-only");
+        Equal("fr", string.Join(" ", installed.Languages()));
+        Equal("en fr ja", string.Join(" ", installed.BuiltLanguages()!));
+
+        using PackFile texts = PackFile.Copy(File.ReadAllBytes("game/text.en.lore"));
+        using Pack english = installed.WithLanguage(texts);
+        using Pack french = english.WithLanguage("fr");
+        using Pack again = french.WithLanguage("en");
+        File.SetLastWriteTimeUtc("french-only/data.lore", new DateTime(2001, 1, 1));
+        using Pack newer = again.Newer()!;
+        Equal("Fresh Resin", newer.Table("item").Require(1)["name"].GetString());
     }
 
     private static void MistakesAreExceptions()

@@ -76,6 +76,9 @@ namespace Lorepack.Interop
         public static extern PackStatus lorepack_pack_languages(IntPtr pack, IntPtr* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_pack_built_languages(IntPtr pack, IntPtr* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_pack_fingerprint(IntPtr pack, RawFingerprint* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

@@ -1,6 +1,7 @@
 use lorepack_compare::Comparison;
 
 use crate::failure::Failure;
+use crate::language_files;
 use crate::output::{Format, changes, messages};
 use crate::source::TwoPacks;
 
@@ -15,6 +16,9 @@ pub struct Diff {
     /// Keep to these tables
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     table: Vec<String>,
+    /// Accept packs that lack some of their languages, and compare texts in those that both have
+    #[arg(long)]
+    partial: bool,
     /// How to print
     #[arg(long, default_value = "table")]
     format: Format,
@@ -23,7 +27,18 @@ pub struct Diff {
 impl Diff {
     pub fn run(self) -> Result<(), Failure> {
         let [old, new] = self.packs.open()?;
-        let comparison = Comparison::new(&old, &new)?;
+        for (pack, folder) in [&old, &new].into_iter().zip(self.packs.folders()) {
+            if self.partial {
+                language_files::warn_of_missing(pack, folder)?;
+            } else {
+                language_files::require_all(
+                    pack,
+                    folder,
+                    "restore what is missing, or pass --partial to compare the rest",
+                )?;
+            }
+        }
+        let comparison = Comparison::of_installed_languages(&old, &new)?;
         self.table.iter().try_for_each(|name| old.table(name).or_else(|_| new.table(name)).map(drop))?;
         let mut changes = comparison.changes()?;
         changes.retain(|change| self.table.is_empty() || self.table.iter().any(|name| change.table == Some(name)));

@@ -6,6 +6,7 @@ use lorepack_format::names::{DATA_FILE, language_file};
 use serde::Serialize;
 
 use crate::failure::Failure;
+use crate::language_files;
 use crate::output::{Cell, Format, Grid, printable, stdout, write_json};
 use crate::source::PackArgument;
 
@@ -34,6 +35,8 @@ struct PackInfo<'p> {
     fingerprint: String,
     default_language: &'p str,
     languages: Vec<String>,
+    /// Null for a pack from lorepack 0.1.0.
+    built_languages: Option<Vec<String>>,
     tables: Vec<TableInfo<'p>>,
     files: Vec<FileInfo>,
 }
@@ -77,6 +80,8 @@ impl Info {
                 self.print(&table, &table.heading(), &[table.grid()])
             }
             None => {
+                language_files::warn_of_missing(&pack, self.pack.folder())?;
+                language_files::warn_of_strays(&pack, self.pack.folder())?;
                 let pack = PackInfo::new(&pack)?;
                 self.print(&pack, &pack.heading(), &[pack.tables_grid(), pack.files_grid()])
             }
@@ -110,7 +115,16 @@ impl<'p> PackInfo<'p> {
         }
         let tables = pack.tables().map(|table| TableInfo::new(table?)).collect::<lorepack::Result<_>>()?;
         let (fingerprint, default_language) = (pack.fingerprint()?.to_string(), pack.default_language());
-        Ok(Self { name: pack.name(), target: pack.target()?, fingerprint, default_language, languages, tables, files })
+        Ok(Self {
+            name: pack.name(),
+            target: pack.target()?,
+            fingerprint,
+            default_language,
+            languages,
+            built_languages: pack.built_languages()?,
+            tables,
+            files,
+        })
     }
 
     fn heading(&self) -> Vec<String> {

@@ -34,6 +34,9 @@ struct Create {
     /// The file to write
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    /// For a new pack from lorepack 0.1.0, the languages that it lacks on purpose
+    #[arg(long = "remove-language", value_name = "TAG,...", value_delimiter = ',')]
+    removed_languages: Vec<String>,
 }
 
 /// Apply a patch to the pack in a folder
@@ -61,7 +64,13 @@ impl Patch {
 impl Create {
     fn run(self) -> Result<(), Failure> {
         let [old, new] = self.packs.files()?;
-        let patch = lorepack_patch::Patch::create(&old, &new)?;
+        let removed: Vec<&str> = self.removed_languages.iter().map(String::as_str).collect();
+        let patch = lorepack_patch::Patch::create_removing(&old, &new, &removed).map_err(|error| match &error {
+            lorepack_patch::Error::UnconfirmedRemoval { tag } => {
+                Failure::Other(format!("{error} with --remove-language {tag}"))
+            }
+            _ => error.into(),
+        })?;
         let (bytes, is_patch) = (patch.to_bytes(), lorepack_folder::starts_like(&self.output, &MAGIC).unwrap_or(false));
         save(&self.output, &bytes, is_patch, "is not a patch; choose another name")?;
         let (files, size) = (counted(patch.changed_files().count(), "changed file"), DecimalBytes(bytes.len() as u64));

@@ -1,40 +1,56 @@
 use lorepack_format::names::{DATA_FILE, language_file};
 
 use crate::failure::Failure;
+use crate::language_files;
 use crate::output::messages::{self, counted};
 use crate::source::PackArgument;
 
-/// Check every byte of a pack, and that its language files belong to its data
+/// Check every byte of a pack, and that it has the file of each of its languages and no other
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  lorepack verify pack")]
+  lorepack verify pack
+  lorepack verify pack --partial")]
 pub struct Verify {
     #[command(flatten)]
     pack: PackArgument,
+    /// Accept a pack that has only some of its languages, as a player's can
+    #[arg(long)]
+    partial: bool,
 }
 
 impl Verify {
     pub fn run(self) -> Result<(), Failure> {
         let pack = self.pack.open(None)?;
-        let mut outcomes = vec![(DATA_FILE.to_owned(), pack.verify_data())];
-        let languages = pack.languages()?;
-        for tag in &languages {
-            outcomes.push((language_file(tag), pack.with_language(tag).and_then(|pack| pack.verify_language())));
+        let mut problems = Vec::new();
+        let mut check = |file: &str, outcome: lorepack::Result<()>| match outcome {
+            Ok(()) => messages::success("verified", file),
+            Err(error) => problems.push(error.to_string()),
+        };
+        check(DATA_FILE, pack.verify_data());
+        for tag in pack.languages()? {
+            check(&language_file(&tag), pack.with_language(&tag).and_then(|pack| pack.verify_language()));
         }
-        for (file, outcome) in &outcomes {
-            match outcome {
-                Ok(()) => messages::success("verified", file),
-                Err(error) => messages::error(&error.to_string()),
+
+        problems.extend(language_files::strays(&pack, self.pack.folder())?);
+        for missing in language_files::missing(&pack, self.pack.folder())? {
+            if self.partial {
+                messages::note(&missing);
+            } else {
+                problems.push(format!("{missing}; restore it, or pass --partial if it is left out on purpose"));
             }
         }
-        // A client may well be shipped with its own language alone.
-        let default_language = pack.default_language();
-        if !languages.iter().any(|tag| tag == default_language) {
-            messages::warning(&format!("there is no {}, the default language", language_file(default_language)));
+        if pack.built_languages()?.is_none() {
+            messages::note(
+                "this pack is from lorepack 0.1.0 and does not record its languages, so some may be missing",
+            );
         }
-        match outcomes.iter().filter(|(_, outcome)| outcome.is_err()).count() {
-            0 => Ok(()),
-            failed => Err(Failure::Other(format!("{} failed", counted(failed, "file")))),
+
+        if problems.is_empty() {
+            return Ok(());
         }
+        for problem in &problems {
+            messages::error(problem);
+        }
+        Err(Failure::Other(format!("{} failed", counted(problems.len(), "file"))))
     }
 }

@@ -64,6 +64,14 @@ impl Workspace {
         Outcome { status: output.status.code().unwrap(), stdout, stderr }
     }
 
+    /// Checks a command's exit status, and that its standard error contains `message`.
+    #[track_caller]
+    pub fn assert_says(&self, arguments: &str, status: i32, message: &str) {
+        let outcome = self.run(arguments);
+        assert_eq!(outcome.status, status, "{arguments}: {}", outcome.stderr);
+        assert!(outcome.stderr.contains(message), "{arguments}: {}", outcome.stderr);
+    }
+
     /// The standard output of a command that must succeed.
     #[track_caller]
     pub fn output(&self, arguments: &str) -> String {

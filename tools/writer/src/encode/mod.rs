@@ -7,7 +7,7 @@ mod language;
 mod shape;
 mod substring;
 
-use lorepack_format::blocks::{Definition, PackInfo, Target};
+use lorepack_format::blocks::{BuiltLanguages, Definition, PackInfo, Target};
 use lorepack_format::{FileKind, FileWriter, TooLarge, fold, names};
 use rayon::prelude::*;
 
@@ -41,6 +41,7 @@ pub(crate) fn pack(
     let mut file = FileWriter::default();
     file.add(0, Definition::encode(&info, &definitions));
     file.add(0, fingerprints);
+    file.add(0, BuiltLanguages::encode(schema.languages.iter().map(|language| language.tag.as_str())));
     target.into_iter().for_each(|name| file.add(0, Target::encode(name)));
     file.append(blocks);
     let data = finish(file, FileKind::Data, names::DATA_FILE.to_owned())?;
