@@ -48,6 +48,30 @@ fn a_client_is_not_sent_the_servers_pack_by_a_slip() {
 }
 
 #[test]
+fn a_build_replaces_another_targets_pack_only_when_told_to() {
+    let workspace = with_targets();
+    workspace.output("build testdata/game -o ship --target client");
+    let client = workspace.contents("ship");
+    for option in ["", "--watch"] {
+        let command = format!("build testdata/game -o ship --target server {option}");
+        workspace.assert_says(&command, 1, "ship holds a pack for `client`, and this one is for `server`");
+        assert_eq!(workspace.contents("ship"), client);
+    }
+    workspace.output("build testdata/game -o ship --target server --replace-target");
+    assert!(workspace.output("info ship").starts_with("sylvambre for server,"));
+}
+
+#[test]
+fn having_no_target_counts_as_another_target() {
+    let workspace = with_targets();
+    workspace.copy("game", "plain");
+    workspace.output("build plain -o first");
+    workspace.assert_says("build testdata/game -o first --target server", 1, "holds a pack for no target");
+    workspace.output("build testdata/game -o second --target client");
+    workspace.assert_says("build plain -o second", 1, "this one is for no target");
+}
+
+#[test]
 fn info_gives_the_fingerprints_that_targets_share() {
     let workspace = with_targets();
     let [client, server] = ["client", "server"].map(|target| {

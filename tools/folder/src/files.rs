@@ -1,11 +1,12 @@
 use std::path::Path;
 use std::{fmt, fs};
 
-use lorepack_format::blocks::BuiltLanguages;
-use lorepack_format::{FileKind, names};
+use lorepack_format::blocks::{BuiltLanguages, Target};
+use lorepack_format::{File, FileKind, MAGIC, names};
 
 use crate::{
-    Error, Update, exists, is_its_language, language_of, list, lock, read_block, read_pack_file, reading, writing,
+    Error, Update, exists, is_its_language, language_of, list, lock, read_block, read_pack_file, reading, starts_like,
+    writing,
 };
 
 /// The bytes of a pack.
@@ -68,10 +69,32 @@ impl PackFiles {
     /// Makes `folder` hold this pack, in one [`Update`], creating it if need be.
     ///
     /// Files that are already right are not touched, and those of languages that this pack lacks are removed.
+    ///
+    /// A pack for another target is not replaced, since the folder may be one that is shipped to players. Having no
+    /// target counts as a target of its own.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
         let folder = folder.as_ref();
-        fs::create_dir_all(folder).map_err(writing(folder))?;
-        let mut update = Update::begin(folder)?;
+        let update = begin_update(folder)?;
+        let data_path = folder.join(names::DATA_FILE);
+        // A data file that is damaged belongs to no target, and writing over it is the way to repair it.
+        if starts_like(&data_path, &MAGIC).map_err(reading(&data_path))?
+            && let Some(old_data) = update.read(names::DATA_FILE)?
+            && let Ok(old) = target_of(old_data)
+            && let Ok(new) = target_of(self.data.clone())
+            && old != new
+        {
+            return Err(Error::OtherTarget { folder: folder.to_owned(), old, new });
+        }
+        self.write_with(update, folder)
+    }
+
+    /// Like [`write`](Self::write), and also replaces a pack for another target.
+    pub fn write_replacing_target(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
+        let folder = folder.as_ref();
+        self.write_with(begin_update(folder)?, folder)
+    }
+
+    fn write_with(&self, mut update: Update, folder: &Path) -> Result<(), Error> {
         for (name, bytes) in self.iter() {
             let has_same_len = fs::metadata(folder.join(&name)).is_ok_and(|old| old.len() == bytes.len() as u64);
             if !(has_same_len && update.read(&name).is_ok_and(|old| old.as_deref() == Some(bytes))) {
@@ -92,6 +115,17 @@ impl PackFiles {
         }
         update.commit()
     }
+}
+
+fn begin_update(folder: &Path) -> Result<Update, Error> {
+    fs::create_dir_all(folder).map_err(writing(folder))?;
+    Update::begin(folder)
+}
+
+/// The target that a data file was built for.
+fn target_of(data: Vec<u8>) -> lorepack_format::Result<Option<String>> {
+    let file = File::open(String::new(), data, FileKind::Data)?;
+    Ok(file.optional(0, ())?.map(|Target(name)| name))
 }
 
 impl fmt::Debug for PackFiles {

@@ -33,6 +33,19 @@ pub enum Error {
     NotInPlace { cause: Box<Self> },
     #[error("a write to {} was interrupted; run that command again", folder.display())]
     Unfinished { folder: PathBuf },
+    #[error(
+        "{} holds a pack for {}, and this one is for {}; write each target to a folder of its own, or replace it \
+         with `--replace-target` (in Rust, `write_replacing_target`)",
+        folder.display(), describe_target(old), describe_target(new)
+    )]
+    OtherTarget { folder: PathBuf, old: Option<String>, new: Option<String> },
+}
+
+fn describe_target(target: &Option<String>) -> String {
+    match target {
+        Some(name) => format!("`{name}`"),
+        None => "no target".to_owned(),
+    }
 }
 
 fn reading(path: &Path) -> impl Fn(io::Error) -> Error {

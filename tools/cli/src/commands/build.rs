@@ -1,10 +1,12 @@
 use std::path::PathBuf;
 
 use indicatif::DecimalBytes;
+use lorepack::Pack;
 use lorepack_compiler::{Compiled, Compiler};
 
 use crate::compilation::{CompileOptions, with_progress};
 use crate::failure::Failure;
+use crate::language_files;
 use crate::output::messages;
 
 /// Compile a manifest's sources into a pack
@@ -23,16 +25,27 @@ pub struct Build {
     /// Build again whenever the manifest or a source changes, until interrupted
     #[arg(long)]
     watch: bool,
+    /// Replace the pack in the folder even if it was built for another target, or for none
+    #[arg(long)]
+    replace_target: bool,
 }
 
 impl Build {
-    pub fn run(self) -> Result<(), Failure> {
+    pub fn run(mut self) -> Result<(), Failure> {
         let compiler = self.options.compiler();
         if !self.watch {
             return self.write(with_progress(compiler, Compiler::compile));
         }
         for outcome in compiler.watch() {
-            self.write(outcome).err().map(Failure::report);
+            match self.write(outcome) {
+                // The option was about the pack that was there at the start, not one that someone puts there later.
+                Ok(()) => self.replace_target = false,
+                // No edit to the sources can settle this.
+                Err(failure @ Failure::Folder(lorepack_folder::Error::OtherTarget { .. })) => return Err(failure),
+                Err(failure) => {
+                    failure.report();
+                }
+            }
             messages::note("watching for changes; Ctrl-C stops");
         }
         Ok(())
@@ -40,7 +53,12 @@ impl Build {
 
     fn write(&self, outcome: Result<Compiled, lorepack_compiler::Failure>) -> Result<(), Failure> {
         let Compiled { pack, tables, .. } = self.options.report(outcome, |compiled| &compiled.diagnostics)?;
-        pack.write(&self.output)?;
+        if self.replace_target {
+            pack.write_replacing_target(&self.output)?;
+        } else {
+            pack.write(&self.output)?;
+        }
+        language_files::warn_of_strays(&Pack::open(&self.output)?, &self.output)?;
         let (summary, size) = (messages::summary(&tables, pack.languages.len()), DecimalBytes(pack.byte_len() as u64));
         messages::success("built", &format!("{}: {summary}, {size}", self.output.display()));
         Ok(())
