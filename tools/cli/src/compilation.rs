@@ -20,7 +20,7 @@ pub struct ManifestArgument {
     pub manifest: PathBuf,
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct TargetOption {
     /// Which of a manifest's targets to compile
     #[arg(long, value_name = "NAME")]

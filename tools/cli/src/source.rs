@@ -31,26 +31,35 @@ pub struct TwoPacks {
 
 impl PackArgument {
     pub fn folder(&self) -> &Path {
-        &self.pack
+        folder_of(&self.pack)
     }
 
     /// The pack in the language `tag`, or in its default one.
     pub fn open(&self, tag: Option<&str>) -> Result<Pack, Failure> {
-        let [source] = Source::all([&self.pack], &self.target)?;
-        let pack = source.open(&self.target)?;
-        Ok(tag.map_or(Ok(pack.clone()), |tag| pack.with_language(tag))?)
+        let pack = Source::current(&self.pack, &self.target)?.open()?;
+        match tag {
+            Some(tag) => Ok(pack.with_language(tag)?),
+            None => Ok(pack),
+        }
+    }
+
+    /// For a command that is about the files themselves.
+    pub fn open_built(&self) -> Result<Pack, Failure> {
+        let contents = Contents::of(&self.pack)?;
+        check_target_applies(&self.target, &[contents])?;
+        Source::built(&self.pack, contents, &self.target)?.open()
     }
 }
 
 impl TwoPacks {
     pub fn folders(&self) -> [&Path; 2] {
-        [&self.old, &self.new]
+        [folder_of(&self.old), folder_of(&self.new)]
     }
 
     pub fn open(&self) -> Result<[Pack; 2], Failure> {
-        let [old, new] = Source::all([&self.old, &self.new], &self.target)?;
-        let old = old.open(&self.target)?;
-        let new = new.open(&self.target)?;
+        let [old, new] = self.sources()?;
+        let old = old.open()?;
+        let new = new.open()?;
         let [old_folder, new_folder] = self.folders();
         language_files::warn_of_strays(&old, old_folder)?;
         language_files::warn_of_strays(&new, new_folder)?;
@@ -60,84 +69,154 @@ impl TwoPacks {
     }
 
     pub fn files(&self) -> Result<[PackFiles; 2], Failure> {
-        let [old, new] = Source::all([&self.old, &self.new], &self.target)?;
-        Ok([old.files(&self.target)?, new.files(&self.target)?])
+        let [old, new] = self.sources()?;
+        Ok([old.files()?, new.files()?])
+    }
+
+    fn sources(&self) -> Result<[Source<'_>; 2], Failure> {
+        let old = Contents::of(&self.old)?;
+        let new = Contents::of(&self.new)?;
+        check_target_applies(&self.target, &[old, new])?;
+        Ok([Source::built(&self.old, old, &self.target)?, Source::latest(&self.new, new, &self.target)])
     }
 }
 
-#[derive(Clone, Copy)]
+/// What a path on the command line leads to.
+#[derive(Clone, Copy, PartialEq)]
+enum Contents {
+    Pack,
+    Manifest,
+    /// A folder with a manifest, and a pack that may be older than the sources.
+    Both,
+}
+
+impl Contents {
+    fn of(path: &Path) -> Result<Self, Failure> {
+        let refuse = |problem: &str| Err(Failure::Other(format!("{} {problem}", path.display())));
+        if !path.exists() {
+            return refuse("does not exist");
+        }
+        if path.is_dir() {
+            let has_data = path.join(PENDING_FOLDER).join(DATA_FILE).exists() || path.join(DATA_FILE).exists();
+            return match (has_data, path.join(MANIFEST_FILE).exists()) {
+                (true, true) => Ok(Self::Both),
+                (true, false) => Ok(Self::Pack),
+                (false, true) => Ok(Self::Manifest),
+                (false, false) => refuse(&format!(
+                    "holds neither a pack ({DATA_FILE}) nor a manifest ({MANIFEST_FILE}); `lorepack init` drafts one"
+                )),
+            };
+        }
+        if path.ends_with(DATA_FILE) {
+            return Ok(Self::Pack);
+        }
+        match path.extension() {
+            Some(extension) if extension == "lore" => refuse("is one of a pack's files; give its folder"),
+            Some(extension) if path.is_file() && !extension.eq_ignore_ascii_case("toml") => {
+                refuse("is neither a pack's folder nor a manifest; for data files, `lorepack init` drafts one")
+            }
+            _ => Ok(Self::Manifest),
+        }
+    }
+}
+
+/// Ignoring `--target` would let someone believe that they had seen only that target's part.
+fn check_target_applies(target: &TargetOption, arguments: &[Contents]) -> Result<(), Failure> {
+    if target.target.is_some() && arguments.iter().all(|contents| *contents == Contents::Pack) {
+        return Err(Failure::Usage("--target needs a manifest; a pack was built for one target already".to_owned()));
+    }
+    Ok(())
+}
+
+/// A pack can be named by its data file, to tell it from a manifest in the same folder.
+fn folder_of(path: &Path) -> &Path {
+    if !path.ends_with(DATA_FILE) || path.is_dir() {
+        return path;
+    }
+    path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."))
+}
+
 pub enum Source<'a> {
     Built(&'a Path),
-    Manifest(&'a Path),
+    Manifest(&'a Path, TargetOption),
 }
 
 impl<'a> Source<'a> {
-    fn all<const N: usize>(paths: [&'a Path; N], target: &TargetOption) -> Result<[Self; N], Failure> {
-        let mut sources = paths.map(Self::Built);
-        for (source, path) in sources.iter_mut().zip(paths) {
-            *source = Self::at(path)?;
-        }
-        // Ignoring it would let someone believe that they had seen only that target's part.
-        if target.target.is_some() && sources.iter().all(|source| matches!(source, Self::Built(_))) {
-            return Err(Failure::Usage(
-                "--target needs a manifest; a pack was built for one target already".to_owned(),
-            ));
-        }
-        Ok(sources)
+    /// For a command that asks about the game as it is now.
+    pub fn current(path: &'a Path, target: &TargetOption) -> Result<Self, Failure> {
+        let contents = Contents::of(path)?;
+        check_target_applies(target, &[contents])?;
+        Ok(Self::latest(path, contents, target))
     }
 
-    /// For a command that follows edits, to which a folder's sources matter more than its last build.
-    pub fn live(path: &'a Path, target: &TargetOption) -> Result<Self, Failure> {
-        if path.join(MANIFEST_FILE).exists() {
-            return Ok(Self::Manifest(path));
-        }
-        Self::all([path], target).map(|[source]| source)
-    }
-
-    fn at(path: &'a Path) -> Result<Self, Failure> {
-        let refuse = |problem: &str| Err(Failure::Other(format!("{} {problem}", path.display())));
-        let has_data = path.join(PENDING_FOLDER).join(DATA_FILE).exists() || path.join(DATA_FILE).exists();
-        match (has_data, path.join(MANIFEST_FILE).exists()) {
-            (true, has_manifest) => {
-                if has_manifest {
-                    let advice = format!("name {MANIFEST_FILE} to read its sources");
-                    messages::warning(&format!("reading the pack as it was last built; {advice}"));
-                }
-                Ok(Self::Built(path))
+    /// Of a manifest and a pack in one folder, takes the manifest, since the pack may be stale.
+    fn latest(path: &'a Path, contents: Contents, target: &TargetOption) -> Self {
+        match contents {
+            Contents::Pack => Self::Built(folder_of(path)),
+            Contents::Manifest => Self::Manifest(path, target.clone()),
+            Contents::Both => {
+                let data = path.join(DATA_FILE);
+                messages::note(&format!("reading the sources; name {} for the pack as it was built", data.display()));
+                Self::Manifest(path, target_or_that_of_pack(target, path))
             }
-            _ if !path.exists() => refuse("does not exist"),
-            _ if path.extension().is_some_and(|it| it == "lore") => refuse("is one of a pack's files; give its folder"),
-            (_, false) if path.is_dir() => refuse(&format!(
-                "holds neither a pack ({DATA_FILE}) nor a manifest ({MANIFEST_FILE}); `lorepack init` drafts one"
-            )),
-            _ if path.is_file() && path.extension().is_some_and(|it| !it.eq_ignore_ascii_case("toml")) => {
-                refuse("is neither a pack's folder nor a manifest; for data files, `lorepack init` drafts one")
-            }
-            _ => Ok(Self::Manifest(path)),
         }
     }
 
-    fn open(self, target: &TargetOption) -> Result<Pack, Failure> {
-        if let Self::Built(folder) = self {
-            return Ok(Pack::open(folder)?);
+    /// Of a manifest and a pack in one folder, takes the pack, provided that it is up to date.
+    ///
+    /// Neither is a safe guess otherwise: the sources would hide damage in the files, and leave no changes to find
+    /// between the last build and now.
+    fn built(path: &'a Path, contents: Contents, target: &TargetOption) -> Result<Self, Failure> {
+        if contents != Contents::Both {
+            return Ok(Self::latest(path, contents, target));
         }
-        Ok(in_memory(self.files(target)?)?)
+        let on_disk = PackFiles::read(path)?;
+        let compiled = target_or_that_of_pack(target, path).compiler(path).compile();
+        let is_up_to_date = compiled.is_ok_and(|compiled| {
+            on_disk.data == compiled.pack.data
+                && on_disk.languages.iter().all(|(tag, bytes)| compiled.pack.language(tag) == Some(bytes))
+        });
+        if is_up_to_date {
+            return Ok(Self::Built(path));
+        }
+        Err(Failure::Other(format!(
+            "the pack in {} is not what the manifest beside it builds now; name {} for the pack as it was built, or {} \
+             for the sources",
+            path.display(),
+            path.join(DATA_FILE).display(),
+            path.join(MANIFEST_FILE).display()
+        )))
     }
 
-    fn files(self, target: &TargetOption) -> Result<PackFiles, Failure> {
+    fn open(&self) -> Result<Pack, Failure> {
+        match self {
+            Self::Built(folder) => Ok(Pack::open(folder)?),
+            Self::Manifest(..) => Ok(in_memory(self.files()?)?),
+        }
+    }
+
+    fn files(&self) -> Result<PackFiles, Failure> {
         match self {
             Self::Built(folder) => {
                 let files = PackFiles::read(folder)?;
                 language_files::warn_of_strays(&Pack::open(folder)?, folder)?;
                 Ok(files)
             }
-            Self::Manifest(path) => {
+            Self::Manifest(path, target) => {
                 let compiled = with_progress(target.compiler(path), Compiler::compile)?;
                 messages::diagnostics(&compiled.diagnostics);
                 Ok(compiled.pack)
             }
         }
     }
+}
+
+/// Without `--target`, the sources beside a pack are compiled for the same target as it was.
+fn target_or_that_of_pack(target: &TargetOption, folder: &Path) -> TargetOption {
+    if target.target.is_some() {
+        return target.clone();
+    }
+    TargetOption { target: Pack::open(folder).and_then(|pack| pack.target()).unwrap_or_default() }
 }
 
 pub fn in_memory(files: PackFiles) -> lorepack::Result<Pack> {

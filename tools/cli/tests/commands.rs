@@ -63,7 +63,7 @@ fn exit_statuses_tell_problems_from_wrong_calls() {
         ("search pack ambre --count --complete", 2, "--complete"),
         ("info nowhere", 1, "does not exist"),
         ("info testdata", 1, "neither a pack"),
-        ("info pack/data.lore", 1, "give its folder"),
+        ("info pack/text.fr.lore", 1, "give its folder"),
         ("check", 1, "cannot read"),
         ("query pack", 2, "<TABLE>"),
         ("query pack item --format xml", 2, "jsonl"),

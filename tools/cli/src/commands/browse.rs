@@ -41,7 +41,8 @@ pub struct Browse {
 
 impl Browse {
     pub fn run(self) -> Result<(), Failure> {
-        let (source, stage) = (Source::live(&self.pack, &self.target)?, Stage::default());
+        let source = Source::current(&self.pack, &self.target)?;
+        let stage = Stage::default();
         let server = match self.port {
             Some(port) => Server::bind(port),
             None => {
@@ -52,8 +53,9 @@ impl Browse {
             .map_err(|error| Failure::Other(format!("cannot listen on that port: {error}")))?;
         match source {
             Source::Built(folder) => follow_folder(folder, &stage)?,
-            Source::Manifest(path) => {
-                let (compiler, stage) = (self.target.compiler(path), stage.clone());
+            Source::Manifest(path, target) => {
+                let compiler = target.compiler(path);
+                let stage = stage.clone();
                 thread::spawn(move || compiler.watch().for_each(|outcome| show_build(outcome, &stage)));
             }
         }

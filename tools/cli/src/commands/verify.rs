@@ -20,7 +20,7 @@ pub struct Verify {
 
 impl Verify {
     pub fn run(self) -> Result<(), Failure> {
-        let pack = self.pack.open(None)?;
+        let pack = self.pack.open_built()?;
         let mut problems = Vec::new();
         let mut check = |file: &str, outcome: lorepack::Result<()>| match outcome {
             Ok(()) => messages::success("verified", file),
