@@ -57,7 +57,9 @@ static inline LorepackValue lorepack_string(LorepackStr string) {
 #if defined(__cplusplus) && (__cplusplus >= 201703L || (defined(_MSVC_LANG) && _MSVC_LANG >= 201703L))
 extern "C++" {
 #include <string_view>
+#include <type_traits>
 #include <utility>
+#include <vector>
 
 namespace lorepack {
 
@@ -65,12 +67,15 @@ namespace lorepack {
 template <class T> class Owned {
   public:
     Owned() noexcept = default;
-    Owned(Owned &&other) noexcept { std::swap(owned_, other.owned_); }
+    Owned(Owned &&other) noexcept { swap(other); }
     Owned &operator=(Owned other) noexcept {
-        std::swap(owned_, other.owned_);
+        swap(other);
         return *this;
     }
-    ~Owned() { lorepack_free(owned_); }
+    ~Owned() {
+        free_replaced();
+        lorepack_free(owned_);
+    }
 
     T *get() const noexcept { return owned_; }
     T *operator->() const noexcept { return owned_; }
@@ -78,28 +83,53 @@ template <class T> class Owned {
     explicit operator bool() const noexcept { return owned_ != nullptr; }
     void reset() noexcept { *this = Owned(); }
 
-    // What `out` gives. The call writes straight into the owner, and the old value is freed after its statement.
+    // Frees the packs that `out` has replaced. Call it once no table, record or string of theirs is in use.
+    void free_replaced() noexcept {
+        for (T *replaced : replaced_) lorepack_free(replaced);
+        replaced_.clear();
+    }
+
+    // What `out` gives. The call writes straight into the owner, and the old value is dealt with after its statement.
     class Out {
       public:
-        explicit Out(Owned &owner) noexcept : slot_(owner.owned_), old_(owner.owned_) {}
+        explicit Out(Owned &owner) noexcept : owner_(owner), old_(owner.owned_) {}
         Out(const Out &) = delete;
         Out &operator=(const Out &) = delete;
         ~Out() {
-            if (!slot_) slot_ = old_;
-            else if (slot_ != old_) lorepack_free(old_);
+            if (!owner_.owned_) {
+                owner_.owned_ = old_;
+            } else if (old_ && owner_.owned_ != old_) {
+                owner_.retire(old_);
+            }
         }
-        operator T **() const noexcept { return &slot_; }
+        operator T **() const noexcept { return &owner_.owned_; }
 
       private:
-        T *&slot_;
+        Owned &owner_;
         T *old_;
     };
 
   private:
+    void swap(Owned &other) noexcept {
+        std::swap(owned_, other.owned_);
+        replaced_.swap(other.replaced_);
+    }
+
+    // Tables, records and strings point into their pack without owning it, so a replaced pack has to stay.
+    void retire(T *old) {
+        if constexpr (std::is_same_v<T, LorepackPack>) {
+            replaced_.push_back(old);
+        } else {
+            lorepack_free(old);
+        }
+    }
+
     T *owned_ = nullptr;
+    std::vector<T *> replaced_;
 };
 
 // Makes `owner` the `out` of a call, of which it can also be an argument. If that fails or gives null, it stays as it was.
+// A pack that is replaced in this way lives as long as `owner`, or until `free_replaced`. Anything else is freed at once.
 template <class T> typename Owned<T>::Out out(Owned<T> &owner) noexcept { return typename Owned<T>::Out(owner); }
 
 inline LorepackStr str(std::string_view text) noexcept { return {text.data(), text.size()}; }

@@ -247,6 +247,28 @@ static void what_is_owned_is_freed_in_any_order() {
     CHECK(view(hits->items[0].text) == "Éclat d’ambre" && name_of(hits->items[0].record) == "Éclat d’ambre");
 }
 
+static void records_outlive_a_switch_of_language_in_place() {
+    const std::string data = contents("game/data.lore");
+    Owned<LorepackPack> pack = open_pack("game");
+    LorepackRecord french = item_of(pack, 4);
+    GIVES(OK, lorepack_pack_with_language(pack.get(), str("en"), out(pack)));
+    std::string_view english = name_of(item_of(pack, 4));
+    GIVES(OK, lorepack_pack_open(str("oddities"), out(pack)));
+    Owned<LorepackPack> moved = std::move(pack);
+    CHECK(name_of(french) == "Éclat d’ambre" && english == "Amber Shard");
+
+    int releases = 0;
+    auto release = [](void *count) { ++*static_cast<int *>(count); };
+    Owned<LorepackFile> file;
+    GIVES(OK, lorepack_file_borrow(data.data(), data.size(), release, &releases, out(file)));
+    GIVES(OK, lorepack_pack_from_files(file.get(), nullptr, 0, out(moved)));
+    file.reset();
+    GIVES(OK, lorepack_pack_open(str("game"), out(moved)));
+    CHECK(releases == 0);
+    moved.free_replaced();
+    CHECK(releases == 1 && name_of(item_of(moved, 4)) == "Éclat d’ambre");
+}
+
 static void threads_share_a_pack_and_keep_their_errors() {
     Owned<LorepackPack> pack = open_pack("game");
     std::vector<std::thread> threads;
@@ -272,5 +294,6 @@ int main() {
     a_pack_follows_its_folder();
     a_language_from_a_file_is_kept();
     what_is_owned_is_freed_in_any_order();
+    records_outlive_a_switch_of_language_in_place();
     threads_share_a_pack_and_keep_their_errors();
 }
