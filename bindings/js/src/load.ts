@@ -41,11 +41,11 @@ export function located(place: URL | string): URL {
   return asPath ?? new URL(new Request(place).url);
 }
 
-export async function read(url: URL, advice = ""): Promise<BufferSource> {
+export async function read(url: URL, advice = "", cache: RequestCache = "default"): Promise<BufferSource> {
   try {
     const files = url.protocol === "file:" ? node()?.getBuiltinModule("node:fs/promises") : undefined;
     if (files) return await files.readFile(url);
-    const response = await fetch(url);
+    const response = await fetch(url, { cache });
     if (!response.ok) throw new Error(`the server answered ${String(response.status)}`);
     const bytes = await response.arrayBuffer();
     // Many servers answer with the site's first page when they lack a file.

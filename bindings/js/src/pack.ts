@@ -1,5 +1,7 @@
 import { PACK_INFO, type Pointer, type Status, STR } from "./abi.js";
-import { located, read, wasmModule } from "./load.js";
+import { PackError } from "./error.js";
+import { Folder, isBadFile } from "./folder.js";
+import { wasmModule } from "./load.js";
 import { Native } from "./native.js";
 import { Reader } from "./reader.js";
 import type { PackRecord } from "./record.js";
@@ -20,7 +22,12 @@ export class Pack {
   /** @internal */
   readonly reader: Reader;
 
-  private constructor(native: Native, status: Status) {
+  private constructor(
+    native: Native,
+    status: Status,
+    /** Where `load` got it. */
+    private folder?: Folder,
+  ) {
     this.reader = new Reader(native, native.word(status));
     const info = native.check(native.c.lorepack_pack_info(this.reader.pack, native.out));
     this.name = native.string(info + PACK_INFO.name);
@@ -40,21 +47,53 @@ export class Pack {
 
   /**
    * Opens the pack in a folder on a server, or in Node on the disk. It gets the languages with these tags and starts in
-   * the first, or else gets the default one.
+   * the first, or else gets the default one. The server is asked whether any cached file is still current.
    */
   static async load(folder: URL | string, ...tags: string[]): Promise<Pack> {
-    const file = (name: string, advice?: string): Promise<Bytes> => {
-      const url = new URL(located(folder));
-      url.pathname = `${url.pathname.replace(/\/$/, "")}/${encodeURIComponent(name)}`;
-      return read(url, advice);
-    };
-    const texts = (tag: string): Promise<Bytes> =>
-      file(`text.${tag}.lore`, `; is \`${tag}\` one of the manifest's languages?`);
-    const [, data, ...languages] = await Promise.all([wasmModule(), file("data.lore"), ...tags.map(texts)]);
-    const pack = await Pack.open(data, ...languages);
-    return tags[0] === undefined
-      ? pack.withLanguageBytes(await texts(pack.defaultLanguage))
-      : pack.withLanguage(tags[0]);
+    const source = new Folder(folder);
+    const pack = await source.retrying((attempt) => Pack.fetchFrom(attempt, tags));
+    pack.folder = source;
+    return pack;
+  }
+
+  private static async fetchFrom(folder: Folder, tags: string[]): Promise<Pack> {
+    const downloads = tags.map(async (tag) => ({ tag, texts: await folder.texts(tag) }));
+    const [, data, languages] = await Promise.all([wasmModule(), folder.data(), Promise.all(downloads)]);
+    let pack = await Pack.open(data);
+    if (tags[0] === undefined) {
+      return pack.withFetchedLanguage(pack.defaultLanguage, await folder.texts(pack.defaultLanguage));
+    }
+    for (const { tag, texts } of languages) pack = pack.withFetchedLanguage(tag, texts);
+    return pack.withLanguage(tags[0]);
+  }
+
+  /**
+   * The same data in another language, which is fetched from the folder that `load` was given unless the pack has it.
+   * If a deploy has put texts there that this data cannot use, the error's code is `Replaced`: call `load` again.
+   */
+  async loadLanguage(tag: string): Promise<Pack> {
+    if (!this.folder || this.languages.some((it) => isSameTag(it, tag))) return this.withLanguage(tag);
+    try {
+      return await this.folder.retrying(async (attempt) => this.withFetchedLanguage(tag, await attempt.texts(tag)));
+    } catch (cause) {
+      if (!isBadFile(cause)) throw cause;
+      // This throws if the folder's own files are at fault.
+      await Pack.fetchFrom(this.folder.uncached(), [tag]);
+      const message = `the pack's data has been replaced since it was loaded: call \`Pack.load\` again to get \`${tag}\``;
+      throw new PackError("Replaced", message, { cause });
+    }
+  }
+
+  /** Like `withLanguageBytes`, and refuses a stray file that lies in the folder under the name of `tag`. */
+  private withFetchedLanguage(tag: string, texts: Bytes): Pack {
+    const built = this.builtLanguages;
+    if (built && !built.some((it) => isSameTag(it, tag))) {
+      throw new PackError("NoLanguage", `the pack has no language \`${tag}\`; choose from ${built.join(", ")}`);
+    }
+    const pack = this.withLanguageBytes(texts);
+    const found = pack.language ?? "";
+    if (!isSameTag(found, tag)) throw new PackError("BadFile", `text.${tag}.lore holds the language \`${found}\``);
+    return pack;
   }
 
   /** The tags of the languages that it has the files of. */
@@ -89,14 +128,18 @@ export class Pack {
   withLanguage(tag: string): Pack {
     if (tag === this.language) return this;
     const { native, pack } = this.reader;
-    return new Pack(native, native.c.lorepack_pack_with_language(pack, native.begin().putString(tag), native.out));
+    return new Pack(
+      native,
+      native.c.lorepack_pack_with_language(pack, native.begin().putString(tag), native.out),
+      this.folder,
+    );
   }
 
   /** The same data in the language whose `text.TAG.lore` this is. The new pack keeps it among its `languages`. */
   withLanguageBytes(texts: Bytes): Pack {
     const { native, pack } = this.reader;
     const open = (files: Pointer): Pack =>
-      new Pack(native, native.c.lorepack_pack_with_language_file(pack, native.u32(files), native.out));
+      new Pack(native, native.c.lorepack_pack_with_language_file(pack, native.u32(files), native.out), this.folder);
     return withFiles(native, [texts], open);
   }
 
@@ -128,6 +171,10 @@ export function bind(pack: Pack, contract: string, names: readonly string[]): un
     native.word(native.c.lorepack_pack_bind(handle, native.begin().putString(contract), native.out)),
   );
   return Object.fromEntries(names.map((name) => [name, pack.table(name)]));
+}
+
+function isSameTag(a: string, b: string): boolean {
+  return a.toLowerCase() === b.toLowerCase();
 }
 
 /** Lends `work` an array of the library's files. */

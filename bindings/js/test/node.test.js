@@ -1,7 +1,7 @@
 // bindings/check runs these in a folder that has the packs.
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { setImmediate } from "node:timers/promises";
 import { inspect } from "node:util";
@@ -27,6 +27,15 @@ test("a language that was added from bytes is still there after a switch", () =>
   assert.deepEqual(french.languages, ["en", "fr"]);
   assert.deepEqual(french.builtLanguages, ["en", "fr", "ja"]);
   assert.equal(french.withLanguage("en").table("item").get(1).name, "Fresh Resin");
+});
+
+test("a stray file in the folder is not loaded as a language", async () => {
+  cpSync("game", "with-stray", { recursive: true });
+  cpSync("game/text.fr.lore", "with-stray/text.fr-old.lore");
+  await assert.rejects(Pack.load("with-stray", "en", "fr-old"), { code: "NoLanguage" });
+  const pack = await Pack.load("with-stray", "en");
+  await assert.rejects(pack.loadLanguage("fr-old"), { code: "NoLanguage" });
+  assert.deepEqual((await pack.loadLanguage("ja")).languages, ["en", "ja"]);
 });
 
 test("records act as plain objects do, and are read-only", () => {

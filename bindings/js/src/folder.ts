@@ -1,0 +1,55 @@
+// A pack's folder, on a server or, in Node, on the disk.
+
+import { PackError } from "./error.js";
+import { located, read } from "./load.js";
+
+export class Folder {
+  private readonly url: URL;
+
+  /**
+   * A pack's files keep their names across deploys, so a cached copy is never used unless the server confirms it. That
+   * is what "no-cache" means, and it costs no download if the file is unchanged.
+   */
+  constructor(
+    place: URL | string,
+    private readonly cache: RequestCache = "no-cache",
+  ) {
+    this.url = new URL(located(place));
+  }
+
+  data(): Promise<BufferSource> {
+    return this.file("data.lore", "");
+  }
+
+  texts(tag: string): Promise<BufferSource> {
+    return this.file(`text.${tag}.lore`, `; is \`${tag}\` one of the manifest's languages?`);
+  }
+
+  /**
+   * Runs `open`, and if the files are damaged or do not pair, runs it once more without the cache. A deploy can land
+   * between two requests, and a server that goes by dates can confirm an outdated copy.
+   */
+  async retrying<T>(open: (folder: Folder) => Promise<T>): Promise<T> {
+    try {
+      return await open(this);
+    } catch (error) {
+      if (!isBadFile(error)) throw error;
+      return open(this.uncached());
+    }
+  }
+
+  /** The same folder, whose files are downloaded whatever the cache has. */
+  uncached(): Folder {
+    return new Folder(this.url, "reload");
+  }
+
+  private file(name: string, advice: string): Promise<BufferSource> {
+    const url = new URL(this.url);
+    url.pathname = `${url.pathname.replace(/\/$/, "")}/${encodeURIComponent(name)}`;
+    return read(url, advice, this.cache);
+  }
+}
+
+export function isBadFile(error: unknown): boolean {
+  return error instanceof PackError && error.code === "BadFile";
+}
