@@ -1,5 +1,7 @@
 // The server's answers. Numbers from the pack come as text, so that none is rounded.
 
+import { authorization, WrongToken } from "./token.js";
+
 /**
  * @typedef {{ kind: "bool" | "number" | "string" | "text" | "enum" | "json", text: string, isFallback: boolean }} Plain
  * @typedef {{ kind: "ref", table: string, key: string[], label: Plain | null }} Link
@@ -17,8 +19,10 @@
  * @property {Pack | null} pack
  * @property {string[]} languages
  * @property {boolean} isStale
- * @property {number} errorCount
+ * @property {number} errorCount Like the other counts, it includes the repeats that a listed problem stands for.
+ * @property {number} warningCount
  * @property {number} problemCount
+ * @property {number} unlistedCount
  * @property {{ severity: string, place: string, message: string }[]} problems
  *
  * @typedef {object} Hit
@@ -61,7 +65,9 @@
 export async function ask(topic, signal = null) {
   const response = await fetch(`api/${topic}${topic === "version" || topic === "status" ? "" : location.search}`, {
     signal,
+    headers: { authorization: authorization() },
   });
+  if (response.status === 403) throw new WrongToken(await response.text());
   if (!response.ok) throw new Error(`the server answered ${response.status} ${response.statusText}`);
   return response.json();
 }

@@ -8,12 +8,13 @@ import { current, go, mendAddress, scrollAs, scrolling } from "./address.js";
 import { ask } from "./api.js";
 import { bytesView } from "./bytes.js";
 import { byId, h, results } from "./dom.js";
-import { searchBox, showAddress, showDisconnected, showStatus } from "./frame.js";
+import { searchBox, showAddress, showDisconnected, showLockedOut, showStatus } from "./frame.js";
 import { homeView } from "./home.js";
 import { listenToKeys } from "./keys.js";
 import { recordView } from "./record.js";
 import { searchView } from "./search.js";
 import { filterBox, tableView } from "./table.js";
+import { WrongToken } from "./token.js";
 import { mistakeBox } from "./values.js";
 
 const POLL_MILLISECONDS = 400;
@@ -116,9 +117,10 @@ async function followServer() {
       version = status.version;
       showStatus(status);
       draw();
-    } catch {
+    } catch (error) {
       version = undefined;
-      showDisconnected();
+      if (error instanceof WrongToken) showLockedOut();
+      else showDisconnected();
     }
   }
 }

@@ -73,7 +73,12 @@ export function showAddress() {
 }
 
 export function showDisconnected() {
-  const message = sentence("`lorepack browse` has stopped. This page goes on once it runs again.");
+  const message = sentence("`lorepack browse` has stopped. Start it again, and open the address that it prints.");
+  fill(problems, [h("p", { class: "problems error" }, message)]);
+}
+
+export function showLockedOut() {
+  const message = sentence("Open the address that `lorepack browse` printed, in this browser. This page then goes on.");
   fill(problems, [h("p", { class: "problems error" }, message)]);
 }
 
@@ -95,7 +100,7 @@ function languageName(tag) {
 }
 
 /** @param {Status} status */
-function problemList({ pack, isStale, errorCount, problemCount, problems }) {
+function problemList({ pack, isStale, errorCount, warningCount, problemCount, unlistedCount, problems }) {
   const items = problems.map(({ severity, place, message }) =>
     h(
       "li",
@@ -106,13 +111,10 @@ function problemList({ pack, isStale, errorCount, problemCount, problems }) {
     ),
   );
   const kept = isStale && pack ? ". This is the last pack that was without errors." : "";
-  const severity = problems.some((problem) => problem.severity === "warning") ? "warning" : "note";
-  const summary =
-    errorCount > 0
-      ? counted(errorCount, "error") + kept
-      : `Compiled, with ${counted(problems.filter((problem) => problem.severity === severity).length, severity)}`;
-  const rest =
-    problemCount > items.length && h("li", { class: "faint" }, `and ${number(problemCount - items.length)} more`);
+  let summary = `Compiled, with ${counted(problemCount, "note")}`;
+  if (errorCount > 0) summary = counted(errorCount, "error") + kept;
+  else if (warningCount > 0) summary = `Compiled, with ${counted(warningCount, "warning")}`;
+  const rest = unlistedCount > 0 && h("li", { class: "faint" }, `and ${number(unlistedCount)} more`);
   const attributes = { class: `problems ${errorCount > 0 ? "error" : "warning"}`, open: errorCount > 0 && "" };
   return h("details", attributes, h("summary", {}, summary), h("ul", {}, items, rest));
 }

@@ -1,4 +1,4 @@
-//! Serves the web page of `lorepack browse`, to this machine alone.
+//! Serves the web page of `lorepack browse`, to a browser on this machine that was given its address.
 //!
 //! The page is in `page/`. It asks the questions in `answers/`, about whatever pack was last put on the [`Stage`].
 //! This crate is internal to the command, and can change in any release.
@@ -6,6 +6,7 @@
 mod answers;
 mod server;
 mod stage;
+mod token;
 
 pub use server::Server;
 pub use stage::{Problem, Stage};

@@ -1,7 +1,7 @@
 //! HTTP: the page's files, the answers, and who may ask.
 
 use std::io;
-use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+use std::net::{Ipv4Addr, TcpListener};
 
 use axum::Router;
 use axum::extract::{Path, RawQuery, Request, State};
@@ -13,6 +13,7 @@ use axum::routing::get;
 
 use crate::Stage;
 use crate::answers::{Question, answer};
+use crate::token::{Proof, Token};
 
 macro_rules! page {
     ($($name:literal),*) => { &[$((concat!("/", $name), include_str!(concat!("../page/", $name)))),*] };
@@ -34,11 +35,12 @@ const FILES: &[(&str, &str)] = page![
     "search.js",
     "style.css",
     "table.js",
+    "token.js",
     "values.js"
 ];
 
 /// With these, a browser runs only our own scripts, fetches nothing from elsewhere, and takes no string as HTML.
-const HEADERS: [(&str, &str); 5] = [
+const HEADERS: [(&str, &str); 6] = [
     (
         "content-security-policy",
         "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self'; base-uri 'none'; \
@@ -47,21 +49,25 @@ const HEADERS: [(&str, &str); 5] = [
     ("cross-origin-resource-policy", "same-origin"),
     ("cross-origin-opener-policy", "same-origin"),
     ("x-content-type-options", "nosniff"),
+    ("referrer-policy", "no-referrer"),
     ("cache-control", "no-store"),
 ];
 
 /// A port on the loopback interface.
-pub struct Server(TcpListener);
+pub struct Server {
+    listener: TcpListener,
+    token: Token,
+}
 
 impl Server {
     /// Takes `port`, or any free one if it is 0.
     pub fn bind(port: u16) -> io::Result<Self> {
-        TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map(Self)
+        Ok(Self { listener: TcpListener::bind((Ipv4Addr::LOCALHOST, port))?, token: Token::random()? })
     }
 
-    /// Where it listens.
-    pub fn address(&self) -> io::Result<SocketAddr> {
-        self.0.local_addr()
+    /// The address to open. It has the token, so whoever learns it can read the pack.
+    pub fn address(&self) -> io::Result<String> {
+        Ok(format!("http://{}/?token={}", self.listener.local_addr()?, self.token))
     }
 
     /// Serves what is on `stage`, for as long as the process runs.
@@ -71,10 +77,10 @@ impl Server {
             let file = ([(header::CONTENT_TYPE, media_type(path))], contents);
             routes = routes.route(path.trim_end_matches("index.html"), get(file));
         }
-        let routes = routes.layer(middleware::from_fn(guard)).with_state(stage);
-        self.0.set_nonblocking(true)?;
+        let routes = routes.layer(middleware::from_fn_with_state(self.token, guard)).with_state(stage);
+        self.listener.set_nonblocking(true)?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(self.0)?, routes).await })
+        runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(self.listener)?, routes).await })
     }
 }
 
@@ -87,18 +93,33 @@ fn media_type(path: &str) -> &'static str {
     }
 }
 
-async fn guard(request: Request, next: Next) -> Response {
-    let mut response = if !is_for_this_machine(request.headers()) {
-        (StatusCode::FORBIDDEN, "lorepack browse answers only at 127.0.0.1 and localhost\n").into_response()
-    } else if request.uri().path() != "/" && is_from_another_site(request.headers()) {
-        (StatusCode::FORBIDDEN, "lorepack browse answers only its own page\n").into_response()
-    } else {
-        next.run(request).await
+async fn guard(State(token): State<Token>, request: Request, next: Next) -> Response {
+    let mut response = match refusal(&request, &token) {
+        Some(reason) => (StatusCode::FORBIDDEN, reason).into_response(),
+        None => next.run(request).await,
     };
     for (name, value) in HEADERS {
         response.headers_mut().insert(name, HeaderValue::from_static(value));
     }
     response
+}
+
+/// Why the request gets no answer, if it does not.
+fn refusal(request: &Request, token: &Token) -> Option<&'static str> {
+    let path = request.uri().path();
+    if !is_for_this_machine(request.headers()) {
+        return Some("lorepack browse answers only at 127.0.0.1 and localhost\n");
+    }
+    if path != "/" && is_from_another_site(request.headers()) {
+        return Some("lorepack browse answers only its own page\n");
+    }
+    // The page's files hold nothing of the pack, and a browser sends no token when it reloads them.
+    let is_page_file = path == "/" || FILES.iter().any(|(file, _)| *file == path);
+    match token.check(request) {
+        Proof::Right => None,
+        Proof::Absent if is_page_file => None,
+        _ => Some("open the address that lorepack browse printed; its token is new each time that it starts\n"),
+    }
 }
 
 /// A site can point a name of its own at 127.0.0.1, and then read the answers. The port is free, for a tunnel's sake.

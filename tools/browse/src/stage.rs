@@ -15,11 +15,13 @@ pub struct Problem {
     pub place: String,
     /// What it is, in one or more lines.
     pub message: String,
+    /// How many problems it stands for: itself, and the repeats that its message sums up.
+    pub count: usize,
 }
 
 impl From<&lorepack::Error> for Problem {
     fn from(error: &lorepack::Error) -> Self {
-        Self { severity: "error".to_owned(), place: String::new(), message: error.to_string() }
+        Self { severity: "error".to_owned(), place: String::new(), message: error.to_string(), count: 1 }
     }
 }
 

@@ -26,9 +26,10 @@ async function browse(t, game, edits = []) {
   for (const each of edits) edit(...each);
 
   const server = spawn(process.env.LOREPACK ?? join(root, "target/debug/lorepack"), ["browse", folder, "--port", "0"]);
-  let address;
-  for await (const line of createInterface(server.stderr)) if ((address = /http:[^;]+/.exec(line)?.[0])) break;
+  let printed;
+  for await (const line of createInterface(server.stderr)) if ((printed = /http:\S+/.exec(line)?.[0])) break;
   server.stderr.resume();
+  const address = new URL("/", printed).href;
 
   const [page, surprises] = [await browser.newPage(), []];
   page.on("pageerror", (error) => surprises.push(error));
@@ -41,7 +42,7 @@ async function browse(t, game, edits = []) {
     rmSync(folder, { recursive: true });
     assert.deepEqual(surprises, []);
   });
-  await page.goto(address);
+  await page.goto(printed);
 
   /** Waits until these are the texts of all that `selector` finds. */
   const shows = async (selector, ...texts) => {
@@ -51,7 +52,7 @@ async function browse(t, game, edits = []) {
       await page.waitForTimeout(20);
     assert.deepEqual(await page.locator(selector).allTextContents(), texts);
   };
-  return { page, address, edit, shows, server };
+  return { page, address, printed, edit, shows, server };
 }
 
 test("a search leads to a record, a ref to another, and Back to each again", async (t) => {
@@ -207,4 +208,35 @@ test("the bytes are drawn, in light and in dark", async (t) => {
   assert.notEqual(await ground(), light);
   await page.getByTitle("Light or dark").click();
   assert.equal(await ground(), light);
+});
+
+test("a browser sees the pack only once it has opened the printed address, and then in every tab", async (t) => {
+  const { address, printed } = await browse(t, "game");
+  const context = await browser.newContext();
+  t.after(() => context.close());
+  const heading = (page, name) => page.getByRole("heading", { name, level: 1 }).waitFor();
+
+  const shared = await context.newPage();
+  await shared.goto(`${address}?table=item&key=3`);
+  await shared.getByText("Open the address that").waitFor();
+  assert.doesNotMatch(await shared.content(), /sylvambre|sanglier/);
+
+  const first = await context.newPage();
+  await first.goto(printed);
+  await heading(first, "sylvambre");
+  assert.equal(first.url(), address);
+  assert.deepEqual(await context.cookies(), []);
+
+  await shared.bringToFront();
+  await heading(shared, "Défense de sanglier");
+  // A link from an earlier run must not lock the browser out.
+  assert.equal((await first.goto(`${address}?token=outdated`)).status(), 403);
+  await shared.reload();
+  await heading(shared, "Défense de sanglier");
+});
+
+test("the banner counts the repeats of an error", async (t) => {
+  const rows = Array.from({ length: 300 }, (_, at) => `${100 + at},n${at},n${at},n${at},weapon,high,,,,,\n`);
+  const { shows } = await browse(t, "game", [["items.csv", "2,Écorce", `${rows.join("")}2,Écorce`]]);
+  await shows(".problems summary", "300 errors");
 });

@@ -1,5 +1,6 @@
 //! The `lorepack` command. It parses arguments and prints; the logic is in the libraries.
 
+mod browser;
 mod commands;
 mod compilation;
 mod failure;

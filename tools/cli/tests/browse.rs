@@ -14,18 +14,25 @@ use serde_json::{Value, json};
 struct Server {
     child: Child,
     host: String,
+    token: String,
 }
 
 impl Server {
     fn start(workspace: &Workspace, arguments: &str) -> Self {
         let mut child = workspace.command(arguments).stderr(Stdio::piped()).spawn().unwrap();
         let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
-        let host = lines.find_map(|line| Some(line.split_once("http://")?.1.split_once('/')?.0.to_owned())).unwrap();
-        Self { child, host }
+        let line = lines.find(|line| line.contains("http://")).unwrap();
+        let address = line.split(' ').find_map(|word| word.strip_prefix("http://")).unwrap();
+        let (host, token) = address.split_once("/?token=").unwrap();
+        Self { child, host: host.to_owned(), token: token.to_owned() }
     }
 
-    /// The head and the body of the response.
+    /// The head and the body of the response to a request that has the token.
     fn request(&self, first_line: &str, headers: &str) -> (String, String) {
+        self.request_without_token(first_line, &format!("{headers}Authorization: Bearer {}\r\n", self.token))
+    }
+
+    fn request_without_token(&self, first_line: &str, headers: &str) -> (String, String) {
         let (mut stream, mut response) = (TcpStream::connect(&self.host).unwrap(), String::new());
         write!(stream, "{first_line} HTTP/1.1\r\n{headers}Connection: close\r\n\r\n").unwrap();
         stream.read_to_string(&mut response).unwrap();
@@ -81,6 +88,43 @@ fn only_the_page_is_served_and_only_to_this_machine() {
 
     let taken = workspace.run(&format!("browse testdata/game --port {}", &server.host["127.0.0.1:".len()..]));
     assert!(taken.status == 1 && taken.stderr.contains("cannot listen"), "{}", taken.stderr);
+}
+
+#[test]
+fn questions_are_answered_only_with_this_runs_token() {
+    let workspace = Workspace::new();
+    let server = Server::start(&workspace, "browse testdata/game --port 0");
+    let other = Server::start(&workspace, "browse testdata/game --port 0");
+    let head = |path: &str| server.request_without_token(&format!("GET {path}"), "Host: localhost\r\n").0;
+    for topic in ["version", "status", "bytes", "search", "rows", "record"] {
+        for query in ["", "?token=", &format!("?token={}", other.token), &format!("?token={}", &server.token[..47])] {
+            assert!(head(&format!("/api/{topic}{query}")).starts_with("HTTP/1.1 403"), "{topic}{query}");
+        }
+        assert!(head(&format!("/api/{topic}?token={}", server.token)).starts_with("HTTP/1.1 200"), "{topic}");
+    }
+    assert!(head(&format!("/?token={}", other.token)).starts_with("HTTP/1.1 403"));
+    // A cookie would also be sent to every other server on this machine.
+    let page = head(&format!("/?token={}", server.token));
+    assert!(page.starts_with("HTTP/1.1 200") && !page.contains("set-cookie"), "{page}");
+}
+
+#[test]
+fn the_banner_and_the_command_line_count_repeated_errors() {
+    let workspace = Workspace::new();
+    let rows: String = (100..400).map(|id| format!("{id},n{id},n{id},n{id},weapon,high,,,,,\n")).collect();
+    workspace.edit("items.csv", "2,Écorce", &format!("{rows}2,Écorce"));
+    workspace.assert_says("check testdata/game", 1, "failed with 300 errors");
+    Server::start(&workspace, "browse testdata/game --port 0").wait_for("status", "/errorCount", json!(300));
+}
+
+#[test]
+fn a_tables_tab_lists_no_near_spellings_when_another_table_has_exact_hits() {
+    let workspace = Workspace::new();
+    workspace.edit("titles.csv", "Gemmeur", "Bouclire");
+    workspace.output("build testdata/game -o pack");
+    let server = Server::start(&workspace, "browse pack --port 0");
+    assert_eq!(server.ask("search?q=bouclire&table=item")["count"], 0);
+    assert_eq!(server.ask("search?q=courone&table=item")["count"], 1);
 }
 
 #[test]

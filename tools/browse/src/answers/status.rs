@@ -19,10 +19,17 @@ pub(super) fn status(scene: &Scene) -> Json {
         "pack": pack.unwrap_or_default(),
         "languages": Vec::from_iter(scene.languages.keys()),
         "isStale": scene.is_stale,
-        "errorCount": problems.iter().filter(|problem| problem.severity == "error").count(),
-        "problemCount": problems.len(),
+        "errorCount": total(problems.iter().filter(|problem| problem.severity == "error")),
+        "warningCount": total(problems.iter().filter(|problem| problem.severity == "warning")),
+        "problemCount": total(problems.iter()),
+        "unlistedCount": total(problems.iter().skip(MOST_PROBLEMS)),
         "problems": Json::from_iter(shown.map(|it| json!({ "severity": it.severity, "place": it.place, "message": it.message }))),
     })
+}
+
+/// The number of these problems, repeats included.
+fn total<'a>(problems: impl Iterator<Item = &'a &'a Problem>) -> usize {
+    problems.map(|problem| problem.count).sum()
 }
 
 fn describe(pack: &Pack) -> Result<Json> {

@@ -7,6 +7,7 @@ use lorepack::Pack;
 use lorepack_browse::{Problem, Server, Stage};
 use lorepack_compiler::{Compiled, Diagnostic};
 
+use crate::browser;
 use crate::compilation::TargetOption;
 use crate::failure::Failure;
 use crate::output::messages;
@@ -19,8 +20,8 @@ const PAUSE: Duration = Duration::from_millis(300);
 
 /// Show a pack in the browser, until interrupted
 ///
-/// Given a manifest, it compiles again whenever a source is saved, and shows the problems in the page. Only this
-/// machine can connect.
+/// Given a manifest, it compiles again whenever a source is saved, and shows the problems in the page. Only a
+/// browser on this machine that was given the printed address can read the pack.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   lorepack browse testdata/game
@@ -59,9 +60,8 @@ impl Browse {
                 thread::spawn(move || compiler.watch().for_each(|outcome| show_build(outcome, &stage)));
             }
         }
-        let address = format!("http://{address}/");
-        messages::success("browsing", &format!("at {address}; Ctrl-C stops"));
-        if !self.no_open && io::stderr().is_terminal() && open::that_detached(&address).is_err() {
+        messages::success("browsing", &format!("at {address} (Ctrl-C stops)"));
+        if !self.no_open && io::stderr().is_terminal() && browser::open(&address).is_err() {
             messages::note("no browser could be started, so open that address in one");
         }
         server.serve(stage).map_err(|error| Failure::Other(format!("cannot serve the page: {error}")))
@@ -109,6 +109,7 @@ fn problems(diagnostics: &[Diagnostic]) -> Vec<Problem> {
         severity: it.severity.to_string(),
         place: it.location.as_ref().map(ToString::to_string).unwrap_or_default(),
         message: [vec![it.message.clone()], it.details()].concat().join("\n"),
+        count: 1 + it.repeats.len(),
     };
     diagnostics.iter().map(problem).collect()
 }
