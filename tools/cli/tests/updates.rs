@@ -69,6 +69,11 @@ fn having_no_target_counts_as_another_target() {
     workspace.assert_says("build testdata/game -o first --target server", 1, "holds a pack for no target");
     workspace.output("build testdata/game -o second --target client");
     workspace.assert_says("build plain -o second", 1, "this one is for no target");
+
+    for packs in ["first second", "second first"] {
+        workspace.assert_says(&format!("patch create {packs} -o update"), 1, "confirm it with --replace-target");
+        workspace.output(&format!("patch create {packs} -o update --replace-target"));
+    }
 }
 
 #[test]

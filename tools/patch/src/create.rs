@@ -5,27 +5,39 @@ use lorepack_format::{File, FileKind, body_len, names};
 
 use crate::{Contents, Entry, Error, Identity, PackFiles, Patch, delta, hash};
 
+/// Changes that [`Patch::create`] refuses, as they are more often a slip than meant.
+#[derive(Clone, Debug, Default)]
+pub struct Confirmations {
+    /// The languages that a new pack from lorepack 0.1.0 lacks on purpose. Such a pack does not record its languages.
+    pub removed_languages: Vec<String>,
+    /// Whether one pack may have a target and the other none, as when a game starts to use targets.
+    pub replace_target: bool,
+}
+
 impl Patch {
     /// The patch that turns `old` into `new`. It refuses a pack that is damaged, that lacks one of its languages, or whose
     /// files do not belong together, and packs for two targets, since that would give one the other's secrets.
     pub fn create(old: &PackFiles, new: &PackFiles) -> Result<Self, Error> {
-        Self::create_removing(old, new, &[])
+        Self::create_confirming(old, new, &Confirmations::default())
     }
 
-    /// Like [`create`](Self::create), for a `new` pack from lorepack 0.1.0 that drops the `removed` languages.
-    ///
-    /// Such a pack does not record its languages, so a missing file only counts as a removal if it is named here.
-    pub fn create_removing(old: &PackFiles, new: &PackFiles, removed: &[&str]) -> Result<Self, Error> {
+    /// Like [`create`](Self::create), and accepts the changes that are `confirmed`.
+    pub fn create_confirming(old: &PackFiles, new: &PackFiles, confirmed: &Confirmations) -> Result<Self, Error> {
         let before = check(old, "old")?;
         let after = check(new, "new")?;
-        if let (Some(old), Some(new)) = (&before.identity.target, &after.identity.target)
-            && old != new
-        {
-            return Err(Error::OtherTarget { old: old.clone(), new: new.clone() });
+        match (&before.identity.target, &after.identity.target) {
+            (Some(old), Some(new)) if old != new => {
+                return Err(Error::OtherTarget { old: old.clone(), new: new.clone() });
+            }
+            (Some(target), None) | (None, Some(target)) if !confirmed.replace_target => {
+                return Err(Error::UnconfirmedTarget { target: target.clone() });
+            }
+            _ => {}
         }
         if !after.records_languages {
             for (tag, _) in &old.languages {
-                if !has_language(new, tag) && !removed.iter().any(|it| it.eq_ignore_ascii_case(tag)) {
+                let is_confirmed = confirmed.removed_languages.iter().any(|it| it.eq_ignore_ascii_case(tag));
+                if !has_language(new, tag) && !is_confirmed {
                     return Err(Error::UnconfirmedRemoval { tag: tag.clone() });
                 }
             }

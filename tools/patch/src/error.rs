@@ -30,6 +30,11 @@ pub enum Error {
     LastLanguage { path: PathBuf },
     #[error("the old pack is for `{old}` and the new one for `{new}`; a patch stays within one target")]
     OtherTarget { old: String, new: String },
+    #[error(
+        "one pack is for `{target}` and the other for no target, so the patch may give players what is not meant for \
+         them; if that is intended, confirm it"
+    )]
+    UnconfirmedTarget { target: String },
     /// One of the two packs given to [`Patch::create`](crate::Patch::create) is damaged.
     #[error(transparent)]
     DamagedPack(#[from] lorepack_format::Error),

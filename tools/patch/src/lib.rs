@@ -25,6 +25,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 pub use apply::Applied;
+pub use create::Confirmations;
 pub use error::Error;
 pub use lorepack_folder::{Error as FolderError, PackFiles};
 pub use lorepack_format::blocks::Fingerprint;

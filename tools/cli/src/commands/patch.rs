@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use indicatif::DecimalBytes;
-use lorepack_patch::MAGIC;
+use lorepack_patch::{Confirmations, Error, MAGIC};
 
 use crate::failure::Failure;
 use crate::output::messages::{self, counted};
@@ -37,6 +37,9 @@ struct Create {
     /// For a new pack from lorepack 0.1.0, the languages that it lacks on purpose
     #[arg(long = "remove-language", value_name = "TAG,...", value_delimiter = ',')]
     removed_languages: Vec<String>,
+    /// Accept that one pack has a target and the other has none
+    #[arg(long)]
+    replace_target: bool,
 }
 
 /// Apply a patch to the pack in a folder
@@ -64,13 +67,9 @@ impl Patch {
 impl Create {
     fn run(self) -> Result<(), Failure> {
         let [old, new] = self.packs.files()?;
-        let removed: Vec<&str> = self.removed_languages.iter().map(String::as_str).collect();
-        let patch = lorepack_patch::Patch::create_removing(&old, &new, &removed).map_err(|error| match &error {
-            lorepack_patch::Error::UnconfirmedRemoval { tag } => {
-                Failure::Other(format!("{error} with --remove-language {tag}"))
-            }
-            _ => error.into(),
-        })?;
+        let confirmed =
+            Confirmations { removed_languages: self.removed_languages, replace_target: self.replace_target };
+        let patch = lorepack_patch::Patch::create_confirming(&old, &new, &confirmed).map_err(name_the_option)?;
         let (bytes, is_patch) = (patch.to_bytes(), lorepack_folder::starts_like(&self.output, &MAGIC).unwrap_or(false));
         save(&self.output, &bytes, is_patch, "is not a patch; choose another name")?;
         let (files, size) = (counted(patch.changed_files().count(), "changed file"), DecimalBytes(bytes.len() as u64));
@@ -80,10 +79,19 @@ impl Create {
     }
 }
 
+/// Adds the option that confirms a change to the error that asks for it.
+fn name_the_option(error: Error) -> Failure {
+    match &error {
+        Error::UnconfirmedRemoval { tag } => Failure::Other(format!("{error} with --remove-language {tag}")),
+        Error::UnconfirmedTarget { .. } => Failure::Other(format!("{error} with --replace-target")),
+        _ => error.into(),
+    }
+}
+
 impl Apply {
     fn run(self) -> Result<(), Failure> {
         let patch = lorepack_patch::Patch::read(&self.file).map_err(|error| match error {
-            lorepack_patch::Error::Folder(error) => error.into(),
+            Error::Folder(error) => error.into(),
             error => Failure::Other(format!("{}: {error}", self.file.display())),
         })?;
         let applied = patch.apply(&self.pack)?;
