@@ -111,7 +111,16 @@ impl Pattern {
             options.locale.decimal_separator = ',';
             options.locale.thousands_separator = '.';
         }
-        let text = self.format.try_format(stored, &options).ok()?;
+        // Spreadsheets round the decimal digits, so 1.005 shows as 1.01, though the nearest float is a little less.
+        let nudged = if stored.fract() == 0.0 { stored } else { stored * (1.0 + 2.0 * f64::EPSILON) };
+        let text = self.format.try_format(nudged, &options).ok()?;
+        // Nor do they show a minus before a number that is rounded to zero.
+        if let Some(unsigned) = text.strip_prefix('-')
+            && self.format.sections().len() == 1
+            && self.format.try_format(0.0, &options).is_ok_and(|zero| zero == unsigned)
+        {
+            return Some(unsigned.trim().to_owned());
+        }
         Some(text.trim().to_owned())
     }
 
