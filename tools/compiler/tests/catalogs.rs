@@ -319,3 +319,11 @@ fn a_po_header_must_not_name_another_language() {
     let allowed = named("de").edited("\"{lang}.po\"", "{ path = \"{lang}.po\", allow = \"other-language\" }");
     assert_eq!(allowed.files(), po(CLEAN).files());
 }
+
+#[test]
+fn a_returned_file_that_is_misnamed_for_its_language_is_refused() {
+    let game = po(CLEAN).edited("\"{lang}.po\"", "[\"back/{lang}.po\", \"{lang}.po\"]").file("back/fr.po", "# none\n");
+    game.assert_problems(&[]);
+    game.file("back/EN.po", CLEAN)
+        .assert_problems(&["lorepack.toml:14:9: error: catalog main: found no back/en_GB.po, and nothing reads"]);
+}

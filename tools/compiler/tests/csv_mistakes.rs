@@ -73,6 +73,7 @@ fn two_stray_quotes_do_not_swallow_the_rows_between_them() {
     for between in ["", "2,Axe,20,5\n", "2,Axe\n", "\n2,Axe, old,20,5\n"] {
         rows(&format!("1,\"Run!,10,1\n{between}3,Nail 9\",30,1\n")).assert_problems(&[problem]);
     }
+    rows("1,\"Run, now,10,1\n3,Nail 9\",30,1\n").assert_problems(&[problem]);
     let content = format!("{HEADER}1,\"Run!,10,1\n3,Nail 9\",30,1\n");
     assert_eq!(game("quotes = \"doubled\"", &content).column("name"), json!(["Run!,10,1\n3,Nail 9"]));
     assert_eq!(game("quotes = \"none\"", &content).column("name"), json!(["\"Run!", "Nail 9\""]));
@@ -102,8 +103,14 @@ fn a_backslash_before_a_quote_needs_its_setting() {
 }
 
 #[test]
+fn a_space_before_a_quoted_cell_is_layout() {
+    let game = rows("1, \"Sword\",1,1\n2,  \"Axe, \"\"old\"\"\" ,1,1\n3, \"Lucky\" coin,1,1\n4, Bow,1,1\n");
+    assert_eq!(game.column("name"), json!(["Sword", "Axe, \"old\"", " \"Lucky\" coin", " Bow"]));
+}
+
+#[test]
 fn quotes_that_may_or_may_not_enclose_a_cell_are_refused() {
-    for cell in [" \"Sword\"", " \"Sword, long\"", "\u{a0}\"Sword\""] {
+    for cell in [" \"Sword", " \"He said \"no\" twice\"", "\u{a0}\"Sword\""] {
         rows(&format!("1,{cell},1,1\n"))
             .assert_problems(&["t.csv:2:3: error: found a space before this cell's opening quote"]);
     }
@@ -160,6 +167,7 @@ fn the_error_values_of_every_spreadsheet_are_refused() {
     for text in ["#WIN!", "#FF0000", "#1", "Err:7", "Level:520"] {
         assert_eq!(rows(&format!("1,{text},1,1\n")).column("name"), json!([text]));
     }
+    rows("\"1\",\"#REF!\",\"\",\"\"\n").assert_problems(&["t.csv:2:5: error: t.name: found the error #REF!"]);
     game("", "\"id\",\"name\",\"price\",\"stock\"\n\"1\",\"#N/A\",\"\",\"\"\n")
         .assert_problems(&["t.csv:2:5: error: t.name: found the error #N/A"]);
 }

@@ -162,6 +162,65 @@ fn a_later_edit_of_the_row_wins_over_its_exported_copy() {
 }
 
 #[test]
+fn undoing_an_edit_of_the_row_is_a_later_edit_too() {
+    for project in every_project("Arc", "Bow") {
+        project.export("en");
+        project.write_row("Arc", "Longbow");
+        project.export("en");
+        project.write_row("Arc", "Bow");
+        assert_eq!(project.name("en"), "Bow");
+    }
+}
+
+#[test]
+fn an_old_copy_under_the_comments_of_a_new_export_is_refused() {
+    let project = Project::new(BY_ID, "po", "Arc", "Bwo");
+    project.export("en");
+    project.write_row("Arc", "Bow");
+    project.export("en");
+    project.translate("en", "Bwo");
+    assert!(project.failure().contains("found \"Bow\", but a catalog has \"Bwo\""));
+}
+
+#[test]
+fn an_outdated_copy_outdates_the_file_that_it_was_made_from() {
+    let mut project = Project::new(BY_ID, "po", "Rend 10", "");
+    project.game = project.game.edited(".po\"]", ".po\", \"{lang}.yaml\"]").file("en.yaml", "item_1: Heals 10");
+    project.export("en");
+    project.write_row("Rend 20", "");
+    assert_eq!(project.name("en"), "Rend 20");
+    project.export("en");
+    assert_eq!(project.name("en"), "Rend 20");
+    project.game = project.game.file("en.yaml", "item_1: Heals 20");
+    assert_eq!(project.name("en"), "Heals 20");
+}
+
+#[test]
+fn an_export_is_never_outdated_straight_away() {
+    let mut project =
+        Project::new(r#"{ type = "text", from = "name_{lang}", catalog = "main", id = "{slug}" }"#, "po", "", "");
+    for sources in [["Oui", "D'accord"], ["t.name of yours", "a"], ["a\nt.name of yours\nb", "a"], ["a\nt.x of y", "a"]]
+    {
+        let rows =
+            json!([{ "id": 1, "slug": "s", "name_fr": sources[0] }, { "id": 2, "slug": "s", "name_fr": sources[1] }]);
+        project.game = project.game.file("t.json", rows.to_string()).file("en.po", "");
+        project.export("en");
+        project.translate("en", "OK");
+        assert_eq!(project.game.column_in("name", "en"), json!(["OK", "OK"]), "{sources:?}");
+    }
+}
+
+#[test]
+fn an_obsolete_entry_that_is_exported_again_comes_back_as_fuzzy() {
+    let project = Project::new(BY_FIELDS_CATALOG, "po", "Fronde", "");
+    fs::write(project.path("en"), GAMES_OWN_PO).unwrap();
+    project.export("en");
+    let merged = project.po("en");
+    assert!(merged.contains("#, fuzzy\nmsgid \"Fronde\"\nmsgstr \"Sling\"\n"), "{merged}");
+    assert_eq!(merged.matches("Fronde").count(), 1);
+}
+
+#[test]
 fn a_translators_correction_wins_over_the_row_also_after_another_export() {
     for language in ["fr", "en"] {
         for project in every_project("Acr", "Bwo") {
@@ -195,7 +254,7 @@ fn a_text_that_was_cleared_from_its_row_does_not_come_back() {
     for project in every_project("Arc", "Wrong") {
         project.export("en");
         project.write_row("Arc", "");
-        assert!(project.failure().contains("found \"Wrong\", which was exported from a row that no longer has it"));
+        assert!(project.failure().contains("found \"Wrong\" for a text that was cleared from its row"));
     }
 }
 

@@ -62,6 +62,15 @@ fn a_field_that_no_row_has_is_refused_if_it_could_be_there_under_another_name() 
 }
 
 #[test]
+fn a_column_that_one_sheet_has_under_another_name_is_refused() {
+    let game = |second: &str| {
+        Game::table("\"*.csv\"", "level = \"u8?\"").file("a.csv", "id,level,note\n1,5,\n").file("b.csv", second)
+    };
+    game("id,lvl\n2,9\n").assert_problems(&["b.csv:1:4: error: found `lvl`, which is not read, in a sheet that lacks"]);
+    assert_eq!(game("id,note\n2,\n").column("level"), json!([5, null]));
+}
+
+#[test]
 fn a_structs_member_is_only_looked_for_within_the_struct() {
     let game = |row: &str| with_source("", "size = \"size\"\n[structs.size]\nx = \"u8\"\ny = \"u8?\"", "t.json", row);
     game(r#"{ "id": 1, "note": "", "size": { "x": 1 } }"#).assert_problems(&["lorepack.toml:12:5: warning: t.size.y"]);

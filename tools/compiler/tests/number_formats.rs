@@ -46,6 +46,9 @@ fn a_string_or_a_text_is_what_the_cell_shows() {
         (42.0, "G/標準", "42"),
         (42.0, "G/通用格式\"个\"", "42个"),
         (42.0, "@", "42"),
+        (5.0, "\"Lv \"General\" !\"", "Lv 5 !"),
+        (-5.0, "General;(General)", "(5)"),
+        (-5.0, "\"$\"General", "-$5"),
     ] {
         assert_eq!([read("\"string\"", number, code), read("\"text\"", number, code)], [shown, shown], "{code}");
     }
@@ -93,6 +96,7 @@ fn units_are_read_from_the_format_and_the_number_is_not_rounded() {
         (-2.0, "0\"kg\";[Red]-0\"kg\"", -2000),
         (2500.0, "0.0,\" kg\"", 2500),
         (1.25, "General\" kg\"", 1250),
+        (3.0, "\"kg \"0", 3000),
         (1200.0, "#,##0", 1200),
     ] {
         assert_eq!(read(weight, number, code), grams, "{code}");

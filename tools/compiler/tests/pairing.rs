@@ -112,6 +112,15 @@ fn swapping_rows_that_only_refs_tell_apart_refuses_old_texts() {
 }
 
 #[test]
+fn swapping_rows_that_only_the_records_keyed_by_them_tell_apart_refuses_old_texts() {
+    assert_old_texts_are_refused(
+        &[("line", "$row", "says = 'text'"), ("cost", "line", "line = 'ref<line>', gold = 'u8'")],
+        json!({ "line": [{ "says": "Pay" }, { "says": "Leave" }], "cost": [{ "line": 0, "gold": 50 }, { "line": 1, "gold": 0 }] }),
+        json!({ "line": [{ "says": "Leave" }, { "says": "Pay" }], "cost": [{ "line": 1, "gold": 50 }, { "line": 0, "gold": 0 }] }),
+    );
+}
+
+#[test]
 fn a_number_edit_in_a_keyed_row_or_a_map_entry_changes_only_the_data() {
     let tables = [("t", "id", "id = 'u8', level = 'u8', list = 'list<choice>', map = 'map<string, choice>'")];
     let game = |level: u8, gold: i32| json!({ "t": [{ "id": 1, "level": level, "list": [pay()], "map": { "a": { "label": "Pay", "gold": gold } } }] });

@@ -46,6 +46,15 @@ fn a_secret_does_not_leak_through_another_field_of_its_table() {
 }
 
 #[test]
+fn all_that_a_secret_fields_paths_lead_to_is_secret() {
+    let alternatives = r#"a = { type = "string", from = ["kind", "loot.item"], only = "server" }"#;
+    assert_leaks(&game("t.json", LOOT, &format!("{alternatives}\nloot = \"json\"")), "t.a", "t.loot");
+    let part = "loot = { type = \"loot\", only = \"server\" }\nb = { type = \"json\", from = \"loot.chance\" }\n\
+                [structs.loot]\nitem = \"string\"";
+    assert_leaks(&game("t.json", LOOT, part), "t.loot", "t.b");
+}
+
+#[test]
 fn a_secret_column_does_not_leak_under_another_spelling() {
     let secret = "secret = { type = \"u32\", from = \"resist.secret\", only = \"server\" }";
     let sheet = |field: &str| game("t.csv", "id,resist.fire,Resist.secret\n1,5,777\n", &format!("{secret}\n{field}"));

@@ -38,6 +38,8 @@ fn a_tag_that_costs_no_value_does_not_stop_the_build() {
     game("", "\"u8\"", "!!int 5\n  script: !include a.lua").assert_problems(&[]);
     let classes = game("", "\"u8\"", "").file("t.yaml", "- !Weapon { id: 1, x: 5 }");
     classes.assert_problems(&["t.yaml:1:3: warning: found the tag `!Weapon`"]);
+    let by_name = game("rows = \".\"", "\"u8\"", "").file("t.yaml", "axe: !Weapon { id: 1, x: 5 }");
+    by_name.assert_problems(&["t.yaml:1:6: warning: found the tag `!Weapon`"]);
     unity("\"u8\"", "5").assert_problems(&[]);
 }
 
@@ -62,7 +64,7 @@ fn real_anchors_are_read() {
 
 #[test]
 fn a_colour_or_a_number_is_not_lost_as_a_comment() {
-    game("", "\"string?\"", "#ff0000")
+    game("", "\"string?\"", "  #ff0000")
         .assert_problems(&["t.yaml:2:3: error: t.x: found `#ff0000`, which YAML takes for a comment"]);
     game("", "\"string\"", "Potion #2").assert_problems(&["t.yaml:2:6: error: t.x: found `#2` after this text"]);
     assert_eq!(game("", "\"string\"", "Potion # 2 left").column("x"), json!(["Potion"]));
@@ -76,7 +78,7 @@ fn unitys_hex_arrays_are_decoded() {
     assert_eq!(unity("\"list<u32>\"", "1000000002000000").column("x"), json!([[16, 2]]));
     assert_eq!(unity("\"list<i32>\"", "0a000000ffffffff").column("x"), json!([[10, -1]]));
     assert_eq!(unity("\"list<bool>\"", "010001").column("x"), json!([[true, false, true]]));
-    assert_eq!(game("", "\"list<u32>\"", "0100000002000000").column("x"), json!([[1, 2]]));
+    game("", "\"list<u32>\"", "0100000002000000").assert_problems(&["t.yaml:2:6: error: t.x: found 0100000002000000"]);
 }
 
 #[test]

@@ -40,8 +40,11 @@ impl PackFiles {
             if built.is_none() && language_of(&bytes).is_some_and(|held| !held.eq_ignore_ascii_case(tag)) {
                 continue;
             }
-            pack.languages.push((tag.clone(), bytes));
+            // A copy can have changed the case of a file's name.
+            let built_tag = built.iter().flat_map(|built| &built.0).find(|it| it.eq_ignore_ascii_case(tag));
+            pack.languages.push((built_tag.unwrap_or(tag).clone(), bytes));
         }
+        pack.languages.sort_by_key(|(tag, _)| names::language_file(tag));
         Ok(pack)
     }
 

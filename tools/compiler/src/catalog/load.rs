@@ -29,13 +29,25 @@ impl Catalog {
         let spec = &manifest.catalogs[position];
         let errors_before = report.error_count();
         let languages = manifest.codes.iter().map(|_| Entries::default()).collect();
-        let mut catalog = Self { languages, files: Vec::new(), unmatched_sources: Vec::new(), is_complete: true };
+        let mut catalog = Self {
+            unmatched_languages: Vec::new(),
+            languages,
+            files: Vec::new(),
+            unmatched_sources: Vec::new(),
+            is_complete: true,
+        };
         let mut has_file = vec![false; manifest.codes.len()];
         let mut unmatched_sources = Vec::new();
+        let mut unmatched_languages = Vec::new();
         for source in &spec.sources {
             let batches = batches(source, manifest, loader, report);
             if batches.is_empty() {
                 unmatched_sources.push(source.source.clone());
+            } else if source.source.path.contains(LANGUAGE_MARK) {
+                let is_matched =
+                    |language| batches.iter().flat_map(|batch| &batch.texts).any(|text| text.0 == language);
+                let lacking = (0..manifest.codes.len()).filter(|language| !is_matched(*language));
+                unmatched_languages.extend(lacking.map(|language| (source.source.clone(), language)));
             }
             for mut batch in batches {
                 catalog.note_files(&batch);
@@ -61,6 +73,7 @@ impl Catalog {
                 catalog.is_complete = false;
             } else {
                 catalog.unmatched_sources = unmatched_sources;
+                catalog.unmatched_languages = unmatched_languages;
             }
         }
         catalog

@@ -96,6 +96,8 @@ pub(crate) struct Catalog {
     pub files: Vec<CatalogFile>,
     /// The sources that have no file in any language, unless an error has said so.
     unmatched_sources: Vec<SourceSpec>,
+    /// The other sources, each with a language for which it has no file.
+    unmatched_languages: Vec<(SourceSpec, usize)>,
     /// False if an error cost some entries.
     pub is_complete: bool,
 }

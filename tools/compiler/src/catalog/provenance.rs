@@ -11,6 +11,9 @@
 
 use std::fmt;
 
+use super::Entry;
+use crate::node::Node;
+
 pub(crate) const SOURCE: &str = "source";
 pub(crate) const WHERE: &str = "where";
 pub(crate) const REVISION: &str = "revision";
@@ -26,8 +29,8 @@ pub(crate) struct Provenance {
 
 impl Provenance {
     /// From a workbook's cells. `None` unless an export wrote them, since `source` can mean other things elsewhere.
-    pub fn from_cells(source: &str, uses: &str, revision: &str, tables: &[&str]) -> Option<Self> {
-        let uses: Vec<String> = uses.lines().filter(|line| is_use_line(line, tables)).map(str::to_owned).collect();
+    pub fn from_cells(source: &str, uses: &str, revision: &str) -> Option<Self> {
+        let uses: Vec<String> = uses.lines().filter(|line| is_use_line(line)).map(str::to_owned).collect();
         if uses.is_empty() || source.is_empty() {
             return None;
         }
@@ -35,38 +38,55 @@ impl Provenance {
     }
 
     /// From the comments of the PO entry `id`. `None` unless an export wrote them.
-    pub fn from_comments(comments: &str, id: &str, tables: &[&str]) -> Option<Self> {
+    pub fn from_comments(comments: &str, id: &str) -> Option<Self> {
         let lines: Vec<&str> = comments.lines().collect();
-        let (source_lines, rest) = lines.split_at(lines.iter().position(|line| is_use_line(line, tables))?);
-        // The source text is left out where the id says the same.
-        let source = if source_lines.is_empty() { id.to_owned() } else { source_lines.join("\n") };
+        let (source_lines, rest) = lines.split_at(first_use_line(&lines)?);
         let rest = rest.join("\n");
-        Self::from_cells(&source, &rest, &rest, tables)
+        // The source text is left out where the id says the same.
+        let mut provenance = Self::from_cells(id, &rest, &rest)?;
+        if !source_lines.is_empty() {
+            provenance.source = comparable(&source_lines.join("\n"));
+        }
+        Some(provenance)
     }
 
     /// Whether the entry was exported for this source text.
     pub fn is_for(&self, source: &str) -> bool {
-        self.source == comparable(source)
+        let source = comparable(source);
+        // Nothing is left to compare of a text whose every line looks like a use line.
+        source.is_empty() || self.source == source || self.revision.other_sources.contains(&TextHash::of(&source))
     }
 }
 
 /// How many of an entry's first `comments` an export wrote.
-pub(crate) fn exported_comment_count(comments: &[&str], tables: &[&str]) -> usize {
-    let Some(source_len) = comments.iter().position(|line| is_use_line(line, tables)) else { return 0 };
+pub(crate) fn exported_comment_count(comments: &[&str]) -> usize {
+    let Some(source_len) = first_use_line(comments) else { return 0 };
     let is_exported = |line: &&&str| {
         let is_count = line.starts_with("and ") && line.ends_with(" more");
-        is_use_line(line, tables) || is_count || line.starts_with(REVISION_COMMENT)
+        is_use_line(line) || is_count || line.starts_with(REVISION_COMMENT)
     };
     source_len + comments[source_len..].iter().take_while(is_exported).count()
 }
 
 /// Names a text's field and record, as in `item.name of 12`.
 pub(crate) fn use_line(field: &str, record: &str) -> String {
+    let field = field.replace(char::is_whitespace, "_");
     without_controls(&format!("{field} of {record}"))
 }
 
-fn is_use_line(line: &str, tables: &[&str]) -> bool {
-    line.split_once('.').is_some_and(|(table, rest)| tables.contains(&table) && rest.contains(" of"))
+fn is_use_line(line: &str) -> bool {
+    let mut words = line.split(' ');
+    // `e.g. of` and `1.5 of` start other comments.
+    let is_name = |name: &str| !name.bytes().all(|byte| byte.is_ascii_digit());
+    let is_field = |word: &str| word.contains('.') && word.split('.').all(is_name);
+    words.next().is_some_and(is_field) && words.next() == Some("of")
+}
+
+/// The start of the last run of use lines. A line of the source text above them can look like one.
+fn first_use_line(lines: &[&str]) -> Option<usize> {
+    let last = lines.iter().rposition(|line| is_use_line(line))?;
+    let run_len = lines[..=last].iter().rev().take_while(|line| is_use_line(line)).count();
+    Some(last + 1 - run_len)
 }
 
 /// With its control characters spelled out, so that they neither end a comment nor command a terminal.
@@ -84,31 +104,49 @@ pub(crate) fn without_controls(text: &str) -> String {
 
 /// Translators' tools wrap comments and change line ends, so white space does not count.
 fn comparable(source: &str) -> String {
-    let words: String = source.split([' ', '\t', '\r', '\n']).map(without_controls).collect();
+    // A last line that looks like a use line is read back as one.
+    let lines = source.split(['\r', '\n']).filter(|line| !is_use_line(line.trim()));
+    let words: String = lines.map(without_controls).collect();
     words.replace(char::is_whitespace, "")
 }
 
 /// The versions of a translation that there were when it was exported. It is the base of a three-way merge between
 /// the exported entry and the texts that it stands over.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Revision {
     /// The one that was in use, and was exported.
-    pub text: Option<TextHash>,
+    text: Option<TextHash>,
     /// The one beside the row.
-    pub row: Option<TextHash>,
-    /// Those in catalogs that differ from both.
-    pub files: Vec<TextHash>,
+    row: Option<TextHash>,
+    /// Those in catalogs that differ from the one in use.
+    files: Vec<TextHash>,
+    /// The copies from earlier exports that a later edit had replaced.
+    replaced: Vec<TextHash>,
+    /// Where records with several source texts share the entry, those that its comment does not give.
+    other_sources: Vec<TextHash>,
 }
 
 impl Revision {
-    pub fn new<'t>(text: Option<&str>, beside_row: Option<&str>, in_files: impl Iterator<Item = &'t str>) -> Self {
-        let mut revision = Self { text: text.map(TextHash::of), row: beside_row.map(TextHash::of), files: Vec::new() };
-        for text in in_files {
-            if !revision.has_seen(text) {
-                revision.files.push(TextHash::of(text));
+    /// For the translation `text`, from its version beside the row and its `entries` in a catalog.
+    pub fn new<'e>(text: Option<&str>, beside_row: Option<&str>, entries: impl Iterator<Item = &'e Entry>) -> Self {
+        let mut revision = Self { text: text.map(TextHash::of), row: beside_row.map(TextHash::of), ..Self::default() };
+        for entry in entries {
+            let Some(version) = entry.text.as_ref().and_then(Node::text) else { continue };
+            if revision.had_in_catalog(version) {
+                continue;
+            }
+            let is_copy = entry.provenance.as_ref().is_some_and(|earlier| earlier.revision.exported(version));
+            if is_copy && text.is_some() {
+                revision.replaced.push(TextHash::of(version));
+            } else {
+                revision.files.push(TextHash::of(version));
             }
         }
         revision
+    }
+
+    pub fn add_other_source(&mut self, source: &str) {
+        self.other_sources.push(TextHash::of(&comparable(source)));
     }
 
     fn parse(written: &str) -> Self {
@@ -119,6 +157,8 @@ impl Revision {
                 "text" => revision.text = Some(hash),
                 "row" => revision.row = Some(hash),
                 "file" => revision.files.push(hash),
+                "old" => revision.replaced.push(hash),
+                "source" => revision.other_sources.push(hash),
                 _ => {}
             }
         }
@@ -130,26 +170,46 @@ impl Revision {
         self.text == Some(TextHash::of(text))
     }
 
-    /// Whether `text` was anywhere at the time.
-    pub fn has_seen(&self, text: &str) -> bool {
-        let hash = Some(TextHash::of(text));
-        self.text == hash || self.row == hash || self.files.iter().any(|file| Some(*file) == hash)
+    pub fn had_row(&self) -> bool {
+        self.row.is_some()
+    }
+
+    pub fn had_in_row(&self, text: &str) -> bool {
+        self.row == Some(TextHash::of(text))
+    }
+
+    /// Whether `text` was in use, or stood in a catalog's file.
+    pub fn had_in_catalog(&self, text: &str) -> bool {
+        self.exported(text) || self.files.contains(&TextHash::of(text))
+    }
+
+    /// Whether `text` is an earlier export's copy, which was out of date by this one.
+    pub fn had_replaced(&self, text: &str) -> bool {
+        self.replaced.contains(&TextHash::of(text))
     }
 }
 
 /// Empty if there was no translation.
 impl fmt::Display for Revision {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let named = [("text", self.text), ("row", self.row)].into_iter().filter_map(|(name, hash)| Some((name, hash?)));
-        let all = named.chain(self.files.iter().map(|hash| ("file", *hash)));
-        let words: Vec<String> = all.map(|(name, TextHash(hash))| format!("{name}={hash:012x}")).collect();
+        let groups = [
+            ("text", self.text.as_slice()),
+            ("row", self.row.as_slice()),
+            ("file", &self.files),
+            ("old", &self.replaced),
+            ("source", &self.other_sources),
+        ];
+        let mut words = Vec::new();
+        for (name, hashes) in groups {
+            words.extend(hashes.iter().map(|TextHash(hash)| format!("{name}={hash:012x}")));
+        }
         f.write_str(&words.join(" "))
     }
 }
 
 /// The first 48 bits of a text's BLAKE3 hash. Users' files keep these, so the rule must never change.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct TextHash(u64);
+struct TextHash(u64);
 
 impl TextHash {
     fn of(text: &str) -> Self {

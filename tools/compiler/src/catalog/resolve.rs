@@ -59,7 +59,7 @@ impl<'n> Resolved<'n> {
 
     fn add(&mut self, entry: &'n Entry, subject: &Subject<'_>, report: &mut Report) {
         self.draft = entry.draft.as_ref().or(self.draft);
-        let Some(text) = &entry.text else { return };
+        let Some(text) = &entry.text else { return self.drop_predecessor(entry) };
         if entry.is_outdated(subject.source) {
             let message = format!(
                 "{}: the source text has changed since this was exported, so it counts as fuzzy; export it again",
@@ -67,7 +67,7 @@ impl<'n> Resolved<'n> {
             );
             report.note(Problem::new(ProblemKind::Outdated, subject.label, text.place, message));
             self.draft = Some(text);
-            return;
+            return self.drop_predecessor(entry);
         }
         let Some(below) = self.text else {
             report_cleared_row(entry, text, subject, report);
@@ -81,7 +81,10 @@ impl<'n> Resolved<'n> {
         let revision = entry.provenance.as_ref().map(|provenance| &provenance.revision);
         let is_conflict = match revision {
             None => self.is_from_row,
-            Some(revision) if revision.has_seen(below.cell_text()) => false,
+            // A tool such as msgmerge has put the comments of a new export on an old entry.
+            Some(revision) if revision.had_replaced(text.cell_text()) => true,
+            Some(revision) if self.is_from_row && revision.had_in_row(below.cell_text()) => false,
+            Some(revision) if !self.is_from_row && revision.had_in_catalog(below.cell_text()) => false,
             // Only the text below has changed since the export.
             Some(revision) if revision.exported(text.cell_text()) => return,
             Some(_) => true,
@@ -97,18 +100,28 @@ impl<'n> Resolved<'n> {
         self.text = Some(text);
         self.is_from_row = false;
     }
+
+    /// An exported `entry` that is fuzzy or outdated takes with it the text in a later file that it was made from. A
+    /// text beside the row stays, since whoever changed the source text there saw it.
+    fn drop_predecessor(&mut self, entry: &Entry) {
+        let (Some(provenance), Some(below)) = (&entry.provenance, self.text) else { return };
+        let Some(doubted) = entry.text.as_ref().or(entry.draft.as_ref()) else { return };
+        let is_predecessor = is_same_text(below, doubted) || provenance.revision.had_in_catalog(below.cell_text());
+        if is_predecessor && !self.is_from_row {
+            self.text = None;
+        }
+    }
 }
 
 const CATALOG_WINS: &str = "the catalog's text is to be used";
 
-/// Reports an exported copy of a row's text that would bring it back after it was cleared from the row.
+/// Reports an exported entry that would bring back a text after it was cleared from the row.
 fn report_cleared_row(entry: &Entry, text: &Node, subject: &Subject<'_>, report: &mut Report) {
     let Some(provenance) = &entry.provenance else { return };
-    let revision = &provenance.revision;
     // Where records share an entry, the text may have been beside another one.
-    if provenance.uses.len() == 1 && revision.row == revision.text && revision.exported(text.cell_text()) {
+    if provenance.uses.len() == 1 && provenance.revision.had_row() {
         let message = format!(
-            "{}: found {text}, which was exported from a row that no longer has it; clear it here too",
+            "{}: found {text} for a text that was cleared from its row since the export; clear it here too",
             subject.label
         );
         let problem = Problem::new(ProblemKind::Overridden, subject.label, text.place, message);

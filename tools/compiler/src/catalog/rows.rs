@@ -51,9 +51,8 @@ impl Catalog {
         for in_one_file in rows.chunk_by(|a, b| a.node.place.file() == b.node.place.file()) {
             check_language(&in_one_file[0], batch, manifest, report);
         }
-        let tables: Vec<&str> = manifest.tables.iter().map(|table| table.name.as_str()).collect();
         for row in &rows {
-            self.add_row(row, id, context, batch, &tables, report);
+            self.add_row(row, id, context, batch, report);
         }
     }
 
@@ -68,7 +67,7 @@ impl Catalog {
         }
     }
 
-    fn add_row(&mut self, row: &Row, id: &str, context: &str, batch: &Batch, tables: &[&str], report: &mut Report) {
+    fn add_row(&mut self, row: &Row, id: &str, context: &str, batch: &Batch, report: &mut Report) {
         let mut read = |path: &str| {
             part(row, path, report).map_or(Some(""), |node| {
                 let refuse =
@@ -85,7 +84,7 @@ impl Catalog {
             let text = part(row, path, report);
             let fuzzy = part(row, FUZZY, report).filter(|_| batch.texts.len() == 1);
             let mut entry = Entry::new(row.node.place, text, fuzzy, batch.source.allowed);
-            entry.provenance = provenance(row, &address.id, tables).map(Box::new);
+            entry.provenance = provenance(row, &address.id).map(Box::new);
             if tidy != address {
                 self.languages[*language].written_as.insert(tidy.clone(), address.clone());
             }
@@ -107,12 +106,12 @@ fn part<'r>(row: &'r Row, path: &str, report: &mut Report) -> Option<&'r Node> {
     found.value().filter(|node| !node.is_null())
 }
 
-fn provenance(row: &Row, id: &str, tables: &[&str]) -> Option<Provenance> {
+fn provenance(row: &Row, id: &str) -> Option<Provenance> {
     let text_at = |path: &str| row.find(path).value().and_then(Node::text);
     match row.format? {
-        Format::Po => Provenance::from_comments(text_at(COMMENTS)?, id, tables),
+        Format::Po => Provenance::from_comments(text_at(COMMENTS)?, id),
         format if format.is_sheet() => {
-            Provenance::from_cells(text_at(SOURCE)?, text_at(WHERE)?, text_at(REVISION).unwrap_or_default(), tables)
+            Provenance::from_cells(text_at(SOURCE)?, text_at(WHERE)?, text_at(REVISION).unwrap_or_default())
         }
         _ => None,
     }

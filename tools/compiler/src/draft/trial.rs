@@ -43,6 +43,7 @@ pub(super) fn mend(game: &mut Game, folder: &Path) -> Result<(), Failure> {
         return Err(Failure::unplaced(format!("found no table in {}{advice}", folder.display())));
     }
     unlink(game, &|target| lost.iter().any(|name| name == target));
+    take_back_joins_of_lost_tables(game);
     // Each table builds alone now, so what is left to fail is what links them.
     if let Err(failure) = whole(game) {
         unlink(game, &|_| true);
@@ -77,6 +78,18 @@ fn allow_in_catalogs(game: &mut Game, failure: &Failure, folder: &Path) -> bool 
 
 fn is_same_path(a: &Path, b: &Path) -> bool {
     a.strip_prefix(".").unwrap_or(a) == b.strip_prefix(".").unwrap_or(b)
+}
+
+/// A field that joins the file of a table which does not build would fail in the same way.
+fn take_back_joins_of_lost_tables(game: &mut Game) {
+    let lost = game.tables.iter().filter_map(|table| Some((render::shortest(&table.source), table.problem.clone()?)));
+    let problems_by_source: BTreeMap<String, String> = lost.collect();
+    for field in game.tables.iter_mut().flat_map(|table| &mut table.fields).filter(|field| field.is_joined) {
+        let source = field.settings.iter().find(|(name, _)| *name == "source");
+        if let Some(problem) = source.and_then(|(_, source)| problems_by_source.get(source)) {
+            field.problem = Some(problem.clone());
+        }
+    }
 }
 
 /// Takes back the refs to some tables.

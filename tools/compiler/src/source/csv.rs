@@ -81,7 +81,8 @@ fn records_from_header<'a>(
     for _ in 0..rows_above {
         records.next();
     }
-    records.trims_cells = best.cells.len() > 1 && best.cells[1..].iter().all(|cell| cell.cell_text().starts_with(' '));
+    records.trims_cells =
+        best.cells.len() > 1 && best.cells[1..].iter().all(|cell| text.split_at(cell.place).1.starts_with(' '));
     Ok(records)
 }
 
@@ -130,8 +131,7 @@ fn records_below_header<'a>(
     records: &mut Records<'a>,
     report: &mut Report,
 ) -> Vec<Record<'a>> {
-    // Quotes say that `#REF!` is a text, except from a writer that puts them around every cell.
-    let quotes_every_cell = header_record.unquoted_cells().all(Node::is_blank_cell);
+    let is_header_quoted = header_record.unquoted_cells().all(Node::is_blank_cell);
     let mut rows_to_skip = source.skipped_rows;
     let mut below = Vec::new();
     for record in records {
@@ -140,7 +140,9 @@ fn records_below_header<'a>(
             Ok(record) if record.is_blank() => {}
             Ok(_) if rows_to_skip > 0 => rows_to_skip -= 1,
             Ok(mut record) => {
-                mark_error_values(&mut record, quotes_every_cell);
+                // Quotes say that `#REF!` is a text, except from a writer that puts them around every cell.
+                let is_all_quoted = record.cells.len() > 1 && record.unquoted_cells().next().is_none();
+                mark_error_values(&mut record, is_header_quoted || is_all_quoted);
                 below.push(record);
             }
         }

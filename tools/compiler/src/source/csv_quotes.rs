@@ -97,21 +97,21 @@ impl<'a> QuoteCheck<'a> {
         let first_cell = record.cells[0].cell_text();
 
         let cells_left = width - column;
-        let ends_a_row = match self.cell_count(first_line) {
-            Some(count) if self.source.allowed.contains(ProblemKind::ShortRow) => count <= cells_left,
-            count => count == Some(cells_left),
+        let ends_a_row = if self.source.allowed.contains(ProblemKind::ShortRow) {
+            self.cell_count(first_line) <= cells_left
+        } else {
+            self.cell_count(first_line) == cells_left
         };
         let starts_a_row =
-            self.cell_count(last_line) == Some(column + 1) && (column == 0 || self.starts_like(last_line, first_cell));
-        let is_whole_row = |line: &&str| self.cell_count(line) == Some(width) && self.starts_like(line, first_cell);
+            self.cell_count(last_line) == column + 1 && (column == 0 || self.starts_like(last_line, first_cell));
+        let is_whole_row = |line: &&str| self.cell_count(line) == width && self.starts_like(line, first_cell);
         (ends_a_row && starts_a_row) || (width > 2 && column > 0 && middle_lines.iter().any(is_whole_row))
     }
 
-    /// How many cells a line would have. `None` if it is prose, which has a space after each comma or semicolon.
-    fn cell_count(&self, line: &str) -> Option<usize> {
-        let mut later_cells = line.split(self.delimiter).skip(1);
-        let is_prose = !self.is_spaced && self.delimiter != '\t' && later_cells.any(|cell| cell.starts_with(' '));
-        if is_prose { None } else { Some(line.split(self.delimiter).count()) }
+    /// How many cells a line would have. A comma or a semicolon with a space after it is taken for prose.
+    fn cell_count(&self, line: &str) -> usize {
+        let is_delimited = |cell: &&str| self.is_spaced || self.delimiter == '\t' || !cell.starts_with(' ');
+        1 + line.split(self.delimiter).skip(1).filter(is_delimited).count()
     }
 
     /// Whether the first cell of `line` is of the same sort as that of a real row: a number, a word or several words.
@@ -127,7 +127,7 @@ impl<'a> QuoteCheck<'a> {
     }
 }
 
-/// As in `1, "Sword, long"`, but not in `1, "Lucky" coin`.
+/// As in `1, "Sword` or after a no-break space, but not in `1, "Lucky" coin`.
 fn has_space_before_opening_quote(cell: &str) -> bool {
     let trimmed = cell.trim();
     let encloses_the_cell = trimmed.ends_with('"') || trimmed.matches('"').count() % 2 == 1;

@@ -127,6 +127,23 @@ impl<'a> Records<'a> {
         (written, ends_record)
     }
 
+    /// Like [`read_field`](Self::read_field), but passes over spaces before a quoted cell, as in `1, "Sword, long"`.
+    /// The parser would take the spaces and the quotes for text, and split the cell at its comma.
+    fn read_spaced_field(&mut self) -> (&'a str, bool) {
+        let start = self.offset;
+        let is_spaced_quote = self.rest().starts_with(' ') && self.rest().trim_start_matches(' ').starts_with('"');
+        if is_spaced_quote && self.quotes != Quotes::None {
+            self.pass_over(&[' ']);
+            let (field, ends_record) = self.read_field();
+            if quoted_text(&field.trim_end_matches(' ')[1..], self.quotes).is_some() {
+                return (field, ends_record);
+            }
+            self.offset = start;
+            self.reader.reset();
+        }
+        self.read_field()
+    }
+
     /// What a `written` field holds, or else what is wrong with its quotes.
     fn unquote(&self, written: &'a str) -> Result<CellText<'a>, &'static str> {
         let trimmed = written.trim_end_matches(' ');
@@ -170,7 +187,7 @@ impl<'a> Records<'a> {
             if cells.len() == MAX_COLUMNS {
                 return Err(past(place, MAX_COLUMNS, "cells in a row"));
             }
-            let (field, ends_record) = self.read_field();
+            let (field, ends_record) = self.read_spaced_field();
             let mut cell = self.unquote(field).map_err(|problem| SyntaxError(place, problem.to_owned()))?;
             if cell.is_quoted {
                 quoted_columns.push(cells.len());

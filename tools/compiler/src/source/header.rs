@@ -13,7 +13,7 @@ use crate::report::Report;
 use crate::scalar::is_number_literal;
 
 /// How many rows of captions and types can stand above a header. More are likely data.
-const MAX_CAPTION_ROWS: usize = 4;
+const MAX_CAPTION_ROWS: usize = 2;
 /// How many of the wanted columns a message lists.
 const LISTED_COLUMNS: usize = 20;
 

@@ -8,7 +8,8 @@ use encoding_rs::Encoding;
 use super::dofus::{d2i, d2o};
 use super::workbook::{Cells, LastWorkbook, Outcome, Workbook};
 use super::{
-    Row, Rows, SyntaxError, csv, document, gettext, json, limits, merge_conflicts, selection, slips, worksheet,
+    Row, Rows, SyntaxError, csv, document, gettext, json, limits, merge_conflicts, renamed_columns, selection, slips,
+    worksheet,
 };
 use crate::files::{Files, Text, View};
 use crate::manifest::{Format, SourceSpec};
@@ -45,6 +46,9 @@ impl<'a> Loader<'a> {
             unread.extend(names.unread());
             document::suggest_rows(source, &found, wanted, report);
             rows.extend(found);
+        }
+        if report.error_count() == errors_before {
+            renamed_columns::check(&rows, wanted, sources, report);
         }
         for (position, row) in rows.iter_mut().enumerate() {
             row.position = position;

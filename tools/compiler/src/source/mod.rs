@@ -16,6 +16,7 @@ mod loader;
 mod merge_conflicts;
 mod number_format;
 pub(crate) mod paths;
+mod renamed_columns;
 mod selection;
 pub(crate) mod slips;
 pub(crate) mod toml;
@@ -30,6 +31,7 @@ pub(crate) use document::{EVERY_VALUE, values_within};
 pub(crate) use gettext::{CONTEXT, FUZZY, ID, TEXT};
 pub(crate) use header::loosely;
 pub(crate) use loader::Loader;
+pub(crate) use workbook::shown_cells;
 
 pub(crate) use crate::files::SyntaxError;
 use crate::manifest::Format;

@@ -9,12 +9,15 @@ use ssfmt::{FormatOptions, NumberFormat};
 
 use crate::node::{Figure, Shown};
 
-/// Localized spreadsheets have their own words for `General`, whose letters would be taken for those of a date.
-static LOCAL_GENERAL: LazyLock<Regex> = LazyLock::new(|| {
-    let words = "G/標準|G/通用格式|G/표준|Standard|Standaard|Estándar|Geral|Generale|Allmänt|Yleinen|Основной";
+/// `General`, also in the words of localized spreadsheets, whose letters would be taken for those of a date.
+static GENERAL: LazyLock<Regex> = LazyLock::new(|| {
+    let words =
+        "G/標準|G/通用格式|G/표준|Standard|Standaard|Estándar|Geral|Generale|Allmänt|Yleinen|Основной|(?i:General)";
     // Quoted text and escaped characters are matched too, so that they can be left as they are.
     Regex::new(&format!(r#""[^"]*"|\\.|({words})"#)).expect("a valid pattern")
 });
+/// Stands for `General` as a literal, since ssfmt misplaces that word among others and gives it too few digits.
+const GENERAL_MARK: char = '\u{e000}';
 
 /// A cell's number format.
 pub(super) enum CellFormat {
@@ -28,10 +31,8 @@ pub(super) enum CellFormat {
 
 pub(super) struct Pattern {
     format: NumberFormat,
-    /// Whether a section without parts is `General`. If the code lacks that word, such a section shows nothing.
-    names_general: bool,
-    /// Whether it was spelt with a local word for `General`, and so is no date whatever calamine says.
-    pub is_local_general: bool,
+    /// Whether it has a word for `General`, and so is no date whatever calamine says.
+    pub has_general: bool,
 }
 
 impl CellFormat {
@@ -49,16 +50,12 @@ impl CellFormat {
         if code.is_empty() || code == "@" || code.eq_ignore_ascii_case("general") {
             return Self::General;
         }
-        let in_english = LOCAL_GENERAL.replace_all(code, |found: &regex::Captures<'_>| match found.get(1) {
-            Some(_) => "General".to_owned(),
+        let marked = GENERAL.replace_all(code, |found: &regex::Captures<'_>| match found.get(1) {
+            Some(_) => format!("\"{GENERAL_MARK}\""),
             None => found[0].to_owned(),
         });
-        match NumberFormat::parse(&in_english) {
-            Ok(format) => Self::Pattern(Pattern {
-                format,
-                names_general: in_english.to_ascii_lowercase().contains("general"),
-                is_local_general: in_english != code,
-            }),
+        match NumberFormat::parse(&marked) {
+            Ok(format) => Self::Pattern(Pattern { format, has_general: marked != code }),
             Err(_) => Self::Unknown,
         }
     }
@@ -90,18 +87,29 @@ impl CellFormat {
 impl Pattern {
     fn show(&self, stored: f64, decimal: Option<char>) -> Shown {
         let Some(section) = self.section_for(stored) else { return Shown::Unknown };
-        let is_general = |part: &FormatPart| {
-            use FormatPart::{Fill, GeneralNumber, Skip, TextPlaceholder};
-            matches!(part, GeneralNumber | TextPlaceholder | Skip(_) | Fill(_))
-        };
-        if section.parts.is_empty() && !self.names_general {
+        if section.parts.is_empty() {
             return Shown::Text { text: "".into(), quantity: None };
         }
-        if section.parts.iter().all(is_general) || section.has_text_placeholder() {
+        if section.has_text_placeholder() {
             return Shown::Digits;
+        }
+        if let Some((before, after)) = literals(&section.parts).split_once(GENERAL_MARK) {
+            return self.show_general(stored, before, after);
         }
         let Some(text) = self.render(stored, decimal) else { return Shown::Unknown };
         Shown::Text { text: text.into(), quantity: self.quantity(stored, section).map(Into::into) }
+    }
+
+    /// A number in a section that has `General`, with this text `before` and `after` it.
+    fn show_general(&self, stored: f64, before: &str, after: &str) -> Shown {
+        // A section for negative numbers writes its own sign.
+        let has_own_sign = self.format.sections().len() > 1 && !self.format.has_condition();
+        let sign = if stored < 0.0 && !has_own_sign { "-" } else { "" };
+        let text = format!("{sign}{before}{}{after}", general_digits(stored.abs()));
+        if text.trim() == general_digits(stored) {
+            return Shown::Digits;
+        }
+        Shown::Text { text: text.trim().into(), quantity: with_unit(stored, before, after).map(Into::into) }
     }
 
     /// Without the spaces by which a format lines up a column.
@@ -145,31 +153,27 @@ impl Pattern {
     /// digits, even where the cell shows it rounded.
     fn quantity(&self, stored: f64, section: &Section) -> Option<String> {
         let parts = &section.parts[..];
-        let is_digits = |part: &FormatPart| {
-            matches!(part, FormatPart::Digit(_) | FormatPart::Fraction { .. } | FormatPart::GeneralNumber)
-        };
+        let is_digits = |part: &FormatPart| matches!(part, FormatPart::Digit(_) | FormatPart::Fraction { .. });
         let first = parts.iter().position(is_digits)?;
         let last = parts.iter().rposition(is_digits)?;
         // In `0"h"00"min"`, the digits are those of several amounts.
         if !literals(&parts[first..=last]).trim().is_empty() {
             return self.render(stored, None);
         }
-        // The format of negative numbers has its own way to show their sign.
-        let is_layout = |character: char| character.is_whitespace() || "()+-".contains(character);
-        let before = literals(&parts[..first]);
-        let after = literals(&parts[last + 1..]);
-        let before = before.trim_matches(is_layout);
-        let after = after.trim_matches(is_layout);
-        if before.is_empty() && after.is_empty() {
-            return None;
-        }
-
         // Each `%` multiplies what is shown by 100, and each comma after the digits divides it by 1,000.
         let count = |parts: &[FormatPart], wanted: FormatPart| parts.iter().filter(|part| **part == wanted).count();
         let factor = 100_f64.powi(count(parts, FormatPart::Percent) as i32);
         let divisor = 1000_f64.powi(count(&parts[last + 1..], FormatPart::ThousandsSeparator) as i32);
-        Some(format!("{before}{} {after}", general_digits(stored * factor / divisor)))
+        with_unit(stored * factor / divisor, &literals(&parts[..first]), &literals(&parts[last + 1..]))
     }
+}
+
+/// An amount followed by the unit that a format shows `before` or `after` it, if it shows one.
+fn with_unit(amount: f64, before: &str, after: &str) -> Option<String> {
+    // The section for negative numbers has its own way to show their sign.
+    let is_layout = |character: char| character.is_whitespace() || "()+-".contains(character);
+    let unit = [before.trim_matches(is_layout), after.trim_matches(is_layout)].concat();
+    if unit.is_empty() { None } else { Some(format!("{} {unit}", general_digits(amount))) }
 }
 
 /// The text that `parts` show whatever the value is.

@@ -232,9 +232,18 @@ pub(crate) fn is_slip(found: &str, meant: &str) -> bool {
     if without_digits(&found) == without_digits(&meant) || words().any(is_other_short_word) {
         return false;
     }
+    if meant.chars().count() == 3 {
+        return is_swapped_or_doubled(&found, &meant);
+    }
     let longest_changed_word = words().filter(|(a, b)| a != b).map(|(_, word)| word.chars().count()).max();
     let allowed = if longest_changed_word >= Some(9) { 2 } else { usize::from(meant.chars().count() >= 4) };
     strsim::osa_distance(&found, &meant) <= allowed
+}
+
+/// The only typos that can be told from other words of three letters: `akt` for `atk`, and `deff` for `def`.
+fn is_swapped_or_doubled(found: &str, meant: &str) -> bool {
+    let has_same_alphabet = found.chars().all(|it| meant.contains(it)) && meant.chars().all(|it| found.contains(it));
+    has_same_alphabet && strsim::osa_distance(found, meant) == 1
 }
 
 #[cfg(test)]
@@ -243,9 +252,8 @@ mod tests {
 
     #[test]
     fn slips_are_told_from_other_names() {
-        let slips =
-            "levle level, Level level, maxHp max_hp, flag flags, descripshon description, name_ne name_en, HP hp";
-        let others = "name_es name_en, slot2 slot1, min_hp max_hp, mp hp, label level, armor_cut armor_bash, y x";
+        let slips = "levle level, Level level, maxHp max_hp, flag flags, descripshon description, name_ne name_en, HP hp, akt atk, deff def";
+        let others = "name_es name_en, slot2 slot1, min_hp max_hp, mp hp, label level, armor_cut armor_bash, y x, dex def, defs def";
         for (pairs, expected) in [(slips, true), (others, false)] {
             for (found, meant) in pairs.split(", ").map(|pair| pair.split_once(' ').unwrap()) {
                 assert_eq!(is_slip(found, meant), expected, "{found} for {meant}");

@@ -13,7 +13,7 @@ use super::archive::Archive;
 use super::number_format::CellFormat;
 use super::workbook_cell::{CellReader, is_zero};
 use super::xls_records::XlsRecords;
-use crate::files::{Files, Place};
+use crate::files::{Files, Place, View};
 use crate::manifest::Format;
 use crate::node::{Fault, Node, Raw};
 
@@ -145,6 +145,13 @@ impl Workbook {
         };
         Ok((cells, merged))
     }
+}
+
+/// What the filled cells of an xlsx worksheet show, each with its row and its column. `None` if one has no text.
+pub(crate) fn shown_cells(file: &[u8], sheet: &str) -> Option<Vec<(u32, u32, String)>> {
+    let start = Files::default().start(Path::new(""), View::Worksheet(sheet.to_owned()));
+    let (cells, _) = Workbook::open(file.to_vec(), Format::Xlsx).ok()?.read(sheet, start, None).ok()?;
+    cells.filled.iter().map(|(place, node)| Some((place.row(), place.column(), node.text()?.to_owned()))).collect()
 }
 
 /// Reads cell by cell: a range would take memory for the empty ones too, and hide formulas without a result.

@@ -30,7 +30,7 @@ impl CellReader<'_> {
             Data::Int(number) => self.number(number as f64, format),
             Data::Float(number) => self.number(number, format),
             Data::DateTime(moment) => match format {
-                CellFormat::Pattern(pattern) if pattern.is_local_general => self.number(moment.as_f64(), format),
+                CellFormat::Pattern(pattern) if pattern.has_general => self.number(moment.as_f64(), format),
                 _ => Raw::Date(iso_8601(&moment).into()),
             },
             Data::DateTimeIso(text) | Data::DurationIso(text) => Raw::Date(text.into()),

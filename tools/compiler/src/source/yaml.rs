@@ -143,7 +143,7 @@ impl Tree<'_> {
             _ => Raw::Object(self.members(next, depth + 1)?.into()),
         };
         let node = Node { place: *place, raw };
-        Ok(self.traps.check_value(event, &node, is_member, self.report).unwrap_or(node))
+        Ok(self.traps.check_value(event, &node, is_member && depth > self.traps.row_depth, self.report).unwrap_or(node))
     }
 
     fn passes_end(&self, next: &mut usize) -> bool {

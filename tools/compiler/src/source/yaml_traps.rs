@@ -21,6 +21,8 @@ pub(super) struct Traps<'a> {
     source: &'a SourceSpec,
     /// The anchors that some alias refers to.
     used_anchors: HashSet<usize>,
+    /// How deep the rows lie, where they are an object's members.
+    pub row_depth: usize,
 }
 
 impl<'a> Traps<'a> {
@@ -31,17 +33,19 @@ impl<'a> Traps<'a> {
                 used_anchors.insert(*anchor);
             }
         }
-        Self { text, source, used_anchors }
+        let row_depth =
+            source.rows.as_ref().map_or(0, |path| 1 + path.split('.').filter(|step| !step.is_empty()).count());
+        Self { text, source, used_anchors, row_depth }
     }
 
     /// The fault that takes the place of `node`, which starts at `event`, if it may not be what its author meant.
-    pub fn check_value(&self, event: &Event<'_>, node: &Node, is_member: bool, report: &mut Report) -> Option<Node> {
+    pub fn check_value(&self, event: &Event<'_>, node: &Node, is_field: bool, report: &mut Report) -> Option<Node> {
         let (Event::Scalar(.., tag) | Event::SequenceStart(_, tag) | Event::MappingStart(_, tag)) = event else {
             return None;
         };
         if let Some(name) = tag.as_deref().and_then(|tag| self.unknown_tag(tag)) {
             // On a row or an element, a tag names its class, and its members are still all there is to it.
-            if matches!(event, Event::MappingStart(..)) && !is_member {
+            if matches!(event, Event::MappingStart(..)) && !is_field {
                 let message = format!("found the tag `{name}`, and read the members under it");
                 report.warn(Problem::new(ProblemKind::IgnoredTag, "", node.place, message), self.source.allowed);
                 return None;
@@ -66,7 +70,9 @@ impl<'a> Traps<'a> {
             return None;
         }
         let (_, from_key) = self.text.split_at(key.place);
-        let after_colon = from_key.strip_prefix(key.text()?)?.strip_prefix(':')?;
+        let quotes = ['"', '\''];
+        let after_key = from_key.trim_start_matches(quotes).strip_prefix(key.text()?)?;
+        let after_colon = after_key.trim_start_matches(quotes).trim_start_matches(' ').strip_prefix(':')?;
         let comment = value_like_comment(after_colon)?;
         Some(self.unquoted_text(key.place, &format!("`{comment}`, which YAML takes for a comment")))
     }
@@ -94,7 +100,8 @@ impl<'a> Traps<'a> {
         let name =
             from_anchor.split(|character: char| character.is_whitespace() || ",]}".contains(character)).next()?;
         // `&base_hp 100` is a number that nothing shares yet.
-        let is_identifier = name[1..].starts_with(|first: char| first.is_ascii_lowercase())
+        let is_identifier = name.len() > 2
+            && name[1..].starts_with(|first: char| first.is_ascii_lowercase())
             && name[1..].chars().all(|character| character.is_ascii_alphanumeric() || "_-".contains(character))
             && !name[2..].starts_with(|second: char| second.is_ascii_uppercase());
         if is_identifier && matches!(node.raw, Raw::Number(_) | Raw::Bool(_)) {
@@ -125,12 +132,12 @@ fn fault(place: Place, description: String) -> Node {
 
 /// The first word of a comment at the start of `rest`, if it is a number or a colour, such as `#2` or `#ff0000`.
 fn value_like_comment(rest: &str) -> Option<&str> {
-    let comment = rest.strip_prefix(' ').filter(|comment| comment.starts_with('#'))?;
+    let comment = Some(rest.strip_prefix(' ')?.trim_start_matches(' ')).filter(|comment| comment.starts_with('#'))?;
     let len = comment[1..].find(|character: char| !character.is_alphanumeric()).unwrap_or(comment.len() - 1);
     let word = &comment[1..=len];
     let ends_the_line = comment[1 + len..].trim_start_matches(' ').chars().next().is_none_or(char::is_control);
     let is_hex = word.bytes().all(|byte| byte.is_ascii_hexdigit());
-    let is_colour = is_hex && (matches!(len, 6 | 8) || (len == 3 && ends_the_line));
+    let is_colour = is_hex && (matches!(len, 6 | 8) || (matches!(len, 3 | 4) && ends_the_line));
     let is_number = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
     if is_colour || is_number { Some(&comment[..=len]) } else { None }
 }

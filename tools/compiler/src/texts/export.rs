@@ -111,6 +111,16 @@ impl Export<'_> {
 }
 
 impl Entry<'_> {
+    /// What a later build needs to tell what has changed. Empty if there is nothing to say.
+    pub fn revision(&self) -> String {
+        let mut revision = self.translation.revision.clone();
+        let sources: BTreeSet<&String> = self.uses.iter().map(|text| &text.source).collect();
+        for source in sources.into_iter().filter(|source| **source != self.first.source) {
+            revision.add_other_source(source);
+        }
+        revision.to_string()
+    }
+
     /// Where the text is used, such as `item.name of 12`.
     pub fn uses(&self) -> Vec<String> {
         let named = self.uses.iter().take(NAMED_USES).map(|text| use_line(&text.field, &text.record));

@@ -44,7 +44,6 @@ pub struct Survey {
     default_language: usize,
     catalogs: Vec<String>,
     catalog_files: Vec<CatalogFile>,
-    tables: Vec<String>,
     /// The pack's targets, if it has any and the survey is of them all.
     unchosen_targets: Vec<String>,
     texts: Vec<Use>,
@@ -186,16 +185,11 @@ impl Survey {
             default_language: schema.language_position(&schema.default_language).expect("languages were checked"),
             catalogs: manifest.catalogs.iter().map(|catalog| catalog.name.clone()).collect(),
             catalog_files: catalogs.iter().flat_map(|catalog| catalog.files.clone()).collect(),
-            tables: manifest.tables.iter().map(|table| table.name.clone()).collect(),
             unchosen_targets: if target.is_none() { targets.clone() } else { Vec::new() },
             locations: report.files.locate(places),
             texts,
             unused,
         }
-    }
-
-    fn table_names(&self) -> Vec<&str> {
-        self.tables.iter().map(String::as_str).collect()
     }
 
     fn language(&self, tag: &str) -> Result<usize, Failure> {

@@ -40,7 +40,7 @@ pub(super) fn comments(entry: &Entry<'_>) -> String {
         lines.extend(source.split(['\r', '\n']).map(without_controls));
     }
     lines.extend(entry.uses());
-    let revision = entry.translation.revision.to_string();
+    let revision = entry.revision();
     if !revision.is_empty() {
         lines.push(format!("{REVISION_COMMENT}{revision}"));
     }

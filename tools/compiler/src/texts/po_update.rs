@@ -26,10 +26,8 @@ impl Export<'_> {
         }
         let has_crlf = old.contains("\r\n");
         let content = old.trim_start_matches(BYTE_ORDER_MARK).replace("\r\n", "\n").replace('\r', "\n");
-        let mut report = Report::default();
-        let text = report.files.suppose(Path::new(""), &content);
-        let parsed = gettext::parse_po(&text, Allowed::nothing(Owner::Catalog), &mut report);
-        let parsed = parsed.ok().filter(|_| !report.has_errors()).ok_or("is not valid PO")?;
+        let (_, live) = parse(&content).ok_or("is not valid PO")?;
+        let (text, parsed) = parse(&self.revive_obsolete_entries(&content, &live)).ok_or("is not valid PO")?;
 
         let mut merged = self.merge_entries(&text, &parsed);
         if has_crlf {
@@ -41,15 +39,31 @@ impl Export<'_> {
         Ok(merged)
     }
 
+    /// gettext refuses a file that has an entry both live and obsolete. So one that is exported again comes back as
+    /// fuzzy, as it does with msgmerge.
+    fn revive_obsolete_entries(&self, content: &str, live: &gettext::File) -> String {
+        let mut lacking: HashSet<&Address> = self.entries.iter().map(|entry| &entry.first.address).collect();
+        for entry in &live.entries {
+            lacking.remove(&Address::new(&entry.context, &entry.id));
+        }
+        let mut revived = String::with_capacity(content.len());
+        for paragraph in content.split_inclusive("\n\n") {
+            match uncommented(paragraph) {
+                Some((address, entry)) if lacking.remove(&address) => revived += &entry,
+                _ => revived += paragraph,
+            }
+        }
+        revived
+    }
+
     fn merge_entries(&self, text: &Text, file: &gettext::File) -> String {
         let exported: HashMap<&Address, &Entry<'_>> = self.entries.iter().map(|it| (&it.first.address, it)).collect();
-        let tables = self.survey.table_names();
         let mut present = HashSet::default();
         let mut editor = Editor { text, copied_to: 0, merged: String::new() };
         for old in &file.entries {
             let address = Address::new(&old.context, &old.id);
             if let Some(entry) = exported.get(&address) {
-                editor.update(old, file.form_for_one, entry, &tables);
+                editor.update(old, file.form_for_one, entry);
             }
             if let Some(last_form) = old.forms.last() {
                 editor.copy_to(last_form.end);
@@ -65,6 +79,23 @@ impl Export<'_> {
         }
         merged
     }
+}
+
+fn parse(content: &str) -> Option<(Text, gettext::File)> {
+    let mut report = Report::default();
+    let text = report.files.suppose(Path::new(""), content);
+    let file = gettext::parse_po(&text, Allowed::nothing(Owner::Catalog), &mut report).ok()?;
+    if report.has_errors() { None } else { Some((text, file)) }
+}
+
+/// If a paragraph is one obsolete entry, its address, and the paragraph as a live and fuzzy entry.
+fn uncommented(paragraph: &str) -> Option<(Address, String)> {
+    let (comments, obsolete) = paragraph.split_at(paragraph.find("#~ msg")?);
+    let keywords = obsolete.replacen("#~ ", "", 1).replace("\n#~ ", "\n");
+    let entry = with_new_comments(&comments.replace("#~|", "#|"), None, true) + &keywords;
+    let (_, file) = parse(&entry)?;
+    let [only] = &file.entries[..] else { return None };
+    Some((Address::new(&only.context, &only.id), entry))
 }
 
 /// Copies a file from start to end, and changes parts of it on the way.
@@ -88,10 +119,10 @@ impl<'t> Editor<'t> {
     }
 
     /// Brings the `old` entry, which is the next in the file, up to date with the exported `entry`.
-    fn update(&mut self, old: &gettext::Entry, form_for_one: usize, entry: &Entry<'_>, tables: &[&str]) {
+    fn update(&mut self, old: &gettext::Entry, form_for_one: usize, entry: &Entry<'_>) {
         let position = if old.is_plural { form_for_one } else { 0 };
         let Some(form) = old.forms.get(position) else { return };
-        let provenance = Provenance::from_comments(&old.comments, &old.id, tables);
+        let provenance = Provenance::from_comments(&old.comments, &old.id);
         let change = entry.change_to(&form.text, old.is_fuzzy, provenance.as_ref());
         // One form without the others would be shown by the game for that count alone.
         if change == Change::Keep || (change == Change::Replace && old.is_plural && form.text.is_empty()) {
@@ -104,7 +135,7 @@ impl<'t> Editor<'t> {
             State::Translated(..) => false,
         };
         let before = self.skip_to(old.place);
-        self.merged += &with_new_comments(before, &po::comments(entry), is_fuzzy, tables);
+        self.merged += &with_new_comments(before, Some(&po::comments(entry)), is_fuzzy);
         if change == Change::Replace {
             let keyword = if old.is_plural { format!("msgstr[{position}]") } else { "msgstr".to_owned() };
             self.copy_to(form.place);
@@ -114,8 +145,8 @@ impl<'t> Editor<'t> {
     }
 }
 
-/// What stands `before` an entry, with the `exported` comments in place of those of an earlier export.
-fn with_new_comments(before: &str, exported: &str, is_fuzzy: bool, tables: &[&str]) -> String {
+/// What stands `before` an entry, with any `exported` comments in place of those of an earlier export.
+fn with_new_comments(before: &str, exported: Option<&str>, is_fuzzy: bool) -> String {
     let lines: Vec<&str> = before.split_inclusive('\n').collect();
     // Obsolete entries are comments too, and all down to the last of them is not about this entry.
     let own_start = lines.iter().rposition(|line| line.trim_start().starts_with("#~")).map_or(0, |last| last + 1);
@@ -126,9 +157,9 @@ fn with_new_comments(before: &str, exported: &str, is_fuzzy: bool, tables: &[&st
     let (leading, marked) = own.split_at(own.iter().position(is_marked).unwrap_or(whole_lines));
 
     let extracted: Vec<&str> = marked.iter().filter_map(|line| gettext::extracted_comment(line)).collect();
-    let mut old_exported = exported_comment_count(&extracted, tables);
+    let mut old_exported = if exported.is_some() { exported_comment_count(&extracted) } else { 0 };
     let mut lacks_flag = is_fuzzy;
-    let mut new = [others, leading].concat().concat() + exported;
+    let mut new = [others, leading].concat().concat() + exported.unwrap_or_default();
     for line in marked {
         if old_exported > 0 && gettext::extracted_comment(line).is_some() {
             old_exported -= 1;

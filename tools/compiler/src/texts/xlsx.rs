@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use calamine::{Data, Reader, Xlsx};
+use calamine::{Reader, Xlsx};
 use foldhash::{HashMap, HashSet};
 use rust_xlsxwriter::{Format, FormatAlign, Workbook, Worksheet, XlsxError};
 
@@ -12,7 +12,7 @@ use super::{Export, State};
 use crate::Failure;
 use crate::catalog::Address;
 use crate::catalog::provenance::{Provenance, REVISION, SOURCE, WHERE};
-use crate::source::{CONTEXT, FUZZY, ID, TEXT};
+use crate::source::{CONTEXT, FUZZY, ID, TEXT, shown_cells};
 
 /// Each column's name and width.
 const COLUMNS: [(&str, u16); 7] =
@@ -35,16 +35,13 @@ impl Export<'_> {
 
     /// The new bytes of a workbook, or else why it cannot be kept.
     pub(super) fn merged_into_xlsx(&self, file: &[u8]) -> Result<Vec<u8>, String> {
-        const TOO_RICH: &str = "has more than one worksheet of plain texts under an export's header, such as notes \
-                                or formulas, which would be lost";
-        self.merged_into_sheet(Sheet::read(file).ok_or(TOO_RICH)?)
+        self.merged_into_sheet(Sheet::read(file)?)
     }
 
     fn merged_into_sheet(&self, mut sheet: Sheet) -> Result<Vec<u8>, String> {
         let columns = COLUMNS.map(|(name, _)| sheet.column(name));
         let [context, id, source, text, fuzzy, uses, revision] = columns;
         let exported: HashMap<&Address, &Entry<'_>> = self.entries.iter().map(|it| (&it.first.address, it)).collect();
-        let tables = self.survey.table_names();
         let fill = |row: &mut [String], entry: &Entry<'_>| {
             for (column, cell) in columns.into_iter().zip(cells(entry)) {
                 row[column] = cell;
@@ -55,7 +52,7 @@ impl Export<'_> {
         for row in &mut sheet.rows {
             let address = Address::new(&row[context], &row[id]);
             if let Some(entry) = exported.get(&address) {
-                let provenance = Provenance::from_cells(&row[source], &row[uses], &row[revision], &tables);
+                let provenance = Provenance::from_cells(&row[source], &row[uses], &row[revision]);
                 let is_fuzzy = row[text].is_empty();
                 let old_text = if is_fuzzy { &row[fuzzy] } else { &row[text] };
                 if entry.change_to(old_text, is_fuzzy, provenance.as_ref()) != Change::Keep {
@@ -81,49 +78,49 @@ fn cells(entry: &Entry<'_>) -> [String; 7] {
     };
     let address = &entry.first.address;
     let uses = entry.uses().join("\n");
-    let revision = entry.translation.revision.to_string();
+    let revision = entry.revision();
     [&address.context, &address.id, &entry.first.source, text, draft, &uses, &revision].map(str::to_owned)
 }
 
-impl Sheet {
-    /// `None` if the workbook has anything that writing it again would lose, other than its looks.
-    fn read(file: &[u8]) -> Option<Self> {
-        let archive = zip::ZipArchive::new(Cursor::new(file)).ok()?;
-        let is_rich_part = |name: &str| name.to_lowercase().contains("comments") || name.starts_with("xl/media/");
-        if archive.file_names().flatten().any(|name| is_rich_part(&name)) {
-            return None;
+/// The name of a workbook's one worksheet, or else what it has beyond the values in that.
+fn only_plain_sheet(file: &[u8]) -> Result<String, &'static str> {
+    const DAMAGE: &str = "parts that cannot be read";
+    let archive = zip::ZipArchive::new(Cursor::new(file)).or(Err(DAMAGE))?;
+    let is_note_or_picture = |part: &str| part.to_lowercase().contains("comments") || part.starts_with("xl/media/");
+    if archive.file_names().flatten().any(|part| is_note_or_picture(&part)) {
+        return Err("notes or pictures");
+    }
+    let mut workbook = Xlsx::new(Cursor::new(file)).or(Err(DAMAGE))?;
+    let [name] = &workbook.sheet_names()[..] else { return Err("other worksheets") };
+    let mut cells = workbook.worksheet_cells_reader(name).or(Err(DAMAGE))?;
+    while let Some(cell) = cells.next_cell_with_formula_metadata().or(Err(DAMAGE))? {
+        if cell.formula.is_some() {
+            return Err("formulas");
         }
-        let mut workbook = Xlsx::new(Cursor::new(file)).ok()?;
-        let [name] = &workbook.sheet_names()[..] else { return None };
-        let mut cells = workbook.worksheet_cells_reader(name).ok()?;
-        let mut rows = Vec::<Vec<String>>::new();
-        let mut last_row = None;
-        while let Some(cell) = cells.next_cell_with_formula_metadata().ok()? {
-            let text = match Data::from(cell.value) {
-                _ if cell.formula.is_some() => return None,
-                Data::Empty => continue,
-                Data::String(text) => text,
-                _ => return None,
-            };
-            let (row_number, column) = cell.pos;
-            if last_row.replace(row_number) != Some(row_number) {
-                rows.push(Vec::new());
-            }
-            let row = rows.last_mut()?;
-            row.resize(row.len().max(column as usize + 1), String::new());
-            row[column as usize] = text;
-        }
+    }
+    Ok(name.clone())
+}
 
-        let width = rows.iter().map(Vec::len).max()?;
-        for row in &mut rows {
-            row.resize(width, String::new());
+impl Sheet {
+    /// Refuses a workbook that has anything which writing it again would lose, other than its looks.
+    fn read(file: &[u8]) -> Result<Self, String> {
+        let name = only_plain_sheet(file).map_err(|lost| format!("has {lost}, which would be lost"))?;
+        let mut rows = Vec::<Vec<String>>::new();
+        let cells = shown_cells(file, &name).ok_or("has a cell with an error")?;
+        let width = cells.iter().map(|(_, column, _)| *column as usize + 1).max().unwrap_or(0);
+        for in_one_row in cells.chunk_by(|a, b| a.0 == b.0) {
+            let mut row = vec![String::new(); width];
+            for (_, column, text) in in_one_row {
+                row[*column as usize].clone_from(text);
+            }
+            rows.push(row);
         }
-        let header = rows.remove(0);
+        let header = if rows.is_empty() { Vec::new() } else { rows.remove(0) };
         let has_column = |wanted: &str| header.iter().any(|name| name == wanted);
         if !has_column(ID) || !has_column(TEXT) || (has_column(SOURCE) && !has_column(WHERE)) {
-            return None;
+            return Err("does not start with the header that an export writes".to_owned());
         }
-        Some(Self { name: Some(name.clone()), header, rows })
+        Ok(Self { name: Some(name), header, rows })
     }
 
     /// The position of a column, which is added if the sheet lacks it.

@@ -49,6 +49,8 @@ struct Read {
     place: Place,
     recipient: usize,
     usage: Usage,
+    /// Whether the value gets into the field. If not, it only lies where the field would take its value from.
+    is_shown: bool,
 }
 
 /// Empty unless the pack has targets.
@@ -144,10 +146,32 @@ impl Exposure {
         self.note(plan.recipient, node, usage, scope);
     }
 
+    /// If the field has an `only`, notes all that its paths lead to in `scope` as kept from other targets, also the
+    /// parts that it does not read.
+    pub(super) fn note_paths(&mut self, plan: &FieldPlan<'_>, scope: Scope<'_>) {
+        let reads_an_id = plan.spec.id_template().is_some_and(|template| template.is_read_as_value);
+        if plan.spec.only.is_none() || reads_an_id || plan.reads_whole_row() {
+            return;
+        }
+        let first_new = self.reads.len();
+        let paths = plan.own_paths.iter().filter(|path| *path != ITSELF);
+        let mut pending: Vec<&Node> = paths.filter_map(|path| scope.find_one(path).filled()).collect();
+        while let Some(node) = pending.pop() {
+            match &node.raw {
+                Raw::Array(elements) => pending.extend(elements),
+                Raw::Object(members) => pending.extend(members.iter().map(|member| &member.value)),
+                _ => self.note_value(plan, node, scope),
+            }
+        }
+        for read in &mut self.reads[first_new..] {
+            read.is_shown = false;
+        }
+    }
+
     pub(super) fn note(&mut self, recipient: Option<usize>, node: &Node, usage: Usage, scope: Scope<'_>) {
         // `$row` has the place of the row's first cell, but not its value.
         if let Some(recipient) = recipient.filter(|_| !scope.is_position(node)) {
-            self.reads.push(Read { place: node.place, recipient, usage });
+            self.reads.push(Read { place: node.place, recipient, usage, is_shown: true });
         }
     }
 
@@ -197,7 +221,7 @@ impl Exposure {
             }
             _ => false,
         };
-        if is_harmless || keeper.allowed.contains(ProblemKind::SecretColumn) {
+        if is_harmless || !shown.is_shown || keeper.allowed.contains(ProblemKind::SecretColumn) {
             return None;
         }
         (0..keeper.targets.len()).find(|&target| {

@@ -15,7 +15,7 @@ impl Reader<'_> {
     }
 
     fn json_text(&mut self, plan: &FieldPlan<'_>, node: &Node, scope: Scope<'_>) -> Option<String> {
-        if node.text().is_some() {
+        if node.text().is_some() || node.is_null() {
             self.exposure.note_value(plan, node, scope);
         }
         match &node.raw {

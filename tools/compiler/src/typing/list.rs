@@ -42,7 +42,7 @@ impl Reader<'_> {
             && is_scalar
             && unity::is_hex_array(node, scope.row)
         {
-            return unity::elements(node, scalar)
+            return unity::elements(node, scope.row, scalar)
                 .map_or_else(|expected| self.mismatch(plan, node, expected), |it| Some(it.into()));
         }
         let text = match &node.raw {
@@ -76,7 +76,10 @@ impl Reader<'_> {
             (piece.contains(' ') && plan.spec.units.is_none()) || piece.matches(',').count() > allowed_commas
         };
         if holds_numbers && plan.spec.separator.is_none() && pieces.clone().any(is_doubtful) {
-            let advice = "set the field's `separator`, or the source's `decimal` if that is a decimal comma";
+            let advice = match scope.row.decimal {
+                None => "set the field's `separator`, or the source's `decimal` if that is a decimal comma",
+                Some(_) => "set the field's `separator`, even to that one if these are grouped digits",
+            };
             return self.mismatch(plan, node, &format!("numbers separated by `{separator}`; {advice}"));
         }
         Some(pieces.map(|piece| Node::cell(node.place, piece)).collect())

@@ -120,6 +120,7 @@ impl<'a> Reader<'a> {
 
     /// Reads a field from the row or object that has it.
     pub fn field(&mut self, plan: &FieldPlan<'_>, ty: &Type, scope: Scope<'_>) -> Option<Value> {
+        self.exposure.note_paths(plan, scope);
         if let Some(paths) = &plan.translated_paths {
             let found: Vec<_> = paths.iter().map(|paths| self.find(plan, paths, scope)).collect();
             plan.note_languages(paths.iter().map(|paths| !matches!(scope.find(paths), Found::Absent)));

@@ -96,7 +96,15 @@ impl<'m> ScalarType<'m> {
             (bare, ..) => bare.map(|number| (number, false)),
         };
         read.map_err(|refusal| {
-            let units = units.map(|units| format!(", bare or in {}", units.names()));
+            let ends_in_unit = text.starts_with(|it: char| it.is_ascii_digit())
+                && text.ends_with(|it: char| it == '%' || it.is_alphabetic());
+            let units = match units {
+                Some(units) => Some(format!(", bare or in {}", units.names())),
+                None if ends_in_unit && self.is_number() => {
+                    Some(", or a unit that the field's `units` names".to_owned())
+                }
+                None => None,
+            };
             let mark =
                 decimal.filter(|_| !node.is_number()).map(|it| format!(", with `{it}` as the source's `decimal`"));
             match refusal {

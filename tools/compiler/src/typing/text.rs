@@ -103,8 +103,7 @@ impl Reader<'_> {
             let without_catalog = Versions { beside_row: text, ..Versions::default() };
             let versions = found.versions.get(language).unwrap_or(&without_catalog);
             let entries = versions.entries.into_iter().flatten().flat_map(Entry::layers);
-            let in_files = entries.filter_map(|entry| entry.text.as_ref()?.text());
-            let revision = Revision::new(text.and_then(Node::text), versions.beside_row.and_then(Node::text), in_files);
+            let revision = Revision::new(text.and_then(Node::text), versions.beside_row.and_then(Node::text), entries);
             languages.push(Translation { state: State::new(text, versions.draft), revision });
         }
         survey.push(Use {

@@ -12,7 +12,7 @@ const BOOL_DIGITS: usize = 2;
 
 pub(super) const NOT_ONE_NUMBER: &str = "one number, but Unity writes an array this way; make the field a list";
 
-/// Whether a value that a list reads is such an array.
+/// Whether a value that a list reads is such an array, or could be one.
 pub(super) fn is_hex_array(node: &Node, row: &Row) -> bool {
     let (Raw::Number(text) | Raw::String(text)) = &node.raw else { return false };
     let is_hex = !text.is_empty() && text.len().is_multiple_of(2) && text.bytes().all(|byte| byte.is_ascii_hexdigit());
@@ -28,7 +28,11 @@ pub(super) fn is_array_not_number(node: &Node, row: &Row) -> bool {
 
 /// The elements of a hex array, or else what was expected. The digits do not say how wide an element is, so only the
 /// types of C#'s `int`, `uint`, enums and `bool` are read.
-pub(super) fn elements(array: &Node, element: ScalarType<'_>) -> Result<Vec<Node>, &'static str> {
+pub(super) fn elements(array: &Node, row: &Row, element: ScalarType<'_>) -> Result<Vec<Node>, &'static str> {
+    if !row.is_from_unity {
+        return Err("a list; if this is one number, put it in brackets, and if it is an array in Unity's hex, keep \
+                    the `%TAG` line that Unity writes at the top of the file");
+    }
     let text = array.cell_text();
     let digits = match element {
         ScalarType::Bool => BOOL_DIGITS,

@@ -176,8 +176,16 @@ impl PairingHasher<'_> {
         let distinct: HashSet<&[u8]> = record_ranges.into_iter().map(|range| &self.bytes[range]).collect();
         if distinct.len() < linked.records[number].len() {
             for (source, records) in linked.tables.iter().zip(&linked.records) {
-                if refers_to(&source.def.root, number) {
-                    self.push_refs_to(number, &source.def.root, &Vec::from_iter(records));
+                let root = &source.def.root;
+                let records = Vec::from_iter(records);
+                // A record whose key is such a ref is known only by that position too, and is sorted by it.
+                if source.key_positions().any(|position| refers_to(&root.children[position], number)) {
+                    let content = content_of(root);
+                    for record in records {
+                        push_value(&mut self.bytes, linked, &content, record);
+                    }
+                } else if refers_to(root, number) {
+                    self.push_refs_to(number, root, &records);
                 }
             }
         }
