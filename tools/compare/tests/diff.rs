@@ -67,7 +67,7 @@ fn a_change_to_the_schema_is_not_repeated_for_each_record() {
     assert_changes(&[("level = \"u16\"", "level = \"i64\"")], &["monster: field level u16 → i64"]);
     assert_changes(&[("\"f32\"", "\"f64\"")], &["monster: field drops.chance f32 → f64"]);
     assert_changes(
-        &[("level = \"u16\"", "hp = { type = \"u8\", default = 1 }")],
+        &[("level = \"u16\"", "hp = { type = \"u8\", default = 1, allow = [\"unsupplied\"] }")],
         &["monster: field level removed: u16", "monster: field hp added: u8"],
     );
     assert_changes(&[("level = \"u16\"", "level = \"f32\"")], &["monster: field level u16 → f32"]);
