@@ -9,11 +9,17 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// Why a pack could not be opened, or a question about it answered. A key that is not there is `None`, not an error.
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each variant's message explains it and its fields")]
+#[allow(
+    missing_docs,
+    reason = "each variant's message explains it and its fields"
+)]
 pub enum Error {
     #[error("cannot read {}: {cause}", path.display())]
     #[non_exhaustive]
-    Io { path: PathBuf, cause: Arc<io::Error> },
+    Io {
+        path: PathBuf,
+        cause: Arc<io::Error>,
+    },
     /// A file is damaged, too new, or not part of a pack.
     #[error(transparent)]
     File(#[from] lorepack_format::Error),
@@ -53,10 +59,18 @@ pub enum Error {
     UnknownSearchPath { name: String, suggestion: String },
     #[error("`{owner}` has no field `{name}`; {suggestion}")]
     #[non_exhaustive]
-    UnknownField { owner: String, name: String, suggestion: String },
+    UnknownField {
+        owner: String,
+        name: String,
+        suggestion: String,
+    },
     #[error("`{field}` has type {found}, and cannot be read as {wanted}")]
     #[non_exhaustive]
-    WrongType { field: String, found: String, wanted: &'static str },
+    WrongType {
+        field: String,
+        found: String,
+        wanted: &'static str,
+    },
     #[error("`{field}` is null: read it as an Option")]
     #[non_exhaustive]
     Null { field: String },
@@ -78,7 +92,9 @@ pub enum Error {
     #[error("the pack does not fit the generated code: `{field}` {problem}")]
     #[non_exhaustive]
     Misfit { field: String, problem: String },
-    #[error("the generated code is for another version of lorepack, or was edited: generate it again")]
+    #[error(
+        "the generated code is for another version of lorepack, or was edited: generate it again"
+    )]
     UnknownContract,
     #[error("the filter takes {expected} parameter{}, and was given {found}", if *.expected == 1 { "" } else { "s" })]
     #[non_exhaustive]
@@ -92,11 +108,18 @@ impl Error {
     #[doc(hidden)]
     #[cold]
     pub fn wrong_type(field: &crate::Field, wanted: &'static str) -> Self {
-        Self::WrongType { field: field.name().to_owned(), found: field.type_name(), wanted }
+        Self::WrongType {
+            field: field.name().to_owned(),
+            found: field.type_name(),
+            wanted,
+        }
     }
 
     pub(crate) fn io(path: impl Into<PathBuf>, cause: io::Error) -> Self {
-        Self::Io { path: path.into(), cause: Arc::new(cause) }
+        Self::Io {
+            path: path.into(),
+            cause: Arc::new(cause),
+        }
     }
 }
 
@@ -132,7 +155,12 @@ impl QueryError {
 impl fmt::Display for QueryError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let column = self.text()[..self.span().start].chars().count() + 1;
-        write!(f, "{} (at character {column} of `{:.120}`)", self.message, self.text())
+        write!(
+            f,
+            "{} (at character {column} of `{:.120}`)",
+            self.message,
+            self.text()
+        )
     }
 }
 
@@ -147,7 +175,10 @@ pub(crate) struct Snippet {
 
 impl Snippet {
     pub fn whole(text: &str) -> Self {
-        Self { source: text.into(), span: 0..text.len() }
+        Self {
+            source: text.into(),
+            span: 0..text.len(),
+        }
     }
 
     pub fn as_str(&self) -> &str {
@@ -155,11 +186,18 @@ impl Snippet {
     }
 
     pub fn part(&self, range: Range<usize>) -> Self {
-        Self { source: Arc::clone(&self.source), span: self.span.start + range.start..self.span.start + range.end }
+        Self {
+            source: Arc::clone(&self.source),
+            span: self.span.start + range.start..self.span.start + range.end,
+        }
     }
 
     #[cold]
     pub fn error(&self, message: impl Into<String>) -> Error {
-        QueryError { message: message.into(), place: self.clone() }.into()
+        QueryError {
+            message: message.into(),
+            place: self.clone(),
+        }
+        .into()
     }
 }

@@ -31,12 +31,13 @@ pub use error::{Error, QueryError, Result};
 pub use lorepack_format::blocks::Fingerprint;
 pub use lorepack_format::{EnumValue, Error as FileError, Fault, IntType, Variant};
 pub use query::{
-    FieldFilter, Filter, IntoFilter, IntoPath, Operand, Plan, PlanStep, Prepared, Query, Rows, Tally, field, param,
+    FieldFilter, Filter, IntoFilter, IntoPath, Operand, Plan, PlanStep, Prepared, Query, Rows,
+    Tally, field, param,
 };
 #[doc(hidden)]
 pub use read::Spot;
 pub use read::{
-    Field, FieldKind, FieldName, FileSizes, Fingerprints, FromValue, Key, List, Map, Mapping, Number, NumberField,
-    Pack, Path, Record, Scalar, Selection, Table, Text, Value,
+    Field, FieldKind, FieldName, FileSizes, Fingerprints, FromValue, Key, List, Map, Mapping,
+    Number, NumberField, Pack, Path, Record, Scalar, Selection, Table, Text, Value,
 };
 pub use search::{Completion, Hit, Search};

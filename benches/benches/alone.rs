@@ -13,10 +13,18 @@ fn main() -> Result<()> {
     let texts = corpus.pack.table("entry")?;
     let contains = texts.prepare("text ~ ?1")?;
     for class in classes(&corpus.folded) {
-        each(&mut criterion, &format!("substring/{}", class.name), &class.needles, |it| {
-            texts.filter(&contains).bind(it).rows()
-        });
-        each(&mut criterion, &format!("search/{}", class.name), &class.needles, |it| texts.search(it).limit(20).hits());
+        each(
+            &mut criterion,
+            &format!("substring/{}", class.name),
+            &class.needles,
+            |it| texts.filter(&contains).bind(it).rows(),
+        );
+        each(
+            &mut criterion,
+            &format!("search/{}", class.name),
+            &class.needles,
+            |it| texts.search(it).limit(20).hits(),
+        );
     }
 
     let rows = encounters(None, 1)?;
@@ -24,14 +32,25 @@ fn main() -> Result<()> {
     let table = pack.table("encounter")?;
     let equals = table.prepare("pokemon = ?1")?;
     each(&mut criterion, "get", &rows, |row| table.get(row[0]));
-    each(&mut criterion, "equality", &Vec::from_iter(1..1000), |it| table.filter(&equals).bind(*it).unordered().rows());
+    each(&mut criterion, "equality", &Vec::from_iter(1..1000), |it| {
+        table.filter(&equals).bind(*it).unordered().rows()
+    });
     criterion.final_summary();
     Ok(())
 }
 
 /// Times `job` on one input after another.
-fn each<I, O>(criterion: &mut Criterion, name: &str, inputs: &[I], job: impl Fn(&I) -> lorepack::Result<O>) {
+fn each<I, O>(
+    criterion: &mut Criterion,
+    name: &str,
+    inputs: &[I],
+    job: impl Fn(&I) -> lorepack::Result<O>,
+) {
     let mut inputs = inputs.iter().cycle();
-    let mut next = || inputs.next().map(|input| job(black_box(input)).expect("the pack is sound"));
+    let mut next = || {
+        inputs
+            .next()
+            .map(|input| job(black_box(input)).expect("the pack is sound"))
+    };
     criterion.bench_function(name, |bencher| bencher.iter(&mut next));
 }

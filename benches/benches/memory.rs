@@ -25,10 +25,20 @@ fn main() -> Result<()> {
     let opening = peak(|| Ok(Pack::open(&corpus.folder)?))?;
     let search = |typed: &String| {
         let pack = Pack::open(&corpus.folder)?;
-        Ok(pack.table("entry")?.filter("text ~ ?1").bind(typed).limit(20).rows()?.len())
+        Ok(pack
+            .table("entry")?
+            .filter("text ~ ?1")
+            .bind(typed)
+            .limit(20)
+            .rows()?
+            .len())
     };
-    let needles = classes(&corpus.folded).into_iter().flat_map(|class| class.needles);
-    let mut peaks: Vec<usize> = needles.map(|typed| peak(|| search(&typed))).collect::<Result<_>>()?;
+    let needles = classes(&corpus.folded)
+        .into_iter()
+        .flat_map(|class| class.needles);
+    let mut peaks: Vec<usize> = needles
+        .map(|typed| peak(|| search(&typed)))
+        .collect::<Result<_>>()?;
     peaks.sort_unstable();
     let [median, most] = [peaks.len() / 2, peaks.len() - 1].map(|at| peaks[at]);
     println!(
@@ -36,10 +46,24 @@ fn main() -> Result<()> {
     );
 
     let more_texts = corpus.tenfold();
-    print_growth("texts", [peak(|| pack_of_texts(&corpus.texts, true))?, peak(|| pack_of_texts(&more_texts, true))?]);
-    let (rows, more_rows) =
-        (encounters(options.encounters.as_deref(), 1)?, encounters(options.encounters.as_deref(), 10)?);
-    print_growth("encounters", [peak(|| pack_of_encounters(&rows))?, peak(|| pack_of_encounters(&more_rows))?]);
+    print_growth(
+        "texts",
+        [
+            peak(|| pack_of_texts(&corpus.texts, true))?,
+            peak(|| pack_of_texts(&more_texts, true))?,
+        ],
+    );
+    let (rows, more_rows) = (
+        encounters(options.encounters.as_deref(), 1)?,
+        encounters(options.encounters.as_deref(), 10)?,
+    );
+    print_growth(
+        "encounters",
+        [
+            peak(|| pack_of_encounters(&rows))?,
+            peak(|| pack_of_encounters(&more_rows))?,
+        ],
+    );
     Ok(())
 }
 

@@ -10,7 +10,9 @@ const PARITY: f64 = 400.0;
 const DECADE: f64 = 84.0;
 
 pub fn draw(ratios: &[Ratio]) -> String {
-    let (bottom, place) = (TOP + LINE * ratios.len(), |ratio: f64| (PARITY + DECADE * ratio.log10()).round());
+    let (bottom, place) = (TOP + LINE * ratios.len(), |ratio: f64| {
+        (PARITY + DECADE * ratio.log10()).round()
+    });
     let height = bottom + LINE / 2;
     let mut parts = vec![
         format!(
@@ -21,17 +23,45 @@ pub fn draw(ratios: &[Ratio]) -> String {
     ];
     for ratio in [1.0, 10.0, 100.0, 1000.0, 10000.0] {
         let (x, y) = (place(ratio), TOP - 8);
-        parts.push(format!(r#"<path d="M{x} {TOP}V{bottom}" stroke="lightgray"/>"#));
-        parts.push(format!(r#"<text x="{x}" y="{y}" text-anchor="middle" fill="dimgray">{ratio}×</text>"#));
+        parts.push(format!(
+            r#"<path d="M{x} {TOP}V{bottom}" stroke="lightgray"/>"#
+        ));
+        parts.push(format!(
+            r#"<text x="{x}" y="{y}" text-anchor="middle" fill="dimgray">{ratio}×</text>"#
+        ));
     }
-    for (line, Ratio { workload, peer, times }) in ratios.iter().enumerate() {
-        let (end, middle, baseline) = (place(*times), TOP + LINE * line + LINE / 2, TOP + LINE * line + 14);
+    for (
+        line,
+        Ratio {
+            workload,
+            peer,
+            times,
+        },
+    ) in ratios.iter().enumerate()
+    {
+        let (end, middle, baseline) = (
+            place(*times),
+            TOP + LINE * line + LINE / 2,
+            TOP + LINE * line + 14,
+        );
         if line == 0 || ratios[line - 1].workload != *workload {
             parts.push(format!(r#"<text x="10" y="{baseline}">{workload}</text>"#));
         }
-        let (colour, label) = (if *times < 1.0 { "firebrick" } else { "steelblue" }, end.max(PARITY) + 6.0);
-        parts.push(format!(r#"<path d="M{PARITY} {middle}H{end}" stroke="{colour}" stroke-width="14"/>"#));
-        parts.push(format!(r#"<text x="{label}" y="{baseline}">{}× {peer}</text>"#, figure(*times)));
+        let (colour, label) = (
+            if *times < 1.0 {
+                "firebrick"
+            } else {
+                "steelblue"
+            },
+            end.max(PARITY) + 6.0,
+        );
+        parts.push(format!(
+            r#"<path d="M{PARITY} {middle}H{end}" stroke="{colour}" stroke-width="14"/>"#
+        ));
+        parts.push(format!(
+            r#"<text x="{label}" y="{baseline}">{}× {peer}</text>"#,
+            figure(*times)
+        ));
     }
     parts.join("\n") + "\n</svg>\n"
 }

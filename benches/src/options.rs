@@ -52,11 +52,21 @@ impl Options {
 
     /// The workloads asked for.
     pub fn workloads(&self) -> &[Workload] {
-        if self.workloads.is_empty() { Workload::value_variants() } else { &self.workloads }
+        if self.workloads.is_empty() {
+            Workload::value_variants()
+        } else {
+            &self.workloads
+        }
     }
 }
 
 fn in_workspace(path: &str) -> Result<PathBuf, String> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("").join(path);
-    if path.parent().is_some_and(Path::is_dir) { Ok(path) } else { Err("its folder does not exist".into()) }
+    let path = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .with_file_name("")
+        .join(path);
+    if path.parent().is_some_and(Path::is_dir) {
+        Ok(path)
+    } else {
+        Err("its folder does not exist".into())
+    }
 }

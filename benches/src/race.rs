@@ -35,11 +35,19 @@ struct Contender<'a> {
 
 impl<'a, I: Debug, A: PartialEq> Race<'a, I, A> {
     pub fn new(inputs: &'a [I]) -> Self {
-        Self { inputs, answers: Vec::new(), contenders: Vec::new() }
+        Self {
+            inputs,
+            answers: Vec::new(),
+            contenders: Vec::new(),
+        }
     }
 
     /// Adds a contender. A peer can enter several ways under one name, and its best counts.
-    pub fn enter(self, name: &'static str, run: impl FnMut(&'a I) -> Result<A> + 'a) -> Result<Self> {
+    pub fn enter(
+        self,
+        name: &'static str,
+        run: impl FnMut(&'a I) -> Result<A> + 'a,
+    ) -> Result<Self> {
         self.enter_as(name, run, Ok)
     }
 
@@ -58,12 +66,26 @@ impl<'a, I: Debug, A: PartialEq> Race<'a, I, A> {
             match (compare_as(output)?, self.answers.get(number)) {
                 (answer, None) => self.answers.push(answer),
                 (answer, Some(expected)) if answer == *expected => {}
-                _ => return Err(format!("{name} and {} disagree on {input:?}", self.contenders[0].name).into()),
+                _ => {
+                    return Err(format!(
+                        "{name} and {} disagree on {input:?}",
+                        self.contenders[0].name
+                    )
+                    .into());
+                }
             }
         }
-        let pass =
-            Box::new(move || inputs.iter().try_for_each(|input| run(black_box(input)).map(|it| drop(black_box(it)))));
-        self.contenders.push(Contender { name, pass, is_quick: spent < PATIENCE / ROUNDS, turns: Vec::new() });
+        let pass = Box::new(move || {
+            inputs
+                .iter()
+                .try_for_each(|input| run(black_box(input)).map(|it| drop(black_box(it))))
+        });
+        self.contenders.push(Contender {
+            name,
+            pass,
+            is_quick: spent < PATIENCE / ROUNDS,
+            turns: Vec::new(),
+        });
         Ok(self)
     }
 
@@ -74,11 +96,9 @@ impl<'a, I: Debug, A: PartialEq> Race<'a, I, A> {
 
     pub fn run(mut self) -> Result<Times> {
         for _ in 0..ROUNDS {
-            for contender in self
-                .contenders
-                .iter_mut()
-                .filter(|it| it.turns.len() < FEWEST_TURNS || it.turns.iter().sum::<Duration>() < PATIENCE)
-            {
+            for contender in self.contenders.iter_mut().filter(|it| {
+                it.turns.len() < FEWEST_TURNS || it.turns.iter().sum::<Duration>() < PATIENCE
+            }) {
                 if contender.is_quick {
                     (contender.pass)()?;
                 }
@@ -91,7 +111,10 @@ impl<'a, I: Debug, A: PartialEq> Race<'a, I, A> {
             }
         }
         let mut times = Times(Vec::new());
-        for Contender { name, mut turns, .. } in self.contenders {
+        for Contender {
+            name, mut turns, ..
+        } in self.contenders
+        {
             turns.sort();
             let time = turns[turns.len() / 2].as_secs_f64() * 1e6 / self.inputs.len() as f64;
             match times.0.iter_mut().find(|it| it.0 == name) {
@@ -110,13 +133,24 @@ pub struct Times(pub Vec<(&'static str, f64)>);
 impl Times {
     /// The geometric mean of races between the same contenders.
     pub fn mean(races: &[Self]) -> Self {
-        let mean = |at: usize| (races.iter().map(|race| race.0[at].1.ln()).sum::<f64>() / races.len() as f64).exp();
-        Self(races[0].0.iter().enumerate().map(|(at, (name, _))| (*name, mean(at))).collect())
+        let mean = |at: usize| {
+            (races.iter().map(|race| race.0[at].1.ln()).sum::<f64>() / races.len() as f64).exp()
+        };
+        Self(
+            races[0]
+                .0
+                .iter()
+                .enumerate()
+                .map(|(at, (name, _))| (*name, mean(at)))
+                .collect(),
+        )
     }
 
     /// Each peer, with how many times as long as ours it takes.
     pub fn ratios(&self) -> impl Iterator<Item = (&'static str, f64)> {
-        self.0[1..].iter().map(|(name, time)| (*name, time / self.0[0].1))
+        self.0[1..]
+            .iter()
+            .map(|(name, time)| (*name, time / self.0[0].1))
     }
 }
 
@@ -135,7 +169,12 @@ pub fn time_each<I, const N: usize>(inputs: &[I], jobs: [Job<'_, I>; N]) -> Resu
             }
         }
     }
-    Ok(samples.map(|samples| samples.into_iter().map(|times| percentile(&times, 50)).collect()))
+    Ok(samples.map(|samples| {
+        samples
+            .into_iter()
+            .map(|times| percentile(&times, 50))
+            .collect()
+    }))
 }
 
 /// Keeps the compiler from leaving out the work behind `result`.
@@ -147,7 +186,10 @@ pub fn used<T>(result: T) -> Result<()> {
 pub fn percentile(times: &[f64], percent: usize) -> f64 {
     let mut times = times.to_vec();
     times.sort_by(f64::total_cmp);
-    times.get(times.len().saturating_sub(1) * percent / 100).copied().unwrap_or(f64::NAN)
+    times
+        .get(times.len().saturating_sub(1) * percent / 100)
+        .copied()
+        .unwrap_or(f64::NAN)
 }
 
 #[cfg(test)]

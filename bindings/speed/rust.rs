@@ -10,11 +10,25 @@ fn main() -> Result<()> {
     let pack = lorepack::Pack::open("large")?;
     let items = pack.table("item")?;
     let level = items.number::<u16>("level")?;
-    let keys: Vec<u32> = fs::read_to_string("keys.txt")?.lines().map(|key| Ok(key.parse()?)).collect::<Result<_>>()?;
-    time(&keys, |&key| Ok(items.get(key)?.ok_or("no such item")?.number(&level).into()))?;
-    time(&Vec::from_iter(fs::read_to_string("typed.txt")?.lines()), |typed| {
-        Ok(items.search(typed).limit(20).hits()?.iter().map(|hit| hit.ranges.len()).sum())
-    })
+    let keys: Vec<u32> = fs::read_to_string("keys.txt")?
+        .lines()
+        .map(|key| Ok(key.parse()?))
+        .collect::<Result<_>>()?;
+    time(&keys, |&key| {
+        Ok(items.get(key)?.ok_or("no such item")?.number(&level).into())
+    })?;
+    time(
+        &Vec::from_iter(fs::read_to_string("typed.txt")?.lines()),
+        |typed| {
+            Ok(items
+                .search(typed)
+                .limit(20)
+                .hits()?
+                .iter()
+                .map(|hit| hit.ranges.len())
+                .sum())
+        },
+    )
 }
 
 fn time<T>(inputs: &[T], work: impl Fn(&T) -> Result<usize>) -> Result<()> {

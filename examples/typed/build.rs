@@ -2,5 +2,8 @@
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let compiled = lorepack_compiler::Compiler::new("../../testdata/game").build_script("pack")?;
-    Ok(lorepack_codegen::build_script(&compiled.pack.data, "data.rs")?)
+    Ok(lorepack_codegen::build_script(
+        &compiled.pack.data,
+        "data.rs",
+    )?)
 }

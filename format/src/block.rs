@@ -48,7 +48,11 @@ pub struct BlockWriter {
 impl BlockWriter {
     /// An empty block.
     pub fn new(tag: Tag) -> Self {
-        Self { tag, head: HeadWriter::default(), body: Vec::new() }
+        Self {
+            tag,
+            head: HeadWriter::default(),
+            body: Vec::new(),
+        }
     }
 
     pub(crate) fn tag(&self) -> Tag {
@@ -76,7 +80,11 @@ pub struct BlockReader<'a> {
 impl<'a> BlockReader<'a> {
     pub(crate) fn new(block: &'a Span) -> Result<Self> {
         let body_start = (LE::read_u32(block.read(0..4)?) as usize).saturating_add(4);
-        Ok(Self { head: HeadReader::new(block.read(4..body_start)?, block), block, next_array: body_start as u64 })
+        Ok(Self {
+            head: HeadReader::new(block.read(4..body_start)?, block),
+            block,
+            next_array: body_start as u64,
+        })
     }
 
     /// The next `len` bytes of the body.

@@ -27,13 +27,21 @@ impl Error {
 /// What is wrong with a file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each variant's message explains it and its fields")]
+#[allow(
+    missing_docs,
+    reason = "each variant's message explains it and its fields"
+)]
 pub enum Fault {
     #[error("is not a lorepack file")]
     NotAPack,
     #[error("is a {found} file, where a {expected} file is needed")]
-    WrongKind { expected: crate::FileKind, found: crate::FileKind },
-    #[error("has format version {found}, and this reader knows versions up to {known}: update lorepack")]
+    WrongKind {
+        expected: crate::FileKind,
+        found: crate::FileKind,
+    },
+    #[error(
+        "has format version {found}, and this reader knows versions up to {known}: update lorepack"
+    )]
     NewerVersion { found: u16, known: u16 },
     #[error("needs features that this reader lacks ({bits:#x}): update lorepack")]
     UnknownFeatures { bits: u32 },

@@ -50,7 +50,13 @@ pub struct TooLarge(pub u64);
 impl FileWriter {
     /// Adds a block about `owner`.
     pub fn add(&mut self, owner: u32, block: BlockWriter) {
-        self.blocks.push((BlockId { owner, tag: block.tag() }, block));
+        self.blocks.push((
+            BlockId {
+                owner,
+                tag: block.tag(),
+            },
+            block,
+        ));
     }
 
     /// Adds all the blocks of `other`.
@@ -76,10 +82,18 @@ impl FileWriter {
         let required_features = 0;
         out.extend(MAGIC);
         out.extend([VERSION, kind as u16].map(u16::to_le_bytes).as_flattened());
-        out.extend([required_features, body_len as u32, directory.len() as u32].map(u32::to_le_bytes).as_flattened());
+        out.extend(
+            [required_features, body_len as u32, directory.len() as u32]
+                .map(u32::to_le_bytes)
+                .as_flattened(),
+        );
         for (id, offset, len) in directory {
             out.extend(id.tag.0);
-            out.extend([id.owner, offset as u32, len as u32].map(u32::to_le_bytes).as_flattened());
+            out.extend(
+                [id.owner, offset as u32, len as u32]
+                    .map(u32::to_le_bytes)
+                    .as_flattened(),
+            );
         }
         for (_, block) in self.blocks {
             block.write_to(&mut out);
@@ -97,17 +111,33 @@ pub struct File {
 
 impl File {
     /// Opens `bytes`, which errors will call `name`.
-    pub fn open(name: String, bytes: impl AsRef<[u8]> + Send + 'static, expected: FileKind) -> Result<Self> {
+    pub fn open(
+        name: String,
+        bytes: impl AsRef<[u8]> + Send + 'static,
+        expected: FileKind,
+    ) -> Result<Self> {
         let bytes = Bytes::from_owner(bytes);
         if !bytes.starts_with(&MAGIC) {
             return Err(Error::new(&name, Fault::NotAPack));
         }
         let Some(&header) = bytes.first_chunk::<HEADER_LEN>() else {
-            return Err(Error::new(&name, Fault::Malformed { offset: bytes.len(), what: "the header is cut short" }));
+            return Err(Error::new(
+                &name,
+                Fault::Malformed {
+                    offset: bytes.len(),
+                    what: "the header is cut short",
+                },
+            ));
         };
         let version = LE::read_u16(&header[8..]);
         if version > VERSION {
-            return Err(Error::new(&name, Fault::NewerVersion { found: version, known: VERSION }));
+            return Err(Error::new(
+                &name,
+                Fault::NewerVersion {
+                    found: version,
+                    known: VERSION,
+                },
+            ));
         }
 
         let body = Span::body(name, bytes, LE::read_u32(&header[16..]))?;
@@ -118,13 +148,24 @@ impl File {
             _ => return Err(body.malformed("the header names no known kind of file")),
         };
         if found != expected {
-            return Err(Error::new(body.file_name(), Fault::WrongKind { expected, found }));
+            return Err(Error::new(
+                body.file_name(),
+                Fault::WrongKind { expected, found },
+            ));
         }
         let required_features = LE::read_u32(&header[12..]);
         if required_features != 0 {
-            return Err(Error::new(body.file_name(), Fault::UnknownFeatures { bits: required_features }));
+            return Err(Error::new(
+                body.file_name(),
+                Fault::UnknownFeatures {
+                    bits: required_features,
+                },
+            ));
         }
-        let directory = body.part(HEADER_LEN as u64, ENTRY_LEN as u64 * u64::from(LE::read_u32(&header[20..])))?;
+        let directory = body.part(
+            HEADER_LEN as u64,
+            ENTRY_LEN as u64 * u64::from(LE::read_u32(&header[20..])),
+        )?;
         Ok(Self { body, directory })
     }
 
@@ -151,7 +192,9 @@ impl File {
     /// Decodes the block of type `B` about `owner`, if the file has one.
     pub fn optional<B: Block>(&self, owner: u32, context: B::Context) -> Result<Option<B>> {
         let wanted = BlockId { owner, tag: B::TAG };
-        let index = partition_point(0..self.block_count(), |index| self.entry(index).map(|entry| entry.0 < wanted))?;
+        let index = partition_point(0..self.block_count(), |index| {
+            self.entry(index).map(|entry| entry.0 < wanted)
+        })?;
         if index == self.block_count() {
             return Ok(None);
         }
@@ -159,12 +202,17 @@ impl File {
         if id != wanted {
             return Ok(None);
         }
-        B::decode(&mut BlockReader::new(&self.body.part(offset, len)?)?, context).map(Some)
+        B::decode(
+            &mut BlockReader::new(&self.body.part(offset, len)?)?,
+            context,
+        )
+        .map(Some)
     }
 
     /// Decodes a block that the file must have.
     pub fn required<B: Block>(&self, owner: u32, context: B::Context) -> Result<B> {
-        self.optional(owner, context)?.ok_or_else(|| self.directory.malformed("a required block is missing"))
+        self.optional(owner, context)?
+            .ok_or_else(|| self.directory.malformed("a required block is missing"))
     }
 
     /// Checks every page's checksum, and that the directory is in order and its blocks fit in the file.
@@ -176,7 +224,9 @@ impl File {
             self.body.part(offset, len)?;
             total_len += len;
             if previous.replace(id) >= Some(id) || total_len > self.body.len() as u64 {
-                return Err(self.directory.malformed("the directory's blocks overlap or are out of order"));
+                return Err(self
+                    .directory
+                    .malformed("the directory's blocks overlap or are out of order"));
             }
         }
         Ok(())
@@ -191,6 +241,13 @@ impl File {
         let start = index as usize * ENTRY_LEN;
         let entry = self.directory.read(start..start + ENTRY_LEN)?;
         let [tag, owner, offset, len] = [0, 4, 8, 12].map(|at| LE::read_u32(&entry[at..]));
-        Ok((BlockId { owner, tag: Tag(tag.to_le_bytes()) }, offset.into(), len.into()))
+        Ok((
+            BlockId {
+                owner,
+                tag: Tag(tag.to_le_bytes()),
+            },
+            offset.into(),
+            len.into(),
+        ))
     }
 }

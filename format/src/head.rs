@@ -52,7 +52,10 @@ pub(crate) struct HeadReader<'a> {
 
 impl<'a> HeadReader<'a> {
     pub fn new(bytes: &'a [u8], origin: &'a Span) -> Self {
-        Self { rest: bytes, origin }
+        Self {
+            rest: bytes,
+            origin,
+        }
     }
 
     pub fn number<T: TryFrom<u64>>(&mut self) -> Result<T> {
@@ -66,7 +69,10 @@ impl<'a> HeadReader<'a> {
 
     pub fn bytes(&mut self) -> Result<&'a [u8]> {
         let len = self.number()?;
-        let (bytes, rest) = self.rest.split_at_checked(len).ok_or_else(|| self.malformed("a string is cut short"))?;
+        let (bytes, rest) = self
+            .rest
+            .split_at_checked(len)
+            .ok_or_else(|| self.malformed("a string is cut short"))?;
         self.rest = rest;
         Ok(bytes)
     }
@@ -90,7 +96,11 @@ impl<'a> HeadReader<'a> {
     }
 
     pub fn ensure(&self, condition: bool, otherwise: &'static str) -> Result<()> {
-        if condition { Ok(()) } else { Err(self.malformed(otherwise)) }
+        if condition {
+            Ok(())
+        } else {
+            Err(self.malformed(otherwise))
+        }
     }
 }
 
@@ -100,7 +110,12 @@ mod tests {
 
     #[test]
     fn varints_are_leb128() {
-        for (value, bytes) in [(0, &[0][..]), (127, &[0x7f]), (128, &[0x80, 1]), (624_485, &[0xe5, 0x8e, 0x26])] {
+        for (value, bytes) in [
+            (0, &[0][..]),
+            (127, &[0x7f]),
+            (128, &[0x80, 1]),
+            (624_485, &[0xe5, 0x8e, 0x26]),
+        ] {
             let mut out = Vec::new();
             push_varint(&mut out, value);
             assert_eq!(out, bytes);

@@ -19,7 +19,9 @@ pub mod ordinal;
 mod span;
 pub mod spelling;
 
-pub use arrays::{BlobWalk, Blobs, IntSlice, Ints, PostingList, PostingLists, RangeWalk, Ranges, partition_point};
+pub use arrays::{
+    BlobWalk, Blobs, IntSlice, Ints, PostingList, PostingLists, RangeWalk, Ranges, partition_point,
+};
 pub use block::{Block, BlockId, BlockReader, BlockWriter, Tag};
 pub use error::{Error, Fault, Result};
 pub use file::{File, FileKind, FileWriter, MAGIC, MAX_FILE_LEN, TooLarge, VERSION};

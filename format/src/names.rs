@@ -15,7 +15,10 @@ pub const MAP_ENTRY: [&str; 2] = ["key", "value"];
 
 /// Whether `tag` can name a language. It becomes part of a file name, so it is only letters, digits and hyphens.
 pub fn is_language_tag(tag: &str) -> bool {
-    (1..=64).contains(&tag.len()) && tag.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+    (1..=64).contains(&tag.len())
+        && tag
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
 }
 
 /// The name of a language's file in a pack's folder.
@@ -25,7 +28,10 @@ pub fn language_file(tag: &str) -> String {
 
 /// The inverse of [`language_file`].
 pub fn language_of_file(file_name: &str) -> Option<&str> {
-    file_name.strip_prefix("text.")?.strip_suffix(".lore").filter(|tag| is_language_tag(tag))
+    file_name
+        .strip_prefix("text.")?
+        .strip_suffix(".lore")
+        .filter(|tag| is_language_tag(tag))
 }
 
 /// Whether a pack can have a file of this name.
@@ -40,7 +46,11 @@ mod tests {
     #[test]
     fn a_language_tag_cannot_leave_the_folder() {
         assert!(is_language_tag("zh-Hans"));
-        assert!(!["", "../fr", "a.b", "fr/", "c:"].into_iter().any(is_language_tag));
+        assert!(
+            !["", "../fr", "a.b", "fr/", "c:"]
+                .into_iter()
+                .any(is_language_tag)
+        );
         assert_eq!(language_of_file(&language_file("es-419")), Some("es-419"));
     }
 }

@@ -27,7 +27,16 @@ pub enum IntType {
 
 impl IntType {
     /// All of them, in the order of their codes.
-    pub const ALL: [Self; 8] = [Self::U8, Self::U16, Self::U32, Self::U64, Self::I8, Self::I16, Self::I32, Self::I64];
+    pub const ALL: [Self; 8] = [
+        Self::U8,
+        Self::U16,
+        Self::U32,
+        Self::U64,
+        Self::I8,
+        Self::I16,
+        Self::I32,
+        Self::I64,
+    ];
 
     /// Whether it holds negative numbers.
     #[inline]
@@ -44,20 +53,33 @@ impl IntType {
     /// The numbers that it holds.
     #[inline]
     pub fn range(self) -> RangeInclusive<i128> {
-        let min = if self.is_signed() { -(1 << (self.bits() - 1)) } else { 0 };
+        let min = if self.is_signed() {
+            -(1 << (self.bits() - 1))
+        } else {
+            0
+        };
         min..=min + (1 << self.bits()) - 1
     }
 
     /// What is added to a number to give its ordinal.
     #[inline]
     pub fn bias(self) -> i128 {
-        if self.is_signed() { ordinal::from_i64(0).into() } else { 0 }
+        if self.is_signed() {
+            ordinal::from_i64(0).into()
+        } else {
+            0
+        }
     }
 }
 
 impl fmt::Display for IntType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", if self.is_signed() { 'i' } else { 'u' }, self.bits())
+        write!(
+            f,
+            "{}{}",
+            if self.is_signed() { 'i' } else { 'u' },
+            self.bits()
+        )
     }
 }
 
@@ -158,7 +180,10 @@ impl Kind {
                 14
             }
             Self::Struct => 15,
-            Self::List { backref, is_map: false } => {
+            Self::List {
+                backref,
+                is_map: false,
+            } => {
                 details.bytes(backref.as_deref().unwrap_or_default());
                 16
             }
@@ -166,7 +191,9 @@ impl Kind {
             Self::Union { variants } => {
                 details.list(variants, |details, variant| {
                     details.bytes(&variant.structure);
-                    details.list(&variant.fields, |details, position| details.number(*position));
+                    details.list(&variant.fields, |details, position| {
+                        details.number(*position)
+                    });
                 });
                 18
             }
@@ -185,19 +212,35 @@ impl Kind {
             9 => Self::F32,
             10 => Self::F64,
             11 => Self::String,
-            12 => Self::Text { column: details.number()? },
+            12 => Self::Text {
+                column: details.number()?,
+            },
             13 => Self::Enum {
                 values: details.list(|details| {
-                    Ok(EnumValue { name: details.string()?, number: ordinal::to_i64(details.number()?) })
+                    Ok(EnumValue {
+                        name: details.string()?,
+                        number: ordinal::to_i64(details.number()?),
+                    })
                 })?,
             },
-            14 => Self::Ref { table: details.number()? },
+            14 => Self::Ref {
+                table: details.number()?,
+            },
             15 => Self::Struct,
-            16 => Self::List { backref: Some(details.string()?).filter(|path| !path.is_empty()), is_map: false },
-            17 => Self::List { backref: None, is_map: true },
+            16 => Self::List {
+                backref: Some(details.string()?).filter(|path| !path.is_empty()),
+                is_map: false,
+            },
+            17 => Self::List {
+                backref: None,
+                is_map: true,
+            },
             18 => Self::Union {
                 variants: details.list(|details| {
-                    Ok(Variant { structure: details.string()?, fields: details.list(HeadReader::number)? })
+                    Ok(Variant {
+                        structure: details.string()?,
+                        fields: details.list(HeadReader::number)?,
+                    })
                 })?,
             },
             19 => Self::Json,
@@ -239,7 +282,11 @@ impl NodeDef {
 
     /// How many nodes share its rows from here down: itself, and those of any fields that it has.
     pub fn nodes_in_row(&self) -> u32 {
-        1 + if self.kind.has_fields() { self.children.iter().map(Self::nodes_in_row).sum() } else { 0 }
+        1 + if self.kind.has_fields() {
+            self.children.iter().map(Self::nodes_in_row).sum()
+        } else {
+            0
+        }
     }
 
     pub(crate) fn encode(&self, outer: &mut HeadWriter) {
@@ -255,7 +302,11 @@ impl NodeDef {
     }
 
     /// `previous` is the number of the last node read, if any.
-    pub(crate) fn decode(outer: &mut HeadReader<'_>, depth: usize, previous: &mut Option<u16>) -> Result<Self> {
+    pub(crate) fn decode(
+        outer: &mut HeadReader<'_>,
+        depth: usize,
+        previous: &mut Option<u16>,
+    ) -> Result<Self> {
         let mut head = outer.nested()?;
         let number = head.number()?;
         head.ensure(
@@ -271,8 +322,19 @@ impl NodeDef {
             }
             _ => Vec::new(),
         };
-        head.ensure(can_have(&kind, &children), "a field's parts do not suit its type")?;
-        Ok(Self { number, name, type_name, kind, optional, slot, children })
+        head.ensure(
+            can_have(&kind, &children),
+            "a field's parts do not suit its type",
+        )?;
+        Ok(Self {
+            number,
+            name,
+            type_name,
+            kind,
+            optional,
+            slot,
+            children,
+        })
     }
 }
 
@@ -280,14 +342,26 @@ fn can_have(kind: &Kind, children: &[NodeDef]) -> bool {
     // A field that was listed twice would be printed twice, and nested unions would then grow exponentially.
     let are_distinct_fields = |variant: &Variant| {
         let mut seen = HashSet::new();
-        variant.fields.iter().all(|&it| (1..children.len()).contains(&it.into()) && seen.insert(it))
+        variant
+            .fields
+            .iter()
+            .all(|&it| (1..children.len()).contains(&it.into()) && seen.insert(it))
     };
     match (kind, children) {
         (Kind::List { is_map: false, .. }, [_]) => true,
-        (Kind::List { is_map: true, .. }, [entry]) => entry.kind == Kind::Struct && entry.children.len() == 2,
-        (Kind::Union { variants }, [NodeDef { kind: Kind::Enum { values }, .. }, ..]) => {
-            variants.len() == values.len() && variants.iter().all(are_distinct_fields)
+        (Kind::List { is_map: true, .. }, [entry]) => {
+            entry.kind == Kind::Struct && entry.children.len() == 2
         }
+        (
+            Kind::Union { variants },
+            [
+                NodeDef {
+                    kind: Kind::Enum { values },
+                    ..
+                },
+                ..,
+            ],
+        ) => variants.len() == values.len() && variants.iter().all(are_distinct_fields),
         (Kind::List { .. } | Kind::Union { .. }, _) => false,
         _ => true,
     }

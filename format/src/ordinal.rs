@@ -24,21 +24,33 @@ pub fn from_f64(value: f64) -> u64 {
 /// The inverse of [`from_f64`].
 #[inline]
 pub fn to_f64(ordinal: u64) -> f64 {
-    f64::from_bits(if ordinal & SIGN == 0 { !ordinal } else { ordinal ^ SIGN })
+    f64::from_bits(if ordinal & SIGN == 0 {
+        !ordinal
+    } else {
+        ordinal ^ SIGN
+    })
 }
 
 /// The ordinal of an `f32`, in 32 bits. Negative zero becomes zero.
 #[inline]
 pub fn from_f32(value: f32) -> u64 {
     let bits = (value + 0.0).to_bits();
-    u64::from(if bits >> 31 == 0 { bits ^ 1 << 31 } else { !bits })
+    u64::from(if bits >> 31 == 0 {
+        bits ^ 1 << 31
+    } else {
+        !bits
+    })
 }
 
 /// The inverse of [`from_f32`].
 #[inline]
 pub fn to_f32(ordinal: u64) -> f32 {
     let bits = ordinal as u32;
-    f32::from_bits(if bits >> 31 == 0 { !bits } else { bits ^ 1 << 31 })
+    f32::from_bits(if bits >> 31 == 0 {
+        !bits
+    } else {
+        bits ^ 1 << 31
+    })
 }
 
 #[cfg(test)]
@@ -51,7 +63,15 @@ mod tests {
         assert!(integers.map(from_i64).is_sorted_by(|a, b| a < b));
         assert_eq!(integers.map(from_i64).map(to_i64), integers);
 
-        let singles = [f32::MIN, -1.5, -f32::MIN_POSITIVE, 0.0, 1e-45, 0.1, f32::MAX];
+        let singles = [
+            f32::MIN,
+            -1.5,
+            -f32::MIN_POSITIVE,
+            0.0,
+            1e-45,
+            0.1,
+            f32::MAX,
+        ];
         assert!(singles.map(from_f32).is_sorted_by(|a, b| a < b));
         assert_eq!(singles.map(from_f32).map(to_f32), singles);
 

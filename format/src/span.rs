@@ -24,7 +24,10 @@ pub fn body_len(file_len: usize) -> usize {
 
 /// Makes a whole file of its body.
 pub fn append_checksums(body: &mut Vec<u8>) {
-    let checksums: Vec<u8> = body.chunks(PAGE_LEN).flat_map(|page| crc32c::crc32c(page).to_le_bytes()).collect();
+    let checksums: Vec<u8> = body
+        .chunks(PAGE_LEN)
+        .flat_map(|page| crc32c::crc32c(page).to_le_bytes())
+        .collect();
     body.extend(checksums);
 }
 
@@ -39,7 +42,9 @@ struct Pages {
 impl Pages {
     #[inline]
     fn is_checked(&self, page: usize) -> bool {
-        self.checked.get(page / 32).is_some_and(|bits| bits.load(Relaxed) >> (page % 32) & 1 == 1)
+        self.checked
+            .get(page / 32)
+            .is_some_and(|bits| bits.load(Relaxed) >> (page % 32) & 1 == 1)
     }
 
     #[cold]
@@ -82,12 +87,29 @@ impl Span {
             return Err(Error::new(&name, Fault::WrongLength { expected, found }));
         }
         let body_len = body_len as usize;
-        let checked = (0..body_len.div_ceil(32 * PAGE_LEN)).map(|_| AtomicU32::new(0)).collect();
-        Ok(Self::new(Arc::new(Pages { name, bytes, body_len, checked }), 0, body_len))
+        let checked = (0..body_len.div_ceil(32 * PAGE_LEN))
+            .map(|_| AtomicU32::new(0))
+            .collect();
+        Ok(Self::new(
+            Arc::new(Pages {
+                name,
+                bytes,
+                body_len,
+                checked,
+            }),
+            0,
+            body_len,
+        ))
     }
 
     fn new(pages: Arc<Pages>, start: usize, len: usize) -> Self {
-        Self { bytes: pages.bytes.slice(start..), pages, start, len, checked_len: AtomicUsize::new(0) }
+        Self {
+            bytes: pages.bytes.slice(start..),
+            pages,
+            start,
+            len,
+            checked_len: AtomicUsize::new(0),
+        }
     }
 
     pub fn file_name(&self) -> &str {
@@ -101,10 +123,17 @@ impl Span {
 
     /// A part of this span. No byte is touched.
     pub fn part(&self, start: u64, len: u64) -> Result<Self> {
-        if start.checked_add(len).is_none_or(|end| end > self.len as u64) {
+        if start
+            .checked_add(len)
+            .is_none_or(|end| end > self.len as u64)
+        {
             return Err(self.malformed("a part reaches past the end of what holds it"));
         }
-        Ok(Self::new(Arc::clone(&self.pages), self.start + start as usize, len as usize))
+        Ok(Self::new(
+            Arc::clone(&self.pages),
+            self.start + start as usize,
+            len as usize,
+        ))
     }
 
     #[inline(always)]
@@ -134,7 +163,9 @@ impl Span {
         }
         let mut checked_len = self.checked_len.load(Relaxed);
         while checked_len < self.len && self.pages.is_checked(page_at(checked_len)) {
-            checked_len = self.len.min((page_at(checked_len) + 1) * PAGE_LEN - self.start);
+            checked_len = self
+                .len
+                .min((page_at(checked_len) + 1) * PAGE_LEN - self.start);
             self.checked_len.store(checked_len, Relaxed);
         }
         Ok(())
@@ -142,7 +173,13 @@ impl Span {
 
     #[cold]
     pub fn malformed(&self, what: &'static str) -> Error {
-        Error::new(&self.pages.name, Fault::Malformed { offset: self.start, what })
+        Error::new(
+            &self.pages.name,
+            Fault::Malformed {
+                offset: self.start,
+                what,
+            },
+        )
     }
 }
 
@@ -152,7 +189,13 @@ pub(crate) fn load(bytes: &[u8], offset: usize) -> u64 {
     #[cold]
     #[inline(never)]
     fn load_tail(bytes: &[u8], offset: usize) -> u64 {
-        bytes.iter().skip(offset).rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
+        bytes
+            .iter()
+            .skip(offset)
+            .rev()
+            .fold(0, |word, &byte| word << 8 | u64::from(byte))
     }
-    bytes.get(offset..offset + 8).map_or_else(|| load_tail(bytes, offset), LE::read_u64)
+    bytes
+        .get(offset..offset + 8)
+        .map_or_else(|| load_tail(bytes, offset), LE::read_u64)
 }

@@ -10,8 +10,12 @@ fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<
     let typed = typed.to_lowercase();
     let allowed = typed.chars().count().div_ceil(3);
     let candidates = known.into_iter().filter(|name| name.len() <= LONGEST);
-    let distances = candidates.map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name));
-    distances.min_by_key(|(distance, _)| *distance).filter(|(distance, _)| *distance <= allowed).map(|(_, name)| name)
+    let distances =
+        candidates.map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name));
+    distances
+        .min_by_key(|(distance, _)| *distance)
+        .filter(|(distance, _)| *distance <= allowed)
+        .map(|(_, name)| name)
 }
 
 /// Advice for someone who typed an unknown name: the nearest known one, or else what there is to choose from.
@@ -22,7 +26,11 @@ pub fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Str
         Some(name) => format!("did you mean `{name}`?"),
         None if known.is_empty() => "there is none to choose from".to_owned(),
         None if known.len() <= LISTED => format!("choose from {}", known.join(", ")),
-        None => format!("choose from {} and {} more", known[..LISTED].join(", "), known.len() - LISTED),
+        None => format!(
+            "choose from {} and {} more",
+            known[..LISTED].join(", "),
+            known.len() - LISTED
+        ),
     }
 }
 
@@ -39,6 +47,9 @@ mod tests {
     fn near_names_are_suggested_and_far_ones_listed() {
         assert_eq!(suggest("levle", ["name", "level"]), "did you mean `level`?");
         assert_eq!(suggest("NAME", ["name", "level"]), "did you mean `name`?");
-        assert_eq!(suggest("weight", ["name", "level"]), "choose from name, level");
+        assert_eq!(
+            suggest("weight", ["name", "level"]),
+            "choose from name, level"
+        );
     }
 }

@@ -19,7 +19,11 @@ pub const WORKSHEET: &str = "xl/worksheets/sheet1.xml";
 
 /// That game, as its server has it.
 pub static FILES: LazyLock<PackFiles> = LazyLock::new(|| {
-    let mut files = Compiler::new(game()).target("server").compile().unwrap().pack;
+    let mut files = Compiler::new(game())
+        .target("server")
+        .compile()
+        .unwrap()
+        .pack;
     files.languages.retain(|(tag, _)| tag == "fr");
     files
 });
@@ -31,13 +35,18 @@ pub fn game() -> PathBuf {
 
 /// Opens a pack in memory.
 pub fn open(files: PackFiles) -> lorepack::Result<Pack> {
-    Pack::from_files(files.data, files.languages.into_iter().map(|(_, bytes)| bytes))
+    Pack::from_files(
+        files.data,
+        files.languages.into_iter().map(|(_, bytes)| bytes),
+    )
 }
 
 /// A file with this body, and the right length and checksums, which would otherwise hide the parser.
 pub fn sealed(body: &[u8]) -> Vec<u8> {
     let mut file = body.to_vec();
-    file.get_mut(16..20).into_iter().for_each(|len| len.copy_from_slice(&(body.len() as u32).to_le_bytes()));
+    file.get_mut(16..20)
+        .into_iter()
+        .for_each(|len| len.copy_from_slice(&(body.len() as u32).to_le_bytes()));
     lorepack_format::append_checksums(&mut file);
     file
 }
@@ -45,14 +54,23 @@ pub fn sealed(body: &[u8]) -> Vec<u8> {
 /// Compiles the game with another manifest and one more file. Whatever compiles must be a sound pack.
 pub fn compile(manifest: impl AsRef<[u8]>, name: &str, content: &[u8]) {
     let folder = folder_with(manifest.as_ref(), name, content);
-    for kept in ["rows.csv", "shops.tsv", "en.po"].into_iter().filter(|kept| *kept != name) {
+    for kept in ["rows.csv", "shops.tsv", "en.po"]
+        .into_iter()
+        .filter(|kept| *kept != name)
+    {
         // `fs::copy` would fail now and then, on the fuzzer's timer signal.
-        fs::write(folder.path().join(kept), fs::read(game().join(kept)).unwrap()).unwrap();
+        fs::write(
+            folder.path().join(kept),
+            fs::read(game().join(kept)).unwrap(),
+        )
+        .unwrap();
     }
     match Compiler::new(&folder).target("client").compile() {
         Ok(compiled) => {
             let pack = open(compiled.pack).unwrap();
-            pack.verify_data().and_then(|()| pack.verify_language()).unwrap();
+            pack.verify_data()
+                .and_then(|()| pack.verify_language())
+                .unwrap();
         }
         Err(failure) => assert!(failure.to_string().contains("error: ")),
     }
@@ -60,15 +78,26 @@ pub fn compile(manifest: impl AsRef<[u8]>, name: &str, content: &[u8]) {
 
 /// Parses a file, and for one input in 16, since it is many times slower, compiles the game with it in place of `usual`.
 pub fn parse_in_place_of(usual: &str, extension: &str, content: &[u8]) {
-    let other = Path::new(usual).with_extension(extension).display().to_string();
+    let other = Path::new(usual)
+        .with_extension(extension)
+        .display()
+        .to_string();
     let name = other.replace("{lang}", "en");
     if blake3::hash(content).as_bytes()[0].is_multiple_of(16) {
         return compile(MANIFEST.replace(usual, &other), &name, content);
     }
     let table = format!("tables.t = {{ source = '{name}', key = '$row', fields.id = 'string?' }}");
-    let folder =
-        folder_with(format!("pack = {{ name = 't', default_language = 'fr' }}\n{table}").as_bytes(), &name, content);
-    assert!(Compiler::new(&folder).survey_texts().err().is_none_or(|failure| failure.to_string().contains("error: ")));
+    let folder = folder_with(
+        format!("pack = {{ name = 't', default_language = 'fr' }}\n{table}").as_bytes(),
+        &name,
+        content,
+    );
+    assert!(
+        Compiler::new(&folder)
+            .survey_texts()
+            .err()
+            .is_none_or(|failure| failure.to_string().contains("error: "))
+    );
 }
 
 /// The same, for the file of the game's items.
@@ -81,7 +110,9 @@ pub fn draft(name: &str, content: &[u8]) {
     let folder = folder_with(b"", name, content);
     if let Ok(draft) = lorepack_compiler::draft(&folder) {
         fs::write(folder.path().join(MANIFEST_FILE), draft.manifest).unwrap();
-        Compiler::new(&folder).survey_texts().expect("a draft has no errors");
+        Compiler::new(&folder)
+            .survey_texts()
+            .expect("a draft has no errors");
     }
 }
 
@@ -108,9 +139,14 @@ pub fn workbook(worksheet: &[u8]) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in PARTS.iter() {
         archive
-            .start_file(name, SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored))
+            .start_file(
+                name,
+                SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored),
+            )
             .unwrap();
-        archive.write_all(if name == WORKSHEET { worksheet } else { bytes }).unwrap();
+        archive
+            .write_all(if name == WORKSHEET { worksheet } else { bytes })
+            .unwrap();
     }
     archive.finish().unwrap().into_inner()
 }

@@ -13,14 +13,28 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let items = PACK.table("item").unwrap();
     let (filter, typed) = text.split_once('\n').unwrap_or((text, ""));
     let query = items.filter(filter);
-    let query = if filter.contains("?1") { query.bind(Scalar::Input(typed.into())) } else { query };
+    let query = if filter.contains("?1") {
+        query.bind(Scalar::Input(typed.into()))
+    } else {
+        query
+    };
     match query.rows() {
-        Ok(rows) => assert_eq!((rows.count(), query.explain().is_ok()), (query.count().unwrap(), true)),
+        Ok(rows) => assert_eq!(
+            (rows.count(), query.explain().is_ok()),
+            (query.count().unwrap(), true)
+        ),
         Err(error) => drop(error.to_string()),
     }
-    let _ = items.all().sort(typed).rows().map_err(|error| error.to_string());
+    let _ = items
+        .all()
+        .sort(typed)
+        .rows()
+        .map_err(|error| error.to_string());
     for hit in PACK.search(typed).hits().unwrap() {
-        assert_eq!(String::from_iter(hit.pieces().map(|(piece, _)| piece)), hit.text);
+        assert_eq!(
+            String::from_iter(hit.pieces().map(|(piece, _)| piece)),
+            hit.text
+        );
     }
     PACK.search(typed).completions().unwrap();
 });

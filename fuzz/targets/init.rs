@@ -4,6 +4,8 @@
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     const NAMES: [&str; 5] = ["rows.csv", "rows.json", "rows.yaml", "rows.toml", "en.po"];
-    let Some((&format, bytes)) = input.split_first() else { return };
+    let Some((&format, bytes)) = input.split_first() else {
+        return;
+    };
     lorepack_fuzz::draft(NAMES[usize::from(format) % NAMES.len()], bytes);
 });

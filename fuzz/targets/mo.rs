@@ -2,4 +2,8 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| lorepack_fuzz::parse_in_place_of("{lang}.po", "mo", bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| lorepack_fuzz::parse_in_place_of(
+    "{lang}.po",
+    "mo",
+    bytes
+));

@@ -6,18 +6,35 @@ use lorepack_compare::Comparison;
 use lorepack_fuzz::{FILES, open, sealed};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let Some((&table, body)) = input.split_first() else { return };
+    let Some((&table, body)) = input.split_first() else {
+        return;
+    };
     let mut files = FILES.clone();
     let is_data = body.get(10) == Some(&0);
-    *(if is_data { &mut files.data } else { &mut files.languages[0].1 }) = sealed(body);
+    *(if is_data {
+        &mut files.data
+    } else {
+        &mut files.languages[0].1
+    }) = sealed(body);
     let Ok(pack) = open(files) else { return };
     if let Some(Ok(table)) = pack.tables().nth(usize::from(table % 3)) {
         return drop(lorepack_testdata::answers(table, 2));
     }
-    let _ = (pack.verify_data(), pack.verify_language(), pack.data_sizes(), pack.language_sizes());
+    let _ = (
+        pack.verify_data(),
+        pack.verify_language(),
+        pack.data_sizes(),
+        pack.language_sizes(),
+    );
     let intact = open(FILES.clone()).unwrap();
     for (old, new) in [(&intact, &pack), (&pack, &intact), (&pack, &pack)] {
-        let Ok(comparison) = Comparison::new(old, new) else { continue };
-        comparison.changes().iter().flatten().for_each(|change| drop(change.to_string()));
+        let Ok(comparison) = Comparison::new(old, new) else {
+            continue;
+        };
+        comparison
+            .changes()
+            .iter()
+            .flatten()
+            .for_each(|change| drop(change.to_string()));
     }
 });

@@ -2,4 +2,7 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| lorepack_fuzz::parse_rows("xlsx", &lorepack_fuzz::workbook(bytes)));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| lorepack_fuzz::parse_rows(
+    "xlsx",
+    &lorepack_fuzz::workbook(bytes)
+));

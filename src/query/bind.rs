@@ -33,7 +33,12 @@ impl<'a> Binder<'a> {
         let op = match condition {
             Condition::Not(inner) => Op::Not(Box::new(self.bind(inner, universe)?)),
             Condition::And(terms) => Op::And(self.bind_joining_bounds(terms, universe)?),
-            Condition::Or(terms) => Op::Or(terms.iter().map(|it| self.bind(it, universe)).collect::<Result<_>>()?),
+            Condition::Or(terms) => Op::Or(
+                terms
+                    .iter()
+                    .map(|it| self.bind(it, universe))
+                    .collect::<Result<_>>()?,
+            ),
             Condition::Test(test) => return self.test(test),
             Condition::Fork { path, branches } => return self.fork(path, branches),
             Condition::Any { path, inner } => {
@@ -55,9 +60,14 @@ impl<'a> Binder<'a> {
     fn fork(&self, path: &'a Path, branches: &'a [Condition]) -> Result<Step<'a>> {
         let count = path.end.rows().count();
         let is_null = |operand| matches!(self.value(operand), Scalar::Null);
-        let wants_null = matches!(branches, [Condition::Test(test), ..] if test.operands.iter().any(is_null));
+        let wants_null =
+            matches!(branches, [Condition::Test(test), ..] if test.operands.iter().any(is_null));
         let steps = branches.iter().map(|branch| self.bind(branch, count));
-        let op = if wants_null { Op::And(steps.collect::<Result<_>>()?) } else { Op::Or(those_that_fit(steps)?) };
+        let op = if wants_null {
+            Op::And(steps.collect::<Result<_>>()?)
+        } else {
+            Op::Or(those_that_fit(steps)?)
+        };
         self.through(&path.hops, Step::new(count, op), wants_null)
     }
 
@@ -65,15 +75,27 @@ impl<'a> Binder<'a> {
     /// but its result, which is most of its speed.
     #[inline]
     fn single_range(&self, condition: &'a Condition) -> Result<Option<Comparison<'a>>> {
-        let terms = if let Condition::And(terms) = condition { terms } else { std::slice::from_ref(condition) };
+        let terms = if let Condition::And(terms) = condition {
+            terms
+        } else {
+            std::slice::from_ref(condition)
+        };
         let mut tests = SmallVec::<[&Test; 2]>::new();
         for term in terms {
-            match self.as_bound(term).filter(|test| tests.first().is_none_or(|it| it.path.end.is(&test.path.end))) {
+            match self.as_bound(term).filter(|test| {
+                tests
+                    .first()
+                    .is_none_or(|it| it.path.end.is(&test.path.end))
+            }) {
                 Some(test) => tests.push(test),
                 None => return Ok(None),
             }
         }
-        if tests.is_empty() { Ok(None) } else { self.range(tests).map(Some) }
+        if tests.is_empty() {
+            Ok(None)
+        } else {
+            self.range(tests).map(Some)
+        }
     }
 
     /// The terms of an `and`, with one step for all the bounds to a field. Each alone could match most rows.
@@ -94,9 +116,20 @@ impl<'a> Binder<'a> {
     /// The test, if it compares a field of the rows at hand with one value by order.
     #[inline]
     fn as_bound(&self, condition: &'a Condition) -> Option<&'a Test> {
-        let Condition::Test(test @ Test { path, operator, operands }) = condition else { return None };
-        let is_ordered = !operator.is_substring() && !matches!(path.end.stored_kind(), Kind::Text { .. });
-        let has_value = matches!(&operands[..], [operand] if !matches!(self.value(operand), Scalar::Null));
+        let Condition::Test(
+            test @ Test {
+                path,
+                operator,
+                operands,
+            },
+        ) = condition
+        else {
+            return None;
+        };
+        let is_ordered =
+            !operator.is_substring() && !matches!(path.end.stored_kind(), Kind::Text { .. });
+        let has_value =
+            matches!(&operands[..], [operand] if !matches!(self.value(operand), Scalar::Null));
         (is_ordered && has_value && path.hops.is_empty()).then_some(test)
     }
 
@@ -106,12 +139,16 @@ impl<'a> Binder<'a> {
         let mut within = Some(ANY_ORDINAL);
         for test in &tests {
             let operand = &test.operands[0];
-            if let Sought::Ordinals(equal) = check_operand(self.pack, test, operand, self.value(operand))? {
+            if let Sought::Ordinals(equal) =
+                check_operand(self.pack, test, operand, self.value(operand))?
+            {
                 let both = within.zip(ordinals_where(test.operator, equal));
                 within = both.map(|(a, b)| *a.start().max(b.start())..=*a.end().min(b.end()));
             }
         }
-        let ordinals = within.filter(|it| !it.is_empty()).map_or_else(Ordinals::new, |it| Ordinals::from_buf([it]));
+        let ordinals = within
+            .filter(|it| !it.is_empty())
+            .map_or_else(Ordinals::new, |it| Ordinals::from_buf([it]));
         let mut comparison = self.compare(&tests[0].path.end, ordinals, false)?;
         comparison.tests = tests;
         Ok(comparison)
@@ -119,7 +156,8 @@ impl<'a> Binder<'a> {
 
     fn test(&self, test: &'a Test) -> Result<Step<'a>> {
         let (field, operator) = (&test.path.end, test.operator);
-        let is_searched = operator.is_substring() || matches!(field.stored_kind(), Kind::Text { .. });
+        let is_searched =
+            operator.is_substring() || matches!(field.stored_kind(), Kind::Text { .. });
         let (mut ordinals, mut wants_null, mut steps) = (Ordinals::new(), false, Vec::new());
         for operand in &test.operands {
             let value = self.value(operand);
@@ -136,7 +174,11 @@ impl<'a> Binder<'a> {
             comparison.tests.push(test);
             steps.push(compare_step(comparison));
         }
-        let step = if steps.len() == 1 { steps.remove(0) } else { Step::new(field.rows().count(), Op::Or(steps)) };
+        let step = if steps.len() == 1 {
+            steps.remove(0)
+        } else {
+            Step::new(field.rows().count(), Op::Or(steps))
+        };
         self.through(&test.path.hops, step, wants_null)
     }
 
@@ -150,7 +192,12 @@ impl<'a> Binder<'a> {
 
     #[inline(always)]
     fn compare(&self, field: &'a Field, ordinals: Ordinals, null: bool) -> Result<Comparison<'a>> {
-        Ok(Comparison::new(field, Column::of(self.pack, field)?, ordinals, null)?)
+        Ok(Comparison::new(
+            field,
+            Column::of(self.pack, field)?,
+            ordinals,
+            null,
+        )?)
     }
 
     fn search(&self, field: &'a Field, operator: Operator, typed: &'a str) -> Result<Step<'a>> {
@@ -160,7 +207,13 @@ impl<'a> Binder<'a> {
         let step = Step::new(documents.count(), search);
         Ok(match field.stored_kind() {
             Kind::Text { .. } => step,
-            _ => Step::new(field.rows().count(), Op::Follow { field, inner: Box::new(step) }),
+            _ => Step::new(
+                field.rows().count(),
+                Op::Follow {
+                    field,
+                    inner: Box::new(step),
+                },
+            ),
         })
     }
 
@@ -196,20 +249,34 @@ enum Sought<'a> {
 }
 
 #[inline]
-fn check_operand<'a>(pack: &Pack, test: &Test, operand: &Operand, value: &'a Scalar<'_>) -> Result<Sought<'a>> {
+fn check_operand<'a>(
+    pack: &Pack,
+    test: &Test,
+    operand: &Operand,
+    value: &'a Scalar<'_>,
+) -> Result<Sought<'a>> {
     let (field, operator) = (&test.path.end, test.operator);
     let sought = match value {
         Scalar::Null if operator == Operator::Equal => Ok(Sought::Null),
-        Scalar::Null => Err(LocateError::Mismatch(format!("null takes = and !=, not `{}`", operator.symbol()))),
-        _ if operator.is_substring() || matches!(field.stored_kind(), Kind::Text { .. }) => {
-            value.as_str().map(Sought::Text).ok_or_else(|| mismatch(field, value))
-        }
+        Scalar::Null => Err(LocateError::Mismatch(format!(
+            "null takes = and !=, not `{}`",
+            operator.symbol()
+        ))),
+        _ if operator.is_substring() || matches!(field.stored_kind(), Kind::Text { .. }) => value
+            .as_str()
+            .map(Sought::Text)
+            .ok_or_else(|| mismatch(field, value)),
         Scalar::Float(number)
             if operator == Operator::Equal
                 && ROUNDED_INTEGERS.contains(&number.abs())
-                && matches!(field.stored_kind(), Kind::Int(IntType::I64 | IntType::U64) | Kind::Ref { .. }) =>
+                && matches!(
+                    field.stored_kind(),
+                    Kind::Int(IntType::I64 | IntType::U64) | Kind::Ref { .. }
+                ) =>
         {
-            Err(LocateError::Mismatch(format!("{value} is a float, and may have been rounded; give an integer")))
+            Err(LocateError::Mismatch(format!(
+                "{value} is a float, and may have been rounded; give an integer"
+            )))
         }
         _ if operator == Operator::Equal
             && value.is_fraction()
@@ -229,15 +296,20 @@ fn check_operand<'a>(pack: &Pack, test: &Test, operand: &Operand, value: &'a Sca
 /// Finds the mistakes in the values that a filter spells out, without waiting for its parameters.
 pub(super) fn check_literals(pack: &Pack, condition: &Condition) -> Result<()> {
     match condition {
-        Condition::Test(test) => test.operands.iter().try_for_each(|operand| match &operand.term {
-            Term::Value(value) => check_operand(pack, test, operand, value).map(drop),
-            Term::Parameter(_) => Ok(()),
-        }),
+        Condition::Test(test) => test
+            .operands
+            .iter()
+            .try_for_each(|operand| match &operand.term {
+                Term::Value(value) => check_operand(pack, test, operand, value).map(drop),
+                Term::Parameter(_) => Ok(()),
+            }),
         Condition::Any { inner, .. } | Condition::Not(inner) => check_literals(pack, inner),
         Condition::Fork { branches, .. } => {
             those_that_fit(branches.iter().map(|it| check_literals(pack, it))).map(drop)
         }
-        Condition::And(terms) | Condition::Or(terms) => terms.iter().try_for_each(|term| check_literals(pack, term)),
+        Condition::And(terms) | Condition::Or(terms) => {
+            terms.iter().try_for_each(|term| check_literals(pack, term))
+        }
     }
 }
 

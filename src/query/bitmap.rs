@@ -36,7 +36,9 @@ pub(super) fn count(words: &[u64]) -> usize {
 
 #[inline]
 pub(super) fn contains(words: &[u64], id: u32) -> bool {
-    words.get(id as usize / 64).is_some_and(|word| word >> (id % 64) & 1 == 1)
+    words
+        .get(id as usize / 64)
+        .is_some_and(|word| word >> (id % 64) & 1 == 1)
 }
 
 #[inline]
@@ -48,7 +50,10 @@ pub(super) fn insert(words: &mut [u64], id: u32) {
 pub(super) fn insert_stored(words: &mut [u64], bytes: &[u8], universe: u32) {
     let whole = bytes.chunks_exact(8);
     if let Some(last) = words.get_mut(whole.len()) {
-        *last |= whole.remainder().iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
+        *last |= whole
+            .remainder()
+            .iter()
+            .rfold(0, |word, &byte| word << 8 | u64::from(byte));
     }
     for (word, bytes) in words.iter_mut().zip(whole) {
         *word |= u64::from_le_bytes(bytes.try_into().expect("chunks are eight bytes long"));
@@ -71,7 +76,11 @@ pub(super) fn take_lowest_bit(word: &mut u64) -> u32 {
 
 pub(super) fn to_ids(words: &[u64]) -> Vec<u32> {
     let count = count(words);
-    if count * DENSE >= words.len() * 64 { dense_ids(words, count) } else { sparse_ids(words, count) }
+    if count * DENSE >= words.len() * 64 {
+        dense_ids(words, count)
+    } else {
+        sparse_ids(words, count)
+    }
 }
 
 /// Each byte writes eight ids, and the next writes over those that were too many.
@@ -83,7 +92,10 @@ fn dense_ids(words: &[u64], count: usize) -> Vec<u32> {
         for byte in word.to_le_bytes().map(usize::from) {
             let eight: [u32; 8] = std::array::from_fn(|at| bases[at] + PLACES.0[byte][at]);
             room[written % 64..][..8].copy_from_slice(&eight);
-            (written, bases) = (written + usize::from(PLACES.1[byte]), bases.map(|base| base + 8));
+            (written, bases) = (
+                written + usize::from(PLACES.1[byte]),
+                bases.map(|base| base + 8),
+            );
         }
         len += written;
     }
@@ -98,7 +110,9 @@ fn sparse_ids(words: &[u64], count: usize) -> Vec<u32> {
     const AT_ONCE: usize = 4;
     let (mut ids, mut len) = (vec![0; count + AT_ONCE], 0);
     for (first, words) in (0..).step_by(64).zip(words.chunks(64)) {
-        let mut used = words.iter().enumerate().fold(0, |used, (index, &word)| used | u64::from(word != 0) << index);
+        let mut used = words.iter().enumerate().fold(0, |used, (index, &word)| {
+            used | u64::from(word != 0) << index
+        });
         while used != 0 {
             let index = take_lowest_bit(&mut used);
             let (mut word, base, mut at) = (words[index as usize], (first + index) * 64, len);
@@ -119,11 +133,16 @@ mod tests {
 
     #[test]
     fn both_ways_give_the_ids_at_any_density() {
-        for (universe, step) in [0, 1, 64, 257, 9000].into_iter().flat_map(|it| [1, 2, 7, 100, 5000].map(|by| (it, by)))
+        for (universe, step) in [0, 1, 64, 257, 9000]
+            .into_iter()
+            .flat_map(|it| [1, 2, 7, 100, 5000].map(|by| (it, by)))
         {
             let (ids, mut words) = (Vec::from_iter((0..universe).step_by(step)), empty(universe));
             ids.iter().for_each(|&id| insert(&mut words, id));
-            assert_eq!([dense_ids(&words, ids.len()), sparse_ids(&words, ids.len())], [ids.clone(), ids]);
+            assert_eq!(
+                [dense_ids(&words, ids.len()), sparse_ids(&words, ids.len())],
+                [ids.clone(), ids]
+            );
         }
     }
 }

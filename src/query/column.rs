@@ -15,7 +15,9 @@ impl<'a> Column<'a> {
     #[inline]
     pub fn of(pack: &'a Pack, field: &'a Field) -> crate::Result<Self> {
         Ok(match field.stored_kind() {
-            Kind::Text { column } => Self::Text(pack.texts()?.column(*column, field.rows().count())?),
+            Kind::Text { column } => {
+                Self::Text(pack.texts()?.column(*column, field.rows().count())?)
+            }
             _ => Self::Data(field),
         })
     }

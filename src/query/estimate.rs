@@ -49,36 +49,71 @@ impl Step<'_> {
             Op::Any { inner, .. } => {
                 let (elements, inner) = (inner.universe as f32, inner.estimate()?);
                 let cost_of_one = PROBE + elements / rows.max(1.0) * inner.cost_of_one;
-                (inner.matches, inner.cost_of_all + inner.matches * PROBE, cost_of_one)
+                (
+                    inner.matches,
+                    inner.cost_of_all + inner.matches * PROBE,
+                    cost_of_one,
+                )
             }
             Op::Follow { field, inner } => {
                 let (targets, inner) = (inner.universe as f32, inner.estimate()?);
                 let matches = inner.matches * rows / targets.max(1.0);
-                let backward =
-                    if field.values()?.is_some() { inner.matches * SEEK + matches * GATHER } else { f32::MAX };
-                (matches, inner.cost_of_all + backward.min(rows * PROBE), 2.0 * PROBE + inner.cost_of_one)
+                let backward = if field.values()?.is_some() {
+                    inner.matches * SEEK + matches * GATHER
+                } else {
+                    f32::MAX
+                };
+                (
+                    matches,
+                    inner.cost_of_all + backward.min(rows * PROBE),
+                    2.0 * PROBE + inner.cost_of_one,
+                )
             }
             Op::Not(inner) => {
                 let inner = inner.estimate()?;
                 (rows - inner.matches, inner.cost_of_all, inner.cost_of_one)
             }
-            Op::Or(terms) => terms.iter().try_fold((0.0, 0.0, 0.0), |(matches, all, one), term| {
-                term.estimate().map(|term| (matches + term.matches, all + term.cost_of_all, one + term.cost_of_one))
-            })?,
-            Op::And(terms) => {
-                in_running_order(terms)?.iter().fold((rows, 0.0, 0.0), |(matches, all, one), (term, _)| {
-                    let cost = term.cost_of_all.min(matches * term.cost_of_one);
-                    (matches * term.matches / rows.max(1.0), all + cost, one + term.cost_of_one)
-                })
+            Op::Or(terms) => {
+                terms
+                    .iter()
+                    .try_fold((0.0, 0.0, 0.0), |(matches, all, one), term| {
+                        term.estimate().map(|term| {
+                            (
+                                matches + term.matches,
+                                all + term.cost_of_all,
+                                one + term.cost_of_one,
+                            )
+                        })
+                    })?
             }
+            Op::And(terms) => in_running_order(terms)?.iter().fold(
+                (rows, 0.0, 0.0),
+                |(matches, all, one), (term, _)| {
+                    let cost = term.cost_of_all.min(matches * term.cost_of_one);
+                    (
+                        matches * term.matches / rows.max(1.0),
+                        all + cost,
+                        one + term.cost_of_one,
+                    )
+                },
+            ),
         };
-        Ok(Estimate { matches: matches.min(rows), cost_of_all, cost_of_one })
+        Ok(Estimate {
+            matches: matches.min(rows),
+            cost_of_all,
+            cost_of_one,
+        })
     }
 }
 
 /// The terms of an `and`, starting with the one that is cheapest to run and leaves the others least to test.
-pub(super) fn in_running_order<'s, 'a>(terms: &'s [Step<'a>]) -> Result<Vec<(Estimate, &'s Step<'a>)>> {
-    let mut terms: Vec<_> = terms.iter().map(|term| Ok((term.estimate()?, term))).collect::<Result<_>>()?;
+pub(super) fn in_running_order<'s, 'a>(
+    terms: &'s [Step<'a>],
+) -> Result<Vec<(Estimate, &'s Step<'a>)>> {
+    let mut terms: Vec<_> = terms
+        .iter()
+        .map(|term| Ok((term.estimate()?, term)))
+        .collect::<Result<_>>()?;
     let burden = |estimate: &Estimate| estimate.cost_of_all + estimate.matches * PROBE;
     terms.sort_by(|a, b| burden(&a.0).total_cmp(&burden(&b.0)));
     Ok(terms)

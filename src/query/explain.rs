@@ -33,9 +33,21 @@ pub struct PlanStep {
 
 impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.steps.iter().try_for_each(|PlanStep { depth, what, how, found }| {
-            writeln!(f, "{:indent$}{what}: {how}, {found} found", "", indent = 2 * depth)
-        })
+        self.steps.iter().try_for_each(
+            |PlanStep {
+                 depth,
+                 what,
+                 how,
+                 found,
+             }| {
+                writeln!(
+                    f,
+                    "{:indent$}{what}: {how}, {found} found",
+                    "",
+                    indent = 2 * depth
+                )
+            },
+        )
     }
 }
 
@@ -93,7 +105,12 @@ impl<'a> Trace<'a> {
     #[inline]
     pub fn open(&mut self, step: &Step<'_>) -> usize {
         let Some(plan) = &mut self.plan else { return 0 };
-        plan.steps.push(PlanStep { depth: self.depth, what: describe(step), how: "", found: 0 });
+        plan.steps.push(PlanStep {
+            depth: self.depth,
+            what: describe(step),
+            how: "",
+            found: 0,
+        });
         self.depth += 1;
         plan.steps.len() - 1
     }
@@ -108,13 +125,27 @@ impl<'a> Trace<'a> {
     #[inline]
     pub fn page(&mut self, keys: &[SortKey], method: Method, found: usize) {
         let Some(plan) = &mut self.plan else { return };
-        let name = |key: &SortKey| format!("{}{}", key.path.as_str(), if key.is_descending { ":desc" } else { "" });
+        let name = |key: &SortKey| {
+            format!(
+                "{}{}",
+                key.path.as_str(),
+                if key.is_descending { ":desc" } else { "" }
+            )
+        };
         let what = match (method, keys) {
             (Method::AsFound, _) => "any order".to_owned(),
             (_, []) => "order by key".to_owned(),
-            _ => format!("order by {}", keys.iter().map(name).collect::<Vec<_>>().join(", ")),
+            _ => format!(
+                "order by {}",
+                keys.iter().map(name).collect::<Vec<_>>().join(", ")
+            ),
         };
-        plan.steps.push(PlanStep { depth: 0, what, how: method.describe(), found });
+        plan.steps.push(PlanStep {
+            depth: 0,
+            what,
+            how: method.describe(),
+            found,
+        });
     }
 }
 
@@ -122,11 +153,23 @@ fn describe(step: &Step<'_>) -> String {
     match &step.op {
         Op::Compare(comparison) => match comparison.tests.as_slice() {
             [] => format!("whether {} is null", comparison.field.name()),
-            tests => tests.iter().copied().map(describe_test).collect::<Vec<_>>().join(" and "),
+            tests => tests
+                .iter()
+                .copied()
+                .map(describe_test)
+                .collect::<Vec<_>>()
+                .join(" and "),
         },
-        Op::Search(search) => format!("{} {} {:?}", search.field.name(), search.operator.symbol(), search.typed),
+        Op::Search(search) => format!(
+            "{} {} {:?}",
+            search.field.name(),
+            search.operator.symbol(),
+            search.typed
+        ),
         Op::Any { list, .. } => format!("any of {}", list.name()),
-        Op::Follow { field, .. } if *field.stored_kind() == Kind::String => format!("strings of {}", field.name()),
+        Op::Follow { field, .. } if *field.stored_kind() == Kind::String => {
+            format!("strings of {}", field.name())
+        }
         Op::Follow { field, .. } => format!("target of {}", field.name()),
         Op::Not(_) => "not".to_owned(),
         Op::And(_) => "and".to_owned(),
@@ -140,7 +183,13 @@ fn describe_test(test: &Test) -> String {
         Term::Parameter(number) => format!("?{number}"),
     };
     let name = test.path.end.name();
-    match test.operands.iter().map(|operand| describe_term(&operand.term)).collect::<Vec<_>>().as_slice() {
+    match test
+        .operands
+        .iter()
+        .map(|operand| describe_term(&operand.term))
+        .collect::<Vec<_>>()
+        .as_slice()
+    {
         [operand] => format!("{name} {} {operand}", test.operator.symbol()),
         operands => format!("{name} in [{}]", operands.join(", ")),
     }

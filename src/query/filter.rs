@@ -79,13 +79,19 @@ pub(super) enum Term {
 
 impl<'a, T: Into<Scalar<'a>>> From<T> for Operand {
     fn from(value: T) -> Self {
-        Self { term: Term::Value(value.into().into_owned()), place: None }
+        Self {
+            term: Term::Value(value.into().into_owned()),
+            place: None,
+        }
     }
 }
 
 /// The parameter written `?number`, counted from 1, whose value [`Query::bind`](crate::Query::bind) gives.
 pub fn param(number: usize) -> Operand {
-    Operand { term: Term::Parameter(number), place: None }
+    Operand {
+        term: Term::Parameter(number),
+        place: None,
+    }
 }
 
 /// Starts a filter on the field at `path`. Through a list, a test is true if any value passes it.
@@ -150,25 +156,44 @@ impl FieldFilter {
 
     /// `path[filter]`: one and the same element meets all of `filter`, whose paths start at that element.
     pub fn any(self, filter: Filter) -> Filter {
-        Filter(Expr::Any { path: self.0, inner: Box::new(filter.0) })
+        Filter(Expr::Any {
+            path: self.0,
+            inner: Box::new(filter.0),
+        })
     }
 
-    fn test(self, operator: Operator, operands: impl IntoIterator<Item = impl Into<Operand>>) -> Filter {
-        Filter(Expr::Test { path: self.0, operator, operands: operands.into_iter().map(Into::into).collect() })
+    fn test(
+        self,
+        operator: Operator,
+        operands: impl IntoIterator<Item = impl Into<Operand>>,
+    ) -> Filter {
+        Filter(Expr::Test {
+            path: self.0,
+            operator,
+            operands: operands.into_iter().map(Into::into).collect(),
+        })
     }
 }
 
 impl Filter {
     /// True where both are.
     pub fn and(self, other: Self) -> Self {
-        let mut terms = if let Expr::And(terms) = self.0 { terms } else { vec![self.0] };
+        let mut terms = if let Expr::And(terms) = self.0 {
+            terms
+        } else {
+            vec![self.0]
+        };
         terms.push(other.0);
         Self(Expr::And(terms))
     }
 
     /// True where either is.
     pub fn or(self, other: Self) -> Self {
-        let mut terms = if let Expr::Or(terms) = self.0 { terms } else { vec![self.0] };
+        let mut terms = if let Expr::Or(terms) = self.0 {
+            terms
+        } else {
+            vec![self.0]
+        };
         terms.push(other.0);
         Self(Expr::Or(terms))
     }

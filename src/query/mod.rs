@@ -38,5 +38,7 @@ const MAX_FILTER_LEN: usize = 1 << 20;
 const MAX_FILTER_DEPTH: usize = 100;
 
 fn too_deep(place: &crate::error::Snippet) -> crate::Error {
-    place.error(format!("a filter can be nested {MAX_FILTER_DEPTH} deep at most"))
+    place.error(format!(
+        "a filter can be nested {MAX_FILTER_DEPTH} deep at most"
+    ))
 }

@@ -13,14 +13,24 @@ use crate::{Error, Result, Scalar};
 
 pub(super) fn parse(text: &str) -> Result<Expr> {
     if text.len() > MAX_FILTER_LEN {
-        return Err(Snippet::whole("").error(format!("a filter can be {MAX_FILTER_LEN} bytes long at most")));
+        return Err(Snippet::whole("").error(format!(
+            "a filter can be {MAX_FILTER_LEN} bytes long at most"
+        )));
     }
-    let mut parser = Parser { source: Snippet::whole(text), text, at: 0 };
+    let mut parser = Parser {
+        source: Snippet::whole(text),
+        text,
+        at: 0,
+    };
     if parser.rest().is_empty() {
         return Ok(Expr::And(Vec::new()));
     }
     let expr = parser.any(0)?;
-    if parser.rest().is_empty() { Ok(expr) } else { Err(parser.expected("`and`, `or` or the end of the filter")) }
+    if parser.rest().is_empty() {
+        Ok(expr)
+    } else {
+        Err(parser.expected("`and`, `or` or the end of the filter"))
+    }
 }
 
 struct Parser<'a> {
@@ -31,7 +41,9 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn any(&mut self, depth: usize) -> Result<Expr> {
-        self.chain("or", Expr::Or, |parser| parser.chain("and", Expr::And, |parser| parser.term(depth)))
+        self.chain("or", Expr::Or, |parser| {
+            parser.chain("and", Expr::And, |parser| parser.term(depth))
+        })
     }
 
     fn chain(
@@ -44,7 +56,11 @@ impl<'a> Parser<'a> {
         while self.eat_keyword(keyword) {
             terms.push(parse(self)?);
         }
-        Ok(if terms.len() == 1 { terms.remove(0) } else { combine(terms) })
+        Ok(if terms.len() == 1 {
+            terms.remove(0)
+        } else {
+            combine(terms)
+        })
     }
 
     fn term(&mut self, depth: usize) -> Result<Expr> {
@@ -59,20 +75,43 @@ impl<'a> Parser<'a> {
         }
         let path = self.path()?;
         if self.eat("[") {
-            return Ok(Expr::Any { path, inner: Box::new(self.closed_by("]", depth)?) });
+            return Ok(Expr::Any {
+                path,
+                inner: Box::new(self.closed_by("]", depth)?),
+            });
         }
         if self.eat_keyword("in") {
-            return Ok(Expr::Test { path, operator: Operator::Equal, operands: self.list()? });
+            return Ok(Expr::Test {
+                path,
+                operator: Operator::Equal,
+                operands: self.list()?,
+            });
         }
         let is_negated = self.eat("!=");
-        let operator = if is_negated { Operator::Equal } else { self.operator()? };
-        let test = Expr::Test { path, operator, operands: vec![self.operand()?] };
-        Ok(if is_negated { Expr::Not(Box::new(test)) } else { test })
+        let operator = if is_negated {
+            Operator::Equal
+        } else {
+            self.operator()?
+        };
+        let test = Expr::Test {
+            path,
+            operator,
+            operands: vec![self.operand()?],
+        };
+        Ok(if is_negated {
+            Expr::Not(Box::new(test))
+        } else {
+            test
+        })
     }
 
     fn closed_by(&mut self, bracket: &str, depth: usize) -> Result<Expr> {
         let inner = self.any(depth + 1)?;
-        if self.eat(bracket) { Ok(inner) } else { Err(self.expected(&format!("`and`, `or` or `{bracket}`"))) }
+        if self.eat(bracket) {
+            Ok(inner)
+        } else {
+            Err(self.expected(&format!("`and`, `or` or `{bracket}`")))
+        }
     }
 
     fn path(&mut self) -> Result<Snippet> {
@@ -99,7 +138,9 @@ impl<'a> Parser<'a> {
         if self.eat("==") {
             return Ok(Equal);
         }
-        let found = [AtMost, AtLeast, Less, Greater, Equal, Contains].into_iter().find(|it| self.eat(it.symbol()));
+        let found = [AtMost, AtLeast, Less, Greater, Equal, Contains]
+            .into_iter()
+            .find(|it| self.eat(it.symbol()));
         found.ok_or_else(|| self.expected("one of = != < <= > >= ~ starts in"))
     }
 
@@ -127,27 +168,42 @@ impl<'a> Parser<'a> {
             None if word.eq_ignore_ascii_case("null") => Some(Term::Value(Scalar::Null)),
             None => Scalar::parse(&word.to_ascii_lowercase()).map(Term::Value),
         };
-        let quoted =
-            if word.starts_with(char::is_alphabetic) { format!(", such as \"{word:.40}\"") } else { String::new() };
-        let expected = || format!("a number, true, false, null, ?1 or a string in double quotes{quoted}");
+        let quoted = if word.starts_with(char::is_alphabetic) {
+            format!(", such as \"{word:.40}\"")
+        } else {
+            String::new()
+        };
+        let expected =
+            || format!("a number, true, false, null, ?1 or a string in double quotes{quoted}");
         let term = term.ok_or_else(|| self.expected(&expected()))?;
-        Ok(Operand { term, place: Some(self.take(word.len())) })
+        Ok(Operand {
+            term,
+            place: Some(self.take(word.len())),
+        })
     }
 
     fn string(&mut self) -> Result<Operand> {
         let (literal, mut string, mut done) = (self.rest(), String::new(), 1);
         loop {
             let Some(plain_len) = literal[done..].find(['"', '\\']) else {
-                return Err(self.take(literal.len()).error("this string is never closed"));
+                return Err(self
+                    .take(literal.len())
+                    .error("this string is never closed"));
             };
             string.push_str(&literal[done..done + plain_len]);
             done += plain_len;
             if literal[done..].starts_with('"') {
-                return Ok(Operand { term: Term::Value(string.into()), place: Some(self.take(done + 1)) });
+                return Ok(Operand {
+                    term: Term::Value(string.into()),
+                    place: Some(self.take(done + 1)),
+                });
             }
             let (character, len) = unescape(&literal[done..]).ok_or_else(|| {
-                let message = r#"expected one of \" \\ \/ \b \f \n \r \t, or a whole character as \uXXXX"#;
-                self.source.part(self.at + done..self.at + done + 1).error(message)
+                let message =
+                    r#"expected one of \" \\ \/ \b \f \n \r \t, or a whole character as \uXXXX"#;
+                self.source
+                    .part(self.at + done..self.at + done + 1)
+                    .error(message)
             })?;
             string.push(character);
             done += len;
@@ -163,7 +219,9 @@ impl<'a> Parser<'a> {
 
     fn word(&mut self) -> &'a str {
         let rest = self.rest();
-        &rest[..rest.find(|character| !is_word_char(character)).unwrap_or(rest.len())]
+        &rest[..rest
+            .find(|character| !is_word_char(character))
+            .unwrap_or(rest.len())]
     }
 
     fn take(&mut self, len: usize) -> Snippet {
@@ -178,13 +236,17 @@ impl<'a> Parser<'a> {
     }
 
     fn eat_keyword(&mut self, keyword: &str) -> bool {
-        let is_next = self.word().eq_ignore_ascii_case(keyword) && !self.rest()[keyword.len()..].starts_with('`');
+        let is_next = self.word().eq_ignore_ascii_case(keyword)
+            && !self.rest()[keyword.len()..].starts_with('`');
         self.at += if is_next { keyword.len() } else { 0 };
         is_next
     }
 
     fn next_token(&mut self) -> Snippet {
-        let len = self.word().len().max(self.rest().chars().next().map_or(0, char::len_utf8));
+        let len = self
+            .word()
+            .len()
+            .max(self.rest().chars().next().map_or(0, char::len_utf8));
         self.source.part(self.at..self.at + len)
     }
 
@@ -206,7 +268,10 @@ fn is_word_char(character: char) -> bool {
 /// The character and the length of the JSON escape at the start of `text`.
 fn unescape(text: &str) -> Option<(char, usize)> {
     let unit_at = |start: usize| {
-        let digits = text.get(start..start + 6)?.strip_prefix("\\u").filter(|digits| !digits.starts_with('+'))?;
+        let digits = text
+            .get(start..start + 6)?
+            .strip_prefix("\\u")
+            .filter(|digits| !digits.starts_with('+'))?;
         u16::from_str_radix(digits, 16).ok()
     };
     let character = match text.as_bytes().get(1)? {
@@ -217,7 +282,9 @@ fn unescape(text: &str) -> Option<(char, usize)> {
         b'r' => '\r',
         b't' => '\t',
         _ => {
-            let character = char::decode_utf16([0, 6].into_iter().map_while(unit_at)).next()?.ok()?;
+            let character = char::decode_utf16([0, 6].into_iter().map_while(unit_at))
+                .next()?
+                .ok()?;
             return Some((character, 6 * character.len_utf16()));
         }
     };
@@ -229,15 +296,28 @@ mod tests {
     use super::*;
 
     fn outline(expr: &Expr) -> String {
-        let all =
-            |terms: &[Expr], between| format!("({})", terms.iter().map(outline).collect::<Vec<_>>().join(between));
+        let all = |terms: &[Expr], between| {
+            format!(
+                "({})",
+                terms.iter().map(outline).collect::<Vec<_>>().join(between)
+            )
+        };
         match expr {
-            Expr::Test { path, operator, operands } => {
+            Expr::Test {
+                path,
+                operator,
+                operands,
+            } => {
                 let operands = operands.iter().map(|operand| match &operand.term {
                     Term::Value(value) => value.to_string(),
                     Term::Parameter(number) => format!("?{number}"),
                 });
-                format!("{}{}{}", path.as_str(), operator.symbol(), operands.collect::<Vec<_>>().join(","))
+                format!(
+                    "{}{}{}",
+                    path.as_str(),
+                    operator.symbol(),
+                    operands.collect::<Vec<_>>().join(",")
+                )
             }
             Expr::Any { path, inner } => format!("{}[{}]", path.as_str(), outline(inner)),
             Expr::Not(inner) => format!("!{}", outline(inner)),
@@ -250,10 +330,22 @@ mod tests {
     fn filters_parse() {
         for (text, parsed) in [
             ("a=1 or not b<=2 and c>-3.5e2", "(a=1 | (!b<=2 & c>-350.0))"),
-            ("NOT(a==1 OR b!=NULL)And c=True", "(!(a=1 | !b=null) & c=true)"),
-            ("drops[item.name~?1 and n in[1,2,]]", "drops[(item.name~?1 & n=1,2)]"),
-            ("`max hp`.`not` starts \"a\" and 名前 in []", "(`max hp`.`not`starts\"a\" & 名前=)"),
-            ("notes = 1 and order = 18446744073709551615.0", "(notes=1 & order=18446744073709551615)"),
+            (
+                "NOT(a==1 OR b!=NULL)And c=True",
+                "(!(a=1 | !b=null) & c=true)",
+            ),
+            (
+                "drops[item.name~?1 and n in[1,2,]]",
+                "drops[(item.name~?1 & n=1,2)]",
+            ),
+            (
+                "`max hp`.`not` starts \"a\" and 名前 in []",
+                "(`max hp`.`not`starts\"a\" & 名前=)",
+            ),
+            (
+                "notes = 1 and order = 18446744073709551615.0",
+                "(notes=1 & order=18446744073709551615)",
+            ),
             (r#"a = "\"\\\n\u00e9\ud83d\udc09""#, r#"a="\"\\\né🐉""#),
             ("  ", "()"),
         ] {
@@ -274,7 +366,9 @@ mod tests {
             ("a in [1 2]", "2", "`,` or `]`"),
             ("a = nan", "nan", "a number"),
         ] {
-            let Err(Error::Query(error)) = parse(text) else { panic!("{text} was accepted") };
+            let Err(Error::Query(error)) = parse(text) else {
+                panic!("{text} was accepted")
+            };
             assert_eq!(&text[error.span()], at_fault, "{text}");
             assert!(error.message().contains(message), "{error}");
         }
@@ -282,8 +376,12 @@ mod tests {
 
     #[test]
     fn limits_are_refused_before_the_stack_runs_out() {
-        for text in ["(".repeat(100_000), "not ".repeat(100_000), "a[".repeat(100_000), " ".repeat(MAX_FILTER_LEN + 1)]
-        {
+        for text in [
+            "(".repeat(100_000),
+            "not ".repeat(100_000),
+            "a[".repeat(100_000),
+            " ".repeat(MAX_FILTER_LEN + 1),
+        ] {
             assert!(parse(&text).unwrap_err().to_string().contains("at most"));
         }
     }

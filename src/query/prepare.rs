@@ -54,10 +54,18 @@ pub trait IntoFilter {
 
 impl IntoFilter for Filter {
     fn resolve(self, table: Table<'_>) -> Result<Prepared> {
-        let mut resolver = Resolver { pack: table.pack, parameter_count: 0, is_in_fork: false };
+        let mut resolver = Resolver {
+            pack: table.pack,
+            parameter_count: 0,
+            is_in_fork: false,
+        };
         let condition = resolver.resolve(self.0, table.root(), Some(table), 0)?;
         let (root, parameter_count) = (table.root().clone(), resolver.parameter_count);
-        Ok(Prepared(Arc::new(Resolved { root, condition, parameter_count })))
+        Ok(Prepared(Arc::new(Resolved {
+            root,
+            condition,
+            parameter_count,
+        })))
     }
 }
 
@@ -75,14 +83,22 @@ impl IntoFilter for &String {
 
 impl IntoFilter for &Prepared {
     fn resolve(self, table: Table<'_>) -> Result<Prepared> {
-        let foreign = || Error::ForeignHandle { name: self.0.root.name().to_owned() };
-        self.0.root.is(table.root()).then(|| self.clone()).ok_or_else(foreign)
+        let foreign = || Error::ForeignHandle {
+            name: self.0.root.name().to_owned(),
+        };
+        self.0
+            .root
+            .is(table.root())
+            .then(|| self.clone())
+            .ok_or_else(foreign)
     }
 }
 
 impl fmt::Debug for Prepared {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Prepared").field("table", &self.0.root.name()).finish_non_exhaustive()
+        f.debug_struct("Prepared")
+            .field("table", &self.0.root.name())
+            .finish_non_exhaustive()
     }
 }
 
@@ -93,19 +109,36 @@ struct Resolver<'p> {
 }
 
 impl<'p> Resolver<'p> {
-    fn resolve(&mut self, expr: Expr, scope: &Field, table: Option<Table<'p>>, depth: usize) -> Result<Condition> {
+    fn resolve(
+        &mut self,
+        expr: Expr,
+        scope: &Field,
+        table: Option<Table<'p>>,
+        depth: usize,
+    ) -> Result<Condition> {
         if depth > MAX_FILTER_DEPTH {
             return Err(too_deep(&Snippet::whole("")));
         }
         let mut nested = |expr| self.resolve(expr, scope, table, depth + 1);
         Ok(match expr {
             Expr::Not(inner) => Condition::Not(Box::new(nested(*inner)?)),
-            Expr::And(terms) => Condition::And(terms.into_iter().map(nested).collect::<Result<_>>()?),
-            Expr::Or(terms) => Condition::Or(terms.into_iter().map(nested).collect::<Result<_>>()?),
-            Expr::Any { path, inner } => self.any(Path::resolve(self.pack, scope, table, path)?, *inner, depth)?,
-            Expr::Test { path, operator, operands } => {
-                self.test(Path::resolve(self.pack, scope, table, path)?, operator, operands, depth)?
+            Expr::And(terms) => {
+                Condition::And(terms.into_iter().map(nested).collect::<Result<_>>()?)
             }
+            Expr::Or(terms) => Condition::Or(terms.into_iter().map(nested).collect::<Result<_>>()?),
+            Expr::Any { path, inner } => {
+                self.any(Path::resolve(self.pack, scope, table, path)?, *inner, depth)?
+            }
+            Expr::Test {
+                path,
+                operator,
+                operands,
+            } => self.test(
+                Path::resolve(self.pack, scope, table, path)?,
+                operator,
+                operands,
+                depth,
+            )?,
         })
     }
 
@@ -113,20 +146,35 @@ impl<'p> Resolver<'p> {
         if !path.branches.is_empty() {
             // Each fork within another would multiply the branches.
             if std::mem::replace(&mut self.is_in_fork, true) {
-                return Err(path.text.error("brackets cannot be nested on fields that have several types"));
+                return Err(path
+                    .text
+                    .error("brackets cannot be nested on fields that have several types"));
             }
-            let fork = fork(path, depth, |branch, depth| self.any(branch, inner.clone(), depth));
+            let fork = fork(path, depth, |branch, depth| {
+                self.any(branch, inner.clone(), depth)
+            });
             self.is_in_fork = false;
             return fork;
         }
         let table = path.enter(self.pack, &path.text.clone())?;
         let inner = self.resolve(inner, &path.end, table, depth + 1 + path.hops.len())?;
-        Ok(Condition::Any { path, inner: Box::new(inner) })
+        Ok(Condition::Any {
+            path,
+            inner: Box::new(inner),
+        })
     }
 
-    fn test(&mut self, path: Path, operator: Operator, operands: Vec<Operand>, depth: usize) -> Result<Condition> {
+    fn test(
+        &mut self,
+        path: Path,
+        operator: Operator,
+        operands: Vec<Operand>,
+        depth: usize,
+    ) -> Result<Condition> {
         if !path.branches.is_empty() {
-            return fork(path, depth, |branch, depth| self.test(branch, operator, operands.clone(), depth));
+            return fork(path, depth, |branch, depth| {
+                self.test(branch, operator, operands.clone(), depth)
+            });
         }
         let path = self.tested_path(path, operator)?;
         if depth + path.hops.len() > MAX_FILTER_DEPTH {
@@ -134,12 +182,18 @@ impl<'p> Resolver<'p> {
         }
         for operand in &operands {
             match operand.term {
-                Term::Parameter(0) => return Err(operand.error(&path, "parameters are numbered from ?1")),
+                Term::Parameter(0) => {
+                    return Err(operand.error(&path, "parameters are numbered from ?1"));
+                }
                 Term::Parameter(number) => self.parameter_count = self.parameter_count.max(number),
                 Term::Value(_) => {}
             }
         }
-        Ok(Condition::Test(Test { path, operator, operands }))
+        Ok(Condition::Test(Test {
+            path,
+            operator,
+            operands,
+        }))
     }
 
     /// Extends `path` to the field whose values the operator looks at.
@@ -151,7 +205,11 @@ impl<'p> Resolver<'p> {
             if !(operator.is_substring() && matches!(path.end.stored_kind(), Kind::Ref { .. })) {
                 break;
             }
-            path.end = path.enter(self.pack, &text)?.expect("a ref leads to a table").key_fields()[0].clone();
+            path.end = path
+                .enter(self.pack, &text)?
+                .expect("a ref leads to a table")
+                .key_fields()[0]
+                .clone();
         }
         let advice = match (path.end.stored_kind(), operator) {
             (_, Operator::Equal) | (Kind::String, _) => return Ok(path),
@@ -167,13 +225,25 @@ impl<'p> Resolver<'p> {
             _ => return Ok(path),
         };
         let (name, ty, symbol) = (named.name(), named.type_name(), operator.symbol());
-        Err(text.error(format!("`{name}` has type {ty}, which does not take `{symbol}`; {advice}")))
+        Err(text.error(format!(
+            "`{name}` has type {ty}, which does not take `{symbol}`; {advice}"
+        )))
     }
 }
 
-fn fork(mut path: Path, depth: usize, mut resolve: impl FnMut(Path, usize) -> Result<Condition>) -> Result<Condition> {
-    let (branches, depth) = (std::mem::take(&mut path.branches), depth + 1 + path.hops.len());
-    Ok(Condition::Fork { path, branches: those_that_fit(branches.into_iter().map(|it| resolve(it, depth)))? })
+fn fork(
+    mut path: Path,
+    depth: usize,
+    mut resolve: impl FnMut(Path, usize) -> Result<Condition>,
+) -> Result<Condition> {
+    let (branches, depth) = (
+        std::mem::take(&mut path.branches),
+        depth + 1 + path.hops.len(),
+    );
+    Ok(Condition::Fork {
+        path,
+        branches: those_that_fit(branches.into_iter().map(|it| resolve(it, depth)))?,
+    })
 }
 
 impl Operand {

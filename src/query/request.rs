@@ -13,8 +13,14 @@ impl<'p> Table<'p> {
     #[inline]
     pub fn filter(&self, filter: impl IntoFilter) -> Query<'p> {
         match filter.resolve(*self) {
-            Ok(filter) => Query { filter: Some(filter), ..self.all() },
-            Err(error) => Query { mistake: Some(error.into()), ..self.all() },
+            Ok(filter) => Query {
+                filter: Some(filter),
+                ..self.all()
+            },
+            Err(error) => Query {
+                mistake: Some(error.into()),
+                ..self.all()
+            },
         }
     }
 
@@ -98,13 +104,22 @@ impl<'p> Query<'p> {
     /// Runs the query.
     #[inline]
     pub fn rows(&self) -> Result<Rows<'p>> {
-        Ok(Rows { table: self.table, positions: self.page(&mut Trace::new(None))?.into_iter() })
+        Ok(Rows {
+            table: self.table,
+            positions: self.page(&mut Trace::new(None))?.into_iter(),
+        })
     }
 
     /// The number of records that match, whatever the offset and the limit.
     pub fn count(&self) -> Result<usize> {
-        let Some(step) = self.step()? else { return Ok(self.table.len()) };
-        let indexed = if let Op::Compare(comparison) = &step.op { comparison.indexed_count() } else { None };
+        let Some(step) = self.step()? else {
+            return Ok(self.table.len());
+        };
+        let indexed = if let Op::Compare(comparison) = &step.op {
+            comparison.indexed_count()
+        } else {
+            None
+        };
         indexed.map_or_else(|| Ok(step.run(None, &mut Trace::new(None))?.len()), Ok)
     }
 
@@ -112,7 +127,13 @@ impl<'p> Query<'p> {
     /// first, then in the values' order, and null last. Through a list, a record counts once for each distinct value.
     pub fn count_by(&self, path: impl IntoPath) -> Result<Vec<Tally<'p>>> {
         let path = path.resolve(self.table)?;
-        tally(self.table, &self.matching_rows()?.unwrap_or_else(|| IdSet::all(self.table.row_count())), path)
+        tally(
+            self.table,
+            &self
+                .matching_rows()?
+                .unwrap_or_else(|| IdSet::all(self.table.row_count())),
+            path,
+        )
     }
 
     /// Runs the query, and tells how.
@@ -123,7 +144,10 @@ impl<'p> Query<'p> {
     }
 
     fn sort_by(mut self, path: impl IntoPath, is_descending: bool) -> Self {
-        match path.resolve(self.table).and_then(|path| SortKey::new(path, is_descending)) {
+        match path
+            .resolve(self.table)
+            .and_then(|path| SortKey::new(path, is_descending))
+        {
             Ok(key) => self.order.push(key),
             Err(error) => self.mistake = self.mistake.or(Some(error.into())),
         }
@@ -132,7 +156,10 @@ impl<'p> Query<'p> {
 
     /// The rows that match, or `None` if there is no filter.
     pub(crate) fn matching_rows(&self) -> Result<Option<IdSet>> {
-        Ok(self.step()?.map(|step| step.run(None, &mut Trace::new(None))).transpose()?)
+        Ok(self
+            .step()?
+            .map(|step| step.run(None, &mut Trace::new(None)))
+            .transpose()?)
     }
 
     /// The filter with its values bound, if there is one.
@@ -141,25 +168,47 @@ impl<'p> Query<'p> {
         if let Some(mistake) = &self.mistake {
             return Err(Error::clone(mistake));
         }
-        let (expected, found) = (self.filter.as_ref().map_or(0, |it| it.0.parameter_count), self.parameters.len());
+        let (expected, found) = (
+            self.filter.as_ref().map_or(0, |it| it.0.parameter_count),
+            self.parameters.len(),
+        );
         if found != expected {
             return Err(Error::ParameterCount { expected, found });
         }
-        let Some(filter) = &self.filter else { return Ok(None) };
-        let binder = Binder { pack: self.table.pack, parameters: &self.parameters };
-        binder.bind(&filter.0.condition, self.table.row_count()).map(Some)
+        let Some(filter) = &self.filter else {
+            return Ok(None);
+        };
+        let binder = Binder {
+            pack: self.table.pack,
+            parameters: &self.parameters,
+        };
+        binder
+            .bind(&filter.0.condition, self.table.row_count())
+            .map(Some)
     }
 
     fn page(&self, trace: &mut Trace<'_>) -> Result<Vec<u32>> {
-        let (positions, row_count) = (self.offset..self.offset.saturating_add(self.limit), self.table.row_count());
+        let (positions, row_count) = (
+            self.offset..self.offset.saturating_add(self.limit),
+            self.table.row_count(),
+        );
         let (rows, method) = match (&self.step()?, self.order.as_slice()) {
-            (None, []) => ((0..row_count).skip(self.offset).take(self.limit).collect(), Method::KeyOrder),
+            (None, []) => (
+                (0..row_count).skip(self.offset).take(self.limit).collect(),
+                Method::KeyOrder,
+            ),
             (None, keys) => sort::page(self.table, (IdSet::all(row_count), None), keys, positions)?,
-            (Some(step), []) if self.is_unordered => (page_of(step.as_found(trace)?, positions), Method::AsFound),
-            (Some(step), []) if self.limit == usize::MAX => {
-                (step.run(None, trace)?.into_page(positions), Method::KeyOrder)
+            (Some(step), []) if self.is_unordered => {
+                (page_of(step.as_found(trace)?, positions), Method::AsFound)
             }
-            (Some(step), []) => (sort::page_by_key(step.narrow(trace)?, positions)?, Method::KeyOrder),
+            (Some(step), []) if self.limit == usize::MAX => (
+                step.run(None, trace)?.into_page(positions),
+                Method::KeyOrder,
+            ),
+            (Some(step), []) => (
+                sort::page_by_key(step.narrow(trace)?, positions)?,
+                Method::KeyOrder,
+            ),
             (Some(step), keys) => sort::page(self.table, step.narrow(trace)?, keys, positions)?,
         };
         trace.page(&self.order, method, rows.len());
@@ -198,6 +247,9 @@ impl ExactSizeIterator for Rows<'_> {}
 
 impl fmt::Debug for Rows<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Rows").field("table", &self.table.name()).field("len", &self.len()).finish()
+        f.debug_struct("Rows")
+            .field("table", &self.table.name())
+            .field("len", &self.len())
+            .finish()
     }
 }

@@ -9,7 +9,11 @@ impl<T: Ord + Copy> Rising<T> {
     const FIRST_BATCH: usize = 28;
 
     pub fn new(items: Vec<T>) -> Self {
-        Self { items, taken: 0, sorted: 0 }
+        Self {
+            items,
+            taken: 0,
+            sorted: 0,
+        }
     }
 }
 
@@ -20,7 +24,11 @@ impl<T: Ord + Copy> Iterator for Rising<T> {
     fn next(&mut self) -> Option<T> {
         if self.taken == self.sorted {
             let rest = &mut self.items[self.sorted..];
-            let batch = self.sorted.saturating_mul(7).max(Self::FIRST_BATCH).min(rest.len());
+            let batch = self
+                .sorted
+                .saturating_mul(7)
+                .max(Self::FIRST_BATCH)
+                .min(rest.len());
             if batch < rest.len() {
                 rest.select_nth_unstable(batch);
             }

@@ -17,9 +17,16 @@ impl<'a> Step<'a> {
     /// The rows that it picks among `candidates`, or among all.
     pub fn run(&self, candidates: Option<&IdSet>, trace: &mut Trace<'_>) -> Result<IdSet> {
         let line = trace.open(self);
-        let everything = || candidates.cloned().unwrap_or_else(|| IdSet::all(self.universe));
+        let everything = || {
+            candidates
+                .cloned()
+                .unwrap_or_else(|| IdSet::all(self.universe))
+        };
         let (rows, method) = match &self.op {
-            Op::Not(inner) => (everything().difference(&inner.run(candidates, trace)?), Method::Combine),
+            Op::Not(inner) => (
+                everything().difference(&inner.run(candidates, trace)?),
+                Method::Combine,
+            ),
             Op::And(terms) => {
                 let mut rows = None;
                 for (_, term) in in_running_order(terms)? {
@@ -34,10 +41,16 @@ impl<'a> Step<'a> {
                 }
                 (rows, Method::Combine)
             }
-            Op::Compare(comparison) => self.choose(candidates, |tested| compare(comparison, tested))?,
+            Op::Compare(comparison) => {
+                self.choose(candidates, |tested| compare(comparison, tested))?
+            }
             Op::Search(search) => self.choose(candidates, |tested| search.run(tested))?,
-            Op::Any { list, inner } => self.choose(candidates, |tested| any(list, inner, tested, trace))?,
-            Op::Follow { field, inner } => self.choose(candidates, |tested| follow(field, inner, tested, trace))?,
+            Op::Any { list, inner } => {
+                self.choose(candidates, |tested| any(list, inner, tested, trace))?
+            }
+            Op::Follow { field, inner } => {
+                self.choose(candidates, |tested| follow(field, inner, tested, trace))?
+            }
         };
         trace.close(line, method, || rows.len());
         Ok(rows)
@@ -46,8 +59,14 @@ impl<'a> Step<'a> {
     /// The rows that it picks, in the order in which they are quickest to find.
     #[inline]
     pub fn as_found(&self, trace: &mut Trace<'_>) -> Result<Vec<u32>> {
-        let found = if let Op::Compare(comparison) = &self.op { comparison.found() } else { None };
-        let Some((array, parts)) = found else { return Ok(self.run(None, trace)?.into_page(0..usize::MAX)) };
+        let found = if let Op::Compare(comparison) = &self.op {
+            comparison.found()
+        } else {
+            None
+        };
+        let Some((array, parts)) = found else {
+            return Ok(self.run(None, trace)?.into_page(0..usize::MAX));
+        };
         let (line, rows) = (trace.open(self), ids_in_parts(array, parts)?);
         trace.close(line, Method::ValueBlock, || rows.len());
         Ok(rows)
@@ -55,15 +74,25 @@ impl<'a> Step<'a> {
 
     /// Leaves a search's candidates untested, since a page needs few of them.
     pub fn narrow(&self, trace: &mut Trace<'_>) -> Result<Narrowed<'_, 'a>> {
-        let Op::Search(search) = &self.op else { return Ok((self.run(None, trace)?, None)) };
+        let Op::Search(search) = &self.op else {
+            return Ok((self.run(None, trace)?, None));
+        };
         let line = trace.open(self);
         let (rows, are_matches, method) = search.candidates()?;
-        trace.close(line, if are_matches { method } else { Method::Narrow }, || rows.len());
+        trace.close(
+            line,
+            if are_matches { method } else { Method::Narrow },
+            || rows.len(),
+        );
         Ok((rows, (!are_matches).then_some(&**search)))
     }
 
     /// Gives `run` the candidates if testing them is cheaper. If not, has it find all matches, and keeps those wanted.
-    fn choose(&self, candidates: Option<&IdSet>, run: impl FnOnce(Option<&IdSet>) -> Outcome) -> Outcome {
+    fn choose(
+        &self,
+        candidates: Option<&IdSet>,
+        run: impl FnOnce(Option<&IdSet>) -> Outcome,
+    ) -> Outcome {
         match candidates {
             Some(wanted) if !self.estimate()?.prefers_testing(wanted.len()) => {
                 run(None).map(|(rows, method)| (rows.intersection(wanted), method))
@@ -85,18 +114,37 @@ fn compare(comparison: &Comparison<'_>, candidates: Option<&IdSet>) -> Outcome {
     }
     Ok(match comparison.found() {
         Some((rows, parts)) => (IdSet::from_parts(rows, parts)?, Method::ValueBlock),
-        None => (test(&IdSet::all(comparison.field.rows().count()))?, Method::Scan),
+        None => (
+            test(&IdSet::all(comparison.field.rows().count()))?,
+            Method::Scan,
+        ),
     })
 }
 
-fn any(list: &Field, inner: &Step<'_>, candidates: Option<&IdSet>, trace: &mut Trace<'_>) -> Outcome {
+fn any(
+    list: &Field,
+    inner: &Step<'_>,
+    candidates: Option<&IdSet>,
+    trace: &mut Trace<'_>,
+) -> Outcome {
     let Some(candidates) = candidates else {
-        return Ok((parents(list, &inner.run(None, trace)?)?, Method::BackwardToParents));
+        return Ok((
+            parents(list, &inner.run(None, trace)?)?,
+            Method::BackwardToParents,
+        ));
     };
-    Ok((parents(list, &inner.run(Some(&elements(list, candidates)?), trace)?)?, Method::Forward))
+    Ok((
+        parents(list, &inner.run(Some(&elements(list, candidates)?), trace)?)?,
+        Method::Forward,
+    ))
 }
 
-fn follow(field: &Field, inner: &Step<'_>, candidates: Option<&IdSet>, trace: &mut Trace<'_>) -> Outcome {
+fn follow(
+    field: &Field,
+    inner: &Step<'_>,
+    candidates: Option<&IdSet>,
+    trace: &mut Trace<'_>,
+) -> Outcome {
     if let Some(candidates) = candidates {
         let targets = inner.run(Some(&targets(field, inner.universe, candidates)?), trace)?;
         return Ok((pointing_to(field, candidates, &targets)?, Method::Forward));

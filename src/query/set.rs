@@ -33,24 +33,38 @@ impl IdSet {
 
     /// The ids that are in any of `lists`.
     pub fn from_postings(universe: u32, lists: &[PostingList<'_>]) -> Result<Self> {
-        let total = lists.iter().map(|list| list.count() as usize).fold(0, usize::saturating_add);
+        let total = lists
+            .iter()
+            .map(|list| list.count() as usize)
+            .fold(0, usize::saturating_add);
         let is_gaps = |list: &PostingList<'_>| list.bitmap().is_none();
         if (lists.len() == 1 || total <= universe as usize / DENSITY) && lists.iter().all(is_gaps) {
             let mut ids = Vec::with_capacity(total);
             lists.iter().try_for_each(|list| list.append_to(&mut ids))?;
-            return Ok(if lists.len() == 1 { Self::List(ids) } else { Self::sorted(ids) });
+            return Ok(if lists.len() == 1 {
+                Self::List(ids)
+            } else {
+                Self::sorted(ids)
+            });
         }
-        let (mut words, mut batch) = (bitmap::empty(universe), Vec::with_capacity(total.min(BATCH)));
+        let (mut words, mut batch) = (
+            bitmap::empty(universe),
+            Vec::with_capacity(total.min(BATCH)),
+        );
         for list in lists {
             match list.bitmap() {
                 Some(bytes) => bitmap::insert_stored(&mut words, bytes, universe),
                 None => list.append_to(&mut batch)?,
             }
             if batch.len() >= BATCH {
-                batch.drain(..).for_each(|id| bitmap::insert(&mut words, id));
+                batch
+                    .drain(..)
+                    .for_each(|id| bitmap::insert(&mut words, id));
             }
         }
-        batch.into_iter().for_each(|id| bitmap::insert(&mut words, id));
+        batch
+            .into_iter()
+            .for_each(|id| bitmap::insert(&mut words, id));
         Ok(Self::Bitmap(words))
     }
 
@@ -61,7 +75,9 @@ impl IdSet {
 
     /// From ids below `universe`, in any order and with repeats.
     pub fn from_ids(universe: u32, ids: Vec<u32>) -> Self {
-        if ids.len() <= universe as usize / DENSITY || (ids.len() <= universe as usize / 64 && ids.is_sorted()) {
+        if ids.len() <= universe as usize / DENSITY
+            || (ids.len() <= universe as usize / 64 && ids.is_sorted())
+        {
             return Self::sorted(ids);
         }
         Self::Bitmap(bitmap::of(universe, &ids))
@@ -111,8 +127,18 @@ impl IdSet {
     #[inline]
     pub fn iter(&self) -> Ids<'_> {
         match self {
-            Self::List(ids) => Ids { listed: ids.iter(), words: [].iter(), word: 0, next_base: 0 },
-            Self::Bitmap(words) => Ids { listed: [].iter(), words: words.iter(), word: 0, next_base: 0 },
+            Self::List(ids) => Ids {
+                listed: ids.iter(),
+                words: [].iter(),
+                word: 0,
+                next_base: 0,
+            },
+            Self::Bitmap(words) => Ids {
+                listed: [].iter(),
+                words: words.iter(),
+                word: 0,
+                next_base: 0,
+            },
         }
     }
 
@@ -121,8 +147,14 @@ impl IdSet {
         match self {
             Self::List(ids) => page_of(ids, positions),
             // From one id a word, taking them all in bulk is quicker than stopping early.
-            Self::Bitmap(words) if positions.end >= words.len() => page_of(bitmap::to_ids(&words), positions),
-            bitmap => bitmap.iter().take(positions.end).skip(positions.start).collect(),
+            Self::Bitmap(words) if positions.end >= words.len() => {
+                page_of(bitmap::to_ids(&words), positions)
+            }
+            bitmap => bitmap
+                .iter()
+                .take(positions.end)
+                .skip(positions.start)
+                .collect(),
         }
     }
 
@@ -134,10 +166,15 @@ impl IdSet {
     pub fn intersection(self, other: &Self) -> Self {
         match (self, other) {
             (Self::Bitmap(mut words), Self::Bitmap(others)) => {
-                words.iter_mut().zip(others).for_each(|(word, other)| *word &= other);
+                words
+                    .iter_mut()
+                    .zip(others)
+                    .for_each(|(word, other)| *word &= other);
                 Self::Bitmap(words)
             }
-            (bitmap @ Self::Bitmap(_), Self::List(ids)) => Self::List(ids.clone()).intersection(&bitmap),
+            (bitmap @ Self::Bitmap(_), Self::List(ids)) => {
+                Self::List(ids.clone()).intersection(&bitmap)
+            }
             (Self::List(ids), Self::List(others)) if others.len() < ids.len() => {
                 Self::List(retain(others.clone(), &Self::List(ids), true))
             }
@@ -153,12 +190,17 @@ impl IdSet {
                 ids.extend(others);
                 Self::from_ids(universe, ids)
             }
-            (Self::Bitmap(mut words), Self::List(ids)) | (Self::List(ids), Self::Bitmap(mut words)) => {
-                ids.into_iter().for_each(|id| bitmap::insert(&mut words, id));
+            (Self::Bitmap(mut words), Self::List(ids))
+            | (Self::List(ids), Self::Bitmap(mut words)) => {
+                ids.into_iter()
+                    .for_each(|id| bitmap::insert(&mut words, id));
                 Self::Bitmap(words)
             }
             (Self::Bitmap(mut words), Self::Bitmap(others)) => {
-                words.iter_mut().zip(others).for_each(|(word, other)| *word |= other);
+                words
+                    .iter_mut()
+                    .zip(others)
+                    .for_each(|(word, other)| *word |= other);
                 Self::Bitmap(words)
             }
         }
@@ -167,11 +209,15 @@ impl IdSet {
     pub fn difference(self, other: &Self) -> Self {
         match (self, other) {
             (Self::Bitmap(mut words), Self::Bitmap(others)) => {
-                words.iter_mut().zip(others).for_each(|(word, other)| *word &= !other);
+                words
+                    .iter_mut()
+                    .zip(others)
+                    .for_each(|(word, other)| *word &= !other);
                 Self::Bitmap(words)
             }
             (Self::Bitmap(mut words), Self::List(ids)) => {
-                ids.iter().for_each(|id| words[*id as usize / 64] &= !(1 << (id % 64)));
+                ids.iter()
+                    .for_each(|id| words[*id as usize / 64] &= !(1 << (id % 64)));
                 Self::Bitmap(words)
             }
             (Self::List(ids), _) => Self::List(retain(ids, other, false)),
@@ -195,7 +241,9 @@ pub(super) fn ids_in_parts(array: &Ints, parts: &[Range<u32>]) -> Result<Vec<u32
         return Err(array.malformed("ranges overlap"));
     }
     let mut ids = Vec::with_capacity(total);
-    parts.iter().try_for_each(|part| array.append_ids(part.clone(), array.count(), &mut ids))?;
+    parts
+        .iter()
+        .try_for_each(|part| array.append_ids(part.clone(), array.count(), &mut ids))?;
     Ok(ids)
 }
 
@@ -205,14 +253,18 @@ fn retain(ids: Vec<u32>, other: &IdSet, wanted: bool) -> Vec<u32> {
     const WINDOW: usize = 16;
     match other {
         IdSet::Bitmap(words) => compact(ids, |id| bitmap::contains(words, id) == wanted),
-        IdSet::List(others) if others.len() > 8 * WINDOW * ids.len() => compact(ids, |id| other.contains(id) == wanted),
+        IdSet::List(others) if others.len() > 8 * WINDOW * ids.len() => {
+            compact(ids, |id| other.contains(id) == wanted)
+        }
         IdSet::List(others) => {
             let mut rest = others.as_slice();
             compact(ids, |id| {
                 while rest.get(WINDOW).is_some_and(|&next| next <= id) {
                     rest = &rest[WINDOW..];
                 }
-                let has = |window: &[u32; WINDOW]| window.iter().fold(false, |has, &other| has | (other == id));
+                let has = |window: &[u32; WINDOW]| {
+                    window.iter().fold(false, |has, &other| has | (other == id))
+                };
                 rest.first_chunk().map_or_else(|| rest.contains(&id), has) == wanted
             })
         }
@@ -254,7 +306,9 @@ impl Iterator for Ids<'_> {
     #[inline]
     fn next(&mut self) -> Option<u32> {
         while self.word == 0 {
-            let Some(word) = self.words.next() else { return self.listed.next().copied() };
+            let Some(word) = self.words.next() else {
+                return self.listed.next().copied();
+            };
             (self.word, self.next_base) = (*word, self.next_base + 64);
         }
         Some(self.next_base - 64 + take_lowest_bit(&mut self.word))
@@ -268,7 +322,13 @@ mod tests {
     const UNIVERSE: u32 = 1000;
 
     fn both_forms(step: usize) -> [IdSet; 2] {
-        let list = IdSet::sorted((0..UNIVERSE).rev().step_by(step).flat_map(|id| [id, id]).collect());
+        let list = IdSet::sorted(
+            (0..UNIVERSE)
+                .rev()
+                .step_by(step)
+                .flat_map(|id| [id, id])
+                .collect(),
+        );
         [list.clone(), IdSet::Bitmap(list.into_bitmap(UNIVERSE))]
     }
 
@@ -276,12 +336,16 @@ mod tests {
     fn lists_and_bitmaps_give_the_same_answers() {
         for (a_step, b_step) in [(2, 3), (1, 70), (70, 1), (999, 2)] {
             let is_in = |step: usize, id: &u32| (UNIVERSE - 1 - id) as usize % step == 0;
-            let (shared, apart): (Vec<u32>, Vec<u32>) =
-                (0..UNIVERSE).filter(|id| is_in(a_step, id)).partition(|id| is_in(b_step, id));
+            let (shared, apart): (Vec<u32>, Vec<u32>) = (0..UNIVERSE)
+                .filter(|id| is_in(a_step, id))
+                .partition(|id| is_in(b_step, id));
             for a in both_forms(a_step) {
                 for b in both_forms(b_step) {
                     assert_eq!(a.clone().intersection(&b).into_page(0..usize::MAX), shared);
-                    assert_eq!(a.clone().union(b.clone(), UNIVERSE).len(), apart.len() + b.len());
+                    assert_eq!(
+                        a.clone().union(b.clone(), UNIVERSE).len(),
+                        apart.len() + b.len()
+                    );
                     assert_eq!(a.clone().difference(&b).into_page(0..usize::MAX), apart);
                 }
             }
@@ -295,6 +359,9 @@ mod tests {
             assert_eq!(set.clone().into_page(3..9), [999]);
             assert!(set.into_page(7..9).is_empty());
         }
-        assert_eq!([0, 64, 65].map(|universe| IdSet::all(universe).len()), [0, 64, 65]);
+        assert_eq!(
+            [0, 64, 65].map(|universe| IdSet::all(universe).len()),
+            [0, 64, 65]
+        );
     }
 }

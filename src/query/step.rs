@@ -39,7 +39,11 @@ pub(super) enum Op<'a> {
 
 impl<'a> Step<'a> {
     pub fn new(universe: u32, op: Op<'a>) -> Self {
-        Self { universe, op, estimate: OnceCell::new() }
+        Self {
+            universe,
+            op,
+            estimate: OnceCell::new(),
+        }
     }
 }
 
@@ -61,7 +65,12 @@ pub(super) struct Comparison<'a> {
 impl<'a> Comparison<'a> {
     /// Any two ranges of `ordinals` are equal or disjoint.
     #[inline(always)]
-    pub fn new(field: &'a Field, column: Column<'a>, mut ordinals: Ordinals, wants_null: bool) -> Result<Self> {
+    pub fn new(
+        field: &'a Field,
+        column: Column<'a>,
+        mut ordinals: Ordinals,
+        wants_null: bool,
+    ) -> Result<Self> {
         if ordinals.len() > 1 {
             ordinals.sort_unstable_by_key(|range| *range.start());
             ordinals.dedup();
@@ -76,25 +85,43 @@ impl<'a> Comparison<'a> {
                 parts.push(values.groups.get(values.null_group())?);
             }
         }
-        Ok(Self { field, tests: SmallVec::new(), column, ordinals, wants_null, found })
+        Ok(Self {
+            field,
+            tests: SmallVec::new(),
+            column,
+            ordinals,
+            wants_null,
+            found,
+        })
     }
 
     /// The number of rows that match, if the value block tells.
     pub fn indexed_count(&self) -> Option<usize> {
-        self.found.as_ref().map(|(_, parts)| parts.iter().map(Range::len).fold(0, usize::saturating_add))
+        self.found
+            .as_ref()
+            .map(|(_, parts)| parts.iter().map(Range::len).fold(0, usize::saturating_add))
     }
 
     /// If the field is indexed, its value block's rows, and the parts of them that match.
     #[inline]
     pub fn found(&self) -> Option<(&Ints, &[Range<u32>])> {
-        self.found.as_ref().map(|(rows, parts)| (*rows, parts.as_slice()))
+        self.found
+            .as_ref()
+            .map(|(rows, parts)| (*rows, parts.as_slice()))
     }
 
     #[inline]
     pub fn accepts(&self, row: u32) -> Result<bool> {
-        Ok(self.column.ordinal(row)?.map_or(self.wants_null, |ordinal| {
-            let candidate = self.ordinals.partition_point(|range| *range.end() < ordinal);
-            self.ordinals.get(candidate).is_some_and(|range| range.contains(&ordinal))
-        }))
+        Ok(self
+            .column
+            .ordinal(row)?
+            .map_or(self.wants_null, |ordinal| {
+                let candidate = self
+                    .ordinals
+                    .partition_point(|range| *range.end() < ordinal);
+                self.ordinals
+                    .get(candidate)
+                    .is_some_and(|range| range.contains(&ordinal))
+            }))
     }
 }

@@ -44,10 +44,26 @@ enum Route<'a> {
 }
 
 impl<'a> TextSearch<'a> {
-    pub fn new(field: &'a Field, documents: Documents<'a>, operator: Operator, typed: &'a str) -> Self {
+    pub fn new(
+        field: &'a Field,
+        documents: Documents<'a>,
+        operator: Operator,
+        typed: &'a str,
+    ) -> Self {
         // An equal text has the same markup as the needle, and its copy was folded without it.
-        let folded = if operator == Operator::Equal { documents.fold(typed) } else { fold(typed) };
-        Self { field, operator, typed, folded: folded.into(), documents, route: OnceCell::new() }
+        let folded = if operator == Operator::Equal {
+            documents.fold(typed)
+        } else {
+            fold(typed)
+        };
+        Self {
+            field,
+            operator,
+            typed,
+            folded: folded.into(),
+            documents,
+            route: OnceCell::new(),
+        }
     }
 
     /// The documents that match: by testing the candidates if there are any, and through the index if not.
@@ -56,7 +72,14 @@ impl<'a> TextSearch<'a> {
             return Ok((self.test(candidates)?, Method::TestCandidates));
         }
         let (documents, are_matches, method) = self.candidates()?;
-        Ok((if are_matches { documents } else { self.test(&documents)? }, method))
+        Ok((
+            if are_matches {
+                documents
+            } else {
+                self.test(&documents)?
+            },
+            method,
+        ))
     }
 
     /// Documents among which are all that match, and whether they all do.
@@ -64,22 +87,38 @@ impl<'a> TextSearch<'a> {
         Ok(match self.route()? {
             Route::Sorted(order, part) => {
                 let documents = IdSet::from_parts(order, std::slice::from_ref(part))?;
-                (documents, self.operator == Operator::Starts, Method::FoldedOrder)
+                (
+                    documents,
+                    self.operator == Operator::Starts,
+                    Method::FoldedOrder,
+                )
             }
             Route::Postings(clues) => (clues.candidates()?, clues.is_exact, Method::SubstringIndex),
-            Route::Scan => (IdSet::all(self.documents.written.count()), false, Method::Scan),
+            Route::Scan => (
+                IdSet::all(self.documents.written.count()),
+                false,
+                Method::Scan,
+            ),
         })
     }
 
     pub fn estimate(&self) -> Result<Estimate> {
         let count = self.documents.written.count() as f32;
-        let cost_of_one = if self.documents.index.is_some() || self.is_literal() { VERIFY } else { FOLD };
+        let cost_of_one = if self.documents.index.is_some() || self.is_literal() {
+            VERIFY
+        } else {
+            FOLD
+        };
         let (matches, cost_of_all) = match self.route()? {
             Route::Sorted(_, part) => (part.len() as f32, part.len() as f32 * GATHER),
             Route::Postings(clues) => (clues.most_matches().min(count), clues.cost()),
             Route::Scan => (count / 10.0, count * cost_of_one),
         };
-        Ok(Estimate { matches, cost_of_all, cost_of_one })
+        Ok(Estimate {
+            matches,
+            cost_of_all,
+            cost_of_one,
+        })
     }
 
     /// Whether the needle is compared as typed with the documents as written. One that folds to nothing has to be.
@@ -100,14 +139,20 @@ impl<'a> TextSearch<'a> {
             (Some(SubstringIndex { folded, .. }), Operator::Starts) => {
                 Route::Sorted(&folded.order, folded.starting_with(needle)?)
             }
-            (Some(index), _) => Clues::gather(index, &self.folded)?.map_or(Route::Scan, Route::Postings),
+            (Some(index), _) => {
+                Clues::gather(index, &self.folded)?.map_or(Route::Scan, Route::Postings)
+            }
             (None, _) => Route::Scan,
         };
         Ok(self.route.get_or_init(|| route))
     }
 
     fn test(&self, candidates: &IdSet) -> Result<IdSet> {
-        if candidates.is_empty() { Ok(IdSet::EMPTY) } else { candidates.filter(self.tester()) }
+        if candidates.is_empty() {
+            Ok(IdSet::EMPTY)
+        } else {
+            candidates.filter(self.tester())
+        }
     }
 
     /// Tells whether a document matches. Each can be asked about once.
@@ -117,7 +162,11 @@ impl<'a> TextSearch<'a> {
         let finder = Finder::new(if is_literal { self.typed } else { &self.folded });
         let (mut written, mut copies) = (self.documents.written.walk(), self.documents.copies());
         move |document| {
-            let document = if is_literal { written.get(document)?.into() } else { copies.get(document)? };
+            let document = if is_literal {
+                written.get(document)?.into()
+            } else {
+                copies.get(document)?
+            };
             Ok(match self.operator {
                 Operator::Contains => finder.find(&document).is_some(),
                 Operator::Starts => document.starts_with(finder.needle()),
@@ -134,10 +183,20 @@ pub(crate) fn containing(
     needle: &str,
     candidates: Option<&IdSet>,
 ) -> Result<IdSet> {
-    let (operator, typed, folded, route) = (Operator::Contains, needle, needle.into(), OnceCell::new());
-    let search = TextSearch { field, operator, typed, folded, documents, route };
+    let (operator, typed, folded, route) =
+        (Operator::Contains, needle, needle.into(), OnceCell::new());
+    let search = TextSearch {
+        field,
+        operator,
+        typed,
+        folded,
+        documents,
+        route,
+    };
     match candidates.map(|wanted| (wanted, wanted.len())) {
-        Some((wanted, count)) if count <= FEW || search.estimate()?.prefers_testing(count) => search.test(wanted),
+        Some((wanted, count)) if count <= FEW || search.estimate()?.prefers_testing(count) => {
+            search.test(wanted)
+        }
         Some((wanted, _)) => Ok(search.run(None)?.0.intersection(wanted)),
         None => Ok(search.run(None)?.0),
     }

@@ -28,38 +28,69 @@ pub struct Tally<'p> {
 /// A value's ordinal and one of the rows that hold it, or `None` for null.
 type Sample = Option<(u64, u32)>;
 
-pub(crate) fn tally<'p>(table: Table<'p>, records: &IdSet, mut path: Path) -> Result<Vec<Tally<'p>>> {
+pub(crate) fn tally<'p>(
+    table: Table<'p>,
+    records: &IdSet,
+    mut path: Path,
+) -> Result<Vec<Tally<'p>>> {
     path.check_one_type()?;
     path.enter_lists();
     let field = path.end.within(table.pack)?;
     let column = match field.stored_kind() {
-        Kind::Struct | Kind::Union { .. } => return Err(path.text.error("this has fields; count by one of them")),
+        Kind::Struct | Kind::Union { .. } => {
+            return Err(path.text.error("this has fields; count by one of them"));
+        }
         Kind::Json => return Err(path.text.error("a `json` value cannot be counted by")),
         Kind::Unknown => return Err(path.text.error("this reader cannot count by that type")),
         _ => Column::of(table.pack, field)?,
     };
     let is_walk_short = |values: &&Values| {
-        path.hops.is_empty() && table.len() + values.groups.count() as usize <= READ_COST * records.len()
+        path.hops.is_empty()
+            && table.len() + values.groups.count() as usize <= READ_COST * records.len()
     };
     let mut counts = match column.values()?.filter(is_walk_short) {
         Some(values) => walk(values, records)?,
         None => read(&path.hops, column, records)?,
     };
     counts.sort_unstable_by_key(|&(sample, count)| (sample.is_none(), Reverse(count), sample));
-    let value = |sample: Sample| sample.map_or(Ok(Value::Null), |(_, row)| Value::read_at(table.pack, field, row));
-    counts.into_iter().map(|(sample, count)| Ok(Tally { table, value: value(sample)?, count })).collect()
+    let value = |sample: Sample| {
+        sample.map_or(Ok(Value::Null), |(_, row)| {
+            Value::read_at(table.pack, field, row)
+        })
+    };
+    counts
+        .into_iter()
+        .map(|(sample, count)| {
+            Ok(Tally {
+                table,
+                value: value(sample)?,
+                count,
+            })
+        })
+        .collect()
 }
 
 /// Counts the records in each group of the field's value block.
 fn walk(values: &Values, records: &IdSet) -> Result<Vec<(Sample, usize)>> {
-    let (mut groups, row_count, mut counts) = (values.groups.walk(), values.rows.count(), Vec::new());
+    let (mut groups, row_count, mut counts) =
+        (values.groups.walk(), values.rows.count(), Vec::new());
     for group in 0..values.groups.count() {
         let (positions, mut count) = (groups.get(group)?, 0);
-        values.rows.for_each_id(positions.clone(), row_count, |row| count += usize::from(records.contains(row)))?;
+        values
+            .rows
+            .for_each_id(positions.clone(), row_count, |row| {
+                count += usize::from(records.contains(row))
+            })?;
         if count > 0 && group == values.null_group() {
             counts.push((None, count));
         } else if count > 0 {
-            counts.push((Some((values.ordinals.get(group)?, values.rows.id(positions.start, row_count)?)), count));
+            counts.push((
+                Some((
+                    values.ordinals.get(group)?,
+                    values.rows.id(positions.start, row_count)?,
+                )),
+                count,
+            ));
         }
     }
     Ok(counts)
@@ -82,7 +113,9 @@ fn read(hops: &[Hop], column: Column<'_>, records: &IdSet) -> Result<Vec<(Sample
         let ordinal_of = |sample: &Sample| sample.map(|(ordinal, _)| ordinal);
         samples.sort_unstable();
         samples.dedup_by_key(|sample| ordinal_of(sample));
-        samples.drain(..).for_each(|sample| counts.entry(ordinal_of(&sample)).or_insert((sample, 0)).1 += 1);
+        samples
+            .drain(..)
+            .for_each(|sample| counts.entry(ordinal_of(&sample)).or_insert((sample, 0)).1 += 1);
     }
     Ok(counts.into_values().collect())
 }

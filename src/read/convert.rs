@@ -22,7 +22,11 @@ pub trait FromValue<'p>: Sized {
 
 #[inline]
 pub(super) fn check<'p, T: FromValue<'p>>(field: &Field) -> Result<()> {
-    if T::fits(field) { Ok(()) } else { Err(wrong_type::<T>(field)) }
+    if T::fits(field) {
+        Ok(())
+    } else {
+        Err(wrong_type::<T>(field))
+    }
 }
 
 #[cold]
@@ -32,7 +36,13 @@ fn wrong_type<T>(field: &Field) -> Error {
 
 #[cold]
 fn refuse<T>(value: &Value<'_>, field: &Field) -> Error {
-    if let Value::Null = value { Error::Null { field: field.name().to_owned() } } else { wrong_type::<T>(field) }
+    if let Value::Null = value {
+        Error::Null {
+            field: field.name().to_owned(),
+        }
+    } else {
+        wrong_type::<T>(field)
+    }
 }
 
 macro_rules! from_value {
@@ -101,7 +111,11 @@ impl<'p, T: FromValue<'p>> FromValue<'p> for Option<T> {
 
     #[inline]
     fn from_value(value: Value<'p>, field: &Field) -> Result<Self> {
-        if let Value::Null = value { Ok(None) } else { T::from_value(value, field).map(Some) }
+        if let Value::Null = value {
+            Ok(None)
+        } else {
+            T::from_value(value, field).map(Some)
+        }
     }
 }
 
@@ -199,7 +213,12 @@ impl<T: Number> NumberField<T> {
         if !T::fits(&field) || (can_be_null && T::NULL.is_none()) {
             return Err(wrong_type::<T>(&field));
         }
-        Ok(Self { slot: *field.slot(), field, parent, output: PhantomData })
+        Ok(Self {
+            slot: *field.slot(),
+            field,
+            parent,
+            output: PhantomData,
+        })
     }
 
     /// The field that it reads.

@@ -19,9 +19,18 @@ pub(crate) struct SubstringIndex {
 
 impl SubstringIndex {
     pub fn load(file: &File, owner: u32, document_count: u32) -> Result<Option<Self>> {
-        let Some(folded) = file.optional(owner, document_count)? else { return Ok(None) };
-        let (grams, words) = (file.optional(owner, document_count)?, file.optional(owner, document_count)?);
-        Ok(Some(Self { folded, grams, words }))
+        let Some(folded) = file.optional(owner, document_count)? else {
+            return Ok(None);
+        };
+        let (grams, words) = (
+            file.optional(owner, document_count)?,
+            file.optional(owner, document_count)?,
+        );
+        Ok(Some(Self {
+            folded,
+            grams,
+            words,
+        }))
     }
 }
 
@@ -48,18 +57,35 @@ impl<'p> Documents<'p> {
             Kind::Text { column: number } => {
                 let language = pack.texts()?;
                 let column = language.column(number, field.rows().count())?;
-                (&column.texts().written, column.cache(), Some(language), number)
+                (
+                    &column.texts().written,
+                    column.cache(),
+                    Some(language),
+                    number,
+                )
             }
             _ => (field.strings()?, field.cache(), None, field.owner()),
         };
-        let (file, markup) = (language.map_or(pack.data_file(), |it| &it.file), language.map(|it| &it.info.markup));
+        let (file, markup) = (
+            language.map_or(pack.data_file(), |it| &it.file),
+            language.map(|it| &it.info.markup),
+        );
         let folding_version = language.map_or(pack.folding_version(), |it| it.info.folding_version);
         // Copies made by another rule say nothing about a query folded by ours, so the texts are then scanned.
         let load = || {
-            if folding_version == fold::VERSION { SubstringIndex::load(file, owner, written.count()) } else { Ok(None) }
+            if folding_version == fold::VERSION {
+                SubstringIndex::load(file, owner, written.count())
+            } else {
+                Ok(None)
+            }
         };
         let index = lazily(&cache.index, load)?.as_ref();
-        Ok(Self { written, index, markup, cache })
+        Ok(Self {
+            written,
+            index,
+            markup,
+            cache,
+        })
     }
 
     pub fn count(&self) -> u32 {
@@ -72,13 +98,18 @@ impl<'p> Documents<'p> {
     }
 
     pub fn fold(&self, document: &str) -> String {
-        self.markup.map_or_else(|| fold::fold(document), |markup| markup.fold(document))
+        self.markup
+            .map_or_else(|| fold::fold(document), |markup| markup.fold(document))
     }
 
     /// The parts of `document` that a player sees, with their offsets.
     pub fn shown_parts<'t>(&self, document: &'t str) -> impl Iterator<Item = (usize, &'t str)> {
         let whole = self.markup.is_none().then_some((0, document));
-        self.markup.map(|markup| markup.shown(document)).into_iter().flatten().chain(whole)
+        self.markup
+            .map(|markup| markup.shown(document))
+            .into_iter()
+            .flatten()
+            .chain(whole)
     }
 
     /// `document` as a player sees it.
@@ -93,17 +124,33 @@ impl<'p> Documents<'p> {
 
     /// A reader of folded copies, for a loop that takes each at most once.
     pub fn copies(self) -> Copies<'p> {
-        Copies { documents: self, walk: self.index.map_or(self.written, |index| &index.folded.copies).walk() }
+        Copies {
+            documents: self,
+            walk: self
+                .index
+                .map_or(self.written, |index| &index.folded.copies)
+                .walk(),
+        }
     }
 
     /// Each of `documents` as `make` gives it from its number of code points as written.
     #[inline]
-    pub fn with_lengths<T>(&self, documents: &[u32], make: impl Fn(u32, u32) -> T) -> Result<Vec<T>> {
+    pub fn with_lengths<T>(
+        &self,
+        documents: &[u32],
+        make: impl Fn(u32, u32) -> T,
+    ) -> Result<Vec<T>> {
         let Some(index) = self.index else {
             let mut written = self.written.walk();
-            return documents.iter().map(|&it| Ok(make(it, written.text(it)?.chars().count() as u32))).collect();
+            return documents
+                .iter()
+                .map(|&it| Ok(make(it, written.text(it)?.chars().count() as u32)))
+                .collect();
         };
-        index.folded.lengths.gather(documents, |document, length| make(document, length as u32))
+        index
+            .folded
+            .lengths
+            .gather(documents, |document, length| make(document, length as u32))
     }
 
     /// Their words, which are gathered at first use.
@@ -128,7 +175,11 @@ impl<'p> Copies<'p> {
     pub fn get(&mut self, document: u32) -> Result<Cow<'p, [u8]>> {
         Ok(match self.documents.index {
             Some(_) => self.walk.get(document)?.into(),
-            None => self.documents.fold(self.walk.text(document)?).into_bytes().into(),
+            None => self
+                .documents
+                .fold(self.walk.text(document)?)
+                .into_bytes()
+                .into(),
         })
     }
 }

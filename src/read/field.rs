@@ -55,17 +55,33 @@ impl Field {
             Kind::F64 => FieldKind::F64,
             Kind::String => FieldKind::String,
             Kind::Text { .. } => FieldKind::Text,
-            Kind::Enum { values } => FieldKind::Enum { name: &self.0.type_name, values },
-            Kind::Ref { .. } => FieldKind::Ref { table: &self.0.type_name },
-            Kind::Struct => FieldKind::Struct { name: &self.0.type_name, fields: &self.0.children },
+            Kind::Enum { values } => FieldKind::Enum {
+                name: &self.0.type_name,
+                values,
+            },
+            Kind::Ref { .. } => FieldKind::Ref {
+                table: &self.0.type_name,
+            },
+            Kind::Struct => FieldKind::Struct {
+                name: &self.0.type_name,
+                fields: &self.0.children,
+            },
             Kind::List { is_map: true, .. } => {
                 let entry = self.0.children[0].fields();
-                FieldKind::Map { key: &entry[0], value: &entry[1] }
+                FieldKind::Map {
+                    key: &entry[0],
+                    value: &entry[1],
+                }
             }
-            Kind::List { backref, .. } => FieldKind::List { element: &self.0.children[0], backref: backref.as_deref() },
-            Kind::Union { variants } => {
-                FieldKind::Union { name: &self.0.type_name, fields: &self.0.children, variants }
-            }
+            Kind::List { backref, .. } => FieldKind::List {
+                element: &self.0.children[0],
+                backref: backref.as_deref(),
+            },
+            Kind::Union { variants } => FieldKind::Union {
+                name: &self.0.type_name,
+                fields: &self.0.children,
+                variants,
+            },
             Kind::Json => FieldKind::Json,
             Kind::Unknown => FieldKind::Unknown,
         }
@@ -84,13 +100,21 @@ impl Field {
     /// The fields of a struct or a union. Other kinds have none.
     #[inline]
     pub fn fields(&self) -> &[Self] {
-        if self.stored_kind().has_fields() { &self.0.children } else { &[] }
+        if self.stored_kind().has_fields() {
+            &self.0.children
+        } else {
+            &[]
+        }
     }
 
     /// What a list holds, or a map's entry.
     #[inline]
     pub fn element(&self) -> Option<&Self> {
-        if let Kind::List { .. } = self.stored_kind() { self.0.children.first() } else { None }
+        if let Kind::List { .. } = self.stored_kind() {
+            self.0.children.first()
+        } else {
+            None
+        }
     }
 
     /// What is left inside all its lists: itself, if it is not a list.
@@ -101,25 +125,40 @@ impl Field {
     /// The field that a dotted name leads to, through lists and structs.
     #[doc(hidden)]
     pub fn descendant(&self, name: &str) -> crate::Result<&Self> {
-        name.split('.').try_fold(self, |parent, name| match parent.innermost().kind() {
-            FieldKind::Ref { table } => Err(Error::UnknownField {
-                owner: parent.name().to_owned(),
-                name: name.to_owned(),
-                suggestion: format!("it is a ref, so take the field from the table `{table}`"),
-            }),
-            _ => parent.innermost().child(name),
-        })
+        name.split('.')
+            .try_fold(self, |parent, name| match parent.innermost().kind() {
+                FieldKind::Ref { table } => Err(Error::UnknownField {
+                    owner: parent.name().to_owned(),
+                    name: name.to_owned(),
+                    suggestion: format!("it is a ref, so take the field from the table `{table}`"),
+                }),
+                _ => parent.innermost().child(name),
+            })
     }
 
     /// Its type as a manifest writes it, such as `list<ref<item>>`.
     pub fn type_name(&self) -> String {
-        format!("{}{}", self.kind(), if self.is_optional() { "?" } else { "" })
+        format!(
+            "{}{}",
+            self.kind(),
+            if self.is_optional() { "?" } else { "" }
+        )
     }
 
     /// Builds a table's tree of fields.
     pub(super) fn root(file: &Arc<File>, table: u16, name: &str, def: NodeDef) -> Result<Self> {
         let rows = file.required(NodeDef::owner(table, def.number), def.nodes_in_row())?;
-        Self::new(file, table, NodeDef { type_name: name.to_owned(), ..def }, name.into(), 0, rows)
+        Self::new(
+            file,
+            table,
+            NodeDef {
+                type_name: name.to_owned(),
+                ..def
+            },
+            name.into(),
+            0,
+            rows,
+        )
     }
 
     /// The stand-in for the key of a table whose rows are keyed by position.
@@ -134,22 +173,44 @@ impl Field {
             slot: Slot::POSITION,
             children: Vec::new(),
         };
-        Self::new(&root.0.file, table, def, names::POSITION.into(), POSITION_KEY, root.rows().clone())
+        Self::new(
+            &root.0.file,
+            table,
+            def,
+            names::POSITION.into(),
+            POSITION_KEY,
+            root.rows().clone(),
+        )
     }
 
-    fn new(file: &Arc<File>, table: u16, def: NodeDef, name: Arc<str>, position: usize, rows: Rows) -> Result<Self> {
+    fn new(
+        file: &Arc<File>,
+        table: u16,
+        def: NodeDef,
+        name: Arc<str>,
+        position: usize,
+        rows: Rows,
+    ) -> Result<Self> {
         rows.check_slot(&def.slot)?;
         let is_list = matches!(def.kind, Kind::List { .. });
         let load_child = |(position, child): (usize, NodeDef)| {
             let (name, rows) = if is_list {
-                (Arc::clone(&name), file.required(NodeDef::owner(table, child.number), child.nodes_in_row())?)
+                (
+                    Arc::clone(&name),
+                    file.required(NodeDef::owner(table, child.number), child.nodes_in_row())?,
+                )
             } else {
                 (child.name.as_str().into(), rows.clone())
             };
             Self::new(file, table, child, name, position, rows)
         };
         Ok(Self(Arc::new(Node {
-            children: def.children.into_iter().enumerate().map(load_child).collect::<Result<_>>()?,
+            children: def
+                .children
+                .into_iter()
+                .enumerate()
+                .map(load_child)
+                .collect::<Result<_>>()?,
             name,
             type_name: def.type_name,
             kind: def.kind,
@@ -168,19 +229,33 @@ impl Field {
 
     #[inline]
     pub(crate) fn child(&self, name: &str) -> crate::Result<&Self> {
-        self.fields().iter().find(|field| field.name() == name).ok_or_else(|| self.no_child(name))
+        self.fields()
+            .iter()
+            .find(|field| field.name() == name)
+            .ok_or_else(|| self.no_child(name))
     }
 
     /// Its fields with this name. A union has several where its variants give the name different types.
     pub(crate) fn namesakes(&self, name: &str) -> impl Iterator<Item = &Self> {
-        self.fields().iter().filter(move |field| field.name() == name)
+        self.fields()
+            .iter()
+            .filter(move |field| field.name() == name)
     }
 
     #[cold]
     fn no_child(&self, name: &str) -> Error {
-        let owner = if self.0.type_name.is_empty() { self.name() } else { &self.0.type_name }.to_owned();
+        let owner = if self.0.type_name.is_empty() {
+            self.name()
+        } else {
+            &self.0.type_name
+        }
+        .to_owned();
         let suggestion = suggest(name, self.fields().iter().map(Self::name));
-        Error::UnknownField { owner, name: name.to_owned(), suggestion }
+        Error::UnknownField {
+            owner,
+            name: name.to_owned(),
+            suggestion,
+        }
     }
 
     #[inline]
@@ -195,13 +270,19 @@ impl Field {
 
     #[cold]
     pub(super) fn foreign(&self) -> Error {
-        Error::ForeignHandle { name: self.name().to_owned() }
+        Error::ForeignHandle {
+            name: self.name().to_owned(),
+        }
     }
 
     /// The same field, borrowed from `parent`, if that is whose it is.
     #[inline]
     pub(super) fn as_child_of<'p>(&self, parent: &'p Self) -> Option<&'p Self> {
-        parent.0.children.get(self.0.position).filter(|child| child.is(self))
+        parent
+            .0
+            .children
+            .get(self.0.position)
+            .filter(|child| child.is(self))
     }
 
     /// The same field, borrowed from the `pack` that it came from.
@@ -212,8 +293,11 @@ impl Field {
         }
         // Nodes are numbered in order, so it lies within the last child that does not come after it.
         let mut field = table.root();
-        while let Some(child) =
-            field.0.children[..field.0.children.partition_point(|it| it.0.owner <= self.0.owner)].last()
+        while let Some(child) = field.0.children[..field
+            .0
+            .children
+            .partition_point(|it| it.0.owner <= self.0.owner)]
+            .last()
         {
             field = child;
         }
@@ -246,14 +330,19 @@ impl Field {
     /// Its value block, if it is indexed.
     #[inline]
     pub(crate) fn values(&self) -> Result<Option<&Values>> {
-        lazily(&self.0.values, || self.0.file.optional(self.0.owner, self.rows().count())).map(Option::as_ref)
+        lazily(&self.0.values, || {
+            self.0.file.optional(self.0.owner, self.rows().count())
+        })
+        .map(Option::as_ref)
     }
 
     /// For a list only.
     #[inline]
     pub(crate) fn lists(&self) -> Result<&Lists> {
         let counts = || (self.rows().count(), self.0.children[0].rows().count());
-        lazily(&self.0.lists, || self.0.file.required(self.0.owner, counts()))
+        lazily(&self.0.lists, || {
+            self.0.file.required(self.0.owner, counts())
+        })
     }
 
     /// For a string or JSON only: its distinct values.

@@ -13,7 +13,11 @@ impl Pack {
         let mut by_name = BTreeMap::new();
         for table in self.tables() {
             let table = table?;
-            by_name.extend(table.fingerprint()?.map(|fingerprint| (table.name().to_owned(), fingerprint)));
+            by_name.extend(
+                table
+                    .fingerprint()?
+                    .map(|fingerprint| (table.name().to_owned(), fingerprint)),
+            );
         }
         Ok(Fingerprints(by_name))
     }
@@ -23,21 +27,35 @@ impl Fingerprints {
     /// The names of the tables that differ, or that only one side has, in order. None do if the two hold the same rules.
     pub fn differences(&self, other: &Self) -> Vec<String> {
         let names: BTreeSet<&String> = self.0.keys().chain(other.0.keys()).collect();
-        names.into_iter().filter(|name| self.0.get(*name) != other.0.get(*name)).cloned().collect()
+        names
+            .into_iter()
+            .filter(|name| self.0.get(*name) != other.0.get(*name))
+            .cloned()
+            .collect()
     }
 }
 
 #[cfg(feature = "serde")]
 impl serde::Serialize for Fingerprints {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(name, fingerprint)| (name, fingerprint.to_string())))
+        serializer.collect_map(
+            self.0
+                .iter()
+                .map(|(name, fingerprint)| (name, fingerprint.to_string())),
+        )
     }
 }
 
 #[cfg(feature = "serde")]
 impl<'de> serde::Deserialize<'de> for Fingerprints {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let parse = |(name, digits): (String, String)| Ok((name, digits.parse().map_err(serde::de::Error::custom)?));
-        BTreeMap::deserialize(deserializer)?.into_iter().map(parse).collect::<Result<_, _>>().map(Self)
+        let parse = |(name, digits): (String, String)| {
+            Ok((name, digits.parse().map_err(serde::de::Error::custom)?))
+        };
+        BTreeMap::deserialize(deserializer)?
+            .into_iter()
+            .map(parse)
+            .collect::<Result<_, _>>()
+            .map(Self)
     }
 }

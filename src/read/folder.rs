@@ -53,13 +53,19 @@ impl Stamp {
 
 impl Folder {
     pub fn new(path: &Path, is_mapped: bool) -> Self {
-        Self { path: path.to_owned(), is_mapped, inspected: Arc::default() }
+        Self {
+            path: path.to_owned(),
+            is_mapped,
+            inspected: Arc::default(),
+        }
     }
 
     pub fn load(&self, name: &str, kind: FileKind) -> Result<(File, Stamp)> {
         let path = self.path.join(name);
         let failed = |cause| Error::io(&path, cause);
-        let open = |path: &Path| fs::File::open(path).and_then(|file| Ok((Stamp::of(&file.metadata()?), file)));
+        let open = |path: &Path| {
+            fs::File::open(path).and_then(|file| Ok((Stamp::of(&file.metadata()?), file)))
+        };
         let (stamp, mut file) = self.current(name, open).map_err(failed)?;
         if stamp.len > MAX_FILE_LEN {
             return Err(failed(io::Error::other(format!(
@@ -79,11 +85,17 @@ impl Folder {
 
     /// The stamp that the file `name` has now, if it is there.
     pub fn stamp(&self, name: &str) -> Option<Stamp> {
-        self.current(name, |path| Ok((Stamp::of(&fs::metadata(path)?), ()))).ok().map(|(stamp, ())| stamp)
+        self.current(name, |path| Ok((Stamp::of(&fs::metadata(path)?), ())))
+            .ok()
+            .map(|(stamp, ())| stamp)
     }
 
     /// A pending file comes first. It is only ever moved from there into place, so looking in this order cannot miss it.
-    fn current<T>(&self, name: &str, find: impl Fn(&Path) -> io::Result<(Stamp, T)>) -> io::Result<(Stamp, T)> {
+    fn current<T>(
+        &self,
+        name: &str,
+        find: impl Fn(&Path) -> io::Result<(Stamp, T)>,
+    ) -> io::Result<(Stamp, T)> {
         match find(&self.path.join(PENDING_FOLDER).join(name)) {
             Ok((Stamp { len: 0, .. }, _)) => Err(io::ErrorKind::NotFound.into()),
             Err(error) if is_absence(&error) => find(&self.path.join(name)),
@@ -104,7 +116,10 @@ impl Folder {
             loaded => loaded.and_then(|(file, stamp)| Language::open(file, shape, Some(stamp)))?,
         };
         if !language.info.tag.eq_ignore_ascii_case(tag) {
-            return Err(Error::WrongLanguage { file: language.file.name().to_owned(), found: language.info.tag });
+            return Err(Error::WrongLanguage {
+                file: language.file.name().to_owned(),
+                found: language.info.tag,
+            });
         }
         Ok(Some(language))
     }
@@ -112,7 +127,9 @@ impl Folder {
     /// Fails if the data file is no longer the one with this stamp.
     pub fn check_data_is(&self, data: Stamp) -> Result<()> {
         if self.stamp(DATA_FILE) != Some(data) {
-            return Err(Error::Replaced { folder: self.path.clone() });
+            return Err(Error::Replaced {
+                folder: self.path.clone(),
+            });
         }
         Ok(())
     }
@@ -140,28 +157,47 @@ impl Folder {
     /// Whether the file named after `tag` is a renamed copy. One that cannot be read is not: using it reports the damage.
     fn holds_another_language(&self, tag: &str) -> bool {
         let name = names::language_file(tag);
-        let mut inspected = self.inspected.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut inspected = self
+            .inspected
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         if let Some(&(stamp, answer)) = inspected.get(tag) {
             if self.stamp(&name) == Some(stamp) {
                 return answer;
             }
         }
-        let Ok((file, stamp)) = self.load(&name, FileKind::Language) else { return false };
-        let answer = file.required::<LanguageInfo>(0, ()).is_ok_and(|info| !info.tag.eq_ignore_ascii_case(tag));
+        let Ok((file, stamp)) = self.load(&name, FileKind::Language) else {
+            return false;
+        };
+        let answer = file
+            .required::<LanguageInfo>(0, ())
+            .is_ok_and(|info| !info.tag.eq_ignore_ascii_case(tag));
         inspected.insert(tag.to_owned(), (stamp, answer));
         answer
     }
 
     /// The tags of the language files that are there now, in any order and perhaps twice.
     fn present_tags(&self) -> Result<Vec<String>> {
-        let list = |path: &Path| fs::read_dir(path)?.map(|it| Ok(it?.file_name())).collect::<io::Result<Vec<_>>>();
+        let list = |path: &Path| {
+            fs::read_dir(path)?
+                .map(|it| Ok(it?.file_name()))
+                .collect::<io::Result<Vec<_>>>()
+        };
         let mut files = list(&self.path.join(PENDING_FOLDER)).unwrap_or_default();
         files.extend(list(&self.path).map_err(|cause| Error::io(&self.path, cause))?);
-        let tags = files.iter().filter_map(|name| names::language_of_file(name.to_str()?));
-        Ok(tags.filter(|tag| self.stamp(&names::language_file(tag)).is_some()).map(str::to_owned).collect())
+        let tags = files
+            .iter()
+            .filter_map(|name| names::language_of_file(name.to_str()?));
+        Ok(tags
+            .filter(|tag| self.stamp(&names::language_file(tag)).is_some())
+            .map(str::to_owned)
+            .collect())
     }
 }
 
 fn is_absence(error: &io::Error) -> bool {
-    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+    matches!(
+        error.kind(),
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+    )
 }

@@ -52,7 +52,9 @@ impl KeyFinder {
     pub fn load(file: &File, owner: u32, row_count: u32) -> lorepack_format::Result<Self> {
         Ok(match file.optional(owner, row_count)? {
             Some(index) => Self::Direct(index),
-            None => file.optional(owner, row_count)?.map_or(Self::BinarySearch, Self::Hashed),
+            None => file
+                .optional(owner, row_count)?
+                .map_or(Self::BinarySearch, Self::Hashed),
         })
     }
 }
@@ -60,11 +62,15 @@ impl KeyFinder {
 #[inline(always)]
 pub(super) fn find_row(table: Table<'_>, key: &[Scalar<'_>]) -> Result<Option<u32>> {
     if let ([Scalar::Int(value)], Some((bias, slot))) = (key, table.integer_key()) {
-        let Ok(ordinal) = u64::try_from(value.wrapping_add(*bias)) else { return Ok(None) };
+        let Ok(ordinal) = u64::try_from(value.wrapping_add(*bias)) else {
+            return Ok(None);
+        };
         return Ok(row_of_ordinal(table, slot, ordinal)?);
     }
     match (table.key_fields(), key) {
-        ([field], [Scalar::String(string) | Scalar::Input(string)]) if matches!(field.stored_kind(), Kind::String) => {
+        ([field], [Scalar::String(string) | Scalar::Input(string)])
+            if matches!(field.stored_kind(), Kind::String) =>
+        {
             Ok(row_of_string(table, field, string.as_bytes())?)
         }
         _ => search_row(table, key),
@@ -73,13 +79,19 @@ pub(super) fn find_row(table: Table<'_>, key: &[Scalar<'_>]) -> Result<Option<u3
 
 /// For a key of one field, in `slot`, that is not a string.
 #[inline(always)]
-pub(super) fn row_of_ordinal(table: Table<'_>, slot: &Slot, ordinal: u64) -> lorepack_format::Result<Option<u32>> {
+pub(super) fn row_of_ordinal(
+    table: Table<'_>,
+    slot: &Slot,
+    ordinal: u64,
+) -> lorepack_format::Result<Option<u32>> {
     let row = match table.key_finder() {
         KeyFinder::Direct(index) => return index.row(ordinal),
         KeyFinder::Hashed(hash) => hash.candidate(KeyHash::of_ordinal(ordinal))?,
         KeyFinder::BinarySearch => {
             let ordinals = ordinal.into()..i128::from(ordinal) + 1;
-            return Ok(rows_between(&table.key_fields()[0], 0..table.row_count(), &ordinals)?.next());
+            return Ok(
+                rows_between(&table.key_fields()[0], 0..table.row_count(), &ordinals)?.next(),
+            );
         }
     };
     Ok((table.root().rows().get(row)?.get_present(slot) == ordinal).then_some(row))
@@ -87,15 +99,24 @@ pub(super) fn row_of_ordinal(table: Table<'_>, slot: &Slot, ordinal: u64) -> lor
 
 /// For a key of one string `field`. Its strings are in the order of its rows.
 #[inline]
-pub(super) fn row_of_string(table: Table<'_>, field: &Field, key: &[u8]) -> lorepack_format::Result<Option<u32>> {
+pub(super) fn row_of_string(
+    table: Table<'_>,
+    field: &Field,
+    key: &[u8],
+) -> lorepack_format::Result<Option<u32>> {
     let strings = field.strings()?;
-    let KeyFinder::Hashed(hash) = table.key_finder() else { return Ok(strings.equal_range(key)?.next()) };
+    let KeyFinder::Hashed(hash) = table.key_finder() else {
+        return Ok(strings.equal_range(key)?.next());
+    };
     let row = hash.candidate(KeyHash::of_string(key))?;
     Ok((strings.get(row)? == key).then_some(row))
 }
 
 fn search_row(table: Table<'_>, key: &[Scalar<'_>]) -> Result<Option<u32>> {
-    let wrong_key = |problem| Error::WrongKey { owner: table.name().to_owned(), problem };
+    let wrong_key = |problem| Error::WrongKey {
+        owner: table.name().to_owned(),
+        problem,
+    };
     let fields = table.key_fields();
     if key.len() != fields.len() {
         let names: Vec<&str> = fields.iter().map(Field::name).collect();
@@ -107,8 +128,11 @@ fn search_row(table: Table<'_>, key: &[Scalar<'_>]) -> Result<Option<u32>> {
     }
     let mut rows = 0..table.row_count();
     for (field, value) in fields.iter().zip(key) {
-        let ordinals = locate(table.pack, field, value).map_err(|error| error.into_error(wrong_key))?;
-        let is_indexed = fields.len() == 1 && !ordinals.is_empty() && !matches!(field.stored_kind(), Kind::String);
+        let ordinals =
+            locate(table.pack, field, value).map_err(|error| error.into_error(wrong_key))?;
+        let is_indexed = fields.len() == 1
+            && !ordinals.is_empty()
+            && !matches!(field.stored_kind(), Kind::String);
         if let Some(ordinal) = u64::try_from(ordinals.start).ok().filter(|_| is_indexed) {
             return Ok(row_of_ordinal(table, field.slot(), ordinal)?);
         }

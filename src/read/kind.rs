@@ -75,10 +75,14 @@ impl fmt::Display for FieldKind<'_> {
             Self::F64 => f.write_str("f64"),
             Self::String => f.write_str("string"),
             Self::Text => f.write_str("text"),
-            Self::Enum { name, .. } | Self::Struct { name, .. } | Self::Union { name, .. } => f.write_str(name),
+            Self::Enum { name, .. } | Self::Struct { name, .. } | Self::Union { name, .. } => {
+                f.write_str(name)
+            }
             Self::Ref { table } => write!(f, "ref<{table}>"),
             Self::List { element, .. } => write!(f, "list<{}>", element.type_name()),
-            Self::Map { key, value } => write!(f, "map<{}, {}>", key.type_name(), value.type_name()),
+            Self::Map { key, value } => {
+                write!(f, "map<{}, {}>", key.type_name(), value.type_name())
+            }
             Self::Json => f.write_str("json"),
             Self::Unknown => f.write_str("unknown"),
         }

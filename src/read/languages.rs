@@ -28,24 +28,36 @@ impl Pack {
             }
         }
         if self.added_language(tag).is_some() {
-            return Err(Error::OutdatedLanguage { tag: tag.to_owned() });
+            return Err(Error::OutdatedLanguage {
+                tag: tag.to_owned(),
+            });
         }
         let suggestion = if self.was_built_with(tag)? {
-            format!("it was built with it, but {} is missing", names::language_file(tag))
+            format!(
+                "it was built with it, but {} is missing",
+                names::language_file(tag)
+            )
         } else {
             suggest(tag, known.iter().map(String::as_str))
         };
-        Err(Error::UnknownLanguage { tag: tag.to_owned(), suggestion })
+        Err(Error::UnknownLanguage {
+            tag: tag.to_owned(),
+            suggestion,
+        })
     }
 
     /// The same pack in the language whose `text.TAG.lore` these bytes are.
     ///
     /// The pack that it gives, and those that come from that one, have it among their [`languages`](Self::languages),
     /// in place of any other file of that language.
-    pub fn with_language_bytes(&self, texts: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self> {
+    pub fn with_language_bytes(
+        &self,
+        texts: impl AsRef<[u8]> + Send + Sync + 'static,
+    ) -> Result<Self> {
         let language = Arc::new(Language::from_bytes(texts, self.shape())?);
         let mut pack = self.speaking(Arc::clone(&language));
-        pack.added.retain(|earlier| !earlier.info.tag.eq_ignore_ascii_case(&language.info.tag));
+        pack.added
+            .retain(|earlier| !earlier.info.tag.eq_ignore_ascii_case(&language.info.tag));
         pack.added.push(language);
         Ok(pack)
     }
@@ -57,14 +69,21 @@ impl Pack {
 
     /// The tag of the language in which texts are read, if there is one.
     pub fn language(&self) -> Option<&str> {
-        self.language.as_ref().ok().map(|language| language.info.tag.as_str())
+        self.language
+            .as_ref()
+            .ok()
+            .map(|language| language.info.tag.as_str())
     }
 
     /// The tags of the languages that it can switch to, sorted: those that are installed in its folder now, and those
     /// that it was given as bytes. A stray file, such as `text.fr-old.lore`, is not a language.
     pub fn languages(&self) -> Result<Vec<String>> {
         let mut tags = match &self.data.origin {
-            Origin::Folder(folder, _) => folder.language_files(self.built_block()?.as_ref())?.installed,
+            Origin::Folder(folder, _) => {
+                folder
+                    .language_files(self.built_block()?.as_ref())?
+                    .installed
+            }
             Origin::Bytes(languages) => languages.iter().map(|it| it.info.tag.clone()).collect(),
         };
         for language in &self.added {
@@ -87,7 +106,9 @@ impl Pack {
     #[doc(hidden)]
     pub fn missing_languages(&self) -> Result<Vec<String>> {
         let installed = self.languages()?;
-        let mut tags = self.built_languages()?.unwrap_or_else(|| vec![self.default_language().to_owned()]);
+        let mut tags = self
+            .built_languages()?
+            .unwrap_or_else(|| vec![self.default_language().to_owned()]);
         tags.retain(|tag| !installed.iter().any(|it| it.eq_ignore_ascii_case(tag)));
         Ok(tags)
     }
@@ -95,35 +116,56 @@ impl Pack {
     /// The names of the files in its folder that are named like language files, and are not part of it.
     #[doc(hidden)]
     pub fn stray_files(&self) -> Result<Vec<String>> {
-        let Origin::Folder(folder, _) = &self.data.origin else { return Ok(Vec::new()) };
+        let Origin::Folder(folder, _) = &self.data.origin else {
+            return Ok(Vec::new());
+        };
         let files = folder.language_files(self.built_block()?.as_ref())?;
-        Ok(files.stray.iter().map(|tag| names::language_file(tag)).collect())
+        Ok(files
+            .stray
+            .iter()
+            .map(|tag| names::language_file(tag))
+            .collect())
     }
 
     pub(super) fn in_default_language(&self) -> Self {
-        match (self.with_language(self.default_language()), &self.data.origin) {
+        match (
+            self.with_language(self.default_language()),
+            &self.data.origin,
+        ) {
             (Ok(pack), _) => pack,
-            (Err(Error::UnknownLanguage { .. }), Origin::Bytes(languages)) => match languages.first() {
-                Some(first) => self.speaking(Arc::clone(first)),
-                None => self.clone(),
+            (Err(Error::UnknownLanguage { .. }), Origin::Bytes(languages)) => {
+                match languages.first() {
+                    Some(first) => self.speaking(Arc::clone(first)),
+                    None => self.clone(),
+                }
+            }
+            (Err(error), _) => Self {
+                language: Err(Arc::new(error)),
+                ..self.clone()
             },
-            (Err(error), _) => Self { language: Err(Arc::new(error)), ..self.clone() },
         }
     }
 
     /// Carries the language of an `earlier` pack, and those that were added to it, over to this newly opened one.
     pub(super) fn in_language_of(mut self, earlier: &Self) -> Result<Self> {
         self.added.clone_from(&earlier.added);
-        let Some(tag) = earlier.language() else { return Ok(self.in_default_language()) };
+        let Some(tag) = earlier.language() else {
+            return Ok(self.in_default_language());
+        };
         match self.with_language(tag) {
             // The update has dropped the language, as opposed to its file being missing.
-            Err(Error::UnknownLanguage { .. }) if !self.was_built_with(tag)? => Ok(self.in_default_language()),
+            Err(Error::UnknownLanguage { .. }) if !self.was_built_with(tag)? => {
+                Ok(self.in_default_language())
+            }
             outcome => outcome,
         }
     }
 
     fn find_language(&self, tag: &str) -> Result<Option<Arc<Language>>> {
-        if let Some(added) = self.added_language(tag).filter(|added| added.info.shape == self.shape()) {
+        if let Some(added) = self
+            .added_language(tag)
+            .filter(|added| added.info.shape == self.shape())
+        {
             return Ok(Some(Arc::clone(added)));
         }
         match &self.data.origin {
@@ -134,7 +176,10 @@ impl Pack {
                 }
                 Ok(folder.language(tag, self.shape(), *data)?.map(Arc::new))
             }
-            Origin::Bytes(languages) => Ok(languages.iter().find(|language| language.info.tag == tag).cloned()),
+            Origin::Bytes(languages) => Ok(languages
+                .iter()
+                .find(|language| language.info.tag == tag)
+                .cloned()),
         }
     }
 
@@ -145,16 +190,24 @@ impl Pack {
         if tag == self.default_language() {
             return Ok(false);
         }
-        let Some(built) = self.built_block()? else { return Ok(false) };
+        let Some(built) = self.built_block()? else {
+            return Ok(false);
+        };
         if built.0.iter().any(|it| it == tag) {
             return Ok(false);
         }
         // Its file can be the pack's own, with a name in another case.
-        Ok(!folder.language_files(Some(&built))?.installed.iter().any(|it| it == tag))
+        Ok(!folder
+            .language_files(Some(&built))?
+            .installed
+            .iter()
+            .any(|it| it == tag))
     }
 
     fn added_language(&self, tag: &str) -> Option<&Arc<Language>> {
-        self.added.iter().find(|language| language.info.tag.eq_ignore_ascii_case(tag))
+        self.added
+            .iter()
+            .find(|language| language.info.tag.eq_ignore_ascii_case(tag))
     }
 
     fn was_built_with(&self, tag: &str) -> Result<bool> {
@@ -170,6 +223,9 @@ impl Pack {
     }
 
     fn speaking(&self, language: Arc<Language>) -> Self {
-        Self { language: Ok(language), ..self.clone() }
+        Self {
+            language: Ok(language),
+            ..self.clone()
+        }
     }
 }

@@ -24,15 +24,29 @@ impl<'p> Map<'p> {
 
     /// The value for `key` as a `T`, which is chosen as for [`Record::get`].
     pub fn get<'k, T: FromValue<'p>>(&self, key: impl Into<Scalar<'k>>) -> Result<Option<T>> {
-        self.find(&key.into())?.map(|entry| part(self.entries.read(entry)?, 1)).transpose()
+        self.find(&key.into())?
+            .map(|entry| part(self.entries.read(entry)?, 1))
+            .transpose()
     }
 
     pub(crate) fn find(&self, key: &Scalar<'_>) -> Result<Option<u32>> {
-        let (entries, keys) = (self.entries.elements.clone(), &self.entries.field.innermost().fields()[0]);
-        let wrong_key = |problem| Error::WrongKey { owner: self.entries.field.name().to_owned(), problem };
-        let equal = locate(self.entries.pack, keys, key).map_err(|error| error.into_error(wrong_key))?;
-        let ordinal = |entry| keys.ordinal(entry).map(|ordinal| ordinal.map_or(-1, i128::from));
-        let entry = partition_point(entries.clone(), |entry| ordinal(entry).map(|it| it < equal.start))?;
+        let (entries, keys) = (
+            self.entries.elements.clone(),
+            &self.entries.field.innermost().fields()[0],
+        );
+        let wrong_key = |problem| Error::WrongKey {
+            owner: self.entries.field.name().to_owned(),
+            problem,
+        };
+        let equal =
+            locate(self.entries.pack, keys, key).map_err(|error| error.into_error(wrong_key))?;
+        let ordinal = |entry| {
+            keys.ordinal(entry)
+                .map(|ordinal| ordinal.map_or(-1, i128::from))
+        };
+        let entry = partition_point(entries.clone(), |entry| {
+            ordinal(entry).map(|it| it < equal.start)
+        })?;
         Ok((entries.contains(&entry) && equal.contains(&ordinal(entry)?)).then_some(entry))
     }
 
@@ -40,7 +54,9 @@ impl<'p> Map<'p> {
     pub fn iter<K: FromValue<'p>, T: FromValue<'p>>(
         &self,
     ) -> impl ExactSizeIterator<Item = Result<(K, T)>> + use<'p, K, T> {
-        self.entries.iter().map(|entry| entry.and_then(|entry| Ok((part(entry, 0)?, part(entry, 1)?))))
+        self.entries
+            .iter()
+            .map(|entry| entry.and_then(|entry| Ok((part(entry, 0)?, part(entry, 1)?))))
     }
 }
 
@@ -50,6 +66,8 @@ fn part<'p, T: FromValue<'p>>(entry: Record<'p>, position: usize) -> Result<T> {
 
 impl fmt::Debug for Map<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.iter::<Value<'_>, Value<'_>>()).finish()
+        f.debug_list()
+            .entries(self.iter::<Value<'_>, Value<'_>>())
+            .finish()
     }
 }

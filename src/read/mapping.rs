@@ -23,7 +23,8 @@ impl Mapping {
         let file_len = file.metadata()?.len();
         let fits = offset.checked_add(len).is_some_and(|end| end <= file_len);
         let Some(len) = usize::try_from(len).ok().filter(|_| fits) else {
-            let message = format!("{len} bytes from offset {offset} do not fit in a file of {file_len}");
+            let message =
+                format!("{len} bytes from offset {offset} do not fit in a file of {file_len}");
             return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
         };
         Self::map(file, MmapOptions::new().offset(offset).len(len))

@@ -57,7 +57,8 @@ pub(crate) fn lazily<T, E>(cell: &Lazy<T>, load: impl FnOnce() -> Result<T, E>) 
         let loaded = Box::new(load()?);
         Ok(cell.get_or_init(|| loaded))
     }
-    cell.get().map_or_else(|| fill(cell, load), |loaded| Ok(loaded))
+    cell.get()
+        .map_or_else(|| fill(cell, load), |loaded| Ok(loaded))
 }
 
 /// Boxed, so that what is never used takes little room.

@@ -65,10 +65,13 @@ impl Pack {
     /// This pack and its clones go on as they were, so queries under way finish on the old data. When nothing has
     /// changed, the call costs a few system calls. A pack that was opened from bytes never has a newer one.
     pub fn newer(&self) -> Result<Option<Self>> {
-        let Origin::Folder(folder, data) = &self.data.origin else { return Ok(None) };
+        let Origin::Folder(folder, data) = &self.data.origin else {
+            return Ok(None);
+        };
         let has_same_texts = match &self.language {
             Ok(language) => {
-                language.stamp.is_none() || language.stamp == folder.stamp(&names::language_file(&language.info.tag))
+                language.stamp.is_none()
+                    || language.stamp == folder.stamp(&names::language_file(&language.info.tag))
             }
             Err(_) => self.with_language(self.default_language()).is_err(),
         };
@@ -93,8 +96,9 @@ impl Pack {
     ) -> Result<Self> {
         let file = File::open(names::DATA_FILE.to_owned(), data, FileKind::Data)?;
         let definition: Definition = file.required(0, ())?;
-        let languages =
-            languages.into_iter().map(|bytes| Language::from_bytes(bytes, definition.info.shape).map(Arc::new));
+        let languages = languages
+            .into_iter()
+            .map(|bytes| Language::from_bytes(bytes, definition.info.shape).map(Arc::new));
         let origin = Origin::Bytes(languages.collect::<Result<_>>()?);
         Ok(Self::new(file, definition, origin).in_default_language())
     }
@@ -126,7 +130,10 @@ impl Pack {
             }
         }
         let known = (0..names.count()).filter_map(|number| names.text(number).ok());
-        Err(Error::UnknownTable { name: name.to_owned(), suggestion: suggest(name, known) })
+        Err(Error::UnknownTable {
+            name: name.to_owned(),
+            suggestion: suggest(name, known),
+        })
     }
 
     /// All the tables, in the order in which they were declared.
@@ -146,37 +153,68 @@ impl Pack {
             }
         };
         let is_settled = |opened: &Result<Self>| {
-            let error = opened.as_ref().map_or_else(Some, |pack| pack.language.as_ref().err().map(Arc::as_ref));
+            let error = opened
+                .as_ref()
+                .map_or_else(Some, |pack| pack.language.as_ref().err().map(Arc::as_ref));
             !matches!(error, Some(Error::Replaced { .. }))
         };
-        (1..ATTEMPTS).map(|_| open()).find(is_settled).unwrap_or_else(open)
+        (1..ATTEMPTS)
+            .map(|_| open())
+            .find(is_settled)
+            .unwrap_or_else(open)
     }
 
     fn new(file: File, definition: Definition, origin: Origin) -> Self {
-        let data = Arc::new(Data { file: Arc::new(file), definition, origin, tables: Lazy::new() });
-        Self { data, language: Err(Arc::new(Error::NoLanguage)), added: Vec::new() }
+        let data = Arc::new(Data {
+            file: Arc::new(file),
+            definition,
+            origin,
+            tables: Lazy::new(),
+        });
+        Self {
+            data,
+            language: Err(Arc::new(Error::NoLanguage)),
+            added: Vec::new(),
+        }
     }
 
     pub(super) fn fingerprint_block(&self) -> Result<Fingerprints> {
-        Ok(self.data.file.required(0, self.data.definition.names.count())?)
+        Ok(self
+            .data
+            .file
+            .required(0, self.data.definition.names.count())?)
     }
 
     #[inline]
     fn layouts(&self) -> lorepack_format::Result<&Shelf<TableLayout>> {
         let definition = &self.data.definition;
-        lazily(&self.data.tables, || definition.check_disjoint().map(|()| shelf(definition.names.count())))
+        lazily(&self.data.tables, || {
+            definition
+                .check_disjoint()
+                .map(|()| shelf(definition.names.count()))
+        })
     }
 
     #[inline(always)]
     pub(crate) fn table_at(&self, number: u16) -> Result<Table<'_>> {
-        let Data { file, definition, .. } = &*self.data;
-        let cell = self.layouts()?.get(usize::from(number)).ok_or_else(|| file.malformed("a ref names no table"))?;
-        Ok(Table::new(self, lazily(cell, || TableLayout::load(file, definition, number))?))
+        let Data {
+            file, definition, ..
+        } = &*self.data;
+        let cell = self
+            .layouts()?
+            .get(usize::from(number))
+            .ok_or_else(|| file.malformed("a ref names no table"))?;
+        Ok(Table::new(
+            self,
+            lazily(cell, || TableLayout::load(file, definition, number))?,
+        ))
     }
 
     #[inline]
     pub(crate) fn texts(&self) -> Result<&Language> {
-        self.language.as_deref().map_err(|error| Error::clone(error))
+        self.language
+            .as_deref()
+            .map_err(|error| Error::clone(error))
     }
 
     #[inline]
@@ -191,6 +229,9 @@ impl Pack {
 
 impl fmt::Debug for Pack {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Pack").field("name", &self.name()).field("language", &self.language()).finish()
+        f.debug_struct("Pack")
+            .field("name", &self.name())
+            .field("language", &self.language())
+            .finish()
     }
 }

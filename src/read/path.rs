@@ -40,7 +40,10 @@ impl Hop {
     }
 
     pub fn field(&self) -> &Field {
-        let (Self::Elements(field) | Self::Target { reference: field, .. }) = self;
+        let (Self::Elements(field)
+        | Self::Target {
+            reference: field, ..
+        }) = self;
         field
     }
 }
@@ -57,7 +60,12 @@ impl Path {
     }
 
     /// Resolves `text` from the struct `start`, which may be the root of `table`.
-    pub(crate) fn resolve<'p>(pack: &'p Pack, start: &Field, table: Option<Table<'p>>, text: Snippet) -> Result<Self> {
+    pub(crate) fn resolve<'p>(
+        pack: &'p Pack,
+        start: &Field,
+        table: Option<Table<'p>>,
+        text: Snippet,
+    ) -> Result<Self> {
         let steps = text.as_str().split('.').scan(0, |offset, written| {
             let place = text.part(*offset..*offset + written.len());
             *offset += written.len() + 1;
@@ -73,7 +81,13 @@ impl Path {
     }
 
     fn empty(start: &Field, text: Snippet) -> Self {
-        Self { text, start: start.clone(), hops: Vec::new(), end: start.clone(), branches: Vec::new() }
+        Self {
+            text,
+            start: start.clone(),
+            hops: Vec::new(),
+            end: start.clone(),
+            branches: Vec::new(),
+        }
     }
 
     /// Takes `steps` from the struct at the end, which may be the root of `table`.
@@ -92,14 +106,27 @@ impl Path {
             if self.hops.len() > 2 * MAX_DEPTH {
                 return Err(too_long(place));
             }
-            if matches!(self.end.stored_kind(), Kind::Union { .. }) && self.end.namesakes(name).nth(1).is_some() {
+            if matches!(self.end.stored_kind(), Kind::Union { .. })
+                && self.end.namesakes(name).nth(1).is_some()
+            {
                 // Each further fork would multiply the branches.
-                let second = || place.error("a path can go through only one field that has several types");
-                return if may_fork { self.fork(pack, name, &steps[step + 1..]) } else { Err(second()) };
+                let second =
+                    || place.error("a path can go through only one field that has several types");
+                return if may_fork {
+                    self.fork(pack, name, &steps[step + 1..])
+                } else {
+                    Err(second())
+                };
             }
             self.end = match table.map(|table| &table.key_fields()[0]) {
-                Some(position) if name == names::POSITION && position.name() == name => position.clone(),
-                _ => self.end.child(name).map_err(|error| place.error(error.to_string()))?.clone(),
+                Some(position) if name == names::POSITION && position.name() == name => {
+                    position.clone()
+                }
+                _ => self
+                    .end
+                    .child(name)
+                    .map_err(|error| place.error(error.to_string()))?
+                    .clone(),
             };
         }
         Ok(())
@@ -108,7 +135,10 @@ impl Path {
     /// Makes a branch for each field `name` of the union at the end that has the `rest` of the path.
     fn fork(&mut self, pack: &Pack, name: &str, rest: &[Snippet]) -> Result<()> {
         let branches = self.end.namesakes(name).map(|field| {
-            let mut branch = Self { end: field.clone(), ..Self::empty(&self.end, self.text.clone()) };
+            let mut branch = Self {
+                end: field.clone(),
+                ..Self::empty(&self.end, self.text.clone())
+            };
             if let Some(next) = rest.first() {
                 let table = branch.enter(pack, next)?;
                 branch.extend(pack, table, rest, false)?;
@@ -122,25 +152,37 @@ impl Path {
     /// Fails if it leads to values of several types, which have no order among them.
     pub(crate) fn check_one_type(&self) -> Result<()> {
         let problem = "this has a different type in each of several variants, so its values cannot be compared";
-        if self.branches.is_empty() { Ok(()) } else { Err(self.text.error(problem)) }
+        if self.branches.is_empty() {
+            Ok(())
+        } else {
+            Err(self.text.error(problem))
+        }
     }
 
     /// Moves the end into whatever lists it is.
     pub(crate) fn enter_lists(&mut self) {
         while let Some(element) = self.end.element().cloned() {
-            self.hops.push(Hop::Elements(std::mem::replace(&mut self.end, element)));
+            self.hops
+                .push(Hop::Elements(std::mem::replace(&mut self.end, element)));
         }
     }
 
     /// Moves the end through lists and a ref to a struct, and gives the table whose root that is, if any.
-    pub(crate) fn enter<'p>(&mut self, pack: &'p Pack, place: &Snippet) -> Result<Option<Table<'p>>> {
+    pub(crate) fn enter<'p>(
+        &mut self,
+        pack: &'p Pack,
+        place: &Snippet,
+    ) -> Result<Option<Table<'p>>> {
         self.enter_lists();
         match *self.end.stored_kind() {
             Kind::Struct | Kind::Union { .. } => Ok(None),
             Kind::Ref { table } => {
                 let target = pack.table_at(table)?;
                 let reference = std::mem::replace(&mut self.end, target.root().clone());
-                self.hops.push(Hop::Target { reference, row_count: target.row_count() });
+                self.hops.push(Hop::Target {
+                    reference,
+                    row_count: target.row_count(),
+                });
                 Ok(Some(target))
             }
             _ => Err(place.error(format!(
@@ -158,12 +200,21 @@ impl Path {
     /// Follows the refs at the start of the path from `row`. Gives the row reached and the hops that are left, or
     /// `None` at a null.
     #[inline]
-    pub(crate) fn follow_refs(hops: &[Hop], mut row: u32) -> lorepack_format::Result<Option<(u32, &[Hop])>> {
+    pub(crate) fn follow_refs(
+        hops: &[Hop],
+        mut row: u32,
+    ) -> lorepack_format::Result<Option<(u32, &[Hop])>> {
         for (done, hop) in hops.iter().enumerate() {
             match (hop, hop.field().ordinal(row)?) {
                 (_, None) => return Ok(None),
                 (Hop::Elements(_), _) => return Ok(Some((row, &hops[done..]))),
-                (Hop::Target { reference, row_count }, Some(target)) => row = reference.as_id(target, *row_count)?,
+                (
+                    Hop::Target {
+                        reference,
+                        row_count,
+                    },
+                    Some(target),
+                ) => row = reference.as_id(target, *row_count)?,
             }
         }
         Ok(Some((row, &[])))
@@ -171,7 +222,13 @@ impl Path {
 
     /// Fails unless the path was resolved from `start`.
     pub(crate) fn check_start(&self, start: &Field) -> Result<()> {
-        if self.start.is(start) { Ok(()) } else { Err(Error::ForeignHandle { name: self.as_str().to_owned() }) }
+        if self.start.is(start) {
+            Ok(())
+        } else {
+            Err(Error::ForeignHandle {
+                name: self.as_str().to_owned(),
+            })
+        }
     }
 }
 
@@ -188,7 +245,9 @@ pub(crate) fn those_that_fit<T>(attempts: impl Iterator<Item = Result<T>>) -> Re
             other => fitting.push(other?),
         }
     }
-    mistake.filter(|_| fitting.is_empty()).map_or(Ok(fitting), Err)
+    mistake
+        .filter(|_| fitting.is_empty())
+        .map_or(Ok(fitting), Err)
 }
 
 impl fmt::Debug for Path {

@@ -39,7 +39,12 @@ impl FieldName for &Field {
 impl<'p> Record<'p> {
     #[inline]
     pub(crate) fn new(pack: &'p Pack, node: &'p Field, row: Row<'p>, key: &'p [Field]) -> Self {
-        Self { pack, node, row, key }
+        Self {
+            pack,
+            node,
+            row,
+            key,
+        }
     }
 
     #[inline]
@@ -77,9 +82,13 @@ impl<'p> Record<'p> {
 
     /// For a union's value, the positions of its variant's fields.
     fn variant_fields(&self) -> Option<&'p [u16]> {
-        let Kind::Union { variants } = self.node.stored_kind() else { return None };
+        let Kind::Union { variants } = self.node.stored_kind() else {
+            return None;
+        };
         let tag = &self.node.fields()[0];
-        let Kind::Enum { values } = tag.stored_kind() else { return None };
+        let Kind::Enum { values } = tag.stored_kind() else {
+            return None;
+        };
         let number = self.row.get(tag.slot()).map(ordinal::to_i64);
         let found = values.binary_search_by_key(&number, |it| Some(it.number));
         // An unknown tag is reported by whoever reads it.
@@ -89,10 +98,12 @@ impl<'p> Record<'p> {
     /// The fields that it has a value for, which in a union are the tag and those of its variant.
     pub(super) fn own_fields(&self) -> impl ExactSizeIterator<Item = &'p Field> + use<'p> {
         let (fields, chosen) = (self.node.fields(), self.variant_fields());
-        (0..chosen.map_or(fields.len(), |chosen| 1 + chosen.len())).map(move |position| match chosen {
-            Some(chosen) if position > 0 => &fields[usize::from(chosen[position - 1])],
-            _ => &fields[position],
-        })
+        (0..chosen.map_or(fields.len(), |chosen| 1 + chosen.len())).map(
+            move |position| match chosen {
+                Some(chosen) if position > 0 => &fields[usize::from(chosen[position - 1])],
+                _ => &fields[position],
+            },
+        )
     }
 
     pub(super) fn own_field(&self, name: &str) -> Option<&'p Field> {
@@ -107,7 +118,10 @@ impl<'p> Record<'p> {
     #[inline]
     #[track_caller]
     pub fn number<T: Number>(&self, handle: &NumberField<T>) -> T {
-        assert!(handle.is_for(self.node), "the handle is for another table, struct or pack");
+        assert!(
+            handle.is_for(self.node),
+            "the handle is for another table, struct or pack"
+        );
         handle.read(self.row)
     }
 
@@ -117,20 +131,34 @@ impl<'p> Record<'p> {
     }
 
     /// Its fields, in order, each with its value. A union has its tag and its variant's fields.
-    pub fn entries(&self) -> impl ExactSizeIterator<Item = Result<(&'p Field, Value<'p>)>> + use<'p> {
+    pub fn entries(
+        &self,
+    ) -> impl ExactSizeIterator<Item = Result<(&'p Field, Value<'p>)>> + use<'p> {
         let Self { pack, row, .. } = *self;
-        self.own_fields().map(move |field| Ok((field, Value::read(pack, field, row)?)))
+        self.own_fields()
+            .map(move |field| Ok((field, Value::read(pack, field, row)?)))
     }
 
     /// The values of its key's fields, with a ref given as its target's key. A struct has none.
     pub fn key(&self) -> impl ExactSizeIterator<Item = Result<Value<'p>>> + use<'p> {
         let Self { pack, row, key, .. } = *self;
-        key.iter().map(move |field| Spot { pack, field, row: row.index() }.key()?.value())
+        key.iter().map(move |field| {
+            Spot {
+                pack,
+                field,
+                row: row.index(),
+            }
+            .key()?
+            .value()
+        })
     }
 
     /// Its table. A struct has none.
     pub fn table(&self) -> Option<Table<'p>> {
-        self.pack.table_at(self.node.table_number()).ok().filter(|table| table.root().is(self.node))
+        self.pack
+            .table_at(self.node.table_number())
+            .ok()
+            .filter(|table| table.root().is(self.node))
     }
 
     /// Its place in its table's key order, from 0. It can differ in the next build of the pack.

@@ -34,7 +34,11 @@ impl Scalar<'_> {
     }
 
     pub(crate) fn as_str(&self) -> Option<&str> {
-        if let Self::String(string) | Self::Input(string) = self { Some(string) } else { None }
+        if let Self::String(string) | Self::Input(string) = self {
+            Some(string)
+        } else {
+            None
+        }
     }
 
     pub(crate) fn is_fraction(&self) -> bool {
@@ -43,10 +47,23 @@ impl Scalar<'_> {
 
     /// Reads a number or a bool. Whole numbers do not pass through a float, which would round the large ones.
     pub(crate) fn parse(word: &str) -> Option<Scalar<'static>> {
-        let whole = word.split_once('.').filter(|(_, decimals)| decimals.bytes().all(|digit| digit == b'0'));
-        let integer = whole.map_or(word, |(digits, _)| digits).parse().ok().map(Scalar::Int);
-        let float = || word.parse().ok().filter(|number: &f64| number.is_finite()).map(Scalar::Float);
-        integer.or_else(float).or_else(|| word.parse().ok().map(Scalar::Bool))
+        let whole = word
+            .split_once('.')
+            .filter(|(_, decimals)| decimals.bytes().all(|digit| digit == b'0'));
+        let integer = whole
+            .map_or(word, |(digits, _)| digits)
+            .parse()
+            .ok()
+            .map(Scalar::Int);
+        let float = || {
+            word.parse()
+                .ok()
+                .filter(|number: &f64| number.is_finite())
+                .map(Scalar::Float)
+        };
+        integer
+            .or_else(float)
+            .or_else(|| word.parse().ok().map(Scalar::Bool))
     }
 }
 

@@ -16,14 +16,25 @@ pub enum Selection<'p> {
 }
 
 impl Path {
-    pub(super) fn select<'p>(&self, pack: &'p Pack, from: &Field, row: u32) -> Result<Selection<'p>> {
+    pub(super) fn select<'p>(
+        &self,
+        pack: &'p Pack,
+        from: &Field,
+        row: u32,
+    ) -> Result<Selection<'p>> {
         self.check_start(from)?;
         Ok(match Self::follow_refs(&self.hops, row)? {
             None => Selection::One(Value::Null),
             Some((row, [])) => self.read_end(pack, self.end.within(pack)?, row)?,
             Some((row, hops)) => {
                 let end = self.end.within(pack)?;
-                let mut gatherer = Gatherer { pack, path: self, end, values: Vec::new(), rows_left: MAX_SELECTED };
+                let mut gatherer = Gatherer {
+                    pack,
+                    path: self,
+                    end,
+                    values: Vec::new(),
+                    rows_left: MAX_SELECTED,
+                };
                 gatherer.gather(hops, row)?;
                 Selection::Many(gatherer.values)
             }
@@ -36,8 +47,13 @@ impl Path {
             return Value::read_at(pack, end, row).map(Selection::One);
         }
         // The fields of the other variants are null.
-        let mut found = self.branches.iter().map(|branch| branch.select(pack, &self.end, row));
-        found.find(|it| !matches!(it, Ok(Selection::One(Value::Null)))).unwrap_or(Ok(Selection::One(Value::Null)))
+        let mut found = self
+            .branches
+            .iter()
+            .map(|branch| branch.select(pack, &self.end, row));
+        found
+            .find(|it| !matches!(it, Ok(Selection::One(Value::Null))))
+            .unwrap_or(Ok(Selection::One(Value::Null)))
     }
 }
 
@@ -56,13 +72,16 @@ impl<'p> Gatherer<'p, '_> {
             None => self.push(Value::Null),
             Some((row, [])) => match self.path.read_end(self.pack, self.end, row)? {
                 Selection::One(value) => self.push(value),
-                Selection::Many(values) => {
-                    values.into_iter().try_for_each(|it| self.spend().and_then(|()| self.push(it)))
-                }
+                Selection::Many(values) => values
+                    .into_iter()
+                    .try_for_each(|it| self.spend().and_then(|()| self.push(it))),
             },
-            Some((row, [list, rest @ ..])) => {
-                list.field().lists()?.elements.get(row)?.try_for_each(|element| self.gather(rest, element))
-            }
+            Some((row, [list, rest @ ..])) => list
+                .field()
+                .lists()?
+                .elements
+                .get(row)?
+                .try_for_each(|element| self.gather(rest, element)),
         }
     }
 
@@ -71,11 +90,16 @@ impl<'p> Gatherer<'p, '_> {
             self.values.push(value);
             return Ok(());
         };
-        list.iter().try_for_each(|element| self.spend().and_then(|()| self.push(element?)))
+        list.iter()
+            .try_for_each(|element| self.spend().and_then(|()| self.push(element?)))
     }
 
     fn spend(&mut self) -> Result<()> {
-        let too_many = || self.path.text.error(format!("this reaches more than {MAX_SELECTED} values from one record"));
+        let too_many = || {
+            self.path.text.error(format!(
+                "this reaches more than {MAX_SELECTED} values from one record"
+            ))
+        };
         self.rows_left = self.rows_left.checked_sub(1).ok_or_else(too_many)?;
         Ok(())
     }

@@ -19,13 +19,18 @@ impl Serialize for Value<'_> {
             Self::F64(value) => serializer.serialize_f64(*value),
             Self::String(text) | Self::Text(Text { text, .. }) => serializer.serialize_str(text),
             Self::Enum(variant) => serializer.serialize_str(&variant.name),
-            Self::Ref(target) => target.key().next().transpose().map_err(S::Error::custom)?.serialize(serializer),
+            Self::Ref(target) => target
+                .key()
+                .next()
+                .transpose()
+                .map_err(S::Error::custom)?
+                .serialize(serializer),
             Self::Struct(record) => record.serialize(serializer),
             Self::List(list) => list.serialize(serializer),
             Self::Map(map) => map.serialize(serializer),
-            Self::Json(text) => {
-                serde_json::from_str::<&RawValue>(text).map_err(S::Error::custom)?.serialize(serializer)
-            }
+            Self::Json(text) => serde_json::from_str::<&RawValue>(text)
+                .map_err(S::Error::custom)?
+                .serialize(serializer),
         }
     }
 }

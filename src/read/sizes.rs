@@ -21,8 +21,13 @@ pub struct FileSizes {
 impl Pack {
     /// Where the bytes of the data file go.
     pub fn data_sizes(&self) -> Result<FileSizes> {
-        let names = self.tables().map(|table| Ok(table?.name())).collect::<Result<Vec<_>>>()?;
-        FileSizes::of(self.data_file(), |owner| names.get(usize::from(NodeDef::table_of(owner))).copied())
+        let names = self
+            .tables()
+            .map(|table| Ok(table?.name()))
+            .collect::<Result<Vec<_>>>()?;
+        FileSizes::of(self.data_file(), |owner| {
+            names.get(usize::from(NodeDef::table_of(owner))).copied()
+        })
     }
 
     /// Where the bytes of the current language's file go.
@@ -30,7 +35,9 @@ impl Pack {
         let mut names = BTreeMap::new();
         for table in self.tables() {
             let table = table?;
-            for_each_column(table.root(), &mut |column| names.extend([(column, table.name())]));
+            for_each_column(table.root(), &mut |column| {
+                names.extend([(column, table.name())])
+            });
         }
         FileSizes::of(&self.texts()?.file, |column| names.get(&column).copied())
     }
@@ -38,13 +45,22 @@ impl Pack {
 
 impl FileSizes {
     fn of<'p>(file: &File, table_of: impl Fn(u32) -> Option<&'p str>) -> Result<Self> {
-        let mut sizes = Self { total: file.byte_len(), blocks: BTreeMap::new(), tables: BTreeMap::new() };
+        let mut sizes = Self {
+            total: file.byte_len(),
+            blocks: BTreeMap::new(),
+            tables: BTreeMap::new(),
+        };
         for entry in file.directory() {
             let (id, len) = entry?;
             let what = blocks::describe(id.tag).unwrap_or("unknown blocks");
             *sizes.blocks.entry(what).or_default() += len;
             if let Some(table) = table_of(id.owner).filter(|_| blocks::is_about_a_field(id.tag)) {
-                *sizes.tables.entry(table.to_owned()).or_default().entry(what).or_default() += len;
+                *sizes
+                    .tables
+                    .entry(table.to_owned())
+                    .or_default()
+                    .entry(what)
+                    .or_default() += len;
             }
         }
         Ok(sizes)
@@ -54,6 +70,10 @@ impl FileSizes {
 fn for_each_column(field: &Field, visit: &mut impl FnMut(u32)) {
     match field.innermost().stored_kind() {
         Kind::Text { column } => visit(*column),
-        _ => field.innermost().fields().iter().for_each(|child| for_each_column(child, visit)),
+        _ => field
+            .innermost()
+            .fields()
+            .iter()
+            .for_each(|child| for_each_column(child, visit)),
     }
 }

@@ -19,18 +19,30 @@ impl<'p> Spot<'p> {
     /// Fails unless `field` is one of the pack's.
     #[inline]
     pub fn new(pack: &'p Pack, field: &'p Field, row: u32) -> Result<Self> {
-        if field.is_in(pack) { Ok(Self { pack, field, row }) } else { Err(field.foreign()) }
+        if field.is_in(pack) {
+            Ok(Self { pack, field, row })
+        } else {
+            Err(field.foreign())
+        }
     }
 
     /// The first record of `table`, if it has any.
     pub fn of_table(table: Table<'p>) -> Self {
-        Self { pack: table.pack, field: table.root(), row: 0 }
+        Self {
+            pack: table.pack,
+            field: table.root(),
+            row: 0,
+        }
     }
 
     /// Where `record` is.
     #[inline]
     pub fn of_record(record: Record<'p>) -> Self {
-        Self { pack: record.pack(), field: record.node(), row: record.position() }
+        Self {
+            pack: record.pack(),
+            field: record.node(),
+            row: record.position(),
+        }
     }
 
     /// The table that its field is part of.
@@ -54,8 +66,13 @@ impl<'p> Spot<'p> {
     /// What is there and its type, if that is an integer and not null.
     #[inline(always)]
     pub fn integer(self) -> lorepack_format::Result<Option<(IntType, i128)>> {
-        let Kind::Int(int) = *self.field.stored_kind() else { return Ok(None) };
-        Ok(self.field.ordinal(self.row)?.map(|ordinal| (int, i128::from(ordinal) - int.bias())))
+        let Kind::Int(int) = *self.field.stored_kind() else {
+            return Ok(None);
+        };
+        Ok(self
+            .field
+            .ordinal(self.row)?
+            .map(|ordinal| (int, i128::from(ordinal) - int.bias())))
     }
 
     /// Whether its field is a struct, a union or a table's root.
@@ -70,43 +87,70 @@ impl<'p> Spot<'p> {
         let field = field.find_in(self.field)?;
         let is_union = matches!(self.field.stored_kind(), Kind::Union { .. });
         Ok(Self {
-            field: if is_union { self.record()?.own_field(field.name()).unwrap_or(field) } else { field },
+            field: if is_union {
+                self.record()?.own_field(field.name()).unwrap_or(field)
+            } else {
+                field
+            },
             ..self
         })
     }
 
     /// The fields that the record or struct here has a value for.
     pub fn members(self) -> Result<impl ExactSizeIterator<Item = Self>> {
-        Ok(self.record()?.own_fields().map(move |field| Self { field, ..self }))
+        Ok(self
+            .record()?
+            .own_fields()
+            .map(move |field| Self { field, ..self }))
     }
 
     /// Element `index` of `list`.
     pub fn element(list: &List<'p>, index: usize) -> Result<Option<Self>> {
-        list.elements.clone().nth(index).map(|element| list.spot_of(element)).transpose()
+        list.elements
+            .clone()
+            .nth(index)
+            .map(|element| list.spot_of(element))
+            .transpose()
     }
 
     /// The value for `key` in `map`.
     pub fn in_map(map: &Map<'p>, key: &Scalar<'_>) -> Result<Option<Self>> {
-        map.find(key)?.map(|entry| map.entries.spot_of(entry)?.member("value")).transpose()
+        map.find(key)?
+            .map(|entry| map.entries.spot_of(entry)?.member("value"))
+            .transpose()
     }
 
     /// Where the key is, if this is a ref within a key, and else itself.
     pub fn key(mut self) -> Result<Self> {
         for _ in 0..MAX_DEPTH {
-            let Value::Ref(target) = self.value()? else { return Ok(self) };
-            self = Self { field: &target.key_fields()[0], ..Self::of_record(target) };
+            let Value::Ref(target) = self.value()? else {
+                return Ok(self);
+            };
+            self = Self {
+                field: &target.key_fields()[0],
+                ..Self::of_record(target)
+            };
         }
         Err(self.field.rows().malformed("keys refer in a circle").into())
     }
 
     fn record(self) -> Result<Record<'p>> {
-        Ok(Record::new(self.pack, self.field, self.field.rows().get(self.row)?, &[]))
+        Ok(Record::new(
+            self.pack,
+            self.field,
+            self.field.rows().get(self.row)?,
+            &[],
+        ))
     }
 }
 
 impl<'p> List<'p> {
     fn spot_of(&self, element: u32) -> Result<Spot<'p>> {
         let field = self.field.element().expect("a list has an element");
-        Ok(Spot { pack: self.pack, field, row: self.row_of(element)?.index() })
+        Ok(Spot {
+            pack: self.pack,
+            field,
+            row: self.row_of(element)?.index(),
+        })
     }
 }

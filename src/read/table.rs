@@ -22,19 +22,38 @@ pub(crate) struct TableLayout {
 }
 
 impl TableLayout {
-    pub fn load(file: &Arc<File>, definition: &Definition, number: u16) -> lorepack_format::Result<Self> {
+    pub fn load(
+        file: &Arc<File>,
+        definition: &Definition,
+        number: u16,
+    ) -> lorepack_format::Result<Self> {
         let def = definition.table(number)?;
-        let root = Field::root(file, number, definition.names.text(number.into())?, def.root)?;
+        let root = Field::root(
+            file,
+            number,
+            definition.names.text(number.into())?,
+            def.root,
+        )?;
         let key = match def.key.as_slice() {
             [] => vec![Field::position_in(&root, number)?],
-            positions => positions.iter().map(|&position| root.fields()[usize::from(position)].clone()).collect(),
+            positions => positions
+                .iter()
+                .map(|&position| root.fields()[usize::from(position)].clone())
+                .collect(),
         };
         let key_finder = KeyFinder::load(file, NodeDef::owner(number, 0), root.rows().count())?;
         let integer_key = match (&key[..], key[0].stored_kind()) {
             ([field], Kind::Int(int)) => Some((int.bias(), *field.slot())),
             _ => None,
         };
-        Ok(Self { root, key, key_finder, integer_key, search: def.search, routes: Lazy::new() })
+        Ok(Self {
+            root,
+            key,
+            key_finder,
+            integer_key,
+            search: def.search,
+            routes: Lazy::new(),
+        })
     }
 }
 
@@ -68,7 +87,10 @@ impl<'p> Table<'p> {
 
     /// Its part of the [pack's fingerprint](Pack::fingerprint), or `None` if it is only for some targets.
     pub fn fingerprint(&self) -> Result<Option<Fingerprint>> {
-        Ok(self.pack.fingerprint_block()?.table(self.root().table_number())?)
+        Ok(self
+            .pack
+            .fingerprint_block()?
+            .table(self.root().table_number())?)
     }
 
     /// Its fields, in order.
@@ -91,10 +113,20 @@ impl<'p> Table<'p> {
     /// string outside its key.
     pub fn label(&self) -> Option<Path> {
         let is_string = |field: &&Field| matches!(field.stored_kind(), Kind::String);
-        let strings =
-            self.fields().iter().filter(is_string).filter(|it| !self.key_fields().iter().any(|key| key.is(it)));
-        let names = self.search_paths().iter().take(1).map(String::as_str).chain(strings.map(Field::name));
-        names.filter_map(|name| self.path(name).ok()).find(|it| !it.crosses_list() && it.end.element().is_none())
+        let strings = self
+            .fields()
+            .iter()
+            .filter(is_string)
+            .filter(|it| !self.key_fields().iter().any(|key| key.is(it)));
+        let names = self
+            .search_paths()
+            .iter()
+            .take(1)
+            .map(String::as_str)
+            .chain(strings.map(Field::name));
+        names
+            .filter_map(|name| self.path(name).ok())
+            .find(|it| !it.crosses_list() && it.end.element().is_none())
     }
 
     /// The record with this key: a value, or a tuple of one for each key field.
@@ -113,8 +145,17 @@ impl<'p> Table<'p> {
     /// Like [`get`](Self::get), for a record that must be there: otherwise the error names the table and the key.
     pub fn require<'k>(&self, key: impl Key<'k>) -> Result<Record<'p>> {
         key.with_fields(|fields| {
-            let key = || fields.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
-            self.get(fields)?.ok_or_else(|| Error::NoRecord { table: self.name().to_owned(), key: key() })
+            let key = || {
+                fields
+                    .iter()
+                    .map(ToString::to_string)
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            };
+            self.get(fields)?.ok_or_else(|| Error::NoRecord {
+                table: self.name().to_owned(),
+                key: key(),
+            })
         })
     }
 
@@ -122,14 +163,19 @@ impl<'p> Table<'p> {
     pub fn single(&self) -> Result<Record<'p>> {
         match self.len() {
             1 => self.record(0),
-            count => Err(Error::NotSingle { table: self.name().to_owned(), count }),
+            count => Err(Error::NotSingle {
+                table: self.name().to_owned(),
+                count,
+            }),
         }
     }
 
     /// The record at this [position](Record::position), or `None` past the end.
     #[inline]
     pub fn at(&self, position: u32) -> Result<Option<Record<'p>>> {
-        (position < self.row_count()).then(|| self.record(position)).transpose()
+        (position < self.row_count())
+            .then(|| self.record(position))
+            .transpose()
     }
 
     /// All the records, in key order.
@@ -147,7 +193,9 @@ impl<'p> Table<'p> {
     /// A handle for [`Record::number`], named as for [`field`](Self::field). `T` must hold every value of the field's
     /// type, so an optional field needs an `Option`.
     pub fn number<T: Number>(&self, name: &str) -> Result<NumberField<T>> {
-        let parent = name.rsplit_once('.').map_or_else(|| Ok(self.root().clone()), |(parent, _)| self.field(parent))?;
+        let parent = name
+            .rsplit_once('.')
+            .map_or_else(|| Ok(self.root().clone()), |(parent, _)| self.field(parent))?;
         NumberField::new(parent.innermost().clone(), self.field(name)?)
     }
 
@@ -183,12 +231,20 @@ impl<'p> Table<'p> {
 
     #[inline(always)]
     pub(crate) fn record(&self, row: u32) -> Result<Record<'p>> {
-        Ok(Record::new(self.pack, self.root(), self.root().rows().get(row)?, self.key_fields()))
+        Ok(Record::new(
+            self.pack,
+            self.root(),
+            self.root().rows().get(row)?,
+            self.key_fields(),
+        ))
     }
 }
 
 impl fmt::Debug for Table<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Table").field("name", &self.name()).field("len", &self.len()).finish()
+        f.debug_struct("Table")
+            .field("name", &self.name())
+            .field("len", &self.len())
+            .finish()
     }
 }

@@ -54,7 +54,9 @@ impl<'p> Value<'p> {
     /// The value of `field` in `row`, which is one of the field's rows.
     #[inline]
     pub(crate) fn read(pack: &'p Pack, field: &'p Field, row: Row<'p>) -> Result<Self> {
-        let Some(ordinal) = row.get(field.slot()) else { return Ok(Self::Null) };
+        let Some(ordinal) = row.get(field.slot()) else {
+            return Ok(Self::Null);
+        };
         Ok(match field.stored_kind() {
             Kind::Bool => Self::Bool(ordinal != 0),
             Kind::Int(int) => Self::Int(i128::from(ordinal) - int.bias()),
@@ -63,7 +65,11 @@ impl<'p> Value<'p> {
             kind @ (Kind::String | Kind::Json) => {
                 let strings = field.strings()?;
                 let string = strings.text(field.as_id(ordinal, strings.count())?)?;
-                if matches!(kind, Kind::Json) { Self::Json(string) } else { Self::String(string) }
+                if matches!(kind, Kind::Json) {
+                    Self::Json(string)
+                } else {
+                    Self::String(string)
+                }
             }
             Kind::Text { column } => {
                 let texts = pack.texts()?.column(*column, field.rows().count())?.texts();
@@ -77,7 +83,10 @@ impl<'p> Value<'p> {
             }
             Kind::Enum { values } => {
                 let found = values.binary_search_by_key(&ordinal::to_i64(ordinal), |it| it.number);
-                Self::Enum(&values[found.map_err(|_| field.rows().malformed("an enum has no such value"))?])
+                Self::Enum(
+                    &values
+                        [found.map_err(|_| field.rows().malformed("an enum has no such value"))?],
+                )
             }
             Kind::Ref { table } => {
                 let target = pack.table_at(*table)?;
@@ -86,8 +95,17 @@ impl<'p> Value<'p> {
             Kind::Struct | Kind::Union { .. } => Self::Struct(Record::new(pack, field, row, &[])),
             Kind::List { is_map, .. } => {
                 let elements = field.lists()?.elements.get(row.index())?;
-                let list = List { pack, field, parent: row.index(), elements };
-                if *is_map { Self::Map(Map { entries: list }) } else { Self::List(list) }
+                let list = List {
+                    pack,
+                    field,
+                    parent: row.index(),
+                    elements,
+                };
+                if *is_map {
+                    Self::Map(Map { entries: list })
+                } else {
+                    Self::List(list)
+                }
             }
             Kind::Unknown => Self::Unknown,
         })
@@ -121,11 +139,17 @@ impl<'p> List<'p> {
 
     /// Element `index` as a `T`, which is chosen as for [`Record::get`], or `None` past the end.
     pub fn get<T: crate::FromValue<'p>>(&self, index: usize) -> Result<Option<T>> {
-        self.elements.clone().nth(index).map(|element| self.read(element)).transpose()
+        self.elements
+            .clone()
+            .nth(index)
+            .map(|element| self.read(element))
+            .transpose()
     }
 
     /// The elements as `T`s, which are chosen as for [`Record::get`].
-    pub fn iter<T: crate::FromValue<'p>>(&self) -> impl ExactSizeIterator<Item = Result<T>> + use<'p, T> {
+    pub fn iter<T: crate::FromValue<'p>>(
+        &self,
+    ) -> impl ExactSizeIterator<Item = Result<T>> + use<'p, T> {
         let list = self.clone();
         self.elements.clone().map(move |element| list.read(element))
     }

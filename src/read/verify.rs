@@ -26,10 +26,17 @@ impl Pack {
         let language = self.texts()?;
         language.file.verify()?;
         self.for_each_field(|field| {
-            let Kind::Text { column } = field.stored_kind() else { return Ok(()) };
+            let Kind::Text { column } = field.stored_kind() else {
+                return Ok(());
+            };
             let column = language.column(*column, field.rows().count())?;
             verify_documents(Documents::of(self, field)?)?;
-            verify_values(&language.file, field.rows().count(), column.values()?, |row| column.texts().rank(row))
+            verify_values(
+                &language.file,
+                field.rows().count(),
+                column.values()?,
+                |row| column.texts().rank(row),
+            )
         })
     }
 
@@ -52,7 +59,10 @@ impl Pack {
                 let strings = field.strings()?;
                 verify_documents(Documents::of(self, field)?)?;
                 for row in rows {
-                    field.ordinal(row)?.map(|ordinal| field.as_id(ordinal, strings.count())).transpose()?;
+                    field
+                        .ordinal(row)?
+                        .map(|ordinal| field.as_id(ordinal, strings.count()))
+                        .transpose()?;
                 }
             }
             Kind::List { .. } => {
@@ -65,22 +75,39 @@ impl Pack {
             }
             _ => rows.try_for_each(|row| Value::read_at(self, field, row).map(drop))?,
         }
-        verify_values(self.data_file(), field.rows().count(), field.values()?, |row| field.ordinal(row))
+        verify_values(
+            self.data_file(),
+            field.rows().count(),
+            field.values()?,
+            |row| field.ordinal(row),
+        )
     }
 }
 
 fn agree(file: &File, condition: bool) -> Result<()> {
-    if condition { Ok(()) } else { Err(file.malformed("an index disagrees with the records").into()) }
+    if condition {
+        Ok(())
+    } else {
+        Err(file.malformed("an index disagrees with the records").into())
+    }
 }
 
 fn verify_keys(table: Table<'_>) -> Result<()> {
     let (file, mut previous) = (table.pack.data_file(), Vec::new());
     for row in 0..table.row_count() {
-        let key = table.key_fields().iter().map(|field| field.ordinal(row)).collect::<Result<Vec<_>, _>>()?;
+        let key = table
+            .key_fields()
+            .iter()
+            .map(|field| field.ordinal(row))
+            .collect::<Result<Vec<_>, _>>()?;
         agree(file, previous < key)?;
         if let ([field], [Some(ordinal)]) = (table.key_fields(), &key[..]) {
             let found = match field.stored_kind() {
-                Kind::String => row_of_string(table, field, field.strings()?.get(field.as_id(*ordinal, u32::MAX)?)?)?,
+                Kind::String => row_of_string(
+                    table,
+                    field,
+                    field.strings()?.get(field.as_id(*ordinal, u32::MAX)?)?,
+                )?,
                 _ => row_of_ordinal(table, field.slot(), *ordinal)?,
             };
             agree(file, found == Some(row))?;
@@ -96,10 +123,14 @@ fn verify_values(
     values: Option<&Values>,
     ordinal_of: impl Fn(u32) -> lorepack_format::Result<Option<u64>>,
 ) -> Result<()> {
-    let Some(values) = values else { return Ok((0..row_count).try_for_each(|row| ordinal_of(row).map(drop))?) };
+    let Some(values) = values else {
+        return Ok((0..row_count).try_for_each(|row| ordinal_of(row).map(drop))?);
+    };
     let (mut previous, mut seen) = (None, 0);
     for group in 0..values.groups.count() {
-        let ordinal = (group != values.null_group()).then(|| values.ordinals.get(group)).transpose()?;
+        let ordinal = (group != values.null_group())
+            .then(|| values.ordinals.get(group))
+            .transpose()?;
         for position in values.groups.get(group)? {
             let row = values.rows.id(position, row_count)?;
             let entry = Some((ordinal.is_none(), ordinal, row));
@@ -110,24 +141,40 @@ fn verify_values(
     agree(file, seen == row_count)
 }
 
-fn verify_documents(Documents { written, index, .. }: Documents<'_>) -> lorepack_format::Result<()> {
+fn verify_documents(
+    Documents { written, index, .. }: Documents<'_>,
+) -> lorepack_format::Result<()> {
     let verify_strings = |blobs: &Blobs| {
         let mut walk = blobs.walk();
         (0..blobs.count()).try_for_each(|index| walk.text(index).map(drop))
     };
-    let verify_postings =
-        |lists: &PostingLists| lists.select(0..lists.count()).try_for_each(|list| list?.append_to(&mut Vec::new()));
+    let verify_postings = |lists: &PostingLists| {
+        lists
+            .select(0..lists.count())
+            .try_for_each(|list| list?.append_to(&mut Vec::new()))
+    };
 
     verify_strings(written)?;
-    let Some(SubstringIndex { folded, grams, words }) = index else { return Ok(()) };
+    let Some(SubstringIndex {
+        folded,
+        grams,
+        words,
+    }) = index
+    else {
+        return Ok(());
+    };
     verify_strings(&folded.copies)?;
-    folded.order.for_each_id(0..written.count(), written.count(), drop)?;
+    folded
+        .order
+        .for_each_id(0..written.count(), written.count(), drop)?;
     for (document, length) in (0..).zip(folded.lengths.slice(0..written.count())?.iter()) {
         if written.text(document)?.chars().count() as u64 != length {
             return Err(folded.lengths.malformed("a length disagrees with its text"));
         }
     }
-    grams.iter().try_for_each(|grams| verify_postings(&grams.postings))?;
+    grams
+        .iter()
+        .try_for_each(|grams| verify_postings(&grams.postings))?;
     words.iter().try_for_each(|words| {
         verify_strings(&words.words)?;
         verify_postings(&words.documents)?;

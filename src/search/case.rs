@@ -4,7 +4,11 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 /// `text` in NFC and lower case. The final sigma is an ordinary one, since a query can stop mid-word.
 pub(super) fn lower_case(text: &str) -> String {
-    let lower = |character: char| character.to_lowercase().map(|it| if it == 'ς' { 'σ' } else { it });
+    let lower = |character: char| {
+        character
+            .to_lowercase()
+            .map(|it| if it == 'ς' { 'σ' } else { it })
+    };
     let mut lowered = String::with_capacity(text.len());
     for character in text.chars() {
         match character {
@@ -12,7 +16,9 @@ pub(super) fn lower_case(text: &str) -> String {
             'ß'..='ÿ' | '’' => lowered.push(character),
             // Nothing below the combining marks changes under NFC.
             '\u{80}'..'\u{300}' => lowered.extend(lower(character)),
-            _ if is_nfc_quick(text.chars()) == IsNormalized::Yes => return text.chars().flat_map(lower).collect(),
+            _ if is_nfc_quick(text.chars()) == IsNormalized::Yes => {
+                return text.chars().flat_map(lower).collect();
+            }
             _ => return text.nfc().flat_map(lower).collect(),
         }
     }
@@ -28,7 +34,8 @@ pub(super) fn lower_case_latin(text: &[u8], lowered: &mut Vec<u8>) -> bool {
     lowered.extend(text.iter().map(|&byte| {
         let before = std::mem::replace(&mut previous, byte);
         // C3 leads U+00C0 to U+00FF, of which 97 is the times sign, and E2 80 leads punctuation.
-        let is_capital = byte.is_ascii_uppercase() | ((before == 0xc3) & (byte < 0x9f) & (byte != 0x97));
+        let is_capital =
+            byte.is_ascii_uppercase() | ((before == 0xc3) & (byte < 0x9f) & (byte != 0x97));
         let is_other = ((byte > 0xc3) & (byte != 0xe2)) | ((before == 0xe2) & (byte != 0x80));
         holds &= !(is_other | (byte == b'<') | (byte == b'[') | (byte == b'{'));
         byte + 32 * u8::from(is_capital)
@@ -46,7 +53,11 @@ mod tests {
         // The two quads are spaces, which no word has.
         for character in ('\0'..'\u{2200}').filter(|it| !"ςΣ\u{2000}\u{2001}".contains(*it)) {
             for text in [format!("E{character}"), format!("{character}\u{301}")] {
-                assert_eq!(lower_case(&text), text.nfc().collect::<String>().to_lowercase(), "{text}");
+                assert_eq!(
+                    lower_case(&text),
+                    text.nfc().collect::<String>().to_lowercase(),
+                    "{text}"
+                );
                 if lower_case_latin(text.as_bytes(), &mut lowered) {
                     assert_eq!(lowered, lower_case(&text).as_bytes(), "{text}");
                     taken += 1;

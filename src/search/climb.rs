@@ -51,25 +51,50 @@ enum Way<'a> {
 }
 
 impl<'a> Best<'a> {
-    pub fn new(route: &'a Route, wanted: usize, allowed: Option<&'a IdSet>, taken: &'a mut Seen) -> Self {
-        Self { route, wanted, allowed, taken, stairs: Vec::new(), found: Vec::with_capacity(wanted.min(64)) }
+    pub fn new(
+        route: &'a Route,
+        wanted: usize,
+        allowed: Option<&'a IdSet>,
+        taken: &'a mut Seen,
+    ) -> Self {
+        Self {
+            route,
+            wanted,
+            allowed,
+            taken,
+            stairs: Vec::new(),
+            found: Vec::with_capacity(wanted.min(64)),
+        }
     }
 
     /// Whether a document of this rank could still be among the best. Ties go by key.
     #[inline]
     pub fn wants(&self, rank: Rank) -> bool {
         self.found.len() < self.wanted
-            || (self.found.last().is_some_and(|last| last.rank == rank) && !self.route.keeps_key_order())
+            || (self.found.last().is_some_and(|last| last.rank == rank)
+                && !self.route.keeps_key_order())
     }
 
     /// Takes the next document, by rank and then by number.
     pub fn add(&mut self, rank: Rank, document: u32) -> Result<()> {
         if self.stairs.is_empty() {
-            self.stairs = self.route.hops.iter().map(Stair::new).collect::<Result<_>>()?;
+            self.stairs = self
+                .route
+                .hops
+                .iter()
+                .map(Stair::new)
+                .collect::<Result<_>>()?;
         }
         climb(&mut self.stairs, (document, None), &mut |record, source| {
-            if self.allowed.is_none_or(|allowed| allowed.contains(record)) && self.taken.insert(record) {
-                self.found.push(Found { rank, record, document, source });
+            if self.allowed.is_none_or(|allowed| allowed.contains(record))
+                && self.taken.insert(record)
+            {
+                self.found.push(Found {
+                    rank,
+                    record,
+                    document,
+                    source,
+                });
             }
         })
     }
@@ -98,14 +123,25 @@ impl<'a> Stair<'a> {
             (Hop::Elements(list), _) => Way::Parents(list.lists()?),
             (Hop::Target { .. }, Some(values)) => Way::ValueBlock(values),
             (Hop::Target { .. }, None) => {
-                let pair = |row| field.ordinal(row).map(|target| Some((target?, row))).transpose();
-                let mut pairs: Vec<_> = (0..row_count).filter_map(pair).collect::<Result<_, _>>()?;
+                let pair = |row| {
+                    field
+                        .ordinal(row)
+                        .map(|target| Some((target?, row)))
+                        .transpose()
+                };
+                let mut pairs: Vec<_> =
+                    (0..row_count).filter_map(pair).collect::<Result<_, _>>()?;
                 pairs.sort_unstable();
                 Way::Pairs(pairs)
             }
         };
         let is_ref = matches!(field.stored_kind(), Kind::Ref { .. });
-        Ok(Self { way, is_ref, passed: Seen::new(hop.row_count()), unread: row_count as usize })
+        Ok(Self {
+            way,
+            is_ref,
+            passed: Seen::new(hop.row_count()),
+            unread: row_count as usize,
+        })
     }
 }
 
@@ -127,15 +163,22 @@ fn climb(
     match &stair.way {
         Way::Parents(lists) => go_on(lists.parent(row)?),
         Way::ValueBlock(values) => {
-            let Some(group) = values.ordinals.position(row.into())? else { return Ok(()) };
+            let Some(group) = values.ordinals.position(row.into())? else {
+                return Ok(());
+            };
             let mut positions = values.groups.get(group)?;
-            stair.unread =
-                stair.unread.checked_sub(positions.len()).ok_or_else(|| values.rows.malformed("ranges overlap"))?;
+            stair.unread = stair
+                .unread
+                .checked_sub(positions.len())
+                .ok_or_else(|| values.rows.malformed("ranges overlap"))?;
             positions.try_for_each(|position| go_on(values.rows.id(position, values.rows.count())?))
         }
         Way::Pairs(pairs) => {
             let from_row = &pairs[pairs.partition_point(|pair| pair.0 < row.into())..];
-            from_row.iter().take_while(|pair| pair.0 == u64::from(row)).try_for_each(|pair| go_on(pair.1))
+            from_row
+                .iter()
+                .take_while(|pair| pair.0 == u64::from(row))
+                .try_for_each(|pair| go_on(pair.1))
         }
     }
 }

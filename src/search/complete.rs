@@ -43,29 +43,55 @@ impl<'a, 'p> Completer<'a, 'p> {
     pub fn new(query: &'a str) -> Option<Self> {
         let (prefix, place) = words_of(query).pop()?;
         // An apostrophe leaves the word open, and a space or a comma ends it.
-        let is_open =
-            !query.ends_with(char::is_whitespace) && !fold(&format!("a{}a", &query[place.end..])).contains(' ');
+        let is_open = !query.ends_with(char::is_whitespace)
+            && !fold(&format!("a{}a", &query[place.end..])).contains(' ');
         let before = &query[..place.start];
-        let other_words = Typed::new(if words_of(before).is_empty() { "" } else { before });
-        let ends_with_gap = query.ends_with(|last: char| !last.is_alphanumeric()) && place.end < query.len();
-        is_open.then(|| Self { before, other_words, prefix, ends_with_gap, candidates: HashMap::new() })
+        let other_words = Typed::new(if words_of(before).is_empty() {
+            ""
+        } else {
+            before
+        });
+        let ends_with_gap =
+            query.ends_with(|last: char| !last.is_alphanumeric()) && place.end < query.len();
+        is_open.then(|| Self {
+            before,
+            other_words,
+            prefix,
+            ends_with_gap,
+            candidates: HashMap::new(),
+        })
     }
 
     /// Lanes come in the order of their paths.
     pub fn add(&mut self, lane: &Lane<'p>) -> Result<()> {
-        let matching = (!self.other_words.words.is_empty()).then(|| lane.matching(&self.other_words)).transpose()?;
-        let (context, path) = (matching.as_ref().or(lane.scope.as_deref()), lane.route.number);
-        lane.documents.vocabulary()?.starting_with(&self.prefix.clone(), |folded, entry| {
-            let texts = match context {
-                Some(context) => entry.documents.iter().filter(|document| context.contains(**document)).count(),
-                None => entry.documents.len(),
-            };
-            if texts > 0 && self.is_useful(folded, entry.spelling) {
-                let new = Candidate { spelling: entry.spelling, path, texts: 0 };
-                let candidate = self.candidates.entry(folded.to_vec()).or_insert(new);
-                candidate.texts += if candidate.path == path { texts } else { 0 };
-            }
-        });
+        let matching = (!self.other_words.words.is_empty())
+            .then(|| lane.matching(&self.other_words))
+            .transpose()?;
+        let (context, path) = (
+            matching.as_ref().or(lane.scope.as_deref()),
+            lane.route.number,
+        );
+        lane.documents
+            .vocabulary()?
+            .starting_with(&self.prefix.clone(), |folded, entry| {
+                let texts = match context {
+                    Some(context) => entry
+                        .documents
+                        .iter()
+                        .filter(|document| context.contains(**document))
+                        .count(),
+                    None => entry.documents.len(),
+                };
+                if texts > 0 && self.is_useful(folded, entry.spelling) {
+                    let new = Candidate {
+                        spelling: entry.spelling,
+                        path,
+                        texts: 0,
+                    };
+                    let candidate = self.candidates.entry(folded.to_vec()).or_insert(new);
+                    candidate.texts += if candidate.path == path { texts } else { 0 };
+                }
+            });
         Ok(())
     }
 
@@ -73,7 +99,11 @@ impl<'a, 'p> Completer<'a, 'p> {
     fn is_useful(&self, folded: &[u8], spelling: &str) -> bool {
         let mut gaps = spelling.match_indices(|character: char| !character.is_alphanumeric());
         !matches!(folded, [b'a'..=b'z'])
-            && self.other_words.words.iter().all(|word| word.text.as_bytes() != folded)
+            && self
+                .other_words
+                .words
+                .iter()
+                .all(|word| word.text.as_bytes() != folded)
             && (!self.ends_with_gap || gaps.any(|(at, _)| fold(&spelling[..at]) == self.prefix))
     }
 
@@ -84,8 +114,17 @@ impl<'a, 'p> Completer<'a, 'p> {
 
     /// The completions at `positions`: those of earlier paths first, then the commonest.
     pub fn finish(self, positions: Range<usize>) -> Vec<Completion<'p>> {
-        let keys = self.candidates.iter().map(|(folded, it)| (it.path, Reverse(it.texts), &folded[..], it.spelling));
-        let page = crate::query::Rising::new(keys.collect()).take(positions.end).skip(positions.start);
-        page.map(|(.., word)| Completion { word, query: [self.before, word].concat() }).collect()
+        let keys = self
+            .candidates
+            .iter()
+            .map(|(folded, it)| (it.path, Reverse(it.texts), &folded[..], it.spelling));
+        let page = crate::query::Rising::new(keys.collect())
+            .take(positions.end)
+            .skip(positions.start);
+        page.map(|(.., word)| Completion {
+            word,
+            query: [self.before, word].concat(),
+        })
+        .collect()
     }
 }

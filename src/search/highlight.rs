@@ -14,7 +14,11 @@ pub(super) fn merge(ranges: &mut Vec<Range<usize>>) {
     ranges.sort_unstable_by_key(|range| range.start);
     ranges.dedup_by(|next, kept| {
         let touches = next.start <= kept.end;
-        kept.end = if touches { kept.end.max(next.end) } else { kept.end };
+        kept.end = if touches {
+            kept.end.max(next.end)
+        } else {
+            kept.end
+        };
         touches
     });
 }
@@ -37,7 +41,8 @@ pub(super) fn unfold<'t>(
     folded: &[Range<usize>],
 ) -> Vec<(usize, Range<usize>)> {
     let mut folder = Folder::with_capacity(folded.last().map_or(0, |last| last.end + 16));
-    let (mut places, mut first_open) = (Vec::<(usize, Range<usize>)>::with_capacity(folded.len()), 0);
+    let (mut places, mut first_open) =
+        (Vec::<(usize, Range<usize>)>::with_capacity(folded.len()), 0);
     for (offset, part) in parts {
         let places_before = places.len();
         for (at, character) in part.char_indices() {
@@ -45,13 +50,18 @@ pub(super) fn unfold<'t>(
             if wrote.is_empty() {
                 continue;
             }
-            while folded.get(first_open).is_some_and(|range| range.end <= wrote.start) {
+            while folded
+                .get(first_open)
+                .is_some_and(|range| range.end <= wrote.start)
+            {
                 first_open += 1;
             }
             if first_open == folded.len() {
                 break;
             }
-            for index in (first_open..folded.len()).take_while(|&index| folded[index].start < wrote.end) {
+            for index in
+                (first_open..folded.len()).take_while(|&index| folded[index].start < wrote.end)
+            {
                 match places[places_before..].last_mut() {
                     Some((last, place)) if *last == index => place.end = end,
                     _ => places.push((index, at..end)),
@@ -68,13 +78,23 @@ pub(super) fn unfold<'t>(
 }
 
 /// The pieces of sorted, disjoint `written` ranges that lie within `parts`.
-pub(super) fn clip<'t>(parts: impl Iterator<Item = (usize, &'t str)>, written: &[Range<usize>]) -> Vec<Range<usize>> {
+pub(super) fn clip<'t>(
+    parts: impl Iterator<Item = (usize, &'t str)>,
+    written: &[Range<usize>],
+) -> Vec<Range<usize>> {
     let mut places = Vec::new();
     // The space that stands for a line break is not in the text, and no word has one.
     for (offset, part) in parts.filter(|(_, part)| *part != " ") {
-        let (ranges, mut widener) = (&written[written.partition_point(|it| it.end <= offset)..], Widener::new(part));
-        for range in ranges.iter().take_while(|range| range.start < offset + part.len()) {
-            let place = widener.widen(range.start.saturating_sub(offset)..part.len().min(range.end - offset));
+        let (ranges, mut widener) = (
+            &written[written.partition_point(|it| it.end <= offset)..],
+            Widener::new(part),
+        );
+        for range in ranges
+            .iter()
+            .take_while(|range| range.start < offset + part.len())
+        {
+            let place = widener
+                .widen(range.start.saturating_sub(offset)..part.len().min(range.end - offset));
             places.push(offset + place.start..offset + place.end);
         }
     }
@@ -96,7 +116,13 @@ impl<'t> Widener<'t> {
     #[inline]
     fn widen(&mut self, Range { start, end }: Range<usize>) -> Range<usize> {
         // Starting from the last bound keeps a cursor from counting back through a whole run of flags.
-        let (Range { start: last_start, end: from }, text) = (self.last.clone(), &self.text[self.last.end..]);
+        let (
+            Range {
+                start: last_start,
+                end: from,
+            },
+            text,
+        ) = (self.last.clone(), &self.text[self.last.end..]);
         // Below the combining marks, whose UTF-8 starts at CC, only CR LF is one grapheme, and no range cuts that.
         let is_plain = |at: usize| text.as_bytes().get(at).is_none_or(|&byte| byte < 0xcc);
         let cursor = |at: usize| GraphemeCursor::new(at, text.len(), true);
@@ -104,11 +130,23 @@ impl<'t> Widener<'t> {
         let start = match start.checked_sub(from) {
             None => last_start,
             Some(at) if is_bound(at) => start,
-            Some(at) => from + cursor(at).prev_boundary(text, 0).ok().flatten().unwrap_or(0),
+            Some(at) => {
+                from + cursor(at)
+                    .prev_boundary(text, 0)
+                    .ok()
+                    .flatten()
+                    .unwrap_or(0)
+            }
         };
         let end = match end.saturating_sub(from) {
             at if is_bound(at) => from + at,
-            at => from + cursor(at).next_boundary(text, 0).ok().flatten().unwrap_or(text.len()),
+            at => {
+                from + cursor(at)
+                    .next_boundary(text, 0)
+                    .ok()
+                    .flatten()
+                    .unwrap_or(text.len())
+            }
         };
         self.last = start..end;
         start..end

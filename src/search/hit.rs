@@ -31,10 +31,14 @@ impl<'p> Hit<'p> {
     pub fn utf16_ranges(&self) -> impl Iterator<Item = Range<usize>> {
         let (mut bytes, mut units) = (0, 0);
         let mut reach = move |end: usize| {
-            units += self.text[std::mem::replace(&mut bytes, end)..end].encode_utf16().count();
+            units += self.text[std::mem::replace(&mut bytes, end)..end]
+                .encode_utf16()
+                .count();
             units
         };
-        self.ranges.iter().map(move |range| reach(range.start)..reach(range.end))
+        self.ranges
+            .iter()
+            .map(move |range| reach(range.start)..reach(range.end))
     }
 
     /// The whole text in pieces, each with whether to highlight it.
@@ -44,10 +48,22 @@ impl<'p> Hit<'p> {
 
     /// Likewise for any text that a screen shows of the record. Only one that equals the hit's own has highlights.
     pub fn pieces_of<'t>(&self, text: &'t str) -> impl Iterator<Item = (&'t str, bool)> {
-        let (ranges, mut done) = (if text == self.text { &self.ranges[..] } else { &[] }, 0);
-        let ends = ranges.iter().flat_map(|range| [(range.start, false), (range.end, true)]);
-        let piece = move |(end, is_match)| (&text[std::mem::replace(&mut done, end)..end], is_match);
-        ends.chain([(text.len(), false)]).map(piece).filter(|(piece, _)| !piece.is_empty())
+        let (ranges, mut done) = (
+            if text == self.text {
+                &self.ranges[..]
+            } else {
+                &[]
+            },
+            0,
+        );
+        let ends = ranges
+            .iter()
+            .flat_map(|range| [(range.start, false), (range.end, true)]);
+        let piece =
+            move |(end, is_match)| (&text[std::mem::replace(&mut done, end)..end], is_match);
+        ends.chain([(text.len(), false)])
+            .map(piece)
+            .filter(|(piece, _)| !piece.is_empty())
     }
 }
 
@@ -60,7 +76,10 @@ pub(super) struct Highlighter<'t> {
 
 impl<'t> Highlighter<'t> {
     pub fn new(typed: &'t Typed) -> Self {
-        Self { typed, found: Vec::new() }
+        Self {
+            typed,
+            found: Vec::new(),
+        }
     }
 
     pub fn ranges(
@@ -70,14 +89,26 @@ impl<'t> Highlighter<'t> {
         near: Option<&NearMatches<'_>>,
     ) -> Result<Vec<Range<usize>>> {
         let Self { typed, found } = self;
-        let haystack = if typed.is_literal() { text.as_bytes().into() } else { documents.copies().get(document)? };
+        let haystack = if typed.is_literal() {
+            text.as_bytes().into()
+        } else {
+            documents.copies().get(document)?
+        };
         found.clear();
         match near {
             Some(near) => near.find_places(document, &haystack, found),
-            None => typed.words.iter().for_each(|word| found.extend(word.places(&haystack))),
+            None => typed
+                .words
+                .iter()
+                .for_each(|word| found.extend(word.places(&haystack))),
         }
         merge(found);
-        let by_the_rule = || unfold(documents.shown_parts(text), found).into_iter().map(|(_, place)| place).collect();
+        let by_the_rule = || {
+            unfold(documents.shown_parts(text), found)
+                .into_iter()
+                .map(|(_, place)| place)
+                .collect()
+        };
         let mut ranges = match typed.is_literal() {
             true => clip(documents.shown_parts(text), found),
             false => unfold_latin(text, found).unwrap_or_else(by_the_rule),

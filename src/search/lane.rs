@@ -22,12 +22,17 @@ impl<'p> Lane<'p> {
             Some(records) => Some(Cow::Owned(route.forward(records.clone())?)),
             None => route.reach()?.map(Cow::Borrowed),
         };
-        Ok(Self { route, documents: Documents::of(table.pack, &route.field)?, scope })
+        Ok(Self {
+            route,
+            documents: Documents::of(table.pack, &route.field)?,
+            scope,
+        })
     }
 
     /// The documents in scope that have every word.
     pub fn matching(&self, typed: &Typed) -> Result<IdSet> {
-        let Some((first, others)) = typed.words.split_first().filter(|_| !typed.is_literal()) else {
+        let Some((first, others)) = typed.words.split_first().filter(|_| !typed.is_literal())
+        else {
             return self.showing(&typed.words);
         };
         let mut documents = self.containing(first, self.scope.as_deref())?;
@@ -42,16 +47,26 @@ impl<'p> Lane<'p> {
 
     /// Those of the `candidates`, or of all documents, that contain a folded word.
     pub fn containing(&self, word: &Word, candidates: Option<&IdSet>) -> Result<IdSet> {
-        Ok(containing(&self.route.field, self.documents, &word.text, candidates)?)
+        Ok(containing(
+            &self.route.field,
+            self.documents,
+            &word.text,
+            candidates,
+        )?)
     }
 
     /// Those of the `candidates` in which each word starts one of the document's, unless no index tells.
     pub fn at_word_starts(&self, typed: &Typed, mut candidates: IdSet) -> Result<Option<IdSet>> {
-        let Some(words) = self.documents.index.and_then(|index| index.words.as_ref()) else { return Ok(None) };
+        let Some(words) = self.documents.index.and_then(|index| index.words.as_ref()) else {
+            return Ok(None);
+        };
         for word in &typed.words {
-            let lists = words.documents.select(words.starting_with(word.text.as_bytes())?);
+            let lists = words
+                .documents
+                .select(words.starting_with(word.text.as_bytes())?);
             let lists: Vec<_> = lists.collect::<Result<_, _>>()?;
-            candidates = candidates.intersection(&IdSet::from_postings(self.documents.count(), &lists)?);
+            candidates =
+                candidates.intersection(&IdSet::from_postings(self.documents.count(), &lists)?);
         }
         Ok(Some(candidates))
     }
@@ -68,8 +83,16 @@ impl<'p> Lane<'p> {
                 return Ok(true);
             }
             let text = documents.written.text(document)?;
-            Ok(words.iter().all(|word| documents.shown_parts(text).any(|(_, part)| word.is_in(part.as_bytes()))))
+            Ok(words.iter().all(|word| {
+                documents
+                    .shown_parts(text)
+                    .any(|(_, part)| word.is_in(part.as_bytes()))
+            }))
         };
-        Ok(self.scope.as_deref().unwrap_or(&IdSet::all(documents.count())).filter(is_hit)?)
+        Ok(self
+            .scope
+            .as_deref()
+            .unwrap_or(&IdSet::all(documents.count()))
+            .filter(is_hit)?)
     }
 }

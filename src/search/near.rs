@@ -28,7 +28,11 @@ static BUILDERS: [LazyLock<LevenshteinAutomatonBuilder>; 2] = [
 
 /// How many edits a folded word is forgiven.
 fn forgiven_edits(word: &str) -> u8 {
-    match word.chars().filter(|character| character.is_alphabetic()).count() {
+    match word
+        .chars()
+        .filter(|character| character.is_alphabetic())
+        .count()
+    {
         _ if word.chars().nth(LONGEST_RESPELT).is_some() => 0,
         ..4 => 0,
         4..8 => 1,
@@ -66,42 +70,65 @@ impl Respeller {
     /// `None` if there is nothing to forgive.
     pub fn new(typed: &Typed) -> Option<Self> {
         let words = typed.bare_words();
-        let had_symbols =
-            !words.is_empty() && !words.iter().map(|it| &it.text).eq(typed.words.iter().map(|it| &it.text));
-        let respelt = words.iter().filter(|word| forgiven_edits(&word.text) > 0).count();
+        let had_symbols = !words.is_empty()
+            && !words
+                .iter()
+                .map(|it| &it.text)
+                .eq(typed.words.iter().map(|it| &it.text));
+        let respelt = words
+            .iter()
+            .filter(|word| forgiven_edits(&word.text) > 0)
+            .count();
         let is_worthwhile = respelt <= MOST_RESPELT && (respelt > 0 || had_symbols);
-        is_worthwhile.then(|| Self { words: words.into_iter().map(Respelt::new).collect() })
+        is_worthwhile.then(|| Self {
+            words: words.into_iter().map(Respelt::new).collect(),
+        })
     }
 
     pub fn matches<'a>(&'a self, lane: &Lane<'a>) -> Result<NearMatches<'a>> {
         let count = lane.documents.count();
-        let (mut documents, mut distances, mut stand_ins) = (None, vec![0; count as usize], Vec::new());
+        let (mut documents, mut distances, mut stand_ins) =
+            (None, vec![0; count as usize], Vec::new());
         for respelt in &self.words {
             let candidates = documents.as_ref().or(lane.scope.as_deref());
             let exact = lane.containing(&respelt.word, candidates)?;
-            if respelt.edits == 0 || candidates.is_some_and(|candidates| candidates.len() == exact.len()) {
+            if respelt.edits == 0
+                || candidates.is_some_and(|candidates| candidates.len() == exact.len())
+            {
                 stand_ins.push((respelt, Vec::new()));
                 documents = Some(exact);
                 continue;
             }
             let (mut found, near_words) = (Seen::of(count, exact), respelt.near_words(lane)?);
             let mut note = |document: u32, distance: u8| {
-                if candidates.is_none_or(|candidates| candidates.contains(document)) && found.insert(document) {
+                if candidates.is_none_or(|candidates| candidates.contains(document))
+                    && found.insert(document)
+                {
                     distances[document as usize] += distance;
                 }
             };
             for phrase in &respelt.spaced {
                 let mut copies = lane.documents.copies();
                 let at_word_start = |document| Ok(phrase.starts_a_word_of(&copies.get(document)?));
-                lane.containing(phrase, candidates)?.filter(at_word_start)?.iter().for_each(|it| note(it, SLIGHT));
+                lane.containing(phrase, candidates)?
+                    .filter(at_word_start)?
+                    .iter()
+                    .for_each(|it| note(it, SLIGHT));
             }
             for (distance, entry) in &near_words {
-                entry.documents.iter().for_each(|&document| note(document, *distance));
+                entry
+                    .documents
+                    .iter()
+                    .for_each(|&document| note(document, *distance));
             }
             stand_ins.push((respelt, near_words));
             documents = Some(found.finish());
         }
-        Ok(NearMatches { documents: documents.expect("there is a word"), distances, stand_ins })
+        Ok(NearMatches {
+            documents: documents.expect("there is a word"),
+            distances,
+            stand_ins,
+        })
     }
 }
 
@@ -109,19 +136,36 @@ impl Respelt {
     fn new(word: Word) -> Self {
         let (text, edits) = (&word.text, forgiven_edits(&word.text));
         let places = text.char_indices().skip(1).take_while(|_| edits > 0);
-        let spaced = places.map(|(at, _)| Word::new([&text[..at], &text[at..]].join(" "))).collect();
-        Self { word, edits, automaton: OnceCell::new(), spaced }
+        let spaced = places
+            .map(|(at, _)| Word::new([&text[..at], &text[at..]].join(" ")))
+            .collect();
+        Self {
+            word,
+            edits,
+            automaton: OnceCell::new(),
+            spaced,
+        }
     }
 
     /// The lane's words that start nearly as this one does, nearest first. Level 7 is no slip for level 1.
     fn near_words<'a>(&self, lane: &Lane<'a>) -> Result<Vec<(u8, Entry<'a>)>> {
-        let dfa = self.automaton.get_or_init(|| BUILDERS[usize::from(self.edits - 1)].build_dfa(&self.word.text));
-        let near = NearStart { dfa, edits: self.edits };
+        let dfa = self
+            .automaton
+            .get_or_init(|| BUILDERS[usize::from(self.edits - 1)].build_dfa(&self.word.text));
+        let near = NearStart {
+            dfa,
+            edits: self.edits,
+        };
         let accepted = lane.documents.vocabulary()?.accepted_by(&near);
-        let mut words: Vec<_> = accepted.into_iter().map(|(state, entry)| (near.distance(state), entry)).collect();
+        let mut words: Vec<_> = accepted
+            .into_iter()
+            .map(|(state, entry)| (near.distance(state), entry))
+            .collect();
         let digits = |word: &str| String::from_iter(word.matches(char::is_numeric));
         let typed_digits = digits(&self.word.text);
-        words.retain(|(_, entry)| typed_digits.is_empty() || digits(&fold(entry.spelling)).starts_with(&typed_digits));
+        words.retain(|(_, entry)| {
+            typed_digits.is_empty() || digits(&fold(entry.spelling)).starts_with(&typed_digits)
+        });
         words.sort_by_key(|(distance, _)| *distance);
         Ok(words)
     }
@@ -130,8 +174,18 @@ impl Respelt {
 impl NearMatches<'_> {
     /// The documents, best first.
     pub fn ranked(&self, lane: &Lane<'_>) -> Result<Rising<(Rank, u32)>> {
-        let rank = |document, length| (Rank { distance: self.distances[document as usize].into(), length }, document);
-        let mut ranked = lane.documents.with_lengths(&self.documents.to_ids(), rank)?;
+        let rank = |document, length| {
+            (
+                Rank {
+                    distance: self.distances[document as usize].into(),
+                    length,
+                },
+                document,
+            )
+        };
+        let mut ranked = lane
+            .documents
+            .with_lengths(&self.documents.to_ids(), rank)?;
         let mut copies = lane.documents.copies();
         for (rank, document) in &mut ranked {
             let copy = copies.get(*document)?;
@@ -146,9 +200,13 @@ impl NearMatches<'_> {
     pub fn find_places(&self, document: u32, copy: &[u8], places: &mut Vec<Range<usize>>) {
         for (Respelt { word, spaced, .. }, near_words) in &self.stand_ins {
             let as_typed = word.is_in(copy).then_some(word);
-            if let Some(word) = as_typed.or_else(|| spaced.iter().find(|phrase| phrase.starts_a_word_of(copy))) {
+            if let Some(word) =
+                as_typed.or_else(|| spaced.iter().find(|phrase| phrase.starts_a_word_of(copy)))
+            {
                 places.extend(word.places(copy));
-            } else if let Some((_, near)) = near_words.iter().find(|it| it.1.documents.binary_search(&document).is_ok())
+            } else if let Some((_, near)) = near_words
+                .iter()
+                .find(|it| it.1.documents.binary_search(&document).is_ok())
             {
                 places.extend(Word::new(fold(near.spelling)).places(copy));
             }

@@ -19,18 +19,30 @@ pub(super) struct Rank {
 
 impl Rank {
     fn new(fit: Fit, has_accents: bool, length: u32) -> Self {
-        Self { distance: 2 * fit as u32 + u32::from(!has_accents), length }
+        Self {
+            distance: 2 * fit as u32 + u32::from(!has_accents),
+            length,
+        }
     }
 }
 
 /// Gives `best` the documents that have every word.
 pub(super) fn collect(lane: &Lane<'_>, typed: &Typed, best: &mut Best<'_>) -> Result<()> {
-    let mut ranker = Ranker { lane, typed, best, lowered: Vec::new() };
+    let mut ranker = Ranker {
+        lane,
+        typed,
+        best,
+        lowered: Vec::new(),
+    };
     let Some(index) = lane.documents.index else {
         return ranker.take_matching(&[Fit::Equal, Fit::Start, Fit::WordStarts, Fit::Anywhere]);
     };
     ranker.take_starts(&index.folded)?;
-    if typed.is_literal() { Ok(()) } else { ranker.take_matching(&[Fit::WordStarts, Fit::Anywhere]) }
+    if typed.is_literal() {
+        Ok(())
+    } else {
+        ranker.take_matching(&[Fit::WordStarts, Fit::Anywhere])
+    }
 }
 
 struct Ranker<'a, 'b> {
@@ -52,16 +64,25 @@ impl Ranker<'_, '_> {
         let starts = folded.starting_with(typed.folded.as_bytes())?;
         let equal = folded.leading(starts.clone(), |copy| copy.len() == typed.folded.len())?;
         // Every copy starts with a query that folds to nothing, a null's too.
-        let literal = (typed.is_literal() && !typed.words.is_empty()).then(|| lane.matching(typed)).transpose()?;
+        let literal = (typed.is_literal() && !typed.words.is_empty())
+            .then(|| lane.matching(typed))
+            .transpose()?;
         let mut written = lane.documents.written.walk();
-        for (fit, part) in [(Fit::Equal, equal.clone()), (Fit::Start, equal.end..starts.end)] {
+        for (fit, part) in [
+            (Fit::Equal, equal.clone()),
+            (Fit::Start, equal.end..starts.end),
+        ] {
             if !part.is_empty() && self.wants(fit) {
                 let mut documents = Vec::new();
-                folded.order.append_ids(part, lane.documents.count(), &mut documents)?;
+                folded
+                    .order
+                    .append_ids(part, lane.documents.count(), &mut documents)?;
                 if let Some(scope) = literal.as_ref().or(lane.scope.as_deref()) {
                     documents.retain(|&document| scope.contains(document));
                 }
-                self.take(fit, &documents, |it| Ok(!typed.is_literal() || !lane.documents.is_null(written.get(it)?)))?;
+                self.take(fit, &documents, |it| {
+                    Ok(!typed.is_literal() || !lane.documents.is_null(written.get(it)?))
+                })?;
             }
         }
         Ok(())
@@ -82,9 +103,12 @@ impl Ranker<'_, '_> {
             }
             let mut copies = lane.documents.copies();
             let is_worth_narrowing = fit == Fit::WordStarts && left.len() >= MANY;
-            let narrowed = is_worth_narrowing.then(|| lane.at_word_starts(typed, IdSet::List(left.clone())));
+            let narrowed =
+                is_worth_narrowing.then(|| lane.at_word_starts(typed, IdSet::List(left.clone())));
             if let Some(candidates) = narrowed.transpose()?.flatten() {
-                self.take(fit, &candidates.to_ids(), |document| Ok(typed.fit(&copies.get(document)?) == fit))?;
+                self.take(fit, &candidates.to_ids(), |document| {
+                    Ok(typed.fit(&copies.get(document)?) == fit)
+                })?;
                 continue;
             }
             let candidates = std::mem::take(&mut left);
@@ -100,11 +124,17 @@ impl Ranker<'_, '_> {
     }
 
     /// Gives `best` those of the `candidates` that have `fit`, shortest first, and reads no more than it must.
-    fn take(&mut self, fit: Fit, candidates: &[u32], mut has_fit: impl FnMut(u32) -> Result<bool>) -> Result<()> {
+    fn take(
+        &mut self,
+        fit: Fit,
+        candidates: &[u32],
+        mut has_fit: impl FnMut(u32) -> Result<bool>,
+    ) -> Result<()> {
         let documents = self.lane.documents;
         let (mut written, mut other_accents) = (documents.written.walk(), Vec::new());
-        let keys =
-            documents.with_lengths(candidates, |document, length| u64::from(length) << 32 | u64::from(document))?;
+        let keys = documents.with_lengths(candidates, |document, length| {
+            u64::from(length) << 32 | u64::from(document)
+        })?;
         for key in Rising::new(keys) {
             let (length, document) = ((key >> 32) as u32, key as u32);
             let rank = Rank::new(fit, true, length);

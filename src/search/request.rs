@@ -9,18 +9,29 @@ use super::target::{Request, Target, where_it_fits};
 use super::typed::Typed;
 use crate::query::{IdSet, tally};
 use crate::read::Documents;
-use crate::{Completion, Error, Hit, IntoFilter, IntoPath, Pack, Result, Scalar, Table, Tally, Value};
+use crate::{
+    Completion, Error, Hit, IntoFilter, IntoPath, Pack, Result, Scalar, Table, Tally, Value,
+};
 
 impl Pack {
     /// Starts a search of all the tables for what a player typed.
     pub fn search(&self, typed: &str) -> Search<'_> {
-        let has_paths = |table: &Result<Table<'_>>| !table.as_ref().is_ok_and(|it| it.search_paths().is_empty());
+        let has_paths = |table: &Result<Table<'_>>| {
+            !table.as_ref().is_ok_and(|it| it.search_paths().is_empty())
+        };
         Search::new(typed, self.tables().filter(has_paths))
     }
 
     /// Starts a search of the tables with these names.
-    pub fn search_in(&self, tables: impl IntoIterator<Item = impl AsRef<str>>, typed: &str) -> Search<'_> {
-        Search::new(typed, tables.into_iter().map(|name| self.table(name.as_ref())))
+    pub fn search_in(
+        &self,
+        tables: impl IntoIterator<Item = impl AsRef<str>>,
+        typed: &str,
+    ) -> Search<'_> {
+        Search::new(
+            typed,
+            tables.into_iter().map(|name| self.table(name.as_ref())),
+        )
     }
 
     /// Gathers the words of all that is searched in this language, which would otherwise delay the first completion or
@@ -77,14 +88,22 @@ pub struct Search<'p> {
 type Memo<T> = OnceLock<Result<Arc<Vec<T>>>>;
 
 fn recall<T>(memo: &Memo<T>, work_out: impl FnOnce() -> Result<Vec<T>>) -> Result<&[T]> {
-    memo.get_or_init(|| work_out().map(Arc::new)).as_deref().map(Vec::as_slice).map_err(Error::clone)
+    memo.get_or_init(|| work_out().map(Arc::new))
+        .as_deref()
+        .map(Vec::as_slice)
+        .map_err(Error::clone)
 }
 
 impl<'p> Search<'p> {
     fn new(typed: &str, tables: impl IntoIterator<Item = Result<Table<'p>>>) -> Self {
         let request = |table: Result<Table<'p>>| match table? {
-            table if table.search_paths().is_empty() => Err(Error::NothingToSearch { table: table.name().to_owned() }),
-            table => Ok(Request { table, filters: Vec::new() }),
+            table if table.search_paths().is_empty() => Err(Error::NothingToSearch {
+                table: table.name().to_owned(),
+            }),
+            table => Ok(Request {
+                table,
+                filters: Vec::new(),
+            }),
         };
         let mut requests: Result<Vec<_>> = tables.into_iter().map(request).collect();
         if let Ok(requests) = &mut requests {
@@ -111,10 +130,20 @@ impl<'p> Search<'p> {
             self.unfiltered = self.requests.clone().unwrap_or_default();
         }
         let add = |mut request: Request<'p>| {
-            request.filters.push(request.table.filter(&filter.clone().resolve(request.table)?));
+            request.filters.push(
+                request
+                    .table
+                    .filter(&filter.clone().resolve(request.table)?),
+            );
             Ok(request)
         };
-        Self { requests: self.requests.and_then(|requests| where_it_fits(requests, add)), ..self }.afresh()
+        Self {
+            requests: self
+                .requests
+                .and_then(|requests| where_it_fits(requests, add)),
+            ..self
+        }
+        .afresh()
     }
 
     /// Gives the last filter's next parameter its value, as [`Query::bind`](crate::Query::bind) does.
@@ -129,12 +158,20 @@ impl<'p> Search<'p> {
 
     /// Looks through only these of the [search paths](Table::search_paths), such as `["name"]`.
     pub fn paths(self, paths: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self { paths: Some(paths.into_iter().map(Into::into).collect()), ..self }.afresh()
+        Self {
+            paths: Some(paths.into_iter().map(Into::into).collect()),
+            ..self
+        }
+        .afresh()
     }
 
     /// Never tries near spellings.
     pub fn exact(self) -> Self {
-        Self { tries_near: false, records: Memo::new(), ..self }
+        Self {
+            tries_near: false,
+            records: Memo::new(),
+            ..self
+        }
     }
 
     /// Skips so many hits or completions.
@@ -164,12 +201,19 @@ impl<'p> Search<'p> {
 
     /// The number of hits, whatever the offset and the limit.
     pub fn count(&self) -> Result<usize> {
-        Ok(self.records()?.iter().map(|(_, records)| records.len()).sum())
+        Ok(self
+            .records()?
+            .iter()
+            .map(|(_, records)| records.len())
+            .sum())
     }
 
     /// The number of hits in each table that has any, the largest first.
     pub fn count_by_table(&self) -> Result<Vec<(Table<'p>, usize)>> {
-        let counts = self.records()?.iter().map(|(table, records)| (*table, records.len()));
+        let counts = self
+            .records()?
+            .iter()
+            .map(|(table, records)| (*table, records.len()));
         let mut counts: Vec<_> = counts.filter(|(_, count)| *count > 0).collect();
         counts.sort_by_key(|(_, count)| Reverse(*count));
         Ok(counts)
@@ -177,7 +221,9 @@ impl<'p> Search<'p> {
 
     /// How many hits of each table that has `path` have each value there, the largest first and null last.
     pub fn count_by(&self, path: impl IntoPath + Clone) -> Result<Vec<Tally<'p>>> {
-        let count = |(table, records): &(Table<'p>, IdSet)| tally(*table, records, path.clone().resolve(*table)?);
+        let count = |(table, records): &(Table<'p>, IdSet)| {
+            tally(*table, records, path.clone().resolve(*table)?)
+        };
         let mut tallies = where_it_fits(self.records()?, count)?.concat();
         tallies.sort_by_key(|tally| (matches!(tally.value, Value::Null), Reverse(tally.count)));
         Ok(tallies)
@@ -194,11 +240,20 @@ impl<'p> Search<'p> {
     }
 
     fn afresh(self) -> Self {
-        Self { targets: Memo::new(), records: Memo::new(), ..self }
+        Self {
+            targets: Memo::new(),
+            records: Memo::new(),
+            ..self
+        }
     }
 
     fn targets(&self) -> Result<&[Target<'p>]> {
-        recall(&self.targets, || Target::all_of(self.requests.as_ref().map_err(Error::clone)?, self.paths.as_deref()))
+        recall(&self.targets, || {
+            Target::all_of(
+                self.requests.as_ref().map_err(Error::clone)?,
+                self.paths.as_deref(),
+            )
+        })
     }
 
     /// What finds near spellings, if a search that has no exact hits should try them.
@@ -209,7 +264,9 @@ impl<'p> Search<'p> {
         if !self.tries_near {
             return Ok(None);
         }
-        let Some(respeller) = Respeller::new(typed) else { return Ok(None) };
+        let Some(respeller) = Respeller::new(typed) else {
+            return Ok(None);
+        };
         for request in &self.unfiltered {
             let target = Target::new(request, self.paths.as_deref())?;
             if run::page(&[target], typed, None, 0..1)?.passed > 0 {
@@ -242,7 +299,9 @@ impl<'p> Search<'p> {
                 return Ok(exact);
             }
             match self.fallback(&typed)? {
-                Some(respeller) => run::records(targets, |lane| Ok(respeller.matches(lane)?.documents)),
+                Some(respeller) => {
+                    run::records(targets, |lane| Ok(respeller.matches(lane)?.documents))
+                }
                 None => Ok(exact),
             }
         })
@@ -251,6 +310,9 @@ impl<'p> Search<'p> {
 
 impl fmt::Debug for Search<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Search").field("typed", &self.typed).field("requests", &self.requests).finish_non_exhaustive()
+        f.debug_struct("Search")
+            .field("typed", &self.typed)
+            .field("requests", &self.requests)
+            .finish_non_exhaustive()
     }
 }

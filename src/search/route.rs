@@ -27,19 +27,31 @@ impl Route {
             let (mut hops, field) = (path.hops, path.end);
             match field.stored_kind() {
                 Kind::Text { .. } => {}
-                Kind::String => {
-                    hops.push(Hop::Target { reference: field.clone(), row_count: field.strings()?.count() })
-                }
+                Kind::String => hops.push(Hop::Target {
+                    reference: field.clone(),
+                    row_count: field.strings()?.count(),
+                }),
                 _ => continue,
             }
-            routes.push(Self { number, hops, field, reach: Lazy::new() });
+            routes.push(Self {
+                number,
+                hops,
+                field,
+                reach: Lazy::new(),
+            });
         }
         Ok(routes)
     }
 
     /// The number of the table that its last ref leads to, if it has a ref.
     pub(super) fn source_table(&self) -> Option<u16> {
-        let target = |hop: &Hop| if let Kind::Ref { table } = hop.field().stored_kind() { Some(*table) } else { None };
+        let target = |hop: &Hop| {
+            if let Kind::Ref { table } = hop.field().stored_kind() {
+                Some(*table)
+            } else {
+                None
+            }
+        };
         self.hops.iter().rev().find_map(target)
     }
 
@@ -59,11 +71,18 @@ impl Route {
 
     /// The documents that `records` lead to.
     pub(super) fn forward(&self, records: IdSet) -> Result<IdSet> {
-        Ok(self.hops.iter().try_fold(records, |rows, hop| hop.forward(&rows))?)
+        Ok(self
+            .hops
+            .iter()
+            .try_fold(records, |rows, hop| hop.forward(&rows))?)
     }
 
     /// The records that lead to `documents`.
     pub(super) fn backward(&self, documents: IdSet) -> Result<IdSet> {
-        Ok(self.hops.iter().rev().try_fold(documents, |rows, hop| hop.backward(&rows))?)
+        Ok(self
+            .hops
+            .iter()
+            .rev()
+            .try_fold(documents, |rows, hop| hop.backward(&rows))?)
     }
 }

@@ -16,8 +16,14 @@ use crate::{Completion, Hit, Result, Table};
 
 /// Calls `search` with the tables' first paths, then with their second ones, for as long as it wants more. Each comes
 /// with the index of its target.
-fn by_path<'p>(targets: &[Target<'p>], mut search: impl FnMut(&[(usize, &'p Route)]) -> Result<bool>) -> Result<()> {
-    let routes = targets.iter().enumerate().flat_map(|(index, it)| it.routes.iter().map(move |route| (index, *route)));
+fn by_path<'p>(
+    targets: &[Target<'p>],
+    mut search: impl FnMut(&[(usize, &'p Route)]) -> Result<bool>,
+) -> Result<()> {
+    let routes = targets
+        .iter()
+        .enumerate()
+        .flat_map(|(index, it)| it.routes.iter().map(move |route| (index, *route)));
     let mut routes: Vec<_> = routes.collect();
     routes.sort_by_key(|(_, route)| route.number);
     for routes in routes.chunk_by(|a, b| a.1.number == b.1.number) {
@@ -42,10 +48,20 @@ pub(super) fn page<'p>(
     respeller: Option<&Respeller>,
     positions: Range<usize>,
 ) -> Result<Page<'p>> {
-    let mut taken: Vec<Seen> = targets.iter().map(|target| Seen::new(target.table.row_count())).collect();
-    let (mut page, mut highlighter) = (Page { hits: Vec::new(), passed: 0 }, Highlighter::new(typed));
+    let mut taken: Vec<Seen> = targets
+        .iter()
+        .map(|target| Seen::new(target.table.row_count()))
+        .collect();
+    let (mut page, mut highlighter) = (
+        Page {
+            hits: Vec::new(),
+            passed: 0,
+        },
+        Highlighter::new(typed),
+    );
     by_path(targets, |routes| {
-        let (wanted, mut searched, mut found) = (positions.end - page.passed, Vec::new(), Vec::new());
+        let (wanted, mut searched, mut found) =
+            (positions.end - page.passed, Vec::new(), Vec::new());
         for &(index, route) in routes {
             let target = &targets[index];
             let mut best = Best::new(route, wanted, target.allowed.as_ref(), &mut taken[index]);
@@ -55,8 +71,12 @@ pub(super) fn page<'p>(
         found.sort_unstable_by_key(|(lane, it)| (it.rank, *lane, it.record));
         found.truncate(wanted);
         page.hits.reserve(found.len());
-        for (lane, found) in found.iter().skip(positions.start.saturating_sub(page.passed)) {
-            page.hits.push(searched[*lane].hit(found, &mut highlighter)?);
+        for (lane, found) in found
+            .iter()
+            .skip(positions.start.saturating_sub(page.passed))
+        {
+            page.hits
+                .push(searched[*lane].hit(found, &mut highlighter)?);
         }
         page.passed += found.len();
         Ok(page.passed < positions.end)
@@ -79,25 +99,51 @@ impl<'a, 'p: 'a> Searched<'a, 'p> {
         best: &mut Best<'_>,
     ) -> Result<Self> {
         let lane = target.lane(route)?;
-        let near = respeller.map(|respeller| respeller.matches(&lane)).transpose()?;
+        let near = respeller
+            .map(|respeller| respeller.matches(&lane))
+            .transpose()?;
         match &near {
             Some(near) => best.extend(near.ranked(&lane)?)?,
             None => rank::collect(&lane, typed, best)?,
         }
-        Ok(Self { table: target.table, lane, near })
+        Ok(Self {
+            table: target.table,
+            lane,
+            near,
+        })
     }
 
     #[inline]
     fn hit(&self, found: &Found, highlighter: &mut Highlighter<'_>) -> Result<Hit<'p>> {
-        let Self { table, lane: Lane { route, documents, .. }, near } = self;
-        let (record, text) = (table.record(found.record)?, documents.written.text(found.document)?);
-        let source = match found.source.and_then(|row| Some((route.source_table()?, row))) {
+        let Self {
+            table,
+            lane: Lane {
+                route, documents, ..
+            },
+            near,
+        } = self;
+        let (record, text) = (
+            table.record(found.record)?,
+            documents.written.text(found.document)?,
+        );
+        let source = match found
+            .source
+            .and_then(|row| Some((route.source_table()?, row)))
+        {
             Some((number, row)) => table.pack.table_at(number)?.record(row)?,
             None => record,
         };
         let ranges = highlighter.ranges(*documents, (found.document, text), near.as_ref())?;
         let path = &table.search_paths()[route.number];
-        Ok(Hit { table: *table, record, path, source, text, ranges, is_near: near.is_some() })
+        Ok(Hit {
+            table: *table,
+            record,
+            path,
+            source,
+            text,
+            ranges,
+            is_near: near.is_some(),
+        })
     }
 }
 
@@ -109,9 +155,15 @@ pub(super) fn records<'p>(
     let records_of = |target: &Target<'p>| {
         let mut records = IdSet::EMPTY;
         for route in &target.routes {
-            records = records.union(route.backward(find(&target.lane(route)?)?)?, target.table.row_count());
+            records = records.union(
+                route.backward(find(&target.lane(route)?)?)?,
+                target.table.row_count(),
+            );
         }
-        Ok((target.table, target.allowed.iter().fold(records, IdSet::intersection)))
+        Ok((
+            target.table,
+            target.allowed.iter().fold(records, IdSet::intersection),
+        ))
     };
     targets.iter().map(records_of).collect()
 }
@@ -122,9 +174,13 @@ pub(super) fn completions<'p>(
     query: &str,
     positions: Range<usize>,
 ) -> Result<Vec<Completion<'p>>> {
-    let Some(mut completer) = Completer::new(query) else { return Ok(Vec::new()) };
+    let Some(mut completer) = Completer::new(query) else {
+        return Ok(Vec::new());
+    };
     by_path(targets, |routes| {
-        routes.iter().try_for_each(|&(index, route)| completer.add(&targets[index].lane(route)?))?;
+        routes
+            .iter()
+            .try_for_each(|&(index, route)| completer.add(&targets[index].lane(route)?))?;
         Ok(completer.len() < positions.end)
     })?;
     Ok(completer.finish(positions))

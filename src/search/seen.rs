@@ -12,11 +12,19 @@ pub(super) struct Seen {
 
 impl Seen {
     pub fn new(universe: u32) -> Self {
-        Self { universe, listed: Vec::with_capacity(LISTED), bitmap: Vec::new() }
+        Self {
+            universe,
+            listed: Vec::with_capacity(LISTED),
+            bitmap: Vec::new(),
+        }
     }
 
     pub fn of(universe: u32, ids: IdSet) -> Self {
-        Self { universe, listed: Vec::new(), bitmap: ids.into_bitmap(universe) }
+        Self {
+            universe,
+            listed: Vec::new(),
+            bitmap: ids.into_bitmap(universe),
+        }
     }
 
     /// Notes `id`, and tells whether it is new.
@@ -29,12 +37,19 @@ impl Seen {
         let is_new = !self.listed.contains(&id);
         self.listed.push(id);
         if self.listed.len() == LISTED {
-            *self = Self::of(self.universe, IdSet::from_ids(self.universe, std::mem::take(&mut self.listed)));
+            *self = Self::of(
+                self.universe,
+                IdSet::from_ids(self.universe, std::mem::take(&mut self.listed)),
+            );
         }
         is_new
     }
 
     pub fn finish(self) -> IdSet {
-        if self.bitmap.is_empty() { IdSet::from_ids(self.universe, self.listed) } else { IdSet::Bitmap(self.bitmap) }
+        if self.bitmap.is_empty() {
+            IdSet::from_ids(self.universe, self.listed)
+        } else {
+            IdSet::Bitmap(self.bitmap)
+        }
     }
 }

@@ -28,7 +28,11 @@ fn script(character: char, before: Option<Script>) -> Option<Script> {
         'ぁ'..='ゟ' => Some(Script::Hiragana),
         'ァ'..='ヿ' | 'ｦ'..='ﾝ' => Some(Script::Katakana),
         '\u{1100}'..='\u{11ff}' | '가'..='힣' => Some(Script::OtherUnspaced),
-        _ => Some(if is_unspaced(character) { Script::OtherUnspaced } else { Script::Spaced }),
+        _ => Some(if is_unspaced(character) {
+            Script::OtherUnspaced
+        } else {
+            Script::Spaced
+        }),
     }
 }
 
@@ -69,8 +73,17 @@ pub(super) fn for_each_word<'t>(text: &'t str, mut visit: impl FnMut(&'t str)) {
 #[inline]
 fn is_joined(before: &str, gap: &str, after: char) -> bool {
     // Folding turns Hangul into letters that it knows as unspaced.
-    let folded = |letter: char| if script(letter, None) == Some(Script::Spaced) { 'a' } else { 'ㄱ' };
-    let (mut gap, last) = (gap.chars(), before.chars().rfind(|it| script(*it, None).is_some()));
+    let folded = |letter: char| {
+        if script(letter, None) == Some(Script::Spaced) {
+            'a'
+        } else {
+            'ㄱ'
+        }
+    };
+    let (mut gap, last) = (
+        gap.chars(),
+        before.chars().rfind(|it| script(*it, None).is_some()),
+    );
     match (last, gap.next(), gap.next()) {
         (Some(last), Some(gap), None) => joins(folded(last), gap, folded(after)),
         (_, gap, _) => gap.is_none(),
@@ -90,14 +103,23 @@ mod tests {
 
     #[test]
     fn words_end_at_spaces_and_symbols() {
-        check("(Épée-lune), +3 ! e\u{301}te\u{301}", &["Épée", "lune", "3", "e\u{301}te\u{301}"]);
+        check(
+            "(Épée-lune), +3 ! e\u{301}te\u{301}",
+            &["Épée", "lune", "3", "e\u{301}te\u{301}"],
+        );
         check("… \u{301}", &[]);
     }
 
     #[test]
     fn what_folding_joins_is_a_word_too() {
-        check("Éclat d’ambre noir", &["Éclat", "d", "ambre", "d’ambre", "noir"]);
-        check("樹液のポーション", &["樹液", "の", "ポーション", "樹液のポーション"]);
+        check(
+            "Éclat d’ambre noir",
+            &["Éclat", "d", "ambre", "d’ambre", "noir"],
+        );
+        check(
+            "樹液のポーション",
+            &["樹液", "の", "ポーション", "樹液のポーション"],
+        );
         check("용의 비늘!", &["용의", "비늘", "용의 비늘"]);
     }
 

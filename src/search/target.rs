@@ -25,10 +25,22 @@ pub(super) struct Target<'p> {
 impl<'p> Target<'p> {
     /// Runs the filters, and keeps the tables that they fit and that have one of the `paths`, if any are given.
     pub fn all_of(requests: &[Request<'p>], paths: Option<&[String]>) -> Result<Vec<Self>> {
-        let known = || requests.iter().flat_map(|it| it.table.search_paths()).map(String::as_str);
-        if let Some(name) = paths.into_iter().flatten().find(|name| known().all(|path| path != *name)) {
+        let known = || {
+            requests
+                .iter()
+                .flat_map(|it| it.table.search_paths())
+                .map(String::as_str)
+        };
+        if let Some(name) = paths
+            .into_iter()
+            .flatten()
+            .find(|name| known().all(|path| path != *name))
+        {
             let suggestion = suggest(name, std::collections::BTreeSet::from_iter(known()));
-            return Err(Error::UnknownSearchPath { name: name.clone(), suggestion });
+            return Err(Error::UnknownSearchPath {
+                name: name.clone(),
+                suggestion,
+            });
         }
         let mut targets = where_it_fits(requests, |request| Self::new(request, paths))?;
         targets.retain(|target| !target.routes.is_empty());
@@ -36,10 +48,21 @@ impl<'p> Target<'p> {
     }
 
     pub fn new(Request { table, filters }: &Request<'p>, paths: Option<&[String]>) -> Result<Self> {
-        let is_wanted = |route: &&Route| paths.is_none_or(|paths| paths.contains(&table.search_paths()[route.number]));
-        let sets = filters.iter().filter_map(|filter| filter.matching_rows().transpose());
-        let allowed = sets.collect::<Result<Vec<_>>>()?.into_iter().reduce(|a, b| a.intersection(&b));
-        Ok(Self { table: *table, routes: table.routes()?.iter().filter(is_wanted).collect(), allowed })
+        let is_wanted = |route: &&Route| {
+            paths.is_none_or(|paths| paths.contains(&table.search_paths()[route.number]))
+        };
+        let sets = filters
+            .iter()
+            .filter_map(|filter| filter.matching_rows().transpose());
+        let allowed = sets
+            .collect::<Result<Vec<_>>>()?
+            .into_iter()
+            .reduce(|a, b| a.intersection(&b));
+        Ok(Self {
+            table: *table,
+            routes: table.routes()?.iter().filter(is_wanted).collect(),
+            allowed,
+        })
     }
 
     pub fn lane(&self, route: &'p Route) -> Result<Lane<'p>> {
@@ -55,7 +78,9 @@ pub(super) fn where_it_fits<T, U>(
     let (mut results, mut mistakes) = (Vec::new(), Vec::new());
     for outcome in tables.into_iter().map(apply) {
         match outcome {
-            Err(mistake @ (Error::Query(_) | Error::ForeignHandle { .. })) => mistakes.push(mistake),
+            Err(mistake @ (Error::Query(_) | Error::ForeignHandle { .. })) => {
+                mistakes.push(mistake)
+            }
             outcome => results.push(outcome?),
         }
     }

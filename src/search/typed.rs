@@ -37,13 +37,21 @@ pub(super) struct Word {
 
 impl Word {
     pub fn new(text: String) -> Self {
-        Self { text, finder: OnceCell::new() }
+        Self {
+            text,
+            finder: OnceCell::new(),
+        }
     }
 
     /// Distinct words, longest first.
     fn list(texts: impl IntoIterator<Item = String>) -> Vec<Self> {
         let mut words: Vec<Self> = texts.into_iter().map(Self::new).collect();
-        words.sort_unstable_by(|a, b| b.text.len().cmp(&a.text.len()).then_with(|| a.text.cmp(&b.text)));
+        words.sort_unstable_by(|a, b| {
+            b.text
+                .len()
+                .cmp(&a.text.len())
+                .then_with(|| a.text.cmp(&b.text))
+        });
         words.dedup_by(|a, b| a.text == b.text);
         words
     }
@@ -51,7 +59,11 @@ impl Word {
     /// Its places in `text`, from the left and without overlap.
     #[inline]
     pub fn places(&self, text: &[u8]) -> impl Iterator<Item = Range<usize>> {
-        let (finder, mut done) = (self.finder.get_or_init(|| Finder::new(&self.text).into_owned()), 0);
+        let (finder, mut done) = (
+            self.finder
+                .get_or_init(|| Finder::new(&self.text).into_owned()),
+            0,
+        );
         std::iter::from_fn(move || {
             let start = done + finder.find(&text[done..])?;
             done = start + self.text.len();
@@ -72,7 +84,10 @@ impl Word {
                 return true;
             }
             // A phrase can be found again from its own second word.
-            copy = copy[start..].splitn(2, |&byte| byte == b' ').nth(1).unwrap_or_default();
+            copy = copy[start..]
+                .splitn(2, |&byte| byte == b' ')
+                .nth(1)
+                .unwrap_or_default();
         }
         false
     }
@@ -83,14 +98,28 @@ impl Typed {
         let (folded, mut lowered) = (fold(query), Vec::new());
         if folded.is_empty() {
             let words = Word::list(query.split_whitespace().map(str::to_owned));
-            return Self { folded, words, spellings: Vec::new(), lowered };
+            return Self {
+                folded,
+                words,
+                spellings: Vec::new(),
+                lowered,
+            };
         }
         if !lower_case_latin(query.trim().as_bytes(), &mut lowered) {
             lowered.clear();
         }
         let words = words_of(query);
-        let spellings = Word::list(words.iter().map(|(_, place)| lower_case(&query[place.clone()])));
-        Self { folded, words: Word::list(words.into_iter().map(|(word, _)| word)), spellings, lowered }
+        let spellings = Word::list(
+            words
+                .iter()
+                .map(|(_, place)| lower_case(&query[place.clone()])),
+        );
+        Self {
+            folded,
+            words: Word::list(words.into_iter().map(|(word, _)| word)),
+            spellings,
+            lowered,
+        }
     }
 
     /// Whether it folds to nothing, so that its words, if any, have to be sought as typed in the texts as shown.
@@ -100,8 +129,13 @@ impl Typed {
 
     /// Its folded words, cut at the symbols that folding keeps, such as `!` and `(`.
     pub fn bare_words(&self) -> Vec<Word> {
-        let is_symbol = |it: char| (it.is_ascii_punctuation() && it != '\'') || matches!(it, '¡' | '¿' | '؟');
-        let pieces = self.words.iter().filter(|_| !self.is_literal()).flat_map(|word| word.text.split(is_symbol));
+        let is_symbol =
+            |it: char| (it.is_ascii_punctuation() && it != '\'') || matches!(it, '¡' | '¿' | '؟');
+        let pieces = self
+            .words
+            .iter()
+            .filter(|_| !self.is_literal())
+            .flat_map(|word| word.text.split(is_symbol));
         Word::list(pieces.filter(|piece| !piece.is_empty()).map(str::to_owned))
     }
 
@@ -121,7 +155,9 @@ impl Typed {
     pub fn plainly_starts(&self, written: &[u8]) -> bool {
         let (start, rest) = written.split_at(self.lowered.len().min(written.len()));
         // A mark that followed would change the last letter, even from beyond a tag.
-        let is_closed = rest.first().is_none_or(|byte| *byte < 0xcc && !b"<[{".contains(byte));
+        let is_closed = rest
+            .first()
+            .is_none_or(|byte| *byte < 0xcc && !b"<[{".contains(byte));
         !start.is_empty() && is_closed && start.eq_ignore_ascii_case(&self.lowered)
     }
 
@@ -143,7 +179,10 @@ pub(super) fn words_of(query: &str) -> Vec<(String, Range<usize>)> {
             continue;
         }
         let folded = fold(piece);
-        let ends = folded.match_indices(' ').map(|(at, _)| at).chain([folded.len()]);
+        let ends = folded
+            .match_indices(' ')
+            .map(|(at, _)| at)
+            .chain([folded.len()]);
         let words = ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end));
         let words: Vec<Range<usize>> = words.filter(|word| !word.is_empty()).collect();
         let places = unfold([(offset, piece)], &words).into_iter();
@@ -159,7 +198,10 @@ mod tests {
     #[test]
     fn words_are_split_at_white_space_and_again_once_folded() {
         let query = " «Draco-Écaille»,\t. 비늘 용의 d’or";
-        let words: Vec<_> = words_of(query).into_iter().map(|(word, place)| (word, &query[place])).collect();
+        let words: Vec<_> = words_of(query)
+            .into_iter()
+            .map(|(word, place)| (word, &query[place]))
+            .collect();
         let expected = [
             ("draco", "Draco"),
             ("ecaille", "Écaille"),
@@ -167,6 +209,9 @@ mod tests {
             ("ㅇㅛㅇㅇㅡㅣ", "용의"),
             ("dor", "d’or"),
         ];
-        assert_eq!(words, expected.map(|(word, spelt)| (word.to_owned(), spelt)));
+        assert_eq!(
+            words,
+            expected.map(|(word, spelt)| (word.to_owned(), spelt))
+        );
     }
 }

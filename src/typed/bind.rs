@@ -24,7 +24,11 @@ impl Node {
     /// The root of each table in `contract`.
     pub fn bind(pack: &Pack, contract: &str) -> Result<Vec<Self>> {
         let contract = Contract::parse(contract).ok_or(Error::UnknownContract)?;
-        contract.tables.iter().map(|table| contract.table(pack, table)).collect()
+        contract
+            .tables
+            .iter()
+            .map(|table| contract.table(pack, table))
+            .collect()
     }
 
     /// The field that was found, borrowed from the `pack` in which it was.
@@ -40,12 +44,19 @@ impl Node {
     /// For an enum, the numbers that the pack has for the contract's values, in the contract's order.
     pub fn numbers(&self) -> Vec<i64> {
         let mut numbers = vec![0; self.choices.len()];
-        self.choices.iter().for_each(|&(known, place)| numbers[place] = ordinal::to_i64(known));
+        self.choices
+            .iter()
+            .for_each(|&(known, place)| numbers[place] = ordinal::to_i64(known));
         numbers
     }
 
     fn new(field: &Field, children: impl Into<Box<[Self]>>) -> Self {
-        Self { field: field.clone(), slot: *field.slot(), children: children.into(), choices: Box::default() }
+        Self {
+            field: field.clone(),
+            slot: *field.slot(),
+            children: children.into(),
+            choices: Box::default(),
+        }
     }
 }
 
@@ -62,11 +73,17 @@ enum Misfit {
 
 impl Misfit {
     fn new(problem: impl Into<String>) -> Self {
-        Self::Field { path: Vec::new(), problem: problem.into() }
+        Self::Field {
+            path: Vec::new(),
+            problem: problem.into(),
+        }
     }
 
     fn expected(field: &Field, expected: impl fmt::Display) -> Self {
-        Self::new(format!("has type {}, and the code expects {expected}", field.type_name()))
+        Self::new(format!(
+            "has type {}, and the code expects {expected}",
+            field.type_name()
+        ))
     }
 
     fn within(mut self, name: &str) -> Self {
@@ -78,19 +95,39 @@ impl Misfit {
 }
 
 impl<'c> Contract<'c> {
-    fn table(&self, pack: &Pack, Declaration { name, heading: key, lines }: &Declaration<'c>) -> Result<Node> {
+    fn table(
+        &self,
+        pack: &Pack,
+        Declaration {
+            name,
+            heading: key,
+            lines,
+        }: &Declaration<'c>,
+    ) -> Result<Node> {
         let bound = match pack.table(name) {
             Err(Error::UnknownTable { .. }) => Err(Misfit::new(MISSING)),
             Err(error) => return Err(error),
-            Ok(table) if !table.key_fields().iter().map(Field::name).eq(key.iter().map(|it| &**it)) => {
-                Err(Misfit::new(format!("is no longer keyed by {}", key.join(", "))))
+            Ok(table)
+                if !table
+                    .key_fields()
+                    .iter()
+                    .map(Field::name)
+                    .eq(key.iter().map(|it| &**it)) =>
+            {
+                Err(Misfit::new(format!(
+                    "is no longer keyed by {}",
+                    key.join(", ")
+                )))
             }
             Ok(table) => self.members(table.root(), &Vec::from_iter(table.fields()), lines),
         };
         bound.map_err(|misfit| match misfit.within(name) {
             Misfit::Field { mut path, problem } => {
                 path.reverse();
-                Error::Misfit { field: path.join("."), problem }
+                Error::Misfit {
+                    field: path.join("."),
+                    problem,
+                }
             }
             Misfit::Contract => Error::UnknownContract,
         })
@@ -98,10 +135,21 @@ impl<'c> Contract<'c> {
 
     fn members(&self, parent: &Field, fields: &[&Field], lines: &[Line<'c>]) -> Bound {
         let member = |line: &Words<'c>| {
-            let field = fields.iter().find(|field| field.name() == line[0]).ok_or_else(|| Misfit::new(MISSING));
-            field.and_then(|field| self.field(field, &mut &line[1..])).map_err(|misfit| misfit.within(&line[0]))
+            let field = fields
+                .iter()
+                .find(|field| field.name() == line[0])
+                .ok_or_else(|| Misfit::new(MISSING));
+            field
+                .and_then(|field| self.field(field, &mut &line[1..]))
+                .map_err(|misfit| misfit.within(&line[0]))
         };
-        Ok(Node::new(parent, lines.iter().map(|line| member(line)).collect::<Bound<Vec<_>>>()?))
+        Ok(Node::new(
+            parent,
+            lines
+                .iter()
+                .map(|line| member(line))
+                .collect::<Bound<Vec<_>>>()?,
+        ))
     }
 
     /// Takes one type from the start of `words`.
@@ -113,14 +161,27 @@ impl<'c> Contract<'c> {
         }
         let wrong = |expected: &str| Err(Misfit::expected(field, expected));
         let node = match (expected, field.kind()) {
-            ("list", FieldKind::List { element, .. }) => Node::new(field, [self.field(element, words)?]),
+            ("list", FieldKind::List { element, .. }) => {
+                Node::new(field, [self.field(element, words)?])
+            }
             ("map", FieldKind::Map { key, value }) => {
-                let mut part = |part: &Field| self.field(part, words).map_err(|misfit| misfit.within(part.name()));
-                Node::new(field, [Node::new(field.element().unwrap_or(field), [part(key)?, part(value)?])])
+                let mut part = |part: &Field| {
+                    self.field(part, words)
+                        .map_err(|misfit| misfit.within(part.name()))
+                };
+                Node::new(
+                    field,
+                    [Node::new(
+                        field.element().unwrap_or(field),
+                        [part(key)?, part(value)?],
+                    )],
+                )
             }
-            ("struct", FieldKind::Struct { fields, .. }) => {
-                self.members(field, &Vec::from_iter(fields), &self.declared(take(words)?)?.lines)?
-            }
+            ("struct", FieldKind::Struct { fields, .. }) => self.members(
+                field,
+                &Vec::from_iter(fields),
+                &self.declared(take(words)?)?.lines,
+            )?,
             ("enum", _) => choice(field, self.declared(take(words)?)?)?,
             ("union", _) => self.union(field, self.declared(take(words)?)?)?,
             ("ref", kind) => match (take(words)?, kind) {
@@ -131,22 +192,40 @@ impl<'c> Contract<'c> {
             (_, kind) if is_read_as(kind, expected) => Node::new(field, []),
             _ => return wrong(expected.trim_end_matches('!')),
         };
-        if field.is_optional() && !takes_null { wrong("no null") } else { Ok(node) }
+        if field.is_optional() && !takes_null {
+            wrong("no null")
+        } else {
+            Ok(node)
+        }
     }
 
     fn union(&self, field: &Field, known: &Declaration<'c>) -> Bound {
-        let FieldKind::Union { fields, variants, .. } = field.kind() else {
+        let FieldKind::Union {
+            fields, variants, ..
+        } = field.kind()
+        else {
             return Err(Misfit::expected(field, "a union"));
         };
         let tag = take(&mut &known.heading[..])?;
-        let (true, FieldKind::Enum { values, .. }) = (fields[0].name() == tag, fields[0].kind()) else {
+        let (true, FieldKind::Enum { values, .. }) = (fields[0].name() == tag, fields[0].kind())
+        else {
             return Err(Misfit::new(MISSING).within(tag));
         };
         let mut children = vec![choice(&fields[0], known).map_err(|misfit| misfit.within(tag))?];
         for line in &known.lines {
-            let variant = values.iter().zip(variants).find(|(value, _)| value.name == line[0]);
-            let own = variant.iter().flat_map(|(_, it)| &it.fields).map(|&position| &fields[usize::from(position)]);
-            children.push(self.members(field, &Vec::from_iter(own), &self.declared(take(&mut &line[1..])?)?.lines)?);
+            let variant = values
+                .iter()
+                .zip(variants)
+                .find(|(value, _)| value.name == line[0]);
+            let own = variant
+                .iter()
+                .flat_map(|(_, it)| &it.fields)
+                .map(|&position| &fields[usize::from(position)]);
+            children.push(self.members(
+                field,
+                &Vec::from_iter(own),
+                &self.declared(take(&mut &line[1..])?)?.lines,
+            )?);
         }
         Ok(Node::new(field, children))
     }
@@ -164,7 +243,9 @@ fn take<'w>(words: &mut &'w Words<'_>) -> Bound<&'w str> {
 
 /// Each line of `known` starts with a value's name.
 fn choice(field: &Field, known: &Declaration<'_>) -> Bound {
-    let FieldKind::Enum { values, .. } = field.kind() else { return Err(Misfit::expected(field, "an enum")) };
+    let FieldKind::Enum { values, .. } = field.kind() else {
+        return Err(Misfit::expected(field, "an enum"));
+    };
     let mut choices = Vec::new();
     for (place, line) in known.lines.iter().enumerate() {
         let found = values.iter().find(|it| it.name == line[0]);
@@ -172,13 +253,18 @@ fn choice(field: &Field, known: &Declaration<'_>) -> Bound {
         choices.push((ordinal::from_i64(variant.number), place));
     }
     choices.sort_unstable();
-    Ok(Node { choices: choices.into(), ..Node::new(field, []) })
+    Ok(Node {
+        choices: choices.into(),
+        ..Node::new(field, [])
+    })
 }
 
 /// Whether code for the plain type `expected` takes every value of a field.
 fn is_read_as(kind: FieldKind<'_>, expected: &str) -> bool {
     match (kind, expected) {
-        (FieldKind::Bool, "bool") | (FieldKind::F32, "f32" | "f64") | (FieldKind::F64, "f64") => true,
+        (FieldKind::Bool, "bool") | (FieldKind::F32, "f32" | "f64") | (FieldKind::F64, "f64") => {
+            true
+        }
         (FieldKind::String | FieldKind::Text | FieldKind::Json, "string" | "text" | "json") => true,
         (FieldKind::Int(int), "i64!" | "u64!") => expected.starts_with(&int.to_string()),
         (FieldKind::Int(int), _) => IntType::ALL.iter().any(|wide| {

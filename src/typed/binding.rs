@@ -17,7 +17,10 @@ pub struct Binding {
 
 impl Binding {
     pub fn new(pack: Pack, contract: &str) -> Result<Self> {
-        Ok(Self { roots: Node::bind(&pack, contract)?.into(), pack })
+        Ok(Self {
+            roots: Node::bind(&pack, contract)?.into(),
+            pack,
+        })
     }
 
     pub fn pack(&self) -> &Pack {
@@ -25,13 +28,22 @@ impl Binding {
     }
 
     pub fn with_language(&self, tag: &str) -> Result<Self> {
-        Ok(Self { pack: self.pack.with_language(tag)?, roots: Arc::clone(&self.roots) })
+        Ok(Self {
+            pack: self.pack.with_language(tag)?,
+            roots: Arc::clone(&self.roots),
+        })
     }
 
     #[inline]
     pub fn table<'p, T: Row<'p>>(&'p self) -> Table<'p, T> {
         let root = &self.roots[T::POSITION];
-        Table::new(self, root, self.pack.table_at(root.field.table_number()).expect("binding loaded the table"))
+        Table::new(
+            self,
+            root,
+            self.pack
+                .table_at(root.field.table_number())
+                .expect("binding loaded the table"),
+        )
     }
 }
 

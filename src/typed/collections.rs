@@ -27,13 +27,22 @@ impl<'p, T: Typed<'p>> List<'p, T> {
 
     /// Element `index`, or `None` past the end.
     pub fn get(&self, index: usize) -> Result<Option<T>> {
-        self.list.elements.clone().nth(index).map(|element| self.read_at(element)).transpose()
+        self.list
+            .elements
+            .clone()
+            .nth(index)
+            .map(|element| self.read_at(element))
+            .transpose()
     }
 
     /// The elements.
     #[inline]
     pub fn iter(&self) -> Iter<'p, T> {
-        Self { list: self.list.clone(), ..*self }.into_iter()
+        Self {
+            list: self.list.clone(),
+            ..*self
+        }
+        .into_iter()
     }
 
     /// All the elements at once.
@@ -43,14 +52,21 @@ impl<'p, T: Typed<'p>> List<'p, T> {
 
     #[inline]
     fn read_at(&self, element: u32) -> Result<T> {
-        T::read(Place { row: self.list.row_of(element)?, ..self.place.child(0) })
+        T::read(Place {
+            row: self.list.row_of(element)?,
+            ..self.place.child(0)
+        })
     }
 }
 
 impl<'p, T: Typed<'p>> Typed<'p> for List<'p, T> {
     #[inline]
     fn read(place: Place<'p>) -> Result<Self> {
-        Ok(Self { list: place.value()?, place, element: PhantomData })
+        Ok(Self {
+            list: place.value()?,
+            place,
+            element: PhantomData,
+        })
     }
 }
 
@@ -60,7 +76,10 @@ impl<'p, T: Typed<'p>> IntoIterator for List<'p, T> {
 
     #[inline]
     fn into_iter(self) -> Iter<'p, T> {
-        Iter { rest: self.list.elements.clone(), list: self }
+        Iter {
+            rest: self.list.elements.clone(),
+            list: self,
+        }
     }
 }
 
@@ -109,7 +128,10 @@ impl<'p, K: Typed<'p> + Comparable, V: Typed<'p>> Map<'p, K, V> {
 
     /// The value for `key`. A ref is given as its target's key.
     pub fn get(&self, key: K::Operand<'_>) -> Result<Option<V>> {
-        let entry = crate::Map { entries: self.0.list.clone() }.find(&key.into())?;
+        let entry = crate::Map {
+            entries: self.0.list.clone(),
+        }
+        .find(&key.into())?;
         entry.map(|entry| Ok(self.0.read_at(entry)?.1)).transpose()
     }
 

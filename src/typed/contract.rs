@@ -56,14 +56,26 @@ impl<'c> Contract<'c> {
                 declarations.last_mut()?.1.lines.push(words.collect());
             } else {
                 let (kind, name) = (words.next()?, words.next()?);
-                declarations.push((kind, Declaration { name, heading: words.collect(), lines: Vec::new() }));
+                declarations.push((
+                    kind,
+                    Declaration {
+                        name,
+                        heading: words.collect(),
+                        lines: Vec::new(),
+                    },
+                ));
             }
         }
-        let mut contract = Self { tables: Vec::new(), types: BTreeMap::new() };
+        let mut contract = Self {
+            tables: Vec::new(),
+            types: BTreeMap::new(),
+        };
         for (kind, declaration) in declarations {
             match &*kind {
                 "table" => contract.tables.push(declaration),
-                "struct" | "enum" | "union" => drop(contract.types.insert(declaration.name.clone(), declaration)),
+                "struct" | "enum" | "union" => {
+                    drop(contract.types.insert(declaration.name.clone(), declaration))
+                }
                 _ => return None,
             }
         }
@@ -73,15 +85,25 @@ impl<'c> Contract<'c> {
 
 /// A name as one word of a contract, which needs no escapes in any language's string literals.
 pub fn contract_word(name: &str) -> String {
-    let spell = |character: &str| match character.contains(|it: char| it.is_alphanumeric() || "_-$".contains(it)) {
+    let spell = |character: &str| match character
+        .contains(|it: char| it.is_alphanumeric() || "_-$".contains(it))
+    {
         true => character.to_owned(),
         false => utf8_percent_encode(character, NON_ALPHANUMERIC).to_string(),
     };
-    if name.is_empty() { EMPTY.to_owned() } else { name.split_inclusive(|_| true).map(spell).collect() }
+    if name.is_empty() {
+        EMPTY.to_owned()
+    } else {
+        name.split_inclusive(|_| true).map(spell).collect()
+    }
 }
 
 fn name_of(word: &str) -> Cow<'_, str> {
-    if word == EMPTY { Cow::Borrowed("") } else { percent_decode_str(word).decode_utf8_lossy() }
+    if word == EMPTY {
+        Cow::Borrowed("")
+    } else {
+        percent_decode_str(word).decode_utf8_lossy()
+    }
 }
 
 #[cfg(test)]
@@ -90,10 +112,22 @@ mod tests {
 
     #[test]
     fn any_name_is_one_plain_word() {
-        for name in ["", "~", "a b", "%41", "名前", "\"`${x}`\\", "\n\u{2028}\u{202e}"] {
+        for name in [
+            "",
+            "~",
+            "a b",
+            "%41",
+            "名前",
+            "\"`${x}`\\",
+            "\n\u{2028}\u{202e}",
+        ] {
             let word = contract_word(name);
             assert_eq!(name_of(&word), name);
-            assert!(word.chars().all(|it| it.is_alphanumeric() || "%~$".contains(it)), "{word}");
+            assert!(
+                word.chars()
+                    .all(|it| it.is_alphanumeric() || "%~$".contains(it)),
+                "{word}"
+            );
         }
     }
 }

@@ -16,7 +16,10 @@ pub struct Path<R, T, A = One> {
 
 impl<R, T, A> Clone for Path<R, T, A> {
     fn clone(&self) -> Self {
-        Self { text: self.text.clone(), types: PhantomData }
+        Self {
+            text: self.text.clone(),
+            types: PhantomData,
+        }
     }
 }
 
@@ -88,12 +91,18 @@ impl<K, V> Entry<K, V> {
 impl<R, T, A: Arity> Path<R, T, A> {
     #[doc(hidden)]
     pub const fn new(name: &'static str) -> Self {
-        Self { text: Cow::Borrowed(name), types: PhantomData }
+        Self {
+            text: Cow::Borrowed(name),
+            types: PhantomData,
+        }
     }
 
     /// Goes on through a struct, a union or a ref: `Monster::DROPS.then(Drop::ITEM).then(Item::NAME)`.
     pub fn then<U, B: Arity>(self, next: Path<T, U, B>) -> Path<R, U, A::Then<B>> {
-        Path { text: format!("{}.{}", self.text, next.text).into(), types: PhantomData }
+        Path {
+            text: format!("{}.{}", self.text, next.text).into(),
+            types: PhantomData,
+        }
     }
 
     /// One and the same value here meets all of `condition`.

@@ -48,20 +48,27 @@ impl<'p> Place<'p> {
     /// Reads a member that lies within the row, whose bytes were checked when the row was obtained.
     #[inline]
     pub fn inline<T: Typed<'p>>(self, position: usize) -> T {
-        self.get(position).unwrap_or_else(|_| unreachable!("numbers, enums, structs and unions lie within their row"))
+        self.get(position).unwrap_or_else(|_| {
+            unreachable!("numbers, enums, structs and unions lie within their row")
+        })
     }
 
     /// The place of an enum's value among those that the code knows.
     #[inline]
     pub fn choice(self) -> Option<usize> {
         let (ordinal, choices) = (self.row.get_present(&self.node.slot), &self.node.choices);
-        choices.binary_search_by_key(&ordinal, |(known, _)| *known).ok().map(|found| choices[found].1)
+        choices
+            .binary_search_by_key(&ordinal, |(known, _)| *known)
+            .ok()
+            .map(|found| choices[found].1)
     }
 
     /// Likewise for a union's variant, with its struct.
     #[inline]
     pub fn variant(self) -> Option<(usize, Self)> {
-        self.child(0).choice().map(|variant| (variant, self.child(1 + variant)))
+        self.child(0)
+            .choice()
+            .map(|variant| (variant, self.child(1 + variant)))
     }
 
     /// The record that a ref points to.
@@ -69,7 +76,11 @@ impl<'p> Place<'p> {
     pub fn follow<T: Row<'p>>(self) -> Result<T> {
         let root = &self.binding.roots[T::POSITION];
         let (rows, target) = (root.field.rows(), self.row.get_present(&self.node.slot));
-        Ok(T::at(Self { node: root, row: rows.get(self.node.field.as_id(target, rows.count())?)?, ..self }))
+        Ok(T::at(Self {
+            node: root,
+            row: rows.get(self.node.field.as_id(target, rows.count())?)?,
+            ..self
+        }))
     }
 
     /// Its row's place in its table or among the elements of its lists.
@@ -86,7 +97,10 @@ impl<'p> Place<'p> {
 
     #[inline]
     pub(super) fn child(self, position: usize) -> Self {
-        Self { node: &self.node.children[position], ..self }
+        Self {
+            node: &self.node.children[position],
+            ..self
+        }
     }
 
     #[inline]
@@ -96,7 +110,10 @@ impl<'p> Place<'p> {
 
     #[inline]
     pub(super) fn value<T: FromValue<'p>>(self) -> Result<T> {
-        T::from_value(Value::read(&self.binding.pack, &self.node.field, self.row)?, &self.node.field)
+        T::from_value(
+            Value::read(&self.binding.pack, &self.node.field, self.row)?,
+            &self.node.field,
+        )
     }
 }
 

@@ -20,7 +20,12 @@ pub struct Table<'p, T> {
 impl<'p, T: Row<'p>> Table<'p, T> {
     #[inline]
     pub(super) fn new(binding: &'p Binding, root: &'p Node, table: crate::Table<'p>) -> Self {
-        Self { binding, root, table, record: PhantomData }
+        Self {
+            binding,
+            root,
+            table,
+            record: PhantomData,
+        }
     }
 
     /// The number of records.
@@ -57,17 +62,26 @@ impl<'p, T: Row<'p>> Table<'p, T> {
 
     /// Starts a query for all the records.
     pub fn all(self) -> Query<'p, T> {
-        Query { table: self, query: self.table.all() }
+        Query {
+            table: self,
+            query: self.table.all(),
+        }
     }
 
     /// Starts a query for the records that meet `condition`.
     pub fn filter(self, condition: Condition<T>) -> Query<'p, T> {
-        Query { table: self, query: self.table.filter(Filter::from(condition)) }
+        Query {
+            table: self,
+            query: self.table.filter(Filter::from(condition)),
+        }
     }
 
     /// Starts a search of its search paths for what a player typed.
     pub fn search(self, typed: &str) -> Search<'p, T> {
-        Search { table: self, search: self.table.search(typed) }
+        Search {
+            table: self,
+            search: self.table.search(typed),
+        }
     }
 
     /// The same table by names, for prepared filters and all else.
@@ -77,12 +91,19 @@ impl<'p, T: Row<'p>> Table<'p, T> {
 
     /// One of its [untyped](Self::untyped) records as a `T`, or `None` if it is of another table or pack.
     pub fn cast(self, record: Record<'p>) -> Option<T> {
-        record.node().is(&self.root.field).then(|| self.typed(record))
+        record
+            .node()
+            .is(&self.root.field)
+            .then(|| self.typed(record))
     }
 
     #[inline]
     fn typed(self, record: Record<'p>) -> T {
-        T::at(Place { binding: self.binding, node: self.root, row: record.row() })
+        T::at(Place {
+            binding: self.binding,
+            node: self.root,
+            row: record.row(),
+        })
     }
 }
 
@@ -103,28 +124,43 @@ pub struct Query<'p, T> {
 impl<'p, T: Row<'p>> Query<'p, T> {
     /// Sorts by `path`, rising, with nulls last. A further call breaks ties.
     pub fn sort<U: Comparable>(self, path: Path<T, U>) -> Self {
-        Self { query: self.query.sort(&*path.text), ..self }
+        Self {
+            query: self.query.sort(&*path.text),
+            ..self
+        }
     }
 
     /// Like [`sort`](Self::sort), but falling.
     pub fn sort_desc<U: Comparable>(self, path: Path<T, U>) -> Self {
-        Self { query: self.query.sort_desc(&*path.text), ..self }
+        Self {
+            query: self.query.sort_desc(&*path.text),
+            ..self
+        }
     }
 
     /// Skips so many records.
     pub fn offset(self, offset: usize) -> Self {
-        Self { query: self.query.offset(offset), ..self }
+        Self {
+            query: self.query.offset(offset),
+            ..self
+        }
     }
 
     /// Gives so many records at most.
     pub fn limit(self, limit: usize) -> Self {
-        Self { query: self.query.limit(limit), ..self }
+        Self {
+            query: self.query.limit(limit),
+            ..self
+        }
     }
 
     /// Runs the query.
     pub fn rows(&self) -> Result<impl ExactSizeIterator<Item = Result<T>> + use<'p, T>> {
         let table = self.table;
-        Ok(self.query.rows()?.map(move |record| Ok(table.typed(record?))))
+        Ok(self
+            .query
+            .rows()?
+            .map(move |record| Ok(table.typed(record?))))
     }
 
     /// Runs the query, and gathers its records.
@@ -154,27 +190,47 @@ pub struct Search<'p, T> {
 impl<'p, T: Row<'p>> Search<'p, T> {
     /// Keeps only the records that meet `condition`, and any earlier one.
     pub fn filter(self, condition: Condition<T>) -> Self {
-        Self { search: self.search.filter(Filter::from(condition)), ..self }
+        Self {
+            search: self.search.filter(Filter::from(condition)),
+            ..self
+        }
     }
 
     /// Never tries near spellings.
     pub fn exact(self) -> Self {
-        Self { search: self.search.exact(), ..self }
+        Self {
+            search: self.search.exact(),
+            ..self
+        }
     }
 
     /// Skips so many hits.
     pub fn offset(self, offset: usize) -> Self {
-        Self { search: self.search.offset(offset), ..self }
+        Self {
+            search: self.search.offset(offset),
+            ..self
+        }
     }
 
     /// Gives so many hits at most. The fewer, the quicker.
     pub fn limit(self, limit: usize) -> Self {
-        Self { search: self.search.limit(limit), ..self }
+        Self {
+            search: self.search.limit(limit),
+            ..self
+        }
     }
 
     /// The hits, best first.
     pub fn hits(&self) -> Result<Vec<Hit<'p, T>>> {
-        Ok(self.search.hits()?.into_iter().map(|hit| Hit { record: self.table.typed(hit.record), hit }).collect())
+        Ok(self
+            .search
+            .hits()?
+            .into_iter()
+            .map(|hit| Hit {
+                record: self.table.typed(hit.record),
+                hit,
+            })
+            .collect())
     }
 
     /// The number of hits, whatever the offset and the limit.

@@ -16,15 +16,22 @@ pub fn write_game(folder: &Path, seed: u64, item_count: u32) -> io::Result<()> {
     let item_count = item_count.max(1);
     let mut generator = Generator {
         random: ChaCha8Rng::seed_from_u64(seed),
-        prose: [Script::French, Script::English, Script::Japanese].map(|script| Prose::new(seed, script)),
+        prose: [Script::French, Script::English, Script::Japanese]
+            .map(|script| Prose::new(seed, script)),
         item_count,
         monster_count: item_count.div_ceil(7),
         achievement_count: item_count.div_ceil(15).min(u16::MAX.into()),
         trophy_count: item_count.div_ceil(100).min(u16::MAX.into()),
     };
     let files = [
-        ("lorepack.toml", include_str!("../game/lorepack.toml").to_owned()),
-        ("affinities.tsv", include_str!("../game/affinities.tsv").to_owned()),
+        (
+            "lorepack.toml",
+            include_str!("../game/lorepack.toml").to_owned(),
+        ),
+        (
+            "affinities.tsv",
+            include_str!("../game/affinities.tsv").to_owned(),
+        ),
         ("items.csv", generator.items()),
         ("monsters.json", generator.monsters()),
         ("achievements.jsonl", generator.achievements()),
@@ -34,7 +41,9 @@ pub fn write_game(folder: &Path, seed: u64, item_count: u32) -> io::Result<()> {
         ("ornament_names.csv", generator.ornament_names()),
     ];
     fs::create_dir_all(folder)?;
-    files.into_iter().try_for_each(|(name, content)| fs::write(folder.join(name), content))
+    files
+        .into_iter()
+        .try_for_each(|(name, content)| fs::write(folder.join(name), content))
 }
 
 struct Generator {
@@ -50,7 +59,11 @@ struct Generator {
 
 /// Made-up text has no commas, quotes or line breaks, so cells need no quoting.
 fn csv(header: &str, count: u32, row: impl FnMut(u32) -> String) -> String {
-    [header.to_owned()].into_iter().chain((1..=count).map(row)).map(|line| line + "\n").collect()
+    [header.to_owned()]
+        .into_iter()
+        .chain((1..=count).map(row))
+        .map(|line| line + "\n")
+        .collect()
 }
 
 impl Generator {
@@ -63,11 +76,16 @@ impl Generator {
     }
 
     fn pick(&mut self, choices: &[&'static str]) -> &'static str {
-        choices.choose(&mut self.random).copied().unwrap_or_default()
+        choices
+            .choose(&mut self.random)
+            .copied()
+            .unwrap_or_default()
     }
 
     fn some<T>(&mut self, most: u32, mut make: impl FnMut(&mut Self) -> T) -> Vec<T> {
-        (0..self.random.random_range(0..=most)).map(|_| make(self)).collect()
+        (0..self.random.random_range(0..=most))
+            .map(|_| make(self))
+            .collect()
     }
 
     fn up_to(&mut self, most: u32) -> u32 {
@@ -79,11 +97,20 @@ impl Generator {
         csv(header, self.item_count, |id| {
             // The manifest wants names to be unique.
             let names = self.names().map(|name| format!("{name} {id}")).join(",");
-            let kind = self.pick(&["resource", "resource", "weapon", "armour", "potion", "quest"]);
+            let kind = self.pick(&[
+                "resource", "resource", "weapon", "armour", "potion", "quest",
+            ]);
             let rarity = self.pick(&["", "", "", "common", "rare", "rare", "epic"]);
-            let price = if kind == "quest" { String::new() } else { self.up_to(10_000).to_string() };
+            let price = if kind == "quest" {
+                String::new()
+            } else {
+                self.up_to(10_000).to_string()
+            };
             let descriptions = self.prose.each_mut().map(Prose::description).join(",");
-            format!("{id},{names},{kind},{},{rarity},{price},{descriptions}", self.up_to(200))
+            format!(
+                "{id},{names},{kind},{},{rarity},{price},{descriptions}",
+                self.up_to(200)
+            )
         })
     }
 
@@ -124,23 +151,41 @@ impl Generator {
     }
 
     fn objectives(&mut self) -> String {
-        csv("achievement,step,monster,count,text_fr,text_en,text_ja", 2 * self.achievement_count, |step| {
-            let (achievement, monster) = (self.up_to(self.achievement_count), self.up_to(self.monster_count));
-            format!("{achievement},{step},monster-{monster},{},{}", self.up_to(50), self.names().join(","))
-        })
+        csv(
+            "achievement,step,monster,count,text_fr,text_en,text_ja",
+            2 * self.achievement_count,
+            |step| {
+                let (achievement, monster) = (
+                    self.up_to(self.achievement_count),
+                    self.up_to(self.monster_count),
+                );
+                format!(
+                    "{achievement},{step},monster-{monster},{},{}",
+                    self.up_to(50),
+                    self.names().join(",")
+                )
+            },
+        )
     }
 
     fn titles(&mut self) -> String {
-        csv("id,fr,en,ja", self.trophy_count, |id| format!("{id},{}", self.names().join(",")))
+        csv("id,fr,en,ja", self.trophy_count, |id| {
+            format!("{id},{}", self.names().join(","))
+        })
     }
 
     fn ornaments(&mut self) -> String {
-        csv("id,colour", self.trophy_count, |id| format!("{id},#{:06x}", self.up_to(0xff_ffff)))
+        csv("id,colour", self.trophy_count, |id| {
+            format!("{id},#{:06x}", self.up_to(0xff_ffff))
+        })
     }
 
     fn ornament_names(&mut self) -> String {
         csv("ornament,language,name", self.trophy_count, |id| {
-            let rows = LANGUAGES.into_iter().zip(self.names()).map(|(tag, name)| format!("{id},{tag},{name}"));
+            let rows = LANGUAGES
+                .into_iter()
+                .zip(self.names())
+                .map(|(tag, name)| format!("{id},{tag},{name}"));
             rows.collect::<Vec<_>>().join("\n")
         })
     }

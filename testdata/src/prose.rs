@@ -51,13 +51,23 @@ impl Prose {
     /// A source of text in `script`.
     pub fn new(seed: u64, script: Script) -> Self {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
-        let [onsets, rimes, little_words] = script.parts().map(|parts| parts.split(' ').collect::<Vec<_>>());
+        let [onsets, rimes, little_words] = script
+            .parts()
+            .map(|parts| parts.split(' ').collect::<Vec<_>>());
         let mut word = |_| {
             let parts = [&onsets, &rimes].repeat(random.random_range(2..=4_u8).into());
-            parts.into_iter().filter_map(|part| part.choose(&mut random).copied()).collect()
+            parts
+                .into_iter()
+                .filter_map(|part| part.choose(&mut random).copied())
+                .collect()
         };
         let words = (0..1 << Self::VOCABULARY_BITS).map(&mut word).collect();
-        Self { random, words, little_words, space: if script == Script::Japanese { "" } else { " " } }
+        Self {
+            random,
+            words,
+            little_words,
+            space: if script == Script::Japanese { "" } else { " " },
+        }
     }
 
     /// A name of one to four words.
@@ -78,7 +88,15 @@ impl Prose {
 
     /// A game's texts: mostly names, and one description in four.
     pub fn texts(&mut self, count: usize) -> Vec<String> {
-        (0..count).map(|_| if self.random.random_ratio(1, 4) { self.description() } else { self.name() }).collect()
+        (0..count)
+            .map(|_| {
+                if self.random.random_ratio(1, 4) {
+                    self.description()
+                } else {
+                    self.name()
+                }
+            })
+            .collect()
     }
 
     fn phrase(&mut self, len: u32) -> String {
@@ -89,12 +107,18 @@ impl Prose {
             } else {
                 // Each doubling of rank is equally likely, which is close to Zipf's law.
                 let bits = self.random.random_range(5..=Self::VOCABULARY_BITS);
-                words.push(self.words[self.random.random_range(0..1_u32 << bits) as usize].as_str());
+                words
+                    .push(self.words[self.random.random_range(0..1_u32 << bits) as usize].as_str());
             }
         }
         let phrase = words.join(self.space);
         let mut characters = phrase.chars();
-        characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+        characters
+            .next()
+            .into_iter()
+            .flat_map(char::to_uppercase)
+            .chain(characters)
+            .collect()
     }
 }
 

@@ -14,8 +14,13 @@ fn game() -> Json {
 /// A source's value with each text in one language.
 fn translated(value: &Json, tag: &str) -> Json {
     match value {
-        Json::Object(texts) if texts.contains_key("en") => texts.get(tag).unwrap_or(&texts["en"]).clone(),
-        Json::Object(members) => members.iter().map(|(name, it)| (name.clone(), translated(it, tag))).collect(),
+        Json::Object(texts) if texts.contains_key("en") => {
+            texts.get(tag).unwrap_or(&texts["en"]).clone()
+        }
+        Json::Object(members) => members
+            .iter()
+            .map(|(name, it)| (name.clone(), translated(it, tag)))
+            .collect(),
         Json::Array(elements) => elements.iter().map(|it| translated(it, tag)).collect(),
         other => other.clone(),
     }
@@ -29,7 +34,9 @@ fn scalar(value: &Json) -> Option<Scalar<'_>> {
     Some(match value {
         Json::Null => Scalar::Null,
         Json::Bool(truth) => (*truth).into(),
-        Json::Number(number) => number.as_i128().map_or_else(|| number.as_f64().into(), Scalar::Int),
+        Json::Number(number) => number
+            .as_i128()
+            .map_or_else(|| number.as_f64().into(), Scalar::Int),
         Json::String(text) => text.into(),
         _ => return None,
     })
@@ -42,22 +49,46 @@ fn positions(table: Table<'_>, filter: lorepack::Filter) -> Vec<u32> {
 fn assert_holds(folder: &std::path::Path, game: &Json) {
     for tag in ["en", "ja"] {
         let pack = Pack::open(folder).unwrap().with_language(tag).unwrap();
-        pack.verify_data().and_then(|()| pack.verify_language()).unwrap();
+        pack.verify_data()
+            .and_then(|()| pack.verify_language())
+            .unwrap();
         for (name, records) in translated(game, tag).as_object().unwrap() {
             let (table, records) = (pack.table(name).unwrap(), records.as_array().unwrap());
-            assert_eq!(Vec::from_iter(table.iter().map(|it| as_json(it.unwrap()))), *records, "{name} in {tag}");
+            assert_eq!(
+                Vec::from_iter(table.iter().map(|it| as_json(it.unwrap()))),
+                *records,
+                "{name} in {tag}"
+            );
             for (position, record) in (0_u32..).zip(records) {
-                let part = |it: &lorepack::Field| record.get(it.name()).and_then(scalar).unwrap_or(position.into());
+                let part = |it: &lorepack::Field| {
+                    record
+                        .get(it.name())
+                        .and_then(scalar)
+                        .unwrap_or(position.into())
+                };
                 let key = Vec::from_iter(table.key_fields().iter().map(part));
-                assert_eq!(table.require(&key[..]).unwrap().position(), position, "{name} {key:?}");
+                assert_eq!(
+                    table.require(&key[..]).unwrap().position(),
+                    position,
+                    "{name} {key:?}"
+                );
             }
             for record in records.iter().step_by(records.len() / 20 + 1) {
-                for (path, value) in
-                    record.as_object().unwrap().iter().filter(|(path, _)| !["extra", "steps"].contains(&path.as_str()))
+                for (path, value) in record
+                    .as_object()
+                    .unwrap()
+                    .iter()
+                    .filter(|(path, _)| !["extra", "steps"].contains(&path.as_str()))
                 {
-                    let equal = (0..).zip(records).filter(|(_, other)| other[path] == *value).map(|(at, _)| at);
+                    let equal = (0..)
+                        .zip(records)
+                        .filter(|(_, other)| other[path] == *value)
+                        .map(|(at, _)| at);
                     let found = scalar(value).map(|value| positions(table, field(path).eq(value)));
-                    assert!(found.is_none_or(|found| found.into_iter().eq(equal)), "{name}.{path} = {value}");
+                    assert!(
+                        found.is_none_or(|found| found.into_iter().eq(equal)),
+                        "{name}.{path} = {value}"
+                    );
                 }
             }
         }
@@ -68,14 +99,23 @@ fn assert_holds(folder: &std::path::Path, game: &Json) {
 fn it_holds_its_sources_records() {
     assert_holds("v1/pack".as_ref(), &game());
     let pack = Pack::open("v1/pack").unwrap();
-    assert_eq!((pack.name(), pack.target().unwrap().as_deref()), ("frozen", Some("client")));
+    assert_eq!(
+        (pack.name(), pack.target().unwrap().as_deref()),
+        ("frozen", Some("client"))
+    );
     assert_eq!(
         pack.fingerprint().unwrap(),
-        "5ddcc67916e8784bf4d8349e57a406fc1352342d7fd56159098c19cc241cc06f".parse().unwrap()
+        "5ddcc67916e8784bf4d8349e57a406fc1352342d7fd56159098c19cc241cc06f"
+            .parse()
+            .unwrap()
     );
     assert_eq!(pack.table("phrase").unwrap().fingerprint().unwrap(), None);
     let japanese = pack.with_language("ja").unwrap();
-    let names = japanese.table("thing").unwrap().iter().map(|it| it.unwrap().get("name").unwrap());
+    let names = japanese
+        .table("thing")
+        .unwrap()
+        .iter()
+        .map(|it| it.unwrap().get("name").unwrap());
     let fallbacks = names.map(|name| matches!(name, Value::Text(text) if text.is_fallback));
     assert_eq!(Vec::from_iter(fallbacks), [false, true, false, true, true]);
 }
@@ -83,31 +123,79 @@ fn it_holds_its_sources_records() {
 #[test]
 fn its_search_blocks_give_what_a_scan_does() {
     for tag in ["en", "ja"] {
-        let (pack, lines) =
-            (Pack::open("v1/pack").unwrap().with_language(tag).unwrap(), translated(&game()["line"], tag));
-        for needle in ["q", "e", "ll", "r b", "qui", "ber", "lantern", "moss fern", "琥珀", "の川"] {
-            let texts = (0..).zip(lines.as_array().unwrap()).map(|(at, line)| (at, line["text"].as_str().unwrap()));
-            let expected = Vec::from_iter(texts.filter(|(_, text)| text.contains(needle)).map(|(at, _)| at));
-            assert_eq!(positions(pack.table("line").unwrap(), field("text").contains(needle)), expected, "{needle}");
+        let (pack, lines) = (
+            Pack::open("v1/pack").unwrap().with_language(tag).unwrap(),
+            translated(&game()["line"], tag),
+        );
+        for needle in [
+            "q",
+            "e",
+            "ll",
+            "r b",
+            "qui",
+            "ber",
+            "lantern",
+            "moss fern",
+            "琥珀",
+            "の川",
+        ] {
+            let texts = (0..)
+                .zip(lines.as_array().unwrap())
+                .map(|(at, line)| (at, line["text"].as_str().unwrap()));
+            let expected = Vec::from_iter(
+                texts
+                    .filter(|(_, text)| text.contains(needle))
+                    .map(|(at, _)| at),
+            );
+            assert_eq!(
+                positions(pack.table("line").unwrap(), field("text").contains(needle)),
+                expected,
+                "{needle}"
+            );
         }
     }
     let pack = Pack::open("v1/pack").unwrap();
-    let (things, japanese) = (pack.table("thing").unwrap(), pack.with_language("ja").unwrap());
-    let folded = [("epee of", 0), ("OEUF DAM", 1), ("strasse", 2), ("елка", 3), ("고", 3), ("zebre", 2)];
+    let (things, japanese) = (
+        pack.table("thing").unwrap(),
+        pack.with_language("ja").unwrap(),
+    );
+    let folded = [
+        ("epee of", 0),
+        ("OEUF DAM", 1),
+        ("strasse", 2),
+        ("елка", 3),
+        ("고", 3),
+        ("zebre", 2),
+    ];
     for (typed, position) in folded {
         let hits = things.search(typed).exact().hits().unwrap();
-        assert_eq!(Vec::from_iter(hits.iter().map(|hit| hit.record.position())), [position], "{typed}");
+        assert_eq!(
+            Vec::from_iter(hits.iter().map(|hit| hit.record.position())),
+            [position],
+            "{typed}"
+        );
     }
     assert_eq!(japanese.search("がらす").hits().unwrap()[0].text, "ｶﾞﾗｽの剣");
     assert_eq!(things.search("owner").exact().count().unwrap(), 0);
-    assert_eq!(things.all().sort("name").rows().unwrap().positions(), [0, 1, 4, 2, 3]);
+    assert_eq!(
+        things.all().sort("name").rows().unwrap().positions(),
+        [0, 1, 4, 2, 3]
+    );
 }
 
 #[test]
 fn its_patch_applies() {
     let (folder, mut game) = (tempfile::tempdir().unwrap(), game());
     PackFiles::read("v1/pack").unwrap().write(&folder).unwrap();
-    assert_eq!(Patch::read("v1/update.lorepatch").unwrap().apply(&folder).unwrap().changed.len(), 3);
+    assert_eq!(
+        Patch::read("v1/update.lorepatch")
+            .unwrap()
+            .apply(&folder)
+            .unwrap()
+            .changed
+            .len(),
+        3
+    );
     (game["price"][0]["coins"], game["thing"][4]["name"]["en"]) = (json!(2), json!("Simple"));
     assert_holds(folder.path(), &game);
 }
@@ -116,7 +204,8 @@ fn its_patch_applies() {
 fn a_newer_format_is_refused_by_name() {
     let mut data = fs::read("v1/pack/data.lore").unwrap();
     data[8] = 2;
-    let message = "data.lore has format version 2, and this reader knows versions up to 1: update lorepack";
+    let message =
+        "data.lore has format version 2, and this reader knows versions up to 1: update lorepack";
     assert_eq!(Pack::from_bytes(data).unwrap_err().to_string(), message);
 }
 
@@ -129,7 +218,10 @@ struct Survey<'f> {
 
 fn var(bytes: &mut &[u8]) -> u64 {
     let len = 1 + bytes.iter().position(|byte| *byte < 0x80).unwrap();
-    take(bytes, len as u64).iter().rev().fold(0, |number, byte| number << 7 | u64::from(byte & 0x7f))
+    take(bytes, len as u64)
+        .iter()
+        .rev()
+        .fold(0, |number, byte| number << 7 | u64::from(byte & 0x7f))
 }
 
 fn take<'b>(bytes: &mut &'b [u8], len: u64) -> &'b [u8] {
@@ -144,7 +236,10 @@ fn sized<'b>(bytes: &mut &'b [u8]) -> &'b [u8] {
 }
 
 fn little_endian(bytes: &[u8]) -> u64 {
-    bytes.iter().rev().fold(0, |number, byte| number << 8 | u64::from(*byte))
+    bytes
+        .iter()
+        .rev()
+        .fold(0, |number, byte| number << 8 | u64::from(*byte))
 }
 
 impl<'f> Survey<'f> {
@@ -163,15 +258,20 @@ impl<'f> Survey<'f> {
         let mut head = self.head;
         let (count, [width, base, step]) = (var(&mut head), self.coding(&mut head));
         self.head = head;
-        let number =
-            |at| base.wrapping_add(step.wrapping_mul(at)).wrapping_add(little_endian(take(&mut self.arrays, width)));
+        let number = |at| {
+            base.wrapping_add(step.wrapping_mul(at))
+                .wrapping_add(little_endian(take(&mut self.arrays, width)))
+        };
         (0..count).map(number).collect()
     }
 
     fn blobs(&mut self) -> Vec<&'f [u8]> {
         let (len, bounds) = (var(&mut self.head), self.ints());
         let heap = take(&mut self.arrays, len);
-        bounds.windows(2).map(|it| &heap[it[0] as usize..it[1] as usize]).collect()
+        bounds
+            .windows(2)
+            .map(|it| &heap[it[0] as usize..it[1] as usize])
+            .collect()
     }
 
     fn postings(&mut self) {
@@ -185,7 +285,8 @@ impl<'f> Survey<'f> {
 
     fn node(&mut self, mut node: &[u8]) {
         let node = &mut node;
-        let (_number, _name, _type_name, kind, details) = (var(node), sized(node), sized(node), var(node), sized(node));
+        let (_number, _name, _type_name, kind, details) =
+            (var(node), sized(node), sized(node), var(node), sized(node));
         self.found.insert(format!("kind {kind}"));
         self.note(kind == 16 && details.len() > 1, "backref");
         let (_optional, _offset, _coding) = (var(node), var(node), self.coding(node));
@@ -199,23 +300,48 @@ impl<'f> Survey<'f> {
         match tag {
             "DEFN" => {
                 let head = &mut self.head;
-                let _ = (sized(head), sized(head), var(head), sized(head), self.blobs());
+                let _ = (
+                    sized(head),
+                    sized(head),
+                    var(head),
+                    sized(head),
+                    self.blobs(),
+                );
                 for mut table in self.blobs() {
-                    let key_len = (0..var(&mut table)).map(|_| var(&mut table)).collect::<Vec<_>>().len();
+                    let key_len = (0..var(&mut table))
+                        .map(|_| var(&mut table))
+                        .collect::<Vec<_>>()
+                        .len();
                     self.found.insert(format!("key of {key_len}"));
                     (0..var(&mut table)).for_each(|_| _ = sized(&mut table));
                     self.node(sized(&mut table));
                 }
             }
-            "TEXT" => self.ints().into_iter().for_each(|state| self.note(true, &format!("state {state}"))),
+            "TEXT" => self
+                .ints()
+                .into_iter()
+                .for_each(|state| self.note(true, &format!("state {state}"))),
             "VALS" => {
                 let (ordinals, groups) = (self.ints(), self.ints());
-                self.note(groups[..=ordinals.len()].windows(2).any(|it| it[0] == it[1]), "empty group");
+                self.note(
+                    groups[..=ordinals.len()]
+                        .windows(2)
+                        .any(|it| it[0] == it[1]),
+                    "empty group",
+                );
             }
             "GRAM" => {
                 let grams = self.ints();
-                self.note(grams.iter().any(|gram| gram >> 21 & 0x1f_ffff == 32), "pair across a space");
-                self.note(grams.iter().any(|gram| gram >> 42 > 0 && gram >> 21 & 0x1f_ffff != 32), "run of three");
+                self.note(
+                    grams.iter().any(|gram| gram >> 21 & 0x1f_ffff == 32),
+                    "pair across a space",
+                );
+                self.note(
+                    grams
+                        .iter()
+                        .any(|gram| gram >> 42 > 0 && gram >> 21 & 0x1f_ffff != 32),
+                    "run of three",
+                );
                 self.postings();
             }
             _ => {}
@@ -232,12 +358,26 @@ fn it_has_every_kind_block_and_encoding() {
         for entry in (24..).step_by(16).take(word(20)) {
             let (start, len) = (word(entry + 8), word(entry + 12));
             let (head, arrays) = file[start + 4..start + len].split_at(word(start));
-            Survey { head, arrays, found: &mut found }.block(std::str::from_utf8(&file[entry..entry + 4]).unwrap());
+            Survey {
+                head,
+                arrays,
+                found: &mut found,
+            }
+            .block(std::str::from_utf8(&file[entry..entry + 4]).unwrap());
         }
     }
     let named = "DEFN, FING, TARG, ROWS, LIST, STRS, KEYS, HASH, VALS, FOLD, GRAM, WORD, LANG, TEXT, progression, slope, \
                  null, backref, bitmap, block of gaps, chunks of gaps, empty group, pair across a space, run of three";
     let numbered = [("kind", 19), ("width", 8), ("state", 2), ("key of", 2)];
-    let numbered = numbered.into_iter().flat_map(|(what, last)| (0..=last).map(move |it| format!("{what} {it}")));
-    assert_eq!(found, named.split(", ").map(String::from).chain(numbered).collect());
+    let numbered = numbered
+        .into_iter()
+        .flat_map(|(what, last)| (0..=last).map(move |it| format!("{what} {it}")));
+    assert_eq!(
+        found,
+        named
+            .split(", ")
+            .map(String::from)
+            .chain(numbered)
+            .collect()
+    );
 }

@@ -10,7 +10,9 @@ fn scalar(word: &str) -> Scalar<'_> {
         (Some(string), _) => string.into(),
         (_, "null") => Scalar::Null,
         (_, "true" | "false") => (word == "true").into(),
-        _ => word.parse().map_or_else(|_| word.parse::<f64>().unwrap().into(), Scalar::Int),
+        _ => word
+            .parse()
+            .map_or_else(|_| word.parse::<f64>().unwrap().into(), Scalar::Int),
     }
 }
 
@@ -24,10 +26,17 @@ fn key(record: Record<'_>) -> Result<String> {
 
 fn fields(record: Record<'_>) -> Result<String> {
     let entry = |(field, value): (&lorepack::Field, Value<'_>)| {
-        let mark = if matches!(value, Value::Text(text) if text.is_fallback) { "~" } else { "" };
+        let mark = if matches!(value, Value::Text(text) if text.is_fallback) {
+            "~"
+        } else {
+            ""
+        };
         Ok(format!("{}: {mark}{}", field.name(), show(value)?))
     };
-    Ok(format!("{{{}}}", joined(record.entries().map(|it| entry(it?)), ", ")?))
+    Ok(format!(
+        "{{{}}}",
+        joined(record.entries().map(|it| entry(it?)), ", ")?
+    ))
 }
 
 fn show(value: Value<'_>) -> Result<String> {
@@ -65,45 +74,109 @@ fn answer(pack: &mut Pack, words: &[&str]) -> Result<String> {
     match *words {
         ["open", name] => {
             *pack = open(name);
-            let tables = joined(pack.tables().map(|it| it.map(|it| format!("{} {}", it.name(), it.len()))), ", ")?;
-            Ok(format!("{}; {tables}; {}", pack.languages()?.join(" "), pack.fingerprint()?))
+            let tables = joined(
+                pack.tables()
+                    .map(|it| it.map(|it| format!("{} {}", it.name(), it.len()))),
+                ", ",
+            )?;
+            Ok(format!(
+                "{}; {tables}; {}",
+                pack.languages()?.join(" "),
+                pack.fingerprint()?
+            ))
         }
         ["language", tag] => {
             *pack = pack.with_language(tag)?;
-            Ok(format!("{} of {}", pack.language().unwrap(), pack.default_language()))
+            Ok(format!(
+                "{} of {}",
+                pack.language().unwrap(),
+                pack.default_language()
+            ))
         }
         ["get", table, ref key @ ..] => {
             let key = Vec::from_iter(key.iter().copied().map(scalar));
-            pack.table(table)?.get(&key[..])?.map_or(Ok("none".to_owned()), fields)
+            pack.table(table)?
+                .get(&key[..])?
+                .map_or(Ok("none".to_owned()), fields)
         }
-        ["query", table, filter, sorts, offset, limit, ref parameters @ ..] => {
-            let query = parameters.iter().fold(pack.table(table)?.filter(filter), |it, word| it.bind(scalar(word)));
-            let query = sorts.split_terminator(',').fold(query, |it, path| match path.strip_prefix('-') {
-                Some(path) => it.sort_desc(path),
-                None => it.sort(path),
-            });
-            let query = query.offset(offset.parse().unwrap()).limit(limit.parse().unwrap());
-            Ok(format!("{} [{}]", query.count()?, joined(query.rows()?.map(|it| key(it?)), " ")?))
+        [
+            "query",
+            table,
+            filter,
+            sorts,
+            offset,
+            limit,
+            ref parameters @ ..,
+        ] => {
+            let query = parameters
+                .iter()
+                .fold(pack.table(table)?.filter(filter), |it, word| {
+                    it.bind(scalar(word))
+                });
+            let query =
+                sorts
+                    .split_terminator(',')
+                    .fold(query, |it, path| match path.strip_prefix('-') {
+                        Some(path) => it.sort_desc(path),
+                        None => it.sort(path),
+                    });
+            let query = query
+                .offset(offset.parse().unwrap())
+                .limit(limit.parse().unwrap());
+            Ok(format!(
+                "{} [{}]",
+                query.count()?,
+                joined(query.rows()?.map(|it| key(it?)), " ")?
+            ))
         }
         ["tally", table, filter, path] => {
             let tallies = pack.table(table)?.filter(filter).count_by(path)?;
-            joined(tallies.into_iter().map(|it| Ok(format!("{} {}", show(it.value)?, it.count))), ", ")
+            joined(
+                tallies
+                    .into_iter()
+                    .map(|it| Ok(format!("{} {}", show(it.value)?, it.count))),
+                ", ",
+            )
         }
         ["search", tables, typed, filter, limit, ref parameters @ ..] => {
-            let search = search(pack, tables, typed).filter(filter).limit(limit.parse().unwrap());
-            let search = parameters.iter().fold(search, |it, word| it.bind(scalar(word)));
+            let search = search(pack, tables, typed)
+                .filter(filter)
+                .limit(limit.parse().unwrap());
+            let search = parameters
+                .iter()
+                .fold(search, |it, word| it.bind(scalar(word)));
             let mut lines = search.count()?.to_string();
             for hit in search.hits()? {
-                let mark = |(piece, is_match)| if is_match { format!("[{piece}]") } else { String::from(piece) };
-                let (text, near) = (String::from_iter(hit.pieces().map(mark)), if hit.is_near { " ?" } else { "" });
-                let (table, record, source) = (hit.table.name(), key(hit.record)?, key(hit.source)?);
-                write!(lines, "\n{table} {record} {} {source} {text}{near}", hit.path).unwrap();
+                let mark = |(piece, is_match)| {
+                    if is_match {
+                        format!("[{piece}]")
+                    } else {
+                        String::from(piece)
+                    }
+                };
+                let (text, near) = (
+                    String::from_iter(hit.pieces().map(mark)),
+                    if hit.is_near { " ?" } else { "" },
+                );
+                let (table, record, source) =
+                    (hit.table.name(), key(hit.record)?, key(hit.source)?);
+                write!(
+                    lines,
+                    "\n{table} {record} {} {source} {text}{near}",
+                    hit.path
+                )
+                .unwrap();
             }
             Ok(lines)
         }
         ["complete", tables, typed] => {
             let completions = search(pack, tables, typed).limit(5).completions()?;
-            joined(completions.iter().map(|it| Ok(format!("{} ({})", it.word, it.query))), ", ")
+            joined(
+                completions
+                    .iter()
+                    .map(|it| Ok(format!("{} ({})", it.word, it.query))),
+                ", ",
+            )
         }
         _ => panic!("{words:?}"),
     }
@@ -111,16 +184,31 @@ fn answer(pack: &mut Pack, words: &[&str]) -> Result<String> {
 
 #[test]
 fn the_reader_gives_the_listed_answers() {
-    let (listed, mut pack, mut answers) = (fs::read_to_string("queries.txt").unwrap(), open("game"), String::new());
-    for line in listed.lines().filter(|line| line.is_empty() || line.starts_with(['#', '>'])) {
+    let (listed, mut pack, mut answers) = (
+        fs::read_to_string("queries.txt").unwrap(),
+        open("game"),
+        String::new(),
+    );
+    for line in listed
+        .lines()
+        .filter(|line| line.is_empty() || line.starts_with(['#', '>']))
+    {
         writeln!(answers, "{line}").unwrap();
         if let Some(query) = line.strip_prefix("> ") {
             let outcome = answer(&mut pack, &Vec::from_iter(query.split(" | ")));
-            writeln!(answers, "{}", outcome.unwrap_or_else(|error| format!("error: {error}"))).unwrap();
+            writeln!(
+                answers,
+                "{}",
+                outcome.unwrap_or_else(|error| format!("error: {error}"))
+            )
+            .unwrap();
         }
     }
     if env::var_os("UPDATE").is_some() {
         return fs::write("queries.txt", answers).unwrap();
     }
-    assert!(answers.lines().eq(listed.lines()), "run this test with UPDATE=1, and look at what changes");
+    assert!(
+        answers.lines().eq(listed.lines()),
+        "run this test with UPDATE=1, and look at what changes"
+    );
 }

@@ -29,13 +29,22 @@ impl Corpus {
     pub fn all_of(files: &[PathBuf]) -> Result<Vec<Self>> {
         if !files.is_empty() {
             let name = |file: &PathBuf| file.file_name().unwrap_or_default().display().to_string();
-            return files.iter().map(|file| Self::new(name(file), lines_of(file)?)).collect();
+            return files
+                .iter()
+                .map(|file| Self::new(name(file), lines_of(file)?))
+                .collect();
         }
         let mut french = Prose::new(1, Script::French);
         Ok(vec![
             Self::new("generated French".into(), french.texts(80_000))?,
-            Self::new("generated names".into(), (0..20_000).map(|_| french.name()).collect())?,
-            Self::new("generated Japanese".into(), Prose::new(1, Script::Japanese).texts(20_000))?,
+            Self::new(
+                "generated names".into(),
+                (0..20_000).map(|_| french.name()).collect(),
+            )?,
+            Self::new(
+                "generated Japanese".into(),
+                Prose::new(1, Script::Japanese).texts(20_000),
+            )?,
         ])
     }
 
@@ -44,16 +53,34 @@ impl Corpus {
         pack_of_texts(&texts, true)?.write(&folder)?;
         let (pack, mut ranks) = (Pack::open(&folder)?, vec![0; texts.len()]);
         let by_name = pack.table("entry")?.all().sort("text").rows()?;
-        (0..).zip(by_name.positions()).for_each(|(rank, &id)| ranks[id as usize] = rank);
-        Ok(Self { name, folded: texts.iter().map(|text| markup.fold(text)).collect(), texts, ranks, folder, pack })
+        (0..)
+            .zip(by_name.positions())
+            .for_each(|(rank, &id)| ranks[id as usize] = rank);
+        Ok(Self {
+            name,
+            folded: texts.iter().map(|text| markup.fold(text)).collect(),
+            texts,
+            ranks,
+            folder,
+            pack,
+        })
     }
 
     /// Ten times as many texts. The new ones are made of the first half of one text's words and the rest of another's.
     pub fn tenfold(&self) -> Vec<String> {
-        let words: Vec<Vec<&str>> = self.texts.iter().map(|text| text.split(' ').collect()).collect();
+        let words: Vec<Vec<&str>> = self
+            .texts
+            .iter()
+            .map(|text| text.split(' ').collect())
+            .collect();
         let crossed = |number: usize| {
-            let (first, second) = (&words[number % words.len()], &words[(number + number / words.len()) % words.len()]);
-            [&first[..first.len() / 2], &second[second.len() / 2..]].concat().join(" ")
+            let (first, second) = (
+                &words[number % words.len()],
+                &words[(number + number / words.len()) % words.len()],
+            );
+            [&first[..first.len() / 2], &second[second.len() / 2..]]
+                .concat()
+                .join(" ")
         };
         (0..10 * words.len()).map(crossed).collect()
     }
@@ -63,7 +90,8 @@ impl Corpus {
 pub fn pack_of_texts(texts: &[String], is_indexed: bool) -> Result<PackFiles> {
     let mut fields = fields(&[("id", "u32"), ("text", "text")])?;
     fields[1].indexed = is_indexed;
-    let mut builder = Builder::new(Schema::new("corpus", "fr").table(Table::new("entry", ["id"], fields)))?;
+    let mut builder =
+        Builder::new(Schema::new("corpus", "fr").table(Table::new("entry", ["id"], fields)))?;
     for (id, text) in (0_u32..).zip(texts) {
         builder.insert("entry", Value::List(vec![id.into(), text.as_str().into()]))?;
     }

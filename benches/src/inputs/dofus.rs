@@ -49,8 +49,13 @@ impl Dofus {
 
     /// Builds the pack in `folder`, and maps it.
     pub fn pack(&self, folder: &Path) -> Result<Pack> {
-        let catalog =
-            |texts: &Texts| d2i(Layout::Newer, &Vec::from_iter(texts.iter().map(|(id, it)| (*id, &**it))), &[]);
+        let catalog = |texts: &Texts| {
+            d2i(
+                Layout::Newer,
+                &Vec::from_iter(texts.iter().map(|(id, it)| (*id, &**it))),
+                &[],
+            )
+        };
         for (name, bytes) in [
             (MANIFEST_FILE, MANIFEST.as_bytes()),
             ("achievements.d2o", &self.achievements),
@@ -69,7 +74,9 @@ impl Dofus {
 
 /// The paths in `folder` that pass a test, in order.
 pub fn paths_in(folder: &Path, is_wanted: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
-    let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    let mut paths = fs::read_dir(folder)?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<Result<Vec<_>>>()?;
     paths.retain(|path| is_wanted(path));
     paths.sort();
     Ok(paths)
@@ -79,18 +86,28 @@ pub fn paths_in(folder: &Path, is_wanted: impl Fn(&Path) -> bool) -> Result<Vec<
 pub fn drafted_pack(files: &[PathBuf]) -> Result<PackFiles> {
     let folder = TempDir::new()?;
     for file in files {
-        fs::copy(file, folder.path().join(file.file_name().unwrap_or_default()))?;
+        fs::copy(
+            file,
+            folder.path().join(file.file_name().unwrap_or_default()),
+        )?;
     }
     fs::write(folder.path().join(MANIFEST_FILE), draft(&folder)?.manifest)?;
     Ok(compile(&folder)?.pack)
 }
 
 fn texts_in(folder: &Path) -> Result<Texts> {
-    let files = paths_in(folder, |path| path.extension().is_some_and(|it| it == "jsonl"))?;
-    let file = files.first().ok_or_else(|| format!("{} has no .jsonl file of names", folder.display()))?;
+    let files = paths_in(folder, |path| {
+        path.extension().is_some_and(|it| it == "jsonl")
+    })?;
+    let file = files
+        .first()
+        .ok_or_else(|| format!("{} has no .jsonl file of names", folder.display()))?;
     let entry = |line: &String| {
         let row: Value = serde_json::from_str(line)?;
-        let (id, text) = row["id"].as_i64().zip(row["text"].as_str()).ok_or("a name needs an `id` and a `text`")?;
+        let (id, text) = row["id"]
+            .as_i64()
+            .zip(row["text"].as_str())
+            .ok_or("a name needs an `id` and a `text`")?;
         Ok((id.try_into()?, text.to_owned()))
     };
     lines_of(file)?.iter().map(entry).collect()

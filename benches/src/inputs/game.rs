@@ -34,10 +34,21 @@ pub struct Achievement {
 impl Game {
     pub fn new(corpus: &Corpus) -> Self {
         let is_name = |text: &&String| text.chars().count() <= LONGEST_NAME;
-        let (names, mut text_random) = (Vec::from_iter(corpus.texts.iter().filter(is_name)), random());
-        let mut name = || names.choose(&mut text_random).map_or_else(|| "?".to_owned(), |name| name.to_string());
+        let (names, mut text_random) = (
+            Vec::from_iter(corpus.texts.iter().filter(is_name)),
+            random(),
+        );
+        let mut name = || {
+            names
+                .choose(&mut text_random)
+                .map_or_else(|| "?".to_owned(), |name| name.to_string())
+        };
         let mut random = random();
-        let mut items = |most: u32| (0..random.random_range(0..=most)).map(|_| random.random_range(0..ITEMS)).collect();
+        let mut items = |most: u32| {
+            (0..random.random_range(0..=most))
+                .map(|_| random.random_range(0..ITEMS))
+                .collect()
+        };
         let achievement = |number: usize| Achievement {
             name: name(),
             description: corpus.texts[number * corpus.texts.len() / ACHIEVEMENTS].clone(),
@@ -46,31 +57,60 @@ impl Game {
         };
         Self {
             achievements: (0..ACHIEVEMENTS).map(achievement).collect(),
-            monsters: (0..MONSTERS).map(|_| Monster { name: name(), drops: items(12) }).collect(),
+            monsters: (0..MONSTERS)
+                .map(|_| Monster {
+                    name: name(),
+                    drops: items(12),
+                })
+                .collect(),
             items: (0..ITEMS).map(|_| name()).collect(),
         }
     }
 
     pub fn pack(&self) -> Result<Pack> {
         let (name, items) = (("name", "text"), "list<ref<item>>");
-        let achievement = [name, ("description", "text"), ("objectives", "list<text>"), ("rewards", items)];
+        let achievement = [
+            name,
+            ("description", "text"),
+            ("objectives", "list<text>"),
+            ("rewards", items),
+        ];
         let schema = Schema::new("game", "fr")
             .table(Table::new("item", [], fields(&[name])?))
-            .table(Table::new("monster", [], fields(&[name, ("drops", items)])?).search(["name", "drops.name"]))
+            .table(
+                Table::new("monster", [], fields(&[name, ("drops", items)])?)
+                    .search(["name", "drops.name"]),
+            )
             .table(Table::new("achievement", [], fields(&achievement)?));
         let mut builder = Builder::new(schema)?;
         for name in &self.items {
             builder.insert("item", vec![name.clone()].into())?;
         }
         for Monster { name, drops } in &self.monsters {
-            builder.insert("monster", Value::List(vec![name.clone().into(), drops.clone().into()]))?;
+            builder.insert(
+                "monster",
+                Value::List(vec![name.clone().into(), drops.clone().into()]),
+            )?;
         }
-        for Achievement { name, description, objectives, rewards } in &self.achievements {
-            let values =
-                [name.clone().into(), description.clone().into(), objectives.clone().into(), rewards.clone().into()];
+        for Achievement {
+            name,
+            description,
+            objectives,
+            rewards,
+        } in &self.achievements
+        {
+            let values = [
+                name.clone().into(),
+                description.clone().into(),
+                objectives.clone().into(),
+                rewards.clone().into(),
+            ];
             builder.insert("achievement", Value::List(values.into()))?;
         }
         let files = builder.finish()?;
-        Ok(Pack::from_files(files.data, files.languages.into_iter().map(|(_, bytes)| bytes))?)
+        Ok(Pack::from_files(
+            files.data,
+            files.languages.into_iter().map(|(_, bytes)| bytes),
+        )?)
     }
 }

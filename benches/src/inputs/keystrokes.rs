@@ -22,34 +22,56 @@ pub struct Keystrokes {
 impl Keystrokes {
     /// Types short texts of the corpus: those that are also in the file of `names`, if there is one.
     pub fn new(corpus: &Corpus, names: Option<&Path>) -> Result<Self> {
-        let listed: Option<HashSet<String>> = names.map(lines_of).transpose()?.map(HashSet::from_iter);
-        let is_listed = |text: &&String| listed.as_ref().is_none_or(|listed| listed.contains(*text));
-        let names: Vec<&String> = corpus.texts.iter().filter(|text| is_name(text)).filter(is_listed).collect();
+        let listed: Option<HashSet<String>> =
+            names.map(lines_of).transpose()?.map(HashSet::from_iter);
+        let is_listed =
+            |text: &&String| listed.as_ref().is_none_or(|listed| listed.contains(*text));
+        let names: Vec<&String> = corpus
+            .texts
+            .iter()
+            .filter(|text| is_name(text))
+            .filter(is_listed)
+            .collect();
         if names.is_empty() {
             return Err(format!("{} has no name to type", corpus.name).into());
         }
         let mut random = random();
         let drawn = names.choose_multiple(&mut random, NAMES).enumerate();
-        let names: Vec<String> =
-            drawn.map(|(at, name)| if at % 2 == 0 { (*name).clone() } else { fold(name) }).collect();
+        let names: Vec<String> = drawn
+            .map(|(at, name)| {
+                if at % 2 == 0 {
+                    (*name).clone()
+                } else {
+                    fold(name)
+                }
+            })
+            .collect();
         Ok(Self {
             queries: names.iter().flat_map(|name| starts(name)).collect(),
-            slips: names.iter().filter_map(|name| slip(name, &mut random)).collect(),
+            slips: names
+                .iter()
+                .filter_map(|name| slip(name, &mut random))
+                .collect(),
         })
     }
 }
 
 fn is_name(text: &str) -> bool {
     let is_typed = |character: char| character.is_alphanumeric() || " -'’".contains(character);
-    text.starts_with(char::is_alphabetic) && text.chars().all(is_typed) && text.chars().count() <= LONGEST_NAME
+    text.starts_with(char::is_alphabetic)
+        && text.chars().all(is_typed)
+        && text.chars().count() <= LONGEST_NAME
 }
 
 fn starts(name: &str) -> impl Iterator<Item = String> {
-    name.char_indices().map(|(at, character)| name[..at + character.len_utf8()].to_owned())
+    name.char_indices()
+        .map(|(at, character)| name[..at + character.len_utf8()].to_owned())
 }
 
 fn slip(name: &str, random: &mut impl Rng) -> Option<String> {
-    let word = name.split(|character: char| !character.is_alphabetic()).max_by_key(|word| word.chars().count())?;
+    let word = name
+        .split(|character: char| !character.is_alphabetic())
+        .max_by_key(|word| word.chars().count())?;
     let mut letters: Vec<char> = word.chars().collect();
     let at = (letters.len() > 4).then(|| random.random_range(0..letters.len() - 1))?;
     match random.random_range(0..3) {

@@ -24,13 +24,24 @@ pub(crate) fn random() -> ChaCha8Rng {
 
 /// Fields from pairs of a name and a type.
 pub(crate) fn fields(declared: &[(&str, &str)]) -> Result<Vec<lorepack_writer::Field>> {
-    declared.iter().map(|(name, ty)| Ok(lorepack_writer::Field::new(name, ty.parse()?))).collect()
+    declared
+        .iter()
+        .map(|(name, ty)| Ok(lorepack_writer::Field::new(name, ty.parse()?)))
+        .collect()
 }
 
 /// The lines of a file that are not empty, of which there must be one.
 fn lines_of(path: &std::path::Path) -> Result<Vec<String>> {
-    let content = std::fs::read_to_string(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
-    let lines = content.trim_start_matches('\u{feff}').lines().filter(|line| !line.is_empty());
+    let content = std::fs::read_to_string(path)
+        .map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+    let lines = content
+        .trim_start_matches('\u{feff}')
+        .lines()
+        .filter(|line| !line.is_empty());
     let lines: Vec<String> = lines.map(str::to_owned).collect();
-    if lines.is_empty() { Err(format!("{} is empty", path.display()).into()) } else { Ok(lines) }
+    if lines.is_empty() {
+        Err(format!("{} is empty", path.display()).into())
+    } else {
+        Ok(lines)
+    }
 }

@@ -1,6 +1,9 @@
 //! Values archived with rkyv, mapped, and read without validation.
 
-#![allow(unsafe_code, reason = "rkyv is quickest unchecked, and these files are ours")]
+#![allow(
+    unsafe_code,
+    reason = "rkyv is quickest unchecked, and these files are ours"
+)]
 
 use std::fs::{self, File};
 use std::marker::PhantomData;

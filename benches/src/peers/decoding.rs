@@ -7,11 +7,19 @@ use memchr::memmem::Finder;
 use crate::Result;
 
 pub fn all_hits(table: Table<'_>, typed: &str) -> Result<Vec<u32>> {
-    let (needle, text, markup, mut ids) = (fold(typed), table.field("text")?, Markup::default(), Vec::new());
+    let (needle, text, markup, mut ids) = (
+        fold(typed),
+        table.field("text")?,
+        Markup::default(),
+        Vec::new(),
+    );
     let finder = Finder::new(&needle);
     for record in table.iter() {
         let record = record?;
-        if finder.find(markup.fold(record.get(&text)?).as_bytes()).is_some() {
+        if finder
+            .find(markup.fold(record.get(&text)?).as_bytes())
+            .is_some()
+        {
             ids.push(record.position());
         }
     }

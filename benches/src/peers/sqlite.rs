@@ -21,10 +21,14 @@ pub fn open(path: impl AsRef<Path>) -> Result<Connection> {
 }
 
 /// A new database, as `fill` leaves it in one transaction with no journal.
-pub fn create(path: impl AsRef<Path>, fill: impl FnOnce(&Connection) -> Result<()>) -> Result<Connection> {
+pub fn create(
+    path: impl AsRef<Path>,
+    fill: impl FnOnce(&Connection) -> Result<()>,
+) -> Result<Connection> {
     let database = open(path)?;
-    database
-        .execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -500000; BEGIN")?;
+    database.execute_batch(
+        "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -500000; BEGIN",
+    )?;
     fill(&database)?;
     database.execute_batch("COMMIT")?;
     Ok(database)
@@ -38,10 +42,21 @@ pub fn finish(database: Connection) -> Result<Connection> {
     open(path)
 }
 
-pub fn insert(database: &Connection, table: &str, rows: impl IntoIterator<Item = impl Params>) -> Result<()> {
-    let columns = database.prepare(&format!("SELECT * FROM {table}"))?.column_count();
-    let mut statement = database.prepare(&format!("INSERT INTO {table} VALUES ({})", vec!["?"; columns].join(", ")))?;
-    Ok(rows.into_iter().try_for_each(|row| statement.execute(row).map(drop))?)
+pub fn insert(
+    database: &Connection,
+    table: &str,
+    rows: impl IntoIterator<Item = impl Params>,
+) -> Result<()> {
+    let columns = database
+        .prepare(&format!("SELECT * FROM {table}"))?
+        .column_count();
+    let mut statement = database.prepare(&format!(
+        "INSERT INTO {table} VALUES ({})",
+        vec!["?"; columns].join(", ")
+    ))?;
+    Ok(rows
+        .into_iter()
+        .try_for_each(|row| statement.execute(row).map(drop))?)
 }
 
 /// Gives `table` a trigram index in one segment, named `TABLE_search`, over its `columns`.
@@ -58,7 +73,9 @@ pub fn index_trigrams(database: &Connection, table: &str, columns: &str) -> Resu
 /// The first column of a statement's rows.
 #[inline]
 pub fn ids(statement: &mut Statement<'_>, parameters: impl Params) -> Result<Vec<u32>> {
-    Ok(statement.query_map(parameters, |row| row.get(0))?.collect::<rusqlite::Result<_>>()?)
+    Ok(statement
+        .query_map(parameters, |row| row.get(0))?
+        .collect::<rusqlite::Result<_>>()?)
 }
 
 /// What FTS5 takes to match a folded needle. Folding leaves no quote to escape.
@@ -68,8 +85,17 @@ pub fn phrase(needle: &str) -> String {
 
 /// The least that can search a corpus and sort it by name.
 pub fn fill_with_texts(database: &Connection, corpus: &Corpus) -> Result<()> {
-    database.execute_batch("CREATE TABLE entry (id INTEGER PRIMARY KEY, place INTEGER, folded TEXT, text TEXT)")?;
-    let row = |id: usize| (id as u32, corpus.ranks[id], &corpus.folded[id], &corpus.texts[id]);
+    database.execute_batch(
+        "CREATE TABLE entry (id INTEGER PRIMARY KEY, place INTEGER, folded TEXT, text TEXT)",
+    )?;
+    let row = |id: usize| {
+        (
+            id as u32,
+            corpus.ranks[id],
+            &corpus.folded[id],
+            &corpus.texts[id],
+        )
+    };
     insert(database, "entry", (0..corpus.texts.len()).map(row))?;
     database.execute_batch("CREATE INDEX by_name ON entry (place)")?;
     index_trigrams(database, "entry", "folded")
@@ -77,9 +103,13 @@ pub fn fill_with_texts(database: &Connection, corpus: &Corpus) -> Result<()> {
 
 pub fn fill_with_encounters(database: &Connection, rows: &[Encounter]) -> Result<()> {
     let columns = COLUMNS[1..].join(" INTEGER, ");
-    database.execute_batch(&format!("CREATE TABLE encounter (id INTEGER PRIMARY KEY, {columns} INTEGER)"))?;
+    database.execute_batch(&format!(
+        "CREATE TABLE encounter (id INTEGER PRIMARY KEY, {columns} INTEGER)"
+    ))?;
     insert(database, "encounter", rows.iter().map(params_from_iter))?;
-    let index = |column| database.execute_batch(&format!("CREATE INDEX by_{column} ON encounter ({column})"));
+    let index = |column| {
+        database.execute_batch(&format!("CREATE INDEX by_{column} ON encounter ({column})"))
+    };
     Ok(COLUMNS[1..].iter().try_for_each(index)?)
 }
 
@@ -127,10 +157,19 @@ impl Texts {
     /// Trigrams find nothing shorter than three characters, and GLOB is SQLite's quickest scan.
     fn search(&self, typed: &str, indexed: Option<&str>, scan: &str) -> Result<Vec<u32>> {
         let needle = fold(typed);
-        let literal = |it: char| if "*?[".contains(it) { format!("[{it}]") } else { it.to_string() };
+        let literal = |it: char| {
+            if "*?[".contains(it) {
+                format!("[{it}]")
+            } else {
+                it.to_string()
+            }
+        };
         let (sql, parameter) = match indexed.filter(|_| needle.chars().count() >= 3) {
             Some(sql) => (sql, phrase(&needle)),
-            None => (scan, format!("*{}*", needle.chars().map(literal).collect::<String>())),
+            None => (
+                scan,
+                format!("*{}*", needle.chars().map(literal).collect::<String>()),
+            ),
         };
         ids(&mut *self.0.prepare_cached(sql)?, [parameter])
     }

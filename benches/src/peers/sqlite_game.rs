@@ -29,18 +29,41 @@ pub fn database(path: &Path, game: &Game) -> Result<Connection> {
              CREATE TABLE dropped (item INTEGER, monster INTEGER, PRIMARY KEY (item, monster) ON CONFLICT IGNORE) WITHOUT ROWID;
              CREATE TABLE reward (item INTEGER, achievement INTEGER, PRIMARY KEY (item, achievement) ON CONFLICT IGNORE) WITHOUT ROWID;",
         )?;
-        insert(database, "item", (0_u32..).zip(game.items.iter().map(|name| markup.fold(name))))?;
+        insert(
+            database,
+            "item",
+            (0_u32..).zip(game.items.iter().map(|name| markup.fold(name))),
+        )?;
         for (id, monster) in (0_u32..).zip(&game.monsters) {
             insert(database, "monster", [(id, markup.fold(&monster.name))])?;
-            insert(database, "dropped", monster.drops.iter().map(|item| (item, id)))?;
+            insert(
+                database,
+                "dropped",
+                monster.drops.iter().map(|item| (item, id)),
+            )?;
         }
         for (id, achievement) in (0_u32..).zip(&game.achievements) {
             // One document for all its own texts saves SQLite a search and a join. No needle has a line break.
-            let texts = [&achievement.name, &achievement.description].into_iter().chain(&achievement.objectives);
-            insert(database, "achievement", [(id, Vec::from_iter(texts.map(|text| markup.fold(text))).join("\n"))])?;
-            insert(database, "reward", achievement.rewards.iter().map(|item| (item, id)))?;
+            let texts = [&achievement.name, &achievement.description]
+                .into_iter()
+                .chain(&achievement.objectives);
+            insert(
+                database,
+                "achievement",
+                [(
+                    id,
+                    Vec::from_iter(texts.map(|text| markup.fold(text))).join("\n"),
+                )],
+            )?;
+            insert(
+                database,
+                "reward",
+                achievement.rewards.iter().map(|item| (item, id)),
+            )?;
         }
-        ["item", "monster", "achievement"].iter().try_for_each(|table| index_trigrams(database, table, "folded"))
+        ["item", "monster", "achievement"]
+            .iter()
+            .try_for_each(|table| index_trigrams(database, table, "folded"))
     };
     finish(create(path, fill)?)
 }

@@ -27,32 +27,65 @@ impl SqliteSearchBox {
     pub fn new(corpus: &Corpus) -> Result<Self> {
         let markup = Markup::default();
         let row = |(id, (text, folded)): (u32, (&String, &String))| {
-            let lowered: String = markup.shown(text).map(|(_, part)| part.to_lowercase()).collect();
-            (id, text.chars().count() as u32, folded.clone(), lowered, text.clone())
+            let lowered: String = markup
+                .shown(text)
+                .map(|(_, part)| part.to_lowercase())
+                .collect();
+            (
+                id,
+                text.chars().count() as u32,
+                folded.clone(),
+                lowered,
+                text.clone(),
+            )
         };
-        let database = finish(create(corpus.folder.path().join("box.sqlite"), |database| {
-            database.execute_batch(
+        let database = finish(create(
+            corpus.folder.path().join("box.sqlite"),
+            |database| {
+                database.execute_batch(
                 "CREATE TABLE entry (id INTEGER PRIMARY KEY, length INTEGER, folded TEXT, lowered TEXT, text TEXT);
                  CREATE INDEX by_start ON entry (folded, length, lowered);",
             )?;
-            insert(database, "entry", (0..).zip(corpus.texts.iter().zip(&corpus.folded)).map(row))?;
-            index_trigrams(database, "entry", "folded")
-        })?)?;
+                insert(
+                    database,
+                    "entry",
+                    (0..).zip(corpus.texts.iter().zip(&corpus.folded)).map(row),
+                )?;
+                index_trigrams(database, "entry", "folded")
+            },
+        )?)?;
         database.set_prepared_statement_cache_capacity(4096);
         Ok(Self(database))
     }
 
     /// As one would first write it: one statement that ranks every match.
     pub fn in_one_step(&self, typed: &str, limit: usize) -> Result<Vec<(u32, String)>> {
-        let Clauses { source, has_words, at_word_starts, has_accents, parameters } = Clauses::new(typed);
-        let fit =
-            format!("CASE WHEN entry.folded = ?1 THEN 0 WHEN {STARTS} THEN 1 WHEN {at_word_starts} THEN 2 ELSE 3 END");
-        self.best(&format!("{source} WHERE {has_words} ORDER BY {fit}, NOT ({has_accents})"), &parameters, limit)
+        let Clauses {
+            source,
+            has_words,
+            at_word_starts,
+            has_accents,
+            parameters,
+        } = Clauses::new(typed);
+        let fit = format!(
+            "CASE WHEN entry.folded = ?1 THEN 0 WHEN {STARTS} THEN 1 WHEN {at_word_starts} THEN 2 ELSE 3 END"
+        );
+        self.best(
+            &format!("{source} WHERE {has_words} ORDER BY {fit}, NOT ({has_accents})"),
+            &parameters,
+            limit,
+        )
     }
 
     /// Tuned as lorepack is: the texts that start with the query, and the others only if those are too few.
     pub fn in_two_steps(&self, typed: &str, limit: usize) -> Result<Vec<(u32, String)>> {
-        let Clauses { source, has_words, at_word_starts, has_accents, parameters } = Clauses::new(typed);
+        let Clauses {
+            source,
+            has_words,
+            at_word_starts,
+            has_accents,
+            parameters,
+        } = Clauses::new(typed);
         let starts = format!("entry WHERE {STARTS} ORDER BY folded <> ?1, NOT ({has_accents})");
         let mut hits = self.best(&starts, &parameters, limit)?;
         if hits.len() < limit {
@@ -63,21 +96,39 @@ impl SqliteSearchBox {
         Ok(hits)
     }
 
-    fn best(&self, ranked: &str, parameters: &[String], limit: usize) -> Result<Vec<(u32, String)>> {
-        let mut ids = self.0.prepare_cached(&format!("SELECT id FROM {ranked}, length, id LIMIT {limit}"))?;
-        let mut text = self.0.prepare_cached("SELECT text FROM entry WHERE id = ?1")?;
+    fn best(
+        &self,
+        ranked: &str,
+        parameters: &[String],
+        limit: usize,
+    ) -> Result<Vec<(u32, String)>> {
+        let mut ids = self.0.prepare_cached(&format!(
+            "SELECT id FROM {ranked}, length, id LIMIT {limit}"
+        ))?;
+        let mut text = self
+            .0
+            .prepare_cached("SELECT text FROM entry WHERE id = ?1")?;
         let used = &parameters[..ids.parameter_count()];
-        let hit = |id: rusqlite::Result<u32>| id.and_then(|id| Ok((id, text.query_one([id], |row| row.get(0))?)));
-        Ok(ids.query_map(params_from_iter(used), |row| row.get(0))?.map(hit).collect::<rusqlite::Result<_>>()?)
+        let hit = |id: rusqlite::Result<u32>| {
+            id.and_then(|id| Ok((id, text.query_one([id], |row| row.get(0))?)))
+        };
+        Ok(ids
+            .query_map(params_from_iter(used), |row| row.get(0))?
+            .map(hit)
+            .collect::<rusqlite::Result<_>>()?)
     }
 }
 
 impl Clauses {
     fn new(typed: &str) -> Self {
         let is_gap = |character: char| !character.is_alphanumeric() && !joins('a', character, 'a');
-        let spellings = typed.split(is_gap).map(|word| word.trim_matches(['\'', '’'])).filter(|word| !word.is_empty());
+        let spellings = typed
+            .split(is_gap)
+            .map(|word| word.trim_matches(['\'', '’']))
+            .filter(|word| !word.is_empty());
         let (mut parameters, mut phrases) = (vec![fold(typed), String::new()], Vec::new());
-        let (mut has_words, mut at_word_starts, mut has_accents) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut has_words, mut at_word_starts, mut has_accents) =
+            (Vec::new(), Vec::new(), Vec::new());
         for spelt in spellings {
             let (folded, number) = (fold(spelt), parameters.len() + 1);
             // Trigrams cannot find a shorter word.
@@ -89,12 +140,21 @@ impl Clauses {
             has_accents.push(format!("instr(lowered, ?{})", number + 1));
             parameters.extend([folded, spelt.to_lowercase()]);
         }
-        let source =
-            if phrases.is_empty() { "entry" } else { "entry_search CROSS JOIN entry ON id = entry_search.rowid" };
+        let source = if phrases.is_empty() {
+            "entry"
+        } else {
+            "entry_search CROSS JOIN entry ON id = entry_search.rowid"
+        };
         has_words.extend(phrases.first().map(|_| "entry_search MATCH ?2".to_owned()));
         parameters[1] = phrases.join(" ");
         let [has_words, at_word_starts, has_accents] =
             [has_words, at_word_starts, has_accents].map(|it| it.join(" AND "));
-        Self { source, has_words, at_word_starts, has_accents, parameters }
+        Self {
+            source,
+            has_words,
+            at_word_starts,
+            has_accents,
+            parameters,
+        }
     }
 }

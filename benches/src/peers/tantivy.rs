@@ -48,13 +48,19 @@ impl Texts {
             return Self::open(corpus);
         }
         let mut schema = Schema::builder();
-        let grams = TextFieldIndexing::default().set_tokenizer("grams").set_index_option(DOCUMENTS_ONLY);
-        let text =
-            schema.add_text_field("text", TextOptions::default().set_indexing_options(grams.set_fieldnorms(false)));
+        let grams = TextFieldIndexing::default()
+            .set_tokenizer("grams")
+            .set_index_option(DOCUMENTS_ONLY);
+        let text = schema.add_text_field(
+            "text",
+            TextOptions::default().set_indexing_options(grams.set_fieldnorms(false)),
+        );
         let rank = schema.add_u64_field("rank", FAST);
         fs::create_dir(&folder)?;
         let index = Index::create_in_dir(&folder, schema.build())?;
-        index.tokenizers().register("grams", NgramTokenizer::all_ngrams(1, 3)?);
+        index
+            .tokenizers()
+            .register("grams", NgramTokenizer::all_ngrams(1, 3)?);
         let mut writer = index.writer_with_num_threads(1, 2_000_000_000)?;
         for (folded, place) in corpus.folded.iter().zip(&corpus.ranks) {
             writer.add_document(doc!(text => folded.as_str(), rank => u64::from(*place)))?;
@@ -67,10 +73,21 @@ impl Texts {
 
     pub fn open(corpus: &Corpus) -> Result<Self> {
         let index = Index::open_in_dir(corpus.folder.path().join(FOLDER))?;
-        let [segment] = &index.searchable_segments()?[..] else { return Err("the index is not one segment".into()) };
-        let (segment, field) = (SegmentReader::open(segment)?, index.schema().get_field("text")?);
+        let [segment] = &index.searchable_segments()?[..] else {
+            return Err("the index is not one segment".into());
+        };
+        let (segment, field) = (
+            SegmentReader::open(segment)?,
+            index.schema().get_field("text")?,
+        );
         let (grams, ranks) = (segment.inverted_index(field)?, OnceCell::new());
-        Ok(Self { segment, field, grams, ranks, copies: Archive::open(&corpus.folder.path().join(COPIES))? })
+        Ok(Self {
+            segment,
+            field,
+            grams,
+            ranks,
+            copies: Archive::open(&corpus.folder.path().join(COPIES))?,
+        })
     }
 
     /// In key order. `most_grams` of a long needle's rarest trigrams are intersected.
@@ -86,7 +103,12 @@ impl Texts {
     /// The same as tantivy is usually called: through a query for all the needle's grams.
     pub fn all_hits_by_query(&self, typed: &str) -> Result<Vec<u32>> {
         let (needle, mut ids) = (fold(typed), Vec::new());
-        let term = |gram| Box::new(TermQuery::new(Term::from_field_text(self.field, gram), DOCUMENTS_ONLY)) as _;
+        let term = |gram| {
+            Box::new(TermQuery::new(
+                Term::from_field_text(self.field, gram),
+                DOCUMENTS_ONLY,
+            )) as _
+        };
         let query = BooleanQuery::intersection(grams_of(&needle).into_iter().map(term).collect());
         let weight = query.weight(EnableScoring::disabled_from_schema(self.segment.schema()))?;
         weight.for_each_no_score(&self.segment, &mut |batch| ids.extend_from_slice(batch))?;
@@ -99,9 +121,19 @@ impl Texts {
     /// The first 20 by name. Only a candidate that could be among them is verified.
     pub fn first_by_name(&self, typed: &str, most_grams: usize) -> Result<Vec<u32>> {
         let needle = fold(typed);
-        let (ids, verifier) = (self.candidates(&needle, most_grams)?, self.verifier(&needle));
-        let (mut ranks, mut best, mut bound) = (vec![0; ids.len()], BinaryHeap::with_capacity(21), u64::MAX);
-        let open = || self.segment.fast_fields().u64("rank").expect("the schema has it").values;
+        let (ids, verifier) = (
+            self.candidates(&needle, most_grams)?,
+            self.verifier(&needle),
+        );
+        let (mut ranks, mut best, mut bound) =
+            (vec![0; ids.len()], BinaryHeap::with_capacity(21), u64::MAX);
+        let open = || {
+            self.segment
+                .fast_fields()
+                .u64("rank")
+                .expect("the schema has it")
+                .values
+        };
         self.ranks.get_or_init(open).get_vals(&ids, &mut ranks);
         for (rank, id) in ranks.into_iter().zip(ids) {
             if rank < bound && verifier.as_ref().is_none_or(|is_hit| is_hit(id)) {
@@ -112,32 +144,48 @@ impl Texts {
                 }
             }
         }
-        Ok(best.into_sorted_vec().into_iter().map(|(_, id)| id).collect())
+        Ok(best
+            .into_sorted_vec()
+            .into_iter()
+            .map(|(_, id)| id)
+            .collect())
     }
 
     fn verifier(&self, needle: &str) -> Option<impl Fn(u32) -> bool> {
-        let (finder, copies) = (needle.chars().nth(3).map(|_| Finder::new(needle))?, self.copies.get());
+        let (finder, copies) = (
+            needle.chars().nth(3).map(|_| Finder::new(needle))?,
+            self.copies.get(),
+        );
         Some(move |id: u32| finder.find(copies[id as usize].as_bytes()).is_some())
     }
 
     fn candidates(&self, needle: &str, most_grams: usize) -> Result<Vec<u32>> {
         let mut terms: Vec<TermInfo> = Vec::new();
         for gram in grams_of(needle) {
-            let Some(term) = self.grams.get_term_info(&Term::from_field_text(self.field, gram))? else {
+            let Some(term) = self
+                .grams
+                .get_term_info(&Term::from_field_text(self.field, gram))?
+            else {
                 return Ok(Vec::new());
             };
             terms.push(term);
         }
         terms.sort_by_key(|term| term.doc_freq);
-        let mut blocks = self.grams.read_block_postings_from_terminfo(&terms[0], DOCUMENTS_ONLY)?;
+        let mut blocks = self
+            .grams
+            .read_block_postings_from_terminfo(&terms[0], DOCUMENTS_ONLY)?;
         let mut ids = Vec::with_capacity(terms[0].doc_freq as usize);
         while !blocks.docs().is_empty() {
             ids.extend_from_slice(blocks.docs());
             blocks.advance();
         }
         for term in terms.iter().take(most_grams).skip(1) {
-            let mut others = self.grams.read_postings_from_terminfo(term, DOCUMENTS_ONLY)?;
-            ids.retain(|&id| others.doc() != TERMINATED && others.doc() <= id && others.seek(id) == id);
+            let mut others = self
+                .grams
+                .read_postings_from_terminfo(term, DOCUMENTS_ONLY)?;
+            ids.retain(|&id| {
+                others.doc() != TERMINATED && others.doc() <= id && others.seek(id) == id
+            });
         }
         Ok(ids)
     }
@@ -145,6 +193,13 @@ impl Texts {
 
 /// The needle's trigrams, or itself if it is shorter.
 fn grams_of(needle: &str) -> Vec<&str> {
-    let bounds: Vec<usize> = needle.char_indices().map(|(at, _)| at).chain([needle.len()]).collect();
-    bounds.windows(bounds.len().min(4)).map(|bounds| &needle[bounds[0]..bounds[bounds.len() - 1]]).collect()
+    let bounds: Vec<usize> = needle
+        .char_indices()
+        .map(|(at, _)| at)
+        .chain([needle.len()])
+        .collect();
+    bounds
+        .windows(bounds.len().min(4))
+        .map(|bounds| &needle[bounds[0]..bounds[bounds.len() - 1]])
+        .collect()
 }

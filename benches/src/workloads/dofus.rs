@@ -25,61 +25,130 @@ pub fn run(folder: Option<&Path>, report: &mut Report) -> Result<()> {
         return Ok(());
     };
     let (inputs, scratch, markup) = (Dofus::read(folder)?, TempDir::new()?, Markup::default());
-    let (pack, decoding, search_table) =
-        (inputs.pack(scratch.path())?, Decoding::new(&inputs), SearchTable::new(&inputs));
+    let (pack, decoding, search_table) = (
+        inputs.pack(scratch.path())?,
+        Decoding::new(&inputs),
+        SearchTable::new(&inputs),
+    );
 
     for (name, table, filter, paths) in [
-        ("Dofus's achievements", "achievement", ACHIEVEMENTS, &["rewardIds.itemsReward.item.name"][..]),
-        ("Dofus's bestiary", "monster", BESTIARY, &["name", "drops.item.name"]),
+        (
+            "Dofus's achievements",
+            "achievement",
+            ACHIEVEMENTS,
+            &["rewardIds.itemsReward.item.name"][..],
+        ),
+        (
+            "Dofus's bestiary",
+            "monster",
+            BESTIARY,
+            &["name", "drops.item.name"],
+        ),
     ] {
         let table = pack.table(table)?;
         let (filter, key) = (table.prepare(filter)?, table.number::<i32>("key")?);
         // Needles are drawn from the names that the search looks through, so that each finds something.
         let mut names = Vec::new();
-        for (record, path) in table.iter().flat_map(|record| paths.iter().map(move |path| (record.clone(), path))) {
+        for (record, path) in table
+            .iter()
+            .flat_map(|record| paths.iter().map(move |path| (record.clone(), path)))
+        {
             let texts = serde_json::to_value(record?.select(&table.path(path)?)?)?;
-            let texts = texts.as_array().map_or(std::slice::from_ref(&texts), Vec::as_slice);
-            names.extend(texts.iter().filter_map(|text| Some(markup.fold(text.as_str()?))));
+            let texts = texts
+                .as_array()
+                .map_or(std::slice::from_ref(&texts), Vec::as_slice);
+            names.extend(
+                texts
+                    .iter()
+                    .filter_map(|text| Some(markup.fold(text.as_str()?))),
+            );
         }
         names.sort_unstable();
         names.dedup();
         let mut classes = classes(&names);
         classes.retain(|class| class.is_long);
 
-        let mean = by_class(&format!("{name}, by hits among its {} names", names.len()), &classes, |needles| {
-            let race = Race::new(needles).enter(OURS, |typed| {
-                table.filter(&filter).bind(typed).rows()?.map(|record| Ok(record?.number(&key))).collect()
-            })?;
-            if table.name() == "achievement" {
-                return race.enter(DECODING, |typed| Ok(decoding.achievements(typed)))?.run();
-            }
-            let race = race.enter(DECODING, |typed| Ok(decoding.bestiary(typed)))?;
-            race.enter(SEARCH_TABLE, |typed| Ok(search_table.bestiary(typed)))?.run()
-        })?;
+        let mean = by_class(
+            &format!("{name}, by hits among its {} names", names.len()),
+            &classes,
+            |needles| {
+                let race = Race::new(needles).enter(OURS, |typed| {
+                    table
+                        .filter(&filter)
+                        .bind(typed)
+                        .rows()?
+                        .map(|record| Ok(record?.number(&key)))
+                        .collect()
+                })?;
+                if table.name() == "achievement" {
+                    return race
+                        .enter(DECODING, |typed| Ok(decoding.achievements(typed)))?
+                        .run();
+                }
+                let race = race.enter(DECODING, |typed| Ok(decoding.bestiary(typed)))?;
+                race.enter(SEARCH_TABLE, |typed| Ok(search_table.bestiary(typed)))?
+                    .run()
+            },
+        )?;
         report.keep(name, &mean);
     }
     print_sizes(folder)
 }
 
 fn print_sizes(folder: &Path) -> Result<()> {
-    let is_table = |path: &Path| path.extension().is_some_and(|it| it == "d2o" || it == "d2os");
+    let is_table = |path: &Path| {
+        path.extension()
+            .is_some_and(|it| it == "d2o" || it == "d2os")
+    };
     let mut rows = Vec::new();
     for version in paths_in(folder, Path::is_dir)? {
-        let (name, files) = (version.file_name().unwrap_or_default().to_string_lossy(), paths_in(&version, is_table)?);
-        rows.push(line_of_sizes(format!("{name}, {} files", files.len()), &files)?);
-        if let Some(monsters) = files.into_iter().find(|file| file.ends_with("Monsters.d2o")) {
+        let (name, files) = (
+            version.file_name().unwrap_or_default().to_string_lossy(),
+            paths_in(&version, is_table)?,
+        );
+        rows.push(line_of_sizes(
+            format!("{name}, {} files", files.len()),
+            &files,
+        )?);
+        if let Some(monsters) = files
+            .into_iter()
+            .find(|file| file.ends_with("Monsters.d2o"))
+        {
             rows.push(line_of_sizes(format!("{name}, Monsters"), &[monsters])?);
         }
     }
-    let header = ["", "The files", "Their search tables", "A pack", "The files, zstd -19", "A pack, zstd -19"];
-    print_table("Dofus's files and a pack of all that they hold, in MB", &header, rows);
+    let header = [
+        "",
+        "The files",
+        "Their search tables",
+        "A pack",
+        "The files, zstd -19",
+        "A pack, zstd -19",
+    ];
+    print_table(
+        "Dofus's files and a pack of all that they hold, in MB",
+        &header,
+        rows,
+    );
     Ok(())
 }
 
 fn line_of_sizes(name: String, paths: &[PathBuf]) -> Result<Vec<String>> {
-    let files = paths.iter().map(fs::read).collect::<std::io::Result<Vec<_>>>()?;
-    let search_tables: usize = files.iter().map(|file| D2o::open(file).search_table_len).sum();
-    let [files, pack] = [sizes(&files.concat())?, sizes(&joined(drafted_pack(paths)?))?];
+    let files = paths
+        .iter()
+        .map(fs::read)
+        .collect::<std::io::Result<Vec<_>>>()?;
+    let search_tables: usize = files
+        .iter()
+        .map(|file| D2o::open(file).search_table_len)
+        .sum();
+    let [files, pack] = [
+        sizes(&files.concat())?,
+        sizes(&joined(drafted_pack(paths)?))?,
+    ];
     let lens = [files[0], search_tables as f64, pack[0], files[1], pack[1]];
-    Ok([name].into_iter().chain(lens.map(|len| format!("{:.2}", len / 1e6))).collect())
+    Ok([name]
+        .into_iter()
+        .chain(lens.map(|len| format!("{:.2}", len / 1e6)))
+        .collect())
 }

@@ -21,12 +21,19 @@ use crate::{Report, Result};
 type Others = [u16; COLUMNS.len() - 1];
 
 pub fn run(rows: &[Encounter], corpus: &Corpus, report: &mut Report) -> Result<()> {
-    let others: Vec<Others> = rows.iter().map(|row| std::array::from_fn(|column| row[column + 1] as u16)).collect();
+    let others: Vec<Others> = rows
+        .iter()
+        .map(|row| std::array::from_fn(|column| row[column + 1] as u16))
+        .collect();
     let dense: Vec<u32> = rows.iter().map(|row| row[0]).collect();
     let sparse = rand::seq::index::sample(&mut random(), u32::MAX as usize, rows.len());
     let sparse: Vec<u32> = sparse.into_iter().map(|key| key as u32).collect();
     let slug = |(id, text): (&u32, &String)| format!("{:.16}-{id}", fold(text).replace(' ', "-"));
-    let slugs: Vec<String> = dense.iter().zip(corpus.texts.iter().cycle()).map(slug).collect();
+    let slugs: Vec<String> = dense
+        .iter()
+        .zip(corpus.texts.iter().cycle())
+        .map(slug)
+        .collect();
 
     let races = [
         ("dense", by_number(&dense, &others)?),
@@ -34,27 +41,54 @@ pub fn run(rows: &[Encounter], corpus: &Corpus, report: &mut Report) -> Result<(
         ("string", by_string(&slugs, &others)?),
     ];
     let races = races.map(|(kind, times)| (format!("Get by {kind} key"), times));
-    print_races(&format!("Get by key and read two fields, in {} rows", rows.len()), &races);
-    races.iter().for_each(|(name, times)| report.keep(name, times));
+    print_races(
+        &format!("Get by key and read two fields, in {} rows", rows.len()),
+        &races,
+    );
+    races
+        .iter()
+        .for_each(|(name, times)| report.keep(name, times));
     Ok(())
 }
 
 fn by_number(keys: &[u32], others: &[Others]) -> Result<Times> {
-    let (folder, map) =
-        (TempDir::new()?, HashMap::<u32, Others>::from_iter(keys.iter().copied().zip(others.iter().copied())));
+    let (folder, map) = (
+        TempDir::new()?,
+        HashMap::<u32, Others>::from_iter(keys.iter().copied().zip(others.iter().copied())),
+    );
     let archive = Archive::create(&folder.path().join("rows.rkyv"), &map)?;
     let map = archive.get();
-    let get = |key: &u32| map.get(&(*key).into()).map(|row| [row[AREA - 1].into(), row[POKEMON - 1].into()]);
-    race(&folder, (keys, others), ("u32", "INTEGER PRIMARY KEY", ""), |key| (*key).into(), get)
+    let get = |key: &u32| {
+        map.get(&(*key).into())
+            .map(|row| [row[AREA - 1].into(), row[POKEMON - 1].into()])
+    };
+    race(
+        &folder,
+        (keys, others),
+        ("u32", "INTEGER PRIMARY KEY", ""),
+        |key| (*key).into(),
+        get,
+    )
 }
 
 fn by_string(keys: &[String], others: &[Others]) -> Result<Times> {
-    let (folder, map) =
-        (TempDir::new()?, HashMap::<String, Others>::from_iter(keys.iter().cloned().zip(others.iter().copied())));
+    let (folder, map) = (
+        TempDir::new()?,
+        HashMap::<String, Others>::from_iter(keys.iter().cloned().zip(others.iter().copied())),
+    );
     let archive = Archive::create(&folder.path().join("rows.rkyv"), &map)?;
     let map = archive.get();
-    let get = |key: &String| map.get(key.as_str()).map(|row| [row[AREA - 1].into(), row[POKEMON - 1].into()]);
-    race(&folder, (keys, others), ("string", "TEXT PRIMARY KEY", "WITHOUT ROWID"), |key| key.into(), get)
+    let get = |key: &String| {
+        map.get(key.as_str())
+            .map(|row| [row[AREA - 1].into(), row[POKEMON - 1].into()])
+    };
+    race(
+        &folder,
+        (keys, others),
+        ("string", "TEXT PRIMARY KEY", "WITHOUT ROWID"),
+        |key| key.into(),
+        get,
+    )
 }
 
 fn race<K: Clone + Debug + Into<Value> + ToSql>(
@@ -65,25 +99,46 @@ fn race<K: Clone + Debug + Into<Value> + ToSql>(
     from_archive: impl Fn(&K) -> Option<[u16; 2]>,
 ) -> Result<Times> {
     let declared = COLUMNS.map(|name| (name, if name == "id" { our_type } else { "u16" }));
-    let mut builder = Builder::new(Schema::new("keys", "fr").table(Table::new("row", ["id"], fields(&declared)?)))?;
+    let mut builder = Builder::new(Schema::new("keys", "fr").table(Table::new(
+        "row",
+        ["id"],
+        fields(&declared)?,
+    )))?;
     for (key, others) in keys.iter().zip(others) {
-        builder
-            .insert("row", Value::List([key.clone().into()].into_iter().chain(others.map(Value::from)).collect()))?;
+        builder.insert(
+            "row",
+            Value::List(
+                [key.clone().into()]
+                    .into_iter()
+                    .chain(others.map(Value::from))
+                    .collect(),
+            ),
+        )?;
     }
     builder.finish()?.write(folder)?;
     let pack = Pack::open(folder)?;
     let table = pack.table("row")?;
-    let (area, pokemon) = (table.number::<u16>("area")?, table.number::<u16>("pokemon")?);
+    let (area, pokemon) = (
+        table.number::<u16>("area")?,
+        table.number::<u16>("pokemon")?,
+    );
 
-    let database = sqlite::finish(sqlite::create(folder.path().join("rows.sqlite"), |database| {
-        database
-            .execute_batch(&format!("CREATE TABLE row (id {sql_type}, {}) {sql_option}", COLUMNS[1..].join(", ")))?;
-        sqlite::insert(
-            database,
-            "row",
-            keys.iter().zip(others).map(|(key, &[a, b, c, d, e, f])| (key, a, b, c, d, e, f)),
-        )
-    })?)?;
+    let database = sqlite::finish(sqlite::create(
+        folder.path().join("rows.sqlite"),
+        |database| {
+            database.execute_batch(&format!(
+                "CREATE TABLE row (id {sql_type}, {}) {sql_option}",
+                COLUMNS[1..].join(", ")
+            ))?;
+            sqlite::insert(
+                database,
+                "row",
+                keys.iter()
+                    .zip(others)
+                    .map(|(key, &[a, b, c, d, e, f])| (key, a, b, c, d, e, f)),
+            )
+        },
+    )?)?;
     // Within one transaction, a statement takes no lock and checks no schema.
     database.execute_batch("BEGIN")?;
     let mut statement = database.prepare("SELECT area, pokemon FROM row WHERE id = ?1")?;
@@ -91,8 +146,16 @@ fn race<K: Clone + Debug + Into<Value> + ToSql>(
     let mut shuffled = keys.to_vec();
     shuffled.shuffle(&mut random());
     Race::new(&shuffled)
-        .enter(OURS, |key| Ok(table.get(as_key(key))?.map(|row| [row.number(&area), row.number(&pokemon)])))?
+        .enter(OURS, |key| {
+            Ok(table
+                .get(as_key(key))?
+                .map(|row| [row.number(&area), row.number(&pokemon)]))
+        })?
         .enter("rkyv", |key| Ok(from_archive(key)))?
-        .enter(sqlite::NAME, |key| Ok(Some(statement.query_row([key], |row| Ok([row.get(0)?, row.get(1)?]))?)))?
+        .enter(sqlite::NAME, |key| {
+            Ok(Some(
+                statement.query_row([key], |row| Ok([row.get(0)?, row.get(1)?]))?,
+            ))
+        })?
         .run()
 }

@@ -16,9 +16,17 @@ use crate::{Options, Report, Result, Workload};
 
 /// Runs the workloads that `options` ask for.
 pub fn run(options: &Options) -> Result<Report> {
-    let (corpora, rows) = (Corpus::all_of(&options.corpora)?, encounters(options.encounters.as_deref(), 1)?);
+    let (corpora, rows) = (
+        Corpus::all_of(&options.corpora)?,
+        encounters(options.encounters.as_deref(), 1)?,
+    );
     let (corpus, mut report) = (&corpora[0], Report::default());
-    println!("The main corpus is {}. SQLite {}; {}", corpus.name, rusqlite::version(), tantivy::version_string());
+    println!(
+        "The main corpus is {}. SQLite {}; {}",
+        corpus.name,
+        rusqlite::version(),
+        tantivy::version_string()
+    );
     for workload in options.workloads() {
         eprintln!("Measuring: {workload:?}");
         match workload {

@@ -12,16 +12,35 @@ use crate::report::print_races;
 use crate::{Report, Result};
 
 pub fn run(corpus: &Corpus, report: &mut Report) -> Result<()> {
-    drop((sqlite::Texts::create(corpus)?, tantivy::Texts::create(corpus)?));
-    let ours =
-        |typed: &String| positions(Pack::open(&corpus.folder)?.table("entry")?.filter("text ~ ?1").bind(typed).rows()?);
-    let mean = by_class("Open, search and close", &classes(&corpus.folded), |needles| {
-        let mut race = Race::new(needles).enter(OURS, ours)?;
-        for count in tantivy::GRAM_COUNTS {
-            race = race.enter(tantivy::POSTINGS, move |typed| tantivy::Texts::open(corpus)?.all_hits(typed, count))?;
-        }
-        race.enter(sqlite::NAME, |typed| sqlite::Texts::open(corpus)?.all_hits(typed))?.run()
-    })?;
+    drop((
+        sqlite::Texts::create(corpus)?,
+        tantivy::Texts::create(corpus)?,
+    ));
+    let ours = |typed: &String| {
+        positions(
+            Pack::open(&corpus.folder)?
+                .table("entry")?
+                .filter("text ~ ?1")
+                .bind(typed)
+                .rows()?,
+        )
+    };
+    let mean = by_class(
+        "Open, search and close",
+        &classes(&corpus.folded),
+        |needles| {
+            let mut race = Race::new(needles).enter(OURS, ours)?;
+            for count in tantivy::GRAM_COUNTS {
+                race = race.enter(tantivy::POSTINGS, move |typed| {
+                    tantivy::Texts::open(corpus)?.all_hits(typed, count)
+                })?;
+            }
+            race.enter(sqlite::NAME, |typed| {
+                sqlite::Texts::open(corpus)?.all_hits(typed)
+            })?
+            .run()
+        },
+    )?;
     report.keep("Open and first query", &mean);
 
     let tenfold = TempDir::new()?;

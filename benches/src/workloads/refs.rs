@@ -14,24 +14,49 @@ const BESTIARY: &str = "name ~ ?1 or drops.name ~ ?1";
 
 pub fn run(corpus: &Corpus, report: &mut Report) -> Result<()> {
     let (game, markup) = (Game::new(corpus), Markup::default());
-    let (pack, database) = (game.pack()?, sqlite_game::database(&corpus.folder.path().join("game.sqlite"), &game)?);
+    let (pack, database) = (
+        game.pack()?,
+        sqlite_game::database(&corpus.folder.path().join("game.sqlite"), &game)?,
+    );
     database.execute_batch("BEGIN")?;
-    let mut classes = classes(&Vec::from_iter(game.items.iter().map(|name| markup.fold(name))));
+    let mut classes = classes(&Vec::from_iter(
+        game.items.iter().map(|name| markup.fold(name)),
+    ));
     classes.retain(|class| class.is_long);
 
     for (name, table, filter, sql) in [
-        ("Achievements through refs", "achievement", ACHIEVEMENTS, sqlite_game::ACHIEVEMENTS),
-        ("Bestiary through refs", "monster", BESTIARY, sqlite_game::BESTIARY),
+        (
+            "Achievements through refs",
+            "achievement",
+            ACHIEVEMENTS,
+            sqlite_game::ACHIEVEMENTS,
+        ),
+        (
+            "Bestiary through refs",
+            "monster",
+            BESTIARY,
+            sqlite_game::BESTIARY,
+        ),
     ] {
         let table = pack.table(table)?;
         let filter = table.prepare(filter)?;
-        let mean = by_class(&format!("{name}, by hits among the items"), &classes, |needles| {
-            let mut statement = database.prepare(sql)?;
-            Race::new(needles)
-                .enter_as(OURS, |typed| Ok(table.filter(&filter).bind(typed).rows()?), positions)?
-                .enter(sqlite::NAME, |typed| sqlite::ids(&mut statement, [sqlite::phrase(&fold(typed))]))?
-                .run()
-        })?;
+        let mean = by_class(
+            &format!("{name}, by hits among the items"),
+            &classes,
+            |needles| {
+                let mut statement = database.prepare(sql)?;
+                Race::new(needles)
+                    .enter_as(
+                        OURS,
+                        |typed| Ok(table.filter(&filter).bind(typed).rows()?),
+                        positions,
+                    )?
+                    .enter(sqlite::NAME, |typed| {
+                        sqlite::ids(&mut statement, [sqlite::phrase(&fold(typed))])
+                    })?
+                    .run()
+            },
+        )?;
         report.keep(name, &mean);
     }
     Ok(())

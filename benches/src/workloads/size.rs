@@ -17,19 +17,43 @@ pub fn run(corpus: &Corpus, rows: &[Encounter]) -> Result<()> {
     let texts = sizes(&database(|it| sqlite::fill_with_texts(it, corpus))?)?;
     let encounters = sizes(&database(|it| sqlite::fill_with_encounters(it, rows))?)?;
     let lines = [
-        ("Texts: a pack", sizes(&joined(pack_of_texts(&corpus.texts, true)?))?, texts),
-        ("Texts: a pack with no index", sizes(&joined(pack_of_texts(&corpus.texts, false)?))?, texts),
-        ("Texts: alone, one a line", sizes(corpus.texts.join("\n").as_bytes())?, texts),
+        (
+            "Texts: a pack",
+            sizes(&joined(pack_of_texts(&corpus.texts, true)?))?,
+            texts,
+        ),
+        (
+            "Texts: a pack with no index",
+            sizes(&joined(pack_of_texts(&corpus.texts, false)?))?,
+            texts,
+        ),
+        (
+            "Texts: alone, one a line",
+            sizes(corpus.texts.join("\n").as_bytes())?,
+            texts,
+        ),
         ("Texts: SQLite", texts, texts),
-        ("Encounters: a pack", sizes(&joined(pack_of_encounters(rows)?))?, encounters),
+        (
+            "Encounters: a pack",
+            sizes(&joined(pack_of_encounters(rows)?))?,
+            encounters,
+        ),
         ("Encounters: SQLite", encounters, encounters),
     ];
     let line = |(name, ours, sqlite): (&str, [f64; 2], [f64; 2])| {
-        let cells =
-            [0, 1].into_iter().flat_map(|at| [format!("{:.2}", ours[at] / 1e6), figure(ours[at] / sqlite[at]) + "×"]);
+        let cells = [0, 1].into_iter().flat_map(|at| {
+            [
+                format!("{:.2}", ours[at] / 1e6),
+                figure(ours[at] / sqlite[at]) + "×",
+            ]
+        });
         [name.to_owned()].into_iter().chain(cells).collect()
     };
-    print_table("Size, in MB", &["", "Raw", "Of SQLite's", "With zstd -19", "Of SQLite's"], lines.map(line));
+    print_table(
+        "Size, in MB",
+        &["", "Raw", "Of SQLite's", "With zstd -19", "Of SQLite's"],
+        lines.map(line),
+    );
     Ok(())
 }
 
@@ -41,10 +65,18 @@ fn database(fill: impl FnOnce(&Connection) -> Result<()>) -> Result<Vec<u8>> {
 }
 
 pub fn joined(files: PackFiles) -> Vec<u8> {
-    files.languages.into_iter().flat_map(|(_, bytes)| bytes).chain(files.data).collect()
+    files
+        .languages
+        .into_iter()
+        .flat_map(|(_, bytes)| bytes)
+        .chain(files.data)
+        .collect()
 }
 
 /// Raw and compressed.
 pub fn sizes(bytes: &[u8]) -> Result<[f64; 2]> {
-    Ok([bytes.len() as f64, zstd::bulk::compress(bytes, ZSTD_LEVEL)?.len() as f64])
+    Ok([
+        bytes.len() as f64,
+        zstd::bulk::compress(bytes, ZSTD_LEVEL)?.len() as f64,
+    ])
 }

@@ -24,29 +24,59 @@ pub fn run() -> Result<()> {
     let game = data::Tables::open(&folder)?;
     let (items, monsters) = (game.item(), game.monster());
     let (plain_items, plain_monsters) = (items.untyped(), monsters.untyped());
-    let (level, price) = (plain_items.number::<u16>("level")?, plain_items.number::<Option<u32>>("price")?);
+    let (level, price) = (
+        plain_items.number::<u16>("level")?,
+        plain_items.number::<Option<u32>>("price")?,
+    );
     let (name, rarity) = (plain_items.field("name")?, plain_items.field("rarity")?);
-    let (drops, item) = (plain_monsters.field("drops")?, plain_monsters.field("drops.item")?);
+    let (drops, item) = (
+        plain_monsters.field("drops")?,
+        plain_monsters.field("drops.item")?,
+    );
 
-    let mut keys = items.iter().map(|item| Ok(item?.id())).collect::<Result<Vec<_>>>()?;
+    let mut keys = items
+        .iter()
+        .map(|item| Ok(item?.id()))
+        .collect::<Result<Vec<_>>>()?;
     keys.shuffle(&mut random());
-    let records =
-        keys.iter().map(|&key| Ok(items.require(key).map(|it| (it, Record::from(it)))?)).collect::<Result<Vec<_>>>()?;
-    let droppers = monsters.iter().map(|it| Ok(it.map(|it| (it, Record::from(it)))?)).collect::<Result<Vec<_>>>()?;
+    let records = keys
+        .iter()
+        .map(|&key| Ok(items.require(key).map(|it| (it, Record::from(it)))?))
+        .collect::<Result<Vec<_>>>()?;
+    let droppers = monsters
+        .iter()
+        .map(|it| Ok(it.map(|it| (it, Record::from(it)))?))
+        .collect::<Result<Vec<_>>>()?;
 
     let races = [
         (
             "Get by key, and read two numbers",
             Race::new(&keys)
-                .enter(TYPED, |key| Ok(items.get(*key)?.map(|it| (it.level(), it.price()))))?
-                .enter(HANDLES, |key| Ok(plain_items.get(*key)?.map(|it| (it.number(&level), it.number(&price)))))?
+                .enter(TYPED, |key| {
+                    Ok(items.get(*key)?.map(|it| (it.level(), it.price())))
+                })?
+                .enter(HANDLES, |key| {
+                    Ok(plain_items
+                        .get(*key)?
+                        .map(|it| (it.number(&level), it.number(&price))))
+                })?
                 .run()?,
         ),
         (
             "Add up a number in all the items",
             Race::new(&[()])
-                .enter(TYPED, |()| items.iter().map(|it| Ok(u64::from(it?.level()))).sum::<Result<u64>>())?
-                .enter(HANDLES, |()| plain_items.iter().map(|it| Ok(u64::from(it?.number(&level)))).sum())?
+                .enter(TYPED, |()| {
+                    items
+                        .iter()
+                        .map(|it| Ok(u64::from(it?.level())))
+                        .sum::<Result<u64>>()
+                })?
+                .enter(HANDLES, |()| {
+                    plain_items
+                        .iter()
+                        .map(|it| Ok(u64::from(it?.number(&level))))
+                        .sum()
+                })?
                 .run()?,
         ),
         (
@@ -67,15 +97,26 @@ pub fn run() -> Result<()> {
             "Follow a monster's drops to their levels",
             Race::new(&droppers)
                 .enter(TYPED, |(it, _)| {
-                    it.drops()?.into_iter().map(|drop| Ok(u64::from(drop?.item()?.level()))).sum::<Result<u64>>()
+                    it.drops()?
+                        .into_iter()
+                        .map(|drop| Ok(u64::from(drop?.item()?.level())))
+                        .sum::<Result<u64>>()
                 })?
                 .enter(HANDLES, |(_, it)| {
-                    let level_of = |drop: Record<'_>| Ok(u64::from(drop.get::<Record<'_>>(&item)?.number(&level)));
-                    it.get::<List<'_>>(&drops)?.iter().map(|drop| level_of(drop?)).sum()
+                    let level_of = |drop: Record<'_>| {
+                        Ok(u64::from(drop.get::<Record<'_>>(&item)?.number(&level)))
+                    };
+                    it.get::<List<'_>>(&drops)?
+                        .iter()
+                        .map(|drop| level_of(drop?))
+                        .sum()
                 })?
                 .run()?,
         ),
     ];
-    print_races(&format!("Typed reads, among {ITEMS} items"), &races.map(|(name, times)| (name.to_owned(), times)));
+    print_races(
+        &format!("Typed reads, among {ITEMS} items"),
+        &races.map(|(name, times)| (name.to_owned(), times)),
+    );
     Ok(())
 }

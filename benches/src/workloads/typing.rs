@@ -17,10 +17,18 @@ const ODD_QUERIES: [&str; 4] = ["", ".", "‹", "a e i o u"];
 
 pub fn run(corpus: &Corpus, names: Option<&Path>, report: &mut Report) -> Result<()> {
     let Keystrokes { queries, mut slips } = Keystrokes::new(corpus, names)?;
-    let (table, peer, game) = (corpus.pack.table("entry")?, SqliteSearchBox::new(corpus)?, Game::new(corpus).pack()?);
+    let (table, peer, game) = (
+        corpus.pack.table("entry")?,
+        SqliteSearchBox::new(corpus)?,
+        Game::new(corpus).pack()?,
+    );
     let search = |typed: &str| table.search(typed).limit(PAGE);
     for typed in &queries {
-        let ours: Vec<_> = search(typed).hits()?.iter().map(|it| (it.record.position(), it.text.to_owned())).collect();
+        let ours: Vec<_> = search(typed)
+            .hits()?
+            .iter()
+            .map(|it| (it.record.position(), it.text.to_owned()))
+            .collect();
         if ours != peer.in_one_step(typed, PAGE)? || ours != peer.in_two_steps(typed, PAGE)? {
             return Err(format!("lorepack and SQLite disagree on {typed:?}").into());
         }
@@ -31,7 +39,10 @@ pub fn run(corpus: &Corpus, names: Option<&Path>, report: &mut Report) -> Result
     slips.retain(|typed| search(typed).exact().count().is_ok_and(|count| count == 0));
 
     let best = |typed: &String| used(search(typed).hits()?);
-    let (half, monsters) = (table.prepare(&format!("id >= {}", table.len() / 2))?, game.table("monster")?);
+    let (half, monsters) = (
+        table.prepare(&format!("id >= {}", table.len() / 2))?,
+        game.table("monster")?,
+    );
     let [ours, tuned, plain, filtered, bestiary, completions, counts] = time_each(
         &queries,
         [
@@ -44,11 +55,18 @@ pub fn run(corpus: &Corpus, names: Option<&Path>, report: &mut Report) -> Result
             &|typed| used(search(typed).count()?),
         ],
     )?;
-    let ([near], [odd]) = (time_each(&slips, [&best])?, time_each(&ODD_QUERIES.map(String::from), [&best])?);
+    let ([near], [odd]) = (
+        time_each(&slips, [&best])?,
+        time_each(&ODD_QUERIES.map(String::from), [&best])?,
+    );
 
-    let times = |name: &str, times: &[f64]| line(name, |percent| figure(percentile(times, percent)));
-    let ratios =
-        |name, peer: &[f64]| line(name, |percent| figure(percentile(peer, percent) / percentile(&ours, percent)) + "×");
+    let times =
+        |name: &str, times: &[f64]| line(name, |percent| figure(percentile(times, percent)));
+    let ratios = |name, peer: &[f64]| {
+        line(name, |percent| {
+            figure(percentile(peer, percent) / percentile(&ours, percent)) + "×"
+        })
+    };
     let lines = [
         times("lorepack, best 20 with highlights", &ours),
         times("SQLite in two steps", &tuned),
@@ -62,16 +80,30 @@ pub fn run(corpus: &Corpus, names: Option<&Path>, report: &mut Report) -> Result
         times("lorepack, 5 completions", &completions),
         times("lorepack, number of hits", &counts),
     ];
-    let title =
-        format!("{} keystrokes and {} slips, after {warm_up:.0?} to warm up, in µs", queries.len(), slips.len());
+    let title = format!(
+        "{} keystrokes and {} slips, after {warm_up:.0?} to warm up, in µs",
+        queries.len(),
+        slips.len()
+    );
     print_table(&title, &["", "Median", "99th percentile", "Slowest"], lines);
-    for (name, percent) in [("Search box, median", 50), ("Search box, 99th percentile", 99)] {
-        report
-            .keep(name, &Times(vec![(OURS, percentile(&ours, percent)), (sqlite::NAME, percentile(&tuned, percent))]));
+    for (name, percent) in [
+        ("Search box, median", 50),
+        ("Search box, 99th percentile", 99),
+    ] {
+        report.keep(
+            name,
+            &Times(vec![
+                (OURS, percentile(&ours, percent)),
+                (sqlite::NAME, percentile(&tuned, percent)),
+            ]),
+        );
     }
     Ok(())
 }
 
 fn line(name: &str, cell: impl Fn(usize) -> String) -> Vec<String> {
-    [name.to_owned()].into_iter().chain(PERCENTS.map(cell)).collect()
+    [name.to_owned()]
+        .into_iter()
+        .chain(PERCENTS.map(cell))
+        .collect()
 }

@@ -22,14 +22,24 @@ pub fn run(rows: &[Encounter], report: &mut Report) -> Result<()> {
     let pack = Pack::open(&folder)?;
     let table = pack.table("encounter")?;
     let path = folder.path().join("rows.sqlite");
-    let database = sqlite::finish(sqlite::create(path, |database| sqlite::fill_with_encounters(database, rows))?)?;
+    let database = sqlite::finish(sqlite::create(path, |database| {
+        sqlite::fill_with_encounters(database, rows)
+    })?)?;
     database.execute_batch("BEGIN")?;
 
     let sorted = |mut keys: Vec<u32>| {
         keys.sort_unstable();
         Ok(keys)
     };
-    let our_keys = |found: Rows<'_>| sorted(found.positions().iter().map(|&row| rows[row as usize][0]).collect());
+    let our_keys = |found: Rows<'_>| {
+        sorted(
+            found
+                .positions()
+                .iter()
+                .map(|&row| rows[row as usize][0])
+                .collect(),
+        )
+    };
     let values_of = |column: usize| {
         let mut values = Vec::from_iter(BTreeSet::from_iter(rows.iter().map(|row| row[column])));
         values.shuffle(&mut random());
@@ -40,8 +50,16 @@ pub fn run(rows: &[Encounter], report: &mut Report) -> Result<()> {
     let filter = table.prepare("pokemon = ?1")?;
     let mut statement = database.prepare(EQUALITY)?;
     let equality = Race::new(&pokemon)
-        .enter_as(OURS, |&value| Ok(table.filter(&filter).bind(value).unordered().rows()?), our_keys)?
-        .enter_as(sqlite::NAME, |value| sqlite::ids(&mut statement, [value]), sorted)?;
+        .enter_as(
+            OURS,
+            |&value| Ok(table.filter(&filter).bind(value).unordered().rows()?),
+            our_keys,
+        )?
+        .enter_as(
+            sqlite::NAME,
+            |value| sqlite::ids(&mut statement, [value]),
+            sorted,
+        )?;
 
     let (id, mut statement) = (table.number::<u32>("id")?, database.prepare(EQUALITY)?);
     let read_keys = |&value: &u32| {
@@ -52,20 +70,42 @@ pub fn run(rows: &[Encounter], report: &mut Report) -> Result<()> {
         }
         Ok(keys)
     };
-    let with_keys = Race::new(&pokemon).enter_as(OURS, read_keys, sorted)?.enter_as(
-        sqlite::NAME,
-        |value| sqlite::ids(&mut statement, [value]),
-        sorted,
-    )?;
+    let with_keys = Race::new(&pokemon)
+        .enter_as(OURS, read_keys, sorted)?
+        .enter_as(
+            sqlite::NAME,
+            |value| sqlite::ids(&mut statement, [value]),
+            sorted,
+        )?;
 
     let filter = table.prepare("area >= ?1 and area < ?2")?;
-    let mut statement = database.prepare("SELECT id FROM encounter WHERE area >= ?1 AND area < ?2")?;
+    let mut statement =
+        database.prepare("SELECT id FROM encounter WHERE area >= ?1 AND area < ?2")?;
     let range = Race::new(&areas)
-        .enter_as(OURS, |&from| Ok(table.filter(&filter).bind(from).bind(from + AREAS).unordered().rows()?), our_keys)?
-        .enter_as(sqlite::NAME, |from| sqlite::ids(&mut statement, [*from, from + AREAS]), sorted)?;
+        .enter_as(
+            OURS,
+            |&from| {
+                Ok(table
+                    .filter(&filter)
+                    .bind(from)
+                    .bind(from + AREAS)
+                    .unordered()
+                    .rows()?)
+            },
+            our_keys,
+        )?
+        .enter_as(
+            sqlite::NAME,
+            |from| sqlite::ids(&mut statement, [*from, from + AREAS]),
+            sorted,
+        )?;
 
     let mut races = Vec::new();
-    for (name, race) in [("Equality", equality), ("Equality, reading each key", with_keys), ("Range", range)] {
+    for (name, race) in [
+        ("Equality", equality),
+        ("Equality, reading each key", with_keys),
+        ("Range", range),
+    ] {
         let mean_hits = race.answers().iter().map(Vec::len).sum::<usize>() / race.answers().len();
         let times = race.run()?;
         report.keep(name, &times);

@@ -20,7 +20,14 @@ impl Str {
     #[inline]
     pub(crate) const fn of(text: &str) -> Self {
         // Rust's empty strings point nowhere, which C's functions do not allow.
-        Self { data: if text.is_empty() { c"".as_ptr() } else { text.as_ptr().cast() }, len: text.len() }
+        Self {
+            data: if text.is_empty() {
+                c"".as_ptr()
+            } else {
+                text.as_ptr().cast()
+            },
+            len: text.len(),
+        }
     }
 
     #[inline]
@@ -45,11 +52,22 @@ pub(crate) unsafe fn array<'a, T>(first: *const T, len: usize, name: &str) -> Re
         0 => Ok(&[]),
         _ if first.is_null() => Err(Failure::invalid(name, "is null")),
         // A negative length comes as one of these.
-        _ if len > isize::MAX as usize / size_of::<T>() => Err(Failure::invalid(name, "has an impossible length")),
+        _ if len > isize::MAX as usize / size_of::<T>() => {
+            Err(Failure::invalid(name, "has an impossible length"))
+        }
         _ => Ok(unsafe { std::slice::from_raw_parts(first, len) }),
     }
 }
 
-pub(crate) unsafe fn strings<'a>(first: *const Str, len: usize, name: &str) -> Result<Vec<&'a str>> {
-    unsafe { array(first, len, name)?.iter().map(|string| string.read(name)).collect() }
+pub(crate) unsafe fn strings<'a>(
+    first: *const Str,
+    len: usize,
+    name: &str,
+) -> Result<Vec<&'a str>> {
+    unsafe {
+        array(first, len, name)?
+            .iter()
+            .map(|string| string.read(name))
+            .collect()
+    }
 }

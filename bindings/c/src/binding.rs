@@ -30,21 +30,41 @@ pub struct Nodes {
 
 /// For generated code: finds the fields that its `contract` names, or returns `LOREPACK_STATUS_MISFIT`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lorepack_pack_bind(pack: *const Pack, contract: Str, out: *mut *mut Nodes) -> Status {
+pub unsafe extern "C" fn lorepack_pack_bind(
+    pack: *const Pack,
+    contract: Str,
+    out: *mut *mut Nodes,
+) -> Status {
     unsafe {
         give(out, || {
             let (pack, mut items) = (required(pack, "pack")?, Vec::new());
             for root in support::Node::bind(pack, contract.read("contract")?)? {
                 flatten(pack, &root, &mut items)?;
             }
-            Ok(own(Nodes { items: items.as_ptr(), len: items.len() }, items))
+            Ok(own(
+                Nodes {
+                    items: items.as_ptr(),
+                    len: items.len(),
+                },
+                items,
+            ))
         })
     }
 }
 
 fn flatten(pack: &Pack, node: &support::Node, items: &mut Vec<Node>) -> lorepack::Result<()> {
     let numbers = node.numbers();
-    items.push(Node { number: 0, field: node.field(pack)?, child_count: numbers.len() + node.children().len() });
-    items.extend(numbers.into_iter().map(|number| Node { number, field: std::ptr::null(), child_count: 0 }));
-    node.children().iter().try_for_each(|child| flatten(pack, child, items))
+    items.push(Node {
+        number: 0,
+        field: node.field(pack)?,
+        child_count: numbers.len() + node.children().len(),
+    });
+    items.extend(numbers.into_iter().map(|number| Node {
+        number,
+        field: std::ptr::null(),
+        child_count: 0,
+    }));
+    node.children()
+        .iter()
+        .try_for_each(|child| flatten(pack, child, items))
 }

@@ -12,7 +12,10 @@ pub(crate) struct Builder<T> {
 
 impl<T> Builder<T> {
     pub fn new(start: T, pack: Hold) -> Self {
-        Self { state: Some(start), pack }
+        Self {
+            state: Some(start),
+            pack,
+        }
     }
 
     pub fn change(&mut self, step: impl FnOnce(T) -> T) -> Result<&T> {
@@ -21,6 +24,8 @@ impl<T> Builder<T> {
     }
 
     pub fn get(&self) -> Result<&T> {
-        self.state.as_ref().ok_or_else(|| Failure::new(Status::Internal, "an earlier fault has left this unusable"))
+        self.state.as_ref().ok_or_else(|| {
+            Failure::new(Status::Internal, "an earlier fault has left this unusable")
+        })
     }
 }

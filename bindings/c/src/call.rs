@@ -11,8 +11,15 @@ pub(crate) fn call(work: impl FnOnce() -> Result<()>) -> Status {
         Ok(Ok(())) => Status::Ok,
         Ok(Err(failure)) => failure.0,
         Err(panic) => {
-            let cause = panic.downcast_ref::<&str>().copied().or(panic.downcast_ref::<String>().map(String::as_str));
-            Failure::new(Status::Internal, &format!("a fault in lorepack: {}", cause.unwrap_or("unknown"))).0
+            let cause = panic
+                .downcast_ref::<&str>()
+                .copied()
+                .or(panic.downcast_ref::<String>().map(String::as_str));
+            Failure::new(
+                Status::Internal,
+                &format!("a fault in lorepack: {}", cause.unwrap_or("unknown")),
+            )
+            .0
         }
     }
 }
@@ -40,7 +47,13 @@ mod tests {
     #[test]
     fn a_panic_becomes_a_status() {
         let mut out = 7_u32;
-        assert_eq!((unsafe { give(&raw mut out, || panic!("a{}b", '\0')) }, out), (Status::Internal, 0));
-        assert_eq!(unsafe { CStr::from_ptr(lorepack_last_error()) }, c"a fault in lorepack: a\\0b");
+        assert_eq!(
+            (unsafe { give(&raw mut out, || panic!("a{}b", '\0')) }, out),
+            (Status::Internal, 0)
+        );
+        assert_eq!(
+            unsafe { CStr::from_ptr(lorepack_last_error()) },
+            c"a fault in lorepack: a\\0b"
+        );
     }
 }

@@ -27,14 +27,30 @@ pub unsafe extern "C" fn lorepack_pack_read(folder: Str, out: *mut *mut Pack) ->
 /// The pack that is in this one's folder now, if a build or a patch has changed it, and else null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lorepack_pack_newer(pack: *const Pack, out: *mut *mut Pack) -> Status {
-    unsafe { give(out, || Ok(required(pack, "pack")?.newer()?.map_or(std::ptr::null_mut(), |newer| own(newer, ())))) }
+    unsafe {
+        give(out, || {
+            Ok(required(pack, "pack")?
+                .newer()?
+                .map_or(std::ptr::null_mut(), |newer| own(newer, ())))
+        })
+    }
 }
 
 /// Maps `len` bytes of a file from `offset`, such as an uncompressed entry of an archive. With `UINT64_MAX`, it
 /// maps all the rest.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lorepack_file_map(path: Str, offset: u64, len: u64, out: *mut *mut File) -> Status {
-    unsafe { give(out, || path.read("path").and_then(|path| map(path, fs::File::open(path), offset, len))) }
+pub unsafe extern "C" fn lorepack_file_map(
+    path: Str,
+    offset: u64,
+    len: u64,
+    out: *mut *mut File,
+) -> Status {
+    unsafe {
+        give(out, || {
+            path.read("path")
+                .and_then(|path| map(path, fs::File::open(path), offset, len))
+        })
+    }
 }
 
 /// Likewise for an open file, as Android gives for an asset. The descriptor stays the caller's, and can be closed at
@@ -48,16 +64,33 @@ pub unsafe extern "C" fn lorepack_file_map_descriptor(
 ) -> Status {
     let duplicate = || match descriptor {
         #[cfg(unix)]
-        0.. => unsafe { std::os::fd::BorrowedFd::borrow_raw(descriptor) }.try_clone_to_owned().map(fs::File::from),
+        0.. => unsafe { std::os::fd::BorrowedFd::borrow_raw(descriptor) }
+            .try_clone_to_owned()
+            .map(fs::File::from),
         _ => Err(io::ErrorKind::InvalidInput.into()),
     };
-    unsafe { give(out, || map(&format!("descriptor {descriptor}"), duplicate(), offset, len)) }
+    unsafe {
+        give(out, || {
+            map(
+                &format!("descriptor {descriptor}"),
+                duplicate(),
+                offset,
+                len,
+            )
+        })
+    }
 }
 
 fn map(name: &str, file: io::Result<fs::File>, offset: u64, len: u64) -> Result<*mut File> {
     let len = |file: &fs::File| {
-        if len == u64::MAX { file.metadata().map(|it| it.len().saturating_sub(offset)) } else { Ok(len) }
+        if len == u64::MAX {
+            file.metadata().map(|it| it.len().saturating_sub(offset))
+        } else {
+            Ok(len)
+        }
     };
     let mapping = file.and_then(|file| Mapping::range(&file, offset, len(&file)?));
-    mapping.map(File::own).map_err(|cause| Failure::new(Status::Io, &format!("cannot read {name}: {cause}")))
+    mapping
+        .map(File::own)
+        .map_err(|cause| Failure::new(Status::Io, &format!("cannot read {name}: {cause}")))
 }

@@ -33,23 +33,42 @@ fn children(field: &Field) -> &[Field] {
 pub unsafe extern "C" fn lorepack_field_info(field: *const Field, out: *mut FieldInfo) -> Status {
     let describe = |field: &Field| {
         let type_name = match field.kind() {
-            FieldKind::Enum { name, .. } | FieldKind::Struct { name, .. } | FieldKind::Union { name, .. } => name,
+            FieldKind::Enum { name, .. }
+            | FieldKind::Struct { name, .. }
+            | FieldKind::Union { name, .. } => name,
             FieldKind::Ref { table } => table,
             _ => "",
         };
-        let (name, type_name, (kind, bits)) = (Str::of(field.name()), Str::of(type_name), Kind::of(field.kind()));
-        FieldInfo { name, type_name, child_count: children(field).len(), kind, bits, is_optional: field.is_optional() }
+        let (name, type_name, (kind, bits)) = (
+            Str::of(field.name()),
+            Str::of(type_name),
+            Kind::of(field.kind()),
+        );
+        FieldInfo {
+            name,
+            type_name,
+            child_count: children(field).len(),
+            kind,
+            bits,
+            is_optional: field.is_optional(),
+        }
     };
     unsafe { give(out, || required(field, "field").map(describe)) }
 }
 
 /// One of a field's children.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lorepack_field_child(field: *const Field, index: usize, out: *mut *const Field) -> Status {
+pub unsafe extern "C" fn lorepack_field_child(
+    field: *const Field,
+    index: usize,
+    out: *mut *const Field,
+) -> Status {
     unsafe {
         give(out, || {
             let children = children(required(field, "field")?);
-            Ok(children.get(index).ok_or_else(|| Failure::out_of_range(index, children.len()))?)
+            Ok(children
+                .get(index)
+                .ok_or_else(|| Failure::out_of_range(index, children.len()))?)
         })
     }
 }

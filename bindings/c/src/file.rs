@@ -45,17 +45,24 @@ impl AsRef<[u8]> for Loan {
 
 impl Drop for Loan {
     fn drop(&mut self) {
-        self.release.into_iter().for_each(|release| unsafe { release(self.context) });
+        self.release
+            .into_iter()
+            .for_each(|release| unsafe { release(self.context) });
     }
 }
 
 /// Copies bytes.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lorepack_file_copy(bytes: *const c_void, len: usize, out: *mut *mut File) -> Status {
+pub unsafe extern "C" fn lorepack_file_copy(
+    bytes: *const c_void,
+    len: usize,
+    out: *mut *mut File,
+) -> Status {
     unsafe {
         give(out, || {
             let (bytes, mut copy) = (array(bytes.cast::<u8>(), len, "bytes")?, Vec::new());
-            copy.try_reserve_exact(len).map_err(|_| Failure::invalid("len", "is more than there is memory for"))?;
+            copy.try_reserve_exact(len)
+                .map_err(|_| Failure::invalid("len", "is more than there is memory for"))?;
             copy.extend_from_slice(bytes);
             Ok(File::own(copy))
         })
@@ -72,5 +79,13 @@ pub unsafe extern "C" fn lorepack_file_borrow(
     context: *mut c_void,
     out: *mut *mut File,
 ) -> Status {
-    unsafe { give(out, || Ok(File::own(Loan { bytes: array(bytes.cast::<u8>(), len, "bytes")?, release, context }))) }
+    unsafe {
+        give(out, || {
+            Ok(File::own(Loan {
+                bytes: array(bytes.cast::<u8>(), len, "bytes")?,
+                release,
+                context,
+            }))
+        })
+    }
 }

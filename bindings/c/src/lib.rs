@@ -3,7 +3,11 @@
 //! Every function is unsafe in one way: a pointer that is not null must be what `cbindgen.toml` says, at the top of the
 //! header. All else is checked.
 
-#![allow(unsafe_code, clippy::missing_safety_doc, reason = "one contract, stated above, covers every function")]
+#![allow(
+    unsafe_code,
+    clippy::missing_safety_doc,
+    reason = "one contract, stated above, covers every function"
+)]
 
 mod arguments;
 mod binding;

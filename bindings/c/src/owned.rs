@@ -26,8 +26,15 @@ pub(crate) fn own<T, K>(shown: T, kept: K) -> *mut T {
         drop(unsafe { Box::from_raw(owned.cast::<Owned<T, K>>()) });
     }
     const { assert!(offset_of!(Owned<T, K>, shown) == size_of::<Header>()) };
-    let header = Header { owners: AtomicUsize::new(1), destroy: destroy::<T, K> };
-    let owned = Box::into_raw(Box::new(Owned { header, shown, kept }));
+    let header = Header {
+        owners: AtomicUsize::new(1),
+        destroy: destroy::<T, K>,
+    };
+    let owned = Box::into_raw(Box::new(Owned {
+        header,
+        shown,
+        kept,
+    }));
     owned.expose_provenance();
     unsafe { &raw mut (*owned).shown }
 }

@@ -33,7 +33,11 @@ pub struct Fingerprint {
 impl From<Option<lorepack::Fingerprint>> for Fingerprint {
     fn from(fingerprint: Option<lorepack::Fingerprint>) -> Self {
         let text = fingerprint.map(|it| it.to_string()).unwrap_or_default();
-        Self { digits: std::array::from_fn(|at| text.as_bytes().get(at).map_or(0, |&digit| digit as c_char)) }
+        Self {
+            digits: std::array::from_fn(|at| {
+                text.as_bytes().get(at).map_or(0, |&digit| digit as c_char)
+            }),
+        }
     }
 }
 
@@ -58,17 +62,32 @@ pub unsafe extern "C" fn lorepack_pack_from_files(
     unsafe {
         give(out, || {
             let languages = array(languages, language_count, "languages")?.iter();
-            let languages =
-                languages.map(|&file| required(file, "languages").cloned()).collect::<Result<Vec<_>, _>>()?;
-            Ok(own(Pack::from_files(required(data, "data")?.clone(), languages)?, ()))
+            let languages = languages
+                .map(|&file| required(file, "languages").cloned())
+                .collect::<Result<Vec<_>, _>>()?;
+            Ok(own(
+                Pack::from_files(required(data, "data")?.clone(), languages)?,
+                (),
+            ))
         })
     }
 }
 
 /// The same data in another of its languages. The two packs share their fields, and can be freed in any order.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lorepack_pack_with_language(pack: *const Pack, tag: Str, out: *mut *mut Pack) -> Status {
-    unsafe { give(out, || Ok(own(required(pack, "pack")?.with_language(tag.read("tag")?)?, ()))) }
+pub unsafe extern "C" fn lorepack_pack_with_language(
+    pack: *const Pack,
+    tag: Str,
+    out: *mut *mut Pack,
+) -> Status {
+    unsafe {
+        give(out, || {
+            Ok(own(
+                required(pack, "pack")?.with_language(tag.read("tag")?)?,
+                (),
+            ))
+        })
+    }
 }
 
 /// Likewise, in the language whose file this is. The new pack keeps it among its languages.
@@ -79,7 +98,12 @@ pub unsafe extern "C" fn lorepack_pack_with_language_file(
     out: *mut *mut Pack,
 ) -> Status {
     unsafe {
-        give(out, || Ok(own(required(pack, "pack")?.with_language_bytes(required(texts, "texts")?.clone())?, ())))
+        give(out, || {
+            Ok(own(
+                required(pack, "pack")?.with_language_bytes(required(texts, "texts")?.clone())?,
+                (),
+            ))
+        })
     }
 }
 
@@ -97,26 +121,57 @@ pub unsafe extern "C" fn lorepack_pack_info(pack: *const Pack, out: *mut PackInf
 
 /// The tags of the languages that are installed in its folder, or that it was given as files.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lorepack_pack_languages(pack: *const Pack, out: *mut *mut Strings) -> Status {
-    unsafe { give(out, || Ok(own_strings(required(pack, "pack")?.languages()?))) }
+pub unsafe extern "C" fn lorepack_pack_languages(
+    pack: *const Pack,
+    out: *mut *mut Strings,
+) -> Status {
+    unsafe {
+        give(out, || {
+            Ok(own_strings(required(pack, "pack")?.languages()?))
+        })
+    }
 }
 
 /// The tags of all the languages that it was built with, installed or not. The list is empty for a pack from lorepack
 /// 0.1.0, which does not record them.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lorepack_pack_built_languages(pack: *const Pack, out: *mut *mut Strings) -> Status {
-    unsafe { give(out, || Ok(own_strings(required(pack, "pack")?.built_languages()?.unwrap_or_default()))) }
+pub unsafe extern "C" fn lorepack_pack_built_languages(
+    pack: *const Pack,
+    out: *mut *mut Strings,
+) -> Status {
+    unsafe {
+        give(out, || {
+            Ok(own_strings(
+                required(pack, "pack")?
+                    .built_languages()?
+                    .unwrap_or_default(),
+            ))
+        })
+    }
 }
 
 fn own_strings(strings: Vec<String>) -> *mut Strings {
     let items = Vec::from_iter(strings.iter().map(|string| Str::of(string)));
-    own(Strings { items: items.as_ptr(), len: items.len() }, (items, strings))
+    own(
+        Strings {
+            items: items.as_ptr(),
+            len: items.len(),
+        },
+        (items, strings),
+    )
 }
 
 /// Its fingerprint. A client and a server that have the same one hold the same rules.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lorepack_pack_fingerprint(pack: *const Pack, out: *mut Fingerprint) -> Status {
-    unsafe { give(out, || Ok(Some(required(pack, "pack")?.fingerprint()?).into())) }
+pub unsafe extern "C" fn lorepack_pack_fingerprint(
+    pack: *const Pack,
+    out: *mut Fingerprint,
+) -> Status {
+    unsafe {
+        give(out, || {
+            Ok(Some(required(pack, "pack")?.fingerprint()?).into())
+        })
+    }
 }
 
 /// Gathers the words that completions and near spellings need, which would otherwise delay the first of them.

@@ -43,14 +43,42 @@ pub struct Tallies {
 }
 
 impl Tallies {
-    pub(crate) fn own(tallies: Vec<lorepack::Tally<'_>>, path: &str, pack: &Hold) -> Result<*mut Self> {
-        let convert = |lorepack::Tally { table, value, count, .. }| {
+    pub(crate) fn own(
+        tallies: Vec<lorepack::Tally<'_>>,
+        path: &str,
+        pack: &Hold,
+    ) -> Result<*mut Self> {
+        let convert = |lorepack::Tally {
+                           table,
+                           value,
+                           count,
+                           ..
+                       }| {
             let path = table.path(path)?;
-            let value = Value::new(value, Spot { field: path.field().innermost(), ..Spot::of_table(table) });
-            Ok(Tally { value, table: Str::of(table.name()), count })
+            let value = Value::new(
+                value,
+                Spot {
+                    field: path.field().innermost(),
+                    ..Spot::of_table(table)
+                },
+            );
+            Ok(Tally {
+                value,
+                table: Str::of(table.name()),
+                count,
+            })
         };
-        let items = tallies.into_iter().map(convert).collect::<Result<Vec<_>>>()?;
-        Ok(own(Self { items: items.as_ptr(), len: items.len() }, (items, pack.clone())))
+        let items = tallies
+            .into_iter()
+            .map(convert)
+            .collect::<Result<Vec<_>>>()?;
+        Ok(own(
+            Self {
+                items: items.as_ptr(),
+                len: items.len(),
+            },
+            (items, pack.clone()),
+        ))
     }
 }
 
@@ -68,8 +96,14 @@ pub unsafe extern "C" fn lorepack_query_new(
         give(out, || {
             let (table, filter) = (Table::at(table)?, filter.read("filter")?);
             let pack = Hold::new(Spot::of_table(table).pack);
-            let query = if filter.is_empty() { table.all() } else { table.filter(filter) };
-            let query = scalars(parameters, parameter_count, "parameters")?.into_iter().fold(query, |it, v| it.bind(v));
+            let query = if filter.is_empty() {
+                table.all()
+            } else {
+                table.filter(filter)
+            };
+            let query = scalars(parameters, parameter_count, "parameters")?
+                .into_iter()
+                .fold(query, |it, v| it.bind(v));
             Ok(own(Query(Builder::new(query, pack)), ()))
         })
     }
@@ -77,10 +111,22 @@ pub unsafe extern "C" fn lorepack_query_new(
 
 /// Sorts by a dotted path. A further call breaks ties. Nulls come last, and remaining ties go by key.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lorepack_query_sort(query: *mut Query, path: Str, is_descending: bool) -> Status {
+pub unsafe extern "C" fn lorepack_query_sort(
+    query: *mut Query,
+    path: Str,
+    is_descending: bool,
+) -> Status {
     call(|| {
         let (Query(query), path) = unsafe { (changed(query, "query")?, path.read("path")?) };
-        query.change(|it| if is_descending { it.sort_desc(path) } else { it.sort(path) }).map(drop)
+        query
+            .change(|it| {
+                if is_descending {
+                    it.sort_desc(path)
+                } else {
+                    it.sort(path)
+                }
+            })
+            .map(drop)
     })
 }
 
@@ -94,8 +140,17 @@ pub unsafe extern "C" fn lorepack_query_rows(
 ) -> Status {
     unsafe {
         give(out, || {
-            let rows = changed(query, "query")?.0.change(|it| it.offset(offset).limit(limit))?.rows()?;
-            Ok(own(Rows { positions: rows.positions().as_ptr(), len: rows.len() }, rows))
+            let rows = changed(query, "query")?
+                .0
+                .change(|it| it.offset(offset).limit(limit))?
+                .rows()?;
+            Ok(own(
+                Rows {
+                    positions: rows.positions().as_ptr(),
+                    len: rows.len(),
+                },
+                rows,
+            ))
         })
     }
 }
@@ -108,7 +163,11 @@ pub unsafe extern "C" fn lorepack_query_count(query: *const Query, out: *mut usi
 
 /// How many of them have each value at a dotted path.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lorepack_query_count_by(query: *const Query, path: Str, out: *mut *mut Tallies) -> Status {
+pub unsafe extern "C" fn lorepack_query_count_by(
+    query: *const Query,
+    path: Str,
+    out: *mut *mut Tallies,
+) -> Status {
     unsafe {
         give(out, || {
             let (Query(query), path) = (required(query, "query")?, path.read("path")?);

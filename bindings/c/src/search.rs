@@ -80,12 +80,17 @@ impl Hits {
         let mut ranges = Vec::with_capacity(hits.iter().map(|hit| hit.ranges.len()).sum());
         for hit in hits {
             // A file is under 2 GiB, so its texts' lengths fit.
-            ranges.extend(hit.ranges.iter().zip(hit.utf16_ranges()).map(|(bytes, units)| Range {
-                start: bytes.start as u32,
-                end: bytes.end as u32,
-                utf16_start: units.start as u32,
-                utf16_end: units.end as u32,
-            }));
+            ranges.extend(
+                hit.ranges
+                    .iter()
+                    .zip(hit.utf16_ranges())
+                    .map(|(bytes, units)| Range {
+                        start: bytes.start as u32,
+                        end: bytes.end as u32,
+                        utf16_start: units.start as u32,
+                        utf16_end: units.end as u32,
+                    }),
+            );
         }
         let mut rest = ranges.as_slice();
         let items = Vec::from_iter(hits.iter().map(|hit| {
@@ -102,7 +107,13 @@ impl Hits {
                 is_near: hit.is_near,
             }
         }));
-        own(Self { items: items.as_ptr(), len: items.len() }, (items, ranges, pack.clone()))
+        own(
+            Self {
+                items: items.as_ptr(),
+                len: items.len(),
+            },
+            (items, ranges, pack.clone()),
+        )
     }
 }
 
@@ -117,9 +128,16 @@ pub unsafe extern "C" fn lorepack_search_new(
 ) -> Status {
     unsafe {
         give(out, || {
-            let (pack, tables) = (required(pack, "pack")?, strings(tables, table_count, "tables")?);
+            let (pack, tables) = (
+                required(pack, "pack")?,
+                strings(tables, table_count, "tables")?,
+            );
             let typed = typed.read("typed")?;
-            let search = if tables.is_empty() { pack.search(typed) } else { pack.search_in(tables, typed) };
+            let search = if tables.is_empty() {
+                pack.search(typed)
+            } else {
+                pack.search_in(tables, typed)
+            };
             Ok(own(Search(Builder::new(search, Hold::new(pack))), ()))
         })
     }
@@ -135,17 +153,33 @@ pub unsafe extern "C" fn lorepack_search_filter(
     parameter_count: usize,
 ) -> Status {
     call(|| {
-        let (Search(search), filter) = unsafe { (changed(search, "search")?, filter.read("filter")?) };
+        let (Search(search), filter) =
+            unsafe { (changed(search, "search")?, filter.read("filter")?) };
         let parameters = unsafe { scalars(parameters, parameter_count, "parameters") }?;
-        search.change(|it| parameters.into_iter().fold(it.filter(filter), |it, value| it.bind(value))).map(drop)
+        search
+            .change(|it| {
+                parameters
+                    .into_iter()
+                    .fold(it.filter(filter), |it, value| it.bind(value))
+            })
+            .map(drop)
     })
 }
 
 /// Looks through only these of the tables' search paths.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lorepack_search_paths(search: *mut Search, paths: *const Str, path_count: usize) -> Status {
+pub unsafe extern "C" fn lorepack_search_paths(
+    search: *mut Search,
+    paths: *const Str,
+    path_count: usize,
+) -> Status {
     call(|| {
-        let (Search(search), paths) = unsafe { (changed(search, "search")?, strings(paths, path_count, "paths")?) };
+        let (Search(search), paths) = unsafe {
+            (
+                changed(search, "search")?,
+                strings(paths, path_count, "paths")?,
+            )
+        };
         search.change(|it| it.paths(paths)).map(drop)
     })
 }
@@ -153,7 +187,12 @@ pub unsafe extern "C" fn lorepack_search_paths(search: *mut Search, paths: *cons
 /// Never tries near spellings.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lorepack_search_exact(search: *mut Search) -> Status {
-    call(|| unsafe { changed(search, "search") }?.0.change(lorepack::Search::exact).map(drop))
+    call(|| {
+        unsafe { changed(search, "search") }?
+            .0
+            .change(lorepack::Search::exact)
+            .map(drop)
+    })
 }
 
 /// Runs the search, skips `offset` hits, and gives `limit` at most. The fewer, the quicker; `SIZE_MAX` gives all.
@@ -184,10 +223,21 @@ pub unsafe extern "C" fn lorepack_search_completions(
     unsafe {
         give(out, || {
             let Search(search) = changed(search, "search")?;
-            let found = search.change(|it| it.offset(offset).limit(limit))?.completions()?;
-            let items = found.iter().map(|it| Completion { word: Str::of(it.word), query: Str::of(&it.query) });
+            let found = search
+                .change(|it| it.offset(offset).limit(limit))?
+                .completions()?;
+            let items = found.iter().map(|it| Completion {
+                word: Str::of(it.word),
+                query: Str::of(&it.query),
+            });
             let items = Vec::from_iter(items);
-            Ok(own(Completions { items: items.as_ptr(), len: items.len() }, (items, found, search.pack.clone())))
+            Ok(own(
+                Completions {
+                    items: items.as_ptr(),
+                    len: items.len(),
+                },
+                (items, found, search.pack.clone()),
+            ))
         })
     }
 }
@@ -200,7 +250,11 @@ pub unsafe extern "C" fn lorepack_search_count(search: *const Search, out: *mut 
 
 /// How many hits of each table that has a dotted path have each value there.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lorepack_search_count_by(search: *const Search, path: Str, out: *mut *mut Tallies) -> Status {
+pub unsafe extern "C" fn lorepack_search_count_by(
+    search: *const Search,
+    path: Str,
+    out: *mut *mut Tallies,
+) -> Status {
     unsafe {
         give(out, || {
             let (Search(search), path) = (required(search, "search")?, path.read("path")?);

@@ -54,7 +54,12 @@ thread_local! {
 impl Failure {
     #[cold]
     pub fn new(status: Status, message: &str) -> Self {
-        Self::keep(status, CString::new(message.replace('\0', "\\0")).unwrap_or_default().into())
+        Self::keep(
+            status,
+            CString::new(message.replace('\0', "\\0"))
+                .unwrap_or_default()
+                .into(),
+        )
     }
 
     /// A miss is an ordinary answer, so it allocates nothing.
@@ -69,7 +74,10 @@ impl Failure {
 
     #[cold]
     pub fn out_of_range(index: usize, len: usize) -> Self {
-        Self::new(Status::OutOfRange, &format!("there is nothing at {index}, as the length is {len}"))
+        Self::new(
+            Status::OutOfRange,
+            &format!("there is nothing at {index}, as the length is {len}"),
+        )
     }
 
     fn keep(status: Status, message: Cow<'static, CStr>) -> Self {
@@ -84,20 +92,28 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let status = match &error {
             Error::Io { .. } => Status::Io,
-            Error::File(file) if matches!(file.fault(), Fault::NewerVersion { .. } | Fault::UnknownFeatures { .. }) => {
+            Error::File(file)
+                if matches!(
+                    file.fault(),
+                    Fault::NewerVersion { .. } | Fault::UnknownFeatures { .. }
+                ) =>
+            {
                 Status::NewerFormat
             }
-            Error::File(_) | Error::Mispaired { .. } | Error::WrongLanguage { .. } | Error::OutdatedLanguage { .. } => {
-                Status::BadFile
-            }
+            Error::File(_)
+            | Error::Mispaired { .. }
+            | Error::WrongLanguage { .. }
+            | Error::OutdatedLanguage { .. } => Status::BadFile,
             Error::Replaced { .. } => Status::Replaced,
             Error::UnknownLanguage { .. } | Error::NoLanguage => Status::NoLanguage,
-            Error::UnknownTable { .. } | Error::UnknownField { .. } | Error::UnknownSearchPath { .. } => {
-                Status::UnknownName
-            }
+            Error::UnknownTable { .. }
+            | Error::UnknownField { .. }
+            | Error::UnknownSearchPath { .. } => Status::UnknownName,
             Error::WrongType { .. } | Error::WrongKey { .. } => Status::WrongType,
             Error::ForeignHandle { .. } => Status::InvalidArgument,
-            Error::Query(_) | Error::ParameterCount { .. } | Error::NothingToSearch { .. } => Status::BadQuery,
+            Error::Query(_) | Error::ParameterCount { .. } | Error::NothingToSearch { .. } => {
+                Status::BadQuery
+            }
             Error::Misfit { .. } | Error::UnknownContract => Status::Misfit,
             _ => Status::Internal,
         };
@@ -109,5 +125,7 @@ impl From<Error> for Failure {
 /// call fails in this thread.
 #[unsafe(no_mangle)]
 pub extern "C" fn lorepack_last_error() -> *const c_char {
-    LAST_MESSAGE.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())
+    LAST_MESSAGE
+        .try_with(|last| last.borrow().as_ptr())
+        .unwrap_or(c"".as_ptr())
 }

@@ -27,7 +27,13 @@ pub struct Table {
 impl From<lorepack::Table<'_>> for Table {
     fn from(table: lorepack::Table<'_>) -> Self {
         let Spot { pack, field, .. } = Spot::of_table(table);
-        Self { pack, field, name: Str::of(table.name()), len: table.len(), key_len: table.key_fields().len() }
+        Self {
+            pack,
+            field,
+            name: Str::of(table.name()),
+            len: table.len(),
+            key_len: table.key_fields().len(),
+        }
     }
 }
 
@@ -36,7 +42,10 @@ impl Table {
     pub(crate) unsafe fn at<'p>(table: *const Self) -> Result<lorepack::Table<'p>> {
         let Self { pack, field, .. } = *unsafe { required(table, "table") }?;
         let (Some(pack), Some(field)) = (unsafe { (pack.as_ref(), field.as_ref()) }) else {
-            return Err(Failure::invalid("table", "is blank: the call that gave it failed"));
+            return Err(Failure::invalid(
+                "table",
+                "is blank: the call that gave it failed",
+            ));
         };
         Ok(Spot::new(pack, field, 0)?.table()?)
     }
@@ -44,18 +53,33 @@ impl Table {
 
 /// The table with this name.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lorepack_pack_table(pack: *const Pack, name: Str, out: *mut Table) -> Status {
-    unsafe { give(out, || Ok(required(pack, "pack")?.table(name.read("name")?)?.into())) }
+pub unsafe extern "C" fn lorepack_pack_table(
+    pack: *const Pack,
+    name: Str,
+    out: *mut Table,
+) -> Status {
+    unsafe {
+        give(out, || {
+            Ok(required(pack, "pack")?.table(name.read("name")?)?.into())
+        })
+    }
 }
 
 /// One of a pack's tables, in the order in which they were declared.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lorepack_pack_table_at(pack: *const Pack, index: usize, out: *mut Table) -> Status {
+pub unsafe extern "C" fn lorepack_pack_table_at(
+    pack: *const Pack,
+    index: usize,
+    out: *mut Table,
+) -> Status {
     unsafe {
         give(out, || {
             let mut tables = required(pack, "pack")?.tables();
             let len = tables.len();
-            Ok(tables.nth(index).ok_or_else(|| Failure::out_of_range(index, len))??.into())
+            Ok(tables
+                .nth(index)
+                .ok_or_else(|| Failure::out_of_range(index, len))??
+                .into())
         })
     }
 }
@@ -92,17 +116,28 @@ unsafe fn get_by_any_key(table: lorepack::Table<'_>, key: &[Value]) -> Result<Re
 
 #[inline(always)]
 fn found(record: Option<lorepack::Record<'_>>) -> Result<Record> {
-    record.map(|record| Spot::of_record(record).into()).ok_or_else(Failure::not_found)
+    record
+        .map(|record| Spot::of_record(record).into())
+        .ok_or_else(Failure::not_found)
 }
 
 /// The record at this position in key order, from 0.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lorepack_table_at(table: *const Table, position: usize, out: *mut Record) -> Status {
+pub unsafe extern "C" fn lorepack_table_at(
+    table: *const Table,
+    position: usize,
+    out: *mut Record,
+) -> Status {
     unsafe {
         give(out, || {
             let table = Table::at(table)?;
             let record = table.at(position.try_into().unwrap_or(u32::MAX))?;
-            Ok(Spot::of_record(record.ok_or_else(|| Failure::out_of_range(position, table.len()))?).into())
+            Ok(
+                Spot::of_record(
+                    record.ok_or_else(|| Failure::out_of_range(position, table.len()))?,
+                )
+                .into(),
+            )
         })
     }
 }
@@ -110,12 +145,25 @@ pub unsafe extern "C" fn lorepack_table_at(table: *const Table, position: usize,
 /// A field for `lorepack_record_read`. A dotted name reaches into lists and structs: `drops.chance` is read from an
 /// element of `drops`.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lorepack_table_field(table: *const Table, name: Str, out: *mut *const Field) -> Status {
-    unsafe { give(out, || Ok(Spot::of_table(Table::at(table)?).field.descendant(name.read("name")?)?)) }
+pub unsafe extern "C" fn lorepack_table_field(
+    table: *const Table,
+    name: Str,
+    out: *mut *const Field,
+) -> Status {
+    unsafe {
+        give(out, || {
+            Ok(Spot::of_table(Table::at(table)?)
+                .field
+                .descendant(name.read("name")?)?)
+        })
+    }
 }
 
 /// Its part of the pack's fingerprint. That is empty if the table is only for some targets.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn lorepack_table_fingerprint(table: *const Table, out: *mut Fingerprint) -> Status {
+pub unsafe extern "C" fn lorepack_table_fingerprint(
+    table: *const Table,
+    out: *mut Fingerprint,
+) -> Status {
     unsafe { give(out, || Ok(Table::at(table)?.fingerprint()?.into())) }
 }

@@ -102,9 +102,16 @@ impl Value {
     #[inline(always)]
     pub(crate) fn at(spot: Spot<'_>) -> Result<Self> {
         // Hot loops mostly read integers, which this keeps in registers.
-        let Some((int, number)) = spot.integer().map_err(lorepack::Error::from)? else { return Self::any_at(spot) };
+        let Some((int, number)) = spot.integer().map_err(lorepack::Error::from)? else {
+            return Self::any_at(spot);
+        };
         let (kind, bits) = Kind::of(FieldKind::Int(int));
-        Ok(Self { kind: MaybeUninit::new(kind), bits, integer: number as i64, ..Self::NULL })
+        Ok(Self {
+            kind: MaybeUninit::new(kind),
+            bits,
+            integer: number as i64,
+            ..Self::NULL
+        })
     }
 
     #[inline(never)]
@@ -117,19 +124,54 @@ impl Value {
     pub(crate) fn new(value: lorepack::Value<'_>, spot: Spot<'_>) -> Self {
         use lorepack::Value::*;
         let (kind, bits) = Kind::of(spot.field.kind());
-        let blank = Self { kind: MaybeUninit::new(kind), bits, ..Self::NULL };
+        let blank = Self {
+            kind: MaybeUninit::new(kind),
+            bits,
+            ..Self::NULL
+        };
         match value {
             Null => Self::NULL,
-            Bool(value) => Self { integer: value.into(), ..blank },
-            Int(value) => Self { integer: value as i64, ..blank },
-            F32(value) => Self { real: value.into(), ..blank },
+            Bool(value) => Self {
+                integer: value.into(),
+                ..blank
+            },
+            Int(value) => Self {
+                integer: value as i64,
+                ..blank
+            },
+            F32(value) => Self {
+                real: value.into(),
+                ..blank
+            },
             F64(real) => Self { real, ..blank },
-            String(text) | Json(text) => Self { string: Str::of(text), ..blank },
-            Text(text) => Self { string: Str::of(text.text), is_fallback: text.is_fallback, ..blank },
-            Enum(variant) => Self { string: Str::of(&variant.name), integer: variant.number, ..blank },
-            Ref(record) | Struct(record) => Self { record: Spot::of_record(record).into(), ..blank },
-            List(list) => Self { integer: list.len() as i64, record: spot.into(), ..blank },
-            Map(map) => Self { integer: map.len() as i64, record: spot.into(), ..blank },
+            String(text) | Json(text) => Self {
+                string: Str::of(text),
+                ..blank
+            },
+            Text(text) => Self {
+                string: Str::of(text.text),
+                is_fallback: text.is_fallback,
+                ..blank
+            },
+            Enum(variant) => Self {
+                string: Str::of(&variant.name),
+                integer: variant.number,
+                ..blank
+            },
+            Ref(record) | Struct(record) => Self {
+                record: Spot::of_record(record).into(),
+                ..blank
+            },
+            List(list) => Self {
+                integer: list.len() as i64,
+                record: spot.into(),
+                ..blank
+            },
+            Map(map) => Self {
+                integer: map.len() as i64,
+                record: spot.into(),
+                ..blank
+            },
             _ => blank,
         }
     }
@@ -145,17 +187,33 @@ impl Value {
         let is = |kind| unsafe { self.is(kind) };
         Ok(match () {
             () if is(Kind::Int) => self.integer.into(),
-            () if is(Kind::String) || is(Kind::Text) || is(Kind::Enum) => unsafe { self.string.read(name) }?.into(),
+            () if is(Kind::String) || is(Kind::Text) || is(Kind::Enum) => {
+                unsafe { self.string.read(name) }?.into()
+            }
             () if is(Kind::Uint64) => (self.integer as u64).into(),
             () if is(Kind::Float) => self.real.into(),
             () if is(Kind::Bool) => (self.integer != 0).into(),
             () if is(Kind::Null) => Scalar::Null,
             () if is(Kind::Ref) => return unsafe { Self::at(self.record.key(0)?)?.scalar(name) },
-            () => return Err(Failure::invalid(name, "must be null, a bool, a number, a string, an enum or a ref")),
+            () => {
+                return Err(Failure::invalid(
+                    name,
+                    "must be null, a bool, a number, a string, an enum or a ref",
+                ));
+            }
         })
     }
 }
 
-pub(crate) unsafe fn scalars<'a>(first: *const Value, len: usize, name: &str) -> Result<Vec<Scalar<'a>>> {
-    unsafe { array(first, len, name)?.iter().map(|value| value.scalar(name)).collect() }
+pub(crate) unsafe fn scalars<'a>(
+    first: *const Value,
+    len: usize,
+    name: &str,
+) -> Result<Vec<Scalar<'a>>> {
+    unsafe {
+        array(first, len, name)?
+            .iter()
+            .map(|value| value.scalar(name))
+            .collect()
+    }
 }

@@ -15,7 +15,12 @@ pub struct Room {
 pub extern "C" fn lorepack_room_new(len: usize) -> *mut Room {
     let mut words = Vec::new();
     match words.try_reserve_exact(len.div_ceil(size_of::<u64>())) {
-        Ok(()) => own(Room { bytes: words.as_mut_ptr() }, words),
+        Ok(()) => own(
+            Room {
+                bytes: words.as_mut_ptr(),
+            },
+            words,
+        ),
         Err(_) => std::ptr::null_mut(),
     }
 }

@@ -18,14 +18,19 @@ fn main() {
     }
     let reports = Vec::from_iter((0..MATCHES).map(|seed| networked(seed, |_, _| {})));
     let total = |of: fn(&common::Report) -> usize| reports.iter().map(of).sum::<usize>();
-    let [ticks, rollbacks, divergences] =
-        [total(|it| it.ticks as usize), total(|it| it.rollbacks), total(|it| it.divergences.len())];
-    println!("{MATCHES} matches over slow wires: {ticks} ticks, {rollbacks} rollbacks, {divergences} divergences");
+    let [ticks, rollbacks, divergences] = [
+        total(|it| it.ticks as usize),
+        total(|it| it.rollbacks),
+        total(|it| it.divergences.len()),
+    ];
+    println!(
+        "{MATCHES} matches over slow wires: {ticks} ticks, {rollbacks} rollbacks, {divergences} divergences"
+    );
 
     for (opponent, is_careful) in [("a wanderer", false), ("a careful wanderer", true)] {
         let outcomes = Vec::from_iter((0..MATCHES).map(|seed| duel(seed, is_careful)));
-        let [won, lost, drawn] =
-            [Some(true), Some(false), None].map(|it| outcomes.iter().filter(|&&other| other == it).count());
+        let [won, lost, drawn] = [Some(true), Some(false), None]
+            .map(|it| outcomes.iter().filter(|&&other| other == it).count());
         println!("{MATCHES} duels against {opponent}: {won} won, {lost} lost, {drawn} drawn");
     }
 }
@@ -46,7 +51,8 @@ fn time_checksums(players: usize) {
         best[round % 2] = best[round % 2].min(start.elapsed());
     }
     let ticks: usize = matches.iter().map(|(_, ticks)| ticks.len()).sum();
-    let [tick, checksum] = [best[0], best[1] - best[0]].map(|time| time.as_nanos() as f64 / ticks as f64);
+    let [tick, checksum] =
+        [best[0], best[1] - best[0]].map(|time| time.as_nanos() as f64 / ticks as f64);
     println!(
         "{players} players: a tick takes {tick:.0} ns, and its checksum {checksum:.0} ns: {:.2} ticks",
         checksum / tick
@@ -55,10 +61,17 @@ fn time_checksums(players: usize) {
 
 fn record(seed: u64, players: usize) -> (Game, Vec<Vec<Action>>) {
     let first = Game::new(&CLIENT, &setup(seed, players)).unwrap();
-    let (mut game, mut bots, mut ticks) = (first.clone(), Vec::from_iter((0..players as u64).map(bot)), Vec::new());
+    let (mut game, mut bots, mut ticks) = (
+        first.clone(),
+        Vec::from_iter((0..players as u64).map(bot)),
+        Vec::new(),
+    );
     while !game.is_over() {
-        let actions =
-            Vec::from_iter(bots.iter_mut().enumerate().map(|(seat, bot)| bot.act(&game.view(seat), seat).unwrap()));
+        let actions = Vec::from_iter(
+            bots.iter_mut()
+                .enumerate()
+                .map(|(seat, bot)| bot.act(&game.view(seat), seat).unwrap()),
+        );
         game.advance(&actions);
         ticks.push(actions);
     }

@@ -56,18 +56,32 @@ fn main() -> Result<()> {
         Role::Serve => {
             let (address, server) = start_server(&options, &options.address, &notify)?;
             eprintln!("serving at {address}");
-            thread::spawn(move || notices.iter().filter(|it| !it.is_empty()).for_each(|notice| eprintln!("{notice}")));
+            thread::spawn(move || {
+                notices
+                    .iter()
+                    .filter(|it| !it.is_empty())
+                    .for_each(|notice| eprintln!("{notice}"))
+            });
             return server.join().expect("the server does not panic");
         }
     };
-    let data = playable(Tables::open(build_and_watch(&options.data, "client", &options.home, notify)?)?)?;
+    let data = playable(Tables::open(build_and_watch(
+        &options.data,
+        "client",
+        &options.home,
+        notify,
+    )?)?)?;
     let client = Client::new(data.with_language(&options.lang)?, &options.name);
-    let stream = TcpStream::connect(&address).with_context(|| format!("cannot reach a server at {address}"))?;
+    let stream = TcpStream::connect(&address)
+        .with_context(|| format!("cannot reach a server at {address}"))?;
     let outcome = ratatui::try_init()
         .context("the game needs a terminal")
         .and_then(|mut it| play(&mut it, client, &stream, &notices));
     ratatui::restore();
-    notices.try_iter().filter(|it| !it.is_empty()).for_each(|notice| eprintln!("{notice}"));
+    notices
+        .try_iter()
+        .filter(|it| !it.is_empty())
+        .for_each(|notice| eprintln!("{notice}"));
     outcome
 }
 
@@ -77,15 +91,22 @@ fn start_server(
     notify: &Sender<String>,
 ) -> Result<(String, thread::JoinHandle<Result<()>>)> {
     let pack = build_and_watch(&options.data, "server", &options.home, notify.clone())?;
-    let lobby = Lobby::open(&pack, &options.home.join("ledger.json"), fastrand::Rng::new())?;
-    let (listener, notify) =
-        (TcpListener::bind(address).with_context(|| format!("cannot serve at {address}"))?, notify.clone());
+    let lobby = Lobby::open(
+        &pack,
+        &options.home.join("ledger.json"),
+        fastrand::Rng::new(),
+    )?;
+    let (listener, notify) = (
+        TcpListener::bind(address).with_context(|| format!("cannot serve at {address}"))?,
+        notify.clone(),
+    );
     let address = listener.local_addr()?.to_string();
     let tell = notify.clone();
     Ok((
         address,
         thread::spawn(move || {
-            serve(listener, lobby, &notify).inspect_err(|error| drop(tell.send(format!("{error:#}"))))
+            serve(listener, lobby, &notify)
+                .inspect_err(|error| drop(tell.send(format!("{error:#}"))))
         }),
     ))
 }
@@ -108,16 +129,26 @@ fn play(
                 Err(TryRecvError::Disconnected) => bail!("the server has gone"),
             }
         }
-        notices.try_iter().for_each(|notice| client.trouble = notice);
+        notices
+            .try_iter()
+            .for_each(|notice| client.trouble = notice);
         if Instant::now() >= next_tick {
             next_tick = Instant::now().max(next_tick + client.tick_length()?);
             client.tick();
         }
-        client.outbox.drain(..).try_for_each(|message| send(stream, &message)).context("the server has gone")?;
+        client
+            .outbox
+            .drain(..)
+            .try_for_each(|message| send(stream, &message))
+            .context("the server has gone")?;
         terminal.try_draw(|frame| client.draw(frame).map_err(std::io::Error::other))?;
         if event::poll(next_tick.saturating_duration_since(Instant::now()))? {
             match event::read()?.as_key_press_event() {
-                Some(key) if key.modifiers == KeyModifiers::CONTROL && key.code == KeyCode::Char('c') => break,
+                Some(key)
+                    if key.modifiers == KeyModifiers::CONTROL && key.code == KeyCode::Char('c') =>
+                {
+                    break;
+                }
                 Some(key) => client.press(key.code)?,
                 None => {}
             }

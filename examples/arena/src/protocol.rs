@@ -83,7 +83,11 @@ pub fn receive<T: DeserializeOwned>(stream: TcpStream) -> impl Iterator<Item = T
     let mut stream = BufReader::new(stream);
     std::iter::from_fn(move || {
         let mut line = String::new();
-        stream.by_ref().take(LONGEST_LINE).read_line(&mut line).ok()?;
+        stream
+            .by_ref()
+            .take(LONGEST_LINE)
+            .read_line(&mut line)
+            .ok()?;
         serde_json::from_str(&line).ok()
     })
 }

@@ -22,7 +22,13 @@ struct World {
 }
 
 fn build(home: &Path, target: &str) -> PathBuf {
-    Compiler::new(home).target(target).compile().unwrap().pack.write(home.join(target)).unwrap();
+    Compiler::new(home)
+        .target(target)
+        .compile()
+        .unwrap()
+        .pack
+        .write(home.join(target))
+        .unwrap();
     home.join(target)
 }
 
@@ -36,11 +42,22 @@ impl World {
     }
 
     fn start(home: TempDir, names: &[&str], now: Duration) -> Self {
-        let lobby =
-            Lobby::open(&build(home.path(), "server"), &home.path().join("ledger.json"), Rng::with_seed(1)).unwrap();
-        let clients =
-            names.iter().map(|name| Client::new(Tables::open(build(home.path(), "client")).unwrap(), name)).collect();
-        let mut world = Self { home, lobby, clients, now };
+        let lobby = Lobby::open(
+            &build(home.path(), "server"),
+            &home.path().join("ledger.json"),
+            Rng::with_seed(1),
+        )
+        .unwrap();
+        let clients = names
+            .iter()
+            .map(|name| Client::new(Tables::open(build(home.path(), "client")).unwrap(), name))
+            .collect();
+        let mut world = Self {
+            home,
+            lobby,
+            clients,
+            now,
+        };
         world.pass(0.1);
         world
     }
@@ -51,7 +68,10 @@ impl World {
             self.lobby.update(self.now).unwrap();
             for (client, guest) in self.clients.iter_mut().zip(0..) {
                 client.tick();
-                client.outbox.drain(..).for_each(|message| self.lobby.hear(guest, message).unwrap());
+                client
+                    .outbox
+                    .drain(..)
+                    .for_each(|message| self.lobby.hear(guest, message).unwrap());
             }
             for (guest, message) in self.lobby.outbox.drain(..) {
                 self.clients
@@ -64,14 +84,20 @@ impl World {
 
     /// Everyone presses a key, and then time passes.
     fn press(&mut self, key: KeyCode, seconds: f32) {
-        self.clients.iter_mut().for_each(|client| client.press(key).unwrap());
+        self.clients
+            .iter_mut()
+            .for_each(|client| client.press(key).unwrap());
         self.pass(seconds);
     }
 
     fn begin_match(&mut self) {
         self.press(Enter, 2.5);
         self.press(Enter, 0.5);
-        assert!(matches!(self.clients[0].stage, Stage::Playing(_)), "{}", self.screen());
+        assert!(
+            matches!(self.clients[0].stage, Stage::Playing(_)),
+            "{}",
+            self.screen()
+        );
     }
 
     fn edit(&self, file: &str, old: &str, new: &str) {
@@ -85,7 +111,9 @@ impl World {
 
     fn screen(&self) -> String {
         let mut terminal = Terminal::new(TestBackend::new(90, 24)).unwrap();
-        terminal.draw(|frame| self.clients[0].draw(frame).unwrap()).unwrap();
+        terminal
+            .draw(|frame| self.clients[0].draw(frame).unwrap())
+            .unwrap();
         terminal.backend().to_string()
     }
 
@@ -100,11 +128,15 @@ fn the_lobby_searches_achievements_and_bots_in_both_languages() {
     let mut world = World::new(&["Ann"]);
     world.assert_shows("Hedgehog");
     world.press(Tab, 0.0);
-    "bouclie".chars().for_each(|letter| world.press(Char(letter), 0.0));
+    "bouclie"
+        .chars()
+        .for_each(|letter| world.press(Char(letter), 0.0));
     world.assert_shows("Hérisson");
     assert!(!world.screen().contains("Castor"));
     world.press(Esc, 0.0);
-    "epreuve".chars().for_each(|letter| world.press(Char(letter), 0.0));
+    "epreuve"
+        .chars()
+        .for_each(|letter| world.press(Char(letter), 0.0));
     world.assert_shows("À l’épreuve du feu 0/10");
 }
 
@@ -117,7 +149,9 @@ fn ignoring_throwing_and_leaving_cost_karma_until_a_ban_that_outlasts_the_server
 
     world.begin_match();
     world.press(Char(' '), 4.0);
-    ["You lose", "You lost 3 karma"].into_iter().for_each(|text| world.assert_shows(text));
+    ["You lose", "You lost 3 karma"]
+        .into_iter()
+        .for_each(|text| world.assert_shows(text));
     assert_eq!(world.karma("Ann"), 5);
     world.press(Enter, 0.1);
 
@@ -144,7 +178,13 @@ fn two_humans_play_each_other_and_one_who_falls_silent_loses() {
     world.clients.pop();
     world.pass(6.0);
     world.assert_shows("You win");
-    assert_eq!(([world.karma("Ann"), world.karma("Bob")], world.lobby.notices.len()), ([11, 6], 0));
+    assert_eq!(
+        (
+            [world.karma("Ann"), world.karma("Bob")],
+            world.lobby.notices.len()
+        ),
+        ([11, 6], 0)
+    );
     world.press(Enter, 0.1);
     world.assert_shows("Last One Standing ✓");
 }
@@ -153,11 +193,16 @@ fn two_humans_play_each_other_and_one_who_falls_silent_loses() {
 fn a_divergence_is_reported_on_both_sides() {
     let mut world = World::new(&["Ann"]);
     world.begin_match();
-    let Stage::Playing(playing) = &mut world.clients[0].stage else { unreachable!() };
+    let Stage::Playing(playing) = &mut world.clients[0].stage else {
+        unreachable!()
+    };
     playing.prediction.confirmed.players[0].gifts_taken = 9;
     let tick = playing.prediction.confirmed.tick + 1;
     world.pass(1.0);
-    assert_eq!(world.lobby.notices, [format!("Ann diverged at tick {tick}")]);
+    assert_eq!(
+        world.lobby.notices,
+        [format!("Ann diverged at tick {tick}")]
+    );
     world.assert_shows(&format!("since tick {tick}."));
 }
 
@@ -188,7 +233,10 @@ fn new_data_counts_from_the_next_match_and_both_sides_need_it() {
     world.edit("arenas.toml", "\"4.xxx#xxx.2\"", "\"4.2\"");
     build(world.home.path(), "server");
     world.begin_match();
-    assert_eq!(world.lobby.notices, ["keeping the old data: the rows of the arena cellar differ in length"]);
+    assert_eq!(
+        world.lobby.notices,
+        ["keeping the old data: the rows of the arena cellar differ in length"]
+    );
 }
 
 #[test]

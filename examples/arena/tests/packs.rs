@@ -16,17 +16,35 @@ use lorepack_codegen::{Model, rust};
 #[test]
 fn the_generated_code_is_up_to_date() {
     for target in ["client", "server"] {
-        let (path, code) = (format!("src/data/{target}.rs"), rust(&Model::new(&pack(target)).unwrap()));
+        let (path, code) = (
+            format!("src/data/{target}.rs"),
+            rust(&Model::new(&pack(target)).unwrap()),
+        );
         let kept = fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
-        assert!(kept == code, "run `lorepack gen rust data --target {target} -o {path}`");
+        assert!(
+            kept == code,
+            "run `lorepack gen rust data --target {target} -o {path}`"
+        );
     }
 }
 
 #[test]
 fn a_client_has_every_phrase_in_both_languages_and_no_secret() {
     let french = CLIENT.with_language("fr").unwrap();
-    assert!(Label::ALL.iter().all(|&label| french.phrase().get(label).unwrap().is_some()));
-    assert_eq!(french.phrase().require(Label::Bestiary).unwrap().text().unwrap(), "Bestiaire");
+    assert!(
+        Label::ALL
+            .iter()
+            .all(|&label| french.phrase().get(label).unwrap().is_some())
+    );
+    assert_eq!(
+        french
+            .phrase()
+            .require(Label::Bestiary)
+            .unwrap()
+            .text()
+            .unwrap(),
+        "Bestiaire"
+    );
     let refusal = server::Tables::new(pack("client")).unwrap_err().to_string();
     assert!(refusal.ends_with("`bot.weights` is missing"), "{refusal}");
 }
@@ -35,7 +53,12 @@ fn a_client_has_every_phrase_in_both_languages_and_no_secret() {
 fn two_clients_meet_over_loopback() {
     let (home, (notify, _notices)) = (tempfile::tempdir().unwrap(), mpsc::channel());
     let folder = build_and_watch("data".as_ref(), "server", home.path(), notify.clone()).unwrap();
-    let lobby = Lobby::open(&folder, &home.path().join("ledger.json"), fastrand::Rng::with_seed(1)).unwrap();
+    let lobby = Lobby::open(
+        &folder,
+        &home.path().join("ledger.json"),
+        fastrand::Rng::with_seed(1),
+    )
+    .unwrap();
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap();
     thread::spawn(move || serve(listener, lobby, &notify));
@@ -44,8 +67,13 @@ fn two_clients_meet_over_loopback() {
         thread::spawn(move || {
             let stream = TcpStream::connect(address).unwrap();
             let say = |message| send(&stream, &message).unwrap();
-            say(ToServer::Hello { name: name.to_owned() });
-            say(ToServer::Join { players: 2, fingerprints: CLIENT.pack().fingerprints().unwrap() });
+            say(ToServer::Hello {
+                name: name.to_owned(),
+            });
+            say(ToServer::Join {
+                players: 2,
+                fingerprints: CLIENT.pack().fingerprints().unwrap(),
+            });
             for message in receive(stream.try_clone().unwrap()) {
                 match message {
                     ToClient::Offer { .. } => say(ToServer::Accept),
@@ -57,5 +85,8 @@ fn two_clients_meet_over_loopback() {
             Vec::new()
         })
     });
-    assert_eq!(players.map(|player| player.join().unwrap()), [[Action::Bomb; 2]; 2]);
+    assert_eq!(
+        players.map(|player| player.join().unwrap()),
+        [[Action::Bomb; 2]; 2]
+    );
 }

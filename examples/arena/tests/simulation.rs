@@ -14,14 +14,49 @@ fn wait(game: &mut Game, ticks: u8) {
 fn a_blast_opens_crates_burns_gifts_and_sets_off_other_bombs() {
     let mut game = facing("orchard", 12);
     let at = game.players[0].at + 4;
-    (game.cells[at + 1].ground, game.cells[at + 1].gift, game.cells[at - 1].gift) =
-        (Ground::Crate, Some(Gift::Flame), Some(Gift::Bomb));
-    game.bombs = vec![Bomb { at, owner: 1, fuse: 1, reach: 2 }, Bomb { at: at - 2, owner: 0, fuse: 99, reach: 2 }];
+    (
+        game.cells[at + 1].ground,
+        game.cells[at + 1].gift,
+        game.cells[at - 1].gift,
+    ) = (Ground::Crate, Some(Gift::Flame), Some(Gift::Bomb));
+    game.bombs = vec![
+        Bomb {
+            at,
+            owner: 1,
+            fuse: 1,
+            reach: 2,
+        },
+        Bomb {
+            at: at - 2,
+            owner: 0,
+            fuse: 99,
+            reach: 2,
+        },
+    ];
     wait(&mut game, 1);
-    assert_eq!([game.cells[at + 1].gift, game.cells[at - 1].gift], [Some(Gift::Flame), None]);
-    assert_eq!((game.cells[at + 2].flame, game.players[1].crates_broken, game.is_over()), (0, 1, false));
+    assert_eq!(
+        [game.cells[at + 1].gift, game.cells[at - 1].gift],
+        [Some(Gift::Flame), None]
+    );
+    assert_eq!(
+        (
+            game.cells[at + 2].flame,
+            game.players[1].crates_broken,
+            game.is_over()
+        ),
+        (0, 1, false)
+    );
     wait(&mut game, 1);
-    assert_eq!((game.players[0].fate, game.winner()), (Fate::Burnt { tick: 2, is_own_doing: false }, Some(1)));
+    assert_eq!(
+        (game.players[0].fate, game.winner()),
+        (
+            Fate::Burnt {
+                tick: 2,
+                is_own_doing: false
+            },
+            Some(1)
+        )
+    );
 }
 
 #[test]
@@ -39,7 +74,12 @@ fn a_shield_takes_one_blast() {
 #[test]
 fn the_checksum_covers_everything_but_the_order_of_the_bombs() {
     let mut game = Game::new(&CLIENT, &setup(0, 2)).unwrap();
-    game.bombs = Vec::from_iter((0..3).map(|it| Bomb { at: 40 + it, owner: it % 2, fuse: 9, reach: 2 }));
+    game.bombs = Vec::from_iter((0..3).map(|it| Bomb {
+        at: 40 + it,
+        owner: it % 2,
+        fuse: 9,
+        reach: 2,
+    }));
     let sum_after = |change: fn(&mut Game)| {
         let mut changed = game.clone();
         change(&mut changed);
@@ -67,16 +107,31 @@ fn the_checksum_covers_everything_but_the_order_of_the_bombs() {
 fn nor_does_their_order_change_a_tick() {
     let mut game = Game::new(&CLIENT, &setup(2, 2)).unwrap();
     let open = (0..game.cells.len()).filter(|&at| game.cells[at].ground == Ground::Open);
-    game.bombs = Vec::from_iter(open.map(|at| Bomb { at, owner: at % 2, fuse: 1 + at as u8 % 3, reach: 3 }));
-    let mut reversed = Game { bombs: game.bombs.iter().rev().copied().collect(), ..game.clone() };
-    [&mut game, &mut reversed].into_iter().for_each(|game| wait(game, 3));
+    game.bombs = Vec::from_iter(open.map(|at| Bomb {
+        at,
+        owner: at % 2,
+        fuse: 1 + at as u8 % 3,
+        reach: 3,
+    }));
+    let mut reversed = Game {
+        bombs: game.bombs.iter().rev().copied().collect(),
+        ..game.clone()
+    };
+    [&mut game, &mut reversed]
+        .into_iter()
+        .for_each(|game| wait(game, 3));
     assert_eq!(game, reversed);
 }
 
 #[test]
 fn clients_with_late_inputs_roll_back_and_never_diverge() {
     let reports = Vec::from_iter((0..12).map(|seed| networked(seed, |_, _| {})));
-    assert!(reports.iter().all(|report| report.divergences.is_empty() && report.rollbacks > 0), "{reports:?}");
+    assert!(
+        reports
+            .iter()
+            .all(|report| report.divergences.is_empty() && report.rollbacks > 0),
+        "{reports:?}"
+    );
 }
 
 #[test]
@@ -85,7 +140,11 @@ fn a_planted_divergence_is_caught_at_its_tick() {
         let tick = 20 + 7 * seed as u32;
         // Only the fog on a corner of the wall differs, which never shows in play.
         let report = networked(seed, |seat, game| {
-            game.cells[0].seen_by ^= if (seat, game.tick + 1) == (0, tick) { 8 } else { 0 }
+            game.cells[0].seen_by ^= if (seat, game.tick + 1) == (0, tick) {
+                8
+            } else {
+                0
+            }
         });
         assert_eq!(report.divergences, [(0, tick)]);
     }

@@ -15,24 +15,35 @@ impl Blobs {
         let lengths = blobs.iter().map(|blob| blob.as_ref().len());
         block.head.number(lengths.clone().sum::<usize>() as u64);
         Ranges::encode(block, lengths);
-        blobs.iter().for_each(|blob| block.body.extend_from_slice(blob.as_ref()));
+        blobs
+            .iter()
+            .for_each(|blob| block.body.extend_from_slice(blob.as_ref()));
     }
 
     pub(crate) fn decode(block: &mut BlockReader<'_>) -> Result<Self> {
         let heap_len = block.head.number()?;
-        Ok(Self { ranges: Ranges::decode(block, heap_len)?, heap: block.take(heap_len.into())? })
+        Ok(Self {
+            ranges: Ranges::decode(block, heap_len)?,
+            heap: block.take(heap_len.into())?,
+        })
     }
 
     pub(crate) fn decode_exactly(block: &mut BlockReader<'_>, count: u32) -> Result<Self> {
         let blobs = Self::decode(block)?;
-        block.head.ensure(blobs.count() == count, "an array of strings has the wrong length")?;
+        block.head.ensure(
+            blobs.count() == count,
+            "an array of strings has the wrong length",
+        )?;
         Ok(blobs)
     }
 
     /// For strings that all differ: only one can be empty, so the heap's size bounds their number.
     pub(crate) fn decode_distinct(block: &mut BlockReader<'_>) -> Result<Self> {
         let blobs = Self::decode(block)?;
-        block.head.ensure(blobs.count() as usize <= blobs.heap.len() + 1, "there are more strings than bytes")?;
+        block.head.ensure(
+            blobs.count() as usize <= blobs.heap.len() + 1,
+            "there are more strings than bytes",
+        )?;
         Ok(blobs)
     }
 
@@ -68,7 +79,10 @@ impl Blobs {
 
     /// A reader for loops: see [`RangeWalk`].
     pub fn walk(&self) -> BlobWalk<'_> {
-        BlobWalk { blobs: self, ranges: self.ranges.walk() }
+        BlobWalk {
+            blobs: self,
+            ranges: self.ranges.walk(),
+        }
     }
 
     #[inline(always)]
@@ -99,7 +113,12 @@ impl<'a> BlobWalk<'a> {
     #[inline(always)]
     pub(crate) fn padded(&mut self, index: u32) -> Result<(usize, &'a [u8])> {
         let range = self.ranges.get(index)?;
-        Ok((range.len(), self.blobs.heap.read_padded(range.start as usize..range.end as usize)?))
+        Ok((
+            range.len(),
+            self.blobs
+                .heap
+                .read_padded(range.start as usize..range.end as usize)?,
+        ))
     }
 
     /// String `index`.

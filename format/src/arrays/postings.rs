@@ -15,13 +15,25 @@ pub struct PostingLists {
 
 impl PostingLists {
     /// Each list rises strictly and stays below `universe`.
-    pub(crate) fn encode<'a>(block: &mut BlockWriter, lists: impl Iterator<Item = &'a [u32]>, universe: u32) {
-        Blobs::encode(block, &lists.map(|ids| encode_list(ids, universe)).collect::<Vec<_>>());
+    pub(crate) fn encode<'a>(
+        block: &mut BlockWriter,
+        lists: impl Iterator<Item = &'a [u32]>,
+        universe: u32,
+    ) {
+        Blobs::encode(
+            block,
+            &lists
+                .map(|ids| encode_list(ids, universe))
+                .collect::<Vec<_>>(),
+        );
     }
 
     pub(crate) fn decode(block: &mut BlockReader<'_>, count: u32, universe: u32) -> Result<Self> {
         let lists = Blobs::decode_exactly(block, count)?;
-        block.head.ensure(count as usize <= lists.heap.len(), "there are more posting lists than bytes")?;
+        block.head.ensure(
+            count as usize <= lists.heap.len(),
+            "there are more posting lists than bytes",
+        )?;
         Ok(Self { lists, universe })
     }
 
@@ -38,9 +50,14 @@ impl PostingLists {
 
     /// The lists at `indexes`, which must all differ.
     #[inline]
-    pub fn select(&self, indexes: impl IntoIterator<Item = u32>) -> impl Iterator<Item = Result<PostingList<'_>>> {
+    pub fn select(
+        &self,
+        indexes: impl IntoIterator<Item = u32>,
+    ) -> impl Iterator<Item = Result<PostingList<'_>>> {
         let mut lists = self.lists.walk();
-        indexes.into_iter().map(move |index| self.parse(lists.padded(index)?))
+        indexes
+            .into_iter()
+            .map(move |index| self.parse(lists.padded(index)?))
     }
 
     #[inline(always)]
@@ -69,7 +86,8 @@ fn encode_list(ids: &[u32], universe: u32) -> Vec<u8> {
     if is_bitmap {
         let start = out.len();
         out.resize(start + universe.div_ceil(8) as usize, 0);
-        ids.iter().for_each(|&id| out[start + id as usize / 8] |= 1 << (id % 8));
+        ids.iter()
+            .for_each(|&id| out[start + id as usize / 8] |= 1 << (id % 8));
         return out;
     }
     gaps::encode(ids, &mut out);
@@ -105,11 +123,21 @@ impl<'a> PostingList<'a> {
     #[inline]
     pub fn append_to(&self, ids: &mut Vec<u32>) -> Result<()> {
         if let Some(bitmap) = self.bitmap() {
-            ids.extend((0..self.universe).filter(|id| bitmap[*id as usize / 8] >> (id % 8) & 1 == 1));
+            ids.extend(
+                (0..self.universe).filter(|id| bitmap[*id as usize / 8] >> (id % 8) & 1 == 1),
+            );
             return Ok(());
         }
-        let decoded = gaps::decode((self.len as usize, self.padded), self.count as usize, self.universe, ids);
-        decoded.ok_or_else(|| self.origin.malformed("a posting list is cut short or out of range"))
+        let decoded = gaps::decode(
+            (self.len as usize, self.padded),
+            self.count as usize,
+            self.universe,
+            ids,
+        );
+        decoded.ok_or_else(|| {
+            self.origin
+                .malformed("a posting list is cut short or out of range")
+        })
     }
 }
 

@@ -22,7 +22,9 @@ impl Ranges {
 
     pub(crate) fn decode(block: &mut BlockReader<'_>, total: u32) -> Result<Self> {
         let bounds = Ints::decode(block)?;
-        block.head.ensure(bounds.count() > 0, "a list of ranges has no start")?;
+        block
+            .head
+            .ensure(bounds.count() > 0, "a list of ranges has no start")?;
         Ok(Self { bounds, total })
     }
 
@@ -42,12 +44,18 @@ impl Ranges {
     /// All that the ranges in `indexes` cover.
     #[inline]
     pub fn cover(&self, indexes: Range<u32>) -> Result<Range<u32>> {
-        self.checked(self.bounds.get(indexes.start)?, self.bounds.get(indexes.end)?)
+        self.checked(
+            self.bounds.get(indexes.start)?,
+            self.bounds.get(indexes.end)?,
+        )
     }
 
     /// A reader for loops.
     pub fn walk(&self) -> RangeWalk<'_> {
-        RangeWalk { ranges: self, unread: self.total }
+        RangeWalk {
+            ranges: self,
+            unread: self.total,
+        }
     }
 
     #[inline]

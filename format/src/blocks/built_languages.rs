@@ -38,7 +38,10 @@ impl Block for BuiltLanguages {
 
     fn decode(block: &mut BlockReader<'_>, (): ()) -> Result<Self> {
         let tags = block.head.list(HeadReader::string)?;
-        block.head.ensure(tags.iter().all(|tag| names::is_language_tag(tag)), "a language is not a language tag")?;
+        block.head.ensure(
+            tags.iter().all(|tag| names::is_language_tag(tag)),
+            "a language is not a language tag",
+        )?;
         Ok(Self(tags))
     }
 }

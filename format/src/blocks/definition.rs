@@ -7,7 +7,10 @@ pub struct Shape(pub [u8; 32]);
 
 impl Shape {
     pub(crate) fn decode(head: &mut HeadReader<'_>) -> Result<Self> {
-        head.bytes()?.try_into().map(Self).map_err(|_| head.malformed("the shape is not 32 bytes long"))
+        head.bytes()?
+            .try_into()
+            .map(Self)
+            .map_err(|_| head.malformed("the shape is not 32 bytes long"))
     }
 }
 
@@ -59,8 +62,14 @@ impl Definition {
         block.head.bytes(&info.default_language);
         block.head.number(info.folding_version);
         block.head.bytes(info.shape.0);
-        Blobs::encode(&mut block, &tables.iter().map(|(name, _)| name).collect::<Vec<_>>());
-        Blobs::encode(&mut block, &tables.iter().map(encode_table).collect::<Vec<_>>());
+        Blobs::encode(
+            &mut block,
+            &tables.iter().map(|(name, _)| name).collect::<Vec<_>>(),
+        );
+        Blobs::encode(
+            &mut block,
+            &tables.iter().map(encode_table).collect::<Vec<_>>(),
+        );
         block
     }
 
@@ -76,12 +85,30 @@ impl Definition {
         let key: Vec<u16> = head.list(HeadReader::number)?;
         let search = head.list(HeadReader::string)?;
         let root = NodeDef::decode(&mut head, 0, &mut None)?;
-        head.ensure(root.kind == Kind::Struct && root.number == 0, "a table is not a struct")?;
+        head.ensure(
+            root.kind == Kind::Struct && root.number == 0,
+            "a table is not a struct",
+        )?;
         let is_key_field = |position: &u16| {
-            let kind = root.children.get(usize::from(*position)).map(|field| &field.kind);
-            matches!(kind, Some(Kind::Int(_) | Kind::String | Kind::Enum { .. } | Kind::Ref { .. } | Kind::Unknown))
+            let kind = root
+                .children
+                .get(usize::from(*position))
+                .map(|field| &field.kind);
+            matches!(
+                kind,
+                Some(
+                    Kind::Int(_)
+                        | Kind::String
+                        | Kind::Enum { .. }
+                        | Kind::Ref { .. }
+                        | Kind::Unknown
+                )
+            )
         };
-        head.ensure(key.len() <= root.children.len() && key.iter().all(is_key_field), "a key names no suitable field")?;
+        head.ensure(
+            key.len() <= root.children.len() && key.iter().all(is_key_field),
+            "a key names no suitable field",
+        )?;
         Ok(TableDef { key, search, root })
     }
 }
@@ -98,9 +125,19 @@ impl Block for Definition {
             folding_version: head.number()?,
             shape: Shape::decode(head)?,
         };
-        head.ensure(names::is_language_tag(&info.default_language), "the default language is not a language tag")?;
+        head.ensure(
+            names::is_language_tag(&info.default_language),
+            "the default language is not a language tag",
+        )?;
         let names = Blobs::decode_distinct(block)?;
-        block.head.ensure(names.count() <= u16::MAX.into(), "there are too many tables")?;
-        Ok(Self { info, tables: Blobs::decode_exactly(block, names.count())?, names })
+        block.head.ensure(
+            names.count() <= u16::MAX.into(),
+            "there are too many tables",
+        )?;
+        Ok(Self {
+            info,
+            tables: Blobs::decode_exactly(block, names.count())?,
+            names,
+        })
     }
 }

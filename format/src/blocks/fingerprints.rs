@@ -16,9 +16,16 @@ impl std::str::FromStr for Fingerprint {
     type Err = &'static str;
 
     fn from_str(digits: &str) -> std::result::Result<Self, Self::Err> {
-        let digits: Option<Vec<u8>> = digits.chars().map(|digit| Some(digit.to_digit(16)? as u8)).collect();
-        let digits = digits.filter(|it| it.len() == 64).ok_or("a fingerprint has 64 hexadecimal digits")?;
-        Ok(Self(std::array::from_fn(|at| digits[2 * at] << 4 | digits[2 * at + 1])))
+        let digits: Option<Vec<u8>> = digits
+            .chars()
+            .map(|digit| Some(digit.to_digit(16)? as u8))
+            .collect();
+        let digits = digits
+            .filter(|it| it.len() == 64)
+            .ok_or("a fingerprint has 64 hexadecimal digits")?;
+        Ok(Self(std::array::from_fn(|at| {
+            digits[2 * at] << 4 | digits[2 * at + 1]
+        })))
     }
 }
 
@@ -40,7 +47,10 @@ impl Fingerprints {
     pub fn encode(pack: Fingerprint, tables: &[Option<Fingerprint>]) -> BlockWriter {
         let mut block = BlockWriter::new(Self::TAG);
         block.head.bytes(pack.0);
-        let tables: Vec<&[u8]> = tables.iter().map(|table| table.as_ref().map_or(&[][..], |it| &it.0)).collect();
+        let tables: Vec<&[u8]> = tables
+            .iter()
+            .map(|table| table.as_ref().map_or(&[][..], |it| &it.0))
+            .collect();
         Blobs::encode(&mut block, &tables);
         block
     }
@@ -49,7 +59,12 @@ impl Fingerprints {
     pub fn table(&self, number: u16) -> Result<Option<Fingerprint>> {
         let bytes = Some(self.tables.get(number.into())?).filter(|bytes| !bytes.is_empty());
         bytes
-            .map(|bytes| bytes.try_into().map(Fingerprint).map_err(|_| self.tables.heap.malformed(WRONG_LEN)))
+            .map(|bytes| {
+                bytes
+                    .try_into()
+                    .map(Fingerprint)
+                    .map_err(|_| self.tables.heap.malformed(WRONG_LEN))
+            })
             .transpose()
     }
 }
@@ -62,7 +77,15 @@ impl Block for Fingerprints {
     type Context = u32;
 
     fn decode(block: &mut BlockReader<'_>, table_count: u32) -> Result<Self> {
-        let pack = block.head.bytes()?.try_into().map(Fingerprint).map_err(|_| block.head.malformed(WRONG_LEN))?;
-        Ok(Self { pack, tables: Blobs::decode_exactly(block, table_count)? })
+        let pack = block
+            .head
+            .bytes()?
+            .try_into()
+            .map(Fingerprint)
+            .map_err(|_| block.head.malformed(WRONG_LEN))?;
+        Ok(Self {
+            pack,
+            tables: Blobs::decode_exactly(block, table_count)?,
+        })
     }
 }

@@ -21,7 +21,12 @@ impl Folded {
         let mut block = BlockWriter::new(Self::TAG);
         Blobs::encode(&mut block, copies);
         Ints::encode(&mut block, order);
-        Ints::encode(&mut block, written.iter().map(|document| document.chars().count() as u64));
+        Ints::encode(
+            &mut block,
+            written
+                .iter()
+                .map(|document| document.chars().count() as u64),
+        );
         block
     }
 
@@ -47,7 +52,8 @@ impl Folded {
 
     #[inline]
     fn copy_at(&self, position: u32) -> Result<&[u8]> {
-        self.copies.get(self.order.id(position, self.order.count())?)
+        self.copies
+            .get(self.order.id(position, self.order.count())?)
     }
 }
 

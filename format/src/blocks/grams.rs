@@ -9,11 +9,14 @@ impl Gram {
 
     /// The runs of `N` characters in `chars`. Folded text has no NUL, so runs of different lengths never coincide.
     #[inline]
-    pub fn runs<const N: usize>(chars: impl IntoIterator<Item = char>) -> impl Iterator<Item = Self> {
+    pub fn runs<const N: usize>(
+        chars: impl IntoIterator<Item = char>,
+    ) -> impl Iterator<Item = Self> {
         const { assert!(1 <= N && N <= 3) };
         let mut window = 0;
         let slide = move |next: char| {
-            window = (window << Self::CHAR_BITS | u64::from(next)) & ((1 << (N * Self::CHAR_BITS)) - 1);
+            window =
+                (window << Self::CHAR_BITS | u64::from(next)) & ((1 << (N * Self::CHAR_BITS)) - 1);
             Self(window)
         };
         chars.into_iter().map(slide).skip(N - 1)
@@ -54,16 +57,27 @@ impl Grams {
         block
     }
 
-    pub(crate) fn encode_into(block: &mut BlockWriter, entries: &[(Gram, Vec<u32>)], universe: u32) {
+    pub(crate) fn encode_into(
+        block: &mut BlockWriter,
+        entries: &[(Gram, Vec<u32>)],
+        universe: u32,
+    ) {
         assert!(entries.is_sorted_by(|a, b| a.0 < b.0), "grams must rise");
         Ints::encode(block, entries.iter().map(|(gram, _)| gram.0));
-        PostingLists::encode(block, entries.iter().map(|(_, ids)| ids.as_slice()), universe);
+        PostingLists::encode(
+            block,
+            entries.iter().map(|(_, ids)| ids.as_slice()),
+            universe,
+        );
     }
 
     /// What contains `gram`, or `None` if nothing does.
     #[inline]
     pub fn get(&self, gram: Gram) -> Result<Option<PostingList<'_>>> {
-        self.keys.position(gram.0)?.map(|index| self.postings.get(index)).transpose()
+        self.keys
+            .position(gram.0)?
+            .map(|index| self.postings.get(index))
+            .transpose()
     }
 }
 
@@ -74,6 +88,9 @@ impl Block for Grams {
 
     fn decode(block: &mut BlockReader<'_>, universe: u32) -> Result<Self> {
         let keys = Ints::decode(block)?;
-        Ok(Self { postings: PostingLists::decode(block, keys.count(), universe)?, keys })
+        Ok(Self {
+            postings: PostingLists::decode(block, keys.count(), universe)?,
+            keys,
+        })
     }
 }

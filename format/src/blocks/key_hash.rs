@@ -43,16 +43,29 @@ impl KeyHash {
         let slot_count = (hashes.len() + hashes.len().div_ceil(KEYS_TO_SPARE_SLOT)) as u32;
         let mut keys: Vec<(u64, u32)> = hashes.iter().copied().zip(0..).collect();
         keys.sort_unstable();
-        let mut buckets: Vec<_> = keys.chunk_by(|a, b| scale(a.0, bucket_count) == scale(b.0, bucket_count)).collect();
+        let mut buckets: Vec<_> = keys
+            .chunk_by(|a, b| scale(a.0, bucket_count) == scale(b.0, bucket_count))
+            .collect();
         buckets.sort_by_key(|bucket| Reverse(bucket.len()));
 
-        let (mut seeds, mut rows) = (vec![0; bucket_count as usize], vec![None; slot_count as usize]);
+        let (mut seeds, mut rows) = (
+            vec![0; bucket_count as usize],
+            vec![None; slot_count as usize],
+        );
         for bucket in buckets {
-            let slots = |seed| bucket.iter().map(move |&(hash, row)| (slot(hash, seed, slot_count) as usize, row));
+            let slots = |seed| {
+                bucket
+                    .iter()
+                    .map(move |&(hash, row)| (slot(hash, seed, slot_count) as usize, row))
+            };
             let try_seed = |&seed: &u64| {
-                let placed = slots(seed).take_while(|&(slot, row)| *rows[slot].get_or_insert(row) == row).count();
+                let placed = slots(seed)
+                    .take_while(|&(slot, row)| *rows[slot].get_or_insert(row) == row)
+                    .count();
                 if placed < bucket.len() {
-                    slots(seed).take(placed).for_each(|(slot, _)| rows[slot] = None);
+                    slots(seed)
+                        .take(placed)
+                        .for_each(|(slot, _)| rows[slot] = None);
                 }
                 placed == bucket.len()
             };
@@ -68,7 +81,8 @@ impl KeyHash {
     #[inline(always)]
     pub fn candidate(&self, hash: u64) -> Result<u32> {
         let seed = self.seeds.get(scale(hash, self.seeds.count()))?;
-        self.rows.id(slot(hash, seed, self.rows.count()), self.row_count)
+        self.rows
+            .id(slot(hash, seed, self.rows.count()), self.row_count)
     }
 }
 
@@ -95,7 +109,11 @@ impl Block for KeyHash {
     type Context = u32;
 
     fn decode(block: &mut BlockReader<'_>, row_count: u32) -> Result<Self> {
-        Ok(Self { seeds: Ints::decode(block)?, rows: Ints::decode(block)?, row_count })
+        Ok(Self {
+            seeds: Ints::decode(block)?,
+            rows: Ints::decode(block)?,
+            row_count,
+        })
     }
 }
 
@@ -105,13 +123,18 @@ mod tests {
 
     #[test]
     fn keys_that_follow_a_pattern_get_a_hash_and_equal_hashes_none() {
-        for (count, stride) in
-            [1, 2, 3, 10, 5000].into_iter().flat_map(|it| [9, 1000, 6765, 1 << 20, 1 << 44].map(|by| (it, by)))
+        for (count, stride) in [1, 2, 3, 10, 5000]
+            .into_iter()
+            .flat_map(|it| [9, 1000, 6765, 1 << 20, 1 << 44].map(|by| (it, by)))
         {
             let ordinals = Vec::from_iter((0..count).map(|key| KeyHash::of_ordinal(key * stride)));
-            let strings =
-                Vec::from_iter((0..count).map(|key| KeyHash::of_string(format!("i{}", key * stride).as_bytes())));
-            assert!(KeyHash::encode(&ordinals).is_some() && KeyHash::encode(&strings).is_some(), "{count} by {stride}");
+            let strings = Vec::from_iter(
+                (0..count).map(|key| KeyHash::of_string(format!("i{}", key * stride).as_bytes())),
+            );
+            assert!(
+                KeyHash::encode(&ordinals).is_some() && KeyHash::encode(&strings).is_some(),
+                "{count} by {stride}"
+            );
         }
         assert!(KeyHash::encode(&[5, 5]).is_none() && KeyHash::encode(&[]).is_none());
     }

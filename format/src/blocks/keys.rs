@@ -51,6 +51,10 @@ impl Block for KeyIndex {
     type Context = u32;
 
     fn decode(block: &mut BlockReader<'_>, row_count: u32) -> Result<Self> {
-        Ok(Self { first_key: block.head.number()?, entries: Ints::decode(block)?, row_count })
+        Ok(Self {
+            first_key: block.head.number()?,
+            entries: Ints::decode(block)?,
+            row_count,
+        })
     }
 }

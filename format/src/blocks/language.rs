@@ -23,7 +23,9 @@ impl LanguageInfo {
         block.head.bytes(&self.tag);
         block.head.number(self.folding_version);
         block.head.bytes(self.shape.0);
-        block.head.list(self.markup.tags(), |head, tag| head.bytes(tag));
+        block
+            .head
+            .list(self.markup.tags(), |head, tag| head.bytes(tag));
         block
     }
 }
@@ -35,8 +37,16 @@ impl Block for LanguageInfo {
     fn decode(block: &mut BlockReader<'_>, (): ()) -> Result<Self> {
         let head = &mut block.head;
         let tag = head.string()?;
-        head.ensure(names::is_language_tag(&tag), "the language is not a language tag")?;
+        head.ensure(
+            names::is_language_tag(&tag),
+            "the language is not a language tag",
+        )?;
         let (folding_version, shape) = (head.number()?, Shape::decode(head)?);
-        Ok(Self { tag, folding_version, shape, markup: Markup::new(head.list(HeadReader::string)?) })
+        Ok(Self {
+            tag,
+            folding_version,
+            shape,
+            markup: Markup::new(head.list(HeadReader::string)?),
+        })
     }
 }

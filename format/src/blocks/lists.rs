@@ -14,7 +14,12 @@ impl Lists {
     pub fn encode(lengths: &[usize]) -> BlockWriter {
         let mut block = BlockWriter::new(Self::TAG);
         Ranges::encode(&mut block, lengths.iter().copied());
-        Ints::encode(&mut block, (0_u32..).zip(lengths).flat_map(|(parent, &len)| iter::repeat_n(parent, len)));
+        Ints::encode(
+            &mut block,
+            (0_u32..)
+                .zip(lengths)
+                .flat_map(|(parent, &len)| iter::repeat_n(parent, len)),
+        );
         block
     }
 
@@ -35,9 +40,18 @@ impl Block for Lists {
     /// The numbers of parents and of elements.
     type Context = (u32, u32);
 
-    fn decode(block: &mut BlockReader<'_>, (parent_count, element_count): (u32, u32)) -> Result<Self> {
+    fn decode(
+        block: &mut BlockReader<'_>,
+        (parent_count, element_count): (u32, u32),
+    ) -> Result<Self> {
         let elements = Ranges::decode(block, element_count)?;
-        block.head.ensure(elements.count() == parent_count, "there is not one list to each row")?;
-        Ok(Self { elements, parents: Ints::decode_exactly(block, element_count)? })
+        block.head.ensure(
+            elements.count() == parent_count,
+            "there is not one list to each row",
+        )?;
+        Ok(Self {
+            elements,
+            parents: Ints::decode_exactly(block, element_count)?,
+        })
     }
 }

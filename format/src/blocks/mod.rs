@@ -55,6 +55,12 @@ pub fn describe(tag: Tag) -> Option<&'static str> {
 
 /// Whether the owner of the blocks with this tag is known to be a node or a text column, and not the whole file.
 pub fn is_about_a_field(tag: Tag) -> bool {
-    let about_the_file = [Definition::TAG, Target::TAG, BuiltLanguages::TAG, Fingerprints::TAG, LanguageInfo::TAG];
+    let about_the_file = [
+        Definition::TAG,
+        Target::TAG,
+        BuiltLanguages::TAG,
+        Fingerprints::TAG,
+        LanguageInfo::TAG,
+    ];
     describe(tag).is_some() && !about_the_file.contains(&tag)
 }

@@ -19,7 +19,11 @@ pub struct Slot {
 
 impl Slot {
     /// The slot that gives each row its own position.
-    pub const POSITION: Self = Self { offset: 0, coding: Coding::POSITION, null: None };
+    pub const POSITION: Self = Self {
+        offset: 0,
+        coding: Coding::POSITION,
+        null: None,
+    };
 
     /// Whether any row can hold null here.
     pub fn has_nulls(&self) -> bool {
@@ -35,7 +39,15 @@ impl Slot {
 
     pub(crate) fn decode(head: &mut HeadReader<'_>) -> Result<Self> {
         let (offset, coding) = (head.number()?, Coding::decode(head)?);
-        Ok(Self { offset, coding, null: if head.flag()? { Some(head.number()?) } else { None } })
+        Ok(Self {
+            offset,
+            coding,
+            null: if head.flag()? {
+                Some(head.number()?)
+            } else {
+                None
+            },
+        })
     }
 }
 
@@ -49,13 +61,21 @@ pub struct Rows {
 
 impl Rows {
     /// Encodes `count` rows for `node_count` nodes from the columns of those that have a slot, and gives their slots.
-    pub fn encode(count: u32, node_count: u32, columns: &[&[Option<u64>]]) -> (BlockWriter, Vec<Slot>) {
+    pub fn encode(
+        count: u32,
+        node_count: u32,
+        columns: &[&[Option<u64>]],
+    ) -> (BlockWriter, Vec<Slot>) {
         let (mut used, mut ordinals) = (0, Vec::new());
         let mut place = |column: &[Option<u64>]| {
             let null = column.contains(&None).then(|| unused_ordinal(column));
             ordinals.clear();
             ordinals.extend(column.iter().filter_map(|ordinal| ordinal.or(null)));
-            let slot = Slot { offset: used, coding: Coding::fit(&ordinals), null };
+            let slot = Slot {
+                offset: used,
+                coding: Coding::fit(&ordinals),
+                null,
+            };
             used += u32::from(slot.coding.width);
             slot
         };
@@ -68,7 +88,11 @@ impl Rows {
         block.body.reserve(count as usize * stride as usize + 8);
         for row in 0..count as usize {
             for (slot, column) in slots.iter().zip(columns) {
-                slot.coding.push(&mut block.body, row, column[row].or(slot.null).unwrap_or_default());
+                slot.coding.push(
+                    &mut block.body,
+                    row,
+                    column[row].or(slot.null).unwrap_or_default(),
+                );
             }
             block.body.resize((row + 1) * stride as usize, 0);
         }
@@ -84,7 +108,11 @@ impl Rows {
     /// Checks that `slot` lies within a row, as it must before it is given to [`Row::get`].
     pub fn check_slot(&self, slot: &Slot) -> Result<()> {
         let fits = u64::from(slot.offset) + u64::from(slot.coding.width) <= self.stride.into();
-        if fits { Ok(()) } else { Err(self.malformed("a field lies outside its row")) }
+        if fits {
+            Ok(())
+        } else {
+            Err(self.malformed("a field lies outside its row"))
+        }
     }
 
     /// Row `index`, checked as a whole.
@@ -94,7 +122,12 @@ impl Rows {
             return Err(self.malformed("a row number is out of range"));
         }
         let start = index as usize * self.stride as usize;
-        Ok(Row { bytes: self.bytes.read_padded(start..start + self.stride as usize)?, index })
+        Ok(Row {
+            bytes: self
+                .bytes
+                .read_padded(start..start + self.stride as usize)?,
+            index,
+        })
     }
 
     /// An error for a value in these rows that makes no sense.
@@ -106,10 +139,15 @@ impl Rows {
 /// An ordinal next to those in use, so that null rarely widens the column.
 fn unused_ordinal(column: &[Option<u64>]) -> u64 {
     let used = || column.iter().flatten().copied();
-    used().max().map_or(Some(0), |max| max.checked_add(1)).unwrap_or_else(|| {
-        let used: HashSet<u64> = used().collect();
-        (0..u64::MAX).rfind(|ordinal| !used.contains(ordinal)).expect("a column is shorter than 2^64")
-    })
+    used()
+        .max()
+        .map_or(Some(0), |max| max.checked_add(1))
+        .unwrap_or_else(|| {
+            let used: HashSet<u64> = used().collect();
+            (0..u64::MAX)
+                .rfind(|ordinal| !used.contains(ordinal))
+                .expect("a column is shorter than 2^64")
+        })
 }
 
 impl Block for Rows {
@@ -120,8 +158,15 @@ impl Block for Rows {
     fn decode(block: &mut BlockReader<'_>, node_count: u32) -> Result<Self> {
         let (count, stride): (u32, u32) = (block.head.number()?, block.head.number()?);
         // So the file's size bounds the count, and with it every loop and allocation over rows.
-        block.head.ensure(stride >= node_count.div_ceil(NODES_PER_BYTE), "a row is too short for its fields")?;
-        Ok(Self { bytes: block.take(u64::from(count) * u64::from(stride))?, count, stride })
+        block.head.ensure(
+            stride >= node_count.div_ceil(NODES_PER_BYTE),
+            "a row is too short for its fields",
+        )?;
+        Ok(Self {
+            bytes: block.take(u64::from(count) * u64::from(stride))?,
+            count,
+            stride,
+        })
     }
 }
 
@@ -148,7 +193,8 @@ impl Row<'_> {
     /// The ordinal in a slot that is known not to be null.
     #[inline]
     pub fn get_present(&self, slot: &Slot) -> u64 {
-        slot.coding.read(self.bytes, slot.offset as usize, self.index)
+        slot.coding
+            .read(self.bytes, slot.offset as usize, self.index)
     }
 }
 
@@ -159,6 +205,9 @@ mod tests {
     #[test]
     fn null_finds_room_in_a_column_that_spans_all_ordinals() {
         assert_eq!(unused_ordinal(&[Some(3), None, Some(9)]), 10);
-        assert_eq!(unused_ordinal(&[Some(0), Some(u64::MAX), Some(u64::MAX - 1), None]), u64::MAX - 2);
+        assert_eq!(
+            unused_ordinal(&[Some(0), Some(u64::MAX), Some(u64::MAX - 1), None]),
+            u64::MAX - 2
+        );
     }
 }

@@ -37,7 +37,10 @@ impl Texts {
         let mut block = BlockWriter::new(Self::TAG);
         Ints::encode(&mut block, entries.iter().map(|entry| entry.state as u8));
         Ints::encode(&mut block, entries.iter().map(|entry| entry.rank));
-        Blobs::encode(&mut block, &entries.iter().map(|entry| entry.text).collect::<Vec<_>>());
+        Blobs::encode(
+            &mut block,
+            &entries.iter().map(|entry| entry.text).collect::<Vec<_>>(),
+        );
         block
     }
 
@@ -51,14 +54,20 @@ impl Texts {
     /// The rank of the text of `row`, which is its ordinal, or `None` for null.
     #[inline]
     pub fn rank(&self, row: u32) -> Result<Option<u64>> {
-        (self.state(row)? != TextState::Null).then(|| self.ranks.get(row)).transpose()
+        (self.state(row)? != TextState::Null)
+            .then(|| self.ranks.get(row))
+            .transpose()
     }
 
     /// The same for many rows.
     pub fn ranks(&self, rows: &[u32]) -> Result<Vec<Option<u64>>> {
         let mut ranks = self.ranks.gather(rows, |_, rank| Some(rank))?;
         // A null has rank 0.
-        for (rank, &row) in ranks.iter_mut().zip(rows).filter(|(rank, _)| **rank == Some(0)) {
+        for (rank, &row) in ranks
+            .iter_mut()
+            .zip(rows)
+            .filter(|(rank, _)| **rank == Some(0))
+        {
             *rank = self.rank(row)?;
         }
         Ok(ranks)

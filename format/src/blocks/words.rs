@@ -17,10 +17,21 @@ pub struct Words {
 
 impl Words {
     /// Encodes the block from sorted words with their documents, and sorted trigrams with their words.
-    pub fn encode(words: &[(&str, Vec<u32>)], trigrams: &[(Gram, Vec<u32>)], document_count: u32) -> BlockWriter {
+    pub fn encode(
+        words: &[(&str, Vec<u32>)],
+        trigrams: &[(Gram, Vec<u32>)],
+        document_count: u32,
+    ) -> BlockWriter {
         let mut block = BlockWriter::new(Self::TAG);
-        Blobs::encode(&mut block, &words.iter().map(|(word, _)| word).collect::<Vec<_>>());
-        PostingLists::encode(&mut block, words.iter().map(|(_, documents)| documents.as_slice()), document_count);
+        Blobs::encode(
+            &mut block,
+            &words.iter().map(|(word, _)| word).collect::<Vec<_>>(),
+        );
+        PostingLists::encode(
+            &mut block,
+            words.iter().map(|(_, documents)| documents.as_slice()),
+            document_count,
+        );
         Grams::encode_into(&mut block, trigrams, words.len() as u32);
         block
     }
@@ -28,7 +39,9 @@ impl Words {
     /// The words that start with `prefix`.
     pub fn starting_with(&self, prefix: &[u8]) -> Result<Range<u32>> {
         let start = self.words.equal_range(prefix)?.start;
-        Ok(start..gallop(start..self.words.count(), |word| Ok(self.words.get(word)?.starts_with(prefix)))?)
+        Ok(start..gallop(start..self.words.count(), |word| {
+            Ok(self.words.get(word)?.starts_with(prefix))
+        })?)
     }
 }
 
@@ -40,6 +53,10 @@ impl Block for Words {
     fn decode(block: &mut BlockReader<'_>, document_count: u32) -> Result<Self> {
         let words = Blobs::decode_distinct(block)?;
         let documents = PostingLists::decode(block, words.count(), document_count)?;
-        Ok(Self { trigrams: Grams::decode(block, words.count())?, documents, words })
+        Ok(Self {
+            trigrams: Grams::decode(block, words.count())?,
+            documents,
+            words,
+        })
     }
 }

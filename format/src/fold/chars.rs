@@ -11,7 +11,9 @@ pub(super) fn map(character: char, emit: &mut impl FnMut(char)) {
         '\u{b4}' | '\u{1ffd}' => emit('\''),
         '\u{309b}' => emit('\u{3099}'),
         '\u{309c}' => emit('\u{309a}'),
-        _ => decompose_compatible(character, |part| part.to_lowercase().for_each(|lower| replace(lower, emit))),
+        _ => decompose_compatible(character, |part| {
+            part.to_lowercase().for_each(|lower| replace(lower, emit))
+        }),
     }
 }
 
@@ -38,9 +40,15 @@ fn is_deleted(character: char) -> bool {
         code,
         0xad | 0x61c | 0x200b..=0x200f | 0x202a..=0x202e | 0x2060..=0x2069 | 0xfe00..=0xfe0f | 0xfeff | 0xe0100..=0xe01ef
     );
-    let hebrew_point = matches!(code, 0x591..=0x5bd | 0x5bf | 0x5c1 | 0x5c2 | 0x5c4 | 0x5c5 | 0x5c7);
+    let hebrew_point = matches!(
+        code,
+        0x591..=0x5bd | 0x5bf | 0x5c1 | 0x5c2 | 0x5c4 | 0x5c5 | 0x5c7
+    );
     let arabic_mark = matches!(code, 0x640 | 0x64b..=0x65f | 0x670);
-    let quote = matches!(character, '"' | '“' | '”' | '„' | '«' | '»' | '‹' | '›' | '「'..='』' | '\u{5f4}');
+    let quote = matches!(
+        character,
+        '"' | '“' | '”' | '„' | '«' | '»' | '‹' | '›' | '「'..='』' | '\u{5f4}'
+    );
     invisible || hebrew_point || arabic_mark || quote || matches!(character, '®' | '©' | '\u{b7}')
 }
 

@@ -19,7 +19,11 @@ const TABLE: [u8; 256] = {
     let letters = b"aaaaaa?ceeeeiiiidnoooooxouuuuy??aaaaaa?ceeeeiiiidnooooo?ouuuuy?y";
     let mut index = 0;
     while index < letters.len() {
-        table[0xc0 + index] = if letters[index] == b'?' { HARD } else { letters[index] };
+        table[0xc0 + index] = if letters[index] == b'?' {
+            HARD
+        } else {
+            letters[index]
+        };
         index += 1;
     }
     table
@@ -30,6 +34,9 @@ const TABLE: [u8; 256] = {
 pub(super) fn fold(character: char) -> Option<u8> {
     match character {
         '’' => Some(DELETED),
-        _ => TABLE.get(character as usize).copied().filter(|&byte| byte != HARD),
+        _ => TABLE
+            .get(character as usize)
+            .copied()
+            .filter(|&byte| byte != HARD),
     }
 }

@@ -15,7 +15,9 @@ pub struct Markup {
 
 impl Default for Markup {
     fn default() -> Self {
-        Self::new(["b", "i", "u", "s", LINE_BREAK, "color", "size", "font", "sprite", "img", "link", "url"])
+        Self::new([
+            "b", "i", "u", "s", LINE_BREAK, "color", "size", "font", "sprite", "img", "link", "url",
+        ])
     }
 }
 
@@ -50,13 +52,19 @@ impl Markup {
         let (mut openers, mut done) = (memchr3_iter(b'<', b'[', b'{', text.as_bytes()), Some(0));
         let up_to_markup = move || {
             let from = done?;
-            let markup_at = |start: usize| Some((start, self.markup_at(&text.as_bytes()[start..])?));
-            let markup = openers.by_ref().filter(|&start| start >= from).find_map(markup_at);
+            let markup_at =
+                |start: usize| Some((start, self.markup_at(&text.as_bytes()[start..])?));
+            let markup = openers
+                .by_ref()
+                .filter(|&start| start >= from)
+                .find_map(markup_at);
             done = markup.map(|(start, (len, _))| start + len);
             let (end, (_, stand_in)) = markup.unwrap_or((text.len(), (0, "")));
             Some([(from, &text[from..end]), (end, stand_in)])
         };
-        std::iter::from_fn(up_to_markup).flatten().filter(|(_, part)| !part.is_empty())
+        std::iter::from_fn(up_to_markup)
+            .flatten()
+            .filter(|(_, part)| !part.is_empty())
     }
 
     /// If `text` starts with markup, its length and what stands for it.
@@ -65,21 +73,30 @@ impl Markup {
             b'<' => (b'<', b'>'),
             b'[' => (b'[', b']'),
             _ => {
-                let name = leading(&text[1..], |byte| byte.is_ascii_alphanumeric() || byte == b'_');
-                return (!name.is_empty() && text.get(1 + name.len()) == Some(&b'}')).then_some((name.len() + 2, ""));
+                let name = leading(&text[1..], |byte| {
+                    byte.is_ascii_alphanumeric() || byte == b'_'
+                });
+                return (!name.is_empty() && text.get(1 + name.len()) == Some(&b'}'))
+                    .then_some((name.len() + 2, ""));
             }
         };
         let is_closing = text.get(1) == Some(&b'/');
         let name_start = 1 + usize::from(is_closing);
         let name = leading(&text[name_start..], is_tag_byte);
-        self.tags.binary_search_by(|tag| tag.as_bytes().cmp(name)).ok()?;
+        self.tags
+            .binary_search_by(|tag| tag.as_bytes().cmp(name))
+            .ok()?;
 
         let name_end = name_start + name.len();
         let end = match text.get(name_end)? {
             b'=' | b' ' | b'/' => name_end + memchr2(open, close, &text[name_end..])?,
             _ => name_end,
         };
-        let shown = if name == LINE_BREAK.as_bytes() && !is_closing { " " } else { "" };
+        let shown = if name == LINE_BREAK.as_bytes() && !is_closing {
+            " "
+        } else {
+            ""
+        };
         (text[end] == close).then_some((end + 1, shown))
     }
 }
@@ -99,7 +116,10 @@ mod tests {
     #[test]
     fn known_tags_and_placeholders_go() {
         let markup = Markup::default();
-        assert_eq!(markup.fold("[color=#fa0]A[/color]mbre<br/>jaune {n}"), "ambre jaune");
+        assert_eq!(
+            markup.fold("[color=#fa0]A[/color]mbre<br/>jaune {n}"),
+            "ambre jaune"
+        );
         assert_eq!(markup.fold("<link href=\"{url}\">ici</link>"), "ici");
     }
 
@@ -114,13 +134,26 @@ mod tests {
 
     #[test]
     fn other_brackets_are_visible_text() {
-        for text in ["[bonus]", "<B>", "<b", "<b x <", "{}", "{a b}", "1 < 2 > 0", "[", "</"] {
+        for text in [
+            "[bonus]",
+            "<B>",
+            "<b",
+            "<b x <",
+            "{}",
+            "{a b}",
+            "1 < 2 > 0",
+            "[",
+            "</",
+        ] {
             assert_eq!(Markup::default().fold(text), crate::fold::fold(text));
         }
     }
 
     #[test]
     fn a_game_can_name_its_own_tags() {
-        assert_eq!(Markup::new(["wave"]).fold("[wave amp=5]boo[/wave] <b>"), "boo <b>");
+        assert_eq!(
+            Markup::new(["wave"]).fold("[wave amp=5]boo[/wave] <b>"),
+            "boo <b>"
+        );
     }
 }

@@ -36,7 +36,9 @@ pub fn fold(text: &str) -> String {
 /// Whether `gap` leaves no space in a folded copy when it stands between these two letters, as an apostrophe does not.
 pub fn joins(before: char, gap: char, after: char) -> bool {
     let mut joins = true;
-    chars::map(gap, &mut |it| joins &= it == '\'' || (it == ' ' && (is_unspaced(before) || is_unspaced(after))));
+    chars::map(gap, &mut |it| {
+        joins &= it == '\'' || (it == ' ' && (is_unspaced(before) || is_unspaced(after)))
+    });
     joins
 }
 
@@ -52,7 +54,11 @@ pub struct Folder {
 impl Folder {
     /// A folder with room for a copy of `capacity` bytes.
     pub fn with_capacity(capacity: usize) -> Self {
-        Self { out: String::with_capacity(capacity), space_pending: false, untouched: 0 }
+        Self {
+            out: String::with_capacity(capacity),
+            space_pending: false,
+            untouched: 0,
+        }
     }
 
     /// Folds the text's next character, and gives the bytes of the copy that it wrote or changed.
@@ -87,7 +93,11 @@ impl Folder {
     fn push_latin<'a>(&mut self, mut rest: Chars<'a>) -> Chars<'a> {
         let (mut buffer, mut len, mut space_pending) = ([0; 256], 0_u8, self.space_pending);
         let mut ahead = rest.clone();
-        while let Some(folded) = ahead.next().and_then(latin::fold).filter(|_| len < u8::MAX - 1) {
+        while let Some(folded) = ahead
+            .next()
+            .and_then(latin::fold)
+            .filter(|_| len < u8::MAX - 1)
+        {
             let is_kept = folded > b' ';
             buffer[usize::from(len)] = b' ';
             len += u8::from(is_kept & space_pending);
@@ -96,18 +106,31 @@ impl Folder {
             space_pending = (folded == b' ') | (space_pending & !is_kept);
             rest = ahead.clone();
         }
-        self.out.push_str(std::str::from_utf8(&buffer[..len.into()]).expect("the table holds only ASCII"));
+        self.out.push_str(
+            std::str::from_utf8(&buffer[..len.into()]).expect("the table holds only ASCII"),
+        );
         self.space_pending = space_pending;
         rest
     }
 
     fn join(&mut self, next: char) {
-        let last = self.out.chars().next_back().filter(|_| !self.space_pending).unwrap_or(' ');
+        let last = self
+            .out
+            .chars()
+            .next_back()
+            .filter(|_| !self.space_pending)
+            .unwrap_or(' ');
         match next {
             ' ' => self.space_pending = true,
             '\u{300}'..='\u{36f}' => {
-                let letter = ('\u{400}'..='\u{4ff}').contains(&last).then(|| compose(last, next)).flatten();
-                letter.filter(|letter| !matches!(letter, 'ё' | 'ѐ' | 'ѝ')).into_iter().for_each(|it| self.replace(it));
+                let letter = ('\u{400}'..='\u{4ff}')
+                    .contains(&last)
+                    .then(|| compose(last, next))
+                    .flatten();
+                letter
+                    .filter(|letter| !matches!(letter, 'ё' | 'ѐ' | 'ѝ'))
+                    .into_iter()
+                    .for_each(|it| self.replace(it));
             }
             '\'' if !('\u{5d0}'..='\u{5ea}').contains(&last) => {}
             '\u{93c}' if !matches!(last, 'ड' | 'ढ' | 'न' | 'र' | 'ळ') => {}
@@ -123,7 +146,11 @@ impl Folder {
     fn keep(&mut self, next: char) {
         if std::mem::take(&mut self.space_pending)
             && !chars::is_unspaced(next)
-            && self.out.chars().next_back().is_some_and(|last| !chars::is_unspaced(last))
+            && self
+                .out
+                .chars()
+                .next_back()
+                .is_some_and(|last| !chars::is_unspaced(last))
         {
             self.out.push(' ');
         }
@@ -162,13 +189,24 @@ mod tests {
 
     #[test]
     fn marks_that_make_another_letter_stay() {
-        check(&[("Зелёный", "зеленый"), ("Киі\u{308}в", "київ"), ("ｶﾞﾗｽ", "がらす"), ("ハ゜ン", "ぱん"), ("ไม้", "ไม้")]);
+        check(&[
+            ("Зелёный", "зеленый"),
+            ("Киі\u{308}в", "київ"),
+            ("ｶﾞﾗｽ", "がらす"),
+            ("ハ゜ン", "ぱん"),
+            ("ไม้", "ไม้"),
+        ]);
         check(&[("पेड\u{93c}", "पेड\u{93c}"), ("फ\u{93c}ौज", "फौज")]);
     }
 
     #[test]
     fn hangul_becomes_its_keystrokes() {
-        check(&[("광", "ㄱㅗㅏㅇ"), ("닭", "ㄷㅏㄹㄱ"), ("깨", "ㄲㅐ"), ("ㅄ", "ㅂㅅ")]);
+        check(&[
+            ("광", "ㄱㅗㅏㅇ"),
+            ("닭", "ㄷㅏㄹㄱ"),
+            ("깨", "ㄲㅐ"),
+            ("ㅄ", "ㅂㅅ"),
+        ]);
     }
 
     #[test]
@@ -186,11 +224,21 @@ mod tests {
     fn the_short_cut_for_latin_changes_nothing() {
         let long_way = |text: &str| {
             let mut folder = Folder::with_capacity(0);
-            text.chars().for_each(|character| chars::map(character, &mut |mapped| folder.join(mapped)));
+            text.chars()
+                .for_each(|character| chars::map(character, &mut |mapped| folder.join(mapped)));
             folder.out
         };
         for character in ('\0'..='\u{100}').chain(['’']) {
-            for context in ["_", "a_b", "a _ b", "a__\u{301}", "ג_", "剣 _ 剣", "и_\u{306}", &"a _".repeat(200)] {
+            for context in [
+                "_",
+                "a_b",
+                "a _ b",
+                "a__\u{301}",
+                "ג_",
+                "剣 _ 剣",
+                "и_\u{306}",
+                &"a _".repeat(200),
+            ] {
                 let text = context.replace('_', &character.to_string());
                 assert_eq!(fold(&text), long_way(&text), "{text:?}");
             }
@@ -201,7 +249,10 @@ mod tests {
     fn no_character_folds_to_a_nul_or_a_stray_space() {
         for character in '\0'..=char::MAX {
             let folded = fold(character.encode_utf8(&mut [0; 4]));
-            assert!(!folded.contains('\0') && !folded.contains("  "), "{character:?}");
+            assert!(
+                !folded.contains('\0') && !folded.contains("  "),
+                "{character:?}"
+            );
             assert_eq!(folded.trim_matches(' '), folded, "{character:?}");
         }
     }

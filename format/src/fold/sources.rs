@@ -16,7 +16,14 @@ impl<'t> LatinSources<'t> {
     /// Starts at the start of `text`.
     #[inline]
     pub fn new(text: &'t str) -> Self {
-        Self { characters: text.char_indices(), last: 0, copy: Measure { len: 0, space_pending: false } }
+        Self {
+            characters: text.char_indices(),
+            last: 0,
+            copy: Measure {
+                len: 0,
+                space_pending: false,
+            },
+        }
     }
 
     /// The character of the text that gave the copy its byte at `offset`. Offsets must not fall.
@@ -46,9 +53,15 @@ impl Measure {
     #[inline]
     fn and(self, folded: u8) -> Self {
         match folded {
-            b'!'.. => Self { len: self.len + 1 + usize::from(self.space_pending), space_pending: false },
+            b'!'.. => Self {
+                len: self.len + 1 + usize::from(self.space_pending),
+                space_pending: false,
+            },
             latin::DELETED => self,
-            _ => Self { space_pending: self.len > 0, ..self },
+            _ => Self {
+                space_pending: self.len > 0,
+                ..self
+            },
         }
     }
 
@@ -57,7 +70,11 @@ impl Measure {
         let mut copy = Some(self);
         chars::map(character, &mut |mapped| match mapped {
             '\'' | '\u{300}'..='\u{36f}' => {}
-            _ => copy = copy.filter(|_| mapped.is_ascii()).map(|copy| copy.and(mapped as u8)),
+            _ => {
+                copy = copy
+                    .filter(|_| mapped.is_ascii())
+                    .map(|copy| copy.and(mapped as u8))
+            }
         });
         copy
     }
@@ -73,9 +90,13 @@ mod tests {
         for character in ('\0'..'\u{3100}').chain('\u{fb00}'..='\u{ffff}') {
             for context in ["_a", "a_b", "a _ b", "a__\u{301}c"] {
                 let text = context.replace('_', &character.to_string());
-                let (mut folder, mut sources) = (Folder::with_capacity(0), LatinSources::new(&text));
-                let traced = text.char_indices().flat_map(|(at, it)| folder.trace(it).map(move |offset| (offset, at)));
-                for (found, at) in traced.map_while(|(offset, at)| Some((sources.of(offset)?, at))) {
+                let (mut folder, mut sources) =
+                    (Folder::with_capacity(0), LatinSources::new(&text));
+                let traced = text
+                    .char_indices()
+                    .flat_map(|(at, it)| folder.trace(it).map(move |offset| (offset, at)));
+                for (found, at) in traced.map_while(|(offset, at)| Some((sources.of(offset)?, at)))
+                {
                     assert_eq!(found.start, at, "{text:?}");
                 }
             }
@@ -85,6 +106,9 @@ mod tests {
     #[test]
     fn it_goes_through_ligatures_and_quotes_but_not_markup() {
         let mut sources = LatinSources::new("«œ» ő<b>a");
-        assert_eq!([0, 1, 3, 4].map(|offset| sources.of(offset)), [Some(2..4), Some(2..4), Some(7..9), None]);
+        assert_eq!(
+            [0, 1, 3, 4].map(|offset| sources.of(offset)),
+            [Some(2..4), Some(2..4), Some(7..9), None]
+        );
     }
 }

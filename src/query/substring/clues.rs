@@ -34,12 +34,24 @@ struct Clue<'a> {
 
 impl<'a> Clue<'a> {
     fn new(lists: Lists<'a>) -> Self {
-        Self { count: lists.iter().map(|list| u64::from(list.count())).sum::<u64>() as f32, lists }
+        Self {
+            count: lists
+                .iter()
+                .map(|list| u64::from(list.count()))
+                .sum::<u64>() as f32,
+            lists,
+        }
     }
 
     fn cost(&self) -> f32 {
         match self.lists[..] {
-            [list] => OPEN_LIST + list.bitmap().map_or(self.count / 2.0, |bytes| bytes.len() as f32 / 32.0) * GATHER,
+            [list] => {
+                OPEN_LIST
+                    + list
+                        .bitmap()
+                        .map_or(self.count / 2.0, |bytes| bytes.len() as f32 / 32.0)
+                        * GATHER
+            }
             _ => self.lists.len() as f32 * OPEN_LIST + self.count * GATHER,
         }
     }
@@ -56,26 +68,49 @@ pub(super) struct Clues<'a> {
 impl<'a> Clues<'a> {
     /// The clues to a folded needle that is not empty, unless the field has no postings.
     pub fn gather(index: &'a SubstringIndex, needle: &str) -> Result<Option<Self>> {
-        let Some(grams) = &index.grams else { return Ok(None) };
+        let Some(grams) = &index.grams else {
+            return Ok(None);
+        };
         let (clues, is_exact) = match (needle.chars().take(4).count(), &index.words) {
             (1, _) => (gram_clues(grams, Gram::runs::<1>(needle.chars()))?, true),
             (2, _) => (gram_clues(grams, Gram::pairs(needle))?, true),
             (3, _) if needle.contains(' ') => (gram_clues(grams, Gram::pairs(needle))?, true),
             (_, None) => (gram_clues(grams, Gram::pairs(needle))?, false),
-            (_, Some(words)) if needle.contains(' ') => (phrase_clues(grams, words, needle)?, false),
+            (_, Some(words)) if needle.contains(' ') => {
+                (phrase_clues(grams, words, needle)?, false)
+            }
             (length, Some(words)) => {
-                let own_list = if length == 3 { common_trigram(grams, needle)? } else { None };
-                let through_words =
-                    || word_clue(words, words_containing(words, needle, false)?.to_ids().iter().copied());
+                let own_list = if length == 3 {
+                    common_trigram(grams, needle)?
+                } else {
+                    None
+                };
+                let through_words = || {
+                    word_clue(
+                        words,
+                        words_containing(words, needle, false)?
+                            .to_ids()
+                            .iter()
+                            .copied(),
+                    )
+                };
                 (smallvec![own_list.map_or_else(through_words, Ok)?], true)
             }
         };
-        Ok(Some(Self::new(clues, index.folded.copies.count(), is_exact)))
+        Ok(Some(Self::new(
+            clues,
+            index.folded.copies.count(),
+            is_exact,
+        )))
     }
 
     fn new(mut clues: ClueList<'a>, universe: u32, is_exact: bool) -> Self {
         clues.sort_by(|a, b| a.count.total_cmp(&b.count));
-        Self { clues, universe, is_exact }
+        Self {
+            clues,
+            universe,
+            is_exact,
+        }
     }
 
     pub fn most_matches(&self) -> f32 {
@@ -83,7 +118,12 @@ impl<'a> Clues<'a> {
     }
 
     pub fn cost(&self) -> f32 {
-        self.clues[0].cost() + if self.is_exact { 0.0 } else { self.most_matches() * VERIFY / 2.0 }
+        self.clues[0].cost()
+            + if self.is_exact {
+                0.0
+            } else {
+                self.most_matches() * VERIFY / 2.0
+            }
     }
 
     pub fn candidates(&self) -> Result<IdSet> {
@@ -92,7 +132,8 @@ impl<'a> Clues<'a> {
         for clue in &self.clues[1..] {
             // A clue is taken to rule out half of the candidates.
             if clue.cost() < count * VERIFY / 2.0 {
-                candidates = candidates.intersection(&IdSet::from_postings(self.universe, &clue.lists)?);
+                candidates =
+                    candidates.intersection(&IdSet::from_postings(self.universe, &clue.lists)?);
                 count = candidates.len() as f32;
             }
         }
@@ -105,7 +146,11 @@ impl<'a> Clues<'a> {
 fn gram_clues(grams: &Grams, sought: impl Iterator<Item = Gram>) -> Result<ClueList<'_>> {
     let mut clues = ClueList::new();
     for gram in sought.take(MAX_LOOKUPS) {
-        let clue = Clue::new(grams.get(gram)?.map_or_else(Lists::new, |list| Lists::from_buf([list])));
+        let clue = Clue::new(
+            grams
+                .get(gram)?
+                .map_or_else(Lists::new, |list| Lists::from_buf([list])),
+        );
         if clue.count <= ENOUGH {
             return Ok(ClueList::from_buf([clue]));
         }
@@ -116,7 +161,9 @@ fn gram_clues(grams: &Grams, sought: impl Iterator<Item = Gram>) -> Result<ClueL
 
 /// The list that three characters have to themselves if they are in many documents.
 fn common_trigram<'a>(grams: &'a Grams, text: &str) -> Result<Option<Clue<'a>>> {
-    let list = Gram::runs::<3>(text.chars()).next().map_or(Ok(None), |gram| grams.get(gram))?;
+    let list = Gram::runs::<3>(text.chars())
+        .next()
+        .map_or(Ok(None), |gram| grams.get(gram))?;
     Ok(list.map(|list| Clue::new(Lists::from_buf([list]))))
 }
 
@@ -136,10 +183,21 @@ fn phrase_clues<'a>(grams: &'a Grams, words: &'a Words, phrase: &str) -> Result<
         // Too many words start or end with a piece this short, and its pairs say nearly as much.
         let is_short = piece.chars().nth(2).is_none();
         match (start == 0, end == phrase.len()) {
-            (true, _) | (_, true) if is_short => clues.extend(gram_clues(grams, Gram::pairs(piece))?),
-            (true, _) => clues.push(word_clue(words, words_containing(words, piece, true)?.to_ids().iter().copied())?),
+            (true, _) | (_, true) if is_short => {
+                clues.extend(gram_clues(grams, Gram::pairs(piece))?)
+            }
+            (true, _) => clues.push(word_clue(
+                words,
+                words_containing(words, piece, true)?
+                    .to_ids()
+                    .iter()
+                    .copied(),
+            )?),
             (_, true) => clues.push(word_clue(words, words.starting_with(piece.as_bytes())?)?),
-            _ => clues.push(word_clue(words, words.words.equal_range(piece.as_bytes())?)?),
+            _ => clues.push(word_clue(
+                words,
+                words.words.equal_range(piece.as_bytes())?,
+            )?),
         }
         if clues.last().is_some_and(|clue| clue.count <= ENOUGH) {
             return Ok(clues);
@@ -147,7 +205,10 @@ fn phrase_clues<'a>(grams: &'a Grams, words: &'a Words, phrase: &str) -> Result<
         start = end + 1;
     }
     // Only the pairs across spaces know which words are next to each other.
-    clues.extend(gram_clues(grams, Gram::pairs(phrase).filter(|pair| pair.has_space()))?);
+    clues.extend(gram_clues(
+        grams,
+        Gram::pairs(phrase).filter(|pair| pair.has_space()),
+    )?);
     Ok(clues)
 }
 
@@ -162,6 +223,10 @@ fn words_containing(words: &Words, piece: &str, at_end: bool) -> Result<IdSet> {
     let (mut spellings, finder) = (words.words.walk(), Finder::new(piece));
     candidates.filter(|word| {
         let word = spellings.get(word)?;
-        Ok(if at_end { word.ends_with(piece.as_bytes()) } else { finder.find(word).is_some() })
+        Ok(if at_end {
+            word.ends_with(piece.as_bytes())
+        } else {
+            finder.find(word).is_some()
+        })
     })
 }

@@ -13,7 +13,14 @@ pub use write::{Layout, d2i, d2o, signed};
 const NULL: i32 = i32::from_be_bytes([0xaa; 4]);
 const VECTOR: i32 = -99;
 /// Their codes are -1, -2 and so on.
-const SCALARS: [Type; 6] = [Type::Int, Type::Bool, Type::String, Type::Number, Type::Text, Type::Uint];
+const SCALARS: [Type; 6] = [
+    Type::Int,
+    Type::Bool,
+    Type::String,
+    Type::Number,
+    Type::Text,
+    Type::Uint,
+];
 
 /// A class's id is its position among those of its file, from 1.
 #[derive(Clone, Debug)]
@@ -27,7 +34,13 @@ pub struct Class {
 impl Class {
     /// A class with these fields.
     pub fn new(name: &str, fields: &[(&str, Type)]) -> Self {
-        Self { name: name.to_owned(), fields: fields.iter().map(|(name, ty)| (name.to_string(), ty.clone())).collect() }
+        Self {
+            name: name.to_owned(),
+            fields: fields
+                .iter()
+                .map(|(name, ty)| (name.to_string(), ty.clone()))
+                .collect(),
+        }
     }
 }
 
@@ -70,6 +83,10 @@ pub enum Value {
 impl Value {
     /// A vector's elements, or an object's fields.
     pub fn parts(&self) -> &[Self] {
-        if let Self::Vector(parts) | Self::Object(_, parts) = self { parts } else { &[] }
+        if let Self::Vector(parts) | Self::Object(_, parts) = self {
+            parts
+        } else {
+            &[]
+        }
     }
 }

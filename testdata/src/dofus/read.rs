@@ -28,10 +28,18 @@ pub struct Block {
 impl D2o {
     /// Reads all but the records and the search blocks.
     pub fn open(file: &[u8]) -> Self {
-        let bytes = if file.starts_with(b"D2O") { file } else { &file[12 + Cursor(&file[8..]).size()..] };
+        let bytes = if file.starts_with(b"D2O") {
+            file
+        } else {
+            &file[12 + Cursor(&file[8..]).size()..]
+        };
         let mut cursor = Cursor(&bytes[Cursor(&bytes[3..]).size()..]);
-        let index = (0..cursor.size() / 8).map(|_| (cursor.int(), cursor.size())).collect();
-        let mut classes: Vec<_> = (0..cursor.size()).map(|_| (cursor.int(), cursor.class())).collect();
+        let index = (0..cursor.size() / 8)
+            .map(|_| (cursor.int(), cursor.size()))
+            .collect();
+        let mut classes: Vec<_> = (0..cursor.size())
+            .map(|_| (cursor.int(), cursor.class()))
+            .collect();
         classes.sort_by_key(|(id, _)| *id);
 
         let (search_table_len, mut blocks) = (cursor.0.len(), Vec::<Block>::new());
@@ -39,14 +47,31 @@ impl D2o {
             let mut directory = Cursor(cursor.sized());
             let first_block = bytes.len() - cursor.sized().len();
             while !directory.0.is_empty() {
-                let (name, start, ty, _groups) =
-                    (directory.string(), first_block + directory.size(), directory.ty(), directory.int());
-                blocks.last_mut().into_iter().for_each(|before| before.place.end = start);
-                blocks.push(Block { name, ty, place: start..bytes.len() });
+                let (name, start, ty, _groups) = (
+                    directory.string(),
+                    first_block + directory.size(),
+                    directory.ty(),
+                    directory.int(),
+                );
+                blocks
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|before| before.place.end = start);
+                blocks.push(Block {
+                    name,
+                    ty,
+                    place: start..bytes.len(),
+                });
             }
         }
         let classes = classes.into_iter().map(|(_, class)| class).collect();
-        Self { bytes: bytes.to_vec(), classes, index, blocks, search_table_len }
+        Self {
+            bytes: bytes.to_vec(),
+            classes,
+            index,
+            blocks,
+            search_table_len,
+        }
     }
 
     /// The class with this id.
@@ -61,11 +86,17 @@ impl D2o {
 
     /// Each value in a block, with the keys of the records that have it. The blocks of objects and of vectors of
     /// vectors hold junk, and cannot be read.
-    pub fn groups<'a>(&'a self, block: &'a Block) -> impl Iterator<Item = (Value, impl Iterator<Item = i32>)> {
+    pub fn groups<'a>(
+        &'a self,
+        block: &'a Block,
+    ) -> impl Iterator<Item = (Value, impl Iterator<Item = i32>)> {
         let mut cursor = Cursor(&self.bytes[block.place.clone()]);
         std::iter::from_fn(move || {
             let value = (!cursor.0.is_empty()).then(|| cursor.value(&block.ty, self))?;
-            Some((value, cursor.sized().chunks_exact(4).map(|key| Cursor(key).int())))
+            Some((
+                value,
+                cursor.sized().chunks_exact(4).map(|key| Cursor(key).int()),
+            ))
         })
     }
 }
@@ -103,7 +134,12 @@ impl<'a> Cursor<'a> {
 
     fn class(&mut self) -> Class {
         let (name, _package) = (self.string(), self.string());
-        Class { name, fields: (0..self.size()).map(|_| (self.string(), self.ty())).collect() }
+        Class {
+            name,
+            fields: (0..self.size())
+                .map(|_| (self.string(), self.ty()))
+                .collect(),
+        }
     }
 
     fn ty(&mut self) -> Type {
@@ -121,10 +157,21 @@ impl<'a> Cursor<'a> {
             Type::Bool => Value::Bool(self.array() == [1]),
             Type::String => Value::String(self.string()),
             Type::Number => Value::Number(f64::from_be_bytes(self.array())),
-            Type::Vector(element) => Value::Vector((0..self.size()).map(|_| self.value(element, file)).collect()),
+            Type::Vector(element) => Value::Vector(
+                (0..self.size())
+                    .map(|_| self.value(element, file))
+                    .collect(),
+            ),
             Type::Object(_) => match self.int() {
                 NULL => Value::Null,
-                id => Value::Object(id, file.class(id).fields.iter().map(|(_, ty)| self.value(ty, file)).collect()),
+                id => Value::Object(
+                    id,
+                    file.class(id)
+                        .fields
+                        .iter()
+                        .map(|(_, ty)| self.value(ty, file))
+                        .collect(),
+                ),
             },
         }
     }

@@ -62,12 +62,19 @@ pub struct Server {
 impl Server {
     /// Takes `port`, or any free one if it is 0.
     pub fn bind(port: u16) -> io::Result<Self> {
-        Ok(Self { listener: TcpListener::bind((Ipv4Addr::LOCALHOST, port))?, token: Token::random()? })
+        Ok(Self {
+            listener: TcpListener::bind((Ipv4Addr::LOCALHOST, port))?,
+            token: Token::random()?,
+        })
     }
 
     /// The address to open. It has the token, so whoever learns it can read the pack.
     pub fn address(&self) -> io::Result<String> {
-        Ok(format!("http://{}/?token={}", self.listener.local_addr()?, self.token))
+        Ok(format!(
+            "http://{}/?token={}",
+            self.listener.local_addr()?,
+            self.token
+        ))
     }
 
     /// Serves what is on `stage`, for as long as the process runs.
@@ -77,10 +84,16 @@ impl Server {
             let file = ([(header::CONTENT_TYPE, media_type(path))], contents);
             routes = routes.route(path.trim_end_matches("index.html"), get(file));
         }
-        let routes = routes.layer(middleware::from_fn_with_state(self.token, guard)).with_state(stage);
+        let routes = routes
+            .layer(middleware::from_fn_with_state(self.token, guard))
+            .with_state(stage);
         self.listener.set_nonblocking(true)?;
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(self.listener)?, routes).await })
+        let runtime = tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()?;
+        runtime.block_on(async {
+            axum::serve(tokio::net::TcpListener::from_std(self.listener)?, routes).await
+        })
     }
 }
 
@@ -99,7 +112,9 @@ async fn guard(State(token): State<Token>, request: Request, next: Next) -> Resp
         None => next.run(request).await,
     };
     for (name, value) in HEADERS {
-        response.headers_mut().insert(name, HeaderValue::from_static(value));
+        response
+            .headers_mut()
+            .insert(name, HeaderValue::from_static(value));
     }
     response
 }
@@ -118,27 +133,51 @@ fn refusal(request: &Request, token: &Token) -> Option<&'static str> {
     match token.check(request) {
         Proof::Right => None,
         Proof::Absent if is_page_file => None,
-        _ => Some("open the address that lorepack browse printed; its token is new each time that it starts\n"),
+        _ => Some(
+            "open the address that lorepack browse printed; its token is new each time that it starts\n",
+        ),
     }
 }
 
 /// A site can point a name of its own at 127.0.0.1, and then read the answers. The port is free, for a tunnel's sake.
 fn is_for_this_machine(headers: &HeaderMap) -> bool {
-    let host = headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
+    let host = headers
+        .get(header::HOST)
+        .and_then(|host| Authority::try_from(host.as_bytes()).ok());
     let host = host.filter(|host| !host.as_str().contains('@'));
-    host.is_some_and(|host| ["127.0.0.1", "localhost"].iter().any(|name| host.host().eq_ignore_ascii_case(name)))
+    host.is_some_and(|host| {
+        ["127.0.0.1", "localhost"]
+            .iter()
+            .any(|name| host.host().eq_ignore_ascii_case(name))
+    })
 }
 
 /// Such a site could not read an answer, but could time it.
 fn is_from_another_site(headers: &HeaderMap) -> bool {
-    headers.get("sec-fetch-site").is_some_and(|site| site != "same-origin" && site != "none")
+    headers
+        .get("sec-fetch-site")
+        .is_some_and(|site| site != "same-origin" && site != "none")
 }
 
-async fn respond(State(stage): State<Stage>, Path(topic): Path<String>, RawQuery(query): RawQuery) -> Response {
+async fn respond(
+    State(stage): State<Stage>,
+    Path(topic): Path<String>,
+    RawQuery(query): RawQuery,
+) -> Response {
     // A slow filter must not hold up the next keystroke.
-    let work = move || answer(&stage.scene(), &topic, &Question::parse(&query.unwrap_or_default()));
+    let work = move || {
+        answer(
+            &stage.scene(),
+            &topic,
+            &Question::parse(&query.unwrap_or_default()),
+        )
+    };
     match tokio::task::spawn_blocking(work).await {
-        Ok(Some(json)) => ([(header::CONTENT_TYPE, "application/json")], json.to_string()).into_response(),
+        Ok(Some(json)) => (
+            [(header::CONTENT_TYPE, "application/json")],
+            json.to_string(),
+        )
+            .into_response(),
         Ok(None) => StatusCode::NOT_FOUND.into_response(),
         Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
     }

@@ -21,7 +21,12 @@ pub struct Problem {
 
 impl From<&lorepack::Error> for Problem {
     fn from(error: &lorepack::Error) -> Self {
-        Self { severity: "error".to_owned(), place: String::new(), message: error.to_string(), count: 1 }
+        Self {
+            severity: "error".to_owned(),
+            place: String::new(),
+            message: error.to_string(),
+            count: 1,
+        }
     }
 }
 
@@ -45,13 +50,26 @@ impl Stage {
     /// Shows `pack` in all its languages. If one of those is damaged, an earlier pack stays instead.
     pub fn show(&self, pack: Pack, mut problems: Vec<Problem>) {
         let tags = pack.languages().unwrap_or_default().into_iter();
-        let languages: BTreeMap<_, _> = tags.map(|tag| (tag.clone(), pack.with_language(&tag))).collect();
-        let damage = Vec::from_iter(languages.values().filter_map(|opened| opened.as_ref().err()).map(Problem::from));
+        let languages: BTreeMap<_, _> = tags
+            .map(|tag| (tag.clone(), pack.with_language(&tag)))
+            .collect();
+        let damage = Vec::from_iter(
+            languages
+                .values()
+                .filter_map(|opened| opened.as_ref().err())
+                .map(Problem::from),
+        );
         if !damage.is_empty() && self.scene().pack.is_some() {
             return self.fail(damage);
         }
         problems.extend(damage);
-        self.set(Scene { version: 0, pack: Some(pack), languages, problems, is_stale: false });
+        self.set(Scene {
+            version: 0,
+            pack: Some(pack),
+            languages,
+            problems,
+            is_stale: false,
+        });
     }
 
     /// Tells why there is no newer pack. The last one stays.
@@ -59,7 +77,13 @@ impl Stage {
         let last = self.scene();
         if !last.is_stale || last.problems != problems {
             let (pack, languages) = (last.pack.clone(), last.languages.clone());
-            self.set(Scene { version: 0, pack, languages, problems, is_stale: true });
+            self.set(Scene {
+                version: 0,
+                pack,
+                languages,
+                problems,
+                is_stale: true,
+            });
         }
     }
 
@@ -67,13 +91,23 @@ impl Stage {
     pub fn is_outdated(&self) -> bool {
         let scene = self.scene();
         let has_newer = |pack: &Pack| !matches!(pack.newer(), Ok(None));
-        let has_other_tags = |pack: &Pack| !pack.languages().is_ok_and(|tags| tags.iter().eq(scene.languages.keys()));
+        let has_other_tags = |pack: &Pack| {
+            !pack
+                .languages()
+                .is_ok_and(|tags| tags.iter().eq(scene.languages.keys()))
+        };
         let has_changed = |(tag, opened): (&String, &lorepack::Result<Pack>)| match opened {
             Ok(pack) => has_newer(pack),
-            Err(_) => scene.pack.as_ref().is_some_and(|pack| pack.with_language(tag).is_ok()),
+            Err(_) => scene
+                .pack
+                .as_ref()
+                .is_some_and(|pack| pack.with_language(tag).is_ok()),
         };
         scene.is_stale
-            || scene.pack.as_ref().is_none_or(|pack| has_newer(pack) || has_other_tags(pack))
+            || scene
+                .pack
+                .as_ref()
+                .is_none_or(|pack| has_newer(pack) || has_other_tags(pack))
             || scene.languages.iter().any(has_changed)
     }
 
@@ -82,8 +116,14 @@ impl Stage {
     }
 
     fn set(&self, scene: Scene) {
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+        let now = SystemTime::UNIX_EPOCH
+            .elapsed()
+            .unwrap_or_default()
+            .as_nanos();
         let mut shown = self.0.lock().expect("nothing panics under this lock");
-        *shown = Arc::new(Scene { version: now.max(shown.version + 1), ..scene });
+        *shown = Arc::new(Scene {
+            version: now.max(shown.version + 1),
+            ..scene
+        });
     }
 }

@@ -25,12 +25,16 @@ impl Token {
     pub fn random() -> io::Result<Self> {
         let mut bytes = [0; 24];
         getrandom::fill(&mut bytes)?;
-        Ok(Self(bytes.iter().map(|byte| format!("{byte:02x}")).collect()))
+        Ok(Self(
+            bytes.iter().map(|byte| format!("{byte:02x}")).collect(),
+        ))
     }
 
     pub fn check(&self, request: &Request) -> Proof {
         match offered_token(request) {
-            Some(offered) if constant_time_eq(offered.as_bytes(), self.0.as_bytes()) => Proof::Right,
+            Some(offered) if constant_time_eq(offered.as_bytes(), self.0.as_bytes()) => {
+                Proof::Right
+            }
             Some(_) => Proof::Wrong,
             None => Proof::Absent,
         }
@@ -51,6 +55,10 @@ fn offered_token(request: &Request) -> Option<String> {
             return Some(value.into_owned());
         }
     }
-    let authorization = request.headers().get(header::AUTHORIZATION)?.to_str().ok()?;
+    let authorization = request
+        .headers()
+        .get(header::AUTHORIZATION)?
+        .to_str()
+        .ok()?;
     authorization.strip_prefix("Bearer ").map(str::to_owned)
 }

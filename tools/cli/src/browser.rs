@@ -23,9 +23,18 @@ pub fn open(address: &str) -> io::Result<()> {
 
 /// A temporary file is readable by its owner alone. `address` must need no escaping in HTML.
 fn redirect_file(address: &str) -> io::Result<NamedTempFile> {
-    let mut file = tempfile::Builder::new().prefix("lorepack-browse-").suffix(".html").tempfile()?;
-    writeln!(file, r#"<!doctype html><meta charset="utf-8"><meta http-equiv="refresh" content="0;url={address}">"#)?;
-    writeln!(file, r#"<title>lorepack</title><a href="{address}">Open lorepack browse</a>"#)?;
+    let mut file = tempfile::Builder::new()
+        .prefix("lorepack-browse-")
+        .suffix(".html")
+        .tempfile()?;
+    writeln!(
+        file,
+        r#"<!doctype html><meta charset="utf-8"><meta http-equiv="refresh" content="0;url={address}">"#
+    )?;
+    writeln!(
+        file,
+        r#"<title>lorepack</title><a href="{address}">Open lorepack browse</a>"#
+    )?;
     Ok(file)
 }
 
@@ -38,7 +47,14 @@ mod tests {
     #[test]
     fn the_redirect_file_has_the_address_and_only_its_owner_can_read_it() {
         let file = redirect_file("http://127.0.0.1:5673/?token=abc").unwrap();
-        assert!(std::fs::read_to_string(&file).unwrap().contains("0;url=http://127.0.0.1:5673/?token=abc"));
-        assert_eq!(file.as_file().metadata().unwrap().permissions().mode() & 0o077, 0);
+        assert!(
+            std::fs::read_to_string(&file)
+                .unwrap()
+                .contains("0;url=http://127.0.0.1:5673/?token=abc")
+        );
+        assert_eq!(
+            file.as_file().metadata().unwrap().permissions().mode() & 0o077,
+            0
+        );
     }
 }

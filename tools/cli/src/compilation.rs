@@ -29,7 +29,11 @@ pub struct TargetOption {
 
 impl TargetOption {
     pub fn compiler(&self, manifest: &Path) -> Compiler<'static> {
-        self.target.iter().fold(Compiler::new(manifest), |compiler, name| compiler.target(name))
+        self.target
+            .iter()
+            .fold(Compiler::new(manifest), |compiler, name| {
+                compiler.target(name)
+            })
     }
 }
 
@@ -49,7 +53,9 @@ pub struct CompileOptions {
 
 impl CompileOptions {
     pub fn compiler(&self) -> Compiler<'static> {
-        self.target.compiler(&self.source.manifest).deny_warnings(self.deny_warnings)
+        self.target
+            .compiler(&self.source.manifest)
+            .deny_warnings(self.deny_warnings)
     }
 
     /// Prints the problems of a run. If it succeeded, `diagnostics_of` finds them.
@@ -75,7 +81,8 @@ impl CompileOptions {
 
 /// Gives `compiler` to `work`, with a progress bar if that takes long and someone is watching.
 pub fn with_progress<'a, T>(compiler: Compiler<'a>, work: impl FnOnce(&Compiler<'a>) -> T) -> T {
-    let style = ProgressStyle::with_template("{spinner} [{bar:30}] {pos}/{len} {wide_msg}").expect("a valid template");
+    let style = ProgressStyle::with_template("{spinner} [{bar:30}] {pos}/{len} {wide_msg}")
+        .expect("a valid template");
     let bar = ProgressBar::hidden().with_style(style.progress_chars("=> "));
     let shown = bar.clone();
     let compiler = compiler.on_progress(move |progress| {

@@ -64,6 +64,10 @@ impl Failure {
 /// Serializing a record reads it, so this can be damage in the pack as well as a failure to write.
 impl From<serde_json::Error> for Failure {
     fn from(error: serde_json::Error) -> Self {
-        if error.is_io() { Self::Output(error.into()) } else { Self::Other(error.to_string()) }
+        if error.is_io() {
+            Self::Output(error.into())
+        } else {
+            Self::Other(error.to_string())
+        }
     }
 }

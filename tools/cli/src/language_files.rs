@@ -11,7 +11,10 @@ use crate::output::messages;
 /// A sentence for each language that the pack at `path` was built with and lacks.
 pub fn missing(pack: &Pack, path: &Path) -> Result<Vec<String>, Failure> {
     let describe = |tag: &String| {
-        format!("{} is missing, and the pack was built with `{tag}`", path.join(language_file(tag)).display())
+        format!(
+            "{} is missing, and the pack was built with `{tag}`",
+            path.join(language_file(tag)).display()
+        )
     };
     Ok(pack.missing_languages()?.iter().map(describe).collect())
 }

@@ -77,7 +77,10 @@ impl TwoPacks {
         let old = Contents::of(&self.old)?;
         let new = Contents::of(&self.new)?;
         check_target_applies(&self.target, &[old, new])?;
-        Ok([Source::built(&self.old, old, &self.target)?, Source::latest(&self.new, new, &self.target)])
+        Ok([
+            Source::built(&self.old, old, &self.target)?,
+            Source::latest(&self.new, new, &self.target),
+        ])
     }
 }
 
@@ -97,7 +100,8 @@ impl Contents {
             return refuse("does not exist");
         }
         if path.is_dir() {
-            let has_data = path.join(PENDING_FOLDER).join(DATA_FILE).exists() || path.join(DATA_FILE).exists();
+            let has_data =
+                path.join(PENDING_FOLDER).join(DATA_FILE).exists() || path.join(DATA_FILE).exists();
             return match (has_data, path.join(MANIFEST_FILE).exists()) {
                 (true, true) => Ok(Self::Both),
                 (true, false) => Ok(Self::Pack),
@@ -111,10 +115,12 @@ impl Contents {
             return Ok(Self::Pack);
         }
         match path.extension() {
-            Some(extension) if extension == "lore" => refuse("is one of a pack's files; give its folder"),
-            Some(extension) if path.is_file() && !extension.eq_ignore_ascii_case("toml") => {
-                refuse("is neither a pack's folder nor a manifest; for data files, `lorepack init` drafts one")
+            Some(extension) if extension == "lore" => {
+                refuse("is one of a pack's files; give its folder")
             }
+            Some(extension) if path.is_file() && !extension.eq_ignore_ascii_case("toml") => refuse(
+                "is neither a pack's folder nor a manifest; for data files, `lorepack init` drafts one",
+            ),
             _ => Ok(Self::Manifest),
         }
     }
@@ -123,7 +129,9 @@ impl Contents {
 /// Ignoring `--target` would let someone believe that they had seen only that target's part.
 fn check_target_applies(target: &TargetOption, arguments: &[Contents]) -> Result<(), Failure> {
     if target.target.is_some() && arguments.iter().all(|contents| *contents == Contents::Pack) {
-        return Err(Failure::Usage("--target needs a manifest; a pack was built for one target already".to_owned()));
+        return Err(Failure::Usage(
+            "--target needs a manifest; a pack was built for one target already".to_owned(),
+        ));
     }
     Ok(())
 }
@@ -133,7 +141,9 @@ fn folder_of(path: &Path) -> &Path {
     if !path.ends_with(DATA_FILE) || path.is_dir() {
         return path;
     }
-    path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|parent| *parent != Path::new(""))
+        .unwrap_or(Path::new("."))
 }
 
 pub enum Source<'a> {
@@ -156,7 +166,10 @@ impl<'a> Source<'a> {
             Contents::Manifest => Self::Manifest(path, target.clone()),
             Contents::Both => {
                 let data = path.join(DATA_FILE);
-                messages::note(&format!("reading the sources; name {} for the pack as it was built", data.display()));
+                messages::note(&format!(
+                    "reading the sources; name {} for the pack as it was built",
+                    data.display()
+                ));
                 Self::Manifest(path, target_or_that_of_pack(target, path))
             }
         }
@@ -171,10 +184,15 @@ impl<'a> Source<'a> {
             return Ok(Self::latest(path, contents, target));
         }
         let on_disk = PackFiles::read(path)?;
-        let compiled = target_or_that_of_pack(target, path).compiler(path).compile();
+        let compiled = target_or_that_of_pack(target, path)
+            .compiler(path)
+            .compile();
         let is_up_to_date = compiled.is_ok_and(|compiled| {
             on_disk.data == compiled.pack.data
-                && on_disk.languages.iter().all(|(tag, bytes)| compiled.pack.language(tag) == Some(bytes))
+                && on_disk
+                    .languages
+                    .iter()
+                    .all(|(tag, bytes)| compiled.pack.language(tag) == Some(bytes))
         });
         if is_up_to_date {
             return Ok(Self::Built(path));
@@ -216,7 +234,11 @@ fn target_or_that_of_pack(target: &TargetOption, folder: &Path) -> TargetOption 
     if target.target.is_some() {
         return target.clone();
     }
-    TargetOption { target: Pack::open(folder).and_then(|pack| pack.target()).unwrap_or_default() }
+    TargetOption {
+        target: Pack::open(folder)
+            .and_then(|pack| pack.target())
+            .unwrap_or_default(),
+    }
 }
 
 pub fn in_memory(files: PackFiles) -> lorepack::Result<Pack> {

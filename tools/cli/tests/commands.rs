@@ -14,8 +14,17 @@ fn generated_code_replaces_only_generated_code() {
     workspace.output("gen rust testdata/game -o data.rs");
     workspace.edit("lorepack.toml", "points = \"u8\"", "points = \"u16\"");
     workspace.output("gen rust testdata/game -o data.rs");
-    assert!(std::fs::read_to_string(workspace.path().join("data.rs")).unwrap().contains("pub fn points(&self) -> u16"));
-    assert!(workspace.run("gen rust testdata/game -o testdata/game/items.csv").stderr.contains("was not generated"));
+    assert!(
+        std::fs::read_to_string(workspace.path().join("data.rs"))
+            .unwrap()
+            .contains("pub fn points(&self) -> u16")
+    );
+    assert!(
+        workspace
+            .run("gen rust testdata/game -o testdata/game/items.csv")
+            .stderr
+            .contains("was not generated")
+    );
 }
 
 #[test]
@@ -26,16 +35,22 @@ fn each_format_gives_the_same_records() {
             "query testdata/game item 'id in [4, 14]' --select id,name,price,dropped_by --format {format}"
         ))
     };
-    let first = r#"{"id":4,"name":"Éclat d’ambre","price":25,"dropped_by":["lantern-fly","resin-golem"]}"#;
-    let second = r#"{"id":14,"name":"Clé de la chambre forte","price":null,"dropped_by":["resin-golem"]}"#;
+    let first =
+        r#"{"id":4,"name":"Éclat d’ambre","price":25,"dropped_by":["lantern-fly","resin-golem"]}"#;
+    let second =
+        r#"{"id":14,"name":"Clé de la chambre forte","price":null,"dropped_by":["resin-golem"]}"#;
     assert_eq!(query("jsonl"), format!("{first}\n{second}\n"));
     assert_eq!(query("json"), format!("[\n  {first},\n  {second}\n]\n"));
     let csv = "id,name,price,dropped_by\n4,Éclat d’ambre,25,\"[\"\"lantern-fly\"\",\"\"resin-golem\"\"]\"\n";
     assert!(query("csv").starts_with(csv));
     assert!(query("table").ends_with("14  Clé de la chambre forte   null  [\"resin-golem\"]\n"));
-    assert_eq!(workspace.output("query testdata/game item 'id = 99' --format json"), "[]\n");
     assert_eq!(
-        workspace.output("get testdata/game monster ember-stag --select drops.chance --format json"),
+        workspace.output("query testdata/game item 'id = 99' --format json"),
+        "[]\n"
+    );
+    assert_eq!(
+        workspace
+            .output("get testdata/game monster ember-stag --select drops.chance --format json"),
         "{\"drops.chance\":[8.0,0.1]}\n"
     );
 }
@@ -48,16 +63,28 @@ fn exit_statuses_tell_problems_from_wrong_calls() {
         ("get pack item 99", 1, "item has no record with the key 99"),
         ("get pack item -1", 1, "no record"),
         ("get pack item sword", 1, "expected a number"),
-        ("get pack affinity fire", 1, "expected one value for attacker and one for target"),
+        (
+            "get pack affinity fire",
+            1,
+            "expected one value for attacker and one for target",
+        ),
         ("query pack itme", 1, "did you mean `item`?"),
         ("query pack item --lang eng", 1, "did you mean `en`?"),
-        ("query testdata/game item --lang eng", 1, "did you mean `en`?"),
+        (
+            "query testdata/game item --lang eng",
+            1,
+            "did you mean `en`?",
+        ),
         ("query pack item --select nam", 1, "did you mean `name`?"),
         ("query pack item --sort dropped_by", 1, "list"),
         ("query pack item 'name ~ ?1'", 1, "takes 1 parameter"),
         ("query pack item '名前 = 1'", 1, "  名前 = 1\n  ^^^^\n"),
         ("search pack ambre --table affinity", 1, "affinity"),
-        ("search pack ambre --filter 'levl > 1'", 1, "did you mean `level`?"),
+        (
+            "search pack ambre --filter 'levl > 1'",
+            1,
+            "did you mean `level`?",
+        ),
         ("search pack --exat ambre", 2, "no such option"),
         ("search pack ambre --path nam", 1, "did you mean `name`?"),
         ("search pack ambre --count --complete", 2, "--complete"),
@@ -70,8 +97,16 @@ fn exit_statuses_tell_problems_from_wrong_calls() {
         ("build testdata/game", 2, "--output"),
     ] {
         let outcome = workspace.run(arguments);
-        assert_eq!((outcome.status, outcome.stdout.as_str()), (status, ""), "{arguments}");
-        assert!(outcome.stderr.contains(message), "{arguments}: {}", outcome.stderr);
+        assert_eq!(
+            (outcome.status, outcome.stdout.as_str()),
+            (status, ""),
+            "{arguments}"
+        );
+        assert!(
+            outcome.stderr.contains(message),
+            "{arguments}: {}",
+            outcome.stderr
+        );
     }
 }
 
@@ -90,7 +125,14 @@ fn a_failed_build_lists_every_problem_and_leaves_the_pack() {
             "failed with 2 errors",
         ];
         assert_eq!(
-            (outcome.status, outcome.stderr.replace('\\', "/").lines().collect::<Vec<_>>()),
+            (
+                outcome.status,
+                outcome
+                    .stderr
+                    .replace('\\', "/")
+                    .lines()
+                    .collect::<Vec<_>>()
+            ),
             (1, lines.to_vec())
         );
     }
@@ -103,37 +145,67 @@ fn verify_names_each_bad_file_and_a_mispaired_language_is_refused() {
     workspace.output("build testdata/game -o pack");
     workspace.edit("titles.csv", "1,", "0,Novice,Novice,新人\n1,");
     workspace.output("build testdata/game -o other");
-    fs::copy(workspace.path().join("other/text.fr.lore"), workspace.path().join("pack/text.fr.lore")).unwrap();
+    fs::copy(
+        workspace.path().join("other/text.fr.lore"),
+        workspace.path().join("pack/text.fr.lore"),
+    )
+    .unwrap();
     let mut japanese = workspace.contents("pack").remove("text.ja.lore").unwrap();
     japanese[5000] ^= 1;
     fs::write(workspace.path().join("pack/text.ja.lore"), japanese).unwrap();
 
     let outcome = workspace.run("verify pack");
     assert_eq!(outcome.status, 1);
-    for message in
-        ["verified text.en.lore", "text.fr.lore was built for other data", "text.ja.lore is damaged", "2 files failed"]
-    {
+    for message in [
+        "verified text.en.lore",
+        "text.fr.lore was built for other data",
+        "text.ja.lore is damaged",
+        "2 files failed",
+    ] {
         assert!(outcome.stderr.contains(message), "{}", outcome.stderr);
     }
-    assert!(workspace.run("get pack title 1").stderr.contains("built for other data"));
-    assert!(workspace.output("get pack title 1 --lang en").contains("Resin Tapper"));
+    assert!(
+        workspace
+            .run("get pack title 1")
+            .stderr
+            .contains("built for other data")
+    );
+    assert!(
+        workspace
+            .output("get pack title 1 --lang en")
+            .contains("Resin Tapper")
+    );
 }
 
 #[test]
 fn a_games_text_stays_text() {
     let workspace = Workspace::new();
     workspace.edit("titles.csv", "Gemmeur", "\"=A1\u{1b}[2J\u{9b}\u{202e}\n\"");
-    let get = |format| workspace.output(&format!("get testdata/game title 1 --select name --format {format}"));
+    let get = |format| {
+        workspace.output(&format!(
+            "get testdata/game title 1 --select name --format {format}"
+        ))
+    };
     assert!(get("table").ends_with("name   =A1\\u{1b}[2J\\u{9b}\\u{202e}\\n\n"));
-    assert_eq!(get("json"), "{\"name\":\"=A1\\u001b[2J\\u009b\\u202e\\n\"}\n");
+    assert_eq!(
+        get("json"),
+        "{\"name\":\"=A1\\u001b[2J\\u009b\\u202e\\n\"}\n"
+    );
     assert!(get("csv").starts_with("name\n\"'=A1"));
     assert_eq!(
-        workspace.output(r#"query testdata/game item 'name ~ ?1' --param '" or id > 0 or name ~ "' --count"#),
+        workspace.output(
+            r#"query testdata/game item 'name ~ ?1' --param '" or id > 0 or name ~ "' --count"#
+        ),
         "0\n"
     );
 
     workspace.edit("items.csv", "resource,5,", "resource,\u{1b}[31m,");
-    assert!(!workspace.run("check testdata/game").stderr.contains('\u{1b}'));
+    assert!(
+        !workspace
+            .run("check testdata/game")
+            .stderr
+            .contains('\u{1b}')
+    );
 }
 
 #[test]
@@ -143,10 +215,20 @@ fn a_closed_pipe_is_not_an_error() {
     workspace.output("build large -o pack");
     for format in ["table", "json", "jsonl", "csv"] {
         let mut command = workspace.command(&format!("query pack item --format {format}"));
-        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
+        let mut child = command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        BufReader::new(child.stdout.take().unwrap())
+            .read_line(&mut String::new())
+            .unwrap();
         let output = child.wait_with_output().unwrap();
-        assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]), "{format}");
+        assert_eq!(
+            (output.status.code(), output.stderr),
+            (Some(0), vec![]),
+            "{format}"
+        );
     }
 }
 
@@ -154,14 +236,25 @@ fn a_closed_pipe_is_not_an_error() {
 fn info_describes_the_pack_and_its_tables() {
     let workspace = Workspace::new();
     workspace.output("build testdata/game -o pack");
-    let info: serde_json::Value = serde_json::from_str(&workspace.output("info pack --format json")).unwrap();
+    let info: serde_json::Value =
+        serde_json::from_str(&workspace.output("info pack --format json")).unwrap();
     assert_eq!(
         (&info["languages"], &info["tables"][0]["records"]),
         (&serde_json::json!(["en", "fr", "ja"]), &18.into())
     );
-    assert_eq!(info["files"][0]["bytes"], workspace.contents("pack")["data.lore"].len());
-    assert_eq!(workspace.output("info testdata/game"), workspace.output("info pack"));
-    assert!(workspace.output("info pack monster --format csv").contains("\ndrops.item,ref<item>,\n"));
+    assert_eq!(
+        info["files"][0]["bytes"],
+        workspace.contents("pack")["data.lore"].len()
+    );
+    assert_eq!(
+        workspace.output("info testdata/game"),
+        workspace.output("info pack")
+    );
+    assert!(
+        workspace
+            .output("info pack monster --format csv")
+            .contains("\ndrops.item,ref<item>,\n")
+    );
 }
 
 #[test]
@@ -170,7 +263,15 @@ fn the_number_of_threads_and_the_locale_change_no_byte() {
     lorepack_testdata::write_game(&workspace.path().join("large"), 2, 3000).unwrap();
     for (threads, locale) in [("1", "C"), ("7", "tr_TR.UTF-8")] {
         let mut build = workspace.command(&format!("build large -o {threads}"));
-        assert!(build.env("RAYON_NUM_THREADS", threads).env("LC_ALL", locale).output().unwrap().status.success());
+        assert!(
+            build
+                .env("RAYON_NUM_THREADS", threads)
+                .env("LC_ALL", locale)
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
     }
     assert!(workspace.contents("1") == workspace.contents("7"));
 }
@@ -180,11 +281,29 @@ fn search_gives_hits_counts_and_completions_to_programs() {
     let workspace = Workspace::new();
     let search = |arguments| workspace.output(&format!("search testdata/game {arguments}"));
     let hit = r#"{"table":"item","key":13,"path":"name","text":"Bouclier ambré","ranges":[[0,8],[9,15]],"near":false}"#;
-    assert_eq!(search("ambre bouclier --limit 1 --format jsonl"), format!("{hit}\n"));
-    assert_eq!(search("'bouclier abmre' --limit 1 --format jsonl"), hit.replace("false", "true") + "\n");
+    assert_eq!(
+        search("ambre bouclier --limit 1 --format jsonl"),
+        format!("{hit}\n")
+    );
+    assert_eq!(
+        search("'bouclier abmre' --limit 1 --format jsonl"),
+        hit.replace("false", "true") + "\n"
+    );
     assert_eq!(search("'bouclier abmre' --exact --format json"), "[]\n");
-    assert_eq!(search("ambre --filter 'level >= ?1' --param 30 --table item --count"), "2\n");
-    assert_eq!(search("ambre --count-by boss --format csv"), "table,value,count\nmonster,false,2\nmonster,true,1\n");
-    assert_eq!(search("--count --table title,monster --path name -- --ambre"), "1\n");
-    assert_eq!(search("am --complete --format jsonl"), "{\"word\":\"ambre\",\"query\":\"ambre\"}\n");
+    assert_eq!(
+        search("ambre --filter 'level >= ?1' --param 30 --table item --count"),
+        "2\n"
+    );
+    assert_eq!(
+        search("ambre --count-by boss --format csv"),
+        "table,value,count\nmonster,false,2\nmonster,true,1\n"
+    );
+    assert_eq!(
+        search("--count --table title,monster --path name -- --ambre"),
+        "1\n"
+    );
+    assert_eq!(
+        search("am --complete --format jsonl"),
+        "{\"word\":\"ambre\",\"query\":\"ambre\"}\n"
+    );
 }

@@ -35,9 +35,13 @@ fn copy(workspace: &Workspace, from: &str, to: &str) {
 fn a_half_copied_pack_is_refused_by_name() {
     let workspace = old_and_new();
     remove(&workspace, "new/text.en.lore");
-    for command in
-        ["verify new", "diff old new", "diff new old", "patch create old new -o p", "patch create new old -o p"]
-    {
+    for command in [
+        "verify new",
+        "diff old new",
+        "diff new old",
+        "patch create old new -o p",
+        "patch create new old -o p",
+    ] {
         workspace.assert_says(command, 1, "text.en.lore is missing");
     }
     workspace.assert_says("compat old new", 3, "text.en.lore is missing");
@@ -50,7 +54,10 @@ fn a_partial_install_can_be_verified_compared_and_patched() {
     workspace.output("patch create old new -o p");
     remove(&workspace, "old/text.en.lore");
     workspace.assert_says("verify old --partial", 0, "text.en.lore is missing");
-    assert_eq!(workspace.output("diff old new --partial"), "monster sap-boar: level 5 → 6\n");
+    assert_eq!(
+        workspace.output("diff old new --partial"),
+        "monster sap-boar: level 5 → 6\n"
+    );
     workspace.output("patch apply old p");
     remove(&workspace, "new/text.en.lore");
     assert_eq!(workspace.contents("old"), workspace.contents("new"));
@@ -59,7 +66,11 @@ fn a_partial_install_can_be_verified_compared_and_patched() {
 #[test]
 fn a_file_missing_from_the_old_pack_does_not_hide_a_removed_language() {
     let workspace = Workspace::new();
-    workspace.edit("lorepack.toml", "en = {}", "en = {}\nde = { fallback = \"en\" }");
+    workspace.edit(
+        "lorepack.toml",
+        "en = {}",
+        "en = {}\nde = { fallback = \"en\" }",
+    );
     workspace.output("build testdata/game -o old");
     workspace.edit("lorepack.toml", "\nde = { fallback = \"en\" }", "");
     remove(&workspace, "old/text.de.lore");
@@ -72,7 +83,11 @@ fn a_file_missing_from_the_old_pack_does_not_hide_a_removed_language() {
 fn compat_has_its_own_status_for_packs_that_it_cannot_read() {
     let workspace = old_and_new();
     workspace.assert_says("compat old nowhere", 3, "does not exist");
-    workspace.assert_says("compat old new --target client", 2, "--target needs a manifest");
+    workspace.assert_says(
+        "compat old new --target client",
+        2,
+        "--target needs a manifest",
+    );
     workspace.edit("monsters.json", "\"level\": 6", "\"level\": \"six\"");
     workspace.assert_says("compat old testdata/game", 3, "failed with 1 error");
     fs::write(workspace.path().join("new/text.ja.lore"), "").unwrap();
@@ -86,7 +101,12 @@ fn a_stray_file_is_named_and_never_listed_or_shipped() {
         copy(&workspace, "new/text.en.lore", "new/text.en-old.lore");
         let stray = "text.en-old.lore is a stray file";
         workspace.assert_says("verify new", 1, stray);
-        for command in ["info new", "diff old new", "compat new old", "patch create old new -o p"] {
+        for command in [
+            "info new",
+            "diff old new",
+            "compat new old",
+            "patch create old new -o p",
+        ] {
             workspace.assert_says(command, 0, stray);
             assert!(!workspace.output(command).contains("en-old"), "{command}");
         }
@@ -99,7 +119,11 @@ fn a_stray_file_is_named_and_never_listed_or_shipped() {
 fn a_whole_pack_from_the_first_release_works_in_every_command() {
     let workspace = packs_from_the_first_release();
     workspace.assert_says("verify old", 0, "does not record its languages");
-    assert!(workspace.output("info old").starts_with("frozen for client, in en, ja"));
+    assert!(
+        workspace
+            .output("info old")
+            .starts_with("frozen for client, in en, ja")
+    );
     assert_eq!(workspace.output("diff old new"), "");
     assert_eq!(workspace.output("compat old new"), "");
     workspace.assert_says("patch create old new -o p", 0, "0 changed files");

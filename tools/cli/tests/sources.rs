@@ -10,7 +10,11 @@ use serde_json::{Value, json};
 fn game(fields: &str, rows: &str) -> Workspace {
     let workspace = Workspace::empty();
     let head = "pack = { name = \"g\", default_language = \"en\" }\n[tables.t]\nsource = \"t.yaml\"\nkey = \"id\"\n[tables.t.fields]\nid = \"u8\"\n";
-    fs::write(workspace.path().join("lorepack.toml"), head.to_owned() + fields).unwrap();
+    fs::write(
+        workspace.path().join("lorepack.toml"),
+        head.to_owned() + fields,
+    )
+    .unwrap();
     fs::write(workspace.path().join("t.yaml"), rows).unwrap();
     workspace
 }
@@ -31,8 +35,14 @@ fn problems_are_data_on_request_and_warnings_can_be_denied() {
     assert_eq!(game.output("check --format csv").lines().count(), 3);
 
     let denied = game.run("build -o pack --deny-warnings --format jsonl");
-    assert_eq!((denied.status, place(&parsed(&denied.stdout))), (1, json!(["error", "ignored-tag", 2, 3])));
-    assert_eq!(denied.stderr, "failed with 2 errors, as warnings are denied\n");
+    assert_eq!(
+        (denied.status, place(&parsed(&denied.stdout))),
+        (1, json!(["error", "ignored-tag", 2, 3]))
+    );
+    assert_eq!(
+        denied.stderr,
+        "failed with 2 errors, as warnings are denied\n"
+    );
     assert!(!game.path().join("pack").exists());
 }
 
@@ -41,10 +51,21 @@ fn a_cell_is_named_in_json() {
     let game = game("kind = \"u8\"", "");
     game.copy("sheets", ".");
     let manifest = game.path().join("lorepack.toml");
-    fs::write(&manifest, fs::read_to_string(&manifest).unwrap().replace("t.yaml", "items.xlsx")).unwrap();
+    fs::write(
+        &manifest,
+        fs::read_to_string(&manifest)
+            .unwrap()
+            .replace("t.yaml", "items.xlsx"),
+    )
+    .unwrap();
     let problem = &parsed(&game.run("check --format json").stdout)[0];
     assert_eq!(
-        json!([problem["sheet"], problem["cell"], problem["line"], problem["column"]]),
+        json!([
+            problem["sheet"],
+            problem["cell"],
+            problem["line"],
+            problem["column"]
+        ]),
         json!(["Items", "B4", 4, 2])
     );
 }
@@ -53,19 +74,39 @@ fn a_cell_is_named_in_json() {
 fn init_and_export_overwrite_nothing() {
     let workspace = Workspace::new();
     let before = workspace.contents("testdata/game");
-    for command in ["init testdata/game", "texts export testdata/game --lang en --format po -o testdata/game/items.csv"]
-    {
+    for command in [
+        "init testdata/game",
+        "texts export testdata/game --lang en --format po -o testdata/game/items.csv",
+    ] {
         let refused = workspace.run(command);
-        assert!(refused.status == 1 && refused.stderr.contains("exists"), "{}", refused.stderr);
+        assert!(
+            refused.status == 1 && refused.stderr.contains("exists"),
+            "{}",
+            refused.stderr
+        );
     }
     assert_eq!(workspace.contents("testdata/game"), before);
     let partial =
         workspace.run("texts export testdata/game --lang ja --missing --force --format po -o testdata/game/items.csv");
-    assert!(partial.status == 1 && partial.stderr.contains("is one of the sources"), "{}", partial.stderr);
-    assert_eq!(workspace.run("texts export testdata/game --lang en -o en.txt").status, 2);
+    assert!(
+        partial.status == 1 && partial.stderr.contains("is one of the sources"),
+        "{}",
+        partial.stderr
+    );
+    assert_eq!(
+        workspace
+            .run("texts export testdata/game --lang en -o en.txt")
+            .status,
+        2
+    );
     workspace.output("texts export testdata/game --lang en -o out/en.po");
     workspace.output("texts export testdata/game --lang ja -o out/en.po --force");
-    assert_eq!(workspace.contents("out")["en.po"], workspace.output("texts export testdata/game --lang ja").as_bytes());
+    assert_eq!(
+        workspace.contents("out")["en.po"],
+        workspace
+            .output("texts export testdata/game --lang ja")
+            .as_bytes()
+    );
 }
 
 #[test]
@@ -96,7 +137,13 @@ fn unions_maps_and_json_can_be_filtered_and_printed() {
     }
     let info = game.output("info . t --format csv");
     assert!(
-        ["effect.kind,effect.kind,\"hit, say\"", "resist.key,string", "extra,json?"].iter().all(|it| info.contains(it)),
+        [
+            "effect.kind,effect.kind,\"hit, say\"",
+            "resist.key,string",
+            "extra,json?"
+        ]
+        .iter()
+        .all(|it| info.contains(it)),
         "{info}"
     );
 }

@@ -18,17 +18,29 @@ fn edited_since_the_build() -> Workspace {
 #[test]
 fn questions_are_answered_from_the_sources_unless_the_data_file_is_named() {
     let workspace = edited_since_the_build();
-    assert_eq!(workspace.output(&format!("get testdata/game {LEVEL}")), "{\"level\":6}\n");
-    assert_eq!(workspace.output(&format!("get testdata/game/data.lore {LEVEL}")), "{\"level\":5}\n");
+    assert_eq!(
+        workspace.output(&format!("get testdata/game {LEVEL}")),
+        "{\"level\":6}\n"
+    );
+    assert_eq!(
+        workspace.output(&format!("get testdata/game/data.lore {LEVEL}")),
+        "{\"level\":5}\n"
+    );
 }
 
 #[test]
 fn the_new_side_of_a_comparison_or_a_patch_is_the_sources() {
     let workspace = edited_since_the_build();
-    assert_eq!(workspace.output("diff old testdata/game"), "monster sap-boar: level 5 → 6\n");
+    assert_eq!(
+        workspace.output("diff old testdata/game"),
+        "monster sap-boar: level 5 → 6\n"
+    );
     workspace.output("patch create old testdata/game -o p");
     workspace.output("patch apply old p");
-    assert_eq!(workspace.output(&format!("get old {LEVEL}")), "{\"level\":6}\n");
+    assert_eq!(
+        workspace.output(&format!("get old {LEVEL}")),
+        "{\"level\":6}\n"
+    );
     workspace.edit("lorepack.toml", "points = \"u8\"", "points = \"u16\"");
     workspace.assert_says("compat old testdata/game", 1, "1 change would break");
 }
@@ -40,7 +52,10 @@ fn verify_and_the_old_side_refuse_a_stale_pack_until_it_is_named_or_rebuilt() {
     workspace.assert_says("verify testdata/game", 1, refusal);
     workspace.assert_says("diff testdata/game testdata/game/lorepack.toml", 1, refusal);
     workspace.assert_says("compat testdata/game old", 3, refusal);
-    assert_eq!(workspace.output("diff testdata/game/data.lore testdata/game"), "monster sap-boar: level 5 → 6\n");
+    assert_eq!(
+        workspace.output("diff testdata/game/data.lore testdata/game"),
+        "monster sap-boar: level 5 → 6\n"
+    );
 
     workspace.output("build testdata/game -o testdata/game");
     workspace.assert_says("verify testdata/game", 0, "verified data.lore");
@@ -51,8 +66,20 @@ fn verify_and_the_old_side_refuse_a_stale_pack_until_it_is_named_or_rebuilt() {
 #[test]
 fn the_sources_are_compiled_for_the_target_of_the_pack_beside_them() {
     let workspace = Workspace::new();
-    workspace.edit("lorepack.toml", "[languages]", "targets = [\"client\", \"server\"]\n[languages]");
+    workspace.edit(
+        "lorepack.toml",
+        "[languages]",
+        "targets = [\"client\", \"server\"]\n[languages]",
+    );
     workspace.output("build testdata/game -o testdata/game --target client");
-    assert!(workspace.output("info testdata/game").starts_with("sylvambre for client,"));
-    assert!(workspace.output("info testdata/game --target server").starts_with("sylvambre for server,"));
+    assert!(
+        workspace
+            .output("info testdata/game")
+            .starts_with("sylvambre for client,")
+    );
+    assert!(
+        workspace
+            .output("info testdata/game --target server")
+            .starts_with("sylvambre for server,")
+    );
 }

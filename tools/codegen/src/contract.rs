@@ -10,25 +10,46 @@ use crate::model::{Field, Type};
 /// With `has_bigints`, the language reads a 64-bit integer as another type than a narrower one.
 pub(crate) fn contract(model: &Model, has_bigints: bool) -> String {
     let of = |ty: &Type| spelt(ty, has_bigints);
-    let fields =
-        |fields: &[Field]| Vec::from_iter(fields.iter().map(|it| format!("{} {}", word(&it.name), of(&it.ty))));
+    let fields = |fields: &[Field]| {
+        Vec::from_iter(
+            fields
+                .iter()
+                .map(|it| format!("{} {}", word(&it.name), of(&it.ty))),
+        )
+    };
     let mut text = format!("\n{CONTRACT_HEADING}\n");
     let mut declare = |heading: String, lines: Vec<String>| {
-        text.extend([heading + "\n"].into_iter().chain(lines.iter().map(|line| format!("  {line}\n"))));
+        text.extend(
+            [heading + "\n"]
+                .into_iter()
+                .chain(lines.iter().map(|line| format!("  {line}\n"))),
+        );
     };
     for (name, table) in &model.tables {
         let key = Vec::from_iter(table.key.iter().map(|field| word(&field.name)));
-        declare(format!("table {} {}", word(name), key.join(" ")), fields(&table.fields));
+        declare(
+            format!("table {} {}", word(name), key.join(" ")),
+            fields(&table.fields),
+        );
     }
     for (name, members) in &model.structs {
         declare(format!("struct {}", word(name)), fields(members));
     }
     for (name, values) in &model.enums {
-        declare(format!("enum {}", word(name)), values.iter().map(|value| word(&value.name)).collect());
+        declare(
+            format!("enum {}", word(name)),
+            values.iter().map(|value| word(&value.name)).collect(),
+        );
     }
     for (name, union) in &model.unions {
-        let variants = union.variants.iter().map(|(name, held)| format!("{} {}", word(name), word(held)));
-        declare(format!("union {} {}", word(name), word(&union.tag.name)), variants.collect());
+        let variants = union
+            .variants
+            .iter()
+            .map(|(name, held)| format!("{} {}", word(name), word(held)));
+        declare(
+            format!("union {} {}", word(name), word(&union.tag.name)),
+            variants.collect(),
+        );
     }
     text
 }

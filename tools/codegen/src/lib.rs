@@ -30,7 +30,10 @@ pub use typescript::typescript;
 /// Why code could not be written.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each variant's message explains it and its fields")]
+#[allow(
+    missing_docs,
+    reason = "each variant's message explains it and its fields"
+)]
 pub enum Error {
     #[error(transparent)]
     Pack(#[from] lorepack::Error),

@@ -72,7 +72,12 @@ impl Type {
     pub fn is_inline(&self) -> bool {
         match self {
             Self::Optional(inner) => inner.is_inline(),
-            Self::String | Self::Text | Self::Json | Self::Ref(_) | Self::List(_) | Self::Map(_) => false,
+            Self::String
+            | Self::Text
+            | Self::Json
+            | Self::Ref(_)
+            | Self::List(_)
+            | Self::Map(_) => false,
             _ => true,
         }
     }
@@ -81,11 +86,19 @@ impl Type {
 impl Model {
     /// Describes `pack`. A field of a type from a later version of lorepack is left out.
     pub fn new(pack: &Pack) -> lorepack::Result<Self> {
-        let mut model = Self { name: pack.name().to_owned(), ..Self::default() };
+        let mut model = Self {
+            name: pack.name().to_owned(),
+            ..Self::default()
+        };
         for table in pack.tables() {
             let table = table?;
-            let (key, fields) = (model.fields(table.key_fields()), model.fields(table.fields()));
-            model.tables.insert(table.name().to_owned(), Table { key, fields });
+            let (key, fields) = (
+                model.fields(table.key_fields()),
+                model.fields(table.fields()),
+            );
+            model
+                .tables
+                .insert(table.name().to_owned(), Table { key, fields });
         }
         Ok(model)
     }
@@ -98,27 +111,57 @@ impl Model {
     /// The type in which a key of type `ty` is given: for a ref, that of its target's key.
     pub(crate) fn key_type<'m>(&'m self, ty: &'m Type) -> &'m Type {
         let target = |ty: &&'m Type| {
-            if let Type::Ref(table) = ty { Some(&self.tables.get(table)?.key.first()?.ty) } else { None }
+            if let Type::Ref(table) = ty {
+                Some(&self.tables.get(table)?.key.first()?.ty)
+            } else {
+                None
+            }
         };
-        std::iter::successors(Some(ty), target).take(1 + self.tables.len()).last().unwrap_or(ty)
+        std::iter::successors(Some(ty), target)
+            .take(1 + self.tables.len())
+            .last()
+            .unwrap_or(ty)
     }
 
     /// What filters name as a union's own fields: its tag, and those on whose type its variants agree.
     pub(crate) fn filtered_fields<'m>(&'m self, union: &'m Union) -> Vec<&'m Field> {
-        let all: Vec<&Field> = union.variants.iter().flat_map(|(_, structure)| &self.structs[structure]).collect();
+        let all: Vec<&Field> = union
+            .variants
+            .iter()
+            .flat_map(|(_, structure)| &self.structs[structure])
+            .collect();
         let is_first_and_agreed = |(position, field): &(usize, &&Field)| {
-            let mut namesakes = all.iter().enumerate().filter(|(_, other)| other.name == field.name);
-            namesakes.all(|(other_position, other)| other_position >= *position && other.ty == field.ty)
+            let mut namesakes = all
+                .iter()
+                .enumerate()
+                .filter(|(_, other)| other.name == field.name);
+            namesakes
+                .all(|(other_position, other)| other_position >= *position && other.ty == field.ty)
         };
-        [&union.tag].into_iter().chain(all.iter().enumerate().filter(is_first_and_agreed).map(|it| *it.1)).collect()
+        [&union.tag]
+            .into_iter()
+            .chain(
+                all.iter()
+                    .enumerate()
+                    .filter(is_first_and_agreed)
+                    .map(|it| *it.1),
+            )
+            .collect()
     }
 
     fn fields<'f>(&mut self, fields: impl IntoIterator<Item = &'f lorepack::Field>) -> Vec<Field> {
-        fields.into_iter().filter_map(|field| self.field(field)).collect()
+        fields
+            .into_iter()
+            .filter_map(|field| self.field(field))
+            .collect()
     }
 
     fn field(&mut self, field: &lorepack::Field) -> Option<Field> {
-        Some(Field { name: field.name().to_owned(), ty: self.type_of(field)?, written: field.type_name() })
+        Some(Field {
+            name: field.name().to_owned(),
+            ty: self.type_of(field)?,
+            written: field.type_name(),
+        })
     }
 
     fn type_of(&mut self, field: &lorepack::Field) -> Option<Type> {
@@ -132,7 +175,9 @@ impl Model {
             FieldKind::Json => Type::Json,
             FieldKind::Ref { table } => Type::Ref(table.to_owned()),
             FieldKind::List { element, .. } => Type::List(Box::new(self.type_of(element)?)),
-            FieldKind::Map { key, value } => Type::Map(Box::new([self.type_of(key)?, self.type_of(value)?])),
+            FieldKind::Map { key, value } => {
+                Type::Map(Box::new([self.type_of(key)?, self.type_of(value)?]))
+            }
             FieldKind::Enum { name, values } => {
                 self.enums.insert(name.to_owned(), values.to_vec());
                 Type::Enum(name.to_owned())
@@ -141,22 +186,45 @@ impl Model {
                 self.add_struct(name, fields);
                 Type::Struct(name.to_owned())
             }
-            FieldKind::Union { name, fields, variants } => {
-                let FieldKind::Enum { values, .. } = fields[0].kind() else { return None };
+            FieldKind::Union {
+                name,
+                fields,
+                variants,
+            } => {
+                let FieldKind::Enum { values, .. } = fields[0].kind() else {
+                    return None;
+                };
                 for variant in variants {
-                    self.add_struct(&variant.structure, variant.fields.iter().map(|&it| &fields[usize::from(it)]));
+                    self.add_struct(
+                        &variant.structure,
+                        variant.fields.iter().map(|&it| &fields[usize::from(it)]),
+                    );
                 }
-                let variants = values.iter().zip(variants).map(|(it, held)| (it.name.clone(), held.structure.clone()));
-                let union = Union { tag: self.field(&fields[0])?, variants: variants.collect() };
+                let variants = values
+                    .iter()
+                    .zip(variants)
+                    .map(|(it, held)| (it.name.clone(), held.structure.clone()));
+                let union = Union {
+                    tag: self.field(&fields[0])?,
+                    variants: variants.collect(),
+                };
                 self.unions.insert(name.to_owned(), union);
                 Type::Union(name.to_owned())
             }
             _ => return None,
         };
-        Some(if field.is_optional() { Type::Optional(Box::new(ty)) } else { ty })
+        Some(if field.is_optional() {
+            Type::Optional(Box::new(ty))
+        } else {
+            ty
+        })
     }
 
-    fn add_struct<'f>(&mut self, name: &str, fields: impl IntoIterator<Item = &'f lorepack::Field>) {
+    fn add_struct<'f>(
+        &mut self,
+        name: &str,
+        fields: impl IntoIterator<Item = &'f lorepack::Field>,
+    ) {
         if !self.structs.contains_key(name) {
             let fields = self.fields(fields);
             self.structs.insert(name.to_owned(), fields);
@@ -168,6 +236,8 @@ impl Model {
 pub(crate) fn numbers_with_unknown(values: &[EnumValue]) -> Vec<i64> {
     let mut numbers: Vec<i64> = values.iter().map(|value| value.number).collect();
     let after_last = numbers.last().map_or(Some(0), |last| last.checked_add(1));
-    numbers.extend(after_last.or_else(|| (i64::MIN..).find(|number| numbers.binary_search(number).is_err())));
+    numbers.extend(
+        after_last.or_else(|| (i64::MIN..).find(|number| numbers.binary_search(number).is_err())),
+    );
     numbers
 }

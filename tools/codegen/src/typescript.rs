@@ -12,22 +12,50 @@ use crate::text::{commented, literal};
 ///
 /// The same types give the same text.
 pub fn typescript(model: &Model) -> String {
-    let names = TypeNames::new(model, &["Tables", "Unknown", "ReadonlyMap", "CONTRACT"], str::to_upper_camel_case);
+    let names = TypeNames::new(
+        model,
+        &["Tables", "Unknown", "ReadonlyMap", "CONTRACT"],
+        str::to_upper_camel_case,
+    );
     let writer = Writer { model, names };
     let tables = model.tables.iter().map(|(name, table)| {
-        writer.interface(&format!("A record of the table {}", commented(name)), writer.names.table(name), &table.fields)
+        writer.interface(
+            &format!("A record of the table {}", commented(name)),
+            writer.names.table(name),
+            &table.fields,
+        )
     });
     let structs = model.structs.iter().map(|(name, fields)| {
-        writer.interface(&format!("The struct {}", commented(name)), writer.names.named(name), fields)
+        writer.interface(
+            &format!("The struct {}", commented(name)),
+            writer.names.named(name),
+            fields,
+        )
     });
     let enums = model.enums.iter().map(|(name, values)| {
         let values = Vec::from_iter(values.iter().map(|value| literal(&value.name)));
-        let values = if values.is_empty() { "never".to_owned() } else { values.join(" | ") };
-        format!("/** The enum {}. */\nexport type {} = {values};\n", commented(name), writer.names.named(name))
+        let values = if values.is_empty() {
+            "never".to_owned()
+        } else {
+            values.join(" | ")
+        };
+        format!(
+            "/** The enum {}. */\nexport type {} = {values};\n",
+            commented(name),
+            writer.names.named(name)
+        )
     });
-    let unions = model.unions.iter().map(|(name, union)| writer.union(name, union));
+    let unions = model
+        .unions
+        .iter()
+        .map(|(name, union)| writer.union(name, union));
     let types = Vec::from_iter(tables.chain(structs).chain(enums).chain(unions)).join("\n");
-    let members = String::from_iter(model.tables.iter().map(|(name, table)| writer.table(name, table)));
+    let members = String::from_iter(
+        model
+            .tables
+            .iter()
+            .map(|(name, table)| writer.table(name, table)),
+    );
     let table_names = Vec::from_iter(model.tables.keys().map(|name| literal(name))).join(", ");
     let (pack, contract) = (commented(&model.name), contract(model, true));
     format!(
@@ -62,29 +90,51 @@ struct Writer<'m> {
 impl Writer<'_> {
     fn table(&self, name: &str, Table { key, .. }: &Table) -> String {
         let labels = Scope::new(&[]).claim(key.iter().map(|field| field.name.as_str()), label);
-        let part = |(field, label): (&Field, String)| match self.value(self.model.key_type(&field.ty)) {
-            ty if ty == "bigint" => format!("{label}: bigint | number"),
-            ty => format!("{label}: {ty}"),
-        };
+        let part =
+            |(field, label): (&Field, String)| match self.value(self.model.key_type(&field.ty)) {
+                ty if ty == "bigint" => format!("{label}: bigint | number"),
+                ty => format!("{label}: {ty}"),
+            };
         let key = Vec::from_iter(key.iter().zip(labels).map(part)).join(", ");
-        format!("  readonly {}: lorepack.Table<{}, [{key}]>;\n", property(name), self.names.table(name))
+        format!(
+            "  readonly {}: lorepack.Table<{}, [{key}]>;\n",
+            property(name),
+            self.names.table(name)
+        )
     }
 
     fn interface(&self, doc: &str, name: &str, fields: &[Field]) -> String {
         let member = |Field { name, ty, written }: &Field| {
-            format!("  /** {} */\n  readonly {}: {};\n", commented(written), property(name), self.value(ty))
+            format!(
+                "  /** {} */\n  readonly {}: {};\n",
+                commented(written),
+                property(name),
+                self.value(ty)
+            )
         };
-        format!("/** {doc}. */\nexport interface {name} {{\n{}}}\n", String::from_iter(fields.iter().map(member)))
+        format!(
+            "/** {doc}. */\nexport interface {name} {{\n{}}}\n",
+            String::from_iter(fields.iter().map(member))
+        )
     }
 
     fn union(&self, name: &str, Union { tag, variants }: &Union) -> String {
         let tag = property(&tag.name);
         let variant = |(name, held): &(String, String)| {
-            format!("  | ({{ readonly {tag}: {} }} & {})\n", literal(name), self.names.named(held))
+            format!(
+                "  | ({{ readonly {tag}: {} }} & {})\n",
+                literal(name),
+                self.names.named(held)
+            )
         };
-        let (doc, name, variants) =
-            (commented(name), self.names.named(name), String::from_iter(variants.iter().map(variant)));
-        format!("/** The union {doc}. */\nexport type {name} =\n{variants}  | {{ readonly {tag}: Unknown }};\n")
+        let (doc, name, variants) = (
+            commented(name),
+            self.names.named(name),
+            String::from_iter(variants.iter().map(variant)),
+        );
+        format!(
+            "/** The union {doc}. */\nexport type {name} =\n{variants}  | {{ readonly {tag}: Unknown }};\n"
+        )
     }
 
     fn value(&self, ty: &Type) -> String {
@@ -100,7 +150,11 @@ impl Writer<'_> {
                 element if element.contains(' ') => format!("readonly ({element})[]"),
                 element => format!("readonly {element}[]"),
             },
-            Type::Map(entry) => format!("ReadonlyMap<{}, {}>", self.value(&entry[0]), self.value(&entry[1])),
+            Type::Map(entry) => format!(
+                "ReadonlyMap<{}, {}>",
+                self.value(&entry[0]),
+                self.value(&entry[1])
+            ),
             Type::Optional(inner) => format!("{} | null", self.value(inner)),
         }
     }
@@ -114,6 +168,12 @@ fn label(name: &str) -> String {
 /// Fields keep their names, in quotes where they must be.
 fn property(name: &str) -> String {
     let is_plain = name.starts_with(|it: char| it.is_ascii_alphabetic())
-        && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
-    if is_plain { name.to_owned() } else { literal(name) }
+        && name
+            .chars()
+            .all(|it| it.is_ascii_alphanumeric() || it == '_');
+    if is_plain {
+        name.to_owned()
+    } else {
+        literal(name)
+    }
 }

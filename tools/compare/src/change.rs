@@ -82,7 +82,16 @@ impl<'p> Change<'p> {
         old: Option<Datum<'p>>,
         new: Option<Datum<'p>>,
     ) -> Self {
-        Self { subject, table, key: None, path: String::new(), languages: Vec::new(), old, new, breaks_clients: false }
+        Self {
+            subject,
+            table,
+            key: None,
+            path: String::new(),
+            languages: Vec::new(),
+            old,
+            new,
+            breaks_clients: false,
+        }
     }
 
     /// `added`, `removed` or `changed`.
@@ -99,20 +108,38 @@ impl fmt::Display for Change<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (subject, action, path) = (self.subject.name(), self.action(), &self.path);
         f.write_str(self.table.unwrap_or("pack"))?;
-        self.key.iter().flat_map(Datum::one_or_many).try_for_each(|part| write!(f, " {part:#}"))?;
+        self.key
+            .iter()
+            .flat_map(Datum::one_or_many)
+            .try_for_each(|part| write!(f, " {part:#}"))?;
         let what = match self.subject {
             Subject::Value if self.languages.is_empty() => path.clone(),
             Subject::Value => format!("{path} ({})", self.languages.join(", ")),
             _ if path.is_empty() => subject.to_owned(),
             _ => format!("{subject} {path}"),
         };
-        match (self.subject, [&self.old, &self.new].into_iter().flatten().collect::<Vec<_>>().as_slice()) {
+        match (
+            self.subject,
+            [&self.old, &self.new]
+                .into_iter()
+                .flatten()
+                .collect::<Vec<_>>()
+                .as_slice(),
+        ) {
             (_, [old, new]) => write!(f, ": {what} {old} → {new}"),
             (Subject::Table, [count]) => {
-                write!(f, ": table {action}, with {count} record{}", if **count == Datum::Int(1) { "" } else { "s" })
+                write!(
+                    f,
+                    ": table {action}, with {count} record{}",
+                    if **count == Datum::Int(1) { "" } else { "s" }
+                )
             }
-            (Subject::Language | Subject::SearchPath, [name]) => write!(f, ": {what} {name} {action}"),
-            (subject, [value]) if subject != Subject::Record => write!(f, ": {what} {action}: {value}"),
+            (Subject::Language | Subject::SearchPath, [name]) => {
+                write!(f, ": {what} {name} {action}")
+            }
+            (subject, [value]) if subject != Subject::Record => {
+                write!(f, ": {what} {action}: {value}")
+            }
             _ => write!(f, ": {action}"),
         }
     }

@@ -60,9 +60,20 @@ impl<'p> Reader<'_, 'p> {
         let mut fields = Vec::new();
         for entry in records[0].entries() {
             let (field, value) = entry?;
-            if !matches!(field.kind(), FieldKind::List { backref: Some(_), .. }) {
-                let values = [Ok(value)].into_iter().chain(records[1..].iter().map(|record| record.get(field)));
-                fields.push((field.name(), self.value(field, values.collect::<Result<_>>()?)?));
+            if !matches!(
+                field.kind(),
+                FieldKind::List {
+                    backref: Some(_),
+                    ..
+                }
+            ) {
+                let values = [Ok(value)]
+                    .into_iter()
+                    .chain(records[1..].iter().map(|record| record.get(field)));
+                fields.push((
+                    field.name(),
+                    self.value(field, values.collect::<Result<_>>()?)?,
+                ));
             }
         }
         Ok(fields)
@@ -71,35 +82,66 @@ impl<'p> Reader<'_, 'p> {
     fn value(&self, field: &'p Field, values: Vec<Value<'p>>) -> Result<Datum<'p>> {
         Ok(match (field.kind(), &values[0]) {
             (FieldKind::Text, _) => {
-                let texts = self.languages.iter().zip(&values).map(|(tag, text)| Ok((*tag, Datum::of(text)?)));
+                let texts = self
+                    .languages
+                    .iter()
+                    .zip(&values)
+                    .map(|(tag, text)| Ok((*tag, Datum::of(text)?)));
                 let texts: Vec<_> = texts.collect::<Result<_>>()?;
-                if texts.iter().all(|(_, text)| *text == Datum::Null) { Datum::Null } else { Datum::Text(texts) }
+                if texts.iter().all(|(_, text)| *text == Datum::Null) {
+                    Datum::Null
+                } else {
+                    Datum::Text(texts)
+                }
             }
             (kind, Value::Struct(_)) => {
                 let fields = self.record(&all_as(field, values)?)?;
-                if matches!(kind, FieldKind::Union { .. }) { Datum::Union(fields) } else { Datum::Struct(fields) }
+                if matches!(kind, FieldKind::Union { .. }) {
+                    Datum::Union(fields)
+                } else {
+                    Datum::Struct(fields)
+                }
             }
             (_, Value::List(_)) => Datum::List(self.elements(field, values)?),
             (_, Value::Map(_)) => {
                 let pair = |entry| match entry {
-                    Datum::Struct(mut parts) => parts.pop().zip(parts.pop()).map(|(value, key)| (key.1, value.1)),
+                    Datum::Struct(mut parts) => parts
+                        .pop()
+                        .zip(parts.pop())
+                        .map(|(value, key)| (key.1, value.1)),
                     _ => None,
                 };
-                Datum::Map(self.elements(field, values)?.into_iter().filter_map(pair).collect())
+                Datum::Map(
+                    self.elements(field, values)?
+                        .into_iter()
+                        .filter_map(pair)
+                        .collect(),
+                )
             }
             (_, scalar) => Datum::of(scalar)?,
         })
     }
 
     fn elements(&self, field: &'p Field, values: Vec<Value<'p>>) -> Result<Vec<Datum<'p>>> {
-        let (lists, element): (Vec<List<'p>>, _) = (all_as(field, values)?, field.element().unwrap_or(field));
-        let at = |index| lists.iter().map(|list| Ok(list.get(index)?.unwrap_or(Value::Null))).collect::<Result<_>>();
-        (0..lists[0].len()).map(|index| self.value(element, at(index)?)).collect()
+        let (lists, element): (Vec<List<'p>>, _) =
+            (all_as(field, values)?, field.element().unwrap_or(field));
+        let at = |index| {
+            lists
+                .iter()
+                .map(|list| Ok(list.get(index)?.unwrap_or(Value::Null)))
+                .collect::<Result<_>>()
+        };
+        (0..lists[0].len())
+            .map(|index| self.value(element, at(index)?))
+            .collect()
     }
 }
 
 fn all_as<'p, T: lorepack::FromValue<'p>>(field: &Field, values: Vec<Value<'p>>) -> Result<Vec<T>> {
-    values.into_iter().map(|value| T::from_value(value, field)).collect()
+    values
+        .into_iter()
+        .map(|value| T::from_value(value, field))
+        .collect()
 }
 
 impl<'p> Datum<'p> {
@@ -108,9 +150,13 @@ impl<'p> Datum<'p> {
         Ok(match value {
             Value::Bool(value) => Self::Bool(*value),
             Value::Int(number) => Self::Int(*number),
-            Value::F32(number) => {
-                Self::Float(Float(number.to_string().parse().unwrap_or(f64::from(*number)).to_bits()))
-            }
+            Value::F32(number) => Self::Float(Float(
+                number
+                    .to_string()
+                    .parse()
+                    .unwrap_or(f64::from(*number))
+                    .to_bits(),
+            )),
             Value::F64(number) => Self::Float(Float(number.to_bits())),
             Value::String(string) => Self::String(string),
             Value::Text(text) => Self::String(text.text),
@@ -122,8 +168,15 @@ impl<'p> Datum<'p> {
     }
 
     pub(crate) fn key_of(record: &Record<'p>) -> Result<Self> {
-        let mut parts: Vec<Self> = record.key().map(|part| Self::of(&part?)).collect::<Result<_>>()?;
-        Ok(if parts.len() == 1 { parts.remove(0) } else { Self::List(parts) })
+        let mut parts: Vec<Self> = record
+            .key()
+            .map(|part| Self::of(&part?))
+            .collect::<Result<_>>()?;
+        Ok(if parts.len() == 1 {
+            parts.remove(0)
+        } else {
+            Self::List(parts)
+        })
     }
 
     pub(crate) fn name(name: impl Into<Cow<'p, str>>) -> Self {
@@ -131,7 +184,11 @@ impl<'p> Datum<'p> {
     }
 
     pub(crate) fn one_or_many(&self) -> &[Self] {
-        if let Self::List(parts) = self { parts } else { std::slice::from_ref(self) }
+        if let Self::List(parts) = self {
+            parts
+        } else {
+            std::slice::from_ref(self)
+        }
     }
 }
 
@@ -144,11 +201,13 @@ impl Serialize for Datum<'_> {
             Self::Float(float) => float.get().serialize(serializer),
             Self::String(string) => string.serialize(serializer),
             Self::Name(name) => name.serialize(serializer),
-            Self::Json(text) => {
-                serde_json::from_str::<&RawValue>(text).map_err(S::Error::custom)?.serialize(serializer)
-            }
+            Self::Json(text) => serde_json::from_str::<&RawValue>(text)
+                .map_err(S::Error::custom)?
+                .serialize(serializer),
             Self::List(elements) => elements.serialize(serializer),
-            Self::Map(entries) => serializer.collect_map(entries.iter().map(|(key, value)| (key, value))),
+            Self::Map(entries) => {
+                serializer.collect_map(entries.iter().map(|(key, value)| (key, value)))
+            }
             Self::Text(fields) | Self::Struct(fields) | Self::Union(fields) => {
                 serializer.collect_map(fields.iter().map(|(name, value)| (name, value)))
             }
@@ -159,13 +218,19 @@ impl Serialize for Datum<'_> {
 /// With `#`, a string that is one word has no quotes either.
 impl fmt::Display for Datum<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_word =
-            |text: &str| !text.is_empty() && text.chars().all(|it| it.is_alphanumeric() || "-_./".contains(it));
+        let is_word = |text: &str| {
+            !text.is_empty()
+                && text
+                    .chars()
+                    .all(|it| it.is_alphanumeric() || "-_./".contains(it))
+        };
         match self {
             Self::Name(name) => f.write_str(name),
             Self::String(word) if f.alternate() && is_word(word) => f.write_str(word),
             // A forged pack can hold JSON that is not valid.
-            _ => f.write_str(&serde_json::to_string(self).unwrap_or_else(|error| format!("({error})"))),
+            _ => f.write_str(
+                &serde_json::to_string(self).unwrap_or_else(|error| format!("({error})")),
+            ),
         }
     }
 }

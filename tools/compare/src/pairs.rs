@@ -13,9 +13,20 @@ pub(crate) fn pair_up<T, N: Hash + Eq>(
 ) -> Vec<[Option<T>; 2]> {
     let mut old: Vec<Option<T>> = old.into_iter().map(Some).collect();
     let positions: HashMap<N, usize> = old.iter().flatten().map(&name).zip(0..).collect();
-    let pair = |new: T| [positions.get(&name(&new)).and_then(|&position| old[position].take()), Some(new)];
+    let pair = |new: T| {
+        [
+            positions
+                .get(&name(&new))
+                .and_then(|&position| old[position].take()),
+            Some(new),
+        ]
+    };
     let kept: Vec<_> = new.into_iter().map(pair).collect();
-    old.into_iter().flatten().map(|removed| [Some(removed), None]).chain(kept).collect()
+    old.into_iter()
+        .flatten()
+        .map(|removed| [Some(removed), None])
+        .chain(kept)
+        .collect()
 }
 
 pub(crate) fn tables<'p>(old: &'p Pack, new: &'p Pack) -> Result<Vec<[Option<Table<'p>>; 2]>> {
@@ -25,7 +36,11 @@ pub(crate) fn tables<'p>(old: &'p Pack, new: &'p Pack) -> Result<Vec<[Option<Tab
 
 /// The languages that the packs were built with, whether or not their files are there.
 pub(crate) fn languages(old: &Pack, new: &Pack) -> Result<Vec<[Option<String>; 2]>> {
-    Ok(pair_up(built_languages(old)?, built_languages(new)?, |tag| tag.to_ascii_lowercase()))
+    Ok(pair_up(
+        built_languages(old)?,
+        built_languages(new)?,
+        |tag| tag.to_ascii_lowercase(),
+    ))
 }
 
 /// A pack from release 0.1.0 records only its default language, so its files have to speak for the others.

@@ -24,7 +24,11 @@ impl Comparison {
 
     /// Like [`new`](Self::new), but compares texts only in the languages that both packs have installed.
     pub fn of_installed_languages(old: &Pack, new: &Pack) -> Result<Self> {
-        Self::skipping(old, new, &[old.missing_languages()?, new.missing_languages()?].concat())
+        Self::skipping(
+            old,
+            new,
+            &[old.missing_languages()?, new.missing_languages()?].concat(),
+        )
     }
 
     fn skipping(old: &Pack, new: &Pack, skipped: &[String]) -> Result<Self> {
@@ -37,8 +41,15 @@ impl Comparison {
             }
         }
         // If they have no language in common, texts are read in any, and not compared.
-        let in_any = |pack: &Pack| pack.languages()?.first().map_or(Ok(pack.clone()), |tag| pack.with_language(tag));
-        Ok(Self { packs: [in_any(old)?, in_any(new)?], languages })
+        let in_any = |pack: &Pack| {
+            pack.languages()?
+                .first()
+                .map_or(Ok(pack.clone()), |tag| pack.with_language(tag))
+        };
+        Ok(Self {
+            packs: [in_any(old)?, in_any(new)?],
+            languages,
+        })
     }
 
     /// The changes to the schema, and then those to the records, by table and key.
@@ -56,30 +67,61 @@ impl Comparison {
         Ok(changes)
     }
 
-    fn compare_records<'p>(&'p self, pair: [Table<'p>; 2], changes: &mut Vec<Change<'p>>) -> Result<()> {
+    fn compare_records<'p>(
+        &'p self,
+        pair: [Table<'p>; 2],
+        changes: &mut Vec<Change<'p>>,
+    ) -> Result<()> {
         let table = pair[1].name();
         let has_texts = pair.iter().flat_map(Table::fields).any(holds_text);
         let spoken = if has_texts { &self.languages[..] } else { &[] };
-        let languages: Vec<&str> = spoken.iter().filter_map(|[_, new]| new.language()).collect();
+        let languages: Vec<&str> = spoken
+            .iter()
+            .filter_map(|[_, new]| new.language())
+            .collect();
 
         let side = |side: usize| {
-            let translated = spoken.iter().map(|packs| packs[side].table(table)).collect::<Result<Vec<_>>>()?;
-            by_key(if translated.is_empty() { vec![pair[side]] } else { translated })
+            let translated = spoken
+                .iter()
+                .map(|packs| packs[side].table(table))
+                .collect::<Result<Vec<_>>>()?;
+            by_key(if translated.is_empty() {
+                vec![pair[side]]
+            } else {
+                translated
+            })
         };
         let order = |old: &Result<Keyed<'p>>, new: &Result<Keyed<'p>>| match (old, new) {
             (Ok((old, _)), Ok((new, _))) => old.cmp(new),
             _ => Ordering::Equal,
         };
-        let reader = Reader { languages: &languages };
+        let reader = Reader {
+            languages: &languages,
+        };
         for sides in side(0)?.merge_join_by(side(1)?, order) {
             let (old, new) = sides.left_and_right();
             let (old, new) = (old.transpose()?, new.transpose()?);
-            let read = |side: &Option<Keyed<'p>>| side.as_ref().map(|(_, it)| reader.record(it).map(Datum::Struct));
-            let (old, new, (key, _)) = (read(&old).transpose()?, read(&new).transpose()?, either([old, new]));
-            let template = Change { key: Some(key), ..Change::new(Subject::Value, Some(table), None, None) };
+            let read = |side: &Option<Keyed<'p>>| {
+                side.as_ref()
+                    .map(|(_, it)| reader.record(it).map(Datum::Struct))
+            };
+            let (old, new, (key, _)) = (
+                read(&old).transpose()?,
+                read(&new).transpose()?,
+                either([old, new]),
+            );
+            let template = Change {
+                key: Some(key),
+                ..Change::new(Subject::Value, Some(table), None, None)
+            };
             match (&old, &new) {
                 (Some(old), Some(new)) => Differ { template, changes }.compare("", old, new),
-                _ => changes.push(Change { subject: Subject::Record, old, new, ..template }),
+                _ => changes.push(Change {
+                    subject: Subject::Record,
+                    old,
+                    new,
+                    ..template
+                }),
             }
         }
         Ok(())
@@ -91,10 +133,16 @@ type Keyed<'p> = (Datum<'p>, Vec<Record<'p>>);
 
 /// The records of one table, given in each language, in the order of their keys as data.
 fn by_key<'p>(tables: Vec<Table<'p>>) -> Result<impl Iterator<Item = Result<Keyed<'p>>>> {
-    let is_sorted = tables[0].iter().map(|record| Datum::key_of(&record?)).process_results(|keys| keys.is_sorted())?;
+    let is_sorted = tables[0]
+        .iter()
+        .map(|record| Datum::key_of(&record?))
+        .process_results(|keys| keys.is_sorted())?;
     let mut languages: Vec<_> = tables.iter().map(Table::iter).collect();
     let records = (0..tables[0].len()).map(move |_| {
-        let records: Vec<_> = languages.iter_mut().filter_map(Iterator::next).collect::<Result<_>>()?;
+        let records: Vec<_> = languages
+            .iter_mut()
+            .filter_map(Iterator::next)
+            .collect::<Result<_>>()?;
         Ok((Datum::key_of(&records[0])?, records))
     });
     if is_sorted {
@@ -107,5 +155,6 @@ fn by_key<'p>(tables: Vec<Table<'p>>) -> Result<impl Iterator<Item = Result<Keye
 }
 
 fn holds_text(field: &Field) -> bool {
-    matches!(field.innermost().kind(), FieldKind::Text) || field.innermost().fields().iter().any(holds_text)
+    matches!(field.innermost().kind(), FieldKind::Text)
+        || field.innermost().fields().iter().any(holds_text)
 }

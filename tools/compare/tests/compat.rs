@@ -10,14 +10,24 @@ type Edits<'a> = &'a [(&'a str, &'a str)];
 
 fn breaks(edits: Edits<'_>) -> Vec<String> {
     let (old, new) = (pack(&[]), pack(edits));
-    schema_changes(&old, &new).unwrap().iter().filter(|it| it.breaks_clients).map(ToString::to_string).collect()
+    schema_changes(&old, &new)
+        .unwrap()
+        .iter()
+        .filter(|it| it.breaks_clients)
+        .map(ToString::to_string)
+        .collect()
 }
 
 /// A client that was written for the game before any edit, and uses all of it.
 fn old_client(pack: &Pack) -> lorepack::Result<Vec<String>> {
     let (first_language, pack) = (pack.default_language(), pack.with_language("de")?);
     let (items, monsters, mut seen) = (pack.table("item")?, pack.table("monster")?, Vec::new());
-    for item in items.filter("rarity != \"rare\" or price = null or id > 0").sort("id").sort("effect.power").rows()? {
+    for item in items
+        .filter("rarity != \"rare\" or price = null or id > 0")
+        .sort("id")
+        .sort("effect.power")
+        .rows()?
+    {
         let item = item?;
         let rarity = match item.get::<&EnumValue>("rarity")?.number {
             0 => "common",
@@ -38,12 +48,27 @@ fn old_client(pack: &Pack) -> lorepack::Result<Vec<String>> {
     }
     let monster = monsters.search("bouf").paths(["slug"]).hits()?[0].record;
     let drop: Record = monster.get::<List>("drops")?.get(0)?.unwrap();
-    let (chance, item) = (drop.get::<f32>("chance")?, drop.get::<Record>("item")?.get::<u16>("id")?);
+    let (chance, item) = (
+        drop.get::<f32>("chance")?,
+        drop.get::<Record>("item")?.get::<u16>("id")?,
+    );
     let resist = monster.get::<Map>("resist")?.get::<i8>("fire")?;
-    let (level, pair) = (monster.number(&monsters.number::<u16>("level")?), pack.table("pair")?.get(("rare", "x y"))?);
+    let (level, pair) = (
+        monster.number(&monsters.number::<u16>("level")?),
+        pack.table("pair")?.get(("rare", "x y"))?,
+    );
     let healers = items.filter("effect.kind = \"heal\"").count()?;
-    seen.push(format!("{level} {chance} {item} {resist:?} {} {healers}", pair.is_some()));
-    let first = items.filter("id < 3").sort("effect.kind").rows()?.next().unwrap()?.get::<u16>("id")?;
+    seen.push(format!(
+        "{level} {chance} {item} {resist:?} {} {healers}",
+        pair.is_some()
+    ));
+    let first = items
+        .filter("id < 3")
+        .sort("effect.kind")
+        .rows()?
+        .next()
+        .unwrap()?
+        .get::<u16>("id")?;
     seen.push(format!("{first_language} {first}"));
     Ok(seen)
 }
@@ -58,7 +83,10 @@ fn an_old_client_reads_added_tables_fields_values_and_variants_as_unknown() {
         ("id = \"u16\"", "lore = \"text?\"\nid = \"u16\""),
         ("chance = \"f32\"", "chance = \"f32\", count = \"u8?\""),
         ("\"common\", \"rare\"]", "\"common\", \"rare\", \"epic\"]"),
-        ("[structs]", "[structs]\nburn = { turns = \"u8\", power = \"u8\" }"),
+        (
+            "[structs]",
+            "[structs]\nburn = { turns = \"u8\", power = \"u8\" }",
+        ),
         ("{ hit = \"hit\"", "{ burn = \"burn\", hit = \"hit\""),
         ("en = {}", "en = {}\nit = { fallback = \"en\" }"),
         (
@@ -75,52 +103,122 @@ fn an_old_client_reads_added_tables_fields_values_and_variants_as_unknown() {
 #[test]
 fn nor_do_orders_indexes_and_the_names_of_types_matter() {
     let harmless: Edits<'_> = &[
-        ("rarity = \"rarity\"\nprice = \"u64?\"", "price = \"u64?\"\nrarity = { type = \"rarity\", index = false }"),
+        (
+            "rarity = \"rarity\"\nprice = \"u64?\"",
+            "price = \"u64?\"\nrarity = { type = \"rarity\", index = false }",
+        ),
         ("drop = {", "loot = {"),
         ("list<drop>", "list<loot>"),
         ("[\"name\", \"slug\"]", "[\"slug\", \"name\"]"),
         ("\"effect?\"", "\"effect\""),
     ];
     assert_eq!(breaks(harmless), [""; 0]);
-    assert_eq!(old_client(&pack(harmless)).unwrap(), old_client(&pack(&[])).unwrap());
+    assert_eq!(
+        old_client(&pack(harmless)).unwrap(),
+        old_client(&pack(&[])).unwrap()
+    );
 }
 
 #[test]
 fn each_breaking_change_is_named_and_does_break_the_old_client() {
     let cases: [(Edits<'_>, &str); 18] = [
-        (&[("tables.pair]", "tables.duo]")], "pair: table removed, with 1 record"),
-        (&[("level = \"u16\"", "")], "monster: field level removed: u16"),
-        (&[("level = \"u16\"", "level = \"u32\"")], "monster: field level u16 → u32"),
-        (&[("level = \"u16\"", "level = \"u16?\"")], "monster: field level u16 → u16?"),
-        (&[("\"f32\"", "\"f64\"")], "monster: field drops.chance f32 → f64"),
-        (&[("string, i8", "string, i16")], "monster: field resist.value i8 → i16"),
-        (&[("\"ref<item>\"", "\"u16\""), ("dropped_by =", "#")], "monster: field drops.item ref<item> → u16"),
-        (&[("[\"common\",", "[\"junk\", \"common\",")], "item: enum value rarity.rare 1 → 2"),
-        (&[("\"rare\"", "\"scarce\"")], "item: enum value rarity.rare removed: 1"),
         (
-            &[("heal = \"heal\"", "cure = \"heal\""), ("\"kind\": \"heal", "\"kind\": \"cure")],
+            &[("tables.pair]", "tables.duo]")],
+            "pair: table removed, with 1 record",
+        ),
+        (
+            &[("level = \"u16\"", "")],
+            "monster: field level removed: u16",
+        ),
+        (
+            &[("level = \"u16\"", "level = \"u32\"")],
+            "monster: field level u16 → u32",
+        ),
+        (
+            &[("level = \"u16\"", "level = \"u16?\"")],
+            "monster: field level u16 → u16?",
+        ),
+        (
+            &[("\"f32\"", "\"f64\"")],
+            "monster: field drops.chance f32 → f64",
+        ),
+        (
+            &[("string, i8", "string, i16")],
+            "monster: field resist.value i8 → i16",
+        ),
+        (
+            &[("\"ref<item>\"", "\"u16\""), ("dropped_by =", "#")],
+            "monster: field drops.item ref<item> → u16",
+        ),
+        (
+            &[("[\"common\",", "[\"junk\", \"common\",")],
+            "item: enum value rarity.rare 1 → 2",
+        ),
+        (
+            &[("\"rare\"", "\"scarce\"")],
+            "item: enum value rarity.rare removed: 1",
+        ),
+        (
+            &[
+                ("heal = \"heal\"", "cure = \"heal\""),
+                ("\"kind\": \"heal", "\"kind\": \"cure"),
+            ],
             "item: variant effect.heal removed: heal",
         ),
-        (&[("\"kind\"", "\"type\"")], "item: field effect.kind removed: effect.kind"),
-        (&[("power = \"u8\"", "power = \"u16\"")], "item: field effect.power of hit u8 → u16"),
-        (&[("[\"a\", \"b\"]", "[\"b\", \"a\"]")], "pair: key a, b → b, a"),
-        (&[("[\"name\", \"slug\"]", "[\"name\"]")], "monster: search path slug removed"),
-        (&[("de = {", "it = {")], "pack: language de removed"),
-        (&[("language = \"fr\"", "language = \"en\"")], "pack: default language fr → en"),
         (
-            &[("hit = \"hit\", heal = \"heal\"", "heal = \"heal\", hit = \"hit\"")],
+            &[("\"kind\"", "\"type\"")],
+            "item: field effect.kind removed: effect.kind",
+        ),
+        (
+            &[("power = \"u8\"", "power = \"u16\"")],
+            "item: field effect.power of hit u8 → u16",
+        ),
+        (
+            &[("[\"a\", \"b\"]", "[\"b\", \"a\"]")],
+            "pair: key a, b → b, a",
+        ),
+        (
+            &[("[\"name\", \"slug\"]", "[\"name\"]")],
+            "monster: search path slug removed",
+        ),
+        (&[("de = {", "it = {")], "pack: language de removed"),
+        (
+            &[("language = \"fr\"", "language = \"en\"")],
+            "pack: default language fr → en",
+        ),
+        (
+            &[(
+                "hit = \"hit\", heal = \"heal\"",
+                "heal = \"heal\", hit = \"hit\"",
+            )],
             "item: variant effect hit, heal → heal, hit",
         ),
         (
-            &[("[unions.effect]", "[unions.other]"), ("[structs]", "[structs]\neffect.kind = \"string\"")],
+            &[
+                ("[unions.effect]", "[unions.other]"),
+                ("[structs]", "[structs]\neffect.kind = \"string\""),
+            ],
             "item: field effect effect? (a union) → effect? (a struct)",
         ),
     ];
-    let second_type: Edits<'_> =
-        &[("[structs]", "[structs]\nburn.power = \"f32\""), ("heal = \"heal\"", "heal = \"heal\", burn = \"burn\"")];
+    let second_type: Edits<'_> = &[
+        ("[structs]", "[structs]\nburn.power = \"f32\""),
+        ("heal = \"heal\"", "heal = \"heal\", burn = \"burn\""),
+    ];
     let right = old_client(&pack(&[])).unwrap();
-    for (edits, expected) in cases.into_iter().chain([(second_type, "item: field effect.power u8 → u8 or f32")]) {
-        assert!(breaks(edits).contains(&expected.to_owned()), "{expected}: {:?}", breaks(edits));
-        assert_ne!(old_client(&pack(edits)).ok().as_ref(), Some(&right), "{expected}");
+    for (edits, expected) in cases
+        .into_iter()
+        .chain([(second_type, "item: field effect.power u8 → u8 or f32")])
+    {
+        assert!(
+            breaks(edits).contains(&expected.to_owned()),
+            "{expected}: {:?}",
+            breaks(edits)
+        );
+        assert_ne!(
+            old_client(&pack(edits)).ok().as_ref(),
+            Some(&right),
+            "{expected}"
+        );
     }
 }

@@ -8,100 +8,206 @@ use lorepack_compare::Comparison;
 #[track_caller]
 fn assert_changes(edits: &[(&str, &str)], expected: &[&str]) {
     let comparison = Comparison::new(&pack(&[]), &pack(edits)).unwrap();
-    assert_eq!(Vec::from_iter(comparison.changes().unwrap().iter().map(ToString::to_string)), expected);
+    assert_eq!(
+        Vec::from_iter(
+            comparison
+                .changes()
+                .unwrap()
+                .iter()
+                .map(ToString::to_string)
+        ),
+        expected
+    );
 }
 
 #[test]
 fn values_are_named_by_key_and_field() {
     assert_changes(&[], &[]);
-    assert_changes(&[("\"level\": 3", "\"level\": 4")], &["monster bouftou: level 3 → 4"]);
-    assert_changes(&[("\"price\": 5", "\"price\": 18446744073709551615")], &["item 1: price 5 → 18446744073709551615"]);
+    assert_changes(
+        &[("\"level\": 3", "\"level\": 4")],
+        &["monster bouftou: level 3 → 4"],
+    );
+    assert_changes(
+        &[("\"price\": 5", "\"price\": 18446744073709551615")],
+        &["item 1: price 5 → 18446744073709551615"],
+    );
     assert_changes(
         &[("\"common\", \"price\": 5", "\"rare\"")],
         &["item 1: rarity common → rare", "item 1: price 5 → null"],
     );
-    assert_changes(&[("0.1]", "0.3]")], &["monster bouftou: drops[0].chance 0.1 → 0.3"]);
-    assert_changes(&[("[1] }", "{\"a\": 1.10} }")], &[r#"pair rare "x y": extra [1] → {"a":1.10}"#]);
+    assert_changes(
+        &[("0.1]", "0.3]")],
+        &["monster bouftou: drops[0].chance 0.1 → 0.3"],
+    );
+    assert_changes(
+        &[("[1] }", "{\"a\": 1.10} }")],
+        &[r#"pair rare "x y": extra [1] → {"a":1.10}"#],
+    );
 }
 
 #[test]
 fn an_element_or_an_entry_is_one_change_wherever_it_goes() {
-    assert_changes(&[("[[1,", "[[2, 9], [1,")], &[r#"monster bouftou: drops[0] added: {"item":2,"chance":9.0}"#]);
-    assert_changes(&[("[1, 0.1], ", "")], &[r#"monster bouftou: drops[0] removed: {"item":1,"chance":0.1}"#]);
+    assert_changes(
+        &[("[[1,", "[[2, 9], [1,")],
+        &[r#"monster bouftou: drops[0] added: {"item":2,"chance":9.0}"#],
+    );
+    assert_changes(
+        &[("[1, 0.1], ", "")],
+        &[r#"monster bouftou: drops[0] removed: {"item":1,"chance":0.1}"#],
+    );
     assert_changes(
         &[("\"fire\": 1", "\"air\": 0, \"fire\": -1")],
-        &["monster bouftou: resist[air] added: 0", "monster bouftou: resist[fire] 1 → -1"],
+        &[
+            "monster bouftou: resist[air] added: 0",
+            "monster bouftou: resist[fire] 1 → -1",
+        ],
     );
     let long = |first: &str| {
-        pack(&[("[[1,", &format!("[{first}{}[1,", String::from_iter((0..3000).map(|it| format!("[1, {it}], ")))))])
+        pack(&[(
+            "[[1,",
+            &format!(
+                "[{first}{}[1,",
+                String::from_iter((0..3000).map(|it| format!("[1, {it}], ")))
+            ),
+        )])
     };
-    assert_eq!(Comparison::new(&long(""), &long("[2, 2], ")).unwrap().changes().unwrap().len(), 1);
+    assert_eq!(
+        Comparison::new(&long(""), &long("[2, 2], "))
+            .unwrap()
+            .changes()
+            .unwrap()
+            .len(),
+        1
+    );
 }
 
 #[test]
 fn a_union_is_compared_within_its_variant_or_else_whole() {
-    assert_changes(&[("\"power\": 3", "\"power\": 4")], &["item 1: effect.power 3 → 4"]);
-    let change = r#"item 1: effect {"kind":"hit","power":3} → {"kind":"heal","amount":3,"cry":null}"#;
+    assert_changes(
+        &[("\"power\": 3", "\"power\": 4")],
+        &["item 1: effect.power 3 → 4"],
+    );
+    let change =
+        r#"item 1: effect {"kind":"hit","power":3} → {"kind":"heal","amount":3,"cry":null}"#;
     assert_changes(&[("\"hit\", \"power\"", "\"heal\", \"amount\"")], &[change]);
 }
 
 #[test]
 fn texts_are_compared_in_every_language_and_a_fallback_goes_with_its_source() {
-    assert_changes(&[("Gobball", "Ram")], &[r#"monster bouftou: name (en) "Gobball" → "Ram""#]);
-    assert_changes(&[("\"Bouftou", "\"Bélier")], &[r#"monster bouftou: name (de, fr) "Bouftou" → "Bélier""#]);
-    assert_changes(&[("\"Ah\"", "null")], &[r#"item 2: effect.cry (de, en, fr) "Ah" → null"#]);
+    assert_changes(
+        &[("Gobball", "Ram")],
+        &[r#"monster bouftou: name (en) "Gobball" → "Ram""#],
+    );
+    assert_changes(
+        &[("\"Bouftou", "\"Bélier")],
+        &[r#"monster bouftou: name (de, fr) "Bouftou" → "Bélier""#],
+    );
+    assert_changes(
+        &[("\"Ah\"", "null")],
+        &[r#"item 2: effect.cry (de, en, fr) "Ah" → null"#],
+    );
 }
 
 #[test]
 fn a_record_that_moves_the_others_changes_nothing_in_them() {
-    assert_changes(&[("\"items\": [", "\"items\": [{ \"id\": 0, \"rarity\": \"rare\" },")], &["item 0: added"]);
-    assert_changes(&[("\"bouftou\"", "\"ram\"")], &["monster bouftou: removed", "monster ram: added"]);
+    assert_changes(
+        &[(
+            "\"items\": [",
+            "\"items\": [{ \"id\": 0, \"rarity\": \"rare\" },",
+        )],
+        &["item 0: added"],
+    );
+    assert_changes(
+        &[("\"bouftou\"", "\"ram\"")],
+        &["monster bouftou: removed", "monster ram: added"],
+    );
     assert_changes(
         &[("[\"common\", \"rare\"]", "{ common = 2, rare = 1 }")],
-        &["item: enum value rarity.common 0 → 2", "pair: enum value a.common 0 → 2"],
+        &[
+            "item: enum value rarity.common 0 → 2",
+            "pair: enum value a.common 0 → 2",
+        ],
     );
 }
 
 #[test]
 fn a_change_to_the_schema_is_not_repeated_for_each_record() {
-    assert_changes(&[("level = \"u16\"", "level = \"i64\"")], &["monster: field level u16 → i64"]);
-    assert_changes(&[("\"f32\"", "\"f64\"")], &["monster: field drops.chance f32 → f64"]);
     assert_changes(
-        &[("level = \"u16\"", "hp = { type = \"u8\", default = 1, allow = [\"unsupplied\"] }")],
-        &["monster: field level removed: u16", "monster: field hp added: u8"],
+        &[("level = \"u16\"", "level = \"i64\"")],
+        &["monster: field level u16 → i64"],
     );
-    assert_changes(&[("level = \"u16\"", "level = \"f32\"")], &["monster: field level u16 → f32"]);
+    assert_changes(
+        &[("\"f32\"", "\"f64\"")],
+        &["monster: field drops.chance f32 → f64"],
+    );
+    assert_changes(
+        &[(
+            "level = \"u16\"",
+            "hp = { type = \"u8\", default = 1, allow = [\"unsupplied\"] }",
+        )],
+        &[
+            "monster: field level removed: u16",
+            "monster: field hp added: u8",
+        ],
+    );
+    assert_changes(
+        &[("level = \"u16\"", "level = \"f32\"")],
+        &["monster: field level u16 → f32"],
+    );
     assert_changes(
         &[("[\"name\", \"slug\"]", "[\"slug\", \"name\"]")],
         &["monster: search path name, slug → slug, name"],
     );
     assert_changes(
-        &[("chance = \"f32\"", "chance = \"f32\", rare = \"bool?\""), ("[[1,", "[[2, 9], [1,")],
+        &[
+            ("chance = \"f32\"", "chance = \"f32\", rare = \"bool?\""),
+            ("[[1,", "[[2, 9], [1,"),
+        ],
         &[
             "monster: field drops.rare added: bool?",
             r#"monster bouftou: drops[0] added: {"item":2,"chance":9.0,"rare":null}"#,
         ],
     );
     assert_changes(
-        &[("level = \"u16\"", "level = \"u16\"\nlure = \"ref<item>?\""), ("monster.drops.item", "monster.lure")],
+        &[
+            ("level = \"u16\"", "level = \"u16\"\nlure = \"ref<item>?\""),
+            ("monster.drops.item", "monster.lure"),
+        ],
         &[
             "item: field dropped_by backref monster.drops.item → backref monster.lure",
             "monster: field lure added: ref<item>?",
         ],
     );
-    assert_changes(&[("de = {", "it = {")], &["pack: language de removed", "pack: language it added"]);
+    assert_changes(
+        &[("de = {", "it = {")],
+        &["pack: language de removed", "pack: language it added"],
+    );
     assert_changes(
         &[("tables.pair]", "tables.duo]")],
-        &["pair: table removed, with 1 record", "duo: table added, with 1 record"],
+        &[
+            "pair: table removed, with 1 record",
+            "duo: table added, with 1 record",
+        ],
     );
 }
 
 #[test]
 fn packs_with_no_language_in_common_are_compared_without_their_texts() {
-    let edits =
-        [("\"fr\"", "\"it\""), ("fr = {}\nen = {}\nde = {", "it = {}\nes = {"), ("\"level\": 3", "\"level\": 4")];
+    let edits = [
+        ("\"fr\"", "\"it\""),
+        ("fr = {}\nen = {}\nde = {", "it = {}\nes = {"),
+        ("\"level\": 3", "\"level\": 4"),
+    ];
     let (old, new) = (pack(&[]), pack(&edits));
     let comparison = Comparison::new(&old, &new).unwrap();
     let changes = comparison.changes().unwrap();
-    assert_eq!(Vec::from_iter(changes.iter().filter(|it| it.key.is_some()).map(|it| &it.path)), ["level"]);
+    assert_eq!(
+        Vec::from_iter(
+            changes
+                .iter()
+                .filter(|it| it.key.is_some())
+                .map(|it| &it.path)
+        ),
+        ["level"]
+    );
 }

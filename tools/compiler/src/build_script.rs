@@ -16,15 +16,24 @@ impl Compiler<'_> {
     /// }
     /// ```
     pub fn build_script(&self, name: impl AsRef<Path>) -> Result<Compiled, Failure> {
-        let unset = || Failure::unplaced("there is no OUT_DIR, which Cargo sets for a build script".to_owned());
+        let unset = || {
+            Failure::unplaced("there is no OUT_DIR, which Cargo sets for a build script".to_owned())
+        };
         let folder = PathBuf::from(std::env::var_os("OUT_DIR").ok_or_else(unset)?).join(name);
         let compiled = self.compile()?;
         write_to_out_dir(&compiled.pack, folder)?;
         for input in &compiled.inputs {
             tell_cargo("rerun-if-changed", &input.to_string_lossy());
         }
-        for warning in compiled.diagnostics.iter().filter(|it| it.severity == Severity::Warning) {
-            warning.to_string().lines().for_each(|line| tell_cargo("warning", line));
+        for warning in compiled
+            .diagnostics
+            .iter()
+            .filter(|it| it.severity == Severity::Warning)
+        {
+            warning
+                .to_string()
+                .lines()
+                .for_each(|line| tell_cargo("warning", line));
         }
         Ok(compiled)
     }
@@ -35,12 +44,19 @@ impl Compiler<'_> {
 fn write_to_out_dir(pack: &PackFiles, folder: PathBuf) -> Result<(), Failure> {
     static WRITTEN: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
     let mut written = WRITTEN.lock().expect("nothing panics under this lock");
-    let outcome = if written.contains(&folder) { pack.write(&folder) } else { pack.write_replacing_target(&folder) };
+    let outcome = if written.contains(&folder) {
+        pack.write(&folder)
+    } else {
+        pack.write_replacing_target(&folder)
+    };
     written.push(folder);
     outcome.map_err(|error| Failure::unplaced(error.to_string()))
 }
 
 /// Cargo obeys every line that a build script prints, so a line break in a file's name must not start one.
 fn tell_cargo(instruction: &str, value: &str) {
-    println!("cargo::{instruction}={}", value.replace(char::is_control, "\u{fffd}"));
+    println!(
+        "cargo::{instruction}={}",
+        value.replace(char::is_control, "\u{fffd}")
+    );
 }

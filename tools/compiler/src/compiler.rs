@@ -83,25 +83,43 @@ impl<'a> Compiler<'a> {
     /// For the manifest at `path`, or in the folder `path`.
     pub fn new(path: impl AsRef<Path>) -> Self {
         let path = path.as_ref();
-        let manifest = if path.is_dir() { path.join(MANIFEST_FILE) } else { path.to_owned() };
+        let manifest = if path.is_dir() {
+            path.join(MANIFEST_FILE)
+        } else {
+            path.to_owned()
+        };
         // Globs drop a leading `./`, and every place should be written one way.
         let manifest = manifest.strip_prefix(".").unwrap_or(&manifest).to_owned();
-        Self { manifest, target: None, denies_warnings: false, on_progress: Box::new(|_| {}) }
+        Self {
+            manifest,
+            target: None,
+            denies_warnings: false,
+            on_progress: Box::new(|_| {}),
+        }
     }
 
     /// Which of the manifest's `targets` to build. If it has any, a build must name one.
     pub fn target(self, name: &str) -> Self {
-        Self { target: Some(name.to_owned()), ..self }
+        Self {
+            target: Some(name.to_owned()),
+            ..self
+        }
     }
 
     /// Whether warnings are errors.
     pub fn deny_warnings(self, denies_warnings: bool) -> Self {
-        Self { denies_warnings, ..self }
+        Self {
+            denies_warnings,
+            ..self
+        }
     }
 
     /// Calls `on_progress` after each step, from any thread.
     pub fn on_progress(self, on_progress: impl Fn(Progress<'_>) + Send + Sync + 'a) -> Self {
-        Self { on_progress: Box::new(on_progress), ..self }
+        Self {
+            on_progress: Box::new(on_progress),
+            ..self
+        }
     }
 
     /// Compiles the pack in memory. A failure lists every problem found.
@@ -112,48 +130,97 @@ impl<'a> Compiler<'a> {
     /// Finds the problems that a build would, and gives no pack. It needs no target, since every build checks all
     /// that any target has.
     pub fn check(&self) -> Result<Summary, Failure> {
-        run(&self.manifest, &mut Report::new(self.denies_warnings), |manifest, report| {
-            let (pack, tables) = self.build(manifest, self.any_target(manifest), report)?;
-            Some(Summary { diagnostics: report.diagnostics(), tables: tables.counts, languages: pack.languages.len() })
-        })
+        run(
+            &self.manifest,
+            &mut Report::new(self.denies_warnings),
+            |manifest, report| {
+                let (pack, tables) = self.build(manifest, self.any_target(manifest), report)?;
+                Some(Summary {
+                    diagnostics: report.diagnostics(),
+                    tables: tables.counts,
+                    languages: pack.languages.len(),
+                })
+            },
+        )
     }
 
     /// Finds the texts of the [target](Self::target), or without one every text, and their translations. Unlike a
     /// build, this takes a language that has none yet.
     pub fn survey_texts(&self) -> Result<Survey, Failure> {
-        run(&self.manifest, &mut Report::new(self.denies_warnings), |manifest, report| {
-            let step = self.stepper(manifest);
-            let Checked { catalogs, tables, .. } = check(manifest, self.any_target(manifest), true, report, &step)?;
-            Some(Survey::new(manifest, self.target.as_deref(), tables.texts, &catalogs, report))
-        })
+        run(
+            &self.manifest,
+            &mut Report::new(self.denies_warnings),
+            |manifest, report| {
+                let step = self.stepper(manifest);
+                let Checked {
+                    catalogs, tables, ..
+                } = check(manifest, self.any_target(manifest), true, report, &step)?;
+                Some(Survey::new(
+                    manifest,
+                    self.target.as_deref(),
+                    tables.texts,
+                    &catalogs,
+                    report,
+                ))
+            },
+        )
     }
 
     pub(crate) fn compile_noting_inputs(&self) -> (Result<Compiled, Failure>, Snapshot) {
         let mut report = Report::new(self.denies_warnings);
         let outcome = run(&self.manifest, &mut report, |manifest, report| {
-            let (pack, Tables { counts, packed, .. }) = self.build(manifest, self.target.as_deref(), report)?;
-            let tables = counts.into_iter().zip(packed).filter_map(|(it, is_packed)| is_packed.then_some(it)).collect();
-            Some(Compiled { pack, diagnostics: report.diagnostics(), tables, inputs: report.files.inputs.paths() })
+            let (pack, Tables { counts, packed, .. }) =
+                self.build(manifest, self.target.as_deref(), report)?;
+            let tables = counts
+                .into_iter()
+                .zip(packed)
+                .filter_map(|(it, is_packed)| is_packed.then_some(it))
+                .collect();
+            Some(Compiled {
+                pack,
+                diagnostics: report.diagnostics(),
+                tables,
+                inputs: report.files.inputs.paths(),
+            })
         });
         (outcome, report.files.inputs)
     }
 
-    fn build(&self, manifest: &Manifest, target: Option<&str>, report: &mut Report) -> Option<(PackFiles, Tables)> {
+    fn build(
+        &self,
+        manifest: &Manifest,
+        target: Option<&str>,
+        report: &mut Report,
+    ) -> Option<(PackFiles, Tables)> {
         let step = self.stepper(manifest);
-        let Checked { builder, tables, .. } = check(manifest, target, false, report, &step)?;
-        let pack = builder.finish_reporting(&step).map_err(|it| report.error(manifest.place, it.to_string())).ok()?;
+        let Checked {
+            builder, tables, ..
+        } = check(manifest, target, false, report, &step)?;
+        let pack = builder
+            .finish_reporting(&step)
+            .map_err(|it| report.error(manifest.place, it.to_string()))
+            .ok()?;
         Some((pack, tables))
     }
 
     fn any_target<'m>(&'m self, manifest: &'m Manifest) -> Option<&'m str> {
-        self.target.as_ref().or(manifest.schema.targets.first()).map(String::as_str)
+        self.target
+            .as_ref()
+            .or(manifest.schema.targets.first())
+            .map(String::as_str)
     }
 
     fn stepper(&self, manifest: &Manifest) -> impl Fn(&str) + Sync {
         // Each table is loaded and then typed, and there is a file for the data and one for each language.
         let total = manifest.catalogs.len() + 2 * manifest.tables.len() + 1 + manifest.codes.len();
         let done = AtomicUsize::new(0);
-        move |subject| (self.on_progress)(Progress { done: done.fetch_add(1, Ordering::Relaxed) + 1, total, subject })
+        move |subject| {
+            (self.on_progress)(Progress {
+                done: done.fetch_add(1, Ordering::Relaxed) + 1,
+                total,
+                subject,
+            })
+        }
     }
 }
 
@@ -164,7 +231,9 @@ fn run<T>(
     work: impl FnOnce(&Manifest, &mut Report) -> Option<T>,
 ) -> Result<T, Failure> {
     let outcome = Manifest::load(path, report).and_then(|manifest| work(&manifest, report));
-    outcome.ok_or_else(|| Failure { diagnostics: report.diagnostics() })
+    outcome.ok_or_else(|| Failure {
+        diagnostics: report.diagnostics(),
+    })
 }
 
 fn check(
@@ -175,26 +244,50 @@ fn check(
     step: &dyn Fn(&str),
 ) -> Option<Checked> {
     let schema = manifest.schema.clone();
-    let builder = if let Some(name) = target { Builder::for_target(schema, name) } else { Builder::new(schema) };
+    let builder = if let Some(name) = target {
+        Builder::for_target(schema, name)
+    } else {
+        Builder::new(schema)
+    };
     let place = manifest.targets_place.unwrap_or(manifest.place);
-    let mut builder = builder.map_err(|error| report.error(place, error.to_string())).ok()?;
+    let mut builder = builder
+        .map_err(|error| report.error(place, error.to_string()))
+        .ok()?;
     let (loader, mut catalogs) = (Loader::new(&manifest.folder), Vec::new());
     for (position, spec) in manifest.catalogs.iter().enumerate() {
-        catalogs.push(Catalog::load(position, manifest, &loader, is_survey, report));
+        catalogs.push(Catalog::load(
+            position, manifest, &loader, is_survey, report,
+        ));
         step(&spec.name);
     }
-    let inputs = Inputs { manifest, loader: &loader, catalogs: &catalogs };
+    let inputs = Inputs {
+        manifest,
+        loader: &loader,
+        catalogs: &catalogs,
+    };
     let tables = tables::read_all(inputs, is_survey, &mut builder, report, step);
-    let tables = tables.map_err(|error| report.error(manifest.place, error.to_string())).ok()?;
+    let tables = tables
+        .map_err(|error| report.error(manifest.place, error.to_string()))
+        .ok()?;
     for (catalog, spec) in catalogs.iter().zip(&manifest.catalogs) {
         catalog.report_unmatched_sources(&spec.name, manifest, report);
     }
-    if report.stops_the_build() { None } else { Some(Checked { builder, catalogs, tables }) }
+    if report.stops_the_build() {
+        None
+    } else {
+        Some(Checked {
+            builder,
+            catalogs,
+            tables,
+        })
+    }
 }
 
 /// Checks a manifest that is not yet in `folder`, as a build would or as a survey would.
 pub(crate) fn check_text(folder: &Path, manifest: &str, is_survey: bool) -> Result<(), Failure> {
     let (mut report, path) = (Report::default(), folder.join(MANIFEST_FILE));
     report.files.suppose(&path, manifest);
-    run(&path, &mut report, |manifest, report| check(manifest, None, is_survey, report, &|_| {}).map(drop))
+    run(&path, &mut report, |manifest, report| {
+        check(manifest, None, is_survey, report, &|_| {}).map(drop)
+    })
 }

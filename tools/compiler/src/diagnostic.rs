@@ -93,12 +93,30 @@ impl Diagnostic {
     /// The lines that follow its message: the related place, and a summary of the repeats.
     #[doc(hidden)]
     pub fn details(&self) -> Vec<String> {
-        let mut lines: Vec<String> = self.related.iter().map(|it| format!("{}: {}", it.location, it.message)).collect();
+        let mut lines: Vec<String> = self
+            .related
+            .iter()
+            .map(|it| format!("{}: {}", it.location, it.message))
+            .collect();
         if !self.repeats.is_empty() {
-            let places = self.repeats.iter().filter_map(|repeat| repeat.location.as_ref()).take(SHOWN_REPEATS);
-            let places = places.map(Location::to_string).collect::<Vec<_>>().join(", ");
-            let rest = if self.repeats.len() > SHOWN_REPEATS { ", …" } else { "" };
-            lines.push(format!("and {} more like it: {places}{rest}", self.repeats.len()));
+            let places = self
+                .repeats
+                .iter()
+                .filter_map(|repeat| repeat.location.as_ref())
+                .take(SHOWN_REPEATS);
+            let places = places
+                .map(Location::to_string)
+                .collect::<Vec<_>>()
+                .join(", ");
+            let rest = if self.repeats.len() > SHOWN_REPEATS {
+                ", …"
+            } else {
+                ""
+            };
+            lines.push(format!(
+                "and {} more like it: {places}{rest}",
+                self.repeats.len()
+            ));
         }
         lines
     }
@@ -115,7 +133,9 @@ impl Failure {
             related: None,
             repeats: Vec::new(),
         };
-        Self { diagnostics: vec![error] }
+        Self {
+            diagnostics: vec![error],
+        }
     }
 }
 
@@ -134,7 +154,9 @@ impl fmt::Display for Location {
         write!(f, "{}:", self.file.display())?;
         match &self.position {
             Position::Text { line, column } => write!(f, "{line}:{column}"),
-            Position::Cell { sheet, .. } => write!(f, "{sheet}!{}", self.cell.as_deref().unwrap_or_default()),
+            Position::Cell { sheet, .. } => {
+                write!(f, "{sheet}!{}", self.cell.as_deref().unwrap_or_default())
+            }
             Position::Byte(offset) => write!(f, "byte {offset}"),
         }
     }
@@ -142,15 +164,21 @@ impl fmt::Display for Location {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.location.iter().try_for_each(|location| write!(f, "{location}: "))?;
+        self.location
+            .iter()
+            .try_for_each(|location| write!(f, "{location}: "))?;
         write!(f, "{}: {}", self.severity, self.message)?;
-        self.details().iter().try_for_each(|line| write!(f, "\n  {line}"))
+        self.details()
+            .iter()
+            .try_for_each(|line| write!(f, "\n  {line}"))
     }
 }
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.diagnostics.iter().try_for_each(|diagnostic| writeln!(f, "{diagnostic}"))
+        self.diagnostics
+            .iter()
+            .try_for_each(|diagnostic| writeln!(f, "{diagnostic}"))
     }
 }
 

@@ -63,12 +63,17 @@ pub(crate) struct Text {
 impl Text {
     /// What stands before `place`, and what stands from there on.
     pub fn split_at(&self, place: Place) -> (&str, &str) {
-        self.content.split_at_checked(place.offset() as usize).unwrap_or_default()
+        self.content
+            .split_at_checked(place.offset() as usize)
+            .unwrap_or_default()
     }
 
     /// The line that `place` is on.
     pub fn line_at(&self, place: Place) -> &str {
-        let before = self.content.get(..place.offset() as usize).unwrap_or_default();
+        let before = self
+            .content
+            .get(..place.offset() as usize)
+            .unwrap_or_default();
         self.content[before.rfind(['\r', '\n']).map_or(0, |end| end + 1)..]
             .split(['\r', '\n'])
             .next()
@@ -77,8 +82,16 @@ impl Text {
 
     /// The offset of a line, counted from 1.
     pub fn line_start(&self, line: usize) -> usize {
-        let line_end = if self.content.contains('\n') { '\n' } else { '\r' };
-        self.content.split_inclusive(line_end).take(line - 1).map(str::len).sum()
+        let line_end = if self.content.contains('\n') {
+            '\n'
+        } else {
+            '\r'
+        };
+        self.content
+            .split_inclusive(line_end)
+            .take(line - 1)
+            .map(str::len)
+            .sum()
     }
 }
 
@@ -105,7 +118,8 @@ pub(crate) struct Files {
 impl Files {
     pub fn read_bytes(&mut self, path: &Path) -> io::Result<Vec<u8>> {
         self.inputs.note_file(path);
-        lorepack_folder::read_file(path, MAX_FILE_LEN).inspect(|bytes| self.bytes_read += bytes.len())
+        lorepack_folder::read_file(path, MAX_FILE_LEN)
+            .inspect(|bytes| self.bytes_read += bytes.len())
     }
 
     /// Reads a file, or finds it already read. A byte order mark overrides `encoding`.
@@ -116,14 +130,27 @@ impl Files {
         }
         let bytes = self.read_bytes(path)?;
         let (content, _, had_errors) = encoding.decode(&bytes);
-        let undecodable = had_errors.then(|| start.plus(content.find(char::REPLACEMENT_CHARACTER).unwrap_or(0)));
-        Ok(self.texts.entry(start.file()).or_insert(Text { start, content: content.into(), undecodable }).clone())
+        let undecodable =
+            had_errors.then(|| start.plus(content.find(char::REPLACEMENT_CHARACTER).unwrap_or(0)));
+        Ok(self
+            .texts
+            .entry(start.file())
+            .or_insert(Text {
+                start,
+                content: content.into(),
+                undecodable,
+            })
+            .clone())
     }
 
     /// Has `content` stand for the UTF-8 file at `path`.
     pub fn suppose(&mut self, path: &Path, content: &str) -> Text {
         let start = self.start(path, View::Text(encoding_rs::UTF_8.name()));
-        let text = Text { start, content: content.into(), undecodable: None };
+        let text = Text {
+            start,
+            content: content.into(),
+            undecodable: None,
+        };
         self.texts.insert(start.file(), text.clone());
         text
     }
@@ -131,10 +158,13 @@ impl Files {
     /// The first place in a file.
     pub fn start(&mut self, path: &Path, view: View) -> Place {
         let canonical = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        *self.starts.entry((canonical, view.clone())).or_insert_with(|| {
-            self.views.push((path.to_owned(), view));
-            Place((self.views.len() as u64 - 1) << OFFSET_BITS)
-        })
+        *self
+            .starts
+            .entry((canonical, view.clone()))
+            .or_insert_with(|| {
+                self.views.push((path.to_owned(), view));
+                Place((self.views.len() as u64 - 1) << OFFSET_BITS)
+            })
     }
 
     /// Keeps where the cells lie in the CSV file at `start`.
@@ -145,13 +175,18 @@ impl Files {
     /// For a place in a CSV file, its cell and its record's key, such as `cell F5, id 12`.
     pub fn describe_csv_cell(&self, place: Place) -> Option<String> {
         let text = self.texts.get(&place.file())?;
-        self.grids.get(&place.file())?.describe(place.offset() as usize, &text.content)
+        self.grids
+            .get(&place.file())?
+            .describe(place.offset() as usize, &text.content)
     }
 
     fn cell_name(&self, place: Place) -> Option<String> {
         match self.views[place.file()].1 {
             View::Worksheet(_) => Some(grid::cell_name(place.row(), place.column())),
-            _ => self.grids.get(&place.file())?.cell_name(place.offset() as usize),
+            _ => self
+                .grids
+                .get(&place.file())?
+                .cell_name(place.offset() as usize),
         }
     }
 
@@ -162,16 +197,29 @@ impl Files {
         let mut locations = BTreeMap::new();
         for in_file in places.chunk_by(|a, b| a.file() == b.file()) {
             let (path, view) = &self.views[in_file[0].file()];
-            let mut in_text = text_positions(self.texts.get(&in_file[0].file()).map_or("", |text| &text.content));
+            let mut in_text = text_positions(
+                self.texts
+                    .get(&in_file[0].file())
+                    .map_or("", |text| &text.content),
+            );
             for &place in in_file {
                 let position = match view {
                     View::Text(_) => in_text(place.offset() as usize),
-                    View::Worksheet(name) => {
-                        Position::Cell { sheet: name.clone(), row: place.row() + 1, column: place.column() + 1 }
-                    }
+                    View::Worksheet(name) => Position::Cell {
+                        sheet: name.clone(),
+                        row: place.row() + 1,
+                        column: place.column() + 1,
+                    },
                     View::Bytes => Position::Byte(place.offset()),
                 };
-                locations.insert(place, Location { file: path.clone(), position, cell: self.cell_name(place) });
+                locations.insert(
+                    place,
+                    Location {
+                        file: path.clone(),
+                        position,
+                        cell: self.cell_name(place),
+                    },
+                );
             }
         }
         locations
@@ -185,7 +233,11 @@ fn text_positions(text: &str) -> impl FnMut(usize) -> Position {
         while let Some((_, character)) = characters.next_if(|(offset, _)| *offset < target) {
             let is_before_line_feed = characters.peek().is_some_and(|(_, next)| *next == '\n');
             let ends_line = character == '\n' || (character == '\r' && !is_before_line_feed);
-            (line, column) = if ends_line { (line + 1, 1) } else { (line, column + 1) };
+            (line, column) = if ends_line {
+                (line + 1, 1)
+            } else {
+                (line, column + 1)
+            };
         }
         Position::Text { line, column }
     }

@@ -22,7 +22,10 @@ struct GridRow {
 
 impl Grid {
     pub fn start_row(&mut self, number: u32) {
-        self.rows.push(GridRow { number, first_cell: self.cell_starts.len() });
+        self.rows.push(GridRow {
+            number,
+            first_cell: self.cell_starts.len(),
+        });
     }
 
     pub fn add_cell(&mut self, offset: usize) {
@@ -55,9 +58,15 @@ impl Grid {
             return Some(description);
         }
         for (name, column) in &self.key_columns {
-            let Some(key) = self.first_line_of_cell(row, *column, text) else { continue };
+            let Some(key) = self.first_line_of_cell(row, *column, text) else {
+                continue;
+            };
             let is_number = key.bytes().all(|byte| byte.is_ascii_digit()) && key.len() <= 20;
-            let key = if is_number { key.to_owned() } else { quoted(key) };
+            let key = if is_number {
+                key.to_owned()
+            } else {
+                quoted(key)
+            };
             let name = if name.is_empty() { "key" } else { name };
             description += &format!(", {name} {key}");
         }
@@ -66,14 +75,23 @@ impl Grid {
 
     /// The positions of the row and the column that `offset` lies in.
     fn find(&self, offset: usize) -> Option<(usize, usize)> {
-        let cell = self.cell_starts.partition_point(|start| *start <= offset).checked_sub(1)?;
-        let row = self.rows.partition_point(|row| row.first_cell <= cell).checked_sub(1)?;
+        let cell = self
+            .cell_starts
+            .partition_point(|start| *start <= offset)
+            .checked_sub(1)?;
+        let row = self
+            .rows
+            .partition_point(|row| row.first_cell <= cell)
+            .checked_sub(1)?;
         Some((row, cell - self.rows[row].first_cell))
     }
 
     /// Without its quotes and spaces. `None` if the cell is empty, or the row ends before it.
     fn first_line_of_cell<'t>(&self, row: usize, column: usize, text: &'t str) -> Option<&'t str> {
-        let row_end = self.rows.get(row + 1).map_or(self.cell_starts.len(), |next| next.first_cell);
+        let row_end = self
+            .rows
+            .get(row + 1)
+            .map_or(self.cell_starts.len(), |next| next.first_cell);
         let starts = &self.cell_starts[self.rows[row].first_cell..row_end];
         let start = *starts.get(column)?;
         let written = match starts.get(column + 1) {

@@ -95,9 +95,19 @@ pub(crate) struct Header {
 impl Header {
     /// That of a format whose rows always have these columns.
     pub fn of_columns(place: Place, names: &[&str]) -> Self {
-        let columns = names.iter().enumerate().map(|(column, name)| (name.to_string(), column)).collect();
+        let columns = names
+            .iter()
+            .enumerate()
+            .map(|(column, name)| (name.to_string(), column))
+            .collect();
         let name_places = vec![place; names.len()];
-        Self { place, name_places, names: names.iter().map(|&name| name.into()).collect(), columns, language: None }
+        Self {
+            place,
+            name_places,
+            names: names.iter().map(|&name| name.into()).collect(),
+            columns,
+            language: None,
+        }
     }
 }
 
@@ -114,12 +124,17 @@ pub(crate) enum Found<'a> {
 
 impl<'a> Found<'a> {
     pub fn value(self) -> Option<&'a Node> {
-        if let Self::Value(node) = self { Some(node) } else { None }
+        if let Self::Value(node) = self {
+            Some(node)
+        } else {
+            None
+        }
     }
 
     /// The value, unless it is null or a blank cell.
     pub fn filled(self) -> Option<&'a Node> {
-        self.value().filter(|node| !node.is_null() && !node.is_blank_cell())
+        self.value()
+            .filter(|node| !node.is_null() && !node.is_blank_cell())
     }
 
     /// Whether something is written there, even if it is null or wrong.
@@ -140,11 +155,17 @@ impl Raw {
 
 impl Node {
     pub fn string(place: Place, text: impl Into<Box<str>>) -> Self {
-        Self { place, raw: Raw::String(text.into()) }
+        Self {
+            place,
+            raw: Raw::String(text.into()),
+        }
     }
 
     pub fn cell(place: Place, text: impl Into<Box<str>>) -> Self {
-        Self { place, raw: Raw::Cell(text.into()) }
+        Self {
+            place,
+            raw: Raw::Cell(text.into()),
+        }
     }
 
     /// The text of a scalar other than null. For a workbook's number, that is what its cell shows.
@@ -162,14 +183,24 @@ impl Node {
 
     /// Its text, without any number format.
     pub fn unformatted_text(&self) -> Option<&str> {
-        if let Raw::Figure(figure) = &self.raw { Some(&figure.digits) } else { self.text() }
+        if let Raw::Figure(figure) = &self.raw {
+            Some(&figure.digits)
+        } else {
+            self.text()
+        }
     }
 
     /// Its text, less what saving a sheet can add to it: a number format, spaces, and for an integer `'` or `.0`.
     pub fn tidy_text(&self) -> Option<&str> {
-        let (Raw::Cell(text) | Raw::Number(text)) = &self.raw else { return self.unformatted_text() };
+        let (Raw::Cell(text) | Raw::Number(text)) = &self.raw else {
+            return self.unformatted_text();
+        };
         let digits = text.trim().trim_start_matches('\'').trim_end_matches(".0");
-        Some(if digits.parse::<i128>().is_ok() { digits } else { text.trim() })
+        Some(if digits.parse::<i128>().is_ok() {
+            digits
+        } else {
+            text.trim()
+        })
     }
 
     /// What a setting such as `null` names it by: its trimmed and unformatted text, or its error.
@@ -185,7 +216,11 @@ impl Node {
     }
 
     pub fn as_bool(&self) -> Option<bool> {
-        if let Raw::Bool(text) = self.raw { Some(text.eq_ignore_ascii_case("true")) } else { None }
+        if let Raw::Bool(text) = self.raw {
+            Some(text.eq_ignore_ascii_case("true"))
+        } else {
+            None
+        }
     }
 
     /// Whether it is a number of its format, whose marks leave no doubt.
@@ -203,12 +238,20 @@ impl Node {
 
     /// Empty unless it is an object.
     pub fn members(&self) -> &[Member] {
-        if let Raw::Object(members) = &self.raw { members } else { &[] }
+        if let Raw::Object(members) = &self.raw {
+            members
+        } else {
+            &[]
+        }
     }
 
     /// The elements of an array, or else the value itself: many settings take one value or several.
     pub fn one_or_many(&self) -> &[Self] {
-        if let Raw::Array(elements) = &self.raw { elements } else { std::slice::from_ref(self) }
+        if let Raw::Array(elements) = &self.raw {
+            elements
+        } else {
+            std::slice::from_ref(self)
+        }
     }
 
     /// Follows a dotted path. A member or column whose own name has the dots comes first.
@@ -217,22 +260,35 @@ impl Node {
             _ if path == ITSELF => Found::Value(self),
             Raw::Row(..) if path.ends_with(".*") => {
                 let cells = self.columns_under(&path[..path.len() - ANY_NAME.len()]);
-                let filled = cells.iter().find(|(_, cell)| cell.is_some()).or(cells.first());
-                filled.map_or(Found::Absent, |(_, cell)| cell.map_or(Found::Empty(self.place), Found::Value))
+                let filled = cells
+                    .iter()
+                    .find(|(_, cell)| cell.is_some())
+                    .or(cells.first());
+                filled.map_or(Found::Absent, |(_, cell)| {
+                    cell.map_or(Found::Empty(self.place), Found::Value)
+                })
             }
-            Raw::Row(header, cells) => match header.columns.get(path).map(|&column| cells.get(column)) {
-                None => Found::Absent,
-                Some(None) => Found::Empty(self.place),
-                Some(Some(cell)) if cell.unformatted_text() == Some("") => Found::Empty(cell.place),
-                Some(Some(cell)) => Found::Value(cell),
-            },
+            Raw::Row(header, cells) => {
+                match header.columns.get(path).map(|&column| cells.get(column)) {
+                    None => Found::Absent,
+                    Some(None) => Found::Empty(self.place),
+                    Some(Some(cell)) if cell.unformatted_text() == Some("") => {
+                        Found::Empty(cell.place)
+                    }
+                    Some(Some(cell)) => Found::Value(cell),
+                }
+            }
             Raw::Object(members) => {
                 let within = |(dot, _): (usize, &str)| match find_member(members, &path[..dot]) {
                     Found::Value(inner) => inner.find(&path[dot + 1..]),
                     other => other,
                 };
-                let mut attempts = [find_member(members, path)].into_iter().chain(path.match_indices('.').map(within));
-                attempts.find(|found| !matches!(found, Found::Absent)).unwrap_or(Found::Absent)
+                let mut attempts = [find_member(members, path)]
+                    .into_iter()
+                    .chain(path.match_indices('.').map(within));
+                attempts
+                    .find(|found| !matches!(found, Found::Absent))
+                    .unwrap_or(Found::Absent)
             }
             // It may stand for an object, so what is within it is not known to be absent.
             Raw::Fault(Fault::Unclear(_)) => Found::Value(self),
@@ -243,11 +299,19 @@ impl Node {
     /// In a sheet's row, the columns that start with `prefix`, in order: the rest of each name, and the cell if it is
     /// filled.
     pub fn columns_under(&self, prefix: &str) -> Vec<(&str, Option<&Self>)> {
-        let Raw::Row(header, cells) = &self.raw else { return Vec::new() };
-        let mut columns: Vec<_> =
-            header.columns.iter().filter_map(|(name, at)| Some((*at, name.strip_prefix(prefix)?))).collect();
+        let Raw::Row(header, cells) = &self.raw else {
+            return Vec::new();
+        };
+        let mut columns: Vec<_> = header
+            .columns
+            .iter()
+            .filter_map(|(name, at)| Some((*at, name.strip_prefix(prefix)?)))
+            .collect();
         columns.sort_unstable();
-        columns.into_iter().map(|(at, name)| (name, cells.get(at).filter(|cell| !cell.is_blank_cell()))).collect()
+        columns
+            .into_iter()
+            .map(|(at, name)| (name, cells.get(at).filter(|cell| !cell.is_blank_cell())))
+            .collect()
     }
 
     /// The names of its members or columns, with those one level down as dotted paths: what a typo could mean.
@@ -257,8 +321,10 @@ impl Node {
             Raw::Object(members) => {
                 let with_children = |member: &Member| {
                     let children = member.value.members();
-                    let nested: Vec<_> =
-                        children.iter().map(|child| format!("{}.{}", member.name, child.name)).collect();
+                    let nested: Vec<_> = children
+                        .iter()
+                        .map(|child| format!("{}.{}", member.name, child.name))
+                        .collect();
                     [member.name.to_string()].into_iter().chain(nested)
                 };
                 members.iter().flat_map(with_children).collect()
@@ -286,9 +352,9 @@ impl fmt::Display for Node {
             Raw::Number(_) | Raw::Figure(_) => write!(f, "{:.60}", self.cell_text()),
             Raw::Date(text) => write!(f, "the date or time {text:.60}"),
             Raw::Fault(Fault::Error(error)) => write!(f, "the error {error:.60}"),
-            Raw::Fault(Fault::NoResult) => {
-                f.write_str("a formula with no stored result (a spreadsheet stores one when it saves)")
-            }
+            Raw::Fault(Fault::NoResult) => f.write_str(
+                "a formula with no stored result (a spreadsheet stores one when it saves)",
+            ),
             Raw::Fault(Fault::Unclear(description)) => f.write_str(description),
             Raw::String(text) | Raw::Cell(text) => f.write_str(&quoted(text)),
             Raw::Array(elements) => write!(f, "a list of {}", elements.len()),
@@ -302,7 +368,16 @@ pub(crate) fn quoted(text: &str) -> String {
     const SHOWN: usize = 60;
     let mut shown = String::from('"');
     for character in text.chars().take(SHOWN) {
-        if character.is_control() { shown.extend(character.escape_debug()) } else { shown.push(character) }
+        if character.is_control() {
+            shown.extend(character.escape_debug())
+        } else {
+            shown.push(character)
+        }
     }
-    shown + if text.chars().nth(SHOWN).is_some() { "…\"" } else { "\"" }
+    shown
+        + if text.chars().nth(SHOWN).is_some() {
+            "…\""
+        } else {
+            "\""
+        }
 }

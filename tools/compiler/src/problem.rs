@@ -132,7 +132,13 @@ impl Owner {
                 Unsupplied,
                 UnusedCatalog,
             ],
-            Self::Field => &[IdleOperation, OtherVariant, SecretColumn, Unsupplied, Untranslated],
+            Self::Field => &[
+                IdleOperation,
+                OtherVariant,
+                SecretColumn,
+                Unsupplied,
+                Untranslated,
+            ],
         }
     }
 }
@@ -151,17 +157,26 @@ impl Allowed {
     }
 
     pub fn with(self, kind: ProblemKind) -> Self {
-        Self { kinds: self.kinds | 1 << kind as u32, ..self }
+        Self {
+            kinds: self.kinds | 1 << kind as u32,
+            ..self
+        }
     }
 
     /// What either of the two allows.
     pub fn union(self, other: Self) -> Self {
-        Self { kinds: self.kinds | other.kinds, ..self }
+        Self {
+            kinds: self.kinds | other.kinds,
+            ..self
+        }
     }
 
     /// What both allow.
     pub fn intersection(self, other: Self) -> Self {
-        Self { kinds: self.kinds & other.kinds, ..self }
+        Self {
+            kinds: self.kinds & other.kinds,
+            ..self
+        }
     }
 
     pub fn contains(self, kind: ProblemKind) -> bool {
@@ -182,7 +197,13 @@ pub(crate) struct Problem {
 
 impl Problem {
     pub fn new(kind: ProblemKind, subject: &str, place: Place, message: impl Into<String>) -> Self {
-        Self { kind, subject: subject.to_owned(), place, message: message.into(), related: None }
+        Self {
+            kind,
+            subject: subject.to_owned(),
+            place,
+            message: message.into(),
+            related: None,
+        }
     }
 
     /// Adds a clause to its message, or after a question a sentence.
@@ -196,6 +217,9 @@ impl Problem {
     }
 
     pub fn with_related(self, place: Place, what: &'static str) -> Self {
-        Self { related: Some((place, what)), ..self }
+        Self {
+            related: Some((place, what)),
+            ..self
+        }
     }
 }

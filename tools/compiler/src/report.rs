@@ -41,7 +41,10 @@ pub(crate) struct Report {
 
 impl Report {
     pub fn new(denies_warnings: bool) -> Self {
-        Self { denies_warnings, ..Self::default() }
+        Self {
+            denies_warnings,
+            ..Self::default()
+        }
     }
 
     pub fn error(&mut self, place: impl Into<Option<Place>>, message: impl Into<String>) {
@@ -50,7 +53,12 @@ impl Report {
 
     /// An error in one value of the field `label`. A wrong type in the manifest gives one for every row.
     pub fn value_error(&mut self, label: &str, place: Place, message: impl Into<String>) {
-        self.add_error(Group::Field(label.to_owned()), Some(place), message.into(), None);
+        self.add_error(
+            Group::Field(label.to_owned()),
+            Some(place),
+            message.into(),
+            None,
+        );
     }
 
     pub fn syntax_error(&mut self, SyntaxError(place, message): SyntaxError) {
@@ -58,13 +66,29 @@ impl Report {
     }
 
     /// An error that involves a second place, and what is there.
-    pub fn conflict(&mut self, place: Place, message: impl Into<String>, other: Place, what: &'static str) {
-        self.add_error(Group::Alone, Some(place), message.into(), Some((other, what)));
+    pub fn conflict(
+        &mut self,
+        place: Place,
+        message: impl Into<String>,
+        other: Place,
+        what: &'static str,
+    ) {
+        self.add_error(
+            Group::Alone,
+            Some(place),
+            message.into(),
+            Some((other, what)),
+        );
     }
 
     /// An object has the member `name` at both these places.
     pub fn twice(&mut self, name: &str, first: Place, second: Place) {
-        self.conflict(second, format!("found `{name}` twice, expected it once"), first, "the first");
+        self.conflict(
+            second,
+            format!("found `{name}` twice, expected it once"),
+            first,
+            "the first",
+        );
     }
 
     /// An error that `allow` does not settle. Its message says what does.
@@ -74,18 +98,31 @@ impl Report {
 
     /// An error for something that has two readings, unless the manifest allows its kind. `if_meant` is the
     /// condition under which the user should do that, such as "the table is meant to be empty".
-    pub fn refuse_unless_allowed(&mut self, mut problem: Problem, allowed: Allowed, if_meant: &str) {
+    pub fn refuse_unless_allowed(
+        &mut self,
+        mut problem: Problem,
+        allowed: Allowed,
+        if_meant: &str,
+    ) {
         if !allowed.contains(problem.kind) {
-            problem.add_clause(&format!("if {if_meant}, {}", problem.kind.how_to_allow(allowed.owner)));
+            problem.add_clause(&format!(
+                "if {if_meant}, {}",
+                problem.kind.how_to_allow(allowed.owner)
+            ));
             self.refuse(problem);
         }
     }
 
     /// A warning, for something untidy that leaves the pack right.
     pub fn warn(&mut self, mut problem: Problem, allowed: Allowed) {
-        let is_allowed_everywhere = self.allowed_warnings.is_some_and(|pack| pack.contains(problem.kind));
+        let is_allowed_everywhere = self
+            .allowed_warnings
+            .is_some_and(|pack| pack.contains(problem.kind));
         if !is_allowed_everywhere && !allowed.contains(problem.kind) {
-            problem.add_clause(&format!("to silence this, {}", problem.kind.how_to_allow(allowed.owner)));
+            problem.add_clause(&format!(
+                "to silence this, {}",
+                problem.kind.how_to_allow(allowed.owner)
+            ));
             self.add_problem(problem, Severity::Warning);
         }
     }
@@ -98,7 +135,9 @@ impl Report {
     /// Takes back the problems of a kind and a subject in one file, when another error says it all.
     pub fn retract(&mut self, kind: ProblemKind, subject: &str, file: usize) {
         let group = Group::Kind(kind, subject.to_owned());
-        self.entries.retain(|entry| entry.group != group || entry.place.is_none_or(|place| place.file() != file));
+        self.entries.retain(|entry| {
+            entry.group != group || entry.place.is_none_or(|place| place.file() != file)
+        });
     }
 
     fn add_error(
@@ -108,12 +147,30 @@ impl Report {
         message: String,
         related: Option<(Place, &'static str)>,
     ) {
-        self.add(Entry { place, group, message, related, severity: Severity::Error });
+        self.add(Entry {
+            place,
+            group,
+            message,
+            related,
+            severity: Severity::Error,
+        });
     }
 
     fn add_problem(&mut self, problem: Problem, severity: Severity) {
-        let Problem { kind, subject, place, message, related } = problem;
-        self.add(Entry { place: Some(place), group: Group::Kind(kind, subject), message, related, severity });
+        let Problem {
+            kind,
+            subject,
+            place,
+            message,
+            related,
+        } = problem;
+        self.add(Entry {
+            place: Some(place),
+            group: Group::Kind(kind, subject),
+            message,
+            related,
+            severity,
+        });
     }
 
     fn add(&mut self, entry: Entry) {
@@ -143,7 +200,10 @@ impl Report {
     /// The problems, by file and then by line.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         let own_places = self.entries.iter().filter_map(|entry| entry.place);
-        let related_places = self.entries.iter().filter_map(|entry| Some(entry.related?.0));
+        let related_places = self
+            .entries
+            .iter()
+            .filter_map(|entry| Some(entry.related?.0));
         let locations = self.files.locate(own_places.chain(related_places));
 
         let mut diagnostics = Vec::<Diagnostic>::new();
@@ -156,7 +216,9 @@ impl Report {
                 Group::Field(_) => SHOWN_PER_FIELD,
                 Group::Kind(..) => 1,
             };
-            let shown = shown_by_group.entry((&entry.group, entry.severity)).or_default();
+            let shown = shown_by_group
+                .entry((&entry.group, entry.severity))
+                .or_default();
             if shown.len() < most_shown {
                 shown.push(diagnostics.len());
                 diagnostics.push(diagnostic);
@@ -169,17 +231,29 @@ impl Report {
 
     fn diagnostic(&self, entry: &Entry, locations: &BTreeMap<Place, Location>) -> Diagnostic {
         let mut message = entry.message.clone();
-        if let Some(cell) = entry.place.and_then(|place| self.files.describe_csv_cell(place)) {
+        if let Some(cell) = entry
+            .place
+            .and_then(|place| self.files.describe_csv_cell(place))
+        {
             message += &format!(" ({cell})");
         }
-        let related = entry
-            .related
-            .map(|(place, what)| Related { location: locations[&place].clone(), message: what.to_owned() });
+        let related = entry.related.map(|(place, what)| Related {
+            location: locations[&place].clone(),
+            message: what.to_owned(),
+        });
         let is_denied_warning = self.is_denied(entry);
         Diagnostic {
-            severity: if is_denied_warning { Severity::Error } else { entry.severity },
+            severity: if is_denied_warning {
+                Severity::Error
+            } else {
+                entry.severity
+            },
             is_denied_warning,
-            kind: if let Group::Kind(kind, _) = entry.group { Some(kind.name()) } else { None },
+            kind: if let Group::Kind(kind, _) = entry.group {
+                Some(kind.name())
+            } else {
+                None
+            },
             location: entry.place.map(|place| locations[&place].clone()),
             message,
             related,

@@ -29,13 +29,17 @@ pub(crate) struct Snapshot {
 
 impl Snapshot {
     pub fn note_file(&mut self, path: &Path) {
-        self.files.entry(path.to_owned()).or_insert_with(|| stamp(path));
+        self.files
+            .entry(path.to_owned())
+            .or_insert_with(|| stamp(path));
     }
 
     /// The files that a source's path or glob names.
     pub fn matching(&mut self, folder: &Path, path: &str) -> Matches {
         let matches = self.sources.entry((folder.to_owned(), path.to_owned()));
-        let matches = matches.or_insert_with(|| paths::matching(folder, path)).clone();
+        let matches = matches
+            .or_insert_with(|| paths::matching(folder, path))
+            .clone();
         for file in matches.iter().flatten() {
             self.note_file(&file.path);
         }
@@ -46,15 +50,33 @@ impl Snapshot {
     pub fn retake(&self) -> Self {
         let mut now = Self::default();
         self.files.keys().for_each(|path| now.note_file(path));
-        self.sources.keys().for_each(|(folder, path)| drop(now.matching(folder, path)));
+        self.sources
+            .keys()
+            .for_each(|(folder, path)| drop(now.matching(folder, path)));
         now
     }
 
     /// The files that are there, and the folders in which a new one could match.
     pub fn paths(&self) -> Vec<PathBuf> {
-        let mut paths: BTreeSet<_> = self.files.iter().filter(|(_, it)| it.is_some()).map(|it| it.0.clone()).collect();
-        for literal in self.sources.keys().map(|(folder, path)| folder.join(path)).filter(|it| !it.exists()) {
-            paths.insert(literal.ancestors().find(|above| above.is_dir()).unwrap_or(Path::new(".")).to_owned());
+        let mut paths: BTreeSet<_> = self
+            .files
+            .iter()
+            .filter(|(_, it)| it.is_some())
+            .map(|it| it.0.clone())
+            .collect();
+        for literal in self
+            .sources
+            .keys()
+            .map(|(folder, path)| folder.join(path))
+            .filter(|it| !it.exists())
+        {
+            paths.insert(
+                literal
+                    .ancestors()
+                    .find(|above| above.is_dir())
+                    .unwrap_or(Path::new("."))
+                    .to_owned(),
+            );
         }
         paths.into_iter().collect()
     }

@@ -16,7 +16,11 @@ const MANIFEST: &str = r#"
 /// Runs this test again as a build script that builds these targets, since each run is a process of its own.
 fn run_script(folder: &Path, targets: &str) -> Output {
     let mut script = Command::new(std::env::current_exe().unwrap());
-    script.arg("--nocapture").current_dir(folder).env("OUT_DIR", "out").env("BUILD_SCRIPT_TARGETS", targets);
+    script
+        .arg("--nocapture")
+        .current_dir(folder)
+        .env("OUT_DIR", "out")
+        .env("BUILD_SCRIPT_TARGETS", targets);
     script.output().unwrap()
 }
 
@@ -24,7 +28,10 @@ fn run_script(folder: &Path, targets: &str) -> Output {
 fn a_build_script_replaces_only_an_earlier_runs_target() {
     if let Ok(targets) = std::env::var("BUILD_SCRIPT_TARGETS") {
         for target in targets.split(' ') {
-            Compiler::new(".").target(target).build_script("pack").unwrap();
+            Compiler::new(".")
+                .target(target)
+                .build_script("pack")
+                .unwrap();
         }
         return;
     }
@@ -34,6 +41,16 @@ fn a_build_script_replaces_only_an_earlier_runs_target() {
     assert!(run_script(folder.path(), "server").status.success());
 
     let refusal = String::from_utf8(run_script(folder.path(), "client server").stderr).unwrap();
-    assert!(refusal.contains("holds a pack for `client`, and this one is for `server`"), "{refusal}");
-    assert_eq!(Pack::open(folder.path().join("out/pack")).unwrap().target().unwrap().unwrap(), "client");
+    assert!(
+        refusal.contains("holds a pack for `client`, and this one is for `server`"),
+        "{refusal}"
+    );
+    assert_eq!(
+        Pack::open(folder.path().join("out/pack"))
+            .unwrap()
+            .target()
+            .unwrap()
+            .unwrap(),
+        "client"
+    );
 }

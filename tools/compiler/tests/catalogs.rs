@@ -18,8 +18,12 @@ const BY_SOURCE: &str = "name = { type = \"text\", catalog = \"main\", context =
 const BY_ID: &str = "name = { type = \"text\", catalog = \"main\", id = \"item.{id}\" }";
 
 fn po(content: impl AsRef<[u8]>) -> Game {
-    game("\"{lang}.po\"", BY_SOURCE, "id,name,sense\n1,Arc,\n2,Arc,arche\n3,Flèche,\n4,Épée,\n")
-        .file("en_GB.po", content)
+    game(
+        "\"{lang}.po\"",
+        BY_SOURCE,
+        "id,name,sense\n1,Arc,\n2,Arc,arche\n3,Flèche,\n4,Épée,\n",
+    )
+    .file("en_GB.po", content)
 }
 
 const CLEAN: &str = r#"msgid ""
@@ -45,18 +49,35 @@ msgstr "Sward"
 
 fn mo(entries: &[(&[u8], &[u8])], to_bytes: fn(u32) -> [u8; 4]) -> Vec<u8> {
     let count = entries.len() as u32;
-    let (mut words, mut strings) = (vec![0x9504_12de, 0, count, 28, 28 + 8 * count, 0, 0], Vec::new());
-    for string in entries.iter().map(|it| it.0).chain(entries.iter().map(|it| it.1)) {
+    let (mut words, mut strings) = (
+        vec![0x9504_12de, 0, count, 28, 28 + 8 * count, 0, 0],
+        Vec::new(),
+    );
+    for string in entries
+        .iter()
+        .map(|it| it.0)
+        .chain(entries.iter().map(|it| it.1))
+    {
         words.extend([string.len() as u32, 28 + 16 * count + strings.len() as u32]);
         strings.extend(string.iter().chain(&[0]));
     }
-    words.into_iter().flat_map(to_bytes).chain(strings).collect()
+    words
+        .into_iter()
+        .flat_map(to_bytes)
+        .chain(strings)
+        .collect()
 }
 
 #[test]
 fn po_gives_contexts_the_form_for_one_and_no_fuzzy_text() {
-    assert_eq!(po(CLEAN).column_in("name", "en"), json!(["Bow \"A\"\n", "Arch", "Arrow", "Épée"]));
-    assert_eq!(po(CLEAN).column("name"), json!(["Arc", "Arc", "Flèche", "Épée"]));
+    assert_eq!(
+        po(CLEAN).column_in("name", "en"),
+        json!(["Bow \"A\"\n", "Arch", "Arrow", "Épée"])
+    );
+    assert_eq!(
+        po(CLEAN).column("name"),
+        json!(["Arc", "Arc", "Flèche", "Épée"])
+    );
     po(CLEAN).assert_problems(&[]);
 }
 
@@ -68,17 +89,34 @@ fn po_as_games_ship_it_gives_the_same_pack() {
         CLEAN.replace("\n\n", "\n"),
         CLEAN.replace("\n\n", "\n#\n#comment\n#. note\n#| msgid \"old\"\n"),
         CLEAN.replace("\"\n", "\" \t\n").replace("\nmsg", "\n  msg"),
-        CLEAN.replace("msgstr \"Arch\"", "msgstr \"\"\n\"A\" \"r\"\n\n\"\\143\\x68\" # checked"),
-        CLEAN.replace("msgid \"Arc\"", "msgid\"Arc\"").replace("msgstr[1] ", "msgstr [1]\n"),
-        CLEAN.replace("msgctxt", "#, fuzzy\n#~ msgid \"Old\"\n#~ msgstr \"Gone\"\n\nmsgctxt"),
-        CLEAN.replace("Flèche\"", "Fl\\303\\250che\"").replace("#, c-format, fuzzy", "#,fuzzy"),
+        CLEAN.replace(
+            "msgstr \"Arch\"",
+            "msgstr \"\"\n\"A\" \"r\"\n\n\"\\143\\x68\" # checked",
+        ),
+        CLEAN
+            .replace("msgid \"Arc\"", "msgid\"Arc\"")
+            .replace("msgstr[1] ", "msgstr [1]\n"),
+        CLEAN.replace(
+            "msgctxt",
+            "#, fuzzy\n#~ msgid \"Old\"\n#~ msgstr \"Gone\"\n\nmsgctxt",
+        ),
+        CLEAN
+            .replace("Flèche\"", "Fl\\303\\250che\"")
+            .replace("#, c-format, fuzzy", "#,fuzzy"),
         format!("#, fuzzy\n{}", CLEAN.trim_end()),
     ] {
         assert_eq!(po(&content).files(), clean, "{content}");
         po(&content).assert_problems(&[]);
     }
-    let latin = CLEAN.replacen("msgstr \"", "msgstr \"Content-Type: text/plain; charset=ISO-8859-1\\n", 1);
-    assert_eq!(po(Vec::from_iter(latin.chars().map(|it| it as u8))).files(), clean);
+    let latin = CLEAN.replacen(
+        "msgstr \"",
+        "msgstr \"Content-Type: text/plain; charset=ISO-8859-1\\n",
+        1,
+    );
+    assert_eq!(
+        po(Vec::from_iter(latin.chars().map(|it| it as u8))).files(),
+        clean
+    );
 }
 
 #[test]
@@ -86,7 +124,10 @@ fn what_msgfmt_refuses_is_read_with_a_warning() {
     let game = po(
         "msgid \"Arc\"\nmsgstr \"\\Bow\\?\"\nmsgid \"Arc\"\nmsgstr \"Second\"\nmsgid \"Épée\"\nmsgstr \"The \"big\" one\"\n",
     );
-    assert_eq!(game.column_in("name", "en"), json!(["\\Bow\\?", "Arc", "Flèche", "The \"big\" one"]));
+    assert_eq!(
+        game.column_in("name", "en"),
+        json!(["\\Bow\\?", "Arc", "Flèche", "The \"big\" one"])
+    );
     game.assert_problems(&[
         "en_GB.po:2:9: warning: found `\\B`, which is no escape, and is kept as it is; a backslash is",
         "en_GB.po:3:1: warning: found the id \"Arc\" again, and kept its first entry",
@@ -117,9 +158,19 @@ fn mo_gives_what_its_po_gives_and_survives_damage() {
         (b"arche\x04Arc", b"Arch"),
         (b"Fl\xe8che\0Fl\xe8ches", b"No arrows\0Arrow\0Arrows"),
     ];
-    let with = |bytes: &[u8]| po("").edited("{lang}.po", "{lang}.mo").file("en_GB.mo", bytes);
-    let (little, big) = (mo(&entries, u32::to_le_bytes), mo(&entries, u32::to_be_bytes));
-    assert_eq!([with(&little).files(), with(&big).files()], [po(CLEAN).files(), po(CLEAN).files()]);
+    let with = |bytes: &[u8]| {
+        po("")
+            .edited("{lang}.po", "{lang}.mo")
+            .file("en_GB.mo", bytes)
+    };
+    let (little, big) = (
+        mo(&entries, u32::to_le_bytes),
+        mo(&entries, u32::to_be_bytes),
+    );
+    assert_eq!(
+        [with(&little).files(), with(&big).files()],
+        [po(CLEAN).files(), po(CLEAN).files()]
+    );
 
     with(CLEAN.as_bytes()).assert_problems(&["en_GB.mo:byte 0: error: not a valid MO file"]);
     for len in (0..little.len() - 1).step_by(7) {
@@ -131,7 +182,10 @@ fn mo_gives_what_its_po_gives_and_survives_damage() {
 #[test]
 fn ids_are_found_in_objects_and_in_rows() {
     let with = |catalog: &str, files: &[(&str, &str)]| {
-        files.iter().fold(game(catalog, BY_ID, "id\n1\n2.0\n"), |game, (name, content)| game.file(name, content))
+        files.iter().fold(
+            game(catalog, BY_ID, "id\n1\n2.0\n"),
+            |game, (name, content)| game.file(name, content),
+        )
     };
     let flat = with(
         "\"{lang}.json\"",
@@ -142,7 +196,13 @@ fn ids_are_found_in_objects_and_in_rows() {
     );
     assert_eq!(flat.column_in("name", "en"), json!(["Bow", "Épée"]));
     for game in [
-        with("\"{lang}.yaml\"", &[("fr.yaml", "item: { 1: Arc, 2: Épée }"), ("en_GB.yaml", "item.1: Bow\nitem.2:")]),
+        with(
+            "\"{lang}.yaml\"",
+            &[
+                ("fr.yaml", "item: { 1: Arc, 2: Épée }"),
+                ("en_GB.yaml", "item.1: Bow\nitem.2:"),
+            ],
+        ),
         with(
             "\"{lang}.csv\"",
             &[
@@ -153,7 +213,10 @@ fn ids_are_found_in_objects_and_in_rows() {
         with(
             "\"{lang}.jsonl\"",
             &[
-                ("fr.jsonl", "{\"id\":\"item.1\",\"text\":\"Arc\"}\n{\"id\":\"item.2\",\"text\":\"Épée\"}"),
+                (
+                    "fr.jsonl",
+                    "{\"id\":\"item.1\",\"text\":\"Arc\"}\n{\"id\":\"item.2\",\"text\":\"Épée\"}",
+                ),
                 ("en_GB.jsonl", "{\"id\":\"item.1\",\"text\":\"Bow\"}"),
             ],
         ),
@@ -165,7 +228,10 @@ fn ids_are_found_in_objects_and_in_rows() {
             "[\"{lang}.json\", \"late/{lang}/*.po\"]",
             &[
                 ("fr.json", r#"{ "item.1": "Arc", "item.2": "" }"#),
-                ("late/fr/a.po", "msgid \"item.1\"\nmsgstr \"Autre\"\nmsgid \"item.2\"\nmsgstr \"Épée\""),
+                (
+                    "late/fr/a.po",
+                    "msgid \"item.1\"\nmsgstr \"Autre\"\nmsgid \"item.2\"\nmsgstr \"Épée\"",
+                ),
                 ("en_GB.json", r#"{ "item.1": "Bow" }"#),
             ],
         ),
@@ -184,9 +250,16 @@ own = { type = "text", catalog = "main", id = "own_{id}", from = "own" }
 part = "part"
 [structs.part]
 name = { type = "text?", catalog = "main", id = "{id}_{slot}" }"#;
-    let game = game("\"{lang}.yaml\"", fields, "id,name_id,lines,own,part.slot\n1,7,7;8,Un,a\n2,0,,,b\n3,9,8,Trois,\n");
+    let game = game(
+        "\"{lang}.yaml\"",
+        fields,
+        "id,name_id,lines,own,part.slot\n1,7,7;8,Un,a\n2,0,,,b\n3,9,8,Trois,\n",
+    );
     let game = game
-        .file("fr.yaml", "{ 0: Zéro, 7: Sept, 8: Huit, label_1: Oui, own_2: Deux, 1_a: A }")
+        .file(
+            "fr.yaml",
+            "{ 0: Zéro, 7: Sept, 8: Huit, label_1: Oui, own_2: Deux, 1_a: A }",
+        )
         .file("en_GB.yaml", "{ 7: Seven, own_1: One }");
     let expected = json!([
         { "id": 1, "name": "Seven", "lines": ["Seven", "Huit"], "label": "Oui", "own": "One", "part": { "name": "A" } },
@@ -203,14 +276,19 @@ fn interface_strings_are_a_table() {
     let game = Game::new(manifest)
         .file("fr.json", r#"{ "quit": "Quitter", "id": "Nom" }"#)
         .file("en.json", r#"{ "quit": "Quit" }"#);
-    assert_eq!(game.records_in("t", "en"), json!([{ "id": "id", "text": "Nom" }, { "id": "quit", "text": "Quit" }]));
+    assert_eq!(
+        game.records_in("t", "en"),
+        json!([{ "id": "id", "text": "Nom" }, { "id": "quit", "text": "Quit" }])
+    );
 }
 
 #[test]
 fn what_a_catalog_lacks_is_reported() {
-    let by_id = |catalog| game(catalog, BY_ID, "id\n1\n2\n").file("fr.json", r#"{ "item.1": "Arc" }"#);
-    by_id("\"{lang}.json\"")
-        .assert_problems(&["lorepack.toml:14:1: error: catalog main: found no file for en at en_GB.json"]);
+    let by_id =
+        |catalog| game(catalog, BY_ID, "id\n1\n2\n").file("fr.json", r#"{ "item.1": "Arc" }"#);
+    by_id("\"{lang}.json\"").assert_problems(&[
+        "lorepack.toml:14:1: error: catalog main: found no file for en at en_GB.json",
+    ]);
     by_id("\"{lang}.json\"").edited("\"en_GB\"", "\"en_GB\", fallback = \"fr\"").assert_problems(&[
         "t.csv:3:1: error: t.name: found the id \"item.2\", but catalog main has no text for it in fr",
     ]);
@@ -226,15 +304,22 @@ fn what_a_catalog_lacks_is_reported() {
     ]);
     by_id("\"x\"")
         .edited("item.{id}", "item")
-        .assert_problems(&["lorepack.toml:9:48: error: t.name: found \"item\" for `id`, expected paths in braces"]);
+        .assert_problems(&[
+            "lorepack.toml:9:48: error: t.name: found \"item\" for `id`, expected paths in braces",
+        ]);
 }
 
 #[test]
 fn a_string_that_looks_like_another_number_is_its_own_id() {
-    let fields = "version = \"string\"\nname = { type = \"text?\", catalog = \"main\", id = \"{version}\" }";
+    let fields =
+        "version = \"string\"\nname = { type = \"text?\", catalog = \"main\", id = \"{version}\" }";
     let game = game("\"{lang}.csv\"", fields, "id,version\n1,1\n2,1.0\n3,2.0\n")
         .file("fr.csv", "id,text\n1,Un\n1.0,Début\n2,Deux\n");
-    assert_eq!(game.file("en_GB.csv", "id,text\n1.0,Start\n").column_in("name", "en"), json!(["Un", "Start", null]));
+    assert_eq!(
+        game.file("en_GB.csv", "id,text\n1.0,Start\n")
+            .column_in("name", "en"),
+        json!(["Un", "Start", null])
+    );
 }
 
 #[test]
@@ -255,21 +340,30 @@ fn nested_objects_can_be_a_table_and_start_with_their_language() {
 fn a_slip_that_would_cost_a_translation_is_reported() {
     po(CLEAN)
         .edited("\"sense\"", "\"meaning\"")
-        .assert_problems(&["lorepack.toml:9:8: error: t.name: no row has `meaning`, which `context` names"]);
+        .assert_problems(&[
+            "lorepack.toml:9:8: error: t.name: no row has `meaning`, which `context` names",
+        ]);
     po(CLEAN).edited("\"{lang}.po\"", "[\"{lang}.po\", \"bakc/{lang}.po\"]").assert_problems(&[
         "lorepack.toml:14:22: warning: catalog main: no file matches bakc/{lang}.po in any language",
     ]);
-    let misspelt = po(CLEAN).edited("\"{lang}.po\"", "[\"{lang}.po\", \"bakc/{lang}.po\"]").file("back/en.po", CLEAN);
+    let misspelt = po(CLEAN)
+        .edited("\"{lang}.po\"", "[\"{lang}.po\", \"bakc/{lang}.po\"]")
+        .file("back/en.po", CLEAN);
     misspelt.assert_problems(&[
         "lorepack.toml:14:22: error: catalog main: no file matches bakc/{lang}.po in any language, and nothing reads",
     ]);
-    let rows = po("")
-        .edited("{lang}.po", "{lang}.yaml")
-        .file("en_GB.yaml", "- { id: Arc, text: Bow }\n- { id: Épée, txet: Sword }");
+    let rows = po("").edited("{lang}.po", "{lang}.yaml").file(
+        "en_GB.yaml",
+        "- { id: Arc, text: Bow }\n- { id: Épée, txet: Sword }",
+    );
     rows.assert_problems(&["en_GB.yaml:2:15: error: found `txet`"]);
-    let members = game("{ path = \"x\", allow = \"unused-catalog\" }", "name = \"text\"", "")
-        .edited("t.csv", "t.yaml")
-        .file("t.yaml", "{ id: 1, name: { FR: Arc, en-gb: Bow } }");
+    let members = game(
+        "{ path = \"x\", allow = \"unused-catalog\" }",
+        "name = \"text\"",
+        "",
+    )
+    .edited("t.csv", "t.yaml")
+    .file("t.yaml", "{ id: 1, name: { FR: Arc, en-gb: Bow } }");
     assert_eq!(members.column_in("name", "en"), json!(["Bow"]));
 }
 
@@ -281,7 +375,9 @@ fn a_catalog_that_no_text_is_looked_up_in_is_refused() {
 
 #[test]
 fn an_emptied_catalog_file_is_as_good_as_missing() {
-    po("").assert_problems(&["lorepack.toml:14:1: error: catalog main: found no file for en at en_GB.po"]);
+    po("").assert_problems(&[
+        "lorepack.toml:14:1: error: catalog main: found no file for en at en_GB.po",
+    ]);
 }
 
 #[test]
@@ -289,14 +385,19 @@ fn the_last_of_a_repeated_id_wins_in_json() {
     let game = game("\"fr.json\"", BY_ID, "id\n1\n").edited("en = { code = \"en_GB\" }", "");
     let game = game.file("fr.json", r#"{ "item.1": "Ancien", "item.1": "Nouveau" }"#);
     assert_eq!(game.column("name"), json!(["Nouveau"]));
-    game.assert_problems(&["fr.json:1:23: warning: found the id \"item.1\" again, and kept its last entry"]);
+    game.assert_problems(&[
+        "fr.json:1:23: warning: found the id \"item.1\" again, and kept its last entry",
+    ]);
 }
 
 #[test]
 fn an_empty_po_entry_never_beats_a_translated_repeat() {
     let entry = |flags: &str, text: &str| format!("{flags}msgid \"Arc\"\nmsgstr {text:?}\n");
     for unfinished in [entry("", ""), entry("#, fuzzy\n", "Bwo")] {
-        for content in [format!("{unfinished}{}", entry("", "Bow")), format!("{}{unfinished}", entry("", "Bow"))] {
+        for content in [
+            format!("{unfinished}{}", entry("", "Bow")),
+            format!("{}{unfinished}", entry("", "Bow")),
+        ] {
             assert_eq!(po(&content).column_in("name", "en")[0], "Bow", "{content}");
         }
     }
@@ -304,26 +405,37 @@ fn an_empty_po_entry_never_beats_a_translated_repeat() {
 
 #[test]
 fn two_texts_for_one_id_in_a_sheet_are_refused() {
-    let game = po("").edited("{lang}.po", "{lang}.csv").file("en_GB.csv", "id,text\nArc,Bow\nArc,Arch\nArc,Bow\n");
+    let game = po("")
+        .edited("{lang}.po", "{lang}.csv")
+        .file("en_GB.csv", "id,text\nArc,Bow\nArc,Arch\nArc,Bow\n");
     game.assert_problems(&["en_GB.csv:3:1: error: found the id \"Arc\" again, with another text"]);
 }
 
 #[test]
 fn a_po_header_must_not_name_another_language() {
-    let named = |language: &str| po(CLEAN.replacen("msgstr \"", &format!("msgstr \"Language: {language}\\n"), 1));
+    let named = |language: &str| {
+        po(CLEAN.replacen("msgstr \"", &format!("msgstr \"Language: {language}\\n"), 1))
+    };
     for variant in ["en", "en_US", "English", ""] {
         named(variant).assert_problems(&[]);
     }
-    named("de")
-        .assert_problems(&["en_GB.po:2:1: error: this file is read for en, but its header has the `Language` \"de\""]);
-    let allowed = named("de").edited("\"{lang}.po\"", "{ path = \"{lang}.po\", allow = \"other-language\" }");
+    named("de").assert_problems(&[
+        "en_GB.po:2:1: error: this file is read for en, but its header has the `Language` \"de\"",
+    ]);
+    let allowed = named("de").edited(
+        "\"{lang}.po\"",
+        "{ path = \"{lang}.po\", allow = \"other-language\" }",
+    );
     assert_eq!(allowed.files(), po(CLEAN).files());
 }
 
 #[test]
 fn a_returned_file_that_is_misnamed_for_its_language_is_refused() {
-    let game = po(CLEAN).edited("\"{lang}.po\"", "[\"back/{lang}.po\", \"{lang}.po\"]").file("back/fr.po", "# none\n");
+    let game = po(CLEAN)
+        .edited("\"{lang}.po\"", "[\"back/{lang}.po\", \"{lang}.po\"]")
+        .file("back/fr.po", "# none\n");
     game.assert_problems(&[]);
-    game.file("back/EN.po", CLEAN)
-        .assert_problems(&["lorepack.toml:14:9: error: catalog main: found no back/en_GB.po, and nothing reads"]);
+    game.file("back/EN.po", CLEAN).assert_problems(&[
+        "lorepack.toml:14:9: error: catalog main: found no back/en_GB.po, and nothing reads",
+    ]);
 }

@@ -7,21 +7,33 @@ use serde_json::json;
 
 #[test]
 fn rows_can_be_anywhere_in_a_document() {
-    let ids = |source: &str, content: &str| Game::table(source, "").file("t.json", content).column("id");
+    let ids =
+        |source: &str, content: &str| Game::table(source, "").file("t.json", content).column("id");
     assert_eq!(ids("\"t.json\"", "// One row.\n{\"id\": 4,}"), json!([4]));
     assert_eq!(
-        ids(r#"{ path = "t.json", rows = "a.b" }"#, r#"{"a": {"b": [{"id": 2}, {}, null, {"id": 1}]}}"#),
+        ids(
+            r#"{ path = "t.json", rows = "a.b" }"#,
+            r#"{"a": {"b": [{"id": 2}, {}, null, {"id": 1}]}}"#
+        ),
         json!([1, 2])
     );
-    let mixed = r#"[{"id": 1, "is": "gun"}, {"id": 2, "is": "hat"}, {"id": 3, "is": "ammo"}, {"id": "x"}]"#;
-    assert_eq!(ids(r#"{ path = "t.json", where = { is = ["gun", "ammo"] } }"#, mixed), json!([1, 3]));
+    let mixed =
+        r#"[{"id": 1, "is": "gun"}, {"id": 2, "is": "hat"}, {"id": 3, "is": "ammo"}, {"id": "x"}]"#;
+    assert_eq!(
+        ids(
+            r#"{ path = "t.json", where = { is = ["gun", "ammo"] } }"#,
+            mixed
+        ),
+        json!([1, 3])
+    );
 }
 
 #[test]
 fn members_of_an_object_are_rows_that_know_their_names() {
-    let fields = "name = { type = \"string\", from = \"$key\" }\nat = { type = \"u8\", from = \"$row\" }";
-    let game =
-        Game::table(r#"{ path = "t.json", rows = "." }"#, fields).file("t.json", r#"{"b": {"id": 2}, "a": {"id": 1}}"#);
+    let fields =
+        "name = { type = \"string\", from = \"$key\" }\nat = { type = \"u8\", from = \"$row\" }";
+    let game = Game::table(r#"{ path = "t.json", rows = "." }"#, fields)
+        .file("t.json", r#"{"b": {"id": 2}, "a": {"id": 1}}"#);
     assert_eq!(
         game.records_in("t", "fr"),
         json!([{ "id": 1, "name": "a", "at": 1 }, { "id": 2, "name": "b", "at": 0 }])
@@ -30,12 +42,15 @@ fn members_of_an_object_are_rows_that_know_their_names() {
 
 #[test]
 fn globs_are_read_in_byte_order_without_hidden_files() {
-    let game = Game::table(r#"["d/**/*.json", "last[1].jsonl"]"#, "at = { type = \"u8\", from = \"$row\" }")
-        .file("d/a/z.json", r#"{"id": 3}"#)
-        .file("d/a.json", r#"{"id": 2}"#)
-        .file("d/B.json", r#"{"id": 1}"#)
-        .file("d/._a.json", "\0")
-        .file("last[1].jsonl", "\r\n{\"id\": 4}\r\n");
+    let game = Game::table(
+        r#"["d/**/*.json", "last[1].jsonl"]"#,
+        "at = { type = \"u8\", from = \"$row\" }",
+    )
+    .file("d/a/z.json", r#"{"id": 3}"#)
+    .file("d/a.json", r#"{"id": 2}"#)
+    .file("d/B.json", r#"{"id": 1}"#)
+    .file("d/._a.json", "\0")
+    .file("last[1].jsonl", "\r\n{\"id\": 4}\r\n");
     assert_eq!(game.column("at"), json!([0, 1, 2, 3]));
     Game::table(r#"["*.csv", "gone.json", "t.ods"]"#, "").assert_problems(&[
         "lorepack.toml:5:11: error: no file matches *.csv",
@@ -49,13 +64,25 @@ fn large_integers_are_exact_and_non_finite_numbers_refused() {
     let game = |fields: &str, value: &str| {
         Game::table("\"t.json\"", fields).file("t.json", format!("{{\"id\": 1, \"n\": {value}}}"))
     };
-    assert_eq!(game("n = \"u64\"", "18446744073709551615").column("n"), json!([u64::MAX]));
-    assert_eq!(game("n = \"i64\"", "\"-9007199254740993\"").column("n"), json!([-9_007_199_254_740_993_i64]));
-    assert_eq!(game("n = { type = \"f32?\", null = [nan] }", "NaN").column("n"), json!([null]));
-    game("n = \"f64\"", "NaN").assert_problems(&["t.json:1:16: error: t.n: found NaN, expected a finite number"]);
-    game("n = \"f32\"", "1e39")
-        .assert_problems(&["t.json:1:16: error: t.n: found 1e39, expected a finite number that fits"]);
-    game("n = \"u8\"", "1.5").assert_problems(&["t.json:1:16: error: t.n: found 1.5, expected an integer"]);
+    assert_eq!(
+        game("n = \"u64\"", "18446744073709551615").column("n"),
+        json!([u64::MAX])
+    );
+    assert_eq!(
+        game("n = \"i64\"", "\"-9007199254740993\"").column("n"),
+        json!([-9_007_199_254_740_993_i64])
+    );
+    assert_eq!(
+        game("n = { type = \"f32?\", null = [nan] }", "NaN").column("n"),
+        json!([null])
+    );
+    game("n = \"f64\"", "NaN")
+        .assert_problems(&["t.json:1:16: error: t.n: found NaN, expected a finite number"]);
+    game("n = \"f32\"", "1e39").assert_problems(&[
+        "t.json:1:16: error: t.n: found 1e39, expected a finite number that fits",
+    ]);
+    game("n = \"u8\"", "1.5")
+        .assert_problems(&["t.json:1:16: error: t.n: found 1.5, expected an integer"]);
 }
 
 #[test]
@@ -79,13 +106,16 @@ fn deep_nesting_is_refused() {
 fn a_slip_in_where_does_not_quietly_empty_a_table() {
     let game = |condition: &str| {
         let source = format!(r#"{{ path = "t.json", rows = ".", where = {{ {condition} }} }}"#);
-        Game::table(&source, "")
-            .file("t.json", r#"{"a": {"id": 1, "type": "gun"}, "b": {"id": 2, "type": ["hat", "gun"]}}"#)
+        Game::table(&source, "").file(
+            "t.json",
+            r#"{"a": {"id": 1, "type": "gun"}, "b": {"id": 2, "type": ["hat", "gun"]}}"#,
+        )
     };
     assert_eq!(game("type = \"gun\"").column("id"), json!([1, 2]));
     assert_eq!(game("\"$key\" = \"b\"").column("id"), json!([2]));
-    game("typ = \"gun\"")
-        .assert_problems(&["lorepack.toml:5:51: error: no row has `typ`, which `where` names; did you mean `type`?"]);
+    game("typ = \"gun\"").assert_problems(&[
+        "lorepack.toml:5:51: error: no row has `typ`, which `where` names; did you mean `type`?",
+    ]);
     game("type = \"GUN\"").assert_problems(&["t.json:1:25: error: found `gun`"]);
 }
 
@@ -95,14 +125,27 @@ fn placeholders_in_an_array_keep_the_other_rows_at_their_positions() {
         let manifest = format!("[tables.t]\nsource = \"t.json\"\n{settings}");
         Game::new(&manifest).file("t.json", r#"[null, {"n": 7}, {}, {"n": 8}, null]"#)
     };
-    assert_eq!(game("key = \"id\"\nfields = { id = { type = \"u8\", from = \"$row\" } }").column("id"), json!([1, 3]));
+    assert_eq!(
+        game("key = \"id\"\nfields = { id = { type = \"u8\", from = \"$row\" } }").column("id"),
+        json!([1, 3])
+    );
     game("key = \"$row\"\nfields = { n = \"u8\" }")
         .assert_problems(&["t.json:1:8: error: t: found an empty row before this one"]);
 }
 
 #[test]
 fn json_and_json_lines_under_each_others_names() {
-    assert_eq!(Game::table("\"t.jsonl\"", "").file("t.jsonl", "[\n {\n \"id\": 1\n }\n]\n").column("id"), json!([1]));
+    assert_eq!(
+        Game::table("\"t.jsonl\"", "")
+            .file("t.jsonl", "[\n {\n \"id\": 1\n }\n]\n")
+            .column("id"),
+        json!([1])
+    );
     let game = Game::table("\"t.json\"", "").file("t.json", "{\"id\": 1}\n{\"id\": 2}\n");
-    assert!(lorepack_compiler::compile(&game.0).unwrap_err().to_string().contains("set `format = \"jsonl\"`"));
+    assert!(
+        lorepack_compiler::compile(&game.0)
+            .unwrap_err()
+            .to_string()
+            .contains("set `format = \"jsonl\"`")
+    );
 }

@@ -9,7 +9,9 @@ use serde_json::json;
 /// A game with these files and their draft, which must build.
 #[track_caller]
 fn drafted(files: &[(&str, &str)]) -> (Game, Draft) {
-    drafted_from(files.iter().fold(Game::new(""), |game, (name, content)| game.file(name, content)))
+    drafted_from(files.iter().fold(Game::new(""), |game, (name, content)| {
+        game.file(name, content)
+    }))
 }
 
 #[track_caller]
@@ -23,10 +25,17 @@ fn drafted_from(game: Game) -> (Game, Draft) {
 /// Each expected line is there, with `# guess` in place of a guess's reason.
 #[track_caller]
 fn assert_lines(draft: &Draft, expected: &str) {
-    let lines: Vec<&str> =
-        draft.manifest.lines().map(|line| line.find("# guess").map_or(line, |at| &line[..at + 7])).collect();
+    let lines: Vec<&str> = draft
+        .manifest
+        .lines()
+        .map(|line| line.find("# guess").map_or(line, |at| &line[..at + 7]))
+        .collect();
     for line in expected.lines().map(str::trim) {
-        assert!(lines.contains(&line), "{line}\nis not in\n{}", draft.manifest);
+        assert!(
+            lines.contains(&line),
+            "{line}\nis not in\n{}",
+            draft.manifest
+        );
     }
 }
 
@@ -34,8 +43,12 @@ fn assert_lines(draft: &Draft, expected: &str) {
 fn types_and_nulls_come_from_every_row() {
     let header = "id,late,signed,huge,vast,code,rare,is_new,gap,unset,Max HP,tags,price,blank\n";
     let rows = (0..5000).map(|id| format!("{id},1,1,1,1,1,yes,0,1,1,1,1;2,1,\n"));
-    let last = "5000,0.5,-1,18446744073709551615,18446744073709551616,007,No,1,,NULL,1,3,\"1,250\",\n";
-    let (game, draft) = drafted(&[("t.csv", &format!("{header}{}{last}", String::from_iter(rows)))]);
+    let last =
+        "5000,0.5,-1,18446744073709551615,18446744073709551616,007,No,1,,NULL,1,3,\"1,250\",\n";
+    let (game, draft) = drafted(&[(
+        "t.csv",
+        &format!("{header}{}{last}", String::from_iter(rows)),
+    )]);
     assert_lines(
         &draft,
         r#"key = "id"
@@ -61,7 +74,10 @@ fn types_and_nulls_come_from_every_row() {
 fn keys_and_refs_are_found() {
     let (_, draft) = drafted(&[
         ("abilities.csv", "id,parent_id\n1,\n2,1\n"),
-        ("monsters.csv", "level,slug,hidden_ability_id,color_id,colors\n1,wolf,2,1,1\n1,bear,1,9,1\n"),
+        (
+            "monsters.csv",
+            "level,slug,hidden_ability_id,color_id,colors\n1,wolf,2,1,1\n1,bear,1,9,1\n",
+        ),
         ("monster_colors.csv", "id\n1\n"),
         ("drops.csv", "monster,slot\nwolf,1\nwolf,2\nbear,1\n"),
         ("log.csv", "id,x\n1,1\n1,1\n"),
@@ -103,50 +119,81 @@ fn documents_give_structs_lists_maps_and_rows_wherever_they_are() {
         key = { type = "string", from = "$key" }
         source = "spells/*.toml"  # guess"#,
     );
-    assert_eq!((draft.tables, game.records_in("spells", "en")), (3, json!([{ "slug": "a" }, { "slug": "b" }])));
+    assert_eq!(
+        (draft.tables, game.records_in("spells", "en")),
+        (3, json!([{ "slug": "a" }, { "slug": "b" }]))
+    );
 }
 
 #[test]
 fn languages_are_found_in_columns_members_rows_and_catalogs() {
     let (game, _) = drafted(&[
-        ("t.csv", "id,name_en,name_pt_BR,hint\n1,Bow,Arco,Heavy\n2,Axe,,Light\n"),
-        ("t_prose.csv", "t_id,language,story\n1,en,Old\n1,pt_BR,Velho\n"),
+        (
+            "t.csv",
+            "id,name_en,name_pt_BR,hint\n1,Bow,Arco,Heavy\n2,Axe,,Light\n",
+        ),
+        (
+            "t_prose.csv",
+            "t_id,language,story\n1,en,Old\n1,pt_BR,Velho\n",
+        ),
         ("po/pt_BR.po", "msgid \"Heavy\"\nmsgstr \"Pesado\"\n"),
-        ("quests.json", r#"[{ "id": 1, "title": { "en": "Hunt", "pt_BR": "Caça" } }]"#),
+        (
+            "quests.json",
+            r#"[{ "id": 1, "title": { "en": "Hunt", "pt_BR": "Caça" } }]"#,
+        ),
         ("ui/en.json", r#"{ "quit": "Quit" }"#),
         ("ui/pt_BR.json", r#"{ "quit": "Sair" }"#),
     ]);
     let expected = json!([{ "id": 1, "name": "Arco", "hint": "Pesado", "story": "Velho" }, { "id": 2, "name": "Axe", "hint": "Light", "story": null }]);
     assert_eq!(game.records_in("t", "pt-BR"), expected);
-    assert_eq!(game.records_in("quests", "pt-BR"), json!([{ "id": 1, "title": "Caça" }]));
-    assert_eq!(game.records_in("ui", "pt-BR"), json!([{ "id": "quit", "text": "Sair" }]));
+    assert_eq!(
+        game.records_in("quests", "pt-BR"),
+        json!([{ "id": 1, "title": "Caça" }])
+    );
+    assert_eq!(
+        game.records_in("ui", "pt-BR"),
+        json!([{ "id": "quit", "text": "Sair" }])
+    );
 
     let (game, _) = drafted(&[
         ("t.csv", "id\n1\n"),
         ("languages.csv", "id,tag\n5,fr\n9,en\n"),
-        ("t_names.csv", "t_id,local_language_id,name\n1,5,Loup\n1,9,Wolf\n"),
+        (
+            "t_names.csv",
+            "t_id,local_language_id,name\n1,5,Loup\n1,9,Wolf\n",
+        ),
     ]);
     assert_eq!(game.column("name"), json!(["Loup"]));
 }
 
 #[test]
 fn sheets_are_read_as_people_save_them() {
-    let clean = drafted(&[("t.csv", "id,weight\n1,1.5\n2,2\n")]).0.records_in("t", "en");
+    let clean = drafted(&[("t.csv", "id,weight\n1,1.5\n2,2\n")])
+        .0
+        .records_in("t", "en");
     for content in [
         "\u{feff}Items\r\n\r\nid;weight\r\n1;1,5\r\n\r\n2;2\r\n",
         "id\tweight\n# heavy ones\n1\t1.5\n2\t2",
         "id,weight,,\n1.0,1.5,,\n2.0,2,,\n",
     ] {
-        assert_eq!(drafted(&[("t.csv", content)]).0.records_in("t", "en"), clean, "{content}");
+        assert_eq!(
+            drafted(&[("t.csv", content)]).0.records_in("t", "en"),
+            clean,
+            "{content}"
+        );
     }
-    let (game, draft) =
-        drafted_from(Game::new("").file("t.xlsx", include_bytes!("files/saved.xlsx")).file("~$t.xlsx", "lock"));
+    let (game, draft) = drafted_from(
+        Game::new("")
+            .file("t.xlsx", include_bytes!("files/saved.xlsx"))
+            .file("~$t.xlsx", "lock"),
+    );
     assert_eq!(
         game.records_in("t", "en")[0],
         json!({ "id": 1, "name": "Épée", "weight": 1.5, "rare": true, "found": "2024-02-29" })
     );
     assert!(
-        draft.omissions.len() == 2 && draft.omissions[0].contains("t.xlsx:Items!G4: t.broken: found the error #DIV/0!"),
+        draft.omissions.len() == 2
+            && draft.omissions[0].contains("t.xlsx:Items!G4: t.broken: found the error #DIV/0!"),
         "{draft:?}"
     );
 }
@@ -157,9 +204,15 @@ fn what_cannot_be_built_is_left_out_with_its_reason() {
         .file("t.csv", "id,x,x,\"a\n[pack]\"\n1,2,3,4\n")
         .file("latin.csv", b"id\n\xe9\n")
         .file("broken.json", "[{");
-    let (game, draft) =
-        drafted_from(game.file("open.csv", "id,t_id\n1,1\n2,\"x\n").file("empty.csv", "id\n").file("old.ods", ""));
-    assert_eq!(game.records_in("t", "en"), json!([{ "id": 1, "a_pack": 4 }]));
+    let (game, draft) = drafted_from(
+        game.file("open.csv", "id,t_id\n1,1\n2,\"x\n")
+            .file("empty.csv", "id\n")
+            .file("old.ods", ""),
+    );
+    assert_eq!(
+        game.records_in("t", "en"),
+        json!([{ "id": 1, "a_pack": 4 }])
+    );
     let reasons = [
         "not valid JSON",
         "has no rows",
@@ -169,14 +222,34 @@ fn what_cannot_be_built_is_left_out_with_its_reason() {
         "a second column `x`",
     ];
     assert_eq!(draft.omissions.len(), reasons.len(), "{draft:?}");
-    draft.omissions.iter().zip(reasons).for_each(|(omission, reason)| assert!(omission.contains(reason), "{omission}"));
-    assert!(lorepack_compiler::draft(&Game::new("").0).unwrap_err().to_string().contains("found no table"));
+    draft
+        .omissions
+        .iter()
+        .zip(reasons)
+        .for_each(|(omission, reason)| assert!(omission.contains(reason), "{omission}"));
+    assert!(
+        lorepack_compiler::draft(&Game::new("").0)
+            .unwrap_err()
+            .to_string()
+            .contains("found no table")
+    );
 }
 
 #[test]
 fn the_header_is_told_from_notes_types_and_data() {
-    let noted = format!("id,name,,\n{}9,x,to do,ask\n", String::from_iter((1..9).map(|id| format!("{id},x,,\n"))));
-    assert_eq!(drafted(&[("t.csv", &noted)]).0.records_in("t", "en").as_array().unwrap().len(), 9);
+    let noted = format!(
+        "id,name,,\n{}9,x,to do,ask\n",
+        String::from_iter((1..9).map(|id| format!("{id},x,,\n")))
+    );
+    assert_eq!(
+        drafted(&[("t.csv", &noted)])
+            .0
+            .records_in("t", "en")
+            .as_array()
+            .unwrap()
+            .len(),
+        9
+    );
     let (game, draft) = drafted(&[
         ("t.csv", "id,hp\nint,int\nKey,Health\n1,5\n"),
         ("bare.csv", "fps,60\nlives,3\n"),
@@ -191,14 +264,20 @@ fn the_header_is_told_from_notes_types_and_data() {
 
 #[test]
 fn tables_are_told_from_catalogs() {
-    let many = json!(serde_json::Map::from_iter((0..300).map(|at| (format!("line{at}"), json!("x"))))).to_string();
+    let many = json!(serde_json::Map::from_iter(
+        (0..300).map(|at| (format!("line{at}"), json!("x")))
+    ))
+    .to_string();
     let (game, _) = drafted(&[
         ("dialogue_en.csv", "id,speaker,text\n1,Ann,Hi\n"),
         ("items/hi_potion.json", r#"{ "effect": "heal" }"#),
         ("items/ether.json", r#"{ "effect": "mana" }"#),
         ("lines.json", &many),
         ("locales/en/menu.json", r#"{ "file": { "quit": "Quit" } }"#),
-        ("locales/fr/menu.json", r#"{ "file": { "quit": "Quitter" } }"#),
+        (
+            "locales/fr/menu.json",
+            r#"{ "file": { "quit": "Quitter" } }"#,
+        ),
     ]);
     let rooted = drafted(&[
         ("en.yml", "en: { a: { b: Yes } }"),
@@ -206,9 +285,21 @@ fn tables_are_told_from_catalogs() {
         ("de.yml", "de: { c: Ja }"),
     ])
     .0;
-    assert_eq!(rooted.records_in("texts", "fr"), json!([{ "id": "a.b", "text": "Oui" }]));
+    assert_eq!(
+        rooted.records_in("texts", "fr"),
+        json!([{ "id": "a.b", "text": "Oui" }])
+    );
     assert_eq!(game.records_in("dialogue_en", "en")[0]["speaker"], "Ann");
-    assert_eq!(game.records_in("items", "en")[1], json!({ "key": "hi_potion", "effect": "heal" }));
-    assert_eq!(game.records_in("lines", "en")[0], json!({ "key": "line0", "value": "x" }));
-    assert_eq!(game.records_in("menu", "fr"), json!([{ "id": "file.quit", "text": "Quitter" }]));
+    assert_eq!(
+        game.records_in("items", "en")[1],
+        json!({ "key": "hi_potion", "effect": "heal" })
+    );
+    assert_eq!(
+        game.records_in("lines", "en")[0],
+        json!({ "key": "line0", "value": "x" })
+    );
+    assert_eq!(
+        game.records_in("menu", "fr"),
+        json!([{ "id": "file.quit", "text": "Quitter" }])
+    );
 }

@@ -11,7 +11,8 @@ use lorepack_compiler::Compiler;
 use lorepack_compiler::texts::{ExportOptions, Survey};
 use serde_json::{Value, json};
 
-const BY_ID: &str = r#"{ type = "text", from = "name_{lang}", catalog = "main", id = "item_{id}" }"#;
+const BY_ID: &str =
+    r#"{ type = "text", from = "name_{lang}", catalog = "main", id = "item_{id}" }"#;
 const BY_FIELDS_CATALOG: &str = r#"{ type = "text", from = "name_{lang}", catalog = "main" }"#;
 const BY_PACKS_CATALOG: &str = r#"{ type = "text", from = "name_{lang}" }"#;
 const FORMATS: [&str; 2] = ["po", "xlsx"];
@@ -27,7 +28,8 @@ impl Project {
         let rest = format!(
             "name = {field}\n[languages]\nfr = {{}}\nen = {{ fallback = \"fr\" }}\n[catalogs]\nmain = [\"{{lang}}.{extension}\"]"
         );
-        let game = Game::table("\"t.json\"", &rest).edited("name = \"test\"", "name = \"test\"\ncatalog = \"main\"");
+        let game = Game::table("\"t.json\"", &rest)
+            .edited("name = \"test\"", "name = \"test\"\ncatalog = \"main\"");
         let project = Self { game, extension };
         project.write_row(french, english);
         project
@@ -39,7 +41,10 @@ impl Project {
     }
 
     fn path(&self, language: &str) -> std::path::PathBuf {
-        self.game.0.path().join(format!("{language}.{}", self.extension))
+        self.game
+            .0
+            .path()
+            .join(format!("{language}.{}", self.extension))
     }
 
     fn survey(&self) -> Survey {
@@ -49,9 +54,21 @@ impl Project {
     fn export(&self, language: &str) {
         let survey = self.survey();
         let export = survey.export(language, ExportOptions::default()).unwrap();
-        let new_file = || if self.extension == "po" { export.to_po().into_bytes() } else { export.to_xlsx().unwrap() };
-        fs::write(self.path(language), export.merged_into(&self.path(language)).unwrap().unwrap_or_else(new_file))
-            .unwrap();
+        let new_file = || {
+            if self.extension == "po" {
+                export.to_po().into_bytes()
+            } else {
+                export.to_xlsx().unwrap()
+            }
+        };
+        fs::write(
+            self.path(language),
+            export
+                .merged_into(&self.path(language))
+                .unwrap()
+                .unwrap_or_else(new_file),
+        )
+        .unwrap();
     }
 
     /// Fills in the last entry, and takes away its fuzzy mark, as a translator would.
@@ -59,7 +76,11 @@ impl Project {
         if self.extension == "po" {
             let po = self.po(language).replace("#, fuzzy\n", "");
             let before_text = &po[..po.rfind("msgstr").unwrap()];
-            return fs::write(self.path(language), format!("{before_text}msgstr {text:?}\n")).unwrap();
+            return fs::write(
+                self.path(language),
+                format!("{before_text}msgstr {text:?}\n"),
+            )
+            .unwrap();
         }
         let mut rows = self.cells(language);
         let last = rows.last_mut().unwrap();
@@ -73,14 +94,21 @@ impl Project {
     }
 
     fn cells(&self, language: &str) -> Vec<Vec<String>> {
-        let mut workbook = calamine::Xlsx::new(Cursor::new(fs::read(self.path(language)).unwrap())).unwrap();
+        let mut workbook =
+            calamine::Xlsx::new(Cursor::new(fs::read(self.path(language)).unwrap())).unwrap();
         let sheet = workbook.worksheet_range_at(0).unwrap().unwrap();
-        sheet.rows().map(|row| row.iter().map(ToString::to_string).collect()).collect()
+        sheet
+            .rows()
+            .map(|row| row.iter().map(ToString::to_string).collect())
+            .collect()
     }
 
     fn write_cells(&self, language: &str, rows: Vec<Vec<String>>) {
         let mut workbook = rust_xlsxwriter::Workbook::new();
-        workbook.add_worksheet().write_row_matrix(0, 0, rows).unwrap();
+        workbook
+            .add_worksheet()
+            .write_row_matrix(0, 0, rows)
+            .unwrap();
         workbook.save(self.path(language)).unwrap();
     }
 
@@ -91,13 +119,18 @@ impl Project {
 
     #[track_caller]
     fn failure(&self) -> String {
-        lorepack_compiler::compile(&self.game.0).unwrap_err().to_string()
+        lorepack_compiler::compile(&self.game.0)
+            .unwrap_err()
+            .to_string()
     }
 }
 
 fn every_project(french: &str, english: &str) -> Vec<Project> {
     let fields = [BY_ID, BY_FIELDS_CATALOG, BY_PACKS_CATALOG];
-    fields.iter().flat_map(|field| FORMATS.map(|extension| Project::new(field, extension, french, english))).collect()
+    fields
+        .iter()
+        .flat_map(|field| FORMATS.map(|extension| Project::new(field, extension, french, english)))
+        .collect()
 }
 
 #[test]
@@ -110,11 +143,19 @@ fn a_translation_of_a_changed_text_is_fuzzy_until_it_is_reviewed() {
         project.write_row("Ôte 500 PV", "");
         assert_eq!(project.name("en"), "Ôte 500 PV");
         assert_eq!(project.survey().tallies(Some("en")).unwrap()[0].fuzzy, 1);
-        assert!(Compiler::new(&project.game.0).deny_warnings(true).check().is_ok());
+        assert!(
+            Compiler::new(&project.game.0)
+                .deny_warnings(true)
+                .check()
+                .is_ok()
+        );
 
         project.export("en");
         assert_eq!(project.name("en"), "Ôte 500 PV");
-        assert_eq!(project.survey().findings(Some("en")).unwrap()[0].detail, "Heals 10 HP");
+        assert_eq!(
+            project.survey().findings(Some("en")).unwrap()[0].detail,
+            "Heals 10 HP"
+        );
         project.translate("en", "Deals 500 damage");
         assert_eq!(project.name("en"), "Deals 500 damage");
     }
@@ -127,7 +168,9 @@ fn a_language_whose_only_translation_is_outdated_still_builds() {
     project.export("en");
     project.translate("en", "Bow");
     project.write_row("Arche", "");
-    project.game.assert_problems(&["en.po:12:1: note: t.name: the source text has changed since this was exported"]);
+    project.game.assert_problems(&[
+        "en.po:12:1: note: t.name: the source text has changed since this was exported",
+    ]);
 }
 
 #[test]
@@ -135,14 +178,24 @@ fn a_comment_that_a_tool_has_wrapped_is_the_same_source_text() {
     let project = Project::new(BY_ID, "po", "Un grand arc", "");
     project.export("en");
     project.translate("en", "A longbow");
-    fs::write(project.path("en"), project.po("en").replace("#. Un grand arc", "#. Un grand\r\n#. arc")).unwrap();
+    fs::write(
+        project.path("en"),
+        project
+            .po("en")
+            .replace("#. Un grand arc", "#. Un grand\r\n#. arc"),
+    )
+    .unwrap();
     assert_eq!(project.name("en"), "A longbow");
 }
 
 #[test]
 fn a_column_named_source_in_a_catalog_of_ones_own_outdates_nothing() {
     let project = Project::new(BY_ID, "csv", "Arc", "");
-    fs::write(project.path("en"), "id,text,source,where\nitem_1,Bow,wiki,shop\n").unwrap();
+    fs::write(
+        project.path("en"),
+        "id,text,source,where\nitem_1,Bow,wiki,shop\n",
+    )
+    .unwrap();
     assert_eq!(project.name("en"), "Bow");
 }
 
@@ -179,13 +232,20 @@ fn an_old_copy_under_the_comments_of_a_new_export_is_refused() {
     project.write_row("Arc", "Bow");
     project.export("en");
     project.translate("en", "Bwo");
-    assert!(project.failure().contains("found \"Bow\", but a catalog has \"Bwo\""));
+    assert!(
+        project
+            .failure()
+            .contains("found \"Bow\", but a catalog has \"Bwo\"")
+    );
 }
 
 #[test]
 fn an_outdated_copy_outdates_the_file_that_it_was_made_from() {
     let mut project = Project::new(BY_ID, "po", "Rend 10", "");
-    project.game = project.game.edited(".po\"]", ".po\", \"{lang}.yaml\"]").file("en.yaml", "item_1: Heals 10");
+    project.game = project
+        .game
+        .edited(".po\"]", ".po\", \"{lang}.yaml\"]")
+        .file("en.yaml", "item_1: Heals 10");
     project.export("en");
     project.write_row("Rend 20", "");
     assert_eq!(project.name("en"), "Rend 20");
@@ -197,16 +257,30 @@ fn an_outdated_copy_outdates_the_file_that_it_was_made_from() {
 
 #[test]
 fn an_export_is_never_outdated_straight_away() {
-    let mut project =
-        Project::new(r#"{ type = "text", from = "name_{lang}", catalog = "main", id = "{slug}" }"#, "po", "", "");
-    for sources in [["Oui", "D'accord"], ["t.name of yours", "a"], ["a\nt.name of yours\nb", "a"], ["a\nt.x of y", "a"]]
-    {
-        let rows =
-            json!([{ "id": 1, "slug": "s", "name_fr": sources[0] }, { "id": 2, "slug": "s", "name_fr": sources[1] }]);
-        project.game = project.game.file("t.json", rows.to_string()).file("en.po", "");
+    let mut project = Project::new(
+        r#"{ type = "text", from = "name_{lang}", catalog = "main", id = "{slug}" }"#,
+        "po",
+        "",
+        "",
+    );
+    for sources in [
+        ["Oui", "D'accord"],
+        ["t.name of yours", "a"],
+        ["a\nt.name of yours\nb", "a"],
+        ["a\nt.x of y", "a"],
+    ] {
+        let rows = json!([{ "id": 1, "slug": "s", "name_fr": sources[0] }, { "id": 2, "slug": "s", "name_fr": sources[1] }]);
+        project.game = project
+            .game
+            .file("t.json", rows.to_string())
+            .file("en.po", "");
         project.export("en");
         project.translate("en", "OK");
-        assert_eq!(project.game.column_in("name", "en"), json!(["OK", "OK"]), "{sources:?}");
+        assert_eq!(
+            project.game.column_in("name", "en"),
+            json!(["OK", "OK"]),
+            "{sources:?}"
+        );
     }
 }
 
@@ -216,7 +290,10 @@ fn an_obsolete_entry_that_is_exported_again_comes_back_as_fuzzy() {
     fs::write(project.path("en"), GAMES_OWN_PO).unwrap();
     project.export("en");
     let merged = project.po("en");
-    assert!(merged.contains("#, fuzzy\nmsgid \"Fronde\"\nmsgstr \"Sling\"\n"), "{merged}");
+    assert!(
+        merged.contains("#, fuzzy\nmsgid \"Fronde\"\nmsgstr \"Sling\"\n"),
+        "{merged}"
+    );
     assert_eq!(merged.matches("Fronde").count(), 1);
 }
 
@@ -240,10 +317,17 @@ fn edits_of_both_the_row_and_its_exported_copy_are_refused() {
             project.export("en");
             project.translate("en", "Longbow");
             project.write_row("Arc", "Bow");
-            assert!(project.failure().contains("t.name: found \"Bow\", but a catalog has \"Longbow\" for it"));
+            assert!(
+                project
+                    .failure()
+                    .contains("t.name: found \"Bow\", but a catalog has \"Longbow\" for it")
+            );
 
             let source = format!("\"{{lang}}.{}\"", project.extension);
-            project.game = project.game.edited(&source, &format!("{{ path = {source}, allow = \"overridden\" }}"));
+            project.game = project.game.edited(
+                &source,
+                &format!("{{ path = {source}, allow = \"overridden\" }}"),
+            );
             assert_eq!(project.name("en"), "Longbow");
         }
     }
@@ -254,15 +338,21 @@ fn a_text_that_was_cleared_from_its_row_does_not_come_back() {
     for project in every_project("Arc", "Wrong") {
         project.export("en");
         project.write_row("Arc", "");
-        assert!(project.failure().contains("found \"Wrong\" for a text that was cleared from its row"));
+        assert!(
+            project
+                .failure()
+                .contains("found \"Wrong\" for a text that was cleared from its row")
+        );
     }
 }
 
 #[test]
 fn a_later_edit_of_another_catalog_file_wins_over_its_exported_copy() {
     let mut project = Project::new(BY_ID, "po", "Arc", "");
-    project.game =
-        project.game.edited(".po\"]", ".po\", \"sheet_{lang}.csv\"]").file("sheet_en.csv", "id,text\nitem_1,Bwo\n");
+    project.game = project
+        .game
+        .edited(".po\"]", ".po\", \"sheet_{lang}.csv\"]")
+        .file("sheet_en.csv", "id,text\nitem_1,Bwo\n");
     project.export("en");
     project.game = project.game.file("sheet_en.csv", "id,text\nitem_1,Bow\n");
     assert_eq!(project.name("en"), "Bow");
@@ -272,8 +362,16 @@ fn a_later_edit_of_another_catalog_file_wins_over_its_exported_copy() {
 fn a_catalog_of_ones_own_does_not_override_the_default_language_in_silence() {
     for (field, id) in [(BY_ID, "item_1"), (BY_FIELDS_CATALOG, "Arc")] {
         let project = Project::new(field, "po", "Arc", "");
-        fs::write(project.path("fr"), format!("msgid {id:?}\nmsgstr \"Grand arc\"\n")).unwrap();
-        assert!(project.failure().contains("found \"Arc\", but a catalog has \"Grand arc\""));
+        fs::write(
+            project.path("fr"),
+            format!("msgid {id:?}\nmsgstr \"Grand arc\"\n"),
+        )
+        .unwrap();
+        assert!(
+            project
+                .failure()
+                .contains("found \"Arc\", but a catalog has \"Grand arc\"")
+        );
     }
 }
 
@@ -304,8 +402,12 @@ fn an_export_over_a_po_catalog_only_adds_to_it() {
         fs::write(project.path("en"), GAMES_OWN_PO.replace('\n', line_end)).unwrap();
         project.export("en");
         let merged = project.po("en");
-        let is_added = |line: &&str| line.starts_with("#. t.name of 1") || line.starts_with("#. revision: ");
-        let kept: String = merged.split_inclusive('\n').filter(|line| !is_added(line)).collect();
+        let is_added =
+            |line: &&str| line.starts_with("#. t.name of 1") || line.starts_with("#. revision: ");
+        let kept: String = merged
+            .split_inclusive('\n')
+            .filter(|line| !is_added(line))
+            .collect();
         assert_eq!(kept, GAMES_OWN_PO.replace('\n', line_end));
 
         project.export("en");
@@ -320,19 +422,43 @@ fn an_export_over_a_po_catalog_takes_in_edits_of_the_row_and_new_texts() {
     project.export("en");
     project.write_row("Arc", "Longbow");
     project.export("en");
-    assert!(project.po("en").contains("msgstr[0] \"Longbow\"\nmsgstr[1] \"Bows\"\n"), "{}", project.po("en"));
+    assert!(
+        project
+            .po("en")
+            .contains("msgstr[0] \"Longbow\"\nmsgstr[1] \"Bows\"\n"),
+        "{}",
+        project.po("en")
+    );
     project.write_row("Épée", "Sword");
     project.export("en");
-    assert!(project.po("en").ends_with("msgid \"Épée\"\nmsgstr \"Sword\"\n") && project.po("en").contains("Bows"));
+    assert!(
+        project
+            .po("en")
+            .ends_with("msgid \"Épée\"\nmsgstr \"Sword\"\n")
+            && project.po("en").contains("Bows")
+    );
 }
 
 #[test]
 fn an_export_over_a_workbook_keeps_its_other_rows_and_columns() {
     let project = Project::new(BY_ID, "xlsx", "Arc", "");
-    let rows = [["id", "text", "notes"], ["quit", "Quit", "menu"], ["item_1", "Bow", "checked"]];
-    project.write_cells("en", rows.iter().map(|row| row.map(str::to_owned).into()).collect());
+    let rows = [
+        ["id", "text", "notes"],
+        ["quit", "Quit", "menu"],
+        ["item_1", "Bow", "checked"],
+    ];
+    project.write_cells(
+        "en",
+        rows.iter()
+            .map(|row| row.map(str::to_owned).into())
+            .collect(),
+    );
     project.export("en");
-    let kept: Vec<Vec<String>> = project.cells("en").iter().map(|row| row[..3].to_vec()).collect();
+    let kept: Vec<Vec<String>> = project
+        .cells("en")
+        .iter()
+        .map(|row| row[..3].to_vec())
+        .collect();
     assert_eq!(kept, rows);
 }
 
@@ -340,15 +466,24 @@ fn an_export_over_a_workbook_keeps_its_other_rows_and_columns() {
 fn an_export_does_not_replace_a_source_that_it_cannot_merge_into() {
     let project = Project::new(BY_ID, "xlsx", "Arc", "");
     let mut workbook = rust_xlsxwriter::Workbook::new();
-    let sheet = workbook.add_worksheet().write_row_matrix(0, 0, [["id", "text"], ["item_1", "Bow"]]).unwrap();
-    sheet.insert_note(1, 1, &rust_xlsxwriter::Note::new("Check this.")).unwrap();
+    let sheet = workbook
+        .add_worksheet()
+        .write_row_matrix(0, 0, [["id", "text"], ["item_1", "Bow"]])
+        .unwrap();
+    sheet
+        .insert_note(1, 1, &rust_xlsxwriter::Note::new("Check this."))
+        .unwrap();
     workbook.save(project.path("en")).unwrap();
 
     let survey = project.survey();
     for (language, path, problem) in [
         ("en", project.path("en"), "which would be lost"),
         ("fr", project.path("en"), "is no PO or xlsx catalog for fr"),
-        ("en", project.game.0.path().join("t.json"), "is no PO or xlsx catalog for en"),
+        (
+            "en",
+            project.game.0.path().join("t.json"),
+            "is no PO or xlsx catalog for en",
+        ),
     ] {
         let export = survey.export(language, ExportOptions::default()).unwrap();
         let refusal = export.merged_into(&path).unwrap_err().to_string();
@@ -362,7 +497,11 @@ fn an_export_has_no_character_that_commands_a_terminal() {
     for field in [BY_ID, BY_PACKS_CATALOG] {
         let project = Project::new(field, "po", text, text);
         project.export("en");
-        assert!(!project.po("en").contains(|character: char| character.is_control() && character != '\n'));
+        assert!(
+            !project
+                .po("en")
+                .contains(|character: char| character.is_control() && character != '\n')
+        );
         project.translate("en", "Translated");
         assert_eq!(project.name("en"), "Translated");
     }

@@ -21,17 +21,30 @@ fn null_is_never_zero_or_empty() {
         { "id": 1, "a": 0, "b": null, "c": "", "d": [], "e": 5 },
         { "id": 2, "a": null, "b": 9, "c": null, "d": null, "e": 1 },
     ]);
-    assert_eq!(Game::table("\"t.json\"", fields).file("t.json", rows).records_in("t", "fr"), expected);
+    assert_eq!(
+        Game::table("\"t.json\"", fields)
+            .file("t.json", rows)
+            .records_in("t", "fr"),
+        expected
+    );
 }
 
 #[test]
 fn enums_take_numbers_only_if_they_give_them() {
-    let fields =
-        "a = \"plain\"\nb = \"numbered\"\n[enums]\nplain = [\"low\", \"high\"]\nnumbered = { low = -1, high = 7 }";
-    assert_eq!(sheet(fields, "id,a,b\n1,low,7\n2, high ,Low\n").column("b"), json!(["high", "low"]));
-    let by_case = sheet("a = \"e\"\n[enums]\ne = [\"mb\", \"Mb\"]", "id,a\n1,Mb\n2,MB\n");
+    let fields = "a = \"plain\"\nb = \"numbered\"\n[enums]\nplain = [\"low\", \"high\"]\nnumbered = { low = -1, high = 7 }";
+    assert_eq!(
+        sheet(fields, "id,a,b\n1,low,7\n2, high ,Low\n").column("b"),
+        json!(["high", "low"])
+    );
+    let by_case = sheet(
+        "a = \"e\"\n[enums]\ne = [\"mb\", \"Mb\"]",
+        "id,a\n1,Mb\n2,MB\n",
+    );
     by_case.assert_problems(&["t.csv:3:3: error: t.a: found \"MB\""]);
-    assert_eq!(sheet("max_hp = \"u8\"", "Id,Max HP\n1,9\n").column("max_hp"), json!([9]));
+    assert_eq!(
+        sheet("max_hp = \"u8\"", "Id,Max HP\n1,9\n").column("max_hp"),
+        json!([9])
+    );
     sheet(fields, "id,a,b\n1,0,2\n2,hihg,low\n").assert_problems(&[
         "t.csv:2:3: error: t.a: found \"0\", expected a value of plain; choose from low, high",
         "t.csv:2:5: error: t.b: found \"2\", expected a value of numbered",
@@ -70,8 +83,9 @@ fn checks_apply_to_values_and_to_elements() {
 #[test]
 fn a_field_that_no_row_has_is_one_problem() {
     let content = "id,level,empty\n1,1,\n2,2,\n";
-    sheet("levle = \"u8\"", content)
-        .assert_problems(&["lorepack.toml:9:9: error: t.levle: no row has `levle`; did you mean `level`?"]);
+    sheet("levle = \"u8\"", content).assert_problems(&[
+        "lorepack.toml:9:9: error: t.levle: no row has `levle`; did you mean `level`?",
+    ]);
     sheet("levle = \"u8?\"\nempty = \"u8?\"", content).assert_problems(&[
         "lorepack.toml:9:9: error: t.levle: no row has `levle`; did you mean `level`? Nothing reads",
     ]);
@@ -80,16 +94,20 @@ fn a_field_that_no_row_has_is_one_problem() {
 #[test]
 fn a_wrong_default_is_an_error_even_if_unused() {
     let game = sheet("n = { type = \"u8\", default = 300 }", "id,n\n1,1\n");
-    game.assert_problems(&["lorepack.toml:9:30: error: t.n: found 300, expected an integer from 0 to 255"]);
+    game.assert_problems(&[
+        "lorepack.toml:9:30: error: t.n: found 300, expected an integer from 0 to 255",
+    ]);
 }
 
 #[test]
 fn duplicates_show_both_places_or_override() {
     let game = |setting: &str| {
         let table = "[tables.t]\nsource = [\"base.csv\", \"mod.csv\"]\nkey = [\"a\", \"b\"]";
-        let fields = "fields = { a = \"u8\", b = \"string\", n = { type = \"u8\", unique = true } }";
+        let fields =
+            "fields = { a = \"u8\", b = \"string\", n = { type = \"u8\", unique = true } }";
         let game = Game::new(&format!("{table}\n{fields}\n{setting}"));
-        game.file("base.csv", "a,b,n\n1,x,1\n1,y,2\n").file("mod.csv", "a,b,n\n1.0,x,3\n")
+        game.file("base.csv", "a,b,n\n1,x,1\n1,y,2\n")
+            .file("mod.csv", "a,b,n\n1.0,x,3\n")
     };
     game("").assert_problems(&[
         "mod.csv:2:1: error: t: found the key 1, \"x\" again, expected each once; see `duplicates` (cell A2, a \"1.0\", b \"x\")\n  base.csv:2:1",
@@ -100,9 +118,14 @@ fn duplicates_show_both_places_or_override() {
 
 #[test]
 fn rows_keyed_by_position_keep_their_order_and_can_be_referred_to() {
-    let game = Game::new("[tables.t]\nsource = \"t.csv\"\nkey = \"$row\"\nfields = { n = \"u8\", next = \"ref<t>?\" }");
+    let game = Game::new(
+        "[tables.t]\nsource = \"t.csv\"\nkey = \"$row\"\nfields = { n = \"u8\", next = \"ref<t>?\" }",
+    );
     let game = game.file("t.csv", "n,next\n9,1\n\n3,\n");
-    assert_eq!(game.records_in("t", "fr"), json!([{ "n": 9, "next": 1 }, { "n": 3, "next": null }]));
+    assert_eq!(
+        game.records_in("t", "fr"),
+        json!([{ "n": 9, "next": 1 }, { "n": 3, "next": null }])
+    );
 }
 
 #[test]
@@ -132,7 +155,8 @@ fn dangling_refs_are_errors_unless_dropped_and_counted() {
 #[test]
 fn an_unreadable_table_does_not_make_refs_to_it_dangle() {
     let fields = "other = \"ref<u>\"\n[tables.u]\nsource = \"gone.csv\"\nkey = \"id\"\nfields = { id = \"u8\" }";
-    sheet(fields, "id,other\n1,5\n").assert_problems(&["lorepack.toml:11:10: error: cannot read gone.csv"]);
+    sheet(fields, "id,other\n1,5\n")
+        .assert_problems(&["lorepack.toml:11:10: error: cannot read gone.csv"]);
 }
 
 #[test]
@@ -180,19 +204,33 @@ fn a_wrong_type_is_summed_up_after_its_first_rows() {
     let rows = String::from_iter((0..500).map(|id| format!("{id},v{id}\n")));
     let game = Game::table("\"t.csv\"", "x = \"u8\"").file("t.csv", format!("id,x\n{rows}"));
     let problems = lorepack_compiler::compile(&game.0).unwrap_err().diagnostics;
-    assert_eq!((problems.len(), problems[18].repeats.len(), problems[19].repeats.len()), (20, 0, 480));
+    assert_eq!(
+        (
+            problems.len(),
+            problems[18].repeats.len(),
+            problems[19].repeats.len()
+        ),
+        (20, 0, 480)
+    );
 }
 
 #[test]
 fn a_literal_dollar_does_not_loosen_a_pattern() {
-    Game::table("\"t.csv\"", r#"x = { type = "string", pattern = '[0-9]+\$' }"#)
-        .file("t.csv", "id,x\n1,5$\n2,junk 5$ junk\n")
-        .assert_problems(&["t.csv:3:3: error: t.x: found \"junk 5$ junk\""]);
+    Game::table(
+        "\"t.csv\"",
+        r#"x = { type = "string", pattern = '[0-9]+\$' }"#,
+    )
+    .file("t.csv", "id,x\n1,5$\n2,junk 5$ junk\n")
+    .assert_problems(&["t.csv:3:3: error: t.x: found \"junk 5$ junk\""]);
 }
 
 #[test]
 fn columns_by_language_are_pointed_out() {
-    let game = Game::table("\"t.csv\"", "name = \"text\"").file("t.csv", "id,name_fr,game\n1,a,b\n");
+    let game =
+        Game::table("\"t.csv\"", "name = \"text\"").file("t.csv", "id,name_fr,game\n1,a,b\n");
     let failure = lorepack_compiler::compile(&game.0).unwrap_err().to_string();
-    assert!(failure.contains(r#"set `from = "name_{lang}"`"#), "{failure}");
+    assert!(
+        failure.contains(r#"set `from = "name_{lang}"`"#),
+        "{failure}"
+    );
 }

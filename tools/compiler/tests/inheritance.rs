@@ -9,11 +9,17 @@ const INHERIT: &str = r#"inherit = { from = "copy", template = "abstract", appen
 
 /// Its fields start at line 10.
 fn game(file: &str, fields: &str, content: &str) -> Game {
-    Game::table(&format!("{file:?}"), fields).edited("key =", &format!("{INHERIT}\nkey =")).file(file, content)
+    Game::table(&format!("{file:?}"), fields)
+        .edited("key =", &format!("{INHERIT}\nkey ="))
+        .file(file, content)
 }
 
 fn yaml(fields: &str, rows: &[&str]) -> Game {
-    game("t.yaml", fields, &String::from_iter(rows.iter().map(|row| format!("- {{ {row} }}\n"))))
+    game(
+        "t.yaml",
+        fields,
+        &String::from_iter(rows.iter().map(|row| format!("- {{ {row} }}\n"))),
+    )
 }
 
 #[test]
@@ -43,9 +49,15 @@ fn an_own_value_replaces_the_inherited_one_whole() {
     let fields = "name = { type = \"string\", from = [\"name.one\", \"name.any\"] }\nsize = \"size\"\n[structs.size]\nx = \"u8?\"\ny = \"u8?\"";
     let game = yaml(
         fields,
-        &["id: 1, name: { one: a }, size: { x: 1, y: 1 }", "id: 2, copy: 1, name: { any: b }, size: { x: 2 }"],
+        &[
+            "id: 1, name: { one: a }, size: { x: 1, y: 1 }",
+            "id: 2, copy: 1, name: { any: b }, size: { x: 2 }",
+        ],
     );
-    assert_eq!(game.records_in("t", "fr")[1], json!({ "id": 2, "name": "b", "size": { "x": 2, "y": null } }));
+    assert_eq!(
+        game.records_in("t", "fr")[1],
+        json!({ "id": 2, "name": "b", "size": { "x": 2, "y": null } })
+    );
 }
 
 #[test]
@@ -68,35 +80,65 @@ fn operations_reach_defaults_units_structs_and_maps() {
 fn sheets_inherit_through_empty_cells_and_dotted_columns() {
     let rows = "id,abstract,copy,hp,flags,plus.hp,extend.flags\n,beast,,10,a;b,,\n1,,beast,,,5,c\n2,,1.0, ,x,,\n";
     let expected = json!([{ "id": 1, "hp": 15, "flags": ["a", "b", "c"] }, { "id": 2, "hp": 15, "flags": ["x"] }]);
-    assert_eq!(game("t.csv", "hp = \"u8\"\nflags = \"list<string>\"", rows).records_in("t", "fr"), expected);
+    assert_eq!(
+        game("t.csv", "hp = \"u8\"\nflags = \"list<string>\"", rows).records_in("t", "fr"),
+        expected
+    );
 }
 
 #[test]
 fn joined_fields_and_texts_by_id_are_inherited() {
     let fields = "drops = { type = \"list<u8>\", source = \"d.csv\", join = \"t\", from = \"item\" }\n\
                   name = { type = \"text\", catalog = \"main\", id = \"name_{id}\" }\n[catalogs]\nmain = \"{lang}.json\"";
-    let game = yaml(fields, &["id: 1", "id: 2, copy: 1", "id: 3, copy: 1"]).file("d.csv", "t,item\n1,5\n3,6\n");
+    let game = yaml(fields, &["id: 1", "id: 2, copy: 1", "id: 3, copy: 1"])
+        .file("d.csv", "t,item\n1,5\n3,6\n");
     let game = game.file("fr.json", r#"{ "name_1": "Loup", "name_3": "Louve" }"#);
-    assert_eq!((game.column("drops"), game.column("name")), (json!([[5], [5], [6]]), json!(["Loup", "Loup", "Louve"])));
+    assert_eq!(
+        (game.column("drops"), game.column("name")),
+        (json!([[5], [5], [6]]), json!(["Loup", "Loup", "Louve"]))
+    );
 }
 
 #[test]
 fn a_mod_amends_the_row_that_it_overrides() {
-    let game = yaml("hp = \"u8\"", &["id: 1, hp: 10", "id: 2, copy: 1", "id: 1, copy: 1, plus: { hp: 5 }"]);
-    assert_eq!(game.edited("key =", "duplicates = \"last\"\nkey =").column("hp"), json!([15, 15]));
+    let game = yaml(
+        "hp = \"u8\"",
+        &[
+            "id: 1, hp: 10",
+            "id: 2, copy: 1",
+            "id: 1, copy: 1, plus: { hp: 5 }",
+        ],
+    );
+    assert_eq!(
+        game.edited("key =", "duplicates = \"last\"\nkey =")
+            .column("hp"),
+        json!([15, 15])
+    );
 }
 
 #[test]
 fn checks_hold_for_the_finished_value() {
     let field = "hp = { type = \"u8\", min = 1, unique = true }";
     assert_eq!(
-        yaml(field, &["abstract: a, hp: 0", "id: 1, copy: a, plus: { hp: 1 }", "id: 2, copy: 1, plus: { hp: 1 }"])
-            .column("hp"),
+        yaml(
+            field,
+            &[
+                "abstract: a, hp: 0",
+                "id: 1, copy: a, plus: { hp: 1 }",
+                "id: 2, copy: 1, plus: { hp: 1 }"
+            ]
+        )
+        .column("hp"),
         json!([1, 2])
     );
     yaml(
         field,
-        &["id: 1, hp: 200", "id: 2, copy: 1, times: { hp: 2 }", "id: 3, copy: 1, times: { hp: 0 }", "id: 4, copy: 1"],
+        &[
+            "id: 1, hp: 200",
+            "id: 2, copy: 1, times: { hp: 2 }",
+            "id: 3, copy: 1, times: { hp: 0 }",
+            "id: 4, copy: 1",
+        ],
     )
     .assert_problems(&[
         "t.yaml:2:34: error: t.hp: found 400 as the result, expected an integer from 0 to 255",
@@ -129,11 +171,14 @@ fn cycles_and_unknown_parents_are_errors() {
         game(
             "t.csv",
             "",
-            &("id,copy\n0,\n".to_owned() + &String::from_iter((1..=length).map(|id| format!("{id},{}\n", id - 1)))),
+            &("id,copy\n0,\n".to_owned()
+                + &String::from_iter((1..=length).map(|id| format!("{id},{}\n", id - 1)))),
         )
     };
     line(100).assert_problems(&[]);
-    line(5000).assert_problems(&["t.csv:103:1: error: t: this row has more than the limit of 100 ancestors"]);
+    line(5000).assert_problems(&[
+        "t.csv:103:1: error: t: this row has more than the limit of 100 ancestors",
+    ]);
 }
 
 #[test]
@@ -150,14 +195,18 @@ fn an_operation_that_cannot_apply_is_reported() {
         "t.yaml:3:35: error: t.hp: this operation does not apply to type u8?",
         "t.yaml:4:34: error: t: found 5 for `plus`, expected an object of fields",
     ]);
-    yaml("weight = \"u8\"", &["id: 1, weight: 2", "id: 2, copy: 1, times: { weigth: 2 }"])
-        .assert_problems(&["t.yaml:2:30: error: found `weigth`, which is not read; did you mean `weight`?"]);
+    yaml(
+        "weight = \"u8\"",
+        &["id: 1, weight: 2", "id: 2, copy: 1, times: { weigth: 2 }"],
+    )
+    .assert_problems(&[
+        "t.yaml:2:30: error: found `weigth`, which is not read; did you mean `weight`?",
+    ]);
 }
 
 #[test]
 fn a_sheet_inherits_a_struct_or_a_map_cell_by_cell() {
-    let rows =
-        "id,copy,size,size.x,size.y,m.a,m.b,plus.size.y\n1,,,1,2,3,4,\n2,1,,5,,,6,10\n3,2,,7,,,,\n4,3,[8],,,9,,\n";
+    let rows = "id,copy,size,size.x,size.y,m.a,m.b,plus.size.y\n1,,,1,2,3,4,\n2,1,,5,,,6,10\n3,2,,7,,,,\n4,3,[8],,,9,,\n";
     let game = game(
         "t.csv",
         "size = \"size\"\nm = \"map<string, u8>\"\n[structs.size]\nx = \"u8\"\ny = { type = \"u8\", default = 0 }",
@@ -180,16 +229,26 @@ fn a_slip_in_the_members_for_inheriting_is_reported() {
     sheet("id,parent,level\n1,,5\n2,1,\n").assert_problems(&[
         "lorepack.toml:6:11: error: t: no row has `copy`, so none inherits; nothing reads `parent`",
     ]);
-    sheet("id,copy,level,plus.levle\n1,,5,\n2,1,,1\n").assert_problems(&["t.csv:1:15: error: found `plus.levle`"]);
-    sheet("id,copy,level,abstract\n1,,5,no\n2,,5,\n")
-        .assert_problems(&["t.csv:2:6: error: t: found \"no\" for `abstract`, expected the template's name"]);
-    yaml("level = \"u8\"", &["id: 1, level: 1, unread: 1", "id: 2, copy: 1, plus: { lvl: 1, unread: 1 }"])
-        .assert_problems(&["t.yaml:2:3: error: t: found an operation on `lvl`, which no row has and no field reads"]);
+    sheet("id,copy,level,plus.levle\n1,,5,\n2,1,,1\n")
+        .assert_problems(&["t.csv:1:15: error: found `plus.levle`"]);
+    sheet("id,copy,level,abstract\n1,,5,no\n2,,5,\n").assert_problems(&[
+        "t.csv:2:6: error: t: found \"no\" for `abstract`, expected the template's name",
+    ]);
+    yaml(
+        "level = \"u8\"",
+        &[
+            "id: 1, level: 1, unread: 1",
+            "id: 2, copy: 1, plus: { lvl: 1, unread: 1 }",
+        ],
+    )
+    .assert_problems(&[
+        "t.yaml:2:3: error: t: found an operation on `lvl`, which no row has and no field reads",
+    ]);
     let joined = yaml(
         "x = { type = \"list<u8>\", source = \"x.csv\", join = \"t\" }",
         &["id: 1", "id: 2, copy: 1, extend: { x: [2] }"],
     );
-    joined
-        .file("x.csv", "t,x\n1,1\n")
-        .assert_problems(&["t.yaml:2:34: error: t.x: found an operation, but a field with a `source` takes none"]);
+    joined.file("x.csv", "t,x\n1,1\n").assert_problems(&[
+        "t.yaml:2:34: error: t.x: found an operation, but a field with a `source` takes none",
+    ]);
 }

@@ -9,15 +9,23 @@ fn joined(settings: &str, content: &str) -> Game {
     let field = format!(
         "x = {{ source = \"x.csv\", join = \"owner\", {settings} }}\n[structs.pair]\nx = \"u8\"\nslot = \"u8\""
     );
-    Game::table("\"t.csv\"", &field).file("t.csv", "id\n1\n2\n").file("x.csv", content)
+    Game::table("\"t.csv\"", &field)
+        .file("t.csv", "id\n1\n2\n")
+        .file("x.csv", content)
 }
 
 const ROWS: &str = "owner,slot,x\n1,10,7\n1,9,8\n1,10,6\n";
 
 #[test]
 fn a_list_takes_all_rows_in_source_order_or_by_a_column() {
-    assert_eq!(joined("type = \"list<u8>\"", ROWS).column("x"), json!([[7, 8, 6], []]));
-    assert_eq!(joined("type = \"list<u8>\", order = \"slot\"", ROWS).column("x"), json!([[8, 7, 6], []]));
+    assert_eq!(
+        joined("type = \"list<u8>\"", ROWS).column("x"),
+        json!([[7, 8, 6], []])
+    );
+    assert_eq!(
+        joined("type = \"list<u8>\", order = \"slot\"", ROWS).column("x"),
+        json!([[8, 7, 6], []])
+    );
     assert_eq!(
         joined("type = \"list<pair>\"", "owner,slot,x\n2,1,5\n").column("x"),
         json!([[], [{ "x": 5, "slot": 1 }]])
@@ -26,8 +34,14 @@ fn a_list_takes_all_rows_in_source_order_or_by_a_column() {
 
 #[test]
 fn any_other_type_takes_one_row() {
-    assert_eq!(joined("type = \"u8?\", duplicates = \"last\"", ROWS).column("x"), json!([6, null]));
-    assert_eq!(joined("type = \"u8\", duplicates = \"first\", default = 0", ROWS).column("x"), json!([7, 0]));
+    assert_eq!(
+        joined("type = \"u8?\", duplicates = \"last\"", ROWS).column("x"),
+        json!([6, null])
+    );
+    assert_eq!(
+        joined("type = \"u8\", duplicates = \"first\", default = 0", ROWS).column("x"),
+        json!([7, 0])
+    );
     joined("type = \"u8\"", ROWS).assert_problems(&[
         "t.csv:3:1: error: t.x: found nothing",
         "x.csv:3:1: error: t.x: found a second row for one record, expected one; see `duplicates` (cell A3, owner 1)\n  x.csv:2:1",
@@ -48,7 +62,9 @@ fn a_row_without_an_owner_is_an_error_unless_dropped() {
 #[test]
 fn a_misspelt_join_column_is_one_problem() {
     let game = joined("type = \"u8\"", "ownr,x\n1,5\n2,6\n");
-    game.assert_problems(&["lorepack.toml:9:5: error: t.x.owner: no row has `owner`; did you mean `ownr`?"]);
+    game.assert_problems(&[
+        "lorepack.toml:9:5: error: t.x.owner: no row has `owner`; did you mean `ownr`?",
+    ]);
 }
 
 #[test]
@@ -57,13 +73,19 @@ fn a_key_of_several_fields_is_joined_by_several_columns() {
     let manifest = format!(
         "[tables.t]\nsource = \"t.csv\"\nkey = [\"a\", \"b\"]\nfields = {{ a = \"u8\", b = \"string\", {field} }}"
     );
-    let game = Game::new(&manifest).file("t.csv", "a,b\n1,p\n1,q\n").file("x.jsonl", r#"{"a": 1, "b": "q", "x": 4}"#);
+    let game = Game::new(&manifest)
+        .file("t.csv", "a,b\n1,p\n1,q\n")
+        .file("x.jsonl", r#"{"a": 1, "b": "q", "x": 4}"#);
     assert_eq!(game.column("x"), json!([[], [4]]));
 }
 
 #[test]
 fn an_order_is_all_numbers_or_all_names() {
     let ordered = |rows| joined("type = \"list<u8>\", order = \"slot\"", rows);
-    assert_eq!(ordered("owner,slot,x\n1,b,1\n1,a,2\n").column("x"), json!([[2, 1], []]));
-    ordered("owner,slot,x\n1,2nd,1\n1,3,2\n").assert_problems(&["x.csv:2:1: error: t.x: found \"2nd\" for its order"]);
+    assert_eq!(
+        ordered("owner,slot,x\n1,b,1\n1,a,2\n").column("x"),
+        json!([[2, 1], []])
+    );
+    ordered("owner,slot,x\n1,2nd,1\n1,3,2\n")
+        .assert_problems(&["x.csv:2:1: error: t.x: found \"2nd\" for its order"]);
 }

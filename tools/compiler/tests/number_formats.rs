@@ -17,7 +17,8 @@ fn cell(field: &str, value: impl IntoExcelData, format: &Format) -> Game {
     sheet.write_row(0, 0, ["id", "x"]).unwrap();
     sheet.write(1, 0, 1).unwrap();
     sheet.write_with_format(1, 1, value, format).unwrap();
-    Game::table("\"t.xlsx\"", &format!("x = {field}")).file("t.xlsx", workbook.save_to_buffer().unwrap())
+    Game::table("\"t.xlsx\"", &format!("x = {field}"))
+        .file("t.xlsx", workbook.save_to_buffer().unwrap())
 }
 
 fn formatted(field: &str, number: f64, code: &str) -> Game {
@@ -50,9 +51,24 @@ fn a_string_or_a_text_is_what_the_cell_shows() {
         (-5.0, "General;(General)", "(5)"),
         (-5.0, "\"$\"General", "-$5"),
     ] {
-        assert_eq!([read("\"string\"", number, code), read("\"text\"", number, code)], [shown, shown], "{code}");
+        assert_eq!(
+            [
+                read("\"string\"", number, code),
+                read("\"text\"", number, code)
+            ],
+            [shown, shown],
+            "{code}"
+        );
     }
-    assert_eq!(cell("\"string\"", "up", &Format::new().set_num_format("\"Level \"@")).column("x"), json!(["Level up"]));
+    assert_eq!(
+        cell(
+            "\"string\"",
+            "up",
+            &Format::new().set_num_format("\"Level \"@")
+        )
+        .column("x"),
+        json!(["Level up"])
+    );
 }
 
 #[test]
@@ -72,17 +88,32 @@ fn a_number_that_its_format_hides_is_no_string_but_still_a_number() {
 fn a_list_is_split_as_the_cell_shows_it() {
     let list = "{ type = \"list<u32>\", separator = \",\" }";
     assert_eq!(read(list, 101_102_103.0, "#,##0"), json!([101, 102, 103]));
-    assert_eq!(read("{ type = \"list<u32>\", separator = \".\" }", 1.2, "General"), json!([1, 2]));
-    formatted("\"list<u32>\"", 100_200.0, "#,##0")
-        .assert_problems(&["t.xlsx:Sheet1!B2: error: t.x: found 100,200, expected numbers separated by `;`"]);
-    let too_long = lorepack_compiler::compile(&formatted(list, 101_102_103_104_105_000.0, "#,##0").0).unwrap_err();
-    assert!(too_long.to_string().contains("expected 15 digits at most"), "{too_long}");
+    assert_eq!(
+        read(
+            "{ type = \"list<u32>\", separator = \".\" }",
+            1.2,
+            "General"
+        ),
+        json!([1, 2])
+    );
+    formatted("\"list<u32>\"", 100_200.0, "#,##0").assert_problems(&[
+        "t.xlsx:Sheet1!B2: error: t.x: found 100,200, expected numbers separated by `;`",
+    ]);
+    let too_long =
+        lorepack_compiler::compile(&formatted(list, 101_102_103_104_105_000.0, "#,##0").0)
+            .unwrap_err();
+    assert!(
+        too_long.to_string().contains("expected 15 digits at most"),
+        "{too_long}"
+    );
 }
 
 #[test]
 fn the_sources_decimal_mark_is_that_of_its_cells() {
-    let with_comma =
-        |field| formatted(field, 1.5, "0.000").edited("\"t.xlsx\"", "{ path = \"t.xlsx\", decimal = \",\" }");
+    let with_comma = |field| {
+        formatted(field, 1.5, "0.000")
+            .edited("\"t.xlsx\"", "{ path = \"t.xlsx\", decimal = \",\" }")
+    };
     assert_eq!(with_comma("\"string\"").column("x"), json!(["1,500"]));
     assert_eq!(with_comma("\"list<f64>\"").column("x"), json!([[1.5]]));
 }
@@ -102,8 +133,18 @@ fn units_are_read_from_the_format_and_the_number_is_not_rounded() {
         assert_eq!(read(weight, number, code), grams, "{code}");
     }
     let percent = "{ type = \"f64\", units = { \"%\" = 1 } }";
-    assert_eq!([read(percent, 0.07, "0%"), read(percent, 7.0, "0\"%\"")], [7.0, 7.0]);
-    assert_eq!(read("{ type = \"u32\", units = { h = 60, min = 1 } }", 130.0, "0\"h\"00\"min\""), 90);
+    assert_eq!(
+        [read(percent, 0.07, "0%"), read(percent, 7.0, "0\"%\"")],
+        [7.0, 7.0]
+    );
+    assert_eq!(
+        read(
+            "{ type = \"u32\", units = { h = 60, min = 1 } }",
+            130.0,
+            "0\"h\"00\"min\""
+        ),
+        90
+    );
     formatted(weight, 2.0, "0 \"lb\"")
         .assert_problems(&["t.xlsx:Sheet1!B2: error: t.x: found 2 lb, expected an integer"]);
 }
@@ -117,9 +158,18 @@ fn the_built_in_thai_formats_are_dates() {
 #[test]
 fn an_error_that_is_stored_as_a_formulas_text_is_an_error() {
     for error in ["#ERROR!", "Err:520", "#WERT!"] {
-        cell("\"string\"", Formula::new("=A1").set_result(error), &Format::new())
-            .assert_problems(&[&format!("t.xlsx:Sheet1!B2: error: t.x: found the error {error},")]);
-        assert_eq!(cell("\"string\"", error, &Format::new()).column("x"), json!([error]));
+        cell(
+            "\"string\"",
+            Formula::new("=A1").set_result(error),
+            &Format::new(),
+        )
+        .assert_problems(&[&format!(
+            "t.xlsx:Sheet1!B2: error: t.x: found the error {error},"
+        )]);
+        assert_eq!(
+            cell("\"string\"", error, &Format::new()).column("x"),
+            json!([error])
+        );
     }
 }
 
@@ -129,14 +179,18 @@ fn xls_has_number_formats_too() {
 chance = "string"
 weight = { type = "u32", units = { "кг" = 1000 } }
 drops = { type = "list<u32>", separator = "," }"#;
-    let game = Game::table("{ path = \"t.xls\", sheet = \"Items\" }", fields).file("t.xls", SCRIPTED_XLS);
+    let game =
+        Game::table("{ path = \"t.xls\", sheet = \"Items\" }", fields).file("t.xls", SCRIPTED_XLS);
     let expected = json!([{ "id": 1, "code": "007", "chance": "25%", "weight": 2500, "drops": [101, 102, 103] }]);
     assert_eq!(game.records_in("t", "fr"), expected);
 }
 
 #[test]
 fn an_xls_formula_that_was_never_calculated_does_not_take_the_default() {
-    Game::table("{ path = \"t.xls\", sheet = \"Items\" }", "sell = { type = \"u32\", default = 0 }")
-        .file("t.xls", SCRIPTED_XLS)
-        .assert_problems(&["t.xls:Items!F2: error: t.sell: found a formula with no stored result"]);
+    Game::table(
+        "{ path = \"t.xls\", sheet = \"Items\" }",
+        "sell = { type = \"u32\", default = 0 }",
+    )
+    .file("t.xls", SCRIPTED_XLS)
+    .assert_problems(&["t.xls:Items!F2: error: t.sell: found a formula with no stored result"]);
 }

@@ -14,24 +14,35 @@ fn with_level(rows: &str) -> Game {
 }
 
 fn slips(count: u32) -> Game {
-    with_level(&String::from_iter((1..=count).map(|id| format!("{{\"levle\":3,\"id\":{id}}}\n"))))
+    with_level(&String::from_iter(
+        (1..=count).map(|id| format!("{{\"levle\":3,\"id\":{id}}}\n")),
+    ))
 }
 
 #[test]
 fn a_name_that_is_nearly_a_wanted_one_is_reported() {
-    slips(1).assert_problems(&["t.jsonl:2:2: error: found `levle`, which is not read; did you mean `level`?"]);
-    slips(1).edited("\"t.jsonl\"", "{ path = \"t.jsonl\", ignore = \"levle\" }").assert_problems(&[]);
-    with_level("{\"id\":1,\"bevel\":1}\n{\"id\":2,\"bevel\":1,\"level\":1,\"label\":1}").assert_problems(&[]);
+    slips(1).assert_problems(&[
+        "t.jsonl:2:2: error: found `levle`, which is not read; did you mean `level`?",
+    ]);
+    slips(1)
+        .edited("\"t.jsonl\"", "{ path = \"t.jsonl\", ignore = \"levle\" }")
+        .assert_problems(&[]);
+    with_level("{\"id\":1,\"bevel\":1}\n{\"id\":2,\"bevel\":1,\"level\":1,\"label\":1}")
+        .assert_problems(&[]);
 
-    let nested = Game::table("\"t.json\"", "drops = \"list<drop>\"\n[structs.drop]\ncount = \"u8?\"");
+    let nested = Game::table(
+        "\"t.json\"",
+        "drops = \"list<drop>\"\n[structs.drop]\ncount = \"u8?\"",
+    );
     nested
         .file("t.json", r#"{"id":1,"drops":[{"count":1},{"Count":2}]}"#)
         .assert_problems(&["t.json:1:31: error: found `Count`"]);
     let dropped = Game::table("{ path = \"t.yaml\", where = { type = \"a\" } }", "")
         .file("t.yaml", "- { id: 1, type: a }\n- { id: 2, tpye: a }");
     dropped.assert_problems(&["t.yaml:2:12: error: found `tpye`"]);
-    let sheets =
-        Game::table("\"*.csv\"", "level = \"u8?\"").file("a.csv", "id,level\n1,1\n").file("b.csv", "id,levle\n2,2\n");
+    let sheets = Game::table("\"*.csv\"", "level = \"u8?\"")
+        .file("a.csv", "id,level\n1,1\n")
+        .file("b.csv", "id,levle\n2,2\n");
     sheets.assert_problems(&["b.csv:1:4: error: found `levle`"]);
 }
 
@@ -39,19 +50,31 @@ fn a_name_that_is_nearly_a_wanted_one_is_reported() {
 fn so_is_one_that_no_field_would_miss() {
     let sheet = |fields, rows| Game::table("\"t.csv\"", fields).file("t.csv", rows);
     let alternatives = "x = { type = \"u8\", from = [\"override\", \"base\"] }";
-    sheet(alternatives, "id,overide,base\n1,9,5\n").assert_problems(&["t.csv:1:4: error: found `overide`"]);
-    assert_eq!(sheet(alternatives, "id,override,base\n1, ,5\n").column("x")[0], 5);
-    sheet("x = \"s\"\n[structs.s]\ncount = \"u8?\"", "id,x\n1,[1]\n2,\"{\"\"cuont\"\":1}\"\n")
-        .assert_problems(&["t.csv:3:3: error: found `cuont`"]);
+    sheet(alternatives, "id,overide,base\n1,9,5\n")
+        .assert_problems(&["t.csv:1:4: error: found `overide`"]);
+    assert_eq!(
+        sheet(alternatives, "id,override,base\n1, ,5\n").column("x")[0],
+        5
+    );
+    sheet(
+        "x = \"s\"\n[structs.s]\ncount = \"u8?\"",
+        "id,x\n1,[1]\n2,\"{\"\"cuont\"\":1}\"\n",
+    )
+    .assert_problems(&["t.csv:3:3: error: found `cuont`"]);
 
     let selected = |kept: &str| {
-        sheet("", "id,type\n1,GUN\n2,Gun\n3,AMMO\n")
-            .edited("\"t.csv\"", &format!("{{ path = \"t.csv\", where.type = {kept} }}"))
+        sheet("", "id,type\n1,GUN\n2,Gun\n3,AMMO\n").edited(
+            "\"t.csv\"",
+            &format!("{{ path = \"t.csv\", where.type = {kept} }}"),
+        )
     };
-    selected("\"GUN\"").assert_problems(&["t.csv:3:3: error: found `Gun`, which is not read; did you mean `GUN`?"]);
-    selected("[\"AMMO\", \"BOW\"]").assert_problems(&["lorepack.toml:5:50: error: no row has \"BOW\" for `type`"]);
-    let tables =
-        Game::table("{ path = \"t.toml\", rows = \"item\" }", "").file("t.toml", "[[item]]\nid = 1\n[[itme]]\nid = 2");
+    selected("\"GUN\"").assert_problems(&[
+        "t.csv:3:3: error: found `Gun`, which is not read; did you mean `GUN`?",
+    ]);
+    selected("[\"AMMO\", \"BOW\"]")
+        .assert_problems(&["lorepack.toml:5:50: error: no row has \"BOW\" for `type`"]);
+    let tables = Game::table("{ path = \"t.toml\", rows = \"item\" }", "")
+        .file("t.toml", "[[item]]\nid = 1\n[[itme]]\nid = 2");
     tables.assert_problems(&["t.toml:3:3: error: found `itme`"]);
     let commented = sheet("", "id,a\n1,a\n# old,\"big\n2,b\n# 9\"\n3,c\n")
         .edited("\"t.csv\"", "{ path = \"t.csv\", comment = \"#\" }");
@@ -60,8 +83,17 @@ fn so_is_one_that_no_field_would_miss() {
 
 #[test]
 fn problems_of_one_kind_are_summed_up() {
-    let [summed] = &compile(&slips(1000).0).unwrap_err().diagnostics[..] else { panic!() };
-    assert_eq!((summed.kind, summed.repeats.len(), summed.to_string().lines().count()), (Some("near-name"), 999, 2));
+    let [summed] = &compile(&slips(1000).0).unwrap_err().diagnostics[..] else {
+        panic!()
+    };
+    assert_eq!(
+        (
+            summed.kind,
+            summed.repeats.len(),
+            summed.to_string().lines().count()
+        ),
+        (Some("near-name"), 999, 2)
+    );
     assert!(summed.details()[0].starts_with("and 999 more like it: "));
 }
 
@@ -69,12 +101,21 @@ fn problems_of_one_kind_are_summed_up() {
 fn warnings_can_be_denied_but_notes_cannot() {
     let denying = |game: &Game| Compiler::new(&game.0).deny_warnings(true).compile();
     assert_eq!(
-        denying(&with_level("").file("t.jsonl", "{\"id\":1}")).unwrap_err().diagnostics[0].severity,
+        denying(&with_level("").file("t.jsonl", "{\"id\":1}"))
+            .unwrap_err()
+            .diagnostics[0]
+            .severity,
         Severity::Error
     );
-    let dropping =
-        Game::table("\"t.csv\"", "x = { type = \"ref<t>?\", dangling = \"drop\" }").file("t.csv", "id,x\n1,2\n");
-    assert_eq!(denying(&dropping).unwrap().diagnostics[0].severity, Severity::Note);
+    let dropping = Game::table(
+        "\"t.csv\"",
+        "x = { type = \"ref<t>?\", dangling = \"drop\" }",
+    )
+    .file("t.csv", "id,x\n1,2\n");
+    assert_eq!(
+        denying(&dropping).unwrap().diagnostics[0].severity,
+        Severity::Note
+    );
 }
 
 /// The test runs itself again as the build script, to read what that prints.
@@ -83,23 +124,41 @@ fn a_build_script_writes_the_pack_and_instructs_cargo() {
     if let Some(manifest) = std::env::var_os("BUILD_SCRIPT_MANIFEST") {
         return drop(Compiler::new(manifest).build_script("pack").unwrap());
     }
-    let game = Game::table("\"rows/*.json\"", "level = \"u8?\"").file("rows/a.json", r#"[{"id":1}]"#);
+    let game =
+        Game::table("\"rows/*.json\"", "level = \"u8?\"").file("rows/a.json", r#"[{"id":1}]"#);
     let mut script = Command::new(std::env::current_exe().unwrap());
-    script.args(["--exact", "a_build_script_writes_the_pack_and_instructs_cargo", "--nocapture", "--quiet"]);
+    script.args([
+        "--exact",
+        "a_build_script_writes_the_pack_and_instructs_cargo",
+        "--nocapture",
+        "--quiet",
+    ]);
     let printed = script
         .env("BUILD_SCRIPT_MANIFEST", game.0.path())
         .env("OUT_DIR", game.0.path().join("out"))
         .output()
         .unwrap()
         .stdout;
-    let printed = String::from_utf8(printed).unwrap().replace(&*game.0.path().to_string_lossy(), "").replace('\\', "/");
-    let instructions: Vec<&str> = printed.lines().filter_map(|line| line.strip_prefix("cargo::")).collect();
+    let printed = String::from_utf8(printed)
+        .unwrap()
+        .replace(&*game.0.path().to_string_lossy(), "")
+        .replace('\\', "/");
+    let instructions: Vec<&str> = printed
+        .lines()
+        .filter_map(|line| line.strip_prefix("cargo::"))
+        .collect();
     assert_eq!(
         instructions[..3],
         ["/lorepack.toml", "/rows", "/rows/a.json"].map(|path| format!("rerun-if-changed={path}"))
     );
-    assert!(instructions[3].starts_with("warning=/lorepack.toml:9:9: warning: t.level: no row has"), "{printed}");
-    assert_eq!(std::fs::read(game.0.path().join("out/pack/data.lore")).unwrap(), game.files().data);
+    assert!(
+        instructions[3].starts_with("warning=/lorepack.toml:9:9: warning: t.level: no row has"),
+        "{printed}"
+    );
+    assert_eq!(
+        std::fs::read(game.0.path().join("out/pack/data.lore")).unwrap(),
+        game.files().data
+    );
 }
 
 #[test]
@@ -108,26 +167,55 @@ fn the_schema_has_the_settings_that_the_compiler_knows() {
     for (pointer, before, after) in [
         ("", "", ""),
         ("/properties/pack", "[pack]", ""),
-        ("/properties/languages/additionalProperties", "[languages.fr]", ""),
+        (
+            "/properties/languages/additionalProperties",
+            "[languages.fr]",
+            "",
+        ),
         ("/properties/unions/additionalProperties", "[unions.u]", ""),
         ("/definitions/catalogSource/anyOf/1", "[catalogs.c]", ""),
         ("/definitions/table", "[tables.t]", ""),
-        ("/definitions/table/properties/inherit", "[tables.t.inherit]", ""),
+        (
+            "/definitions/table/properties/inherit",
+            "[tables.t.inherit]",
+            "",
+        ),
         ("/definitions/source/anyOf/1", "[tables.t.source]", ""),
-        ("/definitions/field/anyOf/1", "[tables.t.fields.f]", "type = \"u8\""),
+        (
+            "/definitions/field/anyOf/1",
+            "[tables.t.fields.f]",
+            "type = \"u8\"",
+        ),
     ] {
         let problems = |setting: &str| {
-            let game = Game::new("").file("lorepack.toml", format!("{before}\n{setting} = 0\n{after}"));
+            let game =
+                Game::new("").file("lorepack.toml", format!("{before}\n{setting} = 0\n{after}"));
             compile(&game.0).unwrap_err().to_string()
         };
-        let listed = schema.pointer(pointer).unwrap()["properties"].as_object().unwrap();
+        let listed = schema.pointer(pointer).unwrap()["properties"]
+            .as_object()
+            .unwrap();
         for setting in listed.keys() {
-            assert!(!problems(setting).contains(&format!("unknown setting `{setting}`")), "{pointer} {setting}");
+            assert!(
+                !problems(setting).contains(&format!("unknown setting `{setting}`")),
+                "{pointer} {setting}"
+            );
         }
         // The advice for an unknown one names the known ones, as far as it has room, and counts the rest.
         let advice = problems("zzzzzz");
-        let known = advice.lines().find_map(|line| line.split_once("`zzzzzz`; choose from ")).unwrap().1;
-        let (named, more) = known.trim_end_matches(" more").split_once(" and ").unwrap_or((known, "0"));
-        assert_eq!(named.split(", ").count() + more.parse::<usize>().unwrap(), listed.len(), "{pointer} {known}");
+        let known = advice
+            .lines()
+            .find_map(|line| line.split_once("`zzzzzz`; choose from "))
+            .unwrap()
+            .1;
+        let (named, more) = known
+            .trim_end_matches(" more")
+            .split_once(" and ")
+            .unwrap_or((known, "0"));
+        assert_eq!(
+            named.split(", ").count() + more.parse::<usize>().unwrap(),
+            listed.len(),
+            "{pointer} {known}"
+        );
     }
 }

@@ -24,14 +24,23 @@ fn sample_with(edits: &[(&str, &str, &str)]) -> PackFiles {
     for file in fs::read_dir(sample_game()).unwrap().map(Result::unwrap) {
         fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
     }
-    edits.iter().for_each(|(file, old, new)| rewrite(&folder.path().join(file), |text| text.replacen(old, new, 1)));
+    edits.iter().for_each(|(file, old, new)| {
+        rewrite(&folder.path().join(file), |text| text.replacen(old, new, 1))
+    });
     compile(&folder).unwrap().pack
 }
 
 fn changed_by(edits: &[(&str, &str, &str)]) -> Vec<String> {
     let (old, new) = (sample_with(&[]), sample_with(edits));
-    let languages = new.languages.iter().filter(|(tag, bytes)| old.language(tag) != Some(bytes));
-    (old.data != new.data).then(|| "data".to_owned()).into_iter().chain(languages.map(|it| it.0.clone())).collect()
+    let languages = new
+        .languages
+        .iter()
+        .filter(|(tag, bytes)| old.language(tag) != Some(bytes));
+    (old.data != new.data)
+        .then(|| "data".to_owned())
+        .into_iter()
+        .chain(languages.map(|it| it.0.clone()))
+        .collect()
 }
 
 #[test]
@@ -40,10 +49,24 @@ fn shuffled_rows_give_the_same_bytes() {
     write_game(folder.path(), 7, 1500).unwrap();
     let in_order = compile(&folder).unwrap().pack;
 
-    let scatter =
-        |line: &&str| line.bytes().fold(7_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(16_777_619));
-    let sheets = ["items.csv", "objectives.csv", "titles.csv", "ornaments.csv", "ornament_names.csv", "affinities.tsv"];
-    for (file, header_len) in sheets.map(|file| (file, 1)).into_iter().chain([("achievements.jsonl", 0)]) {
+    let scatter = |line: &&str| {
+        line.bytes().fold(7_u32, |hash, byte| {
+            (hash ^ u32::from(byte)).wrapping_mul(16_777_619)
+        })
+    };
+    let sheets = [
+        "items.csv",
+        "objectives.csv",
+        "titles.csv",
+        "ornaments.csv",
+        "ornament_names.csv",
+        "affinities.tsv",
+    ];
+    for (file, header_len) in sheets
+        .map(|file| (file, 1))
+        .into_iter()
+        .chain([("achievements.jsonl", 0)])
+    {
         rewrite(&folder.path().join(file), |text| {
             let mut lines: Vec<&str> = text.lines().collect();
             lines[header_len..].sort_by_key(scatter);
@@ -73,7 +96,11 @@ fn every_source_format_gives_the_same_bytes() {
     let csv = "id,name.fr,name.en,weight,tags,size.x,size.y,rare\n2,Épée,Sword,0.1,sharp;old,1,-3,1\n1,Écu,,,,2,2,\n";
     let sword = r#"{"id": 2, "name": {"en": "Sword", "fr": "Épée"}, "weight": 1e-1, "tags": ["sharp", "old"], "size": [1, -3], "rare": true}"#;
     let shield = r#"{"size": {"y": 2, "x": 2.0}, "id": 1, "name": {"fr": "Écu"}, "weight": null}"#;
-    let build = |file: &str, content: String| Game::table(&format!("{file:?}"), fields).file(file, content).files();
+    let build = |file: &str, content: String| {
+        Game::table(&format!("{file:?}"), fields)
+            .file(file, content)
+            .files()
+    };
 
     let from_csv = build("t.csv", csv.to_owned());
     assert_eq!(build("t.tsv", csv.replace(',', "\t")), from_csv);
@@ -83,31 +110,63 @@ fn every_source_format_gives_the_same_bytes() {
 
 #[test]
 fn a_french_edit_changes_only_the_french_file() {
-    assert_eq!(changed_by(&[("items.csv", "Cape de mousse", "Zibeline de lichen")]), ["fr"]);
-    assert_eq!(changed_by(&[("objectives.csv", "Quitter la clairière", "Partir")]), ["fr"]);
+    assert_eq!(
+        changed_by(&[("items.csv", "Cape de mousse", "Zibeline de lichen")]),
+        ["fr"]
+    );
+    assert_eq!(
+        changed_by(&[("objectives.csv", "Quitter la clairière", "Partir")]),
+        ["fr"]
+    );
 }
 
 #[test]
 fn a_text_edit_also_reaches_the_languages_that_fall_back_on_it() {
-    assert_eq!(changed_by(&[("monsters.json", "Shy Stump", "Bashful Stump")]), ["en", "ja"]);
+    assert_eq!(
+        changed_by(&[("monsters.json", "Shy Stump", "Bashful Stump")]),
+        ["en", "ja"]
+    );
 }
 
 #[test]
 fn a_number_edit_changes_only_the_data_file() {
-    assert_eq!(changed_by(&[("items.csv", "armour,12,,75", "armour,13,epic,7000000")]), ["data"]);
-    assert_eq!(changed_by(&[("monsters.json", r#"{ "item": 1, "chance": 60 },"#, "")]), ["data"]);
+    assert_eq!(
+        changed_by(&[("items.csv", "armour,12,,75", "armour,13,epic,7000000")]),
+        ["data"]
+    );
+    assert_eq!(
+        changed_by(&[("monsters.json", r#"{ "item": 1, "chance": 60 },"#, "")]),
+        ["data"]
+    );
 }
 
 #[test]
 fn so_do_rows_and_fields_without_texts() {
-    assert_eq!(changed_by(&[("affinities.tsv", "wood\twater", "wood\twood\t1\nwood\twater")]), ["data"]);
+    assert_eq!(
+        changed_by(&[(
+            "affinities.tsv",
+            "wood\twater",
+            "wood\twood\t1\nwood\twater"
+        )]),
+        ["data"]
+    );
     let extra = "[tables.item.fields]\nworth = { type = \"u32?\", from = \"price\" }";
-    assert_eq!(changed_by(&[("lorepack.toml", "[tables.item.fields]", extra)]), ["data"]);
+    assert_eq!(
+        changed_by(&[("lorepack.toml", "[tables.item.fields]", extra)]),
+        ["data"]
+    );
 }
 
 #[test]
 fn a_new_language_changes_no_other_languages_file() {
-    assert_eq!(changed_by(&[("lorepack.toml", "en = {}", "en = {}\nde = { fallback = \"en\" }")]), ["data", "de"]);
+    assert_eq!(
+        changed_by(&[(
+            "lorepack.toml",
+            "en = {}",
+            "en = {}\nde = { fallback = \"en\" }"
+        )]),
+        ["data", "de"]
+    );
 }
 
 #[test]
@@ -115,25 +174,36 @@ fn a_language_file_of_another_shape_is_refused() {
     let old = sample_with(&[]);
     let pair = |edits| {
         let texts = sample_with(edits).language("en").unwrap().to_vec();
-        Pack::from_bytes(old.data.clone()).unwrap().with_language_bytes(texts)
+        Pack::from_bytes(old.data.clone())
+            .unwrap()
+            .with_language_bytes(texts)
     };
     assert!(pair(&[("items.csv", "Moss Cloak", "Lichen Cloak")]).is_ok());
     for edits in [
         // Another key, another record, a list's element in another record, and another text field.
-        &[("achievements.jsonl", r#""id": 7"#, r#""id": 8"#), ("objectives.csv", "7,1,", "8,1,")][..],
+        &[
+            ("achievements.jsonl", r#""id": 7"#, r#""id": 8"#),
+            ("objectives.csv", "7,1,", "8,1,"),
+        ][..],
         &[("titles.csv", "1,", "0,Novice,Novice,新人\n1,")],
         &[("objectives.csv", "1,2,sap-boar", "2,2,sap-boar")],
         &[("lorepack.toml", "description = {", "lore = {")],
     ] {
-        assert!(matches!(pair(edits), Err(Error::Mispaired { .. })), "{edits:?}");
+        assert!(
+            matches!(pair(edits), Err(Error::Mispaired { .. })),
+            "{edits:?}"
+        );
     }
 }
 
 #[test]
 fn a_number_that_makes_a_struct_present_leaves_its_texts_alone() {
     let fields = "b = \"bonus?\"\n[structs.bonus]\nn = \"u8?\"\nlabel = \"text?\"";
-    let files =
-        |n: &str| Game::table("\"t.csv\"", fields).file("t.csv", format!("id,b.n,b.label\n1,1,Or\n2,{n},\n")).files();
+    let files = |n: &str| {
+        Game::table("\"t.csv\"", fields)
+            .file("t.csv", format!("id,b.n,b.label\n1,1,Or\n2,{n},\n"))
+            .files()
+    };
     assert_ne!(files("").data, files("5").data);
     assert_eq!(files("").languages, files("5").languages);
 }

@@ -10,20 +10,31 @@ const LOOT: &str = r#"[{ "id": 1, "kind": "boss", "loot": { "item": "axe", "chan
 const CHANCE: &str = r#"chance = { type = "f64", from = "loot.chance", only = "server" }"#;
 
 fn game(file: &str, content: &str, rest: &str) -> Game {
-    let table = format!("[tables.t]\nsource = {file:?}\nkey = \"id\"\n[tables.t.fields]\nid = \"u32\"");
-    Game::new(&format!("targets = [\"client\", \"server\"]\n{table}\n{rest}")).file(file, content)
+    let table =
+        format!("[tables.t]\nsource = {file:?}\nkey = \"id\"\n[tables.t.fields]\nid = \"u32\"");
+    Game::new(&format!(
+        "targets = [\"client\", \"server\"]\n{table}\n{rest}"
+    ))
+    .file(file, content)
 }
 
 fn problems(game: &Game) -> Vec<String> {
-    let found = Compiler::new(&game.0).check().map_or_else(|it| it.diagnostics, |it| it.diagnostics);
+    let found = Compiler::new(&game.0)
+        .check()
+        .map_or_else(|it| it.diagnostics, |it| it.diagnostics);
     found.into_iter().map(|problem| problem.message).collect()
 }
 
 #[track_caller]
 fn assert_leaks(game: &Game, secret: &str, way: &str) {
-    let expected = format!("{secret} is kept from `client`, but its value would reach `client` through {way};");
+    let expected = format!(
+        "{secret} is kept from `client`, but its value would reach `client` through {way};"
+    );
     let found = problems(game);
-    assert!(found.len() == 1 && found[0].starts_with(&expected), "{found:?}");
+    assert!(
+        found.len() == 1 && found[0].starts_with(&expected),
+        "{found:?}"
+    );
 }
 
 #[track_caller]
@@ -37,18 +48,36 @@ fn a_secret_does_not_leak_through_another_field_of_its_table() {
         ("loot = \"json\"", "t.loot"),
         ("all = { type = \"json\", from = \".\" }", "t.all"),
         ("loot = \"map<string, string>\"", "t.loot.value"),
-        ("odds = { type = \"string\", from = \"loot.chance\" }", "t.odds"),
-        ("loot = \"loot\"\n[structs.loot]\nchance = \"f32\"", "t.loot.chance"),
+        (
+            "odds = { type = \"string\", from = \"loot.chance\" }",
+            "t.odds",
+        ),
+        (
+            "loot = \"loot\"\n[structs.loot]\nchance = \"f32\"",
+            "t.loot.chance",
+        ),
     ] {
-        assert_leaks(&game("t.json", LOOT, &format!("{CHANCE}\n{field}")), "t.chance", way);
+        assert_leaks(
+            &game("t.json", LOOT, &format!("{CHANCE}\n{field}")),
+            "t.chance",
+            way,
+        );
     }
-    assert_builds(&game("t.json", LOOT, &format!("{CHANCE}\nitem = {{ type = \"string\", from = \"loot.item\" }}")));
+    assert_builds(&game(
+        "t.json",
+        LOOT,
+        &format!("{CHANCE}\nitem = {{ type = \"string\", from = \"loot.item\" }}"),
+    ));
 }
 
 #[test]
 fn all_that_a_secret_fields_paths_lead_to_is_secret() {
     let alternatives = r#"a = { type = "string", from = ["kind", "loot.item"], only = "server" }"#;
-    assert_leaks(&game("t.json", LOOT, &format!("{alternatives}\nloot = \"json\"")), "t.a", "t.loot");
+    assert_leaks(
+        &game("t.json", LOOT, &format!("{alternatives}\nloot = \"json\"")),
+        "t.a",
+        "t.loot",
+    );
     let part = "loot = { type = \"loot\", only = \"server\" }\nb = { type = \"json\", from = \"loot.chance\" }\n\
                 [structs.loot]\nitem = \"string\"";
     assert_leaks(&game("t.json", LOOT, part), "t.loot", "t.b");
@@ -57,17 +86,40 @@ fn all_that_a_secret_fields_paths_lead_to_is_secret() {
 #[test]
 fn a_secret_column_does_not_leak_under_another_spelling() {
     let secret = "secret = { type = \"u32\", from = \"resist.secret\", only = \"server\" }";
-    let sheet = |field: &str| game("t.csv", "id,resist.fire,Resist.secret\n1,5,777\n", &format!("{secret}\n{field}"));
-    assert_leaks(&sheet("resist = \"map<string, u32>\""), "t.secret", "t.resist.value");
-    assert_leaks(&sheet("x = { type = \"u32\", from = \"RESIST.SECRET\" }"), "t.secret", "t.x");
+    let sheet = |field: &str| {
+        game(
+            "t.csv",
+            "id,resist.fire,Resist.secret\n1,5,777\n",
+            &format!("{secret}\n{field}"),
+        )
+    };
+    assert_leaks(
+        &sheet("resist = \"map<string, u32>\""),
+        "t.secret",
+        "t.resist.value",
+    );
+    assert_leaks(
+        &sheet("x = { type = \"u32\", from = \"RESIST.SECRET\" }"),
+        "t.secret",
+        "t.x",
+    );
 }
 
 #[test]
 fn a_secret_does_not_leak_through_another_table_or_a_join() {
     let other = "[tables.u]\nsource = \"d/../t.json\"\nkey = \"$row\"\nfields.loot = \"json\"";
-    assert_leaks(&game("t.json", LOOT, &format!("{CHANCE}\n{other}")).file("d/x", ""), "t.chance", "u.loot");
-    let joined = "odds = { type = \"f32\", source = \"t.json\", join = \"id\", from = \"loot.chance\" }";
-    assert_leaks(&game("t.json", LOOT, &format!("{CHANCE}\n{joined}")), "t.chance", "t.odds");
+    assert_leaks(
+        &game("t.json", LOOT, &format!("{CHANCE}\n{other}")).file("d/x", ""),
+        "t.chance",
+        "u.loot",
+    );
+    let joined =
+        "odds = { type = \"f32\", source = \"t.json\", join = \"id\", from = \"loot.chance\" }";
+    assert_leaks(
+        &game("t.json", LOOT, &format!("{CHANCE}\n{joined}")),
+        "t.chance",
+        "t.odds",
+    );
     let server_table = "loot = \"json\"\n[tables.u]\nsource = \"t.json\"\nkey = \"id\"\nonly = \"server\"\n\
                         fields = { id = \"ref<t>\", chance = { type = \"f64\", from = \"loot.chance\" } }";
     assert_leaks(&game("t.json", LOOT, server_table), "u.chance", "t.loot");
@@ -77,17 +129,27 @@ fn a_secret_does_not_leak_through_another_table_or_a_join() {
 fn tables_over_other_rows_of_one_file_share_nothing() {
     let server_table = "name = \"string\"\n[tables.u]\nsource = { path = \"t.csv\", where.kind = \"trap\" }\nkey = \"id\"\n\
                         only = \"server\"\nfields = { id = \"u32\", name = \"string\", kind = \"string\" }";
-    let game = game("t.csv", "id,kind,name\n1,item,Axe\n2,trap,Pit\n", server_table);
-    assert_builds(&game.edited("source = \"t.csv\"", "source = { path = \"t.csv\", where.kind = \"item\" }"));
+    let game = game(
+        "t.csv",
+        "id,kind,name\n1,item,Axe\n2,trap,Pit\n",
+        server_table,
+    );
+    assert_builds(&game.edited(
+        "source = \"t.csv\"",
+        "source = { path = \"t.csv\", where.kind = \"item\" }",
+    ));
 }
 
 #[test]
 fn a_secret_does_not_decide_a_where_or_a_texts_id() {
     let kind = "kind = { type = \"string\", only = \"server\" }";
-    let selected = game("t.json", LOOT, kind).edited("\"t.json\"", "{ path = \"t.json\", where.kind = \"boss\" }");
+    let selected = game("t.json", LOOT, kind)
+        .edited("\"t.json\"", "{ path = \"t.json\", where.kind = \"boss\" }");
     assert_leaks(&selected, "t.kind", "the `where` of t");
-    let title = "title = { type = \"text\", catalog = \"c\", id = \"{kind}\" }\n[catalogs]\nc = \"c.json\"";
-    let titled = game("t.json", LOOT, &format!("{kind}\n{title}")).file("c.json", r#"{ "boss": "Chef" }"#);
+    let title =
+        "title = { type = \"text\", catalog = \"c\", id = \"{kind}\" }\n[catalogs]\nc = \"c.json\"";
+    let titled =
+        game("t.json", LOOT, &format!("{kind}\n{title}")).file("c.json", r#"{ "boss": "Chef" }"#);
     assert_leaks(&titled, "t.kind", "the `id` of t.title");
 }
 
@@ -96,14 +158,20 @@ fn a_secret_text_does_not_leak_through_a_table_of_its_catalog() {
     let rest = "note = { type = \"text\", catalog = \"c\", id = \"note_{id}\", only = \"server\" }\n[catalogs]\nc = \"c.json\"\n\
                 [tables.ui]\nsource = { path = \"c.json\", rows = \"**\" }\nkey = \"id\"\n\
                 fields.id = { type = \"string\", from = \"$key\" }\nfields.text = { type = \"text\", catalog = \"c\", id = \"{$key}\" }";
-    assert_leaks(&game("t.json", LOOT, rest).file("c.json", r#"{ "note_1": "Faille" }"#), "t.note", "ui.text");
+    assert_leaks(
+        &game("t.json", LOOT, rest).file("c.json", r#"{ "note_1": "Faille" }"#),
+        "t.note",
+        "ui.text",
+    );
 }
 
 #[test]
 fn two_texts_that_say_the_same_can_share_a_translation() {
     let rest = "a = { type = \"text\", catalog = \"c\" }\nb = { type = \"text\", catalog = \"c\", only = \"server\" }\n\
                 [languages]\nfr = {}\nen = {}\n[catalogs]\nc = \"{lang}.json\"";
-    assert_builds(&game("t.csv", "id,a,b\n1,Oui,Oui\n", rest).file("en.json", r#"{ "Oui": "Yes" }"#));
+    assert_builds(
+        &game("t.csv", "id,a,b\n1,Oui,Oui\n", rest).file("en.json", r#"{ "Oui": "Yes" }"#),
+    );
 }
 
 #[test]
@@ -112,12 +180,23 @@ fn members_of_one_json_cell_are_told_apart() {
         let fields = format!(
             "loot = \"loot\"\n{rest}\n[structs.loot]\ncount = \"u8\"\nchance = {{ type = \"u8\", only = \"server\" }}"
         );
-        game("t.csv", "id,loot\n1,\"{\"\"count\"\":5,\"\"chance\"\":5}\"\n", &fields)
+        game(
+            "t.csv",
+            "id,loot\n1,\"{\"\"count\"\":5,\"\"chance\"\":5}\"\n",
+            &fields,
+        )
     };
     assert_builds(&sheet(""));
-    assert_leaks(&sheet("raw = { type = \"string\", from = \"loot\" }"), "t.loot.chance", "t.raw");
     assert_leaks(
-        &sheet("").edited("count = \"u8\"", "odds = { type = \"u8\", from = \"chance\" }"),
+        &sheet("raw = { type = \"string\", from = \"loot\" }"),
+        "t.loot.chance",
+        "t.raw",
+    );
+    assert_leaks(
+        &sheet("").edited(
+            "count = \"u8\"",
+            "odds = { type = \"u8\", from = \"chance\" }",
+        ),
         "t.loot.chance",
         "t.loot.odds",
     );
@@ -125,9 +204,17 @@ fn members_of_one_json_cell_are_told_apart() {
 
 #[test]
 fn the_manifest_can_say_that_a_value_is_no_secret() {
-    assert_builds(&game("t.json", LOOT, &format!("{CHANCE}\nloot = {{ type = \"json\", allow = \"secret-column\" }}")));
+    assert_builds(&game(
+        "t.json",
+        LOOT,
+        &format!("{CHANCE}\nloot = {{ type = \"json\", allow = \"secret-column\" }}"),
+    ));
     let on_the_secret = CHANCE.replace(" }", ", allow = \"secret-column\" }");
-    assert_builds(&game("t.json", LOOT, &format!("{on_the_secret}\nloot = \"json\"")));
+    assert_builds(&game(
+        "t.json",
+        LOOT,
+        &format!("{on_the_secret}\nloot = \"json\""),
+    ));
 }
 
 #[test]
@@ -135,12 +222,25 @@ fn an_export_needs_a_target_and_has_only_its_texts() {
     let rest = "name = \"text\"\nnote = { type = \"text\", only = \"server\" }\ntip = \"tip\"\n\
                 [structs.tip]\nlevel = \"u8\"\nhint = { type = \"text\", only = \"server\" }\n\
                 [tables.u]\nsource = \"u.csv\"\nkey = \"$row\"\nonly = \"server\"\nfields.line = \"text\"";
-    let game = game("t.csv", "id,name,note,tip.hint,tip.level\n1,Arc,Secret 1,Secret 2,3\n", rest)
-        .file("u.csv", "line\nSecret 3\n");
+    let game = game(
+        "t.csv",
+        "id,name,note,tip.hint,tip.level\n1,Arc,Secret 1,Secret 2,3\n",
+        rest,
+    )
+    .file("u.csv", "line\nSecret 3\n");
     let export = |compiler: Compiler<'_>| {
-        compiler.survey_texts().unwrap().export("fr", ExportOptions::default()).map(|export| export.to_po())
+        compiler
+            .survey_texts()
+            .unwrap()
+            .export("fr", ExportOptions::default())
+            .map(|export| export.to_po())
     };
-    assert!(export(Compiler::new(&game.0)).unwrap_err().to_string().contains("an export must name"));
+    assert!(
+        export(Compiler::new(&game.0))
+            .unwrap_err()
+            .to_string()
+            .contains("an export must name")
+    );
     let for_target = |target| export(Compiler::new(&game.0).target(target)).unwrap();
     assert!(for_target("client").contains("Arc") && !for_target("client").contains("Secret"));
     assert_eq!(for_target("server").matches("msgid \"Secret").count(), 3);

@@ -8,13 +8,22 @@ use serde_json::json;
 const UNITY_HEAD: &str = "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n--- !u!114 &11400000\n";
 
 fn game(settings: &str, field: &str, value: &str) -> Game {
-    Game::table(&format!("{{ path = \"t.yaml\", {settings} }}"), &format!("x = {field}"))
-        .file("t.yaml", format!("- id: 1\n  x: {value}\n"))
+    Game::table(
+        &format!("{{ path = \"t.yaml\", {settings} }}"),
+        &format!("x = {field}"),
+    )
+    .file("t.yaml", format!("- id: 1\n  x: {value}\n"))
 }
 
 fn unity(field: &str, value: &str) -> Game {
-    Game::table("{ path = \"t.asset\", format = \"yaml\", rows = \".\" }", &format!("x = {field}"))
-        .file("t.asset", format!("{UNITY_HEAD}MonoBehaviour:\n  id: 1\n  x: {value}\n"))
+    Game::table(
+        "{ path = \"t.asset\", format = \"yaml\", rows = \".\" }",
+        &format!("x = {field}"),
+    )
+    .file(
+        "t.asset",
+        format!("{UNITY_HEAD}MonoBehaviour:\n  id: 1\n  x: {value}\n"),
+    )
 }
 
 #[test]
@@ -25,12 +34,23 @@ fn a_tag_on_a_value_that_is_read_is_refused() {
         ("\"json\"", "!include { file: a }", "!include"),
         ("\"string\"", "!!binary aGk=", "!!binary"),
         ("\"string\"", "! Watch out", "!"),
-        ("{ type = \"u8?\", from = \"x.hp\" }", "!include stats.yaml", "!include"),
+        (
+            "{ type = \"u8?\", from = \"x.hp\" }",
+            "!include stats.yaml",
+            "!include",
+        ),
     ] {
-        game("", field, value).assert_problems(&[&format!("t.yaml:2:6: error: t.x: found the tag `{tag}`")]);
+        game("", field, value)
+            .assert_problems(&[&format!("t.yaml:2:6: error: t.x: found the tag `{tag}`")]);
     }
-    assert_eq!(game("ignore = \"!gold\"", "\"u8\"", "!gold 5").column("x"), json!([5]));
-    assert_eq!(game("allow = \"ignored-tag\"", "\"u8\"", "!gold 5").column("x"), json!([5]));
+    assert_eq!(
+        game("ignore = \"!gold\"", "\"u8\"", "!gold 5").column("x"),
+        json!([5])
+    );
+    assert_eq!(
+        game("allow = \"ignored-tag\"", "\"u8\"", "!gold 5").column("x"),
+        json!([5])
+    );
 }
 
 #[test]
@@ -45,40 +65,74 @@ fn a_tag_that_costs_no_value_does_not_stop_the_build() {
 
 #[test]
 fn a_colour_code_is_not_lost_as_an_anchor() {
-    for (value, anchor) in
-        [("&6&lGolden Sword", "&6&lGolden"), ("&aAxe", "&aAxe"), ("&6Level 5", "&6Level"), ("&aLevel 5", "&aLevel")]
-    {
-        game("", "\"text?\"", value)
-            .assert_problems(&[&format!("t.yaml:2:6: error: t.x: found `{anchor}`, which YAML takes for an anchor")]);
+    for (value, anchor) in [
+        ("&6&lGolden Sword", "&6&lGolden"),
+        ("&aAxe", "&aAxe"),
+        ("&6Level 5", "&6Level"),
+        ("&aLevel 5", "&aLevel"),
+    ] {
+        game("", "\"text?\"", value).assert_problems(&[&format!(
+            "t.yaml:2:6: error: t.x: found `{anchor}`, which YAML takes for an anchor"
+        )]);
     }
-    assert_eq!(game("", "\"text\"", "\"&6Golden Sword\"").column("x"), json!(["&6Golden Sword"]));
-    assert_eq!(game("allow = \"unquoted-text\"", "\"text\"", "&name Sword").column("x"), json!(["Sword"]));
+    assert_eq!(
+        game("", "\"text\"", "\"&6Golden Sword\"").column("x"),
+        json!(["&6Golden Sword"])
+    );
+    assert_eq!(
+        game("allow = \"unquoted-text\"", "\"text\"", "&name Sword").column("x"),
+        json!(["Sword"])
+    );
 }
 
 #[test]
 fn real_anchors_are_read() {
-    assert_eq!(game("", "\"string\"", "&a Sword\n- { id: 2, x: *a }").column("x"), json!(["Sword", "Sword"]));
+    assert_eq!(
+        game("", "\"string\"", "&a Sword\n- { id: 2, x: *a }").column("x"),
+        json!(["Sword", "Sword"])
+    );
     assert_eq!(game("", "\"u8\"", "&base_hp 100").column("x"), json!([100]));
-    assert_eq!(game("", "\"list<u8>\"", "&sizes [1]").column("x"), json!([[1]]));
+    assert_eq!(
+        game("", "\"list<u8>\"", "&sizes [1]").column("x"),
+        json!([[1]])
+    );
 }
 
 #[test]
 fn a_colour_or_a_number_is_not_lost_as_a_comment() {
-    game("", "\"string?\"", "  #ff0000")
-        .assert_problems(&["t.yaml:2:3: error: t.x: found `#ff0000`, which YAML takes for a comment"]);
-    game("", "\"string\"", "Potion #2").assert_problems(&["t.yaml:2:6: error: t.x: found `#2` after this text"]);
-    assert_eq!(game("", "\"string\"", "Potion # 2 left").column("x"), json!(["Potion"]));
-    assert_eq!(game("", "\"string\"", "Potion #add more").column("x"), json!(["Potion"]));
+    game("", "\"string?\"", "  #ff0000").assert_problems(&[
+        "t.yaml:2:3: error: t.x: found `#ff0000`, which YAML takes for a comment",
+    ]);
+    game("", "\"string\"", "Potion #2")
+        .assert_problems(&["t.yaml:2:6: error: t.x: found `#2` after this text"]);
+    assert_eq!(
+        game("", "\"string\"", "Potion # 2 left").column("x"),
+        json!(["Potion"])
+    );
+    assert_eq!(
+        game("", "\"string\"", "Potion #add more").column("x"),
+        json!(["Potion"])
+    );
     assert_eq!(game("", "\"u8\"", "5 #10").column("x"), json!([5]));
 }
 
 #[test]
 fn unitys_hex_arrays_are_decoded() {
     assert_eq!(unity("\"list<u32>\"", "01000000").column("x"), json!([[1]]));
-    assert_eq!(unity("\"list<u32>\"", "1000000002000000").column("x"), json!([[16, 2]]));
-    assert_eq!(unity("\"list<i32>\"", "0a000000ffffffff").column("x"), json!([[10, -1]]));
-    assert_eq!(unity("\"list<bool>\"", "010001").column("x"), json!([[true, false, true]]));
-    game("", "\"list<u32>\"", "0100000002000000").assert_problems(&["t.yaml:2:6: error: t.x: found 0100000002000000"]);
+    assert_eq!(
+        unity("\"list<u32>\"", "1000000002000000").column("x"),
+        json!([[16, 2]])
+    );
+    assert_eq!(
+        unity("\"list<i32>\"", "0a000000ffffffff").column("x"),
+        json!([[10, -1]])
+    );
+    assert_eq!(
+        unity("\"list<bool>\"", "010001").column("x"),
+        json!([[true, false, true]])
+    );
+    game("", "\"list<u32>\"", "0100000002000000")
+        .assert_problems(&["t.yaml:2:6: error: t.x: found 0100000002000000"]);
 }
 
 #[test]
@@ -88,7 +142,11 @@ fn a_hex_array_whose_width_the_field_does_not_tell_is_refused() {
             "t.asset:6:6: error: t.x: found 0100000002000000, expected a list; this is an array in Unity's hex",
         ]);
     }
-    unity("\"u32\"", "01000000")
-        .assert_problems(&["t.asset:6:6: error: t.x: found 01000000, expected one number, but Unity"]);
-    assert_eq!(unity("\"u32\"", "10000000").column("x"), json!([10_000_000]));
+    unity("\"u32\"", "01000000").assert_problems(&[
+        "t.asset:6:6: error: t.x: found 01000000, expected one number, but Unity",
+    ]);
+    assert_eq!(
+        unity("\"u32\"", "10000000").column("x"),
+        json!([10_000_000])
+    );
 }

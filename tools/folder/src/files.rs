@@ -5,8 +5,8 @@ use lorepack_format::blocks::{BuiltLanguages, Target};
 use lorepack_format::{File, FileKind, MAGIC, names};
 
 use crate::{
-    Error, Update, exists, is_its_language, language_of, list, lock, read_block, read_pack_file, reading, starts_like,
-    writing,
+    Error, Update, exists, is_its_language, language_of, list, lock, read_block, read_pack_file,
+    reading, starts_like, writing,
 };
 
 /// The bytes of a pack.
@@ -24,44 +24,73 @@ impl PackFiles {
         let folder = folder.as_ref();
         let _lock = lock::for_reading(folder).map_err(reading(folder))?;
         if exists(&folder.join(names::PENDING_FOLDER))? {
-            return Err(Error::Unfinished { folder: folder.to_owned() });
+            return Err(Error::Unfinished {
+                folder: folder.to_owned(),
+            });
         }
-        let mut pack = Self { data: read_pack_file(&folder.join(names::DATA_FILE))?, languages: Vec::new() };
+        let mut pack = Self {
+            data: read_pack_file(&folder.join(names::DATA_FILE))?,
+            languages: Vec::new(),
+        };
         let built: Option<BuiltLanguages> = read_block(&pack.data, FileKind::Data);
         let files = list(folder)?;
-        let present: Vec<String> =
-            files.iter().filter_map(|name| names::language_of_file(name)).map(str::to_owned).collect();
+        let present: Vec<String> = files
+            .iter()
+            .filter_map(|name| names::language_of_file(name))
+            .map(str::to_owned)
+            .collect();
         for tag in &present {
-            if built.as_ref().is_some_and(|built| !built.owns_file(tag, &present)) {
+            if built
+                .as_ref()
+                .is_some_and(|built| !built.owns_file(tag, &present))
+            {
                 continue;
             }
             let bytes = read_pack_file(&folder.join(names::language_file(tag)))?;
             // Without a list of languages, only a renamed copy can be told from a file of the pack.
-            if built.is_none() && language_of(&bytes).is_some_and(|held| !held.eq_ignore_ascii_case(tag)) {
+            if built.is_none()
+                && language_of(&bytes).is_some_and(|held| !held.eq_ignore_ascii_case(tag))
+            {
                 continue;
             }
             // A copy can have changed the case of a file's name.
-            let built_tag = built.iter().flat_map(|built| &built.0).find(|it| it.eq_ignore_ascii_case(tag));
-            pack.languages.push((built_tag.unwrap_or(tag).clone(), bytes));
+            let built_tag = built
+                .iter()
+                .flat_map(|built| &built.0)
+                .find(|it| it.eq_ignore_ascii_case(tag));
+            pack.languages
+                .push((built_tag.unwrap_or(tag).clone(), bytes));
         }
-        pack.languages.sort_by_key(|(tag, _)| names::language_file(tag));
+        pack.languages
+            .sort_by_key(|(tag, _)| names::language_file(tag));
         Ok(pack)
     }
 
     /// The data file and the language files, as `Pack::from_files` takes them.
     pub fn into_parts(self) -> (Vec<u8>, Vec<Vec<u8>>) {
-        (self.data, self.languages.into_iter().map(|(_, bytes)| bytes).collect())
+        (
+            self.data,
+            self.languages.into_iter().map(|(_, bytes)| bytes).collect(),
+        )
     }
 
     /// The file of the language with this tag.
     pub fn language(&self, tag: &str) -> Option<&[u8]> {
-        self.languages.iter().find(|(it, _)| it == tag).map(|(_, bytes)| bytes.as_slice())
+        self.languages
+            .iter()
+            .find(|(it, _)| it == tag)
+            .map(|(_, bytes)| bytes.as_slice())
     }
 
     /// Each file's name and bytes, the data file first.
     pub fn iter(&self) -> impl Iterator<Item = (String, &[u8])> {
-        let languages = self.languages.iter().map(|(tag, bytes)| (names::language_file(tag), bytes.as_slice()));
-        [(names::DATA_FILE.to_owned(), self.data.as_slice())].into_iter().chain(languages)
+        let languages = self
+            .languages
+            .iter()
+            .map(|(tag, bytes)| (names::language_file(tag), bytes.as_slice()));
+        [(names::DATA_FILE.to_owned(), self.data.as_slice())]
+            .into_iter()
+            .chain(languages)
     }
 
     /// The size of all the files together.
@@ -86,7 +115,11 @@ impl PackFiles {
             && let Ok(new) = target_of(self.data.clone())
             && old != new
         {
-            return Err(Error::OtherTarget { folder: folder.to_owned(), old, new });
+            return Err(Error::OtherTarget {
+                folder: folder.to_owned(),
+                old,
+                new,
+            });
         }
         self.write_with(update, folder)
     }
@@ -99,8 +132,13 @@ impl PackFiles {
 
     fn write_with(&self, mut update: Update, folder: &Path) -> Result<(), Error> {
         for (name, bytes) in self.iter() {
-            let has_same_len = fs::metadata(folder.join(&name)).is_ok_and(|old| old.len() == bytes.len() as u64);
-            if !(has_same_len && update.read(&name).is_ok_and(|old| old.as_deref() == Some(bytes))) {
+            let has_same_len =
+                fs::metadata(folder.join(&name)).is_ok_and(|old| old.len() == bytes.len() as u64);
+            if !(has_same_len
+                && update
+                    .read(&name)
+                    .is_ok_and(|old| old.as_deref() == Some(bytes)))
+            {
                 update.put(&name, bytes)?;
             }
         }
@@ -108,7 +146,10 @@ impl PackFiles {
         // Where the file system ignores case, a respelt tag's old file is also its new one.
         let is_rewritten = |old: &String| {
             self.iter().any(|(new, _)| {
-                new == *old || (new.eq_ignore_ascii_case(old) && !listed.contains(&new) && folder.join(new).exists())
+                new == *old
+                    || (new.eq_ignore_ascii_case(old)
+                        && !listed.contains(&new)
+                        && folder.join(new).exists())
             })
         };
         for name in listed.iter().filter(|name| !is_rewritten(name)) {
@@ -134,6 +175,8 @@ fn target_of(data: Vec<u8>) -> lorepack_format::Result<Option<String>> {
 impl fmt::Debug for PackFiles {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("PackFiles with bytes ")?;
-        f.debug_map().entries(self.iter().map(|(name, bytes)| (name, bytes.len()))).finish()
+        f.debug_map()
+            .entries(self.iter().map(|(name, bytes)| (name, bytes.len())))
+            .finish()
     }
 }

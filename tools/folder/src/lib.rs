@@ -21,7 +21,10 @@ pub use update::Update;
 /// Why a pack's files could not be read or written.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each variant's message explains it and its fields")]
+#[allow(
+    missing_docs,
+    reason = "each variant's message explains it and its fields"
+)]
 pub enum Error {
     #[error("cannot read {}: {cause}", path.display())]
     Read { path: PathBuf, cause: io::Error },
@@ -38,7 +41,11 @@ pub enum Error {
          with `--replace-target` (in Rust, `write_replacing_target`)",
         folder.display(), describe_target(old), describe_target(new)
     )]
-    OtherTarget { folder: PathBuf, old: Option<String>, new: Option<String> },
+    OtherTarget {
+        folder: PathBuf,
+        old: Option<String>,
+        new: Option<String>,
+    },
 }
 
 fn describe_target(target: &Option<String>) -> String {
@@ -49,11 +56,17 @@ fn describe_target(target: &Option<String>) -> String {
 }
 
 fn reading(path: &Path) -> impl Fn(io::Error) -> Error {
-    move |cause| Error::Read { path: path.to_owned(), cause }
+    move |cause| Error::Read {
+        path: path.to_owned(),
+        cause,
+    }
 }
 
 fn writing(path: &Path) -> impl Fn(io::Error) -> Error {
-    move |cause| Error::Write { path: path.to_owned(), cause }
+    move |cause| Error::Write {
+        path: path.to_owned(),
+        cause,
+    }
 }
 
 /// The bytes of a file, unless there are more than `limit`, or it is something that could block, such as a pipe.
@@ -63,7 +76,10 @@ pub fn read_file(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
         return Err(io::Error::other("it is not a file"));
     }
     if metadata.len() > limit {
-        return Err(io::Error::other(format!("it has {} bytes, and the limit is {limit}", metadata.len())));
+        return Err(io::Error::other(format!(
+            "it has {} bytes, and the limit is {limit}",
+            metadata.len()
+        )));
     }
     fs::read(path)
 }
@@ -74,7 +90,9 @@ pub fn starts_like(path: &Path, magic: &[u8]) -> io::Result<bool> {
         return Ok(false);
     }
     let mut start = Vec::new();
-    File::open(path)?.take(magic.len() as u64).read_to_end(&mut start)?;
+    File::open(path)?
+        .take(magic.len() as u64)
+        .read_to_end(&mut start)?;
     Ok(magic.starts_with(&start))
 }
 
@@ -89,7 +107,9 @@ fn read_pack_file(path: &Path) -> Result<Vec<u8>, Error> {
 
 /// A copy that someone made, such as `text.fr-old.lore`, holds another language than its name says.
 fn is_its_language(folder: &Path, name: &str) -> Result<bool, Error> {
-    let (Some(tag), path) = (names::language_of_file(name), folder.join(name)) else { return Ok(false) };
+    let (Some(tag), path) = (names::language_of_file(name), folder.join(name)) else {
+        return Ok(false);
+    };
     if !starts_like(&path, &MAGIC).map_err(reading(&path))? {
         return Ok(false);
     }
@@ -112,7 +132,11 @@ fn list(folder: &Path) -> Result<Vec<String>, Error> {
     let mut found = Vec::new();
     for entry in fs::read_dir(folder).map_err(reading(folder))? {
         let name = entry.map_err(reading(folder))?.file_name();
-        found.extend(name.into_string().ok().filter(|name| names::is_pack_file(name)));
+        found.extend(
+            name.into_string()
+                .ok()
+                .filter(|name| names::is_pack_file(name)),
+        );
     }
     found.sort_unstable();
     Ok(found)

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use lorepack_format::MAGIC;
 use lorepack_format::names::{self, PENDING_FOLDER};
 
-use crate::{Error, exists, is_its_language, list, lock, read_pack_file, reading, starts_like, writing};
+use crate::{
+    Error, exists, is_its_language, list, lock, read_pack_file, reading, starts_like, writing,
+};
 
 /// Where new files are written. Readers never look there.
 const DRAFT_FOLDER: &str = ".lorepack-draft";
@@ -30,7 +32,11 @@ impl Update {
             fs::remove_dir_all(&drafts).map_err(writing(&drafts))?;
         }
         move_pending_into_place(folder)?;
-        Ok(Self { folder: folder.to_owned(), drafts, _lock: lock })
+        Ok(Self {
+            folder: folder.to_owned(),
+            drafts,
+            _lock: lock,
+        })
     }
 
     /// The bytes of the file `name` from before this update, if there is one.
@@ -58,7 +64,9 @@ impl Update {
             fs::create_dir_all(&self.drafts)?;
             let mut draft = File::create(self.drafts.join(name))?;
             // A server's pack may be kept from other users.
-            replaced.into_iter().try_for_each(|old| draft.set_permissions(old.permissions()))?;
+            replaced
+                .into_iter()
+                .try_for_each(|old| draft.set_permissions(old.permissions()))?;
             draft.write_all(bytes).and_then(|()| draft.sync_all())
         };
         write().map_err(writing(&path))
@@ -66,21 +74,32 @@ impl Update {
 
     /// Has the file `name` removed, unless it was put. Where case is ignored, that can be under another spelling.
     pub fn remove(&mut self, name: &str) -> Result<(), Error> {
-        if exists(&self.drafts.join(name))? { Ok(()) } else { self.put(name, &[]) }
+        if exists(&self.drafts.join(name))? {
+            Ok(())
+        } else {
+            self.put(name, &[])
+        }
     }
 
     /// Makes the changes, durably.
     pub fn commit(self) -> Result<(), Error> {
         if exists(&self.drafts)? {
             sync(&self.drafts)?;
-            fs::rename(&self.drafts, self.folder.join(PENDING_FOLDER)).map_err(writing(&self.folder))?;
+            fs::rename(&self.drafts, self.folder.join(PENDING_FOLDER))
+                .map_err(writing(&self.folder))?;
         }
-        move_pending_into_place(&self.folder).map_err(|cause| Error::NotInPlace { cause: Box::new(cause) })
+        move_pending_into_place(&self.folder).map_err(|cause| Error::NotInPlace {
+            cause: Box::new(cause),
+        })
     }
 
     fn path_of(&self, name: &str) -> Result<PathBuf, Error> {
         let path = self.folder.join(name);
-        if names::is_pack_file(name) { Ok(path) } else { Err(writing(&path)(io::ErrorKind::InvalidFilename.into())) }
+        if names::is_pack_file(name) {
+            Ok(path)
+        } else {
+            Err(writing(&path)(io::ErrorKind::InvalidFilename.into()))
+        }
     }
 }
 
@@ -118,7 +137,9 @@ fn replaceable(path: &Path) -> Result<Option<fs::Metadata>, Error> {
         return Ok(None);
     }
     if !starts_like(path, &MAGIC).map_err(reading(path))? {
-        return Err(Error::Foreign { path: path.to_owned() });
+        return Err(Error::Foreign {
+            path: path.to_owned(),
+        });
     }
     fs::metadata(path).map(Some).map_err(reading(path))
 }
@@ -127,7 +148,9 @@ fn replaceable(path: &Path) -> Result<Option<fs::Metadata>, Error> {
 fn is_left_over(path: &Path) -> Result<bool, Error> {
     match path.symlink_metadata() {
         Ok(found) if found.is_dir() => Ok(true),
-        Ok(_) => Err(Error::Foreign { path: path.to_owned() }),
+        Ok(_) => Err(Error::Foreign {
+            path: path.to_owned(),
+        }),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
         Err(error) => Err(writing(path)(error)),
     }
@@ -135,5 +158,11 @@ fn is_left_over(path: &Path) -> Result<bool, Error> {
 
 /// Makes the names in a folder durable. Only Unix has a way to.
 fn sync(folder: &Path) -> Result<(), Error> {
-    if cfg!(unix) { File::open(folder).and_then(|it| it.sync_all()).map_err(writing(folder)) } else { Ok(()) }
+    if cfg!(unix) {
+        File::open(folder)
+            .and_then(|it| it.sync_all())
+            .map_err(writing(folder))
+    } else {
+        Ok(())
+    }
 }

@@ -28,34 +28,57 @@ impl Patch {
     pub fn apply(&self, folder: impl AsRef<Path>) -> Result<Applied, Error> {
         let folder = folder.as_ref();
         if !folder.is_dir() {
-            return Err(Error::NoPack { folder: folder.to_owned() });
+            return Err(Error::NoPack {
+                folder: folder.to_owned(),
+            });
         }
         let (mut update, mut applied, mut kept) = (Update::begin(folder)?, Applied::default(), 0);
         for file in &self.0.files {
             let current = update.read(&file.name)?;
             match current.as_deref().map(hash) {
                 found if found == file.new => kept += usize::from(found.is_some()),
-                found if found == file.old && file.new.is_none() => applied.removed.push(file.name.clone()),
+                found if found == file.old && file.new.is_none() => {
+                    applied.removed.push(file.name.clone())
+                }
                 found if found == file.old => {
                     update.put(&file.name, &file.rebuild(current.unwrap_or_default())?)?;
                     applied.changed.push(file.name.clone());
                 }
-                None if file.name == names::DATA_FILE => return Err(Error::NoPack { folder: folder.to_owned() }),
+                None if file.name == names::DATA_FILE => {
+                    return Err(Error::NoPack {
+                        folder: folder.to_owned(),
+                    });
+                }
                 None => applied.skipped.push(file.name.clone()),
-                Some(_) => return Err(Error::WrongPack { path: folder.join(&file.name) }),
+                Some(_) => {
+                    return Err(Error::WrongPack {
+                        path: folder.join(&file.name),
+                    });
+                }
             }
         }
         // Its shape may still pair with the new data, and give records each other's names.
         if applied.changed.iter().any(|name| name == names::DATA_FILE) {
             let is_unknown = |name: &String| self.0.files.iter().all(|file| file.name != *name);
             if let Some(name) = update.language_files()?.into_iter().find(is_unknown) {
-                return Err(Error::UnknownLanguage { path: folder.join(name) });
+                return Err(Error::UnknownLanguage {
+                    path: folder.join(name),
+                });
             }
         }
-        if let Some(name) = applied.removed.first().filter(|_| kept + applied.changed.len() == 1) {
-            return Err(Error::LastLanguage { path: folder.join(name) });
+        if let Some(name) = applied
+            .removed
+            .first()
+            .filter(|_| kept + applied.changed.len() == 1)
+        {
+            return Err(Error::LastLanguage {
+                path: folder.join(name),
+            });
         }
-        applied.removed.iter().try_for_each(|name| update.remove(name))?;
+        applied
+            .removed
+            .iter()
+            .try_for_each(|name| update.remove(name))?;
         update.commit()?;
         Ok(applied)
     }
@@ -64,6 +87,7 @@ impl Patch {
 impl Entry {
     fn rebuild(&self, old: Vec<u8>) -> Result<Vec<u8>, Error> {
         let new = delta::decode(old, &self.delta, self.body_len).ok();
-        new.filter(|new| Some(hash(new)) == self.new && new.starts_with(&MAGIC)).ok_or(Error::Damaged)
+        new.filter(|new| Some(hash(new)) == self.new && new.starts_with(&MAGIC))
+            .ok_or(Error::Damaged)
     }
 }

@@ -22,21 +22,33 @@ impl Patch {
     }
 
     /// Like [`create`](Self::create), and accepts the changes that are `confirmed`.
-    pub fn create_confirming(old: &PackFiles, new: &PackFiles, confirmed: &Confirmations) -> Result<Self, Error> {
+    pub fn create_confirming(
+        old: &PackFiles,
+        new: &PackFiles,
+        confirmed: &Confirmations,
+    ) -> Result<Self, Error> {
         let before = check(old, "old")?;
         let after = check(new, "new")?;
         match (&before.identity.target, &after.identity.target) {
             (Some(old), Some(new)) if old != new => {
-                return Err(Error::OtherTarget { old: old.clone(), new: new.clone() });
+                return Err(Error::OtherTarget {
+                    old: old.clone(),
+                    new: new.clone(),
+                });
             }
             (Some(target), None) | (None, Some(target)) if !confirmed.replace_target => {
-                return Err(Error::UnconfirmedTarget { target: target.clone() });
+                return Err(Error::UnconfirmedTarget {
+                    target: target.clone(),
+                });
             }
             _ => {}
         }
         if !after.records_languages {
             for (tag, _) in &old.languages {
-                let is_confirmed = confirmed.removed_languages.iter().any(|it| it.eq_ignore_ascii_case(tag));
+                let is_confirmed = confirmed
+                    .removed_languages
+                    .iter()
+                    .any(|it| it.eq_ignore_ascii_case(tag));
                 if !has_language(new, tag) && !is_confirmed {
                     return Err(Error::UnconfirmedRemoval { tag: tag.clone() });
                 }
@@ -44,18 +56,36 @@ impl Patch {
         }
         let mut versions = BTreeMap::<String, [Option<&[u8]>; 2]>::new();
         for (side, pack) in [old, new].into_iter().enumerate() {
-            pack.iter().for_each(|(name, bytes)| versions.entry(name).or_default()[side] = Some(bytes));
+            pack.iter()
+                .for_each(|(name, bytes)| versions.entry(name).or_default()[side] = Some(bytes));
         }
-        let files = versions.into_iter().map(|(name, [old, new])| entry(name, old, new)).collect::<Result<_, _>>()?;
-        Ok(Self(Contents { old: before.identity, new: after.identity, files }))
+        let files = versions
+            .into_iter()
+            .map(|(name, [old, new])| entry(name, old, new))
+            .collect::<Result<_, _>>()?;
+        Ok(Self(Contents {
+            old: before.identity,
+            new: after.identity,
+            files,
+        }))
     }
 }
 
 fn entry(name: String, old: Option<&[u8]>, new: Option<&[u8]>) -> Result<Entry, Error> {
-    let mut entry = Entry { name, old: old.map(hash), new: new.map(hash), body_len: 0, delta: Vec::new() };
+    let mut entry = Entry {
+        name,
+        old: old.map(hash),
+        new: new.map(hash),
+        body_len: 0,
+        delta: Vec::new(),
+    };
     if let Some(new) = new.filter(|_| entry.old != entry.new) {
-        let failed = |cause| Error::Compression { file: entry.name.clone(), cause };
-        entry.delta = delta::encode(old.unwrap_or_default().to_vec(), new.to_vec()).map_err(failed)?;
+        let failed = |cause| Error::Compression {
+            file: entry.name.clone(),
+            cause,
+        };
+        entry.delta =
+            delta::encode(old.unwrap_or_default().to_vec(), new.to_vec()).map_err(failed)?;
         entry.body_len = body_len(new.len()) as u32;
     }
     Ok(entry)
@@ -68,7 +98,9 @@ struct Checked {
 }
 
 fn has_language(pack: &PackFiles, tag: &str) -> bool {
-    pack.languages.iter().any(|(it, _)| it.eq_ignore_ascii_case(tag))
+    pack.languages
+        .iter()
+        .any(|(it, _)| it.eq_ignore_ascii_case(tag))
 }
 
 fn check(pack: &PackFiles, side: &'static str) -> Result<Checked, Error> {
@@ -84,22 +116,41 @@ fn check(pack: &PackFiles, side: &'static str) -> Result<Checked, Error> {
         None => std::slice::from_ref(&definition.info.default_language),
     };
     if let Some(tag) = required.iter().find(|tag| !has_language(pack, tag)) {
-        return Err(Error::MissingLanguage { side, tag: tag.clone() });
+        return Err(Error::MissingLanguage {
+            side,
+            tag: tag.clone(),
+        });
     }
     for (tag, bytes) in &pack.languages {
         if built.as_ref().is_some_and(|built| !built.contains(tag)) {
-            return Err(Error::StrayLanguage { side, tag: tag.clone() });
+            return Err(Error::StrayLanguage {
+                side,
+                tag: tag.clone(),
+            });
         }
         let file = open(&names::language_file(tag), bytes, FileKind::Language)?;
         let language: LanguageInfo = file.required(0, ())?;
         if language.shape != definition.info.shape || !language.tag.eq_ignore_ascii_case(tag) {
-            return Err(Error::Mispaired { file: file.name().to_owned() });
+            return Err(Error::Mispaired {
+                file: file.name().to_owned(),
+            });
         }
     }
     let fingerprints: Fingerprints = data.required(0, definition.names.count())?;
     let target = data.optional(0, ())?.map(|Target(name)| name);
-    let hashes: BTreeMap<_, _> = pack.iter().map(|(name, bytes)| (name, hash(bytes))).collect();
+    let hashes: BTreeMap<_, _> = pack
+        .iter()
+        .map(|(name, bytes)| (name, hash(bytes)))
+        .collect();
     let id = hash(Vec::from_iter(hashes.into_values()).as_flattened());
-    let identity = Identity { name: definition.info.name, target, fingerprint: fingerprints.pack.0, id };
-    Ok(Checked { identity, records_languages: built.is_some() })
+    let identity = Identity {
+        name: definition.info.name,
+        target,
+        fingerprint: fingerprints.pack.0,
+        id,
+    };
+    Ok(Checked {
+        identity,
+        records_languages: built.is_some(),
+    })
 }

@@ -6,7 +6,10 @@ use crate::FolderError;
 /// Why a patch could not be made or applied.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each variant's message explains it and its fields")]
+#[allow(
+    missing_docs,
+    reason = "each variant's message explains it and its fields"
+)]
 pub enum Error {
     #[error("this is not a lorepack patch")]
     NotAPatch,
@@ -28,7 +31,9 @@ pub enum Error {
     UnknownLanguage { path: PathBuf },
     #[error("the patch removes {}, and would leave no language; install another first", path.display())]
     LastLanguage { path: PathBuf },
-    #[error("the old pack is for `{old}` and the new one for `{new}`; a patch stays within one target")]
+    #[error(
+        "the old pack is for `{old}` and the new one for `{new}`; a patch stays within one target"
+    )]
     OtherTarget { old: String, new: String },
     #[error(
         "one pack is for `{target}` and the other for no target, so the patch may give players what is not meant for \
@@ -40,9 +45,13 @@ pub enum Error {
     DamagedPack(#[from] lorepack_format::Error),
     #[error("{file} was built for other data, or holds another language than its name says")]
     Mispaired { file: String },
-    #[error("the {side} pack was built with `{tag}`, but text.{tag}.lore is missing; a patch is made from whole packs")]
+    #[error(
+        "the {side} pack was built with `{tag}`, but text.{tag}.lore is missing; a patch is made from whole packs"
+    )]
     MissingLanguage { side: &'static str, tag: String },
-    #[error("the {side} pack was built without `{tag}`, so text.{tag}.lore is a stray file; leave it out")]
+    #[error(
+        "the {side} pack was built without `{tag}`, so text.{tag}.lore is a stray file; leave it out"
+    )]
     StrayLanguage { side: &'static str, tag: String },
     #[error(
         "the new pack has no text.{tag}.lore, and is from lorepack 0.1.0, which does not record whether it should; \

@@ -94,8 +94,13 @@ impl Label {
 impl Patch {
     /// Reads a patch's file.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let unreadable = |cause| FolderError::Read { path: path.as_ref().to_owned(), cause };
-        Self::from_bytes(&lorepack_folder::read_file(path.as_ref(), MAX_FILE_LEN).map_err(unreadable)?)
+        let unreadable = |cause| FolderError::Read {
+            path: path.as_ref().to_owned(),
+            cause,
+        };
+        Self::from_bytes(
+            &lorepack_folder::read_file(path.as_ref(), MAX_FILE_LEN).map_err(unreadable)?,
+        )
     }
 
     /// Checks that `bytes` are a whole patch.
@@ -103,7 +108,10 @@ impl Patch {
         let after_magic = bytes.strip_prefix(&MAGIC).ok_or(Error::NotAPatch)?;
         let (version, rest) = after_magic.split_first_chunk().ok_or(Error::Damaged)?;
         if u16::from_le_bytes(*version) != VERSION {
-            return Err(Error::UnknownVersion { found: u16::from_le_bytes(*version), known: VERSION });
+            return Err(Error::UnknownVersion {
+                found: u16::from_le_bytes(*version),
+                known: VERSION,
+            });
         }
         let (contents, checksum) = rest.split_last_chunk().ok_or(Error::Damaged)?;
         if hash(contents) != *checksum {
@@ -111,8 +119,12 @@ impl Patch {
         }
         let contents: Contents = postcard::from_bytes(contents).map_err(|_| Error::Damaged)?;
         let mut seen = HashSet::new();
-        let has_pack_names = contents.files.iter().all(|it| names::is_pack_file(&it.name) && seen.insert(&it.name));
-        let has_data = |it: &Entry| it.name == names::DATA_FILE && it.old.is_some() && it.new.is_some();
+        let has_pack_names = contents
+            .files
+            .iter()
+            .all(|it| names::is_pack_file(&it.name) && seen.insert(&it.name));
+        let has_data =
+            |it: &Entry| it.name == names::DATA_FILE && it.old.is_some() && it.new.is_some();
         if has_pack_names && contents.files.first().is_some_and(has_data) {
             Ok(Self(contents))
         } else {
@@ -122,8 +134,15 @@ impl Patch {
 
     /// The bytes of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let contents = postcard::to_allocvec(&self.0).expect("strings, numbers and lists always serialize");
-        [&MAGIC[..], &VERSION.to_le_bytes(), &contents, &hash(&contents)].concat()
+        let contents =
+            postcard::to_allocvec(&self.0).expect("strings, numbers and lists always serialize");
+        [
+            &MAGIC[..],
+            &VERSION.to_le_bytes(),
+            &contents,
+            &hash(&contents),
+        ]
+        .concat()
     }
 
     /// The pack that it applies to.
@@ -138,14 +157,28 @@ impl Patch {
 
     /// The names of the files that it changes, adds or removes.
     pub fn changed_files(&self) -> impl Iterator<Item = &str> {
-        self.0.files.iter().filter(|file| file.old != file.new).map(|file| file.name.as_str())
+        self.0
+            .files
+            .iter()
+            .filter(|file| file.old != file.new)
+            .map(|file| file.name.as_str())
     }
 }
 
 impl std::fmt::Display for Label {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let target = self.0.target.as_ref().map(|target| format!(" for {target}")).unwrap_or_default();
-        write!(f, "{}{target} {:.12}", self.0.name, blake3::Hash::from(self.0.id).to_hex().as_str())
+        let target = self
+            .0
+            .target
+            .as_ref()
+            .map(|target| format!(" for {target}"))
+            .unwrap_or_default();
+        write!(
+            f,
+            "{}{target} {:.12}",
+            self.0.name,
+            blake3::Hash::from(self.0.id).to_hex().as_str()
+        )
     }
 }
 

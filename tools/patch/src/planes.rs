@@ -44,13 +44,18 @@ struct Array {
 
 pub(crate) fn split(body: &mut [u8]) {
     for Array { bytes, width } in arrays(body).unwrap_or_default() {
-        let (elements, count, zero) = (body[bytes.clone()].to_vec(), bytes.len() / width, vec![0; width]);
+        let (elements, count, zero) = (
+            body[bytes.clone()].to_vec(),
+            bytes.len() / width,
+            vec![0; width],
+        );
         let earlier = [&zero[..]].into_iter().chain(elements.chunks(width));
         for (index, (element, before)) in elements.chunks(width).zip(earlier).enumerate() {
             let mut borrow = 0;
             for plane in 0..width {
                 let difference = i16::from(element[plane]) - i16::from(before[plane]) + borrow;
-                (body[bytes.start + plane * count + index], borrow) = (difference as u8, difference >> 8);
+                (body[bytes.start + plane * count + index], borrow) =
+                    (difference as u8, difference >> 8);
             }
         }
     }
@@ -59,11 +64,16 @@ pub(crate) fn split(body: &mut [u8]) {
 /// The inverse of [`split`], which leaves the directory and the heads as they are.
 pub(crate) fn join(body: &mut [u8]) {
     for Array { bytes, width } in arrays(body).unwrap_or_default() {
-        let (planes, count, mut sum) = (body[bytes.clone()].to_vec(), bytes.len() / width, vec![0_u8; width]);
+        let (planes, count, mut sum) = (
+            body[bytes.clone()].to_vec(),
+            bytes.len() / width,
+            vec![0_u8; width],
+        );
         for (index, element) in body[bytes].chunks_mut(width).enumerate() {
             let mut carry = 0;
             for plane in 0..width {
-                let total = u16::from(sum[plane]) + u16::from(planes[plane * count + index]) + carry;
+                let total =
+                    u16::from(sum[plane]) + u16::from(planes[plane * count + index]) + carry;
                 (sum[plane], carry) = (total as u8, total >> 8);
             }
             element.copy_from_slice(&sum);
@@ -74,21 +84,31 @@ pub(crate) fn join(body: &mut [u8]) {
 /// Those that are not empty. `None` unless the blocks lie apart and hold what their heads say.
 fn arrays(body: &[u8]) -> Option<Vec<Array>> {
     let number_at = |at: usize| Some(u32::from_le_bytes(*body.get(at..)?.first_chunk()?) as usize);
-    let mut free = number_at(DIRECTORY - 4)?.checked_mul(ENTRY_LEN)?.checked_add(DIRECTORY)?;
+    let mut free = number_at(DIRECTORY - 4)?
+        .checked_mul(ENTRY_LEN)?
+        .checked_add(DIRECTORY)?;
     let entry = |at: usize| Some((number_at(at + 8)?, number_at(at + 12)?, &body[at..at + 4]));
-    let mut blocks: Vec<_> = (DIRECTORY..free).step_by(ENTRY_LEN).map(entry).collect::<Option<_>>()?;
+    let mut blocks: Vec<_> = (DIRECTORY..free)
+        .step_by(ENTRY_LEN)
+        .map(entry)
+        .collect::<Option<_>>()?;
     blocks.sort_unstable();
 
     let mut arrays = Vec::new();
     for (start, len, tag) in blocks {
-        let block = body.get(start..start.checked_add(len)?).filter(|_| start >= free)?;
+        let block = body
+            .get(start..start.checked_add(len)?)
+            .filter(|_| start >= free)?;
         let (mut head, mut rest) = block.get(4..)?.split_at_checked(number_at(start)?)?;
         free = start + len;
         for &part in parts(tag) {
             let (count, width, heap) = read_part(part, &mut head)?;
             let (at, array_len) = (free - rest.len(), count.checked_mul(width)?);
             rest = rest.get(array_len.checked_add(heap)?..)?;
-            arrays.extend((array_len > 0).then_some(Array { bytes: at..at + array_len, width }));
+            arrays.extend((array_len > 0).then_some(Array {
+                bytes: at..at + array_len,
+                width,
+            }));
         }
     }
     Some(arrays)
@@ -109,7 +129,11 @@ fn read_part(part: Part, head: &mut &[u8]) -> Option<(usize, usize, usize)> {
     if !matches!(part, Part::Rows) {
         let (_base, _step) = (next()?, next()?);
     }
-    Some((count.try_into().ok()?, width.try_into().ok()?, heap.try_into().ok()?))
+    Some((
+        count.try_into().ok()?,
+        width.try_into().ok()?,
+        heap.try_into().ok()?,
+    ))
 }
 
 #[cfg(test)]
@@ -118,8 +142,18 @@ mod tests {
 
     /// A body with one block, which has an 8-byte head and then `arrays`.
     fn body(tag: &[u8; 4], head: [u8; 8], arrays: &[u8]) -> Vec<u8> {
-        let entry = [0, 40, 12 + arrays.len() as u32, 8].map(u32::to_le_bytes).concat();
-        [&[0; 20][..], &1_u32.to_le_bytes(), tag, &entry, &head, arrays].concat()
+        let entry = [0, 40, 12 + arrays.len() as u32, 8]
+            .map(u32::to_le_bytes)
+            .concat();
+        [
+            &[0; 20][..],
+            &1_u32.to_le_bytes(),
+            tag,
+            &entry,
+            &head,
+            arrays,
+        ]
+        .concat()
     }
 
     #[test]
@@ -128,7 +162,10 @@ mod tests {
         let (head, written) = ([3, 2, 0, 0, 2, 1, 0, 0], [0xfe, 1, 1, 2, 0, 2, 7, 9]);
         let mut bytes = body(b"LIST", head, &written);
         split(&mut bytes);
-        assert_eq!(bytes, body(b"LIST", head, &[0xfe, 3, 0xff, 1, 0, 0xff, 7, 2]));
+        assert_eq!(
+            bytes,
+            body(b"LIST", head, &[0xfe, 3, 0xff, 1, 0, 0xff, 7, 2])
+        );
         join(&mut bytes);
         assert_eq!(bytes, body(b"LIST", head, &written));
 

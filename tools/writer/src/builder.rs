@@ -38,12 +38,20 @@ impl Builder {
             return Err(Error::Schema(problems));
         }
         if target.is_none() && !schema.targets.is_empty() {
-            return Err(Error::NoTarget { targets: schema.targets });
+            return Err(Error::NoTarget {
+                targets: schema.targets,
+            });
         }
         if let Some(name) = target.filter(|name| !schema.targets.iter().any(|it| it == name)) {
-            return Err(Error::UnknownTarget { name: name.to_owned(), suggestion: schema.suggest_target(name) });
+            return Err(Error::UnknownTarget {
+                name: name.to_owned(),
+                suggestion: schema.suggest_target(name),
+            });
         }
-        let (tables, last_resort) = (lay_out(&schema), schema.fallback_chain(&schema.default_language));
+        let (tables, last_resort) = (
+            lay_out(&schema),
+            schema.fallback_chain(&schema.default_language),
+        );
         let packed = schema.shared_by(target.as_slice());
         Ok(Self {
             records: vec![Vec::new(); tables.len()],
@@ -63,19 +71,30 @@ impl Builder {
 
     /// Adds a record. One that does not fit its table is refused, and leaves the builder as it was.
     pub fn insert(&mut self, table: &str, record: Value) -> Result<(), Error> {
-        let position = self.schema.table_position(table).ok_or_else(|| Error::UnknownTable {
-            name: table.to_owned(),
-            suggestion: suggest(table, self.tables.iter().map(|table| table.name.as_str())),
-        })?;
+        let position = self
+            .schema
+            .table_position(table)
+            .ok_or_else(|| Error::UnknownTable {
+                name: table.to_owned(),
+                suggestion: suggest(table, self.tables.iter().map(|table| table.name.as_str())),
+            })?;
         if self.records[position].len() == MAX_RECORDS {
-            return Err(Error::TooManyRecords { table: table.to_owned() });
+            return Err(Error::TooManyRecords {
+                table: table.to_owned(),
+            });
         }
-        let checker = Checker { schema: &self.schema, tables: &self.tables, last_resort: &self.last_resort };
-        let record = checker.check(&self.tables[position].def.root, record).map_err(|mismatch| Error::Value {
-            path: format!("{table}{}", mismatch.path),
-            found: mismatch.found,
-            expected: mismatch.expected,
-        })?;
+        let checker = Checker {
+            schema: &self.schema,
+            tables: &self.tables,
+            last_resort: &self.last_resort,
+        };
+        let record = checker
+            .check(&self.tables[position].def.root, record)
+            .map_err(|mismatch| Error::Value {
+                path: format!("{table}{}", mismatch.path),
+                found: mismatch.found,
+                expected: mismatch.expected,
+            })?;
         self.records[position].push(record);
         Ok(())
     }
@@ -89,9 +108,18 @@ impl Builder {
     #[doc(hidden)]
     pub fn finish_reporting(self, on_file: &(dyn Fn(&str) + Sync)) -> Result<PackFiles, Error> {
         // The encoders never see what is left out, so none of it can show in their choices.
-        let Self { packed, target, tables: whole, records: given, .. } = self;
+        let Self {
+            packed,
+            target,
+            tables: whole,
+            records: given,
+            ..
+        } = self;
         let (tables, mut records) = (lay_out(&packed), Vec::new());
-        let kept = whole.iter().zip(given).filter(|(table, _)| packed.table_position(&table.name).is_some());
+        let kept = whole
+            .iter()
+            .zip(given)
+            .filter(|(table, _)| packed.table_position(&table.name).is_some());
         for ((whole, mut given), part) in kept.zip(&tables) {
             if whole.def.root != part.def.root {
                 let projection = Projection::new(&whole.def.root, &part.def.root);
@@ -99,6 +127,11 @@ impl Builder {
             }
             records.push(given);
         }
-        encode::pack(&packed, target.as_deref(), &Linked::new(tables, records)?, on_file)
+        encode::pack(
+            &packed,
+            target.as_deref(),
+            &Linked::new(tables, records)?,
+            on_file,
+        )
     }
 }

@@ -22,11 +22,19 @@ pub(crate) enum Cell {
 
 impl Cell {
     pub fn parts(&self) -> &[Self] {
-        if let Self::Parts(parts) = self { parts } else { &[] }
+        if let Self::Parts(parts) = self {
+            parts
+        } else {
+            &[]
+        }
     }
 
     pub fn parts_mut(&mut self) -> &mut [Self] {
-        if let Self::Parts(parts) = self { parts } else { &mut [] }
+        if let Self::Parts(parts) = self {
+            parts
+        } else {
+            &mut []
+        }
     }
 
     /// A field of a struct, which is null if the struct is.
@@ -35,16 +43,25 @@ impl Cell {
     }
 
     pub fn ordinal(&self) -> Option<u64> {
-        if let Self::Ordinal(ordinal) = self { Some(*ordinal) } else { None }
+        if let Self::Ordinal(ordinal) = self {
+            Some(*ordinal)
+        } else {
+            None
+        }
     }
 
     /// One field of a key, as it was written.
     pub fn to_key_value(&self, kind: &Kind) -> Value {
         match (self, kind) {
-            (Self::Ordinal(ordinal), Kind::Int(int)) => Value::Int(i128::from(*ordinal) - int.bias()),
+            (Self::Ordinal(ordinal), Kind::Int(int)) => {
+                Value::Int(i128::from(*ordinal) - int.bias())
+            }
             (Self::Ordinal(number), Kind::Enum { values }) => {
                 let found = values.binary_search_by_key(&ordinal::to_i64(*number), |it| it.number);
-                found.ok().map(|position| values[position].name.as_str()).into()
+                found
+                    .ok()
+                    .map(|position| values[position].name.as_str())
+                    .into()
             }
             (Self::String(string), _) => Value::from(&**string),
             _ => Value::Null,
@@ -62,11 +79,18 @@ pub(crate) struct Mismatch {
 
 impl Mismatch {
     fn new(found: impl ToString, expected: impl Into<String>) -> Self {
-        Self { path: String::new(), found: found.to_string(), expected: expected.into() }
+        Self {
+            path: String::new(),
+            found: found.to_string(),
+            expected: expected.into(),
+        }
     }
 
     fn within(self, step: std::fmt::Arguments<'_>) -> Self {
-        Self { path: format!("{step}{}", self.path), ..self }
+        Self {
+            path: format!("{step}{}", self.path),
+            ..self
+        }
     }
 }
 
@@ -90,22 +114,29 @@ impl Checker<'_> {
             }
             (Kind::List { .. }, Value::Null) => Ok(Cell::Parts(Box::default())),
             (Kind::Json, Value::String(text)) => json(&text),
-            (Kind::List { is_map: false, .. }, Value::List(elements)) => self.elements(node, elements).map(Cell::Parts),
+            (Kind::List { is_map: false, .. }, Value::List(elements)) => {
+                self.elements(node, elements).map(Cell::Parts)
+            }
             (Kind::List { is_map: true, .. }, Value::List(entries)) => self.map(node, entries),
-            (Kind::Struct, given @ (Value::Record(_) | Value::List(_))) => self.structure(node, given),
+            (Kind::Struct, given @ (Value::Record(_) | Value::List(_))) => {
+                self.structure(node, given)
+            }
             (Kind::Union { variants }, given @ (Value::Record(_) | Value::List(_))) => {
                 self.union(node, variants, given)
             }
             (_, value) => {
                 let ordinal = to_ordinal(kind, &value);
-                ordinal.map(Cell::Ordinal).ok_or_else(|| Mismatch::new(&value, expectation(kind, &value)))
+                ordinal
+                    .map(Cell::Ordinal)
+                    .ok_or_else(|| Mismatch::new(&value, expectation(kind, &value)))
             }
         }
     }
 
     fn elements(&self, list: &NodeDef, elements: Vec<Value>) -> Result<Box<[Cell]>, Mismatch> {
         let check = |(index, element)| {
-            self.check(&list.children[0], element).map_err(|it| it.within(format_args!("[{index}]")))
+            self.check(&list.children[0], element)
+                .map_err(|it| it.within(format_args!("[{index}]")))
         };
         elements.into_iter().enumerate().map(check).collect()
     }
@@ -113,9 +144,18 @@ impl Checker<'_> {
     fn map(&self, node: &NodeDef, entries: Vec<Value>) -> Result<Cell, Mismatch> {
         let mut entries = self.elements(node, entries)?;
         entries.sort_unstable_by(|a, b| a.field(0).cmp(b.field(0)));
-        if let Some(pair) = entries.windows(2).find(|pair| pair[0].field(0) == pair[1].field(0)) {
-            let key = pair[0].field(0).to_key_value(written_kind(self.tables, &node.children[0].children[0].kind));
-            return Err(Mismatch::new(format!("the key {key} twice"), "each key once"));
+        if let Some(pair) = entries
+            .windows(2)
+            .find(|pair| pair[0].field(0) == pair[1].field(0))
+        {
+            let key = pair[0].field(0).to_key_value(written_kind(
+                self.tables,
+                &node.children[0].children[0].kind,
+            ));
+            return Err(Mismatch::new(
+                format!("the key {key} twice"),
+                "each key once",
+            ));
         }
         Ok(Cell::Parts(entries))
     }
@@ -126,7 +166,17 @@ impl Checker<'_> {
         // Collecting results would grow the vector and shrink it again, for every record.
         let mut parts = Vec::with_capacity(node.children.len());
         for field in &node.children {
-            parts.push(self.field(field, if is_backref(field) { None } else { values.next() }.into())?);
+            parts.push(
+                self.field(
+                    field,
+                    if is_backref(field) {
+                        None
+                    } else {
+                        values.next()
+                    }
+                    .into(),
+                )?,
+            );
         }
         Ok(Cell::Parts(parts.into()))
     }
@@ -134,14 +184,26 @@ impl Checker<'_> {
     fn union(&self, node: &NodeDef, variants: &[Variant], given: Value) -> Result<Cell, Mismatch> {
         let tag = &node.children[0];
         let written = match &given {
-            Value::Record(named) => named.iter().find(|(name, _)| *name == tag.name).map(|(_, value)| value),
+            Value::Record(named) => named
+                .iter()
+                .find(|(name, _)| *name == tag.name)
+                .map(|(_, value)| value),
             Value::List(values) => values.first(),
             _ => None,
         };
-        let number = self.field(tag, written.cloned().into())?.ordinal().expect("a tag is never null");
+        let number = self
+            .field(tag, written.cloned().into())?
+            .ordinal()
+            .expect("a tag is never null");
         let Variant { structure, fields } = &variants[ordinal::to_i64(number) as usize];
-        let positions = [0].into_iter().chain(fields.iter().map(|&position| usize::from(position)));
-        let values = in_field_order(structure, positions.clone().map(|position| &node.children[position]), given)?;
+        let positions = [0]
+            .into_iter()
+            .chain(fields.iter().map(|&position| usize::from(position)));
+        let values = in_field_order(
+            structure,
+            positions.clone().map(|position| &node.children[position]),
+            given,
+        )?;
         let mut parts = vec![Cell::Null; node.children.len()];
         for (position, value) in positions.zip(values) {
             parts[position] = self.field(&node.children[position], value)?;
@@ -150,7 +212,8 @@ impl Checker<'_> {
     }
 
     fn field(&self, field: &NodeDef, value: Value) -> Result<Cell, Mismatch> {
-        self.check(field, value).map_err(|it| it.within(format_args!(".{}", field.name)))
+        self.check(field, value)
+            .map_err(|it| it.within(format_args!(".{}", field.name)))
     }
 
     fn text(&self, node: &NodeDef, translations: Vec<(String, String)>) -> Result<Cell, Mismatch> {
@@ -159,27 +222,47 @@ impl Checker<'_> {
         for (tag, text) in translations {
             let Some(language) = self.schema.language_position(&tag) else {
                 let advice = suggest(&tag, languages.iter().map(|language| language.tag.as_str()));
-                return Err(Mismatch::new(format!("`{tag}`"), format!("one of the pack's languages; {advice}")));
+                return Err(Mismatch::new(
+                    format!("`{tag}`"),
+                    format!("one of the pack's languages; {advice}"),
+                ));
             };
             if !std::mem::replace(&mut texts[language], text.into()).is_empty() {
                 return Err(Mismatch::new(format!("two texts in `{tag}`"), "one"));
             }
         }
-        if !node.optional && self.last_resort.iter().all(|&language| texts[language].is_empty()) {
-            return Err(Mismatch::new("none", format!("a text in `{}`", self.schema.default_language)));
+        if !node.optional
+            && self
+                .last_resort
+                .iter()
+                .all(|&language| texts[language].is_empty())
+        {
+            return Err(Mismatch::new(
+                "none",
+                format!("a text in `{}`", self.schema.default_language),
+            ));
         }
         Ok(Cell::Text(texts))
     }
 }
 
 fn json(text: &str) -> Result<Cell, Mismatch> {
-    let json: &RawValue = serde_json::from_str(text).map_err(|error| Mismatch::new(error, "JSON"))?;
+    let json: &RawValue =
+        serde_json::from_str(text).map_err(|error| Mismatch::new(error, "JSON"))?;
     // Valid JSON has these only between its tokens. Without them, a record always prints on one line.
-    Ok(Cell::String(json.get().replace(['\n', '\r', '\t'], "").into()))
+    Ok(Cell::String(
+        json.get().replace(['\n', '\r', '\t'], "").into(),
+    ))
 }
 
 fn is_backref(field: &NodeDef) -> bool {
-    matches!(field.kind, Kind::List { backref: Some(_), .. })
+    matches!(
+        field.kind,
+        Kind::List {
+            backref: Some(_),
+            ..
+        }
+    )
 }
 
 /// A value for each of the `fields` of `owner`, from a record or a list.
@@ -188,16 +271,27 @@ fn in_field_order<'a>(
     fields: impl Iterator<Item = &'a NodeDef> + Clone,
     given: Value,
 ) -> Result<Vec<Value>, Mismatch> {
-    let (names, count) = (fields.clone().map(|field| field.name.as_str()), fields.count());
+    let (names, count) = (
+        fields.clone().map(|field| field.name.as_str()),
+        fields.count(),
+    );
     let named = match given {
         Value::List(values) if values.len() == count => return Ok(values),
         Value::Record(named) => named,
-        other => return Err(Mismatch::new(other, format!("a record, or a list of its {count} fields"))),
+        other => {
+            return Err(Mismatch::new(
+                other,
+                format!("a record, or a list of its {count} fields"),
+            ));
+        }
     };
     let mut values = vec![None; count];
     for (name, value) in named {
         let Some(position) = names.clone().position(|field| field == name) else {
-            return Err(Mismatch::new(format!("`{name}`"), format!("a field of {owner}; {}", suggest(&name, names))));
+            return Err(Mismatch::new(
+                format!("`{name}`"),
+                format!("a field of {owner}; {}", suggest(&name, names)),
+            ));
         };
         if values[position].replace(value).is_some() {
             return Err(Mismatch::new(format!("`{name}` twice"), "each field once"));
@@ -211,17 +305,23 @@ fn to_ordinal(kind: &Kind, value: &Value) -> Option<u64> {
     let double = |number: f64| number.is_finite().then(|| ordinal::from_f64(number));
     match (kind, value) {
         (Kind::Bool, Value::Bool(value)) => Some(u64::from(*value)),
-        (Kind::Int(int), Value::Int(value)) => int.range().contains(value).then(|| (value + int.bias()) as u64),
+        (Kind::Int(int), Value::Int(value)) => int
+            .range()
+            .contains(value)
+            .then(|| (value + int.bias()) as u64),
         (Kind::F32, Value::Int(value)) => single(*value as f32),
         (Kind::F32, Value::Float(value)) => single(*value as f32),
         (Kind::F64, Value::Int(value)) => double(*value as f64),
         (Kind::F64, Value::Float(value)) => double(*value),
-        (Kind::Enum { values }, Value::String(name)) => {
-            values.iter().find(|it| it.name == *name).map(|variant| ordinal::from_i64(variant.number))
-        }
+        (Kind::Enum { values }, Value::String(name)) => values
+            .iter()
+            .find(|it| it.name == *name)
+            .map(|variant| ordinal::from_i64(variant.number)),
         (Kind::Enum { values }, Value::Int(number)) => {
             let found = values.binary_search_by_key(number, |it| it.number.into());
-            found.ok().map(|position| ordinal::from_i64(values[position].number))
+            found
+                .ok()
+                .map(|position| ordinal::from_i64(values[position].number))
         }
         _ => None,
     }
@@ -230,13 +330,24 @@ fn to_ordinal(kind: &Kind, value: &Value) -> Option<u64> {
 fn expectation(kind: &Kind, found: &Value) -> String {
     match kind {
         Kind::Bool => "true or false".to_owned(),
-        Kind::Int(int) => format!("an integer from {} to {}", int.range().start(), int.range().end()),
+        Kind::Int(int) => format!(
+            "an integer from {} to {}",
+            int.range().start(),
+            int.range().end()
+        ),
         Kind::F32 | Kind::F64 => "a finite number".to_owned(),
         Kind::String => "a string".to_owned(),
         Kind::Text { .. } => "a text".to_owned(),
         Kind::Enum { values } => {
-            let typed = if let Value::String(typed) = found { typed } else { "" };
-            format!("a value of the enum; {}", suggest(typed, values.iter().map(|it| it.name.as_str())))
+            let typed = if let Value::String(typed) = found {
+                typed
+            } else {
+                ""
+            };
+            format!(
+                "a value of the enum; {}",
+                suggest(typed, values.iter().map(|it| it.name.as_str()))
+            )
         }
         Kind::List { .. } => "a list".to_owned(),
         Kind::Json => "JSON text".to_owned(),

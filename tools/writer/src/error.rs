@@ -3,19 +3,35 @@ use crate::SchemaProblem;
 /// Why a pack could not be built.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each variant's message explains it and its fields")]
+#[allow(
+    missing_docs,
+    reason = "each variant's message explains it and its fields"
+)]
 pub enum Error {
     #[error("the schema is not valid: {}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("; "))]
     Schema(Vec<SchemaProblem>),
     #[error("there is no table `{name}`; {suggestion}")]
     UnknownTable { name: String, suggestion: String },
     #[error("{path}: found {found}, expected {expected}")]
-    Value { path: String, found: String, expected: String },
+    Value {
+        path: String,
+        found: String,
+        expected: String,
+    },
     #[error("{table} has two records with the key {key}")]
     DuplicateKey { table: String, key: String },
     #[error("{table} {key}: `{field}` refers to {target} {target_key}, which does not exist")]
-    DanglingRef { table: String, key: String, field: String, target: String, target_key: String },
-    #[error("{file} would take {size} bytes, and the limit is {}", lorepack_format::MAX_FILE_LEN)]
+    DanglingRef {
+        table: String,
+        key: String,
+        field: String,
+        target: String,
+        target_key: String,
+    },
+    #[error(
+        "{file} would take {size} bytes, and the limit is {}",
+        lorepack_format::MAX_FILE_LEN
+    )]
     TooLarge { file: String, size: u64 },
     #[error("{table} is past the limit of {} records", crate::MAX_RECORDS)]
     TooManyRecords { table: String },

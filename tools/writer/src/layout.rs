@@ -21,7 +21,10 @@ pub(crate) struct TableLayout {
 impl TableLayout {
     /// Whether a record's key changes when the records are put in another order.
     pub fn is_positional(&self) -> bool {
-        self.def.key.is_empty() || self.key_positions().any(|field| self.position_fields.contains(&field))
+        self.def.key.is_empty()
+            || self
+                .key_positions()
+                .any(|field| self.position_fields.contains(&field))
     }
 
     pub fn key_positions(&self) -> impl Iterator<Item = usize> + Clone {
@@ -31,7 +34,9 @@ impl TableLayout {
 
 /// The kind in which values of `kind` are given: itself, or for a ref that of the key it leads to.
 pub(crate) fn written_kind<'a>(tables: &'a [TableLayout], kind: &'a Kind) -> &'a Kind {
-    let Kind::Ref { table } = kind else { return kind };
+    let Kind::Ref { table } = kind else {
+        return kind;
+    };
     let target = &tables[usize::from(*table)];
     match target.key_positions().next() {
         Some(key) => written_kind(tables, &target.def.root.children[key].kind),
@@ -41,8 +46,17 @@ pub(crate) fn written_kind<'a>(tables: &'a [TableLayout], kind: &'a Kind) -> &'a
 
 /// `schema` must have no problems.
 pub(crate) fn lay_out(schema: &Schema) -> Vec<TableLayout> {
-    let mut expander = Expander { schema, next_node: 0, next_column: 0, unindexed: HashSet::new() };
-    schema.tables.iter().map(|table| expander.table(table)).collect()
+    let mut expander = Expander {
+        schema,
+        next_node: 0,
+        next_column: 0,
+        unindexed: HashSet::new(),
+    };
+    schema
+        .tables
+        .iter()
+        .map(|table| expander.table(table))
+        .collect()
 }
 
 struct Expander<'s> {
@@ -58,17 +72,38 @@ impl Expander<'_> {
         let root = self.structure(&table.name, &table.fields, true);
 
         let position = |name: &String| table.fields.iter().position(|field| field.name == *name);
-        let key = table.key.iter().filter_map(position).map(|position| position as u16).collect();
-        let own_texts = table.fields.iter().filter(|field| *field.ty.innermost() == Type::Text);
-        let search = table.search.clone().unwrap_or_else(|| own_texts.map(|field| field.name.clone()).collect());
+        let key = table
+            .key
+            .iter()
+            .filter_map(position)
+            .map(|position| position as u16)
+            .collect();
+        let own_texts = table
+            .fields
+            .iter()
+            .filter(|field| *field.ty.innermost() == Type::Text);
+        let search = table
+            .search
+            .clone()
+            .unwrap_or_else(|| own_texts.map(|field| field.name.clone()).collect());
         let unindexed = std::mem::take(&mut self.unindexed);
-        let position_fields = (0..table.fields.len()).filter(|&field| table.fields[field].is_position).collect();
-        TableLayout { name: table.name.clone(), def: TableDef { key, search, root }, unindexed, position_fields }
+        let position_fields = (0..table.fields.len())
+            .filter(|&field| table.fields[field].is_position)
+            .collect();
+        TableLayout {
+            name: table.name.clone(),
+            def: TableDef { key, search, root },
+            unindexed,
+            position_fields,
+        }
     }
 
     fn fields(&mut self, fields: &[Field], indexed: bool) -> Vec<NodeDef> {
         let expand = |field: &Field| {
-            let mut node = NodeDef { name: field.name.clone(), ..self.node(&field.ty, indexed && field.indexed) };
+            let mut node = NodeDef {
+                name: field.name.clone(),
+                ..self.node(&field.ty, indexed && field.indexed)
+            };
             if let Kind::List { backref, .. } = &mut node.kind {
                 backref.clone_from(&field.backref);
             }
@@ -87,7 +122,13 @@ impl Expander<'_> {
             Type::String => self.blank(Kind::String, "", indexed),
             Type::Text => {
                 self.next_column += 1;
-                self.blank(Kind::Text { column: self.next_column - 1 }, "", indexed)
+                self.blank(
+                    Kind::Text {
+                        column: self.next_column - 1,
+                    },
+                    "",
+                    indexed,
+                )
             }
             Type::Ref(name) => {
                 let table = schema.table_position(name).expect("refs were checked") as u16;
@@ -97,30 +138,71 @@ impl Expander<'_> {
             Type::Named(name) => match (schema.find_struct(name), schema.find_union(name)) {
                 (Some(structure), _) => self.structure(name, &structure.fields, indexed),
                 (_, Some(union)) => self.union(union, indexed),
-                _ => self.enumeration(schema.find_enum(name).expect("type names were checked").clone(), indexed),
+                _ => self.enumeration(
+                    schema
+                        .find_enum(name)
+                        .expect("type names were checked")
+                        .clone(),
+                    indexed,
+                ),
             },
             Type::List(element) => {
-                let node = self.blank(Kind::List { backref: None, is_map: false }, "", indexed);
-                NodeDef { children: vec![self.node(element, indexed)], ..node }
+                let node = self.blank(
+                    Kind::List {
+                        backref: None,
+                        is_map: false,
+                    },
+                    "",
+                    indexed,
+                );
+                NodeDef {
+                    children: vec![self.node(element, indexed)],
+                    ..node
+                }
             }
             Type::Map(key, value) => {
-                let node = self.blank(Kind::List { backref: None, is_map: true }, "", indexed);
-                NodeDef { children: vec![self.structure("", &entry_fields(key, value), indexed)], ..node }
+                let node = self.blank(
+                    Kind::List {
+                        backref: None,
+                        is_map: true,
+                    },
+                    "",
+                    indexed,
+                );
+                NodeDef {
+                    children: vec![self.structure("", &entry_fields(key, value), indexed)],
+                    ..node
+                }
             }
-            Type::Optional(inner) => NodeDef { optional: true, ..self.node(inner, indexed) },
+            Type::Optional(inner) => NodeDef {
+                optional: true,
+                ..self.node(inner, indexed)
+            },
         }
     }
 
     fn structure(&mut self, name: &str, fields: &[Field], indexed: bool) -> NodeDef {
         let node = self.blank(Kind::Struct, name, indexed);
-        NodeDef { children: self.fields(fields, indexed), ..node }
+        NodeDef {
+            children: self.fields(fields, indexed),
+            ..node
+        }
     }
 
     fn union(&mut self, union: &Union, indexed: bool) -> NodeDef {
         let (fields, variants) = union.merge(self.schema);
         let node = self.blank(Kind::Union { variants }, &union.name, indexed);
-        let tag = NodeDef { name: union.tag.clone(), ..self.enumeration(union.tags(), indexed) };
-        NodeDef { children: [tag].into_iter().chain(self.fields(&fields, indexed)).collect(), ..node }
+        let tag = NodeDef {
+            name: union.tag.clone(),
+            ..self.enumeration(union.tags(), indexed)
+        };
+        NodeDef {
+            children: [tag]
+                .into_iter()
+                .chain(self.fields(&fields, indexed))
+                .collect(),
+            ..node
+        }
     }
 
     fn enumeration(&mut self, Enum { name, mut values }: Enum, indexed: bool) -> NodeDef {
@@ -135,6 +217,14 @@ impl Expander<'_> {
             self.unindexed.insert(number);
         }
         let (name, type_name) = (String::new(), type_name.to_owned());
-        NodeDef { number, name, type_name, kind, optional: false, slot: Slot::default(), children: Vec::new() }
+        NodeDef {
+            number,
+            name,
+            type_name,
+            kind,
+            optional: false,
+            slot: Slot::default(),
+            children: Vec::new(),
+        }
     }
 }

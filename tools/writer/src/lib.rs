@@ -37,5 +37,7 @@ pub use error::Error;
 pub use lorepack_folder::{Error as FolderError, PackFiles};
 pub use lorepack_format::fold::Markup;
 pub use lorepack_format::{EnumValue, IntType};
-pub use schema::{Enum, Field, Language, Schema, SchemaProblem, Struct, Subject, Table, Type, TypeError, Union};
+pub use schema::{
+    Enum, Field, Language, Schema, SchemaProblem, Struct, Subject, Table, Type, TypeError, Union,
+};
 pub use value::Value;

@@ -22,22 +22,41 @@ pub(crate) struct Projection<'a> {
 impl<'a> Projection<'a> {
     pub fn new(whole: &'a NodeDef, part: &NodeDef) -> Self {
         let pair_up = |(in_whole, in_part): (Vec<usize>, Vec<usize>)| {
-            let positions: HashMap<_, _> = in_whole.into_iter().map(|it| (&whole.children[it].name, it)).collect();
+            let positions: HashMap<_, _> = in_whole
+                .into_iter()
+                .map(|it| (&whole.children[it].name, it))
+                .collect();
             let project = |to: usize| {
                 let from = positions[&part.children[to].name];
-                Self { from, to, ..Self::new(&whole.children[from], &part.children[to]) }
+                Self {
+                    from,
+                    to,
+                    ..Self::new(&whole.children[from], &part.children[to])
+                }
             };
             let mut fields: Vec<Self> = in_part.into_iter().map(project).collect();
             fields.sort_unstable_by_key(|field| &field.whole.name);
             fields
         };
-        let variants = children_by_variant(whole).into_iter().zip(children_by_variant(part)).map(pair_up).collect();
-        Self { whole, from: 0, to: 0, width: part.children.len(), variants }
+        let variants = children_by_variant(whole)
+            .into_iter()
+            .zip(children_by_variant(part))
+            .map(pair_up)
+            .collect();
+        Self {
+            whole,
+            from: 0,
+            to: 0,
+            width: part.children.len(),
+            variants,
+        }
     }
 
     /// The fields that a struct or a union's `value` has.
     pub fn fields_of(&self, value: &Cell) -> &[Self] {
-        let tag = matches!(self.whole.kind, Kind::Union { .. }).then(|| value.field(0).ordinal()).flatten();
+        let tag = matches!(self.whole.kind, Kind::Union { .. })
+            .then(|| value.field(0).ordinal())
+            .flatten();
         &self.variants[tag.map_or(0, ordinal::to_i64) as usize]
     }
 
@@ -49,7 +68,10 @@ impl<'a> Projection<'a> {
     /// Turns a value of the whole into one of the part.
     pub fn apply(&self, value: &mut Cell) {
         if let Kind::List { .. } = self.whole.kind {
-            value.parts_mut().iter_mut().for_each(|element| self.element().apply(element));
+            value
+                .parts_mut()
+                .iter_mut()
+                .for_each(|element| self.element().apply(element));
         } else if let Cell::Parts(_) = value {
             let mut kept = vec![Cell::Null; self.width];
             for field in self.fields_of(value) {
@@ -63,9 +85,15 @@ impl<'a> Projection<'a> {
 
 fn children_by_variant(node: &NodeDef) -> Vec<Vec<usize>> {
     match &node.kind {
-        Kind::Union { variants } => {
-            variants.iter().map(|it| [0].iter().chain(&it.fields).map(|&field| field.into()).collect()).collect()
-        }
+        Kind::Union { variants } => variants
+            .iter()
+            .map(|it| {
+                [0].iter()
+                    .chain(&it.fields)
+                    .map(|&field| field.into())
+                    .collect()
+            })
+            .collect(),
         _ => vec![(0..node.children.len()).collect()],
     }
 }

@@ -26,17 +26,32 @@ pub enum Value {
 impl Value {
     /// A record or a struct, from its fields.
     pub fn record<'a>(fields: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
-        Self::Record(fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect())
+        Self::Record(
+            fields
+                .into_iter()
+                .map(|(name, value)| (name.to_owned(), value))
+                .collect(),
+        )
     }
 
     /// A map, from pairs of a key and its value, in any order.
     pub fn map(entries: impl IntoIterator<Item = (impl Into<Self>, impl Into<Self>)>) -> Self {
-        Self::List(entries.into_iter().map(|(key, value)| Self::List(vec![key.into(), value.into()])).collect())
+        Self::List(
+            entries
+                .into_iter()
+                .map(|(key, value)| Self::List(vec![key.into(), value.into()]))
+                .collect(),
+        )
     }
 
     /// A text, from pairs of a language's tag and the text in it.
     pub fn text<'a>(translations: impl IntoIterator<Item = (&'a str, impl Into<String>)>) -> Self {
-        Self::Text(translations.into_iter().map(|(tag, text)| (tag.to_owned(), text.into())).collect())
+        Self::Text(
+            translations
+                .into_iter()
+                .map(|(tag, text)| (tag.to_owned(), text.into()))
+                .collect(),
+        )
     }
 }
 

@@ -6,8 +6,17 @@ use common::{fields, schema};
 use lorepack_writer::{Builder, Field, Schema, Table, Value};
 
 fn item(id: impl Into<Value>, more: &[(&'static str, Value)]) -> Value {
-    let basics = [("id", id.into()), ("name", "Or".into()), ("rarity", "rare".into())];
-    Value::record(basics.into_iter().filter(|(name, _)| more.iter().all(|it| it.0 != *name)).chain(more.to_vec()))
+    let basics = [
+        ("id", id.into()),
+        ("name", "Or".into()),
+        ("rarity", "rare".into()),
+    ];
+    Value::record(
+        basics
+            .into_iter()
+            .filter(|(name, _)| more.iter().all(|it| it.0 != *name))
+            .chain(more.to_vec()),
+    )
 }
 
 #[test]
@@ -15,13 +24,37 @@ fn a_record_that_does_not_fit_is_refused_with_its_path() {
     let mut builder = Builder::new(schema()).unwrap();
     let drops = Value::List(vec![vec![Value::from(1), f64::NAN.into()].into()]);
     for (table, record, message) in [
-        ("item", item(70_000, &[]), "item.id: found 70000, expected an integer from 0 to 65535"),
+        (
+            "item",
+            item(70_000, &[]),
+            "item.id: found 70000, expected an integer from 0 to 65535",
+        ),
         ("item", item(Value::Null, &[]), "item.id: found null"),
-        ("item", item(1, &[("rarity", "rar".into())]), "did you mean `rare`?"),
-        ("item", item(1, &[("prise", 1.into())]), "did you mean `price`?"),
-        ("item", item(1, &[("dropped_by", Value::Null)]), "found `dropped_by`"),
-        ("item", item(1, &[("name", Value::text([("en", "Gold")]))]), "expected a text in `fr`"),
-        ("item", item(1, &[("name", Value::text([("de", "Gold")]))]), "one of the pack's languages"),
+        (
+            "item",
+            item(1, &[("rarity", "rar".into())]),
+            "did you mean `rare`?",
+        ),
+        (
+            "item",
+            item(1, &[("prise", 1.into())]),
+            "did you mean `price`?",
+        ),
+        (
+            "item",
+            item(1, &[("dropped_by", Value::Null)]),
+            "found `dropped_by`",
+        ),
+        (
+            "item",
+            item(1, &[("name", Value::text([("en", "Gold")]))]),
+            "expected a text in `fr`",
+        ),
+        (
+            "item",
+            item(1, &[("name", Value::text([("de", "Gold")]))]),
+            "one of the pack's languages",
+        ),
         (
             "monster",
             Value::List(vec!["a".into(), true.into(), drops, Value::Null]),
@@ -32,25 +65,51 @@ fn a_record_that_does_not_fit_is_refused_with_its_path() {
         let error = builder.insert(table, record).unwrap_err().to_string();
         assert!(error.contains(message), "{error}");
     }
-    assert!(common::open_french(&builder.finish().unwrap()).table("item").unwrap().is_empty());
+    assert!(
+        common::open_french(&builder.finish().unwrap())
+            .table("item")
+            .unwrap()
+            .is_empty()
+    );
 }
 
 #[test]
 fn repeated_keys_and_dangling_refs_are_refused_at_the_end() {
     let finish = |records: Vec<(&str, Value)>| {
         let mut builder = Builder::new(schema()).unwrap();
-        records.into_iter().for_each(|(table, record)| builder.insert(table, record).unwrap());
+        records
+            .into_iter()
+            .for_each(|(table, record)| builder.insert(table, record).unwrap());
         builder.finish().unwrap_err().to_string()
     };
-    assert_eq!(finish(vec![("item", item(3, &[])), ("item", item(3, &[]))]), "item has two records with the key 3");
-    let monster = Value::record([("slug", "imp".into()), ("boss", false.into()), ("lair", vec![9, 1].into())]);
-    assert_eq!(finish(vec![("monster", monster)]), r#"monster "imp": `item` refers to item 9, which does not exist"#);
+    assert_eq!(
+        finish(vec![("item", item(3, &[])), ("item", item(3, &[]))]),
+        "item has two records with the key 3"
+    );
+    let monster = Value::record([
+        ("slug", "imp".into()),
+        ("boss", false.into()),
+        ("lair", vec![9, 1].into()),
+    ]);
+    assert_eq!(
+        finish(vec![("monster", monster)]),
+        r#"monster "imp": `item` refers to item 9, which does not exist"#
+    );
 }
 
 #[test]
 fn every_problem_of_a_schema_is_listed() {
-    let mut broken = fields(&[("id", "f32"), ("id", "u8"), ("a.b", "rarty"), ("pair", "ref<pair>"), ("owner", "item")]);
-    broken.extend([Field::backref("wrong", "monster.slug"), Field::backref("lost", "monster.drop.item")]);
+    let mut broken = fields(&[
+        ("id", "f32"),
+        ("id", "u8"),
+        ("a.b", "rarty"),
+        ("pair", "ref<pair>"),
+        ("owner", "item"),
+    ]);
+    broken.extend([
+        Field::backref("wrong", "monster.slug"),
+        Field::backref("lost", "monster.drop.item"),
+    ]);
     let schema = schema()
         .language("en_GB")
         .language("FR")
@@ -58,7 +117,11 @@ fn every_problem_of_a_schema_is_listed() {
         .enumeration("u8", [("a", 1), ("b", 1)])
         .structure("tree", fields(&[("children", "list<tree>")]))
         .table(Table::new("broken", ["id", "nope"], broken).search(["pair"]))
-        .table(Table::new("pair", ["a", "b"], fields(&[("a", "u8"), ("b", "u8")])))
+        .table(Table::new(
+            "pair",
+            ["a", "b"],
+            fields(&[("a", "u8"), ("b", "u8")]),
+        ))
         .table(Table::new("loop", ["me"], fields(&[("me", "ref<loop>")])));
     let problems: Vec<String> = schema.problems().iter().map(ToString::to_string).collect();
     let expected = [
@@ -81,19 +144,33 @@ fn every_problem_of_a_schema_is_listed() {
         "tree: a type cannot contain itself",
     ];
     assert_eq!(problems.len(), expected.len(), "{problems:#?}");
-    problems.iter().zip(expected).for_each(|(problem, start)| assert!(problem.starts_with(start), "{problem}"));
+    problems
+        .iter()
+        .zip(expected)
+        .for_each(|(problem, start)| assert!(problem.starts_with(start), "{problem}"));
 }
 
 #[test]
 fn nesting_works_up_to_its_limit_and_is_refused_past_it() {
     let nested = |levels: usize, ty: &dyn Fn(usize) -> Vec<Field>| {
         let schema = Schema::new("deep", "fr").structure("s0", fields(&[("a", "u8?")]));
-        let schema = (1..levels).fold(schema, |schema, level| schema.structure(&format!("s{level}"), ty(level - 1)));
+        let schema = (1..levels).fold(schema, |schema, level| {
+            schema.structure(&format!("s{level}"), ty(level - 1))
+        });
         Builder::new(schema.table(Table::new("t", [], ty(levels - 1))))
     };
     let chain = |inner| fields(&[("a", &format!("s{inner}?"))]);
-    assert_eq!(common::open_french(&nested(31, &chain).unwrap().finish().unwrap()).table("t").unwrap().len(), 0);
+    assert_eq!(
+        common::open_french(&nested(31, &chain).unwrap().finish().unwrap())
+            .table("t")
+            .unwrap()
+            .len(),
+        0
+    );
     assert!(nested(32, &chain).is_err_and(|error| error.to_string().contains("32 deep at most")));
     let doubling = |inner| fields(&[("a", &format!("s{inner}")), ("b", &format!("s{inner}"))]);
-    assert!(nested(30, &doubling).is_err_and(|error| error.to_string().contains("65535 fields at most")));
+    assert!(
+        nested(30, &doubling)
+            .is_err_and(|error| error.to_string().contains("65535 fields at most"))
+    );
 }

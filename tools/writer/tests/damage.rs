@@ -22,14 +22,23 @@ fn verify(pack: &Pack) -> lorepack::Result<()> {
 /// Flips bits in every `step`th byte, and counts the questions that were still answered.
 fn flip_bytes(item_count: u16, step: usize) -> usize {
     let mut files = files(item_count);
-    let right: Vec<String> =
-        interrogate(&open(&files[0], &files[1]).unwrap()).into_iter().map(Result::unwrap).collect();
+    let right: Vec<String> = interrogate(&open(&files[0], &files[1]).unwrap())
+        .into_iter()
+        .map(Result::unwrap)
+        .collect();
     let mut answered = 0;
     for file in 0..2 {
-        for (offset, bits) in (0..files[file].len()).step_by(step).zip([0x01, 0x80, 0xff].into_iter().cycle()) {
+        for (offset, bits) in (0..files[file].len())
+            .step_by(step)
+            .zip([0x01, 0x80, 0xff].into_iter().cycle())
+        {
             files[file][offset] ^= bits;
             if let Ok(pack) = open(&files[0], &files[1]) {
-                for (answer, right) in interrogate(&pack).iter().zip(&right).filter(|(answer, _)| answer.is_ok()) {
+                for (answer, right) in interrogate(&pack)
+                    .iter()
+                    .zip(&right)
+                    .filter(|(answer, _)| answer.is_ok())
+                {
                     assert_eq!(answer.as_ref(), Ok(right), "file {file}, byte {offset}");
                     answered += 1;
                 }
@@ -64,7 +73,9 @@ fn a_file_cut_at_any_length_or_lengthened_is_refused() {
 /// Uses a forged pack in every way, and tells whether it opened. Its answers can be anything.
 fn use_forged(mut files: [Vec<u8>; 2]) -> bool {
     files.iter_mut().for_each(|file| reseal(file));
-    let Ok(pack) = open(&files[0], &files[1]) else { return false };
+    let Ok(pack) = open(&files[0], &files[1]) else {
+        return false;
+    };
     let heap = allocation_counter::measure(|| {
         look_up_in(&pack);
         let _ = (verify(&pack), pack.data_sizes(), pack.language_sizes());
@@ -79,7 +90,9 @@ fn use_forged(mut files: [Vec<u8>; 2]) -> bool {
 #[test]
 fn no_byte_under_a_recomputed_checksum_breaks_the_reader() {
     let (intact, mut opened) = (files(16), 0);
-    for (file, offset) in (0..2).flat_map(|file| (0..intact[file].len()).map(move |offset| (file, offset))) {
+    for (file, offset) in
+        (0..2).flat_map(|file| (0..intact[file].len()).map(move |offset| (file, offset)))
+    {
         let byte = intact[file][offset];
         for forged in [0, 0x7f, 0xff, byte.wrapping_add(1), byte.wrapping_sub(1)] {
             let mut files = intact.clone();
@@ -135,17 +148,31 @@ fn each_kind_of_wrong_file_has_its_own_fault() {
     assert_eq!(fault(b""), Fault::NotAPack);
     assert_eq!(fault(b"id,name\n1,Sword\n"), Fault::NotAPack);
     assert!(matches!(fault(&texts), Fault::WrongKind { .. }));
-    assert!(matches!(fault(&data[..100]), Fault::WrongLength { found: 100, .. }));
-    assert_eq!(fault(&[&data[..100], &[!data[100]], &data[101..]].concat()), Fault::Checksum { offset: 0 });
+    assert!(matches!(
+        fault(&data[..100]),
+        Fault::WrongLength { found: 100, .. }
+    ));
+    assert_eq!(
+        fault(&[&data[..100], &[!data[100]], &data[101..]].concat()),
+        Fault::Checksum { offset: 0 }
+    );
 }
 
 #[test]
 fn fields_that_take_no_bytes_cannot_multiply_rows_beyond_the_files_size() {
     let constants = (0..160).map(|number| Field::new(&format!("f{number}"), Type::Bool));
-    let mut builder = Builder::new(Schema::new("wide", "fr").table(Table::new("t", [], constants))).unwrap();
+    let mut builder =
+        Builder::new(Schema::new("wide", "fr").table(Table::new("t", [], constants))).unwrap();
     (0..10).for_each(|_| builder.insert("t", vec![true; 160].into()).unwrap());
     let mut data = builder.finish().unwrap().data;
-    assert_eq!(Pack::from_bytes(data.clone()).unwrap().table("t").unwrap().len(), 10);
+    assert_eq!(
+        Pack::from_bytes(data.clone())
+            .unwrap()
+            .table("t")
+            .unwrap()
+            .len(),
+        10
+    );
 
     // The same bytes, as 110 rows of 1 instead of 10 rows of 11.
     let head_of_rows = common::body_len(&data) - 112;

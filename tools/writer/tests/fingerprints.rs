@@ -8,28 +8,58 @@ use common::fields;
 use lorepack::{Fingerprint, Pack};
 use lorepack_writer::{Builder, Field, Schema, Table, Value};
 
-fn fingerprint(schema: Schema, records: impl IntoIterator<Item = (&'static str, Value)>) -> Fingerprint {
+fn fingerprint(
+    schema: Schema,
+    records: impl IntoIterator<Item = (&'static str, Value)>,
+) -> Fingerprint {
     let mut builder = Builder::new(schema).unwrap();
-    records.into_iter().for_each(|(table, record)| builder.insert(table, record).unwrap());
-    Pack::from_bytes(builder.finish().unwrap().data).unwrap().fingerprint().unwrap()
+    records
+        .into_iter()
+        .for_each(|(table, record)| builder.insert(table, record).unwrap());
+    Pack::from_bytes(builder.finish().unwrap().data)
+        .unwrap()
+        .fingerprint()
+        .unwrap()
 }
 
 #[test]
 fn encodings_orders_and_languages_do_not_count() {
     let records = |name: Value| {
         let effect = Value::record([("kind", "hit".into()), ("power", 0.5.into())]);
-        let item = |id: i32| Value::record([("id", id.into()), ("name", name.clone()), ("effect", effect.clone())]);
-        vec![("item", item(1)), ("item", item(2)), ("chest", Value::record([("item", 2.into())]))]
+        let item = |id: i32| {
+            Value::record([
+                ("id", id.into()),
+                ("name", name.clone()),
+                ("effect", effect.clone()),
+            ])
+        };
+        vec![
+            ("item", item(1)),
+            ("item", item(2)),
+            ("chest", Value::record([("item", 2.into())])),
+        ]
     };
     let chest = Table::new("chest", [], fields(&[("item", "ref<item>")]));
     let plain = Schema::new("one", "fr")
         .structure("hit", fields(&[("power", "f32")]))
         .structure("miss", [])
         .union("effect", "kind", [("hit", "hit"), ("miss", "miss")])
-        .table(Table::new("item", ["id"], fields(&[("id", "u8"), ("name", "text"), ("effect", "effect")])))
+        .table(Table::new(
+            "item",
+            ["id"],
+            fields(&[("id", "u8"), ("name", "text"), ("effect", "effect")]),
+        ))
         .table(chest.clone());
-    let item = fields(&[("effect", "action"), ("tips", "list<text>"), ("name", "text?"), ("id", "i64")]);
-    let item = item.into_iter().map(Field::unindexed).chain([Field::backref("chests", "chest.item")]);
+    let item = fields(&[
+        ("effect", "action"),
+        ("tips", "list<text>"),
+        ("name", "text?"),
+        ("id", "i64"),
+    ]);
+    let item = item
+        .into_iter()
+        .map(Field::unindexed)
+        .chain([Field::backref("chests", "chest.item")]);
     let other = (Schema::new("other", "en").language("ja"))
         .structure("blow", fields(&[("power", "f64?")]))
         .structure("miss", [])
@@ -37,7 +67,10 @@ fn encodings_orders_and_languages_do_not_count() {
         .table(chest)
         .table(Table::new("item", ["id"], item).search([]));
     let translated = records(Value::text([("en", "Sword"), ("ja", "剣")]));
-    assert_eq!(fingerprint(plain, records("Épée".into())), fingerprint(other, translated.into_iter().rev()));
+    assert_eq!(
+        fingerprint(plain, records("Épée".into())),
+        fingerprint(other, translated.into_iter().rev())
+    );
 }
 
 #[test]
@@ -89,9 +122,19 @@ fn every_difference_in_content_counts() {
             .table(Table::new(table, [], fields(&[(field, ty)])));
         fingerprint(
             schema,
-            [("u", vec![7].into()), ("u", vec![9].into()), ("w", vec![7].into()), (table, vec![value].into())],
+            [
+                ("u", vec![7].into()),
+                ("u", vec![9].into()),
+                ("w", vec![7].into()),
+                (table, vec![value].into()),
+            ],
         )
     };
-    let mut seen = HashSet::from([of("renamed", "v", contents[0].clone()), of("t", "renamed", contents[0].clone())]);
-    contents.into_iter().for_each(|content| assert!(seen.insert(of("t", "v", content.clone())), "{content:?}"));
+    let mut seen = HashSet::from([
+        of("renamed", "v", contents[0].clone()),
+        of("t", "renamed", contents[0].clone()),
+    ]);
+    contents
+        .into_iter()
+        .for_each(|content| assert!(seen.insert(of("t", "v", content.clone())), "{content:?}"));
 }

@@ -15,14 +15,26 @@ fn shop(id: u32, price: u32, other_languages: &[&str]) -> PackFiles {
     for tag in other_languages {
         schema = schema.language(tag);
     }
-    let name = Value::text(["fr"].iter().chain(other_languages).map(|tag| (*tag, format!("{tag} {price}"))));
+    let name = Value::text(
+        ["fr"]
+            .iter()
+            .chain(other_languages)
+            .map(|tag| (*tag, format!("{tag} {price}"))),
+    );
     let mut builder = Builder::new(schema).unwrap();
-    builder.insert("item", Value::List(vec![id.into(), price.into(), name])).unwrap();
+    builder
+        .insert("item", Value::List(vec![id.into(), price.into(), name]))
+        .unwrap();
     builder.finish().unwrap()
 }
 
 fn name(pack: &Pack) -> &str {
-    pack.table("item").unwrap().single().unwrap().get("name").unwrap()
+    pack.table("item")
+        .unwrap()
+        .single()
+        .unwrap()
+        .get("name")
+        .unwrap()
 }
 
 fn file(files: &PackFiles, tag: &str) -> Vec<u8> {
@@ -54,13 +66,23 @@ fn a_stray_file_is_not_a_language_even_if_it_pairs() {
     let files = shop(1, 5, &[]);
     files.write(&folder).unwrap();
     fs::write(folder.path().join("text.fr-old.lore"), file(&files, "fr")).unwrap();
-    fs::write(folder.path().join("text.de.lore"), file(&shop(1, 4, &["de"]), "de")).unwrap();
+    fs::write(
+        folder.path().join("text.de.lore"),
+        file(&shop(1, 4, &["de"]), "de"),
+    )
+    .unwrap();
 
     let pack = Pack::open(&folder).unwrap();
     assert_eq!(pack.languages().unwrap(), ["fr"]);
-    assert_eq!(pack.stray_files().unwrap(), ["text.de.lore", "text.fr-old.lore"]);
+    assert_eq!(
+        pack.stray_files().unwrap(),
+        ["text.de.lore", "text.fr-old.lore"]
+    );
     for tag in ["de", "fr-old"] {
-        assert!(matches!(pack.with_language(tag), Err(Error::UnknownLanguage { .. })), "{tag}");
+        assert!(
+            matches!(pack.with_language(tag), Err(Error::UnknownLanguage { .. })),
+            "{tag}"
+        );
     }
     assert_eq!(PackFiles::read(&folder).unwrap(), files);
 }
@@ -70,7 +92,11 @@ fn languages_from_bytes_are_kept_across_switches() {
     let files = shop(1, 5, &["en", "de"]);
     let french = Pack::from_files(files.data.clone(), [file(&files, "fr")]).unwrap();
     let english = french.with_language_bytes(file(&files, "en")).unwrap();
-    let pack = english.with_language_bytes(file(&files, "de")).unwrap().with_language("fr").unwrap();
+    let pack = english
+        .with_language_bytes(file(&files, "de"))
+        .unwrap()
+        .with_language("fr")
+        .unwrap();
     assert_eq!(pack.languages().unwrap(), ["de", "en", "fr"]);
     assert_eq!(name(&pack.with_language("EN").unwrap()), "en 5");
     assert_eq!(name(&pack.with_language("de").unwrap()), "de 5");
@@ -83,9 +109,20 @@ fn the_last_bytes_given_for_a_language_win_over_earlier_ones_and_the_folder() {
     shop(1, 5, &["en"]).write(&folder).unwrap();
     let mut pack = Pack::open(&folder).unwrap();
     for price in [6, 7] {
-        pack = pack.with_language_bytes(file(&shop(1, price, &["en"]), "en")).unwrap();
+        pack = pack
+            .with_language_bytes(file(&shop(1, price, &["en"]), "en"))
+            .unwrap();
     }
-    assert_eq!(name(&pack.with_language("fr").unwrap().with_language("en").unwrap()), "en 7");
+    assert_eq!(
+        name(
+            &pack
+                .with_language("fr")
+                .unwrap()
+                .with_language("en")
+                .unwrap()
+        ),
+        "en 7"
+    );
 }
 
 #[test]
@@ -93,12 +130,25 @@ fn newer_keeps_a_language_from_bytes_or_fails() {
     let folder = TempDir::new().unwrap();
     let first = shop(1, 5, &["en"]);
     install_without(&first, "en", &folder);
-    let english = Pack::read(&folder).unwrap().with_language_bytes(file(&first, "en")).unwrap();
+    let english = Pack::read(&folder)
+        .unwrap()
+        .with_language_bytes(file(&first, "en"))
+        .unwrap();
     let french = english.with_language("fr").unwrap();
 
     install_without(&shop(1, 600, &["en"]), "en", &folder);
     assert_eq!(name(&english.newer().unwrap().unwrap()), "en 5");
-    assert_eq!(name(&french.newer().unwrap().unwrap().with_language("en").unwrap()), "en 5");
+    assert_eq!(
+        name(
+            &french
+                .newer()
+                .unwrap()
+                .unwrap()
+                .with_language("en")
+                .unwrap()
+        ),
+        "en 5"
+    );
 
     // With another key, the old bytes no longer pair.
     let rekeyed = shop(2, 70_000, &["en"]);
@@ -106,7 +156,10 @@ fn newer_keeps_a_language_from_bytes_or_fails() {
     assert!(matches!(english.newer(), Err(Error::OutdatedLanguage { tag, .. }) if tag == "en"));
     let newer_french = french.newer().unwrap().unwrap();
     assert_eq!(newer_french.languages().unwrap(), ["fr"]);
-    assert!(matches!(newer_french.with_language("en"), Err(Error::OutdatedLanguage { .. })));
+    assert!(matches!(
+        newer_french.with_language("en"),
+        Err(Error::OutdatedLanguage { .. })
+    ));
 
     rekeyed.write(&folder).unwrap();
     assert_eq!(name(&english.newer().unwrap().unwrap()), "en 70000");
@@ -119,7 +172,10 @@ fn newer_changes_language_only_if_the_update_dropped_it() {
     let english = Pack::read(&folder).unwrap().with_language("en").unwrap();
 
     install_without(&shop(1, 600, &["en"]), "en", &folder);
-    assert!(matches!(english.newer(), Err(Error::UnknownLanguage { .. })));
+    assert!(matches!(
+        english.newer(),
+        Err(Error::UnknownLanguage { .. })
+    ));
     shop(1, 7, &[]).write(&folder).unwrap();
     assert_eq!(name(&english.newer().unwrap().unwrap()), "fr 7");
 }

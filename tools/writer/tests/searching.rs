@@ -11,14 +11,29 @@ use lorepack_writer::{Builder, Schema, Table, Value};
 fn pack_of(texts: &[&str]) -> Pack {
     let table = Table::new("entry", [], fields(&[("text", "text?")]));
     let mut builder = Builder::new(Schema::new("texts", "fr").table(table)).unwrap();
-    texts.iter().for_each(|text| builder.insert("entry", Value::List(vec![(*text).into()])).unwrap());
+    texts.iter().for_each(|text| {
+        builder
+            .insert("entry", Value::List(vec![(*text).into()]))
+            .unwrap()
+    });
     open_french(&builder.finish().unwrap())
 }
 
 /// Each hit's text, with its highlights in brackets.
 fn shown(search: Search) -> Vec<String> {
-    let mark = |(piece, is_match): (&str, bool)| if is_match { format!("⟦{piece}⟧") } else { piece.to_owned() };
-    search.hits().unwrap().iter().map(|hit| hit.pieces().map(mark).collect()).collect()
+    let mark = |(piece, is_match): (&str, bool)| {
+        if is_match {
+            format!("⟦{piece}⟧")
+        } else {
+            piece.to_owned()
+        }
+    };
+    search
+        .hits()
+        .unwrap()
+        .iter()
+        .map(|hit| hit.pieces().map(mark).collect())
+        .collect()
 }
 
 /// Each text, given with the highlights that it must get, is the one hit of its query.
@@ -33,10 +48,27 @@ fn check(is_near: bool, cases: &[(&str, &str)]) {
 
 #[test]
 fn hits_rank_by_fit_then_accents_then_length() {
-    let best_first =
-        ["Pâté", "Pâte", "Pâté en croûte", "Pâte à pain", "Du pâté de foie", "La pâte", "Empâté hier", "Épate"];
+    let best_first = [
+        "Pâté",
+        "Pâte",
+        "Pâté en croûte",
+        "Pâte à pain",
+        "Du pâté de foie",
+        "La pâte",
+        "Empâté hier",
+        "Épate",
+    ];
     let pack = pack_of(&[5, 2, 7, 0, 3, 6, 1, 4].map(|at| best_first[at]));
-    assert_eq!(Vec::from_iter(pack.search("pâté").hits().unwrap().iter().map(|hit| hit.text)), best_first);
+    assert_eq!(
+        Vec::from_iter(
+            pack.search("pâté")
+                .hits()
+                .unwrap()
+                .iter()
+                .map(|hit| hit.text)
+        ),
+        best_first
+    );
 }
 
 #[test]
@@ -97,9 +129,17 @@ fn short_words_numbers_and_words_too_far_off_are_not_respelt() {
 
 #[test]
 fn near_spellings_rank_a_missing_space_and_whole_words_first() {
-    let pack = pack_of(&["Porygon", "Porygon-Z", "Antichambre sombre", "Ambre très très sombre"]);
+    let pack = pack_of(&[
+        "Porygon",
+        "Porygon-Z",
+        "Antichambre sombre",
+        "Ambre très très sombre",
+    ]);
     assert_eq!(shown(pack.search("porygonz")), ["⟦Porygon-Z⟧", "⟦Porygon⟧"]);
-    assert_eq!(shown(pack.search("ambre sombra")), ["⟦Ambre⟧ très très ⟦sombre⟧", "Antich⟦ambre⟧ ⟦sombre⟧"]);
+    assert_eq!(
+        shown(pack.search("ambre sombra")),
+        ["⟦Ambre⟧ très très ⟦sombre⟧", "Antich⟦ambre⟧ ⟦sombre⟧"]
+    );
 }
 
 #[test]
@@ -112,7 +152,10 @@ fn punctuation_is_not_found_in_markup() {
 #[test]
 fn a_long_run_of_flags_is_highlighted_whole() {
     let flags = "🇫🇷".repeat(200_000);
-    assert_eq!(shown(pack_of(&[&flags]).search("🇫")), [format!("⟦{flags}⟧")]);
+    assert_eq!(
+        shown(pack_of(&[&flags]).search("🇫")),
+        [format!("⟦{flags}⟧")]
+    );
 }
 
 #[test]
@@ -136,7 +179,11 @@ fn whatever_a_player_types_is_a_query() {
     ];
     for (typed, count) in cases {
         let (search, start) = (pack.search(typed), String::from_iter(typed.chars().take(9)));
-        assert_eq!((search.hits().unwrap().len(), search.count().unwrap()), (count, count), "{start:?}");
+        assert_eq!(
+            (search.hits().unwrap().len(), search.count().unwrap()),
+            (count, count),
+            "{start:?}"
+        );
         assert!(search.completions().unwrap().len() <= 1, "{start:?}");
     }
 }
@@ -152,8 +199,16 @@ fn completions_fit_the_other_words_and_come_commonest_first() {
         "Robe royale",
         "Roi royal",
     ]);
-    let queries =
-        |typed| Vec::from_iter(pack.search(typed).limit(2).completions().unwrap().into_iter().map(|it| it.query));
+    let queries = |typed| {
+        Vec::from_iter(
+            pack.search(typed)
+                .limit(2)
+                .completions()
+                .unwrap()
+                .into_iter()
+                .map(|it| it.query),
+        )
+    };
     assert_eq!(queries("ro"), ["royal", "ronces"]);
     assert_eq!(queries("epee RO"), ["epee ronces", "epee rouillée"]);
     assert!(queries("ro ").is_empty() && queries("").is_empty() && queries("arc rou").is_empty());
@@ -162,7 +217,15 @@ fn completions_fit_the_other_words_and_come_commonest_first() {
 #[test]
 fn an_apostrophe_is_kept_and_what_it_leaves_is_no_completion() {
     let pack = pack_of(&["Épée d’or", "Épée de fer", "Épée d'ambre", "Épée dorée"]);
-    let words = |typed| Vec::from_iter(pack.search(typed).completions().unwrap().iter().map(|it| it.word.to_owned()));
+    let words = |typed| {
+        Vec::from_iter(
+            pack.search(typed)
+                .completions()
+                .unwrap()
+                .iter()
+                .map(|it| it.word.to_owned()),
+        )
+    };
     assert_eq!(words("épée d'"), ["d'ambre", "d’or"]);
     assert_eq!(words("épée d"), ["d'ambre", "de", "d’or", "dorée"]);
 }
@@ -172,16 +235,28 @@ fn a_hit_gives_the_record_that_holds_its_text() {
     let pack = open_french(&pack_with(16));
     let hits = pack.search("lune").hits().unwrap();
     assert!(hits.iter().any(|hit| hit.path == "drops.item.name"));
-    hits.iter().for_each(|hit| assert_eq!(hit.source.get::<&str>("name").unwrap(), hit.text));
+    hits.iter()
+        .for_each(|hit| assert_eq!(hit.source.get::<&str>("name").unwrap(), hit.text));
 }
 
 #[test]
 fn a_search_can_keep_to_some_tables_and_paths() {
     let pack = open_french(&pack_with(16));
-    let paths = |search: Search| BTreeSet::from_iter(search.hits().unwrap().iter().map(|hit| hit.path.to_owned()));
-    assert_eq!(paths(pack.search("e").paths(["name", "text"])), ["name", "text"].map(String::from).into());
-    assert_eq!(paths(pack.search_in(["tip", "tip"], "e")), ["text".to_owned()].into());
-    assert!(matches!(pack.search("e").paths(["nom"]).count(), Err(Error::UnknownSearchPath { .. })));
+    let paths = |search: Search| {
+        BTreeSet::from_iter(search.hits().unwrap().iter().map(|hit| hit.path.to_owned()))
+    };
+    assert_eq!(
+        paths(pack.search("e").paths(["name", "text"])),
+        ["name", "text"].map(String::from).into()
+    );
+    assert_eq!(
+        paths(pack.search_in(["tip", "tip"], "e")),
+        ["text".to_owned()].into()
+    );
+    assert!(matches!(
+        pack.search("e").paths(["nom"]).count(),
+        Err(Error::UnknownSearchPath { .. })
+    ));
 
     let search = pack.search("e");
     assert!(search.count().unwrap() > search.paths(["text"]).count().unwrap());
@@ -190,46 +265,90 @@ fn a_search_can_keep_to_some_tables_and_paths() {
 #[test]
 fn tables_can_share_a_fields_name_and_not_its_type() {
     let table = |name, ty| Table::new(name, [], fields(&[("name", "text"), ("level", ty)]));
-    let mut builder =
-        Builder::new(Schema::new("two", "fr").table(table("a", "string")).table(table("b", "u8"))).unwrap();
+    let mut builder = Builder::new(
+        Schema::new("two", "fr")
+            .table(table("a", "string"))
+            .table(table("b", "u8")),
+    )
+    .unwrap();
     for (table, level) in [("a", Value::from("haut")), ("b", 5.into()), ("b", 5.into())] {
-        builder.insert(table, Value::List(vec!["Loup".into(), level])).unwrap();
+        builder
+            .insert(table, Value::List(vec!["Loup".into(), level]))
+            .unwrap();
     }
     let pack = open_french(&builder.finish().unwrap());
-    assert_eq!(pack.search("loup").filter("level > ?1").bind(3).count().unwrap(), 2);
-    assert_eq!(pack.search("loup").filter(r#"level = "haut""#).count().unwrap(), 1);
+    assert_eq!(
+        pack.search("loup")
+            .filter("level > ?1")
+            .bind(3)
+            .count()
+            .unwrap(),
+        2
+    );
+    assert_eq!(
+        pack.search("loup")
+            .filter(r#"level = "haut""#)
+            .count()
+            .unwrap(),
+        1
+    );
     let tallies = pack.search("loup").count_by("level").unwrap();
-    assert_eq!(Vec::from_iter(tallies.iter().map(|it| (it.table.name(), it.count))), [("b", 2), ("a", 1)]);
+    assert_eq!(
+        Vec::from_iter(tallies.iter().map(|it| (it.table.name(), it.count))),
+        [("b", 2), ("a", 1)]
+    );
 }
 
 #[test]
 fn a_filter_leaves_out_the_tables_that_lack_its_fields() {
     let pack = open_french(&pack_with(16));
     let tables = |filter| pack.search("lune").filter(filter).count_by_table();
-    let names = |filter| Vec::from_iter(tables(filter).unwrap().iter().map(|(table, _)| table.name().to_owned()));
+    let names = |filter| {
+        Vec::from_iter(
+            tables(filter)
+                .unwrap()
+                .iter()
+                .map(|(table, _)| table.name().to_owned()),
+        )
+    };
     assert_eq!(names(""), ["item", "monster"]);
     assert_eq!(names("boss = false"), ["monster"]);
     assert!(matches!(tables("bos = false"), Err(Error::Query(_))));
 }
 
 fn species_and_moves() -> Pack {
-    let species = Table::new("species", [], fields(&[("name", "text"), ("legendary", "bool")]));
+    let species = Table::new(
+        "species",
+        [],
+        fields(&[("name", "text"), ("legendary", "bool")]),
+    );
     let moves = Table::new("move", [], fields(&[("name", "text")]));
     let mut builder = Builder::new(Schema::new("dex", "fr").table(species).table(moves)).unwrap();
     for (name, legendary) in [("Mewtwo", true), ("Meowth", false), ("Metapod", false)] {
-        builder.insert("species", Value::List(vec![name.into(), legendary.into()])).unwrap();
+        builder
+            .insert("species", Value::List(vec![name.into(), legendary.into()]))
+            .unwrap();
     }
-    builder.insert("move", Value::List(vec!["Metal Claw".into()])).unwrap();
+    builder
+        .insert("move", Value::List(vec!["Metal Claw".into()]))
+        .unwrap();
     open_french(&builder.finish().unwrap())
 }
 
 #[test]
 fn a_filter_that_removes_all_exact_hits_does_not_bring_near_spellings() {
     let pack = species_and_moves();
-    assert_eq!(shown(pack.search("mewt").filter("legendary = true")), ["⟦Mewt⟧wo"]);
+    assert_eq!(
+        shown(pack.search("mewt").filter("legendary = true")),
+        ["⟦Mewt⟧wo"]
+    );
     // The exact hit for "metal" is in a table that the filter leaves out.
     for typed in ["mewt", "metal"] {
-        let others = pack.search(typed).filter("legendary = ?1").bind(false).filter("name != null");
+        let others = pack
+            .search(typed)
+            .filter("legendary = ?1")
+            .bind(false)
+            .filter("name != null");
         assert_eq!(others.count().unwrap(), 0, "{typed}");
         assert!(others.count_by("legendary").unwrap().is_empty(), "{typed}");
         assert!(!others.is_near().unwrap(), "{typed}");
@@ -240,5 +359,8 @@ fn a_filter_that_removes_all_exact_hits_does_not_bring_near_spellings() {
 #[test]
 fn a_filter_narrows_near_spellings_when_nothing_matches_as_typed() {
     let pack = species_and_moves();
-    assert_eq!(shown(pack.search("mewtow").filter("legendary = true")), ["⟦Mewtwo⟧"]);
+    assert_eq!(
+        shown(pack.search("mewtow").filter("legendary = true")),
+        ["⟦Mewtwo⟧"]
+    );
 }

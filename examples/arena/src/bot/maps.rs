@@ -40,8 +40,13 @@ impl Maps {
             future.advance(&[]);
             let tick = future.tick - view.tick;
             if tick == 1 || future.bombs.len() < bomb_count {
-                for (ticks, cell) in fire.iter_mut().zip(&future.cells).filter(|(_, cell)| cell.flame > 0) {
-                    *ticks = if ticks.end == 0 { tick } else { ticks.start }..tick + u32::from(cell.flame);
+                for (ticks, cell) in fire
+                    .iter_mut()
+                    .zip(&future.cells)
+                    .filter(|(_, cell)| cell.flame > 0)
+                {
+                    *ticks = if ticks.end == 0 { tick } else { ticks.start }
+                        ..tick + u32::from(cell.flame);
                 }
             }
         }
@@ -74,13 +79,22 @@ impl Maps {
 
     /// The route to the nearest safe place that is never in a flame on its way, if there is one.
     pub fn escape(&self, start: usize) -> Option<Route> {
-        self.timely_routes(start).into_iter().find(|route| self.is_safe(route.to))
+        self.timely_routes(start)
+            .into_iter()
+            .find(|route| self.is_safe(route.to))
     }
 
     /// The escape, or else the route to where the flames come last.
     pub fn flight(&self, start: usize) -> Action {
-        let latest = || self.timely_routes(start).into_iter().rev().max_by_key(|route| self.fire[route.to].start);
-        self.escape(start).or_else(latest).map_or(Action::Wait, |route| route.first_step)
+        let latest = || {
+            self.timely_routes(start)
+                .into_iter()
+                .rev()
+                .max_by_key(|route| self.fire[route.to].start)
+        };
+        self.escape(start)
+            .or_else(latest)
+            .map_or(Action::Wait, |route| route.first_step)
     }
 
     fn timely_routes(&self, start: usize) -> Vec<Route> {
@@ -92,14 +106,33 @@ impl Maps {
     }
 
     fn spread(&self, start: usize, can_take: impl Fn(Route) -> bool) -> Vec<Route> {
-        let mut queue = VecDeque::from([Route { to: start, first_step: Action::Wait, steps: 0, from: start }]);
-        let (mut routes, mut is_reached) = (Vec::new(), Vec::from_iter((0..self.fire.len()).map(|at| at == start)));
+        let mut queue = VecDeque::from([Route {
+            to: start,
+            first_step: Action::Wait,
+            steps: 0,
+            from: start,
+        }]);
+        let (mut routes, mut is_reached) = (
+            Vec::new(),
+            Vec::from_iter((0..self.fire.len()).map(|at| at == start)),
+        );
         while let Some(route) = queue.pop_front() {
             routes.push(route);
             for step in STEPS {
-                let (to, first_step) =
-                    (self.view.beside(route.to, step), if route.steps == 0 { step } else { route.first_step });
-                let next = Route { to, first_step, steps: route.steps + 1, from: route.to };
+                let (to, first_step) = (
+                    self.view.beside(route.to, step),
+                    if route.steps == 0 {
+                        step
+                    } else {
+                        route.first_step
+                    },
+                );
+                let next = Route {
+                    to,
+                    first_step,
+                    steps: route.steps + 1,
+                    from: route.to,
+                };
                 if !is_reached[to]
                     && self.view.cells[to].is_seen_by(self.seat)
                     && self.view.is_free(to)

@@ -18,14 +18,21 @@ pub struct Bot {
 
 impl Bot {
     pub fn new(data: &Tables, id: &str) -> Self {
-        Self { data: data.clone(), id: id.to_owned(), plan: None }
+        Self {
+            data: data.clone(),
+            id: id.to_owned(),
+            plan: None,
+        }
     }
 
     pub fn act(&mut self, view: &Game, seat: usize) -> lorepack::Result<Action> {
         if !view.players[seat].is_ready() {
             return Ok(Action::Wait);
         }
-        let (at, judge) = (view.players[seat].at, Judge::new(view.clone(), seat, self.data.bot().require(&self.id)?)?);
+        let (at, judge) = (
+            view.players[seat].at,
+            Judge::new(view.clone(), seat, self.data.bot().require(&self.id)?)?,
+        );
         let trap = judge.route_to_trap();
         if trap.is_some_and(|route| route.to == at) {
             return Ok(Action::Bomb);
@@ -33,14 +40,26 @@ impl Bot {
         if !judge.can_stand_at(at) {
             return Ok(judge.maps.flight(at));
         }
-        self.plan = self.plan.filter(|&plan| judge.is_feasible(plan)).or_else(|| judge.best_plan());
-        if trap.is_none() && self.plan.take_if(|plan| plan.bombs && plan.goal == at).is_some() {
+        self.plan = self
+            .plan
+            .filter(|&plan| judge.is_feasible(plan))
+            .or_else(|| judge.best_plan());
+        if trap.is_none()
+            && self
+                .plan
+                .take_if(|plan| plan.bombs && plan.goal == at)
+                .is_some()
+        {
             return Ok(Action::Bomb);
         }
         let planned = self.plan.and_then(|plan| judge.route_to(plan.goal));
-        let step = trap.or(planned).or_else(|| judge.route_to_opponent()).map(|route| route.first_step);
+        let step = trap
+            .or(planned)
+            .or_else(|| judge.route_to_opponent())
+            .map(|route| route.first_step);
         // What burns on the way, or is about to, is waited out in a safe place.
-        let step = step.filter(|&step| step != Action::Wait && judge.can_stand_at(view.beside(at, step)));
+        let step =
+            step.filter(|&step| step != Action::Wait && judge.can_stand_at(view.beside(at, step)));
         Ok(step.unwrap_or_else(|| judge.maps.flight(at)))
     }
 }

@@ -51,12 +51,25 @@ pub struct Playing {
 impl Client {
     pub fn new(data: Tables, name: &str) -> Self {
         let (notice, trouble, profile, typed) = Default::default();
-        let outbox = vec![ToServer::Hello { name: name.to_owned() }];
-        Self { outbox, stage: Stage::Lobby, notice, trouble, data, profile, players: 2, typed }
+        let outbox = vec![ToServer::Hello {
+            name: name.to_owned(),
+        }];
+        Self {
+            outbox,
+            stage: Stage::Lobby,
+            notice,
+            trouble,
+            data,
+            profile,
+            players: 2,
+            typed,
+        }
     }
 
     pub fn tick_length(&self) -> Result<Duration> {
-        Ok(Duration::from_millis(self.data.rules().single()?.play().tick_ms().into()))
+        Ok(Duration::from_millis(
+            self.data.rules().single()?.play().tick_ms().into(),
+        ))
     }
 
     pub fn tick(&mut self) {
@@ -66,8 +79,13 @@ impl Client {
                 Err(error) => self.notice = error.to_string(),
             },
             Stage::Playing(playing) if playing.prediction.can_run_ahead() => {
-                let is_ready = playing.prediction.predicted.players[playing.prediction.seat].is_ready();
-                let action = if is_ready { playing.pressed.pop_front().unwrap_or_default() } else { Action::Wait };
+                let is_ready =
+                    playing.prediction.predicted.players[playing.prediction.seat].is_ready();
+                let action = if is_ready {
+                    playing.pressed.pop_front().unwrap_or_default()
+                } else {
+                    Action::Wait
+                };
                 playing.prediction.act(action);
                 self.outbox.push(ToServer::Act(action));
             }
@@ -86,15 +104,19 @@ impl Client {
                 Err(error) => self.notice = error.to_string(),
             },
             (Stage::Lobby, KeyCode::Enter) => {
-                self.outbox
-                    .push(ToServer::Join { players: self.players, fingerprints: self.data.pack().fingerprints()? });
+                self.outbox.push(ToServer::Join {
+                    players: self.players,
+                    fingerprints: self.data.pack().fingerprints()?,
+                });
                 self.enter(Stage::Waiting, Label::Waiting, "")?;
             }
             (Stage::Offered, KeyCode::Enter) => {
                 self.outbox.push(ToServer::Accept);
                 self.enter(Stage::Waiting, Label::Accepted, "")?;
             }
-            (Stage::Playing(playing), KeyCode::Enter | KeyCode::Esc) if playing.prediction.confirmed.is_over() => {
+            (Stage::Playing(playing), KeyCode::Enter | KeyCode::Esc)
+                if playing.prediction.confirmed.is_over() =>
+            {
                 (self.stage, self.notice) = (Stage::Lobby, String::new());
             }
             (_, KeyCode::Esc) => {
@@ -117,23 +139,50 @@ impl Client {
                 }
                 self.profile = profile;
             }
-            (ToClient::Banned { seconds }, _) => self.enter(Stage::Lobby, Label::Banned, seconds)?,
-            (ToClient::OtherRules { tables }, _) => self.enter(Stage::Lobby, Label::OtherRules, tables.join(", "))?,
+            (ToClient::Banned { seconds }, _) => {
+                self.enter(Stage::Lobby, Label::Banned, seconds)?
+            }
+            (ToClient::OtherRules { tables }, _) => {
+                self.enter(Stage::Lobby, Label::OtherRules, tables.join(", "))?
+            }
             (ToClient::Missed, _) => self.enter(Stage::Lobby, Label::Missed, "")?,
             (ToClient::Dropped, _) => self.enter(Stage::Lobby, Label::Dropped, "")?,
             (ToClient::Diverged { tick }, _) => {
                 self.notice = self.say(Label::Diverged)?.replace("{}", &tick.to_string())
             }
-            (ToClient::Offer { seconds }, Stage::Waiting) => self.enter(Stage::Offered, Label::Offer, seconds)?,
-            (ToClient::Start { setup, seat, entrants }, Stage::Waiting) => {
+            (ToClient::Offer { seconds }, Stage::Waiting) => {
+                self.enter(Stage::Offered, Label::Offer, seconds)?
+            }
+            (
+                ToClient::Start {
+                    setup,
+                    seat,
+                    entrants,
+                },
+                Stage::Waiting,
+            ) => {
                 let prediction = Prediction::new(Game::new(&self.data, &setup)?, seat);
-                let playing = Playing { prediction, arena: setup.arena, entrants, pressed: VecDeque::new() };
+                let playing = Playing {
+                    prediction,
+                    arena: setup.arena,
+                    entrants,
+                    pressed: VecDeque::new(),
+                };
                 (self.stage, self.notice) = (Stage::Playing(Box::new(playing)), String::new());
             }
             (ToClient::Confirmed(actions), Stage::Playing(playing)) => {
                 let sum = playing.prediction.confirm(&actions);
-                self.outbox.push(ToServer::Sum { tick: playing.prediction.confirmed.tick, sum });
-                self.outbox.extend(playing.prediction.confirmed.is_over().then_some(ToServer::Leave));
+                self.outbox.push(ToServer::Sum {
+                    tick: playing.prediction.confirmed.tick,
+                    sum,
+                });
+                self.outbox.extend(
+                    playing
+                        .prediction
+                        .confirmed
+                        .is_over()
+                        .then_some(ToServer::Leave),
+                );
             }
             // It crossed our leaving on the way.
             _ => {}
@@ -165,8 +214,15 @@ impl Client {
 
     fn next_language(&self) -> Result<String> {
         let (pack, mut tags) = (self.data.pack(), self.data.pack().languages()?);
-        let current = tags.iter().position(|tag| Some(tag.as_str()) == pack.language()).unwrap_or(0);
-        Ok(if tags.is_empty() { String::new() } else { tags.remove((current + 1) % tags.len()) })
+        let current = tags
+            .iter()
+            .position(|tag| Some(tag.as_str()) == pack.language())
+            .unwrap_or(0);
+        Ok(if tags.is_empty() {
+            String::new()
+        } else {
+            tags.remove((current + 1) % tags.len())
+        })
     }
 }
 

@@ -16,11 +16,18 @@ pub struct Prediction {
 
 impl Prediction {
     pub fn new(game: Game, seat: usize) -> Self {
-        Self { seat, confirmed: game.clone(), predicted: game, unconfirmed: VecDeque::new(), scratch: Vec::new() }
+        Self {
+            seat,
+            confirmed: game.clone(),
+            predicted: game,
+            unconfirmed: VecDeque::new(),
+            scratch: Vec::new(),
+        }
     }
 
     pub fn can_run_ahead(&self) -> bool {
-        !self.confirmed.is_over() && self.unconfirmed.len() < self.confirmed.rules.predicted_ticks.into()
+        !self.confirmed.is_over()
+            && self.unconfirmed.len() < self.confirmed.rules.predicted_ticks.into()
     }
 
     /// Plays our action at once. It must also be sent to the server.
@@ -34,7 +41,9 @@ impl Prediction {
         self.unconfirmed.pop_front();
         self.confirmed.advance(actions);
         self.predicted.clone_from(&self.confirmed);
-        self.unconfirmed.iter().for_each(|&action| guess(&mut self.predicted, self.seat, action));
+        self.unconfirmed
+            .iter()
+            .for_each(|&action| guess(&mut self.predicted, self.seat, action));
         self.confirmed.checksum(&mut self.scratch)
     }
 }

@@ -120,7 +120,12 @@ impl Player {
 
 impl Game {
     pub fn is_over(&self) -> bool {
-        self.players.iter().filter(|player| player.is_alive()).count() < 2 || self.tick >= self.rules.match_ticks
+        self.players
+            .iter()
+            .filter(|player| player.is_alive())
+            .count()
+            < 2
+            || self.tick >= self.rules.match_ticks
     }
 
     pub fn winner(&self) -> Option<usize> {
@@ -151,8 +156,11 @@ impl Game {
     /// The places that a bomb would set alight. A crate burns, and stops the flame.
     pub fn blast(&self, at: usize, reach: u8) -> impl Iterator<Item = usize> {
         let ray = move |step| {
-            let onward = move |&at: &usize| (self.cells[at].ground == Ground::Open).then(|| self.beside(at, step));
-            let places = std::iter::successors(Some(self.beside(at, step)), onward).take(reach.into());
+            let onward = move |&at: &usize| {
+                (self.cells[at].ground == Ground::Open).then(|| self.beside(at, step))
+            };
+            let places =
+                std::iter::successors(Some(self.beside(at, step)), onward).take(reach.into());
             places.filter(|&at| self.cells[at].ground != Ground::Solid)
         };
         [at].into_iter().chain(STEPS.into_iter().flat_map(ray))
@@ -161,7 +169,9 @@ impl Game {
     /// The places within sight of `at`.
     pub fn surroundings(&self, at: usize) -> impl Iterator<Item = usize> + use<> {
         let (width, sight) = (self.width, usize::from(self.rules.sight.unwrap_or(0)));
-        let around = move |middle: usize, len: usize| middle.saturating_sub(sight)..len.min(middle + sight + 1);
+        let around = move |middle: usize, len: usize| {
+            middle.saturating_sub(sight)..len.min(middle + sight + 1)
+        };
         around(at / width, self.cells.len() / width)
             .flat_map(move |row| around(at % width, width).map(move |it| row * width + it))
     }
@@ -170,14 +180,27 @@ impl Game {
     pub fn view(&self, seat: usize) -> Self {
         let (mut view, is_seen) = (self.clone(), |at: usize| self.cells[at].is_seen_by(seat));
         for (at, cell) in view.cells.iter_mut().enumerate() {
-            let is_wall = at < self.width || at + self.width >= self.cells.len() || (at + 1) % self.width < 2;
+            let is_wall =
+                at < self.width || at + self.width >= self.cells.len() || (at + 1) % self.width < 2;
             *cell = match is_seen(at) {
-                true => Cell { gift: cell.gift.filter(|_| cell.ground == Ground::Open), seen_by: 1 << seat, ..*cell },
-                false => Cell { ground: if is_wall { Ground::Solid } else { Ground::Open }, ..Cell::default() },
+                true => Cell {
+                    gift: cell.gift.filter(|_| cell.ground == Ground::Open),
+                    seen_by: 1 << seat,
+                    ..*cell
+                },
+                false => Cell {
+                    ground: if is_wall { Ground::Solid } else { Ground::Open },
+                    ..Cell::default()
+                },
             };
         }
         view.bombs.retain(|bomb| is_seen(bomb.at));
-        for (_, other) in view.players.iter_mut().enumerate().filter(|(other, _)| *other != seat) {
+        for (_, other) in view
+            .players
+            .iter_mut()
+            .enumerate()
+            .filter(|(other, _)| *other != seat)
+        {
             if other.is_alive() && (other.power(Gift::Invisibility) > 0 || !is_seen(other.at)) {
                 *other = Player::default();
             }

@@ -22,13 +22,28 @@ impl Bout {
     }
 
     /// Confirms all the ticks that it can, and gives the guests who have kept it waiting too long.
-    pub fn update(&mut self, now: Duration, outbox: &mut Vec<(Guest, ToClient)>) -> Result<Vec<Guest>> {
+    pub fn update(
+        &mut self,
+        now: Duration,
+        outbox: &mut Vec<(Guest, ToClient)>,
+    ) -> Result<Vec<Guest>> {
         while let Some(actions) = self.referee.confirm()? {
-            outbox.extend(self.guests.iter().flatten().map(|&guest| (guest, ToClient::Confirmed(actions.clone()))));
+            outbox.extend(
+                self.guests
+                    .iter()
+                    .flatten()
+                    .map(|&guest| (guest, ToClient::Confirmed(actions.clone()))),
+            );
             self.last_tick = now;
         }
-        let is_overdue = now > self.last_tick + millis(self.data.rules().single()?.lobby().patience_ms());
-        let is_silent = |seat: &usize| is_overdue && (self.referee.waits_for(*seat) || self.referee.game.is_over());
-        Ok((0..self.guests.len()).filter(is_silent).filter_map(|seat| self.guests[seat]).collect())
+        let is_overdue =
+            now > self.last_tick + millis(self.data.rules().single()?.lobby().patience_ms());
+        let is_silent = |seat: &usize| {
+            is_overdue && (self.referee.waits_for(*seat) || self.referee.game.is_over())
+        };
+        Ok((0..self.guests.len())
+            .filter(is_silent)
+            .filter_map(|seat| self.guests[seat])
+            .collect())
     }
 }

@@ -29,13 +29,18 @@ impl Ledger {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self::default()),
             bytes => bytes.and_then(|bytes| Ok(serde_json::from_slice(&bytes)?)),
         };
-        Ok(Self { path: path.to_owned(), ..ledger.with_context(|| format!("cannot read {}", path.display()))? })
+        Ok(Self {
+            path: path.to_owned(),
+            ..ledger.with_context(|| format!("cannot read {}", path.display()))?
+        })
     }
 
     /// Replaces its file in one step.
     pub fn save(&self) -> Result<()> {
         let mut draft = tempfile::NamedTempFile::new_in(self.path.with_file_name("."))?;
-        draft.write_all(&serde_json::to_vec_pretty(self)?).and_then(|()| draft.as_file().sync_all())?;
+        draft
+            .write_all(&serde_json::to_vec_pretty(self)?)
+            .and_then(|()| draft.as_file().sync_all())?;
         Ok(draft.persist(&self.path).map(drop)?)
     }
 
@@ -44,7 +49,10 @@ impl Ledger {
         let profile = self
             .profiles
             .entry(name.to_owned())
-            .or_insert_with(|| Profile { karma: rules.start(), ..Profile::default() });
+            .or_insert_with(|| Profile {
+                karma: rules.start(),
+                ..Profile::default()
+            });
         if profile.karma == 0 && profile.banned_until <= now.as_secs() {
             profile.karma = rules.after_ban();
         }
@@ -60,19 +68,31 @@ impl Ledger {
     }
 
     /// Takes note of how a player's match stands as they leave it.
-    pub fn settle(&mut self, name: &str, game: &Game, seat: usize, rules: KarmaRules<'_>, now: Duration) {
+    pub fn settle(
+        &mut self,
+        name: &str,
+        game: &Game,
+        seat: usize,
+        rules: KarmaRules<'_>,
+        now: Duration,
+    ) {
         let player = game.players[seat];
         match player.fate {
-            Fate::Burnt { tick, is_own_doing: true } if tick < rules.throwing_ticks() => {
-                self.fine(name, rules.throwing(), rules, now)
-            }
+            Fate::Burnt {
+                tick,
+                is_own_doing: true,
+            } if tick < rules.throwing_ticks() => self.fine(name, rules.throwing(), rules, now),
             fate if fate == Fate::Left || (fate == Fate::Alive && !game.is_over()) => {
                 self.fine(name, rules.leaving(), rules, now)
             }
             _ => {
-                let (profile, has_won) = (self.profile(name, rules, now), game.winner() == Some(seat));
+                let (profile, has_won) =
+                    (self.profile(name, rules, now), game.winner() == Some(seat));
                 if profile.karma > 0 {
-                    profile.karma = profile.karma.saturating_add(rules.finishing()).min(rules.most());
+                    profile.karma = profile
+                        .karma
+                        .saturating_add(rules.finishing())
+                        .min(rules.most());
                 }
                 let feats = [
                     (Feat::Games, 1),

@@ -38,21 +38,37 @@ pub fn serve(listener: TcpListener, mut lobby: Lobby, notices: &Sender<String>) 
         }
     });
     // Setting the clock must not make anyone late.
-    let (mut streams, opening, start) = (HashMap::new(), SystemTime::UNIX_EPOCH.elapsed()?, Instant::now());
+    let (mut streams, opening, start) = (
+        HashMap::new(),
+        SystemTime::UNIX_EPOCH.elapsed()?,
+        Instant::now(),
+    );
     loop {
         lobby.update(opening + start.elapsed())?;
-        lobby.notices.drain(..).try_for_each(|notice| notices.send(notice))?;
+        lobby
+            .notices
+            .drain(..)
+            .try_for_each(|notice| notices.send(notice))?;
         for (guest, message) in lobby.outbox.drain(..) {
-            if let Some(stream) = streams.get(&guest).filter(|stream| send(stream, &message).is_err()) {
+            if let Some(stream) = streams
+                .get(&guest)
+                .filter(|stream| send(stream, &message).is_err())
+            {
                 // That ends its thread, which reports it gone.
                 let _ = stream.shutdown(Shutdown::Both);
             }
         }
-        for (guest, event) in events.recv_timeout(PULSE).into_iter().chain(events.try_iter().take(BACKLOG)) {
+        for (guest, event) in events
+            .recv_timeout(PULSE)
+            .into_iter()
+            .chain(events.try_iter().take(BACKLOG))
+        {
             match event {
                 Event::Arrived(stream) => drop(streams.insert(guest, stream)),
                 Event::Said(message) => lobby.hear(guest, message)?,
-                Event::Gone => lobby.hang_up(guest).map(|()| drop(streams.remove(&guest)))?,
+                Event::Gone => lobby
+                    .hang_up(guest)
+                    .map(|()| drop(streams.remove(&guest)))?,
             }
         }
     }
@@ -63,7 +79,13 @@ fn millis(count: u32) -> Duration {
 }
 
 fn listen(guest: Guest, stream: TcpStream, events: &SyncSender<(Guest, Event)>) -> io::Result<()> {
-    stream.set_nodelay(true).and_then(|()| stream.set_write_timeout(Some(PULSE)))?;
-    let all = [Event::Arrived(stream.try_clone()?)].into_iter().chain(receive(stream).map(Event::Said));
-    all.chain([Event::Gone]).try_for_each(|event| events.send((guest, event))).map_err(io::Error::other)
+    stream
+        .set_nodelay(true)
+        .and_then(|()| stream.set_write_timeout(Some(PULSE)))?;
+    let all = [Event::Arrived(stream.try_clone()?)]
+        .into_iter()
+        .chain(receive(stream).map(Event::Said));
+    all.chain([Event::Gone])
+        .try_for_each(|event| events.send((guest, event)))
+        .map_err(io::Error::other)
 }

@@ -15,20 +15,32 @@ pub struct Referee {
 }
 
 pub enum Seat {
-    Human { actions: VecDeque<Action>, has_diverged: bool },
+    Human {
+        actions: VecDeque<Action>,
+        has_diverged: bool,
+    },
     Bot(Bot),
     Empty,
 }
 
 impl Seat {
     pub fn human() -> Self {
-        Self::Human { actions: VecDeque::new(), has_diverged: false }
+        Self::Human {
+            actions: VecDeque::new(),
+            has_diverged: false,
+        }
     }
 }
 
 impl Referee {
     pub fn new(game: Game, seats: Vec<Seat>, kept_sums: usize) -> Self {
-        Self { game, seats, sums: VecDeque::new(), kept_sums, scratch: Vec::new() }
+        Self {
+            game,
+            seats,
+            sums: VecDeque::new(),
+            kept_sums,
+            scratch: Vec::new(),
+        }
     }
 
     pub fn submit(&mut self, seat: usize, action: Action) {
@@ -58,7 +70,12 @@ impl Referee {
             Seat::Bot(bot) => bot.act(&self.game.view(position), position),
             Seat::Empty => Ok(Action::Leave),
         };
-        let actions: Vec<Action> = self.seats.iter_mut().enumerate().map(action).collect::<Result<_, _>>()?;
+        let actions: Vec<Action> = self
+            .seats
+            .iter_mut()
+            .enumerate()
+            .map(action)
+            .collect::<Result<_, _>>()?;
         self.game.advance(&actions);
         self.sums.push_front(self.game.checksum(&mut self.scratch));
         self.sums.truncate(self.kept_sums);
@@ -67,8 +84,14 @@ impl Referee {
 
     /// Whether this is the first of a seat's sums to differ from ours. One for a tick that is no longer kept passes.
     pub fn is_first_divergence(&mut self, seat: usize, tick: u32, sum: u32) -> bool {
-        let ours = self.game.tick.checked_sub(tick).and_then(|age| self.sums.get(age as usize));
-        let Seat::Human { has_diverged, .. } = &mut self.seats[seat] else { return false };
+        let ours = self
+            .game
+            .tick
+            .checked_sub(tick)
+            .and_then(|age| self.sums.get(age as usize));
+        let Seat::Human { has_diverged, .. } = &mut self.seats[seat] else {
+            return false;
+        };
         ours.is_some_and(|ours| *ours != sum) && !std::mem::replace(has_diverged, true)
     }
 }

@@ -20,11 +20,18 @@ pub(crate) struct Question(Vec<(String, String)>);
 
 impl Question {
     pub fn parse(query: &str) -> Self {
-        Self(form_urlencoded::parse(query.as_bytes()).into_owned().collect())
+        Self(
+            form_urlencoded::parse(query.as_bytes())
+                .into_owned()
+                .collect(),
+        )
     }
 
     fn all(&self, name: &'static str) -> impl Iterator<Item = &str> {
-        self.0.iter().filter(move |(key, _)| key == name).map(|(_, value)| value.as_str())
+        self.0
+            .iter()
+            .filter(move |(key, _)| key == name)
+            .map(|(_, value)| value.as_str())
     }
 
     fn text(&self, name: &'static str) -> &str {
@@ -37,15 +44,24 @@ impl Question {
 
     /// The page that is asked for, from 0. Past the end it is the last, since a rebuild can shorten a table.
     fn page(&self, count: usize, page_len: usize) -> usize {
-        self.text("page").parse::<usize>().unwrap_or(1).min(count.div_ceil(page_len)).saturating_sub(1)
+        self.text("page")
+            .parse::<usize>()
+            .unwrap_or(1)
+            .min(count.div_ceil(page_len))
+            .saturating_sub(1)
     }
 }
 
 /// `None` if there is no such topic.
 pub(crate) fn answer(scene: &Scene, topic: &str, question: &Question) -> Option<Json> {
     let in_language = |work: fn(&Pack, &Question) -> Result<Json>| {
-        let Some(pack) = &scene.pack else { return Ok(json!({ "error": "there is no pack to show yet" })) };
-        match (question.text("lang"), scene.languages.get(question.text("lang"))) {
+        let Some(pack) = &scene.pack else {
+            return Ok(json!({ "error": "there is no pack to show yet" }));
+        };
+        match (
+            question.text("lang"),
+            scene.languages.get(question.text("lang")),
+        ) {
             (_, Some(opened)) => work(opened.as_ref().map_err(Error::clone)?, question),
             ("", None) => work(pack, question),
             (tag, None) => work(&pack.with_language(tag)?, question),
@@ -65,7 +81,9 @@ pub(crate) fn answer(scene: &Scene, topic: &str, question: &Question) -> Option<
 
 /// A wrong filter or path comes in three pieces, of which the second is at fault.
 fn mistake(error: &Error) -> Json {
-    let Error::Query(error) = error else { return json!({ "error": error.to_string() }) };
+    let Error::Query(error) = error else {
+        return json!({ "error": error.to_string() });
+    };
     let (text, span) = (error.text(), error.span());
     json!({ "error": error.message(), "pieces": [&text[..span.start], &text[span.clone()], &text[span.end..]] })
 }
@@ -79,6 +97,13 @@ fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, f64)> {
 /// A field's name as a filter or a path has it.
 fn quoted(name: &str) -> String {
     let is_keyword = name.eq_ignore_ascii_case("not");
-    let is_plain = !is_keyword && name.chars().all(|it| it.is_alphanumeric() || "_$".contains(it));
-    if is_plain { name.to_owned() } else { format!("`{name}`") }
+    let is_plain = !is_keyword
+        && name
+            .chars()
+            .all(|it| it.is_alphanumeric() || "_$".contains(it));
+    if is_plain {
+        name.to_owned()
+    } else {
+        format!("`{name}`")
+    }
 }

@@ -13,13 +13,19 @@ const MANY: usize = 10_000;
 
 pub(super) fn record(pack: &Pack, question: &Question) -> Result<Json> {
     let table = question.table(pack)?;
-    let record = table.require(&Vec::from_iter(question.all("key").map(|part| Scalar::Input(part.into())))[..])?;
+    let record = table
+        .require(&Vec::from_iter(question.all("key").map(|part| Scalar::Input(part.into())))[..])?;
     let fields = record.entries().map(|entry| {
         let (field, value) = entry?;
         let most = if question.all("whole").any(|name| name == field.name()) { MANY } else { FEW };
         Ok(json!({ "name": field.name(), "type": field.type_name(), "value": Describer::full(most).value(value)? }))
     });
-    let neighbour = |position: Option<u32>| position.map_or(Ok(None), |it| table.at(it))?.map(link).transpose();
+    let neighbour = |position: Option<u32>| {
+        position
+            .map_or(Ok(None), |it| table.at(it))?
+            .map(link)
+            .transpose()
+    };
     Ok(json!({
         "link": link(record)?,
         "previous": neighbour(record.position().checked_sub(1))?,

@@ -26,11 +26,26 @@ pub(super) fn referrers(pack: &Pack, target: Table<'_>, record: Record<'_>) -> R
     let mut groups = Vec::new();
     for table in pack.tables() {
         let (table, mut ways) = (table?, Vec::new());
-        table.fields().iter().for_each(|field| find(field, Way::default().through(field), target.name(), &mut ways));
-        for Way { path, filter, brackets } in ways {
+        table.fields().iter().for_each(|field| {
+            find(
+                field,
+                Way::default().through(field),
+                target.name(),
+                &mut ways,
+            )
+        });
+        for Way {
+            path,
+            filter,
+            brackets,
+        } in ways
+        {
             let filter = format!("{filter} = {literal}{}", "]".repeat(brackets));
             let query = table.filter(&filter).limit(SHOWN);
-            let links = query.rows()?.map(|record| link(record?)).collect::<Result<Vec<_>>>()?;
+            let links = query
+                .rows()?
+                .map(|record| link(record?))
+                .collect::<Result<Vec<_>>>()?;
             if !links.is_empty() {
                 let count = query.count()?;
                 groups.push(
@@ -45,18 +60,45 @@ pub(super) fn referrers(pack: &Pack, target: Table<'_>, record: Record<'_>) -> R
 /// Gathers the ways to the refs to `target` within `field`, which `way` leads to.
 fn find(field: &Field, way: Way, target: &str, ways: &mut Vec<Way>) {
     match field.innermost().kind() {
-        _ if matches!(field.kind(), FieldKind::List { backref: Some(_), .. }) => {}
+        _ if matches!(
+            field.kind(),
+            FieldKind::List {
+                backref: Some(_),
+                ..
+            }
+        ) => {}
         FieldKind::Ref { table } if table == target => ways.push(way),
-        FieldKind::Struct { fields, .. } => fields.iter().for_each(|it| find(it, way.through(it), target, ways)),
-        FieldKind::Union { fields, variants, .. } => {
-            let FieldKind::Enum { values, .. } = fields[0].kind() else { return };
+        FieldKind::Struct { fields, .. } => fields
+            .iter()
+            .for_each(|it| find(it, way.through(it), target, ways)),
+        FieldKind::Union {
+            fields, variants, ..
+        } => {
+            let FieldKind::Enum { values, .. } = fields[0].kind() else {
+                return;
+            };
             for (position, child) in (0..).zip(fields) {
                 let mut next = way.through(child);
                 // In another variant, the same name can be a number, or a ref to another table.
-                if fields.iter().filter(|other| other.name() == child.name()).count() > 1 {
-                    let holders = values.iter().zip(variants).filter(|(_, it)| it.fields.contains(&position));
-                    let (tag, holders) = (quoted(fields[0].name()), Json::from_iter(holders.map(|(it, _)| &*it.name)));
-                    next.filter = format!("{}[{tag} in {holders} and {}", way.filter, quoted(child.name()));
+                if fields
+                    .iter()
+                    .filter(|other| other.name() == child.name())
+                    .count()
+                    > 1
+                {
+                    let holders = values
+                        .iter()
+                        .zip(variants)
+                        .filter(|(_, it)| it.fields.contains(&position));
+                    let (tag, holders) = (
+                        quoted(fields[0].name()),
+                        Json::from_iter(holders.map(|(it, _)| &*it.name)),
+                    );
+                    next.filter = format!(
+                        "{}[{tag} in {holders} and {}",
+                        way.filter,
+                        quoted(child.name())
+                    );
                     next.brackets += 1;
                 }
                 find(child, next, target, ways);
@@ -69,8 +111,14 @@ fn find(field: &Field, way: Way, target: &str, ways: &mut Vec<Way>) {
 impl Way {
     fn through(&self, field: &Field) -> Self {
         let dot = if self.path.is_empty() { "" } else { "." };
-        let (path, filter) =
-            (format!("{}{dot}{}", self.path, field.name()), format!("{}{dot}{}", self.filter, quoted(field.name())));
-        Self { path, filter, brackets: self.brackets }
+        let (path, filter) = (
+            format!("{}{dot}{}", self.path, field.name()),
+            format!("{}{dot}{}", self.filter, quoted(field.name())),
+        );
+        Self {
+            path,
+            filter,
+            brackets: self.brackets,
+        }
     }
 }

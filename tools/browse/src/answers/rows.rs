@@ -17,7 +17,10 @@ struct Column {
 
 pub(super) fn rows(pack: &Pack, question: &Question) -> Result<Json> {
     let (table, mut columns) = (question.table(pack)?, Vec::new());
-    let own_key = table.key_fields().iter().filter(|key| table.field(key.name()).is_err());
+    let own_key = table
+        .key_fields()
+        .iter()
+        .filter(|key| table.field(key.name()).is_err());
     for field in own_key.chain(table.fields()) {
         add_columns(pack, table, (field, quoted(field.name())), &mut columns)?;
     }
@@ -28,11 +31,16 @@ pub(super) fn rows(pack: &Pack, question: &Question) -> Result<Json> {
     });
     let sort = question.text("sort");
     let unsorted = sorted(table.all().limit(0), sort).rows().err();
-    let query = sorted(table.filter(question.text("filter")), if unsorted.is_some() { "" } else { sort });
+    let query = sorted(
+        table.filter(question.text("filter")),
+        if unsorted.is_some() { "" } else { sort },
+    );
     // The page keeps its headings and its filter's box when that filter is wrong.
     let found = page(query, &columns, question).unwrap_or_else(|error| mistake(&error));
     let unsorted = unsorted.map(|error| mistake(&error)["error"].take());
-    Ok(json!({ "columns": Json::from_iter(headings), "total": table.len(), "found": found, "unsorted": unsorted }))
+    Ok(
+        json!({ "columns": Json::from_iter(headings), "total": table.len(), "found": found, "unsorted": unsorted }),
+    )
 }
 
 fn sorted<'p>(query: Query<'p>, sort: &str) -> Query<'p> {
@@ -52,17 +60,26 @@ fn add_columns(
     let sort = match field.kind() {
         FieldKind::Struct { fields, .. } if !fields.is_empty() => {
             let within = |field| (field, format!("{path}.{}", quoted(Field::name(field))));
-            return fields.iter().try_for_each(|field| add_columns(pack, table, within(field), columns));
+            return fields
+                .iter()
+                .try_for_each(|field| add_columns(pack, table, within(field), columns));
         }
         // A ref shows its target's label, so that is the order to expect.
-        FieldKind::Ref { table } => {
-            Some(pack.table(table)?.label().map_or_else(|| path.clone(), |label| format!("{path}.{}", label.as_str())))
-        }
+        FieldKind::Ref { table } => Some(pack.table(table)?.label().map_or_else(
+            || path.clone(),
+            |label| format!("{path}.{}", label.as_str()),
+        )),
         FieldKind::Union { fields, .. } => Some(format!("{path}.{}", quoted(fields[0].name()))),
-        FieldKind::List { .. } | FieldKind::Map { .. } | FieldKind::Struct { .. } | FieldKind::Json => None,
+        FieldKind::List { .. }
+        | FieldKind::Map { .. }
+        | FieldKind::Struct { .. }
+        | FieldKind::Json => None,
         _ => Some(path.clone()),
     };
-    columns.push(Column { path: table.path(&path)?, sort });
+    columns.push(Column {
+        path: table.path(&path)?,
+        sort,
+    });
     Ok(())
 }
 
@@ -70,16 +87,25 @@ fn page<'p>(query: Query<'p>, columns: &[Column], question: &Question) -> Result
     let ((count, page, rows), microseconds) = timed(|| {
         let count = query.count()?;
         let page = question.page(count, PAGE_LEN);
-        Ok((count, page, query.offset(page * PAGE_LEN).limit(PAGE_LEN).rows()?))
+        Ok((
+            count,
+            page,
+            query.offset(page * PAGE_LEN).limit(PAGE_LEN).rows()?,
+        ))
     })?;
     let cell = |record: Record<'p>, path: &Path| match record.select(path)? {
         Selection::One(value) => Describer::brief().value(value),
         Selection::Many(_) => unreachable!("a column's path crosses no list"),
     };
     let row = |record: Record<'p>| {
-        let cells = columns.iter().map(|column| cell(record, &column.path)).collect::<Result<Json>>()?;
+        let cells = columns
+            .iter()
+            .map(|column| cell(record, &column.path))
+            .collect::<Result<Json>>()?;
         Ok(json!({ "link": link(record)?, "cells": cells }))
     };
     let rows = rows.map(|record| row(record?)).collect::<Result<Json>>()?;
-    Ok(json!({ "count": count, "page": page + 1, "pageLength": PAGE_LEN, "microseconds": microseconds, "rows": rows }))
+    Ok(
+        json!({ "count": count, "page": page + 1, "pageLength": PAGE_LEN, "microseconds": microseconds, "rows": rows }),
+    )
 }

@@ -21,7 +21,12 @@ pub(super) fn search(pack: &Pack, question: &Question) -> Result<Json> {
         };
         let count = search.count()?;
         let page = question.page(count, PAGE_LEN);
-        Ok((counts, count, page, search.offset(page * PAGE_LEN).limit(PAGE_LEN).hits()?))
+        Ok((
+            counts,
+            count,
+            page,
+            search.offset(page * PAGE_LEN).limit(PAGE_LEN).hits()?,
+        ))
     })?;
     Ok(json!({
         "tables": Json::from_iter(counts.iter().map(|(table, count)| json!({ "name": table.name(), "count": count }))),
@@ -56,8 +61,13 @@ fn is_fallback(hit: &Hit<'_>) -> Result<bool> {
 
 /// People also paste an id into the box.
 fn by_key(pack: &Pack, question: &Question) -> Result<Json> {
-    let (key, wanted) = (Scalar::Input(question.text("q").trim().into()), question.text("table"));
+    let (key, wanted) = (
+        Scalar::Input(question.text("q").trim().into()),
+        question.text("table"),
+    );
     let is_wanted = |table: &Table<'_>| wanted.is_empty() || table.name() == wanted;
     let tables = pack.tables().flatten().filter(is_wanted);
-    tables.filter_map(|table| Some(link(table.get(key.clone()).ok()??))).collect()
+    tables
+        .filter_map(|table| Some(link(table.get(key.clone()).ok()??)))
+        .collect()
 }

@@ -9,7 +9,10 @@ use crate::stage::{Problem, Scene};
 const MOST_PROBLEMS: usize = 200;
 
 pub(super) fn status(scene: &Scene) -> Json {
-    let (pack, mut problems) = (scene.pack.as_ref().map(describe).transpose(), Vec::from_iter(&scene.problems));
+    let (pack, mut problems) = (
+        scene.pack.as_ref().map(describe).transpose(),
+        Vec::from_iter(&scene.problems),
+    );
     let damage = pack.as_ref().err().map(Problem::from);
     problems.extend(&damage);
     problems.sort_by_key(|problem| problem.severity != "error");

@@ -14,12 +14,20 @@ pub(super) struct Describer {
 impl Describer {
     /// For a cell of a table.
     pub fn brief() -> Self {
-        Self { most_elements: 3, most_characters: 160, elements_left: 12 }
+        Self {
+            most_elements: 3,
+            most_characters: 160,
+            elements_left: 12,
+        }
     }
 
     /// For a field of a record.
     pub fn full(most_elements: usize) -> Self {
-        Self { most_elements, most_characters: usize::MAX, elements_left: 10 * most_elements }
+        Self {
+            most_elements,
+            most_characters: usize::MAX,
+            elements_left: 10 * most_elements,
+        }
     }
 
     pub fn value(&mut self, value: Value<'_>) -> Result<Json> {
@@ -42,7 +50,10 @@ impl Describer {
     }
 
     fn fields(&mut self, record: Record<'_>) -> Result<Json> {
-        record.entries().map(|entry| entry.and_then(|(field, it)| Ok(json!([field.name(), self.value(it)?])))).collect()
+        record
+            .entries()
+            .map(|entry| entry.and_then(|(field, it)| Ok(json!([field.name(), self.value(it)?]))))
+            .collect()
     }
 
     fn list<T>(
@@ -53,7 +64,9 @@ impl Describer {
     ) -> Result<Json> {
         let mut items = Vec::new();
         for element in elements.take(self.most_elements) {
-            let Some(left) = self.elements_left.checked_sub(1) else { break };
+            let Some(left) = self.elements_left.checked_sub(1) else {
+                break;
+            };
             self.elements_left = left;
             items.push(describe(self, element?)?);
         }
@@ -63,12 +76,24 @@ impl Describer {
 
 /// What a link to a table's record needs.
 pub(super) fn link(record: Record<'_>) -> Result<Json> {
-    let (table, key) = (record.table(), record.key().map(|part| Ok(plain(&part?).1)).collect::<Result<Vec<_>>>()?);
-    let label = match table.and_then(|table| table.label()).map(|path| record.select(&path)).transpose()? {
+    let (table, key) = (
+        record.table(),
+        record
+            .key()
+            .map(|part| Ok(plain(&part?).1))
+            .collect::<Result<Vec<_>>>()?,
+    );
+    let label = match table
+        .and_then(|table| table.label())
+        .map(|path| record.select(&path))
+        .transpose()?
+    {
         Some(Selection::One(value)) => Describer::brief().value(value)?,
         _ => Json::Null,
     };
-    Ok(json!({ "kind": "ref", "table": table.map(|table| table.name()), "key": key, "label": label }))
+    Ok(
+        json!({ "kind": "ref", "table": table.map(|table| table.name()), "key": key, "label": label }),
+    )
 }
 
 /// The kind and the text of a value that has no parts.
@@ -76,8 +101,14 @@ pub(super) fn plain(value: &Value<'_>) -> (&'static str, String) {
     match value {
         Value::Bool(truth) => ("bool", truth.to_string()),
         Value::Int(number) => ("number", number.to_string()),
-        Value::F32(number) => ("number", format!("{number:?}").trim_end_matches(".0").to_owned()),
-        Value::F64(number) => ("number", format!("{number:?}").trim_end_matches(".0").to_owned()),
+        Value::F32(number) => (
+            "number",
+            format!("{number:?}").trim_end_matches(".0").to_owned(),
+        ),
+        Value::F64(number) => (
+            "number",
+            format!("{number:?}").trim_end_matches(".0").to_owned(),
+        ),
         Value::String(text) => ("string", (*text).to_owned()),
         Value::Text(text) => ("text", text.text.to_owned()),
         Value::Enum(variant) => ("enum", variant.name.clone()),

@@ -46,9 +46,10 @@ impl Browse {
         let stage = Stage::default();
         let server = match self.port {
             Some(port) => Server::bind(port),
-            None => {
-                USUAL_PORTS.into_iter().find_map(|port| Server::bind(port).ok()).map_or_else(|| Server::bind(0), Ok)
-            }
+            None => USUAL_PORTS
+                .into_iter()
+                .find_map(|port| Server::bind(port).ok())
+                .map_or_else(|| Server::bind(0), Ok),
         };
         let (address, server) = (server.and_then(|server| Ok((server.address()?, server))))
             .map_err(|error| Failure::Other(format!("cannot listen on that port: {error}")))?;
@@ -57,14 +58,20 @@ impl Browse {
             Source::Manifest(path, target) => {
                 let compiler = target.compiler(path);
                 let stage = stage.clone();
-                thread::spawn(move || compiler.watch().for_each(|outcome| show_build(outcome, &stage)));
+                thread::spawn(move || {
+                    compiler
+                        .watch()
+                        .for_each(|outcome| show_build(outcome, &stage))
+                });
             }
         }
         messages::success("browsing", &format!("at {address} (Ctrl-C stops)"));
         if !self.no_open && io::stderr().is_terminal() && browser::open(&address).is_err() {
             messages::note("no browser could be started, so open that address in one");
         }
-        server.serve(stage).map_err(|error| Failure::Other(format!("cannot serve the page: {error}")))
+        server
+            .serve(stage)
+            .map_err(|error| Failure::Other(format!("cannot serve the page: {error}")))
     }
 }
 
@@ -85,9 +92,17 @@ fn follow_folder(folder: &Path, stage: &Stage) -> Result<(), Failure> {
 
 fn show_build(outcome: Result<Compiled, lorepack_compiler::Failure>, stage: &Stage) {
     match outcome {
-        Ok(Compiled { pack, diagnostics, tables, .. }) => {
+        Ok(Compiled {
+            pack,
+            diagnostics,
+            tables,
+            ..
+        }) => {
             messages::diagnostics(&diagnostics);
-            messages::success("compiled", &messages::summary(&tables, pack.languages.len()));
+            messages::success(
+                "compiled",
+                &messages::summary(&tables, pack.languages.len()),
+            );
             show(in_memory(pack), problems(&diagnostics), stage);
         }
         Err(failure) => {
@@ -107,7 +122,11 @@ fn show(pack: lorepack::Result<Pack>, problems: Vec<Problem>, stage: &Stage) {
 fn problems(diagnostics: &[Diagnostic]) -> Vec<Problem> {
     let problem = |it: &Diagnostic| Problem {
         severity: it.severity.to_string(),
-        place: it.location.as_ref().map(ToString::to_string).unwrap_or_default(),
+        place: it
+            .location
+            .as_ref()
+            .map(ToString::to_string)
+            .unwrap_or_default(),
         message: [vec![it.message.clone()], it.details()].concat().join("\n"),
         count: 1 + it.repeats.len(),
     };

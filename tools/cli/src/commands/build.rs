@@ -41,7 +41,9 @@ impl Build {
                 // The option was about the pack that was there at the start, not one that someone puts there later.
                 Ok(()) => self.replace_target = false,
                 // No edit to the sources can settle this.
-                Err(failure @ Failure::Folder(lorepack_folder::Error::OtherTarget { .. })) => return Err(failure),
+                Err(failure @ Failure::Folder(lorepack_folder::Error::OtherTarget { .. })) => {
+                    return Err(failure);
+                }
                 Err(failure) => {
                     failure.report();
                 }
@@ -52,15 +54,23 @@ impl Build {
     }
 
     fn write(&self, outcome: Result<Compiled, lorepack_compiler::Failure>) -> Result<(), Failure> {
-        let Compiled { pack, tables, .. } = self.options.report(outcome, |compiled| &compiled.diagnostics)?;
+        let Compiled { pack, tables, .. } = self
+            .options
+            .report(outcome, |compiled| &compiled.diagnostics)?;
         if self.replace_target {
             pack.write_replacing_target(&self.output)?;
         } else {
             pack.write(&self.output)?;
         }
         language_files::warn_of_strays(&Pack::open(&self.output)?, &self.output)?;
-        let (summary, size) = (messages::summary(&tables, pack.languages.len()), DecimalBytes(pack.byte_len() as u64));
-        messages::success("built", &format!("{}: {summary}, {size}", self.output.display()));
+        let (summary, size) = (
+            messages::summary(&tables, pack.languages.len()),
+            DecimalBytes(pack.byte_len() as u64),
+        );
+        messages::success(
+            "built",
+            &format!("{}: {summary}, {size}", self.output.display()),
+        );
         Ok(())
     }
 }

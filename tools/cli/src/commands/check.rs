@@ -18,9 +18,14 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Result<(), Failure> {
-        let summary =
-            self.options.report(with_progress(self.options.compiler(), Compiler::check), |it| &it.diagnostics)?;
-        messages::success("checked", &messages::summary(&summary.tables, summary.languages));
+        let summary = self.options.report(
+            with_progress(self.options.compiler(), Compiler::check),
+            |it| &it.diagnostics,
+        )?;
+        messages::success(
+            "checked",
+            &messages::summary(&summary.tables, summary.languages),
+        );
         Ok(())
     }
 }

@@ -28,7 +28,10 @@ impl Compat {
                 messages::success("compatible", "with clients built for the old pack");
                 Ok(())
             }
-            Ok(count) => Err(Failure::Other(format!("{} would break old clients", counted(count, "change")))),
+            Ok(count) => Err(Failure::Other(format!(
+                "{} would break old clients",
+                counted(count, "change")
+            ))),
             Err(failure @ Failure::Usage(_)) => Err(failure),
             Err(failure) => Err(Failure::CannotCompare(Box::new(failure))),
         }
@@ -40,7 +43,11 @@ impl Compat {
         let [old_folder, new_folder] = self.packs.folders();
         // The old pack's texts play no part, but clients will need all of the new one's.
         language_files::warn_of_missing(&old, old_folder)?;
-        language_files::require_all(&new, new_folder, "finish copying the new pack, or build it again")?;
+        language_files::require_all(
+            &new,
+            new_folder,
+            "finish copying the new pack, or build it again",
+        )?;
         for tag in new.languages()? {
             new.with_language(&tag)?;
         }

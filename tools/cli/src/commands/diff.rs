@@ -39,9 +39,13 @@ impl Diff {
             }
         }
         let comparison = Comparison::of_installed_languages(&old, &new)?;
-        self.table.iter().try_for_each(|name| old.table(name).or_else(|_| new.table(name)).map(drop))?;
+        self.table
+            .iter()
+            .try_for_each(|name| old.table(name).or_else(|_| new.table(name)).map(drop))?;
         let mut changes = comparison.changes()?;
-        changes.retain(|change| self.table.is_empty() || self.table.iter().any(|name| change.table == Some(name)));
+        changes.retain(|change| {
+            self.table.is_empty() || self.table.iter().any(|name| change.table == Some(name))
+        });
         if changes.is_empty() && self.format == Format::Table {
             messages::note("no changes");
         }

@@ -40,22 +40,35 @@ impl Generate {
     pub fn run(self) -> Result<(), Failure> {
         let model = Model::new(&self.pack.open(None)?)?;
         let code = match (self.language, self.namespace.as_deref()) {
-            (Language::Csharp, namespace) => {
-                lorepack_codegen::csharp(&model, namespace).map_err(|error| Failure::Usage(error.to_string()))?
-            }
+            (Language::Csharp, namespace) => lorepack_codegen::csharp(&model, namespace)
+                .map_err(|error| Failure::Usage(error.to_string()))?,
             (_, Some(_)) => return Err(Failure::Usage("only C# takes --namespace".to_owned())),
             (Language::Rust, None) => lorepack_codegen::rust(&model),
             (Language::Typescript, None) => lorepack_codegen::typescript(&model),
         };
-        let old = self.output.is_file().then(|| fs::read_to_string(&self.output).ok()).flatten();
+        let old = self
+            .output
+            .is_file()
+            .then(|| fs::read_to_string(&self.output).ok())
+            .flatten();
         // A file that is left alone is not compiled again.
         if old.as_ref() != Some(&code) {
-            let is_ours = old.is_some_and(|old| old.is_empty() || old.lines().next() == code.lines().next());
-            save(&self.output, code.as_bytes(), is_ours, "was not generated; choose another name")?;
+            let is_ours =
+                old.is_some_and(|old| old.is_empty() || old.lines().next() == code.lines().next());
+            save(
+                &self.output,
+                code.as_bytes(),
+                is_ours,
+                "was not generated; choose another name",
+            )?;
         }
         messages::success(
             "generated",
-            &format!("{}: {}", self.output.display(), counted(model.table_count(), "table")),
+            &format!(
+                "{}: {}",
+                self.output.display(),
+                counted(model.table_count(), "table")
+            ),
         );
         Ok(())
     }

@@ -26,9 +26,20 @@ impl Get {
     pub fn run(self) -> Result<(), Failure> {
         let pack = self.pack.open(self.options.lang.as_deref())?;
         let table = pack.table(&self.table)?;
-        let key: Vec<Scalar<'_>> = self.key.iter().map(|value| Scalar::Input(value.into())).collect();
-        let missing = || Failure::Other(format!("{} has no record with the key {}", self.table, self.key.join(" ")));
+        let key: Vec<Scalar<'_>> = self
+            .key
+            .iter()
+            .map(|value| Scalar::Input(value.into()))
+            .collect();
+        let missing = || {
+            Failure::Other(format!(
+                "{} has no record with the key {}",
+                self.table,
+                self.key.join(" ")
+            ))
+        };
         let record = table.get(key.as_slice())?.ok_or_else(missing)?;
-        self.options.print(table, [Ok(record)].into_iter(), Shape::One)
+        self.options
+            .print(table, [Ok(record)].into_iter(), Shape::One)
     }
 }

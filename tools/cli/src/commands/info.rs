@@ -83,12 +83,21 @@ impl Info {
                 language_files::warn_of_missing(&pack, self.pack.folder())?;
                 language_files::warn_of_strays(&pack, self.pack.folder())?;
                 let pack = PackInfo::new(&pack)?;
-                self.print(&pack, &pack.heading(), &[pack.tables_grid(), pack.files_grid()])
+                self.print(
+                    &pack,
+                    &pack.heading(),
+                    &[pack.tables_grid(), pack.files_grid()],
+                )
             }
         }
     }
 
-    fn print(&self, info: &impl Serialize, heading: &[String], grids: &[Grid]) -> Result<(), Failure> {
+    fn print(
+        &self,
+        info: &impl Serialize,
+        heading: &[String],
+        grids: &[Grid],
+    ) -> Result<(), Failure> {
         let mut out = stdout();
         match self.format {
             Format::Json | Format::Jsonl => {
@@ -97,8 +106,12 @@ impl Info {
             }
             Format::Csv => grids[0].write_csv(&mut out)?,
             Format::Table => {
-                heading.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
-                grids.iter().try_for_each(|grid| writeln!(out).and_then(|()| grid.write_table(&mut out)))?;
+                heading
+                    .iter()
+                    .try_for_each(|line| writeln!(out, "{}", printable(line)))?;
+                grids
+                    .iter()
+                    .try_for_each(|grid| writeln!(out).and_then(|()| grid.write_table(&mut out)))?;
             }
         }
         Ok(out.flush()?)
@@ -108,13 +121,24 @@ impl Info {
 impl<'p> PackInfo<'p> {
     fn new(pack: &'p Pack) -> lorepack::Result<Self> {
         let languages = pack.languages()?;
-        let file = |name, sizes: FileSizes| FileInfo { name, bytes: sizes.total, blocks: sizes.blocks };
+        let file = |name, sizes: FileSizes| FileInfo {
+            name,
+            bytes: sizes.total,
+            blocks: sizes.blocks,
+        };
         let mut files = vec![file(DATA_FILE.to_owned(), pack.data_sizes()?)];
         for tag in &languages {
-            files.push(file(language_file(tag), pack.with_language(tag)?.language_sizes()?));
+            files.push(file(
+                language_file(tag),
+                pack.with_language(tag)?.language_sizes()?,
+            ));
         }
-        let tables = pack.tables().map(|table| TableInfo::new(table?)).collect::<lorepack::Result<_>>()?;
-        let (fingerprint, default_language) = (pack.fingerprint()?.to_string(), pack.default_language());
+        let tables = pack
+            .tables()
+            .map(|table| TableInfo::new(table?))
+            .collect::<lorepack::Result<_>>()?;
+        let (fingerprint, default_language) =
+            (pack.fingerprint()?.to_string(), pack.default_language());
         Ok(Self {
             name: pack.name(),
             target: pack.target()?,
@@ -128,25 +152,40 @@ impl<'p> PackInfo<'p> {
     }
 
     fn heading(&self) -> Vec<String> {
-        let (name, languages, default) = (self.name, self.languages.join(", "), self.default_language);
-        let target = self.target.as_ref().map(|target| format!(" for {target}")).unwrap_or_default();
+        let (name, languages, default) =
+            (self.name, self.languages.join(", "), self.default_language);
+        let target = self
+            .target
+            .as_ref()
+            .map(|target| format!(" for {target}"))
+            .unwrap_or_default();
         let title = format!("{name}{target}, in {languages} (default: {default})");
         vec![title, format!("fingerprint: {}", self.fingerprint)]
     }
 
     fn tables_grid(&self) -> Grid {
         let row = |table: &TableInfo<'_>| {
-            let own_fields = table.fields.iter().map(|field| field.name.as_str()).filter(|name| !name.contains('.'));
+            let own_fields = table
+                .fields
+                .iter()
+                .map(|field| field.name.as_str())
+                .filter(|name| !name.contains('.'));
             let fields = own_fields.collect::<Vec<_>>().join(", ");
             vec![
                 Cell::text(table.name),
                 Cell::number(table.records),
-                table.fingerprint.as_ref().map_or(Cell::Null, |digits| Cell::text(&digits[..SHOWN_DIGITS])),
+                table
+                    .fingerprint
+                    .as_ref()
+                    .map_or(Cell::Null, |digits| Cell::text(&digits[..SHOWN_DIGITS])),
                 Cell::text(table.key.join(", ")),
                 Cell::text(fields),
             ]
         };
-        Grid::new(["table", "records", "fingerprint", "key", "fields"], self.tables.iter().map(row).collect())
+        Grid::new(
+            ["table", "records", "fingerprint", "key", "fields"],
+            self.tables.iter().map(row).collect(),
+        )
     }
 
     fn files_grid(&self) -> Grid {
@@ -154,7 +193,9 @@ impl<'p> PackInfo<'p> {
         for file in &self.files {
             rows.push(vec![Cell::text(&file.name), Cell::number(file.bytes)]);
             rows.extend(
-                file.blocks.iter().map(|(what, bytes)| vec![Cell::text(format!("  {what}")), Cell::number(bytes)]),
+                file.blocks.iter().map(|(what, bytes)| {
+                    vec![Cell::text(format!("  {what}")), Cell::number(bytes)]
+                }),
             );
         }
         Grid::new(["file", "bytes"], rows)
@@ -167,26 +208,53 @@ impl<'p> TableInfo<'p> {
         FieldInfo::gather(table.fields(), "", &mut fields);
         let key = table.key_fields().iter().map(Field::name).collect();
         let fingerprint = table.fingerprint()?.map(|it| it.to_string());
-        Ok(Self { name: table.name(), records: table.len(), fingerprint, key, search: table.search_paths(), fields })
+        Ok(Self {
+            name: table.name(),
+            records: table.len(),
+            fingerprint,
+            key,
+            search: table.search_paths(),
+            fields,
+        })
     }
 
     fn heading(&self) -> Vec<String> {
-        let search =
-            if self.search.is_empty() { String::new() } else { format!("; search: {}", self.search.join(", ")) };
+        let search = if self.search.is_empty() {
+            String::new()
+        } else {
+            format!("; search: {}", self.search.join(", "))
+        };
         let records = crate::output::messages::counted(self.records, "record");
-        let fingerprint = self.fingerprint.as_deref().unwrap_or("none, as only some targets have this table");
+        let fingerprint = self
+            .fingerprint
+            .as_deref()
+            .unwrap_or("none, as only some targets have this table");
         vec![
-            format!("{}, {records}; key: {}{search}", self.name, self.key.join(", ")),
+            format!(
+                "{}, {records}; key: {}{search}",
+                self.name,
+                self.key.join(", ")
+            ),
             format!("fingerprint: {fingerprint}"),
         ]
     }
 
     fn grid(&self) -> Grid {
         let row = |field: &FieldInfo<'_>| {
-            let note = field.backref.map_or_else(|| field.values.join(", "), |path| format!("backref of {path}"));
-            vec![Cell::text(&field.name), Cell::text(&field.ty), Cell::text(note)]
+            let note = field.backref.map_or_else(
+                || field.values.join(", "),
+                |path| format!("backref of {path}"),
+            );
+            vec![
+                Cell::text(&field.name),
+                Cell::text(&field.ty),
+                Cell::text(note),
+            ]
         };
-        Grid::new(["field", "type", "notes"], self.fields.iter().map(row).collect())
+        Grid::new(
+            ["field", "type", "notes"],
+            self.fields.iter().map(row).collect(),
+        )
     }
 }
 
@@ -194,12 +262,23 @@ impl<'p> FieldInfo<'p> {
     fn gather(fields: &'p [Field], prefix: &str, all: &mut Vec<Self>) {
         for field in fields {
             let name = format!("{prefix}{}", field.name());
-            let backref = if let FieldKind::List { backref, .. } = field.kind() { backref } else { None };
+            let backref = if let FieldKind::List { backref, .. } = field.kind() {
+                backref
+            } else {
+                None
+            };
             let values = match field.innermost().kind() {
-                FieldKind::Enum { values, .. } => values.iter().map(|it| it.name.as_str()).collect(),
+                FieldKind::Enum { values, .. } => {
+                    values.iter().map(|it| it.name.as_str()).collect()
+                }
                 _ => Vec::new(),
             };
-            all.push(Self { name: name.clone(), ty: field.type_name(), backref, values });
+            all.push(Self {
+                name: name.clone(),
+                ty: field.type_name(),
+                backref,
+                values,
+            });
             Self::gather(field.innermost().fields(), &format!("{name}."), all);
         }
     }

@@ -24,18 +24,36 @@ const ADVICE: &str = "is never overwritten; move it away for a new draft";
 impl Init {
     pub fn run(self) -> Result<(), Failure> {
         if self.folder.is_file() {
-            return Err(Failure::Other(format!("{} is a file; give the folder that holds it", self.folder.display())));
+            return Err(Failure::Other(format!(
+                "{} is a file; give the folder that holds it",
+                self.folder.display()
+            )));
         }
         let path = self.folder.join(MANIFEST_FILE);
         if path.exists() {
-            return Err(Failure::Other(format!("{} exists, and {ADVICE}", path.display())));
+            return Err(Failure::Other(format!(
+                "{} exists, and {ADVICE}",
+                path.display()
+            )));
         }
         let draft = lorepack_compiler::draft(&self.folder)?;
         save(&path, draft.manifest.as_bytes(), false, ADVICE)?;
-        draft.omissions.iter().for_each(|omission| messages::warning(&format!("left out {omission}")));
+        draft
+            .omissions
+            .iter()
+            .for_each(|omission| messages::warning(&format!("left out {omission}")));
         draft.notes.iter().for_each(|note| messages::note(note));
-        let (tables, guesses) = (counted(draft.tables, "table"), counted(draft.guesses, "line"));
-        messages::success("drafted", &format!("{}: {tables}, with {guesses} marked \"guess\"", path.display()));
+        let (tables, guesses) = (
+            counted(draft.tables, "table"),
+            counted(draft.guesses, "line"),
+        );
+        messages::success(
+            "drafted",
+            &format!(
+                "{}: {tables}, with {guesses} marked \"guess\"",
+                path.display()
+            ),
+        );
         Ok(())
     }
 }

@@ -16,10 +16,14 @@ pub struct Man {
 
 impl Man {
     pub fn run(self, lorepack: clap::Command) -> Result<(), Failure> {
-        fs::create_dir_all(&self.output).and_then(|()| clap_mangen::generate_to(lorepack, &self.output))?;
+        fs::create_dir_all(&self.output)
+            .and_then(|()| clap_mangen::generate_to(lorepack, &self.output))?;
         messages::success(
             "wrote",
-            &format!("{} and a page for each command", self.output.join("lorepack.1").display()),
+            &format!(
+                "{} and a page for each command",
+                self.output.join("lorepack.1").display()
+            ),
         );
         Ok(())
     }

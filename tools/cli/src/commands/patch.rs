@@ -35,7 +35,11 @@ struct Create {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// For a new pack from lorepack 0.1.0, the languages that it lacks on purpose
-    #[arg(long = "remove-language", value_name = "TAG,...", value_delimiter = ',')]
+    #[arg(
+        long = "remove-language",
+        value_name = "TAG,...",
+        value_delimiter = ','
+    )]
     removed_languages: Vec<String>,
     /// Accept that one pack has a target and the other has none
     #[arg(long)]
@@ -67,14 +71,31 @@ impl Patch {
 impl Create {
     fn run(self) -> Result<(), Failure> {
         let [old, new] = self.packs.files()?;
-        let confirmed =
-            Confirmations { removed_languages: self.removed_languages, replace_target: self.replace_target };
-        let patch = lorepack_patch::Patch::create_confirming(&old, &new, &confirmed).map_err(name_the_option)?;
-        let (bytes, is_patch) = (patch.to_bytes(), lorepack_folder::starts_like(&self.output, &MAGIC).unwrap_or(false));
-        save(&self.output, &bytes, is_patch, "is not a patch; choose another name")?;
-        let (files, size) = (counted(patch.changed_files().count(), "changed file"), DecimalBytes(bytes.len() as u64));
+        let confirmed = Confirmations {
+            removed_languages: self.removed_languages,
+            replace_target: self.replace_target,
+        };
+        let patch = lorepack_patch::Patch::create_confirming(&old, &new, &confirmed)
+            .map_err(name_the_option)?;
+        let (bytes, is_patch) = (
+            patch.to_bytes(),
+            lorepack_folder::starts_like(&self.output, &MAGIC).unwrap_or(false),
+        );
+        save(
+            &self.output,
+            &bytes,
+            is_patch,
+            "is not a patch; choose another name",
+        )?;
+        let (files, size) = (
+            counted(patch.changed_files().count(), "changed file"),
+            DecimalBytes(bytes.len() as u64),
+        );
         let (path, from, to) = (self.output.display(), patch.applies_to(), patch.gives());
-        messages::success("created", &format!("{path}: from {from} to {to}, {files}, {size}"));
+        messages::success(
+            "created",
+            &format!("{path}: from {from} to {to}, {files}, {size}"),
+        );
         Ok(())
     }
 }
@@ -82,7 +103,9 @@ impl Create {
 /// Adds the option that confirms a change to the error that asks for it.
 fn name_the_option(error: Error) -> Failure {
     match &error {
-        Error::UnconfirmedRemoval { tag } => Failure::Other(format!("{error} with --remove-language {tag}")),
+        Error::UnconfirmedRemoval { tag } => {
+            Failure::Other(format!("{error} with --remove-language {tag}"))
+        }
         Error::UnconfirmedTarget { .. } => Failure::Other(format!("{error} with --replace-target")),
         _ => error.into(),
     }
@@ -96,12 +119,22 @@ impl Apply {
         })?;
         let applied = patch.apply(&self.pack)?;
         if !applied.skipped.is_empty() {
-            messages::note(&format!("not in this folder, and left out: {}", applied.skipped.join(", ")));
+            messages::note(&format!(
+                "not in this folder, and left out: {}",
+                applied.skipped.join(", ")
+            ));
         }
         let removals = applied.removed.iter().map(|name| format!("{name} removed"));
         let done: Vec<String> = applied.changed.iter().cloned().chain(removals).collect();
-        let what = if done.is_empty() { "already up to date".to_owned() } else { done.join(", ") };
-        messages::success("patched", &format!("{} to {}: {what}", self.pack.display(), patch.gives()));
+        let what = if done.is_empty() {
+            "already up to date".to_owned()
+        } else {
+            done.join(", ")
+        };
+        messages::success(
+            "patched",
+            &format!("{} to {}: {what}", self.pack.display(), patch.gives()),
+        );
         Ok(())
     }
 }

@@ -58,7 +58,10 @@ impl Query {
     pub fn run(self) -> Result<(), Failure> {
         let pack = self.pack.open(self.options.lang.as_deref())?;
         let table = pack.table(&self.table)?;
-        let mut query = self.filter.as_ref().map_or_else(|| table.all(), |filter| table.filter(filter));
+        let mut query = self
+            .filter
+            .as_ref()
+            .map_or_else(|| table.all(), |filter| table.filter(filter));
         for value in &self.parameters {
             query = query.bind(Scalar::Input(value.into()));
         }
@@ -69,7 +72,9 @@ impl Query {
                 _ => query.sort(key),
             };
         }
-        let query = query.offset(self.offset).limit(self.limit.unwrap_or(usize::MAX));
+        let query = query
+            .offset(self.offset)
+            .limit(self.limit.unwrap_or(usize::MAX));
         if self.explain {
             messages::plan(&query.explain()?);
         }

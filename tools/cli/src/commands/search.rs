@@ -30,7 +30,12 @@ pub struct Search {
     #[arg(long)]
     filter: Option<String>,
     /// The value of ?1 in the filter; repeat for ?2 and so on
-    #[arg(long = "param", value_name = "VALUE", allow_hyphen_values = true, requires = "filter")]
+    #[arg(
+        long = "param",
+        value_name = "VALUE",
+        allow_hyphen_values = true,
+        requires = "filter"
+    )]
     parameters: Vec<String>,
     /// Never try near spellings
     #[arg(long)]
@@ -66,8 +71,11 @@ impl Search {
     pub fn run(self) -> Result<(), Failure> {
         let pack = self.pack.open(self.lang.as_deref())?;
         let typed = [vec![self.words], self.unquoted_words].concat().join(" ");
-        let mut search =
-            if self.tables.is_empty() { pack.search(&typed) } else { pack.search_in(&self.tables, &typed) };
+        let mut search = if self.tables.is_empty() {
+            pack.search(&typed)
+        } else {
+            pack.search_in(&self.tables, &typed)
+        };
         if !self.paths.is_empty() {
             search = search.paths(self.paths);
         }
@@ -75,13 +83,20 @@ impl Search {
         if let Some(filter) = &self.filter {
             search = search.filter(filter);
         }
-        search = self.parameters.iter().fold(search, |search, value| search.bind(Scalar::Input(value.into())));
+        search = self.parameters.iter().fold(search, |search, value| {
+            search.bind(Scalar::Input(value.into()))
+        });
         search = if self.exact { search.exact() } else { search };
-        search = search.offset(self.offset).limit(self.limit.unwrap_or(usize::MAX));
+        search = search
+            .offset(self.offset)
+            .limit(self.limit.unwrap_or(usize::MAX));
 
         let searched: Vec<&str> = search.tables()?.iter().map(Table::name).collect();
         if searched.len() < unfiltered.len() {
-            messages::note(&format!("the filter fits only {}, so no other table is searched", searched.join(", ")));
+            messages::note(&format!(
+                "the filter fits only {}, so no other table is searched",
+                searched.join(", ")
+            ));
         }
         if self.complete {
             return findings::completions(&search.completions()?, self.format);
@@ -99,7 +114,9 @@ impl Search {
 
 /// A query can start with a hyphen, but a misspelt option must not pass for one.
 fn not_an_option(words: &str) -> Result<String, &'static str> {
-    let is_like_option = words.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_alphabetic));
+    let is_like_option = words
+        .strip_prefix("--")
+        .is_some_and(|name| name.starts_with(char::is_alphabetic));
     if is_like_option && std::env::args_os().all(|argument| argument != "--") {
         return Err("there is no such option; to search for this, put `--` before it");
     }

@@ -28,7 +28,11 @@ impl Verify {
         };
         check(DATA_FILE, pack.verify_data());
         for tag in pack.languages()? {
-            check(&language_file(&tag), pack.with_language(&tag).and_then(|pack| pack.verify_language()));
+            check(
+                &language_file(&tag),
+                pack.with_language(&tag)
+                    .and_then(|pack| pack.verify_language()),
+            );
         }
 
         problems.extend(language_files::strays(&pack, self.pack.folder())?);
@@ -36,7 +40,9 @@ impl Verify {
             if self.partial {
                 messages::note(&missing);
             } else {
-                problems.push(format!("{missing}; restore it, or pass --partial if it is left out on purpose"));
+                problems.push(format!(
+                    "{missing}; restore it, or pass --partial if it is left out on purpose"
+                ));
             }
         }
         if pack.built_languages()?.is_none() {
@@ -51,6 +57,9 @@ impl Verify {
         for problem in &problems {
             messages::error(problem);
         }
-        Err(Failure::Other(format!("{} failed", counted(problems.len(), "file"))))
+        Err(Failure::Other(format!(
+            "{} failed",
+            counted(problems.len(), "file")
+        )))
     }
 }

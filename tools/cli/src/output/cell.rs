@@ -31,20 +31,28 @@ impl Cell {
 
     /// Scalars as they are, and lists and structs as JSON.
     pub fn of(selection: &Selection<'_>) -> Result<Self, Failure> {
-        let Selection::One(value) = selection else { return to_json(selection).map(Self::Text) };
+        let Selection::One(value) = selection else {
+            return to_json(selection).map(Self::Text);
+        };
         Ok(match value {
             Value::Null | Value::Unknown => Self::Null,
             Value::Int(_) | Value::F32(_) | Value::F64(_) => Self::Number(to_json(value)?),
             Value::String(text) | Value::Text(lorepack::Text { text, .. }) => Self::text(*text),
             Value::Enum(variant) => Self::text(&variant.name),
-            Value::Ref(target) => Self::of(&Selection::One(target.key().next().transpose()?.unwrap_or(Value::Null)))?,
+            Value::Ref(target) => Self::of(&Selection::One(
+                target.key().next().transpose()?.unwrap_or(Value::Null),
+            ))?,
             _ => Self::Text(to_json(value)?),
         })
     }
 
     /// The same cell, aligned as text.
     pub fn into_text(self) -> Self {
-        if let Self::Number(number) = self { Self::Text(number) } else { self }
+        if let Self::Number(number) = self {
+            Self::Text(number)
+        } else {
+            self
+        }
     }
 
     /// What a table shows. Without colour, highlights go between brackets.
@@ -69,9 +77,14 @@ impl Cell {
             Self::Text(text) => text.clone(),
             Self::Highlighted(pieces) => pieces.iter().map(|(piece, _)| piece.as_str()).collect(),
         };
-        let text = if is_for_terminal { printable(&text).into_owned() } else { text };
+        let text = if is_for_terminal {
+            printable(&text).into_owned()
+        } else {
+            text
+        };
         // A spreadsheet would run these as formulas. The apostrophe is its own mark for plain text.
-        let is_formula = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
+        let is_formula =
+            text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
         if is_formula { format!("'{text}") } else { text }
     }
 }

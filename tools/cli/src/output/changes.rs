@@ -25,14 +25,31 @@ struct Line<'a> {
     breaks_clients: bool,
 }
 
-const HEADER: [&str; 9] = ["change", "subject", "table", "key", "path", "languages", "old", "new", "breaks_clients"];
+const HEADER: [&str; 9] = [
+    "change",
+    "subject",
+    "table",
+    "key",
+    "path",
+    "languages",
+    "old",
+    "new",
+    "breaks_clients",
+];
 
 pub fn print(changes: &[Change<'_>], format: Format) -> Result<(), Failure> {
     if format != Format::Table {
-        return lines::print(&HEADER, changes.iter().map(|change| Ok(Line::new(change))), format, Line::cells);
+        return lines::print(
+            &HEADER,
+            changes.iter().map(|change| Ok(Line::new(change))),
+            format,
+            Line::cells,
+        );
     }
     let mut out = stdout();
-    changes.iter().try_for_each(|change| writeln!(out, "{}", printable(&change.to_string())))?;
+    changes
+        .iter()
+        .try_for_each(|change| writeln!(out, "{}", printable(&change.to_string())))?;
     Ok(out.flush()?)
 }
 

@@ -41,21 +41,48 @@ struct Place<'a> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Within<'a> {
-    Text { line: u32, column: u32 },
-    Cell { line: u32, column: u32, sheet: &'a str },
-    Byte { byte: u64 },
+    Text {
+        line: u32,
+        column: u32,
+    },
+    Cell {
+        line: u32,
+        column: u32,
+        sheet: &'a str,
+    },
+    Byte {
+        byte: u64,
+    },
     Unknown {},
 }
 
 impl<'a> Place<'a> {
-    fn new(Location { file, position, cell, .. }: &'a Location) -> Self {
+    fn new(
+        Location {
+            file,
+            position,
+            cell,
+            ..
+        }: &'a Location,
+    ) -> Self {
         let position = match position {
-            Position::Text { line, column } => Within::Text { line: *line, column: *column },
-            Position::Cell { sheet, row, column } => Within::Cell { line: *row, column: *column, sheet },
+            Position::Text { line, column } => Within::Text {
+                line: *line,
+                column: *column,
+            },
+            Position::Cell { sheet, row, column } => Within::Cell {
+                line: *row,
+                column: *column,
+                sheet,
+            },
             Position::Byte(byte) => Within::Byte { byte: *byte },
             _ => Within::Unknown {},
         };
-        Self { file: file.display().to_string(), position, cell: cell.as_deref() }
+        Self {
+            file: file.display().to_string(),
+            position,
+            cell: cell.as_deref(),
+        }
     }
 }
 
@@ -66,10 +93,10 @@ impl<'a> Problem<'a> {
             kind: diagnostic.kind,
             message: &diagnostic.message,
             place: diagnostic.location.as_ref().map(Place::new),
-            related: diagnostic
-                .related
-                .as_ref()
-                .map(|it| Related { message: &it.message, place: Place::new(&it.location) }),
+            related: diagnostic.related.as_ref().map(|it| Related {
+                message: &it.message,
+                place: Place::new(&it.location),
+            }),
             repeats: diagnostic.repeats.iter().map(Self::new).collect(),
         }
     }
@@ -77,18 +104,38 @@ impl<'a> Problem<'a> {
 
 /// Prints them to standard output, or for `table` to standard error, in sentences.
 pub fn print(diagnostics: &[Diagnostic], format: Format) -> Result<(), Failure> {
-    let (mut out, problems) = (stdout(), diagnostics.iter().map(|diagnostic| Ok(Problem::new(diagnostic))));
+    let (mut out, problems) = (
+        stdout(),
+        diagnostics
+            .iter()
+            .map(|diagnostic| Ok(Problem::new(diagnostic))),
+    );
     match format {
         Format::Table => super::messages::diagnostics(diagnostics),
         Format::Json => write_json_array(&mut out, problems)?,
         Format::Jsonl => write_json_lines(&mut out, problems)?,
         Format::Csv => {
             let row = |it: &Diagnostic| {
-                let place = it.location.as_ref().map(Location::to_string).unwrap_or_default();
-                [&it.severity.to_string(), it.kind.unwrap_or_default(), &place, &it.message].map(Cell::text).into()
+                let place = it
+                    .location
+                    .as_ref()
+                    .map(Location::to_string)
+                    .unwrap_or_default();
+                [
+                    &it.severity.to_string(),
+                    it.kind.unwrap_or_default(),
+                    &place,
+                    &it.message,
+                ]
+                .map(Cell::text)
+                .into()
             };
-            let rows = diagnostics.iter().flat_map(|first| [first].into_iter().chain(&first.repeats)).map(row);
-            Grid::new(["severity", "kind", "place", "message"], rows.collect()).write_csv(&mut out)?;
+            let rows = diagnostics
+                .iter()
+                .flat_map(|first| [first].into_iter().chain(&first.repeats))
+                .map(row);
+            Grid::new(["severity", "kind", "place", "message"], rows.collect())
+                .write_csv(&mut out)?;
         }
     }
     Ok(out.flush()?)

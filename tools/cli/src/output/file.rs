@@ -8,9 +8,13 @@ use crate::failure::Failure;
 /// `advice`.
 pub fn save(path: &Path, bytes: &[u8], replaces: bool, advice: &str) -> Result<(), Failure> {
     if !replaces && path.symlink_metadata().is_ok() {
-        return Err(Failure::Other(format!("{} exists, and {advice}", path.display())));
+        return Err(Failure::Other(format!(
+            "{} exists, and {advice}",
+            path.display()
+        )));
     }
-    replace(path, bytes).map_err(|error| Failure::Other(format!("cannot write {}: {error}", path.display())))
+    replace(path, bytes)
+        .map_err(|error| Failure::Other(format!("cannot write {}: {error}", path.display())))
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -22,8 +26,15 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().unwrap_or(&path);
     fs::create_dir_all(folder)?;
-    let mut draft = tempfile::Builder::new().prefix(".lorepack-").make_in(folder, |it| fs::File::create_new(it))?;
-    old.map_or(Ok(()), |old| draft.as_file().set_permissions(old.permissions()))?;
-    draft.as_file_mut().write_all(bytes).and_then(|()| draft.as_file().sync_all())?;
+    let mut draft = tempfile::Builder::new()
+        .prefix(".lorepack-")
+        .make_in(folder, |it| fs::File::create_new(it))?;
+    old.map_or(Ok(()), |old| {
+        draft.as_file().set_permissions(old.permissions())
+    })?;
+    draft
+        .as_file_mut()
+        .write_all(bytes)
+        .and_then(|()| draft.as_file().sync_all())?;
     Ok(draft.persist(path).map(drop)?)
 }

@@ -40,39 +40,83 @@ struct CompletionLine<'a> {
 pub fn hits(hits: &[Hit<'_>], format: Format) -> Result<(), Failure> {
     if format == Format::Table {
         let cells = |hit: &Hit<'_>| {
-            let (table, key) = (Cell::text(hit.table.name()), Cell::of(&key(hit)?)?.into_text());
-            Ok(vec![table, key, name(hit)?, Cell::text(hit.path), excerpt(hit)])
+            let (table, key) = (
+                Cell::text(hit.table.name()),
+                Cell::of(&key(hit)?)?.into_text(),
+            );
+            Ok(vec![
+                table,
+                key,
+                name(hit)?,
+                Cell::text(hit.path),
+                excerpt(hit),
+            ])
         };
-        return print_grid(&["table", "key", "record", "path", "text"], hits.iter().map(cells), format);
+        return print_grid(
+            &["table", "key", "record", "path", "text"],
+            hits.iter().map(cells),
+            format,
+        );
     }
     let lines = hits.iter().map(|hit| {
-        let (table, ranges) = (hit.table.name(), hit.ranges.iter().map(|it| [it.start, it.end]).collect());
-        Ok(HitLine { table, key: key(hit)?, path: hit.path, text: hit.text, ranges, near: hit.is_near })
-    });
-    print(&["table", "key", "path", "text", "ranges", "near"], lines, format, |line| {
-        let [table, path, text] = [line.table, line.path, line.text].map(Cell::text);
-        Ok(vec![
+        let (table, ranges) = (
+            hit.table.name(),
+            hit.ranges.iter().map(|it| [it.start, it.end]).collect(),
+        );
+        Ok(HitLine {
             table,
-            Cell::of(&line.key)?,
-            path,
-            text,
-            Cell::Text(to_json(&line.ranges)?),
-            Cell::Text(to_json(&line.near)?),
+            key: key(hit)?,
+            path: hit.path,
+            text: hit.text,
+            ranges,
+            near: hit.is_near,
+        })
+    });
+    print(
+        &["table", "key", "path", "text", "ranges", "near"],
+        lines,
+        format,
+        |line| {
+            let [table, path, text] = [line.table, line.path, line.text].map(Cell::text);
+            Ok(vec![
+                table,
+                Cell::of(&line.key)?,
+                path,
+                text,
+                Cell::Text(to_json(&line.ranges)?),
+                Cell::Text(to_json(&line.near)?),
+            ])
+        },
+    )
+}
+
+pub fn tallies(tallies: &[Tally<'_>], format: Format) -> Result<(), Failure> {
+    let lines = (tallies.iter()).map(|it| {
+        Ok(TallyLine {
+            table: it.table.name(),
+            value: Selection::One(it.value.clone()),
+            count: it.count,
+        })
+    });
+    print(&["table", "value", "count"], lines, format, |line| {
+        Ok(vec![
+            Cell::text(line.table),
+            Cell::of(&line.value)?,
+            Cell::number(line.count),
         ])
     })
 }
 
-pub fn tallies(tallies: &[Tally<'_>], format: Format) -> Result<(), Failure> {
-    let lines = (tallies.iter())
-        .map(|it| Ok(TallyLine { table: it.table.name(), value: Selection::One(it.value.clone()), count: it.count }));
-    print(&["table", "value", "count"], lines, format, |line| {
-        Ok(vec![Cell::text(line.table), Cell::of(&line.value)?, Cell::number(line.count)])
-    })
-}
-
 pub fn completions(completions: &[Completion<'_>], format: Format) -> Result<(), Failure> {
-    let lines = completions.iter().map(|it| Ok(CompletionLine { word: it.word, query: &it.query }));
-    print(&["word", "query"], lines, format, |line| Ok(vec![Cell::text(line.word), Cell::text(line.query)]))
+    let lines = completions.iter().map(|it| {
+        Ok(CompletionLine {
+            word: it.word,
+            query: &it.query,
+        })
+    });
+    print(&["word", "query"], lines, format, |line| {
+        Ok(vec![Cell::text(line.word), Cell::text(line.query)])
+    })
 }
 
 /// One value, or a list for a key of several fields.
@@ -82,12 +126,19 @@ fn key<'p>(hit: &Hit<'p>) -> Result<Selection<'p>, Failure> {
 }
 
 fn name(hit: &Hit<'_>) -> Result<Cell, Failure> {
-    Ok(match hit.table.label().map(|path| hit.record.select(&path)).transpose()? {
-        Some(Selection::One(Value::String(name) | Value::Text(lorepack::Text { text: name, .. }))) => {
-            Cell::Text(shorten(name, CONTEXT * 2, 0))
-        }
-        _ => Cell::text(""),
-    })
+    Ok(
+        match hit
+            .table
+            .label()
+            .map(|path| hit.record.select(&path))
+            .transpose()?
+        {
+            Some(Selection::One(
+                Value::String(name) | Value::Text(lorepack::Text { text: name, .. }),
+            )) => Cell::Text(shorten(name, CONTEXT * 2, 0)),
+            _ => Cell::text(""),
+        },
+    )
 }
 
 /// The hit's text with its highlights, and if it is long, only what is near them.
@@ -95,7 +146,9 @@ fn excerpt(hit: &Hit<'_>) -> Cell {
     let count = hit.pieces().count();
     let piece = |(number, (piece, is_highlighted)): (usize, (&str, bool))| {
         let (head, tail) = match (number == 0, number + 1 == count) {
-            _ if is_highlighted || hit.text.len() <= LONG => return (piece.to_owned(), is_highlighted),
+            _ if is_highlighted || hit.text.len() <= LONG => {
+                return (piece.to_owned(), is_highlighted);
+            }
             (true, true) => (CONTEXT * 2, 0),
             (true, false) => (0, CONTEXT),
             (false, true) => (CONTEXT, 0),
@@ -112,5 +165,11 @@ fn shorten(text: &str, head: usize, tail: usize) -> String {
     if characters.len() <= head + tail + 1 {
         return text.to_owned();
     }
-    [&characters[..head], &["…"], &characters[characters.len() - tail..]].concat().concat()
+    [
+        &characters[..head],
+        &["…"],
+        &characters[characters.len() - tail..],
+    ]
+    .concat()
+    .concat()
 }

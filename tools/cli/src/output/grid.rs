@@ -26,7 +26,10 @@ pub struct Grid {
 
 impl Grid {
     pub fn new<'a>(header: impl IntoIterator<Item = &'a str>, rows: Vec<Vec<Cell>>) -> Self {
-        Self { header: header.into_iter().map(Cell::text).collect(), rows }
+        Self {
+            header: header.into_iter().map(Cell::text).collect(),
+            rows,
+        }
     }
 
     fn lines(&self) -> impl Iterator<Item = &Vec<Cell>> {
@@ -39,7 +42,8 @@ impl Grid {
 
     /// On a terminal, the widest columns are cut to fit it. Anywhere else, nothing is.
     pub fn write_table(&self, out: &mut impl Write) -> io::Result<()> {
-        let room = terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| usize::from(width.0));
+        let room =
+            terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| usize::from(width.0));
         self.write_aligned(out, room, has_colour())
     }
 
@@ -47,29 +51,52 @@ impl Grid {
         self.write_aligned(out, None, has_colour())
     }
 
-    fn write_aligned(&self, out: &mut impl Write, room: Option<usize>, has_colour: bool) -> io::Result<()> {
+    fn write_aligned(
+        &self,
+        out: &mut impl Write,
+        room: Option<usize>,
+        has_colour: bool,
+    ) -> io::Result<()> {
         let columns = 0..self.header.len();
         let cells = |column: usize| self.rows.iter().map(move |row| &row[column]);
         let is_numeric: Vec<bool> = (columns.clone())
             .map(|it| {
-                cells(it).any(|it| matches!(it, Cell::Number(_))) && !cells(it).any(|it| matches!(it, Cell::Text(_)))
+                cells(it).any(|it| matches!(it, Cell::Number(_)))
+                    && !cells(it).any(|it| matches!(it, Cell::Text(_)))
             })
             .collect();
-        let natural_width = |column: usize| self.lines().map(|cells| width(&cells[column].spans(has_colour))).max();
-        let mut widths: Vec<usize> = columns.map(|column| natural_width(column).unwrap_or(0)).collect();
+        let natural_width = |column: usize| {
+            self.lines()
+                .map(|cells| width(&cells[column].spans(has_colour)))
+                .max()
+        };
+        let mut widths: Vec<usize> = columns
+            .map(|column| natural_width(column).unwrap_or(0))
+            .collect();
         narrow(&mut widths, &is_numeric, room);
 
         for (line_number, cells) in self.lines().enumerate() {
             let mut line = String::new();
             for (column, cell) in cells.iter().enumerate() {
-                let spans = cut(cell.spans(has_colour), room.map_or(usize::MAX, |_| widths[column]));
+                let spans = cut(
+                    cell.spans(has_colour),
+                    room.map_or(usize::MAX, |_| widths[column]),
+                );
                 let padding = " ".repeat(widths[column].saturating_sub(width(&spans)));
-                let styled = |(text, style): &Span<'_>| match if line_number == 0 { style.bold() } else { *style } {
+                let styled = |(text, style): &Span<'_>| match if line_number == 0 {
+                    style.bold()
+                } else {
+                    *style
+                } {
                     style if has_colour => format!("{style}{text}{style:#}"),
                     _ => text.to_string(),
                 };
                 let text: String = spans.iter().map(styled).collect();
-                line.extend(if is_numeric[column] { [&padding, &text, GAP] } else { [&text, &padding, GAP] });
+                line.extend(if is_numeric[column] {
+                    [&padding, &text, GAP]
+                } else {
+                    [&text, &padding, GAP]
+                });
             }
             writeln!(out, "{}", line.trim_end_matches(' '))?;
         }
@@ -78,30 +105,51 @@ impl Grid {
 }
 
 /// Writes each line as it comes, so that a whole table is never in memory.
-pub fn write_csv(out: &mut impl Write, lines: impl Iterator<Item = Result<Vec<Cell>, Failure>>) -> Result<(), Failure> {
+pub fn write_csv(
+    out: &mut impl Write,
+    lines: impl Iterator<Item = Result<Vec<Cell>, Failure>>,
+) -> Result<(), Failure> {
     let (mut writer, is_for_terminal) = (csv::Writer::from_writer(out), io::stdout().is_terminal());
     for cells in lines {
-        let fields: Vec<String> = cells?.iter().map(|cell| cell.for_csv(is_for_terminal)).collect();
+        let fields: Vec<String> = cells?
+            .iter()
+            .map(|cell| cell.for_csv(is_for_terminal))
+            .collect();
         // Unwrapped, so that a closed pipe is still known for one.
-        writer.write_record(fields).map_err(|error| match error.into_kind() {
-            csv::ErrorKind::Io(error) => error,
-            other => io::Error::other(format!("{other:?}")),
-        })?;
+        writer
+            .write_record(fields)
+            .map_err(|error| match error.into_kind() {
+                csv::ErrorKind::Io(error) => error,
+                other => io::Error::other(format!("{other:?}")),
+            })?;
     }
     Ok(writer.flush()?)
 }
 
 fn has_colour() -> bool {
     // `Always` is a Windows console that would print the escapes as they are.
-    matches!(AutoStream::auto(io::stdout()).current_choice(), ColorChoice::AlwaysAnsi)
+    matches!(
+        AutoStream::auto(io::stdout()).current_choice(),
+        ColorChoice::AlwaysAnsi
+    )
 }
 
 /// Lowers the widest columns of text together, until the table fits in `room`. Numbers are never cut.
 fn narrow(widths: &mut [usize], is_numeric: &[bool], room: Option<usize>) {
-    let capped =
-        |cap: usize| widths.iter().zip(is_numeric).map(move |(&it, &whole)| if whole { it } else { it.min(cap) });
-    let fits = |cap: &usize, room| capped(*cap).map(|width| width + GAP.len()).sum::<usize>() <= room + GAP.len();
-    let cap = room.map_or(WIDEST, |room| (NARROWEST..=room).rfind(|cap| fits(cap, room)).unwrap_or(NARROWEST));
+    let capped = |cap: usize| {
+        widths
+            .iter()
+            .zip(is_numeric)
+            .map(move |(&it, &whole)| if whole { it } else { it.min(cap) })
+    };
+    let fits = |cap: &usize, room| {
+        capped(*cap).map(|width| width + GAP.len()).sum::<usize>() <= room + GAP.len()
+    };
+    let cap = room.map_or(WIDEST, |room| {
+        (NARROWEST..=room)
+            .rfind(|cap| fits(cap, room))
+            .unwrap_or(NARROWEST)
+    });
     widths.copy_from_slice(&capped(cap).collect::<Vec<_>>());
 }
 
@@ -118,7 +166,9 @@ fn cut(spans: Vec<Span<'_>>, room: usize) -> Vec<Span<'_>> {
         used += grapheme.width();
         used <= room
     };
-    let kept = spans.iter().map(|(text, style)| (text.graphemes(true).take_while(&mut fits).collect(), *style));
+    let kept = spans
+        .iter()
+        .map(|(text, style)| (text.graphemes(true).take_while(&mut fits).collect(), *style));
     kept.chain([("…".into(), Style::new())]).collect()
 }
 
@@ -128,11 +178,21 @@ mod tests {
 
     fn table(room: Option<usize>, has_colour: bool) -> String {
         let rows = vec![
-            vec![Cell::number(7), Cell::text("琥珀の剣と樹液の盾と森の兜"), Cell::Null],
-            vec![Cell::number(1200), Cell::text("E\u{301}pe\u{301}e"), Cell::text("x")],
+            vec![
+                Cell::number(7),
+                Cell::text("琥珀の剣と樹液の盾と森の兜"),
+                Cell::Null,
+            ],
+            vec![
+                Cell::number(1200),
+                Cell::text("E\u{301}pe\u{301}e"),
+                Cell::text("x"),
+            ],
         ];
         let mut out = Vec::new();
-        Grid::new(["id", "name", "tag"], rows).write_aligned(&mut out, room, has_colour).unwrap();
+        Grid::new(["id", "name", "tag"], rows)
+            .write_aligned(&mut out, room, has_colour)
+            .unwrap();
         String::from_utf8(out).unwrap()
     }
 
@@ -148,7 +208,10 @@ mod tests {
 
     #[test]
     fn a_terminal_gets_colour_and_rows_that_fit() {
-        assert_eq!(table(Some(26), false).lines().nth(1), Some("   7  琥珀の剣と樹…   null"));
+        assert_eq!(
+            table(Some(26), false).lines().nth(1),
+            Some("   7  琥珀の剣と樹…   null")
+        );
         assert!(table(Some(80), true).starts_with("  \u{1b}[1mid\u{1b}[0m"));
     }
 }

@@ -35,7 +35,15 @@ pub fn write_json_array(
     let mut is_empty = true;
     for line in lines {
         let line = line?;
-        write!(out, "{}\n  ", if std::mem::take(&mut is_empty) { '[' } else { ',' })?;
+        write!(
+            out,
+            "{}\n  ",
+            if std::mem::take(&mut is_empty) {
+                '['
+            } else {
+                ','
+            }
+        )?;
         write_json(out, &line)?;
     }
     Ok(writeln!(out, "{}", if is_empty { "[]" } else { "\n]" })?)
@@ -45,14 +53,26 @@ pub fn write_json_array(
 struct TerminalSafe;
 
 impl Formatter for TerminalSafe {
-    fn write_raw_fragment<W: ?Sized + Write>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
+    fn write_raw_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        fragment: &str,
+    ) -> io::Result<()> {
         self.write_string_fragment(out, fragment)
     }
 
-    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, fragment: &str) -> io::Result<()> {
-        fragment.split_inclusive(is_command).try_for_each(|piece| match piece.char_indices().next_back() {
-            Some((at, last)) if is_command(last) => write!(out, "{}\\u{:04x}", &piece[..at], u32::from(last)),
-            _ => out.write_all(piece.as_bytes()),
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        fragment: &str,
+    ) -> io::Result<()> {
+        fragment.split_inclusive(is_command).try_for_each(|piece| {
+            match piece.char_indices().next_back() {
+                Some((at, last)) if is_command(last) => {
+                    write!(out, "{}\\u{:04x}", &piece[..at], u32::from(last))
+                }
+                _ => out.write_all(piece.as_bytes()),
+            }
         })
     }
 }

@@ -27,7 +27,10 @@ pub(super) fn print_grid(
     rows: impl Iterator<Item = Result<Vec<Cell>, Failure>>,
     format: Format,
 ) -> Result<(), Failure> {
-    let (grid, mut out) = (Grid::new(header.iter().copied(), rows.collect::<Result<_, _>>()?), stdout());
+    let (grid, mut out) = (
+        Grid::new(header.iter().copied(), rows.collect::<Result<_, _>>()?),
+        stdout(),
+    );
     if format == Format::Csv {
         grid.write_csv(&mut out)?
     } else {

@@ -44,7 +44,11 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     }
     let mut shown = String::new();
     for character in text.chars() {
-        if is_command(character) { shown.extend(character.escape_default()) } else { shown.push(character) }
+        if is_command(character) {
+            shown.extend(character.escape_default())
+        } else {
+            shown.push(character)
+        }
     }
     shown.into()
 }

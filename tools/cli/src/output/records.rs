@@ -50,12 +50,27 @@ impl RecordOptions {
         shape: Shape,
     ) -> Result<(), Failure> {
         let names = self.columns(table);
-        let paths: Vec<Path> = names.iter().map(|name| table.path(name)).collect::<Result<_, _>>()?;
+        let paths: Vec<Path> = names
+            .iter()
+            .map(|name| table.path(name))
+            .collect::<Result<_, _>>()?;
         let lines = records.map(|record| {
             let record = record?;
-            Ok(Line { names: &names, values: paths.iter().map(|path| record.select(path)).collect::<Result<_, _>>()? })
+            Ok(Line {
+                names: &names,
+                values: paths
+                    .iter()
+                    .map(|path| record.select(path))
+                    .collect::<Result<_, _>>()?,
+            })
         });
-        let cells = |line: Result<Line<'_>, Failure>| line?.values.iter().map(Cell::of).collect::<Result<Vec<_>, _>>();
+        let cells = |line: Result<Line<'_>, Failure>| {
+            line?
+                .values
+                .iter()
+                .map(Cell::of)
+                .collect::<Result<Vec<_>, _>>()
+        };
 
         let mut out = stdout();
         match (self.format, shape) {
@@ -66,11 +81,25 @@ impl RecordOptions {
                 write_csv(&mut out, [Ok(header)].into_iter().chain(lines.map(cells)))?;
             }
             (Format::Table, Shape::Many) => {
-                Grid::new(names.iter().copied(), lines.map(cells).collect::<Result<_, _>>()?).write_table(&mut out)?;
+                Grid::new(
+                    names.iter().copied(),
+                    lines.map(cells).collect::<Result<_, _>>()?,
+                )
+                .write_table(&mut out)?;
             }
             (Format::Table, Shape::One) => {
-                let values = lines.map(cells).next().transpose()?.into_iter().flatten().map(Cell::into_text);
-                let rows = names.iter().zip(values).map(|(name, value)| vec![Cell::text(*name), value]).collect();
+                let values = lines
+                    .map(cells)
+                    .next()
+                    .transpose()?
+                    .into_iter()
+                    .flatten()
+                    .map(Cell::into_text);
+                let rows = names
+                    .iter()
+                    .zip(values)
+                    .map(|(name, value)| vec![Cell::text(*name), value])
+                    .collect();
                 Grid::new(["field", "value"], rows).write_uncut_table(&mut out)?;
             }
         }
@@ -82,7 +111,9 @@ impl RecordOptions {
         let key = table.key_fields().iter().map(Field::name);
         let position = key.filter(|name| *name == POSITION && self.format == Format::Table);
         let mut names: Vec<&str> = match self.select.as_slice() {
-            [] => position.chain(table.fields().iter().map(Field::name)).collect(),
+            [] => position
+                .chain(table.fields().iter().map(Field::name))
+                .collect(),
             paths => paths.iter().map(|path| path.trim()).collect(),
         };
         let mut seen = HashSet::new();

@@ -24,7 +24,10 @@ impl<'m> Speller<'m> {
     pub fn new(model: &'m Model) -> Self {
         // No member can have the name of its type.
         let reserved = [&MEMBERS[..], &["Contract", "Enums", "Row", "Tables"]].concat();
-        Self { model, names: TypeNames::new(model, &reserved, pascal_case) }
+        Self {
+            model,
+            names: TypeNames::new(model, &reserved, pascal_case),
+        }
     }
 
     /// What reading a field gives.
@@ -35,7 +38,9 @@ impl<'m> Speller<'m> {
             Type::F32 => "float".to_owned(),
             Type::F64 => "double".to_owned(),
             Type::String | Type::Text | Type::Json => "string".to_owned(),
-            Type::Enum(name) | Type::Struct(name) | Type::Union(name) => self.names.named(name).to_owned(),
+            Type::Enum(name) | Type::Struct(name) | Type::Union(name) => {
+                self.names.named(name).to_owned()
+            }
             Type::Ref(name) => self.names.table(name).to_owned(),
             Type::List(element) => format!("L::PackList<{}>", self.value(element)),
             Type::Map(entry) => format!("L::PackMap<{}>", self.map_types(entry)),
@@ -57,16 +62,36 @@ impl<'m> Speller<'m> {
             Type::Enum(name) => format!("Own::Enums.Read{}({cell}.Choice)", self.names.named(name)),
             Type::Struct(_) | Type::Union(_) => format!("new {}({cell}.Members)", self.value(ty)),
             Type::Ref(name) => {
-                let place = self.model.tables.keys().take_while(|table| *table != name).count();
+                let place = self
+                    .model
+                    .tables
+                    .keys()
+                    .take_while(|table| *table != name)
+                    .count();
                 format!("new {}({cell}.Follow({place}))", self.value(ty))
             }
-            Type::List(element) => format!("{cell}.List<{}>({it} => {})", self.value(element), inner(element)),
+            Type::List(element) => format!(
+                "{cell}.List<{}>({it} => {})",
+                self.value(element),
+                inner(element)
+            ),
             Type::Map(entry) => {
-                let (key, lookup, value) = (inner(&entry[0]), self.scalar(&entry[0], &it), inner(&entry[1]));
-                format!("{cell}.Map<{}>({it} => {key}, {it} => {lookup}, {it} => {value})", self.map_types(entry))
+                let (key, lookup, value) = (
+                    inner(&entry[0]),
+                    self.scalar(&entry[0], &it),
+                    inner(&entry[1]),
+                );
+                format!(
+                    "{cell}.Map<{}>({it} => {key}, {it} => {lookup}, {it} => {value})",
+                    self.map_types(entry)
+                )
             }
             Type::Optional(present) => {
-                format!("{cell} is {{ IsNull: false }} {it} ? {} : default({})", inner(present), self.value(ty))
+                format!(
+                    "{cell} is {{ IsNull: false }} {it} ? {} : default({})",
+                    inner(present),
+                    self.value(ty)
+                )
             }
         }
     }
@@ -87,8 +112,12 @@ impl<'m> Speller<'m> {
     /// The type of the path to a field, and the expression that makes one of its `text`.
     pub fn path(&self, ty: &Type, text: &str, depth: usize) -> (String, String) {
         let it = format!("it{depth}");
-        let compared =
-            |class| (format!("L::{class}<{}>", self.value(ty)), format!(", {it} => {}", self.scalar(ty, &it)));
+        let compared = |class| {
+            (
+                format!("L::{class}<{}>", self.value(ty)),
+                format!(", {it} => {}", self.scalar(ty, &it)),
+            )
+        };
         let (class, arguments) = match ty {
             Type::List(inner) if is_words(inner) => ("L::TextListPath".to_owned(), String::new()),
             Type::Optional(inner) | Type::List(inner) => return self.path(inner, text, depth),
@@ -96,17 +125,27 @@ impl<'m> Speller<'m> {
             Type::Int(_) | Type::F32 | Type::F64 | Type::Enum(_) => compared("OrderedPath"),
             Type::String | Type::Text => ("L::TextPath".to_owned(), String::new()),
             Type::Json => ("L::FieldPath".to_owned(), String::new()),
-            Type::Struct(_) | Type::Union(_) | Type::Ref(_) => (format!("{}.Paths", self.value(ty)), String::new()),
+            Type::Struct(_) | Type::Union(_) | Type::Ref(_) => {
+                (format!("{}.Paths", self.value(ty)), String::new())
+            }
             Type::Map(entry) => {
                 let [key, value] = entry.each_ref().map(|ty| self.path(ty, &it, depth + 1));
-                (format!("L::EntryPaths<{}, {}>", key.0, value.0), format!(", {it} => {}, {it} => {}", key.1, value.1))
+                (
+                    format!("L::EntryPaths<{}, {}>", key.0, value.0),
+                    format!(", {it} => {}, {it} => {}", key.1, value.1),
+                )
             }
         };
         (class, format!("new({text}{arguments})"))
     }
 
     fn map_types(&self, [key, value]: &[Type; 2]) -> String {
-        format!("{}, {}, {}", self.value(key), self.key(key), self.value(value))
+        format!(
+            "{}, {}, {}",
+            self.value(key),
+            self.key(key),
+            self.value(value)
+        )
     }
 }
 
@@ -124,17 +163,37 @@ fn integer(int: IntType) -> &'static str {
 }
 
 fn is_words(ty: &Type) -> bool {
-    if let Type::Optional(inner) = ty { is_words(inner) } else { matches!(ty, Type::String | Type::Text) }
+    if let Type::Optional(inner) = ty {
+        is_words(inner)
+    } else {
+        matches!(ty, Type::String | Type::Text)
+    }
 }
 
 /// An identifier for each of the members of the type `owner`.
-pub(super) fn members<'n>(owner: &str, names: impl Iterator<Item = &'n str> + Clone) -> Vec<String> {
+pub(super) fn members<'n>(
+    owner: &str,
+    names: impl Iterator<Item = &'n str> + Clone,
+) -> Vec<String> {
     let mut scope = Scope::new(&MEMBERS);
     scope.reserve(&[owner]);
     // `$row` keeps `Row` for itself.
-    scope.reserve(if names.clone().any(|name| name == "$row") { &["Row"] } else { &[] });
-    let mut named = scope.claim(names.clone().filter(|name| *name != "$row"), pascal_case).into_iter();
-    names.map(|name| (name != "$row").then(|| named.next()).flatten().unwrap_or("Row".to_owned())).collect()
+    scope.reserve(if names.clone().any(|name| name == "$row") {
+        &["Row"]
+    } else {
+        &[]
+    });
+    let mut named = scope
+        .claim(names.clone().filter(|name| *name != "$row"), pascal_case)
+        .into_iter();
+    names
+        .map(|name| {
+            (name != "$row")
+                .then(|| named.next())
+                .flatten()
+                .unwrap_or("Row".to_owned())
+        })
+        .collect()
 }
 
 /// An identifier for each of a method's parameters. With `@`, even a keyword is one.
@@ -149,7 +208,13 @@ pub(super) fn pascal_case(name: &str) -> String {
 
 /// C# takes no character past U+FFFF in an identifier.
 fn within_csharp(name: &str) -> String {
-    let spell = |it: char| if it.len_utf16() == 1 { it.to_string() } else { format!("U{:x}", u32::from(it)) };
+    let spell = |it: char| {
+        if it.len_utf16() == 1 {
+            it.to_string()
+        } else {
+            format!("U{:x}", u32::from(it))
+        }
+    };
     name.chars().map(spell).collect()
 }
 
@@ -160,11 +225,17 @@ pub(super) fn is_identifier(name: &str) -> bool {
 
 /// A line of documentation that ends with a name.
 pub(super) fn summary(words: &str, name: &str) -> String {
-    let name = commented(name).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    let name = commented(name)
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;");
     format!("/// <summary>{words} <c>{name}</c>.</summary>\n")
 }
 
 /// `heading`, and then `parts` between braces, with blank lines between them.
 pub(super) fn block(heading: &str, parts: impl IntoIterator<Item = String>) -> String {
-    format!("{heading}\n{{\n{}\n}}", indented(&Vec::from_iter(parts).join("\n\n"), 4))
+    format!(
+        "{heading}\n{{\n{}\n}}",
+        indented(&Vec::from_iter(parts).join("\n\n"), 4)
+    )
 }

@@ -11,17 +11,36 @@ use crate::names::Scope;
 
 fn variants<'n>(names: impl Iterator<Item = &'n String>) -> (Vec<Ident>, Scope) {
     let mut scope = Scope::new(&["Unknown", "ALL"]);
-    (identifiers(&mut scope, names.map(String::as_str), str::to_upper_camel_case), scope)
+    (
+        identifiers(
+            &mut scope,
+            names.map(String::as_str),
+            str::to_upper_camel_case,
+        ),
+        scope,
+    )
 }
 
 pub(super) fn enumeration(speller: &Speller<'_>, name: &str, values: &[EnumValue]) -> TokenStream {
     let numbers = numbers_with_unknown(values);
-    let repr = numbers.iter().any(|&number| i32::try_from(number).is_err()).then(|| quote!(#[repr(i64)]));
+    let repr = numbers
+        .iter()
+        .any(|&number| i32::try_from(number).is_err())
+        .then(|| quote!(#[repr(i64)]));
     let numbers = Vec::from_iter(numbers.into_iter().map(Literal::i64_unsuffixed));
-    let (unknown, values) = (&numbers[values.len()], Vec::from_iter(values.iter().map(|value| &value.name)));
-    let (ty, (variants, _), count) =
-        (speller.named(name), variants(values.iter().copied()), Literal::usize_unsuffixed(values.len()));
-    let (doc, docs) = (format!(" The enum {}.", shown(name)), values.iter().map(|value| format!(" {}", shown(value))));
+    let (unknown, values) = (
+        &numbers[values.len()],
+        Vec::from_iter(values.iter().map(|value| &value.name)),
+    );
+    let (ty, (variants, _), count) = (
+        speller.named(name),
+        variants(values.iter().copied()),
+        Literal::usize_unsuffixed(values.len()),
+    );
+    let (doc, docs) = (
+        format!(" The enum {}.", shown(name)),
+        values.iter().map(|value| format!(" {}", shown(value))),
+    );
     quote! {
         #[doc = #doc]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -63,8 +82,14 @@ pub(super) fn enumeration(speller: &Speller<'_>, name: &str, values: &[EnumValue
 pub(super) fn union(speller: &Speller<'_>, name: &str, union: &Union) -> TokenStream {
     let held = &union.variants;
     let (ty, (variants, mut scope)) = (speller.named(name), variants(held.iter().map(|it| &it.0)));
-    let (names, structs): (Vec<_>, Vec<_>) = held.iter().map(|(name, held)| (name, speller.named(held))).unzip();
-    let (doc, docs) = (format!(" The union {}.", shown(name)), names.iter().map(|name| format!(" {}", shown(name))));
+    let (names, structs): (Vec<_>, Vec<_>) = held
+        .iter()
+        .map(|(name, held)| (name, speller.named(held)))
+        .unzip();
+    let (doc, docs) = (
+        format!(" The union {}.", shown(name)),
+        names.iter().map(|name| format!(" {}", shown(name))),
+    );
     let positions = (0..held.len()).map(Literal::usize_unsuffixed);
     let paths = speller.paths(&mut scope, &speller.model.filtered_fields(union));
     quote! {

@@ -7,10 +7,21 @@ use super::spelling::{Speller, methods, shown};
 use crate::model::{Field, Table};
 use crate::names::Scope;
 
-pub(super) fn table(speller: &Speller<'_>, position: usize, name: &str, Table { key, fields }: &Table) -> TokenStream {
+pub(super) fn table(
+    speller: &Speller<'_>,
+    position: usize,
+    name: &str,
+    Table { key, fields }: &Table,
+) -> TokenStream {
     let (ty, position) = (speller.table(name), Literal::usize_unsuffixed(position));
     let row = key.first().filter(|field| !fields.contains(field));
-    let common = with_fields(speller, &ty, &format!(" A record of the table {}.", shown(name)), fields, row);
+    let common = with_fields(
+        speller,
+        &ty,
+        &format!(" A record of the table {}.", shown(name)),
+        fields,
+        row,
+    );
     let parts = key.iter().map(|field| speller.key(&field.ty));
     let key_type = match key.len() {
         1 => quote!(#(#parts)*),
@@ -51,7 +62,13 @@ pub(super) fn table(speller: &Speller<'_>, position: usize, name: &str, Table { 
 
 pub(super) fn structure(speller: &Speller<'_>, name: &str, fields: &[Field]) -> TokenStream {
     let ty = speller.named(name);
-    let common = with_fields(speller, &ty, &format!(" The struct {}.", shown(name)), fields, None);
+    let common = with_fields(
+        speller,
+        &ty,
+        &format!(" The struct {}.", shown(name)),
+        fields,
+        None,
+    );
     quote! {
         #common
         impl<'p> support::Typed<'p> for #ty<'p> {
@@ -64,12 +81,21 @@ pub(super) fn structure(speller: &Speller<'_>, name: &str, fields: &[Field]) -> 
 }
 
 /// `row` is the key of a table that is keyed by position.
-fn with_fields(speller: &Speller<'_>, ty: &Ident, doc: &str, fields: &[Field], row: Option<&Field>) -> TokenStream {
+fn with_fields(
+    speller: &Speller<'_>,
+    ty: &Ident,
+    doc: &str,
+    fields: &[Field],
+    row: Option<&Field>,
+) -> TokenStream {
     let (all, mut scope): (Vec<&Field>, _) = (fields.iter().chain(row).collect(), Scope::new(&[]));
     let methods = methods(&mut scope, &all);
     let paths = speller.paths(&mut scope, &all);
     let accessor = |(position, (field, method)): (usize, (&&Field, Ident))| {
-        let (doc, value) = (format!(" {}: {}", shown(&field.name), shown(&field.written)), speller.value(&field.ty));
+        let (doc, value) = (
+            format!(" {}: {}", shown(&field.name), shown(&field.written)),
+            speller.value(&field.ty),
+        );
         let at = Literal::usize_unsuffixed(position);
         let (output, body) = match field.ty.is_inline() {
             _ if position == fields.len() => (value, quote!(self.0.position())),

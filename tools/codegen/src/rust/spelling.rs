@@ -11,8 +11,8 @@ use crate::names::{Scope, TypeNames};
 
 /// The names that the generated code uses for itself, and those that a `use data::*` should least hide.
 const RESERVED: &[&str] = &[
-    "Tables", "CONTRACT", "Self", "Option", "Some", "None", "Result", "Ok", "Err", "From", "AsRef", "Box", "String",
-    "Vec",
+    "Tables", "CONTRACT", "Self", "Option", "Some", "None", "Result", "Ok", "Err", "From", "AsRef",
+    "Box", "String", "Vec",
 ];
 
 pub(super) struct Speller<'m> {
@@ -22,7 +22,10 @@ pub(super) struct Speller<'m> {
 
 impl<'m> Speller<'m> {
     pub fn new(model: &'m Model) -> Self {
-        Self { model, names: TypeNames::new(model, RESERVED, str::to_upper_camel_case) }
+        Self {
+            model,
+            names: TypeNames::new(model, RESERVED, str::to_upper_camel_case),
+        }
     }
 
     pub fn table(&self, name: &str) -> Ident {
@@ -70,14 +73,23 @@ impl<'m> Speller<'m> {
     /// A constant for each of `fields`. `scope` has their type's other members.
     pub fn paths(&self, scope: &mut Scope, fields: &[&Field]) -> TokenStream {
         // Each is named after its field's method, so that the two match however names were told apart.
-        let methods = methods(&mut Scope::new(&[]), fields).into_iter().map(|method| method.unraw().to_string());
+        let methods = methods(&mut Scope::new(&[]), fields)
+            .into_iter()
+            .map(|method| method.unraw().to_string());
         let constant_of = |method: &str| match method.to_uppercase() {
             caseless if caseless == method => caseless + "_PATH",
             upper => upper,
         };
-        let names = identifiers(scope, Vec::from_iter(methods).iter().map(String::as_str), constant_of);
+        let names = identifiers(
+            scope,
+            Vec::from_iter(methods).iter().map(String::as_str),
+            constant_of,
+        );
         let constant = |(Field { name, ty, .. }, constant): (&Field, Ident)| {
-            let (doc, end) = (format!(" {}, for filters and sorts.", shown(name)), self.end_of_path(ty));
+            let (doc, end) = (
+                format!(" {}, for filters and sorts.", shown(name)),
+                self.end_of_path(ty),
+            );
             let arity = has_many(ty).then(|| quote!(, typed::Many));
             quote!(#[doc = #doc] pub const #constant: typed::Path<Self, #end #arity> = typed::Path::new(#name);)
         };
@@ -100,8 +112,10 @@ impl<'m> Speller<'m> {
 
 /// If the last of `fields` is `$row`, it keeps `row` for itself.
 pub(super) fn methods(scope: &mut Scope, fields: &[&Field]) -> Vec<Ident> {
-    let (row, named): (Vec<&str>, Vec<&str>) =
-        fields.iter().map(|field| field.name.as_str()).partition(|name| *name == "$row");
+    let (row, named): (Vec<&str>, Vec<&str>) = fields
+        .iter()
+        .map(|field| field.name.as_str())
+        .partition(|name| *name == "$row");
     let row = identifiers(scope, row, str::to_snake_case);
     // The prelude's methods that take `self` by value would be found before ours.
     scope.reserve(&["into", "try_into"]);
@@ -110,7 +124,11 @@ pub(super) fn methods(scope: &mut Scope, fields: &[&Field]) -> Vec<Ident> {
 }
 
 fn has_many(ty: &Type) -> bool {
-    if let Type::Optional(inner) = ty { has_many(inner) } else { matches!(ty, Type::List(_) | Type::Map(_)) }
+    if let Type::Optional(inner) = ty {
+        has_many(inner)
+    } else {
+        matches!(ty, Type::List(_) | Type::Map(_))
+    }
 }
 
 fn tokens(name: Ident) -> TokenStream {
@@ -131,7 +149,13 @@ pub(super) fn identifiers<'n>(
     // syn does not know the keyword that the edition of 2024 added.
     let is_keyword = |name: &str| name == "gen" || syn::parse_str::<Ident>(name).is_err();
     let span = Span::call_site();
-    let spell = |name: String| if is_keyword(&name) { Ident::new_raw(&name, span) } else { Ident::new(&name, span) };
+    let spell = |name: String| {
+        if is_keyword(&name) {
+            Ident::new_raw(&name, span)
+        } else {
+            Ident::new(&name, span)
+        }
+    };
     scope.claim(names, recase).into_iter().map(spell).collect()
 }
 

@@ -17,10 +17,14 @@ const SYNONYMS: [&[&str]; 7] = [
 /// other language, and a header that is blank or a placeholder names none.
 pub(super) fn is_other_language(header: &str, tag: &str, code: &str) -> bool {
     let named = primary_subtag(header);
-    let Some(language) = known_language(&named) else { return false };
+    let Some(language) = known_language(&named) else {
+        return false;
+    };
     let named_code = language.to_639_1().unwrap_or(language.to_639_3());
     let is_same = |wanted: String| {
-        let are_synonyms = SYNONYMS.iter().any(|codes| codes.contains(&named_code) && codes.contains(&wanted.as_str()));
+        let are_synonyms = SYNONYMS
+            .iter()
+            .any(|codes| codes.contains(&named_code) && codes.contains(&wanted.as_str()));
         wanted == named || known_language(&wanted) == Some(language) || are_synonyms
     };
     !is_same(primary_subtag(tag)) && !is_same(primary_subtag(code))
@@ -28,7 +32,11 @@ pub(super) fn is_other_language(header: &str, tag: &str, code: &str) -> bool {
 
 /// The `pt` of `pt_BR.UTF-8`.
 pub(super) fn primary_subtag(name: &str) -> String {
-    name.trim().split(|character: char| !character.is_alphabetic()).next().unwrap_or_default().to_lowercase()
+    name.trim()
+        .split(|character: char| !character.is_alphabetic())
+        .next()
+        .unwrap_or_default()
+        .to_lowercase()
 }
 
 /// By its code of two or three letters, or by its English name.
@@ -49,7 +57,13 @@ mod tests {
 
     #[test]
     fn variants_and_placeholders_are_not_other_languages() {
-        for (header, tag) in [("pt_BR", "pt"), ("fr", "fr-CA"), ("sr@latin", "sr"), ("no", "nb"), ("deu", "de")] {
+        for (header, tag) in [
+            ("pt_BR", "pt"),
+            ("fr", "fr-CA"),
+            ("sr@latin", "sr"),
+            ("no", "nb"),
+            ("deu", "de"),
+        ] {
             assert!(!is_other_language(header, tag, tag), "{header}");
         }
         for header in ["", "LANGUAGE", "French (France)", "FR_fr.UTF-8", "xx"] {

@@ -44,10 +44,15 @@ impl Catalog {
             if batches.is_empty() {
                 unmatched_sources.push(source.source.clone());
             } else if source.source.path.contains(LANGUAGE_MARK) {
-                let is_matched =
-                    |language| batches.iter().flat_map(|batch| &batch.texts).any(|text| text.0 == language);
+                let is_matched = |language| {
+                    batches
+                        .iter()
+                        .flat_map(|batch| &batch.texts)
+                        .any(|text| text.0 == language)
+                };
                 let lacking = (0..manifest.codes.len()).filter(|language| !is_matched(*language));
-                unmatched_languages.extend(lacking.map(|language| (source.source.clone(), language)));
+                unmatched_languages
+                    .extend(lacking.map(|language| (source.source.clone(), language)));
             }
             for mut batch in batches {
                 catalog.note_files(&batch);
@@ -82,70 +87,150 @@ impl Catalog {
     fn note_files(&mut self, batch: &Batch) {
         if let [(language, _)] = batch.texts[..] {
             for path in &batch.files {
-                self.files.push(CatalogFile { path: path.clone(), language, format: batch.source.format_of(path) });
+                self.files.push(CatalogFile {
+                    path: path.clone(),
+                    language,
+                    format: batch.source.format_of(path),
+                });
             }
         }
     }
 }
 
 /// Those that have a file. With no `{lang}` anywhere, a source is in the default language.
-fn batches(source: &CatalogSource, manifest: &Manifest, loader: &Loader<'_>, report: &mut Report) -> Vec<Batch> {
+fn batches(
+    source: &CatalogSource,
+    manifest: &Manifest,
+    loader: &Loader<'_>,
+    report: &mut Report,
+) -> Vec<Batch> {
     let SourceSpec { path, rows, .. } = &source.source;
-    let is_translated = source.text.iter().chain(rows).chain([path]).any(|setting| setting.contains(LANGUAGE_MARK));
+    let is_translated = source
+        .text
+        .iter()
+        .chain(rows)
+        .chain([path])
+        .any(|setting| setting.contains(LANGUAGE_MARK));
     let mut texts = BTreeMap::<_, Vec<_>>::new();
-    for (position, (language, code)) in manifest.schema.languages.iter().zip(&manifest.codes).enumerate() {
+    for (position, (language, code)) in manifest
+        .schema
+        .languages
+        .iter()
+        .zip(&manifest.codes)
+        .enumerate()
+    {
         let filled = |setting: &str| setting.replace(LANGUAGE_MARK, &code.code);
         if is_translated || language.tag == manifest.schema.default_language {
             let text = (position, filled(source.text.as_deref().unwrap_or(TEXT)));
-            texts.entry((filled(path), rows.as_deref().map(filled))).or_default().push(text);
+            texts
+                .entry((filled(path), rows.as_deref().map(filled)))
+                .or_default()
+                .push(text);
         }
     }
     let batch = |((path, rows), texts): ((String, _), _)| {
-        let source = SourceSpec { path, rows, ..source.source.clone() };
+        let source = SourceSpec {
+            path,
+            rows,
+            ..source.source.clone()
+        };
         let mut files = loader.files_of(&source, report)?;
         // One that cannot be looked at is kept, so that reading it says why.
         files.retain(|file| file.try_exists().unwrap_or(true) || file.is_symlink());
-        if files.is_empty() { None } else { Some(Batch { source, files, texts }) }
+        if files.is_empty() {
+            None
+        } else {
+            Some(Batch {
+                source,
+                files,
+                texts,
+            })
+        }
     };
     texts.into_iter().filter_map(batch).collect()
 }
 
 /// Whether a file has no bytes, in a format that takes this for no entries. It is then as good as missing.
 fn is_emptied(file: &Path, source: &SourceSpec) -> bool {
-    let parses_when_empty =
-        matches!(source.format_of(file), Some(Format::Po | Format::Yaml | Format::Toml | Format::JsonLines));
+    let parses_when_empty = matches!(
+        source.format_of(file),
+        Some(Format::Po | Format::Yaml | Format::Toml | Format::JsonLines)
+    );
     parses_when_empty && file.metadata().is_ok_and(|file| file.len() == 0)
 }
 
 fn allowed_by_all_sources(spec: &CatalogSpec) -> Allowed {
     let allowed = spec.sources.iter().map(|source| source.source.allowed);
-    allowed.reduce(Allowed::intersection).expect("a catalog has a source")
+    allowed
+        .reduce(Allowed::intersection)
+        .expect("a catalog has a source")
 }
 
 fn report_unused(spec: &CatalogSpec, report: &mut Report) {
-    let message =
-        format!("catalog {}: no text is looked up in it; name it as `catalog` in a field or in [pack]", spec.name);
+    let message = format!(
+        "catalog {}: no text is looked up in it; name it as `catalog` in a field or in [pack]",
+        spec.name
+    );
     let problem = Problem::new(ProblemKind::UnusedCatalog, &spec.name, spec.place, message);
-    report.refuse_unless_allowed(problem, allowed_by_all_sources(spec), "it is not needed yet");
+    report.refuse_unless_allowed(
+        problem,
+        allowed_by_all_sources(spec),
+        "it is not needed yet",
+    );
 }
 
 /// Reports each language that would fall back for want of a file, and tells whether there was any.
-fn report_missing_files(spec: &CatalogSpec, has_file: &[bool], manifest: &Manifest, report: &mut Report) -> bool {
+fn report_missing_files(
+    spec: &CatalogSpec,
+    has_file: &[bool],
+    manifest: &Manifest,
+    report: &mut Report,
+) -> bool {
     let errors_before = report.error_count();
-    for ((language, code), has_own) in manifest.schema.languages.iter().zip(&manifest.codes).zip(has_file) {
-        if *has_own || language.tag == manifest.schema.default_language || language.fallback.is_some() {
+    for ((language, code), has_own) in manifest
+        .schema
+        .languages
+        .iter()
+        .zip(&manifest.codes)
+        .zip(has_file)
+    {
+        if *has_own
+            || language.tag == manifest.schema.default_language
+            || language.fallback.is_some()
+        {
             continue;
         }
-        let paths: Vec<String> =
-            spec.sources.iter().map(|it| it.source.path.replace(LANGUAGE_MARK, &code.code)).collect();
-        let lack = format!("catalog {}: found no file for {} at {}", spec.name, language.tag, paths.join(" or "));
+        let paths: Vec<String> = spec
+            .sources
+            .iter()
+            .map(|it| it.source.path.replace(LANGUAGE_MARK, &code.code))
+            .collect();
+        let lack = format!(
+            "catalog {}: found no file for {} at {}",
+            spec.name,
+            language.tag,
+            paths.join(" or ")
+        );
         if !has_file.contains(&true) {
-            report.error(spec.place, lack + ", nor for any other language, or only empty ones");
+            report.error(
+                spec.place,
+                lack + ", nor for any other language, or only empty ones",
+            );
             break;
         }
-        let message = lack + ", or only an empty one; check the language's `code`, or give it a `fallback`";
-        let problem = Problem::new(ProblemKind::MissingCatalog, &language.tag, spec.place, message);
-        report.refuse_unless_allowed(problem, allowed_by_all_sources(spec), "it is not translated yet");
+        let message =
+            lack + ", or only an empty one; check the language's `code`, or give it a `fallback`";
+        let problem = Problem::new(
+            ProblemKind::MissingCatalog,
+            &language.tag,
+            spec.place,
+            message,
+        );
+        report.refuse_unless_allowed(
+            problem,
+            allowed_by_all_sources(spec),
+            "it is not translated yet",
+        );
     }
     report.error_count() > errors_before
 }

@@ -30,7 +30,10 @@ pub(crate) struct Address {
 impl Address {
     /// Spreadsheets change the line breaks in a text that serves as an id, so their kind does not count.
     pub fn new(context: &str, id: &str) -> Self {
-        Self { context: context.to_owned(), id: id.replace("\r\n", "\n") }
+        Self {
+            context: context.to_owned(),
+            id: id.replace("\r\n", "\n"),
+        }
     }
 }
 
@@ -52,7 +55,10 @@ pub(crate) struct Entry {
 
 impl Entry {
     fn new(place: Place, text: Option<&Node>, draft: Option<&Node>, allowed: Allowed) -> Self {
-        let filled = |node: Option<&Node>| node.filter(|it| !it.is_null() && it.text() != Some("")).cloned();
+        let filled = |node: Option<&Node>| {
+            node.filter(|it| !it.is_null() && it.text() != Some(""))
+                .cloned()
+        };
         Self {
             place,
             text: filled(text),
@@ -71,7 +77,10 @@ impl Entry {
 
     /// Whether it was exported for another text than `source`.
     fn is_outdated(&self, source: Option<&str>) -> bool {
-        self.provenance.as_ref().zip(source).is_some_and(|(provenance, source)| !provenance.is_for(source))
+        self.provenance
+            .as_ref()
+            .zip(source)
+            .is_some_and(|(provenance, source)| !provenance.is_for(source))
     }
 }
 
@@ -105,19 +114,30 @@ pub(crate) struct Catalog {
 impl Catalog {
     /// Whether any language has an entry at just this address.
     pub fn lists(&self, address: &Address) -> bool {
-        self.languages.iter().any(|entries| entries.by_address.contains_key(address))
+        self.languages
+            .iter()
+            .any(|entries| entries.by_address.contains_key(address))
     }
 
     /// Where a language has both `1` and `1.0`, they are two ids, and neither stands for the other in any language.
     fn separate_namesakes(&mut self) {
         let has_both = |tidy: &Address, written: &Address| {
-            self.languages.iter().any(|it| it.by_address.contains_key(tidy) && it.by_address.contains_key(written))
+            self.languages
+                .iter()
+                .any(|it| it.by_address.contains_key(tidy) && it.by_address.contains_key(written))
         };
-        let aliases = self.languages.iter().flat_map(|entries| &entries.written_as);
-        let distinct: HashSet<Address> =
-            aliases.filter(|(tidy, written)| has_both(tidy, written)).map(|it| it.0.clone()).collect();
+        let aliases = self
+            .languages
+            .iter()
+            .flat_map(|entries| &entries.written_as);
+        let distinct: HashSet<Address> = aliases
+            .filter(|(tidy, written)| has_both(tidy, written))
+            .map(|it| it.0.clone())
+            .collect();
         for entries in &mut self.languages {
-            entries.written_as.retain(|tidy, _| !distinct.contains(tidy));
+            entries
+                .written_as
+                .retain(|tidy, _| !distinct.contains(tidy));
         }
     }
 }
@@ -125,16 +145,25 @@ impl Catalog {
 impl Entries {
     /// The first file's entry at `address`.
     pub fn get(&self, address: &Address) -> Option<&Entry> {
-        self.by_address.get(address).or_else(|| self.by_address.get(self.written_as.get(address)?))
+        self.by_address
+            .get(address)
+            .or_else(|| self.by_address.get(self.written_as.get(address)?))
     }
 
     /// Every entry of every file.
     pub fn iter(&self) -> impl Iterator<Item = (&Address, &Entry)> + Clone {
-        self.by_address.iter().flat_map(|(address, first)| first.layers().map(move |entry| (address, entry)))
+        self.by_address
+            .iter()
+            .flat_map(|(address, first)| first.layers().map(move |entry| (address, entry)))
     }
 
     /// Puts `entry` under those of earlier files. If its own file has one there already, `settle_repeat` gets both.
-    fn add(&mut self, address: Address, entry: Entry, settle_repeat: impl FnOnce(&str, &mut Entry, Entry)) {
+    fn add(
+        &mut self,
+        address: Address,
+        entry: Entry,
+        settle_repeat: impl FnOnce(&str, &mut Entry, Entry),
+    ) {
         let mut slot = match self.by_address.entry(address) {
             hash_map::Entry::Vacant(slot) => {
                 slot.insert(entry);

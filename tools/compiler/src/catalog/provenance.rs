@@ -30,11 +30,19 @@ pub(crate) struct Provenance {
 impl Provenance {
     /// From a workbook's cells. `None` unless an export wrote them, since `source` can mean other things elsewhere.
     pub fn from_cells(source: &str, uses: &str, revision: &str) -> Option<Self> {
-        let uses: Vec<String> = uses.lines().filter(|line| is_use_line(line)).map(str::to_owned).collect();
+        let uses: Vec<String> = uses
+            .lines()
+            .filter(|line| is_use_line(line))
+            .map(str::to_owned)
+            .collect();
         if uses.is_empty() || source.is_empty() {
             return None;
         }
-        Some(Self { source: comparable(source), uses, revision: Revision::parse(revision) })
+        Some(Self {
+            source: comparable(source),
+            uses,
+            revision: Revision::parse(revision),
+        })
     }
 
     /// From the comments of the PO entry `id`. `None` unless an export wrote them.
@@ -54,18 +62,26 @@ impl Provenance {
     pub fn is_for(&self, source: &str) -> bool {
         let source = comparable(source);
         // Nothing is left to compare of a text whose every line looks like a use line.
-        source.is_empty() || self.source == source || self.revision.other_sources.contains(&TextHash::of(&source))
+        source.is_empty()
+            || self.source == source
+            || self.revision.other_sources.contains(&TextHash::of(&source))
     }
 }
 
 /// How many of an entry's first `comments` an export wrote.
 pub(crate) fn exported_comment_count(comments: &[&str]) -> usize {
-    let Some(source_len) = first_use_line(comments) else { return 0 };
+    let Some(source_len) = first_use_line(comments) else {
+        return 0;
+    };
     let is_exported = |line: &&&str| {
         let is_count = line.starts_with("and ") && line.ends_with(" more");
         is_use_line(line) || is_count || line.starts_with(REVISION_COMMENT)
     };
-    source_len + comments[source_len..].iter().take_while(is_exported).count()
+    source_len
+        + comments[source_len..]
+            .iter()
+            .take_while(is_exported)
+            .count()
 }
 
 /// Names a text's field and record, as in `item.name of 12`.
@@ -85,7 +101,11 @@ fn is_use_line(line: &str) -> bool {
 /// The start of the last run of use lines. A line of the source text above them can look like one.
 fn first_use_line(lines: &[&str]) -> Option<usize> {
     let last = lines.iter().rposition(|line| is_use_line(line))?;
-    let run_len = lines[..=last].iter().rev().take_while(|line| is_use_line(line)).count();
+    let run_len = lines[..=last]
+        .iter()
+        .rev()
+        .take_while(|line| is_use_line(line))
+        .count();
     Some(last + 1 - run_len)
 }
 
@@ -105,7 +125,9 @@ pub(crate) fn without_controls(text: &str) -> String {
 /// Translators' tools wrap comments and change line ends, so white space does not count.
 fn comparable(source: &str) -> String {
     // A last line that looks like a use line is read back as one.
-    let lines = source.split(['\r', '\n']).filter(|line| !is_use_line(line.trim()));
+    let lines = source
+        .split(['\r', '\n'])
+        .filter(|line| !is_use_line(line.trim()));
     let words: String = lines.map(without_controls).collect();
     words.replace(char::is_whitespace, "")
 }
@@ -128,14 +150,27 @@ pub(crate) struct Revision {
 
 impl Revision {
     /// For the translation `text`, from its version beside the row and its `entries` in a catalog.
-    pub fn new<'e>(text: Option<&str>, beside_row: Option<&str>, entries: impl Iterator<Item = &'e Entry>) -> Self {
-        let mut revision = Self { text: text.map(TextHash::of), row: beside_row.map(TextHash::of), ..Self::default() };
+    pub fn new<'e>(
+        text: Option<&str>,
+        beside_row: Option<&str>,
+        entries: impl Iterator<Item = &'e Entry>,
+    ) -> Self {
+        let mut revision = Self {
+            text: text.map(TextHash::of),
+            row: beside_row.map(TextHash::of),
+            ..Self::default()
+        };
         for entry in entries {
-            let Some(version) = entry.text.as_ref().and_then(Node::text) else { continue };
+            let Some(version) = entry.text.as_ref().and_then(Node::text) else {
+                continue;
+            };
             if revision.had_in_catalog(version) {
                 continue;
             }
-            let is_copy = entry.provenance.as_ref().is_some_and(|earlier| earlier.revision.exported(version));
+            let is_copy = entry
+                .provenance
+                .as_ref()
+                .is_some_and(|earlier| earlier.revision.exported(version));
             if is_copy && text.is_some() {
                 revision.replaced.push(TextHash::of(version));
             } else {
@@ -151,8 +186,13 @@ impl Revision {
 
     fn parse(written: &str) -> Self {
         let mut revision = Self::default();
-        for (name, hex) in written.split_whitespace().filter_map(|word| word.split_once('=')) {
-            let Ok(hash) = u64::from_str_radix(hex, 16).map(TextHash) else { continue };
+        for (name, hex) in written
+            .split_whitespace()
+            .filter_map(|word| word.split_once('='))
+        {
+            let Ok(hash) = u64::from_str_radix(hex, 16).map(TextHash) else {
+                continue;
+            };
             match name {
                 "text" => revision.text = Some(hash),
                 "row" => revision.row = Some(hash),
@@ -201,7 +241,11 @@ impl fmt::Display for Revision {
         ];
         let mut words = Vec::new();
         for (name, hashes) in groups {
-            words.extend(hashes.iter().map(|TextHash(hash)| format!("{name}={hash:012x}")));
+            words.extend(
+                hashes
+                    .iter()
+                    .map(|TextHash(hash)| format!("{name}={hash:012x}")),
+            );
         }
         f.write_str(&words.join(" "))
     }
@@ -214,6 +258,10 @@ struct TextHash(u64);
 impl TextHash {
     fn of(text: &str) -> Self {
         let hash = blake3::hash(text.replace("\r\n", "\n").as_bytes());
-        Self(hash.as_bytes()[..6].iter().fold(0, |bits, byte| bits << 8 | u64::from(*byte)))
+        Self(
+            hash.as_bytes()[..6]
+                .iter()
+                .fold(0, |bits, byte| bits << 8 | u64::from(*byte)),
+        )
     }
 }

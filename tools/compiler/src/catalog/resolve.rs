@@ -29,7 +29,11 @@ pub(crate) struct Subject<'a> {
 
 impl<'n> Resolved<'n> {
     pub fn beside_row(text: Option<&'n Node>) -> Self {
-        Self { text, draft: None, is_from_row: text.is_some() }
+        Self {
+            text,
+            draft: None,
+            is_from_row: text.is_some(),
+        }
     }
 
     /// With the versions in `top`, and in the later files' entries under it, laid over this.
@@ -37,7 +41,8 @@ impl<'n> Resolved<'n> {
         self.lay_over(top, subject, report);
         for entry in top.layers() {
             let has_lost = entry.text.as_ref().is_some_and(|text| {
-                let is_kept = |kept: Option<&Node>| kept.is_some_and(|kept| is_same_text(kept, text));
+                let is_kept =
+                    |kept: Option<&Node>| kept.is_some_and(|kept| is_same_text(kept, text));
                 !is_kept(self.text) && !is_kept(self.draft)
             });
             if !has_lost {
@@ -59,13 +64,20 @@ impl<'n> Resolved<'n> {
 
     fn add(&mut self, entry: &'n Entry, subject: &Subject<'_>, report: &mut Report) {
         self.draft = entry.draft.as_ref().or(self.draft);
-        let Some(text) = &entry.text else { return self.drop_predecessor(entry) };
+        let Some(text) = &entry.text else {
+            return self.drop_predecessor(entry);
+        };
         if entry.is_outdated(subject.source) {
             let message = format!(
                 "{}: the source text has changed since this was exported, so it counts as fuzzy; export it again",
                 subject.label
             );
-            report.note(Problem::new(ProblemKind::Outdated, subject.label, text.place, message));
+            report.note(Problem::new(
+                ProblemKind::Outdated,
+                subject.label,
+                text.place,
+                message,
+            ));
             self.draft = Some(text);
             return self.drop_predecessor(entry);
         }
@@ -78,13 +90,18 @@ impl<'n> Resolved<'n> {
             return;
         }
 
-        let revision = entry.provenance.as_ref().map(|provenance| &provenance.revision);
+        let revision = entry
+            .provenance
+            .as_ref()
+            .map(|provenance| &provenance.revision);
         let is_conflict = match revision {
             None => self.is_from_row,
             // A tool such as msgmerge has put the comments of a new export on an old entry.
             Some(revision) if revision.had_replaced(text.cell_text()) => true,
             Some(revision) if self.is_from_row && revision.had_in_row(below.cell_text()) => false,
-            Some(revision) if !self.is_from_row && revision.had_in_catalog(below.cell_text()) => false,
+            Some(revision) if !self.is_from_row && revision.had_in_catalog(below.cell_text()) => {
+                false
+            }
             // Only the text below has changed since the export.
             Some(revision) if revision.exported(text.cell_text()) => return,
             Some(_) => true,
@@ -94,8 +111,13 @@ impl<'n> Resolved<'n> {
                 "{}: found {below}, but a catalog has {text} for it; make the two agree, or remove one",
                 subject.label
             );
-            let problem = Problem::new(ProblemKind::Overridden, subject.label, below.place, message);
-            report.refuse_unless_allowed(problem.with_related(text.place, "its entry"), entry.allowed, CATALOG_WINS);
+            let problem =
+                Problem::new(ProblemKind::Overridden, subject.label, below.place, message);
+            report.refuse_unless_allowed(
+                problem.with_related(text.place, "its entry"),
+                entry.allowed,
+                CATALOG_WINS,
+            );
         }
         self.text = Some(text);
         self.is_from_row = false;
@@ -104,9 +126,14 @@ impl<'n> Resolved<'n> {
     /// An exported `entry` that is fuzzy or outdated takes with it the text in a later file that it was made from. A
     /// text beside the row stays, since whoever changed the source text there saw it.
     fn drop_predecessor(&mut self, entry: &Entry) {
-        let (Some(provenance), Some(below)) = (&entry.provenance, self.text) else { return };
-        let Some(doubted) = entry.text.as_ref().or(entry.draft.as_ref()) else { return };
-        let is_predecessor = is_same_text(below, doubted) || provenance.revision.had_in_catalog(below.cell_text());
+        let (Some(provenance), Some(below)) = (&entry.provenance, self.text) else {
+            return;
+        };
+        let Some(doubted) = entry.text.as_ref().or(entry.draft.as_ref()) else {
+            return;
+        };
+        let is_predecessor =
+            is_same_text(below, doubted) || provenance.revision.had_in_catalog(below.cell_text());
         if is_predecessor && !self.is_from_row {
             self.text = None;
         }
@@ -117,7 +144,9 @@ const CATALOG_WINS: &str = "the catalog's text is to be used";
 
 /// Reports an exported entry that would bring back a text after it was cleared from the row.
 fn report_cleared_row(entry: &Entry, text: &Node, subject: &Subject<'_>, report: &mut Report) {
-    let Some(provenance) = &entry.provenance else { return };
+    let Some(provenance) = &entry.provenance else {
+        return;
+    };
     // Where records share an entry, the text may have been beside another one.
     if provenance.uses.len() == 1 && provenance.revision.had_row() {
         let message = format!(
@@ -131,6 +160,8 @@ fn report_cleared_row(entry: &Entry, text: &Node, subject: &Subject<'_>, report:
 
 /// Spreadsheets change the kind of a text's line breaks, and nobody means anything by that.
 pub(super) fn is_same_text(a: &Node, b: &Node) -> bool {
-    let (Some(a), Some(b)) = (a.text(), b.text()) else { return false };
+    let (Some(a), Some(b)) = (a.text(), b.text()) else {
+        return false;
+    };
     a == b || a.replace("\r\n", "\n") == b.replace("\r\n", "\n")
 }

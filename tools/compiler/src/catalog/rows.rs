@@ -25,26 +25,49 @@ impl Catalog {
         let id = source.id.as_deref().unwrap_or(ID);
         let context = source.context.as_deref().unwrap_or(CONTEXT);
         let texts = batch.texts.iter().map(|(_, path)| path.as_str());
-        let entry_paths: Vec<String> =
-            [id].into_iter().chain(texts).chain([context, FUZZY]).map(str::to_owned).collect();
+        let entry_paths: Vec<String> = [id]
+            .into_iter()
+            .chain(texts)
+            .chain([context, FUZZY])
+            .map(str::to_owned)
+            .collect();
         let mut wanted = entry_paths.clone();
         if source.text.is_none() {
             wanted.extend([SOURCE, WHERE, REVISION].map(str::to_owned));
         }
         let rows = loader.read(&batch.source, &batch.files, &wanted, false, report);
-        let (by_name, rows): (Vec<Row>, Vec<Row>) =
-            rows.into_iter().partition(|row| source.id.is_none() && source.text.is_none() && row.name.is_some());
+        let (by_name, rows): (Vec<Row>, Vec<Row>) = rows
+            .into_iter()
+            .partition(|row| source.id.is_none() && source.text.is_none() && row.name.is_some());
         for row in &by_name {
             self.add_by_name(row, batch, report);
         }
 
-        let id = if source.id.is_none() && rows.iter().any(|row| row.name.is_some()) { ROW_NAME } else { id };
-        let has = |path: &str| rows.iter().any(|row| !matches!(row.find(path), Found::Absent));
-        let text = batch.texts.iter().map(|(_, path)| path).find(|path| has(path)).unwrap_or(&batch.texts[0].1);
+        let id = if source.id.is_none() && rows.iter().any(|row| row.name.is_some()) {
+            ROW_NAME
+        } else {
+            id
+        };
+        let has = |path: &str| {
+            rows.iter()
+                .any(|row| !matches!(row.find(path), Found::Absent))
+        };
+        let text = batch
+            .texts
+            .iter()
+            .map(|(_, path)| path)
+            .find(|path| has(path))
+            .unwrap_or(&batch.texts[0].1);
         for (setting, path) in [("id", id), ("text", text)] {
             if let Some(first) = rows.first().filter(|_| !has(path)) {
-                let advice = format!("set the catalog's `{setting}` to one of {}", first.node.paths().join(", "));
-                return report.error(first.node.place, format!("found no `{path}` in a catalog's rows; {advice}"));
+                let advice = format!(
+                    "set the catalog's `{setting}` to one of {}",
+                    first.node.paths().join(", ")
+                );
+                return report.error(
+                    first.node.place,
+                    format!("found no `{path}` in a catalog's rows; {advice}"),
+                );
             }
         }
         slips::NameCheck::new(&rows, &entry_paths, &batch.source).report_near_names(report);
@@ -58,11 +81,20 @@ impl Catalog {
 
     /// Adds `{ "hello": "Salut" }`, or `{ "menu": { "quit": "Quitter" } }` as `menu.quit`.
     fn add_by_name(&mut self, row: &Row, batch: &Batch, report: &mut Report) {
-        for Row { name, node, .. } in values_within(row.name.as_deref().filter(|_| !row.is_whole_file), &row.node) {
+        for Row { name, node, .. } in values_within(
+            row.name.as_deref().filter(|_| !row.is_whole_file),
+            &row.node,
+        ) {
             let name = name.as_deref().unwrap_or(&node);
             for (language, _) in &batch.texts {
                 let entry = Entry::new(name.place, Some(&node), None, batch.source.allowed);
-                self.add(*language, Address::new("", name.cell_text()), entry, row.format, report);
+                self.add(
+                    *language,
+                    Address::new("", name.cell_text()),
+                    entry,
+                    row.format,
+                    report,
+                );
             }
         }
     }
@@ -70,15 +102,29 @@ impl Catalog {
     fn add_row(&mut self, row: &Row, id: &str, context: &str, batch: &Batch, report: &mut Report) {
         let mut read = |path: &str| {
             part(row, path, report).map_or(Some(""), |node| {
-                let refuse =
-                    |expected| report.error(node.place, format!("found {node} for `{path}`, expected {expected}"));
+                let refuse = |expected| {
+                    report.error(
+                        node.place,
+                        format!("found {node} for `{path}`, expected {expected}"),
+                    )
+                };
                 id_part(node).map_err(refuse).ok()
             })
         };
-        let Some(address) = read(id).zip(read(context)).map(|(id, context)| Address::new(context, id)) else { return };
-        let Some(tidy) = part(row, id, report).and_then(Node::tidy_text).map(|id| Address::new(&address.context, id))
+        let Some(address) = read(id)
+            .zip(read(context))
+            .map(|(id, context)| Address::new(context, id))
         else {
-            return report.error(row.node.place, format!("found nothing for `{id}`, expected the entry's id"));
+            return;
+        };
+        let Some(tidy) = part(row, id, report)
+            .and_then(Node::tidy_text)
+            .map(|id| Address::new(&address.context, id))
+        else {
+            return report.error(
+                row.node.place,
+                format!("found nothing for `{id}`, expected the entry's id"),
+            );
         };
         for (language, path) in &batch.texts {
             let text = part(row, path, report);
@@ -86,15 +132,25 @@ impl Catalog {
             let mut entry = Entry::new(row.node.place, text, fuzzy, batch.source.allowed);
             entry.provenance = provenance(row, &address.id).map(Box::new);
             if tidy != address {
-                self.languages[*language].written_as.insert(tidy.clone(), address.clone());
+                self.languages[*language]
+                    .written_as
+                    .insert(tidy.clone(), address.clone());
             }
             self.add(*language, address.clone(), entry, row.format, report);
         }
     }
 
-    fn add(&mut self, language: usize, address: Address, entry: Entry, format: Option<Format>, report: &mut Report) {
-        self.languages[language]
-            .add(address, entry, |id, kept, repeat| settle_repeat(id, kept, repeat, format, report));
+    fn add(
+        &mut self,
+        language: usize,
+        address: Address,
+        entry: Entry,
+        format: Option<Format>,
+        report: &mut Report,
+    ) {
+        self.languages[language].add(address, entry, |id, kept, repeat| {
+            settle_repeat(id, kept, repeat, format, report)
+        });
     }
 }
 
@@ -110,18 +166,27 @@ fn provenance(row: &Row, id: &str) -> Option<Provenance> {
     let text_at = |path: &str| row.find(path).value().and_then(Node::text);
     match row.format? {
         Format::Po => Provenance::from_comments(text_at(COMMENTS)?, id),
-        format if format.is_sheet() => {
-            Provenance::from_cells(text_at(SOURCE)?, text_at(WHERE)?, text_at(REVISION).unwrap_or_default())
-        }
+        format if format.is_sheet() => Provenance::from_cells(
+            text_at(SOURCE)?,
+            text_at(WHERE)?,
+            text_at(REVISION).unwrap_or_default(),
+        ),
         _ => None,
     }
 }
 
 /// Decides between two entries that one file has for `id`, as the other programs that read its format do.
-fn settle_repeat(id: &str, kept: &mut Entry, repeat: Entry, format: Option<Format>, report: &mut Report) {
+fn settle_repeat(
+    id: &str,
+    kept: &mut Entry,
+    repeat: Entry,
+    format: Option<Format>,
+    report: &mut Report,
+) {
     let problem = |outcome: &str| {
         let message = format!("found the id {} again, {outcome}", quoted(id));
-        Problem::new(ProblemKind::RepeatedId, "", repeat.place, message).with_related(kept.place, "the first")
+        Problem::new(ProblemKind::RepeatedId, "", repeat.place, message)
+            .with_related(kept.place, "the first")
     };
     match (&kept.text, &repeat.text) {
         (Some(first), Some(second)) if is_same_text(first, second) => {}
@@ -143,13 +208,18 @@ fn settle_repeat(id: &str, kept: &mut Entry, repeat: Entry, format: Option<Forma
 
 /// Reports a PO or MO file, of which this is a `row`, if its header names another language than it is read for.
 fn check_language(row: &Row, batch: &Batch, manifest: &Manifest, report: &mut Report) {
-    let Raw::Row(header, _) = &row.node.raw else { return };
-    let Some(named) = &header.language else { return };
+    let Raw::Row(header, _) = &row.node.raw else {
+        return;
+    };
+    let Some(named) = &header.language else {
+        return;
+    };
     for (language, _) in &batch.texts {
         let tag = &manifest.schema.languages[*language].tag;
         if is_other_language(named.cell_text(), tag, &manifest.codes[*language].code) {
-            let message =
-                format!("this file is read for {tag}, but its header has the `Language` {named}; check the file");
+            let message = format!(
+                "this file is read for {tag}, but its header has the `Language` {named}; check the file"
+            );
             let problem = Problem::new(ProblemKind::OtherLanguage, tag, named.place, message);
             report.refuse_unless_allowed(problem, batch.source.allowed, "only its header is wrong");
         }

@@ -23,13 +23,32 @@ impl Catalog {
             if source.allowed.contains(ProblemKind::MissingCatalog) {
                 continue;
             }
-            let lack = format!("catalog {name}: no file matches {} in any language", source.path);
-            let problem = |message| Problem::new(ProblemKind::MissingCatalog, &source.path, source.place, message);
+            let lack = format!(
+                "catalog {name}: no file matches {} in any language",
+                source.path
+            );
+            let problem = |message| {
+                Problem::new(
+                    ProblemKind::MissingCatalog,
+                    &source.path,
+                    source.place,
+                    message,
+                )
+            };
             if !source.path.contains(LANGUAGE_MARK) {
                 report.refuse_unless_allowed(problem(lack), source.allowed, "it is still to come");
-            } else if let Some(file) = unread_translation(source, 0..manifest.codes.len(), manifest, report) {
-                let message = format!("{lack}, and nothing reads {}; check the path and each `code`", file.display());
-                report.refuse_unless_allowed(problem(message), source.allowed, "its files are still to come");
+            } else if let Some(file) =
+                unread_translation(source, 0..manifest.codes.len(), manifest, report)
+            {
+                let message = format!(
+                    "{lack}, and nothing reads {}; check the path and each `code`",
+                    file.display()
+                );
+                report.refuse_unless_allowed(
+                    problem(message),
+                    source.allowed,
+                    "its files are still to come",
+                );
             } else {
                 report.warn(problem(lack), source.allowed);
             }
@@ -44,14 +63,28 @@ impl Catalog {
             if language.tag == manifest.schema.default_language || language.fallback.is_some() {
                 continue;
             }
-            let Some(file) = unread_translation(source, *position..position + 1, manifest, report) else { continue };
-            let path = source.path.replace(LANGUAGE_MARK, &manifest.codes[*position].code);
+            let Some(file) = unread_translation(source, *position..position + 1, manifest, report)
+            else {
+                continue;
+            };
+            let path = source
+                .path
+                .replace(LANGUAGE_MARK, &manifest.codes[*position].code);
             let message = format!(
                 "catalog {name}: found no {path}, and nothing reads {}; rename it, or check the language's `code`",
                 file.display()
             );
-            let problem = Problem::new(ProblemKind::MissingCatalog, &language.tag, source.place, message);
-            report.refuse_unless_allowed(problem, source.allowed, "that file is not meant to be read");
+            let problem = Problem::new(
+                ProblemKind::MissingCatalog,
+                &language.tag,
+                source.place,
+                message,
+            );
+            report.refuse_unless_allowed(
+                problem,
+                source.allowed,
+                "that file is not meant to be read",
+            );
         }
     }
 }
@@ -66,19 +99,39 @@ fn unread_translation(
     let pattern = Path::new(".").join(&manifest.folder).join(&source.path);
     let extension = pattern.extension()?;
     let nearest_folder = pattern.ancestors().find(|above| above.is_dir())?;
-    let tags = manifest.schema.languages[languages.clone()].iter().map(|language| &language.tag);
+    let tags = manifest.schema.languages[languages.clone()]
+        .iter()
+        .map(|language| &language.tag);
     let codes = manifest.codes[languages].iter().map(|code| &code.code);
     let languages: BTreeSet<String> = tags.chain(codes).map(|name| primary_subtag(name)).collect();
-    let read: BTreeSet<PathBuf> =
-        report.files.inputs.paths().iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let read: BTreeSet<PathBuf> = report
+        .files
+        .inputs
+        .paths()
+        .iter()
+        .filter_map(|path| path.canonicalize().ok())
+        .collect();
 
     let mut walk = WalkBuilder::new(nearest_folder);
-    walk.standard_filters(false).hidden(true).max_depth(Some(SEARCH_DEPTH)).sort_by_file_path(Path::cmp);
-    walk.build().flatten().map(ignore::DirEntry::into_path).find(|path| {
-        let within = path.strip_prefix(nearest_folder).unwrap_or(path).to_string_lossy().to_lowercase();
-        let mut words = within.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty());
-        path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
-            && words.any(|word| languages.contains(word))
-            && path.canonicalize().is_ok_and(|path| !read.contains(&path))
-    })
+    walk.standard_filters(false)
+        .hidden(true)
+        .max_depth(Some(SEARCH_DEPTH))
+        .sort_by_file_path(Path::cmp);
+    walk.build()
+        .flatten()
+        .map(ignore::DirEntry::into_path)
+        .find(|path| {
+            let within = path
+                .strip_prefix(nearest_folder)
+                .unwrap_or(path)
+                .to_string_lossy()
+                .to_lowercase();
+            let mut words = within
+                .split(|character: char| !character.is_alphanumeric())
+                .filter(|word| !word.is_empty());
+            path.extension()
+                .is_some_and(|own| own.eq_ignore_ascii_case(extension))
+                && words.any(|word| languages.contains(word))
+                && path.canonicalize().is_ok_and(|path| !read.contains(&path))
+        })
 }

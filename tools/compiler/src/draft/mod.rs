@@ -46,12 +46,25 @@ pub struct Draft {
 /// Reads every row of the files in `folder` and below it, and drafts a manifest for them. Nothing is written.
 pub fn draft(folder: impl AsRef<Path>) -> Result<Draft, Failure> {
     let folder = folder.as_ref();
-    let unreadable = |error| Failure::unplaced(format!("cannot read {}: {error}", folder.display()));
-    let name =
-        folder.canonicalize().map_err(unreadable)?.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let (loader, mut files) = (Loader::new(folder), scan::data_files(folder).map_err(unreadable)?);
+    let unreadable =
+        |error| Failure::unplaced(format!("cannot read {}: {error}", folder.display()));
+    let name = folder
+        .canonicalize()
+        .map_err(unreadable)?
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned();
+    let (loader, mut files) = (
+        Loader::new(folder),
+        scan::data_files(folder).map_err(unreadable)?,
+    );
 
-    let mut game = Game { name, catalogs: catalogs::find(&mut files, &loader), ..Game::default() };
+    let mut game = Game {
+        name,
+        catalogs: catalogs::find(&mut files, &loader),
+        ..Game::default()
+    };
     scan::read_tables(&mut game, &files, &loader);
     refs::link(&mut game.tables);
     dofus::add_texts(&mut game);
@@ -116,7 +129,12 @@ impl Table {
 
     /// Calls `visit` for each field outside the key, and all within those.
     fn each_outside_key(&mut self, visit: &mut impl FnMut(&mut Field)) {
-        for (_, field) in self.fields.iter_mut().enumerate().filter(|(position, _)| !self.key.contains(position)) {
+        for (_, field) in self
+            .fields
+            .iter_mut()
+            .enumerate()
+            .filter(|(position, _)| !self.key.contains(position))
+        {
             Field::each(std::slice::from_mut(field), visit);
         }
     }

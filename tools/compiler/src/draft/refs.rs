@@ -23,7 +23,10 @@ fn dofus_folder(table: &Table) -> Option<PathBuf> {
 }
 
 fn words_of(table: &Table) -> Vec<String> {
-    let stem = table.dofus_file.as_ref().and_then(|file| file.file_stem()?.to_str());
+    let stem = table
+        .dofus_file
+        .as_ref()
+        .and_then(|file| file.file_stem()?.to_str());
     names::words(stem.unwrap_or(&table.name))
 }
 
@@ -42,21 +45,40 @@ pub(super) fn link(tables: &mut [Table]) {
     };
     let targets: Vec<Target> = tables.iter().filter_map(target).collect();
     for table in tables {
-        let (own, key) =
-            (words_of(table), if let [key] = table.key[..] { table.fields[key].from.clone() } else { String::new() });
+        let (own, key) = (
+            words_of(table),
+            if let [key] = table.key[..] {
+                table.fields[key].from.clone()
+            } else {
+                String::new()
+            },
+        );
         let is_target = targets.iter().any(|target| target.name == table.name);
         let folder = dofus_folder(table);
         let is_strict = folder.is_some();
-        let targets = Vec::from_iter(targets.iter().filter(|target| !is_strict || target.dofus_folder == folder));
-        for field in table.fields.iter_mut().filter(|field| !is_target || field.from != key) {
-            Field::each(std::slice::from_mut(field), &mut |field| link_field(field, &own, is_strict, &targets));
+        let targets = Vec::from_iter(
+            targets
+                .iter()
+                .filter(|target| !is_strict || target.dofus_folder == folder),
+        );
+        for field in table
+            .fields
+            .iter_mut()
+            .filter(|field| !is_target || field.from != key)
+        {
+            Field::each(std::slice::from_mut(field), &mut |field| {
+                link_field(field, &own, is_strict, &targets)
+            });
         }
     }
 }
 
 /// The words of a name before its `id`, and whether it has one.
 fn stem(name: &str) -> (Vec<String>, bool) {
-    let (mut words, is_id) = (names::words(name), names::ends_with_any(name, &["id", "key", "ref", "slug"]));
+    let (mut words, is_id) = (
+        names::words(name),
+        names::ends_with_any(name, &["id", "key", "ref", "slug"]),
+    );
     words.truncate(words.len() - usize::from(is_id));
     (words, is_id)
 }
@@ -66,7 +88,10 @@ fn stem(name: &str) -> (Vec<String>, bool) {
 fn link_field(field: &mut Field, own_table: &[String], is_strict: bool, targets: &[&Target]) {
     // Inner lists are mostly pairs, such as an item and a count.
     let is_nested = matches!(field.ty.required(), Type::List(element) if matches!(element.required(), Type::List(_)));
-    if field.values.is_empty() || is_nested || !matches!(field.ty.innermost(), Type::Int(_) | Type::String) {
+    if field.values.is_empty()
+        || is_nested
+        || !matches!(field.ty.innermost(), Type::Int(_) | Type::String)
+    {
         return;
     }
     let (stem, is_id) = stem(&field.name);
@@ -83,15 +108,28 @@ fn link_field(field: &mut Field, own_table: &[String], is_strict: bool, targets:
         let is_named = if is_id {
             ending > 0
         } else {
-            ending == target.words.len() && (stem.len() == ending || *field.ty.innermost() == Type::String)
+            ending == target.words.len()
+                && (stem.len() == ending || *field.ty.innermost() == Type::String)
         };
         let is_sure = unexplained == 0 && (is_parent || target.words != own_table);
-        (is_named && (is_sure || !is_strict)).then_some((Reverse(ending), unexplained, Reverse(kinship)))
+        (is_named && (is_sure || !is_strict)).then_some((
+            Reverse(ending),
+            unexplained,
+            Reverse(kinship),
+        ))
     };
-    let mut named: Vec<_> = targets.iter().filter_map(|target| Some((rank(target)?, target))).collect();
+    let mut named: Vec<_> = targets
+        .iter()
+        .filter_map(|target| Some((rank(target)?, target)))
+        .collect();
     named.sort_by_key(|(rank, _)| *rank);
-    let Some(&(best, target)) = named.first() else { return };
-    if named.get(1).is_some_and(|(second, _)| *second == best && best.1 > 0) {
+    let Some(&(best, target)) = named.first() else {
+        return;
+    };
+    if named
+        .get(1)
+        .is_some_and(|(second, _)| *second == best && best.1 > 0)
+    {
         return;
     }
     match field.values.difference(&target.keys).count() {

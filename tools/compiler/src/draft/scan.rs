@@ -51,14 +51,22 @@ pub(super) fn data_files(folder: &Path) -> io::Result<Vec<String>> {
     while let Some(within) = folders.pop() {
         for entry in fs::read_dir(folder.join(&within))? {
             let entry = entry?;
-            let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
-            if name.starts_with('.') || paths::is_lock_file(&path) || NOT_DATA.contains(&name.as_str()) {
+            let (name, path) = (
+                entry.file_name().to_string_lossy().into_owned(),
+                entry.path(),
+            );
+            if name.starts_with('.')
+                || paths::is_lock_file(&path)
+                || NOT_DATA.contains(&name.as_str())
+            {
                 continue;
             }
             if entry.file_type()?.is_dir() {
                 folders.push(format!("{within}{name}/"));
             } else if Format::of(&path).is_some()
-                || path.extension().is_some_and(|it| UNREADABLE.iter().any(|name| it == *name))
+                || path
+                    .extension()
+                    .is_some_and(|it| UNREADABLE.iter().any(|name| it == *name))
             {
                 files.push(format!("{within}{name}"));
             }
@@ -80,51 +88,100 @@ pub(super) fn attempt<T>(
     // A draft has its own words for a file without rows.
     source.allowed = source.allowed.with(ProblemKind::NoRows);
     let outcome = read(source, loader.folder.join(file), &mut report);
-    if report.has_errors() { Err(super::trial::reason(&report.diagnostics(), loader.folder)) } else { Ok(outcome) }
+    if report.has_errors() {
+        Err(super::trial::reason(&report.diagnostics(), loader.folder))
+    } else {
+        Ok(outcome)
+    }
 }
 
-pub(super) fn document_rows(loader: &Loader<'_>, file: &str, rows: Option<&str>) -> Result<Vec<Row>, String> {
+pub(super) fn document_rows(
+    loader: &Loader<'_>,
+    file: &str,
+    rows: Option<&str>,
+) -> Result<Vec<Row>, String> {
     attempt(loader, file, |source, _, report| {
-        loader.load(&[SourceSpec { rows: rows.map(Into::into), ..source }], &[], report).rows
+        loader
+            .load(
+                &[SourceSpec {
+                    rows: rows.map(Into::into),
+                    ..source
+                }],
+                &[],
+                report,
+            )
+            .rows
     })
 }
 
 pub(super) fn read_tables(game: &mut Game, files: &[String], loader: &Loader<'_>) {
     let mut finds: Vec<(String, Result<Find, String>)> = Vec::new();
-    let (declared, files): (Vec<String>, Vec<String>) =
-        files.iter().cloned().partition(|file| Format::of(Path::new(file)) == Some(Format::D2o));
+    let (declared, files): (Vec<String>, Vec<String>) = files
+        .iter()
+        .cloned()
+        .partition(|file| Format::of(Path::new(file)) == Some(Format::D2o));
     for file in &files {
         let found = match Format::of(Path::new(file)) {
             Some(format) if format.is_sheet() => sheets::find(loader, file, format),
             _ => find_in_document(loader, file),
         };
-        finds.extend(found.unwrap_or_else(|problem| vec![Err(problem)]).into_iter().map(|find| (file.clone(), find)));
+        finds.extend(
+            found
+                .unwrap_or_else(|problem| vec![Err(problem)])
+                .into_iter()
+                .map(|find| (file.clone(), find)),
+        );
     }
     gather_records(&mut finds, &files);
     for (file, find) in &finds {
-        if let Ok(Find { note: Some(note), .. }) = find {
+        if let Ok(Find {
+            note: Some(note), ..
+        }) = find
+        {
             game.notes.push(format!("{file}: {note}"));
         }
     }
 
     // A worksheet goes by its own name, unless that says little, as `Sheet1` does, or is not its alone.
-    let stem_of = |file: &String| Path::new(file).file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-    let parts = finds.iter().filter_map(|(_, find)| Some(find.as_ref().ok()?.part.as_ref()?.to_lowercase()));
+    let stem_of = |file: &String| {
+        Path::new(file)
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase()
+    };
+    let parts = finds
+        .iter()
+        .filter_map(|(_, find)| Some(find.as_ref().ok()?.part.as_ref()?.to_lowercase()));
     let mut uses = HashMap::<String, usize>::default();
-    parts.chain(files.iter().chain(&declared).map(stem_of)).for_each(|it| *uses.entry(it).or_default() += 1);
+    parts
+        .chain(files.iter().chain(&declared).map(stem_of))
+        .for_each(|it| *uses.entry(it).or_default() += 1);
     let is_telling = |file: &str, part: &str| {
         Format::of(Path::new(file)).is_some_and(Format::is_workbook)
             && !part.ends_with(char::is_numeric)
             && uses.get(&part.to_lowercase()) == Some(&1)
     };
 
-    let inferred = finds.into_iter().map(|(file, find)| (find.and_then(table_of), file));
+    let inferred = finds
+        .into_iter()
+        .map(|(file, find)| (find.and_then(table_of), file));
     // Where several versions of a game lie side by side, each table is named after its folder, also the first.
     let (mut stems, mut taken) = (HashSet::default(), HashSet::default());
-    let stems_of_declared =
-        declared.iter().map(|file| Path::new(file).file_stem().unwrap_or_default().to_string_lossy());
-    taken.extend(stems_of_declared.map(|stem| names::table(&stem)).filter(|stem| !stems.insert(stem.clone())));
-    let declared = declared.into_iter().map(|file| (dofus::read_d2o(loader, &file), file));
+    let stems_of_declared = declared.iter().map(|file| {
+        Path::new(file)
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+    });
+    taken.extend(
+        stems_of_declared
+            .map(|stem| names::table(&stem))
+            .filter(|stem| !stems.insert(stem.clone())),
+    );
+    let declared = declared
+        .into_iter()
+        .map(|file| (dofus::read_d2o(loader, &file), file));
     for (table, file) in inferred.chain(declared) {
         match table {
             Err(problem) if problem.starts_with(&file) => game.skipped.push(problem),
@@ -132,9 +189,13 @@ pub(super) fn read_tables(game: &mut Game, files: &[String], loader: &Loader<'_>
             Ok(mut table) => {
                 let path = Path::new(&file).with_extension("");
                 let choices = [path.file_name().unwrap_or_default(), path.as_os_str()];
-                let choices = choices.map(|it| names::table(&format!("{} {}", it.to_string_lossy(), table.name)));
+                let choices = choices
+                    .map(|it| names::table(&format!("{} {}", it.to_string_lossy(), table.name)));
                 let alone = is_telling(&file, &table.name).then(|| names::table(&table.name));
-                table.name = names::claim(&mut taken, &Vec::from_iter(alone.into_iter().chain(choices)));
+                table.name = names::claim(
+                    &mut taken,
+                    &Vec::from_iter(alone.into_iter().chain(choices)),
+                );
                 if table.dofus_file.is_none() {
                     keys::choose(&mut table);
                 }
@@ -149,13 +210,27 @@ fn table_of(find: Find) -> Result<Table, String> {
     if find.rows.is_empty() {
         return Err(no_rows(&find));
     }
-    let Find { part, source, guess, rows, .. } = find;
+    let Find {
+        part,
+        source,
+        guess,
+        rows,
+        ..
+    } = find;
     let table = Table::new(source, infer::fields(&rows));
-    Ok(Table { name: part.unwrap_or_default(), source_guess: guess, rows, ..table })
+    Ok(Table {
+        name: part.unwrap_or_default(),
+        source_guess: guess,
+        rows,
+        ..table
+    })
 }
 
 fn no_rows(find: &Find) -> String {
-    find.part.as_ref().map_or_else(|| "it has no rows".to_owned(), |part| format!("{part} has no rows"))
+    find.part.as_ref().map_or_else(
+        || "it has no rows".to_owned(),
+        |part| format!("{part} has no rows"),
+    )
 }
 
 fn find_in_document(loader: &Loader<'_>, file: &str) -> Result<Vec<Result<Find, String>>, String> {
@@ -167,36 +242,72 @@ fn find_in_document(loader: &Loader<'_>, file: &str) -> Result<Vec<Result<Find, 
         note: None,
         rows,
     };
-    let [Row { is_whole_file: true, node, .. }] = &rows[..] else { return Ok(vec![Ok(find(rows, Vec::new()))]) };
-    let Raw::Object(members) = &node.raw else { return Ok(Vec::new()) };
+    let [
+        Row {
+            is_whole_file: true,
+            node,
+            ..
+        },
+    ] = &rows[..]
+    else {
+        return Ok(vec![Ok(find(rows, Vec::new()))]);
+    };
+    let Raw::Object(members) = &node.raw else {
+        return Ok(Vec::new());
+    };
 
     let is_object = |raw: &Raw| matches!(raw, Raw::Object(_));
     let holds_rows = |member: &&Member| match &member.value.raw {
-        Raw::Array(elements) => !elements.is_empty() && elements.iter().all(|it| is_object(&it.raw)),
+        Raw::Array(elements) => {
+            !elements.is_empty() && elements.iter().all(|it| is_object(&it.raw))
+        }
         Raw::Object(inner) => inner.len() > 1 && inner.iter().all(|it| is_object(&it.value.raw)),
         _ => false,
     };
     // With an id or a name of its own, an object is a record, and its lists are its fields.
-    let is_name = |name: &str| keys::NAMES.iter().chain(&["name"]).any(|it| name.eq_ignore_ascii_case(it));
+    let is_name = |name: &str| {
+        keys::NAMES
+            .iter()
+            .chain(&["name"])
+            .any(|it| name.eq_ignore_ascii_case(it))
+    };
     let is_crowded = members.len() > infer::MAX_MEMBERS;
-    let is_record = !is_crowded && members.iter().any(|member| member.value.text().is_some() && is_name(&member.name));
+    let is_record = !is_crowded
+        && members
+            .iter()
+            .any(|member| member.value.text().is_some() && is_name(&member.name));
     let lists: Vec<&Member> = members.iter().filter(holds_rows).collect();
-    let are_objects = members.iter().all(|member| is_object(&member.value.raw)) && lists.len() < members.len();
+    let are_objects =
+        members.iter().all(|member| is_object(&member.value.raw)) && lists.len() < members.len();
     let is_by_name = are_objects || is_crowded || lists.len() > MAX_TABLES_IN_FILE;
-    let paths: Vec<&str> = if is_by_name { vec![ITSELF] } else { lists.iter().map(|member| &*member.name).collect() };
+    let paths: Vec<&str> = if is_by_name {
+        vec![ITSELF]
+    } else {
+        lists.iter().map(|member| &*member.name).collect()
+    };
     if is_record || paths.is_empty() {
         return Ok(vec![Ok(find(rows, Vec::new()))]);
     }
-    let others: Vec<&str> =
-        members.iter().map(|it| &*it.name).filter(|name| !is_by_name && !paths.contains(name)).collect();
+    let others: Vec<&str> = members
+        .iter()
+        .map(|it| &*it.name)
+        .filter(|name| !is_by_name && !paths.contains(name))
+        .collect();
     let guess = if others.is_empty() {
         "the rows are here".to_owned()
     } else {
         format!("the rows are here; not read: {}", others.join(", "))
     };
     let at_path = |path: &&str| {
-        let find = find(document_rows(loader, file, Some(path))?, vec![("rows", string(path))]);
-        Ok(Find { part: (paths.len() > 1).then(|| path.to_string()), guess: Some(guess.clone()), ..find })
+        let find = find(
+            document_rows(loader, file, Some(path))?,
+            vec![("rows", string(path))],
+        );
+        Ok(Find {
+            part: (paths.len() > 1).then(|| path.to_string()),
+            guess: Some(guess.clone()),
+            ..find
+        })
     };
     Ok(paths.iter().map(at_path).collect())
 }
@@ -209,17 +320,42 @@ fn gather_records(finds: &mut Vec<(String, Result<Find, String>)>, files: &[Stri
     };
     // For each folder and extension, how many files there are, and how many are records.
     let mut counts = BTreeMap::<_, (usize, usize)>::new();
-    files.iter().filter_map(|file| group_of(file)).for_each(|group| counts.entry(group).or_default().0 += 1);
+    files
+        .iter()
+        .filter_map(|file| group_of(file))
+        .for_each(|group| counts.entry(group).or_default().0 += 1);
     for (file, find) in finds.iter() {
-        let is_record = find.as_ref().is_ok_and(|find| find.rows.first().is_some_and(|row| row.is_whole_file));
-        group_of(file).into_iter().for_each(|group| counts.entry(group).or_default().1 += usize::from(is_record));
+        let is_record = find
+            .as_ref()
+            .is_ok_and(|find| find.rows.first().is_some_and(|row| row.is_whole_file));
+        group_of(file)
+            .into_iter()
+            .for_each(|group| counts.entry(group).or_default().1 += usize::from(is_record));
     }
-    for (group, _) in counts.into_iter().filter(|(_, (files, records))| *files > 1 && files == records) {
+    for (group, _) in counts
+        .into_iter()
+        .filter(|(_, (files, records))| *files > 1 && files == records)
+    {
         let members = finds.extract_if(.., |(file, _)| group_of(file).as_ref() == Some(&group));
-        let rows = members.flat_map(|(_, find)| find).flat_map(|find| find.rows).collect();
-        let source = vec![("path", string(&format!("{}/*.{}", Pattern::escape(&group.0), group.1)))];
+        let rows = members
+            .flat_map(|(_, find)| find)
+            .flat_map(|find| find.rows)
+            .collect();
+        let source = vec![(
+            "path",
+            string(&format!("{}/*.{}", Pattern::escape(&group.0), group.1)),
+        )];
         let guess = Some("each file is one record".to_owned());
-        finds.push((format!("{}.{}", group.0, group.1), Ok(Find { part: None, source, guess, note: None, rows })));
+        finds.push((
+            format!("{}.{}", group.0, group.1),
+            Ok(Find {
+                part: None,
+                source,
+                guess,
+                note: None,
+                rows,
+            }),
+        ));
     }
     finds.sort_by(|a, b| a.0.cmp(&b.0));
 }

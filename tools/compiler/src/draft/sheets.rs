@@ -14,18 +14,34 @@ use crate::source::{Loader, Row};
 const COMMENT_MARKS: [&str; 3] = ["##", "#", "//"];
 
 /// One find for a CSV file, and one for each worksheet that people see.
-pub(super) fn find(loader: &Loader<'_>, file: &str, format: Format) -> Result<Vec<Result<Find, String>>, String> {
+pub(super) fn find(
+    loader: &Loader<'_>,
+    file: &str,
+    format: Format,
+) -> Result<Vec<Result<Find, String>>, String> {
     if format.is_delimited() {
-        return Ok(find_in_sheet(loader, file, format, None).transpose().into_iter().collect());
+        return Ok(find_in_sheet(loader, file, format, None)
+            .transpose()
+            .into_iter()
+            .collect());
     }
     let sheets = attempt(loader, file, |source, path, report| {
-        loader.visible_sheets(&source, &path, format, &mut report.files).map_err(|error| report.syntax_error(error))
+        loader
+            .visible_sheets(&source, &path, format, &mut report.files)
+            .map_err(|error| report.syntax_error(error))
     })?;
     let in_sheet = |name: String| {
         let find = find_in_sheet(loader, file, format, Some(&name)).transpose()?;
-        Some(find.map(|find| Find { part: Some(name), ..find }))
+        Some(find.map(|find| Find {
+            part: Some(name),
+            ..find
+        }))
     };
-    let mut finds: Vec<_> = sheets.unwrap_or_default().into_iter().filter_map(in_sheet).collect();
+    let mut finds: Vec<_> = sheets
+        .unwrap_or_default()
+        .into_iter()
+        .filter_map(in_sheet)
+        .collect();
     if let [Ok(only)] = &mut finds[..] {
         only.part = None;
     }
@@ -46,10 +62,13 @@ impl Layout {
     fn guess(&self) -> Option<String> {
         let guesses = [
             self.line.map(|line| format!("the header is in row {line}")),
-            self.header_has_numbers
-                .then(|| "the header holds numbers; if it is data, add a row of names above it".to_owned()),
-            (self.skipped_rows > 0).then(|| "the rows below the header describe the columns".to_owned()),
-            self.comment.map(|mark| format!("rows that start with {mark} are comments")),
+            self.header_has_numbers.then(|| {
+                "the header holds numbers; if it is data, add a row of names above it".to_owned()
+            }),
+            (self.skipped_rows > 0)
+                .then(|| "the rows below the header describe the columns".to_owned()),
+            self.comment
+                .map(|mark| format!("rows that start with {mark} are comments")),
         ];
         guesses.into_iter().flatten().reduce(|a, b| a + "; " + &b)
     }
@@ -71,7 +90,12 @@ impl Dialect {
             Format::Tsv => &[None, Some(Quotes::None), Some(Quotes::Doubled)],
             _ => return vec![Self::default()],
         };
-        let with_rows = |has_short_rows| quotes.iter().map(move |&quotes| Self { quotes, has_short_rows });
+        let with_rows = |has_short_rows| {
+            quotes.iter().map(move |&quotes| Self {
+                quotes,
+                has_short_rows,
+            })
+        };
         with_rows(false).chain(with_rows(true)).collect()
     }
 
@@ -85,9 +109,16 @@ impl Dialect {
             );
         }
         if let Some(quotes) = self.quotes {
-            notes.push(format!("its quotes are read as `quotes = \"{}\"` says", quotes.name()));
+            notes.push(format!(
+                "its quotes are read as `quotes = \"{}\"` says",
+                quotes.name()
+            ));
         }
-        if notes.is_empty() { None } else { Some(notes.join("; ")) }
+        if notes.is_empty() {
+            None
+        } else {
+            Some(notes.join("; "))
+        }
     }
 }
 
@@ -122,29 +153,63 @@ fn load(
             rows = loader.load(&[source], &layout.columns, report).rows;
         });
         match outcome {
-            Ok(()) => return Ok(Loaded { rows, header, dialect }),
+            Ok(()) => {
+                return Ok(Loaded {
+                    rows,
+                    header,
+                    dialect,
+                });
+            }
             Err(problem) => first_failure.get_or_insert((problem, rows)),
         };
     }
     // An error that leaves rows may be one column's, and the trial finds out which.
     let (problem, rows) = first_failure.unwrap_or_default();
-    if rows.is_empty() { Err(problem) } else { Ok(Loaded { rows, header, dialect: Dialect::default() }) }
+    if rows.is_empty() {
+        Err(problem)
+    } else {
+        Ok(Loaded {
+            rows,
+            header,
+            dialect: Dialect::default(),
+        })
+    }
 }
 
 /// `None` if it is empty.
-fn find_in_sheet(loader: &Loader<'_>, file: &str, format: Format, sheet: Option<&str>) -> Result<Option<Find>, String> {
-    let in_sheet = |source| SourceSpec { sheet: sheet.map(Into::into), ..source };
+fn find_in_sheet(
+    loader: &Loader<'_>,
+    file: &str,
+    format: Format,
+    sheet: Option<&str>,
+) -> Result<Option<Find>, String> {
+    let in_sheet = |source| SourceSpec {
+        sheet: sheet.map(Into::into),
+        ..source
+    };
     let layout = attempt(loader, file, |source, path, report| {
         let lines = loader.first_lines(&in_sheet(source), &path, format, &mut report.files);
         let lines = lines.map_err(|error| report.syntax_error(error)).ok()?;
         let position = header_among(&lines)?;
         let (header, below) = (&lines[position], &lines[position + 1..]);
-        let line = match report.files.locate([header[0].place].into_iter()).pop_first()?.1.position {
-            Position::Text { line, .. } | Position::Cell { row: line, .. } => (position > 0).then_some(line as usize),
+        let line = match report
+            .files
+            .locate([header[0].place].into_iter())
+            .pop_first()?
+            .1
+            .position
+        {
+            Position::Text { line, .. } | Position::Cell { row: line, .. } => {
+                (position > 0).then_some(line as usize)
+            }
             Position::Byte(_) => None,
         };
         let comment = comment_mark(below);
-        let skipped_rows = if comment.is_some() { 0 } else { describing_rows(below) };
+        let skipped_rows = if comment.is_some() {
+            0
+        } else {
+            describing_rows(below)
+        };
         Some(Layout {
             columns: columns(header),
             line,
@@ -153,9 +218,23 @@ fn find_in_sheet(loader: &Loader<'_>, file: &str, format: Format, sheet: Option<
             comment,
         })
     })?;
-    let Some(layout @ Layout { line, skipped_rows, comment, .. }) = &layout else { return Ok(None) };
+    let Some(
+        layout @ Layout {
+            line,
+            skipped_rows,
+            comment,
+            ..
+        },
+    ) = &layout
+    else {
+        return Ok(None);
+    };
     // Without `header`, the manifest still holds when a row is added above.
-    let Loaded { rows, header, dialect } = match load(loader, file, format, sheet, layout, None) {
+    let Loaded {
+        rows,
+        header,
+        dialect,
+    } = match load(loader, file, format, sheet, layout, None) {
         Err(_) if line.is_some() => load(loader, file, format, sheet, layout, *line)?,
         outcome => outcome?,
     };
@@ -164,17 +243,33 @@ fn find_in_sheet(loader: &Loader<'_>, file: &str, format: Format, sheet: Option<
         ("path", Some(string(file))),
         ("sheet", sheet.map(string)),
         ("header", header.map(|it| it.to_string())),
-        ("skip", (*skipped_rows > 0).then(|| skipped_rows.to_string())),
+        (
+            "skip",
+            (*skipped_rows > 0).then(|| skipped_rows.to_string()),
+        ),
         ("comment", comment.map(string)),
         ("quotes", dialect.quotes.map(|quotes| string(quotes.name()))),
     ];
-    let mut source: Vec<_> = settings.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
+    let mut source: Vec<_> = settings
+        .into_iter()
+        .filter_map(|(name, value)| Some((name, value?)))
+        .collect();
     if dialect.has_short_rows {
         source.push(allow_setting([ProblemKind::ShortRow]));
     }
     let note = dialect.note();
-    let guess = layout.guess().into_iter().chain(note.clone()).reduce(|a, b| a + "; " + &b);
-    Ok(Some(Find { part: None, source, guess, note, rows }))
+    let guess = layout
+        .guess()
+        .into_iter()
+        .chain(note.clone())
+        .reduce(|a, b| a + "; " + &b);
+    Ok(Some(Find {
+        part: None,
+        source,
+        guess,
+        note,
+        rows,
+    }))
 }
 
 fn is_number(cell: &Node) -> bool {
@@ -188,37 +283,66 @@ fn header_among(lines: &[Vec<Node>]) -> Option<usize> {
     counts.sort_unstable();
     let usual = *counts.get(counts.len() / 2)?;
     let is_marked = |line: &Vec<Node>| filled(line) > 1 && line[0].cell_text().starts_with("##");
-    lines.iter().position(|line| is_marked(line) || 2 * filled(line) > usual)
+    lines
+        .iter()
+        .position(|line| is_marked(line) || 2 * filled(line) > usual)
 }
 
 /// How many lines at the top have words where all below have numbers, the first column included, as types and captions
 /// do.
 fn describing_rows(below: &[Vec<Node>]) -> usize {
     const MOST: usize = 3;
-    let count = below.iter().take_while(|line| !line.iter().any(is_number)).count();
+    let count = below
+        .iter()
+        .take_while(|line| !line.iter().any(is_number))
+        .count();
     let (top, rest) = below.split_at(count);
-    let is_numeric = |&column: &usize| rest.iter().all(|line| line.get(column).is_some_and(is_number));
-    let numeric: Vec<usize> = (0..rest.first().map_or(0, Vec::len)).filter(is_numeric).collect();
-    let is_word =
-        |cell: &Node| cell.cell_text().contains(char::is_alphabetic) && !super::infer::is_null_word(cell.cell_text());
-    let describes = |line: &Vec<Node>| numeric.iter().all(|&column| line.get(column).is_some_and(is_word));
-    if count <= MOST && numeric.first() == Some(&0) && top.iter().all(describes) { count } else { 0 }
+    let is_numeric = |&column: &usize| {
+        rest.iter()
+            .all(|line| line.get(column).is_some_and(is_number))
+    };
+    let numeric: Vec<usize> = (0..rest.first().map_or(0, Vec::len))
+        .filter(is_numeric)
+        .collect();
+    let is_word = |cell: &Node| {
+        cell.cell_text().contains(char::is_alphabetic)
+            && !super::infer::is_null_word(cell.cell_text())
+    };
+    let describes = |line: &Vec<Node>| {
+        numeric
+            .iter()
+            .all(|&column| line.get(column).is_some_and(is_word))
+    };
+    if count <= MOST && numeric.first() == Some(&0) && top.iter().all(describes) {
+        count
+    } else {
+        0
+    }
 }
 
 /// The header's names. Where two are alike, neither can be asked for, so `*` asks for them, and the trial says why.
 fn columns(header: &[Node]) -> Vec<String> {
     let names: Vec<&str> = header.iter().map(|cell| cell.cell_text().trim()).collect();
     let mut seen = HashSet::default();
-    let repeated: HashSet<&str> =
-        names.iter().copied().filter(|name| !name.is_empty() && !seen.insert(*name)).collect();
-    let distinct = names.iter().filter(|name| !repeated.contains(*name)).map(|name| name.to_string());
+    let repeated: HashSet<&str> = names
+        .iter()
+        .copied()
+        .filter(|name| !name.is_empty() && !seen.insert(*name))
+        .collect();
+    let distinct = names
+        .iter()
+        .filter(|name| !repeated.contains(*name))
+        .map(|name| name.to_string());
     distinct.chain([ANY_NAME.to_owned()]).collect()
 }
 
 /// A mark that starts some of the lines below the header, but not all, as colours such as `#ff0000` would.
 fn comment_mark(below: &[Vec<Node>]) -> Option<&'static str> {
     COMMENT_MARKS.into_iter().find(|mark| {
-        let marked = below.iter().filter(|line| line[0].cell_text().starts_with(mark)).count();
+        let marked = below
+            .iter()
+            .filter(|line| line[0].cell_text().starts_with(mark))
+            .count();
         marked > 0 && (marked < below.len() || *mark == "##")
     })
 }

@@ -50,7 +50,9 @@ impl IdTemplate {
     fn parse(mut rest: &str) -> Option<Self> {
         let mut parts = Vec::new();
         while let Some((before, after)) = rest.split_once('{') {
-            let (path, after) = after.split_once('}').filter(|(path, _)| !path.is_empty() && !path.contains('{'))?;
+            let (path, after) = after
+                .split_once('}')
+                .filter(|(path, _)| !path.is_empty() && !path.contains('{'))?;
             parts.push((before.to_owned(), path.to_owned()));
             rest = after;
         }
@@ -70,36 +72,71 @@ impl IdTemplate {
 impl Lookup {
     /// The paths that it reads.
     pub fn paths(&self) -> impl Iterator<Item = &String> {
-        self.id.iter().flat_map(|id| &id.parts).map(|(_, path)| path).chain(&self.context)
+        self.id
+            .iter()
+            .flat_map(|id| &id.parts)
+            .map(|(_, path)| path)
+            .chain(&self.context)
     }
 }
 
-pub(super) fn read(Member { name, name_place, value }: &Member, report: &mut Report) -> CatalogSpec {
+pub(super) fn read(
+    Member {
+        name,
+        name_place,
+        value,
+    }: &Member,
+    report: &mut Report,
+) -> CatalogSpec {
     let sources = source::read_each(value, &format!("catalog {name}"), report, |settings| {
         let mut source = source::read(settings, Owner::Catalog);
         let id = settings.string("id");
         source.key_paths = vec![id.as_deref().unwrap_or(ID).to_owned()];
-        CatalogSource { source, id, context: settings.string("context"), text: settings.string("text") }
+        CatalogSource {
+            source,
+            id,
+            context: settings.string("context"),
+            text: settings.string("text"),
+        }
     });
-    CatalogSpec { name: name.to_string(), place: *name_place, sources }
+    CatalogSpec {
+        name: name.to_string(),
+        place: *name_place,
+        sources,
+    }
 }
 
 /// Reads the setting `catalog`, as a position among `catalogs`.
-pub(super) fn read_name(catalogs: &[CatalogSpec], settings: &mut Settings<'_, '_>) -> Option<usize> {
+pub(super) fn read_name(
+    catalogs: &[CatalogSpec],
+    settings: &mut Settings<'_, '_>,
+) -> Option<usize> {
     let (place, name) = (settings.node("catalog")?.place, settings.string("catalog")?);
     let position = catalogs.iter().position(|catalog| catalog.name == name);
     if position.is_none() {
         let advice = suggest(&name, catalogs.iter().map(|catalog| catalog.name.as_str()));
-        settings.error(place, format!("there is no catalog `{name}` under [catalogs]; {advice}"));
+        settings.error(
+            place,
+            format!("there is no catalog `{name}` under [catalogs]; {advice}"),
+        );
     }
     position
 }
 
-pub(super) fn read_lookup(catalogs: &[CatalogSpec], settings: &mut Settings<'_, '_>) -> Option<Lookup> {
+pub(super) fn read_lookup(
+    catalogs: &[CatalogSpec],
+    settings: &mut Settings<'_, '_>,
+) -> Option<Lookup> {
     let has_catalog = settings.node("catalog").is_some();
     settings.only_if("id", has_catalog, "a `catalog`");
     settings.only_if("context", has_catalog, "a `catalog`");
-    let id = settings.value("id", "paths in braces, as in \"{slug}_name\"", |node| IdTemplate::parse(node.text()?));
+    let id = settings.value("id", "paths in braces, as in \"{slug}_name\"", |node| {
+        IdTemplate::parse(node.text()?)
+    });
     let context = settings.string("context");
-    Some(Lookup { catalog: read_name(catalogs, settings)?, id, context })
+    Some(Lookup {
+        catalog: read_name(catalogs, settings)?,
+        id,
+        context,
+    })
 }

@@ -51,7 +51,9 @@ pub(crate) struct Code {
 impl Manifest {
     /// Gives `None` once it has reported all that is wrong.
     pub fn load(path: &Path, report: &mut Report) -> Option<Self> {
-        let root = read_toml(path, report).map_err(|(place, message)| report.error(place, message)).ok()?;
+        let root = read_toml(path, report)
+            .map_err(|(place, message)| report.error(place, message))
+            .ok()?;
         let mut manifest = Self {
             place: root.place,
             targets_place: None,
@@ -65,7 +67,9 @@ impl Manifest {
             overlay: None,
             tables: Vec::new(),
         };
-        Settings::read(&root, "manifest", report, |settings| manifest.read_sections(settings));
+        Settings::read(&root, "manifest", report, |settings| {
+            manifest.read_sections(settings)
+        });
         for problem in manifest.schema.problems() {
             report.error(place_of(&root, &problem.subject), problem.to_string());
         }
@@ -73,10 +77,16 @@ impl Manifest {
     }
 
     fn read_sections(&mut self, settings: &mut Settings<'_, '_>) {
-        self.catalogs = settings.members("catalogs").iter().map(|it| catalog::read(it, settings.report)).collect();
+        self.catalogs = settings
+            .members("catalogs")
+            .iter()
+            .map(|it| catalog::read(it, settings.report))
+            .collect();
         settings.require("pack");
         if let Some(pack) = settings.node("pack") {
-            Settings::read(pack, "pack", settings.report, |settings| self.read_pack(settings));
+            Settings::read(pack, "pack", settings.report, |settings| {
+                self.read_pack(settings)
+            });
         }
         self.read_languages(settings.members("languages"), settings.report);
         self.read_types(settings);
@@ -91,10 +101,19 @@ impl Manifest {
     fn read_pack(&mut self, settings: &mut Settings<'_, '_>) {
         settings.require("name");
         settings.require("default_language");
-        let default_language = settings.string("default_language").unwrap_or(self.schema.default_language.clone());
-        self.schema = Schema::new(&settings.string("name").unwrap_or_default(), &default_language);
+        let default_language = settings
+            .string("default_language")
+            .unwrap_or(self.schema.default_language.clone());
+        self.schema = Schema::new(
+            &settings.string("name").unwrap_or_default(),
+            &default_language,
+        );
         self.schema.targets = settings.strings("targets").unwrap_or_default();
-        settings.only_if("targets", !self.schema.targets.is_empty(), "a name at least");
+        settings.only_if(
+            "targets",
+            !self.schema.targets.is_empty(),
+            "a name at least",
+        );
         self.targets_place = settings.node("targets").map(|node| node.place);
         self.overlay = catalog::read_name(&self.catalogs, settings);
         settings.report.allowed_warnings = Some(settings.allowed(Owner::Pack));
@@ -106,14 +125,31 @@ impl Manifest {
 
     fn read_languages(&mut self, members: &[Member], report: &mut Report) {
         if members.is_empty() {
-            return self.codes.push(Code { code: self.schema.default_language.clone(), place: self.place });
+            return self.codes.push(Code {
+                code: self.schema.default_language.clone(),
+                place: self.place,
+            });
         }
         self.schema.languages.clear();
-        for Member { name: tag, name_place: place, value } in members {
+        for Member {
+            name: tag,
+            name_place: place,
+            value,
+        } in members
+        {
             Settings::read(value, &format!("language {tag}"), report, |settings| {
-                let code = settings.value("code", "a string", Node::text).unwrap_or(tag).to_owned();
-                self.codes.push(Code { code, place: *place });
-                self.schema.languages.push(Language { tag: tag.to_string(), fallback: settings.string("fallback") });
+                let code = settings
+                    .value("code", "a string", Node::text)
+                    .unwrap_or(tag)
+                    .to_owned();
+                self.codes.push(Code {
+                    code,
+                    place: *place,
+                });
+                self.schema.languages.push(Language {
+                    tag: tag.to_string(),
+                    fallback: settings.string("fallback"),
+                });
             });
         }
     }
@@ -121,39 +157,65 @@ impl Manifest {
     fn read_types(&mut self, settings: &mut Settings<'_, '_>) {
         for member in settings.members("enums") {
             let def = types::read_enum(member, settings.report);
-            self.enums.insert(def.name.clone(), EnumSpec::new(&def, matches!(member.value.raw, Raw::Object(_))));
+            self.enums.insert(
+                def.name.clone(),
+                EnumSpec::new(&def, matches!(member.value.raw, Raw::Object(_))),
+            );
             self.schema.enums.push(def);
         }
         for member in settings.members("unions") {
             let (union, tag) = types::read_union(member, settings.report);
-            self.enums.insert(tag.ty.to_string(), EnumSpec::new(&union.tags(), false));
+            self.enums
+                .insert(tag.ty.to_string(), EnumSpec::new(&union.tags(), false));
             self.tags.insert(union.name.clone(), tag);
             self.schema.unions.push(union);
         }
         for Member { name, value, .. } in settings.members("structs") {
             let (fields, specs) = field::read_all(value, name, self, None, settings.report);
-            self.schema.structs.push(Struct { name: name.to_string(), fields });
+            self.schema.structs.push(Struct {
+                name: name.to_string(),
+                fields,
+            });
             self.structs.insert(name.to_string(), specs);
         }
     }
 
     /// Whether any field names this catalog.
     pub fn names_catalog(&self, catalog: usize) -> bool {
-        let mut fields = self.tables.iter().flat_map(|table| &table.fields).chain(self.structs.values().flatten());
-        fields.any(|field| field.lookup.as_ref().is_some_and(|it| it.catalog == catalog))
+        let mut fields = self
+            .tables
+            .iter()
+            .flat_map(|table| &table.fields)
+            .chain(self.structs.values().flatten());
+        fields.any(|field| {
+            field
+                .lookup
+                .as_ref()
+                .is_some_and(|it| it.catalog == catalog)
+        })
     }
 }
 
 fn read_toml(path: &Path, report: &mut Report) -> Result<Node, (Option<Place>, String)> {
     if Format::of(path).is_some_and(|format| format != Format::Toml) {
-        return Err((None, format!("{} is not a manifest; `lorepack init` drafts one in its folder", path.display())));
+        return Err((
+            None,
+            format!(
+                "{} is not a manifest; `lorepack init` drafts one in its folder",
+                path.display()
+            ),
+        ));
     }
     let text = report.files.read_text(path, encoding_rs::UTF_8);
     let text = text.map_err(|error| (None, format!("cannot read {}: {error}", path.display())))?;
     if text.undecodable.is_some() {
-        return Err((text.undecodable, "found bytes that are not UTF-8; save the manifest as UTF-8".to_owned()));
+        return Err((
+            text.undecodable,
+            "found bytes that are not UTF-8; save the manifest as UTF-8".to_owned(),
+        ));
     }
-    toml::parse(&text.content, text.start).map_err(|SyntaxError(place, message)| (Some(place), message))
+    toml::parse(&text.content, text.start)
+        .map_err(|SyntaxError(place, message)| (Some(place), message))
 }
 
 /// Where the manifest writes what a problem of the schema is about, or failing that, the nearest setting above.
@@ -174,6 +236,12 @@ fn place_of(root: &Node, subject: &Subject) -> Place {
         Subject::Search(table) => &["tables", table, "search"],
         _ => &["pack"],
     };
-    let descend = |node, name: &&str| if let Found::Value(inner) = Node::find(node, name) { inner } else { node };
+    let descend = |node, name: &&str| {
+        if let Found::Value(inner) = Node::find(node, name) {
+            inner
+        } else {
+            node
+        }
+    };
     path.iter().fold(root, descend).place
 }

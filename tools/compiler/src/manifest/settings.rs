@@ -19,34 +19,65 @@ pub(super) struct Settings<'a, 'r> {
 
 impl<'a, 'r> Settings<'a, 'r> {
     /// Gives `read` the settings in `node`, then reports any that it did not ask for.
-    pub fn read<T>(node: &'a Node, subject: &str, report: &'r mut Report, read: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn read<T>(
+        node: &'a Node,
+        subject: &str,
+        report: &'r mut Report,
+        read: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let members = members(node, subject, report);
-        let mut settings = Self { subject: subject.to_owned(), place: node.place, report, members, known: Vec::new() };
+        let mut settings = Self {
+            subject: subject.to_owned(),
+            place: node.place,
+            report,
+            members,
+            known: Vec::new(),
+        };
         let result = read(&mut settings);
-        for unknown in members.iter().filter(|member| !settings.known.contains(&&*member.name)) {
-            let is_of_source =
-                ["sheet", "header", "rows", "where", "delimiter", "encoding", "quotes", "ignore", "allow"]
-                    .contains(&&*unknown.name);
+        for unknown in members
+            .iter()
+            .filter(|member| !settings.known.contains(&&*member.name))
+        {
+            let is_of_source = [
+                "sheet",
+                "header",
+                "rows",
+                "where",
+                "delimiter",
+                "encoding",
+                "quotes",
+                "ignore",
+                "allow",
+            ]
+            .contains(&&*unknown.name);
             let advice = match is_of_source && settings.known.contains(&"source") {
-                true => format!("it goes within the source: `source = {{ path = \"…\", {} = … }}`", unknown.name),
+                true => format!(
+                    "it goes within the source: `source = {{ path = \"…\", {} = … }}`",
+                    unknown.name
+                ),
                 false => suggest(&unknown.name, settings.known.iter().copied()),
             };
-            settings
-                .report
-                .error(unknown.name_place, format!("{subject}: unknown setting `{}`; {advice}", unknown.name));
+            settings.report.error(
+                unknown.name_place,
+                format!("{subject}: unknown setting `{}`; {advice}", unknown.name),
+            );
         }
         result
     }
 
     pub fn error(&mut self, place: Place, message: impl std::fmt::Display) {
-        self.report.error(place, format!("{}: {message}", self.subject));
+        self.report
+            .error(place, format!("{}: {message}", self.subject));
     }
 
     pub fn node(&mut self, name: &'static str) -> Option<&'a Node> {
         if !self.known.contains(&name) {
             self.known.push(name);
         }
-        self.members.iter().find(|member| *member.name == *name).map(|member| &member.value)
+        self.members
+            .iter()
+            .find(|member| *member.name == *name)
+            .map(|member| &member.value)
     }
 
     pub fn require(&mut self, name: &'static str) {
@@ -62,7 +93,12 @@ impl<'a, 'r> Settings<'a, 'r> {
         }
     }
 
-    pub fn value<T>(&mut self, name: &'static str, expected: &str, read: impl Fn(&'a Node) -> Option<T>) -> Option<T> {
+    pub fn value<T>(
+        &mut self,
+        name: &'static str,
+        expected: &str,
+        read: impl Fn(&'a Node) -> Option<T>,
+    ) -> Option<T> {
         let node = self.node(name)?;
         self.convert(name, node, expected, &read)
     }
@@ -75,7 +111,12 @@ impl<'a, 'r> Settings<'a, 'r> {
         read: impl Fn(&'a Node) -> Option<T>,
     ) -> Option<Vec<T>> {
         let nodes = self.node(name)?.one_or_many();
-        Some(nodes.iter().filter_map(|node| self.convert(name, node, expected, &read)).collect())
+        Some(
+            nodes
+                .iter()
+                .filter_map(|node| self.convert(name, node, expected, &read))
+                .collect(),
+        )
     }
 
     fn convert<T>(
@@ -87,7 +128,10 @@ impl<'a, 'r> Settings<'a, 'r> {
     ) -> Option<T> {
         let value = read(node);
         if value.is_none() {
-            self.error(node.place, format!("found {node} for `{name}`, expected {expected}"));
+            self.error(
+                node.place,
+                format!("found {node} for `{name}`, expected {expected}"),
+            );
         }
         value
     }
@@ -105,34 +149,61 @@ impl<'a, 'r> Settings<'a, 'r> {
     }
 
     pub fn choice<T: Copy>(&mut self, name: &'static str, choices: &[(&str, T)]) -> Option<T> {
-        let expected = choices.iter().map(|(choice, _)| format!("{choice:?}")).collect::<Vec<_>>().join(" or ");
-        self.value(name, &expected, |node| choices.iter().find(|(it, _)| Some(*it) == string(node)).map(|(_, it)| *it))
+        let expected = choices
+            .iter()
+            .map(|(choice, _)| format!("{choice:?}"))
+            .collect::<Vec<_>>()
+            .join(" or ");
+        self.value(name, &expected, |node| {
+            choices
+                .iter()
+                .find(|(it, _)| Some(*it) == string(node))
+                .map(|(_, it)| *it)
+        })
     }
 
     /// The setting `allow`, which takes the kinds of problem that can arise in `owner`.
     pub fn allowed(&mut self, owner: Owner) -> Allowed {
         let names: Vec<&str> = owner.kinds().iter().map(|kind| kind.name()).collect();
         let expected = format!("a kind that can be allowed here: {}", names.join(", "));
-        let named_kind = |node| owner.kinds().iter().copied().find(|kind| Some(kind.name()) == string(node));
-        let kinds = self.values("allow", &expected, named_kind).unwrap_or_default();
-        kinds.into_iter().fold(Allowed::nothing(owner), Allowed::with)
+        let named_kind = |node| {
+            owner
+                .kinds()
+                .iter()
+                .copied()
+                .find(|kind| Some(kind.name()) == string(node))
+        };
+        let kinds = self
+            .values("allow", &expected, named_kind)
+            .unwrap_or_default();
+        kinds
+            .into_iter()
+            .fold(Allowed::nothing(owner), Allowed::with)
     }
 
     /// A setting whose members have names of the user's choosing.
     pub fn members(&mut self, name: &'static str) -> &'a [Member] {
-        self.node(name).map_or(&[], |node| members(node, name, self.report))
+        self.node(name)
+            .map_or(&[], |node| members(node, name, self.report))
     }
 }
 
 pub(super) fn string(node: &Node) -> Option<&str> {
-    if let Raw::String(text) = &node.raw { Some(text) } else { None }
+    if let Raw::String(text) = &node.raw {
+        Some(text)
+    } else {
+        None
+    }
 }
 
 pub(super) fn members<'a>(node: &'a Node, subject: &str, report: &mut Report) -> &'a [Member] {
     if let Raw::Object(members) = &node.raw {
         return members;
     }
-    report.error(node.place, format!("{subject}: found {node}, expected a table of settings"));
+    report.error(
+        node.place,
+        format!("{subject}: found {node}, expected a table of settings"),
+    );
     &[]
 }
 
@@ -141,6 +212,13 @@ pub(super) fn spelled_out(node: &Node, name: &str) -> Node {
     if let Raw::Object(_) = node.raw {
         return node.clone();
     }
-    let member = Member { name: name.into(), name_place: node.place, value: node.clone() };
-    Node { place: node.place, raw: Raw::Object(Box::new([member])) }
+    let member = Member {
+        name: name.into(),
+        name_place: node.place,
+        value: node.clone(),
+    };
+    Node {
+        place: node.place,
+        raw: Raw::Object(Box::new([member])),
+    }
 }

@@ -54,7 +54,10 @@ impl Format {
     /// By its extension.
     pub fn of(path: &Path) -> Option<Self> {
         let extension = path.extension()?;
-        Self::BY_NAME.iter().find(|(name, _)| extension.eq_ignore_ascii_case(name)).map(|(_, format)| *format)
+        Self::BY_NAME
+            .iter()
+            .find(|(name, _)| extension.eq_ignore_ascii_case(name))
+            .map(|(_, format)| *format)
     }
 
     pub fn is_delimited(self) -> bool {
@@ -86,8 +89,11 @@ pub(crate) enum Quotes {
 }
 
 impl Quotes {
-    const BY_NAME: [(&str, Self); 3] =
-        [("doubled", Self::Doubled), ("backslash", Self::Backslash), ("none", Self::None)];
+    const BY_NAME: [(&str, Self); 3] = [
+        ("doubled", Self::Doubled),
+        ("backslash", Self::Backslash),
+        ("none", Self::None),
+    ];
 
     pub fn name(self) -> &'static str {
         Self::BY_NAME[self as usize].0
@@ -157,7 +163,10 @@ impl SourceSpec {
 
     /// What any of `sources` allows.
     pub fn allowed_by_any(sources: &[Self]) -> Allowed {
-        sources.iter().map(|source| source.allowed).fold(Allowed::nothing(Owner::Source), Allowed::union)
+        sources
+            .iter()
+            .map(|source| source.allowed)
+            .fold(Allowed::nothing(Owner::Source), Allowed::union)
     }
 }
 
@@ -171,8 +180,13 @@ pub(crate) struct Condition {
 
 /// Reads the setting `source`.
 pub(super) fn read_all(outer: &mut Settings<'_, '_>) -> Option<Vec<SourceSpec>> {
-    let (node, subject) = (outer.node("source")?, format!("source of {}", outer.subject));
-    Some(read_each(node, &subject, outer.report, |settings| read(settings, Owner::Source)))
+    let (node, subject) = (
+        outer.node("source")?,
+        format!("source of {}", outer.subject),
+    );
+    Some(read_each(node, &subject, outer.report, |settings| {
+        read(settings, Owner::Source)
+    }))
 }
 
 /// Reads one source or a list of them, each a path or a table of settings.
@@ -183,7 +197,10 @@ pub(super) fn read_each<T>(
     read: fn(&mut Settings<'_, '_>) -> T,
 ) -> Vec<T> {
     if node.one_or_many().is_empty() {
-        report.error(node.place, format!("{subject}: found an empty list, expected a path at least"));
+        report.error(
+            node.place,
+            format!("{subject}: found an empty list, expected a path at least"),
+        );
     }
     node.one_or_many()
         .iter()
@@ -200,12 +217,19 @@ pub(super) fn read(settings: &mut Settings<'_, '_>, owner: Owner) -> SourceSpec 
         br"\t" => Some(b'\t'),
         _ => None,
     };
-    let comment = |node| string(node).filter(|mark| !mark.is_empty()).map(str::to_owned);
+    let comment = |node| {
+        string(node)
+            .filter(|mark| !mark.is_empty())
+            .map(str::to_owned)
+    };
     let mut conditions = Vec::new();
     for condition in settings.members("where") {
         let allowed = condition.value.one_or_many();
         for value in allowed.iter().filter(|value| value.text().is_none()) {
-            settings.error(value.place, format!("found {value} in `where`, expected a value; quote a dotted path"));
+            settings.error(
+                value.place,
+                format!("found {value} in `where`, expected a value; quote a dotted path"),
+            );
         }
         conditions.push(Condition {
             path: condition.name.to_string(),
@@ -217,13 +241,19 @@ pub(super) fn read(settings: &mut Settings<'_, '_>, owner: Owner) -> SourceSpec 
         place: settings.place,
         path: settings.string("path").unwrap_or_default(),
         format: settings.choice("format", &Format::BY_NAME),
-        encoding: (settings.value("encoding", "an encoding such as \"windows-1252\" or \"shift_jis\"", encoding))
-            .unwrap_or(encoding_rs::UTF_8),
+        encoding: (settings.value(
+            "encoding",
+            "an encoding such as \"windows-1252\" or \"shift_jis\"",
+            encoding,
+        ))
+        .unwrap_or(encoding_rs::UTF_8),
         rows: settings.string("rows"),
         conditions,
         sheet: settings.string("sheet"),
         header: settings.value("header", "a line or row number, from 1", line_number),
-        skipped_rows: settings.value("skip", "a number of rows", |node| node.text()?.parse().ok()).unwrap_or(0),
+        skipped_rows: settings
+            .value("skip", "a number of rows", |node| node.text()?.parse().ok())
+            .unwrap_or(0),
         comment: settings.value("comment", "a mark such as \"#\"", comment),
         delimiter: settings.value("delimiter", "one ASCII character, such as \";\"", delimiter),
         quotes: settings.choice("quotes", &Quotes::BY_NAME),
@@ -233,12 +263,18 @@ pub(super) fn read(settings: &mut Settings<'_, '_>, owner: Owner) -> SourceSpec 
         key_paths: Vec::new(),
     };
     // Messages name a cell as `items.xlsx:Items!C14`, so people try that here.
-    let with_sheet = source.path.rsplit_once([':', '!']).filter(|(_, sheet)| !sheet.contains(['/', '\\', '.']));
+    let with_sheet = source
+        .path
+        .rsplit_once([':', '!'])
+        .filter(|(_, sheet)| !sheet.contains(['/', '\\', '.']));
     if let Some((file, sheet)) =
         with_sheet.filter(|(file, _)| Format::of(Path::new(file)).is_some_and(Format::is_workbook))
     {
         let (file, sheet) = (quoted(file), quoted(sheet));
-        settings.error(source.place, format!("for a worksheet, write {{ path = {file}, sheet = {sheet} }}"));
+        settings.error(
+            source.place,
+            format!("for a worksheet, write {{ path = {file}, sheet = {sheet} }}"),
+        );
     }
     if let Some(format) = source.format_of(Path::new(&source.path)) {
         settings.only_if("sheet", format.is_workbook(), "a workbook");

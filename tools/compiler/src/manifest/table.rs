@@ -19,7 +19,14 @@ pub(crate) enum Duplicates {
 
 impl Duplicates {
     pub(super) fn read(settings: &mut Settings<'_, '_>) -> Option<Self> {
-        settings.choice("duplicates", &[("error", Self::Error), ("first", Self::First), ("last", Self::Last)])
+        settings.choice(
+            "duplicates",
+            &[
+                ("error", Self::Error),
+                ("first", Self::First),
+                ("last", Self::Last),
+            ],
+        )
     }
 }
 
@@ -47,20 +54,36 @@ impl Inherit {
     fn read(settings: &mut Settings<'_, '_>) -> Self {
         use Operation::{Add, Append, Multiply, Remove};
         settings.require("from");
-        let operations = [(Multiply, "multiply"), (Add, "add"), (Append, "append"), (Remove, "remove")];
+        let operations = [
+            (Multiply, "multiply"),
+            (Add, "add"),
+            (Append, "append"),
+            (Remove, "remove"),
+        ];
         Self {
             place: settings.place,
             parent: settings.string("from").unwrap_or_default(),
             template: settings.string("template"),
-            operations: operations.into_iter().filter_map(|(it, name)| Some((it, settings.string(name)?))).collect(),
+            operations: operations
+                .into_iter()
+                .filter_map(|(it, name)| Some((it, settings.string(name)?)))
+                .collect(),
         }
     }
 
     /// The paths that it reads in a table whose fields read `columns`.
     pub fn columns(&self, columns: &[String]) -> Vec<String> {
         let names = self.operations.iter().map(|(_, name)| name);
-        let operands = names.clone().flat_map(|name| columns.iter().map(move |column| format!("{name}.{column}")));
-        [&self.parent].into_iter().chain(&self.template).chain(names).cloned().chain(operands).collect()
+        let operands = names
+            .clone()
+            .flat_map(|name| columns.iter().map(move |column| format!("{name}.{column}")));
+        [&self.parent]
+            .into_iter()
+            .chain(&self.template)
+            .chain(names)
+            .cloned()
+            .chain(operands)
+            .collect()
     }
 }
 
@@ -76,38 +99,80 @@ pub(crate) struct TableSpec {
 }
 
 /// `manifest` has its types and catalogs already.
-pub(super) fn read(member: &Member, manifest: &Manifest, report: &mut Report) -> (Table, TableSpec) {
+pub(super) fn read(
+    member: &Member,
+    manifest: &Manifest,
+    report: &mut Report,
+) -> (Table, TableSpec) {
     let name = &*member.name;
     Settings::read(&member.value, name, report, |settings| {
-        ["source", "key", "fields"].into_iter().for_each(|required| settings.require(required));
+        ["source", "key", "fields"]
+            .into_iter()
+            .for_each(|required| settings.require(required));
         let mut sources = source::read_all(settings).unwrap_or_default();
         let duplicates = Duplicates::read(settings).unwrap_or(Duplicates::Error);
         let key = settings.strings("key");
-        settings.only_if("key", key.as_ref().is_none_or(|key| !key.is_empty()), "a field at least, or \"$row\"");
+        settings.only_if(
+            "key",
+            key.as_ref().is_none_or(|key| !key.is_empty()),
+            "a field at least, or \"$row\"",
+        );
         let key = key.filter(|key| key != &[POSITION]).unwrap_or_default();
 
-        settings.only_if("inherit", key.len() == 1, "a key of one field, by which a row names its parent");
+        settings.only_if(
+            "inherit",
+            key.len() == 1,
+            "a key of one field, by which a row names its parent",
+        );
         let subject = format!("inherit of {name}");
-        let inherit =
-            settings.node("inherit").map(|node| Settings::read(node, &subject, settings.report, Inherit::read));
+        let inherit = settings
+            .node("inherit")
+            .map(|node| Settings::read(node, &subject, settings.report, Inherit::read));
 
-        let owner = Some(Owner { key: &key, duplicates });
-        let fields = settings.node("fields").map(|node| field::read_all(node, name, manifest, owner, settings.report));
+        let owner = Some(Owner {
+            key: &key,
+            duplicates,
+        });
+        let fields = settings
+            .node("fields")
+            .map(|node| field::read_all(node, name, manifest, owner, settings.report));
         let (fields, specs) = fields.unwrap_or_default();
-        let is_position = |field: &FieldSpec| key.contains(&field.name) && field.paths() == [POSITION];
-        settings.only_if("inherit", !specs.iter().any(is_position), "a key that is written in the rows, not \"$row\"");
+        let is_position =
+            |field: &FieldSpec| key.contains(&field.name) && field.paths() == [POSITION];
+        settings.only_if(
+            "inherit",
+            !specs.iter().any(is_position),
+            "a key that is written in the rows, not \"$row\"",
+        );
         let mut table = Table::new(name, key.iter().map(String::as_str), fields);
         for field in &mut table.fields {
             let spec = specs.iter().find(|spec| spec.name == field.name);
-            field.is_position = spec.is_some_and(|spec| spec.paths().iter().any(|path| path == POSITION));
+            field.is_position =
+                spec.is_some_and(|spec| spec.paths().iter().any(|path| path == POSITION));
         }
         table.search = settings.strings("search");
         table.only = settings.strings("only");
-        let key: Vec<usize> =
-            key.iter().filter_map(|name| specs.iter().position(|field| field.name == *name)).collect();
+        let key: Vec<usize> = key
+            .iter()
+            .filter_map(|name| specs.iter().position(|field| field.name == *name))
+            .collect();
         for source in &mut sources {
-            source.key_paths = key.iter().flat_map(|&field| specs[field].paths()).cloned().collect();
+            source.key_paths = key
+                .iter()
+                .flat_map(|&field| specs[field].paths())
+                .cloned()
+                .collect();
         }
-        (table, TableSpec { name: name.to_owned(), sources, duplicates, inherit, fields: specs, key })
+        (
+            table,
+            TableSpec {
+                name: name.to_owned(),
+                sources,
+                duplicates,
+                inherit,
+                fields: specs,
+                key,
+            },
+        )
     })
 }

@@ -21,9 +21,14 @@ pub(crate) struct Checks {
 impl Checks {
     /// Reads `min` or `max`.
     pub fn bound(node: &Node) -> Option<Value> {
-        let Raw::Number(text) = &node.raw else { return None };
+        let Raw::Number(text) = &node.raw else {
+            return None;
+        };
         let number = Number::from_literal(text).ok()?;
-        number.to_integer().map(Value::Int).or_else(|| number.to_float().map(Value::Float))
+        number
+            .to_integer()
+            .map(Value::Int)
+            .or_else(|| number.to_float().map(Value::Float))
     }
 
     /// Whether any number lies between `min` and `max`.
@@ -37,8 +42,14 @@ impl Checks {
     /// What was expected, if `value` fails a check that looks at it alone.
     pub(crate) fn objection(&self, value: &Value, is_f32: bool) -> Option<String> {
         let is_beyond = |bound: &&Value, side| compare(value, bound, is_f32) == Some(side);
-        let too_low = self.min.as_ref().filter(|min| is_beyond(min, Ordering::Less));
-        let too_high = self.max.as_ref().filter(|max| is_beyond(max, Ordering::Greater));
+        let too_low = self
+            .min
+            .as_ref()
+            .filter(|min| is_beyond(min, Ordering::Less));
+        let too_high = self
+            .max
+            .as_ref()
+            .filter(|max| is_beyond(max, Ordering::Greater));
         match (too_low, too_high, &self.pattern, value) {
             (Some(min), ..) => Some(format!("at least {min}")),
             (_, Some(max), ..) => Some(format!("at most {max}")),
@@ -57,7 +68,13 @@ fn compare(value: &Value, bound: &Value, is_f32: bool) -> Option<Ordering> {
         Value::Float(number) => Some(number),
         _ => None,
     };
-    let rounded = |number: f64| if is_f32 { (number as f32).into() } else { number };
+    let rounded = |number: f64| {
+        if is_f32 {
+            (number as f32).into()
+        } else {
+            number
+        }
+    };
     match (value, bound) {
         (Value::Int(value), Value::Int(bound)) => Some(value.cmp(bound)),
         _ => as_float(value)?.partial_cmp(&rounded(as_float(bound)?)),

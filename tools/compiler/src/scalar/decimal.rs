@@ -14,7 +14,13 @@ impl Decimal {
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         let fraction = fraction.trim_end_matches('0');
         let digits = format!("{whole}{fraction}0").parse::<i128>().ok()? / 10;
-        Some(Self { digits, exponent: exponent.parse::<i32>().ok()?.checked_sub(fraction.len().try_into().ok()?)? })
+        Some(Self {
+            digits,
+            exponent: exponent
+                .parse::<i32>()
+                .ok()?
+                .checked_sub(fraction.len().try_into().ok()?)?,
+        })
     }
 
     pub fn times(self, other: Self) -> Option<Self> {
@@ -26,13 +32,22 @@ impl Decimal {
 
     pub fn plus(self, other: Self) -> Option<Self> {
         let exponent = self.exponent.min(other.exponent);
-        let scaled = |it: Self| it.digits.checked_mul(10_i128.checked_pow(it.exponent.abs_diff(exponent))?);
-        Some(Self { digits: scaled(self)?.checked_add(scaled(other)?)?, exponent })
+        let scaled = |it: Self| {
+            it.digits
+                .checked_mul(10_i128.checked_pow(it.exponent.abs_diff(exponent))?)
+        };
+        Some(Self {
+            digits: scaled(self)?.checked_add(scaled(other)?)?,
+            exponent,
+        })
     }
 
     /// Its whole part, and whether that is all of it.
     pub fn split(self) -> Option<(i128, bool)> {
-        match (10_i128.checked_pow(self.exponent.unsigned_abs()), self.exponent < 0) {
+        match (
+            10_i128.checked_pow(self.exponent.unsigned_abs()),
+            self.exponent < 0,
+        ) {
             (Some(scale), true) => Some((self.digits / scale, self.digits % scale == 0)),
             (None, true) => Some((0, self.digits == 0)),
             (scale, false) => Some((self.digits.checked_mul(scale?)?, true)),
@@ -42,7 +57,10 @@ impl Decimal {
 
 impl From<i128> for Decimal {
     fn from(digits: i128) -> Self {
-        Self { digits, exponent: 0 }
+        Self {
+            digits,
+            exponent: 0,
+        }
     }
 }
 

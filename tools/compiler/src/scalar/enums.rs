@@ -20,20 +20,43 @@ impl EnumSpec {
         let mut by_lower_case_name = HashMap::default();
         for value in &def.values {
             let entry = by_lower_case_name.entry(value.name.to_lowercase());
-            entry.and_modify(|number| *number = None).or_insert(Some(value.number));
+            entry
+                .and_modify(|number| *number = None)
+                .or_insert(Some(value.number));
         }
         Self {
             by_lower_case_name,
             def: def.clone(),
-            by_name: def.values.iter().map(|it| (it.name.clone(), it.number)).collect(),
-            numbers: def.values.iter().map(|it| it.number).filter(|_| is_numbered).collect(),
+            by_name: def
+                .values
+                .iter()
+                .map(|it| (it.name.clone(), it.number))
+                .collect(),
+            numbers: def
+                .values
+                .iter()
+                .map(|it| it.number)
+                .filter(|_| is_numbered)
+                .collect(),
         }
     }
 
     pub fn number(&self, text: &str) -> Option<i64> {
-        let numbered = || Number::from_cell(text, None).ok()?.to_integer()?.try_into().ok();
-        let named = self.by_name.get(text).or_else(|| self.by_name.get(text.trim()));
+        let numbered = || {
+            Number::from_cell(text, None)
+                .ok()?
+                .to_integer()?
+                .try_into()
+                .ok()
+        };
+        let named = self
+            .by_name
+            .get(text)
+            .or_else(|| self.by_name.get(text.trim()));
         let recased = || *self.by_lower_case_name.get(&text.trim().to_lowercase())?;
-        named.copied().or_else(recased).or_else(|| numbered().filter(|number| self.numbers.contains(number)))
+        named
+            .copied()
+            .or_else(recased)
+            .or_else(|| numbered().filter(|number| self.numbers.contains(number)))
     }
 }

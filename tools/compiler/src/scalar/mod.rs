@@ -17,8 +17,14 @@ use crate::node::{Node, Raw};
 
 /// Besides English, what spreadsheets save in French, German, Spanish, Italian and Portuguese.
 pub(crate) fn parse_bool(text: &str) -> Option<bool> {
-    match text.trim().trim_start_matches('\'').to_ascii_lowercase().as_str() {
-        "true" | "1" | "1.0" | "yes" | "y" | "vrai" | "wahr" | "verdadero" | "vero" | "verdadeiro" => Some(true),
+    match text
+        .trim()
+        .trim_start_matches('\'')
+        .to_ascii_lowercase()
+        .as_str()
+    {
+        "true" | "1" | "1.0" | "yes" | "y" | "vrai" | "wahr" | "verdadero" | "vero"
+        | "verdadeiro" => Some(true),
         "false" | "0" | "0.0" | "no" | "n" | "faux" | "falsch" | "falso" => Some(false),
         _ => None,
     }
@@ -27,10 +33,15 @@ pub(crate) fn parse_bool(text: &str) -> Option<bool> {
 /// Whether a source's value is the one that a setting names. Its type is the setting's: `-1` is also `-1.0`, and
 /// `true` is also `TRUE`, but `"1"` is not `01`.
 pub(crate) fn same_scalar(setting: &Node, value: &Node, decimal: Option<char>) -> bool {
-    let (Some(wanted), Some(found)) = (setting.text(), value.spelling()) else { return false };
+    let (Some(wanted), Some(found)) = (setting.text(), value.spelling()) else {
+        return false;
+    };
     match setting.raw {
         Raw::Bool(_) => parse_bool(found) == setting.as_bool(),
-        Raw::Number(_) => match (Number::from_literal(wanted), Number::from_node(value, decimal)) {
+        Raw::Number(_) => match (
+            Number::from_literal(wanted),
+            Number::from_node(value, decimal),
+        ) {
             (Ok(wanted), Ok(found)) => {
                 wanted.to_integer() == found.to_integer() && wanted.to_float() == found.to_float()
             }

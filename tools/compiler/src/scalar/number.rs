@@ -34,42 +34,69 @@ impl Number {
     /// Reads a scalar by its format's syntax if it is a number there, and else as a person wrote it.
     pub fn from_node(node: &Node, decimal: Option<char>) -> Result<Self, Refusal> {
         let text = node.unformatted_text().unwrap_or_default();
-        if node.is_number() { Self::from_literal(text) } else { Self::from_cell(text, decimal) }
+        if node.is_number() {
+            Self::from_literal(text)
+        } else {
+            Self::from_cell(text, decimal)
+        }
     }
 
     /// Reads a number of a document, which has a syntax of its own.
     pub fn from_literal(text: &str) -> Result<Self, Refusal> {
-        let in_radix = |prefix: &str, radix: u32| u128::from_str_radix(text.strip_prefix(prefix)?, radix).ok();
-        in_radix("0x", 16)
-            .or(in_radix("0o", 8))
-            .map_or_else(|| Self::from_plain(text), |it| Self::from_plain(&it.to_string()))
+        let in_radix =
+            |prefix: &str, radix: u32| u128::from_str_radix(text.strip_prefix(prefix)?, radix).ok();
+        in_radix("0x", 16).or(in_radix("0o", 8)).map_or_else(
+            || Self::from_plain(text),
+            |it| Self::from_plain(&it.to_string()),
+        )
     }
 
     pub fn from_decimal(decimal: Decimal, mark: Mark) -> Self {
-        Self { plain: decimal.to_string(), mark }
+        Self {
+            plain: decimal.to_string(),
+            mark,
+        }
     }
 
     fn from_plain(text: &str) -> Result<Self, Refusal> {
-        let is_plain = text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte));
+        let is_plain = text
+            .bytes()
+            .all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte));
         let is_number = is_plain && text.parse::<f64>().is_ok();
-        is_number.then(|| Self { plain: text.to_owned(), mark: Mark::None }).ok_or(Refusal::NotANumber)
+        is_number
+            .then(|| Self {
+                plain: text.to_owned(),
+                mark: Mark::None,
+            })
+            .ok_or(Refusal::NotANumber)
     }
 
     /// Reads a number that a person or a spreadsheet wrote. `decimal` is the mark that its source declares.
     pub fn from_cell(text: &str, decimal: Option<char>) -> Result<Self, Refusal> {
         // Most cells are bare digits.
         if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()) {
-            return Ok(Self { plain: text.to_owned(), mark: Mark::None });
+            return Ok(Self {
+                plain: text.to_owned(),
+                mark: Mark::None,
+            });
         }
         // A leading apostrophe is how spreadsheets keep digits as text.
-        let text: String = text.trim().trim_start_matches('\'').chars().map(to_ascii).collect();
+        let text: String = text
+            .trim()
+            .trim_start_matches('\'')
+            .chars()
+            .map(to_ascii)
+            .collect();
         let (sign, unsigned) = text.split_at(usize::from(text.starts_with(['-', '+'])));
         let (point, mark) = match decimal {
             Some(point) => (point, Mark::None),
             None => infer_point(unsigned)?,
         };
-        let (whole, fraction) = unsigned.split_once(point).map_or((unsigned, None), |(a, b)| (a, Some(b)));
-        let is_grouping = |character: char| matches!(character, '.' | ',') || GROUPING.contains(&character);
+        let (whole, fraction) = unsigned
+            .split_once(point)
+            .map_or((unsigned, None), |(a, b)| (a, Some(b)));
+        let is_grouping =
+            |character: char| matches!(character, '.' | ',') || GROUPING.contains(&character);
         if whole.contains(is_grouping) && !is_grouped(whole, is_grouping) {
             return Err(Refusal::NotANumber);
         }
@@ -79,15 +106,19 @@ impl Number {
     }
 
     pub fn to_float(&self) -> Option<f64> {
-        self.plain.parse().ok().filter(|number: &f64| number.is_finite())
+        self.plain
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite())
     }
 
     /// Its exact value, if that is whole and not absurdly large.
     pub fn to_integer(&self) -> Option<i128> {
-        self.plain
-            .parse()
-            .ok()
-            .or_else(|| self.to_decimal()?.split().and_then(|(whole, is_all)| is_all.then_some(whole)))
+        self.plain.parse().ok().or_else(|| {
+            self.to_decimal()?
+                .split()
+                .and_then(|(whole, is_all)| is_all.then_some(whole))
+        })
     }
 
     pub fn to_decimal(&self) -> Option<Decimal> {
@@ -96,7 +127,9 @@ impl Number {
 
     /// Whether it looks like `1.23457E+11`, which is what spreadsheets leave of a long integer.
     pub fn is_rounded_by_spreadsheet(&self) -> bool {
-        self.plain.split_once("E+").is_some_and(|(_, exponent)| exponent.parse().is_ok_and(|it: u32| it >= 11))
+        self.plain
+            .split_once("E+")
+            .is_some_and(|(_, exponent)| exponent.parse().is_ok_and(|it: u32| it >= 11))
     }
 }
 
@@ -117,14 +150,17 @@ fn to_ascii(character: char) -> char {
 fn is_grouped(whole: &str, is_grouping: impl Fn(char) -> bool) -> bool {
     let mut groups = whole.split(is_grouping);
     let is_digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
-    groups.next().is_some_and(|first| (1..=3).contains(&first.len()) && is_digits(first) && !first.starts_with('0'))
-        && groups.all(|group| group.len() == 3 && is_digits(group))
+    groups.next().is_some_and(|first| {
+        (1..=3).contains(&first.len()) && is_digits(first) && !first.starts_with('0')
+    }) && groups.all(|group| group.len() == 3 && is_digits(group))
 }
 
 /// The decimal mark of an unsigned number, as far as its own spelling tells.
 fn infer_point(text: &str) -> Result<(char, Mark), Refusal> {
     let is_mark = |character: char| matches!(character, '.' | ',');
-    let Some(last) = text.chars().rfind(|&character| is_mark(character)) else { return Ok(('.', Mark::None)) };
+    let Some(last) = text.chars().rfind(|&character| is_mark(character)) else {
+        return Ok(('.', Mark::None));
+    };
     let is_repeated = text.matches(last).count() > 1;
     let could_group = text.matches(is_mark).count() == 1 && is_grouped(text, is_mark);
     Ok(match last {
@@ -167,12 +203,17 @@ mod tests {
 
     #[test]
     fn the_rest_is_refused_unless_the_source_settles_it() {
-        assert!(matches!(Number::from_cell("1,234", None), Err(Refusal::Ambiguous)));
+        assert!(matches!(
+            Number::from_cell("1,234", None),
+            Err(Refusal::Ambiguous)
+        ));
         assert_eq!(float("1,234", Some(',')), Some(1.234));
         assert_eq!(float("1,234", Some('.')), Some(1234.0));
         assert_eq!(float("1.234", Some(',')), Some(1234.0));
         assert_eq!(float("1.5", Some(',')), None);
-        for text in ["", "-", "1,2,3", "1 2", "12%", "0x10", "nan", "inf", "1e999", "1.2.3", "--1", "1,5.2"] {
+        for text in [
+            "", "-", "1,2,3", "1 2", "12%", "0x10", "nan", "inf", "1e999", "1.2.3", "--1", "1,5.2",
+        ] {
             assert_eq!(float(text, None), None, "{text}");
         }
     }
@@ -184,6 +225,9 @@ mod tests {
         assert_eq!(integer("-1.25e2"), Some(-125));
         assert_eq!(integer("1200e-2"), Some(12));
         assert_eq!(integer("-.0"), Some(0));
-        assert_eq!([integer("1.5"), integer("1e-1"), integer("1e99")], [None; 3]);
+        assert_eq!(
+            [integer("1.5"), integer("1e-1"), integer("1e99")],
+            [None; 3]
+        );
     }
 }

@@ -33,19 +33,45 @@ pub(super) fn first_lines(source: &SourceSpec, text: &Text, format: Format) -> V
     let under = |delimiter: &u8| {
         let records = Records::new(text, *delimiter, source.quotes).map_while(Result::ok);
         let filled = records.filter(|record| !record.is_blank());
-        filled.take(header::searched_rows(source)).map(|record| record.cells).collect::<Vec<_>>()
+        filled
+            .take(header::searched_rows(source))
+            .map(|record| record.cells)
+            .collect::<Vec<_>>()
     };
     let agreement = |lines: &Vec<Vec<Node>>| {
-        let as_wide_as = |width: usize| (lines.iter().filter(|line| line.len() == width).count(), width);
-        Reverse(lines.iter().map(Vec::len).filter(|width| *width > 1).map(as_wide_as).max())
+        let as_wide_as = |width: usize| {
+            (
+                lines.iter().filter(|line| line.len() == width).count(),
+                width,
+            )
+        };
+        Reverse(
+            lines
+                .iter()
+                .map(Vec::len)
+                .filter(|width| *width > 1)
+                .map(as_wide_as)
+                .max(),
+        )
     };
-    delimiters(source, format).iter().map(under).min_by_key(agreement).unwrap_or_default()
+    delimiters(source, format)
+        .iter()
+        .map(under)
+        .min_by_key(agreement)
+        .unwrap_or_default()
 }
 
 /// The delimiters that a source could have, the likeliest first.
 fn delimiters(source: &SourceSpec, format: Format) -> &[u8] {
-    let usual = if format == Format::Tsv { b"\t,;|" } else { b",;\t|" };
-    source.delimiter.as_ref().map_or(&usual[..], std::slice::from_ref)
+    let usual = if format == Format::Tsv {
+        b"\t,;|"
+    } else {
+        b",;\t|"
+    };
+    source
+        .delimiter
+        .as_ref()
+        .map_or(&usual[..], std::slice::from_ref)
 }
 
 /// The records, of which the header is the next. The delimiter is the one under which a row names the wanted columns.
@@ -57,16 +83,30 @@ fn records_from_header<'a>(
 ) -> Result<Records<'a>, SyntaxError> {
     let split_at = |delimiter: u8| Records::new(text, delimiter, source.quotes);
     let names = Names::new(wanted);
-    let earliest = text.start.plus(source.header.map_or(0, |line| text.line_start(line)));
+    let earliest = text
+        .start
+        .plus(source.header.map_or(0, |line| text.line_start(line)));
     let is_eligible = |record: &Record<'_>| record.place() >= earliest && !record.is_blank();
     let under = |delimiter: &u8| {
-        let records = split_at(*delimiter).map_while(Result::ok).filter(is_eligible);
+        let records = split_at(*delimiter)
+            .map_while(Result::ok)
+            .filter(is_eligible);
         let searched = records.take(header::searched_rows(source)).enumerate();
-        (*delimiter, searched.map(|(position, record)| names.candidate(position, record.cells)).collect())
+        (
+            *delimiter,
+            searched
+                .map(|(position, record)| names.candidate(position, record.cells))
+                .collect(),
+        )
     };
-    let best_score = |(_, candidates): &(u8, Vec<Candidate>)| Reverse(candidates.iter().map(|it| it.score).max());
-    let (delimiter, candidates) =
-        delimiters(source, format).iter().map(under).min_by_key(best_score).unwrap_or_default();
+    let best_score = |(_, candidates): &(u8, Vec<Candidate>)| {
+        Reverse(candidates.iter().map(|it| it.score).max())
+    };
+    let (delimiter, candidates) = delimiters(source, format)
+        .iter()
+        .map(under)
+        .min_by_key(best_score)
+        .unwrap_or_default();
     if candidates.is_empty() {
         // A broken quote may be why there are none.
         for record in split_at(delimiter) {
@@ -76,13 +116,18 @@ fn records_from_header<'a>(
     let best = names.choose(&candidates, text.start, source)?;
 
     let is_above = |record: &Record<'_>| record.place() < best.cells[0].place;
-    let rows_above = split_at(delimiter).map_while(Result::ok).take_while(is_above).count();
+    let rows_above = split_at(delimiter)
+        .map_while(Result::ok)
+        .take_while(is_above)
+        .count();
     let mut records = split_at(delimiter);
     for _ in 0..rows_above {
         records.next();
     }
-    records.trims_cells =
-        best.cells.len() > 1 && best.cells[1..].iter().all(|cell| text.split_at(cell.place).1.starts_with(' '));
+    records.trims_cells = best.cells.len() > 1
+        && best.cells[1..]
+            .iter()
+            .all(|cell| text.split_at(cell.place).1.starts_with(' '));
     Ok(records)
 }
 
@@ -93,9 +138,14 @@ fn read_sheet<'a>(
     wanted: &[String],
     report: &mut Report,
 ) -> Result<Vec<Row>, SyntaxError> {
-    let header_record = records.next().expect("the header was found among these records")?;
+    let header_record = records
+        .next()
+        .expect("the header was found among these records")?;
     let header = Rc::new(header::read(&header_record.cells, wanted)?);
-    let key_columns = source.key_paths.iter().filter_map(|path| Some((path.clone(), *header.columns.get(path)?)));
+    let key_columns = source
+        .key_paths
+        .iter()
+        .filter_map(|path| Some((path.clone(), *header.columns.get(path)?)));
     records.grid.end_head(key_columns.collect());
     records.comment = source.comment.as_deref();
 
@@ -117,8 +167,14 @@ fn read_sheet<'a>(
     for mut record in data {
         if width_check.passes(&record, report) {
             record.cells.truncate(header.names.len());
-            let node = Node { place: record.place(), raw: Raw::Row(Rc::clone(&header), record.cells.into()) };
-            rows.push(Row { has_semicolons: records.delimiter == ';', ..Row::new(node) });
+            let node = Node {
+                place: record.place(),
+                raw: Raw::Row(Rc::clone(&header), record.cells.into()),
+            };
+            rows.push(Row {
+                has_semicolons: records.delimiter == ';',
+                ..Row::new(node)
+            });
         }
     }
     Ok(rows)
@@ -141,7 +197,8 @@ fn records_below_header<'a>(
             Ok(_) if rows_to_skip > 0 => rows_to_skip -= 1,
             Ok(mut record) => {
                 // Quotes say that `#REF!` is a text, except from a writer that puts them around every cell.
-                let is_all_quoted = record.cells.len() > 1 && record.unquoted_cells().next().is_none();
+                let is_all_quoted =
+                    record.cells.len() > 1 && record.unquoted_cells().next().is_none();
                 mark_error_values(&mut record, is_header_quoted || is_all_quoted);
                 below.push(record);
             }
@@ -160,7 +217,10 @@ fn mark_error_values(record: &mut Record<'_>, even_in_quotes: bool) {
 }
 
 pub(super) fn is_comment(source: &SourceSpec, record: &Record<'_>) -> bool {
-    source.comment.as_ref().is_some_and(|mark| record.cells[0].cell_text().starts_with(mark))
+    source
+        .comment
+        .as_ref()
+        .is_some_and(|mark| record.cells[0].cell_text().starts_with(mark))
 }
 
 /// Reports a marker that is left of a conflict which was resolved in part.

@@ -34,9 +34,16 @@ impl<'a> QuoteCheck<'a> {
         header_record: &Record<'_>,
         records: &[Record<'_>],
     ) -> Self {
-        let is_quoting_unclear =
-            source.quotes.is_none() && file.delimiter == '\t' && !tsv_writer_quotes(header_record, records);
-        Self { source, header, delimiter: file.delimiter, is_spaced: file.trims_cells, is_quoting_unclear }
+        let is_quoting_unclear = source.quotes.is_none()
+            && file.delimiter == '\t'
+            && !tsv_writer_quotes(header_record, records);
+        Self {
+            source,
+            header,
+            delimiter: file.delimiter,
+            is_spaced: file.trims_cells,
+            is_quoting_unclear,
+        }
     }
 
     /// Reports the record if a quote in it is in doubt.
@@ -44,8 +51,15 @@ impl<'a> QuoteCheck<'a> {
         if self.source.quotes == Some(Quotes::None) || !record.written.contains('"') {
             return true;
         }
-        let Some((place, message)) = self.find_problem(record) else { return true };
-        report.refuse(Problem::new(ProblemKind::StrayQuote, message, place, message));
+        let Some((place, message)) = self.find_problem(record) else {
+            return true;
+        };
+        report.refuse(Problem::new(
+            ProblemKind::StrayQuote,
+            message,
+            place,
+            message,
+        ));
         false
     }
 
@@ -80,7 +94,11 @@ impl<'a> QuoteCheck<'a> {
     fn comment_swallows_rows(&self, record: &Record<'_>) -> bool {
         let width = self.header.names.len();
         let mark = self.source.comment.as_deref().unwrap_or_default();
-        let mut later_lines = record.written.split(LINE_ENDS).skip(1).filter(|line| !line.starts_with(mark));
+        let mut later_lines = record
+            .written
+            .split(LINE_ENDS)
+            .skip(1)
+            .filter(|line| !line.starts_with(mark));
         width > 1 && later_lines.any(|line| line.split(self.delimiter).count() == width)
     }
 
@@ -93,7 +111,9 @@ impl<'a> QuoteCheck<'a> {
             return false;
         }
         let lines: Vec<&str> = text.split(LINE_ENDS).collect();
-        let [first_line, middle_lines @ .., last_line] = &lines[..] else { return false };
+        let [first_line, middle_lines @ .., last_line] = &lines[..] else {
+            return false;
+        };
         let first_cell = record.cells[0].cell_text();
 
         let cells_left = width - column;
@@ -102,16 +122,23 @@ impl<'a> QuoteCheck<'a> {
         } else {
             self.cell_count(first_line) == cells_left
         };
-        let starts_a_row =
-            self.cell_count(last_line) == column + 1 && (column == 0 || self.starts_like(last_line, first_cell));
-        let is_whole_row = |line: &&str| self.cell_count(line) == width && self.starts_like(line, first_cell);
-        (ends_a_row && starts_a_row) || (width > 2 && column > 0 && middle_lines.iter().any(is_whole_row))
+        let starts_a_row = self.cell_count(last_line) == column + 1
+            && (column == 0 || self.starts_like(last_line, first_cell));
+        let is_whole_row =
+            |line: &&str| self.cell_count(line) == width && self.starts_like(line, first_cell);
+        (ends_a_row && starts_a_row)
+            || (width > 2 && column > 0 && middle_lines.iter().any(is_whole_row))
     }
 
     /// How many cells a line would have. A comma or a semicolon with a space after it is taken for prose.
     fn cell_count(&self, line: &str) -> usize {
-        let is_delimited = |cell: &&str| self.is_spaced || self.delimiter == '\t' || !cell.starts_with(' ');
-        1 + line.split(self.delimiter).skip(1).filter(is_delimited).count()
+        let is_delimited =
+            |cell: &&str| self.is_spaced || self.delimiter == '\t' || !cell.starts_with(' ');
+        1 + line
+            .split(self.delimiter)
+            .skip(1)
+            .filter(is_delimited)
+            .count()
     }
 
     /// Whether the first cell of `line` is of the same sort as that of a real row: a number, a word or several words.
@@ -143,7 +170,12 @@ fn needs_quotes_in_tsv(cell: &Node) -> bool {
 /// Whether a TSV file shows that its quotes are syntax. Google Sheets and most scripts add none, so that
 /// `"Hello there."` is a text with its quotes.
 fn tsv_writer_quotes(header_record: &Record<'_>, records: &[Record<'_>]) -> bool {
-    let quoted_cells = || records.iter().flat_map(Record::quoted_cells).map(|(_, cell)| cell);
+    let quoted_cells = || {
+        records
+            .iter()
+            .flat_map(Record::quoted_cells)
+            .map(|(_, cell)| cell)
+    };
     let unquoted_cells = || records.iter().flat_map(Record::unquoted_cells);
     if unquoted_cells().any(|cell| cell.cell_text().contains('"')) {
         return false;

@@ -22,9 +22,18 @@ pub(super) struct WidthCheck<'a> {
 }
 
 impl<'a> WidthCheck<'a> {
-    pub fn new(source: &'a SourceSpec, header: &Header, delimiter: char, records: &[Record<'_>]) -> Self {
+    pub fn new(
+        source: &'a SourceSpec,
+        header: &Header,
+        delimiter: char,
+        records: &[Record<'_>],
+    ) -> Self {
         let header_width = header.names.len();
-        let named_width = header.names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+        let named_width = header
+            .names
+            .iter()
+            .rposition(|name| !name.is_empty())
+            .map_or(0, |last| last + 1);
         let row_width = match majority_width(records, header_width) {
             // The rows end with a delimiter that the header lacks. One row alone could have a stray one.
             Some(width) if width > header_width && records.len() > 1 => width,
@@ -32,8 +41,19 @@ impl<'a> WidthCheck<'a> {
             Some(width) if (named_width..header_width).contains(&width) => width,
             _ => header_width,
         };
-        let has_earlier_short_row = records.iter().rev().skip(1).any(|record| record.cells.len() < named_width);
-        Self { source, delimiter, header_width, named_width, row_width, has_earlier_short_row }
+        let has_earlier_short_row = records
+            .iter()
+            .rev()
+            .skip(1)
+            .any(|record| record.cells.len() < named_width);
+        Self {
+            source,
+            delimiter,
+            header_width,
+            named_width,
+            row_width,
+            has_earlier_short_row,
+        }
     }
 
     /// Reports the record unless it fits.
@@ -49,7 +69,13 @@ impl<'a> WidthCheck<'a> {
 
     /// If the record is too long, the cell that shows it best.
     fn extra_cell<'r>(&self, record: &'r Record<'_>) -> Option<&'r Node> {
-        let first_filled_from = |column: usize| record.cells.iter().skip(column).find(|cell| !cell.is_blank_cell());
+        let first_filled_from = |column: usize| {
+            record
+                .cells
+                .iter()
+                .skip(column)
+                .find(|cell| !cell.is_blank_cell())
+        };
         let Some(first_extra) = record.cells.get(self.row_width) else {
             return first_filled_from(self.header_width);
         };
@@ -63,12 +89,17 @@ impl<'a> WidthCheck<'a> {
     /// Whether a short record has a cell for each name, and is not a padded row with one delimiter missing.
     fn lacks_only_padding(&self, record: &Record<'_>) -> bool {
         let width = record.cells.len();
-        let could_lack_a_delimiter = width + 1 == self.row_width && record.cells[width - 1].is_blank_cell();
+        let could_lack_a_delimiter =
+            width + 1 == self.row_width && record.cells[width - 1].is_blank_cell();
         self.row_width <= self.header_width && width >= self.named_width && !could_lack_a_delimiter
     }
 
     fn report_long_row(&self, record: &Record<'_>, extra: &Node, report: &mut Report) {
-        let found = if extra.is_blank_cell() { "an empty cell".to_owned() } else { extra.to_string() };
+        let found = if extra.is_blank_cell() {
+            "an empty cell".to_owned()
+        } else {
+            extra.to_string()
+        };
         let message = format!(
             "found {found} past the header's last column: this row has {} cells, expected {}; a cell that holds {:?} \
              needs quotes",
@@ -82,7 +113,11 @@ impl<'a> WidthCheck<'a> {
     fn report_short_row(&self, record: &Record<'_>, report: &mut Report) {
         let source = self.source;
         let last_cell = record.cells[record.cells.len() - 1].place;
-        let found = format!("this row has {} cell(s), expected {}", record.cells.len(), self.row_width);
+        let found = format!(
+            "this row has {} cell(s), expected {}",
+            record.cells.len(),
+            self.row_width
+        );
         if self.row_width > self.header_width {
             let message = format!(
                 "{found} as in most rows, which end with a {:?} that the header lacks; end every row with one, or \
@@ -90,18 +125,30 @@ impl<'a> WidthCheck<'a> {
                 self.delimiter
             );
             report.value_error(&source.path, last_cell, message);
-        } else if record.ends_abruptly && record.cells.len() < self.named_width && !self.has_earlier_short_row {
+        } else if record.ends_abruptly
+            && record.cells.len() < self.named_width
+            && !self.has_earlier_short_row
+        {
             let message = format!(
                 "the file ends in the middle of a row, so it may be cut short: {found}; if it is whole, end it with a \
                  line break, and add the missing {:?} or {}",
                 self.delimiter,
                 ProblemKind::ShortRow.how_to_allow(source.allowed.owner)
             );
-            report.refuse(Problem::new(ProblemKind::CutShort, &source.path, last_cell, message));
+            report.refuse(Problem::new(
+                ProblemKind::CutShort,
+                &source.path,
+                last_cell,
+                message,
+            ));
         } else {
             let message = format!("{found}, so a {:?} may be missing", self.delimiter);
             let problem = Problem::new(ProblemKind::ShortRow, &source.path, last_cell, message);
-            report.refuse_unless_allowed(problem, source.allowed, "its writer leaves out trailing empty cells");
+            report.refuse_unless_allowed(
+                problem,
+                source.allowed,
+                "its writer leaves out trailing empty cells",
+            );
         }
     }
 }
@@ -110,9 +157,17 @@ impl<'a> WidthCheck<'a> {
 fn majority_width(records: &[Record<'_>], header_width: usize) -> Option<usize> {
     let mut counts = HashMap::<usize, usize>::default();
     for record in records {
-        if record.cells.iter().skip(header_width).all(Node::is_blank_cell) {
+        if record
+            .cells
+            .iter()
+            .skip(header_width)
+            .all(Node::is_blank_cell)
+        {
             *counts.entry(record.cells.len()).or_default() += 1;
         }
     }
-    counts.into_iter().find(|(_, count)| 2 * count > records.len()).map(|(width, _)| width)
+    counts
+        .into_iter()
+        .find(|(_, count)| 2 * count > records.len())
+        .map(|(width, _)| width)
 }

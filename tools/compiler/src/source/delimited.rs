@@ -44,11 +44,17 @@ impl Record<'_> {
 
     /// The cells that stand in quotes, with their columns.
     pub fn quoted_cells(&self) -> impl Iterator<Item = (usize, &Node)> {
-        self.quoted_columns.iter().map(|&column| (column, &self.cells[column]))
+        self.quoted_columns
+            .iter()
+            .map(|&column| (column, &self.cells[column]))
     }
 
     pub fn unquoted_cells(&self) -> impl Iterator<Item = &Node> {
-        self.cells.iter().enumerate().filter(|(column, _)| !self.is_quoted(*column)).map(|(_, cell)| cell)
+        self.cells
+            .iter()
+            .enumerate()
+            .filter(|(column, _)| !self.is_quoted(*column))
+            .map(|(_, cell)| cell)
     }
 }
 
@@ -83,7 +89,11 @@ impl<'a> Records<'a> {
     pub fn new(text: &'a Text, delimiter: u8, quotes: Option<Quotes>) -> Self {
         let content = &*text.content;
         let quotes = quotes.unwrap_or(Quotes::Doubled);
-        let escape = if quotes == Quotes::Backslash { Some(b'\\') } else { None };
+        let escape = if quotes == Quotes::Backslash {
+            Some(b'\\')
+        } else {
+            None
+        };
         Self {
             delimiter: delimiter.into(),
             trims_cells: false,
@@ -92,11 +102,17 @@ impl<'a> Records<'a> {
             quotes,
             text: content,
             start: text.start,
-            reader: ReaderBuilder::new().delimiter(delimiter).quoting(quotes != Quotes::None).escape(escape).build(),
+            reader: ReaderBuilder::new()
+                .delimiter(delimiter)
+                .quoting(quotes != Quotes::None)
+                .escape(escape)
+                .build(),
             offset: 0,
             last_end: 0,
             last_row: 0,
-            has_carriage_returns: content.find(LINE_ENDS).is_some_and(|end| content[end..].starts_with('\r')),
+            has_carriage_returns: content
+                .find(LINE_ENDS)
+                .is_some_and(|end| content[end..].starts_with('\r')),
         }
     }
 
@@ -114,7 +130,9 @@ impl<'a> Records<'a> {
         // The parser passes over a misplaced quote in silence, so only its splitting is used, and not its output.
         let mut output = [0; 128];
         let ends_record = loop {
-            let (result, read, _) = self.reader.read_field(&self.text.as_bytes()[self.offset..], &mut output);
+            let (result, read, _) = self
+                .reader
+                .read_field(&self.text.as_bytes()[self.offset..], &mut output);
             self.offset += read;
             match result {
                 ReadFieldResult::InputEmpty | ReadFieldResult::OutputFull => {}
@@ -123,7 +141,11 @@ impl<'a> Records<'a> {
             }
         };
         let consumed = &self.text[start..self.offset];
-        let written = if ends_record { consumed.trim_end_matches(LINE_ENDS) } else { &consumed[..consumed.len() - 1] };
+        let written = if ends_record {
+            consumed.trim_end_matches(LINE_ENDS)
+        } else {
+            &consumed[..consumed.len() - 1]
+        };
         (written, ends_record)
     }
 
@@ -131,7 +153,8 @@ impl<'a> Records<'a> {
     /// The parser would take the spaces and the quotes for text, and split the cell at its comma.
     fn read_spaced_field(&mut self) -> (&'a str, bool) {
         let start = self.offset;
-        let is_spaced_quote = self.rest().starts_with(' ') && self.rest().trim_start_matches(' ').starts_with('"');
+        let is_spaced_quote =
+            self.rest().starts_with(' ') && self.rest().trim_start_matches(' ').starts_with('"');
         if is_spaced_quote && self.quotes != Quotes::None {
             self.pass_over(&[' ']);
             let (field, ends_record) = self.read_field();
@@ -148,18 +171,27 @@ impl<'a> Records<'a> {
     fn unquote(&self, written: &'a str) -> Result<CellText<'a>, &'static str> {
         let trimmed = written.trim_end_matches(' ');
         let bare = if self.trims_cells { trimmed } else { written };
-        let as_written = CellText { text: Cow::Borrowed(bare), is_quoted: false };
+        let as_written = CellText {
+            text: Cow::Borrowed(bare),
+            is_quoted: false,
+        };
         if self.quotes == Quotes::None {
             return Ok(as_written);
         }
         let Some(after_quote) = trimmed.strip_prefix('"') else {
             if self.quotes == Quotes::Backslash {
-                return Ok(CellText { text: bare.replace(ESCAPED_QUOTE, "\"").into(), is_quoted: false });
+                return Ok(CellText {
+                    text: bare.replace(ESCAPED_QUOTE, "\"").into(),
+                    is_quoted: false,
+                });
             }
             return Ok(as_written);
         };
         if let Some(text) = quoted_text(after_quote, self.quotes) {
-            return Ok(CellText { text, is_quoted: true });
+            return Ok(CellText {
+                text,
+                is_quoted: true,
+            });
         }
         let first_line = after_quote.split(LINE_ENDS).next().unwrap_or_default();
         if self.quotes == Quotes::Doubled && first_line.contains(ESCAPED_QUOTE) {
@@ -168,7 +200,10 @@ impl<'a> Records<'a> {
         // Typed by hand, as in `"Lucky" coin`: the quotes pair up and hide nothing, so they are part of the text.
         // If one also ends the cell, the outer two may be meant to enclose it.
         let is_paired = after_quote.matches('"').count() % 2 == 1;
-        if is_paired && !after_quote.ends_with('"') && !after_quote.contains(['\r', '\n', self.delimiter]) {
+        if is_paired
+            && !after_quote.ends_with('"')
+            && !after_quote.contains(['\r', '\n', self.delimiter])
+        {
             return Ok(as_written);
         }
         Err(UNCLOSED_PROBLEM)
@@ -188,7 +223,9 @@ impl<'a> Records<'a> {
                 return Err(past(place, MAX_COLUMNS, "cells in a row"));
             }
             let (field, ends_record) = self.read_spaced_field();
-            let mut cell = self.unquote(field).map_err(|problem| SyntaxError(place, problem.to_owned()))?;
+            let mut cell = self
+                .unquote(field)
+                .map_err(|problem| SyntaxError(place, problem.to_owned()))?;
             if cell.is_quoted {
                 quoted_columns.push(cells.len());
             }
@@ -200,7 +237,12 @@ impl<'a> Records<'a> {
                 let consumed = &self.text[start..self.offset];
                 let written = consumed.trim_end_matches(LINE_ENDS);
                 self.last_end = start + written.len();
-                return Ok(Record { cells, quoted_columns, written, ends_abruptly: written.len() == consumed.len() });
+                return Ok(Record {
+                    cells,
+                    quoted_columns,
+                    written,
+                    ends_abruptly: written.len() == consumed.len(),
+                });
             }
         }
     }
@@ -242,7 +284,11 @@ impl<'a> Iterator for Records<'a> {
     fn next(&mut self) -> Option<Self::Item> {
         loop {
             // The parser would pass over blank lines itself, and count them as part of the next cell.
-            self.pass_over(if self.trims_cells { &['\r', '\n', ' '] } else { &LINE_ENDS });
+            self.pass_over(if self.trims_cells {
+                &['\r', '\n', ' ']
+            } else {
+                &LINE_ENDS
+            });
             let start = self.offset;
             let rest = self.rest();
             if rest.is_empty() {

@@ -43,8 +43,18 @@ const ERRORS: [&str; 17] = [
 ];
 
 /// What stands before the number in LibreOffice's own errors, such as `Err:520`.
-const NUMBERED_ERRORS: [&str; 10] =
-    ["Err", "Fehler", "Erro", "Fout", "Błąd", "Ошибка", "エラー", "错误", "錯誤", "오류"];
+const NUMBERED_ERRORS: [&str; 10] = [
+    "Err",
+    "Fehler",
+    "Erro",
+    "Fout",
+    "Błąd",
+    "Ошибка",
+    "エラー",
+    "错误",
+    "錯誤",
+    "오류",
+];
 
 pub(super) fn is_error_value(text: &str) -> bool {
     const LONGEST: usize = 32;
@@ -53,9 +63,16 @@ pub(super) fn is_error_value(text: &str) -> bool {
     }
     if let Some(name) = text.strip_prefix('#') {
         let name = name.trim_start_matches(['¡', '¿']);
-        return ERRORS.iter().any(|language| language.split(' ').any(|known| known == name));
+        return ERRORS
+            .iter()
+            .any(|language| language.split(' ').any(|known| known == name));
     }
-    let Some((word, number)) = text.split_once(':') else { return false };
-    let is_error_number = number.trim().parse().is_ok_and(|number: u16| (500..600).contains(&number));
+    let Some((word, number)) = text.split_once(':') else {
+        return false;
+    };
+    let is_error_number = number
+        .trim()
+        .parse()
+        .is_ok_and(|number: u16| (500..600).contains(&number));
     is_error_number && NUMBERED_ERRORS.contains(&word.trim_end())
 }

@@ -30,7 +30,8 @@ const OPTIONS: ParseOptions = ParseOptions {
 
 /// Parses `text`, whose first byte is at `start`.
 fn parse(text: &str, start: Place) -> Result<Node, SyntaxError> {
-    parse_if_any(text, start)?.ok_or_else(|| SyntaxError(start, "found an empty file, expected JSON".to_owned()))
+    parse_if_any(text, start)?
+        .ok_or_else(|| SyntaxError(start, "found an empty file, expected JSON".to_owned()))
 }
 
 /// Parses a cell. Quoting shifts its bytes, so all that is in it is located at the cell.
@@ -38,7 +39,9 @@ pub(crate) fn parse_cell(cell: &Node) -> Result<Node, SyntaxError> {
     fn relocate(node: &mut Node, place: Place) {
         node.place = place;
         match &mut node.raw {
-            Raw::Array(elements) => elements.iter_mut().for_each(|element| relocate(element, place)),
+            Raw::Array(elements) => elements
+                .iter_mut()
+                .for_each(|element| relocate(element, place)),
             Raw::Object(members) => members.iter_mut().for_each(|member| {
                 member.name_place = place;
                 relocate(&mut member.value, place);
@@ -46,7 +49,8 @@ pub(crate) fn parse_cell(cell: &Node) -> Result<Node, SyntaxError> {
             _ => {}
         }
     }
-    check_size(cell.cell_text(), cell.place).map_err(|SyntaxError(_, problem)| SyntaxError(cell.place, problem))?;
+    check_size(cell.cell_text(), cell.place)
+        .map_err(|SyntaxError(_, problem)| SyntaxError(cell.place, problem))?;
     let mut parsed = parse(cell.cell_text().trim(), cell.place)?;
     relocate(&mut parsed, cell.place);
     Ok(parsed)
@@ -58,18 +62,27 @@ pub(super) fn parse_file(text: &Text) -> Result<Node, SyntaxError> {
         let is_lines = lines(text).take(2).filter(Result::is_ok).count() == 2;
         SyntaxError(
             place,
-            if is_lines { problem + "; for one value a line, set `format = \"jsonl\"`" } else { problem },
+            if is_lines {
+                problem + "; for one value a line, set `format = \"jsonl\"`"
+            } else {
+                problem
+            },
         )
     })
 }
 
 /// Counts the values of a long text without keeping any. Mistakes in it are left for the parser to find.
 pub(super) fn check_size(text: &str, start: Place) -> Result<(), SyntaxError> {
-    let (mut scanner, mut census) = (Scanner::new(text, &ScannerOptions::default()), Census::default());
+    let (mut scanner, mut census) = (
+        Scanner::new(text, &ScannerOptions::default()),
+        Census::default(),
+    );
     while let Some(Ok(Some(token))) = (text.len() >= SHORT_LEN).then(|| scanner.scan()) {
         let place = start.plus(scanner.token_start());
         match token {
-            Token::OpenBrace | Token::OpenBracket if census.enter() > MAX_DEPTH => return Err(too_deep(place)),
+            Token::OpenBrace | Token::OpenBracket if census.enter() > MAX_DEPTH => {
+                return Err(too_deep(place));
+            }
             Token::OpenBrace | Token::OpenBracket | Token::Comma => census.count(place)?,
             Token::CloseBrace | Token::CloseBracket => census.leave(),
             _ => {}
@@ -103,7 +116,10 @@ fn parse_if_any(text: &str, start: Place) -> Result<Option<Node>, SyntaxError> {
         Err(error) if matches!(error.kind(), ParseErrorKind::NestingDepthExceeded) => {
             Err(too_deep(start.plus(error.range().start)))
         }
-        Err(error) => Err(SyntaxError(start.plus(error.range().start), format!("not valid JSON: {}", error.kind()))),
+        Err(error) => Err(SyntaxError(
+            start.plus(error.range().start),
+            format!("not valid JSON: {}", error.kind()),
+        )),
     }
 }
 
@@ -119,7 +135,13 @@ fn convert(value: Value<'_>, start: Place) -> Node {
         Value::BooleanLit(literal) => Raw::bool(literal.value),
         Value::NumberLit(literal) => Raw::Number(literal.value.into()),
         Value::StringLit(literal) => Raw::String(literal.value.into()),
-        Value::Array(array) => Raw::Array(array.elements.into_iter().map(|it| convert(it, start)).collect()),
+        Value::Array(array) => Raw::Array(
+            array
+                .elements
+                .into_iter()
+                .map(|it| convert(it, start))
+                .collect(),
+        ),
         Value::Object(object) => {
             let members = object.properties.into_iter().map(|property| Member {
                 name: property.name.as_str().into(),

@@ -19,12 +19,22 @@ pub(super) fn check_lines(text: &Text, delimiters: &[u8]) -> Result<(), SyntaxEr
         return Ok(());
     }
     let is_line_end = |at: usize| matches!(bytes.get(at), None | Some(b'\r' | b'\n'));
-    let mut later_lines = memchr::memchr2_iter(b'\r', b'\n', bytes).map(|end| end + 1).filter(|&at| !is_line_end(at));
+    let mut later_lines = memchr::memchr2_iter(b'\r', b'\n', bytes)
+        .map(|end| end + 1)
+        .filter(|&at| !is_line_end(at));
     if let Some(start) = later_lines.nth(MAX_ROWS) {
-        return Err(past(text.start.plus(start), MAX_ROWS, "lines after the first"));
+        return Err(past(
+            text.start.plus(start),
+            MAX_ROWS,
+            "lines after the first",
+        ));
     }
-    let extra_cell = delimiters.iter().find_map(|&delimiter| memchr::memchr_iter(delimiter, bytes).nth(MAX_VALUES));
-    extra_cell.map_or(Ok(()), |at| Err(past(text.start.plus(at), MAX_VALUES, "cells")))
+    let extra_cell = delimiters
+        .iter()
+        .find_map(|&delimiter| memchr::memchr_iter(delimiter, bytes).nth(MAX_VALUES));
+    extra_cell.map_or(Ok(()), |at| {
+        Err(past(text.start.plus(at), MAX_VALUES, "cells"))
+    })
 }
 
 /// Counts a document's values as a parser passes them.
@@ -48,9 +58,14 @@ impl Census {
 
     pub fn count(&mut self, place: Place) -> Result<(), SyntaxError> {
         self.total += 1;
-        self.open.last_mut().into_iter().for_each(|siblings| *siblings += 1);
+        self.open
+            .last_mut()
+            .into_iter()
+            .for_each(|siblings| *siblings += 1);
         match self.open.last() {
-            Some(&siblings) if siblings > MAX_ROWS => Err(past(place, MAX_ROWS, "values in one list or object")),
+            Some(&siblings) if siblings > MAX_ROWS => {
+                Err(past(place, MAX_ROWS, "values in one list or object"))
+            }
             _ if self.total > MAX_VALUES => Err(past(place, MAX_VALUES, "values")),
             _ => Ok(()),
         }

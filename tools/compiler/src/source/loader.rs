@@ -8,8 +8,8 @@ use encoding_rs::Encoding;
 use super::dofus::{d2i, d2o};
 use super::workbook::{Cells, LastWorkbook, Outcome, Workbook};
 use super::{
-    Row, Rows, SyntaxError, csv, document, gettext, json, limits, merge_conflicts, renamed_columns, selection, slips,
-    worksheet,
+    Row, Rows, SyntaxError, csv, document, gettext, json, limits, merge_conflicts, renamed_columns,
+    selection, slips, worksheet,
 };
 use crate::files::{Files, Text, View};
 use crate::manifest::{Format, SourceSpec};
@@ -25,7 +25,10 @@ pub(crate) struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     pub fn new(folder: &'a Path) -> Self {
-        Self { folder, workbook: LastWorkbook::default() }
+        Self {
+            folder,
+            workbook: LastWorkbook::default(),
+        }
     }
 
     /// Reads the rows of a table or a join. The `wanted` paths are how a sheet's header is recognised.
@@ -34,9 +37,17 @@ impl<'a> Loader<'a> {
         let mut rows = Vec::new();
         let mut unread = Vec::new();
         for source in sources {
-            let Some(files) = self.files_of(source, report) else { continue };
+            let Some(files) = self.files_of(source, report) else {
+                continue;
+            };
             if files.is_empty() {
-                report.error(source.place, format!("no file matches {}", self.folder.join(&source.path).display()));
+                report.error(
+                    source.place,
+                    format!(
+                        "no file matches {}",
+                        self.folder.join(&source.path).display()
+                    ),
+                );
             }
             let mut found = self.read(source, &files, wanted, true, report);
             document::refuse_strays(&mut found, report);
@@ -54,20 +65,31 @@ impl<'a> Loader<'a> {
             row.position = position;
         }
         rows.retain(|row| !document::is_placeholder(row));
-        Rows { rows, is_complete: report.error_count() == errors_before, unread }
+        Rows {
+            rows,
+            is_complete: report.error_count() == errors_before,
+            unread,
+        }
     }
 
     /// The files that a source's path or glob names. `None` once it has reported that they cannot be listed.
     pub fn files_of(&self, source: &SourceSpec, report: &mut Report) -> Option<Vec<PathBuf>> {
         let matches = report.files.inputs.matching(self.folder, &source.path);
-        let matches = matches.map_err(|problem| report.error(source.place, problem)).ok()?;
+        let matches = matches
+            .map_err(|problem| report.error(source.place, problem))
+            .ok()?;
         let mut files = Vec::new();
         for file in matches {
             if !file.differs_in_case {
                 files.push(file.path);
                 continue;
             }
-            let name = file.path.strip_prefix(self.folder).unwrap_or(&file.path).to_string_lossy().replace('\\', "/");
+            let name = file
+                .path
+                .strip_prefix(self.folder)
+                .unwrap_or(&file.path)
+                .to_string_lossy()
+                .replace('\\', "/");
             if !source.ignores(&name) {
                 let message = format!(
                     "{} fits {} only in another case, and is not read; rename it, or list {} in the source's `ignore`",
@@ -75,7 +97,12 @@ impl<'a> Loader<'a> {
                     source.path,
                     quoted(&name)
                 );
-                report.refuse(Problem::new(ProblemKind::NearName, &name, source.place, message));
+                report.refuse(Problem::new(
+                    ProblemKind::NearName,
+                    &name,
+                    source.place,
+                    message,
+                ));
             }
         }
         Some(files)
@@ -94,25 +121,36 @@ impl<'a> Loader<'a> {
         let mut rows = Vec::new();
         for path in files {
             let errors_before = report.error_count();
-            let mut found = self.read_file(source, path, &wanted, report).unwrap_or_else(|error| {
-                report.syntax_error(error);
-                Vec::new()
-            });
+            let mut found = self
+                .read_file(source, path, &wanted, report)
+                .unwrap_or_else(|error| {
+                    report.syntax_error(error);
+                    Vec::new()
+                });
             let format = source.format_of(path);
             for row in &mut found {
                 row.decimal = source.decimal;
                 row.format = format;
             }
-            if needs_rows && found.iter().all(is_empty_row) && report.error_count() == errors_before {
+            if needs_rows && found.iter().all(is_empty_row) && report.error_count() == errors_before
+            {
                 report_no_rows(source, path, report);
             }
             rows.extend(found);
             if let Some(extra) = rows.get(limits::MAX_ROWS) {
-                report.syntax_error(limits::past(extra.node.place, limits::MAX_ROWS, "rows in a source"));
+                report.syntax_error(limits::past(
+                    extra.node.place,
+                    limits::MAX_ROWS,
+                    "rows in a source",
+                ));
                 return Vec::new();
             }
         }
-        if source.conditions.is_empty() { rows } else { selection::select(source, rows, report) }
+        if source.conditions.is_empty() {
+            rows
+        } else {
+            selection::select(source, rows, report)
+        }
     }
 
     fn read_file(
@@ -123,25 +161,35 @@ impl<'a> Loader<'a> {
         report: &mut Report,
     ) -> Result<Vec<Row>, SyntaxError> {
         let format = source.format_of(path).ok_or_else(|| {
-            let advice = format!("save it as one of {}, or set `format` if it already is", Format::names().join(", "));
+            let advice = format!(
+                "save it as one of {}, or set `format` if it already is",
+                Format::names().join(", ")
+            );
             unreadable(source, path, advice)
         })?;
         let files = &mut report.files;
         match format {
             Format::Xlsx | Format::Xls => {
-                let cells = self.cells(source, path, format, files).map_err(|it| unreadable(source, path, it))?;
+                let cells = self
+                    .cells(source, path, format, files)
+                    .map_err(|it| unreadable(source, path, it))?;
                 let rows = worksheet::rows(source, &cells, wanted, report)?;
                 if let Some(Raw::Row(header, _)) = rows.first().map(|row| &row.node.raw)
-                    && let Some(other) = self.sheet_like(source, path, format, &header.names, &mut report.files)
+                    && let Some(other) =
+                        self.sheet_like(source, path, format, &header.names, &mut report.files)
                 {
-                    let problem = format!("the worksheet `{other}` has the same columns as this one, and is not read");
+                    let problem = format!(
+                        "the worksheet `{other}` has the same columns as this one, and is not read"
+                    );
                     let advice = "set the source's `sheet`, or list one source for each worksheet";
                     report.error(header.place, format!("{problem}; {advice}"));
                 }
                 Ok(rows)
             }
             Format::Mo | Format::D2o | Format::D2i => {
-                let bytes = files.read_bytes(path).map_err(|it| unreadable(source, path, it))?;
+                let bytes = files
+                    .read_bytes(path)
+                    .map_err(|it| unreadable(source, path, it))?;
                 let start = files.start(path, View::Bytes);
                 match format {
                     Format::D2o => d2o::parse(&bytes, start).map(|file| file.rows),
@@ -150,9 +198,13 @@ impl<'a> Loader<'a> {
                 }
             }
             Format::Po => {
-                let text = files.read_text(path, source.encoding).map_err(|it| unreadable(source, path, it))?;
+                let text = files
+                    .read_text(path, source.encoding)
+                    .map_err(|it| unreadable(source, path, it))?;
                 limits::check_lines(&text, &[])?;
-                let declared = text.undecodable.and_then(|_| gettext::charset(&text.content));
+                let declared = text
+                    .undecodable
+                    .and_then(|_| gettext::charset(&text.content));
                 let text = read_text(source, path, declared.unwrap_or(source.encoding), files)?;
                 gettext::po_rows(&text, source.allowed, report)
             }
@@ -161,7 +213,8 @@ impl<'a> Loader<'a> {
                 match format {
                     Format::Csv | Format::Tsv => csv::rows(source, &text, format, wanted, report),
                     Format::JsonLines => {
-                        limits::check_lines(&text, &[]).and_then(|()| json::check_size(&text.content, text.start))?;
+                        limits::check_lines(&text, &[])
+                            .and_then(|()| json::check_size(&text.content, text.start))?;
                         Ok(document::read_lines(source, &text, report))
                     }
                     _ => document::read(source, path, &text, format, report),
@@ -179,9 +232,15 @@ impl<'a> Loader<'a> {
         files: &mut Files,
     ) -> Result<Vec<Vec<Node>>, SyntaxError> {
         if format.is_delimited() {
-            return Ok(csv::first_lines(source, &read_text(source, path, source.encoding, files)?, format));
+            return Ok(csv::first_lines(
+                source,
+                &read_text(source, path, source.encoding, files)?,
+                format,
+            ));
         }
-        let cells = self.cells(source, path, format, files).map_err(|it| unreadable(source, path, it))?;
+        let cells = self
+            .cells(source, path, format, files)
+            .map_err(|it| unreadable(source, path, it))?;
         Ok(worksheet::first_lines(source, &cells))
     }
 
@@ -193,9 +252,15 @@ impl<'a> Loader<'a> {
         files: &mut Files,
     ) -> Result<Vec<String>, SyntaxError> {
         let visible = |workbook: &mut Workbook, _: &mut Files| {
-            Ok(workbook.sheets().filter(|(_, is_hidden)| !is_hidden).map(|(name, _)| name.to_owned()).collect())
+            Ok(workbook
+                .sheets()
+                .filter(|(_, is_hidden)| !is_hidden)
+                .map(|(name, _)| name.to_owned())
+                .collect())
         };
-        self.workbook.with(path, format, files, visible).map_err(|it| unreadable(source, path, it))
+        self.workbook
+            .with(path, format, files, visible)
+            .map_err(|it| unreadable(source, path, it))
     }
 
     /// If the source names no `sheet`, a later one with the same header as the first: a copy of it, or more of its rows.
@@ -210,21 +275,37 @@ impl<'a> Loader<'a> {
         if source.sheet.is_some() {
             return None;
         }
-        let mut later_sheets = self.visible_sheets(source, path, format, files).ok()?.into_iter().skip(1);
+        let mut later_sheets = self
+            .visible_sheets(source, path, format, files)
+            .ok()?
+            .into_iter()
+            .skip(1);
         later_sheets.find(|sheet| {
-            let other = SourceSpec { sheet: Some(sheet.clone()), ..source.clone() };
-            self.cells(&other, path, format, files).is_ok_and(|cells| worksheet::has_header(source, &cells, names))
+            let other = SourceSpec {
+                sheet: Some(sheet.clone()),
+                ..source.clone()
+            };
+            self.cells(&other, path, format, files)
+                .is_ok_and(|cells| worksheet::has_header(source, &cells, names))
         })
     }
 
-    fn cells(&self, source: &SourceSpec, path: &Path, format: Format, files: &mut Files) -> Outcome<Cells> {
+    fn cells(
+        &self,
+        source: &SourceSpec,
+        path: &Path,
+        format: Format,
+        files: &mut Files,
+    ) -> Outcome<Cells> {
         self.workbook.with(path, format, files, |workbook, files| {
             let name = workbook.sheet_name(source.sheet.as_deref())?;
             let start = files.start(path, View::Worksheet(name.clone()));
             let (mut cells, merged) = workbook.read(&name, start, source.decimal)?;
             worksheet::arrange(&mut cells, &merged)?;
-            let others =
-                workbook.sheets().map(|(name, _)| name).filter(|other| source.sheet.is_none() && *other != name);
+            let others = workbook
+                .sheets()
+                .map(|(name, _)| name)
+                .filter(|other| source.sheet.is_none() && *other != name);
             cells.other_sheets = others.map(str::to_owned).collect();
             Ok(cells)
         })
@@ -239,10 +320,17 @@ fn is_empty_row(row: &Row) -> bool {
 
 /// A file that was emptied, or saved in part, would not be missed among the others.
 fn report_no_rows(source: &SourceSpec, path: &Path, report: &mut Report) {
-    let problem =
-        Problem::new(ProblemKind::NoRows, &source.path, source.place, format!("{} has no rows", path.display()));
+    let problem = Problem::new(
+        ProblemKind::NoRows,
+        &source.path,
+        source.place,
+        format!("{} has no rows", path.display()),
+    );
     // These formats have to spell out that they are empty, so no accident leaves them so.
-    if matches!(source.format_of(path), Some(Format::Json | Format::D2o | Format::D2i | Format::Mo)) {
+    if matches!(
+        source.format_of(path),
+        Some(Format::Json | Format::D2o | Format::D2i | Format::Mo)
+    ) {
         report.warn(problem, source.allowed);
     } else {
         report.refuse_unless_allowed(problem, source.allowed, "it is meant to be empty");
@@ -250,11 +338,18 @@ fn report_no_rows(source: &SourceSpec, path: &Path, report: &mut Report) {
 }
 
 fn with_conditions(wanted: &[String], source: &SourceSpec) -> Vec<String> {
-    wanted.iter().chain(source.conditions.iter().map(|condition| &condition.path)).cloned().collect()
+    wanted
+        .iter()
+        .chain(source.conditions.iter().map(|condition| &condition.path))
+        .cloned()
+        .collect()
 }
 
 fn unreadable(source: &SourceSpec, path: &Path, problem: impl Display) -> SyntaxError {
-    SyntaxError(source.place, format!("cannot read {}: {problem}", path.display()))
+    SyntaxError(
+        source.place,
+        format!("cannot read {}: {problem}", path.display()),
+    )
 }
 
 fn read_text(
@@ -263,10 +358,15 @@ fn read_text(
     encoding: &'static Encoding,
     files: &mut Files,
 ) -> Result<Text, SyntaxError> {
-    let text = files.read_text(path, encoding).map_err(|error| unreadable(source, path, error))?;
+    let text = files
+        .read_text(path, encoding)
+        .map_err(|error| unreadable(source, path, error))?;
     if let Some(place) = text.undecodable {
         let advice = "save the file as UTF-8, or name its `encoding`, such as \"windows-1252\" or \"shift_jis\"";
-        return Err(SyntaxError(place, format!("found bytes that are not {}; {advice}", encoding.name())));
+        return Err(SyntaxError(
+            place,
+            format!("found bytes that are not {}; {advice}", encoding.name()),
+        ));
     }
     merge_conflicts::check(&text)?;
     Ok(text)

@@ -73,7 +73,10 @@ impl Row {
     }
 
     pub fn find(&self, path: &str) -> Found<'_> {
-        self.name.as_deref().filter(|_| path == ROW_NAME).map_or_else(|| self.node.find(path), Found::Value)
+        self.name
+            .as_deref()
+            .filter(|_| path == ROW_NAME)
+            .map_or_else(|| self.node.find(path), Found::Value)
     }
 }
 

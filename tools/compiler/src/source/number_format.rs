@@ -11,8 +11,7 @@ use crate::node::{Figure, Shown};
 
 /// `General`, also in the words of localized spreadsheets, whose letters would be taken for those of a date.
 static GENERAL: LazyLock<Regex> = LazyLock::new(|| {
-    let words =
-        "G/標準|G/通用格式|G/표준|Standard|Standaard|Estándar|Geral|Generale|Allmänt|Yleinen|Основной|(?i:General)";
+    let words = "G/標準|G/通用格式|G/표준|Standard|Standaard|Estándar|Geral|Generale|Allmänt|Yleinen|Основной|(?i:General)";
     // Quoted text and escaped characters are matched too, so that they can be left as they are.
     Regex::new(&format!(r#""[^"]*"|\\.|({words})"#)).expect("a valid pattern")
 });
@@ -55,7 +54,10 @@ impl CellFormat {
             None => found[0].to_owned(),
         });
         match NumberFormat::parse(&marked) {
-            Ok(format) => Self::Pattern(Pattern { format, has_general: marked != code }),
+            Ok(format) => Self::Pattern(Pattern {
+                format,
+                has_general: marked != code,
+            }),
             Err(_) => Self::Unknown,
         }
     }
@@ -67,28 +69,46 @@ impl CellFormat {
             Self::Pattern(pattern) => pattern.show(stored, decimal),
             Self::Unknown => Shown::Unknown,
         };
-        Figure { stored, digits: general_digits(stored).into(), shown }
+        Figure {
+            stored,
+            digits: general_digits(stored).into(),
+            shown,
+        }
     }
 
     /// A text in this format, which can put words around it, as `"Level "@` does.
     pub fn text(&self, text: String) -> String {
-        let Self::Pattern(pattern) = self else { return text };
-        let Some(section) = pattern.format.sections().iter().find(|section| section.has_text_placeholder()) else {
+        let Self::Pattern(pattern) = self else {
+            return text;
+        };
+        let Some(section) = pattern
+            .format
+            .sections()
+            .iter()
+            .find(|section| section.has_text_placeholder())
+        else {
             return text;
         };
         if literals(&section.parts).trim().is_empty() {
             return text;
         }
-        let around = section.parts.split(|part| *part == FormatPart::TextPlaceholder);
+        let around = section
+            .parts
+            .split(|part| *part == FormatPart::TextPlaceholder);
         around.map(literals).collect::<Vec<_>>().join(&text)
     }
 }
 
 impl Pattern {
     fn show(&self, stored: f64, decimal: Option<char>) -> Shown {
-        let Some(section) = self.section_for(stored) else { return Shown::Unknown };
+        let Some(section) = self.section_for(stored) else {
+            return Shown::Unknown;
+        };
         if section.parts.is_empty() {
-            return Shown::Text { text: "".into(), quantity: None };
+            return Shown::Text {
+                text: "".into(),
+                quantity: None,
+            };
         }
         if section.has_text_placeholder() {
             return Shown::Digits;
@@ -96,20 +116,32 @@ impl Pattern {
         if let Some((before, after)) = literals(&section.parts).split_once(GENERAL_MARK) {
             return self.show_general(stored, before, after);
         }
-        let Some(text) = self.render(stored, decimal) else { return Shown::Unknown };
-        Shown::Text { text: text.into(), quantity: self.quantity(stored, section).map(Into::into) }
+        let Some(text) = self.render(stored, decimal) else {
+            return Shown::Unknown;
+        };
+        Shown::Text {
+            text: text.into(),
+            quantity: self.quantity(stored, section).map(Into::into),
+        }
     }
 
     /// A number in a section that has `General`, with this text `before` and `after` it.
     fn show_general(&self, stored: f64, before: &str, after: &str) -> Shown {
         // A section for negative numbers writes its own sign.
         let has_own_sign = self.format.sections().len() > 1 && !self.format.has_condition();
-        let sign = if stored < 0.0 && !has_own_sign { "-" } else { "" };
+        let sign = if stored < 0.0 && !has_own_sign {
+            "-"
+        } else {
+            ""
+        };
         let text = format!("{sign}{before}{}{after}", general_digits(stored.abs()));
         if text.trim() == general_digits(stored) {
             return Shown::Digits;
         }
-        Shown::Text { text: text.trim().into(), quantity: with_unit(stored, before, after).map(Into::into) }
+        Shown::Text {
+            text: text.trim().into(),
+            quantity: with_unit(stored, before, after).map(Into::into),
+        }
     }
 
     /// Without the spaces by which a format lines up a column.
@@ -120,12 +152,19 @@ impl Pattern {
             options.locale.thousands_separator = '.';
         }
         // Spreadsheets round the decimal digits, so 1.005 shows as 1.01, though the nearest float is a little less.
-        let nudged = if stored.fract() == 0.0 { stored } else { stored * (1.0 + 2.0 * f64::EPSILON) };
+        let nudged = if stored.fract() == 0.0 {
+            stored
+        } else {
+            stored * (1.0 + 2.0 * f64::EPSILON)
+        };
         let text = self.format.try_format(nudged, &options).ok()?;
         // Nor do they show a minus before a number that is rounded to zero.
         if let Some(unsigned) = text.strip_prefix('-')
             && self.format.sections().len() == 1
-            && self.format.try_format(0.0, &options).is_ok_and(|zero| zero == unsigned)
+            && self
+                .format
+                .try_format(0.0, &options)
+                .is_ok_and(|zero| zero == unsigned)
         {
             return Some(unsigned.trim().to_owned());
         }
@@ -136,7 +175,11 @@ impl Pattern {
     fn section_for(&self, number: f64) -> Option<&Section> {
         let sections = self.format.sections();
         if self.format.has_condition() {
-            let applies = |section: &&Section| section.condition.is_none_or(|condition| condition.evaluate(number));
+            let applies = |section: &&Section| {
+                section
+                    .condition
+                    .is_none_or(|condition| condition.evaluate(number))
+            };
             return sections.iter().find(applies).or(sections.last());
         }
         let position = if number < 0.0 {
@@ -146,14 +189,18 @@ impl Pattern {
         } else {
             0
         };
-        sections.get(position).filter(|section| !section.has_text_placeholder()).or(sections.first())
+        sections
+            .get(position)
+            .filter(|section| !section.has_text_placeholder())
+            .or(sections.first())
     }
 
     /// The number with the unit that `section` shows, such as `2.5 kg`, if it shows one. The number has all its
     /// digits, even where the cell shows it rounded.
     fn quantity(&self, stored: f64, section: &Section) -> Option<String> {
         let parts = &section.parts[..];
-        let is_digits = |part: &FormatPart| matches!(part, FormatPart::Digit(_) | FormatPart::Fraction { .. });
+        let is_digits =
+            |part: &FormatPart| matches!(part, FormatPart::Digit(_) | FormatPart::Fraction { .. });
         let first = parts.iter().position(is_digits)?;
         let last = parts.iter().rposition(is_digits)?;
         // In `0"h"00"min"`, the digits are those of several amounts.
@@ -161,10 +208,17 @@ impl Pattern {
             return self.render(stored, None);
         }
         // Each `%` multiplies what is shown by 100, and each comma after the digits divides it by 1,000.
-        let count = |parts: &[FormatPart], wanted: FormatPart| parts.iter().filter(|part| **part == wanted).count();
+        let count = |parts: &[FormatPart], wanted: FormatPart| {
+            parts.iter().filter(|part| **part == wanted).count()
+        };
         let factor = 100_f64.powi(count(parts, FormatPart::Percent) as i32);
-        let divisor = 1000_f64.powi(count(&parts[last + 1..], FormatPart::ThousandsSeparator) as i32);
-        with_unit(stored * factor / divisor, &literals(&parts[..first]), &literals(&parts[last + 1..]))
+        let divisor =
+            1000_f64.powi(count(&parts[last + 1..], FormatPart::ThousandsSeparator) as i32);
+        with_unit(
+            stored * factor / divisor,
+            &literals(&parts[..first]),
+            &literals(&parts[last + 1..]),
+        )
     }
 }
 
@@ -172,8 +226,16 @@ impl Pattern {
 fn with_unit(amount: f64, before: &str, after: &str) -> Option<String> {
     // The section for negative numbers has its own way to show their sign.
     let is_layout = |character: char| character.is_whitespace() || "()+-".contains(character);
-    let unit = [before.trim_matches(is_layout), after.trim_matches(is_layout)].concat();
-    if unit.is_empty() { None } else { Some(format!("{} {unit}", general_digits(amount))) }
+    let unit = [
+        before.trim_matches(is_layout),
+        after.trim_matches(is_layout),
+    ]
+    .concat();
+    if unit.is_empty() {
+        None
+    } else {
+        Some(format!("{} {unit}", general_digits(amount)))
+    }
 }
 
 /// The text that `parts` show whatever the value is.
@@ -193,6 +255,10 @@ fn literals(parts: &[FormatPart]) -> String {
 /// Spreadsheets show 15 digits, so that `=1.1*100` is 110. In a large number, that would hide a real fraction.
 fn general_digits(stored: f64) -> String {
     let is_rounded = stored.fract() != 0.0 && stored.abs() < 1e12;
-    let shown = if is_rounded { format!("{stored:.14e}").parse().unwrap_or(stored) } else { stored };
+    let shown = if is_rounded {
+        format!("{stored:.14e}").parse().unwrap_or(stored)
+    } else {
+        stored
+    };
     shown.to_string()
 }

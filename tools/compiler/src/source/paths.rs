@@ -25,21 +25,36 @@ pub(crate) type Matches = Result<Vec<Match>, String>;
 pub(crate) fn matching(folder: &Path, path: &str) -> Matches {
     let literal = folder.join(path);
     if literal.exists() || !path.contains(WILDCARDS) {
-        return Ok(vec![Match { path: literal, differs_in_case: false }]);
+        return Ok(vec![Match {
+            path: literal,
+            differs_in_case: false,
+        }]);
     }
-    let steps: Vec<&str> = Path::new(path).iter().filter_map(|step| step.to_str()).collect();
-    let fixed_len = steps.iter().take_while(|step| !step.contains(WILDCARDS)).count();
+    let steps: Vec<&str> = Path::new(path)
+        .iter()
+        .filter_map(|step| step.to_str())
+        .collect();
+    let fixed_len = steps
+        .iter()
+        .take_while(|step| !step.contains(WILDCARDS))
+        .count();
     let mut base = folder.to_owned();
     base.extend(steps[..fixed_len].iter().filter(|step| **step != "."));
 
-    let mut matches = vec![Match { path: base, differs_in_case: false }];
+    let mut matches = vec![Match {
+        path: base,
+        differs_in_case: false,
+    }];
     for (position, step) in steps.iter().enumerate().skip(fixed_len) {
         let is_last = position + 1 == steps.len();
         let mut below = Vec::new();
         for parent in &matches {
             match *step {
                 ANY_FOLDERS => add_folders_below(parent, &mut below)?,
-                ".." => below.push(Match { path: parent.path.join(step), ..parent.clone() }),
+                ".." => below.push(Match {
+                    path: parent.path.join(step),
+                    ..parent.clone()
+                }),
                 _ => add_children(parent, step, is_last, &mut below)?,
             }
         }
@@ -53,29 +68,47 @@ pub(crate) fn matching(folder: &Path, path: &str) -> Matches {
 
 /// Excel keeps one beside each open workbook. Other programs hide their leftovers, and globs skip hidden files.
 pub(crate) fn is_lock_file(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"~$"))
+    path.file_name()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"~$"))
 }
 
 /// The manifest's folder is the empty path when it is the current one, and the system does not take that.
 fn openable(folder: &Path) -> &Path {
-    if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
+    if folder.as_os_str().is_empty() {
+        Path::new(".")
+    } else {
+        folder
+    }
 }
 
 /// Whether `error` says that there is no folder to look into, as against one that cannot be read.
 fn is_no_folder(error: &io::Error) -> bool {
-    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+    matches!(
+        error.kind(),
+        io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+    )
 }
 
 /// Adds the entries of the folder `parent` that fit one `step` of a glob.
-fn add_children(parent: &Match, step: &str, is_file_name: bool, matches: &mut Vec<Match>) -> Result<(), String> {
-    let pattern = |step: &str| Pattern::new(step).map_err(|error| format!("`{step}`: {}", error.msg));
+fn add_children(
+    parent: &Match,
+    step: &str,
+    is_file_name: bool,
+    matches: &mut Vec<Match>,
+) -> Result<(), String> {
+    let pattern =
+        |step: &str| Pattern::new(step).map_err(|error| format!("`{step}`: {}", error.msg));
     let as_written = pattern(step)?;
     let with_lower_extension = pattern(&lower_extension(step))?;
     let in_lower_case = pattern(&step.to_lowercase())?;
-    let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
+    let options = MatchOptions {
+        require_literal_leading_dot: true,
+        ..MatchOptions::new()
+    };
 
     let folder = openable(&parent.path);
-    let unreadable = |error: io::Error| format!("cannot read the folder {}: {error}", folder.display());
+    let unreadable =
+        |error: io::Error| format!("cannot read the folder {}: {error}", folder.display());
     let entries = match fs::read_dir(folder) {
         Err(error) if is_no_folder(&error) => return Ok(()),
         entries => entries.map_err(unreadable)?,
@@ -84,10 +117,14 @@ fn add_children(parent: &Match, step: &str, is_file_name: bool, matches: &mut Ve
         let file_name = entry.map_err(unreadable)?.file_name();
         let name = file_name.to_string_lossy();
         let is_match = as_written.matches_with(&name, options)
-            || (is_file_name && with_lower_extension.matches_with(&lower_extension(&name), options));
+            || (is_file_name
+                && with_lower_extension.matches_with(&lower_extension(&name), options));
         if is_match || in_lower_case.matches_with(&name.to_lowercase(), options) {
             let differs_in_case = parent.differs_in_case || !is_match;
-            matches.push(Match { path: parent.path.join(&file_name), differs_in_case });
+            matches.push(Match {
+                path: parent.path.join(&file_name),
+                differs_in_case,
+            });
         }
     }
     Ok(())
@@ -108,12 +145,21 @@ fn add_folders_below(parent: &Match, matches: &mut Vec<Match>) -> Result<(), Str
     walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
     for entry in walk.build() {
         let entry = match entry {
-            Err(error) if error.io_error().is_some_and(is_no_folder) || is_link_loop(&error) => continue,
-            entry => entry.map_err(|error| format!("cannot read a folder in {}: {error}", root.display()))?,
+            Err(error) if error.io_error().is_some_and(is_no_folder) || is_link_loop(&error) => {
+                continue;
+            }
+            entry => entry
+                .map_err(|error| format!("cannot read a folder in {}: {error}", root.display()))?,
         };
-        if entry.file_type().is_some_and(|file_type| file_type.is_dir()) {
+        if entry
+            .file_type()
+            .is_some_and(|file_type| file_type.is_dir())
+        {
             let within = entry.path().strip_prefix(root).unwrap_or(entry.path());
-            matches.push(Match { path: parent.path.join(within), ..parent.clone() });
+            matches.push(Match {
+                path: parent.path.join(within),
+                ..parent.clone()
+            });
         }
     }
     Ok(())
@@ -122,7 +168,9 @@ fn add_folders_below(parent: &Match, matches: &mut Vec<Match>) -> Result<(), Str
 /// A link to a folder above it leads to nothing new.
 fn is_link_loop(error: &ignore::Error) -> bool {
     match error {
-        ignore::Error::WithDepth { err, .. } | ignore::Error::WithPath { err, .. } => is_link_loop(err),
+        ignore::Error::WithDepth { err, .. } | ignore::Error::WithPath { err, .. } => {
+            is_link_loop(err)
+        }
         error => matches!(error, ignore::Error::Loop { .. }),
     }
 }

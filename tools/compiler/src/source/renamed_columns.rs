@@ -16,26 +16,40 @@ pub(super) fn check(rows: &[Row], wanted: &[String], sources: &[SourceSpec], rep
         return;
     }
     for path in wanted {
-        let (with_it, without_it): (Vec<&Header>, Vec<&Header>) =
-            headers.iter().partition(|header| header.columns.contains_key(path));
+        let (with_it, without_it): (Vec<&Header>, Vec<&Header>) = headers
+            .iter()
+            .partition(|header| header.columns.contains_key(path));
         if with_it.is_empty() || without_it.is_empty() {
             continue;
         }
-        let beside_it: BTreeSet<String> =
-            with_it.iter().flat_map(|header| &header.names).map(|name| loosely(name)).collect();
+        let beside_it: BTreeSet<String> = with_it
+            .iter()
+            .flat_map(|header| &header.names)
+            .map(|name| loosely(name))
+            .collect();
         for header in without_it {
             let read: BTreeSet<String> = header.columns.keys().map(|name| loosely(name)).collect();
             let could_be_it = |name: &str| {
                 let is_ignored = sources.iter().any(|source| source.ignores(name));
-                !name.is_empty() && !is_ignored && !read.contains(&loosely(name)) && !beside_it.contains(&loosely(name))
+                !name.is_empty()
+                    && !is_ignored
+                    && !read.contains(&loosely(name))
+                    && !beside_it.contains(&loosely(name))
             };
-            let Some(column) = header.names.iter().position(|name| could_be_it(name)) else { continue };
+            let Some(column) = header.names.iter().position(|name| could_be_it(name)) else {
+                continue;
+            };
             let message = format!(
                 "found `{}`, which is not read, in a sheet that lacks the `{path}` of the others; add it to the \
                  field's `from`, or list it in the source's `ignore`",
                 header.names[column]
             );
-            report.refuse(Problem::new(ProblemKind::NearName, path, header.name_places[column], message));
+            report.refuse(Problem::new(
+                ProblemKind::NearName,
+                path,
+                header.name_places[column],
+                message,
+            ));
         }
     }
 }

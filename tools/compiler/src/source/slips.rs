@@ -45,13 +45,23 @@ struct Suspect {
 
 impl<'a> NameCheck<'a> {
     pub fn new(rows: &[Row], wanted: &[String], source: &'a SourceSpec) -> Self {
-        let mut check = Self { source, root: Level::default(), unread_columns: Vec::new() };
+        let mut check = Self {
+            source,
+            root: Level::default(),
+            unread_columns: Vec::new(),
+        };
         for path in wanted {
-            let last =
-                path.split('.').fold(&mut check.root, |level, name| level.wanted.entry(name.into()).or_default());
+            let last = path.split('.').fold(&mut check.root, |level, name| {
+                level.wanted.entry(name.into()).or_default()
+            });
             last.is_read_itself = true;
             // A member's own name can have the dots.
-            check.root.wanted.entry(path.as_str().into()).or_default().is_read_itself = true;
+            check
+                .root
+                .wanted
+                .entry(path.as_str().into())
+                .or_default()
+                .is_read_itself = true;
         }
         let mut last_header: Option<&Rc<Header>> = None;
         for Row { node, .. } in rows {
@@ -59,7 +69,10 @@ impl<'a> NameCheck<'a> {
                 check.root.visit(node);
                 continue;
             };
-            if last_header.replace(header).is_none_or(|last| !Rc::ptr_eq(last, header)) {
+            if last_header
+                .replace(header)
+                .is_none_or(|last| !Rc::ptr_eq(last, header))
+            {
                 check.visit_header(header, wanted);
             }
             check.root.visit_cells(node);
@@ -68,14 +81,28 @@ impl<'a> NameCheck<'a> {
     }
 
     fn visit_header(&mut self, header: &Header, wanted: &[String]) {
-        let read: HashSet<String> = wanted.iter().chain(header.columns.keys()).map(|name| loosely(name)).collect();
-        let lacking: Vec<&String> = wanted.iter().filter(|path| !header.columns.contains_key(*path)).collect();
+        let read: HashSet<String> = wanted
+            .iter()
+            .chain(header.columns.keys())
+            .map(|name| loosely(name))
+            .collect();
+        let lacking: Vec<&String> = wanted
+            .iter()
+            .filter(|path| !header.columns.contains_key(*path))
+            .collect();
         for (name, place) in header.names.iter().zip(&header.name_places) {
             if name.is_empty() || read.contains(&loosely(name)) {
                 continue;
             }
-            let meant = lacking.iter().find(|meant| is_slip(name, meant)).map(|meant| meant.to_string());
-            self.unread_columns.push(UnreadColumn { name: name.clone(), place: *place, meant });
+            let meant = lacking
+                .iter()
+                .find(|meant| is_slip(name, meant))
+                .map(|meant| meant.to_string());
+            self.unread_columns.push(UnreadColumn {
+                name: name.clone(),
+                place: *place,
+                meant,
+            });
         }
     }
 
@@ -100,7 +127,14 @@ impl<'a> NameCheck<'a> {
     pub fn report_non_objects(&self, report: &mut Report) {
         for (prefix, level) in self.levels() {
             let path = prefix.trim_end_matches('.');
-            let Some(member) = level.wanted.keys().min().filter(|_| !self.source.ignores(path)) else { continue };
+            let Some(member) = level
+                .wanted
+                .keys()
+                .min()
+                .filter(|_| !self.source.ignores(path))
+            else {
+                continue;
+            };
             for (place, found) in &level.non_objects {
                 let message = format!(
                     "found {found} for `{path}`, expected an object, since `{path}.{member}` is read; add `{path}` \
@@ -114,10 +148,19 @@ impl<'a> NameCheck<'a> {
     /// The dotted paths of the columns and members that nothing reads, less those that the source ignores.
     pub fn unread(&self) -> Vec<String> {
         let is_unexplained = |name: &str| !self.source.ignores(name);
-        let columns = self.unread_columns.iter().filter(|column| is_unexplained(&column.name));
+        let columns = self
+            .unread_columns
+            .iter()
+            .filter(|column| is_unexplained(&column.name));
         let mut paths: Vec<String> = columns.map(|column| column.name.to_string()).collect();
         for (prefix, level) in self.levels() {
-            paths.extend(level.others.keys().filter(|name| is_unexplained(name)).map(|name| format!("{prefix}{name}")));
+            paths.extend(
+                level
+                    .others
+                    .keys()
+                    .filter(|name| is_unexplained(name))
+                    .map(|name| format!("{prefix}{name}")),
+            );
         }
         paths.sort_unstable();
         paths.dedup();
@@ -129,7 +172,12 @@ impl<'a> NameCheck<'a> {
         let mut levels = Vec::new();
         let mut pending = vec![(String::new(), &self.root)];
         while let Some((prefix, level)) = pending.pop() {
-            pending.extend(level.wanted.iter().map(|(name, inner)| (format!("{prefix}{name}."), inner)));
+            pending.extend(
+                level
+                    .wanted
+                    .iter()
+                    .map(|(name, inner)| (format!("{prefix}{name}."), inner)),
+            );
             levels.push((prefix, level));
         }
         levels
@@ -137,7 +185,13 @@ impl<'a> NameCheck<'a> {
 }
 
 /// Reports that `found` is not read, unless the source lists it under `ignore`.
-pub(super) fn refuse_near_name(found: &str, meant: &str, place: Place, source: &SourceSpec, report: &mut Report) {
+pub(super) fn refuse_near_name(
+    found: &str,
+    meant: &str,
+    place: Place,
+    source: &SourceSpec,
+    report: &mut Report,
+) {
     if !source.ignores(found) {
         let message = format!(
             "found `{found}`, which is not read; did you mean `{meant}`? If not, list it in the source's `ignore`"
@@ -166,15 +220,30 @@ impl Level {
 
     /// Looks into the cells that hold objects as JSON.
     fn visit_cells(&mut self, row: &Node) {
-        for (column, inner) in self.wanted.iter_mut().filter(|(_, inner)| !inner.wanted.is_empty()) {
-            let cell = row.find(column).value().filter(|cell| cell.cell_text().contains('{'));
+        for (column, inner) in self
+            .wanted
+            .iter_mut()
+            .filter(|(_, inner)| !inner.wanted.is_empty())
+        {
+            let cell = row
+                .find(column)
+                .value()
+                .filter(|cell| cell.cell_text().contains('{'));
             if let Some(parsed) = cell.and_then(|cell| json::parse_cell(cell).ok()) {
                 inner.visit(&parsed);
             }
         }
     }
 
-    fn visit_member(&mut self, Member { name, name_place, value }: &Member, siblings: &[Member]) {
+    fn visit_member(
+        &mut self,
+        Member {
+            name,
+            name_place,
+            value,
+        }: &Member,
+        siblings: &[Member],
+    ) {
         if let Some(inner) = self.wanted.get_mut(name) {
             if !inner.is_read_itself && is_value_but_no_object(value) {
                 inner.non_objects.push((value.place, value.to_string()));
@@ -185,12 +254,26 @@ impl Level {
             return inner.visit(value);
         }
         if !self.others.contains_key(name) {
-            let meant = self.wanted.keys().filter(|wanted| is_slip(name, wanted)).min();
-            self.others.insert(name.clone(), meant.map(|meant| Suspect { meant: meant.clone(), places: Vec::new() }));
+            let meant = self
+                .wanted
+                .keys()
+                .filter(|wanted| is_slip(name, wanted))
+                .min();
+            self.others.insert(
+                name.clone(),
+                meant.map(|meant| Suspect {
+                    meant: meant.clone(),
+                    places: Vec::new(),
+                }),
+            );
         }
         match self.others.get_mut(name) {
             // `height` beside `weight` is a name of its own.
-            Some(cleared) if cleared.as_ref().is_some_and(|it| siblings.iter().any(|other| other.name == it.meant)) => {
+            Some(cleared)
+                if cleared
+                    .as_ref()
+                    .is_some_and(|it| siblings.iter().any(|other| other.name == it.meant)) =>
+            {
                 *cleared = None
             }
             Some(Some(suspect)) => suspect.places.push(*name_place),
@@ -227,22 +310,31 @@ pub(crate) fn is_slip(found: &str, meant: &str) -> bool {
     // `slot2` is not a slip for `slot1`, nor `name_es` for `name_en`, nor `max_hp` for `min_hp`.
     let without_digits = |name: &str| name.replace(|it: char| it.is_ascii_digit(), "");
     let words = || found.split(['_', '.']).zip(meant.split(['_', '.']));
-    let is_other_short_word =
-        |(a, b): (&str, &str)| a.len() == b.len() && a.len() <= 3 && !a.chars().all(|it| b.contains(it));
+    let is_other_short_word = |(a, b): (&str, &str)| {
+        a.len() == b.len() && a.len() <= 3 && !a.chars().all(|it| b.contains(it))
+    };
     if without_digits(&found) == without_digits(&meant) || words().any(is_other_short_word) {
         return false;
     }
     if meant.chars().count() == 3 {
         return is_swapped_or_doubled(&found, &meant);
     }
-    let longest_changed_word = words().filter(|(a, b)| a != b).map(|(_, word)| word.chars().count()).max();
-    let allowed = if longest_changed_word >= Some(9) { 2 } else { usize::from(meant.chars().count() >= 4) };
+    let longest_changed_word = words()
+        .filter(|(a, b)| a != b)
+        .map(|(_, word)| word.chars().count())
+        .max();
+    let allowed = if longest_changed_word >= Some(9) {
+        2
+    } else {
+        usize::from(meant.chars().count() >= 4)
+    };
     strsim::osa_distance(&found, &meant) <= allowed
 }
 
 /// The only typos that can be told from other words of three letters: `akt` for `atk`, and `deff` for `def`.
 fn is_swapped_or_doubled(found: &str, meant: &str) -> bool {
-    let has_same_alphabet = found.chars().all(|it| meant.contains(it)) && meant.chars().all(|it| found.contains(it));
+    let has_same_alphabet =
+        found.chars().all(|it| meant.contains(it)) && meant.chars().all(|it| found.contains(it));
     has_same_alphabet && strsim::osa_distance(found, meant) == 1
 }
 

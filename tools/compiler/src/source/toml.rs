@@ -25,40 +25,66 @@ pub(crate) fn parse(text: &str, start: Place) -> Result<Node, SyntaxError> {
             problem => SyntaxError(place, format!("not valid TOML: {problem}")),
         }
     })?;
-    Ok(Node { place: start, raw: convert_table(table.into_inner(), text, start, 0)? })
+    Ok(Node {
+        place: start,
+        raw: convert_table(table.into_inner(), text, start, 0)?,
+    })
 }
 
 fn too_deep(place: Place) -> SyntaxError {
     past(place, MAX_DEPTH, "levels of nesting")
 }
 
-fn convert_table(table: DeTable<'_>, text: &str, start: Place, depth: usize) -> Result<Raw, SyntaxError> {
+fn convert_table(
+    table: DeTable<'_>,
+    text: &str,
+    start: Place,
+    depth: usize,
+) -> Result<Raw, SyntaxError> {
     let members = table.into_iter().map(|(name, value)| {
         let name_place = start.plus(name.span().start);
-        Ok(Member { name_place, name: name.into_inner().into(), value: convert(value, text, start, depth)? })
+        Ok(Member {
+            name_place,
+            name: name.into_inner().into(),
+            value: convert(value, text, start, depth)?,
+        })
     });
     let mut members: Box<[Member]> = members.collect::<Result<_, _>>()?;
     members.sort_by_key(|member| member.name_place);
     Ok(Raw::Object(members))
 }
 
-fn convert(value: Spanned<DeValue<'_>>, text: &str, start: Place, depth: usize) -> Result<Node, SyntaxError> {
+fn convert(
+    value: Spanned<DeValue<'_>>,
+    text: &str,
+    start: Place,
+    depth: usize,
+) -> Result<Node, SyntaxError> {
     let (place, span) = (start.plus(value.span().start), value.span());
     let raw = match value.into_inner() {
         _ if depth > MAX_DEPTH => return Err(too_deep(place)),
         DeValue::Boolean(value) => Raw::bool(value),
         // A line break in a string must not depend on how the file was saved. One that is written as escapes does not.
-        DeValue::String(string) if text[span].contains("\r\n") => Raw::String(string.replace("\r\n", "\n").into()),
+        DeValue::String(string) if text[span].contains("\r\n") => {
+            Raw::String(string.replace("\r\n", "\n").into())
+        }
         DeValue::String(string) => Raw::String(string.into()),
         DeValue::Datetime(moment) => Raw::String(moment.to_string().into()),
         DeValue::Float(number) => Raw::Number(number.as_str().into()),
         DeValue::Integer(number) => {
             let decimal = i128::from_str_radix(number.as_str(), number.radix());
-            Raw::Number(decimal.map_or_else(|_| number.to_string(), |decimal| decimal.to_string()).into())
+            Raw::Number(
+                decimal
+                    .map_or_else(|_| number.to_string(), |decimal| decimal.to_string())
+                    .into(),
+            )
         }
-        DeValue::Array(elements) => {
-            Raw::Array(elements.into_iter().map(|it| convert(it, text, start, depth + 1)).collect::<Result<_, _>>()?)
-        }
+        DeValue::Array(elements) => Raw::Array(
+            elements
+                .into_iter()
+                .map(|it| convert(it, text, start, depth + 1))
+                .collect::<Result<_, _>>()?,
+        ),
         DeValue::Table(table) => convert_table(table, text, start, depth + 1)?,
     };
     Ok(Node { place, raw })

@@ -28,8 +28,14 @@ pub(super) type Outcome<T> = Result<T, Box<dyn Error>>;
 type Bytes = Cursor<Vec<u8>>;
 
 pub(crate) enum Workbook {
-    Xlsx { book: Box<Xlsx<Bytes>>, awaits_calculation: bool },
-    Xls { book: Box<Xls<Bytes>>, records: XlsRecords },
+    Xlsx {
+        book: Box<Xlsx<Bytes>>,
+        awaits_calculation: bool,
+    },
+    Xls {
+        book: Box<Xls<Bytes>>,
+        records: XlsRecords,
+    },
 }
 
 /// It is kept open, since the next table is often its next worksheet.
@@ -69,7 +75,11 @@ pub(super) struct Cells {
 }
 
 impl Cells {
-    pub fn add(&mut self, (row, column): (u32, u32), node: impl FnOnce(Place) -> Node) -> Outcome<()> {
+    pub fn add(
+        &mut self,
+        (row, column): (u32, u32),
+        node: impl FnOnce(Place) -> Node,
+    ) -> Outcome<()> {
         if row >= EXTENT.0 || column >= EXTENT.1 {
             return Err("it has a cell beyond XFD1048576, where worksheets end".into());
         }
@@ -78,14 +88,19 @@ impl Cells {
         self.text_len += node.cell_text().len();
         self.filled.push((place, node));
         if self.filled.len() > MAX_CELLS || self.text_len > MAX_TEXT_LEN {
-            let limits = format!("{MAX_CELLS} filled cells and {} MiB of text", MAX_TEXT_LEN >> 20);
+            let limits = format!(
+                "{MAX_CELLS} filled cells and {} MiB of text",
+                MAX_TEXT_LEN >> 20
+            );
             return Err(format!("its worksheet is past the limit of {limits}").into());
         }
         Ok(())
     }
 
     fn add_value(&mut self, position: (u32, u32), raw: Option<Raw>) -> Outcome<()> {
-        raw.map_or(Ok(()), |raw| self.add(position, |place| Node { place, raw }))
+        raw.map_or(Ok(()), |raw| {
+            self.add(position, |place| Node { place, raw })
+        })
     }
 }
 
@@ -93,13 +108,19 @@ impl Workbook {
     pub(super) fn open(bytes: Vec<u8>, format: Format) -> Outcome<Self> {
         if format == Format::Xlsx {
             let awaits_calculation = Archive::open(&bytes)?.awaits_calculation();
-            return Ok(Self::Xlsx { book: Box::new(Xlsx::new(Cursor::new(bytes))?), awaits_calculation });
+            return Ok(Self::Xlsx {
+                book: Box::new(Xlsx::new(Cursor::new(bytes))?),
+                awaits_calculation,
+            });
         }
         let mut options = XlsOptions::default();
         options.max_cells = MAX_CELLS;
         let book = Xls::new_with_options(Cursor::new(bytes.clone()), options)
             .map_err(|error| format!("{error}; open it in a spreadsheet, and save it as xlsx"))?;
-        Ok(Self::Xls { book: Box::new(book), records: XlsRecords::read(&bytes)? })
+        Ok(Self::Xls {
+            book: Box::new(book),
+            records: XlsRecords::read(&bytes)?,
+        })
     }
 
     /// The names of its worksheets, each with whether it is hidden.
@@ -108,7 +129,9 @@ impl Workbook {
             Self::Xlsx { book, .. } => book.sheets_metadata(),
             Self::Xls { book, .. } => book.sheets_metadata(),
         };
-        let worksheets = sheets.iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
+        let worksheets = sheets
+            .iter()
+            .filter(|sheet| sheet.typ == SheetType::WorkSheet);
         worksheets.map(|sheet| (sheet.name.as_str(), sheet.visible != SheetVisible::Visible))
     }
 
@@ -120,8 +143,17 @@ impl Workbook {
             return Ok(first.ok_or("it has no worksheet")?.0.to_owned());
         };
         let is_alike = |name: &&str| name.trim().to_lowercase() == wanted.trim().to_lowercase();
-        let found = names().find(|name| *name == wanted).or_else(|| names().find(is_alike));
-        Ok(found.ok_or_else(|| format!("it has no worksheet `{wanted}`; {}", suggest(wanted, names())))?.to_owned())
+        let found = names()
+            .find(|name| *name == wanted)
+            .or_else(|| names().find(is_alike));
+        Ok(found
+            .ok_or_else(|| {
+                format!(
+                    "it has no worksheet `{wanted}`; {}",
+                    suggest(wanted, names())
+                )
+            })?
+            .to_owned())
     }
 
     /// A worksheet's cells, whose places count from `start`, and its merged ranges. `decimal` is the mark that its
@@ -132,9 +164,17 @@ impl Workbook {
         start: Place,
         decimal: Option<char>,
     ) -> Outcome<(Cells, Vec<Dimensions>)> {
-        let mut cells = Cells { start, filled: Vec::new(), other_sheets: Vec::new(), text_len: 0 };
+        let mut cells = Cells {
+            start,
+            filled: Vec::new(),
+            other_sheets: Vec::new(),
+            text_len: 0,
+        };
         let merged = match self {
-            Self::Xlsx { book, awaits_calculation } => {
+            Self::Xlsx {
+                book,
+                awaits_calculation,
+            } => {
                 read_xlsx(book, name, *awaits_calculation, decimal, &mut cells)?;
                 book.merge_cells_by_sheet_name(name)?
             }
@@ -150,8 +190,15 @@ impl Workbook {
 /// What the filled cells of an xlsx worksheet show, each with its row and its column. `None` if one has no text.
 pub(crate) fn shown_cells(file: &[u8], sheet: &str) -> Option<Vec<(u32, u32, String)>> {
     let start = Files::default().start(Path::new(""), View::Worksheet(sheet.to_owned()));
-    let (cells, _) = Workbook::open(file.to_vec(), Format::Xlsx).ok()?.read(sheet, start, None).ok()?;
-    cells.filled.iter().map(|(place, node)| Some((place.row(), place.column(), node.text()?.to_owned()))).collect()
+    let (cells, _) = Workbook::open(file.to_vec(), Format::Xlsx)
+        .ok()?
+        .read(sheet, start, None)
+        .ok()?;
+    cells
+        .filled
+        .iter()
+        .map(|(place, node)| Some((place.row(), place.column(), node.text()?.to_owned())))
+        .collect()
 }
 
 /// Reads cell by cell: a range would take memory for the empty ones too, and hide formulas without a result.
@@ -166,7 +213,10 @@ fn read_xlsx(
     let mut styles = book.worksheet_cells_reader(name)?;
     let formats: Vec<CellFormat> = styles.styles().iter().map(format_of_style).collect();
     let mut formatted_cells = Vec::new();
-    if formats.iter().any(|format| !matches!(format, CellFormat::General)) {
+    if formats
+        .iter()
+        .any(|format| !matches!(format, CellFormat::General))
+    {
         while let Some((row, column, style)) = styles.next_style_id()? {
             if !matches!(formats[style], CellFormat::General) {
                 formatted_cells.push(((row, column), style as u32));
@@ -175,11 +225,17 @@ fn read_xlsx(
     }
     drop(styles);
 
-    let reader = CellReader { formats: &formats, is_1904: book.has_1904_epoch(), decimal };
+    let reader = CellReader {
+        formats: &formats,
+        is_1904: book.has_1904_epoch(),
+        decimal,
+    };
     let mut formatted_cells = formatted_cells.into_iter().peekable();
     let mut values = book.worksheet_cells_reader(name)?;
     while let Some(cell) = values.next_cell_with_formula_metadata()? {
-        let style = formatted_cells.next_if(|(position, _)| *position == cell.pos).map(|(_, style)| style as usize);
+        let style = formatted_cells
+            .next_if(|(position, _)| *position == cell.pos)
+            .map(|(_, style)| style as usize);
         let stored = Data::from(cell.value);
         let is_formula = cell.formula.is_some();
         let has_no_result = stored == Data::Empty || (awaits_calculation && is_zero(&stored));
@@ -193,7 +249,9 @@ fn read_xlsx(
 }
 
 fn format_of_style(style: &Style) -> CellFormat {
-    let Some(format) = &style.number_format else { return CellFormat::General };
+    let Some(format) = &style.number_format else {
+        return CellFormat::General;
+    };
     // calamine also gives this code to the built-in formats that it does not know.
     let code = Some(format.format_code.as_str()).filter(|code| *code != "General");
     CellFormat::new(format.format_id.unwrap_or_default(), code)
@@ -206,19 +264,34 @@ fn read_xls(
     decimal: Option<char>,
     cells: &mut Cells,
 ) -> Outcome<()> {
-    let sheet = book.sheets_metadata().iter().position(|sheet| sheet.name == name).ok_or("it is damaged")?;
+    let sheet = book
+        .sheets_metadata()
+        .iter()
+        .position(|sheet| sheet.name == name)
+        .ok_or("it is damaged")?;
     let facts_by_position = records.cells(sheet);
-    let reader = CellReader { formats: &records.formats, is_1904: book.has_1904_epoch(), decimal };
+    let reader = CellReader {
+        formats: &records.formats,
+        is_1904: book.has_1904_epoch(),
+        decimal,
+    };
     let range = book.worksheet_range(name)?;
     let (top, left) = range.start().unwrap_or_default();
     for (row, column, stored) in range.used_cells() {
         let position = (top + row as u32, left + column as u32);
-        let facts = facts_by_position.get(&position).copied().unwrap_or_default();
-        let is_stand_in = is_zero(stored) || matches!(stored, Data::String(text) if text.is_empty());
+        let facts = facts_by_position
+            .get(&position)
+            .copied()
+            .unwrap_or_default();
+        let is_stand_in =
+            is_zero(stored) || matches!(stored, Data::String(text) if text.is_empty());
         if facts.is_formula && !records.was_calculated && is_stand_in {
             cells.add_value(position, Some(Raw::Fault(Fault::NoResult)))?;
         } else {
-            cells.add_value(position, reader.read(stored.clone(), Some(facts.style.into()), facts.is_formula))?;
+            cells.add_value(
+                position,
+                reader.read(stored.clone(), Some(facts.style.into()), facts.is_formula),
+            )?;
         }
     }
     Ok(())

@@ -19,18 +19,24 @@ pub(super) struct CellReader<'a> {
 impl CellReader<'_> {
     /// `None` for an empty cell.
     pub fn read(&self, stored: Data, style: Option<usize>, is_formula: bool) -> Option<Raw> {
-        let format = style.and_then(|style| self.formats.get(style)).unwrap_or(&CellFormat::General);
+        let format = style
+            .and_then(|style| self.formats.get(style))
+            .unwrap_or(&CellFormat::General);
         Some(match stored {
             Data::Empty => return None,
             Data::String(text) if text.is_empty() => return None,
             // An error that the format has no code for is saved as the formula's text.
-            Data::String(text) if is_formula && is_error_value(&text) => Raw::Fault(Fault::Error(text.into())),
+            Data::String(text) if is_formula && is_error_value(&text) => {
+                Raw::Fault(Fault::Error(text.into()))
+            }
             Data::String(text) => Raw::Cell(format.text(text).into()),
             Data::Bool(value) => Raw::Bool(if value { "TRUE" } else { "FALSE" }),
             Data::Int(number) => self.number(number as f64, format),
             Data::Float(number) => self.number(number, format),
             Data::DateTime(moment) => match format {
-                CellFormat::Pattern(pattern) if pattern.has_general => self.number(moment.as_f64(), format),
+                CellFormat::Pattern(pattern) if pattern.has_general => {
+                    self.number(moment.as_f64(), format)
+                }
                 _ => Raw::Date(iso_8601(&moment).into()),
             },
             Data::DateTimeIso(text) | Data::DurationIso(text) => Raw::Date(text.into()),
@@ -59,16 +65,36 @@ pub(super) fn is_zero(stored: &Data) -> bool {
 
 fn iso_8601(moment: &ExcelDateTime) -> String {
     if moment.is_duration() || moment.as_f64() < 1.0 {
-        let (sign, seconds) = (if moment.as_f64() < 0.0 { "-" } else { "" }, moment.as_f64().abs() * 86_400.0);
+        let (sign, seconds) = (
+            if moment.as_f64() < 0.0 { "-" } else { "" },
+            moment.as_f64().abs() * 86_400.0,
+        );
         let milliseconds = (seconds * 1000.0).round() as u64;
-        return format!("{sign}{}", clock(milliseconds / 3_600_000, milliseconds / 60_000 % 60, milliseconds % 60_000));
+        return format!(
+            "{sign}{}",
+            clock(
+                milliseconds / 3_600_000,
+                milliseconds / 60_000 % 60,
+                milliseconds % 60_000
+            )
+        );
     }
     let (year, month, day, hour, minute, second, millisecond) = moment.to_ymd_hms_milli();
-    let time = clock(hour.into(), minute.into(), 1000 * u64::from(second) + u64::from(millisecond));
-    format!("{year:04}-{month:02}-{day:02}T{time}").trim_end_matches("T00:00:00").to_owned()
+    let time = clock(
+        hour.into(),
+        minute.into(),
+        1000 * u64::from(second) + u64::from(millisecond),
+    );
+    format!("{year:04}-{month:02}-{day:02}T{time}")
+        .trim_end_matches("T00:00:00")
+        .to_owned()
 }
 
 fn clock(hours: u64, minutes: u64, milliseconds: u64) -> String {
-    let time = format!("{hours:02}:{minutes:02}:{:02}.{:03}", milliseconds / 1000, milliseconds % 1000);
+    let time = format!(
+        "{hours:02}:{minutes:02}:{:02}.{:03}",
+        milliseconds / 1000,
+        milliseconds % 1000
+    );
     time.trim_end_matches(".000").to_owned()
 }

@@ -47,9 +47,16 @@ pub(super) struct CellFacts {
 impl XlsRecords {
     pub fn read(file: &[u8]) -> Outcome<Self> {
         let mut container = cfb::CompoundFile::open(Cursor::new(file))?;
-        let name = if container.is_stream("Workbook") { "Workbook" } else { "Book" };
+        let name = if container.is_stream("Workbook") {
+            "Workbook"
+        } else {
+            "Book"
+        };
         let mut stream = Vec::new();
-        container.open_stream(name)?.take(file.len() as u64).read_to_end(&mut stream)?;
+        container
+            .open_stream(name)?
+            .take(file.len() as u64)
+            .read_to_end(&mut stream)?;
 
         let mut is_biff8 = true;
         let mut encoding = encoding_rs::WINDOWS_1252;
@@ -57,13 +64,19 @@ impl XlsRecords {
         let mut format_ids = Vec::new();
         let mut sheet_starts = Vec::new();
         let mut was_calculated = false;
-        for (record_type, data) in records(&stream).take_while(|(record_type, _)| *record_type != EOF) {
+        for (record_type, data) in
+            records(&stream).take_while(|(record_type, _)| *record_type != EOF)
+        {
             match record_type {
                 BOF => is_biff8 = u16_at(data, 0) == BIFF8,
                 CODE_PAGE => encoding = codepage::to_encoding(u16_at(data, 0)).unwrap_or(encoding),
-                FORMAT if is_biff8 => drop(codes.insert(u16_at(data, 0), unicode_format_code(data))),
+                FORMAT if is_biff8 => {
+                    drop(codes.insert(u16_at(data, 0), unicode_format_code(data)))
+                }
                 FORMAT => {
-                    let code = encoding.decode_without_bom_handling(data.get(3..).unwrap_or_default()).0;
+                    let code = encoding
+                        .decode_without_bom_handling(data.get(3..).unwrap_or_default())
+                        .0;
                     codes.insert(u16_at(data, 0), code.into_owned());
                 }
                 XF => format_ids.push(u16_at(data, 2)),
@@ -73,13 +86,26 @@ impl XlsRecords {
             }
         }
         let format = |id: &u16| CellFormat::new((*id).into(), codes.get(id).map(String::as_str));
-        let formats = format_ids.iter().take(u16::MAX.into()).map(format).collect();
-        Ok(Self { stream, sheet_starts, formats, was_calculated })
+        let formats = format_ids
+            .iter()
+            .take(u16::MAX.into())
+            .map(format)
+            .collect();
+        Ok(Self {
+            stream,
+            sheet_starts,
+            formats,
+            was_calculated,
+        })
     }
 
     /// The filled cells of the sheet at `position`, by row and column.
     pub fn cells(&self, position: usize) -> HashMap<(u32, u32), CellFacts> {
-        let start = self.sheet_starts.get(position).copied().unwrap_or(self.stream.len());
+        let start = self
+            .sheet_starts
+            .get(position)
+            .copied()
+            .unwrap_or(self.stream.len());
         let mut cells = HashMap::default();
         // A chart within the sheet is a nested run of records, with cells of its own.
         let mut depth = 0;
@@ -94,13 +120,27 @@ impl XlsRecords {
                 FORMULA | LABEL | LABEL_SST | NUMBER | RK => {
                     cells.insert(
                         (row, column),
-                        CellFacts { style: u16_at(data, 4), is_formula: record_type == FORMULA },
+                        CellFacts {
+                            style: u16_at(data, 4),
+                            is_formula: record_type == FORMULA,
+                        },
                     );
                 }
                 // A run of numbers in one row: each is a style and four bytes (2.4.175).
                 MUL_RK => {
-                    for (number, column) in data.get(4..).unwrap_or_default().chunks_exact(6).zip(column..) {
-                        cells.insert((row, column), CellFacts { style: u16_at(number, 0), is_formula: false });
+                    for (number, column) in data
+                        .get(4..)
+                        .unwrap_or_default()
+                        .chunks_exact(6)
+                        .zip(column..)
+                    {
+                        cells.insert(
+                            (row, column),
+                            CellFacts {
+                                style: u16_at(number, 0),
+                                is_formula: false,
+                            },
+                        );
                     }
                 }
                 _ => {}
@@ -122,18 +162,27 @@ fn records(mut stream: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
 
 /// After the format's number come a length, a flag and the characters, in one byte each or in two (2.4.126).
 fn unicode_format_code(data: &[u8]) -> String {
-    let Some(([.., flags], characters)) = data.split_first_chunk::<5>() else { return String::new() };
+    let Some(([.., flags], characters)) = data.split_first_chunk::<5>() else {
+        return String::new();
+    };
     if flags & 1 == 0 {
         return encoding_rs::mem::decode_latin1(characters).into_owned();
     }
-    encoding_rs::UTF_16LE.decode_without_bom_handling(characters).0.into_owned()
+    encoding_rs::UTF_16LE
+        .decode_without_bom_handling(characters)
+        .0
+        .into_owned()
 }
 
 /// 0 past the end of `data`. calamine has read the same records, and has refused those that are too short.
 fn u16_at(data: &[u8], offset: usize) -> u16 {
-    data.get(offset..).and_then(<[u8]>::first_chunk).map_or(0, |bytes| u16::from_le_bytes(*bytes))
+    data.get(offset..)
+        .and_then(<[u8]>::first_chunk)
+        .map_or(0, |bytes| u16::from_le_bytes(*bytes))
 }
 
 fn u32_at(data: &[u8], offset: usize) -> u32 {
-    data.get(offset..).and_then(<[u8]>::first_chunk).map_or(0, |bytes| u32::from_le_bytes(*bytes))
+    data.get(offset..)
+        .and_then(<[u8]>::first_chunk)
+        .map_or(0, |bytes| u32::from_le_bytes(*bytes))
 }

@@ -14,7 +14,17 @@ use crate::report::Report;
 /// Unity tags each document with the number of its class.
 pub(super) const UNITY_TAGS: &str = "tag:unity3d.com";
 /// The tags of YAML's own that leave a value as it is written.
-const PLAIN_TYPES: [&str; 9] = ["str", "int", "float", "bool", "null", "map", "seq", "timestamp", "merge"];
+const PLAIN_TYPES: [&str; 9] = [
+    "str",
+    "int",
+    "float",
+    "bool",
+    "null",
+    "map",
+    "seq",
+    "timestamp",
+    "merge",
+];
 
 pub(super) struct Traps<'a> {
     text: &'a Text,
@@ -33,21 +43,38 @@ impl<'a> Traps<'a> {
                 used_anchors.insert(*anchor);
             }
         }
-        let row_depth =
-            source.rows.as_ref().map_or(0, |path| 1 + path.split('.').filter(|step| !step.is_empty()).count());
-        Self { text, source, used_anchors, row_depth }
+        let row_depth = source.rows.as_ref().map_or(0, |path| {
+            1 + path.split('.').filter(|step| !step.is_empty()).count()
+        });
+        Self {
+            text,
+            source,
+            used_anchors,
+            row_depth,
+        }
     }
 
     /// The fault that takes the place of `node`, which starts at `event`, if it may not be what its author meant.
-    pub fn check_value(&self, event: &Event<'_>, node: &Node, is_field: bool, report: &mut Report) -> Option<Node> {
-        let (Event::Scalar(.., tag) | Event::SequenceStart(_, tag) | Event::MappingStart(_, tag)) = event else {
+    pub fn check_value(
+        &self,
+        event: &Event<'_>,
+        node: &Node,
+        is_field: bool,
+        report: &mut Report,
+    ) -> Option<Node> {
+        let (Event::Scalar(.., tag) | Event::SequenceStart(_, tag) | Event::MappingStart(_, tag)) =
+            event
+        else {
             return None;
         };
         if let Some(name) = tag.as_deref().and_then(|tag| self.unknown_tag(tag)) {
             // On a row or an element, a tag names its class, and its members are still all there is to it.
             if matches!(event, Event::MappingStart(..)) && !is_field {
                 let message = format!("found the tag `{name}`, and read the members under it");
-                report.warn(Problem::new(ProblemKind::IgnoredTag, "", node.place, message), self.source.allowed);
+                report.warn(
+                    Problem::new(ProblemKind::IgnoredTag, "", node.place, message),
+                    self.source.allowed,
+                );
                 return None;
             }
             let description = format!(
@@ -57,11 +84,14 @@ impl<'a> Traps<'a> {
             );
             return Some(fault(node.place, description));
         }
-        let Event::Scalar(text, ScalarStyle::Plain, anchor, _) = event else { return None };
+        let Event::Scalar(text, ScalarStyle::Plain, anchor, _) = event else {
+            return None;
+        };
         if self.source.allowed.contains(ProblemKind::UnquotedText) {
             return None;
         }
-        self.check_anchor(*anchor, node).or_else(|| self.check_comment(text, node))
+        self.check_anchor(*anchor, node)
+            .or_else(|| self.check_comment(text, node))
     }
 
     /// The fault for a member that is null only because its value starts with `#`, as in `colour: #ff0000`.
@@ -71,21 +101,35 @@ impl<'a> Traps<'a> {
         }
         let (_, from_key) = self.text.split_at(key.place);
         let quotes = ['"', '\''];
-        let after_key = from_key.trim_start_matches(quotes).strip_prefix(key.text()?)?;
-        let after_colon = after_key.trim_start_matches(quotes).trim_start_matches(' ').strip_prefix(':')?;
+        let after_key = from_key
+            .trim_start_matches(quotes)
+            .strip_prefix(key.text()?)?;
+        let after_colon = after_key
+            .trim_start_matches(quotes)
+            .trim_start_matches(' ')
+            .strip_prefix(':')?;
         let comment = value_like_comment(after_colon)?;
-        Some(self.unquoted_text(key.place, &format!("`{comment}`, which YAML takes for a comment")))
+        Some(self.unquoted_text(
+            key.place,
+            &format!("`{comment}`, which YAML takes for a comment"),
+        ))
     }
 
     /// The tag as it is written, unless it changes nothing or the source says to pass over it.
     fn unknown_tag(&self, tag: &Tag) -> Option<String> {
-        if tag.handle.starts_with(UNITY_TAGS) || self.source.allowed.contains(ProblemKind::IgnoredTag) {
+        if tag.handle.starts_with(UNITY_TAGS)
+            || self.source.allowed.contains(ProblemKind::IgnoredTag)
+        {
             return None;
         }
         if tag.is_yaml_core_schema() && PLAIN_TYPES.contains(&tag.suffix.as_str()) {
             return None;
         }
-        let handle = if tag.is_yaml_core_schema() { "!!" } else { &tag.handle };
+        let handle = if tag.is_yaml_core_schema() {
+            "!!"
+        } else {
+            &tag.handle
+        };
         Some(format!("{handle}{}", tag.suffix)).filter(|name| !self.source.ignores(name))
     }
 
@@ -97,17 +141,23 @@ impl<'a> Traps<'a> {
         // The parser gives only an anchor's number. The value's place is that of its anchor, or of a tag before it.
         let (_, from_value) = self.text.split_at(node.place);
         let from_anchor = &from_value[from_value.find('&')?..];
-        let name =
-            from_anchor.split(|character: char| character.is_whitespace() || ",]}".contains(character)).next()?;
+        let name = from_anchor
+            .split(|character: char| character.is_whitespace() || ",]}".contains(character))
+            .next()?;
         // `&base_hp 100` is a number that nothing shares yet.
         let is_identifier = name.len() > 2
             && name[1..].starts_with(|first: char| first.is_ascii_lowercase())
-            && name[1..].chars().all(|character| character.is_ascii_alphanumeric() || "_-".contains(character))
+            && name[1..]
+                .chars()
+                .all(|character| character.is_ascii_alphanumeric() || "_-".contains(character))
             && !name[2..].starts_with(|second: char| second.is_ascii_uppercase());
         if is_identifier && matches!(node.raw, Raw::Number(_) | Raw::Bool(_)) {
             return None;
         }
-        Some(self.unquoted_text(node.place, &format!("`{name:.60}`, which YAML takes for an anchor and leaves out")))
+        Some(self.unquoted_text(
+            node.place,
+            &format!("`{name:.60}`, which YAML takes for an anchor and leaves out"),
+        ))
     }
 
     /// In `Potion #2`, the number is a comment.
@@ -117,27 +167,47 @@ impl<'a> Traps<'a> {
         }
         let (_, from_value) = self.text.split_at(node.place);
         let comment = value_like_comment(from_value.strip_prefix(text)?)?;
-        Some(self.unquoted_text(node.place, &format!("`{comment}` after this text, which YAML takes for a comment")))
+        Some(self.unquoted_text(
+            node.place,
+            &format!("`{comment}` after this text, which YAML takes for a comment"),
+        ))
     }
 
     fn unquoted_text(&self, place: Place, found: &str) -> Node {
         let how_to_allow = ProblemKind::UnquotedText.how_to_allow(self.source.allowed.owner);
-        fault(place, format!("{found}; put the text in quotes, or if that is meant, {how_to_allow}"))
+        fault(
+            place,
+            format!("{found}; put the text in quotes, or if that is meant, {how_to_allow}"),
+        )
     }
 }
 
 fn fault(place: Place, description: String) -> Node {
-    Node { place, raw: Raw::Fault(Fault::Unclear(description.into())) }
+    Node {
+        place,
+        raw: Raw::Fault(Fault::Unclear(description.into())),
+    }
 }
 
 /// The first word of a comment at the start of `rest`, if it is a number or a colour, such as `#2` or `#ff0000`.
 fn value_like_comment(rest: &str) -> Option<&str> {
-    let comment = Some(rest.strip_prefix(' ')?.trim_start_matches(' ')).filter(|comment| comment.starts_with('#'))?;
-    let len = comment[1..].find(|character: char| !character.is_alphanumeric()).unwrap_or(comment.len() - 1);
+    let comment = Some(rest.strip_prefix(' ')?.trim_start_matches(' '))
+        .filter(|comment| comment.starts_with('#'))?;
+    let len = comment[1..]
+        .find(|character: char| !character.is_alphanumeric())
+        .unwrap_or(comment.len() - 1);
     let word = &comment[1..=len];
-    let ends_the_line = comment[1 + len..].trim_start_matches(' ').chars().next().is_none_or(char::is_control);
+    let ends_the_line = comment[1 + len..]
+        .trim_start_matches(' ')
+        .chars()
+        .next()
+        .is_none_or(char::is_control);
     let is_hex = word.bytes().all(|byte| byte.is_ascii_hexdigit());
     let is_colour = is_hex && (matches!(len, 6 | 8) || (matches!(len, 3 | 4) && ends_the_line));
     let is_number = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
-    if is_colour || is_number { Some(&comment[..=len]) } else { None }
+    if is_colour || is_number {
+        Some(&comment[..=len])
+    } else {
+        None
+    }
 }

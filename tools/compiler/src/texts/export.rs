@@ -21,12 +21,18 @@ pub struct ExportOptions<'a> {
 impl<'a> ExportOptions<'a> {
     /// Whether to take only those that are missing or fuzzy.
     pub fn missing(self, only_missing: bool) -> Self {
-        Self { only_missing, ..self }
+        Self {
+            only_missing,
+            ..self
+        }
     }
 
     /// Takes only those that are looked up in this catalog.
     pub fn catalog(self, name: &'a str) -> Self {
-        Self { catalog: Some(name), ..self }
+        Self {
+            catalog: Some(name),
+            ..self
+        }
     }
 }
 
@@ -58,21 +64,32 @@ impl Survey {
             )));
         }
         let language = self.language(tag)?;
-        let catalog = options.catalog.map(|name| position_in(&self.catalogs, name, "catalog")).transpose()?;
+        let catalog = options
+            .catalog
+            .map(|name| position_in(&self.catalogs, name, "catalog"))
+            .transpose()?;
         let is_selected = |text: &&Use| {
             let is_translated = matches!(text.languages[language].state, State::Translated(..));
-            (catalog.is_none() || text.catalog == catalog) && !(options.only_missing && is_translated)
+            (catalog.is_none() || text.catalog == catalog)
+                && !(options.only_missing && is_translated)
         };
         let (mut entries, mut positions) = (Vec::<Entry<'_>>::new(), HashMap::new());
         for text in self.texts.iter().filter(is_selected) {
             let translation = &text.languages[language];
             let position = *positions.entry(&text.address).or_insert(entries.len());
             let Some(entry) = entries.get_mut(position) else {
-                entries.push(Entry { first: text, translation, uses: vec![text] });
+                entries.push(Entry {
+                    first: text,
+                    translation,
+                    uses: vec![text],
+                });
                 continue;
             };
             if entry.first.catalog != text.catalog && entry.first.source != text.source {
-                let (id, fields) = (quoted(&text.address.id), format!("{} and {}", entry.first.field, text.field));
+                let (id, fields) = (
+                    quoted(&text.address.id),
+                    format!("{} and {}", entry.first.field, text.field),
+                );
                 return Err(Failure::unplaced(format!(
                     "{fields} use the id {id} for different texts; export one catalog at a time"
                 )));
@@ -82,7 +99,11 @@ impl Survey {
             }
             entry.uses.push(text);
         }
-        Ok(Export { survey: self, language, entries })
+        Ok(Export {
+            survey: self,
+            language,
+            entries,
+        })
     }
 }
 
@@ -99,14 +120,23 @@ impl Export<'_> {
 
     /// The catalogs in which its entries are looked up. The filled-in file belongs in each.
     pub fn catalogs(&self) -> Vec<&str> {
-        let used: BTreeSet<usize> =
-            self.entries.iter().flat_map(|entry| &entry.uses).filter_map(|text| text.catalog).collect();
-        used.into_iter().map(|catalog| self.survey.catalogs[catalog].as_str()).collect()
+        let used: BTreeSet<usize> = self
+            .entries
+            .iter()
+            .flat_map(|entry| &entry.uses)
+            .filter_map(|text| text.catalog)
+            .collect();
+        used.into_iter()
+            .map(|catalog| self.survey.catalogs[catalog].as_str())
+            .collect()
     }
 
     /// How many of its entries a build would not look up yet, since neither their field nor the pack names a catalog.
     pub fn without_catalog(&self) -> usize {
-        self.entries.iter().filter(|entry| entry.first.catalog.is_none()).count()
+        self.entries
+            .iter()
+            .filter(|entry| entry.first.catalog.is_none())
+            .count()
     }
 }
 
@@ -115,7 +145,10 @@ impl Entry<'_> {
     pub fn revision(&self) -> String {
         let mut revision = self.translation.revision.clone();
         let sources: BTreeSet<&String> = self.uses.iter().map(|text| &text.source).collect();
-        for source in sources.into_iter().filter(|source| **source != self.first.source) {
+        for source in sources
+            .into_iter()
+            .filter(|source| **source != self.first.source)
+        {
             revision.add_other_source(source);
         }
         revision.to_string()
@@ -123,9 +156,16 @@ impl Entry<'_> {
 
     /// Where the text is used, such as `item.name of 12`.
     pub fn uses(&self) -> Vec<String> {
-        let named = self.uses.iter().take(NAMED_USES).map(|text| use_line(&text.field, &text.record));
+        let named = self
+            .uses
+            .iter()
+            .take(NAMED_USES)
+            .map(|text| use_line(&text.field, &text.record));
         named
-            .chain((self.uses.len() > NAMED_USES).then(|| format!("and {} more", self.uses.len() - NAMED_USES)))
+            .chain(
+                (self.uses.len() > NAMED_USES)
+                    .then(|| format!("and {} more", self.uses.len() - NAMED_USES)),
+            )
             .collect()
     }
 }

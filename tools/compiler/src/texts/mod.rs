@@ -91,11 +91,19 @@ impl State {
 
     /// The translation or the draft, and else nothing.
     fn text(&self) -> &str {
-        if let Self::Fuzzy(_, text) | Self::Translated(_, text) = self { text } else { "" }
+        if let Self::Fuzzy(_, text) | Self::Translated(_, text) = self {
+            text
+        } else {
+            ""
+        }
     }
 
     fn place(&self) -> Option<Place> {
-        if let Self::Fuzzy(place, _) | Self::Translated(place, _) = self { Some(*place) } else { None }
+        if let Self::Fuzzy(place, _) | Self::Translated(place, _) = self {
+            Some(*place)
+        } else {
+            None
+        }
     }
 }
 
@@ -114,15 +122,27 @@ impl Unused {
             .iter()
             .enumerate()
             .flat_map(|(catalog, it)| it.languages.iter().enumerate().map(move |it| (catalog, it)));
-        let entries =
-            languages.flat_map(|(catalog, (language, entries))| entries.iter().map(move |it| (catalog, language, it)));
+        let entries = languages.flat_map(|(catalog, (language, entries))| {
+            entries.iter().map(move |it| (catalog, language, it))
+        });
         // Catalogs can share a file, and an entry there is of use if it is to any of them.
-        let used = entries.clone().filter(|(.., (_, entry))| entry.is_used.get());
-        let mut seen: HashSet<(usize, Place)> = used.map(|(_, language, (_, entry))| (language, entry.place)).collect();
+        let used = entries
+            .clone()
+            .filter(|(.., (_, entry))| entry.is_used.get());
+        let mut seen: HashSet<(usize, Place)> = used
+            .map(|(_, language, (_, entry))| (language, entry.place))
+            .collect();
         let mut unused = Vec::new();
         for (catalog, language, (address, entry)) in entries {
-            if (entry.text.is_some() || entry.draft.is_some()) && seen.insert((language, entry.place)) {
-                unused.push(Self { language, catalog, place: entry.place, address: address.clone() });
+            if (entry.text.is_some() || entry.draft.is_some())
+                && seen.insert((language, entry.place))
+            {
+                unused.push(Self {
+                    language,
+                    catalog,
+                    place: entry.place,
+                    address: address.clone(),
+                });
             }
         }
         unused.sort_unstable();
@@ -136,9 +156,19 @@ fn offer_outdated_entries(texts: &mut [Use], catalogs: &[Catalog]) {
     let mut outdated = HashMap::<(usize, usize, &str), Vec<&Entry>>::new();
     for (position, catalog) in catalogs.iter().enumerate() {
         for (language, entries) in catalog.languages.iter().enumerate() {
-            for (_, entry) in entries.iter().filter(|(_, entry)| !entry.is_used.get() && entry.text.is_some()) {
-                for line in entry.provenance.iter().flat_map(|provenance| &provenance.uses) {
-                    outdated.entry((position, language, line)).or_default().push(entry);
+            for (_, entry) in entries
+                .iter()
+                .filter(|(_, entry)| !entry.is_used.get() && entry.text.is_some())
+            {
+                for line in entry
+                    .provenance
+                    .iter()
+                    .flat_map(|provenance| &provenance.uses)
+                {
+                    outdated
+                        .entry((position, language, line))
+                        .or_default()
+                        .push(entry);
                 }
             }
         }
@@ -147,12 +177,15 @@ fn offer_outdated_entries(texts: &mut [Use], catalogs: &[Catalog]) {
         return;
     }
     for text in texts {
-        let Some(catalog) = text.catalog else { continue };
+        let Some(catalog) = text.catalog else {
+            continue;
+        };
         let line = use_line(&text.field, &text.record);
         for (language, translation) in text.languages.iter_mut().enumerate() {
             let candidates = outdated.get(&(catalog, language, line.as_str()));
             // A file gains its new entries at the end, so the last is the latest.
-            let latest = candidates.and_then(|entries| entries.iter().max_by_key(|entry| entry.place));
+            let latest =
+                candidates.and_then(|entries| entries.iter().max_by_key(|entry| entry.place));
             if let (State::Missing, Some(entry)) = (&translation.state, latest) {
                 translation.state = State::new(None, entry.text.as_ref());
             }
@@ -169,23 +202,49 @@ impl Survey {
         report: &Report,
     ) -> Self {
         let targets = &manifest.schema.targets;
-        if let Some(position) = targets.iter().position(|name| Some(name.as_str()) == target) {
+        if let Some(position) = targets
+            .iter()
+            .position(|name| Some(name.as_str()) == target)
+        {
             texts.retain(|text| text.targets[position]);
         }
         offer_outdated_entries(&mut texts, catalogs);
         let unused = Unused::all(catalogs);
-        let translations = texts.iter().flat_map(|text| text.languages.iter().filter_map(|it| it.state.place()));
-        let places = texts.iter().map(|text| text.place).chain(translations).chain(unused.iter().map(|it| it.place));
+        let translations = texts
+            .iter()
+            .flat_map(|text| text.languages.iter().filter_map(|it| it.state.place()));
+        let places = texts
+            .iter()
+            .map(|text| text.place)
+            .chain(translations)
+            .chain(unused.iter().map(|it| it.place));
         let schema = &manifest.schema;
         Self {
             diagnostics: report.diagnostics(),
             inputs: report.files.inputs.paths(),
             pack_name: schema.name.clone(),
-            languages: schema.languages.iter().map(|language| language.tag.clone()).collect(),
-            default_language: schema.language_position(&schema.default_language).expect("languages were checked"),
-            catalogs: manifest.catalogs.iter().map(|catalog| catalog.name.clone()).collect(),
-            catalog_files: catalogs.iter().flat_map(|catalog| catalog.files.clone()).collect(),
-            unchosen_targets: if target.is_none() { targets.clone() } else { Vec::new() },
+            languages: schema
+                .languages
+                .iter()
+                .map(|language| language.tag.clone())
+                .collect(),
+            default_language: schema
+                .language_position(&schema.default_language)
+                .expect("languages were checked"),
+            catalogs: manifest
+                .catalogs
+                .iter()
+                .map(|catalog| catalog.name.clone())
+                .collect(),
+            catalog_files: catalogs
+                .iter()
+                .flat_map(|catalog| catalog.files.clone())
+                .collect(),
+            unchosen_targets: if target.is_none() {
+                targets.clone()
+            } else {
+                Vec::new()
+            },
             locations: report.files.locate(places),
             texts,
             unused,
@@ -198,8 +257,12 @@ impl Survey {
 }
 
 fn position_in(names: &[String], name: &str, what: &str) -> Result<usize, Failure> {
-    let position =
-        names.iter().position(|it| it == name).or_else(|| names.iter().position(|it| it.eq_ignore_ascii_case(name)));
+    let position = names
+        .iter()
+        .position(|it| it == name)
+        .or_else(|| names.iter().position(|it| it.eq_ignore_ascii_case(name)));
     let advice = || suggest(name, names.iter().map(String::as_str));
-    position.ok_or_else(|| Failure::unplaced(format!("the manifest has no {what} `{name}`; {}", advice())))
+    position.ok_or_else(|| {
+        Failure::unplaced(format!("the manifest has no {what} `{name}`; {}", advice()))
+    })
 }

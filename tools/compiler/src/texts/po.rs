@@ -16,7 +16,11 @@ impl Export<'_> {
              Content-Type: text/plain; charset=UTF-8\nContent-Transfer-Encoding: 8bit\n"
         );
         let header = part("msgid", "") + &part("msgstr", &header);
-        [header].into_iter().chain(self.entries.iter().map(whole_entry)).collect::<Vec<_>>().join("\n")
+        [header]
+            .into_iter()
+            .chain(self.entries.iter().map(whole_entry))
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 }
 

@@ -19,15 +19,24 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 impl Export<'_> {
     /// The new text of a PO file, or else why it cannot be kept.
     pub(super) fn merged_into_po(&self, file: &[u8]) -> Result<String, String> {
-        let is_utf8 = |text: &&str| gettext::charset(text).is_none_or(|charset| charset == encoding_rs::UTF_8);
-        let old = str::from_utf8(file).ok().filter(is_utf8).ok_or("is not in UTF-8, which `msgconv -t UTF-8` mends")?;
+        let is_utf8 = |text: &&str| {
+            gettext::charset(text).is_none_or(|charset| charset == encoding_rs::UTF_8)
+        };
+        let old = str::from_utf8(file)
+            .ok()
+            .filter(is_utf8)
+            .ok_or("is not in UTF-8, which `msgconv -t UTF-8` mends")?;
         if old.trim().is_empty() {
             return Ok(self.to_po());
         }
         let has_crlf = old.contains("\r\n");
-        let content = old.trim_start_matches(BYTE_ORDER_MARK).replace("\r\n", "\n").replace('\r', "\n");
+        let content = old
+            .trim_start_matches(BYTE_ORDER_MARK)
+            .replace("\r\n", "\n")
+            .replace('\r', "\n");
         let (_, live) = parse(&content).ok_or("is not valid PO")?;
-        let (text, parsed) = parse(&self.revive_obsolete_entries(&content, &live)).ok_or("is not valid PO")?;
+        let (text, parsed) =
+            parse(&self.revive_obsolete_entries(&content, &live)).ok_or("is not valid PO")?;
 
         let mut merged = self.merge_entries(&text, &parsed);
         if has_crlf {
@@ -42,7 +51,11 @@ impl Export<'_> {
     /// gettext refuses a file that has an entry both live and obsolete. So one that is exported again comes back as
     /// fuzzy, as it does with msgmerge.
     fn revive_obsolete_entries(&self, content: &str, live: &gettext::File) -> String {
-        let mut lacking: HashSet<&Address> = self.entries.iter().map(|entry| &entry.first.address).collect();
+        let mut lacking: HashSet<&Address> = self
+            .entries
+            .iter()
+            .map(|entry| &entry.first.address)
+            .collect();
         for entry in &live.entries {
             lacking.remove(&Address::new(&entry.context, &entry.id));
         }
@@ -57,9 +70,17 @@ impl Export<'_> {
     }
 
     fn merge_entries(&self, text: &Text, file: &gettext::File) -> String {
-        let exported: HashMap<&Address, &Entry<'_>> = self.entries.iter().map(|it| (&it.first.address, it)).collect();
+        let exported: HashMap<&Address, &Entry<'_>> = self
+            .entries
+            .iter()
+            .map(|it| (&it.first.address, it))
+            .collect();
         let mut present = HashSet::default();
-        let mut editor = Editor { text, copied_to: 0, merged: String::new() };
+        let mut editor = Editor {
+            text,
+            copied_to: 0,
+            merged: String::new(),
+        };
         for old in &file.entries {
             let address = Address::new(&old.context, &old.id);
             if let Some(entry) = exported.get(&address) {
@@ -72,7 +93,11 @@ impl Export<'_> {
         }
 
         let mut merged = editor.merged + &text.content[editor.copied_to..];
-        for entry in self.entries.iter().filter(|entry| !present.contains(&entry.first.address)) {
+        for entry in self
+            .entries
+            .iter()
+            .filter(|entry| !present.contains(&entry.first.address))
+        {
             merged.truncate(merged.trim_end().len());
             merged += "\n\n";
             merged += &po::whole_entry(entry);
@@ -85,7 +110,11 @@ fn parse(content: &str) -> Option<(Text, gettext::File)> {
     let mut report = Report::default();
     let text = report.files.suppose(Path::new(""), content);
     let file = gettext::parse_po(&text, Allowed::nothing(Owner::Catalog), &mut report).ok()?;
-    if report.has_errors() { None } else { Some((text, file)) }
+    if report.has_errors() {
+        None
+    } else {
+        Some((text, file))
+    }
 }
 
 /// If a paragraph is one obsolete entry, its address, and the paragraph as a live and fuzzy entry.
@@ -94,7 +123,9 @@ fn uncommented(paragraph: &str) -> Option<(Address, String)> {
     let keywords = obsolete.replacen("#~ ", "", 1).replace("\n#~ ", "\n");
     let entry = with_new_comments(&comments.replace("#~|", "#|"), None, true) + &keywords;
     let (_, file) = parse(&entry)?;
-    let [only] = &file.entries[..] else { return None };
+    let [only] = &file.entries[..] else {
+        return None;
+    };
     Some((Address::new(&only.context, &only.id), entry))
 }
 
@@ -121,11 +152,15 @@ impl<'t> Editor<'t> {
     /// Brings the `old` entry, which is the next in the file, up to date with the exported `entry`.
     fn update(&mut self, old: &gettext::Entry, form_for_one: usize, entry: &Entry<'_>) {
         let position = if old.is_plural { form_for_one } else { 0 };
-        let Some(form) = old.forms.get(position) else { return };
+        let Some(form) = old.forms.get(position) else {
+            return;
+        };
         let provenance = Provenance::from_comments(&old.comments, &old.id);
         let change = entry.change_to(&form.text, old.is_fuzzy, provenance.as_ref());
         // One form without the others would be shown by the game for that count alone.
-        if change == Change::Keep || (change == Change::Replace && old.is_plural && form.text.is_empty()) {
+        if change == Change::Keep
+            || (change == Change::Replace && old.is_plural && form.text.is_empty())
+        {
             return;
         }
         let state = &entry.translation.state;
@@ -137,7 +172,11 @@ impl<'t> Editor<'t> {
         let before = self.skip_to(old.place);
         self.merged += &with_new_comments(before, Some(&po::comments(entry)), is_fuzzy);
         if change == Change::Replace {
-            let keyword = if old.is_plural { format!("msgstr[{position}]") } else { "msgstr".to_owned() };
+            let keyword = if old.is_plural {
+                format!("msgstr[{position}]")
+            } else {
+                "msgstr".to_owned()
+            };
             self.copy_to(form.place);
             self.skip_to(form.end);
             self.merged += po::part(&keyword, state.text()).trim_end();
@@ -149,15 +188,29 @@ impl<'t> Editor<'t> {
 fn with_new_comments(before: &str, exported: Option<&str>, is_fuzzy: bool) -> String {
     let lines: Vec<&str> = before.split_inclusive('\n').collect();
     // Obsolete entries are comments too, and all down to the last of them is not about this entry.
-    let own_start = lines.iter().rposition(|line| line.trim_start().starts_with("#~")).map_or(0, |last| last + 1);
+    let own_start = lines
+        .iter()
+        .rposition(|line| line.trim_start().starts_with("#~"))
+        .map_or(0, |last| last + 1);
     let (others, own) = lines.split_at(own_start);
     // A translator's comments come first, and then those that start with a mark, such as `#.` and `#:`.
-    let is_marked = |line: &&str| ["#.", "#:", "#,", "#|"].iter().any(|mark| line.trim_start().starts_with(mark));
+    let is_marked = |line: &&str| {
+        ["#.", "#:", "#,", "#|"]
+            .iter()
+            .any(|mark| line.trim_start().starts_with(mark))
+    };
     let whole_lines = own.iter().take_while(|line| line.ends_with('\n')).count();
     let (leading, marked) = own.split_at(own.iter().position(is_marked).unwrap_or(whole_lines));
 
-    let extracted: Vec<&str> = marked.iter().filter_map(|line| gettext::extracted_comment(line)).collect();
-    let mut old_exported = if exported.is_some() { exported_comment_count(&extracted) } else { 0 };
+    let extracted: Vec<&str> = marked
+        .iter()
+        .filter_map(|line| gettext::extracted_comment(line))
+        .collect();
+    let mut old_exported = if exported.is_some() {
+        exported_comment_count(&extracted)
+    } else {
+        0
+    };
     let mut lacks_flag = is_fuzzy;
     let mut new = [others, leading].concat().concat() + exported.unwrap_or_default();
     for line in marked {
@@ -177,9 +230,17 @@ fn with_new_comments(before: &str, exported: Option<&str>, is_fuzzy: bool) -> St
 }
 
 fn flags_line(old_flags: &str, is_fuzzy: bool) -> String {
-    let mut flags: Vec<&str> = old_flags.split(',').map(str::trim).filter(|flag| *flag != "fuzzy").collect();
+    let mut flags: Vec<&str> = old_flags
+        .split(',')
+        .map(str::trim)
+        .filter(|flag| *flag != "fuzzy")
+        .collect();
     if is_fuzzy {
         flags.insert(0, "fuzzy");
     }
-    if flags.is_empty() { String::new() } else { format!("#, {}\n", flags.join(", ")) }
+    if flags.is_empty() {
+        String::new()
+    } else {
+        format!("#, {}\n", flags.join(", "))
+    }
 }

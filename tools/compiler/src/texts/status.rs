@@ -86,9 +86,10 @@ impl Use {
         match &self.languages[language].state {
             State::Missing => Some((FindingKind::Missing, String::new())),
             State::Fuzzy(_, draft) => Some((FindingKind::Fuzzy, draft.clone())),
-            State::Translated(_, text) => {
-                Some((FindingKind::Placeholders, placeholders::difference(&self.source, text)?))
-            }
+            State::Translated(_, text) => Some((
+                FindingKind::Placeholders,
+                placeholders::difference(&self.source, text)?,
+            )),
         }
     }
 }
@@ -107,18 +108,30 @@ impl Survey {
             for text in self.texts_to_translate(language) {
                 let position = *positions.entry(&text.field).or_insert_with(|| {
                     let (table, field) = text.table_and_path();
-                    tallies.push(Tally { table: Some(table), field: Some(field), ..blank(text.catalog) });
+                    tallies.push(Tally {
+                        table: Some(table),
+                        field: Some(field),
+                        ..blank(text.catalog)
+                    });
                     tallies.len() - 1
                 });
-                let (tally, kind) = (&mut tallies[position], text.fault(language).map(|(kind, _)| kind));
+                let (tally, kind) = (
+                    &mut tallies[position],
+                    text.fault(language).map(|(kind, _)| kind),
+                );
                 tally.texts += 1;
                 tally.missing += usize::from(kind == Some(FindingKind::Missing));
                 tally.fuzzy += usize::from(kind == Some(FindingKind::Fuzzy));
                 tally.placeholders += usize::from(kind == Some(FindingKind::Placeholders));
             }
-            let unused = self.unused.chunk_by(|a, b| (a.language, a.catalog) == (b.language, b.catalog));
+            let unused = self
+                .unused
+                .chunk_by(|a, b| (a.language, a.catalog) == (b.language, b.catalog));
             let unused = unused.filter(|entries| entries[0].language == language);
-            tallies.extend(unused.map(|entries| Tally { unused: entries.len(), ..blank(Some(entries[0].catalog)) }));
+            tallies.extend(unused.map(|entries| Tally {
+                unused: entries.len(),
+                ..blank(Some(entries[0].catalog))
+            }));
         }
         Ok(tallies)
     }
@@ -129,8 +142,10 @@ impl Survey {
         for position in self.chosen(tag)? {
             let language = &self.languages[position];
             findings.extend(self.texts_to_translate(position).iter().filter_map(|text| {
-                let ((kind, detail), (table, path)) = (text.fault(position)?, text.table_and_path());
-                let location = &self.locations[&text.languages[position].state.place().unwrap_or(text.place)];
+                let ((kind, detail), (table, path)) =
+                    (text.fault(position)?, text.table_and_path());
+                let location =
+                    &self.locations[&text.languages[position].state.place().unwrap_or(text.place)];
                 Some(Finding {
                     language,
                     kind,
@@ -142,25 +157,37 @@ impl Survey {
                     location,
                 })
             }));
-            findings.extend(self.unused.iter().filter(|entry| entry.language == position).map(|entry| Finding {
-                language,
-                kind: FindingKind::Unused,
-                table: None,
-                field: None,
-                key: None,
-                text: &entry.address.id,
-                detail: entry.address.context.clone(),
-                location: &self.locations[&entry.place],
-            }));
+            findings.extend(
+                self.unused
+                    .iter()
+                    .filter(|entry| entry.language == position)
+                    .map(|entry| Finding {
+                        language,
+                        kind: FindingKind::Unused,
+                        table: None,
+                        field: None,
+                        key: None,
+                        text: &entry.address.id,
+                        detail: entry.address.context.clone(),
+                        location: &self.locations[&entry.place],
+                    }),
+            );
         }
         Ok(findings)
     }
 
     fn chosen(&self, tag: Option<&str>) -> Result<Vec<usize>, Failure> {
-        tag.map_or_else(|| Ok((0..self.languages.len()).collect()), |tag| Ok(vec![self.language(tag)?]))
+        tag.map_or_else(
+            || Ok((0..self.languages.len()).collect()),
+            |tag| Ok(vec![self.language(tag)?]),
+        )
     }
 
     fn texts_to_translate(&self, language: usize) -> &[Use] {
-        if language == self.default_language { &[] } else { &self.texts }
+        if language == self.default_language {
+            &[]
+        } else {
+            &self.texts
+        }
     }
 }

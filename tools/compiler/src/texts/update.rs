@@ -28,13 +28,19 @@ impl Export<'_> {
     ///
     /// If the file is a source, but not a PO or xlsx catalog in this language, or has something that would be lost.
     pub fn merged_into(&self, path: &Path) -> Result<Option<Vec<u8>>, Failure> {
-        let Ok(canonical) = path.canonicalize() else { return Ok(None) };
-        let is_same_file = |other: &Path| other.canonicalize().is_ok_and(|other| other == canonical);
+        let Ok(canonical) = path.canonicalize() else {
+            return Ok(None);
+        };
+        let is_same_file =
+            |other: &Path| other.canonicalize().is_ok_and(|other| other == canonical);
         if !self.survey.inputs.iter().any(|input| is_same_file(input)) {
             return Ok(None);
         }
         let refuse = |problem: &str| {
-            Failure::unplaced(format!("{} is one of the sources, and {problem}; choose another name", path.display()))
+            Failure::unplaced(format!(
+                "{} is one of the sources, and {problem}; choose another name",
+                path.display()
+            ))
         };
         let mut files = self.survey.catalog_files.iter();
         let file = files.find(|file| file.language == self.language && is_same_file(&file.path));
@@ -42,7 +48,10 @@ impl Export<'_> {
         let merged = match file.and_then(|file| file.format) {
             Some(Format::Po) => self.merged_into_po(&read()?).map(String::into_bytes),
             Some(Format::Xlsx) => self.merged_into_xlsx(&read()?),
-            _ => Err(format!("is no PO or xlsx catalog for {} alone", self.survey.languages[self.language])),
+            _ => Err(format!(
+                "is no PO or xlsx catalog for {} alone",
+                self.survey.languages[self.language]
+            )),
         };
         merged.map(Some).map_err(|problem| refuse(&problem))
     }
@@ -50,10 +59,18 @@ impl Export<'_> {
 
 impl Entry<'_> {
     /// For the entry that a file has at this one's address, with `text` as its translation or its draft.
-    pub(super) fn change_to(&self, text: &str, is_fuzzy: bool, provenance: Option<&Provenance>) -> Change {
+    pub(super) fn change_to(
+        &self,
+        text: &str,
+        is_fuzzy: bool,
+        provenance: Option<&Provenance>,
+    ) -> Change {
         let state = &self.translation.state;
-        let is_untouched_copy = provenance.is_some_and(|provenance| provenance.revision.exported(text));
-        if text == state.text() && (text.is_empty() || !is_fuzzy || matches!(state, State::Fuzzy(..))) {
+        let is_untouched_copy =
+            provenance.is_some_and(|provenance| provenance.revision.exported(text));
+        if text == state.text()
+            && (text.is_empty() || !is_fuzzy || matches!(state, State::Fuzzy(..)))
+        {
             Change::Annotate
         } else if text.is_empty() || (is_untouched_copy && !is_fuzzy) {
             Change::Replace

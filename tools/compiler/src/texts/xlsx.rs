@@ -15,8 +15,15 @@ use crate::catalog::provenance::{Provenance, REVISION, SOURCE, WHERE};
 use crate::source::{CONTEXT, FUZZY, ID, TEXT, shown_cells};
 
 /// Each column's name and width.
-const COLUMNS: [(&str, u16); 7] =
-    [(CONTEXT, 18), (ID, 28), (SOURCE, 50), (TEXT, 50), (FUZZY, 28), (WHERE, 28), (REVISION, 12)];
+const COLUMNS: [(&str, u16); 7] = [
+    (CONTEXT, 18),
+    (ID, 28),
+    (SOURCE, 50),
+    (TEXT, 50),
+    (FUZZY, 28),
+    (WHERE, 28),
+    (REVISION, 12),
+];
 const OTHER_WIDTH: u16 = 28;
 
 /// A worksheet of texts. Every row is as wide as the header.
@@ -29,7 +36,11 @@ struct Sheet {
 impl Export<'_> {
     /// As a workbook, in which the column `text` is to be filled in. A fuzzy translation is under `fuzzy`.
     pub fn to_xlsx(&self) -> Result<Vec<u8>, Failure> {
-        let sheet = Sheet { name: None, header: Vec::new(), rows: Vec::new() };
+        let sheet = Sheet {
+            name: None,
+            header: Vec::new(),
+            rows: Vec::new(),
+        };
         self.merged_into_sheet(sheet).map_err(Failure::unplaced)
     }
 
@@ -41,7 +52,11 @@ impl Export<'_> {
     fn merged_into_sheet(&self, mut sheet: Sheet) -> Result<Vec<u8>, String> {
         let columns = COLUMNS.map(|(name, _)| sheet.column(name));
         let [context, id, source, text, fuzzy, uses, revision] = columns;
-        let exported: HashMap<&Address, &Entry<'_>> = self.entries.iter().map(|it| (&it.first.address, it)).collect();
+        let exported: HashMap<&Address, &Entry<'_>> = self
+            .entries
+            .iter()
+            .map(|it| (&it.first.address, it))
+            .collect();
         let fill = |row: &mut [String], entry: &Entry<'_>| {
             for (column, cell) in columns.into_iter().zip(cells(entry)) {
                 row[column] = cell;
@@ -61,7 +76,11 @@ impl Export<'_> {
             }
             present.insert(address);
         }
-        for entry in self.entries.iter().filter(|entry| !present.contains(&entry.first.address)) {
+        for entry in self
+            .entries
+            .iter()
+            .filter(|entry| !present.contains(&entry.first.address))
+        {
             let mut row = vec![String::new(); sheet.header.len()];
             fill(&mut row, entry);
             sheet.rows.push(row);
@@ -79,19 +98,35 @@ fn cells(entry: &Entry<'_>) -> [String; 7] {
     let address = &entry.first.address;
     let uses = entry.uses().join("\n");
     let revision = entry.revision();
-    [&address.context, &address.id, &entry.first.source, text, draft, &uses, &revision].map(str::to_owned)
+    [
+        &address.context,
+        &address.id,
+        &entry.first.source,
+        text,
+        draft,
+        &uses,
+        &revision,
+    ]
+    .map(str::to_owned)
 }
 
 /// The name of a workbook's one worksheet, or else what it has beyond the values in that.
 fn only_plain_sheet(file: &[u8]) -> Result<String, &'static str> {
     const DAMAGE: &str = "parts that cannot be read";
     let archive = zip::ZipArchive::new(Cursor::new(file)).or(Err(DAMAGE))?;
-    let is_note_or_picture = |part: &str| part.to_lowercase().contains("comments") || part.starts_with("xl/media/");
-    if archive.file_names().flatten().any(|part| is_note_or_picture(&part)) {
+    let is_note_or_picture =
+        |part: &str| part.to_lowercase().contains("comments") || part.starts_with("xl/media/");
+    if archive
+        .file_names()
+        .flatten()
+        .any(|part| is_note_or_picture(&part))
+    {
         return Err("notes or pictures");
     }
     let mut workbook = Xlsx::new(Cursor::new(file)).or(Err(DAMAGE))?;
-    let [name] = &workbook.sheet_names()[..] else { return Err("other worksheets") };
+    let [name] = &workbook.sheet_names()[..] else {
+        return Err("other worksheets");
+    };
     let mut cells = workbook.worksheet_cells_reader(name).or(Err(DAMAGE))?;
     while let Some(cell) = cells.next_cell_with_formula_metadata().or(Err(DAMAGE))? {
         if cell.formula.is_some() {
@@ -104,10 +139,15 @@ fn only_plain_sheet(file: &[u8]) -> Result<String, &'static str> {
 impl Sheet {
     /// Refuses a workbook that has anything which writing it again would lose, other than its looks.
     fn read(file: &[u8]) -> Result<Self, String> {
-        let name = only_plain_sheet(file).map_err(|lost| format!("has {lost}, which would be lost"))?;
+        let name =
+            only_plain_sheet(file).map_err(|lost| format!("has {lost}, which would be lost"))?;
         let mut rows = Vec::<Vec<String>>::new();
         let cells = shown_cells(file, &name).ok_or("has a cell with an error")?;
-        let width = cells.iter().map(|(_, column, _)| *column as usize + 1).max().unwrap_or(0);
+        let width = cells
+            .iter()
+            .map(|(_, column, _)| *column as usize + 1)
+            .max()
+            .unwrap_or(0);
         for in_one_row in cells.chunk_by(|a, b| a.0 == b.0) {
             let mut row = vec![String::new(); width];
             for (_, column, text) in in_one_row {
@@ -115,17 +155,29 @@ impl Sheet {
             }
             rows.push(row);
         }
-        let header = if rows.is_empty() { Vec::new() } else { rows.remove(0) };
+        let header = if rows.is_empty() {
+            Vec::new()
+        } else {
+            rows.remove(0)
+        };
         let has_column = |wanted: &str| header.iter().any(|name| name == wanted);
         if !has_column(ID) || !has_column(TEXT) || (has_column(SOURCE) && !has_column(WHERE)) {
             return Err("does not start with the header that an export writes".to_owned());
         }
-        Ok(Self { name: Some(name), header, rows })
+        Ok(Self {
+            name: Some(name),
+            header,
+            rows,
+        })
     }
 
     /// The position of a column, which is added if the sheet lacks it.
     fn column(&mut self, name: &str) -> usize {
-        if let Some(position) = self.header.iter().position(|other| other.trim().eq_ignore_ascii_case(name)) {
+        if let Some(position) = self
+            .header
+            .iter()
+            .position(|other| other.trim().eq_ignore_ascii_case(name))
+        {
             return position;
         }
         self.header.push(name.to_owned());
@@ -137,20 +189,29 @@ impl Sheet {
 
     /// A row that cannot be written is named by its cell in `uses_column`.
     fn write(&self, uses_column: usize) -> Result<Vec<u8>, String> {
-        let refusal =
-            |what: &str, error: XlsxError| format!("a workbook cannot hold {what}: {error} Export PO instead.");
+        let refusal = |what: &str, error: XlsxError| {
+            format!("a workbook cannot hold {what}: {error} Export PO instead.")
+        };
         // In a column formatted as text, what a translator types stays as typed, even `=)` or `1/2`.
-        let format = Format::new().set_num_format("@").set_text_wrap().set_align(FormatAlign::Top);
+        let format = Format::new()
+            .set_num_format("@")
+            .set_text_wrap()
+            .set_align(FormatAlign::Top);
         let mut workbook = Workbook::new();
         let sheet = workbook.add_worksheet();
-        self.write_header(sheet, &format).map_err(|error| refusal("the header", error))?;
+        self.write_header(sheet, &format)
+            .map_err(|error| refusal("the header", error))?;
         for (cells, row) in self.rows.iter().zip(1..) {
             for (cell, column) in cells.iter().zip(0..) {
                 let first_use = || cells[uses_column].lines().next().unwrap_or_default();
-                sheet.write_string_with_format(row, column, cell, &format).map_err(|it| refusal(first_use(), it))?;
+                sheet
+                    .write_string_with_format(row, column, cell, &format)
+                    .map_err(|it| refusal(first_use(), it))?;
             }
         }
-        workbook.save_to_buffer().map_err(|error| refusal("these texts", error))
+        workbook
+            .save_to_buffer()
+            .map_err(|error| refusal("these texts", error))
     }
 
     fn write_header(&self, sheet: &mut Worksheet, format: &Format) -> Result<(), XlsxError> {
@@ -158,8 +219,13 @@ impl Sheet {
             sheet.set_name(name)?;
         }
         for (name, column) in self.header.iter().zip(0..) {
-            let width = COLUMNS.iter().find(|(known, _)| known == name).map_or(OTHER_WIDTH, |(_, width)| *width);
-            sheet.set_column_width(column, width)?.set_column_format(column, format)?;
+            let width = COLUMNS
+                .iter()
+                .find(|(known, _)| known == name)
+                .map_or(OTHER_WIDTH, |(_, width)| *width);
+            sheet
+                .set_column_width(column, width)?
+                .set_column_format(column, format)?;
             sheet.write_string_with_format(0, column, name, &format.clone().set_bold())?;
         }
         sheet.set_freeze_panes(1, 0)?;

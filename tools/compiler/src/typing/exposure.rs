@@ -62,12 +62,19 @@ pub(crate) struct Exposure {
 
 impl Exposure {
     /// Makes recipients of a table and of its fields' `plans`, and gives the table's.
-    pub fn add_table(&mut self, table: &TableSpec, plans: &mut [FieldPlan<'_>], manifest: &Manifest) -> Option<usize> {
+    pub fn add_table(
+        &mut self,
+        table: &TableSpec,
+        plans: &mut [FieldPlan<'_>],
+        manifest: &Manifest,
+    ) -> Option<usize> {
         let all_targets = &manifest.schema.targets;
         if all_targets.is_empty() {
             return None;
         }
-        let only = manifest.schema.tables[manifest.schema.table_position(&table.name)?].only.as_ref();
+        let only = manifest.schema.tables[manifest.schema.table_position(&table.name)?]
+            .only
+            .as_ref();
         let whole_table = self.recipients.len();
         self.recipients.push(Recipient {
             label: table.name.clone(),
@@ -89,7 +96,14 @@ impl Exposure {
     }
 
     /// `step` is the path to the field from its `parent`.
-    fn add_field(&mut self, plan: &mut FieldPlan<'_>, step: &str, parent: usize, outermost: usize, all: &[String]) {
+    fn add_field(
+        &mut self,
+        plan: &mut FieldPlan<'_>,
+        step: &str,
+        parent: usize,
+        outermost: usize,
+        all: &[String],
+    ) {
         let spec = plan.spec;
         let parent = &self.recipients[parent];
         let joined_sources = spec.join.as_ref().map_or(&[][..], |join| &join.sources);
@@ -103,7 +117,10 @@ impl Exposure {
             targets: narrowed(&parent.targets, spec.only.as_ref(), all),
             targets_within_table: narrowed(&parent.targets_within_table, spec.only.as_ref(), all),
             is_key: false,
-            allowed: spec.allowed.union(parent.allowed).union(SourceSpec::allowed_by_any(joined_sources)),
+            allowed: spec
+                .allowed
+                .union(parent.allowed)
+                .union(SourceSpec::allowed_by_any(joined_sources)),
             outermost,
             path,
         };
@@ -113,9 +130,14 @@ impl Exposure {
 
         let members: Vec<&mut FieldPlan<'_>> = match &mut plan.content {
             Content::Struct(members) => members.iter_mut().collect(),
-            Content::Union { tag, variants } => [&mut **tag].into_iter().chain(variants.iter_mut().flatten()).collect(),
+            Content::Union { tag, variants } => [&mut **tag]
+                .into_iter()
+                .chain(variants.iter_mut().flatten())
+                .collect(),
             // A key is a name in the source, and has no place apart from its value's.
-            Content::Map(entry) => return self.add_field(&mut entry[1], ANY_NAME, own, outermost, all),
+            Content::Map(entry) => {
+                return self.add_field(&mut entry[1], ANY_NAME, own, outermost, all);
+            }
             _ => Vec::new(),
         };
         for member in members {
@@ -134,9 +156,13 @@ impl Exposure {
             return;
         }
         let row = &scope.row.node;
-        let is_looked_up_by_text = matches!(plan.content, Content::Text) && plan.spec.id_template().is_none();
+        let is_looked_up_by_text =
+            matches!(plan.content, Content::Text) && plan.spec.id_template().is_none();
         let is_whole_cell = matches!(node.raw, Raw::Cell(_) | Raw::Figure(_) | Raw::Date(_));
-        let usage = if is_looked_up_by_text && node.place.file() != row.place.file() && plan.spec.join.is_none() {
+        let usage = if is_looked_up_by_text
+            && node.place.file() != row.place.file()
+            && plan.spec.join.is_none()
+        {
             Usage::Translation
         } else if matches!(row.raw, Raw::Row(..)) && !is_whole_cell {
             Usage::PartOfCell
@@ -149,13 +175,18 @@ impl Exposure {
     /// If the field has an `only`, notes all that its paths lead to in `scope` as kept from other targets, also the
     /// parts that it does not read.
     pub(super) fn note_paths(&mut self, plan: &FieldPlan<'_>, scope: Scope<'_>) {
-        let reads_an_id = plan.spec.id_template().is_some_and(|template| template.is_read_as_value);
+        let reads_an_id = plan
+            .spec
+            .id_template()
+            .is_some_and(|template| template.is_read_as_value);
         if plan.spec.only.is_none() || reads_an_id || plan.reads_whole_row() {
             return;
         }
         let first_new = self.reads.len();
         let paths = plan.own_paths.iter().filter(|path| *path != ITSELF);
-        let mut pending: Vec<&Node> = paths.filter_map(|path| scope.find_one(path).filled()).collect();
+        let mut pending: Vec<&Node> = paths
+            .filter_map(|path| scope.find_one(path).filled())
+            .collect();
         while let Some(node) = pending.pop() {
             match &node.raw {
                 Raw::Array(elements) => pending.extend(elements),
@@ -168,25 +199,52 @@ impl Exposure {
         }
     }
 
-    pub(super) fn note(&mut self, recipient: Option<usize>, node: &Node, usage: Usage, scope: Scope<'_>) {
+    pub(super) fn note(
+        &mut self,
+        recipient: Option<usize>,
+        node: &Node,
+        usage: Usage,
+        scope: Scope<'_>,
+    ) {
         // `$row` has the place of the row's first cell, but not its value.
         if let Some(recipient) = recipient.filter(|_| !scope.is_position(node)) {
-            self.reads.push(Read { place: node.place, recipient, usage, is_shown: true });
+            self.reads.push(Read {
+                place: node.place,
+                recipient,
+                usage,
+                is_shown: true,
+            });
         }
     }
 
     /// Notes the values by which the `where` of `sources` has kept these `rows`.
-    pub fn note_conditions(&mut self, recipient: Option<usize>, sources: &[SourceSpec], rows: &[Row]) {
+    pub fn note_conditions(
+        &mut self,
+        recipient: Option<usize>,
+        sources: &[SourceSpec],
+        rows: &[Row],
+    ) {
         for condition in sources.iter().flat_map(|source| &source.conditions) {
             self.note_column(recipient, &condition.path, "where", rows);
         }
     }
 
     /// Notes the values at `path`, which the named `setting` reads.
-    pub(super) fn note_column(&mut self, recipient: Option<usize>, path: &str, setting: &'static str, rows: &[Row]) {
+    pub(super) fn note_column(
+        &mut self,
+        recipient: Option<usize>,
+        path: &str,
+        setting: &'static str,
+        rows: &[Row],
+    ) {
         for row in rows {
             for value in row.find(path).filled().map_or(&[][..], Node::one_or_many) {
-                self.note(recipient, value, Usage::Setting(setting), Scope::new(row, None));
+                self.note(
+                    recipient,
+                    value,
+                    Usage::Setting(setting),
+                    Scope::new(row, None),
+                );
             }
         }
     }
@@ -194,14 +252,17 @@ impl Exposure {
     /// Reports each pair of fields of which one shows what the other keeps from a target.
     pub fn finish(mut self, manifest: &Manifest, report: &mut Report) {
         // A default stands in the manifest, and is the same for every use of its struct.
-        self.reads.retain(|read| read.place.file() != manifest.place.file());
+        self.reads
+            .retain(|read| read.place.file() != manifest.place.file());
         self.reads.sort_unstable();
         self.reads.dedup();
         let mut reported = BTreeSet::new();
         for same_place in self.reads.chunk_by(|a, b| a.place == b.place) {
             for secret in same_place {
                 for shown in same_place {
-                    let Some(target) = self.leaked_to(secret, shown) else { continue };
+                    let Some(target) = self.leaked_to(secret, shown) else {
+                        continue;
+                    };
                     if reported.insert((secret.recipient, shown.recipient)) {
                         self.report_leak(secret, shown, &manifest.schema.targets[target], report);
                     }
@@ -252,10 +313,16 @@ impl Exposure {
 /// Those of the `outer` targets that `only` names.
 fn narrowed(outer: &[bool], only: Option<&Vec<String>>, all_targets: &[String]) -> Vec<bool> {
     let is_named = |target: &String| only.is_none_or(|only| only.contains(target));
-    outer.iter().zip(all_targets).map(|(gets_outer, target)| *gets_outer && is_named(target)).collect()
+    outer
+        .iter()
+        .zip(all_targets)
+        .map(|(gets_outer, target)| *gets_outer && is_named(target))
+        .collect()
 }
 
 /// Whether the two paths lead to the same value, or one to a part of the other's.
 fn paths_overlap(a: &[String], b: &[String]) -> bool {
-    a.iter().zip(b).all(|(a, b)| a == b || a == ANY_NAME || b == ANY_NAME)
+    a.iter()
+        .zip(b)
+        .all(|(a, b)| a == b || a == ANY_NAME || b == ANY_NAME)
 }

@@ -50,13 +50,22 @@ struct Columns<T> {
 impl Columns<FieldSpec> {
     fn new(field: &FieldSpec, join: &Join, table: &TableSpec, manifest: &Manifest) -> Self {
         let key_types = table.key.iter().map(|&key| match &table.fields[key].ty {
-            Type::Ref(target) => manifest.schema.ref_key_type(target).expect("keys were checked").clone(),
+            Type::Ref(target) => manifest
+                .schema
+                .ref_key_type(target)
+                .expect("keys were checked")
+                .clone(),
             ty => ty.clone(),
         });
         let column = |(name, ty): (&String, Type)| FieldSpec::plain(name, field.place, ty);
         let position = Type::Int(IntType::U32);
         Self {
-            key: join.columns.iter().zip(key_types.chain([position])).map(column).collect(),
+            key: join
+                .columns
+                .iter()
+                .zip(key_types.chain([position]))
+                .map(column)
+                .collect(),
             language: join.language.as_ref().zip(Some(Type::String)).map(column),
             order: join.order.as_ref().zip(Some(Type::String)).map(column),
         }
@@ -64,8 +73,15 @@ impl Columns<FieldSpec> {
 
     fn plans<'m>(&'m self, parent: &str, manifest: &'m Manifest) -> Columns<FieldPlan<'m>> {
         let plan = |spec| FieldPlan::new(spec, parent, manifest);
-        let (language, order) = (self.language.as_ref().map(plan), self.order.as_ref().map(plan));
-        Columns { key: self.key.iter().map(plan).collect(), language, order }
+        let (language, order) = (
+            self.language.as_ref().map(plan),
+            self.order.as_ref().map(plan),
+        );
+        Columns {
+            key: self.key.iter().map(plan).collect(),
+            language,
+            order,
+        }
     }
 }
 
@@ -83,7 +99,9 @@ impl JoinedRows {
     /// By language, the rows that belong to row `owner` of the table.
     pub(super) fn of(&self, owner: usize) -> Vec<Vec<&Row>> {
         let mut rows = vec![Vec::new(); self.language_count];
-        self.links[owner].iter().for_each(|link| rows[link.language].push(&self.rows[link.row]));
+        self.links[owner]
+            .iter()
+            .for_each(|link| rows[link.language].push(&self.rows[link.row]));
         rows
     }
 }
@@ -100,11 +118,22 @@ impl Reader<'_> {
         let (join, manifest) = (plan.spec.join.as_ref()?, self.manifest);
         let specs = Columns::new(plan.spec, join, table, manifest);
         let columns = specs.plans(&plan.label, manifest);
-        let wanted: Vec<String> = columns.iter().chain([plan]).flat_map(FieldPlan::columns).cloned().collect();
-        let source::Rows { rows, mut is_complete, unread } = self.loader.load(&join.sources, &wanted, self.report);
-        self.exposure.note_conditions(plan.recipient, &join.sources, &rows);
+        let wanted: Vec<String> = columns
+            .iter()
+            .chain([plan])
+            .flat_map(FieldPlan::columns)
+            .cloned()
+            .collect();
+        let source::Rows {
+            rows,
+            mut is_complete,
+            unread,
+        } = self.loader.load(&join.sources, &wanted, self.report);
+        self.exposure
+            .note_conditions(plan.recipient, &join.sources, &rows);
         if let Some(order) = &join.order {
-            self.exposure.note_column(plan.recipient, order, "order", &rows);
+            self.exposure
+                .note_column(plan.recipient, order, "order", &rows);
         }
 
         let mut links: Vec<Vec<Link>> = (0..row_count).map(|_| Vec::new()).collect();
@@ -125,16 +154,43 @@ impl Reader<'_> {
             column.conclude(manifest, &unread, self.report);
         }
         for links in &mut links {
-            links.sort_by(|a, b| a.order.partial_cmp(&b.order).expect("an order is never NaN"));
-            if let [Link { order: Order::Number(..), .. }, .., Link { order: Order::Name(name), row, .. }] = &links[..]
+            links.sort_by(|a, b| {
+                a.order
+                    .partial_cmp(&b.order)
+                    .expect("an order is never NaN")
+            });
+            if let [
+                Link {
+                    order: Order::Number(..),
+                    ..
+                },
+                ..,
+                Link {
+                    order: Order::Name(name),
+                    row,
+                    ..
+                },
+            ] = &links[..]
             {
-                let message =
-                    format!("{}: found {name:?} for its order, expected a number as in other rows", plan.label);
+                let message = format!(
+                    "{}: found {name:?} for its order, expected a number as in other rows",
+                    plan.label
+                );
                 self.report.error(rows[*row].node.place, message);
             }
         }
-        let language_count = if join.language.is_some() { manifest.codes.len() } else { 1 };
-        Some(JoinedRows { rows, links, language_count, is_complete, unread })
+        let language_count = if join.language.is_some() {
+            manifest.codes.len()
+        } else {
+            1
+        };
+        Some(JoinedRows {
+            rows,
+            links,
+            language_count,
+            is_complete,
+            unread,
+        })
     }
 
     fn place(
@@ -144,20 +200,36 @@ impl Reader<'_> {
         keys: &Keys,
         scope: Scope<'_>,
     ) -> Option<Placement> {
-        let languages = columns.language.as_ref().map_or(Some(vec![0]), |column| self.languages(column, scope))?;
+        let languages = columns
+            .language
+            .as_ref()
+            .map_or(Some(vec![0]), |column| self.languages(column, scope))?;
         if languages.is_empty() {
             return Some(Placement::LeftOut);
         }
-        let order = columns.order.as_ref().map_or(Some(Order::Unordered), |column| self.order(column, scope));
-        let key = all(columns.key.iter().map(|column| Identity::of(&self.field(column, &column.spec.ty, scope)?)))?;
+        let order = columns
+            .order
+            .as_ref()
+            .map_or(Some(Order::Unordered), |column| self.order(column, scope));
+        let key = all(columns
+            .key
+            .iter()
+            .map(|column| Identity::of(&self.field(column, &column.spec.ty, scope)?)))?;
         if let Some(&owner) = keys.rows.get(&key[..]) {
             return Some(Placement::Owned(owner, languages, order?));
         }
-        let cells = all(columns.key.iter().map(|column| self.find(column, column.spec.paths(), scope)?.0))?;
+        let cells = all(columns
+            .key
+            .iter()
+            .map(|column| self.find(column, column.spec.paths(), scope)?.0))?;
         if plan.spec.drops_dangling {
             plan.tally.borrow_mut().dropped.push(cells[0].place);
         } else if keys.is_complete {
-            let found = cells.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
+            let found = cells
+                .iter()
+                .map(ToString::to_string)
+                .collect::<Vec<_>>()
+                .join(", ");
             let expected = format!("a key of {}, but none has it", plan.parent_label());
             self.report.value_error(
                 &plan.label,
@@ -171,18 +243,32 @@ impl Reader<'_> {
     /// The pack's languages that a row is for. The others are ignored, so a code must not be missed for its case or
     /// spaces, for `_` in place of `-`, or for being saved as `9.0`.
     fn languages(&mut self, column: &FieldPlan<'_>, scope: Scope<'_>) -> Option<Vec<usize>> {
-        let Value::String(written) = self.field(column, &Type::String, scope)? else { return None };
+        let Value::String(written) = self.field(column, &Type::String, scope)? else {
+            return None;
+        };
         let written = written.trim().replace('_', "-");
         let is_named = |code: &str| {
-            code.replace('_', "-").eq_ignore_ascii_case(&written) || written.strip_suffix(".0") == Some(code)
+            code.replace('_', "-").eq_ignore_ascii_case(&written)
+                || written.strip_suffix(".0") == Some(code)
         };
-        Some((0..self.manifest.codes.len()).filter(|&it| is_named(&self.manifest.codes[it].code)).collect())
+        Some(
+            (0..self.manifest.codes.len())
+                .filter(|&it| is_named(&self.manifest.codes[it].code))
+                .collect(),
+        )
     }
 
     fn order(&mut self, column: &FieldPlan<'_>, scope: Scope<'_>) -> Option<Order> {
-        let Value::String(written) = self.field(column, &Type::String, scope)? else { return None };
-        let number = Number::from_node(self.find(column, column.spec.paths(), scope)?.0?, scope.row.decimal);
-        let number = number.ok().and_then(|number| Some(Order::Number(number.to_float()?, number.to_integer())));
+        let Value::String(written) = self.field(column, &Type::String, scope)? else {
+            return None;
+        };
+        let number = Number::from_node(
+            self.find(column, column.spec.paths(), scope)?.0?,
+            scope.row.decimal,
+        );
+        let number = number
+            .ok()
+            .and_then(|number| Some(Order::Number(number.to_float()?, number.to_integer())));
         Some(number.unwrap_or(Order::Name(written)))
     }
 }

@@ -10,7 +10,12 @@ use crate::node::{Node, Raw};
 use crate::scalar::Number;
 
 impl Reader<'_> {
-    pub(super) fn json(&mut self, plan: &FieldPlan<'_>, node: &Node, scope: Scope<'_>) -> Option<Value> {
+    pub(super) fn json(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        node: &Node,
+        scope: Scope<'_>,
+    ) -> Option<Value> {
         self.json_text(plan, node, scope).map(Value::String)
     }
 
@@ -22,7 +27,9 @@ impl Reader<'_> {
             Raw::Null => Some("null".to_owned()),
             Raw::Bool(text) => Some(text.to_ascii_lowercase()),
             Raw::String(text) | Raw::Date(text) => Some(string(text)),
-            Raw::Number(text) => number(text).or_else(|| self.mismatch(plan, node, "a finite number")),
+            Raw::Number(text) => {
+                number(text).or_else(|| self.mismatch(plan, node, "a finite number"))
+            }
             Raw::Figure(figure) => match ScalarType::F64.read(node, None, None) {
                 Ok(_) => Some(figure.digits.to_string()),
                 Err(expected) => self.mismatch(plan, node, &expected),
@@ -31,16 +38,21 @@ impl Reader<'_> {
                 let parsed = self.json_in_cell(plan, node)?;
                 self.json_text(plan, &parsed, scope)
             }
-            Raw::Array(elements) => {
-                Some(format!("[{}]", all(elements.iter().map(|it| self.json_text(plan, it, scope)))?.join(",")))
-            }
+            Raw::Array(elements) => Some(format!(
+                "[{}]",
+                all(elements.iter().map(|it| self.json_text(plan, it, scope)))?.join(",")
+            )),
             Raw::Object(members) => {
                 let mut places = HashMap::default();
                 let members = members.iter().map(|member| {
                     if let Some(first) = places.insert(&member.name, member.name_place) {
                         return self.twice(plan, first, member.name_place);
                     }
-                    Some(format!("{}:{}", string(&member.name), self.json_text(plan, &member.value, scope)?))
+                    Some(format!(
+                        "{}:{}",
+                        string(&member.name),
+                        self.json_text(plan, &member.value, scope)?
+                    ))
                 });
                 Some(format!("{{{}}}", all(members)?.join(",")))
             }
@@ -59,5 +71,8 @@ fn number(written: &str) -> Option<String> {
     if serde_json::from_str::<&RawValue>(written).is_ok() {
         return Some(written.to_owned());
     }
-    number.to_integer().map(|integer| integer.to_string()).or_else(|| Some(format!("{:?}", number.to_float()?)))
+    number
+        .to_integer()
+        .map(|integer| integer.to_string())
+        .or_else(|| Some(format!("{:?}", number.to_float()?)))
 }

@@ -26,24 +26,42 @@ pub(super) struct Versions<'n> {
 
 /// A value as part of an id or a context, or else what was expected.
 pub(crate) fn id_part(node: &Node) -> Result<&str, String> {
-    ScalarType::String.read(node, None, None).map(|_| node.cell_text())
+    ScalarType::String
+        .read(node, None, None)
+        .map(|_| node.cell_text())
 }
 
 impl<'a: 'n, 'n> Reader<'a> {
     /// Looks up a text that has an id. If the field reads a part of that id, the part stands in `found` as a text
     /// would.
-    pub(super) fn by_id(&mut self, plan: &FieldPlan<'_>, found: &mut Translations<'n>, scope: Scope<'_>) -> Option<()> {
-        let Some((lookup, template)) = plan.spec.lookup.as_ref().zip(plan.spec.id_template()) else { return Some(()) };
+    pub(super) fn by_id(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        found: &mut Translations<'n>,
+        scope: Scope<'_>,
+    ) -> Option<()> {
+        let Some((lookup, template)) = plan.spec.lookup.as_ref().zip(plan.spec.id_template())
+        else {
+            return Some(());
+        };
         let (catalog, default_language) = (&self.catalogs[lookup.catalog], self.last_resort[0]);
         let last_part = if template.is_read_as_value {
             found.texts[default_language].take()
         } else {
             scope.find_outward(template.last_path()).filled()
         };
-        let Some(last_part) = last_part else { return Some(()) };
+        let Some(last_part) = last_part else {
+            return Some(());
+        };
         let context = self.context(plan, lookup, scope)?;
-        let [written, tidy] = self.ids(plan, template, last_part, scope)?.map(|id| Address::new(&context, &id));
-        let address = if catalog.lists(&written) { written } else { tidy };
+        let [written, tidy] = self
+            .ids(plan, template, last_part, scope)?
+            .map(|id| Address::new(&context, &id));
+        let address = if catalog.lists(&written) {
+            written
+        } else {
+            tidy
+        };
         self.translate(plan, catalog, &address, None, found);
         found.address = Some(address);
         Some(())
@@ -57,7 +75,9 @@ impl<'a: 'n, 'n> Reader<'a> {
         scope: Scope<'_>,
     ) -> Option<()> {
         let source = found.texts[self.last_resort[0]].and_then(Node::text);
-        let Some(id) = source.filter(|_| plan.spec.id_template().is_none()) else { return Some(()) };
+        let Some(id) = source.filter(|_| plan.spec.id_template().is_none()) else {
+            return Some(());
+        };
         if let Some(lookup) = &plan.spec.lookup {
             let address = Address::new(&self.context(plan, lookup, scope)?, id);
             self.translate(plan, &self.catalogs[lookup.catalog], &address, None, found);
@@ -75,14 +95,19 @@ impl<'a: 'n, 'n> Reader<'a> {
     /// Whether a catalog has any text for the id that the row at `scope` gives the field. True if it has no id.
     pub(super) fn has_entry(&mut self, plan: &FieldPlan<'_>, scope: Scope<'_>) -> bool {
         let template = plan.spec.id_template().filter(|it| it.is_read_as_value);
-        let last_part = template.and_then(|it| scope.find_one(it.last_path()).value()).filter(|it| it.text().is_some());
-        let Some(last_part) =
-            last_part.filter(|it| !plan.spec.is_collection() && !super::value::is_null(plan, it, scope))
+        let last_part = template
+            .and_then(|it| scope.find_one(it.last_path()).value())
+            .filter(|it| it.text().is_some());
+        let Some(last_part) = last_part
+            .filter(|it| !plan.spec.is_collection() && !super::value::is_null(plan, it, scope))
         else {
             return true;
         };
-        let mut found =
-            Translations { texts: vec![None; self.manifest.codes.len()], versions: Vec::new(), address: None };
+        let mut found = Translations {
+            texts: vec![None; self.manifest.codes.len()],
+            versions: Vec::new(),
+            address: None,
+        };
         found.texts[self.last_resort[0]] = Some(last_part);
         self.by_id(plan, &mut found, scope).is_none() || found.texts.iter().any(Option::is_some)
     }
@@ -100,7 +125,10 @@ impl<'a: 'n, 'n> Reader<'a> {
         // The default language comes first, since the others are outdated if its text has changed.
         let default_language = self.last_resort[0];
         let others = (0..found.texts.len()).filter(|language| *language != default_language);
-        let mut subject = Subject { label: &plan.label, source: None };
+        let mut subject = Subject {
+            label: &plan.label,
+            source: None,
+        };
         for language in [default_language].into_iter().chain(others) {
             let beside_row = found.texts[language];
             let entries = &catalog.languages[language];
@@ -109,7 +137,9 @@ impl<'a: 'n, 'n> Reader<'a> {
 
             let mut resolved = Resolved::beside_row(beside_row);
             match gap_entry {
-                Some(entry) if beside_row.is_none() => resolved = resolved.under(entry, &subject, self.report),
+                Some(entry) if beside_row.is_none() => {
+                    resolved = resolved.under(entry, &subject, self.report)
+                }
                 Some(entry) if language != default_language => entry.is_used.set(true),
                 _ => {}
             }
@@ -123,9 +153,14 @@ impl<'a: 'n, 'n> Reader<'a> {
                 subject.source = resolved.text.and_then(Node::text);
             }
             if self.survey.is_some() {
-                found.versions.resize(found.texts.len(), Versions::default());
-                found.versions[language] =
-                    Versions { draft: resolved.draft, beside_row, entries: [own_entry, gap_entry] };
+                found
+                    .versions
+                    .resize(found.texts.len(), Versions::default());
+                found.versions[language] = Versions {
+                    draft: resolved.draft,
+                    beside_row,
+                    entries: [own_entry, gap_entry],
+                };
             }
         }
     }
@@ -140,31 +175,52 @@ impl<'a: 'n, 'n> Reader<'a> {
     ) -> Option<[String; 2]> {
         let (mut written, mut tidy) = (String::new(), String::new());
         for (position, (before, path)) in template.parts.iter().enumerate() {
-            let part =
-                if position + 1 == template.parts.len() { Some(last_part) } else { scope.find_outward(path).value() };
+            let part = if position + 1 == template.parts.len() {
+                Some(last_part)
+            } else {
+                scope.find_outward(path).value()
+            };
             let Some(part) = part else {
-                self.report.error(scope.node.place, format!("{}: found no `{path}`, which its `id` needs", plan.label));
+                self.report.error(
+                    scope.node.place,
+                    format!("{}: found no `{path}`, which its `id` needs", plan.label),
+                );
                 return None;
             };
-            self.exposure.note(plan.recipient, part, Usage::Setting("id"), scope);
+            self.exposure
+                .note(plan.recipient, part, Usage::Setting("id"), scope);
             written.extend([before, self.part(plan, part)?]);
             tidy += before;
-            tidy += if template.string_paths.contains(path) { part.text()? } else { part.tidy_text()? };
+            tidy += if template.string_paths.contains(path) {
+                part.text()?
+            } else {
+                part.tidy_text()?
+            };
         }
         Some([written, tidy].map(|id| id + &template.suffix))
     }
 
-    fn context(&mut self, plan: &FieldPlan<'_>, lookup: &Lookup, scope: Scope<'_>) -> Option<String> {
+    fn context(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        lookup: &Lookup,
+        scope: Scope<'_>,
+    ) -> Option<String> {
         let Some(found) = lookup.context.as_ref().map(|path| scope.find_outward(path)) else {
             return Some(String::new());
         };
-        *plan.tally.borrow_mut().has_context.get_or_insert(false) |= !matches!(found, Found::Absent);
+        *plan.tally.borrow_mut().has_context.get_or_insert(false) |=
+            !matches!(found, Found::Absent);
         if let Some(node) = found.filled() {
-            self.exposure.note(plan.recipient, node, Usage::Setting("context"), scope);
+            self.exposure
+                .note(plan.recipient, node, Usage::Setting("context"), scope);
         }
         match found {
             Found::Twice(first, second) => self.twice(plan, first, second),
-            _ => found.filled().map_or(Some(""), |node| self.part(plan, node)).map(str::to_owned),
+            _ => found
+                .filled()
+                .map_or(Some(""), |node| self.part(plan, node))
+                .map(str::to_owned),
         }
     }
 
@@ -173,11 +229,27 @@ impl<'a: 'n, 'n> Reader<'a> {
     }
 
     /// Reports a text whose id leads to nothing that every language can fall back on.
-    pub(super) fn report_no_entry(&mut self, plan: &FieldPlan<'_>, lookup: &Lookup, address: &Address, place: Place) {
+    pub(super) fn report_no_entry(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        lookup: &Lookup,
+        address: &Address,
+        place: Place,
+    ) {
         if self.catalogs[lookup.catalog].is_complete {
-            let (catalog, language) = (&self.manifest.catalogs[lookup.catalog], &self.manifest.schema.default_language);
+            let (catalog, language) = (
+                &self.manifest.catalogs[lookup.catalog],
+                &self.manifest.schema.default_language,
+            );
             let lack = format!("catalog {} has no text for it in {language}", catalog.name);
-            self.report.error(place, format!("{}: found the id {}, but {lack}", plan.label, quoted(&address.id)));
+            self.report.error(
+                place,
+                format!(
+                    "{}: found the id {}, but {lack}",
+                    plan.label,
+                    quoted(&address.id)
+                ),
+            );
         }
     }
 }

@@ -21,7 +21,13 @@ struct Evidence {
 }
 
 impl Marks {
-    pub fn note(&mut self, mark: Mark, place: Place, has_semicolons: bool, error: impl FnOnce() -> String) {
+    pub fn note(
+        &mut self,
+        mark: Mark,
+        place: Place,
+        has_semicolons: bool,
+        error: impl FnOnce() -> String,
+    ) {
         if mark == Mark::None {
             return;
         }
@@ -35,8 +41,14 @@ impl Marks {
     }
 
     pub fn conclude(self, report: &mut Report) {
-        let could_group = |it: &Evidence| it.has_decimal_comma || (it.has_semicolons && !it.has_decimal_point);
-        for (place, message) in self.by_file.into_values().filter(could_group).filter_map(|it| it.doubt) {
+        let could_group =
+            |it: &Evidence| it.has_decimal_comma || (it.has_semicolons && !it.has_decimal_point);
+        for (place, message) in self
+            .by_file
+            .into_values()
+            .filter(could_group)
+            .filter_map(|it| it.doubt)
+        {
             report.error(place, message);
         }
     }

@@ -89,8 +89,18 @@ pub(crate) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(Inputs { manifest, loader, catalogs }: Inputs<'a>, keys: &'a [Keys], report: &'a mut Report) -> Self {
-        let last_resort = manifest.schema.fallback_chain(&manifest.schema.default_language);
+    pub fn new(
+        Inputs {
+            manifest,
+            loader,
+            catalogs,
+        }: Inputs<'a>,
+        keys: &'a [Keys],
+        report: &'a mut Report,
+    ) -> Self {
+        let last_resort = manifest
+            .schema
+            .fallback_chain(&manifest.schema.default_language);
         Self {
             manifest,
             report,
@@ -114,16 +124,30 @@ impl<'a> Reader<'a> {
     where
         'a: 'r,
     {
-        let inputs = Inputs { manifest: self.manifest, loader: self.loader, catalogs: self.catalogs };
-        Reader { text_len: None, ..Reader::new(inputs, self.keys, report) }
+        let inputs = Inputs {
+            manifest: self.manifest,
+            loader: self.loader,
+            catalogs: self.catalogs,
+        };
+        Reader {
+            text_len: None,
+            ..Reader::new(inputs, self.keys, report)
+        }
     }
 
     /// Reads a field from the row or object that has it.
     pub fn field(&mut self, plan: &FieldPlan<'_>, ty: &Type, scope: Scope<'_>) -> Option<Value> {
         self.exposure.note_paths(plan, scope);
         if let Some(paths) = &plan.translated_paths {
-            let found: Vec<_> = paths.iter().map(|paths| self.find(plan, paths, scope)).collect();
-            plan.note_languages(paths.iter().map(|paths| !matches!(scope.find(paths), Found::Absent)));
+            let found: Vec<_> = paths
+                .iter()
+                .map(|paths| self.find(plan, paths, scope))
+                .collect();
+            plan.note_languages(
+                paths
+                    .iter()
+                    .map(|paths| !matches!(scope.find(paths), Found::Absent)),
+            );
             let place = found[self.last_resort[0]].map_or(scope.node.place, |(_, place)| place);
             let nodes: Option<Vec<_>> = found.into_iter().map(|found| Some(found?.0)).collect();
             return self.translations(plan, ty, &nodes?, place, scope);
@@ -136,19 +160,35 @@ impl<'a> Reader<'a> {
         }
         let id = plan.spec.id_template();
         // In a struct, an id can be made of the row's values alone.
-        let is_outside =
-            id.is_some_and(|id| id.is_read_as_value && matches!(scope.find_one(id.last_path()), Found::Absent));
-        let (node, place) = self.find(plan, plan.spec.paths(), if is_outside { scope.at_row() } else { scope })?;
-        match (node.filter(|node| plan.holds_scalars() || !node.is_blank_cell()), ty.required(), &plan.content) {
-            (None, ..) if id.is_some_and(|id| !id.is_read_as_value) => {
-                self.translations(plan, ty, &vec![None; self.manifest.codes.len()], place, scope)
-            }
+        let is_outside = id.is_some_and(|id| {
+            id.is_read_as_value && matches!(scope.find_one(id.last_path()), Found::Absent)
+        });
+        let (node, place) = self.find(
+            plan,
+            plan.spec.paths(),
+            if is_outside { scope.at_row() } else { scope },
+        )?;
+        match (
+            node.filter(|node| plan.holds_scalars() || !node.is_blank_cell()),
+            ty.required(),
+            &plan.content,
+        ) {
+            (None, ..) if id.is_some_and(|id| !id.is_read_as_value) => self.translations(
+                plan,
+                ty,
+                &vec![None; self.manifest.codes.len()],
+                place,
+                scope,
+            ),
             (Some(node), ..) => {
                 self.refuse_columns_beside(plan, node, scope)?;
                 self.given(plan, ty, node, scope)
             }
-            (None, Type::Named(_), _) if plan.has_fields() => self.dotted_struct(plan, ty, place, scope),
-            (None, Type::Map(..), Content::Map(entry)) => match map::dotted_map(plan, entry, scope) {
+            (None, Type::Named(_), _) if plan.has_fields() => {
+                self.dotted_struct(plan, ty, place, scope)
+            }
+            (None, Type::Map(..), Content::Map(entry)) => match map::dotted_map(plan, entry, scope)
+            {
                 Some(columns) => self.map(plan, entry, &columns, scope),
                 None => self.absent(plan, ty, place, scope),
             },
@@ -157,16 +197,29 @@ impl<'a> Reader<'a> {
     }
 
     /// A struct or a map that is in one `cell` would hide its dotted columns.
-    fn refuse_columns_beside(&mut self, plan: &FieldPlan<'_>, cell: &Node, scope: Scope<'_>) -> Option<()> {
+    fn refuse_columns_beside(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        cell: &Node,
+        scope: Scope<'_>,
+    ) -> Option<()> {
         if plan.holds_scalars() || !matches!(scope.node.raw, Raw::Row(..)) {
             return Some(());
         }
         let column = |path: &String| {
-            scope.within(scope.node, &scope.prefix_for(path)).find(plan.member_columns()).filled().map(|it| it.place)
+            scope
+                .within(scope.node, &scope.prefix_for(path))
+                .find(plan.member_columns())
+                .filled()
+                .map(|it| it.place)
         };
-        let Some(place) = plan.spec.paths().iter().find_map(column) else { return Some(()) };
-        let message =
-            format!("{}: found it both in one cell and in columns of its own, expected one or the other", plan.label);
+        let Some(place) = plan.spec.paths().iter().find_map(column) else {
+            return Some(());
+        };
+        let message = format!(
+            "{}: found it both in one cell and in columns of its own, expected one or the other",
+            plan.label
+        );
         self.report.conflict(place, message, cell.place, "the cell");
         None
     }
@@ -175,12 +228,16 @@ impl<'a> Reader<'a> {
     pub fn check_defaults(&mut self, plan: &FieldPlan<'_>) {
         if let Some(default) = &plan.spec.default {
             let row = Row::new(default.clone());
-            let (trial, has_texts) =
-                (FieldPlan::new(plan.spec, plan.parent_label(), self.manifest), self.has_texts.clone());
+            let (trial, has_texts) = (
+                FieldPlan::new(plan.spec, plan.parent_label(), self.manifest),
+                self.has_texts.clone(),
+            );
             self.absent(&trial, &plan.spec.ty, default.place, Scope::new(&row, None));
             self.has_texts = has_texts;
         }
-        plan.children().iter().for_each(|child| self.check_defaults(child));
+        plan.children()
+            .iter()
+            .for_each(|child| self.check_defaults(child));
     }
 
     /// Reports what only shows once every table is read, and gives the survey.
@@ -191,12 +248,20 @@ impl<'a> Reader<'a> {
         if self.survey.is_some() || self.catalogs.iter().any(|catalog| !catalog.is_complete) {
             return self.survey.unwrap_or_default();
         }
-        let languages = self.manifest.schema.languages.iter().zip(&self.manifest.codes).zip(&self.has_texts);
+        let languages = self
+            .manifest
+            .schema
+            .languages
+            .iter()
+            .zip(&self.manifest.codes)
+            .zip(&self.has_texts);
         for ((language, code), _) in languages.filter(|(_, has_texts)| !**has_texts) {
             if language.fallback.is_none() && self.has_texts.contains(&true) {
-                let advice =
-                    "check its `code` and where {lang} stands; if nothing is translated yet, give it a `fallback`";
-                let message = format!("language {}: found no text under `{}`; {advice}", language.tag, code.code);
+                let advice = "check its `code` and where {lang} stands; if nothing is translated yet, give it a `fallback`";
+                let message = format!(
+                    "language {}: found no text under `{}`; {advice}",
+                    language.tag, code.code
+                );
                 self.report.error(code.place, message);
             }
         }
@@ -218,7 +283,9 @@ impl<'a> Reader<'a> {
             Found::Absent => {
                 if !tally.is_supplied && tally.first_absence.is_none() {
                     let present = scope.node.paths();
-                    let within = present.iter().filter_map(|path| path.strip_prefix(scope.prefix).map(str::to_owned));
+                    let within = present
+                        .iter()
+                        .filter_map(|path| path.strip_prefix(scope.prefix).map(str::to_owned));
                     tally.first_absence = Some((scope.node.place, within.collect()));
                 }
                 Some((None, scope.node.place))

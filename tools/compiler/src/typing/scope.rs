@@ -16,16 +16,26 @@ pub(crate) struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     pub fn new(row: &'a Row, position: Option<&'a Node>) -> Self {
-        Self { node: &row.node, prefix: "", row, position }
+        Self {
+            node: &row.node,
+            prefix: "",
+            row,
+            position,
+        }
     }
 
     pub(super) fn within(self, node: &'a Node, prefix: &'a str) -> Self {
-        Self { node, prefix, ..self }
+        Self {
+            node,
+            prefix,
+            ..self
+        }
     }
 
     /// Whether `node` is what `$row` reads.
     pub(super) fn is_position(&self, node: &Node) -> bool {
-        self.position.is_some_and(|position| std::ptr::eq(position, node))
+        self.position
+            .is_some_and(|position| std::ptr::eq(position, node))
     }
 
     /// Back at the top of its row.
@@ -35,7 +45,11 @@ impl<'a> Scope<'a> {
 
     /// What comes before the paths of the members at `path`.
     pub(super) fn prefix_for(&self, path: &str) -> String {
-        if path == ITSELF { self.prefix.to_owned() } else { format!("{}{path}.", self.prefix) }
+        if path == ITSELF {
+            self.prefix.to_owned()
+        } else {
+            format!("{}{path}.", self.prefix)
+        }
     }
 
     /// What is at `path` here, or else in the row.

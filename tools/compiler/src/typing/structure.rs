@@ -13,18 +13,27 @@ impl<'m> FieldPlan<'m> {
     pub(super) fn members(&self, tag: Option<&Value>) -> &[Self] {
         match (&self.content, tag) {
             (Content::Struct(members), _) => members,
-            (Content::Union { variants, .. }, Some(Value::Int(variant))) => &variants[*variant as usize],
+            (Content::Union { variants, .. }, Some(Value::Int(variant))) => {
+                &variants[*variant as usize]
+            }
             _ => &[],
         }
     }
 
     pub(super) fn tag(&self) -> Option<&Self> {
-        if let Content::Union { tag, .. } = &self.content { Some(tag) } else { None }
+        if let Content::Union { tag, .. } = &self.content {
+            Some(tag)
+        } else {
+            None
+        }
     }
 
     fn can_be_absent(&self) -> bool {
         let spec = self.spec;
-        spec.default.is_some() || spec.ty.is_optional() || spec.is_collection() || self.needs_no_member()
+        spec.default.is_some()
+            || spec.ty.is_optional()
+            || spec.is_collection()
+            || self.needs_no_member()
     }
 
     fn needs_no_member(&self) -> bool {
@@ -33,7 +42,12 @@ impl<'m> FieldPlan<'m> {
 }
 
 impl Reader<'_> {
-    pub(super) fn structure(&mut self, plan: &FieldPlan<'_>, node: &Node, scope: Scope<'_>) -> Option<Value> {
+    pub(super) fn structure(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        node: &Node,
+        scope: Scope<'_>,
+    ) -> Option<Value> {
         match &node.raw {
             Raw::Object(_) => self.members(plan, scope.within(node, "")),
             Raw::Array(elements) => self.by_position(plan, node, elements, scope),
@@ -49,7 +63,13 @@ impl Reader<'_> {
         }
     }
 
-    fn by_position(&mut self, plan: &FieldPlan<'_>, node: &Node, elements: &[Node], scope: Scope<'_>) -> Option<Value> {
+    fn by_position(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        node: &Node,
+        elements: &[Node],
+        scope: Scope<'_>,
+    ) -> Option<Value> {
         let mut elements = elements.iter();
         let values = self.fields_of(plan, |reader, member| {
             member.tally.borrow_mut().is_supplied = true;
@@ -62,14 +82,20 @@ impl Reader<'_> {
             return self.mismatch(
                 plan,
                 node,
-                &format!("{} at most, or {}", values.len(), plan.expectation(self.manifest)),
+                &format!(
+                    "{} at most, or {}",
+                    values.len(),
+                    plan.expectation(self.manifest)
+                ),
             );
         }
         Some(Value::List(values))
     }
 
     pub(super) fn members(&mut self, plan: &FieldPlan<'_>, scope: Scope<'_>) -> Option<Value> {
-        let values = self.fields_of(plan, |reader, member| reader.field(member, &member.spec.ty, scope))?;
+        let values = self.fields_of(plan, |reader, member| {
+            reader.field(member, &member.spec.ty, scope)
+        })?;
         if let Some(tag) = plan.tag() {
             self.report_other_variants(plan, tag, plan.members(values.first()), scope);
         }
@@ -82,10 +108,16 @@ impl Reader<'_> {
         plan: &FieldPlan<'_>,
         mut read: impl FnMut(&mut Self, &FieldPlan<'_>) -> Option<Value>,
     ) -> Option<Vec<Value>> {
-        let tag = plan.tag().map_or(Some(None), |tag| read(self, tag).map(Some))?;
+        let tag = plan
+            .tag()
+            .map_or(Some(None), |tag| read(self, tag).map(Some))?;
         let members = plan.members(tag.as_ref()).iter().map(|member| {
             let value = read(self, member);
-            if member.is_hidden { Some(Value::Null) } else { value }
+            if member.is_hidden {
+                Some(Value::Null)
+            } else {
+                value
+            }
         });
         all(tag.map(Some).into_iter().chain(members))
     }
@@ -98,16 +130,27 @@ impl Reader<'_> {
         members: &[FieldPlan<'_>],
         scope: Scope<'_>,
     ) {
-        let is_within =
-            |path: &str, outer: &str| path.strip_prefix(outer).is_some_and(|it| it.is_empty() || it.starts_with('.'));
+        let is_within = |path: &str, outer: &str| {
+            path.strip_prefix(outer)
+                .is_some_and(|it| it.is_empty() || it.starts_with('.'))
+        };
         for path in plan.member_columns() {
-            let Some(node) = scope.find_one(path).filled() else { continue };
+            let Some(node) = scope.find_one(path).filled() else {
+                continue;
+            };
             let mut own = members.iter().chain([tag]).flat_map(FieldPlan::columns);
             if !own.any(|own| is_within(path, own) || is_within(own, path)) {
-                let message =
-                    format!("{}: found {node} for `{path}`, which this `{}` does not have", plan.label, tag.spec.name);
-                let problem = Problem::new(ProblemKind::OtherVariant, &plan.label, node.place, message);
-                self.report.refuse_unless_allowed(problem, plan.spec.allowed, "such values are to be left out");
+                let message = format!(
+                    "{}: found {node} for `{path}`, which this `{}` does not have",
+                    plan.label, tag.spec.name
+                );
+                let problem =
+                    Problem::new(ProblemKind::OtherVariant, &plan.label, node.place, message);
+                self.report.refuse_unless_allowed(
+                    problem,
+                    plan.spec.allowed,
+                    "such values are to be left out",
+                );
             }
         }
     }
@@ -120,9 +163,17 @@ impl Reader<'_> {
         place: Place,
         scope: Scope<'_>,
     ) -> Option<Value> {
-        let prefixes: Vec<String> = plan.spec.paths().iter().map(|path| scope.prefix_for(path)).collect();
+        let prefixes: Vec<String> = plan
+            .spec
+            .paths()
+            .iter()
+            .map(|path| scope.prefix_for(path))
+            .collect();
         let (has_stand_in, mut empty) = (ty.is_optional() || plan.spec.default.is_some(), None);
-        for inner in prefixes.iter().map(|prefix| scope.within(scope.node, prefix)) {
+        for inner in prefixes
+            .iter()
+            .map(|prefix| scope.within(scope.node, prefix))
+        {
             let found = inner.find(plan.member_columns());
             plan.tally.borrow_mut().is_supplied |= !matches!(found, Found::Absent);
             match found {

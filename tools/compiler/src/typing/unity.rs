@@ -10,14 +10,20 @@ use crate::source::Row;
 const INT_DIGITS: usize = 8;
 const BOOL_DIGITS: usize = 2;
 
-pub(super) const NOT_ONE_NUMBER: &str = "one number, but Unity writes an array this way; make the field a list";
+pub(super) const NOT_ONE_NUMBER: &str =
+    "one number, but Unity writes an array this way; make the field a list";
 
 /// Whether a value that a list reads is such an array, or could be one.
 pub(super) fn is_hex_array(node: &Node, row: &Row) -> bool {
-    let (Raw::Number(text) | Raw::String(text)) = &node.raw else { return false };
-    let is_hex = !text.is_empty() && text.len().is_multiple_of(2) && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let (Raw::Number(text) | Raw::String(text)) = &node.raw else {
+        return false;
+    };
+    let is_hex = !text.is_empty()
+        && text.len().is_multiple_of(2)
+        && text.bytes().all(|byte| byte.is_ascii_hexdigit());
     // Tools strip Unity's first lines to make its files plain YAML.
-    let is_padded_number = node.is_number() && text.starts_with('0') && text.len().is_multiple_of(INT_DIGITS);
+    let is_padded_number =
+        node.is_number() && text.starts_with('0') && text.len().is_multiple_of(INT_DIGITS);
     is_hex && (row.is_from_unity || is_padded_number)
 }
 
@@ -28,10 +34,16 @@ pub(super) fn is_array_not_number(node: &Node, row: &Row) -> bool {
 
 /// The elements of a hex array, or else what was expected. The digits do not say how wide an element is, so only the
 /// types of C#'s `int`, `uint`, enums and `bool` are read.
-pub(super) fn elements(array: &Node, row: &Row, element: ScalarType<'_>) -> Result<Vec<Node>, &'static str> {
+pub(super) fn elements(
+    array: &Node,
+    row: &Row,
+    element: ScalarType<'_>,
+) -> Result<Vec<Node>, &'static str> {
     if !row.is_from_unity {
-        return Err("a list; if this is one number, put it in brackets, and if it is an array in Unity's hex, keep \
-                    the `%TAG` line that Unity writes at the top of the file");
+        return Err(
+            "a list; if this is one number, put it in brackets, and if it is an array in Unity's hex, keep \
+                    the `%TAG` line that Unity writes at the top of the file",
+        );
     }
     let text = array.cell_text();
     let digits = match element {
@@ -47,13 +59,17 @@ pub(super) fn elements(array: &Node, row: &Row, element: ScalarType<'_>) -> Resu
     }
     let mut elements = Vec::new();
     for start in (0..text.len()).step_by(digits) {
-        let bytes = u32::from_str_radix(&text[start..start + digits], 16).expect("the digits were checked");
+        let bytes =
+            u32::from_str_radix(&text[start..start + digits], 16).expect("the digits were checked");
         let number = match element {
             ScalarType::Bool => bytes.to_string(),
             ScalarType::Int(IntType::U32) => bytes.swap_bytes().to_string(),
             _ => bytes.swap_bytes().cast_signed().to_string(),
         };
-        elements.push(Node { place: array.place, raw: Raw::Number(number.into()) });
+        elements.push(Node {
+            place: array.place,
+            raw: Raw::Number(number.into()),
+        });
     }
     Ok(elements)
 }

@@ -15,21 +15,44 @@ use crate::source::{SyntaxError, json};
 
 impl Reader<'_> {
     /// Reads what a row gives for a field.
-    pub(super) fn given(&mut self, plan: &FieldPlan<'_>, ty: &Type, node: &Node, scope: Scope<'_>) -> Option<Value> {
+    pub(super) fn given(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        ty: &Type,
+        node: &Node,
+        scope: Scope<'_>,
+    ) -> Option<Value> {
         let has_stand_in = plan.spec.default.is_some() || plan.spec.is_collection();
-        if is_blank(plan, node) || (is_null_as(ty, plan, node, scope) && !ty.is_optional() && has_stand_in) {
+        if is_blank(plan, node)
+            || (is_null_as(ty, plan, node, scope) && !ty.is_optional() && has_stand_in)
+        {
             return self.absent(plan, ty, node.place, scope);
         }
         self.value(plan, ty, node, scope)
     }
 
     /// The value of a field for which a row gives nothing.
-    pub(super) fn absent(&mut self, plan: &FieldPlan<'_>, ty: &Type, place: Place, scope: Scope<'_>) -> Option<Value> {
+    pub(super) fn absent(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        ty: &Type,
+        place: Place,
+        scope: Scope<'_>,
+    ) -> Option<Value> {
         // A joined row gives one element of a list, and the default is for the list.
-        match (plan.spec.default.as_ref().filter(|_| *ty == plan.spec.ty), ty) {
+        match (
+            plan.spec.default.as_ref().filter(|_| *ty == plan.spec.ty),
+            ty,
+        ) {
             // What a field with an id reads is part of the id, but its default is a text.
             (Some(_), _) if plan.spec.id_template().is_some() && *ty.required() == Type::Text => {
-                self.translations(plan, ty, &vec![None; self.manifest.codes.len()], place, scope)
+                self.translations(
+                    plan,
+                    ty,
+                    &vec![None; self.manifest.codes.len()],
+                    place,
+                    scope,
+                )
             }
             (Some(default), _) => self.value(plan, ty, default, scope),
             (None, Type::Optional(_)) => Some(Value::Null),
@@ -42,16 +65,33 @@ impl Reader<'_> {
     }
 
     /// Reads `node` as a `ty`, which is the field's type or a part of it.
-    pub(super) fn value(&mut self, plan: &FieldPlan<'_>, ty: &Type, node: &Node, scope: Scope<'_>) -> Option<Value> {
+    pub(super) fn value(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        ty: &Type,
+        node: &Node,
+        scope: Scope<'_>,
+    ) -> Option<Value> {
         let is_json_null = *ty == Type::Json && node.is_null();
         if (is_null_as(ty, plan, node, scope) && !is_json_null) || is_blank(plan, node) {
-            let expected = || format!("{}, as type {ty} has no null", plan.expectation(self.manifest));
-            return if ty.is_optional() { Some(Value::Null) } else { self.mismatch(plan, node, &expected()) };
+            let expected = || {
+                format!(
+                    "{}, as type {ty} has no null",
+                    plan.expectation(self.manifest)
+                )
+            };
+            return if ty.is_optional() {
+                Some(Value::Null)
+            } else {
+                self.mismatch(plan, node, &expected())
+            };
         }
         match (ty.required(), &plan.content) {
             (Type::List(element), _) => {
                 let nodes = self.elements(plan, element, node, scope)?;
-                self.list(plan, nodes.iter(), |reader, node| reader.value(plan, element, node, scope))
+                self.list(plan, nodes.iter(), |reader, node| {
+                    reader.value(plan, element, node, scope)
+                })
             }
             (_, Content::Scalar(scalar)) => self.scalar(plan, *scalar, node, scope, 0),
             (_, Content::Text) => self.text_in_one_value(plan, ty, node, scope),
@@ -61,11 +101,19 @@ impl Reader<'_> {
             (_, Content::Ref { table, key }) => {
                 let key = self.scalar(plan, *key, node, scope, 0)?;
                 let identity = [Identity::of(&key)?];
-                if self.keys.get(*table).is_none_or(|keys| !keys.is_complete || keys.rows.contains_key(&identity[..])) {
+                if self
+                    .keys
+                    .get(*table)
+                    .is_none_or(|keys| !keys.is_complete || keys.rows.contains_key(&identity[..]))
+                {
                     return Some(key);
                 }
                 if !(plan.spec.drops_dangling && (ty.is_optional() || plan.spec.is_list())) {
-                    return self.mismatch(plan, node, &format!("{}, but none has it", plan.expectation(self.manifest)));
+                    return self.mismatch(
+                        plan,
+                        node,
+                        &format!("{}, but none has it", plan.expectation(self.manifest)),
+                    );
                 }
                 plan.tally.borrow_mut().dropped.push(node.place);
                 Some(Value::Null)
@@ -97,9 +145,16 @@ impl Reader<'_> {
         Some(value)
     }
 
-    pub(super) fn note_mark(&mut self, plan: &FieldPlan<'_>, mark: Mark, node: &Node, scope: Scope<'_>) {
+    pub(super) fn note_mark(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        mark: Mark,
+        node: &Node,
+        scope: Scope<'_>,
+    ) {
         let doubt = || super::mismatch_message(plan, node, super::scalar::AMBIGUOUS);
-        self.marks.note(mark, node.place, scope.row.has_semicolons, doubt);
+        self.marks
+            .note(mark, node.place, scope.row.has_semicolons, doubt);
     }
 
     /// Holds a scalar, which messages show as `found`, against the field's checks.
@@ -113,17 +168,31 @@ impl Reader<'_> {
     ) -> Option<()> {
         let is_f32 = matches!(plan.content, Content::Scalar(ScalarType::F32));
         if let Some(expected) = plan.spec.checks.objection(value, is_f32) {
-            self.report.value_error(&plan.label, place, super::mismatch_message(plan, found, &expected));
+            self.report.value_error(
+                &plan.label,
+                place,
+                super::mismatch_message(plan, found, &expected),
+            );
             return None;
         }
         if plan.spec.checks.unique {
-            match plan.tally.borrow_mut().seen.entry((language, Identity::of(value)?)) {
+            match plan
+                .tally
+                .borrow_mut()
+                .seen
+                .entry((language, Identity::of(value)?))
+            {
                 Entry::Vacant(first) => drop(first.insert(place)),
                 Entry::Occupied(first) => {
                     let message = super::mismatch_message(plan, found, "a unique value");
                     // A default or an inherited value has one place however often it is used, so the row is shown.
-                    let place = if place == *first.get() { self.heir.unwrap_or(scope.node.place) } else { place };
-                    self.report.conflict(place, message, *first.get(), "the same value");
+                    let place = if place == *first.get() {
+                        self.heir.unwrap_or(scope.node.place)
+                    } else {
+                        place
+                    };
+                    self.report
+                        .conflict(place, message, *first.get(), "the same value");
                     return None;
                 }
             }
@@ -144,13 +213,22 @@ impl Reader<'_> {
 }
 
 pub(super) fn is_null(plan: &FieldPlan<'_>, node: &Node, scope: Scope<'_>) -> bool {
-    node.is_null() || plan.spec.null.iter().any(|null| same_scalar(null, node, scope.row.decimal))
+    node.is_null()
+        || plan
+            .spec
+            .null
+            .iter()
+            .any(|null| same_scalar(null, node, scope.row.decimal))
 }
 
 /// Where a list's elements can be null, a lone `-1` is such an element, as it is in `5;-1`, and not a missing list.
 fn is_null_as(ty: &Type, plan: &FieldPlan<'_>, node: &Node, scope: Scope<'_>) -> bool {
     let has_null_elements = matches!(ty.required(), Type::List(element) if element.is_optional());
-    if has_null_elements { node.is_null() } else { is_null(plan, node, scope) }
+    if has_null_elements {
+        node.is_null()
+    } else {
+        is_null(plan, node, scope)
+    }
 }
 
 /// A cell of spaces looks empty, and is, unless it is meant to hold text.
@@ -159,5 +237,6 @@ fn is_blank(plan: &FieldPlan<'_>, node: &Node) -> bool {
     if matches!(node.raw, Raw::Figure(_)) {
         return node.cell_text().is_empty() && plan.holds_text();
     }
-    node.is_blank_cell() && (node.cell_text().is_empty() || plan.spec.is_list() || !plan.holds_text())
+    node.is_blank_cell()
+        && (node.cell_text().is_empty() || plan.spec.is_list() || !plan.holds_text())
 }

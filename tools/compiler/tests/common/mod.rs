@@ -18,12 +18,16 @@ impl Game {
 
     /// A game with one table, `t`, keyed by `id`, whose other fields start at line 9.
     pub fn table(source: &str, fields: &str) -> Self {
-        Self::new(&format!("[tables.t]\nsource = {source}\nkey = \"id\"\n[tables.t.fields]\nid = \"u32\"\n{fields}"))
+        Self::new(&format!(
+            "[tables.t]\nsource = {source}\nkey = \"id\"\n[tables.t.fields]\nid = \"u32\"\n{fields}"
+        ))
     }
 
     pub fn file(self, name: &str, content: impl AsRef<[u8]>) -> Self {
         let path = self.0.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, content)).unwrap();
+        fs::create_dir_all(path.parent().unwrap())
+            .and_then(|()| fs::write(path, content))
+            .unwrap();
         self
     }
 
@@ -49,8 +53,16 @@ impl Game {
     pub fn records_in(&self, table: &str, language: &str) -> Value {
         let files = self.files();
         let pack = Pack::from_bytes(files.data.clone()).unwrap();
-        let pack = pack.with_language_bytes(files.language(language).unwrap().to_vec()).unwrap();
-        json!(pack.table(table).unwrap().iter().map(Result::unwrap).collect::<Vec<_>>())
+        let pack = pack
+            .with_language_bytes(files.language(language).unwrap().to_vec())
+            .unwrap();
+        json!(
+            pack.table(table)
+                .unwrap()
+                .iter()
+                .map(Result::unwrap)
+                .collect::<Vec<_>>()
+        )
     }
 
     /// One field of each record of `t`.
@@ -62,17 +74,34 @@ impl Game {
     /// One field of each record of `t`, in a language.
     #[track_caller]
     pub fn column_in(&self, field: &str, language: &str) -> Value {
-        self.records_in("t", language).as_array().unwrap().iter().map(|record| record[field].clone()).collect()
+        self.records_in("t", language)
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|record| record[field].clone())
+            .collect()
     }
 
     /// Checks that there are just so many problems, and that each starts as expected.
     #[track_caller]
     pub fn assert_problems(&self, expected: &[&str]) {
-        let diagnostics = compile(&self.0).map_or_else(|failure| failure.diagnostics, |compiled| compiled.diagnostics);
+        let diagnostics = compile(&self.0).map_or_else(
+            |failure| failure.diagnostics,
+            |compiled| compiled.diagnostics,
+        );
         let folder = format!("{}{}", self.0.path().display(), std::path::MAIN_SEPARATOR);
-        let found: Vec<String> =
-            diagnostics.iter().map(Diagnostic::to_string).map(|it| it.replace(&folder, "")).collect();
-        let is_as_expected = found.len() == expected.len() && found.iter().zip(expected).all(|(a, b)| a.starts_with(b));
-        assert!(is_as_expected, "found:\n{}\nexpected:\n{}", found.join("\n"), expected.join("\n"));
+        let found: Vec<String> = diagnostics
+            .iter()
+            .map(Diagnostic::to_string)
+            .map(|it| it.replace(&folder, ""))
+            .collect();
+        let is_as_expected = found.len() == expected.len()
+            && found.iter().zip(expected).all(|(a, b)| a.starts_with(b));
+        assert!(
+            is_as_expected,
+            "found:\n{}\nexpected:\n{}",
+            found.join("\n"),
+            expected.join("\n")
+        );
     }
 }

@@ -35,25 +35,41 @@ pub(super) fn keep_content(node: &mut Projection<'_>) {
     }
 }
 
-pub(super) fn push_value(bytes: &mut Vec<u8>, linked: &Linked, node: &Projection<'_>, value: &Cell) {
+pub(super) fn push_value(
+    bytes: &mut Vec<u8>,
+    linked: &Linked,
+    node: &Projection<'_>,
+    value: &Cell,
+) {
     match (&node.whole.kind, value) {
         (Kind::List { .. }, Cell::Parts(elements)) => {
             bytes.push(b'L');
             push_count(bytes, elements.len());
-            elements.iter().for_each(|element| push_value(bytes, linked, node.element(), element));
+            elements
+                .iter()
+                .for_each(|element| push_value(bytes, linked, node.element(), element));
         }
         (kind, Cell::Parts(parts)) => {
             // A tag's number is only its place in the manifest, so the name stands for it.
             let is_union = matches!(kind, Kind::Union { .. });
             bytes.push(b'R');
-            if is_union && let Value::String(tag) = parts[0].to_key_value(&node.whole.children[0].kind) {
+            if is_union
+                && let Value::String(tag) = parts[0].to_key_value(&node.whole.children[0].kind)
+            {
                 push_name(bytes, &tag);
             }
-            let fields = node.fields_of(value).iter().filter(|field| !(is_union && field.from == 0));
+            let fields = node
+                .fields_of(value)
+                .iter()
+                .filter(|field| !(is_union && field.from == 0));
             fields.for_each(|field| push_value(bytes, linked, field, &parts[field.from]));
         }
         (kind @ Kind::Ref { table }, Cell::Ordinal(row)) => {
-            push_scalar(bytes, written_kind(&linked.tables, kind), linked.only_key(*table, *row));
+            push_scalar(
+                bytes,
+                written_kind(&linked.tables, kind),
+                linked.only_key(*table, *row),
+            );
         }
         (kind, _) => push_scalar(bytes, kind, value),
     }
@@ -68,9 +84,14 @@ fn push_scalar(bytes: &mut Vec<u8>, kind: &Kind, value: &Cell) {
         (Kind::Bool, Cell::Ordinal(bit)) => push(b'B', *bit),
         (Kind::Int(int), Cell::Ordinal(ordinal)) => {
             let number = i128::from(*ordinal) - int.bias();
-            push(if number < 0 { b'-' } else { b'+' }, number.unsigned_abs() as u64);
+            push(
+                if number < 0 { b'-' } else { b'+' },
+                number.unsigned_abs() as u64,
+            );
         }
-        (Kind::F32, Cell::Ordinal(ordinal)) => push(b'F', f64::from(ordinal::to_f32(*ordinal)).to_bits()),
+        (Kind::F32, Cell::Ordinal(ordinal)) => {
+            push(b'F', f64::from(ordinal::to_f32(*ordinal)).to_bits())
+        }
         (Kind::F64, Cell::Ordinal(ordinal)) => push(b'F', ordinal::to_f64(*ordinal).to_bits()),
         (Kind::Enum { values }, Cell::Ordinal(ordinal)) => {
             push(b'E', *ordinal);

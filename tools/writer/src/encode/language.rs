@@ -18,15 +18,31 @@ pub(super) struct TextColumn<'a> {
     pub cells: Vec<&'a Cell>,
 }
 
-pub(super) fn file(schema: &Schema, tag: &str, shape: Shape, columns: &[TextColumn<'_>]) -> FileWriter {
+pub(super) fn file(
+    schema: &Schema,
+    tag: &str,
+    shape: Shape,
+    columns: &[TextColumn<'_>],
+) -> FileWriter {
     let locale: Locale = tag.parse().expect("tags were checked");
-    let collator = Collator::try_new(locale.into(), Default::default()).expect("the root order serves any language");
+    let collator = Collator::try_new(locale.into(), Default::default())
+        .expect("the root order serves any language");
     let chain = schema.fallback_chain(tag);
     let encode = |column: &TextColumn<'_>| {
-        let entries: Vec<TextEntry<'_>> = column.cells.iter().map(|cell| choose_text(cell, &chain)).collect();
+        let entries: Vec<TextEntry<'_>> = column
+            .cells
+            .iter()
+            .map(|cell| choose_text(cell, &chain))
+            .collect();
         let (mut blocks, search_blocks) = rayon::join(
             || ranked_blocks(entries.clone(), &collator, column.indexed),
-            || if column.indexed { search_blocks(&entries, &schema.markup) } else { Vec::new() },
+            || {
+                if column.indexed {
+                    search_blocks(&entries, &schema.markup)
+                } else {
+                    Vec::new()
+                }
+            },
         );
         blocks.extend(search_blocks);
         blocks
@@ -34,25 +50,53 @@ pub(super) fn file(schema: &Schema, tag: &str, shape: Shape, columns: &[TextColu
 
     let mut file = FileWriter::default();
     let markup = schema.markup.clone();
-    file.add(0, LanguageInfo { tag: tag.to_owned(), folding_version: fold::VERSION, shape, markup }.encode());
-    for (column, blocks) in columns.iter().zip(columns.par_iter().map(encode).collect::<Vec<_>>()) {
-        blocks.into_iter().for_each(|block| file.add(column.number, block));
+    file.add(
+        0,
+        LanguageInfo {
+            tag: tag.to_owned(),
+            folding_version: fold::VERSION,
+            shape,
+            markup,
+        }
+        .encode(),
+    );
+    for (column, blocks) in columns
+        .iter()
+        .zip(columns.par_iter().map(encode).collect::<Vec<_>>())
+    {
+        blocks
+            .into_iter()
+            .for_each(|block| file.add(column.number, block));
     }
     file
 }
 
 /// The first text along the fallback `chain`.
 fn choose_text<'a>(cell: &'a Cell, chain: &[usize]) -> TextEntry<'a> {
-    let Cell::Text(texts) = cell else { return TextEntry::default() };
-    let found = chain.iter().map(|&language| &*texts[language]).enumerate().find(|(_, text)| !text.is_empty());
+    let Cell::Text(texts) = cell else {
+        return TextEntry::default();
+    };
+    let found = chain
+        .iter()
+        .map(|&language| &*texts[language])
+        .enumerate()
+        .find(|(_, text)| !text.is_empty());
     found.map_or_else(TextEntry::default, |(step, text)| TextEntry {
-        state: if step == 0 { TextState::Own } else { TextState::Fallback },
+        state: if step == 0 {
+            TextState::Own
+        } else {
+            TextState::Fallback
+        },
         text,
         rank: 0,
     })
 }
 
-fn ranked_blocks(mut entries: Vec<TextEntry<'_>>, collator: &CollatorBorrowed<'_>, indexed: bool) -> Vec<BlockWriter> {
+fn ranked_blocks(
+    mut entries: Vec<TextEntry<'_>>,
+    collator: &CollatorBorrowed<'_>,
+    indexed: bool,
+) -> Vec<BlockWriter> {
     let is_present = |entry: &TextEntry<'_>| entry.state != TextState::Null;
     // A key for each text is quicker than collating each pair that the sort compares.
     let sort_key = |(row, entry): (usize, &TextEntry<'_>)| {
@@ -60,8 +104,12 @@ fn ranked_blocks(mut entries: Vec<TextEntry<'_>>, collator: &CollatorBorrowed<'_
         let Ok(()) = collator.write_sort_key_to(entry.text, &mut key);
         (key, row)
     };
-    let mut order: Vec<_> =
-        entries.par_iter().enumerate().filter(|(_, entry)| is_present(entry)).map(sort_key).collect();
+    let mut order: Vec<_> = entries
+        .par_iter()
+        .enumerate()
+        .filter(|(_, entry)| is_present(entry))
+        .map(sort_key)
+        .collect();
     order.par_sort_unstable();
     for (rank, alike) in (0..).zip(order.chunk_by(|a, b| a.0 == b.0)) {
         alike.iter().for_each(|&(_, row)| entries[row].rank = rank);
@@ -69,12 +117,18 @@ fn ranked_blocks(mut entries: Vec<TextEntry<'_>>, collator: &CollatorBorrowed<'_
 
     let mut blocks = vec![Texts::encode(&entries)];
     if indexed {
-        let ranks: Vec<_> = entries.iter().map(|entry| is_present(entry).then_some(entry.rank.into())).collect();
+        let ranks: Vec<_> = entries
+            .iter()
+            .map(|entry| is_present(entry).then_some(entry.rank.into()))
+            .collect();
         blocks.push(Values::encode(&ranks, false));
     }
     blocks
 }
 
 fn search_blocks(entries: &[TextEntry<'_>], markup: &Markup) -> Vec<BlockWriter> {
-    substring::blocks(&entries.iter().map(|entry| entry.text).collect::<Vec<_>>(), |text| markup.fold(text))
+    substring::blocks(
+        &entries.iter().map(|entry| entry.text).collect::<Vec<_>>(),
+        |text| markup.fold(text),
+    )
 }

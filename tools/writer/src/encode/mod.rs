@@ -26,30 +26,58 @@ pub(crate) fn pack(
         bytes.map_err(|TooLarge(size)| Error::TooLarge { file: name, size })
     };
     let (tables, (shape, fingerprints)): (Vec<_>, _) = rayon::join(
-        || (0..linked.tables.len()).into_par_iter().map(|table| data::table(linked, table)).collect(),
+        || {
+            (0..linked.tables.len())
+                .into_par_iter()
+                .map(|table| data::table(linked, table))
+                .collect()
+        },
         || (shape::hash(linked), fingerprint::block(schema, linked)),
     );
 
-    let (mut definitions, mut blocks, mut columns) = (Vec::new(), FileWriter::default(), Vec::new());
+    let (mut definitions, mut blocks, mut columns) =
+        (Vec::new(), FileWriter::default(), Vec::new());
     for (table, layout) in tables.into_iter().zip(&linked.tables) {
         definitions.push((layout.name.as_str(), table.def));
         blocks.append(table.blocks);
         columns.extend(table.text_columns);
     }
     let (name, default_language) = (schema.name.clone(), schema.default_language.clone());
-    let info = PackInfo { name, default_language, folding_version: fold::VERSION, shape };
+    let info = PackInfo {
+        name,
+        default_language,
+        folding_version: fold::VERSION,
+        shape,
+    };
     let mut file = FileWriter::default();
     file.add(0, Definition::encode(&info, &definitions));
     file.add(0, fingerprints);
-    file.add(0, BuiltLanguages::encode(schema.languages.iter().map(|language| language.tag.as_str())));
-    target.into_iter().for_each(|name| file.add(0, Target::encode(name)));
+    file.add(
+        0,
+        BuiltLanguages::encode(
+            schema
+                .languages
+                .iter()
+                .map(|language| language.tag.as_str()),
+        ),
+    );
+    target
+        .into_iter()
+        .for_each(|name| file.add(0, Target::encode(name)));
     file.append(blocks);
     let data = finish(file, FileKind::Data, names::DATA_FILE.to_owned())?;
 
     let encode_language = |tag: &String| {
         let file = language::file(schema, tag, shape, &columns);
-        Ok((tag.clone(), finish(file, FileKind::Language, names::language_file(tag))?))
+        Ok((
+            tag.clone(),
+            finish(file, FileKind::Language, names::language_file(tag))?,
+        ))
     };
-    let languages = schema.languages.par_iter().map(|it| encode_language(&it.tag)).collect::<Result<_, Error>>()?;
+    let languages = schema
+        .languages
+        .par_iter()
+        .map(|it| encode_language(&it.tag))
+        .collect::<Result<_, Error>>()?;
     Ok(PackFiles { data, languages })
 }

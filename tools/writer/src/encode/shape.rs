@@ -17,8 +17,12 @@ use crate::link::Linked;
 use crate::projection::Projection;
 
 pub(super) fn hash(linked: &Linked) -> Shape {
-    let mut pairing =
-        PairingHasher { linked, hasher: Hasher::new(), bytes: Vec::new(), identified_tables: BTreeSet::new() };
+    let mut pairing = PairingHasher {
+        linked,
+        hasher: Hasher::new(),
+        bytes: Vec::new(),
+        identified_tables: BTreeSet::new(),
+    };
     for (number, table) in linked.tables.iter().enumerate() {
         if holds_text(&table.def.root) {
             pairing.push_text_table(number);
@@ -94,7 +98,13 @@ impl PairingHasher<'_> {
 
     fn push_fields(&mut self, node: &NodeDef, cells: &[&Cell], has_values: bool) {
         self.bytes.push(b'S');
-        push_count(&mut self.bytes, node.children.iter().filter(|field| holds_text(field)).count());
+        push_count(
+            &mut self.bytes,
+            node.children
+                .iter()
+                .filter(|field| holds_text(field))
+                .count(),
+        );
         for (position, field) in node.children.iter().enumerate() {
             if holds_text(field) {
                 self.push_node(field, &column(cells, position), has_values);
@@ -173,13 +183,19 @@ impl PairingHasher<'_> {
         }
 
         // If records with equal values change places, the only sign of it in the data is that refs to them change.
-        let distinct: HashSet<&[u8]> = record_ranges.into_iter().map(|range| &self.bytes[range]).collect();
+        let distinct: HashSet<&[u8]> = record_ranges
+            .into_iter()
+            .map(|range| &self.bytes[range])
+            .collect();
         if distinct.len() < linked.records[number].len() {
             for (source, records) in linked.tables.iter().zip(&linked.records) {
                 let root = &source.def.root;
                 let records = Vec::from_iter(records);
                 // A record whose key is such a ref is known only by that position too, and is sorted by it.
-                if source.key_positions().any(|position| refers_to(&root.children[position], number)) {
+                if source
+                    .key_positions()
+                    .any(|position| refers_to(&root.children[position], number))
+                {
                     let content = content_of(root);
                     for record in records {
                         push_value(&mut self.bytes, linked, &content, record);

@@ -16,7 +16,10 @@ impl Extent {
     const LEAF: Self = Self { nodes: 1, depth: 0 };
 
     fn with_child(self, child: Self) -> Self {
-        Self { nodes: self.nodes.saturating_add(child.nodes), depth: self.depth.max(child.depth + 1) }
+        Self {
+            nodes: self.nodes.saturating_add(child.nodes),
+            depth: self.depth.max(child.depth + 1),
+        }
     }
 }
 
@@ -30,20 +33,31 @@ pub(super) struct Ruler<'s> {
 
 impl<'s> Ruler<'s> {
     pub fn new(schema: &'s Schema) -> Self {
-        Self { schema, extents: HashMap::new(), recursive: Vec::new() }
+        Self {
+            schema,
+            extents: HashMap::new(),
+            recursive: Vec::new(),
+        }
     }
 
     /// `above` is the number of levels that lie above them.
     pub fn fields(&mut self, fields: &[Field], above: usize) -> Extent {
-        fields.iter().fold(Extent::LEAF, |total, field| total.with_child(self.measure(&field.ty, above + 1)))
+        fields.iter().fold(Extent::LEAF, |total, field| {
+            total.with_child(self.measure(&field.ty, above + 1))
+        })
     }
 
     fn measure(&mut self, ty: &Type, above: usize) -> Extent {
         match ty.required() {
-            _ if above > MAX_DEPTH => Extent { nodes: 1, depth: MAX_DEPTH },
+            _ if above > MAX_DEPTH => Extent {
+                nodes: 1,
+                depth: MAX_DEPTH,
+            },
             Type::List(element) => Extent::LEAF.with_child(self.measure(element, above + 1)),
             Type::Map(_, value) => {
-                let entry = Extent::LEAF.with_child(Extent::LEAF).with_child(self.measure(value, above + 2));
+                let entry = Extent::LEAF
+                    .with_child(Extent::LEAF)
+                    .with_child(self.measure(value, above + 2));
                 Extent::LEAF.with_child(entry)
             }
             Type::Named(name) => self.named(name, above),
@@ -53,11 +67,20 @@ impl<'s> Ruler<'s> {
 
     /// Shared fields count once for each variant, since that is how often they are checked.
     fn variants(&mut self, union: &Union, above: usize) -> Extent {
-        union.variants.iter().fold(Extent::LEAF.with_child(Extent::LEAF), |total, (_, structure)| {
-            let variant =
-                if self.schema.find_struct(structure).is_some() { self.named(structure, above) } else { Extent::LEAF };
-            Extent { nodes: total.nodes.saturating_add(variant.nodes), depth: total.depth.max(variant.depth) }
-        })
+        union.variants.iter().fold(
+            Extent::LEAF.with_child(Extent::LEAF),
+            |total, (_, structure)| {
+                let variant = if self.schema.find_struct(structure).is_some() {
+                    self.named(structure, above)
+                } else {
+                    Extent::LEAF
+                };
+                Extent {
+                    nodes: total.nodes.saturating_add(variant.nodes),
+                    depth: total.depth.max(variant.depth),
+                }
+            },
+        )
     }
 
     pub fn named(&mut self, name: &str, above: usize) -> Extent {
@@ -65,7 +88,11 @@ impl<'s> Ruler<'s> {
         let extent = match self.extents.get(name) {
             Some(Some(extent)) => *extent,
             Some(None) => {
-                let subject = if union.is_some() { Subject::Union } else { Subject::Struct };
+                let subject = if union.is_some() {
+                    Subject::Union
+                } else {
+                    Subject::Struct
+                };
                 self.recursive.push(subject(name.to_owned()));
                 Extent::LEAF
             }

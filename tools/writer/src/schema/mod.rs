@@ -107,7 +107,10 @@ impl Schema {
         Self {
             name: name.to_owned(),
             default_language: default_language.to_owned(),
-            languages: vec![Language { tag: default_language.to_owned(), fallback: None }],
+            languages: vec![Language {
+                tag: default_language.to_owned(),
+                fallback: None,
+            }],
             markup: Markup::default(),
             targets: Vec::new(),
             enums: Vec::new(),
@@ -119,13 +122,19 @@ impl Schema {
 
     /// Adds a language that falls back on the default one.
     pub fn language(mut self, tag: &str) -> Self {
-        self.languages.push(Language { tag: tag.to_owned(), fallback: None });
+        self.languages.push(Language {
+            tag: tag.to_owned(),
+            fallback: None,
+        });
         self
     }
 
     /// Adds a language that falls back on `fallback` first.
     pub fn language_with_fallback(mut self, tag: &str, fallback: &str) -> Self {
-        self.languages.push(Language { tag: tag.to_owned(), fallback: Some(fallback.to_owned()) });
+        self.languages.push(Language {
+            tag: tag.to_owned(),
+            fallback: Some(fallback.to_owned()),
+        });
         self
     }
 
@@ -136,22 +145,46 @@ impl Schema {
     }
 
     /// Adds an enum, from pairs of a name and its number.
-    pub fn enumeration<'a>(mut self, name: &str, values: impl IntoIterator<Item = (&'a str, i64)>) -> Self {
-        let values = values.into_iter().map(|(name, number)| EnumValue { name: name.to_owned(), number });
-        self.enums.push(Enum { name: name.to_owned(), values: values.collect() });
+    pub fn enumeration<'a>(
+        mut self,
+        name: &str,
+        values: impl IntoIterator<Item = (&'a str, i64)>,
+    ) -> Self {
+        let values = values.into_iter().map(|(name, number)| EnumValue {
+            name: name.to_owned(),
+            number,
+        });
+        self.enums.push(Enum {
+            name: name.to_owned(),
+            values: values.collect(),
+        });
         self
     }
 
     /// Adds a struct.
     pub fn structure(mut self, name: &str, fields: impl IntoIterator<Item = Field>) -> Self {
-        self.structs.push(Struct { name: name.to_owned(), fields: fields.into_iter().collect() });
+        self.structs.push(Struct {
+            name: name.to_owned(),
+            fields: fields.into_iter().collect(),
+        });
         self
     }
 
     /// Adds a union, from its tag's name and pairs of a variant's name and its struct's.
-    pub fn union<'a>(mut self, name: &str, tag: &str, variants: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
-        let variants = variants.into_iter().map(|(name, structure)| (name.to_owned(), structure.to_owned()));
-        self.unions.push(Union { name: name.to_owned(), tag: tag.to_owned(), variants: variants.collect() });
+    pub fn union<'a>(
+        mut self,
+        name: &str,
+        tag: &str,
+        variants: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> Self {
+        let variants = variants
+            .into_iter()
+            .map(|(name, structure)| (name.to_owned(), structure.to_owned()));
+        self.unions.push(Union {
+            name: name.to_owned(),
+            tag: tag.to_owned(),
+            variants: variants.collect(),
+        });
         self
     }
 
@@ -184,7 +217,9 @@ impl Schema {
     /// The position of the language with this tag.
     #[doc(hidden)]
     pub fn language_position(&self, tag: &str) -> Option<usize> {
-        self.languages.iter().position(|language| language.tag == tag)
+        self.languages
+            .iter()
+            .position(|language| language.tag == tag)
     }
 
     /// The positions of the languages in which a text for `tag` is sought, in turn, starting with its own.
@@ -195,7 +230,10 @@ impl Schema {
             let mut next = self.language_position(start);
             while let Some(language) = next.filter(|language| !chain.contains(language)) {
                 chain.push(language);
-                next = self.languages[language].fallback.as_ref().and_then(|tag| self.language_position(tag));
+                next = self.languages[language]
+                    .fallback
+                    .as_ref()
+                    .and_then(|tag| self.language_position(tag));
             }
         }
         chain
@@ -229,7 +267,13 @@ impl Table {
         fields: impl IntoIterator<Item = Field>,
     ) -> Self {
         let key = key.into_iter().map(str::to_owned).collect();
-        Self { name: name.to_owned(), key, fields: fields.into_iter().collect(), search: None, only: None }
+        Self {
+            name: name.to_owned(),
+            key,
+            fields: fields.into_iter().collect(),
+            search: None,
+            only: None,
+        }
     }
 
     /// Sets the paths that a search looks through.
@@ -240,7 +284,10 @@ impl Table {
 
     /// Keeps it from all targets but these.
     pub fn only<'a>(self, targets: impl IntoIterator<Item = &'a str>) -> Self {
-        Self { only: Some(targets.into_iter().map(str::to_owned).collect()), ..self }
+        Self {
+            only: Some(targets.into_iter().map(str::to_owned).collect()),
+            ..self
+        }
     }
 
     /// The field with this name.
@@ -252,22 +299,38 @@ impl Table {
 impl Field {
     /// An indexed field.
     pub fn new(name: &str, ty: Type) -> Self {
-        Self { name: name.to_owned(), ty, indexed: true, backref: None, is_position: false, only: None }
+        Self {
+            name: name.to_owned(),
+            ty,
+            indexed: true,
+            backref: None,
+            is_position: false,
+            only: None,
+        }
     }
 
     /// A list of the records whose `path`, such as `monster.drops.item`, points here. The builder fills it in.
     pub fn backref(name: &str, path: &str) -> Self {
         let table = path.split('.').next().unwrap_or_default();
-        Self { backref: Some(path.to_owned()), ..Self::new(name, Type::List(Box::new(Type::Ref(table.to_owned())))) }
+        Self {
+            backref: Some(path.to_owned()),
+            ..Self::new(name, Type::List(Box::new(Type::Ref(table.to_owned()))))
+        }
     }
 
     /// Keeps it from all targets but these.
     pub fn only<'a>(self, targets: impl IntoIterator<Item = &'a str>) -> Self {
-        Self { only: Some(targets.into_iter().map(str::to_owned).collect()), ..self }
+        Self {
+            only: Some(targets.into_iter().map(str::to_owned).collect()),
+            ..self
+        }
     }
 
     /// Leaves out the field's indexes, and those of all that it contains.
     pub fn unindexed(self) -> Self {
-        Self { indexed: false, ..self }
+        Self {
+            indexed: false,
+            ..self
+        }
     }
 }

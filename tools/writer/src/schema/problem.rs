@@ -48,10 +48,20 @@ impl fmt::Display for SchemaProblem {
             Subject::Markup => write!(f, "markup"),
             Subject::Targets => write!(f, "targets"),
             Subject::Language(tag) => write!(f, "language {tag}"),
-            Subject::Enum(name) | Subject::Struct(name) | Subject::Union(name) | Subject::Table(name) => {
+            Subject::Enum(name)
+            | Subject::Struct(name)
+            | Subject::Union(name)
+            | Subject::Table(name) => {
                 write!(f, "{name}")
             }
-            Subject::StructField { structure: owner, field } | Subject::TableField { table: owner, field } => {
+            Subject::StructField {
+                structure: owner,
+                field,
+            }
+            | Subject::TableField {
+                table: owner,
+                field,
+            } => {
                 write!(f, "{owner}.{field}")
             }
             Subject::Key(table) => write!(f, "key of {table}"),

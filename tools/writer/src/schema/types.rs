@@ -36,9 +36,16 @@ pub enum Type {
 impl Type {
     /// The types that are written as one word.
     pub fn primitives() -> impl Iterator<Item = Self> {
-        [Self::Bool, Self::F32, Self::F64, Self::String, Self::Text, Self::Json]
-            .into_iter()
-            .chain(IntType::ALL.map(Self::Int))
+        [
+            Self::Bool,
+            Self::F32,
+            Self::F64,
+            Self::String,
+            Self::Text,
+            Self::Json,
+        ]
+        .into_iter()
+        .chain(IntType::ALL.map(Self::Int))
     }
 
     /// Whether it allows null.
@@ -48,12 +55,20 @@ impl Type {
 
     /// The type without its `?`.
     pub fn required(&self) -> &Self {
-        if let Self::Optional(inner) = self { inner.required() } else { self }
+        if let Self::Optional(inner) = self {
+            inner.required()
+        } else {
+            self
+        }
     }
 
     /// What is left inside all its lists and `?`s.
     pub fn innermost(&self) -> &Self {
-        if let Self::Optional(inner) | Self::List(inner) = self { inner.innermost() } else { self }
+        if let Self::Optional(inner) | Self::List(inner) = self {
+            inner.innermost()
+        } else {
+            self
+        }
     }
 
     fn parse(text: &str, depth: usize) -> Result<Self, &'static str> {
@@ -61,19 +76,31 @@ impl Type {
         if depth > MAX_DEPTH {
             return Err("lists nested less deeply");
         }
-        if let Some(inner) = text.strip_suffix('?').filter(|inner| !inner.trim_end().ends_with('?')) {
+        if let Some(inner) = text
+            .strip_suffix('?')
+            .filter(|inner| !inner.trim_end().ends_with('?'))
+        {
             return Ok(Self::Optional(Box::new(Self::parse(inner, depth)?)));
         }
-        match text.strip_suffix('>').and_then(|rest| rest.split_once('<')).map(|(name, of)| (name.trim(), of.trim())) {
+        match text
+            .strip_suffix('>')
+            .and_then(|rest| rest.split_once('<'))
+            .map(|(name, of)| (name.trim(), of.trim()))
+        {
             Some(("list", element)) => Ok(Self::List(Box::new(Self::parse(element, depth + 1)?))),
             Some(("ref", table)) if is_type_name(table) => Ok(Self::Ref(table.to_owned())),
             Some(("map", pair)) => {
-                let (key, value) = pair.split_once(',').ok_or("two types, as in map<string, u32>")?;
-                Ok(Self::Map(Box::new(Self::parse(key, depth + 1)?), Box::new(Self::parse(value, depth + 1)?)))
+                let (key, value) = pair
+                    .split_once(',')
+                    .ok_or("two types, as in map<string, u32>")?;
+                Ok(Self::Map(
+                    Box::new(Self::parse(key, depth + 1)?),
+                    Box::new(Self::parse(value, depth + 1)?),
+                ))
             }
-            None if is_type_name(text) => {
-                Ok(Self::primitives().find(|it| it.to_string() == text).unwrap_or_else(|| Self::Named(text.to_owned())))
-            }
+            None if is_type_name(text) => Ok(Self::primitives()
+                .find(|it| it.to_string() == text)
+                .unwrap_or_else(|| Self::Named(text.to_owned()))),
             _ => Err("a type such as u32, text?, ref<item> or list<string>"),
         }
     }
@@ -81,7 +108,9 @@ impl Type {
 
 /// Whether a table, enum or struct with this name can be written in a type and in a path.
 pub(super) fn is_type_name(name: &str) -> bool {
-    !name.is_empty() && !name.contains(|it: char| "<>[]?,.".contains(it) || it.is_whitespace() || it.is_control())
+    !name.is_empty()
+        && !name
+            .contains(|it: char| "<>[]?,.".contains(it) || it.is_whitespace() || it.is_control())
 }
 
 /// Text that is not a type.
@@ -99,7 +128,10 @@ impl FromStr for Type {
     type Err = TypeError;
 
     fn from_str(text: &str) -> Result<Self, TypeError> {
-        Self::parse(text, 0).map_err(|expected| TypeError { found: text.to_owned(), expected })
+        Self::parse(text, 0).map_err(|expected| TypeError {
+            found: text.to_owned(),
+            expected,
+        })
     }
 }
 
@@ -128,17 +160,37 @@ mod tests {
 
     #[test]
     fn types_print_as_they_parse() {
-        for text in ["u64", "i8?", "text", "rarity", "ref<item>?", "list<list<ref<item>?>>?", "map<u8, map<e, json?>>"]
-        {
+        for text in [
+            "u64",
+            "i8?",
+            "text",
+            "rarity",
+            "ref<item>?",
+            "list<list<ref<item>?>>?",
+            "map<u8, map<e, json?>>",
+        ] {
             assert_eq!(text.parse::<Type>().unwrap().to_string(), text);
         }
-        assert_eq!(" list < u8 ? > ".parse::<Type>().unwrap().to_string(), "list<u8?>");
+        assert_eq!(
+            " list < u8 ? > ".parse::<Type>().unwrap().to_string(),
+            "list<u8?>"
+        );
     }
 
     #[test]
     fn broken_types_are_refused() {
         let deep = format!("{}u8{}", "list<".repeat(100_000), ">".repeat(100_000));
-        for text in ["", "u8??", "list<", "list<>", "ref<list<u8>>", "set<u8>", "map<u8>", "two words", &deep] {
+        for text in [
+            "",
+            "u8??",
+            "list<",
+            "list<>",
+            "ref<list<u8>>",
+            "set<u8>",
+            "map<u8>",
+            "two words",
+            &deep,
+        ] {
             assert!(text.parse::<Type>().is_err(), "{text}");
         }
     }

@@ -18,8 +18,18 @@ pub struct Union {
 impl Union {
     /// The type of its tag: the variants' names, numbered by position.
     pub fn tags(&self) -> Enum {
-        let values = self.variants.iter().zip(0..).map(|((name, _), number)| EnumValue { name: name.clone(), number });
-        Enum { name: format!("{}.{}", self.name, self.tag), values: values.collect() }
+        let values = self
+            .variants
+            .iter()
+            .zip(0..)
+            .map(|((name, _), number)| EnumValue {
+                name: name.clone(),
+                number,
+            });
+        Enum {
+            name: format!("{}.{}", self.name, self.tag),
+            values: values.collect(),
+        }
     }
 
     /// The fields that follow its tag, and those that each variant has. Variants share a field whose name and type
@@ -27,16 +37,23 @@ impl Union {
     pub(crate) fn merge(&self, schema: &Schema) -> (Vec<Field>, Vec<Variant>) {
         let (mut merged, mut positions) = (Vec::<Field>::new(), HashMap::new());
         let mut place = |field: &Field| {
-            let position = *positions.entry((field.name.clone(), field.ty.to_string())).or_insert_with(|| {
-                merged.push(field.clone());
-                merged.len()
-            });
+            let position = *positions
+                .entry((field.name.clone(), field.ty.to_string()))
+                .or_insert_with(|| {
+                    merged.push(field.clone());
+                    merged.len()
+                });
             merged[position - 1].indexed |= field.indexed;
             position as u16
         };
         let variants = self.variants.iter().map(|(_, structure)| Variant {
             structure: structure.clone(),
-            fields: schema.find_struct(structure).iter().flat_map(|it| &it.fields).map(&mut place).collect(),
+            fields: schema
+                .find_struct(structure)
+                .iter()
+                .flat_map(|it| &it.fields)
+                .map(&mut place)
+                .collect(),
         });
         let variants = variants.collect();
         (merged, variants)

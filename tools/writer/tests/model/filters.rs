@@ -61,17 +61,36 @@ pub fn random_path<'g>(
     can_end_at_struct: bool,
     random: &mut Random,
 ) -> Path {
-    let mut path = Path { names: Vec::new(), end: Ty::Enum, has_list: false, has_backref: false };
+    let mut path = Path {
+        names: Vec::new(),
+        end: Ty::Enum,
+        has_list: false,
+        has_backref: false,
+    };
     loop {
         let (name, ty) = fields.choose(random).unwrap();
         path.names.push(name.clone());
         path.has_backref |= matches!(ty, Ty::Backref(..));
-        path.has_list |=
-            path.has_backref || matches!(if let Ty::Optional(inner) = ty { inner } else { ty }, Ty::List(_));
+        path.has_list |= path.has_backref
+            || matches!(
+                if let Ty::Optional(inner) = ty {
+                    inner
+                } else {
+                    ty
+                },
+                Ty::List(_)
+            );
         let must_go_on = !can_end_at_struct && matches!(ty.innermost(), Ty::Struct(_));
         match fields_within(game, ty) {
-            Some(inner) if must_go_on || (path.names.len() < 3 && random.random_bool(0.6)) => fields = inner,
-            _ => return Path { end: ty.clone(), ..path },
+            Some(inner) if must_go_on || (path.names.len() < 3 && random.random_bool(0.6)) => {
+                fields = inner
+            }
+            _ => {
+                return Path {
+                    end: ty.clone(),
+                    ..path
+                };
+            }
         }
     }
 }
@@ -89,10 +108,25 @@ pub fn compared_type(game: &Game, ty: &Ty) -> Ty {
 
 fn needle(random: &mut Random) -> Value {
     let letters: Vec<char> = games::phrase(random).chars().collect();
-    let start = if random.random_bool(0.4) { 0 } else { random.random_range(0..letters.len()) };
-    let needle: String =
-        letters[start..].iter().take(*[0, 1, 1, 2, 2, 3, 3, 4, 5, 7, 9, 30].choose(random).unwrap()).collect();
-    if random.random_bool(0.2) { needle.to_uppercase() } else { needle }.into()
+    let start = if random.random_bool(0.4) {
+        0
+    } else {
+        random.random_range(0..letters.len())
+    };
+    let needle: String = letters[start..]
+        .iter()
+        .take(
+            *[0, 1, 1, 2, 2, 3, 3, 4, 5, 7, 9, 30]
+                .choose(random)
+                .unwrap(),
+        )
+        .collect();
+    if random.random_bool(0.2) {
+        needle.to_uppercase()
+    } else {
+        needle
+    }
+    .into()
 }
 
 fn random_test(game: &Game, path: Path, random: &mut Random) -> Filter {
@@ -116,13 +150,23 @@ fn random_test(game: &Game, path: Path, random: &mut Random) -> Filter {
         Ty::Enum => VARIANTS.choose(random).unwrap().0.into(),
         _ => Value::Null,
     };
-    let count = if operator == "=" { *[0, 1, 1, 1, 1, 2, 8].choose(random).unwrap() } else { 1 };
-    Filter::Test(path.names, operator, (0..count).map(|_| operand(random)).collect())
+    let count = if operator == "=" {
+        *[0, 1, 1, 1, 1, 2, 8].choose(random).unwrap()
+    } else {
+        1
+    };
+    Filter::Test(
+        path.names,
+        operator,
+        (0..count).map(|_| operand(random)).collect(),
+    )
 }
 
 fn random_filter(game: &Game, fields: &[(String, Ty)], depth: u32, random: &mut Random) -> Filter {
     let terms = |random: &mut Random| {
-        (0..random.random_range(2..=3)).map(|_| random_filter(game, fields, depth + 1, random)).collect()
+        (0..random.random_range(2..=3))
+            .map(|_| random_filter(game, fields, depth + 1, random))
+            .collect()
     };
     match random.random_range(if depth < 3 { 0 } else { 4 }..10) {
         0..=1 => Filter::And(terms(random)),
@@ -131,9 +175,10 @@ fn random_filter(game: &Game, fields: &[(String, Ty)], depth: u32, random: &mut 
         _ => {
             let path = random_path(game, fields, true, random);
             match fields_within(game, &path.end) {
-                Some(inner) if depth < 2 && random.random_bool(0.7) => {
-                    Filter::Any(path.names.clone(), Box::new(random_filter(game, inner, depth + 1, random)))
-                }
+                Some(inner) if depth < 2 && random.random_bool(0.7) => Filter::Any(
+                    path.names.clone(),
+                    Box::new(random_filter(game, inner, depth + 1, random)),
+                ),
                 _ => random_test(game, path, random),
             }
         }
@@ -143,13 +188,22 @@ fn random_filter(game: &Game, fields: &[(String, Ty)], depth: u32, random: &mut 
 /// Writes a filter, with some of its values as parameters.
 fn write(filter: &Filter, parameters: &mut Vec<Scalar<'static>>, random: &mut Random) -> String {
     let mut join = |terms: &[Filter], keyword| {
-        format!("({})", terms.iter().map(|term| write(term, parameters, random)).collect::<Vec<_>>().join(keyword))
+        format!(
+            "({})",
+            terms
+                .iter()
+                .map(|term| write(term, parameters, random))
+                .collect::<Vec<_>>()
+                .join(keyword)
+        )
     };
     match filter {
         Filter::And(terms) => join(terms, " and "),
         Filter::Or(terms) => join(terms, " or "),
         Filter::Not(inner) => format!("not {}", write(inner, parameters, random)),
-        Filter::Any(path, inner) => format!("{}[{}]", path.join("."), write(inner, parameters, random)),
+        Filter::Any(path, inner) => {
+            format!("{}[{}]", path.join("."), write(inner, parameters, random))
+        }
         Filter::Test(path, operator, operands) => {
             let write_operand = |operand: &Value| match operand {
                 _ if random.random_bool(0.3) => {
@@ -170,17 +224,31 @@ fn write(filter: &Filter, parameters: &mut Vec<Scalar<'static>>, random: &mut Ra
 impl Request {
     pub fn random(scan: &Scan, table: usize, random: &mut Random) -> Self {
         let (game, fields) = (scan.game, &scan.game.tables[table].fields);
-        let filter = random.random_bool(0.93).then(|| random_filter(game, fields, 0, random));
+        let filter = random
+            .random_bool(0.93)
+            .then(|| random_filter(game, fields, 0, random));
         let mut parameters = Vec::new();
-        let text = filter.as_ref().map(|filter| write(filter, &mut parameters, random)).unwrap_or_default();
-        let mut sort_key =
-            |_| Some(random_path(game, fields, false, random)).filter(|it| !it.has_list).map(|it| it.names);
+        let text = filter
+            .as_ref()
+            .map(|filter| write(filter, &mut parameters, random))
+            .unwrap_or_default();
+        let mut sort_key = |_| {
+            Some(random_path(game, fields, false, random))
+                .filter(|it| !it.has_list)
+                .map(|it| it.names)
+        };
         let paths: Vec<_> = (0..3).filter_map(&mut sort_key).collect();
         let key_count = *[0, 0, 1, 1, 2].choose(random).unwrap();
         Self {
-            order: paths.into_iter().take(key_count).map(|path| (path, random.random_bool(0.5))).collect(),
+            order: paths
+                .into_iter()
+                .take(key_count)
+                .map(|path| (path, random.random_bool(0.5)))
+                .collect(),
             offset: *[0, 0, 0, 1, 7].choose(random).unwrap(),
-            limit: *[usize::MAX, usize::MAX, 0, 1, 5, 20].choose(random).unwrap(),
+            limit: *[usize::MAX, usize::MAX, 0, 1, 5, 20]
+                .choose(random)
+                .unwrap(),
             select: random_path(game, fields, true, random).names,
             filter,
             text,
@@ -189,6 +257,9 @@ impl Request {
     }
 
     pub fn describe(&self) -> String {
-        format!("{} with {:?}, by {:?}, selecting {:?}", self.text, self.parameters, self.order, self.select)
+        format!(
+            "{} with {:?}, by {:?}, selecting {:?}",
+            self.text, self.parameters, self.order, self.select
+        )
     }
 }

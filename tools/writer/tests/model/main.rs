@@ -25,28 +25,60 @@ fn seeds() -> std::ops::Range<u64> {
 fn open(game: &Game, indexes: Indexes, language: usize, random: &mut Random) -> Pack {
     let files = game.build(indexes, random);
     let pack = Pack::from_bytes(files.data.clone()).unwrap();
-    let pack = pack.with_language_bytes(files.language(LANGUAGES[language]).unwrap().to_vec()).unwrap();
-    pack.verify_data().and_then(|()| pack.verify_language()).unwrap();
+    let pack = pack
+        .with_language_bytes(files.language(LANGUAGES[language]).unwrap().to_vec())
+        .unwrap();
+    pack.verify_data()
+        .and_then(|()| pack.verify_language())
+        .unwrap();
     pack
 }
 
 fn check_records(scan: &scan::Scan, number: usize, table: Table, context: &str) {
-    assert_eq!(table.len(), scan.game.tables[number].rows.len(), "{context}");
+    assert_eq!(
+        table.len(),
+        scan.game.tables[number].rows.len(),
+        "{context}"
+    );
     for (row, record) in table.iter().enumerate() {
-        assert_eq!(json!(record.unwrap()), scan.record_json(number, row), "{context}");
-        let key: Vec<_> = scan.game.key(number, row).iter().map(filters::to_scalar).collect();
-        assert_eq!(table.get(key.as_slice()).unwrap().unwrap().position() as usize, row, "{context}");
+        assert_eq!(
+            json!(record.unwrap()),
+            scan.record_json(number, row),
+            "{context}"
+        );
+        let key: Vec<_> = scan
+            .game
+            .key(number, row)
+            .iter()
+            .map(filters::to_scalar)
+            .collect();
+        assert_eq!(
+            table.get(key.as_slice()).unwrap().unwrap().position() as usize,
+            row,
+            "{context}"
+        );
     }
 }
 
 fn query<'p>(table: Table<'p>, request: &filters::Request) -> Query<'p> {
     let mut query = match &request.filter {
-        Some(_) => table.filter(&table.prepare(&request.text).unwrap_or_else(|it| panic!("{}: {it}", request.text))),
+        Some(_) => table.filter(
+            &table
+                .prepare(&request.text)
+                .unwrap_or_else(|it| panic!("{}: {it}", request.text)),
+        ),
         None => table.all(),
     };
-    query = request.parameters.iter().fold(query, |query, value| query.bind(value.clone()));
+    query = request
+        .parameters
+        .iter()
+        .fold(query, |query, value| query.bind(value.clone()));
     for (path, is_descending) in &request.order {
-        query = if *is_descending { query.sort_desc(&path.join(".")) } else { query.sort(&path.join(".")) };
+        query = if *is_descending {
+            query.sort_desc(&path.join("."))
+        } else {
+            query.sort(&path.join("."))
+        };
     }
     query.offset(request.offset).limit(request.limit)
 }
@@ -59,20 +91,34 @@ fn packs_answer_as_a_scan_does_with_and_without_indexes() {
         let game = Game::random(random);
         let language = random.random_range(0..LANGUAGES.len());
         let scan = scan::Scan::new(&game, language);
-        let packs = [Indexes::All, Indexes::None, Indexes::Some].map(|it| (it, open(&game, it, language, random)));
+        let packs = [Indexes::All, Indexes::None, Indexes::Some]
+            .map(|it| (it, open(&game, it, language, random)));
 
         for (number, model) in game.tables.iter().enumerate() {
             for (indexes, pack) in &packs {
-                check_records(&scan, number, pack.table(&model.name).unwrap(), &format!("seed {seed}, {indexes:?}"));
+                check_records(
+                    &scan,
+                    number,
+                    pack.table(&model.name).unwrap(),
+                    &format!("seed {seed}, {indexes:?}"),
+                );
             }
             for _ in 0..30 {
                 let request = filters::Request::random(&scan, number, random);
                 let matches = scan.answer(number, &request);
-                let page: Vec<u32> = matches.iter().copied().skip(request.offset).take(request.limit).collect();
+                let page: Vec<u32> = matches
+                    .iter()
+                    .copied()
+                    .skip(request.offset)
+                    .take(request.limit)
+                    .collect();
                 asked += 1;
                 selective += usize::from((1..model.rows.len()).contains(&matches.len()));
                 for (indexes, pack) in &packs {
-                    let context = format!("seed {seed}, {indexes:?}, table {number}: {}", request.describe());
+                    let context = format!(
+                        "seed {seed}, {indexes:?}, table {number}: {}",
+                        request.describe()
+                    );
                     let table = pack.table(&model.name).unwrap();
                     let query = query(table, &request);
                     assert_eq!(query.rows().expect(&context).positions(), page, "{context}");
@@ -80,8 +126,20 @@ fn packs_answer_as_a_scan_does_with_and_without_indexes() {
                     methods.extend(query.explain().unwrap().steps.iter().map(|step| step.how));
 
                     let unordered = query.clone().unordered();
-                    let whole = unordered.clone().offset(0).limit(usize::MAX).rows().unwrap().positions().to_vec();
-                    let part: Vec<u32> = whole.iter().copied().skip(request.offset).take(request.limit).collect();
+                    let whole = unordered
+                        .clone()
+                        .offset(0)
+                        .limit(usize::MAX)
+                        .rows()
+                        .unwrap()
+                        .positions()
+                        .to_vec();
+                    let part: Vec<u32> = whole
+                        .iter()
+                        .copied()
+                        .skip(request.offset)
+                        .take(request.limit)
+                        .collect();
                     assert_eq!(unordered.rows().unwrap().positions(), part, "{context}");
                     assert_eq!(
                         (whole.len(), BTreeSet::from_iter(&whole)),
@@ -89,11 +147,22 @@ fn packs_answer_as_a_scan_does_with_and_without_indexes() {
                         "{context}"
                     );
                     assert!(request.order.is_empty() || part == page, "{context}");
-                    methods.extend(unordered.explain().unwrap().steps.iter().map(|step| step.how));
+                    methods.extend(
+                        unordered
+                            .explain()
+                            .unwrap()
+                            .steps
+                            .iter()
+                            .map(|step| step.how),
+                    );
 
                     let path = table.path(&request.select.join(".")).unwrap();
                     for record in query.rows().unwrap().take(3).map(Result::unwrap) {
-                        let expected = scan.selection_json(number, record.position() as usize, &request.select);
+                        let expected = scan.selection_json(
+                            number,
+                            record.position() as usize,
+                            &request.select,
+                        );
                         assert_eq!(json!(record.select(&path).unwrap()), expected, "{context}");
                     }
                 }
@@ -101,6 +170,9 @@ fn packs_answer_as_a_scan_does_with_and_without_indexes() {
         }
     }
     // Agreement would mean little if the filters matched all or nothing, or if some of the planner went unused.
-    assert!(selective * 4 > asked, "only {selective} of {asked} filters were selective");
+    assert!(
+        selective * 4 > asked,
+        "only {selective} of {asked} filters were selective"
+    );
     assert_eq!(methods.len(), 14, "{methods:?}");
 }

@@ -22,7 +22,11 @@ pub struct Text {
 
 impl Text {
     pub fn new(written: &str, has_markup: bool) -> Self {
-        let parts = if has_markup { Markup::default().shown(written).collect() } else { vec![(0, written)] };
+        let parts = if has_markup {
+            Markup::default().shown(written).collect()
+        } else {
+            vec![(0, written)]
+        };
         let (mut shown, mut graphemes, mut folded_len) = (String::new(), Vec::new(), 0);
         for &(offset, part) in &parts {
             for (at, grapheme) in part.grapheme_indices(true) {
@@ -34,7 +38,14 @@ impl Text {
             }
         }
         let parts = parts.into_iter().map(|(_, part)| part.to_owned()).collect();
-        Self { written: written.to_owned(), folded: fold(&shown), words: words(&shown), shown, parts, graphemes }
+        Self {
+            written: written.to_owned(),
+            folded: fold(&shown),
+            words: words(&shown),
+            shown,
+            parts,
+            graphemes,
+        }
     }
 
     /// Between any two tags, the graphemes from the first to the last that make up each of the `places` in the copy.
@@ -42,8 +53,16 @@ impl Text {
         let mut ranges = Vec::new();
         for part in self.graphemes.chunk_by(|a, b| a.0.end == b.0.start) {
             for place in places {
-                let within: Vec<_> = part.iter().filter(|(_, it)| !it.is_empty() && overlap(it, place)).collect();
-                ranges.extend(within.first().zip(within.last()).map(|(first, last)| first.0.start..last.0.end));
+                let within: Vec<_> = part
+                    .iter()
+                    .filter(|(_, it)| !it.is_empty() && overlap(it, place))
+                    .collect();
+                ranges.extend(
+                    within
+                        .first()
+                        .zip(within.last())
+                        .map(|(first, last)| first.0.start..last.0.end),
+                );
             }
         }
         merge(ranges)
@@ -66,7 +85,10 @@ fn merge(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
 }
 
 fn places(haystack: &str, needle: &str) -> Vec<Range<usize>> {
-    haystack.match_indices(needle).map(|(at, _)| at..at + needle.len()).collect()
+    haystack
+        .match_indices(needle)
+        .map(|(at, _)| at..at + needle.len())
+        .collect()
 }
 
 /// Runs of one script, and the chains of them that folding joins.
@@ -79,15 +101,25 @@ fn words(shown: &str) -> Vec<String> {
         _ => Some("spaced"),
     };
     let graphemes: Vec<_> = shown.grapheme_indices(true).collect();
-    let runs = graphemes.chunk_by(|a, b| script(a.1) == script(b.1)).filter(|run| script(run[0].1).is_some());
-    let runs: Vec<_> = runs.map(|run| run[0].0..run[0].0 + run.iter().map(|it| it.1.len()).sum::<usize>()).collect();
+    let runs = graphemes
+        .chunk_by(|a, b| script(a.1) == script(b.1))
+        .filter(|run| script(run[0].1).is_some());
+    let runs: Vec<_> = runs
+        .map(|run| run[0].0..run[0].0 + run.iter().map(|it| it.1.len()).sum::<usize>())
+        .collect();
     let chains = runs.chunk_by(|a, b| {
         shown[a.end..b.start].chars().count() < 2
-            && fold(&shown[a.start..b.end]).replace('\'', "") == fold(&shown[a.clone()]) + &fold(&shown[b.clone()])
+            && fold(&shown[a.start..b.end]).replace('\'', "")
+                == fold(&shown[a.clone()]) + &fold(&shown[b.clone()])
     });
-    let chains: Vec<_> = chains.map(|chain| chain[0].start..chain[chain.len() - 1].end).collect();
+    let chains: Vec<_> = chains
+        .map(|chain| chain[0].start..chain[chain.len() - 1].end)
+        .collect();
     let words = runs.into_iter().chain(chains).map(|word| &shown[word]);
-    words.filter(|word| word.chars().count() <= 32).map(fold).collect()
+    words
+        .filter(|word| word.chars().count() <= 32)
+        .map(fold)
+        .collect()
 }
 
 pub struct Query {
@@ -104,15 +136,24 @@ fn lower(text: &str) -> String {
 impl Query {
     pub fn new(typed: &str) -> Self {
         let mut words = Vec::new();
-        for piece in typed.split_whitespace().map(|piece| Text::new(piece, false)) {
+        for piece in typed
+            .split_whitespace()
+            .map(|piece| Text::new(piece, false))
+        {
             let mut start = 0;
             for word in piece.folded.split(' ').filter(|word| !word.is_empty()) {
-                let spelt = piece.unfold(std::slice::from_ref(&(start..start + word.len()))).remove(0);
+                let spelt = piece
+                    .unfold(std::slice::from_ref(&(start..start + word.len())))
+                    .remove(0);
                 words.push((word.to_owned(), lower(&piece.written[spelt])));
                 start += word.len() + 1;
             }
         }
-        Self { typed: typed.to_owned(), folded: fold(typed), words }
+        Self {
+            typed: typed.to_owned(),
+            folded: fold(typed),
+            words,
+        }
     }
 
     /// How far `text` is from the query, if it matches.
@@ -120,7 +161,10 @@ impl Query {
         let all = |test: &dyn Fn(&str) -> bool| self.words.iter().all(|(word, _)| test(word));
         let fit = match () {
             _ if self.folded.is_empty()
-                && !self.typed.split_whitespace().all(|it| text.parts.iter().any(|part| part.contains(it))) =>
+                && !self
+                    .typed
+                    .split_whitespace()
+                    .all(|it| text.parts.iter().any(|part| part.contains(it))) =>
             {
                 return None;
             }
@@ -130,7 +174,15 @@ impl Query {
             _ if all(&|word| text.folded.split(' ').any(|it| it.starts_with(word))) => 2,
             _ => 3,
         };
-        Some(2 * fit + usize::from(!self.words.iter().all(|(_, spelt)| lower(&text.shown).contains(spelt))))
+        Some(
+            2 * fit
+                + usize::from(
+                    !self
+                        .words
+                        .iter()
+                        .all(|(_, spelt)| lower(&text.shown).contains(spelt)),
+                ),
+        )
     }
 
     /// The same, allowing near spellings.
@@ -144,19 +196,35 @@ impl Query {
     }
 
     fn bare_words(&self) -> BTreeSet<&str> {
-        let pieces =
-            self.words.iter().flat_map(|(word, _)| word.split(|it: char| it.is_ascii_punctuation() && it != '\''));
+        let pieces = self
+            .words
+            .iter()
+            .flat_map(|(word, _)| word.split(|it: char| it.is_ascii_punctuation() && it != '\''));
         pieces.filter(|piece| !piece.is_empty()).collect()
     }
 
     pub fn ranges(&self, text: &Text, is_near: bool) -> Vec<Range<usize>> {
         if self.folded.is_empty() {
-            let places: Vec<_> = self.typed.split_whitespace().flat_map(|it| places(&text.written, it)).collect();
+            let places: Vec<_> = self
+                .typed
+                .split_whitespace()
+                .flat_map(|it| places(&text.written, it))
+                .collect();
             let graphemes = text.graphemes.iter().map(|(written, _)| written.clone());
-            return merge(graphemes.filter(|it| places.iter().any(|place| overlap(it, place))).collect());
+            return merge(
+                graphemes
+                    .filter(|it| places.iter().any(|place| overlap(it, place)))
+                    .collect(),
+            );
         }
-        let words = if is_near { self.bare_words() } else { self.words.iter().map(|it| it.0.as_str()).collect() };
-        let found = words.iter().flat_map(|word| places(&text.folded, &stand_in(word, text).unwrap().1));
+        let words = if is_near {
+            self.bare_words()
+        } else {
+            self.words.iter().map(|it| it.0.as_str()).collect()
+        };
+        let found = words
+            .iter()
+            .flat_map(|word| places(&text.folded, &stand_in(word, text).unwrap().1));
         text.unfold(&merge(found.collect()))
     }
 }
@@ -168,15 +236,30 @@ fn stand_in(word: &str, text: &Text) -> Option<(usize, String)> {
         return Some((usize::from(!starts_a_word(word)), word.to_owned()));
     }
     let forgiven = (word.chars().filter(|it| it.is_alphabetic()).count() / 4).min(2);
-    let mut spaced = word.char_indices().skip(1).map(|(at, _)| format!("{} {}", &word[..at], &word[at..]));
+    let mut spaced = word
+        .char_indices()
+        .skip(1)
+        .map(|(at, _)| format!("{} {}", &word[..at], &word[at..]));
     if let Some(phrase) = spaced.find(|phrase| forgiven > 0 && starts_a_word(phrase)) {
         return Some((1, phrase));
     }
     let digits = |word: &str| word.replace(|it: char| !it.is_numeric(), "");
     let near = |other: &String| {
-        let starts = other.char_indices().map(|(at, it)| &other[..at + it.len_utf8()]);
-        let edits = starts.map(|start| strsim::osa_distance(word, start)).min().filter(|edits| *edits <= forgiven)?;
-        Some((2 * edits + usize::from(strsim::osa_distance(word, other) > edits), other.clone()))
+        let starts = other
+            .char_indices()
+            .map(|(at, it)| &other[..at + it.len_utf8()]);
+        let edits = starts
+            .map(|start| strsim::osa_distance(word, start))
+            .min()
+            .filter(|edits| *edits <= forgiven)?;
+        Some((
+            2 * edits + usize::from(strsim::osa_distance(word, other) > edits),
+            other.clone(),
+        ))
     };
-    text.words.iter().filter(|other| digits(other).starts_with(&digits(word))).filter_map(near).min()
+    text.words
+        .iter()
+        .filter(|other| digits(other).starts_with(&digits(word)))
+        .filter_map(near)
+        .min()
 }

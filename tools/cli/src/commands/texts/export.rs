@@ -47,27 +47,59 @@ enum FileFormat {
 
 impl FileFormat {
     fn of(path: &Path) -> Result<Self, Failure> {
-        let named = clap::ValueEnum::from_str(&path.extension().unwrap_or_default().to_string_lossy(), true);
-        named.map_err(|_| Failure::Usage(format!("{} ends in neither .po nor .xlsx; give --format", path.display())))
+        let named = clap::ValueEnum::from_str(
+            &path.extension().unwrap_or_default().to_string_lossy(),
+            true,
+        );
+        named.map_err(|_| {
+            Failure::Usage(format!(
+                "{} ends in neither .po nor .xlsx; give --format",
+                path.display()
+            ))
+        })
     }
 }
 
 impl Export {
     pub fn run(self) -> Result<(), Failure> {
-        let format = self.format.map(Ok).or(self.output.as_deref().map(FileFormat::of)).transpose()?;
+        let format = self
+            .format
+            .map(Ok)
+            .or(self.output.as_deref().map(FileFormat::of))
+            .transpose()?;
         let survey = super::survey(&self.source, &self.target)?;
         let options = ExportOptions::default().missing(self.missing);
-        let export =
-            survey.export(&self.lang, self.catalog.as_deref().map_or(options, |name| options.catalog(name)))?;
+        let export = survey.export(
+            &self.lang,
+            self.catalog
+                .as_deref()
+                .map_or(options, |name| options.catalog(name)),
+        )?;
         let new_file = || match format.unwrap_or(FileFormat::Po) {
             FileFormat::Po => Ok(export.to_po().into_bytes()),
             FileFormat::Xlsx => export.to_xlsx(),
         };
         if let Some(path) = &self.output {
-            let merged = if self.force { export.merged_into(path)? } else { None };
+            let merged = if self.force {
+                export.merged_into(path)?
+            } else {
+                None
+            };
             let bytes = merged.map_or_else(new_file, Ok)?;
-            save(path, &bytes, self.force, "it may hold someone's work; choose another name, or give --force")?;
-            messages::success("exported", &format!("{}: {}", path.display(), messages::counted(export.len(), "text")));
+            save(
+                path,
+                &bytes,
+                self.force,
+                "it may hold someone's work; choose another name, or give --force",
+            )?;
+            messages::success(
+                "exported",
+                &format!(
+                    "{}: {}",
+                    path.display(),
+                    messages::counted(export.len(), "text")
+                ),
+            );
         } else {
             let mut out = stdout();
             out.write_all(&new_file()?).and_then(|()| out.flush())?;

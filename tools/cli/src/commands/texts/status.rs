@@ -26,9 +26,20 @@ pub struct Status {
     format: Format,
 }
 
-const TALLY: [&str; 9] =
-    ["language", "table", "field", "catalog", "texts", "missing", "fuzzy", "placeholders", "unused"];
-const FINDING: [&str; 8] = ["language", "table", "field", "key", "kind", "text", "detail", "place"];
+const TALLY: [&str; 9] = [
+    "language",
+    "table",
+    "field",
+    "catalog",
+    "texts",
+    "missing",
+    "fuzzy",
+    "placeholders",
+    "unused",
+];
+const FINDING: [&str; 8] = [
+    "language", "table", "field", "key", "kind", "text", "detail", "place",
+];
 
 fn tally(it: &Tally<'_>) -> [Value; 9] {
     let [texts, missing, fuzzy, placeholders, unused] =
@@ -48,13 +59,25 @@ fn tally(it: &Tally<'_>) -> [Value; 9] {
 
 fn finding(it: &Finding<'_>) -> [Value; 8] {
     let (kind, place) = (it.kind.name(), it.location.to_string());
-    [Some(it.language), it.table, it.field, it.key, Some(kind), Some(it.text), Some(&it.detail), Some(&place)]
-        .map(Value::from)
+    [
+        Some(it.language),
+        it.table,
+        it.field,
+        it.key,
+        Some(kind),
+        Some(it.text),
+        Some(&it.detail),
+        Some(&place),
+    ]
+    .map(Value::from)
 }
 
 impl Status {
     pub fn run(self) -> Result<(), Failure> {
-        let (survey, language) = (super::survey(&self.source, &self.target)?, self.lang.as_deref());
+        let (survey, language) = (
+            super::survey(&self.source, &self.target)?,
+            self.lang.as_deref(),
+        );
         if self.details {
             self.print(FINDING, survey.findings(language)?.iter().map(finding))
         } else {
@@ -62,12 +85,24 @@ impl Status {
         }
     }
 
-    fn print<const N: usize>(&self, names: [&str; N], rows: impl Iterator<Item = [Value; N]>) -> Result<(), Failure> {
-        let objects = rows.map(|row| Ok(names.map(String::from).into_iter().zip(row).collect::<Map<_, _>>()));
+    fn print<const N: usize>(
+        &self,
+        names: [&str; N],
+        rows: impl Iterator<Item = [Value; N]>,
+    ) -> Result<(), Failure> {
+        let objects = rows.map(|row| {
+            Ok(names
+                .map(String::from)
+                .into_iter()
+                .zip(row)
+                .collect::<Map<_, _>>())
+        });
         let cell = |value: Value| match value {
             Value::Number(number) => Cell::number(number),
             other => Cell::text(other.as_str().unwrap_or_default()),
         };
-        lines::print(&names, objects, self.format, |object| Ok(object.into_values().map(cell).collect()))
+        lines::print(&names, objects, self.format, |object| {
+            Ok(object.into_values().map(cell).collect())
+        })
     }
 }

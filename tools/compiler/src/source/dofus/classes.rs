@@ -55,13 +55,21 @@ impl Declared {
                 Self::Vector(Box::new(Self::read(cursor, depth + 1)?))
             }
             id @ 1.. => Self::Object(id),
-            code => return Err(at.refusal(format!("found {code} for a type, expected -1 to -6, -99 or a class"))),
+            code => {
+                return Err(at.refusal(format!(
+                    "found {code} for a type, expected -1 to -6, -99 or a class"
+                )));
+            }
         })
     }
 
     /// What is inside all its vectors.
     pub fn innermost(&self) -> &Self {
-        if let Self::Vector(element) = self { element.innermost() } else { self }
+        if let Self::Vector(element) = self {
+            element.innermost()
+        } else {
+            self
+        }
     }
 }
 
@@ -74,14 +82,27 @@ pub(super) fn read(cursor: &mut Cursor<'_>) -> Outcome<Classes> {
     let mut field_count = 0;
     for _ in 0..cursor.count("the number of classes")? {
         let (at, id, name) = (*cursor, cursor.int()?, new_name(cursor, &mut class_names)?);
-        let (_package, count, mut names) =
-            (cursor.string()?, cursor.count("the number of fields")?, HashSet::default());
+        let (_package, count, mut names) = (
+            cursor.string()?,
+            cursor.count("the number of fields")?,
+            HashSet::default(),
+        );
         field_count += 1 + count;
         if field_count > MAX_FIELDS {
             return Err(limits::past(at.place, MAX_FIELDS, "classes and fields"));
         }
-        let fields = (0..count).map(|_| Ok((new_name(cursor, &mut names)?, Declared::read(cursor, 0)?)));
-        if classes.insert(id, Class { name, fields: fields.collect::<Outcome<_>>()? }).is_some() {
+        let fields =
+            (0..count).map(|_| Ok((new_name(cursor, &mut names)?, Declared::read(cursor, 0)?)));
+        if classes
+            .insert(
+                id,
+                Class {
+                    name,
+                    fields: fields.collect::<Outcome<_>>()?,
+                },
+            )
+            .is_some()
+        {
             return Err(at.refusal(format!("found the class id {id} again")));
         }
     }
@@ -90,9 +111,15 @@ pub(super) fn read(cursor: &mut Cursor<'_>) -> Outcome<Classes> {
 
 fn new_name<'a>(cursor: &mut Cursor<'a>, taken: &mut HashSet<&'a str>) -> Outcome<String> {
     match (*cursor, cursor.string()?) {
-        (at, name) if name.len() > MAX_NAME_LEN => Err(limits::past(at.place, MAX_NAME_LEN, "bytes in a name")),
-        (at, name) if name.starts_with('$') => Err(at.refusal(format!("the name {} starts with `$`", quoted(name)))),
-        (at, name) if !taken.insert(name) => Err(at.refusal(format!("found the name {} again", quoted(name)))),
+        (at, name) if name.len() > MAX_NAME_LEN => {
+            Err(limits::past(at.place, MAX_NAME_LEN, "bytes in a name"))
+        }
+        (at, name) if name.starts_with('$') => {
+            Err(at.refusal(format!("the name {} starts with `$`", quoted(name))))
+        }
+        (at, name) if !taken.insert(name) => {
+            Err(at.refusal(format!("found the name {} again", quoted(name))))
+        }
         (_, name) => Ok(name.to_owned()),
     }
 }

@@ -34,18 +34,32 @@ pub(crate) fn rows(bytes: &[u8], start: Place) -> Outcome<Vec<Row>> {
     let mut file = Cursor::new(bytes, start, ".d2i");
     let pool = file.section_up_to(0, "pool of strings")?;
     let limit = bytes.len().saturating_mul(MAX_GROWTH).max(ANY_FILES_ROOM);
-    let [mut newer, mut older] = [(); 2].map(|()| Reader { pool, entries: Vec::new(), total_len: 0, limit });
+    let [mut newer, mut older] = [(); 2].map(|()| Reader {
+        pool,
+        entries: Vec::new(),
+        total_len: 0,
+        limit,
+    });
     // Nothing marks the layout. If neither fits, the file is likelier to have the one in which more of it made sense.
     let entries = match newer.read_newer_layout(file) {
         Ok(()) => newer.entries,
         Err(error) => match older.read_older_layout(file) {
             Ok(()) => older.entries,
-            Err(other) => return Err(if older.entries.len() > newer.entries.len() { other } else { error }),
+            Err(other) => {
+                return Err(if older.entries.len() > newer.entries.len() {
+                    other
+                } else {
+                    error
+                });
+            }
         },
     };
 
     // As in the game, the last entry with an id is the one that counts.
-    let last: HashMap<Id<'_>, Place> = entries.iter().map(|entry| (entry.id, entry.place)).collect();
+    let last: HashMap<Id<'_>, Place> = entries
+        .iter()
+        .map(|entry| (entry.id, entry.place))
+        .collect();
     let header = Rc::new(Header::of_columns(start, &[ID, TEXT, IS_NAMED]));
     let row = |Entry { place, id, text }: Entry<'_>| {
         let (text_place, text) = text.filter(|_| last[&id] == place && id != Id::Name(""))?;
@@ -53,8 +67,18 @@ pub(crate) fn rows(bytes: &[u8], start: Place) -> Outcome<Vec<Row>> {
             Id::Number(number) => (Node::string(place, number.to_string()), false),
             Id::Name(name) => (Node::string(place, name), true),
         };
-        let cells = Box::new([id, Node::string(text_place, text), Node { place, raw: Raw::bool(is_named) }]);
-        Some(Row::new(Node { place, raw: Raw::Row(Rc::clone(&header), cells) }))
+        let cells = Box::new([
+            id,
+            Node::string(text_place, text),
+            Node {
+                place,
+                raw: Raw::bool(is_named),
+            },
+        ]);
+        Some(Row::new(Node {
+            place,
+            raw: Raw::Row(Rc::clone(&header), cells),
+        }))
     };
     Ok(entries.into_iter().filter_map(row).collect())
 }
@@ -71,7 +95,8 @@ impl<'a> Reader<'a> {
     fn read_newer_layout(&mut self, mut file: Cursor<'a>) -> Outcome<()> {
         let mut index = file.section("index")?;
         while !index.is_empty() {
-            let (place, id, has_folded_copy) = (index.place, Id::Number(index.int()?), index.bool()?);
+            let (place, id, has_folded_copy) =
+                (index.place, Id::Number(index.int()?), index.bool()?);
             self.add(place, id, &mut index)?;
             if has_folded_copy {
                 self.follow(&mut index)?;
@@ -101,12 +126,21 @@ impl<'a> Reader<'a> {
 
     /// Adds the entry whose offset is next in `entry`.
     fn add(&mut self, place: Place, id: Id<'a>, entry: &mut Cursor<'a>) -> Outcome<()> {
-        let text = self.follow(entry)?.map(|mut string| Ok((string.place, string.string()?))).transpose()?;
+        let text = self
+            .follow(entry)?
+            .map(|mut string| Ok((string.place, string.string()?)))
+            .transpose()?;
         self.total_len += text.map_or(0, |(_, text)| text.len());
         match self.entries.len() {
-            limits::MAX_ROWS => return Err(limits::past(place, limits::MAX_ROWS, "rows in a source")),
+            limits::MAX_ROWS => {
+                return Err(limits::past(place, limits::MAX_ROWS, "rows in a source"));
+            }
             _ if self.total_len > self.limit => {
-                return Err(limits::past(place, self.limit, "bytes of text, repeats included"));
+                return Err(limits::past(
+                    place,
+                    self.limit,
+                    "bytes of text, repeats included",
+                ));
             }
             _ => self.entries.push(Entry { place, id, text }),
         }

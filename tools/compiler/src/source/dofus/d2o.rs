@@ -38,14 +38,24 @@ pub(crate) fn parse(bytes: &[u8], start: Place) -> Outcome<D2o> {
         return Err(file.refusal("it does not start with `D2O`"));
     }
     let records = file.section_up_to(MAGIC.len(), "records")?;
-    let (index, classes) = (read_index(file.section("index")?)?, classes::read(&mut file)?);
+    let (index, classes) = (
+        read_index(file.section("index")?)?,
+        classes::read(&mut file)?,
+    );
     if !file.is_empty() {
-        let _search_table = (file.section("search table's directory")?, file.section("search table's blocks")?);
+        let _search_table = (
+            file.section("search table's directory")?,
+            file.section("search table's blocks")?,
+        );
     }
     file.expect_end()?;
 
     // Records lie end to end. Holding a file to that shows most damage, and no byte is decoded twice.
-    let mut decoder = Decoder { cursor: records, classes: &classes, census: Census::default() };
+    let mut decoder = Decoder {
+        cursor: records,
+        classes: &classes,
+        census: Census::default(),
+    };
     let mut rows = Vec::new();
     for Entry { at, key, offset } in index {
         let next = FIRST_RECORD + records.len() - decoder.cursor.len();
@@ -58,8 +68,14 @@ pub(crate) fn parse(bytes: &[u8], start: Place) -> Outcome<D2o> {
         if record.is_null() {
             return Err(record_at.refusal(format!("the record with the key {key} is null")));
         }
-        let key = Node { place: at.place, raw: number(key) };
-        rows.push(Row { name: Some(Box::new(key)), ..Row::new(record) });
+        let key = Node {
+            place: at.place,
+            raw: number(key),
+        };
+        rows.push(Row {
+            name: Some(Box::new(key)),
+            ..Row::new(record)
+        });
     }
     decoder.cursor.expect_end()?;
     Ok(D2o { classes, rows })
@@ -68,13 +84,23 @@ pub(crate) fn parse(bytes: &[u8], start: Place) -> Outcome<D2o> {
 /// In the order of the records.
 fn read_index(mut index: Cursor<'_>) -> Outcome<Vec<Entry<'_>>> {
     if index.len() / size_of::<[i32; 2]>() > limits::MAX_ROWS {
-        return Err(limits::past(index.place, limits::MAX_ROWS, "rows in a source"));
+        return Err(limits::past(
+            index.place,
+            limits::MAX_ROWS,
+            "rows in a source",
+        ));
     }
     let (mut entries, mut keys) = (Vec::new(), HashSet::default());
     while !index.is_empty() {
-        let entry = Entry { at: index, key: index.int()?, offset: index.int()? };
+        let entry = Entry {
+            at: index,
+            key: index.int()?,
+            offset: index.int()?,
+        };
         if !keys.insert(entry.key) {
-            return Err(entry.at.refusal(format!("found the key {} again", entry.key)));
+            return Err(entry
+                .at
+                .refusal(format!("found the key {} again", entry.key)));
         }
         entries.push(entry);
     }
@@ -104,13 +130,22 @@ impl Decoder<'_> {
             Declared::Vector(element) => {
                 let len = self.cursor.count("the length of a vector")?;
                 if len > limits::MAX_ROWS {
-                    return Err(limits::past(at.place, limits::MAX_ROWS, "values in one list or object"));
+                    return Err(limits::past(
+                        at.place,
+                        limits::MAX_ROWS,
+                        "values in one list or object",
+                    ));
                 }
-                Raw::Array(self.nested(|decoder| (0..len).map(|_| decoder.value(element)).collect())?)
+                Raw::Array(
+                    self.nested(|decoder| (0..len).map(|_| decoder.value(element)).collect())?,
+                )
             }
             Declared::Object(_) => self.nested(Self::object)?,
         };
-        Ok(Node { place: at.place, raw })
+        Ok(Node {
+            place: at.place,
+            raw,
+        })
     }
 
     /// The class that it has need not be the one that was declared.
@@ -119,12 +154,24 @@ impl Decoder<'_> {
         if id == NULL {
             return Ok(Raw::Null);
         }
-        let class =
-            classes.get(&id).ok_or_else(|| at.refusal(format!("found the class id {id}, which is not defined")))?;
-        let member = |name: &str, value: Node| Member { name: name.into(), name_place: value.place, value };
-        let fields = class.fields.iter().map(|(name, ty)| Ok(member(name, self.value(ty)?)));
+        let class = classes
+            .get(&id)
+            .ok_or_else(|| at.refusal(format!("found the class id {id}, which is not defined")))?;
+        let member = |name: &str, value: Node| Member {
+            name: name.into(),
+            name_place: value.place,
+            value,
+        };
+        let fields = class
+            .fields
+            .iter()
+            .map(|(name, ty)| Ok(member(name, self.value(ty)?)));
         let class_name = member(CLASS_NAME, Node::string(at.place, &*class.name));
-        [Ok(class_name)].into_iter().chain(fields).collect::<Outcome<_>>().map(Raw::Object)
+        [Ok(class_name)]
+            .into_iter()
+            .chain(fields)
+            .collect::<Outcome<_>>()
+            .map(Raw::Object)
     }
 
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {

@@ -51,11 +51,19 @@ pub(crate) struct Form {
     pub text: String,
 }
 
-pub(crate) fn parse_po(text: &Text, allowed: Allowed, report: &mut Report) -> Result<File, SyntaxError> {
+pub(crate) fn parse_po(
+    text: &Text,
+    allowed: Allowed,
+    report: &mut Report,
+) -> Result<File, SyntaxError> {
     File::new(po::parse(text, allowed, report))
 }
 
-pub(super) fn po_rows(text: &Text, allowed: Allowed, report: &mut Report) -> Result<Vec<Row>, SyntaxError> {
+pub(super) fn po_rows(
+    text: &Text,
+    allowed: Allowed,
+    report: &mut Report,
+) -> Result<Vec<Row>, SyntaxError> {
     Ok(parse_po(text, allowed, report)?.into_rows(text.start))
 }
 
@@ -70,41 +78,87 @@ pub(crate) fn extracted_comment(line: &str) -> Option<&str> {
 
 /// The encoding that a header declares.
 pub(crate) fn charset(header: &str) -> Option<&'static Encoding> {
-    let label = header.split_once("charset=")?.1.split(['\\', '"', '\n', ';']).next()?;
+    let label = header
+        .split_once("charset=")?
+        .1
+        .split(['\\', '"', '\n', ';'])
+        .next()?;
     Encoding::for_label_no_replacement(label.as_bytes())
 }
 
 impl File {
     fn new(mut entries: Vec<Entry>) -> Result<Self, SyntaxError> {
-        let headers: Vec<Entry> =
-            entries.extract_if(.., |entry| entry.id.is_empty() && entry.context.is_empty()).collect();
+        let headers: Vec<Entry> = entries
+            .extract_if(.., |entry| entry.id.is_empty() && entry.context.is_empty())
+            .collect();
         let Some(header) = headers.first().and_then(|header| header.forms.first()) else {
-            return Ok(Self { entries, form_for_one: 0, language: None });
+            return Ok(Self {
+                entries,
+                form_for_one: 0,
+                language: None,
+            });
         };
         let mut form_for_one = 0;
         if entries.iter().any(|entry| entry.forms.len() > 1) {
-            let expected = format!("a rule such as `plural=n != 1;`, of {} bytes at most", plural::MAX_RULE_LEN);
-            let problem = format!("found a `Plural-Forms` that cannot be read, expected {expected}");
-            form_for_one = plural::form_for_one(&header.text).ok_or(SyntaxError(header.place, problem))?;
+            let expected = format!(
+                "a rule such as `plural=n != 1;`, of {} bytes at most",
+                plural::MAX_RULE_LEN
+            );
+            let problem =
+                format!("found a `Plural-Forms` that cannot be read, expected {expected}");
+            form_for_one =
+                plural::form_for_one(&header.text).ok_or(SyntaxError(header.place, problem))?;
         }
-        let language = header.text.lines().find_map(|line| line.trim_start().strip_prefix("Language:"));
+        let language = header
+            .text
+            .lines()
+            .find_map(|line| line.trim_start().strip_prefix("Language:"));
         let language = language.map(|name| Node::string(header.place, name.trim()));
-        Ok(Self { entries, form_for_one, language })
+        Ok(Self {
+            entries,
+            form_for_one,
+            language,
+        })
     }
 
     fn into_rows(self, start: Place) -> Vec<Row> {
         let mut header = Header::of_columns(start, &[ID, CONTEXT, TEXT, FUZZY]);
-        header.columns.insert(COMMENTS.to_owned(), header.names.len());
+        header
+            .columns
+            .insert(COMMENTS.to_owned(), header.names.len());
         header.language = self.language;
         let header = Rc::new(header);
-        let row = |Entry { place, context, id, forms, comments, is_plural, is_fuzzy }| {
+        let row = |Entry {
+                       place,
+                       context,
+                       id,
+                       forms,
+                       comments,
+                       is_plural,
+                       is_fuzzy,
+                   }| {
             let empty = Node::string(place, "");
-            let form = forms.into_iter().nth(if is_plural { self.form_for_one } else { 0 });
-            let translation = form.map_or(empty.clone(), |form| Node::string(form.place, form.text));
-            let (text, draft) = if is_fuzzy { (empty, translation) } else { (translation, empty) };
-            let cells =
-                [Node::string(place, id), Node::string(place, context), text, draft, Node::string(place, comments)];
-            Row::new(Node { place, raw: Raw::Row(Rc::clone(&header), cells.into()) })
+            let form = forms
+                .into_iter()
+                .nth(if is_plural { self.form_for_one } else { 0 });
+            let translation =
+                form.map_or(empty.clone(), |form| Node::string(form.place, form.text));
+            let (text, draft) = if is_fuzzy {
+                (empty, translation)
+            } else {
+                (translation, empty)
+            };
+            let cells = [
+                Node::string(place, id),
+                Node::string(place, context),
+                text,
+                draft,
+                Node::string(place, comments),
+            ];
+            Row::new(Node {
+                place,
+                raw: Raw::Row(Rc::clone(&header), cells.into()),
+            })
         };
         self.entries.into_iter().map(row).collect()
     }
