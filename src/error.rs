@@ -148,7 +148,7 @@ impl QueryError {
 
     /// Whether it asks if a name much like the one written was meant.
     pub(crate) fn has_suggestion(&self) -> bool {
-        lorepack_format::spelling::ends_with_near_name(&self.message)
+        lorepack_suggest::ends_with_near_name(&self.message)
     }
 }
 

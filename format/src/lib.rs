@@ -17,7 +17,6 @@ pub mod names;
 mod node;
 pub mod ordinal;
 mod span;
-pub mod spelling;
 
 pub use arrays::{
     BlobWalk, Blobs, IntSlice, Ints, PostingList, PostingLists, RangeWalk, Ranges, partition_point,

@@ -3,8 +3,8 @@ use std::sync::Arc;
 
 use lorepack_format::blocks::{Lists, Rows, Slot, Strings, Values};
 use lorepack_format::names;
-use lorepack_format::spelling::suggest;
 use lorepack_format::{Blobs, File, IntType, Kind, NodeDef, Result};
+use lorepack_suggest::suggest;
 
 use super::{DocumentCache, Lazy, lazily};
 use crate::{Error, FieldKind, Pack};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use lorepack_format::blocks::{BuiltLanguages, Shape};
 use lorepack_format::names;
-use lorepack_format::spelling::suggest;
+use lorepack_suggest::suggest;
 
 use super::folder::Folder;
 use super::language::Language;

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use lorepack_format::spelling::suggest;
 use lorepack_format::{EnumValue, IntType, Kind, MAX_DEPTH, ordinal, partition_point};
+use lorepack_suggest::suggest;
 
 use crate::{Error, Field, Pack, Scalar};
 

@@ -3,8 +3,8 @@ use std::sync::Arc;
 
 use lorepack_format::blocks::{Definition, Fingerprint, Fingerprints, Target};
 use lorepack_format::names;
-use lorepack_format::spelling::suggest;
 use lorepack_format::{File, FileKind};
+use lorepack_suggest::suggest;
 
 use super::folder::{Folder, Stamp};
 use super::language::Language;

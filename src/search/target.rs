@@ -1,6 +1,6 @@
 //! Which tables, paths and records a search looks through.
 
-use lorepack_format::spelling::suggest;
+use lorepack_suggest::suggest;
 
 use super::Route;
 use super::lane::Lane;

@@ -1,4 +1,4 @@
-use lorepack_format::spelling::suggest;
+use lorepack_suggest::suggest;
 
 use crate::cell::{Cell, Checker};
 use crate::layout::{TableLayout, lay_out};

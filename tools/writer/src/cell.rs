@@ -1,7 +1,7 @@
 //! Values once they are checked against their types, in one form however they were given.
 
-use lorepack_format::spelling::suggest;
 use lorepack_format::{Kind, NodeDef, Variant, ordinal};
+use lorepack_suggest::suggest;
 use serde_json::value::RawValue;
 
 use crate::layout::{TableLayout, written_kind};

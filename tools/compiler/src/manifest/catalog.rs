@@ -1,6 +1,6 @@
 //! `[catalogs]`, and the settings by which a text field finds its entries there.
 
-use lorepack_format::spelling::suggest;
+use lorepack_suggest::suggest;
 
 use super::settings::Settings;
 use super::source::{self, SourceSpec};

@@ -1,6 +1,6 @@
 //! Reads a table of settings, and reports those that are missing, mistyped or unknown.
 
-use lorepack_format::spelling::suggest;
+use lorepack_suggest::suggest;
 
 use crate::files::Place;
 use crate::node::{Member, Node, Raw};

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use lorepack_format::spelling::suggest;
+use lorepack_suggest::suggest;
 
 use super::{Row, SyntaxError, json, slips, toml, yaml};
 use crate::files::{Place, Text};

@@ -1,6 +1,6 @@
 //! A source's `where`. A slip in it would quietly empty a table, so it is checked against the rows.
 
-use lorepack_format::spelling::suggest;
+use lorepack_suggest::suggest;
 
 use super::{Row, slips};
 use crate::manifest::{Condition, SourceSpec};

@@ -7,7 +7,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 
 use calamine::{Data, Dimensions, Reader, SheetType, SheetVisible, Style, Xls, XlsOptions, Xlsx};
-use lorepack_format::spelling::suggest;
+use lorepack_suggest::suggest;
 
 use super::archive::Archive;
 use super::number_format::CellFormat;

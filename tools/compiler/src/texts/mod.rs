@@ -22,7 +22,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 
 pub use export::{Export, ExportOptions};
-use lorepack_format::spelling::suggest;
+use lorepack_suggest::suggest;
 pub use status::{Finding, FindingKind, Tally};
 
 use crate::catalog::provenance::{Revision, use_line};

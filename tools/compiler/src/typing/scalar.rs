@@ -1,6 +1,6 @@
 //! From a located value to a number, bool, string or enum value.
 
-use lorepack_format::spelling::suggest;
+use lorepack_suggest::suggest;
 use lorepack_writer::{IntType, Type, Value};
 
 use crate::manifest::Manifest;

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use lorepack_format::names::MAP_ENTRY;
-use lorepack_format::spelling::suggest;
+use lorepack_suggest::suggest;
 
 use super::plan::{Content, FieldPlan};
 use crate::files::Place;

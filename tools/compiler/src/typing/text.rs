@@ -256,7 +256,11 @@ impl Reader<'_> {
                 *translation = match node.find(&language.code) {
                     Found::Value(text) => Some(text),
                     Found::Twice(..) => {
-                        return self.mismatch(plan, node, &format!("`{}` only once", language.code));
+                        return self.mismatch(
+                            plan,
+                            node,
+                            &format!("`{}` only once", language.code),
+                        );
                     }
                     Found::Absent | Found::Empty(_) => {
                         let is_alike = |name: &str| {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use icu_locale_core::Locale;
 use lorepack_format::MAX_DEPTH;
 use lorepack_format::names;
-use lorepack_format::spelling::suggest;
+use lorepack_suggest::suggest;
 
 use super::extent::Ruler;
 use super::paths::{follow, no_field};

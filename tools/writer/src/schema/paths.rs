@@ -2,7 +2,7 @@
 
 use lorepack_format::MAX_DEPTH;
 use lorepack_format::names::MAP_ENTRY;
-use lorepack_format::spelling::suggest;
+use lorepack_suggest::suggest;
 
 use super::{Field, Schema, Table, Type};
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use lorepack_format::spelling::suggest;
+use lorepack_suggest::suggest;
 
 use super::paths::follow;
 use super::{Field, Schema, SchemaProblem, Subject, Table, Type};
