@@ -7,12 +7,11 @@ use lorepack_writer::{Builder, PackFiles};
 
 use crate::catalog::Catalog;
 use crate::manifest::Manifest;
+use crate::passes;
 use crate::report::Report;
 use crate::snapshot::Snapshot;
 use crate::source::Loader;
-use crate::tables::{self, Tables};
-use crate::texts::Survey;
-use crate::typing::Inputs;
+use crate::texts::{Survey, Use};
 use crate::{Diagnostic, Failure, MANIFEST_FILE};
 
 /// A manifest to compile, and how.
@@ -76,7 +75,16 @@ pub struct Progress<'a> {
 struct Checked {
     builder: Builder,
     catalogs: Vec<Catalog>,
-    tables: Tables,
+    tables: Vec<TableSummary>,
+    /// Every text, if a survey was asked for.
+    texts: Vec<Use>,
+}
+
+/// A pack, with all the manifest's tables and those that it has.
+struct Built {
+    pack: PackFiles,
+    all_tables: Vec<TableSummary>,
+    packed_tables: Vec<TableSummary>,
 }
 
 impl<'a> Compiler<'a> {
@@ -130,56 +138,43 @@ impl<'a> Compiler<'a> {
     /// Finds the problems that a build would, and gives no pack. It needs no target, since every build checks all
     /// that any target has.
     pub fn check(&self) -> Result<Summary, Failure> {
-        run(
-            &self.manifest,
-            &mut Report::new(self.denies_warnings),
-            |manifest, report| {
-                let (pack, tables) = self.build(manifest, self.any_target(manifest), report)?;
-                Some(Summary {
-                    diagnostics: report.diagnostics(),
-                    tables: tables.counts,
-                    languages: pack.languages.len(),
-                })
-            },
-        )
+        let mut report = Report::new(self.denies_warnings);
+        run(&self.manifest, &mut report, |manifest, report| {
+            let built = self.build(manifest, self.any_target(manifest), report)?;
+            Some(Summary {
+                diagnostics: report.diagnostics(),
+                tables: built.all_tables,
+                languages: built.pack.languages.len(),
+            })
+        })
     }
 
     /// Finds the texts of the [target](Self::target), or without one every text, and their translations. Unlike a
     /// build, this takes a language that has none yet.
     pub fn survey_texts(&self) -> Result<Survey, Failure> {
-        run(
-            &self.manifest,
-            &mut Report::new(self.denies_warnings),
-            |manifest, report| {
-                let step = self.stepper(manifest);
-                let Checked {
-                    catalogs, tables, ..
-                } = check(manifest, self.any_target(manifest), true, report, &step)?;
-                Some(Survey::new(
-                    manifest,
-                    self.target.as_deref(),
-                    tables.texts,
-                    &catalogs,
-                    report,
-                ))
-            },
-        )
+        let mut report = Report::new(self.denies_warnings);
+        run(&self.manifest, &mut report, |manifest, report| {
+            let step = self.stepper(manifest);
+            let checked = check(manifest, self.any_target(manifest), true, report, &step)?;
+            let target = self.target.as_deref();
+            Some(Survey::new(
+                manifest,
+                target,
+                checked.texts,
+                &checked.catalogs,
+                report,
+            ))
+        })
     }
 
     pub(crate) fn compile_noting_inputs(&self) -> (Result<Compiled, Failure>, Snapshot) {
         let mut report = Report::new(self.denies_warnings);
         let outcome = run(&self.manifest, &mut report, |manifest, report| {
-            let (pack, Tables { counts, packed, .. }) =
-                self.build(manifest, self.target.as_deref(), report)?;
-            let tables = counts
-                .into_iter()
-                .zip(packed)
-                .filter_map(|(it, is_packed)| is_packed.then_some(it))
-                .collect();
+            let built = self.build(manifest, self.target.as_deref(), report)?;
             Some(Compiled {
-                pack,
+                pack: built.pack,
                 diagnostics: report.diagnostics(),
-                tables,
+                tables: built.packed_tables,
                 inputs: report.files.inputs.paths(),
             })
         });
@@ -191,16 +186,24 @@ impl<'a> Compiler<'a> {
         manifest: &Manifest,
         target: Option<&str>,
         report: &mut Report,
-    ) -> Option<(PackFiles, Tables)> {
+    ) -> Option<Built> {
         let step = self.stepper(manifest);
         let Checked {
             builder, tables, ..
         } = check(manifest, target, false, report, &step)?;
-        let pack = builder
-            .finish_reporting(&step)
-            .map_err(|it| report.error(manifest.place, it.to_string()))
-            .ok()?;
-        Some((pack, tables))
+        let mut packed_tables = tables.clone();
+        packed_tables.retain(|table| builder.packs(&table.name));
+        match builder.finish_reporting(&step) {
+            Ok(pack) => Some(Built {
+                pack,
+                all_tables: tables,
+                packed_tables,
+            }),
+            Err(error) => {
+                report.error(manifest.place, error.to_string());
+                None
+            }
+        }
     }
 
     fn any_target<'m>(&'m self, manifest: &'m Manifest) -> Option<&'m str> {
@@ -211,7 +214,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn stepper(&self, manifest: &Manifest) -> impl Fn(&str) + Sync {
-        // Each table is loaded and then typed, and there is a file for the data and one for each language.
+        // Each table is loaded and then compiled, and there is a file for the data and one for each language.
         let total = manifest.catalogs.len() + 2 * manifest.tables.len() + 1 + manifest.codes.len();
         let done = AtomicUsize::new(0);
         move |subject| {
@@ -253,34 +256,43 @@ fn check(
     let mut builder = builder
         .map_err(|error| report.error(place, error.to_string()))
         .ok()?;
-    let (loader, mut catalogs) = (Loader::new(&manifest.folder), Vec::new());
+    let loader = Loader::new(&manifest.folder);
+    let mut catalogs = Vec::new();
     for (position, spec) in manifest.catalogs.iter().enumerate() {
         catalogs.push(Catalog::load(
             position, manifest, &loader, is_survey, report,
         ));
         step(&spec.name);
     }
-    let inputs = Inputs {
+    let outcome = passes::run(
         manifest,
-        loader: &loader,
-        catalogs: &catalogs,
-    };
-    let tables = tables::read_all(inputs, is_survey, &mut builder, report, step);
-    let tables = tables
+        &loader,
+        &catalogs,
+        is_survey,
+        &mut builder,
+        report,
+        step,
+    );
+    let outcome = outcome
         .map_err(|error| report.error(manifest.place, error.to_string()))
         .ok()?;
     for (catalog, spec) in catalogs.iter().zip(&manifest.catalogs) {
         catalog.report_unmatched_sources(&spec.name, manifest, report);
     }
     if report.stops_the_build() {
-        None
-    } else {
-        Some(Checked {
-            builder,
-            catalogs,
-            tables,
-        })
+        return None;
     }
+    let mut tables = Vec::new();
+    for (table, records) in manifest.tables.iter().zip(outcome.record_counts) {
+        let name = table.name.clone();
+        tables.push(TableSummary { name, records });
+    }
+    Some(Checked {
+        builder,
+        catalogs,
+        tables,
+        texts: outcome.texts,
+    })
 }
 
 /// Checks a manifest that is not yet in `folder`, as a build would or as a survey would.

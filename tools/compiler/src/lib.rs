@@ -23,14 +23,13 @@ mod files;
 mod grid;
 mod manifest;
 mod node;
+mod passes;
 mod problem;
 mod report;
 mod scalar;
 mod snapshot;
 mod source;
-mod tables;
 pub mod texts;
-mod typing;
 mod watch;
 
 use std::path::Path;

@@ -9,9 +9,9 @@ use crate::manifest::{CatalogSource, Format, Manifest};
 use crate::node::{Found, Node, Raw, quoted};
 use crate::problem::{Problem, ProblemKind};
 use crate::report::Report;
+use crate::scalar::read_string;
 use crate::source::gettext::COMMENTS;
 use crate::source::{CONTEXT, FUZZY, ID, Loader, ROW_NAME, Row, slips, values_within};
-use crate::typing::id_part;
 
 impl Catalog {
     pub(super) fn read(
@@ -108,7 +108,7 @@ impl Catalog {
                         format!("found {node} for `{path}`, expected {expected}"),
                     )
                 };
-                id_part(node).map_err(refuse).ok()
+                read_string(node).map_err(refuse).ok()
             })
         };
         let Some(address) = read(id)

@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
-use lorepack_writer::{IntType, Type, Value};
+use lorepack_writer::{IntType, Type};
 
 use super::render::string;
 use super::{Field, keys, names, optional, translations};
 use crate::node::{Found, ITSELF, Node, Raw};
 use crate::scalar::Identity;
+use crate::scalar::{Scalar, ScalarType};
 use crate::source::{ROW_NAME, Row, json};
-use crate::typing::ScalarType;
 
 /// What is nested deeper is kept as `json`.
 pub(super) const MAX_DEPTH: usize = 6;
@@ -281,10 +281,10 @@ fn number_or_bool(field: &mut Field, values: &[&Node]) -> Option<Type> {
             .filter(|_| values.iter().all(is_exact))
             .map(|_| Type::F64);
     }
-    let (int, numbers): (_, Vec<Value>) = INTEGERS
+    let (int, numbers): (_, Vec<Scalar<'_>>) = INTEGERS
         .into_iter()
         .find_map(|int| Some((int, read_all(ScalarType::Int(int))?)))?;
-    field.values = numbers.iter().filter_map(Identity::of).collect();
+    field.values = numbers.iter().map(Scalar::key_value).collect();
     Some(Type::Int(int))
 }
 

@@ -10,7 +10,7 @@ mod types;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-pub(crate) use catalog::{CatalogSource, CatalogSpec, IdTemplate, Lookup};
+pub(crate) use catalog::{CatalogSource, CatalogSpec, IdTemplate};
 pub(crate) use field::{FieldSpec, Join, LANGUAGE_MARK};
 use lorepack_writer::{Language, Markup, Schema, Struct, Subject};
 use settings::{Settings, string};

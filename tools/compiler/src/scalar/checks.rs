@@ -2,17 +2,16 @@
 
 use std::cmp::Ordering;
 
-use lorepack_writer::Value;
 use regex::Regex;
 
-use super::number::Number;
+use super::{Float, Number, Scalar};
 use crate::node::{Node, Raw};
 
 /// What a field's scalars must satisfy besides their type.
 #[derive(Clone, Default)]
 pub(crate) struct Checks {
-    pub min: Option<Value>,
-    pub max: Option<Value>,
+    pub min: Option<Scalar<'static>>,
+    pub max: Option<Scalar<'static>>,
     /// As written, and compiled.
     pub pattern: Option<(String, Regex)>,
     pub unique: bool,
@@ -20,82 +19,60 @@ pub(crate) struct Checks {
 
 impl Checks {
     /// Reads `min` or `max`.
-    pub fn bound(node: &Node) -> Option<Value> {
+    pub fn bound(node: &Node) -> Option<Scalar<'static>> {
         let Raw::Number(text) = &node.raw else {
             return None;
         };
         let number = Number::from_literal(text).ok()?;
-        number
-            .to_integer()
-            .map(Value::Int)
-            .or_else(|| number.to_float().map(Value::Float))
+        match number.to_integer() {
+            Some(integer) => Some(Scalar::Int(integer)),
+            None => Some(Scalar::Float(Float::new(number.to_float()?, false))),
+        }
     }
 
     /// Whether any number lies between `min` and `max`.
     pub fn has_room(&self) -> bool {
-        self.min
-            .as_ref()
-            .zip(self.max.as_ref())
-            .is_none_or(|(min, max)| compare(min, max, false) != Some(Ordering::Greater))
+        match (&self.min, &self.max) {
+            (Some(min), Some(max)) => compare(min, max) != Some(Ordering::Greater),
+            _ => true,
+        }
     }
 
     /// What was expected, if `value` fails a check that looks at it alone.
-    pub(crate) fn objection(&self, value: &Value, is_f32: bool) -> Option<String> {
-        let is_beyond = |bound: &&Value, side| compare(value, bound, is_f32) == Some(side);
-        let too_low = self
-            .min
-            .as_ref()
-            .filter(|min| is_beyond(min, Ordering::Less));
-        let too_high = self
-            .max
-            .as_ref()
-            .filter(|max| is_beyond(max, Ordering::Greater));
-        match (too_low, too_high, &self.pattern, value) {
-            (Some(min), ..) => Some(format!("at least {min}")),
-            (_, Some(max), ..) => Some(format!("at most {max}")),
-            (.., Some((pattern, regex)), Value::String(text)) if !regex.is_match(text) => {
-                Some(format!("a match for the pattern {pattern}"))
-            }
-            _ => None,
+    pub fn objection(&self, value: &Scalar<'_>) -> Option<String> {
+        if let Some(min) = &self.min
+            && compare(value, min) == Some(Ordering::Less)
+        {
+            return Some(format!("at least {min}"));
         }
+        if let Some(max) = &self.max
+            && compare(value, max) == Some(Ordering::Greater)
+        {
+            return Some(format!("at most {max}"));
+        }
+        if let (Some((pattern, regex)), Scalar::String(text)) = (&self.pattern, value)
+            && !regex.is_match(text)
+        {
+            return Some(format!("a match for the pattern {pattern}"));
+        }
+        None
     }
 }
 
-fn compare(value: &Value, bound: &Value, is_f32: bool) -> Option<Ordering> {
-    // The bound is rounded as the value was, so that `max = 0.1` admits 0.1.
-    let as_float = |number: &Value| match *number {
-        Value::Int(number) => Some(number as f64),
-        Value::Float(number) => Some(number),
-        _ => None,
-    };
-    let rounded = |number: f64| {
-        if is_f32 {
-            (number as f32).into()
-        } else {
-            number
-        }
+/// `None` unless both are numbers.
+fn compare(value: &Scalar<'_>, bound: &Scalar<'_>) -> Option<Ordering> {
+    let float_bound = match bound {
+        Scalar::Int(bound) => *bound as f64,
+        Scalar::Float(bound) => bound.stored(),
+        _ => return None,
     };
     match (value, bound) {
-        (Value::Int(value), Value::Int(bound)) => Some(value.cmp(bound)),
-        _ => as_float(value)?.partial_cmp(&rounded(as_float(bound)?)),
-    }
-}
-
-/// A scalar that can be hashed: part of a key, or a value that must be unique.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Identity {
-    Number(i128),
-    String(Box<str>),
-}
-
-impl Identity {
-    pub fn of(value: &Value) -> Option<Self> {
-        Some(match value {
-            Value::Bool(value) => Self::Number((*value).into()),
-            Value::Int(value) => Self::Number(*value),
-            Value::Float(value) => Self::Number(lorepack_format::ordinal::from_f64(*value).into()),
-            Value::String(value) => Self::String(value.as_str().into()),
-            _ => return None,
-        })
+        (Scalar::Int(value), Scalar::Int(bound)) => Some(value.cmp(bound)),
+        (Scalar::Int(value), _) => (*value as f64).partial_cmp(&float_bound),
+        // The bound is rounded as the value is, so that `max = 0.1` admits an `f32` of 0.1.
+        (Scalar::Float(value), _) => value
+            .stored()
+            .partial_cmp(&value.rounded_alike(float_bound)),
+        _ => None,
     }
 }

@@ -41,6 +41,12 @@ impl EnumSpec {
         }
     }
 
+    pub fn name(&self, number: i128) -> Option<&str> {
+        let mut values = self.def.values.iter();
+        let value = values.find(|value| i128::from(value.number) == number)?;
+        Some(&value.name)
+    }
+
     pub fn number(&self, text: &str) -> Option<i64> {
         let numbered = || {
             Number::from_cell(text, None)

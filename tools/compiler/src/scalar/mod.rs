@@ -1,17 +1,21 @@
-//! Numbers, bools and enums as people write them, and the settings that bear on them. Manifests, sources and typing all
-//! build on this.
+//! Numbers, bools and enums as people write them, and the settings that bear on them.
+//! Manifests, sources and the passes all build on this.
 
 mod checks;
 mod decimal;
 mod enums;
 mod number;
+mod read;
 mod units;
+mod value;
 
-pub(crate) use checks::{Checks, Identity};
+pub(crate) use checks::Checks;
 pub(crate) use decimal::Decimal;
 pub(crate) use enums::EnumSpec;
 pub(crate) use number::{Mark, Number, Refusal, is_number_literal};
+pub(crate) use read::{AMBIGUOUS, ScalarType, check_shown_text, read_string};
 pub(crate) use units::Units;
+pub(crate) use value::{Arithmetic, Float, Identity, Scalar};
 
 use crate::node::{Node, Raw};
 

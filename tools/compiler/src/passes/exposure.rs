@@ -6,8 +6,8 @@
 
 use std::collections::BTreeSet;
 
-use super::plan::Content;
-use super::{FieldPlan, Scope};
+use super::plan::{Content, FieldPlan};
+use super::scope::Scope;
 use crate::files::Place;
 use crate::manifest::{Manifest, SourceSpec, TableSpec};
 use crate::node::{ANY_NAME, ITSELF, Node, Raw};
@@ -16,7 +16,7 @@ use crate::report::Report;
 use crate::source::Row;
 
 /// A field, with the targets that get it.
-pub(crate) struct Recipient {
+pub(super) struct Recipient {
     label: String,
     place: Place,
     /// For each of the pack's targets, whether it gets this field.
@@ -55,7 +55,7 @@ struct Read {
 
 /// Empty unless the pack has targets.
 #[derive(Default)]
-pub(crate) struct Exposure {
+pub(super) struct Exposure {
     recipients: Vec<Recipient>,
     reads: Vec<Read>,
 }

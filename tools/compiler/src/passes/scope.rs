@@ -1,15 +1,17 @@
+//! Where in a row a field's paths start.
+
 use lorepack_format::names::POSITION;
 
-use crate::node::{Found, ITSELF, Node};
+use crate::node::{Found, ITSELF, Node, Raw};
 use crate::source::{ROW_NAME, Row};
 
 /// Where a field's paths start: a row, an object within it, or the dotted columns of a struct.
 #[derive(Clone, Copy)]
-pub(crate) struct Scope<'a> {
-    pub(super) node: &'a Node,
+pub(super) struct Scope<'a> {
+    pub node: &'a Node,
     /// For dotted columns, such as `size.`.
-    pub(super) prefix: &'a str,
-    pub(super) row: &'a Row,
+    pub prefix: &'a str,
+    pub row: &'a Row,
     /// What `$row` reads, if it is known here.
     position: Option<&'a Node>,
 }
@@ -24,7 +26,7 @@ impl<'a> Scope<'a> {
         }
     }
 
-    pub(super) fn within(self, node: &'a Node, prefix: &'a str) -> Self {
+    pub fn within(self, node: &'a Node, prefix: &'a str) -> Self {
         Self {
             node,
             prefix,
@@ -33,18 +35,18 @@ impl<'a> Scope<'a> {
     }
 
     /// Whether `node` is what `$row` reads.
-    pub(super) fn is_position(&self, node: &Node) -> bool {
+    pub fn is_position(&self, node: &Node) -> bool {
         self.position
             .is_some_and(|position| std::ptr::eq(position, node))
     }
 
     /// Back at the top of its row.
-    pub(super) fn at_row(self) -> Self {
+    pub fn at_row(self) -> Self {
         self.within(&self.row.node, "")
     }
 
     /// What comes before the paths of the members at `path`.
-    pub(super) fn prefix_for(&self, path: &str) -> String {
+    pub fn prefix_for(&self, path: &str) -> String {
         if path == ITSELF {
             self.prefix.to_owned()
         } else {
@@ -53,7 +55,7 @@ impl<'a> Scope<'a> {
     }
 
     /// What is at `path` here, or else in the row.
-    pub(super) fn find_outward(&self, path: &str) -> Found<'a> {
+    pub fn find_outward(&self, path: &str) -> Found<'a> {
         match self.find_one(path) {
             Found::Absent => self.at_row().find_one(path),
             found => found,
@@ -63,11 +65,14 @@ impl<'a> Scope<'a> {
     /// The first of `paths` that has a value. A cell of spaces looks empty, so it gives way to a later one.
     pub fn find(&self, paths: &[String]) -> Found<'a> {
         let mut nothing = Found::Absent;
-        for found in paths.iter().map(|path| self.find_one(path)) {
-            match (found, nothing) {
-                _ if found.is_given() => return found,
-                (Found::Absent, _) | (_, Found::Value(_)) => {}
-                _ => nothing = found,
+        for path in paths {
+            let found = self.find_one(path);
+            if found.is_given() {
+                return found;
+            }
+            // A cell of spaces says more than an empty one, and that more than no column.
+            if !matches!(found, Found::Absent) && !matches!(nothing, Found::Value(_)) {
+                nothing = found;
             }
         }
         nothing
@@ -80,5 +85,13 @@ impl<'a> Scope<'a> {
             _ if self.prefix.is_empty() => self.node.find(path),
             _ => self.node.find(&[self.prefix, path].concat()),
         }
+    }
+}
+
+/// What `$row` reads in `row`.
+pub(super) fn position_node(row: &Row) -> Node {
+    Node {
+        place: row.node.place,
+        raw: Raw::Number(row.position.to_string().into()),
     }
 }

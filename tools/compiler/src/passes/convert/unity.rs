@@ -2,8 +2,8 @@
 
 use lorepack_writer::IntType;
 
-use super::scalar::ScalarType;
 use crate::node::{Node, Raw};
+use crate::scalar::ScalarType;
 use crate::source::Row;
 
 /// The hex digits of an `int`, which is also what an enum is.

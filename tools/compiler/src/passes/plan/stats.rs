@@ -4,17 +4,18 @@ use foldhash::HashMap;
 use lorepack_format::names::MAP_ENTRY;
 use lorepack_suggest::suggest;
 
-use super::plan::{Content, FieldPlan};
+use super::{Content, FieldPlan};
 use crate::files::Place;
 use crate::manifest::{LANGUAGE_MARK, Manifest};
-use crate::node::{ANY_NAME, ITSELF, quoted};
+use crate::node::{ANY_NAME, Found, ITSELF, quoted};
+use crate::passes::scope::Scope;
 use crate::problem::{Allowed, Problem, ProblemKind};
 use crate::report::Report;
 use crate::scalar::Identity;
 use crate::source::loosely;
 
 #[derive(Default)]
-pub(super) struct Tally {
+pub(crate) struct FieldStats {
     /// Whether any row has the field's column or member, even an empty one.
     pub is_supplied: bool,
     /// Likewise for each language, if its paths have `{lang}`.
@@ -31,19 +32,42 @@ pub(super) struct Tally {
 }
 
 impl FieldPlan<'_> {
-    pub(super) fn note_languages(&self, supplied: impl ExactSizeIterator<Item = bool>) {
-        let so_far = &mut self.tally.borrow_mut().languages_supplied;
-        so_far.resize(supplied.len(), false);
-        so_far
-            .iter_mut()
-            .zip(supplied)
-            .for_each(|(so_far, is_supplied)| *so_far |= is_supplied);
+    /// Notes what was `found` at the field's paths in `scope`.
+    pub fn note_lookup(&self, found: Found<'_>, scope: Scope<'_>) {
+        let mut stats = self.stats.borrow_mut();
+        if !matches!(found, Found::Absent) {
+            stats.is_supplied = true;
+        } else if !stats.is_supplied && stats.first_absence.is_none() {
+            let mut present = Vec::new();
+            for path in scope.node.paths() {
+                present.extend(path.strip_prefix(scope.prefix).map(str::to_owned));
+            }
+            stats.first_absence = Some((scope.node.place, present));
+        }
+    }
+
+    /// Notes whether `scope` has any of a language's `paths`.
+    pub fn note_language(&self, language: usize, paths: &[String], scope: Scope<'_>) {
+        let supplied = &mut self.stats.borrow_mut().languages_supplied;
+        if supplied.len() <= language {
+            supplied.resize(language + 1, false);
+        }
+        if !supplied[language] {
+            supplied[language] = !matches!(scope.find(paths), Found::Absent);
+        }
+    }
+
+    /// Notes what was `found` at the path that the field's `context` names.
+    pub fn note_context(&self, found: Found<'_>) {
+        let mut stats = self.stats.borrow_mut();
+        let has_context = stats.has_context.get_or_insert(false);
+        *has_context |= !matches!(found, Found::Absent);
     }
 
     /// Reports what only shows once every row is read. `unread` has the paths that nothing reads, from where the
     /// field's own paths start.
-    pub fn conclude(&self, manifest: &Manifest, unread: &[String], report: &mut Report) {
-        let tally = self.tally.borrow();
+    pub fn report_stats(&self, manifest: &Manifest, unread: &[String], report: &mut Report) {
+        let stats = self.stats.borrow();
         let label = &self.label;
         self.report_lacking_values(manifest, unread, report);
         self.report_lacking_languages(manifest, unread, report);
@@ -52,37 +76,37 @@ impl FieldPlan<'_> {
             .lookup
             .as_ref()
             .and_then(|lookup| lookup.context.as_ref());
-        if let Some(path) = context.filter(|_| tally.has_context == Some(false)) {
+        if let Some(path) = context.filter(|_| stats.has_context == Some(false)) {
             let message = format!("{label}: no row has `{path}`, which `context` names");
             let problem = Problem::new(ProblemKind::Unsupplied, label, self.spec.place, message);
             report_unsupplied(problem, unread, self.spec.allowed, report);
         }
-        if let Some(first) = tally.dropped.iter().min() {
+        if let Some(first) = stats.dropped.iter().min() {
             let what = if self.spec.join.is_some() {
                 "ref(s) or row(s)"
             } else {
                 "ref(s)"
             };
-            let message = format!("{label}: left out {} dangling {what}", tally.dropped.len());
+            let message = format!("{label}: left out {} dangling {what}", stats.dropped.len());
             let problem = Problem::new(ProblemKind::Dangling, label, self.spec.place, message);
             report.note(problem.with_related(*first, "the first of them"));
         }
         let unread_within = self.unread_within(unread);
         for child in self.children() {
-            child.conclude(manifest, &unread_within, report);
+            child.report_stats(manifest, &unread_within, report);
         }
     }
 
     fn report_lacking_values(&self, manifest: &Manifest, unread: &[String], report: &mut Report) {
-        let tally = self.tally.borrow();
+        let stats = self.stats.borrow();
         let label = &self.label;
-        let Some((row, present)) = tally.first_absence.as_ref().filter(|_| !tally.is_supplied)
+        let Some((row, present)) = stats.first_absence.as_ref().filter(|_| !stats.is_supplied)
         else {
             let message = format!(
                 "{label}: found nothing, expected {}",
                 self.expectation(manifest)
             );
-            for place in &tally.missing {
+            for place in &stats.missing {
                 report.value_error(label, *place, &message);
             }
             return;
@@ -99,7 +123,7 @@ impl FieldPlan<'_> {
         );
         let message = format!("{label}: no row has `{}`; {advice}", paths.join("` or `"));
         let errors_before = report.error_count();
-        if tally.missing.is_empty() {
+        if stats.missing.is_empty() {
             let problem = Problem::new(ProblemKind::Unsupplied, label, self.spec.place, message);
             report_unsupplied(
                 problem.with_related(*row, "the first row"),
@@ -121,8 +145,8 @@ impl FieldPlan<'_> {
         unread: &[String],
         report: &mut Report,
     ) {
-        let tally = self.tally.borrow();
-        if !tally.is_supplied {
+        let stats = self.stats.borrow();
+        if !stats.is_supplied {
             return;
         }
         let has_catalog = self.spec.lookup.is_some() || manifest.overlay.is_some();
@@ -139,7 +163,7 @@ impl FieldPlan<'_> {
             .languages
             .iter()
             .zip(self.translated_paths.iter().flatten());
-        for ((language, paths), is_supplied) in languages.zip(&tally.languages_supplied) {
+        for ((language, paths), is_supplied) in languages.zip(&stats.languages_supplied) {
             if *is_supplied || language.fallback.is_some() || has_catalog {
                 continue;
             }
@@ -194,7 +218,7 @@ impl FieldPlan<'_> {
             let between = manifest
                 .codes
                 .iter()
-                .find_map(|it| rest.strip_suffix(&it.code).filter(is_separator))?;
+                .find_map(|language| rest.strip_suffix(&language.code).filter(is_separator))?;
             Some(format!("{stem}{between}{LANGUAGE_MARK}"))
         })
     }
@@ -202,7 +226,7 @@ impl FieldPlan<'_> {
 
 /// Reports something that the manifest names and no row has. If the rows have `unread` paths, it may be one of those
 /// under another name, and its values would be lost. If not, there is nothing to lose.
-pub(super) fn report_unsupplied(
+pub(crate) fn report_unsupplied(
     mut problem: Problem,
     unread: &[String],
     allowed: Allowed,

@@ -1,0 +1,195 @@
+//! The bind pass: loads a table's sources, and works out which rows each field of each record is
+//! read from.
+//!
+//! That is the record's own row, unless the field has a source of its own ([`join`]) or the table
+//! inherits ([`lineage`] finds each row's parent, and [`ancestors`] chooses among them).
+
+mod ancestors;
+mod inherit_members;
+mod join;
+mod keys;
+mod lineage;
+
+pub(super) use join::{JoinedRows, join};
+pub(super) use keys::{Keys, written_key};
+
+use super::plan::FieldPlan;
+use super::scope::Scope;
+use super::workspace::{Findings, Inputs};
+use crate::manifest::{Operation, TableSpec};
+use crate::report::Report;
+use crate::source::Row;
+use lineage::Lineage;
+
+/// A table's source rows.
+pub(super) struct LoadedTable {
+    pub rows: Vec<Row>,
+    /// For each row, whether it is a template, or another row with its key takes its place.
+    pub is_left_out: Vec<bool>,
+    /// The paths of the columns and members that nothing reads.
+    pub unread: Vec<String>,
+    lineage: Option<Lineage>,
+    /// Each operation that rows can have, and what its paths start with, such as `relative.`.
+    operation_prefixes: Vec<(Operation, String)>,
+}
+
+/// What one field of one record is read from.
+pub(super) struct Binding<'a> {
+    pub source: Source<'a>,
+    /// The operations that then change the value, in order, each with where its operands are.
+    pub operations: Vec<(Operation, Scope<'a>)>,
+}
+
+pub(super) enum Source<'a> {
+    /// The record's own row, or an ancestor's.
+    Row(Scope<'a>),
+    /// By language, the joined rows that belong to the row `owner`.
+    Joined {
+        rows: Vec<Vec<&'a Row>>,
+        owner: Scope<'a>,
+    },
+    /// An error that has been reported may have cost the rows.
+    Lost,
+}
+
+/// The rows that a record's fields can be bound to.
+pub(super) struct BoundRecord<'a> {
+    table: &'a TableSpec,
+    loaded: &'a LoadedTable,
+    /// The positions of its own row and then of its ancestors.
+    rows: Vec<usize>,
+    /// The scopes of the same rows.
+    scopes: Vec<Scope<'a>>,
+    /// False if its key is wrong or repeated.
+    has_key: bool,
+}
+
+pub(super) fn load_table(
+    table: &TableSpec,
+    inputs: Inputs<'_>,
+    findings: &mut Findings<'_>,
+) -> (LoadedTable, Keys) {
+    let plans = FieldPlan::all(&table.fields, &table.name, inputs.manifest);
+    let mut columns = Vec::new();
+    for plan in plans.iter().filter(|plan| plan.spec.join.is_none()) {
+        columns.extend_from_slice(plan.columns());
+    }
+    let mut wanted = columns.clone();
+    if let Some(inherit) = &table.inherit {
+        wanted.extend(inherit.columns(&columns));
+    }
+    let source = inputs.loader.load(&table.sources, &wanted, findings.report);
+
+    let mut lineage = None;
+    let mut operation_prefixes = Vec::new();
+    if let Some(inherit) = &table.inherit {
+        let report = &mut *findings.report;
+        inherit_members::check(table, inherit, &columns, &source, report);
+        let key = &plans[table.key[0]];
+        lineage = Some(Lineage::new(
+            inherit,
+            key,
+            table.duplicates,
+            &source,
+            report,
+        ));
+        for (operation, name) in &inherit.operations {
+            operation_prefixes.push((*operation, format!("{name}.")));
+        }
+    }
+
+    let (keys, is_left_out) = keys::read(table, &plans, &source, inputs, findings);
+    let loaded = LoadedTable {
+        rows: source.rows,
+        is_left_out,
+        unread: source.unread,
+        lineage,
+        operation_prefixes,
+    };
+    (loaded, keys)
+}
+
+impl<'a> BoundRecord<'a> {
+    /// For the record in `row`, whose scope is `own`. `None` if an error broke its ancestry.
+    pub fn new(
+        table: &'a TableSpec,
+        loaded: &'a LoadedTable,
+        row: usize,
+        own: Scope<'a>,
+        has_key: bool,
+    ) -> Option<Self> {
+        let rows = match &loaded.lineage {
+            Some(lineage) => lineage.row_and_ancestors(row)?,
+            None => vec![row],
+        };
+        let mut scopes = vec![own];
+        for &ancestor in &rows[1..] {
+            scopes.push(Scope::new(&loaded.rows[ancestor], None));
+        }
+        Some(Self {
+            table,
+            loaded,
+            rows,
+            scopes,
+            has_key,
+        })
+    }
+
+    /// Binds the table's `field`, which has no source of its own. `has_entry` tells whether the
+    /// text's id that a row gives is in a catalog.
+    pub fn bind(
+        &self,
+        plan: &FieldPlan<'_>,
+        field: usize,
+        has_entry: impl FnMut(Scope<'a>) -> bool,
+    ) -> Binding<'a> {
+        if self.table.inherit.is_none() || self.table.key == [field] {
+            return Binding::from(Source::Row(self.scopes[0]));
+        }
+        let prefixes = &self.loaded.operation_prefixes;
+        ancestors::bind(plan, &self.scopes, prefixes, has_entry)
+    }
+
+    /// Binds a field to the `joined` rows of the record, or else of its nearest ancestor with any.
+    pub fn bind_joined(
+        &self,
+        plan: &FieldPlan<'_>,
+        joined: &'a JoinedRows,
+        inputs: Inputs<'_>,
+        report: &mut Report,
+    ) -> Binding<'a> {
+        // Without a key it has no joined rows, and an error about those would only mislead.
+        if !self.has_key {
+            return Binding::from(Source::Lost);
+        }
+        for (_, prefix) in &self.loaded.operation_prefixes {
+            let path = format!("{prefix}{}", plan.spec.name);
+            if let Some(operand) = self.scopes[0].find_one(&path).filled() {
+                let message = format!(
+                    "{}: found an operation, but a field with a `source` takes none",
+                    plan.label
+                );
+                report.error(operand.place, message);
+            }
+        }
+        let nearest = self.rows.iter().position(|&row| joined.has_any(row));
+        let generation = nearest.unwrap_or(0);
+        let source = match joined.rows_of(self.rows[generation], plan, inputs, report) {
+            Some(rows) => Source::Joined {
+                rows,
+                owner: self.scopes[generation],
+            },
+            None => Source::Lost,
+        };
+        Binding::from(source)
+    }
+}
+
+impl<'a> From<Source<'a>> for Binding<'a> {
+    fn from(source: Source<'a>) -> Self {
+        Self {
+            source,
+            operations: Vec::new(),
+        }
+    }
+}

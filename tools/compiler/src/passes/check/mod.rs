@@ -1,0 +1,109 @@
+//! The check pass: holds a finished tree against the keys that its refs name, the range of its
+//! type, and its field's `min`, `max`, `pattern` and `unique`.
+
+mod refs;
+mod views;
+
+use std::collections::hash_map::Entry;
+
+pub(super) use refs::removed_refs;
+pub(super) use views::{View, views};
+
+use super::bind::Keys;
+use super::plan::{Content, FieldPlan};
+use super::tree::{Leaf, Origin, Text, Tree};
+use crate::files::Place;
+use crate::report::Report;
+use crate::scalar::Scalar;
+
+/// Checks one field of the record at `record`. `all_keys` has each table's keys.
+pub(super) fn field(
+    plan: &FieldPlan<'_>,
+    tree: &mut Tree<'_>,
+    all_keys: &[Keys],
+    record: Place,
+    report: &mut Report,
+) {
+    refs::check(plan, &plan.spec.ty, tree, all_keys, report);
+    tree.visit_leaves(plan, &mut |plan, tree| {
+        let passes = match tree {
+            Tree::Leaf(_) if matches!(plan.content, Content::Json) => true,
+            Tree::Leaf(leaf) => {
+                fits_type(plan, leaf, report) && meets_checks(plan, leaf, 0, record, report)
+            }
+            Tree::Text(text) => text_meets_checks(plan, text, record, report),
+            _ => true,
+        };
+        if !passes {
+            *tree = Tree::Invalid;
+        }
+    });
+}
+
+/// A source's value was converted to its type, but an operation can take it out of range.
+fn fits_type(plan: &FieldPlan<'_>, leaf: &Leaf<'_>, report: &mut Report) -> bool {
+    let (Origin::Operation(place), Some(scalar_type)) = (leaf.origin, plan.scalar_type()) else {
+        return true;
+    };
+    if scalar_type.holds(&leaf.value) {
+        return true;
+    }
+    let message = plan.mismatch_message(&leaf.describe(), &scalar_type.expectation(""));
+    report.value_error(&plan.label, place, message);
+    false
+}
+
+fn text_meets_checks(
+    plan: &FieldPlan<'_>,
+    text: &Text<'_>,
+    record: Place,
+    report: &mut Report,
+) -> bool {
+    let mut passes = true;
+    for (language, translation) in text.translations.iter().enumerate() {
+        if let Some(node) = translation {
+            let leaf = Leaf {
+                value: Scalar::String(node.cell_text().into()),
+                origin: Origin::Source(node),
+            };
+            passes &= meets_checks(plan, &leaf, language, record, report);
+        }
+    }
+    passes
+}
+
+/// `language` keeps the texts of different languages from clashing under `unique`.
+fn meets_checks(
+    plan: &FieldPlan<'_>,
+    leaf: &Leaf<'_>,
+    language: usize,
+    record: Place,
+    report: &mut Report,
+) -> bool {
+    let checks = &plan.spec.checks;
+    if let Some(expected) = checks.objection(&leaf.value) {
+        let message = plan.mismatch_message(&leaf.describe(), &expected);
+        report.value_error(&plan.label, leaf.place(), message);
+        return false;
+    }
+    if !checks.unique {
+        return true;
+    }
+    let mut stats = plan.stats.borrow_mut();
+    let first = match stats.seen.entry((language, leaf.value.key_value())) {
+        Entry::Occupied(first) => *first.get(),
+        Entry::Vacant(entry) => {
+            entry.insert(leaf.place());
+            return true;
+        }
+    };
+    // A default or an inherited value has one place however often it is used, so show the row.
+    let place = if leaf.place() == first {
+        record
+    } else {
+        leaf.place()
+    };
+    let message = plan.mismatch_message(&leaf.describe(), "a unique value");
+    report.conflict(place, message, first, "the same value");
+    false
+}

@@ -1,0 +1,195 @@
+//! Converts the operands of an operation to an [`Edit`].
+
+use lorepack_writer::Type;
+
+use super::Converter;
+use crate::files::Place;
+use crate::manifest::Operation;
+use crate::node::{Node, Raw};
+use crate::passes::edit::{Change, Edit};
+use crate::passes::plan::FieldPlan;
+use crate::passes::scope::Scope;
+use crate::passes::tree::{Tree, member_plans};
+use crate::scalar::{Arithmetic, ScalarType};
+
+impl<'a> Converter<'a, '_> {
+    /// What `operation` does to the field of `plan`, if `scope` has an operand for it. `current` is
+    /// the value that it will change, which says what variant a union's operands are for.
+    pub fn edit(
+        &mut self,
+        operation: Operation,
+        plan: &'a FieldPlan<'a>,
+        current: &Tree<'a>,
+        scope: Scope<'a>,
+    ) -> Option<Edit<'a>> {
+        let place = plan.mention(scope)?;
+        let change = self.change(operation, plan, current, place, scope)?;
+        Some(Edit {
+            plan,
+            place,
+            change,
+        })
+    }
+
+    /// `None` if the operation changes nothing.
+    fn change(
+        &mut self,
+        operation: Operation,
+        plan: &'a FieldPlan<'a>,
+        current: &Tree<'a>,
+        place: Place,
+        scope: Scope<'a>,
+    ) -> Option<Change<'a>> {
+        let ty = &plan.spec.ty;
+        if operation == Operation::Set && (*current == Tree::Null || !plan.is_given_in_part(scope))
+        {
+            return Some(Change::Replace(self.field(plan, ty, scope)));
+        }
+        let Some(located) = self.find(plan, plan.spec.paths(), scope) else {
+            return Some(failure());
+        };
+        let operand = located.node.filter(|_| !plan.reads_in_place());
+        let is_by_member = operand.is_none_or(|node| matches!(node.raw, Raw::Object(_)));
+
+        match ty.required() {
+            Type::List(_) if arithmetic(operation).is_none() => match self.field(plan, ty, scope) {
+                Tree::Null => None,
+                Tree::List(elements) if operation == Operation::Append => {
+                    Some(Change::AppendElements(elements))
+                }
+                Tree::List(elements) if elements.iter().all(Tree::is_valid) => {
+                    Some(Change::RemoveElements(elements))
+                }
+                _ => Some(failure()),
+            },
+            Type::Map(..) => {
+                let operand = operand.or_else(|| self.map_columns(plan, scope))?;
+                Some(self.map_change(operation, plan, operand, scope))
+            }
+            Type::Named(_) if plan.has_fields() && is_by_member => {
+                Some(self.struct_change(operation, plan, current, scope))
+            }
+            _ => match operand {
+                Some(operand) => Some(self.calculation(operation, plan, operand, scope)),
+                None => Some(self.refuse_operation(plan, place)),
+            },
+        }
+    }
+
+    fn struct_change(
+        &mut self,
+        operation: Operation,
+        plan: &'a FieldPlan<'a>,
+        current: &Tree<'a>,
+        scope: Scope<'a>,
+    ) -> Change<'a> {
+        let mut edits = Vec::new();
+        if let Tree::Struct(fields) = current {
+            let first_member = usize::from(plan.tag().is_some());
+            for path in plan.spec.paths() {
+                let operands = self.columns_under(path, scope);
+                for (member, position) in member_plans(plan, fields).iter().zip(first_member..) {
+                    if let Some(edit) = self.edit(operation, member, &fields[position], operands) {
+                        edits.push((position, edit));
+                    }
+                }
+            }
+        }
+        Change::Fields(edits)
+    }
+
+    fn map_change(
+        &mut self,
+        operation: Operation,
+        plan: &'a FieldPlan<'a>,
+        operand: &'a Node,
+        scope: Scope<'a>,
+    ) -> Change<'a> {
+        let [key_plan, value_plan] = plan.map_entry();
+        let key_type = &key_plan.spec.ty;
+        match operation {
+            Operation::Set | Operation::Append => match self.map(plan, operand, scope) {
+                Tree::Map(entries) => Change::InsertEntries(entries),
+                _ => failure(),
+            },
+            Operation::Remove => match self.list(key_plan, key_type, operand, scope) {
+                Tree::List(keys) if keys.iter().all(Tree::is_valid) => Change::RemoveKeys(keys),
+                _ => failure(),
+            },
+            Operation::Multiply | Operation::Add => {
+                let Some(pairs) = self.pairs(plan, operand) else {
+                    return failure();
+                };
+                let mut edits = Vec::new();
+                for [key, number] in pairs {
+                    let key = self.value(key_plan, key_type, key, scope);
+                    let edit = Edit {
+                        plan: value_plan,
+                        place: number.place,
+                        change: self.calculation(operation, value_plan, number, scope),
+                    };
+                    edits.push((key, edit));
+                }
+                if edits.iter().all(|(key, _)| key.is_valid()) {
+                    Change::Values(edits)
+                } else {
+                    failure()
+                }
+            }
+        }
+    }
+
+    fn calculation(
+        &mut self,
+        operation: Operation,
+        plan: &FieldPlan<'_>,
+        written: &'a Node,
+        scope: Scope<'_>,
+    ) -> Change<'a> {
+        let is_number = matches!(
+            plan.spec.ty.required(),
+            Type::Int(_) | Type::F32 | Type::F64
+        );
+        let Some(arithmetic) = arithmetic(operation).filter(|_| is_number) else {
+            return self.refuse_operation(plan, written.place);
+        };
+        // What is added has the field's units, and a factor has none.
+        let units = match arithmetic {
+            Arithmetic::Add => plan.spec.units.as_ref(),
+            Arithmetic::Multiply => None,
+        };
+        let read = ScalarType::F64.number(written, scope.row.decimal, units);
+        let Some((operand, _)) = self.expect(plan, written, read) else {
+            return failure();
+        };
+        self.note_scalar(plan, operand.mark, written, scope);
+        Change::Calculate {
+            arithmetic,
+            operand,
+            written,
+        }
+    }
+
+    fn refuse_operation(&mut self, plan: &FieldPlan<'_>, place: Place) -> Change<'a> {
+        let message = format!(
+            "{}: this operation does not apply to type {}; `multiply` and `add` are for numbers, \
+             and `append` and `remove` for lists; a struct takes an object",
+            plan.label, plan.spec.ty
+        );
+        self.report.error(place, message);
+        failure()
+    }
+}
+
+fn arithmetic(operation: Operation) -> Option<Arithmetic> {
+    match operation {
+        Operation::Add => Some(Arithmetic::Add),
+        Operation::Multiply => Some(Arithmetic::Multiply),
+        Operation::Set | Operation::Append | Operation::Remove => None,
+    }
+}
+
+/// What an operation does once an error in it has been reported.
+fn failure<'a>() -> Change<'a> {
+    Change::Replace(Tree::Invalid)
+}

@@ -1,0 +1,182 @@
+//! The convert pass: reads source values as their fields' types, and gives a [`Tree`].
+//!
+//! Every source format comes through here. This file finds a field's value in a row, and [`value`]
+//! hands it to the module for its type. [`edit`] converts an operation's operands in the same way.
+
+mod edit;
+mod joined;
+mod json;
+mod list;
+mod map;
+mod structure;
+mod text;
+mod unity;
+mod value;
+
+use lorepack_writer::Type;
+
+use super::exposure::Exposure;
+use super::marks::Marks;
+use super::plan::{Content, FieldPlan};
+use super::scope::Scope;
+use super::tree::Tree;
+use super::workspace::{Findings, Inputs, Scratch};
+use crate::files::Place;
+use crate::node::{Found, Node, Raw};
+use crate::report::Report;
+
+/// Converts values of one record. It keeps no state of its own.
+///
+/// A method that gives `Tree::Invalid`, or `None` in place of a part, has reported why.
+pub(super) struct Converter<'a, 'f> {
+    inputs: Inputs<'a>,
+    scratch: &'a Scratch,
+    pub report: &'f mut Report,
+    marks: &'f mut Marks,
+    exposure: &'f mut Exposure,
+}
+
+/// What a row has for a field.
+#[derive(Clone, Copy)]
+struct Located<'a> {
+    node: Option<&'a Node>,
+    /// Where the value stands, or would.
+    place: Place,
+}
+
+impl<'a, 'f> Converter<'a, 'f> {
+    pub fn new(inputs: Inputs<'a>, scratch: &'a Scratch, findings: &'f mut Findings<'_>) -> Self {
+        Self {
+            inputs,
+            scratch,
+            report: findings.report,
+            marks: &mut findings.marks,
+            exposure: &mut findings.exposure,
+        }
+    }
+
+    /// Reads a field from the row or object that has it. `ty` is the field's type, or that of its
+    /// elements if each joined row gives one.
+    pub fn field(&mut self, plan: &'a FieldPlan<'a>, ty: &Type, scope: Scope<'a>) -> Tree<'a> {
+        self.exposure.note_paths(plan, scope);
+        if let Some(paths) = &plan.translated_paths {
+            return self.text_in_columns(plan, ty, paths, scope);
+        }
+        if plan.reads_whole_row() {
+            return self.struct_by_name(plan, scope);
+        }
+        if plan.reads_in_place() {
+            return self.struct_in_columns(plan, ty, scope.node.place, scope);
+        }
+
+        // In a struct, a text's id can be made of the row's values alone.
+        let id = plan.spec.id_template();
+        let is_in_row = id.is_some_and(|id| {
+            id.is_read_as_value && matches!(scope.find_one(id.last_path()), Found::Absent)
+        });
+        let value_scope = if is_in_row { scope.at_row() } else { scope };
+        let Some(Located { node, place }) = self.find(plan, plan.spec.paths(), value_scope) else {
+            return Tree::Invalid;
+        };
+
+        // A blank cell does not hide the dotted columns of a struct or a map.
+        if let Some(node) = node
+            && (plan.holds_scalars() || !node.is_blank_cell())
+        {
+            if self.has_columns_beside(plan, node, scope) {
+                return Tree::Invalid;
+            }
+            return self.given(plan, ty, node, scope);
+        }
+        if id.is_some_and(|id| !id.is_read_as_value) {
+            return self.text_in_catalog(plan, ty, place, scope);
+        }
+        if matches!(ty.required(), Type::Named(_)) && plan.has_fields() {
+            return self.struct_in_columns(plan, ty, place, scope);
+        }
+        if matches!(
+            (ty.required(), &plan.content),
+            (Type::Map(..), Content::Map(_))
+        ) && let Some(object) = self.map_columns(plan, scope)
+        {
+            return self.map(plan, object, scope);
+        }
+        self.absent(plan, ty, place, scope)
+    }
+
+    /// Reports a struct or a map that is in one `cell` and in dotted columns, which it would hide.
+    fn has_columns_beside(&mut self, plan: &FieldPlan<'_>, cell: &Node, scope: Scope<'_>) -> bool {
+        if plan.holds_scalars() || !matches!(scope.node.raw, Raw::Row(..)) {
+            return false;
+        }
+        for path in plan.spec.paths() {
+            let prefix = scope.prefix_for(path);
+            let columns = scope.within(scope.node, &prefix);
+            if let Some(other) = columns.find(plan.member_columns()).filled() {
+                let message = format!(
+                    "{}: found it both in one cell and in columns of its own, expected one or the \
+                     other",
+                    plan.label
+                );
+                self.report
+                    .conflict(other.place, message, cell.place, "the cell");
+                return true;
+            }
+        }
+        false
+    }
+
+    /// The value at the first of `paths` that has one.
+    fn find(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        paths: &[String],
+        scope: Scope<'a>,
+    ) -> Option<Located<'a>> {
+        let found = scope.find(paths);
+        plan.note_lookup(found, scope);
+        let (node, place) = match found {
+            Found::Value(node) => (Some(node), node.place),
+            Found::Empty(place) => (None, place),
+            Found::Absent => (None, scope.node.place),
+            Found::Twice(first, second) => {
+                self.report_twice(plan, first, second);
+                return None;
+            }
+        };
+        Some(Located { node, place })
+    }
+
+    /// The scope of the dotted columns under `path`.
+    fn columns_under(&self, path: &str, scope: Scope<'a>) -> Scope<'a> {
+        let prefix = self.scratch.string(&scope.prefix_for(path));
+        scope.within(scope.node, prefix)
+    }
+
+    fn report_twice(&mut self, plan: &FieldPlan<'_>, first: Place, second: Place) {
+        let message = format!("{}: found this member twice, expected it once", plan.label);
+        self.report.conflict(second, message, first, "the first");
+    }
+
+    /// Reports that `node` is not what was `expected`.
+    fn mismatch(&mut self, plan: &FieldPlan<'_>, node: &Node, expected: &str) -> Tree<'a> {
+        plan.report_mismatch(node, expected, self.report);
+        Tree::Invalid
+    }
+
+    /// The value of `result`, or else a report of what its error says was expected of `node`.
+    fn expect<T>(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        node: &Node,
+        result: Result<T, impl AsRef<str>>,
+    ) -> Option<T> {
+        match result {
+            Ok(value) => Some(value),
+            Err(expected) => {
+                plan.report_mismatch(node, expected.as_ref(), self.report);
+                None
+            }
+        }
+    }
+}

@@ -1,0 +1,313 @@
+//! Texts: the translations that stand beside a row, and the id and context by which a catalog has
+//! more.
+
+use lorepack_writer::Type;
+
+use super::Converter;
+use super::value::is_null;
+use crate::files::Place;
+use crate::manifest::IdTemplate;
+use crate::node::{Found, Node, Raw};
+use crate::passes::exposure::Usage;
+use crate::passes::plan::FieldPlan;
+use crate::passes::scope::Scope;
+use crate::passes::tree::{Text, TextId, Tree};
+use crate::scalar::read_string;
+
+/// A value for each of the pack's languages.
+type ByLanguage<'a> = Vec<Option<&'a Node>>;
+
+impl<'a> Converter<'a, '_> {
+    /// Reads a text from columns such as `name_{lang}`. `paths` has those of each language.
+    pub(super) fn text_in_columns(
+        &mut self,
+        plan: &'a FieldPlan<'a>,
+        ty: &Type,
+        paths: &[Vec<String>],
+        scope: Scope<'a>,
+    ) -> Tree<'a> {
+        let mut nodes = Vec::with_capacity(paths.len());
+        let mut place = scope.node.place;
+        for (language, own_paths) in paths.iter().enumerate() {
+            plan.note_language(language, own_paths, scope);
+            if let Some(located) = self.find(plan, own_paths, scope) {
+                nodes.push(located.node);
+                if language == self.inputs.default_language() {
+                    place = located.place;
+                }
+            }
+        }
+        if nodes.len() < paths.len() {
+            return Tree::Invalid;
+        }
+        self.translations(plan, ty, nodes, place, scope)
+    }
+
+    /// Reads a text from a string in the default language, or from an object with a member for
+    /// each language's code.
+    pub(super) fn text_in_one_value(
+        &mut self,
+        plan: &'a FieldPlan<'a>,
+        ty: &Type,
+        node: &'a Node,
+        scope: Scope<'a>,
+    ) -> Tree<'a> {
+        let is_id = plan
+            .spec
+            .id_template()
+            .is_some_and(|id| id.is_read_as_value);
+        if is_id || !matches!(node.raw, Raw::Object(_)) {
+            let mut nodes = vec![None; self.inputs.language_count()];
+            nodes[self.inputs.default_language()] = Some(node);
+            return self.translations(plan, ty, nodes, node.place, scope);
+        }
+
+        let mut nodes = Vec::with_capacity(self.inputs.language_count());
+        for language in &self.inputs.manifest.codes {
+            match node.find(&language.code) {
+                Found::Value(text) => nodes.push(Some(text)),
+                Found::Absent | Found::Empty(_) => nodes.push(member_like(node, &language.code)),
+                Found::Twice(..) => {
+                    return self.mismatch(plan, node, &format!("`{}` only once", language.code));
+                }
+            }
+        }
+        if nodes.iter().all(Option::is_none) && !node.members().is_empty() {
+            return self.mismatch(plan, node, "a string, or members named after the languages");
+        }
+        self.translations(plan, ty, nodes, node.place, scope)
+    }
+
+    /// A text that has nothing beside its row.
+    pub(super) fn text_in_catalog(
+        &mut self,
+        plan: &'a FieldPlan<'a>,
+        ty: &Type,
+        place: Place,
+        scope: Scope<'a>,
+    ) -> Tree<'a> {
+        let nodes = vec![None; self.inputs.language_count()];
+        self.translations(plan, ty, nodes, place, scope)
+    }
+
+    /// The text whose id the row at `scope` gives as the field's value. `None` if it gives no id.
+    pub fn text_with_own_id(
+        &mut self,
+        plan: &'a FieldPlan<'a>,
+        scope: Scope<'a>,
+    ) -> Option<Box<Text<'a>>> {
+        let template = plan.spec.id_template()?;
+        if !template.is_read_as_value || plan.spec.is_collection() {
+            return None;
+        }
+        let last_part = scope.find_one(template.last_path()).value()?;
+        if last_part.text().is_none() || is_null(plan, last_part, scope) {
+            return None;
+        }
+        let mut text = new_text(
+            vec![None; self.inputs.language_count()],
+            last_part.place,
+            scope,
+        );
+        self.read_id(plan, template, last_part, &mut text)?;
+        Some(text)
+    }
+
+    /// Reads a text, or a list of them, from each language's value. `place` is where the default
+    /// language's stands, or would.
+    pub(super) fn translations(
+        &mut self,
+        plan: &'a FieldPlan<'a>,
+        ty: &Type,
+        mut nodes: ByLanguage<'a>,
+        place: Place,
+        scope: Scope<'a>,
+    ) -> Tree<'a> {
+        for node in &mut nodes {
+            node.take_if(|node| node.text() == Some("") || is_null(plan, node, scope));
+        }
+        let mut text = new_text(nodes, place, scope);
+        text.is_optional = ty.is_optional();
+        text.default = plan.default_for(ty).filter(|node| node.text() != Some(""));
+
+        if let Type::List(element_type) = ty.required() {
+            text.apply_default(self.inputs.default_chain);
+            if text.is_optional && text.is_empty() {
+                return Tree::Null;
+            }
+            return self.text_list(plan, element_type, &text.translations, place, scope);
+        }
+        match self.read_address(plan, &mut text) {
+            Some(()) => Tree::Text(text),
+            None => Tree::Invalid,
+        }
+    }
+
+    /// Reads the id and the context that a catalog finds `text` by. A text without an id takes its
+    /// default now, since it is looked up by what it says.
+    fn read_address(&mut self, plan: &FieldPlan<'_>, text: &mut Text<'a>) -> Option<()> {
+        let default_language = self.inputs.default_language();
+        let Some(template) = plan.spec.id_template() else {
+            text.apply_default(self.inputs.default_chain);
+            if text.translations[default_language]
+                .and_then(Node::text)
+                .is_some()
+            {
+                text.context = self.context(plan, text.scope)?;
+            }
+            return Some(());
+        };
+        let last_part = if template.is_read_as_value {
+            text.translations[default_language].take()
+        } else {
+            text.scope.find_outward(template.last_path()).filled()
+        };
+        match last_part {
+            Some(last_part) => self.read_id(plan, template, last_part, text)?,
+            None => text.apply_default(self.inputs.default_chain),
+        }
+        Some(())
+    }
+
+    /// Fills in an id's template. `last_part` is the value of its last path.
+    fn read_id(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        template: &IdTemplate,
+        last_part: &Node,
+        text: &mut Text<'a>,
+    ) -> Option<()> {
+        let scope = text.scope;
+        text.context = self.context(plan, scope)?;
+        let mut written = String::new();
+        let mut tidy = String::new();
+        for (position, (before, path)) in template.parts.iter().enumerate() {
+            let is_last = position + 1 == template.parts.len();
+            let part = if is_last {
+                Some(last_part)
+            } else {
+                scope.find_outward(path).value()
+            };
+            let Some(part) = part else {
+                let message = format!("{}: found no `{path}`, which its `id` needs", plan.label);
+                self.report.error(scope.node.place, message);
+                return None;
+            };
+            self.exposure
+                .note(plan.recipient, part, Usage::Setting("id"), scope);
+            let written_part = self.expect(plan, part, read_string(part))?;
+            let is_string = template.string_paths.contains(path);
+            let tidy_part = if is_string {
+                written_part
+            } else {
+                part.tidy_text()?
+            };
+            written.extend([before, written_part]);
+            tidy.extend([before, tidy_part]);
+        }
+        written += &template.suffix;
+        tidy += &template.suffix;
+        text.id = Some(TextId { written, tidy });
+        Some(())
+    }
+
+    /// The value at the field's `context`. Empty if it has none.
+    fn context(&mut self, plan: &FieldPlan<'_>, scope: Scope<'_>) -> Option<String> {
+        let lookup = plan.spec.lookup.as_ref();
+        let Some(path) = lookup.and_then(|lookup| lookup.context.as_ref()) else {
+            return Some(String::new());
+        };
+        let found = scope.find_outward(path);
+        plan.note_context(found);
+        if let Found::Twice(first, second) = found {
+            self.report_twice(plan, first, second);
+            return None;
+        }
+        let Some(node) = found.filled() else {
+            return Some(String::new());
+        };
+        self.exposure
+            .note(plan.recipient, node, Usage::Setting("context"), scope);
+        self.expect(plan, node, read_string(node))
+            .map(str::to_owned)
+    }
+
+    /// Reads a list of texts from a list in each language.
+    fn text_list(
+        &mut self,
+        plan: &'a FieldPlan<'a>,
+        element_type: &Type,
+        nodes: &[Option<&'a Node>],
+        place: Place,
+        scope: Scope<'a>,
+    ) -> Tree<'a> {
+        let mut lists = Vec::with_capacity(nodes.len());
+        for node in nodes {
+            let elements = match node {
+                Some(node) => self.elements(plan, element_type, node, scope),
+                None => Some(&[][..]),
+            };
+            if let Some(elements) = elements {
+                lists.push(elements.iter().map(Some).collect());
+            }
+        }
+        if lists.len() < nodes.len() {
+            return Tree::Invalid;
+        }
+        self.parallel_lists(plan, element_type, &lists, place, scope)
+    }
+
+    /// Pairs up each language's list by position. A language has either all the elements or none.
+    pub(super) fn parallel_lists(
+        &mut self,
+        plan: &'a FieldPlan<'a>,
+        element_type: &Type,
+        lists: &[Vec<Option<&'a Node>>],
+        place: Place,
+        scope: Scope<'a>,
+    ) -> Tree<'a> {
+        let len = lists.iter().map(Vec::len).max().unwrap_or(0);
+        for (list, language) in lists.iter().zip(&self.inputs.manifest.schema.languages) {
+            if list.is_empty() || list.len() == len {
+                continue;
+            }
+            let message = format!(
+                "{}: found {} text(s) in {}, expected {len} as in another language, or none",
+                plan.label,
+                list.len(),
+                language.tag
+            );
+            let first = list.iter().flatten().next();
+            self.report
+                .error(first.map_or(place, |node| node.place), message);
+            return Tree::Invalid;
+        }
+
+        let mut elements = Vec::with_capacity(len);
+        for position in 0..len {
+            let nodes = lists.iter().map(|list| *list.get(position)?).collect();
+            elements.push(self.translations(plan, element_type, nodes, place, scope));
+        }
+        Tree::List(elements)
+    }
+}
+
+fn new_text<'a>(translations: ByLanguage<'a>, place: Place, scope: Scope<'a>) -> Box<Text<'a>> {
+    Box::new(Text {
+        translations,
+        id: None,
+        context: String::new(),
+        default: None,
+        is_optional: false,
+        place,
+        scope,
+    })
+}
+
+/// The member that is named `code` but for its case, or for `_` in place of `-`.
+fn member_like<'a>(object: &'a Node, code: &str) -> Option<&'a Node> {
+    let code = code.replace('_', "-");
+    let mut members = object.members().iter();
+    let member = members.find(|member| member.name.replace('_', "-").eq_ignore_ascii_case(&code));
+    member.map(|member| &member.value)
+}

@@ -1,0 +1,374 @@
+//! The localise pass: gives each text of a tree the translations that catalogs have for it.
+//!
+//! A text with an id is looked up by that. Any other is looked up by what it says in the default
+//! language, in its field's catalog or else in the pack's.
+
+use super::exposure::Exposure;
+use super::plan::FieldPlan;
+use super::tree::{Text, Tree};
+use super::workspace::{Findings, Inputs};
+use crate::catalog::provenance::Revision;
+use crate::catalog::{Address, Catalog, Entry, Resolved, Subject};
+use crate::node::{Node, quoted};
+use crate::report::Report;
+use crate::scalar::read_string;
+use crate::texts::{State, Translation, Use};
+
+/// How the pack's catalog names a record, in the context `table.field:KEY`.
+pub(super) struct RecordName {
+    /// The key's value, which is the same however a source spells it.
+    pub canonical: String,
+    /// The key as its source spells it, if that differs. A catalog may name the record this way.
+    pub alias: Option<String>,
+}
+
+pub(super) struct Localiser<'a> {
+    inputs: Inputs<'a>,
+    /// By language, whether any text in it was found.
+    has_texts: Vec<bool>,
+    /// If texts are surveyed, each one so far.
+    survey: Option<Vec<Use>>,
+}
+
+/// Where a text's entries are.
+struct Request<'a> {
+    /// `None` if the pack has no catalog yet.
+    catalog: Option<&'a Catalog>,
+    address: Address,
+    /// The address to try in a language that has nothing at the first.
+    alias: Option<Address>,
+    /// An entry that all records share, for the languages that have no text beside the row.
+    shared: Option<Address>,
+}
+
+/// The versions of a translation other than the one that is used.
+#[derive(Clone, Copy, Default)]
+struct Versions<'a> {
+    draft: Option<&'a Node>,
+    beside_row: Option<&'a Node>,
+    entries: [Option<&'a Entry>; 2],
+}
+
+impl<'a> Localiser<'a> {
+    pub fn new(inputs: Inputs<'a>, is_survey: bool) -> Self {
+        Self {
+            inputs,
+            has_texts: vec![false; inputs.language_count()],
+            survey: if is_survey { Some(Vec::new()) } else { None },
+        }
+    }
+
+    /// Whether anything goes by the names of records. If not, they need not be worked out.
+    pub fn needs_record_names(&self) -> bool {
+        self.survey.is_some() || self.inputs.manifest.overlay.is_some()
+    }
+
+    pub fn localise<'t>(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        tree: &mut Tree<'t>,
+        record: Option<&RecordName>,
+        findings: &mut Findings<'_>,
+    ) where
+        'a: 't,
+    {
+        tree.visit_leaves(plan, &mut |plan, leaf| {
+            if let Tree::Text(text) = leaf
+                && let Err(replacement) = self.localise_text(plan, text, record, findings)
+            {
+                *leaf = replacement;
+            }
+        });
+    }
+
+    /// Whether a catalog has a translation for the id of `text`, in any language.
+    pub fn has_entry<'t>(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        text: &mut Text<'t>,
+        report: &mut Report,
+    ) -> bool
+    where
+        'a: 't,
+    {
+        if let Some(request) = self.request(plan, text, None) {
+            self.translate(plan, &request, text, report);
+        }
+        !text.is_empty()
+    }
+
+    /// Reports a language that has no text at all, and gives the survey.
+    pub fn finish(self, report: &mut Report) -> Vec<Use> {
+        // A survey is how a new language starts, so there a language can have no text.
+        if let Some(survey) = self.survey {
+            return survey;
+        }
+        // If a catalog failed to load, all its texts would be reported as missing.
+        let is_complete = self
+            .inputs
+            .catalogs
+            .iter()
+            .all(|catalog| catalog.is_complete);
+        if !is_complete || !self.has_texts.contains(&true) {
+            return Vec::new();
+        }
+        let manifest = self.inputs.manifest;
+        for (position, language) in manifest.schema.languages.iter().enumerate() {
+            if self.has_texts[position] || language.fallback.is_some() {
+                continue;
+            }
+            let code = &manifest.codes[position];
+            let message = format!(
+                "language {}: found no text under `{}`; check its `code` and where {{lang}} \
+                 stands; if nothing is translated yet, give it a `fallback`",
+                language.tag, code.code
+            );
+            report.error(code.place, message);
+        }
+        Vec::new()
+    }
+
+    /// The error is the tree to put in its place, if it turns out to be null or invalid.
+    fn localise_text<'t>(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        text: &mut Text<'t>,
+        record: Option<&RecordName>,
+        findings: &mut Findings<'_>,
+    ) -> Result<(), Tree<'t>>
+    where
+        'a: 't,
+    {
+        let request = self.request(plan, text, record);
+        let mut versions = Vec::new();
+        if let Some(request) = &request {
+            versions = self.translate(plan, request, text, findings.report);
+        }
+        if text.id.is_some() {
+            text.apply_default(self.inputs.default_chain);
+        }
+        if text.is_optional && text.is_empty() {
+            return Err(Tree::Null);
+        }
+        let is_readable = self.read_translations(plan, text, findings);
+
+        let address = request.map(|request| request.address);
+        if let Some(source) = text.fallback(self.inputs.default_chain) {
+            if let (Some(address), Some(record)) = (address, record) {
+                let found = (source, address, &versions[..]);
+                self.add_to_survey(plan, text, found, record, &findings.exposure);
+            }
+        } else if !text.is_optional {
+            self.report_no_text(plan, text, address, findings.report);
+            return Err(Tree::Invalid);
+        }
+        if is_readable {
+            Ok(())
+        } else {
+            Err(Tree::Invalid)
+        }
+    }
+
+    /// Where the entries of `text` are, or would be. `None` if nothing can name it.
+    fn request(
+        &self,
+        plan: &FieldPlan<'_>,
+        text: &Text<'_>,
+        record: Option<&RecordName>,
+    ) -> Option<Request<'a>> {
+        let catalogs = self.inputs.catalogs;
+        let source = text.translations[self.inputs.default_language()].and_then(Node::text);
+        let Some(lookup) = &plan.spec.lookup else {
+            let source = source?;
+            let record = record?;
+            let address_for = |key: &str| Address::new(&format!("{}:{key}", plan.label), source);
+            return Some(Request {
+                catalog: self
+                    .inputs
+                    .manifest
+                    .overlay
+                    .map(|default| &catalogs[default]),
+                address: address_for(&record.canonical),
+                alias: record.alias.as_deref().map(address_for),
+                shared: Some(Address::new("", source)),
+            });
+        };
+
+        let catalog = &catalogs[lookup.catalog];
+        let address = if lookup.id.is_some() {
+            let id = text.id.as_ref()?;
+            let written = Address::new(&text.context, &id.written);
+            if id.written == id.tidy || catalog.lists(&written) {
+                written
+            } else {
+                Address::new(&text.context, &id.tidy)
+            }
+        } else {
+            Address::new(&text.context, source?)
+        };
+        Some(Request {
+            catalog: Some(catalog),
+            address,
+            alias: None,
+            shared: None,
+        })
+    }
+
+    /// Lays the catalog's entries over the translations beside the row. In a survey, it gives the
+    /// other versions of each translation.
+    fn translate<'t>(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        request: &Request<'a>,
+        text: &mut Text<'t>,
+        report: &mut Report,
+    ) -> Vec<Versions<'t>>
+    where
+        'a: 't,
+    {
+        let mut versions = Vec::new();
+        let Some(catalog) = request.catalog else {
+            return versions;
+        };
+        let language_count = self.inputs.language_count();
+        if self.survey.is_some() {
+            versions.resize(language_count, Versions::default());
+        }
+        let mut subject = Subject {
+            label: &plan.label,
+            source: None,
+        };
+        // The default language comes first, since the others are outdated if its text has changed.
+        let default_language = self.inputs.default_language();
+        let others = (0..language_count).filter(|language| *language != default_language);
+        for language in [default_language].into_iter().chain(others) {
+            let beside_row = text.translations[language];
+            let entries = &catalog.languages[language];
+            let entry_at = |address: &Option<Address>| entries.get(address.as_ref()?);
+            let shared_entry = entry_at(&request.shared);
+            let own_entry = entries
+                .get(&request.address)
+                .or_else(|| entry_at(&request.alias));
+
+            let mut resolved = Resolved::beside_row(beside_row);
+            if let Some(entry) = shared_entry {
+                if beside_row.is_none() {
+                    resolved = resolved.under(entry, &subject, report);
+                } else if language != default_language {
+                    entry.is_used.set(true);
+                }
+            }
+            if let Some(entry) = own_entry {
+                resolved = resolved.under(entry, &subject, report);
+            }
+            text.translations[language] = resolved.text;
+            // Even a fuzzy text shows that the language's files are found.
+            self.has_texts[language] |= resolved.draft.is_some();
+            if language == default_language {
+                subject.source = resolved.text.and_then(Node::text);
+            }
+            if self.survey.is_some() {
+                versions[language] = Versions {
+                    draft: resolved.draft,
+                    beside_row,
+                    entries: [own_entry, shared_entry],
+                };
+            }
+        }
+        versions
+    }
+
+    /// Reports each translation that is not a string, and tells whether all are.
+    fn read_translations(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        text: &Text<'_>,
+        findings: &mut Findings<'_>,
+    ) -> bool {
+        let mut is_readable = true;
+        for (language, translation) in text.translations.iter().enumerate() {
+            let Some(node) = translation else {
+                continue;
+            };
+            self.has_texts[language] = true;
+            if let Err(expected) = read_string(node) {
+                plan.report_mismatch(node, &expected, findings.report);
+                is_readable = false;
+            } else {
+                findings.exposure.note_value(plan, node, text.scope);
+            }
+        }
+        is_readable
+    }
+
+    /// `source` is what the text says in the default language.
+    fn add_to_survey(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        text: &Text<'_>,
+        (source, address, versions): (&Node, Address, &[Versions<'_>]),
+        record: &RecordName,
+        exposure: &Exposure,
+    ) {
+        let Some(survey) = &mut self.survey else {
+            return;
+        };
+        let mut languages = Vec::new();
+        for (language, used) in text.translations.iter().copied().enumerate() {
+            let without_catalog = Versions {
+                beside_row: used,
+                ..Versions::default()
+            };
+            let versions = versions.get(language).unwrap_or(&without_catalog);
+            let entries = versions.entries.into_iter().flatten();
+            let revision = Revision::new(
+                used.and_then(Node::text),
+                versions.beside_row.and_then(Node::text),
+                entries.flat_map(Entry::layers),
+            );
+            languages.push(Translation {
+                state: State::new(used, versions.draft),
+                revision,
+            });
+        }
+        let own_catalog = plan.spec.lookup.as_ref().map(|lookup| lookup.catalog);
+        let targets = exposure.recipient(plan).map(|field| field.targets.clone());
+        survey.push(Use {
+            field: plan.label.clone(),
+            record: record.canonical.clone(),
+            place: text.place,
+            catalog: own_catalog.or(self.inputs.manifest.overlay),
+            address,
+            source: source.cell_text().to_owned(),
+            languages,
+            targets: targets.unwrap_or_default(),
+        });
+    }
+
+    /// Reports a required text that has nothing for every language to fall back on.
+    fn report_no_text(
+        &self,
+        plan: &FieldPlan<'_>,
+        text: &Text<'_>,
+        address: Option<Address>,
+        report: &mut Report,
+    ) {
+        let (Some(address), Some(lookup)) = (address, &plan.spec.lookup) else {
+            plan.stats.borrow_mut().missing.push(text.place);
+            return;
+        };
+        // The entry may be one that an error in the catalog has cost.
+        if !self.inputs.catalogs[lookup.catalog].is_complete {
+            return;
+        }
+        let manifest = self.inputs.manifest;
+        let message = format!(
+            "{}: found the id {}, but catalog {} has no text for it in {}",
+            plan.label,
+            quoted(&address.id),
+            manifest.catalogs[lookup.catalog].name,
+            manifest.schema.default_language
+        );
+        report.error(text.place, message);
+    }
+}

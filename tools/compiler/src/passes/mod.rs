@@ -1,0 +1,88 @@
+//! The compiler's passes, which turn source rows of any format into the writer's values.
+//!
+//! | Pass | Input | Output |
+//! | --- | --- | --- |
+//! | [`bind`] | A table's sources | Its keys, and the rows that each field of each record reads |
+//! | [`convert`] | Those rows | A typed [tree](tree::Tree), and an [edit](edit::Edit) for each operation |
+//! | [`inherit`] | The tree and an edit | The tree as the edit leaves it |
+//! | [`localise`] | The tree and the catalogs | The tree with every translation |
+//! | [`check`] | The tree and all tables' keys | The tree without the refs that may be dropped |
+//! | [`emit`] | The tree | The writer's value |
+//!
+//! The keys of all tables are bound first, so that a ref can be checked where it stands. Then
+//! [`table`] takes each record through the passes in turn, so only one record's trees exist at a
+//! time. A pass that reports an error leaves `Tree::Invalid` in place of the value. Later passes
+//! skip that and go on with its siblings, so that one run finds every problem.
+
+mod bind;
+mod check;
+mod convert;
+mod edit;
+mod emit;
+mod exposure;
+mod inherit;
+mod localise;
+mod marks;
+mod plan;
+mod scope;
+mod table;
+mod tree;
+mod workspace;
+
+use lorepack_writer::{Builder, Error};
+
+use crate::catalog::Catalog;
+use crate::manifest::Manifest;
+use crate::report::Report;
+use crate::source::Loader;
+use crate::texts::Use;
+use workspace::{Findings, Inputs};
+
+/// What the passes tell of a game, apart from its records.
+pub(crate) struct Outcome {
+    /// By table, the number of its records.
+    pub record_counts: Vec<usize>,
+    /// Every text, if a survey was asked for.
+    pub texts: Vec<Use>,
+}
+
+/// Compiles every table into `builder`. Problems go to `report`, and `on_step` is called twice for
+/// each table.
+pub(crate) fn run(
+    manifest: &Manifest,
+    loader: &Loader<'_>,
+    catalogs: &[Catalog],
+    is_survey: bool,
+    builder: &mut Builder,
+    report: &mut Report,
+    on_step: &dyn Fn(&str),
+) -> Result<Outcome, Error> {
+    let schema = &manifest.schema;
+    let default_chain = schema.fallback_chain(&schema.default_language);
+    let inputs = Inputs {
+        manifest,
+        loader,
+        catalogs,
+        default_chain: &default_chain,
+    };
+    let mut findings = Findings::new(report);
+
+    let mut loaded_tables = Vec::new();
+    let mut all_keys = Vec::new();
+    for spec in &manifest.tables {
+        let (loaded, keys) = bind::load_table(spec, inputs, &mut findings);
+        loaded_tables.push(loaded);
+        all_keys.push(keys);
+        on_step(&spec.name);
+    }
+
+    let mut pipeline = table::Pipeline::new(inputs, &all_keys, findings, is_survey);
+    for (position, loaded) in loaded_tables.into_iter().enumerate() {
+        pipeline.compile_table(position, loaded, builder)?;
+        on_step(&manifest.tables[position].name);
+    }
+    Ok(Outcome {
+        record_counts: all_keys.iter().map(|keys| keys.rows.len()).collect(),
+        texts: pipeline.finish(),
+    })
+}

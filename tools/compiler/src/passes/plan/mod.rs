@@ -1,0 +1,275 @@
+//! A field of the manifest, with its types resolved and its paths worked out for every pass.
+
+mod hiding;
+mod paths;
+mod stats;
+
+use std::cell::{OnceCell, RefCell};
+use std::fmt::Display;
+
+use lorepack_writer::Type;
+pub(super) use stats::report_unsupplied;
+
+use crate::manifest::{FieldSpec, LANGUAGE_MARK, Manifest};
+use crate::node::{Fault, Node, Raw};
+use crate::report::Report;
+use crate::scalar::{Identity, ScalarType};
+use stats::FieldStats;
+
+const DEFAULT_SEPARATOR: &str = ";";
+
+/// One place where a field is read. A struct's field has a plan for each use of the struct.
+pub(super) struct FieldPlan<'m> {
+    pub spec: &'m FieldSpec,
+    /// Its path from the table, such as `monster.drops.item`.
+    pub label: String,
+    pub content: Content<'m>,
+    /// If its paths have `{lang}`, those of each language.
+    pub translated_paths: Option<Vec<Vec<String>>>,
+    /// Its paths, in every language.
+    pub own_paths: Vec<String>,
+    pub stats: RefCell<FieldStats>,
+    /// In a target's view, whether it is only for others. It then has no columns, and is null.
+    pub is_hidden: bool,
+    /// In a pack with targets, its number in the [`Exposure`](super::exposure::Exposure).
+    pub recipient: Option<usize>,
+    columns: OnceCell<Vec<String>>,
+    member_columns: OnceCell<Vec<String>>,
+}
+
+/// What a field holds inside all its lists.
+pub(super) enum Content<'m> {
+    Scalar(ScalarType<'m>),
+    Text,
+    Ref {
+        table: usize,
+        key: ScalarType<'m>,
+    },
+    Struct(Vec<FieldPlan<'m>>),
+    Union {
+        tag: Box<FieldPlan<'m>>,
+        variants: Vec<Vec<FieldPlan<'m>>>,
+    },
+    /// The plans of its keys and of its values.
+    Map(Box<[FieldPlan<'m>; 2]>),
+    Json,
+}
+
+impl<'m> Content<'m> {
+    fn new(spec: &'m FieldSpec, label: &str, manifest: &'m Manifest) -> Self {
+        let ty = spec.ty.innermost();
+        if let Some(scalar_type) = scalar_type_of(ty, manifest) {
+            let Type::Ref(target) = ty else {
+                return Self::Scalar(scalar_type);
+            };
+            let table = manifest.schema.table_position(target);
+            return Self::Ref {
+                table: table.expect("refs were checked"),
+                key: scalar_type,
+            };
+        }
+        if let Some(entry) = &spec.entry {
+            let plans = entry
+                .each_ref()
+                .map(|part| FieldPlan::new(part, label, manifest));
+            return Self::Map(Box::new(plans));
+        }
+        let name = match ty {
+            Type::Text => return Self::Text,
+            Type::Named(name) => name,
+            _ => return Self::Json,
+        };
+        let members = |name: &str| FieldPlan::all(&manifest.structs[name], label, manifest);
+        match manifest.schema.find_union(name) {
+            Some(union) => Self::Union {
+                tag: Box::new(FieldPlan::new(&manifest.tags[name], label, manifest)),
+                variants: union
+                    .variants
+                    .iter()
+                    .map(|(_, name)| members(name))
+                    .collect(),
+            },
+            None => Self::Struct(members(name)),
+        }
+    }
+}
+
+/// How values of `ty` are written, if one scalar gives them. A ref is written as its target's key.
+fn scalar_type_of<'m>(ty: &Type, manifest: &'m Manifest) -> Option<ScalarType<'m>> {
+    match ty {
+        Type::Bool => Some(ScalarType::Bool),
+        Type::Int(int) => Some(ScalarType::Int(*int)),
+        Type::F32 => Some(ScalarType::F32),
+        Type::F64 => Some(ScalarType::F64),
+        Type::String => Some(ScalarType::String),
+        Type::Ref(table) => scalar_type_of(manifest.schema.ref_key_type(table)?, manifest),
+        Type::Named(name) => manifest.enums.get(name).map(ScalarType::Enum),
+        _ => None,
+    }
+}
+
+impl<'m> FieldPlan<'m> {
+    pub fn new(spec: &'m FieldSpec, parent: &str, manifest: &'m Manifest) -> Self {
+        let label = format!("{parent}.{}", spec.name);
+        let mut own_paths = spec.paths().to_vec();
+        let mut translated_paths = None;
+        if own_paths.iter().any(|path| path.contains(LANGUAGE_MARK)) {
+            let mut by_language: Vec<Vec<String>> = Vec::new();
+            for language in &manifest.codes {
+                let filled = |path: &String| path.replace(LANGUAGE_MARK, &language.code);
+                by_language.push(own_paths.iter().map(filled).collect());
+            }
+            own_paths = by_language.concat();
+            translated_paths = Some(by_language);
+        }
+        Self {
+            spec,
+            content: Content::new(spec, &label, manifest),
+            label,
+            translated_paths,
+            own_paths,
+            stats: RefCell::default(),
+            is_hidden: false,
+            recipient: None,
+            columns: OnceCell::new(),
+            member_columns: OnceCell::new(),
+        }
+    }
+
+    pub fn all(specs: &'m [FieldSpec], parent: &str, manifest: &'m Manifest) -> Vec<Self> {
+        specs
+            .iter()
+            .map(|spec| Self::new(spec, parent, manifest))
+            .collect()
+    }
+
+    pub fn parent_label(&self) -> &str {
+        &self.label[..self.label.len() - self.spec.name.len() - 1]
+    }
+
+    /// The plans directly within it.
+    pub fn children(&self) -> Vec<&Self> {
+        match &self.content {
+            Content::Struct(members) => members.iter().collect(),
+            Content::Union { tag, variants } => {
+                let members = variants.iter().flatten();
+                [&**tag].into_iter().chain(members).collect()
+            }
+            Content::Map(entry) => entry.iter().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The plan of its tag, if it is a union.
+    pub fn tag(&self) -> Option<&Self> {
+        match &self.content {
+            Content::Union { tag, .. } => Some(tag),
+            _ => None,
+        }
+    }
+
+    /// The plans of a map's keys and values.
+    pub fn map_entry(&self) -> &[Self; 2] {
+        match &self.content {
+            Content::Map(entry) => entry,
+            _ => unreachable!("{} is not a map", self.label),
+        }
+    }
+
+    /// The type that its scalars or its refs are read as.
+    pub fn scalar_type(&self) -> Option<ScalarType<'m>> {
+        match self.content {
+            Content::Scalar(scalar_type)
+            | Content::Ref {
+                key: scalar_type, ..
+            } => Some(scalar_type),
+            _ => None,
+        }
+    }
+
+    /// Whether it is a struct or a union, or a list of them.
+    pub fn has_fields(&self) -> bool {
+        matches!(self.content, Content::Struct(_) | Content::Union { .. })
+    }
+
+    pub fn holds_scalars(&self) -> bool {
+        matches!(
+            self.content,
+            Content::Scalar(_) | Content::Text | Content::Ref { .. }
+        )
+    }
+
+    pub fn holds_text(&self) -> bool {
+        matches!(
+            self.content,
+            Content::Text | Content::Scalar(ScalarType::String)
+        )
+    }
+
+    /// Whether it is a struct whose members can all do without a value.
+    pub fn needs_no_member(&self) -> bool {
+        let can_be_absent = |member: &Self| {
+            let spec = member.spec;
+            spec.default.is_some()
+                || spec.ty.is_optional()
+                || spec.is_collection()
+                || member.needs_no_member()
+        };
+        matches!(&self.content, Content::Struct(members) if members.iter().all(can_be_absent))
+    }
+
+    /// Its default, if `ty` is the whole field's type. A list's default is not for its elements.
+    pub fn default_for(&self, ty: &Type) -> Option<&'m Node> {
+        self.spec.default.as_ref().filter(|_| *ty == self.spec.ty)
+    }
+
+    /// What stands between the elements of a list or a map that is in one cell.
+    pub fn separator(&self) -> &'m str {
+        self.spec.separator.as_deref().unwrap_or(DEFAULT_SEPARATOR)
+    }
+
+    /// The one spelling of a key field's value.
+    pub fn spell_key(&self, value: &Identity) -> String {
+        match (value, self.scalar_type()) {
+            (Identity::String(string), _) => string.to_string(),
+            (Identity::Number(number), Some(ScalarType::Enum(spec))) => {
+                spec.name(*number).unwrap_or_default().to_owned()
+            }
+            (Identity::Number(number), Some(ScalarType::Bool)) => (*number != 0).to_string(),
+            (Identity::Number(number), _) => number.to_string(),
+        }
+    }
+
+    /// What a message says after "expected".
+    pub fn expectation(&self, manifest: &Manifest) -> String {
+        match &self.content {
+            Content::Scalar(scalar) => scalar.expectation(""),
+            Content::Union { tag, .. } => format!("an object with `{}`", tag.spec.paths()[0]),
+            Content::Map(_) => {
+                "a map: an object, a list of pairs, or a cell such as `a=1;b=2`; see `separator`"
+                    .to_owned()
+            }
+            Content::Json => "JSON".to_owned(),
+            Content::Text => format!("a text in {}", manifest.schema.default_language),
+            Content::Ref { table, .. } => format!("a key of {}", manifest.tables[*table].name),
+            Content::Struct(members) => {
+                let names: Vec<&str> = members.iter().map(|member| &*member.spec.name).collect();
+                format!("an object with {}", names.join(", "))
+            }
+        }
+    }
+
+    pub fn mismatch_message(&self, found: &dyn Display, expected: &str) -> String {
+        format!("{}: found {found}, expected {expected}", self.label)
+    }
+
+    /// Reports that `node` is not what the field `expected`.
+    pub fn report_mismatch(&self, node: &Node, expected: &str, report: &mut Report) {
+        let message = match node.raw {
+            // Its description says what to do, whatever the field's type.
+            Raw::Fault(Fault::Unclear(_)) => format!("{}: found {node}", self.label),
+            _ => self.mismatch_message(node, expected),
+        };
+        report.value_error(&self.label, node.place, message);
+    }
+}

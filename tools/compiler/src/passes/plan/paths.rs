@@ -1,0 +1,159 @@
+//! The columns and members that a field reads, and whether a row has them.
+
+use std::collections::BTreeSet;
+
+use lorepack_format::names::POSITION;
+use lorepack_writer::Type;
+
+use super::{Content, FieldPlan};
+use crate::files::Place;
+use crate::node::{ANY_NAME, Found, ITSELF, Raw};
+use crate::passes::scope::Scope;
+use crate::source::ROW_NAME;
+
+impl FieldPlan<'_> {
+    /// Whether it is a struct or a union that reads a joined row as a whole.
+    pub fn reads_whole_row(&self) -> bool {
+        if !self.has_fields() || self.spec.join.is_none() || self.spec.from.is_some() {
+            return false;
+        }
+        let row_type = match self.spec.ty.required() {
+            Type::List(element) => element.required(),
+            whole => whole,
+        };
+        matches!(row_type, Type::Named(_))
+    }
+
+    /// Whether it is a struct or a union whose members stand beside the other fields.
+    pub fn reads_in_place(&self) -> bool {
+        self.has_fields() && !self.spec.is_list() && self.spec.paths() == [ITSELF]
+    }
+
+    /// Every path that it could read, as a sheet's columns would be named.
+    pub fn columns(&self) -> &[String] {
+        self.columns.get_or_init(|| self.list_columns())
+    }
+
+    /// The paths that are read within one of its values.
+    pub fn member_columns(&self) -> &[String] {
+        self.member_columns
+            .get_or_init(|| self.list_member_columns())
+    }
+
+    fn list_columns(&self) -> Vec<String> {
+        if self.is_hidden {
+            return Vec::new();
+        }
+        let paths = if self.reads_whole_row() {
+            vec![ITSELF.to_owned()]
+        } else {
+            self.own_paths.clone()
+        };
+        let mut columns = paths.clone();
+        if let Some(lookup) = &self.spec.lookup {
+            columns.extend(lookup.paths().filter(|path| !paths.contains(path)).cloned());
+        }
+        columns.retain(|path| path != ITSELF && !names_the_row(path));
+        for path in &paths {
+            for member in self.member_columns() {
+                if path == ITSELF {
+                    columns.push(member.clone());
+                } else {
+                    columns.push(format!("{path}.{member}"));
+                }
+            }
+        }
+        columns
+    }
+
+    fn list_member_columns(&self) -> Vec<String> {
+        if let Content::Map(entry) = &self.content {
+            let mut columns = vec![ANY_NAME.to_owned()];
+            for member in entry[1].member_columns() {
+                columns.push(format!("{ANY_NAME}.{member}"));
+            }
+            return columns;
+        }
+        let mut columns = Vec::new();
+        let mut seen = BTreeSet::new();
+        for column in self.children().into_iter().flat_map(Self::columns) {
+            if seen.insert(column) {
+                columns.push(column.clone());
+            }
+        }
+        columns
+    }
+
+    /// Where its value or a part of it can stand. A text's context is not among these.
+    fn value_paths(&self) -> &[String] {
+        if self.holds_scalars() {
+            &self.own_paths
+        } else {
+            self.columns()
+        }
+    }
+
+    /// Whether the row at `scope` has a value of its own for the field, or for the member that the
+    /// field is in.
+    pub fn is_given(&self, scope: Scope<'_>) -> bool {
+        if self.own_paths.iter().any(|path| names_the_row(path)) {
+            return scope.find(&self.own_paths).is_given();
+        }
+        let is_object = matches!(scope.node.raw, Raw::Object(_));
+        for path in self.value_paths() {
+            if scope.find_one(path).is_given() {
+                return true;
+            }
+            if is_object
+                && let Some((outer_member, _)) = path.split_once('.')
+                && scope.find_one(outer_member).is_given()
+            {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Whether a sheet's row gives only dotted columns of the field, so that its empty cells are
+    /// still inherited.
+    pub fn is_given_in_part(&self, scope: Scope<'_>) -> bool {
+        if !matches!(scope.node.raw, Raw::Row(..)) || self.holds_scalars() || self.spec.is_list() {
+            return false;
+        }
+        for path in self.spec.paths() {
+            if path != ITSELF && scope.find_one(path).is_given() {
+                return false;
+            }
+            // A row that names a union's variant gives the whole union.
+            if let Some(tag) = self.tag()
+                && tag.is_given(scope.within(scope.node, &scope.prefix_for(path)))
+            {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Where the operands at `scope` name the field or a member of it, if they do.
+    pub fn mention(&self, scope: Scope<'_>) -> Option<Place> {
+        for path in self
+            .value_paths()
+            .iter()
+            .filter(|path| !names_the_row(path))
+        {
+            let found = scope.find_one(path);
+            if let Found::Twice(_, second) = found {
+                return Some(second);
+            }
+            if let Some(node) = found.filled() {
+                return Some(node.place);
+            }
+        }
+        None
+    }
+}
+
+/// Whether `path` is `$row` or `$key`, which no column has.
+fn names_the_row(path: &str) -> bool {
+    path == POSITION || path == ROW_NAME
+}

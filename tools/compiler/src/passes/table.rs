@@ -1,0 +1,300 @@
+//! Takes each record of a table through the passes.
+
+use lorepack_writer::{Builder, Error, Value};
+
+use super::bind::{self, Binding, BoundRecord, JoinedRows, Keys, LoadedTable, Source};
+use super::check::{self, View};
+use super::convert::Converter;
+use super::emit::Emitter;
+use super::inherit;
+use super::localise::{Localiser, RecordName};
+use super::plan::FieldPlan;
+use super::scope::{Scope, position_node};
+use super::tree::Tree;
+use super::workspace::{Findings, Inputs, Scratch};
+use crate::manifest::TableSpec;
+use crate::report::Report;
+use crate::scalar::Identity;
+use crate::source::Row;
+use crate::texts::Use;
+
+/// The passes that keep something from one table to the next.
+pub(super) struct Pipeline<'a, 'r> {
+    inputs: Inputs<'a>,
+    /// By table.
+    all_keys: &'a [Keys],
+    findings: Findings<'r>,
+    localiser: Localiser<'a>,
+    emitter: Emitter<'a>,
+    has_lost_records: bool,
+}
+
+/// A table that is ready for its records to be read.
+struct Table<'t> {
+    spec: &'t TableSpec,
+    loaded: &'t LoadedTable,
+    keys: &'t Keys,
+    plans: &'t [FieldPlan<'t>],
+    /// By field, the rows of its own source, if it has one.
+    joins: &'t [Option<JoinedRows>],
+    views: &'t [View<'t>],
+}
+
+impl<'a, 'r> Pipeline<'a, 'r> {
+    pub fn new(
+        inputs: Inputs<'a>,
+        all_keys: &'a [Keys],
+        findings: Findings<'r>,
+        is_survey: bool,
+    ) -> Self {
+        Self {
+            inputs,
+            all_keys,
+            findings,
+            localiser: Localiser::new(inputs, is_survey),
+            emitter: Emitter::new(&inputs.manifest.schema.languages),
+            has_lost_records: false,
+        }
+    }
+
+    /// Adds the records of the manifest's table at `position` to `builder`.
+    pub fn compile_table(
+        &mut self,
+        position: usize,
+        loaded: LoadedTable,
+        builder: &mut Builder,
+    ) -> Result<(), Error> {
+        let manifest = self.inputs.manifest;
+        let spec = &manifest.tables[position];
+        let keys = &self.all_keys[position];
+
+        let mut plans = FieldPlan::all(&spec.fields, &spec.name, manifest);
+        let exposure = &mut self.findings.exposure;
+        let recipient = exposure.add_table(spec, &mut plans, manifest);
+        exposure.note_conditions(recipient, &spec.sources, &loaded.rows);
+        let mut joins = Vec::new();
+        for plan in &plans {
+            self.check_defaults(plan);
+            let row_count = loaded.rows.len();
+            let findings = &mut self.findings;
+            joins.push(bind::join(
+                plan,
+                spec,
+                keys,
+                row_count,
+                self.inputs,
+                findings,
+            ));
+        }
+
+        let table = Table {
+            spec,
+            loaded: &loaded,
+            keys,
+            plans: &plans,
+            joins: &joins,
+            views: &check::views(spec, manifest),
+        };
+        for (row, key) in keys.by_row(loaded.rows.len()).into_iter().enumerate() {
+            // The limit's error says it all, and the rest would take as long as it is large.
+            if self.emitter.is_past_limit() {
+                return Ok(());
+            }
+            if loaded.is_left_out[row] {
+                continue;
+            }
+            match self.compile_record(&table, row, key) {
+                Some(record) => builder.insert(&spec.name, record)?,
+                None => self.has_lost_records = true,
+            }
+        }
+
+        for (plan, joined) in plans.iter().zip(&joins) {
+            let unread = joined.as_ref().map_or(&loaded.unread, |rows| &rows.unread);
+            plan.report_stats(manifest, unread, self.findings.report);
+        }
+        Ok(())
+    }
+
+    /// Reports what only shows once every table is read, and gives the survey of texts.
+    pub fn finish(self) -> Vec<Use> {
+        let Findings {
+            report,
+            marks,
+            exposure,
+        } = self.findings;
+        marks.finish(report);
+        exposure.finish(self.inputs.manifest, report);
+        if self.emitter.is_past_limit() {
+            return Vec::new();
+        }
+        let texts = self.localiser.finish(report);
+        assert!(
+            !self.has_lost_records || report.has_errors(),
+            "records were left out with no error to say why"
+        );
+        texts
+    }
+
+    /// The record in `row`. `key` is `None` if its key is wrong or repeated.
+    fn compile_record(
+        &mut self,
+        table: &Table<'_>,
+        row: usize,
+        key: Option<&[Identity]>,
+    ) -> Option<Value> {
+        let scratch = Scratch::default();
+        let source_row = &table.loaded.rows[row];
+        let position = position_node(source_row);
+        let scope = Scope::new(source_row, Some(&position));
+        let place = source_row.node.place;
+        let record = BoundRecord::new(table.spec, table.loaded, row, scope, key.is_some())?;
+        let mut name: Option<RecordName> = None;
+        if self.localiser.needs_record_names() {
+            name = Some(record_name(table, key, scope));
+        }
+
+        let mut fields = Vec::with_capacity(table.plans.len());
+        for (field, plan) in table.plans.iter().enumerate() {
+            let joined = table.joins[field].as_ref();
+            let mut reader = FieldReader {
+                inputs: self.inputs,
+                all_keys: self.all_keys,
+                scratch: &scratch,
+                localiser: &mut self.localiser,
+            };
+            let mut tree = reader.read(plan, &record, field, joined, &mut self.findings);
+
+            for view in table.views.iter().filter(|view| view.field == field) {
+                // A problem in a view is not the user's: it only shows that the view differs.
+                let mut discarded = Report::default();
+                let mut view_findings = Findings::new(&mut discarded);
+                let seen = reader.read(&view.plan, &record, field, joined, &mut view_findings);
+                view.compare(&tree, &seen, place, self.findings.report);
+            }
+
+            self.localiser
+                .localise(plan, &mut tree, name.as_ref(), &mut self.findings);
+            check::field(plan, &mut tree, self.all_keys, place, self.findings.report);
+            fields.push(tree);
+        }
+        self.emitter.record(fields, place, self.findings.report)
+    }
+
+    /// Reads the defaults of a field and its members, so that a wrong one shows even if no row
+    /// needs it.
+    fn check_defaults(&mut self, plan: &FieldPlan<'_>) {
+        if let Some(default) = &plan.spec.default {
+            // With a plan and a localiser of its own, the default does not count as a row's value.
+            let trial = FieldPlan::new(plan.spec, plan.parent_label(), self.inputs.manifest);
+            let mut localiser = Localiser::new(self.inputs, false);
+            let scratch = Scratch::default();
+            let row = Row::new(default.clone());
+            let scope = Scope::new(&row, None);
+            let findings = &mut self.findings;
+
+            let mut converter = Converter::new(self.inputs, &scratch, findings);
+            let mut tree = converter.absent(&trial, &plan.spec.ty, default.place, scope);
+            localiser.localise(&trial, &mut tree, None, findings);
+            check::field(
+                &trial,
+                &mut tree,
+                self.all_keys,
+                default.place,
+                findings.report,
+            );
+        }
+        for child in plan.children() {
+            self.check_defaults(child);
+        }
+    }
+}
+
+/// Runs the first three passes on the fields of one record.
+struct FieldReader<'t, 'l, 'a> {
+    inputs: Inputs<'t>,
+    all_keys: &'t [Keys],
+    scratch: &'t Scratch,
+    localiser: &'l mut Localiser<'a>,
+}
+
+impl<'t, 'a: 't> FieldReader<'t, '_, 'a> {
+    /// Binds the table's `field` to its rows, converts them, and applies their operations.
+    fn read(
+        &mut self,
+        plan: &'t FieldPlan<'t>,
+        record: &BoundRecord<'t>,
+        field: usize,
+        joined: Option<&'t JoinedRows>,
+        findings: &mut Findings<'_>,
+    ) -> Tree<'t> {
+        let Binding { source, operations } = match joined {
+            Some(joined) => record.bind_joined(plan, joined, self.inputs, findings.report),
+            None => record.bind(plan, field, |scope| self.has_entry(plan, scope, findings)),
+        };
+
+        let mut converter = Converter::new(self.inputs, self.scratch, findings);
+        let mut tree = match source {
+            Source::Row(scope) => converter.field(plan, &plan.spec.ty, scope),
+            Source::Joined { rows, owner } => converter.joined(plan, &rows, owner),
+            Source::Lost => Tree::Invalid,
+        };
+        if operations.is_empty() || !tree.is_valid() {
+            return tree;
+        }
+
+        for (operation, scope) in operations {
+            let mut converter = Converter::new(self.inputs, self.scratch, findings);
+            if let Some(mut edit) = converter.edit(operation, plan, &tree, scope) {
+                check::removed_refs(&mut edit, self.all_keys, findings.report);
+                inherit::apply(edit, &mut tree, findings.report);
+            }
+        }
+        tree
+    }
+
+    /// False if the row at `scope` gives the field a text's id for which no catalog has an entry.
+    fn has_entry(
+        &mut self,
+        plan: &'t FieldPlan<'t>,
+        scope: Scope<'t>,
+        findings: &mut Findings<'_>,
+    ) -> bool {
+        let mut converter = Converter::new(self.inputs, self.scratch, findings);
+        match converter.text_with_own_id(plan, scope) {
+            Some(mut text) => self.localiser.has_entry(plan, &mut text, findings.report),
+            None => true,
+        }
+    }
+}
+
+/// The name by which translators know the record at `scope`.
+fn record_name(table: &Table<'_>, key: Option<&[Identity]>, scope: Scope<'_>) -> RecordName {
+    let written = bind::written_key(table.spec, scope);
+    let Some(key) = key.filter(|_| !table.spec.key.is_empty()) else {
+        return RecordName {
+            canonical: written.join(","),
+            alias: None,
+        };
+    };
+    let mut canonical = Vec::new();
+    let mut written_key = Vec::new();
+    for (part, value) in key.iter().enumerate() {
+        canonical.push(table.plans[table.spec.key[part]].spell_key(value));
+        written_key.push(match value {
+            Identity::String(_) => Identity::String(written[part].into()),
+            Identity::Number(_) => value.clone(),
+        });
+    }
+    // The string `1.0` is no other spelling of `1` where both are keys.
+    let names_another_record = written_key != key && table.keys.rows.contains_key(&written_key[..]);
+    let has_alias = canonical != written && !names_another_record;
+    RecordName {
+        canonical: canonical.join(","),
+        alias: if has_alias {
+            Some(written.join(","))
+        } else {
+            None
+        },
+    }
+}

@@ -1,0 +1,70 @@
+//! What the passes share: their inputs, what they find out, and room for temporary values.
+
+use typed_arena::Arena;
+
+use super::exposure::Exposure;
+use super::marks::Marks;
+use crate::catalog::Catalog;
+use crate::manifest::Manifest;
+use crate::node::Node;
+use crate::report::Report;
+use crate::source::Loader;
+
+/// What every table is read with.
+#[derive(Clone, Copy)]
+pub(super) struct Inputs<'a> {
+    pub manifest: &'a Manifest,
+    pub loader: &'a Loader<'a>,
+    pub catalogs: &'a [Catalog],
+    /// The default language and then its fallbacks. Every other language's chain ends with these.
+    pub default_chain: &'a [usize],
+}
+
+impl Inputs<'_> {
+    pub fn default_language(&self) -> usize {
+        self.default_chain[0]
+    }
+
+    pub fn language_count(&self) -> usize {
+        self.manifest.codes.len()
+    }
+}
+
+/// The problems so far, and the evidence for those that only show once every table is read.
+pub(super) struct Findings<'r> {
+    pub report: &'r mut Report,
+    pub marks: Marks,
+    pub exposure: Exposure,
+}
+
+impl<'r> Findings<'r> {
+    pub fn new(report: &'r mut Report) -> Self {
+        Self {
+            report,
+            marks: Marks::default(),
+            exposure: Exposure::default(),
+        }
+    }
+}
+
+/// Owns the values that are made while a record is converted, such as the pieces of a cell that
+/// holds a list, so that a tree can borrow them as it borrows the source's own.
+#[derive(Default)]
+pub(super) struct Scratch {
+    nodes: Arena<Node>,
+    bytes: Arena<u8>,
+}
+
+impl Scratch {
+    pub fn node(&self, node: Node) -> &Node {
+        self.nodes.alloc(node)
+    }
+
+    pub fn nodes(&self, nodes: Vec<Node>) -> &[Node] {
+        self.nodes.alloc_extend(nodes)
+    }
+
+    pub fn string(&self, string: &str) -> &str {
+        self.bytes.alloc_str(string)
+    }
+}
