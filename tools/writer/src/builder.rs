@@ -1,105 +1,125 @@
+//! Collects records, and runs the steps that turn them into a pack.
+
+use lorepack_folder::PackFiles;
 use lorepack_suggest::suggest;
 
-use crate::cell::{Cell, Checker};
+use crate::cell::Cell;
+use crate::convert::Converter;
+use crate::encode::encode_pack;
+use crate::error::Error;
 use crate::layout::{TableLayout, lay_out};
-use crate::link::Linked;
+use crate::link::LinkedTables;
 use crate::projection::Projection;
-use crate::{Error, PackFiles, Schema, Value, encode};
+use crate::schema::Schema;
+use crate::value::Value;
 
 /// The most records that a table can have.
 pub const MAX_RECORDS: usize = 10_000_000;
 
-/// Gathers records and turns them into a pack. Their order matters only in tables keyed by position.
+/// Gathers records and turns them into a pack. The order of the records matters only in tables
+/// that are keyed by position.
 pub struct Builder {
-    /// With all that any target has, which is how records are given.
-    schema: Schema,
-    /// The part of it that goes into the pack.
-    packed: Schema,
+    /// The schema with the tables and fields of all targets. Records are checked against it.
+    full_schema: Schema,
+    /// The part of the schema that goes into the pack.
+    target_schema: Schema,
     target: Option<String>,
-    tables: Vec<TableLayout>,
+    /// The layout of each table of `full_schema`.
+    full_tables: Vec<TableLayout>,
+    /// The records of each table of `full_schema`, in the order of insertion.
     records: Vec<Vec<Cell>>,
-    last_resort: Vec<usize>,
+    /// The default language's fallback chain.
+    default_chain: Vec<usize>,
 }
 
 impl Builder {
-    /// A builder for a `schema` that has no targets, or all that is wrong with it.
+    /// A builder for a schema that has no targets.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Schema`] lists every problem of the schema. [`Error::NoTarget`] means that the
+    /// schema has targets, and needs [`for_target`](Self::for_target).
     pub fn new(schema: Schema) -> Result<Self, Error> {
-        Self::with(schema, None)
+        Self::create(schema, None)
     }
 
-    /// A builder for one of the `schema`'s targets. It takes whole records, and leaves out what is only for others.
+    /// A builder for one of the schema's targets. It takes whole records, and leaves out the tables
+    /// and fields that are only for other targets.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Schema`] lists every problem of the schema. [`Error::UnknownTarget`] means that the
+    /// schema does not declare `target`.
     pub fn for_target(schema: Schema, target: &str) -> Result<Self, Error> {
-        Self::with(schema, Some(target))
+        Self::create(schema, Some(target))
     }
 
-    fn with(schema: Schema, target: Option<&str>) -> Result<Self, Error> {
+    fn create(schema: Schema, target: Option<&str>) -> Result<Self, Error> {
         let problems = schema.problems();
         if !problems.is_empty() {
             return Err(Error::Schema(problems));
         }
-        if target.is_none() && !schema.targets.is_empty() {
-            return Err(Error::NoTarget {
-                targets: schema.targets,
-            });
-        }
-        if let Some(name) = target.filter(|name| !schema.targets.iter().any(|it| it == name)) {
-            return Err(Error::UnknownTarget {
-                name: name.to_owned(),
-                suggestion: schema.suggest_target(name),
-            });
-        }
-        let (tables, last_resort) = (
-            lay_out(&schema),
-            schema.fallback_chain(&schema.default_language),
-        );
-        let packed = schema.shared_by(target.as_slice());
+        check_target(&schema, target)?;
         Ok(Self {
-            records: vec![Vec::new(); tables.len()],
-            schema,
-            packed,
+            target_schema: schema.shared_by(target.as_slice()),
             target: target.map(str::to_owned),
-            tables,
-            last_resort,
+            full_tables: lay_out(&schema),
+            records: vec![Vec::new(); schema.tables.len()],
+            default_chain: schema.fallback_chain(&schema.default_language),
+            full_schema: schema,
         })
     }
 
     /// Whether the pack will have this table.
     #[doc(hidden)]
     pub fn packs(&self, table: &str) -> bool {
-        self.packed.table_position(table).is_some()
+        self.target_schema.find_table(table).is_some()
     }
 
-    /// Adds a record. One that does not fit its table is refused, and leaves the builder as it was.
+    /// Adds a record to a table.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the table does not exist, if it already has [`MAX_RECORDS`] records, or if the
+    /// record does not fit the table's fields. The builder is then left as it was.
     pub fn insert(&mut self, table: &str, record: Value) -> Result<(), Error> {
-        let position = self
-            .schema
-            .table_position(table)
-            .ok_or_else(|| Error::UnknownTable {
+        let Some(position) = self.full_schema.table_position(table) else {
+            let known = self.full_tables.iter().map(|known| known.name.as_str());
+            return Err(Error::UnknownTable {
                 name: table.to_owned(),
-                suggestion: suggest(table, self.tables.iter().map(|table| table.name.as_str())),
-            })?;
+                suggestion: suggest(table, known),
+            });
+        };
         if self.records[position].len() == MAX_RECORDS {
             return Err(Error::TooManyRecords {
                 table: table.to_owned(),
             });
         }
-        let checker = Checker {
-            schema: &self.schema,
-            tables: &self.tables,
-            last_resort: &self.last_resort,
+
+        let converter = Converter {
+            schema: &self.full_schema,
+            tables: &self.full_tables,
+            default_chain: &self.default_chain,
         };
-        let record = checker
-            .check(&self.tables[position].def.root, record)
-            .map_err(|mismatch| Error::Value {
+        match converter.convert(&self.full_tables[position].def.root, record) {
+            Ok(cell) => {
+                self.records[position].push(cell);
+                Ok(())
+            }
+            Err(mismatch) => Err(Error::Value {
                 path: format!("{table}{}", mismatch.path),
                 found: mismatch.found,
                 expected: mismatch.expected,
-            })?;
-        self.records[position].push(record);
-        Ok(())
+            }),
+        }
     }
 
     /// Checks keys and refs, and encodes the pack, on all cores.
+    ///
+    /// # Errors
+    ///
+    /// Fails if two records of a table have the same key, if a ref's record does not exist, or if a
+    /// file would be too large.
     pub fn finish(self) -> Result<PackFiles, Error> {
         self.finish_reporting(&|_| {})
     }
@@ -107,31 +127,46 @@ impl Builder {
     /// Like [`finish`](Self::finish), and gives `on_file` the name of each file once it is encoded.
     #[doc(hidden)]
     pub fn finish_reporting(self, on_file: &(dyn Fn(&str) + Sync)) -> Result<PackFiles, Error> {
-        // The encoders never see what is left out, so none of it can show in their choices.
-        let Self {
-            packed,
-            target,
-            tables: whole,
-            records: given,
-            ..
-        } = self;
-        let (tables, mut records) = (lay_out(&packed), Vec::new());
-        let kept = whole
-            .iter()
-            .zip(given)
-            .filter(|(table, _)| packed.table_position(&table.name).is_some());
-        for ((whole, mut given), part) in kept.zip(&tables) {
-            if whole.def.root != part.def.root {
-                let projection = Projection::new(&whole.def.root, &part.def.root);
-                given.iter_mut().for_each(|record| projection.apply(record));
+        let schema = &self.target_schema;
+        let tables = lay_out(schema);
+
+        // Remove what is only for other targets first. The encoders never see it, so it cannot
+        // affect any byte of this target's pack.
+        let mut records = Vec::new();
+        for (full_table, mut table_records) in self.full_tables.iter().zip(self.records) {
+            if let Some(position) = schema.table_position(&full_table.name) {
+                project_records(&mut table_records, full_table, &tables[position]);
+                records.push(table_records);
             }
-            records.push(given);
         }
-        encode::pack(
-            &packed,
-            target.as_deref(),
-            &Linked::new(tables, records)?,
-            on_file,
-        )
+
+        let linked = LinkedTables::new(schema, tables, records)?;
+        encode_pack(schema, self.target.as_deref(), &linked, on_file)
+    }
+}
+
+/// Checks that a build names a declared target, or no target if the schema has none.
+fn check_target(schema: &Schema, target: Option<&str>) -> Result<(), Error> {
+    match target {
+        None if schema.targets.is_empty() => Ok(()),
+        None => Err(Error::NoTarget {
+            targets: schema.targets.clone(),
+        }),
+        Some(name) if schema.targets.iter().any(|declared| declared == name) => Ok(()),
+        Some(name) => Err(Error::UnknownTarget {
+            name: name.to_owned(),
+            suggestion: schema.suggest_target(name),
+        }),
+    }
+}
+
+/// Removes from `records` the fields that `full` has and `subset` lacks.
+fn project_records(records: &mut [Cell], full: &TableLayout, subset: &TableLayout) {
+    if full.def.root == subset.def.root {
+        return;
+    }
+    let projection = Projection::new(&full.def.root, &subset.def.root);
+    for record in records {
+        projection.apply(record);
     }
 }

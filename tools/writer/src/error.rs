@@ -1,4 +1,4 @@
-use crate::SchemaProblem;
+use crate::schema::SchemaProblem;
 
 /// Why a pack could not be built.
 #[derive(Debug, thiserror::Error)]
@@ -8,7 +8,7 @@ use crate::SchemaProblem;
     reason = "each variant's message explains it and its fields"
 )]
 pub enum Error {
-    #[error("the schema is not valid: {}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("; "))]
+    #[error("the schema is not valid: {}", join_problems(.0))]
     Schema(Vec<SchemaProblem>),
     #[error("there is no table `{name}`; {suggestion}")]
     UnknownTable { name: String, suggestion: String },
@@ -39,4 +39,9 @@ pub enum Error {
     NoTarget { targets: Vec<String> },
     #[error("there is no target `{name}`; {suggestion}")]
     UnknownTarget { name: String, suggestion: String },
+}
+
+fn join_problems(problems: &[SchemaProblem]) -> String {
+    let messages: Vec<String> = problems.iter().map(ToString::to_string).collect();
+    messages.join("; ")
 }

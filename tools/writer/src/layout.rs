@@ -1,230 +1,232 @@
-//! A checked schema, written out as the format's trees of nodes.
+//! Expands a checked schema into the format's trees of nodes, one tree for each table.
 
 use std::collections::HashSet;
 
 use lorepack_format::blocks::{Slot, TableDef};
-use lorepack_format::{IntType, Kind, NodeDef};
+use lorepack_format::{IntType, Kind, NodeDef, Variant};
 
-use crate::schema::entry_fields;
-use crate::{Enum, Field, Schema, Table, Type, Union};
+use crate::schema::{Enum, Field, Schema, Table, Type, Union, map_entry_fields};
 
-/// A table's definition, with its slots still to be chosen.
+/// A table's definition, and what the encoders need to know about it besides.
 pub(crate) struct TableLayout {
     pub name: String,
+    /// The slots in it are placeholders. They are chosen when the rows are encoded.
     pub def: TableDef,
-    /// The numbers of the nodes that get no search blocks.
+    /// The numbers of the nodes that get no indexes.
     pub unindexed: HashSet<u16>,
-    /// The fields that only hold a record's position in its source, by their place among the root's children.
+    /// The fields that only hold a record's position in its source, as indexes into the root's
+    /// children.
     pub position_fields: Vec<usize>,
 }
 
 impl TableLayout {
     /// Whether a record's key changes when the records are put in another order.
     pub fn is_positional(&self) -> bool {
-        self.def.key.is_empty()
-            || self
-                .key_positions()
-                .any(|field| self.position_fields.contains(&field))
+        let is_position_field = |field| self.position_fields.contains(&field);
+        self.def.key.is_empty() || self.key_positions().any(is_position_field)
     }
 
+    /// The fields of the key, as indexes into the root's children.
     pub fn key_positions(&self) -> impl Iterator<Item = usize> + Clone {
         self.def.key.iter().map(|&position| position.into())
     }
 }
 
-/// The kind in which values of `kind` are given: itself, or for a ref that of the key it leads to.
-pub(crate) fn written_kind<'a>(tables: &'a [TableLayout], kind: &'a Kind) -> &'a Kind {
+/// The kind in which a caller gives values of `kind`. A ref is given as the key of the record that
+/// it refers to, and that key can be a ref in turn. Any other kind is given as itself.
+pub(crate) fn input_kind<'a>(tables: &'a [TableLayout], kind: &'a Kind) -> &'a Kind {
     let Kind::Ref { table } = kind else {
         return kind;
     };
-    let target = &tables[usize::from(*table)];
-    match target.key_positions().next() {
-        Some(key) => written_kind(tables, &target.def.root.children[key].kind),
+    let referenced = &tables[usize::from(*table)];
+    match referenced.key_positions().next() {
+        Some(key) => input_kind(tables, &referenced.def.root.children[key].kind),
+        // A table without a key is keyed by position.
         None => &Kind::Int(IntType::U32),
     }
 }
 
-/// `schema` must have no problems.
-pub(crate) fn lay_out(schema: &Schema) -> Vec<TableLayout> {
-    let mut expander = Expander {
-        schema,
-        next_node: 0,
-        next_column: 0,
-        unindexed: HashSet::new(),
-    };
-    schema
-        .tables
-        .iter()
-        .map(|table| expander.table(table))
-        .collect()
+/// The positions among a union's children of its tag, which is first, and of a variant's fields.
+pub(crate) fn variant_positions(variant: &Variant) -> impl Iterator<Item = usize> + Clone {
+    let fields = variant.fields.iter().map(|&position| usize::from(position));
+    std::iter::once(0).chain(fields)
 }
 
-struct Expander<'s> {
+/// Lays out every table. The schema must have no problems.
+pub(crate) fn lay_out(schema: &Schema) -> Vec<TableLayout> {
+    let mut expander = TypeExpander {
+        schema,
+        next_node: 0,
+        next_text_column: 0,
+        unindexed: HashSet::new(),
+    };
+    let mut layouts = Vec::new();
+    for table in &schema.tables {
+        layouts.push(expander.expand_table(table));
+    }
+    layouts
+}
+
+/// Turns types into nodes. Nodes are numbered in preorder, so a parent is made before its children.
+struct TypeExpander<'s> {
     schema: &'s Schema,
+    /// Node numbers start again from 0 in each table.
     next_node: u16,
-    next_column: u32,
+    /// Text columns are numbered across the whole pack.
+    next_text_column: u32,
+    /// The nodes of the current table that get no indexes.
     unindexed: HashSet<u16>,
 }
 
-impl Expander<'_> {
-    fn table(&mut self, table: &Table) -> TableLayout {
+impl TypeExpander<'_> {
+    fn expand_table(&mut self, table: &Table) -> TableLayout {
         self.next_node = 0;
-        let root = self.structure(&table.name, &table.fields, true);
+        let root = self.expand_struct(&table.name, &table.fields, true);
 
-        let position = |name: &String| table.fields.iter().position(|field| field.name == *name);
-        let key = table
-            .key
-            .iter()
-            .filter_map(position)
-            .map(|position| position as u16)
-            .collect();
-        let own_texts = table
-            .fields
-            .iter()
-            .filter(|field| *field.ty.innermost() == Type::Text);
-        let search = table
-            .search
-            .clone()
-            .unwrap_or_else(|| own_texts.map(|field| field.name.clone()).collect());
-        let unindexed = std::mem::take(&mut self.unindexed);
-        let position_fields = (0..table.fields.len())
-            .filter(|&field| table.fields[field].is_position)
-            .collect();
+        let mut key = Vec::new();
+        for name in &table.key {
+            if let Some(position) = table.fields.iter().position(|field| field.name == *name) {
+                key.push(position as u16);
+            }
+        }
+        let mut position_fields = Vec::new();
+        for (position, field) in table.fields.iter().enumerate() {
+            if field.is_position {
+                position_fields.push(position);
+            }
+        }
+        let search = search_paths(table);
         TableLayout {
             name: table.name.clone(),
             def: TableDef { key, search, root },
-            unindexed,
+            unindexed: std::mem::take(&mut self.unindexed),
             position_fields,
         }
     }
 
-    fn fields(&mut self, fields: &[Field], indexed: bool) -> Vec<NodeDef> {
-        let expand = |field: &Field| {
-            let mut node = NodeDef {
-                name: field.name.clone(),
-                ..self.node(&field.ty, indexed && field.indexed)
-            };
-            if let Kind::List { backref, .. } = &mut node.kind {
-                backref.clone_from(&field.backref);
-            }
-            node
-        };
-        fields.iter().map(expand).collect()
+    fn expand_field(&mut self, field: &Field, parent_indexed: bool) -> NodeDef {
+        let mut node = self.expand_type(&field.ty, parent_indexed && field.indexed);
+        node.name = field.name.clone();
+        if let Kind::List { backref, .. } = &mut node.kind {
+            backref.clone_from(&field.backref);
+        }
+        node
     }
 
-    fn node(&mut self, ty: &Type, indexed: bool) -> NodeDef {
-        let schema = self.schema;
+    fn expand_type(&mut self, ty: &Type, indexed: bool) -> NodeDef {
         match ty {
-            Type::Bool => self.blank(Kind::Bool, "", indexed),
-            Type::Int(int) => self.blank(Kind::Int(*int), "", indexed),
-            Type::F32 => self.blank(Kind::F32, "", indexed),
-            Type::F64 => self.blank(Kind::F64, "", indexed),
-            Type::String => self.blank(Kind::String, "", indexed),
+            Type::Bool => self.new_node(Kind::Bool, "", indexed),
+            Type::Int(int) => self.new_node(Kind::Int(*int), "", indexed),
+            Type::F32 => self.new_node(Kind::F32, "", indexed),
+            Type::F64 => self.new_node(Kind::F64, "", indexed),
+            Type::String => self.new_node(Kind::String, "", indexed),
+            // JSON is stored, but never indexed.
+            Type::Json => self.new_node(Kind::Json, "", false),
             Type::Text => {
-                self.next_column += 1;
-                self.blank(
-                    Kind::Text {
-                        column: self.next_column - 1,
-                    },
-                    "",
-                    indexed,
-                )
+                let column = self.next_text_column;
+                self.next_text_column += 1;
+                self.new_node(Kind::Text { column }, "", indexed)
             }
             Type::Ref(name) => {
-                let table = schema.table_position(name).expect("refs were checked") as u16;
-                self.blank(Kind::Ref { table }, name, indexed)
+                let table = self.schema.table_position(name).expect("refs were checked") as u16;
+                self.new_node(Kind::Ref { table }, name, indexed)
             }
-            Type::Json => self.blank(Kind::Json, "", false),
-            Type::Named(name) => match (schema.find_struct(name), schema.find_union(name)) {
-                (Some(structure), _) => self.structure(name, &structure.fields, indexed),
-                (_, Some(union)) => self.union(union, indexed),
-                _ => self.enumeration(
-                    schema
-                        .find_enum(name)
-                        .expect("type names were checked")
-                        .clone(),
-                    indexed,
-                ),
-            },
+            Type::Named(name) => self.expand_named(name, indexed),
             Type::List(element) => {
-                let node = self.blank(
-                    Kind::List {
-                        backref: None,
-                        is_map: false,
-                    },
-                    "",
-                    indexed,
-                );
-                NodeDef {
-                    children: vec![self.node(element, indexed)],
-                    ..node
-                }
+                let kind = Kind::List {
+                    backref: None,
+                    is_map: false,
+                };
+                let mut list = self.new_node(kind, "", indexed);
+                list.children.push(self.expand_type(element, indexed));
+                list
             }
             Type::Map(key, value) => {
-                let node = self.blank(
-                    Kind::List {
-                        backref: None,
-                        is_map: true,
-                    },
-                    "",
-                    indexed,
-                );
-                NodeDef {
-                    children: vec![self.structure("", &entry_fields(key, value), indexed)],
-                    ..node
-                }
+                let kind = Kind::List {
+                    backref: None,
+                    is_map: true,
+                };
+                let mut map = self.new_node(kind, "", indexed);
+                let entry = self.expand_struct("", &map_entry_fields(key, value), indexed);
+                map.children.push(entry);
+                map
             }
-            Type::Optional(inner) => NodeDef {
-                optional: true,
-                ..self.node(inner, indexed)
-            },
+            Type::Optional(inner) => {
+                let mut node = self.expand_type(inner, indexed);
+                node.optional = true;
+                node
+            }
         }
     }
 
-    fn structure(&mut self, name: &str, fields: &[Field], indexed: bool) -> NodeDef {
-        let node = self.blank(Kind::Struct, name, indexed);
-        NodeDef {
-            children: self.fields(fields, indexed),
-            ..node
+    fn expand_named(&mut self, name: &str, indexed: bool) -> NodeDef {
+        let schema = self.schema;
+        if let Some(structure) = schema.find_struct(name) {
+            self.expand_struct(name, &structure.fields, indexed)
+        } else if let Some(union) = schema.find_union(name) {
+            self.expand_union(union, indexed)
+        } else {
+            let enumeration = schema.find_enum(name).expect("type names were checked");
+            self.expand_enum(enumeration, indexed)
         }
     }
 
-    fn union(&mut self, union: &Union, indexed: bool) -> NodeDef {
-        let (fields, variants) = union.merge(self.schema);
-        let node = self.blank(Kind::Union { variants }, &union.name, indexed);
-        let tag = NodeDef {
-            name: union.tag.clone(),
-            ..self.enumeration(union.tags(), indexed)
-        };
-        NodeDef {
-            children: [tag]
-                .into_iter()
-                .chain(self.fields(&fields, indexed))
-                .collect(),
-            ..node
+    fn expand_struct(&mut self, name: &str, fields: &[Field], indexed: bool) -> NodeDef {
+        let mut node = self.new_node(Kind::Struct, name, indexed);
+        for field in fields {
+            node.children.push(self.expand_field(field, indexed));
         }
+        node
     }
 
-    fn enumeration(&mut self, Enum { name, mut values }: Enum, indexed: bool) -> NodeDef {
-        values.sort_by_key(|it| it.number);
-        self.blank(Kind::Enum { values }, &name, indexed)
+    fn expand_union(&mut self, union: &Union, indexed: bool) -> NodeDef {
+        let (fields, variants) = union.merge_variants(self.schema);
+        let mut node = self.new_node(Kind::Union { variants }, &union.name, indexed);
+
+        let mut tag = self.expand_enum(&union.tags(), indexed);
+        tag.name = union.tag.clone();
+        node.children.push(tag);
+        for field in &fields {
+            node.children.push(self.expand_field(field, indexed));
+        }
+        node
     }
 
-    fn blank(&mut self, kind: Kind, type_name: &str, indexed: bool) -> NodeDef {
+    fn expand_enum(&mut self, enumeration: &Enum, indexed: bool) -> NodeDef {
+        let mut values = enumeration.values.clone();
+        values.sort_by_key(|value| value.number);
+        self.new_node(Kind::Enum { values }, &enumeration.name, indexed)
+    }
+
+    /// A node with the next number, and with no name or children yet.
+    fn new_node(&mut self, kind: Kind, type_name: &str, indexed: bool) -> NodeDef {
         let number = self.next_node;
         self.next_node += 1;
         if !indexed {
             self.unindexed.insert(number);
         }
-        let (name, type_name) = (String::new(), type_name.to_owned());
         NodeDef {
             number,
-            name,
-            type_name,
+            name: String::new(),
+            type_name: type_name.to_owned(),
             kind,
             optional: false,
             slot: Slot::default(),
             children: Vec::new(),
         }
     }
+}
+
+/// The paths that a search looks through: those that the table lists, or else its own text fields.
+fn search_paths(table: &Table) -> Vec<String> {
+    if let Some(paths) = &table.search {
+        return paths.clone();
+    }
+    let mut paths = Vec::new();
+    for field in &table.fields {
+        if *field.ty.innermost() == Type::Text {
+            paths.push(field.name.clone());
+        }
+    }
+    paths
 }

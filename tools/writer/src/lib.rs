@@ -1,13 +1,14 @@
 //! Writes lorepack packs from Rust values.
 //!
-//! Describe the tables in a [`Schema`], give a [`Builder`] the records in any order, and write the result. To compile
-//! CSV or JSON files instead, use `lorepack-compiler`.
+//! Describe the tables in a [`Schema`], give a [`Builder`] the records in any order, and write the
+//! result. To compile CSV or JSON files instead, use `lorepack-compiler`.
 //!
 //! ```
 //! use lorepack_writer::{Builder, Field, Schema, Table, Value};
 //!
 //! let fields = [Field::new("id", "u32".parse()?), Field::new("name", "text".parse()?)];
-//! let schema = Schema::new("quest", "fr").language("en").table(Table::new("item", ["id"], fields));
+//! let items = Table::new("item", ["id"], fields);
+//! let schema = Schema::new("quest", "fr").language("en").table(items);
 //!
 //! let mut builder = Builder::new(schema)?;
 //! let name = Value::text([("fr", "Épée"), ("en", "Sword")]);
@@ -22,8 +23,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// A build goes through the modules in this order:
+//
+// 1. `schema` checks the schema, and `layout` expands each table into a tree of nodes.
+// 2. `convert` checks each inserted `value` against those nodes, and makes a `cell` of it.
+// 3. `projection` removes the fields that are only for other targets.
+// 4. `link` sorts the records by key, and resolves refs and backrefs.
+// 5. `encode` writes the bytes of the data file and of the language files.
 mod builder;
 mod cell;
+mod convert;
 mod encode;
 mod error;
 mod layout;

@@ -1,191 +1,223 @@
-//! Puts records in key order, turns refs into row numbers, and fills in backrefs.
+//! Sorts records by key, replaces refs with row numbers, and fills in backrefs.
 
 use lorepack_format::{Kind, NodeDef};
 use rayon::slice::ParallelSliceMut;
 
-use crate::Error;
-use crate::cell::Cell;
-use crate::layout::{TableLayout, written_kind};
+use crate::cell::{Cell, all_elements};
+use crate::error::Error;
+use crate::layout::{TableLayout, input_kind};
+use crate::schema::{PathStep, Schema, resolve_path, split_backref};
+use crate::value::Value;
 
 /// Every table's records, ready to be encoded.
-pub(crate) struct Linked {
+pub(crate) struct LinkedTables {
     pub tables: Vec<TableLayout>,
-    /// By table, in key order.
+    /// The records of each table, in key order.
     pub records: Vec<Vec<Cell>>,
-    /// By table, each record's key fields in turn, as they were before refs became row numbers.
+    /// The key fields of each table, one record after another. A ref in a key is kept here as it
+    /// was given, not as a row number. A table without a key has its row numbers here.
     keys: Vec<Vec<Cell>>,
 }
 
-impl Linked {
-    pub fn new(tables: Vec<TableLayout>, mut records: Vec<Vec<Cell>>) -> Result<Self, Error> {
-        let keys = tables
-            .iter()
-            .zip(&mut records)
-            .map(|(table, records)| sort_by_key(table, records))
-            .collect();
+/// The field that holds a ref, for the message if the ref dangles.
+#[derive(Clone, Copy)]
+struct RefSite<'a> {
+    table: usize,
+    row: usize,
+    field: &'a str,
+}
+
+impl LinkedTables {
+    /// Links the `records` of each of the `tables`, which are the layouts of `schema`.
+    pub fn new(
+        schema: &Schema,
+        tables: Vec<TableLayout>,
+        mut records: Vec<Vec<Cell>>,
+    ) -> Result<Self, Error> {
+        let mut keys = Vec::new();
+        for (layout, table_records) in tables.iter().zip(&mut records) {
+            table_records.par_sort_unstable_by(|a, b| key_of(layout, a).cmp(key_of(layout, b)));
+            keys.push(copy_keys(layout, table_records));
+        }
+
+        // The records stay outside `linked` for now: linking changes them while it reads the keys.
         let mut linked = Self {
             tables,
             records: Vec::new(),
             keys,
         };
-        for (table, records) in records.iter_mut().enumerate() {
-            linked.check_keys_differ(table)?;
-            for (row, record) in records.iter_mut().enumerate() {
-                linked.link(&linked.tables[table].def.root, record, "", (table, row))?;
+        for (table, table_records) in records.iter_mut().enumerate() {
+            linked.check_unique_keys(table)?;
+            let root = &linked.tables[table].def.root;
+            for (row, record) in table_records.iter_mut().enumerate() {
+                let site = RefSite {
+                    table,
+                    row,
+                    field: "",
+                };
+                linked.link_refs(root, record, site)?;
             }
         }
         linked.records = records;
-        linked.fill_backrefs();
+
+        for table in 0..linked.tables.len() {
+            for position in 0..linked.tables[table].def.root.children.len() {
+                linked.fill_if_backref(schema, table, position);
+            }
+        }
         Ok(linked)
     }
 
-    /// The key of a record, as it was written.
-    pub fn key(&self, table: usize, row: usize) -> impl Iterator<Item = crate::Value> {
+    /// The fields of a record's key, as they were given.
+    pub fn key_values(&self, table: usize, row: usize) -> Vec<Value> {
         let layout = &self.tables[table];
-        let width = layout.def.key.len();
-        let fields = layout
-            .key_positions()
-            .zip(&self.keys[table][row * width..])
-            .map(|(position, cell)| {
-                cell.to_key_value(written_kind(
-                    &self.tables,
-                    &layout.def.root.children[position].kind,
-                ))
-            });
-        fields.chain((width == 0).then(|| (row as u64).into()))
+        let key_len = layout.def.key.len();
+        if key_len == 0 {
+            return vec![Value::from(row as u64)];
+        }
+        let cells = &self.keys[table][row * key_len..];
+        let mut values = Vec::with_capacity(key_len);
+        for (position, cell) in layout.key_positions().zip(cells) {
+            let kind = input_kind(&self.tables, &layout.def.root.children[position].kind);
+            values.push(cell.to_key_value(kind));
+        }
+        values
     }
 
-    /// The key of a record that a ref can point to, which has one field.
-    pub fn only_key(&self, table: u16, row: u64) -> &Cell {
+    /// The key of a record that a ref refers to. Such a key has only one field.
+    pub fn referenced_key(&self, table: u16, row: u64) -> &Cell {
         &self.keys[usize::from(table)][row as usize]
     }
 
     fn describe_key(&self, table: usize, row: usize) -> String {
-        self.key(table, row)
-            .map(|field| field.to_string())
-            .collect::<Vec<_>>()
-            .join(", ")
+        let values = self.key_values(table, row);
+        let fields: Vec<String> = values.iter().map(Value::to_string).collect();
+        fields.join(", ")
     }
 
-    fn check_keys_differ(&self, table: usize) -> Result<(), Error> {
-        let keys = self.keys[table].chunks(self.tables[table].def.key.len().max(1));
-        match keys.clone().zip(keys.skip(1)).position(|(a, b)| a == b) {
-            Some(row) => Err(Error::DuplicateKey {
-                table: self.tables[table].name.clone(),
-                key: self.describe_key(table, row),
-            }),
-            None => Ok(()),
+    fn check_unique_keys(&self, table: usize) -> Result<(), Error> {
+        let key_len = self.tables[table].def.key.len().max(1);
+        // The keys are sorted, so equal keys are next to each other.
+        let mut previous = None;
+        for (row, key) in self.keys[table].chunks(key_len).enumerate() {
+            if previous == Some(key) {
+                return Err(Error::DuplicateKey {
+                    table: self.tables[table].name.clone(),
+                    key: self.describe_key(table, row),
+                });
+            }
+            previous = Some(key);
         }
+        Ok(())
     }
 
-    fn link(
-        &self,
-        node: &NodeDef,
-        cell: &mut Cell,
-        field: &str,
-        owner: (usize, usize),
-    ) -> Result<(), Error> {
+    /// Replaces the key in each ref within `cell` with the row of the record that has that key.
+    fn link_refs(&self, node: &NodeDef, cell: &mut Cell, site: RefSite<'_>) -> Result<(), Error> {
         match node.kind {
-            Kind::Struct | Kind::Union { .. } => (node.children.iter().zip(cell.parts_mut()))
-                .try_for_each(|(child, part)| self.link(child, part, &child.name, owner)),
-            Kind::List { .. } => cell
-                .parts_mut()
-                .iter_mut()
-                .try_for_each(|part| self.link(&node.children[0], part, field, owner)),
-            Kind::Ref { .. } if *cell == Cell::Null => Ok(()),
-            Kind::Ref { table } => {
-                let row = self.keys[usize::from(table)]
-                    .binary_search(cell)
-                    .map_err(|_| Error::DanglingRef {
-                        table: self.tables[owner.0].name.clone(),
-                        key: self.describe_key(owner.0, owner.1),
-                        field: field.to_owned(),
-                        target: node.type_name.clone(),
-                        target_key: cell
-                            .to_key_value(written_kind(&self.tables, &node.kind))
-                            .to_string(),
-                    })?;
-                *cell = Cell::Ordinal(row as u64);
-                Ok(())
+            Kind::Struct | Kind::Union { .. } => {
+                for (child, child_cell) in node.children.iter().zip(cell.children_mut()) {
+                    let field = &child.name;
+                    self.link_refs(child, child_cell, RefSite { field, ..site })?;
+                }
             }
-            Kind::Bool | Kind::Int(_) | Kind::F32 | Kind::F64 | Kind::Enum { .. } => Ok(()),
-            Kind::String | Kind::Text { .. } | Kind::Json | Kind::Unknown => Ok(()),
+            Kind::List { .. } => {
+                for element in cell.children_mut() {
+                    self.link_refs(&node.children[0], element, site)?;
+                }
+            }
+            Kind::Ref { .. } if *cell == Cell::Null => {}
+            Kind::Ref { table } => match self.keys[usize::from(table)].binary_search(cell) {
+                Ok(row) => *cell = Cell::Ordinal(row as u64),
+                Err(_) => return Err(self.dangling_ref(node, cell, site)),
+            },
+            Kind::Bool | Kind::Int(_) | Kind::F32 | Kind::F64 | Kind::Enum { .. } => {}
+            Kind::String | Kind::Text { .. } | Kind::Json | Kind::Unknown => {}
+        }
+        Ok(())
+    }
+
+    fn dangling_ref(&self, node: &NodeDef, key: &Cell, site: RefSite<'_>) -> Error {
+        let key_kind = input_kind(&self.tables, &node.kind);
+        Error::DanglingRef {
+            table: self.tables[site.table].name.clone(),
+            key: self.describe_key(site.table, site.row),
+            field: site.field.to_owned(),
+            target: node.type_name.clone(),
+            target_key: key.to_key_value(key_kind).to_string(),
         }
     }
 
-    fn fill_backrefs(&mut self) {
-        for table in 0..self.tables.len() {
-            for (position, field) in self.tables[table].def.root.children.iter().enumerate() {
-                let Kind::List {
-                    backref: Some(path),
-                    ..
-                } = &field.kind
-                else {
-                    continue;
-                };
-                let Kind::Ref { table: source } = field.children[0].kind else {
-                    continue;
-                };
-                let steps: Vec<&str> = path.split('.').skip(1).collect();
-                let mut sources = vec![Vec::new(); self.records[table].len()];
-                for row in 0..self.records[usize::from(source)].len() as u64 {
-                    for target in self.reach(source, row, &steps) {
-                        sources[target as usize].push(Cell::Ordinal(row));
-                    }
-                }
-                for (record, sources) in self.records[table].iter_mut().zip(sources) {
-                    record.parts_mut()[position] = Cell::Parts(sources.into());
-                }
+    /// If the field at `position` in `table` is a backref, sets it in each record to the rows that
+    /// refer to that record, in ascending order.
+    fn fill_if_backref(&mut self, schema: &Schema, table: usize, position: usize) {
+        let field = &self.tables[table].def.root.children[position];
+        let Kind::List {
+            backref: Some(path),
+            ..
+        } = &field.kind
+        else {
+            return;
+        };
+        let Kind::Ref { table: source } = field.children[0].kind else {
+            return;
+        };
+        let source = usize::from(source);
+        let (_, field_path) = split_backref(schema, path).expect("the path was checked");
+        let steps =
+            resolve_path(schema, &schema.tables[source], field_path).expect("the path was checked");
+
+        let mut referrers = vec![Vec::new(); self.records[table].len()];
+        for source_row in 0..self.records[source].len() {
+            for row in self.follow_path(source, source_row, &steps) {
+                referrers[row as usize].push(Cell::Ordinal(source_row as u64));
             }
+        }
+        for (record, rows) in self.records[table].iter_mut().zip(referrers) {
+            record.children_mut()[position] = Cell::Children(rows.into());
         }
     }
 
-    /// The distinct rows that a record points to along `steps`, which end at a ref.
-    fn reach(&self, table: u16, row: u64, steps: &[&str]) -> Vec<u64> {
-        let record = |table: u16, row: u64| &self.records[usize::from(table)][row as usize];
-        let root = |table: u16| &self.tables[usize::from(table)].def.root;
-        let (mut node, mut cells, mut rows) = (root(table), vec![record(table, row)], Vec::new());
+    /// The distinct rows that a record refers to along `steps`. The last step is a ref.
+    fn follow_path(&self, table: usize, row: usize, steps: &[PathStep]) -> Vec<u64> {
+        // `cells` holds all the values of `node` that the steps so far lead to.
+        let mut node = &self.tables[table].def.root;
+        let mut cells = vec![&self.records[table][row]];
+        let mut rows = Vec::new();
         for step in steps {
-            let position = node
-                .children
-                .iter()
-                .position(|field| field.name == *step)
-                .expect("the path was checked");
-            node = &node.children[position];
-            cells
-                .iter_mut()
-                .for_each(|cell| *cell = cell.field(position));
-            while let Kind::List { .. } = node.kind {
-                (node, cells) = (
-                    &node.children[0],
-                    cells.into_iter().flat_map(Cell::parts).collect(),
-                );
+            node = &node.children[step.position];
+            for cell in &mut cells {
+                *cell = cell.field(step.position);
             }
-            if let Kind::Ref { table } = node.kind {
+            while let Kind::List { .. } = node.kind {
+                node = &node.children[0];
+                cells = all_elements(&cells);
+            }
+            if let Kind::Ref { table: referenced } = node.kind {
                 rows = cells.into_iter().filter_map(Cell::ordinal).collect();
                 rows.sort_unstable();
                 rows.dedup();
-                (node, cells) = (
-                    root(table),
-                    rows.iter().map(|&row| record(table, row)).collect(),
-                );
+
+                let records = &self.records[usize::from(referenced)];
+                node = &self.tables[usize::from(referenced)].def.root;
+                cells = rows.iter().map(|&row| &records[row as usize]).collect();
             }
         }
         rows
     }
 }
 
-/// Sorts `records` and gives their keys' fields, one record after another. Positions count as keys of one field.
-fn sort_by_key(table: &TableLayout, records: &mut [Cell]) -> Vec<Cell> {
+fn key_of<'a>(table: &'a TableLayout, record: &'a Cell) -> impl Iterator<Item = &'a Cell> {
+    table.key_positions().map(|position| record.field(position))
+}
+
+/// The key fields of `records`, one record after another, or row numbers if the table has no key.
+fn copy_keys(table: &TableLayout, records: &[Cell]) -> Vec<Cell> {
     if table.def.key.is_empty() {
         return (0..records.len() as u64).map(Cell::Ordinal).collect();
     }
-    fn key<'a>(table: &'a TableLayout, record: &'a Cell) -> impl Iterator<Item = &'a Cell> {
-        table.key_positions().map(|position| record.field(position))
+    let mut keys = Vec::with_capacity(records.len() * table.def.key.len());
+    for record in records {
+        keys.extend(key_of(table, record).cloned());
     }
-    records.par_sort_unstable_by(|a, b| key(table, a).cmp(key(table, b)));
-    records
-        .iter()
-        .flat_map(|record| key(table, record).cloned())
-        .collect()
+    keys
 }

@@ -1,6 +1,6 @@
 use std::fmt;
 
-/// A record, or the value of one of its fields. The schema says how it is read.
+/// A record, or the value of one of its fields. The field's type says how it is interpreted.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Value {
@@ -12,50 +12,46 @@ pub enum Value {
     Int(i128),
     /// For an `f32` or an `f64`.
     Float(f64),
-    /// For a `string`, an enum's name, a ref's string key, JSON text, or a `text` in the default language alone.
+    /// For a `string`, an enum's name, a ref's string key, JSON text, or a `text` that is only in
+    /// the default language.
     String(String),
     /// For a `text`: pairs of a language's tag and the text in it. Other languages fall back.
     Text(Vec<(String, String)>),
-    /// For a list. A record or a struct can also be given this way, with its fields in order and no backrefs.
+    /// For a list. A record or a struct can also be given this way, with its fields in order and
+    /// without its backrefs.
     List(Vec<Value>),
-    /// For a record or a struct, by field name; for a union, with its tag among them. Optional fields and lists can be
-    /// left out.
+    /// For a record, a struct or a union: its fields by name. A union's tag is one of the fields.
+    /// Optional fields and lists can be left out.
     Record(Vec<(String, Value)>),
 }
 
 impl Value {
     /// A record or a struct, from its fields.
     pub fn record<'a>(fields: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
-        Self::Record(
-            fields
-                .into_iter()
-                .map(|(name, value)| (name.to_owned(), value))
-                .collect(),
-        )
+        let fields = fields
+            .into_iter()
+            .map(|(name, value)| (name.to_owned(), value));
+        Self::Record(fields.collect())
     }
 
     /// A map, from pairs of a key and its value, in any order.
     pub fn map(entries: impl IntoIterator<Item = (impl Into<Self>, impl Into<Self>)>) -> Self {
-        Self::List(
-            entries
-                .into_iter()
-                .map(|(key, value)| Self::List(vec![key.into(), value.into()]))
-                .collect(),
-        )
+        let entries = entries
+            .into_iter()
+            .map(|(key, value)| Self::List(vec![key.into(), value.into()]));
+        Self::List(entries.collect())
     }
 
     /// A text, from pairs of a language's tag and the text in it.
     pub fn text<'a>(translations: impl IntoIterator<Item = (&'a str, impl Into<String>)>) -> Self {
-        Self::Text(
-            translations
-                .into_iter()
-                .map(|(tag, text)| (tag.to_owned(), text.into()))
-                .collect(),
-        )
+        let translations = translations
+            .into_iter()
+            .map(|(tag, text)| (tag.to_owned(), text.into()));
+        Self::Text(translations.collect())
     }
 }
 
-/// Scalars in full and containers by kind, for messages.
+/// Describes the value for a message. A scalar is shown in full, and a container only by its kind.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -71,7 +67,8 @@ impl fmt::Display for Value {
     }
 }
 
-macro_rules! from {
+/// Implements `From` for each of the types that convert to one variant.
+macro_rules! impl_from {
     ($variant:ident: $($source:ty),*) => {$(
         impl From<$source> for Value {
             fn from(value: $source) -> Self {
@@ -81,14 +78,17 @@ macro_rules! from {
     )*};
 }
 
-from!(Bool: bool);
-from!(Int: u8, u16, u32, u64, i8, i16, i32, i64);
-from!(Float: f32, f64);
-from!(String: &str, String);
+impl_from!(Bool: bool);
+impl_from!(Int: u8, u16, u32, u64, i8, i16, i32, i64);
+impl_from!(Float: f32, f64);
+impl_from!(String: &str, String);
 
 impl<T: Into<Self>> From<Option<T>> for Value {
     fn from(value: Option<T>) -> Self {
-        value.map_or(Self::Null, Into::into)
+        match value {
+            Some(value) => value.into(),
+            None => Self::Null,
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Splits a table's records into columns, and encodes its blocks of the data file.
+//! Splits a table's records into columns, and encodes the table's blocks of the data file.
 
 use std::collections::HashMap;
 
@@ -8,27 +8,29 @@ use lorepack_format::{BlockWriter, FileWriter, Kind, NodeDef};
 
 use super::language::TextColumn;
 use super::substring;
-use crate::cell::Cell;
+use crate::cell::{Cell, all_elements, field_column};
 use crate::layout::TableLayout;
-use crate::link::Linked;
+use crate::link::LinkedTables;
 
 pub(super) struct EncodedTable<'a> {
+    /// The table's definition, with the slot of each node filled in.
     pub def: TableDef,
     pub blocks: FileWriter,
-    /// Left for the language files.
+    /// The table's texts, which go into the language files.
     pub text_columns: Vec<TextColumn<'a>>,
 }
 
-pub(super) fn table(linked: &Linked, number: usize) -> EncodedTable<'_> {
-    let layout = &linked.tables[number];
-    let mut encoder = Encoder {
-        table: number as u16,
+pub(super) fn encode_table(linked: &LinkedTables, table: usize) -> EncodedTable<'_> {
+    let layout = &linked.tables[table];
+    let mut encoder = TableEncoder {
+        table: table as u16,
         layout,
         blocks: FileWriter::default(),
         text_columns: Vec::new(),
         slots: HashMap::new(),
     };
-    encoder.rows(&layout.def.root, linked.records[number].iter().collect());
+    encoder.encode_rows(&layout.def.root, linked.records[table].iter().collect());
+
     let mut def = layout.def.clone();
     set_slots(&mut def.root, &encoder.slots);
     EncodedTable {
@@ -40,71 +42,61 @@ pub(super) fn table(linked: &Linked, number: usize) -> EncodedTable<'_> {
 
 fn set_slots(node: &mut NodeDef, slots: &HashMap<u16, Slot>) {
     node.slot = slots.get(&node.number).copied().unwrap_or_default();
-    node.children
-        .iter_mut()
-        .for_each(|child| set_slots(child, slots));
+    for child in &mut node.children {
+        set_slots(child, slots);
+    }
 }
 
-/// The block that leads from these one-field keys, in order, to their rows.
-fn key_index(keys: &[&Cell]) -> Option<BlockWriter> {
-    let hash = |key: &&Cell| match key {
-        Cell::String(string) => Some(KeyHash::of_string(string.as_bytes())),
-        other => other.ordinal().map(KeyHash::of_ordinal),
-    };
-    let direct = KeyIndex::encode(
-        &keys
-            .iter()
-            .filter_map(|key| key.ordinal())
-            .collect::<Vec<_>>(),
-    );
-    direct.or_else(|| KeyHash::encode(&keys.iter().filter_map(hash).collect::<Vec<_>>()))
-}
-
-/// One node's ordinal in each row.
+/// One node's ordinal in each row, or `None` where it is null.
 struct Column {
     node: u16,
     ordinals: Vec<Option<u64>>,
 }
 
-struct Encoder<'a> {
+struct TableEncoder<'a> {
     table: u16,
     layout: &'a TableLayout,
     blocks: FileWriter,
     text_columns: Vec<TextColumn<'a>>,
+    /// Where each node's value lies within its row, by node number.
     slots: HashMap<u16, Slot>,
 }
 
-impl<'a> Encoder<'a> {
-    /// Encodes a table's records or a list's elements, and all that they contain.
-    fn rows(&mut self, node: &NodeDef, cells: Vec<&'a Cell>) {
-        let (count, mut columns) = (cells.len() as u32, Vec::new());
-        self.split(node, cells, &mut columns);
+impl<'a> TableEncoder<'a> {
+    /// Encodes a table's records or a list's elements as rows, with all that they contain.
+    fn encode_rows(&mut self, node: &NodeDef, cells: Vec<&'a Cell>) {
+        let row_count = cells.len() as u32;
+        let mut columns = Vec::new();
+        self.encode_node(node, cells, &mut columns);
+
         let ordinals: Vec<_> = columns
             .iter()
             .map(|column| column.ordinals.as_slice())
             .collect();
-        let (block, slots) = Rows::encode(count, node.nodes_in_row(), &ordinals);
-        self.add(node, block);
-        self.slots
-            .extend(columns.iter().map(|column| column.node).zip(slots));
+        let (block, slots) = Rows::encode(row_count, node.nodes_in_row(), &ordinals);
+        self.add_block(node, block);
+        for (column, slot) in columns.iter().zip(slots) {
+            self.slots.insert(column.node, slot);
+        }
     }
 
-    fn split(&mut self, node: &NodeDef, cells: Vec<&'a Cell>, columns: &mut Vec<Column>) {
+    /// Encodes the blocks of `node` and its descendants, given the node's cell in each row. The
+    /// nodes that are stored in those same rows add their ordinals to `columns`.
+    fn encode_node(&mut self, node: &NodeDef, cells: Vec<&'a Cell>, columns: &mut Vec<Column>) {
         let indexed = !self.layout.unindexed.contains(&node.number);
-        let is_container = node.kind.has_fields() || matches!(node.kind, Kind::List { .. });
         let ordinals: Vec<Option<u64>> = match node.kind {
             Kind::Text { column } => {
-                return self.text_columns.push(TextColumn {
+                self.text_columns.push(TextColumn {
                     number: column,
                     indexed,
                     cells,
                 });
+                return;
             }
-            Kind::String | Kind::Json => self.strings(node, &cells, indexed),
-            Kind::Struct | Kind::Union { .. } | Kind::List { .. } => cells
-                .iter()
-                .map(|cell| (**cell != Cell::Null).then_some(0))
-                .collect(),
+            Kind::String | Kind::Json => self.encode_strings(node, &cells, indexed),
+            Kind::Struct | Kind::Union { .. } | Kind::List { .. } => {
+                cells.iter().map(|cell| container_ordinal(cell)).collect()
+            }
             Kind::Bool
             | Kind::Int(_)
             | Kind::F32
@@ -113,78 +105,102 @@ impl<'a> Encoder<'a> {
             | Kind::Ref { .. }
             | Kind::Unknown => cells.iter().map(|cell| cell.ordinal()).collect(),
         };
-        if let Some(block) = self.is_whole_key(node).then(|| key_index(&cells)).flatten() {
-            self.add(&self.layout.def.root, block);
+
+        if self.is_only_key_field(node)
+            && let Some(block) = encode_key_index(&cells)
+        {
+            self.add_block(&self.layout.def.root, block);
         }
-        // All that can be asked of a container itself is whether it is null.
+
+        // A filter can only ask whether a container is null, so one without nulls needs no index.
+        let is_list = matches!(node.kind, Kind::List { .. });
+        let is_container = is_list || node.kind.has_fields();
         if indexed && (!is_container || ordinals.contains(&None)) {
-            self.add(
-                node,
-                Values::encode(&ordinals, matches!(node.kind, Kind::Ref { .. })),
-            );
+            let is_ref = matches!(node.kind, Kind::Ref { .. });
+            self.add_block(node, Values::encode(&ordinals, is_ref));
         }
         columns.push(Column {
             node: node.number,
             ordinals,
         });
 
-        if let Kind::List { .. } = node.kind {
-            self.add(
-                node,
-                Lists::encode(
-                    &cells
-                        .iter()
-                        .map(|cell| cell.parts().len())
-                        .collect::<Vec<_>>(),
-                ),
-            );
-            self.rows(
-                &node.children[0],
-                cells.into_iter().flat_map(Cell::parts).collect(),
-            );
+        if is_list {
+            self.encode_lists(node, cells);
         } else {
             for (position, field) in node.children.iter().enumerate() {
-                self.split(
-                    field,
-                    cells.iter().map(|cell| cell.field(position)).collect(),
-                    columns,
-                );
+                self.encode_node(field, field_column(&cells, position), columns);
             }
         }
     }
 
-    /// Encodes a string field's distinct values, and gives each row's index among them.
-    fn strings(&mut self, node: &NodeDef, cells: &[&Cell], indexed: bool) -> Vec<Option<u64>> {
-        let strings = || {
-            cells.iter().map(|cell| {
-                if let Cell::String(string) = cell {
-                    Some(&**string)
-                } else {
-                    None
-                }
-            })
-        };
-        let mut distinct: Vec<&str> = strings().flatten().collect();
+    /// Encodes the length of each list, and then the elements of all the lists as rows.
+    fn encode_lists(&mut self, node: &NodeDef, lists: Vec<&'a Cell>) {
+        let lengths: Vec<usize> = lists.iter().map(|list| list.children().len()).collect();
+        self.add_block(node, Lists::encode(&lengths));
+        self.encode_rows(&node.children[0], all_elements(&lists));
+    }
+
+    /// Encodes a field's distinct strings in sorted order, and returns each row's index among them.
+    fn encode_strings(
+        &mut self,
+        node: &NodeDef,
+        cells: &[&Cell],
+        indexed: bool,
+    ) -> Vec<Option<u64>> {
+        let mut distinct: Vec<&str> = cells.iter().filter_map(|cell| cell.as_str()).collect();
         distinct.sort_unstable();
         distinct.dedup();
-        self.add(node, Strings::encode(&distinct));
+        let ordinal_of = |cell: &&Cell| {
+            let index = distinct.binary_search(&cell.as_str()?).ok()?;
+            Some(index as u64)
+        };
+        let ordinals = cells.iter().map(ordinal_of).collect();
+
+        self.add_block(node, Strings::encode(&distinct));
         if indexed {
-            substring::blocks(&distinct, fold)
-                .into_iter()
-                .for_each(|block| self.add(node, block));
+            for block in substring::encode_index(&distinct, fold) {
+                self.add_block(node, block);
+            }
         }
-        strings()
-            .map(|string| Some(distinct.binary_search(&string?).ok()? as u64))
-            .collect()
+        ordinals
     }
 
-    fn is_whole_key(&self, node: &NodeDef) -> bool {
+    fn is_only_key_field(&self, node: &NodeDef) -> bool {
         let def = &self.layout.def;
-        matches!(def.key[..], [key] if def.root.children[usize::from(key)].number == node.number)
+        match def.key[..] {
+            [position] => def.root.children[usize::from(position)].number == node.number,
+            _ => false,
+        }
     }
 
-    fn add(&mut self, node: &NodeDef, block: BlockWriter) {
-        self.blocks
-            .add(NodeDef::owner(self.table, node.number), block);
+    fn add_block(&mut self, node: &NodeDef, block: BlockWriter) {
+        let owner = NodeDef::owner(self.table, node.number);
+        self.blocks.add(owner, block);
     }
+}
+
+/// A struct, a union or a list has no value of its own, so its ordinal only says if it is null.
+fn container_ordinal(cell: &Cell) -> Option<u64> {
+    match cell {
+        Cell::Null => None,
+        _ => Some(0),
+    }
+}
+
+/// Encodes the block that maps sorted one-field keys to their rows. It is a direct index if the
+/// keys allow one, and otherwise a perfect hash.
+fn encode_key_index(keys: &[&Cell]) -> Option<BlockWriter> {
+    let ordinals: Vec<u64> = keys.iter().filter_map(|key| key.ordinal()).collect();
+    if let Some(block) = KeyIndex::encode(&ordinals) {
+        return Some(block);
+    }
+    let mut hashes = Vec::with_capacity(keys.len());
+    for key in keys {
+        match key {
+            Cell::String(string) => hashes.push(KeyHash::of_string(string.as_bytes())),
+            Cell::Ordinal(ordinal) => hashes.push(KeyHash::of_ordinal(*ordinal)),
+            _ => {}
+        }
+    }
+    KeyHash::encode(&hashes)
 }

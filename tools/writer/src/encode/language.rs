@@ -1,4 +1,4 @@
-//! Encodes one language's file.
+//! Encodes one language's file: its texts, their sort order, and their substring indexes.
 
 use icu_collator::{Collator, CollatorBorrowed};
 use icu_locale_core::Locale;
@@ -7,9 +7,9 @@ use lorepack_format::fold::{self, Markup};
 use lorepack_format::{BlockWriter, FileWriter};
 use rayon::prelude::*;
 
-use super::substring;
-use crate::Schema;
+use super::{WHOLE_FILE, substring};
 use crate::cell::Cell;
+use crate::schema::Schema;
 
 /// A text field's cell in each row.
 pub(super) struct TextColumn<'a> {
@@ -18,117 +18,129 @@ pub(super) struct TextColumn<'a> {
     pub cells: Vec<&'a Cell>,
 }
 
-pub(super) fn file(
+pub(super) fn encode_file(
     schema: &Schema,
     tag: &str,
-    shape: Shape,
+    pairing_hash: Shape,
     columns: &[TextColumn<'_>],
 ) -> FileWriter {
     let locale: Locale = tag.parse().expect("tags were checked");
     let collator = Collator::try_new(locale.into(), Default::default())
         .expect("the root order serves any language");
-    let chain = schema.fallback_chain(tag);
-    let encode = |column: &TextColumn<'_>| {
-        let entries: Vec<TextEntry<'_>> = column
-            .cells
-            .iter()
-            .map(|cell| choose_text(cell, &chain))
-            .collect();
-        let (mut blocks, search_blocks) = rayon::join(
-            || ranked_blocks(entries.clone(), &collator, column.indexed),
-            || {
-                if column.indexed {
-                    search_blocks(&entries, &schema.markup)
-                } else {
-                    Vec::new()
-                }
-            },
-        );
-        blocks.extend(search_blocks);
-        blocks
+    let encoder = LanguageEncoder {
+        collator,
+        fallback_chain: schema.fallback_chain(tag),
+        markup: &schema.markup,
     };
+    let blocks_by_column: Vec<Vec<BlockWriter>> = columns
+        .par_iter()
+        .map(|column| encoder.encode_column(column))
+        .collect();
 
+    let info = LanguageInfo {
+        tag: tag.to_owned(),
+        folding_version: fold::VERSION,
+        shape: pairing_hash,
+        markup: schema.markup.clone(),
+    };
     let mut file = FileWriter::default();
-    let markup = schema.markup.clone();
-    file.add(
-        0,
-        LanguageInfo {
-            tag: tag.to_owned(),
-            folding_version: fold::VERSION,
-            shape,
-            markup,
+    file.add(WHOLE_FILE, info.encode());
+    for (column, blocks) in columns.iter().zip(blocks_by_column) {
+        for block in blocks {
+            file.add(column.number, block);
         }
-        .encode(),
-    );
-    for (column, blocks) in columns
-        .iter()
-        .zip(columns.par_iter().map(encode).collect::<Vec<_>>())
-    {
-        blocks
-            .into_iter()
-            .for_each(|block| file.add(column.number, block));
     }
     file
 }
 
-/// The first text along the fallback `chain`.
-fn choose_text<'a>(cell: &'a Cell, chain: &[usize]) -> TextEntry<'a> {
-    let Cell::Text(texts) = cell else {
-        return TextEntry::default();
-    };
-    let found = chain
-        .iter()
-        .map(|&language| &*texts[language])
-        .enumerate()
-        .find(|(_, text)| !text.is_empty());
-    found.map_or_else(TextEntry::default, |(step, text)| TextEntry {
-        state: if step == 0 {
-            TextState::Own
-        } else {
-            TextState::Fallback
-        },
-        text,
-        rank: 0,
-    })
+struct LanguageEncoder<'a> {
+    collator: CollatorBorrowed<'static>,
+    /// The languages to take a text from, in order of preference. This language is the first.
+    fallback_chain: Vec<usize>,
+    markup: &'a Markup,
 }
 
-fn ranked_blocks(
-    mut entries: Vec<TextEntry<'_>>,
-    collator: &CollatorBorrowed<'_>,
-    indexed: bool,
-) -> Vec<BlockWriter> {
-    let is_present = |entry: &TextEntry<'_>| entry.state != TextState::Null;
-    // A key for each text is quicker than collating each pair that the sort compares.
-    let sort_key = |(row, entry): (usize, &TextEntry<'_>)| {
-        let mut key = Vec::with_capacity(2 * entry.text.len());
-        let Ok(()) = collator.write_sort_key_to(entry.text, &mut key);
-        (key, row)
-    };
-    let mut order: Vec<_> = entries
-        .par_iter()
-        .enumerate()
-        .filter(|(_, entry)| is_present(entry))
-        .map(sort_key)
-        .collect();
-    order.par_sort_unstable();
-    for (rank, alike) in (0..).zip(order.chunk_by(|a, b| a.0 == b.0)) {
-        alike.iter().for_each(|&(_, row)| entries[row].rank = rank);
-    }
-
-    let mut blocks = vec![Texts::encode(&entries)];
-    if indexed {
-        let ranks: Vec<_> = entries
+impl LanguageEncoder<'_> {
+    fn encode_column(&self, column: &TextColumn<'_>) -> Vec<BlockWriter> {
+        let entries: Vec<TextEntry<'_>> = column
+            .cells
             .iter()
-            .map(|entry| is_present(entry).then_some(entry.rank.into()))
+            .map(|cell| self.choose_translation(cell))
             .collect();
-        blocks.push(Values::encode(&ranks, false));
+        if !column.indexed {
+            return self.encode_texts(entries, false);
+        }
+
+        let texts: Vec<&str> = entries.iter().map(|entry| entry.text).collect();
+        let (mut blocks, substring_blocks) = rayon::join(
+            || self.encode_texts(entries, true),
+            || substring::encode_index(&texts, |text| self.markup.fold(text)),
+        );
+        blocks.extend(substring_blocks);
+        blocks
     }
-    blocks
+
+    /// The first translation along the fallback chain, or a null entry if there is none.
+    fn choose_translation<'t>(&self, cell: &'t Cell) -> TextEntry<'t> {
+        let Cell::Text(translations) = cell else {
+            return TextEntry::default();
+        };
+        let mut state = TextState::Own;
+        for &language in &self.fallback_chain {
+            let text = &*translations[language];
+            if !text.is_empty() {
+                return TextEntry {
+                    state,
+                    text,
+                    rank: 0,
+                };
+            }
+            state = TextState::Fallback;
+        }
+        TextEntry::default()
+    }
+
+    /// Encodes the texts with their ranks, and for an indexed column, the index of those ranks.
+    fn encode_texts(&self, mut entries: Vec<TextEntry<'_>>, indexed: bool) -> Vec<BlockWriter> {
+        self.assign_ranks(&mut entries);
+        let mut blocks = vec![Texts::encode(&entries)];
+        if indexed {
+            let ordinals: Vec<Option<u64>> = entries.iter().map(text_ordinal).collect();
+            blocks.push(Values::encode(&ordinals, false));
+        }
+        blocks
+    }
+
+    /// Sets each text's rank in the language's order. Texts that collate as equal share a rank.
+    fn assign_ranks(&self, entries: &mut [TextEntry<'_>]) {
+        // One sort key for each text is quicker than collating each pair that the sort compares.
+        let mut keyed_rows: Vec<(Vec<u8>, usize)> = entries
+            .par_iter()
+            .enumerate()
+            .filter(|(_, entry)| entry.state != TextState::Null)
+            .map(|(row, entry)| (self.sort_key(entry.text), row))
+            .collect();
+        keyed_rows.par_sort_unstable();
+
+        for (rank, equal_rows) in keyed_rows.chunk_by(|a, b| a.0 == b.0).enumerate() {
+            for &(_, row) in equal_rows {
+                entries[row].rank = rank as u32;
+            }
+        }
+    }
+
+    fn sort_key(&self, text: &str) -> Vec<u8> {
+        let mut key = Vec::with_capacity(2 * text.len());
+        let Ok(()) = self.collator.write_sort_key_to(text, &mut key);
+        key
+    }
 }
 
-fn search_blocks(entries: &[TextEntry<'_>], markup: &Markup) -> Vec<BlockWriter> {
-    substring::blocks(
-        &entries.iter().map(|entry| entry.text).collect::<Vec<_>>(),
-        |text| markup.fold(text),
-    )
+/// A text's ordinal is its rank.
+fn text_ordinal(entry: &TextEntry<'_>) -> Option<u64> {
+    if entry.state == TextState::Null {
+        None
+    } else {
+        Some(entry.rank.into())
+    }
 }

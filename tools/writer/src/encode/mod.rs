@@ -1,83 +1,118 @@
-//! From linked records to the bytes of the files.
+//! Encodes linked records as the bytes of the data file and of each language file.
 
 mod data;
 mod fingerprint;
 mod hash_input;
 mod language;
-mod shape;
+mod pairing;
 mod substring;
 
-use lorepack_format::blocks::{BuiltLanguages, Definition, PackInfo, Target};
+use lorepack_folder::PackFiles;
+use lorepack_format::blocks::{BuiltLanguages, Definition, PackInfo, Shape, Target};
 use lorepack_format::{FileKind, FileWriter, TooLarge, fold, names};
 use rayon::prelude::*;
 
-use crate::link::Linked;
-use crate::{Error, PackFiles, Schema};
+use self::language::TextColumn;
+use crate::error::Error;
+use crate::link::LinkedTables;
+use crate::schema::Schema;
 
-pub(crate) fn pack(
+/// The owner of the blocks that describe a whole file, not one node or text column.
+const WHOLE_FILE: u32 = 0;
+
+/// Encodes all the files, and gives `on_file` the name of each one when it is done.
+pub(crate) fn encode_pack(
     schema: &Schema,
     target: Option<&str>,
-    linked: &Linked,
+    linked: &LinkedTables,
     on_file: &(dyn Fn(&str) + Sync),
 ) -> Result<PackFiles, Error> {
-    let finish = |file: FileWriter, kind, name: String| {
-        let bytes = file.finish(kind);
-        on_file(&name);
-        bytes.map_err(|TooLarge(size)| Error::TooLarge { file: name, size })
-    };
-    let (tables, (shape, fingerprints)): (Vec<_>, _) = rayon::join(
-        || {
-            (0..linked.tables.len())
-                .into_par_iter()
-                .map(|table| data::table(linked, table))
-                .collect()
-        },
-        || (shape::hash(linked), fingerprint::block(schema, linked)),
-    );
+    let DataFile {
+        blocks,
+        pairing_hash,
+        text_columns,
+    } = encode_data_file(schema, target, linked);
+    let data = finish_file(blocks, FileKind::Data, names::DATA_FILE, on_file)?;
 
-    let (mut definitions, mut blocks, mut columns) =
-        (Vec::new(), FileWriter::default(), Vec::new());
-    for (table, layout) in tables.into_iter().zip(&linked.tables) {
-        definitions.push((layout.name.as_str(), table.def));
-        blocks.append(table.blocks);
-        columns.extend(table.text_columns);
-    }
-    let (name, default_language) = (schema.name.clone(), schema.default_language.clone());
-    let info = PackInfo {
-        name,
-        default_language,
-        folding_version: fold::VERSION,
-        shape,
-    };
-    let mut file = FileWriter::default();
-    file.add(0, Definition::encode(&info, &definitions));
-    file.add(0, fingerprints);
-    file.add(
-        0,
-        BuiltLanguages::encode(
-            schema
-                .languages
-                .iter()
-                .map(|language| language.tag.as_str()),
-        ),
-    );
-    target
-        .into_iter()
-        .for_each(|name| file.add(0, Target::encode(name)));
-    file.append(blocks);
-    let data = finish(file, FileKind::Data, names::DATA_FILE.to_owned())?;
-
-    let encode_language = |tag: &String| {
-        let file = language::file(schema, tag, shape, &columns);
-        Ok((
-            tag.clone(),
-            finish(file, FileKind::Language, names::language_file(tag))?,
-        ))
+    let encode_language = |tag: &str| {
+        let blocks = language::encode_file(schema, tag, pairing_hash, &text_columns);
+        let name = names::language_file(tag);
+        let bytes = finish_file(blocks, FileKind::Language, &name, on_file)?;
+        Ok((tag.to_owned(), bytes))
     };
     let languages = schema
         .languages
         .par_iter()
-        .map(|it| encode_language(&it.tag))
+        .map(|language| encode_language(&language.tag))
         .collect::<Result<_, Error>>()?;
     Ok(PackFiles { data, languages })
+}
+
+/// The blocks of the data file, and what the language files are encoded from.
+struct DataFile<'a> {
+    blocks: FileWriter,
+    pairing_hash: Shape,
+    text_columns: Vec<TextColumn<'a>>,
+}
+
+fn encode_data_file<'a>(
+    schema: &Schema,
+    target: Option<&str>,
+    linked: &'a LinkedTables,
+) -> DataFile<'a> {
+    let encode_tables = || -> Vec<_> {
+        (0..linked.tables.len())
+            .into_par_iter()
+            .map(|table| data::encode_table(linked, table))
+            .collect()
+    };
+    let compute_hashes = || {
+        let pairing_hash = pairing::pairing_hash(linked);
+        let fingerprints = fingerprint::encode_fingerprints(schema, linked);
+        (pairing_hash, fingerprints)
+    };
+    let (tables, (pairing_hash, fingerprints)) = rayon::join(encode_tables, compute_hashes);
+
+    let mut definitions = Vec::new();
+    let mut table_blocks = FileWriter::default();
+    let mut text_columns = Vec::new();
+    for (table, layout) in tables.into_iter().zip(&linked.tables) {
+        definitions.push((layout.name.as_str(), table.def));
+        table_blocks.append(table.blocks);
+        text_columns.extend(table.text_columns);
+    }
+
+    let info = PackInfo {
+        name: schema.name.clone(),
+        default_language: schema.default_language.clone(),
+        folding_version: fold::VERSION,
+        shape: pairing_hash,
+    };
+    let mut blocks = FileWriter::default();
+    blocks.add(WHOLE_FILE, Definition::encode(&info, &definitions));
+    blocks.add(WHOLE_FILE, fingerprints);
+    blocks.add(WHOLE_FILE, BuiltLanguages::encode(schema.language_tags()));
+    if let Some(name) = target {
+        blocks.add(WHOLE_FILE, Target::encode(name));
+    }
+    blocks.append(table_blocks);
+    DataFile {
+        blocks,
+        pairing_hash,
+        text_columns,
+    }
+}
+
+fn finish_file(
+    blocks: FileWriter,
+    kind: FileKind,
+    name: &str,
+    on_file: &(dyn Fn(&str) + Sync),
+) -> Result<Vec<u8>, Error> {
+    let result = blocks.finish(kind);
+    on_file(name);
+    result.map_err(|TooLarge(size)| Error::TooLarge {
+        file: name.to_owned(),
+        size,
+    })
 }

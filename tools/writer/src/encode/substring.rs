@@ -1,4 +1,18 @@
-//! Builds the substring index of a field.
+//! Builds the substring index of a string or text field: an n-gram inverted index.
+//!
+//! A document is one string or text, and it is indexed in its folded form. Every character and
+//! pair of characters gets a posting list: the ids of the documents that contain it, ascending and
+//! without repeats. Where words repeat, there is a second level for longer queries. Each trigram
+//! lists the words that contain it, and each word lists its documents.
+//!
+//! ```text
+//! documents   0 "red sword", 1 "sword"
+//! grams       "e" -> [0], "sw" -> [0, 1], ...
+//! words       "red" -> [0], "sword" -> [0, 1]; the trigram "wor" -> ["sword"]
+//! ```
+//!
+//! The cost is a hash lookup for each gram and word in the text, a sort of the documents and of the
+//! distinct terms, and a pass over the document ids for each common trigram.
 
 use std::hash::Hash;
 
@@ -7,101 +21,123 @@ use lorepack_format::BlockWriter;
 use lorepack_format::blocks::{Folded, Gram, Grams, Words};
 use rayon::prelude::*;
 
-/// The word index pays when words repeat. Where the distinct ones are more than this share of the text, as in
-/// scripts without spaces, it would be larger than the gram index and little quicker.
+/// The word index is worth its size when words repeat. It is left out if the distinct words make up
+/// this share of the text or more, as in scripts without spaces. It would then be larger than the
+/// gram index, and little quicker.
 const MAX_VOCABULARY_PERCENT: u64 = 50;
 
-/// A trigram in this share of the documents, and in this many, is in so many words that it gets a list of its own.
-/// The rarer ones would cost more room than they save time.
+/// A trigram is common if it is in one of every `COMMON_ONE_IN` documents, and in at least
+/// `MIN_COMMON_DOCUMENTS`. A common trigram is in so many words that it gets its own list of
+/// documents. Lists for rarer trigrams would cost more space than the time they save is worth.
 const COMMON_ONE_IN: usize = 40;
-const FEWEST_COMMON: usize = 256;
+const MIN_COMMON_DOCUMENTS: usize = 256;
 
-/// Terms in order, each with its ids in order.
-type Inverted<T> = Vec<(T, Vec<u32>)>;
+/// Terms in ascending order, each with its posting list.
+type InvertedIndex<T> = Vec<(T, Vec<u32>)>;
 
-pub(super) fn blocks(written: &[&str], fold: impl Fn(&str) -> String + Sync) -> Vec<BlockWriter> {
-    let copies = &written
+/// Encodes the index of `documents`. `fold` gives the form of a document that searches match.
+pub(super) fn encode_index(
+    documents: &[&str],
+    fold: impl Fn(&str) -> String + Sync,
+) -> Vec<BlockWriter> {
+    let document_count = documents.len() as u32;
+    let folded: Vec<String> = documents
         .par_iter()
         .map(|document| fold(document))
-        .collect::<Vec<_>>();
-    let (mut grams, (folded, words)) = rayon::join(
-        || short_grams(copies),
-        || (Folded::encode(written, copies), words(copies)),
+        .collect();
+    let (mut grams, (folded_block, words)) = rayon::join(
+        || index_short_grams(&folded),
+        || (Folded::encode(documents, &folded), index_words(&folded)),
     );
-    let (count, mut blocks) = (copies.len() as u32, vec![folded]);
     let Some(words) = words else {
-        return blocks
-            .into_iter()
-            .chain([Grams::encode(&grams, count)])
-            .collect();
+        return vec![folded_block, Grams::encode(&grams, document_count)];
     };
 
+    // The posting lists of this index hold the ids of words, not of documents.
     let trigrams = invert(words.iter().map(|(word, _)| Gram::runs::<3>(word.chars())));
-    let common = |(trigram, in_words): &(Gram, Vec<u32>)| {
-        Some((
-            *trigram,
-            union_if_common(
-                in_words.iter().map(|&word| &words[word as usize].1),
-                copies.len(),
-            )?,
-        ))
-    };
-    grams.par_extend(trigrams.par_iter().filter_map(common));
+    let common_trigrams = trigrams.par_iter().filter_map(|(trigram, word_ids)| {
+        let document_ids = documents_if_common(word_ids, &words, documents.len())?;
+        Some((*trigram, document_ids))
+    });
+    grams.par_extend(common_trigrams);
     grams.sort_unstable_by_key(|(gram, _)| *gram);
-    blocks.extend(<[_; 2]>::from(rayon::join(
-        || Grams::encode(&grams, count),
-        || Words::encode(&words, &trigrams, count),
-    )));
-    blocks
-}
 
-fn short_grams(copies: &[String]) -> Inverted<Gram> {
-    invert(
-        copies.iter().map(|copy| {
-            Gram::runs::<1>(copy.chars().filter(|it| *it != ' ')).chain(Gram::pairs(copy))
-        }),
-    )
-}
-
-fn words(copies: &[String]) -> Option<Inverted<&str>> {
-    let words = invert(
-        copies
-            .iter()
-            .map(|copy| copy.split(' ').filter(|word| !word.is_empty())),
+    let (grams_block, words_block) = rayon::join(
+        || Grams::encode(&grams, document_count),
+        || Words::encode(&words, &trigrams, document_count),
     );
-    let vocabulary_len: usize = words.iter().map(|(word, _)| word.len()).sum();
-    let text_len: usize = copies.iter().map(String::len).sum();
-    (100 * (vocabulary_len as u64) < MAX_VOCABULARY_PERCENT * text_len as u64).then_some(words)
+    vec![folded_block, grams_block, words_block]
 }
 
-fn union_if_common<'a>(
-    lists: impl Iterator<Item = &'a Vec<u32>> + Clone,
-    universe: usize,
-) -> Option<Vec<u32>> {
-    let fewest = FEWEST_COMMON.max(universe / COMMON_ONE_IN);
-    if lists.clone().map(Vec::len).sum::<usize>() < fewest {
+/// Indexes the documents by their single characters, spaces aside, and by their pairs.
+fn index_short_grams(folded: &[String]) -> InvertedIndex<Gram> {
+    invert(folded.iter().map(|document| {
+        let characters = document.chars().filter(|&character| character != ' ');
+        Gram::runs::<1>(characters).chain(Gram::pairs(document))
+    }))
+}
+
+/// Indexes the documents by their words, or returns `None` if too few words repeat.
+fn index_words(folded: &[String]) -> Option<InvertedIndex<&str>> {
+    let words_by_document = folded
+        .iter()
+        .map(|document| document.split(' ').filter(|word| !word.is_empty()));
+    let words = invert(words_by_document);
+
+    let vocabulary_len: usize = words.iter().map(|(word, _)| word.len()).sum();
+    let text_len: usize = folded.iter().map(String::len).sum();
+    if 100 * vocabulary_len as u64 >= MAX_VOCABULARY_PERCENT * text_len as u64 {
         return None;
     }
-    let mut is_in = vec![false; universe];
-    lists.flatten().for_each(|&id| is_in[id as usize] = true);
-    let union: Vec<u32> = (0..universe as u32)
-        .filter(|&id| is_in[id as usize])
-        .collect();
-    (union.len() >= fewest).then_some(union)
+    Some(words)
 }
 
-/// From the terms of each document to the documents of each term.
-fn invert<T: Hash + Ord>(documents: impl Iterator<Item = impl Iterator<Item = T>>) -> Inverted<T> {
-    let mut postings: HashMap<T, Vec<u32>> = HashMap::default();
-    for (document, terms) in (0..).zip(documents) {
+/// The documents that contain any of these words, or `None` if they are too few to be common.
+fn documents_if_common(
+    word_ids: &[u32],
+    words: &[(&str, Vec<u32>)],
+    document_count: usize,
+) -> Option<Vec<u32>> {
+    let threshold = MIN_COMMON_DOCUMENTS.max(document_count / COMMON_ONE_IN);
+    let posting_lists = word_ids.iter().map(|&word| &words[word as usize].1);
+
+    // The total length bounds the size of the union, and rules out most trigrams cheaply.
+    let total_len: usize = posting_lists.clone().map(Vec::len).sum();
+    if total_len < threshold {
+        return None;
+    }
+
+    let mut is_in_union = vec![false; document_count];
+    for posting_list in posting_lists {
+        for &document in posting_list {
+            is_in_union[document as usize] = true;
+        }
+    }
+    let union: Vec<u32> = (0..document_count as u32)
+        .filter(|&document| is_in_union[document as usize])
+        .collect();
+    if union.len() < threshold {
+        return None;
+    }
+    Some(union)
+}
+
+/// Turns the terms of each document into the documents of each term.
+fn invert<T: Hash + Ord>(
+    documents: impl Iterator<Item = impl Iterator<Item = T>>,
+) -> InvertedIndex<T> {
+    let mut posting_lists: HashMap<T, Vec<u32>> = HashMap::default();
+    for (document, terms) in documents.enumerate() {
+        let document = document as u32;
         for term in terms {
-            let documents = postings.entry(term).or_default();
-            if documents.last() != Some(&document) {
-                documents.push(document);
+            let posting_list = posting_lists.entry(term).or_default();
+            // Documents come in ascending order, so only the last id can be a repeat.
+            if posting_list.last() != Some(&document) {
+                posting_list.push(document);
             }
         }
     }
-    let mut entries: Vec<_> = postings.into_iter().collect();
-    entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-    entries
+    let mut index: InvertedIndex<T> = posting_lists.into_iter().collect();
+    index.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    index
 }

@@ -1,16 +1,17 @@
 //! What a pack holds: its languages, types and tables.
 
 mod check;
-mod extent;
+mod check_targets;
 mod paths;
 mod problem;
+mod size;
 mod targets;
 mod types;
 mod union;
 
 use lorepack_format::fold::Markup;
-use lorepack_format::{EnumValue, IntType};
-pub(crate) use paths::entry_fields;
+use lorepack_format::{EnumValue, IntType, MAX_DEPTH};
+pub(crate) use paths::{PathStep, map_entry_fields, resolve_path, split_backref};
 pub use problem::{SchemaProblem, Subject};
 pub use types::{Type, TypeError};
 pub use union::Union;
@@ -27,7 +28,8 @@ pub struct Schema {
     pub languages: Vec<Language>,
     /// The tags that searches skip in texts.
     pub markup: Markup,
-    /// The builds that differ in what they hold, such as `client` and `server`. With any, each build names one.
+    /// The builds that differ in what they hold, such as `client` and `server`. If there are any,
+    /// each build must name one.
     pub targets: Vec<String>,
     /// The enums that types can name.
     pub enums: Vec<Enum>,
@@ -76,9 +78,10 @@ pub struct Table {
     pub key: Vec<String>,
     /// Its fields, in order.
     pub fields: Vec<Field>,
-    /// The paths that a search looks through, most important first. By default, the table's own texts.
+    /// The paths that a search looks through, most important first. By default, they are the
+    /// table's own texts.
     pub search: Option<Vec<String>>,
-    /// The targets that get it. By default, all do.
+    /// The targets that get the table. By default, all do.
     pub only: Option<Vec<String>>,
 }
 
@@ -94,10 +97,10 @@ pub struct Field {
     pub indexed: bool,
     /// For a backref, the path that it reverses.
     pub backref: Option<String>,
-    /// Whether a table's field holds the record's position in its source. As a key, such a field does not say which
-    /// thing a record is, so language files are paired with the record's other values too.
+    /// Whether a table's field holds the record's position in its source. As a key, such a field
+    /// does not identify a record, so language files are paired with the record's other values too.
     pub is_position: bool,
-    /// The targets that get it. By default, all do.
+    /// The targets that get the field. By default, all do.
     pub only: Option<Vec<String>>,
 }
 
@@ -170,7 +173,7 @@ impl Schema {
         self
     }
 
-    /// Adds a union, from its tag's name and pairs of a variant's name and its struct's.
+    /// Adds a union, from the name of its tag and pairs of a variant's name and a struct's name.
     pub fn union<'a>(
         mut self,
         name: &str,
@@ -199,19 +202,29 @@ impl Schema {
         self.tables.iter().position(|table| table.name == name)
     }
 
+    pub(crate) fn find_table(&self, name: &str) -> Option<&Table> {
+        self.tables.iter().find(|table| table.name == name)
+    }
+
     /// The enum with this name.
     pub fn find_enum(&self, name: &str) -> Option<&Enum> {
-        self.enums.iter().find(|it| it.name == name)
+        self.enums
+            .iter()
+            .find(|enumeration| enumeration.name == name)
     }
 
     /// The struct with this name.
     pub fn find_struct(&self, name: &str) -> Option<&Struct> {
-        self.structs.iter().find(|it| it.name == name)
+        self.structs.iter().find(|structure| structure.name == name)
     }
 
     /// The union with this name.
     pub fn find_union(&self, name: &str) -> Option<&Union> {
-        self.unions.iter().find(|it| it.name == name)
+        self.unions.iter().find(|union| union.name == name)
+    }
+
+    pub(crate) fn language_tags(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.languages.iter().map(|language| language.tag.as_str())
     }
 
     /// The position of the language with this tag.
@@ -222,33 +235,39 @@ impl Schema {
             .position(|language| language.tag == tag)
     }
 
-    /// The positions of the languages in which a text for `tag` is sought, in turn, starting with its own.
+    /// The positions of the languages to take a text for `tag` from, in order of preference: that
+    /// language and its fallbacks, and then the default language and its fallbacks.
     #[doc(hidden)]
     pub fn fallback_chain(&self, tag: &str) -> Vec<usize> {
         let mut chain = Vec::new();
         for start in [tag, &self.default_language] {
             let mut next = self.language_position(start);
-            while let Some(language) = next.filter(|language| !chain.contains(language)) {
+            while let Some(language) = next {
+                // Fallbacks can form a cycle, and the two starts can lead to the same languages.
+                if chain.contains(&language) {
+                    break;
+                }
                 chain.push(language);
-                next = self.languages[language]
-                    .fallback
-                    .as_ref()
-                    .and_then(|tag| self.language_position(tag));
+                next = match &self.languages[language].fallback {
+                    Some(fallback) => self.language_position(fallback),
+                    None => None,
+                };
             }
         }
         chain
     }
 
-    /// The type in which a ref to `table` is written: that of its key, or of the key that its key refers to.
-    /// `None` if the key has several fields, or leads back to itself.
+    /// The type in which a ref to `table` is written: that of its key, or if the key is a ref, of
+    /// the key that it leads to. Returns `None` if the key has several fields, or leads back to
+    /// itself.
     #[doc(hidden)]
     pub fn ref_key_type<'a>(&'a self, mut table: &'a str) -> Option<&'a Type> {
         const POSITION: &Type = &Type::Int(IntType::U32);
-        for _ in 0..lorepack_format::MAX_DEPTH {
-            let target = &self.tables[self.table_position(table)?];
-            match target.key.as_slice() {
+        for _ in 0..MAX_DEPTH {
+            let referenced = self.find_table(table)?;
+            match referenced.key.as_slice() {
                 [] => return Some(POSITION),
-                [key] => match &target.field(key)?.ty {
+                [key] => match &referenced.field(key)?.ty {
                     Type::Ref(next) => table = next,
                     ty => return Some(ty),
                 },
@@ -282,12 +301,10 @@ impl Table {
         self
     }
 
-    /// Keeps it from all targets but these.
-    pub fn only<'a>(self, targets: impl IntoIterator<Item = &'a str>) -> Self {
-        Self {
-            only: Some(targets.into_iter().map(str::to_owned).collect()),
-            ..self
-        }
+    /// Includes it only in the packs of these targets.
+    pub fn only<'a>(mut self, targets: impl IntoIterator<Item = &'a str>) -> Self {
+        self.only = Some(targets.into_iter().map(str::to_owned).collect());
+        self
     }
 
     /// The field with this name.
@@ -309,28 +326,25 @@ impl Field {
         }
     }
 
-    /// A list of the records whose `path`, such as `monster.drops.item`, points here. The builder fills it in.
+    /// A list of the records whose `path`, such as `monster.drops.item`, refers to this record.
+    /// The builder fills it in.
     pub fn backref(name: &str, path: &str) -> Self {
         let table = path.split('.').next().unwrap_or_default();
-        Self {
-            backref: Some(path.to_owned()),
-            ..Self::new(name, Type::List(Box::new(Type::Ref(table.to_owned()))))
-        }
+        let element = Type::Ref(table.to_owned());
+        let mut field = Self::new(name, Type::List(Box::new(element)));
+        field.backref = Some(path.to_owned());
+        field
     }
 
-    /// Keeps it from all targets but these.
-    pub fn only<'a>(self, targets: impl IntoIterator<Item = &'a str>) -> Self {
-        Self {
-            only: Some(targets.into_iter().map(str::to_owned).collect()),
-            ..self
-        }
+    /// Includes it only in the packs of these targets.
+    pub fn only<'a>(mut self, targets: impl IntoIterator<Item = &'a str>) -> Self {
+        self.only = Some(targets.into_iter().map(str::to_owned).collect());
+        self
     }
 
     /// Leaves out the field's indexes, and those of all that it contains.
-    pub fn unindexed(self) -> Self {
-        Self {
-            indexed: false,
-            ..self
-        }
+    pub fn unindexed(mut self) -> Self {
+        self.indexed = false;
+        self
     }
 }

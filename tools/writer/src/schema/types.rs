@@ -3,7 +3,8 @@ use std::str::FromStr;
 
 use lorepack_format::{IntType, MAX_DEPTH};
 
-/// A field's type. It parses from and prints as the manifest's notation, such as `list<ref<item>?>`.
+/// A field's type. It parses from and prints as the manifest's notation, such as
+/// `list<ref<item>?>`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Type {
@@ -36,16 +37,15 @@ pub enum Type {
 impl Type {
     /// The types that are written as one word.
     pub fn primitives() -> impl Iterator<Item = Self> {
-        [
+        let non_integers = [
             Self::Bool,
             Self::F32,
             Self::F64,
             Self::String,
             Self::Text,
             Self::Json,
-        ]
-        .into_iter()
-        .chain(IntType::ALL.map(Self::Int))
+        ];
+        non_integers.into_iter().chain(IntType::ALL.map(Self::Int))
     }
 
     /// Whether it allows null.
@@ -55,62 +55,74 @@ impl Type {
 
     /// The type without its `?`.
     pub fn required(&self) -> &Self {
-        if let Self::Optional(inner) = self {
-            inner.required()
-        } else {
-            self
+        match self {
+            Self::Optional(inner) => inner.required(),
+            _ => self,
         }
     }
 
-    /// What is left inside all its lists and `?`s.
+    /// The type inside all its lists and `?`s: `u8` for `list<u8?>?`. A map is not looked into.
     pub fn innermost(&self) -> &Self {
-        if let Self::Optional(inner) | Self::List(inner) = self {
-            inner.innermost()
-        } else {
-            self
+        match self {
+            Self::Optional(inner) | Self::List(inner) => inner.innermost(),
+            _ => self,
         }
     }
 
+    /// Parses a type that is nested in `depth` lists and maps. An error says what was expected.
     fn parse(text: &str, depth: usize) -> Result<Self, &'static str> {
-        let text = text.trim();
         if depth > MAX_DEPTH {
             return Err("lists nested less deeply");
         }
-        if let Some(inner) = text
-            .strip_suffix('?')
-            .filter(|inner| !inner.trim_end().ends_with('?'))
+        let text = text.trim();
+        if let Some(inner) = text.strip_suffix('?')
+            && !inner.trim_end().ends_with('?')
         {
-            return Ok(Self::Optional(Box::new(Self::parse(inner, depth)?)));
+            let inner = Self::parse(inner, depth)?;
+            return Ok(Self::Optional(Box::new(inner)));
         }
-        match text
-            .strip_suffix('>')
-            .and_then(|rest| rest.split_once('<'))
-            .map(|(name, of)| (name.trim(), of.trim()))
-        {
-            Some(("list", element)) => Ok(Self::List(Box::new(Self::parse(element, depth + 1)?))),
-            Some(("ref", table)) if is_type_name(table) => Ok(Self::Ref(table.to_owned())),
-            Some(("map", pair)) => {
-                let (key, value) = pair
-                    .split_once(',')
-                    .ok_or("two types, as in map<string, u32>")?;
-                Ok(Self::Map(
-                    Box::new(Self::parse(key, depth + 1)?),
-                    Box::new(Self::parse(value, depth + 1)?),
-                ))
+        match split_generic(text) {
+            Some(("list", element)) => {
+                let element = Self::parse(element, depth + 1)?;
+                Ok(Self::List(Box::new(element)))
             }
-            None if is_type_name(text) => Ok(Self::primitives()
-                .find(|it| it.to_string() == text)
-                .unwrap_or_else(|| Self::Named(text.to_owned()))),
+            Some(("ref", table)) if is_type_name(table) => Ok(Self::Ref(table.to_owned())),
+            Some(("map", arguments)) => {
+                let Some((key, value)) = arguments.split_once(',') else {
+                    return Err("two types, as in map<string, u32>");
+                };
+                let key = Self::parse(key, depth + 1)?;
+                let value = Self::parse(value, depth + 1)?;
+                Ok(Self::Map(Box::new(key), Box::new(value)))
+            }
+            None if is_type_name(text) => Ok(Self::from_name(text)),
             _ => Err("a type such as u32, text?, ref<item> or list<string>"),
         }
     }
+
+    /// The primitive with this name, or else the declared type.
+    fn from_name(name: &str) -> Self {
+        for primitive in Self::primitives() {
+            if primitive.to_string() == name {
+                return primitive;
+            }
+        }
+        Self::Named(name.to_owned())
+    }
+}
+
+/// Splits `name<arguments>` into its two parts.
+fn split_generic(text: &str) -> Option<(&str, &str)> {
+    let (name, arguments) = text.strip_suffix('>')?.split_once('<')?;
+    Some((name.trim(), arguments.trim()))
 }
 
 /// Whether a table, enum or struct with this name can be written in a type and in a path.
 pub(super) fn is_type_name(name: &str) -> bool {
-    !name.is_empty()
-        && !name
-            .contains(|it: char| "<>[]?,.".contains(it) || it.is_whitespace() || it.is_control())
+    let is_reserved = |character: char| {
+        "<>[]?,.".contains(character) || character.is_whitespace() || character.is_control()
+    };
+    !name.is_empty() && !name.contains(is_reserved)
 }
 
 /// Text that is not a type.
@@ -120,7 +132,7 @@ pub(super) fn is_type_name(name: &str) -> bool {
 pub struct TypeError {
     /// The text.
     pub found: String,
-    /// What would have been understood.
+    /// What was expected in its place.
     pub expected: &'static str,
 }
 
