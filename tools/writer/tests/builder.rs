@@ -74,7 +74,7 @@ fn a_record_that_does_not_fit_is_refused_with_its_path() {
 }
 
 #[test]
-fn repeated_keys_and_dangling_refs_are_refused_at_the_end() {
+fn finish_refuses_duplicate_keys_and_dangling_refs() {
     let finish = |records: Vec<(&str, Value)>| {
         let mut builder = Builder::new(schema()).unwrap();
         records
@@ -167,10 +167,28 @@ fn nesting_works_up_to_its_limit_and_is_refused_past_it() {
             .len(),
         0
     );
-    assert!(nested(32, &chain).is_err_and(|error| error.to_string().contains("32 deep at most")));
+    assert_eq!(
+        nested(32, &chain).err().unwrap().to_string(),
+        "the schema is not valid: t: lists and structs can be nested 32 deep at most"
+    );
     let doubling = |inner| fields(&[("a", &format!("s{inner}")), ("b", &format!("s{inner}"))]);
-    assert!(
-        nested(30, &doubling)
-            .is_err_and(|error| error.to_string().contains("65535 fields at most"))
+    assert_eq!(
+        nested(30, &doubling).err().unwrap().to_string(),
+        "the schema is not valid: t: a table can have 65535 fields at most, nested ones included"
+    );
+}
+
+#[test]
+fn a_search_path_of_too_many_steps_is_refused() {
+    let problems = |steps: usize| -> Vec<String> {
+        let path = format!("{}name", "next.".repeat(steps - 1));
+        let table = Table::new("t", [], fields(&[("name", "text"), ("next", "ref<t>")]));
+        let schema = Schema::new("deep", "fr").table(table.search([path.as_str()]));
+        schema.problems().iter().map(ToString::to_string).collect()
+    };
+    assert!(problems(32).is_empty());
+    assert_eq!(
+        problems(33),
+        ["search of t: a path can have 32 steps at most"]
     );
 }

@@ -175,7 +175,7 @@ fn a_selected_path_takes_the_field_of_each_values_own_variant() {
 }
 
 #[test]
-fn what_cannot_be_asked_is_an_error() {
+fn unsupported_queries_on_unions_maps_and_json_are_errors() {
     let pack = pack();
     let (items, spells) = (pack.table("item").unwrap(), pack.table("spell").unwrap());
     for (outcome, problem) in [
@@ -214,7 +214,7 @@ fn what_cannot_be_asked_is_an_error() {
 }
 
 #[test]
-fn games_read_them_by_name_and_by_key() {
+fn unions_are_read_by_field_name_and_maps_by_key() {
     let pack = pack();
     let spell = pack.table("spell").unwrap().get(2).unwrap().unwrap();
     let heal: Record<'_> = spell.get("main").unwrap();
@@ -246,7 +246,7 @@ fn games_read_them_by_name_and_by_key() {
 }
 
 #[test]
-fn the_builder_refuses_what_does_not_fit() {
+fn the_builder_refuses_invalid_unions_maps_and_json() {
     let mut builder = Builder::new(schema()).unwrap();
     let mut refusal = |table, name, value| {
         let record = [("id", 1.into()), (name, value), ("name", "x".into())];
@@ -293,7 +293,7 @@ fn the_builder_refuses_what_does_not_fit() {
 }
 
 #[test]
-fn texts_do_not_pair_with_other_variants() {
+fn a_language_file_does_not_pair_with_data_whose_union_variants_differ() {
     let build = |kind| {
         let mut builder = Builder::new(schema()).unwrap();
         let main = effect(kind, [("amount", 1.into()), ("cry", "Ha".into())]);

@@ -63,7 +63,7 @@ fn damage_to_one_page_leaves_the_others_readable() {
 }
 
 #[test]
-fn a_file_cut_at_any_length_or_lengthened_is_refused() {
+fn a_truncated_or_extended_file_is_refused() {
     let [data, texts] = files(240);
     (0..data.len()).for_each(|len| assert!(open(&data[..len], &texts).is_err(), "{len}"));
     (0..texts.len()).for_each(|len| assert!(open(&data, &texts[..len]).is_err(), "{len}"));
@@ -88,7 +88,7 @@ fn use_forged(mut files: [Vec<u8>; 2]) -> bool {
 }
 
 #[test]
-fn no_byte_under_a_recomputed_checksum_breaks_the_reader() {
+fn one_forged_byte_with_valid_checksums_never_panics_the_reader() {
     let (intact, mut opened) = (files(16), 0);
     for (file, offset) in
         (0..2).flat_map(|file| (0..intact[file].len()).map(move |offset| (file, offset)))
@@ -104,7 +104,7 @@ fn no_byte_under_a_recomputed_checksum_breaks_the_reader() {
 }
 
 #[test]
-fn nor_do_several_at_once() {
+fn several_forged_bytes_with_valid_checksums_never_panic_the_reader() {
     let (intact, mut random, mut opened) = (files(60), ChaCha8Rng::seed_from_u64(1), 0);
     for _ in 0..std::env::var("LOREPACK_SEEDS").map_or(3000, |count| count.parse().unwrap()) {
         let mut files = intact.clone();
@@ -139,7 +139,7 @@ fn verify_finds_records_that_disagree_with_their_index() {
 }
 
 #[test]
-fn each_kind_of_wrong_file_has_its_own_fault() {
+fn each_kind_of_invalid_file_has_its_own_error() {
     let [data, texts] = files(16);
     let fault = |bytes: &[u8]| match Pack::from_bytes(bytes.to_vec()) {
         Err(Error::File(error)) => error.fault().clone(),
@@ -159,7 +159,7 @@ fn each_kind_of_wrong_file_has_its_own_fault() {
 }
 
 #[test]
-fn fields_that_take_no_bytes_cannot_multiply_rows_beyond_the_files_size() {
+fn a_forged_row_count_beyond_the_file_size_is_refused_for_zero_width_fields() {
     let constants = (0..160).map(|number| Field::new(&format!("f{number}"), Type::Bool));
     let mut builder =
         Builder::new(Schema::new("wide", "fr").table(Table::new("t", [], constants))).unwrap();

@@ -23,7 +23,7 @@ fn fingerprint(
 }
 
 #[test]
-fn encodings_orders_and_languages_do_not_count() {
+fn fingerprints_ignore_encodings_order_and_languages() {
     let records = |name: Value| {
         let effect = Value::record([("kind", "hit".into()), ("power", 0.5.into())]);
         let item = |id: i32| {
@@ -74,7 +74,7 @@ fn encodings_orders_and_languages_do_not_count() {
 }
 
 #[test]
-fn every_difference_in_content_counts() {
+fn every_difference_in_content_changes_the_fingerprint() {
     let list = |values: &[&[u8]]| Value::from(Vec::from_iter(values.iter().map(|it| it.to_vec())));
     let variant = |tag: &str| Value::from(vec![tag]);
     let contents: Vec<(&str, Value)> = vec![

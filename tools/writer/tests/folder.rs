@@ -58,7 +58,7 @@ fn turns(pack: &Pack) -> u32 {
 }
 
 #[test]
-fn a_file_that_is_not_lorepacks_stops_the_write_and_nothing_changes() {
+fn a_foreign_file_stops_the_write_and_leaves_the_folder_unchanged() {
     let put_folder: fn(&Path) = |path| fs::create_dir(path).unwrap();
     for put in [put_folder, |path| {
         fs::write(path, "someone else's").unwrap()
@@ -77,7 +77,7 @@ fn a_file_that_is_not_lorepacks_stops_the_write_and_nothing_changes() {
 }
 
 #[test]
-fn a_file_that_was_cut_short_is_replaced() {
+fn a_write_replaces_a_truncated_file() {
     let (folder, pack) = (TempDir::new().unwrap(), pack_with(8));
     for len in [0, 3, 100] {
         fs::write(folder.path().join("data.lore"), &pack.data[..len]).unwrap();
@@ -106,7 +106,7 @@ fn links_lead_the_writer_to_no_one_elses_files() {
 }
 
 #[test]
-fn whichever_files_a_killed_write_had_moved_readers_find_the_new_pack_and_writing_again_finishes() {
+fn after_a_killed_write_readers_see_the_new_pack_and_the_next_write_completes_it() {
     let (old, new, clean) = (
         rotated(0, &["en", "de"]),
         rotated(1, &["en", "ja"]),
@@ -158,7 +158,7 @@ fn whichever_files_a_killed_write_had_moved_readers_find_the_new_pack_and_writin
 }
 
 #[test]
-fn files_of_two_builds_that_someone_mixed_are_refused() {
+fn files_mixed_from_two_builds_are_refused() {
     let folder = TempDir::new().unwrap();
     pack_with(8).write(&folder).unwrap();
     fs::write(
@@ -340,7 +340,7 @@ fn a_file_keeps_its_permissions() {
 }
 
 #[test]
-fn finishing_a_killed_write_spares_a_file_that_someone_has_put_there_since() {
+fn completing_a_killed_write_keeps_a_foreign_file_added_since() {
     let folder = TempDir::new().unwrap();
     fs::create_dir(folder.path().join(".lorepack-pending")).unwrap();
     fs::write(folder.path().join(".lorepack-pending/text.en.lore"), "").unwrap();

@@ -126,7 +126,7 @@ fn the_last_bytes_given_for_a_language_win_over_earlier_ones_and_the_folder() {
 }
 
 #[test]
-fn newer_keeps_a_language_from_bytes_or_fails() {
+fn reopening_with_newer_keeps_a_language_given_as_bytes_or_fails() {
     let folder = TempDir::new().unwrap();
     let first = shop(1, 5, &["en"]);
     install_without(&first, "en", &folder);
@@ -166,7 +166,7 @@ fn newer_keeps_a_language_from_bytes_or_fails() {
 }
 
 #[test]
-fn newer_changes_language_only_if_the_update_dropped_it() {
+fn reopening_with_newer_changes_language_only_if_the_update_dropped_it() {
     let folder = TempDir::new().unwrap();
     shop(1, 5, &["en"]).write(&folder).unwrap();
     let english = Pack::read(&folder).unwrap().with_language("en").unwrap();

@@ -72,7 +72,7 @@ fn substrings_of_any_length_and_frequency_are_found_as_a_scan_finds_them() {
 }
 
 #[test]
-fn every_key_is_found_and_none_between_them() {
+fn every_key_is_found_and_absent_keys_are_not() {
     for stride in [2_i64, 7, 1000, 1 << 40] {
         let keys = || {
             (-2000..3000).map(|number: i64| number * stride + number.rem_euclid(2) * (stride / 3))
@@ -109,7 +109,7 @@ fn every_key_is_found_and_none_between_them() {
 }
 
 #[test]
-fn forged_indexes_neither_panic_nor_run_away() {
+fn forged_indexes_cause_no_panic_or_unbounded_work() {
     let mut prose = Prose::new(1, Script::French);
     let files = files_of(
         "u32",

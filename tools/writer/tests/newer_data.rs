@@ -14,7 +14,7 @@ fn forged(file: &[u8], at: usize, bytes: &[u8]) -> Vec<u8> {
 }
 
 #[test]
-fn tables_and_fields_are_found_by_name() {
+fn tables_and_fields_of_newer_data_are_found_by_name() {
     let client = |pack: Pack| {
         let items = pack.table("item").unwrap();
         let item = items
@@ -57,7 +57,7 @@ fn tables_and_fields_are_found_by_name() {
 }
 
 #[test]
-fn blocks_that_it_does_not_know_are_skipped() {
+fn unknown_blocks_are_skipped() {
     let files = pack_with(60);
     let right = interrogate(&open_french(&files));
     // Each of these becomes a block of an unknown kind, in the same place in the directory.
@@ -84,7 +84,7 @@ fn blocks_that_it_does_not_know_are_skipped() {
 }
 
 #[test]
-fn a_field_of_a_type_that_it_does_not_know_leaves_the_others_readable() {
+fn a_field_of_an_unknown_type_leaves_the_others_readable() {
     let files = pack_with(8);
     let kind_of_drops = find(&files.data, b"\x05drops\0") + 7;
     let pack = open(
@@ -105,7 +105,7 @@ fn a_field_of_a_type_that_it_does_not_know_leaves_the_others_readable() {
 }
 
 #[test]
-fn what_it_must_not_ignore_is_refused() {
+fn unknown_versions_and_required_features_are_refused() {
     let data = pack_with(4).data;
     let fault = |at, bytes: &[u8]| match Pack::from_bytes(forged(&data, at, bytes)) {
         Err(Error::File(error)) => error.fault().clone(),
@@ -116,7 +116,7 @@ fn what_it_must_not_ignore_is_refused() {
 }
 
 #[test]
-fn under_an_unknown_folding_it_searches_by_its_own() {
+fn search_uses_the_readers_folding_if_the_packs_is_unknown() {
     let files = pack_with(8);
     let refolded = |file: &[u8]| forged(file, find(file, b"\x02fr\x01\x20") + 3, &[2]);
     // Its search blocks must go unused, so they may as well be unreadable.

@@ -30,7 +30,7 @@ fn corpus(count: usize) -> PackFiles {
 }
 
 #[test]
-fn opening_takes_the_same_heap_at_any_size_but_for_a_bit_a_page() {
+fn opening_allocates_only_one_bit_more_for_each_page() {
     let (small, large) = (corpus(10), corpus(80_000));
     let heap = |files| {
         let folder = written(files);
@@ -41,7 +41,7 @@ fn opening_takes_the_same_heap_at_any_size_but_for_a_bit_a_page() {
 }
 
 #[test]
-fn opening_reads_only_the_start() {
+fn opening_reads_only_the_start_of_a_file() {
     let files = pack_with(4000);
     let wreck = |file: &[u8]| {
         let mut file = file.to_vec();
@@ -103,7 +103,7 @@ fn a_range_past_the_end_of_its_file_is_refused() {
 }
 
 #[test]
-fn a_copied_pack_does_not_mind_its_files_being_overwritten() {
+fn a_pack_copied_into_memory_survives_its_files_being_overwritten() {
     let files = pack_with(300);
     let folder = written(&files);
     let pack = Pack::read(&folder).unwrap();
@@ -131,7 +131,7 @@ fn a_client_needs_only_its_own_language() {
 }
 
 #[test]
-fn a_language_is_what_its_name_says() {
+fn a_language_file_must_hold_the_language_in_its_name() {
     let folder = written(&pack_with(4));
     fs::copy(
         folder.path().join("text.fr.lore"),

@@ -69,7 +69,7 @@ fn fields_read_as_the_types_that_hold_them() {
 }
 
 #[test]
-fn handles_read_without_allocating() {
+fn field_handles_read_without_allocating() {
     let pack = open_french(&pack_with(40));
     let items = pack.table("item").unwrap();
     let (id, price) = (
@@ -96,7 +96,7 @@ fn handles_read_without_allocating() {
 }
 
 #[test]
-fn handles_serve_all_languages_but_only_their_own_pack() {
+fn field_handles_work_in_every_language_but_only_in_their_own_pack() {
     let files = pack_with(8);
     let (french, other) = (open_french(&files), open_french(&files));
     let english = french
@@ -160,7 +160,7 @@ fn a_number_handle_of_another_table_is_a_bug() {
 }
 
 #[test]
-fn a_missing_key_is_none_and_a_wrong_one_an_error() {
+fn a_missing_key_gives_none_and_a_key_of_the_wrong_type_an_error() {
     let pack = open_french(&pack_with(8));
     let (items, monsters) = (pack.table("item").unwrap(), pack.table("monster").unwrap());
     assert!(
@@ -182,7 +182,7 @@ fn a_missing_key_is_none_and_a_wrong_one_an_error() {
 }
 
 #[test]
-fn built_filters_are_the_written_ones() {
+fn filters_built_in_code_match_filters_parsed_from_text() {
     let pack = open_french(&pack_with(60));
     let rows = |table, filter: Filter| {
         pack.table(table)
@@ -240,7 +240,7 @@ fn built_filters_are_the_written_ones() {
 }
 
 #[test]
-fn a_wrong_filter_is_an_error_at_its_place_never_an_empty_result() {
+fn an_invalid_filter_is_an_error_with_its_span() {
     let pack = open_french(&pack_with(8));
     for (filter, at_fault, message) in [
         ("drops.itme.name = 1", "itme", "did you mean `item`"),
@@ -280,7 +280,7 @@ fn a_wrong_filter_is_an_error_at_its_place_never_an_empty_result() {
 }
 
 #[test]
-fn paths_that_go_round_in_circles_stay_quick_or_are_refused() {
+fn cyclic_paths_work_and_overlong_paths_and_deep_filters_are_refused() {
     let pack = open_french(&pack_with(2000));
     let monsters = pack.table("monster").unwrap();
     let circle = "drops.item.dropped_by.".repeat(10);
@@ -294,15 +294,17 @@ fn paths_that_go_round_in_circles_stay_quick_or_are_refused() {
     let too_long = monsters
         .filter(&format!("{circle}{circle}boss = false"))
         .count();
-    assert!(too_long.unwrap_err().to_string().contains("at most"));
-    let too_deep = (0..200).fold(field("boss").eq(true), |filter, _| !filter);
+    let message = too_long.unwrap_err().to_string();
     assert!(
-        monsters
-            .filter(too_deep)
-            .count()
-            .unwrap_err()
-            .to_string()
-            .contains("at most")
+        message.contains("a path can have 32 steps at most"),
+        "{message}"
+    );
+
+    let too_deep = (0..200).fold(field("boss").eq(true), |filter, _| !filter);
+    let message = monsters.filter(too_deep).count().unwrap_err().to_string();
+    assert!(
+        message.contains("a filter can be nested 100 deep at most"),
+        "{message}"
     );
 }
 

@@ -47,7 +47,7 @@ fn check(is_near: bool, cases: &[(&str, &str)]) {
 }
 
 #[test]
-fn hits_rank_by_fit_then_accents_then_length() {
+fn hits_rank_by_match_kind_then_accents_then_length() {
     let best_first = [
         "Pâté",
         "Pâte",
@@ -72,7 +72,7 @@ fn hits_rank_by_fit_then_accents_then_length() {
 }
 
 #[test]
-fn highlights_go_through_ligatures_markup_and_hangul() {
+fn highlights_are_correct_across_ligatures_markup_and_hangul() {
     check(
         false,
         &[
@@ -94,7 +94,7 @@ fn highlights_go_through_ligatures_markup_and_hangul() {
 }
 
 #[test]
-fn near_spellings_are_found_in_any_script() {
+fn fuzzy_matches_are_found_in_any_script() {
     check(
         true,
         &[
@@ -119,7 +119,7 @@ fn near_spellings_are_found_in_any_script() {
 }
 
 #[test]
-fn short_words_numbers_and_words_too_far_off_are_not_respelt() {
+fn short_words_numbers_and_distant_words_get_no_fuzzy_match() {
     let pack = pack_of(&["Arc 1234", "Couronne", "Niveau1"]);
     for typed in ["ark", "1235", "niveau7", "!", "kouronx", "kkouronnxx"] {
         assert_eq!(pack.search(typed).count().unwrap(), 0, "{typed}");
@@ -128,7 +128,7 @@ fn short_words_numbers_and_words_too_far_off_are_not_respelt() {
 }
 
 #[test]
-fn near_spellings_rank_a_missing_space_and_whole_words_first() {
+fn fuzzy_matches_rank_a_missing_space_and_whole_words_first() {
     let pack = pack_of(&[
         "Porygon",
         "Porygon-Z",
@@ -159,7 +159,7 @@ fn a_long_run_of_flags_is_highlighted_whole() {
 }
 
 #[test]
-fn whatever_a_player_types_is_a_query() {
+fn any_input_is_a_valid_search_query() {
     let pack = pack_of(&["Oui, « maître »…", "", "100 % \"pur\" 🐉", "a"]);
     let many_words: String = (0..50_000).map(|number| format!("mot{number}s ")).collect();
     let cases = [
@@ -189,7 +189,7 @@ fn whatever_a_player_types_is_a_query() {
 }
 
 #[test]
-fn completions_fit_the_other_words_and_come_commonest_first() {
+fn completions_match_the_other_words_and_are_ordered_by_frequency() {
     let pack = pack_of(&[
         "Épée de RONCES",
         "Épée de ronces",
@@ -215,7 +215,7 @@ fn completions_fit_the_other_words_and_come_commonest_first() {
 }
 
 #[test]
-fn an_apostrophe_is_kept_and_what_it_leaves_is_no_completion() {
+fn completions_keep_apostrophes_and_omit_the_fragments_around_them() {
     let pack = pack_of(&["Épée d’or", "Épée de fer", "Épée d'ambre", "Épée dorée"]);
     let words = |typed| {
         Vec::from_iter(
@@ -240,7 +240,7 @@ fn a_hit_gives_the_record_that_holds_its_text() {
 }
 
 #[test]
-fn a_search_can_keep_to_some_tables_and_paths() {
+fn a_search_can_be_limited_to_some_tables_and_paths() {
     let pack = open_french(&pack_with(16));
     let paths = |search: Search| {
         BTreeSet::from_iter(search.hits().unwrap().iter().map(|hit| hit.path.to_owned()))
@@ -263,7 +263,7 @@ fn a_search_can_keep_to_some_tables_and_paths() {
 }
 
 #[test]
-fn tables_can_share_a_fields_name_and_not_its_type() {
+fn a_search_filter_allows_one_field_name_with_different_types_across_tables() {
     let table = |name, ty| Table::new(name, [], fields(&[("name", "text"), ("level", ty)]));
     let mut builder = Builder::new(
         Schema::new("two", "fr")
@@ -336,7 +336,7 @@ fn species_and_moves() -> Pack {
 }
 
 #[test]
-fn a_filter_that_removes_all_exact_hits_does_not_bring_near_spellings() {
+fn a_filter_that_removes_all_exact_hits_does_not_trigger_fuzzy_matching() {
     let pack = species_and_moves();
     assert_eq!(
         shown(pack.search("mewt").filter("legendary = true")),
@@ -357,7 +357,7 @@ fn a_filter_that_removes_all_exact_hits_does_not_bring_near_spellings() {
 }
 
 #[test]
-fn a_filter_narrows_near_spellings_when_nothing_matches_as_typed() {
+fn a_filter_narrows_fuzzy_matches_when_nothing_matches_exactly() {
     let pack = species_and_moves();
     assert_eq!(
         shown(pack.search("mewtow").filter("legendary = true")),

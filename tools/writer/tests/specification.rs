@@ -41,7 +41,7 @@ fn the_writer_writes_the_worked_example() {
 }
 
 #[test]
-fn the_reader_reads_it() {
+fn the_reader_reads_the_worked_example() {
     let files = listings();
     let pack = common::open(&files[0], &files[1]).unwrap();
     let items = pack.table("item").unwrap();

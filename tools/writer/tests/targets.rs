@@ -142,7 +142,7 @@ fn build(target: Option<&str>, secret: Option<u16>, power: u8) -> PackFiles {
 }
 
 #[test]
-fn a_clients_pack_is_that_of_a_game_with_no_secrets_whatever_they_are() {
+fn a_client_pack_equals_the_pack_of_a_game_without_secrets() {
     for secret in [0, 1, 2, 7] {
         let client = build(Some("client"), Some(secret), 3);
         assert_eq!(client, build(Some("client"), None, 3));
@@ -155,7 +155,7 @@ fn a_clients_pack_is_that_of_a_game_with_no_secrets_whatever_they_are() {
 }
 
 #[test]
-fn the_pairing_of_rows_keyed_by_position_has_no_trace_of_secrets() {
+fn the_pairing_hash_of_positional_rows_does_not_depend_on_secrets() {
     let client = |chance: u8| {
         let mut columns = fields(&[("name", "text"), ("level", "u8")]);
         columns.push(Field::new("chance", "u8".parse().unwrap()).only(["server"]));
@@ -176,7 +176,7 @@ fn the_pairing_of_rows_keyed_by_position_has_no_trace_of_secrets() {
 }
 
 #[test]
-fn the_server_has_everything() {
+fn a_server_pack_includes_server_only_data() {
     let pack = open_french(&build(Some("server"), Some(2), 3));
     let item = serde_json::to_string(&pack.table("item").unwrap().get(2).unwrap()).unwrap();
     let expected = r#"{"secret_note":"secret 2","secret_code":"secret-2-2","id":2,"name":"Épée","dropped_by":["m2"],"#;
@@ -213,7 +213,7 @@ fn targets_share_their_fingerprints_until_a_shared_value_differs() {
 }
 
 #[test]
-fn a_build_names_one_declared_target() {
+fn a_build_must_name_a_declared_target() {
     assert!(matches!(
         Builder::new(schema(true)),
         Err(Error::NoTarget { .. })
@@ -235,7 +235,7 @@ fn a_build_names_one_declared_target() {
 }
 
 #[test]
-fn what_a_target_would_miss_is_a_problem_whichever_is_built() {
+fn a_problem_of_one_target_is_reported_for_every_target() {
     let secret = |name, ty: &str| Field::new(name, ty.parse().unwrap()).only(["server"]);
     let table = |name, fields: Vec<Field>| Table::new(name, [], fields);
     let schema = (Schema::new("game", "fr").target("client").target("server"))

@@ -84,7 +84,7 @@ fn query<'p>(table: Table<'p>, request: &filters::Request) -> Query<'p> {
 }
 
 #[test]
-fn packs_answer_as_a_scan_does_with_and_without_indexes() {
+fn queries_match_a_linear_scan_with_and_without_indexes() {
     let (mut methods, mut asked, mut selective) = (BTreeSet::new(), 0, 0);
     for seed in seeds() {
         let random = &mut Random::seed_from_u64(seed);

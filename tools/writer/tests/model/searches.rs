@@ -133,7 +133,7 @@ fn search<'p>(
 }
 
 #[test]
-fn searches_answer_as_a_scan_does_with_and_without_indexes() {
+fn searches_match_a_linear_scan_with_and_without_indexes() {
     let (mut distances, mut near_distances, mut completed) = (BTreeSet::new(), BTreeSet::new(), 0);
     for seed in seeds() {
         let random = &mut Random::seed_from_u64(seed);
