@@ -11,6 +11,8 @@ use crate::layout::{TableLayout, lay_out};
 use crate::link::LinkedTables;
 use crate::projection::Projection;
 use crate::schema::Schema;
+use crate::texts::TextStore;
+use crate::threads::ensure_thread_pool;
 use crate::value::Value;
 
 /// The most records that a table can have.
@@ -28,6 +30,8 @@ pub struct Builder {
     full_tables: Vec<TableLayout>,
     /// The records of each table of `full_schema`, in the order of insertion.
     records: Vec<Vec<Cell>>,
+    /// The translations of the texts in `records`.
+    texts: TextStore,
     /// The default language's fallback chain.
     default_chain: Vec<usize>,
 }
@@ -65,6 +69,7 @@ impl Builder {
             target: target.map(str::to_owned),
             full_tables: lay_out(&schema),
             records: vec![Vec::new(); schema.tables.len()],
+            texts: TextStore::new(schema.languages.len()),
             default_chain: schema.fallback_chain(&schema.default_language),
             full_schema: schema,
         })
@@ -96,25 +101,32 @@ impl Builder {
             });
         }
 
-        let converter = Converter {
+        let text_count = self.texts.text_count();
+        let mut converter = Converter {
             schema: &self.full_schema,
             tables: &self.full_tables,
             default_chain: &self.default_chain,
+            texts: &mut self.texts,
         };
         match converter.convert(&self.full_tables[position].def.root, record) {
             Ok(cell) => {
                 self.records[position].push(cell);
                 Ok(())
             }
-            Err(mismatch) => Err(Error::Value {
-                path: format!("{table}{}", mismatch.path),
-                found: mismatch.found,
-                expected: mismatch.expected,
-            }),
+            Err(mismatch) => {
+                // The fields before the mismatch may have stored texts.
+                self.texts.truncate(text_count);
+                Err(Error::Value {
+                    path: format!("{table}{}", mismatch.path),
+                    found: mismatch.found,
+                    expected: mismatch.expected,
+                })
+            }
         }
     }
 
-    /// Checks keys and refs, and encodes the pack, on all cores.
+    /// Checks keys and refs, and encodes the pack, on all cores. Where threads cannot be spawned,
+    /// the calling thread does all the work.
     ///
     /// # Errors
     ///
@@ -127,6 +139,7 @@ impl Builder {
     /// Like [`finish`](Self::finish), and gives `on_file` the name of each file once it is encoded.
     #[doc(hidden)]
     pub fn finish_reporting(self, on_file: &(dyn Fn(&str) + Sync)) -> Result<PackFiles, Error> {
+        ensure_thread_pool();
         let schema = &self.target_schema;
         let tables = lay_out(schema);
 
@@ -141,7 +154,7 @@ impl Builder {
         }
 
         let linked = LinkedTables::new(schema, tables, records)?;
-        encode_pack(schema, self.target.as_deref(), &linked, on_file)
+        encode_pack(schema, self.target.as_deref(), linked, self.texts, on_file)
     }
 }
 

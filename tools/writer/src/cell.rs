@@ -2,6 +2,7 @@
 
 use lorepack_format::{Kind, ordinal};
 
+use crate::texts::TextId;
 use crate::value::Value;
 
 /// A checked value, in one form however it was given. Keys of one type sort as their values do.
@@ -15,8 +16,8 @@ pub(crate) enum Cell {
     Ordinal(u64),
     /// A string, or JSON text.
     String(Box<str>),
-    /// A text in each of the schema's languages. A missing translation is empty.
-    Text(Box<[Box<str>]>),
+    /// A text. Its translations are in the builder's `TextStore`.
+    Text(TextId),
     /// A list's elements, or the fields of a record, a struct or a union.
     Children(Box<[Cell]>),
 }
@@ -45,6 +46,13 @@ impl Cell {
     pub fn ordinal(&self) -> Option<u64> {
         match self {
             Self::Ordinal(ordinal) => Some(*ordinal),
+            _ => None,
+        }
+    }
+
+    pub fn text_id(&self) -> Option<TextId> {
+        match self {
+            Self::Text(id) => Some(*id),
             _ => None,
         }
     }

@@ -7,6 +7,7 @@ use serde_json::value::RawValue;
 use crate::cell::Cell;
 use crate::layout::{TableLayout, input_kind, variant_positions};
 use crate::schema::Schema;
+use crate::texts::TextStore;
 use crate::value::Value;
 
 /// A value that does not fit its type.
@@ -40,10 +41,12 @@ pub(crate) struct Converter<'a> {
     /// The default language's fallback chain. Every other chain includes it, so a text that exists
     /// in one of these languages has a value in all languages.
     pub default_chain: &'a [usize],
+    /// Receives the translations of each text that is converted.
+    pub texts: &'a mut TextStore,
 }
 
 impl Converter<'_> {
-    pub fn convert(&self, node: &NodeDef, value: Value) -> Result<Cell, Mismatch> {
+    pub fn convert(&mut self, node: &NodeDef, value: Value) -> Result<Cell, Mismatch> {
         let kind = input_kind(self.tables, &node.kind);
         match (kind, value) {
             (_, Value::Null) if node.optional => Ok(Cell::Null),
@@ -77,7 +80,7 @@ impl Converter<'_> {
     }
 
     fn convert_elements(
-        &self,
+        &mut self,
         list: &NodeDef,
         elements: Vec<Value>,
     ) -> Result<Box<[Cell]>, Mismatch> {
@@ -92,7 +95,7 @@ impl Converter<'_> {
     }
 
     /// Converts a map to a list of entries, sorted by key. An entry's key is its first field.
-    fn convert_map(&self, map: &NodeDef, entries: Vec<Value>) -> Result<Cell, Mismatch> {
+    fn convert_map(&mut self, map: &NodeDef, entries: Vec<Value>) -> Result<Cell, Mismatch> {
         let mut entries = self.convert_elements(map, entries)?;
         entries.sort_unstable_by(|a, b| a.field(0).cmp(b.field(0)));
         for pair in entries.windows(2) {
@@ -109,7 +112,7 @@ impl Converter<'_> {
         Ok(Cell::Children(entries))
     }
 
-    fn convert_struct(&self, node: &NodeDef, value: Value) -> Result<Cell, Mismatch> {
+    fn convert_struct(&mut self, node: &NodeDef, value: Value) -> Result<Cell, Mismatch> {
         // The caller gives no value for a backref. It stays empty until the records are linked.
         let input_fields = node.children.iter().filter(|field| !is_backref(field));
         let mut values = values_in_field_order(&node.type_name, input_fields, value)?.into_iter();
@@ -129,7 +132,7 @@ impl Converter<'_> {
 
     /// A union's cell has the tag and the fields of all variants. Those of other variants are null.
     fn convert_union(
-        &self,
+        &mut self,
         node: &NodeDef,
         variants: &[Variant],
         value: Value,
@@ -151,17 +154,17 @@ impl Converter<'_> {
         Ok(Cell::Children(cells.into()))
     }
 
-    fn convert_field(&self, field: &NodeDef, value: Value) -> Result<Cell, Mismatch> {
+    fn convert_field(&mut self, field: &NodeDef, value: Value) -> Result<Cell, Mismatch> {
         self.convert(field, value)
             .map_err(|mismatch| mismatch.with_prefix(&format!(".{}", field.name)))
     }
 
     fn convert_text(
-        &self,
+        &mut self,
         node: &NodeDef,
         translations: Vec<(String, String)>,
     ) -> Result<Cell, Mismatch> {
-        let mut by_language: Vec<Box<str>> = vec![Box::default(); self.schema.languages.len()];
+        let mut by_language = vec![String::new(); self.schema.languages.len()];
         for (tag, text) in translations {
             let Some(language) = self.schema.language_position(&tag) else {
                 let advice = suggest(&tag, self.schema.language_tags());
@@ -171,7 +174,7 @@ impl Converter<'_> {
             if !by_language[language].is_empty() {
                 return Err(Mismatch::new(format!("two texts in `{tag}`"), "one"));
             }
-            by_language[language] = text.into();
+            by_language[language] = text;
         }
 
         let is_missing = |&language: &usize| by_language[language].is_empty();
@@ -179,7 +182,7 @@ impl Converter<'_> {
             let expected = format!("a text in `{}`", self.schema.default_language);
             return Err(Mismatch::new("none", expected));
         }
-        Ok(Cell::Text(by_language.into()))
+        Ok(Cell::Text(self.texts.push(&by_language)))
     }
 }
 

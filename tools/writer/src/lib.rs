@@ -27,6 +27,7 @@
 //
 // 1. `schema` checks the schema, and `layout` expands each table into a tree of nodes.
 // 2. `convert` checks each inserted `value` against those nodes, and makes a `cell` of it.
+//    Translations go into `texts`.
 // 3. `projection` removes the fields that are only for other targets.
 // 4. `link` sorts the records by key, and resolves refs and backrefs.
 // 5. `encode` writes the bytes of the data file and of the language files.
@@ -39,6 +40,8 @@ mod layout;
 mod link;
 mod projection;
 mod schema;
+mod texts;
+mod threads;
 mod value;
 
 pub use builder::{Builder, MAX_RECORDS};

@@ -192,3 +192,65 @@ fn a_search_path_of_too_many_steps_is_refused() {
         ["search of t: a path can have 32 steps at most"]
     );
 }
+
+fn named_item(id: u16) -> Value {
+    let name = Value::text([("fr", format!("Épée {id}")), ("en", format!("Sword {id}"))]);
+    item(id, &[("name", name)])
+}
+
+#[test]
+fn texts_of_a_refused_record_do_not_reach_the_pack() {
+    let mut plain = Builder::new(schema()).unwrap();
+    let mut with_refusals = Builder::new(schema()).unwrap();
+    for id in [3, 1, 2] {
+        // The name is converted before the price is found to be wrong.
+        let refused = item(9, &[("price", "free".into())]);
+        let error = with_refusals.insert("item", refused).unwrap_err();
+        assert!(error.to_string().starts_with("item.price"), "{error}");
+
+        with_refusals.insert("item", named_item(id)).unwrap();
+        plain.insert("item", named_item(id)).unwrap();
+    }
+    let expected = plain.finish().unwrap();
+    let actual = with_refusals.finish().unwrap();
+    assert_eq!(actual.data, expected.data);
+    assert_eq!(actual.languages, expected.languages);
+}
+
+#[test]
+fn the_builder_keeps_no_allocation_for_each_translation() {
+    let mut builder = Builder::new(schema()).unwrap();
+    let heap = allocation_counter::measure(|| {
+        for id in 0..1000 {
+            builder.insert("item", named_item(id)).unwrap();
+        }
+    });
+    // Each record keeps one allocation, for its fields.
+    assert!(heap.count_current < 1100, "{heap:?}");
+}
+
+/// The test runs again in a child process, where no thread's stack can be allocated.
+#[test]
+#[cfg(all(target_os = "linux", target_pointer_width = "64"))]
+fn a_pack_is_built_where_threads_cannot_be_spawned() {
+    const IS_CHILD: &str = "LOREPACK_TEST_WITHOUT_THREADS";
+    if std::env::var_os(IS_CHILD).is_some() {
+        assert!(std::thread::Builder::new().spawn(|| {}).is_err());
+        for size in [4, 40] {
+            let pack = common::open_french(&common::pack_with(size));
+            assert!(!pack.table("item").unwrap().is_empty());
+        }
+        return;
+    }
+    let output = std::process::Command::new(std::env::current_exe().unwrap())
+        .args([
+            "a_pack_is_built_where_threads_cannot_be_spawned",
+            "--test-threads=1",
+        ])
+        .env(IS_CHILD, "1")
+        .env("RUST_MIN_STACK", (1_u64 << 60).to_string())
+        .output()
+        .unwrap();
+    let report = String::from_utf8_lossy(&output.stdout);
+    assert!(report.contains("ok. 1 passed"), "{output:?}");
+}

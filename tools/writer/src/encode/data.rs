@@ -12,15 +12,15 @@ use crate::cell::{Cell, all_elements, field_column};
 use crate::layout::TableLayout;
 use crate::link::LinkedTables;
 
-pub(super) struct EncodedTable<'a> {
+pub(super) struct EncodedTable {
     /// The table's definition, with the slot of each node filled in.
     pub def: TableDef,
     pub blocks: FileWriter,
     /// The table's texts, which go into the language files.
-    pub text_columns: Vec<TextColumn<'a>>,
+    pub text_columns: Vec<TextColumn>,
 }
 
-pub(super) fn encode_table(linked: &LinkedTables, table: usize) -> EncodedTable<'_> {
+pub(super) fn encode_table(linked: &LinkedTables, table: usize) -> EncodedTable {
     let layout = &linked.tables[table];
     let mut encoder = TableEncoder {
         table: table as u16,
@@ -57,14 +57,14 @@ struct TableEncoder<'a> {
     table: u16,
     layout: &'a TableLayout,
     blocks: FileWriter,
-    text_columns: Vec<TextColumn<'a>>,
+    text_columns: Vec<TextColumn>,
     /// Where each node's value lies within its row, by node number.
     slots: HashMap<u16, Slot>,
 }
 
-impl<'a> TableEncoder<'a> {
+impl TableEncoder<'_> {
     /// Encodes a table's records or a list's elements as rows, with all that they contain.
-    fn encode_rows(&mut self, node: &NodeDef, cells: Vec<&'a Cell>) {
+    fn encode_rows(&mut self, node: &NodeDef, cells: Vec<&Cell>) {
         let row_count = cells.len() as u32;
         let mut columns = Vec::new();
         self.encode_node(node, cells, &mut columns);
@@ -82,14 +82,14 @@ impl<'a> TableEncoder<'a> {
 
     /// Encodes the blocks of `node` and its descendants, given the node's cell in each row. The
     /// nodes that are stored in those same rows add their ordinals to `columns`.
-    fn encode_node(&mut self, node: &NodeDef, cells: Vec<&'a Cell>, columns: &mut Vec<Column>) {
+    fn encode_node(&mut self, node: &NodeDef, cells: Vec<&Cell>, columns: &mut Vec<Column>) {
         let indexed = !self.layout.unindexed.contains(&node.number);
         let ordinals: Vec<Option<u64>> = match node.kind {
             Kind::Text { column } => {
                 self.text_columns.push(TextColumn {
                     number: column,
                     indexed,
-                    cells,
+                    texts: cells.iter().map(|cell| cell.text_id()).collect(),
                 });
                 return;
             }
@@ -134,7 +134,7 @@ impl<'a> TableEncoder<'a> {
     }
 
     /// Encodes the length of each list, and then the elements of all the lists as rows.
-    fn encode_lists(&mut self, node: &NodeDef, lists: Vec<&'a Cell>) {
+    fn encode_lists(&mut self, node: &NodeDef, lists: Vec<&Cell>) {
         let lengths: Vec<usize> = lists.iter().map(|list| list.children().len()).collect();
         self.add_block(node, Lists::encode(&lengths));
         self.encode_rows(&node.children[0], all_elements(&lists));
@@ -147,14 +147,22 @@ impl<'a> TableEncoder<'a> {
         cells: &[&Cell],
         indexed: bool,
     ) -> Vec<Option<u64>> {
-        let mut distinct: Vec<&str> = cells.iter().filter_map(|cell| cell.as_str()).collect();
-        distinct.sort_unstable();
-        distinct.dedup();
-        let ordinal_of = |cell: &&Cell| {
-            let index = distinct.binary_search(&cell.as_str()?).ok()?;
-            Some(index as u64)
-        };
-        let ordinals = cells.iter().map(ordinal_of).collect();
+        let mut sorted_rows: Vec<(&str, usize)> = Vec::with_capacity(cells.len());
+        for (row, cell) in cells.iter().enumerate() {
+            if let Some(string) = cell.as_str() {
+                sorted_rows.push((string, row));
+            }
+        }
+        sorted_rows.sort_unstable_by_key(|&(string, _)| string);
+
+        let mut distinct: Vec<&str> = Vec::new();
+        let mut ordinals = vec![None; cells.len()];
+        for (string, row) in sorted_rows {
+            if distinct.last() != Some(&string) {
+                distinct.push(string);
+            }
+            ordinals[row] = Some(distinct.len() as u64 - 1);
+        }
 
         self.add_block(node, Strings::encode(&distinct));
         if indexed {

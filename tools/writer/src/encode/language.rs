@@ -1,5 +1,7 @@
 //! Encodes one language's file: its texts, their sort order, and their substring indexes.
 
+use std::sync::Arc;
+
 use icu_collator::{Collator, CollatorBorrowed};
 use icu_locale_core::Locale;
 use lorepack_format::blocks::{LanguageInfo, Shape, TextEntry, TextState, Texts, Values};
@@ -8,28 +10,30 @@ use lorepack_format::{BlockWriter, FileWriter};
 use rayon::prelude::*;
 
 use super::{WHOLE_FILE, substring};
-use crate::cell::Cell;
 use crate::schema::Schema;
+use crate::texts::{TextId, Translations};
 
-/// A text field's cell in each row.
-pub(super) struct TextColumn<'a> {
+/// One text field of a table.
+pub(super) struct TextColumn {
     pub number: u32,
     pub indexed: bool,
-    pub cells: Vec<&'a Cell>,
+    /// The text in each row, or `None` where it is null.
+    pub texts: Vec<Option<TextId>>,
 }
 
 pub(super) fn encode_file(
     schema: &Schema,
     tag: &str,
+    fallback_chain: Vec<Arc<Translations>>,
     pairing_hash: Shape,
-    columns: &[TextColumn<'_>],
+    columns: &[TextColumn],
 ) -> FileWriter {
     let locale: Locale = tag.parse().expect("tags were checked");
     let collator = Collator::try_new(locale.into(), Default::default())
         .expect("the root order serves any language");
     let encoder = LanguageEncoder {
         collator,
-        fallback_chain: schema.fallback_chain(tag),
+        fallback_chain,
         markup: &schema.markup,
     };
     let blocks_by_column: Vec<Vec<BlockWriter>> = columns
@@ -56,16 +60,16 @@ pub(super) fn encode_file(
 struct LanguageEncoder<'a> {
     collator: CollatorBorrowed<'static>,
     /// The languages to take a text from, in order of preference. This language is the first.
-    fallback_chain: Vec<usize>,
+    fallback_chain: Vec<Arc<Translations>>,
     markup: &'a Markup,
 }
 
 impl LanguageEncoder<'_> {
-    fn encode_column(&self, column: &TextColumn<'_>) -> Vec<BlockWriter> {
+    fn encode_column(&self, column: &TextColumn) -> Vec<BlockWriter> {
         let entries: Vec<TextEntry<'_>> = column
-            .cells
+            .texts
             .iter()
-            .map(|cell| self.choose_translation(cell))
+            .map(|&text| self.choose_translation(text))
             .collect();
         if !column.indexed {
             return self.encode_texts(entries, false);
@@ -81,13 +85,13 @@ impl LanguageEncoder<'_> {
     }
 
     /// The first translation along the fallback chain, or a null entry if there is none.
-    fn choose_translation<'t>(&self, cell: &'t Cell) -> TextEntry<'t> {
-        let Cell::Text(translations) = cell else {
+    fn choose_translation(&self, id: Option<TextId>) -> TextEntry<'_> {
+        let Some(id) = id else {
             return TextEntry::default();
         };
         let mut state = TextState::Own;
-        for &language in &self.fallback_chain {
-            let text = &*translations[language];
+        for translations in &self.fallback_chain {
+            let text = translations.get(id);
             if !text.is_empty() {
                 return TextEntry {
                     state,
@@ -114,11 +118,13 @@ impl LanguageEncoder<'_> {
     /// Sets each text's rank in the language's order. Texts that collate as equal share a rank.
     fn assign_ranks(&self, entries: &mut [TextEntry<'_>]) {
         // One sort key for each text is quicker than collating each pair that the sort compares.
-        let mut keyed_rows: Vec<(Vec<u8>, usize)> = entries
+        let mut keyed_rows: Vec<(Box<[u8]>, usize)> = entries
             .par_iter()
             .enumerate()
             .filter(|(_, entry)| entry.state != TextState::Null)
-            .map(|(row, entry)| (self.sort_key(entry.text), row))
+            .map_init(Vec::new, |scratch, (row, entry)| {
+                (self.sort_key(entry.text, scratch), row)
+            })
             .collect();
         keyed_rows.par_sort_unstable();
 
@@ -129,10 +135,11 @@ impl LanguageEncoder<'_> {
         }
     }
 
-    fn sort_key(&self, text: &str) -> Vec<u8> {
-        let mut key = Vec::with_capacity(2 * text.len());
-        let Ok(()) = self.collator.write_sort_key_to(text, &mut key);
-        key
+    /// The key is written to `scratch` first, so that its own allocation has no spare capacity.
+    fn sort_key(&self, text: &str, scratch: &mut Vec<u8>) -> Box<[u8]> {
+        scratch.clear();
+        let Ok(()) = self.collator.write_sort_key_to(text, scratch);
+        Box::from(scratch.as_slice())
     }
 }
 

@@ -7,6 +7,8 @@ mod language;
 mod pairing;
 mod substring;
 
+use std::sync::Arc;
+
 use lorepack_folder::PackFiles;
 use lorepack_format::blocks::{BuiltLanguages, Definition, PackInfo, Shape, Target};
 use lorepack_format::{FileKind, FileWriter, TooLarge, fold, names};
@@ -16,6 +18,7 @@ use self::language::TextColumn;
 use crate::error::Error;
 use crate::link::LinkedTables;
 use crate::schema::Schema;
+use crate::texts::{TextStore, Translations};
 
 /// The owner of the blocks that describe a whole file, not one node or text column.
 const WHOLE_FILE: u32 = 0;
@@ -24,42 +27,66 @@ const WHOLE_FILE: u32 = 0;
 pub(crate) fn encode_pack(
     schema: &Schema,
     target: Option<&str>,
-    linked: &LinkedTables,
+    linked: LinkedTables,
+    texts: TextStore,
     on_file: &(dyn Fn(&str) + Sync),
 ) -> Result<PackFiles, Error> {
     let DataFile {
         blocks,
         pairing_hash,
         text_columns,
-    } = encode_data_file(schema, target, linked);
+    } = encode_data_file(schema, target, &linked);
+    // The language files take the most memory to encode, and do not need the records.
+    drop(linked);
     let data = finish_file(blocks, FileKind::Data, names::DATA_FILE, on_file)?;
 
-    let encode_language = |tag: &str| {
-        let blocks = language::encode_file(schema, tag, pairing_hash, &text_columns);
-        let name = names::language_file(tag);
-        let bytes = finish_file(blocks, FileKind::Language, &name, on_file)?;
-        Ok((tag.to_owned(), bytes))
-    };
-    let languages = schema
+    let results: Vec<Result<Vec<u8>, Error>> = schema
         .languages
         .par_iter()
-        .map(|language| encode_language(&language.tag))
-        .collect::<Result<_, Error>>()?;
+        .zip(fallback_chains(schema, texts))
+        .map(|(language, chain)| {
+            let tag = &language.tag;
+            let blocks = language::encode_file(schema, tag, chain, pairing_hash, &text_columns);
+            finish_file(
+                blocks,
+                FileKind::Language,
+                &names::language_file(tag),
+                on_file,
+            )
+        })
+        .collect();
+
+    // The error is that of the first language in the schema, whichever thread failed first.
+    let mut languages = Vec::new();
+    for (language, result) in schema.languages.iter().zip(results) {
+        languages.push((language.tag.clone(), result?));
+    }
     Ok(PackFiles { data, languages })
 }
 
-/// The blocks of the data file, and what the language files are encoded from.
-struct DataFile<'a> {
-    blocks: FileWriter,
-    pairing_hash: Shape,
-    text_columns: Vec<TextColumn<'a>>,
+/// For each language, the translations along its fallback chain. The chains are their only owners,
+/// so a language's translations are freed once the last file that needs them is encoded.
+fn fallback_chains(schema: &Schema, texts: TextStore) -> Vec<Vec<Arc<Translations>>> {
+    let translations: Vec<_> = texts.into_languages().into_iter().map(Arc::new).collect();
+    let mut chains = Vec::new();
+    for tag in schema.language_tags() {
+        let mut chain = Vec::new();
+        for language in schema.fallback_chain(tag) {
+            chain.push(Arc::clone(&translations[language]));
+        }
+        chains.push(chain);
+    }
+    chains
 }
 
-fn encode_data_file<'a>(
-    schema: &Schema,
-    target: Option<&str>,
-    linked: &'a LinkedTables,
-) -> DataFile<'a> {
+/// The blocks of the data file, and what the language files are encoded from.
+struct DataFile {
+    blocks: FileWriter,
+    pairing_hash: Shape,
+    text_columns: Vec<TextColumn>,
+}
+
+fn encode_data_file(schema: &Schema, target: Option<&str>, linked: &LinkedTables) -> DataFile {
     let encode_tables = || -> Vec<_> {
         (0..linked.tables.len())
             .into_par_iter()

@@ -1,0 +1,73 @@
+//! Holds the translations of all texts, apart from the records that they belong to.
+//!
+//! Texts are most of a large game. Each language keeps them end to end in one buffer, which avoids
+//! an allocation for each translation. It also lets the records be freed before the language files
+//! are encoded, and each buffer as soon as the files that need it are done.
+
+/// The number of a text, in the order of insertion. It is the same in every language.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct TextId(usize);
+
+pub(crate) struct TextStore {
+    /// In the order of the schema's languages.
+    languages: Vec<Translations>,
+    text_count: usize,
+}
+
+impl TextStore {
+    pub fn new(language_count: usize) -> Self {
+        let mut languages = Vec::new();
+        languages.resize_with(language_count, Translations::default);
+        Self {
+            languages,
+            text_count: 0,
+        }
+    }
+
+    pub fn text_count(&self) -> usize {
+        self.text_count
+    }
+
+    /// Adds a text, given its translation in each language. A missing translation is empty.
+    pub fn push(&mut self, by_language: &[String]) -> TextId {
+        for (language, translation) in self.languages.iter_mut().zip(by_language) {
+            language.buffer.push_str(translation);
+            language.ends.push(language.buffer.len());
+        }
+        let id = TextId(self.text_count);
+        self.text_count += 1;
+        id
+    }
+
+    /// Removes all but the first `text_count` texts.
+    pub fn truncate(&mut self, text_count: usize) {
+        for language in &mut self.languages {
+            language.buffer.truncate(language.start_of(text_count));
+            language.ends.truncate(text_count);
+        }
+        self.text_count = text_count;
+    }
+
+    pub fn into_languages(self) -> Vec<Translations> {
+        self.languages
+    }
+}
+
+/// Every text's translation in one language.
+#[derive(Default)]
+pub(crate) struct Translations {
+    buffer: String,
+    /// The offset in `buffer` at which each text ends.
+    ends: Vec<usize>,
+}
+
+impl Translations {
+    /// The translation of a text, which is empty if this language has none.
+    pub fn get(&self, TextId(index): TextId) -> &str {
+        &self.buffer[self.start_of(index)..self.ends[index]]
+    }
+
+    fn start_of(&self, index: usize) -> usize {
+        if index == 0 { 0 } else { self.ends[index - 1] }
+    }
+}
