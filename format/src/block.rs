@@ -1,4 +1,7 @@
-//! What all blocks share: an id, a head, and a body of arrays.
+//! What all blocks share.
+//!
+//! A block is a `u32` that gives the length of its head, then the head, then a body of arrays. The
+//! head describes the arrays, in the order in which they follow it.
 
 use std::fmt;
 
@@ -7,6 +10,9 @@ use byteorder::{ByteOrder, LE};
 use crate::Result;
 use crate::head::{HeadReader, HeadWriter};
 use crate::span::Span;
+
+/// The size of the number that starts a block and gives the length of its head.
+const HEAD_LEN_SIZE: usize = 4;
 
 /// Four letters that say what a block holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,20 +24,20 @@ impl fmt::Display for Tag {
     }
 }
 
-/// A block's place in the directory, which is sorted by it.
+/// Identifies a block within a file. The directory is sorted by id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct BlockId {
     /// What the block is about: a node in a data file, a text column in a language file.
     pub owner: u32,
-    /// What it holds.
+    /// What the block holds.
     pub tag: Tag,
 }
 
 /// A kind of block.
 pub trait Block: Sized {
-    /// Its tag in the directory.
+    /// The tag that marks these blocks in the directory.
     const TAG: Tag;
-    /// What the decoder must be told, usually the number of elements that the block has to cover.
+    /// What the decoder needs to know, usually the number of elements that the block must cover.
     type Context;
 
     /// Reads the head. The arrays are not touched until they are used.
@@ -60,7 +66,7 @@ impl BlockWriter {
     }
 
     pub(crate) fn len(&self) -> u64 {
-        (4 + self.head.0.len() + self.body.len()) as u64
+        (HEAD_LEN_SIZE + self.head.0.len() + self.body.len()) as u64
     }
 
     pub(crate) fn write_to(self, out: &mut Vec<u8>) {
@@ -70,18 +76,22 @@ impl BlockWriter {
     }
 }
 
-/// A block being decoded: its head is read in order, and its body is shared out in the same order.
+/// A block being decoded. Each array reads its description from the head, and then takes the next
+/// bytes of the body.
 pub struct BlockReader<'a> {
     pub(crate) head: HeadReader<'a>,
     block: &'a Span,
+    /// The offset in `block` of the first byte that no array has taken yet.
     next_array: u64,
 }
 
 impl<'a> BlockReader<'a> {
     pub(crate) fn new(block: &'a Span) -> Result<Self> {
-        let body_start = (LE::read_u32(block.read(0..4)?) as usize).saturating_add(4);
+        let head_len = LE::read_u32(block.read(0..HEAD_LEN_SIZE)?) as usize;
+        let body_start = head_len.saturating_add(HEAD_LEN_SIZE);
+        let head = block.read(HEAD_LEN_SIZE..body_start)?;
         Ok(Self {
-            head: HeadReader::new(block.read(4..body_start)?, block),
+            head: HeadReader::new(head, block),
             block,
             next_array: body_start as u64,
         })

@@ -1,26 +1,35 @@
+//! The errors that decoding can give.
+
 /// The result of decoding.
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// A file that cannot be read as part of a pack.
 // Boxed so that a `Result` on the lookup path fits in registers.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{} {}", .0.0, .0.1)]
-pub struct Error(Box<(String, Fault)>);
+#[error("{} {}", .0.file, .0.fault)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    file: String,
+    fault: Fault,
+}
 
 impl Error {
     #[cold]
     pub(crate) fn new(file: &str, fault: Fault) -> Self {
-        Self(Box::new((file.to_owned(), fault)))
+        let file = file.to_owned();
+        Self(Box::new(Details { file, fault }))
     }
 
     /// The name under which the file was opened.
     pub fn file(&self) -> &str {
-        &self.0.0
+        &self.0.file
     }
 
-    /// What is wrong with it.
+    /// What is wrong with the file.
     pub fn fault(&self) -> &Fault {
-        &self.0.1
+        &self.0.fault
     }
 }
 

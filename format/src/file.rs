@@ -8,7 +8,8 @@ use bytes::Bytes;
 use crate::span::{self, Span};
 use crate::{Block, BlockId, BlockReader, BlockWriter, Error, Fault, Result, Tag, partition_point};
 
-/// The first bytes of every file. The line ends and the high bit reveal a transfer in text mode.
+/// The first bytes of every file. A transfer in text mode changes the line endings or the high bit,
+/// and so is noticed at once.
 pub const MAGIC: [u8; 8] = *b"\x89LOR\r\n\x1a\n";
 /// The format version that this crate writes, and the newest that it reads.
 pub const VERSION: u16 = 1;
@@ -17,6 +18,65 @@ pub const MAX_FILE_LEN: u64 = (1 << 31) - 1;
 
 const HEADER_LEN: usize = 24;
 const ENTRY_LEN: usize = 16;
+
+/// The fields that follow the magic number at the start of a file.
+struct Header {
+    version: u16,
+    /// A [`FileKind`], unless the file is damaged.
+    kind: u16,
+    /// One bit for each feature that a reader must know. None is defined yet.
+    required_features: u32,
+    body_len: u32,
+    block_count: u32,
+}
+
+impl Header {
+    fn encode(&self, out: &mut Vec<u8>) {
+        out.extend(MAGIC);
+        out.extend(self.version.to_le_bytes());
+        out.extend(self.kind.to_le_bytes());
+        out.extend(self.required_features.to_le_bytes());
+        out.extend(self.body_len.to_le_bytes());
+        out.extend(self.block_count.to_le_bytes());
+    }
+
+    fn decode(bytes: &[u8; HEADER_LEN]) -> Self {
+        Self {
+            version: LE::read_u16(&bytes[8..]),
+            kind: LE::read_u16(&bytes[10..]),
+            required_features: LE::read_u32(&bytes[12..]),
+            body_len: LE::read_u32(&bytes[16..]),
+            block_count: LE::read_u32(&bytes[20..]),
+        }
+    }
+}
+
+/// Where one block lies in the file.
+struct DirectoryEntry {
+    id: BlockId,
+    offset: u64,
+    len: u64,
+}
+
+impl DirectoryEntry {
+    /// The file must be within [`MAX_FILE_LEN`], so that the offset and the length fit in 32 bits.
+    fn encode(&self, out: &mut Vec<u8>) {
+        out.extend(self.id.tag.0);
+        out.extend(self.id.owner.to_le_bytes());
+        out.extend((self.offset as u32).to_le_bytes());
+        out.extend((self.len as u32).to_le_bytes());
+    }
+
+    fn decode(bytes: &[u8]) -> Self {
+        let tag = Tag([bytes[0], bytes[1], bytes[2], bytes[3]]);
+        let owner = LE::read_u32(&bytes[4..]);
+        Self {
+            id: BlockId { owner, tag },
+            offset: LE::read_u32(&bytes[8..]).into(),
+            len: LE::read_u32(&bytes[12..]).into(),
+        }
+    }
+}
 
 /// Which of a pack's files this is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,13 +110,8 @@ pub struct TooLarge(pub u64);
 impl FileWriter {
     /// Adds a block about `owner`.
     pub fn add(&mut self, owner: u32, block: BlockWriter) {
-        self.blocks.push((
-            BlockId {
-                owner,
-                tag: block.tag(),
-            },
-            block,
-        ));
+        let tag = block.tag();
+        self.blocks.push((BlockId { owner, tag }, block));
     }
 
     /// Adds all the blocks of `other`.
@@ -64,36 +119,35 @@ impl FileWriter {
         self.blocks.extend(other.blocks);
     }
 
-    /// The file's bytes.
+    /// Lays out the header, the directory, the blocks and the checksums, and returns the file's bytes.
     pub fn finish(self, kind: FileKind) -> std::result::Result<Vec<u8>, TooLarge> {
         let mut body_len = (HEADER_LEN + ENTRY_LEN * self.blocks.len()) as u64;
         let mut directory = Vec::new();
         for (id, block) in &self.blocks {
-            directory.push((*id, body_len, block.len()));
+            directory.push(DirectoryEntry {
+                id: *id,
+                offset: body_len,
+                len: block.len(),
+            });
             body_len += block.len();
         }
-        directory.sort_unstable();
+        directory.sort_by_key(|entry| entry.id);
         let file_len = span::file_len(body_len);
         if file_len > MAX_FILE_LEN {
             return Err(TooLarge(file_len));
         }
 
+        let header = Header {
+            version: VERSION,
+            kind: kind as u16,
+            required_features: 0,
+            body_len: body_len as u32,
+            block_count: directory.len() as u32,
+        };
         let mut out = Vec::with_capacity(file_len as usize);
-        let required_features = 0;
-        out.extend(MAGIC);
-        out.extend([VERSION, kind as u16].map(u16::to_le_bytes).as_flattened());
-        out.extend(
-            [required_features, body_len as u32, directory.len() as u32]
-                .map(u32::to_le_bytes)
-                .as_flattened(),
-        );
-        for (id, offset, len) in directory {
-            out.extend(id.tag.0);
-            out.extend(
-                [id.owner, offset as u32, len as u32]
-                    .map(u32::to_le_bytes)
-                    .as_flattened(),
-            );
+        header.encode(&mut out);
+        for entry in directory {
+            entry.encode(&mut out);
         }
         for (_, block) in self.blocks {
             block.write_to(&mut out);
@@ -120,52 +174,45 @@ impl File {
         if !bytes.starts_with(&MAGIC) {
             return Err(Error::new(&name, Fault::NotAPack));
         }
-        let Some(&header) = bytes.first_chunk::<HEADER_LEN>() else {
-            return Err(Error::new(
-                &name,
-                Fault::Malformed {
-                    offset: bytes.len(),
-                    what: "the header is cut short",
-                },
-            ));
+        let Some(header) = bytes.first_chunk() else {
+            let fault = Fault::Malformed {
+                offset: bytes.len(),
+                what: "the header is cut short",
+            };
+            return Err(Error::new(&name, fault));
         };
-        let version = LE::read_u16(&header[8..]);
-        if version > VERSION {
-            return Err(Error::new(
-                &name,
-                Fault::NewerVersion {
-                    found: version,
-                    known: VERSION,
-                },
-            ));
+        let header = Header::decode(header);
+        // The version comes before the checksum, since a newer format may lay out its checksums
+        // differently.
+        if header.version > VERSION {
+            let fault = Fault::NewerVersion {
+                found: header.version,
+                known: VERSION,
+            };
+            return Err(Error::new(&name, fault));
         }
 
-        let body = Span::body(name, bytes, LE::read_u32(&header[16..]))?;
+        let body = Span::body(name, bytes, header.body_len)?;
+        // Verify the header's checksum before trusting its other fields.
         body.read(0..HEADER_LEN)?;
-        let found = match (version, LE::read_u16(&header[10..])) {
+        let found = match (header.version, header.kind) {
             (VERSION, 0) => FileKind::Data,
             (VERSION, 1) => FileKind::Language,
             _ => return Err(body.malformed("the header names no known kind of file")),
         };
         if found != expected {
+            let fault = Fault::WrongKind { expected, found };
+            return Err(Error::new(body.file_name(), fault));
+        }
+        if header.required_features != 0 {
+            let bits = header.required_features;
             return Err(Error::new(
                 body.file_name(),
-                Fault::WrongKind { expected, found },
+                Fault::UnknownFeatures { bits },
             ));
         }
-        let required_features = LE::read_u32(&header[12..]);
-        if required_features != 0 {
-            return Err(Error::new(
-                body.file_name(),
-                Fault::UnknownFeatures {
-                    bits: required_features,
-                },
-            ));
-        }
-        let directory = body.part(
-            HEADER_LEN as u64,
-            ENTRY_LEN as u64 * u64::from(LE::read_u32(&header[20..])),
-        )?;
+        let directory_len = ENTRY_LEN as u64 * u64::from(header.block_count);
+        let directory = body.part(HEADER_LEN as u64, directory_len)?;
         Ok(Self { body, directory })
     }
 
@@ -186,27 +233,28 @@ impl File {
 
     /// Every block's id and length, those of unknown tags included.
     pub fn directory(&self) -> impl Iterator<Item = Result<(BlockId, u64)>> {
-        (0..self.block_count()).map(|index| self.entry(index).map(|(id, _, len)| (id, len)))
+        (0..self.block_count()).map(|index| {
+            let entry = self.entry(index)?;
+            Ok((entry.id, entry.len))
+        })
     }
 
     /// Decodes the block of type `B` about `owner`, if the file has one.
     pub fn optional<B: Block>(&self, owner: u32, context: B::Context) -> Result<Option<B>> {
         let wanted = BlockId { owner, tag: B::TAG };
         let index = partition_point(0..self.block_count(), |index| {
-            self.entry(index).map(|entry| entry.0 < wanted)
+            Ok(self.entry(index)?.id < wanted)
         })?;
         if index == self.block_count() {
             return Ok(None);
         }
-        let (id, offset, len) = self.entry(index)?;
-        if id != wanted {
+        let entry = self.entry(index)?;
+        if entry.id != wanted {
             return Ok(None);
         }
-        B::decode(
-            &mut BlockReader::new(&self.body.part(offset, len)?)?,
-            context,
-        )
-        .map(Some)
+        let bytes = self.body.part(entry.offset, entry.len)?;
+        let mut reader = BlockReader::new(&bytes)?;
+        Ok(Some(B::decode(&mut reader, context)?))
     }
 
     /// Decodes a block that the file must have.
@@ -215,19 +263,21 @@ impl File {
             .ok_or_else(|| self.directory.malformed("a required block is missing"))
     }
 
-    /// Checks every page's checksum, and that the directory is in order and its blocks fit in the file.
+    /// Checks every page's checksum, that the directory is sorted, and that its blocks fit in the file.
     pub fn verify(&self) -> Result<()> {
         self.body.read(0..self.body.len())?;
-        let (mut previous, mut total_len) = (None, 0);
+        let mut previous_id = None;
+        let mut total_len = 0;
         for index in 0..self.block_count() {
-            let (id, offset, len) = self.entry(index)?;
-            self.body.part(offset, len)?;
-            total_len += len;
-            if previous.replace(id) >= Some(id) || total_len > self.body.len() as u64 {
-                return Err(self
-                    .directory
-                    .malformed("the directory's blocks overlap or are out of order"));
+            let entry = self.entry(index)?;
+            self.body.part(entry.offset, entry.len)?;
+            total_len += entry.len;
+            let is_in_order = previous_id.is_none_or(|previous| previous < entry.id);
+            if !is_in_order || total_len > self.body.len() as u64 {
+                let what = "the directory's blocks overlap or are out of order";
+                return Err(self.directory.malformed(what));
             }
+            previous_id = Some(entry.id);
         }
         Ok(())
     }
@@ -237,17 +287,9 @@ impl File {
         self.body.malformed(what)
     }
 
-    fn entry(&self, index: u32) -> Result<(BlockId, u64, u64)> {
+    fn entry(&self, index: u32) -> Result<DirectoryEntry> {
         let start = index as usize * ENTRY_LEN;
-        let entry = self.directory.read(start..start + ENTRY_LEN)?;
-        let [tag, owner, offset, len] = [0, 4, 8, 12].map(|at| LE::read_u32(&entry[at..]));
-        Ok((
-            BlockId {
-                owner,
-                tag: Tag(tag.to_le_bytes()),
-            },
-            offset.into(),
-            len.into(),
-        ))
+        let bytes = self.directory.read(start..start + ENTRY_LEN)?;
+        Ok(DirectoryEntry::decode(bytes))
     }
 }

@@ -3,6 +3,10 @@
 use crate::span::Span;
 use crate::{Error, Result};
 
+/// A 64-bit number takes at most this many groups of 7 bits.
+const MAX_VARINT_LEN: usize = 10;
+
+/// Appends `value` as LEB128: 7 bits a byte, lowest first, with the top bit set if more follow.
 pub(crate) fn push_varint(out: &mut Vec<u8>, mut value: u64) {
     while value >= 0x80 {
         out.push(value as u8 | 0x80);
@@ -11,11 +15,11 @@ pub(crate) fn push_varint(out: &mut Vec<u8>, mut value: u64) {
     out.push(value as u8);
 }
 
-/// Takes a varint off the front of `bytes`.
+/// Takes a varint off the front of `bytes`. Returns `None` if it is cut short or too long.
 #[inline]
 pub(crate) fn take_varint(bytes: &mut &[u8]) -> Option<u64> {
     let mut value = 0;
-    for (index, &byte) in bytes.iter().take(10).enumerate() {
+    for (index, &byte) in bytes.iter().take(MAX_VARINT_LEN).enumerate() {
         value |= u64::from(byte & 0x7f) << (7 * index);
         if byte < 0x80 {
             *bytes = &bytes[index + 1..];
@@ -25,6 +29,7 @@ pub(crate) fn take_varint(bytes: &mut &[u8]) -> Option<u64> {
     None
 }
 
+/// Builds the bytes of a head.
 #[derive(Default)]
 pub(crate) struct HeadWriter(pub Vec<u8>);
 
@@ -40,13 +45,16 @@ impl HeadWriter {
 
     pub fn list<T>(&mut self, items: &[T], mut encode: impl FnMut(&mut Self, &T)) {
         self.number(items.len() as u64);
-        items.iter().for_each(|item| encode(self, item));
+        for item in items {
+            encode(self, item);
+        }
     }
 }
 
 /// Reads a head from its start. What is left unread belongs to later versions of the format.
 pub(crate) struct HeadReader<'a> {
     rest: &'a [u8],
+    /// The span that holds the head, which errors point at.
     origin: &'a Span,
 }
 
@@ -69,10 +77,9 @@ impl<'a> HeadReader<'a> {
 
     pub fn bytes(&mut self) -> Result<&'a [u8]> {
         let len = self.number()?;
-        let (bytes, rest) = self
-            .rest
-            .split_at_checked(len)
-            .ok_or_else(|| self.malformed("a string is cut short"))?;
+        let Some((bytes, rest)) = self.rest.split_at_checked(len) else {
+            return Err(self.malformed("a string is cut short"));
+        };
         self.rest = rest;
         Ok(bytes)
     }
@@ -86,15 +93,23 @@ impl<'a> HeadReader<'a> {
         Ok(Self::new(self.bytes()?, self.origin))
     }
 
-    /// Every item takes a byte at least, so a false count runs out of input before it runs out of memory.
+    /// Reads a count, and then that many items.
     pub fn list<T>(&mut self, mut decode: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
-        (0..self.number::<u32>()?).map(|_| decode(self)).collect()
+        let count: u32 = self.number()?;
+        // The count is not trusted, so nothing is reserved. Every item takes at least one byte, so a
+        // false count runs out of input before it runs out of memory.
+        let mut items = Vec::new();
+        for _ in 0..count {
+            items.push(decode(self)?);
+        }
+        Ok(items)
     }
 
     pub fn malformed(&self, what: &'static str) -> Error {
         self.origin.malformed(what)
     }
 
+    /// Reports the file as damaged, with the message `otherwise`, unless `condition` holds.
     pub fn ensure(&self, condition: bool, otherwise: &'static str) -> Result<()> {
         if condition {
             Ok(())

@@ -3,22 +3,21 @@
 /// The name of the data file in a pack's folder.
 pub const DATA_FILE: &str = "data.lore";
 
-/// In a pack's folder, the folder of whole new files that are yet to be moved into place. Each one stands for the file
-/// of its name, and an empty one for its removal.
+/// The subfolder of a pack's folder that holds complete new files until they are moved into place.
+/// A file there overrides the pack's file of the same name, and an empty file marks its removal.
 pub const PENDING_FOLDER: &str = ".lorepack-pending";
 
-/// What stands for a row's position, as a key and in paths.
+/// The name that stands for a row's position, as a key and in paths.
 pub const POSITION: &str = "$row";
 
 /// The fields of a map's entry.
 pub const MAP_ENTRY: [&str; 2] = ["key", "value"];
 
-/// Whether `tag` can name a language. It becomes part of a file name, so it is only letters, digits and hyphens.
+/// Whether `tag` can name a language. A tag becomes part of a file name, so it may only have
+/// letters, digits and hyphens.
 pub fn is_language_tag(tag: &str) -> bool {
-    (1..=64).contains(&tag.len())
-        && tag
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'-';
+    (1..=64).contains(&tag.len()) && tag.bytes().all(is_allowed)
 }
 
 /// The name of a language's file in a pack's folder.
@@ -46,11 +45,9 @@ mod tests {
     #[test]
     fn a_language_tag_cannot_leave_the_folder() {
         assert!(is_language_tag("zh-Hans"));
-        assert!(
-            !["", "../fr", "a.b", "fr/", "c:"]
-                .into_iter()
-                .any(is_language_tag)
-        );
+        for tag in ["", "../fr", "a.b", "fr/", "c:"] {
+            assert!(!is_language_tag(tag), "{tag:?}");
+        }
         assert_eq!(language_of_file(&language_file("es-419")), Some("es-419"));
     }
 }

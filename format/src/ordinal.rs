@@ -1,56 +1,65 @@
 //! Ordinals: every number is stored as a `u64` that sorts as the number does.
+//!
+//! This is the usual order-preserving encoding. A signed integer has its sign bit flipped, which
+//! puts negative numbers first. So does a positive float. A negative float has all its bits
+//! flipped, because a larger magnitude must sort lower.
 
-const SIGN: u64 = 1 << 63;
+const SIGN_64: u64 = 1 << 63;
+const SIGN_32: u32 = 1 << 31;
 
 /// The ordinal of a signed integer or of an enum's number.
 #[inline]
 pub fn from_i64(value: i64) -> u64 {
-    value as u64 ^ SIGN
+    value as u64 ^ SIGN_64
 }
 
 /// The inverse of [`from_i64`].
 #[inline]
 pub fn to_i64(ordinal: u64) -> i64 {
-    (ordinal ^ SIGN) as i64
+    (ordinal ^ SIGN_64) as i64
 }
 
 /// The ordinal of an `f64`. Negative zero becomes zero, so that equal numbers have equal ordinals.
 #[inline]
 pub fn from_f64(value: f64) -> u64 {
+    // Adding zero turns -0.0 into 0.0, and changes no other number.
     let bits = (value + 0.0).to_bits();
-    if bits & SIGN == 0 { bits ^ SIGN } else { !bits }
+    let is_positive = bits & SIGN_64 == 0;
+    if is_positive { bits ^ SIGN_64 } else { !bits }
 }
 
 /// The inverse of [`from_f64`].
 #[inline]
 pub fn to_f64(ordinal: u64) -> f64 {
-    f64::from_bits(if ordinal & SIGN == 0 {
+    let is_negative = ordinal & SIGN_64 == 0;
+    let bits = if is_negative {
         !ordinal
     } else {
-        ordinal ^ SIGN
-    })
+        ordinal ^ SIGN_64
+    };
+    f64::from_bits(bits)
 }
 
 /// The ordinal of an `f32`, in 32 bits. Negative zero becomes zero.
 #[inline]
 pub fn from_f32(value: f32) -> u64 {
     let bits = (value + 0.0).to_bits();
-    u64::from(if bits >> 31 == 0 {
-        bits ^ 1 << 31
-    } else {
-        !bits
-    })
+    let is_positive = bits & SIGN_32 == 0;
+    let ordinal = if is_positive { bits ^ SIGN_32 } else { !bits };
+    u64::from(ordinal)
 }
 
 /// The inverse of [`from_f32`].
 #[inline]
 pub fn to_f32(ordinal: u64) -> f32 {
-    let bits = ordinal as u32;
-    f32::from_bits(if bits >> 31 == 0 {
-        !bits
+    let ordinal = ordinal as u32;
+    let is_negative = ordinal & SIGN_32 == 0;
+    let bits = if is_negative {
+        !ordinal
     } else {
-        bits ^ 1 << 31
-    })
+        ordinal ^ SIGN_32
+    };
+    f32::from_bits(bits)
 }
 
 #[cfg(test)]
@@ -81,7 +90,7 @@ mod tests {
     }
 
     #[test]
-    fn the_two_zeros_are_one() {
+    fn negative_zero_has_the_ordinal_of_zero() {
         assert_eq!(from_f64(-0.0), from_f64(0.0));
         assert_eq!(from_f32(-0.0), from_f32(0.0));
     }

@@ -1,4 +1,7 @@
-//! The only way to a file's bytes: bounds are checked on every read, and each page's checksum at first touch.
+//! Checked access to a file's bytes.
+//!
+//! Every read of a file goes through a [`Span`]. It checks bounds on each read, and verifies a
+//! page's checksum the first time that a read touches the page.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -9,20 +12,28 @@ use bytes::Bytes;
 
 use crate::{Error, Fault, Result};
 
-/// The number of bytes under one checksum.
+/// The number of bytes that one checksum covers.
 pub const PAGE_LEN: usize = 4096;
+
+/// The size of a page's CRC-32C.
+const CHECKSUM_LEN: usize = 4;
+
+/// The number of pages that one word of [`Pages::checked`] keeps track of.
+const PAGES_PER_WORD: usize = u32::BITS as usize;
 
 /// The length of a file whose checksums start at `body_len`.
 pub(crate) fn file_len(body_len: u64) -> u64 {
-    body_len + 4 * body_len.div_ceil(PAGE_LEN as u64)
+    let page_count = body_len.div_ceil(PAGE_LEN as u64);
+    body_len + CHECKSUM_LEN as u64 * page_count
 }
 
 /// Where the checksums start in a file of `file_len` bytes.
 pub fn body_len(file_len: usize) -> usize {
-    file_len.saturating_sub(4 * file_len.div_ceil(PAGE_LEN + 4))
+    let page_count = file_len.div_ceil(PAGE_LEN + CHECKSUM_LEN);
+    file_len.saturating_sub(CHECKSUM_LEN * page_count)
 }
 
-/// Makes a whole file of its body.
+/// Appends the checksum of each page, which turns a body into a whole file.
 pub fn append_checksums(body: &mut Vec<u8>) {
     let checksums: Vec<u8> = body
         .chunks(PAGE_LEN)
@@ -31,45 +42,56 @@ pub fn append_checksums(body: &mut Vec<u8>) {
     body.extend(checksums);
 }
 
+/// A whole file, and which of its pages have passed their checksum. All its spans share this.
 struct Pages {
     name: String,
     bytes: Bytes,
     body_len: usize,
-    /// One bit a page. Relaxed order is enough: the bytes never change, and a race only repeats a check.
+    /// One bit for each page, set once its checksum has been verified. Relaxed ordering is enough:
+    /// the bytes never change, so a race only repeats a check.
     checked: Box<[AtomicU32]>,
 }
 
 impl Pages {
     #[inline]
     fn is_checked(&self, page: usize) -> bool {
-        self.checked
-            .get(page / 32)
-            .is_some_and(|bits| bits.load(Relaxed) >> (page % 32) & 1 == 1)
+        match self.checked.get(page / PAGES_PER_WORD) {
+            Some(word) => (word.load(Relaxed) >> (page % PAGES_PER_WORD)) & 1 == 1,
+            None => false,
+        }
     }
 
+    /// Verifies the checksums of those `pages` that have not been verified yet.
     #[cold]
     fn check(&self, pages: Range<usize>) -> Result<()> {
         let (body, checksums) = self.bytes.split_at(self.body_len);
-        for page in pages.filter(|&page| !self.is_checked(page)) {
+        for page in pages {
+            if self.is_checked(page) {
+                continue;
+            }
             let offset = page * PAGE_LEN;
-            let bytes = &body[offset..body.len().min(offset + PAGE_LEN)];
-            if crc32c::crc32c(bytes) != LE::read_u32(&checksums[4 * page..]) {
+            let end = body.len().min(offset + PAGE_LEN);
+            let expected = LE::read_u32(&checksums[CHECKSUM_LEN * page..]);
+            if crc32c::crc32c(&body[offset..end]) != expected {
                 return Err(Error::new(&self.name, Fault::Checksum { offset }));
             }
-            self.checked[page / 32].fetch_or(1 << (page % 32), Relaxed);
+            self.checked[page / PAGES_PER_WORD].fetch_or(1 << (page % PAGES_PER_WORD), Relaxed);
         }
         Ok(())
     }
 }
 
-/// A stretch of a file's body. It keeps the file alive, so decoded blocks have no lifetime and can be cached.
+/// A range of bytes in a file's body.
+///
+/// A span keeps its file alive, so decoded blocks have no lifetime and can be cached.
 pub(crate) struct Span {
     pages: Arc<Pages>,
     start: usize,
     len: usize,
     /// The file from `start` to its end.
     bytes: Bytes,
-    /// All the pages before this offset in the span are checked. Once it reaches `len`, a read costs one comparison.
+    /// The length of the span's prefix whose pages are all verified. A read within that prefix only
+    /// needs to compare its end with this number.
     checked_len: AtomicUsize,
 }
 
@@ -82,24 +104,21 @@ impl Clone for Span {
 impl Span {
     /// The first `body_len` of `bytes`, which must be followed by exactly their checksums.
     pub fn body(name: String, bytes: Bytes, body_len: u32) -> Result<Self> {
-        let (expected, found) = (file_len(body_len.into()), bytes.len() as u64);
+        let expected = file_len(body_len.into());
+        let found = bytes.len() as u64;
         if expected != found {
             return Err(Error::new(&name, Fault::WrongLength { expected, found }));
         }
         let body_len = body_len as usize;
-        let checked = (0..body_len.div_ceil(32 * PAGE_LEN))
-            .map(|_| AtomicU32::new(0))
-            .collect();
-        Ok(Self::new(
-            Arc::new(Pages {
-                name,
-                bytes,
-                body_len,
-                checked,
-            }),
-            0,
+        let word_count = body_len.div_ceil(PAGES_PER_WORD * PAGE_LEN);
+        let checked = (0..word_count).map(|_| AtomicU32::new(0)).collect();
+        let pages = Pages {
+            name,
+            bytes,
             body_len,
-        ))
+            checked,
+        };
+        Ok(Self::new(Arc::new(pages), 0, body_len))
     }
 
     fn new(pages: Arc<Pages>, start: usize, len: usize) -> Self {
@@ -121,28 +140,26 @@ impl Span {
         self.len
     }
 
-    /// A part of this span. No byte is touched.
+    /// A part of this span. This reads no bytes, and so verifies no checksum.
     pub fn part(&self, start: u64, len: u64) -> Result<Self> {
-        if start
-            .checked_add(len)
-            .is_none_or(|end| end > self.len as u64)
-        {
+        let end = start.checked_add(len);
+        if end.is_none_or(|end| end > self.len as u64) {
             return Err(self.malformed("a part reaches past the end of what holds it"));
         }
-        Ok(Self::new(
-            Arc::clone(&self.pages),
-            self.start + start as usize,
-            len as usize,
-        ))
+        let pages = Arc::clone(&self.pages);
+        Ok(Self::new(pages, self.start + start as usize, len as usize))
     }
 
+    /// The bytes of `range`, with their bounds and checksums verified.
     #[inline(always)]
     pub fn read(&self, range: Range<usize>) -> Result<&[u8]> {
         let len = range.len();
         Ok(&self.read_padded(range)?[..len])
     }
 
-    /// The bytes of `range`, followed by the rest of the file, unchecked, so that [`load`] can take whole words.
+    /// The verified bytes of `range`, followed by the rest of the file as padding.
+    ///
+    /// The padding lets [`load`] read whole words. It is not verified, so the caller must mask it away.
     #[inline(always)]
     pub fn read_padded(&self, range: Range<usize>) -> Result<&[u8]> {
         if range.start > range.end || range.end > self.checked_len.load(Relaxed) {
@@ -151,6 +168,7 @@ impl Span {
         Ok(&self.bytes[range.start..])
     }
 
+    /// The slow path of a read: checks the bounds of `range` and verifies its pages.
     #[inline(never)]
     fn check(&self, range: Range<usize>) -> Result<()> {
         if range.start > range.end || range.end > self.len {
@@ -158,44 +176,47 @@ impl Span {
         }
         let page_at = |offset: usize| (self.start + offset) / PAGE_LEN;
         let pages = page_at(range.start)..(self.start + range.end).div_ceil(PAGE_LEN);
+        // Most reads lie within one page that is already verified, and skip the cold call.
         if pages.len() != 1 || !self.pages.is_checked(pages.start) {
             self.pages.check(pages)?;
         }
+
+        // Extend the verified prefix, so that later reads take the fast path.
         let mut checked_len = self.checked_len.load(Relaxed);
         while checked_len < self.len && self.pages.is_checked(page_at(checked_len)) {
-            checked_len = self
-                .len
-                .min((page_at(checked_len) + 1) * PAGE_LEN - self.start);
+            let page_end = (page_at(checked_len) + 1) * PAGE_LEN - self.start;
+            checked_len = page_end.min(self.len);
             self.checked_len.store(checked_len, Relaxed);
         }
         Ok(())
     }
 
+    /// An error that says `what` is wrong, and points at the start of this span.
     #[cold]
     pub fn malformed(&self, what: &'static str) -> Error {
-        Error::new(
-            &self.pages.name,
-            Fault::Malformed {
-                offset: self.start,
-                what,
-            },
-        )
+        let offset = self.start;
+        Error::new(&self.pages.name, Fault::Malformed { offset, what })
     }
 }
 
-/// The eight bytes at `offset` as a number, with zeros for any past the end. The caller masks what it does not want.
+/// Reads the eight bytes at `offset` as a little-endian number. Bytes past the end count as zeros.
+///
+/// Callers that want fewer bytes mask the result, which is faster than reading an exact width.
 #[inline]
 pub(crate) fn load(bytes: &[u8], offset: usize) -> u64 {
-    #[cold]
-    #[inline(never)]
-    fn load_tail(bytes: &[u8], offset: usize) -> u64 {
-        bytes
-            .iter()
-            .skip(offset)
-            .rev()
-            .fold(0, |word, &byte| word << 8 | u64::from(byte))
+    match bytes.get(offset..offset + 8) {
+        Some(word) => LE::read_u64(word),
+        None => load_tail(bytes, offset),
     }
-    bytes
-        .get(offset..offset + 8)
-        .map_or_else(|| load_tail(bytes, offset), LE::read_u64)
+}
+
+/// The slow path of [`load`], for when fewer than eight bytes are left.
+#[cold]
+#[inline(never)]
+fn load_tail(bytes: &[u8], offset: usize) -> u64 {
+    let mut word = 0;
+    for &byte in bytes.iter().skip(offset).rev() {
+        word = (word << 8) | u64::from(byte);
+    }
+    word
 }

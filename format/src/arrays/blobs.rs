@@ -1,9 +1,11 @@
+//! Arrays of byte strings.
+
 use std::ops::Range;
 
 use crate::span::Span;
 use crate::{BlockReader, BlockWriter, RangeWalk, Ranges, Result, partition_point};
 
-/// An array of byte strings, laid end to end.
+/// An array of byte strings. They lie end to end in a heap, and each has its range of that heap.
 #[derive(Clone)]
 pub struct Blobs {
     ranges: Ranges,
@@ -13,21 +15,22 @@ pub struct Blobs {
 impl Blobs {
     pub(crate) fn encode(block: &mut BlockWriter, blobs: &[impl AsRef<[u8]>]) {
         let lengths = blobs.iter().map(|blob| blob.as_ref().len());
-        block.head.number(lengths.clone().sum::<usize>() as u64);
+        let heap_len: usize = lengths.clone().sum();
+        block.head.number(heap_len as u64);
         Ranges::encode(block, lengths);
-        blobs
-            .iter()
-            .for_each(|blob| block.body.extend_from_slice(blob.as_ref()));
+        for blob in blobs {
+            block.body.extend_from_slice(blob.as_ref());
+        }
     }
 
     pub(crate) fn decode(block: &mut BlockReader<'_>) -> Result<Self> {
         let heap_len = block.head.number()?;
-        Ok(Self {
-            ranges: Ranges::decode(block, heap_len)?,
-            heap: block.take(heap_len.into())?,
-        })
+        let ranges = Ranges::decode(block, heap_len)?;
+        let heap = block.take(heap_len.into())?;
+        Ok(Self { ranges, heap })
     }
 
+    /// Decodes an array that must have `count` strings.
     pub(crate) fn decode_exactly(block: &mut BlockReader<'_>, count: u32) -> Result<Self> {
         let blobs = Self::decode(block)?;
         block.head.ensure(
@@ -37,7 +40,8 @@ impl Blobs {
         Ok(blobs)
     }
 
-    /// For strings that all differ: only one can be empty, so the heap's size bounds their number.
+    /// Decodes an array of distinct strings. Only one of them can be empty, so the size of the heap
+    /// bounds their number.
     pub(crate) fn decode_distinct(block: &mut BlockReader<'_>) -> Result<Self> {
         let blobs = Self::decode(block)?;
         block.head.ensure(
@@ -65,19 +69,24 @@ impl Blobs {
         self.utf8(self.get(index)?)
     }
 
-    /// Among distinct sorted strings, the index of `wanted` as a range, or an empty range where it would stand.
+    /// Finds `wanted` among distinct sorted strings. Returns the range that holds only its index, or
+    /// if it is missing, the empty range at the index where it would be inserted.
     pub fn equal_range(&self, wanted: &[u8]) -> Result<Range<u32>> {
         let start = partition_point(0..self.count(), |index| Ok(self.get(index)? < wanted))?;
         let found = start < self.count() && self.get(start)? == wanted;
         Ok(start..start + u32::from(found))
     }
 
+    /// Checks that the strings together are no longer than the heap, as they could be by overlapping.
     pub(crate) fn check_disjoint(&self) -> Result<()> {
         let mut ranges = self.ranges.walk();
-        (0..self.count()).try_for_each(|index| ranges.get(index).map(drop))
+        for index in 0..self.count() {
+            ranges.get(index)?;
+        }
+        Ok(())
     }
 
-    /// A reader for loops: see [`RangeWalk`].
+    /// A reader for a loop that visits each string at most once.
     pub fn walk(&self) -> BlobWalk<'_> {
         BlobWalk {
             blobs: self,
@@ -96,7 +105,7 @@ impl Blobs {
     }
 }
 
-/// Reads strings, each at most once.
+/// Reads strings, each at most once. Like [`RangeWalk`], it fails if they overlap too much.
 pub struct BlobWalk<'a> {
     blobs: &'a Blobs,
     ranges: RangeWalk<'a>,
@@ -109,16 +118,13 @@ impl<'a> BlobWalk<'a> {
         self.blobs.read(self.ranges.get(index)?)
     }
 
-    /// The length of string `index`, and its bytes followed by others that are not checked.
+    /// The length of string `index`, and its bytes followed by padding: see [`Span::read_padded`].
     #[inline(always)]
     pub(crate) fn padded(&mut self, index: u32) -> Result<(usize, &'a [u8])> {
         let range = self.ranges.get(index)?;
-        Ok((
-            range.len(),
-            self.blobs
-                .heap
-                .read_padded(range.start as usize..range.end as usize)?,
-        ))
+        let byte_range = range.start as usize..range.end as usize;
+        let padded = self.blobs.heap.read_padded(byte_range)?;
+        Ok((range.len(), padded))
     }
 
     /// String `index`.

@@ -1,6 +1,7 @@
 //! The arrays from which blocks are built.
 
 mod blobs;
+mod coding;
 mod gaps;
 mod ints;
 mod postings;
@@ -9,43 +10,56 @@ mod ranges;
 use std::ops::Range;
 
 pub use blobs::{BlobWalk, Blobs};
-pub(crate) use ints::Coding;
+pub(crate) use coding::Coding;
 pub use ints::{IntSlice, Ints};
 pub use postings::{PostingList, PostingLists};
 pub use ranges::{RangeWalk, Ranges};
 
-/// Binary search where looking can fail: the first index in `range` that is not `before` the one sought.
+/// Binary search with a predicate that can fail.
+///
+/// Returns the first index in `range` for which `is_before` is false, or the end of the range.
+/// `is_before` must be true for a prefix of the range and false for the rest.
 #[inline]
 pub fn partition_point<E>(
     range: Range<u32>,
-    mut before: impl FnMut(u32) -> Result<bool, E>,
+    mut is_before: impl FnMut(u32) -> Result<bool, E>,
 ) -> Result<u32, E> {
     let Range { mut start, mut end } = range;
     while start < end {
         let middle = start + (end - start) / 2;
-        if before(middle)? {
-            start = middle + 1
+        if is_before(middle)? {
+            start = middle + 1;
         } else {
-            end = middle
+            end = middle;
         }
     }
     Ok(start)
 }
 
-/// As [`partition_point`], and quicker when the answer is near the start of `range`.
+/// Galloping (exponential) search, which gives the same answer as [`partition_point`].
+///
+/// It probes at growing distances until it passes the answer, and then searches the last gap.
+/// Every index below `start` is known to be before the answer. The cost is O(log d), where d is the
+/// answer's distance from the start of `range`, so it suits answers that are usually near.
+///
+/// ```text
+/// range 0..1000, answer 5
+/// probe 0: before; probe 2: before; probe 8: not before
+/// binary search in 3..8
+/// ```
 #[inline]
 pub(crate) fn gallop<E>(
     range: Range<u32>,
-    mut before: impl FnMut(u32) -> Result<bool, E>,
+    mut is_before: impl FnMut(u32) -> Result<bool, E>,
 ) -> Result<u32, E> {
-    let (Range { mut start, end }, mut stride) = (range, 0_u32);
-    while stride < end.saturating_sub(start) && before(start + stride)? {
-        (start, stride) = (
-            start + stride + 1,
-            stride.saturating_mul(4).saturating_add(1),
-        );
+    let Range { mut start, end } = range;
+    let mut stride = 0_u32;
+    while stride < end.saturating_sub(start) && is_before(start + stride)? {
+        start += stride + 1;
+        stride = stride.saturating_mul(4).saturating_add(1);
     }
-    partition_point(start..end.min(start.saturating_add(stride)), before)
+    let gap_end = end.min(start.saturating_add(stride));
+    partition_point(start..gap_end, is_before)
 }
 
 #[cfg(test)]

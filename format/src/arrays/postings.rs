@@ -1,9 +1,16 @@
+//! Posting lists: the sets of ids that an inverted index leads to.
+//!
+//! A list starts with a varint that is twice its number of ids, plus 1 if it is a bitmap. A dense
+//! list is a bitmap with one bit for each id of the universe, and a sparse one is stored as
+//! [`gaps`].
+
 use super::gaps;
 use crate::head::{push_varint, take_varint};
 use crate::span::Span;
 use crate::{Blobs, BlockReader, BlockWriter, Result};
 
-/// From one id in this many, a bitmap is as small as gaps, and quicker to merge.
+/// A list that has at least one id in this many is stored as a bitmap. At that density a bitmap is
+/// as small as gaps, and faster to merge.
 const BITMAP_DENSITY: usize = 8;
 
 /// An array of sets of ids.
@@ -14,22 +21,19 @@ pub struct PostingLists {
 }
 
 impl PostingLists {
-    /// Each list rises strictly and stays below `universe`.
+    /// Each list must be strictly ascending, with all its ids below `universe`.
     pub(crate) fn encode<'a>(
         block: &mut BlockWriter,
         lists: impl Iterator<Item = &'a [u32]>,
         universe: u32,
     ) {
-        Blobs::encode(
-            block,
-            &lists
-                .map(|ids| encode_list(ids, universe))
-                .collect::<Vec<_>>(),
-        );
+        let encoded: Vec<Vec<u8>> = lists.map(|ids| encode_list(ids, universe)).collect();
+        Blobs::encode(block, &encoded);
     }
 
     pub(crate) fn decode(block: &mut BlockReader<'_>, count: u32, universe: u32) -> Result<Self> {
         let lists = Blobs::decode_exactly(block, count)?;
+        // Every list has a header of at least one byte, so the heap bounds their number.
         block.head.ensure(
             count as usize <= lists.heap.len(),
             "there are more posting lists than bytes",
@@ -45,7 +49,8 @@ impl PostingLists {
     /// List `index`.
     #[inline]
     pub fn get(&self, index: u32) -> Result<PostingList<'_>> {
-        self.parse(self.lists.walk().padded(index)?)
+        let (len, padded) = self.lists.walk().padded(index)?;
+        self.parse(padded, len)
     }
 
     /// The lists at `indexes`, which must all differ.
@@ -55,22 +60,29 @@ impl PostingLists {
         indexes: impl IntoIterator<Item = u32>,
     ) -> impl Iterator<Item = Result<PostingList<'_>>> {
         let mut lists = self.lists.walk();
-        indexes
-            .into_iter()
-            .map(move |index| self.parse(lists.padded(index)?))
+        indexes.into_iter().map(move |index| {
+            let (len, padded) = lists.padded(index)?;
+            self.parse(padded, len)
+        })
     }
 
+    /// Reads the header of the list in the first `len` bytes of `padded`.
     #[inline(always)]
-    fn parse<'a>(&'a self, (len, padded): (usize, &'a [u8])) -> Result<PostingList<'a>> {
-        let (origin, universe, mut bytes) = (&self.lists.heap, self.universe, &padded[..len]);
-        let header = take_varint(&mut bytes).unwrap_or(u64::MAX);
-        let (count, is_bitmap) = (header >> 1, header & 1 == 1);
-        if count > universe.into() || (is_bitmap && bytes.len() != universe.div_ceil(8) as usize) {
+    fn parse<'a>(&'a self, padded: &'a [u8], len: usize) -> Result<PostingList<'a>> {
+        let origin = &self.lists.heap;
+        let universe = self.universe;
+        let mut payload = &padded[..len];
+        // A header that is cut short gives a count that the check below refuses.
+        let header = take_varint(&mut payload).unwrap_or(u64::MAX);
+        let count = header >> 1;
+        let is_bitmap = header & 1 == 1;
+        if count > universe.into() || (is_bitmap && payload.len() != bitmap_len(universe)) {
             return Err(origin.malformed("a posting list has the wrong size"));
         }
+        let header_len = len - payload.len();
         Ok(PostingList {
-            padded: &padded[len - bytes.len()..],
-            len: bytes.len() as u32,
+            padded: &padded[header_len..],
+            len: payload.len() as u32,
             count: count as u32,
             is_bitmap,
             universe,
@@ -79,30 +91,38 @@ impl PostingLists {
     }
 }
 
+/// The size in bytes of a bitmap with one bit for each id below `universe`.
+#[inline]
+fn bitmap_len(universe: u32) -> usize {
+    universe.div_ceil(8) as usize
+}
+
 fn encode_list(ids: &[u32], universe: u32) -> Vec<u8> {
     let is_bitmap = ids.len() * BITMAP_DENSITY >= universe as usize;
     let mut out = Vec::new();
-    push_varint(&mut out, (ids.len() as u64) << 1 | u64::from(is_bitmap));
+    push_varint(&mut out, ((ids.len() as u64) << 1) | u64::from(is_bitmap));
     if is_bitmap {
         let start = out.len();
-        out.resize(start + universe.div_ceil(8) as usize, 0);
-        ids.iter()
-            .for_each(|&id| out[start + id as usize / 8] |= 1 << (id % 8));
-        return out;
+        out.resize(start + bitmap_len(universe), 0);
+        for &id in ids {
+            out[start + id as usize / 8] |= 1 << (id % 8);
+        }
+    } else {
+        gaps::encode(ids, &mut out);
     }
-    gaps::encode(ids, &mut out);
     out
 }
 
 /// A set of ids, stored as a bitmap or as bit-packed gaps.
 #[derive(Clone, Copy)]
 pub struct PostingList<'a> {
-    /// Its `len` bytes and the rest of the file, so that whole words can be loaded.
+    /// The `len` bytes after the header, followed by padding so that whole words can be loaded.
     padded: &'a [u8],
     len: u32,
     count: u32,
     is_bitmap: bool,
     universe: u32,
+    /// The span that holds the list, which errors point at.
     origin: &'a Span,
 }
 
@@ -113,31 +133,35 @@ impl<'a> PostingList<'a> {
         self.count
     }
 
-    /// The bitmap, if it is one, lowest bit first. Spare bits in the last byte mean nothing.
+    /// The list's bitmap, lowest bit first, if it is stored as one. The spare bits of the last byte
+    /// can have any value.
     #[inline]
     pub fn bitmap(&self) -> Option<&'a [u8]> {
-        self.is_bitmap.then(|| &self.padded[..self.len as usize])
+        if !self.is_bitmap {
+            return None;
+        }
+        Some(&self.padded[..self.len as usize])
     }
 
-    /// Appends the ids, which rise and are below the universe.
+    /// Appends the ids in ascending order. They are all below the universe.
     #[inline]
     pub fn append_to(&self, ids: &mut Vec<u32>) -> Result<()> {
         if let Some(bitmap) = self.bitmap() {
-            ids.extend(
-                (0..self.universe).filter(|id| bitmap[*id as usize / 8] >> (id % 8) & 1 == 1),
-            );
+            for id in 0..self.universe {
+                if (bitmap[id as usize / 8] >> (id % 8)) & 1 == 1 {
+                    ids.push(id);
+                }
+            }
             return Ok(());
         }
-        let decoded = gaps::decode(
-            (self.len as usize, self.padded),
-            self.count as usize,
-            self.universe,
-            ids,
-        );
-        decoded.ok_or_else(|| {
-            self.origin
-                .malformed("a posting list is cut short or out of range")
-        })
+        let len = self.len as usize;
+        let count = self.count as usize;
+        if gaps::decode(self.padded, len, count, self.universe, ids).is_none() {
+            return Err(self
+                .origin
+                .malformed("a posting list is cut short or out of range"));
+        }
+        Ok(())
     }
 }
 

@@ -1,9 +1,11 @@
+//! Arrays of consecutive ranges.
+
 use std::iter;
 use std::ops::Range;
 
 use crate::{BlockReader, BlockWriter, Ints, Result};
 
-/// Cuts `0..total` into consecutive ranges.
+/// Cuts `0..total` into consecutive ranges. Range `i` runs from bound `i` to bound `i + 1`.
 #[derive(Clone)]
 pub struct Ranges {
     bounds: Ints,
@@ -41,16 +43,15 @@ impl Ranges {
         self.checked(pair.get(0), pair.get(1))
     }
 
-    /// All that the ranges in `indexes` cover.
+    /// The range from the start of the first range in `indexes` to the end of the last.
     #[inline]
     pub fn cover(&self, indexes: Range<u32>) -> Result<Range<u32>> {
-        self.checked(
-            self.bounds.get(indexes.start)?,
-            self.bounds.get(indexes.end)?,
-        )
+        let start = self.bounds.get(indexes.start)?;
+        let end = self.bounds.get(indexes.end)?;
+        self.checked(start, end)
     }
 
-    /// A reader for loops.
+    /// A reader for a loop that visits each range at most once.
     pub fn walk(&self) -> RangeWalk<'_> {
         RangeWalk {
             ranges: self,
@@ -67,10 +68,13 @@ impl Ranges {
     }
 }
 
-/// Reads ranges, each at most once. Forged ranges could overlap and make a loop quadratic, so it fails as soon as
-/// they add up to more than the whole.
+/// Reads ranges, each at most once.
+///
+/// The ranges of a forged file could overlap and make a loop quadratic. So reading fails as soon as
+/// their lengths add up to more than the total.
 pub struct RangeWalk<'a> {
     ranges: &'a Ranges,
+    /// The total, less the lengths of the ranges read so far.
     unread: u32,
 }
 
@@ -79,8 +83,10 @@ impl RangeWalk<'_> {
     #[inline(always)]
     pub fn get(&mut self, index: u32) -> Result<Range<u32>> {
         let range = self.ranges.get(index)?;
-        let unread = self.unread.checked_sub(range.end - range.start);
-        self.unread = unread.ok_or_else(|| self.ranges.bounds.malformed("ranges overlap"))?;
+        let Some(unread) = self.unread.checked_sub(range.end - range.start) else {
+            return Err(self.ranges.bounds.malformed("ranges overlap"));
+        };
+        self.unread = unread;
         Ok(range)
     }
 }

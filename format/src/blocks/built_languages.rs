@@ -1,7 +1,10 @@
+//! The `LNGS` block, which lists a pack's languages.
+
 use crate::head::HeadReader;
 use crate::{Block, BlockReader, BlockWriter, Result, Tag, names};
 
-/// The tags of the languages that a pack was built with, in byte order. Packs from release 0.1.0 lack this block.
+/// The tags of the languages that a pack was built with, in byte order. Packs from release 0.1.0
+/// lack this block.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BuiltLanguages(pub Vec<String>);
 
@@ -15,15 +18,16 @@ impl BuiltLanguages {
         block
     }
 
-    /// Whether `tag` is among them, in any case.
+    /// Whether `tag` is one of the languages, ignoring case.
     pub fn contains(&self, tag: &str) -> bool {
         self.0.iter().any(|built| built.eq_ignore_ascii_case(tag))
     }
 
-    /// Whether the file that is named after `tag` is part of the pack. `present` has the tags of all the folder's files.
+    /// Whether the file named after `tag` is part of the pack. `present` has the tags of all the
+    /// language files in the folder.
     ///
-    /// Some file systems keep a name's old case when its file is replaced, so another case is accepted, unless the
-    /// folder also has the exact name.
+    /// Some file systems keep a name's old case when the file is replaced. So a name in another case is
+    /// accepted, unless the folder also has the exact name.
     pub fn owns_file(&self, tag: &str, present: &[String]) -> bool {
         match self.0.iter().find(|built| built.eq_ignore_ascii_case(tag)) {
             Some(built) => built == tag || !present.contains(built),

@@ -1,16 +1,18 @@
+//! The `DEFN` block: the pack's name and the schema of its tables.
+
 use crate::head::{HeadReader, HeadWriter};
 use crate::{Blobs, Block, BlockReader, BlockWriter, Kind, NodeDef, Result, Tag, names};
 
-/// The hash by which a language file pairs with a data file.
+/// The pairing hash. A language file can only be read with a data file that has the same one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape(pub [u8; 32]);
 
 impl Shape {
     pub(crate) fn decode(head: &mut HeadReader<'_>) -> Result<Self> {
-        head.bytes()?
-            .try_into()
-            .map(Self)
-            .map_err(|_| head.malformed("the shape is not 32 bytes long"))
+        match head.bytes()?.try_into() {
+            Ok(hash) => Ok(Self(hash)),
+            Err(_) => Err(head.malformed("the shape is not 32 bytes long")),
+        }
     }
 }
 
@@ -38,42 +40,71 @@ pub struct TableDef {
     pub root: NodeDef,
 }
 
+impl TableDef {
+    fn encode(&self) -> Vec<u8> {
+        let mut head = HeadWriter::default();
+        head.list(&self.key, |head, position| head.number(*position));
+        head.list(&self.search, |head, path| head.bytes(path));
+        self.root.encode(&mut head);
+        head.0
+    }
+
+    fn decode(head: &mut HeadReader<'_>) -> Result<Self> {
+        let key: Vec<u16> = head.list(HeadReader::number)?;
+        let search = head.list(HeadReader::string)?;
+        let root = NodeDef::decode(head, 0, &mut None)?;
+        head.ensure(
+            root.kind == Kind::Struct && root.number == 0,
+            "a table is not a struct",
+        )?;
+
+        let is_key_field = |position: &u16| {
+            let field = root.children.get(usize::from(*position));
+            field.is_some_and(|field| can_be_in_key(&field.kind))
+        };
+        head.ensure(
+            key.len() <= root.children.len() && key.iter().all(is_key_field),
+            "a key names no suitable field",
+        )?;
+        Ok(Self { key, search, root })
+    }
+}
+
+/// An unknown kind is accepted, so that a table whose key has a newer type still opens.
+fn can_be_in_key(kind: &Kind) -> bool {
+    matches!(
+        kind,
+        Kind::Int(_) | Kind::String | Kind::Enum { .. } | Kind::Ref { .. } | Kind::Unknown
+    )
+}
+
 /// The schema. Tables are found by name in place, and each is decoded only when asked for.
 pub struct Definition {
     /// The pack as a whole.
     pub info: PackInfo,
     /// The tables' names. A table's number is its index here.
     pub names: Blobs,
+    /// The encoded [`TableDef`] of each table.
     tables: Blobs,
 }
 
 impl Definition {
     /// Encodes the block.
     pub fn encode(info: &PackInfo, tables: &[(&str, TableDef)]) -> BlockWriter {
-        let encode_table = |(_, table): &(&str, TableDef)| {
-            let mut head = HeadWriter::default();
-            head.list(&table.key, |head, field| head.number(*field));
-            head.list(&table.search, |head, path| head.bytes(path));
-            table.root.encode(&mut head);
-            head.0
-        };
+        let names: Vec<&str> = tables.iter().map(|(name, _)| *name).collect();
+        let encoded: Vec<Vec<u8>> = tables.iter().map(|(_, table)| table.encode()).collect();
+
         let mut block = BlockWriter::new(Self::TAG);
         block.head.bytes(&info.name);
         block.head.bytes(&info.default_language);
         block.head.number(info.folding_version);
         block.head.bytes(info.shape.0);
-        Blobs::encode(
-            &mut block,
-            &tables.iter().map(|(name, _)| name).collect::<Vec<_>>(),
-        );
-        Blobs::encode(
-            &mut block,
-            &tables.iter().map(encode_table).collect::<Vec<_>>(),
-        );
+        Blobs::encode(&mut block, &names);
+        Blobs::encode(&mut block, &encoded);
         block
     }
 
-    /// Checks that tables share no bytes, without which a small file could decode into a huge schema.
+    /// Checks that the tables do not overlap. If they did, a small file could decode into a huge schema.
     pub fn check_disjoint(&self) -> Result<()> {
         self.names.check_disjoint()?;
         self.tables.check_disjoint()
@@ -81,35 +112,8 @@ impl Definition {
 
     /// Decodes table `number`.
     pub fn table(&self, number: u16) -> Result<TableDef> {
-        let mut head = HeadReader::new(self.tables.get(number.into())?, &self.tables.heap);
-        let key: Vec<u16> = head.list(HeadReader::number)?;
-        let search = head.list(HeadReader::string)?;
-        let root = NodeDef::decode(&mut head, 0, &mut None)?;
-        head.ensure(
-            root.kind == Kind::Struct && root.number == 0,
-            "a table is not a struct",
-        )?;
-        let is_key_field = |position: &u16| {
-            let kind = root
-                .children
-                .get(usize::from(*position))
-                .map(|field| &field.kind);
-            matches!(
-                kind,
-                Some(
-                    Kind::Int(_)
-                        | Kind::String
-                        | Kind::Enum { .. }
-                        | Kind::Ref { .. }
-                        | Kind::Unknown
-                )
-            )
-        };
-        head.ensure(
-            key.len() <= root.children.len() && key.iter().all(is_key_field),
-            "a key names no suitable field",
-        )?;
-        Ok(TableDef { key, search, root })
+        let bytes = self.tables.get(number.into())?;
+        TableDef::decode(&mut HeadReader::new(bytes, &self.tables.heap))
     }
 }
 
@@ -134,10 +138,11 @@ impl Block for Definition {
             names.count() <= u16::MAX.into(),
             "there are too many tables",
         )?;
+        let tables = Blobs::decode_exactly(block, names.count())?;
         Ok(Self {
             info,
-            tables: Blobs::decode_exactly(block, names.count())?,
             names,
+            tables,
         })
     }
 }

@@ -1,14 +1,21 @@
+//! The `FING` block: hashes by which a client and a server tell that they hold the same data.
+
 use std::fmt;
 
 use crate::{Blobs, Block, BlockReader, BlockWriter, Result, Tag};
 
-/// A hash of the content that all of a pack's targets share. It prints and parses as 64 hexadecimal digits.
+const WRONG_LEN: &str = "a fingerprint is not 32 bytes long";
+
+/// A hash of the content that all of a pack's targets share. It prints and parses as 64 hexadecimal
+/// digits.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Fingerprint(pub [u8; 32]);
 
 impl fmt::Display for Fingerprint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.0.map(|byte| format!("{byte:02x}")).concat())
+        let digits = self.0.map(|byte| format!("{byte:02x}")).concat();
+        // `pad` applies a precision, so that `{:.12}` prints a short prefix.
+        f.pad(&digits)
     }
 }
 
@@ -16,16 +23,17 @@ impl std::str::FromStr for Fingerprint {
     type Err = &'static str;
 
     fn from_str(digits: &str) -> std::result::Result<Self, Self::Err> {
-        let digits: Option<Vec<u8>> = digits
-            .chars()
-            .map(|digit| Some(digit.to_digit(16)? as u8))
-            .collect();
-        let digits = digits
-            .filter(|it| it.len() == 64)
-            .ok_or("a fingerprint has 64 hexadecimal digits")?;
-        Ok(Self(std::array::from_fn(|at| {
-            digits[2 * at] << 4 | digits[2 * at + 1]
-        })))
+        const INVALID: &str = "a fingerprint has 64 hexadecimal digits";
+        if digits.len() != 64 {
+            return Err(INVALID);
+        }
+        let mut bytes = [0; 32];
+        for (byte, pair) in bytes.iter_mut().zip(digits.as_bytes().chunks_exact(2)) {
+            let high = char::from(pair[0]).to_digit(16).ok_or(INVALID)?;
+            let low = char::from(pair[1]).to_digit(16).ok_or(INVALID)?;
+            *byte = (high * 16 + low) as u8;
+        }
+        Ok(Self(bytes))
     }
 }
 
@@ -37,39 +45,40 @@ impl fmt::Debug for Fingerprint {
 
 /// The fingerprints of a pack and of its tables.
 pub struct Fingerprints {
-    /// That of the whole pack.
+    /// The fingerprint of the whole pack.
     pub pack: Fingerprint,
+    /// Each table's fingerprint, or an empty string if it has none.
     tables: Blobs,
 }
 
 impl Fingerprints {
     /// Encodes the block. A table that some target lacks has no fingerprint.
     pub fn encode(pack: Fingerprint, tables: &[Option<Fingerprint>]) -> BlockWriter {
+        let mut blobs: Vec<&[u8]> = Vec::with_capacity(tables.len());
+        for table in tables {
+            match table {
+                Some(fingerprint) => blobs.push(&fingerprint.0),
+                None => blobs.push(&[]),
+            }
+        }
         let mut block = BlockWriter::new(Self::TAG);
         block.head.bytes(pack.0);
-        let tables: Vec<&[u8]> = tables
-            .iter()
-            .map(|table| table.as_ref().map_or(&[][..], |it| &it.0))
-            .collect();
-        Blobs::encode(&mut block, &tables);
+        Blobs::encode(&mut block, &blobs);
         block
     }
 
-    /// That of table `number`.
+    /// The fingerprint of table `number`, if it has one.
     pub fn table(&self, number: u16) -> Result<Option<Fingerprint>> {
-        let bytes = Some(self.tables.get(number.into())?).filter(|bytes| !bytes.is_empty());
-        bytes
-            .map(|bytes| {
-                bytes
-                    .try_into()
-                    .map(Fingerprint)
-                    .map_err(|_| self.tables.heap.malformed(WRONG_LEN))
-            })
-            .transpose()
+        let bytes = self.tables.get(number.into())?;
+        if bytes.is_empty() {
+            return Ok(None);
+        }
+        match bytes.try_into() {
+            Ok(hash) => Ok(Some(Fingerprint(hash))),
+            Err(_) => Err(self.tables.heap.malformed(WRONG_LEN)),
+        }
     }
 }
-
-const WRONG_LEN: &str = "a fingerprint is not 32 bytes long";
 
 impl Block for Fingerprints {
     const TAG: Tag = Tag(*b"FING");
@@ -77,15 +86,13 @@ impl Block for Fingerprints {
     type Context = u32;
 
     fn decode(block: &mut BlockReader<'_>, table_count: u32) -> Result<Self> {
-        let pack = block
-            .head
-            .bytes()?
-            .try_into()
-            .map(Fingerprint)
-            .map_err(|_| block.head.malformed(WRONG_LEN))?;
+        let Ok(hash) = block.head.bytes()?.try_into() else {
+            return Err(block.head.malformed(WRONG_LEN));
+        };
+        let tables = Blobs::decode_exactly(block, table_count)?;
         Ok(Self {
-            pack,
-            tables: Blobs::decode_exactly(block, table_count)?,
+            pack: Fingerprint(hash),
+            tables,
         })
     }
 }

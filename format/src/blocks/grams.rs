@@ -1,13 +1,19 @@
+//! The `GRAM` block: an inverted index from character n-grams to the documents that contain them.
+
 use crate::{Block, BlockReader, BlockWriter, Ints, PostingList, PostingLists, Result, Tag};
 
-/// One to three characters of folded text, as a number.
+/// An n-gram of one to three characters of folded text, packed into a number.
+///
+/// Each character takes 21 bits, and the last one is lowest. Folded text has no NUL, so n-grams of
+/// different lengths are never the same number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Gram(u64);
 
 impl Gram {
     const CHAR_BITS: usize = 21;
+    const CHAR_MASK: u64 = (1 << Self::CHAR_BITS) - 1;
 
-    /// The runs of `N` characters in `chars`. Folded text has no NUL, so runs of different lengths never coincide.
+    /// Every run of `N` consecutive characters in `chars`.
     #[inline]
     pub fn runs<const N: usize>(
         chars: impl IntoIterator<Item = char>,
@@ -15,37 +21,48 @@ impl Gram {
         const { assert!(1 <= N && N <= 3) };
         let mut window = 0;
         let slide = move |next: char| {
-            window =
-                (window << Self::CHAR_BITS | u64::from(next)) & ((1 << (N * Self::CHAR_BITS)) - 1);
+            window = (window << Self::CHAR_BITS) | u64::from(next);
+            window &= (1 << (N * Self::CHAR_BITS)) - 1;
             Self(window)
         };
+        // The window is only full from the `N`th character on.
         chars.into_iter().map(slide).skip(N - 1)
     }
 
-    /// Whether it is a pair with a space.
+    /// Whether this is one of the [`pairs`](Self::pairs) that have a space in the middle.
     #[inline]
     pub fn has_space(self) -> bool {
-        self.0 >> Self::CHAR_BITS & ((1 << Self::CHAR_BITS) - 1) == u64::from(b' ')
+        let middle = (self.0 >> Self::CHAR_BITS) & Self::CHAR_MASK;
+        middle == u64::from(b' ')
     }
 
-    /// Each two neighbours in folded `text`, with the space between them if there is one.
+    /// Every two neighbouring characters of folded `text`, with the space between them if there is
+    /// one. The pairs of `ab c` are `ab` and `b c`.
     #[inline]
     pub fn pairs(text: &str) -> impl Iterator<Item = Self> {
-        let mut before = 0;
+        // The previous character, with the space after it if there was one. It is 0 at the start.
+        let mut prefix = 0;
         text.chars().filter_map(move |next| {
-            let pair = before << Self::CHAR_BITS | u64::from(next);
-            let is_pair = before != 0 && next != ' ';
-            before = if next == ' ' { pair } else { next.into() };
-            is_pair.then_some(Self(pair))
+            let extended = (prefix << Self::CHAR_BITS) | u64::from(next);
+            if next == ' ' {
+                prefix = extended;
+                return None;
+            }
+            let is_first = prefix == 0;
+            prefix = u64::from(next);
+            if is_first { None } else { Some(Self(extended)) }
         })
     }
 }
 
-/// Leads from grams to what contains them. As a block, from every character and [pair](Gram::pairs), and
-/// the commonest runs of three, to their documents.
+/// An inverted index from n-grams to ids.
+///
+/// As a block of its own, it leads to documents from every character, every [pair](Gram::pairs) and
+/// the commonest trigrams. Within [`Words`](super::Words), it leads from trigrams to words.
 pub struct Grams {
+    /// The n-grams, in ascending order.
     keys: Ints,
-    /// For each gram, in order, what contains it.
+    /// For each n-gram, the ids of what contains it.
     pub postings: PostingLists,
 }
 
@@ -57,6 +74,7 @@ impl Grams {
         block
     }
 
+    /// Appends the index to a block that may have other arrays too.
     pub(crate) fn encode_into(
         block: &mut BlockWriter,
         entries: &[(Gram, Vec<u32>)],
@@ -71,13 +89,13 @@ impl Grams {
         );
     }
 
-    /// What contains `gram`, or `None` if nothing does.
+    /// The ids of what contains `gram`, or `None` if the index does not have it.
     #[inline]
     pub fn get(&self, gram: Gram) -> Result<Option<PostingList<'_>>> {
-        self.keys
-            .position(gram.0)?
-            .map(|index| self.postings.get(index))
-            .transpose()
+        match self.keys.position(gram.0)? {
+            Some(index) => Ok(Some(self.postings.get(index)?)),
+            None => Ok(None),
+        }
     }
 }
 
@@ -88,9 +106,7 @@ impl Block for Grams {
 
     fn decode(block: &mut BlockReader<'_>, universe: u32) -> Result<Self> {
         let keys = Ints::decode(block)?;
-        Ok(Self {
-            postings: PostingLists::decode(block, keys.count(), universe)?,
-            keys,
-        })
+        let postings = PostingLists::decode(block, keys.count(), universe)?;
+        Ok(Self { keys, postings })
     }
 }

@@ -1,3 +1,5 @@
+//! The `LANG` block, which describes a language file.
+
 use super::Shape;
 use crate::fold::Markup;
 use crate::head::HeadReader;
@@ -41,12 +43,14 @@ impl Block for LanguageInfo {
             names::is_language_tag(&tag),
             "the language is not a language tag",
         )?;
-        let (folding_version, shape) = (head.number()?, Shape::decode(head)?);
+        let folding_version = head.number()?;
+        let shape = Shape::decode(head)?;
+        let markup = Markup::new(head.list(HeadReader::string)?);
         Ok(Self {
             tag,
             folding_version,
             shape,
-            markup: Markup::new(head.list(HeadReader::string)?),
+            markup,
         })
     }
 }

@@ -1,3 +1,5 @@
+//! The `LIST` block, which says which elements belong to which row.
+
 use std::iter;
 
 use crate::{Block, BlockReader, BlockWriter, Ints, Ranges, Result, Tag};
@@ -6,20 +8,20 @@ use crate::{Block, BlockReader, BlockWriter, Ints, Ranges, Result, Tag};
 pub struct Lists {
     /// For each parent row, its elements.
     pub elements: Ranges,
+    /// For each element, its parent row.
     parents: Ints,
 }
 
 impl Lists {
     /// Encodes the block from the length of each parent's list.
     pub fn encode(lengths: &[usize]) -> BlockWriter {
+        let parents = lengths
+            .iter()
+            .enumerate()
+            .flat_map(|(parent, &len)| iter::repeat_n(parent as u32, len));
         let mut block = BlockWriter::new(Self::TAG);
         Ranges::encode(&mut block, lengths.iter().copied());
-        Ints::encode(
-            &mut block,
-            (0_u32..)
-                .zip(lengths)
-                .flat_map(|(parent, &len)| iter::repeat_n(parent, len)),
-        );
+        Ints::encode(&mut block, parents);
         block
     }
 
@@ -29,7 +31,7 @@ impl Lists {
         self.parents.id(element, self.elements.count())
     }
 
-    /// The same for many elements.
+    /// The row that holds each of `elements`.
     pub fn parents(&self, elements: &[u32]) -> Result<Vec<u32>> {
         self.parents.ids_at(elements, self.elements.count())
     }
@@ -49,9 +51,7 @@ impl Block for Lists {
             elements.count() == parent_count,
             "there is not one list to each row",
         )?;
-        Ok(Self {
-            elements,
-            parents: Ints::decode_exactly(block, element_count)?,
-        })
+        let parents = Ints::decode_exactly(block, element_count)?;
+        Ok(Self { elements, parents })
     }
 }

@@ -1,4 +1,4 @@
-//! One module for each kind of block.
+//! The kinds of block. Each has a module, with its encoder beside its decoder.
 
 mod built_languages;
 mod definition;
@@ -53,7 +53,8 @@ pub fn describe(tag: Tag) -> Option<&'static str> {
     })
 }
 
-/// Whether the owner of the blocks with this tag is known to be a node or a text column, and not the whole file.
+/// Whether blocks with this tag are owned by a node or a text column. This is false for blocks
+/// about the whole file, and for unknown tags.
 pub fn is_about_a_field(tag: Tag) -> bool {
     let about_the_file = [
         Definition::TAG,

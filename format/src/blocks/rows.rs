@@ -1,3 +1,8 @@
+//! The `ROWS` block: fixed-width rows that hold each field's ordinal.
+//!
+//! Each field has a [`Slot`], with a coding fitted to that field's values. The slots lie side by
+//! side in a row, so reading one record's fields touches one place in the file.
+
 use std::collections::HashSet;
 
 use crate::arrays::Coding;
@@ -5,7 +10,8 @@ use crate::head::{HeadReader, HeadWriter};
 use crate::span::Span;
 use crate::{Block, BlockReader, BlockWriter, Error, Result, Tag};
 
-/// Constant fields take no bytes, but a row takes one for this many nodes, so that a file's size bounds its values.
+/// A row takes at least one byte for this many nodes. Constant fields take no bytes of their own,
+/// so without this minimum a tiny file could claim any number of values.
 const NODES_PER_BYTE: u32 = 16;
 
 /// Where a node's ordinal lies in a row. The default takes no bytes and is never null.
@@ -34,19 +40,24 @@ impl Slot {
         head.number(self.offset);
         self.coding.encode(head);
         head.number(self.null.is_some());
-        self.null.into_iter().for_each(|null| head.number(null));
+        if let Some(null) = self.null {
+            head.number(null);
+        }
     }
 
     pub(crate) fn decode(head: &mut HeadReader<'_>) -> Result<Self> {
-        let (offset, coding) = (head.number()?, Coding::decode(head)?);
+        let offset = head.number()?;
+        let coding = Coding::decode(head)?;
+        let has_nulls = head.flag()?;
+        let null = if has_nulls {
+            Some(head.number()?)
+        } else {
+            None
+        };
         Ok(Self {
             offset,
             coding,
-            null: if head.flag()? {
-                Some(head.number()?)
-            } else {
-                None
-            },
+            null,
         })
     }
 }
@@ -56,44 +67,51 @@ impl Slot {
 pub struct Rows {
     bytes: Span,
     count: u32,
+    /// The size of one row in bytes.
     stride: u32,
 }
 
 impl Rows {
-    /// Encodes `count` rows for `node_count` nodes from the columns of those that have a slot, and gives their slots.
+    /// Encodes `count` rows, which `node_count` nodes share. `columns` has the ordinals of those nodes
+    /// that need a slot. Returns the block, and the slot of each column.
     pub fn encode(
         count: u32,
         node_count: u32,
         columns: &[&[Option<u64>]],
     ) -> (BlockWriter, Vec<Slot>) {
-        let (mut used, mut ordinals) = (0, Vec::new());
-        let mut place = |column: &[Option<u64>]| {
-            let null = column.contains(&None).then(|| unused_ordinal(column));
+        let mut slots = Vec::with_capacity(columns.len());
+        let mut offset = 0;
+        // Scratch buffer, reused to avoid allocating.
+        let mut ordinals = Vec::new();
+        for column in columns {
+            let null = if column.contains(&None) {
+                Some(unused_ordinal(column))
+            } else {
+                None
+            };
             ordinals.clear();
             ordinals.extend(column.iter().filter_map(|ordinal| ordinal.or(null)));
-            let slot = Slot {
-                offset: used,
-                coding: Coding::fit(&ordinals),
+            let coding = Coding::fit(&ordinals);
+            slots.push(Slot {
+                offset,
+                coding,
                 null,
-            };
-            used += u32::from(slot.coding.width);
-            slot
-        };
-        let slots: Vec<Slot> = columns.iter().map(|column| place(column)).collect();
+            });
+            offset += u32::from(coding.width);
+        }
 
-        let stride = used.max(node_count.div_ceil(NODES_PER_BYTE));
+        let stride = offset.max(node_count.div_ceil(NODES_PER_BYTE));
         let mut block = BlockWriter::new(Self::TAG);
         block.head.number(count);
         block.head.number(stride);
+        // `Coding::push` needs eight spare bytes.
         block.body.reserve(count as usize * stride as usize + 8);
         for row in 0..count as usize {
             for (slot, column) in slots.iter().zip(columns) {
-                slot.coding.push(
-                    &mut block.body,
-                    row,
-                    column[row].or(slot.null).unwrap_or_default(),
-                );
+                let ordinal = column[row].or(slot.null).unwrap_or_default();
+                slot.coding.push(&mut block.body, row, ordinal);
             }
+            // Pad the row to the stride.
             block.body.resize((row + 1) * stride as usize, 0);
         }
         (block, slots)
@@ -107,27 +125,23 @@ impl Rows {
 
     /// Checks that `slot` lies within a row, as it must before it is given to [`Row::get`].
     pub fn check_slot(&self, slot: &Slot) -> Result<()> {
-        let fits = u64::from(slot.offset) + u64::from(slot.coding.width) <= self.stride.into();
-        if fits {
-            Ok(())
-        } else {
-            Err(self.malformed("a field lies outside its row"))
+        let end = u64::from(slot.offset) + u64::from(slot.coding.width);
+        if end > self.stride.into() {
+            return Err(self.malformed("a field lies outside its row"));
         }
+        Ok(())
     }
 
-    /// Row `index`, checked as a whole.
+    /// Row `index`. Bounds and checksums are checked once, here, and not for each field.
     #[inline(always)]
     pub fn get(&self, index: u32) -> Result<Row<'_>> {
         if index >= self.count {
             return Err(self.malformed("a row number is out of range"));
         }
-        let start = index as usize * self.stride as usize;
-        Ok(Row {
-            bytes: self
-                .bytes
-                .read_padded(start..start + self.stride as usize)?,
-            index,
-        })
+        let stride = self.stride as usize;
+        let start = index as usize * stride;
+        let bytes = self.bytes.read_padded(start..start + stride)?;
+        Ok(Row { bytes, index })
     }
 
     /// An error for a value in these rows that makes no sense.
@@ -136,28 +150,32 @@ impl Rows {
     }
 }
 
-/// An ordinal next to those in use, so that null rarely widens the column.
+/// An ordinal that `column` does not have, to stand for null. It is next to those in use, so that
+/// null rarely widens the column.
 fn unused_ordinal(column: &[Option<u64>]) -> u64 {
-    let used = || column.iter().flatten().copied();
-    used()
-        .max()
-        .map_or(Some(0), |max| max.checked_add(1))
-        .unwrap_or_else(|| {
-            let used: HashSet<u64> = used().collect();
-            (0..u64::MAX)
-                .rfind(|ordinal| !used.contains(ordinal))
-                .expect("a column is shorter than 2^64")
-        })
+    let Some(&max) = column.iter().flatten().max() else {
+        return 0;
+    };
+    if max < u64::MAX {
+        return max + 1;
+    }
+    // There is no room above the largest ordinal, so take the highest free one below it.
+    let used: HashSet<u64> = column.iter().flatten().copied().collect();
+    (0..u64::MAX)
+        .rfind(|ordinal| !used.contains(ordinal))
+        .expect("a column is shorter than 2^64")
 }
 
 impl Block for Rows {
     const TAG: Tag = Tag(*b"ROWS");
-    /// The number of nodes that share the rows, which is 1 at least.
+    /// The number of nodes that share the rows, which is at least 1.
     type Context = u32;
 
     fn decode(block: &mut BlockReader<'_>, node_count: u32) -> Result<Self> {
-        let (count, stride): (u32, u32) = (block.head.number()?, block.head.number()?);
-        // So the file's size bounds the count, and with it every loop and allocation over rows.
+        let count: u32 = block.head.number()?;
+        let stride: u32 = block.head.number()?;
+        // With a minimum stride, the file's size bounds the count, and with it every loop and allocation
+        // over rows.
         block.head.ensure(
             stride >= node_count.div_ceil(NODES_PER_BYTE),
             "a row is too short for its fields",
@@ -170,7 +188,7 @@ impl Block for Rows {
     }
 }
 
-/// One checked row.
+/// One row, whose bounds and checksums are already checked.
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
     bytes: &'a [u8],
@@ -178,7 +196,7 @@ pub struct Row<'a> {
 }
 
 impl Row<'_> {
-    /// Its position among the rows.
+    /// The row's position among the rows.
     #[inline]
     pub fn index(&self) -> u32 {
         self.index
@@ -187,7 +205,11 @@ impl Row<'_> {
     /// The ordinal in `slot`, or `None` for null.
     #[inline]
     pub fn get(&self, slot: &Slot) -> Option<u64> {
-        Some(self.get_present(slot)).filter(|&ordinal| Some(ordinal) != slot.null)
+        let ordinal = self.get_present(slot);
+        if slot.null == Some(ordinal) {
+            return None;
+        }
+        Some(ordinal)
     }
 
     /// The ordinal in a slot that is known not to be null.

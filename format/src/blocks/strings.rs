@@ -1,3 +1,5 @@
+//! The `STRS` block: a string field's sorted dictionary.
+
 use crate::{Blobs, Block, BlockReader, BlockWriter, Result, Tag};
 
 /// The distinct values of a string field, in byte order. A string's ordinal is its index here.

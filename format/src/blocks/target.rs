@@ -1,3 +1,5 @@
+//! The `TARG` block, which only a pack that was built for a target has.
+
 use crate::{Block, BlockReader, BlockWriter, Result, Tag};
 
 /// The name of the target that a pack was built for.
@@ -17,6 +19,6 @@ impl Block for Target {
     type Context = ();
 
     fn decode(block: &mut BlockReader<'_>, (): ()) -> Result<Self> {
-        Ok(Self(block.head.string()?.to_owned()))
+        Ok(Self(block.head.string()?))
     }
 }

@@ -1,25 +1,27 @@
+//! The `TEXT` block: one text field's texts in one language, with their collation ranks.
+
 use crate::{Blobs, Block, BlockReader, BlockWriter, Ints, Result, Tag};
 
 /// Where a row's text comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum TextState {
-    /// There is none.
+    /// The row has no text.
     #[default]
     Null = 0,
-    /// This language.
+    /// The text is in this language.
     Own = 1,
-    /// A language that this one falls back on.
+    /// The text is from a language that this one falls back on.
     Fallback = 2,
 }
 
 /// One row's text, for [`Texts::encode`].
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TextEntry<'a> {
-    /// Where it comes from.
+    /// Where the text comes from.
     pub state: TextState,
-    /// The text as written.
+    /// The original text, with its markup.
     pub text: &'a str,
-    /// Its place in the language's order. Texts that collate alike share one.
+    /// The text's place in the language's collation order. Texts that collate alike share a rank.
     pub rank: u32,
 }
 
@@ -27,7 +29,7 @@ pub struct TextEntry<'a> {
 pub struct Texts {
     states: Ints,
     ranks: Ints,
-    /// Each row's text as written, empty for null.
+    /// Each row's original text, which is empty for null.
     pub written: Blobs,
 }
 
@@ -37,10 +39,8 @@ impl Texts {
         let mut block = BlockWriter::new(Self::TAG);
         Ints::encode(&mut block, entries.iter().map(|entry| entry.state as u8));
         Ints::encode(&mut block, entries.iter().map(|entry| entry.rank));
-        Blobs::encode(
-            &mut block,
-            &entries.iter().map(|entry| entry.text).collect::<Vec<_>>(),
-        );
+        let texts: Vec<&str> = entries.iter().map(|entry| entry.text).collect();
+        Blobs::encode(&mut block, &texts);
         block
     }
 
@@ -48,27 +48,27 @@ impl Texts {
     #[inline]
     pub fn state(&self, row: u32) -> Result<TextState> {
         const STATES: [TextState; 3] = [TextState::Null, TextState::Own, TextState::Fallback];
-        Ok(STATES[self.states.id(row, STATES.len() as u32)? as usize])
+        let state = self.states.id(row, STATES.len() as u32)?;
+        Ok(STATES[state as usize])
     }
 
     /// The rank of the text of `row`, which is its ordinal, or `None` for null.
     #[inline]
     pub fn rank(&self, row: u32) -> Result<Option<u64>> {
-        (self.state(row)? != TextState::Null)
-            .then(|| self.ranks.get(row))
-            .transpose()
+        if self.state(row)? == TextState::Null {
+            return Ok(None);
+        }
+        Ok(Some(self.ranks.get(row)?))
     }
 
-    /// The same for many rows.
+    /// The [`rank`](Self::rank) of each of `rows`.
     pub fn ranks(&self, rows: &[u32]) -> Result<Vec<Option<u64>>> {
         let mut ranks = self.ranks.gather(rows, |_, rank| Some(rank))?;
-        // A null has rank 0.
-        for (rank, &row) in ranks
-            .iter_mut()
-            .zip(rows)
-            .filter(|(rank, _)| **rank == Some(0))
-        {
-            *rank = self.rank(row)?;
+        // A null is stored with rank 0, so only those rows need their state read.
+        for (rank, &row) in ranks.iter_mut().zip(rows) {
+            if *rank == Some(0) {
+                *rank = self.rank(row)?;
+            }
         }
         Ok(ranks)
     }

@@ -1,17 +1,21 @@
+//! The `WORD` block: a field's vocabulary, with a trigram index over it.
+
 use std::ops::Range;
 
 use super::{Gram, Grams};
 use crate::arrays::gallop;
 use crate::{Blobs, Block, BlockReader, BlockWriter, PostingLists, Result, Tag};
 
-/// The distinct words of a field's folded copies. A needle without a space lies within a word, so it is enough to
-/// find the few words that contain it.
+/// The distinct words of a field's folded copies.
+///
+/// A needle that has no space lies within one word. So a search only has to find the few words that
+/// contain it, and take their documents.
 pub struct Words {
     /// The words, in byte order.
     pub words: Blobs,
     /// For each word, the documents that have it.
     pub documents: PostingLists,
-    /// For each run of three characters, the words that contain it.
+    /// For each trigram, the words that contain it.
     pub trigrams: Grams,
 }
 
@@ -22,16 +26,12 @@ impl Words {
         trigrams: &[(Gram, Vec<u32>)],
         document_count: u32,
     ) -> BlockWriter {
+        let spellings: Vec<&str> = words.iter().map(|(word, _)| *word).collect();
+        let documents = words.iter().map(|(_, documents)| documents.as_slice());
+
         let mut block = BlockWriter::new(Self::TAG);
-        Blobs::encode(
-            &mut block,
-            &words.iter().map(|(word, _)| word).collect::<Vec<_>>(),
-        );
-        PostingLists::encode(
-            &mut block,
-            words.iter().map(|(_, documents)| documents.as_slice()),
-            document_count,
-        );
+        Blobs::encode(&mut block, &spellings);
+        PostingLists::encode(&mut block, documents, document_count);
         Grams::encode_into(&mut block, trigrams, words.len() as u32);
         block
     }
@@ -39,9 +39,9 @@ impl Words {
     /// The words that start with `prefix`.
     pub fn starting_with(&self, prefix: &[u8]) -> Result<Range<u32>> {
         let start = self.words.equal_range(prefix)?.start;
-        Ok(start..gallop(start..self.words.count(), |word| {
-            Ok(self.words.get(word)?.starts_with(prefix))
-        })?)
+        let has_prefix = |word| Ok(self.words.get(word)?.starts_with(prefix));
+        let end = gallop(start..self.words.count(), has_prefix)?;
+        Ok(start..end)
     }
 }
 
@@ -53,10 +53,11 @@ impl Block for Words {
     fn decode(block: &mut BlockReader<'_>, document_count: u32) -> Result<Self> {
         let words = Blobs::decode_distinct(block)?;
         let documents = PostingLists::decode(block, words.count(), document_count)?;
+        let trigrams = Grams::decode(block, words.count())?;
         Ok(Self {
-            trigrams: Grams::decode(block, words.count())?,
-            documents,
             words,
+            documents,
+            trigrams,
         })
     }
 }

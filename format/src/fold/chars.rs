@@ -1,18 +1,25 @@
-//! The steps of the rule that look at one character alone.
+//! The steps of the folding rule that look at one character alone: "Prepare" and "Map" in `SPEC.md`.
 
 use unicode_normalization::char::decompose_compatible;
 
-/// Gives `emit` what `character` becomes: nothing, or several characters.
+/// Calls `emit` with each character that `character` becomes. There can be none, or several.
 pub(super) fn map(character: char, emit: &mut impl FnMut(char)) {
+    if character.is_ascii() {
+        map_lowercase(character.to_ascii_lowercase(), emit);
+        return;
+    }
     match character {
-        _ if character.is_ascii() => replace(character.to_ascii_lowercase(), emit),
-        // Decomposing these would add letters or a space.
+        // Decomposing these would add the letters "tm" or "sm".
         '™' | '℠' => {}
+        // These are accents that stand alone, and decomposing them would add a space. The acute
+        // ones are typed for an apostrophe, and the others for a kana's voicing mark.
         '\u{b4}' | '\u{1ffd}' => emit('\''),
         '\u{309b}' => emit('\u{3099}'),
         '\u{309c}' => emit('\u{309a}'),
         _ => decompose_compatible(character, |part| {
-            part.to_lowercase().for_each(|lower| replace(lower, emit))
+            for lowercase in part.to_lowercase() {
+                map_lowercase(lowercase, emit);
+            }
         }),
     }
 }
@@ -22,13 +29,21 @@ pub(super) fn map(character: char, emit: &mut impl FnMut(char)) {
 pub fn is_unspaced(character: char) -> bool {
     matches!(
         u32::from(character),
-        0xe00..=0xeff | 0x1000..=0x109f | 0x1780..=0x17ff | 0x3000..=0x9fff | 0xf900..=0xfaff | 0x20000..=0x3ffff
+        0xe00..=0xeff // Thai and Lao
+            | 0x1000..=0x109f // Myanmar
+            | 0x1780..=0x17ff // Khmer
+            | 0x3000..=0x9fff // CJK punctuation, kana, Hangul letters and ideographs
+            | 0xf900..=0xfaff // compatibility ideographs
+            | 0x20000..=0x3ffff // rarer ideographs
     )
 }
 
-fn replace(character: char, emit: &mut impl FnMut(char)) {
+/// Maps a character that is already decomposed and in lower case.
+fn map_lowercase(character: char, emit: &mut impl FnMut(char)) {
     if let Some(letters) = spelled_out(character) {
-        letters.chars().for_each(emit);
+        for letter in letters.chars() {
+            emit(letter);
+        }
     } else if !is_deleted(character) {
         emit(substitute(character));
     }
@@ -38,7 +53,10 @@ fn is_deleted(character: char) -> bool {
     let code = u32::from(character);
     let invisible = matches!(
         code,
-        0xad | 0x61c | 0x200b..=0x200f | 0x202a..=0x202e | 0x2060..=0x2069 | 0xfe00..=0xfe0f | 0xfeff | 0xe0100..=0xe01ef
+        0xad // soft hyphen
+            | 0x61c | 0x200b..=0x200f | 0x202a..=0x202e // zero-width and direction marks
+            | 0x2060..=0x2069 | 0xfeff // joiners, invisible operators and isolates
+            | 0xfe00..=0xfe0f | 0xe0100..=0xe01ef // variation selectors
     );
     let hebrew_point = matches!(
         code,
@@ -49,18 +67,25 @@ fn is_deleted(character: char) -> bool {
         character,
         '"' | '“' | '”' | '„' | '«' | '»' | '‹' | '›' | '「'..='』' | '\u{5f4}'
     );
-    invisible || hebrew_point || arabic_mark || quote || matches!(character, '®' | '©' | '\u{b7}')
+    let symbol = matches!(character, '®' | '©' | '\u{b7}');
+    invisible || hebrew_point || arabic_mark || quote || symbol
 }
 
+/// The character that stands for `character` in folded text. Most stand for themselves.
 fn substitute(character: char) -> char {
+    // Moves the character by the distance from `from` to `to`.
     let shifted = |from: char, to: char| {
-        char::from_u32(u32::from(character) - u32::from(from) + u32::from(to)).unwrap_or(character)
+        let code = u32::from(character) - u32::from(from) + u32::from(to);
+        char::from_u32(code).unwrap_or(character)
     };
     match character {
+        // Control characters and line breaks, then dashes, then other separators.
         '\0'..=' ' | '\u{85}' | '\u{2028}' | '\u{2029}' => ' ',
         '-' | '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{5be}' => ' ',
         '.' | ',' | ':' | ';' | '、' | '。' | '・' | '\u{60c}' => ' ',
+        // Variants of the apostrophe.
         '`' | '\u{2018}'..='\u{201a}' | '\u{2bb}' | '\u{2bc}' | '\u{5f3}' => '\'',
+        // Letters and signs that Unicode does not decompose.
         'ø' => 'o',
         'ł' => 'l',
         'đ' | 'ð' => 'd',
@@ -78,14 +103,17 @@ fn substitute(character: char) -> char {
         '\u{649}' | '\u{6cc}' => '\u{64a}',
         '\u{6a9}' => '\u{643}',
         '\u{629}' | '\u{6d5}' => '\u{647}',
+        // Arabic and Persian digits.
         '\u{660}'..='\u{669}' => shifted('\u{660}', '0'),
         '\u{6f0}'..='\u{6f9}' => shifted('\u{6f0}', '0'),
+        // Katakana becomes hiragana.
         'ァ'..='ヶ' | 'ヽ' => shifted('ァ', 'ぁ'),
         _ => character,
     }
 }
 
-/// Ligatures as their letters, and Hangul jamo as the keys of the two-set keyboard that type them.
+/// Spells a ligature as its letters, and a Hangul jamo as the keys that type it on the two-set
+/// keyboard. A Korean syllable that is still being typed is then a prefix of the finished one.
 fn spelled_out(character: char) -> Option<&'static str> {
     #[rustfmt::skip]
     const INITIALS: [&str; 19] = [

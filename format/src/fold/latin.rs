@@ -1,11 +1,19 @@
-//! The rule worked out beforehand for the commonest characters. A test holds it against the rule itself.
+//! A lookup table that folds Latin-1 characters, which are the commonest, in one step.
+//!
+//! It is only a fast path. A test in the parent module compares it with the full rule.
 
-/// Marks a character that needs the whole rule.
-const HARD: u8 = 0xff;
+/// Marks a character that the table cannot fold, and that needs the full rule.
+const NEEDS_FULL_RULE: u8 = 0xff;
+
+/// Marks a character that folds to nothing.
 pub(super) const DELETED: u8 = 0;
 
+/// What U+00C0 to U+00FF fold to. A `?` marks those that become two letters or stay as they are.
+const ACCENTED: &[u8; 64] = b"aaaaaa?ceeeeiiiidnoooooxouuuuy??aaaaaa?ceeeeiiiidnooooo?ouuuuy?y";
+
+/// The folded byte of each code point below 256.
 const TABLE: [u8; 256] = {
-    let mut table = [HARD; 256];
+    let mut table = [NEEDS_FULL_RULE; 256];
     let mut code = 0;
     while code < 0x80 {
         table[code as usize] = match code {
@@ -15,28 +23,26 @@ const TABLE: [u8; 256] = {
         };
         code += 1;
     }
-    // U+00C0 to U+00FF, with `?` for those that become two letters or stay as they are.
-    let letters = b"aaaaaa?ceeeeiiiidnoooooxouuuuy??aaaaaa?ceeeeiiiidnooooo?ouuuuy?y";
     let mut index = 0;
-    while index < letters.len() {
-        table[0xc0 + index] = if letters[index] == b'?' {
-            HARD
-        } else {
-            letters[index]
-        };
+    while index < ACCENTED.len() {
+        if ACCENTED[index] != b'?' {
+            table[0xc0 + index] = ACCENTED[index];
+        }
         index += 1;
     }
     table
 };
 
-/// What `character` folds to after an ASCII character, if that is one ASCII byte, or 0 if it is deleted.
+/// What `character` folds to when it follows an ASCII character: one ASCII byte, or [`DELETED`].
+/// Returns `None` if it needs the full rule.
 #[inline]
 pub(super) fn fold(character: char) -> Option<u8> {
-    match character {
-        '’' => Some(DELETED),
-        _ => TABLE
-            .get(character as usize)
-            .copied()
-            .filter(|&byte| byte != HARD),
+    // The typographic apostrophe is outside Latin-1, but common in Latin text.
+    if character == '’' {
+        return Some(DELETED);
+    }
+    match *TABLE.get(character as usize)? {
+        NEEDS_FULL_RULE => None,
+        folded => Some(folded),
     }
 }

@@ -1,7 +1,11 @@
 //! The folding rule: what is left of a text once case, accents and punctuation no longer matter.
 //!
-//! A text matches a query when its folded copy contains the folded query. One rule serves every language, and it
-//! prefers an extra result to a missed one. `SPEC.md` gives it step by step.
+//! A text matches a query when its folded copy contains the folded query. One rule serves every
+//! language, and it prefers an extra result to a missed one.
+//!
+//! `SPEC.md` gives the rule in five steps. `markup` removes tags and placeholders, `chars` prepares
+//! and maps each character, and [`Folder`] joins marks to letters and collapses spaces. `latin` and
+//! `sources` are only fast paths.
 //!
 //! ```
 //! use lorepack_format::fold::{Markup, fold};
@@ -33,47 +37,58 @@ pub fn fold(text: &str) -> String {
     folder.out
 }
 
-/// Whether `gap` leaves no space in a folded copy when it stands between these two letters, as an apostrophe does not.
+/// Whether the letters `before` and `after` become neighbours in the folded copy when `gap` stands
+/// between them. An apostrophe joins letters, for example, and so does a space between ideographs.
 pub fn joins(before: char, gap: char, after: char) -> bool {
     let mut joins = true;
-    chars::map(gap, &mut |it| {
-        joins &= it == '\'' || (it == ' ' && (is_unspaced(before) || is_unspaced(after)))
+    chars::map(gap, &mut |mapped| {
+        joins &= match mapped {
+            '\'' => true,
+            ' ' => is_unspaced(before) || is_unspaced(after),
+            _ => false,
+        };
     });
     joins
 }
 
-/// Folds a text bit by bit. It has the steps that look at a character's neighbours: joining marks, and squeezing spaces.
+/// Folds a text one character at a time.
+///
+/// It carries out the steps of the rule that look at a character's neighbours: joining marks to
+/// letters, and collapsing spaces.
 pub struct Folder {
+    /// The folded copy so far.
     out: String,
-    /// A space is written only once it is known to stand between two words.
+    /// Whether a space was seen after the end of `out`. It is only written once it is known to
+    /// stand between two words.
     space_pending: bool,
-    /// How much of `out` the character being traced has left as it was.
-    untouched: usize,
+    /// The length of the prefix of `out` that the current call to `trace` has not changed.
+    unchanged_len: usize,
 }
 
 impl Folder {
-    /// A folder with room for a copy of `capacity` bytes.
+    /// Starts an empty folded copy with room for `capacity` bytes.
     pub fn with_capacity(capacity: usize) -> Self {
         Self {
             out: String::with_capacity(capacity),
             space_pending: false,
-            untouched: 0,
+            unchanged_len: 0,
         }
     }
 
-    /// Folds the text's next character, and gives the bytes of the copy that it wrote or changed.
+    /// Folds the text's next character, and returns the bytes of the copy that it wrote or changed.
     #[inline]
     pub fn trace(&mut self, character: char) -> Range<usize> {
-        self.untouched = self.out.len();
+        self.unchanged_len = self.out.len();
         self.push(character);
-        self.untouched..self.out.len()
+        self.unchanged_len..self.out.len()
     }
 
     fn push_str(&mut self, text: &str) {
         let mut rest = text.chars();
         while let Some(character) = rest.next() {
             self.push(character);
-            if self.out.as_bytes().last().is_some_and(u8::is_ascii) {
+            let ends_in_ascii = self.out.as_bytes().last().is_some_and(u8::is_ascii);
+            if ends_in_ascii {
                 rest = self.push_latin(rest);
             }
         }
@@ -83,84 +98,101 @@ impl Folder {
     fn push(&mut self, character: char) {
         match latin::fold(character) {
             Some(b' ') => self.space_pending = true,
-            Some(letter) if letter.is_ascii_alphanumeric() => self.keep(letter.into()),
+            Some(letter) if letter.is_ascii_alphanumeric() => self.append(letter.into()),
             _ => chars::map(character, &mut |mapped| self.join(mapped)),
         }
     }
 
-    /// A short cut for what follows an ASCII character, as far as it stays within Latin-1 and the buffer. Nothing joins
-    /// there and no space is dropped between words, so the loop need not branch on what it reads.
+    /// The fast path for a run of Latin-1 after an ASCII character. It folds until the run ends or
+    /// its buffer is full, and returns the characters that are left.
+    ///
+    /// Within such a run no mark joins a letter, and no space between words is dropped. So the loop
+    /// does not branch on what it reads: it always writes a space and the folded byte, and only
+    /// advances past those that belong in the copy.
     fn push_latin<'a>(&mut self, mut rest: Chars<'a>) -> Chars<'a> {
-        let (mut buffer, mut len, mut space_pending) = ([0; 256], 0_u8, self.space_pending);
-        let mut ahead = rest.clone();
-        while let Some(folded) = ahead
-            .next()
-            .and_then(latin::fold)
-            .filter(|_| len < u8::MAX - 1)
-        {
+        // A `u8` cannot index outside this buffer, so the loop has no bounds checks.
+        let mut buffer = [0; 256];
+        let mut len = 0_u8;
+        let mut space_pending = self.space_pending;
+        // Each round can add two bytes.
+        while len < u8::MAX - 1 {
+            let mut ahead = rest.clone();
+            let Some(folded) = ahead.next().and_then(latin::fold) else {
+                break;
+            };
+            rest = ahead;
+
+            // It is kept unless it is a space or deleted.
             let is_kept = folded > b' ';
             buffer[usize::from(len)] = b' ';
             len += u8::from(is_kept & space_pending);
             buffer[usize::from(len)] = folded;
             len += u8::from(is_kept);
             space_pending = (folded == b' ') | (space_pending & !is_kept);
-            rest = ahead.clone();
         }
-        self.out.push_str(
-            std::str::from_utf8(&buffer[..len.into()]).expect("the table holds only ASCII"),
-        );
+        let run = std::str::from_utf8(&buffer[..len.into()]).expect("the table holds only ASCII");
+        self.out.push_str(run);
         self.space_pending = space_pending;
         rest
     }
 
+    /// Adds a mapped character. Depending on the last one, it is appended, dropped, or composed
+    /// with that one.
     fn join(&mut self, next: char) {
-        let last = self
-            .out
-            .chars()
-            .next_back()
-            .filter(|_| !self.space_pending)
-            .unwrap_or(' ');
+        let last = match self.out.chars().next_back() {
+            Some(last) if !self.space_pending => last,
+            _ => ' ',
+        };
         match next {
             ' ' => self.space_pending = true,
+            // Combining accents are dropped, unless they make a different letter.
             '\u{300}'..='\u{36f}' => {
-                let letter = ('\u{400}'..='\u{4ff}')
-                    .contains(&last)
-                    .then(|| compose(last, next))
-                    .flatten();
-                letter
-                    .filter(|letter| !matches!(letter, 'ё' | 'ѐ' | 'ѝ'))
-                    .into_iter()
-                    .for_each(|it| self.replace(it));
+                if let Some(letter) = compose_cyrillic(last, next) {
+                    self.replace_last(letter);
+                }
             }
+            // An apostrophe is dropped, except after a Hebrew letter, whose sound it changes.
             '\'' if !('\u{5d0}'..='\u{5ea}').contains(&last) => {}
+            // The Devanagari nukta is dropped after most letters, where writers often omit it.
             '\u{93c}' if !matches!(last, 'ड' | 'ढ' | 'न' | 'र' | 'ळ') => {}
-            _ if next.is_ascii() => self.keep(next),
+            _ if next.is_ascii() => self.append(next),
             _ => match compose(last, next) {
-                Some(composed) => self.replace(composed),
-                None => self.keep(next),
+                Some(composed) => self.replace_last(composed),
+                None => self.append(next),
             },
         }
     }
 
+    /// Appends a character, after the pending space if that stands between two words of scripts
+    /// that use spaces.
     #[inline]
-    fn keep(&mut self, next: char) {
-        if std::mem::take(&mut self.space_pending)
-            && !chars::is_unspaced(next)
-            && self
-                .out
-                .chars()
-                .next_back()
-                .is_some_and(|last| !chars::is_unspaced(last))
-        {
-            self.out.push(' ');
+    fn append(&mut self, next: char) {
+        if self.space_pending {
+            self.space_pending = false;
+            let last = self.out.chars().next_back();
+            if !is_unspaced(next) && last.is_some_and(|last| !is_unspaced(last)) {
+                self.out.push(' ');
+            }
         }
         self.out.push(next);
     }
 
-    fn replace(&mut self, last: char) {
+    fn replace_last(&mut self, replacement: char) {
         self.out.pop();
-        self.untouched = self.untouched.min(self.out.len());
-        self.out.push(last);
+        self.unchanged_len = self.unchanged_len.min(self.out.len());
+        self.out.push(replacement);
+    }
+}
+
+/// The Cyrillic letter that `base` and `accent` make, if it is a letter of its own, such as й.
+fn compose_cyrillic(base: char, accent: char) -> Option<char> {
+    if !('\u{400}'..='\u{4ff}').contains(&base) {
+        return None;
+    }
+    match compose(base, accent)? {
+        // These three are usually typed without their accent.
+        'ё' | 'ѐ' | 'ѝ' => None,
+        letter => Some(letter),
     }
 }
 
@@ -176,7 +208,7 @@ mod tests {
     }
 
     #[test]
-    fn case_and_accents_go() {
+    fn case_and_accents_are_removed() {
         check(&[
             ("Forêt Maudite", "foret maudite"),
             ("Fore\u{302}t", "foret"),
@@ -210,7 +242,7 @@ mod tests {
     }
 
     #[test]
-    fn punctuation_and_spaces_are_forgiven() {
+    fn punctuation_is_removed_and_spaces_collapse() {
         check(&[
             ("  L’arc-en-ciel,\n« vif » ", "larc en ciel vif"),
             ("Potion™ +3 !", "potion +3 !"),
@@ -221,11 +253,12 @@ mod tests {
     }
 
     #[test]
-    fn the_short_cut_for_latin_changes_nothing() {
-        let long_way = |text: &str| {
+    fn latin_fast_path_agrees_with_the_full_rule() {
+        let full_rule = |text: &str| {
             let mut folder = Folder::with_capacity(0);
-            text.chars()
-                .for_each(|character| chars::map(character, &mut |mapped| folder.join(mapped)));
+            for character in text.chars() {
+                chars::map(character, &mut |mapped| folder.join(mapped));
+            }
             folder.out
         };
         for character in ('\0'..='\u{100}').chain(['’']) {
@@ -240,7 +273,7 @@ mod tests {
                 &"a _".repeat(200),
             ] {
                 let text = context.replace('_', &character.to_string());
-                assert_eq!(fold(&text), long_way(&text), "{text:?}");
+                assert_eq!(fold(&text), full_rule(&text), "{text:?}");
             }
         }
     }
