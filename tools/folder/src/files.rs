@@ -1,13 +1,17 @@
+//! A whole pack in memory, read from a folder or written to one.
+
 use std::path::Path;
-use std::{fmt, fs};
+use std::{fmt, fs, iter};
 
 use lorepack_format::blocks::{BuiltLanguages, Target};
-use lorepack_format::{File, FileKind, MAGIC, names};
+use lorepack_format::{File, FileKind, names};
 
-use crate::{
-    Error, Update, exists, is_its_language, language_of, list, lock, read_block, read_pack_file,
-    reading, starts_like, writing,
+use crate::error::{Error, read_error, write_error};
+use crate::inspect::{
+    exists, holds_named_language, is_lorepack_file, list_pack_files, read_block, read_pack_file,
+    stored_language,
 };
+use crate::{Update, lock};
 
 /// The bytes of a pack.
 #[derive(Clone, PartialEq, Eq)]
@@ -19,78 +23,52 @@ pub struct PackFiles {
 }
 
 impl PackFiles {
-    /// Copies the pack in `folder`, once no one is writing to it. Stray files, such as `text.fr-old.lore`, are left out.
+    /// Reads the pack in `folder`, waiting first for any writer to finish. Stray files, such as
+    /// `text.fr-old.lore`, are left out.
     pub fn read(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let folder = folder.as_ref();
-        let _lock = lock::for_reading(folder).map_err(reading(folder))?;
+        let _lock = lock::for_reading(folder).map_err(read_error(folder))?;
         if exists(&folder.join(names::PENDING_FOLDER))? {
             return Err(Error::Unfinished {
                 folder: folder.to_owned(),
             });
         }
-        let mut pack = Self {
-            data: read_pack_file(&folder.join(names::DATA_FILE))?,
-            languages: Vec::new(),
-        };
-        let built: Option<BuiltLanguages> = read_block(&pack.data, FileKind::Data);
-        let files = list(folder)?;
-        let present: Vec<String> = files
-            .iter()
-            .filter_map(|name| names::language_of_file(name))
-            .map(str::to_owned)
-            .collect();
-        for tag in &present {
-            if built
-                .as_ref()
-                .is_some_and(|built| !built.owns_file(tag, &present))
-            {
-                continue;
+        let data = read_pack_file(&folder.join(names::DATA_FILE))?;
+
+        let mut present_tags = Vec::new();
+        for name in list_pack_files(folder)? {
+            if let Some(tag) = names::language_of_file(&name) {
+                present_tags.push(tag.to_owned());
             }
-            let bytes = read_pack_file(&folder.join(names::language_file(tag)))?;
-            // Without a list of languages, only a renamed copy can be told from a file of the pack.
-            if built.is_none()
-                && language_of(&bytes).is_some_and(|held| !held.eq_ignore_ascii_case(tag))
-            {
-                continue;
-            }
-            // A copy can have changed the case of a file's name.
-            let built_tag = built
-                .iter()
-                .flat_map(|built| &built.0)
-                .find(|it| it.eq_ignore_ascii_case(tag));
-            pack.languages
-                .push((built_tag.unwrap_or(tag).clone(), bytes));
         }
-        pack.languages
-            .sort_by_key(|(tag, _)| names::language_file(tag));
-        Ok(pack)
+        let mut languages = match read_block::<BuiltLanguages>(&data, FileKind::Data) {
+            Some(built) => read_built_languages(folder, &present_tags, &built)?,
+            None => read_unrecorded_languages(folder, &present_tags)?,
+        };
+        languages.sort_by_key(|(tag, _)| names::language_file(tag));
+        Ok(Self { data, languages })
     }
 
     /// The data file and the language files, as `Pack::from_files` takes them.
     pub fn into_parts(self) -> (Vec<u8>, Vec<Vec<u8>>) {
-        (
-            self.data,
-            self.languages.into_iter().map(|(_, bytes)| bytes).collect(),
-        )
+        let languages = self.languages.into_iter().map(|(_, bytes)| bytes).collect();
+        (self.data, languages)
     }
 
     /// The file of the language with this tag.
     pub fn language(&self, tag: &str) -> Option<&[u8]> {
-        self.languages
-            .iter()
-            .find(|(it, _)| it == tag)
-            .map(|(_, bytes)| bytes.as_slice())
+        let (_, bytes) = self.languages.iter().find(|(own_tag, _)| own_tag == tag)?;
+        Some(bytes)
     }
 
     /// Each file's name and bytes, the data file first.
     pub fn iter(&self) -> impl Iterator<Item = (String, &[u8])> {
+        let data = (names::DATA_FILE.to_owned(), self.data.as_slice());
         let languages = self
             .languages
             .iter()
             .map(|(tag, bytes)| (names::language_file(tag), bytes.as_slice()));
-        [(names::DATA_FILE.to_owned(), self.data.as_slice())]
-            .into_iter()
-            .chain(languages)
+        iter::once(data).chain(languages)
     }
 
     /// The size of all the files together.
@@ -98,20 +76,36 @@ impl PackFiles {
         self.iter().map(|(_, bytes)| bytes.len()).sum()
     }
 
-    /// Makes `folder` hold this pack, in one [`Update`], creating it if need be.
+    /// Writes this pack to `folder` in one [`Update`], and creates the folder if it is missing.
     ///
-    /// Files that are already right are not touched, and those of languages that this pack lacks are removed.
+    /// Files that are already right are not touched. The files of languages that this pack lacks are
+    /// removed.
     ///
-    /// A pack for another target is not replaced, since the folder may be one that is shipped to players. Having no
-    /// target counts as a target of its own.
+    /// A pack for another target is not replaced, since the folder may be one that is shipped to
+    /// players. Having no target counts as a target of its own.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
         let folder = folder.as_ref();
         let update = begin_update(folder)?;
-        let data_path = folder.join(names::DATA_FILE);
-        // A data file that is damaged belongs to no target, and writing over it is the way to repair it.
-        if starts_like(&data_path, &MAGIC).map_err(reading(&data_path))?
-            && let Some(old_data) = update.read(names::DATA_FILE)?
-            && let Ok(old) = target_of(old_data)
+        self.check_same_target(&update, folder)?;
+        self.write_with(update, folder)
+    }
+
+    /// Like [`write`](Self::write), but also replaces a pack for another target.
+    pub fn write_replacing_target(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
+        let folder = folder.as_ref();
+        self.write_with(begin_update(folder)?, folder)
+    }
+
+    /// Fails if `folder` holds a pack for another target than this one's.
+    fn check_same_target(&self, update: &Update, folder: &Path) -> Result<(), Error> {
+        if !is_lorepack_file(&folder.join(names::DATA_FILE))? {
+            return Ok(());
+        }
+        let Some(old_data) = update.read(names::DATA_FILE)? else {
+            return Ok(());
+        };
+        // A damaged data file belongs to no target, and writing over it is the way to repair it.
+        if let Ok(old) = target_of(old_data)
             && let Ok(new) = target_of(self.data.clone())
             && old != new
         {
@@ -121,55 +115,104 @@ impl PackFiles {
                 new,
             });
         }
-        self.write_with(update, folder)
-    }
-
-    /// Like [`write`](Self::write), and also replaces a pack for another target.
-    pub fn write_replacing_target(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
-        let folder = folder.as_ref();
-        self.write_with(begin_update(folder)?, folder)
+        Ok(())
     }
 
     fn write_with(&self, mut update: Update, folder: &Path) -> Result<(), Error> {
         for (name, bytes) in self.iter() {
-            let has_same_len =
-                fs::metadata(folder.join(&name)).is_ok_and(|old| old.len() == bytes.len() as u64);
-            if !(has_same_len
-                && update
-                    .read(&name)
-                    .is_ok_and(|old| old.as_deref() == Some(bytes)))
-            {
+            if !is_up_to_date(&update, folder, &name, bytes) {
                 update.put(&name, bytes)?;
             }
         }
-        let listed = list(folder)?;
-        // Where the file system ignores case, a respelt tag's old file is also its new one.
-        let is_rewritten = |old: &String| {
-            self.iter().any(|(new, _)| {
-                new == *old
-                    || (new.eq_ignore_ascii_case(old)
-                        && !listed.contains(&new)
-                        && folder.join(new).exists())
-            })
-        };
-        for name in listed.iter().filter(|name| !is_rewritten(name)) {
-            if is_its_language(folder, name)? {
+        let old_names = list_pack_files(folder)?;
+        for name in &old_names {
+            if !self.includes_file(name, folder, &old_names) && holds_named_language(folder, name)?
+            {
                 update.remove(name)?;
             }
         }
         update.commit()
     }
+
+    /// Whether `old_name`, one of the `old_names` in `folder`, is also a file of this pack.
+    fn includes_file(&self, old_name: &str, folder: &Path, old_names: &[String]) -> bool {
+        for (new_name, _) in self.iter() {
+            if new_name == old_name {
+                return true;
+            }
+            // A tag may have changed case. If the new name exists although it is not listed, the file
+            // system ignores case, and the two names are one file.
+            if new_name.eq_ignore_ascii_case(old_name)
+                && !old_names.contains(&new_name)
+                && folder.join(&new_name).exists()
+            {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+/// Reads those of the `present_tags` that the pack was built with.
+fn read_built_languages(
+    folder: &Path,
+    present_tags: &[String],
+    built: &BuiltLanguages,
+) -> Result<Vec<(String, Vec<u8>)>, Error> {
+    let mut languages = Vec::new();
+    for tag in present_tags {
+        if !built.owns_file(tag, present_tags) {
+            continue;
+        }
+        let bytes = read_pack_file(&folder.join(names::language_file(tag)))?;
+        // Copying may have changed the case of the file's name, so use the pack's own spelling.
+        let built_tag = built
+            .0
+            .iter()
+            .find(|built_tag| built_tag.eq_ignore_ascii_case(tag));
+        languages.push((built_tag.unwrap_or(tag).clone(), bytes));
+    }
+    Ok(languages)
+}
+
+/// Reads the `present_tags` of a pack that does not record its languages. The only strays that can
+/// then be recognised are renamed copies, which hold another language than their name says.
+fn read_unrecorded_languages(
+    folder: &Path,
+    present_tags: &[String],
+) -> Result<Vec<(String, Vec<u8>)>, Error> {
+    let mut languages = Vec::new();
+    for tag in present_tags {
+        let bytes = read_pack_file(&folder.join(names::language_file(tag)))?;
+        let is_renamed =
+            stored_language(&bytes).is_some_and(|stored| !stored.eq_ignore_ascii_case(tag));
+        if !is_renamed {
+            languages.push((tag.clone(), bytes));
+        }
+    }
+    Ok(languages)
+}
+
+/// Whether the file `name` already holds `bytes`. A file that cannot be read does not.
+fn is_up_to_date(update: &Update, folder: &Path, name: &str, bytes: &[u8]) -> bool {
+    // Comparing lengths first avoids reading most files that have changed.
+    let metadata = fs::metadata(folder.join(name));
+    if !metadata.is_ok_and(|old| old.len() == bytes.len() as u64) {
+        return false;
+    }
+    matches!(update.read(name), Ok(Some(old)) if old == bytes)
 }
 
 fn begin_update(folder: &Path) -> Result<Update, Error> {
-    fs::create_dir_all(folder).map_err(writing(folder))?;
+    fs::create_dir_all(folder).map_err(write_error(folder))?;
     Update::begin(folder)
 }
 
 /// The target that a data file was built for.
 fn target_of(data: Vec<u8>) -> lorepack_format::Result<Option<String>> {
     let file = File::open(String::new(), data, FileKind::Data)?;
-    Ok(file.optional(0, ())?.map(|Target(name)| name))
+    let target: Option<Target> = file.optional(0, ())?;
+    Ok(target.map(|Target(name)| name))
 }
 
 impl fmt::Debug for PackFiles {

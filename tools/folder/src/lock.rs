@@ -1,14 +1,17 @@
-//! Makes those who use a folder take turns. The system lets go of a lock when its process dies.
+//! A readers-writer lock on a pack's folder, shared between processes.
+//!
+//! On Unix the folder itself is locked, which leaves nothing in it. Other systems need a lock file.
+//! A lock is released when its file is dropped, or by the system if its process dies.
 
 use std::fs::File;
 use std::io;
 use std::path::Path;
 
-/// On Unix the folder itself is locked, which leaves nothing in it. Elsewhere that takes a file.
 const LOCK_FILE: &str = ".lorepack.lock";
 
+/// Waits for an exclusive lock.
 pub(crate) fn for_writing(folder: &Path) -> io::Result<File> {
-    let lock = if cfg!(unix) {
+    let file = if cfg!(unix) {
         File::open(folder)?
     } else {
         File::options()
@@ -17,16 +20,22 @@ pub(crate) fn for_writing(folder: &Path) -> io::Result<File> {
             .truncate(false)
             .open(folder.join(LOCK_FILE))?
     };
-    lock.lock().map(|()| lock)
+    file.lock()?;
+    Ok(file)
 }
 
-/// `None` if no writer has left a file to lock.
+/// Waits for a shared lock. Returns `None` if there is nothing to lock, because no writer has been
+/// there.
 pub(crate) fn for_reading(folder: &Path) -> io::Result<Option<File>> {
     let path = if cfg!(unix) {
         folder.to_owned()
     } else {
         folder.join(LOCK_FILE)
     };
-    let lock = path.try_exists()?.then(|| File::open(path)).transpose()?;
-    lock.iter().try_for_each(File::lock_shared).map(|()| lock)
+    if !path.try_exists()? {
+        return Ok(None);
+    }
+    let file = File::open(path)?;
+    file.lock_shared()?;
+    Ok(Some(file))
 }

@@ -1,3 +1,5 @@
+//! Applies a patch to a pack's folder.
+
 use std::path::Path;
 
 use lorepack_folder::Update;
@@ -20,74 +22,89 @@ pub struct Applied {
 impl Patch {
     /// Turns the pack in `folder` into the new one, in one step.
     ///
-    /// Each file that the patch knows must be as in the old pack or as in the new one, but a language can be missing.
-    /// If it changes the data, it must know every language in the folder.
+    /// Each file that the patch knows must be as in the old pack or as in the new one, but a language
+    /// can be missing. A patch that changes the data must know every language in the folder.
     ///
-    /// On an error, the folder holds the pack that it had, or if the error came at the very end, the new one. After a
-    /// kill, applying the patch again finishes the job.
+    /// After an error, the folder holds the pack that it had, or the new one if the error came at the
+    /// very end. After a kill, applying the patch again finishes the job.
     pub fn apply(&self, folder: impl AsRef<Path>) -> Result<Applied, Error> {
         let folder = folder.as_ref();
+        let no_pack = || Error::NoPack {
+            folder: folder.to_owned(),
+        };
         if !folder.is_dir() {
-            return Err(Error::NoPack {
-                folder: folder.to_owned(),
-            });
+            return Err(no_pack());
         }
-        let (mut update, mut applied, mut kept) = (Update::begin(folder)?, Applied::default(), 0);
-        for file in &self.0.files {
+
+        let mut update = Update::begin(folder)?;
+        let mut applied = Applied::default();
+        // The number of the new pack's files that the folder already has.
+        let mut up_to_date = 0;
+        for file in &self.contents.files {
             let current = update.read(&file.name)?;
-            match current.as_deref().map(hash) {
-                found if found == file.new => kept += usize::from(found.is_some()),
-                found if found == file.old && file.new.is_none() => {
-                    applied.removed.push(file.name.clone())
+            let current_hash = current.as_deref().map(hash);
+            if current_hash == file.new {
+                if current.is_some() {
+                    up_to_date += 1;
                 }
-                found if found == file.old => {
-                    update.put(&file.name, &file.rebuild(current.unwrap_or_default())?)?;
+            } else if current_hash == file.old {
+                if file.new.is_some() {
+                    let new_bytes = file.rebuild(current.unwrap_or_default())?;
+                    update.put(&file.name, &new_bytes)?;
                     applied.changed.push(file.name.clone());
+                } else {
+                    applied.removed.push(file.name.clone());
                 }
-                None if file.name == names::DATA_FILE => {
-                    return Err(Error::NoPack {
-                        folder: folder.to_owned(),
-                    });
-                }
-                None => applied.skipped.push(file.name.clone()),
-                Some(_) => {
-                    return Err(Error::WrongPack {
-                        path: folder.join(&file.name),
-                    });
-                }
+            } else if current.is_some() {
+                return Err(Error::WrongPack {
+                    path: folder.join(&file.name),
+                });
+            } else if file.name == names::DATA_FILE {
+                return Err(no_pack());
+            } else {
+                // This language is not installed.
+                applied.skipped.push(file.name.clone());
             }
         }
-        // Its shape may still pair with the new data, and give records each other's names.
+
         if applied.changed.iter().any(|name| name == names::DATA_FILE) {
-            let is_unknown = |name: &String| self.0.files.iter().all(|file| file.name != *name);
-            if let Some(name) = update.language_files()?.into_iter().find(is_unknown) {
+            self.check_all_languages_known(&update, folder)?;
+        }
+        let only_data_is_left = up_to_date + applied.changed.len() == 1;
+        if only_data_is_left && let Some(name) = applied.removed.first() {
+            return Err(Error::LastLanguage {
+                path: folder.join(name),
+            });
+        }
+
+        for name in &applied.removed {
+            update.remove(name)?;
+        }
+        update.commit()?;
+        Ok(applied)
+    }
+
+    /// Fails if the folder has a language that the patch was made without. Its old file might still
+    /// pair with the new data, and then give records each other's texts.
+    fn check_all_languages_known(&self, update: &Update, folder: &Path) -> Result<(), Error> {
+        for name in update.language_files()? {
+            if !self.contents.files.iter().any(|file| file.name == name) {
                 return Err(Error::UnknownLanguage {
                     path: folder.join(name),
                 });
             }
         }
-        if let Some(name) = applied
-            .removed
-            .first()
-            .filter(|_| kept + applied.changed.len() == 1)
-        {
-            return Err(Error::LastLanguage {
-                path: folder.join(name),
-            });
-        }
-        applied
-            .removed
-            .iter()
-            .try_for_each(|name| update.remove(name))?;
-        update.commit()?;
-        Ok(applied)
+        Ok(())
     }
 }
 
 impl Entry {
+    /// Builds the new file from the `old` one, which is empty for a file that is added.
     fn rebuild(&self, old: Vec<u8>) -> Result<Vec<u8>, Error> {
-        let new = delta::decode(old, &self.delta, self.body_len).ok();
-        new.filter(|new| Some(hash(new)) == self.new && new.starts_with(&MAGIC))
-            .ok_or(Error::Damaged)
+        let new = delta::decode(old, &self.delta, self.body_len).map_err(|_| Error::Damaged)?;
+        if Some(hash(&new)) != self.new || !new.starts_with(&MAGIC) {
+            return Err(Error::Damaged);
+        }
+        Ok(new)
     }
 }

@@ -12,16 +12,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A patch has the hash of every file before and after, and checks both. Its hashes are not signatures, so fetch
-//! patches over a connection that you trust.
+//! A patch has the hash of every file before and after, and checks both. Its hashes are not
+//! signatures, so fetch patches over a connection that you trust.
 
 mod apply;
 mod create;
 mod delta;
 mod error;
+mod layout;
 mod planes;
 
 use std::collections::HashSet;
+use std::fmt;
 use std::path::Path;
 
 pub use apply::Applied;
@@ -37,24 +39,28 @@ use serde::{Deserialize, Serialize};
 pub const MAGIC: [u8; 8] = *b"\x89LOP\r\n\x1a\n";
 const VERSION: u16 = 1;
 
+/// A BLAKE3 hash.
 type Hash = [u8; 32];
 
-/// What turns one pack into another.
+/// The changes that turn one pack into another.
 #[derive(Clone)]
-pub struct Patch(Contents);
+pub struct Patch {
+    contents: Contents,
+}
 
-/// These three are written as they are declared, which `PATCH.md` in `lorepack-format` describes.
+/// What a patch file holds between its version and its checksum.
+///
+/// This struct, [`Identity`] and [`Entry`] are serialized field by field, so the order and the types
+/// of their fields are part of the format. `PATCH.md` in `lorepack-format` describes it.
 #[derive(Clone, Serialize, Deserialize)]
 struct Contents {
     old: Identity,
     new: Identity,
+    /// Every file of either pack, in the order of their names.
     files: Vec<Entry>,
 }
 
-/// Which pack it is. It prints as its name, its target if it has one, and the start of its id.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Label(Identity);
-
+/// The serialized form of a [`Label`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Identity {
     name: String,
@@ -67,12 +73,37 @@ struct Identity {
 #[derive(Clone, Serialize, Deserialize)]
 struct Entry {
     name: String,
+    /// The hash of the old file, or `None` if the patch adds the file.
     old: Option<Hash>,
+    /// The hash of the new file, or `None` if the patch removes the file.
     new: Option<Hash>,
-    /// The length of the new file's body, if there is a delta.
+    /// The length of the new file's body if there is a delta, and else 0.
     body_len: u32,
+    /// Empty if the file is removed or unchanged.
     delta: Vec<u8>,
 }
+
+impl Contents {
+    /// Whether the entries are distinct files of a pack, and start with a data file that both packs
+    /// have. This keeps a forged patch from naming a file outside the pack.
+    fn has_valid_files(&self) -> bool {
+        let mut seen = HashSet::new();
+        for file in &self.files {
+            if !names::is_pack_file(&file.name) || !seen.insert(&file.name) {
+                return false;
+            }
+        }
+        let Some(first) = self.files.first() else {
+            return false;
+        };
+        first.name == names::DATA_FILE && first.old.is_some() && first.new.is_some()
+    }
+}
+
+/// Identifies one version of a pack. It prints as the pack's name, its target if it has one, and
+/// the start of its id.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Label(Identity);
 
 impl Label {
     /// The pack's name.
@@ -80,7 +111,7 @@ impl Label {
         &self.0.name
     }
 
-    /// A hash of all its files. Unlike the fingerprint, it differs between any two versions.
+    /// A hash of all the pack's files. Unlike the fingerprint, it differs between any two versions.
     pub fn id(&self) -> [u8; 32] {
         self.0.id
     }
@@ -92,72 +123,61 @@ impl Label {
 }
 
 impl Patch {
-    /// Reads a patch's file.
+    /// Reads a patch from a file.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let unreadable = |cause| FolderError::Read {
-            path: path.as_ref().to_owned(),
-            cause,
-        };
-        Self::from_bytes(
-            &lorepack_folder::read_file(path.as_ref(), MAX_FILE_LEN).map_err(unreadable)?,
-        )
+        let path = path.as_ref();
+        let bytes =
+            lorepack_folder::read_file(path, MAX_FILE_LEN).map_err(|cause| FolderError::Read {
+                path: path.to_owned(),
+                cause,
+            })?;
+        Self::from_bytes(&bytes)
     }
 
-    /// Checks that `bytes` are a whole patch.
+    /// Decodes a patch, and checks that it is whole.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let after_magic = bytes.strip_prefix(&MAGIC).ok_or(Error::NotAPatch)?;
-        let (version, rest) = after_magic.split_first_chunk().ok_or(Error::Damaged)?;
-        if u16::from_le_bytes(*version) != VERSION {
+        let (version, after_version) = after_magic.split_first_chunk().ok_or(Error::Damaged)?;
+        let version = u16::from_le_bytes(*version);
+        if version != VERSION {
             return Err(Error::UnknownVersion {
-                found: u16::from_le_bytes(*version),
+                found: version,
                 known: VERSION,
             });
         }
-        let (contents, checksum) = rest.split_last_chunk().ok_or(Error::Damaged)?;
-        if hash(contents) != *checksum {
+        let (encoded, checksum) = after_version.split_last_chunk().ok_or(Error::Damaged)?;
+        if hash(encoded) != *checksum {
             return Err(Error::Damaged);
         }
-        let contents: Contents = postcard::from_bytes(contents).map_err(|_| Error::Damaged)?;
-        let mut seen = HashSet::new();
-        let has_pack_names = contents
-            .files
-            .iter()
-            .all(|it| names::is_pack_file(&it.name) && seen.insert(&it.name));
-        let has_data =
-            |it: &Entry| it.name == names::DATA_FILE && it.old.is_some() && it.new.is_some();
-        if has_pack_names && contents.files.first().is_some_and(has_data) {
-            Ok(Self(contents))
-        } else {
-            Err(Error::Damaged)
+        let contents: Contents = postcard::from_bytes(encoded).map_err(|_| Error::Damaged)?;
+        if !contents.has_valid_files() {
+            return Err(Error::Damaged);
         }
+        Ok(Self { contents })
     }
 
-    /// The bytes of its file.
+    /// Encodes the patch as the bytes of a patch file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let contents =
-            postcard::to_allocvec(&self.0).expect("strings, numbers and lists always serialize");
-        [
-            &MAGIC[..],
-            &VERSION.to_le_bytes(),
-            &contents,
-            &hash(&contents),
-        ]
-        .concat()
+        let encoded = postcard::to_allocvec(&self.contents)
+            .expect("strings, numbers and lists always serialize");
+        let version = VERSION.to_le_bytes();
+        let checksum = hash(&encoded);
+        [&MAGIC[..], &version, &encoded, &checksum].concat()
     }
 
-    /// The pack that it applies to.
+    /// The pack that the patch applies to.
     pub fn applies_to(&self) -> Label {
-        Label(self.0.old.clone())
+        Label(self.contents.old.clone())
     }
 
-    /// The pack that it gives.
+    /// The pack that applying the patch gives.
     pub fn gives(&self) -> Label {
-        Label(self.0.new.clone())
+        Label(self.contents.new.clone())
     }
 
-    /// The names of the files that it changes, adds or removes.
+    /// The names of the files that the patch changes, adds or removes.
     pub fn changed_files(&self) -> impl Iterator<Item = &str> {
-        self.0
+        self.contents
             .files
             .iter()
             .filter(|file| file.old != file.new)
@@ -165,25 +185,19 @@ impl Patch {
     }
 }
 
-impl std::fmt::Display for Label {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let target = self
-            .0
-            .target
-            .as_ref()
-            .map(|target| format!(" for {target}"))
-            .unwrap_or_default();
-        write!(
-            f,
-            "{}{target} {:.12}",
-            self.0.name,
-            blake3::Hash::from(self.0.id).to_hex().as_str()
-        )
+impl fmt::Display for Label {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.name)?;
+        if let Some(target) = &self.0.target {
+            write!(f, " for {target}")?;
+        }
+        let id = blake3::Hash::from(self.0.id).to_hex();
+        write!(f, " {:.12}", id.as_str())
     }
 }
 
-impl std::fmt::Debug for Patch {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl fmt::Debug for Patch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Patch from {} to {}", self.applies_to(), self.gives())
     }
 }
