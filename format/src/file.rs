@@ -119,7 +119,8 @@ impl FileWriter {
         self.blocks.extend(other.blocks);
     }
 
-    /// Lays out the header, the directory, the blocks and the checksums, and returns the file's bytes.
+    /// Lays out the header, the directory, the blocks and the checksums, and returns the file's
+    /// bytes.
     pub fn finish(self, kind: FileKind) -> std::result::Result<Vec<u8>, TooLarge> {
         let mut body_len = (HEADER_LEN + ENTRY_LEN * self.blocks.len()) as u64;
         let mut directory = Vec::new();
@@ -263,7 +264,8 @@ impl File {
             .ok_or_else(|| self.directory.malformed("a required block is missing"))
     }
 
-    /// Checks every page's checksum, that the directory is sorted, and that its blocks fit in the file.
+    /// Checks every page's checksum, that the directory is sorted, and that its blocks fit in the
+    /// file.
     pub fn verify(&self) -> Result<()> {
         self.body.read(0..self.body.len())?;
         let mut previous_id = None;

@@ -96,8 +96,8 @@ impl<'a> HeadReader<'a> {
     /// Reads a count, and then that many items.
     pub fn list<T>(&mut self, mut decode: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         let count: u32 = self.number()?;
-        // The count is not trusted, so nothing is reserved. Every item takes at least one byte, so a
-        // false count runs out of input before it runs out of memory.
+        // The count is not trusted, so nothing is reserved. Every item takes at least one byte, so
+        // a false count runs out of input before it runs out of memory.
         let mut items = Vec::new();
         for _ in 0..count {
             items.push(decode(self)?);

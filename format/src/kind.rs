@@ -200,8 +200,8 @@ impl Kind {
         matches!(self, Self::Struct | Self::Union { .. })
     }
 
-    /// Writes the kind's code, and then its details as a nested head. A reader that does not know the
-    /// code can thus skip the details.
+    /// Writes the kind's code, and then its details as a nested head. A reader that does not know
+    /// the code can thus skip the details.
     pub(crate) fn encode(&self, head: &mut HeadWriter) {
         head.number(self.code() as u64);
         head.bytes(self.encode_details().0);

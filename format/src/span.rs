@@ -159,7 +159,8 @@ impl Span {
 
     /// The verified bytes of `range`, followed by the rest of the file as padding.
     ///
-    /// The padding lets [`load`] read whole words. It is not verified, so the caller must mask it away.
+    /// The padding lets [`load`] read whole words. It is not verified, so the caller must mask it
+    /// away.
     #[inline(always)]
     pub fn read_padded(&self, range: Range<usize>) -> Result<&[u8]> {
         if range.start > range.end || range.end > self.checked_len.load(Relaxed) {

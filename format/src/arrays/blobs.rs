@@ -69,15 +69,16 @@ impl Blobs {
         self.utf8(self.get(index)?)
     }
 
-    /// Finds `wanted` among distinct sorted strings. Returns the range that holds only its index, or
-    /// if it is missing, the empty range at the index where it would be inserted.
+    /// Finds `wanted` among distinct sorted strings. Returns the range that holds only its index,
+    /// or if it is missing, the empty range at the index where it would be inserted.
     pub fn equal_range(&self, wanted: &[u8]) -> Result<Range<u32>> {
         let start = partition_point(0..self.count(), |index| Ok(self.get(index)? < wanted))?;
         let found = start < self.count() && self.get(start)? == wanted;
         Ok(start..start + u32::from(found))
     }
 
-    /// Checks that the strings together are no longer than the heap, as they could be by overlapping.
+    /// Checks that the lengths of the strings add up to no more than the heap. Overlapping strings
+    /// could claim far more.
     pub(crate) fn check_disjoint(&self) -> Result<()> {
         let mut ranges = self.ranges.walk();
         for index in 0..self.count() {

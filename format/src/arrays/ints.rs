@@ -38,8 +38,8 @@ impl Ints {
 
     /// Decodes an array of any length.
     ///
-    /// An array of width 0 takes no bytes, so a forged one can claim any length. The caller must bound
-    /// the length before it loops over the array.
+    /// An array of width 0 takes no bytes, so a forged one can claim any length. The caller must
+    /// bound the length before it loops over the array.
     pub(crate) fn decode(block: &mut BlockReader<'_>) -> Result<Self> {
         let len: u32 = block.head.number()?;
         let coding = Coding::decode(&mut block.head)?;
@@ -114,8 +114,8 @@ impl Ints {
             width, base, step, ..
         } = self.coding;
         let codes = &slice.bytes[..slice.len as usize * usize::from(width)];
-        // Lists of rows usually have no step and a small base. For those, a loop that knows the width
-        // at compile time is several times faster. A small base also cannot overflow a `u32`.
+        // Lists of rows usually have no step and a small base. For those, a loop that knows the
+        // width at compile time is several times faster. A small base also cannot overflow a `u32`.
         let is_simple = step == 0 && base <= u8::MAX.into();
         match width {
             2 if is_simple => widen::<2>(codes, base as u32, ids),
@@ -184,9 +184,9 @@ impl Ints {
             }
         }
 
-        // The last steps stay within a few pages. They are branchless: with no branch to mispredict,
-        // the processor can overlap one search with the next. The first `below` numbers of the window
-        // are less than `value`, and the answer is at most `remaining` further on.
+        // The last steps stay within a few pages. They are branchless: with no branch to
+        // mispredict, the processor can overlap one search with the next. The first `below` numbers
+        // of the window are less than `value`, and the answer is at most `remaining` further on.
         let window = self.slice(range.clone())?;
         let mut below = 0;
         let mut remaining = range.len() as u32;
@@ -239,7 +239,8 @@ impl Ints {
     }
 }
 
-/// Narrows a number to 32 bits. One that is too large becomes `u32::MAX`, which is never a valid id.
+/// Narrows a number to 32 bits. One that is too large becomes `u32::MAX`, which is never a valid
+/// id.
 #[inline]
 fn saturate(value: u64) -> u32 {
     value.min(u32::MAX.into()) as u32

@@ -26,8 +26,8 @@ impl BuiltLanguages {
     /// Whether the file named after `tag` is part of the pack. `present` has the tags of all the
     /// language files in the folder.
     ///
-    /// Some file systems keep a name's old case when the file is replaced. So a name in another case is
-    /// accepted, unless the folder also has the exact name.
+    /// Some file systems keep a name's old case when the file is replaced. So a name in another
+    /// case is accepted, unless the folder also has the exact name.
     pub fn owns_file(&self, tag: &str, present: &[String]) -> bool {
         match self.0.iter().find(|built| built.eq_ignore_ascii_case(tag)) {
             Some(built) => built == tag || !present.contains(built),

@@ -104,7 +104,8 @@ impl Definition {
         block
     }
 
-    /// Checks that the tables do not overlap. If they did, a small file could decode into a huge schema.
+    /// Checks that the tables do not overlap. If they did, a small file could decode into a huge
+    /// schema.
     pub fn check_disjoint(&self) -> Result<()> {
         self.names.check_disjoint()?;
         self.tables.check_disjoint()

@@ -10,8 +10,8 @@ use crate::{Blobs, Block, BlockReader, BlockWriter, Ints, Result, Tag, partition
 pub struct Folded {
     /// Each document's folded copy, empty for null.
     pub copies: Blobs,
-    /// Every document once, in the byte order of the folded copies. The documents that share a prefix
-    /// are therefore one range of this array.
+    /// Every document once, in the byte order of the folded copies. The documents that share a
+    /// prefix are therefore one range of this array.
     pub order: Ints,
     /// The number of code points in each original document, by which a search ranks it.
     pub lengths: Ints,
@@ -44,8 +44,8 @@ impl Folded {
         self.leading(self.at_least(wanted)?, |copy| copy == wanted)
     }
 
-    /// The longest prefix of `range`, a range of `order`, whose copies pass `test`. Once a copy fails
-    /// the test, all later ones in the range must fail it too.
+    /// The longest prefix of `range`, a range of `order`, whose copies pass `test`. Once a copy
+    /// fails the test, all later ones in the range must fail it too.
     pub fn leading(&self, range: Range<u32>, test: impl Fn(&[u8]) -> bool) -> Result<Range<u32>> {
         let start = range.start;
         let end = gallop(range, |position| self.copy_at(position).map(&test))?;

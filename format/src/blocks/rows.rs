@@ -72,8 +72,8 @@ pub struct Rows {
 }
 
 impl Rows {
-    /// Encodes `count` rows, which `node_count` nodes share. `columns` has the ordinals of those nodes
-    /// that need a slot. Returns the block, and the slot of each column.
+    /// Encodes `count` rows, which `node_count` nodes share. `columns` has the ordinals of those
+    /// nodes that need a slot. Returns the block, and the slot of each column.
     pub fn encode(
         count: u32,
         node_count: u32,
@@ -174,8 +174,8 @@ impl Block for Rows {
     fn decode(block: &mut BlockReader<'_>, node_count: u32) -> Result<Self> {
         let count: u32 = block.head.number()?;
         let stride: u32 = block.head.number()?;
-        // With a minimum stride, the file's size bounds the count, and with it every loop and allocation
-        // over rows.
+        // With a minimum stride, the file's size bounds the count, and with it every loop and
+        // allocation over rows.
         block.head.ensure(
             stride >= node_count.div_ceil(NODES_PER_BYTE),
             "a row is too short for its fields",

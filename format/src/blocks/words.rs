@@ -20,7 +20,8 @@ pub struct Words {
 }
 
 impl Words {
-    /// Encodes the block from sorted words with their documents, and sorted trigrams with their words.
+    /// Encodes the block from sorted words with their documents, and sorted trigrams with their
+    /// words.
     pub fn encode(
         words: &[(&str, Vec<u32>)],
         trigrams: &[(Gram, Vec<u32>)],

@@ -1,4 +1,5 @@
-//! The steps of the folding rule that look at one character alone: "Prepare" and "Map" in `SPEC.md`.
+//! The steps of the folding rule that look at one character alone: "Prepare" and "Map" in
+//! `SPEC.md`.
 
 use unicode_normalization::char::decompose_compatible;
 

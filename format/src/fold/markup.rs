@@ -22,8 +22,8 @@ impl Default for Markup {
 }
 
 impl Markup {
-    /// Markup with exactly these tags. If `br` is among them it folds to a space. All other tags fold
-    /// to nothing.
+    /// Markup with exactly these tags. If `br` is among them it folds to a space. All other tags
+    /// fold to nothing.
     pub fn new(tags: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let mut tags: Vec<String> = tags.into_iter().map(Into::into).collect();
         tags.sort_unstable();
@@ -62,7 +62,8 @@ impl Markup {
         }
     }
 
-    /// The tag or placeholder that `text` starts with, if any. `text` must start with `<`, `[` or `{`.
+    /// The tag or placeholder that `text` starts with, if any. `text` must start with `<`, `[` or
+    /// `{`.
     fn token_at(&self, text: &[u8]) -> Option<Token> {
         match text[0] {
             b'<' => self.tag_at(text, b'<', b'>'),
@@ -71,7 +72,8 @@ impl Markup {
         }
     }
 
-    /// Parses a known tag between the brackets `open` and `close`, such as `<b>`, `</b>` or `[color=red]`.
+    /// Parses a known tag between the brackets `open` and `close`, such as `<b>`, `</b>` or
+    /// `[color=red]`.
     fn tag_at(&self, text: &[u8], open: u8, close: u8) -> Option<Token> {
         let is_closing = text.get(1) == Some(&b'/');
         let name_start = if is_closing { 2 } else { 1 };

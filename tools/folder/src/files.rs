@@ -78,8 +78,8 @@ impl PackFiles {
 
     /// Writes this pack to `folder` in one [`Update`], and creates the folder if it is missing.
     ///
-    /// Files that are already right are not touched. The files of languages that this pack lacks are
-    /// removed.
+    /// Files that are already right are not touched. The files of languages that this pack lacks
+    /// are removed.
     ///
     /// A pack for another target is not replaced, since the folder may be one that is shipped to
     /// players. Having no target counts as a target of its own.
@@ -140,8 +140,8 @@ impl PackFiles {
             if new_name == old_name {
                 return true;
             }
-            // A tag may have changed case. If the new name exists although it is not listed, the file
-            // system ignores case, and the two names are one file.
+            // A tag may have changed case. If the new name exists although it is not listed, the
+            // file system ignores case, and the two names are one file.
             if new_name.eq_ignore_ascii_case(old_name)
                 && !old_names.contains(&new_name)
                 && folder.join(&new_name).exists()

@@ -22,11 +22,12 @@ pub struct Applied {
 impl Patch {
     /// Turns the pack in `folder` into the new one, in one step.
     ///
-    /// Each file that the patch knows must be as in the old pack or as in the new one, but a language
-    /// can be missing. A patch that changes the data must know every language in the folder.
+    /// Each file that the patch knows must be as in the old pack or as in the new one, but a
+    /// language can be missing. A patch that changes the data must know every language in the
+    /// folder.
     ///
-    /// After an error, the folder holds the pack that it had, or the new one if the error came at the
-    /// very end. After a kill, applying the patch again finishes the job.
+    /// After an error, the folder holds the pack that it had, or the new one if the error came at
+    /// the very end. After a kill, applying the patch again finishes the job.
     pub fn apply(&self, folder: impl AsRef<Path>) -> Result<Applied, Error> {
         let folder = folder.as_ref();
         let no_pack = || Error::NoPack {

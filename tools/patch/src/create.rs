@@ -10,8 +10,8 @@ use crate::{Contents, Entry, Error, Hash, Identity, PackFiles, Patch, delta, has
 /// Changes that [`Patch::create`] refuses, because they are more often mistakes than intended.
 #[derive(Clone, Debug, Default)]
 pub struct Confirmations {
-    /// The languages that a new pack from lorepack 0.1.0 lacks on purpose. Such a pack does not record
-    /// its languages.
+    /// The languages that a new pack from lorepack 0.1.0 lacks on purpose. Such a pack does not
+    /// record its languages.
     pub removed_languages: Vec<String>,
     /// Whether one pack may have a target and the other none, as when a game starts to use targets.
     pub replace_target: bool,
@@ -20,9 +20,9 @@ pub struct Confirmations {
 impl Patch {
     /// Makes the patch that turns `old` into `new`.
     ///
-    /// It refuses a pack that is damaged, that lacks one of its languages, or whose files do not belong
-    /// together. It also refuses packs for two different targets, since the patch would give one target
-    /// the other's secrets.
+    /// It refuses a pack that is damaged, that lacks one of its languages, or whose files do not
+    /// belong together. It also refuses packs for two different targets, since the patch would give
+    /// one target the other's secrets.
     pub fn create(old: &PackFiles, new: &PackFiles) -> Result<Self, Error> {
         Self::create_confirming(old, new, &Confirmations::default())
     }

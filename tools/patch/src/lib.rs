@@ -50,8 +50,8 @@ pub struct Patch {
 
 /// What a patch file holds between its version and its checksum.
 ///
-/// This struct, [`Identity`] and [`Entry`] are serialized field by field, so the order and the types
-/// of their fields are part of the format. `PATCH.md` in `lorepack-format` describes it.
+/// This struct, [`Identity`] and [`Entry`] are serialized field by field, so the order and the
+/// types of their fields are part of the format. `PATCH.md` in `lorepack-format` describes it.
 #[derive(Clone, Serialize, Deserialize)]
 struct Contents {
     old: Identity,
