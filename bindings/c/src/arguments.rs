@@ -1,4 +1,6 @@
-//! From pointers to references. The caller vouches for their lifetimes.
+//! Turns the caller's pointers into references. The caller vouches for their lifetimes.
+//!
+//! Each function takes the `name` of the argument, for its error message.
 
 use std::ffi::c_char;
 
@@ -19,17 +21,19 @@ impl Str {
 
     #[inline]
     pub(crate) const fn of(text: &str) -> Self {
-        // Rust's empty strings point nowhere, which C's functions do not allow.
+        // An empty Rust string has a dangling pointer, which C's functions do not allow.
+        let data = if text.is_empty() {
+            c"".as_ptr()
+        } else {
+            text.as_ptr().cast()
+        };
         Self {
-            data: if text.is_empty() {
-                c"".as_ptr()
-            } else {
-                text.as_ptr().cast()
-            },
+            data,
             len: text.len(),
         }
     }
 
+    /// The string, which must be UTF-8.
     #[inline]
     pub(crate) unsafe fn read<'a>(self, name: &str) -> Result<&'a str> {
         let bytes = unsafe { array(self.data.cast::<u8>(), self.len, name) }?;
@@ -37,37 +41,42 @@ impl Str {
     }
 }
 
+/// The target of a pointer that must not be null.
 #[inline]
 pub(crate) unsafe fn required<'a, T>(pointer: *const T, name: &str) -> Result<&'a T> {
     unsafe { pointer.as_ref() }.ok_or_else(|| Failure::invalid(name, "is null"))
 }
 
-pub(crate) unsafe fn changed<'a, T>(pointer: *mut T, name: &str) -> Result<&'a mut T> {
+/// Like [`required`], for an argument that the function changes.
+pub(crate) unsafe fn required_mut<'a, T>(pointer: *mut T, name: &str) -> Result<&'a mut T> {
     unsafe { pointer.as_mut() }.ok_or_else(|| Failure::invalid(name, "is null"))
 }
 
+/// An array of `len` items. `first` may only be null if `len` is 0.
 #[inline]
 pub(crate) unsafe fn array<'a, T>(first: *const T, len: usize, name: &str) -> Result<&'a [T]> {
-    match len {
-        0 => Ok(&[]),
-        _ if first.is_null() => Err(Failure::invalid(name, "is null")),
-        // A negative length comes as one of these.
-        _ if len > isize::MAX as usize / size_of::<T>() => {
-            Err(Failure::invalid(name, "has an impossible length"))
-        }
-        _ => Ok(unsafe { std::slice::from_raw_parts(first, len) }),
+    if len == 0 {
+        return Ok(&[]);
     }
+    if first.is_null() {
+        return Err(Failure::invalid(name, "is null"));
+    }
+    // A negative length in the caller's language arrives as a huge one.
+    if len > isize::MAX as usize / size_of::<T>() {
+        return Err(Failure::invalid(name, "has an impossible length"));
+    }
+    Ok(unsafe { std::slice::from_raw_parts(first, len) })
 }
 
+/// An array of `len` strings.
 pub(crate) unsafe fn strings<'a>(
     first: *const Str,
     len: usize,
     name: &str,
 ) -> Result<Vec<&'a str>> {
-    unsafe {
-        array(first, len, name)?
-            .iter()
-            .map(|string| string.read(name))
-            .collect()
+    let mut strings = Vec::new();
+    for string in unsafe { array(first, len, name) }? {
+        strings.push(unsafe { string.read(name) }?);
     }
+    Ok(strings)
 }

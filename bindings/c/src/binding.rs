@@ -4,8 +4,8 @@ use lorepack::typed::support;
 use lorepack::{Field, Pack};
 
 use crate::arguments::{Str, required};
-use crate::call::give;
-use crate::owned::own;
+use crate::call::call_into;
+use crate::owned::into_owned;
 use crate::status::Status;
 
 /// A field that generated code names, or one of an enum's values.
@@ -36,35 +36,39 @@ pub unsafe extern "C" fn lorepack_pack_bind(
     out: *mut *mut Nodes,
 ) -> Status {
     unsafe {
-        give(out, || {
-            let (pack, mut items) = (required(pack, "pack")?, Vec::new());
-            for root in support::Node::bind(pack, contract.read("contract")?)? {
+        call_into(out, || {
+            let pack = required(pack, "pack")?;
+            let contract = contract.read("contract")?;
+            let mut items = Vec::new();
+            for root in support::Node::bind(pack, contract)? {
                 flatten(pack, &root, &mut items)?;
             }
-            Ok(own(
-                Nodes {
-                    items: items.as_ptr(),
-                    len: items.len(),
-                },
-                items,
-            ))
+            let nodes = Nodes {
+                items: items.as_ptr(),
+                len: items.len(),
+            };
+            Ok(into_owned(nodes, items))
         })
     }
 }
 
+/// Appends `node` and its descendants in preorder. An enum's values count as its children.
 fn flatten(pack: &Pack, node: &support::Node, items: &mut Vec<Node>) -> lorepack::Result<()> {
-    let numbers = node.numbers();
+    let enum_numbers = node.numbers();
     items.push(Node {
         number: 0,
         field: node.field(pack)?,
-        child_count: numbers.len() + node.children().len(),
+        child_count: enum_numbers.len() + node.children().len(),
     });
-    items.extend(numbers.into_iter().map(|number| Node {
-        number,
-        field: std::ptr::null(),
-        child_count: 0,
-    }));
-    node.children()
-        .iter()
-        .try_for_each(|child| flatten(pack, child, items))
+    for number in enum_numbers {
+        items.push(Node {
+            number,
+            field: std::ptr::null(),
+            child_count: 0,
+        });
+    }
+    for child in node.children() {
+        flatten(pack, child, items)?;
+    }
+    Ok(())
 }

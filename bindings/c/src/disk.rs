@@ -1,4 +1,4 @@
-//! What needs a file system.
+//! The functions that need a file system, which WebAssembly lacks.
 
 use std::ffi::c_int;
 use std::{fs, io};
@@ -6,32 +6,44 @@ use std::{fs, io};
 use lorepack::{Mapping, Pack};
 
 use crate::arguments::{Str, required};
-use crate::call::give;
+use crate::call::call_into;
 use crate::file::File;
-use crate::owned::own;
+use crate::owned::into_owned;
 use crate::status::{Failure, Result, Status};
 
 /// Maps the pack in `folder`, in its default language. No program may overwrite its files in place while it is open;
 /// lorepack's own tools never do.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lorepack_pack_open(folder: Str, out: *mut *mut Pack) -> Status {
-    unsafe { give(out, || Ok(own(Pack::open(folder.read("folder")?)?, ()))) }
+    unsafe {
+        call_into(out, || {
+            let pack = Pack::open(folder.read("folder")?)?;
+            Ok(into_owned(pack, ()))
+        })
+    }
 }
 
 /// Like `lorepack_pack_open`, but copies the files into memory, where no other program can change them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lorepack_pack_read(folder: Str, out: *mut *mut Pack) -> Status {
-    unsafe { give(out, || Ok(own(Pack::read(folder.read("folder")?)?, ()))) }
+    unsafe {
+        call_into(out, || {
+            let pack = Pack::read(folder.read("folder")?)?;
+            Ok(into_owned(pack, ()))
+        })
+    }
 }
 
 /// The pack that is in this one's folder now, if a build or a patch has changed it, and else null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lorepack_pack_newer(pack: *const Pack, out: *mut *mut Pack) -> Status {
     unsafe {
-        give(out, || {
-            Ok(required(pack, "pack")?
-                .newer()?
-                .map_or(std::ptr::null_mut(), |newer| own(newer, ())))
+        call_into(out, || {
+            let pack = required(pack, "pack")?;
+            match pack.newer()? {
+                Some(newer) => Ok(into_owned(newer, ())),
+                None => Ok(std::ptr::null_mut()),
+            }
         })
     }
 }
@@ -46,9 +58,9 @@ pub unsafe extern "C" fn lorepack_file_map(
     out: *mut *mut File,
 ) -> Status {
     unsafe {
-        give(out, || {
-            path.read("path")
-                .and_then(|path| map(path, fs::File::open(path), offset, len))
+        call_into(out, || {
+            let path = path.read("path")?;
+            map_file(path, fs::File::open(path), offset, len)
         })
     }
 }
@@ -62,35 +74,41 @@ pub unsafe extern "C" fn lorepack_file_map_descriptor(
     len: u64,
     out: *mut *mut File,
 ) -> Status {
-    let duplicate = || match descriptor {
-        #[cfg(unix)]
-        0.. => unsafe { std::os::fd::BorrowedFd::borrow_raw(descriptor) }
-            .try_clone_to_owned()
-            .map(fs::File::from),
-        _ => Err(io::ErrorKind::InvalidInput.into()),
-    };
     unsafe {
-        give(out, || {
-            map(
-                &format!("descriptor {descriptor}"),
-                duplicate(),
-                offset,
-                len,
-            )
+        call_into(out, || {
+            let name = format!("descriptor {descriptor}");
+            map_file(&name, duplicate(descriptor), offset, len)
         })
     }
 }
 
-fn map(name: &str, file: io::Result<fs::File>, offset: u64, len: u64) -> Result<*mut File> {
-    let len = |file: &fs::File| {
-        if len == u64::MAX {
-            file.metadata().map(|it| it.len().saturating_sub(offset))
-        } else {
-            Ok(len)
+/// Opens the same file as `descriptor`, which stays the caller's to close.
+unsafe fn duplicate(descriptor: c_int) -> io::Result<fs::File> {
+    match descriptor {
+        #[cfg(unix)]
+        0.. => {
+            let borrowed = unsafe { std::os::fd::BorrowedFd::borrow_raw(descriptor) };
+            Ok(borrowed.try_clone_to_owned()?.into())
         }
-    };
-    let mapping = file.and_then(|file| Mapping::range(&file, offset, len(&file)?));
-    mapping
-        .map(File::own)
-        .map_err(|cause| Failure::new(Status::Io, &format!("cannot read {name}: {cause}")))
+        _ => Err(io::ErrorKind::InvalidInput.into()),
+    }
+}
+
+/// Maps a range of `file` for the caller. A failure to open or to map it is reported under `name`.
+fn map_file(name: &str, file: io::Result<fs::File>, offset: u64, len: u64) -> Result<*mut File> {
+    match file.and_then(|file| map_range(&file, offset, len)) {
+        Ok(mapping) => Ok(File::own(mapping)),
+        Err(cause) => Err(Failure::new(
+            Status::Io,
+            &format!("cannot read {name}: {cause}"),
+        )),
+    }
+}
+
+/// A `len` of `u64::MAX` stands for the rest of the file.
+fn map_range(file: &fs::File, offset: u64, mut len: u64) -> io::Result<Mapping> {
+    if len == u64::MAX {
+        len = file.metadata()?.len().saturating_sub(offset);
+    }
+    Mapping::range(file, offset, len)
 }

@@ -3,7 +3,7 @@
 use lorepack::{Field, FieldKind};
 
 use crate::arguments::{Str, required};
-use crate::call::give;
+use crate::call::call_into;
 use crate::status::{Failure, Status};
 use crate::value::Kind;
 
@@ -24,36 +24,37 @@ pub struct FieldInfo {
     pub is_optional: bool,
 }
 
+/// The element of a list or a map, or else the fields of a struct or a union.
 fn children(field: &Field) -> &[Field] {
-    field.element().map_or(field.fields(), std::slice::from_ref)
+    match field.element() {
+        Some(element) => std::slice::from_ref(element),
+        None => field.fields(),
+    }
+}
+
+fn describe(field: &Field) -> FieldInfo {
+    let type_name = match field.kind() {
+        FieldKind::Enum { name, .. }
+        | FieldKind::Struct { name, .. }
+        | FieldKind::Union { name, .. } => name,
+        FieldKind::Ref { table } => table,
+        _ => "",
+    };
+    let (kind, bits) = Kind::of(field.kind());
+    FieldInfo {
+        name: Str::of(field.name()),
+        type_name: Str::of(type_name),
+        child_count: children(field).len(),
+        kind,
+        bits,
+        is_optional: field.is_optional(),
+    }
 }
 
 /// Describes a field.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lorepack_field_info(field: *const Field, out: *mut FieldInfo) -> Status {
-    let describe = |field: &Field| {
-        let type_name = match field.kind() {
-            FieldKind::Enum { name, .. }
-            | FieldKind::Struct { name, .. }
-            | FieldKind::Union { name, .. } => name,
-            FieldKind::Ref { table } => table,
-            _ => "",
-        };
-        let (name, type_name, (kind, bits)) = (
-            Str::of(field.name()),
-            Str::of(type_name),
-            Kind::of(field.kind()),
-        );
-        FieldInfo {
-            name,
-            type_name,
-            child_count: children(field).len(),
-            kind,
-            bits,
-            is_optional: field.is_optional(),
-        }
-    };
-    unsafe { give(out, || required(field, "field").map(describe)) }
+    unsafe { call_into(out, || required(field, "field").map(describe)) }
 }
 
 /// One of a field's children.
@@ -64,11 +65,12 @@ pub unsafe extern "C" fn lorepack_field_child(
     out: *mut *const Field,
 ) -> Status {
     unsafe {
-        give(out, || {
+        call_into(out, || {
             let children = children(required(field, "field")?);
-            Ok(children
-                .get(index)
-                .ok_or_else(|| Failure::out_of_range(index, children.len()))?)
+            let Some(child) = children.get(index) else {
+                return Err(Failure::out_of_range(index, children.len()));
+            };
+            Ok(child)
         })
     }
 }

@@ -4,8 +4,8 @@ use std::ffi::c_void;
 use std::sync::Arc;
 
 use crate::arguments::array;
-use crate::call::give;
-use crate::owned::own;
+use crate::call::call_into;
+use crate::owned::into_owned;
 use crate::status::{Failure, Status};
 
 /// The bytes of a `data.lore` or a `text.TAG.lore`. Packs share them, so it can be freed as soon as they are open.
@@ -13,8 +13,9 @@ use crate::status::{Failure, Status};
 pub struct File(Arc<dyn AsRef<[u8]> + Send + Sync>);
 
 impl File {
+    /// Hands `bytes` to the caller as a file.
     pub(crate) fn own(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> *mut Self {
-        own(Self(Arc::new(bytes)), ())
+        into_owned(Self(Arc::new(bytes)), ())
     }
 }
 
@@ -27,27 +28,28 @@ impl AsRef<[u8]> for File {
 /// What is called when borrowed bytes are no longer needed.
 pub type Release = Option<unsafe extern "C" fn(context: *mut c_void)>;
 
-struct Loan {
+/// Bytes that the caller lends. Dropping this tells the caller that they are no longer needed.
+struct BorrowedBytes {
     bytes: *const [u8],
     release: Release,
     context: *mut c_void,
 }
 
 // SAFETY: the lender promises that the bytes do not change, and that any thread may release them.
-unsafe impl Send for Loan {}
-unsafe impl Sync for Loan {}
+unsafe impl Send for BorrowedBytes {}
+unsafe impl Sync for BorrowedBytes {}
 
-impl AsRef<[u8]> for Loan {
+impl AsRef<[u8]> for BorrowedBytes {
     fn as_ref(&self) -> &[u8] {
         unsafe { &*self.bytes }
     }
 }
 
-impl Drop for Loan {
+impl Drop for BorrowedBytes {
     fn drop(&mut self) {
-        self.release
-            .into_iter()
-            .for_each(|release| unsafe { release(self.context) });
+        if let Some(release) = self.release {
+            unsafe { release(self.context) };
+        }
     }
 }
 
@@ -59,10 +61,12 @@ pub unsafe extern "C" fn lorepack_file_copy(
     out: *mut *mut File,
 ) -> Status {
     unsafe {
-        give(out, || {
-            let (bytes, mut copy) = (array(bytes.cast::<u8>(), len, "bytes")?, Vec::new());
-            copy.try_reserve_exact(len)
-                .map_err(|_| Failure::invalid("len", "is more than there is memory for"))?;
+        call_into(out, || {
+            let bytes = array(bytes.cast::<u8>(), len, "bytes")?;
+            let mut copy = Vec::new();
+            if copy.try_reserve_exact(len).is_err() {
+                return Err(Failure::invalid("len", "is more than there is memory for"));
+            }
             copy.extend_from_slice(bytes);
             Ok(File::own(copy))
         })
@@ -80,9 +84,10 @@ pub unsafe extern "C" fn lorepack_file_borrow(
     out: *mut *mut File,
 ) -> Status {
     unsafe {
-        give(out, || {
-            Ok(File::own(Loan {
-                bytes: array(bytes.cast::<u8>(), len, "bytes")?,
+        call_into(out, || {
+            let bytes = array(bytes.cast::<u8>(), len, "bytes")?;
+            Ok(File::own(BorrowedBytes {
+                bytes,
                 release,
                 context,
             }))

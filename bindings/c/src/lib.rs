@@ -1,7 +1,11 @@
 //! The reader as a C library. The comments on public items become those of `include/lorepack.h`.
 //!
-//! Every function is unsafe in one way: a pointer that is not null must be what `cbindgen.toml` says, at the top of the
-//! header. All else is checked.
+//! Every function has the same safety contract: a pointer that is not null must be what the top of
+//! the header says, which comes from `cbindgen.toml`. Everything else is checked.
+//!
+//! An exported function usually has three steps. It turns its pointers into references with
+//! `arguments`, calls the reader, and hands any allocation to the caller with `owned`. All that
+//! runs within `call`, which turns errors and panics into a status.
 
 #![allow(
     unsafe_code,

@@ -5,9 +5,9 @@ use std::ffi::c_char;
 use lorepack::Pack;
 
 use crate::arguments::{Str, array, required};
-use crate::call::{call, give};
+use crate::call::{call, call_into};
 use crate::file::File;
-use crate::owned::own;
+use crate::owned::into_owned;
 use crate::status::Status;
 
 /// What a pack says of itself.
@@ -32,12 +32,14 @@ pub struct Fingerprint {
 
 impl From<Option<lorepack::Fingerprint>> for Fingerprint {
     fn from(fingerprint: Option<lorepack::Fingerprint>) -> Self {
-        let text = fingerprint.map(|it| it.to_string()).unwrap_or_default();
-        Self {
-            digits: std::array::from_fn(|at| {
-                text.as_bytes().get(at).map_or(0, |&digit| digit as c_char)
-            }),
+        // With no fingerprint, this stays an empty string.
+        let mut digits = [0; 65];
+        if let Some(fingerprint) = fingerprint {
+            for (digit, byte) in digits.iter_mut().zip(fingerprint.to_string().bytes()) {
+                *digit = byte as c_char;
+            }
         }
+        Self { digits }
     }
 }
 
@@ -50,6 +52,18 @@ pub struct Strings {
     pub len: usize,
 }
 
+impl Strings {
+    /// Hands `strings` to the caller.
+    fn own(strings: Vec<String>) -> *mut Self {
+        let items: Vec<Str> = strings.iter().map(|string| Str::of(string)).collect();
+        let list = Self {
+            items: items.as_ptr(),
+            len: items.len(),
+        };
+        into_owned(list, (items, strings))
+    }
+}
+
 /// Opens a pack from its data file and any of its language files, in the default language if that is among them, and
 /// else in the first.
 #[unsafe(no_mangle)]
@@ -60,15 +74,14 @@ pub unsafe extern "C" fn lorepack_pack_from_files(
     out: *mut *mut Pack,
 ) -> Status {
     unsafe {
-        give(out, || {
-            let languages = array(languages, language_count, "languages")?.iter();
-            let languages = languages
-                .map(|&file| required(file, "languages").cloned())
-                .collect::<Result<Vec<_>, _>>()?;
-            Ok(own(
-                Pack::from_files(required(data, "data")?.clone(), languages)?,
-                (),
-            ))
+        call_into(out, || {
+            let mut language_files = Vec::new();
+            for &file in array(languages, language_count, "languages")? {
+                language_files.push(required(file, "languages")?.clone());
+            }
+            let data = required(data, "data")?.clone();
+            let pack = Pack::from_files(data, language_files)?;
+            Ok(into_owned(pack, ()))
         })
     }
 }
@@ -81,11 +94,10 @@ pub unsafe extern "C" fn lorepack_pack_with_language(
     out: *mut *mut Pack,
 ) -> Status {
     unsafe {
-        give(out, || {
-            Ok(own(
-                required(pack, "pack")?.with_language(tag.read("tag")?)?,
-                (),
-            ))
+        call_into(out, || {
+            let pack = required(pack, "pack")?;
+            let tag = tag.read("tag")?;
+            Ok(into_owned(pack.with_language(tag)?, ()))
         })
     }
 }
@@ -98,11 +110,10 @@ pub unsafe extern "C" fn lorepack_pack_with_language_file(
     out: *mut *mut Pack,
 ) -> Status {
     unsafe {
-        give(out, || {
-            Ok(own(
-                required(pack, "pack")?.with_language_bytes(required(texts, "texts")?.clone())?,
-                (),
-            ))
+        call_into(out, || {
+            let pack = required(pack, "pack")?;
+            let texts = required(texts, "texts")?.clone();
+            Ok(into_owned(pack.with_language_bytes(texts)?, ()))
         })
     }
 }
@@ -110,13 +121,17 @@ pub unsafe extern "C" fn lorepack_pack_with_language_file(
 /// Describes a pack.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lorepack_pack_info(pack: *const Pack, out: *mut PackInfo) -> Status {
-    let describe = |pack: &Pack| PackInfo {
-        name: Str::of(pack.name()),
-        language: Str::of(pack.language().unwrap_or_default()),
-        default_language: Str::of(pack.default_language()),
-        table_count: pack.tables().len(),
-    };
-    unsafe { give(out, || required(pack, "pack").map(describe)) }
+    unsafe {
+        call_into(out, || {
+            let pack = required(pack, "pack")?;
+            Ok(PackInfo {
+                name: Str::of(pack.name()),
+                language: Str::of(pack.language().unwrap_or_default()),
+                default_language: Str::of(pack.default_language()),
+                table_count: pack.tables().len(),
+            })
+        })
+    }
 }
 
 /// The tags of the languages that are installed in its folder, or that it was given as files.
@@ -126,8 +141,9 @@ pub unsafe extern "C" fn lorepack_pack_languages(
     out: *mut *mut Strings,
 ) -> Status {
     unsafe {
-        give(out, || {
-            Ok(own_strings(required(pack, "pack")?.languages()?))
+        call_into(out, || {
+            let tags = required(pack, "pack")?.languages()?;
+            Ok(Strings::own(tags))
         })
     }
 }
@@ -140,25 +156,11 @@ pub unsafe extern "C" fn lorepack_pack_built_languages(
     out: *mut *mut Strings,
 ) -> Status {
     unsafe {
-        give(out, || {
-            Ok(own_strings(
-                required(pack, "pack")?
-                    .built_languages()?
-                    .unwrap_or_default(),
-            ))
+        call_into(out, || {
+            let tags = required(pack, "pack")?.built_languages()?;
+            Ok(Strings::own(tags.unwrap_or_default()))
         })
     }
-}
-
-fn own_strings(strings: Vec<String>) -> *mut Strings {
-    let items = Vec::from_iter(strings.iter().map(|string| Str::of(string)));
-    own(
-        Strings {
-            items: items.as_ptr(),
-            len: items.len(),
-        },
-        (items, strings),
-    )
 }
 
 /// Its fingerprint. A client and a server that have the same one hold the same rules.
@@ -168,8 +170,9 @@ pub unsafe extern "C" fn lorepack_pack_fingerprint(
     out: *mut Fingerprint,
 ) -> Status {
     unsafe {
-        give(out, || {
-            Ok(Some(required(pack, "pack")?.fingerprint()?).into())
+        call_into(out, || {
+            let fingerprint = required(pack, "pack")?.fingerprint()?;
+            Ok(Fingerprint::from(Some(fingerprint)))
         })
     }
 }
@@ -177,5 +180,9 @@ pub unsafe extern "C" fn lorepack_pack_fingerprint(
 /// Gathers the words that completions and near spellings need, which would otherwise delay the first of them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lorepack_pack_warm_up_search(pack: *const Pack) -> Status {
-    call(|| Ok(unsafe { required(pack, "pack") }?.warm_up_search()?))
+    call(|| {
+        let pack = unsafe { required(pack, "pack") }?;
+        pack.warm_up_search()?;
+        Ok(())
+    })
 }

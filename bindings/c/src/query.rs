@@ -2,10 +2,10 @@
 
 use lorepack::Spot;
 
-use crate::arguments::{Str, changed, required};
+use crate::arguments::{Str, required, required_mut};
 use crate::builder::Builder;
-use crate::call::{call, give};
-use crate::owned::{Hold, own};
+use crate::call::{call, call_into};
+use crate::owned::{PackGuard, into_owned};
 use crate::status::{Result, Status};
 use crate::table::Table;
 use crate::value::{Value, scalars};
@@ -43,42 +43,32 @@ pub struct Tallies {
 }
 
 impl Tallies {
+    /// Hands the caller the `tallies` of the values at `path`.
     pub(crate) fn own(
         tallies: Vec<lorepack::Tally<'_>>,
         path: &str,
-        pack: &Hold,
+        pack: &PackGuard,
     ) -> Result<*mut Self> {
-        let convert = |lorepack::Tally {
-                           table,
-                           value,
-                           count,
-                           ..
-                       }| {
-            let path = table.path(path)?;
-            let value = Value::new(
-                value,
-                Spot {
-                    field: path.field().innermost(),
-                    ..Spot::of_table(table)
-                },
-            );
-            Ok(Tally {
-                value,
-                table: Str::of(table.name()),
-                count,
-            })
+        let mut items = Vec::with_capacity(tallies.len());
+        for tally in tallies {
+            // The field gives the value its kind. A search counts several tables, so it can differ
+            // from one tally to the next.
+            let table_path = tally.table.path(path)?;
+            let spot = Spot {
+                field: table_path.field().innermost(),
+                ..Spot::of_table(tally.table)
+            };
+            items.push(Tally {
+                value: Value::new(tally.value, spot),
+                table: Str::of(tally.table.name()),
+                count: tally.count,
+            });
+        }
+        let list = Self {
+            items: items.as_ptr(),
+            len: items.len(),
         };
-        let items = tallies
-            .into_iter()
-            .map(convert)
-            .collect::<Result<Vec<_>>>()?;
-        Ok(own(
-            Self {
-                items: items.as_ptr(),
-                len: items.len(),
-            },
-            (items, pack.clone()),
-        ))
+        Ok(into_owned(list, (items, pack.clone())))
     }
 }
 
@@ -93,18 +83,19 @@ pub unsafe extern "C" fn lorepack_query_new(
     out: *mut *mut Query,
 ) -> Status {
     unsafe {
-        give(out, || {
-            let (table, filter) = (Table::at(table)?, filter.read("filter")?);
-            let pack = Hold::new(Spot::of_table(table).pack);
-            let query = if filter.is_empty() {
+        call_into(out, || {
+            let table = Table::resolve(table)?;
+            let filter = filter.read("filter")?;
+            let pack = PackGuard::new(Spot::of_table(table).pack);
+            let mut query = if filter.is_empty() {
                 table.all()
             } else {
                 table.filter(filter)
             };
-            let query = scalars(parameters, parameter_count, "parameters")?
-                .into_iter()
-                .fold(query, |it, v| it.bind(v));
-            Ok(own(Query(Builder::new(query, pack)), ()))
+            for parameter in scalars(parameters, parameter_count, "parameters")? {
+                query = query.bind(parameter);
+            }
+            Ok(into_owned(Query(Builder::new(query, pack)), ()))
         })
     }
 }
@@ -117,16 +108,14 @@ pub unsafe extern "C" fn lorepack_query_sort(
     is_descending: bool,
 ) -> Status {
     call(|| {
-        let (Query(query), path) = unsafe { (changed(query, "query")?, path.read("path")?) };
-        query
-            .change(|it| {
-                if is_descending {
-                    it.sort_desc(path)
-                } else {
-                    it.sort(path)
-                }
-            })
-            .map(drop)
+        let Query(builder) = unsafe { required_mut(query, "query") }?;
+        let path = unsafe { path.read("path") }?;
+        if is_descending {
+            builder.change(|query| query.sort_desc(path))?;
+        } else {
+            builder.change(|query| query.sort(path))?;
+        }
+        Ok(())
     })
 }
 
@@ -139,18 +128,15 @@ pub unsafe extern "C" fn lorepack_query_rows(
     out: *mut *mut Rows,
 ) -> Status {
     unsafe {
-        give(out, || {
-            let rows = changed(query, "query")?
-                .0
-                .change(|it| it.offset(offset).limit(limit))?
-                .rows()?;
-            Ok(own(
-                Rows {
-                    positions: rows.positions().as_ptr(),
-                    len: rows.len(),
-                },
-                rows,
-            ))
+        call_into(out, || {
+            let Query(builder) = required_mut(query, "query")?;
+            let query = builder.change(|query| query.offset(offset).limit(limit))?;
+            let rows = query.rows()?;
+            let list = Rows {
+                positions: rows.positions().as_ptr(),
+                len: rows.len(),
+            };
+            Ok(into_owned(list, rows))
         })
     }
 }
@@ -158,7 +144,12 @@ pub unsafe extern "C" fn lorepack_query_rows(
 /// The number of records that match.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lorepack_query_count(query: *const Query, out: *mut usize) -> Status {
-    unsafe { give(out, || Ok(required(query, "query")?.0.get()?.count()?)) }
+    unsafe {
+        call_into(out, || {
+            let Query(builder) = required(query, "query")?;
+            Ok(builder.get()?.count()?)
+        })
+    }
 }
 
 /// How many of them have each value at a dotted path.
@@ -169,9 +160,11 @@ pub unsafe extern "C" fn lorepack_query_count_by(
     out: *mut *mut Tallies,
 ) -> Status {
     unsafe {
-        give(out, || {
-            let (Query(query), path) = (required(query, "query")?, path.read("path")?);
-            Tallies::own(query.get()?.count_by(path)?, path, &query.pack)
+        call_into(out, || {
+            let Query(builder) = required(query, "query")?;
+            let path = path.read("path")?;
+            let tallies = builder.get()?.count_by(path)?;
+            Tallies::own(tallies, path, &builder.pack)
         })
     }
 }

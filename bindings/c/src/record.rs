@@ -3,7 +3,7 @@
 use lorepack::{Field, FieldKind, FromValue, List, Pack, Spot};
 
 use crate::arguments::{Str, required};
-use crate::call::give;
+use crate::call::call_into;
 use crate::status::{Failure, Result, Status};
 use crate::value::Value;
 
@@ -37,47 +37,49 @@ impl Record {
         position: 0,
     };
 
+    /// Checks the handle, whose members the caller can set freely, and turns it into the reader's
+    /// own.
     #[inline(always)]
-    unsafe fn spot<'p>(self, name: &str) -> Result<Spot<'p>> {
-        let (Some(pack), Some(field)) = (unsafe { (self.pack.as_ref(), self.field.as_ref()) })
-        else {
+    unsafe fn resolve<'p>(self, name: &str) -> Result<Spot<'p>> {
+        let pack = unsafe { self.pack.as_ref() };
+        let field = unsafe { self.field.as_ref() };
+        let (Some(pack), Some(field)) = (pack, field) else {
             return Err(Failure::invalid(
                 name,
                 "is blank: the call that gave it failed, or gave another kind of value",
             ));
         };
         let spot = Spot::new(pack, field, self.position)?;
-        if spot.exists() {
-            Ok(spot)
-        } else {
-            Err(Failure::new(
+        if !spot.exists() {
+            return Err(Failure::new(
                 Status::OutOfRange,
                 "nothing is at that position",
-            ))
+            ));
         }
+        Ok(spot)
     }
 
+    /// Resolves the argument `record`, which must have fields. A list's handle, for example, has
+    /// none.
     #[inline(always)]
-    unsafe fn at<'p>(record: *const Self) -> Result<Spot<'p>> {
-        let spot = unsafe { required(record, "record")?.spot("record") }?;
-        if spot.has_members() {
-            Ok(spot)
-        } else {
-            Err(wrong_type(spot.field, "a record"))
+    unsafe fn resolve_struct<'p>(record: *const Self) -> Result<Spot<'p>> {
+        let spot = unsafe { required(record, "record")?.resolve("record") }?;
+        if !spot.has_members() {
+            return Err(wrong_type(spot.field, "a record"));
         }
+        Ok(spot)
     }
 
+    /// Part `index` of the record's key.
     pub(crate) unsafe fn key<'p>(&self, index: usize) -> Result<Spot<'p>> {
-        let spot = unsafe { Self::at(self) }?;
+        let spot = unsafe { Self::resolve_struct(self) }?;
         let table = spot.table()?;
-        let fields = if std::ptr::eq(Spot::of_table(table).field, spot.field) {
-            table.key_fields()
-        } else {
-            &[]
+        // A struct within a record has no key.
+        let is_root = std::ptr::eq(Spot::of_table(table).field, spot.field);
+        let key_fields = if is_root { table.key_fields() } else { &[] };
+        let Some(field) = key_fields.get(index) else {
+            return Err(Failure::out_of_range(index, key_fields.len()));
         };
-        let field = fields
-            .get(index)
-            .ok_or_else(|| Failure::out_of_range(index, fields.len()))?;
         Ok(Spot { field, ..spot }.key()?)
     }
 }
@@ -95,8 +97,10 @@ pub unsafe extern "C" fn lorepack_record_get(
     out: *mut Value,
 ) -> Status {
     unsafe {
-        give(out, || {
-            Value::at(Record::at(record)?.member(name.read("name")?)?)
+        call_into(out, || {
+            let record = Record::resolve_struct(record)?;
+            let name = name.read("name")?;
+            Value::at(record.member(name)?)
         })
     }
 }
@@ -109,28 +113,34 @@ pub unsafe extern "C" fn lorepack_record_read(
     out: *mut Value,
 ) -> Status {
     unsafe {
-        give(out, || {
-            Value::at(Record::at(record)?.member(required(field, "field")?)?)
+        call_into(out, || {
+            let record = Record::resolve_struct(record)?;
+            let field = required(field, "field")?;
+            Value::at(record.member(field)?)
         })
     }
 }
 
-/// The field `name`, whose type must be one that `fits`.
-unsafe fn checked(
+/// Reads the field `name`, which must not be null, and whose kind must be one that `fits`. `wanted`
+/// describes those kinds, for the error message.
+unsafe fn read_typed(
     record: *const Record,
     name: Str,
     wanted: &'static str,
     fits: fn(FieldKind) -> bool,
 ) -> Result<Value> {
-    let spot = unsafe { Record::at(record)?.member(name.read("name")?) }?;
-    match spot.value()? {
-        _ if !fits(spot.field.kind()) => Err(wrong_type(spot.field, wanted)),
-        lorepack::Value::Null => Err(Failure::new(
-            Status::IsNull,
-            &format!("`{}` is null", spot.field.name()),
-        )),
-        value => Ok(Value::new(value, spot)),
+    let record = unsafe { Record::resolve_struct(record) }?;
+    let name = unsafe { name.read("name") }?;
+    let spot = record.member(name)?;
+    let value = spot.value()?;
+    if !fits(spot.field.kind()) {
+        return Err(wrong_type(spot.field, wanted));
     }
+    if matches!(value, lorepack::Value::Null) {
+        let message = format!("`{}` is null", spot.field.name());
+        return Err(Failure::new(Status::IsNull, &message));
+    }
+    Ok(Value::new(value, spot))
 }
 
 /// Reads a bool. Here and in the next five, a null or another type is an error.
@@ -142,8 +152,9 @@ pub unsafe extern "C" fn lorepack_record_get_bool(
 ) -> Status {
     let fits = |kind: FieldKind| matches!(kind, FieldKind::Bool);
     unsafe {
-        give(out, || {
-            Ok(checked(record, name, "a bool", fits)?.integer != 0)
+        call_into(out, || {
+            let value = read_typed(record, name, "a bool", fits)?;
+            Ok(value.integer != 0)
         })
     }
 }
@@ -157,11 +168,13 @@ pub unsafe extern "C" fn lorepack_record_get_int(
 ) -> Status {
     let fits = |kind: FieldKind| match kind {
         FieldKind::Int(int) => int != lorepack::IntType::U64,
-        _ => matches!(kind, FieldKind::Enum { .. }),
+        FieldKind::Enum { .. } => true,
+        _ => false,
     };
     unsafe {
-        give(out, || {
-            Ok(checked(record, name, "an int64_t", fits)?.integer)
+        call_into(out, || {
+            let value = read_typed(record, name, "an int64_t", fits)?;
+            Ok(value.integer)
         })
     }
 }
@@ -175,8 +188,9 @@ pub unsafe extern "C" fn lorepack_record_get_uint64(
 ) -> Status {
     let fits = |kind: FieldKind| matches!(kind, FieldKind::Int(int) if !int.is_signed());
     unsafe {
-        give(out, || {
-            Ok(checked(record, name, "a uint64_t", fits)?.integer as u64)
+        call_into(out, || {
+            let value = read_typed(record, name, "a uint64_t", fits)?;
+            Ok(value.integer as u64)
         })
     }
 }
@@ -189,7 +203,12 @@ pub unsafe extern "C" fn lorepack_record_get_float(
     out: *mut f64,
 ) -> Status {
     let fits = |kind: FieldKind| matches!(kind, FieldKind::F32 | FieldKind::F64);
-    unsafe { give(out, || Ok(checked(record, name, "a double", fits)?.real)) }
+    unsafe {
+        call_into(out, || {
+            let value = read_typed(record, name, "a double", fits)?;
+            Ok(value.real)
+        })
+    }
 }
 
 /// Reads a string, a text, JSON or an enum's name.
@@ -205,7 +224,12 @@ pub unsafe extern "C" fn lorepack_record_get_string(
             FieldKind::String | FieldKind::Text | FieldKind::Json | FieldKind::Enum { .. }
         )
     };
-    unsafe { give(out, || Ok(checked(record, name, "a string", fits)?.string)) }
+    unsafe {
+        call_into(out, || {
+            let value = read_typed(record, name, "a string", fits)?;
+            Ok(value.string)
+        })
+    }
 }
 
 /// Reads a struct or a union, or follows a ref.
@@ -221,7 +245,12 @@ pub unsafe extern "C" fn lorepack_record_get_record(
             FieldKind::Struct { .. } | FieldKind::Union { .. } | FieldKind::Ref { .. }
         )
     };
-    unsafe { give(out, || Ok(checked(record, name, "a record", fits)?.record)) }
+    unsafe {
+        call_into(out, || {
+            let value = read_typed(record, name, "a record", fits)?;
+            Ok(value.record)
+        })
+    }
 }
 
 /// Reads a part of the key of a table's record. A ref is given as its target's key.
@@ -231,7 +260,12 @@ pub unsafe extern "C" fn lorepack_record_key(
     index: usize,
     out: *mut Value,
 ) -> Status {
-    unsafe { give(out, || Value::at(required(record, "record")?.key(index)?)) }
+    unsafe {
+        call_into(out, || {
+            let record = required(record, "record")?;
+            Value::at(record.key(index)?)
+        })
+    }
 }
 
 /// Its number of fields. A union has its tag and its variant's.
@@ -240,7 +274,12 @@ pub unsafe extern "C" fn lorepack_record_field_count(
     record: *const Record,
     out: *mut usize,
 ) -> Status {
-    unsafe { give(out, || Ok(Record::at(record)?.members()?.len())) }
+    unsafe {
+        call_into(out, || {
+            let members = Record::resolve_struct(record)?.members()?;
+            Ok(members.len())
+        })
+    }
 }
 
 /// One of those fields.
@@ -251,13 +290,13 @@ pub unsafe extern "C" fn lorepack_record_field_at(
     out: *mut *const Field,
 ) -> Status {
     unsafe {
-        give(out, || {
-            let mut members = Record::at(record)?.members()?;
+        call_into(out, || {
+            let mut members = Record::resolve_struct(record)?.members()?;
             let len = members.len();
-            Ok(members
-                .nth(index)
-                .ok_or_else(|| Failure::out_of_range(index, len))?
-                .field)
+            let Some(member) = members.nth(index) else {
+                return Err(Failure::out_of_range(index, len));
+            };
+            Ok(member.field)
         })
     }
 }
@@ -270,14 +309,15 @@ pub unsafe extern "C" fn lorepack_list_at(
     out: *mut Value,
 ) -> Status {
     unsafe {
-        give(out, || {
-            let spot = required(list, "list")?.record.spot("list")?;
-            let list = List::from_value(spot.value()?, spot.field)
-                .map_err(|_| wrong_type(spot.field, "a list"))?;
-            Value::at(
-                Spot::element(&list, index)?
-                    .ok_or_else(|| Failure::out_of_range(index, list.len()))?,
-            )
+        call_into(out, || {
+            let spot = required(list, "list")?.record.resolve("list")?;
+            let Ok(list) = List::from_value(spot.value()?, spot.field) else {
+                return Err(wrong_type(spot.field, "a list"));
+            };
+            let Some(element) = Spot::element(&list, index)? else {
+                return Err(Failure::out_of_range(index, list.len()));
+            };
+            Value::at(element)
         })
     }
 }
@@ -290,15 +330,16 @@ pub unsafe extern "C" fn lorepack_map_get(
     out: *mut Value,
 ) -> Status {
     unsafe {
-        give(out, || {
-            let spot = required(map, "map")?.record.spot("map")?;
+        call_into(out, || {
+            let spot = required(map, "map")?.record.resolve("map")?;
             let lorepack::Value::Map(map) = spot.value()? else {
                 return Err(wrong_type(spot.field, "a map"));
             };
-            Value::at(
-                Spot::in_map(&map, &required(key, "key")?.scalar("key")?)?
-                    .ok_or_else(Failure::not_found)?,
-            )
+            let key = required(key, "key")?.scalar("key")?;
+            let Some(value) = Spot::in_map(&map, &key)? else {
+                return Err(Failure::not_found());
+            };
+            Value::at(value)
         })
     }
 }

@@ -2,10 +2,10 @@
 
 use lorepack::{Pack, Spot};
 
-use crate::arguments::{Str, changed, required, strings};
+use crate::arguments::{Str, required, required_mut, strings};
 use crate::builder::Builder;
-use crate::call::{call, give};
-use crate::owned::{Hold, own};
+use crate::call::{call, call_into};
+use crate::owned::{PackGuard, into_owned};
 use crate::query::Tallies;
 use crate::record::Record;
 use crate::status::Status;
@@ -76,44 +76,63 @@ pub struct Completions {
 }
 
 impl Hits {
-    fn own(hits: &[lorepack::Hit<'_>], pack: &Hold) -> *mut Self {
-        let mut ranges = Vec::with_capacity(hits.iter().map(|hit| hit.ranges.len()).sum());
+    /// Hands `hits` to the caller.
+    fn own(hits: &[lorepack::Hit<'_>], pack: &PackGuard) -> *mut Self {
+        // All the hits' ranges share one array. It is filled first, so that it no longer moves once
+        // the hits point into it.
+        let range_count = hits.iter().map(|hit| hit.ranges.len()).sum();
+        let mut ranges = Vec::with_capacity(range_count);
         for hit in hits {
-            // A file is under 2 GiB, so its texts' lengths fit.
-            ranges.extend(
-                hit.ranges
-                    .iter()
-                    .zip(hit.utf16_ranges())
-                    .map(|(bytes, units)| Range {
-                        start: bytes.start as u32,
-                        end: bytes.end as u32,
-                        utf16_start: units.start as u32,
-                        utf16_end: units.end as u32,
-                    }),
-            );
+            for (bytes, units) in hit.ranges.iter().zip(hit.utf16_ranges()) {
+                // A file is under 2 GiB, so offsets in its texts fit in 32 bits.
+                ranges.push(Range {
+                    start: bytes.start as u32,
+                    end: bytes.end as u32,
+                    utf16_start: units.start as u32,
+                    utf16_end: units.end as u32,
+                });
+            }
         }
-        let mut rest = ranges.as_slice();
-        let items = Vec::from_iter(hits.iter().map(|hit| {
-            let own_ranges;
-            (own_ranges, rest) = rest.split_at(hit.ranges.len());
-            Hit {
+
+        let mut items = Vec::with_capacity(hits.len());
+        let mut first_range = 0;
+        for hit in hits {
+            let hit_ranges = &ranges[first_range..first_range + hit.ranges.len()];
+            first_range += hit_ranges.len();
+            items.push(Hit {
                 table: Str::of(hit.table.name()),
                 record: Spot::of_record(hit.record).into(),
                 path: Str::of(hit.path),
                 source: Spot::of_record(hit.source).into(),
                 text: Str::of(hit.text),
-                ranges: own_ranges.as_ptr(),
-                range_count: own_ranges.len(),
+                ranges: hit_ranges.as_ptr(),
+                range_count: hit_ranges.len(),
                 is_near: hit.is_near,
-            }
-        }));
-        own(
-            Self {
-                items: items.as_ptr(),
-                len: items.len(),
-            },
-            (items, ranges, pack.clone()),
-        )
+            });
+        }
+        let list = Self {
+            items: items.as_ptr(),
+            len: items.len(),
+        };
+        into_owned(list, (items, ranges, pack.clone()))
+    }
+}
+
+impl Completions {
+    /// Hands `completions` to the caller.
+    fn own(completions: Vec<lorepack::Completion<'_>>, pack: &PackGuard) -> *mut Self {
+        let mut items = Vec::with_capacity(completions.len());
+        for completion in &completions {
+            items.push(Completion {
+                word: Str::of(completion.word),
+                query: Str::of(&completion.query),
+            });
+        }
+        let list = Self {
+            items: items.as_ptr(),
+            len: items.len(),
+        };
+        into_owned(list, (items, completions, pack.clone()))
     }
 }
 
@@ -127,18 +146,17 @@ pub unsafe extern "C" fn lorepack_search_new(
     out: *mut *mut Search,
 ) -> Status {
     unsafe {
-        give(out, || {
-            let (pack, tables) = (
-                required(pack, "pack")?,
-                strings(tables, table_count, "tables")?,
-            );
+        call_into(out, || {
+            let pack = required(pack, "pack")?;
+            let tables = strings(tables, table_count, "tables")?;
             let typed = typed.read("typed")?;
             let search = if tables.is_empty() {
                 pack.search(typed)
             } else {
                 pack.search_in(tables, typed)
             };
-            Ok(own(Search(Builder::new(search, Hold::new(pack))), ()))
+            let builder = Builder::new(search, PackGuard::new(pack));
+            Ok(into_owned(Search(builder), ()))
         })
     }
 }
@@ -153,16 +171,14 @@ pub unsafe extern "C" fn lorepack_search_filter(
     parameter_count: usize,
 ) -> Status {
     call(|| {
-        let (Search(search), filter) =
-            unsafe { (changed(search, "search")?, filter.read("filter")?) };
+        let Search(builder) = unsafe { required_mut(search, "search") }?;
+        let filter = unsafe { filter.read("filter") }?;
         let parameters = unsafe { scalars(parameters, parameter_count, "parameters") }?;
-        search
-            .change(|it| {
-                parameters
-                    .into_iter()
-                    .fold(it.filter(filter), |it, value| it.bind(value))
-            })
-            .map(drop)
+        builder.change(|search| search.filter(filter))?;
+        for parameter in parameters {
+            builder.change(|search| search.bind(parameter))?;
+        }
+        Ok(())
     })
 }
 
@@ -174,13 +190,10 @@ pub unsafe extern "C" fn lorepack_search_paths(
     path_count: usize,
 ) -> Status {
     call(|| {
-        let (Search(search), paths) = unsafe {
-            (
-                changed(search, "search")?,
-                strings(paths, path_count, "paths")?,
-            )
-        };
-        search.change(|it| it.paths(paths)).map(drop)
+        let Search(builder) = unsafe { required_mut(search, "search") }?;
+        let paths = unsafe { strings(paths, path_count, "paths") }?;
+        builder.change(|search| search.paths(paths))?;
+        Ok(())
     })
 }
 
@@ -188,10 +201,9 @@ pub unsafe extern "C" fn lorepack_search_paths(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lorepack_search_exact(search: *mut Search) -> Status {
     call(|| {
-        unsafe { changed(search, "search") }?
-            .0
-            .change(lorepack::Search::exact)
-            .map(drop)
+        let Search(builder) = unsafe { required_mut(search, "search") }?;
+        builder.change(|search| search.exact())?;
+        Ok(())
     })
 }
 
@@ -204,10 +216,11 @@ pub unsafe extern "C" fn lorepack_search_hits(
     out: *mut *mut Hits,
 ) -> Status {
     unsafe {
-        give(out, || {
-            let Search(search) = changed(search, "search")?;
-            let hits = search.change(|it| it.offset(offset).limit(limit))?.hits()?;
-            Ok(Hits::own(&hits, &search.pack))
+        call_into(out, || {
+            let Search(builder) = required_mut(search, "search")?;
+            let search = builder.change(|search| search.offset(offset).limit(limit))?;
+            let hits = search.hits()?;
+            Ok(Hits::own(&hits, &builder.pack))
         })
     }
 }
@@ -221,23 +234,11 @@ pub unsafe extern "C" fn lorepack_search_completions(
     out: *mut *mut Completions,
 ) -> Status {
     unsafe {
-        give(out, || {
-            let Search(search) = changed(search, "search")?;
-            let found = search
-                .change(|it| it.offset(offset).limit(limit))?
-                .completions()?;
-            let items = found.iter().map(|it| Completion {
-                word: Str::of(it.word),
-                query: Str::of(&it.query),
-            });
-            let items = Vec::from_iter(items);
-            Ok(own(
-                Completions {
-                    items: items.as_ptr(),
-                    len: items.len(),
-                },
-                (items, found, search.pack.clone()),
-            ))
+        call_into(out, || {
+            let Search(builder) = required_mut(search, "search")?;
+            let search = builder.change(|search| search.offset(offset).limit(limit))?;
+            let completions = search.completions()?;
+            Ok(Completions::own(completions, &builder.pack))
         })
     }
 }
@@ -245,7 +246,12 @@ pub unsafe extern "C" fn lorepack_search_completions(
 /// The number of hits.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lorepack_search_count(search: *const Search, out: *mut usize) -> Status {
-    unsafe { give(out, || Ok(required(search, "search")?.0.get()?.count()?)) }
+    unsafe {
+        call_into(out, || {
+            let Search(builder) = required(search, "search")?;
+            Ok(builder.get()?.count()?)
+        })
+    }
 }
 
 /// How many hits of each table that has a dotted path have each value there.
@@ -256,9 +262,11 @@ pub unsafe extern "C" fn lorepack_search_count_by(
     out: *mut *mut Tallies,
 ) -> Status {
     unsafe {
-        give(out, || {
-            let (Search(search), path) = (required(search, "search")?, path.read("path")?);
-            Tallies::own(search.get()?.count_by(path)?, path, &search.pack)
+        call_into(out, || {
+            let Search(builder) = required(search, "search")?;
+            let path = path.read("path")?;
+            let tallies = builder.get()?.count_by(path)?;
+            Tallies::own(tallies, path, &builder.pack)
         })
     }
 }

@@ -44,7 +44,8 @@ pub enum Status {
 
 pub(crate) type Result<T> = std::result::Result<T, Failure>;
 
-/// Making one keeps its message for `lorepack_last_error`, so that results stay small.
+/// An error that holds only its status, so that results stay small. Creating one stores its message
+/// for `lorepack_last_error`.
 pub(crate) struct Failure(pub Status);
 
 thread_local! {
@@ -54,17 +55,14 @@ thread_local! {
 impl Failure {
     #[cold]
     pub fn new(status: Status, message: &str) -> Self {
-        Self::keep(
-            status,
-            CString::new(message.replace('\0', "\\0"))
-                .unwrap_or_default()
-                .into(),
-        )
+        // A C string cannot hold a NUL.
+        let message = CString::new(message.replace('\0', "\\0")).unwrap_or_default();
+        Self::store(status, message.into())
     }
 
     /// A miss is an ordinary answer, so it allocates nothing.
     pub fn not_found() -> Self {
-        Self::keep(Status::NotFound, c"nothing has that key".into())
+        Self::store(Status::NotFound, c"nothing has that key".into())
     }
 
     #[cold]
@@ -80,8 +78,8 @@ impl Failure {
         )
     }
 
-    fn keep(status: Status, message: Cow<'static, CStr>) -> Self {
-        // A thread that is ending has nowhere left to keep it.
+    fn store(status: Status, message: Cow<'static, CStr>) -> Self {
+        // This fails in a thread that is ending, whose thread-local storage is already gone.
         let _ = LAST_MESSAGE.try_with(|last| last.replace(message));
         Self(status)
     }
@@ -92,16 +90,11 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let status = match &error {
             Error::Io { .. } => Status::Io,
-            Error::File(file)
-                if matches!(
-                    file.fault(),
-                    Fault::NewerVersion { .. } | Fault::UnknownFeatures { .. }
-                ) =>
-            {
-                Status::NewerFormat
-            }
-            Error::File(_)
-            | Error::Mispaired { .. }
+            Error::File(file) => match file.fault() {
+                Fault::NewerVersion { .. } | Fault::UnknownFeatures { .. } => Status::NewerFormat,
+                _ => Status::BadFile,
+            },
+            Error::Mispaired { .. }
             | Error::WrongLanguage { .. }
             | Error::OutdatedLanguage { .. } => Status::BadFile,
             Error::Replaced { .. } => Status::Replaced,

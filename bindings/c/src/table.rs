@@ -3,7 +3,7 @@
 use lorepack::{Field, Pack, Scalar, Spot};
 
 use crate::arguments::{Str, array, required};
-use crate::call::give;
+use crate::call::call_into;
 use crate::pack::Fingerprint;
 use crate::record::Record;
 use crate::status::{Failure, Result, Status};
@@ -38,10 +38,13 @@ impl From<lorepack::Table<'_>> for Table {
 }
 
 impl Table {
+    /// Checks the argument `table`, and turns it into the reader's own handle.
     #[inline(always)]
-    pub(crate) unsafe fn at<'p>(table: *const Self) -> Result<lorepack::Table<'p>> {
-        let Self { pack, field, .. } = *unsafe { required(table, "table") }?;
-        let (Some(pack), Some(field)) = (unsafe { (pack.as_ref(), field.as_ref()) }) else {
+    pub(crate) unsafe fn resolve<'p>(table: *const Self) -> Result<lorepack::Table<'p>> {
+        let table = unsafe { required(table, "table") }?;
+        let pack = unsafe { table.pack.as_ref() };
+        let field = unsafe { table.field.as_ref() };
+        let (Some(pack), Some(field)) = (pack, field) else {
             return Err(Failure::invalid(
                 "table",
                 "is blank: the call that gave it failed",
@@ -59,8 +62,10 @@ pub unsafe extern "C" fn lorepack_pack_table(
     out: *mut Table,
 ) -> Status {
     unsafe {
-        give(out, || {
-            Ok(required(pack, "pack")?.table(name.read("name")?)?.into())
+        call_into(out, || {
+            let pack = required(pack, "pack")?;
+            let name = name.read("name")?;
+            Ok(pack.table(name)?.into())
         })
     }
 }
@@ -73,13 +78,13 @@ pub unsafe extern "C" fn lorepack_pack_table_at(
     out: *mut Table,
 ) -> Status {
     unsafe {
-        give(out, || {
+        call_into(out, || {
             let mut tables = required(pack, "pack")?.tables();
             let len = tables.len();
-            Ok(tables
-                .nth(index)
-                .ok_or_else(|| Failure::out_of_range(index, len))??
-                .into())
+            let Some(table) = tables.nth(index) else {
+                return Err(Failure::out_of_range(index, len));
+            };
+            Ok(table?.into())
         })
     }
 }
@@ -93,10 +98,12 @@ pub unsafe extern "C" fn lorepack_table_get(
     out: *mut Record,
 ) -> Status {
     unsafe {
-        give(out, || {
-            let (table, key) = (Table::at(table)?, array(key, key_len, "key")?);
+        call_into(out, || {
+            let table = Table::resolve(table)?;
+            let key = array(key, key_len, "key")?;
             match key {
-                [only] if only.is(Kind::Int) => found(table.get(only.integer)?),
+                // One integer is the commonest key, so it has an inlined fast path.
+                [only] if only.is(Kind::Int) => record_or_not_found(table.get(only.integer)?),
                 _ => get_by_any_key(table, key),
             }
         })
@@ -106,19 +113,24 @@ pub unsafe extern "C" fn lorepack_table_get(
 #[inline(never)]
 unsafe fn get_by_any_key(table: lorepack::Table<'_>, key: &[Value]) -> Result<Record> {
     let scalar = |part: &Value| unsafe { part.scalar("key") };
-    let get = |key: &[Scalar<'_>]| found(table.get(key)?);
+    let get = |key: &[Scalar<'_>]| record_or_not_found(table.get(key)?);
+    // Keys of one or two parts need no allocation.
     match key {
         [only] => get(&[scalar(only)?]),
         [first, second] => get(&[scalar(first)?, scalar(second)?]),
-        _ => get(&key.iter().map(scalar).collect::<Result<Vec<_>>>()?),
+        _ => {
+            let parts: Vec<Scalar<'_>> = key.iter().map(scalar).collect::<Result<_>>()?;
+            get(&parts)
+        }
     }
 }
 
 #[inline(always)]
-fn found(record: Option<lorepack::Record<'_>>) -> Result<Record> {
-    record
-        .map(|record| Spot::of_record(record).into())
-        .ok_or_else(Failure::not_found)
+fn record_or_not_found(record: Option<lorepack::Record<'_>>) -> Result<Record> {
+    match record {
+        Some(record) => Ok(Spot::of_record(record).into()),
+        None => Err(Failure::not_found()),
+    }
 }
 
 /// The record at this position in key order, from 0.
@@ -129,15 +141,14 @@ pub unsafe extern "C" fn lorepack_table_at(
     out: *mut Record,
 ) -> Status {
     unsafe {
-        give(out, || {
-            let table = Table::at(table)?;
-            let record = table.at(position.try_into().unwrap_or(u32::MAX))?;
-            Ok(
-                Spot::of_record(
-                    record.ok_or_else(|| Failure::out_of_range(position, table.len()))?,
-                )
-                .into(),
-            )
+        call_into(out, || {
+            let table = Table::resolve(table)?;
+            // No table has a row `u32::MAX`, so a larger position is also out of range.
+            let row = position.try_into().unwrap_or(u32::MAX);
+            let Some(record) = table.at(row)? else {
+                return Err(Failure::out_of_range(position, table.len()));
+            };
+            Ok(Spot::of_record(record).into())
         })
     }
 }
@@ -151,10 +162,11 @@ pub unsafe extern "C" fn lorepack_table_field(
     out: *mut *const Field,
 ) -> Status {
     unsafe {
-        give(out, || {
-            Ok(Spot::of_table(Table::at(table)?)
-                .field
-                .descendant(name.read("name")?)?)
+        call_into(out, || {
+            let table = Table::resolve(table)?;
+            let name = name.read("name")?;
+            let root = Spot::of_table(table).field;
+            Ok(root.descendant(name)?)
         })
     }
 }
@@ -165,5 +177,10 @@ pub unsafe extern "C" fn lorepack_table_fingerprint(
     table: *const Table,
     out: *mut Fingerprint,
 ) -> Status {
-    unsafe { give(out, || Ok(Table::at(table)?.fingerprint()?.into())) }
+    unsafe {
+        call_into(out, || {
+            let fingerprint = Table::resolve(table)?.fingerprint()?;
+            Ok(fingerprint.into())
+        })
+    }
 }

@@ -65,7 +65,7 @@ pub struct Value {
 }
 
 impl Kind {
-    /// With the width of a number.
+    /// The kind of a field's values, and their width in bits if they are numbers, or else 0.
     #[inline(always)]
     pub(crate) fn of(kind: FieldKind<'_>) -> (Self, u8) {
         match kind {
@@ -99,11 +99,12 @@ impl Value {
         record: Record::NONE,
     };
 
+    /// Reads the value at `spot`.
     #[inline(always)]
     pub(crate) fn at(spot: Spot<'_>) -> Result<Self> {
-        // Hot loops mostly read integers, which this keeps in registers.
+        // Hot loops mostly read integers. This fast path keeps them in registers.
         let Some((int, number)) = spot.integer().map_err(lorepack::Error::from)? else {
-            return Self::any_at(spot);
+            return Self::at_slow(spot);
         };
         let (kind, bits) = Kind::of(FieldKind::Int(int));
         Ok(Self {
@@ -115,11 +116,11 @@ impl Value {
     }
 
     #[inline(never)]
-    fn any_at(spot: Spot<'_>) -> Result<Self> {
+    fn at_slow(spot: Spot<'_>) -> Result<Self> {
         Ok(Self::new(spot.value()?, spot))
     }
 
-    /// `value` is one of those of the spot's field.
+    /// Converts `value`, which must be a value of the field of `spot`.
     #[inline]
     pub(crate) fn new(value: lorepack::Value<'_>, spot: Spot<'_>) -> Self {
         use lorepack::Value::*;
@@ -176,44 +177,52 @@ impl Value {
         }
     }
 
+    /// Whether the value has this kind.
     #[inline]
     pub(crate) unsafe fn is(&self, kind: Kind) -> bool {
-        // C can put any number here.
-        unsafe { self.kind.as_ptr().cast::<u32>().read() == kind as u32 }
+        // C can put any number here, so it must not be read as a `Kind`.
+        let number = unsafe { self.kind.as_ptr().cast::<u32>().read() };
+        number == kind as u32
     }
 
-    /// As a part of a key, or a parameter.
+    /// Converts a part of a key, or a parameter. `name` is the argument's, for error messages.
     pub(crate) unsafe fn scalar<'a>(&self, name: &str) -> Result<Scalar<'a>> {
         let is = |kind| unsafe { self.is(kind) };
-        Ok(match () {
-            () if is(Kind::Int) => self.integer.into(),
-            () if is(Kind::String) || is(Kind::Text) || is(Kind::Enum) => {
-                unsafe { self.string.read(name) }?.into()
-            }
-            () if is(Kind::Uint64) => (self.integer as u64).into(),
-            () if is(Kind::Float) => self.real.into(),
-            () if is(Kind::Bool) => (self.integer != 0).into(),
-            () if is(Kind::Null) => Scalar::Null,
-            () if is(Kind::Ref) => return unsafe { Self::at(self.record.key(0)?)?.scalar(name) },
-            () => {
-                return Err(Failure::invalid(
-                    name,
-                    "must be null, a bool, a number, a string, an enum or a ref",
-                ));
-            }
-        })
+        if is(Kind::Int) {
+            Ok(self.integer.into())
+        } else if is(Kind::String) || is(Kind::Text) || is(Kind::Enum) {
+            let string = unsafe { self.string.read(name) }?;
+            Ok(string.into())
+        } else if is(Kind::Uint64) {
+            Ok((self.integer as u64).into())
+        } else if is(Kind::Float) {
+            Ok(self.real.into())
+        } else if is(Kind::Bool) {
+            Ok((self.integer != 0).into())
+        } else if is(Kind::Null) {
+            Ok(Scalar::Null)
+        } else if is(Kind::Ref) {
+            // A ref stands for its target's key.
+            let key = Self::at(unsafe { self.record.key(0) }?)?;
+            unsafe { key.scalar(name) }
+        } else {
+            Err(Failure::invalid(
+                name,
+                "must be null, a bool, a number, a string, an enum or a ref",
+            ))
+        }
     }
 }
 
+/// Converts an array of `len` parameters.
 pub(crate) unsafe fn scalars<'a>(
     first: *const Value,
     len: usize,
     name: &str,
 ) -> Result<Vec<Scalar<'a>>> {
-    unsafe {
-        array(first, len, name)?
-            .iter()
-            .map(|value| value.scalar(name))
-            .collect()
+    let mut scalars = Vec::new();
+    for value in unsafe { array(first, len, name) }? {
+        scalars.push(unsafe { value.scalar(name) }?);
     }
+    Ok(scalars)
 }

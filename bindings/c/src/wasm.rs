@@ -1,8 +1,9 @@
-//! JavaScript has no memory that the library can see, so it borrows some.
+//! Buffers for JavaScript. The library can only see its own memory, so JavaScript allocates there
+//! and copies its arguments in.
 
 use std::ffi::c_void;
 
-use crate::owned::{lorepack_free, own};
+use crate::owned::{into_owned, lorepack_free};
 
 /// Room for `len` bytes, aligned for any argument, or null if memory has run out.
 #[repr(C)]
@@ -14,15 +15,14 @@ pub struct Room {
 #[unsafe(no_mangle)]
 pub extern "C" fn lorepack_room_new(len: usize) -> *mut Room {
     let mut words = Vec::new();
-    match words.try_reserve_exact(len.div_ceil(size_of::<u64>())) {
-        Ok(()) => own(
-            Room {
-                bytes: words.as_mut_ptr(),
-            },
-            words,
-        ),
-        Err(_) => std::ptr::null_mut(),
+    let word_count = len.div_ceil(size_of::<u64>());
+    if words.try_reserve_exact(word_count).is_err() {
+        return std::ptr::null_mut();
     }
+    let room = Room {
+        bytes: words.as_mut_ptr(),
+    };
+    into_owned(room, words)
 }
 
 /// What `lorepack_file_borrow` takes as `release`, with the room as its context.
