@@ -1,37 +1,62 @@
-//! Help with misspelt names, worded alike by the reader, the writer and the compiler.
+//! Words the "did you mean" of error messages, so that the reader, the writer and the compiler all
+//! give the same advice for a misspelt name.
 
-/// The known name that `typed` is most likely a slip for, if any is close.
+/// Names of more bytes than this are not compared. Edit distance takes quadratic time, and a name
+/// this long is unlikely to have been typed by hand.
+const MAX_NAME_LEN: usize = 128;
+
+/// The most names that are listed when none is close.
+const MAX_LISTED: usize = 20;
+
+/// Returns the known name that `typed` is most likely a typo for, if any is close.
+///
+/// Case is ignored, and a name is close if it is within one edit for every three characters typed,
+/// rounded up. Of names that are equally close, the first wins.
 fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    // Edit distance is quadratic, and nobody misspells a name this long.
-    const LONGEST: usize = 128;
-    if typed.len() > LONGEST {
+    if typed.len() > MAX_NAME_LEN {
         return None;
     }
     let typed = typed.to_lowercase();
-    let allowed = typed.chars().count().div_ceil(3);
-    let candidates = known.into_iter().filter(|name| name.len() <= LONGEST);
-    let distances =
-        candidates.map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name));
-    distances
-        .min_by_key(|(distance, _)| *distance)
-        .filter(|(distance, _)| *distance <= allowed)
-        .map(|(_, name)| name)
+    let max_edits = typed.chars().count().div_ceil(3);
+
+    let mut best_name = None;
+    let mut best_edits = max_edits + 1;
+    for name in known {
+        if name.len() > MAX_NAME_LEN {
+            continue;
+        }
+        let edits = strsim::osa_distance(&typed, &name.to_lowercase());
+        if edits < best_edits {
+            best_name = Some(name);
+            best_edits = edits;
+        }
+    }
+    best_name
 }
 
-/// Advice for someone who typed an unknown name: the nearest known one, or else what there is to choose from.
+/// Returns advice for someone who typed an unknown name: the nearest known name if one is close,
+/// and otherwise a list to choose from.
+///
+/// ```
+/// use lorepack_suggest::suggest;
+///
+/// assert_eq!(suggest("levle", ["name", "level"]), "did you mean `level`?");
+/// assert_eq!(suggest("weight", ["name", "level"]), "choose from name, level");
+/// ```
 pub fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    const LISTED: usize = 20;
     let known: Vec<&str> = known.into_iter().collect();
-    match nearest(typed, known.iter().copied()) {
-        Some(name) => format!("did you mean `{name}`?"),
-        None if known.is_empty() => "there is none to choose from".to_owned(),
-        None if known.len() <= LISTED => format!("choose from {}", known.join(", ")),
-        None => format!(
-            "choose from {} and {} more",
-            known[..LISTED].join(", "),
-            known.len() - LISTED
-        ),
+    if let Some(name) = nearest(typed, known.iter().copied()) {
+        return format!("did you mean `{name}`?");
     }
+    if known.is_empty() {
+        return "there is none to choose from".to_owned();
+    }
+    if known.len() <= MAX_LISTED {
+        return format!("choose from {}", known.join(", "));
+    }
+    let listed = known[..MAX_LISTED].join(", ");
+    let unlisted_count = known.len() - MAX_LISTED;
+    format!("choose from {listed} and {unlisted_count} more")
 }
 
 /// Whether `message` ends with advice from [`suggest`] that names one near name.
@@ -44,12 +69,27 @@ mod tests {
     use super::*;
 
     #[test]
-    fn near_names_are_suggested_and_far_ones_listed() {
+    fn a_close_name_is_suggested_whatever_its_case() {
         assert_eq!(suggest("levle", ["name", "level"]), "did you mean `level`?");
         assert_eq!(suggest("NAME", ["name", "level"]), "did you mean `name`?");
-        assert_eq!(
-            suggest("weight", ["name", "level"]),
-            "choose from name, level"
-        );
+    }
+
+    #[test]
+    fn the_first_of_equally_close_names_is_suggested() {
+        assert_eq!(suggest("hat", ["cat", "bat"]), "did you mean `cat`?");
+    }
+
+    #[test]
+    fn known_names_are_listed_when_none_is_close() {
+        let advice = suggest("weight", ["name", "level"]);
+        assert_eq!(advice, "choose from name, level");
+        assert_eq!(suggest("weight", []), "there is none to choose from");
+    }
+
+    #[test]
+    fn a_long_list_of_names_is_cut_short() {
+        let advice = suggest("weight", ["x"; 23]);
+        let listed = ["x"; 20].join(", ");
+        assert_eq!(advice, format!("choose from {listed} and 3 more"));
     }
 }
