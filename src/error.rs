@@ -1,3 +1,5 @@
+//! The errors of the reader.
+
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -6,57 +8,82 @@ use std::{fmt, io};
 /// The result of reading a pack.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Why a pack could not be opened, or a question about it answered. A key that is not there is `None`, not an error.
+/// Why a pack could not be opened or read. A key that is not in a table is not an error: the lookup
+/// returns `None`.
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
-#[allow(
-    missing_docs,
-    reason = "each variant's message explains it and its fields"
-)]
+#[allow(missing_docs, reason = "each variant's message explains its fields")]
 pub enum Error {
+    /// The operating system could not read a file or a folder.
     #[error("cannot read {}: {cause}", path.display())]
     #[non_exhaustive]
     Io {
         path: PathBuf,
         cause: Arc<io::Error>,
     },
+
     /// A file is damaged, too new, or not part of a pack.
     #[error(transparent)]
     File(#[from] lorepack_format::Error),
+
+    /// A language's file does not belong with the data file.
     #[error(
-        "{file} was built for other data: its texts are not for the rows of the data file; take both from one build"
+        "{file} was built for other data: its texts are not for the rows of the data file; take \
+         both from one build"
     )]
     #[non_exhaustive]
     Mispaired { file: String },
-    /// [`Pack::newer`](crate::Pack::newer) found data that a language from bytes does not pair with.
+
+    /// [`Pack::newer`](crate::Pack::newer) found new data, but the pack's language was given as
+    /// bytes, and those do not belong with the new data.
     #[error(
-        "the language `{tag}` was given as bytes, which were built for older data: open the pack again, and give it \
-         that language's new file"
+        "the language `{tag}` was given as bytes, which were built for older data: open the pack \
+         again, and give it that language's new file"
     )]
     #[non_exhaustive]
     OutdatedLanguage { tag: String },
-    #[error("the data in {} has been replaced since it was opened: open it again, or call `newer`", folder.display())]
+
+    /// The pack's folder now holds another build than the one that was opened.
+    #[error(
+        "the data in {} has been replaced since it was opened: open it again, or call `newer`",
+        folder.display()
+    )]
     #[non_exhaustive]
     Replaced { folder: PathBuf },
+
+    /// A language's file holds another language than the one that was asked for.
     #[error("{file} holds the language `{found}`")]
     #[non_exhaustive]
     WrongLanguage { file: String, found: String },
+
+    /// The pack has no language with this tag.
     #[error("the pack has no language `{tag}`; {suggestion}")]
     #[non_exhaustive]
     UnknownLanguage { tag: String, suggestion: String },
+
+    /// A text was needed before a language was chosen.
     #[error(
-        "texts need a language, and none was chosen: give the pack a language file, or choose one of those that it has"
+        "texts need a language, and none was chosen: give the pack a language file, or choose one \
+         of those that it has"
     )]
     NoLanguage,
+
+    /// The pack has no table with this name.
     #[error("there is no table `{name}`; {suggestion}")]
     #[non_exhaustive]
     UnknownTable { name: String, suggestion: String },
+
+    /// A table that has no search paths was searched.
     #[error("the table `{table}` has nothing to search: give it a text field, or `search` paths")]
     #[non_exhaustive]
     NothingToSearch { table: String },
+
+    /// [`Search::paths`](crate::Search::paths) was given a name that is not a search path.
     #[error("no table being searched has the search path `{name}`; {suggestion}")]
     #[non_exhaustive]
     UnknownSearchPath { name: String, suggestion: String },
+
+    /// A table or a struct has no field with this name.
     #[error("`{owner}` has no field `{name}`; {suggestion}")]
     #[non_exhaustive]
     UnknownField {
@@ -64,6 +91,8 @@ pub enum Error {
         name: String,
         suggestion: String,
     },
+
+    /// A field was read as a Rust type that cannot hold its values.
     #[error("`{field}` has type {found}, and cannot be read as {wanted}")]
     #[non_exhaustive]
     WrongType {
@@ -71,34 +100,51 @@ pub enum Error {
         found: String,
         wanted: &'static str,
     },
+
+    /// A null was read as a type that is not an `Option`.
     #[error("`{field}` is null: read it as an Option")]
     #[non_exhaustive]
     Null { field: String },
+
     /// A field, path or prepared filter was used with a table or pack other than its own.
     #[error("the handle for `{name}` is for another table, struct or pack")]
     #[non_exhaustive]
     ForeignHandle { name: String },
+
+    /// A key has the wrong number of values, or a value of the wrong type.
     #[error("wrong key for {owner}: {problem}")]
     #[non_exhaustive]
     WrongKey { owner: String, problem: String },
-    /// Only [`Table::require`](crate::Table::require) gives this.
+
+    /// [`Table::require`](crate::Table::require) found no record. Other lookups return `None`.
     #[error("`{table}` has no record with the key {key}")]
     #[non_exhaustive]
     NoRecord { table: String, key: String },
+
+    /// [`Table::single`](crate::Table::single) found no record, or several.
     #[error("`{table}` has {count} records, and exactly one was expected")]
     #[non_exhaustive]
     NotSingle { table: String, count: usize },
+
     /// The pack has changed in a way that breaks code which was generated for an earlier one.
     #[error("the pack does not fit the generated code: `{field}` {problem}")]
     #[non_exhaustive]
     Misfit { field: String, problem: String },
+
+    /// The reader does not understand the contract in which generated code describes its types.
     #[error(
         "the generated code is for another version of lorepack, or was edited: generate it again"
     )]
     UnknownContract,
-    #[error("the filter takes {expected} parameter{}, and was given {found}", if *.expected == 1 { "" } else { "s" })]
+
+    /// A filter was given more or fewer values than it has parameters.
+    #[error(
+        "the filter takes {expected} parameter{}, and was given {found}",
+        if *.expected == 1 { "" } else { "s" }
+    )]
     #[non_exhaustive]
     ParameterCount { expected: usize, found: usize },
+
     /// A filter or a path is wrong.
     #[error(transparent)]
     Query(#[from] QueryError),
@@ -123,11 +169,11 @@ impl Error {
     }
 }
 
-/// A mistake in a filter or a path, with its place.
+/// A mistake in a filter or a path, with its position in the text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct QueryError {
     message: String,
-    place: Snippet,
+    snippet: Snippet,
 }
 
 impl QueryError {
@@ -138,12 +184,12 @@ impl QueryError {
 
     /// The filter or path as it was written.
     pub fn text(&self) -> &str {
-        &self.place.source
+        &self.snippet.source
     }
 
     /// The bytes of [`text`](Self::text) that are at fault.
     pub fn span(&self) -> Range<usize> {
-        self.place.span.clone()
+        self.snippet.span.clone()
     }
 
     /// Whether it asks if a name much like the one written was meant.
@@ -155,6 +201,7 @@ impl QueryError {
 impl fmt::Display for QueryError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let column = self.text()[..self.span().start].chars().count() + 1;
+        // A filter can be very long, so only its first 120 characters are quoted.
         write!(
             f,
             "{} (at character {column} of `{:.120}`)",
@@ -166,14 +213,17 @@ impl fmt::Display for QueryError {
 
 impl std::error::Error for QueryError {}
 
-/// A piece of a filter or a path, which remembers where it came from for the sake of errors.
+/// A piece of a filter or a path. It keeps the whole text, so that an error can point into it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Snippet {
+    /// The whole filter or path.
     source: Arc<str>,
+    /// The bytes of `source` that make up this piece.
     span: Range<usize>,
 }
 
 impl Snippet {
+    /// Makes a snippet that covers all of `text`.
     pub fn whole(text: &str) -> Self {
         Self {
             source: text.into(),
@@ -185,19 +235,21 @@ impl Snippet {
         &self.source[self.span.clone()]
     }
 
+    /// Returns a piece of this snippet. `range` is relative to the snippet's start.
     pub fn part(&self, range: Range<usize>) -> Self {
+        let offset = self.span.start;
         Self {
             source: Arc::clone(&self.source),
-            span: self.span.start + range.start..self.span.start + range.end,
+            span: offset + range.start..offset + range.end,
         }
     }
 
+    /// Makes an error that points at this snippet.
     #[cold]
     pub fn error(&self, message: impl Into<String>) -> Error {
-        QueryError {
+        Error::Query(QueryError {
             message: message.into(),
-            place: self.clone(),
-        }
-        .into()
+            snippet: self.clone(),
+        })
     }
 }
