@@ -1,185 +1,235 @@
-//! What a search looks through. A document is a row's text, or one of a string field's distinct values.
+//! The texts that a search or a substring filter looks through.
+//!
+//! A *document* is a row's text in a text field, or one of the distinct values of a string field.
+//! Each has its *original* text, as the author wrote it, and a *folded* text, without case, accents
+//! or markup. The folded text comes from the field's index, or is computed if there is none.
 
+use std::any::Any;
 use std::borrow::Cow;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::OnceLock;
 
 use lorepack_format::blocks::{Folded, Grams, Words};
 use lorepack_format::fold::{self, Markup};
 use lorepack_format::{BlobWalk, Blobs, File, Kind, Result};
 
 use super::{Lazy, lazily};
-use crate::search::Vocabulary;
 use crate::{Field, Pack};
 
-/// The blocks through which a field is searched. Each one that is missing costs only speed.
+/// The blocks that speed up the search of a field. If one is missing, a search gives the same
+/// results more slowly.
 pub(crate) struct SubstringIndex {
+    /// The folded texts, their sorted order, and the lengths of the originals.
     pub folded: Folded,
+    /// The documents that have each n-gram.
     pub grams: Option<Grams>,
+    /// The documents that have each word.
     pub words: Option<Words>,
 }
 
 impl SubstringIndex {
+    /// Returns `None` if the file has no folded texts for `owner`.
     pub fn load(file: &File, owner: u32, document_count: u32) -> Result<Option<Self>> {
         let Some(folded) = file.optional(owner, document_count)? else {
             return Ok(None);
         };
-        let (grams, words) = (
-            file.optional(owner, document_count)?,
-            file.optional(owner, document_count)?,
-        );
         Ok(Some(Self {
             folded,
-            grams,
-            words,
+            grams: file.optional(owner, document_count)?,
+            words: file.optional(owner, document_count)?,
         }))
     }
 }
 
-/// What is kept of a field's documents from their first search on.
+/// What is loaded or built for a field's documents at their first search, and then kept.
 #[derive(Default)]
 pub(crate) struct DocumentCache {
     index: Lazy<Option<SubstringIndex>>,
-    vocabulary: Lazy<Vocabulary>,
+    vocabulary: SearchCache,
 }
 
-/// The documents of a text or string field.
+/// A slot in which `search/` keeps one value for as long as a table or a field lives. The value's
+/// type is erased, so that `read/` does not depend on `search/`.
+#[derive(Default)]
+pub(crate) struct SearchCache {
+    // The marker traits are listed so that `Pack` keeps them.
+    value: OnceLock<Box<dyn Any + Send + Sync + UnwindSafe + RefUnwindSafe>>,
+}
+
+impl SearchCache {
+    /// Returns the value, and calls `load` if there is none yet. A failure is not kept, and threads
+    /// that race both load. One slot must always be used with the same `T`.
+    #[inline]
+    pub fn get_or_load<T, E>(
+        &self,
+        load: impl FnOnce() -> crate::Result<T, E>,
+    ) -> crate::Result<&T, E>
+    where
+        T: Any + Send + Sync + UnwindSafe + RefUnwindSafe,
+    {
+        let boxed = match self.value.get() {
+            Some(boxed) => boxed,
+            None => {
+                let loaded = Box::new(load()?);
+                self.value.get_or_init(|| loaded)
+            }
+        };
+        let value: &dyn Any = &**boxed;
+        Ok(value.downcast_ref().expect("a slot holds only one type"))
+    }
+}
+
+/// The documents of a text field in the pack's language, or of a string field.
 #[derive(Clone, Copy)]
 pub(crate) struct Documents<'p> {
+    /// The original texts.
     pub written: &'p Blobs,
     pub index: Option<&'p SubstringIndex>,
-    /// Texts have markup, and strings do not.
+    /// The tags of a text field's language. It is `None` for a string field, which has no markup.
     markup: Option<&'p Markup>,
     cache: &'p DocumentCache,
 }
 
 impl<'p> Documents<'p> {
+    /// Returns the documents of `field`, which must be a text or a string.
     pub fn of(pack: &'p Pack, field: &'p Field) -> crate::Result<Self> {
-        let (written, cache, language, owner) = match *field.stored_kind() {
-            Kind::Text { column: number } => {
-                let language = pack.texts()?;
-                let column = language.column(number, field.rows().count())?;
-                (
-                    &column.texts().written,
-                    column.cache(),
-                    Some(language),
-                    number,
-                )
+        // Texts are in a language's file, and strings in the data file.
+        if let Kind::Text { column: number } = *field.stored_kind() {
+            let language = pack.texts()?;
+            let column = language.column(number, field.rows().count())?;
+            let documents = Self {
+                written: &column.texts().written,
+                index: None,
+                markup: Some(&language.info.markup),
+                cache: column.cache(),
+            };
+            documents.with_index(&language.file, number, language.info.folding_version)
+        } else {
+            let documents = Self {
+                written: field.strings()?,
+                index: None,
+                markup: None,
+                cache: field.cache(),
+            };
+            documents.with_index(pack.data_file(), field.owner(), pack.folding_version())
+        }
+    }
+
+    /// Adds the index that `file` has for `owner`, if it has one that can be used.
+    #[inline]
+    fn with_index(mut self, file: &File, owner: u32, folding_version: u32) -> crate::Result<Self> {
+        let index = lazily(&self.cache.index, || {
+            // Texts that another version of the rule folded cannot be compared with a query that
+            // ours folds. The index is then ignored, and the originals are scanned.
+            if folding_version != fold::VERSION {
+                return Ok(None);
             }
-            _ => (field.strings()?, field.cache(), None, field.owner()),
-        };
-        let (file, markup) = (
-            language.map_or(pack.data_file(), |it| &it.file),
-            language.map(|it| &it.info.markup),
-        );
-        let folding_version = language.map_or(pack.folding_version(), |it| it.info.folding_version);
-        // Copies made by another rule say nothing about a query folded by ours, so the texts are then scanned.
-        let load = || {
-            if folding_version == fold::VERSION {
-                SubstringIndex::load(file, owner, written.count())
-            } else {
-                Ok(None)
-            }
-        };
-        let index = lazily(&cache.index, load)?.as_ref();
-        Ok(Self {
-            written,
-            index,
-            markup,
-            cache,
-        })
+            SubstringIndex::load(file, owner, self.count())
+        })?;
+        self.index = index.as_ref();
+        Ok(self)
     }
 
     pub fn count(&self) -> u32 {
         self.written.count()
     }
 
-    /// A null text is stored as an empty one, which no other text is. A null string has no document.
-    pub fn is_null(&self, written: &[u8]) -> bool {
-        written.is_empty() && self.markup.is_some()
+    /// Whether a document with this original text stands for a null. A null text is stored as an
+    /// empty one, and no other text is empty. A null string has no document.
+    pub fn is_null(&self, original: &[u8]) -> bool {
+        let is_text_field = self.markup.is_some();
+        is_text_field && original.is_empty()
     }
 
-    pub fn fold(&self, document: &str) -> String {
-        self.markup
-            .map_or_else(|| fold::fold(document), |markup| markup.fold(document))
+    /// Folds `original` as this field's documents are folded.
+    pub fn fold(&self, original: &str) -> String {
+        match self.markup {
+            Some(markup) => markup.fold(original),
+            None => fold::fold(original),
+        }
     }
 
-    /// The parts of `document` that a player sees, with their offsets.
-    pub fn shown_parts<'t>(&self, document: &'t str) -> impl Iterator<Item = (usize, &'t str)> {
-        let whole = self.markup.is_none().then_some((0, document));
-        self.markup
-            .map(|markup| markup.shown(document))
-            .into_iter()
-            .flatten()
-            .chain(whole)
+    /// The parts of `original` that lie outside its markup, each with its byte offset.
+    pub fn visible_parts<'t>(&self, original: &'t str) -> impl Iterator<Item = (usize, &'t str)> {
+        // Only one of the two is `Some`. Chaining them gives both cases the same iterator type.
+        let (text_parts, whole_string) = match self.markup {
+            Some(markup) => (Some(markup.shown(original)), None),
+            None => (None, Some((0, original))),
+        };
+        text_parts.into_iter().flatten().chain(whole_string)
     }
 
-    /// `document` as a player sees it.
+    /// Returns `original` without its markup, as a player sees it.
     #[inline]
-    pub fn shown<'t>(&self, document: &'t str) -> Cow<'t, str> {
-        if may_have_markup(document.as_bytes()) {
-            self.shown_parts(document).map(|(_, part)| part).collect()
+    pub fn visible_text<'t>(&self, original: &'t str) -> Cow<'t, str> {
+        if may_have_markup(original.as_bytes()) {
+            self.visible_parts(original).map(|(_, part)| part).collect()
         } else {
-            document.into()
+            Cow::Borrowed(original)
         }
     }
 
-    /// A reader of folded copies, for a loop that takes each at most once.
-    pub fn copies(self) -> Copies<'p> {
-        Copies {
+    /// Returns a reader of the folded texts, for a loop that reads each of them at most once.
+    pub fn copies(self) -> FoldedTexts<'p> {
+        let stored = match self.index {
+            Some(index) => &index.folded.copies,
+            None => self.written,
+        };
+        FoldedTexts {
             documents: self,
-            walk: self
-                .index
-                .map_or(self.written, |index| &index.folded.copies)
-                .walk(),
+            stored: stored.walk(),
         }
     }
 
-    /// Each of `documents` as `make` gives it from its number of code points as written.
+    /// Returns `combine(document, length)` for each of `documents`. The length is the number of
+    /// code points in the original text. With an index, no text is read.
     #[inline]
     pub fn with_lengths<T>(
         &self,
         documents: &[u32],
-        make: impl Fn(u32, u32) -> T,
+        combine: impl Fn(u32, u32) -> T,
     ) -> Result<Vec<T>> {
-        let Some(index) = self.index else {
-            let mut written = self.written.walk();
-            return documents
-                .iter()
-                .map(|&it| Ok(make(it, written.text(it)?.chars().count() as u32)))
-                .collect();
-        };
-        index
-            .folded
-            .lengths
-            .gather(documents, |document, length| make(document, length as u32))
+        if let Some(index) = self.index {
+            let lengths = &index.folded.lengths;
+            return lengths.gather(documents, |document, length| {
+                combine(document, length as u32)
+            });
+        }
+        let mut originals = self.written.walk();
+        let mut results = Vec::with_capacity(documents.len());
+        for &document in documents {
+            let length = originals.text(document)?.chars().count();
+            results.push(combine(document, length as u32));
+        }
+        Ok(results)
     }
 
-    /// Their words, which are gathered at first use.
-    pub fn vocabulary(self) -> Result<&'p Vocabulary> {
-        lazily(&self.cache.vocabulary, || Vocabulary::gather(self))
+    /// The slot in which a search keeps the vocabulary of these documents.
+    pub fn vocabulary_cache(self) -> &'p SearchCache {
+        &self.cache.vocabulary
     }
 }
 
+/// Whether `original` has a character that can open a tag or a placeholder.
 #[inline]
-pub(crate) fn may_have_markup(written: &[u8]) -> bool {
-    memchr::memchr3(b'<', b'[', b'{', written).is_some()
+pub(crate) fn may_have_markup(original: &[u8]) -> bool {
+    memchr::memchr3(b'<', b'[', b'{', original).is_some()
 }
 
-/// Reads folded copies from the index, or makes them if there is none.
-pub(crate) struct Copies<'p> {
+/// Reads folded texts from the index, or folds the originals if there is no index.
+pub(crate) struct FoldedTexts<'p> {
     documents: Documents<'p>,
-    walk: BlobWalk<'p>,
+    /// The folded texts if there is an index, and otherwise the originals.
+    stored: BlobWalk<'p>,
 }
 
-impl<'p> Copies<'p> {
+impl<'p> FoldedTexts<'p> {
     #[inline(always)]
     pub fn get(&mut self, document: u32) -> Result<Cow<'p, [u8]>> {
-        Ok(match self.documents.index {
-            Some(_) => self.walk.get(document)?.into(),
-            None => self
-                .documents
-                .fold(self.walk.text(document)?)
-                .into_bytes()
-                .into(),
-        })
+        if self.documents.index.is_some() {
+            return Ok(Cow::Borrowed(self.stored.get(document)?));
+        }
+        let folded = self.documents.fold(self.stored.text(document)?);
+        Ok(Cow::Owned(folded.into_bytes()))
     }
 }

@@ -1,63 +1,94 @@
+//! A table of a pack, and the lookup of its records by key or by position.
+
 use std::fmt;
 use std::sync::Arc;
 
 use lorepack_format::blocks::{Definition, Fingerprint, Slot};
 use lorepack_format::{File, Kind, NodeDef};
 
+use super::documents::SearchCache;
 use super::key::{KeyFinder, find_row};
-use super::{Lazy, lazily};
 use crate::error::Snippet;
-use crate::search::Route;
 use crate::{Error, Field, Key, Number, NumberField, Pack, Path, Record, Result};
 
-/// A table's part of the definition, decoded once and shared by all languages.
+/// A table's part of the pack's definition. It is decoded once, and shared by all languages.
 pub(crate) struct TableLayout {
+    /// The struct whose rows are the table's records.
     root: Field,
-    key: Vec<Field>,
+    /// Never empty: a table without a declared key is keyed by position.
+    key_fields: Vec<Field>,
     key_finder: KeyFinder,
-    /// What to add to a key of one integer field to get its ordinal, and where that lies. It saves a lookup some steps.
+    /// If the key is a single integer field, the bias that turns a key into its ordinal, and the
+    /// slot that holds the ordinal in a row. Keeping them here saves a lookup some steps.
     integer_key: Option<(i128, Slot)>,
-    search: Vec<String>,
-    routes: Lazy<Vec<Route>>,
+    search_paths: Vec<String>,
+    resolved_search_paths: SearchCache,
 }
 
 impl TableLayout {
+    /// Decodes the table with this `number`.
     pub fn load(
         file: &Arc<File>,
         definition: &Definition,
         number: u16,
     ) -> lorepack_format::Result<Self> {
-        let def = definition.table(number)?;
-        let root = Field::root(
-            file,
-            number,
-            definition.names.text(number.into())?,
-            def.root,
-        )?;
-        let key = match def.key.as_slice() {
-            [] => vec![Field::position_in(&root, number)?],
-            positions => positions
-                .iter()
-                .map(|&position| root.fields()[usize::from(position)].clone())
-                .collect(),
-        };
+        let table = definition.table(number)?;
+        let name = definition.names.text(number.into())?;
+        let root = Field::root(file, number, name, table.root)?;
+
+        let mut key_fields = Vec::with_capacity(table.key.len().max(1));
+        for &position in &table.key {
+            key_fields.push(root.fields()[usize::from(position)].clone());
+        }
+        if key_fields.is_empty() {
+            key_fields.push(Field::position_in(&root, number)?);
+        }
+
         let key_finder = KeyFinder::load(file, NodeDef::owner(number, 0), root.rows().count())?;
-        let integer_key = match (&key[..], key[0].stored_kind()) {
-            ([field], Kind::Int(int)) => Some((int.bias(), *field.slot())),
+        let integer_key = match key_fields[0].stored_kind() {
+            Kind::Int(int) if key_fields.len() == 1 => Some((int.bias(), *key_fields[0].slot())),
             _ => None,
         };
         Ok(Self {
             root,
-            key,
+            key_fields,
             key_finder,
             integer_key,
-            search: def.search,
-            routes: Lazy::new(),
+            search_paths: table.search,
+            resolved_search_paths: SearchCache::default(),
         })
     }
 }
 
-/// A table of records, in key order.
+/// A table of records, in key order. [`Pack::table`] gives one. It borrows the pack, and is cheap
+/// to copy.
+///
+/// A table finds records by [key](Self::get), by [position](Self::at), with a
+/// [filter](Self::filter) or with a [search](Self::search).
+///
+/// # Examples
+///
+/// ```no_run
+/// let pack = lorepack::Pack::open("pack")?;
+/// let items = pack.table("item")?;
+///
+/// // A key that is not in the table gives `None`.
+/// if let Some(item) = items.get(44)? {
+///     println!("{}", item.get::<&str>("name")?);
+/// }
+///
+/// // A handle saves looking the field up by name for each record.
+/// let level = items.field("level")?;
+/// for item in items.iter() {
+///     println!("level {}", item?.get::<u16>(&level)?);
+/// }
+/// # Ok::<(), lorepack::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// Bytes are checked when they are first read, so any method that returns a `Result` can fail with
+/// [`Error::File`] if the pack is damaged. Each method lists its other errors.
 #[derive(Clone, Copy)]
 pub struct Table<'p> {
     pub(crate) pack: &'p Pack,
@@ -70,7 +101,7 @@ impl<'p> Table<'p> {
         Self { pack, layout }
     }
 
-    /// Its name.
+    /// The table's name.
     pub fn name(&self) -> &'p str {
         self.root().name()
     }
@@ -80,133 +111,181 @@ impl<'p> Table<'p> {
         self.row_count() as usize
     }
 
-    /// Whether it has no records.
+    /// Whether the table has no records.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
-    /// Its part of the [pack's fingerprint](Pack::fingerprint), or `None` if it is only for some targets.
+    /// The table's part of the [pack's fingerprint](Pack::fingerprint), or `None` if the table is
+    /// only for some targets.
+    ///
+    /// # Errors
+    ///
+    /// Returns [`Error::File`] if the pack is damaged.
     pub fn fingerprint(&self) -> Result<Option<Fingerprint>> {
-        Ok(self
-            .pack
-            .fingerprint_block()?
-            .table(self.root().table_number())?)
+        let fingerprints = self.pack.fingerprint_block()?;
+        Ok(fingerprints.table(self.root().table_number())?)
     }
 
-    /// Its fields, in order.
+    /// The table's fields, in order.
     pub fn fields(&self) -> &'p [Field] {
         self.root().fields()
     }
 
-    /// The fields of its key. A table keyed by position has one, named `$row`, which is not among its fields.
+    /// The fields of the table's key. A table that is keyed by position has one, named `$row`,
+    /// which is not among its [`fields`](Self::fields).
     #[inline]
     pub fn key_fields(&self) -> &'p [Field] {
-        &self.layout.key
+        &self.layout.key_fields
     }
 
     /// The paths that a search looks through, most important first.
     pub fn search_paths(&self) -> &'p [String] {
-        &self.layout.search
+        &self.layout.search_paths
     }
 
-    /// The path to what people know its records by: the first search path if it crosses no list, or else the first
-    /// string outside its key.
+    /// The path to the name by which people know a record. It is the first search path, if that
+    /// crosses no list, and otherwise the first string field that is not part of the key.
     pub fn label(&self) -> Option<Path> {
-        let is_string = |field: &&Field| matches!(field.stored_kind(), Kind::String);
-        let strings = self
-            .fields()
-            .iter()
-            .filter(is_string)
-            .filter(|it| !self.key_fields().iter().any(|key| key.is(it)));
-        let names = self
-            .search_paths()
-            .iter()
-            .take(1)
-            .map(String::as_str)
-            .chain(strings.map(Field::name));
-        names
-            .filter_map(|name| self.path(name).ok())
-            .find(|it| !it.crosses_list() && it.end.element().is_none())
+        let first_search_path = self.search_paths().first();
+        if let Some(path) = first_search_path.and_then(|name| self.single_valued_path(name)) {
+            return Some(path);
+        }
+        for field in self.fields() {
+            let is_string = matches!(field.stored_kind(), Kind::String);
+            let is_in_key = self.key_fields().iter().any(|key| key.is(field));
+            if !is_string || is_in_key {
+                continue;
+            }
+            if let Some(path) = self.single_valued_path(field.name()) {
+                return Some(path);
+            }
+        }
+        None
     }
 
-    /// The record with this key: a value, or a tuple of one for each key field.
+    /// Resolves `name`, unless it is not a path, or crosses a list or ends at one.
+    fn single_valued_path(&self, name: &str) -> Option<Path> {
+        let path = self.path(name).ok()?;
+        if path.crosses_list() || path.end.element().is_some() {
+            return None;
+        }
+        Some(path)
+    }
+
+    /// Returns the record with this key, or `None` if there is none. The key is one value, or a
+    /// tuple with a value for each key field.
+    ///
+    /// # Errors
+    ///
+    /// Returns [`Error::WrongKey`] if the number or the types of the values do not suit the key
+    /// fields.
     #[inline(always)]
     pub fn get<'k>(&self, key: impl Key<'k>) -> Result<Option<Record<'p>>> {
-        let Some(row) = key.with_fields(
+        let row = key.with_fields(
             #[inline(always)]
-            |fields| find_row(*self, fields),
-        )?
-        else {
-            return Ok(None);
-        };
-        self.record(row).map(Some)
+            |values| find_row(*self, values),
+        )?;
+        match row {
+            Some(row) => self.record(row).map(Some),
+            None => Ok(None),
+        }
     }
 
-    /// Like [`get`](Self::get), for a record that must be there: otherwise the error names the table and the key.
+    /// Like [`get`](Self::get), for a record that must be there.
+    ///
+    /// # Errors
+    ///
+    /// Returns [`Error::NoRecord`], which names the table and the key, if there is no such record.
+    /// It also fails whenever `get` does.
     pub fn require<'k>(&self, key: impl Key<'k>) -> Result<Record<'p>> {
-        key.with_fields(|fields| {
-            let key = || {
-                fields
-                    .iter()
-                    .map(ToString::to_string)
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            };
-            self.get(fields)?.ok_or_else(|| Error::NoRecord {
+        key.with_fields(|values| {
+            if let Some(record) = self.get(values)? {
+                return Ok(record);
+            }
+            let values: Vec<String> = values.iter().map(ToString::to_string).collect();
+            Err(Error::NoRecord {
                 table: self.name().to_owned(),
-                key: key(),
+                key: values.join(", "),
             })
         })
     }
 
-    /// The record of a table that must have just one, such as a game's settings.
+    /// Returns the record of a table that must have exactly one, such as a game's settings.
+    ///
+    /// # Errors
+    ///
+    /// Returns [`Error::NotSingle`] if the table has no records, or several.
     pub fn single(&self) -> Result<Record<'p>> {
-        match self.len() {
-            1 => self.record(0),
-            count => Err(Error::NotSingle {
+        if self.len() != 1 {
+            return Err(Error::NotSingle {
                 table: self.name().to_owned(),
-                count,
-            }),
+                count: self.len(),
+            });
         }
+        self.record(0)
     }
 
-    /// The record at this [position](Record::position), or `None` past the end.
+    /// Returns the record at this [position](Record::position), or `None` if it is past the end.
+    ///
+    /// # Errors
+    ///
+    /// Returns [`Error::File`] if the pack is damaged.
     #[inline]
     pub fn at(&self, position: u32) -> Result<Option<Record<'p>>> {
-        (position < self.row_count())
-            .then(|| self.record(position))
-            .transpose()
+        if position >= self.row_count() {
+            return Ok(None);
+        }
+        self.record(position).map(Some)
     }
 
-    /// All the records, in key order.
+    /// Iterates over all the records, in key order.
+    ///
+    /// # Errors
+    ///
+    /// An item is [`Error::File`] if that record's bytes are damaged.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Result<Record<'p>>> + use<'p> {
         let table = *self;
         (0..self.row_count()).map(move |row| table.record(row))
     }
 
-    /// A handle for [`Record::get`]. A dotted name reaches into lists and structs: `drops.chance` reads from an element
-    /// of `drops`.
+    /// Returns a handle for [`Record::get`]. A dotted name reaches into lists and structs: the
+    /// handle for `drops.chance` reads from an element of `drops`.
+    ///
+    /// # Errors
+    ///
+    /// Returns [`Error::UnknownField`] if there is no such field, or if the name goes through a
+    /// ref.
     pub fn field(&self, name: &str) -> Result<Field> {
         self.root().descendant(name).cloned()
     }
 
-    /// A handle for [`Record::number`], named as for [`field`](Self::field). `T` must hold every value of the field's
-    /// type, so an optional field needs an `Option`.
+    /// Returns a handle for [`Record::number`]. The name is written as for [`field`](Self::field).
+    ///
+    /// # Errors
+    ///
+    /// Returns [`Error::WrongType`] unless `T` can hold every value of the field's type, so an
+    /// optional field needs an `Option`. It also fails whenever `field` does.
     pub fn number<T: Number>(&self, name: &str) -> Result<NumberField<T>> {
-        let parent = name
-            .rsplit_once('.')
-            .map_or_else(|| Ok(self.root().clone()), |(parent, _)| self.field(parent))?;
+        let parent = match name.rsplit_once('.') {
+            Some((parent_name, _)) => self.field(parent_name)?,
+            None => self.root().clone(),
+        };
         NumberField::new(parent.innermost().clone(), self.field(name)?)
     }
 
-    /// A path for [`Record::select`], through lists, structs and refs.
+    /// Resolves a dotted path for [`Record::select`]. It can go through lists, structs and refs.
+    ///
+    /// # Errors
+    ///
+    /// Returns [`Error::Query`] if a step of the path names no field, or if the path is too long.
     pub fn path(&self, path: &str) -> Result<Path> {
         Path::resolve(self.pack, self.root(), Some(*self), Snippet::whole(path))
     }
 
-    /// Its search paths, resolved at first use.
-    pub(crate) fn routes(&self) -> Result<&'p [Route]> {
-        lazily(&self.layout.routes, || Route::all_of(*self)).map(Vec::as_slice)
+    /// The slot in which a search keeps this table's resolved search paths.
+    pub(crate) fn search_path_cache(&self) -> &'p SearchCache {
+        &self.layout.resolved_search_paths
     }
 
     #[inline]
@@ -231,12 +310,9 @@ impl<'p> Table<'p> {
 
     #[inline(always)]
     pub(crate) fn record(&self, row: u32) -> Result<Record<'p>> {
-        Ok(Record::new(
-            self.pack,
-            self.root(),
-            self.root().rows().get(row)?,
-            self.key_fields(),
-        ))
+        let root = self.root();
+        let row = root.rows().get(row)?;
+        Ok(Record::new(self.pack, root, row, self.key_fields()))
     }
 }
 

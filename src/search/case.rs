@@ -1,46 +1,72 @@
-//! Lower case with the accents kept, by which a text that has a word just as it was typed ranks higher.
+//! Converts text to lower case and keeps its accents, unlike folding.
+//!
+//! Ranking uses this to prefer the texts that have the query's accents: for the query `ambré`,
+//! "Ambré" comes before "Ambre".
 
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
-/// `text` in NFC and lower case. The final sigma is an ordinary one, since a query can stop mid-word.
+/// The first UTF-8 byte of U+0300, the first combining mark. A character that starts with a lower
+/// byte never modifies the character before it.
+pub(super) const FIRST_COMBINING_BYTE: u8 = 0xcc;
+
+/// Returns `text` in lower case and in Unicode's composed form (NFC).
 pub(super) fn lower_case(text: &str) -> String {
-    let lower = |character: char| {
-        character
-            .to_lowercase()
-            .map(|it| if it == 'ς' { 'σ' } else { it })
-    };
     let mut lowered = String::with_capacity(text.len());
     for character in text.chars() {
         match character {
             '\0'..='\x7f' => lowered.push(character.to_ascii_lowercase()),
+            // These common characters are in lower case already.
             'ß'..='ÿ' | '’' => lowered.push(character),
             // Nothing below the combining marks changes under NFC.
-            '\u{80}'..'\u{300}' => lowered.extend(lower(character)),
-            _ if is_nfc_quick(text.chars()) == IsNormalized::Yes => {
-                return text.chars().flat_map(lower).collect();
-            }
-            _ => return text.nfc().flat_map(lower).collect(),
+            '\u{80}'..'\u{300}' => lowered.extend(lower_case_char(character)),
+            _ => return normalize_and_lower_case(text),
         }
     }
     lowered
 }
 
-/// A short cut that needs no decoding. It holds, and returns true, if `text` has only Latin-1 and the likes of `’`, and
-/// nothing that could open markup.
+/// The general case of [`lower_case`].
+fn normalize_and_lower_case(text: &str) -> String {
+    if is_nfc_quick(text.chars()) == IsNormalized::Yes {
+        text.chars().flat_map(lower_case_char).collect()
+    } else {
+        text.nfc().flat_map(lower_case_char).collect()
+    }
+}
+
+/// Greek's final sigma becomes an ordinary sigma, because a query can stop in mid-word.
+fn lower_case_char(character: char) -> impl Iterator<Item = char> {
+    character
+        .to_lowercase()
+        .map(|lower| if lower == 'ς' { 'σ' } else { lower })
+}
+
+/// A fast path for [`lower_case`] that does not decode UTF-8, and writes its result to `lowered`.
+///
+/// It supports Latin-1 and general punctuation such as `’`. If `text` has any other character, or
+/// one that could open markup, this returns false and the contents of `lowered` are meaningless.
 #[inline]
 pub(super) fn lower_case_latin(text: &[u8], lowered: &mut Vec<u8>) -> bool {
-    let (mut previous, mut holds) = (0, true);
+    let mut previous = 0;
+    let mut is_supported = true;
     lowered.clear();
+    // The loop uses `&` and `|`, and never exits early, so that it has no branches.
     lowered.extend(text.iter().map(|&byte| {
-        let before = std::mem::replace(&mut previous, byte);
-        // C3 leads U+00C0 to U+00FF, of which 97 is the times sign, and E2 80 leads punctuation.
-        let is_capital =
-            byte.is_ascii_uppercase() | ((before == 0xc3) & (byte < 0x9f) & (byte != 0x97));
-        let is_other = ((byte > 0xc3) & (byte != 0xe2)) | ((before == 0xe2) & (byte != 0x80));
-        holds &= !(is_other | (byte == b'<') | (byte == b'[') | (byte == b'{'));
+        // The Latin-1 capitals are C3 80 to C3 9E, except for C3 97, the multiplication sign.
+        let is_accented_capital = (previous == 0xc3) & (byte < 0x9f) & (byte != 0x97);
+        let is_capital = byte.is_ascii_uppercase() | is_accented_capital;
+
+        // Latin-1 starts with C2 or C3, and general punctuation with E2 80.
+        let is_unsupported =
+            ((byte > 0xc3) & (byte != 0xe2)) | ((previous == 0xe2) & (byte != 0x80));
+        let may_open_markup = (byte == b'<') | (byte == b'[') | (byte == b'{');
+        is_supported &= !(is_unsupported | may_open_markup);
+
+        previous = byte;
+        // In both ASCII and Latin-1, a small letter comes 32 after its capital.
         byte + 32 * u8::from(is_capital)
     }));
-    holds
+    is_supported
 }
 
 #[cfg(test)]
@@ -48,23 +74,30 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_short_cuts_change_nothing() {
-        let (mut lowered, mut taken) = (b"old".to_vec(), 0);
-        // The two quads are spaces, which no word has.
-        for character in ('\0'..'\u{2200}').filter(|it| !"ςΣ\u{2000}\u{2001}".contains(*it)) {
+    fn fast_paths_agree_with_nfc_and_to_lowercase() {
+        // Sigmas have a test of their own. NFC changes the two quad spaces, but no word has one.
+        let skipped = "ςΣ\u{2000}\u{2001}";
+        let mut lowered = b"left from an earlier call".to_vec();
+        let mut supported_count = 0;
+        for character in '\0'..'\u{2200}' {
+            if skipped.contains(character) {
+                continue;
+            }
             for text in [format!("E{character}"), format!("{character}\u{301}")] {
-                assert_eq!(
-                    lower_case(&text),
-                    text.nfc().collect::<String>().to_lowercase(),
-                    "{text}"
-                );
+                let expected = text.nfc().collect::<String>().to_lowercase();
+                assert_eq!(lower_case(&text), expected, "{text}");
                 if lower_case_latin(text.as_bytes(), &mut lowered) {
-                    assert_eq!(lowered, lower_case(&text).as_bytes(), "{text}");
-                    taken += 1;
+                    assert_eq!(lowered, expected.as_bytes(), "{text}");
+                    supported_count += 1;
                 }
             }
         }
-        assert_eq!(taken, 256 - 3 + 62);
+        // Latin-1 without the 3 characters that open markup, and 62 of general punctuation.
+        assert_eq!(supported_count, 256 - 3 + 62);
+    }
+
+    #[test]
+    fn final_sigma_becomes_an_ordinary_sigma() {
         assert_eq!(lower_case("ΛΌΓΟΣ λόγος"), "λόγοσ λόγοσ");
     }
 }

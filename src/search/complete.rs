@@ -1,4 +1,8 @@
-//! Completes the word being typed, with the words of the texts that the rest of the search finds.
+//! Completes the word that is being typed.
+//!
+//! The last word of the query is a prefix, which is looked up in each search path's vocabulary. A
+//! word that starts with it is offered only if one of its documents also has the query's other
+//! words and passes the filter. So a search for any completion has hits.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -6,9 +10,11 @@ use std::ops::Range;
 
 use lorepack_format::fold::fold;
 
-use super::lane::Lane;
-use super::typed::{Typed, words_of};
+use super::parsed_query::{ParsedQuery, split_query};
+use super::path_searcher::PathSearcher;
+use super::vocabulary::{Term, Vocabulary};
 use crate::Result;
+use crate::query::{IdSet, Rising};
 
 /// A way to finish the last word of a query.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,91 +26,97 @@ pub struct Completion<'p> {
     pub query: String,
 }
 
+/// Gathers the completions of one query from several search paths.
 pub(super) struct Completer<'a, 'p> {
-    /// The query up to the word being typed, as it is and as words.
-    before: &'a str,
-    other_words: Typed,
+    /// The query up to its last word, as typed.
+    leading_text: &'a str,
+    /// The words of `leading_text`.
+    other_words: ParsedQuery,
+    /// The last word, folded.
     prefix: String,
-    /// Whether an apostrophe or the like was typed after it, which the word must then have.
-    ends_with_gap: bool,
+    /// Whether an apostrophe or the like was typed after the prefix, as in `d’`. A completion must
+    /// then have punctuation at the same position: "d’ambre", and not "dague".
+    ends_with_punctuation: bool,
     /// By folded word.
     candidates: HashMap<Vec<u8>, Candidate<'p>>,
 }
 
 struct Candidate<'p> {
     spelling: &'p str,
-    /// The earliest search path that has it, and its number of texts on that path.
-    path: usize,
-    texts: usize,
+    /// The index of the earliest search path that has the word.
+    path_index: usize,
+    /// The number of documents that have the word, on paths with that index.
+    document_count: usize,
 }
 
 impl<'a, 'p> Completer<'a, 'p> {
-    /// `None` unless the query ends within a word.
+    /// Returns `None` unless the query ends within a word.
     pub fn new(query: &'a str) -> Option<Self> {
-        let (prefix, place) = words_of(query).pop()?;
-        // An apostrophe leaves the word open, and a space or a comma ends it.
-        let is_open = !query.ends_with(char::is_whitespace)
-            && !fold(&format!("a{}a", &query[place.end..])).contains(' ');
-        let before = &query[..place.start];
-        let other_words = Typed::new(if words_of(before).is_empty() {
-            ""
+        let last_word = split_query(query).pop()?;
+        let leading_text = &query[..last_word.span.start];
+        let trailing_text = &query[last_word.span.end..];
+        if query.ends_with(char::is_whitespace) || separates_words(trailing_text) {
+            return None;
+        }
+
+        // Leading punctuation alone would parse as a literal query, but it should be ignored.
+        let other_words = if split_query(leading_text).is_empty() {
+            ParsedQuery::new("")
         } else {
-            before
-        });
-        let ends_with_gap =
-            query.ends_with(|last: char| !last.is_alphanumeric()) && place.end < query.len();
-        is_open.then(|| Self {
-            before,
+            ParsedQuery::new(leading_text)
+        };
+        Some(Self {
+            leading_text,
             other_words,
-            prefix,
-            ends_with_gap,
+            prefix: last_word.folded,
+            ends_with_punctuation: trailing_text.ends_with(|last: char| !last.is_alphanumeric()),
             candidates: HashMap::new(),
         })
     }
 
-    /// Lanes come in the order of their paths.
-    pub fn add(&mut self, lane: &Lane<'p>) -> Result<()> {
-        let matching = (!self.other_words.words.is_empty())
-            .then(|| lane.matching(&self.other_words))
-            .transpose()?;
-        let (context, path) = (
-            matching.as_ref().or(lane.scope.as_deref()),
-            lane.route.number,
-        );
-        lane.documents
-            .vocabulary()?
-            .starting_with(&self.prefix.clone(), |folded, entry| {
-                let texts = match context {
-                    Some(context) => entry
-                        .documents
-                        .iter()
-                        .filter(|document| context.contains(**document))
-                        .count(),
-                    None => entry.documents.len(),
-                };
-                if texts > 0 && self.is_useful(folded, entry.spelling) {
-                    let new = Candidate {
-                        spelling: entry.spelling,
-                        path,
-                        texts: 0,
-                    };
-                    let candidate = self.candidates.entry(folded.to_vec()).or_insert(new);
-                    candidate.texts += if candidate.path == path { texts } else { 0 };
-                }
+    /// Adds the completions that one search path offers. Paths must be added in order of priority.
+    pub fn add_words_of(&mut self, searcher: &PathSearcher<'p>) -> Result<()> {
+        let mut with_other_words = None;
+        if !self.other_words.words.is_empty() {
+            with_other_words = Some(searcher.matching(&self.other_words)?);
+        }
+        let allowed = with_other_words.as_ref().or(searcher.allowed_documents());
+        let path_index = searcher.path.index;
+
+        let vocabulary = Vocabulary::of(searcher.documents)?;
+        let prefix = self.prefix.clone();
+        vocabulary.visit_words_with_prefix(&prefix, |folded, term| {
+            let document_count = count_allowed_documents(term, allowed);
+            if document_count == 0 || !self.is_worth_offering(folded, term.spelling) {
+                return;
+            }
+            let candidate = self.candidates.entry(folded.to_vec()).or_insert(Candidate {
+                spelling: term.spelling,
+                path_index,
+                document_count: 0,
             });
+            if candidate.path_index == path_index {
+                candidate.document_count += document_count;
+            }
+        });
         Ok(())
     }
 
-    /// A lone letter, as an elision leaves, completes nothing, nor does a word that the query has already.
-    fn is_useful(&self, folded: &[u8], spelling: &str) -> bool {
-        let mut gaps = spelling.match_indices(|character: char| !character.is_alphanumeric());
-        !matches!(folded, [b'a'..=b'z'])
-            && self
-                .other_words
-                .words
-                .iter()
-                .all(|word| word.text.as_bytes() != folded)
-            && (!self.ends_with_gap || gaps.any(|(at, _)| fold(&spelling[..at]) == self.prefix))
+    fn is_worth_offering(&self, folded: &[u8], spelling: &str) -> bool {
+        // A lone letter is usually what an elision leaves, such as the "d" of "d’ambre".
+        if matches!(folded, [b'a'..=b'z']) {
+            return false;
+        }
+        let mut other_words = self.other_words.words.iter();
+        if other_words.any(|word| word.text.as_bytes() == folded) {
+            return false;
+        }
+        if !self.ends_with_punctuation {
+            return true;
+        }
+        spelling
+            .match_indices(|character: char| !character.is_alphanumeric())
+            .any(|(position, _)| fold(&spelling[..position]) == self.prefix)
     }
 
     /// The number of completions so far.
@@ -112,19 +124,42 @@ impl<'a, 'p> Completer<'a, 'p> {
         self.candidates.len()
     }
 
-    /// The completions at `positions`: those of earlier paths first, then the commonest.
+    /// Returns the completions at `positions`. They are ordered by search path, then with the most
+    /// common first, then by folded word.
     pub fn finish(self, positions: Range<usize>) -> Vec<Completion<'p>> {
-        let keys = self
-            .candidates
-            .iter()
-            .map(|(folded, it)| (it.path, Reverse(it.texts), &folded[..], it.spelling));
-        let page = crate::query::Rising::new(keys.collect())
+        let mut sort_keys = Vec::with_capacity(self.candidates.len());
+        for (folded, candidate) in &self.candidates {
+            sort_keys.push((
+                candidate.path_index,
+                Reverse(candidate.document_count),
+                folded.as_slice(),
+                candidate.spelling,
+            ));
+        }
+        Rising::new(sort_keys)
             .take(positions.end)
-            .skip(positions.start);
-        page.map(|(.., word)| Completion {
-            word,
-            query: [self.before, word].concat(),
-        })
-        .collect()
+            .skip(positions.start)
+            .map(|(_, _, _, word)| Completion {
+                word,
+                query: [self.leading_text, word].concat(),
+            })
+            .collect()
     }
+}
+
+/// Whether `text` would split a word in two if it stood inside one. A comma does, and an apostrophe
+/// does not.
+fn separates_words(text: &str) -> bool {
+    fold(&format!("a{text}a")).contains(' ')
+}
+
+/// Counts the documents of `term` that are in `allowed`. `None` allows them all.
+fn count_allowed_documents(term: Term<'_>, allowed: Option<&IdSet>) -> usize {
+    let Some(allowed) = allowed else {
+        return term.documents.len();
+    };
+    term.documents
+        .iter()
+        .filter(|&&document| allowed.contains(document))
+        .count()
 }

@@ -1,0 +1,112 @@
+//! Finds the documents of one search path that match a query, in no order of merit.
+
+use std::borrow::Cow;
+
+use super::parsed_query::ParsedQuery;
+use super::search_path::SearchPath;
+use super::word::Word;
+use crate::query::{IdSet, containing};
+use crate::read::{Documents, may_have_markup};
+use crate::{Result, Table};
+
+/// A search path as one search sees it: in the pack's language, and under the filter.
+pub(super) struct PathSearcher<'p> {
+    pub path: &'p SearchPath,
+    pub documents: Documents<'p>,
+    allowed_documents: Option<Cow<'p, IdSet>>,
+}
+
+impl<'p> PathSearcher<'p> {
+    /// `allowed_records` has the records that pass the filter, or is `None` if there is no filter.
+    pub fn new(
+        table: Table<'p>,
+        path: &'p SearchPath,
+        allowed_records: Option<&IdSet>,
+    ) -> Result<Self> {
+        let allowed_documents = match allowed_records {
+            Some(records) => Some(Cow::Owned(path.documents_of(records.clone())?)),
+            None => path.reachable_documents()?.map(Cow::Borrowed),
+        };
+        Ok(Self {
+            path,
+            documents: Documents::of(table.pack, &path.field)?,
+            allowed_documents,
+        })
+    }
+
+    /// The documents that belong to a record which passes the filter, or `None` if all of them do.
+    #[inline]
+    pub fn allowed_documents(&self) -> Option<&IdSet> {
+        self.allowed_documents.as_deref()
+    }
+
+    /// Returns the allowed documents that contain every word of `query`.
+    pub fn matching(&self, query: &ParsedQuery) -> Result<IdSet> {
+        if query.is_literal() || query.words.is_empty() {
+            return self.matching_literally(&query.words);
+        }
+        // Each further word is sought only in the documents that have all the words before it.
+        let mut matches = self.containing(&query.words[0], self.allowed_documents())?;
+        for word in &query.words[1..] {
+            if matches.is_empty() {
+                break;
+            }
+            matches = self.containing(word, Some(&matches))?;
+        }
+        Ok(matches)
+    }
+
+    /// Returns the `candidates` that contain a folded word. `None` stands for all the documents.
+    pub fn containing(&self, word: &Word, candidates: Option<&IdSet>) -> Result<IdSet> {
+        let matches = containing(&self.path.field, self.documents, &word.text, candidates)?;
+        Ok(matches)
+    }
+
+    /// Returns the `candidates` in which every word of `query` is at the start of a word, or `None`
+    /// if the field has no word index.
+    pub fn matching_at_word_starts(
+        &self,
+        query: &ParsedQuery,
+        mut candidates: IdSet,
+    ) -> Result<Option<IdSet>> {
+        let Some(word_index) = self.documents.index.and_then(|index| index.words.as_ref()) else {
+            return Ok(None);
+        };
+        for word in &query.words {
+            let indexed_words = word_index.starting_with(word.text.as_bytes())?;
+            let posting_lists: Vec<_> = word_index
+                .documents
+                .select(indexed_words)
+                .collect::<Result<_, _>>()?;
+            let with_word = IdSet::from_postings(self.documents.count(), &posting_lists)?;
+            candidates = candidates.intersection(&with_word);
+        }
+        Ok(Some(candidates))
+    }
+
+    /// Scans the original texts, and returns the allowed documents that are not null and have each
+    /// of `words` exactly as typed, outside their markup.
+    fn matching_literally(&self, words: &[Word]) -> Result<IdSet> {
+        let documents = self.documents;
+        let mut originals = documents.written.walk();
+        let is_match = |document| {
+            let bytes = originals.get(document)?;
+            if documents.is_null(bytes) || !words.iter().all(|word| word.is_in(bytes)) {
+                return Ok(false);
+            }
+            if words.is_empty() || !may_have_markup(bytes) {
+                return Ok(true);
+            }
+            // A word may have been found inside a tag, so look again in the visible parts alone.
+            let text = documents.written.text(document)?;
+            let is_visible = |word: &Word| {
+                let mut parts = documents.visible_parts(text);
+                parts.any(|(_, part)| word.is_in(part.as_bytes()))
+            };
+            Ok(words.iter().all(is_visible))
+        };
+        let all_documents = IdSet::all(documents.count());
+        let candidates = self.allowed_documents().unwrap_or(&all_documents);
+        Ok(candidates.filter(is_match)?)
+    }
+}

@@ -1,0 +1,77 @@
+//! One word of a query, and how to find it in a text.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use memchr::memmem::Finder;
+
+/// A word to look for. It is never empty. In fuzzy matching it can also be a phrase of two words.
+pub(super) struct Word {
+    pub text: String,
+    /// The substring searcher, which is built at first use.
+    finder: OnceCell<Finder<'static>>,
+}
+
+impl Word {
+    pub fn new(text: String) -> Self {
+        Self {
+            text,
+            finder: OnceCell::new(),
+        }
+    }
+
+    /// Returns the distinct words among `texts`, longest first. A longer word is usually rarer, so
+    /// looking for it first leaves fewer documents to check for the others.
+    pub fn distinct_longest_first(texts: impl IntoIterator<Item = String>) -> Vec<Self> {
+        let mut words: Vec<Self> = texts.into_iter().map(Self::new).collect();
+        words.sort_unstable_by(|a, b| {
+            let by_length = b.text.len().cmp(&a.text.len());
+            by_length.then_with(|| a.text.cmp(&b.text))
+        });
+        words.dedup_by(|a, b| a.text == b.text);
+        words
+    }
+
+    #[inline]
+    fn finder(&self) -> &Finder<'static> {
+        self.finder
+            .get_or_init(|| Finder::new(&self.text).into_owned())
+    }
+
+    /// The byte ranges at which the word occurs in `text`, from the left and without overlap.
+    #[inline]
+    pub fn occurrences(&self, text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+        let finder = self.finder();
+        let mut end = 0;
+        std::iter::from_fn(move || {
+            let start = end + finder.find(&text[end..])?;
+            end = start + self.text.len();
+            Some(start..end)
+        })
+    }
+
+    /// Whether the word occurs anywhere in `text`.
+    #[inline]
+    pub fn is_in(&self, text: &[u8]) -> bool {
+        self.finder().find(text).is_some()
+    }
+
+    /// Whether the word occurs at the start of a word of `folded_text`.
+    #[inline]
+    pub fn is_at_word_start_in(&self, folded_text: &[u8]) -> bool {
+        // `rest` always begins at the start of a word.
+        let mut rest = folded_text;
+        while let Some(start) = self.finder().find(rest) {
+            if start == 0 || rest[start - 1] == b' ' {
+                return true;
+            }
+            // Go on from the next word, and not from the end of this occurrence: the next
+            // occurrence of a phrase can overlap this one.
+            let Some(space) = rest[start..].iter().position(|&byte| byte == b' ') else {
+                return false;
+            };
+            rest = &rest[start + space + 1..];
+        }
+        false
+    }
+}
