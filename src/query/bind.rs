@@ -1,328 +1,288 @@
-//! Gives a prepared filter its parameters and its language, and turns its values into ordinals and needles.
+//! Turns a prepared filter into steps, once its parameters and its language are known.
 
 use std::collections::BTreeMap;
-use std::ops::{Range, RangeInclusive};
 
 use lorepack_format::Kind;
 use smallvec::{SmallVec, smallvec};
 
 use super::column::Column;
-use super::filter::{Operand, Operator, Term};
+use super::comparison::{Comparison, OrdinalRanges};
+use super::filter::{Operand, OperandKind, Operator};
+use super::operand::{ALL_ORDINALS, CheckedOperand, check_operand, ordinals_where};
 use super::prepare::{Condition, Test};
-use super::step::{Comparison, Op, Ordinals, Step};
+use super::step::{Op, Step};
 use super::substring::TextSearch;
-use crate::read::{Documents, Hop, LocateError, locate, mismatch, those_that_fit};
-use crate::{Field, IntType, Pack, Path, Result, Scalar};
+use crate::read::{Documents, Hop, those_that_fit};
+use crate::{Field, Pack, Path, Result, Scalar};
 
-/// The floats that stand for several 64-bit integers.
-const ROUNDED_INTEGERS: std::ops::RangeInclusive<f64> = (1_u64 << 53) as f64..=u64::MAX as f64;
-
-const ANY_ORDINAL: RangeInclusive<u64> = 0..=u64::MAX;
+/// Tests that each compare the same field with one value, such as `level >= 20` and `level < 40`.
+/// Together they select one range of ordinals.
+type Bounds<'a> = SmallVec<[&'a Test; 2]>;
 
 pub(super) struct Binder<'a> {
     pub pack: &'a Pack,
-    /// As many as the filter takes.
+    /// Exactly as many as the filter takes.
     pub parameters: &'a [Scalar<'static>],
 }
 
 impl<'a> Binder<'a> {
+    /// The step that selects, out of `universe` rows, those that meet `condition`.
     pub fn bind(&self, condition: &'a Condition, universe: u32) -> Result<Step<'a>> {
-        if let Some(comparison) = self.single_range(condition)? {
-            return Ok(compare_step(comparison));
+        if let Some(comparison) = self.bind_single_range(condition)? {
+            return Ok(Step::from_comparison(comparison));
         }
-        let op = match condition {
-            Condition::Not(inner) => Op::Not(Box::new(self.bind(inner, universe)?)),
-            Condition::And(terms) => Op::And(self.bind_joining_bounds(terms, universe)?),
-            Condition::Or(terms) => Op::Or(
-                terms
-                    .iter()
-                    .map(|it| self.bind(it, universe))
-                    .collect::<Result<_>>()?,
-            ),
-            Condition::Test(test) => return self.test(test),
-            Condition::Fork { path, branches } => return self.fork(path, branches),
-            Condition::Any { path, inner } => {
-                let count = path.end.rows().count();
-                let mut step = self.bind(inner, count)?;
-                // A null has no fields with which to meet the condition.
-                if path.end.slot().has_nulls() {
-                    let is_present = self.compare(&path.end, smallvec![ANY_ORDINAL], false)?;
-                    step = Step::new(count, Op::And(vec![compare_step(is_present), step]));
-                }
-                return self.through(&path.hops, step, false);
+        match condition {
+            Condition::Not(inner) => {
+                let inner = self.bind(inner, universe)?;
+                Ok(Step::new(universe, Op::Not(Box::new(inner))))
             }
-        };
-        Ok(Step::new(universe, op))
-    }
-
-    /// In any row, all the branches but one at most are null. So they must all pass a test that null passes, and one
-    /// must pass any other.
-    fn fork(&self, path: &'a Path, branches: &'a [Condition]) -> Result<Step<'a>> {
-        let count = path.end.rows().count();
-        let is_null = |operand| matches!(self.value(operand), Scalar::Null);
-        let wants_null =
-            matches!(branches, [Condition::Test(test), ..] if test.operands.iter().any(is_null));
-        let steps = branches.iter().map(|branch| self.bind(branch, count));
-        let op = if wants_null {
-            Op::And(steps.collect::<Result<_>>()?)
-        } else {
-            Op::Or(those_that_fit(steps)?)
-        };
-        self.through(&path.hops, Step::new(count, op), wants_null)
-    }
-
-    /// One comparison for all of `condition`, if it only sets bounds to one field. Such a lookup then allocates nothing
-    /// but its result, which is most of its speed.
-    #[inline]
-    fn single_range(&self, condition: &'a Condition) -> Result<Option<Comparison<'a>>> {
-        let terms = if let Condition::And(terms) = condition {
-            terms
-        } else {
-            std::slice::from_ref(condition)
-        };
-        let mut tests = SmallVec::<[&Test; 2]>::new();
-        for term in terms {
-            match self.as_bound(term).filter(|test| {
-                tests
-                    .first()
-                    .is_none_or(|it| it.path.end.is(&test.path.end))
-            }) {
-                Some(test) => tests.push(test),
-                None => return Ok(None),
+            Condition::And(terms) => self.bind_and(terms, universe),
+            Condition::Or(terms) => {
+                let steps = self.bind_each(terms, universe)?;
+                Ok(Step::new(universe, Op::Or(steps)))
             }
-        }
-        if tests.is_empty() {
-            Ok(None)
-        } else {
-            self.range(tests).map(Some)
+            Condition::Test(test) => self.bind_test(test),
+            Condition::Any { path, inner } => self.bind_any(path, inner),
+            Condition::Union { path, branches } => self.bind_union(path, branches),
         }
     }
 
-    /// The terms of an `and`, with one step for all the bounds to a field. Each alone could match most rows.
-    fn bind_joining_bounds(&self, terms: &'a [Condition], universe: u32) -> Result<Vec<Step<'a>>> {
-        let (mut steps, mut bounds) = (Vec::new(), BTreeMap::<u32, SmallVec<_>>::new());
-        for term in terms {
-            match self.as_bound(term) {
-                Some(test) => bounds.entry(test.path.end.owner()).or_default().push(test),
-                None => steps.push(self.bind(term, universe)?),
-            }
-        }
-        for tests in bounds.into_values() {
-            steps.push(compare_step(self.range(tests)?));
+    fn bind_each(&self, conditions: &'a [Condition], universe: u32) -> Result<Vec<Step<'a>>> {
+        let mut steps = Vec::with_capacity(conditions.len());
+        for condition in conditions {
+            steps.push(self.bind(condition, universe)?);
         }
         Ok(steps)
     }
 
-    /// The test, if it compares a field of the rows at hand with one value by order.
+    /// A fast path: one comparison for all of `condition`, if it only sets bounds to one field.
+    /// Such a lookup then allocates nothing but its result, which accounts for most of its speed.
     #[inline]
-    fn as_bound(&self, condition: &'a Condition) -> Option<&'a Test> {
-        let Condition::Test(
-            test @ Test {
-                path,
-                operator,
-                operands,
-            },
-        ) = condition
-        else {
-            return None;
+    fn bind_single_range(&self, condition: &'a Condition) -> Result<Option<Comparison<'a>>> {
+        let terms = match condition {
+            Condition::And(terms) => terms,
+            _ => std::slice::from_ref(condition),
         };
-        let is_ordered =
-            !operator.is_substring() && !matches!(path.end.stored_kind(), Kind::Text { .. });
-        let has_value =
-            matches!(&operands[..], [operand] if !matches!(self.value(operand), Scalar::Null));
-        (is_ordered && has_value && path.hops.is_empty()).then_some(test)
+        let mut bounds = Bounds::new();
+        for term in terms {
+            let Some(bound) = self.as_bound(term) else {
+                return Ok(None);
+            };
+            if !bounds.is_empty() && !bounds[0].path.end.is(&bound.path.end) {
+                return Ok(None);
+            }
+            bounds.push(bound);
+        }
+        if bounds.is_empty() {
+            return Ok(None);
+        }
+        Ok(Some(self.bind_range(bounds)?))
     }
 
-    /// `tests` are bounds to one field, and there is one at least.
-    #[inline(always)]
-    fn range(&self, tests: SmallVec<[&'a Test; 2]>) -> Result<Comparison<'a>> {
-        let mut within = Some(ANY_ORDINAL);
-        for test in &tests {
-            let operand = &test.operands[0];
-            if let Sought::Ordinals(equal) =
-                check_operand(self.pack, test, operand, self.value(operand))?
-            {
-                let both = within.zip(ordinals_where(test.operator, equal));
-                within = both.map(|(a, b)| *a.start().max(b.start())..=*a.end().min(b.end()));
+    /// Merges all the bounds to each field into one step, since each alone could match most rows.
+    fn bind_and(&self, terms: &'a [Condition], universe: u32) -> Result<Step<'a>> {
+        let mut steps = Vec::new();
+        let mut bounds_by_field = BTreeMap::<u32, Bounds<'a>>::new();
+        for term in terms {
+            if let Some(bound) = self.as_bound(term) {
+                let field_id = bound.path.end.owner();
+                bounds_by_field.entry(field_id).or_default().push(bound);
+            } else {
+                steps.push(self.bind(term, universe)?);
             }
         }
-        let ordinals = within
-            .filter(|it| !it.is_empty())
-            .map_or_else(Ordinals::new, |it| Ordinals::from_buf([it]));
-        let mut comparison = self.compare(&tests[0].path.end, ordinals, false)?;
-        comparison.tests = tests;
+        for bounds in bounds_by_field.into_values() {
+            steps.push(Step::from_comparison(self.bind_range(bounds)?));
+        }
+        Ok(Step::new(universe, Op::And(steps)))
+    }
+
+    /// The condition's test, if it compares ordinals with one value that is not null, and goes
+    /// through no list or ref.
+    #[inline]
+    fn as_bound(&self, condition: &'a Condition) -> Option<&'a Test> {
+        let Condition::Test(test) = condition else {
+            return None;
+        };
+        let [operand] = test.operands.as_slice() else {
+            return None;
+        };
+        if test.is_text_search() || self.is_null(operand) || !test.path.hops.is_empty() {
+            return None;
+        }
+        Some(test)
+    }
+
+    /// The comparison that selects the rows within all of `bounds`, which must not be empty.
+    #[inline(always)]
+    fn bind_range(&self, bounds: Bounds<'a>) -> Result<Comparison<'a>> {
+        let mut first = u64::MIN;
+        let mut last = u64::MAX;
+        let mut is_satisfiable = true;
+        // Every operand is checked for mistakes, even once nothing can match.
+        for bound in &bounds {
+            let operand = &bound.operands[0];
+            let checked = check_operand(self.pack, bound, operand, self.value(operand))?;
+            let CheckedOperand::Ordinals(equal) = checked else {
+                continue;
+            };
+            match ordinals_where(bound.operator, equal) {
+                Some(range) => {
+                    first = first.max(*range.start());
+                    last = last.min(*range.end());
+                }
+                None => is_satisfiable = false,
+            }
+        }
+
+        let ranges = if is_satisfiable && first <= last {
+            OrdinalRanges::from_buf([first..=last])
+        } else {
+            OrdinalRanges::new()
+        };
+        let mut comparison = self.comparison(&bounds[0].path.end, ranges, false)?;
+        comparison.tests = bounds;
         Ok(comparison)
     }
 
-    fn test(&self, test: &'a Test) -> Result<Step<'a>> {
-        let (field, operator) = (&test.path.end, test.operator);
-        let is_searched =
-            operator.is_substring() || matches!(field.stored_kind(), Kind::Text { .. });
-        let (mut ordinals, mut wants_null, mut steps) = (Ordinals::new(), false, Vec::new());
+    /// Each text operand becomes a search, and all the other operands share one comparison. A row
+    /// matches if any of those steps selects it.
+    fn bind_test(&self, test: &'a Test) -> Result<Step<'a>> {
+        let field = &test.path.end;
+        let mut steps = Vec::new();
+        let mut ranges = OrdinalRanges::new();
+        let mut matches_null = false;
         for operand in &test.operands {
-            let value = self.value(operand);
-            match check_operand(self.pack, test, operand, value)? {
-                Sought::Null => wants_null = true,
-                Sought::Ordinals(equal) => ordinals.extend(ordinals_where(operator, equal)),
-                // Every text contains the empty string, and none is empty.
-                Sought::Text("") => ordinals.extend(operator.is_substring().then_some(ANY_ORDINAL)),
-                Sought::Text(typed) => steps.push(self.search(field, operator, typed)?),
+            match check_operand(self.pack, test, operand, self.value(operand))? {
+                CheckedOperand::Null => matches_null = true,
+                CheckedOperand::Ordinals(equal) => {
+                    if let Some(range) = ordinals_where(test.operator, equal) {
+                        ranges.push(range);
+                    }
+                }
+                CheckedOperand::Needle("") => {
+                    // Every text contains the empty string, and no text equals it.
+                    if test.operator.is_substring() {
+                        ranges.push(ALL_ORDINALS);
+                    }
+                }
+                CheckedOperand::Needle(needle) => {
+                    steps.push(self.search_step(field, test.operator, needle)?);
+                }
             }
         }
-        if !is_searched || wants_null || !ordinals.is_empty() {
-            let mut comparison = self.compare(field, ordinals, wants_null)?;
+
+        if !test.is_text_search() || matches_null || !ranges.is_empty() {
+            let mut comparison = self.comparison(field, ranges, matches_null)?;
             comparison.tests.push(test);
-            steps.push(compare_step(comparison));
+            steps.push(Step::from_comparison(comparison));
         }
         let step = if steps.len() == 1 {
             steps.remove(0)
         } else {
             Step::new(field.rows().count(), Op::Or(steps))
         };
-        self.through(&test.path.hops, step, wants_null)
+        self.wrap_in_hops(&test.path.hops, step, matches_null)
+    }
+
+    fn bind_any(&self, path: &'a Path, inner: &'a Condition) -> Result<Step<'a>> {
+        let universe = path.end.rows().count();
+        let mut step = self.bind(inner, universe)?;
+        // A null struct has no fields with which to meet the condition.
+        if path.end.slot().has_nulls() {
+            let is_present = self.comparison(&path.end, smallvec![ALL_ORDINALS], false)?;
+            let terms = vec![Step::from_comparison(is_present), step];
+            step = Step::new(universe, Op::And(terms));
+        }
+        self.wrap_in_hops(&path.hops, step, false)
+    }
+
+    /// A row holds one variant of a union, so at most one branch is not null in it. A test that
+    /// null passes must therefore hold in every branch, and any other test in one branch.
+    fn bind_union(&self, path: &'a Path, branches: &'a [Condition]) -> Result<Step<'a>> {
+        let universe = path.end.rows().count();
+        // The branches all have the same operands.
+        let matches_null = match branches.first() {
+            Some(Condition::Test(test)) => {
+                test.operands.iter().any(|operand| self.is_null(operand))
+            }
+            _ => false,
+        };
+        let op = if matches_null {
+            Op::And(self.bind_each(branches, universe)?)
+        } else {
+            // A branch whose type does not suit the operands is left out.
+            let attempts = branches.iter().map(|branch| self.bind(branch, universe));
+            Op::Or(those_that_fit(attempts)?)
+        };
+        self.wrap_in_hops(&path.hops, Step::new(universe, op), matches_null)
     }
 
     #[inline]
     fn value(&self, operand: &'a Operand) -> &'a Scalar<'static> {
-        match &operand.term {
-            Term::Value(value) => value,
-            Term::Parameter(number) => &self.parameters[number - 1],
+        match &operand.kind {
+            OperandKind::Literal(value) => value,
+            OperandKind::Parameter(number) => &self.parameters[number - 1],
         }
     }
 
+    #[inline]
+    fn is_null(&self, operand: &'a Operand) -> bool {
+        matches!(self.value(operand), Scalar::Null)
+    }
+
     #[inline(always)]
-    fn compare(&self, field: &'a Field, ordinals: Ordinals, null: bool) -> Result<Comparison<'a>> {
-        Ok(Comparison::new(
-            field,
-            Column::of(self.pack, field)?,
-            ordinals,
-            null,
-        )?)
+    fn comparison(
+        &self,
+        field: &'a Field,
+        ranges: OrdinalRanges,
+        matches_null: bool,
+    ) -> Result<Comparison<'a>> {
+        let column = Column::of(self.pack, field)?;
+        Ok(Comparison::new(field, column, ranges, matches_null)?)
     }
 
-    fn search(&self, field: &'a Field, operator: Operator, typed: &'a str) -> Result<Step<'a>> {
+    fn search_step(
+        &self,
+        field: &'a Field,
+        operator: Operator,
+        needle: &'a str,
+    ) -> Result<Step<'a>> {
         let documents = Documents::of(self.pack, field)?;
-        // Equality is exact, so it can do without the folded copies.
-        let search = Op::Search(Box::new(TextSearch::new(field, documents, operator, typed)));
-        let step = Step::new(documents.count(), search);
-        Ok(match field.stored_kind() {
-            Kind::Text { .. } => step,
-            _ => Step::new(
-                field.rows().count(),
-                Op::Follow {
-                    field,
-                    inner: Box::new(step),
-                },
-            ),
-        })
+        let search = TextSearch::new(field, documents, operator, needle);
+        let step = Step::new(documents.count(), Op::Search(Box::new(search)));
+        if matches!(field.stored_kind(), Kind::Text { .. }) {
+            return Ok(step);
+        }
+        // A string field's documents are its distinct values, so they must be joined to its rows.
+        let inner = Box::new(step);
+        Ok(Step::new(field.rows().count(), Op::Follow { field, inner }))
     }
 
-    /// Wraps `step` in the hops that lead to it. A path through a null gives null, so a search for null also looks
-    /// at each hop.
-    fn through(&self, hops: &'a [Hop], step: Step<'a>, wants_null: bool) -> Result<Step<'a>> {
-        hops.iter().rev().try_fold(step, |inner, hop| {
-            let (field, inner) = (hop.field(), Box::new(inner));
+    /// Turns a step on the rows at the end of a path into one on the rows at its start.
+    fn wrap_in_hops(
+        &self,
+        hops: &'a [Hop],
+        mut step: Step<'a>,
+        matches_null: bool,
+    ) -> Result<Step<'a>> {
+        for hop in hops.iter().rev() {
+            let field = hop.field();
+            let universe = field.rows().count();
+            let inner = Box::new(step);
             let op = match hop {
                 Hop::Elements(_) => Op::Any { list: field, inner },
                 Hop::Target { .. } => Op::Follow { field, inner },
             };
-            let step = Step::new(field.rows().count(), op);
-            if !(wants_null && field.slot().has_nulls()) {
-                return Ok(step);
+            step = Step::new(universe, op);
+
+            // A path through a null gives null, so a test for null also looks at each hop.
+            if matches_null && field.slot().has_nulls() {
+                let is_null = self.comparison(field, OrdinalRanges::new(), true)?;
+                let terms = vec![Step::from_comparison(is_null), step];
+                step = Step::new(universe, Op::Or(terms));
             }
-            let is_null = compare_step(self.compare(field, Ordinals::new(), true)?);
-            Ok(Step::new(step.universe, Op::Or(vec![is_null, step])))
-        })
+        }
+        Ok(step)
     }
-}
-
-fn compare_step(comparison: Comparison<'_>) -> Step<'_> {
-    Step::new(comparison.field.rows().count(), Op::Compare(comparison))
-}
-
-/// An operand, once it is known to suit its field.
-enum Sought<'a> {
-    Null,
-    /// The ordinals that equal it.
-    Ordinals(Range<i128>),
-    Text(&'a str),
-}
-
-#[inline]
-fn check_operand<'a>(
-    pack: &Pack,
-    test: &Test,
-    operand: &Operand,
-    value: &'a Scalar<'_>,
-) -> Result<Sought<'a>> {
-    let (field, operator) = (&test.path.end, test.operator);
-    let sought = match value {
-        Scalar::Null if operator == Operator::Equal => Ok(Sought::Null),
-        Scalar::Null => Err(LocateError::Mismatch(format!(
-            "null takes = and !=, not `{}`",
-            operator.symbol()
-        ))),
-        _ if operator.is_substring() || matches!(field.stored_kind(), Kind::Text { .. }) => value
-            .as_str()
-            .map(Sought::Text)
-            .ok_or_else(|| mismatch(field, value)),
-        Scalar::Float(number)
-            if operator == Operator::Equal
-                && ROUNDED_INTEGERS.contains(&number.abs())
-                && matches!(
-                    field.stored_kind(),
-                    Kind::Int(IntType::I64 | IntType::U64) | Kind::Ref { .. }
-                ) =>
-        {
-            Err(LocateError::Mismatch(format!(
-                "{value} is a float, and may have been rounded; give an integer"
-            )))
-        }
-        _ if operator == Operator::Equal
-            && value.is_fraction()
-            && matches!(field.stored_kind(), Kind::Int(_) | Kind::Ref { .. }) =>
-        {
-            Err(LocateError::Mismatch(format!(
-                "`{}` has type {}, so it is never {value}",
-                field.name(),
-                field.type_name()
-            )))
-        }
-        _ => locate(pack, field, value).map(Sought::Ordinals),
-    };
-    sought.map_err(|error| error.into_error(|problem| operand.error(&test.path, problem)))
-}
-
-/// Finds the mistakes in the values that a filter spells out, without waiting for its parameters.
-pub(super) fn check_literals(pack: &Pack, condition: &Condition) -> Result<()> {
-    match condition {
-        Condition::Test(test) => test
-            .operands
-            .iter()
-            .try_for_each(|operand| match &operand.term {
-                Term::Value(value) => check_operand(pack, test, operand, value).map(drop),
-                Term::Parameter(_) => Ok(()),
-            }),
-        Condition::Any { inner, .. } | Condition::Not(inner) => check_literals(pack, inner),
-        Condition::Fork { branches, .. } => {
-            those_that_fit(branches.iter().map(|it| check_literals(pack, it))).map(drop)
-        }
-        Condition::And(terms) | Condition::Or(terms) => {
-            terms.iter().try_for_each(|term| check_literals(pack, term))
-        }
-    }
-}
-
-/// The ordinals that stand in the operator's relation to those that are `equal` to the operand, if any do.
-#[inline]
-fn ordinals_where(operator: Operator, equal: Range<i128>) -> Option<RangeInclusive<u64>> {
-    let Range { start, end } = match operator {
-        Operator::Less => 0..equal.start,
-        Operator::AtMost => 0..equal.end,
-        Operator::Greater => equal.end..i128::MAX,
-        Operator::AtLeast => equal.start..i128::MAX,
-        _ => equal,
-    };
-    let (first, last) = (start.max(0), end.saturating_sub(1).min(u64::MAX.into()));
-    (first <= last).then_some(first as u64..=last as u64)
 }

@@ -1,10 +1,12 @@
+//! One view of data fields and text fields, for comparing, sorting and counting.
+
 use lorepack_format::blocks::Values;
 use lorepack_format::{Kind, Result};
 
 use crate::read::TextColumn;
 use crate::{Field, Pack};
 
-/// A field as ordinals, which is all that comparing and sorting need. A text's ordinal is its collation rank.
+/// A field as ordinals. A text's ordinal is its collation rank in the pack's language.
 #[derive(Clone, Copy)]
 pub(super) enum Column<'a> {
     Data(&'a Field),
@@ -14,14 +16,14 @@ pub(super) enum Column<'a> {
 impl<'a> Column<'a> {
     #[inline]
     pub fn of(pack: &'a Pack, field: &'a Field) -> crate::Result<Self> {
-        Ok(match field.stored_kind() {
-            Kind::Text { column } => {
-                Self::Text(pack.texts()?.column(*column, field.rows().count())?)
-            }
-            _ => Self::Data(field),
-        })
+        let Kind::Text { column } = field.stored_kind() else {
+            return Ok(Self::Data(field));
+        };
+        let column = pack.texts()?.column(*column, field.rows().count())?;
+        Ok(Self::Text(column))
     }
 
+    /// The ordinal in `row`, or `None` for null.
     #[inline]
     pub fn ordinal(self, row: u32) -> Result<Option<u64>> {
         match self {
@@ -30,7 +32,7 @@ impl<'a> Column<'a> {
         }
     }
 
-    /// The ordinals in many rows.
+    /// The ordinal in each of `rows`.
     pub fn ordinals(self, rows: &[u32]) -> Result<Vec<Option<u64>>> {
         match self {
             Self::Data(field) => rows.iter().map(|&row| field.ordinal(row)).collect(),
@@ -38,6 +40,7 @@ impl<'a> Column<'a> {
         }
     }
 
+    /// The field's value block, if it has one.
     #[inline]
     pub fn values(self) -> Result<Option<&'a Values>> {
         match self {

@@ -4,16 +4,17 @@ use std::fmt;
 
 use lorepack_format::Kind;
 
-use super::filter::Term;
+use super::filter::Operand;
 use super::prepare::Test;
-use super::sort::SortKey;
+use super::sort_key::SortKey;
 use super::step::{Op, Step};
 
-/// What the planner did, from [`Query::explain`](crate::Query::explain). It prints as an indented tree.
+/// What the planner did, from [`Query::explain`](crate::Query::explain). It prints as an indented
+/// tree.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Plan {
-    /// The steps. Each is followed by those that it consists of, in the order in which they ran.
+    /// The steps, in the order in which they started. Each is followed by its inner steps.
     pub steps: Vec<PlanStep>,
 }
 
@@ -21,11 +22,11 @@ pub struct Plan {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PlanStep {
-    /// How many steps it lies within.
+    /// How many steps enclose this one.
     pub depth: usize,
-    /// What it looked for.
+    /// What the step looked for.
     pub what: String,
-    /// How it went about it.
+    /// The method that the step used.
     pub how: &'static str,
     /// How many records, elements or distinct strings it found.
     pub found: usize,
@@ -33,30 +34,25 @@ pub struct PlanStep {
 
 impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.steps.iter().try_for_each(
-            |PlanStep {
-                 depth,
-                 what,
-                 how,
-                 found,
-             }| {
-                writeln!(
-                    f,
-                    "{:indent$}{what}: {how}, {found} found",
-                    "",
-                    indent = 2 * depth
-                )
-            },
-        )
+        for step in &self.steps {
+            let indent = "  ".repeat(step.depth);
+            writeln!(
+                f,
+                "{indent}{}: {}, {} found",
+                step.what, step.how, step.found
+            )?;
+        }
+        Ok(())
     }
 }
 
+/// How a step found its rows, or how a query put them in order.
 #[derive(Clone, Copy)]
 pub(super) enum Method {
     ValueBlock,
     FoldedOrder,
     SubstringIndex,
-    Narrow,
+    DeferTesting,
     Scan,
     TestCandidates,
     Forward,
@@ -75,7 +71,7 @@ impl Method {
             Self::ValueBlock => "value block",
             Self::FoldedOrder => "sorted folded copies",
             Self::SubstringIndex => "substring index",
-            Self::Narrow => "candidates, to be tested until the page is full",
+            Self::DeferTesting => "candidates, to be tested until the page is full",
             Self::Scan => "scan",
             Self::TestCandidates => "test the candidates",
             Self::Forward => "forward from the candidates",
@@ -90,9 +86,10 @@ impl Method {
     }
 }
 
-/// Writes a plan as the steps run, if one is wanted.
+/// Writes a plan as the steps run. Without a plan to write, its methods do nothing.
 pub(super) struct Trace<'a> {
     plan: Option<&'a mut Plan>,
+    /// How many steps are open.
     depth: usize,
 }
 
@@ -101,13 +98,13 @@ impl<'a> Trace<'a> {
         Self { plan, depth: 0 }
     }
 
-    /// Starts the line for `step`, and gives its number.
+    /// Starts the line for `step`, and returns its number, to be passed to `close`.
     #[inline]
     pub fn open(&mut self, step: &Step<'_>) -> usize {
         let Some(plan) = &mut self.plan else { return 0 };
         plan.steps.push(PlanStep {
             depth: self.depth,
-            what: describe(step),
+            what: describe_step(step),
             how: "",
             found: 0,
         });
@@ -115,57 +112,61 @@ impl<'a> Trace<'a> {
         plan.steps.len() - 1
     }
 
+    /// Completes a line. Counting a set can take time, so `count` is called only for a plan.
     #[inline]
     pub fn close(&mut self, line: usize, method: Method, count: impl FnOnce() -> usize) {
         let Some(plan) = &mut self.plan else { return };
-        (plan.steps[line].how, plan.steps[line].found) = (method.describe(), count());
+        plan.steps[line].how = method.describe();
+        plan.steps[line].found = count();
         self.depth -= 1;
     }
 
+    /// Adds the last line, which tells how the page was put in order.
     #[inline]
-    pub fn page(&mut self, keys: &[SortKey], method: Method, found: usize) {
+    pub fn record_order(&mut self, keys: &[SortKey], method: Method, found: usize) {
         let Some(plan) = &mut self.plan else { return };
-        let name = |key: &SortKey| {
-            format!(
-                "{}{}",
-                key.path.as_str(),
-                if key.is_descending { ":desc" } else { "" }
-            )
-        };
-        let what = match (method, keys) {
-            (Method::AsFound, _) => "any order".to_owned(),
-            (_, []) => "order by key".to_owned(),
-            _ => format!(
-                "order by {}",
-                keys.iter().map(name).collect::<Vec<_>>().join(", ")
-            ),
-        };
         plan.steps.push(PlanStep {
             depth: 0,
-            what,
+            what: describe_order(keys, method),
             how: method.describe(),
             found,
         });
     }
 }
 
-fn describe(step: &Step<'_>) -> String {
+fn describe_order(keys: &[SortKey], method: Method) -> String {
+    if matches!(method, Method::AsFound) {
+        return "any order".to_owned();
+    }
+    if keys.is_empty() {
+        return "order by key".to_owned();
+    }
+    let mut names = Vec::new();
+    for key in keys {
+        let suffix = if key.is_descending { ":desc" } else { "" };
+        names.push(format!("{}{suffix}", key.path.as_str()));
+    }
+    format!("order by {}", names.join(", "))
+}
+
+fn describe_step(step: &Step<'_>) -> String {
     match &step.op {
-        Op::Compare(comparison) => match comparison.tests.as_slice() {
-            [] => format!("whether {} is null", comparison.field.name()),
-            tests => tests
+        Op::Compare(comparison) if comparison.tests.is_empty() => {
+            format!("whether {} is null", comparison.field.name())
+        }
+        Op::Compare(comparison) => {
+            let tests: Vec<String> = comparison
+                .tests
                 .iter()
                 .copied()
                 .map(describe_test)
-                .collect::<Vec<_>>()
-                .join(" and "),
-        },
-        Op::Search(search) => format!(
-            "{} {} {:?}",
-            search.field.name(),
-            search.operator.symbol(),
-            search.typed
-        ),
+                .collect();
+            tests.join(" and ")
+        }
+        Op::Search(search) => {
+            let name = search.field.name();
+            format!("{name} {} {:?}", search.operator.symbol(), search.needle)
+        }
         Op::Any { list, .. } => format!("any of {}", list.name()),
         Op::Follow { field, .. } if *field.stored_kind() == Kind::String => {
             format!("strings of {}", field.name())
@@ -178,19 +179,10 @@ fn describe(step: &Step<'_>) -> String {
 }
 
 fn describe_test(test: &Test) -> String {
-    let describe_term = |term: &Term| match term {
-        Term::Value(value) => value.to_string(),
-        Term::Parameter(number) => format!("?{number}"),
-    };
     let name = test.path.end.name();
-    match test
-        .operands
-        .iter()
-        .map(|operand| describe_term(&operand.term))
-        .collect::<Vec<_>>()
-        .as_slice()
-    {
+    let operands: Vec<String> = test.operands.iter().map(Operand::spelling).collect();
+    match operands.as_slice() {
         [operand] => format!("{name} {} {operand}", test.operator.symbol()),
-        operands => format!("{name} in [{}]", operands.join(", ")),
+        _ => format!("{name} in [{}]", operands.join(", ")),
     }
 }

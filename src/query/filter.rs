@@ -1,22 +1,28 @@
+//! A filter's syntax tree, and the calls that build one without text.
+
 use std::ops::Not;
 use std::str::FromStr;
 
 use crate::error::Snippet;
-use crate::{Error, Result, Scalar};
+use crate::{Error, Path, Result, Scalar};
 
 /// A condition on records, parsed from text or built with [`field`].
 ///
 /// ```
 /// use lorepack::{Filter, field};
 ///
-/// let parsed: Filter = r#"level >= 20 and drops[item.name ~ "ambre" and not quest_only = true]"#.parse()?;
-/// let amber = field("item.name").contains("ambre").and(!field("quest_only").eq(true));
+/// let text = r#"level >= 20 and drops[item.name ~ "amber" and not quest_only = true]"#;
+/// let parsed: Filter = text.parse()?;
+///
+/// // The same filter, built from calls.
+/// let amber = field("item.name").contains("amber").and(!field("quest_only").eq(true));
 /// let built = field("level").ge(20).and(field("drops").any(amber));
 /// # Ok::<(), lorepack::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Filter(pub(super) Expr);
 
+/// A filter whose paths are still text.
 #[derive(Clone, Debug)]
 pub(super) enum Expr {
     /// True if the operator holds between any value at the path and any of the operands.
@@ -25,6 +31,7 @@ pub(super) enum Expr {
         operator: Operator,
         operands: Vec<Operand>,
     },
+    /// `path[inner]`: true if one element at the path meets all of `inner`.
     Any {
         path: Snippet,
         inner: Box<Expr>,
@@ -34,6 +41,7 @@ pub(super) enum Expr {
     Or(Vec<Expr>),
 }
 
+/// `!=` is not here, since it is `not` around `=`. Nor is `in`, which is `=` with several operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Operator {
     Equal,
@@ -66,30 +74,48 @@ impl Operator {
 /// What a field is compared with: any value that makes a [`Scalar`], or a [`param`].
 #[derive(Clone, Debug)]
 pub struct Operand {
-    pub(super) term: Term,
+    pub(super) kind: OperandKind,
+    /// Where it is in the filter's text, if it was parsed from one.
     pub(super) place: Option<Snippet>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Term {
-    Value(Scalar<'static>),
+pub(super) enum OperandKind {
+    Literal(Scalar<'static>),
     /// Numbered from 1.
     Parameter(usize),
+}
+
+impl Operand {
+    /// An error that points at this operand, or at the `path` of its test if it was not parsed.
+    pub(super) fn error(&self, path: &Path, message: impl Into<String>) -> Error {
+        let place = self.place.as_ref().unwrap_or(&path.text);
+        place.error(message)
+    }
+
+    /// The operand as a filter would spell it.
+    pub(super) fn spelling(&self) -> String {
+        match &self.kind {
+            OperandKind::Literal(value) => value.to_string(),
+            OperandKind::Parameter(number) => format!("?{number}"),
+        }
+    }
 }
 
 impl<'a, T: Into<Scalar<'a>>> From<T> for Operand {
     fn from(value: T) -> Self {
         Self {
-            term: Term::Value(value.into().into_owned()),
+            kind: OperandKind::Literal(value.into().into_owned()),
             place: None,
         }
     }
 }
 
-/// The parameter written `?number`, counted from 1, whose value [`Query::bind`](crate::Query::bind) gives.
+/// The parameter written `?number`, counted from 1. [`Query::bind`](crate::Query::bind) gives it
+/// its value.
 pub fn param(number: usize) -> Operand {
     Operand {
-        term: Term::Parameter(number),
+        kind: OperandKind::Parameter(number),
         place: None,
     }
 }
@@ -104,12 +130,13 @@ pub fn field(path: &str) -> FieldFilter {
 pub struct FieldFilter(Snippet);
 
 impl FieldFilter {
-    /// `path = value`. Exact, also on texts.
+    /// `path = value`. The match is exact, also on texts.
     pub fn eq(self, value: impl Into<Operand>) -> Filter {
         self.one_of([value])
     }
 
-    /// `path != value`, which is `not path = value`: true for null, and on a list true if no element is equal.
+    /// `path != value`, which is `not path = value`. So it is true for null, and on a list it is
+    /// true if no element is equal.
     pub fn ne(self, value: impl Into<Operand>) -> Filter {
         !self.eq(value)
     }
@@ -144,17 +171,18 @@ impl FieldFilter {
         self.eq(Scalar::Null)
     }
 
-    /// `path ~ text`: contains it, whatever the case and accents.
+    /// `path ~ text`: the value contains `text`, whatever the case and accents.
     pub fn contains(self, text: impl Into<Operand>) -> Filter {
         self.test(Operator::Contains, [text])
     }
 
-    /// `path starts text`: starts with it, whatever the case and accents.
+    /// `path starts text`: the value starts with `text`, whatever the case and accents.
     pub fn starts_with(self, text: impl Into<Operand>) -> Filter {
         self.test(Operator::Starts, [text])
     }
 
-    /// `path[filter]`: one and the same element meets all of `filter`, whose paths start at that element.
+    /// `path[filter]`: one and the same element meets all of `filter`, whose paths start at that
+    /// element.
     pub fn any(self, filter: Filter) -> Filter {
         Filter(Expr::Any {
             path: self.0,
@@ -176,23 +204,23 @@ impl FieldFilter {
 }
 
 impl Filter {
-    /// True where both are.
+    /// A filter that matches the records that both filters match.
     pub fn and(self, other: Self) -> Self {
-        let mut terms = if let Expr::And(terms) = self.0 {
-            terms
-        } else {
-            vec![self.0]
+        // Extending the list keeps a long chain of calls from nesting too deep.
+        let mut terms = match self.0 {
+            Expr::And(terms) => terms,
+            first => vec![first],
         };
         terms.push(other.0);
         Self(Expr::And(terms))
     }
 
-    /// True where either is.
+    /// A filter that matches the records that either filter matches.
     pub fn or(self, other: Self) -> Self {
-        let mut terms = if let Expr::Or(terms) = self.0 {
-            terms
-        } else {
-            vec![self.0]
+        // Extending the list keeps a long chain of calls from nesting too deep.
+        let mut terms = match self.0 {
+            Expr::Or(terms) => terms,
+            first => vec![first],
         };
         terms.push(other.0);
         Self(Expr::Or(terms))

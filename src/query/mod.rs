@@ -1,43 +1,66 @@
-//! Filters, from their text to the rows that match.
+//! Filters, from their text to a page of the rows that match.
 //!
-//! A [`Filter`] is resolved against a table into a [`Prepared`] one. Each run binds its values into a tree of steps,
-//! which yield sets of row numbers. No record is decoded on the way.
+//! A query goes through these stages, and decodes no record on the way:
+//!
+//! 1. `parse` turns a filter's text into a [`Filter`]. `filter` builds the same tree from calls.
+//! 2. `prepare` resolves its paths against a table, which gives a [`Prepared`] filter.
+//! 3. `bind` supplies the parameters and the language, which gives a tree of `Step`s.
+//! 4. `run` executes the steps, each of which yields a set of row numbers. Where a step can run in
+//!    two ways, `cost` chooses, and `explain` records the choice.
+//! 5. `sort` and `page` order the rows and cut out a page, or `facet` counts them by value.
+//!
+//! `request` holds [`Query`], which drives the stages.
+//!
+//! Three terms recur:
+//!
+//! - An *ordinal* is a `u64` that sorts as the value it stands for.
+//! - A *value block* is a field's index. It lists all the rows in *groups*, one for each ordinal in
+//!   ascending order and a last one for null. The rows of a group are in ascending order.
+//! - A *universe* is the number of possible ids: a set holds ids in `0..universe`.
 
 mod bind;
 mod bitmap;
 mod column;
-mod estimate;
+mod comparison;
+mod cost;
 mod explain;
+mod facet;
 mod filter;
-mod hop;
+mod join;
+mod lazy_sorted;
+mod operand;
+mod page;
 mod parse;
 mod prepare;
 mod request;
-mod rising;
 mod run;
 mod set;
 mod sort;
+mod sort_key;
 mod step;
 mod substring;
-mod tally;
 
 pub use explain::{Plan, PlanStep};
+pub use facet::Tally;
+pub(crate) use facet::tally;
 pub use filter::{FieldFilter, Filter, Operand, field, param};
+pub(crate) use lazy_sorted::LazySorted as Rising;
 pub use prepare::{IntoFilter, Prepared};
 pub use request::{Query, Rows};
-pub(crate) use rising::Rising;
 pub(crate) use set::IdSet;
-pub use sort::IntoPath;
+pub use sort_key::IntoPath;
 pub(crate) use substring::containing;
-pub use tally::Tally;
-pub(crate) use tally::tally;
+
+use crate::Error;
+use crate::error::Snippet;
 
 /// The longest filter text, in bytes.
 const MAX_FILTER_LEN: usize = 1 << 20;
-/// How deep a filter can be, counting parentheses, brackets, `not`s, and the lists and refs that its paths go through.
+/// How deep a filter can be, counting parentheses, brackets, `not`s, and the lists and refs that
+/// its paths go through.
 const MAX_FILTER_DEPTH: usize = 100;
 
-fn too_deep(place: &crate::error::Snippet) -> crate::Error {
+fn too_deep(place: &Snippet) -> Error {
     place.error(format!(
         "a filter can be nested {MAX_FILTER_DEPTH} deep at most"
     ))

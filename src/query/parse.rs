@@ -1,156 +1,181 @@
-//! The filter language.
+//! A recursive-descent parser for the filter language.
 //!
 //! ```text
-//! any   = all { "or" all }
-//! all   = term { "and" term }
-//! term  = "not" term | "(" any ")" | path "[" any "]" | path operator value | path "in" "[" [ value { "," value } ] "]"
+//! or   = and { "or" and }
+//! and  = term { "and" term }
+//! term = "not" term
+//!      | "(" or ")"
+//!      | path "[" or "]"
+//!      | path "in" "[" [ operand { "," operand } [ "," ] ] "]"
+//!      | path operator operand
 //! ```
 
-use super::filter::{Expr, Operand, Operator, Term};
+use super::filter::{Expr, Operand, OperandKind, Operator};
 use super::{MAX_FILTER_DEPTH, MAX_FILTER_LEN, too_deep};
 use crate::error::Snippet;
 use crate::{Error, Result, Scalar};
 
+/// The operators that are not words. Each comes before any that is a prefix of it.
+const OPERATOR_SYMBOLS: [(&str, Operator); 7] = [
+    ("==", Operator::Equal),
+    ("<=", Operator::AtMost),
+    (">=", Operator::AtLeast),
+    ("<", Operator::Less),
+    (">", Operator::Greater),
+    ("=", Operator::Equal),
+    ("~", Operator::Contains),
+];
+
+/// The length of `\uXXXX`.
+const UNICODE_ESCAPE_LEN: usize = 6;
+
 pub(super) fn parse(text: &str) -> Result<Expr> {
     if text.len() > MAX_FILTER_LEN {
-        return Err(Snippet::whole("").error(format!(
-            "a filter can be {MAX_FILTER_LEN} bytes long at most"
-        )));
+        let problem = format!("a filter can be {MAX_FILTER_LEN} bytes long at most");
+        return Err(Snippet::whole("").error(problem));
     }
     let mut parser = Parser {
         source: Snippet::whole(text),
         text,
-        at: 0,
+        position: 0,
     };
+    // An empty filter matches every record.
     if parser.rest().is_empty() {
         return Ok(Expr::And(Vec::new()));
     }
-    let expr = parser.any(0)?;
-    if parser.rest().is_empty() {
-        Ok(expr)
-    } else {
-        Err(parser.expected("`and`, `or` or the end of the filter"))
+    let expr = parser.parse_or(0)?;
+    if !parser.rest().is_empty() {
+        return Err(parser.expected("`and`, `or` or the end of the filter"));
     }
+    Ok(expr)
 }
 
 struct Parser<'a> {
+    /// A shared copy of `text`, into which paths, operands and errors point.
     source: Snippet,
     text: &'a str,
-    at: usize,
+    /// The offset of the first byte that has not been consumed.
+    position: usize,
 }
 
 impl<'a> Parser<'a> {
-    fn any(&mut self, depth: usize) -> Result<Expr> {
-        self.chain("or", Expr::Or, |parser| {
-            parser.chain("and", Expr::And, |parser| parser.term(depth))
-        })
-    }
-
-    fn chain(
-        &mut self,
-        keyword: &str,
-        combine: fn(Vec<Expr>) -> Expr,
-        parse: impl Fn(&mut Self) -> Result<Expr>,
-    ) -> Result<Expr> {
-        let mut terms = vec![parse(self)?];
-        while self.eat_keyword(keyword) {
-            terms.push(parse(self)?);
+    fn parse_or(&mut self, depth: usize) -> Result<Expr> {
+        let mut terms = vec![self.parse_and(depth)?];
+        while self.eat_keyword("or") {
+            terms.push(self.parse_and(depth)?);
         }
-        Ok(if terms.len() == 1 {
-            terms.remove(0)
-        } else {
-            combine(terms)
-        })
+        if terms.len() == 1 {
+            return Ok(terms.remove(0));
+        }
+        Ok(Expr::Or(terms))
     }
 
-    fn term(&mut self, depth: usize) -> Result<Expr> {
+    fn parse_and(&mut self, depth: usize) -> Result<Expr> {
+        let mut terms = vec![self.parse_term(depth)?];
+        while self.eat_keyword("and") {
+            terms.push(self.parse_term(depth)?);
+        }
+        if terms.len() == 1 {
+            return Ok(terms.remove(0));
+        }
+        Ok(Expr::And(terms))
+    }
+
+    fn parse_term(&mut self, depth: usize) -> Result<Expr> {
         if depth > MAX_FILTER_DEPTH {
-            return Err(too_deep(&self.next_token()));
+            return Err(too_deep(&self.peek_token()));
         }
         if self.eat_keyword("not") {
-            return Ok(Expr::Not(Box::new(self.term(depth + 1)?)));
+            let inner = self.parse_term(depth + 1)?;
+            return Ok(Expr::Not(Box::new(inner)));
         }
         if self.eat("(") {
-            return self.closed_by(")", depth);
+            return self.parse_group(")", depth);
         }
-        let path = self.path()?;
+        let path = self.parse_path()?;
         if self.eat("[") {
-            return Ok(Expr::Any {
-                path,
-                inner: Box::new(self.closed_by("]", depth)?),
-            });
+            let inner = Box::new(self.parse_group("]", depth)?);
+            return Ok(Expr::Any { path, inner });
         }
+        self.parse_test(path)
+    }
+
+    /// Parses what follows an opening bracket, up to and including `closing_bracket`.
+    fn parse_group(&mut self, closing_bracket: &str, depth: usize) -> Result<Expr> {
+        let inner = self.parse_or(depth + 1)?;
+        if !self.eat(closing_bracket) {
+            return Err(self.expected(&format!("`and`, `or` or `{closing_bracket}`")));
+        }
+        Ok(inner)
+    }
+
+    /// Parses the operator and the operands that follow `path`.
+    fn parse_test(&mut self, path: Snippet) -> Result<Expr> {
         if self.eat_keyword("in") {
             return Ok(Expr::Test {
                 path,
                 operator: Operator::Equal,
-                operands: self.list()?,
+                operands: self.parse_list()?,
             });
         }
-        let is_negated = self.eat("!=");
-        let operator = if is_negated {
-            Operator::Equal
-        } else {
-            self.operator()?
-        };
-        let test = Expr::Test {
+        if self.eat("!=") {
+            let is_equal = Expr::Test {
+                path,
+                operator: Operator::Equal,
+                operands: vec![self.parse_operand()?],
+            };
+            return Ok(Expr::Not(Box::new(is_equal)));
+        }
+        let operator = self.parse_operator()?;
+        let operands = vec![self.parse_operand()?];
+        Ok(Expr::Test {
             path,
             operator,
-            operands: vec![self.operand()?],
-        };
-        Ok(if is_negated {
-            Expr::Not(Box::new(test))
-        } else {
-            test
+            operands,
         })
     }
 
-    fn closed_by(&mut self, bracket: &str, depth: usize) -> Result<Expr> {
-        let inner = self.any(depth + 1)?;
-        if self.eat(bracket) {
-            Ok(inner)
-        } else {
-            Err(self.expected(&format!("`and`, `or` or `{bracket}`")))
-        }
-    }
-
-    fn path(&mut self) -> Result<Snippet> {
-        let (mut len, mut is_quoted) = (0, false);
+    /// Only finds where the path ends. It is split into names when it is resolved.
+    fn parse_path(&mut self) -> Result<Snippet> {
+        let mut len = 0;
+        let mut is_in_backticks = false;
         for character in self.rest().chars() {
-            is_quoted ^= character == '`';
-            if !(is_quoted || character == '`' || is_word_char(character)) {
+            if character == '`' {
+                is_in_backticks = !is_in_backticks;
+            } else if !is_in_backticks && !is_word_char(character) {
                 break;
             }
             len += character.len_utf8();
         }
-        match (len, is_quoted) {
-            (0, _) => Err(self.expected("a field")),
-            (_, true) => Err(self.take(len).error("this ` is never closed")),
-            _ => Ok(self.take(len)),
+        if len == 0 {
+            return Err(self.expected("a field"));
         }
+        let path = self.take(len);
+        if is_in_backticks {
+            return Err(path.error("this ` is never closed"));
+        }
+        Ok(path)
     }
 
-    fn operator(&mut self) -> Result<Operator> {
-        use Operator::{AtLeast, AtMost, Contains, Equal, Greater, Less, Starts};
-        if self.eat_keyword(Starts.symbol()) {
-            return Ok(Starts);
+    fn parse_operator(&mut self) -> Result<Operator> {
+        if self.eat_keyword(Operator::Starts.symbol()) {
+            return Ok(Operator::Starts);
         }
-        if self.eat("==") {
-            return Ok(Equal);
+        for (symbol, operator) in OPERATOR_SYMBOLS {
+            if self.eat(symbol) {
+                return Ok(operator);
+            }
         }
-        let found = [AtMost, AtLeast, Less, Greater, Equal, Contains]
-            .into_iter()
-            .find(|it| self.eat(it.symbol()));
-        found.ok_or_else(|| self.expected("one of = != < <= > >= ~ starts in"))
+        Err(self.expected("one of = != < <= > >= ~ starts in"))
     }
 
-    fn list(&mut self) -> Result<Vec<Operand>> {
+    fn parse_list(&mut self) -> Result<Vec<Operand>> {
         if !self.eat("[") {
             return Err(self.expected("a list such as [1, 2]"));
         }
         let mut operands = Vec::new();
         while !self.eat("]") {
-            operands.push(self.operand()?);
+            operands.push(self.parse_operand()?);
             if !self.eat(",") && !self.rest().starts_with(']') {
                 return Err(self.expected("`,` or `]`"));
             }
@@ -158,122 +183,141 @@ impl<'a> Parser<'a> {
         Ok(operands)
     }
 
-    fn operand(&mut self) -> Result<Operand> {
+    fn parse_operand(&mut self) -> Result<Operand> {
         if self.rest().starts_with('"') {
-            return self.string();
+            return self.parse_string();
         }
-        let word = self.word();
-        let term = match word.strip_prefix('?') {
-            Some(number) => number.parse().ok().map(Term::Parameter),
-            None if word.eq_ignore_ascii_case("null") => Some(Term::Value(Scalar::Null)),
-            None => Scalar::parse(&word.to_ascii_lowercase()).map(Term::Value),
+        let word = self.peek_word();
+        let Some(kind) = unquoted_operand(word) else {
+            let mut wanted =
+                "a number, true, false, null, ?1 or a string in double quotes".to_owned();
+            if word.starts_with(char::is_alphabetic) {
+                wanted.push_str(&format!(", such as \"{word:.40}\""));
+            }
+            return Err(self.expected(&wanted));
         };
-        let quoted = if word.starts_with(char::is_alphabetic) {
-            format!(", such as \"{word:.40}\"")
-        } else {
-            String::new()
-        };
-        let expected =
-            || format!("a number, true, false, null, ?1 or a string in double quotes{quoted}");
-        let term = term.ok_or_else(|| self.expected(&expected()))?;
+        let place = Some(self.take(word.len()));
+        Ok(Operand { kind, place })
+    }
+
+    /// Parses a string in double quotes, with JSON's escapes.
+    fn parse_string(&mut self) -> Result<Operand> {
+        let rest = self.rest();
+        let mut string = String::new();
+        // The offset into `rest`, which starts after the opening quote.
+        let mut offset = 1;
+        loop {
+            let Some(plain_len) = rest[offset..].find(['"', '\\']) else {
+                return Err(self.take(rest.len()).error("this string is never closed"));
+            };
+            string.push_str(&rest[offset..offset + plain_len]);
+            offset += plain_len;
+            if rest[offset..].starts_with('"') {
+                break;
+            }
+
+            let Some((character, escape_len)) = unescape(&rest[offset..]) else {
+                let backslash = self.position + offset;
+                let problem =
+                    r#"expected one of \" \\ \/ \b \f \n \r \t, or a whole character as \uXXXX"#;
+                return Err(self.source.part(backslash..backslash + 1).error(problem));
+            };
+            string.push(character);
+            offset += escape_len;
+        }
         Ok(Operand {
-            term,
-            place: Some(self.take(word.len())),
+            kind: OperandKind::Literal(string.into()),
+            place: Some(self.take(offset + 1)),
         })
     }
 
-    fn string(&mut self) -> Result<Operand> {
-        let (literal, mut string, mut done) = (self.rest(), String::new(), 1);
-        loop {
-            let Some(plain_len) = literal[done..].find(['"', '\\']) else {
-                return Err(self
-                    .take(literal.len())
-                    .error("this string is never closed"));
-            };
-            string.push_str(&literal[done..done + plain_len]);
-            done += plain_len;
-            if literal[done..].starts_with('"') {
-                return Ok(Operand {
-                    term: Term::Value(string.into()),
-                    place: Some(self.take(done + 1)),
-                });
-            }
-            let (character, len) = unescape(&literal[done..]).ok_or_else(|| {
-                let message =
-                    r#"expected one of \" \\ \/ \b \f \n \r \t, or a whole character as \uXXXX"#;
-                self.source
-                    .part(self.at + done..self.at + done + 1)
-                    .error(message)
-            })?;
-            string.push(character);
-            done += len;
-        }
-    }
-
-    /// What is left, from the next token on.
+    /// Skips white space, and returns the text that is left.
     fn rest(&mut self) -> &'a str {
-        let rest = self.text[self.at..].trim_start();
-        self.at = self.text.len() - rest.len();
+        let rest = self.text[self.position..].trim_start();
+        self.position = self.text.len() - rest.len();
         rest
     }
 
-    fn word(&mut self) -> &'a str {
+    /// The next word, which is empty if something else comes next.
+    fn peek_word(&mut self) -> &'a str {
         let rest = self.rest();
-        &rest[..rest
-            .find(|character| !is_word_char(character))
-            .unwrap_or(rest.len())]
+        match rest.find(|character| !is_word_char(character)) {
+            Some(end) => &rest[..end],
+            None => rest,
+        }
     }
 
+    /// The next word, or else the next character, for an error to point at.
+    fn peek_token(&mut self) -> Snippet {
+        let mut len = self.peek_word().len();
+        if len == 0 {
+            len = self.rest().chars().next().map_or(0, char::len_utf8);
+        }
+        self.source.part(self.position..self.position + len)
+    }
+
+    /// Consumes the next `len` bytes.
     fn take(&mut self, len: usize) -> Snippet {
-        self.at += len;
-        self.source.part(self.at - len..self.at)
+        let start = self.position;
+        self.position += len;
+        self.source.part(start..self.position)
     }
 
+    /// Consumes `symbol` if it comes next, and tells whether it did.
     fn eat(&mut self, symbol: &str) -> bool {
-        let is_next = self.rest().starts_with(symbol);
-        self.at += if is_next { symbol.len() } else { 0 };
-        is_next
+        if !self.rest().starts_with(symbol) {
+            return false;
+        }
+        self.position += symbol.len();
+        true
     }
 
+    /// Like `eat`, for a whole word in any case.
     fn eat_keyword(&mut self, keyword: &str) -> bool {
-        let is_next = self.word().eq_ignore_ascii_case(keyword)
-            && !self.rest()[keyword.len()..].starts_with('`');
-        self.at += if is_next { keyword.len() } else { 0 };
-        is_next
+        if !self.peek_word().eq_ignore_ascii_case(keyword) {
+            return false;
+        }
+        // A backtick right after the word makes it the start of a path.
+        if self.rest()[keyword.len()..].starts_with('`') {
+            return false;
+        }
+        self.position += keyword.len();
+        true
     }
 
-    fn next_token(&mut self) -> Snippet {
-        let len = self
-            .word()
-            .len()
-            .max(self.rest().chars().next().map_or(0, char::len_utf8));
-        self.source.part(self.at..self.at + len)
-    }
-
-    fn expected(&mut self, what: &str) -> Error {
-        let token = self.next_token();
+    /// An error that says what was `wanted` in place of the next token.
+    fn expected(&mut self, wanted: &str) -> Error {
+        let token = self.peek_token();
         match token.as_str() {
-            "" => token.error(format!("the filter ends too soon; expected {what}")),
-            found => token.error(format!("found `{found:.40}`, expected {what}")),
+            "" => token.error(format!("the filter ends too soon; expected {wanted}")),
+            found => token.error(format!("found `{found:.40}`, expected {wanted}")),
         }
     }
 }
 
-/// Words are names, paths, keywords and numbers. There is no arithmetic, so `-` and `+` belong to them.
+/// Words are names, paths, keywords and numbers. There is no arithmetic, so `-` and `+` belong to
+/// words too.
 fn is_word_char(character: char) -> bool {
-    let is_symbol = character.is_ascii() && !character.is_ascii_alphanumeric();
-    !character.is_whitespace() && (!is_symbol || "_-+.$?".contains(character))
+    if character.is_ascii() {
+        character.is_ascii_alphanumeric() || "_-+.$?".contains(character)
+    } else {
+        !character.is_whitespace()
+    }
 }
 
-/// The character and the length of the JSON escape at the start of `text`.
+/// Reads a parameter, `null`, a Boolean or a number.
+fn unquoted_operand(word: &str) -> Option<OperandKind> {
+    if let Some(number) = word.strip_prefix('?') {
+        return Some(OperandKind::Parameter(number.parse().ok()?));
+    }
+    if word.eq_ignore_ascii_case("null") {
+        return Some(OperandKind::Literal(Scalar::Null));
+    }
+    Scalar::parse(&word.to_ascii_lowercase()).map(OperandKind::Literal)
+}
+
+/// The character that the JSON escape at the start of `text` stands for, and the escape's length.
 fn unescape(text: &str) -> Option<(char, usize)> {
-    let unit_at = |start: usize| {
-        let digits = text
-            .get(start..start + 6)?
-            .strip_prefix("\\u")
-            .filter(|digits| !digits.starts_with('+'))?;
-        u16::from_str_radix(digits, 16).ok()
-    };
     let character = match text.as_bytes().get(1)? {
         byte @ (b'"' | b'\\' | b'/') => char::from(*byte),
         b'b' => '\u{8}',
@@ -281,53 +325,72 @@ fn unescape(text: &str) -> Option<(char, usize)> {
         b'n' => '\n',
         b'r' => '\r',
         b't' => '\t',
-        _ => {
-            let character = char::decode_utf16([0, 6].into_iter().map_while(unit_at))
-                .next()?
-                .ok()?;
-            return Some((character, 6 * character.len_utf16()));
-        }
+        _ => return unescape_unicode(text),
     };
     Some((character, 2))
+}
+
+/// Reads one `\uXXXX`, or two if they form a surrogate pair.
+fn unescape_unicode(text: &str) -> Option<(char, usize)> {
+    let first = utf16_unit(text, 0)?;
+    let second = utf16_unit(text, UNICODE_ESCAPE_LEN);
+    let units = std::iter::once(first).chain(second);
+    let character = char::decode_utf16(units).next()?.ok()?;
+    Some((character, UNICODE_ESCAPE_LEN * character.len_utf16()))
+}
+
+/// The value of the `\uXXXX` at offset `start` of `text`, if there is one.
+fn utf16_unit(text: &str, start: usize) -> Option<u16> {
+    let escape = text.get(start..start + UNICODE_ESCAPE_LEN)?;
+    let digits = escape.strip_prefix("\\u")?;
+    // `from_str_radix` would accept a sign.
+    if digits.starts_with('+') {
+        return None;
+    }
+    u16::from_str_radix(digits, 16).ok()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    /// A compact spelling of the tree that shows its grouping.
     fn outline(expr: &Expr) -> String {
-        let all = |terms: &[Expr], between| {
-            format!(
-                "({})",
-                terms.iter().map(outline).collect::<Vec<_>>().join(between)
-            )
-        };
         match expr {
             Expr::Test {
                 path,
                 operator,
                 operands,
             } => {
-                let operands = operands.iter().map(|operand| match &operand.term {
-                    Term::Value(value) => value.to_string(),
-                    Term::Parameter(number) => format!("?{number}"),
-                });
+                let operands: Vec<String> = operands.iter().map(Operand::spelling).collect();
                 format!(
                     "{}{}{}",
                     path.as_str(),
                     operator.symbol(),
-                    operands.collect::<Vec<_>>().join(",")
+                    operands.join(",")
                 )
             }
             Expr::Any { path, inner } => format!("{}[{}]", path.as_str(), outline(inner)),
             Expr::Not(inner) => format!("!{}", outline(inner)),
-            Expr::And(terms) => all(terms, " & "),
-            Expr::Or(terms) => all(terms, " | "),
+            Expr::And(terms) => outline_terms(terms, " & "),
+            Expr::Or(terms) => outline_terms(terms, " | "),
+        }
+    }
+
+    fn outline_terms(terms: &[Expr], separator: &str) -> String {
+        let terms: Vec<String> = terms.iter().map(outline).collect();
+        format!("({})", terms.join(separator))
+    }
+
+    fn error_message(text: &str) -> String {
+        match parse(text) {
+            Err(Error::Query(error)) => error.message().to_owned(),
+            _ => panic!("`{text:.40}` gave no query error"),
         }
     }
 
     #[test]
-    fn filters_parse() {
+    fn valid_filters_parse_to_the_expected_tree() {
         for (text, parsed) in [
             ("a=1 or not b<=2 and c>-3.5e2", "(a=1 | (!b<=2 & c>-350.0))"),
             (
@@ -354,7 +417,7 @@ mod tests {
     }
 
     #[test]
-    fn mistakes_are_pointed_at() {
+    fn a_syntax_error_points_at_the_token_at_fault() {
         for (text, at_fault, message) in [
             ("level 3", "3", "expected one of ="),
             ("name ~ ambre", "ambre", "double quotes"),
@@ -375,14 +438,16 @@ mod tests {
     }
 
     #[test]
-    fn limits_are_refused_before_the_stack_runs_out() {
-        for text in [
-            "(".repeat(100_000),
-            "not ".repeat(100_000),
-            "a[".repeat(100_000),
-            " ".repeat(MAX_FILTER_LEN + 1),
-        ] {
-            assert!(parse(&text).unwrap_err().to_string().contains("at most"));
+    fn deep_nesting_is_refused_before_the_stack_runs_out() {
+        for opening in ["(", "not ", "a["] {
+            let message = error_message(&opening.repeat(100_000));
+            assert_eq!(message, "a filter can be nested 100 deep at most");
         }
+    }
+
+    #[test]
+    fn a_filter_over_the_length_limit_is_refused() {
+        let message = error_message(&" ".repeat(MAX_FILTER_LEN + 1));
+        assert_eq!(message, "a filter can be 1048576 bytes long at most");
     }
 }

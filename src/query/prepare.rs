@@ -5,31 +5,36 @@ use std::sync::Arc;
 
 use lorepack_format::{Kind, MAX_DEPTH};
 
-use super::filter::{Expr, Operand, Operator, Term};
+use super::filter::{Expr, Operand, OperandKind, Operator};
 use super::{MAX_FILTER_DEPTH, too_deep};
 use crate::error::Snippet;
 use crate::read::those_that_fit;
 use crate::{Error, Field, Filter, Pack, Path, Result, Table};
 
-/// A filter resolved once by [`Table::prepare`], to be run many times, in any of the pack's languages.
+/// A filter resolved once by [`Table::prepare`], to be run many times, in any of the pack's
+/// languages.
 #[derive(Clone)]
-pub struct Prepared(pub(super) Arc<Resolved>);
+pub struct Prepared(pub(super) Arc<ResolvedFilter>);
 
-pub(super) struct Resolved {
+pub(super) struct ResolvedFilter {
+    /// The root field of the table against which it was resolved.
     root: Field,
     pub condition: Condition,
+    /// The highest parameter number in the filter.
     pub parameter_count: usize,
 }
 
+/// An [`Expr`] with its paths resolved.
 pub(super) enum Condition {
     Test(Test),
-    /// The path ends at the struct from which the inner paths start.
+    /// `path[inner]`. The path ends at the struct from which the inner paths start.
     Any {
         path: Path,
         inner: Box<Condition>,
     },
-    /// The path ends at a union in which one name has several types, and there is a branch for each of them.
-    Fork {
+    /// A condition on a name that has several types in the variants of a union. The path ends at
+    /// the union, and there is a branch for each type.
+    Union {
         path: Path,
         branches: Vec<Condition>,
     },
@@ -38,16 +43,26 @@ pub(super) enum Condition {
     Or(Vec<Condition>),
 }
 
+/// True if the operator holds between any value at the path and any of the operands.
 pub(super) struct Test {
-    /// It does not end at a list.
+    /// Never ends at a list, but goes on to its elements.
     pub path: Path,
     pub operator: Operator,
     pub operands: Vec<Operand>,
 }
 
+impl Test {
+    /// Whether it has to look at texts, rather than compare ordinals. Even `=` on a text does,
+    /// since different texts can share a collation rank.
+    #[inline]
+    pub fn is_text_search(&self) -> bool {
+        self.operator.is_substring() || matches!(self.path.end.stored_kind(), Kind::Text { .. })
+    }
+}
+
 /// What [`Table::filter`] takes: a filter's text, a [`Filter`], or a [`Prepared`] one.
 pub trait IntoFilter {
-    /// Resolves it against `table`.
+    /// Resolves the filter against `table`.
     #[doc(hidden)]
     fn resolve(self, table: Table<'_>) -> Result<Prepared>;
 }
@@ -57,14 +72,17 @@ impl IntoFilter for Filter {
         let mut resolver = Resolver {
             pack: table.pack,
             parameter_count: 0,
-            is_in_fork: false,
+            is_in_union_brackets: false,
         };
-        let condition = resolver.resolve(self.0, table.root(), Some(table), 0)?;
-        let (root, parameter_count) = (table.root().clone(), resolver.parameter_count);
-        Ok(Prepared(Arc::new(Resolved {
-            root,
+        let scope = Scope {
+            field: table.root(),
+            table: Some(table),
+        };
+        let condition = resolver.resolve(self.0, scope, 0)?;
+        Ok(Prepared(Arc::new(ResolvedFilter {
+            root: table.root().clone(),
             condition,
-            parameter_count,
+            parameter_count: resolver.parameter_count,
         })))
     }
 }
@@ -83,14 +101,11 @@ impl IntoFilter for &String {
 
 impl IntoFilter for &Prepared {
     fn resolve(self, table: Table<'_>) -> Result<Prepared> {
-        let foreign = || Error::ForeignHandle {
-            name: self.0.root.name().to_owned(),
-        };
-        self.0
-            .root
-            .is(table.root())
-            .then(|| self.clone())
-            .ok_or_else(foreign)
+        if !self.0.root.is(table.root()) {
+            let name = self.0.root.name().to_owned();
+            return Err(Error::ForeignHandle { name });
+        }
+        Ok(self.clone())
     }
 }
 
@@ -102,91 +117,124 @@ impl fmt::Debug for Prepared {
     }
 }
 
+/// Where paths start: at a table's records, or between brackets at the struct before them.
+#[derive(Clone, Copy)]
+struct Scope<'f, 'p> {
+    field: &'f Field,
+    /// The table, if `field` is its root.
+    table: Option<Table<'p>>,
+}
+
 struct Resolver<'p> {
     pack: &'p Pack,
+    /// The highest parameter number so far.
     parameter_count: usize,
-    is_in_fork: bool,
+    /// Whether it is between the brackets that follow a name with several types.
+    is_in_union_brackets: bool,
 }
 
 impl<'p> Resolver<'p> {
-    fn resolve(
-        &mut self,
-        expr: Expr,
-        scope: &Field,
-        table: Option<Table<'p>>,
-        depth: usize,
-    ) -> Result<Condition> {
+    fn resolve(&mut self, expr: Expr, scope: Scope<'_, 'p>, depth: usize) -> Result<Condition> {
         if depth > MAX_FILTER_DEPTH {
             return Err(too_deep(&Snippet::whole("")));
         }
-        let mut nested = |expr| self.resolve(expr, scope, table, depth + 1);
-        Ok(match expr {
-            Expr::Not(inner) => Condition::Not(Box::new(nested(*inner)?)),
-            Expr::And(terms) => {
-                Condition::And(terms.into_iter().map(nested).collect::<Result<_>>()?)
+        match expr {
+            Expr::Not(inner) => {
+                let inner = self.resolve(*inner, scope, depth + 1)?;
+                Ok(Condition::Not(Box::new(inner)))
             }
-            Expr::Or(terms) => Condition::Or(terms.into_iter().map(nested).collect::<Result<_>>()?),
+            Expr::And(terms) => Ok(Condition::And(self.resolve_each(
+                terms,
+                scope,
+                depth + 1,
+            )?)),
+            Expr::Or(terms) => Ok(Condition::Or(self.resolve_each(terms, scope, depth + 1)?)),
             Expr::Any { path, inner } => {
-                self.any(Path::resolve(self.pack, scope, table, path)?, *inner, depth)?
+                let path = Path::resolve(self.pack, scope.field, scope.table, path)?;
+                self.resolve_any(path, *inner, depth)
             }
             Expr::Test {
                 path,
                 operator,
                 operands,
-            } => self.test(
-                Path::resolve(self.pack, scope, table, path)?,
-                operator,
-                operands,
-                depth,
-            )?,
-        })
+            } => {
+                let path = Path::resolve(self.pack, scope.field, scope.table, path)?;
+                self.resolve_test(path, operator, operands, depth)
+            }
+        }
     }
 
-    fn any(&mut self, mut path: Path, inner: Expr, depth: usize) -> Result<Condition> {
-        if !path.branches.is_empty() {
-            // Each fork within another would multiply the branches.
-            if std::mem::replace(&mut self.is_in_fork, true) {
-                return Err(path
-                    .text
-                    .error("brackets cannot be nested on fields that have several types"));
-            }
-            let fork = fork(path, depth, |branch, depth| {
-                self.any(branch, inner.clone(), depth)
-            });
-            self.is_in_fork = false;
-            return fork;
+    fn resolve_each(
+        &mut self,
+        exprs: Vec<Expr>,
+        scope: Scope<'_, 'p>,
+        depth: usize,
+    ) -> Result<Vec<Condition>> {
+        let mut conditions = Vec::with_capacity(exprs.len());
+        for expr in exprs {
+            conditions.push(self.resolve(expr, scope, depth)?);
         }
+        Ok(conditions)
+    }
+
+    fn resolve_any(&mut self, mut path: Path, inner: Expr, depth: usize) -> Result<Condition> {
+        if !path.branches.is_empty() {
+            // Each level of nesting would multiply the number of branches.
+            if self.is_in_union_brackets {
+                let problem = "brackets cannot be nested on fields that have several types";
+                return Err(path.text.error(problem));
+            }
+            self.is_in_union_brackets = true;
+            let outcome = resolve_union(path, depth, |branch, depth| {
+                self.resolve_any(branch, inner.clone(), depth)
+            });
+            self.is_in_union_brackets = false;
+            return outcome;
+        }
+
         let table = path.enter(self.pack, &path.text.clone())?;
-        let inner = self.resolve(inner, &path.end, table, depth + 1 + path.hops.len())?;
+        let scope = Scope {
+            field: &path.end,
+            table,
+        };
+        let inner = self.resolve(inner, scope, depth + 1 + path.hops.len())?;
         Ok(Condition::Any {
             path,
             inner: Box::new(inner),
         })
     }
 
-    fn test(
+    fn resolve_test(
         &mut self,
-        path: Path,
+        mut path: Path,
         operator: Operator,
         operands: Vec<Operand>,
         depth: usize,
     ) -> Result<Condition> {
         if !path.branches.is_empty() {
-            return fork(path, depth, |branch, depth| {
-                self.test(branch, operator, operands.clone(), depth)
+            return resolve_union(path, depth, |branch, depth| {
+                self.resolve_test(branch, operator, operands.clone(), depth)
             });
         }
-        let path = self.tested_path(path, operator)?;
+
+        path.enter_lists();
+        let named_field = path.end.clone();
+        // A ref compares as its target's key. Row numbers are in key order, so they serve for `=`
+        // and `<`, but a substring needs the key itself.
+        if operator.is_substring() {
+            self.follow_refs_to_key(&mut path)?;
+        }
+        check_operator(&path, &named_field, operator)?;
         if depth + path.hops.len() > MAX_FILTER_DEPTH {
             return Err(too_deep(&path.text));
         }
+
         for operand in &operands {
-            match operand.term {
-                Term::Parameter(0) => {
+            if let OperandKind::Parameter(number) = operand.kind {
+                if number == 0 {
                     return Err(operand.error(&path, "parameters are numbered from ?1"));
                 }
-                Term::Parameter(number) => self.parameter_count = self.parameter_count.max(number),
-                Term::Value(_) => {}
+                self.parameter_count = self.parameter_count.max(number);
             }
         }
         Ok(Condition::Test(Test {
@@ -196,58 +244,60 @@ impl<'p> Resolver<'p> {
         }))
     }
 
-    /// Extends `path` to the field whose values the operator looks at.
-    fn tested_path(&self, mut path: Path, operator: Operator) -> Result<Path> {
-        path.enter_lists();
-        let (text, named) = (path.text.clone(), path.end.clone());
-        // A ref compares as its target's key. For order, row numbers do as well; a substring needs the key itself.
+    /// Extends a path that ends at a ref to its target's key, which can be a ref in turn.
+    fn follow_refs_to_key(&self, path: &mut Path) -> Result<()> {
+        let place = path.text.clone();
+        // The loop is bounded because the keys of a damaged pack could form a cycle.
         for _ in 0..MAX_DEPTH {
-            if !(operator.is_substring() && matches!(path.end.stored_kind(), Kind::Ref { .. })) {
+            if !matches!(path.end.stored_kind(), Kind::Ref { .. }) {
                 break;
             }
-            path.end = path
-                .enter(self.pack, &text)?
-                .expect("a ref leads to a table")
-                .key_fields()[0]
-                .clone();
+            let target = path.enter(self.pack, &place)?;
+            let target = target.expect("a ref leads to a table");
+            path.end = target.key_fields()[0].clone();
         }
-        let advice = match (path.end.stored_kind(), operator) {
-            (_, Operator::Equal) | (Kind::String, _) => return Ok(path),
-            (Kind::Text { .. }, _) if operator.is_substring() => return Ok(path),
-            (Kind::Text { .. }, _) => "texts take =, ~ and starts",
-            _ if operator.is_substring() && matches!(named.stored_kind(), Kind::Ref { .. }) => {
-                "name one of its text fields"
-            }
-            (Kind::Struct | Kind::Union { .. }, _) => "name one of its fields",
-            (Kind::Json, _) => "it is kept, but cannot be searched",
-            _ if operator.is_substring() => "only texts and strings do",
-            (Kind::Bool, _) => "use = or !=",
-            _ => return Ok(path),
-        };
-        let (name, ty, symbol) = (named.name(), named.type_name(), operator.symbol());
-        Err(text.error(format!(
-            "`{name}` has type {ty}, which does not take `{symbol}`; {advice}"
-        )))
+        Ok(())
     }
 }
 
-fn fork(
+/// Checks that `operator` suits the field at the end of `path`. An error speaks of `named_field`,
+/// the one that the filter names, from which the path may have gone on to a key.
+fn check_operator(path: &Path, named_field: &Field, operator: Operator) -> Result<()> {
+    if operator == Operator::Equal {
+        return Ok(());
+    }
+    let is_substring = operator.is_substring();
+    let names_ref = matches!(named_field.stored_kind(), Kind::Ref { .. });
+    let advice = match path.end.stored_kind() {
+        Kind::String => return Ok(()),
+        Kind::Text { .. } if is_substring => return Ok(()),
+        Kind::Text { .. } => "texts take =, ~ and starts",
+        _ if is_substring && names_ref => "name one of its text fields",
+        Kind::Struct | Kind::Union { .. } => "name one of its fields",
+        Kind::Json => "it is kept, but cannot be searched",
+        _ if is_substring => "only texts and strings do",
+        Kind::Bool => "use = or !=",
+        _ => return Ok(()),
+    };
+    let name = named_field.name();
+    let type_name = named_field.type_name();
+    let symbol = operator.symbol();
+    Err(path.text.error(format!(
+        "`{name}` has type {type_name}, which does not take `{symbol}`; {advice}"
+    )))
+}
+
+/// Resolves a condition once for each branch of `path`, and keeps the branches that it suits.
+fn resolve_union(
     mut path: Path,
     depth: usize,
-    mut resolve: impl FnMut(Path, usize) -> Result<Condition>,
+    mut resolve_branch: impl FnMut(Path, usize) -> Result<Condition>,
 ) -> Result<Condition> {
-    let (branches, depth) = (
-        std::mem::take(&mut path.branches),
-        depth + 1 + path.hops.len(),
-    );
-    Ok(Condition::Fork {
-        path,
-        branches: those_that_fit(branches.into_iter().map(|it| resolve(it, depth)))?,
-    })
-}
-
-impl Operand {
-    pub(super) fn error(&self, path: &Path, message: impl Into<String>) -> Error {
-        self.place.as_ref().unwrap_or(&path.text).error(message)
-    }
+    let branch_depth = depth + 1 + path.hops.len();
+    let branch_paths = std::mem::take(&mut path.branches);
+    let attempts = branch_paths
+        .into_iter()
+        .map(|branch| resolve_branch(branch, branch_depth));
+    let branches = those_that_fit(attempts)?;
+    Ok(Condition::Union { path, branches })
 }

@@ -1,46 +1,68 @@
-use std::fmt;
+//! [`Query`], which a caller puts together, and which drives the stages when it runs.
 
-use super::bind::{Binder, check_literals};
+use std::fmt;
+use std::ops::Range;
+
+use super::bind::Binder;
+use super::comparison::Comparison;
 use super::explain::{Method, Trace};
-use super::set::{IdSet, page_of};
-use super::sort::{self, SortKey};
-use super::step::{Op, Step};
-use super::tally;
+use super::facet::tally;
+use super::operand::check_literals;
+use super::page::Candidates;
+use super::set::{IdSet, keep_positions};
+use super::sort::sorted_page;
+use super::sort_key::SortKey;
+use super::step::Step;
 use crate::{Error, IntoFilter, IntoPath, Plan, Prepared, Record, Result, Scalar, Table, Tally};
 
+const NO_LIMIT: usize = usize::MAX;
+
 impl<'p> Table<'p> {
-    /// Starts a query for the records that match `filter`: its text, a [`Filter`](crate::Filter), or a [`Prepared`] one.
+    /// Starts a query for the records that match `filter`: its text, a [`Filter`](crate::Filter),
+    /// or a [`Prepared`] one. A mistake in the filter is reported when the [`Query`] runs.
     #[inline]
     pub fn filter(&self, filter: impl IntoFilter) -> Query<'p> {
+        let mut query = self.all();
         match filter.resolve(*self) {
-            Ok(filter) => Query {
-                filter: Some(filter),
-                ..self.all()
-            },
-            Err(error) => Query {
-                mistake: Some(error.into()),
-                ..self.all()
-            },
+            Ok(filter) => query.filter = Some(filter),
+            Err(error) => query.deferred_error = Some(Box::new(error)),
         }
+        query
     }
 
     /// Starts a query for all the records.
     #[inline]
     pub fn all(&self) -> Query<'p> {
-        let (parameters, order) = (Vec::new(), Vec::new());
         Query {
             table: *self,
             filter: None,
-            parameters,
-            order,
+            parameters: Vec::new(),
+            sort_keys: Vec::new(),
             is_unordered: false,
             offset: 0,
-            limit: usize::MAX,
-            mistake: None,
+            limit: NO_LIMIT,
+            deferred_error: None,
         }
     }
 
     /// Resolves and checks `filter` once, for [`filter`](Self::filter) to run many times.
+    ///
+    /// ```no_run
+    /// # let pack = lorepack::Pack::open("pack")?;
+    /// let items = pack.table("item")?;
+    /// let in_range = items.prepare("level >= ?1 and level <= ?2")?;
+    ///
+    /// let for_beginners = items.filter(&in_range).bind(1).bind(10).count()?;
+    /// let for_veterans = items.filter(&in_range).bind(50).bind(60).count()?;
+    /// # Ok::<(), lorepack::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::Query`] if the filter does not parse, names a field that is not there, or has an
+    ///   operator or a value that does not suit its field.
+    /// - [`Error::ForeignHandle`] if it was already prepared for another table or pack.
+    /// - [`Error::File`] if a part of the pack that it reads is damaged.
     pub fn prepare(&self, filter: impl IntoFilter) -> Result<Prepared> {
         let prepared = filter.resolve(*self)?;
         check_literals(self.pack, &prepared.0.condition)?;
@@ -48,133 +70,221 @@ impl<'p> Table<'p> {
     }
 }
 
-/// A query being put together. A mistake in any part is reported when it runs.
+/// A filter, an order and a page, to be run against one table.
+///
+/// [`Table::filter`] or [`Table::all`] starts a query. [`rows`](Self::rows),
+/// [`count`](Self::count), [`count_by`](Self::count_by) or [`explain`](Self::explain) runs it, as
+/// often as you like. Records come in key order unless you ask for another.
+///
+/// # Examples
+///
+/// The second page of the items whose name contains what a player typed, highest level first:
+///
+/// ```no_run
+/// use lorepack::Pack;
+///
+/// let pack = Pack::open("pack")?.with_language("en")?;
+/// let items = pack.table("item")?;
+///
+/// let query = items
+///     .filter("level >= 20 and name ~ ?1")
+///     .bind("amber")
+///     .sort_desc("level")
+///     .sort("name")
+///     .offset(20)
+///     .limit(20);
+///
+/// println!("{} items in all", query.count()?);
+/// for item in query.rows()? {
+///     println!("{}", item?.get::<&str>("name")?);
+/// }
+/// # Ok::<(), lorepack::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// Building a query never fails. A mistake in any part is reported by the method that runs it:
+///
+/// - [`Error::Query`] if the filter does not parse, a path names a field that is not there, an
+///   operator or a value does not suit its field, or a path cannot be sorted by.
+/// - [`Error::ParameterCount`] unless [`bind`](Self::bind) was called once for each parameter.
+/// - [`Error::ForeignHandle`] if a prepared filter or a path is for another table or pack.
+/// - [`Error::NoLanguage`] if the query needs texts and the pack has no language, or else the
+///   error that kept its default language from loading.
+/// - [`Error::File`] if a part of the pack that the query reads is damaged.
 #[derive(Clone, Debug)]
 #[must_use = "a query does nothing until `rows` or `count` runs it"]
 pub struct Query<'p> {
     table: Table<'p>,
     filter: Option<Prepared>,
     parameters: Vec<Scalar<'static>>,
-    order: Vec<SortKey>,
+    sort_keys: Vec<SortKey>,
     is_unordered: bool,
     offset: usize,
     limit: usize,
-    mistake: Option<Box<Error>>,
+    /// The first mistake made in building the query, to be returned when it runs.
+    deferred_error: Option<Box<Error>>,
 }
 
 impl<'p> Query<'p> {
-    /// Gives the next parameter its value: first `?1`, then `?2`. This is how a player's text gets into a filter.
+    /// Gives the next parameter its value: first `?1`, then `?2`. Pass a player's text this way, so
+    /// that it is never read as part of the filter.
     #[inline]
     pub fn bind<'a>(mut self, value: impl Into<Scalar<'a>>) -> Self {
         self.parameters.push(value.into().into_owned());
         self
     }
 
-    /// Sorts by `path`, rising; a further call breaks ties. Texts follow their language's order and strings their
-    /// bytes. Nulls come last, and remaining ties go by key.
+    /// Sorts by `path` in ascending order. A further call breaks the ties of this one.
+    ///
+    /// Texts follow their language's order, and strings the order of their bytes. Nulls come last,
+    /// and any ties that remain go by key.
     pub fn sort(self, path: impl IntoPath) -> Self {
-        self.sort_by(path, false)
+        self.add_sort_key(path, false)
     }
 
-    /// Like [`sort`](Self::sort), but falling. Nulls still come last, and ties still go by rising key.
+    /// Like [`sort`](Self::sort), but in descending order. Nulls still come last, and ties still go
+    /// by ascending key.
     pub fn sort_desc(self, path: impl IntoPath) -> Self {
-        self.sort_by(path, true)
+        self.add_sort_key(path, true)
     }
 
-    /// Lets the records come in whatever order is quickest, unless they are sorted. A range of values then needs no
-    /// putting back in key order. The order is the same each time, so paging still works.
+    /// Lets the records come in whatever order is quickest, unless they are sorted. The matches of
+    /// a range then need not be put back in key order. The order is the same each time, so paging
+    /// still works.
     #[inline]
     pub fn unordered(mut self) -> Self {
         self.is_unordered = true;
         self
     }
 
-    /// Skips so many records.
+    /// Skips the first `offset` records.
     #[inline]
     pub fn offset(self, offset: usize) -> Self {
         Self { offset, ..self }
     }
 
-    /// Gives so many records at most.
+    /// Gives at most `limit` records.
     #[inline]
     pub fn limit(self, limit: usize) -> Self {
         Self { limit, ..self }
     }
 
-    /// Runs the query.
+    /// Runs the query, and returns the records of its page.
+    ///
+    /// # Errors
+    ///
+    /// Any of [a query's errors](Query#errors). Damage in a record itself is reported when the
+    /// iterator reaches that record.
     #[inline]
     pub fn rows(&self) -> Result<Rows<'p>> {
+        let page = self.find_page(&mut Trace::new(None))?;
         Ok(Rows {
             table: self.table,
-            positions: self.page(&mut Trace::new(None))?.into_iter(),
+            positions: page.into_iter(),
         })
     }
 
     /// The number of records that match, whatever the offset and the limit.
+    ///
+    /// # Errors
+    ///
+    /// Any of [a query's errors](Query#errors).
     pub fn count(&self) -> Result<usize> {
-        let Some(step) = self.step()? else {
+        let Some(step) = self.bind_filter()? else {
             return Ok(self.table.len());
         };
-        let indexed = if let Op::Compare(comparison) = &step.op {
-            comparison.indexed_count()
-        } else {
-            None
-        };
-        indexed.map_or_else(|| Ok(step.run(None, &mut Trace::new(None))?.len()), Ok)
+        if let Some(count) = step.as_comparison().and_then(Comparison::indexed_count) {
+            return Ok(count);
+        }
+        let rows = step.run(None, &mut Trace::new(None))?;
+        Ok(rows.len())
     }
 
-    /// How many of the matching records have each value at `path`, whatever the offset and the limit: the commonest value
-    /// first, then in the values' order, and null last. Through a list, a record counts once for each distinct value.
+    /// How many of the matching records have each value at `path`, whatever the offset and the
+    /// limit.
+    ///
+    /// The commonest value comes first, ties are in the values' order, and null comes last. Through
+    /// a list, a record counts once for each distinct value.
+    ///
+    /// ```no_run
+    /// # let pack = lorepack::Pack::open("pack")?;
+    /// let items = pack.table("item")?;
+    /// for tally in items.filter("level >= 20").count_by("rarity")? {
+    ///     println!("{:?}: {}", tally.value, tally.count);
+    /// }
+    /// # Ok::<(), lorepack::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Any of [a query's errors](Query#errors), and [`Error::Query`] if `path` ends at a struct, a
+    /// union or a `json` value.
     pub fn count_by(&self, path: impl IntoPath) -> Result<Vec<Tally<'p>>> {
         let path = path.resolve(self.table)?;
-        tally(
-            self.table,
-            &self
-                .matching_rows()?
-                .unwrap_or_else(|| IdSet::all(self.table.row_count())),
-            path,
-        )
+        let records = match self.matching_rows()? {
+            Some(rows) => rows,
+            None => IdSet::all(self.table.row_count()),
+        };
+        tally(self.table, &records, path)
     }
 
-    /// Runs the query, and tells how.
+    /// Runs the query, and tells how it found its page.
+    ///
+    /// ```no_run
+    /// # let pack = lorepack::Pack::open("pack")?;
+    /// let items = pack.table("item")?;
+    /// let plan = items.filter("level >= 20").sort("name").limit(20).explain()?;
+    /// print!("{plan}");
+    /// # Ok::<(), lorepack::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Any of [a query's errors](Query#errors).
     pub fn explain(&self) -> Result<Plan> {
         let mut plan = Plan::default();
-        self.page(&mut Trace::new(Some(&mut plan)))?;
+        self.find_page(&mut Trace::new(Some(&mut plan)))?;
         Ok(plan)
     }
 
-    fn sort_by(mut self, path: impl IntoPath, is_descending: bool) -> Self {
-        match path
-            .resolve(self.table)
-            .and_then(|path| SortKey::new(path, is_descending))
-        {
-            Ok(key) => self.order.push(key),
-            Err(error) => self.mistake = self.mistake.or(Some(error.into())),
+    fn add_sort_key(mut self, path: impl IntoPath, is_descending: bool) -> Self {
+        let path = path.resolve(self.table);
+        match path.and_then(|path| SortKey::new(path, is_descending)) {
+            Ok(key) => self.sort_keys.push(key),
+            Err(error) => {
+                if self.deferred_error.is_none() {
+                    self.deferred_error = Some(Box::new(error));
+                }
+            }
         }
         self
     }
 
     /// The rows that match, or `None` if there is no filter.
     pub(crate) fn matching_rows(&self) -> Result<Option<IdSet>> {
-        Ok(self
-            .step()?
-            .map(|step| step.run(None, &mut Trace::new(None)))
-            .transpose()?)
+        let Some(step) = self.bind_filter()? else {
+            return Ok(None);
+        };
+        let rows = step.run(None, &mut Trace::new(None))?;
+        Ok(Some(rows))
     }
 
-    /// The filter with its values bound, if there is one.
+    /// Reports any mistake in the query, and returns its filter as a step if it has one.
     #[inline]
-    fn step(&self) -> Result<Option<Step<'_>>> {
-        if let Some(mistake) = &self.mistake {
-            return Err(Error::clone(mistake));
+    fn bind_filter(&self) -> Result<Option<Step<'_>>> {
+        if let Some(error) = &self.deferred_error {
+            return Err(Error::clone(error));
         }
-        let (expected, found) = (
-            self.filter.as_ref().map_or(0, |it| it.0.parameter_count),
-            self.parameters.len(),
-        );
+        let expected = match &self.filter {
+            Some(filter) => filter.0.parameter_count,
+            None => 0,
+        };
+        let found = self.parameters.len();
         if found != expected {
             return Err(Error::ParameterCount { expected, found });
         }
+
         let Some(filter) = &self.filter else {
             return Ok(None);
         };
@@ -187,36 +297,59 @@ impl<'p> Query<'p> {
             .map(Some)
     }
 
-    fn page(&self, trace: &mut Trace<'_>) -> Result<Vec<u32>> {
-        let (positions, row_count) = (
-            self.offset..self.offset.saturating_add(self.limit),
-            self.table.row_count(),
-        );
-        let (rows, method) = match (&self.step()?, self.order.as_slice()) {
-            (None, []) => (
-                (0..row_count).skip(self.offset).take(self.limit).collect(),
-                Method::KeyOrder,
-            ),
-            (None, keys) => sort::page(self.table, (IdSet::all(row_count), None), keys, positions)?,
-            (Some(step), []) if self.is_unordered => {
-                (page_of(step.as_found(trace)?, positions), Method::AsFound)
-            }
-            (Some(step), []) if self.limit == usize::MAX => (
-                step.run(None, trace)?.into_page(positions),
-                Method::KeyOrder,
-            ),
-            (Some(step), []) => (
-                sort::page_by_key(step.narrow(trace)?, positions)?,
-                Method::KeyOrder,
-            ),
-            (Some(step), keys) => sort::page(self.table, step.narrow(trace)?, keys, positions)?,
+    /// The row numbers of the page, in order.
+    fn find_page(&self, trace: &mut Trace<'_>) -> Result<Vec<u32>> {
+        let step = self.bind_filter()?;
+        let (rows, method) = if self.sort_keys.is_empty() {
+            self.find_unsorted_page(step.as_ref(), trace)?
+        } else {
+            let candidates = match &step {
+                Some(step) => step.run_for_page(trace)?,
+                None => Candidates::exact(IdSet::all(self.table.row_count())),
+            };
+            sorted_page(
+                self.table,
+                candidates,
+                &self.sort_keys,
+                self.page_positions(),
+            )?
         };
-        trace.page(&self.order, method, rows.len());
+        trace.record_order(&self.sort_keys, method, rows.len());
         Ok(rows)
+    }
+
+    #[inline]
+    fn find_unsorted_page(
+        &self,
+        step: Option<&Step<'_>>,
+        trace: &mut Trace<'_>,
+    ) -> Result<(Vec<u32>, Method)> {
+        let positions = self.page_positions();
+        let Some(step) = step else {
+            let all_rows = 0..self.table.row_count();
+            let rows = all_rows.skip(self.offset).take(self.limit).collect();
+            return Ok((rows, Method::KeyOrder));
+        };
+        if self.is_unordered {
+            let rows = step.run_unordered(trace)?;
+            return Ok((keep_positions(rows, positions), Method::AsFound));
+        }
+        // Without a limit every candidate has to be tested, so nothing is gained by deferring that.
+        let rows = if self.limit == NO_LIMIT {
+            step.run(None, trace)?.into_page(positions)
+        } else {
+            step.run_for_page(trace)?.page_in_key_order(positions)?
+        };
+        Ok((rows, Method::KeyOrder))
+    }
+
+    #[inline]
+    fn page_positions(&self) -> Range<usize> {
+        self.offset..self.offset.saturating_add(self.limit)
     }
 }
 
-/// The records that a query found. Each is checked as the iterator reaches it.
+/// The records that a query found. Each is checked for damage as the iterator reaches it.
 #[derive(Clone)]
 pub struct Rows<'p> {
     table: Table<'p>,

@@ -1,153 +1,175 @@
-//! Runs steps, a whole set at a time, so that each takes one pass however many ways lead to a row.
+//! Runs steps a whole set at a time, so that each step takes one pass, however many ways lead to a
+//! row.
 //!
-//! A step that is given candidates chooses, knowing how many there are, between testing them (forward, through the
-//! records) and finding all its matches (backward, through the indexes).
+//! A step that is given candidates knows how many there are, and chooses between testing them
+//! (forward, through the records) and finding all its matches (backward, through the indexes).
 
 use lorepack_format::Result;
 
-use super::estimate::in_running_order;
+use super::comparison::Comparison;
+use super::cost::in_running_order;
 use super::explain::{Method, Trace};
-use super::hop::{elements, parents, pointing_to, referrers, targets};
-use super::set::{IdSet, ids_in_parts};
-use super::step::{Comparison, Op, Step};
-use super::substring::TextSearch;
+use super::join;
+use super::page::Candidates;
+use super::set::{IdSet, ids_in_spans};
+use super::step::{Op, Step};
 use crate::Field;
 
+/// The rows that a step selected, and how it found them.
+type Outcome = Result<(IdSet, Method)>;
+
 impl<'a> Step<'a> {
-    /// The rows that it picks among `candidates`, or among all.
+    /// The rows that match among `candidates`, or among all rows if that is `None`.
     pub fn run(&self, candidates: Option<&IdSet>, trace: &mut Trace<'_>) -> Result<IdSet> {
         let line = trace.open(self);
-        let everything = || {
-            candidates
-                .cloned()
-                .unwrap_or_else(|| IdSet::all(self.universe))
-        };
         let (rows, method) = match &self.op {
-            Op::Not(inner) => (
-                everything().difference(&inner.run(candidates, trace)?),
-                Method::Combine,
-            ),
-            Op::And(terms) => {
-                let mut rows = None;
-                for (_, term) in in_running_order(terms)? {
-                    rows = Some(term.run(rows.as_ref().or(candidates), trace)?);
-                }
-                (rows.unwrap_or_else(everything), Method::Combine)
-            }
-            Op::Or(terms) => {
-                let mut rows = IdSet::EMPTY;
-                for term in terms {
-                    rows = rows.union(term.run(candidates, trace)?, self.universe);
-                }
-                (rows, Method::Combine)
-            }
+            Op::Not(inner) => self.run_not(inner, candidates, trace)?,
+            Op::And(terms) => self.run_and(terms, candidates, trace)?,
+            Op::Or(terms) => self.run_or(terms, candidates, trace)?,
             Op::Compare(comparison) => {
-                self.choose(candidates, |tested| compare(comparison, tested))?
+                self.run_cheaper_way(candidates, |to_test| run_comparison(comparison, to_test))?
             }
-            Op::Search(search) => self.choose(candidates, |tested| search.run(tested))?,
+            Op::Search(search) => {
+                self.run_cheaper_way(candidates, |to_test| search.run(to_test))?
+            }
             Op::Any { list, inner } => {
-                self.choose(candidates, |tested| any(list, inner, tested, trace))?
+                self.run_cheaper_way(candidates, |to_test| run_any(list, inner, to_test, trace))?
             }
-            Op::Follow { field, inner } => {
-                self.choose(candidates, |tested| follow(field, inner, tested, trace))?
-            }
+            Op::Follow { field, inner } => self.run_cheaper_way(candidates, |to_test| {
+                run_follow(field, inner, to_test, trace)
+            })?,
         };
         trace.close(line, method, || rows.len());
         Ok(rows)
     }
 
-    /// The rows that it picks, in the order in which they are quickest to find.
+    /// The rows that match, in the order in which they are quickest to find.
     #[inline]
-    pub fn as_found(&self, trace: &mut Trace<'_>) -> Result<Vec<u32>> {
-        let found = if let Op::Compare(comparison) = &self.op {
-            comparison.found()
-        } else {
-            None
+    pub fn run_unordered(&self, trace: &mut Trace<'_>) -> Result<Vec<u32>> {
+        let Some(matches) = self.as_comparison().and_then(Comparison::index_matches) else {
+            let rows = self.run(None, trace)?;
+            return Ok(rows.into_page(0..usize::MAX));
         };
-        let Some((array, parts)) = found else {
-            return Ok(self.run(None, trace)?.into_page(0..usize::MAX));
-        };
-        let (line, rows) = (trace.open(self), ids_in_parts(array, parts)?);
+        let line = trace.open(self);
+        let rows = ids_in_spans(matches.rows, &matches.spans)?;
         trace.close(line, Method::ValueBlock, || rows.len());
         Ok(rows)
     }
 
-    /// Leaves a search's candidates untested, since a page needs few of them.
-    pub fn narrow(&self, trace: &mut Trace<'_>) -> Result<Narrowed<'_, 'a>> {
+    /// Like `run`, but a text search leaves its candidates untested, since a page needs few of
+    /// them.
+    pub fn run_for_page(&self, trace: &mut Trace<'_>) -> Result<Candidates<'_, 'a>> {
         let Op::Search(search) = &self.op else {
-            return Ok((self.run(None, trace)?, None));
+            return Ok(Candidates::exact(self.run(None, trace)?));
         };
         let line = trace.open(self);
-        let (rows, are_matches, method) = search.candidates()?;
-        trace.close(
-            line,
-            if are_matches { method } else { Method::Narrow },
-            || rows.len(),
-        );
-        Ok((rows, (!are_matches).then_some(&**search)))
+        let (candidates, mut method) = search.candidates()?;
+        if candidates.pending_search.is_some() {
+            method = Method::DeferTesting;
+        }
+        trace.close(line, method, || candidates.rows.len());
+        Ok(candidates)
     }
 
-    /// Gives `run` the candidates if testing them is cheaper. If not, has it find all matches, and keeps those wanted.
-    fn choose(
+    fn run_not(&self, inner: &Self, candidates: Option<&IdSet>, trace: &mut Trace<'_>) -> Outcome {
+        let rows = self.candidates_or_all(candidates);
+        let excluded = inner.run(candidates, trace)?;
+        Ok((rows.difference(&excluded), Method::Combine))
+    }
+
+    fn run_and(
+        &self,
+        terms: &[Self],
+        candidates: Option<&IdSet>,
+        trace: &mut Trace<'_>,
+    ) -> Outcome {
+        // The matches of each term are the candidates of the next.
+        let mut matches = None;
+        for (_, term) in in_running_order(terms)? {
+            let remaining = matches.as_ref().or(candidates);
+            matches = Some(term.run(remaining, trace)?);
+        }
+        // An `and` of no terms is true of every row.
+        let rows = matches.unwrap_or_else(|| self.candidates_or_all(candidates));
+        Ok((rows, Method::Combine))
+    }
+
+    fn run_or(&self, terms: &[Self], candidates: Option<&IdSet>, trace: &mut Trace<'_>) -> Outcome {
+        let mut rows = IdSet::EMPTY;
+        for term in terms {
+            let matches = term.run(candidates, trace)?;
+            rows = rows.union(matches, self.universe);
+        }
+        Ok((rows, Method::Combine))
+    }
+
+    fn candidates_or_all(&self, candidates: Option<&IdSet>) -> IdSet {
+        match candidates {
+            Some(candidates) => candidates.clone(),
+            None => IdSet::all(self.universe),
+        }
+    }
+
+    /// Gives `run` the candidates if testing them is cheaper. Otherwise has `run` find all its
+    /// matches, and keeps those that are candidates.
+    fn run_cheaper_way(
         &self,
         candidates: Option<&IdSet>,
         run: impl FnOnce(Option<&IdSet>) -> Outcome,
     ) -> Outcome {
-        match candidates {
-            Some(wanted) if !self.estimate()?.prefers_testing(wanted.len()) => {
-                run(None).map(|(rows, method)| (rows.intersection(wanted), method))
-            }
-            _ => run(candidates),
+        let Some(candidates) = candidates else {
+            return run(None);
+        };
+        if self.estimate()?.prefers_testing(candidates.len()) {
+            return run(Some(candidates));
         }
+        let (matches, method) = run(None)?;
+        Ok((matches.intersection(candidates), method))
     }
 }
 
-/// Rows, and the search that has yet to test them, unless they all match.
-pub(super) type Narrowed<'s, 'a> = (IdSet, Option<&'s TextSearch<'a>>);
-
-type Outcome = Result<(IdSet, Method)>;
-
-fn compare(comparison: &Comparison<'_>, candidates: Option<&IdSet>) -> Outcome {
-    let test = |rows: &IdSet| rows.filter(|row| comparison.accepts(row));
+fn run_comparison(comparison: &Comparison<'_>, candidates: Option<&IdSet>) -> Outcome {
+    let keep_matches = |rows: &IdSet| rows.filter(|row| comparison.matches(row));
     if let Some(candidates) = candidates {
-        return Ok((test(candidates)?, Method::TestCandidates));
+        return Ok((keep_matches(candidates)?, Method::TestCandidates));
     }
-    Ok(match comparison.found() {
-        Some((rows, parts)) => (IdSet::from_parts(rows, parts)?, Method::ValueBlock),
-        None => (
-            test(&IdSet::all(comparison.field.rows().count()))?,
-            Method::Scan,
-        ),
-    })
+    if let Some(matches) = comparison.index_matches() {
+        let rows = IdSet::from_spans(matches.rows, &matches.spans)?;
+        return Ok((rows, Method::ValueBlock));
+    }
+    let all_rows = IdSet::all(comparison.field.rows().count());
+    Ok((keep_matches(&all_rows)?, Method::Scan))
 }
 
-fn any(
+fn run_any(
     list: &Field,
     inner: &Step<'_>,
     candidates: Option<&IdSet>,
     trace: &mut Trace<'_>,
 ) -> Outcome {
     let Some(candidates) = candidates else {
-        return Ok((
-            parents(list, &inner.run(None, trace)?)?,
-            Method::BackwardToParents,
-        ));
+        let matching_elements = inner.run(None, trace)?;
+        let rows = join::parents(list, &matching_elements)?;
+        return Ok((rows, Method::BackwardToParents));
     };
-    Ok((
-        parents(list, &inner.run(Some(&elements(list, candidates)?), trace)?)?,
-        Method::Forward,
-    ))
+    let elements = join::elements(list, candidates)?;
+    let matching_elements = inner.run(Some(&elements), trace)?;
+    let rows = join::parents(list, &matching_elements)?;
+    Ok((rows, Method::Forward))
 }
 
-fn follow(
+fn run_follow(
     field: &Field,
     inner: &Step<'_>,
     candidates: Option<&IdSet>,
     trace: &mut Trace<'_>,
 ) -> Outcome {
-    if let Some(candidates) = candidates {
-        let targets = inner.run(Some(&targets(field, inner.universe, candidates)?), trace)?;
-        return Ok((pointing_to(field, candidates, &targets)?, Method::Forward));
-    }
-    referrers(field, &inner.run(None, trace)?)
+    let Some(candidates) = candidates else {
+        let matching_targets = inner.run(None, trace)?;
+        return join::referrers(field, &matching_targets);
+    };
+    let targets = join::targets(field, inner.universe, candidates)?;
+    let matching_targets = inner.run(Some(&targets), trace)?;
+    let rows = join::pointing_to(field, candidates, &matching_targets)?;
+    Ok((rows, Method::Forward))
 }

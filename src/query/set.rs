@@ -7,16 +7,24 @@ use std::result;
 
 use lorepack_format::{Ints, PostingList, Result};
 
-use super::bitmap::{self, clear_spare_bits, take_lowest_bit};
+use super::bitmap;
 
-/// Below one id in this many, sorting a list is quicker than clearing and reading a bitmap.
-const DENSITY: usize = 512;
-/// Short lists are decoded together up to this many ids, so that setting their bits is one loop.
-const BATCH: usize = 2048;
+/// Up to one id in this many, sorting a list is quicker than clearing and reading a bitmap.
+const UNSORTED_LIST_RATIO: usize = 512;
+/// Ids that need no sorting stay a list up to one id in this many, which is one for each word that
+/// a bitmap would have.
+const SORTED_LIST_RATIO: usize = 64;
+/// Short posting lists are decoded together up to this many ids, so that one loop sets their bits.
+const POSTINGS_BATCH: usize = 2048;
+/// Comparing an id with this many others at once is quicker than finding its place among them.
+const MERGE_WINDOW: usize = 16;
+/// Against a list that is this many times longer, a binary search for each id beats a merge.
+const BINARY_SEARCH_RATIO: usize = 8 * MERGE_WINDOW;
 
+/// A set of ids below some universe, which the caller keeps track of.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum IdSet {
-    /// Rising strictly.
+    /// In strictly ascending order.
     List(Vec<u32>),
     /// No bit past the universe is set.
     Bitmap(Vec<u64>),
@@ -26,64 +34,60 @@ impl IdSet {
     pub const EMPTY: Self = Self::List(Vec::new());
 
     pub fn all(universe: u32) -> Self {
-        let mut words = vec![u64::MAX; universe.div_ceil(64) as usize];
-        clear_spare_bits(&mut words, universe);
-        Self::Bitmap(words)
+        Self::Bitmap(bitmap::full(universe))
     }
 
     /// The ids that are in any of `lists`.
     pub fn from_postings(universe: u32, lists: &[PostingList<'_>]) -> Result<Self> {
-        let total = lists
-            .iter()
-            .map(|list| list.count() as usize)
-            .fold(0, usize::saturating_add);
-        let is_gaps = |list: &PostingList<'_>| list.bitmap().is_none();
-        if (lists.len() == 1 || total <= universe as usize / DENSITY) && lists.iter().all(is_gaps) {
+        let lengths = lists.iter().map(|list| list.count() as usize);
+        let total = lengths.fold(0, usize::saturating_add);
+        let is_single = lists.len() == 1;
+        let suits_list = is_single || total <= universe as usize / UNSORTED_LIST_RATIO;
+
+        if suits_list && lists.iter().all(|list| list.bitmap().is_none()) {
             let mut ids = Vec::with_capacity(total);
-            lists.iter().try_for_each(|list| list.append_to(&mut ids))?;
-            return Ok(if lists.len() == 1 {
-                Self::List(ids)
-            } else {
-                Self::sorted(ids)
-            });
+            for list in lists {
+                list.append_to(&mut ids)?;
+            }
+            // A single posting list is already sorted and free of repeats.
+            if is_single {
+                return Ok(Self::List(ids));
+            }
+            return Ok(Self::sorted_list(ids));
         }
-        let (mut words, mut batch) = (
-            bitmap::empty(universe),
-            Vec::with_capacity(total.min(BATCH)),
-        );
+
+        let mut words = bitmap::empty(universe);
+        let mut batch = Vec::with_capacity(total.min(POSTINGS_BATCH));
         for list in lists {
             match list.bitmap() {
                 Some(bytes) => bitmap::insert_stored(&mut words, bytes, universe),
                 None => list.append_to(&mut batch)?,
             }
-            if batch.len() >= BATCH {
-                batch
-                    .drain(..)
-                    .for_each(|id| bitmap::insert(&mut words, id));
+            if batch.len() >= POSTINGS_BATCH {
+                bitmap::insert_all(&mut words, &batch);
+                batch.clear();
             }
         }
-        batch
-            .into_iter()
-            .for_each(|id| bitmap::insert(&mut words, id));
+        bitmap::insert_all(&mut words, &batch);
         Ok(Self::Bitmap(words))
     }
 
-    /// The ids in disjoint `parts` of an array that lists every id once.
-    pub fn from_parts(array: &Ints, parts: &[Range<u32>]) -> Result<Self> {
-        Ok(Self::from_ids(array.count(), ids_in_parts(array, parts)?))
+    /// The ids in disjoint `spans` of an array that lists every id once.
+    pub fn from_spans(array: &Ints, spans: &[Range<u32>]) -> Result<Self> {
+        let ids = ids_in_spans(array, spans)?;
+        Ok(Self::from_ids(array.count(), ids))
     }
 
-    /// From ids below `universe`, in any order and with repeats.
+    /// The set of `ids`, which are below `universe`. They can be in any order, and can repeat.
     pub fn from_ids(universe: u32, ids: Vec<u32>) -> Self {
-        if ids.len() <= universe as usize / DENSITY
-            || (ids.len() <= universe as usize / 64 && ids.is_sorted())
-        {
-            return Self::sorted(ids);
+        let is_sparse = |ratio: usize| ids.len() <= universe as usize / ratio;
+        if is_sparse(UNSORTED_LIST_RATIO) || (is_sparse(SORTED_LIST_RATIO) && ids.is_sorted()) {
+            return Self::sorted_list(ids);
         }
-        Self::Bitmap(bitmap::of(universe, &ids))
+        Self::Bitmap(bitmap::from_ids(universe, &ids))
     }
 
-    fn sorted(mut ids: Vec<u32>) -> Self {
+    fn sorted_list(mut ids: Vec<u32>) -> Self {
         ids.sort_unstable();
         ids.dedup();
         Self::List(ids)
@@ -92,18 +96,19 @@ impl IdSet {
     pub fn into_bitmap(self, universe: u32) -> Vec<u64> {
         match self {
             Self::Bitmap(words) => words,
-            Self::List(ids) => bitmap::of(universe, &ids),
+            Self::List(ids) => bitmap::from_ids(universe, &ids),
         }
     }
 
-    /// The ids, in rising order.
+    /// The ids, in ascending order.
     pub fn to_ids(&self) -> Cow<'_, [u32]> {
         match self {
-            Self::List(ids) => ids.into(),
-            Self::Bitmap(words) => bitmap::to_ids(words).into(),
+            Self::List(ids) => Cow::Borrowed(ids),
+            Self::Bitmap(words) => Cow::Owned(bitmap::to_ids(words)),
         }
     }
 
+    /// The number of ids. For a bitmap, this takes a pass over its words.
     pub fn len(&self) -> usize {
         match self {
             Self::List(ids) => ids.len(),
@@ -123,34 +128,25 @@ impl IdSet {
         }
     }
 
-    /// The ids, in rising order.
+    /// The ids, in ascending order.
     #[inline]
     pub fn iter(&self) -> Ids<'_> {
         match self {
-            Self::List(ids) => Ids {
-                listed: ids.iter(),
-                words: [].iter(),
-                word: 0,
-                next_base: 0,
-            },
-            Self::Bitmap(words) => Ids {
-                listed: [].iter(),
-                words: words.iter(),
-                word: 0,
-                next_base: 0,
-            },
+            Self::List(ids) => Ids::new(ids, &[]),
+            Self::Bitmap(words) => Ids::new(&[], words),
         }
     }
 
-    /// The ids at `positions` in rising order, as far as there are any.
+    /// The ids at `positions` in ascending order. The positions can reach past the end of the set.
     pub fn into_page(self, positions: Range<usize>) -> Vec<u32> {
         match self {
-            Self::List(ids) => page_of(ids, positions),
-            // From one id a word, taking them all in bulk is quicker than stopping early.
+            Self::List(ids) => keep_positions(ids, positions),
+            // Once the page needs as many ids as there are words, decoding them all in bulk is
+            // quicker than stopping early.
             Self::Bitmap(words) if positions.end >= words.len() => {
-                page_of(bitmap::to_ids(&words), positions)
+                keep_positions(bitmap::to_ids(&words), positions)
             }
-            bitmap => bitmap
+            Self::Bitmap(_) => self
                 .iter()
                 .take(positions.end)
                 .skip(positions.start)
@@ -158,74 +154,76 @@ impl IdSet {
         }
     }
 
+    /// The ids for which `keep` returns true. It is called on them in ascending order.
     #[inline]
     pub fn filter(&self, keep: impl FnMut(u32) -> Result<bool>) -> Result<Self> {
-        try_compact(self.to_ids().into_owned(), keep).map(Self::List)
+        let ids = self.to_ids().into_owned();
+        Ok(Self::List(try_retain_branchless(ids, keep)?))
     }
 
     pub fn intersection(self, other: &Self) -> Self {
         match (self, other) {
-            (Self::Bitmap(mut words), Self::Bitmap(others)) => {
-                words
-                    .iter_mut()
-                    .zip(others)
-                    .for_each(|(word, other)| *word &= other);
+            (Self::Bitmap(mut words), Self::Bitmap(other_words)) => {
+                for (word, other_word) in words.iter_mut().zip(other_words) {
+                    *word &= other_word;
+                }
                 Self::Bitmap(words)
             }
-            (bitmap @ Self::Bitmap(_), Self::List(ids)) => {
-                Self::List(ids.clone()).intersection(&bitmap)
+            // Otherwise a list is filtered: the only one, or the shorter of two.
+            (bitmap @ Self::Bitmap(_), Self::List(other_ids)) => {
+                Self::List(retain_by_membership(other_ids.clone(), &bitmap, true))
             }
-            (Self::List(ids), Self::List(others)) if others.len() < ids.len() => {
-                Self::List(retain(others.clone(), &Self::List(ids), true))
-            }
-            (Self::List(ids), _) => Self::List(retain(ids, other, true)),
+            (Self::List(ids), Self::List(other_ids)) if other_ids.len() < ids.len() => Self::List(
+                retain_by_membership(other_ids.clone(), &Self::List(ids), true),
+            ),
+            (Self::List(ids), _) => Self::List(retain_by_membership(ids, other, true)),
         }
     }
 
-    /// The ids in either, which are below `universe`.
+    /// The ids that are in either set. All of them must be below `universe`.
     pub fn union(self, other: Self, universe: u32) -> Self {
         match (self, other) {
             (set, Self::List(ids)) | (Self::List(ids), set) if ids.is_empty() => set,
-            (Self::List(mut ids), Self::List(others)) => {
-                ids.extend(others);
+            (Self::List(mut ids), Self::List(other_ids)) => {
+                ids.extend(other_ids);
                 Self::from_ids(universe, ids)
             }
             (Self::Bitmap(mut words), Self::List(ids))
             | (Self::List(ids), Self::Bitmap(mut words)) => {
-                ids.into_iter()
-                    .for_each(|id| bitmap::insert(&mut words, id));
+                bitmap::insert_all(&mut words, &ids);
                 Self::Bitmap(words)
             }
-            (Self::Bitmap(mut words), Self::Bitmap(others)) => {
-                words
-                    .iter_mut()
-                    .zip(others)
-                    .for_each(|(word, other)| *word |= other);
+            (Self::Bitmap(mut words), Self::Bitmap(other_words)) => {
+                for (word, other_word) in words.iter_mut().zip(other_words) {
+                    *word |= other_word;
+                }
                 Self::Bitmap(words)
             }
         }
     }
 
+    /// The ids that are in this set and not in `other`.
     pub fn difference(self, other: &Self) -> Self {
         match (self, other) {
-            (Self::Bitmap(mut words), Self::Bitmap(others)) => {
-                words
-                    .iter_mut()
-                    .zip(others)
-                    .for_each(|(word, other)| *word &= !other);
+            (Self::Bitmap(mut words), Self::Bitmap(other_words)) => {
+                for (word, other_word) in words.iter_mut().zip(other_words) {
+                    *word &= !other_word;
+                }
                 Self::Bitmap(words)
             }
-            (Self::Bitmap(mut words), Self::List(ids)) => {
-                ids.iter()
-                    .for_each(|id| words[*id as usize / 64] &= !(1 << (id % 64)));
+            (Self::Bitmap(mut words), Self::List(other_ids)) => {
+                for &id in other_ids {
+                    bitmap::remove(&mut words, id);
+                }
                 Self::Bitmap(words)
             }
-            (Self::List(ids), _) => Self::List(retain(ids, other, false)),
+            (Self::List(ids), _) => Self::List(retain_by_membership(ids, other, false)),
         }
     }
 }
 
-pub(super) fn page_of(mut ids: Vec<u32>, positions: Range<usize>) -> Vec<u32> {
+/// The part of `ids` at `positions`, which can reach past their end.
+pub(super) fn keep_positions(mut ids: Vec<u32>, positions: Range<usize>) -> Vec<u32> {
     ids.truncate(positions.end);
     if positions.start > 0 {
         ids.drain(..positions.start.min(ids.len()));
@@ -233,71 +231,110 @@ pub(super) fn page_of(mut ids: Vec<u32>, positions: Range<usize>) -> Vec<u32> {
     ids
 }
 
-/// The ids in disjoint `parts` of an array that lists every id once, as they stand.
+/// The ids in disjoint `spans` of an array that lists every id once, in the array's order.
 #[inline]
-pub(super) fn ids_in_parts(array: &Ints, parts: &[Range<u32>]) -> Result<Vec<u32>> {
-    let total = parts.iter().map(Range::len).fold(0, usize::saturating_add);
+pub(super) fn ids_in_spans(array: &Ints, spans: &[Range<u32>]) -> Result<Vec<u32>> {
+    let total = spans.iter().map(Range::len).fold(0, usize::saturating_add);
+    // The spans come from the file, so their total is checked before it sizes an allocation.
     if total > array.count() as usize {
         return Err(array.malformed("ranges overlap"));
     }
     let mut ids = Vec::with_capacity(total);
-    parts
-        .iter()
-        .try_for_each(|part| array.append_ids(part.clone(), array.count(), &mut ids))?;
+    for span in spans {
+        array.append_ids(span.clone(), array.count(), &mut ids)?;
+    }
     Ok(ids)
 }
 
-/// Those of `ids` for which being in `other` equals `wanted`.
-fn retain(ids: Vec<u32>, other: &IdSet, wanted: bool) -> Vec<u32> {
-    /// Comparing an id with this many at once is quicker than finding its place among them.
-    const WINDOW: usize = 16;
-    match other {
-        IdSet::Bitmap(words) => compact(ids, |id| bitmap::contains(words, id) == wanted),
-        IdSet::List(others) if others.len() > 8 * WINDOW * ids.len() => {
-            compact(ids, |id| other.contains(id) == wanted)
+/// Of the ascending `ids`, keeps those that are in `set` if `keep_members` is true, and those that
+/// are not in it otherwise.
+fn retain_by_membership(ids: Vec<u32>, set: &IdSet, keep_members: bool) -> Vec<u32> {
+    match set {
+        IdSet::Bitmap(words) => {
+            retain_branchless(ids, |id| bitmap::contains(words, id) == keep_members)
         }
-        IdSet::List(others) => {
-            let mut rest = others.as_slice();
-            compact(ids, |id| {
-                while rest.get(WINDOW).is_some_and(|&next| next <= id) {
-                    rest = &rest[WINDOW..];
-                }
-                let has = |window: &[u32; WINDOW]| {
-                    window.iter().fold(false, |has, &other| has | (other == id))
-                };
-                rest.first_chunk().map_or_else(|| rest.contains(&id), has) == wanted
+        IdSet::List(members) if members.len() > BINARY_SEARCH_RATIO * ids.len() => {
+            retain_branchless(ids, |id| members.binary_search(&id).is_ok() == keep_members)
+        }
+        IdSet::List(members) => {
+            let mut remaining = members.as_slice();
+            retain_branchless(ids, |id| {
+                advance_and_find(&mut remaining, id) == keep_members
             })
         }
     }
 }
 
-/// `Vec::retain`, with no branch on what is kept.
+/// One step of a block-wise merge: tells whether `id` is in the ascending list `remaining`, after
+/// dropping from its front the whole windows that lie before `id`.
+///
+/// Invariant: ids are asked for in ascending order, so a dropped window is never needed again. A
+/// whole merge costs one comparison for each window, and one vector comparison for each id.
+///
+/// ```text
+/// With windows of 4, look for 11 in [1 3 5 7|9 11 13 15|17]:
+/// 9 <= 11, so drop the first window; 17 > 11, so keep the second;
+/// compare 11 with 9, 11, 13 and 15 at once.
+/// ```
+#[inline(always)]
+fn advance_and_find(remaining: &mut &[u32], id: u32) -> bool {
+    while remaining.get(MERGE_WINDOW).is_some_and(|&next| next <= id) {
+        *remaining = &remaining[MERGE_WINDOW..];
+    }
+    let Some(window) = remaining.first_chunk::<MERGE_WINDOW>() else {
+        return remaining.contains(&id);
+    };
+    // There is no early exit, so that the loop becomes vector code.
+    let mut is_found = false;
+    for &member in window {
+        is_found |= member == id;
+    }
+    is_found
+}
+
+/// Like `Vec::retain`, but with no branch on what is kept, which would be hard to predict. Every id
+/// is copied to the end of the kept part, and that part grows only if the id is to stay.
 #[inline]
-fn try_compact<E>(
+fn try_retain_branchless<E>(
     mut ids: Vec<u32>,
     mut keep: impl FnMut(u32) -> result::Result<bool, E>,
 ) -> result::Result<Vec<u32>, E> {
-    let mut len = 0;
-    for at in 0..ids.len() {
-        ids[len] = ids[at];
-        len += usize::from(keep(ids[at])?);
+    let mut kept = 0;
+    for index in 0..ids.len() {
+        let id = ids[index];
+        ids[kept] = id;
+        kept += usize::from(keep(id)?);
     }
-    ids.truncate(len);
+    ids.truncate(kept);
     Ok(ids)
 }
 
 #[inline]
-fn compact(ids: Vec<u32>, mut keep: impl FnMut(u32) -> bool) -> Vec<u32> {
-    let Ok(kept) = try_compact::<Infallible>(ids, |id| Ok(keep(id)));
+fn retain_branchless(ids: Vec<u32>, mut keep: impl FnMut(u32) -> bool) -> Vec<u32> {
+    let Ok(kept) = try_retain_branchless::<Infallible>(ids, |id| Ok(keep(id)));
     kept
 }
 
-/// One of the two sources is always empty.
+/// Iterates over either form of set. One of `list` and `words` is always empty.
 pub(crate) struct Ids<'a> {
-    listed: std::slice::Iter<'a, u32>,
+    list: std::slice::Iter<'a, u32>,
     words: std::slice::Iter<'a, u64>,
+    /// The bits of the current word that have not been yielded yet.
     word: u64,
+    /// The id of the first bit of the next word.
     next_base: u32,
+}
+
+impl<'a> Ids<'a> {
+    #[inline]
+    fn new(list: &'a [u32], words: &'a [u64]) -> Self {
+        Self {
+            list: list.iter(),
+            words: words.iter(),
+            word: 0,
+            next_base: 0,
+        }
+    }
 }
 
 impl Iterator for Ids<'_> {
@@ -307,11 +344,13 @@ impl Iterator for Ids<'_> {
     fn next(&mut self) -> Option<u32> {
         while self.word == 0 {
             let Some(word) = self.words.next() else {
-                return self.listed.next().copied();
+                return self.list.next().copied();
             };
-            (self.word, self.next_base) = (*word, self.next_base + 64);
+            self.word = *word;
+            self.next_base += 64;
         }
-        Some(self.next_base - 64 + take_lowest_bit(&mut self.word))
+        let base = self.next_base - 64;
+        Some(base + bitmap::take_lowest_bit(&mut self.word))
     }
 }
 
@@ -321,47 +360,56 @@ mod tests {
 
     const UNIVERSE: u32 = 1000;
 
-    fn both_forms(step: usize) -> [IdSet; 2] {
-        let list = IdSet::sorted(
-            (0..UNIVERSE)
-                .rev()
-                .step_by(step)
-                .flat_map(|id| [id, id])
-                .collect(),
-        );
-        [list.clone(), IdSet::Bitmap(list.into_bitmap(UNIVERSE))]
+    /// Every `step`th id, counting down from the last.
+    fn every(step: usize) -> Vec<u32> {
+        let mut ids: Vec<u32> = (0..UNIVERSE).rev().step_by(step).collect();
+        ids.reverse();
+        ids
+    }
+
+    /// The set as a list and as a bitmap, built from ids that are out of order and repeated.
+    fn both_forms(ids: &[u32]) -> [IdSet; 2] {
+        let list = IdSet::sorted_list(ids.repeat(2));
+        let bitmap = IdSet::Bitmap(list.clone().into_bitmap(UNIVERSE));
+        [list, bitmap]
     }
 
     #[test]
-    fn lists_and_bitmaps_give_the_same_answers() {
+    fn set_operations_agree_on_lists_and_bitmaps() {
         for (a_step, b_step) in [(2, 3), (1, 70), (70, 1), (999, 2)] {
-            let is_in = |step: usize, id: &u32| (UNIVERSE - 1 - id) as usize % step == 0;
-            let (shared, apart): (Vec<u32>, Vec<u32>) = (0..UNIVERSE)
-                .filter(|id| is_in(a_step, id))
-                .partition(|id| is_in(b_step, id));
-            for a in both_forms(a_step) {
-                for b in both_forms(b_step) {
-                    assert_eq!(a.clone().intersection(&b).into_page(0..usize::MAX), shared);
-                    assert_eq!(
-                        a.clone().union(b.clone(), UNIVERSE).len(),
-                        apart.len() + b.len()
-                    );
-                    assert_eq!(a.clone().difference(&b).into_page(0..usize::MAX), apart);
+            let a_ids = every(a_step);
+            let b_ids = every(b_step);
+            let (in_both, only_in_a): (Vec<u32>, Vec<u32>) =
+                a_ids.iter().partition(|id| b_ids.contains(id));
+
+            for a in both_forms(&a_ids) {
+                for b in both_forms(&b_ids) {
+                    let intersection = a.clone().intersection(&b);
+                    assert_eq!(intersection.into_page(0..usize::MAX), in_both);
+
+                    let union = a.clone().union(b.clone(), UNIVERSE);
+                    assert_eq!(union.len(), only_in_a.len() + b_ids.len());
+
+                    let difference = a.clone().difference(&b);
+                    assert_eq!(difference.into_page(0..usize::MAX), only_in_a);
                 }
             }
         }
     }
 
     #[test]
-    fn pages_stop_at_the_end() {
-        for set in both_forms(333) {
+    fn a_page_stops_at_the_end_of_the_set() {
+        for set in both_forms(&[0, 333, 666, 999]) {
             assert_eq!(set.clone().into_page(1..3), [333, 666]);
             assert_eq!(set.clone().into_page(3..9), [999]);
             assert!(set.into_page(7..9).is_empty());
         }
-        assert_eq!(
-            [0, 64, 65].map(|universe| IdSet::all(universe).len()),
-            [0, 64, 65]
-        );
+    }
+
+    #[test]
+    fn the_full_set_has_no_id_past_its_universe() {
+        for universe in [0, 64, 65] {
+            assert_eq!(IdSet::all(universe).len(), universe as usize);
+        }
     }
 }

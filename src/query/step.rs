@@ -1,33 +1,31 @@
-//! A filter with its values bound, as a tree of steps. Each step picks a set out of `0..universe`.
+//! A filter with its values bound, as a tree of steps.
 
 use std::cell::OnceCell;
-use std::ops::{Range, RangeInclusive};
 
-use lorepack_format::{Ints, Result};
-use smallvec::SmallVec;
-
-use super::column::Column;
-use super::estimate::Estimate;
-use super::prepare::Test;
+use super::comparison::Comparison;
+use super::cost::Estimate;
 use super::substring::TextSearch;
 use crate::Field;
 
+/// Selects a set of ids out of `0..universe`. The ids number a table's records, a list's elements
+/// or a string field's distinct values, and are all called rows here.
 pub(super) struct Step<'a> {
     pub universe: u32,
     pub op: Op<'a>,
-    /// Worked out only if there is a choice to make.
-    pub estimate: OnceCell<Estimate>,
+    /// Computed only when the planner has a choice to make.
+    pub cached_estimate: OnceCell<Estimate>,
 }
 
 pub(super) enum Op<'a> {
     Compare(Comparison<'a>),
     Search(Box<TextSearch<'a>>),
-    /// The rows whose list has an element that `inner` picks.
+    /// The rows whose list has an element that `inner` selects.
     Any {
         list: &'a Field,
         inner: Box<Step<'a>>,
     },
-    /// The rows whose ordinal `inner` picks: among a ref's targets, or among a string field's distinct values.
+    /// The rows whose `field` points to a row that `inner` selects. A ref points to a record of
+    /// its target table, and a string to one of the field's distinct values.
     Follow {
         field: &'a Field,
         inner: Box<Step<'a>>,
@@ -42,86 +40,20 @@ impl<'a> Step<'a> {
         Self {
             universe,
             op,
-            estimate: OnceCell::new(),
+            cached_estimate: OnceCell::new(),
         }
     }
-}
 
-/// Most comparisons have one range, and so allocate nothing.
-pub(super) type Ordinals = SmallVec<[RangeInclusive<u64>; 1]>;
-
-/// Picks the rows whose ordinal is among those wanted.
-pub(super) struct Comparison<'a> {
-    pub field: &'a Field,
-    /// The tests that it stands for. There is none if it only looks for nulls on the way to one.
-    pub tests: SmallVec<[&'a Test; 2]>,
-    column: Column<'a>,
-    /// Sorted and disjoint.
-    ordinals: Ordinals,
-    wants_null: bool,
-    found: Option<(&'a Ints, SmallVec<[Range<u32>; 2]>)>,
-}
-
-impl<'a> Comparison<'a> {
-    /// Any two ranges of `ordinals` are equal or disjoint.
-    #[inline(always)]
-    pub fn new(
-        field: &'a Field,
-        column: Column<'a>,
-        mut ordinals: Ordinals,
-        wants_null: bool,
-    ) -> Result<Self> {
-        if ordinals.len() > 1 {
-            ordinals.sort_unstable_by_key(|range| *range.start());
-            ordinals.dedup();
-        }
-        let mut found = None;
-        if let Some(values) = column.values()? {
-            let (_, parts) = found.insert((&values.rows, SmallVec::new()));
-            for range in &ordinals {
-                parts.push(values.groups.cover(values.groups_between(range)?)?);
-            }
-            if wants_null {
-                parts.push(values.groups.get(values.null_group())?);
-            }
-        }
-        Ok(Self {
-            field,
-            tests: SmallVec::new(),
-            column,
-            ordinals,
-            wants_null,
-            found,
-        })
+    pub fn from_comparison(comparison: Comparison<'a>) -> Self {
+        Self::new(comparison.field.rows().count(), Op::Compare(comparison))
     }
 
-    /// The number of rows that match, if the value block tells.
-    pub fn indexed_count(&self) -> Option<usize> {
-        self.found
-            .as_ref()
-            .map(|(_, parts)| parts.iter().map(Range::len).fold(0, usize::saturating_add))
-    }
-
-    /// If the field is indexed, its value block's rows, and the parts of them that match.
+    /// The step's comparison, if that is all it is.
     #[inline]
-    pub fn found(&self) -> Option<(&Ints, &[Range<u32>])> {
-        self.found
-            .as_ref()
-            .map(|(rows, parts)| (*rows, parts.as_slice()))
-    }
-
-    #[inline]
-    pub fn accepts(&self, row: u32) -> Result<bool> {
-        Ok(self
-            .column
-            .ordinal(row)?
-            .map_or(self.wants_null, |ordinal| {
-                let candidate = self
-                    .ordinals
-                    .partition_point(|range| *range.end() < ordinal);
-                self.ordinals
-                    .get(candidate)
-                    .is_some_and(|range| range.contains(&ordinal))
-            }))
+    pub fn as_comparison(&self) -> Option<&Comparison<'a>> {
+        match &self.op {
+            Op::Compare(comparison) => Some(comparison),
+            _ => None,
+        }
     }
 }

@@ -1,0 +1,99 @@
+//! The step that compares one field with values. `=`, `<`, `in` and the rest all come down to
+//! ranges of ordinals.
+
+use std::ops::{Range, RangeInclusive};
+
+use lorepack_format::{Ints, Result};
+use smallvec::SmallVec;
+
+use super::column::Column;
+use super::prepare::Test;
+use crate::Field;
+
+/// Most comparisons have one range, and so allocate nothing.
+pub(super) type OrdinalRanges = SmallVec<[RangeInclusive<u64>; 1]>;
+
+/// Selects the rows whose ordinal lies in one of some ranges, and optionally those that are null.
+pub(super) struct Comparison<'a> {
+    pub field: &'a Field,
+    /// The filter's tests that it stands for, to describe it in a plan. This is empty if it only
+    /// checks a field along a path for null.
+    pub tests: SmallVec<[&'a Test; 2]>,
+    column: Column<'a>,
+    /// Sorted and disjoint.
+    ranges: OrdinalRanges,
+    matches_null: bool,
+    /// `None` if the field has no value block.
+    index_matches: Option<IndexMatches<'a>>,
+}
+
+/// Where a comparison's matches are in the field's value block.
+pub(super) struct IndexMatches<'a> {
+    /// All the rows, in the order of their values.
+    pub rows: &'a Ints,
+    /// The disjoint spans of `rows` that match.
+    pub spans: SmallVec<[Range<u32>; 2]>,
+}
+
+impl<'a> Comparison<'a> {
+    /// Any two of `ranges` must be equal or disjoint.
+    #[inline(always)]
+    pub fn new(
+        field: &'a Field,
+        column: Column<'a>,
+        mut ranges: OrdinalRanges,
+        matches_null: bool,
+    ) -> Result<Self> {
+        if ranges.len() > 1 {
+            ranges.sort_unstable_by_key(|range| *range.start());
+            ranges.dedup();
+        }
+
+        let mut index_matches = None;
+        if let Some(values) = column.values()? {
+            let matches = index_matches.insert(IndexMatches {
+                rows: &values.rows,
+                spans: SmallVec::new(),
+            });
+            for range in &ranges {
+                let groups = values.groups_between(range)?;
+                matches.spans.push(values.groups.cover(groups)?);
+            }
+            if matches_null {
+                matches.spans.push(values.groups.get(values.null_group())?);
+            }
+        }
+
+        Ok(Self {
+            field,
+            tests: SmallVec::new(),
+            column,
+            ranges,
+            matches_null,
+            index_matches,
+        })
+    }
+
+    #[inline]
+    pub fn index_matches(&self) -> Option<&IndexMatches<'a>> {
+        self.index_matches.as_ref()
+    }
+
+    /// The number of rows that match, if the field has a value block. No row is read for it.
+    pub fn indexed_count(&self) -> Option<usize> {
+        let spans = &self.index_matches()?.spans;
+        Some(spans.iter().map(Range::len).fold(0, usize::saturating_add))
+    }
+
+    /// Tests one row by reading its value.
+    #[inline]
+    pub fn matches(&self, row: u32) -> Result<bool> {
+        let Some(ordinal) = self.column.ordinal(row)? else {
+            return Ok(self.matches_null);
+        };
+        // Only the first range that does not end before the ordinal can hold it.
+        let index = self.ranges.partition_point(|range| *range.end() < ordinal);
+        let range = self.ranges.get(index);
+        Ok(range.is_some_and(|range| range.contains(&ordinal)))
+    }
+}
