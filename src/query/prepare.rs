@@ -61,10 +61,21 @@ impl Test {
 }
 
 /// What [`Table::filter`] takes: a filter's text, a [`Filter`], or a [`Prepared`] one.
-pub trait IntoFilter {
+///
+/// This trait is sealed: other crates cannot implement it.
+pub trait IntoFilter: sealed::Sealed {
     /// Resolves the filter against `table`.
     #[doc(hidden)]
     fn resolve(self, table: Table<'_>) -> Result<Prepared>;
+}
+
+mod sealed {
+    pub trait Sealed {}
+
+    impl Sealed for crate::Filter {}
+    impl Sealed for &str {}
+    impl Sealed for &String {}
+    impl Sealed for &crate::Prepared {}
 }
 
 impl IntoFilter for Filter {

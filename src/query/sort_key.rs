@@ -7,10 +7,20 @@ use crate::{Pack, Path, Result, Table};
 
 /// What [`Query::sort`](crate::Query::sort) takes: a path's text, or a [`Path`] that was resolved
 /// once.
-pub trait IntoPath {
+///
+/// This trait is sealed: other crates cannot implement it.
+pub trait IntoPath: sealed::Sealed {
     /// Resolves the path against `table`.
     #[doc(hidden)]
     fn resolve(self, table: Table<'_>) -> Result<Path>;
+}
+
+mod sealed {
+    pub trait Sealed {}
+
+    impl Sealed for &str {}
+    impl Sealed for &String {}
+    impl Sealed for &crate::Path {}
 }
 
 impl IntoPath for &str {
