@@ -9,7 +9,8 @@ use tempfile::NamedTempFile;
 /// Long enough for a browser to start on a slow machine.
 const REDIRECT_LIFETIME: Duration = Duration::from_secs(60);
 
-/// Any user can read a process's command line, so the browser is given a private file that redirects to `address`.
+/// Any user can read a process's command line, so the browser is not given `address` itself, but a
+/// private file that redirects to it.
 pub fn open(address: &str) -> io::Result<()> {
     let redirect = redirect_file(address)?;
     open::that_detached(redirect.path())?;
@@ -47,14 +48,10 @@ mod tests {
     #[test]
     fn the_redirect_file_has_the_address_and_only_its_owner_can_read_it() {
         let file = redirect_file("http://127.0.0.1:5673/?token=abc").unwrap();
-        assert!(
-            std::fs::read_to_string(&file)
-                .unwrap()
-                .contains("0;url=http://127.0.0.1:5673/?token=abc")
-        );
-        assert_eq!(
-            file.as_file().metadata().unwrap().permissions().mode() & 0o077,
-            0
-        );
+        let html = std::fs::read_to_string(&file).unwrap();
+        assert!(html.contains("0;url=http://127.0.0.1:5673/?token=abc"));
+
+        let mode = file.as_file().metadata().unwrap().permissions().mode();
+        assert_eq!(mode & 0o077, 0);
     }
 }

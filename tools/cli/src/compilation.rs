@@ -11,7 +11,7 @@ use crate::failure::Failure;
 use crate::output::{Format, diagnostics, messages, printable};
 
 /// A build shorter than this shows no progress bar.
-const PATIENCE: Duration = Duration::from_millis(300);
+const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 
 #[derive(clap::Args)]
 pub struct ManifestArgument {
@@ -29,11 +29,11 @@ pub struct TargetOption {
 
 impl TargetOption {
     pub fn compiler(&self, manifest: &Path) -> Compiler<'static> {
-        self.target
-            .iter()
-            .fold(Compiler::new(manifest), |compiler, name| {
-                compiler.target(name)
-            })
+        let compiler = Compiler::new(manifest);
+        match &self.target {
+            Some(name) => compiler.target(name),
+            None => compiler,
+        }
     }
 }
 
@@ -58,7 +58,8 @@ impl CompileOptions {
             .deny_warnings(self.deny_warnings)
     }
 
-    /// Prints the problems of a run. If it succeeded, `diagnostics_of` finds them.
+    /// Prints the diagnostics of a compilation. If it succeeded, `diagnostics_of` takes them from
+    /// its result.
     pub fn report<T>(
         &self,
         outcome: Result<T, lorepack_compiler::Failure>,
@@ -79,27 +80,29 @@ impl CompileOptions {
     }
 }
 
-/// Gives `compiler` to `work`, with a progress bar if that takes long and someone is watching.
+/// Calls `work` with `compiler`. If that takes long and standard error is a terminal, a progress
+/// bar is shown meanwhile.
 pub fn with_progress<'a, T>(compiler: Compiler<'a>, work: impl FnOnce(&Compiler<'a>) -> T) -> T {
     let style = ProgressStyle::with_template("{spinner} [{bar:30}] {pos}/{len} {wide_msg}")
         .expect("a valid template");
     let bar = ProgressBar::hidden().with_style(style.progress_chars("=> "));
-    let shown = bar.clone();
+    let callback_bar = bar.clone();
     let compiler = compiler.on_progress(move |progress| {
-        shown.set_length(progress.total as u64);
-        shown.set_position(progress.done as u64);
-        shown.set_message(printable(progress.subject).into_owned());
+        callback_bar.set_length(progress.total as u64);
+        callback_bar.set_position(progress.done as u64);
+        callback_bar.set_message(printable(progress.subject).into_owned());
     });
-    let (finished, waiting) = mpsc::channel::<()>();
+
     let outcome = std::thread::scope(|scope| {
+        // Nothing is ever sent. The sender is dropped when the work ends, which wakes the thread.
+        let (_sender, receiver) = mpsc::channel::<()>();
         let bar = &bar;
         scope.spawn(move || {
-            if waiting.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+            if receiver.recv_timeout(PROGRESS_DELAY) == Err(RecvTimeoutError::Timeout) {
                 bar.set_draw_target(ProgressDrawTarget::stderr());
                 bar.enable_steady_tick(Duration::from_millis(100));
             }
         });
-        let _finished = finished;
         work(&compiler)
     });
     bar.finish_and_clear();

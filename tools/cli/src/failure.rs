@@ -1,3 +1,5 @@
+//! The errors of commands, and the exit status of each.
+
 use std::io;
 use std::process::ExitCode;
 
@@ -21,7 +23,8 @@ pub enum Failure {
     /// A wrong call that the argument parser cannot see.
     #[error("{0}")]
     Usage(String),
-    /// `compat` got no answer. A pipeline must be able to tell that from a breaking change.
+    /// `compat` could not compare the packs. A pipeline must be able to tell that from a breaking
+    /// change.
     #[error(transparent)]
     CannotCompare(Box<Self>),
     #[error("{0}")]
@@ -29,12 +32,12 @@ pub enum Failure {
 }
 
 impl Failure {
-    /// Whether it is only that whoever was reading, such as `head`, has all they want.
+    /// Whether the program that reads the output, such as `head`, has closed it. That is no error.
     pub fn is_closed_pipe(&self) -> bool {
         matches!(self, Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe)
     }
 
-    /// Tells the user, and gives the exit status.
+    /// Prints the failure, and returns the exit status.
     pub fn report(self) -> ExitCode {
         if self.is_closed_pipe() {
             return ExitCode::SUCCESS;

@@ -1,4 +1,5 @@
-//! Tells the user about the language files that a pack lacks, and those in its folder that are not its own.
+//! Tells the user about the language files that a pack lacks, and those in its folder that are not
+//! its own.
 
 use std::path::Path;
 
@@ -10,24 +11,27 @@ use crate::output::messages;
 
 /// A sentence for each language that the pack at `path` was built with and lacks.
 pub fn missing(pack: &Pack, path: &Path) -> Result<Vec<String>, Failure> {
-    let describe = |tag: &String| {
-        format!(
-            "{} is missing, and the pack was built with `{tag}`",
-            path.join(language_file(tag)).display()
-        )
-    };
-    Ok(pack.missing_languages()?.iter().map(describe).collect())
+    let mut problems = Vec::new();
+    for tag in pack.missing_languages()? {
+        let file = path.join(language_file(&tag));
+        let file = file.display();
+        problems.push(format!(
+            "{file} is missing, and the pack was built with `{tag}`"
+        ));
+    }
+    Ok(problems)
 }
 
 /// A sentence for each stray file in the folder `path`.
 pub fn strays(pack: &Pack, path: &Path) -> Result<Vec<String>, Failure> {
-    let describe = |name: &String| {
-        format!(
+    let mut problems = Vec::new();
+    for name in pack.stray_files()? {
+        problems.push(format!(
             "{} is a stray file, and not one of the pack's languages; move it or delete it",
             path.join(name).display()
-        )
-    };
-    Ok(pack.stray_files()?.iter().map(describe).collect())
+        ));
+    }
+    Ok(problems)
 }
 
 pub fn warn_of_missing(pack: &Pack, path: &Path) -> Result<(), Failure> {
@@ -53,14 +57,18 @@ pub fn require_all(pack: &Pack, path: &Path, advice: &str) -> Result<(), Failure
     Err(Failure::Other(format!("{}; {advice}", problems.join("; "))))
 }
 
-/// Warns where a language seems added or removed only on the evidence of a file that an old pack lacks.
+/// A pack from lorepack 0.1.0 does not record its languages, so a file that it lacks may be lost or
+/// may never have been built. This warns of each such language that the `other` pack has.
 pub fn warn_of_unrecorded(pack: &Pack, path: &Path, other: &Pack) -> Result<(), Failure> {
     if pack.built_languages()?.is_some() {
         return Ok(());
     }
     let known = [pack.languages()?, pack.missing_languages()?].concat();
     for tag in other.languages()? {
-        if !known.iter().any(|it| it.eq_ignore_ascii_case(&tag)) {
+        if !known
+            .iter()
+            .any(|known_tag| known_tag.eq_ignore_ascii_case(&tag))
+        {
             messages::warning(&format!(
                 "{} has no {}, and is from lorepack 0.1.0, which does not record whether it should; it is taken to \
                  have been built without `{tag}`",

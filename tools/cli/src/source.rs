@@ -43,11 +43,11 @@ impl PackArgument {
         }
     }
 
-    /// For a command that is about the files themselves.
+    /// The pack as it was built, for a command that is about the files themselves.
     pub fn open_built(&self) -> Result<Pack, Failure> {
         let contents = Contents::of(&self.pack)?;
         check_target_applies(&self.target, &[contents])?;
-        Source::built(&self.pack, contents, &self.target)?.open()
+        Source::preferring_pack(&self.pack, contents, &self.target)?.open()
     }
 }
 
@@ -78,8 +78,8 @@ impl TwoPacks {
         let new = Contents::of(&self.new)?;
         check_target_applies(&self.target, &[old, new])?;
         Ok([
-            Source::built(&self.old, old, &self.target)?,
-            Source::latest(&self.new, new, &self.target),
+            Source::preferring_pack(&self.old, old, &self.target)?,
+            Source::preferring_manifest(&self.new, new, &self.target),
         ])
     }
 }
@@ -100,9 +100,11 @@ impl Contents {
             return refuse("does not exist");
         }
         if path.is_dir() {
-            let has_data =
-                path.join(PENDING_FOLDER).join(DATA_FILE).exists() || path.join(DATA_FILE).exists();
-            return match (has_data, path.join(MANIFEST_FILE).exists()) {
+            // An interrupted update can leave the data file in the pending folder.
+            let has_pending_data = path.join(PENDING_FOLDER).join(DATA_FILE).exists();
+            let has_data = has_pending_data || path.join(DATA_FILE).exists();
+            let has_manifest = path.join(MANIFEST_FILE).exists();
+            return match (has_data, has_manifest) {
                 (true, true) => Ok(Self::Both),
                 (true, false) => Ok(Self::Pack),
                 (false, true) => Ok(Self::Manifest),
@@ -126,7 +128,8 @@ impl Contents {
     }
 }
 
-/// Ignoring `--target` would let someone believe that they had seen only that target's part.
+/// Refuses `--target` if there is no manifest to apply it to. Ignoring it would let someone believe
+/// that they had seen only that target's part.
 fn check_target_applies(target: &TargetOption, arguments: &[Contents]) -> Result<(), Failure> {
     if target.target.is_some() && arguments.iter().all(|contents| *contents == Contents::Pack) {
         return Err(Failure::Usage(
@@ -136,14 +139,16 @@ fn check_target_applies(target: &TargetOption, arguments: &[Contents]) -> Result
     Ok(())
 }
 
-/// A pack can be named by its data file, to tell it from a manifest in the same folder.
+/// The folder that `path` names. A pack can also be named by its data file, to tell it from a
+/// manifest in the same folder.
 fn folder_of(path: &Path) -> &Path {
     if !path.ends_with(DATA_FILE) || path.is_dir() {
         return path;
     }
-    path.parent()
-        .filter(|parent| *parent != Path::new(""))
-        .unwrap_or(Path::new("."))
+    match path.parent() {
+        Some(parent) if parent != Path::new("") => parent,
+        _ => Path::new("."),
+    }
 }
 
 pub enum Source<'a> {
@@ -156,11 +161,11 @@ impl<'a> Source<'a> {
     pub fn current(path: &'a Path, target: &TargetOption) -> Result<Self, Failure> {
         let contents = Contents::of(path)?;
         check_target_applies(target, &[contents])?;
-        Ok(Self::latest(path, contents, target))
+        Ok(Self::preferring_manifest(path, contents, target))
     }
 
-    /// Of a manifest and a pack in one folder, takes the manifest, since the pack may be stale.
-    fn latest(path: &'a Path, contents: Contents, target: &TargetOption) -> Self {
+    /// If a folder has both a manifest and a pack, takes the manifest, since the pack may be stale.
+    fn preferring_manifest(path: &'a Path, contents: Contents, target: &TargetOption) -> Self {
         match contents {
             Contents::Pack => Self::Built(folder_of(path)),
             Contents::Manifest => Self::Manifest(path, target.clone()),
@@ -170,31 +175,24 @@ impl<'a> Source<'a> {
                     "reading the sources; name {} for the pack as it was built",
                     data.display()
                 ));
-                Self::Manifest(path, target_or_that_of_pack(target, path))
+                Self::Manifest(path, effective_target(target, path))
             }
         }
     }
 
-    /// Of a manifest and a pack in one folder, takes the pack, provided that it is up to date.
+    /// If a folder has both a manifest and a pack, takes the pack, provided that it is up to date.
     ///
-    /// Neither is a safe guess otherwise: the sources would hide damage in the files, and leave no changes to find
-    /// between the last build and now.
-    fn built(path: &'a Path, contents: Contents, target: &TargetOption) -> Result<Self, Failure> {
+    /// Neither is a safe guess otherwise: the sources would hide damage in the files, and leave no
+    /// changes to find between the last build and now.
+    fn preferring_pack(
+        path: &'a Path,
+        contents: Contents,
+        target: &TargetOption,
+    ) -> Result<Self, Failure> {
         if contents != Contents::Both {
-            return Ok(Self::latest(path, contents, target));
+            return Ok(Self::preferring_manifest(path, contents, target));
         }
-        let on_disk = PackFiles::read(path)?;
-        let compiled = target_or_that_of_pack(target, path)
-            .compiler(path)
-            .compile();
-        let is_up_to_date = compiled.is_ok_and(|compiled| {
-            on_disk.data == compiled.pack.data
-                && on_disk
-                    .languages
-                    .iter()
-                    .all(|(tag, bytes)| compiled.pack.language(tag) == Some(bytes))
-        });
-        if is_up_to_date {
+        if is_up_to_date(path, target)? {
             return Ok(Self::Built(path));
         }
         Err(Failure::Other(format!(
@@ -209,7 +207,7 @@ impl<'a> Source<'a> {
     fn open(&self) -> Result<Pack, Failure> {
         match self {
             Self::Built(folder) => Ok(Pack::open(folder)?),
-            Self::Manifest(..) => Ok(in_memory(self.files()?)?),
+            Self::Manifest(..) => Ok(open_in_memory(self.files()?)?),
         }
     }
 
@@ -229,19 +227,33 @@ impl<'a> Source<'a> {
     }
 }
 
-/// Without `--target`, the sources beside a pack are compiled for the same target as it was.
-fn target_or_that_of_pack(target: &TargetOption, folder: &Path) -> TargetOption {
+/// Whether the pack in `folder` is what the manifest beside it builds now.
+fn is_up_to_date(folder: &Path, target: &TargetOption) -> Result<bool, Failure> {
+    let on_disk = PackFiles::read(folder)?;
+    let compiler = effective_target(target, folder).compiler(folder);
+    let Ok(compiled) = compiler.compile() else {
+        return Ok(false);
+    };
+    for (tag, bytes) in &on_disk.languages {
+        if compiled.pack.language(tag) != Some(bytes) {
+            return Ok(false);
+        }
+    }
+    Ok(on_disk.data == compiled.pack.data)
+}
+
+/// Without `--target`, the sources beside a pack are compiled for the same target as that pack.
+fn effective_target(target: &TargetOption, folder: &Path) -> TargetOption {
     if target.target.is_some() {
         return target.clone();
     }
+    let pack_target = Pack::open(folder).and_then(|pack| pack.target());
     TargetOption {
-        target: Pack::open(folder)
-            .and_then(|pack| pack.target())
-            .unwrap_or_default(),
+        target: pack_target.unwrap_or_default(),
     }
 }
 
-pub fn in_memory(files: PackFiles) -> lorepack::Result<Pack> {
+pub fn open_in_memory(files: PackFiles) -> lorepack::Result<Pack> {
     let (data, languages) = files.into_parts();
     Pack::from_files(data, languages)
 }

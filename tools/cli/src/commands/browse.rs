@@ -11,17 +11,18 @@ use crate::browser;
 use crate::compilation::TargetOption;
 use crate::failure::Failure;
 use crate::output::messages;
-use crate::source::{Source, in_memory};
+use crate::source::{Source, open_in_memory};
 
-/// The first that is free. With a usual port, an address works for a colleague who browses the same pack.
+/// The first of these that is free is used. With a usual port, an address works for a colleague who
+/// browses the same pack.
 const USUAL_PORTS: [u16; 3] = [5673, 5674, 5675];
-/// Between two looks at a pack's folder.
-const PAUSE: Duration = Duration::from_millis(300);
+/// How often a pack's folder is checked for a newer pack.
+const POLL_INTERVAL: Duration = Duration::from_millis(300);
 
 /// Show a pack in the browser, until interrupted
 ///
-/// Given a manifest, it compiles again whenever a source is saved, and shows the problems in the page. Only a
-/// browser on this machine that was given the printed address can read the pack.
+/// Given a manifest, it compiles again whenever a source is saved, and shows the problems in the
+/// page. Only a browser on this machine that was given the printed address can read the pack.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   lorepack browse testdata/game
@@ -44,29 +45,17 @@ impl Browse {
     pub fn run(self) -> Result<(), Failure> {
         let source = Source::current(&self.pack, &self.target)?;
         let stage = Stage::default();
-        let server = match self.port {
-            Some(port) => Server::bind(port),
-            None => USUAL_PORTS
-                .into_iter()
-                .find_map(|port| Server::bind(port).ok())
-                .map_or_else(|| Server::bind(0), Ok),
-        };
-        let (address, server) = (server.and_then(|server| Ok((server.address()?, server))))
-            .map_err(|error| Failure::Other(format!("cannot listen on that port: {error}")))?;
+        let cannot_listen = |error| Failure::Other(format!("cannot listen on that port: {error}"));
+        let server = bind_server(self.port).map_err(cannot_listen)?;
+        let address = server.address().map_err(cannot_listen)?;
         match source {
-            Source::Built(folder) => follow_folder(folder, &stage)?,
-            Source::Manifest(path, target) => {
-                let compiler = target.compiler(path);
-                let stage = stage.clone();
-                thread::spawn(move || {
-                    compiler
-                        .watch()
-                        .for_each(|outcome| show_build(outcome, &stage))
-                });
-            }
+            Source::Built(folder) => watch_folder(folder, &stage)?,
+            Source::Manifest(path, target) => watch_manifest(path, &target, &stage),
         }
+
         messages::success("browsing", &format!("at {address} (Ctrl-C stops)"));
-        if !self.no_open && io::stderr().is_terminal() && browser::open(&address).is_err() {
+        let should_open = !self.no_open && io::stderr().is_terminal();
+        if should_open && browser::open(&address).is_err() {
             messages::note("no browser could be started, so open that address in one");
         }
         server
@@ -75,13 +64,40 @@ impl Browse {
     }
 }
 
-/// The files are copied, since this runs for long, and someone may well overwrite them in place.
-fn follow_folder(folder: &Path, stage: &Stage) -> Result<(), Failure> {
+fn bind_server(port: Option<u16>) -> io::Result<Server> {
+    if let Some(port) = port {
+        return Server::bind(port);
+    }
+    for port in USUAL_PORTS {
+        if let Ok(server) = Server::bind(port) {
+            return Ok(server);
+        }
+    }
+    Server::bind(0)
+}
+
+/// Compiles the manifest in the background, and again whenever a source changes.
+fn watch_manifest(path: &Path, target: &TargetOption, stage: &Stage) {
+    let compiler = target.compiler(path);
+    let stage = stage.clone();
+    thread::spawn(move || {
+        for outcome in compiler.watch() {
+            show_build(outcome, &stage);
+        }
+    });
+}
+
+/// Shows the pack in `folder`, and reads it again whenever it changes.
+///
+/// The files are copied rather than mapped, since this runs for long, and someone may well
+/// overwrite them in place.
+fn watch_folder(folder: &Path, stage: &Stage) -> Result<(), Failure> {
     stage.show(Pack::read(folder)?, Vec::new());
-    let (folder, stage) = (folder.to_owned(), stage.clone());
+    let folder = folder.to_owned();
+    let stage = stage.clone();
     thread::spawn(move || {
         loop {
-            thread::sleep(PAUSE);
+            thread::sleep(POLL_INTERVAL);
             if stage.is_outdated() {
                 show(Pack::read(&folder), Vec::new(), &stage);
             }
@@ -92,18 +108,12 @@ fn follow_folder(folder: &Path, stage: &Stage) -> Result<(), Failure> {
 
 fn show_build(outcome: Result<Compiled, lorepack_compiler::Failure>, stage: &Stage) {
     match outcome {
-        Ok(Compiled {
-            pack,
-            diagnostics,
-            tables,
-            ..
-        }) => {
-            messages::diagnostics(&diagnostics);
-            messages::success(
-                "compiled",
-                &messages::summary(&tables, pack.languages.len()),
-            );
-            show(in_memory(pack), problems(&diagnostics), stage);
+        Ok(compiled) => {
+            messages::diagnostics(&compiled.diagnostics);
+            let summary = messages::summary(&compiled.tables, compiled.pack.languages.len());
+            messages::success("compiled", &summary);
+            let problems = problems(&compiled.diagnostics);
+            show(open_in_memory(compiled.pack), problems, stage);
         }
         Err(failure) => {
             stage.fail(problems(&failure.diagnostics));
@@ -120,15 +130,17 @@ fn show(pack: lorepack::Result<Pack>, problems: Vec<Problem>, stage: &Stage) {
 }
 
 fn problems(diagnostics: &[Diagnostic]) -> Vec<Problem> {
-    let problem = |it: &Diagnostic| Problem {
-        severity: it.severity.to_string(),
-        place: it
-            .location
-            .as_ref()
-            .map(ToString::to_string)
-            .unwrap_or_default(),
-        message: [vec![it.message.clone()], it.details()].concat().join("\n"),
-        count: 1 + it.repeats.len(),
-    };
-    diagnostics.iter().map(problem).collect()
+    diagnostics.iter().map(to_problem).collect()
+}
+
+fn to_problem(diagnostic: &Diagnostic) -> Problem {
+    let place = diagnostic.location.as_ref().map(ToString::to_string);
+    let mut lines = vec![diagnostic.message.clone()];
+    lines.extend(diagnostic.details());
+    Problem {
+        severity: diagnostic.severity.to_string(),
+        place: place.unwrap_or_default(),
+        message: lines.join("\n"),
+        count: 1 + diagnostic.repeats.len(),
+    }
 }

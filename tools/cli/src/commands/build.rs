@@ -38,9 +38,10 @@ impl Build {
         }
         for outcome in compiler.watch() {
             match self.write(outcome) {
-                // The option was about the pack that was there at the start, not one that someone puts there later.
+                // `--replace-target` is about the pack that was there at the start, and not about
+                // one that someone puts there later.
                 Ok(()) => self.replace_target = false,
-                // No edit to the sources can settle this.
+                // No edit to the sources can fix this, so watching would be of no use.
                 Err(failure @ Failure::Folder(lorepack_folder::Error::OtherTarget { .. })) => {
                     return Err(failure);
                 }
@@ -63,14 +64,10 @@ impl Build {
             pack.write(&self.output)?;
         }
         language_files::warn_of_strays(&Pack::open(&self.output)?, &self.output)?;
-        let (summary, size) = (
-            messages::summary(&tables, pack.languages.len()),
-            DecimalBytes(pack.byte_len() as u64),
-        );
-        messages::success(
-            "built",
-            &format!("{}: {summary}, {size}", self.output.display()),
-        );
+        let folder = self.output.display();
+        let summary = messages::summary(&tables, pack.languages.len());
+        let size = DecimalBytes(pack.byte_len() as u64);
+        messages::success("built", &format!("{folder}: {summary}, {size}"));
         Ok(())
     }
 }

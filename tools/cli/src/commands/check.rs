@@ -18,14 +18,12 @@ pub struct Check {
 
 impl Check {
     pub fn run(self) -> Result<(), Failure> {
-        let summary = self.options.report(
-            with_progress(self.options.compiler(), Compiler::check),
-            |it| &it.diagnostics,
-        )?;
-        messages::success(
-            "checked",
-            &messages::summary(&summary.tables, summary.languages),
-        );
+        let outcome = with_progress(self.options.compiler(), Compiler::check);
+        let checked = self
+            .options
+            .report(outcome, |checked| &checked.diagnostics)?;
+        let summary = messages::summary(&checked.tables, checked.languages);
+        messages::success("checked", &summary);
         Ok(())
     }
 }

@@ -8,8 +8,8 @@ use crate::source::TwoPacks;
 
 /// Fail if a client that was built for the old pack would break on the new one, and list why
 ///
-/// Added tables, fields, enum values, union variants and languages break nothing. The exit status is 1 if there is a
-/// break, and 3 if the packs cannot be read or the new one lacks a file.
+/// Added tables, fields, enum values, union variants and languages break nothing. The exit status
+/// is 1 if there is a break, and 3 if the packs cannot be read or the new one lacks a file.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   lorepack compat pack testdata/game")]
@@ -37,7 +37,7 @@ impl Compat {
         }
     }
 
-    /// Prints the breaking changes, and gives their number.
+    /// Prints the breaking changes, and returns their number.
     fn list_breaks(&self) -> Result<usize, Failure> {
         let [old, new] = self.packs.open()?;
         let [old_folder, new_folder] = self.packs.folders();
@@ -48,6 +48,7 @@ impl Compat {
             new_folder,
             "finish copying the new pack, or build it again",
         )?;
+        // Loading a language checks that its file belongs with the data.
         for tag in new.languages()? {
             new.with_language(&tag)?;
         }

@@ -16,9 +16,11 @@ pub struct Completions {
 
 impl Completions {
     pub fn run(self, mut lorepack: clap::Command) -> Result<(), Failure> {
-        // Written straight to a closed pipe, it would panic.
-        let (mut script, mut out) = (Vec::new(), stdout());
+        // `generate` panics on a closed pipe, so it writes to a buffer first.
+        let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut lorepack, "lorepack", &mut script);
-        Ok(out.write_all(&script).and_then(|()| out.flush())?)
+        let mut out = stdout();
+        out.write_all(&script)?;
+        Ok(out.flush()?)
     }
 }

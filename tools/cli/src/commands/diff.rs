@@ -14,8 +14,8 @@ pub struct Diff {
     #[command(flatten)]
     packs: TwoPacks,
     /// Keep to these tables
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
-    table: Vec<String>,
+    #[arg(long = "table", value_name = "NAME", value_delimiter = ',')]
+    tables: Vec<String>,
     /// Accept packs that lack some of their languages, and compare texts in those that both have
     #[arg(long)]
     partial: bool,
@@ -39,13 +39,16 @@ impl Diff {
             }
         }
         let comparison = Comparison::of_installed_languages(&old, &new)?;
-        self.table
-            .iter()
-            .try_for_each(|name| old.table(name).or_else(|_| new.table(name)).map(drop))?;
+        // A table that was added or removed is in only one of the packs.
+        for name in &self.tables {
+            if old.table(name).is_err() {
+                new.table(name)?;
+            }
+        }
         let mut changes = comparison.changes()?;
-        changes.retain(|change| {
-            self.table.is_empty() || self.table.iter().any(|name| change.table == Some(name))
-        });
+        if !self.tables.is_empty() {
+            changes.retain(|change| self.tables.iter().any(|name| change.table == Some(name)));
+        }
         if changes.is_empty() && self.format == Format::Table {
             messages::note("no changes");
         }

@@ -46,30 +46,27 @@ impl Generate {
             (Language::Rust, None) => lorepack_codegen::rust(&model),
             (Language::Typescript, None) => lorepack_codegen::typescript(&model),
         };
-        let old = self
-            .output
-            .is_file()
-            .then(|| fs::read_to_string(&self.output).ok())
-            .flatten();
-        // A file that is left alone is not compiled again.
-        if old.as_ref() != Some(&code) {
-            let is_ours =
-                old.is_some_and(|old| old.is_empty() || old.lines().next() == code.lines().next());
-            save(
-                &self.output,
-                code.as_bytes(),
-                is_ours,
-                "was not generated; choose another name",
-            )?;
-        }
-        messages::success(
-            "generated",
-            &format!(
-                "{}: {}",
-                self.output.display(),
-                counted(model.table_count(), "table")
-            ),
-        );
+        self.save_if_changed(&code)?;
+        let path = self.output.display();
+        let tables = counted(model.table_count(), "table");
+        messages::success("generated", &format!("{path}: {tables}"));
         Ok(())
+    }
+
+    /// An unchanged file is left alone, so that build tools do not compile it again.
+    fn save_if_changed(&self, code: &str) -> Result<(), Failure> {
+        let old_code = if self.output.is_file() {
+            fs::read_to_string(&self.output).ok()
+        } else {
+            None
+        };
+        let may_replace = match old_code {
+            Some(old_code) if old_code == code => return Ok(()),
+            // The first line of generated code says that it is generated.
+            Some(old_code) => old_code.is_empty() || old_code.lines().next() == code.lines().next(),
+            None => false,
+        };
+        let advice = "was not generated; choose another name";
+        save(&self.output, code.as_bytes(), may_replace, advice)
     }
 }

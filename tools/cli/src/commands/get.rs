@@ -1,7 +1,7 @@
 use lorepack::Scalar;
 
 use crate::failure::Failure;
-use crate::output::{RecordOptions, Shape};
+use crate::output::{Cardinality, RecordOptions};
 use crate::source::PackArgument;
 
 /// Print the record with a given key
@@ -31,15 +31,12 @@ impl Get {
             .iter()
             .map(|value| Scalar::Input(value.into()))
             .collect();
-        let missing = || {
-            Failure::Other(format!(
-                "{} has no record with the key {}",
-                self.table,
-                self.key.join(" ")
-            ))
+        let Some(record) = table.get(key.as_slice())? else {
+            let key = self.key.join(" ");
+            let problem = format!("{} has no record with the key {key}", self.table);
+            return Err(Failure::Other(problem));
         };
-        let record = table.get(key.as_slice())?.ok_or_else(missing)?;
-        self.options
-            .print(table, [Ok(record)].into_iter(), Shape::One)
+        let records = std::iter::once(Ok(record));
+        self.options.print(table, records, Cardinality::One)
     }
 }

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use crate::failure::Failure;
 use crate::language_files;
+use crate::output::messages::counted;
 use crate::output::{Cell, Format, Grid, printable, stdout, write_json};
 use crate::source::PackArgument;
 
@@ -49,7 +50,7 @@ struct TableInfo<'p> {
     fingerprint: Option<String>,
     key: Vec<&'p str>,
     search: &'p [String],
-    /// Nested ones too, by path.
+    /// Includes nested fields, each named by its path.
     fields: Vec<FieldInfo<'p>>,
 }
 
@@ -57,7 +58,7 @@ struct TableInfo<'p> {
 struct FieldInfo<'p> {
     name: String,
     #[serde(rename = "type")]
-    ty: String,
+    type_name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     backref: Option<&'p str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -82,12 +83,9 @@ impl Info {
             None => {
                 language_files::warn_of_missing(&pack, self.pack.folder())?;
                 language_files::warn_of_strays(&pack, self.pack.folder())?;
-                let pack = PackInfo::new(&pack)?;
-                self.print(
-                    &pack,
-                    &pack.heading(),
-                    &[pack.tables_grid(), pack.files_grid()],
-                )
+                let info = PackInfo::new(&pack)?;
+                let grids = [info.tables_grid(), info.files_grid()];
+                self.print(&info, &info.heading(), &grids)
             }
         }
     }
@@ -106,12 +104,13 @@ impl Info {
             }
             Format::Csv => grids[0].write_csv(&mut out)?,
             Format::Table => {
-                heading
-                    .iter()
-                    .try_for_each(|line| writeln!(out, "{}", printable(line)))?;
-                grids
-                    .iter()
-                    .try_for_each(|grid| writeln!(out).and_then(|()| grid.write_table(&mut out)))?;
+                for line in heading {
+                    writeln!(out, "{}", printable(line))?;
+                }
+                for grid in grids {
+                    writeln!(out)?;
+                    grid.write_table(&mut out)?;
+                }
             }
         }
         Ok(out.flush()?)
@@ -121,29 +120,20 @@ impl Info {
 impl<'p> PackInfo<'p> {
     fn new(pack: &'p Pack) -> lorepack::Result<Self> {
         let languages = pack.languages()?;
-        let file = |name, sizes: FileSizes| FileInfo {
-            name,
-            bytes: sizes.total,
-            blocks: sizes.blocks,
-        };
-        let mut files = vec![file(DATA_FILE.to_owned(), pack.data_sizes()?)];
+        let mut files = vec![FileInfo::new(DATA_FILE.to_owned(), pack.data_sizes()?)];
         for tag in &languages {
-            files.push(file(
-                language_file(tag),
-                pack.with_language(tag)?.language_sizes()?,
-            ));
+            let sizes = pack.with_language(tag)?.language_sizes()?;
+            files.push(FileInfo::new(language_file(tag), sizes));
         }
-        let tables = pack
-            .tables()
-            .map(|table| TableInfo::new(table?))
-            .collect::<lorepack::Result<_>>()?;
-        let (fingerprint, default_language) =
-            (pack.fingerprint()?.to_string(), pack.default_language());
+        let mut tables = Vec::new();
+        for table in pack.tables() {
+            tables.push(TableInfo::new(table?)?);
+        }
         Ok(Self {
             name: pack.name(),
+            fingerprint: pack.fingerprint()?.to_string(),
             target: pack.target()?,
-            fingerprint,
-            default_language,
+            default_language: pack.default_language(),
             languages,
             built_languages: pack.built_languages()?,
             tables,
@@ -152,134 +142,133 @@ impl<'p> PackInfo<'p> {
     }
 
     fn heading(&self) -> Vec<String> {
-        let (name, languages, default) =
-            (self.name, self.languages.join(", "), self.default_language);
-        let target = self
-            .target
-            .as_ref()
-            .map(|target| format!(" for {target}"))
-            .unwrap_or_default();
-        let title = format!("{name}{target}, in {languages} (default: {default})");
-        vec![title, format!("fingerprint: {}", self.fingerprint)]
+        let name = match &self.target {
+            Some(target) => format!("{} for {target}", self.name),
+            None => self.name.to_owned(),
+        };
+        let languages = self.languages.join(", ");
+        vec![
+            format!(
+                "{name}, in {languages} (default: {})",
+                self.default_language
+            ),
+            format!("fingerprint: {}", self.fingerprint),
+        ]
     }
 
     fn tables_grid(&self) -> Grid {
-        let row = |table: &TableInfo<'_>| {
-            let own_fields = table
-                .fields
-                .iter()
-                .map(|field| field.name.as_str())
-                .filter(|name| !name.contains('.'));
-            let fields = own_fields.collect::<Vec<_>>().join(", ");
-            vec![
-                Cell::text(table.name),
-                Cell::number(table.records),
-                table
-                    .fingerprint
-                    .as_ref()
-                    .map_or(Cell::Null, |digits| Cell::text(&digits[..SHOWN_DIGITS])),
-                Cell::text(table.key.join(", ")),
-                Cell::text(fields),
-            ]
-        };
-        Grid::new(
-            ["table", "records", "fingerprint", "key", "fields"],
-            self.tables.iter().map(row).collect(),
-        )
+        let rows = self.tables.iter().map(TableInfo::summary_row).collect();
+        Grid::new(["table", "records", "fingerprint", "key", "fields"], rows)
     }
 
     fn files_grid(&self) -> Grid {
         let mut rows = Vec::new();
         for file in &self.files {
             rows.push(vec![Cell::text(&file.name), Cell::number(file.bytes)]);
-            rows.extend(
-                file.blocks.iter().map(|(what, bytes)| {
-                    vec![Cell::text(format!("  {what}")), Cell::number(bytes)]
-                }),
-            );
+            for (block, bytes) in &file.blocks {
+                rows.push(vec![Cell::text(format!("  {block}")), Cell::number(bytes)]);
+            }
         }
         Grid::new(["file", "bytes"], rows)
+    }
+}
+
+impl FileInfo {
+    fn new(name: String, sizes: FileSizes) -> Self {
+        Self {
+            name,
+            bytes: sizes.total,
+            blocks: sizes.blocks,
+        }
     }
 }
 
 impl<'p> TableInfo<'p> {
     fn new(table: Table<'p>) -> lorepack::Result<Self> {
         let mut fields = Vec::new();
-        FieldInfo::gather(table.fields(), "", &mut fields);
-        let key = table.key_fields().iter().map(Field::name).collect();
-        let fingerprint = table.fingerprint()?.map(|it| it.to_string());
+        append_fields(table.fields(), "", &mut fields);
         Ok(Self {
             name: table.name(),
             records: table.len(),
-            fingerprint,
-            key,
+            fingerprint: table.fingerprint()?.as_ref().map(ToString::to_string),
+            key: table.key_fields().iter().map(Field::name).collect(),
             search: table.search_paths(),
             fields,
         })
     }
 
     fn heading(&self) -> Vec<String> {
-        let search = if self.search.is_empty() {
-            String::new()
-        } else {
-            format!("; search: {}", self.search.join(", "))
+        let records = counted(self.records, "record");
+        let mut title = format!("{}, {records}; key: {}", self.name, self.key.join(", "));
+        if !self.search.is_empty() {
+            title.push_str(&format!("; search: {}", self.search.join(", ")));
+        }
+        let fingerprint = match &self.fingerprint {
+            Some(fingerprint) => fingerprint,
+            None => "none, as only some targets have this table",
         };
-        let records = crate::output::messages::counted(self.records, "record");
-        let fingerprint = self
-            .fingerprint
-            .as_deref()
-            .unwrap_or("none, as only some targets have this table");
+        vec![title, format!("fingerprint: {fingerprint}")]
+    }
+
+    /// The table's row in the list of a pack's tables.
+    fn summary_row(&self) -> Vec<Cell> {
+        let fingerprint = match &self.fingerprint {
+            Some(digits) => Cell::text(&digits[..SHOWN_DIGITS]),
+            None => Cell::Null,
+        };
+        let mut top_level_fields = Vec::new();
+        for field in &self.fields {
+            if !field.name.contains('.') {
+                top_level_fields.push(field.name.as_str());
+            }
+        }
         vec![
-            format!(
-                "{}, {records}; key: {}{search}",
-                self.name,
-                self.key.join(", ")
-            ),
-            format!("fingerprint: {fingerprint}"),
+            Cell::text(self.name),
+            Cell::number(self.records),
+            fingerprint,
+            Cell::text(self.key.join(", ")),
+            Cell::text(top_level_fields.join(", ")),
         ]
     }
 
     fn grid(&self) -> Grid {
-        let row = |field: &FieldInfo<'_>| {
-            let note = field.backref.map_or_else(
-                || field.values.join(", "),
-                |path| format!("backref of {path}"),
-            );
-            vec![
+        let mut rows = Vec::new();
+        for field in &self.fields {
+            let note = match field.backref {
+                Some(path) => format!("backref of {path}"),
+                None => field.values.join(", "),
+            };
+            rows.push(vec![
                 Cell::text(&field.name),
-                Cell::text(&field.ty),
+                Cell::text(&field.type_name),
                 Cell::text(note),
-            ]
-        };
-        Grid::new(
-            ["field", "type", "notes"],
-            self.fields.iter().map(row).collect(),
-        )
+            ]);
+        }
+        Grid::new(["field", "type", "notes"], rows)
     }
 }
 
-impl<'p> FieldInfo<'p> {
-    fn gather(fields: &'p [Field], prefix: &str, all: &mut Vec<Self>) {
-        for field in fields {
-            let name = format!("{prefix}{}", field.name());
-            let backref = if let FieldKind::List { backref, .. } = field.kind() {
-                backref
-            } else {
-                None
-            };
-            let values = match field.innermost().kind() {
-                FieldKind::Enum { values, .. } => {
-                    values.iter().map(|it| it.name.as_str()).collect()
-                }
-                _ => Vec::new(),
-            };
-            all.push(Self {
-                name: name.clone(),
-                ty: field.type_name(),
-                backref,
-                values,
-            });
-            Self::gather(field.innermost().fields(), &format!("{name}."), all);
-        }
+/// Appends each of `fields` to `infos`, followed by the fields nested in it.
+fn append_fields<'p>(fields: &'p [Field], prefix: &str, infos: &mut Vec<FieldInfo<'p>>) {
+    for field in fields {
+        let name = format!("{prefix}{}", field.name());
+        let nested_prefix = format!("{name}.");
+        let backref = match field.kind() {
+            FieldKind::List { backref, .. } => backref,
+            _ => None,
+        };
+        let values = match field.innermost().kind() {
+            FieldKind::Enum { values, .. } => {
+                values.iter().map(|value| value.name.as_str()).collect()
+            }
+            _ => Vec::new(),
+        };
+        infos.push(FieldInfo {
+            name,
+            type_name: field.type_name(),
+            backref,
+            values,
+        });
+        append_fields(field.innermost().fields(), &nested_prefix, infos);
     }
 }

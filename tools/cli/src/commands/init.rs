@@ -8,8 +8,8 @@ use crate::output::save;
 
 /// Draft a manifest from the files in a folder
 ///
-/// Every row is read, for types, keys, nulls, likely refs and languages. The draft builds as it is, and its guesses
-/// are marked. A manifest that is already there is never overwritten.
+/// Every row is read, for types, keys, nulls, likely refs and languages. The draft builds as it is,
+/// and its guesses are marked. A manifest that is already there is never overwritten.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   lorepack init testdata/sheets")]
@@ -38,22 +38,17 @@ impl Init {
         }
         let draft = lorepack_compiler::draft(&self.folder)?;
         save(&path, draft.manifest.as_bytes(), false, ADVICE)?;
-        draft
-            .omissions
-            .iter()
-            .for_each(|omission| messages::warning(&format!("left out {omission}")));
-        draft.notes.iter().for_each(|note| messages::note(note));
-        let (tables, guesses) = (
-            counted(draft.tables, "table"),
-            counted(draft.guesses, "line"),
-        );
-        messages::success(
-            "drafted",
-            &format!(
-                "{}: {tables}, with {guesses} marked \"guess\"",
-                path.display()
-            ),
-        );
+        for omission in &draft.omissions {
+            messages::warning(&format!("left out {omission}"));
+        }
+        for note in &draft.notes {
+            messages::note(note);
+        }
+        let path = path.display();
+        let tables = counted(draft.tables, "table");
+        let guesses = counted(draft.guesses, "line");
+        let summary = format!("{path}: {tables}, with {guesses} marked \"guess\"");
+        messages::success("drafted", &summary);
         Ok(())
     }
 }

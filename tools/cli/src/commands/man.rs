@@ -16,15 +16,11 @@ pub struct Man {
 
 impl Man {
     pub fn run(self, lorepack: clap::Command) -> Result<(), Failure> {
-        fs::create_dir_all(&self.output)
-            .and_then(|()| clap_mangen::generate_to(lorepack, &self.output))?;
-        messages::success(
-            "wrote",
-            &format!(
-                "{} and a page for each command",
-                self.output.join("lorepack.1").display()
-            ),
-        );
+        fs::create_dir_all(&self.output)?;
+        clap_mangen::generate_to(lorepack, &self.output)?;
+        let main_page = self.output.join("lorepack.1");
+        let summary = format!("{} and a page for each command", main_page.display());
+        messages::success("wrote", &summary);
         Ok(())
     }
 }

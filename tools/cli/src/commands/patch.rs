@@ -76,32 +76,26 @@ impl Create {
             replace_target: self.replace_target,
         };
         let patch = lorepack_patch::Patch::create_confirming(&old, &new, &confirmed)
-            .map_err(name_the_option)?;
-        let (bytes, is_patch) = (
-            patch.to_bytes(),
-            lorepack_folder::starts_like(&self.output, &MAGIC).unwrap_or(false),
-        );
-        save(
-            &self.output,
-            &bytes,
-            is_patch,
-            "is not a patch; choose another name",
-        )?;
-        let (files, size) = (
-            counted(patch.changed_files().count(), "changed file"),
-            DecimalBytes(bytes.len() as u64),
-        );
-        let (path, from, to) = (self.output.display(), patch.applies_to(), patch.gives());
-        messages::success(
-            "created",
-            &format!("{path}: from {from} to {to}, {files}, {size}"),
-        );
+            .map_err(with_option_hint)?;
+
+        let bytes = patch.to_bytes();
+        let may_replace = lorepack_folder::starts_like(&self.output, &MAGIC).unwrap_or(false);
+        let advice = "is not a patch; choose another name";
+        save(&self.output, &bytes, may_replace, advice)?;
+
+        let path = self.output.display();
+        let from = patch.applies_to();
+        let to = patch.gives();
+        let files = counted(patch.changed_files().count(), "changed file");
+        let size = DecimalBytes(bytes.len() as u64);
+        let summary = format!("{path}: from {from} to {to}, {files}, {size}");
+        messages::success("created", &summary);
         Ok(())
     }
 }
 
-/// Adds the option that confirms a change to the error that asks for it.
-fn name_the_option(error: Error) -> Failure {
+/// If the error asks for a change to be confirmed, adds the option that confirms it.
+fn with_option_hint(error: Error) -> Failure {
     match &error {
         Error::UnconfirmedRemoval { tag } => {
             Failure::Other(format!("{error} with --remove-language {tag}"))
@@ -124,17 +118,17 @@ impl Apply {
                 applied.skipped.join(", ")
             ));
         }
-        let removals = applied.removed.iter().map(|name| format!("{name} removed"));
-        let done: Vec<String> = applied.changed.iter().cloned().chain(removals).collect();
-        let what = if done.is_empty() {
+        let mut changes = applied.changed.clone();
+        for name in &applied.removed {
+            changes.push(format!("{name} removed"));
+        }
+        let changes = if changes.is_empty() {
             "already up to date".to_owned()
         } else {
-            done.join(", ")
+            changes.join(", ")
         };
-        messages::success(
-            "patched",
-            &format!("{} to {}: {what}", self.pack.display(), patch.gives()),
-        );
+        let summary = format!("{} to {}: {changes}", self.pack.display(), patch.gives());
+        messages::success("patched", &summary);
         Ok(())
     }
 }

@@ -1,9 +1,9 @@
 use std::io::Write;
 
-use lorepack::Scalar;
+use lorepack::{Scalar, Table};
 
 use crate::failure::Failure;
-use crate::output::{RecordOptions, Shape, findings, messages};
+use crate::output::{Cardinality, RecordOptions, messages, search_results};
 use crate::source::PackArgument;
 
 /// Print the records that match a filter
@@ -58,23 +58,7 @@ impl Query {
     pub fn run(self) -> Result<(), Failure> {
         let pack = self.pack.open(self.options.lang.as_deref())?;
         let table = pack.table(&self.table)?;
-        let mut query = self
-            .filter
-            .as_ref()
-            .map_or_else(|| table.all(), |filter| table.filter(filter));
-        for value in &self.parameters {
-            query = query.bind(Scalar::Input(value.into()));
-        }
-        for key in self.sort.iter().map(|key| key.trim()) {
-            query = match key.rsplit_once(':') {
-                Some((path, order)) if order.eq_ignore_ascii_case("desc") => query.sort_desc(path),
-                Some((path, order)) if order.eq_ignore_ascii_case("asc") => query.sort(path),
-                _ => query.sort(key),
-            };
-        }
-        let query = query
-            .offset(self.offset)
-            .limit(self.limit.unwrap_or(usize::MAX));
+        let query = self.build_query(table);
         if self.explain {
             messages::plan(&query.explain()?);
         }
@@ -82,8 +66,30 @@ impl Query {
             return Ok(writeln!(std::io::stdout(), "{}", query.count()?)?);
         }
         if let Some(path) = &self.count_by {
-            return findings::tallies(&query.count_by(path)?, self.options.format);
+            return search_results::print_facets(&query.count_by(path)?, self.options.format);
         }
-        self.options.print(table, query.rows()?, Shape::Many)
+        self.options.print(table, query.rows()?, Cardinality::Many)
+    }
+
+    fn build_query<'p>(&self, table: Table<'p>) -> lorepack::Query<'p> {
+        let mut query = match &self.filter {
+            Some(filter) => table.filter(filter),
+            None => table.all(),
+        };
+        for value in &self.parameters {
+            query = query.bind(Scalar::Input(value.into()));
+        }
+        for key in &self.sort {
+            let key = key.trim();
+            query = match key.rsplit_once(':') {
+                Some((path, order)) if order.eq_ignore_ascii_case("desc") => query.sort_desc(path),
+                Some((path, order)) if order.eq_ignore_ascii_case("asc") => query.sort(path),
+                _ => query.sort(key),
+            };
+        }
+        if let Some(limit) = self.limit {
+            query = query.limit(limit);
+        }
+        query.offset(self.offset)
     }
 }

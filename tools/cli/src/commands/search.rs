@@ -3,7 +3,7 @@ use std::io::Write;
 use lorepack::{Scalar, Table};
 
 use crate::failure::Failure;
-use crate::output::{Format, findings, messages};
+use crate::output::{Format, messages, search_results};
 use crate::source::PackArgument;
 
 /// Search as a game's search box does: ranked, highlighted and forgiving
@@ -70,45 +70,52 @@ const HELP: &str = r#"Examples:
 impl Search {
     pub fn run(self) -> Result<(), Failure> {
         let pack = self.pack.open(self.lang.as_deref())?;
-        let typed = [vec![self.words], self.unquoted_words].concat().join(" ");
+        let mut words = vec![self.words];
+        words.extend(self.unquoted_words);
+        let text = words.join(" ");
+
         let mut search = if self.tables.is_empty() {
-            pack.search(&typed)
+            pack.search(&text)
         } else {
-            pack.search_in(&self.tables, &typed)
+            pack.search_in(&self.tables, &text)
         };
         if !self.paths.is_empty() {
             search = search.paths(self.paths);
         }
-        let unfiltered = search.tables()?;
+        let tables_before_filter = search.tables()?;
         if let Some(filter) = &self.filter {
             search = search.filter(filter);
         }
-        search = self.parameters.iter().fold(search, |search, value| {
-            search.bind(Scalar::Input(value.into()))
-        });
-        search = if self.exact { search.exact() } else { search };
+        for value in &self.parameters {
+            search = search.bind(Scalar::Input(value.into()));
+        }
+        if self.exact {
+            search = search.exact();
+        }
         search = search
             .offset(self.offset)
             .limit(self.limit.unwrap_or(usize::MAX));
 
         let searched: Vec<&str> = search.tables()?.iter().map(Table::name).collect();
-        if searched.len() < unfiltered.len() {
+        if searched.len() < tables_before_filter.len() {
             messages::note(&format!(
                 "the filter fits only {}, so no other table is searched",
                 searched.join(", ")
             ));
         }
         if self.complete {
-            return findings::completions(&search.completions()?, self.format);
+            return search_results::print_completions(&search.completions()?, self.format);
         }
         if search.is_near()? {
             messages::note("nothing matches as typed, so these are near spellings");
         }
-        match &self.count_by {
-            Some(path) => findings::tallies(&search.count_by(path)?, self.format),
-            None if self.count => Ok(writeln!(std::io::stdout(), "{}", search.count()?)?),
-            None => findings::hits(&search.hits()?, self.format),
+        if let Some(path) = &self.count_by {
+            return search_results::print_facets(&search.count_by(path)?, self.format);
         }
+        if self.count {
+            return Ok(writeln!(std::io::stdout(), "{}", search.count()?)?);
+        }
+        search_results::print_hits(&search.hits()?, self.format)
     }
 }
 

@@ -28,11 +28,10 @@ impl Verify {
         };
         check(DATA_FILE, pack.verify_data());
         for tag in pack.languages()? {
-            check(
-                &language_file(&tag),
-                pack.with_language(&tag)
-                    .and_then(|pack| pack.verify_language()),
-            );
+            let outcome = pack
+                .with_language(&tag)
+                .and_then(|pack| pack.verify_language());
+            check(&language_file(&tag), outcome);
         }
 
         problems.extend(language_files::strays(&pack, self.pack.folder())?);

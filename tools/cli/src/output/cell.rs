@@ -20,6 +20,21 @@ pub enum Cell {
     Highlighted(Vec<(String, bool)>),
 }
 
+/// A piece of a cell that has one style, and is safe to show in a terminal.
+pub(super) struct Span<'a> {
+    pub text: Cow<'a, str>,
+    pub style: Style,
+}
+
+impl<'a> Span<'a> {
+    pub fn new(text: impl Into<Cow<'a, str>>, style: Style) -> Self {
+        Self {
+            text: text.into(),
+            style,
+        }
+    }
+}
+
 impl Cell {
     pub fn number(number: impl ToString) -> Self {
         Self::Number(number.to_string())
@@ -29,62 +44,84 @@ impl Cell {
         Self::Text(text.into())
     }
 
-    /// Scalars as they are, and lists and structs as JSON.
-    pub fn of(selection: &Selection<'_>) -> Result<Self, Failure> {
-        let Selection::One(value) = selection else {
-            return to_json(selection).map(Self::Text);
-        };
+    pub fn text_or_null(text: Option<&str>) -> Self {
+        text.map_or(Self::Null, Self::text)
+    }
+
+    /// Shows scalars as they are, and lists and structs as JSON.
+    pub fn from_selection(selection: &Selection<'_>) -> Result<Self, Failure> {
+        match selection {
+            Selection::One(value) => Self::from_value(value),
+            _ => Ok(Self::Text(to_json(selection)?)),
+        }
+    }
+
+    fn from_value(value: &Value<'_>) -> Result<Self, Failure> {
         Ok(match value {
             Value::Null | Value::Unknown => Self::Null,
             Value::Int(_) | Value::F32(_) | Value::F64(_) => Self::Number(to_json(value)?),
-            Value::String(text) | Value::Text(lorepack::Text { text, .. }) => Self::text(*text),
+            Value::String(string) => Self::text(*string),
+            Value::Text(text) => Self::text(text.text),
             Value::Enum(variant) => Self::text(&variant.name),
-            Value::Ref(target) => Self::of(&Selection::One(
-                target.key().next().transpose()?.unwrap_or(Value::Null),
-            ))?,
+            // A ref is shown as its target's key.
+            Value::Ref(target) => match target.key().next() {
+                Some(key) => Self::from_value(&key?)?,
+                None => Self::Null,
+            },
             _ => Self::Text(to_json(value)?),
         })
     }
 
-    /// The same cell, aligned as text.
+    /// The same cell, aligned as text even if it is a number.
     pub fn into_text(self) -> Self {
-        if let Self::Number(number) = self {
-            Self::Text(number)
-        } else {
-            self
+        match self {
+            Self::Number(number) => Self::Text(number),
+            other => other,
         }
     }
 
     /// What a table shows. Without colour, highlights go between brackets.
-    pub(super) fn spans(&self, has_colour: bool) -> Vec<(Cow<'_, str>, Style)> {
+    pub(super) fn spans(&self, has_colour: bool) -> Vec<Span<'_>> {
+        let plain = Style::new();
         match self {
-            Self::Null => vec![("null".into(), Style::new().dimmed())],
-            Self::Number(text) | Self::Text(text) => vec![(printable(text), Style::new())],
-            Self::Highlighted(pieces) => (pieces.iter())
-                .map(|(piece, is_highlighted)| match is_highlighted {
-                    true if has_colour => (printable(piece), HIGHLIGHT),
-                    true => (format!("[{}]", printable(piece)).into(), Style::new()),
-                    false => (printable(piece), Style::new()),
-                })
-                .collect(),
+            Self::Null => vec![Span::new("null", plain.dimmed())],
+            Self::Number(text) | Self::Text(text) => vec![Span::new(printable(text), plain)],
+            Self::Highlighted(pieces) => {
+                let mut spans = Vec::new();
+                for (piece, is_highlighted) in pieces {
+                    let text = printable(piece);
+                    if !is_highlighted {
+                        spans.push(Span::new(text, plain));
+                    } else if has_colour {
+                        spans.push(Span::new(text, HIGHLIGHT));
+                    } else {
+                        spans.push(Span::new(format!("[{text}]"), plain));
+                    }
+                }
+                spans
+            }
         }
     }
 
-    pub(super) fn for_csv(&self, is_for_terminal: bool) -> String {
-        let text = match self {
+    pub(super) fn to_csv_field(&self, is_for_terminal: bool) -> String {
+        let mut text = match self {
             Self::Null => return String::new(),
             Self::Number(number) => return number.clone(),
             Self::Text(text) => text.clone(),
             Self::Highlighted(pieces) => pieces.iter().map(|(piece, _)| piece.as_str()).collect(),
         };
-        let text = if is_for_terminal {
-            printable(&text).into_owned()
-        } else {
-            text
-        };
-        // A spreadsheet would run these as formulas. The apostrophe is its own mark for plain text.
-        let is_formula =
-            text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
-        if is_formula { format!("'{text}") } else { text }
+        if is_for_terminal {
+            text = printable(&text).into_owned();
+        }
+        // A leading apostrophe is a spreadsheet's own mark for plain text.
+        if looks_like_formula(&text) {
+            text.insert(0, '\'');
+        }
+        text
     }
+}
+
+/// Whether a spreadsheet might run `text` as a formula.
+fn looks_like_formula(text: &str) -> bool {
+    text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@'])
 }

@@ -9,7 +9,7 @@ use super::json::to_json;
 use super::{Cell, Format, lines, printable, stdout};
 use crate::failure::Failure;
 
-/// A side that is missing was added or removed, which is not the same as null.
+/// JSON leaves out `old` for an addition and `new` for a removal, since null is a value.
 #[derive(Serialize)]
 struct Line<'a> {
     change: &'a str,
@@ -39,28 +39,25 @@ const HEADER: [&str; 9] = [
 
 pub fn print(changes: &[Change<'_>], format: Format) -> Result<(), Failure> {
     if format != Format::Table {
-        return lines::print(
-            &HEADER,
-            changes.iter().map(|change| Ok(Line::new(change))),
-            format,
-            Line::cells,
-        );
+        let lines = changes.iter().map(Line::new).map(Ok);
+        return lines::print(&HEADER, lines, format, Line::cells);
     }
     let mut out = stdout();
-    changes
-        .iter()
-        .try_for_each(|change| writeln!(out, "{}", printable(&change.to_string())))?;
+    for change in changes {
+        writeln!(out, "{}", printable(&change.to_string()))?;
+    }
     Ok(out.flush()?)
 }
 
 impl<'a> Line<'a> {
     fn new(change: &'a Change<'a>) -> Self {
+        let path = change.path.as_str();
         Self {
             change: change.action(),
             subject: change.subject.name(),
             table: change.table,
             key: change.key.as_ref(),
-            path: Some(change.path.as_str()).filter(|path| !path.is_empty()),
+            path: if path.is_empty() { None } else { Some(path) },
             languages: &change.languages,
             old: change.old.as_ref(),
             new: change.new.as_ref(),
@@ -69,24 +66,26 @@ impl<'a> Line<'a> {
     }
 
     fn cells(self) -> Result<Vec<Cell>, Failure> {
-        let text = |text: Option<&str>| text.map_or(Cell::Null, Cell::text);
-        let value = |datum: Option<&Datum<'_>>| match datum {
-            None | Some(Datum::Null) => Ok(Cell::Null),
-            Some(Datum::String(string)) => Ok(Cell::text(*string)),
-            Some(Datum::Name(name)) => Ok(Cell::text(&**name)),
-            Some(number @ (Datum::Int(_) | Datum::Float(_))) => Ok(Cell::number(number)),
-            Some(other) => to_json(&other).map(Cell::Text),
-        };
         Ok(vec![
             Cell::text(self.change),
             Cell::text(self.subject),
-            text(self.table),
-            value(self.key)?,
-            text(self.path),
+            Cell::text_or_null(self.table),
+            datum_cell(self.key)?,
+            Cell::text_or_null(self.path),
             Cell::text(self.languages.join(" ")),
-            value(self.old)?,
-            value(self.new)?,
+            datum_cell(self.old)?,
+            datum_cell(self.new)?,
             Cell::text(self.breaks_clients.to_string()),
         ])
     }
+}
+
+fn datum_cell(datum: Option<&Datum<'_>>) -> Result<Cell, Failure> {
+    Ok(match datum {
+        None | Some(Datum::Null) => Cell::Null,
+        Some(Datum::String(string)) => Cell::text(*string),
+        Some(Datum::Name(name)) => Cell::text(&**name),
+        Some(number @ (Datum::Int(_) | Datum::Float(_))) => Cell::number(number),
+        Some(other) => Cell::text(to_json(other)?),
+    })
 }

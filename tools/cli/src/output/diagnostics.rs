@@ -5,46 +5,46 @@ use std::io::Write;
 use lorepack_compiler::{Diagnostic, Location, Position};
 use serde::Serialize;
 
-use super::{Cell, Format, Grid, stdout, write_json_array, write_json_lines};
+use super::{Cell, Format, Grid, messages, stdout, write_json_array, write_json_lines};
 use crate::failure::Failure;
 
 #[derive(Serialize)]
-struct Problem<'a> {
+struct JsonDiagnostic<'a> {
     severity: String,
     kind: Option<&'static str>,
     message: &'a str,
     #[serde(flatten)]
-    place: Option<Place<'a>>,
+    place: Option<JsonLocation<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    related: Option<Related<'a>>,
+    related: Option<JsonRelated<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    repeats: Vec<Problem<'a>>,
+    repeats: Vec<JsonDiagnostic<'a>>,
 }
 
 #[derive(Serialize)]
-struct Related<'a> {
+struct JsonRelated<'a> {
     message: &'a str,
     #[serde(flatten)]
-    place: Place<'a>,
+    place: JsonLocation<'a>,
 }
 
-/// A location in JSON. A cell has a line and a column too, which are its row's number and its column's.
 #[derive(Serialize)]
-struct Place<'a> {
+struct JsonLocation<'a> {
     file: String,
     #[serde(flatten)]
-    position: Within<'a>,
+    position: JsonPosition<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cell: Option<&'a str>,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Within<'a> {
+enum JsonPosition<'a> {
     Text {
         line: u32,
         column: u32,
     },
+    /// A spreadsheet's row is given as the line, so that programs can treat both kinds alike.
     Cell {
         line: u32,
         column: u32,
@@ -56,87 +56,76 @@ enum Within<'a> {
     Unknown {},
 }
 
-impl<'a> Place<'a> {
-    fn new(
-        Location {
-            file,
-            position,
-            cell,
-            ..
-        }: &'a Location,
-    ) -> Self {
-        let position = match position {
-            Position::Text { line, column } => Within::Text {
+impl<'a> JsonLocation<'a> {
+    fn new(location: &'a Location) -> Self {
+        let position = match &location.position {
+            Position::Text { line, column } => JsonPosition::Text {
                 line: *line,
                 column: *column,
             },
-            Position::Cell { sheet, row, column } => Within::Cell {
+            Position::Cell { sheet, row, column } => JsonPosition::Cell {
                 line: *row,
                 column: *column,
                 sheet,
             },
-            Position::Byte(byte) => Within::Byte { byte: *byte },
-            _ => Within::Unknown {},
+            Position::Byte(byte) => JsonPosition::Byte { byte: *byte },
+            _ => JsonPosition::Unknown {},
         };
         Self {
-            file: file.display().to_string(),
+            file: location.file.display().to_string(),
             position,
-            cell: cell.as_deref(),
+            cell: location.cell.as_deref(),
         }
     }
 }
 
-impl<'a> Problem<'a> {
+impl<'a> JsonDiagnostic<'a> {
     fn new(diagnostic: &'a Diagnostic) -> Self {
+        let related = diagnostic.related.as_ref().map(|related| JsonRelated {
+            message: &related.message,
+            place: JsonLocation::new(&related.location),
+        });
         Self {
             severity: diagnostic.severity.to_string(),
             kind: diagnostic.kind,
             message: &diagnostic.message,
-            place: diagnostic.location.as_ref().map(Place::new),
-            related: diagnostic.related.as_ref().map(|it| Related {
-                message: &it.message,
-                place: Place::new(&it.location),
-            }),
+            place: diagnostic.location.as_ref().map(JsonLocation::new),
+            related,
             repeats: diagnostic.repeats.iter().map(Self::new).collect(),
         }
     }
 }
 
-/// Prints them to standard output, or for `table` to standard error, in sentences.
+/// Prints the diagnostics to standard output. The `table` format instead prints them as sentences,
+/// to standard error.
 pub fn print(diagnostics: &[Diagnostic], format: Format) -> Result<(), Failure> {
-    let (mut out, problems) = (
-        stdout(),
-        diagnostics
-            .iter()
-            .map(|diagnostic| Ok(Problem::new(diagnostic))),
-    );
+    let mut out = stdout();
+    let objects = diagnostics.iter().map(JsonDiagnostic::new).map(Ok);
     match format {
-        Format::Table => super::messages::diagnostics(diagnostics),
-        Format::Json => write_json_array(&mut out, problems)?,
-        Format::Jsonl => write_json_lines(&mut out, problems)?,
-        Format::Csv => {
-            let row = |it: &Diagnostic| {
-                let place = it
-                    .location
-                    .as_ref()
-                    .map(Location::to_string)
-                    .unwrap_or_default();
-                [
-                    &it.severity.to_string(),
-                    it.kind.unwrap_or_default(),
-                    &place,
-                    &it.message,
-                ]
-                .map(Cell::text)
-                .into()
-            };
-            let rows = diagnostics
-                .iter()
-                .flat_map(|first| [first].into_iter().chain(&first.repeats))
-                .map(row);
-            Grid::new(["severity", "kind", "place", "message"], rows.collect())
-                .write_csv(&mut out)?;
-        }
+        Format::Table => messages::diagnostics(diagnostics),
+        Format::Json => write_json_array(&mut out, objects)?,
+        Format::Jsonl => write_json_lines(&mut out, objects)?,
+        Format::Csv => csv_grid(diagnostics).write_csv(&mut out)?,
     }
     Ok(out.flush()?)
+}
+
+/// CSV cannot nest, so each repeat of a diagnostic has a row of its own.
+fn csv_grid(diagnostics: &[Diagnostic]) -> Grid {
+    let mut rows = Vec::new();
+    for diagnostic in diagnostics {
+        rows.push(csv_row(diagnostic));
+        rows.extend(diagnostic.repeats.iter().map(csv_row));
+    }
+    Grid::new(["severity", "kind", "place", "message"], rows)
+}
+
+fn csv_row(diagnostic: &Diagnostic) -> Vec<Cell> {
+    let place = diagnostic.location.as_ref().map(Location::to_string);
+    vec![
+        Cell::text(diagnostic.severity.to_string()),
+        Cell::text(diagnostic.kind.unwrap_or_default()),
+        Cell::text(place.unwrap_or_default()),
+        Cell::text(&diagnostic.message),
+    ]
 }

@@ -1,6 +1,5 @@
 //! Rows and columns, as an aligned table or as CSV.
 
-use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
 
 use anstream::{AutoStream, ColorChoice};
@@ -9,19 +8,37 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use super::Cell;
+use super::cell::Span;
 use crate::failure::Failure;
 
-const GAP: &str = "  ";
+const COLUMN_GAP: &str = "  ";
+const ELLIPSIS: &str = "…";
 /// To fit a terminal, no column is cut to less than this.
-const NARROWEST: usize = 8;
-/// A longer cell pushes the rest of its own row along, rather than widening every row.
-const WIDEST: usize = 200;
-
-type Span<'a> = (Cow<'a, str>, Style);
+const MIN_COLUMN_WIDTH: usize = 8;
+/// Outside a terminal, a wider cell pushes the rest of its own row along, rather than widening
+/// every row.
+const MAX_COLUMN_WIDTH: usize = 200;
 
 pub struct Grid {
     header: Vec<Cell>,
     rows: Vec<Vec<Cell>>,
+}
+
+/// How one column of a table is laid out.
+struct Column {
+    width: usize,
+    /// A column of numbers is aligned to the right, and is never cut.
+    is_numeric: bool,
+}
+
+impl Column {
+    fn capped_width(&self, cap: usize) -> usize {
+        if self.is_numeric {
+            self.width
+        } else {
+            self.width.min(cap)
+        }
+    }
 }
 
 impl Grid {
@@ -32,19 +49,20 @@ impl Grid {
         }
     }
 
+    /// The header, and then the rows.
     fn lines(&self) -> impl Iterator<Item = &Vec<Cell>> {
-        [&self.header].into_iter().chain(&self.rows)
+        std::iter::once(&self.header).chain(&self.rows)
     }
 
     pub fn write_csv(&self, out: &mut impl Write) -> Result<(), Failure> {
         write_csv(out, self.lines().cloned().map(Ok))
     }
 
-    /// On a terminal, the widest columns are cut to fit it. Anywhere else, nothing is.
+    /// On a terminal, the widest columns are cut to fit it. Anywhere else, nothing is cut.
     pub fn write_table(&self, out: &mut impl Write) -> io::Result<()> {
-        let room =
-            terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| usize::from(width.0));
-        self.write_aligned(out, room, has_colour())
+        let size = terminal_size::terminal_size_of(io::stdout());
+        let terminal_width = size.map(|(width, _)| usize::from(width.0));
+        self.write_aligned(out, terminal_width, has_colour())
     }
 
     pub fn write_uncut_table(&self, out: &mut impl Write) -> io::Result<()> {
@@ -54,53 +72,64 @@ impl Grid {
     fn write_aligned(
         &self,
         out: &mut impl Write,
-        room: Option<usize>,
+        terminal_width: Option<usize>,
         has_colour: bool,
     ) -> io::Result<()> {
-        let columns = 0..self.header.len();
-        let cells = |column: usize| self.rows.iter().map(move |row| &row[column]);
-        let is_numeric: Vec<bool> = (columns.clone())
-            .map(|it| {
-                cells(it).any(|it| matches!(it, Cell::Number(_)))
-                    && !cells(it).any(|it| matches!(it, Cell::Text(_)))
-            })
-            .collect();
-        let natural_width = |column: usize| {
-            self.lines()
-                .map(|cells| width(&cells[column].spans(has_colour)))
-                .max()
-        };
-        let mut widths: Vec<usize> = columns
-            .map(|column| natural_width(column).unwrap_or(0))
-            .collect();
-        narrow(&mut widths, &is_numeric, room);
-
+        let columns = self.lay_out(terminal_width, has_colour);
         for (line_number, cells) in self.lines().enumerate() {
+            let is_header = line_number == 0;
             let mut line = String::new();
-            for (column, cell) in cells.iter().enumerate() {
-                let spans = cut(
-                    cell.spans(has_colour),
-                    room.map_or(usize::MAX, |_| widths[column]),
-                );
-                let padding = " ".repeat(widths[column].saturating_sub(width(&spans)));
-                let styled = |(text, style): &Span<'_>| match if line_number == 0 {
-                    style.bold()
+            for (cell, column) in cells.iter().zip(&columns) {
+                let mut spans = cell.spans(has_colour);
+                if terminal_width.is_some() {
+                    spans = truncate(spans, column.width);
+                }
+                let text = render(&spans, is_header, has_colour);
+                let padding = " ".repeat(column.width.saturating_sub(display_width(&spans)));
+                if column.is_numeric {
+                    line.push_str(&padding);
+                    line.push_str(&text);
                 } else {
-                    *style
-                } {
-                    style if has_colour => format!("{style}{text}{style:#}"),
-                    _ => text.to_string(),
-                };
-                let text: String = spans.iter().map(styled).collect();
-                line.extend(if is_numeric[column] {
-                    [&padding, &text, GAP]
-                } else {
-                    [&text, &padding, GAP]
-                });
+                    line.push_str(&text);
+                    line.push_str(&padding);
+                }
+                line.push_str(COLUMN_GAP);
             }
             writeln!(out, "{}", line.trim_end_matches(' '))?;
         }
         Ok(())
+    }
+
+    fn lay_out(&self, terminal_width: Option<usize>, has_colour: bool) -> Vec<Column> {
+        let mut columns = Vec::new();
+        for index in 0..self.header.len() {
+            columns.push(self.measure_column(index, has_colour));
+        }
+        let cap = match terminal_width {
+            Some(terminal_width) => largest_cap_that_fits(&columns, terminal_width),
+            None => MAX_COLUMN_WIDTH,
+        };
+        for column in &mut columns {
+            column.width = column.capped_width(cap);
+        }
+        columns
+    }
+
+    /// The column as wide as its widest cell.
+    fn measure_column(&self, index: usize, has_colour: bool) -> Column {
+        let mut width = display_width(&self.header[index].spans(has_colour));
+        let mut has_number = false;
+        let mut has_text = false;
+        for row in &self.rows {
+            let cell = &row[index];
+            width = width.max(display_width(&cell.spans(has_colour)));
+            has_number |= matches!(cell, Cell::Number(_));
+            has_text |= matches!(cell, Cell::Text(_));
+        }
+        Column {
+            width,
+            is_numeric: has_number && !has_text,
+        }
     }
 }
 
@@ -109,74 +138,93 @@ pub fn write_csv(
     out: &mut impl Write,
     lines: impl Iterator<Item = Result<Vec<Cell>, Failure>>,
 ) -> Result<(), Failure> {
-    let (mut writer, is_for_terminal) = (csv::Writer::from_writer(out), io::stdout().is_terminal());
+    let mut writer = csv::Writer::from_writer(out);
+    let is_for_terminal = io::stdout().is_terminal();
     for cells in lines {
-        let fields: Vec<String> = cells?
-            .iter()
-            .map(|cell| cell.for_csv(is_for_terminal))
-            .collect();
-        // Unwrapped, so that a closed pipe is still known for one.
-        writer
-            .write_record(fields)
-            .map_err(|error| match error.into_kind() {
-                csv::ErrorKind::Io(error) => error,
-                other => io::Error::other(format!("{other:?}")),
-            })?;
+        let cells = cells?;
+        let fields = cells.iter().map(|cell| cell.to_csv_field(is_for_terminal));
+        writer.write_record(fields).map_err(to_io_error)?;
     }
     Ok(writer.flush()?)
 }
 
+/// Takes an I/O error out of its wrapper, so that a closed pipe can still be recognised.
+fn to_io_error(error: csv::Error) -> io::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
+    }
+}
+
 fn has_colour() -> bool {
     // `Always` is a Windows console that would print the escapes as they are.
-    matches!(
-        AutoStream::auto(io::stdout()).current_choice(),
-        ColorChoice::AlwaysAnsi
-    )
+    let choice = AutoStream::auto(io::stdout()).current_choice();
+    choice == ColorChoice::AlwaysAnsi
 }
 
-/// Lowers the widest columns of text together, until the table fits in `room`. Numbers are never cut.
-fn narrow(widths: &mut [usize], is_numeric: &[bool], room: Option<usize>) {
-    let capped = |cap: usize| {
-        widths
-            .iter()
-            .zip(is_numeric)
-            .map(move |(&it, &whole)| if whole { it } else { it.min(cap) })
-    };
-    let fits = |cap: &usize, room| {
-        capped(*cap).map(|width| width + GAP.len()).sum::<usize>() <= room + GAP.len()
-    };
-    let cap = room.map_or(WIDEST, |room| {
-        (NARROWEST..=room)
-            .rfind(|cap| fits(cap, room))
-            .unwrap_or(NARROWEST)
-    });
-    widths.copy_from_slice(&capped(cap).collect::<Vec<_>>());
+/// The largest width to which all columns of text can be capped so that the table fits. One cap for
+/// them all means that the widest columns are cut first.
+fn largest_cap_that_fits(columns: &[Column], terminal_width: usize) -> usize {
+    let gaps_width = COLUMN_GAP.len() * columns.len().saturating_sub(1);
+    for cap in (MIN_COLUMN_WIDTH..=terminal_width).rev() {
+        let cells_width: usize = columns.iter().map(|column| column.capped_width(cap)).sum();
+        if cells_width + gaps_width <= terminal_width {
+            return cap;
+        }
+    }
+    MIN_COLUMN_WIDTH
 }
 
-fn width(spans: &[Span<'_>]) -> usize {
-    spans.iter().map(|(text, _)| text.width()).sum()
+/// How many of a terminal's columns the spans take up.
+fn display_width(spans: &[Span<'_>]) -> usize {
+    spans.iter().map(|span| span.text.width()).sum()
 }
 
-fn cut(spans: Vec<Span<'_>>, room: usize) -> Vec<Span<'_>> {
-    if width(&spans) <= room {
+/// Cuts the spans to `max_width` if they are wider, and then ends them with an ellipsis.
+fn truncate(spans: Vec<Span<'_>>, max_width: usize) -> Vec<Span<'_>> {
+    if display_width(&spans) <= max_width {
         return spans;
     }
-    let mut used = "…".width();
-    let mut fits = |grapheme: &&str| {
-        used += grapheme.width();
-        used <= room
-    };
-    let kept = spans
-        .iter()
-        .map(|(text, style)| (text.graphemes(true).take_while(&mut fits).collect(), *style));
-    kept.chain([("…".into(), Style::new())]).collect()
+    let mut truncated = Vec::new();
+    let mut width = ELLIPSIS.width();
+    for span in &spans {
+        let mut kept = String::new();
+        for grapheme in span.text.graphemes(true) {
+            width += grapheme.width();
+            if width > max_width {
+                break;
+            }
+            kept.push_str(grapheme);
+        }
+        truncated.push(Span::new(kept, span.style));
+    }
+    truncated.push(Span::new(ELLIPSIS, Style::new()));
+    truncated
+}
+
+/// Joins the spans, with the escapes for their styles if there is colour.
+fn render(spans: &[Span<'_>], is_bold: bool, has_colour: bool) -> String {
+    let mut text = String::new();
+    for span in spans {
+        if has_colour {
+            let style = if is_bold {
+                span.style.bold()
+            } else {
+                span.style
+            };
+            text.push_str(&format!("{style}{}{style:#}", span.text));
+        } else {
+            text.push_str(&span.text);
+        }
+    }
+    text
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn table(room: Option<usize>, has_colour: bool) -> String {
+    fn table(terminal_width: Option<usize>, has_colour: bool) -> String {
         let rows = vec![
             vec![
                 Cell::number(7),
@@ -191,7 +239,7 @@ mod tests {
         ];
         let mut out = Vec::new();
         Grid::new(["id", "name", "tag"], rows)
-            .write_aligned(&mut out, room, has_colour)
+            .write_aligned(&mut out, terminal_width, has_colour)
             .unwrap();
         String::from_utf8(out).unwrap()
     }

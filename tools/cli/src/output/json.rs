@@ -1,12 +1,14 @@
+//! JSON that is safe to show in a terminal.
+
 use std::io::{self, Write};
 
 use serde::Serialize;
 use serde_json::ser::{Formatter, Serializer};
 
-use super::is_command;
+use super::is_terminal_control;
 use crate::failure::Failure;
 
-/// Writes compact JSON that is also safe to show in a terminal.
+/// Writes compact JSON, with no line break at the end.
 pub fn write_json(out: &mut impl Write, value: &impl Serialize) -> serde_json::Result<()> {
     value.serialize(&mut Serializer::with_formatter(out, TerminalSafe))
 }
@@ -28,6 +30,7 @@ pub fn write_json_lines(
     Ok(())
 }
 
+/// Writes an array with one element on each line.
 pub fn write_json_array(
     out: &mut impl Write,
     lines: impl Iterator<Item = Result<impl Serialize, Failure>>,
@@ -35,21 +38,17 @@ pub fn write_json_array(
     let mut is_empty = true;
     for line in lines {
         let line = line?;
-        write!(
-            out,
-            "{}\n  ",
-            if std::mem::take(&mut is_empty) {
-                '['
-            } else {
-                ','
-            }
-        )?;
+        let opening = if is_empty { '[' } else { ',' };
+        write!(out, "{opening}\n  ")?;
         write_json(out, &line)?;
+        is_empty = false;
     }
-    Ok(writeln!(out, "{}", if is_empty { "[]" } else { "\n]" })?)
+    let closing = if is_empty { "[]" } else { "\n]" };
+    Ok(writeln!(out, "{closing}")?)
 }
 
-/// JSON must escape only the first 32 controls, and terminals obey others too.
+/// Escapes every character that a terminal would obey. JSON itself requires that only of the first
+/// 32 control characters.
 struct TerminalSafe;
 
 impl Formatter for TerminalSafe {
@@ -66,13 +65,14 @@ impl Formatter for TerminalSafe {
         out: &mut W,
         fragment: &str,
     ) -> io::Result<()> {
-        fragment.split_inclusive(is_command).try_for_each(|piece| {
-            match piece.char_indices().next_back() {
-                Some((at, last)) if is_command(last) => {
-                    write!(out, "{}\\u{:04x}", &piece[..at], u32::from(last))
-                }
-                _ => out.write_all(piece.as_bytes()),
+        let mut written = 0;
+        for (offset, control) in fragment.match_indices(is_terminal_control) {
+            out.write_all(&fragment.as_bytes()[written..offset])?;
+            for unit in control.encode_utf16() {
+                write!(out, "\\u{unit:04x}")?;
             }
-        })
+            written = offset + control.len();
+        }
+        out.write_all(&fragment.as_bytes()[written..])
     }
 }

@@ -1,6 +1,6 @@
-//! What goes to standard error. If that is closed there is nobody to tell, so failures to write are ignored.
+//! What goes to standard error. If that is closed there is nobody to tell, so failures to write are
+//! ignored.
 
-use std::fmt::Arguments;
 use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
@@ -15,132 +15,129 @@ const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 const NOTE: Style = AnsiColor::Cyan.on_default().bold();
 const SUCCESS: Style = AnsiColor::Green.on_default().bold();
 /// How many characters of a filter are shown on each side of a mistake.
-const CONTEXT: usize = 60;
+const CONTEXT_CHARS: usize = 60;
 
-fn say(line: Arguments<'_>) {
+/// Writes the line and its line break at once, so that lines from two threads do not mix.
+fn print_line(line: &str) {
     let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
+fn print_labelled(label: &str, style: Style, message: &str) {
+    print_line(&format!("{style}{label}{style:#}: {}", printable(message)));
+}
+
 pub fn error(message: &str) {
-    say(format_args!(
-        "{ERROR}error{ERROR:#}: {}",
-        printable(message)
-    ));
+    print_labelled("error", ERROR, message);
 }
 
 pub fn warning(message: &str) {
-    say(format_args!(
-        "{WARNING}warning{WARNING:#}: {}",
-        printable(message)
-    ));
+    print_labelled("warning", WARNING, message);
 }
 
 pub fn note(message: &str) {
-    say(format_args!("{NOTE}note{NOTE:#}: {}", printable(message)));
+    print_labelled("note", NOTE, message);
 }
 
 pub fn success(verb: &str, message: &str) {
-    say(format_args!(
+    print_line(&format!(
         "{SUCCESS}{verb}{SUCCESS:#} {}",
         printable(message)
     ));
 }
 
 pub fn plan(plan: &Plan) {
-    plan.to_string()
-        .lines()
-        .for_each(|line| say(format_args!("{}", printable(line))));
+    for line in plan.to_string().lines() {
+        print_line(&printable(line));
+    }
 }
 
 pub fn diagnostics(diagnostics: &[Diagnostic]) {
-    for diagnostic @ Diagnostic {
-        severity,
-        location,
-        message,
-        ..
-    } in diagnostics
-    {
+    for diagnostic in diagnostics {
+        let severity = &diagnostic.severity;
         let style = match severity {
             Severity::Error => ERROR,
             Severity::Warning => WARNING,
             Severity::Note => NOTE,
         };
-        let place = location
-            .as_ref()
-            .map_or_else(String::new, |location| format!("{location}: "));
-        say(format_args!(
-            "{}{style}{severity}{style:#}: {}",
-            printable(&place),
-            printable(message)
-        ));
-        diagnostic
-            .details()
-            .iter()
-            .for_each(|line| say(format_args!("  {}", printable(line))));
+        let place = match &diagnostic.location {
+            Some(location) => format!("{location}: "),
+            None => String::new(),
+        };
+        let place = printable(&place);
+        let message = printable(&diagnostic.message);
+        print_line(&format!("{place}{style}{severity}{style:#}: {message}"));
+        for detail in diagnostic.details() {
+            print_line(&format!("  {}", printable(&detail)));
+        }
     }
 }
 
-/// The last line of a failed compilation. A lone error with no place says all there is to say.
-pub fn failed_compilation(problems: &[Diagnostic]) {
-    let errors = || {
-        problems
-            .iter()
-            .filter(|problem| problem.severity == Severity::Error)
-    };
-    let denied = if errors().any(|error| error.is_denied_warning) {
+/// Prints the last line of a failed compilation, which counts its errors.
+pub fn failed_compilation(diagnostics: &[Diagnostic]) {
+    let mut error_count = 0;
+    let mut has_location = false;
+    let mut has_denied_warning = false;
+    for diagnostic in diagnostics {
+        if diagnostic.severity == Severity::Error {
+            error_count += 1 + diagnostic.repeats.len();
+            has_location |= diagnostic.location.is_some();
+            has_denied_warning |= diagnostic.is_denied_warning;
+        }
+    }
+    // An error with no location, such as a missing manifest, stands alone and needs no count.
+    if !has_location {
+        return;
+    }
+    let errors = counted(error_count, "error");
+    let reason = if has_denied_warning {
         ", as warnings are denied"
     } else {
         ""
     };
-    if errors().any(|error| error.location.is_some()) {
-        say(format_args!(
-            "{ERROR}failed{ERROR:#} with {}{denied}",
-            counted(errors().map(|error| 1 + error.repeats.len()).sum(), "error")
-        ));
-    }
+    print_line(&format!("{ERROR}failed{ERROR:#} with {errors}{reason}"));
 }
 
 /// Shows the filter with carets under the mistake.
 pub fn query_error(mistake: &QueryError) {
     error(mistake.message());
-    let (text, span) = (mistake.text(), mistake.span());
+    let text = mistake.text();
     if text.is_empty() {
         return;
     }
-    let context_start = text[..span.start]
-        .char_indices()
-        .rev()
-        .nth(CONTEXT)
-        .map_or(0, |(at, _)| at);
-    let (before, at_fault) = (
-        printable(&text[context_start..span.start]),
-        format!("{:.CONTEXT$}", &text[span.clone()]),
-    );
-    let (at_fault, after) = (
-        printable(&at_fault),
-        format!("{:.CONTEXT$}", &text[span.end..]),
-    );
-    say(format_args!("  {before}{at_fault}{}", printable(&after)));
-    say(format_args!(
-        "  {}{ERROR}{}{ERROR:#}",
-        " ".repeat(before.width()),
-        "^".repeat(at_fault.width().max(1))
-    ));
+
+    let span = mistake.span();
+    let context_start = match text[..span.start].char_indices().nth_back(CONTEXT_CHARS) {
+        Some((offset, _)) => offset,
+        None => 0,
+    };
+    let before = printable(&text[context_start..span.start]);
+    let at_fault = printable(first_chars(&text[span.start..span.end], CONTEXT_CHARS));
+    let after = printable(first_chars(&text[span.end..], CONTEXT_CHARS));
+    print_line(&format!("  {before}{at_fault}{after}"));
+
+    let indent = " ".repeat(before.width());
+    let carets = "^".repeat(at_fault.width().max(1));
+    print_line(&format!("  {indent}{ERROR}{carets}{ERROR:#}"));
 }
 
-pub fn summary(tables: &[TableSummary], languages: usize) -> String {
-    let records = counted(tables.iter().map(|table| table.records).sum(), "record");
-    format!(
-        "{records} in {} and {}",
-        counted(tables.len(), "table"),
-        counted(languages, "language")
-    )
+fn first_chars(text: &str, count: usize) -> &str {
+    match text.char_indices().nth(count) {
+        Some((end, _)) => &text[..end],
+        None => text,
+    }
 }
 
+/// For example, "1,200 records in 3 tables and 1 language".
+pub fn summary(tables: &[TableSummary], language_count: usize) -> String {
+    let record_count = tables.iter().map(|table| table.records).sum();
+    let records = counted(record_count, "record");
+    let tables = counted(tables.len(), "table");
+    let languages = counted(language_count, "language");
+    format!("{records} in {tables} and {languages}")
+}
+
+/// For example, "1 table" or "1,200 records".
 pub fn counted(count: usize, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        indicatif::HumanCount(count as u64),
-        if count == 1 { "" } else { "s" }
-    )
+    let suffix = if count == 1 { "" } else { "s" };
+    format!("{} {noun}{suffix}", indicatif::HumanCount(count as u64))
 }

@@ -1,15 +1,16 @@
-//! Printing. Data goes to standard output and all else to standard error, and a game's text stays text in both.
+//! Printing. Data goes to standard output, and everything else to standard error. In both, a game's
+//! text is escaped so that it cannot control a terminal.
 
 mod cell;
 pub mod changes;
 pub mod diagnostics;
 mod file;
-pub mod findings;
 mod grid;
 mod json;
 pub mod lines;
 pub mod messages;
 mod records;
+pub mod search_results;
 
 use std::borrow::Cow;
 use std::io::{self, BufWriter, StdoutLock};
@@ -18,7 +19,7 @@ pub use cell::Cell;
 pub use file::save;
 pub use grid::{Grid, write_csv};
 pub use json::{write_json, write_json_array, write_json_lines};
-pub use records::{RecordOptions, Shape};
+pub use records::{Cardinality, RecordOptions};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -32,22 +33,23 @@ pub fn stdout() -> BufWriter<StdoutLock<'static>> {
     BufWriter::new(io::stdout().lock())
 }
 
-/// Whether a terminal would obey the character rather than show it: controls, and what reorders or breaks a line.
-fn is_command(character: char) -> bool {
+/// Whether a terminal would obey the character rather than show it. That covers the control
+/// characters, and those that reorder or break a line.
+fn is_terminal_control(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// `text` on one line, with all that a terminal would obey spelled out.
+/// `text` on one line, with an escape for each character that a terminal would obey.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_command) {
+    if !text.contains(is_terminal_control) {
         return text.into();
     }
     let mut shown = String::new();
     for character in text.chars() {
-        if is_command(character) {
-            shown.extend(character.escape_default())
+        if is_terminal_control(character) {
+            shown.extend(character.escape_default());
         } else {
-            shown.push(character)
+            shown.push(character);
         }
     }
     shown.into()

@@ -25,7 +25,7 @@ pub struct RecordOptions {
 
 /// Whether a command gives one record or a list of them.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Shape {
+pub enum Cardinality {
     One,
     Many,
 }
@@ -34,6 +34,29 @@ pub enum Shape {
 struct Line<'a> {
     names: &'a [&'a str],
     values: Vec<Selection<'a>>,
+}
+
+impl<'a> Line<'a> {
+    fn read(record: Record<'a>, names: &'a [&'a str], paths: &[Path]) -> Result<Self, Failure> {
+        let mut values = Vec::with_capacity(paths.len());
+        for path in paths {
+            values.push(record.select(path)?);
+        }
+        Ok(Self { names, values })
+    }
+
+    fn cells(&self) -> Result<Vec<Cell>, Failure> {
+        self.values.iter().map(Cell::from_selection).collect()
+    }
+
+    /// A grid with a row for each field, which is easier to read than one wide row.
+    fn vertical_grid(&self) -> Result<Grid, Failure> {
+        let mut rows = Vec::new();
+        for (name, cell) in self.names.iter().zip(self.cells()?) {
+            rows.push(vec![Cell::text(*name), cell.into_text()]);
+        }
+        Ok(Grid::new(["field", "value"], rows))
+    }
 }
 
 impl Serialize for Line<'_> {
@@ -47,75 +70,54 @@ impl RecordOptions {
         &self,
         table: Table<'p>,
         records: impl Iterator<Item = lorepack::Result<Record<'p>>>,
-        shape: Shape,
+        cardinality: Cardinality,
     ) -> Result<(), Failure> {
-        let names = self.columns(table);
-        let paths: Vec<Path> = names
-            .iter()
-            .map(|name| table.path(name))
-            .collect::<Result<_, _>>()?;
-        let lines = records.map(|record| {
-            let record = record?;
-            Ok(Line {
-                names: &names,
-                values: paths
-                    .iter()
-                    .map(|path| record.select(path))
-                    .collect::<Result<_, _>>()?,
-            })
-        });
-        let cells = |line: Result<Line<'_>, Failure>| {
-            line?
-                .values
-                .iter()
-                .map(Cell::of)
-                .collect::<Result<Vec<_>, _>>()
-        };
+        let names = self.column_names(table);
+        let mut paths = Vec::new();
+        for name in &names {
+            paths.push(table.path(name)?);
+        }
+        let lines = records.map(|record| Line::read(record?, &names, &paths));
 
         let mut out = stdout();
-        match (self.format, shape) {
-            (Format::Json, Shape::Many) => write_json_array(&mut out, lines)?,
+        match (self.format, cardinality) {
+            (Format::Json, Cardinality::Many) => write_json_array(&mut out, lines)?,
             (Format::Json | Format::Jsonl, _) => write_json_lines(&mut out, lines)?,
             (Format::Csv, _) => {
                 let header = names.iter().copied().map(Cell::text).collect();
-                write_csv(&mut out, [Ok(header)].into_iter().chain(lines.map(cells)))?;
+                let rows = lines.map(|line| line?.cells());
+                write_csv(&mut out, std::iter::once(Ok(header)).chain(rows))?;
             }
-            (Format::Table, Shape::Many) => {
-                Grid::new(
-                    names.iter().copied(),
-                    lines.map(cells).collect::<Result<_, _>>()?,
-                )
-                .write_table(&mut out)?;
+            (Format::Table, Cardinality::Many) => {
+                let mut rows = Vec::new();
+                for line in lines {
+                    rows.push(line?.cells()?);
+                }
+                Grid::new(names.iter().copied(), rows).write_table(&mut out)?;
             }
-            (Format::Table, Shape::One) => {
-                let values = lines
-                    .map(cells)
-                    .next()
-                    .transpose()?
-                    .into_iter()
-                    .flatten()
-                    .map(Cell::into_text);
-                let rows = names
-                    .iter()
-                    .zip(values)
-                    .map(|(name, value)| vec![Cell::text(*name), value])
-                    .collect();
-                Grid::new(["field", "value"], rows).write_uncut_table(&mut out)?;
+            (Format::Table, Cardinality::One) => {
+                for line in lines {
+                    line?.vertical_grid()?.write_uncut_table(&mut out)?;
+                }
             }
         }
         Ok(out.flush()?)
     }
 
-    /// The paths to print, each once. People are also shown a key that is not a field.
-    fn columns<'a>(&'a self, table: Table<'a>) -> Vec<&'a str> {
-        let key = table.key_fields().iter().map(Field::name);
-        let position = key.filter(|name| *name == POSITION && self.format == Format::Table);
-        let mut names: Vec<&str> = match self.select.as_slice() {
-            [] => position
-                .chain(table.fields().iter().map(Field::name))
-                .collect(),
-            paths => paths.iter().map(|path| path.trim()).collect(),
-        };
+    /// The paths to print, each once.
+    fn column_names<'a>(&'a self, table: Table<'a>) -> Vec<&'a str> {
+        let mut names = Vec::new();
+        if self.select.is_empty() {
+            // A table that is keyed by position has no field for its key, but people need to see
+            // it.
+            let is_keyed_by_position = table.key_fields().iter().any(|key| key.name() == POSITION);
+            if is_keyed_by_position && self.format == Format::Table {
+                names.push(POSITION);
+            }
+            names.extend(table.fields().iter().map(Field::name));
+        } else {
+            names.extend(self.select.iter().map(|path| path.trim()));
+        }
         let mut seen = HashSet::new();
         names.retain(|name| seen.insert(*name));
         names

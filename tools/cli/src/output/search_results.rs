@@ -1,18 +1,17 @@
-//! Hits, counts and completions, in each format.
+//! Hits, facet counts and completions, in each format.
 
 use lorepack::{Completion, Hit, Selection, Tally, Value};
 use serde::Serialize;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::json::to_json;
-use super::lines::{print, print_grid};
-use super::{Cell, Format};
+use super::{Cell, Format, lines};
 use crate::failure::Failure;
 
 /// A table shows this many characters of a long text on each side of a highlight.
-const CONTEXT: usize = 24;
-/// A text of more bytes is long.
-const LONG: usize = 80;
+const CONTEXT_CHARS: usize = 24;
+/// A table shows a text of up to this many bytes whole.
+const MAX_WHOLE_TEXT_LEN: usize = 80;
 
 #[derive(Serialize)]
 struct HitLine<'a> {
@@ -24,11 +23,57 @@ struct HitLine<'a> {
     near: bool,
 }
 
+impl<'a> HitLine<'a> {
+    fn new(hit: &Hit<'a>) -> Result<Self, Failure> {
+        Ok(Self {
+            table: hit.table.name(),
+            key: record_key(hit)?,
+            path: hit.path,
+            text: hit.text,
+            ranges: hit
+                .ranges
+                .iter()
+                .map(|range| [range.start, range.end])
+                .collect(),
+            near: hit.is_near,
+        })
+    }
+
+    fn cells(self) -> Result<Vec<Cell>, Failure> {
+        Ok(vec![
+            Cell::text(self.table),
+            Cell::from_selection(&self.key)?,
+            Cell::text(self.path),
+            Cell::text(self.text),
+            Cell::text(to_json(&self.ranges)?),
+            Cell::text(to_json(&self.near)?),
+        ])
+    }
+}
+
 #[derive(Serialize)]
-struct TallyLine<'a> {
+struct FacetLine<'a> {
     table: &'a str,
     value: Selection<'a>,
     count: usize,
+}
+
+impl<'a> FacetLine<'a> {
+    fn new(tally: &Tally<'a>) -> Self {
+        Self {
+            table: tally.table.name(),
+            value: Selection::One(tally.value.clone()),
+            count: tally.count,
+        }
+    }
+
+    fn cells(self) -> Result<Vec<Cell>, Failure> {
+        Ok(vec![
+            Cell::text(self.table),
+            Cell::from_selection(&self.value)?,
+            Cell::number(self.count),
+        ])
+    }
 }
 
 #[derive(Serialize)]
@@ -37,139 +82,113 @@ struct CompletionLine<'a> {
     query: &'a str,
 }
 
-pub fn hits(hits: &[Hit<'_>], format: Format) -> Result<(), Failure> {
-    if format == Format::Table {
-        let cells = |hit: &Hit<'_>| {
-            let (table, key) = (
-                Cell::text(hit.table.name()),
-                Cell::of(&key(hit)?)?.into_text(),
-            );
-            Ok(vec![
-                table,
-                key,
-                name(hit)?,
-                Cell::text(hit.path),
-                excerpt(hit),
-            ])
-        };
-        return print_grid(
-            &["table", "key", "record", "path", "text"],
-            hits.iter().map(cells),
-            format,
-        );
+impl<'a> CompletionLine<'a> {
+    fn new(completion: &'a Completion<'_>) -> Self {
+        Self {
+            word: completion.word,
+            query: &completion.query,
+        }
     }
-    let lines = hits.iter().map(|hit| {
-        let (table, ranges) = (
-            hit.table.name(),
-            hit.ranges.iter().map(|it| [it.start, it.end]).collect(),
-        );
-        Ok(HitLine {
-            table,
-            key: key(hit)?,
-            path: hit.path,
-            text: hit.text,
-            ranges,
-            near: hit.is_near,
-        })
-    });
-    print(
-        &["table", "key", "path", "text", "ranges", "near"],
-        lines,
+
+    fn cells(self) -> Result<Vec<Cell>, Failure> {
+        Ok(vec![Cell::text(self.word), Cell::text(self.query)])
+    }
+}
+
+/// People get each record's label and a highlighted excerpt. Programs get the whole text and the
+/// ranges of its highlights.
+pub fn print_hits(hits: &[Hit<'_>], format: Format) -> Result<(), Failure> {
+    if format == Format::Table {
+        let header = ["table", "key", "record", "path", "text"];
+        return lines::print_grid(&header, hits.iter().map(table_row), format);
+    }
+    let header = ["table", "key", "path", "text", "ranges", "near"];
+    lines::print(
+        &header,
+        hits.iter().map(HitLine::new),
         format,
-        |line| {
-            let [table, path, text] = [line.table, line.path, line.text].map(Cell::text);
-            Ok(vec![
-                table,
-                Cell::of(&line.key)?,
-                path,
-                text,
-                Cell::Text(to_json(&line.ranges)?),
-                Cell::Text(to_json(&line.near)?),
-            ])
-        },
+        HitLine::cells,
     )
 }
 
-pub fn tallies(tallies: &[Tally<'_>], format: Format) -> Result<(), Failure> {
-    let lines = (tallies.iter()).map(|it| {
-        Ok(TallyLine {
-            table: it.table.name(),
-            value: Selection::One(it.value.clone()),
-            count: it.count,
-        })
-    });
-    print(&["table", "value", "count"], lines, format, |line| {
-        Ok(vec![
-            Cell::text(line.table),
-            Cell::of(&line.value)?,
-            Cell::number(line.count),
-        ])
-    })
+pub fn print_facets(tallies: &[Tally<'_>], format: Format) -> Result<(), Failure> {
+    let lines = tallies.iter().map(FacetLine::new).map(Ok);
+    lines::print(
+        &["table", "value", "count"],
+        lines,
+        format,
+        FacetLine::cells,
+    )
 }
 
-pub fn completions(completions: &[Completion<'_>], format: Format) -> Result<(), Failure> {
-    let lines = completions.iter().map(|it| {
-        Ok(CompletionLine {
-            word: it.word,
-            query: &it.query,
-        })
-    });
-    print(&["word", "query"], lines, format, |line| {
-        Ok(vec![Cell::text(line.word), Cell::text(line.query)])
-    })
+pub fn print_completions(completions: &[Completion<'_>], format: Format) -> Result<(), Failure> {
+    let lines = completions.iter().map(CompletionLine::new).map(Ok);
+    lines::print(&["word", "query"], lines, format, CompletionLine::cells)
+}
+
+fn table_row(hit: &Hit<'_>) -> Result<Vec<Cell>, Failure> {
+    let key = Cell::from_selection(&record_key(hit)?)?;
+    Ok(vec![
+        Cell::text(hit.table.name()),
+        key.into_text(),
+        Cell::text(record_label(hit)?),
+        Cell::text(hit.path),
+        excerpt(hit),
+    ])
 }
 
 /// One value, or a list for a key of several fields.
-fn key<'p>(hit: &Hit<'p>) -> Result<Selection<'p>, Failure> {
-    let values: Vec<Value<'p>> = hit.record.key().collect::<Result<_, _>>()?;
-    Ok(<[_; 1]>::try_from(values).map_or_else(Selection::Many, |[value]| Selection::One(value)))
+fn record_key<'p>(hit: &Hit<'p>) -> Result<Selection<'p>, Failure> {
+    let mut values: Vec<Value<'p>> = hit.record.key().collect::<Result<_, _>>()?;
+    if values.len() == 1 {
+        return Ok(Selection::One(values.remove(0)));
+    }
+    Ok(Selection::Many(values))
 }
 
-fn name(hit: &Hit<'_>) -> Result<Cell, Failure> {
-    Ok(
-        match hit
-            .table
-            .label()
-            .map(|path| hit.record.select(&path))
-            .transpose()?
-        {
-            Some(Selection::One(
-                Value::String(name) | Value::Text(lorepack::Text { text: name, .. }),
-            )) => Cell::Text(shorten(name, CONTEXT * 2, 0)),
-            _ => Cell::text(""),
-        },
-    )
-}
-
-/// The hit's text with its highlights, and if it is long, only what is near them.
-fn excerpt(hit: &Hit<'_>) -> Cell {
-    let count = hit.pieces().count();
-    let piece = |(number, (piece, is_highlighted)): (usize, (&str, bool))| {
-        let (head, tail) = match (number == 0, number + 1 == count) {
-            _ if is_highlighted || hit.text.len() <= LONG => {
-                return (piece.to_owned(), is_highlighted);
-            }
-            (true, true) => (CONTEXT * 2, 0),
-            (true, false) => (0, CONTEXT),
-            (false, true) => (CONTEXT, 0),
-            (false, false) => (CONTEXT, CONTEXT),
-        };
-        (shorten(piece, head, tail), false)
+/// The start of the text that names the record, or an empty string if it has none.
+fn record_label(hit: &Hit<'_>) -> Result<String, Failure> {
+    let Some(path) = hit.table.label() else {
+        return Ok(String::new());
     };
-    Cell::Highlighted(hit.pieces().enumerate().map(piece).collect())
+    let label = match hit.record.select(&path)? {
+        Selection::One(Value::String(string)) => string,
+        Selection::One(Value::Text(text)) => text.text,
+        _ => "",
+    };
+    Ok(shorten(label, 2 * CONTEXT_CHARS, 0))
 }
 
-/// The first `head` and the last `tail` characters of `text`, with an ellipsis for any others.
+/// The hit's text with its highlights. Of a long text, only what is near them is kept.
+fn excerpt(hit: &Hit<'_>) -> Cell {
+    let piece_count = hit.pieces().count();
+    let mut pieces = Vec::new();
+    for (index, (piece, is_highlighted)) in hit.pieces().enumerate() {
+        let shown = if is_highlighted || hit.text.len() <= MAX_WHOLE_TEXT_LEN {
+            piece.to_owned()
+        } else if piece_count == 1 {
+            // Nothing is highlighted.
+            shorten(piece, 2 * CONTEXT_CHARS, 0)
+        } else if index == 0 {
+            shorten(piece, 0, CONTEXT_CHARS)
+        } else if index == piece_count - 1 {
+            shorten(piece, CONTEXT_CHARS, 0)
+        } else {
+            shorten(piece, CONTEXT_CHARS, CONTEXT_CHARS)
+        };
+        pieces.push((shown, is_highlighted));
+    }
+    Cell::Highlighted(pieces)
+}
+
+/// The first `head` and the last `tail` characters of `text`, with an ellipsis for the others.
 fn shorten(text: &str, head: usize, tail: usize) -> String {
     let characters: Vec<&str> = text.graphemes(true).collect();
+    // An ellipsis in place of one character would save nothing.
     if characters.len() <= head + tail + 1 {
         return text.to_owned();
     }
-    [
-        &characters[..head],
-        &["…"],
-        &characters[characters.len() - tail..],
-    ]
-    .concat()
-    .concat()
+    let start = characters[..head].concat();
+    let end = characters[characters.len() - tail..].concat();
+    format!("{start}…{end}")
 }

@@ -33,7 +33,8 @@ pub struct Export {
     /// Only the texts that are looked up in this catalog
     #[arg(long, value_name = "NAME")]
     catalog: Option<String>,
-    /// Replace the file if it exists; one of the game's own catalogs is updated, and keeps all that it holds
+    /// Replace the file if it exists; one of the game's own catalogs is updated, and keeps all that
+    /// it holds
     #[arg(long)]
     force: bool,
 }
@@ -47,14 +48,12 @@ enum FileFormat {
 
 impl FileFormat {
     fn of(path: &Path) -> Result<Self, Failure> {
-        let named = clap::ValueEnum::from_str(
-            &path.extension().unwrap_or_default().to_string_lossy(),
-            true,
-        );
-        named.map_err(|_| {
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        let ignore_case = true;
+        clap::ValueEnum::from_str(&extension, ignore_case).map_err(|_| {
+            let path = path.display();
             Failure::Usage(format!(
-                "{} ends in neither .po nor .xlsx; give --format",
-                path.display()
+                "{path} ends in neither .po nor .xlsx; give --format"
             ))
         })
     }
@@ -62,49 +61,28 @@ impl FileFormat {
 
 impl Export {
     pub fn run(self) -> Result<(), Failure> {
-        let format = self
-            .format
-            .map(Ok)
-            .or(self.output.as_deref().map(FileFormat::of))
-            .transpose()?;
+        let format = self.file_format()?;
         let survey = super::survey(&self.source, &self.target)?;
-        let options = ExportOptions::default().missing(self.missing);
-        let export = survey.export(
-            &self.lang,
-            self.catalog
-                .as_deref()
-                .map_or(options, |name| options.catalog(name)),
-        )?;
-        let new_file = || match format.unwrap_or(FileFormat::Po) {
-            FileFormat::Po => Ok(export.to_po().into_bytes()),
-            FileFormat::Xlsx => export.to_xlsx(),
-        };
-        if let Some(path) = &self.output {
-            let merged = if self.force {
-                export.merged_into(path)?
-            } else {
-                None
-            };
-            let bytes = merged.map_or_else(new_file, Ok)?;
-            save(
-                path,
-                &bytes,
-                self.force,
-                "it may hold someone's work; choose another name, or give --force",
-            )?;
-            messages::success(
-                "exported",
-                &format!(
-                    "{}: {}",
-                    path.display(),
-                    messages::counted(export.len(), "text")
-                ),
-            );
-        } else {
-            let mut out = stdout();
-            out.write_all(&new_file()?).and_then(|()| out.flush())?;
+        let mut options = ExportOptions::default().missing(self.missing);
+        if let Some(name) = &self.catalog {
+            options = options.catalog(name);
         }
-        if let catalogs @ [_, _, ..] = &export.catalogs()[..] {
+        let export = survey.export(&self.lang, options)?;
+
+        // With `--force`, a file that is one of the game's catalogs is updated, not replaced.
+        let merged = match &self.output {
+            Some(path) if self.force => export.merged_into(path)?,
+            _ => None,
+        };
+        let bytes = match (merged, format) {
+            (Some(bytes), _) => bytes,
+            (None, FileFormat::Po) => export.to_po().into_bytes(),
+            (None, FileFormat::Xlsx) => export.to_xlsx()?,
+        };
+        self.write(&bytes, export.len())?;
+
+        let catalogs = export.catalogs();
+        if catalogs.len() > 1 {
             messages::note(&format!(
                 "these texts are in several catalogs; list the file in each of {}",
                 catalogs.join(", ")
@@ -113,9 +91,32 @@ impl Export {
         if export.without_catalog() > 0 {
             let count = messages::counted(export.without_catalog(), "text");
             messages::note(&format!(
-                "no catalog is named for {count}; to build with this file, list it under [catalogs] and set `catalog` in [pack]"
+                "no catalog is named for {count}; to build with this file, list it under \
+                 [catalogs] and set `catalog` in [pack]"
             ));
         }
+        Ok(())
+    }
+
+    fn file_format(&self) -> Result<FileFormat, Failure> {
+        match (self.format, &self.output) {
+            (Some(format), _) => Ok(format),
+            (None, Some(path)) => FileFormat::of(path),
+            (None, None) => Ok(FileFormat::Po),
+        }
+    }
+
+    /// Writes to the output file, or to standard output if there is none.
+    fn write(&self, bytes: &[u8], text_count: usize) -> Result<(), Failure> {
+        let Some(path) = &self.output else {
+            let mut out = stdout();
+            out.write_all(bytes)?;
+            return Ok(out.flush()?);
+        };
+        let advice = "it may hold someone's work; choose another name, or give --force";
+        save(path, bytes, self.force, advice)?;
+        let texts = messages::counted(text_count, "text");
+        messages::success("exported", &format!("{}: {texts}", path.display()));
         Ok(())
     }
 }

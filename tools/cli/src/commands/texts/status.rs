@@ -5,7 +5,8 @@ use crate::compilation::{ManifestArgument, TargetOption};
 use crate::failure::Failure;
 use crate::output::{Cell, Format, lines};
 
-/// Count missing, fuzzy and unused entries and mismatched placeholders, by language, table and field
+/// Count missing, fuzzy and unused entries and mismatched placeholders, by language, table and
+/// field
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   lorepack texts status testdata/game
@@ -26,7 +27,7 @@ pub struct Status {
     format: Format,
 }
 
-const TALLY: [&str; 9] = [
+const COUNT_COLUMNS: [&str; 9] = [
     "language",
     "table",
     "field",
@@ -37,72 +38,77 @@ const TALLY: [&str; 9] = [
     "placeholders",
     "unused",
 ];
-const FINDING: [&str; 8] = [
+const FINDING_COLUMNS: [&str; 8] = [
     "language", "table", "field", "key", "kind", "text", "detail", "place",
 ];
 
-fn tally(it: &Tally<'_>) -> [Value; 9] {
-    let [texts, missing, fuzzy, placeholders, unused] =
-        [it.texts, it.missing, it.fuzzy, it.placeholders, it.unused].map(Value::from);
+fn count_row(counts: &Tally<'_>) -> [Value; 9] {
     [
-        json!(it.language),
-        json!(it.table),
-        json!(it.field),
-        json!(it.catalog),
-        texts,
-        missing,
-        fuzzy,
-        placeholders,
-        unused,
+        json!(counts.language),
+        json!(counts.table),
+        json!(counts.field),
+        json!(counts.catalog),
+        json!(counts.texts),
+        json!(counts.missing),
+        json!(counts.fuzzy),
+        json!(counts.placeholders),
+        json!(counts.unused),
     ]
 }
 
-fn finding(it: &Finding<'_>) -> [Value; 8] {
-    let (kind, place) = (it.kind.name(), it.location.to_string());
+fn finding_row(finding: &Finding<'_>) -> [Value; 8] {
     [
-        Some(it.language),
-        it.table,
-        it.field,
-        it.key,
-        Some(kind),
-        Some(it.text),
-        Some(&it.detail),
-        Some(&place),
+        json!(finding.language),
+        json!(finding.table),
+        json!(finding.field),
+        json!(finding.key),
+        json!(finding.kind.name()),
+        json!(finding.text),
+        json!(finding.detail),
+        json!(finding.location.to_string()),
     ]
-    .map(Value::from)
 }
 
 impl Status {
     pub fn run(self) -> Result<(), Failure> {
-        let (survey, language) = (
-            super::survey(&self.source, &self.target)?,
-            self.lang.as_deref(),
-        );
+        let survey = super::survey(&self.source, &self.target)?;
+        let language = self.lang.as_deref();
         if self.details {
-            self.print(FINDING, survey.findings(language)?.iter().map(finding))
+            let findings = survey.findings(language)?;
+            self.print(FINDING_COLUMNS, findings.iter().map(finding_row))
         } else {
-            self.print(TALLY, survey.tallies(language)?.iter().map(tally))
+            let counts = survey.tallies(language)?;
+            self.print(COUNT_COLUMNS, counts.iter().map(count_row))
         }
     }
 
     fn print<const N: usize>(
         &self,
-        names: [&str; N],
+        columns: [&str; N],
         rows: impl Iterator<Item = [Value; N]>,
     ) -> Result<(), Failure> {
-        let objects = rows.map(|row| {
-            Ok(names
-                .map(String::from)
-                .into_iter()
-                .zip(row)
-                .collect::<Map<_, _>>())
-        });
-        let cell = |value: Value| match value {
-            Value::Number(number) => Cell::number(number),
-            other => Cell::text(other.as_str().unwrap_or_default()),
-        };
-        lines::print(&names, objects, self.format, |object| {
-            Ok(object.into_values().map(cell).collect())
-        })
+        let objects = rows.map(|row| Ok(to_object(columns, row)));
+        lines::print(&columns, objects, self.format, to_cells)
     }
+}
+
+fn to_object<const N: usize>(columns: [&str; N], row: [Value; N]) -> Map<String, Value> {
+    let mut object = Map::new();
+    for (column, value) in columns.into_iter().zip(row) {
+        object.insert(column.to_owned(), value);
+    }
+    object
+}
+
+/// The cells come in the order of the columns, since a `Map` keeps the order of insertion.
+fn to_cells(object: Map<String, Value>) -> Result<Vec<Cell>, Failure> {
+    let mut cells = Vec::new();
+    for value in object.into_values() {
+        cells.push(match value {
+            Value::Number(number) => Cell::number(number),
+            Value::String(text) => Cell::text(text),
+            _ => Cell::text(""),
+        });
+    }
+    Ok(cells)
 }
