@@ -5,6 +5,7 @@ use std::fmt;
 use lorepack_format::blocks::Slot;
 use lorepack_format::ordinal;
 
+use super::compatibility::{Expected, Mismatch, check_readable};
 use super::contract::{Contract, Declaration, Line, Words};
 use crate::{Error, Field, FieldKind, IntType, Pack, Result};
 
@@ -152,51 +153,51 @@ impl<'c> Contract<'c> {
         ))
     }
 
-    /// Takes one type from the start of `words`.
+    /// Binds `field` to the type at the start of `words`, and consumes that type's words.
     fn field(&self, field: &Field, words: &mut &Words<'c>) -> Bound {
-        let mut expected = take(words)?;
-        let takes_null = expected == "optional";
-        if takes_null {
-            expected = take(words)?;
+        let mut type_word = take(words)?;
+        let allows_null = type_word == "optional";
+        if allows_null {
+            type_word = take(words)?;
         }
-        let wrong = |expected: &str| Err(Misfit::expected(field, expected));
-        let node = match (expected, field.kind()) {
-            ("list", FieldKind::List { element, .. }) => {
-                Node::new(field, [self.field(element, words)?])
-            }
-            ("map", FieldKind::Map { key, value }) => {
-                let mut part = |part: &Field| {
-                    self.field(part, words)
-                        .map_err(|misfit| misfit.within(part.name()))
-                };
-                Node::new(
-                    field,
-                    [Node::new(
-                        field.element().unwrap_or(field),
-                        [part(key)?, part(value)?],
-                    )],
-                )
-            }
-            ("struct", FieldKind::Struct { fields, .. }) => self.members(
-                field,
-                &Vec::from_iter(fields),
-                &self.declared(take(words)?)?.lines,
-            )?,
-            ("enum", _) => choice(field, self.declared(take(words)?)?)?,
-            ("union", _) => self.union(field, self.declared(take(words)?)?)?,
-            ("ref", kind) => match (take(words)?, kind) {
-                (target, FieldKind::Ref { table }) if table == target => Node::new(field, []),
-                (target, _) => return wrong(&format!("ref<{target}>")),
-            },
-            ("list" | "map" | "struct", _) => return wrong(&format!("a {expected}")),
-            (_, kind) if is_read_as(kind, expected) => Node::new(field, []),
-            _ => return wrong(expected.trim_end_matches('!')),
+        // These types are followed by the name of a table or of a declaration.
+        let type_name = match type_word {
+            "ref" | "struct" | "enum" | "union" => take(words)?,
+            _ => "",
         };
-        if field.is_optional() && !takes_null {
-            wrong("no null")
-        } else {
-            Ok(node)
+        let verdict = match parse_type(type_word, type_name) {
+            Some(expected) => check_readable(field, expected, allows_null),
+            None => Err(Mismatch::Type),
+        };
+        if verdict == Err(Mismatch::Type) {
+            return Err(Misfit::expected(field, describe_type(type_word, type_name)));
         }
+
+        let node = match field.kind() {
+            FieldKind::List { element, .. } => Node::new(field, [self.field(element, words)?]),
+            FieldKind::Map { key, value } => {
+                let key = self
+                    .field(key, words)
+                    .map_err(|misfit| misfit.within(key.name()))?;
+                let value = self
+                    .field(value, words)
+                    .map_err(|misfit| misfit.within(value.name()))?;
+                let entry = Node::new(field.element().unwrap_or(field), [key, value]);
+                Node::new(field, [entry])
+            }
+            FieldKind::Struct { fields, .. } => {
+                let declaration = self.declared(type_name)?;
+                self.members(field, &Vec::from_iter(fields), &declaration.lines)?
+            }
+            FieldKind::Enum { .. } => choice(field, self.declared(type_name)?)?,
+            FieldKind::Union { .. } => self.union(field, self.declared(type_name)?)?,
+            _ => Node::new(field, []),
+        };
+        // A mismatch within the field says more than an unexpected null, so it is reported first.
+        if verdict.is_err() {
+            return Err(Misfit::expected(field, "no null"));
+        }
+        Ok(node)
     }
 
     fn union(&self, field: &Field, known: &Declaration<'c>) -> Bound {
@@ -259,19 +260,39 @@ fn choice(field: &Field, known: &Declaration<'_>) -> Bound {
     })
 }
 
-/// Whether code for the plain type `expected` takes every value of a field.
-fn is_read_as(kind: FieldKind<'_>, expected: &str) -> bool {
-    match (kind, expected) {
-        (FieldKind::Bool, "bool") | (FieldKind::F32, "f32" | "f64") | (FieldKind::F64, "f64") => {
-            true
+/// The type that a contract's word stands for. `type_name` is the table of a ref.
+fn parse_type<'w>(type_word: &str, type_name: &'w str) -> Option<Expected<'w>> {
+    let expected = match type_word {
+        "bool" => Expected::Bool,
+        "f32" => Expected::F32,
+        "f64" => Expected::F64,
+        "i64!" => Expected::BigInt(IntType::I64),
+        "u64!" => Expected::BigInt(IntType::U64),
+        "string" => Expected::String,
+        "text" => Expected::Text,
+        "json" => Expected::Json,
+        "ref" => Expected::Ref(type_name),
+        "enum" => Expected::Enum,
+        "struct" => Expected::Struct,
+        "union" => Expected::Union,
+        "list" => Expected::List,
+        "map" => Expected::Map,
+        _ => {
+            let int = IntType::ALL
+                .iter()
+                .find(|int| int.to_string() == type_word)?;
+            Expected::Int(*int)
         }
-        (FieldKind::String | FieldKind::Text | FieldKind::Json, "string" | "text" | "json") => true,
-        (FieldKind::Int(int), "i64!" | "u64!") => expected.starts_with(&int.to_string()),
-        (FieldKind::Int(int), _) => IntType::ALL.iter().any(|wide| {
-            wide.range().contains(int.range().start())
-                && wide.range().contains(int.range().end())
-                && wide.to_string() == expected
-        }),
-        _ => false,
+    };
+    Some(expected)
+}
+
+/// A contract's type as an error message names it.
+fn describe_type(type_word: &str, type_name: &str) -> String {
+    match type_word {
+        "ref" => format!("ref<{type_name}>"),
+        "enum" => "an enum".to_owned(),
+        "list" | "map" | "struct" | "union" => format!("a {type_word}"),
+        _ => type_word.trim_end_matches('!').to_owned(),
     }
 }

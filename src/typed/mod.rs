@@ -5,6 +5,8 @@
 mod bind;
 mod binding;
 mod collections;
+#[doc(hidden)]
+pub mod compatibility;
 mod contract;
 mod path;
 mod read;

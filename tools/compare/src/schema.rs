@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use lorepack::typed::compatibility::{Expected, check_readable};
 use lorepack::{EnumValue, Field, FieldKind, Pack, Result, Table, Variant};
 
 use crate::pairs::{self, either, pair_up};
@@ -288,18 +289,16 @@ fn types_by_name(union: &Field) -> HashMap<&str, Vec<String>> {
     types
 }
 
-/// Whether a client that expects `old` can read `new`, down to any enum, struct or union, whose names it never uses.
+/// Whether a client that was written for `old` can read `new`. What is within a map, an enum, a
+/// struct or a union is compared separately.
 fn is_readable_as(new: &Field, old: &Field) -> bool {
-    use FieldKind::{Enum, List, Map, Struct, Union};
-    let has_same_kind = match (new.kind(), old.kind()) {
-        (Enum { .. }, Enum { .. })
-        | (Struct { .. }, Struct { .. })
-        | (Union { .. }, Union { .. }) => true,
-        (List { element: new, .. }, List { element: old, .. }) => is_readable_as(new, old),
-        // Its key and its value are compared as the fields that they are.
-        (Map { .. }, Map { .. }) => true,
-        (Enum { .. } | Struct { .. } | Union { .. }, _) => false,
-        (new, old) => new.to_string() == old.to_string(),
-    };
-    has_same_kind && (old.is_optional() || !new.is_optional())
+    if check_readable(new, Expected::of(old), old.is_optional()).is_err() {
+        return false;
+    }
+    match (new.kind(), old.kind()) {
+        (FieldKind::List { element: new, .. }, FieldKind::List { element: old, .. }) => {
+            is_readable_as(new, old)
+        }
+        _ => true,
+    }
 }

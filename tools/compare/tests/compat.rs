@@ -3,6 +3,7 @@
 mod common;
 
 use common::pack;
+use lorepack::typed::support::Node;
 use lorepack::{EnumValue, List, Map, Pack, Record};
 use lorepack_compare::schema_changes;
 
@@ -13,7 +14,7 @@ fn breaks(edits: Edits<'_>) -> Vec<String> {
     schema_changes(&old, &new)
         .unwrap()
         .iter()
-        .filter(|it| it.breaks_clients)
+        .filter(|change| change.breaks_clients)
         .map(ToString::to_string)
         .collect()
 }
@@ -101,7 +102,7 @@ fn an_old_client_reads_added_tables_fields_values_and_variants_as_unknown() {
 }
 
 #[test]
-fn nor_do_orders_indexes_and_the_names_of_types_matter() {
+fn order_indexes_and_type_names_do_not_break_an_old_client() {
     let harmless: Edits<'_> = &[
         (
             "rarity = \"rarity\"\nprice = \"u64?\"",
@@ -221,4 +222,58 @@ fn each_breaking_change_is_named_and_does_break_the_old_client() {
             "{expected}"
         );
     }
+}
+
+/// Whether `compat` passes the change of a field from `old` to `new`, and whether generated code
+/// with the type `contract_type` binds to the new pack.
+fn verdicts(old: &str, contract_type: &str, new: &str) -> [bool; 2] {
+    let pack_with = |field_type: &str| {
+        let fields = format!("id = \"u16\"\nspare = \"{field_type}?\"");
+        pack(&[("id = \"u16\"", &fields)])
+    };
+    let old_pack = pack_with(old);
+    let new_pack = pack_with(new);
+    let changes = schema_changes(&old_pack, &new_pack).unwrap();
+    let passes = !changes.iter().any(|change| change.breaks_clients);
+
+    let contract = format!("contract 1\ntable item id\n  spare optional {contract_type}\n");
+    Node::bind(&old_pack, &contract).unwrap();
+    let binds = Node::bind(&new_pack, &contract).is_ok();
+    [passes, binds]
+}
+
+#[test]
+fn compat_and_generated_code_both_accept_a_narrower_number() {
+    for (old, new) in [("u16", "u8"), ("i16", "u8"), ("i32", "i8"), ("f64", "f32")] {
+        assert_eq!(verdicts(old, old, new), [true, true], "{old} to {new}");
+    }
+    assert_eq!(verdicts("list<u16>", "list u16", "list<u8>"), [true, true]);
+    assert_eq!(
+        verdicts("map<u16, f64>", "map u16 f64", "map<u8, f32>"),
+        [true, true]
+    );
+}
+
+#[test]
+fn compat_and_generated_code_both_refuse_a_number_that_may_not_fit() {
+    for (old, new) in [("u8", "u16"), ("u16", "i8"), ("f32", "f64"), ("f64", "u8")] {
+        assert_eq!(verdicts(old, old, new), [false, false], "{old} to {new}");
+    }
+}
+
+#[test]
+fn compat_and_generated_code_both_keep_strings_texts_and_json_apart() {
+    for old in ["string", "text", "json"] {
+        for new in ["string", "text", "json"] {
+            assert_eq!(verdicts(old, old, new), [old == new; 2], "{old} to {new}");
+        }
+    }
+}
+
+#[test]
+fn compat_refuses_to_narrow_a_64_bit_integer_because_typescript_does() {
+    assert_eq!(verdicts("u64", "u64!", "u32"), [false, false]);
+    assert_eq!(verdicts("i64", "i64!", "i32"), [false, false]);
+    // Rust and C# read the narrower field as the same type as before.
+    assert_eq!(verdicts("u64", "u64", "u32"), [false, true]);
 }
