@@ -35,7 +35,7 @@ pub use query::{
     Tally, field, param,
 };
 #[doc(hidden)]
-pub use read::Spot;
+pub use read::{Spot, quote_name};
 pub use read::{
     Field, FieldKind, FieldName, FileSizes, Fingerprints, FromValue, Key, List, Map, Mapping,
     Number, NumberField, Pack, Path, Record, Scalar, Selection, Table, Text, Value,

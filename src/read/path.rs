@@ -99,7 +99,7 @@ impl Path {
         may_fork: bool,
     ) -> Result<()> {
         for (step, place) in steps.iter().enumerate() {
-            let name = place.as_str().trim_matches('`');
+            let name = super::quote::unquote_name(place.as_str());
             if step > 0 {
                 table = self.enter(pack, place)?;
             }

@@ -93,17 +93,3 @@ fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, f64)> {
     let start = Instant::now();
     Ok((work()?, start.elapsed().as_secs_f64() * 1e6))
 }
-
-/// A field's name as a filter or a path has it.
-fn quoted(name: &str) -> String {
-    let is_keyword = name.eq_ignore_ascii_case("not");
-    let is_plain = !is_keyword
-        && name
-            .chars()
-            .all(|it| it.is_alphanumeric() || "_$".contains(it));
-    if is_plain {
-        name.to_owned()
-    } else {
-        format!("`{name}`")
-    }
-}

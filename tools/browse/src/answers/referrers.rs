@@ -1,9 +1,8 @@
 //! The records that refer to one, by every ref in the pack, whether or not the manifest has a backref for it.
 
-use lorepack::{Field, FieldKind, Pack, Record, Result, Table, Value};
+use lorepack::{Field, FieldKind, Pack, Record, Result, Table, Value, quote_name};
 use serde_json::{Value as Json, json};
 
-use super::quoted;
 use super::values::{link, plain};
 
 /// For the others, the page links to their table with the same filter.
@@ -91,13 +90,13 @@ fn find(field: &Field, way: Way, target: &str, ways: &mut Vec<Way>) {
                         .zip(variants)
                         .filter(|(_, it)| it.fields.contains(&position));
                     let (tag, holders) = (
-                        quoted(fields[0].name()),
+                        quote_name(fields[0].name()),
                         Json::from_iter(holders.map(|(it, _)| &*it.name)),
                     );
                     next.filter = format!(
                         "{}[{tag} in {holders} and {}",
                         way.filter,
-                        quoted(child.name())
+                        quote_name(child.name())
                     );
                     next.brackets += 1;
                 }
@@ -113,7 +112,7 @@ impl Way {
         let dot = if self.path.is_empty() { "" } else { "." };
         let (path, filter) = (
             format!("{}{dot}{}", self.path, field.name()),
-            format!("{}{dot}{}", self.filter, quoted(field.name())),
+            format!("{}{dot}{}", self.filter, quote_name(field.name())),
         );
         Self {
             path,

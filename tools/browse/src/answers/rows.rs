@@ -1,10 +1,10 @@
 //! A page of a table.
 
-use lorepack::{Field, FieldKind, Pack, Path, Query, Record, Result, Selection, Table};
+use lorepack::{Field, FieldKind, Pack, Path, Query, Record, Result, Selection, Table, quote_name};
 use serde_json::{Value as Json, json};
 
 use super::values::{Describer, link};
-use super::{Question, mistake, quoted, timed};
+use super::{Question, mistake, timed};
 
 const PAGE_LEN: usize = 50;
 
@@ -22,11 +22,11 @@ pub(super) fn rows(pack: &Pack, question: &Question) -> Result<Json> {
         .iter()
         .filter(|key| table.field(key.name()).is_err());
     for field in own_key.chain(table.fields()) {
-        add_columns(pack, table, (field, quoted(field.name())), &mut columns)?;
+        add_columns(pack, table, (field, quote_name(field.name())), &mut columns)?;
     }
     let headings = columns.iter().map(|Column { path, sort }| {
         let is_number = matches!(path.field().kind(), FieldKind::Int(_) | FieldKind::F32 | FieldKind::F64);
-        let is_key = table.key_fields().iter().any(|key| quoted(key.name()) == path.as_str());
+        let is_key = table.key_fields().iter().any(|key| quote_name(key.name()) == path.as_str());
         json!({ "path": path.as_str(), "type": path.field().type_name(), "sort": sort, "isNumber": is_number, "isKey": is_key })
     });
     let sort = question.text("sort");
@@ -59,7 +59,7 @@ fn add_columns(
 ) -> Result<()> {
     let sort = match field.kind() {
         FieldKind::Struct { fields, .. } if !fields.is_empty() => {
-            let within = |field| (field, format!("{path}.{}", quoted(Field::name(field))));
+            let within = |field| (field, format!("{path}.{}", quote_name(Field::name(field))));
             return fields
                 .iter()
                 .try_for_each(|field| add_columns(pack, table, within(field), columns));
@@ -69,7 +69,7 @@ fn add_columns(
             || path.clone(),
             |label| format!("{path}.{}", label.as_str()),
         )),
-        FieldKind::Union { fields, .. } => Some(format!("{path}.{}", quoted(fields[0].name()))),
+        FieldKind::Union { fields, .. } => Some(format!("{path}.{}", quote_name(fields[0].name()))),
         FieldKind::List { .. }
         | FieldKind::Map { .. }
         | FieldKind::Struct { .. }
