@@ -122,20 +122,6 @@ impl Field {
         self.element().map_or(self, Self::innermost)
     }
 
-    /// The field that a dotted name leads to, through lists and structs.
-    #[doc(hidden)]
-    pub fn descendant(&self, name: &str) -> crate::Result<&Self> {
-        name.split('.')
-            .try_fold(self, |parent, name| match parent.innermost().kind() {
-                FieldKind::Ref { table } => Err(Error::UnknownField {
-                    owner: parent.name().to_owned(),
-                    name: name.to_owned(),
-                    suggestion: format!("it is a ref, so take the field from the table `{table}`"),
-                }),
-                _ => parent.innermost().child(name),
-            })
-    }
-
     /// Its type as a manifest writes it, such as `list<ref<item>>`.
     pub fn type_name(&self) -> String {
         format!(
@@ -243,18 +229,16 @@ impl Field {
     }
 
     #[cold]
-    fn no_child(&self, name: &str) -> Error {
+    pub(super) fn no_child(&self, name: &str) -> Error {
         let owner = if self.0.type_name.is_empty() {
             self.name()
         } else {
             &self.0.type_name
-        }
-        .to_owned();
-        let suggestion = suggest(name, self.fields().iter().map(Self::name));
+        };
         Error::UnknownField {
-            owner,
+            owner: owner.to_owned(),
             name: name.to_owned(),
-            suggestion,
+            suggestion: suggest(name, self.fields().iter().map(Self::name)),
         }
     }
 

@@ -1,12 +1,16 @@
 //! Dotted paths through structs, lists and refs.
+//!
+//! [`descend`] resolves names within one table. A field handle stays in its table, so it needs no
+//! more. A [`Path`] calls it again after each ref, and records the lists and refs on the way.
 
-use std::fmt;
+use std::{fmt, mem};
 
 use lorepack_format::{Kind, MAX_DEPTH, names};
 use smallvec::SmallVec;
 
+use super::quote::unquote_name;
 use crate::error::Snippet;
-use crate::{Error, Field, Pack, Result, Table};
+use crate::{Error, Field, FieldKind, Pack, Result, Table};
 
 /// A path such as `drops.item.name`, resolved once by [`Table::path`].
 #[derive(Clone)]
@@ -16,8 +20,8 @@ pub struct Path {
     /// A struct's fields share its rows, so only lists and refs make hops.
     pub(crate) hops: Vec<Hop>,
     pub(crate) end: Field,
-    /// If it names a field that has several types in a union, `end` is that union, and each of these goes on from it
-    /// through one of them.
+    /// Empty unless the path names a field that has several types in a union. Then `end` is that
+    /// union, and each branch goes on from it through the field of one type.
     pub(crate) branches: Vec<Path>,
 }
 
@@ -26,12 +30,13 @@ pub struct Path {
 pub(crate) enum Hop {
     /// From the rows that hold this list to its elements.
     Elements(Field),
-    /// From the rows that hold a ref to those of its target, or a string to its distinct values: `row_count` of them.
+    /// From the rows that hold a ref to the rows of its target table, or from those that hold a
+    /// string to its distinct values. There are `row_count` of those.
     Target { reference: Field, row_count: u32 },
 }
 
 impl Hop {
-    /// The number of rows that it leads to.
+    /// The number of rows that the hop leads to.
     pub fn row_count(&self) -> u32 {
         match self {
             Self::Elements(list) => list.element().map_or(0, |element| element.rows().count()),
@@ -39,12 +44,52 @@ impl Hop {
         }
     }
 
+    /// The list or the ref that the hop goes through.
     pub fn field(&self) -> &Field {
-        let (Self::Elements(field)
-        | Self::Target {
-            reference: field, ..
-        }) = self;
-        field
+        match self {
+            Self::Elements(list) => list,
+            Self::Target { reference, .. } => reference,
+        }
+    }
+}
+
+/// Resolves `names` from `start` through structs, unions and lists, and returns each name's field.
+///
+/// It stops before the first name that the previous field lacks, which includes any name after a
+/// ref. Where a union has several fields with one name, it takes the first.
+fn descend<'f, 'n>(
+    start: &'f Field,
+    names: impl Iterator<Item = &'n str>,
+) -> SmallVec<[&'f Field; 4]> {
+    let mut fields = SmallVec::new();
+    let mut parent = start;
+    for name in names {
+        let Some(field) = parent.innermost().namesakes(name).next() else {
+            break;
+        };
+        fields.push(field);
+        parent = field;
+    }
+    fields
+}
+
+impl Field {
+    /// The field that a dotted name leads to, through lists and structs.
+    #[doc(hidden)]
+    pub fn descendant(&self, name: &str) -> Result<&Self> {
+        let fields = descend(self, name.split('.'));
+        let last = fields.last().copied().unwrap_or(self);
+        let Some(unresolved) = name.split('.').nth(fields.len()) else {
+            return Ok(last);
+        };
+        match last.innermost().kind() {
+            FieldKind::Ref { table } => Err(Error::UnknownField {
+                owner: last.name().to_owned(),
+                name: unresolved.to_owned(),
+                suggestion: format!("it is a ref, so take the field from the table `{table}`"),
+            }),
+            _ => Err(last.innermost().no_child(unresolved)),
+        }
     }
 }
 
@@ -59,22 +104,14 @@ impl Path {
         &self.end
     }
 
-    /// Resolves `text` from the struct `start`, which may be the root of `table`.
+    /// Resolves `text` from the struct `start`. If `start` is a table's root, `table` is that table.
     pub(crate) fn resolve<'p>(
         pack: &'p Pack,
         start: &Field,
         table: Option<Table<'p>>,
         text: Snippet,
     ) -> Result<Self> {
-        let steps = text.as_str().split('.').scan(0, |offset, written| {
-            let place = text.part(*offset..*offset + written.len());
-            *offset += written.len() + 1;
-            Some(place)
-        });
-        let steps: SmallVec<[Snippet; 4]> = steps.take(MAX_DEPTH + 1).collect();
-        if let Some(extra) = steps.get(MAX_DEPTH) {
-            return Err(too_long(extra));
-        }
+        let steps = split_steps(&text)?;
         let mut path = Self::empty(start, text);
         path.extend(pack, table, &steps, true)?;
         Ok(path)
@@ -90,55 +127,66 @@ impl Path {
         }
     }
 
-    /// Takes `steps` from the struct at the end, which may be the root of `table`.
+    /// Appends `steps`, of which there is at least one, to a path that ends at a struct. If that
+    /// struct is a table's root, `table` is that table.
     fn extend<'p>(
         &mut self,
         pack: &'p Pack,
         mut table: Option<Table<'p>>,
-        steps: &[Snippet],
+        mut steps: &[Snippet],
         may_fork: bool,
     ) -> Result<()> {
-        for (step, place) in steps.iter().enumerate() {
-            let name = super::quote::unquote_name(place.as_str());
-            if step > 0 {
-                table = self.enter(pack, place)?;
+        // Each round takes the steps that lie within one table.
+        loop {
+            self.check_hop_count(&steps[0])?;
+            let start = self.end.clone();
+            let mut fields = descend(&start, steps.iter().map(name_of));
+            if fields.is_empty() {
+                fields.push(position_key(table, &start, &steps[0])?);
             }
-            if self.hops.len() > 2 * MAX_DEPTH {
-                return Err(too_long(place));
-            }
-            if matches!(self.end.stored_kind(), Kind::Union { .. })
-                && self.end.namesakes(name).nth(1).is_some()
-            {
-                // Each further fork would multiply the branches.
-                let second =
-                    || place.error("a path can go through only one field that has several types");
-                return if may_fork {
-                    self.fork(pack, name, &steps[step + 1..])
-                } else {
-                    Err(second())
-                };
-            }
-            self.end = match table.map(|table| &table.key_fields()[0]) {
-                Some(position) if name == names::POSITION && position.name() == name => {
-                    position.clone()
+
+            for (index, &field) in fields.iter().enumerate() {
+                let step = &steps[index];
+                self.enter_lists();
+                self.check_hop_count(step)?;
+                if self.has_several_types(field.name()) {
+                    // Each further fork would multiply the branches.
+                    if !may_fork {
+                        let problem = "a path can go through only one field that has several types";
+                        return Err(step.error(problem));
+                    }
+                    return self.fork(pack, field.name(), &steps[index + 1..]);
                 }
-                _ => self
-                    .end
-                    .child(name)
-                    .map_err(|error| place.error(error.to_string()))?
-                    .clone(),
+                self.end = field.clone();
+            }
+
+            steps = &steps[fields.len()..];
+            let Some(next) = steps.first() else {
+                return Ok(());
             };
+            table = self.enter(pack, next)?;
+        }
+    }
+
+    fn check_hop_count(&self, step: &Snippet) -> Result<()> {
+        if self.hops.len() > 2 * MAX_DEPTH {
+            return Err(too_long(step));
         }
         Ok(())
     }
 
-    /// Makes a branch for each field `name` of the union at the end that has the `rest` of the path.
+    /// Whether the path ends at a union whose variants give the field `name` different types.
+    fn has_several_types(&self, name: &str) -> bool {
+        matches!(self.end.stored_kind(), Kind::Union { .. })
+            && self.end.namesakes(name).nth(1).is_some()
+    }
+
+    /// Makes a branch for each field `name` of the union at the end. A field in which the `rest` of
+    /// the path does not resolve gets no branch.
     fn fork(&mut self, pack: &Pack, name: &str, rest: &[Snippet]) -> Result<()> {
         let branches = self.end.namesakes(name).map(|field| {
-            let mut branch = Self {
-                end: field.clone(),
-                ..Self::empty(&self.end, self.text.clone())
-            };
+            let mut branch = Self::empty(&self.end, self.text.clone());
+            branch.end = field.clone();
             if let Some(next) = rest.first() {
                 let table = branch.enter(pack, next)?;
                 branch.extend(pack, table, rest, false)?;
@@ -149,43 +197,45 @@ impl Path {
         Ok(())
     }
 
-    /// Fails if it leads to values of several types, which have no order among them.
+    /// Fails if the path leads to values of several types, which have no order among them.
     pub(crate) fn check_one_type(&self) -> Result<()> {
-        let problem = "this has a different type in each of several variants, so its values cannot be compared";
         if self.branches.is_empty() {
-            Ok(())
-        } else {
-            Err(self.text.error(problem))
+            return Ok(());
         }
+        Err(self.text.error(
+            "this has a different type in each of several variants, so its values cannot be \
+             compared",
+        ))
     }
 
-    /// Moves the end into whatever lists it is.
+    /// If the path ends at a list, moves its end to the innermost element.
     pub(crate) fn enter_lists(&mut self) {
         while let Some(element) = self.end.element().cloned() {
-            self.hops
-                .push(Hop::Elements(std::mem::replace(&mut self.end, element)));
+            let list = mem::replace(&mut self.end, element);
+            self.hops.push(Hop::Elements(list));
         }
     }
 
-    /// Moves the end through lists and a ref to a struct, and gives the table whose root that is, if any.
+    /// Moves the end through any lists and a ref until it is a struct. After a ref, that struct is
+    /// a table's root, and the table is returned. An error points at `step`.
     pub(crate) fn enter<'p>(
         &mut self,
         pack: &'p Pack,
-        place: &Snippet,
+        step: &Snippet,
     ) -> Result<Option<Table<'p>>> {
         self.enter_lists();
         match *self.end.stored_kind() {
             Kind::Struct | Kind::Union { .. } => Ok(None),
             Kind::Ref { table } => {
                 let target = pack.table_at(table)?;
-                let reference = std::mem::replace(&mut self.end, target.root().clone());
+                let reference = mem::replace(&mut self.end, target.root().clone());
                 self.hops.push(Hop::Target {
                     reference,
                     row_count: target.row_count(),
                 });
                 Ok(Some(target))
             }
-            _ => Err(place.error(format!(
+            _ => Err(step.error(format!(
                 "`{}` has type {}, which has no fields",
                 self.end.name(),
                 self.end.type_name()
@@ -197,24 +247,23 @@ impl Path {
         self.hops.iter().any(|hop| matches!(hop, Hop::Elements(_)))
     }
 
-    /// Follows the refs at the start of the path from `row`. Gives the row reached and the hops that are left, or
-    /// `None` at a null.
+    /// Follows the refs at the start of `hops` from `row`, up to the first list. Returns the row
+    /// reached and the hops that are left, or `None` at a null.
     #[inline]
     pub(crate) fn follow_refs(
         hops: &[Hop],
         mut row: u32,
     ) -> lorepack_format::Result<Option<(u32, &[Hop])>> {
-        for (done, hop) in hops.iter().enumerate() {
-            match (hop, hop.field().ordinal(row)?) {
-                (_, None) => return Ok(None),
-                (Hop::Elements(_), _) => return Ok(Some((row, &hops[done..]))),
-                (
-                    Hop::Target {
-                        reference,
-                        row_count,
-                    },
-                    Some(target),
-                ) => row = reference.as_id(target, *row_count)?,
+        for (index, hop) in hops.iter().enumerate() {
+            let Some(ordinal) = hop.field().ordinal(row)? else {
+                return Ok(None);
+            };
+            match hop {
+                Hop::Elements(_) => return Ok(Some((row, &hops[index..]))),
+                Hop::Target {
+                    reference,
+                    row_count,
+                } => row = reference.as_id(ordinal, *row_count)?,
             }
         }
         Ok(Some((row, &[])))
@@ -223,35 +272,74 @@ impl Path {
     /// Fails unless the path was resolved from `start`.
     pub(crate) fn check_start(&self, start: &Field) -> Result<()> {
         if self.start.is(start) {
-            Ok(())
-        } else {
-            Err(Error::ForeignHandle {
-                name: self.as_str().to_owned(),
-            })
+            return Ok(());
         }
+        Err(Error::ForeignHandle {
+            name: self.as_str().to_owned(),
+        })
     }
-}
-
-fn too_long(place: &Snippet) -> Error {
-    place.error(format!("a path can have {MAX_DEPTH} steps at most"))
-}
-
-/// The attempts that are not mistakes in a query, or the first mistake if they all are.
-pub(crate) fn those_that_fit<T>(attempts: impl Iterator<Item = Result<T>>) -> Result<Vec<T>> {
-    let (mut fitting, mut mistake) = (Vec::new(), None);
-    for attempt in attempts {
-        match attempt {
-            Err(error @ Error::Query(_)) => drop(mistake.get_or_insert(error)),
-            other => fitting.push(other?),
-        }
-    }
-    mistake
-        .filter(|_| fitting.is_empty())
-        .map_or(Ok(fitting), Err)
 }
 
 impl fmt::Debug for Path {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.as_str())
+    }
+}
+
+/// Splits a path at its dots. Each step keeps its place in the text, for error messages.
+fn split_steps(text: &Snippet) -> Result<SmallVec<[Snippet; 4]>> {
+    let mut steps = SmallVec::new();
+    let mut offset = 0;
+    for written in text.as_str().split('.') {
+        let step = text.part(offset..offset + written.len());
+        if steps.len() == MAX_DEPTH {
+            return Err(too_long(&step));
+        }
+        steps.push(step);
+        offset += written.len() + 1;
+    }
+    Ok(steps)
+}
+
+fn name_of(step: &Snippet) -> &str {
+    unquote_name(step.as_str())
+}
+
+/// Resolves a step that names no field of `parent`. The only such step that is valid is `$row`, in
+/// a table that is keyed by position.
+fn position_key<'p>(table: Option<Table<'p>>, parent: &Field, step: &Snippet) -> Result<&'p Field> {
+    let name = name_of(step);
+    if let Some(table) = table {
+        let key = &table.key_fields()[0];
+        if name == names::POSITION && key.name() == name {
+            return Ok(key);
+        }
+    }
+    Err(step.error(parent.no_child(name).to_string()))
+}
+
+fn too_long(step: &Snippet) -> Error {
+    step.error(format!("a path can have {MAX_DEPTH} steps at most"))
+}
+
+/// Keeps the attempts that succeeded, and drops those that failed with a query error. If all of
+/// them did, it returns the first of those errors. Any other error is returned at once.
+pub(crate) fn those_that_fit<T>(attempts: impl Iterator<Item = Result<T>>) -> Result<Vec<T>> {
+    let mut successes = Vec::new();
+    let mut first_query_error = None;
+    for attempt in attempts {
+        match attempt {
+            Ok(success) => successes.push(success),
+            Err(error @ Error::Query(_)) => {
+                if first_query_error.is_none() {
+                    first_query_error = Some(error);
+                }
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    match first_query_error {
+        Some(error) if successes.is_empty() => Err(error),
+        _ => Ok(successes),
     }
 }
