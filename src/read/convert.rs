@@ -9,8 +9,8 @@ use lorepack_format::{EnumValue, Kind, ordinal};
 
 use crate::{Error, Field, List, Map, Record, Result, Text, Value};
 
-/// A type that [`Record::get`] can return.
-pub trait FromValue<'p>: Sized {
+/// A type that [`Record::get`] can return. This trait is sealed.
+pub trait FromValue<'p>: Sized + sealed::Sealed {
     /// Whether every value of `field`, null aside, can become this type.
     #[doc(hidden)]
     fn fits(field: &Field) -> bool;
@@ -47,6 +47,8 @@ fn refuse<T>(value: &Value<'_>, field: &Field) -> Error {
 
 macro_rules! from_value {
     ($target:ty, $kinds:pat $(if $fits:expr)?, $($value:pat => $converted:expr),+) => {
+        impl<'p> sealed::Sealed for $target {}
+
         impl<'p> FromValue<'p> for $target {
             #[inline]
             fn fits(field: &Field) -> bool {
@@ -139,6 +141,14 @@ pub(crate) use sealed::FromOrdinal;
 mod sealed {
     use lorepack_format::Kind;
 
+    pub trait Sealed {}
+
+    impl Sealed for String {}
+    impl Sealed for crate::Value<'_> {}
+    impl<T: Sealed> Sealed for Option<T> {}
+    impl<T: Sealed> Sealed for Vec<T> {}
+
+    /// A type that is decoded from an ordinal alone.
     pub trait FromOrdinal: Sized {
         /// What null reads as, if this type can hold it.
         const NULL: Option<Self> = None;

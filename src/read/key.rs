@@ -6,12 +6,18 @@ use lorepack_format::{File, Kind};
 use super::locate::{locate, rows_between};
 use crate::{Error, Field, Result, Scalar, Table};
 
-/// What [`Table::get`] takes: a value, a tuple of values, or a slice of [`Scalar`]s.
-pub trait Key<'a> {
+/// What [`Table::get`] takes: a value, a tuple of values, or a slice of [`Scalar`]s. This trait is sealed.
+pub trait Key<'a>: sealed::Sealed<'a> {
     /// Calls `find` with one value for each field of the key.
     #[doc(hidden)]
     fn with_fields<R>(self, find: impl FnOnce(&[Scalar<'a>]) -> R) -> R;
 }
+
+mod sealed {
+    pub trait Sealed<'a> {}
+}
+
+impl<'a, T: Into<Scalar<'a>>> sealed::Sealed<'a> for T {}
 
 impl<'a, T: Into<Scalar<'a>>> Key<'a> for T {
     #[inline(always)]
@@ -19,6 +25,8 @@ impl<'a, T: Into<Scalar<'a>>> Key<'a> for T {
         find(&[self.into()])
     }
 }
+
+impl<'a> sealed::Sealed<'a> for &[Scalar<'a>] {}
 
 impl<'a> Key<'a> for &[Scalar<'a>] {
     fn with_fields<R>(self, find: impl FnOnce(&[Scalar<'a>]) -> R) -> R {
@@ -28,6 +36,8 @@ impl<'a> Key<'a> for &[Scalar<'a>] {
 
 macro_rules! tuple_key {
     ($($part:ident $position:tt),*) => {
+        impl<'a, $($part: Into<Scalar<'a>>),*> sealed::Sealed<'a> for ($($part,)*) {}
+
         impl<'a, $($part: Into<Scalar<'a>>),*> Key<'a> for ($($part,)*) {
             fn with_fields<R>(self, find: impl FnOnce(&[Scalar<'a>]) -> R) -> R {
                 find(&[$(self.$position.into()),*])

@@ -15,8 +15,16 @@ pub struct Record<'p> {
     key: &'p [Field],
 }
 
-/// How [`Record::get`] is told which field to read: by name, or by a [`Field`] handle, which is quicker.
-pub trait FieldName {
+mod sealed {
+    pub trait Sealed {}
+
+    impl Sealed for &str {}
+    impl Sealed for &crate::Field {}
+}
+
+/// How [`Record::get`] is told which field to read: by name, or by a [`Field`] handle, which is
+/// quicker. This trait is sealed.
+pub trait FieldName: sealed::Sealed {
     /// Finds the field among those of `parent`.
     #[doc(hidden)]
     fn find_in(self, parent: &Field) -> Result<&Field>;

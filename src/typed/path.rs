@@ -25,8 +25,20 @@ impl<R, T, A> Clone for Path<R, T, A> {
 
 type Marker<T> = PhantomData<fn() -> T>;
 
-/// How many values a path leads to. Only a path to [`One`] can be sorted by.
-pub trait Arity {
+mod sealed {
+    pub trait Arity {}
+
+    impl Arity for super::One {}
+    impl Arity for super::Many {}
+
+    pub trait Searchable {}
+
+    impl Searchable for &str {}
+    impl Searchable for crate::Text<'_> {}
+}
+
+/// How many values a path leads to. Only a path to [`One`] can be sorted by. This trait is sealed.
+pub trait Arity: sealed::Arity {
     /// That of this path followed by another.
     type Then<Next: Arity>: Arity;
 }
@@ -165,8 +177,8 @@ impl<R, T: Searchable, A: Arity> Path<R, T, A> {
     );
 }
 
-/// A string or a text.
-pub trait Searchable: Comparable {}
+/// A string or a text. This trait is sealed.
+pub trait Searchable: Comparable + sealed::Searchable {}
 
 impl Searchable for &str {}
 
