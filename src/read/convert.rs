@@ -1,5 +1,5 @@
-//! From values to Rust types. Whether a type fits depends on the field's type, not on the value at hand, so a mistake
-//! shows on the first record rather than on a rare one.
+//! From values to Rust types. Whether a type fits depends on the field's type, not on the value at
+//! hand, so a mistake shows on the first record rather than on a rare one.
 
 use std::any::type_name;
 use std::marker::PhantomData;
@@ -20,6 +20,7 @@ pub trait FromValue<'p>: Sized + sealed::Sealed {
     fn from_value(value: Value<'p>, field: &Field) -> Result<Self>;
 }
 
+/// Fails unless `T` can hold every value of the field's type, null aside.
 #[inline]
 pub(super) fn check<'p, T: FromValue<'p>>(field: &Field) -> Result<()> {
     if T::fits(field) {
@@ -35,7 +36,7 @@ fn wrong_type<T>(field: &Field) -> Error {
 }
 
 #[cold]
-fn refuse<T>(value: &Value<'_>, field: &Field) -> Error {
+fn conversion_error<T>(value: &Value<'_>, field: &Field) -> Error {
     if let Value::Null = value {
         Error::Null {
             field: field.name().to_owned(),
@@ -45,6 +46,8 @@ fn refuse<T>(value: &Value<'_>, field: &Field) -> Error {
     }
 }
 
+/// Implements `FromValue`. It takes the Rust type, a pattern for the kinds of field that fit it,
+/// and the match arms that convert a `Value`.
 macro_rules! from_value {
     ($target:ty, $kinds:pat $(if $fits:expr)?, $($value:pat => $converted:expr),+) => {
         impl<'p> sealed::Sealed for $target {}
@@ -59,7 +62,7 @@ macro_rules! from_value {
             fn from_value(value: Value<'p>, field: &Field) -> Result<Self> {
                 match value {
                     $($value => Ok($converted),)+
-                    other => Err(refuse::<Self>(&other, field)),
+                    other => Err(conversion_error::<Self>(&other, field)),
                 }
             }
         }
@@ -68,7 +71,12 @@ macro_rules! from_value {
 
 from_value!(bool, Kind::Bool, Value::Bool(value) => value);
 from_value!(f32, Kind::F32, Value::F32(value) => value);
-from_value!(f64, Kind::F32 | Kind::F64, Value::F32(value) => value.into(), Value::F64(value) => value);
+from_value!(
+    f64,
+    Kind::F32 | Kind::F64,
+    Value::F32(value) => value.into(),
+    Value::F64(value) => value
+);
 from_value!(Text<'p>, Kind::Text { .. }, Value::Text(text) => text);
 from_value!(&'p EnumValue, Kind::Enum { .. }, Value::Enum(variant) => variant);
 from_value!(
@@ -76,7 +84,12 @@ from_value!(
     Kind::Struct | Kind::Union { .. } | Kind::Ref { .. },
     Value::Struct(record) | Value::Ref(record) => record
 );
-from_value!(List<'p>, Kind::List { .. }, Value::List(list) | Value::Map(Map { entries: list }) => list);
+from_value!(
+    List<'p>,
+    Kind::List { .. },
+    Value::List(list) => list,
+    Value::Map(map) => map.entries
+);
 from_value!(Map<'p>, Kind::List { is_map: true, .. }, Value::Map(map) => map);
 from_value!(
     &'p str,
@@ -157,6 +170,7 @@ mod sealed {
     }
 }
 
+/// Implements `FromOrdinal` for a type, from what looks like a closure.
 macro_rules! from_ordinal {
     ($target:ty, |$ordinal:ident, $kind:pat_param| $converted:expr) => {
         impl sealed::FromOrdinal for $target {
@@ -183,13 +197,15 @@ macro_rules! integers {
     ($($target:ty),*) => {$(
         from_value!(
             $target,
-            Kind::Int(int) if *int.range().start() >= Self::MIN.into() && *int.range().end() <= Self::MAX.into(),
+            Kind::Int(int) if *int.range().start() >= Self::MIN.into()
+                && *int.range().end() <= Self::MAX.into(),
             Value::Int(value) => value as Self
         );
     )*};
 }
 
-/// A signed ordinal differs from its number in bit 63 alone, which all of these either lack or never see set.
+/// Implements `FromOrdinal` as a cast. A signed number's ordinal differs from it only in bit 63.
+/// The narrower types drop that bit, and a `u64` reads only unsigned fields.
 macro_rules! truncated {
     ($($target:ty),*) => {$(from_ordinal!($target, |ordinal, _| ordinal as Self);)*};
 }
@@ -244,10 +260,14 @@ impl<T: Number> NumberField<T> {
 
     #[inline]
     pub(super) fn read(&self, row: Row<'_>) -> T {
-        let convert = |ordinal| T::from_ordinal(ordinal, self.field.stored_kind());
-        match T::NULL {
-            Some(null) => row.get(&self.slot).map_or(null, convert),
-            None => convert(row.get_present(&self.slot)),
+        let kind = self.field.stored_kind();
+        // `new` checked that the field is never null if `T` cannot hold null.
+        let Some(null) = T::NULL else {
+            return T::from_ordinal(row.get_present(&self.slot), kind);
+        };
+        match row.get(&self.slot) {
+            Some(ordinal) => T::from_ordinal(ordinal, kind),
+            None => null,
         }
     }
 }

@@ -1,3 +1,5 @@
+//! The tree of a table's fields. Each field loads its blocks at first use, and keeps them.
+
 use std::fmt;
 use std::sync::Arc;
 
@@ -9,10 +11,11 @@ use lorepack_suggest::suggest;
 use super::{DocumentCache, Lazy, lazily};
 use crate::{Error, FieldKind, Pack};
 
-/// The position of `$row`, which is no one's child.
+/// The `position` of `$row`, which has no parent.
 const POSITION_KEY: usize = usize::MAX;
 
-/// A field of a table or a struct: its description, and a handle that reads it without looking up its name.
+/// A field of a table or a struct: its description, and a handle that reads it without looking up
+/// its name.
 ///
 /// It is cheap to clone, and serves every language of the pack that it came from.
 #[derive(Clone)]
@@ -21,16 +24,20 @@ pub struct Field(Arc<Node>);
 struct Node {
     /// A list's element goes by the list's name, and a table's root by the table's.
     name: Arc<str>,
+    /// The name of its enum, struct or union, or for a ref, that of the target table.
     type_name: String,
     kind: Kind,
     optional: bool,
     /// Its place among its parent's children.
     position: usize,
     children: Vec<Field>,
+    /// Where its ordinal lies within a row.
     slot: Slot,
-    /// The rows that hold its slot: its table's records, or the elements of the nearest list around it.
+    /// The rows that hold its slot: its table's records, or the elements of the nearest list around
+    /// it.
     rows: Rows,
     file: Arc<File>,
+    /// The number under which the file's directory lists its blocks.
     owner: u32,
     values: Lazy<Option<Values>>,
     lists: Lazy<Lists>,
@@ -117,34 +124,22 @@ impl Field {
         }
     }
 
-    /// What is left inside all its lists: itself, if it is not a list.
+    /// The element of its innermost list, or the field itself if it is not a list.
     pub fn innermost(&self) -> &Self {
         self.element().map_or(self, Self::innermost)
     }
 
     /// Its type as a manifest writes it, such as `list<ref<item>>`.
     pub fn type_name(&self) -> String {
-        format!(
-            "{}{}",
-            self.kind(),
-            if self.is_optional() { "?" } else { "" }
-        )
+        let suffix = if self.is_optional() { "?" } else { "" };
+        format!("{}{suffix}", self.kind())
     }
 
     /// Builds a table's tree of fields.
-    pub(super) fn root(file: &Arc<File>, table: u16, name: &str, def: NodeDef) -> Result<Self> {
+    pub(super) fn root(file: &Arc<File>, table: u16, name: &str, mut def: NodeDef) -> Result<Self> {
         let rows = file.required(NodeDef::owner(table, def.number), def.nodes_in_row())?;
-        Self::new(
-            file,
-            table,
-            NodeDef {
-                type_name: name.to_owned(),
-                ..def
-            },
-            name.into(),
-            0,
-            rows,
-        )
+        def.type_name = name.to_owned();
+        Self::new(file, table, def, name.into(), 0, rows)
     }
 
     /// The stand-in for the key of a table whose rows are keyed by position.
@@ -179,24 +174,25 @@ impl Field {
     ) -> Result<Self> {
         rows.check_slot(&def.slot)?;
         let is_list = matches!(def.kind, Kind::List { .. });
-        let load_child = |(position, child): (usize, NodeDef)| {
-            let (name, rows) = if is_list {
-                (
-                    Arc::clone(&name),
-                    file.required(NodeDef::owner(table, child.number), child.nodes_in_row())?,
-                )
+        let mut children = Vec::with_capacity(def.children.len());
+        for (index, child) in def.children.into_iter().enumerate() {
+            // A list's elements have rows of their own, while a struct's members share its rows.
+            let child_rows = if is_list {
+                file.required(NodeDef::owner(table, child.number), child.nodes_in_row())?
             } else {
-                (child.name.as_str().into(), rows.clone())
+                rows.clone()
             };
-            Self::new(file, table, child, name, position, rows)
-        };
+            let child_name = if is_list {
+                Arc::clone(&name)
+            } else {
+                child.name.as_str().into()
+            };
+            children.push(Self::new(
+                file, table, child, child_name, index, child_rows,
+            )?);
+        }
         Ok(Self(Arc::new(Node {
-            children: def
-                .children
-                .into_iter()
-                .enumerate()
-                .map(load_child)
-                .collect::<Result<_>>()?,
+            children,
             name,
             type_name: def.type_name,
             kind: def.kind,
@@ -221,7 +217,8 @@ impl Field {
             .ok_or_else(|| self.no_child(name))
     }
 
-    /// Its fields with this name. A union has several where its variants give the name different types.
+    /// Its fields with this name. A union has several where its variants give the name different
+    /// types.
     pub(crate) fn namesakes(&self, name: &str) -> impl Iterator<Item = &Self> {
         self.fields()
             .iter()
@@ -242,6 +239,7 @@ impl Field {
         }
     }
 
+    /// Whether the two handles are for the same field of the same open pack.
     #[inline]
     pub(crate) fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
@@ -252,6 +250,7 @@ impl Field {
         std::ptr::eq(&*self.0.file, pack.data_file())
     }
 
+    /// The error for using this handle with another table, struct or pack.
     #[cold]
     pub(super) fn foreign(&self) -> Error {
         Error::ForeignHandle {
@@ -259,14 +258,11 @@ impl Field {
         }
     }
 
-    /// The same field, borrowed from `parent`, if that is whose it is.
+    /// The same field, borrowed from `parent`, or `None` if it is not a child of `parent`.
     #[inline]
     pub(super) fn as_child_of<'p>(&self, parent: &'p Self) -> Option<&'p Self> {
-        parent
-            .0
-            .children
-            .get(self.0.position)
-            .filter(|child| child.is(self))
+        let child = parent.0.children.get(self.0.position)?;
+        if child.is(self) { Some(child) } else { None }
     }
 
     /// The same field, borrowed from the `pack` that it came from.
@@ -275,17 +271,17 @@ impl Field {
         if self.0.position == POSITION_KEY {
             return Ok(&table.key_fields()[0]);
         }
-        // Nodes are numbered in order, so it lies within the last child that does not come after it.
+        // Fields are numbered in preorder, so this one lies within the last child whose number is
+        // not above its own. If no child is like that, the walk has arrived.
         let mut field = table.root();
-        while let Some(child) = field.0.children[..field
-            .0
-            .children
-            .partition_point(|it| it.0.owner <= self.0.owner)]
-            .last()
-        {
-            field = child;
+        loop {
+            let children = &field.0.children;
+            let not_above = children.partition_point(|child| child.owner() <= self.owner());
+            if not_above == 0 {
+                return Ok(field);
+            }
+            field = &children[not_above - 1];
         }
-        Ok(field)
     }
 
     #[inline]
@@ -304,38 +300,45 @@ impl Field {
         Ok(self.rows().get(row)?.get(self.slot()))
     }
 
-    /// An ordinal that stands for a row of another table, or for one of the field's strings.
+    /// Checks an ordinal that stands for one of `count` things: the rows of another table, or the
+    /// field's strings.
     #[inline]
-    pub(crate) fn as_id(&self, ordinal: u64, universe: u32) -> Result<u32> {
-        let id = u32::try_from(ordinal).ok().filter(|&id| id < universe);
-        id.ok_or_else(|| self.rows().malformed("a record points to nothing"))
+    pub(crate) fn as_id(&self, ordinal: u64, count: u32) -> Result<u32> {
+        match u32::try_from(ordinal) {
+            Ok(id) if id < count => Ok(id),
+            _ => Err(self.rows().malformed("a record points to nothing")),
+        }
     }
 
     /// Its value block, if it is indexed.
     #[inline]
     pub(crate) fn values(&self) -> Result<Option<&Values>> {
-        lazily(&self.0.values, || {
+        let values = lazily(&self.0.values, || {
             self.0.file.optional(self.0.owner, self.rows().count())
-        })
-        .map(Option::as_ref)
+        })?;
+        Ok(values.as_ref())
     }
 
-    /// For a list only.
+    /// The block that maps its rows to their elements. The field must be a list.
     #[inline]
     pub(crate) fn lists(&self) -> Result<&Lists> {
-        let counts = || (self.rows().count(), self.0.children[0].rows().count());
         lazily(&self.0.lists, || {
-            self.0.file.required(self.0.owner, counts())
+            let row_count = self.rows().count();
+            let element_count = self.0.children[0].rows().count();
+            self.0
+                .file
+                .required(self.0.owner, (row_count, element_count))
         })
     }
 
-    /// For a string or JSON only: its distinct values.
+    /// Its distinct values, sorted. The field must be a string or JSON.
     #[inline]
     pub(crate) fn strings(&self) -> Result<&Blobs> {
-        lazily(&self.0.strings, || self.0.file.required(self.0.owner, ())).map(|strings| &strings.0)
+        let strings = lazily(&self.0.strings, || self.0.file.required(self.0.owner, ()))?;
+        Ok(&strings.0)
     }
 
-    /// For a string only.
+    /// What searches have cached about its strings. The field must be a string.
     pub(super) fn cache(&self) -> &DocumentCache {
         &self.0.cache
     }

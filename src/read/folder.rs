@@ -1,6 +1,7 @@
 //! The folder that a pack came from. A build or a patch can replace its files at any time.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -14,13 +15,21 @@ use lorepack_format::{File, FileKind, MAX_FILE_LEN};
 use super::language::Language;
 use crate::{Error, Mapping, Result};
 
+/// How a file's bytes get into memory.
+#[derive(Clone, Copy)]
+pub(super) enum Access {
+    Map,
+    Copy,
+}
+
+/// The folder of a pack, from which its files are opened as they are needed.
 #[derive(Clone)]
-pub(super) struct Folder {
+pub(super) struct PackDir {
     path: PathBuf,
-    is_mapped: bool,
-    /// What `holds_another_language` found for each tag, and in which version of its file. Finding out can mean
-    /// copying the whole file.
-    inspected: Arc<Mutex<HashMap<String, (Stamp, bool)>>>,
+    access: Access,
+    /// Caches the answer of `holds_another_language` for each tag, with the identity of the file
+    /// that was read. Finding the answer can mean copying the whole file.
+    inspected: Arc<Mutex<HashMap<String, (FileIdentity, bool)>>>,
 }
 
 /// The tags in the names of a folder's language files, sorted.
@@ -31,16 +40,16 @@ pub(super) struct LanguageFiles {
     pub stray: Vec<String>,
 }
 
-/// What tells a file from one that replaces it.
+/// The metadata that tells a file apart from one that replaces it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Stamp {
+pub(crate) struct FileIdentity {
     len: u64,
     modified: Option<SystemTime>,
     #[cfg(unix)]
     inode: u64,
 }
 
-impl Stamp {
+impl FileIdentity {
     fn of(metadata: &fs::Metadata) -> Self {
         Self {
             len: metadata.len(),
@@ -51,70 +60,93 @@ impl Stamp {
     }
 }
 
-impl Folder {
-    pub fn new(path: &Path, is_mapped: bool) -> Self {
+impl PackDir {
+    pub fn new(path: &Path, access: Access) -> Self {
         Self {
             path: path.to_owned(),
-            is_mapped,
+            access,
             inspected: Arc::default(),
         }
     }
 
-    pub fn load(&self, name: &str, kind: FileKind) -> Result<(File, Stamp)> {
+    /// Opens the file `name`, and returns it with its identity.
+    pub fn load(&self, name: &str, kind: FileKind) -> Result<(File, FileIdentity)> {
         let path = self.path.join(name);
-        let failed = |cause| Error::io(&path, cause);
+        let io_error = |cause| Error::io(&path, cause);
         let open = |path: &Path| {
-            fs::File::open(path).and_then(|file| Ok((Stamp::of(&file.metadata()?), file)))
+            let file = fs::File::open(path)?;
+            Ok((FileIdentity::of(&file.metadata()?), file))
         };
-        let (stamp, mut file) = self.current(name, open).map_err(failed)?;
-        if stamp.len > MAX_FILE_LEN {
-            return Err(failed(io::Error::other(format!(
+        let (identity, mut file) = self.find_current(name, open).map_err(io_error)?;
+        if identity.len > MAX_FILE_LEN {
+            let problem = format!(
                 "it has {} bytes, and the limit is {MAX_FILE_LEN}",
-                stamp.len
-            ))));
+                identity.len
+            );
+            return Err(io_error(io::Error::other(problem)));
         }
-        let (name, mut bytes) = (path.display().to_string(), Vec::new());
-        let file = if self.is_mapped {
-            File::open(name, Mapping::new(&file).map_err(failed)?, kind)?
-        } else {
-            file.read_to_end(&mut bytes).map_err(failed)?;
-            File::open(name, bytes, kind)?
+
+        let display_name = path.display().to_string();
+        let file = match self.access {
+            Access::Map => {
+                let mapping = Mapping::new(&file).map_err(io_error)?;
+                File::open(display_name, mapping, kind)?
+            }
+            Access::Copy => {
+                let mut bytes = Vec::new();
+                file.read_to_end(&mut bytes).map_err(io_error)?;
+                File::open(display_name, bytes, kind)?
+            }
         };
-        Ok((file, stamp))
+        Ok((file, identity))
     }
 
-    /// The stamp that the file `name` has now, if it is there.
-    pub fn stamp(&self, name: &str) -> Option<Stamp> {
-        self.current(name, |path| Ok((Stamp::of(&fs::metadata(path)?), ())))
-            .ok()
-            .map(|(stamp, ())| stamp)
+    /// The identity that the file `name` has now, if it is there.
+    pub fn identity(&self, name: &str) -> Option<FileIdentity> {
+        let inspect = |path: &Path| Ok((FileIdentity::of(&fs::metadata(path)?), ()));
+        let (identity, ()) = self.find_current(name, inspect).ok()?;
+        Some(identity)
     }
 
-    /// A pending file comes first. It is only ever moved from there into place, so looking in this order cannot miss it.
-    fn current<T>(
+    /// Calls `find` on the current version of the file `name`.
+    ///
+    /// While a pack is being replaced, its new files wait in the pending folder, where an empty
+    /// file means that the file is removed. A file only ever moves from there into place, so
+    /// looking there first cannot miss it.
+    fn find_current<T>(
         &self,
         name: &str,
-        find: impl Fn(&Path) -> io::Result<(Stamp, T)>,
-    ) -> io::Result<(Stamp, T)> {
-        match find(&self.path.join(PENDING_FOLDER).join(name)) {
-            Ok((Stamp { len: 0, .. }, _)) => Err(io::ErrorKind::NotFound.into()),
+        find: impl Fn(&Path) -> io::Result<(FileIdentity, T)>,
+    ) -> io::Result<(FileIdentity, T)> {
+        let pending = self.path.join(PENDING_FOLDER).join(name);
+        match find(&pending) {
+            Ok((identity, _)) if identity.len == 0 => Err(io::ErrorKind::NotFound.into()),
             Err(error) if is_absence(&error) => find(&self.path.join(name)),
-            found => found,
+            outcome => outcome,
         }
     }
 
-    /// The language with this tag, if the folder has its file. `data` is the stamp of the data file that is open.
-    pub fn language(&self, tag: &str, shape: Shape, data: Stamp) -> Result<Option<Language>> {
+    /// The language with this tag, if the folder has its file. `data` is the identity of the data
+    /// file that is open.
+    pub fn language(
+        &self,
+        tag: &str,
+        shape: Shape,
+        data: FileIdentity,
+    ) -> Result<Option<Language>> {
         if !names::is_language_tag(tag) {
             return Ok(None);
         }
         let loaded = self.load(&names::language_file(tag), FileKind::Language);
-        // Texts of another build can pair too, so these must come from beside the very data that is open.
+        // The texts of another build can pair with this data too. So make sure that the file was
+        // found beside the very data file that is open.
         self.check_data_is(data)?;
-        let language = match loaded {
+        let (file, identity) = match loaded {
+            Ok(loaded) => loaded,
             Err(Error::Io { cause, .. }) if is_absence(&cause) => return Ok(None),
-            loaded => loaded.and_then(|(file, stamp)| Language::open(file, shape, Some(stamp)))?,
+            Err(error) => return Err(error),
         };
+        let language = Language::open(file, shape, Some(identity))?;
         if !language.info.tag.eq_ignore_ascii_case(tag) {
             return Err(Error::WrongLanguage {
                 file: language.file.name().to_owned(),
@@ -124,9 +156,9 @@ impl Folder {
         Ok(Some(language))
     }
 
-    /// Fails if the data file is no longer the one with this stamp.
-    pub fn check_data_is(&self, data: Stamp) -> Result<()> {
-        if self.stamp(DATA_FILE) != Some(data) {
+    /// Fails if the data file is no longer the one with this identity.
+    pub fn check_data_is(&self, data: FileIdentity) -> Result<()> {
+        if self.identity(DATA_FILE) != Some(data) {
             return Err(Error::Replaced {
                 folder: self.path.clone(),
             });
@@ -134,7 +166,8 @@ impl Folder {
         Ok(())
     }
 
-    /// The language files that are there now. `built` is the data file's list of languages, if it has one.
+    /// The language files that are there now. `built` is the data file's list of languages, if it
+    /// has one.
     pub fn language_files(&self, built: Option<&BuiltLanguages>) -> Result<LanguageFiles> {
         let mut present = self.present_tags()?;
         present.sort_unstable();
@@ -154,45 +187,54 @@ impl Folder {
         Ok(files)
     }
 
-    /// Whether the file named after `tag` is a renamed copy. One that cannot be read is not: using it reports the damage.
+    /// Whether the file named after `tag` is a renamed copy of another language's file. A file that
+    /// cannot be read counts as the pack's own, so that using it reports the damage.
     fn holds_another_language(&self, tag: &str) -> bool {
         let name = names::language_file(tag);
         let mut inspected = self
             .inspected
             .lock()
             .unwrap_or_else(PoisonError::into_inner);
-        if let Some(&(stamp, answer)) = inspected.get(tag) {
-            if self.stamp(&name) == Some(stamp) {
+        if let Some(&(identity, answer)) = inspected.get(tag) {
+            if self.identity(&name) == Some(identity) {
                 return answer;
             }
         }
-        let Ok((file, stamp)) = self.load(&name, FileKind::Language) else {
+        let Ok((file, identity)) = self.load(&name, FileKind::Language) else {
             return false;
         };
         let answer = file
             .required::<LanguageInfo>(0, ())
             .is_ok_and(|info| !info.tag.eq_ignore_ascii_case(tag));
-        inspected.insert(tag.to_owned(), (stamp, answer));
+        inspected.insert(tag.to_owned(), (identity, answer));
         answer
     }
 
-    /// The tags of the language files that are there now, in any order and perhaps twice.
+    /// The tags of the language files that are there now, in any order and perhaps with duplicates.
     fn present_tags(&self) -> Result<Vec<String>> {
-        let list = |path: &Path| {
-            fs::read_dir(path)?
-                .map(|it| Ok(it?.file_name()))
-                .collect::<io::Result<Vec<_>>>()
-        };
-        let mut files = list(&self.path.join(PENDING_FOLDER)).unwrap_or_default();
-        files.extend(list(&self.path).map_err(|cause| Error::io(&self.path, cause))?);
-        let tags = files
-            .iter()
-            .filter_map(|name| names::language_of_file(name.to_str()?));
-        Ok(tags
-            .filter(|tag| self.stamp(&names::language_file(tag)).is_some())
-            .map(str::to_owned)
-            .collect())
+        let mut files = file_names(&self.path.join(PENDING_FOLDER)).unwrap_or_default();
+        files.extend(file_names(&self.path).map_err(|cause| Error::io(&self.path, cause))?);
+
+        let mut tags = Vec::new();
+        for file in &files {
+            let Some(tag) = file.to_str().and_then(names::language_of_file) else {
+                continue;
+            };
+            // A pending replacement may remove a file that is still listed.
+            if self.identity(&names::language_file(tag)).is_some() {
+                tags.push(tag.to_owned());
+            }
+        }
+        Ok(tags)
     }
+}
+
+fn file_names(folder: &Path) -> io::Result<Vec<OsString>> {
+    let mut names = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        names.push(entry?.file_name());
+    }
+    Ok(names)
 }
 
 fn is_absence(error: &io::Error) -> bool {

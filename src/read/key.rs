@@ -1,4 +1,4 @@
-//! From keys to rows.
+//! Finds the row that has a key.
 
 use lorepack_format::blocks::{KeyHash, KeyIndex, Slot};
 use lorepack_format::{File, Kind};
@@ -6,7 +6,8 @@ use lorepack_format::{File, Kind};
 use super::locate::{locate, rows_between};
 use crate::{Error, Field, Result, Scalar, Table};
 
-/// What [`Table::get`] takes: a value, a tuple of values, or a slice of [`Scalar`]s. This trait is sealed.
+/// What [`Table::get`] takes: a value, a tuple of values, or a slice of [`Scalar`]s. This trait is
+/// sealed.
 pub trait Key<'a>: sealed::Sealed<'a> {
     /// Calls `find` with one value for each field of the key.
     #[doc(hidden)]
@@ -52,23 +53,27 @@ tuple_key!(A 0, B 1, C 2, D 3);
 
 /// The quickest way from a table's key to its row.
 pub(super) enum KeyFinder {
+    /// An index that maps an ordinal straight to its row.
     Direct(KeyIndex),
+    /// A perfect hash. It gives a row for any key, so that row's key must be compared.
     Hashed(KeyHash),
-    /// The rows are sorted by key.
+    /// No index. The rows are sorted by key.
     BinarySearch,
 }
 
 impl KeyFinder {
     pub fn load(file: &File, owner: u32, row_count: u32) -> lorepack_format::Result<Self> {
-        Ok(match file.optional(owner, row_count)? {
-            Some(index) => Self::Direct(index),
-            None => file
-                .optional(owner, row_count)?
-                .map_or(Self::BinarySearch, Self::Hashed),
-        })
+        if let Some(index) = file.optional(owner, row_count)? {
+            return Ok(Self::Direct(index));
+        }
+        if let Some(hash) = file.optional(owner, row_count)? {
+            return Ok(Self::Hashed(hash));
+        }
+        Ok(Self::BinarySearch)
     }
 }
 
+/// The row with this key. One integer and one string, the common keys, each have a fast path.
 #[inline(always)]
 pub(super) fn find_row(table: Table<'_>, key: &[Scalar<'_>]) -> Result<Option<u32>> {
     if let ([Scalar::Int(value)], Some((bias, slot))) = (key, table.integer_key()) {
@@ -87,7 +92,7 @@ pub(super) fn find_row(table: Table<'_>, key: &[Scalar<'_>]) -> Result<Option<u3
     }
 }
 
-/// For a key of one field, in `slot`, that is not a string.
+/// The row whose key has this ordinal. The key must be one field, in `slot`, that is not a string.
 #[inline(always)]
 pub(super) fn row_of_ordinal(
     table: Table<'_>,
@@ -99,15 +104,16 @@ pub(super) fn row_of_ordinal(
         KeyFinder::Hashed(hash) => hash.candidate(KeyHash::of_ordinal(ordinal))?,
         KeyFinder::BinarySearch => {
             let ordinals = ordinal.into()..i128::from(ordinal) + 1;
-            return Ok(
-                rows_between(&table.key_fields()[0], 0..table.row_count(), &ordinals)?.next(),
-            );
+            let mut rows = rows_between(&table.key_fields()[0], 0..table.row_count(), &ordinals)?;
+            return Ok(rows.next());
         }
     };
-    Ok((table.root().rows().get(row)?.get_present(slot) == ordinal).then_some(row))
+    let found = table.root().rows().get(row)?.get_present(slot);
+    Ok(if found == ordinal { Some(row) } else { None })
 }
 
-/// For a key of one string `field`. Its strings are in the order of its rows.
+/// The row whose key is this string. The key must be the one string `field`. Both the rows and the
+/// field's strings are sorted by it, so a string's index is its row.
 #[inline]
 pub(super) fn row_of_string(
     table: Table<'_>,
@@ -119,9 +125,11 @@ pub(super) fn row_of_string(
         return Ok(strings.equal_range(key)?.next());
     };
     let row = hash.candidate(KeyHash::of_string(key))?;
-    Ok((strings.get(row)? == key).then_some(row))
+    let found = strings.get(row)?;
+    Ok(if found == key { Some(row) } else { None })
 }
 
+/// The row with a key of any type. Each field of the key narrows the rows by binary search.
 fn search_row(table: Table<'_>, key: &[Scalar<'_>]) -> Result<Option<u32>> {
     let wrong_key = |problem| Error::WrongKey {
         owner: table.name().to_owned(),
@@ -143,8 +151,10 @@ fn search_row(table: Table<'_>, key: &[Scalar<'_>]) -> Result<Option<u32>> {
         let is_indexed = fields.len() == 1
             && !ordinals.is_empty()
             && !matches!(field.stored_kind(), Kind::String);
-        if let Some(ordinal) = u64::try_from(ordinals.start).ok().filter(|_| is_indexed) {
-            return Ok(row_of_ordinal(table, field.slot(), ordinal)?);
+        if is_indexed {
+            if let Ok(ordinal) = u64::try_from(ordinals.start) {
+                return Ok(row_of_ordinal(table, field.slot(), ordinal)?);
+            }
         }
         rows = rows_between(field, rows, &ordinals)?;
     }

@@ -1,3 +1,5 @@
+//! The public description of a field's type.
+
 use std::fmt;
 
 use crate::{EnumValue, Field, IntType, Variant};
@@ -22,7 +24,7 @@ pub enum FieldKind<'a> {
     Enum {
         /// The enum's name.
         name: &'a str,
-        /// Its values, by rising number.
+        /// Its values, by ascending number.
         values: &'a [EnumValue],
     },
     /// A record of some table.
@@ -55,7 +57,8 @@ pub enum FieldKind<'a> {
     Union {
         /// The union's name.
         name: &'a str,
-        /// The tag, which is an enum, and then the variants' fields. Those with the same name and type are one.
+        /// The tag, which is an enum, and then the variants' fields. Variants share a field that
+        /// has the same name and type in each.
         fields: &'a [Field],
         /// What each of the tag's values holds, in the same order.
         variants: &'a [Variant],

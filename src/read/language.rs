@@ -1,27 +1,41 @@
+//! One language's file, and the text columns in it.
+
 use lorepack_format::blocks::{LanguageInfo, Shape, Texts, Values};
 use lorepack_format::{File, FileKind};
 
-use super::folder::Stamp;
-use super::{DocumentCache, Lazy, Shelf, lazily, shelf};
+use super::folder::FileIdentity;
+use super::{DocumentCache, Lazy, LazyVec, lazily, lazy_vec};
 use crate::{Error, Result};
 
 /// An open language file.
 pub(crate) struct Language {
     pub file: File,
     pub info: LanguageInfo,
-    /// If it came from a folder.
-    pub stamp: Option<Stamp>,
-    columns: Lazy<Shelf<ColumnBlocks>>,
+    /// The file's identity, if it came from a folder.
+    pub identity: Option<FileIdentity>,
+    columns: Lazy<LazyVec<ColumnBlocks>>,
 }
 
+/// The decoded blocks of one text column.
 struct ColumnBlocks {
     texts: Texts,
     ranks: Lazy<Option<Values>>,
     cache: DocumentCache,
 }
 
+impl ColumnBlocks {
+    fn load(file: &File, number: u32, row_count: u32) -> lorepack_format::Result<Self> {
+        Ok(Self {
+            texts: file.required(number, row_count)?,
+            ranks: Lazy::new(),
+            cache: DocumentCache::default(),
+        })
+    }
+}
+
 impl Language {
-    pub fn open(file: File, shape: Shape, stamp: Option<Stamp>) -> Result<Self> {
+    /// Fails unless the file pairs with a data file of this `shape`.
+    pub fn open(file: File, shape: Shape, identity: Option<FileIdentity>) -> Result<Self> {
         let info: LanguageInfo = file.required(0, ())?;
         if info.shape != shape {
             return Err(Error::Mispaired {
@@ -31,17 +45,14 @@ impl Language {
         Ok(Self {
             file,
             info,
-            stamp,
+            identity,
             columns: Lazy::new(),
         })
     }
 
     pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + 'static, shape: Shape) -> Result<Self> {
-        Self::open(
-            File::open("the language file".to_owned(), bytes, FileKind::Language)?,
-            shape,
-            None,
-        )
+        let file = File::open("the language file".to_owned(), bytes, FileKind::Language)?;
+        Self::open(file, shape, None)
     }
 
     /// Text column `number`, which must have `row_count` rows.
@@ -54,15 +65,9 @@ impl Language {
         // Every column has a block at least, so there are no more columns than blocks.
         let columns = self
             .columns
-            .get_or_init(|| Box::new(shelf(self.file.block_count())));
-        let blocks = lazily(columns.get(number as usize).ok_or_else(mismatch)?, || {
-            let texts = self.file.required(number, row_count);
-            texts.map(|texts| ColumnBlocks {
-                texts,
-                ranks: Lazy::new(),
-                cache: DocumentCache::default(),
-            })
-        })?;
+            .get_or_init(|| Box::new(lazy_vec(self.file.block_count())));
+        let cell = columns.get(number as usize).ok_or_else(mismatch)?;
+        let blocks = lazily(cell, || ColumnBlocks::load(&self.file, number, row_count))?;
         if blocks.texts.written.count() != row_count {
             return Err(mismatch());
         }
@@ -90,12 +95,11 @@ impl<'p> TextColumn<'p> {
 
     /// The value block of the texts' ranks, if the field is indexed.
     pub fn values(self) -> lorepack_format::Result<Option<&'p Values>> {
-        let load = || {
-            self.language
-                .file
-                .optional(self.number, self.texts().written.count())
-        };
-        lazily(&self.blocks.ranks, load).map(Option::as_ref)
+        let ranks = lazily(&self.blocks.ranks, || {
+            let row_count = self.texts().written.count();
+            self.language.file.optional(self.number, row_count)
+        })?;
+        Ok(ranks.as_ref())
     }
 
     pub(super) fn cache(self) -> &'p DocumentCache {

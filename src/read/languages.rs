@@ -6,25 +6,35 @@ use lorepack_format::blocks::{BuiltLanguages, Shape};
 use lorepack_format::names;
 use lorepack_suggest::suggest;
 
-use super::folder::Folder;
+use super::folder::PackDir;
 use super::language::Language;
 use super::pack::Origin;
 use crate::{Error, Pack, Result};
 
 impl Pack {
-    /// The same pack in another of its [`languages`](Self::languages), whatever the case of `tag`. The data file is
-    /// not opened again, and if it has been replaced in its folder, the error is [`Error::Replaced`].
+    /// The same pack in another of its [`languages`](Self::languages), whatever the case of `tag`.
+    /// The data file is not opened again.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::UnknownLanguage`] if the pack lacks the language, or its file is not installed.
+    /// - [`Error::Replaced`] if the data file has been replaced in its folder.
+    /// - [`Error::Mispaired`] if the language's file does not pair with the data.
+    /// - [`Error::OutdatedLanguage`] if it was added from bytes that pair only with older data.
+    /// - [`Error::WrongLanguage`] if the file holds another language than its name says.
+    /// - [`Error::Io`] or [`Error::File`] if the file cannot be opened, or is damaged.
     pub fn with_language(&self, tag: &str) -> Result<Self> {
         if self.language() == Some(tag) {
             return Ok(self.clone());
         }
         if let Some(language) = self.find_language(tag)? {
-            return Ok(self.speaking(language));
+            return Ok(self.in_language(language));
         }
         let known = self.languages()?;
-        if let Some(respelt) = known.iter().find(|it| it.eq_ignore_ascii_case(tag)) {
-            if let Some(language) = self.find_language(respelt)? {
-                return Ok(self.speaking(language));
+        // The pack may spell the tag in another case.
+        if let Some(known_tag) = known.iter().find(|other| other.eq_ignore_ascii_case(tag)) {
+            if let Some(language) = self.find_language(known_tag)? {
+                return Ok(self.in_language(language));
             }
         }
         if self.added_language(tag).is_some() {
@@ -48,14 +58,19 @@ impl Pack {
 
     /// The same pack in the language whose `text.TAG.lore` these bytes are.
     ///
-    /// The pack that it gives, and those that come from that one, have it among their [`languages`](Self::languages),
-    /// in place of any other file of that language.
+    /// The pack that it gives, and those that come from that one, have it among their
+    /// [`languages`](Self::languages), in place of any other file of that language.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::File`] if the bytes are not a usable language file, and [`Error::Mispaired`] if
+    /// they do not pair with the data.
     pub fn with_language_bytes(
         &self,
         texts: impl AsRef<[u8]> + Send + Sync + 'static,
     ) -> Result<Self> {
         let language = Arc::new(Language::from_bytes(texts, self.shape())?);
-        let mut pack = self.speaking(Arc::clone(&language));
+        let mut pack = self.in_language(Arc::clone(&language));
         pack.added
             .retain(|earlier| !earlier.info.tag.eq_ignore_ascii_case(&language.info.tag));
         pack.added.push(language);
@@ -69,22 +84,23 @@ impl Pack {
 
     /// The tag of the language in which texts are read, if there is one.
     pub fn language(&self) -> Option<&str> {
-        self.language
-            .as_ref()
-            .ok()
-            .map(|language| language.info.tag.as_str())
+        let language = self.language.as_ref().ok()?;
+        Some(&language.info.tag)
     }
 
-    /// The tags of the languages that it can switch to, sorted: those that are installed in its folder now, and those
-    /// that it was given as bytes. A stray file, such as `text.fr-old.lore`, is not a language.
+    /// The tags of the languages that it can switch to, sorted: those that are installed in its
+    /// folder now, and those that it was given as bytes. A stray file, such as `text.fr-old.lore`,
+    /// is not a language.
     pub fn languages(&self) -> Result<Vec<String>> {
         let mut tags = match &self.data.origin {
             Origin::Folder(folder, _) => {
-                folder
-                    .language_files(self.built_block()?.as_ref())?
-                    .installed
+                let built = self.built_block()?;
+                folder.language_files(built.as_ref())?.installed
             }
-            Origin::Bytes(languages) => languages.iter().map(|it| it.info.tag.clone()).collect(),
+            Origin::Bytes(languages) => languages
+                .iter()
+                .map(|language| language.info.tag.clone())
+                .collect(),
         };
         for language in &self.added {
             if language.info.shape == self.shape() {
@@ -96,8 +112,8 @@ impl Pack {
         Ok(tags)
     }
 
-    /// The tags of all the languages that it was built with, installed or not, sorted. A pack from lorepack 0.1.0 does
-    /// not record them, and gives `None`.
+    /// The tags of all the languages that it was built with, installed or not, sorted. A pack from
+    /// lorepack 0.1.0 does not record them, and gives `None`.
     pub fn built_languages(&self) -> Result<Option<Vec<String>>> {
         Ok(self.built_block()?.map(|BuiltLanguages(tags)| tags))
     }
@@ -109,11 +125,16 @@ impl Pack {
         let mut tags = self
             .built_languages()?
             .unwrap_or_else(|| vec![self.default_language().to_owned()]);
-        tags.retain(|tag| !installed.iter().any(|it| it.eq_ignore_ascii_case(tag)));
+        tags.retain(|tag| {
+            !installed
+                .iter()
+                .any(|other| other.eq_ignore_ascii_case(tag))
+        });
         Ok(tags)
     }
 
-    /// The names of the files in its folder that are named like language files, and are not part of it.
+    /// The names of the files in its folder that are named like language files, and are not part of
+    /// it.
     #[doc(hidden)]
     pub fn stray_files(&self) -> Result<Vec<String>> {
         let Origin::Folder(folder, _) = &self.data.origin else {
@@ -127,26 +148,28 @@ impl Pack {
             .collect())
     }
 
+    /// Switches a newly opened pack to its default language. If that fails, the error is kept until
+    /// a text is read.
     pub(super) fn in_default_language(&self) -> Self {
-        match (
-            self.with_language(self.default_language()),
-            &self.data.origin,
-        ) {
-            (Ok(pack), _) => pack,
-            (Err(Error::UnknownLanguage { .. }), Origin::Bytes(languages)) => {
-                match languages.first() {
-                    Some(first) => self.speaking(Arc::clone(first)),
-                    None => self.clone(),
-                }
-            }
-            (Err(error), _) => Self {
+        let error = match self.with_language(self.default_language()) {
+            Ok(pack) => return pack,
+            Err(error) => error,
+        };
+        match (&error, &self.data.origin) {
+            // A pack from bytes that lacks its default language starts in the first that it has.
+            (Error::UnknownLanguage { .. }, Origin::Bytes(languages)) => match languages.first() {
+                Some(first) => self.in_language(Arc::clone(first)),
+                None => self.clone(),
+            },
+            _ => Self {
                 language: Err(Arc::new(error)),
                 ..self.clone()
             },
         }
     }
 
-    /// Carries the language of an `earlier` pack, and those that were added to it, over to this newly opened one.
+    /// Carries the language of an `earlier` pack, and those that were added to it, over to this
+    /// newly opened one.
     pub(super) fn in_language_of(mut self, earlier: &Self) -> Result<Self> {
         self.added.clone_from(&earlier.added);
         let Some(tag) = earlier.language() else {
@@ -161,31 +184,33 @@ impl Pack {
         }
     }
 
+    /// The language with this tag: one that was added from bytes, or else one from the pack's
+    /// origin.
     fn find_language(&self, tag: &str) -> Result<Option<Arc<Language>>> {
-        if let Some(added) = self
-            .added_language(tag)
-            .filter(|added| added.info.shape == self.shape())
-        {
-            return Ok(Some(Arc::clone(added)));
+        if let Some(added) = self.added_language(tag) {
+            if added.info.shape == self.shape() {
+                return Ok(Some(Arc::clone(added)));
+            }
         }
         match &self.data.origin {
-            Origin::Folder(folder, data) => {
-                if self.is_foreign(folder, tag)? {
-                    folder.check_data_is(*data)?;
+            Origin::Folder(folder, data_identity) => {
+                if self.is_stray(folder, tag)? {
+                    folder.check_data_is(*data_identity)?;
                     return Ok(None);
                 }
-                Ok(folder.language(tag, self.shape(), *data)?.map(Arc::new))
+                let language = folder.language(tag, self.shape(), *data_identity)?;
+                Ok(language.map(Arc::new))
             }
-            Origin::Bytes(languages) => Ok(languages
-                .iter()
-                .find(|language| language.info.tag == tag)
-                .cloned()),
+            Origin::Bytes(languages) => {
+                let language = languages.iter().find(|language| language.info.tag == tag);
+                Ok(language.cloned())
+            }
         }
     }
 
-    /// Whether a file that is named after `tag` is known not to be part of the pack. A leftover of an earlier build can
-    /// pair with the data and still have outdated texts.
-    fn is_foreign(&self, folder: &Folder, tag: &str) -> Result<bool> {
+    /// Whether a file that is named after `tag` is known not to be part of the pack. A leftover of
+    /// an earlier build can pair with the data and still have outdated texts.
+    fn is_stray(&self, folder: &PackDir, tag: &str) -> Result<bool> {
         // Opening a pack asks about the default language, and should not have to read the list.
         if tag == self.default_language() {
             return Ok(false);
@@ -193,15 +218,12 @@ impl Pack {
         let Some(built) = self.built_block()? else {
             return Ok(false);
         };
-        if built.0.iter().any(|it| it == tag) {
+        if built.0.iter().any(|built_tag| built_tag == tag) {
             return Ok(false);
         }
-        // Its file can be the pack's own, with a name in another case.
-        Ok(!folder
-            .language_files(Some(&built))?
-            .installed
-            .iter()
-            .any(|it| it == tag))
+        // The file can be the pack's own, with a name in another case.
+        let installed = folder.language_files(Some(&built))?.installed;
+        Ok(!installed.iter().any(|installed_tag| installed_tag == tag))
     }
 
     fn added_language(&self, tag: &str) -> Option<&Arc<Language>> {
@@ -222,7 +244,7 @@ impl Pack {
         self.data.definition.info.shape
     }
 
-    fn speaking(&self, language: Arc<Language>) -> Self {
+    fn in_language(&self, language: Arc<Language>) -> Self {
         Self {
             language: Ok(language),
             ..self.clone()

@@ -1,8 +1,8 @@
-//! From values to ordinals.
+//! Finds where a value stands among a field's ordinals, so that keys and filters compare integers.
 
 use std::ops::Range;
 
-use lorepack_format::{EnumValue, IntType, Kind, MAX_DEPTH, ordinal, partition_point};
+use lorepack_format::{IntType, Kind, MAX_DEPTH, ordinal, partition_point};
 use lorepack_suggest::suggest;
 
 use crate::{Error, Field, Pack, Scalar};
@@ -10,6 +10,7 @@ use crate::{Error, Field, Pack, Scalar};
 pub(crate) enum LocateError {
     /// Why the value cannot be compared with the field.
     Mismatch(String),
+    /// The pack could not be read.
     Pack(Error),
 }
 
@@ -20,7 +21,8 @@ impl<E: Into<Error>> From<E> for LocateError {
 }
 
 impl LocateError {
-    /// The caller knows where the value came from, and so what kind of error a mismatch is.
+    /// Converts to an [`Error`]. Only the caller knows whether the value came from a key or from a
+    /// filter, so it passes the function that makes the error for a mismatch.
     pub fn into_error(self, mismatch: impl FnOnce(String) -> Error) -> Error {
         match self {
             Self::Mismatch(problem) => mismatch(problem),
@@ -29,8 +31,8 @@ impl LocateError {
     }
 }
 
-/// The ordinals of `field` that equal `value`. All before the range are less and all after it greater, so an empty
-/// range still says where the value would stand.
+/// The ordinals of `field` that equal `value`. All before the range are less and all after it
+/// greater, so an empty range still says where the value would stand.
 #[inline]
 pub(crate) fn locate(
     pack: &Pack,
@@ -39,37 +41,44 @@ pub(crate) fn locate(
 ) -> Result<Range<i128>, LocateError> {
     match (field.stored_kind(), value) {
         (Kind::Int(int), Scalar::Int(value)) => Ok(locate_integer(*int, *value)),
-        _ => locate_within(pack, field, value, MAX_DEPTH),
+        _ => locate_any(pack, field, value, MAX_DEPTH),
     }
 }
 
 #[inline]
 fn locate_integer(int: IntType, value: i128) -> Range<i128> {
-    value.saturating_add(int.bias())..value.saturating_add(int.bias() + 1)
+    let start = value.saturating_add(int.bias());
+    let end = value.saturating_add(int.bias() + 1);
+    start..end
 }
 
-fn locate_within(
+/// Like [`locate`]. `refs_left` ends the recursion if a damaged pack's keys refer to each other.
+fn locate_any(
     pack: &Pack,
     field: &Field,
     value: &Scalar<'_>,
     refs_left: usize,
 ) -> Result<Range<i128>, LocateError> {
     let ids = match (field.stored_kind(), value.as_str()) {
+        // A ref's ordinal is its target's row, and the value is the target's key.
         (Kind::Ref { table }, _) => {
-            let refs_left = refs_left
-                .checked_sub(1)
-                .ok_or_else(|| field.rows().malformed("keys refer in a circle"))?;
+            if refs_left == 0 {
+                return Err(field.rows().malformed("keys refer in a circle").into());
+            }
             let target = pack.table_at(*table)?;
             let key = &target.key_fields()[0];
-            let keys = locate_within(pack, key, value, refs_left).map_err(|error| match error {
-                LocateError::Mismatch(problem) => LocateError::Mismatch(format!(
-                    "`{}` holds keys of {}: {problem}",
-                    field.name(),
-                    target.name()
-                )),
-                other => other,
-            })?;
-            rows_between(key, 0..target.row_count(), &keys)?
+            let key_ordinals = match locate_any(pack, key, value, refs_left - 1) {
+                Ok(ordinals) => ordinals,
+                Err(LocateError::Mismatch(problem)) => {
+                    return Err(LocateError::Mismatch(format!(
+                        "`{}` holds keys of {}: {problem}",
+                        field.name(),
+                        target.name()
+                    )));
+                }
+                Err(error) => return Err(error),
+            };
+            rows_between(key, 0..target.row_count(), &key_ordinals)?
         }
         (Kind::String, Some(string)) => field.strings()?.equal_range(string.as_bytes())?,
         (kind, _) => return locate_number(kind, value).ok_or_else(|| mismatch(field, value)),
@@ -83,57 +92,63 @@ pub(super) fn rows_between(
     rows: Range<u32>,
     ordinals: &Range<i128>,
 ) -> lorepack_format::Result<Range<u32>> {
-    let is_below = |bound: i128| {
-        move |row| {
-            field
-                .ordinal(row)
-                .map(|ordinal| ordinal.map(i128::from) < Some(bound))
-        }
+    let is_below = |row: u32, bound: i128| -> lorepack_format::Result<bool> {
+        let ordinal = field.ordinal(row)?;
+        Ok(ordinal.is_none_or(|ordinal| i128::from(ordinal) < bound))
     };
-    let start = partition_point(rows.clone(), is_below(ordinals.start))?;
-    Ok(start..partition_point(start..rows.end, is_below(ordinals.end))?)
+    let start = partition_point(rows.clone(), |row| is_below(row, ordinals.start))?;
+    let end = partition_point(start..rows.end, |row| is_below(row, ordinals.end))?;
+    Ok(start..end)
 }
 
+/// Like [`locate`], for a bool, a number or an enum. Returns `None` if `value` does not suit
+/// `kind`.
 fn locate_number(kind: &Kind, value: &Scalar<'_>) -> Option<Range<i128>> {
-    let exactly = |ordinal: u64| i128::from(ordinal)..i128::from(ordinal) + 1;
-    let of_value = |values: &[EnumValue], is_it: &dyn Fn(&EnumValue) -> bool| {
-        values
-            .iter()
-            .find(|it| is_it(it))
-            .map(|it| exactly(ordinal::from_i64(it.number)))
-    };
     if let (Kind::Enum { values }, Some(name)) = (kind, value.as_str()) {
-        if let Some(found) = of_value(values, &|it| it.name == name) {
-            return Some(found);
+        if let Some(found) = values.iter().find(|known| known.name == name) {
+            return Some(only(ordinal::from_i64(found.number)));
         }
     }
-    Some(match (kind, value) {
-        (_, Scalar::Input(typed)) => locate_number(kind, &Scalar::parse(typed.trim())?)?,
+    let ordinals = match (kind, value) {
+        (_, Scalar::Input(input)) => locate_number(kind, &Scalar::parse(input.trim())?)?,
         (_, Scalar::Float(number)) if number.is_nan() => return None,
-        (Kind::Bool, Scalar::Bool(value)) => exactly((*value).into()),
+        (Kind::Bool, Scalar::Bool(value)) => only((*value).into()),
         (Kind::Int(int), Scalar::Int(value)) => locate_integer(*int, *value),
+        // A fraction gives the empty range between its two neighbours.
         (Kind::Int(int), Scalar::Float(value)) => {
-            (value.ceil() as i128).saturating_add(int.bias())
-                ..(value.floor() as i128).saturating_add(int.bias() + 1)
+            let start = (value.ceil() as i128).saturating_add(int.bias());
+            let end = (value.floor() as i128).saturating_add(int.bias() + 1);
+            start..end
         }
-        // Rounded as the field's own values were, so that `chance = 0.1` finds them.
-        (Kind::F32, Scalar::Int(value)) => exactly(ordinal::from_f32(*value as f32)),
-        (Kind::F32, Scalar::Float(value)) => exactly(ordinal::from_f32(*value as f32)),
-        (Kind::F64, Scalar::Int(value)) => exactly(ordinal::from_f64(*value as f64)),
-        (Kind::F64, Scalar::Float(value)) => exactly(ordinal::from_f64(*value)),
+        // The value is rounded as the field's own were, so that `chance = 0.1` finds them.
+        (Kind::F32, Scalar::Int(value)) => only(ordinal::from_f32(*value as f32)),
+        (Kind::F32, Scalar::Float(value)) => only(ordinal::from_f32(*value as f32)),
+        (Kind::F64, Scalar::Int(value)) => only(ordinal::from_f64(*value as f64)),
+        (Kind::F64, Scalar::Float(value)) => only(ordinal::from_f64(*value)),
         (Kind::Enum { values }, Scalar::Int(number)) => {
-            of_value(values, &|it| i128::from(it.number) == *number)?
+            let found = values
+                .iter()
+                .find(|known| i128::from(known.number) == *number)?;
+            only(ordinal::from_i64(found.number))
         }
         _ => return None,
-    })
+    };
+    Some(ordinals)
 }
 
+/// The range that holds just this ordinal.
+fn only(ordinal: u64) -> Range<i128> {
+    let start = i128::from(ordinal);
+    start..start + 1
+}
+
+/// The error for a value that cannot be compared with `field`, with advice on what can.
 #[cold]
 pub(crate) fn mismatch(field: &Field, value: &Scalar<'_>) -> LocateError {
     let advice = match field.stored_kind() {
         Kind::Enum { values } => suggest(
             value.as_str().unwrap_or_default(),
-            values.iter().map(|it| it.name.as_str()),
+            values.iter().map(|known| known.name.as_str()),
         ),
         Kind::Bool => "expected true or false".to_owned(),
         Kind::Int(_) | Kind::F32 | Kind::F64 => "expected a number".to_owned(),
@@ -149,8 +164,9 @@ pub(crate) fn mismatch(field: &Field, value: &Scalar<'_>) -> LocateError {
             "this reader cannot compare that type".to_owned()
         }
     };
-    let (name, ty) = (field.name(), field.type_name());
+    let name = field.name();
+    let type_name = field.type_name();
     LocateError::Mismatch(format!(
-        "`{name}` has type {ty}, and cannot be compared with {value}; {advice}"
+        "`{name}` has type {type_name}, and cannot be compared with {value}; {advice}"
     ))
 }

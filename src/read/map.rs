@@ -1,9 +1,15 @@
+//! Maps. A map is stored as a list of entries, sorted by key.
+
 use std::fmt;
 
 use lorepack_format::partition_point;
 
 use super::locate;
 use crate::{Error, FromValue, List, Record, Result, Scalar, Value};
+
+/// The positions of an entry's two fields.
+const KEY: usize = 0;
+const VALUE: usize = 1;
 
 /// A map's entries, in key order, read one at a time.
 #[derive(Clone)]
@@ -24,43 +30,52 @@ impl<'p> Map<'p> {
 
     /// The value for `key` as a `T`, which is chosen as for [`Record::get`].
     pub fn get<'k, T: FromValue<'p>>(&self, key: impl Into<Scalar<'k>>) -> Result<Option<T>> {
-        self.find(&key.into())?
-            .map(|entry| part(self.entries.read(entry)?, 1))
-            .transpose()
+        let Some(row) = self.find(&key.into())? else {
+            return Ok(None);
+        };
+        let entry = self.entries.read(row)?;
+        read_member(entry, VALUE).map(Some)
     }
 
+    /// The row of the entry with this key, found by binary search.
     pub(crate) fn find(&self, key: &Scalar<'_>) -> Result<Option<u32>> {
-        let (entries, keys) = (
-            self.entries.elements.clone(),
-            &self.entries.field.innermost().fields()[0],
-        );
+        let key_field = &self.entries.field.innermost().fields()[KEY];
         let wrong_key = |problem| Error::WrongKey {
             owner: self.entries.field.name().to_owned(),
             problem,
         };
-        let equal =
-            locate(self.entries.pack, keys, key).map_err(|error| error.into_error(wrong_key))?;
-        let ordinal = |entry| {
-            keys.ordinal(entry)
-                .map(|ordinal| ordinal.map_or(-1, i128::from))
+        let wanted = locate(self.entries.pack, key_field, key)
+            .map_err(|error| error.into_error(wrong_key))?;
+
+        // Only a damaged pack has a null key, which counts as less than all others.
+        let ordinal_at = |row| -> lorepack_format::Result<i128> {
+            Ok(key_field.ordinal(row)?.map_or(-1, i128::from))
         };
-        let entry = partition_point(entries.clone(), |entry| {
-            ordinal(entry).map(|it| it < equal.start)
+        let rows = &self.entries.elements;
+        let row = partition_point(rows.clone(), |row| {
+            ordinal_at(row).map(|ordinal| ordinal < wanted.start)
         })?;
-        Ok((entries.contains(&entry) && equal.contains(&ordinal(entry)?)).then_some(entry))
+        if rows.contains(&row) && wanted.contains(&ordinal_at(row)?) {
+            Ok(Some(row))
+        } else {
+            Ok(None)
+        }
     }
 
     /// The keys as `K`s and their values as `T`s, which are chosen as for [`Record::get`].
     pub fn iter<K: FromValue<'p>, T: FromValue<'p>>(
         &self,
     ) -> impl ExactSizeIterator<Item = Result<(K, T)>> + use<'p, K, T> {
-        self.entries
-            .iter()
-            .map(|entry| entry.and_then(|entry| Ok((part(entry, 0)?, part(entry, 1)?))))
+        self.entries.iter().map(|entry| {
+            let entry = entry?;
+            let key = read_member(entry, KEY)?;
+            let value = read_member(entry, VALUE)?;
+            Ok((key, value))
+        })
     }
 }
 
-fn part<'p, T: FromValue<'p>>(entry: Record<'p>, position: usize) -> Result<T> {
+fn read_member<'p, T: FromValue<'p>>(entry: Record<'p>, position: usize) -> Result<T> {
     entry.get(&entry.node().fields()[position])
 }
 

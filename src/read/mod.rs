@@ -51,7 +51,9 @@ pub use spot::Spot;
 pub use table::Table;
 pub use value::{List, Text, Value};
 
-/// What is in `cell`, loading it at first use. A failure is not kept, and threads that race both load.
+/// The value in `cell`, which `load` provides at first use.
+///
+/// An error is not cached. Threads that race may each call `load`, and one result is kept.
 #[inline]
 pub(crate) fn lazily<T, E>(cell: &Lazy<T>, load: impl FnOnce() -> Result<T, E>) -> Result<&T, E> {
     #[cold]
@@ -59,16 +61,18 @@ pub(crate) fn lazily<T, E>(cell: &Lazy<T>, load: impl FnOnce() -> Result<T, E>) 
         let loaded = Box::new(load()?);
         Ok(cell.get_or_init(|| loaded))
     }
-    cell.get()
-        .map_or_else(|| fill(cell, load), |loaded| Ok(loaded))
+    match cell.get() {
+        Some(loaded) => Ok(loaded),
+        None => fill(cell, load),
+    }
 }
 
-/// Boxed, so that what is never used takes little room.
+/// A value that is loaded at first use. It is boxed, so that an unused one takes little memory.
 pub(crate) type Lazy<T> = OnceLock<Box<T>>;
 
-/// Numbered things, each loaded at first use.
-type Shelf<T> = Vec<Lazy<T>>;
+/// A fixed number of values, each loaded at its first use.
+type LazyVec<T> = Vec<Lazy<T>>;
 
-fn shelf<T>(len: u32) -> Shelf<T> {
+fn lazy_vec<T>(len: u32) -> LazyVec<T> {
     (0..len).map(|_| OnceLock::new()).collect()
 }

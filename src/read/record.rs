@@ -1,17 +1,44 @@
+//! Records, and reading their fields.
+
 use std::fmt;
 
 use lorepack_format::blocks::Row;
 use lorepack_format::{Kind, ordinal};
 
 use super::Spot;
+#[cfg(doc)]
+use crate::Error;
 use crate::{Field, FromValue, Number, NumberField, Pack, Path, Result, Selection, Table, Value};
 
-/// A record of a table, or a struct or a union's value within one. Nothing is decoded until a field is asked for.
+/// A record of a table, or a struct or a union's value within one. Nothing is decoded until a field
+/// is asked for.
+///
+/// # Examples
+///
+/// ```no_run
+/// use lorepack::{List, Pack, Record};
+///
+/// let pack = Pack::open("pack")?;
+/// let monster = pack.table("monster")?.require("bouftou")?;
+/// let name: &str = monster.get("name")?;
+/// let level: u16 = monster.get("level")?;
+/// println!("{name} is level {level}");
+///
+/// // A struct is a record too, and so is the target of a ref.
+/// let drops: List = monster.get("drops")?;
+/// for drop in drops.iter::<Record>() {
+///     let item: Record = drop?.get("item")?;
+///     println!("it drops {}", item.get::<&str>("name")?);
+/// }
+/// # Ok::<(), lorepack::Error>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Record<'p> {
     pack: &'p Pack,
+    /// The table's root, or the struct or union field, whose children are this record's fields.
     node: &'p Field,
     row: Row<'p>,
+    /// The key's fields. It is empty unless this is a table's record.
     key: &'p [Field],
 }
 
@@ -75,13 +102,24 @@ impl<'p> Record<'p> {
         self.row
     }
 
-    /// Reads a field as a `T`: a number wide enough for its type, `bool`, `&str`, `String`, [`Text`](crate::Text),
-    /// `Record` (for a struct, a union or a ref), [`List`](crate::List), [`Map`](crate::Map), a `Vec` or `Option` of
-    /// those, or [`Value`] for anything. In a union, a field of another variant is null.
+    /// Reads a field as a `T`: a number wide enough for its type, `bool`, `&str`, `String`,
+    /// [`Text`](crate::Text), `Record` (for a struct, a union or a ref), [`List`](crate::List),
+    /// [`Map`](crate::Map), a `Vec` or `Option` of those, or [`Value`] for anything. In a union, a
+    /// field of another variant is null.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::UnknownField`] if the record has no field with this name.
+    /// - [`Error::ForeignHandle`] if the handle is for another table, struct or pack.
+    /// - [`Error::WrongType`] if `T` cannot hold every value of the field's type.
+    /// - [`Error::Null`] if the value is null, and `T` is neither an `Option` nor [`Value`].
+    /// - [`Error::File`] if the bytes of the value are damaged.
+    /// - For a text, the error that opening the language gave, or [`Error::NoLanguage`].
     #[inline]
     pub fn get<T: FromValue<'p>>(&self, field: impl FieldName) -> Result<T> {
         let mut field = field.find_in(self.node)?;
         if let Kind::Union { .. } = self.node.stored_kind() {
+            // Variants can give one name different types, so prefer the field of this variant.
             field = self.own_field(field.name()).unwrap_or(field);
         }
         super::convert::check::<T>(field)?;
@@ -98,20 +136,26 @@ impl<'p> Record<'p> {
             return None;
         };
         let number = self.row.get(tag.slot()).map(ordinal::to_i64);
-        let found = values.binary_search_by_key(&number, |it| Some(it.number));
-        // An unknown tag is reported by whoever reads it.
-        Some(found.map_or(&[], |variant| &variants[variant].fields))
+        match values.binary_search_by_key(&number, |value| Some(value.number)) {
+            Ok(variant) => Some(&variants[variant].fields),
+            // An unknown tag is reported when the tag itself is read.
+            Err(_) => Some(&[]),
+        }
     }
 
     /// The fields that it has a value for, which in a union are the tag and those of its variant.
     pub(super) fn own_fields(&self) -> impl ExactSizeIterator<Item = &'p Field> + use<'p> {
-        let (fields, chosen) = (self.node.fields(), self.variant_fields());
-        (0..chosen.map_or(fields.len(), |chosen| 1 + chosen.len())).map(
-            move |position| match chosen {
-                Some(chosen) if position > 0 => &fields[usize::from(chosen[position - 1])],
-                _ => &fields[position],
-            },
-        )
+        let fields = self.node.fields();
+        let variant = self.variant_fields();
+        let count = match variant {
+            Some(positions) => 1 + positions.len(),
+            None => fields.len(),
+        };
+        // A union's tag is its field 0.
+        (0..count).map(move |index| match variant {
+            Some(positions) if index > 0 => &fields[usize::from(positions[index - 1])],
+            _ => &fields[index],
+        })
     }
 
     pub(super) fn own_field(&self, name: &str) -> Option<&'p Field> {
@@ -133,7 +177,12 @@ impl<'p> Record<'p> {
         handle.read(self.row)
     }
 
-    /// What lies at the end of `path`.
+    /// The value or values at the end of `path`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::ForeignHandle`] if the path is for another table or pack, and [`Error::Query`] if
+    /// it reaches more than 4,194,304 values. Reading a value can fail as in [`get`](Self::get).
     pub fn select(&self, path: &Path) -> Result<Selection<'p>> {
         path.select(self.pack, self.node, self.position())
     }
@@ -151,22 +200,23 @@ impl<'p> Record<'p> {
     pub fn key(&self) -> impl ExactSizeIterator<Item = Result<Value<'p>>> + use<'p> {
         let Self { pack, row, key, .. } = *self;
         key.iter().map(move |field| {
-            Spot {
+            let part = Spot {
                 pack,
                 field,
                 row: row.index(),
-            }
-            .key()?
-            .value()
+            };
+            part.key()?.value()
         })
     }
 
     /// Its table. A struct has none.
     pub fn table(&self) -> Option<Table<'p>> {
-        self.pack
-            .table_at(self.node.table_number())
-            .ok()
-            .filter(|table| table.root().is(self.node))
+        let table = self.pack.table_at(self.node.table_number()).ok()?;
+        if table.root().is(self.node) {
+            Some(table)
+        } else {
+            None
+        }
     }
 
     /// Its place in its table's key order, from 0. It can differ in the next build of the pack.

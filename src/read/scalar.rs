@@ -1,3 +1,5 @@
+//! The values that callers give as keys and in filters.
+
 use std::borrow::Cow;
 use std::fmt;
 
@@ -45,25 +47,21 @@ impl Scalar<'_> {
         matches!(self, Self::Float(number) if number.fract() != 0.0)
     }
 
-    /// Reads a number or a bool. Whole numbers do not pass through a float, which would round the large ones.
+    /// Reads a number or a bool. Whole numbers do not pass through a float, which would round the
+    /// large ones.
     pub(crate) fn parse(word: &str) -> Option<Scalar<'static>> {
-        let whole = word
-            .split_once('.')
-            .filter(|(_, decimals)| decimals.bytes().all(|digit| digit == b'0'));
-        let integer = whole
-            .map_or(word, |(digits, _)| digits)
-            .parse()
-            .ok()
-            .map(Scalar::Int);
-        let float = || {
-            word.parse()
-                .ok()
-                .filter(|number: &f64| number.is_finite())
-                .map(Scalar::Float)
+        // `12.00` is a whole number too.
+        let digits = match word.split_once('.') {
+            Some((whole, decimals)) if decimals.bytes().all(|digit| digit == b'0') => whole,
+            _ => word,
         };
-        integer
-            .or_else(float)
-            .or_else(|| word.parse().ok().map(Scalar::Bool))
+        if let Ok(integer) = digits.parse() {
+            return Some(Scalar::Int(integer));
+        }
+        match word.parse::<f64>() {
+            Ok(float) if float.is_finite() => Some(Scalar::Float(float)),
+            _ => word.parse().ok().map(Scalar::Bool),
+        }
     }
 }
 

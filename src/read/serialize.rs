@@ -1,5 +1,6 @@
-//! Records and values for serde: a record is a map of its fields, a ref its target's key, an enum its name.
-//! A `json` value is passed on as it is stored, digit for digit, which only `serde_json` understands.
+//! Records and values for serde: a record is a map of its fields, a ref its target's key, an enum
+//! its name. A `json` value is passed on as it is stored, digit for digit, which only `serde_json`
+//! understands.
 
 use serde::ser::{Error as _, Serialize, SerializeMap, SerializeSeq, Serializer};
 use serde_json::value::RawValue;
@@ -19,18 +20,18 @@ impl Serialize for Value<'_> {
             Self::F64(value) => serializer.serialize_f64(*value),
             Self::String(text) | Self::Text(Text { text, .. }) => serializer.serialize_str(text),
             Self::Enum(variant) => serializer.serialize_str(&variant.name),
-            Self::Ref(target) => target
-                .key()
-                .next()
-                .transpose()
-                .map_err(S::Error::custom)?
-                .serialize(serializer),
+            Self::Ref(target) => {
+                // The target of a ref has a key of one field.
+                let key = target.key().next().transpose().map_err(S::Error::custom)?;
+                key.serialize(serializer)
+            }
             Self::Struct(record) => record.serialize(serializer),
             Self::List(list) => list.serialize(serializer),
             Self::Map(map) => map.serialize(serializer),
-            Self::Json(text) => serde_json::from_str::<&RawValue>(text)
-                .map_err(S::Error::custom)?
-                .serialize(serializer),
+            Self::Json(text) => {
+                let json: &RawValue = serde_json::from_str(text).map_err(S::Error::custom)?;
+                json.serialize(serializer)
+            }
         }
     }
 }

@@ -12,7 +12,8 @@ use crate::{Field, Pack, Result};
 pub struct FileSizes {
     /// The length of the whole file.
     pub total: u64,
-    /// The bytes of each kind of block, by a short description. The rest is the directory and the checksums.
+    /// The bytes of each kind of block, by a short description. The rest is the directory and the
+    /// checksums.
     pub blocks: BTreeMap<&'static str, u64>,
     /// Likewise for the blocks that are about each table, by its name.
     pub tables: BTreeMap<String, BTreeMap<&'static str, u64>>,
@@ -21,29 +22,32 @@ pub struct FileSizes {
 impl Pack {
     /// Where the bytes of the data file go.
     pub fn data_sizes(&self) -> Result<FileSizes> {
-        let names = self
-            .tables()
-            .map(|table| Ok(table?.name()))
-            .collect::<Result<Vec<_>>>()?;
+        let mut table_names = Vec::new();
+        for table in self.tables() {
+            table_names.push(table?.name());
+        }
         FileSizes::of(self.data_file(), |owner| {
-            names.get(usize::from(NodeDef::table_of(owner))).copied()
+            let table = NodeDef::table_of(owner);
+            table_names.get(usize::from(table)).copied()
         })
     }
 
     /// Where the bytes of the current language's file go.
     pub fn language_sizes(&self) -> Result<FileSizes> {
-        let mut names = BTreeMap::new();
+        // In a language file, the owner of a block is its text column.
+        let mut table_of_column = BTreeMap::new();
         for table in self.tables() {
             let table = table?;
-            for_each_column(table.root(), &mut |column| {
-                names.extend([(column, table.name())])
-            });
+            add_text_columns(table.root(), table.name(), &mut table_of_column);
         }
-        FileSizes::of(&self.texts()?.file, |column| names.get(&column).copied())
+        FileSizes::of(&self.texts()?.file, |column| {
+            table_of_column.get(&column).copied()
+        })
     }
 }
 
 impl FileSizes {
+    /// Adds up the blocks of `file`. `table_of` gives the name of the table of a block's owner.
     fn of<'p>(file: &File, table_of: impl Fn(u32) -> Option<&'p str>) -> Result<Self> {
         let mut sizes = Self {
             total: file.byte_len(),
@@ -52,28 +56,31 @@ impl FileSizes {
         };
         for entry in file.directory() {
             let (id, len) = entry?;
-            let what = blocks::describe(id.tag).unwrap_or("unknown blocks");
-            *sizes.blocks.entry(what).or_default() += len;
-            if let Some(table) = table_of(id.owner).filter(|_| blocks::is_about_a_field(id.tag)) {
-                *sizes
-                    .tables
-                    .entry(table.to_owned())
-                    .or_default()
-                    .entry(what)
-                    .or_default() += len;
+            let description = blocks::describe(id.tag).unwrap_or("unknown blocks");
+            *sizes.blocks.entry(description).or_default() += len;
+            if !blocks::is_about_a_field(id.tag) {
+                continue;
+            }
+            if let Some(table) = table_of(id.owner) {
+                let table_sizes = sizes.tables.entry(table.to_owned()).or_default();
+                *table_sizes.entry(description).or_default() += len;
             }
         }
         Ok(sizes)
     }
 }
 
-fn for_each_column(field: &Field, visit: &mut impl FnMut(u32)) {
-    match field.innermost().stored_kind() {
-        Kind::Text { column } => visit(*column),
-        _ => field
-            .innermost()
-            .fields()
-            .iter()
-            .for_each(|child| for_each_column(child, visit)),
+/// Records `table` as the table of each text column within `field`.
+fn add_text_columns<'p>(
+    field: &Field,
+    table: &'p str,
+    table_of_column: &mut BTreeMap<u32, &'p str>,
+) {
+    let field = field.innermost();
+    if let Kind::Text { column } = field.stored_kind() {
+        table_of_column.insert(*column, table);
+    }
+    for child in field.fields() {
+        add_text_columns(child, table, table_of_column);
     }
 }

@@ -1,4 +1,5 @@
-//! Records and lists as a field and a row, which a binding for another language can hold with no lifetime.
+//! Records and lists as a field and a row, which a binding for another language can hold with no
+//! lifetime.
 
 use lorepack_format::{IntType, Kind, MAX_DEPTH};
 
@@ -57,22 +58,22 @@ impl<'p> Spot<'p> {
         self.row < self.field.rows().count()
     }
 
-    /// What is there.
+    /// The field's value in this row.
     #[inline]
     pub fn value(self) -> Result<Value<'p>> {
         Value::read_at(self.pack, self.field, self.row)
     }
 
-    /// What is there and its type, if that is an integer and not null.
+    /// The field's type and its value in this row, if that is an integer and not null.
     #[inline(always)]
     pub fn integer(self) -> lorepack_format::Result<Option<(IntType, i128)>> {
         let Kind::Int(int) = *self.field.stored_kind() else {
             return Ok(None);
         };
-        Ok(self
-            .field
-            .ordinal(self.row)?
-            .map(|ordinal| (int, i128::from(ordinal) - int.bias())))
+        let Some(ordinal) = self.field.ordinal(self.row)? else {
+            return Ok(None);
+        };
+        Ok(Some((int, i128::from(ordinal) - int.bias())))
     }
 
     /// Whether its field is a struct, a union or a table's root.
@@ -84,43 +85,38 @@ impl<'p> Spot<'p> {
     /// A field of the record or struct here, found as [`Record::get`] finds it.
     #[inline(always)]
     pub fn member(self, field: impl FieldName) -> Result<Self> {
-        let field = field.find_in(self.field)?;
-        let is_union = matches!(self.field.stored_kind(), Kind::Union { .. });
-        Ok(Self {
-            field: if is_union {
-                self.record()?.own_field(field.name()).unwrap_or(field)
-            } else {
-                field
-            },
-            ..self
-        })
+        let mut field = field.find_in(self.field)?;
+        if let Kind::Union { .. } = self.field.stored_kind() {
+            field = self.record()?.own_field(field.name()).unwrap_or(field);
+        }
+        Ok(Self { field, ..self })
     }
 
     /// The fields that the record or struct here has a value for.
     pub fn members(self) -> Result<impl ExactSizeIterator<Item = Self>> {
-        Ok(self
-            .record()?
-            .own_fields()
-            .map(move |field| Self { field, ..self }))
+        let fields = self.record()?.own_fields();
+        Ok(fields.map(move |field| Self { field, ..self }))
     }
 
     /// Element `index` of `list`.
     pub fn element(list: &List<'p>, index: usize) -> Result<Option<Self>> {
-        list.elements
-            .clone()
-            .nth(index)
-            .map(|element| list.spot_of(element))
-            .transpose()
+        match list.element_at(index) {
+            Some(element) => list.spot_of(element).map(Some),
+            None => Ok(None),
+        }
     }
 
     /// The value for `key` in `map`.
     pub fn in_map(map: &Map<'p>, key: &Scalar<'_>) -> Result<Option<Self>> {
-        map.find(key)?
-            .map(|entry| map.entries.spot_of(entry)?.member("value"))
-            .transpose()
+        let Some(row) = map.find(key)? else {
+            return Ok(None);
+        };
+        let entry = map.entries.spot_of(row)?;
+        entry.member("value").map(Some)
     }
 
-    /// Where the key is, if this is a ref within a key, and else itself.
+    /// Follows a ref to its target's key, and again if that key is a ref. Any other field is
+    /// returned as it is.
     pub fn key(mut self) -> Result<Self> {
         for _ in 0..MAX_DEPTH {
             let Value::Ref(target) = self.value()? else {
@@ -135,12 +131,8 @@ impl<'p> Spot<'p> {
     }
 
     fn record(self) -> Result<Record<'p>> {
-        Ok(Record::new(
-            self.pack,
-            self.field,
-            self.field.rows().get(self.row)?,
-            &[],
-        ))
+        let row = self.field.rows().get(self.row)?;
+        Ok(Record::new(self.pack, self.field, row, &[]))
     }
 }
 

@@ -1,3 +1,5 @@
+//! Values of any type, and lists of them.
+
 use std::fmt;
 use std::ops::Range;
 
@@ -64,7 +66,8 @@ impl<'p> Value<'p> {
             Kind::F64 => Self::F64(ordinal::to_f64(ordinal)),
             kind @ (Kind::String | Kind::Json) => {
                 let strings = field.strings()?;
-                let string = strings.text(field.as_id(ordinal, strings.count())?)?;
+                let index = field.as_id(ordinal, strings.count())?;
+                let string = strings.text(index)?;
                 if matches!(kind, Kind::Json) {
                     Self::Json(string)
                 } else {
@@ -82,15 +85,16 @@ impl<'p> Value<'p> {
                 }
             }
             Kind::Enum { values } => {
-                let found = values.binary_search_by_key(&ordinal::to_i64(ordinal), |it| it.number);
-                Self::Enum(
-                    &values
-                        [found.map_err(|_| field.rows().malformed("an enum has no such value"))?],
-                )
+                let number = ordinal::to_i64(ordinal);
+                let Ok(index) = values.binary_search_by_key(&number, |value| value.number) else {
+                    return Err(field.rows().malformed("an enum has no such value").into());
+                };
+                Self::Enum(&values[index])
             }
             Kind::Ref { table } => {
                 let target = pack.table_at(*table)?;
-                Self::Ref(target.record(field.as_id(ordinal, target.row_count())?)?)
+                let target_row = field.as_id(ordinal, target.row_count())?;
+                Self::Ref(target.record(target_row)?)
             }
             Kind::Struct | Kind::Union { .. } => Self::Struct(Record::new(pack, field, row, &[])),
             Kind::List { is_map, .. } => {
@@ -122,7 +126,9 @@ impl<'p> Value<'p> {
 pub struct List<'p> {
     pub(super) pack: &'p Pack,
     pub(super) field: &'p Field,
+    /// The row that holds the list.
     parent: u32,
+    /// The rows of its elements, among those of all the field's lists.
     pub(crate) elements: Range<u32>,
 }
 
@@ -139,11 +145,16 @@ impl<'p> List<'p> {
 
     /// Element `index` as a `T`, which is chosen as for [`Record::get`], or `None` past the end.
     pub fn get<T: crate::FromValue<'p>>(&self, index: usize) -> Result<Option<T>> {
-        self.elements
-            .clone()
-            .nth(index)
-            .map(|element| self.read(element))
-            .transpose()
+        match self.element_at(index) {
+            Some(element) => self.read(element).map(Some),
+            None => Ok(None),
+        }
+    }
+
+    /// The row of element `index`, or `None` past the end.
+    #[inline]
+    pub(crate) fn element_at(&self, index: usize) -> Option<u32> {
+        self.elements.clone().nth(index)
     }
 
     /// The elements as `T`s, which are chosen as for [`Record::get`].
@@ -157,13 +168,15 @@ impl<'p> List<'p> {
     pub(super) fn read<T: crate::FromValue<'p>>(&self, element: u32) -> Result<T> {
         let field = self.field.element().expect("a list has an element");
         super::convert::check::<T>(field)?;
-        T::from_value(Value::read(self.pack, field, self.row_of(element)?)?, field)
+        let value = Value::read(self.pack, field, self.row_of(element)?)?;
+        T::from_value(value, field)
     }
 
     #[inline]
     pub(crate) fn row_of(&self, element: u32) -> Result<Row<'p>> {
         let rows = self.field.element().expect("a list has an element").rows();
-        // Forged lists that shared their elements would make nested ones exponentially long.
+        // If a forged pack's lists could share elements, nested lists could be exponentially longer
+        // than the file.
         if self.field.lists()?.parent(element)? != self.parent {
             return Err(rows.malformed("an element is in two lists").into());
         }

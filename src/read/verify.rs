@@ -8,20 +8,21 @@ use super::{Documents, SubstringIndex};
 use crate::{Field, Pack, Result, Table, Value};
 
 impl Pack {
-    /// Checks the data file: every checksum, that every value can be read, and that the key index and value blocks
-    /// agree with the records.
+    /// Checks the data file: every checksum, that every value can be read, and that the key index
+    /// and value blocks agree with the records.
     pub fn verify_data(&self) -> Result<()> {
         self.data_file().verify()?;
         self.fingerprint()?;
         self.built_languages()?;
         for table in self.tables() {
             let table = table?;
-            table.fingerprint().and_then(|_| verify_keys(table))?;
+            table.fingerprint()?;
+            verify_keys(table)?;
         }
         self.for_each_field(|field| self.verify_field(field))
     }
 
-    /// Checks the current language's file likewise.
+    /// Checks the current language's file, as [`verify_data`](Self::verify_data) checks the data.
     pub fn verify_language(&self) -> Result<()> {
         let language = self.texts()?;
         language.file.verify()?;
@@ -52,28 +53,31 @@ impl Pack {
     }
 
     fn verify_field(&self, field: &Field) -> Result<()> {
-        let mut rows = 0..field.rows().count();
+        let rows = 0..field.rows().count();
         match field.stored_kind() {
             Kind::Text { .. } | Kind::Unknown => return Ok(()),
             Kind::String => {
                 let strings = field.strings()?;
                 verify_documents(Documents::of(self, field)?)?;
                 for row in rows {
-                    field
-                        .ordinal(row)?
-                        .map(|ordinal| field.as_id(ordinal, strings.count()))
-                        .transpose()?;
+                    if let Some(ordinal) = field.ordinal(row)? {
+                        field.as_id(ordinal, strings.count())?;
+                    }
                 }
             }
             Kind::List { .. } => {
                 let lists = field.lists()?;
                 for row in rows {
                     for element in lists.elements.get(row)? {
-                        agree(self.data_file(), lists.parent(element)? == row)?;
+                        check_agreement(self.data_file(), lists.parent(element)? == row)?;
                     }
                 }
             }
-            _ => rows.try_for_each(|row| Value::read_at(self, field, row).map(drop))?,
+            _ => {
+                for row in rows {
+                    Value::read_at(self, field, row)?;
+                }
+            }
         }
         verify_values(
             self.data_file(),
@@ -84,7 +88,7 @@ impl Pack {
     }
 }
 
-fn agree(file: &File, condition: bool) -> Result<()> {
+fn check_agreement(file: &File, condition: bool) -> Result<()> {
     if condition {
         Ok(())
     } else {
@@ -92,31 +96,32 @@ fn agree(file: &File, condition: bool) -> Result<()> {
     }
 }
 
+/// Checks that the keys ascend, and that looking up a key of one field finds its row.
 fn verify_keys(table: Table<'_>) -> Result<()> {
-    let (file, mut previous) = (table.pack.data_file(), Vec::new());
+    let file = table.pack.data_file();
+    let mut previous = Vec::new();
     for row in 0..table.row_count() {
-        let key = table
-            .key_fields()
-            .iter()
-            .map(|field| field.ordinal(row))
-            .collect::<Result<Vec<_>, _>>()?;
-        agree(file, previous < key)?;
+        let mut key = Vec::new();
+        for field in table.key_fields() {
+            key.push(field.ordinal(row)?);
+        }
+        check_agreement(file, previous < key)?;
         if let ([field], [Some(ordinal)]) = (table.key_fields(), &key[..]) {
-            let found = match field.stored_kind() {
-                Kind::String => row_of_string(
-                    table,
-                    field,
-                    field.strings()?.get(field.as_id(*ordinal, u32::MAX)?)?,
-                )?,
-                _ => row_of_ordinal(table, field.slot(), *ordinal)?,
+            let found = if let Kind::String = field.stored_kind() {
+                let string = field.strings()?.get(field.as_id(*ordinal, u32::MAX)?)?;
+                row_of_string(table, field, string)?
+            } else {
+                row_of_ordinal(table, field.slot(), *ordinal)?
             };
-            agree(file, found == Some(row))?;
+            check_agreement(file, found == Some(row))?;
         }
         previous = key;
     }
     Ok(())
 }
 
+/// Checks that each row's ordinal can be read. If there is a value block, it must list every row
+/// once, under the row's ordinal, in ascending order with nulls last.
 fn verify_values(
     file: &File,
     row_count: u32,
@@ -124,36 +129,33 @@ fn verify_values(
     ordinal_of: impl Fn(u32) -> lorepack_format::Result<Option<u64>>,
 ) -> Result<()> {
     let Some(values) = values else {
-        return Ok((0..row_count).try_for_each(|row| ordinal_of(row).map(drop))?);
+        for row in 0..row_count {
+            ordinal_of(row)?;
+        }
+        return Ok(());
     };
-    let (mut previous, mut seen) = (None, 0);
+    let mut previous = None;
+    let mut rows_seen = 0;
     for group in 0..values.groups.count() {
-        let ordinal = (group != values.null_group())
-            .then(|| values.ordinals.get(group))
-            .transpose()?;
+        let ordinal = if group == values.null_group() {
+            None
+        } else {
+            Some(values.ordinals.get(group)?)
+        };
         for position in values.groups.get(group)? {
             let row = values.rows.id(position, row_count)?;
-            let entry = Some((ordinal.is_none(), ordinal, row));
-            agree(file, ordinal_of(row)? == ordinal && previous < entry)?;
-            (previous, seen) = (entry, seen + 1);
+            let sort_key = Some((ordinal.is_none(), ordinal, row));
+            check_agreement(file, ordinal_of(row)? == ordinal && previous < sort_key)?;
+            previous = sort_key;
+            rows_seen += 1;
         }
     }
-    agree(file, seen == row_count)
+    check_agreement(file, rows_seen == row_count)
 }
 
-fn verify_documents(
-    Documents { written, index, .. }: Documents<'_>,
-) -> lorepack_format::Result<()> {
-    let verify_strings = |blobs: &Blobs| {
-        let mut walk = blobs.walk();
-        (0..blobs.count()).try_for_each(|index| walk.text(index).map(drop))
-    };
-    let verify_postings = |lists: &PostingLists| {
-        lists
-            .select(0..lists.count())
-            .try_for_each(|list| list?.append_to(&mut Vec::new()))
-    };
-
+/// Checks that a field's strings, and the blocks through which they are searched, can be read.
+fn verify_documents(documents: Documents<'_>) -> lorepack_format::Result<()> {
+    let Documents { written, index, .. } = documents;
     verify_strings(written)?;
     let Some(SubstringIndex {
         folded,
@@ -163,21 +165,37 @@ fn verify_documents(
     else {
         return Ok(());
     };
+
+    let count = written.count();
     verify_strings(&folded.copies)?;
-    folded
-        .order
-        .for_each_id(0..written.count(), written.count(), drop)?;
-    for (document, length) in (0..).zip(folded.lengths.slice(0..written.count())?.iter()) {
+    folded.order.for_each_id(0..count, count, drop)?;
+    for (document, length) in (0..).zip(folded.lengths.slice(0..count)?.iter()) {
         if written.text(document)?.chars().count() as u64 != length {
             return Err(folded.lengths.malformed("a length disagrees with its text"));
         }
     }
-    grams
-        .iter()
-        .try_for_each(|grams| verify_postings(&grams.postings))?;
-    words.iter().try_for_each(|words| {
+    if let Some(grams) = grams {
+        verify_postings(&grams.postings)?;
+    }
+    if let Some(words) = words {
         verify_strings(&words.words)?;
         verify_postings(&words.documents)?;
-        verify_postings(&words.trigrams.postings)
-    })
+        verify_postings(&words.trigrams.postings)?;
+    }
+    Ok(())
+}
+
+fn verify_strings(strings: &Blobs) -> lorepack_format::Result<()> {
+    let mut walk = strings.walk();
+    for index in 0..strings.count() {
+        walk.text(index)?;
+    }
+    Ok(())
+}
+
+fn verify_postings(lists: &PostingLists) -> lorepack_format::Result<()> {
+    for list in lists.select(0..lists.count()) {
+        list?.append_to(&mut Vec::new())?;
+    }
+    Ok(())
 }
