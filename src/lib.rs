@@ -1,4 +1,5 @@
-//! Reads packs of game data in place: key, range and substring lookups without deserializing records.
+//! Reads packs of game data in place: key, range and substring lookups without deserializing
+//! records.
 //!
 //! ```no_run
 //! use lorepack::{Pack, field};
@@ -18,8 +19,9 @@
 //! # Ok::<(), lorepack::Error>(())
 //! ```
 //!
-//! Damage to a file gives an [`Error`], never a wrong answer, and no bytes make the reader panic. Packs are written by
-//! the `lorepack` command, or by the `lorepack-compiler` and `lorepack-writer` crates.
+//! Damage to a file gives an [`Error`], never a wrong answer, and no bytes make the reader panic.
+//! Packs are written by the `lorepack` command, or by the `lorepack-compiler` and `lorepack-writer`
+//! crates.
 
 mod error;
 mod query;

@@ -2,167 +2,123 @@
 
 use std::fmt;
 
-use lorepack_format::blocks::Slot;
 use lorepack_format::ordinal;
 
 use super::compatibility::{Expected, Mismatch, check_readable};
 use super::contract::{Contract, Declaration, Line, Words};
+use super::node::Node;
 use crate::{Error, Field, FieldKind, IntType, Pack, Result};
 
 const MISSING: &str = "is missing";
 
-/// A field, with what is within it in the order in which the contract lists that.
-pub struct Node {
-    pub(super) field: Field,
-    pub(super) slot: Slot,
-    /// A struct's members, a list's element, a map's entry, or a union's tag and then its variants.
-    pub(super) children: Box<[Node]>,
-    /// For an enum, the rising ordinals of the values that the contract knows, each with its place there.
-    pub(super) choices: Box<[(u64, usize)]>,
-}
-
 impl Node {
-    /// The root of each table in `contract`.
+    /// Binds `contract` to `pack`, and returns the root of each table in the contract.
     pub fn bind(pack: &Pack, contract: &str) -> Result<Vec<Self>> {
         let contract = Contract::parse(contract).ok_or(Error::UnknownContract)?;
-        contract
-            .tables
-            .iter()
-            .map(|table| contract.table(pack, table))
-            .collect()
-    }
-
-    /// The field that was found, borrowed from the `pack` in which it was.
-    pub fn field<'p>(&self, pack: &'p Pack) -> Result<&'p Field> {
-        self.field.within(pack)
-    }
-
-    /// What is within it.
-    pub fn children(&self) -> &[Self] {
-        &self.children
-    }
-
-    /// For an enum, the numbers that the pack has for the contract's values, in the contract's order.
-    pub fn numbers(&self) -> Vec<i64> {
-        let mut numbers = vec![0; self.choices.len()];
-        self.choices
-            .iter()
-            .for_each(|&(known, place)| numbers[place] = ordinal::to_i64(known));
-        numbers
-    }
-
-    fn new(field: &Field, children: impl Into<Box<[Self]>>) -> Self {
-        Self {
-            field: field.clone(),
-            slot: *field.slot(),
-            children: children.into(),
-            choices: Box::default(),
+        let mut roots = Vec::with_capacity(contract.tables.len());
+        for table in &contract.tables {
+            roots.push(contract.bind_table(pack, table)?);
         }
+        Ok(roots)
     }
 }
 
-type Bound<T = Node> = Result<T, Misfit>;
+type BindResult<T = Node> = Result<T, BindError>;
 
-enum Misfit {
-    /// With the names on the way to the field, the last first.
-    Field {
+enum BindError {
+    /// A field does not fit the contract.
+    Misfit {
+        /// The names on the way to the field, innermost first.
         path: Vec<String>,
         problem: String,
     },
-    Contract,
+    /// The contract itself is malformed.
+    BadContract,
 }
 
-impl Misfit {
-    fn new(problem: impl Into<String>) -> Self {
-        Self::Field {
+impl BindError {
+    fn misfit(problem: impl Into<String>) -> Self {
+        Self::Misfit {
             path: Vec::new(),
             problem: problem.into(),
         }
     }
 
     fn expected(field: &Field, expected: impl fmt::Display) -> Self {
-        Self::new(format!(
-            "has type {}, and the code expects {expected}",
-            field.type_name()
+        let actual = field.type_name();
+        Self::misfit(format!(
+            "has type {actual}, and the code expects {expected}"
         ))
     }
 
+    /// Adds the name of the enclosing field or table to the path.
     fn within(mut self, name: &str) -> Self {
-        if let Self::Field { path, .. } = &mut self {
+        if let Self::Misfit { path, .. } = &mut self {
             path.push(name.to_owned());
         }
         self
     }
-}
 
-impl<'c> Contract<'c> {
-    fn table(
-        &self,
-        pack: &Pack,
-        Declaration {
-            name,
-            heading: key,
-            lines,
-        }: &Declaration<'c>,
-    ) -> Result<Node> {
-        let bound = match pack.table(name) {
-            Err(Error::UnknownTable { .. }) => Err(Misfit::new(MISSING)),
-            Err(error) => return Err(error),
-            Ok(table)
-                if !table
-                    .key_fields()
-                    .iter()
-                    .map(Field::name)
-                    .eq(key.iter().map(|it| &**it)) =>
-            {
-                Err(Misfit::new(format!(
-                    "is no longer keyed by {}",
-                    key.join(", ")
-                )))
-            }
-            Ok(table) => self.members(table.root(), &Vec::from_iter(table.fields()), lines),
-        };
-        bound.map_err(|misfit| match misfit.within(name) {
-            Misfit::Field { mut path, problem } => {
+    fn into_error(self) -> Error {
+        match self {
+            Self::Misfit { mut path, problem } => {
                 path.reverse();
                 Error::Misfit {
                     field: path.join("."),
                     problem,
                 }
             }
-            Misfit::Contract => Error::UnknownContract,
-        })
+            Self::BadContract => Error::UnknownContract,
+        }
+    }
+}
+
+impl<'c> Contract<'c> {
+    fn bind_table(&self, pack: &Pack, declaration: &Declaration<'c>) -> Result<Node> {
+        let to_error = |error: BindError| error.within(&declaration.name).into_error();
+        let table = match pack.table(&declaration.name) {
+            Ok(table) => table,
+            Err(Error::UnknownTable { .. }) => return Err(to_error(BindError::misfit(MISSING))),
+            Err(error) => return Err(error),
+        };
+
+        let expected_key = &declaration.heading;
+        let actual_key = table.key_fields().iter().map(Field::name);
+        if !actual_key.eq(expected_key) {
+            let problem = format!("is no longer keyed by {}", expected_key.join(", "));
+            return Err(to_error(BindError::misfit(problem)));
+        }
+
+        let fields = Vec::from_iter(table.fields());
+        self.bind_members(table.root(), &fields, &declaration.lines)
+            .map_err(to_error)
     }
 
-    fn members(&self, parent: &Field, fields: &[&Field], lines: &[Line<'c>]) -> Bound {
-        let member = |line: &Words<'c>| {
-            let field = fields
-                .iter()
-                .find(|field| field.name() == line[0])
-                .ok_or_else(|| Misfit::new(MISSING));
-            field
-                .and_then(|field| self.field(field, &mut &line[1..]))
-                .map_err(|misfit| misfit.within(&line[0]))
-        };
-        Ok(Node::new(
-            parent,
-            lines
-                .iter()
-                .map(|line| member(line))
-                .collect::<Bound<Vec<_>>>()?,
-        ))
+    /// Binds each of `lines`, which is a name and a type, to the one of `fields` with that name.
+    fn bind_members(&self, parent: &Field, fields: &[&Field], lines: &[Line<'c>]) -> BindResult {
+        let mut members = Vec::with_capacity(lines.len());
+        for line in lines {
+            let name = &line[0];
+            let mut type_words = &line[1..];
+            let Some(field) = fields.iter().find(|field| field.name() == name) else {
+                return Err(BindError::misfit(MISSING).within(name));
+            };
+            let member = self.bind_field(field, &mut type_words);
+            members.push(member.map_err(|error| error.within(name))?);
+        }
+        Ok(Node::new(parent, members))
     }
 
     /// Binds `field` to the type at the start of `words`, and consumes that type's words.
-    fn field(&self, field: &Field, words: &mut &Words<'c>) -> Bound {
-        let mut type_word = take(words)?;
+    fn bind_field(&self, field: &Field, words: &mut &Words<'c>) -> BindResult {
+        let mut type_word = take_word(words)?;
         let allows_null = type_word == "optional";
         if allows_null {
-            type_word = take(words)?;
+            type_word = take_word(words)?;
         }
         // These types are followed by the name of a table or of a declaration.
         let type_name = match type_word {
-            "ref" | "struct" | "enum" | "union" => take(words)?,
+            "ref" | "struct" | "enum" | "union" => take_word(words)?,
             _ => "",
         };
         let verdict = match parse_type(type_word, type_name) {
@@ -170,94 +126,103 @@ impl<'c> Contract<'c> {
             None => Err(Mismatch::Type),
         };
         if verdict == Err(Mismatch::Type) {
-            return Err(Misfit::expected(field, describe_type(type_word, type_name)));
+            return Err(BindError::expected(
+                field,
+                describe_type(type_word, type_name),
+            ));
         }
 
         let node = match field.kind() {
-            FieldKind::List { element, .. } => Node::new(field, [self.field(element, words)?]),
+            FieldKind::List { element, .. } => Node::new(field, [self.bind_field(element, words)?]),
             FieldKind::Map { key, value } => {
                 let key = self
-                    .field(key, words)
-                    .map_err(|misfit| misfit.within(key.name()))?;
+                    .bind_field(key, words)
+                    .map_err(|error| error.within(key.name()))?;
                 let value = self
-                    .field(value, words)
-                    .map_err(|misfit| misfit.within(value.name()))?;
+                    .bind_field(value, words)
+                    .map_err(|error| error.within(value.name()))?;
                 let entry = Node::new(field.element().unwrap_or(field), [key, value]);
                 Node::new(field, [entry])
             }
             FieldKind::Struct { fields, .. } => {
                 let declaration = self.declared(type_name)?;
-                self.members(field, &Vec::from_iter(fields), &declaration.lines)?
+                self.bind_members(field, &Vec::from_iter(fields), &declaration.lines)?
             }
-            FieldKind::Enum { .. } => choice(field, self.declared(type_name)?)?,
-            FieldKind::Union { .. } => self.union(field, self.declared(type_name)?)?,
+            FieldKind::Enum { .. } => bind_enum(field, self.declared(type_name)?)?,
+            FieldKind::Union { .. } => self.bind_union(field, self.declared(type_name)?)?,
             _ => Node::new(field, []),
         };
         // A mismatch within the field says more than an unexpected null, so it is reported first.
         if verdict.is_err() {
-            return Err(Misfit::expected(field, "no null"));
+            return Err(BindError::expected(field, "no null"));
         }
         Ok(node)
     }
 
-    fn union(&self, field: &Field, known: &Declaration<'c>) -> Bound {
+    fn bind_union(&self, field: &Field, declaration: &Declaration<'c>) -> BindResult {
         let FieldKind::Union {
             fields, variants, ..
         } = field.kind()
         else {
-            return Err(Misfit::expected(field, "a union"));
+            return Err(BindError::expected(field, "a union"));
         };
-        let tag = take(&mut &known.heading[..])?;
-        let (true, FieldKind::Enum { values, .. }) = (fields[0].name() == tag, fields[0].kind())
-        else {
-            return Err(Misfit::new(MISSING).within(tag));
+        let tag_name = declaration.heading.first().ok_or(BindError::BadContract)?;
+        let tag = &fields[0];
+        let tag_values = match tag.kind() {
+            FieldKind::Enum { values, .. } if tag.name() == tag_name => values,
+            _ => return Err(BindError::misfit(MISSING).within(tag_name)),
         };
-        let mut children = vec![choice(&fields[0], known).map_err(|misfit| misfit.within(tag))?];
-        for line in &known.lines {
-            let variant = values
-                .iter()
-                .zip(variants)
-                .find(|(value, _)| value.name == line[0]);
-            let own = variant
-                .iter()
-                .flat_map(|(_, it)| &it.fields)
-                .map(|&position| &fields[usize::from(position)]);
-            children.push(self.members(
-                field,
-                &Vec::from_iter(own),
-                &self.declared(take(&mut &line[1..])?)?.lines,
-            )?);
+        // This also checks that the pack has each of the contract's variants.
+        let tag_node = bind_enum(tag, declaration).map_err(|error| error.within(tag_name))?;
+
+        let mut children = vec![tag_node];
+        for line in &declaration.lines {
+            let variant_name = &line[0];
+            let struct_name = line.get(1).ok_or(BindError::BadContract)?;
+            let mut named_variants = tag_values.iter().zip(variants);
+            let found = named_variants.find(|(value, _)| value.name == *variant_name);
+            let mut variant_fields = Vec::new();
+            if let Some((_, variant)) = found {
+                for &position in &variant.fields {
+                    variant_fields.push(&fields[usize::from(position)]);
+                }
+            }
+            let members = &self.declared(struct_name)?.lines;
+            children.push(self.bind_members(field, &variant_fields, members)?);
         }
         Ok(Node::new(field, children))
     }
 
-    fn declared(&self, name: &str) -> Bound<&Declaration<'c>> {
-        self.types.get(name).ok_or(Misfit::Contract)
+    fn declared(&self, name: &str) -> BindResult<&Declaration<'c>> {
+        self.types.get(name).ok_or(BindError::BadContract)
     }
 }
 
-fn take<'w>(words: &mut &'w Words<'_>) -> Bound<&'w str> {
-    let (first, rest) = words.split_first().ok_or(Misfit::Contract)?;
+/// Removes the first of `words`, and returns it.
+fn take_word<'w>(words: &mut &'w Words<'_>) -> BindResult<&'w str> {
+    let (first, rest) = words.split_first().ok_or(BindError::BadContract)?;
     *words = rest;
     Ok(first)
 }
 
-/// Each line of `known` starts with a value's name.
-fn choice(field: &Field, known: &Declaration<'_>) -> Bound {
+/// Binds an enum, or a union's tag. Each line of `declaration` starts with a value's name.
+fn bind_enum(field: &Field, declaration: &Declaration<'_>) -> BindResult {
     let FieldKind::Enum { values, .. } = field.kind() else {
-        return Err(Misfit::expected(field, "an enum"));
+        return Err(BindError::expected(field, "an enum"));
     };
     let mut choices = Vec::new();
-    for (place, line) in known.lines.iter().enumerate() {
-        let found = values.iter().find(|it| it.name == line[0]);
-        let variant = found.ok_or_else(|| Misfit::new(format!("has no value `{}`", line[0])))?;
-        choices.push((ordinal::from_i64(variant.number), place));
+    for (position, line) in declaration.lines.iter().enumerate() {
+        let name = &line[0];
+        let Some(value) = values.iter().find(|value| value.name == *name) else {
+            return Err(BindError::misfit(format!("has no value `{name}`")));
+        };
+        choices.push((ordinal::from_i64(value.number), position));
     }
     choices.sort_unstable();
-    Ok(Node {
-        choices: choices.into(),
-        ..Node::new(field, [])
-    })
+
+    let mut node = Node::new(field, []);
+    node.choices = choices.into();
+    Ok(node)
 }
 
 /// The type that a contract's word stands for. `type_name` is the table of a ref.

@@ -1,10 +1,12 @@
+//! A pack that was checked against a contract. The generated `Tables` wraps it.
+
 #![allow(missing_docs, reason = "only generated code names these")]
 
 use std::fmt;
 use std::sync::Arc;
 
 use super::Table;
-use super::bind::Node;
+use super::node::Node;
 use super::read::Row;
 use crate::{Pack, Result};
 
@@ -17,10 +19,8 @@ pub struct Binding {
 
 impl Binding {
     pub fn new(pack: Pack, contract: &str) -> Result<Self> {
-        Ok(Self {
-            roots: Node::bind(&pack, contract)?.into(),
-            pack,
-        })
+        let roots = Node::bind(&pack, contract)?.into();
+        Ok(Self { pack, roots })
     }
 
     pub fn pack(&self) -> &Pack {
@@ -37,13 +37,8 @@ impl Binding {
     #[inline]
     pub fn table<'p, T: Row<'p>>(&'p self) -> Table<'p, T> {
         let root = &self.roots[T::POSITION];
-        Table::new(
-            self,
-            root,
-            self.pack
-                .table_at(root.field.table_number())
-                .expect("binding loaded the table"),
-        )
+        let table = self.pack.table_at(root.field.table_number());
+        Table::new(self, root, table.expect("binding loaded the table"))
     }
 }
 

@@ -1,3 +1,5 @@
+//! Lists and maps whose elements have a known type.
+
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -27,22 +29,21 @@ impl<'p, T: Typed<'p>> List<'p, T> {
 
     /// Element `index`, or `None` past the end.
     pub fn get(&self, index: usize) -> Result<Option<T>> {
-        self.list
-            .elements
-            .clone()
-            .nth(index)
-            .map(|element| self.read_at(element))
-            .transpose()
+        match self.list.element_at(index) {
+            Some(element) => self.read_at(element).map(Some),
+            None => Ok(None),
+        }
     }
 
     /// The elements.
     #[inline]
     pub fn iter(&self) -> Iter<'p, T> {
-        Self {
+        // The derived `clone` would need `T: Clone`.
+        let copy = Self {
             list: self.list.clone(),
             ..*self
-        }
-        .into_iter()
+        };
+        copy.into_iter()
     }
 
     /// All the elements at once.
@@ -128,11 +129,14 @@ impl<'p, K: Typed<'p> + Comparable, V: Typed<'p>> Map<'p, K, V> {
 
     /// The value for `key`. A ref is given as its target's key.
     pub fn get(&self, key: K::Operand<'_>) -> Result<Option<V>> {
-        let entry = crate::Map {
+        let untyped = crate::Map {
             entries: self.0.list.clone(),
-        }
-        .find(&key.into())?;
-        entry.map(|entry| Ok(self.0.read_at(entry)?.1)).transpose()
+        };
+        let Some(row) = untyped.find(&key.into())? else {
+            return Ok(None);
+        };
+        let (_, value) = self.0.read_at(row)?;
+        Ok(Some(value))
     }
 
     /// The entries, in key order.

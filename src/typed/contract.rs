@@ -14,8 +14,9 @@
 //!   loot drop
 //! ```
 //!
-//! A table's heading ends with its key, and a union's with its tag. A union's lines name each variant and its struct.
-//! A number's field can be of a narrower type than the contract's, unless that is `i64!` or `u64!`.
+//! A table's heading ends with its key, and a union's with its tag. A union's lines name each
+//! variant and its struct. A number's field can be of a narrower type than the contract's, unless
+//! that is `i64!` or `u64!`.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -38,67 +39,75 @@ pub(super) struct Contract<'c> {
 
 pub(super) struct Declaration<'c> {
     pub name: Cow<'c, str>,
-    /// What follows the name.
+    /// The words after the name: a table's key, or a union's tag.
     pub heading: Line<'c>,
-    /// None is empty.
+    /// The indented lines below the heading. Each has at least one word.
     pub lines: Vec<Line<'c>>,
 }
 
 impl<'c> Contract<'c> {
-    /// `None` if the text is no contract.
+    /// Returns `None` if the text is not a contract of this version.
     pub fn parse(text: &'c str) -> Option<Self> {
-        let mut declarations: Vec<(Cow<'c, str>, Declaration<'c>)> = Vec::new();
         let mut lines = text.lines().filter(|line| !line.trim_ascii().is_empty());
-        lines.next().filter(|first| *first == CONTRACT_HEADING)?;
+        if lines.next()? != CONTRACT_HEADING {
+            return None;
+        }
+
+        // Each declaration, with the keyword that starts it.
+        let mut declarations: Vec<(Cow<'c, str>, Declaration<'c>)> = Vec::new();
         for line in lines {
-            let mut words = line.split_ascii_whitespace().map(name_of);
+            let mut words = line.split_ascii_whitespace().map(decode_word);
             if line.starts_with([' ', '\t']) {
-                declarations.last_mut()?.1.lines.push(words.collect());
+                let (_, current) = declarations.last_mut()?;
+                current.lines.push(words.collect());
             } else {
-                let (kind, name) = (words.next()?, words.next()?);
-                declarations.push((
-                    kind,
-                    Declaration {
-                        name,
-                        heading: words.collect(),
-                        lines: Vec::new(),
-                    },
-                ));
+                let keyword = words.next()?;
+                let name = words.next()?;
+                let declaration = Declaration {
+                    name,
+                    heading: words.collect(),
+                    lines: Vec::new(),
+                };
+                declarations.push((keyword, declaration));
             }
         }
-        let mut contract = Self {
-            tables: Vec::new(),
-            types: BTreeMap::new(),
-        };
-        for (kind, declaration) in declarations {
-            match &*kind {
-                "table" => contract.tables.push(declaration),
+
+        let mut tables = Vec::new();
+        let mut types = BTreeMap::new();
+        for (keyword, declaration) in declarations {
+            match &*keyword {
+                "table" => tables.push(declaration),
                 "struct" | "enum" | "union" => {
-                    drop(contract.types.insert(declaration.name.clone(), declaration))
+                    types.insert(declaration.name.clone(), declaration);
                 }
                 _ => return None,
             }
         }
-        Some(contract)
+        Some(Self { tables, types })
     }
 }
 
-/// A name as one word of a contract, which needs no escapes in any language's string literals.
+/// Percent-encodes a name as one word of a contract, which needs no escapes in any language's
+/// string literals.
 pub fn contract_word(name: &str) -> String {
-    let spell = |character: &str| match character
-        .contains(|it: char| it.is_alphanumeric() || "_-$".contains(it))
-    {
-        true => character.to_owned(),
-        false => utf8_percent_encode(character, NON_ALPHANUMERIC).to_string(),
-    };
     if name.is_empty() {
-        EMPTY.to_owned()
-    } else {
-        name.split_inclusive(|_| true).map(spell).collect()
+        return EMPTY.to_owned();
     }
+    let mut word = String::new();
+    for character in name.chars() {
+        if character.is_alphanumeric() || "_-$".contains(character) {
+            word.push(character);
+        } else {
+            let mut buffer = [0; 4];
+            let utf8 = character.encode_utf8(&mut buffer);
+            word.extend(utf8_percent_encode(utf8, NON_ALPHANUMERIC));
+        }
+    }
+    word
 }
 
-fn name_of(word: &str) -> Cow<'_, str> {
+/// The reverse of [`contract_word`].
+fn decode_word(word: &str) -> Cow<'_, str> {
     if word == EMPTY {
         Cow::Borrowed("")
     } else {
@@ -122,10 +131,10 @@ mod tests {
             "\n\u{2028}\u{202e}",
         ] {
             let word = contract_word(name);
-            assert_eq!(name_of(&word), name);
+            assert_eq!(decode_word(&word), name);
             assert!(
                 word.chars()
-                    .all(|it| it.is_alphanumeric() || "%~$".contains(it)),
+                    .all(|character| character.is_alphanumeric() || "%~$".contains(character)),
                 "{word}"
             );
         }

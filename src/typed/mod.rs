@@ -1,6 +1,6 @@
-//! What the code from `lorepack gen rust` is made of: tables, filters, lists and maps that know their types.
+//! Typed tables, filters, lists and maps, on which the code from `lorepack gen rust` is built.
 //!
-//! A game starts from the generated `Tables`, and meets the types here as what its methods give.
+//! A game starts from the generated `Tables`, whose methods return the types of this module.
 
 mod bind;
 mod binding;
@@ -8,6 +8,7 @@ mod collections;
 #[doc(hidden)]
 pub mod compatibility;
 mod contract;
+mod node;
 mod path;
 mod read;
 mod table;
@@ -16,11 +17,12 @@ pub use collections::{Iter, List, Map};
 pub use path::{Arity, Comparable, Condition, Entry, Many, One, Ordered, Path, Searchable};
 pub use table::{Hit, Query, Search, Table};
 
-/// What only generated code names. Games keep that code, so this is as stable as all else.
+/// The items that only generated code uses. Games commit that code, so these are as stable as the
+/// rest of the API.
 #[doc(hidden)]
 pub mod support {
-    pub use super::bind::Node;
     pub use super::binding::Binding;
     pub use super::contract::{CONTRACT_HEADING, contract_word};
+    pub use super::node::Node;
     pub use super::read::{Place, Row, Typed};
 }

@@ -6,8 +6,10 @@ use std::ops::Not;
 
 use crate::{FieldFilter, Filter, Scalar, Text, field};
 
-/// The way from an `R` to values of type `T`, such as `Item::LEVEL`. Lists and nulls are seen through: a test passes if
-/// any value does, and null fails every test but [`is_null`](Self::is_null).
+/// The path from a record `R` to values of type `T`, such as `Item::LEVEL`.
+///
+/// If it goes through a list, a test passes if any of the values does. Null fails every test but
+/// [`is_null`](Self::is_null) and [`ne`](Self::ne).
 #[derive(Debug)]
 pub struct Path<R, T, A = One> {
     pub(super) text: Cow<'static, str>,
@@ -23,6 +25,7 @@ impl<R, T, A> Clone for Path<R, T, A> {
     }
 }
 
+/// Names a type without owning one, so that `Send` and `Sync` do not depend on it.
 type Marker<T> = PhantomData<fn() -> T>;
 
 mod sealed {
@@ -39,7 +42,7 @@ mod sealed {
 
 /// How many values a path leads to. Only a path to [`One`] can be sorted by. This trait is sealed.
 pub trait Arity: sealed::Arity {
-    /// That of this path followed by another.
+    /// The arity of this path followed by another.
     type Then<Next: Arity>: Arity;
 }
 
@@ -61,11 +64,11 @@ impl Arity for Many {
 
 /// A type whose values a filter can name.
 pub trait Comparable {
-    /// How one is given. A ref is given as its target's key.
+    /// The type in which a filter is given such a value. A ref is given as its target's key.
     type Operand<'a>: Into<Scalar<'a>>;
 }
 
-/// A type that also takes `<` and its like.
+/// A type that a filter can also compare with `<`, `<=`, `>` and `>=`.
 pub trait Ordered: Comparable {}
 
 macro_rules! comparable {
@@ -109,7 +112,8 @@ impl<R, T, A: Arity> Path<R, T, A> {
         }
     }
 
-    /// Goes on through a struct, a union or a ref: `Monster::DROPS.then(Drop::ITEM).then(Item::NAME)`.
+    /// Goes on through a struct, a union or a ref:
+    /// `Monster::DROPS.then(Drop::ITEM).then(Item::NAME)`.
     pub fn then<U, B: Arity>(self, next: Path<T, U, B>) -> Path<R, U, A::Then<B>> {
         Path {
             text: format!("{}.{}", self.text, next.text).into(),
@@ -132,7 +136,8 @@ impl<R, T, A: Arity> Path<R, T, A> {
     }
 }
 
-macro_rules! tests {
+/// Defines methods that each call the method of [`FieldFilter`] with the same name.
+macro_rules! comparisons {
     ($($(#[$doc:meta])* $name:ident),*) => {$(
         $(#[$doc])*
         pub fn $name(self, value: T::Operand<'_>) -> Condition<R> {
@@ -142,7 +147,7 @@ macro_rules! tests {
 }
 
 impl<R, T: Comparable, A: Arity> Path<R, T, A> {
-    tests!(
+    comparisons!(
         /// It equals `value`, exactly also for a text.
         eq,
         /// No value here equals `value`, which is also true of null.
@@ -156,7 +161,7 @@ impl<R, T: Comparable, A: Arity> Path<R, T, A> {
 }
 
 impl<R, T: Ordered, A: Arity> Path<R, T, A> {
-    tests!(
+    comparisons!(
         /// It is less than `value`.
         lt,
         /// It is `value` at most.
@@ -169,7 +174,7 @@ impl<R, T: Ordered, A: Arity> Path<R, T, A> {
 }
 
 impl<R, T: Searchable, A: Arity> Path<R, T, A> {
-    tests!(
+    comparisons!(
         /// It contains `value`, whatever the case and accents.
         contains,
         /// It starts with `value`, whatever the case and accents.

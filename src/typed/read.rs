@@ -4,10 +4,10 @@
 
 use std::fmt;
 
-use lorepack_format::blocks::Row as Bytes;
+use lorepack_format::blocks::Row as RowBytes;
 
-use super::bind::Node;
 use super::binding::Binding;
+use super::node::Node;
 use crate::read::FromOrdinal;
 use crate::{FromValue, Key, Record, Result, Value};
 
@@ -17,25 +17,28 @@ pub trait Typed<'p>: Sized {
 
     #[inline]
     fn read_optional(place: Place<'p>) -> Result<Option<Self>> {
-        place.ordinal().map(|_| Self::read(place)).transpose()
+        if place.ordinal().is_none() {
+            return Ok(None);
+        }
+        Self::read(place).map(Some)
     }
 }
 
 /// A table's record.
 pub trait Row<'p>: Copy {
-    /// Its table's place in the contract.
+    /// The position of its table in the contract.
     const POSITION: usize;
     type Key<'k>: Key<'k>;
 
     fn at(place: Place<'p>) -> Self;
 }
 
-/// A field in one row. For a struct or a record, that is all that it holds.
+/// A field in one row. The generated type of a record or a struct wraps one.
 #[derive(Clone, Copy)]
 pub struct Place<'p> {
     pub(super) binding: &'p Binding,
     pub(super) node: &'p Node,
-    pub(super) row: Bytes<'p>,
+    pub(super) row: RowBytes<'p>,
 }
 
 impl<'p> Place<'p> {
@@ -53,32 +56,37 @@ impl<'p> Place<'p> {
         })
     }
 
-    /// The place of an enum's value among those that the code knows.
+    /// The position in the contract of an enum's value, or `None` if the code does not know it.
     #[inline]
     pub fn choice(self) -> Option<usize> {
-        let (ordinal, choices) = (self.row.get_present(&self.node.slot), &self.node.choices);
-        choices
+        let ordinal = self.row.get_present(&self.node.slot);
+        let choices = &self.node.choices;
+        let index = choices
             .binary_search_by_key(&ordinal, |(known, _)| *known)
-            .ok()
-            .map(|found| choices[found].1)
+            .ok()?;
+        let (_, position) = choices[index];
+        Some(position)
     }
 
-    /// Likewise for a union's variant, with its struct.
+    /// The position in the contract of a union's variant, with the variant's struct, or `None` if
+    /// the code does not know it.
     #[inline]
     pub fn variant(self) -> Option<(usize, Self)> {
-        self.child(0)
-            .choice()
-            .map(|variant| (variant, self.child(1 + variant)))
+        // The tag is child 0, and the variants follow it.
+        let position = self.child(0).choice()?;
+        Some((position, self.child(1 + position)))
     }
 
     /// The record that a ref points to.
     #[inline]
     pub fn follow<T: Row<'p>>(self) -> Result<T> {
         let root = &self.binding.roots[T::POSITION];
-        let (rows, target) = (root.field.rows(), self.row.get_present(&self.node.slot));
+        let rows = root.field.rows();
+        let ordinal = self.row.get_present(&self.node.slot);
+        let target = self.node.field.as_id(ordinal, rows.count())?;
         Ok(T::at(Self {
             node: root,
-            row: rows.get(self.node.field.as_id(target, rows.count())?)?,
+            row: rows.get(target)?,
             ..self
         }))
     }
@@ -110,10 +118,9 @@ impl<'p> Place<'p> {
 
     #[inline]
     pub(super) fn value<T: FromValue<'p>>(self) -> Result<T> {
-        T::from_value(
-            Value::read(&self.binding.pack, &self.node.field, self.row)?,
-            &self.node.field,
-        )
+        let field = &self.node.field;
+        let value = Value::read(&self.binding.pack, field, self.row)?;
+        T::from_value(value, field)
     }
 }
 
@@ -149,7 +156,8 @@ macro_rules! numbers {
 
             #[inline]
             fn read_optional(place: Place<'p>) -> Result<Option<Self>> {
-                Ok(place.ordinal().map(|ordinal| Self::from_ordinal(ordinal, place.node.field.stored_kind())))
+                let kind = place.node.field.stored_kind();
+                Ok(place.ordinal().map(|ordinal| Self::from_ordinal(ordinal, kind)))
             }
         }
     )*};

@@ -1,9 +1,11 @@
+//! Tables, queries and searches whose records have a known type.
+
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use super::bind::Node;
 use super::binding::Binding;
+use super::node::Node;
 use super::read::{Place, Row};
 use super::{Comparable, Condition, Path};
 use crate::{Filter, Record, Result};
@@ -44,7 +46,8 @@ impl<'p, T: Row<'p>> Table<'p, T> {
         Ok(self.table.get(key)?.map(|record| self.typed(record)))
     }
 
-    /// The record with this key, which must be there: otherwise the error names the table and the key.
+    /// The record with this key, which must be there: otherwise the error names the table and the
+    /// key.
     pub fn require<'k>(self, key: T::Key<'k>) -> Result<T> {
         self.table.require(key).map(|record| self.typed(record))
     }
@@ -84,17 +87,19 @@ impl<'p, T: Row<'p>> Table<'p, T> {
         }
     }
 
-    /// The same table by names, for prepared filters and all else.
+    /// The same table with fields by name, for prepared filters and all that has no typed form.
     pub fn untyped(self) -> crate::Table<'p> {
         self.table
     }
 
-    /// One of its [untyped](Self::untyped) records as a `T`, or `None` if it is of another table or pack.
+    /// One of its [untyped](Self::untyped) records as a `T`, or `None` if it is of another table or
+    /// pack.
     pub fn cast(self, record: Record<'p>) -> Option<T> {
-        record
-            .node()
-            .is(&self.root.field)
-            .then(|| self.typed(record))
+        if record.node().is(&self.root.field) {
+            Some(self.typed(record))
+        } else {
+            None
+        }
     }
 
     #[inline]
@@ -122,7 +127,7 @@ pub struct Query<'p, T> {
 }
 
 impl<'p, T: Row<'p>> Query<'p, T> {
-    /// Sorts by `path`, rising, with nulls last. A further call breaks ties.
+    /// Sorts by `path`, ascending, with nulls last. A further call breaks ties.
     pub fn sort<U: Comparable>(self, path: Path<T, U>) -> Self {
         Self {
             query: self.query.sort(&*path.text),
@@ -130,7 +135,7 @@ impl<'p, T: Row<'p>> Query<'p, T> {
         }
     }
 
-    /// Like [`sort`](Self::sort), but falling.
+    /// Like [`sort`](Self::sort), but descending.
     pub fn sort_desc<U: Comparable>(self, path: Path<T, U>) -> Self {
         Self {
             query: self.query.sort_desc(&*path.text),
@@ -138,7 +143,7 @@ impl<'p, T: Row<'p>> Query<'p, T> {
         }
     }
 
-    /// Skips so many records.
+    /// Skips the first `offset` records.
     pub fn offset(self, offset: usize) -> Self {
         Self {
             query: self.query.offset(offset),
@@ -146,7 +151,7 @@ impl<'p, T: Row<'p>> Query<'p, T> {
         }
     }
 
-    /// Gives so many records at most.
+    /// Returns at most `limit` records.
     pub fn limit(self, limit: usize) -> Self {
         Self {
             query: self.query.limit(limit),
@@ -157,10 +162,8 @@ impl<'p, T: Row<'p>> Query<'p, T> {
     /// Runs the query.
     pub fn rows(&self) -> Result<impl ExactSizeIterator<Item = Result<T>> + use<'p, T>> {
         let table = self.table;
-        Ok(self
-            .query
-            .rows()?
-            .map(move |record| Ok(table.typed(record?))))
+        let rows = self.query.rows()?;
+        Ok(rows.map(move |record| Ok(table.typed(record?))))
     }
 
     /// Runs the query, and gathers its records.
@@ -173,7 +176,7 @@ impl<'p, T: Row<'p>> Query<'p, T> {
         self.query.count()
     }
 
-    /// The same query by names, for counts by value and plans.
+    /// The same query with fields by name, for counts by value and plans.
     pub fn untyped(&self) -> &crate::Query<'p> {
         &self.query
     }
@@ -204,7 +207,7 @@ impl<'p, T: Row<'p>> Search<'p, T> {
         }
     }
 
-    /// Skips so many hits.
+    /// Skips the first `offset` hits.
     pub fn offset(self, offset: usize) -> Self {
         Self {
             search: self.search.offset(offset),
@@ -212,7 +215,7 @@ impl<'p, T: Row<'p>> Search<'p, T> {
         }
     }
 
-    /// Gives so many hits at most. The fewer, the quicker.
+    /// Returns at most `limit` hits. A lower limit makes the search quicker.
     pub fn limit(self, limit: usize) -> Self {
         Self {
             search: self.search.limit(limit),
@@ -222,15 +225,13 @@ impl<'p, T: Row<'p>> Search<'p, T> {
 
     /// The hits, best first.
     pub fn hits(&self) -> Result<Vec<Hit<'p, T>>> {
-        Ok(self
-            .search
-            .hits()?
-            .into_iter()
-            .map(|hit| Hit {
-                record: self.table.typed(hit.record),
-                hit,
-            })
-            .collect())
+        let untyped = self.search.hits()?;
+        let mut hits = Vec::with_capacity(untyped.len());
+        for hit in untyped {
+            let record = self.table.typed(hit.record);
+            hits.push(Hit { record, hit });
+        }
+        Ok(hits)
     }
 
     /// The number of hits, whatever the offset and the limit.
@@ -238,13 +239,13 @@ impl<'p, T: Row<'p>> Search<'p, T> {
         self.search.count()
     }
 
-    /// The same search by names, for completions and counts by value.
+    /// The same search with fields by name, for completions and counts by value.
     pub fn untyped(&self) -> &crate::Search<'p> {
         &self.search
     }
 }
 
-/// A `T` that a search found. It also has all that an [untyped hit](crate::Hit) has.
+/// A `T` that a search found. It dereferences to the [untyped hit](crate::Hit).
 #[derive(Clone, Debug)]
 pub struct Hit<'p, T> {
     /// The record.
