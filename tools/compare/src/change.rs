@@ -1,3 +1,5 @@
+//! One difference between two packs, and how it is printed.
+
 use std::fmt;
 
 use crate::Datum;
@@ -12,8 +14,8 @@ pub struct Change<'p> {
     pub table: Option<&'p str>,
     /// For a record or a value, the record's key: a list if it has several fields.
     pub key: Option<Datum<'p>>,
-    /// The way to a field or a value, such as `drops[1].chance`. An index is the one in the new pack, unless the element
-    /// was removed.
+    /// The path to a field or a value, such as `drops[1].chance`. An index is the one in the new
+    /// pack, unless the element was removed.
     pub path: String,
     /// For a text, the languages in which it changed in just this way.
     pub languages: Vec<&'p str>,
@@ -47,7 +49,8 @@ pub enum Subject {
     Field,
     /// The number of an enum's value, whose name ends the path.
     EnumValue,
-    /// The struct of a union's variant, whose name ends the path, or the variants' names if their order changed.
+    /// The struct of a union's variant, whose name ends the path, or the variants' names if their
+    /// order changed.
     Variant,
     /// A whole record.
     Record,
@@ -102,45 +105,54 @@ impl<'p> Change<'p> {
             _ => "changed",
         }
     }
-}
 
-impl fmt::Display for Change<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (subject, action, path) = (self.subject.name(), self.action(), &self.path);
-        f.write_str(self.table.unwrap_or("pack"))?;
-        self.key
-            .iter()
-            .flat_map(Datum::one_or_many)
-            .try_for_each(|part| write!(f, " {part:#}"))?;
-        let what = match self.subject {
+    /// What changed, such as `field level` or `name (en, fr)`.
+    fn label(&self) -> String {
+        let subject = self.subject.name();
+        let path = &self.path;
+        match self.subject {
             Subject::Value if self.languages.is_empty() => path.clone(),
             Subject::Value => format!("{path} ({})", self.languages.join(", ")),
             _ if path.is_empty() => subject.to_owned(),
             _ => format!("{subject} {path}"),
-        };
-        match (
-            self.subject,
-            [&self.old, &self.new]
-                .into_iter()
-                .flatten()
-                .collect::<Vec<_>>()
-                .as_slice(),
-        ) {
-            (_, [old, new]) => write!(f, ": {what} {old} → {new}"),
-            (Subject::Table, [count]) => {
-                write!(
-                    f,
-                    ": table {action}, with {count} record{}",
-                    if **count == Datum::Int(1) { "" } else { "s" }
-                )
-            }
-            (Subject::Language | Subject::SearchPath, [name]) => {
-                write!(f, ": {what} {name} {action}")
-            }
-            (subject, [value]) if subject != Subject::Record => {
-                write!(f, ": {what} {action}: {value}")
-            }
-            _ => write!(f, ": {action}"),
         }
+    }
+}
+
+impl fmt::Display for Change<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.table.unwrap_or("pack"))?;
+        if let Some(key) = &self.key {
+            for part in key.key_parts() {
+                write!(f, " {part:#}")?;
+            }
+        }
+
+        let label = self.label();
+        let action = self.action();
+        // What was added or removed.
+        let value = match (&self.old, &self.new) {
+            (Some(old), Some(new)) => return write!(f, ": {label} {old} → {new}"),
+            (Some(value), None) | (None, Some(value)) => value,
+            (None, None) => return write!(f, ": {action}"),
+        };
+        match self.subject {
+            Subject::Table => {
+                let plural = if *value == Datum::Int(1) { "" } else { "s" };
+                write!(f, ": table {action}, with {value} record{plural}")
+            }
+            Subject::Language | Subject::SearchPath => write!(f, ": {label} {value} {action}"),
+            Subject::Record => write!(f, ": {action}"),
+            _ => write!(f, ": {label} {action}: {value}"),
+        }
+    }
+}
+
+/// The path to the field `name` of `parent`. The path of a table's record is empty.
+pub(crate) fn child_path(parent: &str, name: &str) -> String {
+    if parent.is_empty() {
+        name.to_owned()
+    } else {
+        format!("{parent}.{name}")
     }
 }

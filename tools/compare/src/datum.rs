@@ -7,8 +7,9 @@ use lorepack::{Field, FieldKind, List, Record, Result, Value};
 use serde::ser::{Error as _, Serialize, Serializer};
 use serde_json::value::RawValue;
 
-/// A value, in all the languages that are compared. It serializes as a record's values do, but for a text, which is an
-/// object by language. It prints as JSON too, but for a name, which needs no quotes.
+/// A value, in all the languages that are compared. It serializes as a record's values do, but for
+/// a text, which is an object by language. It prints as JSON too, but for a name, which needs no
+/// quotes.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Datum<'p> {
@@ -50,94 +51,93 @@ impl Float {
 }
 
 /// Reads the same value from a pack in each of its languages.
-pub(crate) struct Reader<'a, 'p> {
+pub(crate) struct DatumReader<'a, 'p> {
     pub languages: &'a [&'p str],
 }
 
-impl<'p> Reader<'_, 'p> {
-    /// `records` has one for each language, or only one if it holds no text.
+impl<'p> DatumReader<'_, 'p> {
+    /// Reads a record's fields, without its backrefs. `records` has the record in each language, or
+    /// only once if it holds no text.
     pub fn record(&self, records: &[Record<'p>]) -> Result<Vec<(&'p str, Datum<'p>)>> {
         let mut fields = Vec::new();
         for entry in records[0].entries() {
-            let (field, value) = entry?;
-            if !matches!(
-                field.kind(),
-                FieldKind::List {
-                    backref: Some(_),
-                    ..
-                }
-            ) {
-                let values = [Ok(value)]
-                    .into_iter()
-                    .chain(records[1..].iter().map(|record| record.get(field)));
-                fields.push((
-                    field.name(),
-                    self.value(field, values.collect::<Result<_>>()?)?,
-                ));
+            let (field, first) = entry?;
+            if let FieldKind::List {
+                backref: Some(_), ..
+            } = field.kind()
+            {
+                continue;
             }
+            let mut values = Vec::with_capacity(records.len());
+            values.push(first);
+            for record in &records[1..] {
+                values.push(record.get(field)?);
+            }
+            fields.push((field.name(), self.value(field, values)?));
         }
         Ok(fields)
     }
 
+    /// Merges `values`, which has the value of `field` in each language.
     fn value(&self, field: &'p Field, values: Vec<Value<'p>>) -> Result<Datum<'p>> {
-        Ok(match (field.kind(), &values[0]) {
-            (FieldKind::Text, _) => {
-                let texts = self
-                    .languages
-                    .iter()
-                    .zip(&values)
-                    .map(|(tag, text)| Ok((*tag, Datum::of(text)?)));
-                let texts: Vec<_> = texts.collect::<Result<_>>()?;
-                if texts.iter().all(|(_, text)| *text == Datum::Null) {
-                    Datum::Null
-                } else {
-                    Datum::Text(texts)
-                }
+        let datum = match (field.kind(), &values[0]) {
+            (FieldKind::Text, _) => self.text(&values)?,
+            (FieldKind::Union { .. }, Value::Struct(_)) => {
+                Datum::Union(self.record(&convert_all(field, values)?)?)
             }
-            (kind, Value::Struct(_)) => {
-                let fields = self.record(&all_as(field, values)?)?;
-                if matches!(kind, FieldKind::Union { .. }) {
-                    Datum::Union(fields)
-                } else {
-                    Datum::Struct(fields)
-                }
-            }
+            (_, Value::Struct(_)) => Datum::Struct(self.record(&convert_all(field, values)?)?),
             (_, Value::List(_)) => Datum::List(self.elements(field, values)?),
             (_, Value::Map(_)) => {
-                let pair = |entry| match entry {
-                    Datum::Struct(mut parts) => parts
-                        .pop()
-                        .zip(parts.pop())
-                        .map(|(value, key)| (key.1, value.1)),
-                    _ => None,
-                };
-                Datum::Map(
-                    self.elements(field, values)?
-                        .into_iter()
-                        .filter_map(pair)
-                        .collect(),
-                )
+                let entries = self.elements(field, values)?;
+                Datum::Map(entries.into_iter().filter_map(key_and_value).collect())
             }
             (_, scalar) => Datum::of(scalar)?,
-        })
+        };
+        Ok(datum)
     }
 
+    /// A text is null only if it is null in every language.
+    fn text(&self, values: &[Value<'p>]) -> Result<Datum<'p>> {
+        let mut texts = Vec::new();
+        for (tag, value) in self.languages.iter().zip(values) {
+            texts.push((*tag, Datum::of(value)?));
+        }
+        if texts.iter().all(|(_, text)| *text == Datum::Null) {
+            return Ok(Datum::Null);
+        }
+        Ok(Datum::Text(texts))
+    }
+
+    /// The elements of a list or the entries of a map, which `values` has in each language.
     fn elements(&self, field: &'p Field, values: Vec<Value<'p>>) -> Result<Vec<Datum<'p>>> {
-        let (lists, element): (Vec<List<'p>>, _) =
-            (all_as(field, values)?, field.element().unwrap_or(field));
-        let at = |index| {
-            lists
-                .iter()
-                .map(|list| Ok(list.get(index)?.unwrap_or(Value::Null)))
-                .collect::<Result<_>>()
-        };
-        (0..lists[0].len())
-            .map(|index| self.value(element, at(index)?))
-            .collect()
+        let lists: Vec<List<'p>> = convert_all(field, values)?;
+        let element_field = field.element().unwrap_or(field);
+        let mut elements = Vec::new();
+        for index in 0..lists[0].len() {
+            let mut translations = Vec::with_capacity(lists.len());
+            for list in &lists {
+                translations.push(list.get(index)?.unwrap_or(Value::Null));
+            }
+            elements.push(self.value(element_field, translations)?);
+        }
+        Ok(elements)
     }
 }
 
-fn all_as<'p, T: lorepack::FromValue<'p>>(field: &Field, values: Vec<Value<'p>>) -> Result<Vec<T>> {
+/// Takes a map's entry apart. It is read as a struct of a key and a value.
+fn key_and_value(entry: Datum<'_>) -> Option<(Datum<'_>, Datum<'_>)> {
+    let Datum::Struct(mut members) = entry else {
+        return None;
+    };
+    let (_, value) = members.pop()?;
+    let (_, key) = members.pop()?;
+    Some((key, value))
+}
+
+fn convert_all<'p, T: lorepack::FromValue<'p>>(
+    field: &Field,
+    values: Vec<Value<'p>>,
+) -> Result<Vec<T>> {
     values
         .into_iter()
         .map(|value| T::from_value(value, field))
@@ -150,13 +150,11 @@ impl<'p> Datum<'p> {
         Ok(match value {
             Value::Bool(value) => Self::Bool(*value),
             Value::Int(number) => Self::Int(*number),
-            Value::F32(number) => Self::Float(Float(
-                number
-                    .to_string()
-                    .parse()
-                    .unwrap_or(f64::from(*number))
-                    .to_bits(),
-            )),
+            Value::F32(number) => {
+                // Going through its digits makes the `f32` 0.1 equal to the `f64` 0.1.
+                let widened = number.to_string().parse().unwrap_or(f64::from(*number));
+                Self::Float(Float(widened.to_bits()))
+            }
             Value::F64(number) => Self::Float(Float(number.to_bits())),
             Value::String(string) => Self::String(string),
             Value::Text(text) => Self::String(text.text),
@@ -167,23 +165,24 @@ impl<'p> Datum<'p> {
         })
     }
 
+    /// A record's key: its one value, or a list if it has several fields.
     pub(crate) fn key_of(record: &Record<'p>) -> Result<Self> {
-        let mut parts: Vec<Self> = record
-            .key()
-            .map(|part| Self::of(&part?))
-            .collect::<Result<_>>()?;
-        Ok(if parts.len() == 1 {
-            parts.remove(0)
-        } else {
-            Self::List(parts)
-        })
+        let mut parts = Vec::new();
+        for part in record.key() {
+            parts.push(Self::of(&part?)?);
+        }
+        if parts.len() == 1 {
+            return Ok(parts.remove(0));
+        }
+        Ok(Self::List(parts))
     }
 
     pub(crate) fn name(name: impl Into<Cow<'p, str>>) -> Self {
         Self::Name(name.into())
     }
 
-    pub(crate) fn one_or_many(&self) -> &[Self] {
+    /// The values of a key that [`key_of`](Self::key_of) made.
+    pub(crate) fn key_parts(&self) -> &[Self] {
         if let Self::List(parts) = self {
             parts
         } else {
@@ -218,19 +217,19 @@ impl Serialize for Datum<'_> {
 /// With `#`, a string that is one word has no quotes either.
 impl fmt::Display for Datum<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_word = |text: &str| {
-            !text.is_empty()
-                && text
-                    .chars()
-                    .all(|it| it.is_alphanumeric() || "-_./".contains(it))
-        };
         match self {
             Self::Name(name) => f.write_str(name),
             Self::String(word) if f.alternate() && is_word(word) => f.write_str(word),
-            // A forged pack can hold JSON that is not valid.
-            _ => f.write_str(
-                &serde_json::to_string(self).unwrap_or_else(|error| format!("({error})")),
-            ),
+            _ => match serde_json::to_string(self) {
+                Ok(json) => f.write_str(&json),
+                // A forged pack can hold JSON that is not valid.
+                Err(error) => write!(f, "({error})"),
+            },
         }
     }
+}
+
+fn is_word(text: &str) -> bool {
+    let is_word_char = |character: char| character.is_alphanumeric() || "-_./".contains(character);
+    !text.is_empty() && text.chars().all(is_word_char)
 }

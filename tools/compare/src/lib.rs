@@ -1,11 +1,15 @@
-//! What changed between two packs, and whether a client that was built for the old one can read the new one.
+//! What changed between two packs, and whether a client that was built for the old one can read the
+//! new one.
 //!
 //! ```no_run
-//! let (old, new) = (lorepack::Pack::open("1.0/pack")?, lorepack::Pack::open("1.1/pack")?);
+//! let old = lorepack::Pack::open("1.0/pack")?;
+//! let new = lorepack::Pack::open("1.1/pack")?;
 //! for change in lorepack_compare::Comparison::new(&old, &new)?.changes()? {
 //!     println!("{change}");
 //! }
-//! assert!(!lorepack_compare::schema_changes(&old, &new)?.iter().any(|change| change.breaks_clients));
+//!
+//! let changes = lorepack_compare::schema_changes(&old, &new)?;
+//! assert!(!changes.iter().any(|change| change.breaks_clients));
 //! # Ok::<(), lorepack::Error>(())
 //! ```
 

@@ -5,30 +5,32 @@ use std::cmp::Ordering;
 use itertools::{Either, Itertools};
 use lorepack::{Field, FieldKind, Pack, Record, Result, Table};
 
-use crate::datum::Reader;
+use crate::datum::DatumReader;
 use crate::pairs::{self, either};
-use crate::values::Differ;
+use crate::values::ValueDiffer;
 use crate::{Change, Datum, Subject, schema_changes};
 
 /// Two packs, each open in all the languages that both have.
 pub struct Comparison {
+    /// The old and the new pack.
     packs: [Pack; 2],
+    /// The same two in each language that is compared.
     languages: Vec<[Pack; 2]>,
 }
 
 impl Comparison {
-    /// Opens the languages that both packs were built with. A missing file is an error, since its changes would go unseen.
+    /// Opens the languages that both packs were built with. A missing file is an error, since its
+    /// changes would go unseen.
     pub fn new(old: &Pack, new: &Pack) -> Result<Self> {
         Self::skipping(old, new, &[])
     }
 
-    /// Like [`new`](Self::new), but compares texts only in the languages that both packs have installed.
+    /// Like [`new`](Self::new), but compares texts only in the languages that both packs have
+    /// installed.
     pub fn of_installed_languages(old: &Pack, new: &Pack) -> Result<Self> {
-        Self::skipping(
-            old,
-            new,
-            &[old.missing_languages()?, new.missing_languages()?].concat(),
-        )
+        let mut missing = old.missing_languages()?;
+        missing.extend(new.missing_languages()?);
+        Self::skipping(old, new, &missing)
     }
 
     fn skipping(old: &Pack, new: &Pack, skipped: &[String]) -> Result<Self> {
@@ -40,22 +42,17 @@ impl Comparison {
                 languages.push([old.with_language(&before)?, new.with_language(&after)?]);
             }
         }
-        // If they have no language in common, texts are read in any, and not compared.
-        let in_any = |pack: &Pack| {
-            pack.languages()?
-                .first()
-                .map_or(Ok(pack.clone()), |tag| pack.with_language(tag))
-        };
+        // If the packs have no language in common, texts are read in any, and not compared.
         Ok(Self {
-            packs: [in_any(old)?, in_any(new)?],
+            packs: [in_any_language(old)?, in_any_language(new)?],
             languages,
         })
     }
 
     /// The changes to the schema, and then those to the records, by table and key.
     ///
-    /// A table, a field or a language that only one pack has is one change, and its values are not listed. Nor are
-    /// backrefs, which only repeat refs.
+    /// A table, a field or a language that only one pack has is one change, and its values are not
+    /// listed. Nor are backrefs, which only repeat refs.
     pub fn changes(&self) -> Result<Vec<Change<'_>>> {
         let [old, new] = &self.packs;
         let mut changes = schema_changes(old, new)?;
@@ -67,94 +64,112 @@ impl Comparison {
         Ok(changes)
     }
 
+    /// Compares the records of a table that both packs have, by a merge join on their keys.
     fn compare_records<'p>(
         &'p self,
-        pair: [Table<'p>; 2],
+        [old_table, new_table]: [Table<'p>; 2],
         changes: &mut Vec<Change<'p>>,
     ) -> Result<()> {
-        let table = pair[1].name();
-        let has_texts = pair.iter().flat_map(Table::fields).any(holds_text);
-        let spoken = if has_texts { &self.languages[..] } else { &[] };
-        let languages: Vec<&str> = spoken
-            .iter()
-            .filter_map(|[_, new]| new.language())
-            .collect();
+        let name = new_table.name();
 
-        let side = |side: usize| {
-            let translated = spoken
-                .iter()
-                .map(|packs| packs[side].table(table))
-                .collect::<Result<Vec<_>>>()?;
-            by_key(if translated.is_empty() {
-                vec![pair[side]]
+        // A table with texts is read in each language, and any other just once.
+        let mut tags = Vec::new();
+        let mut old_tables = Vec::new();
+        let mut new_tables = Vec::new();
+        if holds_texts(old_table.fields()) || holds_texts(new_table.fields()) {
+            for [old, new] in &self.languages {
+                tags.extend(new.language());
+                old_tables.push(old.table(name)?);
+                new_tables.push(new.table(name)?);
+            }
+        }
+        if old_tables.is_empty() {
+            old_tables.push(old_table);
+            new_tables.push(new_table);
+        }
+
+        let reader = DatumReader { languages: &tags };
+        let read = |side: &Option<KeyedRecord<'p>>| -> Result<Option<Datum<'p>>> {
+            match side {
+                Some(record) => Ok(Some(Datum::Struct(reader.record(&record.translations)?))),
+                None => Ok(None),
+            }
+        };
+        let old_records = in_key_order(old_tables)?;
+        let new_records = in_key_order(new_tables)?;
+        for sides in old_records.merge_join_by(new_records, compare_keys) {
+            let (old_record, new_record) = sides.left_and_right();
+            let old_record = old_record.transpose()?;
+            let new_record = new_record.transpose()?;
+            let old = read(&old_record)?;
+            let new = read(&new_record)?;
+
+            let mut template = Change::new(Subject::Value, Some(name), None, None);
+            template.key = Some(either([old_record, new_record]).key);
+            if let (Some(old), Some(new)) = (&old, &new) {
+                let mut differ = ValueDiffer { template, changes };
+                differ.compare("", old, new);
             } else {
-                translated
-            })
-        };
-        let order = |old: &Result<Keyed<'p>>, new: &Result<Keyed<'p>>| match (old, new) {
-            (Ok((old, _)), Ok((new, _))) => old.cmp(new),
-            _ => Ordering::Equal,
-        };
-        let reader = Reader {
-            languages: &languages,
-        };
-        for sides in side(0)?.merge_join_by(side(1)?, order) {
-            let (old, new) = sides.left_and_right();
-            let (old, new) = (old.transpose()?, new.transpose()?);
-            let read = |side: &Option<Keyed<'p>>| {
-                side.as_ref()
-                    .map(|(_, it)| reader.record(it).map(Datum::Struct))
-            };
-            let (old, new, (key, _)) = (
-                read(&old).transpose()?,
-                read(&new).transpose()?,
-                either([old, new]),
-            );
-            let template = Change {
-                key: Some(key),
-                ..Change::new(Subject::Value, Some(table), None, None)
-            };
-            match (&old, &new) {
-                (Some(old), Some(new)) => Differ { template, changes }.compare("", old, new),
-                _ => changes.push(Change {
+                changes.push(Change {
                     subject: Subject::Record,
                     old,
                     new,
                     ..template
-                }),
+                });
             }
         }
         Ok(())
     }
 }
 
-/// A key, and its record in each language.
-type Keyed<'p> = (Datum<'p>, Vec<Record<'p>>);
+fn in_any_language(pack: &Pack) -> Result<Pack> {
+    match pack.languages()?.first() {
+        Some(tag) => pack.with_language(tag),
+        None => Ok(pack.clone()),
+    }
+}
 
-/// The records of one table, given in each language, in the order of their keys as data.
-fn by_key<'p>(tables: Vec<Table<'p>>) -> Result<impl Iterator<Item = Result<Keyed<'p>>>> {
-    let is_sorted = tables[0]
-        .iter()
-        .map(|record| Datum::key_of(&record?))
-        .process_results(|keys| keys.is_sorted())?;
-    let mut languages: Vec<_> = tables.iter().map(Table::iter).collect();
+struct KeyedRecord<'p> {
+    key: Datum<'p>,
+    /// The record in each language.
+    translations: Vec<Record<'p>>,
+}
+
+/// An error compares as equal, so that the join yields it at once.
+fn compare_keys<'p>(old: &Result<KeyedRecord<'p>>, new: &Result<KeyedRecord<'p>>) -> Ordering {
+    match (old, new) {
+        (Ok(old), Ok(new)) => old.key.cmp(&new.key),
+        _ => Ordering::Equal,
+    }
+}
+
+/// The records of one table, which `tables` has in each language, sorted by their keys as
+/// [`Datum`]s. They are streamed if the table is in that order already.
+fn in_key_order<'p>(
+    tables: Vec<Table<'p>>,
+) -> Result<impl Iterator<Item = Result<KeyedRecord<'p>>>> {
+    let keys = tables[0].iter().map(|record| Datum::key_of(&record?));
+    let is_sorted = keys.process_results(|keys| keys.is_sorted())?;
+
+    let mut cursors: Vec<_> = tables.iter().map(Table::iter).collect();
     let records = (0..tables[0].len()).map(move |_| {
-        let records: Vec<_> = languages
-            .iter_mut()
-            .filter_map(Iterator::next)
-            .collect::<Result<_>>()?;
-        Ok((Datum::key_of(&records[0])?, records))
+        let next_of_each = cursors.iter_mut().filter_map(Iterator::next);
+        let translations = next_of_each.collect::<Result<Vec<_>>>()?;
+        let key = Datum::key_of(&translations[0])?;
+        Ok(KeyedRecord { key, translations })
     });
     if is_sorted {
         return Ok(Either::Left(records));
     }
     // A pack sorts enums by their numbers, which the other pack need not share.
-    let mut records: Vec<Keyed<'p>> = records.collect::<Result<_>>()?;
-    records.sort_by(|a, b| a.0.cmp(&b.0));
+    let mut records = records.collect::<Result<Vec<_>>>()?;
+    records.sort_by(|a, b| a.key.cmp(&b.key));
     Ok(Either::Right(records.into_iter().map(Ok)))
 }
 
-fn holds_text(field: &Field) -> bool {
-    matches!(field.innermost().kind(), FieldKind::Text)
-        || field.innermost().fields().iter().any(holds_text)
+fn holds_texts(fields: &[Field]) -> bool {
+    fields.iter().any(|field| {
+        let field = field.innermost();
+        matches!(field.kind(), FieldKind::Text) || holds_texts(field.fields())
+    })
 }

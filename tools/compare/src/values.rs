@@ -4,106 +4,105 @@ use std::ops::Range;
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
+use crate::change::child_path;
 use crate::pairs::{either, pair_up};
 use crate::{Change, Datum};
 
-/// Lining up lists can take quadratic time, so where more elements lie between the first change and the last,
-/// they are paired in order.
-const LONGEST_LINED_UP: usize = 2000;
+/// Aligning two lists can take quadratic time. If more elements than this lie between the first
+/// change and the last, they are paired in order instead.
+const MAX_ALIGNED_LEN: usize = 2000;
 
-pub(crate) struct Differ<'a, 'p> {
-    /// With the table and the key.
+/// Finds the changes within one record.
+pub(crate) struct ValueDiffer<'a, 'p> {
+    /// Each change starts as a copy of this one, which has the table and the key.
     pub template: Change<'p>,
     pub changes: &'a mut Vec<Change<'p>>,
 }
 
-impl<'p> Differ<'_, 'p> {
+impl<'p> ValueDiffer<'_, 'p> {
     pub fn compare(&mut self, path: &str, old: &Datum<'p>, new: &Datum<'p>) {
+        if is_equivalent(old, new) {
+            return;
+        }
         match (old, new) {
-            _ if is_alike(old, new) => {}
-            (Datum::Union(before), Datum::Union(after)) if before[0].1 != after[0].1 => {
-                self.push(path, [Some(old), Some(new)])
+            // A value of another variant is reported whole.
+            (Datum::Union(old_fields), Datum::Union(new_fields))
+                if tag(old_fields) != tag(new_fields) =>
+            {
+                self.push(path, [Some(old), Some(new)]);
             }
             (Datum::Struct(old), Datum::Struct(new)) | (Datum::Union(old), Datum::Union(new)) => {
                 for pair in pair_up(old, new, |(name, _)| *name) {
+                    // A field that only one side has is a change to the schema.
                     if let [Some((_, old)), Some((name, new))] = pair {
-                        self.compare(
-                            &if path.is_empty() {
-                                name.to_string()
-                            } else {
-                                format!("{path}.{name}")
-                            },
-                            old,
-                            new,
-                        );
+                        self.compare(&child_path(path, name), old, new);
                     }
                 }
             }
             (Datum::Map(old), Datum::Map(new)) => {
                 for pair in pair_up(old, new, |(key, _)| key) {
-                    let key = &either(pair).0;
-                    self.compare_any(
-                        &format!("{path}[{key:#}]"),
-                        pair.map(|entry| entry.map(|(_, value)| value)),
-                    );
+                    let (key, _) = either(pair);
+                    let values = pair.map(|entry| entry.map(|(_, value)| value));
+                    self.compare_pair(&format!("{path}[{key:#}]"), values);
                 }
             }
             (Datum::List(old), Datum::List(new)) => self.compare_lists(path, old, new),
             (Datum::Text(texts), Datum::Text(_) | Datum::Null)
             | (Datum::Null, Datum::Text(texts)) => {
-                self.compare_texts(path, texts, [old, new]);
+                self.compare_texts(path, texts, old, new);
             }
             _ => self.push(path, [Some(old), Some(new)]),
         }
     }
 
-    fn compare_any(&mut self, path: &str, pair: [Option<&Datum<'p>>; 2]) {
-        if let [Some(old), Some(new)] = pair {
-            self.compare(path, old, new)
-        } else {
-            self.push(path, pair)
+    /// Compares two elements or entries, or reports the one that was added or removed.
+    fn compare_pair(&mut self, path: &str, pair: [Option<&Datum<'p>>; 2]) {
+        match pair {
+            [Some(old), Some(new)] => self.compare(path, old, new),
+            _ => self.push(path, pair),
         }
     }
 
-    /// Lines up the elements that are equal, so that an insertion is one change, and pairs those between in order.
+    /// Aligns the elements that are equal, so that an insertion is one change. The elements between
+    /// those are paired in order.
     fn compare_lists(&mut self, path: &str, old: &[Datum<'p>], new: &[Datum<'p>]) {
-        for (before, after) in differing_stretches(old, new) {
-            for offset in 0..before.len().max(after.len()) {
-                let (from, to) = (before.clone().nth(offset), after.clone().nth(offset));
-                let index = either([from, to]);
-                self.compare_any(
-                    &format!("{path}[{index}]"),
-                    [from.map(|it| &old[it]), to.map(|it| &new[it])],
-                );
+        for (old_range, new_range) in differing_ranges(old, new) {
+            for offset in 0..old_range.len().max(new_range.len()) {
+                let old_index = old_range.clone().nth(offset);
+                let new_index = new_range.clone().nth(offset);
+                let old_element = old_index.map(|index| &old[index]);
+                let new_element = new_index.map(|index| &new[index]);
+                let index = either([old_index, new_index]);
+                self.compare_pair(&format!("{path}[{index}]"), [old_element, new_element]);
             }
         }
     }
 
-    /// A text that others fall back on changes in all their languages alike, which is one change.
+    /// Compares a text in each of `languages`. Those in which it changed in the same way share one
+    /// change, as happens when they fall back on one text.
     fn compare_texts(
         &mut self,
         path: &str,
         languages: &[(&'p str, Datum<'p>)],
-        texts: [&Datum<'p>; 2],
+        old_text: &Datum<'p>,
+        new_text: &Datum<'p>,
     ) {
-        let first = self.changes.len();
+        let first_change = self.changes.len();
         for (position, (tag, _)) in languages.iter().enumerate() {
-            let [old, new] = texts.map(|it| {
-                if let Datum::Text(all) = it {
-                    &all[position].1
-                } else {
-                    it
-                }
+            let old = translation(old_text, position);
+            let new = translation(new_text, position);
+            if old == new {
+                continue;
+            }
+            let same_change = self.changes[first_change..].iter_mut().find(|change| {
+                change.old.as_ref() == Some(old) && change.new.as_ref() == Some(new)
             });
-            let is_alike =
-                |it: &&mut Change<'p>| it.old.as_ref() == Some(old) && it.new.as_ref() == Some(new);
-            if let Some(alike) = self.changes[first..].iter_mut().find(is_alike) {
-                alike.languages.push(tag);
-            } else if old != new {
-                self.changes.push(Change {
-                    languages: vec![tag],
-                    ..self.change(path, [Some(old), Some(new)])
-                });
+            if let Some(change) = same_change {
+                change.languages.push(tag);
+            } else {
+                let mut change = self.change(path, [Some(old), Some(new)]);
+                change.languages = vec![tag];
+                self.changes.push(change);
             }
         }
     }
@@ -122,69 +121,106 @@ impl<'p> Differ<'_, 'p> {
     }
 }
 
-/// Whether they are equal, but for the type of a number and the fields that only one has. Those are the schema's changes.
-fn is_alike(old: &Datum<'_>, new: &Datum<'_>) -> bool {
+/// A text in the language at `position`. A null text is null in every language.
+fn translation<'d, 'p>(text: &'d Datum<'p>, position: usize) -> &'d Datum<'p> {
+    match text {
+        Datum::Text(translations) => &translations[position].1,
+        null => null,
+    }
+}
+
+/// The tag of a union's value, which is its first field.
+fn tag<'d, 'p>(fields: &'d [(&'p str, Datum<'p>)]) -> &'d Datum<'p> {
+    &fields[0].1
+}
+
+/// Whether two values are equal, but for the type of a number and the fields that only one has.
+/// Those are changes to the schema.
+fn is_equivalent(old: &Datum<'_>, new: &Datum<'_>) -> bool {
+    if old == new {
+        return true;
+    }
     match (old, new) {
-        _ if old == new => true,
+        // Either conversion can round, so both must be exact.
         (Datum::Int(int), Datum::Float(float)) | (Datum::Float(float), Datum::Int(int)) => {
             (*int as f64).to_bits() == float.get().to_bits() && float.get() as i128 == *int
         }
-        (Datum::Union(old), Datum::Union(new)) if old[0].1 != new[0].1 => false,
-        (Datum::Struct(old), Datum::Struct(new)) | (Datum::Union(old), Datum::Union(new)) => {
-            old.iter().enumerate().all(|(position, (name, value))| {
-                let namesake = new
-                    .get(position)
-                    .into_iter()
-                    .chain(new)
-                    .find(|(other, _)| other == name);
-                namesake.is_none_or(|(_, other)| is_alike(value, other))
-            })
+        (Datum::Struct(old), Datum::Struct(new)) => shared_fields_are_equivalent(old, new),
+        (Datum::Union(old), Datum::Union(new)) => {
+            tag(old) == tag(new) && shared_fields_are_equivalent(old, new)
         }
         (Datum::List(old), Datum::List(new)) => {
-            old.len() == new.len() && old.iter().zip(new).all(|(a, b)| is_alike(a, b))
+            old.len() == new.len() && old.iter().zip(new).all(|(a, b)| is_equivalent(a, b))
         }
         (Datum::Map(old), Datum::Map(new)) => {
             old.len() == new.len()
                 && old
                     .iter()
                     .zip(new)
-                    .all(|(a, b)| a.0 == b.0 && is_alike(&a.1, &b.1))
+                    .all(|((old_key, old_value), (new_key, new_value))| {
+                        old_key == new_key && is_equivalent(old_value, new_value)
+                    })
         }
         _ => false,
     }
 }
 
-fn differing_stretches(old: &[Datum<'_>], new: &[Datum<'_>]) -> Vec<(Range<usize>, Range<usize>)> {
-    let start = old
-        .iter()
-        .zip(new)
-        .take_while(|(old, new)| is_alike(old, new))
-        .count();
-    let end = old[start..]
-        .iter()
-        .rev()
-        .zip(new[start..].iter().rev())
-        .take_while(|(a, b)| is_alike(a, b))
-        .count();
-    let (before, after) = (start..old.len() - end, start..new.len() - end);
-    if before.len().max(after.len()) > LONGEST_LINED_UP {
-        return vec![(before, after)];
+fn shared_fields_are_equivalent(old: &[(&str, Datum<'_>)], new: &[(&str, Datum<'_>)]) -> bool {
+    for (position, (name, old_value)) in old.iter().enumerate() {
+        // A field is usually at the same position, so look there first.
+        let new_field = match new.get(position) {
+            Some(field) if field.0 == *name => Some(field),
+            _ => new.iter().find(|(new_name, _)| new_name == name),
+        };
+        if let Some((_, new_value)) = new_field
+            && !is_equivalent(old_value, new_value)
+        {
+            return false;
+        }
     }
-    // Each element is given the position of the first old one that it is like.
-    let (old, new) = (&old[before], &new[after]);
-    let classes = |elements: &[Datum<'_>]| -> Vec<Option<usize>> {
-        elements
-            .iter()
-            .map(|element| old.iter().position(|first| is_alike(first, element)))
-            .collect()
-    };
-    let stretches = capture_diff_slices(Algorithm::Myers, &classes(old), &classes(new));
-    let moved = |range: Range<usize>| range.start + start..range.end + start;
-    let differing = stretches
-        .iter()
-        .map(|it| it.as_tag_tuple())
-        .filter(|(tag, ..)| *tag != DiffTag::Equal);
-    differing
-        .map(|(_, old, new)| (moved(old), moved(new)))
-        .collect()
+    true
+}
+
+/// The ranges of `old` and of `new` that differ, found by Myers's diff.
+///
+/// The elements outside the ranges are equivalent, and in the same order on both sides. The common
+/// prefix and suffix take linear time, and what lies between them takes quadratic time at worst.
+///
+/// ```text
+/// old: a b c d
+/// new: a x b c
+/// ranges: (1..1, 1..2) for x, and (3..4, 4..4) for d
+/// ```
+fn differing_ranges(old: &[Datum<'_>], new: &[Datum<'_>]) -> Vec<(Range<usize>, Range<usize>)> {
+    let from_start = old.iter().zip(new);
+    let prefix = from_start.take_while(|(a, b)| is_equivalent(a, b)).count();
+    let from_end = old[prefix..].iter().rev().zip(new[prefix..].iter().rev());
+    let suffix = from_end.take_while(|(a, b)| is_equivalent(a, b)).count();
+
+    let old_middle = prefix..old.len() - suffix;
+    let new_middle = prefix..new.len() - suffix;
+    if old_middle.len().max(new_middle.len()) > MAX_ALIGNED_LEN {
+        return vec![(old_middle, new_middle)];
+    }
+
+    let old = &old[old_middle];
+    let new = &new[new_middle];
+    let old_classes = equivalence_classes(old, old);
+    let new_classes = equivalence_classes(new, old);
+    let after_prefix = |range: Range<usize>| range.start + prefix..range.end + prefix;
+    let mut ranges = Vec::new();
+    for operation in capture_diff_slices(Algorithm::Myers, &old_classes, &new_classes) {
+        let (kind, old_range, new_range) = operation.as_tag_tuple();
+        if kind != DiffTag::Equal {
+            ranges.push((after_prefix(old_range), after_prefix(new_range)));
+        }
+    }
+    ranges
+}
+
+/// For each of `elements`, the position of the first equivalent one in `old`. The diff compares
+/// these positions, since it knows only equality.
+fn equivalence_classes(elements: &[Datum<'_>], old: &[Datum<'_>]) -> Vec<Option<usize>> {
+    let class_of = |element| old.iter().position(|first| is_equivalent(first, element));
+    elements.iter().map(class_of).collect()
 }

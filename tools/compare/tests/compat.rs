@@ -10,7 +10,8 @@ use lorepack_compare::schema_changes;
 type Edits<'a> = &'a [(&'a str, &'a str)];
 
 fn breaks(edits: Edits<'_>) -> Vec<String> {
-    let (old, new) = (pack(&[]), pack(edits));
+    let old = pack(&[]);
+    let new = pack(edits);
     schema_changes(&old, &new)
         .unwrap()
         .iter()
@@ -21,8 +22,11 @@ fn breaks(edits: Edits<'_>) -> Vec<String> {
 
 /// A client that was written for the game before any edit, and uses all of it.
 fn old_client(pack: &Pack) -> lorepack::Result<Vec<String>> {
-    let (first_language, pack) = (pack.default_language(), pack.with_language("de")?);
-    let (items, monsters, mut seen) = (pack.table("item")?, pack.table("monster")?, Vec::new());
+    let first_language = pack.default_language();
+    let pack = pack.with_language("de")?;
+    let items = pack.table("item")?;
+    let monsters = pack.table("monster")?;
+    let mut seen = Vec::new();
     for item in items
         .filter("rarity != \"rare\" or price = null or id > 0")
         .sort("id")
@@ -49,15 +53,11 @@ fn old_client(pack: &Pack) -> lorepack::Result<Vec<String>> {
     }
     let monster = monsters.search("bouf").paths(["slug"]).hits()?[0].record;
     let drop: Record = monster.get::<List>("drops")?.get(0)?.unwrap();
-    let (chance, item) = (
-        drop.get::<f32>("chance")?,
-        drop.get::<Record>("item")?.get::<u16>("id")?,
-    );
+    let chance = drop.get::<f32>("chance")?;
+    let item = drop.get::<Record>("item")?.get::<u16>("id")?;
     let resist = monster.get::<Map>("resist")?.get::<i8>("fire")?;
-    let (level, pair) = (
-        monster.number(&monsters.number::<u16>("level")?),
-        pack.table("pair")?.get(("rare", "x y"))?,
-    );
+    let level = monster.number(&monsters.number::<u16>("level")?);
+    let pair = pack.table("pair")?.get(("rare", "x y"))?;
     let healers = items.filter("effect.kind = \"heal\"").count()?;
     seen.push(format!(
         "{level} {chance} {item} {resist:?} {} {healers}",

@@ -67,7 +67,7 @@ fn an_element_or_an_entry_is_one_change_wherever_it_goes() {
             "[[1,",
             &format!(
                 "[{first}{}[1,",
-                String::from_iter((0..3000).map(|it| format!("[1, {it}], ")))
+                String::from_iter((0..3000).map(|chance| format!("[1, {chance}], ")))
             ),
         )])
     };
@@ -198,15 +198,16 @@ fn packs_with_no_language_in_common_are_compared_without_their_texts() {
         ("fr = {}\nen = {}\nde = {", "it = {}\nes = {"),
         ("\"level\": 3", "\"level\": 4"),
     ];
-    let (old, new) = (pack(&[]), pack(&edits));
+    let old = pack(&[]);
+    let new = pack(&edits);
     let comparison = Comparison::new(&old, &new).unwrap();
     let changes = comparison.changes().unwrap();
     assert_eq!(
         Vec::from_iter(
             changes
                 .iter()
-                .filter(|it| it.key.is_some())
-                .map(|it| &it.path)
+                .filter(|change| change.key.is_some())
+                .map(|change| &change.path)
         ),
         ["level"]
     );

@@ -59,14 +59,15 @@ const DATA: &str = r#"{
 pub fn pack(edits: &[(&str, &str)]) -> Pack {
     let folder = TempDir::new().unwrap();
     for (name, text) in [("lorepack.toml", MANIFEST), ("game.json", DATA)] {
-        let edited = edits
-            .iter()
-            .fold(text.to_owned(), |text, (old, new)| text.replace(old, new));
+        let mut edited = text.to_owned();
+        for (old, new) in edits {
+            edited = edited.replace(old, new);
+        }
         std::fs::write(folder.path().join(name), edited).unwrap();
     }
-    edits
-        .iter()
-        .for_each(|(old, _)| assert!(MANIFEST.contains(old) || DATA.contains(old), "{old}"));
+    for (old, _) in edits {
+        assert!(MANIFEST.contains(old) || DATA.contains(old), "{old}");
+    }
     let PackFiles { data, languages } = compile(&folder).unwrap().pack;
     Pack::from_files(data, languages.into_iter().map(|(_, bytes)| bytes)).unwrap()
 }
