@@ -12,11 +12,14 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 
 use crate::Stage;
-use crate::answers::{Question, answer};
-use crate::token::{Proof, Token};
+use crate::answers::{Params, answer};
+use crate::token::{Token, TokenCheck};
 
+/// Embeds files of `page/`, each as its URL path and its contents.
 macro_rules! page {
-    ($($name:literal),*) => { &[$((concat!("/", $name), include_str!(concat!("../page/", $name)))),*] };
+    ($($name:literal),*) => {
+        &[$((concat!("/", $name), include_str!(concat!("../page/", $name)))),*]
+    };
 }
 
 /// All that is served, besides the answers. Nothing is read from the disk.
@@ -39,7 +42,8 @@ const FILES: &[(&str, &str)] = page![
     "values.js"
 ];
 
-/// With these, a browser runs only our own scripts, fetches nothing from elsewhere, and takes no string as HTML.
+/// With these, a browser runs only our own scripts, fetches nothing from elsewhere, and takes no
+/// string as HTML.
 const HEADERS: [(&str, &str); 6] = [
     (
         "content-security-policy",
@@ -92,7 +96,8 @@ impl Server {
             .enable_all()
             .build()?;
         runtime.block_on(async {
-            axum::serve(tokio::net::TcpListener::from_std(self.listener)?, routes).await
+            let listener = tokio::net::TcpListener::from_std(self.listener)?;
+            axum::serve(listener, routes).await
         })
     }
 }
@@ -106,6 +111,7 @@ fn media_type(path: &str) -> &'static str {
     }
 }
 
+/// Refuses the requests that are not allowed, and adds [`HEADERS`] to every response.
 async fn guard(State(token): State<Token>, request: Request, next: Next) -> Response {
     let mut response = match refusal(&request, &token) {
         Some(reason) => (StatusCode::FORBIDDEN, reason).into_response(),
@@ -119,7 +125,7 @@ async fn guard(State(token): State<Token>, request: Request, next: Next) -> Resp
     response
 }
 
-/// Why the request gets no answer, if it does not.
+/// The reason to refuse the request, or `None` if it is allowed.
 fn refusal(request: &Request, token: &Token) -> Option<&'static str> {
     let path = request.uri().path();
     if !is_for_this_machine(request.headers()) {
@@ -131,28 +137,31 @@ fn refusal(request: &Request, token: &Token) -> Option<&'static str> {
     // The page's files hold nothing of the pack, and a browser sends no token when it reloads them.
     let is_page_file = path == "/" || FILES.iter().any(|(file, _)| *file == path);
     match token.check(request) {
-        Proof::Right => None,
-        Proof::Absent if is_page_file => None,
+        TokenCheck::Valid => None,
+        TokenCheck::Absent if is_page_file => None,
         _ => Some(
             "open the address that lorepack browse printed; its token is new each time that it starts\n",
         ),
     }
 }
 
-/// A site can point a name of its own at 127.0.0.1, and then read the answers. The port is free, for a tunnel's sake.
+/// Guards against DNS rebinding: a site can point a name of its own at 127.0.0.1, and then read the
+/// answers. Any port is accepted, because a tunnel can change it.
 fn is_for_this_machine(headers: &HeaderMap) -> bool {
-    let host = headers
-        .get(header::HOST)
-        .and_then(|host| Authority::try_from(host.as_bytes()).ok());
-    let host = host.filter(|host| !host.as_str().contains('@'));
-    host.is_some_and(|host| {
-        ["127.0.0.1", "localhost"]
-            .iter()
-            .any(|name| host.host().eq_ignore_ascii_case(name))
-    })
+    let Some(header) = headers.get(header::HOST) else {
+        return false;
+    };
+    let Ok(authority) = Authority::try_from(header.as_bytes()) else {
+        return false;
+    };
+    if authority.as_str().contains('@') {
+        return false;
+    }
+    let host = authority.host();
+    host == "127.0.0.1" || host.eq_ignore_ascii_case("localhost")
 }
 
-/// Such a site could not read an answer, but could time it.
+/// Another site could not read an answer, but could measure how long it takes.
 fn is_from_another_site(headers: &HeaderMap) -> bool {
     headers
         .get("sec-fetch-site")
@@ -166,18 +175,14 @@ async fn respond(
 ) -> Response {
     // A slow filter must not hold up the next keystroke.
     let work = move || {
-        answer(
-            &stage.scene(),
-            &topic,
-            &Question::parse(&query.unwrap_or_default()),
-        )
+        let params = Params::parse(&query.unwrap_or_default());
+        answer(&stage.snapshot(), &topic, &params)
     };
     match tokio::task::spawn_blocking(work).await {
-        Ok(Some(json)) => (
-            [(header::CONTENT_TYPE, "application/json")],
-            json.to_string(),
-        )
-            .into_response(),
+        Ok(Some(json)) => {
+            let headers = [(header::CONTENT_TYPE, "application/json")];
+            (headers, json.to_string()).into_response()
+        }
         Ok(None) => StatusCode::NOT_FOUND.into_response(),
         Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
     }

@@ -6,12 +6,12 @@ use std::time::SystemTime;
 
 use lorepack::Pack;
 
-/// Something to tell whoever is looking.
+/// An error, a warning or a note that the page shows.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
     /// `error`, `warning` or `note`.
     pub severity: String,
-    /// Where it is, or nothing.
+    /// Where it is in the sources, or an empty string.
     pub place: String,
     /// What it is, in one or more lines.
     pub message: String,
@@ -32,14 +32,16 @@ impl From<&lorepack::Error> for Problem {
 
 /// The pack and the problems that are shown. Its clones share them.
 #[derive(Clone, Default)]
-pub struct Stage(Arc<Mutex<Arc<Scene>>>);
+pub struct Stage(Arc<Mutex<Arc<Snapshot>>>);
 
+/// What is shown at one moment. It never changes, so a request sees one pack from start to end.
 #[derive(Default)]
-pub(crate) struct Scene {
-    /// It differs from every other scene's, those of earlier runs included, so an open page sees when to ask again.
+pub(crate) struct Snapshot {
+    /// It differs from every other snapshot's, those of earlier runs included, so an open page sees
+    /// when to ask again.
     pub version: u128,
     pub pack: Option<Pack>,
-    /// Each is kept open, with the words that its searches have gathered.
+    /// The pack in each language. They stay open, so that searches keep their cached vocabulary.
     pub languages: BTreeMap<String, lorepack::Result<Pack>>,
     pub problems: Vec<Problem>,
     /// Whether the pack is older than the problems.
@@ -47,23 +49,26 @@ pub(crate) struct Scene {
 }
 
 impl Stage {
-    /// Shows `pack` in all its languages. If one of those is damaged, an earlier pack stays instead.
+    /// Shows `pack` in all its languages. If one of those is damaged, an earlier pack stays
+    /// instead.
     pub fn show(&self, pack: Pack, mut problems: Vec<Problem>) {
-        let tags = pack.languages().unwrap_or_default().into_iter();
-        let languages: BTreeMap<_, _> = tags
-            .map(|tag| (tag.clone(), pack.with_language(&tag)))
-            .collect();
-        let damage = Vec::from_iter(
-            languages
-                .values()
-                .filter_map(|opened| opened.as_ref().err())
-                .map(Problem::from),
-        );
-        if !damage.is_empty() && self.scene().pack.is_some() {
-            return self.fail(damage);
+        let mut languages = BTreeMap::new();
+        for tag in pack.languages().unwrap_or_default() {
+            let opened = pack.with_language(&tag);
+            languages.insert(tag, opened);
+        }
+        let mut damage = Vec::new();
+        for opened in languages.values() {
+            if let Err(error) = opened {
+                damage.push(Problem::from(error));
+            }
+        }
+        if !damage.is_empty() && self.snapshot().pack.is_some() {
+            self.fail(damage);
+            return;
         }
         problems.extend(damage);
-        self.set(Scene {
+        self.publish(Snapshot {
             version: 0,
             pack: Some(pack),
             languages,
@@ -74,56 +79,62 @@ impl Stage {
 
     /// Tells why there is no newer pack. The last one stays.
     pub fn fail(&self, problems: Vec<Problem>) {
-        let last = self.scene();
-        if !last.is_stale || last.problems != problems {
-            let (pack, languages) = (last.pack.clone(), last.languages.clone());
-            self.set(Scene {
-                version: 0,
-                pack,
-                languages,
-                problems,
-                is_stale: true,
-            });
+        let last = self.snapshot();
+        // A new version would make the page reload for nothing.
+        if last.is_stale && last.problems == problems {
+            return;
         }
+        self.publish(Snapshot {
+            version: 0,
+            pack: last.pack.clone(),
+            languages: last.languages.clone(),
+            problems,
+            is_stale: true,
+        });
     }
 
-    /// Whether the pack's folder has other files than those that are shown, or a failure is being shown.
+    /// Whether the pack's folder has other files than those that are shown, or a failure is being
+    /// shown.
     pub fn is_outdated(&self) -> bool {
-        let scene = self.scene();
-        let has_newer = |pack: &Pack| !matches!(pack.newer(), Ok(None));
-        let has_other_tags = |pack: &Pack| {
-            !pack
-                .languages()
-                .is_ok_and(|tags| tags.iter().eq(scene.languages.keys()))
+        let snapshot = self.snapshot();
+        let Some(pack) = &snapshot.pack else {
+            return true;
         };
-        let has_changed = |(tag, opened): (&String, &lorepack::Result<Pack>)| match opened {
-            Ok(pack) => has_newer(pack),
-            Err(_) => scene
-                .pack
-                .as_ref()
-                .is_some_and(|pack| pack.with_language(tag).is_ok()),
-        };
-        scene.is_stale
-            || scene
-                .pack
-                .as_ref()
-                .is_none_or(|pack| has_newer(pack) || has_other_tags(pack))
-            || scene.languages.iter().any(has_changed)
+        if snapshot.is_stale || may_have_newer(pack) {
+            return true;
+        }
+        let has_same_tags = pack
+            .languages()
+            .is_ok_and(|tags| tags.iter().eq(snapshot.languages.keys()));
+        if !has_same_tags {
+            return true;
+        }
+        snapshot.languages.iter().any(|(tag, opened)| match opened {
+            Ok(translated) => may_have_newer(translated),
+            // The damaged file may have been replaced.
+            Err(_) => pack.with_language(tag).is_ok(),
+        })
     }
 
-    pub(crate) fn scene(&self) -> Arc<Scene> {
+    pub(crate) fn snapshot(&self) -> Arc<Snapshot> {
         Arc::clone(&self.0.lock().expect("nothing panics under this lock"))
     }
 
-    fn set(&self, scene: Scene) {
+    /// Makes `snapshot` the current one, and gives it its version.
+    fn publish(&self, snapshot: Snapshot) {
         let now = SystemTime::UNIX_EPOCH
             .elapsed()
             .unwrap_or_default()
             .as_nanos();
         let mut shown = self.0.lock().expect("nothing panics under this lock");
-        *shown = Arc::new(Scene {
+        *shown = Arc::new(Snapshot {
             version: now.max(shown.version + 1),
-            ..scene
+            ..snapshot
         });
     }
+}
+
+/// An error counts as a change, so that opening the pack again reports it.
+fn may_have_newer(pack: &Pack) -> bool {
+    !matches!(pack.newer(), Ok(None))
 }

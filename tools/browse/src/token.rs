@@ -1,7 +1,7 @@
 //! The secret that tells the user's own browser from anything else that can reach the port.
 //!
-//! It comes in the printed address, and the page then sends it in a header. A cookie would not do: browsers send the
-//! cookies of 127.0.0.1 to every port, and so to other people's servers.
+//! It comes in the printed address, and the page then sends it in a header. A cookie would not do:
+//! browsers send the cookies of 127.0.0.1 to every port, and so to other people's servers.
 
 use std::{fmt, io};
 
@@ -13,11 +13,11 @@ use constant_time_eq::constant_time_eq;
 #[derive(Clone)]
 pub(crate) struct Token(String);
 
-/// What a request shows of the token.
+/// Whether a request has the token.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Proof {
-    Right,
-    Wrong,
+pub(crate) enum TokenCheck {
+    Valid,
+    Invalid,
     Absent,
 }
 
@@ -25,18 +25,17 @@ impl Token {
     pub fn random() -> io::Result<Self> {
         let mut bytes = [0; 24];
         getrandom::fill(&mut bytes)?;
-        Ok(Self(
-            bytes.iter().map(|byte| format!("{byte:02x}")).collect(),
-        ))
+        let digits = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
+        Ok(Self(digits))
     }
 
-    pub fn check(&self, request: &Request) -> Proof {
+    pub fn check(&self, request: &Request) -> TokenCheck {
         match offered_token(request) {
             Some(offered) if constant_time_eq(offered.as_bytes(), self.0.as_bytes()) => {
-                Proof::Right
+                TokenCheck::Valid
             }
-            Some(_) => Proof::Wrong,
-            None => Proof::Absent,
+            Some(_) => TokenCheck::Invalid,
+            None => TokenCheck::Absent,
         }
     }
 }

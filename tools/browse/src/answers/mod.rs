@@ -13,18 +13,15 @@ use std::time::Instant;
 use lorepack::{Error, Pack, Result, Table};
 use serde_json::{Value as Json, json};
 
-use crate::stage::Scene;
+use crate::stage::Snapshot;
 
-/// The parameters of an address.
-pub(crate) struct Question(Vec<(String, String)>);
+/// The parameters in a request's query string.
+pub(crate) struct Params(Vec<(String, String)>);
 
-impl Question {
+impl Params {
     pub fn parse(query: &str) -> Self {
-        Self(
-            form_urlencoded::parse(query.as_bytes())
-                .into_owned()
-                .collect(),
-        )
+        let pairs = form_urlencoded::parse(query.as_bytes());
+        Self(pairs.into_owned().collect())
     }
 
     fn all(&self, name: &'static str) -> impl Iterator<Item = &str> {
@@ -34,6 +31,7 @@ impl Question {
             .map(|(_, value)| value.as_str())
     }
 
+    /// The first value of the parameter, or an empty string.
     fn text(&self, name: &'static str) -> &str {
         self.all(name).next().unwrap_or_default()
     }
@@ -42,54 +40,59 @@ impl Question {
         pack.table(self.text("table"))
     }
 
-    /// The page that is asked for, from 0. Past the end it is the last, since a rebuild can shorten a table.
+    /// The index of the page that is asked for, from 0. The parameter counts from 1. Past the end
+    /// it is the last page, since a rebuild can shorten a table.
     fn page(&self, count: usize, page_len: usize) -> usize {
-        self.text("page")
-            .parse::<usize>()
-            .unwrap_or(1)
-            .min(count.div_ceil(page_len))
-            .saturating_sub(1)
+        let wanted: usize = self.text("page").parse().unwrap_or(1);
+        let page_count = count.div_ceil(page_len);
+        wanted.min(page_count).saturating_sub(1)
     }
 }
 
-/// `None` if there is no such topic.
-pub(crate) fn answer(scene: &Scene, topic: &str, question: &Question) -> Option<Json> {
-    let in_language = |work: fn(&Pack, &Question) -> Result<Json>| {
-        let Some(pack) = &scene.pack else {
-            return Ok(json!({ "error": "there is no pack to show yet" }));
-        };
-        match (
-            question.text("lang"),
-            scene.languages.get(question.text("lang")),
-        ) {
-            (_, Some(opened)) => work(opened.as_ref().map_err(Error::clone)?, question),
-            ("", None) => work(pack, question),
-            (tag, None) => work(&pack.with_language(tag)?, question),
-        }
-    };
+/// The answer to a request for `/api/{topic}`, or `None` if there is no such topic.
+pub(crate) fn answer(snapshot: &Snapshot, topic: &str, params: &Params) -> Option<Json> {
     let outcome = match topic {
-        "version" => Ok(json!(scene.version.to_string())),
-        "status" => Ok(status::status(scene)),
-        "bytes" => bytes::bytes(scene),
-        "search" => in_language(search::search),
-        "rows" => in_language(rows::rows),
-        "record" => in_language(record::record),
+        "version" => Ok(json!(snapshot.version.to_string())),
+        "status" => Ok(status::status(snapshot)),
+        "bytes" => bytes::bytes(snapshot),
+        "search" => in_language(snapshot, params, search::search),
+        "rows" => in_language(snapshot, params, rows::rows),
+        "record" => in_language(snapshot, params, record::record),
         _ => return None,
     };
-    Some(outcome.unwrap_or_else(|error| mistake(&error)))
+    Some(outcome.unwrap_or_else(|error| describe_error(&error)))
 }
 
-/// A wrong filter or path comes in three pieces, of which the second is at fault.
-fn mistake(error: &Error) -> Json {
+/// Calls `handler` with the pack in the language that the parameter `lang` names.
+fn in_language(
+    snapshot: &Snapshot,
+    params: &Params,
+    handler: fn(&Pack, &Params) -> Result<Json>,
+) -> Result<Json> {
+    let Some(pack) = &snapshot.pack else {
+        return Ok(json!({ "error": "there is no pack to show yet" }));
+    };
+    let tag = params.text("lang");
+    match snapshot.languages.get(tag) {
+        Some(Ok(translated)) => handler(translated, params),
+        Some(Err(error)) => Err(error.clone()),
+        None if tag.is_empty() => handler(pack, params),
+        None => handler(&pack.with_language(tag)?, params),
+    }
+}
+
+/// An error as JSON. A wrong filter or path also comes in three pieces, of which the second is at
+/// fault.
+fn describe_error(error: &Error) -> Json {
     let Error::Query(error) = error else {
         return json!({ "error": error.to_string() });
     };
-    let (text, span) = (error.text(), error.span());
-    json!({ "error": error.message(), "pieces": [&text[..span.start], &text[span.clone()], &text[span.end..]] })
+    let text = error.text();
+    let span = error.span();
+    let pieces = [&text[..span.start], &text[span.clone()], &text[span.end..]];
+    json!({ "error": error.message(), "pieces": pieces })
 }
 
-/// What `work` gives, and the microseconds that it took.
-fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, f64)> {
-    let start = Instant::now();
-    Ok((work()?, start.elapsed().as_secs_f64() * 1e6))
+fn microseconds_since(start: Instant) -> f64 {
+    start.elapsed().as_secs_f64() * 1e6
 }

@@ -1,36 +1,59 @@
 //! One record, whole.
 
-use lorepack::{Pack, Result, Scalar};
+use lorepack::{Pack, Result, Scalar, Table};
 use serde_json::{Value as Json, json};
 
-use super::Question;
+use super::Params;
 use super::referrers::referrers;
 use super::values::{Describer, link};
 
-/// How much of each list is shown at first, and on request.
-const FEW: usize = 30;
-const MANY: usize = 10_000;
+/// How many elements of a list are shown at first.
+const PREVIEW_LEN: usize = 30;
+/// How many are shown of a field that the parameter `whole` names.
+const EXPANDED_LEN: usize = 10_000;
 
-pub(super) fn record(pack: &Pack, question: &Question) -> Result<Json> {
-    let table = question.table(pack)?;
-    let record = table
-        .require(&Vec::from_iter(question.all("key").map(|part| Scalar::Input(part.into())))[..])?;
-    let fields = record.entries().map(|entry| {
+pub(super) fn record(pack: &Pack, params: &Params) -> Result<Json> {
+    let table = params.table(pack)?;
+    let key: Vec<Scalar<'_>> = params
+        .all("key")
+        .map(|part| Scalar::Input(part.into()))
+        .collect();
+    let record = table.require(key.as_slice())?;
+    let own_link = link(record)?;
+    let previous = link_at(table, record.position().checked_sub(1))?;
+    let next = link_at(table, record.position().checked_add(1))?;
+
+    let mut fields = Vec::new();
+    for entry in record.entries() {
         let (field, value) = entry?;
-        let most = if question.all("whole").any(|name| name == field.name()) { MANY } else { FEW };
-        Ok(json!({ "name": field.name(), "type": field.type_name(), "value": Describer::full(most).value(value)? }))
-    });
-    let neighbour = |position: Option<u32>| {
-        position
-            .map_or(Ok(None), |it| table.at(it))?
-            .map(link)
-            .transpose()
-    };
+        let is_expanded = params.all("whole").any(|name| name == field.name());
+        let max_elements = if is_expanded {
+            EXPANDED_LEN
+        } else {
+            PREVIEW_LEN
+        };
+        fields.push(json!({
+            "name": field.name(),
+            "type": field.type_name(),
+            "value": Describer::full(max_elements).value(value)?,
+        }));
+    }
     Ok(json!({
-        "link": link(record)?,
-        "previous": neighbour(record.position().checked_sub(1))?,
-        "next": neighbour(record.position().checked_add(1))?,
-        "fields": fields.collect::<Result<Json>>()?,
+        "link": own_link,
+        "previous": previous,
+        "next": next,
+        "fields": fields,
         "referrers": referrers(pack, table, record)?,
     }))
+}
+
+/// A link to the record at `position`, or null if there is none.
+fn link_at(table: Table<'_>, position: Option<u32>) -> Result<Json> {
+    let Some(position) = position else {
+        return Ok(Json::Null);
+    };
+    match table.at(position)? {
+        Some(record) => link(record),
+        None => Ok(Json::Null),
+    }
 }

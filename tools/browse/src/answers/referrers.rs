@@ -1,123 +1,131 @@
-//! The records that refer to one, by every ref in the pack, whether or not the manifest has a backref for it.
+//! The records that refer to one, by every ref in the pack, whether or not the manifest has a
+//! backref for it.
 
-use lorepack::{Field, FieldKind, Pack, Record, Result, Table, Value, quote_name};
+use lorepack::{Field, FieldKind, Pack, Record, Result, Table, Value, Variant, quote_name};
 use serde_json::{Value as Json, json};
 
 use super::values::{link, plain};
 
-/// For the others, the page links to their table with the same filter.
+/// How many referrers are listed for each ref. For the rest, the page links to their table with the
+/// same filter.
 const SHOWN: usize = 12;
 
-/// A way from some table's records to a ref.
+/// The path from a table's records to a field within them, and in the end to a ref.
 #[derive(Default)]
-struct Way {
+struct RefPath {
+    /// The path as it is shown.
     path: String,
-    /// A filter up to its operator, and the number of brackets that it leaves open.
+    /// The start of a filter on that field, up to its operator.
     filter: String,
-    brackets: usize,
+    /// The number of brackets that `filter` leaves open.
+    open_brackets: usize,
 }
 
 pub(super) fn referrers(pack: &Pack, target: Table<'_>, record: Record<'_>) -> Result<Json> {
-    let literal = match record.key().next().transpose()? {
-        Some(number @ Value::Int(_)) => plain(&number).1,
-        key => json!(key.map(|key| plain(&key).1)).to_string(),
-    };
+    let literal = key_literal(record)?;
     let mut groups = Vec::new();
     for table in pack.tables() {
-        let (table, mut ways) = (table?, Vec::new());
-        table.fields().iter().for_each(|field| {
-            find(
+        let table = table?;
+        let mut refs = Vec::new();
+        for field in table.fields() {
+            find_refs(
                 field,
-                Way::default().through(field),
+                RefPath::default().child(field),
                 target.name(),
-                &mut ways,
-            )
-        });
-        for Way {
-            path,
-            filter,
-            brackets,
-        } in ways
-        {
-            let filter = format!("{filter} = {literal}{}", "]".repeat(brackets));
+                &mut refs,
+            );
+        }
+        for found in refs {
+            let closing = "]".repeat(found.open_brackets);
+            let filter = format!("{} = {literal}{closing}", found.filter);
             let query = table.filter(&filter).limit(SHOWN);
-            let links = query
-                .rows()?
-                .map(|record| link(record?))
-                .collect::<Result<Vec<_>>>()?;
-            if !links.is_empty() {
-                let count = query.count()?;
-                groups.push(
-                    json!({ "table": table.name(), "path": path, "filter": filter, "count": count, "links": links }),
-                );
+            let mut links = Vec::new();
+            for referrer in query.rows()? {
+                links.push(link(referrer?)?);
             }
+            if links.is_empty() {
+                continue;
+            }
+            groups.push(json!({
+                "table": table.name(),
+                "path": found.path,
+                "filter": filter,
+                "count": query.count()?,
+                "links": links,
+            }));
         }
     }
     Ok(groups.into())
 }
 
-/// Gathers the ways to the refs to `target` within `field`, which `way` leads to.
-fn find(field: &Field, way: Way, target: &str, ways: &mut Vec<Way>) {
+/// The record's key as a filter writes it: an integer bare, and anything else in quotes.
+fn key_literal(record: Record<'_>) -> Result<String> {
+    let Some(key) = record.key().next().transpose()? else {
+        return Ok("null".to_owned());
+    };
+    let (_, text) = plain(&key);
+    match key {
+        Value::Int(_) => Ok(text),
+        _ => Ok(json!(text).to_string()),
+    }
+}
+
+/// Adds to `refs` the path of each ref to the table `target` within `field`, which is at `path`.
+fn find_refs(field: &Field, path: RefPath, target: &str, refs: &mut Vec<RefPath>) {
+    if let FieldKind::List {
+        backref: Some(_), ..
+    } = field.kind()
+    {
+        return;
+    }
     match field.innermost().kind() {
-        _ if matches!(
-            field.kind(),
-            FieldKind::List {
-                backref: Some(_),
-                ..
+        FieldKind::Ref { table } if table == target => refs.push(path),
+        FieldKind::Struct { fields, .. } => {
+            for child in fields {
+                find_refs(child, path.child(child), target, refs);
             }
-        ) => {}
-        FieldKind::Ref { table } if table == target => ways.push(way),
-        FieldKind::Struct { fields, .. } => fields
-            .iter()
-            .for_each(|it| find(it, way.through(it), target, ways)),
+        }
         FieldKind::Union {
             fields, variants, ..
         } => {
-            let FieldKind::Enum { values, .. } = fields[0].kind() else {
-                return;
-            };
             for (position, child) in (0..).zip(fields) {
-                let mut next = way.through(child);
-                // In another variant, the same name can be a number, or a ref to another table.
-                if fields
-                    .iter()
-                    .filter(|other| other.name() == child.name())
-                    .count()
-                    > 1
-                {
-                    let holders = values
-                        .iter()
-                        .zip(variants)
-                        .filter(|(_, it)| it.fields.contains(&position));
-                    let (tag, holders) = (
-                        quote_name(fields[0].name()),
-                        Json::from_iter(holders.map(|(it, _)| &*it.name)),
-                    );
-                    next.filter = format!(
-                        "{}[{tag} in {holders} and {}",
-                        way.filter,
-                        quote_name(child.name())
-                    );
-                    next.brackets += 1;
+                let mut child_path = path.child(child);
+                // In another variant, the same name can be a number, or a ref to another table. The
+                // filter must then test the tag too.
+                let same_name = fields.iter().filter(|other| other.name() == child.name());
+                if same_name.count() > 1 {
+                    let tag_test = tag_test(&fields[0], variants, position);
+                    let name = quote_name(child.name());
+                    child_path.filter = format!("{}[{tag_test} and {name}", path.filter);
+                    child_path.open_brackets += 1;
                 }
-                find(child, next, target, ways);
+                find_refs(child, child_path, target, refs);
             }
         }
         _ => {}
     }
 }
 
-impl Way {
-    fn through(&self, field: &Field) -> Self {
+/// A filter that keeps the variants that have the union's field at `position`.
+fn tag_test(tag: &Field, variants: &[Variant], position: u16) -> String {
+    let mut names = Vec::new();
+    if let FieldKind::Enum { values, .. } = tag.kind() {
+        for (value, variant) in values.iter().zip(variants) {
+            if variant.fields.contains(&position) {
+                names.push(value.name.as_str());
+            }
+        }
+    }
+    format!("{} in {}", quote_name(tag.name()), json!(names))
+}
+
+impl RefPath {
+    fn child(&self, field: &Field) -> Self {
         let dot = if self.path.is_empty() { "" } else { "." };
-        let (path, filter) = (
-            format!("{}{dot}{}", self.path, field.name()),
-            format!("{}{dot}{}", self.filter, quote_name(field.name())),
-        );
         Self {
-            path,
-            filter,
-            brackets: self.brackets,
+            path: format!("{}{dot}{}", self.path, field.name()),
+            filter: format!("{}{dot}{}", self.filter, quote_name(field.name())),
+            open_brackets: self.open_brackets,
         }
     }
 }

@@ -1,73 +1,91 @@
 //! The search box.
 
-use lorepack::{Hit, Pack, Result, Scalar, Selection, Table, Value};
+use std::time::Instant;
+
+use lorepack::{Hit, Pack, Result, Scalar, Selection, Value};
 use serde_json::{Value as Json, json};
 
 use super::values::link;
-use super::{Question, timed};
+use super::{Params, microseconds_since};
 
 const PAGE_LEN: usize = 30;
 
-pub(super) fn search(pack: &Pack, question: &Question) -> Result<Json> {
-    let typed = question.text("q");
-    let ((counts, count, page, hits), microseconds) = timed(|| {
-        let everywhere = pack.search(typed);
-        let counts = everywhere.count_by_table()?;
-        let search = match question.text("table") {
-            "" => everywhere,
-            table if everywhere.is_near()? => pack.search_in([table], typed),
-            // Another table may have the exact hits, and this one's tab must list what its count says.
-            table => pack.search_in([table], typed).exact(),
-        };
-        let count = search.count()?;
-        let page = question.page(count, PAGE_LEN);
-        Ok((
-            counts,
-            count,
-            page,
-            search.offset(page * PAGE_LEN).limit(PAGE_LEN).hits()?,
-        ))
-    })?;
+pub(super) fn search(pack: &Pack, params: &Params) -> Result<Json> {
+    let input = params.text("q");
+    let start = Instant::now();
+    let all_tables = pack.search(input);
+    let counts = all_tables.count_by_table()?;
+    let search = match params.text("table") {
+        "" => all_tables,
+        table if all_tables.is_near()? => pack.search_in([table], input),
+        // Another table may have the exact hits, and this one's tab must list what its count says.
+        table => pack.search_in([table], input).exact(),
+    };
+    let count = search.count()?;
+    let page = params.page(count, PAGE_LEN);
+    let hits = search.offset(page * PAGE_LEN).limit(PAGE_LEN).hits()?;
+    let microseconds = microseconds_since(start);
+
+    let mut tables = Vec::new();
+    for (table, count) in &counts {
+        tables.push(json!({ "name": table.name(), "count": count }));
+    }
     Ok(json!({
-        "tables": Json::from_iter(counts.iter().map(|(table, count)| json!({ "name": table.name(), "count": count }))),
+        "tables": tables,
         "count": count,
         "page": page + 1,
         "pageLength": PAGE_LEN,
         "microseconds": microseconds,
         "isNear": hits.iter().any(|hit| hit.is_near),
         "hits": hits.iter().map(describe).collect::<Result<Json>>()?,
-        "byKey": by_key(pack, question)?,
+        "byKey": by_key(pack, params)?,
     }))
 }
 
 fn describe(hit: &Hit<'_>) -> Result<Json> {
+    // The text can belong to another record, which this one refers to.
+    let source = if hit.source == hit.record {
+        Json::Null
+    } else {
+        link(hit.source)?
+    };
     Ok(json!({
         "link": link(hit.record)?,
         "path": hit.path,
         "isLabel": hit.table.label().is_some_and(|label| label.as_str() == hit.path),
-        "source": (hit.source != hit.record).then(|| link(hit.source)).transpose()?,
+        "source": source,
         "pieces": Json::from_iter(hit.pieces().map(|piece| json!(piece))),
         "isFallback": is_fallback(hit)?,
     }))
 }
 
+/// Whether the text that matched stands in for a missing translation.
 fn is_fallback(hit: &Hit<'_>) -> Result<bool> {
-    let values = match hit.record.select(&hit.table.path(hit.path)?)? {
+    let path = hit.table.path(hit.path)?;
+    let values = match hit.record.select(&path)? {
         Selection::One(value) => vec![value],
         Selection::Many(values) => values,
     };
-    Ok(values.iter().any(|value| matches!(value, Value::Text(it) if it.is_fallback && std::ptr::eq(it.text, hit.text))))
+    // The path can lead to several equal texts. The one that matched has the hit's address.
+    Ok(values.iter().any(|value| match value {
+        Value::Text(text) => text.is_fallback && std::ptr::eq(text.text, hit.text),
+        _ => false,
+    }))
 }
 
-/// People also paste an id into the box.
-fn by_key(pack: &Pack, question: &Question) -> Result<Json> {
-    let (key, wanted) = (
-        Scalar::Input(question.text("q").trim().into()),
-        question.text("table"),
-    );
-    let is_wanted = |table: &Table<'_>| wanted.is_empty() || table.name() == wanted;
-    let tables = pack.tables().flatten().filter(is_wanted);
-    tables
-        .filter_map(|table| Some(link(table.get(key.clone()).ok()??)))
-        .collect()
+/// Links to the records whose key is what was typed, since people also paste an id into the box.
+fn by_key(pack: &Pack, params: &Params) -> Result<Json> {
+    let key = Scalar::Input(params.text("q").trim().into());
+    let wanted = params.text("table");
+    let mut links = Vec::new();
+    for table in pack.tables().flatten() {
+        if !wanted.is_empty() && table.name() != wanted {
+            continue;
+        }
+        // The lookup fails if the table's key has another type, and that is just no match.
+        if let Ok(Some(record)) = table.get(key.clone()) {
+            links.push(link(record)?);
+        }
+    }
+    Ok(links.into())
 }

@@ -3,30 +3,41 @@
 use lorepack::{Pack, Result};
 use serde_json::{Value as Json, json};
 
-use crate::stage::{Problem, Scene};
+use crate::stage::{Problem, Snapshot};
 
-/// One wrong type can be an error in every row.
-const MOST_PROBLEMS: usize = 200;
+/// How many problems are listed. One wrong type can cause an error in every row.
+const MAX_PROBLEMS: usize = 200;
 
-pub(super) fn status(scene: &Scene) -> Json {
-    let (pack, mut problems) = (
-        scene.pack.as_ref().map(describe).transpose(),
-        Vec::from_iter(&scene.problems),
-    );
-    let damage = pack.as_ref().err().map(Problem::from);
-    problems.extend(&damage);
+pub(super) fn status(snapshot: &Snapshot) -> Json {
+    let mut pack = Json::Null;
+    let mut damage = None;
+    match snapshot.pack.as_ref().map(describe) {
+        Some(Ok(description)) => pack = description,
+        Some(Err(error)) => damage = Some(Problem::from(&error)),
+        None => {}
+    }
+
+    let mut problems: Vec<&Problem> = snapshot.problems.iter().chain(&damage).collect();
+    // Errors come first.
     problems.sort_by_key(|problem| problem.severity != "error");
-    let shown = problems.iter().take(MOST_PROBLEMS);
+    let mut listed = Vec::new();
+    for problem in problems.iter().take(MAX_PROBLEMS) {
+        listed.push(json!({
+            "severity": problem.severity,
+            "place": problem.place,
+            "message": problem.message,
+        }));
+    }
     json!({
-        "version": scene.version.to_string(),
-        "pack": pack.unwrap_or_default(),
-        "languages": Vec::from_iter(scene.languages.keys()),
-        "isStale": scene.is_stale,
+        "version": snapshot.version.to_string(),
+        "pack": pack,
+        "languages": Vec::from_iter(snapshot.languages.keys()),
+        "isStale": snapshot.is_stale,
         "errorCount": total(problems.iter().filter(|problem| problem.severity == "error")),
         "warningCount": total(problems.iter().filter(|problem| problem.severity == "warning")),
         "problemCount": total(problems.iter()),
-        "unlistedCount": total(problems.iter().skip(MOST_PROBLEMS)),
-        "problems": Json::from_iter(shown.map(|it| json!({ "severity": it.severity, "place": it.place, "message": it.message }))),
+        "unlistedCount": total(problems.iter().skip(MAX_PROBLEMS)),
+        "problems": listed,
     })
 }
 
@@ -36,16 +47,22 @@ fn total<'a>(problems: impl Iterator<Item = &'a &'a Problem>) -> usize {
 }
 
 fn describe(pack: &Pack) -> Result<Json> {
-    let tables = pack.tables().map(|table| {
+    let mut tables = Vec::new();
+    for table in pack.tables() {
         let table = table?;
         let fields = Vec::from_iter(table.fields().iter().map(|field| field.name()));
-        Ok(json!({ "name": table.name(), "count": table.len(), "fields": fields, "search": table.search_paths() }))
-    });
+        tables.push(json!({
+            "name": table.name(),
+            "count": table.len(),
+            "fields": fields,
+            "search": table.search_paths(),
+        }));
+    }
     Ok(json!({
         "name": pack.name(),
         "target": pack.target()?,
         "fingerprint": pack.fingerprint()?.to_string(),
         "defaultLanguage": pack.default_language(),
-        "tables": tables.collect::<Result<Json>>()?,
+        "tables": tables,
     }))
 }

@@ -5,9 +5,9 @@ use serde_json::{Value as Json, json};
 
 /// Describes values, within limits that keep a page quick.
 pub(super) struct Describer {
-    most_elements: usize,
-    most_characters: usize,
-    /// Lists within lists multiply, so they also share this.
+    max_elements: usize,
+    max_characters: usize,
+    /// A budget that all the lists of one value share, since the lengths of nested lists multiply.
     elements_left: usize,
 }
 
@@ -15,45 +15,54 @@ impl Describer {
     /// For a cell of a table.
     pub fn brief() -> Self {
         Self {
-            most_elements: 3,
-            most_characters: 160,
+            max_elements: 3,
+            max_characters: 160,
             elements_left: 12,
         }
     }
 
     /// For a field of a record.
-    pub fn full(most_elements: usize) -> Self {
+    pub fn full(max_elements: usize) -> Self {
         Self {
-            most_elements,
-            most_characters: usize::MAX,
-            elements_left: 10 * most_elements,
+            max_elements,
+            max_characters: usize::MAX,
+            elements_left: 10 * max_elements,
         }
     }
 
     pub fn value(&mut self, value: Value<'_>) -> Result<Json> {
-        Ok(match value {
-            Value::Null => Json::Null,
-            Value::Ref(target) => link(target)?,
-            Value::Struct(record) => json!({ "kind": "struct", "fields": self.fields(record)? }),
-            Value::List(list) => self.list(list.len(), list.iter(), Self::value)?,
-            Value::Map(map) => self.list(map.len(), map.iter(), |this, (key, value)| {
-                Ok(json!({ "kind": "struct", "fields": [["key", this.value(key)?], ["value", this.value(value)?]] }))
-            })?,
-            value => {
-                let (kind, mut text) = plain(&value);
-                if let Some((end, _)) = text.char_indices().nth(self.most_characters) {
-                    text.replace_range(end.., "…");
-                }
-                json!({ "kind": kind, "text": text, "isFallback": matches!(value, Value::Text(it) if it.is_fallback) })
-            }
-        })
+        match value {
+            Value::Null => Ok(Json::Null),
+            Value::Ref(target) => link(target),
+            Value::Struct(record) => self.structure(record),
+            Value::List(list) => self.list(list.len(), list.iter(), Self::value),
+            Value::Map(map) => self.list(map.len(), map.iter(), Self::map_entry),
+            scalar => Ok(self.scalar(&scalar)),
+        }
     }
 
-    fn fields(&mut self, record: Record<'_>) -> Result<Json> {
-        record
-            .entries()
-            .map(|entry| entry.and_then(|(field, it)| Ok(json!([field.name(), self.value(it)?]))))
-            .collect()
+    fn scalar(&self, value: &Value<'_>) -> Json {
+        let (kind, mut text) = plain(value);
+        if let Some((end, _)) = text.char_indices().nth(self.max_characters) {
+            text.replace_range(end.., "…");
+        }
+        let is_fallback = matches!(value, Value::Text(translation) if translation.is_fallback);
+        json!({ "kind": kind, "text": text, "isFallback": is_fallback })
+    }
+
+    fn map_entry(&mut self, (key, value): (Value<'_>, Value<'_>)) -> Result<Json> {
+        let key = self.value(key)?;
+        let value = self.value(value)?;
+        Ok(json!({ "kind": "struct", "fields": [["key", key], ["value", value]] }))
+    }
+
+    fn structure(&mut self, record: Record<'_>) -> Result<Json> {
+        let mut fields = Vec::new();
+        for entry in record.entries() {
+            let (field, value) = entry?;
+            fields.push(json!([field.name(), self.value(value)?]));
+        }
+        Ok(json!({ "kind": "struct", "fields": fields }))
     }
 
     fn list<T>(
@@ -63,11 +72,11 @@ impl Describer {
         describe: impl Fn(&mut Self, T) -> Result<Json>,
     ) -> Result<Json> {
         let mut items = Vec::new();
-        for element in elements.take(self.most_elements) {
-            let Some(left) = self.elements_left.checked_sub(1) else {
+        for element in elements.take(self.max_elements) {
+            if self.elements_left == 0 {
                 break;
-            };
-            self.elements_left = left;
+            }
+            self.elements_left -= 1;
             items.push(describe(self, element?)?);
         }
         Ok(json!({ "kind": "list", "count": count, "items": items }))
@@ -76,24 +85,20 @@ impl Describer {
 
 /// What a link to a table's record needs.
 pub(super) fn link(record: Record<'_>) -> Result<Json> {
-    let (table, key) = (
-        record.table(),
-        record
-            .key()
-            .map(|part| Ok(plain(&part?).1))
-            .collect::<Result<Vec<_>>>()?,
-    );
-    let label = match table
-        .and_then(|table| table.label())
-        .map(|path| record.select(&path))
-        .transpose()?
+    let table = record.table();
+    let mut key = Vec::new();
+    for part in record.key() {
+        let (_, text) = plain(&part?);
+        key.push(text);
+    }
+    let mut label = Json::Null;
+    if let Some(path) = table.and_then(|table| table.label())
+        && let Selection::One(value) = record.select(&path)?
     {
-        Some(Selection::One(value)) => Describer::brief().value(value)?,
-        _ => Json::Null,
-    };
-    Ok(
-        json!({ "kind": "ref", "table": table.map(|table| table.name()), "key": key, "label": label }),
-    )
+        label = Describer::brief().value(value)?;
+    }
+    let table_name = table.map(|table| table.name());
+    Ok(json!({ "kind": "ref", "table": table_name, "key": key, "label": label }))
 }
 
 /// The kind and the text of a value that has no parts.
@@ -101,18 +106,17 @@ pub(super) fn plain(value: &Value<'_>) -> (&'static str, String) {
     match value {
         Value::Bool(truth) => ("bool", truth.to_string()),
         Value::Int(number) => ("number", number.to_string()),
-        Value::F32(number) => (
-            "number",
-            format!("{number:?}").trim_end_matches(".0").to_owned(),
-        ),
-        Value::F64(number) => (
-            "number",
-            format!("{number:?}").trim_end_matches(".0").to_owned(),
-        ),
+        Value::F32(number) => ("number", float_text(number)),
+        Value::F64(number) => ("number", float_text(number)),
         Value::String(text) => ("string", (*text).to_owned()),
         Value::Text(text) => ("text", text.text.to_owned()),
         Value::Enum(variant) => ("enum", variant.name.clone()),
         Value::Json(text) => ("json", (*text).to_owned()),
         _ => ("json", "(of a type from a later lorepack)".to_owned()),
     }
+}
+
+/// A float's shortest digits. Unlike `Display`, `Debug` writes an extreme one with an exponent.
+fn float_text(number: impl std::fmt::Debug) -> String {
+    format!("{number:?}").trim_end_matches(".0").to_owned()
 }
