@@ -1,7 +1,7 @@
 //! Generates typed accessors for a pack, so that a misspelt field fails to compile.
 //!
-//! A [`Model`] has a pack's types, apart from any language, and [`rust`], [`csharp`] and [`typescript`] write them as
-//! code. In a `build.rs`:
+//! A [`Model`] has a pack's types, apart from any language, and [`rust`], [`csharp`] and
+//! [`typescript`] write them as code. In a `build.rs`:
 //!
 //! ```no_run
 //! fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -47,7 +47,9 @@ pub enum Error {
 
 /// Writes the Rust for the bytes of a `data.lore` to the file `name` in Cargo's `OUT_DIR`.
 pub fn build_script(data: &[u8], name: impl AsRef<Path>) -> Result<(), Error> {
-    let code = rust(&Model::new(&Pack::from_bytes(data.to_vec())?)?);
-    let path = PathBuf::from(env::var_os("OUT_DIR").ok_or(Error::NoOutDir)?).join(name);
+    let pack = Pack::from_bytes(data.to_vec())?;
+    let code = rust(&Model::new(&pack)?);
+    let out_dir = env::var_os("OUT_DIR").ok_or(Error::NoOutDir)?;
+    let path = PathBuf::from(out_dir).join(name);
     fs::write(&path, code).map_err(|cause| Error::Write { path, cause })
 }

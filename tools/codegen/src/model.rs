@@ -13,7 +13,7 @@ pub struct Model {
     pub(crate) tables: BTreeMap<String, Table>,
     /// The fields of each struct that a table uses.
     pub(crate) structs: BTreeMap<String, Vec<Field>>,
-    /// The values of each enum that a table uses, by rising number. A union's tag is one.
+    /// The values of each enum that a table uses, by ascending number. A union's tag is one.
     pub(crate) enums: BTreeMap<String, Vec<EnumValue>>,
     /// Each union that a table uses.
     pub(crate) unions: BTreeMap<String, Union>,
@@ -22,7 +22,8 @@ pub struct Model {
 /// A table.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Table {
-    /// The fields of its key. If it is keyed by position, that is `$row`, which is not among its fields.
+    /// The fields of its key. If it is keyed by position, that is `$row`, which is not among its
+    /// fields.
     pub key: Vec<Field>,
     /// Its fields, backrefs too.
     pub fields: Vec<Field>,
@@ -31,10 +32,17 @@ pub(crate) struct Table {
 /// One of several structs.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Union {
-    /// The field that tells which, an enum.
+    /// The enum field that tells which variant a value is.
     pub tag: Field,
-    /// Each variant's name, and that of its struct.
-    pub variants: Vec<(String, String)>,
+    pub variants: Vec<Variant>,
+}
+
+/// A variant of a union.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Variant {
+    pub name: String,
+    /// The name of the struct that it holds.
+    pub structure: String,
 }
 
 /// A field of a table or a struct.
@@ -63,6 +71,7 @@ pub(crate) enum Type {
     Union(String),
     Ref(String),
     List(Box<Type>),
+    /// The types of the keys and of the values.
     Map(Box<[Type; 2]>),
     Optional(Box<Type>),
 }
@@ -92,10 +101,8 @@ impl Model {
         };
         for table in pack.tables() {
             let table = table?;
-            let (key, fields) = (
-                model.fields(table.key_fields()),
-                model.fields(table.fields()),
-            );
+            let key = model.fields(table.key_fields());
+            let fields = model.fields(table.fields());
             model
                 .tables
                 .insert(table.name().to_owned(), Table { key, fields });
@@ -109,44 +116,39 @@ impl Model {
     }
 
     /// The type in which a key of type `ty` is given: for a ref, that of its target's key.
-    pub(crate) fn key_type<'m>(&'m self, ty: &'m Type) -> &'m Type {
-        let target = |ty: &&'m Type| {
-            if let Type::Ref(table) = ty {
-                Some(&self.tables.get(table)?.key.first()?.ty)
-            } else {
-                None
-            }
-        };
-        std::iter::successors(Some(ty), target)
-            .take(1 + self.tables.len())
-            .last()
-            .unwrap_or(ty)
+    pub(crate) fn key_type<'m>(&'m self, mut ty: &'m Type) -> &'m Type {
+        // A key can itself be a ref. The bound ends the loop if a damaged pack's keys form a
+        // circle.
+        for _ in 0..self.tables.len() {
+            let Type::Ref(target) = ty else {
+                break;
+            };
+            let Some(key) = self.tables.get(target).and_then(|table| table.key.first()) else {
+                break;
+            };
+            ty = &key.ty;
+        }
+        ty
     }
 
-    /// What filters name as a union's own fields: its tag, and those on whose type its variants agree.
+    /// The fields of a union that get a typed path: its tag, and each field that has the same type
+    /// in all the variants that have it.
     pub(crate) fn filtered_fields<'m>(&'m self, union: &'m Union) -> Vec<&'m Field> {
-        let all: Vec<&Field> = union
-            .variants
-            .iter()
-            .flat_map(|(_, structure)| &self.structs[structure])
-            .collect();
-        let is_first_and_agreed = |(position, field): &(usize, &&Field)| {
-            let mut namesakes = all
+        let mut all: Vec<&Field> = Vec::new();
+        for variant in &union.variants {
+            all.extend(&self.structs[&variant.structure]);
+        }
+        let mut fields = vec![&union.tag];
+        for (position, &field) in all.iter().enumerate() {
+            let is_repeat = all[..position].iter().any(|other| other.name == field.name);
+            let has_other_type = all
                 .iter()
-                .enumerate()
-                .filter(|(_, other)| other.name == field.name);
-            namesakes
-                .all(|(other_position, other)| other_position >= *position && other.ty == field.ty)
-        };
-        [&union.tag]
-            .into_iter()
-            .chain(
-                all.iter()
-                    .enumerate()
-                    .filter(is_first_and_agreed)
-                    .map(|it| *it.1),
-            )
-            .collect()
+                .any(|other| other.name == field.name && other.ty != field.ty);
+            if !is_repeat && !has_other_type {
+                fields.push(field);
+            }
+        }
+        fields
     }
 
     fn fields<'f>(&mut self, fields: impl IntoIterator<Item = &'f lorepack::Field>) -> Vec<Field> {
@@ -164,6 +166,8 @@ impl Model {
         })
     }
 
+    /// The field's type, or `None` if it is unknown. The structs, enums and unions that the type
+    /// names are added to the model.
     fn type_of(&mut self, field: &lorepack::Field) -> Option<Type> {
         let ty = match field.kind() {
             FieldKind::Bool => Type::Bool,
@@ -176,7 +180,9 @@ impl Model {
             FieldKind::Ref { table } => Type::Ref(table.to_owned()),
             FieldKind::List { element, .. } => Type::List(Box::new(self.type_of(element)?)),
             FieldKind::Map { key, value } => {
-                Type::Map(Box::new([self.type_of(key)?, self.type_of(value)?]))
+                let key = self.type_of(key)?;
+                let value = self.type_of(value)?;
+                Type::Map(Box::new([key, value]))
             }
             FieldKind::Enum { name, values } => {
                 self.enums.insert(name.to_owned(), values.to_vec());
@@ -191,23 +197,7 @@ impl Model {
                 fields,
                 variants,
             } => {
-                let FieldKind::Enum { values, .. } = fields[0].kind() else {
-                    return None;
-                };
-                for variant in variants {
-                    self.add_struct(
-                        &variant.structure,
-                        variant.fields.iter().map(|&it| &fields[usize::from(it)]),
-                    );
-                }
-                let variants = values
-                    .iter()
-                    .zip(variants)
-                    .map(|(it, held)| (it.name.clone(), held.structure.clone()));
-                let union = Union {
-                    tag: self.field(&fields[0])?,
-                    variants: variants.collect(),
-                };
+                let union = self.union(fields, variants)?;
                 self.unions.insert(name.to_owned(), union);
                 Type::Union(name.to_owned())
             }
@@ -217,6 +207,34 @@ impl Model {
             Type::Optional(Box::new(ty))
         } else {
             ty
+        })
+    }
+
+    /// Describes a union, and adds its variants' structs. The first of `fields` is its tag.
+    fn union(
+        &mut self,
+        fields: &[lorepack::Field],
+        variants: &[lorepack::Variant],
+    ) -> Option<Union> {
+        let tag = &fields[0];
+        let FieldKind::Enum { values, .. } = tag.kind() else {
+            return None;
+        };
+        let mut described = Vec::new();
+        for (value, variant) in values.iter().zip(variants) {
+            let members = variant
+                .fields
+                .iter()
+                .map(|&position| &fields[usize::from(position)]);
+            self.add_struct(&variant.structure, members);
+            described.push(Variant {
+                name: value.name.clone(),
+                structure: variant.structure.clone(),
+            });
+        }
+        Some(Union {
+            tag: self.field(tag)?,
+            variants: described,
         })
     }
 
@@ -236,8 +254,9 @@ impl Model {
 pub(crate) fn numbers_with_unknown(values: &[EnumValue]) -> Vec<i64> {
     let mut numbers: Vec<i64> = values.iter().map(|value| value.number).collect();
     let after_last = numbers.last().map_or(Some(0), |last| last.checked_add(1));
-    numbers.extend(
-        after_last.or_else(|| (i64::MIN..).find(|number| numbers.binary_search(number).is_err())),
-    );
+    // Nothing comes after `i64::MAX`, so then the lowest free number is taken.
+    let lowest_free = || (i64::MIN..).find(|number| numbers.binary_search(number).is_err());
+    let unknown = after_last.or_else(lowest_free);
+    numbers.extend(unknown);
     numbers
 }

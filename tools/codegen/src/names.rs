@@ -31,41 +31,47 @@ impl Scope {
 
     /// A distinct identifier for each of `names`, in the case that `recase` gives.
     ///
-    /// Where several would be the same, none keeps it, and each gets a suffix that depends on its name alone. So when a
-    /// schema grows, an identifier can stop compiling, but never comes to mean something else.
+    /// Where several would be the same, none keeps it, and each gets a suffix that depends on its
+    /// name alone. So when a schema grows, an identifier can stop compiling, but never comes to
+    /// mean something else.
     pub fn claim<'n>(
         &mut self,
         names: impl IntoIterator<Item = &'n str>,
         recase: fn(&str) -> String,
     ) -> Vec<String> {
-        let wish = |name| {
-            let mut wish = identifier(name, recase);
-            while self.reserved.contains(&wish) {
-                wish.push('_');
+        let mut candidates = Vec::new();
+        let mut counts: HashMap<String, usize> = HashMap::new();
+        for name in names {
+            let mut candidate = identifier(name, recase);
+            while self.reserved.contains(&candidate) {
+                candidate.push('_');
             }
-            (name, wish)
-        };
-        let (wishes, mut rivals): (Vec<_>, HashMap<_, usize>) =
-            (names.into_iter().map(wish).collect(), HashMap::new());
-        wishes
-            .iter()
-            .for_each(|(_, wish)| *rivals.entry(wish).or_default() += 1);
-        let grant = |(name, wish): &(&str, String)| {
-            let suffixed = (0..).map(|seed| {
-                format!(
-                    "{wish}_{:04x}",
-                    crc32c::crc32c_append(seed, name.as_bytes()) as u16
-                )
-            });
-            let mut choices = (rivals[wish] == 1)
-                .then(|| wish.clone())
-                .into_iter()
-                .chain(suffixed);
-            choices
-                .find(|choice| self.taken.insert(choice.clone()))
-                .expect("a scope has fewer names than suffixes")
-        };
-        wishes.iter().map(grant).collect()
+            *counts.entry(candidate.clone()).or_default() += 1;
+            candidates.push((name, candidate));
+        }
+
+        let mut identifiers = Vec::new();
+        for (name, candidate) in candidates {
+            let is_unique = counts[&candidate] == 1;
+            if is_unique && self.taken.insert(candidate.clone()) {
+                identifiers.push(candidate);
+            } else {
+                identifiers.push(self.claim_with_suffix(name, &candidate));
+            }
+        }
+        identifiers
+    }
+
+    /// Takes `candidate` followed by a hash of `name`, with the first seed that gives a free one.
+    fn claim_with_suffix(&mut self, name: &str, candidate: &str) -> String {
+        for seed in 0..=u32::MAX {
+            let hash = crc32c::crc32c_append(seed, name.as_bytes()) as u16;
+            let suffixed = format!("{candidate}_{hash:04x}");
+            if self.taken.insert(suffixed.clone()) {
+                return suffixed;
+            }
+        }
+        unreachable!("a scope has fewer names than suffixes")
     }
 }
 
@@ -88,43 +94,47 @@ impl<'m> TypeNames<'m> {
             let names = names.into_iter().map(String::as_str);
             names.clone().zip(scope.claim(names, recase)).collect()
         };
-        Self {
-            tables: claim(model.tables.keys().collect()),
-            others: claim(others.collect()),
-        }
+        // Tables go first, so a table keeps its plain name if another type has the same one.
+        let tables = claim(model.tables.keys().collect());
+        let others = claim(others.collect());
+        Self { tables, others }
     }
 
     pub fn table(&self, name: &str) -> &str {
         &self.tables[name]
     }
 
+    /// The identifier of a struct, an enum or a union.
     pub fn named(&self, name: &str) -> &str {
         &self.others[name]
     }
 }
 
-/// Compilers compare identifiers in their composed form.
+/// Turns a name into a valid identifier, in the case that `recase` gives.
 fn identifier(name: &str, recase: fn(&str) -> String) -> String {
-    let plain = name
-        .nfkc()
-        .collect::<String>()
-        .replace('+', " plus ")
-        .replace('%', " percent ");
-    let plain = plain
-        .strip_suffix('-')
-        .map_or(plain.clone(), |before| format!("{before} minus"));
-    let spelt: String = recase(&plain)
+    // Spell out the signs that tell names such as `A+` and `A-` apart.
+    let normalized: String = name.nfkc().collect();
+    let mut words = normalized.replace('+', " plus ").replace('%', " percent ");
+    if let Some(start) = words.strip_suffix('-') {
+        words = format!("{start} minus");
+    }
+    // Compilers compare identifiers in their composed form.
+    let identifier: String = recase(&words)
         .chars()
         .filter(|&character| is_xid_continue(character))
         .nfc()
         .collect();
-    match spelt.chars().next() {
-        Some(first) if first == '_' || is_xid_start(first) => spelt,
-        Some(_) => format!("_{spelt}"),
-        None => recase(&format!(
-            "u{}",
-            String::from_iter(name.chars().map(|it| format!("{:x}", u32::from(it))))
-        )),
+    match identifier.chars().next() {
+        Some(first) if first == '_' || is_xid_start(first) => identifier,
+        Some(_) => format!("_{identifier}"),
+        // No character is left, so use the name's code points.
+        None => {
+            let mut code_points = "u".to_owned();
+            for character in name.chars() {
+                code_points += &format!("{:x}", u32::from(character));
+            }
+            recase(&code_points)
+        }
     }
 }
 
@@ -150,12 +160,11 @@ mod tests {
                 "u"
             ]
         );
-        let (before, after, later) = (
-            claim(&["maxHp"]),
-            claim(&["max_hp", "maxHp"]),
-            claim(&["MaxHp", "maxHp", "max_hp"]),
-        );
-        assert!(before == ["max_hp"] && !after.contains(&before[0]));
+        let before = claim(&["maxHp"]);
+        let after = claim(&["max_hp", "maxHp"]);
+        let later = claim(&["MaxHp", "maxHp", "max_hp"]);
+        assert_eq!(before, ["max_hp"]);
+        assert!(!after.contains(&before[0]));
         assert_eq!([&later[2], &later[1]], [&after[0], &after[1]]);
     }
 }

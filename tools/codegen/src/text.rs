@@ -2,16 +2,20 @@
 
 /// A string literal, as both languages write one.
 pub(crate) fn literal(text: &str) -> String {
-    let escaped = |character: char| match character {
-        '"' | '\\' => format!("\\{character}"),
-        _ if character.is_alphanumeric() || matches!(character, ' '..='~') => character.to_string(),
-        _ => character
-            .encode_utf16(&mut [0; 2])
-            .iter()
-            .map(|unit| format!("\\u{unit:04x}"))
-            .collect(),
-    };
-    format!("\"{}\"", String::from_iter(text.chars().map(escaped)))
+    let mut escaped = String::new();
+    for character in text.chars() {
+        if matches!(character, '"' | '\\') {
+            escaped.push('\\');
+            escaped.push(character);
+        } else if character.is_alphanumeric() || matches!(character, ' '..='~') {
+            escaped.push(character);
+        } else {
+            for unit in character.encode_utf16(&mut [0; 2]) {
+                escaped += &format!("\\u{unit:04x}");
+            }
+        }
+    }
+    format!("\"{escaped}\"")
 }
 
 /// A name for a comment, in which it stays one line of plain text.
@@ -21,12 +25,14 @@ pub(crate) fn commented(name: &str) -> String {
 
 /// `text` with each of its lines moved right by `spaces`.
 pub(crate) fn indented(text: &str, spaces: usize) -> String {
-    let line = |line: &str| {
+    let indent = " ".repeat(spaces);
+    let mut lines = Vec::new();
+    for line in text.lines() {
         if line.is_empty() {
-            String::new()
+            lines.push(String::new());
         } else {
-            format!("{:spaces$}{line}", "")
+            lines.push(format!("{indent}{line}"));
         }
-    };
-    Vec::from_iter(text.lines().map(line)).join("\n")
+    }
+    lines.join("\n")
 }

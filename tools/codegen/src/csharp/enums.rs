@@ -1,4 +1,5 @@
-//! Enums, each with a last value for what a newer pack adds, and the class that reads and names them.
+//! Enums, each with a last value for what a newer pack adds, and the class that reads and names
+//! them.
 
 use lorepack::EnumValue;
 
@@ -7,68 +8,61 @@ use crate::model::numbers_with_unknown;
 use crate::names::Scope;
 use crate::text::literal;
 
+/// Each enum's declaration, and then the class `Enums`.
 pub(super) fn all(speller: &Speller<'_>) -> Vec<String> {
-    let written = speller
-        .model
-        .enums
-        .iter()
-        .map(|(name, values)| enumeration(speller.names.named(name), name, values));
-    let (mut types, methods): (Vec<_>, Vec<_>) = written.unzip();
-    types.push(block(
-        "/// <summary>The names of the enums' values.</summary>\npublic static class Enums",
-        methods,
-    ));
+    let mut types = Vec::new();
+    let mut methods = Vec::new();
+    for (name, values) in &speller.model.enums {
+        let ty = speller.names.named(name);
+        let value_names = values.iter().map(|value| value.name.as_str());
+        let members = Scope::new(&["Unknown"]).claim(value_names, pascal_case);
+        types.push(declaration(ty, name, values, &members));
+        methods.push(name_method(ty, values, &members));
+        methods.push(read_method(ty, &members));
+    }
+    let heading =
+        "/// <summary>The names of the enums' values.</summary>\npublic static class Enums";
+    types.push(block(heading, methods));
     types
 }
 
-/// Its declaration, and its methods.
-fn enumeration(ty: &str, name: &str, values: &[EnumValue]) -> (String, String) {
-    let members =
-        Scope::new(&["Unknown"]).claim(values.iter().map(|value| value.name.as_str()), pascal_case);
-    let lines = |line: &dyn Fn(usize, &EnumValue, &str) -> String| {
-        String::from_iter(
-            values
-                .iter()
-                .zip(&members)
-                .enumerate()
-                .map(|(at, (value, member))| line(at, value, member)),
-        )
-    };
+/// `members` has the identifier of each of `values`.
+fn declaration(ty: &str, name: &str, values: &[EnumValue], members: &[String]) -> String {
     let numbers = numbers_with_unknown(values);
-    let base = if numbers.iter().all(|&number| i32::try_from(number).is_ok()) {
-        ""
-    } else {
-        " : long"
-    };
-    let known = lines(&|_, value, member| {
-        format!(
-            "{}{member} = {},\n",
-            summary("The value", &value.name),
-            value.number
-        )
-    });
-    let unknown = format!(
-        "/// <summary>A value that the pack has gained since this code was generated.</summary>\nUnknown = {},",
-        numbers[values.len()]
-    );
-    let declaration = block(
-        &format!("{}public enum {ty}{base}", summary("The enum", name)),
-        [known + &unknown],
-    );
+    let fits_int = numbers.iter().all(|&number| i32::try_from(number).is_ok());
+    let base = if fits_int { "" } else { " : long" };
 
-    let names =
-        lines(&|_, value, member| format!("Own::{ty}.{member} => {},\n", literal(&value.name)))
-            + "_ => \"\",";
+    let mut body = String::new();
+    for (value, member) in values.iter().zip(members) {
+        body += &summary("The value", &value.name);
+        body += &format!("{member} = {},\n", value.number);
+    }
+    body +=
+        "/// <summary>A value that the pack has gained since this code was generated.</summary>\n";
+    body += &format!("Unknown = {},", numbers[values.len()]);
+    let doc = summary("The enum", name);
+    block(&format!("{doc}public enum {ty}{base}"), [body])
+}
+
+/// The method that gives a value's name in the manifest.
+fn name_method(ty: &str, values: &[EnumValue], members: &[String]) -> String {
+    let mut arms = String::new();
+    for (value, member) in values.iter().zip(members) {
+        arms += &format!("Own::{ty}.{member} => {},\n", literal(&value.name));
+    }
+    arms += "_ => \"\",";
     let doc = "/// <summary>Its name in the manifest. That of <c>Unknown</c> is empty.</summary>";
-    let name = block(
-        &format!("{doc}\npublic static string Name(this {ty} value) => value switch"),
-        [names],
-    );
-    let choices = lines(&|at, _, member| format!("{at} => Own::{ty}.{member},\n"))
-        + &format!("_ => Own::{ty}.Unknown,");
-    let read = block(
-        &format!("internal static {ty} Read{ty}(int choice) => choice switch"),
-        [choices],
-    );
-    (declaration, format!("{name};\n\n{read};"))
+    let heading = format!("{doc}\npublic static string Name(this {ty} value) => value switch");
+    block(&heading, [arms]) + ";"
+}
+
+/// The method that gives the value at a position in the contract.
+fn read_method(ty: &str, members: &[String]) -> String {
+    let mut arms = String::new();
+    for (position, member) in members.iter().enumerate() {
+        arms += &format!("{position} => Own::{ty}.{member},\n");
+    }
+    arms += &format!("_ => Own::{ty}.Unknown,");
+    let heading = format!("internal static {ty} Read{ty}(int choice) => choice switch");
+    block(&heading, [arms]) + ";"
 }

@@ -4,93 +4,81 @@ use super::spelling::{Speller, block, members, parameters, summary};
 use crate::model::{Field, Table, Union};
 use crate::text::literal;
 
-pub(super) fn table(
-    speller: &Speller<'_>,
-    place: usize,
-    name: &str,
-    Table { key, fields }: &Table,
-) -> String {
+/// The type of a table's records. `position` is that of the table in the contract.
+pub(super) fn table(speller: &Speller<'_>, position: usize, name: &str, table: &Table) -> String {
     let ty = speller.names.table(name);
-    let all = Vec::from_iter(
-        fields
-            .iter()
-            .chain(key.iter().filter(|field| !fields.contains(field))),
-    );
-    let mut parts = properties(speller, ty, &all);
+    // `$row` is the only key that is not among the fields.
+    let mut fields: Vec<&Field> = table.fields.iter().collect();
+    fields.extend(table.key.iter().filter(|key| !table.fields.contains(key)));
 
-    let names = parameters(key.iter().map(|field| field.name.as_str()));
-    let each = |spell: &dyn Fn(&Field, &str) -> String| {
-        Vec::from_iter(
-            key.iter()
-                .zip(&names)
-                .map(|(field, name)| spell(field, name)),
-        )
-        .join(", ")
-    };
-    let declared = each(&|field, name| format!("{} {name}", speller.key(&field.ty)));
-    let given = each(&|field, name| speller.scalar(&field.ty, name));
-    let (doc, name_text) = (summary("The table", name), literal(name));
-    let lookups = format!(
-        "internal Table(L::Binding binding) : base(binding, {place}, {name_text}, new Paths(\"\"), it => new {ty}(it)) {{ }}
-
-/// <summary>The record with this key, if there is one.</summary>
-public {ty}? Get({declared}) => Cast(Untyped.Get({given}));
-
-/// <summary>The record with this key, which must be there.</summary>
-public {ty} Require({declared}) => At(Untyped.Require({given}).Position);"
-    );
-    parts.extend([
-        paths(speller, ty, &all),
-        block(
-            &format!("{doc}public sealed class Table : L::Table<{ty}, Paths>"),
-            [lookups],
-        ),
-    ]);
+    let mut parts = properties(speller, ty, &fields);
+    parts.push(paths(speller, ty, &fields));
+    parts.push(table_class(speller, position, name, &table.key));
     record(&summary("A record of the table", name), ty, parts)
 }
 
-pub(super) fn structure(speller: &Speller<'_>, name: &str, fields: &[Field]) -> String {
-    let (ty, fields) = (speller.names.named(name), Vec::from_iter(fields));
-    record(
-        &summary("The struct", name),
-        ty,
-        [
-            properties(speller, ty, &fields),
-            vec![paths(speller, ty, &fields)],
-        ]
-        .concat(),
-    )
+/// The nested class `Table`, with its lookups by key.
+fn table_class(speller: &Speller<'_>, position: usize, name: &str, key: &[Field]) -> String {
+    let ty = speller.names.table(name);
+    let parameter_names = parameters(key.iter().map(|field| field.name.as_str()));
+    let mut declarations = Vec::new();
+    let mut arguments = Vec::new();
+    for (field, parameter) in key.iter().zip(&parameter_names) {
+        declarations.push(format!("{} {parameter}", speller.key(&field.ty)));
+        arguments.push(speller.scalar(&field.ty, parameter));
+    }
+    let declarations = declarations.join(", ");
+    let arguments = arguments.join(", ");
+
+    let name_literal = literal(name);
+    let body = format!(
+        "internal Table(L::Binding binding) : \
+         base(binding, {position}, {name_literal}, new Paths(\"\"), it => new {ty}(it)) {{ }}
+
+/// <summary>The record with this key, if there is one.</summary>
+public {ty}? Get({declarations}) => Cast(Untyped.Get({arguments}));
+
+/// <summary>The record with this key, which must be there.</summary>
+public {ty} Require({declarations}) => At(Untyped.Require({arguments}).Position);"
+    );
+    let doc = summary("The table", name);
+    let heading = format!("{doc}public sealed class Table : L::Table<{ty}, Paths>");
+    block(&heading, [body])
 }
 
+pub(super) fn structure(speller: &Speller<'_>, name: &str, fields: &[Field]) -> String {
+    let ty = speller.names.named(name);
+    let fields: Vec<&Field> = fields.iter().collect();
+    let mut parts = properties(speller, ty, &fields);
+    parts.push(paths(speller, ty, &fields));
+    record(&summary("The struct", name), ty, parts)
+}
+
+/// A union has a property for its tag, and one such as `AsHeal` for each variant.
 pub(super) fn union(speller: &Speller<'_>, name: &str, union: &Union) -> String {
-    let (ty, tag) = (speller.names.named(name), &union.tag);
-    let casts = Vec::from_iter(union.variants.iter().map(|(name, _)| format!("as {name}")));
-    let names = members(
-        ty,
-        [&tag.name].into_iter().chain(&casts).map(String::as_str),
-    );
-    let variant = |(place, ((name, held), property)): (usize, (&(String, String), &String))| {
-        let (doc, held) = (
-            summary("Its fields, if it is the variant", name),
-            speller.names.named(held),
-        );
-        format!(
-            "{doc}public {held}? {property} => place.Variant({place}) is {{ }} it ? new {held}(it) : default({held}?);"
-        )
-    };
-    let mut parts = vec![property(speller, 0, tag, &names[0])];
-    parts.extend(
-        union
-            .variants
-            .iter()
-            .zip(&names[1..])
-            .enumerate()
-            .map(variant),
-    );
+    let ty = speller.names.named(name);
+    let mut names = vec![union.tag.name.clone()];
+    for variant in &union.variants {
+        names.push(format!("as {}", variant.name));
+    }
+    let names: Vec<&str> = names.iter().map(String::as_str).collect();
+    let identifiers = members(ty, &names);
+
+    let mut parts = vec![property(speller, 0, &union.tag, &identifiers[0])];
+    for (position, variant) in union.variants.iter().enumerate() {
+        let doc = summary("Its fields, if it is the variant", &variant.name);
+        let structure = speller.names.named(&variant.structure);
+        let cast = &identifiers[1 + position];
+        parts.push(format!(
+            "{doc}public {structure}? {cast} => \
+             place.Variant({position}) is {{ }} it ? new {structure}(it) : default({structure}?);"
+        ));
+    }
     parts.push(paths(speller, ty, &speller.model.filtered_fields(union)));
     record(&summary("The union", name), ty, parts)
 }
 
+/// The struct `ty`, with `parts` between the members that every record has.
 fn record(doc: &str, ty: &str, parts: Vec<String>) -> String {
     let start = format!(
         "private readonly L::Place place;\n\ninternal {ty}(L::Place place) => this.place = place;"
@@ -117,20 +105,25 @@ public override string ToString() => Untyped.ToString();"
     block(&heading, [vec![start], parts, vec![end]].concat())
 }
 
-fn properties(speller: &Speller<'_>, ty: &str, fields: &[&Field]) -> Vec<String> {
-    let names = members(ty, fields.iter().map(|field| field.name.as_str()));
-    fields
-        .iter()
-        .zip(names)
-        .enumerate()
-        .map(|(place, (field, name))| property(speller, place, field, &name))
-        .collect()
+/// The identifier of each of `fields`, as a member of `ty`.
+fn field_members(ty: &str, fields: &[&Field]) -> Vec<String> {
+    let names: Vec<&str> = fields.iter().map(|field| field.name.as_str()).collect();
+    members(ty, &names)
 }
 
-fn property(speller: &Speller<'_>, place: usize, field: &Field, name: &str) -> String {
+fn properties(speller: &Speller<'_>, ty: &str, fields: &[&Field]) -> Vec<String> {
+    let names = field_members(ty, fields);
+    let mut properties = Vec::new();
+    for (position, field) in fields.iter().enumerate() {
+        properties.push(property(speller, position, field, &names[position]));
+    }
+    properties
+}
+
+fn property(speller: &Speller<'_>, position: usize, field: &Field, name: &str) -> String {
     let read = match field.name.as_str() {
         "$row" => "(uint)place.Record.Position".to_owned(),
-        _ => speller.read(&field.ty, &format!("place[{place}]"), 0),
+        _ => speller.read(&field.ty, &format!("place[{position}]"), 0),
     };
     let doc = summary("The field", &format!("{}: {}", field.name, field.written));
     format!("{doc}public {} {name} => {read};", speller.value(&field.ty))
@@ -142,17 +135,14 @@ fn paths(speller: &Speller<'_>, ty: &str, fields: &[&Field]) -> String {
 
 /// <summary>One and the same value here meets all of the condition.</summary>
 public L::Condition Any(global::System.Func<Paths, L::Condition> condition) => Within(condition(new Paths(\"\")));";
-    let path = |(field, name): (&&Field, String)| {
-        let (class, make) = speller.path(&field.ty, &format!("Then({})", literal(&field.name)), 0);
-        format!(
-            "{}public {class} {name} => {make};",
-            summary("The path to", &field.name)
-        )
-    };
-    let paths = fields
-        .iter()
-        .zip(members(ty, fields.iter().map(|field| field.name.as_str())))
-        .map(path);
-    let heading = "/// <summary>Its fields, for conditions and sorts.</summary>\npublic sealed class Paths : L::FieldPath";
-    block(heading, [start.to_owned()].into_iter().chain(paths))
+    let mut parts = vec![start.to_owned()];
+    for (field, name) in fields.iter().zip(field_members(ty, fields)) {
+        let doc = summary("The path to", &field.name);
+        let text = format!("Then({})", literal(&field.name));
+        let (class, constructor) = speller.path(&field.ty, &text, 0);
+        parts.push(format!("{doc}public {class} {name} => {constructor};"));
+    }
+    let heading = "/// <summary>Its fields, for conditions and sorts.</summary>\n\
+                   public sealed class Paths : L::FieldPath";
+    block(heading, parts)
 }

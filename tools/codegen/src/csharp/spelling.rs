@@ -15,6 +15,7 @@ const MEMBERS: [&str; 14] = [
     "Any", "IsNull", "Paths", "Table", "Then", "Untyped", "Within",
 ];
 
+/// Writes a model's types, and the expressions that read them, as C#.
 pub(super) struct Speller<'m> {
     pub model: &'m Model,
     pub names: TypeNames<'m>,
@@ -48,10 +49,11 @@ impl<'m> Speller<'m> {
         }
     }
 
-    /// The expression that reads `cell`. Lambdas within lambdas need names of their own, which `depth` gives.
+    /// The expression that reads `cell`. Nested lambdas need distinct parameter names, so each is
+    /// numbered by its `depth`.
     pub fn read(&self, ty: &Type, cell: &str, depth: usize) -> String {
-        let it = format!("it{depth}");
-        let inner = |ty: &Type| self.read(ty, &it, depth + 1);
+        let parameter = format!("it{depth}");
+        let read_parameter = |ty: &Type| self.read(ty, &parameter, depth + 1);
         match ty {
             Type::Bool => format!("{cell}.Truth"),
             Type::Int(IntType::U64) => format!("{cell}.Natural"),
@@ -61,37 +63,31 @@ impl<'m> Speller<'m> {
             Type::String | Type::Text | Type::Json => format!("{cell}.Text"),
             Type::Enum(name) => format!("Own::Enums.Read{}({cell}.Choice)", self.names.named(name)),
             Type::Struct(_) | Type::Union(_) => format!("new {}({cell}.Members)", self.value(ty)),
-            Type::Ref(name) => {
-                let place = self
-                    .model
-                    .tables
-                    .keys()
-                    .take_while(|table| *table != name)
-                    .count();
-                format!("new {}({cell}.Follow({place}))", self.value(ty))
+            Type::Ref(target) => {
+                // The contract lists the tables in the model's order.
+                let tables = self.model.tables.keys();
+                let position = tables.take_while(|table| *table != target).count();
+                format!("new {}({cell}.Follow({position}))", self.value(ty))
             }
-            Type::List(element) => format!(
-                "{cell}.List<{}>({it} => {})",
-                self.value(element),
-                inner(element)
-            ),
+            Type::List(element) => {
+                let element_type = self.value(element);
+                let read = read_parameter(element);
+                format!("{cell}.List<{element_type}>({parameter} => {read})")
+            }
             Type::Map(entry) => {
-                let (key, lookup, value) = (
-                    inner(&entry[0]),
-                    self.scalar(&entry[0], &it),
-                    inner(&entry[1]),
-                );
+                let types = self.map_types(entry);
+                let key = read_parameter(&entry[0]);
+                let lookup = self.scalar(&entry[0], &parameter);
+                let value = read_parameter(&entry[1]);
                 format!(
-                    "{cell}.Map<{}>({it} => {key}, {it} => {lookup}, {it} => {value})",
-                    self.map_types(entry)
+                    "{cell}.Map<{types}>\
+                     ({parameter} => {key}, {parameter} => {lookup}, {parameter} => {value})"
                 )
             }
-            Type::Optional(present) => {
-                format!(
-                    "{cell} is {{ IsNull: false }} {it} ? {} : default({})",
-                    inner(present),
-                    self.value(ty)
-                )
+            Type::Optional(inner) => {
+                let read = read_parameter(inner);
+                let nullable = self.value(ty);
+                format!("{cell} is {{ IsNull: false }} {parameter} ? {read} : default({nullable})")
             }
         }
     }
@@ -109,36 +105,36 @@ impl<'m> Speller<'m> {
         }
     }
 
-    /// The type of the path to a field, and the expression that makes one of its `text`.
+    /// The class of the path to a field, and the expression that constructs one from `text`.
     pub fn path(&self, ty: &Type, text: &str, depth: usize) -> (String, String) {
-        let it = format!("it{depth}");
-        let compared = |class| {
-            (
-                format!("L::{class}<{}>", self.value(ty)),
-                format!(", {it} => {}", self.scalar(ty, &it)),
-            )
-        };
-        let (class, arguments) = match ty {
-            Type::List(inner) if is_words(inner) => ("L::TextListPath".to_owned(), String::new()),
+        let parameter = format!("it{depth}");
+        let mut arguments = text.to_owned();
+        let class = match ty {
+            Type::List(inner) if is_string_or_text(inner) => "L::TextListPath".to_owned(),
             Type::Optional(inner) | Type::List(inner) => return self.path(inner, text, depth),
-            Type::Bool => compared("ValuePath"),
-            Type::Int(_) | Type::F32 | Type::F64 | Type::Enum(_) => compared("OrderedPath"),
-            Type::String | Type::Text => ("L::TextPath".to_owned(), String::new()),
-            Type::Json => ("L::FieldPath".to_owned(), String::new()),
-            Type::Struct(_) | Type::Union(_) | Type::Ref(_) => {
-                (format!("{}.Paths", self.value(ty)), String::new())
+            Type::Bool | Type::Int(_) | Type::F32 | Type::F64 | Type::Enum(_) => {
+                arguments += &format!(", {parameter} => {}", self.scalar(ty, &parameter));
+                let generic = if *ty == Type::Bool {
+                    "ValuePath"
+                } else {
+                    "OrderedPath"
+                };
+                format!("L::{generic}<{}>", self.value(ty))
             }
+            Type::String | Type::Text => "L::TextPath".to_owned(),
+            Type::Json => "L::FieldPath".to_owned(),
+            Type::Struct(_) | Type::Union(_) | Type::Ref(_) => format!("{}.Paths", self.value(ty)),
             Type::Map(entry) => {
-                let [key, value] = entry.each_ref().map(|ty| self.path(ty, &it, depth + 1));
-                (
-                    format!("L::EntryPaths<{}, {}>", key.0, value.0),
-                    format!(", {it} => {}, {it} => {}", key.1, value.1),
-                )
+                let (key_class, key) = self.path(&entry[0], &parameter, depth + 1);
+                let (value_class, value) = self.path(&entry[1], &parameter, depth + 1);
+                arguments += &format!(", {parameter} => {key}, {parameter} => {value}");
+                format!("L::EntryPaths<{key_class}, {value_class}>")
             }
         };
-        (class, format!("new({text}{arguments})"))
+        (class, format!("new({arguments})"))
     }
 
+    /// A map's type arguments: its keys as they are read, as they are given, and its values.
     fn map_types(&self, [key, value]: &[Type; 2]) -> String {
         format!(
             "{}, {}, {}",
@@ -162,65 +158,62 @@ fn integer(int: IntType) -> &'static str {
     }
 }
 
-fn is_words(ty: &Type) -> bool {
+fn is_string_or_text(ty: &Type) -> bool {
     if let Type::Optional(inner) = ty {
-        is_words(inner)
+        is_string_or_text(inner)
     } else {
         matches!(ty, Type::String | Type::Text)
     }
 }
 
 /// An identifier for each of the members of the type `owner`.
-pub(super) fn members<'n>(
-    owner: &str,
-    names: impl Iterator<Item = &'n str> + Clone,
-) -> Vec<String> {
+pub(super) fn members(owner: &str, names: &[&str]) -> Vec<String> {
     let mut scope = Scope::new(&MEMBERS);
     scope.reserve(&[owner]);
     // `$row` keeps `Row` for itself.
-    scope.reserve(if names.clone().any(|name| name == "$row") {
-        &["Row"]
-    } else {
-        &[]
-    });
-    let mut named = scope
-        .claim(names.clone().filter(|name| *name != "$row"), pascal_case)
-        .into_iter();
-    names
-        .map(|name| {
-            (name != "$row")
-                .then(|| named.next())
-                .flatten()
-                .unwrap_or("Row".to_owned())
-        })
-        .collect()
+    if names.contains(&"$row") {
+        scope.reserve(&["Row"]);
+    }
+    let others = names.iter().copied().filter(|name| *name != "$row");
+    let mut identifiers = scope.claim(others, pascal_case);
+    for (position, name) in names.iter().enumerate() {
+        if *name == "$row" {
+            identifiers.insert(position, "Row".to_owned());
+        }
+    }
+    identifiers
 }
 
 /// An identifier for each of a method's parameters. With `@`, even a keyword is one.
 pub(super) fn parameters<'n>(names: impl Iterator<Item = &'n str>) -> Vec<String> {
-    let names = Scope::new(&[]).claim(names, |name| within_csharp(&name.to_lower_camel_case()));
+    let names = Scope::new(&[]).claim(names, |name| {
+        escape_supplementary(&name.to_lower_camel_case())
+    });
     names.into_iter().map(|name| format!("@{name}")).collect()
 }
 
 pub(super) fn pascal_case(name: &str) -> String {
-    within_csharp(&name.to_upper_camel_case())
+    escape_supplementary(&name.to_upper_camel_case())
 }
 
-/// C# takes no character past U+FFFF in an identifier.
-fn within_csharp(name: &str) -> String {
-    let spell = |it: char| {
-        if it.len_utf16() == 1 {
-            it.to_string()
+/// Replaces each character past U+FFFF, which C# does not take in an identifier, by its code point.
+fn escape_supplementary(name: &str) -> String {
+    let mut escaped = String::new();
+    for character in name.chars() {
+        if character.len_utf16() == 1 {
+            escaped.push(character);
         } else {
-            format!("U{:x}", u32::from(it))
+            escaped += &format!("U{:x}", u32::from(character));
         }
-    };
-    name.chars().map(spell).collect()
+    }
+    escaped
 }
 
 pub(super) fn is_identifier(name: &str) -> bool {
-    name.starts_with(|it: char| it.is_alphabetic() || it == '_')
-        && name.chars().all(|it| it.is_alphanumeric() || it == '_')
+    name.starts_with(|first: char| first.is_alphabetic() || first == '_')
+        && name
+            .chars()
+            .all(|character| character.is_alphanumeric() || character == '_')
 }
 
 /// A line of documentation that ends with a name.
@@ -234,8 +227,7 @@ pub(super) fn summary(words: &str, name: &str) -> String {
 
 /// `heading`, and then `parts` between braces, with blank lines between them.
 pub(super) fn block(heading: &str, parts: impl IntoIterator<Item = String>) -> String {
-    format!(
-        "{heading}\n{{\n{}\n}}",
-        indented(&Vec::from_iter(parts).join("\n\n"), 4)
-    )
+    let parts: Vec<String> = parts.into_iter().collect();
+    let body = indented(&parts.join("\n\n"), 4);
+    format!("{heading}\n{{\n{body}\n}}")
 }

@@ -5,42 +5,33 @@ use lorepack::EnumValue;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
-use super::spelling::{Speller, identifiers, shown};
+use super::spelling::{Speller, doc_name, identifiers};
 use crate::model::{Union, numbers_with_unknown};
 use crate::names::Scope;
 
-fn variants<'n>(names: impl Iterator<Item = &'n String>) -> (Vec<Ident>, Scope) {
-    let mut scope = Scope::new(&["Unknown", "ALL"]);
-    (
-        identifiers(
-            &mut scope,
-            names.map(String::as_str),
-            str::to_upper_camel_case,
-        ),
-        scope,
-    )
+/// The identifiers of the variants with these names.
+fn variant_identifiers(scope: &mut Scope, names: &[&str]) -> Vec<Ident> {
+    scope.reserve(&["Unknown", "ALL"]);
+    identifiers(scope, names.iter().copied(), str::to_upper_camel_case)
 }
 
 pub(super) fn enumeration(speller: &Speller<'_>, name: &str, values: &[EnumValue]) -> TokenStream {
+    let ty = speller.named(name);
+    let doc = format!(" The enum {}.", doc_name(name));
+    let names: Vec<&str> = values.iter().map(|value| value.name.as_str()).collect();
+    let variants = variant_identifiers(&mut Scope::new(&[]), &names);
+    let docs = names.iter().map(|name| format!(" {}", doc_name(name)));
+    let count = Literal::usize_unsuffixed(values.len());
+
     let numbers = numbers_with_unknown(values);
-    let repr = numbers
-        .iter()
-        .any(|&number| i32::try_from(number).is_err())
-        .then(|| quote!(#[repr(i64)]));
-    let numbers = Vec::from_iter(numbers.into_iter().map(Literal::i64_unsuffixed));
-    let (unknown, values) = (
-        &numbers[values.len()],
-        Vec::from_iter(values.iter().map(|value| &value.name)),
-    );
-    let (ty, (variants, _), count) = (
-        speller.named(name),
-        variants(values.iter().copied()),
-        Literal::usize_unsuffixed(values.len()),
-    );
-    let (doc, docs) = (
-        format!(" The enum {}.", shown(name)),
-        values.iter().map(|value| format!(" {}", shown(value))),
-    );
+    let fits_i32 = numbers.iter().all(|&number| i32::try_from(number).is_ok());
+    let repr = if fits_i32 {
+        quote!()
+    } else {
+        quote!(#[repr(i64)])
+    };
+    let numbers: Vec<Literal> = numbers.into_iter().map(Literal::i64_unsuffixed).collect();
+    let unknown = &numbers[values.len()];
     quote! {
         #[doc = #doc]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -56,7 +47,7 @@ pub(super) fn enumeration(speller: &Speller<'_>, name: &str, values: &[EnumValue
             /// Its name in the manifest. That of `Unknown` is empty.
             pub const fn name(self) -> &'static str {
                 match self {
-                    #(Self::#variants => #values,)*
+                    #(Self::#variants => #names,)*
                     Self::Unknown => "",
                 }
             }
@@ -80,17 +71,20 @@ pub(super) fn enumeration(speller: &Speller<'_>, name: &str, values: &[EnumValue
 }
 
 pub(super) fn union(speller: &Speller<'_>, name: &str, union: &Union) -> TokenStream {
-    let held = &union.variants;
-    let (ty, (variants, mut scope)) = (speller.named(name), variants(held.iter().map(|it| &it.0)));
-    let (names, structs): (Vec<_>, Vec<_>) = held
-        .iter()
-        .map(|(name, held)| (name, speller.named(held)))
-        .unzip();
-    let (doc, docs) = (
-        format!(" The union {}.", shown(name)),
-        names.iter().map(|name| format!(" {}", shown(name))),
-    );
-    let positions = (0..held.len()).map(Literal::usize_unsuffixed);
+    let ty = speller.named(name);
+    let doc = format!(" The union {}.", doc_name(name));
+    let mut names = Vec::new();
+    let mut structs = Vec::new();
+    for variant in &union.variants {
+        names.push(variant.name.as_str());
+        structs.push(speller.named(&variant.structure));
+    }
+    let docs = names.iter().map(|name| format!(" {}", doc_name(name)));
+    let positions = (0..names.len()).map(Literal::usize_unsuffixed);
+
+    // The variants and the paths' constants share one scope.
+    let mut scope = Scope::new(&[]);
+    let variants = variant_identifiers(&mut scope, &names);
     let paths = speller.paths(&mut scope, &speller.model.filtered_fields(union));
     quote! {
         #[doc = #doc]

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
-use super::spelling::{Speller, methods, shown};
+use super::spelling::{Speller, doc_name, methods};
 use crate::model::{Field, Table};
 use crate::names::Scope;
 
@@ -13,22 +13,19 @@ pub(super) fn table(
     name: &str,
     Table { key, fields }: &Table,
 ) -> TokenStream {
-    let (ty, position) = (speller.table(name), Literal::usize_unsuffixed(position));
+    let ty = speller.table(name);
+    let position = Literal::usize_unsuffixed(position);
+    let doc = format!(" A record of the table {}.", doc_name(name));
     let row = key.first().filter(|field| !fields.contains(field));
-    let common = with_fields(
-        speller,
-        &ty,
-        &format!(" A record of the table {}.", shown(name)),
-        fields,
-        row,
-    );
+    let common = with_fields(speller, &ty, &doc, fields, row);
     let parts = key.iter().map(|field| speller.key(&field.ty));
     let key_type = match key.len() {
         1 => quote!(#(#parts)*),
         2..=4 => quote!((#(#parts),*)),
         _ => quote!(&'k [lorepack::Scalar<'k>]),
     };
-    let as_ref_target = (key.len() == 1).then(|| {
+    // Only a table whose key is one field can be the target of a ref.
+    let as_ref_target = if key.len() == 1 {
         quote! {
             impl typed::Comparable for #ty<'_> {
                 type Operand<'k> = #key_type;
@@ -40,7 +37,9 @@ pub(super) fn table(
                 }
             }
         }
-    });
+    } else {
+        quote!()
+    };
     quote! {
         #common
         impl<'p> support::Row<'p> for #ty<'p> {
@@ -62,13 +61,8 @@ pub(super) fn table(
 
 pub(super) fn structure(speller: &Speller<'_>, name: &str, fields: &[Field]) -> TokenStream {
     let ty = speller.named(name);
-    let common = with_fields(
-        speller,
-        &ty,
-        &format!(" The struct {}.", shown(name)),
-        fields,
-        None,
-    );
+    let doc = format!(" The struct {}.", doc_name(name));
+    let common = with_fields(speller, &ty, &doc, fields, None);
     quote! {
         #common
         impl<'p> support::Typed<'p> for #ty<'p> {
@@ -80,7 +74,8 @@ pub(super) fn structure(speller: &Speller<'_>, name: &str, fields: &[Field]) -> 
     }
 }
 
-/// `row` is the key of a table that is keyed by position.
+/// The type `ty`, with a method and a path for each field. `row` is the key of a table that is
+/// keyed by position.
 fn with_fields(
     speller: &Speller<'_>,
     ty: &Ident,
@@ -88,23 +83,30 @@ fn with_fields(
     fields: &[Field],
     row: Option<&Field>,
 ) -> TokenStream {
-    let (all, mut scope): (Vec<&Field>, _) = (fields.iter().chain(row).collect(), Scope::new(&[]));
+    let all: Vec<&Field> = fields.iter().chain(row).collect();
+    let mut scope = Scope::new(&[]);
     let methods = methods(&mut scope, &all);
     let paths = speller.paths(&mut scope, &all);
-    let accessor = |(position, (field, method)): (usize, (&&Field, Ident))| {
-        let (doc, value) = (
-            format!(" {}: {}", shown(&field.name), shown(&field.written)),
-            speller.value(&field.ty),
-        );
-        let at = Literal::usize_unsuffixed(position);
-        let (output, body) = match field.ty.is_inline() {
-            _ if position == fields.len() => (value, quote!(self.0.position())),
-            true => (value, quote!(self.0.inline(#at))),
-            false => (quote!(Result<#value>), quote!(self.0.get(#at))),
+
+    let mut accessors = Vec::new();
+    for (position, (field, method)) in all.iter().zip(methods).enumerate() {
+        let doc = format!(" {}: {}", doc_name(&field.name), doc_name(&field.written));
+        let value = speller.value(&field.ty);
+        let index = Literal::usize_unsuffixed(position);
+        let is_row = position == fields.len();
+        let output_and_body = if is_row {
+            quote!(#value { self.0.position() })
+        } else if field.ty.is_inline() {
+            quote!(#value { self.0.inline(#index) })
+        } else {
+            quote!(Result<#value> { self.0.get(#index) })
         };
-        quote!(#[doc = #doc] #[inline] pub fn #method(&self) -> #output { #body })
-    };
-    let accessors = all.iter().zip(methods).enumerate().map(accessor);
+        accessors.push(quote! {
+            #[doc = #doc]
+            #[inline]
+            pub fn #method(&self) -> #output_and_body
+        });
+    }
     quote! {
         #[doc = #doc]
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]

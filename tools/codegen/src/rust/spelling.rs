@@ -9,12 +9,14 @@ use crate::Model;
 use crate::model::{Field, Type};
 use crate::names::{Scope, TypeNames};
 
-/// The names that the generated code uses for itself, and those that a `use data::*` should least hide.
+/// The names that the generated code uses for itself, and those that a `use data::*` should least
+/// hide.
 const RESERVED: &[&str] = &[
     "Tables", "CONTRACT", "Self", "Option", "Some", "None", "Result", "Ok", "Err", "From", "AsRef",
     "Box", "String", "Vec",
 ];
 
+/// Writes a model's types as Rust tokens.
 pub(super) struct Speller<'m> {
     pub model: &'m Model,
     names: TypeNames<'m>,
@@ -45,8 +47,8 @@ impl<'m> Speller<'m> {
             Type::F64 => quote!(f64),
             Type::String | Type::Text | Type::Json => quote!(&'p str),
             Type::Enum(name) => tokens(self.named(name)),
-            Type::Struct(name) | Type::Union(name) => borrowing(self.named(name)),
-            Type::Ref(name) => borrowing(self.table(name)),
+            Type::Struct(name) | Type::Union(name) => with_lifetime(self.named(name)),
+            Type::Ref(name) => with_lifetime(self.table(name)),
             Type::List(element) => {
                 let element = self.value(element);
                 quote!(typed::List<'p, #element>)
@@ -70,32 +72,38 @@ impl<'m> Speller<'m> {
         }
     }
 
-    /// A constant for each of `fields`. `scope` has their type's other members.
+    /// A `typed::Path` constant for each of `fields`. `scope` has their type's other members.
     pub fn paths(&self, scope: &mut Scope, fields: &[&Field]) -> TokenStream {
-        // Each is named after its field's method, so that the two match however names were told apart.
-        let methods = methods(&mut Scope::new(&[]), fields)
-            .into_iter()
-            .map(|method| method.unraw().to_string());
-        let constant_of = |method: &str| match method.to_uppercase() {
-            caseless if caseless == method => caseless + "_PATH",
-            upper => upper,
-        };
-        let names = identifiers(
+        // Each is named after its field's method, so that the two have the same suffix, if any.
+        let method_names: Vec<String> = methods(&mut Scope::new(&[]), fields)
+            .iter()
+            .map(|method| method.unraw().to_string())
+            .collect();
+        let constants = identifiers(
             scope,
-            Vec::from_iter(methods).iter().map(String::as_str),
-            constant_of,
+            method_names.iter().map(String::as_str),
+            constant_case,
         );
-        let constant = |(Field { name, ty, .. }, constant): (&Field, Ident)| {
-            let (doc, end) = (
-                format!(" {}, for filters and sorts.", shown(name)),
-                self.end_of_path(ty),
-            );
-            let arity = has_many(ty).then(|| quote!(, typed::Many));
-            quote!(#[doc = #doc] pub const #constant: typed::Path<Self, #end #arity> = typed::Path::new(#name);)
-        };
-        fields.iter().copied().zip(names).map(constant).collect()
+
+        let mut items = TokenStream::new();
+        for (field, constant) in fields.iter().zip(constants) {
+            let name = &field.name;
+            let doc = format!(" {}, for filters and sorts.", doc_name(name));
+            let end = self.end_of_path(&field.ty);
+            let arity = if has_many(&field.ty) {
+                quote!(, typed::Many)
+            } else {
+                quote!()
+            };
+            items.extend(quote! {
+                #[doc = #doc]
+                pub const #constant: typed::Path<Self, #end #arity> = typed::Path::new(#name);
+            });
+        }
+        items
     }
 
+    /// The type that a path to such a field leads to. Paths see through lists and nulls.
     fn end_of_path(&self, ty: &Type) -> TokenStream {
         match ty {
             Type::Optional(inner) | Type::List(inner) => self.end_of_path(inner),
@@ -110,17 +118,31 @@ impl<'m> Speller<'m> {
     }
 }
 
-/// If the last of `fields` is `$row`, it keeps `row` for itself.
+/// The name of the constant that goes with a method. In a script without capitals, it needs a
+/// suffix to differ from the method.
+fn constant_case(method: &str) -> String {
+    let upper = method.to_uppercase();
+    if upper == method {
+        upper + "_PATH"
+    } else {
+        upper
+    }
+}
+
+/// A method's name for each of `fields`. If the last of them is `$row`, it keeps `row` for itself.
 pub(super) fn methods(scope: &mut Scope, fields: &[&Field]) -> Vec<Ident> {
-    let (row, named): (Vec<&str>, Vec<&str>) = fields
-        .iter()
-        .map(|field| field.name.as_str())
-        .partition(|name| *name == "$row");
-    let row = identifiers(scope, row, str::to_snake_case);
+    let names = fields.iter().map(|field| field.name.as_str());
+    let (row, others): (Vec<&str>, Vec<&str>) = names.partition(|name| *name == "$row");
+    let row_method = identifiers(scope, row, str::to_snake_case);
+    if !row_method.is_empty() {
+        scope.reserve(&["row"]);
+    }
     // The prelude's methods that take `self` by value would be found before ours.
     scope.reserve(&["into", "try_into"]);
-    scope.reserve(if row.is_empty() { &[] } else { &["row"] });
-    [identifiers(scope, named, str::to_snake_case), row].concat()
+
+    let mut methods = identifiers(scope, others, str::to_snake_case);
+    methods.extend(row_method);
+    methods
 }
 
 fn has_many(ty: &Type) -> bool {
@@ -135,7 +157,7 @@ fn tokens(name: Ident) -> TokenStream {
     quote!(#name)
 }
 
-fn borrowing(name: Ident) -> TokenStream {
+fn with_lifetime(name: Ident) -> TokenStream {
     quote!(#name<'p>)
 }
 
@@ -146,20 +168,20 @@ pub(super) fn identifiers<'n>(
     recase: fn(&str) -> String,
 ) -> Vec<Ident> {
     scope.reserve(&["self", "Self", "super", "crate"]);
-    // syn does not know the keyword that the edition of 2024 added.
-    let is_keyword = |name: &str| name == "gen" || syn::parse_str::<Ident>(name).is_err();
-    let span = Span::call_site();
-    let spell = |name: String| {
-        if is_keyword(&name) {
-            Ident::new_raw(&name, span)
+    let mut identifiers = Vec::new();
+    for name in scope.claim(names, recase) {
+        // syn does not know `gen`, which became a keyword in the edition of 2024.
+        let is_keyword = name == "gen" || syn::parse_str::<Ident>(&name).is_err();
+        if is_keyword {
+            identifiers.push(Ident::new_raw(&name, Span::call_site()));
         } else {
-            Ident::new(&name, span)
+            identifiers.push(Ident::new(&name, Span::call_site()));
         }
-    };
-    scope.claim(names, recase).into_iter().map(spell).collect()
+    }
+    identifiers
 }
 
 /// A name for a doc comment, in which it stays one line of plain text.
-pub(super) fn shown(name: &str) -> String {
+pub(super) fn doc_name(name: &str) -> String {
     format!("`{}`", name.escape_debug().to_string().replace('`', "'"))
 }
