@@ -104,7 +104,7 @@ impl Path {
         &self.end
     }
 
-    /// Resolves `text` from the struct `start`. If `start` is a table's root, `table` is that table.
+    /// Resolves `text` from the struct `start`. If that is a table's root, `table` is the table.
     pub(crate) fn resolve<'p>(
         pack: &'p Pack,
         start: &Field,

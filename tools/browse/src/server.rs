@@ -47,8 +47,9 @@ const FILES: &[(&str, &str)] = page![
 const HEADERS: [(&str, &str); 6] = [
     (
         "content-security-policy",
-        "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self'; base-uri 'none'; \
-         form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
+        "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; \
+         img-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
+         require-trusted-types-for 'script'",
     ),
     ("cross-origin-resource-policy", "same-origin"),
     ("cross-origin-opener-policy", "same-origin"),
@@ -140,7 +141,8 @@ fn refusal(request: &Request, token: &Token) -> Option<&'static str> {
         TokenCheck::Valid => None,
         TokenCheck::Absent if is_page_file => None,
         _ => Some(
-            "open the address that lorepack browse printed; its token is new each time that it starts\n",
+            "open the address that lorepack browse printed; its token is new each time that it \
+             starts\n",
         ),
     }
 }
