@@ -7,6 +7,7 @@ root=$PWD
 work=$root/target/bindings
 toolchains=${TOOLCHAINS:-$root/target/toolchains}
 library=$root/target/native
+js=$root/bindings/js
 export LC_ALL=C.UTF-8
 
 # Each argument is a command, a colon, and the Debian package that has it.
@@ -54,8 +55,8 @@ build_js() {
         from_conda wasm rust=1.93.1 rust-std-$target=1.93.1
         export WASM_RUSTC=$toolchains/wasm/bin/rustc
     fi
-    [[ -d $root/node_modules ]] || npm ci --silent --prefix "$root"
-    "$root/bindings/js/build"
+    [[ -d $js/node_modules ]] || npm ci --silent --prefix "$js"
+    "$js/build"
 }
 
 # Once for .NET, and once as Unity would: C# 9 against Mono's class library.

@@ -6,7 +6,7 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { after, test } from "node:test";
 
-import { launch } from "../../../testdata/chromium.js";
+import { launch } from "./chromium.js";
 
 const queries = await readFile(new URL("../../../testdata/queries.txt", import.meta.url), "utf8");
 

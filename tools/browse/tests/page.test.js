@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { after, test } from "node:test";
 
-import { launch } from "../../../testdata/chromium.js";
+import { launch } from "../../../bindings/js/test/chromium.js";
 
 const root = join(import.meta.dirname, "../../..");
 const browser = await launch();

@@ -1,3 +1,5 @@
+// The paths here start at the repository's root, which is where `./lint` runs ESLint.
+
 import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import globals from "globals";

@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 
-import { Pack } from "lorepack";
+import { Pack } from "../js/dist/index.js";
 
 function time(inputs, work) {
   let sum;
