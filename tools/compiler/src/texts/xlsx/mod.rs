@@ -1,15 +1,16 @@
 //! Writes an export as a workbook, or merges it into one that an earlier export wrote.
 
+#[cfg(feature = "xlsx-export")]
+mod write;
+
 use std::io::Cursor;
 
 use calamine::{Reader, Xlsx};
 use foldhash::{HashMap, HashSet};
-use rust_xlsxwriter::{Format, FormatAlign, Workbook, Worksheet, XlsxError};
 
 use super::export::Entry;
 use super::update::Change;
 use super::{Export, State};
-use crate::Failure;
 use crate::catalog::Address;
 use crate::catalog::provenance::{Provenance, REVISION, SOURCE, WHERE};
 use crate::source::{CONTEXT, FUZZY, ID, TEXT, shown_cells};
@@ -24,26 +25,16 @@ const COLUMNS: [(&str, u16); 7] = [
     (WHERE, 28),
     (REVISION, 12),
 ];
-const OTHER_WIDTH: u16 = 28;
 
 /// A worksheet of texts. Every row is as wide as the header.
 struct Sheet {
+    #[cfg_attr(not(feature = "xlsx-export"), expect(dead_code))]
     name: Option<String>,
     header: Vec<String>,
     rows: Vec<Vec<String>>,
 }
 
 impl Export<'_> {
-    /// As a workbook, in which the column `text` is to be filled in. A fuzzy translation is under `fuzzy`.
-    pub fn to_xlsx(&self) -> Result<Vec<u8>, Failure> {
-        let sheet = Sheet {
-            name: None,
-            header: Vec::new(),
-            rows: Vec::new(),
-        };
-        self.merged_into_sheet(sheet).map_err(Failure::unplaced)
-    }
-
     /// The new bytes of a workbook, or else why it cannot be kept.
     pub(super) fn merged_into_xlsx(&self, file: &[u8]) -> Result<Vec<u8>, String> {
         self.merged_into_sheet(Sheet::read(file)?)
@@ -187,48 +178,8 @@ impl Sheet {
         self.header.len() - 1
     }
 
-    /// A row that cannot be written is named by its cell in `uses_column`.
-    fn write(&self, uses_column: usize) -> Result<Vec<u8>, String> {
-        let refusal = |what: &str, error: XlsxError| {
-            format!("a workbook cannot hold {what}: {error} Export PO instead.")
-        };
-        // In a column formatted as text, what a translator types stays as typed, even `=)` or `1/2`.
-        let format = Format::new()
-            .set_num_format("@")
-            .set_text_wrap()
-            .set_align(FormatAlign::Top);
-        let mut workbook = Workbook::new();
-        let sheet = workbook.add_worksheet();
-        self.write_header(sheet, &format)
-            .map_err(|error| refusal("the header", error))?;
-        for (cells, row) in self.rows.iter().zip(1..) {
-            for (cell, column) in cells.iter().zip(0..) {
-                let first_use = || cells[uses_column].lines().next().unwrap_or_default();
-                sheet
-                    .write_string_with_format(row, column, cell, &format)
-                    .map_err(|it| refusal(first_use(), it))?;
-            }
-        }
-        workbook
-            .save_to_buffer()
-            .map_err(|error| refusal("these texts", error))
-    }
-
-    fn write_header(&self, sheet: &mut Worksheet, format: &Format) -> Result<(), XlsxError> {
-        if let Some(name) = &self.name {
-            sheet.set_name(name)?;
-        }
-        for (name, column) in self.header.iter().zip(0..) {
-            let width = COLUMNS
-                .iter()
-                .find(|(known, _)| known == name)
-                .map_or(OTHER_WIDTH, |(_, width)| *width);
-            sheet
-                .set_column_width(column, width)?
-                .set_column_format(column, format)?;
-            sheet.write_string_with_format(0, column, name, &format.clone().set_bold())?;
-        }
-        sheet.set_freeze_panes(1, 0)?;
-        Ok(())
+    #[cfg(not(feature = "xlsx-export"))]
+    fn write(&self, _uses_column: usize) -> Result<Vec<u8>, String> {
+        Err("cannot be written without the feature `xlsx-export` of lorepack-compiler".to_owned())
     }
 }
