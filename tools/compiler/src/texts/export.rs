@@ -1,9 +1,12 @@
 //! The entries that go to a translator.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
 
 use super::{State, Survey, Translation, Use, position_in};
 use crate::Failure;
+use crate::catalog::Address;
 use crate::catalog::provenance::use_line;
 use crate::node::quoted;
 
@@ -19,7 +22,7 @@ pub struct ExportOptions<'a> {
 }
 
 impl<'a> ExportOptions<'a> {
-    /// Whether to take only those that are missing or fuzzy.
+    /// Sets whether to export only the texts that are missing or fuzzy.
     pub fn missing(self, only_missing: bool) -> Self {
         Self {
             only_missing,
@@ -27,7 +30,7 @@ impl<'a> ExportOptions<'a> {
         }
     }
 
-    /// Takes only those that are looked up in this catalog.
+    /// Exports only the texts that are looked up in this catalog.
     pub fn catalog(self, name: &'a str) -> Self {
         Self {
             catalog: Some(name),
@@ -45,17 +48,20 @@ pub struct Export<'a> {
 
 /// The texts that share an id and a context.
 pub(super) struct Entry<'a> {
+    /// The first of the texts, which gives the entry its id, context and source text.
     pub first: &'a Use,
     pub translation: &'a Translation,
+    /// All of the texts, including the first.
     uses: Vec<&'a Use>,
 }
 
 impl Survey {
-    /// The texts in the language `tag`, each once and in the sources' order.
+    /// Returns the texts in the language `tag`, each once and in the sources' order.
     ///
     /// # Errors
     ///
-    /// If the manifest lacks that language or the chosen catalog, or has targets and the survey is not of one.
+    /// Fails if the manifest lacks that language or the chosen catalog, if it has targets and the
+    /// survey is not of one, or if two catalogs use one id for different texts.
     pub fn export(&self, tag: &str, options: ExportOptions<'_>) -> Result<Export<'_>, Failure> {
         if !self.unchosen_targets.is_empty() {
             return Err(Failure::unplaced(format!(
@@ -63,41 +69,32 @@ impl Survey {
                 self.unchosen_targets.join(" or ")
             )));
         }
-        let language = self.language(tag)?;
-        let catalog = options
-            .catalog
-            .map(|name| position_in(&self.catalogs, name, "catalog"))
-            .transpose()?;
-        let is_selected = |text: &&Use| {
-            let is_translated = matches!(text.languages[language].state, State::Translated(..));
-            (catalog.is_none() || text.catalog == catalog)
-                && !(options.only_missing && is_translated)
+        let language = self.language_position(tag)?;
+        let catalog = match options.catalog {
+            Some(name) => Some(position_in(&self.catalogs, name, "catalog")?),
+            None => None,
         };
-        let (mut entries, mut positions) = (Vec::<Entry<'_>>::new(), HashMap::new());
-        for text in self.texts.iter().filter(is_selected) {
+
+        let mut entries = Vec::<Entry<'_>>::new();
+        let mut positions = HashMap::default();
+        for text in &self.texts {
             let translation = &text.languages[language];
+            if catalog.is_some() && text.catalog != catalog {
+                continue;
+            }
+            if options.only_missing && matches!(translation.state, State::Translated(..)) {
+                continue;
+            }
             let position = *positions.entry(&text.address).or_insert(entries.len());
-            let Some(entry) = entries.get_mut(position) else {
+            if position == entries.len() {
                 entries.push(Entry {
                     first: text,
                     translation,
                     uses: vec![text],
                 });
-                continue;
-            };
-            if entry.first.catalog != text.catalog && entry.first.source != text.source {
-                let (id, fields) = (
-                    quoted(&text.address.id),
-                    format!("{} and {}", entry.first.field, text.field),
-                );
-                return Err(Failure::unplaced(format!(
-                    "{fields} use the id {id} for different texts; export one catalog at a time"
-                )));
+            } else {
+                entries[position].add_use(text, translation)?;
             }
-            if let State::Missing = entry.translation.state {
-                entry.translation = translation;
-            }
-            entry.uses.push(text);
         }
         Ok(Export {
             survey: self,
@@ -131,41 +128,63 @@ impl Export<'_> {
             .collect()
     }
 
-    /// How many of its entries a build would not look up yet, since neither their field nor the pack names a catalog.
+    /// Counts the entries that a build would not look up yet, because neither their field nor the
+    /// pack names a catalog.
     pub fn without_catalog(&self) -> usize {
         self.entries
             .iter()
             .filter(|entry| entry.first.catalog.is_none())
             .count()
     }
+
+    pub(super) fn entries_by_address(&self) -> HashMap<&Address, &Entry<'_>> {
+        self.entries
+            .iter()
+            .map(|entry| (&entry.first.address, entry))
+            .collect()
+    }
 }
 
-impl Entry<'_> {
-    /// What a later build needs to tell what has changed. Empty if there is nothing to say.
+impl<'a> Entry<'a> {
+    /// Adds another text with the same id and context.
+    fn add_use(&mut self, text: &'a Use, translation: &'a Translation) -> Result<(), Failure> {
+        if self.first.catalog != text.catalog && self.first.source != text.source {
+            return Err(Failure::unplaced(format!(
+                "{} and {} use the id {} for different texts; export one catalog at a time",
+                self.first.field,
+                text.field,
+                quoted(&text.address.id)
+            )));
+        }
+        if let State::Missing = self.translation.state {
+            self.translation = translation;
+        }
+        self.uses.push(text);
+        Ok(())
+    }
+
+    /// Returns the revision mark, from which a later build can tell whether the source text or the
+    /// translation has changed since this export. It is empty if there is nothing to record.
     pub fn revision(&self) -> String {
         let mut revision = self.translation.revision.clone();
         let sources: BTreeSet<&String> = self.uses.iter().map(|text| &text.source).collect();
-        for source in sources
-            .into_iter()
-            .filter(|source| **source != self.first.source)
-        {
-            revision.add_other_source(source);
+        for source in sources {
+            if *source != self.first.source {
+                revision.add_other_source(source);
+            }
         }
         revision.to_string()
     }
 
-    /// Where the text is used, such as `item.name of 12`.
-    pub fn uses(&self) -> Vec<String> {
-        let named = self
-            .uses
-            .iter()
-            .take(NAMED_USES)
-            .map(|text| use_line(&text.field, &text.record));
-        named
-            .chain(
-                (self.uses.len() > NAMED_USES)
-                    .then(|| format!("and {} more", self.uses.len() - NAMED_USES)),
-            )
-            .collect()
+    /// Returns lines that say where the text is used, such as `item.name of 12`.
+    pub fn use_lines(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for text in self.uses.iter().take(NAMED_USES) {
+            lines.push(use_line(&text.field, &text.record));
+        }
+        if self.uses.len() > NAMED_USES {
+            lines.push(format!("and {} more", self.uses.len() - NAMED_USES));
+        }
+        lines
     }
 }

@@ -15,25 +15,28 @@ mod placeholders;
 mod po;
 mod po_update;
 mod status;
+mod unused;
 mod update;
 mod xlsx;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub use export::{Export, ExportOptions};
 use lorepack_suggest::suggest;
 pub use status::{Finding, FindingKind, Tally};
+use unused::{Unused, offer_outdated_entries, unused_entries};
 
-use crate::catalog::provenance::{Revision, use_line};
-use crate::catalog::{Address, Catalog, CatalogFile, Entry};
+use crate::catalog::provenance::Revision;
+use crate::catalog::{Address, Catalog, CatalogFile};
 use crate::files::Place;
 use crate::manifest::Manifest;
 use crate::node::Node;
 use crate::report::Report;
 use crate::{Diagnostic, Failure, Location};
 
-/// Every text of a game, with its translations. [`Compiler::survey_texts`](crate::Compiler::survey_texts) makes one.
+/// Every text of a game, with its translations.
+/// [`Compiler::survey_texts`](crate::Compiler::survey_texts) makes one.
 pub struct Survey {
     /// The warnings and notes from reading the sources.
     pub diagnostics: Vec<Diagnostic>,
@@ -44,10 +47,11 @@ pub struct Survey {
     default_language: usize,
     catalogs: Vec<String>,
     catalog_files: Vec<CatalogFile>,
-    /// The pack's targets, if it has any and the survey is of them all.
+    /// The pack's targets if the survey is of them all, and empty if it is of one target.
     unchosen_targets: Vec<String>,
     texts: Vec<Use>,
     unused: Vec<Unused>,
+    /// The file, line and column of every place that a finding can name.
     locations: BTreeMap<Place, Location>,
 }
 
@@ -55,6 +59,7 @@ pub struct Survey {
 pub(crate) struct Use {
     /// Its path from its table, such as `item.name`.
     pub field: String,
+    /// The key of its record.
     pub record: String,
     pub place: Place,
     /// The catalog in which it is looked up, if there is one.
@@ -89,106 +94,18 @@ impl State {
         }
     }
 
-    /// The translation or the draft, and else nothing.
+    /// Returns the translation or the fuzzy draft. A missing text is empty.
     fn text(&self) -> &str {
-        if let Self::Fuzzy(_, text) | Self::Translated(_, text) = self {
-            text
-        } else {
-            ""
+        match self {
+            Self::Fuzzy(_, text) | Self::Translated(_, text) => text,
+            Self::Missing => "",
         }
     }
 
     fn place(&self) -> Option<Place> {
-        if let Self::Fuzzy(place, _) | Self::Translated(place, _) = self {
-            Some(*place)
-        } else {
-            None
-        }
-    }
-}
-
-/// A catalog's entry that no text looks up.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Unused {
-    language: usize,
-    catalog: usize,
-    place: Place,
-    address: Address,
-}
-
-impl Unused {
-    fn all(catalogs: &[Catalog]) -> Vec<Self> {
-        let languages = catalogs
-            .iter()
-            .enumerate()
-            .flat_map(|(catalog, it)| it.languages.iter().enumerate().map(move |it| (catalog, it)));
-        let entries = languages.flat_map(|(catalog, (language, entries))| {
-            entries.iter().map(move |it| (catalog, language, it))
-        });
-        // Catalogs can share a file, and an entry there is of use if it is to any of them.
-        let used = entries
-            .clone()
-            .filter(|(.., (_, entry))| entry.is_used.get());
-        let mut seen: HashSet<(usize, Place)> = used
-            .map(|(_, language, (_, entry))| (language, entry.place))
-            .collect();
-        let mut unused = Vec::new();
-        for (catalog, language, (address, entry)) in entries {
-            if (entry.text.is_some() || entry.draft.is_some())
-                && seen.insert((language, entry.place))
-            {
-                unused.push(Self {
-                    language,
-                    catalog,
-                    place: entry.place,
-                    address: address.clone(),
-                });
-            }
-        }
-        unused.sort_unstable();
-        unused
-    }
-}
-
-/// An entry that is found by its source text is lost when that text changes. Its export says which record it was for,
-/// so it becomes the fuzzy translation of that record's new text.
-fn offer_outdated_entries(texts: &mut [Use], catalogs: &[Catalog]) {
-    let mut outdated = HashMap::<(usize, usize, &str), Vec<&Entry>>::new();
-    for (position, catalog) in catalogs.iter().enumerate() {
-        for (language, entries) in catalog.languages.iter().enumerate() {
-            for (_, entry) in entries
-                .iter()
-                .filter(|(_, entry)| !entry.is_used.get() && entry.text.is_some())
-            {
-                for line in entry
-                    .provenance
-                    .iter()
-                    .flat_map(|provenance| &provenance.uses)
-                {
-                    outdated
-                        .entry((position, language, line))
-                        .or_default()
-                        .push(entry);
-                }
-            }
-        }
-    }
-    if outdated.is_empty() {
-        return;
-    }
-    for text in texts {
-        let Some(catalog) = text.catalog else {
-            continue;
-        };
-        let line = use_line(&text.field, &text.record);
-        for (language, translation) in text.languages.iter_mut().enumerate() {
-            let candidates = outdated.get(&(catalog, language, line.as_str()));
-            // A file gains its new entries at the end, so the last is the latest.
-            let latest =
-                candidates.and_then(|entries| entries.iter().max_by_key(|entry| entry.place));
-            if let (State::Missing, Some(entry)) = (&translation.state, latest) {
-                translation.state = State::new(None, entry.text.as_ref());
-            }
+        match self {
+            Self::Fuzzy(place, _) | Self::Translated(place, _) => Some(*place),
+            Self::Missing => None,
         }
     }
 }
@@ -201,68 +118,68 @@ impl Survey {
         catalogs: &[Catalog],
         report: &Report,
     ) -> Self {
-        let targets = &manifest.schema.targets;
-        if let Some(position) = targets
-            .iter()
-            .position(|name| Some(name.as_str()) == target)
-        {
-            texts.retain(|text| text.targets[position]);
+        let schema = &manifest.schema;
+        let mut unchosen_targets = Vec::new();
+        match target {
+            Some(target) => {
+                if let Some(position) = schema.targets.iter().position(|name| name == target) {
+                    texts.retain(|text| text.targets[position]);
+                }
+            }
+            None => unchosen_targets.clone_from(&schema.targets),
         }
         offer_outdated_entries(&mut texts, catalogs);
-        let unused = Unused::all(catalogs);
-        let translations = texts
-            .iter()
-            .flat_map(|text| text.languages.iter().filter_map(|it| it.state.place()));
-        let places = texts
-            .iter()
-            .map(|text| text.place)
-            .chain(translations)
-            .chain(unused.iter().map(|it| it.place));
-        let schema = &manifest.schema;
+        let unused = unused_entries(catalogs);
+
+        let mut places = Vec::new();
+        for text in &texts {
+            places.push(text.place);
+            for translation in &text.languages {
+                places.extend(translation.state.place());
+            }
+        }
+        places.extend(unused.iter().map(|entry| entry.place));
+
+        let languages = schema.languages.iter().map(|language| language.tag.clone());
+        let default_language = schema
+            .language_position(&schema.default_language)
+            .expect("languages were checked");
+        let catalog_names = manifest.catalogs.iter().map(|catalog| catalog.name.clone());
+        let catalog_files = catalogs.iter().flat_map(|catalog| catalog.files.clone());
         Self {
             diagnostics: report.diagnostics(),
             inputs: report.files.inputs.paths(),
             pack_name: schema.name.clone(),
-            languages: schema
-                .languages
-                .iter()
-                .map(|language| language.tag.clone())
-                .collect(),
-            default_language: schema
-                .language_position(&schema.default_language)
-                .expect("languages were checked"),
-            catalogs: manifest
-                .catalogs
-                .iter()
-                .map(|catalog| catalog.name.clone())
-                .collect(),
-            catalog_files: catalogs
-                .iter()
-                .flat_map(|catalog| catalog.files.clone())
-                .collect(),
-            unchosen_targets: if target.is_none() {
-                targets.clone()
-            } else {
-                Vec::new()
-            },
-            locations: report.files.locate(places),
+            languages: languages.collect(),
+            default_language,
+            catalogs: catalog_names.collect(),
+            catalog_files: catalog_files.collect(),
+            unchosen_targets,
+            locations: report.files.locate(places.into_iter()),
             texts,
             unused,
         }
     }
 
-    fn language(&self, tag: &str) -> Result<usize, Failure> {
+    fn language_position(&self, tag: &str) -> Result<usize, Failure> {
         position_in(&self.languages, tag, "language")
     }
 }
 
-fn position_in(names: &[String], name: &str, what: &str) -> Result<usize, Failure> {
-    let position = names
+/// Finds `name` among `names`, exactly or else in another case. `noun` says in an error what kind
+/// of thing was not found.
+fn position_in(names: &[String], name: &str, noun: &str) -> Result<usize, Failure> {
+    if let Some(position) = names.iter().position(|known| known == name) {
+        return Ok(position);
+    }
+    if let Some(position) = names
         .iter()
-        .position(|it| it == name)
-        .or_else(|| names.iter().position(|it| it.eq_ignore_ascii_case(name)));
-    let advice = || suggest(name, names.iter().map(String::as_str));
-    position.ok_or_else(|| {
-        Failure::unplaced(format!("the manifest has no {what} `{name}`; {}", advice()))
-    })
+        .position(|known| known.eq_ignore_ascii_case(name))
+    {
+        return Ok(position);
+    }
+    let advice = suggest(name, names.iter().map(String::as_str));
+    Err(Failure::unplaced(format!(
+        "the manifest has no {noun} `{name}`; {advice}"
+    )))
 }

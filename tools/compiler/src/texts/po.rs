@@ -7,7 +7,8 @@ use crate::catalog::provenance::{REVISION_COMMENT, without_controls};
 pub(super) const FUZZY_FLAG: &str = "#, fuzzy\n";
 
 impl Export<'_> {
-    /// As a PO file. Where a text has an id, that is its `msgid`, and a comment gives the text.
+    /// Writes the export as a PO file. Where a text has an id, that is its `msgid`, and a comment
+    /// gives the text.
     pub fn to_po(&self) -> String {
         let name = self.survey.pack_name.replace(char::is_control, " ");
         let language = self.survey.languages[self.language].replace('-', "_");
@@ -15,12 +16,13 @@ impl Export<'_> {
             "Project-Id-Version: {name}\nLanguage: {language}\nMIME-Version: 1.0\n\
              Content-Type: text/plain; charset=UTF-8\nContent-Transfer-Encoding: 8bit\n"
         );
-        let header = part("msgid", "") + &part("msgstr", &header);
-        [header]
-            .into_iter()
-            .chain(self.entries.iter().map(whole_entry))
-            .collect::<Vec<_>>()
-            .join("\n")
+        let mut file = keyword_lines("msgid", "");
+        file += &keyword_lines("msgstr", &header);
+        for entry in &self.entries {
+            file.push('\n');
+            file += &whole_entry(entry);
+        }
+        file
     }
 }
 
@@ -31,19 +33,22 @@ pub(super) fn whole_entry(entry: &Entry<'_>) -> String {
         written += FUZZY_FLAG;
     }
     if !address.context.is_empty() {
-        written += &part("msgctxt", &address.context);
+        written += &keyword_lines("msgctxt", &address.context);
     }
-    written + &part("msgid", &address.id) + &part("msgstr", entry.translation.state.text())
+    written += &keyword_lines("msgid", &address.id);
+    written += &keyword_lines("msgstr", entry.translation.state.text());
+    written
 }
 
-/// The source text unless it is the id, the records that have it, and the revision.
+/// Writes an entry's `#.` comments: its source text unless that is the id, the records that use
+/// it, and its revision mark.
 pub(super) fn comments(entry: &Entry<'_>) -> String {
     let source = &entry.first.source;
     let mut lines = Vec::new();
     if entry.first.address.id != *source {
         lines.extend(source.split(['\r', '\n']).map(without_controls));
     }
-    lines.extend(entry.uses());
+    lines.extend(entry.use_lines());
     let revision = entry.revision();
     if !revision.is_empty() {
         lines.push(format!("{REVISION_COMMENT}{revision}"));
@@ -51,8 +56,9 @@ pub(super) fn comments(entry: &Entry<'_>) -> String {
     lines.iter().map(|line| format!("#. {line}\n")).collect()
 }
 
-/// A keyword and its string, with a line for each of the string's.
-pub(super) fn part(keyword: &str, text: &str) -> String {
+/// Writes a keyword such as `msgid` and its quoted text. As in gettext, a text of several lines
+/// starts with `""`, and then has one line of the file for each of its own.
+pub(super) fn keyword_lines(keyword: &str, text: &str) -> String {
     let mut lines: Vec<String> = text.split_inclusive('\n').map(escaped).collect();
     if lines.len() != 1 {
         lines.insert(0, String::new());
@@ -65,7 +71,8 @@ fn escaped(text: &str) -> String {
     for character in text.chars() {
         match character {
             '"' | '\\' | '\n' | '\r' | '\t' => escaped.extend(character.escape_default()),
-            // A terminal would obey it, also outside ASCII. An escape in PO is one byte.
+            // A terminal would obey a control character, even one outside ASCII. An octal escape
+            // in PO stands for one byte.
             _ if character.is_control() => {
                 for byte in character.encode_utf8(&mut [0; 4]).bytes() {
                     escaped += &format!("\\{byte:03o}");

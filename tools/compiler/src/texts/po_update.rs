@@ -1,8 +1,9 @@
-//! Merges an export into a PO file. The file's text is edited in place, so whatever is not changed stays as written.
+//! Merges an export into a PO file. The file's text is edited in place, so whatever is not changed
+//! stays as written.
 
 use std::path::Path;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::export::Entry;
 use super::update::Change;
@@ -17,7 +18,7 @@ use crate::source::gettext;
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 impl Export<'_> {
-    /// The new text of a PO file, or else why it cannot be kept.
+    /// Returns the PO file's new text, or the reason why the export cannot be merged into it.
     pub(super) fn merged_into_po(&self, file: &[u8]) -> Result<String, String> {
         let is_utf8 = |text: &&str| {
             gettext::charset(text).is_none_or(|charset| charset == encoding_rs::UTF_8)
@@ -35,8 +36,8 @@ impl Export<'_> {
             .replace("\r\n", "\n")
             .replace('\r', "\n");
         let (_, live) = parse(&content).ok_or("is not valid PO")?;
-        let (text, parsed) =
-            parse(&self.revive_obsolete_entries(&content, &live)).ok_or("is not valid PO")?;
+        let revived = self.revive_obsolete_entries(&content, &live);
+        let (text, parsed) = parse(&revived).ok_or("is not valid PO")?;
 
         let mut merged = self.merge_entries(&text, &parsed);
         if has_crlf {
@@ -48,8 +49,8 @@ impl Export<'_> {
         Ok(merged)
     }
 
-    /// gettext refuses a file that has an entry both live and obsolete. So one that is exported again comes back as
-    /// fuzzy, as it does with msgmerge.
+    /// gettext refuses a file that has an entry both live and obsolete. So an obsolete entry that
+    /// is exported again comes back as fuzzy, as it does with msgmerge.
     fn revive_obsolete_entries(&self, content: &str, live: &gettext::File) -> String {
         let mut lacking: HashSet<&Address> = self
             .entries
@@ -70,11 +71,7 @@ impl Export<'_> {
     }
 
     fn merge_entries(&self, text: &Text, file: &gettext::File) -> String {
-        let exported: HashMap<&Address, &Entry<'_>> = self
-            .entries
-            .iter()
-            .map(|it| (&it.first.address, it))
-            .collect();
+        let exported = self.entries_by_address();
         let mut present = HashSet::default();
         let mut editor = Editor {
             text,
@@ -93,11 +90,10 @@ impl Export<'_> {
         }
 
         let mut merged = editor.merged + &text.content[editor.copied_to..];
-        for entry in self
-            .entries
-            .iter()
-            .filter(|entry| !present.contains(&entry.first.address))
-        {
+        for entry in &self.entries {
+            if present.contains(&entry.first.address) {
+                continue;
+            }
             merged.truncate(merged.trim_end().len());
             merged += "\n\n";
             merged += &po::whole_entry(entry);
@@ -117,7 +113,7 @@ fn parse(content: &str) -> Option<(Text, gettext::File)> {
     }
 }
 
-/// If a paragraph is one obsolete entry, its address, and the paragraph as a live and fuzzy entry.
+/// If a paragraph is one obsolete entry, returns its address and its text as a live, fuzzy entry.
 fn uncommented(paragraph: &str) -> Option<(Address, String)> {
     let (comments, obsolete) = paragraph.split_at(paragraph.find("#~ msg")?);
     let keywords = obsolete.replacen("#~ ", "", 1).replace("\n#~ ", "\n");
@@ -137,7 +133,7 @@ struct Editor<'t> {
 }
 
 impl<'t> Editor<'t> {
-    /// Moves on to `place`, and gives what was passed.
+    /// Moves on to `place` without copying, and returns the text that was skipped.
     fn skip_to(&mut self, place: Place) -> &'t str {
         let passed = &self.text.split_at(place).0[self.copied_to..];
         self.copied_to += passed.len();
@@ -157,10 +153,11 @@ impl<'t> Editor<'t> {
         };
         let provenance = Provenance::from_comments(&old.comments, &old.id);
         let change = entry.change_to(&form.text, old.is_fuzzy, provenance.as_ref());
-        // One form without the others would be shown by the game for that count alone.
-        if change == Change::Keep
-            || (change == Change::Replace && old.is_plural && form.text.is_empty())
-        {
+        if change == Change::Keep {
+            return;
+        }
+        // If only this plural form were filled in, the game would show it for that count alone.
+        if change == Change::Replace && old.is_plural && form.text.is_empty() {
             return;
         }
         let state = &entry.translation.state;
@@ -179,43 +176,47 @@ impl<'t> Editor<'t> {
             };
             self.copy_to(form.place);
             self.skip_to(form.end);
-            self.merged += po::part(&keyword, state.text()).trim_end();
+            self.merged += po::keyword_lines(&keyword, state.text()).trim_end();
         }
     }
 }
 
-/// What stands `before` an entry, with any `exported` comments in place of those of an earlier export.
+/// Rewrites the comments that stand `before` an entry. The `exported` comments, if given, replace
+/// those of an earlier export, and the fuzzy flag is set or cleared.
 fn with_new_comments(before: &str, exported: Option<&str>, is_fuzzy: bool) -> String {
     let lines: Vec<&str> = before.split_inclusive('\n').collect();
-    // Obsolete entries are comments too, and all down to the last of them is not about this entry.
-    let own_start = lines
+    // Obsolete entries are comments too. The lines up to the last of them are not this entry's.
+    let own_start = match lines
         .iter()
         .rposition(|line| line.trim_start().starts_with("#~"))
-        .map_or(0, |last| last + 1);
-    let (others, own) = lines.split_at(own_start);
-    // A translator's comments come first, and then those that start with a mark, such as `#.` and `#:`.
-    let is_marked = |line: &&str| {
-        ["#.", "#:", "#,", "#|"]
-            .iter()
-            .any(|mark| line.trim_start().starts_with(mark))
+    {
+        Some(last_obsolete) => last_obsolete + 1,
+        None => 0,
     };
-    let whole_lines = own.iter().take_while(|line| line.ends_with('\n')).count();
-    let (leading, marked) = own.split_at(own.iter().position(is_marked).unwrap_or(whole_lines));
+    let (others, own) = lines.split_at(own_start);
+    // A translator's comments come first, and then those with a mark, such as `#.` and `#:`.
+    let marked_start = match own.iter().position(|line| is_marked_comment(line)) {
+        Some(position) => position,
+        None => own.iter().take_while(|line| line.ends_with('\n')).count(),
+    };
+    let (leading, marked) = own.split_at(marked_start);
 
     let extracted: Vec<&str> = marked
         .iter()
         .filter_map(|line| gettext::extracted_comment(line))
         .collect();
-    let mut old_exported = if exported.is_some() {
+    let mut comments_to_drop = if exported.is_some() {
         exported_comment_count(&extracted)
     } else {
         0
     };
     let mut lacks_flag = is_fuzzy;
-    let mut new = [others, leading].concat().concat() + exported.unwrap_or_default();
+    let mut new = others.concat();
+    new += &leading.concat();
+    new += exported.unwrap_or_default();
     for line in marked {
-        if old_exported > 0 && gettext::extracted_comment(line).is_some() {
-            old_exported -= 1;
+        if comments_to_drop > 0 && gettext::extracted_comment(line).is_some() {
+            comments_to_drop -= 1;
         } else if let Some(flags) = line.trim().strip_prefix("#,") {
             new += &flags_line(flags, lacks_flag);
             lacks_flag = false;
@@ -229,6 +230,14 @@ fn with_new_comments(before: &str, exported: Option<&str>, is_fuzzy: bool) -> St
     new
 }
 
+fn is_marked_comment(line: &str) -> bool {
+    let line = line.trim_start();
+    ["#.", "#:", "#,", "#|"]
+        .iter()
+        .any(|mark| line.starts_with(mark))
+}
+
+/// Writes a `#,` line with the fuzzy flag set or cleared, or nothing if no flag is left.
 fn flags_line(old_flags: &str, is_fuzzy: bool) -> String {
     let mut flags: Vec<&str> = old_flags
         .split(',')

@@ -11,7 +11,8 @@ use crate::{Failure, Location};
 pub enum FindingKind {
     /// The language has no text of its own.
     Missing,
-    /// It has one that is marked for review, or was made for another source text, and so is not used.
+    /// The translation is not used, because it is marked for review or was made for another source
+    /// text.
     Fuzzy,
     /// Its placeholders are not those of the default language's text.
     Placeholders,
@@ -20,7 +21,7 @@ pub enum FindingKind {
 }
 
 impl FindingKind {
-    /// In lower case.
+    /// Returns the kind's name in lower case.
     pub fn name(self) -> &'static str {
         match self {
             Self::Missing => "missing",
@@ -39,7 +40,7 @@ pub struct Finding<'a> {
     pub language: &'a str,
     /// What is wrong.
     pub kind: FindingKind,
-    /// The text's table. An unused entry has none, nor the next two.
+    /// The text's table. An unused entry has no table, field or key.
     pub table: Option<&'a str>,
     /// Its path in that table.
     pub field: Option<&'a str>,
@@ -49,7 +50,7 @@ pub struct Finding<'a> {
     pub text: &'a str,
     /// The fuzzy translation, or how the placeholders differ, or an unused entry's context.
     pub detail: String,
-    /// The translation if there is one, or else the text.
+    /// Where the translation is if there is one, and otherwise where the text is.
     pub location: &'a Location,
 }
 
@@ -82,107 +83,139 @@ impl Use {
         self.field.split_once('.').unwrap_or_default()
     }
 
-    fn fault(&self, language: usize) -> Option<(FindingKind, String)> {
+    /// Returns what is wrong with this text in `language`, and the detail of that finding.
+    fn problem(&self, language: usize) -> Option<(FindingKind, String)> {
         match &self.languages[language].state {
             State::Missing => Some((FindingKind::Missing, String::new())),
             State::Fuzzy(_, draft) => Some((FindingKind::Fuzzy, draft.clone())),
-            State::Translated(_, text) => Some((
-                FindingKind::Placeholders,
-                placeholders::difference(&self.source, text)?,
-            )),
+            State::Translated(_, text) => {
+                let difference = placeholders::difference(&self.source, text)?;
+                Some((FindingKind::Placeholders, difference))
+            }
         }
     }
 }
 
 impl Survey {
-    /// The numbers by language, table and field, for the language `tag` or for all.
+    /// Counts the texts and their problems by language, table and field, for the language `tag` or
+    /// for all languages.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the manifest has no language `tag`.
     pub fn tallies(&self, tag: Option<&str>) -> Result<Vec<Tally<'_>>, Failure> {
         let mut tallies = Vec::new();
-        for language in self.chosen(tag)? {
-            let blank = |catalog: Option<usize>| Tally {
-                language: &self.languages[language],
-                catalog: catalog.map(|catalog| self.catalogs[catalog].as_str()),
-                ..Tally::default()
-            };
-            let mut positions = HashMap::new();
-            for text in self.texts_to_translate(language) {
-                let position = *positions.entry(&text.field).or_insert_with(|| {
-                    let (table, field) = text.table_and_path();
-                    tallies.push(Tally {
-                        table: Some(table),
-                        field: Some(field),
-                        ..blank(text.catalog)
-                    });
-                    tallies.len() - 1
-                });
-                let (tally, kind) = (
-                    &mut tallies[position],
-                    text.fault(language).map(|(kind, _)| kind),
-                );
-                tally.texts += 1;
-                tally.missing += usize::from(kind == Some(FindingKind::Missing));
-                tally.fuzzy += usize::from(kind == Some(FindingKind::Fuzzy));
-                tally.placeholders += usize::from(kind == Some(FindingKind::Placeholders));
-            }
-            let unused = self
-                .unused
-                .chunk_by(|a, b| (a.language, a.catalog) == (b.language, b.catalog));
-            let unused = unused.filter(|entries| entries[0].language == language);
-            tallies.extend(unused.map(|entries| Tally {
-                unused: entries.len(),
-                ..blank(Some(entries[0].catalog))
-            }));
+        for language in self.chosen_languages(tag)? {
+            tallies.extend(self.field_tallies(language));
+            tallies.extend(self.unused_tallies(language));
         }
         Ok(tallies)
     }
 
-    /// Each thing that [`tallies`](Self::tallies) counts, by language and then in the sources' order.
+    /// Lists each problem that [`tallies`](Self::tallies) counts, by language and then in the
+    /// sources' order.
+    ///
+    /// # Errors
+    ///
+    /// Fails if the manifest has no language `tag`.
     pub fn findings(&self, tag: Option<&str>) -> Result<Vec<Finding<'_>>, Failure> {
         let mut findings = Vec::new();
-        for position in self.chosen(tag)? {
-            let language = &self.languages[position];
-            findings.extend(self.texts_to_translate(position).iter().filter_map(|text| {
-                let ((kind, detail), (table, path)) =
-                    (text.fault(position)?, text.table_and_path());
-                let location =
-                    &self.locations[&text.languages[position].state.place().unwrap_or(text.place)];
-                Some(Finding {
-                    language,
+        for language in self.chosen_languages(tag)? {
+            for text in self.texts_to_translate(language) {
+                let Some((kind, detail)) = text.problem(language) else {
+                    continue;
+                };
+                let (table, path) = text.table_and_path();
+                let place = text.languages[language].state.place().unwrap_or(text.place);
+                findings.push(Finding {
+                    language: &self.languages[language],
                     kind,
                     table: Some(table),
                     field: Some(path),
                     key: Some(&text.record),
                     text: &text.source,
                     detail,
-                    location,
-                })
-            }));
-            findings.extend(
-                self.unused
-                    .iter()
-                    .filter(|entry| entry.language == position)
-                    .map(|entry| Finding {
-                        language,
-                        kind: FindingKind::Unused,
-                        table: None,
-                        field: None,
-                        key: None,
-                        text: &entry.address.id,
-                        detail: entry.address.context.clone(),
-                        location: &self.locations[&entry.place],
-                    }),
-            );
+                    location: &self.locations[&place],
+                });
+            }
+            for entry in &self.unused {
+                if entry.language != language {
+                    continue;
+                }
+                findings.push(Finding {
+                    language: &self.languages[language],
+                    kind: FindingKind::Unused,
+                    table: None,
+                    field: None,
+                    key: None,
+                    text: &entry.address.id,
+                    detail: entry.address.context.clone(),
+                    location: &self.locations[&entry.place],
+                });
+            }
         }
         Ok(findings)
     }
 
-    fn chosen(&self, tag: Option<&str>) -> Result<Vec<usize>, Failure> {
-        tag.map_or_else(
-            || Ok((0..self.languages.len()).collect()),
-            |tag| Ok(vec![self.language(tag)?]),
-        )
+    /// Returns one tally for each field, in the order in which the fields first appear.
+    fn field_tallies(&self, language: usize) -> Vec<Tally<'_>> {
+        let mut tallies = Vec::new();
+        let mut positions = HashMap::new();
+        for text in self.texts_to_translate(language) {
+            let position = *positions.entry(&text.field).or_insert(tallies.len());
+            if position == tallies.len() {
+                let (table, field) = text.table_and_path();
+                tallies.push(Tally {
+                    table: Some(table),
+                    field: Some(field),
+                    ..self.empty_tally(language, text.catalog)
+                });
+            }
+            let tally = &mut tallies[position];
+            tally.texts += 1;
+            match text.problem(language) {
+                Some((FindingKind::Missing, _)) => tally.missing += 1,
+                Some((FindingKind::Fuzzy, _)) => tally.fuzzy += 1,
+                Some((FindingKind::Placeholders, _)) => tally.placeholders += 1,
+                Some((FindingKind::Unused, _)) | None => {}
+            }
+        }
+        tallies
     }
 
+    /// Returns one tally for each catalog that has unused entries.
+    fn unused_tallies(&self, language: usize) -> Vec<Tally<'_>> {
+        let mut tallies = Vec::new();
+        let groups = self
+            .unused
+            .chunk_by(|a, b| a.language == b.language && a.catalog == b.catalog);
+        for entries in groups {
+            if entries[0].language == language {
+                tallies.push(Tally {
+                    unused: entries.len(),
+                    ..self.empty_tally(language, Some(entries[0].catalog))
+                });
+            }
+        }
+        tallies
+    }
+
+    fn empty_tally(&self, language: usize, catalog: Option<usize>) -> Tally<'_> {
+        Tally {
+            language: &self.languages[language],
+            catalog: catalog.map(|catalog| self.catalogs[catalog].as_str()),
+            ..Tally::default()
+        }
+    }
+
+    fn chosen_languages(&self, tag: Option<&str>) -> Result<Vec<usize>, Failure> {
+        match tag {
+            Some(tag) => Ok(vec![self.language_position(tag)?]),
+            None => Ok((0..self.languages.len()).collect()),
+        }
+    }
+
+    /// The default language has nothing to translate.
     fn texts_to_translate(&self, language: usize) -> &[Use] {
         if language == self.default_language {
             &[]

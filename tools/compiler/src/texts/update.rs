@@ -1,4 +1,4 @@
-//! Exports over one of the game's own catalogs, and keeps all that it holds.
+//! Merges an export into one of the game's own catalogs, without losing anything that it holds.
 
 use std::fs;
 use std::path::Path;
@@ -21,12 +21,14 @@ pub(super) enum Change {
 }
 
 impl Export<'_> {
-    /// If the game is built from the file at `path`, that file with this export merged into it. Its other entries,
-    /// its comments and its plural forms stay.
+    /// Returns the file at `path` with this export merged into it, or `None` if the game is not
+    /// built from that file. The file's other entries, its comments and its plural forms stay.
     ///
     /// # Errors
     ///
-    /// If the file is a source, but not a PO or xlsx catalog in this language, or has something that would be lost.
+    /// Fails if the file is a source but not a PO or xlsx catalog in this language, or if it has
+    /// something that would be lost. Merging into a workbook needs the default feature
+    /// `xlsx-export`.
     pub fn merged_into(&self, path: &Path) -> Result<Option<Vec<u8>>, Failure> {
         let Ok(canonical) = path.canonicalize() else {
             return Ok(None);
@@ -42,8 +44,11 @@ impl Export<'_> {
                 path.display()
             ))
         };
-        let mut files = self.survey.catalog_files.iter();
-        let file = files.find(|file| file.language == self.language && is_same_file(&file.path));
+        let file = self
+            .survey
+            .catalog_files
+            .iter()
+            .find(|file| file.language == self.language && is_same_file(&file.path));
         let read = || fs::read(path).map_err(|error| refuse(&format!("cannot be read: {error}")));
         let merged = match file.and_then(|file| file.format) {
             Some(Format::Po) => self.merged_into_po(&read()?).map(String::into_bytes),
@@ -58,7 +63,8 @@ impl Export<'_> {
 }
 
 impl Entry<'_> {
-    /// For the entry that a file has at this one's address, with `text` as its translation or its draft.
+    /// Decides what to do with the entry that a file already has at this entry's address. `text` is
+    /// that entry's translation, or its draft if `is_fuzzy`.
     pub(super) fn change_to(
         &self,
         text: &str,
@@ -66,11 +72,12 @@ impl Entry<'_> {
         provenance: Option<&Provenance>,
     ) -> Change {
         let state = &self.translation.state;
+        // An earlier export wrote this text, and no translator has edited it since.
         let is_untouched_copy =
             provenance.is_some_and(|provenance| provenance.revision.exported(text));
-        if text == state.text()
-            && (text.is_empty() || !is_fuzzy || matches!(state, State::Fuzzy(..)))
-        {
+        // Annotating must not take the fuzzy flag off a draft that the file has.
+        let would_clear_fuzzy = is_fuzzy && !text.is_empty() && !matches!(state, State::Fuzzy(..));
+        if text == state.text() && !would_clear_fuzzy {
             Change::Annotate
         } else if text.is_empty() || (is_untouched_copy && !is_fuzzy) {
             Change::Replace

@@ -6,7 +6,7 @@ mod write;
 use std::io::Cursor;
 
 use calamine::{Reader, Xlsx};
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::export::Entry;
 use super::update::Change;
@@ -35,19 +35,15 @@ struct Sheet {
 }
 
 impl Export<'_> {
-    /// The new bytes of a workbook, or else why it cannot be kept.
+    /// Returns the workbook's new bytes, or the reason why the export cannot be merged into it.
     pub(super) fn merged_into_xlsx(&self, file: &[u8]) -> Result<Vec<u8>, String> {
         self.merged_into_sheet(Sheet::read(file)?)
     }
 
     fn merged_into_sheet(&self, mut sheet: Sheet) -> Result<Vec<u8>, String> {
-        let columns = COLUMNS.map(|(name, _)| sheet.column(name));
+        let columns = COLUMNS.map(|(name, _)| sheet.find_or_add_column(name));
         let [context, id, source, text, fuzzy, uses, revision] = columns;
-        let exported: HashMap<&Address, &Entry<'_>> = self
-            .entries
-            .iter()
-            .map(|it| (&it.first.address, it))
-            .collect();
+        let exported = self.entries_by_address();
         let fill = |row: &mut [String], entry: &Entry<'_>| {
             for (column, cell) in columns.into_iter().zip(cells(entry)) {
                 row[column] = cell;
@@ -67,11 +63,10 @@ impl Export<'_> {
             }
             present.insert(address);
         }
-        for entry in self
-            .entries
-            .iter()
-            .filter(|entry| !present.contains(&entry.first.address))
-        {
+        for entry in &self.entries {
+            if present.contains(&entry.first.address) {
+                continue;
+            }
             let mut row = vec![String::new(); sheet.header.len()];
             fill(&mut row, entry);
             sheet.rows.push(row);
@@ -80,14 +75,14 @@ impl Export<'_> {
     }
 }
 
-/// In the order of [`COLUMNS`].
+/// Returns an entry's cells in the order of [`COLUMNS`].
 fn cells(entry: &Entry<'_>) -> [String; 7] {
     let (text, draft) = match &entry.translation.state {
         State::Fuzzy(_, draft) => ("", draft.as_str()),
         state => (state.text(), ""),
     };
     let address = &entry.first.address;
-    let uses = entry.uses().join("\n");
+    let uses = entry.use_lines().join("\n");
     let revision = entry.revision();
     [
         &address.context,
@@ -101,18 +96,15 @@ fn cells(entry: &Entry<'_>) -> [String; 7] {
     .map(str::to_owned)
 }
 
-/// The name of a workbook's one worksheet, or else what it has beyond the values in that.
+/// Returns the name of a workbook's only worksheet. If the workbook holds more than plain values
+/// in one worksheet, the error names what else it holds.
 fn only_plain_sheet(file: &[u8]) -> Result<String, &'static str> {
     const DAMAGE: &str = "parts that cannot be read";
     let archive = zip::ZipArchive::new(Cursor::new(file)).or(Err(DAMAGE))?;
-    let is_note_or_picture =
-        |part: &str| part.to_lowercase().contains("comments") || part.starts_with("xl/media/");
-    if archive
-        .file_names()
-        .flatten()
-        .any(|part| is_note_or_picture(&part))
-    {
-        return Err("notes or pictures");
+    for part in archive.file_names().flatten() {
+        if part.to_lowercase().contains("comments") || part.starts_with("xl/media/") {
+            return Err("notes or pictures");
+        }
     }
     let mut workbook = Xlsx::new(Cursor::new(file)).or(Err(DAMAGE))?;
     let [name] = &workbook.sheet_names()[..] else {
@@ -128,7 +120,7 @@ fn only_plain_sheet(file: &[u8]) -> Result<String, &'static str> {
 }
 
 impl Sheet {
-    /// Refuses a workbook that has anything which writing it again would lose, other than its looks.
+    /// Reads a workbook. It is refused if writing it again would lose anything but its formatting.
     fn read(file: &[u8]) -> Result<Self, String> {
         let name =
             only_plain_sheet(file).map_err(|lost| format!("has {lost}, which would be lost"))?;
@@ -162,8 +154,8 @@ impl Sheet {
         })
     }
 
-    /// The position of a column, which is added if the sheet lacks it.
-    fn column(&mut self, name: &str) -> usize {
+    /// Returns the position of a column, and adds the column if the sheet lacks it.
+    fn find_or_add_column(&mut self, name: &str) -> usize {
         if let Some(position) = self
             .header
             .iter()

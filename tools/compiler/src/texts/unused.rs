@@ -1,0 +1,103 @@
+//! The entries of catalogs that no text looks up.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{State, Use};
+use crate::catalog::provenance::use_line;
+use crate::catalog::{Address, Catalog, Entry};
+use crate::files::Place;
+
+/// A catalog's entry that no text looks up. These sort by language, catalog and place.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Unused {
+    pub language: usize,
+    pub catalog: usize,
+    pub place: Place,
+    pub address: Address,
+}
+
+/// Returns the unused entries that have a translation or a draft, sorted.
+pub(super) fn unused_entries(catalogs: &[Catalog]) -> Vec<Unused> {
+    // Catalogs can share a file, and an entry there is used if any of them uses it.
+    let mut seen = HashSet::<(usize, Place)>::new();
+    for catalog in catalogs {
+        for (language, entries) in catalog.languages.iter().enumerate() {
+            for (_, entry) in entries.iter() {
+                if entry.is_used.get() {
+                    seen.insert((language, entry.place));
+                }
+            }
+        }
+    }
+
+    let mut unused = Vec::new();
+    for (position, catalog) in catalogs.iter().enumerate() {
+        for (language, entries) in catalog.languages.iter().enumerate() {
+            for (address, entry) in entries.iter() {
+                let has_text = entry.text.is_some() || entry.draft.is_some();
+                if has_text && seen.insert((language, entry.place)) {
+                    unused.push(Unused {
+                        language,
+                        catalog: position,
+                        place: entry.place,
+                        address: address.clone(),
+                    });
+                }
+            }
+        }
+    }
+    unused.sort_unstable();
+    unused
+}
+
+/// Offers the translation of a record's former text as a fuzzy translation of its new text.
+///
+/// An entry whose id is its source text is no longer found once that text changes. The export
+/// wrote in the entry which record it was for, and that is how the two are matched here.
+pub(super) fn offer_outdated_entries(texts: &mut [Use], catalogs: &[Catalog]) {
+    let outdated = outdated_entries(catalogs);
+    if outdated.is_empty() {
+        return;
+    }
+    for text in texts {
+        let Some(catalog) = text.catalog else {
+            continue;
+        };
+        let line = use_line(&text.field, &text.record);
+        for (language, translation) in text.languages.iter_mut().enumerate() {
+            if !matches!(translation.state, State::Missing) {
+                continue;
+            }
+            let Some(candidates) = outdated.get(&(catalog, language, line.as_str())) else {
+                continue;
+            };
+            // A file gains its new entries at the end, so the last is the latest.
+            if let Some(latest) = candidates.iter().max_by_key(|entry| entry.place) {
+                translation.state = State::new(None, latest.text.as_ref());
+            }
+        }
+    }
+}
+
+/// Groups the unused, translated entries by catalog, by language, and by each line in which they
+/// name a record, such as `item.name of 12`.
+fn outdated_entries(catalogs: &[Catalog]) -> HashMap<(usize, usize, &str), Vec<&Entry>> {
+    let mut outdated = HashMap::<_, Vec<&Entry>>::new();
+    for (position, catalog) in catalogs.iter().enumerate() {
+        for (language, entries) in catalog.languages.iter().enumerate() {
+            for (_, entry) in entries.iter() {
+                if entry.is_used.get() || entry.text.is_none() {
+                    continue;
+                }
+                let Some(provenance) = &entry.provenance else {
+                    continue;
+                };
+                for line in &provenance.uses {
+                    let key = (position, language, line.as_str());
+                    outdated.entry(key).or_default().push(entry);
+                }
+            }
+        }
+    }
+    outdated
+}
