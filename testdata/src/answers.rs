@@ -7,51 +7,27 @@ use serde_json::to_string;
 
 type Outcome = Result<String, Box<dyn Error>>;
 
+/// How many rows, hits or counts an answer shows.
 const SHOWN: usize = 3;
-/// A forged table can have thousands.
+/// How many paths are asked about. A forged table can have thousands.
 const MOST_PATHS: usize = 40;
 
-/// Each answer or error as a line. The values asked about are those of `samples` records, spread over the table.
+/// Returns each answer or error as a line. The questions are about the values of `samples`
+/// records, which are spread over the table.
 pub fn answers(table: Table<'_>, samples: usize) -> Vec<String> {
     let mut paths = Vec::new();
     gather_paths(table.fields(), "", &mut paths);
     paths.extend_from_slice(table.search_paths());
     paths.truncate(MOST_PATHS);
 
-    let mut outcomes: Vec<Outcome> = vec![
-        table
-            .fingerprint()
-            .map(|it| format!("{it:?}"))
-            .map_err(Into::into),
-    ];
-    outcomes.extend(paths.iter().map(|path| order(table, path)));
+    let mut outcomes = vec![fingerprint(table)];
+    for path in &paths {
+        outcomes.push(count_and_sort(table, path));
+    }
     for record in table.iter().step_by(table.len() / samples + 1).flatten() {
-        outcomes.push(get_again(table, record));
+        outcomes.push(get_by_key(table, record));
         for path in &paths {
-            let found = table
-                .path(path)
-                .and_then(|path| record.select(&path))
-                .ok()
-                .and_then(first_scalar);
-            let value = found.unwrap_or(Scalar::Null);
-            let mut filters = vec![field(path).eq(value.clone()), field(path).lt(value.clone())];
-            for needle in if let Scalar::String(text) = &value {
-                needles(text)
-            } else {
-                Vec::new()
-            } {
-                filters.extend([
-                    field(path).contains(&*needle),
-                    field(path).starts_with(&*needle),
-                ]);
-                outcomes.extend(
-                    table
-                        .search_paths()
-                        .contains(path)
-                        .then(|| search(table, &needle)),
-                );
-            }
-            outcomes.extend(filters.into_iter().map(|filter| select(table, filter)));
+            ask_about_value(table, record, path, &mut outcomes);
         }
     }
     outcomes
@@ -60,14 +36,39 @@ pub fn answers(table: Table<'_>, samples: usize) -> Vec<String> {
         .collect()
 }
 
+/// Filters and searches the table for the value that `record` has at `path`.
+fn ask_about_value(
+    table: Table<'_>,
+    record: Record<'_>,
+    path: &String,
+    outcomes: &mut Vec<Outcome>,
+) {
+    let selection = table.path(path).and_then(|path| record.select(&path));
+    let value = selection
+        .ok()
+        .and_then(first_scalar)
+        .unwrap_or(Scalar::Null);
+    let mut filters = vec![field(path).eq(value.clone()), field(path).lt(value.clone())];
+    if let Scalar::String(text) = &value {
+        for needle in needles(text) {
+            filters.push(field(path).contains(&*needle));
+            filters.push(field(path).starts_with(&*needle));
+            if table.search_paths().contains(path) {
+                outcomes.push(search(table, &needle));
+            }
+        }
+    }
+    for filter in filters {
+        outcomes.push(select(table, filter));
+    }
+}
+
 fn gather_paths(fields: &[Field], prefix: &str, paths: &mut Vec<String>) {
     for field in fields {
-        paths.push(format!("{prefix}{}", field.name()));
-        gather_paths(
-            field.innermost().fields(),
-            &format!("{prefix}{}.", field.name()),
-            paths,
-        );
+        let path = format!("{prefix}{}", field.name());
+        let inner_prefix = format!("{path}.");
+        paths.push(path);
+        gather_paths(field.innermost().fields(), &inner_prefix, paths);
     }
 }
 
@@ -93,40 +94,42 @@ fn scalar(value: Value<'_>) -> Option<Scalar<'_>> {
     })
 }
 
-/// Of each length that has its own way through the index, and one with a slip.
+/// Returns a prefix of each length that the index treats differently, and one with a typo.
 fn needles(text: &str) -> Vec<String> {
     let start = |len: usize| text.chars().take(len).collect::<String>();
     vec![start(1), start(2), start(3), start(12), start(4) + "z"]
 }
 
-fn order(table: Table<'_>, path: &str) -> Outcome {
-    let tallies = table
-        .all()
-        .count_by(path)?
-        .into_iter()
-        .take(SHOWN)
-        .map(|it| (it.value, it.count));
-    let sorted = [table.all().sort(path), table.all().sort_desc(path)]
-        .map(|query| query.limit(SHOWN).rows());
-    let positions = sorted.map(|rows| {
-        rows.map(|it| it.positions().to_vec())
-            .map_err(|error| error.to_string())
-    });
-    Ok(to_string(&(path, Vec::from_iter(tallies), positions))?)
+fn fingerprint(table: Table<'_>) -> Outcome {
+    Ok(format!("{:?}", table.fingerprint()?))
 }
 
-fn get_again(table: Table<'_>, record: Record<'_>) -> Outcome {
+fn count_and_sort(table: Table<'_>, path: &str) -> Outcome {
+    let mut counts = Vec::new();
+    for tally in table.all().count_by(path)?.into_iter().take(SHOWN) {
+        counts.push((tally.value, tally.count));
+    }
+    let mut first_rows = Vec::new();
+    for query in [table.all().sort(path), table.all().sort_desc(path)] {
+        first_rows.push(match query.limit(SHOWN).rows() {
+            Ok(rows) => Ok(rows.positions().to_vec()),
+            Err(error) => Err(error.to_string()),
+        });
+    }
+    Ok(to_string(&(path, counts, first_rows))?)
+}
+
+fn get_by_key(table: Table<'_>, record: Record<'_>) -> Outcome {
     let key: Vec<Scalar<'_>> = record.key().flatten().filter_map(scalar).collect();
     Ok(to_string(&table.get(key.as_slice())?)?)
 }
 
 fn select(table: Table<'_>, filter: Filter) -> Outcome {
     let query = table.filter(filter);
-    let digest = query
-        .rows()?
-        .positions()
-        .iter()
-        .fold(0_u32, |sum, row| sum.wrapping_mul(31).wrapping_add(*row));
+    let mut digest = 0_u32;
+    for &row in query.rows()?.positions() {
+        digest = digest.wrapping_mul(31).wrapping_add(row);
+    }
     Ok(format!("{} rows, {digest:08x}", query.count()?))
 }
 
@@ -135,8 +138,18 @@ fn search(table: Table<'_>, typed: &str) -> Outcome {
     let hits = search.hits()?;
     let hits: Vec<_> = hits
         .iter()
-        .map(|it| (it.record.position(), it.path, Vec::from_iter(it.pieces())))
+        .map(|hit| {
+            (
+                hit.record.position(),
+                hit.path,
+                Vec::from_iter(hit.pieces()),
+            )
+        })
         .collect();
-    let completions: Vec<_> = search.completions()?.iter().map(|it| it.word).collect();
+    let completions: Vec<_> = search
+        .completions()?
+        .iter()
+        .map(|completion| completion.word)
+        .collect();
     Ok(to_string(&(typed, hits, search.count()?, completions))?)
 }

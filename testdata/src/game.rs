@@ -1,3 +1,8 @@
+//! Generates a game of any size.
+//!
+//! The order in which random numbers are drawn decides the files, so changing it changes the
+//! inputs of tests and benchmarks.
+
 use std::path::Path;
 use std::{fs, io};
 
@@ -10,8 +15,8 @@ use crate::{Prose, Script};
 
 const LANGUAGES: [&str; 3] = ["fr", "en", "ja"];
 
-/// Writes a game with the sample's manifest into `folder`: `item_count` items, a seventh as many monsters, and a
-/// fifteenth as many achievements.
+/// Writes a game with the sample's manifest into `folder`: `item_count` items, a seventh as many
+/// monsters, and a fifteenth as many achievements.
 pub fn write_game(folder: &Path, seed: u64, item_count: u32) -> io::Result<()> {
     let item_count = item_count.max(1);
     let mut generator = Generator {
@@ -41,29 +46,32 @@ pub fn write_game(folder: &Path, seed: u64, item_count: u32) -> io::Result<()> {
         ("ornament_names.csv", generator.ornament_names()),
     ];
     fs::create_dir_all(folder)?;
-    files
-        .into_iter()
-        .try_for_each(|(name, content)| fs::write(folder.join(name), content))
+    for (name, content) in files {
+        fs::write(folder.join(name), content)?;
+    }
+    Ok(())
 }
 
 struct Generator {
     random: ChaCha8Rng,
-    /// By language.
+    /// A source of text for each of [`LANGUAGES`].
     prose: [Prose; 3],
     item_count: u32,
     monster_count: u32,
     achievement_count: u32,
-    /// Of titles, and of ornaments.
+    /// The number of titles, which is also the number of ornaments.
     trophy_count: u32,
 }
 
-/// Made-up text has no commas, quotes or line breaks, so cells need no quoting.
-fn csv(header: &str, count: u32, row: impl FnMut(u32) -> String) -> String {
-    [header.to_owned()]
-        .into_iter()
-        .chain((1..=count).map(row))
-        .map(|line| line + "\n")
-        .collect()
+/// Writes a header and the rows numbered from 1 to `count`. Made-up text has no commas, quotes or
+/// line breaks, so cells need no quoting.
+fn csv(header: &str, count: u32, mut row: impl FnMut(u32) -> String) -> String {
+    let mut file = format!("{header}\n");
+    for number in 1..=count {
+        file += &row(number);
+        file.push('\n');
+    }
+    file
 }
 
 impl Generator {
@@ -82,12 +90,13 @@ impl Generator {
             .unwrap_or_default()
     }
 
-    fn some<T>(&mut self, most: u32, mut make: impl FnMut(&mut Self) -> T) -> Vec<T> {
-        (0..self.random.random_range(0..=most))
-            .map(|_| make(self))
-            .collect()
+    /// Makes a list of between 0 and `most` elements.
+    fn list<T>(&mut self, most: u32, mut element: impl FnMut(&mut Self) -> T) -> Vec<T> {
+        let len = self.random.random_range(0..=most);
+        (0..len).map(|_| element(self)).collect()
     }
 
+    /// Draws a number from 1 to `most`.
     fn up_to(&mut self, most: u32) -> u32 {
         self.random.random_range(1..=most)
     }
@@ -107,65 +116,73 @@ impl Generator {
                 self.up_to(10_000).to_string()
             };
             let descriptions = self.prose.each_mut().map(Prose::description).join(",");
-            format!(
-                "{id},{names},{kind},{},{rarity},{price},{descriptions}",
-                self.up_to(200)
-            )
+            let level = self.up_to(200);
+            format!("{id},{names},{kind},{level},{rarity},{price},{descriptions}")
         })
     }
 
     fn monsters(&mut self) -> String {
-        let count = self.monster_count;
-        let monster = |number| {
-            let drops = self.some(8, |it| {
-                let chance = f64::from(it.up_to(1000)) / 10.0;
-                json!({ "item": it.up_to(it.item_count), "chance": chance, "quest_only": it.up_to(6) == 1 })
-            });
-            json!({
+        let mut monsters = Vec::new();
+        for number in 1..=self.monster_count {
+            let drops = self.list(8, Self::monster_drop);
+            monsters.push(json!({
                 "slug": format!("monster-{number}"),
                 "name": self.name_object(),
                 "level": self.up_to(200),
                 "element": self.pick(&["wood", "fire", "water"]),
                 "boss": self.up_to(20) == 1,
                 "drops": drops,
-            })
-        };
-        format!("{:#}\n", (1..=count).map(monster).collect::<Value>())
+            }));
+        }
+        format!("{:#}\n", Value::Array(monsters))
+    }
+
+    fn monster_drop(&mut self) -> Value {
+        let chance = f64::from(self.up_to(1000)) / 10.0;
+        json!({
+            "item": self.up_to(self.item_count),
+            "chance": chance,
+            "quest_only": self.up_to(6) == 1,
+        })
     }
 
     fn achievements(&mut self) -> String {
-        let count = self.achievement_count;
-        let achievement = |id| {
+        let mut lines = String::new();
+        for id in 1..=self.achievement_count {
             let rewards = json!({
                 "experience": self.up_to(20_000),
-                "items": self.some(3, |it| [it.up_to(it.item_count), it.up_to(10)]),
-                "titles": self.some(1, |it| it.up_to(it.trophy_count)),
-                "ornaments": self.some(1, |it| it.up_to(it.trophy_count)),
+                "items": self.list(3, Self::item_and_quantity),
+                "titles": self.list(1, Self::trophy_id),
+                "ornaments": self.list(1, Self::trophy_id),
             });
-            format!(
-                "{}\n",
-                json!({ "id": id, "name": self.name_object(), "points": self.up_to(50), "rewards": rewards })
-            )
-        };
-        (1..=count).map(achievement).collect()
+            let achievement = json!({
+                "id": id,
+                "name": self.name_object(),
+                "points": self.up_to(50),
+                "rewards": rewards,
+            });
+            lines += &format!("{achievement}\n");
+        }
+        lines
+    }
+
+    fn item_and_quantity(&mut self) -> [u32; 2] {
+        [self.up_to(self.item_count), self.up_to(10)]
+    }
+
+    fn trophy_id(&mut self) -> u32 {
+        self.up_to(self.trophy_count)
     }
 
     fn objectives(&mut self) -> String {
-        csv(
-            "achievement,step,monster,count,text_fr,text_en,text_ja",
-            2 * self.achievement_count,
-            |step| {
-                let (achievement, monster) = (
-                    self.up_to(self.achievement_count),
-                    self.up_to(self.monster_count),
-                );
-                format!(
-                    "{achievement},{step},monster-{monster},{},{}",
-                    self.up_to(50),
-                    self.names().join(",")
-                )
-            },
-        )
+        let header = "achievement,step,monster,count,text_fr,text_en,text_ja";
+        csv(header, 2 * self.achievement_count, |step| {
+            let achievement = self.up_to(self.achievement_count);
+            let monster = self.up_to(self.monster_count);
+            let count = self.up_to(50);
+            let texts = self.names().join(",");
+            format!("{achievement},{step},monster-{monster},{count},{texts}")
+        })
     }
 
     fn titles(&mut self) -> String {

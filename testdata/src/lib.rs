@@ -1,5 +1,5 @@
-//! Data for tests and benchmarks: the sample game in `game/`, a seeded generator of larger ones, questions for any
-//! pack, and files in the formats of Dofus.
+//! Data for tests and benchmarks: the sample game in `game/`, a seeded generator of larger ones,
+//! questions for any pack, and files in the formats of Dofus.
 //!
 //! The same seed gives the same files on every machine.
 

@@ -1,3 +1,5 @@
+//! Seeded, made-up text in three scripts.
+
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -39,7 +41,7 @@ impl Script {
 /// Made-up text with the habits of real text: a few words are everywhere, and most are rare.
 pub struct Prose {
     random: ChaCha8Rng,
-    /// Commonest first.
+    /// The vocabulary, with the commonest word first.
     words: Vec<String>,
     little_words: Vec<&'static str>,
     space: &'static str,
@@ -54,14 +56,16 @@ impl Prose {
         let [onsets, rimes, little_words] = script
             .parts()
             .map(|parts| parts.split(' ').collect::<Vec<_>>());
-        let mut word = |_| {
-            let parts = [&onsets, &rimes].repeat(random.random_range(2..=4_u8).into());
-            parts
-                .into_iter()
-                .filter_map(|part| part.choose(&mut random).copied())
-                .collect()
-        };
-        let words = (0..1 << Self::VOCABULARY_BITS).map(&mut word).collect();
+        let mut words = Vec::new();
+        for _ in 0..1 << Self::VOCABULARY_BITS {
+            let mut word = String::new();
+            let syllables = random.random_range(2..=4_u8);
+            for _ in 0..syllables {
+                word.extend(onsets.choose(&mut random).copied());
+                word.extend(rimes.choose(&mut random).copied());
+            }
+            words.push(word);
+        }
         Self {
             random,
             words,
@@ -78,47 +82,52 @@ impl Prose {
 
     /// One to three sentences.
     pub fn description(&mut self) -> String {
-        let sentence = |_| {
+        let full_stop = if self.space.is_empty() { "。" } else { "." };
+        let mut sentences = Vec::new();
+        for _ in 0..3 {
             let len = self.random.random_range(4..=16);
-            self.phrase(len) + if self.space.is_empty() { "。" } else { "." }
-        };
-        let sentences: Vec<String> = (0..3).map(sentence).collect();
-        sentences[..self.random.random_range(1..=3_u8).into()].join(self.space)
+            sentences.push(self.phrase(len) + full_stop);
+        }
+        let kept = self.random.random_range(1..=3_u8);
+        sentences.truncate(kept.into());
+        sentences.join(self.space)
     }
 
     /// A game's texts: mostly names, and one description in four.
     pub fn texts(&mut self, count: usize) -> Vec<String> {
-        (0..count)
-            .map(|_| {
-                if self.random.random_ratio(1, 4) {
-                    self.description()
-                } else {
-                    self.name()
-                }
-            })
-            .collect()
+        let mut texts = Vec::with_capacity(count);
+        for _ in 0..count {
+            if self.random.random_ratio(1, 4) {
+                texts.push(self.description());
+            } else {
+                texts.push(self.name());
+            }
+        }
+        texts
     }
 
     fn phrase(&mut self, len: u32) -> String {
         let mut words = Vec::new();
         for position in 0..len {
-            if position > 0 && position + 1 < len && self.random.random_ratio(2, 5) {
+            let is_inner = position > 0 && position + 1 < len;
+            if is_inner && self.random.random_ratio(2, 5) {
                 words.extend(self.little_words.choose(&mut self.random));
             } else {
                 // Each doubling of rank is equally likely, which is close to Zipf's law.
                 let bits = self.random.random_range(5..=Self::VOCABULARY_BITS);
-                words
-                    .push(self.words[self.random.random_range(0..1_u32 << bits) as usize].as_str());
+                let rank = self.random.random_range(0..1_u32 << bits);
+                words.push(self.words[rank as usize].as_str());
             }
         }
-        let phrase = words.join(self.space);
-        let mut characters = phrase.chars();
-        characters
-            .next()
-            .into_iter()
-            .flat_map(char::to_uppercase)
-            .chain(characters)
-            .collect()
+        capitalized(&words.join(self.space))
+    }
+}
+
+fn capitalized(text: &str) -> String {
+    let mut characters = text.chars();
+    match characters.next() {
+        Some(first) => first.to_uppercase().chain(characters).collect(),
+        None => String::new(),
     }
 }
 

@@ -1,6 +1,7 @@
-//! The files of Dofus 2, apart from the compiler's parsers: writing small ones, and reading real ones as the game does.
+//! Writes small files in the formats of Dofus 2, and reads real ones as the game does. This shares
+//! no code with the compiler's parsers, so that tests can compare the two.
 //!
-//! Both trust their input, and panic if it is wrong.
+//! The writer and the reader trust their input, and panic if it is wrong.
 
 mod read;
 mod samples;
@@ -10,9 +11,11 @@ pub use read::{Block, D2o};
 pub use samples::{french, items};
 pub use write::{Layout, d2i, d2o, signed};
 
+/// The class id of a missing object.
 const NULL: i32 = i32::from_be_bytes([0xaa; 4]);
+/// The type code of a vector.
 const VECTOR: i32 = -99;
-/// Their codes are -1, -2 and so on.
+/// The scalar types, whose codes are -1, -2 and so on.
 const SCALARS: [Type; 6] = [
     Type::Int,
     Type::Bool,
@@ -83,10 +86,9 @@ pub enum Value {
 impl Value {
     /// A vector's elements, or an object's fields.
     pub fn parts(&self) -> &[Self] {
-        if let Self::Vector(parts) | Self::Object(_, parts) = self {
-            parts
-        } else {
-            &[]
+        match self {
+            Self::Vector(parts) | Self::Object(_, parts) => parts,
+            _ => &[],
         }
     }
 }

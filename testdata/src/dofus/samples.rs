@@ -1,3 +1,5 @@
+//! Small files that several tests share.
+
 use super::Value::{Bool, Int, Null, Number, Object, Vector};
 use super::{Class, Layout, Type, Value, d2i, d2o};
 
@@ -8,11 +10,9 @@ fn string(text: &str) -> Value {
 /// A `.d2o` file of two items, the second of a subclass, with a value of every kind.
 pub fn items() -> Vec<u8> {
     let effects = ("effects", Type::Object(3).vector().vector());
-    let (id, name, rule) = (
-        ("id", Type::Int),
-        ("nameId", Type::Text),
-        ("rule", Type::String),
-    );
+    let id = ("id", Type::Int);
+    let name = ("nameId", Type::Text);
+    let rule = ("rule", Type::String);
     let classes = [
         Class::new(
             "Item",

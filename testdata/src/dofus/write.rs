@@ -1,36 +1,35 @@
+//! Writes `.d2o` and `.d2i` files. All numbers are big-endian.
+
 use super::{Class, NULL, SCALARS, Type, VECTOR, Value};
 
 /// A `.d2o` file of `records` by key, with no search table.
 pub fn d2o(classes: &[Class], records: &[(i32, Value)]) -> Vec<u8> {
-    let (mut body, mut index) = (Vec::new(), Vec::new());
+    // The mark `D2O` and the index's offset.
+    const HEADER_LEN: usize = 7;
+    let mut body = Vec::new();
+    let mut index = Vec::new();
     for (key, record) in records {
-        index.extend([key.to_be_bytes(), word(7 + body.len())].concat());
-        body.extend(value(record));
+        index.extend(key.to_be_bytes());
+        index.extend(word(HEADER_LEN + body.len()));
+        push_value(&mut body, record);
     }
-    let class = |(class, id): (&Class, usize)| {
-        let fields = class
-            .fields
-            .iter()
-            .flat_map(|(name, declared)| [string(name), ty(declared)].concat());
-        [
-            word(id).into(),
-            string(&class.name),
-            string("game"),
-            word(class.fields.len()).into(),
-            fields.collect(),
-        ]
-        .concat()
-    };
-    let definitions: Vec<u8> = classes.iter().zip(1..).flat_map(class).collect();
-    [
-        b"D2O",
-        &word(7 + body.len())[..],
-        &body,
-        &sized(&index),
-        &word(classes.len()),
-        &definitions,
-    ]
-    .concat()
+
+    let mut file = b"D2O".to_vec();
+    file.extend(word(HEADER_LEN + body.len()));
+    file.extend(body);
+    file.extend(sized(&index));
+    file.extend(word(classes.len()));
+    for (position, class) in classes.iter().enumerate() {
+        file.extend(word(position + 1));
+        file.extend(string(&class.name));
+        file.extend(string("game"));
+        file.extend(word(class.fields.len()));
+        for (name, ty) in &class.fields {
+            file.extend(string(name));
+            push_type(&mut file, ty);
+        }
+    }
+    file
 }
 
 /// The same file behind a signature, which is not a true one.
@@ -49,42 +48,48 @@ pub enum Layout {
 
 /// A `.d2i` file. Its folded copies are only in lower case, and its order is the one given.
 pub fn d2i(layout: Layout, numbered: &[(i32, &str)], named: &[(&str, &str)]) -> Vec<u8> {
-    let (mut pool, mut index) = (Vec::new(), Vec::new());
-    let mut pooled = |text: &str| {
-        let offset = word(4 + pool.len());
+    // The offset of the index.
+    const HEADER_LEN: usize = 4;
+    let mut pool = Vec::new();
+    let mut add_to_pool = |text: &str| {
+        let offset = word(HEADER_LEN + pool.len());
         pool.extend(string(text));
         offset
     };
+
+    let mut index = Vec::new();
     for (id, text) in numbered {
-        let has_copy = layout == Layout::Newer && !text.is_ascii();
-        index.extend(
-            id.to_be_bytes()
-                .into_iter()
-                .chain((layout == Layout::Newer).then_some(u8::from(has_copy))),
-        );
-        index.extend(
-            pooled(text).into_iter().chain(
-                has_copy
-                    .then(|| pooled(&text.to_lowercase()))
-                    .into_iter()
-                    .flatten(),
-            ),
-        );
+        let has_folded_copy = layout == Layout::Newer && !text.is_ascii();
+        index.extend(id.to_be_bytes());
+        if layout == Layout::Newer {
+            index.push(u8::from(has_folded_copy));
+        }
+        index.extend(add_to_pool(text));
+        if has_folded_copy {
+            index.extend(add_to_pool(&text.to_lowercase()));
+        }
     }
-    let names: Vec<u8> = named
-        .iter()
-        .flat_map(|(name, text)| [string(name), pooled(text).into()].concat())
-        .collect();
-    let order: Vec<u8> = numbered
-        .iter()
-        .flat_map(|(id, _)| id.to_be_bytes())
-        .collect();
-    let rest = if layout == Layout::Newer {
-        [sized(&names), sized(&order)].concat()
-    } else {
-        names
-    };
-    [&word(4 + pool.len())[..], &pool, &sized(&index), &rest].concat()
+    let mut names = Vec::new();
+    for (name, text) in named {
+        names.extend(string(name));
+        names.extend(add_to_pool(text));
+    }
+
+    let mut file = word(HEADER_LEN + pool.len()).to_vec();
+    file.extend(pool);
+    file.extend(sized(&index));
+    match layout {
+        Layout::Older => file.extend(names),
+        Layout::Newer => {
+            let order: Vec<u8> = numbered
+                .iter()
+                .flat_map(|(id, _)| id.to_be_bytes())
+                .collect();
+            file.extend(sized(&names));
+            file.extend(sized(&order));
+        }
+    }
+    file
 }
 
 fn word(number: usize) -> [u8; 4] {
@@ -96,40 +101,44 @@ fn sized(bytes: &[u8]) -> Vec<u8> {
 }
 
 fn string(text: &str) -> Vec<u8> {
-    [
-        &u16::try_from(text.len()).unwrap().to_be_bytes(),
-        text.as_bytes(),
-    ]
-    .concat()
+    let len = u16::try_from(text.len()).unwrap();
+    [&len.to_be_bytes(), text.as_bytes()].concat()
 }
 
-fn ty(declared: &Type) -> Vec<u8> {
-    match declared {
+fn push_type(bytes: &mut Vec<u8>, ty: &Type) {
+    match ty {
         Type::Vector(element) => {
-            [VECTOR.to_be_bytes().into(), string("Vector"), ty(element)].concat()
+            bytes.extend(VECTOR.to_be_bytes());
+            bytes.extend(string("Vector"));
+            push_type(bytes, element);
         }
-        Type::Object(id) => id.to_be_bytes().into(),
-        scalar => (-1 - SCALARS.iter().position(|it| it == scalar).unwrap() as i32)
-            .to_be_bytes()
-            .into(),
+        Type::Object(id) => bytes.extend(id.to_be_bytes()),
+        _ => {
+            let position = SCALARS.iter().position(|scalar| scalar == ty).unwrap();
+            let code = -1 - position as i32;
+            bytes.extend(code.to_be_bytes());
+        }
     }
 }
 
-fn value(written: &Value) -> Vec<u8> {
-    match written {
-        Value::Int(number) => (*number as u32).to_be_bytes().into(),
-        Value::Bool(bit) => vec![u8::from(*bit)],
-        Value::String(text) => string(text),
-        Value::Number(number) => number.to_be_bytes().into(),
-        Value::Vector(elements) => word(elements.len())
-            .into_iter()
-            .chain(elements.iter().flat_map(value))
-            .collect(),
-        Value::Object(class, fields) => class
-            .to_be_bytes()
-            .into_iter()
-            .chain(fields.iter().flat_map(value))
-            .collect(),
-        Value::Null => NULL.to_be_bytes().into(),
+fn push_value(bytes: &mut Vec<u8>, value: &Value) {
+    match value {
+        Value::Int(number) => bytes.extend((*number as u32).to_be_bytes()),
+        Value::Bool(bit) => bytes.push(u8::from(*bit)),
+        Value::String(text) => bytes.extend(string(text)),
+        Value::Number(number) => bytes.extend(number.to_be_bytes()),
+        Value::Vector(elements) => {
+            bytes.extend(word(elements.len()));
+            for element in elements {
+                push_value(bytes, element);
+            }
+        }
+        Value::Object(class, fields) => {
+            bytes.extend(class.to_be_bytes());
+            for field in fields {
+                push_value(bytes, field);
+            }
+        }
+        Value::Null => bytes.extend(NULL.to_be_bytes()),
     }
 }
