@@ -49,42 +49,41 @@ enum Role {
 }
 
 fn main() -> Result<()> {
-    let (options, (notify, notices)) = (Options::parse(), mpsc::channel());
+    let options = Options::parse();
+    let (notify, notices) = mpsc::channel();
     let address = match options.role {
         Role::Solo => start_server(&options, "127.0.0.1:0", &notify)?.0,
         Role::Join => options.address.clone(),
         Role::Serve => {
             let (address, server) = start_server(&options, &options.address, &notify)?;
             eprintln!("serving at {address}");
-            thread::spawn(move || {
-                notices
-                    .iter()
-                    .filter(|it| !it.is_empty())
-                    .for_each(|notice| eprintln!("{notice}"))
-            });
+            thread::spawn(move || print_notices(notices.iter()));
             return server.join().expect("the server does not panic");
         }
     };
-    let data = playable(Tables::open(build_and_watch(
-        &options.data,
-        "client",
-        &options.home,
-        notify,
-    )?)?)?;
+    let pack = build_and_watch(&options.data, "client", &options.home, notify)?;
+    let data = playable(Tables::open(pack)?)?;
     let client = Client::new(data.with_language(&options.lang)?, &options.name);
     let stream = TcpStream::connect(&address)
         .with_context(|| format!("cannot reach a server at {address}"))?;
     let outcome = ratatui::try_init()
         .context("the game needs a terminal")
-        .and_then(|mut it| play(&mut it, client, &stream, &notices));
+        .and_then(|mut terminal| play(&mut terminal, client, &stream, &notices));
     ratatui::restore();
-    notices
-        .try_iter()
-        .filter(|it| !it.is_empty())
-        .for_each(|notice| eprintln!("{notice}"));
+    print_notices(notices.try_iter());
     outcome
 }
 
+/// An empty notice only says that a build succeeded, so it is not printed.
+fn print_notices(notices: impl Iterator<Item = String>) {
+    for notice in notices {
+        if !notice.is_empty() {
+            eprintln!("{notice}");
+        }
+    }
+}
+
+/// Starts a server on a thread of its own, and returns its address and that thread.
 fn start_server(
     options: &Options,
     address: &str,
@@ -96,19 +95,18 @@ fn start_server(
         &options.home.join("ledger.json"),
         fastrand::Rng::new(),
     )?;
-    let (listener, notify) = (
-        TcpListener::bind(address).with_context(|| format!("cannot serve at {address}"))?,
-        notify.clone(),
-    );
+    let listener =
+        TcpListener::bind(address).with_context(|| format!("cannot serve at {address}"))?;
     let address = listener.local_addr()?.to_string();
-    let tell = notify.clone();
-    Ok((
-        address,
-        thread::spawn(move || {
-            serve(listener, lobby, &notify)
-                .inspect_err(|error| drop(tell.send(format!("{error:#}"))))
-        }),
-    ))
+    let notify = notify.clone();
+    let server = thread::spawn(move || {
+        let outcome = serve(listener, lobby, &notify);
+        if let Err(error) = &outcome {
+            let _ = notify.send(format!("{error:#}"));
+        }
+        outcome
+    });
+    Ok((address, server))
 }
 
 fn play(
@@ -117,8 +115,15 @@ fn play(
     stream: &TcpStream,
     notices: &Receiver<String>,
 ) -> Result<()> {
-    let ((sender, messages), incoming) = (mpsc::channel(), stream.try_clone()?);
-    thread::spawn(move || receive(incoming).try_for_each(|message| sender.send(message)));
+    let (sender, messages) = mpsc::channel();
+    let incoming = stream.try_clone()?;
+    thread::spawn(move || {
+        for message in receive(incoming) {
+            if sender.send(message).is_err() {
+                break;
+            }
+        }
+    });
     stream.set_nodelay(true)?;
     let mut next_tick = Instant::now();
     while !matches!(client.stage, Stage::Quit) {
@@ -129,32 +134,28 @@ fn play(
                 Err(TryRecvError::Disconnected) => bail!("the server has gone"),
             }
         }
-        notices
-            .try_iter()
-            .for_each(|notice| client.trouble = notice);
+        if let Some(latest) = notices.try_iter().last() {
+            client.trouble = latest;
+        }
         if Instant::now() >= next_tick {
             next_tick = Instant::now().max(next_tick + client.tick_length()?);
             client.tick();
         }
-        client
-            .outbox
-            .drain(..)
-            .try_for_each(|message| send(stream, &message))
-            .context("the server has gone")?;
+        for message in client.outbox.drain(..) {
+            send(stream, &message).context("the server has gone")?;
+        }
         terminal.try_draw(|frame| client.draw(frame).map_err(std::io::Error::other))?;
-        if event::poll(next_tick.saturating_duration_since(Instant::now()))? {
-            match event::read()?.as_key_press_event() {
-                Some(key)
-                    if key.modifiers == KeyModifiers::CONTROL && key.code == KeyCode::Char('c') =>
-                {
-                    break;
-                }
-                Some(key) => client.press(key.code)?,
-                None => {}
+        if event::poll(next_tick.saturating_duration_since(Instant::now()))?
+            && let Some(key) = event::read()?.as_key_press_event()
+        {
+            if key.modifiers == KeyModifiers::CONTROL && key.code == KeyCode::Char('c') {
+                break;
             }
+            client.press(key.code)?;
         }
     }
-    // The server hangs up once it has settled our karma. In solo, it would otherwise end with us before that.
+    // The server hangs up once it has settled our karma. In solo, it would otherwise end with us
+    // before that.
     stream.shutdown(Shutdown::Write)?;
     while messages.recv_timeout(Duration::from_secs(1)).is_ok() {}
     Ok(())

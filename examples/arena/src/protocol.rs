@@ -28,7 +28,7 @@ pub enum ToServer {
         tick: u32,
         sum: u32,
     },
-    /// From the queue, an offer or a match, also once that is over.
+    /// Leaves the queue, an offer or a match. It is also sent when a match is over.
     Leave,
 }
 
@@ -61,7 +61,7 @@ pub enum ToClient {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Entrant {
     Human(String),
-    /// By its key in the bestiary.
+    /// The bot's key in the bestiary.
     Bot(String),
 }
 
@@ -75,10 +75,11 @@ pub struct Profile {
 }
 
 pub fn send(mut stream: &TcpStream, message: &impl Serialize) -> io::Result<()> {
-    stream.write_all((serde_json::to_string(message)? + "\n").as_bytes())
+    let line = serde_json::to_string(message)? + "\n";
+    stream.write_all(line.as_bytes())
 }
 
-/// The messages that arrive, until the stream ends or has something else.
+/// The messages that arrive, until the stream ends or has a line that is not a message.
 pub fn receive<T: DeserializeOwned>(stream: TcpStream) -> impl Iterator<Item = T> {
     let mut stream = BufReader::new(stream);
     std::iter::from_fn(move || {

@@ -1,10 +1,10 @@
 //! A player that the server runs. It is given only its own view of the game.
 
-mod judge;
 mod maps;
+mod planner;
 
-use judge::{Judge, Plan};
 pub use maps::{Danger, Maps, Route};
+use planner::{Plan, Planner};
 
 use crate::data::server::Tables;
 use crate::game::{Action, Game};
@@ -29,37 +29,37 @@ impl Bot {
         if !view.players[seat].is_ready() {
             return Ok(Action::Wait);
         }
-        let (at, judge) = (
-            view.players[seat].at,
-            Judge::new(view.clone(), seat, self.data.bot().require(&self.id)?)?,
-        );
-        let trap = judge.route_to_trap();
+        let at = view.players[seat].at;
+        let planner = Planner::new(view.clone(), seat, self.data.bot().require(&self.id)?)?;
+        let trap = planner.route_to_trap();
         if trap.is_some_and(|route| route.to == at) {
             return Ok(Action::Bomb);
         }
-        if !judge.can_stand_at(at) {
-            return Ok(judge.maps.flight(at));
+        if !planner.can_stand_at(at) {
+            return Ok(planner.maps.flight(at));
         }
-        self.plan = self
+
+        // A plan is kept for as long as it is feasible.
+        if !self.plan.is_some_and(|plan| planner.is_feasible(plan)) {
+            self.plan = planner.best_plan();
+        }
+        let is_at_bomb_site = self
             .plan
-            .filter(|&plan| judge.is_feasible(plan))
-            .or_else(|| judge.best_plan());
-        if trap.is_none()
-            && self
-                .plan
-                .take_if(|plan| plan.bombs && plan.goal == at)
-                .is_some()
-        {
+            .is_some_and(|plan| plan.drops_bomb && plan.goal == at);
+        if trap.is_none() && is_at_bomb_site {
+            self.plan = None;
             return Ok(Action::Bomb);
         }
-        let planned = self.plan.and_then(|plan| judge.route_to(plan.goal));
-        let step = trap
-            .or(planned)
-            .or_else(|| judge.route_to_opponent())
-            .map(|route| route.first_step);
-        // What burns on the way, or is about to, is waited out in a safe place.
-        let step =
-            step.filter(|&step| step != Action::Wait && judge.can_stand_at(view.beside(at, step)));
-        Ok(step.unwrap_or_else(|| judge.maps.flight(at)))
+
+        let planned = self.plan.and_then(|plan| planner.route_to(plan.goal));
+        let route = trap.or(planned).or_else(|| planner.route_to_opponent());
+        if let Some(route) = route
+            && route.first_step != Action::Wait
+            && planner.can_stand_at(view.beside(at, route.first_step))
+        {
+            return Ok(route.first_step);
+        }
+        // The next place is dangerous, or there is nowhere to go, so the bot waits in a safe place.
+        Ok(planner.maps.flight(at))
     }
 }

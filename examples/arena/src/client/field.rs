@@ -1,4 +1,4 @@
-//! Draws a match, two columns a cell.
+//! Draws a match, with two columns of the terminal for each cell.
 
 use anyhow::Result;
 use ratatui::Frame;
@@ -14,13 +14,13 @@ use crate::protocol::Entrant;
 const COLOURS: [Color; MOST_PLAYERS] = [Color::Cyan, Color::Magenta, Color::Green, Color::Blue];
 
 pub(super) fn draw(client: &Client, playing: &Playing, frame: &mut Frame<'_>) -> Result<()> {
-    let (seat, confirmed) = (playing.prediction.seat, &playing.prediction.confirmed);
-    let view = if confirmed.is_over() {
-        confirmed
+    let prediction = &playing.prediction;
+    let seat = prediction.seat;
+    let view = if prediction.confirmed.is_over() {
+        prediction.confirmed.view(seat)
     } else {
-        &playing.prediction.predicted
-    }
-    .view(seat);
+        prediction.predicted.view(seat)
+    };
     let [head, body, keys] = Layout::vertical([
         Constraint::Length(3),
         Constraint::Fill(1),
@@ -33,31 +33,20 @@ pub(super) fn draw(client: &Client, playing: &Playing, frame: &mut Frame<'_>) ->
     ])
     .areas(body);
 
-    let seconds =
-        (client.tick_length()? * view.rules.match_ticks.saturating_sub(view.tick)).as_secs();
-    let title = client.data.arena().require(&playing.arena)?.name()?.bold()
-        + format!("   {}:{:02}", seconds / 60, seconds % 60).into();
-    let outcome = match confirmed.winner() {
-        _ if !confirmed.is_over() => "",
-        Some(winner) => client.say(if winner == seat {
-            Label::Won
-        } else {
-            Label::Lost
-        })?,
-        None => client.say(if confirmed.players[seat].is_alive() {
-            Label::Draw
-        } else {
-            Label::Lost
-        })?,
+    let ticks_left = view.rules.match_ticks.saturating_sub(view.tick);
+    let seconds = (client.tick_length()? * ticks_left).as_secs();
+    let clock = format!("   {}:{:02}", seconds / 60, seconds % 60);
+    let title = client.data.arena().require(&playing.arena)?.name()?.bold() + clock.into();
+    let outcome = match outcome(&prediction.confirmed, seat) {
+        Some(label) => client.say(label)?,
+        None => "",
     };
-    frame.render_widget(
-        Text::from(vec![
-            title,
-            outcome.yellow().bold().into(),
-            client.notice.as_str().red().into(),
-        ]),
-        head,
-    );
+    let head_lines = vec![
+        title,
+        outcome.yellow().bold().into(),
+        client.notice.as_str().red().into(),
+    ];
+    frame.render_widget(Text::from(head_lines), head);
     let cells = (0..view.cells.len())
         .map(|at| cell(client, &view, seat, at))
         .collect::<Result<Vec<_>>>()?;
@@ -70,33 +59,50 @@ pub(super) fn draw(client: &Client, playing: &Playing, frame: &mut Frame<'_>) ->
     Ok(())
 }
 
+/// How the match ended for `seat`, or `None` while it goes on.
+fn outcome(game: &Game, seat: usize) -> Option<Label> {
+    if !game.is_over() {
+        None
+    } else if game.winner() == Some(seat) {
+        Some(Label::Won)
+    } else if game.players[seat].is_alive() {
+        Some(Label::Draw)
+    } else {
+        Some(Label::Lost)
+    }
+}
+
 fn cell<'p>(client: &'p Client, view: &Game, seat: usize, at: usize) -> Result<Span<'p>> {
-    let (cell, bomb) = (view.cells[at], view.bombs.iter().find(|bomb| bomb.at == at));
-    let mut seats = [seat].into_iter().chain(0..view.players.len());
-    Ok(
-        match (
-            seats.find(|&it| view.players[it].is_alive() && view.players[it].at == at),
-            cell.gift,
-        ) {
-            _ if !cell.is_seen_by(seat) => "░░".dark_gray(),
-            (Some(player), _) => token(player, if bomb.is_some() { '*' } else { 'P' }),
-            _ if cell.flame > 0 => "**".yellow().on_red(),
-            _ if bomb.is_some_and(|bomb| bomb.fuse <= view.rules.fuse_ticks / 3) => {
-                "()".white().on_red()
-            }
-            _ if bomb.is_some() => "()".red().bold(),
-            (_, Some(gift)) => client
-                .data
-                .power_up()
-                .require(gift)?
-                .symbol()?
-                .green()
-                .bold(),
-            _ if cell.ground == Ground::Solid => "██".gray(),
-            _ if cell.ground == Ground::Crate => "[]".yellow(),
-            _ => "  ".into(),
-        },
-    )
+    let cell = view.cells[at];
+    if !cell.is_seen_by(seat) {
+        return Ok("░░".dark_gray());
+    }
+    let bomb = view.bombs.iter().find(|bomb| bomb.at == at);
+    // Where several players share a cell, our own is the one shown.
+    for shown in [seat].into_iter().chain(0..view.players.len()) {
+        let player = &view.players[shown];
+        if player.is_alive() && player.at == at {
+            return Ok(token(shown, if bomb.is_some() { '*' } else { 'P' }));
+        }
+    }
+    if cell.flame > 0 {
+        return Ok("**".yellow().on_red());
+    }
+    if let Some(bomb) = bomb {
+        if bomb.fuse <= view.rules.fuse_ticks / 3 {
+            return Ok("()".white().on_red());
+        }
+        return Ok("()".red().bold());
+    }
+    if let Some(gift) = cell.gift {
+        let symbol = client.data.power_up().require(gift)?.symbol()?;
+        return Ok(symbol.green().bold());
+    }
+    Ok(match cell.ground {
+        Ground::Solid => "██".gray(),
+        Ground::Crate => "[]".yellow(),
+        Ground::Open => "  ".into(),
+    })
 }
 
 fn token(seat: usize, mark: char) -> Span<'static> {
@@ -116,10 +122,10 @@ fn roster<'p>(client: &'p Client, playing: &'p Playing, view: &Game) -> Result<T
             Fate::Burnt { .. } | Fate::Left => client.say(Label::Out)?,
         };
         let mut line = token(seat, 'P') + format!(" {name:20}").into() + state.dim();
-        for gift in Gift::ALL
-            .into_iter()
-            .filter(|&gift| player.is_alive() && player.power(gift) > 0)
-        {
+        for gift in Gift::ALL {
+            if !player.is_alive() || player.power(gift) == 0 {
+                continue;
+            }
             line.extend([
                 client.data.power_up().require(gift)?.symbol()?.green(),
                 format!("{} ", player.power(gift)).into(),

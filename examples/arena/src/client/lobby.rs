@@ -25,16 +25,17 @@ pub(super) fn draw(client: &Client, frame: &mut Frame<'_>) -> Result<()> {
             .block(Block::bordered().title(client.say(label)?)))
     };
 
-    let (karma, players) = (client.say(Label::Karma)?, client.say(Label::Players)?);
+    let karma = client.say(Label::Karma)?;
+    let players = client.say(Label::Players)?;
     let summary = format!(
         "   {karma} {}   {players} ‹{}›",
         client.profile.karma, client.players
     );
-    let mut lines = vec![
+    let lines = vec![
         client.say(Label::Title)?.bold() + Span::from(summary),
         client.notice.as_str().yellow().into(),
+        client.trouble.as_str().red().into(),
     ];
-    lines.push(client.trouble.as_str().red().into());
     frame.render_widget(Paragraph::new(lines).wrap(Wrap { trim: true }), head);
     frame.render_widget(
         boxed(Label::Search, vec![format!("{}▏", client.typed).into()])?,
@@ -49,7 +50,8 @@ pub(super) fn draw(client: &Client, frame: &mut Frame<'_>) -> Result<()> {
 fn achievements(client: &Client) -> Result<Vec<Line<'_>>> {
     let mut lines = Vec::new();
     for hit in client.data.achievement().search(&client.typed).hits()? {
-        let (achievement, goal) = (hit.record, hit.record.goal());
+        let achievement = hit.record;
+        let goal = achievement.goal();
         let done = client
             .profile
             .feats
@@ -61,8 +63,8 @@ fn achievements(client: &Client) -> Result<Vec<Line<'_>>> {
             format!(" {done}/{goal}").dim()
         };
         lines.extend([
-            marked(&hit, achievement.name()?).bold() + progress,
-            marked(&hit, achievement.description()?),
+            highlighted(&hit, achievement.name()?).bold() + progress,
+            highlighted(&hit, achievement.description()?),
         ]);
     }
     Ok(lines)
@@ -71,13 +73,13 @@ fn achievements(client: &Client) -> Result<Vec<Line<'_>>> {
 fn bestiary(client: &Client) -> Result<Vec<Line<'_>>> {
     let mut lines = Vec::new();
     for hit in client.data.bot().search(&client.typed).hits()? {
-        let mut likes = marked(&hit, hit.record.likes()?.name()?);
+        let mut likes = highlighted(&hit, hit.record.likes()?.name()?);
         likes
             .spans
             .insert(0, format!("{} ", client.say(Label::Likes)?).dim());
         lines.extend([
-            marked(&hit, hit.record.name()?).bold(),
-            marked(&hit, hit.record.description()?),
+            highlighted(&hit, hit.record.name()?).bold(),
+            highlighted(&hit, hit.record.description()?),
             likes,
         ]);
     }
@@ -85,7 +87,7 @@ fn bestiary(client: &Client) -> Result<Vec<Line<'_>>> {
 }
 
 /// One of a record's texts, with highlights if it is the one that matched.
-fn marked<'p, T>(hit: &Hit<'p, T>, text: &'p str) -> Line<'p> {
+fn highlighted<'p, T>(hit: &Hit<'p, T>, text: &'p str) -> Line<'p> {
     hit.pieces_of(text)
         .map(|(piece, is_match)| {
             if is_match {

@@ -1,4 +1,5 @@
-//! The client: what it knows, and what keys and messages do to that. It has no terminal and no socket of its own.
+//! The client: what it knows, and what keys and messages do to that. It has no terminal and no
+//! socket of its own.
 
 mod field;
 mod lobby;
@@ -50,19 +51,18 @@ pub struct Playing {
 
 impl Client {
     pub fn new(data: Tables, name: &str) -> Self {
-        let (notice, trouble, profile, typed) = Default::default();
-        let outbox = vec![ToServer::Hello {
+        let hello = ToServer::Hello {
             name: name.to_owned(),
-        }];
+        };
         Self {
-            outbox,
+            outbox: vec![hello],
             stage: Stage::Lobby,
-            notice,
-            trouble,
+            notice: String::new(),
+            trouble: String::new(),
             data,
-            profile,
+            profile: Profile::default(),
             players: 2,
-            typed,
+            typed: String::new(),
         }
     }
 
@@ -75,7 +75,8 @@ impl Client {
     pub fn tick(&mut self) {
         match &mut self.stage {
             Stage::Lobby => match self.newer_data() {
-                Ok(newer) => newer.into_iter().for_each(|data| self.data = data),
+                Ok(Some(data)) => self.data = data,
+                Ok(None) => {}
                 Err(error) => self.notice = error.to_string(),
             },
             Stage::Playing(playing) if playing.prediction.can_run_ahead() => {
@@ -117,15 +118,19 @@ impl Client {
             (Stage::Playing(playing), KeyCode::Enter | KeyCode::Esc)
                 if playing.prediction.confirmed.is_over() =>
             {
-                (self.stage, self.notice) = (Stage::Lobby, String::new());
+                self.stage = Stage::Lobby;
+                self.notice.clear();
             }
             (_, KeyCode::Esc) => {
                 self.outbox.push(ToServer::Leave);
-                (self.stage, self.notice) = (Stage::Lobby, String::new());
+                self.stage = Stage::Lobby;
+                self.notice.clear();
             }
             (Stage::Playing(playing), key) => playing.press(key),
             (_, KeyCode::Char(letter)) => self.typed.push(letter),
-            (_, KeyCode::Backspace) => drop(self.typed.pop()),
+            (_, KeyCode::Backspace) => {
+                self.typed.pop();
+            }
             _ => {}
         }
         Ok(())
@@ -134,7 +139,8 @@ impl Client {
     pub fn hear(&mut self, message: ToClient) -> Result<()> {
         match (message, &mut self.stage) {
             (ToClient::Profile(profile), _) => {
-                if let lost @ 1.. = self.profile.karma.saturating_sub(profile.karma) {
+                let lost = self.profile.karma.saturating_sub(profile.karma);
+                if lost > 0 {
                     self.notice = self.say(Label::Fined)?.replace("{}", &lost.to_string());
                 }
                 self.profile = profile;
@@ -168,7 +174,8 @@ impl Client {
                     entrants,
                     pressed: VecDeque::new(),
                 };
-                (self.stage, self.notice) = (Stage::Playing(Box::new(playing)), String::new());
+                self.stage = Stage::Playing(Box::new(playing));
+                self.notice.clear();
             }
             (ToClient::Confirmed(actions), Stage::Playing(playing)) => {
                 let sum = playing.prediction.confirm(&actions);
@@ -176,15 +183,11 @@ impl Client {
                     tick: playing.prediction.confirmed.tick,
                     sum,
                 });
-                self.outbox.extend(
-                    playing
-                        .prediction
-                        .confirmed
-                        .is_over()
-                        .then_some(ToServer::Leave),
-                );
+                if playing.prediction.confirmed.is_over() {
+                    self.outbox.push(ToServer::Leave);
+                }
             }
-            // It crossed our leaving on the way.
+            // The server sent this before it learnt that we had left.
             _ => {}
         }
         Ok(())
@@ -206,23 +209,24 @@ impl Client {
         self.data.phrase().require(label)?.text()
     }
 
-    /// `detail` fills the `{}` in the notice.
+    /// Moves to `stage`, and shows a notice. `detail` fills the `{}` in the notice.
     fn enter(&mut self, stage: Stage, notice: Label, detail: impl ToString) -> Result<()> {
-        (self.notice, self.stage) = (self.say(notice)?.replace("{}", &detail.to_string()), stage);
+        self.notice = self.say(notice)?.replace("{}", &detail.to_string());
+        self.stage = stage;
         Ok(())
     }
 
     fn next_language(&self) -> Result<String> {
-        let (pack, mut tags) = (self.data.pack(), self.data.pack().languages()?);
+        let pack = self.data.pack();
+        let mut tags = pack.languages()?;
+        if tags.is_empty() {
+            return Ok(String::new());
+        }
         let current = tags
             .iter()
             .position(|tag| Some(tag.as_str()) == pack.language())
             .unwrap_or(0);
-        Ok(if tags.is_empty() {
-            String::new()
-        } else {
-            tags.remove((current + 1) % tags.len())
-        })
+        Ok(tags.remove((current + 1) % tags.len()))
     }
 }
 

@@ -1,4 +1,5 @@
-//! A client's side of a match: it runs ahead of the server, and rolls back when it learns what the others did.
+//! A client's side of a match: it runs ahead of the server, and rolls back when it learns what the
+//! others did.
 
 use std::collections::VecDeque;
 
@@ -6,7 +7,7 @@ use crate::game::{Action, Game, MOST_PLAYERS};
 
 pub struct Prediction {
     pub seat: usize,
-    /// As of the last tick that the server confirmed. No guess ever touches it.
+    /// The game as of the last tick that the server confirmed. No guess ever touches it.
     pub confirmed: Game,
     /// That game after our own later actions, with the others taken to wait.
     pub predicted: Game,
@@ -36,14 +37,15 @@ impl Prediction {
         guess(&mut self.predicted, self.seat, action);
     }
 
-    /// Plays the next confirmed tick, and our later actions again after it. It gives that tick's checksum.
+    /// Plays the next confirmed tick, and our later actions again after it. It returns that tick's
+    /// checksum.
     pub fn confirm(&mut self, actions: &[Action]) -> u32 {
         self.unconfirmed.pop_front();
         self.confirmed.advance(actions);
         self.predicted.clone_from(&self.confirmed);
-        self.unconfirmed
-            .iter()
-            .for_each(|&action| guess(&mut self.predicted, self.seat, action));
+        for &action in &self.unconfirmed {
+            guess(&mut self.predicted, self.seat, action);
+        }
         self.confirmed.checksum(&mut self.scratch)
     }
 }

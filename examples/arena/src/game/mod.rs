@@ -1,4 +1,5 @@
-//! The simulation, which the server and every client run alike. It has no floats, clock or randomness once it has begun.
+//! The simulation, which the server and every client run alike. It has no floats, clock or
+//! randomness once it has begun.
 
 mod checksum;
 mod setup;
@@ -32,11 +33,11 @@ pub struct Game {
     pub rules: Rules,
     pub tick: u32,
     pub width: usize,
-    /// Row by row, with a solid wall around them. A place is an index here.
+    /// The cells row by row, with a solid wall around them. A place is an index here.
     pub cells: Vec<Cell>,
-    /// By seat.
+    /// A player's seat is an index here.
     pub players: Vec<Player>,
-    /// In no order that matters.
+    /// The order of the bombs has no effect on the game.
     pub bombs: Vec<Bomb>,
 }
 
@@ -44,7 +45,7 @@ pub struct Game {
 #[repr(C)]
 pub struct Cell {
     pub ground: Ground,
-    /// It lies open, or in the crate.
+    /// The power-up that lies on the ground, or inside the crate.
     pub gift: Option<Gift>,
     /// The ticks for which it still burns.
     pub flame: u8,
@@ -84,7 +85,7 @@ pub enum Fate {
         is_own_doing: bool,
     },
     Left,
-    /// Only in another player's view.
+    /// The player is hidden. Only another player's view has this fate.
     #[default]
     Unseen,
 }
@@ -99,7 +100,7 @@ pub struct Bomb {
 
 impl Cell {
     pub fn is_seen_by(&self, seat: usize) -> bool {
-        self.seen_by & 1 << seat != 0
+        self.seen_by & (1 << seat) != 0
     }
 }
 
@@ -120,17 +121,22 @@ impl Player {
 
 impl Game {
     pub fn is_over(&self) -> bool {
-        self.players
+        let alive = self
+            .players
             .iter()
             .filter(|player| player.is_alive())
-            .count()
-            < 2
-            || self.tick >= self.rules.match_ticks
+            .count();
+        alive < 2 || self.tick >= self.rules.match_ticks
     }
 
+    /// Returns the seat of the only player who is alive, if there is exactly one.
     pub fn winner(&self) -> Option<usize> {
         let mut alive = (0..self.players.len()).filter(|&seat| self.players[seat].is_alive());
-        alive.next().filter(|_| alive.next().is_none())
+        let first = alive.next()?;
+        if alive.next().is_some() {
+            return None;
+        }
+        Some(first)
     }
 
     /// Where `action` leads from a place within the wall.
@@ -155,56 +161,68 @@ impl Game {
 
     /// The places that a bomb would set alight. A crate burns, and stops the flame.
     pub fn blast(&self, at: usize, reach: u8) -> impl Iterator<Item = usize> {
-        let ray = move |step| {
-            let onward = move |&at: &usize| {
-                (self.cells[at].ground == Ground::Open).then(|| self.beside(at, step))
-            };
-            let places =
-                std::iter::successors(Some(self.beside(at, step)), onward).take(reach.into());
-            places.filter(|&at| self.cells[at].ground != Ground::Solid)
-        };
-        [at].into_iter().chain(STEPS.into_iter().flat_map(ray))
+        let rays = STEPS
+            .into_iter()
+            .flat_map(move |step| self.ray(at, step, reach));
+        std::iter::once(at).chain(rays)
+    }
+
+    /// The places that a bomb at `origin` would set alight in the direction of `step`.
+    fn ray(&self, origin: usize, step: Action, reach: u8) -> impl Iterator<Item = usize> {
+        let first = self.beside(origin, step);
+        let places = std::iter::successors(Some(first), move |&at| match self.cells[at].ground {
+            Ground::Open => Some(self.beside(at, step)),
+            Ground::Solid | Ground::Crate => None,
+        });
+        places
+            .take(reach.into())
+            .filter(|&at| self.cells[at].ground != Ground::Solid)
     }
 
     /// The places within sight of `at`.
     pub fn surroundings(&self, at: usize) -> impl Iterator<Item = usize> + use<> {
-        let (width, sight) = (self.width, usize::from(self.rules.sight.unwrap_or(0)));
-        let around = move |middle: usize, len: usize| {
-            middle.saturating_sub(sight)..len.min(middle + sight + 1)
-        };
-        around(at / width, self.cells.len() / width)
-            .flat_map(move |row| around(at % width, width).map(move |it| row * width + it))
+        let width = self.width;
+        let height = self.cells.len() / width;
+        let sight = usize::from(self.rules.sight.unwrap_or(0));
+        let around =
+            |middle: usize, len: usize| middle.saturating_sub(sight)..len.min(middle + sight + 1);
+        let rows = around(at / width, height);
+        let columns = around(at % width, width);
+        rows.flat_map(move |row| columns.clone().map(move |column| row * width + column))
     }
 
     /// The game as one seat sees it, which is all that a screen shows and a bot knows.
     pub fn view(&self, seat: usize) -> Self {
-        let (mut view, is_seen) = (self.clone(), |at: usize| self.cells[at].is_seen_by(seat));
+        let is_seen = |at: usize| self.cells[at].is_seen_by(seat);
+        let mut view = self.clone();
         for (at, cell) in view.cells.iter_mut().enumerate() {
-            let is_wall =
-                at < self.width || at + self.width >= self.cells.len() || (at + 1) % self.width < 2;
-            *cell = match is_seen(at) {
-                true => Cell {
-                    gift: cell.gift.filter(|_| cell.ground == Ground::Open),
-                    seen_by: 1 << seat,
-                    ..*cell
-                },
-                false => Cell {
-                    ground: if is_wall { Ground::Solid } else { Ground::Open },
-                    ..Cell::default()
-                },
-            };
+            if is_seen(at) {
+                cell.seen_by = 1 << seat;
+                if cell.ground != Ground::Open {
+                    cell.gift = None;
+                }
+            } else {
+                *cell = Cell::default();
+                if self.is_outer_wall(at) {
+                    cell.ground = Ground::Solid;
+                }
+            }
         }
         view.bombs.retain(|bomb| is_seen(bomb.at));
-        for (_, other) in view
-            .players
-            .iter_mut()
-            .enumerate()
-            .filter(|(other, _)| *other != seat)
-        {
-            if other.is_alive() && (other.power(Gift::Invisibility) > 0 || !is_seen(other.at)) {
+        for (other_seat, other) in view.players.iter_mut().enumerate() {
+            if other_seat == seat || !other.is_alive() {
+                continue;
+            }
+            if other.power(Gift::Invisibility) > 0 || !is_seen(other.at) {
                 *other = Player::default();
             }
         }
         view
+    }
+
+    fn is_outer_wall(&self, at: usize) -> bool {
+        let column = at % self.width;
+        let is_top_or_bottom = at < self.width || at + self.width >= self.cells.len();
+        is_top_or_bottom || column == 0 || column == self.width - 1
     }
 }

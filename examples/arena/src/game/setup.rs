@@ -1,4 +1,4 @@
-//! From the pack to the start of a match.
+//! Sets up the start of a match from the pack.
 
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
@@ -9,7 +9,7 @@ use crate::data::{Gift, Label, Tables};
 
 pub const MOST_PLAYERS: usize = 4;
 
-/// With the pack, all that it takes to start the same game anywhere.
+/// Any machine that has the same pack starts the same game from this.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
     pub arena: String,
@@ -28,16 +28,14 @@ pub struct Rules {
     pub predicted_ticks: u8,
     /// `None` if there is no fog.
     pub sight: Option<u8>,
-    /// By gift, how much it adds to a power, and up to what.
+    /// For each gift, how much it adds to a power, and that power's limit.
     pub gains: [(u8, u8); Gift::ALL.len()],
 }
 
 impl Game {
     pub fn new(data: &Tables, setup: &Setup) -> Result<Self> {
-        let (play, arena) = (
-            data.rules().single()?.play(),
-            data.arena().require(&setup.arena)?,
-        );
+        let play = data.rules().single()?.play();
+        let arena = data.arena().require(&setup.arena)?;
         let power_ups = Gift::ALL
             .iter()
             .map(|&gift| data.power_up().require(gift))
@@ -60,39 +58,32 @@ impl Game {
             "the rows of the arena {} differ in length",
             setup.arena
         );
+        // The plan gains a wall on all four sides, and has one byte for each cell.
         let plan = format!("{0}#{1}#{0}", "#".repeat(width), rows.join("##"));
 
         // Each power-up has its share of a hundred lots, and a crate draws one.
-        let lots = Vec::from_iter(
-            power_ups
-                .iter()
-                .flat_map(|it| vec![it.gift(); it.percent().into()]),
-        );
-        let (mut random, seen_by) = (
-            Rng::with_seed(setup.seed),
-            if rules.sight.is_some() { 0 } else { EVERYONE },
-        );
-        let cell = |mark: u8| match mark {
-            b'#' => Cell {
-                ground: Ground::Solid,
-                seen_by,
-                ..Cell::default()
-            },
-            b'x' if random.u8(..100) < arena.crate_percent() => {
-                let gift = lots.get(usize::from(random.u8(..100))).copied();
-                Cell {
-                    ground: Ground::Crate,
-                    gift,
-                    seen_by,
-                    ..Cell::default()
-                }
+        let mut lots = Vec::new();
+        for power_up in &power_ups {
+            lots.extend(vec![power_up.gift(); power_up.percent().into()]);
+        }
+        let mut random = Rng::with_seed(setup.seed);
+        let mut cells = Vec::new();
+        for mark in plan.bytes() {
+            let mut cell = Cell::default();
+            if rules.sight.is_none() {
+                cell.seen_by = EVERYONE;
             }
-            _ => Cell {
-                seen_by,
-                ..Cell::default()
-            },
-        };
-        let player = |number: usize| {
+            if mark == b'#' {
+                cell.ground = Ground::Solid;
+            } else if mark == b'x' && random.u8(..100) < arena.crate_percent() {
+                cell.ground = Ground::Crate;
+                cell.gift = lots.get(usize::from(random.u8(..100))).copied();
+            }
+            cells.push(cell);
+        }
+
+        let mut players = Vec::new();
+        for number in 1..=setup.players {
             let at = plan
                 .find(&number.to_string())
                 .with_context(|| format!("the arena {} has no start {number}", setup.arena))?;
@@ -101,44 +92,42 @@ impl Game {
                 at,
                 ..Player::default()
             };
-            (
-                player.powers[Gift::Bomb as usize],
-                player.powers[Gift::Flame as usize],
-            ) = (play.bombs(), play.reach());
-            Ok(player)
-        };
-        let players = (1..=setup.players).map(player).collect::<Result<_>>()?;
+            player.powers[Gift::Bomb as usize] = play.bombs();
+            player.powers[Gift::Flame as usize] = play.reach();
+            players.push(player);
+        }
+
         let mut game = Self {
             rules,
             tick: 0,
             width,
-            cells: plan.bytes().map(cell).collect(),
+            cells,
             players,
             bombs: Vec::new(),
         };
-        (0..setup.players).for_each(|seat| game.lift_fog(seat));
+        for seat in 0..setup.players {
+            game.lift_fog(seat);
+        }
         Ok(game)
     }
 }
 
-/// The checks that a manifest cannot make. Both sides make them before they take new data.
+/// Makes the checks that a manifest cannot. The client and the server call it on all new data.
 pub fn playable(data: Tables) -> Result<Tables> {
     ensure!(
         !data.arena().is_empty() && !data.bot().is_empty(),
         "the pack needs an arena and a bot"
     );
     for arena in data.arena().iter() {
-        Game::new(
-            &data,
-            &Setup {
-                arena: arena?.id()?.to_owned(),
-                players: MOST_PLAYERS,
-                seed: 0,
-            },
-        )?;
+        let setup = Setup {
+            arena: arena?.id()?.to_owned(),
+            players: MOST_PLAYERS,
+            seed: 0,
+        };
+        Game::new(&data, &setup)?;
     }
-    Label::ALL
-        .iter()
-        .try_for_each(|&label| data.phrase().require(label).map(drop))?;
+    for label in Label::ALL {
+        data.phrase().require(label)?;
+    }
     Ok(data)
 }

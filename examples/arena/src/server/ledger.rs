@@ -17,7 +17,7 @@ use crate::protocol::Profile;
 #[derive(Default, Serialize, Deserialize)]
 pub struct Ledger {
     pub profiles: BTreeMap<String, Profile>,
-    /// By their number of players.
+    /// How many games were started with each number of players.
     pub games: BTreeMap<usize, u64>,
     #[serde(skip)]
     path: PathBuf,
@@ -25,26 +25,27 @@ pub struct Ledger {
 
 impl Ledger {
     pub fn load(path: &Path) -> Result<Self> {
-        let ledger = match fs::read(path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self::default()),
-            bytes => bytes.and_then(|bytes| Ok(serde_json::from_slice(&bytes)?)),
+        let context = || format!("cannot read {}", path.display());
+        let mut ledger = match fs::read(path) {
+            Ok(bytes) => serde_json::from_slice(&bytes).with_context(context)?,
+            Err(error) if error.kind() == ErrorKind::NotFound => Self::default(),
+            Err(error) => return Err(error).with_context(context),
         };
-        Ok(Self {
-            path: path.to_owned(),
-            ..ledger.with_context(|| format!("cannot read {}", path.display()))?
-        })
+        ledger.path = path.to_owned();
+        Ok(ledger)
     }
 
-    /// Replaces its file in one step.
+    /// Replaces the ledger's file in one step.
     pub fn save(&self) -> Result<()> {
         let mut draft = tempfile::NamedTempFile::new_in(self.path.with_file_name("."))?;
-        draft
-            .write_all(&serde_json::to_vec_pretty(self)?)
-            .and_then(|()| draft.as_file().sync_all())?;
-        Ok(draft.persist(&self.path).map(drop)?)
+        draft.write_all(&serde_json::to_vec_pretty(self)?)?;
+        draft.as_file().sync_all()?;
+        draft.persist(&self.path)?;
+        Ok(())
     }
 
-    /// `now` is the time since 1970. A ban that has run out is lifted.
+    /// Returns a player's profile, after lifting a ban that has run out. `now` is the time since
+    /// 1970.
     pub fn profile(&mut self, name: &str, rules: KarmaRules<'_>, now: Duration) -> &mut Profile {
         let profile = self
             .profiles
@@ -67,7 +68,7 @@ impl Ledger {
         }
     }
 
-    /// Takes note of how a player's match stands as they leave it.
+    /// Fines or rewards a player who is leaving a match.
     pub fn settle(
         &mut self,
         name: &str,
@@ -77,33 +78,34 @@ impl Ledger {
         now: Duration,
     ) {
         let player = game.players[seat];
-        match player.fate {
-            Fate::Burnt {
-                tick,
-                is_own_doing: true,
-            } if tick < rules.throwing_ticks() => self.fine(name, rules.throwing(), rules, now),
-            fate if fate == Fate::Left || (fate == Fate::Alive && !game.is_over()) => {
-                self.fine(name, rules.leaving(), rules, now)
-            }
-            _ => {
-                let (profile, has_won) =
-                    (self.profile(name, rules, now), game.winner() == Some(seat));
-                if profile.karma > 0 {
-                    profile.karma = profile
-                        .karma
-                        .saturating_add(rules.finishing())
-                        .min(rules.most());
-                }
-                let feats = [
-                    (Feat::Games, 1),
-                    (Feat::Wins, has_won.into()),
-                    (Feat::Crates, player.crates_broken),
-                    (Feat::PowerUps, player.gifts_taken),
-                ];
-                for (feat, count) in feats {
-                    *profile.feats.entry(feat.name().to_owned()).or_default() += u32::from(count);
-                }
-            }
+        if let Fate::Burnt { tick, is_own_doing } = player.fate
+            && is_own_doing
+            && tick < rules.throwing_ticks()
+        {
+            self.fine(name, rules.throwing(), rules, now);
+            return;
+        }
+        if player.fate == Fate::Left || (player.is_alive() && !game.is_over()) {
+            self.fine(name, rules.leaving(), rules, now);
+            return;
+        }
+
+        let profile = self.profile(name, rules, now);
+        if profile.karma > 0 {
+            profile.karma = profile
+                .karma
+                .saturating_add(rules.finishing())
+                .min(rules.most());
+        }
+        let has_won = game.winner() == Some(seat);
+        let feats = [
+            (Feat::Games, 1),
+            (Feat::Wins, has_won.into()),
+            (Feat::Crates, player.crates_broken),
+            (Feat::PowerUps, player.gifts_taken),
+        ];
+        for (feat, count) in feats {
+            *profile.feats.entry(feat.name().to_owned()).or_default() += u32::from(count);
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Who is waiting, who is offered a match, and who is playing. It has no sockets and no clock of its own.
+//! Who is waiting, who is offered a match, and who is playing. It has no sockets and no clock of
+//! its own.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -8,7 +9,7 @@ use anyhow::{Context, Result};
 use fastrand::Rng;
 use lorepack::Fingerprints;
 
-use super::bout::Bout;
+use super::session::Session;
 use super::{Ledger, Referee, Seat, millis};
 use crate::bot::Bot;
 use crate::data::{self, server};
@@ -21,23 +22,27 @@ const LONGEST_NAME: usize = 20;
 pub type Guest = u64;
 
 pub struct Lobby {
-    /// What is to be sent, and what the server's keeper should hear of.
+    /// The messages that are still to be sent.
     pub outbox: Vec<(Guest, ToClient)>,
+    /// What whoever runs the server should be told.
     pub notices: Vec<String>,
     pub ledger: Ledger,
+    /// The pack as clients see it.
     shared: data::Tables,
+    /// The same pack, with the fields that only the server has.
     secret: server::Tables,
     random: Rng,
     /// The time since 1970.
     now: Duration,
     names: BTreeMap<Guest, String>,
     queue: Vec<Ticket>,
-    matches: Vec<Bout>,
+    matches: Vec<Session>,
 }
 
 struct Ticket {
     guest: Guest,
-    /// How many players it wants, bots included. Those with one number are offered a match together.
+    /// How many players the guest wants, bots included. Guests who want the same number are offered
+    /// a match together.
     players: usize,
     stage: Stage,
     since: Duration,
@@ -53,90 +58,99 @@ enum Stage {
 impl Lobby {
     pub fn open(pack: &Path, ledger: &Path, random: Rng) -> Result<Self> {
         let secret = server::Tables::open(pack)?;
-        let (outbox, notices, now, names, queue, matches) = Default::default();
-        let (shared, ledger) = (
-            playable(data::Tables::new(secret.pack().clone())?)?,
-            Ledger::load(ledger)?,
-        );
         Ok(Self {
-            outbox,
-            notices,
-            ledger,
-            shared,
+            outbox: Vec::new(),
+            notices: Vec::new(),
+            shared: shared_tables(&secret)?,
+            ledger: Ledger::load(ledger)?,
             secret,
             random,
-            now,
-            names,
-            queue,
-            matches,
+            now: Duration::ZERO,
+            names: BTreeMap::new(),
+            queue: Vec::new(),
+            matches: Vec::new(),
         })
     }
 
+    /// Handles a guest's message. One that does not fit the guest's state is ignored, because it
+    /// may have crossed one of ours on the way.
     pub fn hear(&mut self, guest: Guest, message: ToServer) -> Result<()> {
+        if !self.names.contains_key(&guest) {
+            if let ToServer::Hello { name } = message {
+                self.greet(guest, &name)?;
+            }
+            return Ok(());
+        }
+
         let ticket = self.queue.iter_mut().find(|ticket| ticket.guest == guest);
-        let seat = self
-            .matches
-            .iter_mut()
-            .find_map(|bout| Some((bout.seat_of(guest)?, &mut bout.referee)));
-        match (message, self.names.get(&guest), ticket, seat) {
-            (ToServer::Hello { name }, None, ..) => {
-                self.names.insert(
-                    guest,
-                    name.chars()
-                        .filter(|it| !it.is_control())
-                        .take(LONGEST_NAME)
-                        .collect(),
-                );
-                self.send_profile(guest)?;
+        let seated = find_seat(&mut self.matches, guest);
+        match message {
+            ToServer::Hello { .. } => {}
+            ToServer::Join {
+                players,
+                fingerprints,
+            } => {
+                let is_idle = ticket.is_none() && seated.is_none();
+                if is_idle && (2..=MOST_PLAYERS).contains(&players) {
+                    self.join(guest, players, &fingerprints)?;
+                }
             }
-            (
-                ToServer::Join {
-                    players: players @ 2..=MOST_PLAYERS,
-                    fingerprints,
-                },
-                Some(_),
-                None,
-                None,
-            ) => {
-                self.join(guest, players, &fingerprints)?;
+            ToServer::Accept => {
+                if let Some(ticket) = ticket
+                    && ticket.stage == Stage::Offered
+                {
+                    ticket.stage = Stage::Accepted;
+                }
             }
-            (ToServer::Accept, _, Some(ticket), _) if ticket.stage == Stage::Offered => {
-                ticket.stage = Stage::Accepted
+            ToServer::Act(action) => {
+                if let Some((session, seat)) = seated {
+                    session.referee.submit(seat, action);
+                }
             }
-            (ToServer::Act(action), .., Some((seat, referee))) => referee.submit(seat, action),
-            (ToServer::Sum { tick, sum }, Some(name), _, Some((seat, referee))) => {
-                let has_diverged = referee.is_first_divergence(seat, tick, sum);
-                self.notices
-                    .extend(has_diverged.then(|| format!("{name} diverged at tick {tick}")));
-                self.outbox
-                    .extend(has_diverged.then_some((guest, ToClient::Diverged { tick })));
+            ToServer::Sum { tick, sum } => {
+                if let Some((session, seat)) = seated
+                    && session.referee.is_first_divergence(seat, tick, sum)
+                {
+                    let name = &self.names[&guest];
+                    self.notices.push(format!("{name} diverged at tick {tick}"));
+                    self.outbox.push((guest, ToClient::Diverged { tick }));
+                }
             }
-            (ToServer::Leave, Some(_), ..) => self.leave(guest)?,
-            // It crossed one of ours on the way.
-            _ => {}
+            ToServer::Leave => self.leave(guest)?,
         }
         Ok(())
     }
 
     pub fn hang_up(&mut self, guest: Guest) -> Result<()> {
-        self.hear(guest, ToServer::Leave)
-            .map(|()| drop(self.names.remove(&guest)))
+        self.hear(guest, ToServer::Leave)?;
+        self.names.remove(&guest);
+        Ok(())
     }
 
-    /// Does whatever has become possible or due.
+    /// Makes and starts matches, plays their ticks, and drops the guests who keep one waiting.
     pub fn update(&mut self, now: Duration) -> Result<()> {
         self.now = now;
-        (2..=MOST_PLAYERS).try_for_each(|players| self.make_match(players))?;
-        let mut silent = Vec::new();
-        self.matches
-            .retain(|bout| bout.guests.iter().any(Option::is_some));
-        for bout in &mut self.matches {
-            silent.extend(bout.update(now, &mut self.outbox)?);
+        for players in 2..=MOST_PLAYERS {
+            self.make_match(players)?;
         }
-        silent.into_iter().try_for_each(|guest| {
-            self.leave(guest)
-                .map(|()| self.outbox.push((guest, ToClient::Dropped)))
-        })
+        self.matches
+            .retain(|session| session.guests.iter().any(Option::is_some));
+        let mut overdue = Vec::new();
+        for session in &mut self.matches {
+            overdue.extend(session.update(now, &mut self.outbox)?);
+        }
+        for guest in overdue {
+            self.leave(guest)?;
+            self.outbox.push((guest, ToClient::Dropped));
+        }
+        Ok(())
+    }
+
+    fn greet(&mut self, guest: Guest, name: &str) -> Result<()> {
+        let printable = name.chars().filter(|character| !character.is_control());
+        self.names
+            .insert(guest, printable.take(LONGEST_NAME).collect());
+        self.send_profile(guest)
     }
 
     fn join(&mut self, guest: Guest, players: usize, theirs: &Fingerprints) -> Result<()> {
@@ -144,19 +158,12 @@ impl Lobby {
             self.notices
                 .push(format!("keeping the old data: {error:#}"));
         }
-        let profile = self.ledger.profile(
-            &self.names[&guest],
-            self.secret.rules().single()?.karma(),
-            self.now,
-        );
+        let rules = self.secret.rules().single()?.karma();
+        let profile = self.ledger.profile(&self.names[&guest], rules, self.now);
         let tables = self.secret.pack().fingerprints()?.differences(theirs);
         if profile.karma == 0 {
-            self.outbox.push((
-                guest,
-                ToClient::Banned {
-                    seconds: profile.banned_until - self.now.as_secs(),
-                },
-            ));
+            let seconds = profile.banned_until - self.now.as_secs();
+            self.outbox.push((guest, ToClient::Banned { seconds }));
         } else if !tables.is_empty() {
             self.outbox.push((guest, ToClient::OtherRules { tables }));
         } else {
@@ -175,157 +182,162 @@ impl Lobby {
         let Some(secret) = self.secret.newer()? else {
             return Ok(());
         };
-        let tables = secret
-            .pack()
-            .fingerprints()?
-            .differences(&self.secret.pack().fingerprints()?);
-        (self.shared, self.secret) = (playable(data::Tables::new(secret.pack().clone())?)?, secret);
-        // Those in the queue were let in under the old rules.
-        for ticket in self.queue.extract_if(.., |_| !tables.is_empty()) {
-            self.outbox.push((
-                ticket.guest,
-                ToClient::OtherRules {
-                    tables: tables.clone(),
-                },
-            ));
+        let new_fingerprints = secret.pack().fingerprints()?;
+        let changed = new_fingerprints.differences(&self.secret.pack().fingerprints()?);
+        self.shared = shared_tables(&secret)?;
+        self.secret = secret;
+        // The guests in the queue were let in under the old rules.
+        if !changed.is_empty() {
+            for ticket in self.queue.drain(..) {
+                let tables = changed.clone();
+                self.outbox
+                    .push((ticket.guest, ToClient::OtherRules { tables }));
+            }
         }
         Ok(())
     }
 
-    /// Takes the next step toward a match of so many `players`. There is one such offer at a time.
+    /// Takes the next step toward a match of this many `players`. There is one offer at a time for
+    /// each number of players.
     fn make_match(&mut self, players: usize) -> Result<()> {
-        let (rules, now) = (self.secret.rules().single()?.lobby(), self.now);
-        let tickets = self
-            .queue
-            .iter_mut()
-            .filter(|ticket| ticket.players == players);
-        let (waiting, offered): (Vec<_>, Vec<_>) =
-            tickets.partition(|ticket| ticket.stage == Stage::Waiting);
-        let Some(since) = offered
-            .first()
-            .or(waiting.first())
-            .map(|ticket| ticket.since)
-        else {
+        let rules = self.secret.rules().single()?.lobby();
+        let wait = millis(rules.wait_ms());
+        let offer_length = millis(rules.offer_ms());
+
+        let mut waiting = Vec::new();
+        let mut undecided = Vec::new();
+        let mut accepted = Vec::new();
+        let mut offered_at = None;
+        for ticket in &mut self.queue {
+            if ticket.players != players {
+                continue;
+            }
+            match ticket.stage {
+                Stage::Waiting => {
+                    waiting.push(ticket);
+                    continue;
+                }
+                Stage::Offered => undecided.push(ticket.guest),
+                Stage::Accepted => accepted.push(ticket.guest),
+            }
+            offered_at.get_or_insert(ticket.since);
+        }
+
+        let Some(offered_at) = offered_at else {
+            let has_waited = waiting
+                .first()
+                .is_some_and(|first| self.now >= first.since + wait);
+            if waiting.len() >= players || has_waited {
+                let seconds = offer_length.as_secs();
+                for ticket in waiting.into_iter().take(players) {
+                    ticket.stage = Stage::Offered;
+                    ticket.since = self.now;
+                    self.outbox
+                        .push((ticket.guest, ToClient::Offer { seconds }));
+                }
+            }
             return Ok(());
         };
-        let at_stage = |stage| {
-            Vec::from_iter(
-                offered
-                    .iter()
-                    .filter(|it| it.stage == stage)
-                    .map(|it| it.guest),
-            )
-        };
-        let (undecided, accepted) = (at_stage(Stage::Offered), at_stage(Stage::Accepted));
-
-        if offered.is_empty()
-            && (waiting.len() >= players || now >= since + millis(rules.wait_ms()))
-        {
-            for ticket in waiting.into_iter().take(players) {
-                (ticket.stage, ticket.since) = (Stage::Offered, now);
-                self.outbox.push((
-                    ticket.guest,
-                    ToClient::Offer {
-                        seconds: millis(rules.offer_ms()).as_secs(),
-                    },
-                ));
-            }
-        } else if undecided.is_empty() && !accepted.is_empty() {
+        if undecided.is_empty() {
             self.queue
                 .retain(|ticket| !accepted.contains(&ticket.guest));
             self.start(&accepted, players)?;
-        } else if now >= since + millis(rules.offer_ms()) {
-            undecided.into_iter().try_for_each(|guest| {
-                self.leave(guest)
-                    .map(|()| self.outbox.push((guest, ToClient::Missed)))
-            })?;
+        } else if self.now >= offered_at + offer_length {
+            for guest in undecided {
+                self.leave(guest)?;
+                self.outbox.push((guest, ToClient::Missed));
+            }
         }
         Ok(())
     }
 
+    /// Starts a match in a random arena. Random bots take the seats that the humans leave.
     fn start(&mut self, humans: &[Guest], players: usize) -> Result<()> {
         let arena = self
             .random
             .choice(self.shared.arena().iter())
-            .context("there is no arena")??
-            .id()?
-            .to_owned();
+            .context("there is no arena")??;
         let setup = Setup {
-            arena,
+            arena: arena.id()?.to_owned(),
             players,
             seed: self.random.u64(..),
         };
         let mut bots = self.secret.bot().all().to_vec()?;
         self.random.shuffle(&mut bots);
 
-        let mut entrants = Vec::from_iter(
-            humans
-                .iter()
-                .map(|guest| Entrant::Human(self.names[guest].clone())),
-        );
-        let mut seats = Vec::from_iter(humans.iter().map(|_| Seat::human()));
+        let mut entrants = Vec::new();
+        let mut seats = Vec::new();
+        for guest in humans {
+            entrants.push(Entrant::Human(self.names[guest].clone()));
+            seats.push(Seat::human());
+        }
         for bot in bots.iter().cycle().take(players - humans.len()) {
             entrants.push(Entrant::Bot(bot.id()?.to_owned()));
             seats.push(Seat::Bot(Bot::new(&self.secret, bot.id()?)));
         }
         let kept_sums = self.secret.rules().single()?.lobby().kept_sums().into();
         let referee = Referee::new(Game::new(&self.shared, &setup)?, seats, kept_sums);
-        self.matches.push(Bout {
+        self.matches.push(Session {
             referee,
             data: self.secret.clone(),
             guests: humans.iter().copied().map(Some).collect(),
             last_tick: self.now,
         });
         for (seat, &guest) in humans.iter().enumerate() {
-            self.outbox.push((
-                guest,
-                ToClient::Start {
-                    setup: setup.clone(),
-                    seat,
-                    entrants: entrants.clone(),
-                },
-            ));
+            let start = ToClient::Start {
+                setup: setup.clone(),
+                seat,
+                entrants: entrants.clone(),
+            };
+            self.outbox.push((guest, start));
         }
         *self.ledger.games.entry(players).or_default() += 1;
         self.ledger.save()
     }
 
+    /// Takes a guest out of the queue or a match, and settles the guest's karma.
     fn leave(&mut self, guest: Guest) -> Result<()> {
-        let (name, rules) = (&self.names[&guest], self.secret.rules().single()?.karma());
-        if self
-            .queue
-            .extract_if(.., |ticket| ticket.guest == guest)
-            .any(|ticket| ticket.stage != Stage::Waiting)
-        {
+        let name = &self.names[&guest];
+        if let Some(position) = self.queue.iter().position(|ticket| ticket.guest == guest) {
+            let ticket = self.queue.remove(position);
+            if ticket.stage == Stage::Waiting {
+                return Ok(());
+            }
+            let rules = self.secret.rules().single()?.karma();
             self.ledger.fine(name, rules.ignoring(), rules, self.now);
-        } else if let Some((seat, bout)) = self
-            .matches
-            .iter_mut()
-            .find_map(|it| Some((it.seat_of(guest)?, it)))
-        {
-            self.ledger.settle(
-                name,
-                &bout.referee.game,
-                seat,
-                bout.data.rules().single()?.karma(),
-                self.now,
-            );
-            bout.referee.vacate(seat);
-            bout.guests[seat] = None;
+        } else if let Some((session, seat)) = find_seat(&mut self.matches, guest) {
+            let rules = session.data.rules().single()?.karma();
+            self.ledger
+                .settle(name, &session.referee.game, seat, rules, self.now);
+            session.referee.vacate(seat);
+            session.guests[seat] = None;
         } else {
             return Ok(());
         }
-        self.send_profile(guest).and_then(|()| self.ledger.save())
+        self.send_profile(guest)?;
+        self.ledger.save()
     }
 
     fn send_profile(&mut self, guest: Guest) -> Result<()> {
-        let profile = self.ledger.profile(
-            &self.names[&guest],
-            self.secret.rules().single()?.karma(),
-            self.now,
-        );
+        let rules = self.secret.rules().single()?.karma();
+        let profile = self.ledger.profile(&self.names[&guest], rules, self.now);
         self.outbox
             .push((guest, ToClient::Profile(profile.clone())));
         Ok(())
     }
+}
+
+/// Opens the server's pack through the client's types, and checks that it can be played.
+fn shared_tables(secret: &server::Tables) -> Result<data::Tables> {
+    playable(data::Tables::new(secret.pack().clone())?)
+}
+
+/// Returns the match that a guest is playing in, and the guest's seat there.
+fn find_seat(matches: &mut [Session], guest: Guest) -> Option<(&mut Session, usize)> {
+    for session in matches {
+        if let Some(seat) = session.seat_of(guest) {
+            return Some((session, seat));
+        }
+    }
+    None
 }

@@ -1,9 +1,9 @@
 //! The server: a thread listens to each connection, and one runs the lobby and all the matches.
 
-mod bout;
 mod ledger;
 mod lobby;
 mod referee;
+mod session;
 
 use std::collections::HashMap;
 use std::net::{Shutdown, TcpListener, TcpStream};
@@ -37,38 +37,36 @@ pub fn serve(listener: TcpListener, mut lobby: Lobby, notices: &Sender<String>) 
             thread::spawn(move || listen(guest, stream, &sender));
         }
     });
-    // Setting the clock must not make anyone late.
-    let (mut streams, opening, start) = (
-        HashMap::new(),
-        SystemTime::UNIX_EPOCH.elapsed()?,
-        Instant::now(),
-    );
+    let mut streams = HashMap::<Guest, TcpStream>::new();
+    // The system's clock is read only once, so that setting it cannot make anyone late.
+    let start_since_1970 = SystemTime::UNIX_EPOCH.elapsed()?;
+    let start = Instant::now();
     loop {
-        lobby.update(opening + start.elapsed())?;
-        lobby
-            .notices
-            .drain(..)
-            .try_for_each(|notice| notices.send(notice))?;
+        lobby.update(start_since_1970 + start.elapsed())?;
+        for notice in lobby.notices.drain(..) {
+            notices.send(notice)?;
+        }
         for (guest, message) in lobby.outbox.drain(..) {
-            if let Some(stream) = streams
-                .get(&guest)
-                .filter(|stream| send(stream, &message).is_err())
+            if let Some(stream) = streams.get(&guest)
+                && send(stream, &message).is_err()
             {
-                // That ends its thread, which reports it gone.
+                // This ends the guest's thread, which then reports that the guest is gone.
                 let _ = stream.shutdown(Shutdown::Both);
             }
         }
-        for (guest, event) in events
-            .recv_timeout(PULSE)
-            .into_iter()
-            .chain(events.try_iter().take(BACKLOG))
-        {
+
+        // Wait for one event, and then take those that have queued up behind it.
+        let first = events.recv_timeout(PULSE).into_iter();
+        for (guest, event) in first.chain(events.try_iter().take(BACKLOG)) {
             match event {
-                Event::Arrived(stream) => drop(streams.insert(guest, stream)),
+                Event::Arrived(stream) => {
+                    streams.insert(guest, stream);
+                }
                 Event::Said(message) => lobby.hear(guest, message)?,
-                Event::Gone => lobby
-                    .hang_up(guest)
-                    .map(|()| drop(streams.remove(&guest)))?,
+                Event::Gone => {
+                    lobby.hang_up(guest)?;
+                    streams.remove(&guest);
+                }
             }
         }
     }
@@ -78,14 +76,14 @@ fn millis(count: u32) -> Duration {
     Duration::from_millis(count.into())
 }
 
+/// Passes a guest's messages on to the lobby's thread, until the connection ends.
 fn listen(guest: Guest, stream: TcpStream, events: &SyncSender<(Guest, Event)>) -> io::Result<()> {
-    stream
-        .set_nodelay(true)
-        .and_then(|()| stream.set_write_timeout(Some(PULSE)))?;
-    let all = [Event::Arrived(stream.try_clone()?)]
-        .into_iter()
-        .chain(receive(stream).map(Event::Said));
-    all.chain([Event::Gone])
-        .try_for_each(|event| events.send((guest, event)))
-        .map_err(io::Error::other)
+    stream.set_nodelay(true)?;
+    stream.set_write_timeout(Some(PULSE))?;
+    let report = |event| events.send((guest, event)).map_err(io::Error::other);
+    report(Event::Arrived(stream.try_clone()?))?;
+    for message in receive(stream) {
+        report(Event::Said(message))?;
+    }
+    report(Event::Gone)
 }

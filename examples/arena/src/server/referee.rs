@@ -1,4 +1,5 @@
-//! The server's side of a match: it confirms each tick once it has everyone's action, and checks their sums.
+//! The server's side of a match: it confirms each tick once it has everyone's action, and checks
+//! their sums.
 
 use std::collections::VecDeque;
 
@@ -8,7 +9,7 @@ use crate::game::{Action, Game};
 pub struct Referee {
     pub game: Game,
     seats: Vec<Seat>,
-    /// Those of the last ticks, the newest first.
+    /// The checksums of the last ticks, the newest first.
     sums: VecDeque<u32>,
     kept_sums: usize,
     scratch: Vec<u8>,
@@ -60,38 +61,41 @@ impl Referee {
         matches!(&self.seats[seat], Seat::Human { actions, .. } if actions.is_empty())
     }
 
-    /// Plays the next tick if it can, and gives its actions.
+    /// Plays the next tick if it can, and returns its actions.
     pub fn confirm(&mut self) -> lorepack::Result<Option<Vec<Action>>> {
         if self.game.is_over() || (0..self.seats.len()).any(|seat| self.waits_for(seat)) {
             return Ok(None);
         }
-        let action = |(position, seat): (usize, &mut Seat)| match seat {
-            Seat::Human { actions, .. } => Ok(actions.pop_front().unwrap_or_default()),
-            Seat::Bot(bot) => bot.act(&self.game.view(position), position),
-            Seat::Empty => Ok(Action::Leave),
-        };
-        let actions: Vec<Action> = self
-            .seats
-            .iter_mut()
-            .enumerate()
-            .map(action)
-            .collect::<Result<_, _>>()?;
+        let mut actions = Vec::new();
+        for (position, seat) in self.seats.iter_mut().enumerate() {
+            actions.push(match seat {
+                Seat::Human {
+                    actions: queued, ..
+                } => queued.pop_front().unwrap_or_default(),
+                Seat::Bot(bot) => bot.act(&self.game.view(position), position)?,
+                Seat::Empty => Action::Leave,
+            });
+        }
         self.game.advance(&actions);
         self.sums.push_front(self.game.checksum(&mut self.scratch));
         self.sums.truncate(self.kept_sums);
         Ok(Some(actions))
     }
 
-    /// Whether this is the first of a seat's sums to differ from ours. One for a tick that is no longer kept passes.
+    /// Whether this is the first of a seat's sums to differ from ours. A sum for a tick that is no
+    /// longer kept is accepted.
     pub fn is_first_divergence(&mut self, seat: usize, tick: u32, sum: u32) -> bool {
-        let ours = self
-            .game
-            .tick
-            .checked_sub(tick)
-            .and_then(|age| self.sums.get(age as usize));
         let Seat::Human { has_diverged, .. } = &mut self.seats[seat] else {
             return false;
         };
-        ours.is_some_and(|ours| *ours != sum) && !std::mem::replace(has_diverged, true)
+        let Some(age) = self.game.tick.checked_sub(tick) else {
+            return false;
+        };
+        let differs = self.sums.get(age as usize).is_some_and(|ours| *ours != sum);
+        if !differs || *has_diverged {
+            return false;
+        }
+        *has_diverged = true;
+        true
     }
 }
