@@ -7,24 +7,32 @@ import { results } from "./dom.js";
 export const current = () => new URLSearchParams(location.search);
 
 /**
- * This view's address, with some parameters changed. An empty one is left out, but for a part of a key.
+ * Returns this view's address with some parameters changed. An empty string removes a parameter,
+ * unless it is in an array, because a part of a key can be empty.
  *
  * @param {Parameters} changes
  */
 export function changed(changes, parameters = current()) {
   for (const [name, value] of Object.entries(changes)) {
     parameters.delete(name);
-    for (const each of Array.isArray(value) ? value : value ? [value] : []) parameters.append(name, each);
+    if (Array.isArray(value)) {
+      for (const part of value) parameters.append(name, part);
+    } else if (value) {
+      parameters.append(name, value);
+    }
   }
   return `?${parameters}`;
 }
 
 /**
- * Another view's address, in the same language.
+ * Returns another view's address, in the same language.
  *
  * @param {Parameters} parameters
  */
-export const to = (parameters) => changed({ ...parameters, lang: current().get("lang") ?? "" }, new URLSearchParams());
+export function to(parameters) {
+  const lang = current().get("lang") ?? "";
+  return changed({ ...parameters, lang }, new URLSearchParams());
+}
 
 /**
  * Shows an address. All the keystrokes in one box make one step of the history.
@@ -45,17 +53,21 @@ export function go(address, box) {
 }
 
 /**
- * Takes out what the pack lacks, which a rebuild or a colleague's copy can cause, and which every link would keep.
+ * Removes from the address a language or a searched table that the pack lacks, so that links do not
+ * carry it on. Such an address can date from before a rebuild, or come from a colleague.
  *
  * @param {string[]} languages
  * @param {string[]} searchedTables
  */
-export function mendAddress(languages, searchedTables) {
+export function repairAddress(languages, searchedTables) {
   const parameters = current();
   const lang = languages.find((tag) => tag.toLowerCase() === parameters.get("lang")?.toLowerCase());
-  const isGone = parameters.has("q") && !searchedTables.includes(parameters.get("table") ?? "");
-  const mended = changed({ ...(lang === parameters.get("lang") ? {} : { lang }), ...(isGone ? { table: "" } : {}) });
-  if (mended !== `?${parameters}`) history.replaceState(history.state, "", mended);
+  /** @type {Parameters} */
+  const changes = {};
+  if (lang !== parameters.get("lang")) changes.lang = lang;
+  if (parameters.has("q") && !searchedTables.includes(parameters.get("table") ?? "")) changes.table = "";
+  const repaired = changed(changes);
+  if (repaired !== `?${parameters}`) history.replaceState(history.state, "", repaired);
 }
 
 /** @typedef {{ page: number, left: number, top: number }} Scrolling */
@@ -66,12 +78,12 @@ export function mendAddress(languages, searchedTables) {
  * @returns {Scrolling}
  */
 export function scrolling() {
-  const { scrollLeft: left = 0, scrollTop: top = 0 } = document.querySelector(".scroller") ?? {};
-  return { page: scrollY, left, top };
+  const table = document.querySelector(".scroller");
+  return { page: scrollY, left: table?.scrollLeft ?? 0, top: table?.scrollTop ?? 0 };
 }
 
 /** @param {Scrolling} scrolling */
-export function scrollAs({ page, left, top }) {
+export function restoreScrolling({ page, left, top }) {
   scrollTo(0, page);
   document.querySelector(".scroller")?.scrollTo(left, top);
 }

@@ -63,7 +63,8 @@ import { authorization, WrongToken } from "./token.js";
  * @returns {Promise<Answers[T]>}
  */
 export async function ask(topic, signal = null) {
-  const response = await fetch(`api/${topic}${topic === "version" || topic === "status" ? "" : location.search}`, {
+  const query = topic === "version" || topic === "status" ? "" : location.search;
+  const response = await fetch(`api/${topic}${query}`, {
     signal,
     headers: { authorization: authorization() },
   });

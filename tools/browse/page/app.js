@@ -4,7 +4,7 @@
 /** @import { Child } from "./dom.js" */
 /** @typedef {{ title: string, parts: Child[] }} View */
 
-import { current, go, mendAddress, scrollAs, scrolling } from "./address.js";
+import { current, go, repairAddress, restoreScrolling, scrolling } from "./address.js";
 import { ask } from "./api.js";
 import { bytesView } from "./bytes.js";
 import { byId, h, results } from "./dom.js";
@@ -22,26 +22,60 @@ const POLL_MILLISECONDS = 400;
 const container = byId("view", HTMLDivElement);
 /** @type {Status | undefined} */
 let status;
-/** @type {{ topic: string, stop: AbortController, done: Promise<void> } | undefined} */
+/**
+ * The view that is being fetched, if any.
+ *
+ * @type {{ topic: string, stop: AbortController, done: Promise<void> } | undefined}
+ */
 let drawing;
+/** The address of the view on the screen, and the part of it that says what the view is about. */
 let shown = { address: "", subject: "" };
 /** Whether the view is one that Back, Forward or a reload has returned to. */
 let isRevisit = true;
 
-/** @param {string[]} names */
-const partOfAddress = (...names) =>
-  JSON.stringify([current().has("q"), ...names.map((name) => current().getAll(name))]);
+/**
+ * Returns a string that changes when one of these parameters does, or when a search starts or ends.
+ *
+ * @param {string[]} names
+ */
+function partOfAddress(...names) {
+  const parameters = current();
+  const values = names.map((name) => parameters.getAll(name));
+  return JSON.stringify([parameters.has("q"), ...values]);
+}
+
+/**
+ * Returns the view of an answer, or of the mistake that the server reported in its place.
+ *
+ * @template {object} T
+ * @param {T | Mistake} answer
+ * @param {(answer: T) => View} view
+ * @returns {View}
+ */
+function viewOf(answer, view) {
+  return "error" in answer ? mistakeView(answer) : view(answer);
+}
+
+/**
+ * @param {Mistake} mistake
+ * @returns {View}
+ */
+function mistakeView(mistake) {
+  return { title: "", parts: [mistakeBox(mistake)] };
+}
 
 /**
  * @param {AbortSignal} signal
  * @returns {Promise<View>}
  */
 async function viewOfAddress(signal) {
-  const [parameters, pack] = [current(), status?.pack];
-  if (!status || !pack)
-    return { title: "", parts: [!status?.problemCount && h("p", { class: "faint" }, "Compiling…")] };
-  /** @type {<T extends object>(answer: T | Mistake, view: (answer: T) => View) => View} */
-  const viewOf = (answer, view) => ("error" in answer ? { title: "", parts: [mistakeBox(answer)] } : view(answer));
+  const parameters = current();
+  const pack = status?.pack;
+  if (!status || !pack) {
+    // If there are problems, the frame lists them, and they explain why there is no pack.
+    const parts = status?.problemCount ? [] : [h("p", { class: "faint" }, "Compiling…")];
+    return { title: "", parts };
+  }
   if (parameters.has("q")) return viewOf(await ask("search", signal), (hits) => searchView(hits, pack));
   if (parameters.has("key")) return viewOf(await ask("record", signal), recordView);
   if (parameters.has("table")) return viewOf(await ask("rows", signal), (rows) => tableView(rows, pack));
@@ -49,85 +83,131 @@ async function viewOfAddress(signal) {
   return homeView(pack, status);
 }
 
-/** While someone types, one question is under way at a time, and each answer is shown. A change of topic drops it. */
+/**
+ * Brings the page up to date with the address. While someone types, one request is under way at a
+ * time, and each answer is shown. A change of topic aborts that request.
+ */
 function draw() {
-  const searched = status?.pack?.tables.filter((table) => table.search.length > 0).map((table) => table.name);
-  if (status && searched) mendAddress(status.languages, searched);
+  if (status?.pack) {
+    const searchedTables = status.pack.tables.filter((table) => table.search.length > 0).map((table) => table.name);
+    repairAddress(status.languages, searchedTables);
+  }
   showAddress();
-  if (filterBox.value !== (current().get("filter") ?? "")) filterBox.value = current().get("filter") ?? "";
+  const filter = current().get("filter") ?? "";
+  if (filterBox.value !== filter) filterBox.value = filter;
 
   const topic = partOfAddress("table", "key", "view", "lang");
   if (drawing?.topic === topic) return;
   drawing?.stop.abort();
   const stop = new AbortController();
-  const catchUp = async () => {
-    container.ariaBusy = "true";
-    for (let asked; asked?.[0] !== location.search || asked[1] !== status;) {
-      asked = [location.search, status];
-      const view = await viewOfAddress(stop.signal).catch((error) => ({
-        title: "",
-        parts: [mistakeBox({ error: String(error) })],
-      }));
-      if (stop.signal.aborted) return;
-      present(view);
-    }
-    [drawing, container.ariaBusy] = [undefined, null];
-  };
-  drawing = { topic, stop, done: catchUp() };
-}
-
-/** @param {View} view */
-function present({ title, parts }) {
-  document.title = [title, status?.pack?.name ?? "lorepack"].filter(Boolean).join(" · ");
-  const [focused, scrolled] = [document.activeElement, scrolling()];
-  const focusedResult = results().findIndex((link) => link === focused);
-  replaceAround(parts.filter((part) => part instanceof Element));
-
-  const subject = partOfAddress("q", "table", "key", "view");
-  const earlier = isRevisit
-    ? history.state
-    : location.search === shown.address
-      ? { scroll: scrolled, result: focusedResult }
-      : null;
-  scrollAs(earlier?.scroll ?? (subject === shown.subject ? { ...scrolled, top: 0 } : { page: 0, left: 0, top: 0 }));
-  // The keyboard stays on a control that has been drawn again, and follows a link into what it opens.
-  if (focused && focused !== searchBox && (!focused.isConnected || subject !== shown.subject)) {
-    (results()[earlier?.result] ?? document.getElementById(focused.id) ?? container).focus({ preventScroll: true });
-  }
-  [shown, isRevisit] = [{ address: location.search, subject }, !status?.pack];
+  drawing = { topic, stop, done: catchUp(stop.signal) };
 }
 
 /**
- * Leaves in place the parts that the last view had too: a box that is taken out loses its caret.
+ * Fetches and shows the view, and does so again if the address or the pack changed meanwhile.
+ *
+ * @param {AbortSignal} signal
+ */
+async function catchUp(signal) {
+  container.ariaBusy = "true";
+  let askedAddress;
+  let askedStatus;
+  do {
+    askedAddress = location.search;
+    askedStatus = status;
+    const view = await viewOfAddress(signal).catch((error) => mistakeView({ error: String(error) }));
+    if (signal.aborted) return;
+    present(view);
+  } while (askedAddress !== location.search || askedStatus !== status);
+  drawing = undefined;
+  container.ariaBusy = null;
+}
+
+/**
+ * Shows a view, and puts the scrolling and the focus where the user expects them.
+ *
+ * @param {View} view
+ */
+function present({ title, parts }) {
+  document.title = [title, status?.pack?.name ?? "lorepack"].filter(Boolean).join(" · ");
+  const focused = document.activeElement;
+  const scrolled = scrolling();
+  const focusedResult = results().findIndex((link) => link === focused);
+  replaceParts(parts.filter((part) => part instanceof Element));
+
+  // How the user left this same address, if it was shown before.
+  let earlier = null;
+  if (isRevisit) {
+    earlier = history.state;
+  } else if (location.search === shown.address) {
+    earlier = { scroll: scrolled, result: focusedResult };
+  }
+
+  const subject = partOfAddress("q", "table", "key", "view");
+  const isNewSubject = subject !== shown.subject;
+  if (earlier?.scroll) {
+    restoreScrolling(earlier.scroll);
+  } else if (isNewSubject) {
+    restoreScrolling({ page: 0, left: 0, top: 0 });
+  } else {
+    restoreScrolling({ ...scrolled, top: 0 });
+  }
+
+  // The focus stays on a control that has been drawn again, and follows a link into what it opens.
+  if (focused && focused !== searchBox && (!focused.isConnected || isNewSubject)) {
+    const target = results()[earlier?.result] ?? document.getElementById(focused.id) ?? container;
+    target.focus({ preventScroll: true });
+  }
+  shown = { address: location.search, subject };
+  isRevisit = !status?.pack;
+}
+
+/**
+ * Replaces the view's parts. Those that the last view had too are left in place, because a box that
+ * is taken out loses its caret.
  *
  * @param {Element[]} parts
  */
-function replaceAround(parts) {
-  for (const child of [...container.children]) if (!parts.includes(child)) child.remove();
-  parts.forEach((part, index) => {
-    if (container.children[index] !== part) container.insertBefore(part, container.children[index] ?? null);
-  });
+function replaceParts(parts) {
+  for (const child of [...container.children]) {
+    if (!parts.includes(child)) child.remove();
+  }
+  for (const [index, part] of parts.entries()) {
+    const occupant = container.children[index] ?? null;
+    if (occupant !== part) container.insertBefore(part, occupant);
+  }
 }
 
+/** Polls the server for as long as the page is open, and draws again when the pack changes. */
 async function followServer() {
-  for (let version; ; await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS))) {
+  /** @type {string | undefined} */
+  let version;
+  while (true) {
     try {
-      if (version !== undefined && (document.hidden || version === (await ask("version")))) continue;
-      status = await ask("status");
-      version = status.version;
-      showStatus(status);
-      draw();
+      const isUpToDate = version !== undefined && (document.hidden || version === (await ask("version")));
+      if (!isUpToDate) {
+        status = await ask("status");
+        version = status.version;
+        showStatus(status);
+        draw();
+      }
     } catch (error) {
       version = undefined;
       if (error instanceof WrongToken) showLockedOut();
       else showDisconnected();
     }
+    await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
   }
+}
+
+/** Saves the scrolling in the history, unless the view is about to be replaced. */
+function saveScrolling() {
+  if (!drawing) history.replaceState({ ...history.state, scroll: scrolling() }, "");
 }
 
 addEventListener("click", (event) => {
   const link = event.target instanceof Element ? event.target.closest("a[href]") : null;
-  // With these, the browser opens a tab or a window.
+  // With a modifier key, the browser opens a tab or a window.
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
   go(link.getAttribute("href") ?? "");
@@ -137,8 +217,7 @@ addEventListener("popstate", () => {
   isRevisit = true;
   draw();
 });
-const keepScrolling = () => drawing ?? history.replaceState({ ...history.state, scroll: scrolling() }, "");
-addEventListener("scrollend", keepScrolling, { capture: true });
+addEventListener("scrollend", saveScrolling, { capture: true });
 history.scrollRestoration = "manual";
 listenToKeys(async () => {
   while (drawing) await drawing.done;

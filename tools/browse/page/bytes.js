@@ -1,3 +1,5 @@
+// The view of where a pack's bytes go.
+
 /** @import { Blocks, File } from "./api.js" */
 /** @import { View } from "./app.js" */
 /** @import { Child } from "./dom.js" */
@@ -7,7 +9,10 @@ import { h } from "./dom.js";
 
 const REST = "the rest";
 
-/** What is read comes first, then what filters and sorts it, and then what searches it. */
+/**
+ * Each kind of block, with its colour and its description. The data comes first, then the indexes
+ * for filters and sorts, and then those for searches.
+ */
 const KINDS = new Map([
   ["records", ["#2f6fd0", "Numbers, enums and refs"]],
   ["lists", ["#6aa3f0", "Which elements each list has"]],
@@ -26,47 +31,65 @@ const KINDS = new Map([
  * @returns {View}
  */
 export function bytesView({ files }) {
-  const ofFiles = files.map(({ language, total, blocks }) => ({
-    name: language === null ? "data.lore" : `text.${language}.lore`,
-    blocks: { ...merged([blocks]), [REST]: total - sum(blocks) + (merged([blocks])[REST] ?? 0) },
-  }));
-  const names = new Set(files.flatMap(({ tables }) => Object.keys(tables)));
-  const ofTables = [...names].map((table) => ({
-    name: h("a", { href: to({ table }) }, table),
-    blocks: merged(
-      files.flatMap(({ tables }) =>
-        Object.entries(tables)
-          .filter(([name]) => name === table)
-          .map(([, it]) => it),
-      ),
-    ),
-  }));
+  const ofFiles = files.map(fileLine);
+  const tableNames = new Set(files.flatMap(({ tables }) => Object.keys(tables)));
+  const ofTables = [...tableNames].map((table) => tableLine(table, files));
+  ofTables.sort((a, b) => sum(b.blocks) - sum(a.blocks));
   const all = merged(ofFiles.map(({ blocks }) => blocks));
-  const legend = [...KINDS].map(([kind, [colour, use]]) =>
-    all[kind]
-      ? h(
-          "tr",
-          {},
-          h("th", { scope: "row" }, painted(h("span", { class: "swatch" }), colour), kind),
-          h("td", { class: "right" }, size(all[kind])),
-          h("td", { class: "right faint" }, `${((100 * all[kind]) / sum(all)).toFixed(1)}%`),
-          h("td", { class: "faint" }, use),
-        )
-      : null,
-  );
   return {
     title: "Bytes",
     parts: [
       h("h1", {}, "Where the bytes go", h("small", { class: "faint" }, size(sum(all)))),
       h("div", { class: "whole" }, bar(all, sum(all))),
-      h("table", { class: "legend" }, legend),
+      legend(all),
       h("h2", {}, "By file"),
       h("p", { class: "faint" }, "A game needs data.lore, and the file of one language."),
       chart(ofFiles),
       h("h2", {}, "By table, in all languages"),
-      chart(ofTables.sort((a, b) => sum(b.blocks) - sum(a.blocks))),
+      chart(ofTables),
     ],
   };
+}
+
+/** @param {File} file */
+function fileLine({ language, total, blocks }) {
+  const kinds = merged([blocks]);
+  // The bytes that are in no block also count as the rest.
+  kinds[REST] = (kinds[REST] ?? 0) + total - sum(blocks);
+  return { name: language === null ? "data.lore" : `text.${language}.lore`, blocks: kinds };
+}
+
+/**
+ * @param {string} table
+ * @param {File[]} files
+ */
+function tableLine(table, files) {
+  const inEachFile = [];
+  for (const file of files) {
+    for (const [name, blocks] of Object.entries(file.tables)) {
+      if (name === table) inEachFile.push(blocks);
+    }
+  }
+  return { name: h("a", { href: to({ table }) }, table), blocks: merged(inEachFile) };
+}
+
+/** @param {Blocks} blocks */
+function legend(blocks) {
+  const rows = [];
+  for (const [kind, [colour, description]] of KINDS) {
+    const bytes = blocks[kind];
+    if (!bytes) continue;
+    const swatch = painted(h("span", { class: "swatch" }), colour);
+    const percent = (100 * bytes) / sum(blocks);
+    const cells = [
+      h("th", { scope: "row" }, swatch, kind),
+      h("td", { class: "right" }, size(bytes)),
+      h("td", { class: "right faint" }, `${percent.toFixed(1)}%`),
+      h("td", { class: "faint" }, description),
+    ];
+    rows.push(h("tr", {}, cells));
+  }
+  return h("table", { class: "legend" }, rows);
 }
 
 /** @param {{ name: Child, blocks: Blocks }[]} lines */
@@ -89,13 +112,14 @@ function chart(lines) {
  * @param {number} fullWidth
  */
 function bar(blocks, fullWidth) {
-  const parts = [...KINDS].flatMap(([kind, [colour]]) => {
+  const parts = [];
+  for (const [kind, [colour]] of KINDS) {
     const bytes = blocks[kind];
-    if (!bytes) return [];
+    if (!bytes) continue;
     const part = painted(h("span", { title: `${kind}: ${size(bytes)}` }), colour);
     part.style.width = `${(100 * bytes) / fullWidth}%`;
-    return [part];
-  });
+    parts.push(part);
+  }
   return h("div", { class: "stack", role: "img", "aria-label": parts.map((part) => part.title).join(", ") }, parts);
 }
 
@@ -108,7 +132,11 @@ function painted(element, colour = "") {
   return element;
 }
 
-/** @param {Blocks[]} all */
+/**
+ * Adds up the bytes of each kind. A kind that the page does not know counts as the rest.
+ *
+ * @param {Blocks[]} all
+ */
 function merged(all) {
   /** @type {Blocks} */
   const sums = {};
@@ -124,9 +152,8 @@ const sum = (blocks) => Object.values(blocks).reduce((sum, bytes) => sum + bytes
 
 /** @param {number} bytes */
 function size(bytes) {
-  return bytes < 1000
-    ? `${bytes} B`
-    : bytes < 999_950
-      ? `${(bytes / 1e3).toFixed(1)} kB`
-      : `${(bytes / 1e6).toFixed(2)} MB`;
+  if (bytes < 1000) return `${bytes} B`;
+  // Anything larger would be rounded to 1000.0 kB.
+  if (bytes < 999_950) return `${(bytes / 1e3).toFixed(1)} kB`;
+  return `${(bytes / 1e6).toFixed(2)} MB`;
 }

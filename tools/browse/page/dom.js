@@ -1,7 +1,11 @@
+// Helpers that make elements and format numbers.
+
 /** @typedef {Node | string | null | undefined | false} Child */
 
 /**
- * The only way in which the page makes elements. Strings become text nodes, so a game's texts are never taken for HTML.
+ * Makes an element. The page makes them in no other way. Strings become text nodes, so a game's
+ * texts are never taken for HTML. An attribute that is not a string is left out, and so is a falsy
+ * child.
  *
  * @template {keyof HTMLElementTagNameMap} T
  * @param {T} tag
@@ -11,8 +15,9 @@
  */
 export function h(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes))
+  for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "string") element.setAttribute(name, value);
+  }
   fill(element, children.flat());
   return element;
 }
@@ -23,7 +28,9 @@ export function h(tag, attributes = {}, ...children) {
  */
 export function fill(element, children) {
   element.replaceChildren();
-  for (const child of children) if (child) element.append(child);
+  for (const child of children) {
+    if (child) element.append(child);
+  }
 }
 
 /**
@@ -53,7 +60,7 @@ export function duration(microseconds) {
 }
 
 /**
- * A message, with what it has between backticks as code.
+ * Formats a message, so that its parts between backticks are shown as code.
  *
  * @param {string} message
  * @returns {Child[]}

@@ -25,6 +25,7 @@ document.documentElement.style.colorScheme = localStorage.getItem("theme") ?? ""
 byId("theme", HTMLButtonElement).addEventListener("click", () => {
   const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
   const chosen = (localStorage.getItem("theme") || system) === "dark" ? "light" : "dark";
+  // A choice that equals the system's is not stored, so the page follows the system again.
   localStorage.setItem("theme", chosen === system ? "" : chosen);
   document.documentElement.style.colorScheme = localStorage.getItem("theme") ?? "";
 });
@@ -57,19 +58,22 @@ export function showAddress() {
   const parameters = current();
   if (searchBox.value !== (parameters.get("q") ?? "")) searchBox.value = parameters.get("q") ?? "";
   language.value = parameters.get("lang") ?? document.body.dataset.language ?? "";
-  const point = (
-    /** @type {HTMLAnchorElement} */ link,
-    /** @type {string} */ address,
-    /** @type {boolean} */ isCurrent,
-  ) => {
-    [link.href, link.ariaCurrent] = [address, isCurrent ? "page" : null];
-  };
-  point(byId("home", HTMLAnchorElement), to({}), false);
-  point(byId("bytes", HTMLAnchorElement), to({ view: "bytes" }), parameters.has("view"));
+  setLink(byId("home", HTMLAnchorElement), to({}), false);
+  setLink(byId("bytes", HTMLAnchorElement), to({ view: "bytes" }), parameters.has("view"));
   for (const link of tables.querySelectorAll("a")) {
     const { table } = link.dataset;
-    point(link, to({ table }), table === parameters.get("table") && !parameters.has("q"));
+    setLink(link, to({ table }), table === parameters.get("table") && !parameters.has("q"));
   }
+}
+
+/**
+ * @param {HTMLAnchorElement} link
+ * @param {string} address
+ * @param {boolean} isCurrent
+ */
+function setLink(link, address, isCurrent) {
+  link.href = address;
+  link.ariaCurrent = isCurrent ? "page" : null;
 }
 
 export function showDisconnected() {
@@ -83,8 +87,9 @@ export function showLockedOut() {
 }
 
 function narrowTables() {
+  const wanted = finder.hidden ? "" : finder.value.trim().toLowerCase();
   for (const link of tables.querySelectorAll("a")) {
-    link.hidden = !finder.hidden && !link.title.toLowerCase().includes(finder.value.trim().toLowerCase());
+    link.hidden = !link.title.toLowerCase().includes(wanted);
   }
 }
 
@@ -94,7 +99,7 @@ function languageName(tag) {
     const name = new Intl.DisplayNames([tag], { type: "language", fallback: "none" }).of(tag);
     return name ? `${tag} · ${name}` : tag;
   } catch {
-    // A pack's tags are freer than the browser's.
+    // A pack can have a language tag that the browser rejects.
     return tag;
   }
 }
@@ -115,6 +120,6 @@ function problemList({ pack, isStale, errorCount, warningCount, problemCount, un
   if (errorCount > 0) summary = counted(errorCount, "error") + kept;
   else if (warningCount > 0) summary = `Compiled, with ${counted(warningCount, "warning")}`;
   const rest = unlistedCount > 0 && h("li", { class: "faint" }, `and ${number(unlistedCount)} more`);
-  const attributes = { class: `problems ${errorCount > 0 ? "error" : "warning"}`, open: errorCount > 0 && "" };
+  const attributes = errorCount > 0 ? { class: "problems error", open: "" } : { class: "problems warning" };
   return h("details", attributes, h("summary", {}, summary), h("ul", {}, items, rest));
 }

@@ -1,3 +1,5 @@
+// The first view: a summary of the pack, and a card for each table.
+
 /** @import { Pack, Status } from "./api.js" */
 /** @import { View } from "./app.js" */
 
@@ -28,22 +30,17 @@ export function homeView(pack, { languages }) {
       h("small", { class: "faint" }, fields.join(", ")),
     ),
   );
-  const summary = `${counted(records, "record")} in ${counted(pack.tables.length, "table")} and ${counted(languages.length, "language")}`;
+  const tableCount = counted(pack.tables.length, "table");
+  const languageCount = counted(languages.length, "language");
+  const summary = `${counted(records, "record")} in ${tableCount} and ${languageCount}`;
+  const fingerprint = h("code", { title: pack.fingerprint }, pack.fingerprint.slice(0, 12));
+  const shortcuts = KEYS.map(([key, action]) => h("span", {}, h("kbd", {}, key), ` ${action}`));
   return {
     title: "",
     parts: [
       h("h1", {}, pack.name, pack.target && h("span", { class: "enum" }, pack.target)),
-      h(
-        "p",
-        { class: "faint" },
-        `${summary} · fingerprint `,
-        h("code", { title: pack.fingerprint }, pack.fingerprint.slice(0, 12)),
-      ),
-      h(
-        "p",
-        { class: "keys faint" },
-        KEYS.map(([key, use]) => h("span", {}, h("kbd", {}, key), ` ${use}`)),
-      ),
+      h("p", { class: "faint" }, `${summary} · fingerprint `, fingerprint),
+      h("p", { class: "keys faint" }, shortcuts),
       h("div", { class: "cards" }, cards),
     ],
   };

@@ -4,7 +4,7 @@ import { results } from "./dom.js";
 import { searchBox } from "./frame.js";
 import { filterBox } from "./table.js";
 
-/** These act at once, so that the next letter goes into the box. */
+/** The keys that focus a box. They act at once, so that the next letter goes into the box. */
 const TO_A_BOX = new Map([
   ["/", searchBox],
   ["f", filterBox],
@@ -22,26 +22,45 @@ const ELSEWHERE = new Map([
 
 /** @param {() => Promise<void>} settled Resolves once the view has caught up with the address. */
 export function listenToKeys(settled) {
-  let earlier = Promise.resolve();
+  // Actions run in the order of their keys, and each waits for the view that it acts on.
+  let queue = Promise.resolve();
   addEventListener("keydown", (event) => {
-    const { key, target } = event;
-    // On many keyboards a bracket takes AltGr, which counts as Ctrl and Alt, or Option.
-    const isCommand = event.metaKey || (event.ctrlKey && !event.altKey) || (event.altKey && !"[]".includes(key));
-    if (isCommand || event.isComposing) return;
-    const isTyping = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
-    const box = isTyping ? undefined : TO_A_BOX.get(key);
+    if (isBrowserCommand(event) || event.isComposing) return;
+    const box = isTyping(event) ? undefined : TO_A_BOX.get(event.key);
     if (box?.isConnected) {
       event.preventDefault();
       box.focus();
       box.select();
+      return;
     }
-    const isInBox = target === searchBox || target === filterBox;
-    const action = (isInBox ? IN_A_BOX : isTyping ? undefined : ELSEWHERE)?.get(key);
-    // With nothing to move among, the arrows scroll.
-    if (!action || (!isInBox && key.startsWith("Arrow") && results().length === 0)) return;
-    event.preventDefault();
-    earlier = earlier.then(settled).then(action);
+    const action = actionFor(event);
+    if (action) {
+      event.preventDefault();
+      queue = queue.then(settled).then(action);
+    }
   });
+}
+
+/** @param {KeyboardEvent} event */
+function isBrowserCommand({ key, metaKey, ctrlKey, altKey }) {
+  if (metaKey) return true;
+  // On many keyboards a bracket takes AltGr, which counts as Ctrl and Alt, or Option.
+  if (altKey) return !"[]".includes(key);
+  return ctrlKey;
+}
+
+/** @param {KeyboardEvent} event */
+function isTyping({ target }) {
+  return target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
+}
+
+/** @param {KeyboardEvent} event */
+function actionFor(event) {
+  if (event.target === searchBox || event.target === filterBox) return IN_A_BOX.get(event.key);
+  if (isTyping(event)) return undefined;
+  // With no results to move among, the arrows scroll the page.
+  if (event.key.startsWith("Arrow") && results().length === 0) return undefined;
+  return ELSEWHERE.get(event.key);
 }
 
 function openFirstHit() {
@@ -54,5 +73,10 @@ function openFirstHit() {
 function move(step) {
   const all = results();
   const place = all.findIndex((link) => link === document.activeElement);
-  (place === 0 && step < 0 ? (filterBox.isConnected ? filterBox : searchBox) : all[place + step])?.focus();
+  if (place === 0 && step < 0) {
+    const box = filterBox.isConnected ? filterBox : searchBox;
+    box.focus();
+  } else {
+    all[place + step]?.focus();
+  }
 }

@@ -1,3 +1,5 @@
+// The view of one record: its fields, and the records that refer to it.
+
 /** @import { Field, Link, Referrers, Value, Whole } from "./api.js" */
 /** @import { View } from "./app.js" */
 
@@ -10,8 +12,7 @@ import { addressOf, expanded, labelOf, linkTo } from "./values.js";
  * @returns {View}
  */
 export function recordView({ link, previous, next, fields, referrers }) {
-  const step = (/** @type {string} */ rel, /** @type {Link | null} */ link, /** @type {string} */ text) =>
-    h("a", { id: rel, rel, class: "button", href: link ? addressOf(link) : false }, text);
+  const pager = h("div", { class: "pager" }, pagerLink("prev", previous, "Previous"), pagerLink("next", next, "Next"));
   const trail = h(
     "p",
     { class: "faint" },
@@ -22,12 +23,7 @@ export function recordView({ link, previous, next, fields, referrers }) {
   return {
     title: link.label?.text ?? `${link.table} ${link.key.join(", ")}`,
     parts: [
-      h(
-        "div",
-        { class: "bar" },
-        trail,
-        h("div", { class: "pager" }, step("prev", previous, "Previous"), step("next", next, "Next")),
-      ),
+      h("div", { class: "bar" }, trail, pager),
       h("h1", {}, labelOf(link)),
       h("div", { class: "scroller" }, h("table", { class: "fields" }, fields.map(fieldRow))),
       h("h2", {}, "Referenced by"),
@@ -38,13 +34,22 @@ export function recordView({ link, previous, next, fields, referrers }) {
   };
 }
 
+/**
+ * @param {string} rel
+ * @param {Link | null} link
+ * @param {string} text
+ */
+function pagerLink(rel, link, text) {
+  return h("a", { id: rel, rel, class: "button", href: link ? addressOf(link) : false }, text);
+}
+
 /** @param {Field} field */
 function fieldRow({ name, type, value }) {
   const whole = current().getAll("whole");
-  const more =
-    isCut(value) &&
-    !whole.includes(name) &&
-    h("a", { id: `whole-${name}`, href: changed({ whole: [...whole, name] }) }, "Show all");
+  let more = null;
+  if (isTruncated(value) && !whole.includes(name)) {
+    more = h("a", { id: `whole-${name}`, href: changed({ whole: [...whole, name] }) }, "Show all");
+  }
   return h(
     "tr",
     {},
@@ -54,39 +59,21 @@ function fieldRow({ name, type, value }) {
 }
 
 /**
+ * Whether the server left out items of a list anywhere in this value.
+ *
  * @param {Value} value
  * @returns {boolean}
  */
-function isCut(value) {
-  if (value?.kind === "struct") return value.fields.some(([, it]) => isCut(it));
-  return value?.kind === "list" && (value.count > value.items.length || value.items.some(isCut));
+function isTruncated(value) {
+  if (value?.kind === "struct") return value.fields.some(([, field]) => isTruncated(field));
+  return value?.kind === "list" && (value.count > value.items.length || value.items.some(isTruncated));
 }
 
 /** @param {Referrers} referrers */
 function referrersRow({ table, path, filter, count, links }) {
-  const all = h(
-    "a",
-    { href: to({ table, filter }) },
-    count > links.length ? `All ${number(count)} in a table` : "In a table",
-  );
-  return h(
-    "tr",
-    {},
-    h(
-      "th",
-      { scope: "row" },
-      table,
-      h("small", { class: "faint" }, `${path.replaceAll(".", " › ")}, ${counted(count, "record")}`),
-    ),
-    h(
-      "td",
-      {},
-      h(
-        "ul",
-        { class: "chips" },
-        links.map((link) => h("li", {}, linkTo(link))),
-        h("li", { class: "all" }, all),
-      ),
-    ),
-  );
+  const detail = h("small", { class: "faint" }, `${path.replaceAll(".", " › ")}, ${counted(count, "record")}`);
+  const chips = links.map((link) => h("li", {}, linkTo(link)));
+  const tableText = count > links.length ? `All ${number(count)} in a table` : "In a table";
+  chips.push(h("li", { class: "all" }, h("a", { href: to({ table, filter }) }, tableText)));
+  return h("tr", {}, h("th", { scope: "row" }, table, detail), h("td", {}, h("ul", { class: "chips" }, chips)));
 }

@@ -1,5 +1,8 @@
+// The view of a search's hits.
+
 /** @import { Hit, Hits, Pack } from "./api.js" */
 /** @import { View } from "./app.js" */
+/** @import { Child } from "./dom.js" */
 
 import { changed, current } from "./address.js";
 import { counted, duration, h, number } from "./dom.js";
@@ -7,7 +10,7 @@ import { addressOf, gameText, labelOf, linkTo, pager } from "./values.js";
 
 /** How many characters of a long text are kept on each side of its highlights. */
 const CONTEXT = 70;
-/** A small number is a key in most tables. */
+/** More matches by key than this are folded away, because a small number is a key in most tables. */
 const MOST_KEYS = 8;
 
 /**
@@ -16,45 +19,21 @@ const MOST_KEYS = 8;
  * @returns {View}
  */
 export function searchView(found, pack) {
-  const chosen = current().get("table") ?? "";
-  const tab = (/** @type {string} */ table, /** @type {number} */ count) =>
-    h(
-      "a",
-      { id: `tab-${table}`, href: changed({ table, page: "" }), "aria-current": table === chosen && "true" },
-      `${table || "All"} `,
-      h("span", { class: "faint" }, number(count)),
-    );
-  const tabs = found.tables.map(({ name, count }) => tab(name, count));
-  if (chosen && !found.tables.some(({ name }) => name === chosen)) tabs.push(tab(chosen, found.count));
   const hasTexts = pack.tables.some((table) => table.search.length > 0);
-  const outcome =
-    found.count === 0
-      ? `No text in ${current().get("lang") ?? pack.defaultLanguage} matches`
-      : counted(found.count, "hit");
+  const language = current().get("lang") ?? pack.defaultLanguage;
+  const outcome = found.count === 0 ? `No text in ${language} matches` : counted(found.count, "hit");
+  const status = h(
+    "p",
+    { role: "status" },
+    outcome,
+    h("span", { class: "faint" }, ` · ${duration(found.microseconds)}`),
+    found.isNear && h("span", { class: "near" }, "Nothing matches as typed, so these are near spellings"),
+  );
   return {
     title: current().get("q") ?? "",
     parts: [
-      h(
-        "div",
-        { class: "tabs" },
-        tab(
-          "",
-          found.tables.reduce((sum, table) => sum + table.count, 0),
-        ),
-        tabs,
-      ),
-      h(
-        "div",
-        { class: "bar" },
-        h(
-          "p",
-          { role: "status" },
-          outcome,
-          h("span", { class: "faint" }, ` · ${duration(found.microseconds)}`),
-          found.isNear && h("span", { class: "near" }, "Nothing matches as typed, so these are near spellings"),
-        ),
-        pager(found),
-      ),
+      tabBar(found),
+      h("div", { class: "bar" }, status, pager(found)),
       !hasTexts && h("p", { class: "faint" }, "This pack has no texts or search paths. Open a table, and filter it."),
       byKey(found),
       h("ol", { class: "hits" }, found.hits.map(hitItem)),
@@ -62,21 +41,34 @@ export function searchView(found, pack) {
   };
 }
 
+/**
+ * Has a tab for all tables, one for each table with hits, and one for the chosen table.
+ *
+ * @param {Hits} found
+ */
+function tabBar(found) {
+  const chosen = current().get("table") ?? "";
+  const total = found.tables.reduce((sum, table) => sum + table.count, 0);
+  const tables = [{ name: "", count: total }, ...found.tables];
+  if (!tables.some(({ name }) => name === chosen)) tables.push({ name: chosen, count: found.count });
+  const tabs = tables.map(({ name, count }) =>
+    h(
+      "a",
+      { id: `tab-${name}`, href: changed({ table: name, page: "" }), "aria-current": name === chosen && "true" },
+      `${name || "All"} `,
+      h("span", { class: "faint" }, number(count)),
+    ),
+  );
+  return h("div", { class: "tabs" }, tabs);
+}
+
 /** @param {Hits} found */
 function byKey({ byKey: links, page }) {
   if (links.length === 0 || page > 1) return null;
-  const items = links.map((link) =>
-    h(
-      "li",
-      {},
-      h(
-        "a",
-        { class: "result", href: addressOf(link) },
-        h("span", { class: "faint" }, `${link.table} `),
-        labelOf(link),
-      ),
-    ),
-  );
+  const items = links.map((link) => {
+    const table = h("span", { class: "faint" }, `${link.table} `);
+    return h("li", {}, h("a", { class: "result", href: addressOf(link) }, table, labelOf(link)));
+  });
   const summary = h("summary", {}, `${counted(links.length, "record")} with this key`);
   return h(
     "details",
@@ -92,10 +84,13 @@ function hitItem(hit) {
   const text = gameText(hit.pieces.map(piece), hit.isFallback);
   const reason = h("code", { class: "faint", title: "The search path that matched" }, hit.path.replaceAll(".", " › "));
   const isSourceLabel = source?.label?.text === hit.pieces.map(([text]) => text).join("");
-  const matched =
-    source && isSourceLabel
-      ? [h("a", { href: addressOf(source) }, text)]
-      : [source && linkTo(source), source && ": ", text];
+  /** @type {Child[]} */
+  let matched = [text];
+  if (source && isSourceLabel) {
+    matched = [h("a", { href: addressOf(source) }, text)];
+  } else if (source) {
+    matched = [linkTo(source), ": ", text];
+  }
   return h(
     "li",
     {},
@@ -106,6 +101,8 @@ function hitItem(hit) {
 }
 
 /**
+ * Highlights a piece that matched. A long piece that did not is shortened around the highlights.
+ *
  * @param {[string, boolean]} piece
  * @param {number} index
  * @param {unknown[]} all
@@ -114,6 +111,9 @@ function piece([text, isMatch], index, all) {
   if (isMatch) return h("mark", {}, text);
   const characters = [...text];
   if (characters.length <= 2 * CONTEXT) return text;
-  const [start, end] = [characters.slice(0, CONTEXT).join(""), characters.slice(-CONTEXT).join("")];
-  return `${index > 0 || all.length === 1 ? start : ""}…${index < all.length - 1 ? end : ""}`;
+  const keepsStart = index > 0 || all.length === 1;
+  const keepsEnd = index < all.length - 1;
+  const start = keepsStart ? characters.slice(0, CONTEXT).join("") : "";
+  const end = keepsEnd ? characters.slice(-CONTEXT).join("") : "";
+  return `${start}…${end}`;
 }

@@ -1,3 +1,5 @@
+// The view of a table's rows, with its filter box.
+
 /** @import { Column, Found, Pack, Rows } from "./api.js" */
 /** @import { View } from "./app.js" */
 
@@ -15,7 +17,7 @@ const EXAMPLES = [
   ["not (a = 1 or b = 2)", "combined"],
 ];
 
-// These outlast each answer, so that typing goes on undisturbed.
+// The filter box and its examples are made once, so that an answer does not disturb typing.
 export const filterBox = h("input", { id: "filter", "aria-label": "Filter", autocomplete: "off", spellcheck: "false" });
 filterBox.addEventListener("input", () => go(changed({ filter: filterBox.value, page: "" }), filterBox.id));
 const examples = EXAMPLES.map(([filter, use]) =>
@@ -40,23 +42,29 @@ export function tableView({ columns, total, found, unsorted }, pack) {
   const table = current().get("table") ?? "";
   const isWrong = "error" in found;
   const shape = JSON.stringify([table, current().get("lang"), pack.fingerprint, columns]);
-  if (!isWrong || last.shape !== shape) last = { shape, rows: isWrong ? [] : found.rows };
+  if (!isWrong) {
+    last = { shape, rows: found.rows };
+  } else if (last.shape !== shape) {
+    last = { shape, rows: [] };
+  }
   const shown = grid(columns, last.rows);
   shown.classList.toggle("outdated", isWrong);
   filterBox.ariaInvalid = String(isWrong);
-  filterBox.placeholder = `Filter, such as ${suggestion(columns)}`;
+  filterBox.placeholder = `Filter, such as ${exampleFilter(columns)}`;
   const canSearch = pack.tables.some(({ name, search }) => name === table && search.length > 0);
   const words = current().get("filter") ?? "";
-  const offer =
-    canSearch &&
-    /^[^=<>~[(]+$/.test(words) &&
-    h("a", { href: to({ q: words, table }) }, `Search for “${words}” instead`);
+  // A filter without an operator was probably meant as a search.
+  const hasNoOperator = /^[^=<>~[(]+$/.test(words);
+  let offer = null;
+  if (canSearch && hasNoOperator) {
+    offer = h("a", { href: to({ q: words, table }) }, `Search for “${words}” instead`);
+  }
   return {
     title: table,
     parts: [
       h("h1", {}, table, h("small", { class: "faint" }, counted(total, "record"))),
       controls,
-      h("div", { class: "bar" }, isWrong ? [mistakeBox(found), offer] : [count(found), pager(found)]),
+      h("div", { class: "bar" }, isWrong ? [mistakeBox(found), offer] : [countLine(found), pager(found)]),
       unsorted !== null && mistakeBox({ error: `These are in key order, as the sort is wrong: ${unsorted}` }),
       h("div", { class: "scroller" }, shown),
     ],
@@ -64,7 +72,7 @@ export function tableView({ columns, total, found, unsorted }, pack) {
 }
 
 /** @param {Column[]} columns */
-function suggestion(columns) {
+function exampleFilter(columns) {
   const text = columns.find(({ type }) => /^(text|string)\??$/.test(type));
   const amount = columns.find(({ isNumber, isKey }) => isNumber && !isKey);
   const tests = [amount && `${amount.path} >= 10`, text && `${text.path} ~ "a"`].filter(Boolean);
@@ -72,7 +80,7 @@ function suggestion(columns) {
 }
 
 /** @param {Found} found */
-function count({ count, page, pageLength, rows, microseconds }) {
+function countLine({ count, page, pageLength, rows, microseconds }) {
   const first = (page - 1) * pageLength;
   const range = rows.length < count ? `${number(first + 1)}–${number(first + rows.length)} of ` : "";
   return h(
@@ -88,22 +96,12 @@ function count({ count, page, pageLength, rows, microseconds }) {
  * @param {Found["rows"]} rows
  */
 function grid(columns, rows) {
-  const row = (/** @type {Found["rows"][number]} */ { link, cells }) =>
-    h(
-      "tr",
-      {},
-      h(
-        "td",
-        { class: "open" },
-        h("a", { class: "result", href: addressOf(link), "aria-label": `Open ${link.key.join(", ")}` }, "›"),
-      ),
-      cells.map((cell, index) => h("td", { class: columns[index]?.isNumber && "right" }, inline(cell))),
-    );
+  const body = rows.map((row) => gridRow(row, columns));
   const table = h(
     "table",
     { class: "grid" },
     h("thead", {}, h("tr", {}, h("td"), columns.map(heading))),
-    h("tbody", {}, rows.map(row)),
+    h("tbody", {}, body),
   );
   // A click on a row opens it, unless it was on a link or selected some text.
   table.addEventListener("click", ({ target }) => {
@@ -113,17 +111,37 @@ function grid(columns, rows) {
   return table;
 }
 
+/**
+ * @param {Found["rows"][number]} row
+ * @param {Column[]} columns
+ */
+function gridRow({ link, cells }, columns) {
+  const label = `Open ${link.key.join(", ")}`;
+  const opener = h("a", { class: "result", href: addressOf(link), "aria-label": label }, "›");
+  const values = cells.map((cell, index) => h("td", { class: columns[index]?.isNumber && "right" }, inline(cell)));
+  return h("tr", {}, h("td", { class: "open" }, opener), values);
+}
+
 /** @param {Column} column */
 function heading({ path, type, sort, isNumber, isKey }) {
-  const order = current().get("sort");
-  const [direction, next] =
-    order === sort ? ["ascending", `${sort}:desc`] : order === `${sort}:desc` ? ["descending", ""] : [undefined, sort];
+  const attributes = { scope: "col", class: isNumber && "right" };
   const parts = [
     h("span", {}, path.replaceAll("`", "")),
     h("small", { class: "faint" }, isKey ? `${type}, key` : type),
   ];
-  const link =
-    sort !== null &&
-    h("a", { id: `sort-${path}`, href: changed({ sort: next ?? "", page: "" }), title: "Sort" }, parts);
-  return h("th", { scope: "col", class: isNumber && "right", "aria-sort": sort !== null && direction }, link || parts);
+  if (sort === null) return h("th", attributes, parts);
+
+  // Clicks go from unsorted to ascending, to descending, and back to unsorted.
+  const order = current().get("sort");
+  let direction;
+  let next = sort;
+  if (order === sort) {
+    direction = "ascending";
+    next = `${sort}:desc`;
+  } else if (order === `${sort}:desc`) {
+    direction = "descending";
+    next = "";
+  }
+  const link = h("a", { id: `sort-${path}`, href: changed({ sort: next, page: "" }), title: "Sort" }, parts);
+  return h("th", { ...attributes, "aria-sort": direction }, link);
 }

@@ -1,8 +1,8 @@
 // The token from the printed address, without which the server answers no question.
 //
-// It is kept in localStorage, which only this host and port can read, so that reloads and new tabs have it. It is taken
-// out of the address, so that a copied address gives nothing away. The server refuses an address with a wrong token, so
-// an old link cannot replace a good one.
+// It is kept in localStorage, which only this host and port can read, so that reloads and new tabs
+// have it. It is taken out of the address, so that a copied address gives nothing away. The server
+// refuses an address with a wrong token, so an old link cannot replace a good one.
 
 const address = new URL(location.href);
 const given = address.searchParams.get("token");
@@ -12,7 +12,10 @@ if (given !== null) {
   history.replaceState(history.state, "", address);
 }
 
-/** It is read each time, so that after a restart, opening the new address also revives the tabs that were open. */
+/**
+ * The token is read each time, so that after a restart, opening the new address also revives the
+ * tabs that were open.
+ */
 export const authorization = () => `Bearer ${localStorage.getItem("token") ?? ""}`;
 
 /** The server does not accept this browser's token. */

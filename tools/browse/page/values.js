@@ -1,4 +1,4 @@
-// Values and the like, as the views share them.
+// The parts that several views share: values, links, mistakes and the pager.
 
 /** @import { Link, List, Mistake, Page, Struct, Value } from "./api.js" */
 /** @import { Child } from "./dom.js" */
@@ -32,7 +32,7 @@ export function linkTo(link) {
 }
 
 /**
- * A value on one line, as far as it goes.
+ * Shows a value on one line, as a cell of a table does.
  *
  * @param {Value} value
  * @returns {Child[]}
@@ -43,78 +43,77 @@ export function inline(value) {
     case "ref":
       return [linkTo(value)];
     case "struct": {
-      const fields = value.fields.map(([name, it]) => [h("span", { class: "faint" }, `${name} `), ...inline(it)]);
+      const fields = value.fields.map(([name, field]) => [h("span", { class: "faint" }, `${name} `), ...inline(field)]);
       return [h("span", { class: "struct" }, separated(fields, " "))];
     }
-    case "list": {
-      const items = value.items.map((it) => (it?.kind === "list" ? ["[", ...inline(it), "]"] : inline(it)));
-      // A cell has room for little more than one struct.
-      if (value.count > 1 && value.items[0]?.kind === "struct")
-        return [h("span", { class: "count" }, number(value.count)), ...separated(items, " ")];
-      return [...separated(items, ", "), rest(value)];
-    }
+    case "list":
+      return inlineList(value);
     case "text":
     case "string":
-      return [
-        value.text ? gameText([value.text], value.isFallback) : h("span", { class: "faint", title: "empty" }, "“”"),
-      ];
+      if (!value.text) return [h("span", { class: "faint", title: "empty" }, "“”")];
+      return [gameText([value.text], value.isFallback)];
     default:
       return [h("bdi", { class: `${value.kind} ${value.kind === "bool" ? value.text : ""}` }, value.text)];
   }
 }
 
 /**
- * A value with all the room that it needs.
+ * @param {List} list
+ * @returns {Child[]}
+ */
+function inlineList(list) {
+  const items = list.items.map((item) => (item?.kind === "list" ? ["[", ...inline(item), "]"] : inline(item)));
+  // A cell has room for little more than one struct, so the count comes first.
+  if (list.count > 1 && list.items[0]?.kind === "struct") {
+    return [h("span", { class: "count" }, number(list.count)), ...separated(items, " ")];
+  }
+  return [...separated(items, ", "), rest(list)];
+}
+
+/**
+ * Shows a value in full, as a record's view does.
  *
  * @param {Value} value
  * @returns {Child[]}
  */
 export function expanded(value) {
   if (value?.kind === "struct") {
-    const row = (/** @type {[string, Value]} */ [name, it]) =>
-      h("tr", {}, h("th", { scope: "row" }, name), h("td", {}, expanded(it)));
-    return [h("table", { class: "nested" }, value.fields.map(row))];
+    const rows = value.fields.map(([name, field]) =>
+      h("tr", {}, h("th", { scope: "row" }, name), h("td", {}, expanded(field))),
+    );
+    return [h("table", { class: "nested" }, rows)];
   }
   if (value?.kind !== "list") return inline(value);
   if (value.count === 0) return [h("span", { class: "faint" }, "none")];
-  const structs = value.items.filter((it) => it?.kind === "struct");
+  const structs = value.items.filter((item) => item?.kind === "struct");
   if (structs.length > 0 && structs.length === value.items.length) return [structTable(structs), rest(value)];
-  const isProse = value.items.some((it) => it?.kind === "text" || it?.kind === "list" || it?.kind === "struct");
-  return [
-    h(
-      "ul",
-      { class: isProse ? "lines" : "chips" },
-      value.items.map((it) => h("li", {}, expanded(it))),
-    ),
-    rest(value),
-  ];
+  const needsLines = value.items.some((item) => item && ["text", "list", "struct"].includes(item.kind));
+  const items = value.items.map((item) => h("li", {}, expanded(item)));
+  return [h("ul", { class: needsLines ? "lines" : "chips" }, items), rest(value)];
 }
 
 /** @param {Struct[]} structs */
 function structTable(structs) {
   // The variants of a union have different fields.
   const names = [...new Set(structs.flatMap(({ fields }) => fields.map(([name]) => name)))];
-  const rows = structs.map(({ fields }) => new Map(fields));
-  const cell = (/** @type {Value | undefined} */ value) => h("td", {}, value === undefined ? [] : expanded(value));
-  return h(
-    "table",
-    { class: "nested" },
-    h(
-      "tr",
-      {},
-      names.map((name) => h("th", { scope: "col" }, name)),
-    ),
-    rows.map((row) =>
-      h(
-        "tr",
-        {},
-        names.map((name) => cell(row.get(name))),
-      ),
-    ),
-  );
+  const headings = names.map((name) => h("th", { scope: "col" }, name));
+  const rows = [h("tr", {}, headings)];
+  for (const struct of structs) {
+    const fields = new Map(struct.fields);
+    const cells = names.map((name) => {
+      const value = fields.get(name);
+      return h("td", {}, value === undefined ? [] : expanded(value));
+    });
+    rows.push(h("tr", {}, cells));
+  }
+  return h("table", { class: "nested" }, rows);
 }
 
-/** @param {List} list */
+/**
+ * Says how many of a list's items the server left out, if any.
+ *
+ * @param {List} list
+ */
 function rest({ count, items }) {
   return count > items.length && h("span", { class: "faint rest" }, ` and ${number(count - items.length)} more`);
 }
