@@ -1,127 +1,133 @@
-//! Tables with one row for each record of another and each language, whose texts that other table can join.
+//! Finds translation tables, and joins their texts to the tables that they translate.
+//!
+//! A translation table has one row for each record of another table and each language.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use lorepack_writer::Type;
 
 use super::languages::Language;
-use super::render::{shortest, string};
-use super::{Field, Table, names, optional};
+use super::model::{Field, Table, field_names, optional};
+use super::{names, toml};
+use crate::node::Node;
+use crate::source::Row;
 
 pub(super) fn add_joined_texts(tables: &mut [Table]) {
     for position in 0..tables.len() {
         let Some((owner, fields)) = joined_texts(&tables[position], tables) else {
             continue;
         };
-        let mut taken = tables[owner]
-            .fields
-            .iter()
-            .map(|field| field.name.clone())
-            .collect();
-        for field in fields {
-            let choices = [
-                field.name.clone(),
-                format!("{}_{}", tables[position].name, field.name),
-            ];
-            tables[owner].fields.push(Field {
-                name: names::claim(&mut taken, &choices),
-                ..field
-            });
+        let mut taken = field_names(&tables[owner].fields);
+        for mut field in fields {
+            let long_name = format!("{}_{}", tables[position].name, field.name);
+            field.name = names::claim_first(&mut taken, &[field.name, long_name]);
+            tables[owner].fields.push(field);
         }
     }
 }
 
 pub(super) fn is_language_column(field: &Field) -> bool {
+    let words = names::words(&field.name);
     ["language", "lang", "locale"]
         .iter()
-        .any(|word| names::words(&field.name).contains(&names::words(word)[0]))
+        .any(|word| words.contains(&names::words(word)[0]))
 }
 
-/// If `table` is such a one: the position of the other, and the fields that join it.
+/// If `table` is a translation table, returns the position of the table that it translates, and
+/// the fields to add to that one.
 fn joined_texts(table: &Table, tables: &[Table]) -> Option<(usize, Vec<Field>)> {
     let [first, second] = table.key[..] else {
         return None;
     };
-    let (owner, language) = if is_language_column(&table.fields[second]) {
-        (first, second)
-    } else {
-        (second, first)
+    let mut owner_column = &table.fields[first];
+    let mut language_column = &table.fields[second];
+    if !is_language_column(language_column) {
+        std::mem::swap(&mut owner_column, &mut language_column);
+    }
+    if !is_language_column(language_column) {
+        return None;
+    }
+    let owner = target_position(owner_column, tables)?;
+    // The language column holds either codes, or refs to a table of languages.
+    let listed = match target_position(language_column, tables) {
+        Some(position) => listed_languages(&tables[position]),
+        None => BTreeMap::new(),
     };
-    let (owner, language) = (
-        &table.fields[owner],
-        Some(&table.fields[language]).filter(|it| is_language_column(it))?,
-    );
-    let position_of = |field: &Field| {
-        tables
-            .iter()
-            .position(|table| Some(&table.name) == field.target.as_ref())
-    };
-    let listed = position_of(language)
-        .map(|position| listed_languages(&tables[position]))
-        .unwrap_or_default();
-    let language_of = |code: &str| listed.get(code).cloned().or_else(|| Language::parse(code));
 
-    let is_text = |(position, field): &(usize, &Field)| {
-        !table.key.contains(position)
-            && *field.ty.required() == Type::String
-            && field.target.is_none()
-    };
-    let join = |(_, field): (usize, &Field)| {
-        let filled = table.rows.iter().filter(|row| {
-            row.find(&field.from)
-                .value()
-                .is_some_and(|it| !it.cell_text().is_empty())
-        });
-        let codes: BTreeSet<&str> = filled
-            .filter_map(|row| row.find(&language.from).value()?.tidy_text())
+    let mut fields = Vec::new();
+    for (position, column) in table.fields.iter().enumerate() {
+        let is_string = *column.ty.required() == Type::String && column.target.is_none();
+        if !is_string || table.key.contains(&position) {
+            continue;
+        }
+        let languages: BTreeSet<Language> = codes_with_text(&table.rows, column, language_column)
+            .into_iter()
+            .filter_map(|code| listed.get(code).cloned().or_else(|| Language::parse(code)))
             .collect();
-        let languages: BTreeSet<Language> = codes.into_iter().filter_map(language_of).collect();
-        let settings = vec![
-            ("source", shortest(&table.source)),
-            ("join", string(&owner.from)),
-            ("language", string(&language.from)),
-        ];
-        let guess = Some("one row for each language".to_owned());
-        (!languages.is_empty()).then(|| Field {
+        if languages.is_empty() {
+            continue;
+        }
+        fields.push(Field {
             languages,
-            settings,
-            guess,
+            settings: vec![
+                ("source", toml::value_or_table(&table.source)),
+                ("join", toml::string(&owner_column.from)),
+                ("language", toml::string(&language_column.from)),
+            ],
+            guess: Some("one row for each language".to_owned()),
             is_joined: true,
-            ..Field::new(&field.from, optional(&Type::Text))
-        })
-    };
-    Some((
-        position_of(owner)?,
-        table
-            .fields
-            .iter()
-            .enumerate()
-            .filter(is_text)
-            .filter_map(join)
-            .collect(),
-    ))
+            ..Field::new(&column.from, optional(&Type::Text))
+        });
+    }
+    Some((owner, fields))
 }
 
-/// The languages in a table of them, by key. Their tags are in the column that has the most distinct ones.
+/// The position of the table that `field` refers to.
+fn target_position(field: &Field, tables: &[Table]) -> Option<usize> {
+    let target = field.target.as_ref()?;
+    tables.iter().position(|table| table.name == *target)
+}
+
+/// The values of the `language` column in the rows whose `text` column is filled.
+fn codes_with_text<'r>(rows: &'r [Row], text: &Field, language: &Field) -> BTreeSet<&'r str> {
+    let mut codes = BTreeSet::new();
+    for row in rows {
+        if let Some(cell) = row.find(&text.from).value()
+            && !cell.cell_text().is_empty()
+            && let Some(code) = row.find(&language.from).value().and_then(Node::tidy_text)
+        {
+            codes.insert(code);
+        }
+    }
+    codes
+}
+
+/// The languages in a table of languages, by key. The tags are taken from the column that has the
+/// most distinct ones.
 fn listed_languages(table: &Table) -> BTreeMap<String, Language> {
-    let in_column = |field: &Field| {
-        let mut tags = BTreeSet::new();
-        let listed = table.rows.iter().filter_map(|row| {
-            let code = row
-                .find(&table.fields[*table.key.first()?].from)
-                .value()?
-                .tidy_text()?
-                .to_owned();
-            let tag = Language::parse(row.find(&field.from).value()?.text()?)?.tag;
-            tags.insert(tag.clone())
-                .then(|| (code.clone(), Language { tag, code }))
-        });
-        listed.collect::<BTreeMap<_, _>>()
+    let Some(&key) = table.key.first() else {
+        return BTreeMap::new();
     };
     table
         .fields
         .iter()
-        .map(in_column)
+        .map(|column| languages_in_column(&table.rows, &table.fields[key], column))
         .max_by_key(BTreeMap::len)
         .unwrap_or_default()
+}
+
+fn languages_in_column(rows: &[Row], key: &Field, column: &Field) -> BTreeMap<String, Language> {
+    let mut languages = BTreeMap::new();
+    let mut seen_tags = BTreeSet::new();
+    for row in rows {
+        if let Some(code) = row.find(&key.from).value().and_then(Node::tidy_text)
+            && let Some(text) = row.find(&column.from).value().and_then(Node::text)
+            && let Some(mut language) = Language::parse(text)
+            && seen_tags.insert(language.tag.clone())
+        {
+            language.code = code.to_owned();
+            languages.insert(code.to_owned(), language);
+        }
+    }
+    languages
 }

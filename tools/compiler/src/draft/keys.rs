@@ -1,56 +1,49 @@
-//! The columns that identify a table's rows.
+//! Chooses the columns that identify a table's rows.
 
 use foldhash::HashSet;
 use lorepack_writer::Type;
 
-use super::{Table, names};
+use super::model::{Field, Table};
+use super::names;
 use crate::node::Node;
-use crate::source::{ROW_NAME, Row};
+use crate::source::ROW_NAME;
 
-/// What a key is often called, the surest first.
-pub(super) const NAMES: [&str; 7] = ["id", "key", "slug", "identifier", "code", "uid", "guid"];
+/// What a key is often called, the likeliest first.
+const KEY_NAMES: [&str; 7] = ["id", "key", "slug", "identifier", "code", "uid", "guid"];
 const MAX_KEY_FIELDS: usize = 4;
 
+pub(super) fn is_key_name(name: &str) -> bool {
+    KEY_NAMES.iter().any(|key| name.eq_ignore_ascii_case(key))
+}
+
+/// Sets the table's key to the first candidate that is unique, or to none.
 pub(super) fn choose(table: &mut Table) {
-    let Table {
-        fields, rows, name, ..
-    } = &*table;
-    let can_be_key = |&field: &usize| matches!(fields[field].ty, Type::Int(_) | Type::String);
-    let is_unique = |key: &Vec<usize>| match key[..] {
-        [field] => can_be_key(&field) && fields[field].values.len() == rows.len(),
-        _ => {
-            let mut seen = HashSet::default();
-            let key_of = |row| {
-                Vec::from_iter(key.iter().map(|&it| {
-                    Row::find(row, &fields[it].from)
-                        .value()
-                        .and_then(Node::tidy_text)
-                }))
-            };
-            key.iter().all(can_be_key) && rows.iter().all(|row| seen.insert(key_of(row)))
-        }
-    };
-    let named = |name: &str| {
-        fields
-            .iter()
-            .position(|field| names::words(&field.name) == names::words(name))
-    };
-    let own_id = fields
+    let fields = &table.fields;
+    let id_field = fields
         .iter()
         .position(|field| field.from == ROW_NAME)
-        .or_else(|| named("id"))
-        .or_else(|| named(&format!("{name}_id")));
+        .or_else(|| position_of(fields, "id"))
+        .or_else(|| position_of(fields, &format!("{}_id", table.name)));
 
-    let by_name = NAMES.iter().filter_map(|name| named(name));
-    let leading = (1..=MAX_KEY_FIELDS.min(fields.len())).map(|len| (0..len).collect());
-    let mut candidates = own_id
-        .into_iter()
-        .chain(by_name)
-        .map(|field| vec![field])
-        .chain(leading)
-        .chain(named("name").map(|it| vec![it]));
-    let key = candidates.find(is_unique).unwrap_or_default();
-    table.key_guess = match own_id {
+    let mut candidates: Vec<Vec<usize>> = Vec::new();
+    if let Some(position) = id_field {
+        candidates.push(vec![position]);
+    }
+    for name in KEY_NAMES {
+        if let Some(position) = position_of(fields, name) {
+            candidates.push(vec![position]);
+        }
+    }
+    for leading_count in 1..=MAX_KEY_FIELDS.min(fields.len()) {
+        candidates.push((0..leading_count).collect());
+    }
+    if let Some(position) = position_of(fields, "name") {
+        candidates.push(vec![position]);
+    }
+    let key = candidates.into_iter().find(|key| is_unique(table, key));
+    let key = key.unwrap_or_default();
+
+    table.key_guess = match id_field {
         Some(id) if key == [id] => None,
         Some(id) => Some(format!(
             "`{}` is missing or repeated in some rows, or is no integer or string",
@@ -60,4 +53,38 @@ pub(super) fn choose(table: &mut Table) {
         None => Some("it is in every row, and never repeats".to_owned()),
     };
     table.key = key;
+}
+
+/// Finds a field by its name, in any case and in the singular or the plural.
+fn position_of(fields: &[Field], name: &str) -> Option<usize> {
+    let words = names::words(name);
+    fields
+        .iter()
+        .position(|field| names::words(&field.name) == words)
+}
+
+/// Whether the fields at the positions `key` can be a key, and differ in every row.
+fn is_unique(table: &Table, key: &[usize]) -> bool {
+    let fields: Vec<&Field> = key
+        .iter()
+        .map(|&position| &table.fields[position])
+        .collect();
+    let has_key_type = |field: &&Field| matches!(field.ty, Type::Int(_) | Type::String);
+    if !fields.iter().all(has_key_type) {
+        return false;
+    }
+    if let [field] = fields[..] {
+        return field.values.len() == table.rows.len();
+    }
+    let mut seen = HashSet::default();
+    for row in &table.rows {
+        let values: Vec<Option<&str>> = fields
+            .iter()
+            .map(|field| row.find(&field.from).value().and_then(Node::tidy_text))
+            .collect();
+        if !seen.insert(values) {
+            return false;
+        }
+    }
+    true
 }

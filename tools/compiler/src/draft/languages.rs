@@ -1,17 +1,23 @@
-//! Tells languages' codes in the names of columns and files.
+//! Recognises language codes in the names of columns and files.
+
+use std::ops::Range;
 
 use crate::manifest::LANGUAGE_MARK;
 
-/// Those that games are commonly translated into. Indonesian is left out, as `id` is rarely meant that way.
-const KNOWN: &str = "ar bg bn ca cs cy da de el en eo es et eu fa fi fil fr ga gl he hi hr hu it ja ko lt lv ms nb nl nn \
-                     no pl pt ro ru sk sl sr sv ta th tr uk ur vi zh";
-/// Countries' codes that are often written for their language.
-const STAND_INS: [(&str, &str); 4] = [
+/// The languages that games are commonly translated into. Indonesian is left out, because `id`
+/// rarely means that.
+const KNOWN: &str = "ar bg bn ca cs cy da de el en eo es et eu fa fi fil fr ga gl he hi hr hu it \
+                     ja ko lt lv ms nb nl nn no pl pt ro ru sk sl sr sv ta th tr uk ur vi zh";
+/// Country codes that are often written for a language, each with that language's tag.
+const COUNTRY_CODES: [(&str, &str); 4] = [
     ("jp", "ja"),
     ("kr", "ko"),
     ("cn", "zh-Hans"),
     ("tw", "zh-Hant"),
 ];
+const SCRIPTS: [&str; 6] = ["Hans", "Hant", "Hrkt", "Roma", "Latn", "Cyrl"];
+/// The longest code that is looked for within a name, such as `zh-hans`.
+const MAX_CODE_LEN: usize = 7;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Language {
@@ -21,66 +27,76 @@ pub(super) struct Language {
 }
 
 impl Language {
-    /// From a code such as `fr`, `pt_BR` or `zh-hans`.
+    /// Parses a code such as `fr`, `pt_BR` or `zh-hans`.
     pub fn parse(code: &str) -> Option<Self> {
-        let lower = code.to_ascii_lowercase();
-        let (language, rest) = lower
-            .split_once(['-', '_'])
-            .map_or((&*lower, None), |(first, rest)| (first, Some(rest)));
-        let is_known = KNOWN.split(' ').any(|known| known == language);
-        let is_all = |text: &str, test: fn(&u8) -> bool| text.as_bytes().iter().all(test);
-        let tag = match rest {
-            None if is_known => language.to_owned(),
-            None => STAND_INS
-                .iter()
-                .find(|(country, _)| *country == language)?
-                .1
-                .to_owned(),
-            Some(_) if !is_known => return None,
-            Some(region) if region.len() == 2 && is_all(region, u8::is_ascii_alphabetic) => {
-                format!("{language}-{}", region.to_uppercase())
-            }
-            Some(region) if region.len() == 3 && is_all(region, u8::is_ascii_digit) => {
-                format!("{language}-{region}")
-            }
-            Some(script @ ("hans" | "hant" | "hrkt" | "roma" | "latn" | "cyrl")) => {
-                format!("{language}-{}{}", script[..1].to_uppercase(), &script[1..])
-            }
-            Some(_) => return None,
-        };
         Some(Self {
-            tag,
+            tag: tag_of(&code.to_ascii_lowercase())?,
             code: code.to_owned(),
         })
     }
 
-    /// The language at the end or the start of `name`, as in `name_fr`, `nameFr` or `fr.name`, and the name with
-    /// `{lang}` in its place.
-    pub fn within(name: &str) -> Option<(Self, String)> {
-        let is_boundary = |&at: &usize| {
-            let (before, after) = (name[..at].chars().next_back(), name[at..].chars().next());
-            before.zip(after).is_none_or(|(a, b)| {
-                !a.is_alphanumeric()
-                    || !b.is_alphanumeric()
-                    || (a.is_lowercase() && b.is_uppercase())
-            })
-        };
-        let (boundaries, end) = (
-            name.char_indices().map(|(at, _)| at).filter(is_boundary),
-            name.trim_end_matches([')', ']']).len(),
-        );
-        let endings = boundaries
-            .clone()
-            .filter(|&at| at < end && end - at <= 7)
-            .map(|at| at..end);
-        let mut places = endings.chain(boundaries.rev().filter(|&at| at <= 7).map(|at| 0..at));
-        places.find_map(|at| {
-            Some((
-                Self::parse(&name[at.clone()])?,
-                [&name[..at.start], LANGUAGE_MARK, &name[at.end..]].concat(),
-            ))
-        })
+    /// Finds a language at the end or the start of `name`, as in `name_fr`, `nameFr` or `fr.name`.
+    /// Also returns the name with `{lang}` in place of the code.
+    pub fn find_in(name: &str) -> Option<(Self, String)> {
+        for range in code_ranges(name) {
+            if let Some(language) = Self::parse(&name[range.clone()]) {
+                let pattern = [&name[..range.start], LANGUAGE_MARK, &name[range.end..]].concat();
+                return Some((language, pattern));
+            }
+        }
+        None
     }
+}
+
+/// The BCP 47 tag for a code in lower case.
+fn tag_of(code: &str) -> Option<String> {
+    let is_known = |language: &str| KNOWN.split(' ').any(|known| known == language);
+    let Some((language, subtag)) = code.split_once(['-', '_']) else {
+        if is_known(code) {
+            return Some(code.to_owned());
+        }
+        let (_, tag) = COUNTRY_CODES.iter().find(|(country, _)| *country == code)?;
+        return Some(tag.to_string());
+    };
+    if !is_known(language) {
+        return None;
+    }
+    let is_country = subtag.len() == 2 && subtag.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let is_region = subtag.len() == 3 && subtag.bytes().all(|byte| byte.is_ascii_digit());
+    if is_country || is_region {
+        return Some(format!("{language}-{}", subtag.to_uppercase()));
+    }
+    let script = SCRIPTS
+        .iter()
+        .find(|script| script.eq_ignore_ascii_case(subtag))?;
+    Some(format!("{language}-{script}"))
+}
+
+/// Where a code could be in `name`: its suffixes and then its prefixes, the longest first.
+fn code_ranges(name: &str) -> Vec<Range<usize>> {
+    let mut word_boundaries = Vec::new();
+    let mut previous = ' ';
+    for (offset, character) in name.char_indices() {
+        let is_camel_case = previous.is_lowercase() && character.is_uppercase();
+        if is_camel_case || !previous.is_alphanumeric() || !character.is_alphanumeric() {
+            word_boundaries.push(offset);
+        }
+        previous = character;
+    }
+
+    let mut ranges = Vec::new();
+    let name_end = name.trim_end_matches([')', ']']).len();
+    for &start in &word_boundaries {
+        if start < name_end && name_end - start <= MAX_CODE_LEN {
+            ranges.push(start..name_end);
+        }
+    }
+    for &end in word_boundaries.iter().rev() {
+        if end <= MAX_CODE_LEN {
+            ranges.push(0..end);
+        }
+    }
+    ranges
 }
 
 #[cfg(test)]
@@ -88,28 +104,24 @@ mod tests {
     use super::*;
 
     #[test]
-    fn codes_are_found_where_people_put_them() {
-        let found = |name| {
-            Language::within(name).map(|(language, pattern)| format!("{} {pattern}", language.tag))
-        };
-        for (name, expected) in [
-            ("name_pt_BR", "pt-BR name_{lang}"),
-            ("Name (FR)", "fr Name ({lang})"),
-            ("nameJp", "ja name{lang}"),
-            ("de.title", "de {lang}.title"),
-            ("zh-hans", "zh-Hans {lang}"),
+    fn codes_are_found_at_either_end_of_a_name() {
+        for (name, expected_tag, expected_pattern) in [
+            ("name_pt_BR", "pt-BR", "name_{lang}"),
+            ("Name (FR)", "fr", "Name ({lang})"),
+            ("nameJp", "ja", "name{lang}"),
+            ("de.title", "de", "{lang}.title"),
+            ("zh-hans", "zh-Hans", "{lang}"),
         ] {
-            assert_eq!(found(name).as_deref(), Some(expected));
+            let (language, pattern) = Language::find_in(name).expect(name);
+            assert_eq!(language.tag, expected_tag);
+            assert_eq!(pattern, expected_pattern);
         }
-        assert_eq!(
-            [
-                found("item_id"),
-                found("token"),
-                found("max_hp"),
-                found(""),
-                found("名前")
-            ],
-            [const { None }; 5]
-        );
+    }
+
+    #[test]
+    fn ordinary_names_have_no_language() {
+        for name in ["item_id", "token", "max_hp", "", "名前"] {
+            assert!(Language::find_in(name).is_none(), "{name}");
+        }
     }
 }

@@ -1,79 +1,102 @@
 //! Names for tables and fields, from those of files and columns.
 
+use std::borrow::Cow;
+use std::path::Path;
+
 use foldhash::HashSet;
 
-/// A name that filters and types can spell as it is.
-fn spelled(written: &str, otherwise: &str) -> String {
-    let is_separator = |it: char| {
-        it != '_'
-            && (it.is_whitespace() || it.is_control() || (it.is_ascii() && !it.is_alphanumeric()))
-    };
-    let name = written
-        .split(is_separator)
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join("_");
-    if name.is_empty() {
-        otherwise.to_owned()
-    } else {
-        name
-    }
-}
-
 pub(super) fn field(column: &str) -> String {
-    spelled(column, "unnamed")
+    identifier(column, "unnamed")
 }
 
 pub(super) fn table(file: &str) -> String {
-    spelled(file, "table")
+    identifier(file, "table")
 }
 
-/// The first of `choices` that is not `taken`, or else the last with a number. It is taken from then on.
-pub(super) fn claim(taken: &mut HashSet<String>, choices: &[String]) -> String {
-    let numbered = (2..).map(|number| format!("{}_{number}", choices[choices.len() - 1]));
-    choices
-        .iter()
-        .cloned()
-        .chain(numbered)
-        .find(|name| taken.insert(name.clone()))
-        .expect("numbers do not run out")
+/// Joins the words of `text` with `_`, so that filters and types can use it without quotes.
+fn identifier(text: &str, if_empty: &str) -> String {
+    let words: Vec<&str> = text
+        .split(is_separator)
+        .filter(|word| !word.is_empty())
+        .collect();
+    if words.is_empty() {
+        if_empty.to_owned()
+    } else {
+        words.join("_")
+    }
 }
 
-/// The words of `monsterTypes` or `monster_types`, in lower case and the singular.
+fn is_separator(character: char) -> bool {
+    let is_punctuation = character.is_ascii_punctuation() && character != '_';
+    is_punctuation || character.is_whitespace() || character.is_control()
+}
+
+pub(super) fn file_stem(file: &str) -> Cow<'_, str> {
+    let stem = Path::new(file).file_stem().unwrap_or_default();
+    stem.to_string_lossy()
+}
+
+/// Adds `name` to `taken` and returns it. If it is taken, it gets a number, as in `name_2`.
+pub(super) fn claim(taken: &mut HashSet<String>, name: &str) -> String {
+    let mut unique = name.to_owned();
+    let mut number = 2;
+    while !taken.insert(unique.clone()) {
+        unique = format!("{name}_{number}");
+        number += 1;
+    }
+    unique
+}
+
+/// Claims the first of `choices` that is free, or else the last one with a number.
+pub(super) fn claim_first(taken: &mut HashSet<String>, choices: &[String]) -> String {
+    let free = choices.iter().find(|name| !taken.contains(*name));
+    let choice = free.or(choices.last()).expect("there is a choice");
+    claim(taken, choice)
+}
+
+/// The words of `monsterTypes` or `monster_types`, in lower case and stemmed.
 pub(super) fn words(name: &str) -> Vec<String> {
-    let (mut spaced, mut previous) = (String::new(), ' ');
+    let mut snake_case = String::new();
+    let mut previous = ' ';
     for character in name.chars() {
-        spaced.extend((previous.is_lowercase() && character.is_uppercase()).then_some('_'));
-        spaced.extend(character.to_lowercase());
+        if previous.is_lowercase() && character.is_uppercase() {
+            snake_case.push('_');
+        }
+        snake_case.extend(character.to_lowercase());
         previous = character;
     }
-    spaced
+    snake_case
         .split('_')
         .filter(|word| !word.is_empty())
-        .map(singular)
+        .map(stem)
         .collect()
 }
 
-/// Not always English, but the same for a word and its plural.
-fn singular(word: &str) -> String {
-    let word = word
-        .strip_suffix('s')
-        .filter(|stem| !stem.ends_with(['s', 'u']) && stem.len() > 1)
-        .unwrap_or(word);
-    let word = word
-        .strip_suffix('e')
-        .filter(|stem| stem.len() > 2)
-        .unwrap_or(word);
-    word.strip_suffix('y')
-        .filter(|stem| stem.len() > 2)
-        .map_or_else(|| word.to_owned(), |stem| format!("{stem}i"))
+/// Gives a word and its plural the same stem, such as `abiliti` for `ability` and `abilities`.
+fn stem(mut word: &str) -> String {
+    if let Some(rest) = word.strip_suffix('s')
+        && rest.len() > 1
+        && !rest.ends_with(['s', 'u'])
+    {
+        word = rest;
+    }
+    if let Some(rest) = word.strip_suffix('e')
+        && rest.len() > 2
+    {
+        word = rest;
+    }
+    match word.strip_suffix('y') {
+        Some(rest) if rest.len() > 2 => format!("{rest}i"),
+        _ => word.to_owned(),
+    }
 }
 
-/// Whether a name is or ends with one of `endings`, in the singular or the plural.
+/// Whether the last word of `name` is one of `endings`, in the singular or the plural.
 pub(super) fn ends_with_any(name: &str, endings: &[&str]) -> bool {
-    words(name)
-        .last()
-        .is_some_and(|last| endings.iter().any(|ending| singular(ending) == *last))
+    let Some(last_word) = words(name).pop() else {
+        return false;
+    };
+    endings.iter().any(|ending| stem(ending) == last_word)
 }
 
 #[cfg(test)]
@@ -82,7 +105,7 @@ mod tests {
 
     #[test]
     fn plurals_and_cases_give_the_same_words() {
-        for (a, b) in [
+        for (plural, singular) in [
             ("abilities", "Ability"),
             ("moveTypes", "move_type"),
             ("classes", "class"),
@@ -90,16 +113,15 @@ mod tests {
             ("IDs", "id"),
             ("statuses", "status"),
         ] {
-            assert_eq!(words(a), words(b));
+            assert_eq!(words(plural), words(singular));
         }
-        assert_eq!(
-            [
-                field("Max HP (%)"),
-                field("size.x"),
-                field("名前"),
-                field(" ")
-            ],
-            ["Max_HP", "size_x", "名前", "unnamed"]
-        );
+    }
+
+    #[test]
+    fn field_names_lose_spaces_and_punctuation() {
+        assert_eq!(field("Max HP (%)"), "Max_HP");
+        assert_eq!(field("size.x"), "size_x");
+        assert_eq!(field("名前"), "名前");
+        assert_eq!(field(" "), "unnamed");
     }
 }

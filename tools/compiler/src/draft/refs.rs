@@ -1,4 +1,4 @@
-//! Columns that seem to hold another table's keys: they are named after it, and it has all their values.
+//! Finds refs: columns that are named after another table, and whose values are all keys of it.
 
 use std::cmp::Reverse;
 use std::path::PathBuf;
@@ -6,143 +6,195 @@ use std::path::PathBuf;
 use foldhash::HashSet;
 use lorepack_writer::Type;
 
-use super::{Field, Table, names};
+use super::model::{Field, Table};
+use super::names;
 use crate::scalar::Identity;
 
 /// A table that refs can point to.
-struct Target {
+struct RefTarget {
     name: String,
     words: Vec<String>,
     keys: HashSet<Identity>,
-    dofus_folder: Option<PathBuf>,
+    /// The folder of its namespace.
+    folder: Option<PathBuf>,
 }
 
-/// Each folder of Dofus files is one version of the game, and its tables refer to each other alone.
-fn dofus_folder(table: &Table) -> Option<PathBuf> {
-    Some(table.dofus_file.as_ref()?.parent()?.to_owned())
+/// What the fields of one table can refer to.
+struct Linker<'a> {
+    /// The words of that table's name.
+    table_words: Vec<String>,
+    targets: Vec<&'a RefTarget>,
+    /// A namespace can have a hundred tables, so some table's name always ends as a field's does.
+    /// There, a target's whole name must be explained, and only a `parent` refers to its own table.
+    is_strict: bool,
 }
 
-fn words_of(table: &Table) -> Vec<String> {
-    let stem = table
-        .dofus_file
-        .as_ref()
-        .and_then(|file| file.file_stem()?.to_str());
-    names::words(stem.unwrap_or(&table.name))
+/// How well a target's name fits a field's. The least is the best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    /// How many words end both the field's name and the target's.
+    shared_suffix: Reverse<usize>,
+    /// How many of the target's words are in neither the suffix nor the prefix.
+    unexplained: usize,
+    /// How many words start both the name of the field's table and the target's.
+    shared_prefix: Reverse<usize>,
 }
 
-pub(super) fn link(tables: &mut [Table]) {
-    // A table whose key is named after another one only adds to that one.
-    let target = |table: &Table| {
-        let [key] = table.key[..] else { return None };
-        let (words, key) = (words_of(table), &table.fields[key]);
-        let (stem, is_id) = stem(&key.name);
-        (!is_id || words.ends_with(&stem)).then(|| Target {
-            name: table.name.clone(),
+/// A field's name, such as `monster_id`, taken apart.
+struct RefName {
+    /// The words before any `id`.
+    words: Vec<String>,
+    has_id_suffix: bool,
+}
+
+impl RefName {
+    fn parse(name: &str) -> Self {
+        let mut words = names::words(name);
+        let has_id_suffix = names::ends_with_any(name, &["id", "key", "ref", "slug"]);
+        if has_id_suffix {
+            words.pop();
+        }
+        Self {
             words,
-            keys: key.values.clone(),
-            dofus_folder: dofus_folder(table),
-        })
-    };
-    let targets: Vec<Target> = tables.iter().filter_map(target).collect();
-    for table in tables {
-        let (own, key) = (
-            words_of(table),
-            if let [key] = table.key[..] {
-                table.fields[key].from.clone()
-            } else {
-                String::new()
-            },
-        );
-        let is_target = targets.iter().any(|target| target.name == table.name);
-        let folder = dofus_folder(table);
-        let is_strict = folder.is_some();
-        let targets = Vec::from_iter(
-            targets
-                .iter()
-                .filter(|target| !is_strict || target.dofus_folder == folder),
-        );
-        for field in table
-            .fields
-            .iter_mut()
-            .filter(|field| !is_target || field.from != key)
-        {
-            Field::each(std::slice::from_mut(field), &mut |field| {
-                link_field(field, &own, is_strict, &targets)
-            });
+            has_id_suffix,
         }
     }
 }
 
-/// The words of a name before its `id`, and whether it has one.
-fn stem(name: &str) -> (Vec<String>, bool) {
-    let (mut words, is_id) = (
-        names::words(name),
-        names::ends_with_any(name, &["id", "key", "ref", "slug"]),
-    );
-    words.truncate(words.len() - usize::from(is_id));
-    (words, is_id)
+/// Sets the `target` of each field that seems to be a ref.
+pub(super) fn link(tables: &mut [Table]) {
+    let targets: Vec<RefTarget> = tables.iter().filter_map(as_target).collect();
+    for table in tables {
+        let folder = namespace_folder(table);
+        let is_reachable = |target: &&RefTarget| folder.is_none() || target.folder == folder;
+        let linker = Linker {
+            table_words: table_words(table),
+            targets: targets.iter().filter(is_reachable).collect(),
+            is_strict: folder.is_some(),
+        };
+        // The key that refs point to is not itself a ref.
+        let mut key_column = None;
+        if targets.iter().any(|target| target.name == table.name) {
+            key_column = Some(table.fields[table.key[0]].from.clone());
+        }
+        for field in &mut table.fields {
+            if Some(&field.from) != key_column.as_ref() {
+                field.visit(&mut |field| linker.link_field(field));
+            }
+        }
+    }
 }
 
-/// Among the hundred tables of a Dofus folder, some name always ends alike. With `is_strict`, the target's whole name must
-/// be accounted for, and only a parent is in the field's own table.
-fn link_field(field: &mut Field, own_table: &[String], is_strict: bool, targets: &[&Target]) {
-    // Inner lists are mostly pairs, such as an item and a count.
-    let is_nested = matches!(field.ty.required(), Type::List(element) if matches!(element.required(), Type::List(_)));
-    if field.values.is_empty()
-        || is_nested
-        || !matches!(field.ty.innermost(), Type::Int(_) | Type::String)
-    {
-        return;
-    }
-    let (stem, is_id) = stem(&field.name);
-    let is_parent = stem == ["parent"];
-    let stem = if is_parent { own_table } else { &stem };
-    let shared = |a: &mut dyn Iterator<Item = &String>, b: &mut dyn Iterator<Item = &String>| {
-        a.zip(b).take_while(|(a, b)| a == b).count()
+fn as_target(table: &Table) -> Option<RefTarget> {
+    let [key_position] = table.key[..] else {
+        return None;
     };
-    // `color_id` can mean `monster_colors`, above all in `monsters`. A bare `color` must be the table's whole name.
-    let rank = |target: &Target| {
-        let ending = shared(&mut stem.iter().rev(), &mut target.words.iter().rev());
-        let kinship = shared(&mut own_table.iter(), &mut target.words.iter());
-        let unexplained = target.words.len().saturating_sub(ending + kinship);
-        let is_named = if is_id {
-            ending > 0
-        } else {
-            ending == target.words.len()
-                && (stem.len() == ending || *field.ty.innermost() == Type::String)
+    let key = &table.fields[key_position];
+    let key_name = RefName::parse(&key.name);
+    let words = table_words(table);
+    // A table whose key is named after another table only adds columns to that one.
+    if key_name.has_id_suffix && !words.ends_with(&key_name.words) {
+        return None;
+    }
+    Some(RefTarget {
+        name: table.name.clone(),
+        words,
+        keys: key.values.clone(),
+        folder: namespace_folder(table),
+    })
+}
+
+fn namespace_folder(table: &Table) -> Option<PathBuf> {
+    Some(table.namespace.as_ref()?.folder.clone())
+}
+
+fn table_words(table: &Table) -> Vec<String> {
+    match &table.namespace {
+        Some(namespace) => names::words(&namespace.local_name),
+        None => names::words(&table.name),
+    }
+}
+
+impl Linker<'_> {
+    fn link_field(&self, field: &mut Field) {
+        let has_key_type = matches!(field.ty.innermost(), Type::Int(_) | Type::String);
+        // Inner lists are mostly pairs, such as an item and a count.
+        if field.values.is_empty() || !has_key_type || is_list_of_lists(&field.ty) {
+            return;
+        }
+        let Some((rank, target)) = self.best_target(field) else {
+            return;
         };
-        let is_sure = unexplained == 0 && (is_parent || target.words != own_table);
-        (is_named && (is_sure || !is_strict)).then_some((
-            Reverse(ending),
-            unexplained,
-            Reverse(kinship),
-        ))
-    };
-    let mut named: Vec<_> = targets
-        .iter()
-        .filter_map(|target| Some((rank(target)?, target)))
-        .collect();
-    named.sort_by_key(|(rank, _)| *rank);
-    let Some(&(best, target)) = named.first() else {
-        return;
-    };
-    if named
-        .get(1)
-        .is_some_and(|(second, _)| *second == best && best.1 > 0)
-    {
-        return;
-    }
-    match field.values.difference(&target.keys).count() {
-        0 => {
+        let lacking = field.values.difference(&target.keys).count();
+        if lacking == 0 {
             field.target = Some(target.name.clone());
             field.guess = Some(format!("every value is a key of {}", target.name));
-        }
-        lacking if best.1 == 0 && 2 * lacking <= field.values.len() => {
+        } else if rank.unexplained == 0 && 2 * lacking <= field.values.len() {
             field.guess = Some(format!(
                 "ref<{}>, but for {lacking} value(s) that it lacks; see `null` and `dangling`",
                 target.name
             ));
         }
-        _ => {}
     }
+
+    /// The target whose name fits best. There is none if two partial fits are tied.
+    fn best_target(&self, field: &Field) -> Option<(Rank, &RefTarget)> {
+        let name = RefName::parse(&field.name);
+        let mut ranked = Vec::new();
+        for &target in &self.targets {
+            if let Some(rank) = self.rank(field, &name, target) {
+                ranked.push((rank, target));
+            }
+        }
+        ranked.sort_by_key(|(rank, _)| *rank);
+        let &(best, target) = ranked.first()?;
+        let is_tied = ranked.get(1).is_some_and(|(second, _)| *second == best);
+        if is_tied && best.unexplained > 0 {
+            return None;
+        }
+        Some((best, target))
+    }
+
+    /// `None` if the field is not named after `target`.
+    fn rank(&self, field: &Field, name: &RefName, target: &RefTarget) -> Option<Rank> {
+        let is_parent = name.words == ["parent"];
+        let words = if is_parent {
+            &self.table_words
+        } else {
+            &name.words
+        };
+        let suffix = common_len(words.iter().rev(), target.words.iter().rev());
+        let prefix = common_len(self.table_words.iter(), target.words.iter());
+        let unexplained = target.words.len().saturating_sub(suffix + prefix);
+
+        // `color_id` can mean `monster_colors`, above all in `monsters`. A bare `color` must be the
+        // target's whole name.
+        let is_named_after_target = if name.has_id_suffix {
+            suffix > 0
+        } else {
+            let is_string = *field.ty.innermost() == Type::String;
+            suffix == target.words.len() && (suffix == words.len() || is_string)
+        };
+        let is_certain = unexplained == 0 && (is_parent || target.words != self.table_words);
+        if !is_named_after_target || (self.is_strict && !is_certain) {
+            return None;
+        }
+        Some(Rank {
+            shared_suffix: Reverse(suffix),
+            unexplained,
+            shared_prefix: Reverse(prefix),
+        })
+    }
+}
+
+fn is_list_of_lists(ty: &Type) -> bool {
+    match ty.required() {
+        Type::List(element) => matches!(element.required(), Type::List(_)),
+        _ => false,
+    }
+}
+
+/// How many words two sequences have in common before they first differ.
+fn common_len<'a, Words: Iterator<Item = &'a String>>(left: Words, right: Words) -> usize {
+    left.zip(right).take_while(|(a, b)| a == b).count()
 }

@@ -1,4 +1,4 @@
-//! Writes a draft as TOML.
+//! Writes a draft as a manifest.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +6,10 @@ use foldhash::{HashMap, HashSet};
 use lorepack_format::names::POSITION;
 use lorepack_writer::Type;
 
-use super::{Draft, Field, Game, Settings, Table, Union, names, with_leaf};
+use super::catalogs::Catalog;
+use super::model::{Field, Game, Search, Table, Union, with_innermost};
+use super::toml::{self, string};
+use super::{Draft, names};
 use crate::manifest::LANGUAGE_MARK;
 use crate::problem::ProblemKind;
 
@@ -14,358 +17,310 @@ const PREFACE: &str = "# Drafted by `lorepack init` from every row of the files 
 # Look over the lines marked \"guess\", and delete the tables and fields that the game does not need.
 ";
 
-struct Writer<'g> {
-    game: &'g Game,
-    /// Whether refs are written as such. In a trial of one table, their targets are not there.
-    links_tables: bool,
-    guesses: usize,
-    omissions: Vec<String>,
-    struct_names: HashSet<String>,
-    /// Those that the fields written so far use.
-    languages: BTreeSet<&'g str>,
-    catalogs: BTreeSet<usize>,
-}
-
 pub(super) fn draft(game: &Game) -> Draft {
-    let mut writer = Writer::new(game, true);
-    let tables: String = game
-        .tables
-        .iter()
-        .map(|table| writer.table(table, &mut table.fields.iter()))
-        .collect();
-    let skipped: String = game
-        .skipped
-        .iter()
-        .map(|reason| comment(&format!("Left out: {reason}")) + "\n")
-        .collect();
-    let manifest = [PREFACE, &skipped, &writer.head(), &tables].concat();
-    let tables = game
-        .tables
-        .iter()
-        .filter(|table| table.problem.is_none())
-        .count();
+    let mut writer = Writer::new(game, Extent::WholeGame);
+    let mut tables = String::new();
+    for table in &game.tables {
+        tables += &writer.table(table, &Vec::from_iter(&table.fields));
+    }
+
+    let mut manifest = PREFACE.to_owned();
+    for reason in &game.skipped {
+        manifest += &toml::comment(&format!("Left out: {reason}"));
+        manifest.push('\n');
+    }
+    manifest += &writer.head();
+    manifest += &tables;
+
+    let working_tables = game.tables.iter().filter(|table| table.problem.is_none());
+    let mut omissions = game.skipped.clone();
+    omissions.extend(writer.omissions);
     Draft {
         manifest,
-        tables,
-        guesses: writer.guesses,
+        tables: working_tables.count(),
+        guesses: writer.guess_count,
         notes: game.notes.clone(),
-        omissions: [game.skipped.clone(), writer.omissions].concat(),
+        omissions,
     }
 }
 
-/// A manifest with some of one table's fields.
-pub(super) fn trial(game: &Game, table: &Table, fields: &[usize]) -> String {
-    let mut writer = Writer::new(game, false);
-    let table = writer.table(table, &mut fields.iter().map(|&field| &table.fields[field]));
+/// A manifest with one table, and only the fields at `positions`, to test whether those build.
+pub(super) fn one_table(game: &Game, table: &Table, positions: &[usize]) -> String {
+    let fields: Vec<&Field> = positions.iter().map(|&at| &table.fields[at]).collect();
+    let mut writer = Writer::new(game, Extent::OneTable);
+    let table = writer.table(table, &fields);
     writer.head() + &table
 }
 
+/// How much of the game a manifest holds.
+#[derive(Clone, Copy, PartialEq)]
+enum Extent {
+    WholeGame,
+    /// Other tables and some fields are missing, so refs and search paths are not written.
+    OneTable,
+}
+
+struct Writer<'g> {
+    game: &'g Game,
+    extent: Extent,
+    guess_count: usize,
+    omissions: Vec<String>,
+    type_names: HashSet<String>,
+    /// The tags of the languages that the fields written so far use.
+    languages: BTreeSet<&'g str>,
+    /// The positions of the catalogs that they use.
+    catalogs: BTreeSet<usize>,
+}
+
 impl<'g> Writer<'g> {
-    fn new(game: &'g Game, links_tables: bool) -> Self {
-        let (languages, catalogs) = ([game.default_language.as_str()].into(), BTreeSet::new());
+    fn new(game: &'g Game, extent: Extent) -> Self {
         Self {
             game,
-            links_tables,
-            guesses: 0,
+            extent,
+            guess_count: 0,
             omissions: Vec::new(),
-            struct_names: HashSet::default(),
-            languages,
-            catalogs,
+            type_names: HashSet::default(),
+            languages: BTreeSet::from([game.default_language.as_str()]),
+            catalogs: BTreeSet::new(),
         }
     }
 
     fn line(&mut self, name: &str, value: &str, guess: Option<&str>) -> String {
-        self.guesses += usize::from(guess.is_some());
-        format!(
-            "{} = {value}{}\n",
-            key(name),
-            guess
-                .map(|it| format!("  {}", comment(&format!("guess: {it}"))))
-                .unwrap_or_default()
-        )
+        let mut line = format!("{} = {value}", toml::key(name));
+        if let Some(guess) = guess {
+            self.guess_count += 1;
+            line += "  ";
+            line += &toml::comment(&format!("guess: {guess}"));
+        }
+        line + "\n"
     }
 
-    /// All that comes before the tables, which must have been written.
+    /// The sections above the tables. Write the tables first, since this lists only the languages
+    /// and catalogs that they use.
     fn head(&mut self) -> String {
         let game = self.game;
-        let mut text = "\n[pack]\n".to_owned() + &self.line("name", &string(&game.name), None);
+        let mut text = "\n[pack]\n".to_owned();
+        text += &self.line("name", &string(&game.name), None);
         text += &self.line(
             "default_language",
             &string(&game.default_language),
             Some("the language that others fall back on"),
         );
+
         text += "\n[languages]\n";
         for tag in self.languages.clone() {
-            let code = game.codes.get(tag).filter(|code| *code != tag);
-            text += &self.line(
-                tag,
-                &code.map_or_else(|| "{}".to_owned(), |code| inline(&[("code", string(code))])),
-                None,
-            );
+            let settings = match game.codes.get(tag) {
+                Some(code) if code != tag => toml::inline_table(&[("code", string(code))]),
+                _ => "{}".to_owned(),
+            };
+            text += &self.line(tag, &settings, None);
         }
-        text += if self.catalogs.is_empty() {
-            ""
-        } else {
-            "\n[catalogs]\n"
-        };
-        for catalog in self
-            .catalogs
-            .clone()
-            .into_iter()
-            .map(|position| &game.catalogs[position])
-        {
-            let guess = (!catalog.path.contains(LANGUAGE_MARK))
-                .then_some("its name has no language, so it is in the default one");
-            let mut allowed = catalog.allowed.clone();
-            let mut translations = self
-                .languages
-                .iter()
-                .filter(|tag| **tag != game.default_language);
-            if translations.any(|tag| !catalog.has_texts_in(tag)) {
-                allowed.insert(ProblemKind::MissingCatalog);
-            }
-            let mut settings = catalog.source();
-            if !allowed.is_empty() {
-                settings.push(allow_setting(allowed));
-            }
-            text += &self.line(&catalog.name, &shortest(&settings), guess);
+
+        if !self.catalogs.is_empty() {
+            text += "\n[catalogs]\n";
+        }
+        for position in self.catalogs.clone() {
+            text += &self.catalog(&game.catalogs[position]);
         }
         text
     }
 
-    fn table(&mut self, table: &'g Table, fields: &mut dyn Iterator<Item = &'g Field>) -> String {
-        let write = |writer: &mut Self| {
-            let key_names: Vec<String> = table
-                .key
-                .iter()
-                .map(|&field| string(&table.fields[field].name))
-                .collect();
-            let key_value = match &key_names[..] {
-                [] => string(POSITION),
-                [only] => only.clone(),
-                several => format!("[{}]", several.join(", ")),
-            };
-            let source = writer.source(table);
-            let settings = source + &writer.line("key", &key_value, table.key_guess.as_deref());
-            let settings = settings + &writer.search(table);
-            let name = key(&table.name);
-            format!(
-                "[tables.{name}]\n{settings}\n[tables.{name}.fields]\n{}",
-                writer.fields(&table.name, fields)
-            )
+    fn catalog(&mut self, catalog: &Catalog) -> String {
+        let mut allowed = catalog.allowed.clone();
+        for &tag in &self.languages {
+            if tag != self.game.default_language && catalog.file_with_texts(tag).is_none() {
+                allowed.insert(ProblemKind::MissingCatalog);
+            }
+        }
+        let mut settings = catalog.source();
+        if !allowed.is_empty() {
+            settings.push(toml::allow_setting(allowed));
+        }
+        let mut guess = None;
+        if !catalog.path.contains(LANGUAGE_MARK) {
+            guess = Some("its name has no language, so it is in the default one");
+        }
+        self.line(&catalog.name, &toml::value_or_table(&settings), guess)
+    }
+
+    fn table(&mut self, table: &'g Table, fields: &[&'g Field]) -> String {
+        let text = match &table.problem {
+            None => self.table_sections(table, fields),
+            Some(problem) => {
+                let text = self.scratch().table_sections(table, fields);
+                self.leave_out(&table.name, problem, &text)
+            }
         };
-        "\n".to_owned() + &self.unless(&table.name, table.problem.as_deref(), write)
+        format!("\n{text}")
+    }
+
+    fn table_sections(&mut self, table: &'g Table, fields: &[&'g Field]) -> String {
+        let name = toml::key(&table.name);
+        let mut text = format!("[tables.{name}]\n");
+        text += &self.source(table);
+        text += &self.line("key", &key_value(table), table.key_guess.as_deref());
+        if let Some(paths) = self.search_paths(table) {
+            let paths = toml::array(paths.iter().map(|path| string(path)));
+            text += &self.line("search", &paths, None);
+        }
+        text += &format!("\n[tables.{name}.fields]\n");
+        text += &self.fields(&table.name, fields);
+        text
     }
 
     fn source(&mut self, table: &Table) -> String {
+        let guess = table.source_guess.as_deref();
+        let first = toml::value_or_table(&table.source);
         if table.more_sources.is_empty() {
-            return self.line(
-                "source",
-                &shortest(&table.source),
-                table.source_guess.as_deref(),
-            );
+            return self.line("source", &first, guess);
         }
-        let sources = Vec::from_iter(
-            [&table.source]
-                .into_iter()
-                .chain(&table.more_sources)
-                .map(shortest),
-        );
-        self.line(
-            "source",
-            &format!("[{}]", sources.join(", ")),
-            table.source_guess.as_deref(),
-        ) + &self.line("duplicates", &string("first"), None)
+        let mut sources = vec![first];
+        for source in &table.more_sources {
+            sources.push(toml::value_or_table(source));
+        }
+        let mut text = self.line("source", &toml::array(sources), guess);
+        text += &self.line("duplicates", &string("first"), None);
+        text
     }
 
-    /// The setting `search`, where the table's own texts are not what it should look through.
-    fn search(&mut self, table: &Table) -> String {
-        let paths = if table.is_searched {
-            text_paths(&table.fields)
-        } else {
-            Vec::new()
-        };
-        let has_nested = table.dofus_file.is_some()
-            && self.links_tables
-            && paths.iter().any(|path| path.contains('.'));
-        if table.is_searched && !has_nested {
-            return String::new();
+    /// The value of the setting `search`, or `None` if the table does not need it.
+    fn search_paths(&self, table: &Table) -> Option<Vec<String>> {
+        match table.search {
+            Search::OwnTexts => None,
+            Search::Nothing => Some(Vec::new()),
+            Search::AllTexts => {
+                let paths = text_paths(&table.fields);
+                let has_nested = paths.iter().any(|path| path.contains('.'));
+                if has_nested && self.extent == Extent::WholeGame {
+                    Some(paths)
+                } else {
+                    None
+                }
+            }
         }
-        self.line(
-            "search",
-            &format!(
-                "[{}]",
-                Vec::from_iter(paths.iter().map(|path| string(path))).join(", ")
-            ),
-            None,
-        )
     }
 
-    /// Their lines, and after those the types that they use.
-    fn fields(&mut self, owner: &str, fields: &mut dyn Iterator<Item = &'g Field>) -> String {
-        let (lines, types): (String, String) = fields
-            .map(|field| self.field_and_types(owner, field))
-            .unzip();
+    /// The lines of `fields`, and then the sections of the structs and unions that they use.
+    fn fields(&mut self, owner: &str, fields: &[&'g Field]) -> String {
+        let mut lines = String::new();
+        let mut types = String::new();
+        for field in fields {
+            lines += &self.field(owner, field, &mut types);
+        }
         lines + &types
     }
 
-    fn field_and_types(&mut self, owner: &str, field: &'g Field) -> (String, String) {
-        let name = names::claim(&mut self.struct_names, &[format!("{owner}_{}", field.name)]);
-        let line = self.unless(
-            &format!("{owner}.{}", field.name),
-            field.problem.as_deref(),
-            |it| it.field(field, &name),
-        );
-        let types = match &field.union {
-            _ if field.problem.is_some() || !field.has_members() => String::new(),
-            Some(union) => self.union(&name, union, &field.members),
-            None => format!(
-                "\n[structs.{}]\n{}",
-                key(&name),
-                self.fields(&name, &mut field.members.iter())
-            ),
-        };
-        (line, types)
-    }
-
-    fn union(&mut self, name: &str, union: &Union, members: &'g [Field]) -> String {
-        let (lines, types): (Vec<String>, String) = members
-            .iter()
-            .map(|it| self.field_and_types(name, it))
-            .unzip();
-        let lines: HashMap<_, _> = members
-            .iter()
-            .map(|member| &member.name)
-            .zip(&lines)
-            .collect();
-        let mut text = format!(
-            "\n[unions.{}]\ntag = {}\nfrom = {}\n",
-            key(name),
-            string(&union.tag),
-            string(union.from)
-        );
-        let mut structs = String::new();
-        for (variant, own) in &union.variants {
-            let structure = names::claim(
-                &mut self.struct_names,
-                &[format!("{name}_{}", names::table(variant))],
-            );
-            text += &format!("variants.{} = {}\n", key(variant), string(&structure));
-            structs += &format!("\n[structs.{}]\n", key(&structure));
-            structs.extend(own.iter().map(|member| lines[member].as_str()));
+    /// Returns the field's line, and appends the sections of its struct or union to `types`.
+    fn field(&mut self, owner: &str, field: &'g Field, types: &mut String) -> String {
+        let type_name = names::claim(&mut self.type_names, &format!("{owner}_{}", field.name));
+        if let Some(problem) = &field.problem {
+            let line = self.scratch().field_line(field, &type_name);
+            return self.leave_out(&format!("{owner}.{}", field.name), problem, &line);
         }
-        text + &structs + &types
+        let line = self.field_line(field, &type_name);
+        if let Some(union) = &field.union {
+            *types += &self.union(&type_name, union, &field.members);
+        } else if field.has_members() {
+            *types += &format!("\n[structs.{}]\n", toml::key(&type_name));
+            *types += &self.fields(&type_name, &Vec::from_iter(&field.members));
+        }
+        line
     }
 
-    fn field(&mut self, field: &'g Field, struct_name: &str) -> String {
-        self.languages
-            .extend(field.languages.iter().map(|language| language.tag.as_str()));
-        self.catalogs.extend(field.catalog);
-        let ty = match field.target.clone().filter(|_| self.links_tables) {
-            Some(target) => with_leaf(&field.ty, Type::Ref(target)),
-            None if field.has_members() => {
-                with_leaf(&field.ty, Type::Named(struct_name.to_owned()))
+    /// The union's section, a struct for each variant, and the types that those use.
+    fn union(&mut self, name: &str, union: &Union, members: &'g [Field]) -> String {
+        // Variants share fields, so each member's line is written once and then copied.
+        let mut member_lines = HashMap::default();
+        let mut member_types = String::new();
+        for member in members {
+            member_lines.insert(&member.name, self.field(name, member, &mut member_types));
+        }
+
+        let mut text = format!("\n[unions.{}]\n", toml::key(name));
+        text += &self.line("tag", &string(&union.tag), None);
+        text += &self.line("from", &string(union.from), None);
+        let mut structs = String::new();
+        for variant in &union.variants {
+            let wanted_name = format!("{name}_{}", names::table(&variant.name));
+            let struct_name = names::claim(&mut self.type_names, &wanted_name);
+            let variant_key = toml::key(&variant.name);
+            text += &format!("variants.{variant_key} = {}\n", string(&struct_name));
+            structs += &format!("\n[structs.{}]\n", toml::key(&struct_name));
+            for field_name in &variant.field_names {
+                structs += &member_lines[field_name];
             }
-            None => field.ty.clone(),
+        }
+        text + &structs + &member_types
+    }
+
+    fn field_line(&mut self, field: &'g Field, type_name: &str) -> String {
+        for language in &field.languages {
+            self.languages.insert(&language.tag);
+        }
+        let ty = match &field.target {
+            Some(target) if self.extent == Extent::WholeGame => {
+                with_innermost(&field.ty, Type::Ref(target.clone()))
+            }
+            _ if field.has_members() => {
+                with_innermost(&field.ty, Type::Named(type_name.to_owned()))
+            }
+            _ => field.ty.clone(),
         };
         let mut settings = vec![("type", string(&ty.to_string()))];
-        settings.extend((field.from != field.name).then(|| ("from", string(&field.from))));
-        settings.extend(
-            field
-                .catalog
-                .map(|position| ("catalog", string(&self.game.catalogs[position].name))),
-        );
-        settings.extend(field.settings.iter().cloned());
-        self.line(&field.name, &shortest(&settings), field.guess.as_deref())
+        if field.from != field.name {
+            settings.push(("from", string(&field.from)));
+        }
+        if let Some(position) = field.catalog {
+            self.catalogs.insert(position);
+            settings.push(("catalog", string(&self.game.catalogs[position].name)));
+        }
+        settings.extend_from_slice(&field.settings);
+        let value = toml::value_or_table(&settings);
+        self.line(&field.name, &value, field.guess.as_deref())
     }
 
-    /// What `write` gives. If there is a `problem`, that is commented out, and what it uses does not count.
-    fn unless(
-        &mut self,
-        subject: &str,
-        problem: Option<&str>,
-        write: impl FnOnce(&mut Self) -> String,
-    ) -> String {
-        let Some(problem) = problem else {
-            return write(self);
-        };
+    /// A writer for text that will be commented out, whose guesses, languages and catalogs must
+    /// not count.
+    fn scratch(&self) -> Self {
+        Self::new(self.game, self.extent)
+    }
+
+    /// Notes the omission of `subject`, and returns its `text` commented out below the problem.
+    fn leave_out(&mut self, subject: &str, problem: &str, text: &str) -> String {
         self.omissions.push(format!("{subject}: {problem}"));
-        let text = format!(
-            "Left out: {problem}\n{}",
-            write(&mut Self::new(self.game, self.links_tables))
-        );
-        text.split_terminator('\n')
-            .map(|line| comment(line) + "\n")
-            .collect()
+        let mut comments = String::new();
+        for line in format!("Left out: {problem}\n{text}").split_terminator('\n') {
+            comments += &toml::comment(line);
+            comments.push('\n');
+        }
+        comments
     }
 }
 
-/// The nearest first.
+fn key_value(table: &Table) -> String {
+    let name_at = |&position: &usize| string(&table.fields[position].name);
+    match &table.key[..] {
+        [] => string(POSITION),
+        [only] => name_at(only),
+        several => toml::array(several.iter().map(name_at)),
+    }
+}
+
+/// The dotted paths of the texts among `fields`, and then of those within their members.
 fn text_paths(fields: &[Field]) -> Vec<String> {
-    let fields = fields.iter().filter(|field| field.problem.is_none());
-    let own = fields
-        .clone()
-        .filter(|field| *field.ty.innermost() == Type::Text)
-        .map(|field| field.name.clone());
-    let within = |field: &Field| {
-        Vec::from_iter(
-            text_paths(&field.members)
-                .iter()
-                .map(|path| format!("{}.{path}", field.name)),
-        )
-    };
-    own.chain(fields.flat_map(within)).collect()
-}
-
-pub(super) fn allow_setting(
-    kinds: impl IntoIterator<Item = ProblemKind>,
-) -> (&'static str, String) {
-    let names: Vec<String> = kinds.into_iter().map(|kind| string(kind.name())).collect();
-    ("allow", format!("[{}]", names.join(", ")))
-}
-
-/// The first setting's value if it is the only one, and else all as a table.
-pub(super) fn shortest(settings: &Settings) -> String {
-    if let [(_, only)] = &settings[..] {
-        only.clone()
-    } else {
-        inline(settings)
+    let mut paths = Vec::new();
+    let mut nested_paths = Vec::new();
+    for field in fields {
+        if field.problem.is_some() {
+            continue;
+        }
+        if *field.ty.innermost() == Type::Text {
+            paths.push(field.name.clone());
+        }
+        for path in text_paths(&field.members) {
+            nested_paths.push(format!("{}.{path}", field.name));
+        }
     }
-}
-
-fn inline(settings: &[(&str, String)]) -> String {
-    format!(
-        "{{ {} }}",
-        settings
-            .iter()
-            .map(|(name, value)| format!("{name} = {value}"))
-            .collect::<Vec<_>>()
-            .join(", ")
-    )
-}
-
-/// JSON's escapes are TOML's too, and TOML needs one more.
-pub(super) fn string(text: &str) -> String {
-    serde_json::Value::from(text)
-        .to_string()
-        .replace('\u{7f}', "\\u007f")
-}
-
-fn key(name: &str) -> String {
-    let is_bare = !name.is_empty()
-        && name
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
-    if is_bare {
-        name.to_owned()
-    } else {
-        string(name)
-    }
-}
-
-/// A line break in a file's or a column's name must not end the comment.
-fn comment(text: &str) -> String {
-    format!("# {}", text.replace(char::is_control, " "))
-        .trim_end()
-        .to_owned()
+    paths.extend(nested_paths);
+    paths
 }

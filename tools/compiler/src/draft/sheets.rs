@@ -1,77 +1,47 @@
-//! Finds the header of a sheet whose columns no manifest names yet.
+//! Finds the settings with which a CSV file or a worksheet can be read.
 
-use foldhash::HashSet;
-
-use super::render::{allow_setting, string};
-use super::scan::{Find, attempt};
-use crate::Position;
-use crate::manifest::{Format, Quotes, SourceSpec};
-use crate::node::{ANY_NAME, Node};
+use super::layout::Layout;
+use super::probe::{Candidate, Reason, try_read};
+use super::toml;
+use crate::manifest::{Format, Quotes};
 use crate::problem::ProblemKind;
-use crate::scalar::is_number_literal;
 use crate::source::{Loader, Row};
 
-const COMMENT_MARKS: [&str; 3] = ["##", "#", "//"];
-
-/// One find for a CSV file, and one for each worksheet that people see.
-pub(super) fn find(
+/// One candidate for a CSV file, and one for each visible worksheet. Empty sheets give none.
+pub(super) fn candidates(
     loader: &Loader<'_>,
     file: &str,
     format: Format,
-) -> Result<Vec<Result<Find, String>>, String> {
-    if format.is_delimited() {
-        return Ok(find_in_sheet(loader, file, format, None)
-            .transpose()
-            .into_iter()
-            .collect());
+) -> Result<Vec<Result<Candidate, Reason>>, Reason> {
+    let mut sheet_names = vec![None];
+    if !format.is_delimited() {
+        let visible = try_read(loader, file, |source, path, report| {
+            loader
+                .visible_sheets(&source, &path, format, &mut report.files)
+                .map_err(|error| report.syntax_error(error))
+        })?;
+        sheet_names = visible.unwrap_or_default().into_iter().map(Some).collect();
     }
-    let sheets = attempt(loader, file, |source, path, report| {
-        loader
-            .visible_sheets(&source, &path, format, &mut report.files)
-            .map_err(|error| report.syntax_error(error))
-    })?;
-    let in_sheet = |name: String| {
-        let find = find_in_sheet(loader, file, format, Some(&name)).transpose()?;
-        Some(find.map(|find| Find {
-            part: Some(name),
-            ..find
-        }))
-    };
-    let mut finds: Vec<_> = sheets
-        .unwrap_or_default()
-        .into_iter()
-        .filter_map(in_sheet)
-        .collect();
-    if let [Ok(only)] = &mut finds[..] {
+
+    let mut candidates = Vec::new();
+    for name in sheet_names {
+        let sheet = Sheet {
+            loader,
+            file,
+            format,
+            name,
+        };
+        match sheet.layout() {
+            Ok(Some(layout)) => candidates.push(sheet.candidate(&layout)),
+            Ok(None) => {}
+            Err(reason) => candidates.push(Err(reason)),
+        }
+    }
+    // A workbook's only table is named after the file.
+    if let [Ok(only)] = &mut candidates[..] {
         only.part = None;
     }
-    Ok(finds)
-}
-
-/// What a sheet's first lines say of it.
-struct Layout {
-    columns: Vec<String>,
-    /// The header's line, unless it is the first.
-    line: Option<usize>,
-    header_has_numbers: bool,
-    skipped_rows: usize,
-    comment: Option<&'static str>,
-}
-
-impl Layout {
-    fn guess(&self) -> Option<String> {
-        let guesses = [
-            self.line.map(|line| format!("the header is in row {line}")),
-            self.header_has_numbers.then(|| {
-                "the header holds numbers; if it is data, add a row of names above it".to_owned()
-            }),
-            (self.skipped_rows > 0)
-                .then(|| "the rows below the header describe the columns".to_owned()),
-            self.comment
-                .map(|mark| format!("rows that start with {mark} are comments")),
-        ];
-        guesses.into_iter().flatten().reduce(|a, b| a + "; " + &b)
-    }
+    Ok(candidates)
 }
 
 /// The settings that a CSV file needs for the habits of the program that wrote it.
@@ -82,267 +52,160 @@ struct Dialect {
 }
 
 impl Dialect {
-    /// Those to try for a format, the plainest first. Commas and semicolons are never read without quotes, since any
-    /// file would pass that way, and with wrong values.
-    fn candidates(format: Format) -> Vec<Self> {
-        let quotes: &[Option<Quotes>] = match format {
+    /// The dialects to try for a format, the plainest first.
+    fn all_for(format: Format) -> Vec<Self> {
+        // Commas and semicolons are never read without quotes, since any file would pass that way,
+        // and with wrong values.
+        let quote_styles: &[Option<Quotes>] = match format {
             Format::Csv => &[None, Some(Quotes::Backslash)],
             Format::Tsv => &[None, Some(Quotes::None), Some(Quotes::Doubled)],
             _ => return vec![Self::default()],
         };
-        let with_rows = |has_short_rows| {
-            quotes.iter().map(move |&quotes| Self {
-                quotes,
-                has_short_rows,
-            })
-        };
-        with_rows(false).chain(with_rows(true)).collect()
+        let mut dialects = Vec::new();
+        for has_short_rows in [false, true] {
+            for &quotes in quote_styles {
+                dialects.push(Self {
+                    quotes,
+                    has_short_rows,
+                });
+            }
+        }
+        dialects
     }
 
-    fn note(self) -> Option<String> {
+    fn notes(self) -> Vec<String> {
         let mut notes = Vec::new();
         if self.has_short_rows {
             notes.push(
-                "some rows have fewer cells than the header, which `allow = [\"short-row\"]` takes as empty \
-                        ones at the end; remove that to see whether they lack a delimiter"
+                "some rows have fewer cells than the header, which `allow = [\"short-row\"]` takes \
+                 as empty ones at the end; remove that to see whether they lack a delimiter"
                     .to_owned(),
             );
         }
         if let Some(quotes) = self.quotes {
-            notes.push(format!(
-                "its quotes are read as `quotes = \"{}\"` says",
-                quotes.name()
-            ));
+            let name = quotes.name();
+            notes.push(format!("its quotes are read as `quotes = \"{name}\"` says"));
         }
-        if notes.is_empty() {
-            None
-        } else {
-            Some(notes.join("; "))
-        }
+        notes
     }
+}
+
+/// A CSV file, or one worksheet of a workbook.
+struct Sheet<'a> {
+    loader: &'a Loader<'a>,
+    file: &'a str,
+    format: Format,
+    /// The worksheet's name.
+    name: Option<String>,
 }
 
 /// A sheet's rows, and the settings with which they were read.
 struct Loaded {
     rows: Vec<Row>,
-    header: Option<usize>,
+    header_line: Option<usize>,
     dialect: Dialect,
 }
 
-/// Reads a sheet in the first dialect that gives no error.
-fn load(
-    loader: &Loader<'_>,
-    file: &str,
-    format: Format,
-    sheet: Option<&str>,
-    layout: &Layout,
-    header: Option<usize>,
-) -> Result<Loaded, String> {
-    let mut first_failure = None;
-    for dialect in Dialect::candidates(format) {
-        let mut rows = Vec::new();
-        let outcome = attempt(loader, file, |mut source, _, report| {
-            source.sheet = sheet.map(Into::into);
-            source.header = header;
-            source.skipped_rows = layout.skipped_rows;
-            source.comment = layout.comment.map(Into::into);
-            source.quotes = dialect.quotes;
-            if dialect.has_short_rows {
-                source.allowed = source.allowed.with(ProblemKind::ShortRow);
+impl Sheet<'_> {
+    /// `None` if the sheet is empty.
+    fn layout(&self) -> Result<Option<Layout>, Reason> {
+        try_read(self.loader, self.file, |mut source, path, report| {
+            source.sheet = self.name.clone();
+            let files = &mut report.files;
+            match self.loader.first_lines(&source, &path, self.format, files) {
+                Ok(lines) => Layout::of(&lines, files),
+                Err(error) => {
+                    report.syntax_error(error);
+                    None
+                }
             }
-            rows = loader.load(&[source], &layout.columns, report).rows;
-        });
-        match outcome {
-            Ok(()) => {
+        })
+    }
+
+    fn candidate(&self, layout: &Layout) -> Result<Candidate, Reason> {
+        // Try without the setting `header` first: the manifest then holds if a row is added above.
+        let mut outcome = self.load(layout, None);
+        if outcome.is_err() && layout.header_line.is_some() {
+            outcome = self.load(layout, layout.header_line);
+        }
+        let loaded = outcome?;
+
+        let mut source = vec![("path", toml::string(self.file))];
+        if let Some(name) = &self.name {
+            source.push(("sheet", toml::string(name)));
+        }
+        if let Some(line) = loaded.header_line {
+            source.push(("header", line.to_string()));
+        }
+        if layout.skipped_rows > 0 {
+            source.push(("skip", layout.skipped_rows.to_string()));
+        }
+        if let Some(mark) = layout.comment_mark {
+            source.push(("comment", toml::string(mark)));
+        }
+        if let Some(quotes) = loaded.dialect.quotes {
+            source.push(("quotes", toml::string(quotes.name())));
+        }
+        if loaded.dialect.has_short_rows {
+            source.push(toml::allow_setting([ProblemKind::ShortRow]));
+        }
+
+        let notes = loaded.dialect.notes();
+        let mut guesses = layout.guesses();
+        guesses.extend_from_slice(&notes);
+        Ok(Candidate {
+            part: self.name.clone(),
+            source,
+            guess: join_clauses(&guesses),
+            note: join_clauses(&notes),
+            rows: loaded.rows,
+        })
+    }
+
+    /// Reads the sheet in the first dialect that gives no error.
+    fn load(&self, layout: &Layout, header_line: Option<usize>) -> Result<Loaded, Reason> {
+        let mut first_failure = None;
+        for dialect in Dialect::all_for(self.format) {
+            let mut rows = Vec::new();
+            let outcome = try_read(self.loader, self.file, |mut source, _, report| {
+                source.sheet = self.name.clone();
+                source.header = header_line;
+                source.skipped_rows = layout.skipped_rows;
+                source.comment = layout.comment_mark.map(Into::into);
+                source.quotes = dialect.quotes;
+                if dialect.has_short_rows {
+                    source.allowed = source.allowed.with(ProblemKind::ShortRow);
+                }
+                rows = self.loader.load(&[source], &layout.columns, report).rows;
+            });
+            let Err(reason) = outcome else {
                 return Ok(Loaded {
                     rows,
-                    header,
+                    header_line,
                     dialect,
                 });
+            };
+            if first_failure.is_none() {
+                first_failure = Some((reason, rows));
             }
-            Err(problem) => first_failure.get_or_insert((problem, rows)),
-        };
-    }
-    // An error that leaves rows may be one column's, and the trial finds out which.
-    let (problem, rows) = first_failure.unwrap_or_default();
-    if rows.is_empty() {
-        Err(problem)
-    } else {
+        }
+        // An error that leaves rows may concern only one column. The repair finds out which.
+        let (reason, rows) = first_failure.unwrap_or_default();
+        if rows.is_empty() {
+            return Err(reason);
+        }
         Ok(Loaded {
             rows,
-            header,
+            header_line,
             dialect: Dialect::default(),
         })
     }
 }
 
-/// `None` if it is empty.
-fn find_in_sheet(
-    loader: &Loader<'_>,
-    file: &str,
-    format: Format,
-    sheet: Option<&str>,
-) -> Result<Option<Find>, String> {
-    let in_sheet = |source| SourceSpec {
-        sheet: sheet.map(Into::into),
-        ..source
-    };
-    let layout = attempt(loader, file, |source, path, report| {
-        let lines = loader.first_lines(&in_sheet(source), &path, format, &mut report.files);
-        let lines = lines.map_err(|error| report.syntax_error(error)).ok()?;
-        let position = header_among(&lines)?;
-        let (header, below) = (&lines[position], &lines[position + 1..]);
-        let line = match report
-            .files
-            .locate([header[0].place].into_iter())
-            .pop_first()?
-            .1
-            .position
-        {
-            Position::Text { line, .. } | Position::Cell { row: line, .. } => {
-                (position > 0).then_some(line as usize)
-            }
-            Position::Byte(_) => None,
-        };
-        let comment = comment_mark(below);
-        let skipped_rows = if comment.is_some() {
-            0
-        } else {
-            describing_rows(below)
-        };
-        Some(Layout {
-            columns: columns(header),
-            line,
-            header_has_numbers: header.iter().any(is_number),
-            skipped_rows,
-            comment,
-        })
-    })?;
-    let Some(
-        layout @ Layout {
-            line,
-            skipped_rows,
-            comment,
-            ..
-        },
-    ) = &layout
-    else {
-        return Ok(None);
-    };
-    // Without `header`, the manifest still holds when a row is added above.
-    let Loaded {
-        rows,
-        header,
-        dialect,
-    } = match load(loader, file, format, sheet, layout, None) {
-        Err(_) if line.is_some() => load(loader, file, format, sheet, layout, *line)?,
-        outcome => outcome?,
-    };
-
-    let settings = [
-        ("path", Some(string(file))),
-        ("sheet", sheet.map(string)),
-        ("header", header.map(|it| it.to_string())),
-        (
-            "skip",
-            (*skipped_rows > 0).then(|| skipped_rows.to_string()),
-        ),
-        ("comment", comment.map(string)),
-        ("quotes", dialect.quotes.map(|quotes| string(quotes.name()))),
-    ];
-    let mut source: Vec<_> = settings
-        .into_iter()
-        .filter_map(|(name, value)| Some((name, value?)))
-        .collect();
-    if dialect.has_short_rows {
-        source.push(allow_setting([ProblemKind::ShortRow]));
-    }
-    let note = dialect.note();
-    let guess = layout
-        .guess()
-        .into_iter()
-        .chain(note.clone())
-        .reduce(|a, b| a + "; " + &b);
-    Ok(Some(Find {
-        part: None,
-        source,
-        guess,
-        note,
-        rows,
-    }))
-}
-
-fn is_number(cell: &Node) -> bool {
-    cell.is_number() || is_number_literal(cell.cell_text().trim())
-}
-
-/// The first line that is more than half as full as most are, which a title is not.
-fn header_among(lines: &[Vec<Node>]) -> Option<usize> {
-    let filled = |line: &Vec<Node>| line.iter().filter(|cell| !cell.is_blank_cell()).count();
-    let mut counts: Vec<usize> = lines.iter().map(filled).collect();
-    counts.sort_unstable();
-    let usual = *counts.get(counts.len() / 2)?;
-    let is_marked = |line: &Vec<Node>| filled(line) > 1 && line[0].cell_text().starts_with("##");
-    lines
-        .iter()
-        .position(|line| is_marked(line) || 2 * filled(line) > usual)
-}
-
-/// How many lines at the top have words where all below have numbers, the first column included, as types and captions
-/// do.
-fn describing_rows(below: &[Vec<Node>]) -> usize {
-    const MOST: usize = 3;
-    let count = below
-        .iter()
-        .take_while(|line| !line.iter().any(is_number))
-        .count();
-    let (top, rest) = below.split_at(count);
-    let is_numeric = |&column: &usize| {
-        rest.iter()
-            .all(|line| line.get(column).is_some_and(is_number))
-    };
-    let numeric: Vec<usize> = (0..rest.first().map_or(0, Vec::len))
-        .filter(is_numeric)
-        .collect();
-    let is_word = |cell: &Node| {
-        cell.cell_text().contains(char::is_alphabetic)
-            && !super::infer::is_null_word(cell.cell_text())
-    };
-    let describes = |line: &Vec<Node>| {
-        numeric
-            .iter()
-            .all(|&column| line.get(column).is_some_and(is_word))
-    };
-    if count <= MOST && numeric.first() == Some(&0) && top.iter().all(describes) {
-        count
+fn join_clauses(clauses: &[String]) -> Option<String> {
+    if clauses.is_empty() {
+        None
     } else {
-        0
+        Some(clauses.join("; "))
     }
-}
-
-/// The header's names. Where two are alike, neither can be asked for, so `*` asks for them, and the trial says why.
-fn columns(header: &[Node]) -> Vec<String> {
-    let names: Vec<&str> = header.iter().map(|cell| cell.cell_text().trim()).collect();
-    let mut seen = HashSet::default();
-    let repeated: HashSet<&str> = names
-        .iter()
-        .copied()
-        .filter(|name| !name.is_empty() && !seen.insert(*name))
-        .collect();
-    let distinct = names
-        .iter()
-        .filter(|name| !repeated.contains(*name))
-        .map(|name| name.to_string());
-    distinct.chain([ANY_NAME.to_owned()]).collect()
-}
-
-/// A mark that starts some of the lines below the header, but not all, as colours such as `#ff0000` would.
-fn comment_mark(below: &[Vec<Node>]) -> Option<&'static str> {
-    COMMENT_MARKS.into_iter().find(|mark| {
-        let marked = below
-            .iter()
-            .filter(|line| line[0].cell_text().starts_with(mark))
-            .count();
-        marked > 0 && (marked < below.len() || *mark == "##")
-    })
 }

@@ -1,42 +1,66 @@
-//! Puts a text beside each text id of a `.d2o` file, and gives the texts of a `.d2i` file tables of their own.
+//! Puts a text beside each text id of a `.d2o` file, and gives the texts of a `.d2i` file tables of
+//! their own.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
 use lorepack_writer::{IntType, Type};
 
 use crate::draft::catalogs::Catalog;
-use crate::draft::render::string;
-use crate::draft::{Field, Game, Table, Union, names, optional, with_leaf};
-use crate::manifest::LANGUAGE_MARK;
+use crate::draft::languages::Language;
+use crate::draft::model::{
+    Field, Game, Search, Table, Union, field_names, optional, with_innermost,
+};
+use crate::draft::{names, toml};
+use crate::manifest::{Format, LANGUAGE_MARK};
 use crate::scalar::Identity;
 use crate::source::dofus::d2i::IS_NAMED;
 use crate::source::{ID, TEXT};
 
-/// The one in which the game is written.
-pub(in crate::draft) const LANGUAGE: &str = "fr";
+/// The language in which the game is written.
+const FRENCH: &str = "fr";
 
-/// [`LANGUAGE`], if a `.d2i` file has texts in it.
-pub(in crate::draft) fn own_language(catalogs: &[Catalog]) -> Option<&'static str> {
-    let mut files = catalogs
-        .iter()
-        .filter(|catalog| catalog.is_d2i())
-        .flat_map(|catalog| &catalog.files);
-    files
-        .any(|file| file.language.tag == LANGUAGE && !file.translated.is_empty())
-        .then_some(LANGUAGE)
+/// For a `.d2i` file, the language that it is in unless its path names one.
+pub(in crate::draft) fn catalog_language(file: &str) -> Option<Language> {
+    if is_d2i(file) {
+        Language::parse(FRENCH)
+    } else {
+        None
+    }
+}
+
+/// French, if a `.d2i` file has texts in it.
+pub(in crate::draft) fn default_language(catalogs: &[Catalog]) -> Option<&'static str> {
+    for catalog in catalogs {
+        if is_d2i(&catalog.path) && catalog.file_with_texts(FRENCH).is_some() {
+            return Some(FRENCH);
+        }
+    }
+    None
+}
+
+fn is_d2i(path: &str) -> bool {
+    Format::of(Path::new(path)) == Some(Format::D2i)
 }
 
 pub(in crate::draft) fn add_texts(game: &mut Game) {
-    let (mut is_used, mut lacks_texts) = (vec![false; game.catalogs.len()], false);
+    let used_catalogs = add_text_fields(game);
+    add_text_tables(game, &used_catalogs);
+}
+
+/// Puts a text beside each text id. Returns the positions of the catalogs that those texts use.
+fn add_text_fields(game: &mut Game) -> HashSet<usize> {
+    let mut used_catalogs = HashSet::default();
+    let mut lacks_texts = false;
     for table in &mut game.tables {
         let mut ids = HashSet::default();
-        Field::each(&mut table.fields, &mut |field| {
-            ids.extend(field.text_ids.iter().flatten().cloned())
+        table.visit_fields(&mut |field| {
+            if let Some(text_ids) = &field.text_ids {
+                ids.extend(text_ids.iter().cloned());
+            }
         });
-        let Some(file) = &table.dofus_file else {
+        let Some(file) = &table.declared_in else {
             continue;
         };
         let Some(position) = nearest_catalog(file, &ids, &game.catalogs) else {
@@ -45,178 +69,187 @@ pub(in crate::draft) fn add_texts(game: &mut Game) {
         };
         let catalog = &game.catalogs[position];
         if add_beside_ids(&mut table.fields, None, position, catalog) {
-            is_used[position] = true;
-            table.source_guess = (game.catalogs.len() > 1)
-                .then(|| format!("its texts are those of {}", catalog.path));
+            used_catalogs.insert(position);
+            if game.catalogs.len() > 1 {
+                table.source_guess = Some(format!("its texts are those of {}", catalog.path));
+            }
         }
     }
-    if lacks_texts && !game.catalogs.iter().any(Catalog::is_d2i) {
-        game.notes.push(
-            "some texts are only ids, which cannot be searched; draft a folder that also has the .d2i files".into(),
-        );
+    if lacks_texts && !game.catalogs.iter().any(|catalog| is_d2i(&catalog.path)) {
+        let note = "some texts are only ids, which cannot be searched; draft a folder that also \
+                    has the .d2i files";
+        game.notes.push(note.to_owned());
     }
-    let mut taken = game.tables.iter().map(|table| table.name.clone()).collect();
-    for (position, catalog) in game
-        .catalogs
-        .iter()
-        .enumerate()
-        .filter(|(_, catalog)| catalog.is_d2i())
-    {
-        for (is_named, suffix) in [(true, "named"), (false, "numbered")] {
-            let Some(mut table) = own_table(position, catalog, is_named) else {
-                continue;
-            };
-            if !is_named && is_used[position] {
-                table.is_searched = false;
-                table.fields[1].settings.push(("index", "false".to_owned()));
-                table.source_guess = Some(
-                    "it keeps the texts that no field names; searches leave it out".to_owned(),
-                );
+    used_catalogs
+}
+
+/// Adds a table of the named texts and one of the numbered texts for each `.d2i` catalog.
+fn add_text_tables(game: &mut Game, used_catalogs: &HashSet<usize>) {
+    let mut taken = game.table_names();
+    for (position, catalog) in game.catalogs.iter().enumerate() {
+        if !is_d2i(&catalog.path) {
+            continue;
+        }
+        if let Some(mut table) = text_table(position, catalog, true) {
+            table.name = names::claim(&mut taken, &format!("{}_named", catalog.name));
+            game.tables.push(table);
+        }
+        if let Some(mut table) = text_table(position, catalog, false) {
+            table.name = names::claim(&mut taken, &format!("{}_numbered", catalog.name));
+            // A search already finds these texts in the records that use them.
+            if used_catalogs.contains(&position) {
+                table.search = Search::Nothing;
+                let text = &mut table.fields[1];
+                text.settings.push(("index", "false".to_owned()));
+                let guess = "it keeps the texts that no field names; searches leave it out";
+                table.source_guess = Some(guess.to_owned());
             }
-            table.name = names::claim(&mut taken, &[format!("{}_{suffix}", catalog.name)]);
             game.tables.push(table);
         }
     }
 }
 
-/// A folder can hold several versions of the game, each with its own texts, and backups with longer names.
+/// The position of the catalog for the `.d2o` file `file`, whose text ids are `ids`.
+///
+/// A folder can hold several versions of the game, each with its own texts, and backups with longer
+/// names. So the catalog that shares the most folders with the file wins, and the shortest path
+/// breaks the last tie.
 fn nearest_catalog(file: &Path, ids: &HashSet<Identity>, catalogs: &[Catalog]) -> Option<usize> {
     let could_serve = |catalog: &Catalog| {
-        catalog.is_d2i() || catalog.files.iter().any(|file| file.known(ids) > 0)
+        let mut files = catalog.files.iter();
+        is_d2i(&catalog.path) || files.any(|file| file.count_translated(ids) > 0)
     };
     let rank = |catalog: &Catalog| {
-        let nearness = Path::new(&catalog.path)
-            .iter()
-            .zip(file)
-            .take_while(|(a, b)| a == b)
-            .count();
-        (
-            Reverse((
-                nearness,
-                catalog.is_d2i(),
-                catalog.path.contains(LANGUAGE_MARK),
-            )),
-            catalog.path.len(),
-        )
+        let path = &catalog.path;
+        let steps = Path::new(path).iter().zip(file);
+        let shared_folders = steps.take_while(|(a, b)| a == b).count();
+        let merit = (shared_folders, is_d2i(path), path.contains(LANGUAGE_MARK));
+        (Reverse(merit), path.len())
     };
     (0..catalogs.len())
-        .filter(|&it| could_serve(&catalogs[it]))
-        .min_by_key(|&it| rank(&catalogs[it]))
+        .filter(|&position| could_serve(&catalogs[position]))
+        .min_by_key(|&position| rank(&catalogs[position]))
 }
 
-/// `fields` are those of a table, a struct or a `union`. Tells whether any text was added, however deep.
+/// Puts a text after each text id among `fields`, which are those of a table, a struct or `union`.
+/// Returns whether any text was added, however deep.
 fn add_beside_ids(
     fields: &mut Vec<Field>,
     union: Option<&mut Union>,
-    position: usize,
+    catalog_position: usize,
     catalog: &Catalog,
 ) -> bool {
-    let tag = union.as_ref().map(|union| union.tag.clone());
-    let mut taken: HashSet<String> = fields
-        .iter()
-        .map(|field| field.name.clone())
-        .chain(tag)
-        .collect();
-    let (mut has_added, mut texts) = (false, HashMap::default());
+    let mut taken = field_names(fields);
+    if let Some(union) = &union {
+        taken.insert(union.tag.clone());
+    }
+    let mut has_added = false;
+    // The name of each added text, by the name of its id.
+    let mut text_names = HashMap::default();
     for mut field in std::mem::take(fields) {
-        has_added |= add_beside_ids(&mut field.members, field.union.as_mut(), position, catalog);
-        let text = field
-            .text_ids
-            .as_ref()
-            .map(|ids| text_field(&field.from, &field.ty, position, catalog, ids));
+        let inner_union = field.union.as_mut();
+        has_added |= add_beside_ids(&mut field.members, inner_union, catalog_position, catalog);
+        let Some(ids) = &field.text_ids else {
+            fields.push(field);
+            continue;
+        };
+        let mut text = text_field(&field, ids, catalog_position, catalog);
         // Another kind of catalog may have nothing to do with these ids.
-        let text = text
-            .filter(|text| catalog.is_d2i() || !text.languages.is_empty())
-            .map(|text| {
-                let name = names::claim(&mut taken, &text_names(&field.name));
-                texts.insert(field.name.clone(), name.clone());
-                Field {
-                    from: name.clone(),
-                    name,
-                    ..text
+        if !is_d2i(&catalog.path) && text.languages.is_empty() {
+            fields.push(field);
+            continue;
+        }
+        text.name = names::claim_first(&mut taken, &text_name_choices(&field.name));
+        text.from = text.name.clone();
+        text_names.insert(field.name.clone(), text.name.clone());
+        fields.push(field);
+        fields.push(text);
+        has_added = true;
+    }
+
+    if let Some(union) = union {
+        for variant in &mut union.variants {
+            for name in std::mem::take(&mut variant.field_names) {
+                let text_name = text_names.get(&name);
+                variant.field_names.push(name);
+                if let Some(text_name) = text_name {
+                    variant.field_names.push(text_name.clone());
                 }
-            });
-        fields.extend([field].into_iter().chain(text));
+            }
+        }
     }
-    for (_, own) in union.into_iter().flat_map(|union| &mut union.variants) {
-        *own = own
-            .iter()
-            .flat_map(|name| [name].into_iter().chain(texts.get(name)))
-            .cloned()
-            .collect();
-    }
-    has_added || !texts.is_empty()
+    has_added
 }
 
-/// For `nameId`, `name`; for `tipIds`, `tips`; and failing those, `nameId_text`.
-fn text_names(id: &str) -> Vec<String> {
-    let bare = id
-        .strip_suffix("Id")
-        .map(str::to_owned)
-        .or_else(|| Some(format!("{}s", id.strip_suffix("Ids")?)));
-    bare.filter(|bare| bare.len() > 1)
-        .into_iter()
-        .chain([format!("{id}_text")])
-        .collect()
+/// The text of `nameId` is `name`, and that of `tipIds` is `tips`. The fallback is `nameId_text`.
+fn text_name_choices(id_name: &str) -> Vec<String> {
+    let mut choices = Vec::new();
+    if let Some(stem) = id_name.strip_suffix("Id") {
+        choices.push(stem.to_owned());
+    } else if let Some(stem) = id_name.strip_suffix("Ids") {
+        choices.push(format!("{stem}s"));
+    }
+    choices.retain(|name| name.len() > 1);
+    choices.push(format!("{id_name}_text"));
+    choices
 }
 
-/// For the `ids` that a field of type `ty` has at `path`.
+/// A text that looks up the `ids` which `id_field` holds.
 fn text_field(
-    path: &str,
-    ty: &Type,
-    position: usize,
-    catalog: &Catalog,
+    id_field: &Field,
     ids: &HashSet<Identity>,
+    catalog_position: usize,
+    catalog: &Catalog,
 ) -> Field {
-    let languages: BTreeSet<_> = catalog
-        .files
-        .iter()
-        .filter(|it| it.known(ids) > 0)
-        .map(|it| it.language.clone())
-        .collect();
-    Field {
-        catalog: Some(position),
-        settings: vec![("id", string(&format!("{{{path}}}")))],
-        guess: (languages.is_empty() && !ids.is_empty())
-            .then(|| "the catalog has none of its ids".to_owned()),
-        languages,
-        ..Field::new(TEXT, with_leaf(ty, optional(&Type::Text)))
+    let mut text = Field::new(TEXT, with_innermost(&id_field.ty, optional(&Type::Text)));
+    text.is_lookup = true;
+    text.catalog = Some(catalog_position);
+    text.settings.push(toml::id_setting(&id_field.from));
+    text.languages = catalog.languages_of(ids);
+    if text.languages.is_empty() && !ids.is_empty() {
+        text.guess = Some("the catalog has none of its ids".to_owned());
     }
+    text
 }
 
-/// The texts that have names, or those that have numbers, if there are any.
-fn own_table(position: usize, catalog: &Catalog, is_named: bool) -> Option<Table> {
-    let is_of_kind = |id: &&Identity| matches!(id, Identity::String(id) if id.parse::<i32>().is_err() == is_named);
-    let (mut files, mut ids, mut sources) = (
-        Vec::from_iter(&catalog.files),
-        HashSet::default(),
-        Vec::new(),
-    );
+/// A table of the texts that have names, or of those that have numbers. `None` if there are none.
+fn text_table(catalog_position: usize, catalog: &Catalog, is_named: bool) -> Option<Table> {
+    let is_wanted = |id: &&Identity| match id {
+        Identity::String(id) => id.parse::<i32>().is_err() == is_named,
+        _ => false,
+    };
+    // The fullest file is the first source. Another is a source only if it adds ids.
+    let mut files = Vec::from_iter(&catalog.files);
     files.sort_by_key(|file| Reverse(file.translated.len()));
+    let mut ids = HashSet::default();
+    let mut sources = Vec::new();
     for file in files {
-        let count = ids.len();
-        ids.extend(file.translated.iter().filter(is_of_kind).cloned());
-        let source = vec![
-            ("path", string(&catalog.path_of(file))),
-            ("where", format!("{{ {IS_NAMED} = {is_named} }}")),
-        ];
-        sources.extend((ids.len() > count).then_some(source));
+        let count_before = ids.len();
+        ids.extend(file.translated.iter().filter(is_wanted).cloned());
+        if ids.len() > count_before {
+            sources.push(vec![
+                ("path", toml::string(&catalog.path_of(file))),
+                ("where", format!("{{ {IS_NAMED} = {is_named} }}")),
+            ]);
+        }
     }
-    let key = Field::new(
-        ID,
-        if is_named {
-            Type::String
-        } else {
-            Type::Int(IntType::I32)
-        },
-    );
-    let text = text_field(ID, &key.ty, position, catalog, &ids);
-    let mut sources = sources.into_iter();
-    let table = Table::new(sources.next()?, vec![key, text]);
+    if sources.is_empty() {
+        return None;
+    }
+
+    let key_type = if is_named {
+        Type::String
+    } else {
+        Type::Int(IntType::I32)
+    };
+    let key = Field::new(ID, key_type);
+    let text = text_field(&key, &ids, catalog_position, catalog);
     Some(Table {
+        source: sources.remove(0),
+        more_sources: sources,
         key: vec![0],
-        more_sources: sources.collect(),
-        dofus_file: Some(catalog.path.clone().into()),
-        ..table
+        fields: vec![key, text],
+        declared_in: Some(catalog.path.clone().into()),
+        ..Table::default()
     })
 }
