@@ -3,7 +3,8 @@
 use lorepack_suggest::suggest;
 
 use super::settings::Settings;
-use super::source::{self, SourceSpec};
+use super::source;
+use super::source_spec::SourceSpec;
 use crate::files::Place;
 use crate::node::Member;
 use crate::problem::Owner;
@@ -13,7 +14,7 @@ use crate::source::ID;
 pub(crate) struct CatalogSpec {
     pub name: String,
     pub place: Place,
-    /// The first that has a text for an entry gives it.
+    /// An entry takes its text from the first source that has one.
     pub sources: Vec<CatalogSource>,
 }
 
@@ -28,6 +29,7 @@ pub(crate) struct CatalogSource {
 /// How a field's texts are found in a catalog.
 #[derive(Clone)]
 pub(crate) struct Lookup {
+    /// A position among the manifest's catalogs.
     pub catalog: usize,
     /// Without one, a text's id is what it says in the default language.
     pub id: Option<IdTemplate>,
@@ -37,10 +39,12 @@ pub(crate) struct Lookup {
 /// An id such as `{slug}_name`.
 #[derive(Clone)]
 pub(crate) struct IdTemplate {
-    /// Each path in braces, after the text that comes before it. There is one at least.
+    /// For each pair of braces, the text before it and the path in it. There is at least one.
     pub parts: Vec<(String, String)>,
+    /// The text after the last pair of braces.
     pub suffix: String,
-    /// Whether the field reads the last path's value, which can then be null or a list. If not, it reads a text.
+    /// Whether the field reads the last path's value, which can then be null or a list. If not, it
+    /// reads a text.
     pub is_read_as_value: bool,
     /// The paths that other fields read as strings. In those, `1.0` is not another spelling of `1`.
     pub string_paths: Vec<String>,
@@ -50,13 +54,17 @@ impl IdTemplate {
     fn parse(mut rest: &str) -> Option<Self> {
         let mut parts = Vec::new();
         while let Some((before, after)) = rest.split_once('{') {
-            let (path, after) = after
-                .split_once('}')
-                .filter(|(path, _)| !path.is_empty() && !path.contains('{'))?;
+            let (path, after) = after.split_once('}')?;
+            if path.is_empty() || path.contains('{') {
+                return None;
+            }
             parts.push((before.to_owned(), path.to_owned()));
             rest = after;
         }
-        (!parts.is_empty()).then(|| Self {
+        if parts.is_empty() {
+            return None;
+        }
+        Some(Self {
             parts,
             suffix: rest.to_owned(),
             is_read_as_value: true,
@@ -65,7 +73,8 @@ impl IdTemplate {
     }
 
     pub fn last_path(&self) -> &String {
-        &self.parts[self.parts.len() - 1].1
+        let (_, path) = &self.parts[self.parts.len() - 1];
+        path
     }
 }
 
@@ -80,15 +89,9 @@ impl Lookup {
     }
 }
 
-pub(super) fn read(
-    Member {
-        name,
-        name_place,
-        value,
-    }: &Member,
-    report: &mut Report,
-) -> CatalogSpec {
-    let sources = source::read_each(value, &format!("catalog {name}"), report, |settings| {
+pub(super) fn read(member: &Member, report: &mut Report) -> CatalogSpec {
+    let subject = format!("catalog {}", member.name);
+    let sources = source::read_each(&member.value, &subject, report, |settings| {
         let mut source = source::read(settings, Owner::Catalog);
         let id = settings.string("id");
         source.key_paths = vec![id.as_deref().unwrap_or(ID).to_owned()];
@@ -100,8 +103,8 @@ pub(super) fn read(
         }
     });
     CatalogSpec {
-        name: name.to_string(),
-        place: *name_place,
+        name: member.name.to_string(),
+        place: member.name_place,
         sources,
     }
 }
@@ -111,7 +114,8 @@ pub(super) fn read_name(
     catalogs: &[CatalogSpec],
     settings: &mut Settings<'_, '_>,
 ) -> Option<usize> {
-    let (place, name) = (settings.node("catalog")?.place, settings.string("catalog")?);
+    let place = settings.node("catalog")?.place;
+    let name = settings.string("catalog")?;
     let position = catalogs.iter().position(|catalog| catalog.name == name);
     if position.is_none() {
         let advice = suggest(&name, catalogs.iter().map(|catalog| catalog.name.as_str()));
@@ -123,6 +127,7 @@ pub(super) fn read_name(
     position
 }
 
+/// Reads a field's settings `catalog`, `id` and `context`.
 pub(super) fn read_lookup(
     catalogs: &[CatalogSpec],
     settings: &mut Settings<'_, '_>,

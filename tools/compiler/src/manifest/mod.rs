@@ -1,9 +1,12 @@
-//! `lorepack.toml`: a schema for the writer, and beside it where each value comes from and how it is checked.
+//! Reads `lorepack.toml` into a schema for the writer, and specs that say where each value comes
+//! from and how it is checked.
 
 mod catalog;
 mod field;
+mod field_checks;
 mod settings;
 mod source;
+mod source_spec;
 mod table;
 mod types;
 
@@ -14,7 +17,7 @@ pub(crate) use catalog::{CatalogSource, CatalogSpec, IdTemplate};
 pub(crate) use field::{FieldSpec, Join, LANGUAGE_MARK};
 use lorepack_writer::{Language, Markup, Schema, Struct, Subject};
 use settings::{Settings, string};
-pub(crate) use source::{Condition, Format, Quotes, SourceSpec};
+pub(crate) use source_spec::{Condition, Format, Quotes, SourceSpec};
 pub(crate) use table::{Duplicates, Inherit, Operation, TableSpec};
 
 use crate::files::Place;
@@ -22,38 +25,37 @@ use crate::node::{Found, Member, Node, Raw};
 use crate::problem::Owner;
 use crate::report::Report;
 use crate::scalar::EnumSpec;
-use crate::source::{SyntaxError, toml};
+use crate::source::toml;
 
 pub(crate) struct Manifest {
     pub place: Place,
     pub targets_place: Option<Place>,
-    /// What its paths are relative to.
+    /// The folder that its paths are relative to.
     pub folder: PathBuf,
     pub schema: Schema,
     /// For each of the schema's languages, what the sources call it.
     pub codes: Vec<Code>,
     pub enums: HashMap<String, EnumSpec>,
     pub structs: HashMap<String, Vec<FieldSpec>>,
-    /// By union, its tag as a field.
+    /// Each union's tag as a field, by the union's name.
     pub tags: HashMap<String, FieldSpec>,
     pub catalogs: Vec<CatalogSpec>,
-    /// The catalog for the texts that name none.
+    /// The position of the default catalog, which serves the texts that name none.
     pub overlay: Option<usize>,
     /// In the schema's order.
     pub tables: Vec<TableSpec>,
 }
 
+/// What the sources call a language, and where the manifest lists it.
 pub(crate) struct Code {
     pub code: String,
     pub place: Place,
 }
 
 impl Manifest {
-    /// Gives `None` once it has reported all that is wrong.
+    /// Reports every problem in the manifest, and returns `None` if there was an error.
     pub fn load(path: &Path, report: &mut Report) -> Option<Self> {
-        let root = read_toml(path, report)
-            .map_err(|(place, message)| report.error(place, message))
-            .ok()?;
+        let root = read_toml(path, report)?;
         let mut manifest = Self {
             place: root.place,
             targets_place: None,
@@ -73,15 +75,17 @@ impl Manifest {
         for problem in manifest.schema.problems() {
             report.error(place_of(&root, &problem.subject), problem.to_string());
         }
-        (!report.has_errors()).then_some(manifest)
+        if report.has_errors() {
+            return None;
+        }
+        Some(manifest)
     }
 
+    /// Each section is read after those that it can refer to.
     fn read_sections(&mut self, settings: &mut Settings<'_, '_>) {
-        self.catalogs = settings
-            .members("catalogs")
-            .iter()
-            .map(|it| catalog::read(it, settings.report))
-            .collect();
+        for member in settings.members("catalogs") {
+            self.catalogs.push(catalog::read(member, settings.report));
+        }
         settings.require("pack");
         if let Some(pack) = settings.node("pack") {
             Settings::read(pack, "pack", settings.report, |settings| {
@@ -104,16 +108,12 @@ impl Manifest {
         let default_language = settings
             .string("default_language")
             .unwrap_or(self.schema.default_language.clone());
-        self.schema = Schema::new(
-            &settings.string("name").unwrap_or_default(),
-            &default_language,
-        );
+        let name = settings.string("name").unwrap_or_default();
+        self.schema = Schema::new(&name, &default_language);
+
         self.schema.targets = settings.strings("targets").unwrap_or_default();
-        settings.only_if(
-            "targets",
-            !self.schema.targets.is_empty(),
-            "a name at least",
-        );
+        let has_targets = !self.schema.targets.is_empty();
+        settings.only_if("targets", has_targets, "a name at least");
         self.targets_place = settings.node("targets").map(|node| node.place);
         self.overlay = catalog::read_name(&self.catalogs, settings);
         settings.report.allowed_warnings = Some(settings.allowed(Owner::Pack));
@@ -125,29 +125,24 @@ impl Manifest {
 
     fn read_languages(&mut self, members: &[Member], report: &mut Report) {
         if members.is_empty() {
-            return self.codes.push(Code {
+            self.codes.push(Code {
                 code: self.schema.default_language.clone(),
                 place: self.place,
             });
+            return;
         }
         self.schema.languages.clear();
-        for Member {
-            name: tag,
-            name_place: place,
-            value,
-        } in members
-        {
-            Settings::read(value, &format!("language {tag}"), report, |settings| {
-                let code = settings
-                    .value("code", "a string", Node::text)
-                    .unwrap_or(tag)
-                    .to_owned();
+        for member in members {
+            let tag = &*member.name;
+            let subject = format!("language {tag}");
+            Settings::read(&member.value, &subject, report, |settings| {
+                let code = settings.value("code", "a string", Node::text);
                 self.codes.push(Code {
-                    code,
-                    place: *place,
+                    code: code.unwrap_or(tag).to_owned(),
+                    place: member.name_place,
                 });
                 self.schema.languages.push(Language {
-                    tag: tag.to_string(),
+                    tag: tag.to_owned(),
                     fallback: settings.string("fallback"),
                 });
             });
@@ -156,17 +151,16 @@ impl Manifest {
 
     fn read_types(&mut self, settings: &mut Settings<'_, '_>) {
         for member in settings.members("enums") {
-            let def = types::read_enum(member, settings.report);
-            self.enums.insert(
-                def.name.clone(),
-                EnumSpec::new(&def, matches!(member.value.raw, Raw::Object(_))),
-            );
-            self.schema.enums.push(def);
+            let definition = types::read_enum(member, settings.report);
+            let has_numbers = matches!(member.value.raw, Raw::Object(_));
+            let spec = EnumSpec::new(&definition, has_numbers);
+            self.enums.insert(definition.name.clone(), spec);
+            self.schema.enums.push(definition);
         }
         for member in settings.members("unions") {
             let (union, tag) = types::read_union(member, settings.report);
-            self.enums
-                .insert(tag.ty.to_string(), EnumSpec::new(&union.tags(), false));
+            let tag_enum = EnumSpec::new(&union.tags(), false);
+            self.enums.insert(tag.ty.to_string(), tag_enum);
             self.tags.insert(union.name.clone(), tag);
             self.schema.unions.push(union);
         }
@@ -180,51 +174,55 @@ impl Manifest {
         }
     }
 
-    /// Whether any field names this catalog.
+    /// Whether any field names the catalog at this position.
     pub fn names_catalog(&self, catalog: usize) -> bool {
-        let mut fields = self
-            .tables
-            .iter()
-            .flat_map(|table| &table.fields)
-            .chain(self.structs.values().flatten());
-        fields.any(|field| {
-            field
-                .lookup
-                .as_ref()
-                .is_some_and(|it| it.catalog == catalog)
-        })
+        let table_fields = self.tables.iter().flat_map(|table| &table.fields);
+        let struct_fields = self.structs.values().flatten();
+        table_fields
+            .chain(struct_fields)
+            .filter_map(|field| field.lookup.as_ref())
+            .any(|lookup| lookup.catalog == catalog)
     }
 }
 
-fn read_toml(path: &Path, report: &mut Report) -> Result<Node, (Option<Place>, String)> {
+/// Returns `None` once it has reported why the file cannot be read.
+fn read_toml(path: &Path, report: &mut Report) -> Option<Node> {
     if Format::of(path).is_some_and(|format| format != Format::Toml) {
-        return Err((
-            None,
-            format!(
-                "{} is not a manifest; `lorepack init` drafts one in its folder",
-                path.display()
-            ),
-        ));
+        let message = format!(
+            "{} is not a manifest; `lorepack init` drafts one in its folder",
+            path.display()
+        );
+        report.error(None, message);
+        return None;
     }
-    let text = report.files.read_text(path, encoding_rs::UTF_8);
-    let text = text.map_err(|error| (None, format!("cannot read {}: {error}", path.display())))?;
-    if text.undecodable.is_some() {
-        return Err((
-            text.undecodable,
-            "found bytes that are not UTF-8; save the manifest as UTF-8".to_owned(),
-        ));
+    let text = match report.files.read_text(path, encoding_rs::UTF_8) {
+        Ok(text) => text,
+        Err(error) => {
+            report.error(None, format!("cannot read {}: {error}", path.display()));
+            return None;
+        }
+    };
+    if let Some(place) = text.undecodable {
+        let message = "found bytes that are not UTF-8; save the manifest as UTF-8";
+        report.error(place, message);
+        return None;
     }
-    toml::parse(&text.content, text.start)
-        .map_err(|SyntaxError(place, message)| (Some(place), message))
+    match toml::parse(&text.content, text.start) {
+        Ok(root) => Some(root),
+        Err(error) => {
+            report.syntax_error(error);
+            None
+        }
+    }
 }
 
-/// Where the manifest writes what a problem of the schema is about, or failing that, the nearest setting above.
+/// The place of the setting that a problem of the schema is about. If the manifest lacks that
+/// setting, this is the place of the nearest table above it.
 fn place_of(root: &Node, subject: &Subject) -> Place {
-    let default_language = ["pack", "default_language"];
-    let is_listed = matches!(root.find("languages"), Found::Value(_));
+    let lists_languages = matches!(root.find("languages"), Found::Value(_));
     let path: &[&str] = match subject {
-        Subject::Language(tag) if is_listed => &["languages", tag],
-        Subject::Language(_) | Subject::DefaultLanguage => &default_language,
+        Subject::Language(tag) if lists_languages => &["languages", tag],
+        Subject::Language(_) | Subject::DefaultLanguage => &["pack", "default_language"],
         Subject::Targets => &["pack", "targets"],
         Subject::Enum(name) => &["enums", name],
         Subject::Union(name) => &["unions", name],
@@ -236,12 +234,11 @@ fn place_of(root: &Node, subject: &Subject) -> Place {
         Subject::Search(table) => &["tables", table, "search"],
         _ => &["pack"],
     };
-    let descend = |node, name: &&str| {
-        if let Found::Value(inner) = Node::find(node, name) {
-            inner
-        } else {
-            node
+    let mut node = root;
+    for name in path {
+        if let Found::Value(inner) = node.find(name) {
+            node = inner;
         }
-    };
-    path.iter().fold(root, descend).place
+    }
+    node.place
 }

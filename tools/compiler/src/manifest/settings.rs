@@ -7,13 +7,28 @@ use crate::node::{Member, Node, Raw};
 use crate::problem::{Allowed, Owner};
 use crate::report::Report;
 
+/// Settings of a source that people write beside `source`, and not within it.
+const SOURCE_SETTINGS: [&str; 9] = [
+    "sheet",
+    "header",
+    "rows",
+    "where",
+    "delimiter",
+    "encoding",
+    "quotes",
+    "ignore",
+    "allow",
+];
+
+/// One TOML table of the manifest. A getter returns `None` if its setting is absent, and also once
+/// it has reported that the value is wrong.
 pub(super) struct Settings<'a, 'r> {
     /// What they are the settings of, as messages call it.
     pub subject: String,
     pub place: Place,
     pub report: &'r mut Report,
     members: &'a [Member],
-    /// The names asked for so far.
+    /// The names asked for so far. Any other name is unknown, and these are suggested for it.
     known: Vec<&'static str>,
 }
 
@@ -34,35 +49,23 @@ impl<'a, 'r> Settings<'a, 'r> {
             known: Vec::new(),
         };
         let result = read(&mut settings);
-        for unknown in members
-            .iter()
-            .filter(|member| !settings.known.contains(&&*member.name))
-        {
-            let is_of_source = [
-                "sheet",
-                "header",
-                "rows",
-                "where",
-                "delimiter",
-                "encoding",
-                "quotes",
-                "ignore",
-                "allow",
-            ]
-            .contains(&&*unknown.name);
-            let advice = match is_of_source && settings.known.contains(&"source") {
-                true => format!(
-                    "it goes within the source: `source = {{ path = \"…\", {} = … }}`",
-                    unknown.name
-                ),
-                false => suggest(&unknown.name, settings.known.iter().copied()),
-            };
-            settings.report.error(
-                unknown.name_place,
-                format!("{subject}: unknown setting `{}`; {advice}", unknown.name),
-            );
+        for member in members {
+            if !settings.known.contains(&&*member.name) {
+                settings.report_unknown(member);
+            }
         }
         result
+    }
+
+    fn report_unknown(&mut self, member: &Member) {
+        let name = &*member.name;
+        let advice = if SOURCE_SETTINGS.contains(&name) && self.known.contains(&"source") {
+            format!("it goes within the source: `source = {{ path = \"…\", {name} = … }}`")
+        } else {
+            suggest(name, self.known.iter().copied())
+        };
+        let message = format!("unknown setting `{name}`; {advice}");
+        self.error(member.name_place, message);
     }
 
     pub fn error(&mut self, place: Place, message: impl std::fmt::Display) {
@@ -70,6 +73,7 @@ impl<'a, 'r> Settings<'a, 'r> {
             .error(place, format!("{}: {message}", self.subject));
     }
 
+    /// The value of the setting `name`, which counts as known from now on.
     pub fn node(&mut self, name: &'static str) -> Option<&'a Node> {
         if !self.known.contains(&name) {
             self.known.push(name);
@@ -86,13 +90,16 @@ impl<'a, 'r> Settings<'a, 'r> {
         }
     }
 
-    /// Reports `name`, if it is there, unless `applies`.
+    /// Reports that the setting `name` needs `needed`, if it is there and `applies` is false.
     pub fn only_if(&mut self, name: &'static str, applies: bool, needed: &str) {
-        if let Some(node) = self.node(name).filter(|_| !applies) {
+        if let Some(node) = self.node(name)
+            && !applies
+        {
             self.error(node.place, format!("`{name}` needs {needed}"));
         }
     }
 
+    /// Converts a setting with `read`. If that fails, the error says what was `expected`.
     pub fn value<T>(
         &mut self,
         name: &'static str,
@@ -111,12 +118,13 @@ impl<'a, 'r> Settings<'a, 'r> {
         read: impl Fn(&'a Node) -> Option<T>,
     ) -> Option<Vec<T>> {
         let nodes = self.node(name)?.one_or_many();
-        Some(
-            nodes
-                .iter()
-                .filter_map(|node| self.convert(name, node, expected, &read))
-                .collect(),
-        )
+        let mut values = Vec::new();
+        for node in nodes {
+            if let Some(value) = self.convert(name, node, expected, &read) {
+                values.push(value);
+            }
+        }
+        Some(values)
     }
 
     fn convert<T>(
@@ -148,17 +156,16 @@ impl<'a, 'r> Settings<'a, 'r> {
         self.value(name, "true or false", Node::as_bool)
     }
 
+    /// A setting that takes one of a few words, each of which stands for a value.
     pub fn choice<T: Copy>(&mut self, name: &'static str, choices: &[(&str, T)]) -> Option<T> {
-        let expected = choices
+        let words: Vec<String> = choices
             .iter()
-            .map(|(choice, _)| format!("{choice:?}"))
-            .collect::<Vec<_>>()
-            .join(" or ");
-        self.value(name, &expected, |node| {
-            choices
-                .iter()
-                .find(|(it, _)| Some(*it) == string(node))
-                .map(|(_, it)| *it)
+            .map(|(word, _)| format!("{word:?}"))
+            .collect();
+        self.value(name, &words.join(" or "), |node| {
+            let written = string(node)?;
+            let (_, value) = choices.iter().find(|(word, _)| *word == written)?;
+            Some(*value)
         })
     }
 
@@ -166,26 +173,30 @@ impl<'a, 'r> Settings<'a, 'r> {
     pub fn allowed(&mut self, owner: Owner) -> Allowed {
         let names: Vec<&str> = owner.kinds().iter().map(|kind| kind.name()).collect();
         let expected = format!("a kind that can be allowed here: {}", names.join(", "));
-        let named_kind = |node| {
-            owner
-                .kinds()
-                .iter()
-                .copied()
-                .find(|kind| Some(kind.name()) == string(node))
-        };
-        let kinds = self
-            .values("allow", &expected, named_kind)
-            .unwrap_or_default();
-        kinds
-            .into_iter()
-            .fold(Allowed::nothing(owner), Allowed::with)
+        let kinds = self.values("allow", &expected, |node| {
+            let written = string(node)?;
+            owner.kinds().iter().find(|kind| kind.name() == written)
+        });
+        let mut allowed = Allowed::nothing(owner);
+        for &kind in kinds.unwrap_or_default() {
+            allowed = allowed.with(kind);
+        }
+        allowed
     }
 
     /// A setting whose members have names of the user's choosing.
     pub fn members(&mut self, name: &'static str) -> &'a [Member] {
-        self.node(name)
-            .map_or(&[], |node| members(node, name, self.report))
+        match self.node(name) {
+            Some(node) => members(node, name, self.report),
+            None => &[],
+        }
     }
+}
+
+pub(super) fn non_empty_string(node: &Node) -> Option<String> {
+    string(node)
+        .filter(|text| !text.is_empty())
+        .map(str::to_owned)
 }
 
 pub(super) fn string(node: &Node) -> Option<&str> {
@@ -196,6 +207,7 @@ pub(super) fn string(node: &Node) -> Option<&str> {
     }
 }
 
+/// The members of a TOML table. Any other value is reported, and has none.
 pub(super) fn members<'a>(node: &'a Node, subject: &str, report: &mut Report) -> &'a [Member] {
     if let Raw::Object(members) = &node.raw {
         return members;
@@ -207,8 +219,9 @@ pub(super) fn members<'a>(node: &'a Node, subject: &str, report: &mut Report) ->
     &[]
 }
 
-/// For a setting that can be written as a bare value: `node` as the table `{ name = node }`, unless it is a table.
-pub(super) fn spelled_out(node: &Node, name: &str) -> Node {
+/// Expands a short form, such as `"u32"` for `{ type = "u32" }`, where `name` is `type`. A table is
+/// returned as it is.
+pub(super) fn long_form(node: &Node, name: &str) -> Node {
     if let Raw::Object(_) = node.raw {
         return node.clone();
     }

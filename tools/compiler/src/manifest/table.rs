@@ -1,10 +1,13 @@
+//! Reads `[tables]`.
+
 use lorepack_format::names::POSITION;
 use lorepack_writer::Table;
 
 use super::Manifest;
-use super::field::{self, FieldSpec, Owner};
+use super::field::{self, FieldSpec, ParentTable};
 use super::settings::Settings;
-use super::source::{self, SourceSpec};
+use super::source;
+use super::source_spec::SourceSpec;
 use crate::files::Place;
 use crate::node::Member;
 use crate::report::Report;
@@ -33,7 +36,7 @@ impl Duplicates {
 /// What a row can do to a value that it inherits.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Operation {
-    /// Gives some of its dotted columns. No member names this one.
+    /// Replaces the parts for which the row has dotted columns. No setting names this one.
     Set,
     Multiply,
     Add,
@@ -46,44 +49,47 @@ pub(crate) struct Inherit {
     pub place: Place,
     pub parent: String,
     pub template: Option<String>,
-    /// In the order in which they apply.
+    /// Each operation with its member's name, in the order in which they apply.
     pub operations: Vec<(Operation, String)>,
 }
 
 impl Inherit {
     fn read(settings: &mut Settings<'_, '_>) -> Self {
-        use Operation::{Add, Append, Multiply, Remove};
         settings.require("from");
-        let operations = [
-            (Multiply, "multiply"),
-            (Add, "add"),
-            (Append, "append"),
-            (Remove, "remove"),
-        ];
-        Self {
+        let mut inherit = Self {
             place: settings.place,
             parent: settings.string("from").unwrap_or_default(),
             template: settings.string("template"),
-            operations: operations
-                .into_iter()
-                .filter_map(|(it, name)| Some((it, settings.string(name)?)))
-                .collect(),
+            operations: Vec::new(),
+        };
+        for (operation, setting) in [
+            (Operation::Multiply, "multiply"),
+            (Operation::Add, "add"),
+            (Operation::Append, "append"),
+            (Operation::Remove, "remove"),
+        ] {
+            if let Some(member_name) = settings.string(setting) {
+                inherit.operations.push((operation, member_name));
+            }
         }
+        inherit
     }
 
-    /// The paths that it reads in a table whose fields read `columns`.
+    /// The paths that inheritance reads in a table whose fields read `columns`.
     pub fn columns(&self, columns: &[String]) -> Vec<String> {
-        let names = self.operations.iter().map(|(_, name)| name);
-        let operands = names
-            .clone()
-            .flat_map(|name| columns.iter().map(move |column| format!("{name}.{column}")));
-        [&self.parent]
-            .into_iter()
-            .chain(&self.template)
-            .chain(names)
-            .cloned()
-            .chain(operands)
-            .collect()
+        let mut paths = vec![self.parent.clone()];
+        if let Some(template) = &self.template {
+            paths.push(template.clone());
+        }
+        for (_, member_name) in &self.operations {
+            paths.push(member_name.clone());
+        }
+        for (_, member_name) in &self.operations {
+            for column in columns {
+                paths.push(format!("{member_name}.{column}"));
+            }
+        }
+        paths
     }
 }
 
@@ -98,81 +104,98 @@ pub(crate) struct TableSpec {
     pub key: Vec<usize>,
 }
 
-/// `manifest` has its types and catalogs already.
+/// Reads one table. `manifest` must already have its types and catalogs.
 pub(super) fn read(
     member: &Member,
     manifest: &Manifest,
     report: &mut Report,
 ) -> (Table, TableSpec) {
-    let name = &*member.name;
-    Settings::read(&member.value, name, report, |settings| {
-        ["source", "key", "fields"]
-            .into_iter()
-            .for_each(|required| settings.require(required));
-        let mut sources = source::read_all(settings).unwrap_or_default();
-        let duplicates = Duplicates::read(settings).unwrap_or(Duplicates::Error);
-        let key = settings.strings("key");
-        settings.only_if(
-            "key",
-            key.as_ref().is_none_or(|key| !key.is_empty()),
-            "a field at least, or \"$row\"",
-        );
-        let key = key.filter(|key| key != &[POSITION]).unwrap_or_default();
-
-        settings.only_if(
-            "inherit",
-            key.len() == 1,
-            "a key of one field, by which a row names its parent",
-        );
-        let subject = format!("inherit of {name}");
-        let inherit = settings
-            .node("inherit")
-            .map(|node| Settings::read(node, &subject, settings.report, Inherit::read));
-
-        let owner = Some(Owner {
-            key: &key,
-            duplicates,
-        });
-        let fields = settings
-            .node("fields")
-            .map(|node| field::read_all(node, name, manifest, owner, settings.report));
-        let (fields, specs) = fields.unwrap_or_default();
-        let is_position =
-            |field: &FieldSpec| key.contains(&field.name) && field.paths() == [POSITION];
-        settings.only_if(
-            "inherit",
-            !specs.iter().any(is_position),
-            "a key that is written in the rows, not \"$row\"",
-        );
-        let mut table = Table::new(name, key.iter().map(String::as_str), fields);
-        for field in &mut table.fields {
-            let spec = specs.iter().find(|spec| spec.name == field.name);
-            field.is_position =
-                spec.is_some_and(|spec| spec.paths().iter().any(|path| path == POSITION));
-        }
-        table.search = settings.strings("search");
-        table.only = settings.strings("only");
-        let key: Vec<usize> = key
-            .iter()
-            .filter_map(|name| specs.iter().position(|field| field.name == *name))
-            .collect();
-        for source in &mut sources {
-            source.key_paths = key
-                .iter()
-                .flat_map(|&field| specs[field].paths())
-                .cloned()
-                .collect();
-        }
-        (
-            table,
-            TableSpec {
-                name: name.to_owned(),
-                sources,
-                duplicates,
-                inherit,
-                fields: specs,
-                key,
-            },
-        )
+    Settings::read(&member.value, &member.name, report, |settings| {
+        read_settings(&member.name, manifest, settings)
     })
+}
+
+fn read_settings(
+    name: &str,
+    manifest: &Manifest,
+    settings: &mut Settings<'_, '_>,
+) -> (Table, TableSpec) {
+    settings.require("source");
+    settings.require("key");
+    settings.require("fields");
+    let mut sources = source::read_all(settings).unwrap_or_default();
+    let duplicates = Duplicates::read(settings).unwrap_or(Duplicates::Error);
+    let key_names = read_key(settings);
+    let inherit = read_inherit(name, &key_names, settings);
+
+    let parent = ParentTable {
+        key: &key_names,
+        duplicates,
+    };
+    let (fields, specs) = match settings.node("fields") {
+        Some(node) => field::read_all(node, name, manifest, Some(parent), settings.report),
+        None => Default::default(),
+    };
+    let has_position_in_key = specs
+        .iter()
+        .any(|spec| key_names.contains(&spec.name) && spec.paths() == [POSITION]);
+    let needed = "a key that is written in the rows, not \"$row\"";
+    settings.only_if("inherit", !has_position_in_key, needed);
+
+    let mut table = Table::new(name, key_names.iter().map(String::as_str), fields);
+    for field in &mut table.fields {
+        if let Some(spec) = specs.iter().find(|spec| spec.name == field.name) {
+            field.is_position = spec.paths().iter().any(|path| path == POSITION);
+        }
+    }
+    table.search = settings.strings("search");
+    table.only = settings.strings("only");
+
+    // A name in the key that is not a field is reported when the schema is checked.
+    let mut key = Vec::new();
+    let mut key_paths = Vec::new();
+    for key_name in &key_names {
+        if let Some(position) = specs.iter().position(|spec| spec.name == *key_name) {
+            key.push(position);
+            key_paths.extend_from_slice(specs[position].paths());
+        }
+    }
+    for source in &mut sources {
+        source.key_paths.clone_from(&key_paths);
+    }
+    let spec = TableSpec {
+        name: name.to_owned(),
+        sources,
+        duplicates,
+        inherit,
+        fields: specs,
+        key,
+    };
+    (table, spec)
+}
+
+/// The names of the key's fields. There are none if rows are keyed by position.
+fn read_key(settings: &mut Settings<'_, '_>) -> Vec<String> {
+    let Some(names) = settings.strings("key") else {
+        return Vec::new();
+    };
+    settings.only_if("key", !names.is_empty(), "a field at least, or \"$row\"");
+    if names == [POSITION] {
+        Vec::new()
+    } else {
+        names
+    }
+}
+
+fn read_inherit(table: &str, key: &[String], settings: &mut Settings<'_, '_>) -> Option<Inherit> {
+    let needed = "a key of one field, by which a row names its parent";
+    settings.only_if("inherit", key.len() == 1, needed);
+    let node = settings.node("inherit")?;
+    let subject = format!("inherit of {table}");
+    Some(Settings::read(
+        node,
+        &subject,
+        settings.report,
+        Inherit::read,
+    ))
 }

@@ -1,4 +1,4 @@
-//! `[enums]` and `[unions]`.
+//! Reads `[enums]` and `[unions]`.
 
 use lorepack_writer::{Enum, EnumValue, Type, Union};
 
@@ -7,70 +7,72 @@ use super::settings::{Settings, string};
 use crate::node::{Member, Node, Raw};
 use crate::report::Report;
 
-pub(super) fn read_enum(Member { name, value, .. }: &Member, report: &mut Report) -> Enum {
-    let mut values = Vec::new();
-    let mut add = |node: &Node, variant: Option<(&str, i64)>, expected: &str| match variant {
-        Some((name, number)) => values.push(EnumValue {
-            name: name.to_owned(),
-            number,
-        }),
-        None => report.error(
-            node.place,
-            format!("{name}: found {node}, expected {expected}"),
-        ),
+/// An enum is a list of names, which are numbered from 0, or a table of names and numbers.
+pub(super) fn read_enum(member: &Member, report: &mut Report) -> Enum {
+    let enum_name = &member.name;
+    let mut refuse = |node: &Node, expected: &str| {
+        let message = format!("{enum_name}: found {node}, expected {expected}");
+        report.error(node.place, message);
     };
-    match &value.raw {
-        Raw::Array(names) => names
-            .iter()
-            .zip(0..)
-            .for_each(|(it, at)| add(it, string(it).zip(Some(at)), "a name")),
-        Raw::Object(members) => {
-            for Member { name, value, .. } in members {
-                add(
-                    value,
-                    Some(&**name).zip(value.text().and_then(|number| number.parse().ok())),
-                    "an integer",
-                );
+    let mut values = Vec::new();
+    match &member.value.raw {
+        Raw::Array(elements) => {
+            for (element, number) in elements.iter().zip(0..) {
+                let Some(name) = string(element) else {
+                    refuse(element, "a name");
+                    continue;
+                };
+                let name = name.to_owned();
+                values.push(EnumValue { name, number });
             }
         }
-        _ => add(value, None, "a list of names, or a table of name = number"),
+        Raw::Object(members) => {
+            for Member { name, value, .. } in members {
+                let Ok(number) = value.cell_text().parse() else {
+                    refuse(value, "an integer");
+                    continue;
+                };
+                let name = name.to_string();
+                values.push(EnumValue { name, number });
+            }
+        }
+        _ => refuse(
+            &member.value,
+            "a list of names, or a table of name = number",
+        ),
     }
     Enum {
-        name: name.to_string(),
+        name: enum_name.to_string(),
         values,
     }
 }
 
-/// A union, and its tag as a field.
-pub(super) fn read_union(
-    Member { name, value, .. }: &Member,
-    report: &mut Report,
-) -> (Union, FieldSpec) {
-    Settings::read(value, name, report, |settings| {
+/// Returns a union, and its tag as a field.
+pub(super) fn read_union(member: &Member, report: &mut Report) -> (Union, FieldSpec) {
+    Settings::read(&member.value, &member.name, report, |settings| {
         settings.require("tag");
-        let tag = settings.string("tag").unwrap_or_else(|| "tag".to_owned());
-        let mut variants = Vec::new();
-        for Member { name, value, .. } in settings.members("variants") {
-            match string(value) {
-                Some(structure) => variants.push((name.to_string(), structure.to_owned())),
-                None => settings.error(
-                    value.place,
-                    format!("found {value} for `{name}`, expected a struct's name"),
-                ),
-            }
-        }
         let union = Union {
-            name: name.to_string(),
-            tag,
-            variants,
+            name: member.name.to_string(),
+            tag: settings.string("tag").unwrap_or_else(|| "tag".to_owned()),
+            variants: read_variants(settings),
         };
-        let tag = FieldSpec::plain(&union.tag, settings.place, Type::Named(union.tags().name));
-        (
-            union,
-            FieldSpec {
-                from: settings.string("from").map(|path| vec![path]),
-                ..tag
-            },
-        )
+        let tag_type = Type::Named(union.tags().name);
+        let mut tag = FieldSpec::plain(&union.tag, settings.place, tag_type);
+        tag.from = settings.string("from").map(|path| vec![path]);
+        (union, tag)
     })
+}
+
+/// The name of each variant, with that of its struct.
+fn read_variants(settings: &mut Settings<'_, '_>) -> Vec<(String, String)> {
+    let mut variants = Vec::new();
+    for Member { name, value, .. } in settings.members("variants") {
+        if let Some(struct_name) = string(value) {
+            variants.push((name.to_string(), struct_name.to_owned()));
+        } else {
+            let message = format!("found {value} for `{name}`, expected a struct's name");
+            settings.error(value.place, message);
+        }
+    }
+    variants
 }

@@ -1,0 +1,181 @@
+//! Describes a source: its files, their format, and the settings with which they are read.
+
+use std::path::Path;
+
+use encoding_rs::Encoding;
+
+use crate::files::Place;
+use crate::node::Node;
+use crate::problem::{Allowed, Owner};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Format {
+    Csv,
+    Tsv,
+    Xlsx,
+    Xls,
+    Json,
+    JsonLines,
+    Yaml,
+    Toml,
+    Po,
+    Mo,
+    D2o,
+    D2i,
+}
+
+impl Format {
+    /// The values of the setting `format`, which are also the files' extensions.
+    pub const BY_NAME: [(&str, Self); 18] = [
+        ("csv", Self::Csv),
+        ("tsv", Self::Tsv),
+        ("xlsx", Self::Xlsx),
+        ("xlsm", Self::Xlsx),
+        ("xls", Self::Xls),
+        ("json", Self::Json),
+        ("jsonc", Self::Json),
+        ("jsonl", Self::JsonLines),
+        ("ndjson", Self::JsonLines),
+        ("yaml", Self::Yaml),
+        ("yml", Self::Yaml),
+        ("toml", Self::Toml),
+        ("po", Self::Po),
+        ("pot", Self::Po),
+        ("mo", Self::Mo),
+        ("d2o", Self::D2o),
+        ("d2os", Self::D2o),
+        ("d2i", Self::D2i),
+    ];
+
+    pub fn names() -> [&'static str; 18] {
+        Self::BY_NAME.map(|(name, _)| name)
+    }
+
+    /// The format that a file's extension stands for.
+    pub fn of(path: &Path) -> Option<Self> {
+        let extension = path.extension()?;
+        Self::BY_NAME
+            .iter()
+            .find(|(name, _)| extension.eq_ignore_ascii_case(name))
+            .map(|(_, format)| *format)
+    }
+
+    pub fn is_delimited(self) -> bool {
+        matches!(self, Self::Csv | Self::Tsv)
+    }
+
+    pub fn is_workbook(self) -> bool {
+        matches!(self, Self::Xlsx | Self::Xls)
+    }
+
+    pub fn is_sheet(self) -> bool {
+        self.is_delimited() || self.is_workbook()
+    }
+
+    pub fn is_document(self) -> bool {
+        matches!(self, Self::Json | Self::JsonLines | Self::Yaml | Self::Toml)
+    }
+}
+
+/// How a CSV or TSV file writes a quote that is part of a text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Quotes {
+    /// As `""`, in a cell that stands in quotes.
+    Doubled,
+    /// As `\"`.
+    Backslash,
+    /// As it is, since no cell stands in quotes.
+    None,
+}
+
+impl Quotes {
+    pub const BY_NAME: [(&str, Self); 3] = [
+        ("doubled", Self::Doubled),
+        ("backslash", Self::Backslash),
+        ("none", Self::None),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::BY_NAME[self as usize].0
+    }
+}
+
+/// Where rows come from.
+#[derive(Clone)]
+pub(crate) struct SourceSpec {
+    pub place: Place,
+    /// A path or a glob.
+    pub path: String,
+    pub format: Option<Format>,
+    pub encoding: &'static Encoding,
+    /// The path to the rows in a document.
+    pub rows: Option<String>,
+    /// The setting `where`. A row is kept if it meets every condition.
+    pub conditions: Vec<Condition>,
+    pub sheet: Option<String>,
+    /// The line or row of a sheet's header, from 1.
+    pub header: Option<usize>,
+    /// How many rows below the header are not data.
+    pub skipped_rows: usize,
+    /// The mark that starts a row which is a comment.
+    pub comment: Option<String>,
+    pub delimiter: Option<u8>,
+    /// If this is not set, quotes are read as doubled, and an ambiguous quote is an error.
+    pub quotes: Option<Quotes>,
+    pub decimal: Option<char>,
+    /// Names, values, tags and files that are meant to go unread.
+    pub ignored: Vec<String>,
+    pub allowed: Allowed,
+    /// The columns by which a message names a row.
+    pub key_paths: Vec<String>,
+}
+
+impl SourceSpec {
+    /// A source with no settings.
+    pub fn plain(path: &str, place: Place) -> Self {
+        Self {
+            place,
+            path: path.to_owned(),
+            format: None,
+            encoding: encoding_rs::UTF_8,
+            rows: None,
+            conditions: Vec::new(),
+            sheet: None,
+            header: None,
+            skipped_rows: 0,
+            comment: None,
+            delimiter: None,
+            quotes: None,
+            decimal: None,
+            ignored: Vec::new(),
+            allowed: Allowed::nothing(Owner::Source),
+            key_paths: Vec::new(),
+        }
+    }
+
+    /// The format of one of its files.
+    pub fn format_of(&self, path: &Path) -> Option<Format> {
+        self.format.or_else(|| Format::of(path))
+    }
+
+    pub fn ignores(&self, name: &str) -> bool {
+        self.ignored.iter().any(|ignored| ignored == name)
+    }
+
+    /// What any of `sources` allows.
+    pub fn allowed_by_any(sources: &[Self]) -> Allowed {
+        let mut allowed = Allowed::nothing(Owner::Source);
+        for source in sources {
+            allowed = allowed.union(source.allowed);
+        }
+        allowed
+    }
+}
+
+/// One member of `where`: the path must have one of the values.
+#[derive(Clone)]
+pub(crate) struct Condition {
+    pub path: String,
+    pub place: Place,
+    pub allowed: Vec<Node>,
+}
