@@ -28,53 +28,40 @@ pub(super) fn rows(
     rows
 }
 
-/// Split at the delimiter that gives most of them the same number of cells, and more than one.
+/// The first lines that are not blank, split at the delimiter that gives most of them the same
+/// number of cells, and more than one.
 pub(super) fn first_lines(source: &SourceSpec, text: &Text, format: Format) -> Vec<Vec<Node>> {
-    let under = |delimiter: &u8| {
-        let records = Records::new(text, *delimiter, source.quotes).map_while(Result::ok);
-        let filled = records.filter(|record| !record.is_blank());
-        filled
+    let split_at = |delimiter: &u8| -> Vec<Vec<Node>> {
+        Records::new(text, *delimiter, source.quotes)
+            .map_while(Result::ok)
+            .filter(|record| !record.is_blank())
             .take(header::searched_rows(source))
             .map(|record| record.cells)
-            .collect::<Vec<_>>()
+            .collect()
     };
-    let agreement = |lines: &Vec<Vec<Node>>| {
-        let as_wide_as = |width: usize| {
-            (
-                lines.iter().filter(|line| line.len() == width).count(),
-                width,
-            )
-        };
-        Reverse(
-            lines
-                .iter()
-                .map(Vec::len)
-                .filter(|width| *width > 1)
-                .map(as_wide_as)
-                .max(),
-        )
-    };
-    delimiters(source, format)
-        .iter()
-        .map(under)
-        .min_by_key(agreement)
-        .unwrap_or_default()
+    let splits = delimiters(source, format).iter().map(split_at);
+    let first_best = splits.min_by_key(|lines| Reverse(commonest_width(lines)));
+    first_best.unwrap_or_default()
+}
+
+/// How many of `lines` have the commonest width above 1, and that width.
+fn commonest_width(lines: &[Vec<Node>]) -> Option<(usize, usize)> {
+    let count_of = |width: usize| lines.iter().filter(|line| line.len() == width).count();
+    let widths = lines.iter().map(Vec::len).filter(|&width| width > 1);
+    widths.map(|width| (count_of(width), width)).max()
 }
 
 /// The delimiters that a source could have, the likeliest first.
 fn delimiters(source: &SourceSpec, format: Format) -> &[u8] {
-    let usual = if format == Format::Tsv {
-        b"\t,;|"
-    } else {
-        b",;\t|"
-    };
-    source
-        .delimiter
-        .as_ref()
-        .map_or(&usual[..], std::slice::from_ref)
+    match &source.delimiter {
+        Some(delimiter) => std::slice::from_ref(delimiter),
+        None if format == Format::Tsv => b"\t,;|",
+        None => b",;\t|",
+    }
 }
 
-/// The records, of which the header is the next. The delimiter is the one under which a row names the wanted columns.
+/// The records from the header on. The delimiter is the one with which some row names the most
+/// wanted columns.
 fn records_from_header<'a>(
     source: &SourceSpec,
     text: &'a Text,
@@ -87,26 +74,23 @@ fn records_from_header<'a>(
         .start
         .plus(source.header.map_or(0, |line| text.line_start(line)));
     let is_eligible = |record: &Record<'_>| record.place() >= earliest && !record.is_blank();
-    let under = |delimiter: &u8| {
-        let records = split_at(*delimiter)
+    let best_score = |candidates: &[Candidate]| candidates.iter().map(|row| row.score).max();
+    let choices = delimiters(source, format);
+    let mut delimiter = choices[0];
+    let mut candidates = Vec::new();
+    for &choice in choices {
+        let first_rows: Vec<Candidate> = split_at(choice)
             .map_while(Result::ok)
-            .filter(is_eligible);
-        let searched = records.take(header::searched_rows(source)).enumerate();
-        (
-            *delimiter,
-            searched
-                .map(|(position, record)| names.candidate(position, record.cells))
-                .collect(),
-        )
-    };
-    let best_score = |(_, candidates): &(u8, Vec<Candidate>)| {
-        Reverse(candidates.iter().map(|it| it.score).max())
-    };
-    let (delimiter, candidates) = delimiters(source, format)
-        .iter()
-        .map(under)
-        .min_by_key(best_score)
-        .unwrap_or_default();
+            .filter(is_eligible)
+            .take(header::searched_rows(source))
+            .enumerate()
+            .map(|(position, record)| names.candidate(position, record.cells))
+            .collect();
+        if best_score(&first_rows) > best_score(&candidates) {
+            delimiter = choice;
+            candidates = first_rows;
+        }
+    }
     if candidates.is_empty() {
         // A broken quote may be why there are none.
         for record in split_at(delimiter) {
@@ -124,10 +108,12 @@ fn records_from_header<'a>(
     for _ in 0..rows_above {
         records.next();
     }
-    records.trims_cells = best.cells.len() > 1
-        && best.cells[1..]
-            .iter()
-            .all(|cell| text.split_at(cell.place).1.starts_with(' '));
+    // A header such as `id, name` shows that the writer puts a space after each delimiter.
+    let starts_with_space = |cell: &Node| {
+        let (_, written) = text.split_at(cell.place);
+        written.starts_with(' ')
+    };
+    records.trims_cells = best.cells.len() > 1 && best.cells[1..].iter().all(starts_with_space);
     Ok(records)
 }
 
@@ -180,7 +166,7 @@ fn read_sheet<'a>(
     Ok(rows)
 }
 
-/// Those that are neither blank nor among the source's `skip`, with their error values marked.
+/// The records that are neither blank nor among the source's `skip`, with their error values marked.
 fn records_below_header<'a>(
     source: &SourceSpec,
     header_record: &Record<'_>,

@@ -1,12 +1,11 @@
 //! Finds the rows in a document.
 
-use std::fmt::Display;
 use std::path::Path;
 
 use lorepack_suggest::suggest;
 
 use super::{Row, SyntaxError, json, slips, toml, yaml};
-use crate::files::{Place, Text};
+use crate::files::Text;
 use crate::manifest::{Format, SourceSpec};
 use crate::node::{Found, ITSELF, Member, Node, Raw, quoted};
 use crate::problem::{Problem, ProblemKind};
@@ -15,56 +14,73 @@ use crate::report::Report;
 /// In `rows`, a last step that makes a row of every value below, however deep.
 pub(crate) const EVERY_VALUE: &str = "**";
 
-/// The rows that the source's `rows` names. Without it, they are the top-level array, or the top-level object is one.
-fn rows(document: Node, source: &SourceSpec, report: &mut Report) -> Result<Vec<Row>, SyntaxError> {
-    let above_values = source
-        .rows
-        .as_deref()
-        .and_then(|path| path.strip_suffix(EVERY_VALUE));
-    let path = above_values
-        .map(|path| path.trim_end_matches('.'))
-        .or(source.rows.as_deref());
-    let found = match path {
-        None | Some(ITSELF | "") => document,
-        Some(path) => {
-            for member in document.members() {
-                if *member.name != *path && slips::is_slip(&member.name, path) {
-                    slips::refuse_near_name(&member.name, path, member.name_place, source, report);
-                }
-            }
-            descend(&document, path)?.clone()
-        }
-    };
-    let mut rows: Vec<Row> = match found.raw {
-        _ if above_values.is_some() => return Ok(values_within(None, &found)),
+/// The rows that the source's setting `rows` names. Without that, they are the elements of a
+/// top-level array, or the whole document is one row.
+fn rows_of(
+    document: Node,
+    source: &SourceSpec,
+    report: &mut Report,
+) -> Result<Vec<Row>, SyntaxError> {
+    let path = source.rows.as_deref();
+    if let Some(parent_path) = path.and_then(|path| path.strip_suffix(EVERY_VALUE)) {
+        let parent = node_at(document, parent_path.trim_end_matches('.'), source, report)?;
+        return Ok(values_within(None, &parent));
+    }
+    let holder = node_at(document, path.unwrap_or(ITSELF), source, report)?;
+    let mut rows: Vec<Row> = match holder.raw {
         Raw::Array(elements) => elements.into_iter().map(Row::new).collect(),
-        Raw::Object(members) if path.is_some() => members.into_iter().map(named).collect(),
+        Raw::Object(members) if path.is_some() => members.into_iter().map(named_row).collect(),
         _ => vec![Row {
             is_whole_file: true,
-            ..Row::new(found)
+            ..Row::new(holder)
         }],
     };
-    refuse(
-        &mut rows,
-        |row| row.name.is_none() && !is_object(row) && !is_placeholder(row),
-        report,
-    );
+    let is_bare_value = |row: &Row| row.name.is_none() && !is_object(row) && !is_placeholder(row);
+    refuse_rows(&mut rows, is_bare_value, report);
     Ok(rows)
 }
 
-/// Bare values by name, such as texts by id, can be a table's rows. One among objects is more likely a stray.
-pub(super) fn refuse_strays(rows: &mut Vec<Row>, report: &mut Report) {
-    if rows.iter().any(is_object) {
-        refuse(rows, |row| row.name.is_some() && !is_object(row), report);
+/// The value at `path`. A top-level member whose name looks like a typo of `path` is reported.
+fn node_at(
+    document: Node,
+    path: &str,
+    source: &SourceSpec,
+    report: &mut Report,
+) -> Result<Node, SyntaxError> {
+    if path == ITSELF || path.is_empty() {
+        return Ok(document);
+    }
+    for member in document.members() {
+        if *member.name != *path && slips::is_slip(&member.name, path) {
+            slips::refuse_near_name(&member.name, path, member.name_place, source, report);
+        }
+    }
+    match document.find(path) {
+        Found::Value(node) => Ok(node.clone()),
+        Found::Twice(_, second) => {
+            let message = format!("found `{path}` twice, expected it once");
+            Err(SyntaxError(second, message))
+        }
+        Found::Absent | Found::Empty(_) => {
+            let advice = suggest(path, document.paths().iter().map(String::as_str));
+            let message = format!("found no `{path}`, which `rows` names; {advice}");
+            Err(SyntaxError(document.place, message))
+        }
     }
 }
 
-fn refuse(rows: &mut Vec<Row>, is_refused: impl Fn(&Row) -> bool, report: &mut Report) {
+/// Refuses named rows that are bare values, if other rows are objects. A table can consist of bare
+/// values, such as texts by id, but one among objects is more likely a mistake.
+pub(super) fn refuse_strays(rows: &mut Vec<Row>, report: &mut Report) {
+    if rows.iter().any(is_object) {
+        refuse_rows(rows, |row| row.name.is_some() && !is_object(row), report);
+    }
+}
+
+fn refuse_rows(rows: &mut Vec<Row>, is_refused: impl Fn(&Row) -> bool, report: &mut Report) {
     for Row { node, .. } in rows.extract_if(.., |row| is_refused(row)) {
-        report.error(
-            node.place,
-            format!("found {node}, expected a row: an object of fields"),
-        );
+        let message = format!("found {node}, expected a row: an object of fields");
+        report.error(node.place, message);
     }
 }
 
@@ -74,28 +90,31 @@ fn is_object(row: &Row) -> bool {
 
 /// Each scalar in `node` as a row, named by its dotted path from `name`.
 pub(crate) fn values_within(name: Option<&Node>, node: &Node) -> Vec<Row> {
-    let within = |place: Place, step: &dyn Display, value: &Node| {
-        let path = name.map_or_else(
-            || step.to_string(),
-            |name| format!("{}.{step}", name.cell_text()),
-        );
-        values_within(Some(&Node::string(place, path)), value)
+    let path_to = |step: &str| match name {
+        Some(name) => format!("{}.{step}", name.cell_text()),
+        None => step.to_owned(),
     };
+    let mut rows = Vec::new();
     match &node.raw {
-        Raw::Object(members) => members
-            .iter()
-            .flat_map(|it| within(it.name_place, &it.name, &it.value))
-            .collect(),
-        Raw::Array(elements) => elements
-            .iter()
-            .zip(0..)
-            .flat_map(|(it, at)| within(it.place, &at, it))
-            .collect(),
-        _ => vec![Row {
-            name: Some(Box::new(name.unwrap_or(node).clone())),
-            ..Row::new(node.clone())
-        }],
+        Raw::Object(members) => {
+            for member in members {
+                let path = Node::string(member.name_place, path_to(&member.name));
+                rows.extend(values_within(Some(&path), &member.value));
+            }
+        }
+        Raw::Array(elements) => {
+            for (index, element) in elements.iter().enumerate() {
+                let path = Node::string(element.place, path_to(&index.to_string()));
+                rows.extend(values_within(Some(&path), element));
+            }
+        }
+        _ => {
+            let mut row = Row::new(node.clone());
+            row.name = Some(Box::new(name.unwrap_or(node).clone()));
+            return vec![row];
+        }
     }
+    rows
 }
 
 /// Whether the row is a `null` or a `{}` that only keeps the others at their positions in an array.
@@ -107,27 +126,10 @@ pub(super) fn is_placeholder(row: &Row) -> bool {
     }
 }
 
-fn named(member: Member) -> Row {
+fn named_row(member: Member) -> Row {
     Row {
         name: Some(Box::new(Node::string(member.name_place, member.name))),
         ..Row::new(member.value)
-    }
-}
-
-fn descend<'a>(document: &'a Node, path: &str) -> Result<&'a Node, SyntaxError> {
-    match document.find(path) {
-        Found::Value(rows) => Ok(rows),
-        Found::Twice(_, second) => Err(SyntaxError(
-            second,
-            format!("found `{path}` twice, expected it once"),
-        )),
-        Found::Absent | Found::Empty(_) => {
-            let advice = suggest(path, document.paths().iter().map(String::as_str));
-            Err(SyntaxError(
-                document.place,
-                format!("found no `{path}`, which `rows` names; {advice}"),
-            ))
-        }
     }
 }
 
@@ -138,22 +140,20 @@ pub(super) fn suggest_rows(
     wanted: &[String],
     report: &mut Report,
 ) {
-    let Some(row) = rows
-        .first()
-        .filter(|row| row.is_whole_file && !wanted.is_empty())
-    else {
+    let Some(row) = rows.first() else {
         return;
     };
-    let holder = row
-        .node
-        .members()
+    if !row.is_whole_file || wanted.is_empty() {
+        return;
+    }
+    if wanted
         .iter()
-        .find(|member| member.value.text().is_none() && !member.value.is_null());
-    if let Some(holder) = holder.filter(|_| {
-        wanted
-            .iter()
-            .all(|path| row.node.find(path).value().is_none())
-    }) {
+        .any(|path| row.node.find(path).value().is_some())
+    {
+        return;
+    }
+    let is_container = |member: &&Member| member.value.text().is_none() && !member.value.is_null();
+    if let Some(holder) = row.node.members().iter().find(is_container) {
         let message = format!(
             "this file is read as one row; for more, set `rows = {}` or `rows = \".\"`",
             quoted(&holder.name)
@@ -163,6 +163,7 @@ pub(super) fn suggest_rows(
     }
 }
 
+/// The rows of a JSON, YAML or TOML file.
 pub(super) fn read(
     source: &SourceSpec,
     path: &Path,
@@ -175,48 +176,48 @@ pub(super) fn read(
         Format::Toml => toml::parse(&text.content, text.start).map(|document| vec![document]),
         _ => json::parse_file(text).map(|document| vec![document]),
     };
-    // Pasted from a web page, these look like spaces, and no parser takes them as such.
-    let explain = |SyntaxError(place, problem)| {
-        let hint = if text.line_at(place).contains('\u{a0}') {
-            "; this line has a no-break space"
-        } else {
-            ""
-        };
-        SyntaxError(place, problem + hint)
-    };
-    let (documents, mut rows) = (documents.map_err(explain)?, Vec::new());
-    let is_alone = documents.len() == 1;
+    let documents = documents.map_err(|error| mention_no_break_space(error, text))?;
+    let is_one_document = documents.len() == 1;
+    let mut rows = Vec::new();
     for document in documents {
-        rows.extend(self::rows(document, source, report)?);
+        rows.extend(rows_of(document, source, report)?);
     }
     if format == Format::Yaml && yaml::is_from_unity(text) {
         for row in &mut rows {
             row.is_from_unity = true;
         }
     }
-    for row in rows.iter_mut().filter(|row| row.is_whole_file) {
-        let name = || {
-            Box::new(Node::string(
-                text.start,
-                path.file_stem().unwrap_or_default().to_string_lossy(),
-            ))
-        };
-        (row.is_whole_file, row.name) = (is_alone, (is_alone && !row.node.is_null()).then(name));
+    // A row that is a whole file is named after the file. One of several documents is not.
+    for row in &mut rows {
+        row.is_whole_file &= is_one_document;
+        if row.is_whole_file && !row.node.is_null() {
+            let file_name = path.file_stem().unwrap_or_default().to_string_lossy();
+            row.name = Some(Box::new(Node::string(text.start, file_name)));
+        }
     }
     Ok(rows)
 }
 
-/// A line that is wrong costs only itself.
+/// No-break spaces come from pasting a web page. They look like spaces, but no parser takes them.
+fn mention_no_break_space(error: SyntaxError, text: &Text) -> SyntaxError {
+    let SyntaxError(place, mut message) = error;
+    if text.line_at(place).contains('\u{a0}') {
+        message += "; this line has a no-break space";
+    }
+    SyntaxError(place, message)
+}
+
+/// The rows of a JSON Lines file. A line with an error is reported, and the others are still read.
 pub(super) fn read_lines(source: &SourceSpec, text: &Text, report: &mut Report) -> Vec<Row> {
     let mut rows = Vec::new();
     for line in json::parse_lines(text) {
-        match line.and_then(|line| self::rows(line, source, report)) {
-            Ok(found) => rows.extend(found.into_iter().map(|row| Row {
-                is_whole_file: false,
-                ..row
-            })),
+        match line.and_then(|document| rows_of(document, source, report)) {
+            Ok(line_rows) => rows.extend(line_rows),
             Err(error) => report.syntax_error(error),
         }
+    }
+    for row in &mut rows {
+        row.is_whole_file = false;
     }
     rows
 }

@@ -24,16 +24,17 @@ pub(super) fn searched_rows(source: &SourceSpec) -> usize {
 
 /// A row that could be the header.
 pub(super) struct Candidate {
-    /// Among the rows that are not blank.
+    /// Its position among the rows that are not blank.
     pub position: usize,
     pub cells: Vec<Node>,
     /// How many of the wanted columns it names.
     pub score: usize,
 }
 
-/// The wanted columns, by which a header is known.
+/// The wanted columns, by which a header is recognised.
 pub(super) struct Names<'a> {
     wanted: &'a [String],
+    /// The wanted names, normalised by [`loosely`].
     loose: HashSet<String>,
 }
 
@@ -47,105 +48,97 @@ impl<'a> Names<'a> {
 
     pub fn candidate(&self, position: usize, cells: Vec<Node>) -> Candidate {
         let named: HashSet<String> = cells.iter().map(|cell| loosely(cell.cell_text())).collect();
-        let is_wanted = |name: &&String| {
-            let mut prefixes = name
-                .match_indices('.')
-                .map(|(dot, _)| format!("{}.{ANY_NAME}", &name[..dot]));
-            self.loose.contains(*name) || prefixes.any(|prefix| self.loose.contains(&prefix))
-        };
         Candidate {
             position,
-            score: named.iter().filter(is_wanted).count(),
+            score: named.iter().filter(|name| self.is_wanted(name)).count(),
             cells,
         }
     }
 
-    /// The first of the best `candidates`, which are rows of the file at `start`, in order.
+    /// Whether a column is wanted by its own name, or by a wildcard such as `stats.*`.
+    fn is_wanted(&self, name: &str) -> bool {
+        if self.loose.contains(name) {
+            return true;
+        }
+        name.match_indices('.').any(|(dot, _)| {
+            let wildcard = format!("{}.{ANY_NAME}", &name[..dot]);
+            self.loose.contains(&wildcard)
+        })
+    }
+
+    /// Chooses the first candidate with the highest score. `candidates` are the first rows of the
+    /// file at `start`, in order.
     pub fn choose<'c>(
         &self,
         candidates: &'c [Candidate],
         start: Place,
         source: &SourceSpec,
     ) -> Result<&'c Candidate, SyntaxError> {
-        let Some(best) = candidates
-            .iter()
-            .min_by_key(|candidate| Reverse(candidate.score))
-        else {
-            return Err(SyntaxError(
-                start,
-                format!("found no rows, {}", self.expectation()),
-            ));
+        // `max_by_key` would take the last of equals.
+        let Some(best) = candidates.iter().min_by_key(|row| Reverse(row.score)) else {
+            let message = format!("found no rows, {}", self.expectation());
+            return Err(SyntaxError(start, message));
         };
         if best.score == 0 && !self.wanted.iter().all(|name| name == ANY_NAME) {
-            let closest = candidates
-                .iter()
-                .min_by_key(|it| Reverse((self.near_count(it), it.filled_count().min(2))));
+            // Show the row that was most likely meant as the header, and not a title.
+            let likeness = |row: &Candidate| (self.typo_count(row), row.filled_count().min(2));
+            let closest = candidates.iter().min_by_key(|row| Reverse(likeness(row)));
             let closest = closest.unwrap_or(best);
-            return Err(SyntaxError(
-                closest.cells[0].place,
-                format!("found {}, {}", closest.quoted(), self.expectation()),
-            ));
+            let message = format!("found {}, {}", closest.quoted(), self.expectation());
+            return Err(closest.error(message));
         }
-        // All above the header is skipped, so a rival there would mean the rows between them lost without a word.
-        if let Some(rival) = candidates
-            .iter()
-            .find(|it| it.position + 1 < best.position && it.rivals(best))
-        {
-            let problem = format!(
-                "this row could be the header, and so could {} below it",
-                best.quoted()
-            );
-            return Err(SyntaxError(
-                rival.cells[0].place,
-                format!("{problem}; keep one, or give its line as `header`"),
-            ));
+        // All rows above the header are skipped. If the real header were among them, the records
+        // below it would be lost without a message.
+        for row in candidates {
+            if row.position + 1 < best.position && row.rivals(best) {
+                return Err(row.error(format!(
+                    "this row could be the header, and so could {} below it; keep one, or give \
+                     its line as `header`",
+                    best.quoted()
+                )));
+            }
         }
         if let Some(row) = data_above(best, candidates, source) {
-            let problem = format!(
-                "this row looks like data, but stands above the header {}",
+            return Err(row.error(format!(
+                "this row looks like data, but stands above the header {}; if the sheet was \
+                 sorted with its header, move that up; if not, give its line as `header`",
                 best.quoted()
-            );
-            let advice = "if the sheet was sorted with its header, move that up; if not, give its line as `header`";
-            return Err(SyntaxError(
-                row.cells[0].place,
-                format!("{problem}; {advice}"),
-            ));
+            )));
         }
         Ok(best)
     }
 
-    fn near_count(&self, candidate: &Candidate) -> usize {
-        let listed = || self.wanted.iter().take(LISTED_COLUMNS);
-        candidate
-            .cells
-            .iter()
-            .filter(|cell| listed().any(|name| super::slips::is_slip(cell.cell_text(), name)))
-            .count()
+    /// The wanted columns that a message lists.
+    fn listed(&self) -> &[String] {
+        &self.wanted[..self.wanted.len().min(LISTED_COLUMNS)]
+    }
+
+    /// How many cells of `row` look like a typo of a wanted name.
+    fn typo_count(&self, row: &Candidate) -> usize {
+        let is_typo = |cell: &&Node| {
+            let mut names = self.listed().iter();
+            names.any(|name| super::slips::is_slip(cell.cell_text(), name))
+        };
+        row.cells.iter().filter(is_typo).count()
     }
 
     fn expectation(&self) -> String {
-        let listed = self.wanted[..self.wanted.len().min(LISTED_COLUMNS)].join(", ");
-        format!(
-            "expected a header with the columns {listed}{}",
-            if self.wanted.len() > LISTED_COLUMNS {
-                ", …"
-            } else {
-                ""
-            }
-        )
+        let mut names = self.listed().join(", ");
+        if self.wanted.len() > LISTED_COLUMNS {
+            names += ", …";
+        }
+        format!("expected a header with the columns {names}")
     }
 }
 
 impl Candidate {
+    fn error(&self, message: String) -> SyntaxError {
+        SyntaxError(self.cells[0].place, message)
+    }
+
     fn quoted(&self) -> String {
-        quoted(
-            &self
-                .cells
-                .iter()
-                .map(Node::cell_text)
-                .collect::<Vec<_>>()
-                .join(", "),
-        )
+        let texts: Vec<&str> = self.cells.iter().map(Node::cell_text).collect();
+        quoted(&texts.join(", "))
     }
 
     fn filled_count(&self) -> usize {
@@ -159,44 +152,43 @@ impl Candidate {
     fn has_numbers_like(&self, other: &Self) -> bool {
         let is_number =
             |cell: &Node| cell.is_number() || is_number_literal(cell.cell_text().trim());
-        let pairs = self.cells.iter().zip(&other.cells);
-        let filled: Vec<_> = pairs
-            .filter(|(own, other)| !own.is_blank_cell() && !other.is_blank_cell())
-            .collect();
-        filled.iter().any(|(own, _)| is_number(own))
-            && filled
-                .iter()
-                .all(|(own, other)| is_number(own) == is_number(other))
+        let mut has_number = false;
+        for (cell, other_cell) in self.cells.iter().zip(&other.cells) {
+            if cell.is_blank_cell() || other_cell.is_blank_cell() {
+                continue;
+            }
+            if is_number(cell) != is_number(other_cell) {
+                return false;
+            }
+            has_number |= is_number(cell);
+        }
+        has_number
     }
 
-    /// A title fills one cell, and rarely names a column.
+    /// Whether this row could be the header in place of `best`. A title cannot: it fills one cell,
+    /// and rarely names a column.
     fn rivals(&self, best: &Self) -> bool {
         2 * self.score >= best.score && self.filled_count() > 1
     }
 }
 
-/// A row above the `header` that would be a lost record: one that has its numbers where the row below the header
-/// does, or the first of many full rows.
+/// Finds a row above the `header` that looks like a record: the first of many full rows, or a full
+/// row that has its numbers where the first record does.
 fn data_above<'c>(
     header: &Candidate,
     candidates: &'c [Candidate],
     source: &SourceSpec,
 ) -> Option<&'c Candidate> {
-    let is_full =
-        |row: &&Candidate| row.filled_count() > 1 && 2 * row.filled_count() > header.filled_count();
-    let is_comment = |row: &&Candidate| {
-        source
-            .comment
-            .as_ref()
-            .is_some_and(|mark| row.cells[0].cell_text().starts_with(mark))
-    };
-    let full_rows: Vec<&Candidate> = candidates[..header.position]
-        .iter()
-        .filter(is_full)
-        .filter(|row| !is_comment(row))
-        .collect();
+    let mut full_rows = Vec::new();
+    for row in &candidates[..header.position] {
+        let is_full = row.filled_count() > 1 && 2 * row.filled_count() > header.filled_count();
+        let is_comment = |mark: &String| row.cells[0].cell_text().starts_with(mark);
+        if is_full && !source.comment.as_ref().is_some_and(is_comment) {
+            full_rows.push(row);
+        }
+    }
     if full_rows.len() > MAX_CAPTION_ROWS {
-        return full_rows.first().copied();
+        return Some(full_rows[0]);
     }
     let first_record = candidates.get(header.position + 1 + source.skipped_rows)?;
     full_rows
@@ -240,92 +232,96 @@ pub(super) fn is_repeated<'n>(
     }
     found.sort_unstable();
     expected.sort_unstable();
-    if found == expected {
-        let message = "this row repeats the header with its columns in another order; give the rows below it a \
-                       file of their own, and list both under `source`";
-        report.error(filled[0].place, message);
+    if found != expected {
+        return false;
     }
-    found == expected
+    let message = "this row repeats the header with its columns in another order; give the rows \
+                   below it a file of their own, and list both under `source`";
+    report.error(filled[0].place, message);
+    true
 }
 
-/// A column's name without what does not set it apart.
+/// Normalises a column's name: case, surrounding quotes, and `-` or a space for `_` do not count.
 pub(crate) fn loosely(name: &str) -> String {
-    name.trim()
-        .trim_matches('"')
-        .to_lowercase()
-        .replace(|it: char| it == '-' || it.is_whitespace(), "_")
+    let lower_case = name.trim().trim_matches('"').to_lowercase();
+    lower_case.replace(
+        |character: char| character == '-' || character.is_whitespace(),
+        "_",
+    )
 }
 
-/// Finds the `wanted` columns. One such as `stats.*` stands for all that start with `stats.`, and `*` for all.
+/// Finds the `wanted` columns among a header's cells. A name such as `stats.*` stands for all
+/// columns that start with `stats.`, and `*` for all columns.
 pub(super) fn read(cells: &[Node], wanted: &[String]) -> Result<Header, SyntaxError> {
     let names: Vec<Box<str>> = cells
         .iter()
         .map(|cell| cell.cell_text().trim().into())
         .collect();
-    let mut by_name: HashMap<String, Vec<usize>> = HashMap::default();
-    names
-        .iter()
-        .enumerate()
-        .for_each(|(column, name)| by_name.entry(loosely(name)).or_default().push(column));
+    let mut by_loose_name: HashMap<String, Vec<usize>> = HashMap::default();
+    for (column, name) in names.iter().enumerate() {
+        by_loose_name.entry(loosely(name)).or_default().push(column);
+    }
     let repeated = |column: usize, name: &str| {
-        Err(SyntaxError(
-            cells[column].place,
-            format!("found a second column `{name}`, expected one"),
-        ))
+        let message = format!("found a second column `{name}`, expected one");
+        SyntaxError(cells[column].place, message)
     };
 
     let mut columns = HashMap::default();
-    for name in wanted {
-        if let Some(prefix) = name
-            .strip_suffix(ANY_NAME)
-            .filter(|prefix| prefix.is_empty() || prefix.ends_with('.'))
-        {
-            for (column, rest) in names
-                .iter()
-                .enumerate()
-                .filter_map(|(at, it)| Some((at, after(it, prefix)?)))
-            {
-                let is_repeated =
-                    *columns.entry(format!("{prefix}{rest}")).or_insert(column) != column;
-                if is_repeated && !prefix.is_empty() {
-                    return repeated(column, &names[column]);
+    for path in wanted {
+        if let Some(prefix) = wildcard_prefix(path) {
+            for (column, name) in names.iter().enumerate() {
+                let Some(rest) = strip_prefix_loosely(name, prefix) else {
+                    continue;
+                };
+                let first_column = *columns.entry(format!("{prefix}{rest}")).or_insert(column);
+                if first_column != column && !prefix.is_empty() {
+                    return Err(repeated(column, name));
                 }
             }
             continue;
         }
-        let alike = by_name.get(&loosely(name)).map_or(&[][..], Vec::as_slice);
-        let mut named: Vec<usize> = alike
-            .iter()
-            .copied()
-            .filter(|&column| *names[column] == **name)
-            .collect();
-        if named.is_empty() {
-            // A looser match will do, unless that spelling is another field's.
-            named.extend(
-                alike
-                    .iter()
-                    .filter(|&&column| !wanted.iter().any(|other| *names[column] == **other)),
-            );
+
+        let Some(similar) = by_loose_name.get(&loosely(path)) else {
+            continue;
+        };
+        let mut matches = similar.clone();
+        if similar.iter().any(|&column| *names[column] == **path) {
+            matches.retain(|&column| *names[column] == **path);
+        } else {
+            // A loose match will do, unless another field asks for exactly that spelling.
+            matches.retain(|&column| !wanted.iter().any(|other| *names[column] == **other));
         }
-        match named[..] {
-            // Spreadsheets pad a header with nameless columns.
-            [_, second, ..] if !name.is_empty() => return repeated(second, name),
-            [column, ..] => drop(columns.insert(name.clone(), column)),
-            [] => {}
+        // Spreadsheets pad a header with nameless columns, so those may repeat.
+        if matches.len() > 1 && !path.is_empty() {
+            return Err(repeated(matches[1], path));
+        }
+        if let Some(&column) = matches.first() {
+            columns.insert(path.clone(), column);
         }
     }
-    let name_places = cells.iter().map(|cell| cell.place).collect();
     Ok(Header {
         place: cells[0].place,
         names,
-        name_places,
+        name_places: cells.iter().map(|cell| cell.place).collect(),
         columns,
         language: None,
     })
 }
 
-/// What follows `prefix`, which is empty or ends with a dot, in a column's name.
-fn after<'n>(name: &'n str, prefix: &str) -> Option<&'n str> {
-    let rest = name.splitn(prefix.matches('.').count() + 1, '.').last()?;
-    (loosely(&name[..name.len() - rest.len()]) == loosely(prefix)).then_some(rest)
+/// `stats.` for `stats.*`, an empty prefix for `*`, and `None` for a path that is not a wildcard.
+fn wildcard_prefix(path: &str) -> Option<&str> {
+    path.strip_suffix(ANY_NAME)
+        .filter(|prefix| prefix.is_empty() || prefix.ends_with('.'))
+}
+
+/// What follows `prefix` in a column's name. The prefix is empty or ends with a dot.
+fn strip_prefix_loosely<'n>(name: &'n str, prefix: &str) -> Option<&'n str> {
+    let dot_count = prefix.matches('.').count();
+    let rest = name.splitn(dot_count + 1, '.').last()?;
+    let written_prefix = &name[..name.len() - rest.len()];
+    if loosely(written_prefix) == loosely(prefix) {
+        Some(rest)
+    } else {
+        None
+    }
 }

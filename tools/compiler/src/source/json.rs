@@ -7,7 +7,7 @@ use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, parse_to_ast};
 
 use super::SyntaxError;
-use super::limits::{Census, SHORT_LEN, past};
+use super::limits::{SHORT_LEN, ValueCounter, past};
 use crate::files::{Place, Text};
 use crate::node::{Member, Node, Raw};
 
@@ -36,55 +36,61 @@ fn parse(text: &str, start: Place) -> Result<Node, SyntaxError> {
 
 /// Parses a cell. Quoting shifts its bytes, so all that is in it is located at the cell.
 pub(crate) fn parse_cell(cell: &Node) -> Result<Node, SyntaxError> {
-    fn relocate(node: &mut Node, place: Place) {
-        node.place = place;
-        match &mut node.raw {
-            Raw::Array(elements) => elements
-                .iter_mut()
-                .for_each(|element| relocate(element, place)),
-            Raw::Object(members) => members.iter_mut().for_each(|member| {
-                member.name_place = place;
-                relocate(&mut member.value, place);
-            }),
-            _ => {}
-        }
+    if let Err(SyntaxError(_, message)) = check_size(cell.cell_text(), cell.place) {
+        return Err(SyntaxError(cell.place, message));
     }
-    check_size(cell.cell_text(), cell.place)
-        .map_err(|SyntaxError(_, problem)| SyntaxError(cell.place, problem))?;
     let mut parsed = parse(cell.cell_text().trim(), cell.place)?;
     relocate(&mut parsed, cell.place);
     Ok(parsed)
 }
 
+fn relocate(node: &mut Node, place: Place) {
+    node.place = place;
+    match &mut node.raw {
+        Raw::Array(elements) => {
+            for element in elements {
+                relocate(element, place);
+            }
+        }
+        Raw::Object(members) => {
+            for member in members {
+                member.name_place = place;
+                relocate(&mut member.value, place);
+            }
+        }
+        _ => {}
+    }
+}
+
 pub(super) fn parse_file(text: &Text) -> Result<Node, SyntaxError> {
     check_size(&text.content, text.start)?;
-    parse(&text.content, text.start).map_err(|SyntaxError(place, problem)| {
-        let is_lines = lines(text).take(2).filter(Result::is_ok).count() == 2;
-        SyntaxError(
-            place,
-            if is_lines {
-                problem + "; for one value a line, set `format = \"jsonl\"`"
-            } else {
-                problem
-            },
-        )
+    parse(&text.content, text.start).map_err(|SyntaxError(place, mut message)| {
+        let looks_like_json_lines = lines(text).take(2).filter(Result::is_ok).count() == 2;
+        if looks_like_json_lines {
+            message += "; for one value a line, set `format = \"jsonl\"`";
+        }
+        SyntaxError(place, message)
     })
 }
 
 /// Counts the values of a long text without keeping any. Mistakes in it are left for the parser to find.
 pub(super) fn check_size(text: &str, start: Place) -> Result<(), SyntaxError> {
-    let (mut scanner, mut census) = (
-        Scanner::new(text, &ScannerOptions::default()),
-        Census::default(),
-    );
-    while let Some(Ok(Some(token))) = (text.len() >= SHORT_LEN).then(|| scanner.scan()) {
+    if text.len() < SHORT_LEN {
+        return Ok(());
+    }
+    let mut scanner = Scanner::new(text, &ScannerOptions::default());
+    let mut counter = ValueCounter::default();
+    while let Ok(Some(token)) = scanner.scan() {
         let place = start.plus(scanner.token_start());
         match token {
-            Token::OpenBrace | Token::OpenBracket if census.enter() > MAX_DEPTH => {
-                return Err(too_deep(place));
+            Token::OpenBrace | Token::OpenBracket => {
+                if counter.enter() > MAX_DEPTH {
+                    return Err(too_deep(place));
+                }
+                counter.count(place)?;
             }
-            Token::OpenBrace | Token::OpenBracket | Token::Comma => census.count(place)?,
-            Token::CloseBrace | Token::CloseBracket => census.leave(),
+            Token::Comma => counter.count(place)?,
+            Token::CloseBrace | Token::CloseBracket => counter.leave(),
             _ => {}
         }
     }
@@ -95,10 +101,10 @@ pub(super) fn check_size(text: &str, start: Place) -> Result<(), SyntaxError> {
 /// document that it is.
 pub(super) fn parse_lines(text: &Text) -> Box<dyn Iterator<Item = Result<Node, SyntaxError>> + '_> {
     let starts_badly = lines(text).next().is_some_and(|first| first.is_err());
-    match starts_badly.then(|| parse(&text.content, text.start)) {
-        Some(Ok(document)) => Box::new([Ok(document)].into_iter()),
-        _ => Box::new(lines(text)),
+    if starts_badly && let Ok(document) = parse(&text.content, text.start) {
+        return Box::new(std::iter::once(Ok(document)));
     }
+    Box::new(lines(text))
 }
 
 fn lines(text: &Text) -> impl Iterator<Item = Result<Node, SyntaxError>> {
@@ -110,6 +116,7 @@ fn lines(text: &Text) -> impl Iterator<Item = Result<Node, SyntaxError>> {
     })
 }
 
+/// `None` if `text` has only spaces and comments.
 fn parse_if_any(text: &str, start: Place) -> Result<Option<Node>, SyntaxError> {
     match parse_to_ast(text, &CollectOptions::default(), &OPTIONS) {
         Ok(parsed) => Ok(parsed.value.map(|value| convert(value, start))),
@@ -135,13 +142,10 @@ fn convert(value: Value<'_>, start: Place) -> Node {
         Value::BooleanLit(literal) => Raw::bool(literal.value),
         Value::NumberLit(literal) => Raw::Number(literal.value.into()),
         Value::StringLit(literal) => Raw::String(literal.value.into()),
-        Value::Array(array) => Raw::Array(
-            array
-                .elements
-                .into_iter()
-                .map(|it| convert(it, start))
-                .collect(),
-        ),
+        Value::Array(array) => {
+            let elements = array.elements.into_iter();
+            Raw::Array(elements.map(|element| convert(element, start)).collect())
+        }
         Value::Object(object) => {
             let members = object.properties.into_iter().map(|property| Member {
                 name: property.name.as_str().into(),

@@ -9,10 +9,11 @@ pub(super) const MAX_ROWS: usize = MAX_RECORDS;
 /// As many as a spreadsheet has.
 pub(super) const MAX_COLUMNS: usize = 1 << 14;
 const MAX_VALUES: usize = 100_000_000;
-/// Each row or value takes a byte, and another to set it apart, so a shorter text is within the limits.
+/// A text shorter than this is within the limits, since each row or value takes at least one byte
+/// and one separator.
 pub(super) const SHORT_LEN: usize = 2 * MAX_ROWS;
 
-/// For a file that has a line for each row at least, and perhaps `delimiters` between its cells.
+/// Checks a file that has at least one line for each row, and perhaps `delimiters` between cells.
 pub(super) fn check_lines(text: &Text, delimiters: &[u8]) -> Result<(), SyntaxError> {
     let bytes = text.content.as_bytes();
     if bytes.len() < SHORT_LEN {
@@ -29,23 +30,23 @@ pub(super) fn check_lines(text: &Text, delimiters: &[u8]) -> Result<(), SyntaxEr
             "lines after the first",
         ));
     }
-    let extra_cell = delimiters
-        .iter()
-        .find_map(|&delimiter| memchr::memchr_iter(delimiter, bytes).nth(MAX_VALUES));
-    extra_cell.map_or(Ok(()), |at| {
-        Err(past(text.start.plus(at), MAX_VALUES, "cells"))
-    })
+    for &delimiter in delimiters {
+        if let Some(offset) = memchr::memchr_iter(delimiter, bytes).nth(MAX_VALUES) {
+            return Err(past(text.start.plus(offset), MAX_VALUES, "cells"));
+        }
+    }
+    Ok(())
 }
 
 /// Counts a document's values as a parser passes them.
 #[derive(Default)]
-pub(super) struct Census {
-    /// For each list or object that is open, its values so far.
+pub(super) struct ValueCounter {
+    /// For each list or object that is open, how many values it has so far.
     open: Vec<usize>,
     total: usize,
 }
 
-impl Census {
+impl ValueCounter {
     /// Enters a list or an object, and gives the number that are open.
     pub fn enter(&mut self) -> usize {
         self.open.push(0);
@@ -58,20 +59,20 @@ impl Census {
 
     pub fn count(&mut self, place: Place) -> Result<(), SyntaxError> {
         self.total += 1;
-        self.open
-            .last_mut()
-            .into_iter()
-            .for_each(|siblings| *siblings += 1);
-        match self.open.last() {
-            Some(&siblings) if siblings > MAX_ROWS => {
-                Err(past(place, MAX_ROWS, "values in one list or object"))
+        if let Some(siblings) = self.open.last_mut() {
+            *siblings += 1;
+            if *siblings > MAX_ROWS {
+                return Err(past(place, MAX_ROWS, "values in one list or object"));
             }
-            _ if self.total > MAX_VALUES => Err(past(place, MAX_VALUES, "values")),
-            _ => Ok(()),
         }
+        if self.total > MAX_VALUES {
+            return Err(past(place, MAX_VALUES, "values"));
+        }
+        Ok(())
     }
 }
 
+/// The error for something at `place` that exceeds a limit.
 pub(super) fn past(place: Place, limit: usize, what: &str) -> SyntaxError {
     SyntaxError(place, format!("this is past the limit of {limit} {what}"))
 }

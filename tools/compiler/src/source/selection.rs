@@ -1,4 +1,5 @@
-//! A source's `where`. A slip in it would quietly empty a table, so it is checked against the rows.
+//! Applies a source's `where`. A typo in it would quietly empty a table, so it is first checked
+//! against the rows.
 
 use lorepack_suggest::suggest;
 
@@ -11,23 +12,17 @@ use crate::scalar::same_scalar;
 
 /// The rows that meet the source's conditions.
 pub(super) fn select(source: &SourceSpec, mut rows: Vec<Row>, report: &mut Report) -> Vec<Row> {
-    let is_unknown = |path: &str| {
-        rows.iter()
-            .all(|row| matches!(row.find(path), Found::Absent))
-    };
-    if let (Some(first), Some(Condition { path, place, .. })) = (
-        rows.first(),
-        source
-            .conditions
-            .iter()
-            .find(|condition| is_unknown(&condition.path)),
-    ) {
-        let advice = suggest(path, first.node.paths().iter().map(String::as_str));
-        report.error(
-            *place,
-            format!("no row has `{path}`, which `where` names; {advice}"),
-        );
-        return Vec::new();
+    for Condition { path, place, .. } in &source.conditions {
+        if let Some(first_row) = rows.first()
+            && rows
+                .iter()
+                .all(|row| matches!(row.find(path), Found::Absent))
+        {
+            let advice = suggest(path, first_row.node.paths().iter().map(String::as_str));
+            let message = format!("no row has `{path}`, which `where` names; {advice}");
+            report.error(*place, message);
+            return Vec::new();
+        }
     }
     let paths: Vec<String> = source
         .conditions
@@ -54,37 +49,34 @@ pub(super) fn select(source: &SourceSpec, mut rows: Vec<Row>, report: &mut Repor
     rows
 }
 
-/// Reports a value that is dropped only for its case or its spaces, and one among several listed that no row has.
-fn check_values(
-    Condition { path, allowed, .. }: &Condition,
-    rows: &[Row],
-    source: &SourceSpec,
-    report: &mut Report,
-) {
-    let values = || {
+/// Reports a row's value that differs from a listed one only in case or spaces. If several values
+/// are listed, also reports each that no row has.
+fn check_values(condition: &Condition, rows: &[Row], source: &SourceSpec, report: &mut Report) {
+    let path = &condition.path;
+    let row_values = || {
         rows.iter()
             .filter_map(|row| row.find(path).value())
             .flat_map(Node::one_or_many)
     };
-    let is_listed = |value: &&Node| {
-        allowed
-            .iter()
-            .any(|it| same_scalar(it, value, source.decimal))
-    };
-    for value in values().filter(|value| !is_listed(value)) {
+    for value in row_values() {
+        if is_listed(condition, value, source.decimal) {
+            continue;
+        }
         let found = value.cell_text().trim();
         let is_meant = |listed: &&Node| {
             !listed.is_number() && slips::has_same_letters(found, listed.cell_text())
         };
-        if let Some(meant) = allowed.iter().find(is_meant) {
+        if let Some(meant) = condition.allowed.iter().find(is_meant) {
             slips::refuse_near_name(found, meant.cell_text(), value.place, source, report);
         }
     }
-    for listed in allowed
-        .iter()
-        .filter(|listed| allowed.len() > 1 && listed.text() != Some(""))
-    {
-        if !values().any(|value| same_scalar(listed, value, source.decimal)) {
+
+    if condition.allowed.len() < 2 {
+        return;
+    }
+    for listed in &condition.allowed {
+        let is_listed_value = |value| same_scalar(listed, value, source.decimal);
+        if !stands_for_no_value(listed) && !row_values().any(is_listed_value) {
             let message = format!("no row has {listed} for `{path}`");
             let problem = Problem::new(ProblemKind::Unsupplied, path, listed.place, message);
             report.refuse_unless_allowed(problem, source.allowed, "it is spelt right");
@@ -92,24 +84,30 @@ fn check_values(
     }
 }
 
-fn is_met(Condition { path, allowed, .. }: &Condition, row: &Row, report: &mut Report) -> bool {
+fn is_listed(condition: &Condition, value: &Node, decimal_mark: Option<char>) -> bool {
+    let mut listed_values = condition.allowed.iter();
+    listed_values.any(|listed| same_scalar(listed, value, decimal_mark))
+}
+
+/// In `where`, an empty string keeps the rows that have no value.
+fn stands_for_no_value(listed: &Node) -> bool {
+    listed.text() == Some("")
+}
+
+fn is_met(condition: &Condition, row: &Row, report: &mut Report) -> bool {
+    let path = &condition.path;
     match row.find(path) {
-        Found::Value(
-            fault @ Node {
-                raw: Raw::Fault(_), ..
-            },
-        ) => {
-            report.error(
-                fault.place,
-                format!("found {fault} for `{path}`, expected a value for `where` to test"),
-            );
+        Found::Value(node) if matches!(node.raw, Raw::Fault(_)) => {
+            let message =
+                format!("found {node} for `{path}`, expected a value for `where` to test");
+            report.error(node.place, message);
             false
         }
-        Found::Value(found) => found
-            .one_or_many()
-            .iter()
-            .any(|value| allowed.iter().any(|it| same_scalar(it, value, row.decimal))),
-        Found::Empty(_) | Found::Absent => allowed.iter().any(|it| it.text() == Some("")),
+        Found::Value(node) => {
+            let mut values = node.one_or_many().iter();
+            values.any(|value| is_listed(condition, value, row.decimal))
+        }
+        Found::Empty(_) | Found::Absent => condition.allowed.iter().any(stands_for_no_value),
         Found::Twice(first, second) => {
             report.twice(path, first, second);
             false

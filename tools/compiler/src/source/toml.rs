@@ -20,10 +20,11 @@ pub(crate) fn parse(text: &str, start: Place) -> Result<Node, SyntaxError> {
     }
     let table = DeTable::parse(text).map_err(|error| {
         let place = start.plus(error.span().map_or(0, |span| span.start));
-        match error.message() {
-            problem if problem.contains("recursion") => too_deep(place),
-            problem => SyntaxError(place, format!("not valid TOML: {problem}")),
+        // The parser's errors have no kind, so only the text shows that its limit was met.
+        if error.message().contains("recursion") {
+            return too_deep(place);
         }
+        SyntaxError(place, format!("not valid TOML: {}", error.message()))
     })?;
     Ok(Node {
         place: start,
@@ -41,17 +42,16 @@ fn convert_table(
     start: Place,
     depth: usize,
 ) -> Result<Raw, SyntaxError> {
-    let members = table.into_iter().map(|(name, value)| {
-        let name_place = start.plus(name.span().start);
-        Ok(Member {
-            name_place,
+    let mut members = Vec::with_capacity(table.len());
+    for (name, value) in table {
+        members.push(Member {
+            name_place: start.plus(name.span().start),
             name: name.into_inner().into(),
             value: convert(value, text, start, depth)?,
-        })
-    });
-    let mut members: Box<[Member]> = members.collect::<Result<_, _>>()?;
+        });
+    }
     members.sort_by_key(|member| member.name_place);
-    Ok(Raw::Object(members))
+    Ok(Raw::Object(members.into()))
 }
 
 fn convert(
@@ -60,11 +60,14 @@ fn convert(
     start: Place,
     depth: usize,
 ) -> Result<Node, SyntaxError> {
-    let (place, span) = (start.plus(value.span().start), value.span());
+    let span = value.span();
+    let place = start.plus(span.start);
+    if depth > MAX_DEPTH {
+        return Err(too_deep(place));
+    }
     let raw = match value.into_inner() {
-        _ if depth > MAX_DEPTH => return Err(too_deep(place)),
         DeValue::Boolean(value) => Raw::bool(value),
-        // A line break in a string must not depend on how the file was saved. One that is written as escapes does not.
+        // A line break in a string must not depend on how the file was saved. A `\r\n` that is written as escapes is kept.
         DeValue::String(string) if text[span].contains("\r\n") => {
             Raw::String(string.replace("\r\n", "\n").into())
         }
@@ -72,19 +75,19 @@ fn convert(
         DeValue::Datetime(moment) => Raw::String(moment.to_string().into()),
         DeValue::Float(number) => Raw::Number(number.as_str().into()),
         DeValue::Integer(number) => {
-            let decimal = i128::from_str_radix(number.as_str(), number.radix());
-            Raw::Number(
-                decimal
-                    .map_or_else(|_| number.to_string(), |decimal| decimal.to_string())
-                    .into(),
-            )
+            let digits = match i128::from_str_radix(number.as_str(), number.radix()) {
+                Ok(integer) => integer.to_string(),
+                Err(_) => number.to_string(),
+            };
+            Raw::Number(digits.into())
         }
-        DeValue::Array(elements) => Raw::Array(
-            elements
-                .into_iter()
-                .map(|it| convert(it, text, start, depth + 1))
-                .collect::<Result<_, _>>()?,
-        ),
+        DeValue::Array(array) => {
+            let mut elements = Vec::with_capacity(array.len());
+            for element in array {
+                elements.push(convert(element, text, start, depth + 1)?);
+            }
+            Raw::Array(elements.into())
+        }
         DeValue::Table(table) => convert_table(table, text, start, depth + 1)?,
     };
     Ok(Node { place, raw })

@@ -23,23 +23,23 @@ pub(super) fn arrange(cells: &mut Cells, merged: &[Dimensions]) -> Outcome<()> {
     cells.filled.sort_by_key(|(place, _)| *place);
     let mut rows: Vec<u32> = cells.filled.iter().map(|(place, _)| place.row()).collect();
     rows.dedup();
-    let (own_count, last_column) = (
-        cells.filled.len(),
-        cells.filled.iter().map(|(place, _)| place.column()).max(),
-    );
-    for Dimensions { start, end } in merged {
-        if start.0 > end.0 || start.1 > end.1 {
+    let written_count = cells.filled.len();
+    let last_column = cells.filled.iter().map(|(place, _)| place.column()).max();
+    for range in merged {
+        let (top, left) = range.start;
+        let (bottom, right) = range.end;
+        if top > bottom || left > right {
             return Err("it has a merged range that ends before it starts".into());
         }
-        let first = cells.filled[..own_count]
-            .binary_search_by_key(start, |(place, _)| (place.row(), place.column()));
-        let value = first.ok().map(|index| cells.filled[index].1.clone());
-        let columns = start.1..=end.1.min(last_column.unwrap_or(0));
-        let below = &rows[rows.partition_point(|row| *row < start.0)..];
-        for &row in below
-            .iter()
-            .take_while(|row| **row <= end.0 && !columns.is_empty())
-        {
+        let columns = left..=right.min(last_column.unwrap_or(0));
+        if columns.is_empty() {
+            continue;
+        }
+        let top_left = cells.filled[..written_count]
+            .binary_search_by_key(&range.start, |(place, _)| (place.row(), place.column()));
+        let value = top_left.ok().map(|index| cells.filled[index].1.clone());
+        let from_top = &rows[rows.partition_point(|&row| row < top)..];
+        for &row in from_top.iter().take_while(|&&row| row <= bottom) {
             for column in columns.clone() {
                 cells.add((row, column), |place| {
                     value.clone().unwrap_or_else(|| Node::cell(place, ""))
@@ -47,14 +47,16 @@ pub(super) fn arrange(cells: &mut Cells, merged: &[Dimensions]) -> Outcome<()> {
             }
         }
     }
-    if cells.filled.len() > own_count {
-        cells.filled.rotate_left(own_count);
+    if cells.filled.len() > written_count {
+        // The copies go first, so that the stable sort and `dedup` keep them over what they hide.
+        cells.filled.rotate_left(written_count);
         cells.filled.sort_by_key(|(place, _)| *place);
         cells.filled.dedup_by_key(|(place, _)| *place);
     }
     Ok(())
 }
 
+/// Finds the header that has the `wanted` columns, and returns the rows below it.
 pub(super) fn rows(
     source: &SourceSpec,
     cells: &Cells,
@@ -65,55 +67,49 @@ pub(super) fn rows(
     let names = Names::new(wanted);
     let searched = lines.iter().take(header::searched_rows(source)).enumerate();
     let candidates: Vec<Candidate> = searched
-        .map(|(position, line)| names.candidate(position, titles(cells.start, line)))
+        .map(|(position, line)| names.candidate(position, header_cells(cells.start, line)))
         .collect();
-    let best =
-        names
-            .choose(&candidates, cells.start, source)
-            .map_err(
-                |SyntaxError(place, problem)| match &cells.other_sheets[..] {
-                    [] => SyntaxError(place, problem),
-                    others => SyntaxError(
-                        place,
-                        format!("{problem}; or set `sheet` to one of {}", others.join(", ")),
-                    ),
-                },
-            )?;
-    let sheet = Sheet::new(
-        header::read(&best.cells, wanted)?,
-        lines[best.position],
-        cells.start,
-    );
+    let best = match names.choose(&candidates, cells.start, source) {
+        Ok(best) => best,
+        Err(SyntaxError(place, mut message)) => {
+            if !cells.other_sheets.is_empty() {
+                let others = cells.other_sheets.join(", ");
+                message += &format!("; or set `sheet` to one of {others}");
+            }
+            return Err(SyntaxError(place, message));
+        }
+    };
+    let header = header::read(&best.cells, wanted)?;
+    let sheet = Sheet::new(header, lines[best.position], cells.start);
     let below = &lines[best.position + 1..];
     if below.len() * sheet.kept.len() > MAX_CELLS {
-        let extent = format!(
-            "{} rows of the {} columns that are read",
+        let message = format!(
+            "found {} rows of the {} columns that are read, which is past the limit of \
+             {MAX_CELLS} cells",
             below.len(),
             sheet.kept.len()
         );
-        return Err(SyntaxError(
-            best.cells[0].place,
-            format!("found {extent}, which is past the limit of {MAX_CELLS} cells"),
-        ));
+        return Err(SyntaxError(best.cells[0].place, message));
     }
-    let is_comment = |line: &Line| {
-        source
-            .comment
-            .as_ref()
-            .is_some_and(|mark| sheet.starts_with(line, mark))
-    };
-    Ok(below
-        .iter()
-        .skip(source.skipped_rows)
-        .filter(|line| !is_comment(line))
-        .filter_map(|line| sheet.row(line, source, report))
-        .collect())
+
+    let mut rows = Vec::new();
+    for line in below.iter().skip(source.skipped_rows) {
+        if let Some(mark) = &source.comment
+            && sheet.starts_with(line, mark)
+        {
+            continue;
+        }
+        if let Some(row) = sheet.row(line, source, report) {
+            rows.push(row);
+        }
+    }
+    Ok(rows)
 }
 
 pub(super) fn first_lines(source: &SourceSpec, cells: &Cells) -> Vec<Vec<Node>> {
     lines(source, cells)
         .take(header::searched_rows(source))
-        .map(|line| titles(cells.start, line))
+        .map(|line| header_cells(cells.start, line))
         .collect()
 }
 
@@ -126,10 +122,8 @@ pub(super) fn has_header(source: &SourceSpec, cells: &Cells, names: &[Box<str>])
         .collect();
     let has_names = |line: &Line| {
         let filled = line.iter().filter(|(_, node)| !node.is_blank_cell());
-        filled
-            .map(|(_, node)| node.cell_text().trim())
-            .collect::<BTreeSet<_>>()
-            == expected
+        let names: BTreeSet<&str> = filled.map(|(_, node)| node.cell_text().trim()).collect();
+        names == expected
     };
     expected.len() > 1
         && lines(source, cells)
@@ -137,26 +131,33 @@ pub(super) fn has_header(source: &SourceSpec, cells: &Cells, names: &[Box<str>])
             .any(has_names)
 }
 
-/// Those that are not blank, from the source's `header` on.
+/// The lines that are not blank, from the source's `header` on.
 fn lines<'c>(source: &SourceSpec, cells: &'c Cells) -> impl Iterator<Item = &'c Line> {
     let first_row = source.header.map_or(0, |header| header - 1);
-    let lines = cells.filled.chunk_by(|a, b| a.0.row() == b.0.row());
+    let lines = cells.filled.chunk_by(|(a, _), (b, _)| a.row() == b.row());
     lines.filter(move |line| {
-        line[0].0.row() as usize >= first_row && line.iter().any(|(_, node)| !node.is_blank_cell())
+        let is_blank = line.iter().all(|(_, node)| node.is_blank_cell());
+        !is_blank && first_place(line).row() as usize >= first_row
     })
 }
 
-/// A line as a header, with a cell for every column. A name that is merged across columns names the first of them.
-fn titles(start: Place, line: &Line) -> Vec<Node> {
-    let (row, width) = (line[0].0.row(), line[line.len() - 1].0.column() + 1);
-    let title = |column| {
-        cell(line, column)
-            .filter(|node| node.place.column() == column)
-            .cloned()
-    };
-    (0..width)
-        .map(|column| title(column).unwrap_or_else(|| Node::cell(start.cell(row, column), "")))
-        .collect()
+fn first_place(line: &Line) -> Place {
+    let (place, _) = line[0];
+    place
+}
+
+/// A line as a header, with a cell for every column. A name that is merged across columns names
+/// only the first of them.
+fn header_cells(start: Place, line: &Line) -> Vec<Node> {
+    let (last_place, _) = line[line.len() - 1];
+    let mut cells = Vec::new();
+    for column in 0..=last_place.column() {
+        cells.push(match cell(line, column) {
+            Some(node) if node.place.column() == column => node.clone(),
+            _ => Node::cell(start.cell(last_place.row(), column), ""),
+        });
+    }
+    cells
 }
 
 fn cell(line: &Line, column: u32) -> Option<&Node> {
@@ -165,11 +166,12 @@ fn cell(line: &Line, column: u32) -> Option<&Node> {
         .map(|index| &line[index].1)
 }
 
+/// A worksheet whose header has been found.
 struct Sheet<'a> {
     start: Place,
     header: Rc<Header>,
     header_line: &'a Line,
-    /// The columns that are read, which are all that a row keeps.
+    /// The columns that are read, in ascending order. A row keeps only these.
     kept: Vec<u32>,
 }
 
@@ -182,10 +184,10 @@ impl<'a> Sheet<'a> {
             .collect();
         kept.sort_unstable();
         kept.dedup();
-        header
-            .columns
-            .values_mut()
-            .for_each(|column| *column = kept.partition_point(|&it| (it as usize) < *column));
+        // From here on, the header gives positions among the kept cells.
+        for column in header.columns.values_mut() {
+            *column = kept.partition_point(|&earlier| (earlier as usize) < *column);
+        }
         Self {
             start,
             header: Rc::new(header),
@@ -196,15 +198,16 @@ impl<'a> Sheet<'a> {
 
     /// A table need not start in column A, so its first cell is anywhere up to the header's first.
     fn starts_with(&self, line: &Line, mark: &str) -> bool {
-        line[0].0.column() <= self.header_line[0].0.column()
-            && line[0].1.cell_text().starts_with(mark)
+        let (place, node) = &line[0];
+        place.column() <= first_place(self.header_line).column()
+            && node.cell_text().starts_with(mark)
     }
 
     fn is_read(&self, column: u32) -> bool {
         self.kept.binary_search(&column).is_ok()
     }
 
-    /// The column that names this one, if any does.
+    /// The column of the header's cell above `column`, which is further left if that is merged.
     fn named_by(&self, column: u32) -> Option<u32> {
         cell(self.header_line, column)
             .filter(|name| !name.is_blank_cell())
@@ -221,15 +224,15 @@ impl<'a> Sheet<'a> {
         report: &mut Report,
     ) -> bool {
         let read_cells = || self.kept.iter().map(|&column| cell(line, column));
-        let header_row = self.header_line[0].0.row();
+        let header_row = first_place(self.header_line).row();
         if read_cells()
             .flatten()
             .any(|node| node.place.row() <= header_row)
         {
             if let Some(lost) = own.iter().find(|node| self.is_read(node.place.column())) {
                 let message = format!(
-                    "found {lost} in a row that the header is merged down into; unmerge the header, or set the \
-                     source's `skip` if this row is no record"
+                    "found {lost} in a row that the header is merged down into; unmerge the \
+                     header, or set the source's `skip` if this row is no record"
                 );
                 report.error(lost.place, message);
             }
@@ -266,54 +269,57 @@ impl<'a> Sheet<'a> {
                 source.allowed,
             );
         } else {
-            let message = "this row is one merged cell across a part of the table; unmerge it if it is a record";
+            let message = "this row is one merged cell across a part of the table; unmerge it if \
+                           it is a record";
             let problem = Problem::new(ProblemKind::Heading, "", heading.place, message);
             report.refuse_unless_allowed(problem, source.allowed, "it is a heading");
         }
     }
 
-    /// Gives `None` for a line that is not a row.
+    /// Whether a cell makes its line a row. A note beside the table does not, and nor does the
+    /// error of a formula that was filled down too far, unless its column is read.
+    fn is_data(&self, node: &Node) -> bool {
+        let column = node.place.column();
+        let is_fault = matches!(node.raw, Raw::Fault(_));
+        self.is_read(column) || (self.named_by(column).is_some() && !is_fault)
+    }
+
+    /// Reports a value that would be lost under a merged name, whose first column alone is read.
+    fn check_not_in_second_column(&self, node: &Node, report: &mut Report) {
+        let column = node.place.column();
+        if let Some(first) = self.named_by(column)
+            && first != column
+            && self.is_read(first)
+        {
+            let name = &self.header.names[first as usize];
+            let message = format!(
+                "found {node} in a second column under `{name}`, expected one; give each column \
+                 its own name, or put the values in one cell"
+            );
+            report.error(node.place, message);
+        }
+    }
+
+    /// Returns `None` for a line that is not a row.
     fn row(&self, line: &Line, source: &SourceSpec, report: &mut Report) -> Option<Row> {
-        let own = line
+        // The values that are written in this line, as against those merged into it.
+        let own: Vec<&Node> = line
             .iter()
-            .filter(|(place, node)| *place == node.place && !node.is_blank_cell());
-        let own: Vec<&Node> = own.map(|(_, node)| node).collect();
-        // Notes beside the table make no row, and nor does a formula that was filled down too far, unless it is read.
-        let counts = |node: &&&Node| {
-            let column = node.place.column();
-            self.is_read(column)
-                || (self.named_by(column).is_some() && !matches!(node.raw, Raw::Fault(_)))
-        };
-        let place = own.iter().find(counts)?.place;
+            .filter(|(place, node)| *place == node.place && !node.is_blank_cell())
+            .map(|(_, node)| node)
+            .collect();
+        let place = own.iter().find(|node| self.is_data(node))?.place;
         if self.is_layout(line, &own, source, report) {
             return None;
         }
         for node in own {
-            let first = self
-                .named_by(node.place.column())
-                .filter(|&first| first != node.place.column());
-            if let Some(first) = first.filter(|&first| self.is_read(first)) {
-                let name = &self.header.names[first as usize];
-                let advice = "give each column its own name, or put the values in one cell";
-                report.error(
-                    node.place,
-                    format!(
-                        "found {node} in a second column under `{name}`, expected one; {advice}"
-                    ),
-                );
-            }
+            self.check_not_in_second_column(node, report);
         }
-        let kept = |&column: &u32| {
-            cell(line, column)
-                .cloned()
-                .unwrap_or_else(|| Node::cell(self.start.cell(place.row(), column), ""))
-        };
-        Some(Row::new(Node {
-            place,
-            raw: Raw::Row(
-                Rc::clone(&self.header),
-                self.kept.iter().map(kept).collect(),
-            ),
-        }))
+        let cells = self.kept.iter().map(|&column| match cell(line, column) {
+            Some(node) => node.clone(),
+            None => Node::cell(self.start.cell(place.row(), column), ""),
+        });
+        let raw = Raw::Row(Rc::clone(&self.header), cells.collect());
+        Some(Row::new(Node { place, raw }))
     }
 }

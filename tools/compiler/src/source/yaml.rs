@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
 
 use super::SyntaxError;
-use super::limits::{Census, SHORT_LEN};
+use super::limits::{SHORT_LEN, ValueCounter};
 use super::yaml_traps::{Traps, UNITY_TAGS};
 use crate::files::{Place, Text};
 use crate::manifest::SourceSpec;
@@ -18,30 +18,38 @@ const MAX_REPEATED: usize = 256 << 20;
 const VALUE_COST: usize = 64;
 const MERGE_KEY: &str = "<<";
 
-/// The file's documents, less the empty ones.
+/// The file's documents, without the empty ones.
 pub(super) fn parse(
     text: &Text,
     source: &SourceSpec,
     report: &mut Report,
 ) -> Result<Vec<Node>, SyntaxError> {
     if text.content.len() >= SHORT_LEN {
-        events(text).try_for_each(|event| event.map(drop))?;
+        // Check the limits on a long text before any event is kept.
+        for event in events(text) {
+            event?;
+        }
     }
     let events: Vec<_> = events(text).collect::<Result<_, _>>()?;
     // Aliases are measured first, so that too many are refused before they take any memory.
-    measure(&events)?;
+    check_alias_expansion(&events)?;
     let traps = Traps::new(text, source, &events);
-    let mut tree = Tree {
+    let mut builder = TreeBuilder {
         events: &events,
         anchors: HashMap::new(),
         traps,
         report,
     };
-    let starts = (0..events.len()).filter(|&at| matches!(events[at].0, Event::DocumentStart(_)));
-    let mut documents = starts
-        .map(|at| tree.node(&mut (at + 1), 0, false))
-        .collect::<Result<Vec<_>, _>>()?;
-    documents.retain(|document| !document.is_null());
+    let mut documents = Vec::new();
+    for (index, (event, _)) in events.iter().enumerate() {
+        if matches!(event, Event::DocumentStart(_)) {
+            let mut next = index + 1;
+            let document = builder.node(&mut next, 0, false)?;
+            if !document.is_null() {
+                documents.push(document);
+            }
+        }
+    }
     Ok(documents)
 }
 
@@ -53,44 +61,55 @@ pub(super) fn is_from_unity(text: &Text) -> bool {
         .any(|line| line.contains(UNITY_TAGS))
 }
 
-/// They end in an error once there are too many.
+/// Turns the parser's character indexes into places. The indexes mostly ascend, so each is found by
+/// walking from the one before.
+struct Locator<'a> {
+    text: &'a Text,
+    char_index: usize,
+    byte_offset: usize,
+}
+
+impl Locator<'_> {
+    fn place_of(&mut self, char_index: usize) -> Place {
+        let (before, after) = self.text.content.split_at(self.byte_offset);
+        let distance = char_index.abs_diff(self.char_index);
+        if char_index >= self.char_index {
+            let passed = after.chars().take(distance);
+            self.byte_offset += passed.map(char::len_utf8).sum::<usize>();
+        } else {
+            let passed = before.chars().rev().take(distance);
+            self.byte_offset -= passed.map(char::len_utf8).sum::<usize>();
+        }
+        self.char_index = char_index;
+        self.text.start.plus(self.byte_offset)
+    }
+}
+
+/// The parser's events with their places. An event past the limits of size or depth is an error.
 fn events(text: &Text) -> impl Iterator<Item = Result<(Event<'_>, Place), SyntaxError>> {
-    // The parser counts characters. Its marks mostly rise, so each is found from the one before.
-    let (content, mut characters, mut offset) = (&*text.content, 0_usize, 0);
-    let mut place_of = move |index: usize| {
-        let len = char::len_utf8;
-        offset += content[offset..]
-            .chars()
-            .take(index.saturating_sub(characters))
-            .map(len)
-            .sum::<usize>();
-        offset -= content[..offset]
-            .chars()
-            .rev()
-            .take(characters.saturating_sub(index))
-            .map(len)
-            .sum::<usize>();
-        characters = index;
-        text.start.plus(offset)
+    let mut locator = Locator {
+        text,
+        char_index: 0,
+        byte_offset: 0,
     };
-    let mut census = Census::default();
-    Parser::new_from_str(content).map(move |parsed| {
+    let mut counter = ValueCounter::default();
+    Parser::new_from_str(&text.content).map(move |parsed| {
         let (event, span) = parsed.map_err(|error| {
             SyntaxError(
-                place_of(error.marker().index()),
+                locator.place_of(error.marker().index()),
                 format!("not valid YAML: {}", error.info()),
             )
         })?;
-        let place = place_of(span.start.index());
+        let place = locator.place_of(span.start.index());
         match event {
-            Event::Scalar(..) | Event::Alias(_) => census.count(place)?,
+            Event::Scalar(..) | Event::Alias(_) => counter.count(place)?,
             Event::SequenceStart(..) | Event::MappingStart(..) => {
-                census.count(place)?;
-                if census.enter() > MAX_DEPTH + 1 {
+                counter.count(place)?;
+                if counter.enter() > MAX_DEPTH + 1 {
                     return Err(too_deep(place));
                 }
             }
-            Event::SequenceEnd | Event::MappingEnd => census.leave(),
+            Event::SequenceEnd | Event::MappingEnd => counter.leave(),
             _ => {}
         }
         Ok((event, place))
@@ -98,14 +117,19 @@ fn events(text: &Text) -> impl Iterator<Item = Result<(Event<'_>, Place), Syntax
 }
 
 fn too_deep(place: Place) -> SyntaxError {
-    refusal(
-        place,
-        &format!("values can be nested {MAX_DEPTH} deep at most"),
-    )
+    let message = format!("values can be nested {MAX_DEPTH} deep at most");
+    SyntaxError(place, message)
 }
 
-fn measure(events: &[(Event<'_>, Place)]) -> Result<(), SyntaxError> {
-    let (mut sizes, mut open, mut total, mut repeated) = (HashMap::new(), Vec::new(), 0, 0);
+/// Adds up what the aliases would expand to, without expanding them, and refuses too much. Aliases
+/// of aliases let a small file grow exponentially, which is known as "billion laughs".
+fn check_alias_expansion(events: &[(Event<'_>, Place)]) -> Result<(), SyntaxError> {
+    // The expanded size of each finished value, by its anchor.
+    let mut sizes = HashMap::new();
+    // For each list or mapping that is open, its anchor and the total before it.
+    let mut open = Vec::new();
+    let mut total = 0;
+    let mut repeated = 0;
     for (event, place) in events {
         match event {
             Event::Scalar(text, _, anchor, _) => {
@@ -118,19 +142,22 @@ fn measure(events: &[(Event<'_>, Place)]) -> Result<(), SyntaxError> {
                 total += VALUE_COST;
             }
             Event::SequenceEnd | Event::MappingEnd => {
-                sizes.extend(open.pop().map(|(it, before)| (it, total - before)))
+                if let Some((anchor, total_before)) = open.pop() {
+                    sizes.insert(anchor, total - total_before);
+                }
             }
             Event::Alias(anchor) => {
-                let size = sizes
-                    .get(anchor)
-                    .ok_or_else(|| refusal(*place, "found an alias inside what it names"))?;
-                (total, repeated) = (total + size, repeated + size);
+                let Some(size) = sizes.get(anchor) else {
+                    let message = "found an alias inside what it names";
+                    return Err(SyntaxError(*place, message.to_owned()));
+                };
+                total += size;
+                repeated += size;
                 if repeated > MAX_REPEATED {
                     let limit = MAX_REPEATED >> 20;
-                    return Err(refusal(
-                        *place,
-                        &format!("by here, aliases repeat more than the limit of {limit} MiB"),
-                    ));
+                    let message =
+                        format!("by here, aliases repeat more than the limit of {limit} MiB");
+                    return Err(SyntaxError(*place, message));
                 }
             }
             _ => {}
@@ -139,11 +166,8 @@ fn measure(events: &[(Event<'_>, Place)]) -> Result<(), SyntaxError> {
     Ok(())
 }
 
-fn refusal(place: Place, problem: &str) -> SyntaxError {
-    SyntaxError(place, problem.to_owned())
-}
-
-struct Tree<'a> {
+/// Builds nodes from the parser's events.
+struct TreeBuilder<'a> {
     events: &'a [(Event<'a>, Place)],
     /// The event at which each anchor's value starts.
     anchors: HashMap<usize, usize>,
@@ -151,7 +175,7 @@ struct Tree<'a> {
     report: &'a mut Report,
 }
 
-impl Tree<'_> {
+impl TreeBuilder<'_> {
     /// Reads the value that starts at the event `next`, and moves past it. `is_member` says whether it is a member's value.
     fn node(
         &mut self,
@@ -160,6 +184,7 @@ impl Tree<'_> {
         is_member: bool,
     ) -> Result<Node, SyntaxError> {
         let (event, place) = &self.events[*next];
+        // The parser gives the anchor 0 to a value that has none.
         if let Event::Scalar(_, _, anchor @ 1.., _)
         | Event::SequenceStart(anchor @ 1.., _)
         | Event::MappingStart(anchor @ 1.., _) = event
@@ -167,15 +192,18 @@ impl Tree<'_> {
             self.anchors.insert(*anchor, *next);
         }
         *next += 1;
+        if depth > MAX_DEPTH {
+            return Err(too_deep(*place));
+        }
         let raw = match event {
-            _ if depth > MAX_DEPTH => return Err(too_deep(*place)),
             Event::Alias(anchor) => {
-                return self.node(&mut self.anchors[anchor].clone(), depth, is_member);
+                let mut anchored = self.anchors[anchor];
+                return self.node(&mut anchored, depth, is_member);
             }
             Event::Scalar(text, style, _, tag) => scalar(text, *style, tag.as_deref()),
             Event::SequenceStart(..) => {
                 let mut elements = Vec::new();
-                while !self.passes_end(next) {
+                while !self.skip_end(next) {
                     elements.push(self.node(next, depth + 1, false)?);
                 }
                 Raw::Array(elements.into())
@@ -183,31 +211,26 @@ impl Tree<'_> {
             _ => Raw::Object(self.members(next, depth + 1)?.into()),
         };
         let node = Node { place: *place, raw };
-        Ok(self
-            .traps
-            .check_value(
-                event,
-                &node,
-                is_member && depth > self.traps.row_depth,
-                self.report,
-            )
-            .unwrap_or(node))
+        let is_field = is_member && depth > self.traps.row_depth;
+        let replacement = self.traps.check_value(event, &node, is_field, self.report);
+        Ok(replacement.unwrap_or(node))
     }
 
-    fn passes_end(&self, next: &mut usize) -> bool {
-        let is_end = matches!(self.events[*next].0, Event::SequenceEnd | Event::MappingEnd);
-        *next += usize::from(is_end);
+    /// Moves past the event `next` if it ends a list or a mapping. Returns whether it did.
+    fn skip_end(&self, next: &mut usize) -> bool {
+        let (event, _) = &self.events[*next];
+        let is_end = matches!(event, Event::SequenceEnd | Event::MappingEnd);
+        if is_end {
+            *next += 1;
+        }
         is_end
     }
 
     fn members(&mut self, next: &mut usize, depth: usize) -> Result<Vec<Member>, SyntaxError> {
-        let (mut members, mut merged) = (Vec::new(), Vec::new());
-        while !self.passes_end(next) {
-            let written = if let Event::Scalar(text, style, ..) = &self.events[*next].0 {
-                Some((&**text, *style))
-            } else {
-                None
-            };
+        let mut members = Vec::new();
+        let mut mappings_to_merge = Vec::new();
+        while !self.skip_end(next) {
+            let (key_event, _) = &self.events[*next];
             let key = self.node(next, depth, false)?;
             let mut value = self.node(next, depth, true)?;
             if let Raw::Fault(Fault::Unclear(description)) = &key.raw {
@@ -216,58 +239,65 @@ impl Tree<'_> {
             if let Some(fault) = self.traps.check_null_member(&key, &value) {
                 value = fault;
             }
-            match (written, written.map(|(text, _)| text).or(key.text())) {
-                (Some((MERGE_KEY, ScalarStyle::Plain)), _) => match value.raw {
-                    Raw::Array(several) => merged.extend(several),
-                    _ => merged.push(value),
-                },
-                (_, Some(name)) => members.push(Member {
-                    name: name.into(),
-                    name_place: key.place,
-                    value,
-                }),
-                (_, None) => {
-                    return Err(SyntaxError(
-                        key.place,
-                        format!("found {key} as a key, expected a name"),
-                    ));
+            let name = match key_event {
+                Event::Scalar(text, ScalarStyle::Plain, ..) if text == MERGE_KEY => {
+                    match value.raw {
+                        Raw::Array(mappings) => mappings_to_merge.extend(mappings),
+                        _ => mappings_to_merge.push(value),
+                    }
+                    continue;
                 }
-            }
-        }
-        for other in merged {
-            let Raw::Object(others) = other.raw else {
-                return Err(SyntaxError(
-                    other.place,
-                    format!("found {other} after `<<`, expected a mapping"),
-                ));
+                // A key is named as it is written, even if that is `null`.
+                Event::Scalar(text, ..) => Some(&**text),
+                _ => key.text(),
             };
-            let taken: HashSet<&str> = members
-                .iter()
-                .map(|member: &Member| &*member.name)
-                .collect();
-            let new: Vec<Member> = others
-                .into_iter()
-                .filter(|member| !taken.contains(&*member.name))
-                .collect();
-            members.extend(new);
+            let Some(name) = name else {
+                let message = format!("found {key} as a key, expected a name");
+                return Err(SyntaxError(key.place, message));
+            };
+            members.push(Member {
+                name: name.into(),
+                name_place: key.place,
+                value,
+            });
+        }
+        for mapping in mappings_to_merge {
+            merge(&mut members, mapping)?;
         }
         Ok(members)
     }
 }
 
-/// By the core schema of YAML 1.2.
+/// Adds the members of `mapping` whose names `members` does not have yet.
+fn merge(members: &mut Vec<Member>, mapping: Node) -> Result<(), SyntaxError> {
+    let Raw::Object(merged) = mapping.raw else {
+        let message = format!("found {mapping} after `<<`, expected a mapping");
+        return Err(SyntaxError(mapping.place, message));
+    };
+    let taken: HashSet<&str> = members.iter().map(|member| &*member.name).collect();
+    let mut merged = merged.into_vec();
+    merged.retain(|member| !taken.contains(&*member.name));
+    members.extend(merged);
+    Ok(())
+}
+
+/// Resolves a scalar by the core schema of YAML 1.2.
 fn scalar(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Raw {
     const BOOLS: [&str; 6] = ["true", "True", "TRUE", "false", "False", "FALSE"];
-    let core_type = tag
-        .filter(|tag| tag.is_yaml_core_schema())
-        .map(|tag| tag.suffix.as_str());
-    if core_type.map_or(style != ScalarStyle::Plain, |name| name == "str") {
-        return Raw::String(text.into());
-    }
-    match BOOLS.iter().find(|spelling| **spelling == text) {
-        Some(spelling) => Raw::Bool(spelling),
-        None if ["", "~", "null", "Null", "NULL"].contains(&text) => Raw::Null,
-        None if crate::scalar::is_number_literal(text) => Raw::Number(text.into()),
-        None => Raw::String(text.into()),
+    const NULLS: [&str; 5] = ["", "~", "null", "Null", "NULL"];
+    let is_string = match tag {
+        Some(tag) if tag.is_yaml_core_schema() => tag.suffix == "str",
+        _ => style != ScalarStyle::Plain,
+    };
+    if is_string {
+        Raw::String(text.into())
+    } else if let Some(spelling) = BOOLS.iter().find(|spelling| **spelling == text) {
+        Raw::Bool(spelling)
+    } else if NULLS.contains(&text) {
+        Raw::Null
+    } else if crate::scalar::is_number_literal(text) {
+        Raw::Number(text.into())
+    } else {
+        Raw::String(text.into())
     }
 }

@@ -7,7 +7,7 @@ use super::cursor::{Cursor, Outcome};
 use crate::files::Place;
 use crate::node::{Member, Node, Raw};
 use crate::source::Row;
-use crate::source::limits::{self, Census};
+use crate::source::limits::{self, ValueCounter};
 
 /// The member that has the name of an object's class. It comes first, and then the fields in their class's order.
 pub(crate) const CLASS_NAME: &str = "$type";
@@ -54,7 +54,7 @@ pub(crate) fn parse(bytes: &[u8], start: Place) -> Outcome<D2o> {
     let mut decoder = Decoder {
         cursor: records,
         classes: &classes,
-        census: Census::default(),
+        counter: ValueCounter::default(),
     };
     let mut rows = Vec::new();
     for Entry { at, key, offset } in index {
@@ -111,13 +111,13 @@ fn read_index(mut index: Cursor<'_>) -> Outcome<Vec<Entry<'_>>> {
 struct Decoder<'a> {
     cursor: Cursor<'a>,
     classes: &'a Classes,
-    census: Census,
+    counter: ValueCounter,
 }
 
 impl Decoder<'_> {
     fn value(&mut self, ty: &Declared) -> Outcome<Node> {
         let at = self.cursor;
-        self.census.count(at.place)?;
+        self.counter.count(at.place)?;
         let raw = match ty {
             Declared::Int | Declared::Text => number(self.cursor.int()?),
             Declared::Uint => number(u32::from_be_bytes(self.cursor.array()?)),
@@ -175,10 +175,10 @@ impl Decoder<'_> {
     }
 
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
-        if self.census.enter() > MAX_DEPTH {
+        if self.counter.enter() > MAX_DEPTH {
             return Err(classes::too_deep(self.cursor));
         }
-        read(self).inspect(|_| self.census.leave())
+        read(self).inspect(|_| self.counter.leave())
     }
 }
 
