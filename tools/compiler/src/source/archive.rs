@@ -11,16 +11,13 @@ const MAX_UNPACKED_LEN: u64 = 512 << 20;
 pub(super) struct Archive<'a>(ZipArchive<Cursor<&'a [u8]>>);
 
 impl<'a> Archive<'a> {
-    /// Refuses one that is damaged, or too large once it is unpacked.
+    /// Refuses an archive that is damaged, or too large once it is unpacked.
     pub fn open(bytes: &'a [u8]) -> Outcome<Self> {
         let not_xlsx = |_| "it is not an xlsx workbook, or it is damaged, or it has a password";
         let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(not_xlsx)?;
         let too_large = || {
-            format!(
-                "it unpacks to more than the limit of {} MiB",
-                MAX_UNPACKED_LEN >> 20
-            )
-            .into()
+            let limit = MAX_UNPACKED_LEN >> 20;
+            format!("it unpacks to more than the limit of {limit} MiB").into()
         };
         if archive
             .decompressed_size()
@@ -28,14 +25,18 @@ impl<'a> Archive<'a> {
         {
             return Err(too_large());
         }
-        // What it declares need not be so. This also checks its checksums, which a reader that stops early does not.
-        let mut room = MAX_UNPACKED_LEN;
+        // The declared size can be false, so everything is unpacked once. That also verifies the
+        // checksums, which a reader that stops early does not.
+        let mut bytes_left = MAX_UNPACKED_LEN;
         for index in 0..archive.len() {
+            let mut part = archive.by_index(index)?.take(bytes_left + 1);
             let mut cells = CellCounter(0);
-            let unpacked = io::copy(&mut archive.by_index(index)?.take(room + 1), &mut cells);
-            room = room
-                .checked_sub(unpacked.map_err(|error| format!("it is damaged: {error}"))?)
-                .ok_or_else(too_large)?;
+            let unpacked_len = io::copy(&mut part, &mut cells)
+                .map_err(|error| format!("it is damaged: {error}"))?;
+            if unpacked_len > bytes_left {
+                return Err(too_large());
+            }
+            bytes_left -= unpacked_len;
             if cells.0 > MAX_CELLS {
                 return Err(format!(
                     "it has a worksheet past the limit of {MAX_CELLS} filled cells"
@@ -46,30 +47,26 @@ impl<'a> Archive<'a> {
         Ok(Self(archive))
     }
 
-    /// Whether it asks to be calculated when it is opened. Libraries that cannot calculate do, and store 0 as results.
+    /// Whether it asks to be calculated when it is opened. Libraries that cannot calculate do, and
+    /// store 0 as results.
     pub fn awaits_calculation(&mut self) -> bool {
-        let settings = self
-            .0
-            .by_name("xl/workbook.xml")
-            .ok()
-            .and_then(|part| io::read_to_string(part).ok());
-        settings.is_some_and(|xml| {
-            ["1", "true"]
-                .iter()
-                .any(|yes| xml.contains(&format!("fullCalcOnLoad=\"{yes}\"")))
-        })
+        let Ok(part) = self.0.by_name("xl/workbook.xml") else {
+            return false;
+        };
+        let xml = io::read_to_string(part).unwrap_or_default();
+        xml.contains(r#"fullCalcOnLoad="1""#) || xml.contains(r#"fullCalcOnLoad="true""#)
     }
 }
 
-/// Counts the values of cells by their closing tags, for a quick refusal. It misses a few, which reading then counts.
+/// Counts the values of cells by their closing tags, for a quick refusal. It misses a few, which
+/// reading then counts.
 struct CellCounter(usize);
 
 impl Write for CellCounter {
     fn write(&mut self, xml: &[u8]) -> io::Result<usize> {
-        self.0 += ["</v>", "</is>"]
-            .map(|tag| memchr::memmem::find_iter(xml, tag).count())
-            .iter()
-            .sum::<usize>();
+        for tag in ["</v>", "</is>"] {
+            self.0 += memchr::memmem::find_iter(xml, tag).count();
+        }
         Ok(xml.len())
     }
 

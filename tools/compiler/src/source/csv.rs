@@ -166,7 +166,8 @@ fn read_sheet<'a>(
     Ok(rows)
 }
 
-/// The records that are neither blank nor among the source's `skip`, with their error values marked.
+/// The records that are neither blank nor among the source's `skip`, with their error values
+/// marked.
 fn records_below_header<'a>(
     source: &SourceSpec,
     header_record: &Record<'_>,
@@ -182,7 +183,8 @@ fn records_below_header<'a>(
             Ok(record) if record.is_blank() => {}
             Ok(_) if rows_to_skip > 0 => rows_to_skip -= 1,
             Ok(mut record) => {
-                // Quotes say that `#REF!` is a text, except from a writer that puts them around every cell.
+                // Quotes say that `#REF!` is a text, except from a writer that puts them around
+                // every cell.
                 let is_all_quoted =
                     record.cells.len() > 1 && record.unquoted_cells().next().is_none();
                 mark_error_values(&mut record, is_header_quoted || is_all_quoted);

@@ -9,12 +9,15 @@ use crate::node::{Header, Node};
 use crate::problem::{Problem, ProblemKind};
 use crate::report::Report;
 
-const SPACE_PROBLEM: &str = "found a space before this cell's opening quote, which makes the quotes part of the \
-    text; remove the space, or set the source's `quotes = \"none\"` if its quotes are all text";
-const SWALLOWED_PROBLEM: &str = "a quote makes one row of lines that each look like one; if they are rows, write the \
-    quote as \"\" in a quoted cell, and if not, set the source's `quotes = \"doubled\"`";
-const TSV_PROBLEM: &str = "the quotes around this cell could be part of its text, as some writers of TSV never add \
-    any; set the source's `quotes` to \"none\" to keep them, or to \"doubled\" to drop them";
+const SPACE_PROBLEM: &str = "found a space before this cell's opening quote, which makes the \
+    quotes part of the text; remove the space, or set the source's `quotes = \"none\"` if its \
+    quotes are all text";
+const SWALLOWED_PROBLEM: &str = "a quote makes one row of lines that each look like one; if they \
+    are rows, write the quote as \"\" in a quoted cell, and if not, set the source's `quotes = \
+    \"doubled\"`";
+const TSV_PROBLEM: &str = "the quotes around this cell could be part of its text, as some writers \
+    of TSV never add any; set the source's `quotes` to \"none\" to keep them, or to \"doubled\" to \
+    drop them";
 
 pub(super) struct QuoteCheck<'a> {
     source: &'a SourceSpec,
@@ -102,8 +105,9 @@ impl<'a> QuoteCheck<'a> {
         width > 1 && later_lines.any(|line| line.split(self.delimiter).count() == width)
     }
 
-    /// Two stray quotes, as in `1,"Run!,10` and `3,Nail 9",30`, are valid CSV for one cell that holds all the rows
-    /// between them. That cell starts with the end of a row and ends with the start of one, and has no other quote.
+    /// Two stray quotes, as in `1,"Run!,10` and `3,Nail 9",30`, are valid CSV for one cell that
+    /// holds all the rows between them. That cell starts with the end of a row and ends with the
+    /// start of one, and has no other quote.
     fn cell_swallows_rows(&self, record: &Record<'_>, column: usize) -> bool {
         let width = self.header.names.len();
         let text = record.cells[column].cell_text();
@@ -130,7 +134,8 @@ impl<'a> QuoteCheck<'a> {
             || (width > 2 && column > 0 && middle_lines.iter().any(is_whole_row))
     }
 
-    /// How many cells a line would have. A comma or a semicolon with a space after it is taken for prose.
+    /// How many cells a line would have. A comma or a semicolon with a space after it is taken for
+    /// prose.
     fn cell_count(&self, line: &str) -> usize {
         let is_delimited =
             |cell: &&str| self.is_spaced || self.delimiter == '\t' || !cell.starts_with(' ');
@@ -141,7 +146,8 @@ impl<'a> QuoteCheck<'a> {
             .count()
     }
 
-    /// Whether the first cell of `line` is of the same sort as that of a real row: a number, a word or several words.
+    /// Whether the first cell of `line` is of the same sort as that of a real row: a number, a word
+    /// or several words.
     fn starts_like(&self, line: &str, real_cell: &str) -> bool {
         let cell = line.split(self.delimiter).next().unwrap_or_default().trim();
         let real_cell = real_cell.trim();
@@ -167,8 +173,8 @@ fn needs_quotes_in_tsv(cell: &Node) -> bool {
     text.is_empty() || text.contains(['"', '\t', '\r', '\n']) || is_error_value(text)
 }
 
-/// Whether a TSV file shows that its quotes are syntax. Google Sheets and most scripts add none, so that
-/// `"Hello there."` is a text with its quotes.
+/// Whether a TSV file shows that its quotes are syntax. Google Sheets and most scripts add none, so
+/// that `"Hello there."` is a text with its quotes.
 fn tsv_writer_quotes(header_record: &Record<'_>, records: &[Record<'_>]) -> bool {
     let quoted_cells = || {
         records

@@ -1,5 +1,5 @@
-//! Checks that each row of a CSV file fits its header. A delimiter too many or too few shifts every later value into
-//! the wrong column, and often still gives values of the right types.
+//! Checks that each row of a CSV file fits its header. A delimiter too many or too few shifts every
+//! later value into the wrong column, and often still gives values of the right types.
 
 use foldhash::HashMap;
 
@@ -17,7 +17,8 @@ pub(super) struct WidthCheck<'a> {
     named_width: usize,
     /// How many cells a row should have.
     row_width: usize,
-    /// Whether a row before the last one is short, which shows that the writer leaves out trailing empty cells.
+    /// Whether a row before the last one is short, which shows that the writer leaves out trailing
+    /// empty cells.
     has_earlier_short_row: bool,
 }
 
@@ -35,7 +36,8 @@ impl<'a> WidthCheck<'a> {
             .rposition(|name| !name.is_empty())
             .map_or(0, |last| last + 1);
         let row_width = match majority_width(records, header_width) {
-            // The rows end with a delimiter that the header lacks. One row alone could have a stray one.
+            // The rows end with a delimiter that the header lacks. One row alone could have a stray
+            // one.
             Some(width) if width > header_width && records.len() > 1 => width,
             // The header is padded, and the rows are not.
             Some(width) if (named_width..header_width).contains(&width) => width,
@@ -86,7 +88,8 @@ impl<'a> WidthCheck<'a> {
         Some(first_filled_from(self.named_width).unwrap_or(first_extra))
     }
 
-    /// Whether a short record has a cell for each name, and is not a padded row with one delimiter missing.
+    /// Whether a short record has a cell for each name, and is not a padded row with one delimiter
+    /// missing.
     fn lacks_only_padding(&self, record: &Record<'_>) -> bool {
         let width = record.cells.len();
         let could_lack_a_delimiter =
@@ -101,8 +104,8 @@ impl<'a> WidthCheck<'a> {
             extra.to_string()
         };
         let message = format!(
-            "found {found} past the header's last column: this row has {} cells, expected {}; a cell that holds {:?} \
-             needs quotes",
+            "found {found} past the header's last column: this row has {} cells, expected {}; a \
+             cell that holds {:?} needs quotes",
             record.cells.len(),
             self.row_width.min(self.header_width),
             self.delimiter
@@ -120,8 +123,8 @@ impl<'a> WidthCheck<'a> {
         );
         if self.row_width > self.header_width {
             let message = format!(
-                "{found} as in most rows, which end with a {:?} that the header lacks; end every row with one, or \
-                 quote the cells that hold one",
+                "{found} as in most rows, which end with a {:?} that the header lacks; end every \
+                 row with one, or quote the cells that hold one",
                 self.delimiter
             );
             report.value_error(&source.path, last_cell, message);
@@ -130,8 +133,8 @@ impl<'a> WidthCheck<'a> {
             && !self.has_earlier_short_row
         {
             let message = format!(
-                "the file ends in the middle of a row, so it may be cut short: {found}; if it is whole, end it with a \
-                 line break, and add the missing {:?} or {}",
+                "the file ends in the middle of a row, so it may be cut short: {found}; if it is \
+                 whole, end it with a line break, and add the missing {:?} or {}",
                 self.delimiter,
                 ProblemKind::ShortRow.how_to_allow(source.allowed.owner)
             );
@@ -153,7 +156,8 @@ impl<'a> WidthCheck<'a> {
     }
 }
 
-/// The number of cells that more than half of the records have. Those with a value past the header do not count.
+/// The number of cells that more than half of the records have. Those with a value past the header
+/// do not count.
 fn majority_width(records: &[Record<'_>], header_width: usize) -> Option<usize> {
     let mut counts = HashMap::<usize, usize>::default();
     for record in records {

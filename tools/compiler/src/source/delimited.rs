@@ -13,10 +13,10 @@ use crate::node::Node;
 
 pub(super) const LINE_ENDS: [char; 2] = ['\r', '\n'];
 pub(super) const ESCAPED_QUOTE: &str = "\\\"";
-pub(super) const BACKSLASH_PROBLEM: &str = "found a backslash before a quote, which is no escape in CSV; write the \
-    quote as \"\" in a quoted cell, or set the source's `quotes = \"backslash\"`";
-const UNCLOSED_PROBLEM: &str = "this quote is not closed at the end of its cell; within quotes, write a quote as \
-    \"\", or set the source's `quotes = \"none\"` if its quotes are all text";
+pub(super) const BACKSLASH_PROBLEM: &str = "found a backslash before a quote, which is no escape \
+    in CSV; write the quote as \"\" in a quoted cell, or set the source's `quotes = \"backslash\"`";
+const UNCLOSED_PROBLEM: &str = "this quote is not closed at the end of its cell; within quotes, \
+    write a quote as \"\", or set the source's `quotes = \"none\"` if its quotes are all text";
 
 pub(super) struct Record<'a> {
     /// One at least.
@@ -81,7 +81,8 @@ pub(super) struct Records<'a> {
     /// Where the last record's cells ended, and its row's number.
     last_end: usize,
     last_row: u32,
-    /// Whether line ends are CRLF or CR. Those within cells then are too, and only because of how the file was saved.
+    /// Whether line ends are CRLF or CR. Those within cells then are too, and only because of how
+    /// the file was saved.
     has_carriage_returns: bool,
 }
 
@@ -124,10 +125,12 @@ impl<'a> Records<'a> {
         self.offset = self.text.len() - self.rest().trim_start_matches(characters).len();
     }
 
-    /// Moves past a field and what ends it. Gives the field as it is written, and whether it ends its record.
+    /// Moves past a field and what ends it. Gives the field as it is written, and whether it ends
+    /// its record.
     fn read_field(&mut self) -> (&'a str, bool) {
         let start = self.offset;
-        // The parser passes over a misplaced quote in silence, so only its splitting is used, and not its output.
+        // The parser passes over a misplaced quote in silence, so only its splitting is used, and
+        // not its output.
         let mut output = [0; 128];
         let ends_record = loop {
             let (result, read, _) = self
@@ -149,8 +152,9 @@ impl<'a> Records<'a> {
         (written, ends_record)
     }
 
-    /// Like [`read_field`](Self::read_field), but passes over spaces before a quoted cell, as in `1, "Sword, long"`.
-    /// The parser would take the spaces and the quotes for text, and split the cell at its comma.
+    /// Like [`read_field`](Self::read_field), but passes over spaces before a quoted cell, as in
+    /// `1, "Sword, long"`. The parser would take the spaces and the quotes for text, and split the
+    /// cell at its comma.
     fn read_spaced_field(&mut self) -> (&'a str, bool) {
         let start = self.offset;
         let is_spaced_quote =
@@ -197,8 +201,8 @@ impl<'a> Records<'a> {
         if self.quotes == Quotes::Doubled && first_line.contains(ESCAPED_QUOTE) {
             return Err(BACKSLASH_PROBLEM);
         }
-        // Typed by hand, as in `"Lucky" coin`: the quotes pair up and hide nothing, so they are part of the text.
-        // If one also ends the cell, the outer two may be meant to enclose it.
+        // Typed by hand, as in `"Lucky" coin`: the quotes pair up and hide nothing, so they are
+        // part of the text. If one also ends the cell, the outer two may be meant to enclose it.
         let is_paired = after_quote.matches('"').count() % 2 == 1;
         if is_paired
             && !after_quote.ends_with('"')
@@ -256,8 +260,8 @@ impl<'a> Records<'a> {
     }
 }
 
-/// The text of a quoted cell, from all that follows its opening quote. `None` unless that ends with the closing
-/// quote, and every other quote in it is escaped.
+/// The text of a quoted cell, from all that follows its opening quote. `None` unless that ends with
+/// the closing quote, and every other quote in it is escaped.
 fn quoted_text(after_quote: &str, quotes: Quotes) -> Option<Cow<'_, str>> {
     let inner = after_quote.strip_suffix('"')?;
     if !inner.contains(['"', '\\']) {
@@ -283,7 +287,8 @@ impl<'a> Iterator for Records<'a> {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            // The parser would pass over blank lines itself, and count them as part of the next cell.
+            // The parser would pass over blank lines itself, and count them as part of the next
+            // cell.
             self.pass_over(if self.trims_cells {
                 &['\r', '\n', ' ']
             } else {

@@ -2,12 +2,12 @@
 //!
 //! These are lists and not a pattern, since `#WIN!` and `#FF0000` are values that games have.
 
-/// Those of Excel, Google Sheets and LibreOffice, which translate most of them. Spanish opens each with `¡` or `¿`,
-/// which is left out here.
+/// Those of Excel, Google Sheets and LibreOffice, which translate most of them. Spanish opens each
+/// with `¡` or `¿`, which is left out here.
 const ERRORS: [&str; 17] = [
     // English
-    "DIV/0! N/A NAME? NULL! NUM! REF! VALUE! ERROR! SPILL! CALC! FIELD! BLOCKED! CONNECT! BUSY! UNKNOWN! PYTHON! \
-     EXTERNAL! TIMEOUT! GETTING_DATA",
+    "DIV/0! N/A NAME? NULL! NUM! REF! VALUE! ERROR! SPILL! CALC! FIELD! BLOCKED! CONNECT! BUSY! \
+     UNKNOWN! PYTHON! EXTERNAL! TIMEOUT! GETTING_DATA",
     // German
     "BEZUG! NV WERT! ZAHL! ÜBERLAUF! KALK! FELD!",
     // French

@@ -1,4 +1,5 @@
-//! Finds a sheet's header. The manifest names the columns, so nothing is guessed: the header is the row that has them.
+//! Finds a sheet's header. The manifest names the columns, so nothing is guessed: the header is the
+//! row that has them.
 
 use std::cmp::Reverse;
 
@@ -196,8 +197,8 @@ fn data_above<'c>(
         .find(|row| row.has_numbers_like(first_record))
 }
 
-/// Whether a row below the header has the header's `names` as its `cells`, as where files were joined end to end.
-/// If it has, that is reported.
+/// Whether a row below the header has the header's `names` as its `cells`, as where files were
+/// joined end to end. If it has, that is reported.
 pub(super) fn is_repeated<'n>(
     names: &[Box<str>],
     cells: impl Iterator<Item = &'n Node>,

@@ -73,7 +73,8 @@ pub(super) fn parse_file(text: &Text) -> Result<Node, SyntaxError> {
     })
 }
 
-/// Counts the values of a long text without keeping any. Mistakes in it are left for the parser to find.
+/// Counts the values of a long text without keeping any. Mistakes in it are left for the parser to
+/// find.
 pub(super) fn check_size(text: &str, start: Place) -> Result<(), SyntaxError> {
     if text.len() < SHORT_LEN {
         return Ok(());
@@ -97,8 +98,8 @@ pub(super) fn check_size(text: &str, start: Place) -> Result<(), SyntaxError> {
     Ok(())
 }
 
-/// Parses each line that is not blank. Indented JSON would fail on most of its lines, so it is read as the one
-/// document that it is.
+/// Parses each line that is not blank. Indented JSON would fail on most of its lines, so it is read
+/// as the one document that it is.
 pub(super) fn parse_lines(text: &Text) -> Box<dyn Iterator<Item = Result<Node, SyntaxError>> + '_> {
     let starts_badly = lines(text).next().is_some_and(|first| first.is_err());
     if starts_badly && let Ok(document) = parse(&text.content, text.start) {

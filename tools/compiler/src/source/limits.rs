@@ -1,4 +1,5 @@
-//! Refuses a source that is too large before it is parsed, which takes many times its size in memory.
+//! Refuses a source that is too large before it is parsed, which takes many times its size in
+//! memory.
 
 use lorepack_writer::MAX_RECORDS;
 

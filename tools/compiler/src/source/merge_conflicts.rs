@@ -1,5 +1,5 @@
-//! The markers that Git leaves in a file when a merge fails. Within a quoted cell or a long string, and above a
-//! sheet's header, they are valid syntax.
+//! The markers that Git leaves in a file when a merge fails. Within a quoted cell or a long string,
+//! and above a sheet's header, they are valid syntax.
 
 use memchr::memmem;
 

@@ -9,13 +9,15 @@ use ssfmt::{FormatOptions, NumberFormat};
 
 use crate::node::{Figure, Shown};
 
-/// `General`, also in the words of localized spreadsheets, whose letters would be taken for those of a date.
+/// `General`, also in the words of localized spreadsheets, whose letters would be taken for those
+/// of a date.
 static GENERAL: LazyLock<Regex> = LazyLock::new(|| {
     let words = "G/標準|G/通用格式|G/표준|Standard|Standaard|Estándar|Geral|Generale|Allmänt|Yleinen|Основной|(?i:General)";
     // Quoted text and escaped characters are matched too, so that they can be left as they are.
     Regex::new(&format!(r#""[^"]*"|\\.|({words})"#)).expect("a valid pattern")
 });
-/// Stands for `General` as a literal, since ssfmt misplaces that word among others and gives it too few digits.
+/// Stands for `General` as a literal, since ssfmt misplaces that word among others and gives it too
+/// few digits.
 const GENERAL_MARK: char = '\u{e000}';
 
 /// A cell's number format.
@@ -39,7 +41,8 @@ impl CellFormat {
     pub fn new(id: u32, code: Option<&str>) -> Self {
         let code = match (code, id) {
             (Some(code), _) => code,
-            // The Thai formats of ECMA-376, 18.8.30. Those for numbers are the usual ones with other digits.
+            // The Thai formats of ECMA-376, 18.8.30. Those for numbers are the usual ones with
+            // other digits.
             (None, 59..=62 | 67 | 68) => ssfmt::format_code_from_id(id - 58).unwrap_or_default(),
             (None, 69 | 70) => ssfmt::format_code_from_id(id - 57).unwrap_or_default(),
             (None, 79) => return Self::Date(ExcelDateTimeType::TimeDelta),
@@ -62,7 +65,8 @@ impl CellFormat {
         }
     }
 
-    /// A number in this format. `decimal` is the mark that the source declares for its workbook's locale.
+    /// A number in this format. `decimal` is the mark that the source declares for its workbook's
+    /// locale.
     pub fn figure(&self, stored: f64, decimal: Option<char>) -> Figure {
         let shown = match self {
             Self::General | Self::Date(_) => Shown::Digits,
@@ -151,7 +155,8 @@ impl Pattern {
             options.locale.decimal_separator = ',';
             options.locale.thousands_separator = '.';
         }
-        // Spreadsheets round the decimal digits, so 1.005 shows as 1.01, though the nearest float is a little less.
+        // Spreadsheets round the decimal digits, so 1.005 shows as 1.01, though the nearest float
+        // is a little less.
         let nudged = if stored.fract() == 0.0 {
             stored
         } else {
@@ -171,7 +176,8 @@ impl Pattern {
         Some(text.trim().to_owned())
     }
 
-    /// The section that applies to a number: the first whose condition it meets, or else the one for its sign.
+    /// The section that applies to a number: the first whose condition it meets, or else the one
+    /// for its sign.
     fn section_for(&self, number: f64) -> Option<&Section> {
         let sections = self.format.sections();
         if self.format.has_condition() {
@@ -195,8 +201,8 @@ impl Pattern {
             .or(sections.first())
     }
 
-    /// The number with the unit that `section` shows, such as `2.5 kg`, if it shows one. The number has all its
-    /// digits, even where the cell shows it rounded.
+    /// The number with the unit that `section` shows, such as `2.5 kg`, if it shows one. The number
+    /// has all its digits, even where the cell shows it rounded.
     fn quantity(&self, stored: f64, section: &Section) -> Option<String> {
         let parts = &section.parts[..];
         let is_digits =
@@ -207,7 +213,8 @@ impl Pattern {
         if !literals(&parts[first..=last]).trim().is_empty() {
             return self.render(stored, None);
         }
-        // Each `%` multiplies what is shown by 100, and each comma after the digits divides it by 1,000.
+        // Each `%` multiplies what is shown by 100, and each comma after the digits divides it by
+        // 1,000.
         let count = |parts: &[FormatPart], wanted: FormatPart| {
             parts.iter().filter(|part| **part == wanted).count()
         };
@@ -252,7 +259,8 @@ fn literals(parts: &[FormatPart]) -> String {
     text
 }
 
-/// Spreadsheets show 15 digits, so that `=1.1*100` is 110. In a large number, that would hide a real fraction.
+/// Spreadsheets show 15 digits, so that `=1.1*100` is 110. In a large number, that would hide a
+/// real fraction.
 fn general_digits(stored: f64) -> String {
     let is_rounded = stored.fract() != 0.0 && stored.abs() < 1e12;
     let shown = if is_rounded {

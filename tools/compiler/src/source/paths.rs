@@ -1,6 +1,7 @@
 //! The files that a source's path or glob names.
 //!
-//! Folders are walked here, since a glob library takes a folder that it may not enter for one without matches.
+//! Folders are walked here, since a glob library takes a folder that it may not enter for one
+//! without matches.
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::{fs, io};
@@ -21,7 +22,8 @@ pub(crate) struct Match {
 
 pub(crate) type Matches = Result<Vec<Match>, String>;
 
-/// In the byte order of their paths. A path without wildcards is given whether it exists or not.
+/// The files that `path` names in `folder`, in the byte order of their paths. A path without
+/// wildcards is returned whether it exists or not.
 pub(crate) fn matching(folder: &Path, path: &str) -> Matches {
     let literal = folder.join(path);
     if literal.exists() || !path.contains(WILDCARDS) {
@@ -66,13 +68,15 @@ pub(crate) fn matching(folder: &Path, path: &str) -> Matches {
     Ok(matches)
 }
 
-/// Excel keeps one beside each open workbook. Other programs hide their leftovers, and globs skip hidden files.
+/// Excel keeps a lock file beside each open workbook. Other programs hide their leftovers, and
+/// globs skip hidden files.
 pub(crate) fn is_lock_file(path: &Path) -> bool {
     path.file_name()
         .is_some_and(|name| name.as_encoded_bytes().starts_with(b"~$"))
 }
 
-/// The manifest's folder is the empty path when it is the current one, and the system does not take that.
+/// The manifest's folder is the empty path when it is the current one, and the system does not take
+/// that.
 fn openable(folder: &Path) -> &Path {
     if folder.as_os_str().is_empty() {
         Path::new(".")

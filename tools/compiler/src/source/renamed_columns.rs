@@ -9,7 +9,8 @@ use crate::node::{Header, Raw};
 use crate::problem::{Problem, ProblemKind};
 use crate::report::Report;
 
-/// Reports each sheet that lacks a `wanted` column which others have, and has an unread one which those lack.
+/// Reports each sheet that lacks a `wanted` column which others have, and has an unread one which
+/// those lack.
 pub(super) fn check(rows: &[Row], wanted: &[String], sources: &[SourceSpec], report: &mut Report) {
     let headers = distinct_headers(rows);
     if headers.len() < 2 {
@@ -40,8 +41,8 @@ pub(super) fn check(rows: &[Row], wanted: &[String], sources: &[SourceSpec], rep
                 continue;
             };
             let message = format!(
-                "found `{}`, which is not read, in a sheet that lacks the `{path}` of the others; add it to the \
-                 field's `from`, or list it in the source's `ignore`",
+                "found `{}`, which is not read, in a sheet that lacks the `{path}` of the others; \
+                 add it to the field's `from`, or list it in the source's `ignore`",
                 header.names[column]
             );
             report.refuse(Problem::new(

@@ -10,7 +10,8 @@ use crate::node::{Member, Node, Raw};
 
 /// The parser takes a hundred times a file's size in memory.
 const MAX_LEN: usize = 64 << 20;
-/// The parser's own limit, which it applies to brackets and to the dots of each key, but not to both together.
+/// The parser's own limit, which it applies to brackets and to the dots of each key, but not to
+/// both together.
 const MAX_DEPTH: usize = 80;
 
 /// Parses `text`, whose first byte is at `start`. Members keep their written order.
@@ -67,7 +68,8 @@ fn convert(
     }
     let raw = match value.into_inner() {
         DeValue::Boolean(value) => Raw::bool(value),
-        // A line break in a string must not depend on how the file was saved. A `\r\n` that is written as escapes is kept.
+        // A line break in a string must not depend on how the file was saved. A `\r\n` that is
+        // written as escapes is kept.
         DeValue::String(string) if text[span].contains("\r\n") => {
             Raw::String(string.replace("\r\n", "\n").into())
         }

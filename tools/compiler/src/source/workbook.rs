@@ -17,12 +17,14 @@ use crate::files::{Files, Place, View};
 use crate::manifest::Format;
 use crate::node::{Fault, Node, Raw};
 
-/// In one xlsx worksheet, the cells that have a value. In an xls workbook, all that lie between those.
+/// The most cells that are read. In xlsx, this counts the filled cells of one worksheet. In xls, it
+/// counts those of the workbook, and the empty cells between them.
 pub(super) const MAX_CELLS: usize = 10_000_000;
 /// A shared or merged text is in the file once, but counts for each cell that has it.
 const MAX_TEXT_LEN: usize = 512 << 20;
 /// The rows and columns that a spreadsheet has.
-const EXTENT: (u32, u32) = (1 << 20, 1 << 14);
+const SHEET_ROWS: u32 = 1 << 20;
+const SHEET_COLUMNS: u32 = 1 << 14;
 
 pub(super) type Outcome<T> = Result<T, Box<dyn Error>>;
 type Bytes = Cursor<Vec<u8>>;
@@ -38,11 +40,13 @@ pub(crate) enum Workbook {
     },
 }
 
-/// It is kept open, since the next table is often its next worksheet.
+/// The workbook that was read last. It is kept open, since the next table is often its next
+/// worksheet.
 #[derive(Default)]
 pub(super) struct LastWorkbook(RefCell<Option<(PathBuf, Workbook)>>);
 
 impl LastWorkbook {
+    /// Calls `read` with the workbook at `path`, which is opened unless it was the last one.
     pub fn with<T>(
         &self,
         path: &Path,
@@ -67,9 +71,10 @@ impl LastWorkbook {
 /// The cells of a worksheet that have a value.
 pub(super) struct Cells {
     pub start: Place,
-    /// Each with the place where it shows. Its node has the place where it is written, which differs if it is merged.
+    /// Each cell with the place where it shows. Its node has the place where it is written, which
+    /// differs if it is merged.
     pub filled: Vec<(Place, Node)>,
-    /// If no `sheet` chose this one, those that could have been meant.
+    /// The workbook's other worksheets, if the source has no `sheet`. Errors suggest them.
     pub other_sheets: Vec<String>,
     text_len: usize,
 }
@@ -80,7 +85,7 @@ impl Cells {
         (row, column): (u32, u32),
         node: impl FnOnce(Place) -> Node,
     ) -> Outcome<()> {
-        if row >= EXTENT.0 || column >= EXTENT.1 {
+        if row >= SHEET_ROWS || column >= SHEET_COLUMNS {
             return Err("it has a cell beyond XFD1048576, where worksheets end".into());
         }
         let place = self.start.cell(row, column);
@@ -98,9 +103,10 @@ impl Cells {
     }
 
     fn add_value(&mut self, position: (u32, u32), raw: Option<Raw>) -> Outcome<()> {
-        raw.map_or(Ok(()), |raw| {
-            self.add(position, |place| Node { place, raw })
-        })
+        match raw {
+            Some(raw) => self.add(position, |place| Node { place, raw }),
+            None => Ok(()),
+        }
     }
 }
 
@@ -139,25 +145,24 @@ impl Workbook {
     pub(super) fn sheet_name(&self, wanted: Option<&str>) -> Outcome<String> {
         let names = || self.sheets().map(|(name, _)| name);
         let Some(wanted) = wanted else {
-            let first = self.sheets().min_by_key(|(_, is_hidden)| *is_hidden);
-            return Ok(first.ok_or("it has no worksheet")?.0.to_owned());
+            let first_visible = self.sheets().find(|(_, is_hidden)| !is_hidden);
+            let first = first_visible.or(self.sheets().next());
+            let (name, _) = first.ok_or("it has no worksheet")?;
+            return Ok(name.to_owned());
         };
         let is_alike = |name: &&str| name.trim().to_lowercase() == wanted.trim().to_lowercase();
         let found = names()
             .find(|name| *name == wanted)
             .or_else(|| names().find(is_alike));
-        Ok(found
-            .ok_or_else(|| {
-                format!(
-                    "it has no worksheet `{wanted}`; {}",
-                    suggest(wanted, names())
-                )
-            })?
-            .to_owned())
+        let Some(name) = found else {
+            let advice = suggest(wanted, names());
+            return Err(format!("it has no worksheet `{wanted}`; {advice}").into());
+        };
+        Ok(name.to_owned())
     }
 
-    /// A worksheet's cells, whose places count from `start`, and its merged ranges. `decimal` is the mark that its
-    /// source declares.
+    /// A worksheet's cells, whose places count from `start`, and its merged ranges. `decimal` is
+    /// the mark that its source declares.
     pub(super) fn read(
         &mut self,
         name: &str,
@@ -187,13 +192,12 @@ impl Workbook {
     }
 }
 
-/// What the filled cells of an xlsx worksheet show, each with its row and its column. `None` if one has no text.
+/// What the filled cells of an xlsx worksheet show, each with its row and its column. `None` if one
+/// has no text.
 pub(crate) fn shown_cells(file: &[u8], sheet: &str) -> Option<Vec<(u32, u32, String)>> {
     let start = Files::default().start(Path::new(""), View::Worksheet(sheet.to_owned()));
-    let (cells, _) = Workbook::open(file.to_vec(), Format::Xlsx)
-        .ok()?
-        .read(sheet, start, None)
-        .ok()?;
+    let mut workbook = Workbook::open(file.to_vec(), Format::Xlsx).ok()?;
+    let (cells, _) = workbook.read(sheet, start, None).ok()?;
     cells
         .filled
         .iter()
@@ -201,7 +205,8 @@ pub(crate) fn shown_cells(file: &[u8], sheet: &str) -> Option<Vec<(u32, u32, Str
         .collect()
 }
 
-/// Reads cell by cell: a range would take memory for the empty ones too, and hide formulas without a result.
+/// Reads cell by cell: a range would take memory for the empty ones too, and hide formulas without
+/// a result.
 fn read_xlsx(
     book: &mut Xlsx<Bytes>,
     name: &str,
@@ -209,7 +214,8 @@ fn read_xlsx(
     decimal: Option<char>,
     cells: &mut Cells,
 ) -> Outcome<()> {
-    // calamine gives a cell's style or its formula, but not both, so the styles take a pass of their own.
+    // calamine gives a cell's style or its formula, but not both, so the styles take a pass of
+    // their own.
     let mut styles = book.worksheet_cells_reader(name)?;
     let formats: Vec<CellFormat> = styles.styles().iter().map(format_of_style).collect();
     let mut formatted_cells = Vec::new();
@@ -283,9 +289,10 @@ fn read_xls(
             .get(&position)
             .copied()
             .unwrap_or_default();
-        let is_stand_in =
+        // A library that cannot calculate stores 0 or an empty string as the result.
+        let is_placeholder =
             is_zero(stored) || matches!(stored, Data::String(text) if text.is_empty());
-        if facts.is_formula && !records.was_calculated && is_stand_in {
+        if facts.is_formula && !records.was_calculated && is_placeholder {
             cells.add_value(position, Some(Raw::Fault(Fault::NoResult)))?;
         } else {
             cells.add_value(

@@ -63,38 +63,32 @@ pub(super) fn is_zero(stored: &Data) -> bool {
     }
 }
 
+/// A duration or a time of day as `hh:mm:ss`, and a date in ISO 8601, with its time unless that is
+/// midnight.
 fn iso_8601(moment: &ExcelDateTime) -> String {
-    if moment.is_duration() || moment.as_f64() < 1.0 {
-        let (sign, seconds) = (
-            if moment.as_f64() < 0.0 { "-" } else { "" },
-            moment.as_f64().abs() * 86_400.0,
-        );
+    let days = moment.as_f64();
+    if moment.is_duration() || days < 1.0 {
+        let sign = if days < 0.0 { "-" } else { "" };
+        let seconds = days.abs() * 86_400.0;
         let milliseconds = (seconds * 1000.0).round() as u64;
-        return format!(
-            "{sign}{}",
-            clock(
-                milliseconds / 3_600_000,
-                milliseconds / 60_000 % 60,
-                milliseconds % 60_000
-            )
-        );
+        let hours = milliseconds / 3_600_000;
+        let minutes = milliseconds / 60_000 % 60;
+        return format!("{sign}{}", clock(hours, minutes, milliseconds % 60_000));
     }
     let (year, month, day, hour, minute, second, millisecond) = moment.to_ymd_hms_milli();
-    let time = clock(
-        hour.into(),
-        minute.into(),
-        1000 * u64::from(second) + u64::from(millisecond),
-    );
-    format!("{year:04}-{month:02}-{day:02}T{time}")
-        .trim_end_matches("T00:00:00")
-        .to_owned()
+    let date = format!("{year:04}-{month:02}-{day:02}");
+    let milliseconds = 1000 * u64::from(second) + u64::from(millisecond);
+    if hour == 0 && minute == 0 && milliseconds == 0 {
+        return date;
+    }
+    format!("{date}T{}", clock(hour.into(), minute.into(), milliseconds))
 }
 
+/// `milliseconds` are those within the minute.
 fn clock(hours: u64, minutes: u64, milliseconds: u64) -> String {
-    let time = format!(
-        "{hours:02}:{minutes:02}:{:02}.{:03}",
-        milliseconds / 1000,
-        milliseconds % 1000
-    );
-    time.trim_end_matches(".000").to_owned()
+    let time = format!("{hours:02}:{minutes:02}:{:02}", milliseconds / 1000);
+    match milliseconds % 1000 {
+        0 => time,
+        fraction => format!("{time}.{fraction:03}"),
+    }
 }

@@ -17,8 +17,9 @@ use crate::report::Report;
 /// The filled cells of one row, from left to right, each with the place where it shows.
 type Line = [(Place, Node)];
 
-/// Gives each merged range's value to its other cells, in place of what they hide, and puts the cells in order.
-/// Rows that have nothing of their own only make the row above taller, and stay empty.
+/// Gives each merged range's value to its other cells, in place of what they hide, and puts the
+/// cells in order. Rows that have nothing of their own only make the row above taller, and stay
+/// empty.
 pub(super) fn arrange(cells: &mut Cells, merged: &[Dimensions]) -> Outcome<()> {
     cells.filled.sort_by_key(|(place, _)| *place);
     let mut rows: Vec<u32> = cells.filled.iter().map(|(place, _)| place.row()).collect();
@@ -214,8 +215,8 @@ impl<'a> Sheet<'a> {
             .map(|name| name.place.column())
     }
 
-    /// Whether a line that has values of its `own` is a part of the header, a heading, or the header again. If it is,
-    /// that is reported.
+    /// Whether a line that has values of its `own` is a part of the header, a heading, or the
+    /// header again. If it is, that is reported.
     fn is_layout(
         &self,
         line: &Line,
@@ -248,7 +249,8 @@ impl<'a> Sheet<'a> {
         header::is_repeated(&self.header.names, own.iter().copied(), source, report)
     }
 
-    /// One cell across the whole table is a heading. One across only a part of it could also be a record's value.
+    /// One cell across the whole table is a heading. One across only a part of it could also be a
+    /// record's value.
     fn report_heading(
         &self,
         line: &Line,

@@ -1,7 +1,8 @@
-//! What calamine reads past in an xls workbook: each cell's number format, and which cells hold formulas.
+//! What calamine reads past in an xls workbook: each cell's number format, and which cells hold
+//! formulas.
 //!
-//! The workbook is a stream of records, each a type, a length and that many bytes. The section numbers here are those
-//! of Microsoft's [MS-XLS].
+//! The workbook is a stream of records, each a type, a length and that many bytes. The section
+//! numbers here are those of Microsoft's [MS-XLS].
 
 use std::io::{Cursor, Read};
 
@@ -32,8 +33,8 @@ pub(super) struct XlsRecords {
     sheet_starts: Vec<usize>,
     /// The number format of each cell style.
     pub formats: Vec<CellFormat>,
-    /// Whether a spreadsheet has calculated it, and left its build number (2.4.215). Libraries that write formulas
-    /// cannot, and store an empty text or 0 as their results.
+    /// Whether a spreadsheet has calculated it, and left its build number (2.4.215). Libraries that
+    /// write formulas cannot, and store an empty text or 0 as their results.
     pub was_calculated: bool,
 }
 
@@ -160,7 +161,8 @@ fn records(mut stream: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
     })
 }
 
-/// After the format's number come a length, a flag and the characters, in one byte each or in two (2.4.126).
+/// After the format's number come a length, a flag and the characters, in one byte each or in two
+/// (2.4.126).
 fn unicode_format_code(data: &[u8]) -> String {
     let Some(([.., flags], characters)) = data.split_first_chunk::<5>() else {
         return String::new();
@@ -174,7 +176,8 @@ fn unicode_format_code(data: &[u8]) -> String {
         .into_owned()
 }
 
-/// 0 past the end of `data`. calamine has read the same records, and has refused those that are too short.
+/// 0 past the end of `data`. calamine has read the same records, and has refused those that are too
+/// short.
 fn u16_at(data: &[u8], offset: usize) -> u16 {
     data.get(offset..)
         .and_then(<[u8]>::first_chunk)

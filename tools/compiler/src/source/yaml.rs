@@ -1,4 +1,5 @@
-//! YAML. A scalar keeps its spelling, so `no`, `1.10` and `007` are what the manifest says they are.
+//! YAML. A scalar keeps its spelling, so `no`, `1.10` and `007` are what the manifest says they
+//! are.
 
 use std::collections::{HashMap, HashSet};
 
@@ -13,7 +14,8 @@ use crate::node::{Fault, Member, Node, Raw};
 use crate::report::Report;
 
 const MAX_DEPTH: usize = 128;
-/// How much a file's aliases can repeat in all: each value counts as [`VALUE_COST`] bytes, plus those of its text.
+/// How much a file's aliases can repeat in all: each value counts as [`VALUE_COST`] bytes, plus
+/// those of its text.
 const MAX_REPEATED: usize = 256 << 20;
 const VALUE_COST: usize = 64;
 const MERGE_KEY: &str = "<<";
@@ -176,7 +178,8 @@ struct TreeBuilder<'a> {
 }
 
 impl TreeBuilder<'_> {
-    /// Reads the value that starts at the event `next`, and moves past it. `is_member` says whether it is a member's value.
+    /// Reads the value that starts at the event `next`, and moves past it. `is_member` says whether
+    /// it is a member's value.
     fn node(
         &mut self,
         next: &mut usize,

@@ -1,6 +1,6 @@
-//! Valid YAML that loses a part of what its author wrote: a tag that only the game can resolve, and unquoted text
-//! whose `&` starts an anchor or whose `#` starts a comment. Such a value becomes a fault, which is an error where a
-//! field reads it.
+//! Valid YAML that loses a part of what its author wrote: a tag that only the game can resolve, and
+//! unquoted text whose `&` starts an anchor or whose `#` starts a comment. Such a value becomes a
+//! fault, which is an error where a field reads it.
 
 use foldhash::HashSet;
 use saphyr_parser::{Event, ScalarStyle, Tag};
@@ -54,7 +54,8 @@ impl<'a> Traps<'a> {
         }
     }
 
-    /// The fault that takes the place of `node`, which starts at `event`, if it may not be what its author meant.
+    /// The fault that takes the place of `node`, which starts at `event`, if it may not be what its
+    /// author meant.
     pub fn check_value(
         &self,
         event: &Event<'_>,
@@ -68,7 +69,8 @@ impl<'a> Traps<'a> {
             return None;
         };
         if let Some(name) = tag.as_deref().and_then(|tag| self.unknown_tag(tag)) {
-            // On a row or an element, a tag names its class, and its members are still all there is to it.
+            // On a row or an element, a tag names its class, and its members are still all there is
+            // to it.
             if matches!(event, Event::MappingStart(..)) && !is_field {
                 let message = format!("found the tag `{name}`, and read the members under it");
                 report.warn(
@@ -78,8 +80,8 @@ impl<'a> Traps<'a> {
                 return None;
             }
             let description = format!(
-                "the tag `{name}`, which only the game can resolve; put the value in its place, or quote the text; \
-                 to read the value without it, list {} in the source's `ignore`",
+                "the tag `{name}`, which only the game can resolve; put the value in its place, or \
+                 quote the text; to read the value without it, list {} in the source's `ignore`",
                 quoted(&name)
             );
             return Some(fault(node.place, description));
@@ -94,7 +96,8 @@ impl<'a> Traps<'a> {
             .or_else(|| self.check_comment(text, node))
     }
 
-    /// The fault for a member that is null only because its value starts with `#`, as in `colour: #ff0000`.
+    /// The fault for a member that is null only because its value starts with `#`, as in `colour:
+    /// #ff0000`.
     pub fn check_null_member(&self, key: &Node, value: &Node) -> Option<Node> {
         if !value.is_null() || self.source.allowed.contains(ProblemKind::UnquotedText) {
             return None;
@@ -133,12 +136,14 @@ impl<'a> Traps<'a> {
         Some(format!("{handle}{}", tag.suffix)).filter(|name| !self.source.ignores(name))
     }
 
-    /// In `&6Golden Sword`, a game's colour code and the first word are an anchor that nothing uses.
+    /// In `&6Golden Sword`, a game's colour code and the first word are an anchor that nothing
+    /// uses.
     fn check_anchor(&self, anchor: usize, node: &Node) -> Option<Node> {
         if anchor == 0 || self.used_anchors.contains(&anchor) {
             return None;
         }
-        // The parser gives only an anchor's number. The value's place is that of its anchor, or of a tag before it.
+        // The parser gives only an anchor's number. The value's place is that of its anchor, or of
+        // a tag before it.
         let (_, from_value) = self.text.split_at(node.place);
         let from_anchor = &from_value[from_value.find('&')?..];
         let name = from_anchor
@@ -189,7 +194,8 @@ fn fault(place: Place, description: String) -> Node {
     }
 }
 
-/// The first word of a comment at the start of `rest`, if it is a number or a colour, such as `#2` or `#ff0000`.
+/// The first word of a comment at the start of `rest`, if it is a number or a colour, such as `#2`
+/// or `#ff0000`.
 fn value_like_comment(rest: &str) -> Option<&str> {
     let comment = Some(rest.strip_prefix(' ')?.trim_start_matches(' '))
         .filter(|comment| comment.starts_with('#'))?;

@@ -8,14 +8,14 @@ use super::cursor::{Cursor, Outcome};
 use crate::node::quoted;
 use crate::source::{SyntaxError, limits};
 
-/// Every object repeats its class's names in memory.
+/// Names are limited because every object repeats those of its class in memory.
 const MAX_NAME_LEN: usize = 200;
-/// In all the classes of a file, each of which counts as one too.
+/// The most classes and fields that a file can have together.
 const MAX_FIELDS: usize = 2000;
-/// Of objects and vectors.
+/// How deep objects and vectors can be nested.
 pub(super) const MAX_DEPTH: usize = 64;
 
-/// By id.
+/// A file's classes, by id.
 pub(crate) type Classes = BTreeMap<i32, Class>;
 
 /// A subclass lists all its fields, and nothing tells whose subclass it is.
@@ -35,7 +35,7 @@ pub(crate) enum Declared {
     Text,
     Uint,
     Vector(Box<Declared>),
-    /// Of the class with this id, or of a subclass, or null.
+    /// An object of the class with this id, or of a subclass, or null.
     Object(i32),
 }
 
@@ -78,48 +78,45 @@ pub(super) fn too_deep(at: Cursor<'_>) -> SyntaxError {
 }
 
 pub(super) fn read(cursor: &mut Cursor<'_>) -> Outcome<Classes> {
-    let (mut classes, mut class_names) = (Classes::new(), HashSet::default());
-    let mut field_count = 0;
+    let mut classes = Classes::new();
+    let mut class_names = HashSet::default();
+    let mut total_count = 0;
     for _ in 0..cursor.count("the number of classes")? {
-        let (at, id, name) = (*cursor, cursor.int()?, new_name(cursor, &mut class_names)?);
-        let (_package, count, mut names) = (
-            cursor.string()?,
-            cursor.count("the number of fields")?,
-            HashSet::default(),
-        );
-        field_count += 1 + count;
-        if field_count > MAX_FIELDS {
+        let at = *cursor;
+        let id = cursor.int()?;
+        let name = read_unique_name(cursor, &mut class_names)?;
+        let _package = cursor.string()?;
+        let field_count = cursor.count("the number of fields")?;
+        total_count += 1 + field_count;
+        if total_count > MAX_FIELDS {
             return Err(limits::past(at.place, MAX_FIELDS, "classes and fields"));
         }
-        let fields =
-            (0..count).map(|_| Ok((new_name(cursor, &mut names)?, Declared::read(cursor, 0)?)));
-        if classes
-            .insert(
-                id,
-                Class {
-                    name,
-                    fields: fields.collect::<Outcome<_>>()?,
-                },
-            )
-            .is_some()
-        {
+
+        let mut fields = Vec::new();
+        let mut field_names = HashSet::default();
+        for _ in 0..field_count {
+            let field_name = read_unique_name(cursor, &mut field_names)?;
+            fields.push((field_name, Declared::read(cursor, 0)?));
+        }
+        if classes.insert(id, Class { name, fields }).is_some() {
             return Err(at.refusal(format!("found the class id {id} again")));
         }
     }
     Ok(classes)
 }
 
-fn new_name<'a>(cursor: &mut Cursor<'a>, taken: &mut HashSet<&'a str>) -> Outcome<String> {
-    match (*cursor, cursor.string()?) {
-        (at, name) if name.len() > MAX_NAME_LEN => {
-            Err(limits::past(at.place, MAX_NAME_LEN, "bytes in a name"))
-        }
-        (at, name) if name.starts_with('$') => {
-            Err(at.refusal(format!("the name {} starts with `$`", quoted(name))))
-        }
-        (at, name) if !taken.insert(name) => {
-            Err(at.refusal(format!("found the name {} again", quoted(name))))
-        }
-        (_, name) => Ok(name.to_owned()),
+fn read_unique_name<'a>(cursor: &mut Cursor<'a>, taken: &mut HashSet<&'a str>) -> Outcome<String> {
+    let at = *cursor;
+    let name = cursor.string()?;
+    if name.len() > MAX_NAME_LEN {
+        return Err(limits::past(at.place, MAX_NAME_LEN, "bytes in a name"));
     }
+    // Such names are kept for `$type`, `$key` and `$row`.
+    if name.starts_with('$') {
+        return Err(at.refusal(format!("the name {} starts with `$`", quoted(name))));
+    }
+    if !taken.insert(name) {
+        return Err(at.refusal(format!("found the name {} again", quoted(name))));
+    }
+    Ok(name.to_owned())
 }

@@ -7,7 +7,7 @@ use crate::source::SyntaxError;
 
 pub(super) type Outcome<T> = Result<T, SyntaxError>;
 
-/// What is left of one part of a file.
+/// What is left of one part of a file. A copy, usually called `at`, keeps a position for an error.
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {
     rest: &'a [u8],
@@ -59,15 +59,15 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn take(&mut self, len: usize) -> Outcome<&'a [u8]> {
-        let lack = || {
-            self.refusal(format!(
+        let Some((taken, rest)) = self.rest.split_at_checked(len) else {
+            return Err(self.refusal(format!(
                 "expected {len} byte(s), but the {} has {} left",
                 self.part,
                 self.len()
-            ))
+            )));
         };
-        let (taken, rest) = self.rest.split_at_checked(len).ok_or_else(lack)?;
-        (self.rest, self.place) = (rest, self.place.plus(len));
+        self.rest = rest;
+        self.place = self.place.plus(len);
         Ok(taken)
     }
 
@@ -82,32 +82,32 @@ impl<'a> Cursor<'a> {
     pub fn bool(&mut self) -> Outcome<bool> {
         let at = *self;
         match self.array()? {
-            [byte] if byte > 1 => {
-                Err(at.refusal(format!("found {byte} for a boolean, expected 0 or 1")))
-            }
-            [byte] => Ok(byte == 1),
+            [0] => Ok(false),
+            [1] => Ok(true),
+            [byte] => Err(at.refusal(format!("found {byte} for a boolean, expected 0 or 1"))),
         }
     }
 
     pub fn string(&mut self) -> Outcome<&'a str> {
-        let (at, len) = (*self, u16::from_be_bytes(self.array()?));
-        str::from_utf8(self.take(len.into())?).map_err(|_| at.refusal("a string is not UTF-8"))
+        let at = *self;
+        let len = u16::from_be_bytes(self.array()?);
+        let bytes = self.take(len.into())?;
+        str::from_utf8(bytes).map_err(|_| at.refusal("a string is not UTF-8"))
     }
 
-    /// A number of things that follow. Each takes a byte at least, so there cannot be more than are left.
+    /// A number of things that follow. Each takes a byte at least, so there cannot be more than are
+    /// left.
     pub fn count(&mut self, what: &str) -> Outcome<usize> {
-        let (at, count) = (*self, self.int()?);
-        let excess = || {
-            at.refusal(format!(
-                "found {count} for {what}, but the {} has {} bytes left",
+        let at = *self;
+        let written = self.int()?;
+        match usize::try_from(written) {
+            Ok(count) if count <= self.len() => Ok(count),
+            _ => Err(at.refusal(format!(
+                "found {written} for {what}, but the {} has {} bytes left",
                 self.part,
                 self.len()
-            ))
-        };
-        usize::try_from(count)
-            .ok()
-            .filter(|&count| count <= self.len())
-            .ok_or_else(excess)
+            ))),
+        }
     }
 
     /// A part that starts with its size.
@@ -118,21 +118,17 @@ impl<'a> Cursor<'a> {
 
     /// A part that starts with the offset of its end, where that offset is itself at `offset`.
     pub fn section_up_to(&mut self, offset: usize, part: &'static str) -> Outcome<Self> {
-        let (at, end, start) = (*self, self.int()?, offset + size_of::<i32>());
-        let len = usize::try_from(end)
-            .ok()
-            .and_then(|end| end.checked_sub(start))
-            .filter(|&len| len <= self.len());
-        let expected = format!(
-            "{start} to {}; the file may be cut short",
-            start + self.len()
-        );
-        let len = len.ok_or_else(|| {
-            at.refusal(format!(
-                "found {end} for the end of the {part}, expected {expected}"
-            ))
-        })?;
-        self.part_of_len(len, part)
+        let at = *self;
+        let written_end = self.int()?;
+        let start = offset + size_of::<i32>();
+        let max_end = start + self.len();
+        match usize::try_from(written_end) {
+            Ok(end) if (start..=max_end).contains(&end) => self.part_of_len(end - start, part),
+            _ => Err(at.refusal(format!(
+                "found {written_end} for the end of the {part}, expected {start} to {max_end}; \
+                 the file may be cut short"
+            ))),
+        }
     }
 
     fn part_of_len(&mut self, len: usize, part: &'static str) -> Outcome<Self> {

@@ -1,4 +1,5 @@
-//! `.d2o` files: records, their index, their classes, and perhaps a search table, which a pack has no use for.
+//! `.d2o` files: records, their index, their classes, and perhaps a search table, which a pack has
+//! no use for.
 
 use foldhash::HashSet;
 
@@ -9,20 +10,24 @@ use crate::node::{Member, Node, Raw};
 use crate::source::Row;
 use crate::source::limits::{self, ValueCounter};
 
-/// The member that has the name of an object's class. It comes first, and then the fields in their class's order.
+/// The member that has the name of an object's class. It comes first, and then the fields in their
+/// class's order.
 pub(crate) const CLASS_NAME: &str = "$type";
 
+/// What a file starts with if a signature comes before its data.
 const SIGNED: &[u8] = b"\0\x04AKSF";
 const MAGIC: &[u8] = b"D2O";
 const FIRST_RECORD: usize = MAGIC.len() + size_of::<i32>();
+/// The class id of a null object.
 const NULL: i32 = i32::from_be_bytes([0xaa; 4]);
 
 pub(crate) struct D2o {
     pub classes: Classes,
-    /// Each is named by its key.
+    /// Each row is named by its key.
     pub rows: Vec<Row>,
 }
 
+/// An entry of the index.
 struct Entry<'a> {
     at: Cursor<'a>,
     key: i32,
@@ -32,25 +37,23 @@ struct Entry<'a> {
 pub(crate) fn parse(bytes: &[u8], start: Place) -> Outcome<D2o> {
     let mut file = Cursor::new(bytes, start, ".d2o");
     if file.skip(SIGNED) {
-        let (_version, _signature) = (file.array::<2>()?, file.section("signature")?);
+        let _version = file.array::<2>()?;
+        file.section("signature")?;
     }
     if !file.skip(MAGIC) {
         return Err(file.refusal("it does not start with `D2O`"));
     }
     let records = file.section_up_to(MAGIC.len(), "records")?;
-    let (index, classes) = (
-        read_index(file.section("index")?)?,
-        classes::read(&mut file)?,
-    );
+    let index = read_index(file.section("index")?)?;
+    let classes = classes::read(&mut file)?;
     if !file.is_empty() {
-        let _search_table = (
-            file.section("search table's directory")?,
-            file.section("search table's blocks")?,
-        );
+        file.section("search table's directory")?;
+        file.section("search table's blocks")?;
     }
     file.expect_end()?;
 
-    // Records lie end to end. Holding a file to that shows most damage, and no byte is decoded twice.
+    // Records lie end to end. Holding a file to that shows most damage, and no byte is decoded
+    // twice.
     let mut decoder = Decoder {
         cursor: records,
         classes: &classes,
@@ -61,10 +64,12 @@ pub(crate) fn parse(bytes: &[u8], start: Place) -> Outcome<D2o> {
         let next = FIRST_RECORD + records.len() - decoder.cursor.len();
         if usize::try_from(offset) != Ok(next) {
             return Err(at.refusal(format!(
-                "found the offset {offset} for the key {key}, but the record before it ends at {next}"
+                "found the offset {offset} for the key {key}, but the record before it ends at \
+                 {next}"
             )));
         }
-        let (record_at, record) = (decoder.cursor, decoder.value(&Declared::Object(0))?);
+        let record_at = decoder.cursor;
+        let record = decoder.value(&Declared::Object(0))?;
         if record.is_null() {
             return Err(record_at.refusal(format!("the record with the key {key} is null")));
         }
@@ -81,7 +86,7 @@ pub(crate) fn parse(bytes: &[u8], start: Place) -> Outcome<D2o> {
     Ok(D2o { classes, rows })
 }
 
-/// In the order of the records.
+/// The entries of the index, in the order of their records.
 fn read_index(mut index: Cursor<'_>) -> Outcome<Vec<Entry<'_>>> {
     if index.len() / size_of::<[i32; 2]>() > limits::MAX_ROWS {
         return Err(limits::past(
@@ -90,7 +95,8 @@ fn read_index(mut index: Cursor<'_>) -> Outcome<Vec<Entry<'_>>> {
             "rows in a source",
         ));
     }
-    let (mut entries, mut keys) = (Vec::new(), HashSet::default());
+    let mut entries = Vec::new();
+    let mut keys = HashSet::default();
     while !index.is_empty() {
         let entry = Entry {
             at: index,
@@ -127,20 +133,13 @@ impl Decoder<'_> {
                 float if float.is_nan() => Raw::Null,
                 float => Raw::Number(format!("{float:?}").into()),
             },
-            Declared::Vector(element) => {
-                let len = self.cursor.count("the length of a vector")?;
-                if len > limits::MAX_ROWS {
-                    return Err(limits::past(
-                        at.place,
-                        limits::MAX_ROWS,
-                        "values in one list or object",
-                    ));
-                }
-                Raw::Array(
-                    self.nested(|decoder| (0..len).map(|_| decoder.value(element)).collect())?,
-                )
+            Declared::Vector(element) => self.vector(element)?,
+            Declared::Object(_) => {
+                self.enter()?;
+                let object = self.object()?;
+                self.counter.leave();
+                object
             }
-            Declared::Object(_) => self.nested(Self::object)?,
         };
         Ok(Node {
             place: at.place,
@@ -148,37 +147,51 @@ impl Decoder<'_> {
         })
     }
 
-    /// The class that it has need not be the one that was declared.
+    fn vector(&mut self, element: &Declared) -> Outcome<Raw> {
+        let place = self.cursor.place;
+        let len = self.cursor.count("the length of a vector")?;
+        if len > limits::MAX_ROWS {
+            let what = "values in one list or object";
+            return Err(limits::past(place, limits::MAX_ROWS, what));
+        }
+        self.enter()?;
+        let mut elements = Vec::new();
+        for _ in 0..len {
+            elements.push(self.value(element)?);
+        }
+        self.counter.leave();
+        Ok(Raw::Array(elements.into()))
+    }
+
+    /// An object starts with the id of its class, which need not be the declared one.
     fn object(&mut self) -> Outcome<Raw> {
-        let (at, id, classes) = (self.cursor, self.cursor.int()?, self.classes);
+        let at = self.cursor;
+        let id = self.cursor.int()?;
         if id == NULL {
             return Ok(Raw::Null);
         }
-        let class = classes
-            .get(&id)
-            .ok_or_else(|| at.refusal(format!("found the class id {id}, which is not defined")))?;
+        let Some(class) = self.classes.get(&id) else {
+            return Err(at.refusal(format!("found the class id {id}, which is not defined")));
+        };
         let member = |name: &str, value: Node| Member {
             name: name.into(),
             name_place: value.place,
             value,
         };
-        let fields = class
-            .fields
-            .iter()
-            .map(|(name, ty)| Ok(member(name, self.value(ty)?)));
-        let class_name = member(CLASS_NAME, Node::string(at.place, &*class.name));
-        [Ok(class_name)]
-            .into_iter()
-            .chain(fields)
-            .collect::<Outcome<_>>()
-            .map(Raw::Object)
+        let mut members = Vec::with_capacity(1 + class.fields.len());
+        members.push(member(CLASS_NAME, Node::string(at.place, &*class.name)));
+        for (name, ty) in &class.fields {
+            members.push(member(name, self.value(ty)?));
+        }
+        Ok(Raw::Object(members.into()))
     }
 
-    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+    /// Goes one level deeper, into a vector or an object.
+    fn enter(&mut self) -> Outcome<()> {
         if self.counter.enter() > MAX_DEPTH {
             return Err(classes::too_deep(self.cursor));
         }
-        read(self).inspect(|_| self.counter.leave())
+        Ok(())
     }
 }
 

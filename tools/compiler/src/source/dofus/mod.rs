@@ -1,4 +1,5 @@
-//! The files of Dofus 2: `.d2o`, a table with the definitions of its classes, and `.d2i`, a language's texts.
+//! The files of Dofus 2: `.d2o`, a table with the definitions of its classes, and `.d2i`, a
+//! language's texts.
 
 mod classes;
 mod cursor;

@@ -7,12 +7,25 @@ use crate::files::Place;
 use crate::source::SyntaxError;
 
 const MAGIC: u32 = 0x9504_12de;
+/// In an original, this separates the context from the id.
 const CONTEXT_END: char = '\u{4}';
+/// The size of a table's entry: a length and an offset.
+const ENTRY_SIZE: usize = 8;
+/// Entries can share bytes, and each gets a copy. The copies can be this many times the file.
+const MAX_GROWTH: usize = 16;
 
-struct File<'a> {
+struct Reader<'a> {
     bytes: &'a [u8],
     start: Place,
+    /// Reads a number in the file's byte order.
     to_word: fn([u8; 4]) -> u32,
+}
+
+/// A string that is not decoded yet, and its offset in the file.
+#[derive(Clone, Copy)]
+struct RawString<'a> {
+    offset: usize,
+    bytes: &'a [u8],
 }
 
 pub(super) fn parse(bytes: &[u8], start: Place) -> Result<Vec<Entry>, SyntaxError> {
@@ -21,96 +34,107 @@ pub(super) fn parse(bytes: &[u8], start: Place) -> Result<Vec<Entry>, SyntaxErro
     } else {
         u32::from_le_bytes
     };
-    let file = File {
+    let file = Reader {
         bytes,
         start,
         to_word,
     };
+    // Only the major revision, in the upper half of the second word, is checked. A minor revision
+    // of 1 adds tables of strings with macros such as <PRIu64>, which only C can fill in.
     if file.word(0)? != MAGIC as usize || file.word(4)? >> 16 > 1 {
-        return Err(file.refusal(0, "it does not start as one does"));
+        return Err(file.error(0, "it does not start as one does"));
     }
-    // A minor revision of 1 puts the strings with macros such as <PRIu64> in tables of their own, for C alone to fill
-    // in.
-    let (count, originals, translations) = (file.word(8)?, file.word(12)?, file.word(16)?);
-    let (mut pairs, mut total) = (Vec::new(), 0);
+    let count = file.word(8)?;
+    let originals = file.word(12)?;
+    let translations = file.word(16)?;
+
+    let mut pairs = Vec::new();
+    let mut total_len = 0;
     for index in 0..count {
-        let pair = [
-            file.string(originals.saturating_add(8 * index))?,
-            file.string(translations.saturating_add(8 * index))?,
-        ];
-        total += pair[0].1.len() + pair[1].1.len();
-        if total > 16 * bytes.len() {
-            return Err(file.refusal(originals, "its strings overlap"));
+        let original = file.string(originals.saturating_add(ENTRY_SIZE * index))?;
+        let translation = file.string(translations.saturating_add(ENTRY_SIZE * index))?;
+        total_len += original.bytes.len() + translation.bytes.len();
+        if total_len > MAX_GROWTH * bytes.len() {
+            return Err(file.error(originals, "its strings overlap"));
         }
-        pairs.push(pair);
+        pairs.push((original, translation));
     }
-    let header = pairs.iter().find(|[(_, original), _]| original.is_empty());
-    let encoding = header
-        .and_then(|[_, (_, header)]| super::charset(&String::from_utf8_lossy(header)))
-        .unwrap_or(UTF_8);
+
+    // The header is the translation of the empty string.
+    let mut encoding = UTF_8;
+    if let Some((_, header)) = pairs.iter().find(|(original, _)| original.bytes.is_empty()) {
+        encoding = super::charset(&String::from_utf8_lossy(header.bytes)).unwrap_or(UTF_8);
+    }
     pairs
         .into_iter()
-        .map(|[original, translation]| file.entry(original, translation, encoding))
+        .map(|(original, translation)| file.entry(original, translation, encoding))
         .collect()
 }
 
-impl<'a> File<'a> {
-    fn refusal(&self, offset: usize, problem: &str) -> SyntaxError {
-        SyntaxError(
-            self.start.plus(offset.min(self.bytes.len())),
-            format!("not a valid MO file: {problem}"),
-        )
+impl<'a> Reader<'a> {
+    fn error(&self, offset: usize, problem: &str) -> SyntaxError {
+        let place = self.start.plus(offset.min(self.bytes.len()));
+        SyntaxError(place, format!("not a valid MO file: {problem}"))
     }
 
     fn word(&self, offset: usize) -> Result<usize, SyntaxError> {
-        let bytes = self.bytes.get(offset..).and_then(<[u8]>::first_chunk);
-        bytes
-            .map(|bytes| (self.to_word)(*bytes) as usize)
-            .ok_or_else(|| self.refusal(offset, "it is cut short"))
+        match self.bytes.get(offset..).and_then(<[u8]>::first_chunk) {
+            Some(bytes) => Ok((self.to_word)(*bytes) as usize),
+            None => Err(self.error(offset, "it is cut short")),
+        }
     }
 
-    /// The offset and the bytes of the string that the table entry at `entry` describes.
-    fn string(&self, entry: usize) -> Result<(usize, &'a [u8]), SyntaxError> {
-        let (len, offset) = (self.word(entry)?, self.word(entry + 4)?);
-        let bytes = self.bytes.get(offset..).and_then(|rest| rest.get(..len));
-        Ok((
-            offset,
-            bytes.ok_or_else(|| self.refusal(entry, "a string lies past its end"))?,
-        ))
+    /// The string that the table entry at the offset `entry` describes.
+    fn string(&self, entry: usize) -> Result<RawString<'a>, SyntaxError> {
+        let len = self.word(entry)?;
+        let offset = self.word(entry + 4)?;
+        match self.bytes.get(offset..).and_then(|rest| rest.get(..len)) {
+            Some(bytes) => Ok(RawString { offset, bytes }),
+            None => Err(self.error(entry, "a string lies past its end")),
+        }
     }
 
+    fn decode(
+        &self,
+        string: RawString<'_>,
+        encoding: &'static Encoding,
+    ) -> Result<String, SyntaxError> {
+        match encoding.decode_without_bom_handling_and_without_replacement(string.bytes) {
+            Some(text) => Ok(text.into_owned()),
+            None => {
+                let problem = format!("a string is not {}", encoding.name());
+                Err(self.error(string.offset, &problem))
+            }
+        }
+    }
+
+    /// A NUL separates the singular id from the plural one, and one plural form from the next.
     fn entry(
         &self,
-        original: (usize, &[u8]),
-        translation: (usize, &[u8]),
+        original: RawString<'_>,
+        translation: RawString<'_>,
         encoding: &'static Encoding,
     ) -> Result<Entry, SyntaxError> {
-        let decode = |(offset, bytes): (usize, &[u8])| {
-            let text = encoding
-                .decode_without_bom_handling_and_without_replacement(bytes)
-                .map(String::from);
-            text.ok_or_else(|| {
-                self.refusal(offset, &format!("a string is not {}", encoding.name()))
-            })
-        };
-        let (names, forms) = (decode(original)?, decode(translation)?);
-        let singular = names.split('\0').next().unwrap_or_default();
+        let ids = self.decode(original, encoding)?;
+        let singular = ids.split('\0').next().unwrap_or_default();
         let (context, id) = singular.split_once(CONTEXT_END).unwrap_or(("", singular));
-        let place = self.start.plus(translation.0);
+
+        let place = self.start.plus(translation.offset);
+        let mut forms = Vec::new();
+        for text in self.decode(translation, encoding)?.split('\0') {
+            forms.push(Form {
+                place,
+                end: place,
+                text: text.to_owned(),
+            });
+        }
         Ok(Entry {
-            place: self.start.plus(original.0),
+            place: self.start.plus(original.offset),
             context: context.to_owned(),
             id: id.to_owned(),
-            forms: forms
-                .split('\0')
-                .map(|text| Form {
-                    place,
-                    end: place,
-                    text: text.to_owned(),
-                })
-                .collect(),
+            forms,
             comments: String::new(),
-            is_plural: names.contains('\0'),
+            is_plural: ids.contains('\0'),
             is_fuzzy: false,
         })
     }

@@ -1,4 +1,4 @@
-//! PO and MO files, read as sheets: one row an entry.
+//! PO and MO files, read as sheets: one row for each entry.
 
 mod mo;
 mod plural;
@@ -19,11 +19,12 @@ pub(crate) const CONTEXT: &str = "context";
 pub(crate) const TEXT: &str = "text";
 /// The column for the text of a fuzzy entry, which is not yet to be shown.
 pub(crate) const FUZZY: &str = "fuzzy";
-/// The column for an entry's `#.` comments. It is not among the header's names, so no draft has a field for it.
+/// The column for an entry's `#.` comments. It is not among the header's names, so no draft has a
+/// field for it.
 pub(crate) const COMMENTS: &str = "#.";
 
 pub(crate) struct File {
-    /// Without the header.
+    /// All entries but the header.
     pub entries: Vec<Entry>,
     /// Which of a plural entry's forms is for 1.
     pub form_for_one: usize,
@@ -32,7 +33,7 @@ pub(crate) struct File {
 }
 
 pub(crate) struct Entry {
-    /// That of its first keyword.
+    /// The place of its first keyword.
     pub place: Place,
     pub context: String,
     pub id: String,
@@ -78,11 +79,8 @@ pub(crate) fn extracted_comment(line: &str) -> Option<&str> {
 
 /// The encoding that a header declares.
 pub(crate) fn charset(header: &str) -> Option<&'static Encoding> {
-    let label = header
-        .split_once("charset=")?
-        .1
-        .split(['\\', '"', '\n', ';'])
-        .next()?;
+    let (_, rest) = header.split_once("charset=")?;
+    let label = rest.split(['\\', '"', '\n', ';']).next()?;
     Encoding::for_label_no_replacement(label.as_bytes())
 }
 
@@ -100,14 +98,15 @@ impl File {
         };
         let mut form_for_one = 0;
         if entries.iter().any(|entry| entry.forms.len() > 1) {
-            let expected = format!(
-                "a rule such as `plural=n != 1;`, of {} bytes at most",
-                plural::MAX_RULE_LEN
-            );
-            let problem =
-                format!("found a `Plural-Forms` that cannot be read, expected {expected}");
-            form_for_one =
-                plural::form_for_one(&header.text).ok_or(SyntaxError(header.place, problem))?;
+            let Some(form) = plural::form_for_one(&header.text) else {
+                let message = format!(
+                    "found a `Plural-Forms` that cannot be read, expected a rule such as \
+                     `plural=n != 1;`, of {} bytes at most",
+                    plural::MAX_RULE_LEN
+                );
+                return Err(SyntaxError(header.place, message));
+            };
+            form_for_one = form;
         }
         let language = header
             .text
@@ -128,38 +127,34 @@ impl File {
             .insert(COMMENTS.to_owned(), header.names.len());
         header.language = self.language;
         let header = Rc::new(header);
-        let row = |Entry {
-                       place,
-                       context,
-                       id,
-                       forms,
-                       comments,
-                       is_plural,
-                       is_fuzzy,
-                   }| {
-            let empty = Node::string(place, "");
-            let form = forms
-                .into_iter()
-                .nth(if is_plural { self.form_for_one } else { 0 });
-            let translation =
-                form.map_or(empty.clone(), |form| Node::string(form.place, form.text));
-            let (text, draft) = if is_fuzzy {
-                (empty, translation)
-            } else {
-                (translation, empty)
-            };
-            let cells = [
-                Node::string(place, id),
-                Node::string(place, context),
-                text,
-                draft,
-                Node::string(place, comments),
-            ];
-            Row::new(Node {
-                place,
-                raw: Raw::Row(Rc::clone(&header), cells.into()),
-            })
+        self.entries
+            .into_iter()
+            .map(|entry| entry.into_row(&header, self.form_for_one))
+            .collect()
+    }
+}
+
+impl Entry {
+    /// A row has one text, which for a plural entry is the form for 1.
+    fn into_row(self, header: &Rc<Header>, form_for_one: usize) -> Row {
+        let place = self.place;
+        let form_index = if self.is_plural { form_for_one } else { 0 };
+        let mut text = match self.forms.into_iter().nth(form_index) {
+            Some(form) => Node::string(form.place, form.text),
+            None => Node::string(place, ""),
         };
-        self.entries.into_iter().map(row).collect()
+        let mut fuzzy_text = Node::string(place, "");
+        if self.is_fuzzy {
+            std::mem::swap(&mut text, &mut fuzzy_text);
+        }
+        let cells = [
+            Node::string(place, self.id),
+            Node::string(place, self.context),
+            text,
+            fuzzy_text,
+            Node::string(place, self.comments),
+        ];
+        let raw = Raw::Row(Rc::clone(header), cells.into());
+        Row::new(Node { place, raw })
     }
 }

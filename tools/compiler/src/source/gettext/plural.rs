@@ -1,4 +1,15 @@
-//! Which plural form is for 1. It is the first in most languages, but not in Arabic, Latvian or Welsh.
+//! Which plural form is for 1. It is the first in most languages, but not in Arabic, Latvian or
+//! Welsh.
+//!
+//! A header gives the rule as an expression in C. It is evaluated as it is parsed, by precedence
+//! climbing: `binary(level)` consumes only operators that bind at least as tightly as `level`, and
+//! reads each right operand one level tighter. That is one pass over the rule.
+//!
+//! ```text
+//! 7 - 2 * n - 1    `-` reads its right operand with only `*`, `/` and `%` allowed
+//! 7 - 2     - 1    so `2 * n` is evaluated first, with n = 1
+//! 5         - 1    and the loop then applies each `-` from the left, which gives 4
+//! ```
 
 /// The longest rule that is read, which bounds the recursion. Real ones stay under 500 bytes.
 pub(super) const MAX_RULE_LEN: usize = 2000;
@@ -12,7 +23,8 @@ const OPERATORS: [&[&str]; 6] = [
     &["*", "/", "%"],
 ];
 
-/// Evaluates the rule in a catalog's `header` for n = 1. `None` if there is one and it cannot be read.
+/// Evaluates the rule in a catalog's `header` for n = 1. `None` if there is one and it cannot be
+/// read.
 pub(super) fn form_for_one(header: &str) -> Option<usize> {
     let line = header.lines().find(|line| {
         line.trim_start()
@@ -20,57 +32,72 @@ pub(super) fn form_for_one(header: &str) -> Option<usize> {
             .starts_with("plural-forms")
     });
     let line = line.unwrap_or_default().replace(char::is_whitespace, "");
-    // A template has the word in place of a rule.
-    let Some((_, rule)) = line
-        .split_once("plural=")
-        .filter(|(_, rule)| !rule.starts_with("EXPRESSION"))
-    else {
+    let Some((_, rest)) = line.split_once("plural=") else {
         return Some(0);
     };
-    let mut rest = Rule(
-        rule.split(';')
-            .next()
-            .filter(|rule| rule.len() <= MAX_RULE_LEN)?,
-    );
-    rest.conditional()
-        .filter(|_| rest.0.is_empty())?
-        .try_into()
-        .ok()
+    // A template has this word in place of a rule.
+    if rest.starts_with("EXPRESSION") {
+        return Some(0);
+    }
+    let rule = rest.split(';').next()?;
+    if rule.len() > MAX_RULE_LEN {
+        return None;
+    }
+    let mut parser = Parser { rest: rule };
+    let form = parser.conditional()?;
+    if !parser.rest.is_empty() {
+        return None;
+    }
+    form.try_into().ok()
 }
 
-/// What is left of a rule, without its spaces.
-struct Rule<'a>(&'a str);
+struct Parser<'a> {
+    /// What is left of the rule, which has no spaces.
+    rest: &'a str,
+}
 
-impl Rule<'_> {
-    fn takes(&mut self, token: &str) -> bool {
-        self.0
-            .strip_prefix(token)
-            .map(|rest| self.0 = rest)
-            .is_some()
+impl Parser<'_> {
+    /// Moves past `token` if it comes next. Returns whether it did.
+    fn skip(&mut self, token: &str) -> bool {
+        let Some(rest) = self.rest.strip_prefix(token) else {
+            return false;
+        };
+        self.rest = rest;
+        true
+    }
+
+    fn expect(&mut self, token: &str) -> Option<()> {
+        self.rest = self.rest.strip_prefix(token)?;
+        Some(())
     }
 
     fn conditional(&mut self) -> Option<u64> {
         let condition = self.binary(0)?;
-        if !self.takes("?") {
+        if !self.skip("?") {
             return Some(condition);
         }
-        let (then, otherwise) = (
-            self.conditional().filter(|_| self.takes(":"))?,
-            self.conditional()?,
-        );
-        Some(if condition != 0 { then } else { otherwise })
+        let if_true = self.conditional()?;
+        self.expect(":")?;
+        let if_false = self.conditional()?;
+        Some(if condition != 0 { if_true } else { if_false })
     }
 
-    /// Reads operands joined by the operators of `level` or tighter.
-    fn binary(&mut self, level: usize) -> Option<u64> {
+    /// Reads an operator of `min_level` or tighter, if one comes next, and returns its level too.
+    fn operator(&mut self, min_level: usize) -> Option<(usize, &'static str)> {
+        for (level, operators) in OPERATORS.iter().enumerate().skip(min_level) {
+            for operator in *operators {
+                if self.skip(operator) {
+                    return Some((level, operator));
+                }
+            }
+        }
+        None
+    }
+
+    /// Reads operands joined by the operators of `min_level` or tighter.
+    fn binary(&mut self, min_level: usize) -> Option<u64> {
         let mut left = self.operand()?;
-        loop {
-            let mut operators = (level..OPERATORS.len())
-                .flat_map(|level| OPERATORS[level].iter().map(move |it| (level, *it)));
-            let Some((level, operator)) = operators.find(|(_, operator)| self.takes(operator))
-            else {
-                return Some(left);
-            };
+        while let Some((level, operator)) = self.operator(min_level) {
             let right = self.binary(level + 1)?;
             left = match operator {
                 "||" => (left != 0 || right != 0).into(),
@@ -88,18 +115,23 @@ impl Rule<'_> {
                 _ => left.checked_rem(right)?,
             };
         }
+        Some(left)
     }
 
     fn operand(&mut self) -> Option<u64> {
-        if self.takes("n") {
+        if self.skip("n") {
             Some(1)
-        } else if self.takes("!") {
+        } else if self.skip("!") {
             Some((self.operand()? == 0).into())
-        } else if self.takes("(") {
-            self.conditional().filter(|_| self.takes(")"))
+        } else if self.skip("(") {
+            let value = self.conditional()?;
+            self.expect(")")?;
+            Some(value)
         } else {
-            let digits = &self.0[..self.0.bytes().take_while(u8::is_ascii_digit).count()];
-            digits.parse().ok().filter(|_| self.takes(digits))
+            let digit_count = self.rest.bytes().take_while(u8::is_ascii_digit).count();
+            let (digits, rest) = self.rest.split_at(digit_count);
+            self.rest = rest;
+            digits.parse().ok()
         }
     }
 }
@@ -108,13 +140,13 @@ impl Rule<'_> {
 mod tests {
     use super::*;
 
+    fn form(rule: &str) -> Option<usize> {
+        let header = format!("Language: x\nPlural-Forms: nplurals=6; plural={rule};\n");
+        form_for_one(&header)
+    }
+
     #[test]
-    fn rules_are_evaluated_as_c_would() {
-        let form = |rule: &str| {
-            form_for_one(&format!(
-                "Language: x\nPlural-Forms: nplurals=6; plural={rule};\n"
-            ))
-        };
+    fn plural_rules_are_evaluated_as_in_c() {
         assert_eq!(form("n != 1"), Some(0));
         assert_eq!(form("n==0 ? 0 : n==1 ? 1 : n==2 ? 2 : 5"), Some(1));
         assert_eq!(
@@ -122,16 +154,24 @@ mod tests {
             Some(1)
         );
         assert_eq!(form("7 - 2 * n - !(n > 1)"), Some(4));
-        assert_eq!((form("EXPRESSION"), form_for_one("")), (Some(0), Some(0)));
-        assert_eq!(
-            [
-                form("n ="),
-                form("(n"),
-                form("n % 0"),
-                form(&"(".repeat(100_000)),
-                form(&"(".repeat(2000))
-            ],
-            [None; 5]
-        );
+    }
+
+    #[test]
+    fn a_header_without_a_plural_rule_gives_the_first_form() {
+        assert_eq!(form("EXPRESSION"), Some(0));
+        assert_eq!(form_for_one(""), Some(0));
+    }
+
+    #[test]
+    fn malformed_and_overlong_plural_rules_are_refused() {
+        for rule in [
+            "n =",
+            "(n",
+            "n % 0",
+            &"(".repeat(100_000),
+            &"(".repeat(2000),
+        ] {
+            assert_eq!(form(rule), None, "{rule:.20}");
+        }
     }
 }

@@ -1,4 +1,5 @@
-//! PO files as games ship them, which is less strictly than `msgfmt` takes them. What has one sensible reading is read.
+//! PO files as games ship them, which is less strictly than `msgfmt` takes them. Whatever has one
+//! sensible reading is accepted.
 
 use super::{Entry, Form, extracted_comment};
 use crate::files::{Place, Text};
@@ -27,7 +28,8 @@ struct Parser<'r> {
     comments: String,
 }
 
-/// The entries that are not obsolete. A line that cannot be read is reported, and the rest are still read.
+/// The entries that are not obsolete. A line that cannot be read is reported, and the rest are
+/// still read.
 pub(super) fn parse(text: &Text, allowed: Allowed, report: &mut Report) -> Vec<Entry> {
     let mut parser = Parser {
         report,
@@ -37,10 +39,11 @@ pub(super) fn parse(text: &Text, allowed: Allowed, report: &mut Report) -> Vec<E
         is_fuzzy: false,
         comments: String::new(),
     };
-    let mut next = text.start;
+    let mut line_start = text.start;
     for line in text.content.split(['\n', '\r']) {
-        parser.line(line.trim(), next.plus(line.len() - line.trim_start().len()));
-        next = next.plus(line.len() + 1);
+        let indent = line.len() - line.trim_start().len();
+        parser.line(line.trim(), line_start.plus(indent));
+        line_start = line_start.plus(line.len() + 1);
     }
     parser.check_complete();
     parser.entries
@@ -49,25 +52,25 @@ pub(super) fn parse(text: &Text, allowed: Allowed, report: &mut Report) -> Vec<E
 impl Parser<'_> {
     fn line(&mut self, line: &str, place: Place) {
         if line.starts_with('#') {
-            return self.comment(line);
+            self.comment(line);
+            return;
         }
         let (keyword, string) = line.split_at(line.find('"').unwrap_or(line.len()));
-        let is_placed = match keyword.trim_end() {
+        let is_expected = match keyword.trim_end() {
             "" if string.is_empty() => return,
             _ if string.is_empty() && !keyword.starts_with("msg") => false,
             "" => self.part.is_some(),
             keyword => self.start_part(keyword, place),
         };
-        if !is_placed {
+        if !is_expected {
             let expected = match self.part {
                 Some(Part::Context) => "`msgid`",
                 Some(Part::Id | Part::PluralId) => "`msgstr`",
                 Some(Part::Form) | None => "`msgid`, `msgctxt` or a comment",
             };
-            return self.report.error(
-                place,
-                format!("not valid PO: found {}, expected {expected}", quoted(line)),
-            );
+            let message = format!("not valid PO: found {}, expected {expected}", quoted(line));
+            self.report.error(place, message);
+            return;
         }
         let string = if string.is_empty() {
             String::new()
@@ -99,7 +102,8 @@ impl Parser<'_> {
         }
     }
 
-    /// Whether the keyword can stand here.
+    /// Starts the part that `keyword` opens, and a new entry if it opens one. Returns false if the
+    /// keyword cannot stand here.
     fn start_part(&mut self, keyword: &str, place: Place) -> bool {
         if keyword == "msgctxt" || (keyword == "msgid" && self.part != Some(Part::Context)) {
             self.check_complete();
@@ -119,9 +123,10 @@ impl Parser<'_> {
         let index = keyword
             .strip_prefix("msgstr")
             .and_then(|rest| rest.trim().strip_prefix('[')?.strip_suffix(']'));
-        let is_next_form = index.map_or(keyword == "msgstr" && entry.forms.is_empty(), |it| {
-            it.trim().parse() == Ok(entry.forms.len())
-        });
+        let is_next_form = match index {
+            Some(index) => index.trim().parse() == Ok(entry.forms.len()),
+            None => keyword == "msgstr" && entry.forms.is_empty(),
+        };
         self.part = Some(match (keyword, self.part) {
             ("msgctxt", _) => Part::Context,
             ("msgid", _) => Part::Id,
@@ -149,79 +154,88 @@ impl Parser<'_> {
 
     /// The text of `written`, which starts with a quote at `place`.
     fn unquote(&mut self, written: &str, place: Place) -> String {
-        let (mut text, mut rest) = (Vec::new(), &written[1..]);
+        // Escapes spell bytes, so the text is not known to be UTF-8 until its end.
+        let mut text = Vec::new();
+        let mut rest = &written[1..];
         loop {
-            let Some(special) = rest.find(['"', '\\']) else {
-                self.report
-                    .error(place, "not valid PO: this quote is not closed on its line");
+            let Some(offset) = rest.find(['"', '\\']) else {
+                let message = "not valid PO: this quote is not closed on its line";
+                self.report.error(place, message);
                 return String::new();
             };
-            let (here, after) = (
-                place.plus(written.len() - rest.len() + special),
-                &rest[special + 1..],
-            );
-            text.extend(rest[..special].bytes());
-            rest = if rest[special..].starts_with('\\') {
-                self.escape(after, here, &mut text)
-            } else {
-                match after.trim_start() {
-                    end if end.is_empty() || (end.starts_with('#') && !end.ends_with('"')) => break,
-                    // Strings side by side are one, as they are on lines of their own.
-                    next if next.starts_with('"') && next.len() > 1 && next.len() < after.len() => {
-                        &next[1..]
-                    }
-                    _ => {
-                        let problem = "this quote has no backslash before it, and is read as part of the text";
-                        self.report.warn(
-                            Problem::new(ProblemKind::StrayQuote, "", here, problem),
-                            self.allowed,
-                        );
-                        text.push(b'"');
-                        after
-                    }
-                }
-            };
+            text.extend(rest[..offset].bytes());
+            let here = place.plus(written.len() - rest.len() + offset);
+            let is_escape = rest[offset..].starts_with('\\');
+            rest = &rest[offset + 1..];
+            if is_escape {
+                rest = self.escape(rest, here, &mut text);
+                continue;
+            }
+
+            let next = rest.trim_start();
+            let is_comment = next.starts_with('#') && !next.ends_with('"');
+            if next.is_empty() || is_comment {
+                break;
+            }
+            // Strings with a space between them are one, as they are on lines of their own.
+            let has_space = next.len() < rest.len();
+            if has_space && next.starts_with('"') && next.len() > 1 {
+                rest = &next[1..];
+                continue;
+            }
+            let message = "this quote has no backslash before it, and is read as part of the text";
+            let problem = Problem::new(ProblemKind::StrayQuote, "", here, message);
+            self.report.warn(problem, self.allowed);
+            text.push(b'"');
         }
         String::from_utf8(text).unwrap_or_else(|_| {
-            self.report.error(
-                place,
-                "not valid PO: the escapes in this string do not spell UTF-8",
-            );
+            let message = "not valid PO: the escapes in this string do not spell UTF-8";
+            self.report.error(place, message);
             String::new()
         })
     }
 
-    /// Adds what the backslash before `after` stands for, and gives what follows that.
+    /// Adds the byte of the escape that `after` continues, and returns what follows the escape.
     fn escape<'t>(&mut self, after: &'t str, place: Place, text: &mut Vec<u8>) -> &'t str {
-        const LETTERS: (&[u8], &[u8]) = (b"ntrabfv\\\"", b"\n\t\r\x07\x08\x0c\x0b\\\"");
-        let byte = |digits: &'t str, radix: u32, most: usize| {
-            let len = digits
-                .chars()
-                .take(most)
-                .take_while(|digit| digit.is_digit(radix))
-                .count();
-            Some((
-                u8::from_str_radix(&digits[..len], radix).ok()?,
-                &digits[len..],
-            ))
-        };
-        let letter = LETTERS
-            .0
-            .iter()
-            .position(|letter| after.as_bytes().first() == Some(letter));
-        let escaped = letter.map(|index| (LETTERS.1[index], &after[1..]));
-        let escaped = escaped.or_else(|| {
-            after
-                .strip_prefix('x')
-                .map_or(byte(after, 8, 3), |hex| byte(hex, 16, 2))
-        });
-        let (byte, rest) = escaped.unwrap_or_else(|| {
-            let problem =
-                format!("found `\\{after:.1}`, which is no escape, and is kept as it is; a backslash is `\\\\`");
-            self.report.warn(Problem::new(ProblemKind::StrayEscape, "", place, problem), self.allowed);
-            (b'\\', after)
-        });
-        text.push(byte);
-        rest
+        if let Some((byte, rest)) = parse_escape(after) {
+            text.push(byte);
+            return rest;
+        }
+        let message = format!(
+            "found `\\{after:.1}`, which is no escape, and is kept as it is; a backslash is `\\\\`"
+        );
+        let problem = Problem::new(ProblemKind::StrayEscape, "", place, message);
+        self.report.warn(problem, self.allowed);
+        text.push(b'\\');
+        after
     }
+}
+
+/// Parses one of C's escapes from the text `after` its backslash. Returns its byte and the rest.
+fn parse_escape(after: &str) -> Option<(u8, &str)> {
+    let byte = match after.bytes().next()? {
+        b'n' => b'\n',
+        b't' => b'\t',
+        b'r' => b'\r',
+        b'a' => 0x07,
+        b'b' => 0x08,
+        b'f' => 0x0c,
+        b'v' => 0x0b,
+        b'\\' => b'\\',
+        b'"' => b'"',
+        b'x' => return parse_digits(&after[1..], 16, 2),
+        _ => return parse_digits(after, 8, 3),
+    };
+    Some((byte, &after[1..]))
+}
+
+fn parse_digits(text: &str, radix: u32, max_len: usize) -> Option<(u8, &str)> {
+    let len = text
+        .chars()
+        .take(max_len)
+        .take_while(|digit| digit.is_digit(radix))
+        .count();
+    let (digits, rest) = text.split_at(len);
+    let byte = u8::from_str_radix(digits, radix).ok()?;
+    Some((byte, rest))
 }
