@@ -65,7 +65,11 @@ impl Reason {
         if let Some(place) = &error.location
             && !place.file.ends_with(MANIFEST_FILE)
         {
-            location = Some(place.to_string().replace(&prefix, ""));
+            let mut relative = place.clone();
+            if let Ok(file) = place.file.strip_prefix(folder) {
+                relative.file = file.to_owned();
+            }
+            location = Some(relative.to_string());
         }
         Self {
             location,
@@ -106,4 +110,26 @@ pub(super) fn try_read<T>(
         return Err(Reason::first_error(&report.diagnostics(), loader.folder));
     }
     Ok(outcome)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Failure, Location, Position};
+
+    #[test]
+    fn a_location_keeps_a_subfolder_whose_name_ends_like_the_drafted_folder() {
+        let folder = Path::new("data");
+        let file = Path::new("metadata").join("items.json");
+        let mut diagnostics = Failure::unplaced("not valid JSON".to_owned()).diagnostics;
+        diagnostics[0].location = Some(Location {
+            file: folder.join(&file),
+            position: Position::Text { line: 1, column: 2 },
+            cell: None,
+        });
+        assert_eq!(
+            Reason::first_error(&diagnostics, folder).to_string(),
+            format!("{}:1:2: not valid JSON", file.display())
+        );
+    }
 }
