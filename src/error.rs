@@ -161,6 +161,15 @@ impl Error {
         }
     }
 
+    /// Records whether a mistake in a filter or a path is an unknown name that is close to a known
+    /// one. Other errors are returned as they are.
+    pub(crate) fn with_likely_typo(mut self, is_likely_typo: bool) -> Self {
+        if let Self::Query(error) = &mut self {
+            error.is_likely_typo = is_likely_typo;
+        }
+        self
+    }
+
     pub(crate) fn io(path: impl Into<PathBuf>, cause: io::Error) -> Self {
         Self::Io {
             path: path.into(),
@@ -174,6 +183,9 @@ impl Error {
 pub struct QueryError {
     message: String,
     snippet: Snippet,
+    /// Whether the mistake is an unknown name that is close to a known one. A search of several
+    /// tables uses this to decide which table's error to report.
+    pub(crate) is_likely_typo: bool,
 }
 
 impl QueryError {
@@ -190,11 +202,6 @@ impl QueryError {
     /// The bytes of [`text`](Self::text) that are at fault.
     pub fn span(&self) -> Range<usize> {
         self.snippet.span.clone()
-    }
-
-    /// Whether it asks if a name much like the one written was meant.
-    pub(crate) fn has_suggestion(&self) -> bool {
-        lorepack_suggest::ends_with_near_name(&self.message)
     }
 }
 
@@ -250,6 +257,7 @@ impl Snippet {
         Error::Query(QueryError {
             message: message.into(),
             snippet: self.clone(),
+            is_likely_typo: false,
         })
     }
 }

@@ -315,7 +315,10 @@ fn position_key<'p>(table: Option<Table<'p>>, parent: &Field, step: &Snippet) ->
             return Ok(key);
         }
     }
-    Err(step.error(parent.no_child(name).to_string()))
+    let known = parent.fields().iter().map(Field::name);
+    let is_likely_typo = lorepack_suggest::nearest(name, known).is_some();
+    let error = step.error(parent.no_child(name).to_string());
+    Err(error.with_likely_typo(is_likely_typo))
 }
 
 fn too_long(step: &Snippet) -> Error {

@@ -128,7 +128,7 @@ pub(super) fn map_fitting_tables<T, U>(
 /// that has a name close to the one written wins.
 fn relevance(error: &Error) -> (usize, bool) {
     match error {
-        Error::Query(error) => (error.span().start, error.has_suggestion()),
+        Error::Query(error) => (error.span().start, error.is_likely_typo),
         _ => (0, false),
     }
 }

@@ -12,7 +12,7 @@ const MAX_LISTED: usize = 20;
 ///
 /// Case is ignored, and a name is close if it is within one edit for every three characters typed,
 /// rounded up. Of names that are equally close, the first wins.
-fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if typed.len() > MAX_NAME_LEN {
         return None;
     }
@@ -57,11 +57,6 @@ pub fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Str
     let listed = known[..MAX_LISTED].join(", ");
     let unlisted_count = known.len() - MAX_LISTED;
     format!("choose from {listed} and {unlisted_count} more")
-}
-
-/// Whether `message` ends with advice from [`suggest`] that names one near name.
-pub fn ends_with_near_name(message: &str) -> bool {
-    message.ends_with("`?")
 }
 
 #[cfg(test)]

@@ -364,3 +364,31 @@ fn a_filter_narrows_fuzzy_matches_when_nothing_matches_exactly() {
         ["⟦Mewtwo⟧"]
     );
 }
+
+#[test]
+fn a_filter_that_fits_no_table_reports_the_one_with_a_near_name() {
+    let first = fields(&[("name", "text"), ("kind", "metal")]);
+    let second = fields(&[("name", "text"), ("kind", "beast"), ("level", "u8")]);
+    let schema = Schema::new("two", "fr")
+        .enumeration("metal", [("iron", 0)])
+        .enumeration("beast", [("dragon", 0)])
+        .table(Table::new("first", [], first))
+        .table(Table::new("second", [], second));
+    let pack = open_french(&Builder::new(schema).unwrap().finish().unwrap());
+    let message = |filter: &str| match pack.search("a").filter(filter).hits() {
+        Err(Error::Query(error)) => error.message().to_owned(),
+        other => panic!("`{filter}` gave {other:?}"),
+    };
+    assert_eq!(
+        message("levle = 1"),
+        "`second` has no field `levle`; did you mean `level`?"
+    );
+    assert_eq!(
+        message(r#"kind = "dargon""#),
+        "`kind` has type beast, and cannot be compared with \"dargon\"; did you mean `dragon`?"
+    );
+    assert_eq!(
+        message("weight = 1"),
+        "`first` has no field `weight`; choose from name, kind"
+    );
+}
