@@ -36,10 +36,10 @@ pub use query::{
     FieldFilter, Filter, IntoFilter, IntoPath, Operand, Plan, PlanStep, Prepared, Query, Rows,
     Tally, field, param,
 };
-#[doc(hidden)]
-pub use read::{Spot, quote_name};
 pub use read::{
     Field, FieldKind, FieldName, FileSizes, Fingerprints, FromValue, Key, List, Map, Mapping,
     Number, NumberField, Pack, Path, Record, Scalar, Selection, Table, Text, Value,
 };
+#[doc(hidden)]
+pub use read::{FieldRef, quote_name};
 pub use search::{Completion, Hit, Search};

@@ -12,7 +12,7 @@ use super::operand::{ALL_ORDINALS, CheckedOperand, check_operand, ordinals_where
 use super::prepare::{Condition, Test};
 use super::step::{Op, Step};
 use super::substring::TextSearch;
-use crate::read::{Documents, Hop, those_that_fit};
+use crate::read::{Documents, Hop, keep_successes};
 use crate::{Field, Pack, Path, Result, Scalar};
 
 /// Tests that each compare the same field with one value, such as `level >= 20` and `level < 40`.
@@ -213,7 +213,7 @@ impl<'a> Binder<'a> {
         } else {
             // A branch whose type does not suit the operands is left out.
             let attempts = branches.iter().map(|branch| self.bind(branch, universe));
-            Op::Or(those_that_fit(attempts)?)
+            Op::Or(keep_successes(attempts)?)
         };
         self.wrap_in_hops(&path.hops, Step::new(universe, op), matches_null)
     }

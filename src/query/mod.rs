@@ -44,7 +44,7 @@ pub use explain::{Plan, PlanStep};
 pub use facet::Tally;
 pub(crate) use facet::tally;
 pub use filter::{FieldFilter, Filter, Operand, field, param};
-pub(crate) use lazy_sorted::LazySorted as Rising;
+pub(crate) use lazy_sorted::LazySorted;
 pub use prepare::{IntoFilter, Prepared};
 pub use request::{Query, Rows};
 pub(crate) use set::IdSet;

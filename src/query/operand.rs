@@ -6,7 +6,7 @@ use lorepack_format::Kind;
 
 use super::filter::{Operand, OperandKind, Operator};
 use super::prepare::{Condition, Test};
-use crate::read::{LocateError, locate, mismatch, those_that_fit};
+use crate::read::{LocateError, keep_successes, locate, mismatch};
 use crate::{Field, IntType, Pack, Result, Scalar};
 
 pub(super) const ALL_ORDINALS: RangeInclusive<u64> = 0..=u64::MAX;
@@ -131,7 +131,7 @@ pub(super) fn check_literals(pack: &Pack, condition: &Condition) -> Result<()> {
         Condition::Any { inner, .. } | Condition::Not(inner) => check_literals(pack, inner)?,
         Condition::Union { branches, .. } => {
             // It is enough that the literals suit one branch.
-            those_that_fit(branches.iter().map(|branch| check_literals(pack, branch)))?;
+            keep_successes(branches.iter().map(|branch| check_literals(pack, branch)))?;
         }
         Condition::And(terms) | Condition::Or(terms) => {
             for term in terms {

@@ -8,7 +8,7 @@ use lorepack_format::{Kind, MAX_DEPTH};
 use super::filter::{Expr, Operand, OperandKind, Operator};
 use super::{MAX_FILTER_DEPTH, too_deep};
 use crate::error::Snippet;
-use crate::read::those_that_fit;
+use crate::read::keep_successes;
 use crate::{Error, Field, Filter, Pack, Path, Result, Table};
 
 /// A filter resolved once by [`Table::prepare`], to be run many times, in any of the pack's
@@ -309,6 +309,6 @@ fn resolve_union(
     let attempts = branch_paths
         .into_iter()
         .map(|branch| resolve_branch(branch, branch_depth));
-    let branches = those_that_fit(attempts)?;
+    let branches = keep_successes(attempts)?;
     Ok(Condition::Union { path, branches })
 }

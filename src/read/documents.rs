@@ -13,7 +13,7 @@ use lorepack_format::blocks::{Folded, Grams, Words};
 use lorepack_format::fold::{self, Markup};
 use lorepack_format::{BlobWalk, Blobs, File, Kind, Result};
 
-use super::{Lazy, lazily};
+use super::{Lazy, get_or_load};
 use crate::{Field, Pack};
 
 /// The blocks that speed up the search of a field. If one is missing, a search gives the same
@@ -118,7 +118,7 @@ impl<'p> Documents<'p> {
     /// Adds the index that `file` has for `owner`, if it has one that can be used.
     #[inline]
     fn with_index(mut self, file: &File, owner: u32, folding_version: u32) -> crate::Result<Self> {
-        let index = lazily(&self.cache.index, || {
+        let index = get_or_load(&self.cache.index, || {
             // Texts that another version of the rule folded cannot be compared with a query that
             // ours folds. The index is then ignored, and the originals are scanned.
             if folding_version != fold::VERSION {

@@ -8,7 +8,7 @@ use lorepack_format::names;
 use lorepack_format::{Blobs, File, IntType, Kind, NodeDef, Result};
 use lorepack_suggest::suggest;
 
-use super::{DocumentCache, Lazy, lazily};
+use super::{DocumentCache, Lazy, get_or_load};
 use crate::{Error, FieldKind, Pack};
 
 /// The `position` of `$row`, which has no parent.
@@ -219,7 +219,7 @@ impl Field {
 
     /// Its fields with this name. A union has several where its variants give the name different
     /// types.
-    pub(crate) fn namesakes(&self, name: &str) -> impl Iterator<Item = &Self> {
+    pub(crate) fn fields_named(&self, name: &str) -> impl Iterator<Item = &Self> {
         self.fields()
             .iter()
             .filter(move |field| field.name() == name)
@@ -313,7 +313,7 @@ impl Field {
     /// Its value block, if it is indexed.
     #[inline]
     pub(crate) fn values(&self) -> Result<Option<&Values>> {
-        let values = lazily(&self.0.values, || {
+        let values = get_or_load(&self.0.values, || {
             self.0.file.optional(self.0.owner, self.rows().count())
         })?;
         Ok(values.as_ref())
@@ -322,7 +322,7 @@ impl Field {
     /// The block that maps its rows to their elements. The field must be a list.
     #[inline]
     pub(crate) fn lists(&self) -> Result<&Lists> {
-        lazily(&self.0.lists, || {
+        get_or_load(&self.0.lists, || {
             let row_count = self.rows().count();
             let element_count = self.0.children[0].rows().count();
             self.0
@@ -334,7 +334,7 @@ impl Field {
     /// Its distinct values, sorted. The field must be a string or JSON.
     #[inline]
     pub(crate) fn strings(&self) -> Result<&Blobs> {
-        let strings = lazily(&self.0.strings, || self.0.file.required(self.0.owner, ()))?;
+        let strings = get_or_load(&self.0.strings, || self.0.file.required(self.0.owner, ()))?;
         Ok(&strings.0)
     }
 

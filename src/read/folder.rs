@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
-use lorepack_format::blocks::{BuiltLanguages, LanguageInfo, Shape};
+use lorepack_format::blocks::{BuiltLanguages, LanguageInfo, PairingHash};
 use lorepack_format::names::{self, DATA_FILE, PENDING_FOLDER};
 use lorepack_format::{File, FileKind, MAX_FILE_LEN};
 
@@ -131,7 +131,7 @@ impl PackDir {
     pub fn language(
         &self,
         tag: &str,
-        shape: Shape,
+        shape: PairingHash,
         data: FileIdentity,
     ) -> Result<Option<Language>> {
         if !names::is_language_tag(tag) {

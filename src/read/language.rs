@@ -1,10 +1,10 @@
 //! One language's file, and the text columns in it.
 
-use lorepack_format::blocks::{LanguageInfo, Shape, Texts, Values};
+use lorepack_format::blocks::{LanguageInfo, PairingHash, Texts, Values};
 use lorepack_format::{File, FileKind};
 
 use super::folder::FileIdentity;
-use super::{DocumentCache, Lazy, LazyVec, lazily, lazy_vec};
+use super::{DocumentCache, Lazy, LazyVec, get_or_load, lazy_vec};
 use crate::{Error, Result};
 
 /// An open language file.
@@ -35,7 +35,7 @@ impl ColumnBlocks {
 
 impl Language {
     /// Fails unless the file pairs with a data file of this `shape`.
-    pub fn open(file: File, shape: Shape, identity: Option<FileIdentity>) -> Result<Self> {
+    pub fn open(file: File, shape: PairingHash, identity: Option<FileIdentity>) -> Result<Self> {
         let info: LanguageInfo = file.required(0, ())?;
         if info.shape != shape {
             return Err(Error::Mispaired {
@@ -50,7 +50,10 @@ impl Language {
         })
     }
 
-    pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + 'static, shape: Shape) -> Result<Self> {
+    pub fn from_bytes(
+        bytes: impl AsRef<[u8]> + Send + 'static,
+        shape: PairingHash,
+    ) -> Result<Self> {
         let file = File::open("the language file".to_owned(), bytes, FileKind::Language)?;
         Self::open(file, shape, None)
     }
@@ -67,7 +70,7 @@ impl Language {
             .columns
             .get_or_init(|| Box::new(lazy_vec(self.file.block_count())));
         let cell = columns.get(number as usize).ok_or_else(mismatch)?;
-        let blocks = lazily(cell, || ColumnBlocks::load(&self.file, number, row_count))?;
+        let blocks = get_or_load(cell, || ColumnBlocks::load(&self.file, number, row_count))?;
         if blocks.texts.written.count() != row_count {
             return Err(mismatch());
         }
@@ -95,7 +98,7 @@ impl<'p> TextColumn<'p> {
 
     /// The value block of the texts' ranks, if the field is indexed.
     pub fn values(self) -> lorepack_format::Result<Option<&'p Values>> {
-        let ranks = lazily(&self.blocks.ranks, || {
+        let ranks = get_or_load(&self.blocks.ranks, || {
             let row_count = self.texts().written.count();
             self.language.file.optional(self.number, row_count)
         })?;

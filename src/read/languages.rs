@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use lorepack_format::blocks::{BuiltLanguages, Shape};
+use lorepack_format::blocks::{BuiltLanguages, PairingHash};
 use lorepack_format::names;
 use lorepack_suggest::suggest;
 
@@ -240,7 +240,7 @@ impl Pack {
         Ok(self.data_file().optional(0, ())?)
     }
 
-    fn shape(&self) -> Shape {
+    fn shape(&self) -> PairingHash {
         self.data.definition.info.shape
     }
 

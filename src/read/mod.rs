@@ -3,6 +3,7 @@
 mod convert;
 mod documents;
 mod field;
+mod field_ref;
 mod fingerprints;
 mod folder;
 mod key;
@@ -21,7 +22,6 @@ mod select;
 #[cfg(feature = "serde")]
 mod serialize;
 mod sizes;
-mod spot;
 mod table;
 mod value;
 mod verify;
@@ -32,6 +32,7 @@ pub(crate) use convert::FromOrdinal;
 pub use convert::{FromValue, Number, NumberField};
 pub(crate) use documents::{DocumentCache, Documents, SubstringIndex, may_have_markup};
 pub use field::Field;
+pub use field_ref::FieldRef;
 pub use fingerprints::Fingerprints;
 pub use key::Key;
 pub use kind::FieldKind;
@@ -41,13 +42,12 @@ pub use map::Map;
 pub use mapping::Mapping;
 pub use pack::Pack;
 pub use path::Path;
-pub(crate) use path::{Hop, those_that_fit};
+pub(crate) use path::{Hop, keep_successes};
 pub use quote::quote_name;
 pub use record::{FieldName, Record};
 pub use scalar::Scalar;
 pub use select::Selection;
 pub use sizes::FileSizes;
-pub use spot::Spot;
 pub use table::Table;
 pub use value::{List, Text, Value};
 
@@ -55,7 +55,10 @@ pub use value::{List, Text, Value};
 ///
 /// An error is not cached. Threads that race may each call `load`, and one result is kept.
 #[inline]
-pub(crate) fn lazily<T, E>(cell: &Lazy<T>, load: impl FnOnce() -> Result<T, E>) -> Result<&T, E> {
+pub(crate) fn get_or_load<T, E>(
+    cell: &Lazy<T>,
+    load: impl FnOnce() -> Result<T, E>,
+) -> Result<&T, E> {
     #[cold]
     fn fill<T, E>(cell: &Lazy<T>, load: impl FnOnce() -> Result<T, E>) -> Result<&T, E> {
         let loaded = Box::new(load()?);

@@ -11,7 +11,7 @@ use lorepack_suggest::suggest;
 use super::folder::{Access, FileIdentity, PackDir};
 use super::language::Language;
 use super::table::TableLayout;
-use super::{Lazy, LazyVec, lazily, lazy_vec};
+use super::{Lazy, LazyVec, get_or_load, lazy_vec};
 use crate::{Error, Result, Table};
 
 /// How often opening is tried if the pack keeps being replaced between the opening of its data
@@ -271,7 +271,7 @@ impl Pack {
     #[inline]
     fn layouts(&self) -> lorepack_format::Result<&LazyVec<TableLayout>> {
         let definition = &self.data.definition;
-        lazily(&self.data.tables, || {
+        get_or_load(&self.data.tables, || {
             definition.check_disjoint()?;
             Ok(lazy_vec(definition.names.count()))
         })
@@ -284,7 +284,7 @@ impl Pack {
         let Some(cell) = self.layouts()?.get(usize::from(number)) else {
             return Err(data.file.malformed("a ref names no table").into());
         };
-        let layout = lazily(cell, || {
+        let layout = get_or_load(cell, || {
             TableLayout::load(&data.file, &data.definition, number)
         })?;
         Ok(Table::new(self, layout))

@@ -64,7 +64,7 @@ fn descend<'f, 'n>(
     let mut fields = SmallVec::new();
     let mut parent = start;
     for name in names {
-        let Some(field) = parent.innermost().namesakes(name).next() else {
+        let Some(field) = parent.innermost().fields_named(name).next() else {
             break;
         };
         fields.push(field);
@@ -178,13 +178,13 @@ impl Path {
     /// Whether the path ends at a union whose variants give the field `name` different types.
     fn has_several_types(&self, name: &str) -> bool {
         matches!(self.end.stored_kind(), Kind::Union { .. })
-            && self.end.namesakes(name).nth(1).is_some()
+            && self.end.fields_named(name).nth(1).is_some()
     }
 
     /// Makes a branch for each field `name` of the union at the end. A field in which the `rest` of
     /// the path does not resolve gets no branch.
     fn fork(&mut self, pack: &Pack, name: &str, rest: &[Snippet]) -> Result<()> {
-        let branches = self.end.namesakes(name).map(|field| {
+        let branches = self.end.fields_named(name).map(|field| {
             let mut branch = Self::empty(&self.end, self.text.clone());
             branch.end = field.clone();
             if let Some(next) = rest.first() {
@@ -193,7 +193,7 @@ impl Path {
             }
             Ok(branch)
         });
-        self.branches = those_that_fit(branches)?;
+        self.branches = keep_successes(branches)?;
         Ok(())
     }
 
@@ -327,7 +327,7 @@ fn too_long(step: &Snippet) -> Error {
 
 /// Keeps the attempts that succeeded, and drops those that failed with a query error. If all of
 /// them did, it returns the first of those errors. Any other error is returned at once.
-pub(crate) fn those_that_fit<T>(attempts: impl Iterator<Item = Result<T>>) -> Result<Vec<T>> {
+pub(crate) fn keep_successes<T>(attempts: impl Iterator<Item = Result<T>>) -> Result<Vec<T>> {
     let mut successes = Vec::new();
     let mut first_query_error = None;
     for attempt in attempts {

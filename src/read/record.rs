@@ -5,7 +5,7 @@ use std::fmt;
 use lorepack_format::blocks::Row;
 use lorepack_format::{Kind, ordinal};
 
-use super::Spot;
+use super::FieldRef;
 #[cfg(doc)]
 use crate::Error;
 use crate::{Field, FromValue, Number, NumberField, Pack, Path, Result, Selection, Table, Value};
@@ -200,7 +200,7 @@ impl<'p> Record<'p> {
     pub fn key(&self) -> impl ExactSizeIterator<Item = Result<Value<'p>>> + use<'p> {
         let Self { pack, row, key, .. } = *self;
         key.iter().map(move |field| {
-            let part = Spot {
+            let part = FieldRef {
                 pack,
                 field,
                 row: row.index(),

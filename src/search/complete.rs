@@ -14,7 +14,7 @@ use super::parsed_query::{ParsedQuery, split_query};
 use super::path_searcher::PathSearcher;
 use super::vocabulary::{Term, Vocabulary};
 use crate::Result;
-use crate::query::{IdSet, Rising};
+use crate::query::{IdSet, LazySorted};
 
 /// A way to finish the last word of a query.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -136,7 +136,7 @@ impl<'a, 'p> Completer<'a, 'p> {
                 candidate.spelling,
             ));
         }
-        Rising::new(sort_keys)
+        LazySorted::new(sort_keys)
             .take(positions.end)
             .skip(positions.start)
             .map(|(_, _, _, word)| Completion {

@@ -26,7 +26,7 @@ use super::visited::VisitedSet;
 use super::vocabulary::{Term, Vocabulary};
 use super::word::Word;
 use crate::Result;
-use crate::query::{IdSet, Rising};
+use crate::query::{IdSet, LazySorted};
 
 // An automaton takes 1 KB for each state, so these two limits bound the time and the memory that a
 // pasted page of text can cost.
@@ -235,7 +235,7 @@ struct Expansion<'a> {
 
 impl FuzzyMatches<'_> {
     /// Returns the matching documents with their ranks, best first.
-    pub fn ranked(&self, searcher: &PathSearcher<'_>) -> Result<Rising<(Rank, u32)>> {
+    pub fn ranked(&self, searcher: &PathSearcher<'_>) -> Result<LazySorted<(Rank, u32)>> {
         let documents = searcher.documents;
         let mut ranked = documents.with_lengths(&self.documents.to_ids(), |document, length| {
             let distance = u32::from(self.distances[document as usize]);
@@ -253,7 +253,7 @@ impl FuzzyMatches<'_> {
                 }
             }
         }
-        Ok(Rising::new(ranked))
+        Ok(LazySorted::new(ranked))
     }
 
     /// Adds to `ranges` where a document's folded text has each word of the query, or else the

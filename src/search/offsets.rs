@@ -8,7 +8,7 @@
 
 use std::ops::Range;
 
-use lorepack_format::fold::{Folder, LatinSources};
+use lorepack_format::fold::{LatinSources, Normalizer};
 
 use super::graphemes::GraphemeWidener;
 
@@ -23,7 +23,7 @@ pub(super) fn unfold<'t>(
 ) -> Vec<(usize, Range<usize>)> {
     // Folding stops soon after the last range, so a little more room than that is enough.
     let capacity = folded_ranges.last().map_or(0, |last| last.end + 16);
-    let mut folder = Folder::with_capacity(capacity);
+    let mut folder = Normalizer::with_capacity(capacity);
     let mut results: Vec<(usize, Range<usize>)> = Vec::with_capacity(folded_ranges.len());
     // The index of the first folded range that folding has not yet passed.
     let mut first_pending = 0;

@@ -37,7 +37,7 @@ use super::parsed_query::{MatchKind, ParsedQuery};
 use super::path_searcher::PathSearcher;
 use super::top_k::TopKCollector;
 use crate::Result;
-use crate::query::{IdSet, Rising};
+use crate::query::{IdSet, LazySorted};
 
 /// From this many candidates on, the word index finds those that match at word starts more quickly
 /// than reading them does.
@@ -217,7 +217,7 @@ impl Ranker<'_, '_> {
         let sort_keys = documents.with_lengths(candidates, |document, length| {
             (u64::from(length) << 32) | u64::from(document)
         })?;
-        for sort_key in Rising::new(sort_keys) {
+        for sort_key in LazySorted::new(sort_keys) {
             let length = (sort_key >> 32) as u32;
             let document = sort_key as u32;
 

@@ -3,7 +3,7 @@
 use lorepack_format::Kind;
 
 use crate::query::IdSet;
-use crate::read::{Hop, Lazy, lazily};
+use crate::read::{Hop, Lazy, get_or_load};
 use crate::{Error, Field, Result, Table};
 
 /// A resolved search path. It is the same in every language, and is kept with its table.
@@ -79,7 +79,7 @@ impl SearchPath {
         if self.preserves_key_order() {
             return Ok(None);
         }
-        let documents = lazily(&self.reachable_documents, || {
+        let documents = get_or_load(&self.reachable_documents, || {
             let record_count = self.hops[0].field().rows().count();
             self.documents_of(IdSet::all(record_count))
         })?;

@@ -1,6 +1,6 @@
 //! Filters, sorts and counts.
 
-use lorepack::Spot;
+use lorepack::FieldRef;
 
 use crate::arguments::{Str, required, required_mut};
 use crate::builder::Builder;
@@ -54,12 +54,12 @@ impl Tallies {
             // The field gives the value its kind. A search counts several tables, so it can differ
             // from one tally to the next.
             let table_path = tally.table.path(path)?;
-            let spot = Spot {
+            let field_ref = FieldRef {
                 field: table_path.field().innermost(),
-                ..Spot::of_table(tally.table)
+                ..FieldRef::of_table(tally.table)
             };
             items.push(Tally {
-                value: Value::new(tally.value, spot),
+                value: Value::new(tally.value, field_ref),
                 table: Str::of(tally.table.name()),
                 count: tally.count,
             });
@@ -86,7 +86,7 @@ pub unsafe extern "C" fn lorepack_query_new(
         call_into(out, || {
             let table = Table::resolve(table)?;
             let filter = filter.read("filter")?;
-            let pack = PackGuard::new(Spot::of_table(table).pack);
+            let pack = PackGuard::new(FieldRef::of_table(table).pack);
             let mut query = if filter.is_empty() {
                 table.all()
             } else {

@@ -1,6 +1,6 @@
 //! Reading fields, elements and entries.
 
-use lorepack::{Field, FieldKind, FromValue, List, Pack, Spot};
+use lorepack::{Field, FieldKind, FieldRef, FromValue, List, Pack};
 
 use crate::arguments::{Str, required};
 use crate::call::call_into;
@@ -19,9 +19,9 @@ pub struct Record {
     pub position: u32,
 }
 
-impl From<Spot<'_>> for Record {
+impl From<FieldRef<'_>> for Record {
     #[inline(always)]
-    fn from(Spot { pack, field, row }: Spot<'_>) -> Self {
+    fn from(FieldRef { pack, field, row }: FieldRef<'_>) -> Self {
         Self {
             pack,
             field,
@@ -40,7 +40,7 @@ impl Record {
     /// Checks the handle, whose members the caller can set freely, and turns it into the reader's
     /// own.
     #[inline(always)]
-    unsafe fn resolve<'p>(self, name: &str) -> Result<Spot<'p>> {
+    unsafe fn resolve<'p>(self, name: &str) -> Result<FieldRef<'p>> {
         let pack = unsafe { self.pack.as_ref() };
         let field = unsafe { self.field.as_ref() };
         let (Some(pack), Some(field)) = (pack, field) else {
@@ -49,38 +49,38 @@ impl Record {
                 "is blank: the call that gave it failed, or gave another kind of value",
             ));
         };
-        let spot = Spot::new(pack, field, self.position)?;
-        if !spot.exists() {
+        let field_ref = FieldRef::new(pack, field, self.position)?;
+        if !field_ref.exists() {
             return Err(Failure::new(
                 Status::OutOfRange,
                 "nothing is at that position",
             ));
         }
-        Ok(spot)
+        Ok(field_ref)
     }
 
     /// Resolves the argument `record`, which must have fields. A list's handle, for example, has
     /// none.
     #[inline(always)]
-    unsafe fn resolve_struct<'p>(record: *const Self) -> Result<Spot<'p>> {
-        let spot = unsafe { required(record, "record")?.resolve("record") }?;
-        if !spot.has_members() {
-            return Err(wrong_type(spot.field, "a record"));
+    unsafe fn resolve_struct<'p>(record: *const Self) -> Result<FieldRef<'p>> {
+        let field_ref = unsafe { required(record, "record")?.resolve("record") }?;
+        if !field_ref.has_members() {
+            return Err(wrong_type(field_ref.field, "a record"));
         }
-        Ok(spot)
+        Ok(field_ref)
     }
 
     /// Part `index` of the record's key.
-    pub(crate) unsafe fn key<'p>(&self, index: usize) -> Result<Spot<'p>> {
-        let spot = unsafe { Self::resolve_struct(self) }?;
-        let table = spot.table()?;
+    pub(crate) unsafe fn key<'p>(&self, index: usize) -> Result<FieldRef<'p>> {
+        let field_ref = unsafe { Self::resolve_struct(self) }?;
+        let table = field_ref.table()?;
         // A struct within a record has no key.
-        let is_root = std::ptr::eq(Spot::of_table(table).field, spot.field);
+        let is_root = std::ptr::eq(FieldRef::of_table(table).field, field_ref.field);
         let key_fields = if is_root { table.key_fields() } else { &[] };
         let Some(field) = key_fields.get(index) else {
             return Err(Failure::out_of_range(index, key_fields.len()));
         };
-        Ok(Spot { field, ..spot }.key()?)
+        Ok(FieldRef { field, ..field_ref }.key()?)
     }
 }
 
@@ -131,16 +131,16 @@ unsafe fn read_typed(
 ) -> Result<Value> {
     let record = unsafe { Record::resolve_struct(record) }?;
     let name = unsafe { name.read("name") }?;
-    let spot = record.member(name)?;
-    let value = spot.value()?;
-    if !fits(spot.field.kind()) {
-        return Err(wrong_type(spot.field, wanted));
+    let field_ref = record.member(name)?;
+    let value = field_ref.value()?;
+    if !fits(field_ref.field.kind()) {
+        return Err(wrong_type(field_ref.field, wanted));
     }
     if matches!(value, lorepack::Value::Null) {
-        let message = format!("`{}` is null", spot.field.name());
+        let message = format!("`{}` is null", field_ref.field.name());
         return Err(Failure::new(Status::IsNull, &message));
     }
-    Ok(Value::new(value, spot))
+    Ok(Value::new(value, field_ref))
 }
 
 /// Reads a bool. Here and in the next five, a null or another type is an error.
@@ -310,11 +310,11 @@ pub unsafe extern "C" fn lorepack_list_at(
 ) -> Status {
     unsafe {
         call_into(out, || {
-            let spot = required(list, "list")?.record.resolve("list")?;
-            let Ok(list) = List::from_value(spot.value()?, spot.field) else {
-                return Err(wrong_type(spot.field, "a list"));
+            let field_ref = required(list, "list")?.record.resolve("list")?;
+            let Ok(list) = List::from_value(field_ref.value()?, field_ref.field) else {
+                return Err(wrong_type(field_ref.field, "a list"));
             };
-            let Some(element) = Spot::element(&list, index)? else {
+            let Some(element) = FieldRef::element(&list, index)? else {
                 return Err(Failure::out_of_range(index, list.len()));
             };
             Value::at(element)
@@ -331,12 +331,12 @@ pub unsafe extern "C" fn lorepack_map_get(
 ) -> Status {
     unsafe {
         call_into(out, || {
-            let spot = required(map, "map")?.record.resolve("map")?;
-            let lorepack::Value::Map(map) = spot.value()? else {
-                return Err(wrong_type(spot.field, "a map"));
+            let field_ref = required(map, "map")?.record.resolve("map")?;
+            let lorepack::Value::Map(map) = field_ref.value()? else {
+                return Err(wrong_type(field_ref.field, "a map"));
             };
             let key = required(key, "key")?.scalar("key")?;
-            let Some(value) = Spot::in_map(&map, &key)? else {
+            let Some(value) = FieldRef::in_map(&map, &key)? else {
                 return Err(Failure::not_found());
             };
             Value::at(value)

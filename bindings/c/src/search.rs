@@ -1,6 +1,6 @@
 //! The search box.
 
-use lorepack::{Pack, Spot};
+use lorepack::{FieldRef, Pack};
 
 use crate::arguments::{Str, required, required_mut, strings};
 use crate::builder::Builder;
@@ -101,9 +101,9 @@ impl Hits {
             first_range += hit_ranges.len();
             items.push(Hit {
                 table: Str::of(hit.table.name()),
-                record: Spot::of_record(hit.record).into(),
+                record: FieldRef::of_record(hit.record).into(),
                 path: Str::of(hit.path),
-                source: Spot::of_record(hit.source).into(),
+                source: FieldRef::of_record(hit.source).into(),
                 text: Str::of(hit.text),
                 ranges: hit_ranges.as_ptr(),
                 range_count: hit_ranges.len(),

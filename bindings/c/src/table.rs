@@ -1,6 +1,6 @@
 //! Tables, and their records by key and by position.
 
-use lorepack::{Field, Pack, Scalar, Spot};
+use lorepack::{Field, FieldRef, Pack, Scalar};
 
 use crate::arguments::{Str, array, required};
 use crate::call::call_into;
@@ -26,7 +26,7 @@ pub struct Table {
 
 impl From<lorepack::Table<'_>> for Table {
     fn from(table: lorepack::Table<'_>) -> Self {
-        let Spot { pack, field, .. } = Spot::of_table(table);
+        let FieldRef { pack, field, .. } = FieldRef::of_table(table);
         Self {
             pack,
             field,
@@ -50,7 +50,7 @@ impl Table {
                 "is blank: the call that gave it failed",
             ));
         };
-        Ok(Spot::new(pack, field, 0)?.table()?)
+        Ok(FieldRef::new(pack, field, 0)?.table()?)
     }
 }
 
@@ -128,7 +128,7 @@ unsafe fn get_by_any_key(table: lorepack::Table<'_>, key: &[Value]) -> Result<Re
 #[inline(always)]
 fn record_or_not_found(record: Option<lorepack::Record<'_>>) -> Result<Record> {
     match record {
-        Some(record) => Ok(Spot::of_record(record).into()),
+        Some(record) => Ok(FieldRef::of_record(record).into()),
         None => Err(Failure::not_found()),
     }
 }
@@ -148,7 +148,7 @@ pub unsafe extern "C" fn lorepack_table_at(
             let Some(record) = table.at(row)? else {
                 return Err(Failure::out_of_range(position, table.len()));
             };
-            Ok(Spot::of_record(record).into())
+            Ok(FieldRef::of_record(record).into())
         })
     }
 }
@@ -165,7 +165,7 @@ pub unsafe extern "C" fn lorepack_table_field(
         call_into(out, || {
             let table = Table::resolve(table)?;
             let name = name.read("name")?;
-            let root = Spot::of_table(table).field;
+            let root = FieldRef::of_table(table).field;
             Ok(root.descendant(name)?)
         })
     }

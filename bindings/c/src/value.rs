@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use lorepack::{FieldKind, Scalar, Spot};
+use lorepack::{FieldKind, FieldRef, Scalar};
 
 use crate::arguments::{Str, array};
 use crate::record::Record;
@@ -99,12 +99,12 @@ impl Value {
         record: Record::NONE,
     };
 
-    /// Reads the value at `spot`.
+    /// Reads the value at `field_ref`.
     #[inline(always)]
-    pub(crate) fn at(spot: Spot<'_>) -> Result<Self> {
+    pub(crate) fn at(field_ref: FieldRef<'_>) -> Result<Self> {
         // Hot loops mostly read integers. This fast path keeps them in registers.
-        let Some((int, number)) = spot.integer().map_err(lorepack::Error::from)? else {
-            return Self::at_slow(spot);
+        let Some((int, number)) = field_ref.integer().map_err(lorepack::Error::from)? else {
+            return Self::at_slow(field_ref);
         };
         let (kind, bits) = Kind::of(FieldKind::Int(int));
         Ok(Self {
@@ -116,15 +116,15 @@ impl Value {
     }
 
     #[inline(never)]
-    fn at_slow(spot: Spot<'_>) -> Result<Self> {
-        Ok(Self::new(spot.value()?, spot))
+    fn at_slow(field_ref: FieldRef<'_>) -> Result<Self> {
+        Ok(Self::new(field_ref.value()?, field_ref))
     }
 
-    /// Converts `value`, which must be a value of the field of `spot`.
+    /// Converts `value`, which must be a value of the field of `field_ref`.
     #[inline]
-    pub(crate) fn new(value: lorepack::Value<'_>, spot: Spot<'_>) -> Self {
+    pub(crate) fn new(value: lorepack::Value<'_>, field_ref: FieldRef<'_>) -> Self {
         use lorepack::Value::*;
-        let (kind, bits) = Kind::of(spot.field.kind());
+        let (kind, bits) = Kind::of(field_ref.field.kind());
         let blank = Self {
             kind: MaybeUninit::new(kind),
             bits,
@@ -160,17 +160,17 @@ impl Value {
                 ..blank
             },
             Ref(record) | Struct(record) => Self {
-                record: Spot::of_record(record).into(),
+                record: FieldRef::of_record(record).into(),
                 ..blank
             },
             List(list) => Self {
                 integer: list.len() as i64,
-                record: spot.into(),
+                record: field_ref.into(),
                 ..blank
             },
             Map(map) => Self {
                 integer: map.len() as i64,
-                record: spot.into(),
+                record: field_ref.into(),
                 ..blank
             },
             _ => blank,

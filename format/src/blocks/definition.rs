@@ -5,9 +5,9 @@ use crate::{Blobs, Block, BlockReader, BlockWriter, Kind, NodeDef, Result, Tag, 
 
 /// The pairing hash. A language file can only be read with a data file that has the same one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shape(pub [u8; 32]);
+pub struct PairingHash(pub [u8; 32]);
 
-impl Shape {
+impl PairingHash {
     pub(crate) fn decode(head: &mut HeadReader<'_>) -> Result<Self> {
         match head.bytes()?.try_into() {
             Ok(hash) => Ok(Self(hash)),
@@ -26,7 +26,7 @@ pub struct PackInfo {
     /// The version of the rule that folded this file's strings.
     pub folding_version: u32,
     /// The shape that language files must have.
-    pub shape: Shape,
+    pub shape: PairingHash,
 }
 
 /// One table's part of the definition.
@@ -128,7 +128,7 @@ impl Block for Definition {
             name: head.string()?,
             default_language: head.string()?,
             folding_version: head.number()?,
-            shape: Shape::decode(head)?,
+            shape: PairingHash::decode(head)?,
         };
         head.ensure(
             names::is_language_tag(&info.default_language),

@@ -1,6 +1,6 @@
 //! The `LANG` block, which describes a language file.
 
-use super::Shape;
+use super::PairingHash;
 use crate::fold::Markup;
 use crate::head::HeadReader;
 use crate::{Block, BlockReader, BlockWriter, Result, Tag, names};
@@ -13,7 +13,7 @@ pub struct LanguageInfo {
     /// The version of the rule that folded its texts.
     pub folding_version: u32,
     /// The shape of the data that it pairs with.
-    pub shape: Shape,
+    pub shape: PairingHash,
     /// The markup that folding left out.
     pub markup: Markup,
 }
@@ -44,7 +44,7 @@ impl Block for LanguageInfo {
             "the language is not a language tag",
         )?;
         let folding_version = head.number()?;
-        let shape = Shape::decode(head)?;
+        let shape = PairingHash::decode(head)?;
         let markup = Markup::new(head.list(HeadReader::string)?);
         Ok(Self {
             tag,

@@ -17,7 +17,7 @@ mod values;
 mod words;
 
 pub use built_languages::BuiltLanguages;
-pub use definition::{Definition, PackInfo, Shape, TableDef};
+pub use definition::{Definition, PackInfo, PairingHash, TableDef};
 pub use fingerprints::{Fingerprint, Fingerprints};
 pub use folded::Folded;
 pub use grams::{Gram, Grams};

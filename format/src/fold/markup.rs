@@ -2,7 +2,7 @@
 
 use memchr::{Memchr3, memchr2, memchr3_iter};
 
-use super::Folder;
+use super::Normalizer;
 
 const LINE_BREAK: &str = "br";
 
@@ -43,7 +43,7 @@ impl Markup {
 
     /// Folds a text, leaving out its markup.
     pub fn fold(&self, text: &str) -> String {
-        let mut folder = Folder::with_capacity(text.len());
+        let mut folder = Normalizer::with_capacity(text.len());
         for (_, part) in self.shown(text) {
             folder.push_str(part);
         }

@@ -4,7 +4,7 @@
 //! language, and it prefers an extra result to a missed one.
 //!
 //! `SPEC.md` gives the rule in five steps. `markup` removes tags and placeholders, `chars` prepares
-//! and maps each character, and [`Folder`] joins marks to letters and collapses spaces. `latin` and
+//! and maps each character, and [`Normalizer`] joins marks to letters and collapses spaces. `latin` and
 //! `sources` are only fast paths.
 //!
 //! ```
@@ -32,7 +32,7 @@ pub const VERSION: u32 = 1;
 
 /// Folds a query or a string. Texts go through [`Markup::fold`].
 pub fn fold(text: &str) -> String {
-    let mut folder = Folder::with_capacity(text.len());
+    let mut folder = Normalizer::with_capacity(text.len());
     folder.push_str(text);
     folder.out
 }
@@ -55,7 +55,7 @@ pub fn joins(before: char, gap: char, after: char) -> bool {
 ///
 /// It carries out the steps of the rule that look at a character's neighbours: joining marks to
 /// letters, and collapsing spaces.
-pub struct Folder {
+pub struct Normalizer {
     /// The folded copy so far.
     out: String,
     /// Whether a space was seen after the end of `out`. It is only written once it is known to
@@ -65,7 +65,7 @@ pub struct Folder {
     unchanged_len: usize,
 }
 
-impl Folder {
+impl Normalizer {
     /// Starts an empty folded copy with room for `capacity` bytes.
     pub fn with_capacity(capacity: usize) -> Self {
         Self {
@@ -255,7 +255,7 @@ mod tests {
     #[test]
     fn latin_fast_path_agrees_with_the_full_rule() {
         let full_rule = |text: &str| {
-            let mut folder = Folder::with_capacity(0);
+            let mut folder = Normalizer::with_capacity(0);
             for character in text.chars() {
                 chars::map(character, &mut |mapped| folder.join(mapped));
             }

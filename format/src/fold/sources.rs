@@ -9,7 +9,7 @@ use super::{chars, latin};
 ///
 /// This is a fast path, which counts the copy's bytes without building it. It gives up at the first
 /// character that could open markup or that does not fold to ASCII.
-/// [`Folder::trace`](super::Folder::trace) handles every text.
+/// [`Normalizer::trace`](super::Normalizer::trace) handles every text.
 pub struct LatinSources<'t> {
     characters: CharIndices<'t>,
     /// The offset in the text of the last character taken.
@@ -92,11 +92,11 @@ impl FoldedLength {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::fold::Folder;
+    use crate::fold::Normalizer;
 
     /// Compares the fast path with tracing, up to where the fast path gives up.
     fn assert_agrees_with_tracing(text: &str) {
-        let mut folder = Folder::with_capacity(0);
+        let mut folder = Normalizer::with_capacity(0);
         let mut sources = LatinSources::new(text);
         for (start, character) in text.char_indices() {
             for offset in folder.trace(character) {

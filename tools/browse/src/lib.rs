@@ -2,12 +2,12 @@
 //! address.
 //!
 //! The page is in `page/`. Its requests are handled in `answers/`, from the pack that was last
-//! given to the [`Stage`]. This crate is internal to the command, and can change in any release.
+//! given to the [`SharedState`]. This crate is internal to the command, and can change in any release.
 
 mod answers;
 mod server;
-mod stage;
+mod shared_state;
 mod token;
 
 pub use server::Server;
-pub use stage::{Problem, Stage};
+pub use shared_state::{Problem, SharedState};

@@ -11,7 +11,7 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 
-use crate::Stage;
+use crate::SharedState;
 use crate::answers::{Params, answer};
 use crate::token::{Token, TokenCheck};
 
@@ -82,8 +82,8 @@ impl Server {
         ))
     }
 
-    /// Serves what is on `stage`, for as long as the process runs.
-    pub fn serve(self, stage: Stage) -> io::Result<()> {
+    /// Serves the pack in `shared_state`, for as long as the process runs.
+    pub fn serve(self, shared_state: SharedState) -> io::Result<()> {
         let mut routes = Router::new().route("/api/{topic}", get(respond));
         for &(path, contents) in FILES {
             let file = ([(header::CONTENT_TYPE, media_type(path))], contents);
@@ -91,7 +91,7 @@ impl Server {
         }
         let routes = routes
             .layer(middleware::from_fn_with_state(self.token, guard))
-            .with_state(stage);
+            .with_state(shared_state);
         self.listener.set_nonblocking(true)?;
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
@@ -171,14 +171,14 @@ fn is_from_another_site(headers: &HeaderMap) -> bool {
 }
 
 async fn respond(
-    State(stage): State<Stage>,
+    State(shared_state): State<SharedState>,
     Path(topic): Path<String>,
     RawQuery(query): RawQuery,
 ) -> Response {
     // A slow filter must not hold up the next keystroke.
     let work = move || {
         let params = Params::parse(&query.unwrap_or_default());
-        answer(&stage.snapshot(), &topic, &params)
+        answer(&shared_state.snapshot(), &topic, &params)
     };
     match tokio::task::spawn_blocking(work).await {
         Ok(Some(json)) => {

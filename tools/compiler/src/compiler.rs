@@ -298,7 +298,7 @@ fn check(
 /// Checks a manifest that is not yet in `folder`, as a build would or as a survey would.
 pub(crate) fn check_text(folder: &Path, manifest: &str, is_survey: bool) -> Result<(), Failure> {
     let (mut report, path) = (Report::default(), folder.join(MANIFEST_FILE));
-    report.files.suppose(&path, manifest);
+    report.files.insert_virtual(&path, manifest);
     run(&path, &mut report, |manifest, report| {
         check(manifest, None, is_survey, report, &|_| {}).map(drop)
     })

@@ -144,7 +144,7 @@ impl Files {
     }
 
     /// Has `content` stand for the UTF-8 file at `path`.
-    pub fn suppose(&mut self, path: &Path, content: &str) -> Text {
+    pub fn insert_virtual(&mut self, path: &Path, content: &str) -> Text {
         let start = self.start(path, View::Text(encoding_rs::UTF_8.name()));
         let text = Text {
             start,

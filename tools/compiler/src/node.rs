@@ -28,10 +28,10 @@ pub(crate) enum Raw {
     String(Box<str>),
     /// Text whose type only the manifest knows. An empty cell is an absent value.
     Cell(Box<str>),
-    Figure(Box<Figure>),
+    SheetNumber(Box<SheetNumber>),
     /// A workbook's date or time, in ISO 8601.
     Date(Box<str>),
-    Fault(Fault),
+    Error(CellError),
     Array(Box<[Node]>),
     Object(Box<[Member]>),
     /// A row of a sheet. It may end before its header's columns do.
@@ -40,7 +40,7 @@ pub(crate) enum Raw {
 
 /// A workbook's number.
 #[derive(Clone, Debug)]
-pub(crate) struct Figure {
+pub(crate) struct SheetNumber {
     pub stored: f64,
     /// As the General format shows it.
     pub digits: Box<str>,
@@ -63,9 +63,9 @@ pub(crate) enum Shown {
 
 /// Why something has no value to give. That is an error only where it is read.
 #[derive(Clone, Debug)]
-pub(crate) enum Fault {
+pub(crate) enum CellError {
     /// A formula's error, such as `#REF!`.
-    Error(Box<str>),
+    Formula(Box<str>),
     /// A formula that was never calculated.
     NoResult,
     /// What its format would take otherwise than its author may mean: what it is, and how to settle that.
@@ -172,9 +172,9 @@ impl Node {
     pub fn text(&self) -> Option<&str> {
         match &self.raw {
             Raw::Number(text) | Raw::String(text) | Raw::Cell(text) | Raw::Date(text) => Some(text),
-            Raw::Figure(figure) => match &figure.shown {
+            Raw::SheetNumber(sheet_number) => match &sheet_number.shown {
                 Shown::Text { text, .. } => Some(text),
-                Shown::Digits | Shown::Unknown => Some(&figure.digits),
+                Shown::Digits | Shown::Unknown => Some(&sheet_number.digits),
             },
             Raw::Bool(text) => Some(text),
             _ => None,
@@ -183,8 +183,8 @@ impl Node {
 
     /// Its text, without any number format.
     pub fn unformatted_text(&self) -> Option<&str> {
-        if let Raw::Figure(figure) = &self.raw {
-            Some(&figure.digits)
+        if let Raw::SheetNumber(sheet_number) = &self.raw {
+            Some(&sheet_number.digits)
         } else {
             self.text()
         }
@@ -206,7 +206,7 @@ impl Node {
     /// What a setting such as `null` names it by: its trimmed and unformatted text, or its error.
     pub fn spelling(&self) -> Option<&str> {
         match &self.raw {
-            Raw::Fault(Fault::Error(error)) => Some(error),
+            Raw::Error(CellError::Formula(error)) => Some(error),
             _ => self.unformatted_text().map(str::trim),
         }
     }
@@ -225,7 +225,7 @@ impl Node {
 
     /// Whether it is a number of its format, whose marks leave no doubt.
     pub fn is_number(&self) -> bool {
-        matches!(self.raw, Raw::Number(_) | Raw::Figure(..))
+        matches!(self.raw, Raw::Number(_) | Raw::SheetNumber(..))
     }
 
     pub fn cell_text(&self) -> &str {
@@ -291,7 +291,7 @@ impl Node {
                     .unwrap_or(Found::Absent)
             }
             // It may stand for an object, so what is within it is not known to be absent.
-            Raw::Fault(Fault::Unclear(_)) => Found::Value(self),
+            Raw::Error(CellError::Unclear(_)) => Found::Value(self),
             _ => Found::Absent,
         }
     }
@@ -349,13 +349,13 @@ impl fmt::Display for Node {
         match &self.raw {
             Raw::Null => f.write_str("null"),
             Raw::Bool(text) => f.write_str(text),
-            Raw::Number(_) | Raw::Figure(_) => write!(f, "{:.60}", self.cell_text()),
+            Raw::Number(_) | Raw::SheetNumber(_) => write!(f, "{:.60}", self.cell_text()),
             Raw::Date(text) => write!(f, "the date or time {text:.60}"),
-            Raw::Fault(Fault::Error(error)) => write!(f, "the error {error:.60}"),
-            Raw::Fault(Fault::NoResult) => f.write_str(
+            Raw::Error(CellError::Formula(error)) => write!(f, "the error {error:.60}"),
+            Raw::Error(CellError::NoResult) => f.write_str(
                 "a formula with no stored result (a spreadsheet stores one when it saves)",
             ),
-            Raw::Fault(Fault::Unclear(description)) => f.write_str(description),
+            Raw::Error(CellError::Unclear(description)) => f.write_str(description),
             Raw::String(text) | Raw::Cell(text) => f.write_str(&quoted(text)),
             Raw::Array(elements) => write!(f, "a list of {}", elements.len()),
             Raw::Object(_) | Raw::Row(..) => f.write_str("an object"),

@@ -3,7 +3,7 @@
 use lorepack::{FileSizes, Result};
 use serde_json::{Value as Json, json};
 
-use crate::stage::Snapshot;
+use crate::shared_state::Snapshot;
 
 pub(super) fn bytes(snapshot: &Snapshot) -> Result<Json> {
     let mut files = Vec::new();

@@ -13,7 +13,7 @@ use std::time::Instant;
 use lorepack::{Error, Pack, Result, Table};
 use serde_json::{Value as Json, json};
 
-use crate::stage::Snapshot;
+use crate::shared_state::Snapshot;
 
 /// The parameters in a request's query string.
 pub(crate) struct Params(Vec<(String, String)>);

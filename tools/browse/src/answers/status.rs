@@ -3,7 +3,7 @@
 use lorepack::{Pack, Result};
 use serde_json::{Value as Json, json};
 
-use crate::stage::{Problem, Snapshot};
+use crate::shared_state::{Problem, Snapshot};
 
 /// How many problems are listed. One wrong type can cause an error in every row.
 const MAX_PROBLEMS: usize = 200;

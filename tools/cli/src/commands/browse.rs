@@ -4,7 +4,7 @@ use std::thread;
 use std::time::Duration;
 
 use lorepack::Pack;
-use lorepack_browse::{Problem, Server, Stage};
+use lorepack_browse::{Problem, Server, SharedState};
 use lorepack_compiler::{Compiled, Diagnostic};
 
 use crate::browser;
@@ -44,13 +44,13 @@ pub struct Browse {
 impl Browse {
     pub fn run(self) -> Result<(), Failure> {
         let source = Source::current(&self.pack, &self.target)?;
-        let stage = Stage::default();
+        let shared_state = SharedState::default();
         let cannot_listen = |error| Failure::Other(format!("cannot listen on that port: {error}"));
         let server = bind_server(self.port).map_err(cannot_listen)?;
         let address = server.address().map_err(cannot_listen)?;
         match source {
-            Source::Built(folder) => watch_folder(folder, &stage)?,
-            Source::Manifest(path, target) => watch_manifest(path, &target, &stage),
+            Source::Built(folder) => watch_folder(folder, &shared_state)?,
+            Source::Manifest(path, target) => watch_manifest(path, &target, &shared_state),
         }
 
         messages::success("browsing", &format!("at {address} (Ctrl-C stops)"));
@@ -59,7 +59,7 @@ impl Browse {
             messages::note("no browser could be started, so open that address in one");
         }
         server
-            .serve(stage)
+            .serve(shared_state)
             .map_err(|error| Failure::Other(format!("cannot serve the page: {error}")))
     }
 }
@@ -77,12 +77,12 @@ fn bind_server(port: Option<u16>) -> io::Result<Server> {
 }
 
 /// Compiles the manifest in the background, and again whenever a source changes.
-fn watch_manifest(path: &Path, target: &TargetOption, stage: &Stage) {
+fn watch_manifest(path: &Path, target: &TargetOption, shared_state: &SharedState) {
     let compiler = target.compiler(path);
-    let stage = stage.clone();
+    let shared_state = shared_state.clone();
     thread::spawn(move || {
         for outcome in compiler.watch() {
-            show_build(outcome, &stage);
+            show_build(outcome, &shared_state);
         }
     });
 }
@@ -91,41 +91,41 @@ fn watch_manifest(path: &Path, target: &TargetOption, stage: &Stage) {
 ///
 /// The files are copied rather than mapped, since this runs for long, and someone may well
 /// overwrite them in place.
-fn watch_folder(folder: &Path, stage: &Stage) -> Result<(), Failure> {
-    stage.show(Pack::read(folder)?, Vec::new());
+fn watch_folder(folder: &Path, shared_state: &SharedState) -> Result<(), Failure> {
+    shared_state.show(Pack::read(folder)?, Vec::new());
     let folder = folder.to_owned();
-    let stage = stage.clone();
+    let shared_state = shared_state.clone();
     thread::spawn(move || {
         loop {
             thread::sleep(POLL_INTERVAL);
-            if stage.is_outdated() {
-                show(Pack::read(&folder), Vec::new(), &stage);
+            if shared_state.is_outdated() {
+                show(Pack::read(&folder), Vec::new(), &shared_state);
             }
         }
     });
     Ok(())
 }
 
-fn show_build(outcome: Result<Compiled, lorepack_compiler::Failure>, stage: &Stage) {
+fn show_build(outcome: Result<Compiled, lorepack_compiler::Failure>, shared_state: &SharedState) {
     match outcome {
         Ok(compiled) => {
             messages::diagnostics(&compiled.diagnostics);
             let summary = messages::summary(&compiled.tables, compiled.pack.languages.len());
             messages::success("compiled", &summary);
             let problems = problems(&compiled.diagnostics);
-            show(open_in_memory(compiled.pack), problems, stage);
+            show(open_in_memory(compiled.pack), problems, shared_state);
         }
         Err(failure) => {
-            stage.fail(problems(&failure.diagnostics));
+            shared_state.fail(problems(&failure.diagnostics));
             Failure::from(failure).report();
         }
     }
 }
 
-fn show(pack: lorepack::Result<Pack>, problems: Vec<Problem>, stage: &Stage) {
+fn show(pack: lorepack::Result<Pack>, problems: Vec<Problem>, shared_state: &SharedState) {
     match pack {
-        Ok(pack) => stage.show(pack, problems),
-        Err(error) => stage.fail(vec![Problem::from(&error)]),
+        Ok(pack) => shared_state.show(pack, problems),
+        Err(error) => shared_state.fail(vec![Problem::from(&error)]),
     }
 }
 

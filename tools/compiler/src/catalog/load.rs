@@ -71,7 +71,7 @@ impl Catalog {
 
         // The pack's catalog only adds to texts that are elsewhere, so it need not have every language.
         let is_needed = manifest.names_catalog(position);
-        if !is_needed && manifest.overlay != Some(position) {
+        if !is_needed && manifest.default_catalog != Some(position) {
             report_unused(spec, report);
         } else if catalog.is_complete && !is_survey {
             if is_needed && report_missing_files(spec, &has_file, manifest, report) {

@@ -13,7 +13,7 @@ use crate::catalog::provenance::{REVISION, SOURCE, WHERE};
 use crate::manifest::LANGUAGE_MARK;
 use crate::node::{Found, Node, Raw};
 use crate::problem::ProblemKind;
-use crate::scalar::Identity;
+use crate::scalar::KeyValue;
 use crate::source::{CONTEXT, FUZZY, ID, Loader, Row, TEXT, values_within};
 
 /// The columns that a catalog can have. A file with any other column is a table.
@@ -37,7 +37,7 @@ pub(super) struct Catalog {
 pub(super) struct CatalogFile {
     pub language: Language,
     /// The ids that it has a text for.
-    pub translated: HashSet<Identity>,
+    pub translated: HashSet<KeyValue>,
     pub has_contexts: bool,
     /// Whether it is one object of texts by id, and not rows.
     pub is_object: bool,
@@ -190,20 +190,20 @@ fn has_catalog_columns(row: &Row) -> bool {
 impl CatalogFile {
     fn add(&mut self, id: &Node, text: &Node) {
         if !text.cell_text().is_empty() {
-            let id = Identity::String(id.cell_text().into());
+            let id = KeyValue::String(id.cell_text().into());
             self.translated.insert(id);
         }
     }
 
     /// How many of `ids` it has a text for.
-    pub fn count_translated(&self, ids: &HashSet<Identity>) -> usize {
+    pub fn count_translated(&self, ids: &HashSet<KeyValue>) -> usize {
         ids.iter().filter(|id| self.translates(id)).count()
     }
 
-    fn translates(&self, id: &Identity) -> bool {
+    fn translates(&self, id: &KeyValue) -> bool {
         // A catalog's ids are all kept as strings.
-        if let Identity::Number(number) = id {
-            let digits = Identity::String(number.to_string().into());
+        if let KeyValue::Number(number) = id {
+            let digits = KeyValue::String(number.to_string().into());
             return self.translated.contains(&digits);
         }
         self.translated.contains(id)
@@ -223,7 +223,7 @@ impl Catalog {
     }
 
     /// The languages in which it has a text for any of `ids`.
-    pub fn languages_of(&self, ids: &HashSet<Identity>) -> BTreeSet<Language> {
+    pub fn languages_of(&self, ids: &HashSet<KeyValue>) -> BTreeSet<Language> {
         self.files
             .iter()
             .filter(|file| file.count_translated(ids) > 0)

@@ -7,9 +7,9 @@ use lorepack_writer::{IntType, Type};
 use super::model::{Field, optional};
 use super::{names, toml};
 use crate::node::{Node, Raw};
-use crate::scalar::Identity;
-use crate::source::json;
+use crate::scalar::KeyValue;
 use crate::scalar::{Scalar, ScalarType};
+use crate::source::json;
 
 /// What people write for null in a column of numbers.
 const NULL_WORDS: [&str; 9] = [
@@ -55,7 +55,7 @@ pub(super) fn scalar_type(field: &mut Field, values: &[&Node]) -> Type {
     }
     field.values = values
         .iter()
-        .filter_map(|value| Some(Identity::String(value.text()?.into())))
+        .filter_map(|value| Some(KeyValue::String(value.text()?.into())))
         .collect();
     field.guess = why_not_numbers(values);
     Type::String
@@ -169,7 +169,7 @@ fn would_lose_spelling(value: &Node) -> bool {
 }
 
 fn is_cell(value: &&Node) -> bool {
-    matches!(value.raw, Raw::Cell(_) | Raw::Figure(_))
+    matches!(value.raw, Raw::Cell(_) | Raw::SheetNumber(_))
 }
 
 /// The parsed values, if every one is a cell that holds a JSON array or object.

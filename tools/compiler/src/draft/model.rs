@@ -10,7 +10,7 @@ use super::catalogs::Catalog;
 use super::languages::Language;
 use super::names;
 use super::toml::Settings;
-use crate::scalar::Identity;
+use crate::scalar::KeyValue;
 use crate::source::Row;
 
 #[derive(Default)]
@@ -115,9 +115,9 @@ pub(super) struct Field {
     /// Why the field is commented out.
     pub problem: Option<String>,
     /// Its distinct integers or strings.
-    pub values: HashSet<Identity>,
+    pub values: HashSet<KeyValue>,
     /// Its distinct values, in place of `values`, if its file declares them to be ids of texts.
-    pub text_ids: Option<HashSet<Identity>>,
+    pub text_ids: Option<HashSet<KeyValue>>,
     /// The languages in which it has some texts.
     pub languages: BTreeSet<Language>,
     /// The tags of the languages in which it has a text for every record.
@@ -174,7 +174,7 @@ impl Field {
 
     /// This matters for texts: a string can be empty, but an empty text is a missing one.
     pub fn has_empty_string(&self) -> bool {
-        self.values.contains(&Identity::String("".into()))
+        self.values.contains(&KeyValue::String("".into()))
     }
 
     /// Calls `visit` for this field, and then for every member within it.

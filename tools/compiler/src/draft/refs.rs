@@ -8,13 +8,13 @@ use lorepack_writer::Type;
 
 use super::model::{Field, Table};
 use super::names;
-use crate::scalar::Identity;
+use crate::scalar::KeyValue;
 
 /// A table that refs can point to.
 struct RefTarget {
     name: String,
     words: Vec<String>,
-    keys: HashSet<Identity>,
+    keys: HashSet<KeyValue>,
     /// The folder of its namespace.
     folder: Option<PathBuf>,
 }

@@ -41,7 +41,7 @@ pub(crate) struct Manifest {
     pub tags: HashMap<String, FieldSpec>,
     pub catalogs: Vec<CatalogSpec>,
     /// The position of the default catalog, which serves the texts that name none.
-    pub overlay: Option<usize>,
+    pub default_catalog: Option<usize>,
     /// In the schema's order.
     pub tables: Vec<TableSpec>,
 }
@@ -66,7 +66,7 @@ impl Manifest {
             structs: HashMap::new(),
             tags: HashMap::new(),
             catalogs: Vec::new(),
-            overlay: None,
+            default_catalog: None,
             tables: Vec::new(),
         };
         Settings::read(&root, "manifest", report, |settings| {
@@ -115,7 +115,7 @@ impl Manifest {
         let has_targets = !self.schema.targets.is_empty();
         settings.only_if("targets", has_targets, "a name at least");
         self.targets_place = settings.node("targets").map(|node| node.place);
-        self.overlay = catalog::read_name(&self.catalogs, settings);
+        self.default_catalog = catalog::read_name(&self.catalogs, settings);
         settings.report.allowed_warnings = Some(settings.allowed(Owner::Pack));
         let tag_name = |node| string(node).filter(|name| Markup::is_tag_name(name));
         if let Some(tags) = settings.values("markup", "a tag's name, such as \"color\"", tag_name) {

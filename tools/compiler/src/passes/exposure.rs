@@ -158,7 +158,7 @@ impl Exposure {
         let row = &scope.row.node;
         let is_looked_up_by_text =
             matches!(plan.content, Content::Text) && plan.spec.id_template().is_none();
-        let is_whole_cell = matches!(node.raw, Raw::Cell(_) | Raw::Figure(_) | Raw::Date(_));
+        let is_whole_cell = matches!(node.raw, Raw::Cell(_) | Raw::SheetNumber(_) | Raw::Date(_));
         let usage = if is_looked_up_by_text
             && node.place.file() != row.place.file()
             && plan.spec.join.is_none()

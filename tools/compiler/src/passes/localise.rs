@@ -60,7 +60,7 @@ impl<'a> Localiser<'a> {
 
     /// Whether anything goes by the names of records. If not, they need not be worked out.
     pub fn needs_record_names(&self) -> bool {
-        self.survey.is_some() || self.inputs.manifest.overlay.is_some()
+        self.survey.is_some() || self.inputs.manifest.default_catalog.is_some()
     }
 
     pub fn localise<'t>(
@@ -186,7 +186,7 @@ impl<'a> Localiser<'a> {
                 catalog: self
                     .inputs
                     .manifest
-                    .overlay
+                    .default_catalog
                     .map(|default| &catalogs[default]),
                 address: address_for(&record.canonical),
                 alias: record.alias.as_deref().map(address_for),
@@ -337,7 +337,7 @@ impl<'a> Localiser<'a> {
             field: plan.label.clone(),
             record: record.canonical.clone(),
             place: text.place,
-            catalog: own_catalog.or(self.inputs.manifest.overlay),
+            catalog: own_catalog.or(self.inputs.manifest.default_catalog),
             address,
             source: source.cell_text().to_owned(),
             languages,

@@ -14,7 +14,7 @@ use super::tree::Tree;
 use super::workspace::{Findings, Inputs, Scratch};
 use crate::manifest::TableSpec;
 use crate::report::Report;
-use crate::scalar::Identity;
+use crate::scalar::KeyValue;
 use crate::source::Row;
 use crate::texts::Use;
 
@@ -141,7 +141,7 @@ impl<'a, 'r> Pipeline<'a, 'r> {
         &mut self,
         table: &Table<'_>,
         row: usize,
-        key: Option<&[Identity]>,
+        key: Option<&[KeyValue]>,
     ) -> Option<Value> {
         let scratch = Scratch::default();
         let source_row = &table.loaded.rows[row];
@@ -269,7 +269,7 @@ impl<'t, 'a: 't> FieldReader<'t, '_, 'a> {
 }
 
 /// The name by which translators know the record at `scope`.
-fn record_name(table: &Table<'_>, key: Option<&[Identity]>, scope: Scope<'_>) -> RecordName {
+fn record_name(table: &Table<'_>, key: Option<&[KeyValue]>, scope: Scope<'_>) -> RecordName {
     let written = bind::written_key(table.spec, scope);
     let Some(key) = key.filter(|_| !table.spec.key.is_empty()) else {
         return RecordName {
@@ -282,8 +282,8 @@ fn record_name(table: &Table<'_>, key: Option<&[Identity]>, scope: Scope<'_>) ->
     for (part, value) in key.iter().enumerate() {
         canonical.push(table.plans[table.spec.key[part]].spell_key(value));
         written_key.push(match value {
-            Identity::String(_) => Identity::String(written[part].into()),
-            Identity::Number(_) => value.clone(),
+            KeyValue::String(_) => KeyValue::String(written[part].into()),
+            KeyValue::Number(_) => value.clone(),
         });
     }
     // The string `1.0` is no other spelling of `1` where both are keys.

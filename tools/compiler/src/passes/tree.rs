@@ -9,7 +9,7 @@ use super::plan::{Content, FieldPlan};
 use super::scope::Scope;
 use crate::files::Place;
 use crate::node::Node;
-use crate::scalar::{Identity, Scalar};
+use crate::scalar::{KeyValue, Scalar};
 
 /// The value of one field.
 #[derive(PartialEq, Eq, Hash)]
@@ -97,7 +97,7 @@ impl<'a> Tree<'a> {
     }
 
     /// A leaf's value as a part of a key.
-    pub fn key_value(&self) -> Option<Identity> {
+    pub fn key_value(&self) -> Option<KeyValue> {
         self.scalar().map(Scalar::key_value)
     }
 

@@ -15,7 +15,7 @@ pub(crate) use enums::EnumSpec;
 pub(crate) use number::{Mark, Number, Refusal, is_number_literal};
 pub(crate) use read::{AMBIGUOUS, ScalarType, check_shown_text, read_string};
 pub(crate) use units::Units;
-pub(crate) use value::{Arithmetic, Float, Identity, Scalar};
+pub(crate) use value::{Arithmetic, Float, KeyValue, Scalar};
 
 use crate::node::{Node, Raw};
 

@@ -156,7 +156,7 @@ impl ScalarType<'_> {
             number.to_integer().map(Scalar::Int)
         } else {
             let nearest = match &node.raw {
-                Raw::Figure(figure) if !has_units => Some(figure.stored),
+                Raw::SheetNumber(sheet_number) if !has_units => Some(sheet_number.stored),
                 _ => number.to_float(),
             };
             let is_f32 = matches!(self, Self::F32);
@@ -172,11 +172,11 @@ impl ScalarType<'_> {
     /// A spreadsheet keeps 15 digits of what is typed, and makes the rest zeros. Only a round
     /// float, such as 1e18, is safe.
     fn check_digits(self, node: &Node) -> Result<(), String> {
-        let Raw::Figure(figure) = &node.raw else {
+        let Raw::SheetNumber(sheet_number) = &node.raw else {
             return Ok(());
         };
-        let is_round = figure.digits.trim_matches(['-', '0']).len() <= 6;
-        if figure.stored.abs() < 1e15 || (is_round && matches!(self, Self::F32 | Self::F64)) {
+        let is_round = sheet_number.digits.trim_matches(['-', '0']).len() <= 6;
+        if sheet_number.stored.abs() < 1e15 || (is_round && matches!(self, Self::F32 | Self::F64)) {
             return Ok(());
         }
         let expected = "15 digits at most, as a spreadsheet loses the rest; format the cell as \
@@ -198,8 +198,8 @@ pub(crate) fn check_shown_text(node: &Node) -> Result<(), String> {
 }
 
 fn check_format(node: &Node) -> Result<(), String> {
-    if let Raw::Figure(figure) = &node.raw
-        && matches!(figure.shown, Shown::Unknown)
+    if let Raw::SheetNumber(sheet_number) = &node.raw
+        && matches!(sheet_number.shown, Shown::Unknown)
     {
         let expected =
             "a number format that can be read; format the cell as text, and type what it shows";
@@ -210,8 +210,8 @@ fn check_format(node: &Node) -> Result<(), String> {
 
 /// The number and the unit that a workbook's cell shows, if it shows a unit.
 fn shown_quantity(node: &Node) -> Option<&str> {
-    if let Raw::Figure(figure) = &node.raw
-        && let Shown::Text { quantity, .. } = &figure.shown
+    if let Raw::SheetNumber(sheet_number) = &node.raw
+        && let Shown::Text { quantity, .. } = &sheet_number.shown
     {
         return quantity.as_deref();
     }

@@ -31,7 +31,7 @@ pub(crate) struct Float {
 
 /// A scalar in a form that can be kept and sorted: a part of a key, or a value that must be unique.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Identity {
+pub(crate) enum KeyValue {
     Number(i128),
     String(Box<str>),
 }
@@ -50,12 +50,12 @@ impl Scalar<'_> {
         }
     }
 
-    pub fn key_value(&self) -> Identity {
+    pub fn key_value(&self) -> KeyValue {
         match self {
-            Self::Bool(value) => Identity::Number((*value).into()),
-            Self::Int(value) => Identity::Number(*value),
-            Self::Float(value) => Identity::Number(value.ordinal().into()),
-            Self::String(value) => Identity::String(value.as_ref().into()),
+            Self::Bool(value) => KeyValue::Number((*value).into()),
+            Self::Int(value) => KeyValue::Number(*value),
+            Self::Float(value) => KeyValue::Number(value.ordinal().into()),
+            Self::String(value) => KeyValue::String(value.as_ref().into()),
         }
     }
 
@@ -171,7 +171,7 @@ impl fmt::Display for Scalar<'_> {
     }
 }
 
-impl fmt::Display for Identity {
+impl fmt::Display for KeyValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Number(number) => write!(f, "{number}"),

@@ -11,7 +11,7 @@ use super::header::{self, Candidate, Names};
 use super::{Row, SyntaxError, limits, merge_conflicts};
 use crate::files::Text;
 use crate::manifest::{Format, SourceSpec};
-use crate::node::{Fault, Node, Raw};
+use crate::node::{CellError, Node, Raw};
 use crate::report::Report;
 
 pub(super) fn rows(
@@ -199,7 +199,7 @@ fn mark_error_values(record: &mut Record<'_>, even_in_quotes: bool) {
     for column in 0..record.cells.len() {
         let text = record.cells[column].cell_text().trim();
         if is_error_value(text) && (even_in_quotes || !record.is_quoted(column)) {
-            record.cells[column].raw = Raw::Fault(Fault::Error(text.into()));
+            record.cells[column].raw = Raw::Error(CellError::Formula(text.into()));
         }
     }
 }

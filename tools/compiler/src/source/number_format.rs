@@ -7,7 +7,7 @@ use regex::Regex;
 use ssfmt::ast::{FormatPart, Section};
 use ssfmt::{FormatOptions, NumberFormat};
 
-use crate::node::{Figure, Shown};
+use crate::node::{SheetNumber, Shown};
 
 /// `General`, also in the words of localized spreadsheets, whose letters would be taken for those
 /// of a date.
@@ -67,13 +67,13 @@ impl CellFormat {
 
     /// A number in this format. `decimal` is the mark that the source declares for its workbook's
     /// locale.
-    pub fn figure(&self, stored: f64, decimal: Option<char>) -> Figure {
+    pub fn figure(&self, stored: f64, decimal: Option<char>) -> SheetNumber {
         let shown = match self {
             Self::General | Self::Date(_) => Shown::Digits,
             Self::Pattern(pattern) => pattern.show(stored, decimal),
             Self::Unknown => Shown::Unknown,
         };
-        Figure {
+        SheetNumber {
             stored,
             digits: general_digits(stored).into(),
             shown,

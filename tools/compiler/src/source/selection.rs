@@ -97,7 +97,7 @@ fn stands_for_no_value(listed: &Node) -> bool {
 fn is_met(condition: &Condition, row: &Row, report: &mut Report) -> bool {
     let path = &condition.path;
     match row.find(path) {
-        Found::Value(node) if matches!(node.raw, Raw::Fault(_)) => {
+        Found::Value(node) if matches!(node.raw, Raw::Error(_)) => {
             let message =
                 format!("found {node} for `{path}`, expected a value for `where` to test");
             report.error(node.place, message);

@@ -15,7 +15,7 @@ use super::workbook_cell::{CellReader, is_zero};
 use super::xls_records::XlsRecords;
 use crate::files::{Files, Place, View};
 use crate::manifest::Format;
-use crate::node::{Fault, Node, Raw};
+use crate::node::{CellError, Node, Raw};
 
 /// The most cells that are read. In xlsx, this counts the filled cells of one worksheet. In xls, it
 /// counts those of the workbook, and the empty cells between them.
@@ -246,7 +246,7 @@ fn read_xlsx(
         let is_formula = cell.formula.is_some();
         let has_no_result = stored == Data::Empty || (awaits_calculation && is_zero(&stored));
         if is_formula && has_no_result {
-            cells.add_value(cell.pos, Some(Raw::Fault(Fault::NoResult)))?;
+            cells.add_value(cell.pos, Some(Raw::Error(CellError::NoResult)))?;
         } else {
             cells.add_value(cell.pos, reader.read(stored, style, is_formula))?;
         }
@@ -293,7 +293,7 @@ fn read_xls(
         let is_placeholder =
             is_zero(stored) || matches!(stored, Data::String(text) if text.is_empty());
         if facts.is_formula && !records.was_calculated && is_placeholder {
-            cells.add_value(position, Some(Raw::Fault(Fault::NoResult)))?;
+            cells.add_value(position, Some(Raw::Error(CellError::NoResult)))?;
         } else {
             cells.add_value(
                 position,

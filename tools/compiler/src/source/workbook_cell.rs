@@ -4,7 +4,7 @@ use calamine::{Data, ExcelDateTime};
 
 use super::error_values::is_error_value;
 use super::number_format::CellFormat;
-use crate::node::{Fault, Raw};
+use crate::node::{CellError, Raw};
 
 /// What the cells of one workbook have in common.
 pub(super) struct CellReader<'a> {
@@ -27,7 +27,7 @@ impl CellReader<'_> {
             Data::String(text) if text.is_empty() => return None,
             // An error that the format has no code for is saved as the formula's text.
             Data::String(text) if is_formula && is_error_value(&text) => {
-                Raw::Fault(Fault::Error(text.into()))
+                Raw::Error(CellError::Formula(text.into()))
             }
             Data::String(text) => Raw::Cell(format.text(text).into()),
             Data::Bool(value) => Raw::Bool(if value { "TRUE" } else { "FALSE" }),
@@ -40,7 +40,7 @@ impl CellReader<'_> {
                 _ => Raw::Date(iso_8601(&moment).into()),
             },
             Data::DateTimeIso(text) | Data::DurationIso(text) => Raw::Date(text.into()),
-            Data::Error(error) => Raw::Fault(Fault::Error(error.to_string().into())),
+            Data::Error(error) => Raw::Error(CellError::Formula(error.to_string().into())),
         })
     }
 
@@ -49,7 +49,7 @@ impl CellReader<'_> {
             CellFormat::Date(date_type) => {
                 Raw::Date(iso_8601(&ExcelDateTime::new(stored, *date_type, self.is_1904)).into())
             }
-            _ => Raw::Figure(Box::new(format.figure(stored, self.decimal))),
+            _ => Raw::SheetNumber(Box::new(format.figure(stored, self.decimal))),
         }
     }
 }

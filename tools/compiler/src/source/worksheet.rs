@@ -282,7 +282,7 @@ impl<'a> Sheet<'a> {
     /// error of a formula that was filled down too far, unless its column is read.
     fn is_data(&self, node: &Node) -> bool {
         let column = node.place.column();
-        let is_fault = matches!(node.raw, Raw::Fault(_));
+        let is_fault = matches!(node.raw, Raw::Error(_));
         self.is_read(column) || (self.named_by(column).is_some() && !is_fault)
     }
 

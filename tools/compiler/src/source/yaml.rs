@@ -10,7 +10,7 @@ use super::limits::{SHORT_LEN, ValueCounter};
 use super::yaml_traps::{Traps, UNITY_TAGS};
 use crate::files::{Place, Text};
 use crate::manifest::SourceSpec;
-use crate::node::{Fault, Member, Node, Raw};
+use crate::node::{CellError, Member, Node, Raw};
 use crate::report::Report;
 
 const MAX_DEPTH: usize = 128;
@@ -236,7 +236,7 @@ impl TreeBuilder<'_> {
             let (key_event, _) = &self.events[*next];
             let key = self.node(next, depth, false)?;
             let mut value = self.node(next, depth, true)?;
-            if let Raw::Fault(Fault::Unclear(description)) = &key.raw {
+            if let Raw::Error(CellError::Unclear(description)) = &key.raw {
                 return Err(SyntaxError(key.place, format!("found {description}")));
             }
             if let Some(fault) = self.traps.check_null_member(&key, &value) {

@@ -7,7 +7,7 @@ use saphyr_parser::{Event, ScalarStyle, Tag};
 
 use crate::files::{Place, Text};
 use crate::manifest::SourceSpec;
-use crate::node::{Fault, Node, Raw, quoted};
+use crate::node::{CellError, Node, Raw, quoted};
 use crate::problem::{Problem, ProblemKind};
 use crate::report::Report;
 
@@ -190,7 +190,7 @@ impl<'a> Traps<'a> {
 fn fault(place: Place, description: String) -> Node {
     Node {
         place,
-        raw: Raw::Fault(Fault::Unclear(description.into())),
+        raw: Raw::Error(CellError::Unclear(description.into())),
     }
 }
 

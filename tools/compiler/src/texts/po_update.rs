@@ -104,7 +104,7 @@ impl Export<'_> {
 
 fn parse(content: &str) -> Option<(Text, gettext::File)> {
     let mut report = Report::default();
-    let text = report.files.suppose(Path::new(""), content);
+    let text = report.files.insert_virtual(Path::new(""), content);
     let file = gettext::parse_po(&text, Allowed::nothing(Owner::Catalog), &mut report).ok()?;
     if report.has_errors() {
         None

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use icu_collator::{Collator, CollatorBorrowed};
 use icu_locale_core::Locale;
-use lorepack_format::blocks::{LanguageInfo, Shape, TextEntry, TextState, Texts, Values};
+use lorepack_format::blocks::{LanguageInfo, PairingHash, TextEntry, TextState, Texts, Values};
 use lorepack_format::fold::{self, Markup};
 use lorepack_format::{BlockWriter, FileWriter};
 use rayon::prelude::*;
@@ -25,7 +25,7 @@ pub(super) fn encode_file(
     schema: &Schema,
     tag: &str,
     fallback_chain: Vec<Arc<Translations>>,
-    pairing_hash: Shape,
+    pairing_hash: PairingHash,
     columns: &[TextColumn],
 ) -> FileWriter {
     let locale: Locale = tag.parse().expect("tags were checked");

@@ -10,7 +10,7 @@ mod substring;
 use std::sync::Arc;
 
 use lorepack_folder::PackFiles;
-use lorepack_format::blocks::{BuiltLanguages, Definition, PackInfo, Shape, Target};
+use lorepack_format::blocks::{BuiltLanguages, Definition, PackInfo, PairingHash, Target};
 use lorepack_format::{FileKind, FileWriter, TooLarge, fold, names};
 use rayon::prelude::*;
 
@@ -82,7 +82,7 @@ fn fallback_chains(schema: &Schema, texts: TextStore) -> Vec<Vec<Arc<Translation
 /// The blocks of the data file, and what the language files are encoded from.
 struct DataFile {
     blocks: FileWriter,
-    pairing_hash: Shape,
+    pairing_hash: PairingHash,
     text_columns: Vec<TextColumn>,
 }
 

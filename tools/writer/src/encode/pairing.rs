@@ -8,7 +8,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use blake3::Hasher;
-use lorepack_format::blocks::Shape;
+use lorepack_format::blocks::PairingHash;
 use lorepack_format::{Kind, NodeDef};
 
 use super::hash_input::{content_projection, is_content, push_count, push_string, push_value};
@@ -16,7 +16,7 @@ use crate::cell::{Cell, all_elements, field_column};
 use crate::link::LinkedTables;
 use crate::value::Value;
 
-pub(super) fn pairing_hash(linked: &LinkedTables) -> Shape {
+pub(super) fn pairing_hash(linked: &LinkedTables) -> PairingHash {
     let mut pairing = PairingHasher {
         linked,
         hasher: Hasher::new(),
@@ -36,7 +36,7 @@ pub(super) fn pairing_hash(linked: &LinkedTables) -> Shape {
             pairing.flush();
         }
     }
-    Shape(pairing.hasher.finalize().into())
+    PairingHash(pairing.hasher.finalize().into())
 }
 
 struct PairingHasher<'a> {

@@ -13,7 +13,7 @@ use crate::draft::model::{Field, Union, Variant, field_names, optional};
 use crate::draft::probe::Reason;
 use crate::draft::{names, toml};
 use crate::node::{ITSELF, Node};
-use crate::scalar::Identity;
+use crate::scalar::KeyValue;
 use crate::source::dofus::d2o::CLASS_NAME;
 use crate::source::dofus::{Class, Classes, Declared};
 
@@ -96,11 +96,11 @@ fn outermost_class(classes: &Classes) -> Option<&Class> {
 
 pub(super) fn distinct_integers<'n>(
     nodes: impl IntoIterator<Item = &'n Node>,
-) -> HashSet<Identity> {
+) -> HashSet<KeyValue> {
     nodes
         .into_iter()
         .filter_map(|node| node.text()?.parse().ok())
-        .map(Identity::Number)
+        .map(KeyValue::Number)
         .collect()
 }
 

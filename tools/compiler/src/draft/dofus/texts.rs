@@ -14,7 +14,7 @@ use crate::draft::model::{
 };
 use crate::draft::{names, toml};
 use crate::manifest::{Format, LANGUAGE_MARK};
-use crate::scalar::Identity;
+use crate::scalar::KeyValue;
 use crate::source::dofus::d2i::IS_NAMED;
 use crate::source::{ID, TEXT};
 
@@ -114,7 +114,7 @@ fn add_text_tables(game: &mut Game, used_catalogs: &HashSet<usize>) {
 /// A folder can hold several versions of the game, each with its own texts, and backups with longer
 /// names. So the catalog that shares the most folders with the file wins, and the shortest path
 /// breaks the last tie.
-fn nearest_catalog(file: &Path, ids: &HashSet<Identity>, catalogs: &[Catalog]) -> Option<usize> {
+fn nearest_catalog(file: &Path, ids: &HashSet<KeyValue>, catalogs: &[Catalog]) -> Option<usize> {
     let could_serve = |catalog: &Catalog| {
         let mut files = catalog.files.iter();
         is_d2i(&catalog.path) || files.any(|file| file.count_translated(ids) > 0)
@@ -197,7 +197,7 @@ fn text_name_choices(id_name: &str) -> Vec<String> {
 /// A text that looks up the `ids` which `id_field` holds.
 fn text_field(
     id_field: &Field,
-    ids: &HashSet<Identity>,
+    ids: &HashSet<KeyValue>,
     catalog_position: usize,
     catalog: &Catalog,
 ) -> Field {
@@ -214,8 +214,8 @@ fn text_field(
 
 /// A table of the texts that have names, or of those that have numbers. `None` if there are none.
 fn text_table(catalog_position: usize, catalog: &Catalog, is_named: bool) -> Option<Table> {
-    let is_wanted = |id: &&Identity| match id {
-        Identity::String(id) => id.parse::<i32>().is_err() == is_named,
+    let is_wanted = |id: &&KeyValue| match id {
+        KeyValue::String(id) => id.parse::<i32>().is_err() == is_named,
         _ => false,
     };
     // The fullest file is the first source. Another is a source only if it adds ids.

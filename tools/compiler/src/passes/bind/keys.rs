@@ -14,21 +14,21 @@ use crate::passes::scope::{Scope, position_node};
 use crate::passes::workspace::{Findings, Inputs, Scratch};
 use crate::problem::{Problem, ProblemKind};
 use crate::report::Report;
-use crate::scalar::Identity;
+use crate::scalar::KeyValue;
 use crate::source::{Row, Rows};
 
 /// The keys of a table's records.
 pub(crate) struct Keys {
     pub table: String,
     /// Each key, with the position of its row.
-    pub rows: HashMap<Box<[Identity]>, usize>,
+    pub rows: HashMap<Box<[KeyValue]>, usize>,
     /// False if errors hid some keys. A ref that seems to dangle may then be right.
     pub is_complete: bool,
 }
 
 impl Keys {
     /// For each of the table's rows, its key, if the row is the record with that key.
-    pub fn by_row(&self, row_count: usize) -> Vec<Option<&[Identity]>> {
+    pub fn by_row(&self, row_count: usize) -> Vec<Option<&[KeyValue]>> {
         let mut keys = vec![None; row_count];
         for (key, &row) in &self.rows {
             keys[row] = Some(&key[..]);
@@ -66,7 +66,7 @@ pub(super) fn read(
             continue;
         }
         let key = if table.key.is_empty() {
-            Some(vec![Identity::Number(position as i128)])
+            Some(vec![KeyValue::Number(position as i128)])
         } else {
             read_key(table, plans, row, inputs, &scratch, findings)
         };
@@ -103,7 +103,7 @@ fn read_key(
     inputs: Inputs<'_>,
     scratch: &Scratch,
     findings: &mut Findings<'_>,
-) -> Option<Vec<Identity>> {
+) -> Option<Vec<KeyValue>> {
     let position = position_node(row);
     let scope = Scope::new(row, Some(&position));
     let mut converter = Converter::new(inputs, scratch, findings);
@@ -131,9 +131,9 @@ pub(crate) fn written_key<'a>(table: &TableSpec, scope: Scope<'a>) -> Vec<&'a st
 }
 
 /// Nobody sees the spaces around a cell's text, but they would be part of the key.
-fn refuse_spaces(table: &TableSpec, key: &[Identity], row: &Row, report: &mut Report) {
+fn refuse_spaces(table: &TableSpec, key: &[KeyValue], row: &Row, report: &mut Report) {
     let has_spaces =
-        |part: &Identity| matches!(part, Identity::String(text) if text.trim() != &**text);
+        |part: &KeyValue| matches!(part, KeyValue::String(text) if text.trim() != &**text);
     if !matches!(row.node.raw, Raw::Row(..)) || !key.iter().any(has_spaces) {
         return;
     }
@@ -148,12 +148,12 @@ fn refuse_spaces(table: &TableSpec, key: &[Identity], row: &Row, report: &mut Re
 
 fn report_repeat(
     table: &TableSpec,
-    key: &[Identity],
+    key: &[KeyValue],
     first: &Row,
     repeat: &Row,
     report: &mut Report,
 ) {
-    let parts: Vec<String> = key.iter().map(Identity::to_string).collect();
+    let parts: Vec<String> = key.iter().map(KeyValue::to_string).collect();
     let message = format!(
         "{}: found the key {} again, expected each once; see `duplicates`",
         table.name,

@@ -8,7 +8,7 @@ use crate::node::Node;
 use crate::passes::plan::FieldPlan;
 use crate::passes::scope::Scope;
 use crate::report::Report;
-use crate::scalar::Identity;
+use crate::scalar::KeyValue;
 use crate::source::{Row, Rows};
 
 /// The most ancestors that a row can have.
@@ -42,10 +42,10 @@ impl Names<'_> {
 
     /// A name as the key field would read it. A template's name need not be a valid key: it can be
     /// a word among numbers.
-    fn canonical(&self, name: &Node, row: &Row) -> Option<Identity> {
+    fn canonical(&self, name: &Node, row: &Row) -> Option<KeyValue> {
         match self.key.scalar_type()?.read(name, row.decimal, None) {
             Ok((value, _)) => Some(value.key_value()),
-            Err(_) => Some(Identity::String(name.text()?.into())),
+            Err(_) => Some(KeyValue::String(name.text()?.into())),
         }
     }
 
@@ -55,9 +55,9 @@ impl Names<'_> {
         rows: &[Row],
         duplicates: Duplicates,
         report: &mut Report,
-    ) -> HashMap<Identity, Vec<usize>> {
+    ) -> HashMap<KeyValue, Vec<usize>> {
         let is_template = |row| template_name(self.inherit, row).is_some();
-        let mut index = HashMap::<Identity, Vec<usize>>::default();
+        let mut index = HashMap::<KeyValue, Vec<usize>>::default();
         for (position, row) in rows.iter().enumerate() {
             let Some(name) = self.of(row).and_then(|name| self.canonical(name, row)) else {
                 continue;

@@ -34,9 +34,9 @@ impl<'a> Converter<'a, '_> {
             Raw::Number(text) => {
                 self.expect(plan, node, json_number(text).ok_or("a finite number"))
             }
-            Raw::Figure(figure) => {
+            Raw::SheetNumber(sheet_number) => {
                 self.expect(plan, node, ScalarType::F64.read(node, None, None))?;
-                Some(figure.digits.to_string())
+                Some(sheet_number.digits.to_string())
             }
             Raw::Cell(_) => {
                 let parsed = self.json_in_cell(plan, node)?;
@@ -50,7 +50,7 @@ impl<'a> Converter<'a, '_> {
                 Some(format!("[{}]", comma_separated(texts)?))
             }
             Raw::Object(members) => self.json_object(plan, members, scope),
-            Raw::Fault(_) | Raw::Row(..) => self.expect(plan, node, Err("JSON")),
+            Raw::Error(_) | Raw::Row(..) => self.expect(plan, node, Err("JSON")),
         }
     }
 

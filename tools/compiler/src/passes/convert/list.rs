@@ -4,7 +4,7 @@
 use lorepack_writer::Type;
 
 use super::{Converter, unity};
-use crate::node::{Figure, Node, Raw, Shown};
+use crate::node::{Node, Raw, SheetNumber, Shown};
 use crate::passes::plan::FieldPlan;
 use crate::passes::scope::Scope;
 use crate::passes::tree::Tree;
@@ -51,7 +51,7 @@ impl<'a> Converter<'a, '_> {
             Raw::Array(elements) => return Some(elements),
             Raw::Cell(text) => text.trim(),
             // A spreadsheet takes `101,102,103` for one number, and keeps its commas as a format.
-            Raw::Figure(figure) if is_split_as_shown(figure, plan) => {
+            Raw::SheetNumber(sheet_number) if is_split_as_shown(sheet_number, plan) => {
                 self.expect(plan, node, check_shown_text(node))?;
                 node.cell_text()
             }
@@ -108,9 +108,9 @@ fn check_number_pieces(
 }
 
 /// Whether a workbook's number is read from the text that its cell shows, and not as one element.
-fn is_split_as_shown(figure: &Figure, plan: &FieldPlan<'_>) -> bool {
-    match &figure.shown {
-        Shown::Digits => figure.digits.contains(plan.separator()),
+fn is_split_as_shown(sheet_number: &SheetNumber, plan: &FieldPlan<'_>) -> bool {
+    match &sheet_number.shown {
+        Shown::Digits => sheet_number.digits.contains(plan.separator()),
         Shown::Text { text, quantity } => {
             let is_one_quantity = quantity.is_some() && plan.spec.units.is_some();
             !is_one_quantity || text.contains(plan.separator())

@@ -152,7 +152,7 @@ fn is_null_as(ty: &Type, plan: &FieldPlan<'_>, node: &Node, scope: Scope<'_>) ->
 fn is_blank(plan: &FieldPlan<'_>, node: &Node) -> bool {
     // A format can hide a number, as `0;-0;;` hides 0. The cell is then blank only for a field
     // that takes what it shows.
-    if matches!(node.raw, Raw::Figure(_)) {
+    if matches!(node.raw, Raw::SheetNumber(_)) {
         return node.cell_text().is_empty() && plan.holds_text();
     }
     let keeps_spaces = plan.holds_text() && !plan.spec.is_list();

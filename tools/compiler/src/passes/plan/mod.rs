@@ -11,9 +11,9 @@ use lorepack_writer::Type;
 pub(super) use stats::report_unsupplied;
 
 use crate::manifest::{FieldSpec, LANGUAGE_MARK, Manifest};
-use crate::node::{Fault, Node, Raw};
+use crate::node::{CellError, Node, Raw};
 use crate::report::Report;
-use crate::scalar::{Identity, ScalarType};
+use crate::scalar::{KeyValue, ScalarType};
 use stats::FieldStats;
 
 const DEFAULT_SEPARATOR: &str = ";";
@@ -229,14 +229,14 @@ impl<'m> FieldPlan<'m> {
     }
 
     /// The one spelling of a key field's value.
-    pub fn spell_key(&self, value: &Identity) -> String {
+    pub fn spell_key(&self, value: &KeyValue) -> String {
         match (value, self.scalar_type()) {
-            (Identity::String(string), _) => string.to_string(),
-            (Identity::Number(number), Some(ScalarType::Enum(spec))) => {
+            (KeyValue::String(string), _) => string.to_string(),
+            (KeyValue::Number(number), Some(ScalarType::Enum(spec))) => {
                 spec.name(*number).unwrap_or_default().to_owned()
             }
-            (Identity::Number(number), Some(ScalarType::Bool)) => (*number != 0).to_string(),
-            (Identity::Number(number), _) => number.to_string(),
+            (KeyValue::Number(number), Some(ScalarType::Bool)) => (*number != 0).to_string(),
+            (KeyValue::Number(number), _) => number.to_string(),
         }
     }
 
@@ -267,7 +267,7 @@ impl<'m> FieldPlan<'m> {
     pub fn report_mismatch(&self, node: &Node, expected: &str, report: &mut Report) {
         let message = match node.raw {
             // Its description says what to do, whatever the field's type.
-            Raw::Fault(Fault::Unclear(_)) => format!("{}: found {node}", self.label),
+            Raw::Error(CellError::Unclear(_)) => format!("{}: found {node}", self.label),
             _ => self.mismatch_message(node, expected),
         };
         report.value_error(&self.label, node.place, message);

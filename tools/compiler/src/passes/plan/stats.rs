@@ -11,7 +11,7 @@ use crate::node::{ANY_NAME, Found, ITSELF, quoted};
 use crate::passes::scope::Scope;
 use crate::problem::{Allowed, Problem, ProblemKind};
 use crate::report::Report;
-use crate::scalar::Identity;
+use crate::scalar::KeyValue;
 use crate::source::loosely;
 
 #[derive(Default)]
@@ -28,7 +28,7 @@ pub(crate) struct FieldStats {
     /// Once a text has been looked up: whether any row had the path that `context` names.
     pub has_context: Option<bool>,
     /// For `unique`: each value with its language, and where it first stood.
-    pub seen: HashMap<(usize, Identity), Place>,
+    pub seen: HashMap<(usize, KeyValue), Place>,
 }
 
 impl FieldPlan<'_> {
@@ -149,7 +149,7 @@ impl FieldPlan<'_> {
         if !stats.is_supplied {
             return;
         }
-        let has_catalog = self.spec.lookup.is_some() || manifest.overlay.is_some();
+        let has_catalog = self.spec.lookup.is_some() || manifest.default_catalog.is_some();
         // The columns that would be this field's, if a language had another code.
         let fits_a_path = |column: &&String| {
             self.spec

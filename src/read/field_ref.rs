@@ -7,7 +7,7 @@ use crate::{Field, FieldName, List, Map, Pack, Record, Result, Scalar, Table, Va
 
 /// A field in one of its rows.
 #[derive(Clone, Copy, Debug)]
-pub struct Spot<'p> {
+pub struct FieldRef<'p> {
     /// The pack, which gives the language.
     pub pack: &'p Pack,
     /// The field. For a table's record, it is the table's root.
@@ -16,7 +16,7 @@ pub struct Spot<'p> {
     pub row: u32,
 }
 
-impl<'p> Spot<'p> {
+impl<'p> FieldRef<'p> {
     /// Fails unless `field` is one of the pack's.
     #[inline]
     pub fn new(pack: &'p Pack, field: &'p Field, row: u32) -> Result<Self> {
@@ -137,9 +137,9 @@ impl<'p> Spot<'p> {
 }
 
 impl<'p> List<'p> {
-    fn spot_of(&self, element: u32) -> Result<Spot<'p>> {
+    fn spot_of(&self, element: u32) -> Result<FieldRef<'p>> {
         let field = self.field.element().expect("a list has an element");
-        Ok(Spot {
+        Ok(FieldRef {
             pack: self.pack,
             field,
             row: self.row_of(element)?.index(),

@@ -32,7 +32,7 @@ impl From<&lorepack::Error> for Problem {
 
 /// The pack and the problems that are shown. Its clones share them.
 #[derive(Clone, Default)]
-pub struct Stage(Arc<Mutex<Arc<Snapshot>>>);
+pub struct SharedState(Arc<Mutex<Arc<Snapshot>>>);
 
 /// What is shown at one moment. It never changes, so a request sees one pack from start to end.
 #[derive(Default)]
@@ -48,7 +48,7 @@ pub(crate) struct Snapshot {
     pub is_stale: bool,
 }
 
-impl Stage {
+impl SharedState {
     /// Shows `pack` in all its languages. If one of those is damaged, an earlier pack stays
     /// instead.
     pub fn show(&self, pack: Pack, mut problems: Vec<Problem>) {
