@@ -67,7 +67,7 @@ impl ProblemKind {
 }
 
 /// A part of the manifest that can have `allow`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Owner {
     Pack,
     Source,
@@ -144,7 +144,7 @@ impl Owner {
 }
 
 /// The kinds that one part of the manifest lists under `allow`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Allowed {
     pub owner: Owner,
     /// One bit for each kind.

@@ -8,7 +8,7 @@ use crate::files::Place;
 use crate::node::Node;
 use crate::problem::{Allowed, Owner};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Format {
     Csv,
     Tsv,
@@ -78,7 +78,7 @@ impl Format {
 }
 
 /// How a CSV or TSV file writes a quote that is part of a text.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Quotes {
     /// As `""`, in a cell that stands in quotes.
     Doubled,

@@ -1,5 +1,6 @@
 //! Finds the rows in a document.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use lorepack_suggest::suggest;
@@ -17,7 +18,7 @@ pub(crate) const EVERY_VALUE: &str = "**";
 /// The rows that the source's setting `rows` names. Without that, they are the elements of a
 /// top-level array, or the whole document is one row.
 fn rows_of(
-    document: Node,
+    document: Cow<'_, Node>,
     source: &SourceSpec,
     report: &mut Report,
 ) -> Result<Vec<Row>, SyntaxError> {
@@ -42,13 +43,13 @@ fn rows_of(
 
 /// The value at `path`. A top-level member whose name looks like a typo of `path` is reported.
 fn node_at(
-    document: Node,
+    document: Cow<'_, Node>,
     path: &str,
     source: &SourceSpec,
     report: &mut Report,
 ) -> Result<Node, SyntaxError> {
     if path == ITSELF || path.is_empty() {
-        return Ok(document);
+        return Ok(document.into_owned());
     }
     for member in document.members() {
         if *member.name != *path && slips::is_slip(&member.name, path) {
@@ -163,20 +164,30 @@ pub(super) fn suggest_rows(
     }
 }
 
-/// The rows of a JSON, YAML or TOML file.
-pub(super) fn read(
+/// The documents of a JSON, YAML or TOML file. Only YAML can have several.
+pub(super) fn parse(
+    source: &SourceSpec,
+    text: &Text,
+    format: Format,
+    report: &mut Report,
+) -> Result<Vec<Node>, SyntaxError> {
+    let documents = match format {
+        Format::Yaml => yaml::parse(text, source, report),
+        Format::Toml => toml::parse(&text.content, text.start).map(|document| vec![document]),
+        _ => json::parse_file(text).map(|document| vec![document]),
+    };
+    documents.map_err(|error| mention_no_break_space(error, text))
+}
+
+/// The rows in the `documents` that were parsed from `text`.
+pub(super) fn rows(
+    documents: Vec<Cow<'_, Node>>,
     source: &SourceSpec,
     path: &Path,
     text: &Text,
     format: Format,
     report: &mut Report,
 ) -> Result<Vec<Row>, SyntaxError> {
-    let documents = match format {
-        Format::Yaml => yaml::parse(text, source, report),
-        Format::Toml => toml::parse(&text.content, text.start).map(|document| vec![document]),
-        _ => json::parse_file(text).map(|document| vec![document]),
-    };
-    let documents = documents.map_err(|error| mention_no_break_space(error, text))?;
     let is_one_document = documents.len() == 1;
     let mut rows = Vec::new();
     for document in documents {
@@ -211,7 +222,7 @@ fn mention_no_break_space(error: SyntaxError, text: &Text) -> SyntaxError {
 pub(super) fn read_lines(source: &SourceSpec, text: &Text, report: &mut Report) -> Vec<Row> {
     let mut rows = Vec::new();
     for line in json::parse_lines(text) {
-        match line.and_then(|document| rows_of(document, source, report)) {
+        match line.and_then(|document| rows_of(Cow::Owned(document), source, report)) {
             Ok(line_rows) => rows.extend(line_rows),
             Err(error) => report.syntax_error(error),
         }

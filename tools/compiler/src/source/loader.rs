@@ -1,11 +1,14 @@
 //! Reads each of a source's files in its format.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 
+use super::cache::{Cache, Cached, DocumentKey, RowsKey};
 use super::dofus::{d2i, d2o};
+use super::partition::Partition;
 use super::workbook::{Cells, LastWorkbook, Outcome, Workbook};
 use super::{
     Row, Rows, SyntaxError, csv, document, gettext, json, limits, merge_conflicts, renamed_columns,
@@ -21,6 +24,10 @@ pub(crate) struct Loader<'a> {
     /// What sources' paths are relative to.
     pub folder: &'a Path,
     workbook: LastWorkbook,
+    /// For tables that take different members of one file.
+    documents: Cache<DocumentKey, Vec<Node>>,
+    /// For tables that divide the same rows among them by `where`.
+    partitions: Cache<RowsKey, Partition>,
 }
 
 impl<'a> Loader<'a> {
@@ -28,6 +35,8 @@ impl<'a> Loader<'a> {
         Self {
             folder,
             workbook: LastWorkbook::default(),
+            documents: Cache::default(),
+            partitions: Cache::default(),
         }
     }
 
@@ -56,7 +65,7 @@ impl<'a> Loader<'a> {
             names.report_non_objects(report);
             unread.extend(names.unread());
             document::suggest_rows(source, &found, wanted, report);
-            rows.extend(found);
+            append_rows(&mut rows, found);
         }
         if report.error_count() == errors_before {
             renamed_columns::check(&rows, wanted, sources, report);
@@ -117,12 +126,39 @@ impl<'a> Loader<'a> {
         needs_rows: bool,
         report: &mut Report,
     ) -> Vec<Row> {
+        if source.conditions.is_empty() {
+            return self.read_all(source, files, wanted, needs_rows, report);
+        }
         let wanted = with_conditions(wanted, source);
+        let key = RowsKey::new(source, files, &wanted);
+        if let Some(partition) = self.partitions.get(&key) {
+            return selection::select(source, partition.candidates(source), report);
+        }
+        let errors_before = report.error_count();
+        let mut rows = self.read_all(source, files, &wanted, needs_rows, report);
+        // Each table has to meet a file's errors, to know that its rows are incomplete.
+        if report.error_count() == errors_before {
+            rows = match self.partitions.offer(key, Partition::new(rows)) {
+                Cached::Owned(partition) => partition.rows,
+                Cached::Shared(partition) => partition.candidates(source),
+            };
+        }
+        selection::select(source, rows, report)
+    }
+
+    fn read_all(
+        &self,
+        source: &SourceSpec,
+        files: &[PathBuf],
+        wanted: &[String],
+        needs_rows: bool,
+        report: &mut Report,
+    ) -> Vec<Row> {
         let mut rows = Vec::new();
         for path in files {
             let errors_before = report.error_count();
             let mut found = self
-                .read_file(source, path, &wanted, report)
+                .read_file(source, path, wanted, report)
                 .unwrap_or_else(|error| {
                     report.syntax_error(error);
                     Vec::new()
@@ -136,7 +172,7 @@ impl<'a> Loader<'a> {
             {
                 report_no_rows(source, path, report);
             }
-            rows.extend(found);
+            append_rows(&mut rows, found);
             if let Some(extra) = rows.get(limits::MAX_ROWS) {
                 report.syntax_error(limits::past(
                     extra.node.place,
@@ -146,11 +182,7 @@ impl<'a> Loader<'a> {
                 return Vec::new();
             }
         }
-        if source.conditions.is_empty() {
-            rows
-        } else {
-            selection::select(source, rows, report)
-        }
+        rows
     }
 
     fn read_file(
@@ -217,8 +249,41 @@ impl<'a> Loader<'a> {
                             .and_then(|()| json::check_size(&text.content, text.start))?;
                         Ok(document::read_lines(source, &text, report))
                     }
-                    _ => document::read(source, path, &text, format, report),
+                    _ => self.read_document(source, path, &text, format, report),
                 }
+            }
+        }
+    }
+
+    fn read_document(
+        &self,
+        source: &SourceSpec,
+        path: &Path,
+        text: &Text,
+        format: Format,
+        report: &mut Report,
+    ) -> Result<Vec<Row>, SyntaxError> {
+        let key = DocumentKey::new(source, &[path.to_owned()]);
+        let cached = if let Some(documents) = self.documents.get(&key) {
+            Cached::Shared(documents)
+        } else {
+            let errors_before = report.error_count();
+            let documents = document::parse(source, text, format, report)?;
+            // With a `where`, it is the rows that are kept.
+            if report.error_count() == errors_before && source.conditions.is_empty() {
+                self.documents.offer(key, documents)
+            } else {
+                Cached::Owned(documents)
+            }
+        };
+        match cached {
+            Cached::Owned(documents) => {
+                let documents = documents.into_iter().map(Cow::Owned).collect();
+                document::rows(documents, source, path, text, format, report)
+            }
+            Cached::Shared(documents) => {
+                let documents = documents.iter().map(Cow::Borrowed).collect();
+                document::rows(documents, source, path, text, format, report)
             }
         }
     }
@@ -309,6 +374,15 @@ impl<'a> Loader<'a> {
             cells.other_sheets = others.map(str::to_owned).collect();
             Ok(cells)
         })
+    }
+}
+
+/// Most sources are one file, whose rows then need no second buffer.
+fn append_rows(rows: &mut Vec<Row>, more: Vec<Row>) {
+    if rows.is_empty() {
+        *rows = more;
+    } else {
+        rows.extend(more);
     }
 }
 

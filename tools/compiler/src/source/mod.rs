@@ -1,6 +1,7 @@
 //! From the files that a manifest names to rows of located values.
 
 mod archive;
+mod cache;
 mod csv;
 mod csv_quotes;
 mod csv_width;
@@ -15,6 +16,7 @@ mod limits;
 mod loader;
 mod merge_conflicts;
 mod number_format;
+mod partition;
 pub(crate) mod paths;
 mod renamed_columns;
 mod selection;
@@ -41,6 +43,7 @@ use crate::node::{Found, Node};
 pub(crate) const ROW_NAME: &str = "$key";
 
 /// One row of a source.
+#[derive(Clone)]
 pub(crate) struct Row {
     pub node: Node,
     /// Its name, if the rows are an object's members, or its file's if it is the whole of one.

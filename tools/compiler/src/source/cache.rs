@@ -1,0 +1,114 @@
+//! Keeps what was parsed from a file that several tables read.
+
+use std::cell::RefCell;
+use std::hash::Hash;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use crate::manifest::{Format, Quotes, SourceSpec};
+use crate::problem::Allowed;
+
+/// Keeps a value from the second time that it is made. Most files are read once, and a copy of
+/// each would double the memory that a build takes.
+pub(super) struct Cache<K, V> {
+    /// `None` for a key whose value has been made once.
+    values: RefCell<HashMap<K, Option<Rc<V>>>>,
+}
+
+/// A value that was made or found.
+pub(super) enum Cached<V> {
+    /// The cache does not have it, so the caller can take it apart.
+    Owned(V),
+    Shared(Rc<V>),
+}
+
+impl<K, V> Default for Cache<K, V> {
+    fn default() -> Self {
+        Self {
+            values: RefCell::default(),
+        }
+    }
+}
+
+impl<K: Hash + Eq, V> Cache<K, V> {
+    pub fn get(&self, key: &K) -> Option<Rc<V>> {
+        self.values.borrow().get(key)?.clone()
+    }
+
+    /// Takes a `value` that has just been made, and keeps it if that was not the first time.
+    pub fn offer(&self, key: K, value: V) -> Cached<V> {
+        let mut values = self.values.borrow_mut();
+        let Some(slot) = values.get_mut(&key) else {
+            values.insert(key, None);
+            return Cached::Owned(value);
+        };
+        let shared = Rc::new(value);
+        *slot = Some(Rc::clone(&shared));
+        Cached::Shared(shared)
+    }
+}
+
+/// All that decides what a document's text is parsed into.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct DocumentKey {
+    files: Vec<PathBuf>,
+    format: Option<Format>,
+    encoding: &'static str,
+    ignored: Vec<String>,
+    allowed: Allowed,
+}
+
+impl DocumentKey {
+    pub fn new(source: &SourceSpec, files: &[PathBuf]) -> Self {
+        Self {
+            files: files.to_vec(),
+            format: source.format,
+            encoding: source.encoding.name(),
+            ignored: source.ignored.clone(),
+            allowed: source.allowed,
+        }
+    }
+}
+
+/// All that decides a source's rows before its `where` is applied, and the paths that it tests.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct RowsKey {
+    document: DocumentKey,
+    rows: Option<String>,
+    sheet: Option<String>,
+    header: Option<usize>,
+    skipped_rows: usize,
+    comment: Option<String>,
+    delimiter: Option<u8>,
+    quotes: Option<Quotes>,
+    decimal: Option<char>,
+    /// A sheet's header is recognised by the wanted columns. Empty if no file is a sheet.
+    wanted_columns: Vec<String>,
+    condition_paths: Vec<String>,
+}
+
+impl RowsKey {
+    pub fn new(source: &SourceSpec, files: &[PathBuf], wanted: &[String]) -> Self {
+        let is_sheet = |file: &PathBuf| source.format_of(file).is_some_and(Format::is_sheet);
+        let mut wanted_columns = Vec::new();
+        if files.iter().any(is_sheet) {
+            wanted_columns = wanted.to_vec();
+        }
+        let conditions = source.conditions.iter();
+        Self {
+            document: DocumentKey::new(source, files),
+            rows: source.rows.clone(),
+            sheet: source.sheet.clone(),
+            header: source.header,
+            skipped_rows: source.skipped_rows,
+            comment: source.comment.clone(),
+            delimiter: source.delimiter,
+            quotes: source.quotes,
+            decimal: source.decimal,
+            wanted_columns,
+            condition_paths: conditions.map(|condition| condition.path.clone()).collect(),
+        }
+    }
+}
