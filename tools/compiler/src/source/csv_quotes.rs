@@ -13,8 +13,8 @@ const SPACE_PROBLEM: &str = "found a space before this cell's opening quote, whi
     quotes part of the text; remove the space, or set the source's `quotes = \"none\"` if its \
     quotes are all text";
 const SWALLOWED_PROBLEM: &str = "a quote makes one row of lines that each look like one; if they \
-    are rows, write the quote as \"\" in a quoted cell, and if not, set the source's `quotes = \
-    \"doubled\"`";
+    are rows, write the quote as \"\" in a quoted cell, and if not, set the source's \
+    `quotes = \"doubled\"`";
 const TSV_PROBLEM: &str = "the quotes around this cell could be part of its text, as some writers \
     of TSV never add any; set the source's `quotes` to \"none\" to keep them, or to \"doubled\" to \
     drop them";

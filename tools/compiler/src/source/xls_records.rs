@@ -72,12 +72,11 @@ impl XlsRecords {
                 BOF => is_biff8 = u16_at(data, 0) == BIFF8,
                 CODE_PAGE => encoding = codepage::to_encoding(u16_at(data, 0)).unwrap_or(encoding),
                 FORMAT if is_biff8 => {
-                    drop(codes.insert(u16_at(data, 0), unicode_format_code(data)))
+                    codes.insert(u16_at(data, 0), unicode_format_code(data));
                 }
                 FORMAT => {
-                    let code = encoding
-                        .decode_without_bom_handling(data.get(3..).unwrap_or_default())
-                        .0;
+                    let bytes = data.get(3..).unwrap_or_default();
+                    let (code, _) = encoding.decode_without_bom_handling(bytes);
                     codes.insert(u16_at(data, 0), code.into_owned());
                 }
                 XF => format_ids.push(u16_at(data, 2)),

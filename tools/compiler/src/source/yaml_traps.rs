@@ -96,8 +96,8 @@ impl<'a> Traps<'a> {
             .or_else(|| self.check_comment(text, node))
     }
 
-    /// The fault for a member that is null only because its value starts with `#`, as in `colour:
-    /// #ff0000`.
+    /// The fault for a member that is null only because its value starts with `#`, as in
+    /// `colour: #ff0000`.
     pub fn check_null_member(&self, key: &Node, value: &Node) -> Option<Node> {
         if !value.is_null() || self.source.allowed.contains(ProblemKind::UnquotedText) {
             return None;
