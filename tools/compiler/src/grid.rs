@@ -1,6 +1,6 @@
 //! Where the cells of a CSV file lie, so that a message can name one as a spreadsheet does.
 
-use crate::node::quoted;
+use crate::quote::quoted;
 
 /// The offsets of a CSV file's cells, by row.
 #[derive(Default)]

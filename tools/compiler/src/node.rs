@@ -6,6 +6,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use crate::files::Place;
+use crate::quote::quoted;
 
 /// The path that leads to where it starts.
 pub(crate) const ITSELF: &str = ".";
@@ -361,23 +362,4 @@ impl fmt::Display for Node {
             Raw::Object(_) | Raw::Row(..) => f.write_str("an object"),
         }
     }
-}
-
-/// A user's string as messages show it: quoted, on one line, and not too long.
-pub(crate) fn quoted(text: &str) -> String {
-    const SHOWN: usize = 60;
-    let mut shown = String::from('"');
-    for character in text.chars().take(SHOWN) {
-        if character.is_control() {
-            shown.extend(character.escape_debug())
-        } else {
-            shown.push(character)
-        }
-    }
-    shown
-        + if text.chars().nth(SHOWN).is_some() {
-            "…\""
-        } else {
-            "\""
-        }
 }

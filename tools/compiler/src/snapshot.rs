@@ -7,7 +7,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use crate::source::paths::{self, Matches};
+use crate::paths::{self, Matches};
 
 #[derive(PartialEq)]
 struct Stamp {

@@ -6,12 +6,13 @@ use super::provenance::{Provenance, REVISION, SOURCE, WHERE};
 use super::resolve::is_same_text;
 use super::{Address, Catalog, Entry};
 use crate::manifest::{CatalogSource, Format, Manifest};
-use crate::node::{Found, Node, Raw, quoted};
+use crate::node::{Found, Node, Raw};
 use crate::problem::{Problem, ProblemKind};
+use crate::quote::quoted;
 use crate::report::Report;
 use crate::scalar::read_string;
 use crate::source::gettext::COMMENTS;
-use crate::source::{CONTEXT, FUZZY, ID, Loader, ROW_NAME, Row, slips, values_within};
+use crate::source::{CONTEXT, FUZZY, ID, Loader, ROW_NAME, Row, typos, values_within};
 
 impl Catalog {
     pub(super) fn read(
@@ -70,7 +71,7 @@ impl Catalog {
                 );
             }
         }
-        slips::NameCheck::new(&rows, &entry_paths, &batch.source).report_near_names(report);
+        typos::NameCheck::new(&rows, &entry_paths, &batch.source).report_near_names(report);
         for in_one_file in rows.chunk_by(|a, b| a.node.place.file() == b.node.place.file()) {
             check_language(&in_one_file[0], batch, manifest, report);
         }

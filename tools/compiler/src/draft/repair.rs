@@ -13,7 +13,7 @@ use crate::compiler::check_text;
 use crate::manifest::LANGUAGE_MARK;
 use crate::node::Raw;
 use crate::problem::ProblemKind;
-use crate::source::loosely;
+use crate::source::normalize_name;
 use crate::{Diagnostic, Failure, Severity};
 
 /// The problems that a drafted catalog may allow, since they would cost it all its texts.
@@ -198,7 +198,7 @@ fn code_conflict(
             continue;
         };
         // A sheet's columns match in any case, and with `-` for `_`.
-        let matches_loosely = is_column && loosely(chosen) == loosely(&language.code);
+        let matches_loosely = is_column && normalize_name(chosen) == normalize_name(&language.code);
         if *chosen != language.code && !matches_loosely {
             return Some(format!(
                 "it calls {} `{}`, and other sources `{chosen}`",

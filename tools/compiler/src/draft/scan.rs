@@ -8,7 +8,7 @@ use ignore::{DirEntry, WalkBuilder};
 
 use crate::MANIFEST_FILE;
 use crate::manifest::Format;
-use crate::source::paths;
+use crate::paths;
 
 /// The files and folders that build tools keep beside a game's data.
 const NOT_DATA: [&str; 8] = [

@@ -4,12 +4,11 @@ use lorepack_suggest::suggest;
 
 use super::settings::Settings;
 use super::source;
-use super::source_spec::SourceSpec;
 use crate::files::Place;
 use crate::node::Member;
 use crate::problem::Owner;
 use crate::report::Report;
-use crate::source::ID;
+use crate::source::{ID, SourceSpec};
 
 pub(crate) struct CatalogSpec {
     pub name: String,
@@ -48,6 +47,8 @@ pub(crate) struct IdTemplate {
     pub is_read_as_value: bool,
     /// The paths that other fields read as strings. In those, `1.0` is not another spelling of `1`.
     pub string_paths: Vec<String>,
+    /// The paths that other fields read as integers. In those, `007` is another spelling of `7`.
+    pub integer_paths: Vec<String>,
 }
 
 impl IdTemplate {
@@ -69,6 +70,7 @@ impl IdTemplate {
             suffix: rest.to_owned(),
             is_read_as_value: true,
             string_paths: Vec::new(),
+            integer_paths: Vec::new(),
         })
     }
 

@@ -4,18 +4,17 @@ use lorepack_format::names::MAP_ENTRY;
 use lorepack_writer::{Field, Type};
 use regex::Regex;
 
-use super::Manifest;
 use super::catalog::{self, IdTemplate, Lookup};
 use super::field_checks::check_settings_suit_type;
 use super::settings::{Settings, long_form, members, non_empty_string};
-use super::source;
-use super::source_spec::SourceSpec;
 use super::table::Duplicates;
+use super::{Manifest, source};
 use crate::files::Place;
 use crate::node::{Member, Node};
 use crate::problem::{Allowed, Owner};
 use crate::report::Report;
 use crate::scalar::{Checks, Units};
+use crate::source::SourceSpec;
 
 /// In `from`, what stands for each language's code.
 pub(crate) const LANGUAGE_MARK: &str = "{lang}";
@@ -158,16 +157,19 @@ pub(super) fn read_all(
             fields.push(field);
         });
     }
-    set_string_paths(&mut specs);
+    set_typed_paths(&mut specs);
     (fields, specs)
 }
 
-/// Tells each id template which paths the fields beside it read as strings.
-fn set_string_paths(specs: &mut [FieldSpec]) {
+/// Tells each id template which paths the fields beside it read as strings or as integers.
+fn set_typed_paths(specs: &mut [FieldSpec]) {
     let mut string_paths = Vec::new();
+    let mut integer_paths = Vec::new();
     for spec in specs.iter() {
-        if *spec.ty.innermost() == Type::String {
-            string_paths.extend_from_slice(spec.paths());
+        match spec.ty.innermost() {
+            Type::String => string_paths.extend_from_slice(spec.paths()),
+            Type::Int(_) => integer_paths.extend_from_slice(spec.paths()),
+            _ => {}
         }
     }
     for spec in specs {
@@ -176,6 +178,7 @@ fn set_string_paths(specs: &mut [FieldSpec]) {
         }) = &mut spec.lookup
         {
             template.string_paths.clone_from(&string_paths);
+            template.integer_paths.clone_from(&integer_paths);
         }
     }
 }

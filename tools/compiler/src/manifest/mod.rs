@@ -6,18 +6,17 @@ mod field;
 mod field_checks;
 mod settings;
 mod source;
-mod source_spec;
 mod table;
 mod types;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+pub(crate) use crate::source::{Format, Quotes, SourceSpec};
 pub(crate) use catalog::{CatalogSource, CatalogSpec, IdTemplate};
 pub(crate) use field::{FieldSpec, Join, LANGUAGE_MARK};
 use lorepack_writer::{Language, Markup, Schema, Struct, Subject};
 use settings::{Settings, string};
-pub(crate) use source_spec::{Condition, Format, Quotes, SourceSpec};
 pub(crate) use table::{Duplicates, Inherit, Operation, TableSpec};
 
 use crate::files::Place;

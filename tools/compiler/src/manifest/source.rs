@@ -5,10 +5,11 @@ use std::path::Path;
 use encoding_rs::Encoding;
 
 use super::settings::{Settings, long_form, non_empty_string, string};
-use super::source_spec::{Condition, Format, Quotes, SourceSpec};
-use crate::node::{Node, quoted};
+use crate::node::Node;
 use crate::problem::Owner;
+use crate::quote::quoted;
 use crate::report::Report;
+use crate::source::{Condition, Format, Quotes, SourceSpec};
 
 /// Reads the setting `source`.
 pub(super) fn read_all(outer: &mut Settings<'_, '_>) -> Option<Vec<SourceSpec>> {

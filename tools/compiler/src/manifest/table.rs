@@ -3,14 +3,13 @@
 use lorepack_format::names::POSITION;
 use lorepack_writer::Table;
 
-use super::Manifest;
 use super::field::{self, FieldSpec, ParentTable};
 use super::settings::Settings;
-use super::source;
-use super::source_spec::SourceSpec;
+use super::{Manifest, source};
 use crate::files::Place;
 use crate::node::Member;
 use crate::report::Report;
+use crate::source::SourceSpec;
 
 /// Which of two rows with one key is kept.
 #[derive(Clone, Copy, PartialEq, Eq)]

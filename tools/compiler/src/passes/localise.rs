@@ -9,7 +9,8 @@ use super::tree::{Text, Tree};
 use super::workspace::{Findings, Inputs};
 use crate::catalog::provenance::Revision;
 use crate::catalog::{Address, Catalog, Entry, Resolved, Subject};
-use crate::node::{Node, quoted};
+use crate::node::Node;
+use crate::quote::quoted;
 use crate::report::Report;
 use crate::scalar::read_string;
 use crate::texts::{State, Translation, Use};
@@ -197,12 +198,9 @@ impl<'a> Localiser<'a> {
         let catalog = &catalogs[lookup.catalog];
         let address = if lookup.id.is_some() {
             let id = text.id.as_ref()?;
-            let written = Address::new(&text.context, &id.written);
-            if id.written == id.tidy || catalog.lists(&written) {
-                written
-            } else {
-                Address::new(&text.context, &id.tidy)
-            }
+            let mut aliases = id.aliases.iter().map(|id| Address::new(&text.context, id));
+            let listed = aliases.find(|alias| catalog.lists(alias));
+            listed.unwrap_or_else(|| Address::new(&text.context, &id.canonical))
         } else {
             Address::new(&text.context, source?)
         };

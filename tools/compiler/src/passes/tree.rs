@@ -62,11 +62,11 @@ pub(super) struct Text<'a> {
     pub scope: Scope<'a>,
 }
 
-#[derive(PartialEq, Eq, Hash)]
 pub(super) struct TextId {
-    pub written: String,
-    /// Without what a spreadsheet can add to a number, such as `.0`.
-    pub tidy: String,
+    /// With each part in its one spelling.
+    pub canonical: String,
+    /// The other spellings that a catalog may have it under, from the one that was written.
+    pub aliases: Vec<String>,
 }
 
 impl<'a> Tree<'a> {
@@ -216,14 +216,14 @@ impl<'a> Text<'a> {
             .map(|translation| translation.and_then(Node::text))
     }
 
-    fn tidy_id(&self) -> Option<&str> {
-        self.id.as_ref().map(|id| id.tidy.as_str())
+    fn canonical_id(&self) -> Option<&str> {
+        self.id.as_ref().map(|id| id.canonical.as_str())
     }
 }
 
 impl PartialEq for Text<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.tidy_id() == other.tidy_id() && self.strings().eq(other.strings())
+        self.canonical_id() == other.canonical_id() && self.strings().eq(other.strings())
     }
 }
 
@@ -231,7 +231,7 @@ impl Eq for Text<'_> {}
 
 impl Hash for Text<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.tidy_id().hash(state);
+        self.canonical_id().hash(state);
         for string in self.strings() {
             string.hash(state);
         }

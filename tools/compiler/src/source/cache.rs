@@ -7,8 +7,8 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use crate::manifest::{Format, Quotes, SourceSpec};
 use crate::problem::Allowed;
+use crate::source::{Format, Quotes, SourceSpec};
 
 /// Keeps a value from the second time that it is made. Most files are read once, and a copy of
 /// each would double the memory that a build takes.

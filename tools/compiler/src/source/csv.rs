@@ -8,9 +8,8 @@ use super::csv_width::WidthCheck;
 use super::delimited::{Record, Records};
 use super::error_values::is_error_value;
 use super::header::{self, Candidate, Names};
-use super::{Row, SyntaxError, limits, merge_conflicts};
+use super::{Format, Row, SourceSpec, SyntaxError, limits, merge_conflicts};
 use crate::files::Text;
-use crate::manifest::{Format, SourceSpec};
 use crate::node::{CellError, Node, Raw};
 use crate::report::Report;
 

@@ -3,8 +3,8 @@
 use super::csv::is_comment;
 use super::delimited::{BACKSLASH_PROBLEM, ESCAPED_QUOTE, LINE_ENDS, Record, Records};
 use super::error_values::is_error_value;
+use super::{Quotes, SourceSpec};
 use crate::files::Place;
-use crate::manifest::{Quotes, SourceSpec};
 use crate::node::{Header, Node};
 use crate::problem::{Problem, ProblemKind};
 use crate::report::Report;

@@ -3,8 +3,8 @@
 
 use foldhash::HashMap;
 
+use super::SourceSpec;
 use super::delimited::Record;
-use crate::manifest::SourceSpec;
 use crate::node::{Header, Node};
 use crate::problem::{Problem, ProblemKind};
 use crate::report::Report;

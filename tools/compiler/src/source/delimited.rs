@@ -4,11 +4,10 @@ use std::borrow::Cow;
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
-use super::SyntaxError;
 use super::limits::{MAX_COLUMNS, past};
+use super::{Quotes, SyntaxError};
 use crate::files::{Place, Text};
 use crate::grid::Grid;
-use crate::manifest::Quotes;
 use crate::node::Node;
 
 pub(super) const LINE_ENDS: [char; 2] = ['\r', '\n'];

@@ -5,11 +5,11 @@ use std::path::Path;
 
 use lorepack_suggest::suggest;
 
-use super::{Row, SyntaxError, json, slips, toml, yaml};
+use super::{Format, Row, SourceSpec, SyntaxError, json, toml, typos, yaml};
 use crate::files::Text;
-use crate::manifest::{Format, SourceSpec};
-use crate::node::{Found, ITSELF, Member, Node, Raw, quoted};
+use crate::node::{Found, ITSELF, Member, Node, Raw};
 use crate::problem::{Problem, ProblemKind};
+use crate::quote::quoted;
 use crate::report::Report;
 
 /// In `rows`, a last step that makes a row of every value below, however deep.
@@ -52,8 +52,8 @@ fn node_at(
         return Ok(document.into_owned());
     }
     for member in document.members() {
-        if *member.name != *path && slips::is_slip(&member.name, path) {
-            slips::refuse_near_name(&member.name, path, member.name_place, source, report);
+        if *member.name != *path && typos::is_typo(&member.name, path) {
+            typos::refuse_near_name(&member.name, path, member.name_place, source, report);
         }
     }
     match document.find(path) {

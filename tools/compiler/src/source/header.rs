@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashSet};
 
-use super::SyntaxError;
+use super::{SourceSpec, SyntaxError};
 use crate::files::Place;
-use crate::manifest::SourceSpec;
-use crate::node::{ANY_NAME, Header, Node, quoted};
+use crate::node::{ANY_NAME, Header, Node};
 use crate::problem::{Problem, ProblemKind};
+use crate::quote::quoted;
 use crate::report::Report;
 use crate::scalar::is_number_literal;
 
@@ -35,7 +35,7 @@ pub(super) struct Candidate {
 /// The wanted columns, by which a header is recognised.
 pub(super) struct Names<'a> {
     wanted: &'a [String],
-    /// The wanted names, normalised by [`loosely`].
+    /// The wanted names, normalised by [`normalize_name`].
     loose: HashSet<String>,
 }
 
@@ -43,12 +43,15 @@ impl<'a> Names<'a> {
     pub fn new(wanted: &'a [String]) -> Self {
         Self {
             wanted,
-            loose: wanted.iter().map(|name| loosely(name)).collect(),
+            loose: wanted.iter().map(|name| normalize_name(name)).collect(),
         }
     }
 
     pub fn candidate(&self, position: usize, cells: Vec<Node>) -> Candidate {
-        let named: HashSet<String> = cells.iter().map(|cell| loosely(cell.cell_text())).collect();
+        let named: HashSet<String> = cells
+            .iter()
+            .map(|cell| normalize_name(cell.cell_text()))
+            .collect();
         Candidate {
             position,
             score: named.iter().filter(|name| self.is_wanted(name)).count(),
@@ -118,7 +121,7 @@ impl<'a> Names<'a> {
     fn typo_count(&self, row: &Candidate) -> usize {
         let is_typo = |cell: &&Node| {
             let mut names = self.listed().iter();
-            names.any(|name| super::slips::is_slip(cell.cell_text(), name))
+            names.any(|name| super::typos::is_typo(cell.cell_text(), name))
         };
         row.cells.iter().filter(is_typo).count()
     }
@@ -243,7 +246,7 @@ pub(super) fn is_repeated<'n>(
 }
 
 /// Normalises a column's name: case, surrounding quotes, and `-` or a space for `_` do not count.
-pub(crate) fn loosely(name: &str) -> String {
+pub(crate) fn normalize_name(name: &str) -> String {
     let lower_case = name.trim().trim_matches('"').to_lowercase();
     lower_case.replace(
         |character: char| character == '-' || character.is_whitespace(),
@@ -260,7 +263,10 @@ pub(super) fn read(cells: &[Node], wanted: &[String]) -> Result<Header, SyntaxEr
         .collect();
     let mut by_loose_name: HashMap<String, Vec<usize>> = HashMap::default();
     for (column, name) in names.iter().enumerate() {
-        by_loose_name.entry(loosely(name)).or_default().push(column);
+        by_loose_name
+            .entry(normalize_name(name))
+            .or_default()
+            .push(column);
     }
     let repeated = |column: usize, name: &str| {
         let message = format!("found a second column `{name}`, expected one");
@@ -282,7 +288,7 @@ pub(super) fn read(cells: &[Node], wanted: &[String]) -> Result<Header, SyntaxEr
             continue;
         }
 
-        let Some(similar) = by_loose_name.get(&loosely(path)) else {
+        let Some(similar) = by_loose_name.get(&normalize_name(path)) else {
             continue;
         };
         let mut matches = similar.clone();
@@ -320,7 +326,7 @@ fn strip_prefix_loosely<'n>(name: &'n str, prefix: &str) -> Option<&'n str> {
     let dot_count = prefix.matches('.').count();
     let rest = name.splitn(dot_count + 1, '.').last()?;
     let written_prefix = &name[..name.len() - rest.len()];
-    if loosely(written_prefix) == loosely(prefix) {
+    if normalize_name(written_prefix) == normalize_name(prefix) {
         Some(rest)
     } else {
         None

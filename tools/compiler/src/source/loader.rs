@@ -11,13 +11,13 @@ use super::dofus::{d2i, d2o};
 use super::partition::Partition;
 use super::workbook::{Cells, LastWorkbook, Outcome, Workbook};
 use super::{
-    Row, Rows, SyntaxError, csv, document, gettext, json, limits, merge_conflicts, renamed_columns,
-    selection, slips, worksheet,
+    Format, Row, Rows, SourceSpec, SyntaxError, csv, document, gettext, json, limits,
+    merge_conflicts, renamed_columns, selection, typos, worksheet,
 };
 use crate::files::{Files, Text, View};
-use crate::manifest::{Format, SourceSpec};
-use crate::node::{Node, Raw, quoted};
+use crate::node::{Node, Raw};
 use crate::problem::{Problem, ProblemKind};
+use crate::quote::quoted;
 use crate::report::Report;
 
 pub(crate) struct Loader<'a> {
@@ -60,7 +60,7 @@ impl<'a> Loader<'a> {
             }
             let mut found = self.read(source, &files, wanted, true, report);
             document::refuse_strays(&mut found, report);
-            let names = slips::NameCheck::new(&found, &with_conditions(wanted, source), source);
+            let names = typos::NameCheck::new(&found, &with_conditions(wanted, source), source);
             names.report_near_names(report);
             names.report_non_objects(report);
             unread.extend(names.unread());

@@ -17,11 +17,11 @@ mod loader;
 mod merge_conflicts;
 mod number_format;
 mod partition;
-pub(crate) mod paths;
 mod renamed_columns;
 mod selection;
-pub(crate) mod slips;
+mod spec;
 pub(crate) mod toml;
+pub(crate) mod typos;
 mod workbook;
 mod workbook_cell;
 mod worksheet;
@@ -31,12 +31,12 @@ mod yaml_traps;
 
 pub(crate) use document::{EVERY_VALUE, values_within};
 pub(crate) use gettext::{CONTEXT, FUZZY, ID, TEXT};
-pub(crate) use header::loosely;
+pub(crate) use header::normalize_name;
 pub(crate) use loader::Loader;
+pub(crate) use spec::{Condition, Format, Quotes, SourceSpec};
 pub(crate) use workbook::shown_cells;
 
 pub(crate) use crate::files::SyntaxError;
-use crate::manifest::Format;
 use crate::node::{Found, Node};
 
 /// In a path, the name of a row that is an object's member or a whole file.

@@ -6,8 +6,7 @@ use std::mem::discriminant;
 
 use foldhash::HashMap;
 
-use super::{Row, slips};
-use crate::manifest::{Condition, SourceSpec};
+use super::{Condition, Row, SourceSpec, typos};
 use crate::node::{Found, Node};
 use crate::scalar::same_scalar;
 
@@ -78,7 +77,7 @@ fn may_matter(row: &Row, conditions: &[Condition]) -> bool {
         };
         let is_same = |listed: &Node| same_scalar(listed, value, row.decimal);
         let is_near =
-            |listed: &Node| slips::has_same_letters(value.cell_text().trim(), listed.cell_text());
+            |listed: &Node| typos::has_same_letters(value.cell_text().trim(), listed.cell_text());
         let matters = if condition.allowed.iter().any(is_same) {
             position == 0
         } else {

@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Row;
-use super::header::loosely;
-use crate::manifest::SourceSpec;
+use super::header::normalize_name;
+use super::{Row, SourceSpec};
 use crate::node::{Header, Raw};
 use crate::problem::{Problem, ProblemKind};
 use crate::report::Report;
@@ -26,16 +25,20 @@ pub(super) fn check(rows: &[Row], wanted: &[String], sources: &[SourceSpec], rep
         let beside_it: BTreeSet<String> = with_it
             .iter()
             .flat_map(|header| &header.names)
-            .map(|name| loosely(name))
+            .map(|name| normalize_name(name))
             .collect();
         for header in without_it {
-            let read: BTreeSet<String> = header.columns.keys().map(|name| loosely(name)).collect();
+            let read: BTreeSet<String> = header
+                .columns
+                .keys()
+                .map(|name| normalize_name(name))
+                .collect();
             let could_be_it = |name: &str| {
                 let is_ignored = sources.iter().any(|source| source.ignores(name));
                 !name.is_empty()
                     && !is_ignored
-                    && !read.contains(&loosely(name))
-                    && !beside_it.contains(&loosely(name))
+                    && !read.contains(&normalize_name(name))
+                    && !beside_it.contains(&normalize_name(name))
             };
             let Some(column) = header.names.iter().position(|name| could_be_it(name)) else {
                 continue;

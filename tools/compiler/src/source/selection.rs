@@ -3,8 +3,7 @@
 
 use lorepack_suggest::suggest;
 
-use super::{Row, slips};
-use crate::manifest::{Condition, SourceSpec};
+use super::{Condition, Row, SourceSpec, typos};
 use crate::node::{Found, Node, Raw};
 use crate::problem::{Problem, ProblemKind};
 use crate::report::Report;
@@ -30,7 +29,7 @@ pub(super) fn select(source: &SourceSpec, mut rows: Vec<Row>, report: &mut Repor
         .map(|condition| condition.path.clone())
         .collect();
     let errors_before = report.error_count();
-    slips::NameCheck::new(&rows, &paths, source).report_near_names(report);
+    typos::NameCheck::new(&rows, &paths, source).report_near_names(report);
     for condition in &source.conditions {
         check_values(condition, &rows, source, report);
     }
@@ -64,10 +63,10 @@ fn check_values(condition: &Condition, rows: &[Row], source: &SourceSpec, report
         }
         let found = value.cell_text().trim();
         let is_meant = |listed: &&Node| {
-            !listed.is_number() && slips::has_same_letters(found, listed.cell_text())
+            !listed.is_number() && typos::has_same_letters(found, listed.cell_text())
         };
         if let Some(meant) = condition.allowed.iter().find(is_meant) {
-            slips::refuse_near_name(found, meant.cell_text(), value.place, source, report);
+            typos::refuse_near_name(found, meant.cell_text(), value.place, source, report);
         }
     }
 

@@ -9,12 +9,12 @@ use std::path::{Path, PathBuf};
 use calamine::{Data, Dimensions, Reader, SheetType, SheetVisible, Style, Xls, XlsOptions, Xlsx};
 use lorepack_suggest::suggest;
 
+use super::Format;
 use super::archive::Archive;
 use super::number_format::CellFormat;
 use super::workbook_cell::{CellReader, is_zero};
 use super::xls_records::XlsRecords;
 use crate::files::{Files, Place, View};
-use crate::manifest::Format;
 use crate::node::{CellError, Node, Raw};
 
 /// The most cells that are read. In xlsx, this counts the filled cells of one worksheet. In xls, it

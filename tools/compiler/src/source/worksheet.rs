@@ -7,9 +7,8 @@ use calamine::Dimensions;
 
 use super::header::{self, Candidate, Names};
 use super::workbook::{Cells, MAX_CELLS, Outcome};
-use super::{Row, SyntaxError};
+use super::{Row, SourceSpec, SyntaxError};
 use crate::files::Place;
-use crate::manifest::SourceSpec;
 use crate::node::{Header, Node, Raw};
 use crate::problem::{Problem, ProblemKind};
 use crate::report::Report;

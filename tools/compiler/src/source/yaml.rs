@@ -5,11 +5,10 @@ use std::collections::{HashMap, HashSet};
 
 use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
 
-use super::SyntaxError;
 use super::limits::{SHORT_LEN, ValueCounter};
 use super::yaml_traps::{Traps, UNITY_TAGS};
+use super::{SourceSpec, SyntaxError};
 use crate::files::{Place, Text};
-use crate::manifest::SourceSpec;
 use crate::node::{CellError, Member, Node, Raw};
 use crate::report::Report;
 

@@ -6,10 +6,11 @@ use foldhash::HashSet;
 use saphyr_parser::{Event, ScalarStyle, Tag};
 
 use crate::files::{Place, Text};
-use crate::manifest::SourceSpec;
-use crate::node::{CellError, Node, Raw, quoted};
+use crate::node::{CellError, Node, Raw};
 use crate::problem::{Problem, ProblemKind};
+use crate::quote::quoted;
 use crate::report::Report;
+use crate::source::SourceSpec;
 
 /// Unity tags each document with the number of its class.
 pub(super) const UNITY_TAGS: &str = "tag:unity3d.com";

@@ -8,7 +8,7 @@ use super::{State, Survey, Translation, Use, position_in};
 use crate::Failure;
 use crate::catalog::Address;
 use crate::catalog::provenance::use_line;
-use crate::node::quoted;
+use crate::quote::quoted;
 
 /// How many of the records that share an entry are named with it.
 const NAMED_USES: usize = 10;

@@ -11,7 +11,7 @@ use crate::passes::scope::Scope;
 use crate::problem::{Problem, ProblemKind};
 use crate::report::Report;
 use crate::scalar::parse_bool;
-use crate::source::{Row, Rows, slips};
+use crate::source::{Row, Rows, typos};
 
 /// What a row has at `path`, unless that is null or empty.
 pub(super) fn name_at<'r>(row: &'r Row, path: &str) -> Option<&'r Node> {
@@ -79,7 +79,7 @@ fn check_operand_names(
             continue;
         };
         // The loader has reported a name that is nearly a column's.
-        let is_near = columns.iter().any(|column| slips::is_slip(operand, column));
+        let is_near = columns.iter().any(|column| typos::is_typo(operand, column));
         if known.contains(&first_step(operand)) || is_near {
             continue;
         }

@@ -12,7 +12,7 @@ use crate::passes::exposure::Usage;
 use crate::passes::plan::FieldPlan;
 use crate::passes::scope::Scope;
 use crate::passes::tree::{Text, TextId, Tree};
-use crate::scalar::read_string;
+use crate::scalar::{Number, read_string};
 
 /// A value for each of the pack's languages.
 type ByLanguage<'a> = Vec<Option<&'a Node>>;
@@ -180,7 +180,9 @@ impl<'a> Converter<'a, '_> {
         let scope = text.scope;
         text.context = self.context(plan, scope)?;
         let mut written = String::new();
+        // Without what a spreadsheet can add to a number, such as `.0`.
         let mut tidy = String::new();
+        let mut canonical = String::new();
         for (position, (before, path)) in template.parts.iter().enumerate() {
             let is_last = position + 1 == template.parts.len();
             let part = if is_last {
@@ -204,10 +206,24 @@ impl<'a> Converter<'a, '_> {
             };
             written.extend([before, written_part]);
             tidy.extend([before, tidy_part]);
+            canonical += before;
+            if template.integer_paths.contains(path)
+                && let Ok(number) = Number::from_node(part, scope.row.decimal)
+                && let Some(integer) = number.to_integer()
+            {
+                canonical += &integer.to_string();
+            } else {
+                canonical += tidy_part;
+            }
         }
-        written += &template.suffix;
-        tidy += &template.suffix;
-        text.id = Some(TextId { written, tidy });
+        let mut aliases = Vec::new();
+        for spelling in [written, tidy] {
+            if spelling != canonical {
+                aliases.push(spelling + &template.suffix);
+            }
+        }
+        canonical += &template.suffix;
+        text.id = Some(TextId { canonical, aliases });
         Some(())
     }
 

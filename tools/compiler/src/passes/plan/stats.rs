@@ -7,12 +7,13 @@ use lorepack_suggest::suggest;
 use super::{Content, FieldPlan};
 use crate::files::Place;
 use crate::manifest::{LANGUAGE_MARK, Manifest};
-use crate::node::{ANY_NAME, Found, ITSELF, quoted};
+use crate::node::{ANY_NAME, Found, ITSELF};
 use crate::passes::scope::Scope;
 use crate::problem::{Allowed, Problem, ProblemKind};
+use crate::quote::quoted;
 use crate::report::Report;
 use crate::scalar::KeyValue;
-use crate::source::loosely;
+use crate::source::normalize_name;
 
 #[derive(Default)]
 pub(crate) struct FieldStats {
@@ -189,12 +190,12 @@ impl FieldPlan<'_> {
         }
         let mut within = Vec::new();
         for own_path in self.spec.paths() {
-            let prefix = loosely(own_path) + ".";
-            within.extend(
-                unread
-                    .iter()
-                    .filter_map(|path| loosely(path).strip_prefix(&prefix).map(str::to_owned)),
-            );
+            let prefix = normalize_name(own_path) + ".";
+            within.extend(unread.iter().filter_map(|path| {
+                normalize_name(path)
+                    .strip_prefix(&prefix)
+                    .map(str::to_owned)
+            }));
         }
         if matches!(self.content, Content::Map(_)) {
             return within
@@ -249,6 +250,6 @@ fn fits_pattern(column: &str, pattern: &str) -> bool {
     let Some((before, after)) = pattern.split_once(LANGUAGE_MARK) else {
         return false;
     };
-    let column = loosely(column);
-    column.starts_with(&loosely(before)) && column.ends_with(&loosely(after))
+    let column = normalize_name(column);
+    column.starts_with(&normalize_name(before)) && column.ends_with(&normalize_name(after))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 
 use super::cursor::{Cursor, Outcome};
-use crate::node::quoted;
+use crate::quote::quoted;
 use crate::source::{SyntaxError, limits};
 
 /// Names are limited because every object repeats those of its class in memory.

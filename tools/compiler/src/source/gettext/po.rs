@@ -3,8 +3,8 @@
 
 use super::{Entry, Form, extracted_comment};
 use crate::files::{Place, Text};
-use crate::node::quoted;
 use crate::problem::{Allowed, Problem, ProblemKind};
+use crate::quote::quoted;
 use crate::report::Report;
 
 /// The part of an entry that a line starts.

@@ -4,10 +4,9 @@ use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::header::loosely;
-use super::{Row, json};
+use super::header::normalize_name;
+use super::{Row, SourceSpec, json};
 use crate::files::Place;
-use crate::manifest::SourceSpec;
 use crate::node::{ANY_NAME, Header, Member, Node, Raw};
 use crate::problem::{Problem, ProblemKind};
 use crate::report::Report;
@@ -84,19 +83,19 @@ impl<'a> NameCheck<'a> {
         let read: HashSet<String> = wanted
             .iter()
             .chain(header.columns.keys())
-            .map(|name| loosely(name))
+            .map(|name| normalize_name(name))
             .collect();
         let lacking: Vec<&String> = wanted
             .iter()
             .filter(|path| !header.columns.contains_key(*path))
             .collect();
         for (name, place) in header.names.iter().zip(&header.name_places) {
-            if name.is_empty() || read.contains(&loosely(name)) {
+            if name.is_empty() || read.contains(&normalize_name(name)) {
                 continue;
             }
             let meant = lacking
                 .iter()
-                .find(|meant| is_slip(name, meant))
+                .find(|meant| is_typo(name, meant))
                 .map(|meant| meant.to_string());
             self.unread_columns.push(UnreadColumn {
                 name: name.clone(),
@@ -257,7 +256,7 @@ impl Level {
             let meant = self
                 .wanted
                 .keys()
-                .filter(|wanted| is_slip(name, wanted))
+                .filter(|wanted| is_typo(name, wanted))
                 .min();
             self.others.insert(
                 name.clone(),
@@ -292,13 +291,13 @@ fn is_value_but_no_object(node: &Node) -> bool {
 
 /// Whether two names differ only in their case, and in what stands between their words.
 pub(super) fn has_same_letters(found: &str, meant: &str) -> bool {
-    let letters = |name: &str| loosely(name).replace(['_', '.'], "");
+    let letters = |name: &str| normalize_name(name).replace(['_', '.'], "");
     let found = letters(found);
     !found.is_empty() && found == letters(meant)
 }
 
 /// Whether `found` is likely a slip of the hand for `meant`.
-pub(crate) fn is_slip(found: &str, meant: &str) -> bool {
+pub(crate) fn is_typo(found: &str, meant: &str) -> bool {
     const LONGEST: usize = 128;
     if found.len().max(meant.len()) > LONGEST || found.len().abs_diff(meant.len()) > 8 {
         return false;
@@ -306,7 +305,7 @@ pub(crate) fn is_slip(found: &str, meant: &str) -> bool {
     if has_same_letters(found, meant) {
         return true;
     }
-    let (found, meant) = (loosely(found), loosely(meant));
+    let (found, meant) = (normalize_name(found), normalize_name(meant));
     // `slot2` is not a slip for `slot1`, nor `name_es` for `name_en`, nor `max_hp` for `min_hp`.
     let without_digits = |name: &str| name.replace(|it: char| it.is_ascii_digit(), "");
     let words = || found.split(['_', '.']).zip(meant.split(['_', '.']));
@@ -344,11 +343,11 @@ mod tests {
 
     #[test]
     fn slips_are_told_from_other_names() {
-        let slips = "levle level, Level level, maxHp max_hp, flag flags, descripshon description, name_ne name_en, HP hp, akt atk, deff def";
+        let typos = "levle level, Level level, maxHp max_hp, flag flags, descripshon description, name_ne name_en, HP hp, akt atk, deff def";
         let others = "name_es name_en, slot2 slot1, min_hp max_hp, mp hp, label level, armor_cut armor_bash, y x, dex def, defs def";
-        for (pairs, expected) in [(slips, true), (others, false)] {
+        for (pairs, expected) in [(typos, true), (others, false)] {
             for (found, meant) in pairs.split(", ").map(|pair| pair.split_once(' ').unwrap()) {
-                assert_eq!(is_slip(found, meant), expected, "{found} for {meant}");
+                assert_eq!(is_typo(found, meant), expected, "{found} for {meant}");
             }
         }
     }
