@@ -252,3 +252,50 @@ fn a_slip_in_the_members_for_inheriting_is_reported() {
         "t.yaml:2:34: error: t.x: found an operation, but a field with a `source` takes none",
     ]);
 }
+
+#[test]
+fn floats_are_calculated_exactly_and_rounded_at_the_end() {
+    let game = yaml(
+        "w = { type = \"f32\", min = 0 }\nx = \"f64\"",
+        &[
+            "id: 1, w: 0.7, x: 0.1",
+            "id: 2, copy: 1, plus: { w: -0.7, x: 0.2 }",
+        ],
+    );
+    assert_eq!(
+        game.records_in("t", "fr")[1],
+        json!({ "id": 2, "w": 0.0, "x": 0.3 })
+    );
+}
+
+#[test]
+fn a_removed_ref_must_name_a_record() {
+    let game = yaml(
+        "friends = \"list<ref<t>>\"",
+        &[
+            "id: 1, friends: [1]",
+            "id: 2, copy: 1, delete: { friends: [9] }",
+        ],
+    );
+    game.assert_problems(&[
+        "t.yaml:2:41: error: t.friends: found 9, expected a key of t, but none has it",
+    ]);
+}
+
+#[test]
+fn inheriting_a_large_value_too_often_is_refused() {
+    let large_string = format!("s: {}", "x".repeat(1 << 20));
+    let large_list = format!("l: [{}]", "1, ".repeat(100_000));
+    for value in [large_string, large_list] {
+        let mut rows = format!("- {{ id: 0, {value} }}\n");
+        for id in 1..5000 {
+            rows += &format!("- {{ id: {id}, copy: 0 }}\n");
+        }
+        let game = game("t.yaml", "s = \"string?\"\nl = \"list<u8>\"", &rows);
+        let failure = lorepack_compiler::compile(&game.0).unwrap_err().to_string();
+        assert!(
+            failure.contains("past the limit of 134217728 bytes of text and lists"),
+            "{failure}"
+        );
+    }
+}
