@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::iter::Peekable;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::str::CharIndices;
 
 use encoding_rs::Encoding;
 
@@ -130,17 +132,18 @@ impl Files {
         }
         let bytes = self.read_bytes(path)?;
         let (content, _, had_errors) = encoding.decode(&bytes);
-        let undecodable =
-            had_errors.then(|| start.plus(content.find(char::REPLACEMENT_CHARACTER).unwrap_or(0)));
-        Ok(self
-            .texts
-            .entry(start.file())
-            .or_insert(Text {
-                start,
-                content: content.into(),
-                undecodable,
-            })
-            .clone())
+        let mut undecodable = None;
+        if had_errors {
+            let offset = content.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+            undecodable = Some(start.plus(offset));
+        }
+        let text = Text {
+            start,
+            content: content.into(),
+            undecodable,
+        };
+        self.texts.insert(start.file(), text.clone());
+        Ok(text)
     }
 
     /// Has `content` stand for the UTF-8 file at `path`.
@@ -196,15 +199,13 @@ impl Files {
         places.sort_unstable();
         let mut locations = BTreeMap::new();
         for in_file in places.chunk_by(|a, b| a.file() == b.file()) {
-            let (path, view) = &self.views[in_file[0].file()];
-            let mut in_text = text_positions(
-                self.texts
-                    .get(&in_file[0].file())
-                    .map_or("", |text| &text.content),
-            );
+            let file = in_file[0].file();
+            let (path, view) = &self.views[file];
+            let content = self.texts.get(&file).map_or("", |text| &text.content);
+            let mut line_counter = LineCounter::new(content);
             for &place in in_file {
                 let position = match view {
-                    View::Text(_) => in_text(place.offset() as usize),
+                    View::Text(_) => line_counter.advance_to(place.offset() as usize),
                     View::Worksheet(name) => Position::Cell {
                         sheet: name.clone(),
                         row: place.row() + 1,
@@ -212,34 +213,48 @@ impl Files {
                     },
                     View::Bytes => Position::Byte(place.offset()),
                 };
-                locations.insert(
-                    place,
-                    Location {
-                        file: path.clone(),
-                        position,
-                        cell: self.cell_name(place),
-                    },
-                );
+                let location = Location {
+                    file: path.clone(),
+                    position,
+                    cell: self.cell_name(place),
+                };
+                locations.insert(place, location);
             }
         }
         locations
     }
 }
 
-/// Gives the line and column of offsets that only rise.
-fn text_positions(text: &str) -> impl FnMut(usize) -> Position {
-    let (mut characters, mut line, mut column) = (text.char_indices().peekable(), 1, 1);
-    move |target| {
-        while let Some((_, character)) = characters.next_if(|(offset, _)| *offset < target) {
-            let is_before_line_feed = characters.peek().is_some_and(|(_, next)| *next == '\n');
-            let ends_line = character == '\n' || (character == '\r' && !is_before_line_feed);
-            (line, column) = if ends_line {
-                (line + 1, 1)
-            } else {
-                (line, column + 1)
-            };
+/// Turns ascending offsets in a text into lines and columns, both from 1.
+struct LineCounter<'a> {
+    characters: Peekable<CharIndices<'a>>,
+    line: u32,
+    column: u32,
+}
+
+impl<'a> LineCounter<'a> {
+    fn new(text: &'a str) -> Self {
+        Self {
+            characters: text.char_indices().peekable(),
+            line: 1,
+            column: 1,
         }
-        Position::Text { line, column }
+    }
+
+    fn advance_to(&mut self, target: usize) -> Position {
+        while let Some((_, character)) = self.characters.next_if(|(offset, _)| *offset < target) {
+            let is_before_line_feed = matches!(self.characters.peek(), Some((_, '\n')));
+            if character == '\n' || (character == '\r' && !is_before_line_feed) {
+                self.line += 1;
+                self.column = 1;
+            } else {
+                self.column += 1;
+            }
+        }
+        Position::Text {
+            line: self.line,
+            column: self.column,
+        }
     }
 }
 

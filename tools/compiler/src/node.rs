@@ -257,43 +257,37 @@ impl Node {
 
     /// Follows a dotted path. A member or column whose own name has the dots comes first.
     pub fn find(&self, path: &str) -> Found<'_> {
+        if path == ITSELF {
+            return Found::Value(self);
+        }
         match &self.raw {
-            _ if path == ITSELF => Found::Value(self),
-            Raw::Row(..) if path.ends_with(".*") => {
-                let cells = self.columns_under(&path[..path.len() - ANY_NAME.len()]);
-                let filled = cells
-                    .iter()
-                    .find(|(_, cell)| cell.is_some())
-                    .or(cells.first());
-                filled.map_or(Found::Absent, |(_, cell)| {
-                    cell.map_or(Found::Empty(self.place), Found::Value)
-                })
-            }
+            Raw::Row(..) if path.ends_with(".*") => self.find_any_column(path),
             Raw::Row(header, cells) => {
-                match header.columns.get(path).map(|&column| cells.get(column)) {
-                    None => Found::Absent,
-                    Some(None) => Found::Empty(self.place),
-                    Some(Some(cell)) if cell.unformatted_text() == Some("") => {
-                        Found::Empty(cell.place)
-                    }
-                    Some(Some(cell)) => Found::Value(cell),
+                let Some(&column) = header.columns.get(path) else {
+                    return Found::Absent;
+                };
+                match cells.get(column) {
+                    None => Found::Empty(self.place),
+                    Some(cell) if cell.unformatted_text() == Some("") => Found::Empty(cell.place),
+                    Some(cell) => Found::Value(cell),
                 }
             }
-            Raw::Object(members) => {
-                let within = |(dot, _): (usize, &str)| match find_member(members, &path[..dot]) {
-                    Found::Value(inner) => inner.find(&path[dot + 1..]),
-                    other => other,
-                };
-                let mut attempts = [find_member(members, path)]
-                    .into_iter()
-                    .chain(path.match_indices('.').map(within));
-                attempts
-                    .find(|found| !matches!(found, Found::Absent))
-                    .unwrap_or(Found::Absent)
-            }
+            Raw::Object(members) => find_in_object(members, path),
             // It may stand for an object, so what is within it is not known to be absent.
             Raw::Error(CellError::Unclear(_)) => Found::Value(self),
             _ => Found::Absent,
+        }
+    }
+
+    /// The first filled cell among the columns that fit a path such as `stats.*`.
+    fn find_any_column(&self, path: &str) -> Found<'_> {
+        let columns = self.columns_under(&path[..path.len() - ANY_NAME.len()]);
+        if columns.is_empty() {
+            return Found::Absent;
+        }
+        match columns.iter().find_map(|(_, cell)| *cell) {
+            Some(cell) => Found::Value(cell),
+            None => Found::Empty(self.place),
         }
     }
 
@@ -303,36 +297,54 @@ impl Node {
         let Raw::Row(header, cells) = &self.raw else {
             return Vec::new();
         };
-        let mut columns: Vec<_> = header
-            .columns
-            .iter()
-            .filter_map(|(name, at)| Some((*at, name.strip_prefix(prefix)?)))
-            .collect();
-        columns.sort_unstable();
+        let mut positions = Vec::new();
+        for (name, &position) in &header.columns {
+            if let Some(rest) = name.strip_prefix(prefix) {
+                positions.push((position, rest));
+            }
+        }
+        positions.sort_unstable();
+        let mut columns = Vec::new();
+        for (position, name) in positions {
+            let cell = cells.get(position).filter(|cell| !cell.is_blank_cell());
+            columns.push((name, cell));
+        }
         columns
-            .into_iter()
-            .map(|(at, name)| (name, cells.get(at).filter(|cell| !cell.is_blank_cell())))
-            .collect()
     }
 
-    /// The names of its members or columns, with those one level down as dotted paths: what a typo could mean.
+    /// The names of its members or columns, with those one level down as dotted paths. A typo could
+    /// mean any of these.
     pub fn paths(&self) -> Vec<String> {
-        match &self.raw {
-            Raw::Row(header, _) => header.names.iter().map(|name| name.to_string()).collect(),
-            Raw::Object(members) => {
-                let with_children = |member: &Member| {
-                    let children = member.value.members();
-                    let nested: Vec<_> = children
-                        .iter()
-                        .map(|child| format!("{}.{}", member.name, child.name))
-                        .collect();
-                    [member.name.to_string()].into_iter().chain(nested)
-                };
-                members.iter().flat_map(with_children).collect()
+        if let Raw::Row(header, _) = &self.raw {
+            return header.names.iter().map(|name| name.to_string()).collect();
+        }
+        let mut paths = Vec::new();
+        for member in self.members() {
+            paths.push(member.name.to_string());
+            for child in member.value.members() {
+                paths.push(format!("{}.{}", member.name, child.name));
             }
-            _ => Vec::new(),
+        }
+        paths
+    }
+}
+
+/// Tries the whole of `path` as a member's name, and then each part of it that ends before a dot.
+fn find_in_object<'a>(members: &'a [Member], path: &str) -> Found<'a> {
+    let whole = find_member(members, path);
+    if !matches!(whole, Found::Absent) {
+        return whole;
+    }
+    for (dot, _) in path.match_indices('.') {
+        let found = match find_member(members, &path[..dot]) {
+            Found::Value(inner) => inner.find(&path[dot + 1..]),
+            other => other,
+        };
+        if !matches!(found, Found::Absent) {
+            return found;
         }
     }
+    Found::Absent
 }
 
 fn find_member<'a>(members: &'a [Member], name: &str) -> Found<'a> {

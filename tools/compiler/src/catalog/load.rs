@@ -97,7 +97,8 @@ impl Catalog {
     }
 }
 
-/// Those that have a file. With no `{lang}` anywhere, a source is in the default language.
+/// The batches of `source` that have a file. With no `{lang}` anywhere, a source is in the default
+/// language.
 fn batches(
     source: &CatalogSource,
     manifest: &Manifest,
@@ -105,49 +106,44 @@ fn batches(
     report: &mut Report,
 ) -> Vec<Batch> {
     let SourceSpec { path, rows, .. } = &source.source;
-    let is_translated = source
-        .text
-        .iter()
-        .chain(rows)
-        .chain([path])
-        .any(|setting| setting.contains(LANGUAGE_MARK));
-    let mut texts = BTreeMap::<_, Vec<_>>::new();
-    for (position, (language, code)) in manifest
-        .schema
-        .languages
-        .iter()
-        .zip(&manifest.codes)
-        .enumerate()
-    {
-        let filled = |setting: &str| setting.replace(LANGUAGE_MARK, &code.code);
-        if is_translated || language.tag == manifest.schema.default_language {
-            let text = (position, filled(source.text.as_deref().unwrap_or(TEXT)));
-            texts
-                .entry((filled(path), rows.as_deref().map(filled)))
-                .or_default()
-                .push(text);
+    let mut settings = source.text.iter().chain(rows).chain([path]);
+    let is_translated = settings.any(|setting| setting.contains(LANGUAGE_MARK));
+
+    // Languages that have the same path and the same rows are read together.
+    let mut texts_by_location = BTreeMap::<_, Vec<_>>::new();
+    for (position, language) in manifest.schema.languages.iter().enumerate() {
+        if !is_translated && language.tag != manifest.schema.default_language {
+            continue;
         }
+        let code = &manifest.codes[position].code;
+        let filled = |setting: &str| setting.replace(LANGUAGE_MARK, code);
+        let location = (filled(path), rows.as_deref().map(filled));
+        let text_path = filled(source.text.as_deref().unwrap_or(TEXT));
+        texts_by_location
+            .entry(location)
+            .or_default()
+            .push((position, text_path));
     }
-    let batch = |((path, rows), texts): ((String, _), _)| {
+
+    let mut batches = Vec::new();
+    for ((path, rows), texts) in texts_by_location {
         let source = SourceSpec {
             path,
             rows,
             ..source.source.clone()
         };
-        let mut files = loader.files_of(&source, report)?;
-        // One that cannot be looked at is kept, so that reading it says why.
+        let mut files = loader.files_of(&source, report).unwrap_or_default();
+        // A file that cannot be looked at is kept, so that reading it says why.
         files.retain(|file| file.try_exists().unwrap_or(true) || file.is_symlink());
-        if files.is_empty() {
-            None
-        } else {
-            Some(Batch {
+        if !files.is_empty() {
+            batches.push(Batch {
                 source,
                 files,
                 texts,
-            })
+            });
         }
-    };
-    texts.into_iter().filter_map(batch).collect()
+    }
+    batches
 }
 
 /// Whether a file has no bytes, in a format that takes this for no entries. It is then as good as missing.

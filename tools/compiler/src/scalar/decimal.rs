@@ -1,3 +1,5 @@
+//! Exact decimal arithmetic, for units and for operations on inherited numbers.
+
 use std::fmt;
 
 /// An exact number: `digits` times ten to the `exponent`. An operation gives `None` past 38 digits.
@@ -32,9 +34,9 @@ impl Decimal {
 
     pub fn plus(self, other: Self) -> Option<Self> {
         let exponent = self.exponent.min(other.exponent);
-        let scaled = |it: Self| {
-            it.digits
-                .checked_mul(10_i128.checked_pow(it.exponent.abs_diff(exponent))?)
+        let scaled = |term: Self| {
+            term.digits
+                .checked_mul(10_i128.checked_pow(term.exponent.abs_diff(exponent))?)
         };
         Some(Self {
             digits: scaled(self)?.checked_add(scaled(other)?)?,
@@ -42,15 +44,16 @@ impl Decimal {
         })
     }
 
-    /// Its whole part, and whether that is all of it.
+    /// Its whole part, and whether it has no fraction.
     pub fn split(self) -> Option<(i128, bool)> {
-        match (
-            10_i128.checked_pow(self.exponent.unsigned_abs()),
-            self.exponent < 0,
-        ) {
-            (Some(scale), true) => Some((self.digits / scale, self.digits % scale == 0)),
-            (None, true) => Some((0, self.digits == 0)),
-            (scale, false) => Some((self.digits.checked_mul(scale?)?, true)),
+        let scale = 10_i128.checked_pow(self.exponent.unsigned_abs());
+        if self.exponent >= 0 {
+            return Some((self.digits.checked_mul(scale?)?, true));
+        }
+        match scale {
+            Some(scale) => Some((self.digits / scale, self.digits % scale == 0)),
+            // The scale is larger than any `digits`.
+            None => Some((0, self.digits == 0)),
         }
     }
 }

@@ -17,28 +17,23 @@ pub(crate) struct EnumSpec {
 
 impl EnumSpec {
     pub fn new(def: &Enum, is_numbered: bool) -> Self {
-        let mut by_lower_case_name = HashMap::default();
+        let mut spec = Self {
+            def: def.clone(),
+            by_name: HashMap::default(),
+            by_lower_case_name: HashMap::default(),
+            numbers: HashSet::default(),
+        };
         for value in &def.values {
-            let entry = by_lower_case_name.entry(value.name.to_lowercase());
-            entry
+            spec.by_name.insert(value.name.clone(), value.number);
+            spec.by_lower_case_name
+                .entry(value.name.to_lowercase())
                 .and_modify(|number| *number = None)
                 .or_insert(Some(value.number));
+            if is_numbered {
+                spec.numbers.insert(value.number);
+            }
         }
-        Self {
-            by_lower_case_name,
-            def: def.clone(),
-            by_name: def
-                .values
-                .iter()
-                .map(|it| (it.name.clone(), it.number))
-                .collect(),
-            numbers: def
-                .values
-                .iter()
-                .map(|it| it.number)
-                .filter(|_| is_numbered)
-                .collect(),
-        }
+        spec
     }
 
     pub fn name(&self, number: i128) -> Option<&str> {
@@ -47,22 +42,17 @@ impl EnumSpec {
         Some(&value.name)
     }
 
+    /// The number of the value that `text` names: exactly, in another case, or by that number.
     pub fn number(&self, text: &str) -> Option<i64> {
-        let numbered = || {
-            Number::from_cell(text, None)
-                .ok()?
-                .to_integer()?
-                .try_into()
-                .ok()
-        };
-        let named = self
-            .by_name
-            .get(text)
-            .or_else(|| self.by_name.get(text.trim()));
-        let recased = || *self.by_lower_case_name.get(&text.trim().to_lowercase())?;
-        named
-            .copied()
-            .or_else(recased)
-            .or_else(|| numbered().filter(|number| self.numbers.contains(number)))
+        for name in [text, text.trim()] {
+            if let Some(&number) = self.by_name.get(name) {
+                return Some(number);
+            }
+        }
+        if let Some(&Some(number)) = self.by_lower_case_name.get(&text.trim().to_lowercase()) {
+            return Some(number);
+        }
+        let number = Number::from_cell(text, None).ok()?.to_integer()?;
+        self.numbers.get(&i64::try_from(number).ok()?).copied()
     }
 }

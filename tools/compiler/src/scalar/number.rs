@@ -43,12 +43,14 @@ impl Number {
 
     /// Reads a number of a document, which has a syntax of its own.
     pub fn from_literal(text: &str) -> Result<Self, Refusal> {
-        let in_radix =
-            |prefix: &str, radix: u32| u128::from_str_radix(text.strip_prefix(prefix)?, radix).ok();
-        in_radix("0x", 16).or(in_radix("0o", 8)).map_or_else(
-            || Self::from_plain(text),
-            |it| Self::from_plain(&it.to_string()),
-        )
+        for (prefix, radix) in [("0x", 16), ("0o", 8)] {
+            if let Some(digits) = text.strip_prefix(prefix)
+                && let Ok(number) = u128::from_str_radix(digits, radix)
+            {
+                return Self::from_plain(&number.to_string());
+            }
+        }
+        Self::from_plain(text)
     }
 
     pub fn from_decimal(decimal: Decimal, mark: Mark) -> Self {
@@ -62,13 +64,13 @@ impl Number {
         let is_plain = text
             .bytes()
             .all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte));
-        let is_number = is_plain && text.parse::<f64>().is_ok();
-        is_number
-            .then(|| Self {
-                plain: text.to_owned(),
-                mark: Mark::None,
-            })
-            .ok_or(Refusal::NotANumber)
+        if !is_plain || text.parse::<f64>().is_err() {
+            return Err(Refusal::NotANumber);
+        }
+        Ok(Self {
+            plain: text.to_owned(),
+            mark: Mark::None,
+        })
     }
 
     /// Reads a number that a person or a spreadsheet wrote. `decimal` is the mark that its source declares.
@@ -114,11 +116,11 @@ impl Number {
 
     /// Its exact value, if that is whole and not absurdly large.
     pub fn to_integer(&self) -> Option<i128> {
-        self.plain.parse().ok().or_else(|| {
-            self.to_decimal()?
-                .split()
-                .and_then(|(whole, is_all)| is_all.then_some(whole))
-        })
+        if let Ok(integer) = self.plain.parse() {
+            return Some(integer);
+        }
+        let (whole, is_exact) = self.to_decimal()?.split()?;
+        if is_exact { Some(whole) } else { None }
     }
 
     pub fn to_decimal(&self) -> Option<Decimal> {
@@ -129,7 +131,7 @@ impl Number {
     pub fn is_rounded_by_spreadsheet(&self) -> bool {
         self.plain
             .split_once("E+")
-            .is_some_and(|(_, exponent)| exponent.parse().is_ok_and(|it: u32| it >= 11))
+            .is_some_and(|(_, exponent)| exponent.parse().is_ok_and(|power: u32| power >= 11))
     }
 }
 
