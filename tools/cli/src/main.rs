@@ -12,6 +12,11 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+/// A build makes and frees millions of small values. This allocator is quicker at that than the
+/// system's, and lets the writer's threads reuse the memory that the sources took.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Compiles game data into packs, and searches them in place.
 #[derive(Parser)]
 #[command(name = "lorepack", version, max_term_width = 120, after_help = EXAMPLES)]

@@ -191,6 +191,7 @@ impl<'a> Compiler<'a> {
         let Checked {
             builder, tables, ..
         } = check(manifest, target, false, report, &step)?;
+        report.free_sources(manifest.place);
         let mut packed_tables = tables.clone();
         packed_tables.retain(|table| builder.packs(&table.name));
         match builder.finish_reporting(&step) {

@@ -1,6 +1,6 @@
 //! Every file that was read, kept so that places can be turned into lines, columns and cells.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::iter::Peekable;
 use std::path::{Path, PathBuf};
@@ -156,6 +156,13 @@ impl Files {
         };
         self.texts.insert(start.file(), text.clone());
         text
+    }
+
+    /// Frees the text of every file but those with these numbers. Places in the others can then no
+    /// longer be located.
+    pub fn keep_only(&mut self, files: &BTreeSet<usize>) {
+        self.texts.retain(|file, _| files.contains(file));
+        self.grids.retain(|file, _| files.contains(file));
     }
 
     /// The first place in a file.

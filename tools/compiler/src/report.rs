@@ -197,6 +197,17 @@ impl Report {
         self.has_errors() || self.entries.iter().any(|entry| self.is_denied(entry))
     }
 
+    /// Frees the sources that no problem is in. From here on, only the file of `manifest` can have
+    /// a new one.
+    pub fn free_sources(&mut self, manifest: Place) {
+        let mut needed = BTreeSet::from([manifest.file()]);
+        for entry in &self.entries {
+            needed.extend(entry.place.map(Place::file));
+            needed.extend(entry.related.map(|(place, _)| place.file()));
+        }
+        self.files.keep_only(&needed);
+    }
+
     /// The problems, by file and then by line.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         let own_places = self.entries.iter().filter_map(|entry| entry.place);

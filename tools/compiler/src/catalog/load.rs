@@ -28,10 +28,9 @@ impl Catalog {
     ) -> Self {
         let spec = &manifest.catalogs[position];
         let errors_before = report.error_count();
-        let languages = manifest.codes.iter().map(|_| Entries::default()).collect();
         let mut catalog = Self {
             unmatched_languages: Vec::new(),
-            languages,
+            entries: Entries::new(manifest.codes.len()),
             files: Vec::new(),
             unmatched_sources: Vec::new(),
             is_complete: true,
@@ -66,7 +65,7 @@ impl Catalog {
                 catalog.read(source, &batch, manifest, loader, report);
             }
         }
-        catalog.separate_namesakes();
+        catalog.entries.remove_ambiguous_aliases();
         catalog.is_complete = report.error_count() == errors_before;
 
         // The pack's catalog only adds to texts that are elsewhere, so it need not have every language.

@@ -1,5 +1,6 @@
 //! Catalogs: in each language, texts by id.
 
+mod entries;
 mod language;
 mod load;
 pub(crate) mod provenance;
@@ -8,10 +9,9 @@ mod rows;
 mod unmatched;
 
 use std::cell::Cell;
-use std::collections::hash_map;
 use std::path::PathBuf;
 
-use foldhash::{HashMap, HashSet};
+pub(crate) use entries::Entries;
 use provenance::Provenance;
 pub(crate) use resolve::{Resolved, Subject};
 
@@ -43,7 +43,7 @@ pub(crate) struct Entry {
     /// Never empty.
     pub text: Option<Node>,
     /// A fuzzy translation.
-    pub draft: Option<Node>,
+    pub draft: Option<Box<Node>>,
     /// If an export wrote it, for what.
     pub provenance: Option<Box<Provenance>>,
     pub is_used: Cell<bool>,
@@ -54,15 +54,12 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    fn new(place: Place, text: Option<&Node>, draft: Option<&Node>, allowed: Allowed) -> Self {
-        let filled = |node: Option<&Node>| {
-            node.filter(|it| !it.is_null() && it.text() != Some(""))
-                .cloned()
-        };
+    fn new(place: Place, text: Option<Node>, draft: Option<Node>, allowed: Allowed) -> Self {
+        let is_filled = |node: &Node| !node.is_null() && node.text() != Some("");
         Self {
             place,
-            text: filled(text),
-            draft: filled(draft),
+            text: text.filter(is_filled),
+            draft: draft.filter(is_filled).map(Box::new),
             provenance: None,
             is_used: Cell::new(false),
             allowed,
@@ -84,14 +81,6 @@ impl Entry {
     }
 }
 
-/// A catalog's entries in one language.
-#[derive(Default)]
-pub(crate) struct Entries {
-    by_address: HashMap<Address, Entry>,
-    /// For an id that was saved as `12.0` or with spaces around it, the address that it has as written.
-    written_as: HashMap<Address, Address>,
-}
-
 /// A file that holds a catalog's entries in one language alone.
 #[derive(Clone)]
 pub(crate) struct CatalogFile {
@@ -101,7 +90,7 @@ pub(crate) struct CatalogFile {
 }
 
 pub(crate) struct Catalog {
-    pub languages: Vec<Entries>,
+    pub entries: Entries,
     pub files: Vec<CatalogFile>,
     /// The sources that have no file in any language, unless an error has said so.
     unmatched_sources: Vec<SourceSpec>,
@@ -109,77 +98,4 @@ pub(crate) struct Catalog {
     unmatched_languages: Vec<(SourceSpec, usize)>,
     /// False if an error cost some entries.
     pub is_complete: bool,
-}
-
-impl Catalog {
-    /// Whether any language has an entry at just this address.
-    pub fn lists(&self, address: &Address) -> bool {
-        self.languages
-            .iter()
-            .any(|entries| entries.by_address.contains_key(address))
-    }
-
-    /// Where a language has both `1` and `1.0`, they are two ids, and neither stands for the other in any language.
-    fn separate_namesakes(&mut self) {
-        let has_both = |tidy: &Address, written: &Address| {
-            self.languages
-                .iter()
-                .any(|it| it.by_address.contains_key(tidy) && it.by_address.contains_key(written))
-        };
-        let aliases = self
-            .languages
-            .iter()
-            .flat_map(|entries| &entries.written_as);
-        let distinct: HashSet<Address> = aliases
-            .filter(|(tidy, written)| has_both(tidy, written))
-            .map(|it| it.0.clone())
-            .collect();
-        for entries in &mut self.languages {
-            entries
-                .written_as
-                .retain(|tidy, _| !distinct.contains(tidy));
-        }
-    }
-}
-
-impl Entries {
-    /// The first file's entry at `address`.
-    pub fn get(&self, address: &Address) -> Option<&Entry> {
-        self.by_address
-            .get(address)
-            .or_else(|| self.by_address.get(self.written_as.get(address)?))
-    }
-
-    /// Every entry of every file.
-    pub fn iter(&self) -> impl Iterator<Item = (&Address, &Entry)> + Clone {
-        self.by_address
-            .iter()
-            .flat_map(|(address, first)| first.layers().map(move |entry| (address, entry)))
-    }
-
-    /// Puts `entry` under those of earlier files. If its own file has one there already, `settle_repeat` gets both.
-    fn add(
-        &mut self,
-        address: Address,
-        entry: Entry,
-        settle_repeat: impl FnOnce(&str, &mut Entry, Entry),
-    ) {
-        let mut slot = match self.by_address.entry(address) {
-            hash_map::Entry::Vacant(slot) => {
-                slot.insert(entry);
-                return;
-            }
-            hash_map::Entry::Occupied(slot) => slot,
-        };
-        let id = slot.key().id.clone();
-        let mut last = slot.get_mut();
-        while let Some(ref mut under) = last.under {
-            last = under;
-        }
-        if last.place.file() == entry.place.file() {
-            settle_repeat(&id, last, entry);
-        } else {
-            last.under = Some(Box::new(entry));
-        }
-    }
 }

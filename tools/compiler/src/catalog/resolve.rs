@@ -63,7 +63,7 @@ impl<'n> Resolved<'n> {
     }
 
     fn add(&mut self, entry: &'n Entry, subject: &Subject<'_>, report: &mut Report) {
-        self.draft = entry.draft.as_ref().or(self.draft);
+        self.draft = entry.draft.as_deref().or(self.draft);
         let Some(text) = &entry.text else {
             return self.drop_predecessor(entry);
         };
@@ -129,7 +129,7 @@ impl<'n> Resolved<'n> {
         let (Some(provenance), Some(below)) = (&entry.provenance, self.text) else {
             return;
         };
-        let Some(doubted) = entry.text.as_ref().or(entry.draft.as_ref()) else {
+        let Some(doubted) = entry.text.as_ref().or(entry.draft.as_deref()) else {
             return;
         };
         let is_predecessor =

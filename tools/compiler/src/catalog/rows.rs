@@ -1,10 +1,13 @@
 //! Makes entries of the rows in a catalog's files.
 
+use std::iter::repeat_n;
+
 use super::language::is_other_language;
 use super::load::Batch;
 use super::provenance::{Provenance, REVISION, SOURCE, WHERE};
 use super::resolve::is_same_text;
 use super::{Address, Catalog, Entry};
+use crate::files::Place;
 use crate::manifest::{CatalogSource, Format, Manifest};
 use crate::node::{Found, Node, Raw};
 use crate::problem::{Problem, ProblemKind};
@@ -12,7 +15,7 @@ use crate::quote::quoted;
 use crate::report::Report;
 use crate::scalar::read_string;
 use crate::source::gettext::COMMENTS;
-use crate::source::{CONTEXT, FUZZY, ID, Loader, ROW_NAME, Row, typos, values_within};
+use crate::source::{CONTEXT, FUZZY, ID, Loader, ROW_NAME, Row, typos};
 
 impl Catalog {
     pub(super) fn read(
@@ -40,8 +43,10 @@ impl Catalog {
         let (by_name, rows): (Vec<Row>, Vec<Row>) = rows
             .into_iter()
             .partition(|row| source.id.is_none() && source.text.is_none() && row.name.is_some());
-        for row in &by_name {
-            self.add_by_name(row, batch, report);
+        for row in by_name {
+            let name = row.name.filter(|_| !row.is_whole_file);
+            let id = name.as_ref().map(|name| (name.cell_text(), name.place));
+            self.add_by_name(id, row.node, row.format, batch, report);
         }
 
         let id = if source.id.is_none() && rows.iter().any(|row| row.name.is_some()) {
@@ -81,21 +86,43 @@ impl Catalog {
     }
 
     /// Adds `{ "hello": "Salut" }`, or `{ "menu": { "quit": "Quitter" } }` as `menu.quit`.
-    fn add_by_name(&mut self, row: &Row, batch: &Batch, report: &mut Report) {
-        for Row { name, node, .. } in values_within(
-            row.name.as_deref().filter(|_| !row.is_whole_file),
-            &row.node,
-        ) {
-            let name = name.as_deref().unwrap_or(&node);
-            for (language, _) in &batch.texts {
-                let entry = Entry::new(name.place, Some(&node), None, batch.source.allowed);
-                self.add(
-                    *language,
-                    Address::new("", name.cell_text()),
-                    entry,
-                    row.format,
-                    report,
-                );
+    /// `id` is the dotted path to `node`, with its place, unless `node` is the whole file.
+    fn add_by_name(
+        &mut self,
+        id: Option<(&str, Place)>,
+        node: Node,
+        format: Option<Format>,
+        batch: &Batch,
+        report: &mut Report,
+    ) {
+        let path_to = |step: String| match id {
+            Some((id, _)) => format!("{id}.{step}"),
+            None => step,
+        };
+        match node.raw {
+            Raw::Object(members) => {
+                for member in members {
+                    let path = path_to(member.name.into());
+                    let id = Some((path.as_str(), member.name_place));
+                    self.add_by_name(id, member.value, format, batch, report);
+                }
+            }
+            Raw::Array(elements) => {
+                for (index, element) in elements.into_iter().enumerate() {
+                    let path = path_to(index.to_string());
+                    let id = Some((path.as_str(), element.place));
+                    self.add_by_name(id, element, format, batch, report);
+                }
+            }
+            _ => {
+                let (id, place) = id.unwrap_or((node.cell_text(), node.place));
+                let address = Address::new("", id);
+                // `repeat_n` gives the last language the original, so one language needs no copy.
+                let copies = repeat_n((address, node), batch.texts.len());
+                for ((language, _), (address, text)) in batch.texts.iter().zip(copies) {
+                    let entry = Entry::new(place, Some(text), None, batch.source.allowed);
+                    self.add(*language, address, entry, format, report);
+                }
             }
         }
     }
@@ -130,12 +157,16 @@ impl Catalog {
         for (language, path) in &batch.texts {
             let text = part(row, path, report);
             let fuzzy = part(row, FUZZY, report).filter(|_| batch.texts.len() == 1);
-            let mut entry = Entry::new(row.node.place, text, fuzzy, batch.source.allowed);
+            let mut entry = Entry::new(
+                row.node.place,
+                text.cloned(),
+                fuzzy.cloned(),
+                batch.source.allowed,
+            );
             entry.provenance = provenance(row, &address.id).map(Box::new);
             if tidy != address {
-                self.languages[*language]
-                    .written_as
-                    .insert(tidy.clone(), address.clone());
+                self.entries
+                    .add_alias(*language, tidy.clone(), address.clone());
             }
             self.add(*language, address.clone(), entry, row.format, report);
         }
@@ -149,9 +180,10 @@ impl Catalog {
         format: Option<Format>,
         report: &mut Report,
     ) {
-        self.languages[language].add(address, entry, |id, kept, repeat| {
-            settle_repeat(id, kept, repeat, format, report)
-        });
+        self.entries
+            .add(language, address, entry, |id, kept, repeat| {
+                settle_repeat(id, kept, repeat, format, report)
+            });
     }
 }
 

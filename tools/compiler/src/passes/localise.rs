@@ -199,7 +199,7 @@ impl<'a> Localiser<'a> {
         let address = if lookup.id.is_some() {
             let id = text.id.as_ref()?;
             let mut aliases = id.aliases.iter().map(|id| Address::new(&text.context, id));
-            let listed = aliases.find(|alias| catalog.lists(alias));
+            let listed = aliases.find(|alias| catalog.entries.lists(alias));
             listed.unwrap_or_else(|| Address::new(&text.context, &id.canonical))
         } else {
             Address::new(&text.context, source?)
@@ -236,17 +236,22 @@ impl<'a> Localiser<'a> {
             label: &plan.label,
             source: None,
         };
+        let entries = &catalog.entries;
+        let own = entries.find(&request.address);
+        let alias = request.alias.as_ref().and_then(|alias| entries.find(alias));
+        let shared = request
+            .shared
+            .as_ref()
+            .and_then(|shared| entries.find(shared));
+
         // The default language comes first, since the others are outdated if its text has changed.
         let default_language = self.inputs.default_language();
         let others = (0..language_count).filter(|language| *language != default_language);
         for language in [default_language].into_iter().chain(others) {
             let beside_row = text.translations[language];
-            let entries = &catalog.languages[language];
-            let entry_at = |address: &Option<Address>| entries.get(address.as_ref()?);
-            let shared_entry = entry_at(&request.shared);
-            let own_entry = entries
-                .get(&request.address)
-                .or_else(|| entry_at(&request.alias));
+            let entry_at = |address: Option<_>| entries.get(language, address?);
+            let shared_entry = entry_at(shared);
+            let own_entry = entry_at(own).or_else(|| entry_at(alias));
 
             let mut resolved = Resolved::beside_row(beside_row);
             if let Some(entry) = shared_entry {

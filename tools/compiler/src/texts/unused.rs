@@ -21,28 +21,24 @@ pub(super) fn unused_entries(catalogs: &[Catalog]) -> Vec<Unused> {
     // Catalogs can share a file, and an entry there is used if any of them uses it.
     let mut seen = HashSet::<(usize, Place)>::new();
     for catalog in catalogs {
-        for (language, entries) in catalog.languages.iter().enumerate() {
-            for (_, entry) in entries.iter() {
-                if entry.is_used.get() {
-                    seen.insert((language, entry.place));
-                }
+        for (language, _, entry) in catalog.entries.iter() {
+            if entry.is_used.get() {
+                seen.insert((language, entry.place));
             }
         }
     }
 
     let mut unused = Vec::new();
     for (position, catalog) in catalogs.iter().enumerate() {
-        for (language, entries) in catalog.languages.iter().enumerate() {
-            for (address, entry) in entries.iter() {
-                let has_text = entry.text.is_some() || entry.draft.is_some();
-                if has_text && seen.insert((language, entry.place)) {
-                    unused.push(Unused {
-                        language,
-                        catalog: position,
-                        place: entry.place,
-                        address: address.clone(),
-                    });
-                }
+        for (language, address, entry) in catalog.entries.iter() {
+            let has_text = entry.text.is_some() || entry.draft.is_some();
+            if has_text && seen.insert((language, entry.place)) {
+                unused.push(Unused {
+                    language,
+                    catalog: position,
+                    place: entry.place,
+                    address: address.clone(),
+                });
             }
         }
     }
@@ -84,18 +80,16 @@ pub(super) fn offer_outdated_entries(texts: &mut [Use], catalogs: &[Catalog]) {
 fn outdated_entries(catalogs: &[Catalog]) -> HashMap<(usize, usize, &str), Vec<&Entry>> {
     let mut outdated = HashMap::<_, Vec<&Entry>>::new();
     for (position, catalog) in catalogs.iter().enumerate() {
-        for (language, entries) in catalog.languages.iter().enumerate() {
-            for (_, entry) in entries.iter() {
-                if entry.is_used.get() || entry.text.is_none() {
-                    continue;
-                }
-                let Some(provenance) = &entry.provenance else {
-                    continue;
-                };
-                for line in &provenance.uses {
-                    let key = (position, language, line.as_str());
-                    outdated.entry(key).or_default().push(entry);
-                }
+        for (language, _, entry) in catalog.entries.iter() {
+            if entry.is_used.get() || entry.text.is_none() {
+                continue;
+            }
+            let Some(provenance) = &entry.provenance else {
+                continue;
+            };
+            for line in &provenance.uses {
+                let key = (position, language, line.as_str());
+                outdated.entry(key).or_default().push(entry);
             }
         }
     }
