@@ -28,7 +28,7 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
 fn run_commands(workspace: &Workspace, block: &str) -> usize {
     let run = |session: &str| {
         let (command, shown) = session.split_once('\n').unwrap();
-        let arguments = ["lorepack ", "cargo run --release -- "]
+        let arguments = ["lorepack ", "cargo run -- "]
             .iter()
             .find_map(|it| command.strip_prefix(it));
         let outcome = workspace.run(arguments.unwrap());
