@@ -62,6 +62,15 @@ pub fn to_f32(ordinal: u64) -> f32 {
     f32::from_bits(bits)
 }
 
+/// The first eight bytes as a number that sorts as they do. A sort that compares this first rarely
+/// has to follow a pointer to the bytes.
+pub fn from_prefix(bytes: &[u8]) -> u64 {
+    let mut prefix = [0; 8];
+    let len = bytes.len().min(prefix.len());
+    prefix[..len].copy_from_slice(&bytes[..len]);
+    u64::from_be_bytes(prefix)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -20,9 +20,17 @@ pub struct Folded {
 impl Folded {
     /// Encodes the block from the original documents and their folded copies.
     pub fn encode(originals: &[&str], copies: &[String]) -> BlockWriter {
-        // The sort is stable, so equal copies stay in document order.
-        let mut order: Vec<u32> = (0..copies.len() as u32).collect();
-        order.sort_by_key(|&document| &copies[document as usize]);
+        // Equal copies stay in document order.
+        let mut sorted = Vec::with_capacity(copies.len());
+        for (document, copy) in copies.iter().enumerate() {
+            sorted.push((
+                crate::ordinal::from_prefix(copy.as_bytes()),
+                copy,
+                document as u32,
+            ));
+        }
+        sorted.sort_unstable();
+        let order: Vec<u32> = sorted.into_iter().map(|(.., document)| document).collect();
         let lengths = originals
             .iter()
             .map(|original| original.chars().count() as u64);

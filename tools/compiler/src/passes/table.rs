@@ -61,7 +61,7 @@ impl<'a, 'r> Pipeline<'a, 'r> {
     pub fn compile_table(
         &mut self,
         position: usize,
-        loaded: LoadedTable,
+        mut loaded: LoadedTable,
         builder: &mut Builder,
     ) -> Result<(), Error> {
         let manifest = self.inputs.manifest;
@@ -87,14 +87,7 @@ impl<'a, 'r> Pipeline<'a, 'r> {
             ));
         }
 
-        let table = Table {
-            spec,
-            loaded: &loaded,
-            keys,
-            plans: &plans,
-            joins: &joins,
-            views: &check::views(spec, manifest),
-        };
+        let views = check::views(spec, manifest);
         for (row, key) in keys.by_row(loaded.rows.len()).into_iter().enumerate() {
             // The limit's error says it all, and the rest would take as long as it is large.
             if self.emitter.is_past_limit() {
@@ -103,10 +96,19 @@ impl<'a, 'r> Pipeline<'a, 'r> {
             if loaded.is_left_out[row] {
                 continue;
             }
+            let table = Table {
+                spec,
+                loaded: &loaded,
+                keys,
+                plans: &plans,
+                joins: &joins,
+                views: &views,
+            };
             match self.compile_record(&table, row, key) {
                 Some(record) => builder.insert(&spec.name, record)?,
                 None => self.has_lost_records = true,
             }
+            loaded.free_row(row);
         }
 
         for (plan, joined) in plans.iter().zip(&joins) {

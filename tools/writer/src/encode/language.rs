@@ -6,7 +6,7 @@ use icu_collator::{Collator, CollatorBorrowed};
 use icu_locale_core::Locale;
 use lorepack_format::blocks::{LanguageInfo, PairingHash, TextEntry, TextState, Texts, Values};
 use lorepack_format::fold::{self, Markup};
-use lorepack_format::{BlockWriter, FileWriter};
+use lorepack_format::{BlockWriter, FileWriter, ordinal};
 use rayon::prelude::*;
 
 use super::{WHOLE_FILE, substring};
@@ -55,6 +55,14 @@ pub(super) fn encode_file(
         }
     }
     file
+}
+
+/// A text's collation key.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct SortKey {
+    /// The start of `bytes`, which settles most comparisons.
+    prefix: u64,
+    bytes: Box<[u8]>,
 }
 
 struct LanguageEncoder<'a> {
@@ -118,7 +126,7 @@ impl LanguageEncoder<'_> {
     /// Sets each text's rank in the language's order. Texts that collate as equal share a rank.
     fn assign_ranks(&self, entries: &mut [TextEntry<'_>]) {
         // One sort key for each text is quicker than collating each pair that the sort compares.
-        let mut keyed_rows: Vec<(Box<[u8]>, usize)> = entries
+        let mut keyed_rows: Vec<(SortKey, usize)> = entries
             .par_iter()
             .enumerate()
             .filter(|(_, entry)| entry.state != TextState::Null)
@@ -136,10 +144,13 @@ impl LanguageEncoder<'_> {
     }
 
     /// The key is written to `scratch` first, so that its own allocation has no spare capacity.
-    fn sort_key(&self, text: &str, scratch: &mut Vec<u8>) -> Box<[u8]> {
+    fn sort_key(&self, text: &str, scratch: &mut Vec<u8>) -> SortKey {
         scratch.clear();
         let Ok(()) = self.collator.write_sort_key_to(text, scratch);
-        Box::from(scratch.as_slice())
+        SortKey {
+            prefix: ordinal::from_prefix(scratch),
+            bytes: Box::from(scratch.as_slice()),
+        }
     }
 }
 

@@ -17,6 +17,7 @@ use super::plan::FieldPlan;
 use super::scope::Scope;
 use super::workspace::{Findings, Inputs};
 use crate::manifest::{Operation, TableSpec};
+use crate::node::Raw;
 use crate::report::Report;
 use crate::source::Row;
 use lineage::Lineage;
@@ -107,6 +108,15 @@ pub(super) fn load_table(
         operation_prefixes,
     };
     (loaded, keys)
+}
+
+impl LoadedTable {
+    /// Frees the values of a row whose record is done, unless other rows may inherit them.
+    pub fn free_row(&mut self, row: usize) {
+        if self.lineage.is_none() {
+            self.rows[row].node.raw = Raw::Null;
+        }
+    }
 }
 
 impl<'a> BoundRecord<'a> {
