@@ -1,4 +1,5 @@
-//! The pack and the patch in `v1/` were written by the first release, and every later one must read them.
+//! The pack and the patch in `v1/` were written by the first release, and every later one must read
+//! them.
 
 use std::collections::BTreeSet;
 use std::fs;

@@ -1,4 +1,5 @@
-//! Verifies each pack that is named, in each of its languages, and prints its answers to many questions.
+//! Verifies each pack that is named, in each of its languages, and prints its answers to many
+//! questions.
 
 use lorepack::Pack;
 

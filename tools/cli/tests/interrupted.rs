@@ -13,8 +13,9 @@ use common::Workspace;
 
 const COMMANDS: [&str; 2] = ["build testdata/game -o pack", "patch apply pack update"];
 
-/// Has the packs `old` and `new`, and the patch `update`. Every file differs, and a language is replaced, but the
-/// shape is the same: two objectives change places, so mixed files would pair up and give wrong names.
+/// Has the packs `old` and `new`, and the patch `update`. Every file differs, and a language is
+/// replaced, but the shape is the same: two objectives change places, so mixed files would pair up
+/// and give wrong names.
 fn workspace() -> Workspace {
     let workspace = Workspace::new();
     workspace.output("build testdata/game -o old");
@@ -46,7 +47,8 @@ fn workspace() -> Workspace {
     workspace
 }
 
-/// Runs `command` on the old pack through `run`, and checks what is left. Gives its status, and whether the pack is new.
+/// Runs `command` on the old pack through `run`, and checks what is left. Gives its status, and
+/// whether the pack is new.
 fn attempt(
     workspace: &Workspace,
     command: &str,
@@ -90,7 +92,8 @@ fn in_shell(workspace: &Workspace, prelude: &str, command: &str) -> ExitStatus {
 #[test]
 fn a_full_disk_leaves_the_old_pack() {
     let workspace = workspace();
-    // A file size limit kills the process in mid-write, or fails the write if its signal is ignored.
+    // A file size limit kills the process in mid-write, or fails the write if its signal is
+    // ignored.
     for (command, signal) in COMMANDS
         .into_iter()
         .flat_map(|it| [(it, "ulimit -c 0"), (it, "trap '' XFSZ")])

@@ -24,7 +24,8 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
         .collect()
 }
 
-/// Runs each command in a `console` block, and gives their number. One that is shown with no output must only succeed.
+/// Runs each command in a `console` block, and gives their number. One that is shown with no output
+/// must only succeed.
 fn run_commands(workspace: &Workspace, block: &str) -> usize {
     let run = |session: &str| {
         let (command, shown) = session.split_once('\n').unwrap();

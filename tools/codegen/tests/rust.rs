@@ -1,4 +1,5 @@
-//! The code that is generated for `testdata/oddities`, which is kept in `generated/`, and is used here.
+//! The code that is generated for `testdata/oddities`, which is kept in `generated/`, and is used
+//! here.
 
 #[path = "generated/oddities.rs"]
 mod generated;

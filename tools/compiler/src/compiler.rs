@@ -135,8 +135,8 @@ impl<'a> Compiler<'a> {
         self.compile_noting_inputs().0
     }
 
-    /// Finds the problems that a build would, and gives no pack. It needs no target, since every build checks all
-    /// that any target has.
+    /// Finds the problems that a build would, and gives no pack. It needs no target, since every
+    /// build checks all that any target has.
     pub fn check(&self) -> Result<Summary, Failure> {
         let mut report = Report::new(self.denies_warnings);
         run(&self.manifest, &mut report, |manifest, report| {
@@ -149,8 +149,8 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    /// Finds the texts of the [target](Self::target), or without one every text, and their translations. Unlike a
-    /// build, this takes a language that has none yet.
+    /// Finds the texts of the [target](Self::target), or without one every text, and their
+    /// translations. Unlike a build, this takes a language that has none yet.
     pub fn survey_texts(&self) -> Result<Survey, Failure> {
         let mut report = Report::new(self.denies_warnings);
         run(&self.manifest, &mut report, |manifest, report| {
@@ -215,7 +215,8 @@ impl<'a> Compiler<'a> {
     }
 
     fn stepper(&self, manifest: &Manifest) -> impl Fn(&str) + Sync {
-        // Each table is loaded and then compiled, and there is a file for the data and one for each language.
+        // Each table is loaded and then compiled, and there is a file for the data and one for each
+        // language.
         let total = manifest.catalogs.len() + 2 * manifest.tables.len() + 1 + manifest.codes.len();
         let done = AtomicUsize::new(0);
         move |subject| {
@@ -298,7 +299,8 @@ fn check(
 
 /// Checks a manifest that is not yet in `folder`, as a build would or as a survey would.
 pub(crate) fn check_text(folder: &Path, manifest: &str, is_survey: bool) -> Result<(), Failure> {
-    let (mut report, path) = (Report::default(), folder.join(MANIFEST_FILE));
+    let mut report = Report::default();
+    let path = folder.join(MANIFEST_FILE);
     report.files.insert_virtual(&path, manifest);
     run(&path, &mut report, |manifest, report| {
         check(manifest, None, is_survey, report, &|_| {}).map(drop)

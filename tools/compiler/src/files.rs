@@ -18,7 +18,8 @@ const MAX_FILE_LEN: u64 = 1 << 30;
 const OFFSET_BITS: u32 = 40;
 const COLUMN_BITS: u32 = 14;
 
-/// A byte of a file, or a cell of a worksheet. Every value has one, so it is packed: the file's number, then an offset.
+/// A byte of a file, or a cell of a worksheet. Every value has one, so it is packed: the file's
+/// number, then an offset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Place(u64);
 
@@ -109,7 +110,8 @@ pub(crate) enum View {
 #[derive(Default)]
 pub(crate) struct Files {
     views: Vec<(PathBuf, View)>,
-    /// By canonical path, so that a value has one place however the manifest spells the way to its file.
+    /// By canonical path, so that a value has one place however the manifest spells the way to its
+    /// file.
     starts: BTreeMap<(PathBuf, View), Place>,
     texts: BTreeMap<usize, Text>,
     grids: BTreeMap<usize, Grid>,
@@ -200,7 +202,8 @@ impl Files {
         }
     }
 
-    /// Locates all of `places` in one pass over each file, which matters when a file is one long line.
+    /// Locates all of `places` in one pass over each file, which matters when a file is one long
+    /// line.
     pub fn locate(&self, places: impl Iterator<Item = Place>) -> BTreeMap<Place, Location> {
         let mut places: Vec<Place> = places.collect();
         places.sort_unstable();

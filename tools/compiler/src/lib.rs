@@ -11,8 +11,8 @@
 //!
 //! A [`Compiler`] has the options, and can run [in a build script](Compiler::build_script).
 //!
-//! Every source format is read into the same located values, which are then typed and checked in one place, so that
-//! each problem has its place whatever the format.
+//! Every source format is read into the same located values, which are then typed and checked in
+//! one place, so that each problem has its place whatever the format.
 
 mod build_script;
 mod catalog;
@@ -47,7 +47,8 @@ pub const MANIFEST_FILE: &str = "lorepack.toml";
 /// A JSON Schema of the manifest, for editors.
 pub const MANIFEST_SCHEMA: &str = include_str!("manifest/schema.json");
 
-/// Compiles the manifest at `path`, or in the folder `path`, in memory. A failure lists every problem found.
+/// Compiles the manifest at `path`, or in the folder `path`, in memory. A failure lists every
+/// problem found.
 pub fn compile(path: impl AsRef<Path>) -> Result<Compiled, Failure> {
     Compiler::new(path).compile()
 }

@@ -69,7 +69,8 @@ pub(crate) enum CellError {
     Formula(Box<str>),
     /// A formula that was never calculated.
     NoResult,
-    /// What its format would take otherwise than its author may mean: what it is, and how to settle that.
+    /// What its format would take otherwise than its author may mean: what it is, and how to settle
+    /// that.
     Unclear(Box<str>),
 }
 
@@ -87,7 +88,8 @@ pub(crate) struct Header {
     pub names: Vec<Box<str>>,
     /// Where each of `names` stands.
     pub name_places: Vec<Place>,
-    /// For each path that the manifest asks for and the header has, its position among a row's cells.
+    /// For each path that the manifest asks for and the header has, its position among a row's
+    /// cells.
     pub columns: HashMap<String, usize>,
     /// The language that the header of a PO or MO file names.
     pub language: Option<Node>,
@@ -191,7 +193,8 @@ impl Node {
         }
     }
 
-    /// Its text, less what saving a sheet can add to it: a number format, spaces, and for an integer `'` or `.0`.
+    /// Its text, less what saving a sheet can add to it: a number format, spaces, and for an
+    /// integer `'` or `.0`.
     pub fn tidy_text(&self) -> Option<&str> {
         let (Raw::Cell(text) | Raw::Number(text)) = &self.raw else {
             return self.unformatted_text();
@@ -291,8 +294,8 @@ impl Node {
         }
     }
 
-    /// In a sheet's row, the columns that start with `prefix`, in order: the rest of each name, and the cell if it is
-    /// filled.
+    /// In a sheet's row, the columns that start with `prefix`, in order: the rest of each name, and
+    /// the cell if it is filled.
     pub fn columns_under(&self, prefix: &str) -> Vec<(&str, Option<&Self>)> {
         let Raw::Row(header, cells) = &self.raw else {
             return Vec::new();

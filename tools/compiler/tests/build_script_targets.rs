@@ -13,7 +13,8 @@ const MANIFEST: &str = r#"
     tables.item = { source = "items.csv", key = "id", fields = { id = "u8" } }
 "#;
 
-/// Runs this test again as a build script that builds these targets, since each run is a process of its own.
+/// Runs this test again as a build script that builds these targets, since each run is a process of
+/// its own.
 fn run_script(folder: &Path, targets: &str) -> Output {
     let mut script = Command::new(std::env::current_exe().unwrap());
     script

@@ -55,7 +55,8 @@ fn a_value_that_does_not_fit_is_reported_at_its_byte() {
 
 #[test]
 fn catalogs_written_by_hand_are_read_in_both_layouts() {
-    // "Été" is at 4, "ete" at 11 and "Non" at 16. Id 1 comes twice, id 2 has no text, and `ui.no` is a name.
+    // "Été" is at 4, "ete" at 11 and "Non" at 16. Id 1 comes twice, id 2 has no text, and `ui.no`
+    // is a name.
     let pool = b"\0\0\0\x15\0\x05\xc3\x89t\xc3\xa9\0\x03ete\0\x03Non";
     let name = b"\0\x05ui.no\0\0\0\x10";
     let older = [
@@ -318,7 +319,8 @@ fn a_damaged_file_is_left_out_of_a_draft_with_its_place() {
     assert_eq!((draft.tables, draft.omissions.len()), (1, 2));
 }
 
-/// The messages about a file that is the source of a table, each of which must be at one of its bytes.
+/// The messages about a file that is the source of a table, each of which must be at one of its
+/// bytes.
 fn problems(name: &str, bytes: &[u8]) -> Vec<String> {
     let game = Game::new(&format!(
         "[tables.t]\nsource = \"{name}\"\nkey = \"$row\"\nfields.id = \"string?\""

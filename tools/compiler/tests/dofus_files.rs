@@ -1,5 +1,5 @@
-//! Real Dofus files, which are Ankama's and not in this repository. `DOFUS_FILES` names a folder that has a folder of
-//! them for each version of the game.
+//! Real Dofus files, which are Ankama's and not in this repository. `DOFUS_FILES` names a folder
+//! that has a folder of them for each version of the game.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -240,7 +240,8 @@ fn compare(
     tally.blocks += 1;
 }
 
-/// Visits the scalars at a path. It gives false if that ends at an object or at vectors of vectors, whose block is junk.
+/// Visits the scalars at a path. It gives false if that ends at an object or at vectors of vectors,
+/// whose block is junk.
 fn each_at(value: &Value, steps: &[&str], file: &D2o, visit: &mut impl FnMut(&Value)) -> bool {
     let (Value::Object(class, values), [step, rest @ ..]) = (value, steps) else {
         return true;

@@ -211,7 +211,8 @@ fn a_glob_does_not_pass_over_a_name_in_another_case() {
     );
 }
 
-/// A link to itself cannot be entered by anyone, whereas root enters a folder whatever its permissions.
+/// A link to itself cannot be entered by anyone, whereas root enters a folder whatever its
+/// permissions.
 #[cfg(unix)]
 #[test]
 fn a_glob_does_not_pass_over_a_folder_that_it_cannot_read() {

@@ -6,8 +6,9 @@ use common::Game;
 use rust_xlsxwriter::{Format, Formula, IntoExcelData, Workbook};
 use serde_json::{Value, json};
 
-/// Written by a script. Its second worksheet, `Items`, has the columns `id`, `code` (7 as `000`), `chance` (0.25 as
-/// `0%`), `weight` (2.5 as `0 "кг"`), `drops` (101102103 as `#,##0`) and `sell`, a formula that was never calculated.
+/// Written by a script. Its second worksheet, `Items`, has the columns `id`, `code` (7 as `000`),
+/// `chance` (0.25 as `0%`), `weight` (2.5 as `0 "кг"`), `drops` (101102103 as `#,##0`) and `sell`,
+/// a formula that was never calculated.
 const SCRIPTED_XLS: &[u8] = include_bytes!("files/scripted.xls");
 
 /// A game whose field `x` reads one cell.

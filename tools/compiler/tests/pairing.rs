@@ -13,7 +13,8 @@ const TYPES: &str = r#"
     structs.page = { choices = "list<choice>" }
 "#;
 
-/// Compiles the tables, each given as its name, key and fields. `data` has the rows of each under its name.
+/// Compiles the tables, each given as its name, key and fields. `data` has the rows of each under
+/// its name.
 fn build(tables: &[(&str, &str, &str)], data: &Value) -> PackFiles {
     let mut manifest = TYPES.to_owned();
     for (name, key, fields) in tables {

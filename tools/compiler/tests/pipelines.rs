@@ -201,7 +201,8 @@ fn the_schema_has_the_settings_that_the_compiler_knows() {
                 "{pointer} {setting}"
             );
         }
-        // The advice for an unknown one names the known ones, as far as it has room, and counts the rest.
+        // The advice for an unknown one names the known ones, as far as it has room, and counts the
+        // rest.
         let advice = problems("zzzzzz");
         let known = advice
             .lines()

@@ -166,7 +166,8 @@ fn a_secret_cell_cannot_be_all_that_makes_a_struct_present() {
     }
 }
 
-/// Each source is built with several secrets in place of `?`. Those that build must give the client the same bytes.
+/// Each source is built with several secrets in place of `?`. Those that build must give the client
+/// the same bytes.
 #[test]
 fn however_a_source_uses_a_secret_it_never_shows() {
     let heirs = |parent: &str, child: &str| {

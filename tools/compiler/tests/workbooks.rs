@@ -8,8 +8,8 @@ use common::Game;
 use rust_xlsxwriter::{ExcelDateTime, Format, Formula, Workbook, Worksheet};
 use serde_json::{Value, json};
 
-/// Saved by LibreOffice. Under a merged title, B3 to H3 are `id`, `name`, `weight`, `rare`, `found`, `broken` and
-/// `long`.
+/// Saved by LibreOffice. Under a merged title, B3 to H3 are `id`, `name`, `weight`, `rare`,
+/// `found`, `broken` and `long`.
 const SAVED: [(&str, &[u8]); 2] = [
     ("t.xlsx", include_bytes!("files/saved.xlsx")),
     ("t.xls", include_bytes!("files/saved.xls")),
@@ -122,7 +122,8 @@ fn a_formula_needs_a_stored_result() {
                 sheet
                     .write(1, 1, Formula::new("=1+1").set_result("2"))
                     .unwrap();
-                // This library cannot calculate, and stores 0. The second is filled down past the table's end.
+                // This library cannot calculate, and stores 0. The second is filled down past the
+                // table's end.
                 (1..3).for_each(|row| drop(sheet.write(row, 2, Formula::new("=1+1"))));
             },
         )

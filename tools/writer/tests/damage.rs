@@ -1,4 +1,5 @@
-//! Damage gives an error or the right answer, and no bytes at all make the reader panic or run away.
+//! Damage gives an error or the right answer, and no bytes at all make the reader panic or run
+//! away.
 
 mod common;
 

@@ -23,7 +23,8 @@ fn contents(folder: impl AsRef<Path>) -> BTreeMap<String, Vec<u8>> {
     files.filter(|(name, _)| name != ".lorepack.lock").collect()
 }
 
-/// All these packs have the same keys, so they have one shape, and only the folder can keep them apart.
+/// All these packs have the same keys, so they have one shape, and only the folder can keep them
+/// apart.
 fn rotated(turns: u32, languages: &[&str]) -> PackFiles {
     let table = Table::new(
         "tip",

@@ -8,7 +8,8 @@ use lorepack::{Error, Pack};
 use lorepack_writer::{Builder, PackFiles, Schema, Table, Value};
 use tempfile::TempDir;
 
-/// A pack in French and `other_languages`, with one item. Its name is the language's tag and the price.
+/// A pack in French and `other_languages`, with one item. Its name is the language's tag and the
+/// price.
 fn shop(id: u32, price: u32, other_languages: &[&str]) -> PackFiles {
     let fields = common::fields(&[("id", "u32"), ("price", "u32"), ("name", "text")]);
     let mut schema = Schema::new("shop", "fr").table(Table::new("item", ["id"], fields));

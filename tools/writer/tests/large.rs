@@ -1,4 +1,5 @@
-//! Some encodings only appear with thousands of rows, which the random games of `model/` do not have.
+//! Some encodings only appear with thousands of rows, which the random games of `model/` do not
+//! have.
 
 mod common;
 

@@ -1,4 +1,5 @@
-//! The search box on texts and queries whose right answers are plain to see. `model/` has the random ones.
+//! The search box on texts and queries whose right answers are plain to see. `model/` has the
+//! random ones.
 
 mod common;
 

@@ -6,7 +6,8 @@ use common::{fields, open_french};
 use lorepack::Pack;
 use lorepack_writer::{Builder, Error, Field, PackFiles, Schema, Table, Value};
 
-/// With `secrets`, a game with something for the server in every kind of place. Without, the game that has none.
+/// With `secrets`, a game with something for the server in every kind of place. Without, the game
+/// that has none.
 fn schema(secrets: bool) -> Schema {
     let with = |shared: &[(&str, &str)], secret: &[(&str, &str)]| {
         let secret = fields(secret)

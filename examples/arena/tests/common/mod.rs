@@ -48,7 +48,8 @@ pub fn setup(seed: u64, players: usize) -> Setup {
     }
 }
 
-/// An arena with no crates. Player 0 is in its top left corner, and player 1 so many cells to the right.
+/// An arena with no crates. Player 0 is in its top left corner, and player 1 so many cells to the
+/// right.
 pub fn facing(arena: &str, distance: usize) -> Game {
     let mut game = Game::new(
         &CLIENT,
@@ -85,8 +86,8 @@ pub fn bot(seed: u64) -> Bot {
     )
 }
 
-/// A player who moves and bombs at random, but flees flames and never walks toward them. A `careful` one also bombs only
-/// where it can get away.
+/// A player who moves and bombs at random, but flees flames and never walks toward them. A
+/// `careful` one also bombs only where it can get away.
 pub fn wander(game: &Game, seat: usize, is_careful: bool, random: &mut Rng) -> Action {
     if !game.players[seat].is_ready() {
         return Action::Wait;
@@ -115,7 +116,8 @@ pub fn wander(game: &Game, seat: usize, is_careful: bool, random: &mut Rng) -> A
     random.choice(Vec::from_iter(steps)).unwrap_or_default()
 }
 
-/// A bot against a wanderer, who change seats from seed to seed. It gives whether the bot won, unless it was a draw.
+/// A bot against a wanderer, who change seats from seed to seed. It gives whether the bot won,
+/// unless it was a draw.
 pub fn duel(seed: u64, is_careful: bool) -> Option<bool> {
     let (mut game, mut random) = (
         Game::new(&CLIENT, &setup(seed, 2)).unwrap(),
@@ -153,7 +155,8 @@ impl<T> Wire<T> {
     }
 }
 
-/// A match of 2 to 4 over slow wires, with a bot in some. `tamper` can change a seat's confirmed game before a tick.
+/// A match of 2 to 4 over slow wires, with a bot in some. `tamper` can change a seat's confirmed
+/// game before a tick.
 pub fn networked(seed: u64, tamper: impl Fn(usize, &mut Game)) -> Report {
     let (mut random, mut report) = (Rng::with_seed(seed), Report::default());
     let setup = setup(seed, random.usize(2..=4));

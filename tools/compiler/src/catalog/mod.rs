@@ -28,7 +28,8 @@ pub(crate) struct Address {
 }
 
 impl Address {
-    /// Spreadsheets change the line breaks in a text that serves as an id, so their kind does not count.
+    /// Spreadsheets change the line breaks in a text that serves as an id, so their kind does not
+    /// count.
     pub fn new(context: &str, id: &str) -> Self {
         Self {
             context: context.to_owned(),

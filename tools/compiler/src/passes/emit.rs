@@ -124,3 +124,27 @@ fn size(tree: &Tree<'_>, per_value: usize) -> usize {
     };
     per_value + within
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+    use crate::files::View;
+    use crate::node::Node;
+    use crate::scalar::Float;
+
+    #[test]
+    fn an_f32_is_rounded_and_an_invalid_field_costs_the_record() {
+        let mut report = Report::default();
+        let place = report.files.start(Path::new("t.csv"), View::Bytes);
+        let node = Node::cell(place, "0.7");
+        let weight = || Tree::leaf(Scalar::Float(Float::new(0.7, true)), &node);
+        let mut emitter = Emitter::new(&[]);
+
+        let record = emitter.record(vec![weight(), Tree::Null], place, &mut report);
+        assert_eq!(record, Some(Value::List(vec![0.7_f32.into(), Value::Null])));
+        let fields = vec![weight(), Tree::List(vec![Tree::Invalid])];
+        assert_eq!(emitter.record(fields, place, &mut report), None);
+    }
+}

@@ -1,8 +1,9 @@
 //! A value that one field keeps from a target must not reach that target through another field.
 //!
-//! Every value has a place in its file. So each field notes the places that it reads, and at the end no place may
-//! have been read both by a field that a target lacks and by one that it gets. That holds however the two fields come
-//! to the value: by the same column, through `json` or a map, or from two tables.
+//! Every value has a place in its file. So each field notes the places that it reads, and at the
+//! end no place may have been read both by a field that a target lacks and by one that it gets.
+//! That holds however the two fields come to the value: by the same column, through `json` or a
+//! map, or from two tables.
 
 use std::collections::BTreeSet;
 
@@ -36,9 +37,11 @@ pub(super) struct Recipient {
 pub(super) enum Usage {
     /// It holds the value.
     Value,
-    /// It holds the value, which is one of several that a cell has as JSON, all at the cell's place.
+    /// It holds the value, which is one of several that a cell has as JSON, all at the cell's
+    /// place.
     PartOfCell,
-    /// It holds a catalog's translation of its own text. Another field with that text has a right to it too.
+    /// It holds a catalog's translation of its own text. Another field with that text has a right
+    /// to it too.
     Translation,
     /// The value only decides what it holds, as the named setting says.
     Setting(&'static str),
@@ -49,7 +52,8 @@ struct Read {
     place: Place,
     recipient: usize,
     usage: Usage,
-    /// Whether the value gets into the field. If not, it only lies where the field would take its value from.
+    /// Whether the value gets into the field. If not, it only lies where the field would take its
+    /// value from.
     is_shown: bool,
 }
 
@@ -172,8 +176,8 @@ impl Exposure {
         self.note(plan.recipient, node, usage, scope);
     }
 
-    /// If the field has an `only`, notes all that its paths lead to in `scope` as kept from other targets, also the
-    /// parts that it does not read.
+    /// If the field has an `only`, notes all that its paths lead to in `scope` as kept from other
+    /// targets, also the parts that it does not read.
     pub(super) fn note_paths(&mut self, plan: &FieldPlan<'_>, scope: Scope<'_>) {
         let reads_an_id = plan
             .spec
@@ -271,7 +275,8 @@ impl Exposure {
         }
     }
 
-    /// A target that the `secret` read of a value is not for, and that the `shown` read gives it to.
+    /// A target that the `secret` read of a value is not for, and that the `shown` read gives it
+    /// to.
     fn leaked_to(&self, secret: &Read, shown: &Read) -> Option<usize> {
         let keeper = &self.recipients[secret.recipient];
         let shower = &self.recipients[shown.recipient];

@@ -136,3 +136,28 @@ fn report_idle(plan: &FieldPlan<'_>, place: Place, report: &mut Report) {
     let problem = Problem::new(ProblemKind::IdleOperation, label, place, message);
     report.refuse_unless_allowed(problem, plan.spec.allowed, "it is meant to be left out");
 }
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+    use crate::files::{Files, View};
+    use crate::scalar::{Float, Scalar};
+
+    fn floats<'a>(values: &[f64], node: &'a Node) -> Vec<Tree<'a>> {
+        let leaf = |&value: &f64| Tree::leaf(Scalar::Float(Float::new(value, true)), node);
+        values.iter().map(leaf).collect()
+    }
+
+    #[test]
+    fn elements_are_compared_as_the_pack_would_hold_them() {
+        let place = Files::default().start(Path::new("t.csv"), View::Bytes);
+        let node = Node::cell(place, "");
+        let mut list = Tree::List(floats(&[0.0, 0.1], &node));
+
+        append_elements(floats(&[0.100_000_000_1, 2.0, 2.0], &node), &mut list);
+        remove_elements(&floats(&[-0.0], &node), &mut list);
+        assert!(list == Tree::List(floats(&[0.1, 2.0], &node)));
+    }
+}

@@ -62,7 +62,8 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// The first of `paths` that has a value. A cell of spaces looks empty, so it gives way to a later one.
+    /// The first of `paths` that has a value. A cell of spaces looks empty, so it gives way to a
+    /// later one.
     pub fn find(&self, paths: &[String]) -> Found<'a> {
         let mut nothing = Found::Absent;
         for path in paths {

@@ -3,7 +3,8 @@
 use super::decimal::Decimal;
 use crate::node::Node;
 
-/// A number as it was written, exactly: an optional sign, digits, a point and an exponent, and nothing else.
+/// A number as it was written, exactly: an optional sign, digits, a point and an exponent, and
+/// nothing else.
 pub(crate) struct Number {
     plain: String,
     /// What its spelling says of its file's habits.
@@ -31,7 +32,8 @@ pub(crate) enum Refusal {
 const GROUPING: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
 
 impl Number {
-    /// Reads a scalar by its format's syntax if it is a number there, and else as a person wrote it.
+    /// Reads a scalar by its format's syntax if it is a number there, and else as a person wrote
+    /// it.
     pub fn from_node(node: &Node, decimal: Option<char>) -> Result<Self, Refusal> {
         let text = node.unformatted_text().unwrap_or_default();
         if node.is_number() {
@@ -73,7 +75,8 @@ impl Number {
         })
     }
 
-    /// Reads a number that a person or a spreadsheet wrote. `decimal` is the mark that its source declares.
+    /// Reads a number that a person or a spreadsheet wrote. `decimal` is the mark that its source
+    /// declares.
     pub fn from_cell(text: &str, decimal: Option<char>) -> Result<Self, Refusal> {
         // Most cells are bare digits.
         if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()) {

@@ -7,7 +7,8 @@ use lorepack_compiler::{Compiled, Diagnostic, PackFiles, compile};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-/// A game in a folder of its own. Its manifest starts with `[pack]` and three lines, so the text given is at line 4.
+/// A game in a folder of its own. Its manifest starts with `[pack]` and three lines, so the text
+/// given is at line 4.
 pub struct Game(pub TempDir);
 
 impl Game {

@@ -27,7 +27,8 @@ pub enum Ty {
     Backref(usize, Vec<String>),
 }
 
-/// Structs are lists of their fields, refs are rows, enums are numbers, and texts have every language.
+/// Structs are lists of their fields, refs are rows, enums are numbers, and texts have every
+/// language.
 pub struct TableModel {
     pub name: String,
     pub fields: Vec<(String, Ty)>,

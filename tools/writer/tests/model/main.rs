@@ -1,6 +1,7 @@
 //! Random filters and searches on random schemas, against a plain scan of the values that went in.
 //!
-//! A failure names its seed. `LOREPACK_SEEDS=10000 cargo test --release --test model` tries more of them.
+//! A failure names its seed. `LOREPACK_SEEDS=10000 cargo test --release --test model` tries more of
+//! them.
 
 mod filters;
 mod games;
@@ -169,7 +170,8 @@ fn queries_match_a_linear_scan_with_and_without_indexes() {
             }
         }
     }
-    // Agreement would mean little if the filters matched all or nothing, or if some of the planner went unused.
+    // Agreement would mean little if the filters matched all or nothing, or if some of the planner
+    // went unused.
     assert!(
         selective * 4 > asked,
         "only {selective} of {asked} filters were selective"

@@ -48,7 +48,8 @@ impl Text {
         }
     }
 
-    /// Between any two tags, the graphemes from the first to the last that make up each of the `places` in the copy.
+    /// Between any two tags, the graphemes from the first to the last that make up each of the
+    /// `places` in the copy.
     fn unfold(&self, places: &[Range<usize>]) -> Vec<Range<usize>> {
         let mut ranges = Vec::new();
         for part in self.graphemes.chunk_by(|a, b| a.0.end == b.0.start) {

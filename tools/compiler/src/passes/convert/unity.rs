@@ -27,13 +27,14 @@ pub(super) fn is_hex_array(node: &Node, row: &Row) -> bool {
     is_hex && (row.is_from_unity || is_padded_number)
 }
 
-/// Whether a value that a number field reads is such an array. Unity writes no number with a leading zero.
+/// Whether a value that a number field reads is such an array. Unity writes no number with a
+/// leading zero.
 pub(super) fn is_array_not_number(node: &Node, row: &Row) -> bool {
     row.is_from_unity && is_hex_array(node, row) && node.cell_text().starts_with('0')
 }
 
-/// The elements of a hex array, or else what was expected. The digits do not say how wide an element is, so only the
-/// types of C#'s `int`, `uint`, enums and `bool` are read.
+/// The elements of a hex array, or else what was expected. The digits do not say how wide an
+/// element is, so only the types of C#'s `int`, `uint`, enums and `bool` are read.
 pub(super) fn elements(
     array: &Node,
     row: &Row,

@@ -65,8 +65,8 @@ impl FieldPlan<'_> {
         *has_context |= !matches!(found, Found::Absent);
     }
 
-    /// Reports what only shows once every row is read. `unread` has the paths that nothing reads, from where the
-    /// field's own paths start.
+    /// Reports what only shows once every row is read. `unread` has the paths that nothing reads,
+    /// from where the field's own paths start.
     pub fn report_stats(&self, manifest: &Manifest, unread: &[String], report: &mut Report) {
         let stats = self.stats.borrow();
         let label = &self.label;
@@ -183,7 +183,8 @@ impl FieldPlan<'_> {
         }
     }
 
-    /// Those of the `unread` paths that lie within this field's value, from where its children's paths start.
+    /// Those of the `unread` paths that lie within this field's value, from where its children's
+    /// paths start.
     fn unread_within(&self, unread: &[String]) -> Vec<String> {
         if self.reads_whole_row() || self.spec.paths() == [ITSELF] {
             return unread.to_vec();
@@ -225,8 +226,9 @@ impl FieldPlan<'_> {
     }
 }
 
-/// Reports something that the manifest names and no row has. If the rows have `unread` paths, it may be one of those
-/// under another name, and its values would be lost. If not, there is nothing to lose.
+/// Reports something that the manifest names and no row has. If the rows have `unread` paths, it
+/// may be one of those under another name, and its values would be lost. If not, there is nothing
+/// to lose.
 pub(crate) fn report_unsupplied(
     mut problem: Problem,
     unread: &[String],
