@@ -299,3 +299,66 @@ fn inheriting_a_large_value_too_often_is_refused() {
         );
     }
 }
+
+#[test]
+fn an_empty_text_and_a_dropped_ref_are_removed_as_the_nulls_that_they_are() {
+    let fields = r#"l = "list<s>"
+[structs.s]
+k = "u8"
+n = "text?"
+r = { type = "ref<t>?", dangling = "drop" }"#;
+    let game = yaml(
+        fields,
+        &[
+            "id: 1, l: [{ k: 1, n: '' }, { k: 2, r: 9 }]",
+            "id: 2, copy: 1, delete: { l: [{ k: 1 }, { k: 2 }] }",
+        ],
+    );
+    assert_eq!(game.column("l")[1], json!([]));
+}
+
+#[test]
+fn a_removed_text_must_be_a_string() {
+    let rows = ["id: 1, l: [x]", "id: 2, copy: 1, delete: { l: [[x]] }"];
+    yaml("l = \"list<text>\"", &rows)
+        .assert_problems(&["t.yaml:2:35: error: t.l: found a list of 1, expected a string"]);
+}
+
+#[test]
+fn columns_under_two_paths_both_amend_an_inherited_null() {
+    let fields = r#"s = { type = "s", from = ["a", "b"] }
+[structs]
+s = { k = "u8", i = "i?" }
+i = { x = "u8?", y = "u8?" }"#;
+    let game = game(
+        "t.csv",
+        fields,
+        "id,copy,a.k,a.i.x,b.i.y\n1,,5,,\n2,1,,7,9\n",
+    );
+    assert_eq!(
+        game.column("s")[1],
+        json!({ "k": 5, "i": { "x": 7, "y": 9 } })
+    );
+}
+
+#[test]
+fn a_secret_cannot_decide_what_is_removed() {
+    let fields = r#"l = "list<text>"
+secret = { type = "list<string>", from = "delete.l", only = ["server"] }"#;
+    let game = yaml(
+        fields,
+        &["id: 1, l: [x, y]", "id: 2, copy: 1, delete: { l: [x] }"],
+    )
+    .edited(
+        "[tables.t]",
+        "targets = [\"client\", \"server\"]\n[tables.t]",
+    );
+    let failure = lorepack_compiler::Compiler::new(&game.0)
+        .check()
+        .unwrap_err();
+    assert_eq!(
+        failure.diagnostics[0].kind,
+        Some("secret-column"),
+        "{failure}"
+    );
+}

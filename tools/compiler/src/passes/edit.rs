@@ -1,7 +1,8 @@
 //! A typed operation on an inherited value: what `convert` hands to `inherit`.
 
 use super::plan::FieldPlan;
-use super::tree::{MapEntry, Tree};
+use super::scope::Scope;
+use super::tree::Tree;
 use crate::files::Place;
 use crate::node::Node;
 use crate::scalar::{Arithmetic, Number};
@@ -21,12 +22,32 @@ pub(super) enum Change<'a> {
         operand: Number,
         written: &'a Node,
     },
-    AppendElements(Vec<Tree<'a>>),
-    RemoveElements(Vec<Tree<'a>>),
-    InsertEntries(Vec<MapEntry<'a>>),
+    /// With a list of the elements.
+    AppendElements(Tree<'a>),
+    RemoveElements(Tree<'a>),
+    /// With a map of the entries.
+    InsertEntries(Tree<'a>),
     RemoveKeys(Vec<Tree<'a>>),
     /// Edits of a map's values, each with its key.
     Values(Vec<(Tree<'a>, Edit<'a>)>),
-    /// Edits of a struct's fields, each with the field's position.
-    Fields(Vec<(usize, Edit<'a>)>),
+    /// The operation is for a struct's members, whose operands are in these scopes. Each member is
+    /// converted and edited in turn, since one edit can change what the next one means.
+    Members(Vec<Scope<'a>>),
+}
+
+impl<'a> Edit<'a> {
+    /// Each tree in the edit, with the plan that it was converted by.
+    pub fn operands(&mut self) -> Vec<(&'a FieldPlan<'a>, &mut Tree<'a>)> {
+        let plan = self.plan;
+        let key_plan = || &plan.map_entry()[0];
+        match &mut self.change {
+            Change::Replace(tree)
+            | Change::AppendElements(tree)
+            | Change::RemoveElements(tree)
+            | Change::InsertEntries(tree) => vec![(plan, tree)],
+            Change::RemoveKeys(keys) => keys.iter_mut().map(|key| (key_plan(), key)).collect(),
+            Change::Values(edits) => edits.iter_mut().map(|(key, _)| (key_plan(), key)).collect(),
+            Change::Calculate { .. } | Change::Members(_) => Vec::new(),
+        }
+    }
 }

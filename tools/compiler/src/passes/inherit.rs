@@ -26,19 +26,21 @@ pub(super) fn apply<'a>(edit: Edit<'a>, tree: &mut Tree<'a>, report: &mut Report
             operand,
             written,
         } => calculate(plan, arithmetic, &operand, written, tree, report),
-        Change::AppendElements(added) => append_elements(added, tree),
-        Change::RemoveElements(removed) => remove_elements(&removed, tree),
-        Change::InsertEntries(added) => insert_entries(added, tree),
-        Change::RemoveKeys(keys) => remove_keys(&keys, tree),
-        Change::Values(edits) => edit_values(plan, edits, tree, report),
-        Change::Fields(edits) => {
-            let Tree::Struct(fields) = tree else {
-                return report_idle(plan, edit.place, report);
-            };
-            for (position, field_edit) in edits {
-                apply(field_edit, &mut fields[position], report);
+        Change::AppendElements(Tree::List(added)) => append_elements(added, tree),
+        Change::RemoveElements(Tree::List(removed)) => remove_elements(&removed, tree),
+        Change::InsertEntries(Tree::Map(added)) => insert_entries(added, tree),
+        Change::AppendElements(operand)
+        | Change::RemoveElements(operand)
+        | Change::InsertEntries(operand) => {
+            // A null operand changes nothing.
+            if operand == Tree::Invalid {
+                *tree = Tree::Invalid;
             }
         }
+        Change::RemoveKeys(keys) => remove_keys(&keys, tree),
+        Change::Values(edits) => edit_values(plan, edits, tree, report),
+        // A struct's members are edited one by one, so this is only reached if it is null.
+        Change::Members(_) => report_idle(plan, edit.place, report),
     }
 }
 
@@ -125,7 +127,8 @@ fn edit_values<'a>(
     for (key, edit) in edits {
         match values.get_mut(&key.key_value()) {
             Some(value) => apply(edit, value, report),
-            None => report_idle(plan, edit.place, report),
+            None if key.is_valid() => report_idle(plan, edit.place, report),
+            None => {}
         }
     }
 }

@@ -4,10 +4,16 @@
 //! | --- | --- | --- |
 //! | [`bind`] | A table's sources | Its keys, and the rows that each field of each record reads |
 //! | [`convert`] | Those rows | A typed [tree](tree::Tree), and an [edit](edit::Edit) for each operation |
+//! | [`localise`], [`refs`] | A tree or an edit | The same with every translation, and no dangling ref |
 //! | [`inherit`] | The tree and an edit | The tree as the edit leaves it |
-//! | [`localise`] | The tree and the catalogs | The tree with every translation |
-//! | [`check`] | The tree and all tables' keys | The tree without the refs that may be dropped |
+//! | [`check`] | The finished tree | The same, if it meets its field's checks |
 //! | [`emit`] | The tree | The writer's value |
+//!
+//! Texts and refs are resolved before `inherit`, because `append` and `remove` compare values: two
+//! texts are the same only if all their translations are, and a dropped ref is a null.
+//!
+//! Two checks keep a target's secrets. [`check::View`] compares a field with what each target sees
+//! of it, and [`exposure`] notes every value that is read, and judges them after the last table.
 //!
 //! The keys of all tables are bound first, so that a ref can be checked where it stands. Then
 //! [`table`] takes each record through the passes in turn, so only one record's trees exist at a
@@ -20,10 +26,12 @@ mod convert;
 mod edit;
 mod emit;
 mod exposure;
+mod field;
 mod inherit;
 mod localise;
 mod marks;
 mod plan;
+mod refs;
 mod scope;
 mod table;
 mod tree;

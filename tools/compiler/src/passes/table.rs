@@ -2,15 +2,13 @@
 
 use lorepack_writer::{Builder, Error, Value};
 
-use super::bind::{self, Binding, BoundRecord, JoinedRows, Keys, LoadedTable, Source};
+use super::bind::{self, BoundRecord, JoinedRows, Keys, LoadedTable};
 use super::check::{self, View};
-use super::convert::Converter;
 use super::emit::Emitter;
-use super::inherit;
+use super::field::FieldReader;
 use super::localise::{Localiser, RecordName};
 use super::plan::FieldPlan;
 use super::scope::{Scope, position_node};
-use super::tree::Tree;
 use super::workspace::{Findings, Inputs, Scratch};
 use crate::manifest::TableSpec;
 use crate::report::Report;
@@ -163,21 +161,28 @@ impl<'a, 'r> Pipeline<'a, 'r> {
                 inputs: self.inputs,
                 all_keys: self.all_keys,
                 scratch: &scratch,
+                record_name: name.as_ref(),
                 localiser: &mut self.localiser,
+                findings: &mut self.findings,
             };
-            let mut tree = reader.read(plan, &record, field, joined, &mut self.findings);
+            let mut tree = reader.read(plan, &record, field, joined);
 
             for view in table.views.iter().filter(|view| view.field == field) {
                 // A problem in a view is not the user's: it only shows that the view differs.
                 let mut discarded = Report::default();
-                let mut view_findings = Findings::new(&mut discarded);
-                let seen = reader.read(&view.plan, &record, field, joined, &mut view_findings);
+                let mut view_reader = FieldReader {
+                    inputs: self.inputs,
+                    all_keys: self.all_keys,
+                    scratch: &scratch,
+                    record_name: name.as_ref(),
+                    localiser: &mut Localiser::new(self.inputs, false),
+                    findings: &mut Findings::new(&mut discarded),
+                };
+                let seen = view_reader.read(&view.plan, &record, field, joined);
                 view.compare(&tree, &seen, place, self.findings.report);
             }
 
-            self.localiser
-                .localise(plan, &mut tree, name.as_ref(), &mut self.findings);
-            check::field(plan, &mut tree, self.all_keys, place, self.findings.report);
+            check::field(plan, &mut tree, place, self.findings.report);
             fields.push(tree);
         }
         self.emitter.record(fields, place, self.findings.report)
@@ -189,83 +194,21 @@ impl<'a, 'r> Pipeline<'a, 'r> {
         if let Some(default) = &plan.spec.default {
             // With a plan and a localiser of its own, the default does not count as a row's value.
             let trial = FieldPlan::new(plan.spec, plan.parent_label(), self.inputs.manifest);
-            let mut localiser = Localiser::new(self.inputs, false);
             let scratch = Scratch::default();
             let row = Row::new(default.clone());
-            let scope = Scope::new(&row, None);
-            let findings = &mut self.findings;
-
-            let mut converter = Converter::new(self.inputs, &scratch, findings);
-            let mut tree = converter.absent(&trial, &plan.spec.ty, default.place, scope);
-            localiser.localise(&trial, &mut tree, None, findings);
-            check::field(
-                &trial,
-                &mut tree,
-                self.all_keys,
-                default.place,
-                findings.report,
-            );
+            let mut reader = FieldReader {
+                inputs: self.inputs,
+                all_keys: self.all_keys,
+                scratch: &scratch,
+                record_name: None,
+                localiser: &mut Localiser::new(self.inputs, false),
+                findings: &mut self.findings,
+            };
+            let mut tree = reader.read_default(&trial, Scope::new(&row, None));
+            check::field(&trial, &mut tree, default.place, self.findings.report);
         }
         for child in plan.children() {
             self.check_defaults(child);
-        }
-    }
-}
-
-/// Runs the first three passes on the fields of one record.
-struct FieldReader<'t, 'l, 'a> {
-    inputs: Inputs<'t>,
-    all_keys: &'t [Keys],
-    scratch: &'t Scratch,
-    localiser: &'l mut Localiser<'a>,
-}
-
-impl<'t, 'a: 't> FieldReader<'t, '_, 'a> {
-    /// Binds the table's `field` to its rows, converts them, and applies their operations.
-    fn read(
-        &mut self,
-        plan: &'t FieldPlan<'t>,
-        record: &BoundRecord<'t>,
-        field: usize,
-        joined: Option<&'t JoinedRows>,
-        findings: &mut Findings<'_>,
-    ) -> Tree<'t> {
-        let Binding { source, operations } = match joined {
-            Some(joined) => record.bind_joined(plan, joined, self.inputs, findings.report),
-            None => record.bind(plan, field, |scope| self.has_entry(plan, scope, findings)),
-        };
-
-        let mut converter = Converter::new(self.inputs, self.scratch, findings);
-        let mut tree = match source {
-            Source::Row(scope) => converter.field(plan, &plan.spec.ty, scope),
-            Source::Joined { rows, owner } => converter.joined(plan, &rows, owner),
-            Source::Lost => Tree::Invalid,
-        };
-        if operations.is_empty() || !tree.is_valid() {
-            return tree;
-        }
-
-        for (operation, scope) in operations {
-            let mut converter = Converter::new(self.inputs, self.scratch, findings);
-            if let Some(mut edit) = converter.edit(operation, plan, &tree, scope) {
-                check::removed_refs(&mut edit, self.all_keys, findings.report);
-                inherit::apply(edit, &mut tree, findings.report);
-            }
-        }
-        tree
-    }
-
-    /// False if the row at `scope` gives the field a text's id for which no catalog has an entry.
-    fn has_entry(
-        &mut self,
-        plan: &'t FieldPlan<'t>,
-        scope: Scope<'t>,
-        findings: &mut Findings<'_>,
-    ) -> bool {
-        let mut converter = Converter::new(self.inputs, self.scratch, findings);
-        match converter.text_with_own_id(plan, scope) {
-            Some(mut text) => self.localiser.has_entry(plan, &mut text, findings.report),
-            None => true,
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The typed tree that the passes work on. It borrows its strings from the sources, and each leaf
 //! knows where it was written.
 //!
-//! Two trees are equal if they hold the same value, wherever and however it was spelt.
+//! Once their texts and refs are resolved, two trees are equal if the pack would hold the same
+//! value for them, wherever and however it was spelt.
 
 use std::hash::{Hash, Hasher};
 
@@ -215,15 +216,11 @@ impl<'a> Text<'a> {
             .iter()
             .map(|translation| translation.and_then(Node::text))
     }
-
-    fn canonical_id(&self) -> Option<&str> {
-        self.id.as_ref().map(|id| id.canonical.as_str())
-    }
 }
 
 impl PartialEq for Text<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.canonical_id() == other.canonical_id() && self.strings().eq(other.strings())
+        self.strings().eq(other.strings())
     }
 }
 
@@ -231,7 +228,6 @@ impl Eq for Text<'_> {}
 
 impl Hash for Text<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.canonical_id().hash(state);
         for string in self.strings() {
             string.hash(state);
         }

@@ -115,6 +115,7 @@ impl Float {
     /// Works in decimal, so that 0.7 less 0.7 is 0, and 0.1 plus 0.2 is 0.3. Past the 38 digits of
     /// a [`Decimal`] it works in binary, whose error is then far below the last digit written.
     fn calculate(self, arithmetic: Arithmetic, operand: &Number) -> Option<Self> {
+        let binary_operand = operand.to_float()?;
         // The shortest spelling of a float is the one that was written, up to 15 digits.
         let own = self
             .exact
@@ -125,8 +126,8 @@ impl Float {
         }
         let nearest = match (exact, arithmetic) {
             (Some(exact), _) => exact.to_string().parse().ok()?,
-            (None, Arithmetic::Add) => self.nearest + operand.to_float()?,
-            (None, Arithmetic::Multiply) => self.nearest * operand.to_float()?,
+            (None, Arithmetic::Add) => self.nearest + binary_operand,
+            (None, Arithmetic::Multiply) => self.nearest * binary_operand,
         };
         Some(Self {
             nearest,

@@ -70,6 +70,7 @@ fn group(rows: &[Row], conditions: &[Condition]) -> Option<Vec<Vec<usize>>> {
 }
 
 /// Whether `row` meets the first condition, or misses any of them only by its case or its spaces.
+/// A row that fails the first condition is not kept, whatever the others say.
 fn may_matter(row: &Row, conditions: &[Condition]) -> bool {
     for (position, condition) in conditions.iter().enumerate() {
         let Found::Value(value) = row.find(&condition.path) else {

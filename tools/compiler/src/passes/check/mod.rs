@@ -1,30 +1,20 @@
-//! The check pass: holds a finished tree against the keys that its refs name, the range of its
-//! type, and its field's `min`, `max`, `pattern` and `unique`.
+//! The check pass: holds a finished tree against the range of its type, and its field's `min`,
+//! `max`, `pattern` and `unique`.
 
-mod refs;
 mod views;
 
 use std::collections::hash_map::Entry;
 
-pub(super) use refs::removed_refs;
 pub(super) use views::{View, views};
 
-use super::bind::Keys;
 use super::plan::{Content, FieldPlan};
 use super::tree::{Leaf, Origin, Text, Tree};
 use crate::files::Place;
 use crate::report::Report;
 use crate::scalar::Scalar;
 
-/// Checks one field of the record at `record`. `all_keys` has each table's keys.
-pub(super) fn field(
-    plan: &FieldPlan<'_>,
-    tree: &mut Tree<'_>,
-    all_keys: &[Keys],
-    record: Place,
-    report: &mut Report,
-) {
-    refs::check(plan, &plan.spec.ty, tree, all_keys, report);
+/// Checks one field of the record at `record`.
+pub(super) fn field(plan: &FieldPlan<'_>, tree: &mut Tree<'_>, record: Place, report: &mut Report) {
     tree.visit_leaves(plan, &mut |plan, tree| {
         let passes = match tree {
             Tree::Leaf(_) if matches!(plan.content, Content::Json) => true,

@@ -9,12 +9,12 @@ use crate::node::{Node, Raw};
 use crate::passes::edit::{Change, Edit};
 use crate::passes::plan::FieldPlan;
 use crate::passes::scope::Scope;
-use crate::passes::tree::{Tree, member_plans};
+use crate::passes::tree::Tree;
 use crate::scalar::{Arithmetic, ScalarType};
 
 impl<'a> Converter<'a, '_> {
     /// What `operation` does to the field of `plan`, if `scope` has an operand for it. `current` is
-    /// the value that it will change, which says what variant a union's operands are for.
+    /// the value that it will change: dotted columns replace a null, and amend anything else.
     pub fn edit(
         &mut self,
         operation: Operation,
@@ -31,7 +31,7 @@ impl<'a> Converter<'a, '_> {
         })
     }
 
-    /// `None` if the operation changes nothing.
+    /// `None` if the operand is a map whose columns are all empty.
     fn change(
         &mut self,
         operation: Operation,
@@ -52,50 +52,26 @@ impl<'a> Converter<'a, '_> {
         let is_by_member = operand.is_none_or(|node| matches!(node.raw, Raw::Object(_)));
 
         match ty.required() {
-            Type::List(_) if arithmetic(operation).is_none() => match self.field(plan, ty, scope) {
-                Tree::Null => None,
-                Tree::List(elements) if operation == Operation::Append => {
-                    Some(Change::AppendElements(elements))
-                }
-                Tree::List(elements) if elements.iter().all(Tree::is_valid) => {
-                    Some(Change::RemoveElements(elements))
-                }
-                _ => Some(failure()),
-            },
+            Type::List(_) if operation == Operation::Append => {
+                Some(Change::AppendElements(self.field(plan, ty, scope)))
+            }
+            Type::List(_) if operation == Operation::Remove => {
+                Some(Change::RemoveElements(self.field(plan, ty, scope)))
+            }
             Type::Map(..) => {
                 let operand = operand.or_else(|| self.map_columns(plan, scope))?;
                 Some(self.map_change(operation, plan, operand, scope))
             }
             Type::Named(_) if plan.has_fields() && is_by_member => {
-                Some(self.struct_change(operation, plan, current, scope))
+                let paths = plan.spec.paths().iter();
+                let scopes = paths.map(|path| self.columns_under(path, scope));
+                Some(Change::Members(scopes.collect()))
             }
             _ => match operand {
                 Some(operand) => Some(self.calculation(operation, plan, operand, scope)),
                 None => Some(self.refuse_operation(plan, place)),
             },
         }
-    }
-
-    fn struct_change(
-        &mut self,
-        operation: Operation,
-        plan: &'a FieldPlan<'a>,
-        current: &Tree<'a>,
-        scope: Scope<'a>,
-    ) -> Change<'a> {
-        let mut edits = Vec::new();
-        if let Tree::Struct(fields) = current {
-            let first_member = usize::from(plan.tag().is_some());
-            for path in plan.spec.paths() {
-                let operands = self.columns_under(path, scope);
-                for (member, position) in member_plans(plan, fields).iter().zip(first_member..) {
-                    if let Some(edit) = self.edit(operation, member, &fields[position], operands) {
-                        edits.push((position, edit));
-                    }
-                }
-            }
-        }
-        Change::Fields(edits)
     }
 
     fn map_change(
@@ -108,12 +84,11 @@ impl<'a> Converter<'a, '_> {
         let [key_plan, value_plan] = plan.map_entry();
         let key_type = &key_plan.spec.ty;
         match operation {
-            Operation::Set | Operation::Append => match self.map(plan, operand, scope) {
-                Tree::Map(entries) => Change::InsertEntries(entries),
-                _ => failure(),
-            },
+            Operation::Set | Operation::Append => {
+                Change::InsertEntries(self.map(plan, operand, scope))
+            }
             Operation::Remove => match self.list(key_plan, key_type, operand, scope) {
-                Tree::List(keys) if keys.iter().all(Tree::is_valid) => Change::RemoveKeys(keys),
+                Tree::List(keys) => Change::RemoveKeys(keys),
                 _ => failure(),
             },
             Operation::Multiply | Operation::Add => {
@@ -130,11 +105,7 @@ impl<'a> Converter<'a, '_> {
                     };
                     edits.push((key, edit));
                 }
-                if edits.iter().all(|(key, _)| key.is_valid()) {
-                    Change::Values(edits)
-                } else {
-                    failure()
-                }
+                Change::Values(edits)
             }
         }
     }

@@ -1,0 +1,113 @@
+//! Takes one field of one record through the passes that give it its value.
+
+use super::bind::{Binding, BoundRecord, JoinedRows, Keys, Source};
+use super::convert::Converter;
+use super::edit::Change;
+use super::localise::{Localiser, RecordName};
+use super::plan::FieldPlan;
+use super::scope::Scope;
+use super::tree::{Tree, member_plans};
+use super::workspace::{Findings, Inputs, Scratch};
+use super::{inherit, refs};
+use crate::manifest::Operation;
+
+/// The trees that it makes borrow for `'t`.
+pub(super) struct FieldReader<'t, 'm, 'a, 'r> {
+    pub inputs: Inputs<'t>,
+    /// By table.
+    pub all_keys: &'t [Keys],
+    pub scratch: &'t Scratch,
+    pub record_name: Option<&'t RecordName>,
+    pub localiser: &'m mut Localiser<'a>,
+    pub findings: &'m mut Findings<'r>,
+}
+
+impl<'t, 'a: 't> FieldReader<'t, '_, 'a, '_> {
+    /// The value of the table's `field`, which is still to be checked.
+    pub fn read(
+        &mut self,
+        plan: &'t FieldPlan<'t>,
+        record: &BoundRecord<'t>,
+        field: usize,
+        joined: Option<&'t JoinedRows>,
+    ) -> Tree<'t> {
+        let Binding { source, operations } = match joined {
+            Some(joined) => record.bind_joined(plan, joined, self.inputs, self.findings.report),
+            None => record.bind(plan, field, |scope| self.has_entry(plan, scope)),
+        };
+        let mut tree = match source {
+            Source::Row(scope) => self.converter().field(plan, &plan.spec.ty, scope),
+            Source::Joined { rows, owner } => self.converter().joined(plan, &rows, owner),
+            Source::Lost => Tree::Invalid,
+        };
+        self.resolve(plan, &mut tree);
+        if !operations.is_empty() && tree.is_valid() {
+            for (operation, scope) in operations {
+                self.operate(operation, plan, &mut tree, scope);
+            }
+        }
+        tree
+    }
+
+    /// The value of a field for which the row at `scope` gives nothing.
+    pub fn read_default(&mut self, plan: &'t FieldPlan<'t>, scope: Scope<'t>) -> Tree<'t> {
+        let place = scope.node.place;
+        let mut tree = self.converter().absent(plan, &plan.spec.ty, place, scope);
+        self.resolve(plan, &mut tree);
+        tree
+    }
+
+    fn converter(&mut self) -> Converter<'t, '_> {
+        Converter::new(self.inputs, self.scratch, self.findings)
+    }
+
+    /// Gives the texts in `tree` their translations, and drops or reports its dangling refs.
+    fn resolve(&mut self, plan: &FieldPlan<'_>, tree: &mut Tree<'t>) {
+        self.localiser
+            .localise(plan, tree, self.record_name, self.findings);
+        refs::resolve(
+            plan,
+            &plan.spec.ty,
+            tree,
+            self.all_keys,
+            self.findings.report,
+        );
+    }
+
+    /// Changes `tree` by the operand that `scope` has for the field, if it has one.
+    fn operate(
+        &mut self,
+        operation: Operation,
+        plan: &'t FieldPlan<'t>,
+        tree: &mut Tree<'t>,
+        scope: Scope<'t>,
+    ) {
+        let Some(mut edit) = self.converter().edit(operation, plan, tree, scope) else {
+            return;
+        };
+        if let (Change::Members(scopes), Tree::Struct(fields)) = (&edit.change, &mut *tree) {
+            let members = member_plans(plan, fields);
+            let first_member = usize::from(plan.tag().is_some());
+            for &operands in scopes {
+                for (member, value) in members.iter().zip(&mut fields[first_member..]) {
+                    self.operate(operation, member, value, operands);
+                }
+            }
+            return;
+        }
+        for (operand_plan, operand) in edit.operands() {
+            self.resolve(operand_plan, operand);
+        }
+        inherit::apply(edit, tree, self.findings.report);
+    }
+
+    /// False if the row at `scope` gives the field a text's id for which no catalog has an entry.
+    fn has_entry(&mut self, plan: &'t FieldPlan<'t>, scope: Scope<'t>) -> bool {
+        match self.converter().text_with_own_id(plan, scope) {
+            Some(mut text) => self
+                .localiser
+                .has_entry(plan, &mut text, self.findings.report),
+            None => true,
+        }
+    }
+}
