@@ -1,5 +1,7 @@
 //! Tables, and their records by key and by position.
 
+use std::mem::ManuallyDrop;
+
 use lorepack::{Field, FieldRef, Pack, Scalar};
 
 use crate::arguments::{Str, array, required};
@@ -114,10 +116,11 @@ pub unsafe extern "C" fn lorepack_table_get(
 unsafe fn get_by_any_key(table: lorepack::Table<'_>, key: &[Value]) -> Result<Record> {
     let scalar = |part: &Value| unsafe { part.scalar("key") };
     let get = |key: &[Scalar<'_>]| record_or_not_found(table.get(key)?);
-    // Keys of one or two parts need no allocation.
+    // Keys of one or two parts need no allocation. Their scalars only borrow, and are not dropped:
+    // optimized drop code reads a scalar's padding, which Valgrind reports in a game's own tests.
     match key {
-        [only] => get(&[scalar(only)?]),
-        [first, second] => get(&[scalar(first)?, scalar(second)?]),
+        [only] => get(&*ManuallyDrop::new([scalar(only)?])),
+        [first, second] => get(&*ManuallyDrop::new([scalar(first)?, scalar(second)?])),
         _ => {
             let parts: Vec<Scalar<'_>> = key.iter().map(scalar).collect::<Result<_>>()?;
             get(&parts)
