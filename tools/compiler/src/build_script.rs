@@ -6,8 +6,8 @@ use std::sync::Mutex;
 use crate::{Compiled, Compiler, Failure, PackFiles, Severity};
 
 impl Compiler<'_> {
-    /// Writes the pack to the folder `name` in Cargo's `OUT_DIR`, has Cargo show the warnings, and has it run the
-    /// build script again when a source changes.
+    /// Writes the pack to the folder `name` in Cargo's `OUT_DIR`, has Cargo show the warnings, and
+    /// has it run the build script again when a source changes.
     ///
     /// ```no_run
     /// fn main() -> Result<(), lorepack_compiler::Failure> {
@@ -25,22 +25,19 @@ impl Compiler<'_> {
         for input in &compiled.inputs {
             tell_cargo("rerun-if-changed", &input.to_string_lossy());
         }
-        for warning in compiled
-            .diagnostics
-            .iter()
-            .filter(|it| it.severity == Severity::Warning)
-        {
-            warning
-                .to_string()
-                .lines()
-                .for_each(|line| tell_cargo("warning", line));
+        for diagnostic in &compiled.diagnostics {
+            if diagnostic.severity == Severity::Warning {
+                for line in diagnostic.to_string().lines() {
+                    tell_cargo("warning", line);
+                }
+            }
         }
         Ok(compiled)
     }
 }
 
-/// What an earlier run of the script left can be replaced, since the script may have changed its target since. Two
-/// targets in one run must not share a folder.
+/// What an earlier run of the script left can be replaced, since the script may have changed its
+/// target since. Two targets in one run must not share a folder.
 fn write_to_out_dir(pack: &PackFiles, folder: PathBuf) -> Result<(), Failure> {
     static WRITTEN: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
     let mut written = WRITTEN.lock().expect("nothing panics under this lock");
@@ -53,7 +50,8 @@ fn write_to_out_dir(pack: &PackFiles, folder: PathBuf) -> Result<(), Failure> {
     outcome.map_err(|error| Failure::unplaced(error.to_string()))
 }
 
-/// Cargo obeys every line that a build script prints, so a line break in a file's name must not start one.
+/// Cargo obeys every line that a build script prints, so a line break in a file's name must not
+/// start one.
 fn tell_cargo(instruction: &str, value: &str) {
     println!(
         "cargo::{instruction}={}",

@@ -59,7 +59,8 @@ pub struct Diagnostic {
     pub severity: Severity,
     /// Whether it is an error only because warnings are denied.
     pub is_denied_warning: bool,
-    /// A name for its kind, such as `near-name`. Every warning and note has one, and so do some errors.
+    /// A name for its kind, such as `near-name`. Every warning and note has one, and so do some
+    /// errors.
     pub kind: Option<&'static str>,
     /// Where it is. Only a file that the caller named and that cannot be used has no place.
     pub location: Option<Location>,
@@ -93,11 +94,10 @@ impl Diagnostic {
     /// The lines that follow its message: the related place, and a summary of the repeats.
     #[doc(hidden)]
     pub fn details(&self) -> Vec<String> {
-        let mut lines: Vec<String> = self
-            .related
-            .iter()
-            .map(|it| format!("{}: {}", it.location, it.message))
-            .collect();
+        let mut lines = Vec::new();
+        if let Some(related) = &self.related {
+            lines.push(format!("{}: {}", related.location, related.message));
+        }
         if !self.repeats.is_empty() {
             let places = self
                 .repeats
@@ -164,21 +164,23 @@ impl fmt::Display for Location {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.location
-            .iter()
-            .try_for_each(|location| write!(f, "{location}: "))?;
+        if let Some(location) = &self.location {
+            write!(f, "{location}: ")?;
+        }
         write!(f, "{}: {}", self.severity, self.message)?;
-        self.details()
-            .iter()
-            .try_for_each(|line| write!(f, "\n  {line}"))
+        for line in self.details() {
+            write!(f, "\n  {line}")?;
+        }
+        Ok(())
     }
 }
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.diagnostics
-            .iter()
-            .try_for_each(|diagnostic| writeln!(f, "{diagnostic}"))
+        for diagnostic in &self.diagnostics {
+            writeln!(f, "{diagnostic}")?;
+        }
+        Ok(())
     }
 }
 

@@ -14,7 +14,8 @@ pub(crate) struct Grid {
 }
 
 struct GridRow {
-    /// As a spreadsheet counts, from 0: a blank line is a row, and a line break within a cell is not.
+    /// As a spreadsheet counts, from 0: a blank line is a row, and a line break within a cell is
+    /// not.
     number: u32,
     /// Its first cell's position among `cell_starts`.
     first_cell: usize,
@@ -86,7 +87,8 @@ impl Grid {
         Some((row, cell - self.rows[row].first_cell))
     }
 
-    /// Without its quotes and spaces. `None` if the cell is empty, or the row ends before it.
+    /// A cell's first line, without its quotes and spaces. `None` if the cell is empty, or the row
+    /// ends before it.
     fn first_line_of_cell<'t>(&self, row: usize, column: usize, text: &'t str) -> Option<&'t str> {
         let row_end = self
             .rows

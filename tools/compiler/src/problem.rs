@@ -1,4 +1,5 @@
-//! Problems that have a named kind, and the setting `allow`, by which a manifest says that they are meant.
+//! Problems that have a named kind, and the setting `allow`, by which a manifest says that they are
+//! meant.
 
 use crate::files::Place;
 
@@ -85,8 +86,8 @@ impl Owner {
         }
     }
 
-    /// The kinds that it can allow. The pack takes only those that can be warnings, since an error must be
-    /// allowed where it arises.
+    /// The kinds that it can allow. The pack takes only those that can be warnings, since an error
+    /// must be allowed where it arises.
     pub fn kinds(self) -> &'static [ProblemKind] {
         use ProblemKind::*;
         match self {
@@ -158,7 +159,7 @@ impl Allowed {
 
     pub fn with(self, kind: ProblemKind) -> Self {
         Self {
-            kinds: self.kinds | 1 << kind as u32,
+            kinds: self.kinds | (1 << kind as u32),
             ..self
         }
     }
@@ -180,11 +181,12 @@ impl Allowed {
     }
 
     pub fn contains(self, kind: ProblemKind) -> bool {
-        self.kinds & 1 << kind as u32 != 0
+        self.kinds & (1 << kind as u32) != 0
     }
 }
 
-/// One occurrence of a [`ProblemKind`]. The method of the report that takes it decides how grave it is.
+/// One occurrence of a [`ProblemKind`]. The method of the report that takes it decides how grave it
+/// is.
 pub(crate) struct Problem {
     pub kind: ProblemKind,
     /// The field or name that it is about. Problems that share a kind and a subject are summed up.

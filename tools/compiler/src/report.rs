@@ -51,7 +51,8 @@ impl Report {
         self.add_error(Group::Alone, place.into(), message.into(), None);
     }
 
-    /// An error in one value of the field `label`. A wrong type in the manifest gives one for every row.
+    /// An error in one value of the field `label`. A wrong type in the manifest gives one for every
+    /// row.
     pub fn value_error(&mut self, label: &str, place: Place, message: impl Into<String>) {
         self.add_error(
             Group::Field(label.to_owned()),
@@ -96,8 +97,9 @@ impl Report {
         self.add_problem(problem, Severity::Error);
     }
 
-    /// An error for something that has two readings, unless the manifest allows its kind. `if_meant` is the
-    /// condition under which the user should do that, such as "the table is meant to be empty".
+    /// An error for something that has two readings, unless the manifest allows its kind.
+    /// `if_meant` is the condition under which the user should do that, such as "the table is meant
+    /// to be empty".
     pub fn refuse_unless_allowed(
         &mut self,
         mut problem: Problem,
@@ -180,7 +182,8 @@ impl Report {
         self.entries.insert(entry);
     }
 
-    /// How many errors there have been, repeats included. Denied warnings do not count, since they cost no rows.
+    /// How many errors there have been, repeats included. Denied warnings do not count, since they
+    /// cost no rows.
     pub fn error_count(&self) -> usize {
         self.error_count
     }
@@ -242,9 +245,8 @@ impl Report {
 
     fn diagnostic(&self, entry: &Entry, locations: &BTreeMap<Place, Location>) -> Diagnostic {
         let mut message = entry.message.clone();
-        if let Some(cell) = entry
-            .place
-            .and_then(|place| self.files.describe_csv_cell(place))
+        if let Some(place) = entry.place
+            && let Some(cell) = self.files.describe_csv_cell(place)
         {
             message += &format!(" ({cell})");
         }

@@ -49,34 +49,29 @@ impl Snapshot {
     /// The same files and globs, as they are now.
     pub fn retake(&self) -> Self {
         let mut now = Self::default();
-        self.files.keys().for_each(|path| now.note_file(path));
-        self.sources
-            .keys()
-            .for_each(|(folder, path)| drop(now.matching(folder, path)));
+        for path in self.files.keys() {
+            now.note_file(path);
+        }
+        for (folder, path) in self.sources.keys() {
+            now.matching(folder, path).ok();
+        }
         now
     }
 
     /// The files that are there, and the folders in which a new one could match.
     pub fn paths(&self) -> Vec<PathBuf> {
-        let mut paths: BTreeSet<_> = self
-            .files
-            .iter()
-            .filter(|(_, it)| it.is_some())
-            .map(|it| it.0.clone())
-            .collect();
-        for literal in self
-            .sources
-            .keys()
-            .map(|(folder, path)| folder.join(path))
-            .filter(|it| !it.exists())
-        {
-            paths.insert(
-                literal
-                    .ancestors()
-                    .find(|above| above.is_dir())
-                    .unwrap_or(Path::new("."))
-                    .to_owned(),
-            );
+        let mut paths = BTreeSet::new();
+        for (path, stamp) in &self.files {
+            if stamp.is_some() {
+                paths.insert(path.clone());
+            }
+        }
+        for (folder, path) in self.sources.keys() {
+            let pattern = folder.join(path);
+            if !pattern.exists() {
+                let nearest_folder = pattern.ancestors().find(|above| above.is_dir());
+                paths.insert(nearest_folder.unwrap_or(Path::new(".")).to_owned());
+            }
         }
         paths.into_iter().collect()
     }

@@ -1,4 +1,4 @@
-//! Holds the language that a PO or MO header names against the one that its file is read for.
+//! Compares the language that a PO or MO header names with the one that its file is read for.
 
 use isolang::Language;
 
@@ -13,8 +13,8 @@ const SYNONYMS: [&[&str]; 7] = [
     &["ms", "zsm"],
 ];
 
-/// Whether `header` names a language that is neither that of `tag` nor that of `code`. A region or a script makes no
-/// other language, and a header that is blank or a placeholder names none.
+/// Whether `header` names a language that is neither that of `tag` nor that of `code`. A region or
+/// a script makes no other language, and a header that is blank or a placeholder names none.
 pub(super) fn is_other_language(header: &str, tag: &str, code: &str) -> bool {
     let named = primary_subtag(header);
     let Some(language) = known_language(&named) else {
@@ -39,7 +39,7 @@ pub(super) fn primary_subtag(name: &str) -> String {
         .to_lowercase()
 }
 
-/// By its code of two or three letters, or by its English name.
+/// Finds a language by its code of two or three letters, or by its English name.
 fn known_language(name: &str) -> Option<Language> {
     match name.len() {
         0..=2 => Language::from_639_1(name),

@@ -9,7 +9,8 @@ use crate::problem::{Allowed, Problem, ProblemKind};
 use crate::report::Report;
 use crate::source::{Loader, TEXT};
 
-/// The files that one of a catalog's sources gives for some languages. A sheet with a column for each is read once.
+/// The files that one of a catalog's sources gives for some languages. A sheet with a column for
+/// each is read once.
 pub(super) struct Batch {
     pub source: SourceSpec,
     pub files: Vec<PathBuf>,
@@ -18,7 +19,8 @@ pub(super) struct Batch {
 }
 
 impl Catalog {
-    /// Reads the manifest's catalog at `position`. While texts are only surveyed, it need not have a file yet.
+    /// Reads the manifest's catalog at `position`. While texts are only surveyed, it need not have
+    /// a file yet.
     pub fn load(
         position: usize,
         manifest: &Manifest,
@@ -43,15 +45,12 @@ impl Catalog {
             if batches.is_empty() {
                 unmatched_sources.push(source.source.clone());
             } else if source.source.path.contains(LANGUAGE_MARK) {
-                let is_matched = |language| {
-                    batches
-                        .iter()
-                        .flat_map(|batch| &batch.texts)
-                        .any(|text| text.0 == language)
-                };
-                let lacking = (0..manifest.codes.len()).filter(|language| !is_matched(*language));
-                unmatched_languages
-                    .extend(lacking.map(|language| (source.source.clone(), language)));
+                for language in 0..manifest.codes.len() {
+                    let mut texts = batches.iter().flat_map(|batch| &batch.texts);
+                    if !texts.any(|(matched, _)| *matched == language) {
+                        unmatched_languages.push((source.source.clone(), language));
+                    }
+                }
             }
             for mut batch in batches {
                 catalog.note_files(&batch);
@@ -68,7 +67,8 @@ impl Catalog {
         catalog.entries.remove_ambiguous_aliases();
         catalog.is_complete = report.error_count() == errors_before;
 
-        // The pack's catalog only adds to texts that are elsewhere, so it need not have every language.
+        // The pack's catalog only adds to texts that are elsewhere, so it need not have every
+        // language.
         let is_needed = manifest.names_catalog(position);
         if !is_needed && manifest.default_catalog != Some(position) {
             report_unused(spec, report);
@@ -145,7 +145,8 @@ fn batches(
     batches
 }
 
-/// Whether a file has no bytes, in a format that takes this for no entries. It is then as good as missing.
+/// Whether a file has no bytes, in a format that takes this for no entries. It is then as good as
+/// missing.
 fn is_emptied(file: &Path, source: &SourceSpec) -> bool {
     let parses_when_empty = matches!(
         source.format_of(file),
@@ -182,14 +183,9 @@ fn report_missing_files(
     report: &mut Report,
 ) -> bool {
     let errors_before = report.error_count();
-    for ((language, code), has_own) in manifest
-        .schema
-        .languages
-        .iter()
-        .zip(&manifest.codes)
-        .zip(has_file)
-    {
-        if *has_own
+    for (position, language) in manifest.schema.languages.iter().enumerate() {
+        let code = &manifest.codes[position];
+        if has_file[position]
             || language.tag == manifest.schema.default_language
             || language.fallback.is_some()
         {
@@ -198,9 +194,9 @@ fn report_missing_files(
         let paths: Vec<String> = spec
             .sources
             .iter()
-            .map(|it| it.source.path.replace(LANGUAGE_MARK, &code.code))
+            .map(|source| source.source.path.replace(LANGUAGE_MARK, &code.code))
             .collect();
-        let lack = format!(
+        let not_found = format!(
             "catalog {}: found no file for {} at {}",
             spec.name,
             language.tag,
@@ -209,12 +205,12 @@ fn report_missing_files(
         if !has_file.contains(&true) {
             report.error(
                 spec.place,
-                lack + ", nor for any other language, or only empty ones",
+                not_found + ", nor for any other language, or only empty ones",
             );
             break;
         }
-        let message =
-            lack + ", or only an empty one; check the language's `code`, or give it a `fallback`";
+        let message = not_found
+            + ", or only an empty one; check the language's `code`, or give it a `fallback`";
         let problem = Problem::new(
             ProblemKind::MissingCatalog,
             &language.tag,

@@ -1,6 +1,7 @@
 //! What an export writes beside each entry, so that a later build can tell what has changed since.
 //!
-//! In PO these are the entry's `#.` comments. In a workbook they are the columns `source`, `where` and `revision`.
+//! In PO these are the entry's `#.` comments. In a workbook they are the columns `source`, `where`
+//! and `revision`.
 //!
 //! ```text
 //! #. Heals 10 HP
@@ -28,7 +29,8 @@ pub(crate) struct Provenance {
 }
 
 impl Provenance {
-    /// From a workbook's cells. `None` unless an export wrote them, since `source` can mean other things elsewhere.
+    /// From a workbook's cells. `None` unless an export wrote them, since `source` can mean other
+    /// things elsewhere.
     pub fn from_cells(source: &str, uses: &str, revision: &str) -> Option<Self> {
         let uses: Vec<String> = uses
             .lines()
@@ -77,11 +79,8 @@ pub(crate) fn exported_comment_count(comments: &[&str]) -> usize {
         let is_count = line.starts_with("and ") && line.ends_with(" more");
         is_use_line(line) || is_count || line.starts_with(REVISION_COMMENT)
     };
-    source_len
-        + comments[source_len..]
-            .iter()
-            .take_while(is_exported)
-            .count()
+    let rest = comments[source_len..].iter();
+    source_len + rest.take_while(is_exported).count()
 }
 
 /// Names a text's field and record, as in `item.name of 12`.
@@ -109,7 +108,8 @@ fn first_use_line(lines: &[&str]) -> Option<usize> {
     Some(last + 1 - run_len)
 }
 
-/// With its control characters spelled out, so that they neither end a comment nor command a terminal.
+/// With its control characters spelled out, so that they neither end a comment nor command a
+/// terminal.
 pub(crate) fn without_controls(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
@@ -132,8 +132,8 @@ fn comparable(source: &str) -> String {
     words.replace(char::is_whitespace, "")
 }
 
-/// The versions of a translation that there were when it was exported. It is the base of a three-way merge between
-/// the exported entry and the texts that it stands over.
+/// The versions of a translation that there were when it was exported. It is the base of a
+/// three-way merge between the exported entry and the texts that it stands over.
 #[derive(Clone, Default)]
 pub(crate) struct Revision {
     /// The one that was in use, and was exported.
@@ -144,7 +144,8 @@ pub(crate) struct Revision {
     files: Vec<TextHash>,
     /// The copies from earlier exports that a later edit had replaced.
     replaced: Vec<TextHash>,
-    /// Where records with several source texts share the entry, those that its comment does not give.
+    /// Where records with several source texts share the entry, those that its comment does not
+    /// give.
     other_sources: Vec<TextHash>,
 }
 
@@ -186,10 +187,10 @@ impl Revision {
 
     fn parse(written: &str) -> Self {
         let mut revision = Self::default();
-        for (name, hex) in written
-            .split_whitespace()
-            .filter_map(|word| word.split_once('='))
-        {
+        for word in written.split_whitespace() {
+            let Some((name, hex)) = word.split_once('=') else {
+                continue;
+            };
             let Ok(hash) = u64::from_str_radix(hex, 16).map(TextHash) else {
                 continue;
             };
@@ -241,27 +242,26 @@ impl fmt::Display for Revision {
         ];
         let mut words = Vec::new();
         for (name, hashes) in groups {
-            words.extend(
-                hashes
-                    .iter()
-                    .map(|TextHash(hash)| format!("{name}={hash:012x}")),
-            );
+            for TextHash(hash) in hashes {
+                words.push(format!("{name}={hash:012x}"));
+            }
         }
         f.write_str(&words.join(" "))
     }
 }
 
-/// The first 48 bits of a text's BLAKE3 hash. Users' files keep these, so the rule must never change.
+/// The first 48 bits of a text's BLAKE3 hash. Users' files keep these, so the rule must never
+/// change.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct TextHash(u64);
 
 impl TextHash {
     fn of(text: &str) -> Self {
         let hash = blake3::hash(text.replace("\r\n", "\n").as_bytes());
-        Self(
-            hash.as_bytes()[..6]
-                .iter()
-                .fold(0, |bits, byte| bits << 8 | u64::from(*byte)),
-        )
+        let mut bits = 0;
+        for byte in &hash.as_bytes()[..6] {
+            bits = (bits << 8) | u64::from(*byte);
+        }
+        Self(bits)
     }
 }

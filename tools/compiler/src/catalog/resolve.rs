@@ -1,8 +1,9 @@
-//! Chooses among the versions of one translation: the one beside the row, and one in each file of a catalog.
+//! Chooses among the versions of one translation: the one beside the row, and one in each file of a
+//! catalog.
 //!
-//! An earlier file stands over a later one, and all stand over the row. An exported entry is a copy of what it stands
-//! over, so the two are merged three ways: whichever has changed since the export wins, and it is an error if both
-//! have.
+//! An earlier file stands over a later one, and all stand over the row. An exported entry is a copy
+//! of what it stands over, so the two are merged three ways: whichever has changed since the export
+//! wins, and it is an error if both have.
 
 use super::Entry;
 use crate::node::Node;
@@ -40,12 +41,15 @@ impl<'n> Resolved<'n> {
     pub fn under(mut self, top: &'n Entry, subject: &Subject<'_>, report: &mut Report) -> Self {
         self.lay_over(top, subject, report);
         for entry in top.layers() {
-            let has_lost = entry.text.as_ref().is_some_and(|text| {
-                let is_kept =
-                    |kept: Option<&Node>| kept.is_some_and(|kept| is_same_text(kept, text));
-                !is_kept(self.text) && !is_kept(self.draft)
-            });
-            if !has_lost {
+            let is_used = match &entry.text {
+                Some(text) => {
+                    let is_kept =
+                        |kept: Option<&Node>| kept.is_some_and(|kept| is_same_text(kept, text));
+                    is_kept(self.text) || is_kept(self.draft)
+                }
+                None => true,
+            };
+            if is_used {
                 entry.is_used.set(true);
             }
         }
@@ -54,7 +58,8 @@ impl<'n> Resolved<'n> {
 
     fn lay_over(&mut self, top: &'n Entry, subject: &Subject<'_>, report: &mut Report) {
         if top.under.is_none() {
-            return self.add(top, subject, report);
+            self.add(top, subject, report);
+            return;
         }
         let layers: Vec<&Entry> = top.layers().collect();
         for entry in layers.into_iter().rev() {
@@ -65,7 +70,8 @@ impl<'n> Resolved<'n> {
     fn add(&mut self, entry: &'n Entry, subject: &Subject<'_>, report: &mut Report) {
         self.draft = entry.draft.as_deref().or(self.draft);
         let Some(text) = &entry.text else {
-            return self.drop_predecessor(entry);
+            self.drop_predecessor(entry);
+            return;
         };
         if entry.is_outdated(subject.source) {
             let message = format!(
@@ -79,7 +85,8 @@ impl<'n> Resolved<'n> {
                 message,
             ));
             self.draft = Some(text);
-            return self.drop_predecessor(entry);
+            self.drop_predecessor(entry);
+            return;
         }
         let Some(below) = self.text else {
             report_cleared_row(entry, text, subject, report);
@@ -123,8 +130,9 @@ impl<'n> Resolved<'n> {
         self.is_from_row = false;
     }
 
-    /// An exported `entry` that is fuzzy or outdated takes with it the text in a later file that it was made from. A
-    /// text beside the row stays, since whoever changed the source text there saw it.
+    /// An exported `entry` that is fuzzy or outdated takes with it the text in a later file that it
+    /// was made from. A text beside the row stays, since whoever changed the source text there saw
+    /// it.
     fn drop_predecessor(&mut self, entry: &Entry) {
         let (Some(provenance), Some(below)) = (&entry.provenance, self.text) else {
             return;

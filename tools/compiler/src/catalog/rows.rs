@@ -65,15 +65,16 @@ impl Catalog {
             .find(|path| has(path))
             .unwrap_or(&batch.texts[0].1);
         for (setting, path) in [("id", id), ("text", text)] {
-            if let Some(first) = rows.first().filter(|_| !has(path)) {
+            if let Some(first) = rows.first()
+                && !has(path)
+            {
                 let advice = format!(
                     "set the catalog's `{setting}` to one of {}",
                     first.node.paths().join(", ")
                 );
-                return report.error(
-                    first.node.place,
-                    format!("found no `{path}` in a catalog's rows; {advice}"),
-                );
+                let message = format!("found no `{path}` in a catalog's rows; {advice}");
+                report.error(first.node.place, message);
+                return;
             }
         }
         typos::NameCheck::new(&rows, &entry_paths, &batch.source).report_near_names(report);
@@ -128,35 +129,22 @@ impl Catalog {
     }
 
     fn add_row(&mut self, row: &Row, id: &str, context: &str, batch: &Batch, report: &mut Report) {
-        let mut read = |path: &str| {
-            part(row, path, report).map_or(Some(""), |node| {
-                let refuse = |expected| {
-                    report.error(
-                        node.place,
-                        format!("found {node} for `{path}`, expected {expected}"),
-                    )
-                };
-                read_string(node).map_err(refuse).ok()
-            })
-        };
-        let Some(address) = read(id)
-            .zip(read(context))
-            .map(|(id, context)| Address::new(context, id))
-        else {
+        // Both are read before either is checked, so that one run reports the errors of both.
+        let id_text = string_at(row, id, report);
+        let context_text = string_at(row, context, report);
+        let (Some(id_text), Some(context_text)) = (id_text, context_text) else {
             return;
         };
-        let Some(tidy) = part(row, id, report)
-            .and_then(Node::tidy_text)
-            .map(|id| Address::new(&address.context, id))
-        else {
-            return report.error(
-                row.node.place,
-                format!("found nothing for `{id}`, expected the entry's id"),
-            );
+        let address = Address::new(context_text, id_text);
+        let Some(tidy_id) = value_at(row, id, report).and_then(Node::tidy_text) else {
+            let message = format!("found nothing for `{id}`, expected the entry's id");
+            report.error(row.node.place, message);
+            return;
         };
+        let tidy = Address::new(&address.context, tidy_id);
         for (language, path) in &batch.texts {
-            let text = part(row, path, report);
-            let fuzzy = part(row, FUZZY, report).filter(|_| batch.texts.len() == 1);
+            let text = value_at(row, path, report);
+            let fuzzy = value_at(row, FUZZY, report).filter(|_| batch.texts.len() == 1);
             let mut entry = Entry::new(
                 row.node.place,
                 text.cloned(),
@@ -187,7 +175,23 @@ impl Catalog {
     }
 }
 
-fn part<'r>(row: &'r Row, path: &str, report: &mut Report) -> Option<&'r Node> {
+/// The string at `path`, which is empty if the row has none. `None` once an error is reported.
+fn string_at<'r>(row: &'r Row, path: &str, report: &mut Report) -> Option<&'r str> {
+    let Some(node) = value_at(row, path, report) else {
+        return Some("");
+    };
+    match read_string(node) {
+        Ok(text) => Some(text),
+        Err(expected) => {
+            let message = format!("found {node} for `{path}`, expected {expected}");
+            report.error(node.place, message);
+            None
+        }
+    }
+}
+
+/// The value at `path`, unless it is absent or null. Reports a member that the row has twice.
+fn value_at<'r>(row: &'r Row, path: &str, report: &mut Report) -> Option<&'r Node> {
     let found = row.find(path);
     if let Found::Twice(first, second) = found {
         report.twice(path, first, second);
@@ -208,7 +212,8 @@ fn provenance(row: &Row, id: &str) -> Option<Provenance> {
     }
 }
 
-/// Decides between two entries that one file has for `id`, as the other programs that read its format do.
+/// Decides between two entries that one file has for `id`, as the other programs that read its
+/// format do.
 fn settle_repeat(
     id: &str,
     kept: &mut Entry,
@@ -239,7 +244,8 @@ fn settle_repeat(
     }
 }
 
-/// Reports a PO or MO file, of which this is a `row`, if its header names another language than it is read for.
+/// Reports a PO or MO file, of which this is a `row`, if its header names another language than it
+/// is read for.
 fn check_language(row: &Row, batch: &Batch, manifest: &Manifest, report: &mut Report) {
     let Raw::Row(header, _) = &row.node.raw else {
         return;

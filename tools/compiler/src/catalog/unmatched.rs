@@ -1,4 +1,5 @@
-//! A catalog's source that matches no file. Its path may be misspelt, or its files may be still with the translators.
+//! A catalog's source that matches no file. Its path may be misspelt, or its files may be still
+//! with the translators.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -16,14 +17,15 @@ use crate::report::Report;
 const SEARCH_DEPTH: usize = 4;
 
 impl Catalog {
-    /// Reports the sources that match no file, once every file of the game has been read. It is an error if a file
-    /// that nothing reads looks like one of theirs, and a warning if there is no translation to lose.
+    /// Reports the sources that match no file, once every file of the game has been read. It is an
+    /// error if a file that nothing reads looks like one of theirs, and a warning if there is no
+    /// translation to lose.
     pub fn report_unmatched_sources(&self, name: &str, manifest: &Manifest, report: &mut Report) {
         for source in &self.unmatched_sources {
             if source.allowed.contains(ProblemKind::MissingCatalog) {
                 continue;
             }
-            let lack = format!(
+            let not_found = format!(
                 "catalog {name}: no file matches {} in any language",
                 source.path
             );
@@ -36,12 +38,16 @@ impl Catalog {
                 )
             };
             if !source.path.contains(LANGUAGE_MARK) {
-                report.refuse_unless_allowed(problem(lack), source.allowed, "it is still to come");
+                report.refuse_unless_allowed(
+                    problem(not_found),
+                    source.allowed,
+                    "it is still to come",
+                );
             } else if let Some(file) =
                 unread_translation(source, 0..manifest.codes.len(), manifest, report)
             {
                 let message = format!(
-                    "{lack}, and nothing reads {}; check the path and each `code`",
+                    "{not_found}, and nothing reads {}; check the path and each `code`",
                     file.display()
                 );
                 report.refuse_unless_allowed(
@@ -50,13 +56,14 @@ impl Catalog {
                     "its files are still to come",
                 );
             } else {
-                report.warn(problem(lack), source.allowed);
+                report.warn(problem(not_found), source.allowed);
             }
         }
         self.report_misnamed_files(name, manifest, report);
     }
 
-    /// Reports a file such as `FR.po` or `fr_FR.po` where a source that has other languages lacks `fr.po`.
+    /// Reports a file such as `FR.po` or `fr_FR.po` where a source that has other languages lacks
+    /// `fr.po`.
     fn report_misnamed_files(&self, name: &str, manifest: &Manifest, report: &mut Report) {
         for (source, position) in &self.unmatched_languages {
             let language = &manifest.schema.languages[*position];
@@ -89,7 +96,8 @@ impl Catalog {
     }
 }
 
-/// A file that nothing reads, has the source's extension, and has one of the pack's `languages` in its path.
+/// A file that nothing reads, has the source's extension, and has one of the pack's `languages` in
+/// its path.
 fn unread_translation(
     source: &SourceSpec,
     languages: Range<usize>,
@@ -117,21 +125,19 @@ fn unread_translation(
         .hidden(true)
         .max_depth(Some(SEARCH_DEPTH))
         .sort_by_file_path(Path::cmp);
-    walk.build()
-        .flatten()
-        .map(ignore::DirEntry::into_path)
-        .find(|path| {
-            let within = path
-                .strip_prefix(nearest_folder)
-                .unwrap_or(path)
-                .to_string_lossy()
-                .to_lowercase();
-            let mut words = within
-                .split(|character: char| !character.is_alphanumeric())
-                .filter(|word| !word.is_empty());
-            path.extension()
-                .is_some_and(|own| own.eq_ignore_ascii_case(extension))
-                && words.any(|word| languages.contains(word))
-                && path.canonicalize().is_ok_and(|path| !read.contains(&path))
-        })
+    let mut paths = walk.build().flatten().map(ignore::DirEntry::into_path);
+    paths.find(|path| {
+        let within = path
+            .strip_prefix(nearest_folder)
+            .unwrap_or(path)
+            .to_string_lossy()
+            .to_lowercase();
+        let mut words = within
+            .split(|character: char| !character.is_alphanumeric())
+            .filter(|word| !word.is_empty());
+        path.extension()
+            .is_some_and(|own| own.eq_ignore_ascii_case(extension))
+            && words.any(|word| languages.contains(word))
+            && path.canonicalize().is_ok_and(|path| !read.contains(&path))
+    })
 }

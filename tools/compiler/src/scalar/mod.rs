@@ -19,14 +19,11 @@ pub(crate) use value::{Arithmetic, Float, KeyValue, Scalar};
 
 use crate::node::{Node, Raw};
 
-/// Besides English, what spreadsheets save in French, German, Spanish, Italian and Portuguese.
+/// Reads a bool. Besides the English words, it takes those that spreadsheets save in French,
+/// German, Spanish, Italian and Portuguese.
 pub(crate) fn parse_bool(text: &str) -> Option<bool> {
-    match text
-        .trim()
-        .trim_start_matches('\'')
-        .to_ascii_lowercase()
-        .as_str()
-    {
+    let word = text.trim().trim_start_matches('\'').to_ascii_lowercase();
+    match word.as_str() {
         "true" | "1" | "1.0" | "yes" | "y" | "vrai" | "wahr" | "verdadero" | "vero"
         | "verdadeiro" => Some(true),
         "false" | "0" | "0.0" | "no" | "n" | "faux" | "falsch" | "falso" => Some(false),
@@ -34,8 +31,8 @@ pub(crate) fn parse_bool(text: &str) -> Option<bool> {
     }
 }
 
-/// Whether a source's value is the one that a setting names. Its type is the setting's: `-1` is also `-1.0`, and
-/// `true` is also `TRUE`, but `"1"` is not `01`.
+/// Whether a source's value is the one that a setting names. Its type is the setting's: `-1` is
+/// also `-1.0`, and `true` is also `TRUE`, but `"1"` is not `01`.
 pub(crate) fn same_scalar(setting: &Node, value: &Node, decimal: Option<char>) -> bool {
     let (Some(wanted), Some(found)) = (setting.text(), value.spelling()) else {
         return false;

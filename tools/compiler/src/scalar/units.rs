@@ -11,23 +11,23 @@ use crate::node::{Node, Raw};
 pub(crate) struct Units(Vec<(Box<str>, Decimal)>);
 
 impl Units {
-    /// Reads the setting.
+    /// Reads the setting `units`. `None` unless it is an object of one or more names and numbers.
     pub fn new(node: &Node) -> Option<Self> {
         let Raw::Object(members) = &node.raw else {
             return None;
         };
-        let units = members.iter().map(|unit| {
-            let size = Number::from_literal(unit.value.text().filter(|_| unit.value.is_number())?)
-                .ok()?
-                .to_decimal()?;
-            unit.name
-                .starts_with(|first| !is_in_number(first))
-                .then(|| (unit.name.clone(), size))
-        });
-        units
-            .collect::<Option<_>>()
-            .map(Self)
-            .filter(|units| !units.0.is_empty())
+        let mut units = Vec::new();
+        for unit in members {
+            if !unit.value.is_number() || !unit.name.starts_with(|first| !is_in_number(first)) {
+                return None;
+            }
+            let size = Number::from_literal(unit.value.text()?).ok()?;
+            units.push((unit.name.clone(), size.to_decimal()?));
+        }
+        if units.is_empty() {
+            return None;
+        }
+        Some(Self(units))
     }
 
     pub(crate) fn names(&self) -> String {
@@ -40,35 +40,35 @@ impl Units {
 
     /// Reads one or more numbers, each followed by a unit, and adds them up.
     pub(crate) fn read(&self, text: &str, decimal: Option<char>) -> Result<Number, Refusal> {
-        let (mut rest, mut parts, mut mark) = (text.trim(), Vec::new(), Mark::None);
+        let mut rest = text.trim();
+        let mut parts = Vec::new();
+        let mut mark = Mark::None;
         while !rest.is_empty() {
-            let (amount, after) = rest.split_at(
-                rest.find(|it| !is_in_number(it))
-                    .ok_or(Refusal::NotANumber)?,
-            );
+            let amount_len = rest
+                .find(|character| !is_in_number(character))
+                .ok_or(Refusal::NotANumber)?;
+            let (amount, after) = rest.split_at(amount_len);
+            // The longest name wins, so that `min` is not read as `m`.
             let units = self.0.iter().filter(|(name, _)| after.starts_with(&**name));
             let (name, size) = units
                 .min_by_key(|(name, _)| Reverse(name.len()))
                 .ok_or(Refusal::NotANumber)?;
             let amount = Number::from_cell(amount, decimal)?;
-            mark = if amount.mark == Mark::None {
-                mark
-            } else {
-                amount.mark
-            };
+            if amount.mark != Mark::None {
+                mark = amount.mark;
+            }
             parts.push(amount.to_decimal().and_then(|amount| amount.times(*size)));
             rest = &after[name.len()..];
         }
         // In `-1 h 30 min`, the sign could be for the hour or for the whole.
-        let is_clear = parts.len() == 1 || !text.contains(['-', '−', '－']);
-        let total = parts
-            .into_iter()
-            .reduce(|total, part| total?.plus(part?))
-            .flatten()
-            .filter(|_| is_clear);
-        total
-            .map(|total| Number::from_decimal(total, mark))
-            .ok_or(Refusal::NotANumber)
+        if parts.len() > 1 && text.contains(['-', '−', '－']) {
+            return Err(Refusal::NotANumber);
+        }
+        let total = parts.into_iter().reduce(|total, part| total?.plus(part?));
+        match total.flatten() {
+            Some(total) => Ok(Number::from_decimal(total, mark)),
+            None => Err(Refusal::NotANumber),
+        }
     }
 }
 

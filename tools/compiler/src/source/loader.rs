@@ -40,7 +40,8 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// Reads the rows of a table or a join. The `wanted` paths are how a sheet's header is recognised.
+    /// Reads the rows of a table or a join. The `wanted` paths are how a sheet's header is
+    /// recognised.
     pub fn load(&self, sources: &[SourceSpec], wanted: &[String], report: &mut Report) -> Rows {
         let errors_before = report.error_count();
         let mut rows = Vec::new();
@@ -81,12 +82,17 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// The files that a source's path or glob names. `None` once it has reported that they cannot be listed.
+    /// The files that a source's path or glob names. `None` once it has reported that they cannot
+    /// be listed.
     pub fn files_of(&self, source: &SourceSpec, report: &mut Report) -> Option<Vec<PathBuf>> {
         let matches = report.files.inputs.matching(self.folder, &source.path);
-        let matches = matches
-            .map_err(|problem| report.error(source.place, problem))
-            .ok()?;
+        let matches = match matches {
+            Ok(matches) => matches,
+            Err(problem) => {
+                report.error(source.place, problem);
+                return None;
+            }
+        };
         let mut files = Vec::new();
         for file in matches {
             if !file.differs_in_case {
@@ -117,7 +123,8 @@ impl<'a> Loader<'a> {
         Some(files)
     }
 
-    /// The rows of `files` that the source's `where` keeps. With `needs_rows`, a file without any is reported.
+    /// The rows of `files` that the source's `where` keeps. With `needs_rows`, a file without any
+    /// is reported.
     pub fn read(
         &self,
         source: &SourceSpec,
@@ -157,12 +164,13 @@ impl<'a> Loader<'a> {
         let mut rows = Vec::new();
         for path in files {
             let errors_before = report.error_count();
-            let mut found = self
-                .read_file(source, path, wanted, report)
-                .unwrap_or_else(|error| {
+            let mut found = match self.read_file(source, path, wanted, report) {
+                Ok(found) => found,
+                Err(error) => {
                     report.syntax_error(error);
                     Vec::new()
-                });
+                }
+            };
             let format = source.format_of(path);
             for row in &mut found {
                 row.decimal = source.decimal;
@@ -204,11 +212,16 @@ impl<'a> Loader<'a> {
             Format::Xlsx | Format::Xls => {
                 let cells = self
                     .cells(source, path, format, files)
-                    .map_err(|it| unreadable(source, path, it))?;
+                    .map_err(|error| unreadable(source, path, error))?;
                 let rows = worksheet::rows(source, &cells, wanted, report)?;
                 if let Some(Raw::Row(header, _)) = rows.first().map(|row| &row.node.raw)
-                    && let Some(other) =
-                        self.sheet_like(source, path, format, &header.names, &mut report.files)
+                    && let Some(other) = self.later_sheet_with_header(
+                        source,
+                        path,
+                        format,
+                        &header.names,
+                        &mut report.files,
+                    )
                 {
                     let problem = format!(
                         "the worksheet `{other}` has the same columns as this one, and is not read"
@@ -221,7 +234,7 @@ impl<'a> Loader<'a> {
             Format::Mo | Format::D2o | Format::D2i => {
                 let bytes = files
                     .read_bytes(path)
-                    .map_err(|it| unreadable(source, path, it))?;
+                    .map_err(|error| unreadable(source, path, error))?;
                 let start = files.start(path, View::Bytes);
                 match format {
                     Format::D2o => d2o::parse(&bytes, start).map(|file| file.rows),
@@ -232,7 +245,7 @@ impl<'a> Loader<'a> {
             Format::Po => {
                 let text = files
                     .read_text(path, source.encoding)
-                    .map_err(|it| unreadable(source, path, it))?;
+                    .map_err(|error| unreadable(source, path, error))?;
                 limits::check_lines(&text, &[])?;
                 let declared = text
                     .undecodable
@@ -245,8 +258,8 @@ impl<'a> Loader<'a> {
                 match format {
                     Format::Csv | Format::Tsv => csv::rows(source, &text, format, wanted, report),
                     Format::JsonLines => {
-                        limits::check_lines(&text, &[])
-                            .and_then(|()| json::check_size(&text.content, text.start))?;
+                        limits::check_lines(&text, &[])?;
+                        json::check_size(&text.content, text.start)?;
                         Ok(document::read_lines(source, &text, report))
                     }
                     _ => self.read_document(source, path, &text, format, report),
@@ -269,7 +282,7 @@ impl<'a> Loader<'a> {
         } else {
             let errors_before = report.error_count();
             let documents = document::parse(source, text, format, report)?;
-            // With a `where`, it is the rows that are kept.
+            // With a `where`, `partitions` caches the rows instead.
             if report.error_count() == errors_before && source.conditions.is_empty() {
                 self.documents.offer(key, documents)
             } else {
@@ -297,15 +310,12 @@ impl<'a> Loader<'a> {
         files: &mut Files,
     ) -> Result<Vec<Vec<Node>>, SyntaxError> {
         if format.is_delimited() {
-            return Ok(csv::first_lines(
-                source,
-                &read_text(source, path, source.encoding, files)?,
-                format,
-            ));
+            let text = read_text(source, path, source.encoding, files)?;
+            return Ok(csv::first_lines(source, &text, format));
         }
         let cells = self
             .cells(source, path, format, files)
-            .map_err(|it| unreadable(source, path, it))?;
+            .map_err(|error| unreadable(source, path, error))?;
         Ok(worksheet::first_lines(source, &cells))
     }
 
@@ -325,11 +335,12 @@ impl<'a> Loader<'a> {
         };
         self.workbook
             .with(path, format, files, visible)
-            .map_err(|it| unreadable(source, path, it))
+            .map_err(|error| unreadable(source, path, error))
     }
 
-    /// If the source names no `sheet`, a later one with the same header as the first: a copy of it, or more of its rows.
-    fn sheet_like(
+    /// If the source names no `sheet`, a later one with the same header as the first: a copy of it,
+    /// or more of its rows.
+    fn later_sheet_with_header(
         &self,
         source: &SourceSpec,
         path: &Path,

@@ -1,4 +1,5 @@
-//! Holds the names in a source against the wanted ones. Unread names are ignored, so `levle` would lose a value.
+//! Compares the names in a source with the wanted ones. Unread names are ignored, so `levle` would
+//! lose a value.
 
 use std::rc::Rc;
 
@@ -30,8 +31,10 @@ struct UnreadColumn {
 #[derive(Default)]
 struct Level {
     wanted: HashMap<Box<str>, Level>,
-    /// Whether a wanted path ends here. If none does, only the members of what stands here are read.
+    /// Whether a wanted path ends here. If none does, only the members of what stands here are
+    /// read.
     is_read_itself: bool,
+    /// The names that nothing reads, each with the wanted name that it may be a typo for.
     others: HashMap<Box<str>, Option<Suspect>>,
     /// The values that stand here in place of an object, each as a message shows it.
     non_objects: Vec<(Place, String)>,
@@ -50,9 +53,10 @@ impl<'a> NameCheck<'a> {
             unread_columns: Vec::new(),
         };
         for path in wanted {
-            let last = path.split('.').fold(&mut check.root, |level, name| {
-                level.wanted.entry(name.into()).or_default()
-            });
+            let mut last = &mut check.root;
+            for name in path.split('.') {
+                last = last.wanted.entry(name.into()).or_default();
+            }
             last.is_read_itself = true;
             // A member's own name can have the dots.
             check
@@ -68,11 +72,9 @@ impl<'a> NameCheck<'a> {
                 check.root.visit(node);
                 continue;
             };
-            if last_header
-                .replace(header)
-                .is_none_or(|last| !Rc::ptr_eq(last, header))
-            {
+            if last_header.is_none_or(|last| !Rc::ptr_eq(last, header)) {
                 check.visit_header(header, wanted);
+                last_header = Some(header);
             }
             check.root.visit_cells(node);
         }
@@ -126,12 +128,10 @@ impl<'a> NameCheck<'a> {
     pub fn report_non_objects(&self, report: &mut Report) {
         for (prefix, level) in self.levels() {
             let path = prefix.trim_end_matches('.');
-            let Some(member) = level
-                .wanted
-                .keys()
-                .min()
-                .filter(|_| !self.source.ignores(path))
-            else {
+            if self.source.ignores(path) {
+                continue;
+            }
+            let Some(member) = level.wanted.keys().min() else {
                 continue;
             };
             for (place, found) in &level.non_objects {
@@ -144,7 +144,8 @@ impl<'a> NameCheck<'a> {
         }
     }
 
-    /// The dotted paths of the columns and members that nothing reads, less those that the source ignores.
+    /// The dotted paths of the columns and members that nothing reads, less those that the source
+    /// ignores.
     pub fn unread(&self) -> Vec<String> {
         let is_unexplained = |name: &str| !self.source.ignores(name);
         let columns = self
@@ -153,13 +154,11 @@ impl<'a> NameCheck<'a> {
             .filter(|column| is_unexplained(&column.name));
         let mut paths: Vec<String> = columns.map(|column| column.name.to_string()).collect();
         for (prefix, level) in self.levels() {
-            paths.extend(
-                level
-                    .others
-                    .keys()
-                    .filter(|name| is_unexplained(name))
-                    .map(|name| format!("{prefix}{name}")),
-            );
+            for name in level.others.keys() {
+                if is_unexplained(name) {
+                    paths.push(format!("{prefix}{name}"));
+                }
+            }
         }
         paths.sort_unstable();
         paths.dedup();
@@ -171,12 +170,9 @@ impl<'a> NameCheck<'a> {
         let mut levels = Vec::new();
         let mut pending = vec![(String::new(), &self.root)];
         while let Some((prefix, level)) = pending.pop() {
-            pending.extend(
-                level
-                    .wanted
-                    .iter()
-                    .map(|(name, inner)| (format!("{prefix}{name}."), inner)),
-            );
+            for (name, inner) in &level.wanted {
+                pending.push((format!("{prefix}{name}."), inner));
+            }
             levels.push((prefix, level));
         }
         levels
@@ -219,11 +215,10 @@ impl Level {
 
     /// Looks into the cells that hold objects as JSON.
     fn visit_cells(&mut self, row: &Node) {
-        for (column, inner) in self
-            .wanted
-            .iter_mut()
-            .filter(|(_, inner)| !inner.wanted.is_empty())
-        {
+        for (column, inner) in &mut self.wanted {
+            if inner.wanted.is_empty() {
+                continue;
+            }
             let cell = row
                 .find(column)
                 .value()
@@ -234,23 +229,22 @@ impl Level {
         }
     }
 
-    fn visit_member(
-        &mut self,
-        Member {
+    fn visit_member(&mut self, member: &Member, siblings: &[Member]) {
+        let Member {
             name,
             name_place,
             value,
-        }: &Member,
-        siblings: &[Member],
-    ) {
+        } = member;
         if let Some(inner) = self.wanted.get_mut(name) {
             if !inner.is_read_itself && is_value_but_no_object(value) {
                 inner.non_objects.push((value.place, value.to_string()));
             }
-            return inner.visit(value);
+            inner.visit(value);
+            return;
         }
         if let Some(inner) = self.wanted.get_mut(ANY_NAME) {
-            return inner.visit(value);
+            inner.visit(value);
+            return;
         }
         if !self.others.contains_key(name) {
             let meant = self
@@ -266,17 +260,17 @@ impl Level {
                 }),
             );
         }
-        match self.others.get_mut(name) {
+        let Some(suspicion) = self.others.get_mut(name) else {
+            return;
+        };
+        let Some(suspect) = suspicion else {
+            return;
+        };
+        if siblings.iter().any(|other| other.name == suspect.meant) {
             // `height` beside `weight` is a name of its own.
-            Some(cleared)
-                if cleared
-                    .as_ref()
-                    .is_some_and(|it| siblings.iter().any(|other| other.name == it.meant)) =>
-            {
-                *cleared = None
-            }
-            Some(Some(suspect)) => suspect.places.push(*name_place),
-            _ => {}
+            *suspicion = None;
+        } else {
+            suspect.places.push(*name_place);
         }
     }
 }
@@ -305,12 +299,13 @@ pub(crate) fn is_typo(found: &str, meant: &str) -> bool {
     if has_same_letters(found, meant) {
         return true;
     }
-    let (found, meant) = (normalize_name(found), normalize_name(meant));
+    let found = normalize_name(found);
+    let meant = normalize_name(meant);
     // `slot2` is not a slip for `slot1`, nor `name_es` for `name_en`, nor `max_hp` for `min_hp`.
-    let without_digits = |name: &str| name.replace(|it: char| it.is_ascii_digit(), "");
+    let without_digits = |name: &str| name.replace(|letter: char| letter.is_ascii_digit(), "");
     let words = || found.split(['_', '.']).zip(meant.split(['_', '.']));
     let is_other_short_word = |(a, b): (&str, &str)| {
-        a.len() == b.len() && a.len() <= 3 && !a.chars().all(|it| b.contains(it))
+        a.len() == b.len() && a.len() <= 3 && !a.chars().all(|letter| b.contains(letter))
     };
     if without_digits(&found) == without_digits(&meant) || words().any(is_other_short_word) {
         return false;
@@ -322,18 +317,21 @@ pub(crate) fn is_typo(found: &str, meant: &str) -> bool {
         .filter(|(a, b)| a != b)
         .map(|(_, word)| word.chars().count())
         .max();
-    let allowed = if longest_changed_word >= Some(9) {
+    let allowed = if longest_changed_word.is_some_and(|len| len >= 9) {
         2
+    } else if meant.chars().count() >= 4 {
+        1
     } else {
-        usize::from(meant.chars().count() >= 4)
+        0
     };
     strsim::osa_distance(&found, &meant) <= allowed
 }
 
-/// The only typos that can be told from other words of three letters: `akt` for `atk`, and `deff` for `def`.
+/// The only typos that can be told from other words of three letters: `akt` for `atk`, and `deff`
+/// for `def`.
 fn is_swapped_or_doubled(found: &str, meant: &str) -> bool {
-    let has_same_alphabet =
-        found.chars().all(|it| meant.contains(it)) && meant.chars().all(|it| found.contains(it));
+    let has_same_alphabet = found.chars().all(|letter| meant.contains(letter))
+        && meant.chars().all(|letter| found.contains(letter));
     has_same_alphabet && strsim::osa_distance(found, meant) == 1
 }
 
