@@ -13,17 +13,17 @@ fn main() -> Result<()> {
     let texts = corpus.pack.table("entry")?;
     let contains = texts.prepare("text ~ ?1")?;
     for class in classes(&corpus.folded) {
-        each(
+        bench(
             &mut criterion,
             &format!("substring/{}", class.name),
             &class.needles,
-            |it| texts.filter(&contains).bind(it).rows(),
+            |typed| texts.filter(&contains).bind(typed).rows(),
         );
-        each(
+        bench(
             &mut criterion,
             &format!("search/{}", class.name),
             &class.needles,
-            |it| texts.search(it).limit(20).hits(),
+            |typed| texts.search(typed).limit(20).hits(),
         );
     }
 
@@ -31,16 +31,19 @@ fn main() -> Result<()> {
     let pack = Pack::from_bytes(pack_of_encounters(&rows)?.data)?;
     let table = pack.table("encounter")?;
     let equals = table.prepare("pokemon = ?1")?;
-    each(&mut criterion, "get", &rows, |row| table.get(row[0]));
-    each(&mut criterion, "equality", &Vec::from_iter(1..1000), |it| {
-        table.filter(&equals).bind(*it).unordered().rows()
-    });
+    bench(&mut criterion, "get", &rows, |row| table.get(row[0]));
+    bench(
+        &mut criterion,
+        "equality",
+        &Vec::from_iter(1..1000),
+        |pokemon| table.filter(&equals).bind(*pokemon).unordered().rows(),
+    );
     criterion.final_summary();
     Ok(())
 }
 
 /// Times `job` on one input after another.
-fn each<I, O>(
+fn bench<I, O>(
     criterion: &mut Criterion,
     name: &str,
     inputs: &[I],

@@ -1,4 +1,5 @@
-//! The heap that opening and building take. It is a program of its own because counting slows allocation down.
+//! The heap that opening and building take. It is a program of its own because counting slows
+//! allocation down.
 
 use lorepack::Pack;
 use lorepack_benches::inputs::{Corpus, classes, encounters, pack_of_encounters, pack_of_texts};
@@ -40,7 +41,8 @@ fn main() -> Result<()> {
         .map(|typed| peak(|| search(&typed)))
         .collect::<Result<_>>()?;
     peaks.sort_unstable();
-    let [median, most] = [peaks.len() / 2, peaks.len() - 1].map(|at| peaks[at]);
+    let median = peaks[peaks.len() / 2];
+    let most = peaks[peaks.len() - 1];
     println!(
         "\n## Heap at its peak\n\nOpening takes {opening} bytes, and with a first search {median}, or {most} at most."
     );
@@ -53,10 +55,8 @@ fn main() -> Result<()> {
             peak(|| pack_of_texts(&more_texts, true))?,
         ],
     );
-    let (rows, more_rows) = (
-        encounters(options.encounters.as_deref(), 1)?,
-        encounters(options.encounters.as_deref(), 10)?,
-    );
+    let rows = encounters(options.encounters.as_deref(), 1)?;
+    let more_rows = encounters(options.encounters.as_deref(), 10)?;
     print_growth(
         "encounters",
         [

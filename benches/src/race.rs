@@ -10,7 +10,8 @@ const ROUNDS: u32 = 9;
 const FEWEST_TURNS: usize = 3;
 /// A turn repeats the inputs until it is this long.
 const SHORTEST_TURN: Duration = Duration::from_millis(2);
-/// A contender sits out the rounds that are left once it has had the fewest turns and taken this long.
+/// A contender sits out the remaining rounds once it has had `FEWEST_TURNS` turns and they add up
+/// to this long.
 const PATIENCE: Duration = Duration::from_millis(700);
 
 /// The name of the contender that the others are measured against.
@@ -18,19 +19,26 @@ pub const OURS: &str = "lorepack";
 
 pub struct Race<'a, I, A> {
     inputs: &'a [I],
-    /// The first contender's.
+    /// The first contender's answers, which every other contender must match.
     answers: Vec<A>,
     contenders: Vec<Contender<'a>>,
 }
 
 struct Contender<'a> {
     name: &'static str,
-    /// Goes through all the inputs, so that no dynamic call is timed with each.
+    /// Runs all the inputs in one call, so that a dynamic call is not timed with each input.
     pass: Box<dyn FnMut() -> Result<()> + 'a>,
-    /// Whether a pass is so short that the caches which the last turn left would weigh on it.
+    /// Whether a pass is so short that cold caches would distort its time. Such a contender gets
+    /// an untimed pass before each turn.
     is_quick: bool,
     /// The time of one pass, in each turn so far.
     turns: Vec<Duration>,
+}
+
+impl Contender<'_> {
+    fn needs_another_turn(&self) -> bool {
+        self.turns.len() < FEWEST_TURNS || self.turns.iter().sum::<Duration>() < PATIENCE
+    }
 }
 
 impl<'a, I: Debug, A: PartialEq> Race<'a, I, A> {
@@ -51,34 +59,36 @@ impl<'a, I: Debug, A: PartialEq> Race<'a, I, A> {
         self.enter_as(name, run, Ok)
     }
 
-    /// Likewise, for one whose output `compare_as` must first make comparable. That is not timed.
+    /// Adds a contender whose output `compare_as` converts to an answer. The conversion is not
+    /// timed.
     pub fn enter_as<O>(
         mut self,
         name: &'static str,
         mut run: impl FnMut(&'a I) -> Result<O> + 'a,
         compare_as: impl Fn(O) -> Result<A>,
     ) -> Result<Self> {
-        let (inputs, mut spent) = (self.inputs, Duration::ZERO);
+        let inputs = self.inputs;
+        let mut spent = Duration::ZERO;
         for (number, input) in inputs.iter().enumerate() {
             let started = Instant::now();
             let output = run(input)?;
             spent += started.elapsed();
-            match (compare_as(output)?, self.answers.get(number)) {
-                (answer, None) => self.answers.push(answer),
-                (answer, Some(expected)) if answer == *expected => {}
-                _ => {
-                    return Err(format!(
-                        "{name} and {} disagree on {input:?}",
-                        self.contenders[0].name
-                    )
-                    .into());
+            let answer = compare_as(output)?;
+            match self.answers.get(number) {
+                None => self.answers.push(answer),
+                Some(expected) if answer == *expected => {}
+                Some(_) => {
+                    let first = self.contenders[0].name;
+                    return Err(format!("{name} and {first} disagree on {input:?}").into());
                 }
             }
         }
-        let pass = Box::new(move || {
-            inputs
-                .iter()
-                .try_for_each(|input| run(black_box(input)).map(|it| drop(black_box(it))))
+        let pass = Box::new(move || -> Result<()> {
+            for input in inputs {
+                let output = run(black_box(input))?;
+                black_box(output);
+            }
+            Ok(())
         });
         self.contenders.push(Contender {
             name,
@@ -96,13 +106,15 @@ impl<'a, I: Debug, A: PartialEq> Race<'a, I, A> {
 
     pub fn run(mut self) -> Result<Times> {
         for _ in 0..ROUNDS {
-            for contender in self.contenders.iter_mut().filter(|it| {
-                it.turns.len() < FEWEST_TURNS || it.turns.iter().sum::<Duration>() < PATIENCE
-            }) {
+            for contender in &mut self.contenders {
+                if !contender.needs_another_turn() {
+                    continue;
+                }
                 if contender.is_quick {
                     (contender.pass)()?;
                 }
-                let (started, mut passes) = (Instant::now(), 0);
+                let started = Instant::now();
+                let mut passes = 0;
                 while started.elapsed() < SHORTEST_TURN {
                     (contender.pass)()?;
                     passes += 1;
@@ -111,15 +123,13 @@ impl<'a, I: Debug, A: PartialEq> Race<'a, I, A> {
             }
         }
         let mut times = Times(Vec::new());
-        for Contender {
-            name, mut turns, ..
-        } in self.contenders
-        {
-            turns.sort();
-            let time = turns[turns.len() / 2].as_secs_f64() * 1e6 / self.inputs.len() as f64;
-            match times.0.iter_mut().find(|it| it.0 == name) {
+        for mut contender in self.contenders {
+            contender.turns.sort();
+            let median = contender.turns[contender.turns.len() / 2];
+            let time = median.as_secs_f64() * 1e6 / self.inputs.len() as f64;
+            match times.0.iter_mut().find(|(name, _)| *name == contender.name) {
                 Some((_, best)) => *best = best.min(time),
-                None => times.0.push((name, time)),
+                None => times.0.push((contender.name, time)),
             }
         }
         Ok(times)
@@ -133,17 +143,12 @@ pub struct Times(pub Vec<(&'static str, f64)>);
 impl Times {
     /// The geometric mean of races between the same contenders.
     pub fn mean(races: &[Self]) -> Self {
-        let mean = |at: usize| {
-            (races.iter().map(|race| race.0[at].1.ln()).sum::<f64>() / races.len() as f64).exp()
-        };
-        Self(
-            races[0]
-                .0
-                .iter()
-                .enumerate()
-                .map(|(at, (name, _))| (*name, mean(at)))
-                .collect(),
-        )
+        let mut means = Vec::new();
+        for (contender, (name, _)) in races[0].0.iter().enumerate() {
+            let log_sum: f64 = races.iter().map(|race| race.0[contender].1.ln()).sum();
+            means.push((*name, (log_sum / races.len() as f64).exp()));
+        }
+        Self(means)
     }
 
     /// Each peer, with how many times as long as ours it takes.
@@ -156,8 +161,8 @@ impl Times {
 
 type Job<'a, I> = &'a dyn Fn(&I) -> Result<()>;
 
-/// For each job, each input's median time in µs. A round takes a job through all the inputs, so none is repeated while
-/// its data is still in the nearest caches.
+/// For each job, each input's median time in µs. A round takes a job through all the inputs, so no
+/// input is repeated while its data is still in the nearest caches.
 pub fn time_each<I, const N: usize>(inputs: &[I], jobs: [Job<'_, I>; N]) -> Result<[Vec<f64>; N]> {
     let mut samples = [(); N].map(|()| vec![Vec::new(); inputs.len()]);
     for _ in 0..5 {
@@ -186,10 +191,8 @@ pub fn used<T>(result: T) -> Result<()> {
 pub fn percentile(times: &[f64], percent: usize) -> f64 {
     let mut times = times.to_vec();
     times.sort_by(f64::total_cmp);
-    times
-        .get(times.len().saturating_sub(1) * percent / 100)
-        .copied()
-        .unwrap_or(f64::NAN)
+    let index = times.len().saturating_sub(1) * percent / 100;
+    times.get(index).copied().unwrap_or(f64::NAN)
 }
 
 #[cfg(test)]

@@ -19,66 +19,63 @@ pub struct Report {
 }
 
 impl Report {
-    /// Counts a race among those that sum the run up.
+    /// Adds a race's ratios to the summary that `finish` prints.
     pub(crate) fn keep(&mut self, workload: &str, times: &Times) {
-        self.ratios
-            .extend(times.ratios().map(|(peer, times)| Ratio {
+        for (peer, ratio) in times.ratios() {
+            self.ratios.push(Ratio {
                 workload: workload.to_owned(),
                 peer,
-                times,
-            }));
+                times: ratio,
+            });
+        }
     }
 
     /// Prints the ratios, and draws them into the file `chart`.
     pub fn finish(self, chart: Option<&Path>) -> Result<()> {
-        let row = |ratios: &[Ratio]| {
-            let against: Vec<_> = ratios
-                .iter()
-                .map(|it| format!("{}× {}", figure(it.times), it.peer))
-                .collect();
-            vec![ratios[0].workload.clone(), against.join(", ")]
-        };
         if self.ratios.is_empty() {
             return Ok(());
         }
-        print_table(
-            "In all",
-            &["Workload", "Speed"],
-            self.ratios
-                .chunk_by(|a, b| a.workload == b.workload)
-                .map(row),
-        );
-        Ok(chart.map_or(Ok(()), |path| {
-            std::fs::write(path, chart::draw(&self.ratios))
-        })?)
+        let mut rows = Vec::new();
+        for ratios in self.ratios.chunk_by(|a, b| a.workload == b.workload) {
+            let speeds: Vec<String> = ratios
+                .iter()
+                .map(|ratio| format!("{}× {}", figure(ratio.times), ratio.peer))
+                .collect();
+            rows.push(vec![ratios[0].workload.clone(), speeds.join(", ")]);
+        }
+        print_table("In all", &["Workload", "Speed"], rows);
+        if let Some(path) = chart {
+            std::fs::write(path, chart::draw(&self.ratios))?;
+        }
+        Ok(())
     }
 }
 
-/// One line for each race, with the times and then the ratios. All have the same contenders.
+/// Prints one row for each race, with the times and then the ratios. All the races must have the
+/// same contenders.
 pub(crate) fn print_races(title: &str, races: &[(String, Times)]) {
-    let names = races[0].1.0.iter().map(|(name, _)| name.to_string());
-    let against = races[0]
-        .1
-        .ratios()
-        .map(|(peer, _)| format!("Ratio: {peer}"));
-    let header: Vec<String> = [String::new()]
-        .into_iter()
-        .chain(names)
-        .chain(against)
-        .collect();
-    let row = |(name, times): &(String, Times)| {
-        let ratios = times.ratios().map(|(_, ratio)| figure(ratio) + "×");
-        [name.clone()]
-            .into_iter()
-            .chain(times.0.iter().map(|(_, time)| figure(*time)))
-            .chain(ratios)
-            .collect()
-    };
-    print_table(
-        &format!("{title}, in µs"),
-        &Vec::from_iter(header.iter().map(String::as_str)),
-        races.iter().map(row),
-    );
+    let (_, first) = &races[0];
+    let mut header = vec![String::new()];
+    for (contender, _) in &first.0 {
+        header.push(contender.to_string());
+    }
+    for (peer, _) in first.ratios() {
+        header.push(format!("Ratio: {peer}"));
+    }
+    let header: Vec<&str> = header.iter().map(String::as_str).collect();
+
+    let mut rows = Vec::new();
+    for (name, times) in races {
+        let mut row = vec![name.clone()];
+        for (_, time) in &times.0 {
+            row.push(figure(*time));
+        }
+        for (_, ratio) in times.ratios() {
+            row.push(figure(ratio) + "×");
+        }
+        rows.push(row);
+    }
+    print_table(&format!("{title}, in µs"), &header, rows);
 }
 
 pub(crate) fn print_table(
@@ -91,14 +88,13 @@ pub(crate) fn print_table(
         header.join(" | "),
         " ---: |".repeat(header.len() - 1)
     );
-    rows.into_iter()
-        .for_each(|row| println!("| {} |", row.join(" | ")));
+    for row in rows {
+        println!("| {} |", row.join(" | "));
+    }
 }
 
-/// Two significant digits or more.
+/// Formats a number with at least two significant digits, but at most four decimals.
 pub(crate) fn figure(number: f64) -> String {
-    format!(
-        "{number:.*}",
-        (1.0 - number.log10().floor()).clamp(0.0, 4.0) as usize
-    )
+    let decimals = (1.0 - number.log10().floor()).clamp(0.0, 4.0) as usize;
+    format!("{number:.decimals$}")
 }

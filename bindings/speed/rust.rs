@@ -17,22 +17,18 @@ fn main() -> Result<()> {
     time(&keys, |&key| {
         Ok(items.get(key)?.ok_or("no such item")?.number(&level).into())
     })?;
-    time(
-        &Vec::from_iter(fs::read_to_string("typed.txt")?.lines()),
-        |typed| {
-            Ok(items
-                .search(typed)
-                .limit(20)
-                .hits()?
-                .iter()
-                .map(|hit| hit.ranges.len())
-                .sum())
-        },
-    )
+    let typed = fs::read_to_string("typed.txt")?;
+    let queries: Vec<&str> = typed.lines().collect();
+    time(&queries, |query| {
+        let hits = items.search(query).limit(20).hits()?;
+        Ok(hits.iter().map(|hit| hit.ranges.len()).sum())
+    })
 }
 
+/// Prints the median time of `work` for one input in ns, and the sum of its results.
 fn time<T>(inputs: &[T], work: impl Fn(&T) -> Result<usize>) -> Result<()> {
-    let (mut times, mut sum) = ([0.0; 101], 0);
+    let mut times = [0.0; 101];
+    let mut sum = 0;
     for time in &mut times {
         let start = Instant::now();
         sum = inputs.iter().map(&work).sum::<Result<_>>()?;

@@ -25,7 +25,8 @@ pub struct Corpus {
 }
 
 impl Corpus {
-    /// The corpora in `files`, or if there are none, generated ones: French texts, French names, and Japanese.
+    /// The corpora in `files`, or if there are none, generated ones: French texts, French names,
+    /// and Japanese.
     pub fn all_of(files: &[PathBuf]) -> Result<Vec<Self>> {
         if !files.is_empty() {
             let name = |file: &PathBuf| file.file_name().unwrap_or_default().display().to_string();
@@ -49,13 +50,15 @@ impl Corpus {
     }
 
     fn new(name: String, texts: Vec<String>) -> Result<Self> {
-        let (folder, markup) = (TempDir::new()?, Markup::default());
+        let folder = TempDir::new()?;
         pack_of_texts(&texts, true)?.write(&folder)?;
-        let (pack, mut ranks) = (Pack::open(&folder)?, vec![0; texts.len()]);
+        let pack = Pack::open(&folder)?;
+        let mut ranks = vec![0; texts.len()];
         let by_name = pack.table("entry")?.all().sort("text").rows()?;
-        (0..)
-            .zip(by_name.positions())
-            .for_each(|(rank, &id)| ranks[id as usize] = rank);
+        for (rank, &id) in (0..).zip(by_name.positions()) {
+            ranks[id as usize] = rank;
+        }
+        let markup = Markup::default();
         Ok(Self {
             name,
             folded: texts.iter().map(|text| markup.fold(text)).collect(),
@@ -66,7 +69,8 @@ impl Corpus {
         })
     }
 
-    /// Ten times as many texts. The new ones are made of the first half of one text's words and the rest of another's.
+    /// Ten times as many texts. The new ones are made of the first half of one text's words and the
+    /// second half of another's.
     pub fn tenfold(&self) -> Vec<String> {
         let words: Vec<Vec<&str>> = self
             .texts
@@ -74,10 +78,8 @@ impl Corpus {
             .map(|text| text.split(' ').collect())
             .collect();
         let crossed = |number: usize| {
-            let (first, second) = (
-                &words[number % words.len()],
-                &words[(number + number / words.len()) % words.len()],
-            );
+            let first = &words[number % words.len()];
+            let second = &words[(number + number / words.len()) % words.len()];
             [&first[..first.len() / 2], &second[second.len() / 2..]]
                 .concat()
                 .join(" ")

@@ -50,11 +50,11 @@ impl Dofus {
     /// Builds the pack in `folder`, and maps it.
     pub fn pack(&self, folder: &Path) -> Result<Pack> {
         let catalog = |texts: &Texts| {
-            d2i(
-                Layout::Newer,
-                &Vec::from_iter(texts.iter().map(|(id, it)| (*id, &**it))),
-                &[],
-            )
+            let entries: Vec<(i32, &str)> = texts
+                .iter()
+                .map(|(id, text)| (*id, text.as_str()))
+                .collect();
+            d2i(Layout::Newer, &entries, &[])
         };
         for (name, bytes) in [
             (MANIFEST_FILE, MANIFEST.as_bytes()),
@@ -97,7 +97,8 @@ pub fn drafted_pack(files: &[PathBuf]) -> Result<PackFiles> {
 
 fn texts_in(folder: &Path) -> Result<Texts> {
     let files = paths_in(folder, |path| {
-        path.extension().is_some_and(|it| it == "jsonl")
+        path.extension()
+            .is_some_and(|extension| extension == "jsonl")
     })?;
     let file = files
         .first()

@@ -21,8 +21,8 @@ pub const COLUMNS: [&str; 7] = [
 pub const AREA: usize = 2;
 pub const POKEMON: usize = 4;
 
-/// The rows of PokeAPI's table of encounters in key order, or without its `file`, as many made up. `copies` of them follow
-/// one another, under rising keys.
+/// The rows of PokeAPI's table of encounters in key order, or without its `file`, as many made up.
+/// `copies` of them follow one another, under rising keys.
 pub fn encounters(file: Option<&Path>, copies: u32) -> Result<Vec<Encounter>> {
     let mut rows: Vec<Encounter> = match file {
         Some(file) => read(file).map_err(|error| {
@@ -56,7 +56,8 @@ fn read(file: &Path) -> Result<Vec<Encounter>> {
 }
 
 fn generated() -> Vec<Encounter> {
-    let (mut random, mut id) = (random(), 0);
+    let mut random = random();
+    let mut id = 0;
     let row = |number: u32| {
         id += 1 + u32::from(random.random_ratio(1, 20));
         let [version, slot, pokemon, level, spread] =
@@ -82,7 +83,8 @@ pub fn pack_of_encounters(rows: &[Encounter]) -> Result<PackFiles> {
         fields(&COLUMNS.map(|name| (name, "u32")))?,
     );
     let mut builder = Builder::new(Schema::new("encounters", "fr").table(table))?;
-    rows.iter()
-        .try_for_each(|row| builder.insert("encounter", row.to_vec().into()))?;
+    for row in rows {
+        builder.insert("encounter", row.to_vec().into())?;
+    }
     Ok(builder.finish()?)
 }

@@ -11,8 +11,8 @@ const MONSTERS: usize = 3_000;
 const ACHIEVEMENTS: usize = 1_500;
 const LONGEST_NAME: usize = 40;
 
-/// A game whose monsters drop items and whose achievements reward them, with its texts drawn from a corpus. A record's key
-/// is its position.
+/// A game whose monsters drop items and whose achievements reward them, with its texts drawn from a
+/// corpus. A record's key is its position.
 pub struct Game {
     pub items: Vec<String>,
     pub monsters: Vec<Monster>,
@@ -34,10 +34,8 @@ pub struct Achievement {
 impl Game {
     pub fn new(corpus: &Corpus) -> Self {
         let is_name = |text: &&String| text.chars().count() <= LONGEST_NAME;
-        let (names, mut text_random) = (
-            Vec::from_iter(corpus.texts.iter().filter(is_name)),
-            random(),
-        );
+        let names: Vec<&String> = corpus.texts.iter().filter(is_name).collect();
+        let mut text_random = random();
         let mut name = || {
             names
                 .choose(&mut text_random)
@@ -68,7 +66,8 @@ impl Game {
     }
 
     pub fn pack(&self) -> Result<Pack> {
-        let (name, items) = (("name", "text"), "list<ref<item>>");
+        let name = ("name", "text");
+        let items = "list<ref<item>>";
         let achievement = [
             name,
             ("description", "text"),

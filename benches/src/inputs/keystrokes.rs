@@ -13,14 +13,17 @@ const LONGEST_NAME: usize = 32;
 
 /// What a search box holds as players type names into it.
 pub struct Keystrokes {
-    /// Every start of every name. Half of the names are typed as written, and half without accents or capitals.
+    /// Every prefix of every name. Half of the names are typed as written, and half without
+    /// accents or capitals.
     pub queries: Vec<String>,
-    /// Whole names, each with one letter dropped, doubled or swapped with the next in its longest word.
+    /// Whole names, each with one letter dropped, doubled or swapped with the next in its longest
+    /// word.
     pub slips: Vec<String>,
 }
 
 impl Keystrokes {
-    /// Types short texts of the corpus: those that are also in the file of `names`, if there is one.
+    /// Types short texts of the corpus: those that are also in the file of `names`, if there is
+    /// one.
     pub fn new(corpus: &Corpus, names: Option<&Path>) -> Result<Self> {
         let listed: Option<HashSet<String>> =
             names.map(lines_of).transpose()?.map(HashSet::from_iter);
@@ -47,7 +50,7 @@ impl Keystrokes {
             })
             .collect();
         Ok(Self {
-            queries: names.iter().flat_map(|name| starts(name)).collect(),
+            queries: names.iter().flat_map(|name| prefixes(name)).collect(),
             slips: names
                 .iter()
                 .filter_map(|name| slip(name, &mut random))
@@ -63,7 +66,7 @@ fn is_name(text: &str) -> bool {
         && text.chars().count() <= LONGEST_NAME
 }
 
-fn starts(name: &str) -> impl Iterator<Item = String> {
+fn prefixes(name: &str) -> impl Iterator<Item = String> {
     name.char_indices()
         .map(|(at, character)| name[..at + character.len_utf8()].to_owned())
 }
@@ -73,9 +76,14 @@ fn slip(name: &str, random: &mut impl Rng) -> Option<String> {
         .split(|character: char| !character.is_alphabetic())
         .max_by_key(|word| word.chars().count())?;
     let mut letters: Vec<char> = word.chars().collect();
-    let at = (letters.len() > 4).then(|| random.random_range(0..letters.len() - 1))?;
+    if letters.len() <= 4 {
+        return None;
+    }
+    let at = random.random_range(0..letters.len() - 1);
     match random.random_range(0..3) {
-        0 => drop(letters.remove(at)),
+        0 => {
+            letters.remove(at);
+        }
         1 => letters.insert(at, letters[at]),
         _ => letters.swap(at, at + 1),
     }

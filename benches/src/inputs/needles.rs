@@ -1,4 +1,5 @@
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use lorepack_format::fold::fold;
 use memchr::memmem::Finder;
@@ -22,60 +23,69 @@ pub struct Class {
     pub mean_hits: usize,
 }
 
-/// Needles of 1, 2, 3, 5 and 8 or more characters, and of two words, from random places in `folded` texts. For each length,
-/// the rare class is the quarter with the fewest hits, and the common one the quarter with the most.
+/// Draws needles of 1, 2, 3, 5 and 8 or more characters, and of two words, from random places in
+/// `folded` texts. For each length, the rare class is the quarter with the fewest hits, and the
+/// common class is the quarter with the most.
 pub fn classes(folded: &[String]) -> Vec<Class> {
     let mut random = random();
-    let lengths = [
-        ("1", Some(1..=1)),
-        ("2", Some(2..=2)),
-        ("3", Some(3..=3)),
-        ("5", Some(5..=5)),
-        ("8+", Some(8..=12)),
+    let shapes = [
+        ("1", Shape::Letters(1..=1)),
+        ("2", Shape::Letters(2..=2)),
+        ("3", Shape::Letters(3..=3)),
+        ("5", Shape::Letters(5..=5)),
+        ("8+", Shape::Letters(8..=12)),
+        ("two words", Shape::TwoWords),
     ];
     let mut classes = Vec::new();
-    for (name, length) in lengths.into_iter().chain([("two words", None)]) {
-        let mut draw = || {
-            let words: Vec<&str> = folded.choose(&mut random)?.split(' ').collect();
-            let Some(length) = length.clone() else {
-                return Some(
-                    words
-                        .windows(2)
-                        .collect::<Vec<_>>()
-                        .choose(&mut random)?
-                        .join(" "),
-                );
-            };
-            let letters: Vec<char> = words.choose(&mut random)?.chars().collect();
-            let runs: Vec<_> = letters
-                .windows(usize::from(random.random_range::<u8, _>(length)))
-                .collect();
-            Some(runs.choose(&mut random)?.iter().collect())
-        };
+    for (name, shape) in shapes {
         let mut drawn = BTreeSet::new();
-        for needle in (0..20 * DRAWN)
-            .filter_map(|_| draw())
-            .filter(|it: &String| !it.is_empty() && fold(it) == *it)
-        {
-            if drawn.len() < DRAWN {
+        // Stopping once the set is full would change the needles of the later shapes.
+        for _ in 0..20 * DRAWN {
+            let Some(needle) = draw(folded, &shape, &mut random) else {
+                continue;
+            };
+            if drawn.len() < DRAWN && !needle.is_empty() && fold(&needle) == needle {
                 drawn.insert(needle);
             }
         }
         let mut by_hits: Vec<(usize, String)> = drawn
             .into_iter()
-            .map(|it| (hits(folded, &it), it))
+            .map(|needle| (hits(folded, &needle), needle))
             .collect();
         by_hits.sort();
         let quarter = by_hits.len() / 4;
         if quarter > 0 {
-            classes.push(class(format!("{name} rare"), &by_hits[..quarter]));
-            classes.push(class(
-                format!("{name} common"),
-                &by_hits[by_hits.len() - quarter..],
-            ));
+            let rare = &by_hits[..quarter];
+            let common = &by_hits[by_hits.len() - quarter..];
+            classes.push(class(format!("{name} rare"), rare));
+            classes.push(class(format!("{name} common"), common));
         }
     }
     classes
+}
+
+/// What a needle is made of.
+enum Shape {
+    /// This many consecutive characters of one word.
+    Letters(RangeInclusive<u8>),
+    TwoWords,
+}
+
+/// Draws a needle from a random text. Returns `None` if the text or word drawn is too short.
+fn draw(folded: &[String], shape: &Shape, random: &mut impl Rng) -> Option<String> {
+    let words: Vec<&str> = folded.choose(random)?.split(' ').collect();
+    match shape {
+        Shape::Letters(lengths) => {
+            let letters: Vec<char> = words.choose(random)?.chars().collect();
+            let length: u8 = random.random_range(lengths.clone());
+            let runs: Vec<&[char]> = letters.windows(usize::from(length)).collect();
+            Some(runs.choose(random)?.iter().collect())
+        }
+        Shape::TwoWords => {
+            let pairs: Vec<&[&str]> = words.windows(2).collect();
+            Some(pairs.choose(random)?.join(" "))
+        }
+    }
 }
 
 fn hits(folded: &[String], needle: &str) -> usize {

@@ -1,4 +1,5 @@
-//! What a game does without an index: it reads each record, folds its text and looks for the needle.
+//! What a game does without an index: it reads each record, folds its text and looks for the
+//! needle.
 
 use lorepack::Table;
 use lorepack_format::fold::{Markup, fold};
@@ -7,12 +8,10 @@ use memchr::memmem::Finder;
 use crate::Result;
 
 pub fn all_hits(table: Table<'_>, typed: &str) -> Result<Vec<u32>> {
-    let (needle, text, markup, mut ids) = (
-        fold(typed),
-        table.field("text")?,
-        Markup::default(),
-        Vec::new(),
-    );
+    let needle = fold(typed);
+    let text = table.field("text")?;
+    let markup = Markup::default();
+    let mut ids = Vec::new();
     let finder = Finder::new(&needle);
     for record in table.iter() {
         let record = record?;

@@ -12,8 +12,8 @@ use crate::inputs::dofus::{Dofus, Texts};
 pub const DECODING: &str = "decoding";
 pub const SEARCH_TABLE: &str = "the search table";
 
-/// As in 2.10: a search decodes every record that it needs, and folds each name. Unlike the game, it looks at an item only
-/// once, however many records lead to it.
+/// As in 2.10: a search decodes every record that it needs, and folds each name. Unlike the game,
+/// it looks at an item only once, however many records lead to it.
 pub struct Decoding<'a> {
     achievements: Records,
     rewards: Records,
@@ -55,7 +55,8 @@ impl<'a> Decoding<'a> {
     }
 
     pub fn achievements(&self, typed: &str) -> Vec<i32> {
-        let (needle, mut seen) = (fold(typed), HashMap::default());
+        let needle = fold(typed);
+        let mut seen = HashMap::default();
         let finder = Finder::new(&needle);
         self.achievements.keys_where(|achievement| {
             let keys = self.reward_ids.of(achievement).parts().iter();
@@ -70,7 +71,8 @@ impl<'a> Decoding<'a> {
     }
 
     pub fn bestiary(&self, typed: &str) -> Vec<i32> {
-        let (needle, mut seen) = (fold(typed), HashMap::default());
+        let needle = fold(typed);
+        let mut seen = HashMap::default();
         let finder = Finder::new(&needle);
         self.monsters.keys_where(|monster| {
             let mut items = self
@@ -78,7 +80,7 @@ impl<'a> Decoding<'a> {
                 .of(monster)
                 .parts()
                 .iter()
-                .map(|it| int(self.object_id.of(it)));
+                .map(|drop| int(self.object_id.of(drop)));
             self.text_matches(
                 &self.inputs.monster_texts,
                 self.monster_name.of(monster),
@@ -102,8 +104,8 @@ impl<'a> Decoding<'a> {
     }
 }
 
-/// As in 2.11: a search walks a field's block, and tests a folded copy of each group's text. Unlike the game's, the
-/// copies are in lower case already.
+/// As in 2.11: a search walks a field's block, and tests a folded copy of each group's text. Unlike
+/// the game's, the copies are in lower case already.
 pub struct SearchTable {
     items: D2o,
     monsters: D2o,
@@ -121,10 +123,8 @@ impl SearchTable {
                     .map(|(id, text)| (*id, markup.fold(text)))
                     .collect()
             });
-        let (items, monsters) = (
-            D2o::open(&with_block_of_names(&inputs.items)),
-            D2o::open(&inputs.monsters),
-        );
+        let items = D2o::open(&with_block_of_names(&inputs.items));
+        let monsters = D2o::open(&inputs.monsters);
         Self {
             items,
             monsters,
@@ -173,13 +173,12 @@ fn keys_under(
 
 /// A file from before 2.11, with the block for `nameId` that 2.11 would have given it.
 fn with_block_of_names(file: &[u8]) -> Vec<u8> {
-    let (records, mut groups) = (Records::new(file), BTreeMap::<i32, Vec<i32>>::new());
+    let records = Records::new(file);
+    let mut groups = BTreeMap::<i32, Vec<i32>>::new();
     let name = records.slot("nameId");
     for &(key, offset) in &records.file.index {
-        groups
-            .entry(int(name.of(&records.file.record(offset))))
-            .or_default()
-            .push(key);
+        let name_id = int(name.of(&records.file.record(offset)));
+        groups.entry(name_id).or_default().push(key);
     }
     let words =
         |numbers: &[i32]| Vec::from_iter(numbers.iter().flat_map(|number| number.to_be_bytes()));
@@ -225,7 +224,7 @@ impl Records {
             self.file
                 .classes
                 .iter()
-                .map(|class| class.fields.iter().position(|(it, _)| it == name))
+                .map(|class| class.fields.iter().position(|(field, _)| field == name))
                 .collect(),
         )
     }

@@ -1,4 +1,5 @@
-//! SQLite: mapped, with one lock for good, prepared statements, covering indexes, and FTS5 over texts folded beforehand.
+//! SQLite: mapped, with one lock that it never releases, prepared statements, covering indexes, and
+//! FTS5 over texts folded beforehand.
 
 use std::path::Path;
 
@@ -34,7 +35,8 @@ pub fn create(
     Ok(database)
 }
 
-/// Packs a database tight and gathers its statistics, and opens it again with nothing in its own cache.
+/// Packs a database tight and gathers its statistics, and opens it again with nothing in its own
+/// cache.
 pub fn finish(database: Connection) -> Result<Connection> {
     database.execute_batch("ANALYZE; VACUUM")?;
     let path = database.path().unwrap_or_default().to_owned();
@@ -54,9 +56,10 @@ pub fn insert(
         "INSERT INTO {table} VALUES ({})",
         vec!["?"; columns].join(", ")
     ))?;
-    Ok(rows
-        .into_iter()
-        .try_for_each(|row| statement.execute(row).map(drop))?)
+    for row in rows {
+        statement.execute(row)?;
+    }
+    Ok(())
 }
 
 /// Gives `table` a trigram index in one segment, named `TABLE_search`, over its `columns`.
@@ -107,10 +110,10 @@ pub fn fill_with_encounters(database: &Connection, rows: &[Encounter]) -> Result
         "CREATE TABLE encounter (id INTEGER PRIMARY KEY, {columns} INTEGER)"
     ))?;
     insert(database, "encounter", rows.iter().map(params_from_iter))?;
-    let index = |column| {
-        database.execute_batch(&format!("CREATE INDEX by_{column} ON encounter ({column})"))
-    };
-    Ok(COLUMNS[1..].iter().try_for_each(index)?)
+    for column in &COLUMNS[1..] {
+        database.execute_batch(&format!("CREATE INDEX by_{column} ON encounter ({column})"))?;
+    }
+    Ok(())
 }
 
 /// Substring search in a corpus.
@@ -146,7 +149,8 @@ impl Texts {
         )
     }
 
-    /// The first 20 by name, through the trigrams if it can and `uses_trigrams`, and else by walking the names.
+    /// The first 20 by name, through the trigrams if it can and `uses_trigrams`, and else by
+    /// walking the names.
     pub fn first_by_name(&self, typed: &str, uses_trigrams: bool) -> Result<Vec<u32>> {
         let indexed = "SELECT id FROM entry_search CROSS JOIN entry ON id = entry_search.rowid
                        WHERE entry_search MATCH ?1 ORDER BY place LIMIT 20";
@@ -157,11 +161,11 @@ impl Texts {
     /// Trigrams find nothing shorter than three characters, and GLOB is SQLite's quickest scan.
     fn search(&self, typed: &str, indexed: Option<&str>, scan: &str) -> Result<Vec<u32>> {
         let needle = fold(typed);
-        let literal = |it: char| {
-            if "*?[".contains(it) {
-                format!("[{it}]")
+        let literal = |character: char| {
+            if "*?[".contains(character) {
+                format!("[{character}]")
             } else {
-                it.to_string()
+                character.to_string()
             }
         };
         let (sql, parameter) = match indexed.filter(|_| needle.chars().count() >= 3) {

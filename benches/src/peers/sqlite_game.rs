@@ -1,4 +1,5 @@
-//! The game in SQLite, with a trigram index for each table that has texts, and join tables that lead back from items.
+//! The game in SQLite, with a trigram index for each table that has texts, and join tables that
+//! lead back from items.
 
 use std::path::Path;
 
@@ -43,27 +44,23 @@ pub fn database(path: &Path, game: &Game) -> Result<Connection> {
             )?;
         }
         for (id, achievement) in (0_u32..).zip(&game.achievements) {
-            // One document for all its own texts saves SQLite a search and a join. No needle has a line break.
+            // One document for all its own texts saves SQLite a search and a join. No needle has a
+            // line break.
             let texts = [&achievement.name, &achievement.description]
                 .into_iter()
                 .chain(&achievement.objectives);
-            insert(
-                database,
-                "achievement",
-                [(
-                    id,
-                    Vec::from_iter(texts.map(|text| markup.fold(text))).join("\n"),
-                )],
-            )?;
+            let folded: Vec<String> = texts.map(|text| markup.fold(text)).collect();
+            insert(database, "achievement", [(id, folded.join("\n"))])?;
             insert(
                 database,
                 "reward",
                 achievement.rewards.iter().map(|item| (item, id)),
             )?;
         }
-        ["item", "monster", "achievement"]
-            .iter()
-            .try_for_each(|table| index_trigrams(database, table, "folded"))
+        for table in ["item", "monster", "achievement"] {
+            index_trigrams(database, table, "folded")?;
+        }
+        Ok(())
     };
     finish(create(path, fill)?)
 }

@@ -1,4 +1,5 @@
-//! The search box's ranking in SQL. It gives the texts but no highlights: FTS5 can only mark the folded copy.
+//! The search box's ranking in SQL. It gives the texts but no highlights: FTS5 can only mark the
+//! folded copy.
 
 use lorepack_format::fold::{Markup, fold, joins};
 use rusqlite::{Connection, params_from_iter};
@@ -7,7 +8,8 @@ use super::sqlite::{create, finish, index_trigrams, insert, phrase};
 use crate::Result;
 use crate::inputs::Corpus;
 
-/// The corpus with all that the ranking needs worked out beforehand, a covering index for starts, and FTS5 trigrams.
+/// The corpus with all that the ranking needs worked out beforehand, a covering index for starts,
+/// and FTS5 trigrams.
 pub struct SqliteSearchBox(Connection);
 
 /// The parts of a statement that depend on the query's words, and the values of its parameters.
@@ -39,21 +41,17 @@ impl SqliteSearchBox {
                 text.clone(),
             )
         };
-        let database = finish(create(
-            corpus.folder.path().join("box.sqlite"),
-            |database| {
-                database.execute_batch(
+        let path = corpus.folder.path().join("box.sqlite");
+        let database = create(path, |database| {
+            database.execute_batch(
                 "CREATE TABLE entry (id INTEGER PRIMARY KEY, length INTEGER, folded TEXT, lowered TEXT, text TEXT);
                  CREATE INDEX by_start ON entry (folded, length, lowered);",
             )?;
-                insert(
-                    database,
-                    "entry",
-                    (0..).zip(corpus.texts.iter().zip(&corpus.folded)).map(row),
-                )?;
-                index_trigrams(database, "entry", "folded")
-            },
-        )?)?;
+            let rows = (0..).zip(corpus.texts.iter().zip(&corpus.folded)).map(row);
+            insert(database, "entry", rows)?;
+            index_trigrams(database, "entry", "folded")
+        })?;
+        let database = finish(database)?;
         database.set_prepared_statement_cache_capacity(4096);
         Ok(Self(database))
     }
@@ -77,7 +75,8 @@ impl SqliteSearchBox {
         )
     }
 
-    /// Tuned as lorepack is: the texts that start with the query, and the others only if those are too few.
+    /// Tuned as lorepack is: the texts that start with the query, and the others only if those are
+    /// too few.
     pub fn in_two_steps(&self, typed: &str, limit: usize) -> Result<Vec<(u32, String)>> {
         let Clauses {
             source,
@@ -126,11 +125,15 @@ impl Clauses {
             .split(is_gap)
             .map(|word| word.trim_matches(['\'', '’']))
             .filter(|word| !word.is_empty());
-        let (mut parameters, mut phrases) = (vec![fold(typed), String::new()], Vec::new());
-        let (mut has_words, mut at_word_starts, mut has_accents) =
-            (Vec::new(), Vec::new(), Vec::new());
+        // `?1` is the folded query, and `?2` is what FTS5 matches, which is filled in below.
+        let mut parameters = vec![fold(typed), String::new()];
+        let mut phrases = Vec::new();
+        let mut has_words = Vec::new();
+        let mut at_word_starts = Vec::new();
+        let mut has_accents = Vec::new();
         for spelt in spellings {
-            let (folded, number) = (fold(spelt), parameters.len() + 1);
+            let folded = fold(spelt);
+            let number = parameters.len() + 1;
             // Trigrams cannot find a shorter word.
             match folded.chars().count() {
                 ..3 => has_words.push(format!("instr(entry.folded, ?{number})")),
@@ -145,15 +148,15 @@ impl Clauses {
         } else {
             "entry_search CROSS JOIN entry ON id = entry_search.rowid"
         };
-        has_words.extend(phrases.first().map(|_| "entry_search MATCH ?2".to_owned()));
+        if !phrases.is_empty() {
+            has_words.push("entry_search MATCH ?2".to_owned());
+        }
         parameters[1] = phrases.join(" ");
-        let [has_words, at_word_starts, has_accents] =
-            [has_words, at_word_starts, has_accents].map(|it| it.join(" AND "));
         Self {
             source,
-            has_words,
-            at_word_starts,
-            has_accents,
+            has_words: has_words.join(" AND "),
+            at_word_starts: at_word_starts.join(" AND "),
+            has_accents: has_accents.join(" AND "),
             parameters,
         }
     }

@@ -18,8 +18,9 @@ use super::archive::Archive;
 use crate::Result;
 use crate::inputs::Corpus;
 
-/// Through its queries, and below them with a search of our own over its postings, which is quicker.
+/// The contender that goes through tantivy's queries.
 pub const NAME: &str = "tantivy";
+/// The contender that searches tantivy's postings with code of our own, which is quicker.
 pub const POSTINGS: &str = "tantivy's postings";
 
 /// How many trigrams are best intersected depends on the class of needle.
@@ -36,7 +37,8 @@ pub struct Texts {
     grams: Arc<InvertedIndexReader>,
     /// Opened at first use.
     ranks: OnceCell<Arc<dyn ColumnValues<u64>>>,
-    /// A needle longer than a gram has to be verified, and this is far quicker than tantivy's own store.
+    /// A needle longer than a gram has to be verified, and this is far quicker than tantivy's own
+    /// store.
     copies: Archive<Vec<String>>,
 }
 
@@ -76,16 +78,14 @@ impl Texts {
         let [segment] = &index.searchable_segments()?[..] else {
             return Err("the index is not one segment".into());
         };
-        let (segment, field) = (
-            SegmentReader::open(segment)?,
-            index.schema().get_field("text")?,
-        );
-        let (grams, ranks) = (segment.inverted_index(field)?, OnceCell::new());
+        let segment = SegmentReader::open(segment)?;
+        let field = index.schema().get_field("text")?;
+        let grams = segment.inverted_index(field)?;
         Ok(Self {
             segment,
             field,
             grams,
-            ranks,
+            ranks: OnceCell::new(),
             copies: Archive::open(&corpus.folder.path().join(COPIES))?,
         })
     }
@@ -102,7 +102,8 @@ impl Texts {
 
     /// The same as tantivy is usually called: through a query for all the needle's grams.
     pub fn all_hits_by_query(&self, typed: &str) -> Result<Vec<u32>> {
-        let (needle, mut ids) = (fold(typed), Vec::new());
+        let needle = fold(typed);
+        let mut ids = Vec::new();
         let term = |gram| {
             Box::new(TermQuery::new(
                 Term::from_field_text(self.field, gram),
@@ -121,12 +122,11 @@ impl Texts {
     /// The first 20 by name. Only a candidate that could be among them is verified.
     pub fn first_by_name(&self, typed: &str, most_grams: usize) -> Result<Vec<u32>> {
         let needle = fold(typed);
-        let (ids, verifier) = (
-            self.candidates(&needle, most_grams)?,
-            self.verifier(&needle),
-        );
-        let (mut ranks, mut best, mut bound) =
-            (vec![0; ids.len()], BinaryHeap::with_capacity(21), u64::MAX);
+        let ids = self.candidates(&needle, most_grams)?;
+        let verifier = self.verifier(&needle);
+        let mut ranks = vec![0; ids.len()];
+        let mut best = BinaryHeap::with_capacity(21);
+        let mut bound = u64::MAX;
         let open = || {
             self.segment
                 .fast_fields()
@@ -151,11 +151,12 @@ impl Texts {
             .collect())
     }
 
+    /// Returns a test of whether a candidate contains the needle, or `None` if the needle is at
+    /// most one trigram long, so that every candidate is a hit.
     fn verifier(&self, needle: &str) -> Option<impl Fn(u32) -> bool> {
-        let (finder, copies) = (
-            needle.chars().nth(3).map(|_| Finder::new(needle))?,
-            self.copies.get(),
-        );
+        needle.chars().nth(3)?;
+        let finder = Finder::new(needle);
+        let copies = self.copies.get();
         Some(move |id: u32| finder.find(copies[id as usize].as_bytes()).is_some())
     }
 

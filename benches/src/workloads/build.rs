@@ -14,15 +14,13 @@ pub fn run(
     options: &Options,
     report: &mut Report,
 ) -> Result<()> {
-    let (more_texts, more_rows) = (
-        corpus.tenfold(),
-        encounters(options.encounters.as_deref(), 10)?,
-    );
+    let more_texts = corpus.tenfold();
+    let more_rows = encounters(options.encounters.as_deref(), 10)?;
     let texts = Race::new(&[()])
         .enter(OURS, |()| used(pack_of_texts(&corpus.texts, true)?))?
         .enter(sqlite::NAME, |()| {
-            used(sqlite::create(IN_MEMORY, |it| {
-                sqlite::fill_with_texts(it, corpus)
+            used(sqlite::create(IN_MEMORY, |database| {
+                sqlite::fill_with_texts(database, corpus)
             })?)
         })?
         .enter(TENFOLD, |()| used(pack_of_texts(&more_texts, true)?))?
@@ -30,8 +28,8 @@ pub fn run(
     let numbers = Race::new(&[()])
         .enter(OURS, |()| used(pack_of_encounters(rows)?))?
         .enter(sqlite::NAME, |()| {
-            used(sqlite::create(IN_MEMORY, |it| {
-                sqlite::fill_with_encounters(it, rows)
+            used(sqlite::create(IN_MEMORY, |database| {
+                sqlite::fill_with_encounters(database, rows)
             })?)
         })?
         .enter(TENFOLD, |()| used(pack_of_encounters(&more_rows)?))?
@@ -41,8 +39,9 @@ pub fn run(
         ("Build encounters, on all cores".to_owned(), numbers),
     ];
     print_races("Build", &races);
-    races
-        .iter()
-        .for_each(|(name, times)| report.keep(name, &Times(times.0[..2].to_vec())));
+    for (name, times) in &races {
+        // The summary compares only lorepack and SQLite, which are the first two contenders.
+        report.keep(name, &Times(times.0[..2].to_vec()));
+    }
     Ok(())
 }

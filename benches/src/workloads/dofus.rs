@@ -21,15 +21,15 @@ const BESTIARY: &str = "name ~ ?1 or drops.item.name ~ ?1";
 
 pub fn run(folder: Option<&Path>, report: &mut Report) -> Result<()> {
     let Some(folder) = folder else {
-        eprintln!("Left out: it needs --dofus");
+        eprintln!("Left out: extension needs --dofus");
         return Ok(());
     };
-    let (inputs, scratch, markup) = (Dofus::read(folder)?, TempDir::new()?, Markup::default());
-    let (pack, decoding, search_table) = (
-        inputs.pack(scratch.path())?,
-        Decoding::new(&inputs),
-        SearchTable::new(&inputs),
-    );
+    let inputs = Dofus::read(folder)?;
+    let scratch = TempDir::new()?;
+    let markup = Markup::default();
+    let pack = inputs.pack(scratch.path())?;
+    let decoding = Decoding::new(&inputs);
+    let search_table = SearchTable::new(&inputs);
 
     for (name, table, filter, paths) in [
         (
@@ -46,22 +46,23 @@ pub fn run(folder: Option<&Path>, report: &mut Report) -> Result<()> {
         ),
     ] {
         let table = pack.table(table)?;
-        let (filter, key) = (table.prepare(filter)?, table.number::<i32>("key")?);
-        // Needles are drawn from the names that the search looks through, so that each finds something.
+        let filter = table.prepare(filter)?;
+        let key = table.number::<i32>("key")?;
+        // Needles are drawn from the names that the search looks through, so that each finds
+        // something.
         let mut names = Vec::new();
-        for (record, path) in table
-            .iter()
-            .flat_map(|record| paths.iter().map(move |path| (record.clone(), path)))
-        {
-            let texts = serde_json::to_value(record?.select(&table.path(path)?)?)?;
-            let texts = texts
-                .as_array()
-                .map_or(std::slice::from_ref(&texts), Vec::as_slice);
-            names.extend(
-                texts
-                    .iter()
-                    .filter_map(|text| Some(markup.fold(text.as_str()?))),
-            );
+        for record in table.iter() {
+            let record = record?;
+            for path in paths {
+                let selected = serde_json::to_value(record.select(&table.path(path)?)?)?;
+                let values = match selected.as_array() {
+                    Some(values) => values.as_slice(),
+                    None => std::slice::from_ref(&selected),
+                };
+                for text in values.iter().filter_map(|value| value.as_str()) {
+                    names.push(markup.fold(text));
+                }
+            }
         }
         names.sort_unstable();
         names.dedup();
@@ -98,14 +99,12 @@ pub fn run(folder: Option<&Path>, report: &mut Report) -> Result<()> {
 fn print_sizes(folder: &Path) -> Result<()> {
     let is_table = |path: &Path| {
         path.extension()
-            .is_some_and(|it| it == "d2o" || it == "d2os")
+            .is_some_and(|extension| extension == "d2o" || extension == "d2os")
     };
     let mut rows = Vec::new();
     for version in paths_in(folder, Path::is_dir)? {
-        let (name, files) = (
-            version.file_name().unwrap_or_default().to_string_lossy(),
-            paths_in(&version, is_table)?,
-        );
+        let name = version.file_name().unwrap_or_default().to_string_lossy();
+        let files = paths_in(&version, is_table)?;
         rows.push(line_of_sizes(
             format!("{name}, {} files", files.len()),
             &files,
@@ -142,13 +141,17 @@ fn line_of_sizes(name: String, paths: &[PathBuf]) -> Result<Vec<String>> {
         .iter()
         .map(|file| D2o::open(file).search_table_len)
         .sum();
-    let [files, pack] = [
-        sizes(&files.concat())?,
-        sizes(&joined(drafted_pack(paths)?))?,
-    ];
-    let lens = [files[0], search_tables as f64, pack[0], files[1], pack[1]];
-    Ok([name]
-        .into_iter()
-        .chain(lens.map(|len| format!("{:.2}", len / 1e6)))
-        .collect())
+    let [files_raw, files_compressed] = sizes(&files.concat())?;
+    let [pack_raw, pack_compressed] = sizes(&joined(drafted_pack(paths)?))?;
+    let mut cells = vec![name];
+    for bytes in [
+        files_raw,
+        search_tables as f64,
+        pack_raw,
+        files_compressed,
+        pack_compressed,
+    ] {
+        cells.push(format!("{:.2}", bytes / 1e6));
+    }
+    Ok(cells)
 }

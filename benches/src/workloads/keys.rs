@@ -20,6 +20,24 @@ use crate::{Report, Result};
 /// The numbers that follow a key. The archive keeps them as narrow as their values allow.
 type Others = [u16; COLUMNS.len() - 1];
 
+/// How a key is declared in a pack and in SQLite.
+struct KeyType {
+    ours: &'static str,
+    sql: &'static str,
+    sql_table_option: &'static str,
+}
+
+const NUMBER_KEY: KeyType = KeyType {
+    ours: "u32",
+    sql: "INTEGER PRIMARY KEY",
+    sql_table_option: "",
+};
+const STRING_KEY: KeyType = KeyType {
+    ours: "string",
+    sql: "TEXT PRIMARY KEY",
+    sql_table_option: "WITHOUT ROWID",
+};
+
 pub fn run(rows: &[Encounter], corpus: &Corpus, report: &mut Report) -> Result<()> {
     let others: Vec<Others> = rows
         .iter()
@@ -45,100 +63,72 @@ pub fn run(rows: &[Encounter], corpus: &Corpus, report: &mut Report) -> Result<(
         &format!("Get by key and read two fields, in {} rows", rows.len()),
         &races,
     );
-    races
-        .iter()
-        .for_each(|(name, times)| report.keep(name, times));
+    for (name, times) in &races {
+        report.keep(name, times);
+    }
     Ok(())
 }
 
 fn by_number(keys: &[u32], others: &[Others]) -> Result<Times> {
-    let (folder, map) = (
-        TempDir::new()?,
-        HashMap::<u32, Others>::from_iter(keys.iter().copied().zip(others.iter().copied())),
-    );
+    let folder = TempDir::new()?;
+    let map: HashMap<u32, Others> = keys.iter().copied().zip(others.iter().copied()).collect();
     let archive = Archive::create(&folder.path().join("rows.rkyv"), &map)?;
     let map = archive.get();
     let get = |key: &u32| {
         map.get(&(*key).into())
             .map(|row| [row[AREA - 1].into(), row[POKEMON - 1].into()])
     };
-    race(
-        &folder,
-        (keys, others),
-        ("u32", "INTEGER PRIMARY KEY", ""),
-        |key| (*key).into(),
-        get,
-    )
+    race(&folder, keys, others, &NUMBER_KEY, |key| (*key).into(), get)
 }
 
 fn by_string(keys: &[String], others: &[Others]) -> Result<Times> {
-    let (folder, map) = (
-        TempDir::new()?,
-        HashMap::<String, Others>::from_iter(keys.iter().cloned().zip(others.iter().copied())),
-    );
+    let folder = TempDir::new()?;
+    let map: HashMap<String, Others> = keys.iter().cloned().zip(others.iter().copied()).collect();
     let archive = Archive::create(&folder.path().join("rows.rkyv"), &map)?;
     let map = archive.get();
     let get = |key: &String| {
         map.get(key.as_str())
             .map(|row| [row[AREA - 1].into(), row[POKEMON - 1].into()])
     };
-    race(
-        &folder,
-        (keys, others),
-        ("string", "TEXT PRIMARY KEY", "WITHOUT ROWID"),
-        |key| key.into(),
-        get,
-    )
+    race(&folder, keys, others, &STRING_KEY, |key| key.into(), get)
 }
 
 fn race<K: Clone + Debug + Into<Value> + ToSql>(
     folder: &TempDir,
-    (keys, others): (&[K], &[Others]),
-    (our_type, sql_type, sql_option): (&str, &str, &str),
+    keys: &[K],
+    others: &[Others],
+    key_type: &KeyType,
     as_key: impl Fn(&K) -> Scalar<'_>,
     from_archive: impl Fn(&K) -> Option<[u16; 2]>,
 ) -> Result<Times> {
-    let declared = COLUMNS.map(|name| (name, if name == "id" { our_type } else { "u16" }));
-    let mut builder = Builder::new(Schema::new("keys", "fr").table(Table::new(
-        "row",
-        ["id"],
-        fields(&declared)?,
-    )))?;
+    let declared = COLUMNS.map(|name| (name, if name == "id" { key_type.ours } else { "u16" }));
+    let schema = Schema::new("keys", "fr").table(Table::new("row", ["id"], fields(&declared)?));
+    let mut builder = Builder::new(schema)?;
     for (key, others) in keys.iter().zip(others) {
-        builder.insert(
-            "row",
-            Value::List(
-                [key.clone().into()]
-                    .into_iter()
-                    .chain(others.map(Value::from))
-                    .collect(),
-            ),
-        )?;
+        let mut values: Vec<Value> = vec![key.clone().into()];
+        values.extend(others.map(Value::from));
+        builder.insert("row", Value::List(values))?;
     }
     builder.finish()?.write(folder)?;
     let pack = Pack::open(folder)?;
     let table = pack.table("row")?;
-    let (area, pokemon) = (
-        table.number::<u16>("area")?,
-        table.number::<u16>("pokemon")?,
-    );
+    let area = table.number::<u16>("area")?;
+    let pokemon = table.number::<u16>("pokemon")?;
 
-    let database = sqlite::finish(sqlite::create(
-        folder.path().join("rows.sqlite"),
-        |database| {
-            database.execute_batch(&format!(
-                "CREATE TABLE row (id {sql_type}, {}) {sql_option}",
-                COLUMNS[1..].join(", ")
-            ))?;
-            sqlite::insert(
-                database,
-                "row",
-                keys.iter()
-                    .zip(others)
-                    .map(|(key, &[a, b, c, d, e, f])| (key, a, b, c, d, e, f)),
-            )
-        },
-    )?)?;
+    let database = sqlite::create(folder.path().join("rows.sqlite"), |database| {
+        database.execute_batch(&format!(
+            "CREATE TABLE row (id {}, {}) {}",
+            key_type.sql,
+            COLUMNS[1..].join(", "),
+            key_type.sql_table_option
+        ))?;
+        let rows = keys
+            .iter()
+            .zip(others)
+            .map(|(key, &[a, b, c, d, e, f])| (key, a, b, c, d, e, f));
+        sqlite::insert(database, "row", rows)
+    })?;
+    let database = sqlite::finish(database)?;
     // Within one transaction, a statement takes no lock and checks no schema.
     database.execute_batch("BEGIN")?;
     let mut statement = database.prepare("SELECT area, pokemon FROM row WHERE id = ?1")?;

@@ -16,11 +16,10 @@ use crate::{Options, Report, Result, Workload};
 
 /// Runs the workloads that `options` ask for.
 pub fn run(options: &Options) -> Result<Report> {
-    let (corpora, rows) = (
-        Corpus::all_of(&options.corpora)?,
-        encounters(options.encounters.as_deref(), 1)?,
-    );
-    let (corpus, mut report) = (&corpora[0], Report::default());
+    let corpora = Corpus::all_of(&options.corpora)?;
+    let rows = encounters(options.encounters.as_deref(), 1)?;
+    let corpus = &corpora[0];
+    let mut report = Report::default();
     println!(
         "The main corpus is {}. SQLite {}; {}",
         corpus.name,
@@ -40,7 +39,7 @@ pub fn run(options: &Options) -> Result<Report> {
             Workload::Dofus => dofus::run(options.dofus.as_deref(), &mut report),
             Workload::Size => size::run(corpus, &rows),
             Workload::Build => build::run(corpus, &rows, options, &mut report),
-            // It is a program of its own.
+            // The memory benchmark is a program of its own.
             Workload::Memory => Ok(()),
         }?;
     }

@@ -1,4 +1,5 @@
-//! Searches that go through refs: achievements by their texts and rewards, and monsters by their names and drops.
+//! Searches that go through refs: achievements by their texts and rewards, and monsters by their
+//! names and drops.
 
 use lorepack_format::fold::{Markup, fold};
 
@@ -13,15 +14,13 @@ const ACHIEVEMENTS: &str = "name ~ ?1 or description ~ ?1 or objectives ~ ?1 or 
 const BESTIARY: &str = "name ~ ?1 or drops.name ~ ?1";
 
 pub fn run(corpus: &Corpus, report: &mut Report) -> Result<()> {
-    let (game, markup) = (Game::new(corpus), Markup::default());
-    let (pack, database) = (
-        game.pack()?,
-        sqlite_game::database(&corpus.folder.path().join("game.sqlite"), &game)?,
-    );
+    let game = Game::new(corpus);
+    let pack = game.pack()?;
+    let database = sqlite_game::database(&corpus.folder.path().join("game.sqlite"), &game)?;
     database.execute_batch("BEGIN")?;
-    let mut classes = classes(&Vec::from_iter(
-        game.items.iter().map(|name| markup.fold(name)),
-    ));
+    let markup = Markup::default();
+    let item_names: Vec<String> = game.items.iter().map(|name| markup.fold(name)).collect();
+    let mut classes = classes(&item_names);
     classes.retain(|class| class.is_long);
 
     for (name, table, filter, sql) in [

@@ -14,8 +14,12 @@ use crate::report::{figure, print_table};
 const ZSTD_LEVEL: i32 = 19;
 
 pub fn run(corpus: &Corpus, rows: &[Encounter]) -> Result<()> {
-    let texts = sizes(&database(|it| sqlite::fill_with_texts(it, corpus))?)?;
-    let encounters = sizes(&database(|it| sqlite::fill_with_encounters(it, rows))?)?;
+    let texts = sizes(&database(|connection| {
+        sqlite::fill_with_texts(connection, corpus)
+    })?)?;
+    let encounters = sizes(&database(|connection| {
+        sqlite::fill_with_encounters(connection, rows)
+    })?)?;
     let lines = [
         (
             "Texts: a pack",
@@ -41,13 +45,12 @@ pub fn run(corpus: &Corpus, rows: &[Encounter]) -> Result<()> {
         ("Encounters: SQLite", encounters, encounters),
     ];
     let line = |(name, ours, sqlite): (&str, [f64; 2], [f64; 2])| {
-        let cells = [0, 1].into_iter().flat_map(|at| {
-            [
-                format!("{:.2}", ours[at] / 1e6),
-                figure(ours[at] / sqlite[at]) + "×",
-            ]
-        });
-        [name.to_owned()].into_iter().chain(cells).collect()
+        let mut cells = vec![name.to_owned()];
+        for (our_size, sqlite_size) in ours.into_iter().zip(sqlite) {
+            cells.push(format!("{:.2}", our_size / 1e6));
+            cells.push(figure(our_size / sqlite_size) + "×");
+        }
+        cells
     };
     print_table(
         "Size, in MB",
@@ -73,7 +76,7 @@ pub fn joined(files: PackFiles) -> Vec<u8> {
         .collect()
 }
 
-/// Raw and compressed.
+/// The raw size and the compressed size, in bytes.
 pub fn sizes(bytes: &[u8]) -> Result<[f64; 2]> {
     Ok([
         bytes.len() as f64,

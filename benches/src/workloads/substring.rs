@@ -9,15 +9,19 @@ use crate::{Report, Result};
 
 pub fn run(corpora: &[Corpus], report: &mut Report) -> Result<()> {
     for (number, corpus) in corpora.iter().enumerate() {
-        let (classes, peers) = (classes(&corpus.folded), Peers::new(corpus)?);
+        let is_main_corpus = number == 0;
+        let classes = classes(&corpus.folded);
+        let peers = Peers::new(corpus)?;
         let title = format!("{} texts of {}", corpus.texts.len(), corpus.name);
-        let all = by_class(&format!("All hits in {title}"), &classes, |it| {
-            all_hits(corpus, &peers, it, number == 0)
+        let all = by_class(&format!("All hits in {title}"), &classes, |needles| {
+            all_hits(corpus, &peers, needles, is_main_corpus)
         })?;
-        if number == 0 {
-            let first = by_class(&format!("First 20 by name in {title}"), &classes, |it| {
-                first_by_name(corpus, &peers, it)
-            })?;
+        if is_main_corpus {
+            let first = by_class(
+                &format!("First 20 by name in {title}"),
+                &classes,
+                |needles| first_by_name(corpus, &peers, needles),
+            )?;
             report.keep("Substring, all hits", &all);
             report.keep("Substring, first 20 by name", &first);
             print_slowest(corpus, &classes)?;
@@ -32,26 +36,26 @@ pub fn by_class(
     classes: &[Class],
     race: impl Fn(&[String]) -> Result<Times>,
 ) -> Result<Times> {
-    let times: Vec<Times> = classes
-        .iter()
-        .map(|class| race(&class.needles))
-        .collect::<Result<_>>()?;
-    let names = classes
-        .iter()
-        .map(|class| format!("{} ({} hits)", class.name, class.mean_hits));
-    let long = Vec::from_iter(
-        times
-            .iter()
-            .zip(classes)
-            .filter(|(_, class)| class.is_long)
-            .map(|it| it.0.clone()),
-    );
-    let mean = Times::mean(&times);
-    let mut means = vec![("geometric mean".to_owned(), mean.clone())];
-    if (1..times.len()).contains(&long.len()) {
-        means.insert(0, ("mean from 3 characters".to_owned(), Times::mean(&long)));
+    let mut rows = Vec::new();
+    let mut all_times = Vec::new();
+    let mut long_times = Vec::new();
+    for class in classes {
+        let times = race(&class.needles)?;
+        if class.is_long {
+            long_times.push(times.clone());
+        }
+        all_times.push(times.clone());
+        rows.push((format!("{} ({} hits)", class.name, class.mean_hits), times));
     }
-    print_races(title, &Vec::from_iter(names.zip(times).chain(means)));
+    if !long_times.is_empty() && long_times.len() < all_times.len() {
+        rows.push((
+            "mean from 3 characters".to_owned(),
+            Times::mean(&long_times),
+        ));
+    }
+    let mean = Times::mean(&all_times);
+    rows.push(("geometric mean".to_owned(), mean.clone()));
+    print_races(title, &rows);
     Ok(mean)
 }
 
@@ -79,25 +83,28 @@ fn all_hits(
     let filter = table.prepare("text ~ ?1")?;
     let mut race = Race::new(needles).enter_as(
         OURS,
-        |it| Ok(table.filter(&filter).bind(it).rows()?),
+        |typed| Ok(table.filter(&filter).bind(typed).rows()?),
         positions,
     )?;
     for count in tantivy::GRAM_COUNTS {
-        race = race.enter(tantivy::POSTINGS, move |it| {
-            peers.tantivy.all_hits(it, count)
+        race = race.enter(tantivy::POSTINGS, move |typed| {
+            peers.tantivy.all_hits(typed, count)
         })?;
     }
-    race = race.enter(tantivy::NAME, |it| peers.tantivy.all_hits_by_query(it))?;
-    race = race.enter(sqlite::NAME, |it| peers.sqlite.all_hits(it))?;
+    race = race.enter(tantivy::NAME, |typed| {
+        peers.tantivy.all_hits_by_query(typed)
+    })?;
+    race = race.enter(sqlite::NAME, |typed| peers.sqlite.all_hits(typed))?;
     if with_decoding {
-        race = race.enter("decoding", |it| decoding::all_hits(table, it))?;
+        race = race.enter("decoding", |typed| decoding::all_hits(table, typed))?;
     }
     race.run()
 }
 
 fn first_by_name(corpus: &Corpus, peers: &Peers, needles: &[String]) -> Result<Times> {
     let table = corpus.pack.table("entry")?;
-    let (filter, name) = (table.prepare("text ~ ?1")?, table.path("text")?);
+    let filter = table.prepare("text ~ ?1")?;
+    let name = table.path("text")?;
     let ours = |typed: &String| {
         Ok(table
             .filter(&filter)
@@ -108,19 +115,20 @@ fn first_by_name(corpus: &Corpus, peers: &Peers, needles: &[String]) -> Result<T
     };
     let mut race = Race::new(needles).enter_as(OURS, ours, positions)?;
     for count in tantivy::GRAM_COUNTS {
-        race = race.enter(tantivy::POSTINGS, move |it| {
-            peers.tantivy.first_by_name(it, count)
+        race = race.enter(tantivy::POSTINGS, move |typed| {
+            peers.tantivy.first_by_name(typed, count)
         })?;
     }
     for uses_trigrams in [true, false] {
-        race = race.enter(sqlite::NAME, move |it| {
-            peers.sqlite.first_by_name(it, uses_trigrams)
+        race = race.enter(sqlite::NAME, move |typed| {
+            peers.sqlite.first_by_name(typed, uses_trigrams)
         })?;
     }
     race.run()
 }
 
-/// Among the needles, and phrases of the commonest short words, which the index narrows down least.
+/// Prints the slowest search among the needles and among phrases of the commonest short words,
+/// which the index narrows down least.
 fn print_slowest(corpus: &Corpus, classes: &[Class]) -> Result<()> {
     let short = classes
         .iter()

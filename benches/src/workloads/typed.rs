@@ -22,43 +22,44 @@ pub fn run() -> Result<()> {
     lorepack_testdata::write_game(folder.path(), 1, ITEMS)?;
     lorepack_compiler::compile(&folder)?.pack.write(&folder)?;
     let game = data::Tables::open(&folder)?;
-    let (items, monsters) = (game.item(), game.monster());
-    let (plain_items, plain_monsters) = (items.untyped(), monsters.untyped());
-    let (level, price) = (
-        plain_items.number::<u16>("level")?,
-        plain_items.number::<Option<u32>>("price")?,
-    );
-    let (name, rarity) = (plain_items.field("name")?, plain_items.field("rarity")?);
-    let (drops, item) = (
-        plain_monsters.field("drops")?,
-        plain_monsters.field("drops.item")?,
-    );
+    let items = game.item();
+    let monsters = game.monster();
+    let plain_items = items.untyped();
+    let plain_monsters = monsters.untyped();
+    let level = plain_items.number::<u16>("level")?;
+    let price = plain_items.number::<Option<u32>>("price")?;
+    let name = plain_items.field("name")?;
+    let rarity = plain_items.field("rarity")?;
+    let drops = plain_monsters.field("drops")?;
+    let dropped_item = plain_monsters.field("drops.item")?;
 
     let mut keys = items
         .iter()
         .map(|item| Ok(item?.id()))
         .collect::<Result<Vec<_>>>()?;
     keys.shuffle(&mut random());
-    let records = keys
-        .iter()
-        .map(|&key| Ok(items.require(key).map(|it| (it, Record::from(it)))?))
-        .collect::<Result<Vec<_>>>()?;
-    let droppers = monsters
-        .iter()
-        .map(|it| Ok(it.map(|it| (it, Record::from(it)))?))
-        .collect::<Result<Vec<_>>>()?;
+    let mut records = Vec::new();
+    for &key in &keys {
+        let item = items.require(key)?;
+        records.push((item, Record::from(item)));
+    }
+    let mut droppers = Vec::new();
+    for monster in monsters.iter() {
+        let monster = monster?;
+        droppers.push((monster, Record::from(monster)));
+    }
 
     let races = [
         (
             "Get by key, and read two numbers",
             Race::new(&keys)
                 .enter(TYPED, |key| {
-                    Ok(items.get(*key)?.map(|it| (it.level(), it.price())))
+                    Ok(items.get(*key)?.map(|item| (item.level(), item.price())))
                 })?
                 .enter(HANDLES, |key| {
                     Ok(plain_items
                         .get(*key)?
-                        .map(|it| (it.number(&level), it.number(&price))))
+                        .map(|item| (item.number(&level), item.number(&price))))
                 })?
                 .run()?,
         ),
@@ -68,13 +69,13 @@ pub fn run() -> Result<()> {
                 .enter(TYPED, |()| {
                     items
                         .iter()
-                        .map(|it| Ok(u64::from(it?.level())))
+                        .map(|item| Ok(u64::from(item?.level())))
                         .sum::<Result<u64>>()
                 })?
                 .enter(HANDLES, |()| {
                     plain_items
                         .iter()
-                        .map(|it| Ok(u64::from(it?.number(&level))))
+                        .map(|item| Ok(u64::from(item?.number(&level))))
                         .sum()
                 })?
                 .run()?,
@@ -82,31 +83,37 @@ pub fn run() -> Result<()> {
         (
             "Read a text",
             Race::new(&records)
-                .enter(TYPED, |(it, _)| Ok(it.name()?))?
-                .enter(HANDLES, |(_, it)| Ok(it.get(&name)?))?
+                .enter(TYPED, |(item, _)| Ok(item.name()?))?
+                .enter(HANDLES, |(_, item)| Ok(item.get(&name)?))?
                 .run()?,
         ),
         (
             "Read an enum",
             Race::new(&records)
-                .enter(TYPED, |(it, _)| Ok(it.rarity() as i64))?
-                .enter(HANDLES, |(_, it)| Ok(it.get::<&EnumValue>(&rarity)?.number))?
+                .enter(TYPED, |(item, _)| Ok(item.rarity() as i64))?
+                .enter(HANDLES, |(_, item)| {
+                    Ok(item.get::<&EnumValue>(&rarity)?.number)
+                })?
                 .run()?,
         ),
         (
             "Follow a monster's drops to their levels",
             Race::new(&droppers)
-                .enter(TYPED, |(it, _)| {
-                    it.drops()?
+                .enter(TYPED, |(monster, _)| {
+                    monster
+                        .drops()?
                         .into_iter()
                         .map(|drop| Ok(u64::from(drop?.item()?.level())))
                         .sum::<Result<u64>>()
                 })?
-                .enter(HANDLES, |(_, it)| {
+                .enter(HANDLES, |(_, monster)| {
                     let level_of = |drop: Record<'_>| {
-                        Ok(u64::from(drop.get::<Record<'_>>(&item)?.number(&level)))
+                        Ok(u64::from(
+                            drop.get::<Record<'_>>(&dropped_item)?.number(&level),
+                        ))
                     };
-                    it.get::<List<'_>>(&drops)?
+                    monster
+                        .get::<List<'_>>(&drops)?
                         .iter()
                         .map(|drop| level_of(drop?))
                         .sum()

@@ -17,17 +17,15 @@ const ODD_QUERIES: [&str; 4] = ["", ".", "‹", "a e i o u"];
 
 pub fn run(corpus: &Corpus, names: Option<&Path>, report: &mut Report) -> Result<()> {
     let Keystrokes { queries, mut slips } = Keystrokes::new(corpus, names)?;
-    let (table, peer, game) = (
-        corpus.pack.table("entry")?,
-        SqliteSearchBox::new(corpus)?,
-        Game::new(corpus).pack()?,
-    );
+    let table = corpus.pack.table("entry")?;
+    let peer = SqliteSearchBox::new(corpus)?;
+    let game = Game::new(corpus).pack()?;
     let search = |typed: &str| table.search(typed).limit(PAGE);
     for typed in &queries {
         let ours: Vec<_> = search(typed)
             .hits()?
             .iter()
-            .map(|it| (it.record.position(), it.text.to_owned()))
+            .map(|hit| (hit.record.position(), hit.text.to_owned()))
             .collect();
         if ours != peer.in_one_step(typed, PAGE)? || ours != peer.in_two_steps(typed, PAGE)? {
             return Err(format!("lorepack and SQLite disagree on {typed:?}").into());
@@ -39,10 +37,8 @@ pub fn run(corpus: &Corpus, names: Option<&Path>, report: &mut Report) -> Result
     slips.retain(|typed| search(typed).exact().count().is_ok_and(|count| count == 0));
 
     let best = |typed: &String| used(search(typed).hits()?);
-    let (half, monsters) = (
-        table.prepare(&format!("id >= {}", table.len() / 2))?,
-        game.table("monster")?,
-    );
+    let half = table.prepare(&format!("id >= {}", table.len() / 2))?;
+    let monsters = game.table("monster")?;
     let [ours, tuned, plain, filtered, bestiary, completions, counts] = time_each(
         &queries,
         [
@@ -55,10 +51,8 @@ pub fn run(corpus: &Corpus, names: Option<&Path>, report: &mut Report) -> Result
             &|typed| used(search(typed).count()?),
         ],
     )?;
-    let ([near], [odd]) = (
-        time_each(&slips, [&best])?,
-        time_each(&ODD_QUERIES.map(String::from), [&best])?,
-    );
+    let [near] = time_each(&slips, [&best])?;
+    let [odd] = time_each(&ODD_QUERIES.map(String::from), [&best])?;
 
     let times =
         |name: &str, times: &[f64]| line(name, |percent| figure(percentile(times, percent)));

@@ -45,7 +45,8 @@ pub fn run(rows: &[Encounter], report: &mut Report) -> Result<()> {
         values.shuffle(&mut random());
         values
     };
-    let (pokemon, areas) = (values_of(POKEMON), values_of(AREA));
+    let pokemon = values_of(POKEMON);
+    let areas = values_of(AREA);
 
     let filter = table.prepare("pokemon = ?1")?;
     let mut statement = database.prepare(EQUALITY)?;
@@ -61,7 +62,8 @@ pub fn run(rows: &[Encounter], report: &mut Report) -> Result<()> {
             sorted,
         )?;
 
-    let (id, mut statement) = (table.number::<u32>("id")?, database.prepare(EQUALITY)?);
+    let id = table.number::<u32>("id")?;
+    let mut statement = database.prepare(EQUALITY)?;
     let read_keys = |&value: &u32| {
         let found = table.filter(&filter).bind(value).unordered().rows()?;
         let mut keys = Vec::with_capacity(found.len());

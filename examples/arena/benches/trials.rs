@@ -12,33 +12,41 @@ use common::{CLIENT, bot, duel, networked, setup};
 const MATCHES: u64 = 1000;
 
 fn main() {
-    (2..=4).for_each(time_checksums);
+    for players in 2..=4 {
+        time_checksums(players);
+    }
     if std::env::args().any(|argument| argument == "checksums") {
         return;
     }
     let reports = Vec::from_iter((0..MATCHES).map(|seed| networked(seed, |_, _| {})));
-    let total = |of: fn(&common::Report) -> usize| reports.iter().map(of).sum::<usize>();
-    let [ticks, rollbacks, divergences] = [
-        total(|it| it.ticks as usize),
-        total(|it| it.rollbacks),
-        total(|it| it.divergences.len()),
-    ];
+    let ticks: usize = reports.iter().map(|report| report.ticks as usize).sum();
+    let rollbacks: usize = reports.iter().map(|report| report.rollbacks).sum();
+    let divergences: usize = reports.iter().map(|report| report.divergences.len()).sum();
     println!(
         "{MATCHES} matches over slow wires: {ticks} ticks, {rollbacks} rollbacks, {divergences} divergences"
     );
 
     for (opponent, is_careful) in [("a wanderer", false), ("a careful wanderer", true)] {
-        let outcomes = Vec::from_iter((0..MATCHES).map(|seed| duel(seed, is_careful)));
-        let [won, lost, drawn] = [Some(true), Some(false), None]
-            .map(|it| outcomes.iter().filter(|&&other| other == it).count());
+        let mut won = 0;
+        let mut lost = 0;
+        let mut drawn = 0;
+        for seed in 0..MATCHES {
+            match duel(seed, is_careful) {
+                Some(true) => won += 1,
+                Some(false) => lost += 1,
+                None => drawn += 1,
+            }
+        }
         println!("{MATCHES} duels against {opponent}: {won} won, {lost} lost, {drawn} drawn");
     }
 }
 
-/// Replays matches between bots with and without a checksum at each tick, in turns, and takes each way's best time.
+/// Replays matches between bots with and without a checksum at each tick, in turns, and takes each
+/// way's best time.
 fn time_checksums(players: usize) {
     let matches = Vec::from_iter((0..12).map(|seed| record(seed, players)));
-    let (mut best, mut scratch) = ([Duration::MAX; 2], Vec::new());
+    let mut best = [Duration::MAX; 2];
+    let mut scratch = Vec::new();
     for round in 0..100 {
         let start = Instant::now();
         for (first, ticks) in &matches {
@@ -61,11 +69,9 @@ fn time_checksums(players: usize) {
 
 fn record(seed: u64, players: usize) -> (Game, Vec<Vec<Action>>) {
     let first = Game::new(&CLIENT, &setup(seed, players)).unwrap();
-    let (mut game, mut bots, mut ticks) = (
-        first.clone(),
-        Vec::from_iter((0..players as u64).map(bot)),
-        Vec::new(),
-    );
+    let mut game = first.clone();
+    let mut bots: Vec<_> = (0..players as u64).map(bot).collect();
+    let mut ticks = Vec::new();
     while !game.is_over() {
         let actions = Vec::from_iter(
             bots.iter_mut()
