@@ -20,14 +20,16 @@ fn main() {
     let mut seed = |target: &str, parts: &[&[u8]]| {
         let folder = game().with_file_name("corpus").join(target);
         count += 1;
-        fs::create_dir_all(&folder)
-            .and_then(|()| fs::write(folder.join(format!("seed-{count}")), parts.concat()))
-            .unwrap();
+        fs::create_dir_all(&folder).unwrap();
+        fs::write(folder.join(format!("seed-{count}")), parts.concat()).unwrap();
     };
     let source = |name: &str| fs::read(game().join(name)).unwrap();
-    for (first, (_, file)) in (0..3).flat_map(|first| FILES.iter().map(move |file| (first, file))) {
-        seed("pack", &[&[first], &file[..body_len(file.len())]]);
-        seed("patch", &[&[first], &file[..body_len(file.len())]]);
+    for first in 0..3 {
+        for (_, file) in FILES.iter() {
+            let body = &file[..body_len(file.len())];
+            seed("pack", &[&[first], body]);
+            seed("patch", &[&[first], body]);
+        }
     }
     let other = lorepack_compiler::compile(lorepack_testdata::sample_game())
         .unwrap()
@@ -42,9 +44,9 @@ fn main() {
     .unwrap()
     .to_bytes();
     seed("patch", &[&[0], &patch[10..patch.len() - 32]]);
-    FILTERS
-        .iter()
-        .for_each(|filter| seed("filter", &[filter.as_bytes()]));
+    for filter in FILTERS {
+        seed("filter", &[filter.as_bytes()]);
+    }
     seed("manifest", &[MANIFEST.as_bytes()]);
     for (name, first) in ["rows.csv", "rows.json", "rows.yaml", "rows.toml", "en.po"]
         .into_iter()
@@ -67,29 +69,33 @@ fn main() {
     );
     seed("d2o", &[&dofus::items()]);
     seed("d2o", &[&dofus::signed(&dofus::items()), &[0; 8]]);
-    [Layout::Older, Layout::Newer]
-        .into_iter()
-        .for_each(|layout| seed("d2i", &[&dofus::french(layout)]));
+    for layout in [Layout::Older, Layout::Newer] {
+        seed("d2i", &[&dofus::french(layout)]);
+    }
     seed(
         "xls",
         &[include_bytes!("../../tools/compiler/tests/files/saved.xls")],
     );
 }
 
-/// From pairs of an original and its translation.
+/// Builds a gettext `.mo` file from pairs of an original and its translation.
 fn mo(entries: &[[&str; 2]]) -> Vec<u8> {
     let count = entries.len();
-    let (mut words, mut strings) = (
-        vec![0x9504_12de, 0, count, 20, 20 + 8 * count],
-        String::new(),
-    );
-    for string in (0..2).flat_map(|side| entries.iter().map(move |entry| entry[side])) {
-        words.extend([string.len(), 20 + 16 * count + strings.len()]);
-        strings += string;
+    // The magic number, the revision, the count, and the offsets of the two tables.
+    let mut words = vec![0x9504_12de, 0, count, 20, 20 + 8 * count];
+    let strings_offset = 20 + 16 * count;
+    let mut strings = String::new();
+    // The table of originals comes first, and then the table of translations.
+    for side in [0, 1] {
+        for entry in entries {
+            words.extend([entry[side].len(), strings_offset + strings.len()]);
+            strings += entry[side];
+        }
     }
-    words
-        .into_iter()
-        .flat_map(|word| (word as u32).to_le_bytes())
-        .chain(strings.into_bytes())
-        .collect()
+    let mut file = Vec::new();
+    for word in words {
+        file.extend((word as u32).to_le_bytes());
+    }
+    file.extend(strings.into_bytes());
+    file
 }

@@ -41,17 +41,19 @@ pub fn open(files: PackFiles) -> lorepack::Result<Pack> {
     )
 }
 
-/// A file with this body, and the right length and checksums, which would otherwise hide the parser.
+/// A file with this body, and the right length and checksums, which would otherwise hide the
+/// parser.
 pub fn sealed(body: &[u8]) -> Vec<u8> {
     let mut file = body.to_vec();
-    file.get_mut(16..20)
-        .into_iter()
-        .for_each(|len| len.copy_from_slice(&(body.len() as u32).to_le_bytes()));
+    if let Some(length) = file.get_mut(16..20) {
+        length.copy_from_slice(&(body.len() as u32).to_le_bytes());
+    }
     lorepack_format::append_checksums(&mut file);
     file
 }
 
-/// Compiles the game with another manifest and one more file. Whatever compiles must be a sound pack.
+/// Compiles the game with another manifest and one more file. Whatever compiles must be a sound
+/// pack.
 pub fn compile(manifest: impl AsRef<[u8]>, name: &str, content: &[u8]) {
     let folder = folder_with(manifest.as_ref(), name, content);
     for kept in ["rows.csv", "shops.tsv", "en.po"]
@@ -68,15 +70,15 @@ pub fn compile(manifest: impl AsRef<[u8]>, name: &str, content: &[u8]) {
     match Compiler::new(&folder).target("client").compile() {
         Ok(compiled) => {
             let pack = open(compiled.pack).unwrap();
-            pack.verify_data()
-                .and_then(|()| pack.verify_language())
-                .unwrap();
+            pack.verify_data().unwrap();
+            pack.verify_language().unwrap();
         }
         Err(failure) => assert!(failure.to_string().contains("error: ")),
     }
 }
 
-/// Parses a file, and for one input in 16, since it is many times slower, compiles the game with it in place of `usual`.
+/// Parses a file. For one input in 16, compiles the whole game with the file in place of `usual`
+/// instead, which is many times slower.
 pub fn parse_in_place_of(usual: &str, extension: &str, content: &[u8]) {
     let other = Path::new(usual)
         .with_extension(extension)
@@ -92,12 +94,9 @@ pub fn parse_in_place_of(usual: &str, extension: &str, content: &[u8]) {
         &name,
         content,
     );
-    assert!(
-        Compiler::new(&folder)
-            .survey_texts()
-            .err()
-            .is_none_or(|failure| failure.to_string().contains("error: "))
-    );
+    if let Err(failure) = Compiler::new(&folder).survey_texts() {
+        assert!(failure.to_string().contains("error: "));
+    }
 }
 
 /// The same, for the file of the game's items.
@@ -126,12 +125,14 @@ fn folder_with(manifest: &[u8], name: &str, content: &[u8]) -> TempDir {
 /// The name and the bytes of each part of [`XLSX`].
 pub static PARTS: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
     let mut archive = zip::ZipArchive::new(Cursor::new(XLSX)).unwrap();
-    let (count, read) = (archive.len(), |index| {
-        let (mut part, mut bytes) = (archive.by_index(index).unwrap(), Vec::new());
+    let mut parts = Vec::new();
+    for index in 0..archive.len() {
+        let mut part = archive.by_index(index).unwrap();
+        let mut bytes = Vec::new();
         part.read_to_end(&mut bytes).unwrap();
-        (part.name().unwrap().into_owned(), bytes)
-    });
-    (0..count).map(read).collect()
+        parts.push((part.name().unwrap().into_owned(), bytes));
+    }
+    parts
 });
 
 /// [`XLSX`] with another worksheet, under the right checksum.

@@ -19,10 +19,10 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         query
     };
     match query.rows() {
-        Ok(rows) => assert_eq!(
-            (rows.count(), query.explain().is_ok()),
-            (query.count().unwrap(), true)
-        ),
+        Ok(rows) => {
+            assert_eq!(rows.count(), query.count().unwrap());
+            assert!(query.explain().is_ok());
+        }
         Err(error) => drop(error.to_string()),
     }
     let _ = items

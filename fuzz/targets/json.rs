@@ -2,6 +2,8 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| ["json", "jsonl"]
-    .iter()
-    .for_each(|it| lorepack_fuzz::parse_rows(it, bytes)));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    for extension in ["json", "jsonl"] {
+        lorepack_fuzz::parse_rows(extension, bytes);
+    }
+});

@@ -1,4 +1,5 @@
-//! The reader, and comparing packs. The first byte picks a table, and the rest is the body of one file.
+//! The reader, and comparing packs. The first byte picks a table, and the rest is the body of one
+//! file.
 
 #![no_main]
 
@@ -11,30 +12,27 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     };
     let mut files = FILES.clone();
     let is_data = body.get(10) == Some(&0);
-    *(if is_data {
-        &mut files.data
+    if is_data {
+        files.data = sealed(body);
     } else {
-        &mut files.languages[0].1
-    }) = sealed(body);
+        files.languages[0].1 = sealed(body);
+    }
     let Ok(pack) = open(files) else { return };
     if let Some(Ok(table)) = pack.tables().nth(usize::from(table % 3)) {
         return drop(lorepack_testdata::answers(table, 2));
     }
-    let _ = (
-        pack.verify_data(),
-        pack.verify_language(),
-        pack.data_sizes(),
-        pack.language_sizes(),
-    );
+    // These may fail, but must not panic.
+    let _ = pack.verify_data();
+    let _ = pack.verify_language();
+    let _ = pack.data_sizes();
+    let _ = pack.language_sizes();
     let intact = open(FILES.clone()).unwrap();
     for (old, new) in [(&intact, &pack), (&pack, &intact), (&pack, &pack)] {
         let Ok(comparison) = Comparison::new(old, new) else {
             continue;
         };
-        comparison
-            .changes()
-            .iter()
-            .flatten()
-            .for_each(|change| drop(change.to_string()));
+        for change in comparison.changes().iter().flatten() {
+            drop(change.to_string());
+        }
     }
 });

@@ -19,10 +19,8 @@ fn with_contents(contents: &[u8]) -> Result<Patch, Error> {
 
 /// Compression would hide what is done with `unpacked`.
 fn with_delta(unpacked: &[u8]) -> Result<Patch, Error> {
-    let (label, old) = (
-        ("", None::<&str>, [0_u8; 32], [0_u8; 32]),
-        *blake3::hash(&FILES.data).as_bytes(),
-    );
+    let label = ("", None::<&str>, [0_u8; 32], [0_u8; 32]);
+    let old = *blake3::hash(&FILES.data).as_bytes();
     let delta = zstd::bulk::compress(unpacked, 1).unwrap();
     let file = (
         "data.lore",
@@ -50,7 +48,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         _ => Patch::create(&FILES, &forged),
     };
     let Ok(patch) = patch else { return };
-    let (outcome, left) = (patch.apply(&folder), PackFiles::read(&folder).unwrap());
+    let outcome = patch.apply(&folder);
+    let left = PackFiles::read(&folder).unwrap();
     assert!(
         outcome.is_ok() || left == *FILES,
         "a failure changed the pack"
