@@ -1,5 +1,6 @@
 //! Every file that was read, kept so that places can be turned into lines, columns and cells.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::iter::Peekable;
@@ -58,7 +59,7 @@ impl Place {
 #[derive(Clone)]
 pub(crate) struct Text {
     pub start: Place,
-    pub content: Rc<str>,
+    pub content: Rc<String>,
     /// Where its bytes first made no sense in its encoding.
     pub undecodable: Option<Place>,
 }
@@ -132,16 +133,26 @@ impl Files {
         if let Some(known) = self.texts.get(&start.file()) {
             return Ok(known.clone());
         }
-        let bytes = self.read_bytes(path)?;
+        let mut bytes = self.read_bytes(path)?;
         let (content, _, had_errors) = encoding.decode(&bytes);
         let mut undecodable = None;
         if had_errors {
             let offset = content.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
             undecodable = Some(start.plus(offset));
         }
+        let content = match content {
+            Cow::Owned(decoded) => decoded,
+            // The bytes are already the text, after any byte order mark. A copy of a large file
+            // would double the memory that it takes.
+            Cow::Borrowed(text) => {
+                let mark_len = bytes.len() - text.len();
+                bytes.drain(..mark_len);
+                String::from_utf8(bytes).expect("the decoder has borrowed these bytes as UTF-8")
+            }
+        };
         let text = Text {
             start,
-            content: content.into(),
+            content: Rc::new(content),
             undecodable,
         };
         self.texts.insert(start.file(), text.clone());
@@ -153,7 +164,7 @@ impl Files {
         let start = self.start(path, View::Text(encoding_rs::UTF_8.name()));
         let text = Text {
             start,
-            content: content.into(),
+            content: Rc::new(content.to_owned()),
             undecodable: None,
         };
         self.texts.insert(start.file(), text.clone());
