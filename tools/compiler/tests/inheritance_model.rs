@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use common::Game;
+use common::random::Random;
 use lorepack::Pack;
 use lorepack_compiler::{PackFiles, compile};
 use serde_json::json;
@@ -16,33 +17,6 @@ use serde_json::json;
 const SEEDS: u64 = 60;
 const ROWS: usize = 10;
 const WORDS: [&str; 3] = ["fire", "ice", "wind"];
-
-/// The SplitMix64 generator, which gives the same numbers on every machine.
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, limit: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mut bits = self.0;
-        bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        ((bits ^ (bits >> 31)) % limit as u64) as usize
-    }
-
-    fn one_in(&mut self, count: usize) -> bool {
-        self.below(count) == 0
-    }
-
-    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len())].clone()
-    }
-
-    fn shuffle<T>(&mut self, items: &mut [T]) {
-        for last in 1..items.len() {
-            items.swap(last, self.below(last + 1));
-        }
-    }
-}
 
 /// The exact number `digits / 10^scale`. The scale is minimal, so `==` compares values.
 #[derive(Clone, Copy, PartialEq)]

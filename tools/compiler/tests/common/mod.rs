@@ -1,5 +1,7 @@
 #![allow(dead_code, reason = "each test program uses a part")]
 
+pub mod random;
+
 use std::fs;
 
 use lorepack::Pack;
