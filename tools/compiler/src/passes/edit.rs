@@ -15,17 +15,18 @@ pub(super) struct Edit<'a> {
 }
 
 pub(super) enum Change<'a> {
-    /// Also what a wrong operation gives, with an invalid tree.
+    /// Replaces the whole value. An operation with an error replaces it with `Tree::Invalid`.
     Replace(Tree<'a>),
     Calculate {
         arithmetic: Arithmetic,
         operand: Number,
         written: &'a Node,
     },
-    /// With a list of the elements.
+    /// The tree is the list of elements to append.
     AppendElements(Tree<'a>),
+    /// The tree is the list of elements to remove.
     RemoveElements(Tree<'a>),
-    /// With a map of the entries.
+    /// The tree is the map of entries to insert.
     InsertEntries(Tree<'a>),
     RemoveKeys(Vec<Tree<'a>>),
     /// Edits of a map's values, each with its key.

@@ -64,7 +64,7 @@ fn resolve_leaf(
         *tree = Tree::Null;
         return true;
     }
-    let expected = format!("a key of {}, but none has it", all_keys[*table].table);
+    let expected = all_keys[*table].expectation();
     let message = plan.mismatch_message(&leaf.describe(), &expected);
     report.value_error(&plan.label, leaf.place(), message);
     *tree = Tree::Invalid;

@@ -87,7 +87,7 @@ impl<'a, 'r> Pipeline<'a, 'r> {
 
         let views = check::views(spec, manifest);
         for (row, key) in keys.by_row(loaded.rows.len()).into_iter().enumerate() {
-            // The limit's error says it all, and the rest would take as long as it is large.
+            // The size limit has been reported, so stop instead of reading the other records.
             if self.emitter.is_past_limit() {
                 return Ok(());
             }
@@ -223,16 +223,16 @@ fn record_name(table: &Table<'_>, key: Option<&[KeyValue]>, scope: Scope<'_>) ->
         };
     };
     let mut canonical = Vec::new();
-    let mut written_key = Vec::new();
+    let mut alias_key = Vec::new();
     for (part, value) in key.iter().enumerate() {
         canonical.push(table.plans[table.spec.key[part]].spell_key(value));
-        written_key.push(match value {
+        alias_key.push(match value {
             KeyValue::String(_) => KeyValue::String(written[part].into()),
             KeyValue::Number(_) => value.clone(),
         });
     }
-    // The string `1.0` is no other spelling of `1` where both are keys.
-    let names_another_record = written_key != key && table.keys.rows.contains_key(&written_key[..]);
+    // If the strings `1.0` and `1` are both keys, an entry for `1` must not translate `1.0`.
+    let names_another_record = alias_key != key && table.keys.rows.contains_key(&alias_key[..]);
     let has_alias = canonical != written && !names_another_record;
     RecordName {
         canonical: canonical.join(","),

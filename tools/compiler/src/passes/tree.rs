@@ -15,7 +15,7 @@ use crate::scalar::{KeyValue, Scalar};
 /// The value of one field.
 #[derive(PartialEq, Eq, Hash)]
 pub(super) enum Tree<'a> {
-    /// An error stands for this value.
+    /// This value could not be read, and the error has been reported or will be.
     Invalid,
     Null,
     /// A bool, a number, a string, an enum's number, a ref's key or JSON text.
@@ -64,9 +64,9 @@ pub(super) struct Text<'a> {
 }
 
 pub(super) struct TextId {
-    /// With each part in its one spelling.
+    /// The id with each integer spelt by its value, such as `n_7` for a cell `007`.
     pub canonical: String,
-    /// The other spellings that a catalog may have it under, from the one that was written.
+    /// Other spellings that a catalog may use, such as `n_007`, in the order to try them.
     pub aliases: Vec<String>,
 }
 

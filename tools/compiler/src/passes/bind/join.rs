@@ -292,7 +292,7 @@ fn report_no_owner(plan: &FieldPlan<'_>, key: &[Leaf<'_>], keys: &Keys, report: 
         plan.stats.borrow_mut().dropped.push(place);
     } else if keys.is_complete {
         let parts: Vec<String> = key.iter().map(Leaf::describe).collect();
-        let expected = format!("a key of {}, but none has it", keys.table);
+        let expected = keys.expectation();
         let message = plan.mismatch_message(&parts.join(", "), &expected);
         report.value_error(&plan.label, place, message);
     }

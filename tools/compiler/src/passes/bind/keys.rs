@@ -19,7 +19,7 @@ use crate::source::{Row, Rows};
 
 /// The keys of a table's records.
 pub(crate) struct Keys {
-    pub table: String,
+    table: String,
     /// Each key, with the position of its row.
     pub rows: HashMap<Box<[KeyValue]>, usize>,
     /// False if errors hid some keys. A ref that seems to dangle may then be right.
@@ -27,6 +27,11 @@ pub(crate) struct Keys {
 }
 
 impl Keys {
+    /// What a message says after "expected", of a key that no record has.
+    pub fn expectation(&self) -> String {
+        format!("a key of {}, but none has it", self.table)
+    }
+
     /// For each of the table's rows, its key, if the row is the record with that key.
     pub fn by_row(&self, row_count: usize) -> Vec<Option<&[KeyValue]>> {
         let mut keys = vec![None; row_count];
