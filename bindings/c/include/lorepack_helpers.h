@@ -1,11 +1,12 @@
-// Short ways to make arguments, and for C++ to own results. lorepack.h includes this.
+// Helpers that make arguments and, in C++, own results. lorepack.h includes this file.
 
 #ifndef LOREPACK_HELPERS_H
 #define LOREPACK_HELPERS_H
 
 #include "lorepack.h"
 
-// A string that ends with a NUL. Null gives an argument that every function refuses.
+// Wraps a string that ends with a NUL, without copying it. A null pointer is given a length of 1,
+// so that every function refuses it instead of reading it as an empty string.
 static inline LorepackStr lorepack_str(const char *text) {
     LorepackStr string;
     string.data = text;
@@ -13,7 +14,8 @@ static inline LorepackStr lorepack_str(const char *text) {
     return string;
 }
 
-// Null, as a parameter. The next five also make parts of keys.
+// Makes a null, for a filter's parameter. The next five functions make values that can be
+// parameters or parts of keys.
 static inline LorepackValue lorepack_null(void) {
     LorepackValue value;
     memset(&value, 0, sizeof value);
@@ -46,7 +48,7 @@ static inline LorepackValue lorepack_float(double number) {
     return value;
 }
 
-// A string, a text or an enum's name. Its bytes are not copied.
+// Makes a value for a string, a text or an enum's name. The bytes are not copied.
 static inline LorepackValue lorepack_string(LorepackStr string) {
     LorepackValue value = lorepack_null();
     value.kind = LOREPACK_KIND_STRING;
@@ -63,7 +65,8 @@ extern "C++" {
 
 namespace lorepack {
 
-// A pack, a file, a query, a search or a list of results, which is freed at the end of its scope.
+// Owns a pack, a file, a query, a search or a list of results, and frees it at the end of its
+// scope. It can be moved, but not copied.
 template <class T> class Owned {
   public:
     Owned() noexcept = default;
@@ -83,13 +86,17 @@ template <class T> class Owned {
     explicit operator bool() const noexcept { return owned_ != nullptr; }
     void reset() noexcept { *this = Owned(); }
 
-    // Frees the packs that `out` has replaced. Call it once no table, record or string of theirs is in use.
+    // Frees the packs that `out` has replaced. Call it when none of their tables, records or
+    // strings is in use any more.
     void free_replaced() noexcept {
-        for (T *replaced : replaced_) lorepack_free(replaced);
+        for (T *replaced : replaced_) {
+            lorepack_free(replaced);
+        }
         replaced_.clear();
     }
 
-    // What `out` gives. The call writes straight into the owner, and the old value is dealt with after its statement.
+    // The temporary that `out` returns. The call writes straight into the owner. At the end of the
+    // call's statement, the destructor restores the old value or retires it.
     class Out {
       public:
         explicit Out(Owned &owner) noexcept : owner_(owner), old_(owner.owned_) {}
@@ -97,6 +104,7 @@ template <class T> class Owned {
         Out &operator=(const Out &) = delete;
         ~Out() {
             if (!owner_.owned_) {
+                // The call failed or gave null.
                 owner_.owned_ = old_;
             } else if (old_ && owner_.owned_ != old_) {
                 owner_.retire(old_);
@@ -115,7 +123,8 @@ template <class T> class Owned {
         replaced_.swap(other.replaced_);
     }
 
-    // Tables, records and strings point into their pack without owning it, so a replaced pack has to stay.
+    // Disposes of a value that has been replaced. Tables, records and strings point into their pack
+    // without owning it, so a replaced pack has to stay alive.
     void retire(T *old) {
         if constexpr (std::is_same_v<T, LorepackPack>) {
             replaced_.push_back(old);
@@ -128,17 +137,21 @@ template <class T> class Owned {
     std::vector<T *> replaced_;
 };
 
-// Makes `owner` the `out` of a call, of which it can also be an argument. If that fails or gives null, it stays as it was.
-// A pack that is replaced in this way lives as long as `owner`, or until `free_replaced`. Anything else is freed at once.
+// Passes `owner` as the `out` parameter of a call. The same owner can also be an argument of that
+// call. If the call fails or gives null, the owner keeps its old value.
+//
+// A pack that is replaced in this way lives as long as `owner`, or until `free_replaced`. Anything
+// else that is replaced is freed at once.
 template <class T> typename Owned<T>::Out out(Owned<T> &owner) noexcept { return typename Owned<T>::Out(owner); }
 
+// These two convert between the library's strings and C++'s, without copying.
 inline LorepackStr str(std::string_view text) noexcept { return {text.data(), text.size()}; }
 
 inline std::string_view view(LorepackStr string) noexcept { return {string.data, string.len}; }
 
 } // namespace lorepack
 
-// With these, a list of results goes in a range-based `for`, and so does a hit, for its ranges.
+// These overloads let a range-based `for` iterate over a list of results, or over a hit's ranges.
 #define LOREPACK_RANGE(List, first, count)                                                                             \
     inline auto begin(const List &list) noexcept { return list.first; }                                                \
     inline auto end(const List &list) noexcept { return list.first + list.count; }

@@ -1,4 +1,5 @@
-// Answers testdata/queries.txt, from standard input, on the packs in the working folder.
+// Reads testdata/queries.txt from standard input, and prints it with the C library's own answers,
+// for bindings/check to compare with the original. It uses the packs in the working folder.
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -6,53 +7,96 @@
 
 #include "lorepack.h"
 
-#define MOST_WORDS 16
+#define MAX_WORDS 16
+
+// Returns from the calling function if `call` fails.
 #define TRY(call)                                                                                                      \
     do {                                                                                                               \
-        LorepackStatus failure = (call);                                                                               \
-        if (failure) return failure;                                                                                   \
+        LorepackStatus try_status = (call);                                                                            \
+        if (try_status != LOREPACK_STATUS_OK) {                                                                        \
+            return try_status;                                                                                         \
+        }                                                                                                              \
     } while (0)
 
 static LorepackPack *pack;
-// What the query under way owns.
+// `main` frees these two after each command, so that a command can return early on an error.
 static LorepackQuery *query;
 static LorepackSearch *search;
 
-static void print(LorepackStr string) {
-    for (size_t at = 0; at < string.len; at++) string.data[at] ? putchar(string.data[at]) : fputs("\\0", stdout);
-}
+static bool equals(const char *a, const char *b) { return strcmp(a, b) == 0; }
 
-// Cuts `text` at each separator, and gives the number of words.
+// Splits `text` in place at each separator, and returns the number of words.
 static size_t split(char *text, const char *separator, char **words) {
     size_t count = 0;
-    for (char *end; *text && count < MOST_WORDS; text = end + strlen(separator)) {
-        words[count++] = text;
-        if (!(end = strstr(text, separator))) break;
+    while (*text != '\0' && count < MAX_WORDS) {
+        words[count] = text;
+        count++;
+        char *end = strstr(text, separator);
+        if (end == NULL) {
+            break;
+        }
         *end = '\0';
+        text = end + strlen(separator);
     }
     return count;
 }
 
-static size_t scalars(char **words, size_t count, LorepackValue *values) {
-    for (size_t at = 0; at < count; at++) {
-        const char *word = words[at];
-        if (*word == '\'') values[at] = lorepack_string(lorepack_str(word + 1));
-        else if (*word == 'n') values[at] = lorepack_null();
-        else if (*word == 't' || *word == 'f') values[at] = lorepack_bool(*word == 't');
-        else if (strchr(word, '.')) values[at] = lorepack_float(strtod(word, NULL));
-        else if (*word == '-') values[at] = lorepack_int(strtoll(word, NULL, 10));
-        else values[at] = lorepack_uint64(strtoull(word, NULL, 10));
+static LorepackValue parse_scalar(const char *word) {
+    if (word[0] == '\'') {
+        return lorepack_string(lorepack_str(word + 1));
     }
-    return count;
+    if (equals(word, "null")) {
+        return lorepack_null();
+    }
+    if (equals(word, "true") || equals(word, "false")) {
+        return lorepack_bool(equals(word, "true"));
+    }
+    if (strchr(word, '.') != NULL) {
+        return lorepack_float(strtod(word, NULL));
+    }
+    if (word[0] == '-') {
+        return lorepack_int(strtoll(word, NULL, 10));
+    }
+    return lorepack_uint64(strtoull(word, NULL, 10));
 }
 
-static LorepackStatus show(LorepackValue value);
+static void parse_scalars(char **words, size_t count, LorepackValue *values) {
+    for (size_t index = 0; index < count; index++) {
+        values[index] = parse_scalar(words[index]);
+    }
+}
+
+// Prints a string, with each NUL written as \0.
+static void print(LorepackStr string) {
+    for (size_t index = 0; index < string.len; index++) {
+        if (string.data[index] == '\0') {
+            printf("\\0");
+        } else {
+            putchar(string.data[index]);
+        }
+    }
+}
+
+static void print_slice(LorepackStr string, size_t start, size_t end) {
+    LorepackStr slice = {string.data + start, end - start};
+    print(slice);
+}
+
+// Prints the separator before every item of a list but the first.
+static void separate(size_t index, const char *separator) {
+    if (index > 0) {
+        fputs(separator, stdout);
+    }
+}
+
+static LorepackStatus show_value(LorepackValue value);
 
 static LorepackStatus show_key(LorepackRecord record) {
     LorepackValue part;
-    for (size_t at = 0; !lorepack_record_key(&record, at, &part); at++) {
-        fputs(at ? "+" : "", stdout);
-        TRY(show(part));
+    // The call fails once the index is past the key's last part.
+    for (size_t index = 0; lorepack_record_key(&record, index, &part) == LOREPACK_STATUS_OK; index++) {
+        separate(index, "+");
+        TRY(show_value(part));
     }
     return LOREPACK_STATUS_OK;
 }
@@ -61,15 +105,20 @@ static LorepackStatus show_fields(LorepackRecord record) {
     size_t count;
     TRY(lorepack_record_field_count(&record, &count));
     putchar('{');
-    for (size_t at = 0; at < count; at++) {
+    for (size_t index = 0; index < count; index++) {
         const LorepackField *field;
         LorepackFieldInfo info;
         LorepackValue value;
-        TRY(lorepack_record_field_at(&record, at, &field));
+        TRY(lorepack_record_field_at(&record, index, &field));
         TRY(lorepack_field_info(field, &info));
         TRY(lorepack_record_read(&record, field, &value));
-        printf("%s%.*s: %s", at ? ", " : "", (int)info.name.len, info.name.data, value.is_fallback ? "~" : "");
-        TRY(show(value));
+        separate(index, ", ");
+        print(info.name);
+        printf(": ");
+        if (value.is_fallback) {
+            putchar('~');
+        }
+        TRY(show_value(value));
     }
     putchar('}');
     return LOREPACK_STATUS_OK;
@@ -77,34 +126,50 @@ static LorepackStatus show_fields(LorepackRecord record) {
 
 static LorepackStatus show_elements(LorepackValue list) {
     putchar('[');
-    for (size_t at = 0; at < (size_t)list.integer; at++) {
+    for (size_t index = 0; index < (size_t)list.integer; index++) {
         LorepackValue element;
-        fputs(at ? ", " : "", stdout);
-        TRY(lorepack_list_at(&list, at, &element));
+        separate(index, ", ");
+        TRY(lorepack_list_at(&list, index, &element));
         if (list.kind == LOREPACK_KIND_MAP) {
+            // `element` becomes the entry's key and then its value. This also tests that a call's
+            // `out` can be one of its arguments.
             TRY(lorepack_record_get(&element.record, lorepack_str("key"), &element));
-            TRY(show(element));
-            fputs(" = ", stdout);
+            TRY(show_value(element));
+            printf(" = ");
             TRY(lorepack_map_get(&list, &element, &element));
         }
-        TRY(show(element));
+        TRY(show_value(element));
     }
     putchar(']');
     return LOREPACK_STATUS_OK;
 }
 
-static LorepackStatus show(LorepackValue value) {
+static LorepackStatus show_value(LorepackValue value) {
     switch (value.kind) {
-    case LOREPACK_KIND_NULL: fputs("null", stdout); break;
-    case LOREPACK_KIND_BOOL: fputs(value.integer ? "true" : "false", stdout); break;
-    case LOREPACK_KIND_INT: printf("%" PRId64, value.integer); break;
-    case LOREPACK_KIND_UINT64: printf("%" PRIu64, (uint64_t)value.integer); break;
-    case LOREPACK_KIND_FLOAT: printf("%g", value.real); break;
-    case LOREPACK_KIND_REF: putchar('@'); return show_key(value.record);
+    case LOREPACK_KIND_NULL:
+        printf("null");
+        break;
+    case LOREPACK_KIND_BOOL:
+        fputs(value.integer ? "true" : "false", stdout);
+        break;
+    case LOREPACK_KIND_INT:
+        printf("%" PRId64, value.integer);
+        break;
+    case LOREPACK_KIND_UINT64:
+        printf("%" PRIu64, (uint64_t)value.integer);
+        break;
+    case LOREPACK_KIND_FLOAT:
+        printf("%g", value.real);
+        break;
+    case LOREPACK_KIND_REF:
+        putchar('@');
+        return show_key(value.record);
     case LOREPACK_KIND_STRUCT:
-    case LOREPACK_KIND_UNION: return show_fields(value.record);
+    case LOREPACK_KIND_UNION:
+        return show_fields(value.record);
     case LOREPACK_KIND_LIST:
-    case LOREPACK_KIND_MAP: return show_elements(value);
+    case LOREPACK_KIND_MAP:
+        return show_elements(value);
     default:
         putchar('"');
         print(value.string);
@@ -113,63 +178,131 @@ static LorepackStatus show(LorepackValue value) {
     return LOREPACK_STATUS_OK;
 }
 
-static LorepackStatus open_pack(const char *folder) {
-    LorepackStrings *tags;
-    LorepackPackInfo info;
-    LorepackFingerprint fingerprint;
+static LorepackStatus show_hit(const LorepackHit *hit) {
+    putchar('\n');
+    print(hit->table);
+    putchar(' ');
+    TRY(show_key(hit->record));
+    putchar(' ');
+    print(hit->path);
+    putchar(' ');
+    TRY(show_key(hit->source));
+    putchar(' ');
+
+    size_t previous_end = 0;
+    for (size_t index = 0; index < hit->range_count; index++) {
+        LorepackRange range = hit->ranges[index];
+        print_slice(hit->text, previous_end, range.start);
+        putchar('[');
+        print_slice(hit->text, range.start, range.end);
+        putchar(']');
+        previous_end = range.end;
+    }
+    print_slice(hit->text, previous_end, hit->text.len);
+    if (hit->is_near) {
+        printf(" ?");
+    }
+    return LOREPACK_STATUS_OK;
+}
+
+static LorepackStatus answer_open(const char *folder) {
     lorepack_free(pack);
     TRY(lorepack_pack_open(lorepack_str(folder), &pack));
+
+    LorepackStrings *tags;
     TRY(lorepack_pack_languages(pack, &tags));
-    for (size_t at = 0; at < tags->len; at++) printf("%s%.*s", at ? " " : "", (int)tags->items[at].len, tags->items[at].data);
-    lorepack_free(tags);
-    TRY(lorepack_pack_info(pack, &info));
-    for (size_t at = 0; at < info.table_count; at++) {
-        LorepackTable table;
-        TRY(lorepack_pack_table_at(pack, at, &table));
-        printf("%s %.*s %zu", at ? "," : ";", (int)table.name.len, table.name.data, table.len);
+    for (size_t index = 0; index < tags->len; index++) {
+        separate(index, " ");
+        print(tags->items[index]);
     }
+    lorepack_free(tags);
+    printf("; ");
+
+    LorepackPackInfo info;
+    TRY(lorepack_pack_info(pack, &info));
+    for (size_t index = 0; index < info.table_count; index++) {
+        LorepackTable table;
+        TRY(lorepack_pack_table_at(pack, index, &table));
+        separate(index, ", ");
+        print(table.name);
+        printf(" %zu", table.len);
+    }
+
+    LorepackFingerprint fingerprint;
     TRY(lorepack_pack_fingerprint(pack, &fingerprint));
     printf("; %s", fingerprint.digits);
     return LOREPACK_STATUS_OK;
 }
 
-static LorepackStatus change_language(const char *tag) {
+static LorepackStatus answer_language(const char *tag) {
     LorepackPack *next;
-    LorepackPackInfo info;
     TRY(lorepack_pack_with_language(pack, lorepack_str(tag), &next));
     lorepack_free(pack);
-    TRY(lorepack_pack_info(pack = next, &info));
+    pack = next;
+
+    LorepackPackInfo info;
+    TRY(lorepack_pack_info(pack, &info));
     print(info.language);
-    fputs(" of ", stdout);
+    printf(" of ");
     print(info.default_language);
     return LOREPACK_STATUS_OK;
 }
 
-static LorepackStatus get(const LorepackTable *table, char **words, size_t count) {
-    LorepackValue key[MOST_WORDS];
+// The words are: get | table | parts of the key
+static LorepackStatus answer_get(char **words, size_t count) {
+    LorepackValue key[MAX_WORDS];
+    size_t key_len = count - 2;
+    parse_scalars(words + 2, key_len, key);
+
+    LorepackTable table;
     LorepackRecord record;
-    LorepackStatus status = lorepack_table_get(table, key, scalars(words, count, key), &record);
-    if (status != LOREPACK_STATUS_NOT_FOUND) return status ? status : show_fields(record);
-    fputs("none", stdout);
+    TRY(lorepack_pack_table(pack, lorepack_str(words[1]), &table));
+    LorepackStatus status = lorepack_table_get(&table, key, key_len, &record);
+    if (status == LOREPACK_STATUS_NOT_FOUND) {
+        printf("none");
+        return LOREPACK_STATUS_OK;
+    }
+    TRY(status);
+    return show_fields(record);
+}
+
+// Sorts `query` by a comma-separated list of paths. A leading minus means descending.
+static LorepackStatus add_sorts(char *list) {
+    char *paths[MAX_WORDS];
+    size_t count = split(list, ",", paths);
+    for (size_t index = 0; index < count; index++) {
+        const char *path = paths[index];
+        bool is_descending = path[0] == '-';
+        if (is_descending) {
+            path++;
+        }
+        TRY(lorepack_query_sort(query, lorepack_str(path), is_descending));
+    }
     return LOREPACK_STATUS_OK;
 }
 
-static LorepackStatus show_rows(const LorepackTable *table, char **words, size_t count) {
-    LorepackValue parameters[MOST_WORDS];
-    char *sorts[MOST_WORDS];
-    LorepackRows *rows;
+// The words are: query | table | filter | sorts | offset | limit | parameters
+static LorepackStatus answer_query(char **words, size_t count) {
+    size_t offset = strtoul(words[4], NULL, 10);
+    size_t limit = strtoul(words[5], NULL, 10);
+    LorepackValue parameters[MAX_WORDS];
+    size_t parameter_count = count - 6;
+    parse_scalars(words + 6, parameter_count, parameters);
+
+    LorepackTable table;
+    TRY(lorepack_pack_table(pack, lorepack_str(words[1]), &table));
+    TRY(lorepack_query_new(&table, lorepack_str(words[2]), parameters, parameter_count, &query));
+    TRY(add_sorts(words[3]));
+
     size_t total;
-    TRY(lorepack_query_new(table, lorepack_str(words[0]), parameters, scalars(words + 4, count - 4, parameters), &query));
-    for (size_t at = 0, len = split(words[1], ",", sorts); at < len; at++) {
-        TRY(lorepack_query_sort(query, lorepack_str(sorts[at] + (*sorts[at] == '-')), *sorts[at] == '-'));
-    }
+    LorepackRows *rows;
     TRY(lorepack_query_count(query, &total));
-    TRY(lorepack_query_rows(query, strtoul(words[2], NULL, 10), strtoul(words[3], NULL, 10), &rows));
+    TRY(lorepack_query_rows(query, offset, limit, &rows));
     printf("%zu [", total);
-    for (size_t at = 0; at < rows->len; at++) {
+    for (size_t index = 0; index < rows->len; index++) {
         LorepackRecord record;
-        fputs(at ? " " : "", stdout);
-        TRY(lorepack_table_at(table, rows->positions[at], &record));
+        separate(index, " ");
+        TRY(lorepack_table_at(&table, rows->positions[index], &record));
         TRY(show_key(record));
     }
     putchar(']');
@@ -177,88 +310,111 @@ static LorepackStatus show_rows(const LorepackTable *table, char **words, size_t
     return LOREPACK_STATUS_OK;
 }
 
-static LorepackStatus show_tallies(const LorepackTable *table, char **words) {
+static LorepackStatus answer_tally(const char *table_name, const char *filter, const char *path) {
+    LorepackTable table;
     LorepackTallies *tallies;
-    TRY(lorepack_query_new(table, lorepack_str(words[0]), NULL, 0, &query));
-    TRY(lorepack_query_count_by(query, lorepack_str(words[1]), &tallies));
-    for (size_t at = 0; at < tallies->len; at++) {
-        fputs(at ? ", " : "", stdout);
-        TRY(show(tallies->items[at].value));
-        printf(" %zu", tallies->items[at].count);
+    TRY(lorepack_pack_table(pack, lorepack_str(table_name), &table));
+    TRY(lorepack_query_new(&table, lorepack_str(filter), NULL, 0, &query));
+    TRY(lorepack_query_count_by(query, lorepack_str(path), &tallies));
+    for (size_t index = 0; index < tallies->len; index++) {
+        separate(index, ", ");
+        TRY(show_value(tallies->items[index].value));
+        printf(" %zu", tallies->items[index].count);
     }
     lorepack_free(tallies);
     return LOREPACK_STATUS_OK;
 }
 
-static LorepackStatus start_search(char **words) {
-    char *names[MOST_WORDS];
-    LorepackStr tables[MOST_WORDS];
-    size_t count = split(words[0], ",", names);
-    for (size_t at = 0; at < count; at++) tables[at] = lorepack_str(names[at]);
-    return lorepack_search_new(pack, count ? tables : NULL, count, lorepack_str(words[1]), &search);
-}
-
-static LorepackStatus show_hit(const LorepackHit *hit) {
-    const char *text = hit->text.data;
-    uint32_t done = 0;
-    printf("\n%.*s ", (int)hit->table.len, hit->table.data);
-    TRY(show_key(hit->record));
-    printf(" %.*s ", (int)hit->path.len, hit->path.data);
-    TRY(show_key(hit->source));
-    putchar(' ');
-    for (size_t at = 0; at < hit->range_count; done = hit->ranges[at++].end) {
-        LorepackRange range = hit->ranges[at];
-        printf("%.*s[%.*s]", (int)(range.start - done), text + done, (int)(range.end - range.start), text + range.start);
+// Sets `search` to a search of a comma-separated list of tables.
+static LorepackStatus start_search(char *table_list, const char *typed) {
+    char *names[MAX_WORDS];
+    LorepackStr tables[MAX_WORDS];
+    size_t count = split(table_list, ",", names);
+    for (size_t index = 0; index < count; index++) {
+        tables[index] = lorepack_str(names[index]);
     }
-    printf("%.*s%s", (int)(hit->text.len - done), text + done, hit->is_near ? " ?" : "");
-    return LOREPACK_STATUS_OK;
+    return lorepack_search_new(pack, count > 0 ? tables : NULL, count, lorepack_str(typed), &search);
 }
 
-static LorepackStatus show_hits(char **words, size_t count) {
-    LorepackValue parameters[MOST_WORDS];
-    LorepackHits *hits;
+// The words are: search | tables | typed text | filter | limit | parameters
+static LorepackStatus answer_search(char **words, size_t count) {
+    size_t limit = strtoul(words[4], NULL, 10);
+    LorepackValue parameters[MAX_WORDS];
+    size_t parameter_count = count - 5;
+    parse_scalars(words + 5, parameter_count, parameters);
+    TRY(start_search(words[1], words[2]));
+    TRY(lorepack_search_filter(search, lorepack_str(words[3]), parameters, parameter_count));
+
     size_t total;
-    TRY(start_search(words));
-    TRY(lorepack_search_filter(search, lorepack_str(words[2]), parameters, scalars(words + 4, count - 4, parameters)));
+    LorepackHits *hits;
     TRY(lorepack_search_count(search, &total));
-    TRY(lorepack_search_hits(search, 0, strtoul(words[3], NULL, 10), &hits));
+    TRY(lorepack_search_hits(search, 0, limit, &hits));
     printf("%zu", total);
-    for (size_t at = 0; at < hits->len; at++) TRY(show_hit(&hits->items[at]));
+    for (size_t index = 0; index < hits->len; index++) {
+        TRY(show_hit(&hits->items[index]));
+    }
     lorepack_free(hits);
     return LOREPACK_STATUS_OK;
 }
 
-static LorepackStatus show_completions(char **words) {
+static LorepackStatus answer_complete(char *table_list, const char *typed) {
     LorepackCompletions *completions;
-    TRY(start_search(words));
+    TRY(start_search(table_list, typed));
     TRY(lorepack_search_completions(search, 0, 5, &completions));
-    for (size_t at = 0; at < completions->len; at++) {
-        LorepackCompletion it = completions->items[at];
-        printf("%s%.*s (%.*s)", at ? ", " : "", (int)it.word.len, it.word.data, (int)it.query.len, it.query.data);
+    for (size_t index = 0; index < completions->len; index++) {
+        LorepackCompletion completion = completions->items[index];
+        separate(index, ", ");
+        print(completion.word);
+        printf(" (");
+        print(completion.query);
+        putchar(')');
     }
     lorepack_free(completions);
     return LOREPACK_STATUS_OK;
 }
 
-static LorepackStatus answer(char **words, size_t count) {
-    LorepackTable table;
-    if (!strcmp(words[0], "open")) return open_pack(words[1]);
-    if (!strcmp(words[0], "language")) return change_language(words[1]);
-    if (!strcmp(words[0], "search")) return show_hits(words + 1, count - 1);
-    if (!strcmp(words[0], "complete")) return show_completions(words + 1);
-    TRY(lorepack_pack_table(pack, lorepack_str(words[1]), &table));
-    if (!strcmp(words[0], "get")) return get(&table, words + 2, count - 2);
-    return strcmp(words[0], "query") ? show_tallies(&table, words + 2) : show_rows(&table, words + 2, count - 2);
+static LorepackStatus answer(char *question) {
+    char *words[MAX_WORDS];
+    size_t count = split(question, " | ", words);
+    const char *command = words[0];
+    if (equals(command, "open")) {
+        return answer_open(words[1]);
+    }
+    if (equals(command, "language")) {
+        return answer_language(words[1]);
+    }
+    if (equals(command, "get")) {
+        return answer_get(words, count);
+    }
+    if (equals(command, "query")) {
+        return answer_query(words, count);
+    }
+    if (equals(command, "tally")) {
+        return answer_tally(words[1], words[2], words[3]);
+    }
+    if (equals(command, "search")) {
+        return answer_search(words, count);
+    }
+    return answer_complete(words[1], words[2]);
 }
 
 int main(void) {
-    char line[4096], *words[MOST_WORDS];
-    while (fgets(line, sizeof line, stdin)) {
-        if (strchr("#>\n", *line)) fputs(line, stdout);
-        if (*line != '>') continue;
+    char line[4096];
+    while (fgets(line, sizeof line, stdin) != NULL) {
+        // Every line is echoed, except for the expected answers.
+        bool is_question = line[0] == '>';
+        if (is_question || line[0] == '#' || line[0] == '\n') {
+            fputs(line, stdout);
+        }
+        if (!is_question) {
+            continue;
+        }
         line[strcspn(line, "\n")] = '\0';
-        if (answer(words, split(line + 2, " | ", words))) printf("error: %s", lorepack_last_error());
+        if (answer(line + strlen("> ")) != LOREPACK_STATUS_OK) {
+            printf("error: %s", lorepack_last_error());
+        }
         putchar('\n');
+
         lorepack_free(query);
         lorepack_free(search);
         query = NULL;

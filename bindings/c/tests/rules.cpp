@@ -1,33 +1,40 @@
-// The header's rules on arguments, ownership and threads, from C++, on the packs in the working folder.
+// Tests the header's rules on arguments, ownership and threads from C++. It uses the packs in the
+// working folder.
 
 #include <cstdio>
+#include <cstdlib>
 #include <fcntl.h>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
 #include <string>
 #include <thread>
-#include <tuple>
 #include <unistd.h>
+#include <utility>
 #include <vector>
 
 #include "lorepack.h"
+
+namespace fs = std::filesystem;
 
 using lorepack::out;
 using lorepack::Owned;
 using lorepack::str;
 using lorepack::view;
 
-#define CHECK(truth) check(truth, #truth, __LINE__)
+#define CHECK(condition) check(condition, #condition, __LINE__)
+// Checks that `call` returns LOREPACK_STATUS_<status>.
 #define GIVES(status, call) CHECK((call) == LOREPACK_STATUS_##status)
 
-static void check(bool truth, const char *text, int line) {
-    if (truth) return;
+static void check(bool holds, const char *text, int line) {
+    if (holds) {
+        return;
+    }
     std::fprintf(stderr, "line %d: %s (last error: %s)\n", line, text, lorepack_last_error());
     std::exit(1);
 }
 
-static std::string contents(const char *path) {
+static std::string read_file(const char *path) {
     std::ifstream file(path, std::ios::binary);
     return {std::istreambuf_iterator<char>(file), {}};
 }
@@ -58,49 +65,91 @@ static std::string_view name_of(LorepackRecord record) {
     return view(name);
 }
 
-// Calls a function with zeros for its arguments, and room for its result.
-template <class Out> static LorepackStatus with_zeros(LorepackStatus (*call)(LorepackStr, Out *)) {
-    Out result;
-    return call(lorepack_str(nullptr), &result);
-}
-template <class... Arguments> static LorepackStatus with_zeros(LorepackStatus (*call)(Arguments...)) {
-    alignas(16) char room[256];
-    size_t place = 0;
-    auto argument = [&](auto zero) {
-        if constexpr (std::is_pointer_v<decltype(zero)> && !std::is_function_v<std::remove_pointer_t<decltype(zero)>>) {
-            if (++place == sizeof...(Arguments) && place > 1) return reinterpret_cast<decltype(zero)>(room);
-        } else {
-            place++;
+// A release callback that counts its calls in the `int` at `count`.
+static void count_release(void *count) { *static_cast<int *>(count) += 1; }
+
+// Returns a zero for the argument at `index`. The last of several arguments is the function's `out`
+// if it is a pointer, and that gets `result` instead.
+template <class T> static T zero_argument(size_t index, size_t count, void *result) {
+    if constexpr (std::is_pointer_v<T>) {
+        if (index > 0 && index == count - 1) {
+            return static_cast<T>(result);
         }
-        return zero;
-    };
-    // Braces evaluate from the left.
-    return std::apply(call, std::tuple<Arguments...>{argument(Arguments{})...});
+    }
+    return T{};
 }
 
-template <class... Calls> static void all_refuse_zeros(Calls... calls) {
-    (GIVES(INVALID_ARGUMENT, with_zeros(calls)), ...);
+template <class... Arguments, size_t... Indexes>
+static LorepackStatus call_with_zeros(LorepackStatus (*function)(Arguments...), std::index_sequence<Indexes...>) {
+    alignas(16) char result[256];
+    return function(zero_argument<Arguments>(Indexes, sizeof...(Arguments), result)...);
 }
 
-static void nulls_are_errors() {
-    CHECK(lorepack_abi_version() == LOREPACK_ABI_VERSION);
-    all_refuse_zeros(lorepack_pack_open, lorepack_pack_read, lorepack_pack_newer, lorepack_pack_from_files,
-                     lorepack_pack_with_language, lorepack_pack_with_language_file, lorepack_pack_info,
-                     lorepack_pack_built_languages,
-                     lorepack_pack_languages, lorepack_pack_fingerprint, lorepack_pack_warm_up_search,
-                     lorepack_pack_bind, lorepack_pack_table, lorepack_pack_table_at, lorepack_field_info,
-                     lorepack_field_child, lorepack_table_get, lorepack_table_at, lorepack_table_field,
-                     lorepack_table_fingerprint, lorepack_record_get, lorepack_record_read, lorepack_record_get_bool,
-                     lorepack_record_get_int, lorepack_record_get_uint64,
-                     lorepack_record_get_float, lorepack_record_get_string,
-                     lorepack_record_get_record, lorepack_record_key, lorepack_record_field_count,
-                     lorepack_record_field_at, lorepack_list_at, lorepack_map_get, lorepack_query_new,
-                     lorepack_query_sort, lorepack_query_rows, lorepack_query_count, lorepack_query_count_by,
-                     lorepack_search_new, lorepack_search_filter, lorepack_search_paths, lorepack_search_exact,
-                     lorepack_search_hits, lorepack_search_completions, lorepack_search_count,
-                     lorepack_search_count_by);
+// Calls a function with zeros for its arguments, and with a valid place for its result.
+template <class... Arguments> static LorepackStatus with_zeros(LorepackStatus (*function)(Arguments...)) {
+    return call_with_zeros(function, std::index_sequence_for<Arguments...>{});
+}
+
+// A zeroed string is a valid empty one, so a function that takes only a string gets a null string.
+template <class Result> static LorepackStatus with_zeros(LorepackStatus (*function)(LorepackStr, Result *)) {
+    Result result;
+    return function(lorepack_str(nullptr), &result);
+}
+
+static void the_library_has_the_version_of_the_header() { CHECK(lorepack_abi_version() == LOREPACK_ABI_VERSION); }
+
+static void zeroed_arguments_are_refused() {
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_pack_open));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_pack_read));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_pack_newer));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_pack_from_files));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_pack_with_language));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_pack_with_language_file));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_pack_info));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_pack_built_languages));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_pack_languages));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_pack_fingerprint));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_pack_warm_up_search));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_pack_bind));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_pack_table));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_pack_table_at));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_field_info));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_field_child));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_table_get));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_table_at));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_table_field));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_table_fingerprint));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_record_get));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_record_read));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_record_get_bool));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_record_get_int));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_record_get_uint64));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_record_get_float));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_record_get_string));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_record_get_record));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_record_key));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_record_field_count));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_record_field_at));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_list_at));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_map_get));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_query_new));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_query_sort));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_query_rows));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_query_count));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_query_count_by));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_search_new));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_search_filter));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_search_paths));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_search_exact));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_search_hits));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_search_completions));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_search_count));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_search_count_by));
+    // Freeing null does nothing.
     lorepack_free(nullptr);
+}
 
+static void one_invalid_argument_is_refused() {
     Owned<LorepackPack> pack = open_pack("game");
     Owned<LorepackFile> file;
     LorepackTable table = table_of(pack, "item");
@@ -118,16 +167,16 @@ static void nulls_are_errors() {
     GIVES(INVALID_ARGUMENT, lorepack_table_at(&table, 0, &record));
 }
 
-static void ranges_and_types_are_checked() {
-    Owned<LorepackPack> pack = open_pack("oddities"), other = open_pack("oddities");
-    LorepackTable items = table_of(pack, "item"), foreign = table_of(other, "item"), table;
-    LorepackRecord sword = item_of(pack, 1), record = sword;
-    LorepackValue list, value;
+static void indexes_past_the_end_are_refused() {
+    Owned<LorepackPack> pack = open_pack("oddities");
+    LorepackTable items = table_of(pack, "item");
+    LorepackRecord sword = item_of(pack, 1);
+    LorepackTable table;
+    LorepackValue list;
+    LorepackValue value;
     const LorepackField *field;
-    int64_t number;
-    double real;
-    bool truth;
-    uint64_t large;
+
+    LorepackRecord record = sword;
     record.position = 2;
     GIVES(OUT_OF_RANGE, lorepack_record_get(&record, str("id"), &value));
     GIVES(OUT_OF_RANGE, lorepack_table_at(&items, 2, &record));
@@ -138,91 +187,155 @@ static void ranges_and_types_are_checked() {
     GIVES(OUT_OF_RANGE, lorepack_field_child(items.field, 99, &field));
     GIVES(OK, lorepack_record_get(&sword, str("grid"), &list));
     GIVES(OUT_OF_RANGE, lorepack_list_at(&list, 2, &value));
+}
+
+static void wrong_types_and_fields_are_refused() {
+    Owned<LorepackPack> pack = open_pack("oddities");
+    LorepackTable items = table_of(pack, "item");
+    LorepackRecord sword = item_of(pack, 1);
+    LorepackRecord record;
+    LorepackValue list;
+    LorepackValue value;
+    GIVES(OK, lorepack_record_get(&sword, str("grid"), &list));
     GIVES(WRONG_TYPE, lorepack_map_get(&list, &list, &value));
     GIVES(WRONG_TYPE, lorepack_record_get(&list.record, str("self"), &value));
     GIVES(INVALID_ARGUMENT, lorepack_table_get(&items, &list, 1, &record));
 
-    GIVES(OK, lorepack_table_field(&foreign, str("id"), &field));
+    // A field belongs to one opened pack, even if another has the same files.
+    Owned<LorepackPack> other = open_pack("oddities");
+    LorepackTable other_items = table_of(other, "item");
+    const LorepackField *field;
+    GIVES(OK, lorepack_table_field(&other_items, str("id"), &field));
     GIVES(INVALID_ARGUMENT, lorepack_record_read(&sword, field, &value));
+
+    int64_t number;
+    double real;
     GIVES(UNKNOWN_NAME, lorepack_record_get_int(&sword, str("di"), &number));
     GIVES(WRONG_TYPE, lorepack_record_get_int(&sword, str("constructor"), &number));
     GIVES(WRONG_TYPE, lorepack_record_get_float(&sword, str("id"), &real));
     GIVES(IS_NULL, lorepack_record_get_int(&sword, str("class"), &number));
-    CHECK(!lorepack_record_get_int(&sword, str("type"), &number) && number == 5);
-    CHECK(!lorepack_record_get_uint64(&sword, str("constructor"), &large) && large == UINT64_MAX);
-    CHECK(!lorepack_record_get_bool(&sword, str("max_hp"), &truth) && truth);
-    CHECK(!lorepack_record_get_float(&sword, str("1 \"b\" */"), &real) && real == 0.5);
-    GIVES(OK, lorepack_record_get_record(&sword, str("main"), &record));
-    GIVES(OK, lorepack_record_get(&record, str("item"), &value));
-    CHECK(!lorepack_table_get(&items, &value, 1, &record) && name_of(record) == "Arc");
 }
 
-static void packs_open_from_bytes_and_ranges() {
-    const std::string data = contents("game/data.lore"), texts = contents("game/text.en.lore");
-    std::ofstream("archive", std::ios::binary) << "odd" << data << texts;
-    Owned<LorepackFile> first, second;
+static void typed_getters_read_their_types() {
+    Owned<LorepackPack> pack = open_pack("oddities");
+    LorepackRecord sword = item_of(pack, 1);
+
+    int64_t number;
+    GIVES(OK, lorepack_record_get_int(&sword, str("type"), &number));
+    CHECK(number == 5);
+
+    uint64_t large;
+    GIVES(OK, lorepack_record_get_uint64(&sword, str("constructor"), &large));
+    CHECK(large == UINT64_MAX);
+
+    bool flag;
+    GIVES(OK, lorepack_record_get_bool(&sword, str("max_hp"), &flag));
+    CHECK(flag);
+
+    double real;
+    GIVES(OK, lorepack_record_get_float(&sword, str("1 \"b\" */"), &real));
+    CHECK(real == 0.5);
+
+    // A ref that was read can be used as a key.
+    LorepackTable items = table_of(pack, "item");
+    LorepackRecord record;
+    LorepackValue ref;
+    GIVES(OK, lorepack_record_get_record(&sword, str("main"), &record));
+    GIVES(OK, lorepack_record_get(&record, str("item"), &ref));
+    GIVES(OK, lorepack_table_get(&items, &ref, 1, &record));
+    CHECK(name_of(record) == "Arc");
+}
+
+// Opens the sample game in English, and frees the two files, which the pack must outlive.
+static Owned<LorepackPack> open_and_free_files(Owned<LorepackFile> &data, Owned<LorepackFile> &texts) {
     Owned<LorepackPack> pack;
-    auto open_both = [&] {
-        LorepackFile *languages[] = {second.get()};
-        GIVES(OK, lorepack_pack_from_files(first.get(), languages, 1, out(pack)));
-        first.reset();
-        second.reset();
-        CHECK(name_of(item_of(pack, 1)) == "Fresh Resin");
-    };
+    LorepackFile *languages[] = {texts.get()};
+    GIVES(OK, lorepack_pack_from_files(data.get(), languages, 1, out(pack)));
+    data.reset();
+    texts.reset();
+    return pack;
+}
 
-    int descriptor = open("archive", O_RDONLY), releases = 0;
-    GIVES(OK, lorepack_file_map(str("archive"), 3, data.size(), out(first)));
-    GIVES(OK, lorepack_file_map_descriptor(descriptor, 3 + data.size(), UINT64_MAX, out(second)));
+static void a_pack_opens_from_ranges_of_an_archive() {
+    const std::string data = read_file("game/data.lore");
+    const std::string texts = read_file("game/text.en.lore");
+    // Three leading bytes put the data at an unaligned offset.
+    std::ofstream("archive", std::ios::binary) << "odd" << data << texts;
+
+    Owned<LorepackFile> data_file;
+    Owned<LorepackFile> text_file;
+    int descriptor = open("archive", O_RDONLY);
+    GIVES(OK, lorepack_file_map(str("archive"), 3, data.size(), out(data_file)));
+    GIVES(OK, lorepack_file_map_descriptor(descriptor, 3 + data.size(), UINT64_MAX, out(text_file)));
     CHECK(close(descriptor) == 0);
-    open_both();
-    GIVES(IO, lorepack_file_map(str("archive"), 4 + data.size(), texts.size(), out(first)));
-    GIVES(IO, lorepack_file_map(str("archive"), UINT64_MAX, 2, out(first)));
-    GIVES(IO, lorepack_file_map_descriptor(-1, 0, 1, out(first)));
+    Owned<LorepackPack> pack = open_and_free_files(data_file, text_file);
+    CHECK(name_of(item_of(pack, 1)) == "Fresh Resin");
 
-    auto release = [](void *count) { ++*static_cast<int *>(count); };
-    GIVES(OK, lorepack_file_borrow(data.data(), data.size(), release, &releases, out(first)));
-    GIVES(OK, lorepack_file_copy(texts.data(), texts.size(), out(second)));
-    GIVES(BAD_FILE, lorepack_pack_from_files(second.get(), nullptr, 0, out(pack)));
-    open_both();
+    GIVES(IO, lorepack_file_map(str("archive"), 4 + data.size(), texts.size(), out(data_file)));
+    GIVES(IO, lorepack_file_map(str("archive"), UINT64_MAX, 2, out(data_file)));
+    GIVES(IO, lorepack_file_map_descriptor(-1, 0, 1, out(data_file)));
+}
+
+static void borrowed_bytes_are_released_with_their_pack() {
+    const std::string data = read_file("game/data.lore");
+    const std::string texts = read_file("game/text.en.lore");
+    int releases = 0;
+    Owned<LorepackFile> data_file;
+    Owned<LorepackFile> text_file;
+    Owned<LorepackPack> pack;
+    GIVES(OK, lorepack_file_borrow(data.data(), data.size(), count_release, &releases, out(data_file)));
+    GIVES(OK, lorepack_file_copy(texts.data(), texts.size(), out(text_file)));
+    GIVES(BAD_FILE, lorepack_pack_from_files(text_file.get(), nullptr, 0, out(pack)));
+
+    pack = open_and_free_files(data_file, text_file);
+    CHECK(name_of(item_of(pack, 1)) == "Fresh Resin");
     CHECK(releases == 0);
     pack.reset();
     CHECK(releases == 1);
 }
 
-static void a_pack_follows_its_folder() {
-    namespace fs = std::filesystem;
+static void newer_opens_what_has_replaced_a_pack() {
     fs::remove_all("live");
     fs::copy("game", "live");
-    Owned<LorepackPack> pack, newer;
+    Owned<LorepackPack> pack;
+    Owned<LorepackPack> newer;
     GIVES(OK, lorepack_pack_read(str("live"), out(pack)));
     GIVES(OK, lorepack_pack_newer(pack.get(), out(newer)));
     CHECK(!newer);
+
     fs::remove_all("live");
     fs::copy("oddities", "live");
     GIVES(REPLACED, lorepack_pack_with_language(pack.get(), str("en"), out(newer)));
     GIVES(OK, lorepack_pack_newer(pack.get(), out(newer)));
-    CHECK(name_of(item_of(newer, 1)) == "Épée" && name_of(item_of(pack, 1)) == "Résine fraîche");
+    CHECK(name_of(item_of(newer, 1)) == "Épée");
+    CHECK(name_of(item_of(pack, 1)) == "Résine fraîche");
 }
 
 static void a_language_from_a_file_is_kept() {
-    namespace fs = std::filesystem;
     fs::remove_all("partial");
     fs::copy("game", "partial");
     fs::remove("partial/text.en.lore");
-    const std::string texts = contents("game/text.en.lore");
+    const std::string texts = read_file("game/text.en.lore");
     Owned<LorepackPack> installed = open_pack("partial");
-    Owned<LorepackPack> english, french, again, newer;
-    Owned<LorepackFile> file;
     Owned<LorepackStrings> tags;
-    CHECK(!lorepack_pack_languages(installed.get(), out(tags)) && tags->len == 2);
-    CHECK(!lorepack_pack_built_languages(installed.get(), out(tags)) && tags->len == 3 && view(tags->items[0]) == "en");
+    GIVES(OK, lorepack_pack_languages(installed.get(), out(tags)));
+    CHECK(tags->len == 2);
+    GIVES(OK, lorepack_pack_built_languages(installed.get(), out(tags)));
+    CHECK(tags->len == 3);
+    CHECK(view(tags->items[0]) == "en");
 
+    Owned<LorepackFile> file;
+    Owned<LorepackPack> english;
+    Owned<LorepackPack> french;
+    Owned<LorepackPack> again;
     GIVES(OK, lorepack_file_copy(texts.data(), texts.size(), out(file)));
     GIVES(OK, lorepack_pack_with_language_file(installed.get(), file.get(), out(english)));
     GIVES(OK, lorepack_pack_with_language(english.get(), str("fr"), out(french)));
     GIVES(OK, lorepack_pack_with_language(french.get(), str("en"), out(again)));
     CHECK(name_of(item_of(again, 1)) == "Fresh Resin");
 
+    // The language is carried over to new data, and must fit that data.
+    Owned<LorepackPack> newer;
     fs::copy("game/data.lore", "partial/next");
     fs::rename("partial/next", "partial/data.lore");
     GIVES(OK, lorepack_pack_newer(again.get(), out(newer)));
@@ -232,10 +345,11 @@ static void a_language_from_a_file_is_kept() {
     GIVES(BAD_FILE, lorepack_pack_newer(again.get(), out(newer)));
 }
 
-static void what_is_owned_is_freed_in_any_order() {
+static void owned_values_can_be_freed_in_any_order() {
     Owned<LorepackPack> pack;
     Owned<LorepackSearch> search;
     Owned<LorepackHits> hits;
+    // An owner has its value as soon as the call returns, so the same statement can use it.
     CHECK(!lorepack_pack_open(str("game"), out(pack)) &&
           !lorepack_search_new(pack.get(), nullptr, 0, str("eclat"), out(search)));
     GIVES(NO_LANGUAGE, lorepack_pack_with_language(pack.get(), str("de"), out(pack)));
@@ -244,29 +358,31 @@ static void what_is_owned_is_freed_in_any_order() {
     pack.reset();
     GIVES(OK, lorepack_search_hits(search.get(), 0, 1, out(hits)));
     search.reset();
-    CHECK(view(hits->items[0].text) == "Éclat d’ambre" && name_of(hits->items[0].record) == "Éclat d’ambre");
+    CHECK(view(hits->items[0].text) == "Éclat d’ambre");
+    CHECK(name_of(hits->items[0].record) == "Éclat d’ambre");
 }
 
 static void records_outlive_a_switch_of_language_in_place() {
-    const std::string data = contents("game/data.lore");
+    const std::string data = read_file("game/data.lore");
     Owned<LorepackPack> pack = open_pack("game");
     LorepackRecord french = item_of(pack, 4);
     GIVES(OK, lorepack_pack_with_language(pack.get(), str("en"), out(pack)));
     std::string_view english = name_of(item_of(pack, 4));
     GIVES(OK, lorepack_pack_open(str("oddities"), out(pack)));
     Owned<LorepackPack> moved = std::move(pack);
-    CHECK(name_of(french) == "Éclat d’ambre" && english == "Amber Shard");
+    CHECK(name_of(french) == "Éclat d’ambre");
+    CHECK(english == "Amber Shard");
 
     int releases = 0;
-    auto release = [](void *count) { ++*static_cast<int *>(count); };
     Owned<LorepackFile> file;
-    GIVES(OK, lorepack_file_borrow(data.data(), data.size(), release, &releases, out(file)));
+    GIVES(OK, lorepack_file_borrow(data.data(), data.size(), count_release, &releases, out(file)));
     GIVES(OK, lorepack_pack_from_files(file.get(), nullptr, 0, out(moved)));
     file.reset();
     GIVES(OK, lorepack_pack_open(str("game"), out(moved)));
     CHECK(releases == 0);
     moved.free_replaced();
-    CHECK(releases == 1 && name_of(item_of(moved, 4)) == "Éclat d’ambre");
+    CHECK(releases == 1);
+    CHECK(name_of(item_of(moved, 4)) == "Éclat d’ambre");
 }
 
 static void threads_share_a_pack_and_keep_their_errors() {
@@ -280,20 +396,28 @@ static void threads_share_a_pack_and_keep_their_errors() {
             GIVES(UNKNOWN_NAME, lorepack_pack_table(pack.get(), str(name), &table));
             GIVES(OK, lorepack_search_new(pack.get(), nullptr, 0, str("bouclire"), out(search)));
             GIVES(OK, lorepack_search_hits(search.get(), 0, SIZE_MAX, out(hits)));
-            CHECK(hits->len == 2 && view(hits->items[0].text) == "Bouclier ambré");
+            CHECK(hits->len == 2);
+            CHECK(view(hits->items[0].text) == "Bouclier ambré");
             CHECK(std::string(lorepack_last_error()).find("`" + name + "`") != std::string::npos);
         });
     }
-    for (std::thread &thread : threads) thread.join();
+    for (std::thread &thread : threads) {
+        thread.join();
+    }
 }
 
 int main() {
-    nulls_are_errors();
-    ranges_and_types_are_checked();
-    packs_open_from_bytes_and_ranges();
-    a_pack_follows_its_folder();
+    the_library_has_the_version_of_the_header();
+    zeroed_arguments_are_refused();
+    one_invalid_argument_is_refused();
+    indexes_past_the_end_are_refused();
+    wrong_types_and_fields_are_refused();
+    typed_getters_read_their_types();
+    a_pack_opens_from_ranges_of_an_archive();
+    borrowed_bytes_are_released_with_their_pack();
+    newer_opens_what_has_replaced_a_pack();
     a_language_from_a_file_is_kept();
-    what_is_owned_is_freed_in_any_order();
+    owned_values_can_be_freed_in_any_order();
     records_outlive_a_switch_of_language_in_place();
     threads_share_a_pack_and_keep_their_errors();
 }

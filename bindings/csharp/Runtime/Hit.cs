@@ -5,15 +5,22 @@ using Lorepack.Interop;
 
 namespace Lorepack
 {
-    /// <summary>A record that a search found, and why.</summary>
+    /// <summary>A record that a search found, with the text that matched.</summary>
     public sealed class Hit<T>
     {
-        /// <summary><paramref name="alike"/> is a hit with the same table and path, if there is one.</summary>
-        internal unsafe Hit(Pack pack, in RawHit raw, Func<Record, T> convert, Hit<T>? alike)
+        /// <summary>
+        /// If <paramref name="samePath"/> is given, it is a hit with the same table and path. Its
+        /// strings are reused, to avoid decoding them again.
+        /// </summary>
+        internal unsafe Hit(Pack pack, in RawHit raw, Func<Record, T> convert, Hit<T>? samePath)
         {
-            (Table, Path) = (alike?.Table ?? raw.Table.ToString(), alike?.Path ?? raw.Path.ToString());
-            (Record, Source) = (convert(new Record(pack, raw.Record)), new Record(pack, raw.Source));
-            (Text, IsNear) = (raw.Text.ToString(), raw.IsNear != 0);
+            Table = samePath?.Table ?? raw.Table.ToString();
+            Path = samePath?.Path ?? raw.Path.ToString();
+            Record = convert(new Record(pack, raw.Record));
+            Source = new Record(pack, raw.Source);
+            Text = raw.Text.ToString();
+            IsNear = raw.IsNear != 0;
+
             var ranges = new (int, int)[raw.RangeCount];
             for (int index = 0; index < ranges.Length; index++)
             {
@@ -23,50 +30,70 @@ namespace Lorepack
             Ranges = ranges;
         }
 
-        /// <summary>The name of its table.</summary>
+        /// <summary>The name of the record's table.</summary>
         public string Table { get; }
 
-        /// <summary>The record.</summary>
+        /// <summary>The record that was found.</summary>
         public T Record { get; }
 
-        /// <summary>The search path that leads from it to the text.</summary>
+        /// <summary>The search path that leads from the record to the text.</summary>
         public string Path { get; }
 
-        /// <summary>The record that holds the text: the target of the last ref on the path, or else the same.</summary>
+        /// <summary>
+        /// The record that holds the text: the target of the last ref on the path, or the found
+        /// record if the path has no ref.
+        /// </summary>
         public Record Source { get; }
 
-        /// <summary>Its best text, as written.</summary>
+        /// <summary>The record's best matching text, in its original spelling.</summary>
         public string Text { get; }
 
-        /// <summary>What to highlight, in order, as <see cref="string.Substring(int, int)"/> takes it.</summary>
+        /// <summary>
+        /// The parts of the text to highlight, in order. Each is a pair of arguments for
+        /// <see cref="string.Substring(int, int)"/>.
+        /// </summary>
         public IReadOnlyList<(int Start, int Length)> Ranges { get; }
 
-        /// <summary>Whether it was found by a near spelling, because nothing matched as typed.</summary>
+        /// <summary>
+        /// Whether the record was found by a near spelling, because nothing matched as typed.
+        /// </summary>
         public bool IsNear { get; }
 
-        /// <summary>The whole text in pieces, each with whether to highlight it.</summary>
+        /// <summary>Splits the whole text into highlighted and plain pieces.</summary>
         public IEnumerable<(string Text, bool IsMatch)> Pieces()
         {
-            int done = 0;
+            int previousEnd = 0;
             foreach ((int start, int length) in Ranges)
             {
-                if (start > done) yield return (Text.Substring(done, start - done), false);
+                if (start > previousEnd)
+                {
+                    yield return (Text.Substring(previousEnd, start - previousEnd), false);
+                }
                 yield return (Text.Substring(start, length), true);
-                done = start + length;
+                previousEnd = start + length;
             }
-            if (done < Text.Length) yield return (Text.Substring(done), false);
+            if (previousEnd < Text.Length)
+            {
+                yield return (Text.Substring(previousEnd), false);
+            }
         }
     }
 
     /// <summary>A way to finish the word being typed.</summary>
     public readonly struct Completion
     {
-        internal Completion(RawCompletion raw) => (Word, Query) = (raw.Word.ToString(), raw.Query.ToString());
+        internal Completion(RawCompletion raw)
+        {
+            Word = raw.Word.ToString();
+            Query = raw.Query.ToString();
+        }
 
         /// <summary>The word, as the texts most often spell it.</summary>
         public string Word { get; }
 
-        /// <summary>What was typed, with that word in place of its last one.</summary>
+        /// <summary>
+        /// What the player typed, with its last word replaced by <see cref="Word"/>.
+        /// </summary>
         public string Query { get; }
     }
 }

@@ -6,26 +6,33 @@ using Lorepack.Interop;
 namespace Lorepack
 {
     /// <summary>
-    /// An open pack, in one language. Any number of threads can use it. Once it is disposed, whatever reads from it throws
-    /// <see cref="ObjectDisposedException"/>.
+    /// An open pack, in one language. Any number of threads can use it. Once it is disposed,
+    /// reading from it or from its tables, records and values throws <see
+    /// cref="ObjectDisposedException"/>.
     /// </summary>
     public sealed unsafe class Pack : IDisposable
     {
-        /// <summary>The same object for all the languages of one opened pack, which share their fields.</summary>
-        internal readonly object Data;
+        /// <summary>
+        /// Identifies the opened data. All the languages of one opened pack share this object,
+        /// because they share their fields.
+        /// </summary>
+        internal readonly object DataId;
         private readonly Handle handle;
         private readonly int tableCount;
 
-        private Pack(IntPtr owned, object? data = null)
+        private Pack(IntPtr owned, object? dataId = null)
         {
-            (handle, Data) = (new Handle(owned), data ?? new object());
+            handle = new Handle(owned);
+            DataId = dataId ?? new object();
             RawPackInfo info;
             Native.Check(Native.lorepack_pack_info(owned, &info));
-            (Name, DefaultLanguage) = (info.Name.ToString(), info.DefaultLanguage.ToString());
-            (Language, tableCount) = (info.Language.Length == 0 ? null : info.Language.ToString(), (int)info.TableCount);
+            Name = info.Name.ToString();
+            Language = info.Language.Length == 0 ? null : info.Language.ToString();
+            DefaultLanguage = info.DefaultLanguage.ToString();
+            tableCount = (int)info.TableCount;
         }
 
-        /// <summary>Its name.</summary>
+        /// <summary>The pack's name.</summary>
         public string Name { get; }
 
         /// <summary>The tag of the language in which texts are read, if there is one.</summary>
@@ -34,7 +41,10 @@ namespace Lorepack
         /// <summary>The tag of the language that the others fall back on.</summary>
         public string DefaultLanguage { get; }
 
-        /// <summary>A hash of the tables and values that all its targets share, texts aside.</summary>
+        /// <summary>
+        /// A hash of the tables and values that all the pack's targets share. Texts are not part of
+        /// it.
+        /// </summary>
         public string Fingerprint
         {
             get
@@ -47,8 +57,8 @@ namespace Lorepack
         }
 
         /// <summary>
-        /// Maps the pack in a folder, in its default language. No program may overwrite its files in place while it is
-        /// open; lorepack's own tools never do.
+        /// Memory-maps the pack in a folder, in its default language. No program may overwrite the
+        /// files in place while the pack is open; lorepack's own tools never do.
         /// </summary>
         public static Pack Open(string folder)
         {
@@ -59,7 +69,10 @@ namespace Lorepack
             return new Pack(owned);
         }
 
-        /// <summary>Like <see cref="Open"/>, but copies the files, so that no other program can change them.</summary>
+        /// <summary>
+        /// Works like <see cref="Open"/>, but copies the files into memory, where no other program
+        /// can change them.
+        /// </summary>
         public static Pack Read(string folder)
         {
             using var arguments = new Arguments(stackalloc long[Arguments.StackWords]);
@@ -69,55 +82,82 @@ namespace Lorepack
             return new Pack(owned);
         }
 
-        /// <summary>Copies and opens the bytes of a data.lore, and of a text.TAG.lore.</summary>
+        /// <summary>
+        /// Opens a pack from copies of the bytes of a data.lore and a text.TAG.lore.
+        /// </summary>
         public static Pack FromBytes(ReadOnlySpan<byte> data, ReadOnlySpan<byte> texts)
         {
-            using PackFile dataFile = PackFile.Copy(data), textFile = PackFile.Copy(texts);
+            using PackFile dataFile = PackFile.Copy(data);
+            using PackFile textFile = PackFile.Copy(texts);
             return FromFiles(dataFile, textFile);
         }
 
-        /// <summary>Opens files, in the default language if it is among them, and else in the first.</summary>
+        /// <summary>
+        /// Opens a pack from its files. It starts in the default language if that is among them,
+        /// and otherwise in the first.
+        /// </summary>
         public static Pack FromFiles(PackFile data, params PackFile[] languages)
         {
+            // The data file goes last, so that the array starts with the languages.
             var files = new List<PackFile>(languages) { data };
             var pointers = new IntPtr[files.Count];
             int leased = 0;
             try
             {
-                for (; leased < files.Count; leased++) pointers[leased] = new Lease(files[leased].Handle).Pointer;
+                // An array cannot hold leases, so the finally block releases the handles.
+                foreach (PackFile file in files)
+                {
+                    pointers[leased] = new Lease(file.Handle).Pointer;
+                    leased++;
+                }
+                int languageCount = files.Count - 1;
+                IntPtr dataFile = pointers[languageCount];
                 IntPtr owned;
                 fixed (IntPtr* first = pointers)
                 {
-                    Native.Check(Native.lorepack_pack_from_files(first[leased - 1], first, (nuint)(leased - 1), &owned));
+                    Native.Check(Native.lorepack_pack_from_files(dataFile, first, (nuint)languageCount, &owned));
                 }
                 return new Pack(owned);
             }
             finally
             {
-                while (leased > 0) files[--leased].Handle.DangerousRelease();
+                for (int index = 0; index < leased; index++)
+                {
+                    files[index].Handle.DangerousRelease();
+                }
             }
         }
 
-        /// <summary>The same data in another of its languages. Each of the two packs is disposed by itself.</summary>
+        /// <summary>
+        /// Returns the same data in another of the pack's languages. The two packs must be disposed
+        /// separately.
+        /// </summary>
         public Pack WithLanguage(string tag)
         {
             using Lease pack = Lease();
             using var arguments = new Arguments(stackalloc long[Arguments.StackWords]);
             IntPtr owned;
             Native.Check(Native.lorepack_pack_with_language(pack.Pointer, arguments.Add(tag), &owned));
-            return new Pack(owned, Data);
+            return new Pack(owned, DataId);
         }
 
-        /// <summary>Likewise, in the language whose file this is. The new pack keeps it among its languages.</summary>
+        /// <summary>
+        /// Returns the same data in the language of a text.TAG.lore file. The new pack keeps that
+        /// language among its languages. The two packs must be disposed separately.
+        /// </summary>
         public Pack WithLanguage(PackFile texts)
         {
-            using Lease pack = Lease(), file = new(texts.Handle);
+            using Lease pack = Lease();
+            using var file = new Lease(texts.Handle);
             IntPtr owned;
             Native.Check(Native.lorepack_pack_with_language_file(pack.Pointer, file.Pointer, &owned));
-            return new Pack(owned, Data);
+            return new Pack(owned, DataId);
         }
 
-        /// <summary>The pack that is in this one's folder now, if a build or a patch has changed it.</summary>
+        /// <summary>
+        /// Opens the pack that is now in this one's folder, if a build or a patch has changed it.
+        /// Otherwise it returns null.
+        /// </summary>
         public Pack? Newer()
         {
             using Lease pack = Lease();
@@ -126,7 +166,10 @@ namespace Lorepack
             return owned == IntPtr.Zero ? null : new Pack(owned);
         }
 
-        /// <summary>The tags of the languages that are installed in its folder, or that it was given as files.</summary>
+        /// <summary>
+        /// Returns the tags of the languages that are installed in the pack's folder, or that it
+        /// was given as files.
+        /// </summary>
         public string[] Languages()
         {
             using Lease pack = Lease();
@@ -136,8 +179,8 @@ namespace Lorepack
         }
 
         /// <summary>
-        /// The tags of all the languages that it was built with, installed or not. It is null for a pack from lorepack
-        /// 0.1.0, which does not record them.
+        /// Returns the tags of all the languages that the pack was built with, installed or not. It
+        /// returns null for a pack from lorepack 0.1.0, which does not record them.
         /// </summary>
         public string[]? BuiltLanguages()
         {
@@ -148,13 +191,16 @@ namespace Lorepack
             return tags.Length == 0 ? null : tags;
         }
 
+        /// <summary>Reads a list of strings that the library returned, and frees it.</summary>
         private static string[] TakeStrings(IntPtr owned)
         {
             using var strings = new Owned(owned);
-            return Array.ConvertAll(strings.Items<Str>().ToArray(), it => it.ToString());
+            return Array.ConvertAll(strings.Items<Str>().ToArray(), raw => raw.ToString());
         }
 
-        /// <summary>The table with this name. Keep it, rather than asking for it at each use.</summary>
+        /// <summary>
+        /// Returns the table with this name. Keep the table, rather than asking for it at each use.
+        /// </summary>
         public Table Table(string name)
         {
             using Lease pack = Lease();
@@ -164,7 +210,7 @@ namespace Lorepack
             return new Table(this, table);
         }
 
-        /// <summary>All its tables, in the order in which they were declared.</summary>
+        /// <summary>Returns all the tables, in the order in which they were declared.</summary>
         public Table[] Tables()
         {
             using Lease pack = Lease();
@@ -178,23 +224,51 @@ namespace Lorepack
             return tables;
         }
 
-        /// <summary>Starts a search for what a player typed, in the tables with these names, or else in all.</summary>
-        public Search Search(string typed, params string[] tables) => new(this, typed, (string[])tables.Clone());
+        /// <summary>
+        /// Starts a search for what a player typed. It covers the named tables, or all if none is
+        /// named.
+        /// </summary>
+        public Search Search(string typed, params string[] tables)
+        {
+            return new Search(this, typed, (string[])tables.Clone());
+        }
 
-        /// <summary>Gathers the words that the first completion or near spelling would otherwise wait for.</summary>
+        /// <summary>
+        /// Builds the word list that completions and near spellings need. Otherwise the first of
+        /// them has to wait for it.
+        /// </summary>
         public void WarmUpSearch()
         {
             using Lease pack = Lease();
             Native.Check(Native.lorepack_pack_warm_up_search(pack.Pointer));
         }
 
-        /// <summary>Closes it, once the calls that other threads have begun are done.</summary>
+        /// <summary>
+        /// Closes the pack. Its memory is freed once the calls that other threads have begun are
+        /// done.
+        /// </summary>
         public void Dispose() => handle.Dispose();
 
-        internal Lease Lease() => handle.IsClosed ? throw new ObjectDisposedException(nameof(Pack)) : new Lease(handle);
+        /// <summary>Keeps the native pack alive until the lease is disposed.</summary>
+        internal Lease Lease()
+        {
+            if (handle.IsClosed)
+            {
+                throw new ObjectDisposedException(nameof(Pack));
+            }
+            return new Lease(handle);
+        }
 
-        /// <summary>For a struct that may be a default one.</summary>
-        internal static Lease Lease(Pack? pack) =>
-            (pack ?? throw new InvalidOperationException("This is a default value, and is from no pack.")).Lease();
+        /// <summary>
+        /// Leases the pack of a struct. A default struct has none, which is an error.
+        /// </summary>
+        internal static Lease Lease(Pack? pack)
+        {
+            if (pack is null)
+            {
+                throw new InvalidOperationException("This is a default value, and is from no pack.");
+            }
+            return pack.Lease();
+        }
     }
 }

@@ -3,14 +3,14 @@ using System;
 
 namespace Lorepack
 {
-    /// <summary>How a call went.</summary>
+    /// <summary>The outcome of a call to the library.</summary>
     public enum PackStatus
     {
-        /// <summary>It succeeded.</summary>
+        /// <summary>The call succeeded.</summary>
         Ok,
-        /// <summary>A record that must be there is not.</summary>
+        /// <summary>A required record does not exist.</summary>
         NotFound,
-        /// <summary>A field is of another table or pack.</summary>
+        /// <summary>A field belongs to another table or pack.</summary>
         InvalidArgument,
         /// <summary>An index is past the end.</summary>
         OutOfRange,
@@ -34,16 +34,18 @@ namespace Lorepack
         BadQuery,
         /// <summary>The pack does not fit generated code.</summary>
         Misfit,
-        /// <summary>A fault in lorepack, which is worth a report.</summary>
+        /// <summary>lorepack has a bug. Please report it.</summary>
         Internal,
     }
 
-    /// <summary>A pack cannot be opened, or a question about it answered.</summary>
+    /// <summary>
+    /// The exception that is thrown when a pack cannot be opened, read, queried or searched.
+    /// </summary>
     public sealed class PackException : Exception
     {
         internal PackException(PackStatus status, string message) : base(message) => Status = status;
 
-        /// <summary>What kind of failure it is.</summary>
+        /// <summary>The kind of failure.</summary>
         public PackStatus Status { get; }
     }
 }

@@ -6,7 +6,8 @@ using Lorepack.Interop;
 namespace Lorepack
 {
     /// <summary>
-    /// The bytes of a data.lore or a text.TAG.lore. Packs share them, so it can be disposed as soon as they are open.
+    /// The bytes of a data.lore or a text.TAG.lore. Packs share ownership of the bytes, so the file
+    /// can be disposed as soon as its packs are open.
     /// </summary>
     public sealed unsafe class PackFile : IDisposable
     {
@@ -26,29 +27,40 @@ namespace Lorepack
             return new PackFile(owned);
         }
 
-        /// <summary>Maps a part of a file, such as an uncompressed entry of an archive.</summary>
+        /// <summary>
+        /// Memory-maps a part of a file, such as an uncompressed entry of an archive.
+        /// </summary>
         public static PackFile Map(string path, long offset, long length)
         {
             using var arguments = new Arguments(stackalloc long[Arguments.StackWords]);
             IntPtr owned;
             Native.CheckVersion();
-            Native.Check(Native.lorepack_file_map(arguments.Add(path), Size(offset), Size(length), &owned));
+            Native.Check(Native.lorepack_file_map(arguments.Add(path), Unsigned(offset), Unsigned(length), &owned));
             return new PackFile(owned);
         }
 
-        /// <summary>Likewise for an open file, as Android gives for an asset. The descriptor stays the caller's.</summary>
+        /// <summary>
+        /// Memory-maps a part of an open file, such as an Android asset. The caller still owns the
+        /// descriptor.
+        /// </summary>
         public static PackFile Map(int descriptor, long offset, long length)
         {
             IntPtr owned;
             Native.CheckVersion();
-            Native.Check(Native.lorepack_file_map_descriptor(descriptor, Size(offset), Size(length), &owned));
+            Native.Check(Native.lorepack_file_map_descriptor(descriptor, Unsigned(offset), Unsigned(length), &owned));
             return new PackFile(owned);
         }
 
-        /// <summary>Lets go of the bytes. Packs that use them keep them.</summary>
+        /// <summary>Releases the bytes. They stay in memory while any pack uses them.</summary>
         public void Dispose() => Handle.Dispose();
 
-        private static ulong Size(long bytes) =>
-            bytes >= 0 ? (ulong)bytes : throw new ArgumentOutOfRangeException(nameof(bytes), bytes, "It is negative.");
+        private static ulong Unsigned(long bytes)
+        {
+            if (bytes < 0)
+            {
+                throw new ArgumentOutOfRangeException(nameof(bytes), bytes, "It is negative.");
+            }
+            return (ulong)bytes;
+        }
     }
 }

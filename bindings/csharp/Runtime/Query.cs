@@ -6,7 +6,10 @@ using Lorepack.Interop;
 
 namespace Lorepack
 {
-    /// <summary>A query being put together. Each step gives a new one, and a mistake is reported when it runs.</summary>
+    /// <summary>
+    /// An immutable query builder. Each step returns a new query. A mistake in a filter or a path
+    /// is reported when the query runs.
+    /// </summary>
     public sealed unsafe class Query : IEnumerable<Record>
     {
         private readonly Table table;
@@ -15,22 +18,28 @@ namespace Lorepack
         private (string Path, bool IsDescending)[] order = Array.Empty<(string, bool)>();
         private Page page = Page.All;
 
-        internal Query(Table table, string filter, Scalar[] parameters) =>
-            (this.table, this.filter, this.parameters) = (table, filter, parameters);
+        internal Query(Table table, string filter, Scalar[] parameters)
+        {
+            this.table = table;
+            this.filter = filter;
+            this.parameters = parameters;
+        }
 
-        /// <summary>Sorts by a dotted path, rising, with nulls last. A further call breaks ties.</summary>
-        public Query Sort(string path) => Sorted(path, false);
+        /// <summary>
+        /// Sorts by a dotted path in ascending order, with nulls last. A further call breaks ties.
+        /// </summary>
+        public Query Sort(string path) => Sorted(path, isDescending: false);
 
-        /// <summary>Like <see cref="Sort"/>, but falling.</summary>
-        public Query SortDescending(string path) => Sorted(path, true);
+        /// <summary>Sorts like <see cref="Sort"/>, but in descending order.</summary>
+        public Query SortDescending(string path) => Sorted(path, isDescending: true);
 
-        /// <summary>Skips so many records.</summary>
+        /// <summary>Skips this many records.</summary>
         public Query Skip(int count) => Paged(page.Skip(count));
 
-        /// <summary>Gives so many records at most.</summary>
+        /// <summary>Returns at most this many records.</summary>
         public Query Take(int count) => Paged(page.Take(count));
 
-        /// <summary>Runs the query.</summary>
+        /// <summary>Runs the query, and returns its records.</summary>
         public Record[] ToArray()
         {
             using Lease lease = table.Pack.Lease();
@@ -40,11 +49,14 @@ namespace Lorepack
             using var rows = new Owned(owned);
             Span<int> positions = rows.Items<int>();
             var records = new Record[positions.Length];
-            for (int index = 0; index < records.Length; index++) records[index] = table.At(positions[index]);
+            for (int index = 0; index < records.Length; index++)
+            {
+                records[index] = table.At(positions[index]);
+            }
             return records;
         }
 
-        /// <summary>The number of records that match, whatever is skipped or taken.</summary>
+        /// <summary>Counts the records that match, ignoring Skip and Take.</summary>
         public int TotalCount()
         {
             using Lease lease = table.Pack.Lease();
@@ -54,7 +66,10 @@ namespace Lorepack
             return (int)count;
         }
 
-        /// <summary>How many of those have each value at a dotted path, the commonest first and null last.</summary>
+        /// <summary>
+        /// Counts the matching records by their value at a dotted path. The most common value comes
+        /// first, and null comes last.
+        /// </summary>
         public Tally[] CountBy(string path)
         {
             using Lease lease = table.Pack.Lease();
@@ -62,25 +77,30 @@ namespace Lorepack
             using var arguments = new Arguments(stackalloc long[Arguments.StackWords]);
             IntPtr owned;
             Native.Check(Native.lorepack_query_count_by(query.Pointer, arguments.Add(path), &owned));
-            return Tally.Take(table.Pack, owned);
+            return Tally.TakeList(table.Pack, owned);
         }
 
-        /// <summary>Runs the query.</summary>
+        /// <summary>Runs the query, and enumerates its records.</summary>
         public IEnumerator<Record> GetEnumerator() => ((IEnumerable<Record>)ToArray()).GetEnumerator();
 
         IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
+        /// <summary>
+        /// Returns a query with the same order, and this filter in place of the old one.
+        /// </summary>
         internal Query WithFilter(string text, Scalar[] values)
         {
-            page.ForbidLate("Where");
+            page.ThrowIfPaged("Where");
             return new Query(table, text, values) { order = order };
         }
 
         private Query Sorted(string path, bool isDescending)
         {
-            page.ForbidLate(nameof(Sort));
+            page.ThrowIfPaged(nameof(Sort));
+            var newOrder = new List<(string, bool)>(order);
+            newOrder.Add((path, isDescending));
             var next = (Query)MemberwiseClone();
-            next.order = new List<(string, bool)>(order) { (path, isDescending) }.ToArray();
+            next.order = newOrder.ToArray();
             return next;
         }
 
@@ -91,13 +111,17 @@ namespace Lorepack
             return next;
         }
 
+        /// <summary>
+        /// Builds the query in the library. The caller must hold a lease on the pack.
+        /// </summary>
         private Owned Start()
         {
             using var arguments = new Arguments(stackalloc long[Arguments.StackWords]);
             RawTable raw = table.Raw;
             IntPtr query;
             Str text = arguments.Add(filter);
-            Native.Check(Native.lorepack_query_new(&raw, text, arguments.Add(parameters), (nuint)parameters.Length, &query));
+            RawValue* values = arguments.Add(parameters);
+            Native.Check(Native.lorepack_query_new(&raw, text, values, (nuint)parameters.Length, &query));
             try
             {
                 foreach ((string path, bool isDescending) in order)

@@ -1,21 +1,34 @@
 #nullable enable
 using System;
+using System.Collections.Generic;
 using Lorepack.Interop;
 
 namespace Lorepack
 {
-    /// <summary>A table's record, or a struct or a union within one. Nothing is read until a field is asked for.</summary>
+    /// <summary>
+    /// A table's record, or a struct or a union within one. Nothing is read until a field is asked
+    /// for.
+    /// </summary>
     public readonly unsafe struct Record : IEquatable<Record>
     {
         internal readonly Pack Pack;
         internal readonly RawRecord Raw;
 
-        internal Record(Pack pack, RawRecord raw) => (Pack, Raw) = (pack, raw);
+        internal Record(Pack pack, RawRecord raw)
+        {
+            Pack = pack;
+            Raw = raw;
+        }
 
-        /// <summary>Its place in its table's key order. It can differ in the next build of the pack.</summary>
+        /// <summary>
+        /// The record's position in its table's key order. It can differ in the next build of the
+        /// pack.
+        /// </summary>
         public int Position => (int)Raw.Position;
 
-        /// <summary>Reads a field. In a union, one of another variant is null.</summary>
+        /// <summary>
+        /// Reads a field by its name. In a union, a field of another variant is null.
+        /// </summary>
         public Value this[string name]
         {
             get
@@ -29,18 +42,33 @@ namespace Lorepack
             }
         }
 
-        /// <summary>Likewise, and quicker.</summary>
-        public Value this[Field field] => Pack is null || field.Data == Pack.Data
-            ? Read(field.Pointer)
-            : throw new PackException(PackStatus.InvalidArgument, $"the field `{field.Name}` is of another pack");
+        /// <summary>
+        /// Reads a field from <see cref="Table.Field"/>, which is quicker than using its name.
+        /// </summary>
+        public Value this[Field field]
+        {
+            get
+            {
+                // A default record has no pack, which Read reports.
+                if (Pack is not null && field.DataId != Pack.DataId)
+                {
+                    throw new PackException(PackStatus.InvalidArgument, $"the field `{field.Name}` is of another pack");
+                }
+                return Read(field.Pointer);
+            }
+        }
 
-        /// <summary>Whether the two are one and the same, in whatever language.</summary>
+        /// <summary>
+        /// Tells whether the two are the same record of the same data, in any language.
+        /// </summary>
         public static bool operator ==(Record left, Record right) => left.Equals(right);
 
-        /// <summary>Whether they are not.</summary>
+        /// <summary>Tells whether the two are different records.</summary>
         public static bool operator !=(Record left, Record right) => !left.Equals(right);
 
-        /// <summary>A part of the key of a table's record. A ref is given as its target's key.</summary>
+        /// <summary>
+        /// Reads a part of the key of a table's record. A ref is given as its target's key.
+        /// </summary>
         public Value Key(int index = 0)
         {
             using Lease lease = Pack.Lease(Pack);
@@ -50,7 +78,10 @@ namespace Lorepack
             return new Value(Pack, value);
         }
 
-        /// <summary>Its fields, in order. A union has its tag and its variant's.</summary>
+        /// <summary>
+        /// Returns the record's fields, in order. For a union, they are its tag and the fields of
+        /// its variant.
+        /// </summary>
         public Field[] Fields()
         {
             using Lease lease = Pack.Lease(Pack);
@@ -68,8 +99,12 @@ namespace Lorepack
         }
 
         /// <inheritdoc/>
-        public bool Equals(Record other) =>
-            Pack?.Data == other.Pack?.Data && Raw.Field == other.Raw.Field && Raw.Position == other.Raw.Position;
+        public bool Equals(Record other)
+        {
+            return Pack?.DataId == other.Pack?.DataId
+                && Raw.Field == other.Raw.Field
+                && Raw.Position == other.Raw.Position;
+        }
 
         /// <inheritdoc/>
         public override bool Equals(object? obj) => obj is Record other && Equals(other);
@@ -77,14 +112,18 @@ namespace Lorepack
         /// <inheritdoc/>
         public override int GetHashCode() => Raw.Field.GetHashCode() ^ Position;
 
-        /// <summary>Its fields and their values, for a log.</summary>
+        /// <summary>Lists the fields and their values, for a log.</summary>
         public override string ToString()
         {
-            Record record = this;
-            return $"{{ {string.Join(", ", Array.ConvertAll(Fields(), field => $"{field.Name} = {record[field]}"))} }}";
+            var entries = new List<string>();
+            foreach (Field field in Fields())
+            {
+                entries.Add($"{field.Name} = {this[field]}");
+            }
+            return "{ " + string.Join(", ", entries) + " }";
         }
 
-        /// <param name="field">One of this pack's.</param>
+        /// <summary>Reads a field, which must belong to this record's pack.</summary>
         internal Value Read(IntPtr field)
         {
             using Lease lease = Pack.Lease(Pack);

@@ -5,8 +5,9 @@ using Lorepack.Interop;
 namespace Lorepack
 {
     /// <summary>
-    /// A part of a key, or a filter's parameter. Numbers, bools and strings convert to it, and its default is null. An
-    /// enum's value is given by its name or its number.
+    /// A part of a key, or a filter's parameter. Numbers, bools and strings convert to it
+    /// implicitly, and its default value is null. An enum's value is given by its name or its
+    /// number.
     /// </summary>
     public readonly struct Scalar
     {
@@ -15,40 +16,48 @@ namespace Lorepack
         private readonly double real;
         private readonly string? text;
 
-        private Scalar(ValueKind kind, long integer = 0, double real = 0, string? text = null) =>
-            (this.kind, this.integer, this.real, this.text) = (kind, integer, real, text);
+        private Scalar(ValueKind kind, long integer = 0, double real = 0, string? text = null)
+        {
+            this.kind = kind;
+            this.integer = integer;
+            this.real = real;
+            this.text = text;
+        }
 
-        /// <summary>No value.</summary>
+        /// <summary>The null value.</summary>
         public static Scalar Null => default;
 
-        /// <summary>For a bool.</summary>
+        /// <summary>Converts a bool.</summary>
         public static implicit operator Scalar(bool value) => new(ValueKind.Bool, value ? 1 : 0);
 
-        /// <summary>For any number.</summary>
+        /// <summary>Converts a number, for use with a numeric field of any type.</summary>
         public static implicit operator Scalar(int value) => new(ValueKind.Int, value);
 
-        /// <summary>For any number.</summary>
+        /// <summary>Converts a number, for use with a numeric field of any type.</summary>
         public static implicit operator Scalar(uint value) => new(ValueKind.Int, value);
 
-        /// <summary>For any number.</summary>
+        /// <summary>Converts a number, for use with a numeric field of any type.</summary>
         public static implicit operator Scalar(long value) => new(ValueKind.Int, value);
 
-        /// <summary>For any number.</summary>
+        /// <summary>Converts a number, for use with a numeric field of any type.</summary>
         public static implicit operator Scalar(ulong value) => new(ValueKind.UInt64, unchecked((long)value));
 
-        /// <summary>For any number.</summary>
+        /// <summary>Converts a number, for use with a numeric field of any type.</summary>
         public static implicit operator Scalar(byte value) => (long)value;
 
-        /// <summary>For any number.</summary>
+        /// <summary>Converts a number, for use with a numeric field of any type.</summary>
         public static implicit operator Scalar(ushort value) => (long)value;
 
-        /// <summary>For any number.</summary>
+        /// <summary>Converts a number, for use with a numeric field of any type.</summary>
         public static implicit operator Scalar(double value) => new(ValueKind.Float, real: value);
 
-        /// <summary>For a string, a text or an enum's name.</summary>
-        public static implicit operator Scalar(string? value) => value is null ? Null : new(ValueKind.String, text: value);
+        /// <summary>Converts a string, for use with a string, a text or an enum.</summary>
+        public static implicit operator Scalar(string? value)
+        {
+            return value is null ? Null : new Scalar(ValueKind.String, text: value);
+        }
 
-        /// <summary>As a filter would have it.</summary>
+        /// <summary>Formats the value in the syntax of filters.</summary>
         public override string ToString() => kind switch
         {
             ValueKind.Bool => integer == 0 ? "false" : "true",
@@ -61,11 +70,30 @@ namespace Lorepack
 
         internal bool IsString => text != null;
 
-        /// <summary>Only a string needs the arguments' room.</summary>
-        internal RawValue ToRaw(Arguments arguments) =>
-            new() { Kind = kind, Integer = integer, Real = real, String = text is null ? default : arguments.Add(text) };
+        /// <summary>
+        /// Converts the value for the library. Only a string uses <paramref name="arguments"/>.
+        /// </summary>
+        internal RawValue ToRaw(Arguments arguments)
+        {
+            var raw = new RawValue { Kind = kind, Integer = integer, Real = real };
+            if (text != null)
+            {
+                raw.String = arguments.Add(text);
+            }
+            return raw;
+        }
 
-        /// <summary>A lone null among <c>params</c> comes as no array at all.</summary>
-        internal static Scalar[] CopyOf(Scalar[]? values) => values is null ? new[] { Null } : (Scalar[])values.Clone();
+        /// <summary>
+        /// Copies a <c>params</c> array. C# passes a single null argument as a null array, so that
+        /// stands for one null value.
+        /// </summary>
+        internal static Scalar[] CopyOf(Scalar[]? values)
+        {
+            if (values is null)
+            {
+                return new[] { Null };
+            }
+            return (Scalar[])values.Clone();
+        }
     }
 }

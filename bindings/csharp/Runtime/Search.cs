@@ -5,7 +5,10 @@ using Lorepack.Interop;
 
 namespace Lorepack
 {
-    /// <summary>A search being put together. Each step gives a new one, and a mistake is reported when it runs.</summary>
+    /// <summary>
+    /// An immutable search builder. Each step returns a new search. A mistake in a table's name, a
+    /// filter or a path is reported when the search runs.
+    /// </summary>
     public sealed unsafe class Search
     {
         private readonly Pack pack;
@@ -16,18 +19,27 @@ namespace Lorepack
         private bool isExact;
         private Page page = Page.All;
 
-        internal Search(Pack pack, string typed, string[] tables) => (this.pack, this.typed, this.tables) = (pack, typed, tables);
+        internal Search(Pack pack, string typed, string[] tables)
+        {
+            this.pack = pack;
+            this.typed = typed;
+            this.tables = tables;
+        }
 
-        /// <summary>Keeps only the records that match a filter, and any earlier one.</summary>
+        /// <summary>
+        /// Keeps only the records that match this filter as well as any earlier ones.
+        /// </summary>
         public Search Where(string filter, params Scalar[] parameters)
         {
-            page.ForbidLate(nameof(Where));
+            page.ThrowIfPaged(nameof(Where));
+            var newFilters = new List<(string, Scalar[])>(filters);
+            newFilters.Add((filter, Scalar.CopyOf(parameters)));
             Search next = Copy();
-            next.filters = new List<(string, Scalar[])>(filters) { (filter, Scalar.CopyOf(parameters)) }.ToArray();
+            next.filters = newFilters.ToArray();
             return next;
         }
 
-        /// <summary>Looks through only these of the search paths.</summary>
+        /// <summary>Restricts the search to these search paths.</summary>
         public Search Paths(params string[] names)
         {
             Search next = Copy();
@@ -35,7 +47,7 @@ namespace Lorepack
             return next;
         }
 
-        /// <summary>Never tries near spellings.</summary>
+        /// <summary>Turns off the fallback to near spellings.</summary>
         public Search Exact()
         {
             Search next = Copy();
@@ -43,16 +55,18 @@ namespace Lorepack
             return next;
         }
 
-        /// <summary>Skips so many hits or completions.</summary>
+        /// <summary>Skips this many hits or completions.</summary>
         public Search Skip(int count) => Paged(page.Skip(count));
 
-        /// <summary>Gives so many hits or completions at most. The fewer, the quicker.</summary>
+        /// <summary>
+        /// Returns at most this many hits or completions. A lower limit makes the search quicker.
+        /// </summary>
         public Search Take(int count) => Paged(page.Take(count));
 
-        /// <summary>The hits, best first.</summary>
+        /// <summary>Runs the search, and returns its hits, best first.</summary>
         public Hit<Record>[] Hits() => Hits(record => record);
 
-        /// <summary>The words that can finish the one being typed, best first.</summary>
+        /// <summary>Returns the words that can finish the one being typed, best first.</summary>
         public Completion[] Completions()
         {
             using Lease lease = pack.Lease();
@@ -60,10 +74,11 @@ namespace Lorepack
             IntPtr owned;
             Native.Check(Native.lorepack_search_completions(search.Pointer, page.Offset, page.Limit, &owned));
             using var completions = new Owned(owned);
-            return Array.ConvertAll(completions.Items<RawCompletion>().ToArray(), raw => new Completion(raw));
+            RawCompletion[] items = completions.Items<RawCompletion>().ToArray();
+            return Array.ConvertAll(items, raw => new Completion(raw));
         }
 
-        /// <summary>The number of hits, whatever is skipped or taken.</summary>
+        /// <summary>Counts the hits, ignoring Skip and Take.</summary>
         public int TotalCount()
         {
             using Lease lease = pack.Lease();
@@ -73,7 +88,10 @@ namespace Lorepack
             return (int)count;
         }
 
-        /// <summary>How many of those have each value at a dotted path, the commonest first and null last.</summary>
+        /// <summary>
+        /// Counts the hits by their value at a dotted path. The most common value comes first, and
+        /// null comes last.
+        /// </summary>
         public Tally[] CountBy(string path)
         {
             using Lease lease = pack.Lease();
@@ -81,7 +99,7 @@ namespace Lorepack
             using var arguments = new Arguments(stackalloc long[Arguments.StackWords]);
             IntPtr owned;
             Native.Check(Native.lorepack_search_count_by(search.Pointer, arguments.Add(path), &owned));
-            return Tally.Take(pack, owned);
+            return Tally.TakeList(pack, owned);
         }
 
         internal Hit<T>[] Hits<T>(Func<Record, T> convert)
@@ -95,9 +113,14 @@ namespace Lorepack
             var hits = new Hit<T>[raw.Length];
             for (int index = 0; index < hits.Length; index++)
             {
-                // Neighbours mostly share these strings.
-                bool isAlike = index > 0 && raw[index].Path.Data == raw[index - 1].Path.Data;
-                hits[index] = new Hit<T>(pack, raw[index], convert, isAlike ? hits[index - 1] : null);
+                // Consecutive hits mostly have the same table and path, and can share those
+                // strings.
+                Hit<T>? samePath = null;
+                if (index > 0 && raw[index].Path.Data == raw[index - 1].Path.Data)
+                {
+                    samePath = hits[index - 1];
+                }
+                hits[index] = new Hit<T>(pack, raw[index], convert, samePath);
             }
             return hits;
         }
@@ -111,21 +134,30 @@ namespace Lorepack
             return next;
         }
 
-        private Owned Start(IntPtr leased)
+        /// <summary>Builds the search in the library.</summary>
+        private Owned Start(IntPtr leasedPack)
         {
             using var arguments = new Arguments(stackalloc long[Arguments.StackWords]);
             IntPtr search;
             Str* names = arguments.Add(tables);
-            Native.Check(Native.lorepack_search_new(leased, names, (nuint)tables.Length, arguments.Add(typed), &search));
+            Str typedText = arguments.Add(typed);
+            Native.Check(Native.lorepack_search_new(leasedPack, names, (nuint)tables.Length, typedText, &search));
             try
             {
                 foreach ((string text, Scalar[] values) in filters)
                 {
                     Str filter = arguments.Add(text);
-                    Native.Check(Native.lorepack_search_filter(search, filter, arguments.Add(values), (nuint)values.Length));
+                    RawValue* parameters = arguments.Add(values);
+                    Native.Check(Native.lorepack_search_filter(search, filter, parameters, (nuint)values.Length));
                 }
-                if (paths != null) Native.Check(Native.lorepack_search_paths(search, arguments.Add(paths), (nuint)paths.Length));
-                if (isExact) Native.Check(Native.lorepack_search_exact(search));
+                if (paths != null)
+                {
+                    Native.Check(Native.lorepack_search_paths(search, arguments.Add(paths), (nuint)paths.Length));
+                }
+                if (isExact)
+                {
+                    Native.Check(Native.lorepack_search_exact(search));
+                }
                 return new Owned(search);
             }
             catch

@@ -12,18 +12,26 @@ namespace Lorepack
         internal readonly Pack Pack;
         internal readonly RawTable Raw;
 
-        internal Table(Pack pack, RawTable raw) => (Pack, Raw, Name) = (pack, raw, raw.Name.ToString());
+        internal Table(Pack pack, RawTable raw)
+        {
+            Pack = pack;
+            Raw = raw;
+            Name = raw.Name.ToString();
+        }
 
-        /// <summary>Its name.</summary>
+        /// <summary>The table's name.</summary>
         public string Name { get; }
 
-        /// <summary>Its number of records.</summary>
+        /// <summary>The number of records.</summary>
         public int Count => (int)Raw.Length;
 
-        /// <summary>The number of fields in its key.</summary>
+        /// <summary>The number of fields in the table's key.</summary>
         public int KeyLength => (int)Raw.KeyLength;
 
-        /// <summary>Its part of the pack's fingerprint, unless it is only for some targets.</summary>
+        /// <summary>
+        /// The table's part of the pack's fingerprint. It is null if the table is only for some
+        /// targets.
+        /// </summary>
         public string? Fingerprint
         {
             get
@@ -36,15 +44,21 @@ namespace Lorepack
             }
         }
 
-        /// <summary>The record with this key, if there is one.</summary>
+        /// <summary>Returns the record with this key, or null if there is none.</summary>
         public Record? Get(Scalar key)
         {
-            if (key.IsString) return GetByString(key);
-            RawValue only = key.ToRaw(default);
-            return Get(&only, 1);
+            if (key.IsString)
+            {
+                return GetByString(key);
+            }
+            // Only a string needs an arena, so this common case does not set one up.
+            RawValue rawKey = key.ToRaw(default);
+            return Get(&rawKey, 1);
         }
 
-        /// <summary>Likewise for a key of two fields.</summary>
+        /// <summary>
+        /// Returns the record with this key of two fields, or null if there is none.
+        /// </summary>
         public Record? Get(Scalar first, Scalar second)
         {
             using var arguments = new Arguments(stackalloc long[Arguments.StackWords]);
@@ -52,36 +66,64 @@ namespace Lorepack
             return Get(key, 2);
         }
 
-        /// <summary>Likewise for a key of any number of fields.</summary>
+        /// <summary>
+        /// Returns the record with this key of any number of fields, or null if there is none.
+        /// </summary>
         public Record? Get(params Scalar[] key)
         {
             using var arguments = new Arguments(stackalloc long[Arguments.StackWords]);
+            // C# passes a single null argument as a null array.
             key ??= Scalar.CopyOf(key);
             return Get(arguments.Add(key), key.Length);
         }
 
-        /// <summary>Like <see cref="Get(Scalar)"/>, for a record that must be there.</summary>
+        /// <summary>Returns the record with this key, and throws if there is none.</summary>
         public Record Require(Scalar key) => Get(key) ?? throw Missing(key);
 
-        /// <summary>Likewise for a key of two fields.</summary>
-        public Record Require(Scalar first, Scalar second) => Get(first, second) ?? throw Missing(first, second);
-
-        /// <summary>Likewise for a key of any number of fields.</summary>
-        public Record Require(params Scalar[] key) => Get(key) ?? throw Missing(key);
-
-        /// <summary>The record of a table that must have just one, such as a game's settings.</summary>
-        public Record Single() => Count == 1
-            ? At(0)
-            : throw new PackException(PackStatus.NotFound, $"`{Name}` has {Count} records, and exactly one was expected");
-
-        /// <summary>The record at this position in key order. That is not its key.</summary>
-        public Record At(int position) => (uint)position < (uint)Count
-            ? new Record(Pack, new RawRecord { Pack = Raw.Pack, Field = Raw.Field, Position = (uint)position })
-            : throw new ArgumentOutOfRangeException(nameof(position), position, $"`{Name}` has {Count} records.");
+        /// <summary>
+        /// Returns the record with this key of two fields, and throws if there is none.
+        /// </summary>
+        public Record Require(Scalar first, Scalar second)
+        {
+            return Get(first, second) ?? throw Missing(first, second);
+        }
 
         /// <summary>
-        /// A field that reads quicker than its name, in any of the pack's languages. A dotted name reaches into lists and
-        /// structs: <c>drops.chance</c> is read from an element of <c>drops</c>.
+        /// Returns the record with this key of any number of fields, and throws if there is none.
+        /// </summary>
+        public Record Require(params Scalar[] key) => Get(key) ?? throw Missing(key);
+
+        /// <summary>
+        /// Returns the only record of a table, such as a game's settings. It throws unless there is
+        /// exactly one.
+        /// </summary>
+        public Record Single()
+        {
+            if (Count != 1)
+            {
+                string message = $"`{Name}` has {Count} records, and exactly one was expected";
+                throw new PackException(PackStatus.NotFound, message);
+            }
+            return At(0);
+        }
+
+        /// <summary>
+        /// Returns the record at this position in key order. A position is not a key.
+        /// </summary>
+        public Record At(int position)
+        {
+            if (position < 0 || position >= Count)
+            {
+                throw new ArgumentOutOfRangeException(nameof(position), position, $"`{Name}` has {Count} records.");
+            }
+            var record = new RawRecord { Pack = Raw.Pack, Field = Raw.Field, Position = (uint)position };
+            return new Record(Pack, record);
+        }
+
+        /// <summary>
+        /// Looks up a field once, so that reading it is quicker than by name. It works in all the
+        /// pack's languages. A dotted name reaches into lists and structs: <c>drops.chance</c> is
+        /// read from an element of <c>drops</c>.
         /// </summary>
         public Field Field(string name)
         {
@@ -96,16 +138,25 @@ namespace Lorepack
         /// <summary>Starts a query for all the records.</summary>
         public Query All() => Where("");
 
-        /// <summary>Starts a query for the records that match a filter, with the values of ?1, ?2 and so on.</summary>
-        public Query Where(string filter, params Scalar[] parameters) => new(this, filter, Scalar.CopyOf(parameters));
+        /// <summary>
+        /// Starts a query for the records that match a filter. The parameters are the values of its
+        /// ?1, ?2 and so on.
+        /// </summary>
+        public Query Where(string filter, params Scalar[] parameters)
+        {
+            return new Query(this, filter, Scalar.CopyOf(parameters));
+        }
 
         /// <summary>Starts a search for what a player typed.</summary>
         public Search Search(string typed) => new(Pack, typed, new[] { Name });
 
-        /// <summary>The records, in key order.</summary>
+        /// <summary>Enumerates the records in key order.</summary>
         public IEnumerator<Record> GetEnumerator()
         {
-            for (int position = 0; position < Count; position++) yield return At(position);
+            for (int position = 0; position < Count; position++)
+            {
+                yield return At(position);
+            }
         }
 
         IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
@@ -113,8 +164,8 @@ namespace Lorepack
         private Record? GetByString(Scalar key)
         {
             using var arguments = new Arguments(stackalloc long[Arguments.StackWords]);
-            RawValue only = key.ToRaw(arguments);
-            return Get(&only, 1);
+            RawValue rawKey = key.ToRaw(arguments);
+            return Get(&rawKey, 1);
         }
 
         private Record? Get(RawValue* key, int length)
@@ -126,7 +177,10 @@ namespace Lorepack
             return Native.Found(status) ? new Record(Pack, record) : null;
         }
 
-        private PackException Missing(params Scalar[] key) =>
-            new(PackStatus.NotFound, $"`{Name}` has no record with the key {string.Join(", ", key)}");
+        private PackException Missing(params Scalar[] key)
+        {
+            string shown = string.Join(", ", key);
+            return new PackException(PackStatus.NotFound, $"`{Name}` has no record with the key {shown}");
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 namespace Lorepack
 {
-    /// <summary>What a value is.</summary>
+    /// <summary>The kind of a value.</summary>
     public enum ValueKind
     {
         /// <summary>No value.</summary>
@@ -27,7 +27,7 @@ namespace Lorepack
         Struct,
         /// <summary>A union's tag and its variant's fields.</summary>
         Union,
-        /// <summary>A record of some table.</summary>
+        /// <summary>A reference to a record of a table.</summary>
         Ref,
         /// <summary>A list.</summary>
         List,

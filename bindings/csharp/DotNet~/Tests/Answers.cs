@@ -4,93 +4,171 @@ using System.IO;
 using System.Linq;
 using Lorepack;
 
-/// <summary>Answers testdata/queries.txt.</summary>
+/// <summary>
+/// Prints testdata/queries.txt with this binding's own answers, for bindings/check to compare with
+/// the original.
+/// </summary>
 internal static class Answers
 {
     private static Pack pack = null!;
 
-    public static void Print(string queries)
+    public static void Print(string queriesPath)
     {
-        foreach (string line in File.ReadLines(queries).Where(line => line is "" || line[0] is '#' or '>'))
+        foreach (string line in File.ReadLines(queriesPath))
         {
+            bool isExpectedAnswer = line != "" && line[0] != '#' && line[0] != '>';
+            if (isExpectedAnswer)
+            {
+                continue;
+            }
             Console.WriteLine(line);
-            if (!line.StartsWith("> ")) continue;
-            try
+            if (line.StartsWith("> "))
             {
-                Console.WriteLine(Answer(line.Substring(2).Split(" | ")));
-            }
-            catch (PackException error)
-            {
-                Console.WriteLine($"error: {error.Message}");
+                PrintAnswer(line.Substring(2).Split(" | "));
             }
         }
     }
 
-    private static string Answer(string[] words)
+    private static void PrintAnswer(string[] words)
     {
-        Scalar[] From(int first) => words.Skip(first).Select(Parse).ToArray();
-        string[] Names(string list) => list.Split(',', StringSplitOptions.RemoveEmptyEntries);
-        switch (words[0])
+        try
         {
-            case "open":
-                pack = Pack.Open(words[1]);
-                string tables = Join(pack.Tables(), table => $"{table.Name} {table.Count}");
-                return $"{string.Join(" ", pack.Languages())}; {tables}; {pack.Fingerprint}";
-            case "language":
-                pack = pack.WithLanguage(words[1]);
-                return $"{pack.Language} of {pack.DefaultLanguage}";
-            case "get":
-                return pack.Table(words[1]).Get(From(2)) is { } record ? Fields(record) : "none";
-            case "query":
-                Query query = pack.Table(words[1]).Where(words[2], From(6));
-                foreach (string path in Names(words[3]))
-                {
-                    query = path[0] == '-' ? query.SortDescending(path.Substring(1)) : query.Sort(path);
-                }
-                query = query.Skip(int.Parse(words[4])).Take(int.Parse(words[5]));
-                return $"{query.TotalCount()} [{Join(query, it => Key(it, pack.Table(words[1]).KeyLength), " ")}]";
-            case "tally":
-                return Join(pack.Table(words[1]).Where(words[2]).CountBy(words[3]), it => $"{Show(it.Value)} {it.Count}");
-            case "search":
-                Search search = pack.Search(words[2], Names(words[1])).Where(words[3], From(5));
-                return search.TotalCount() + Join(search.Take(int.Parse(words[4])).Hits(), Show, "");
-            default:
-                return Join(pack.Search(words[2], Names(words[1])).Take(5).Completions(), it => $"{it.Word} ({it.Query})");
+            Console.WriteLine(Answer(words));
+        }
+        catch (PackException error)
+        {
+            Console.WriteLine($"error: {error.Message}");
         }
     }
 
-    private static Scalar Parse(string word) => word[0] switch
+    private static string Answer(string[] words) => words[0] switch
     {
-        '\'' => word.Substring(1),
-        'n' => Scalar.Null,
-        't' or 'f' => word == "true",
+        "open" => Open(folder: words[1]),
+        "language" => ChangeLanguage(tag: words[1]),
+        "get" => Get(table: words[1], key: ParseScalars(words, first: 2)),
+        "query" => RunQuery(
+            tableName: words[1],
+            filter: words[2],
+            sorts: SplitNames(words[3]),
+            offset: int.Parse(words[4]),
+            limit: int.Parse(words[5]),
+            parameters: ParseScalars(words, first: 6)),
+        "tally" => CountBy(table: words[1], filter: words[2], path: words[3]),
+        "search" => RunSearch(
+            tables: SplitNames(words[1]),
+            typed: words[2],
+            filter: words[3],
+            limit: int.Parse(words[4]),
+            parameters: ParseScalars(words, first: 5)),
+        "complete" => Complete(tables: SplitNames(words[1]), typed: words[2]),
+        _ => throw new ArgumentException($"There is no command {words[0]}."),
+    };
+
+    private static string Open(string folder)
+    {
+        pack = Pack.Open(folder);
+        string languages = string.Join(" ", pack.Languages());
+        string tables = Join(pack.Tables(), table => $"{table.Name} {table.Count}");
+        return $"{languages}; {tables}; {pack.Fingerprint}";
+    }
+
+    private static string ChangeLanguage(string tag)
+    {
+        pack = pack.WithLanguage(tag);
+        return $"{pack.Language} of {pack.DefaultLanguage}";
+    }
+
+    private static string Get(string table, Scalar[] key)
+    {
+        Record? record = pack.Table(table).Get(key);
+        return record is null ? "none" : ShowFields(record.Value);
+    }
+
+    private static string RunQuery(
+        string tableName, string filter, string[] sorts, int offset, int limit, Scalar[] parameters)
+    {
+        Table table = pack.Table(tableName);
+        Query query = table.Where(filter, parameters);
+        foreach (string path in sorts)
+        {
+            query = path[0] == '-' ? query.SortDescending(path.Substring(1)) : query.Sort(path);
+        }
+        query = query.Skip(offset).Take(limit);
+        int total = query.TotalCount();
+        string keys = Join(query, record => ShowKey(record, table.KeyLength), " ");
+        return $"{total} [{keys}]";
+    }
+
+    private static string CountBy(string table, string filter, string path)
+    {
+        Tally[] tallies = pack.Table(table).Where(filter).CountBy(path);
+        return Join(tallies, tally => $"{ShowValue(tally.Value)} {tally.Count}");
+    }
+
+    private static string RunSearch(string[] tables, string typed, string filter, int limit, Scalar[] parameters)
+    {
+        Search search = pack.Search(typed, tables).Where(filter, parameters);
+        int total = search.TotalCount();
+        return total + Join(search.Take(limit).Hits(), ShowHit, "");
+    }
+
+    private static string Complete(string[] tables, string typed)
+    {
+        Completion[] completions = pack.Search(typed, tables).Take(5).Completions();
+        return Join(completions, completion => $"{completion.Word} ({completion.Query})");
+    }
+
+    private static string[] SplitNames(string list) => list.Split(',', StringSplitOptions.RemoveEmptyEntries);
+
+    private static Scalar[] ParseScalars(string[] words, int first) => words.Skip(first).Select(ParseScalar).ToArray();
+
+    private static Scalar ParseScalar(string word) => word switch
+    {
+        "null" => Scalar.Null,
+        "true" => true,
+        "false" => false,
+        _ when word[0] == '\'' => word.Substring(1),
         _ when word.Contains('.') => double.Parse(word),
-        '-' => long.Parse(word),
+        _ when word[0] == '-' => long.Parse(word),
         _ => ulong.Parse(word),
     };
 
     private static string Join<T>(IEnumerable<T> items, Func<T, string> show, string separator = ", ") =>
         string.Join(separator, items.Select(show));
 
-    private static string Key(Record record, int length = 1) =>
-        Join(Enumerable.Range(0, length), index => Show(record.Key(index)), "+");
+    private static string ShowKey(Record record, int length = 1) =>
+        Join(Enumerable.Range(0, length), index => ShowValue(record.Key(index)), "+");
 
-    private static string Fields(Record record) =>
-        "{" + Join(record.Fields(), it => $"{it.Name}: {(record[it].IsFallback ? "~" : "")}{Show(record[it])}") + "}";
-
-    private static string Show(Hit<Record> hit)
+    private static string ShowFields(Record record)
     {
-        string text = Join(hit.Pieces(), piece => piece.IsMatch ? $"[{piece.Text}]" : piece.Text, "");
-        return $"\n{hit.Table} {Key(hit.Record)} {hit.Path} {Key(hit.Source)} {text}{(hit.IsNear ? " ?" : "")}";
+        var entries = new List<string>();
+        foreach (Field field in record.Fields())
+        {
+            Value value = record[field];
+            string fallbackMark = value.IsFallback ? "~" : "";
+            entries.Add($"{field.Name}: {fallbackMark}{ShowValue(value)}");
+        }
+        return "{" + string.Join(", ", entries) + "}";
     }
 
-    private static string Show(Value value) => value.Kind switch
+    private static string ShowHit(Hit<Record> hit)
     {
-        <= ValueKind.Float => value.ToString(),
-        <= ValueKind.Enum => $"\"{value.GetString().Replace("\0", "\\0")}\"",
-        ValueKind.Ref => "@" + Key(value.GetRecord()),
-        ValueKind.List => $"[{Join(value.Elements(), Show)}]",
-        ValueKind.Map => $"[{Join(value.Elements(), entry => $"{Show(entry["key"])} = {Show(entry["value"])}")}]",
-        _ => Fields(value.GetRecord()),
+        string text = Join(hit.Pieces(), piece => piece.IsMatch ? $"[{piece.Text}]" : piece.Text, "");
+        string nearMark = hit.IsNear ? " ?" : "";
+        return $"\n{hit.Table} {ShowKey(hit.Record)} {hit.Path} {ShowKey(hit.Source)} {text}{nearMark}";
+    }
+
+    private static string ShowValue(Value value) => value.Kind switch
+    {
+        ValueKind.String or ValueKind.Text or ValueKind.Json or ValueKind.Enum => Quote(value.GetString()),
+        ValueKind.Struct or ValueKind.Union => ShowFields(value.GetRecord()),
+        ValueKind.Ref => "@" + ShowKey(value.GetRecord()),
+        ValueKind.List => "[" + Join(value.Elements(), ShowValue) + "]",
+        ValueKind.Map => "[" + Join(value.Elements(), ShowMapEntry) + "]",
+        _ => value.ToString(),
     };
+
+    private static string ShowMapEntry(Value entry) => ShowValue(entry["key"]) + " = " + ShowValue(entry["value"]);
+
+    private static string Quote(string text) => "\"" + text.Replace("\0", "\\0") + "\"";
 }

@@ -3,36 +3,49 @@ using System.Collections.Generic;
 using System.Runtime.CompilerServices;
 using Lorepack;
 
+/// <summary>Assertions that print the failing line and end the process, from any thread.</summary>
 internal static class Assert
 {
     public static void Equal<T>(T expected, T found, [CallerLineNumber] int line = 0)
     {
-        if (!EqualityComparer<T>.Default.Equals(expected, found)) Fail(line, expected, found);
+        if (!EqualityComparer<T>.Default.Equals(expected, found))
+        {
+            Fail(line, expected, found);
+        }
     }
 
     public static T Throws<T>(Func<object?> work, [CallerLineNumber] int line = 0) where T : Exception
     {
         try
         {
-            Fail(line, typeof(T), work());
+            object? result = work();
+            Fail(line, typeof(T), result);
         }
         catch (T error)
         {
             return error;
         }
+        // This is never reached, because Fail ends the process.
         return null!;
     }
 
-    public static void Fails(PackStatus status, Func<object?> work, [CallerLineNumber] int line = 0) =>
-        Equal(status, Throws<PackException>(work, line).Status, line);
-
-    /// <summary>Its first run may fill caches.</summary>
-    public static void LeavesNoGarbage(Func<double> work, [CallerLineNumber] int line = 0)
+    public static void Fails(PackStatus status, Func<object?> work, [CallerLineNumber] int line = 0)
     {
+        PackException error = Throws<PackException>(work, line);
+        Equal(status, error.Status, line);
+    }
+
+    public static void CreatesNoGarbage(Func<double> work, [CallerLineNumber] int line = 0)
+    {
+        // The first run may fill caches, so it is not measured.
         work();
         long before = GC.GetAllocatedBytesForCurrentThread();
-        for (int run = 0; run < 1000; run++) work();
-        Equal(0, GC.GetAllocatedBytesForCurrentThread() - before, line);
+        for (int run = 0; run < 1000; run++)
+        {
+            work();
+        }
+        long allocated = GC.GetAllocatedBytesForCurrentThread() - before;
+        Equal(0, allocated, line);
     }
 
     private static void Fail(int line, object? expected, object? found)

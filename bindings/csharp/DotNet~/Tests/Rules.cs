@@ -5,38 +5,51 @@ using System.Threading;
 using Lorepack;
 using static Assert;
 
-/// <summary>Lifetimes, garbage and mistakes.</summary>
+/// <summary>Tests the untyped API's lifetimes, allocations and exceptions.</summary>
 internal static class Rules
 {
     public static void Check()
     {
-        WhatOutlivesItsPackThrows();
+        ReadingFromADisposedPackThrows();
         ARecordKeepsItsPackFromBeingCollected();
         APackCanBeDisposedWhileThreadsRead();
-        NumbersLeaveNoGarbage();
+        ReadingNumbersCreatesNoGarbage();
+        CopyingAStringCreatesNoGarbage();
         PacksOpenFromBytesAndRanges();
         ALanguageFromAFileIsKept();
         MistakesAreExceptions();
+        EdgeCasesAreNotMistakes();
     }
 
-    private static void WhatOutlivesItsPackThrows()
+    private static void ReadingFromADisposedPackThrows()
     {
         Pack pack = Pack.Open("game");
         using Pack english = pack.WithLanguage("en");
         Table monsters = pack.Table("monster");
-        (Record boar, Field name) = (monsters.Require("sap-boar"), monsters.Field("name"));
-        (Value text, Value drops, Search search) = (boar[name], boar["drops"], monsters.Search("a"));
+        Record boar = monsters.Require("sap-boar");
+        Field name = monsters.Field("name");
+        Value text = boar[name];
+        Value drops = boar["drops"];
+        Search search = monsters.Search("a");
         pack.Dispose();
+        // Disposing twice is allowed.
         pack.Dispose();
-        Func<object?>[] uses =
-        {
-            () => boar["level"], () => boar[name], () => boar.Key(), () => boar.Fields(), () => text.GetString(),
-            () => text.TryCopyString(new char[99], out _), () => drops[0], () => monsters.Get("sap-boar"),
-            () => monsters.All().ToArray(), search.Hits, pack.Languages, () => pack.Fingerprint,
-        };
-        foreach (Func<object?> use in uses) Throws<ObjectDisposedException>(use);
-        Equal("Sap Boar", english.Table("monster").Require("sap-boar")[name].GetString());
 
+        Throws<ObjectDisposedException>(() => boar["level"]);
+        Throws<ObjectDisposedException>(() => boar[name]);
+        Throws<ObjectDisposedException>(() => boar.Key());
+        Throws<ObjectDisposedException>(() => boar.Fields());
+        Throws<ObjectDisposedException>(() => text.GetString());
+        Throws<ObjectDisposedException>(() => text.TryCopyString(new char[99], out _));
+        Throws<ObjectDisposedException>(() => drops[0]);
+        Throws<ObjectDisposedException>(() => monsters.Get("sap-boar"));
+        Throws<ObjectDisposedException>(() => monsters.All().ToArray());
+        Throws<ObjectDisposedException>(() => search.Hits());
+        Throws<ObjectDisposedException>(() => pack.Languages());
+        Throws<ObjectDisposedException>(() => pack.Fingerprint);
+
+        // The field still works with another language of the same data, but with no other pack.
+        Equal("Sap Boar", english.Table("monster").Require("sap-boar")[name].GetString());
         using Pack other = Pack.Open("game");
         Fails(PackStatus.InvalidArgument, () => other.Table("monster").At(0)[name]);
         Throws<InvalidOperationException>(() => default(Record)["level"]);
@@ -44,10 +57,17 @@ internal static class Rules
 
     private static void ARecordKeepsItsPackFromBeingCollected()
     {
-        Value[] names = Enumerable.Range(0, 20).Select(_ => Pack.Open("game").Table("item").At(0)["name"]).ToArray();
+        var names = new Value[20];
+        for (int index = 0; index < names.Length; index++)
+        {
+            names[index] = Pack.Open("game").Table("item").At(0)["name"];
+        }
         GC.Collect();
         GC.WaitForPendingFinalizers();
-        foreach (Value name in names) Equal("Résine fraîche", name.GetString());
+        foreach (Value name in names)
+        {
+            Equal("Résine fraîche", name.GetString());
+        }
     }
 
     private static void APackCanBeDisposedWhileThreadsRead()
@@ -56,43 +76,74 @@ internal static class Rules
         {
             Pack pack = Pack.Open("game");
             using var started = new CountdownEvent(2);
-            object? ReadForEver()
-            {
-                started.Signal();
-                while (true) Equal("Éclat d’ambre", pack.Search("eclat").Hits()[0].Record["name"].GetString());
-            }
-            Thread[] threads = { new(() => Throws<ObjectDisposedException>(ReadForEver)), new(() => Throws<ObjectDisposedException>(ReadForEver)) };
-            foreach (Thread thread in threads) thread.Start();
+            var first = new Thread(() => SearchUntilDisposed(pack, started));
+            var second = new Thread(() => SearchUntilDisposed(pack, started));
+            first.Start();
+            second.Start();
             started.Wait();
+            // The delay varies, so that Dispose lands at different points of a search.
             Thread.Sleep(round % 3);
             pack.Dispose();
-            foreach (Thread thread in threads) thread.Join();
+            first.Join();
+            second.Join();
         }
     }
 
-    private static void NumbersLeaveNoGarbage()
+    private static void SearchUntilDisposed(Pack pack, CountdownEvent started)
+    {
+        started.Signal();
+        Throws<ObjectDisposedException>(() =>
+        {
+            while (true)
+            {
+                Record best = pack.Search("eclat").Hits()[0].Record;
+                Equal("Éclat d’ambre", best["name"].GetString());
+            }
+        });
+    }
+
+    private static void ReadingNumbersCreatesNoGarbage()
     {
         using Pack pack = Pack.Open("game");
-        (Table items, Table monsters, Table affinities) = (pack.Table("item"), pack.Table("monster"), pack.Table("affinity"));
-        (Field level, char[] room) = (items.Field("level"), new char[64]);
-        LeavesNoGarbage(() => items.Require(12)[level].GetInt32() + (items.Get(999)?.Position ?? 0));
-        LeavesNoGarbage(() => monsters.Require("sap-boar")["drops"][1]["chance"].GetDouble());
-        LeavesNoGarbage(() => affinities.Require("fire", "wood")["factor"].GetSingle());
-        LeavesNoGarbage(() => items.Require(4)["name"].TryCopyString(room, out int length) ? length : 0);
-        Equal("Éclat d’ambre", new string(room).TrimEnd('\0'));
-        Equal((false, 13), (items.Require(4)["name"].TryCopyString(new char[12], out int needed), needed));
+        Table items = pack.Table("item");
+        Table monsters = pack.Table("monster");
+        Table affinities = pack.Table("affinity");
+        Field level = items.Field("level");
+        CreatesNoGarbage(() => items.Require(12)[level].GetInt32() + (items.Get(999)?.Position ?? 0));
+        CreatesNoGarbage(() => monsters.Require("sap-boar")["drops"][1]["chance"].GetDouble());
+        CreatesNoGarbage(() => affinities.Require("fire", "wood")["factor"].GetSingle());
+    }
+
+    private static void CopyingAStringCreatesNoGarbage()
+    {
+        using Pack pack = Pack.Open("game");
+        Table items = pack.Table("item");
+        var buffer = new char[64];
+        CreatesNoGarbage(() => items.Require(4)["name"].TryCopyString(buffer, out int length) ? length : 0);
+        Equal("Éclat d’ambre", new string(buffer).TrimEnd('\0'));
+
+        // If the buffer is too small, the caller learns the length that is needed.
+        Equal(false, items.Require(4)["name"].TryCopyString(new char[12], out int needed));
+        Equal(13, needed);
     }
 
     private static void PacksOpenFromBytesAndRanges()
     {
-        (byte[] data, byte[] texts) = (File.ReadAllBytes("game/data.lore"), File.ReadAllBytes("game/text.en.lore"));
-        File.WriteAllBytes("archive", new byte[3].Concat(data).ToArray());
+        byte[] data = File.ReadAllBytes("game/data.lore");
+        byte[] texts = File.ReadAllBytes("game/text.en.lore");
         using Pack copied = Pack.FromBytes(data, texts);
-        using PackFile mapped = PackFile.Map("archive", 3, data.Length), english = PackFile.Copy(texts);
-        using Pack silent = Pack.FromFiles(mapped), speaking = silent.WithLanguage(english);
+        Equal("Fresh Resin", copied.Table("item").Require(1)["name"].GetString());
+
+        // Three leading bytes put the data at an unaligned offset.
+        File.WriteAllBytes("archive", new byte[3].Concat(data).ToArray());
+        using PackFile mapped = PackFile.Map("archive", 3, data.Length);
+        using PackFile english = PackFile.Copy(texts);
+        using Pack withoutTexts = Pack.FromFiles(mapped);
+        using Pack withTexts = withoutTexts.WithLanguage(english);
         mapped.Dispose();
-        foreach (Pack pack in new[] { copied, speaking }) Equal("Fresh Resin", pack.Table("item").Require(1)["name"].GetString());
-        Fails(PackStatus.NoLanguage, () => silent.Table("item").Require(1)["name"]);
+        Equal("Fresh Resin", withTexts.Table("item").Require(1)["name"].GetString());
+
+        Fails(PackStatus.NoLanguage, () => withoutTexts.Table("item").Require(1)["name"]);
         Fails(PackStatus.BadFile, () => Pack.FromBytes(texts, data));
         Fails(PackStatus.Io, () => PackFile.Map("archive", 4, data.Length));
         Throws<ObjectDisposedException>(() => Pack.FromFiles(mapped, english));
@@ -112,6 +163,7 @@ internal static class Rules
         using Pack english = installed.WithLanguage(texts);
         using Pack french = english.WithLanguage("fr");
         using Pack again = french.WithLanguage("en");
+        // A new modification time makes the data count as changed.
         File.SetLastWriteTimeUtc("french-only/data.lore", new DateTime(2001, 1, 1));
         using Pack newer = again.Newer()!;
         Equal("Fresh Resin", newer.Table("item").Require(1)["name"].GetString());
@@ -129,10 +181,24 @@ internal static class Rules
         Throws<OverflowException>(() => sword["constructor"].GetInt64());
         Throws<ArgumentOutOfRangeException>(() => sword["grid"][-1]);
         Throws<ArgumentNullException>(() => pack.Table(null!));
-        Equal(2, sword["resist"]["common"][1].GetInt32());
+    }
+
+    private static void EdgeCasesAreNotMistakes()
+    {
+        using Pack pack = Pack.Read("oddities");
+        Table items = pack.Table("item");
+        // A map is indexed by its key, as a struct is by a field's name.
+        Equal(2, items.Require(1)["resist"]["common"][1].GetInt32());
+        // A null params array stands for one null parameter.
         Equal(1, items.Where("class = ?1", null!).TotalCount());
-        Equal(2, items.Search(new string(' ', 9000) + "\ud800").Where("id > 0").Hits().Length + items.Count);
+        // This text is too long for the stack, and ends with an unpaired surrogate.
+        string longText = new string(' ', 9000) + "\ud800";
+        Equal(0, items.Search(longText).Where("id > 0").Hits().Length);
+        Equal(2, items.Count);
+        // Skip applies to what Take has left, as in LINQ.
         Equal(0, items.All().Take(1).Skip(1).ToArray().Length);
-        Equal((7, 4), items.Search("epee").Paths("motto").Exact().Hits().Single().Ranges.Single());
+        // Ranges count UTF-16 units.
+        Hit<Record> hit = items.Search("epee").Paths("motto").Exact().Hits().Single();
+        Equal((7, 4), hit.Ranges.Single());
     }
 }

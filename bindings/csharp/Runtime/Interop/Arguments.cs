@@ -6,70 +6,102 @@ using System.Text;
 namespace Lorepack.Interop
 {
     /// <summary>
-    /// Room for a call's strings and arrays, which leaves no garbage: on the stack, and past that on the native heap.
+    /// An arena for the strings and arrays that one call passes to the library. It creates no
+    /// garbage: it fills a buffer on the caller's stack, and puts whatever does not fit on the
+    /// native heap.
     /// </summary>
     internal readonly unsafe ref struct Arguments
     {
         public const int StackWords = 32;
         private const int HeaderWords = 2;
 
-        /// <summary>The number of words in use, the newest block on the heap, and then the room itself.</summary>
+        /// <summary>
+        /// The caller's buffer. The arena's state is in its first two words, so that this struct
+        /// can be read-only and its copies share that state.
+        /// </summary>
         private readonly long* stack;
 
-        /// <param name="stack"><see cref="StackWords"/> words from stackalloc.</param>
+        /// <param name="stack">A buffer of <see cref="StackWords"/> words from stackalloc.</param>
         public Arguments(Span<long> stack)
         {
-            fixed (long* words = stack) this.stack = words;
-            (stack[0], stack[1]) = (HeaderWords, 0);
+            // Stack memory never moves, so the pointer stays valid after the fixed block.
+            fixed (long* words = stack)
+            {
+                this.stack = words;
+            }
+            UsedWords = HeaderWords;
+            NewestBlock = 0;
         }
+
+        /// <summary>
+        /// The number of the buffer's words that are in use, including the header.
+        /// </summary>
+        private ref long UsedWords => ref stack[0];
+
+        /// <summary>
+        /// The address of the newest heap block, or 0. The blocks form a linked list: each starts
+        /// with the address of the one before it.
+        /// </summary>
+        private ref long NewestBlock => ref stack[1];
 
         public Str Add(string text)
         {
-            if (text is null) throw new ArgumentNullException(nameof(text));
-            int most = Encoding.UTF8.GetMaxByteCount(text.Length);
-            byte* bytes = Reserve<byte>(most);
+            if (text is null)
+            {
+                throw new ArgumentNullException(nameof(text));
+            }
+            int capacity = Encoding.UTF8.GetMaxByteCount(text.Length);
+            byte* bytes = Reserve<byte>(capacity);
             fixed (char* units = text)
             {
-                return new Str { Data = bytes, Length = (nuint)Encoding.UTF8.GetBytes(units, text.Length, bytes, most) };
+                int length = Encoding.UTF8.GetBytes(units, text.Length, bytes, capacity);
+                return new Str { Data = bytes, Length = (nuint)length };
             }
         }
 
         public Str* Add(string[] texts)
         {
             Str* array = Reserve<Str>(texts.Length);
-            for (int index = 0; index < texts.Length; index++) array[index] = Add(texts[index]);
+            for (int index = 0; index < texts.Length; index++)
+            {
+                array[index] = Add(texts[index]);
+            }
             return array;
         }
 
         public RawValue* Add(Scalar[] values)
         {
             RawValue* array = Reserve<RawValue>(values.Length);
-            for (int index = 0; index < values.Length; index++) array[index] = values[index].ToRaw(this);
+            for (int index = 0; index < values.Length; index++)
+            {
+                array[index] = values[index].ToRaw(this);
+            }
             return array;
         }
 
         public void Dispose()
         {
-            // Each block starts with the address of the one before.
-            while (stack[1] != 0)
+            while (NewestBlock != 0)
             {
-                long* block = (long*)stack[1];
-                stack[1] = *block;
+                long* block = (long*)NewestBlock;
+                NewestBlock = block[0];
                 Marshal.FreeHGlobal((IntPtr)block);
             }
         }
 
         private T* Reserve<T>(int count) where T : unmanaged
         {
-            long words = (((long)count * sizeof(T)) + 7) / 8;
-            if (stack[0] + words <= StackWords)
+            long bytes = (long)count * sizeof(T);
+            long words = (bytes + sizeof(long) - 1) / sizeof(long);
+            long start = UsedWords;
+            if (start + words <= StackWords)
             {
-                stack[0] += words;
-                return (T*)(stack + stack[0] - words);
+                UsedWords = start + words;
+                return (T*)(stack + start);
             }
-            long* block = (long*)Marshal.AllocHGlobal(new IntPtr(8 * (1 + words)));
-            *block = stack[1];
-            stack[1] = (long)block;
+            long* block = (long*)Marshal.AllocHGlobal(new IntPtr(sizeof(long) * (1 + words)));
+            block[0] = NewestBlock;
+            NewestBlock = (long)block;
             return (T*)(block + 1);
         }
     }

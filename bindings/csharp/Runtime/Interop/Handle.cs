@@ -4,7 +4,10 @@ using System.Runtime.InteropServices;
 
 namespace Lorepack.Interop
 {
-    /// <summary>A pack or a file. It is freed once it is disposed or collected, and no call is using it.</summary>
+    /// <summary>
+    /// Owns a native pack or file, and frees it once the handle is disposed or collected and no
+    /// call is using it.
+    /// </summary>
     internal sealed class Handle : SafeHandle
     {
         public Handle(IntPtr owned) : base(IntPtr.Zero, ownsHandle: true) => SetHandle(owned);
@@ -18,12 +21,15 @@ namespace Lorepack.Interop
         }
     }
 
-    /// <summary>Keeps a handle, and all that points into it, alive while it is in scope.</summary>
+    /// <summary>
+    /// Holds a reference to a handle for one scope, so that no other thread can free the native
+    /// memory during that scope.
+    /// </summary>
     internal readonly ref struct Lease
     {
         private readonly Handle handle;
 
-        /// <exception cref="ObjectDisposedException">The handle is no longer alive.</exception>
+        /// <exception cref="ObjectDisposedException">The handle has been freed.</exception>
         public Lease(Handle handle)
         {
             bool isTaken = false;
@@ -36,16 +42,25 @@ namespace Lorepack.Interop
         public void Dispose() => handle.DangerousRelease();
     }
 
-    /// <summary>A query, a search or a list of results, which lasts for one scope.</summary>
+    /// <summary>
+    /// Owns a native query, search or list of results, and frees it at the end of a scope.
+    /// </summary>
     internal readonly unsafe ref struct Owned
     {
         public readonly IntPtr Pointer;
 
         public Owned(IntPtr pointer) => Pointer = pointer;
 
-        // Today's compiler cannot index the ReadOnlySpan of Mono's library.
-        public Span<T> Items<T>() where T : unmanaged =>
-            new Span<T>(((Results*)Pointer)->Items, (int)((Results*)Pointer)->Length);
+        /// <summary>Returns the items of a list of results.</summary>
+        /// <remarks>
+        /// The span is writable only because the compiler cannot index the ReadOnlySpan of Mono's
+        /// class library.
+        /// </remarks>
+        public Span<T> Items<T>() where T : unmanaged
+        {
+            var results = (Results*)Pointer;
+            return new Span<T>(results->Items, (int)results->Length);
+        }
 
         public void Dispose() => Native.lorepack_free(Pointer);
     }

@@ -15,23 +15,48 @@ namespace Lorepack.Interop
 
         private const uint AbiVersion = 1;
 
-        /// <summary>The library is copied by hand, so it can be another version's, whose structs differ.</summary>
+        /// <summary>
+        /// Throws unless the native library has the expected ABI. Users copy the library by hand,
+        /// so it can be from another version, whose structs differ.
+        /// </summary>
         public static void CheckVersion()
         {
-            if (lorepack_abi_version() == AbiVersion) return;
-            throw new InvalidOperationException("The lorepack_c library is not of this package's version. Copy it again.");
+            if (lorepack_abi_version() != AbiVersion)
+            {
+                throw new InvalidOperationException(
+                    "The lorepack_c library is not of this package's version. Copy it again.");
+            }
         }
 
         public static void Check(PackStatus status)
         {
-            if (status != PackStatus.Ok) throw Failure(status);
+            if (status != PackStatus.Ok)
+            {
+                throw Failure(status);
+            }
         }
 
-        /// <summary>Like <see cref="Check"/>, but a key that is not there is no error.</summary>
-        public static bool Found(PackStatus status) =>
-            status == PackStatus.Ok || (status == PackStatus.NotFound ? false : throw Failure(status));
+        /// <summary>
+        /// Returns whether a lookup found its key, and throws for any other failure.
+        /// </summary>
+        public static bool Found(PackStatus status)
+        {
+            if (status == PackStatus.Ok)
+            {
+                return true;
+            }
+            if (status == PackStatus.NotFound)
+            {
+                return false;
+            }
+            throw Failure(status);
+        }
 
-        private static PackException Failure(PackStatus status) => new(status, Str.UpToNul(lorepack_last_error()));
+        private static PackException Failure(PackStatus status)
+        {
+            string message = Str.UpToNul(lorepack_last_error());
+            return new PackException(status, message);
+        }
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern uint lorepack_abi_version();
@@ -49,7 +74,8 @@ namespace Lorepack.Interop
         public static extern PackStatus lorepack_file_map(Str path, ulong offset, ulong length, IntPtr* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern PackStatus lorepack_file_map_descriptor(int descriptor, ulong offset, ulong length, IntPtr* result);
+        public static extern PackStatus lorepack_file_map_descriptor(
+            int descriptor, ulong offset, ulong length, IntPtr* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_pack_open(Str folder, IntPtr* result);
@@ -58,7 +84,8 @@ namespace Lorepack.Interop
         public static extern PackStatus lorepack_pack_read(Str folder, IntPtr* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern PackStatus lorepack_pack_from_files(IntPtr data, IntPtr* languages, nuint count, IntPtr* result);
+        public static extern PackStatus lorepack_pack_from_files(
+            IntPtr data, IntPtr* languages, nuint count, IntPtr* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_pack_with_language(IntPtr pack, Str tag, IntPtr* result);
@@ -94,7 +121,8 @@ namespace Lorepack.Interop
         public static extern PackStatus lorepack_pack_table_at(IntPtr pack, nuint index, RawTable* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern PackStatus lorepack_table_get(RawTable* table, RawValue* key, nuint length, RawRecord* result);
+        public static extern PackStatus lorepack_table_get(
+            RawTable* table, RawValue* key, nuint length, RawRecord* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_table_field(RawTable* table, Str name, IntPtr* result);
@@ -127,7 +155,8 @@ namespace Lorepack.Interop
         public static extern PackStatus lorepack_map_get(RawValue* map, RawValue* key, RawValue* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern PackStatus lorepack_query_new(RawTable* table, Str filter, RawValue* values, nuint count, IntPtr* result);
+        public static extern PackStatus lorepack_query_new(
+            RawTable* table, Str filter, RawValue* values, nuint count, IntPtr* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_query_sort(IntPtr query, Str path, byte isDescending);
@@ -142,10 +171,12 @@ namespace Lorepack.Interop
         public static extern PackStatus lorepack_query_count_by(IntPtr query, Str path, IntPtr* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern PackStatus lorepack_search_new(IntPtr pack, Str* tables, nuint count, Str typed, IntPtr* result);
+        public static extern PackStatus lorepack_search_new(
+            IntPtr pack, Str* tables, nuint count, Str typed, IntPtr* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern PackStatus lorepack_search_filter(IntPtr search, Str filter, RawValue* values, nuint count);
+        public static extern PackStatus lorepack_search_filter(
+            IntPtr search, Str filter, RawValue* values, nuint count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_search_paths(IntPtr search, Str* paths, nuint count);
@@ -157,7 +188,8 @@ namespace Lorepack.Interop
         public static extern PackStatus lorepack_search_hits(IntPtr search, nuint offset, nuint limit, IntPtr* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern PackStatus lorepack_search_completions(IntPtr search, nuint offset, nuint limit, IntPtr* result);
+        public static extern PackStatus lorepack_search_completions(
+            IntPtr search, nuint offset, nuint limit, IntPtr* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_search_count(IntPtr search, nuint* result);

@@ -5,7 +5,8 @@ using System.Text;
 
 namespace Lorepack.Interop
 {
-    // The structs of lorepack.h. All are blittable, so that no call marshals or allocates.
+    // These mirror the structs of lorepack.h, which documents their members. All are blittable, so
+    // that no call marshals or allocates.
 
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe struct Str
@@ -15,17 +16,24 @@ namespace Lorepack.Interop
 
         public readonly ReadOnlySpan<byte> Bytes => new ReadOnlySpan<byte>(Data, (int)Length);
 
-        public override readonly string ToString() => Length == 0 ? "" : Encoding.UTF8.GetString(Data, (int)Length);
+        public override readonly string ToString()
+        {
+            return Length == 0 ? "" : Encoding.UTF8.GetString(Data, (int)Length);
+        }
 
+        /// <summary>Decodes a UTF-8 string that ends with a NUL.</summary>
         public static string UpToNul(byte* start)
         {
             nuint length = 0;
-            while (start[length] != 0) length++;
+            while (start[length] != 0)
+            {
+                length++;
+            }
             return new Str { Data = start, Length = length }.ToString();
         }
     }
 
-    /// <summary>Any list of results.</summary>
+    /// <summary>The layout that all the library's lists of results share.</summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe struct Results
     {

@@ -6,14 +6,21 @@ using Lorepack.Interop;
 
 namespace Lorepack.Typed
 {
-    /// <summary>For generated code: a pack that fits it, and the fields that it names.</summary>
+    /// <summary>
+    /// A pack that has been checked against generated code's contract, with the fields that the
+    /// contract names. Only generated code uses it.
+    /// </summary>
     [EditorBrowsable(EditorBrowsableState.Never)]
     public sealed class Binding
     {
         internal readonly Pack Pack;
+        /// <summary>One node for each table of the contract.</summary>
         internal readonly List<Node> Roots = new();
 
-        /// <summary>Finds every table and field of the contract, or throws an error that names what is amiss.</summary>
+        /// <summary>
+        /// Finds every table and field of the contract, or throws an exception that names the one
+        /// that does not fit.
+        /// </summary>
         public unsafe Binding(Pack pack, string contract)
         {
             Pack = pack;
@@ -22,32 +29,58 @@ namespace Lorepack.Typed
             IntPtr owned;
             Native.Check(Native.lorepack_pack_bind(lease.Pointer, arguments.Add(contract), &owned));
             using var nodes = new Owned(owned);
-            for (Span<RawNode> rest = nodes.Items<RawNode>(); !rest.IsEmpty;) Roots.Add(new Node(this, ref rest));
+            Span<RawNode> rest = nodes.Items<RawNode>();
+            while (!rest.IsEmpty)
+            {
+                Roots.Add(new Node(this, ref rest));
+            }
         }
     }
 
-    /// <summary>A field, with what is within it in the order in which the contract lists that.</summary>
+    /// <summary>
+    /// A field of the contract. Its children are in the order in which the contract lists them.
+    /// </summary>
     internal sealed class Node
     {
         public readonly Binding Binding;
         public readonly IntPtr Field;
         public readonly Node[] Children;
-        /// <summary>For an enum, from the pack's numbers to the places of their values in the contract.</summary>
+        /// <summary>
+        /// For an enum, this maps each value's number in the pack to its index in the contract.
+        /// </summary>
         public readonly Dictionary<long, int>? Choices;
 
+        /// <summary>
+        /// Reads one subtree from a list of nodes in pre-order, and advances
+        /// <paramref name="rest"/> past it.
+        /// </summary>
         public Node(Binding binding, ref Span<RawNode> rest)
         {
-            int count = (int)rest[0].ChildCount;
-            (Binding, Field) = (binding, rest[0].Field);
+            Binding = binding;
+            Field = rest[0].Field;
+            int childCount = (int)rest[0].ChildCount;
             rest = rest.Slice(1);
-            if (count > 0 && rest[0].Field == IntPtr.Zero)
+
+            // An enum's children are its values, which have no field.
+            bool isEnum = childCount > 0 && rest[0].Field == IntPtr.Zero;
+            if (isEnum)
             {
-                Choices = new Dictionary<long, int>(count);
-                for (int place = 0; place < count; place++) Choices[rest[place].Number] = place;
-                rest = rest.Slice(count);
+                Children = Array.Empty<Node>();
+                Choices = new Dictionary<long, int>(childCount);
+                for (int index = 0; index < childCount; index++)
+                {
+                    Choices[rest[index].Number] = index;
+                }
+                rest = rest.Slice(childCount);
             }
-            Children = new Node[Choices is null ? count : 0];
-            for (int index = 0; index < Children.Length; index++) Children[index] = new Node(binding, ref rest);
+            else
+            {
+                Children = new Node[childCount];
+                for (int index = 0; index < childCount; index++)
+                {
+                    Children[index] = new Node(binding, ref rest);
+                }
+            }
         }
     }
 }

@@ -5,13 +5,19 @@ using System.Collections.Generic;
 
 namespace Lorepack.Typed
 {
-    /// <summary>A list, read one element at a time. A <c>foreach</c> over it leaves no garbage.</summary>
+    /// <summary>
+    /// A list, read one element at a time. A <c>foreach</c> over it creates no garbage.
+    /// </summary>
     public readonly struct PackList<T> : IReadOnlyList<T>
     {
         private readonly Cell list;
         private readonly Func<Cell, T> read;
 
-        internal PackList(in Cell list, Func<Cell, T> read) => (this.list, this.read) = (list, read);
+        internal PackList(in Cell list, Func<Cell, T> read)
+        {
+            this.list = list;
+            this.read = read;
+        }
 
         /// <inheritdoc/>
         public int Count => (int)list.Whole;
@@ -19,20 +25,24 @@ namespace Lorepack.Typed
         /// <inheritdoc/>
         public T this[int index] => read(list.Element(index));
 
-        /// <summary>The elements.</summary>
+        /// <summary>Enumerates the elements.</summary>
         public Enumerator GetEnumerator() => new(this);
 
         IEnumerator<T> IEnumerable<T>.GetEnumerator() => GetEnumerator();
 
         IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
-        /// <summary>Walks a list.</summary>
+        /// <summary>Enumerates a list. It is a struct, so that it is not allocated.</summary>
         public struct Enumerator : IEnumerator<T>
         {
             private readonly PackList<T> list;
             private int index;
 
-            internal Enumerator(in PackList<T> list) => (this.list, index) = (list, -1);
+            internal Enumerator(in PackList<T> list)
+            {
+                this.list = list;
+                index = -1;
+            }
 
             /// <inheritdoc/>
             public readonly T Current => list[index];
@@ -40,7 +50,11 @@ namespace Lorepack.Typed
             readonly object? IEnumerator.Current => Current;
 
             /// <inheritdoc/>
-            public bool MoveNext() => ++index < list.Count;
+            public bool MoveNext()
+            {
+                index++;
+                return index < list.Count;
+            }
 
             /// <inheritdoc/>
             public void Reset() => index = -1;
@@ -50,42 +64,71 @@ namespace Lorepack.Typed
         }
     }
 
-    /// <summary>A map, in key order. Its keys are looked up as <typeparamref name="TLookup"/>s: a ref by its key.</summary>
+    /// <summary>
+    /// A map, in key order. Lookups take a <typeparamref name="TLookup"/>. If the map's keys are
+    /// refs, that is the key of the target record.
+    /// </summary>
     public readonly struct PackMap<TKey, TLookup, TValue> : IReadOnlyCollection<KeyValuePair<TKey, TValue>>
     {
+        // A map is stored as a list of structs. These are the indexes of the struct's members.
+        private const int KeyMember = 0;
+        private const int ValueMember = 1;
+
         private readonly Cell map;
         private readonly Func<Cell, TKey> readKey;
         private readonly Func<TLookup, Scalar> toScalar;
         private readonly Func<Cell, TValue> readValue;
 
-        internal PackMap(in Cell map, Func<Cell, TKey> readKey, Func<TLookup, Scalar> toScalar, Func<Cell, TValue> readValue) =>
-            (this.map, this.readKey, this.toScalar, this.readValue) = (map, readKey, toScalar, readValue);
+        internal PackMap(
+            in Cell map, Func<Cell, TKey> readKey, Func<TLookup, Scalar> toScalar, Func<Cell, TValue> readValue)
+        {
+            this.map = map;
+            this.readKey = readKey;
+            this.toScalar = toScalar;
+            this.readValue = readValue;
+        }
 
         /// <inheritdoc/>
         public int Count => (int)map.Whole;
 
-        /// <summary>The value for a key that must be there.</summary>
-        public TValue this[TLookup key] =>
-            TryGetValue(key, out TValue value) ? value : throw new KeyNotFoundException($"The map has no key {key}.");
+        /// <summary>Returns the value for a key, and throws if there is none.</summary>
+        public TValue this[TLookup key]
+        {
+            get
+            {
+                if (TryGetValue(key, out TValue value))
+                {
+                    return value;
+                }
+                throw new KeyNotFoundException($"The map has no key {key}.");
+            }
+        }
 
-        /// <summary>Whether it has a key.</summary>
+        /// <summary>Tells whether the map has a key.</summary>
         public bool ContainsKey(TLookup key) => map.Value.TryGetValue(toScalar(key), out _);
 
         /// <summary>Finds the value for a key.</summary>
         public bool TryGetValue(TLookup key, out TValue value)
         {
-            bool isFound = map.Value.TryGetValue(toScalar(key), out Value found);
-            value = isFound ? readValue(new Cell(found, map.Node.Children[0].Children[1])) : default!;
-            return isFound;
+            if (!map.Value.TryGetValue(toScalar(key), out Value found))
+            {
+                value = default!;
+                return false;
+            }
+            Node entry = map.Node.Children[0];
+            value = readValue(new Cell(found, entry.Children[ValueMember]));
+            return true;
         }
 
-        /// <summary>The entries.</summary>
+        /// <summary>Enumerates the entries in key order.</summary>
         public IEnumerator<KeyValuePair<TKey, TValue>> GetEnumerator()
         {
             for (int index = 0; index < Count; index++)
             {
                 Place entry = map.Element(index).Members;
-                yield return new KeyValuePair<TKey, TValue>(readKey(entry[0]), readValue(entry[1]));
+                TKey key = readKey(entry[KeyMember]);
+                TValue value = readValue(entry[ValueMember]);
+                yield return new KeyValuePair<TKey, TValue>(key, value);
             }
         }
 

@@ -5,58 +5,83 @@ using System.Text;
 
 namespace Lorepack.Typed
 {
-    /// <summary>A condition on records, from a test on one of their paths. Combine them with &amp;&amp;, || and !.</summary>
+    /// <summary>
+    /// A condition on records, made by testing one of their paths. Combine conditions with
+    /// &amp;&amp;, || and !.
+    /// </summary>
     public sealed class Condition
     {
-        /// <summary>Pieces of a filter's text, parameters, and other conditions.</summary>
+        /// <summary>
+        /// Each part is a string of filter text, a Scalar parameter, or a nested Condition.
+        /// </summary>
         private readonly object[] parts;
-        /// <summary>For a chain of one operator, which needs no parentheses within.</summary>
+        /// <summary>
+        /// The operator that joins the two sides, if this is an AND or an OR. A chain of the same
+        /// operator needs no inner parentheses.
+        /// </summary>
         private readonly string? joiner;
 
         internal Condition(params object[] parts) => this.parts = parts;
 
-        private Condition(Condition left, string joiner, Condition right) =>
-            (parts, this.joiner) = (new object[] { left, joiner, right }, joiner);
+        private Condition(Condition left, string joiner, Condition right)
+        {
+            parts = new object[] { left, joiner, right };
+            this.joiner = joiner;
+        }
 
-        /// <summary>True where both are.</summary>
+        /// <summary>Matches the records that meet both conditions.</summary>
         public static Condition operator &(Condition left, Condition right) => new(left, " and ", right);
 
-        /// <summary>True where either is.</summary>
+        /// <summary>Matches the records that meet either condition.</summary>
         public static Condition operator |(Condition left, Condition right) => new(left, " or ", right);
 
-        /// <summary>True where it is not.</summary>
+        /// <summary>Matches the records that do not meet the condition.</summary>
         public static Condition operator !(Condition condition) => new("not ", condition);
 
-        /// <summary>Never, so that || always takes both sides.</summary>
+        /// <summary>Always returns false, so that || never short-circuits.</summary>
         public static bool operator true(Condition condition) => false;
 
-        /// <summary>Never, so that &amp;&amp; always takes both sides.</summary>
+        /// <summary>Always returns false, so that &amp;&amp; never short-circuits.</summary>
         public static bool operator false(Condition condition) => false;
 
+        /// <summary>Writes the condition as the text of a filter and its parameters.</summary>
         internal (string Text, Scalar[] Parameters) ToFilter()
         {
-            var (text, parameters) = (new StringBuilder(), new List<Scalar>());
-            // A chain that a loop built can be deeper than the call stack.
-            var pending = new Stack<(object Part, string? Within)>();
+            var text = new StringBuilder();
+            var parameters = new List<Scalar>();
+            // The traversal has its own stack, because a chain that was built in a loop can be deep
+            // enough to overflow the call stack.
+            var pending = new Stack<(object Part, string? ParentJoiner)>();
             pending.Push((this, joiner));
             while (pending.Count > 0)
             {
-                (object part, string? within) = pending.Pop();
+                (object part, string? parentJoiner) = pending.Pop();
                 if (part is Condition inner)
                 {
-                    bool isWrapped = inner.joiner != null && inner.joiner != within;
-                    if (isWrapped) pending.Push((")", null));
-                    for (int index = inner.parts.Length; index-- > 0;) pending.Push((inner.parts[index], inner.joiner));
-                    if (isWrapped) text.Append('(');
+                    bool needsParentheses = inner.joiner != null && inner.joiner != parentJoiner;
+                    if (needsParentheses)
+                    {
+                        text.Append('(');
+                        pending.Push((")", null));
+                    }
+                    // The parts are pushed in reverse, so that they are popped in order.
+                    for (int index = inner.parts.Length - 1; index >= 0; index--)
+                    {
+                        pending.Push((inner.parts[index], inner.joiner));
+                    }
                 }
                 else if (part is Scalar value)
                 {
                     parameters.Add(value);
                     text.Append('?').Append(parameters.Count);
                 }
+                else if (part is string literal)
+                {
+                    text.Append(literal);
+                }
                 else
                 {
-                    text.Append((string?)part ?? throw new InvalidOperationException("A part of the condition is null."));
+                    throw new InvalidOperationException("A part of the condition is null.");
                 }
             }
             return (text.ToString(), parameters.ToArray());

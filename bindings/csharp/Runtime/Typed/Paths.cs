@@ -5,28 +5,42 @@ using System.Collections.Generic;
 namespace Lorepack.Typed
 {
     /// <summary>
-    /// The way from a record to some values. Through a list, a test passes if any value does, and null fails every test
-    /// but <see cref="IsNull"/> and !=.
+    /// A path from a record to some of its values. If the path goes through a list, a test passes
+    /// when any element passes. A null fails every test except <see cref="IsNull"/> and !=.
     /// </summary>
     public class FieldPath
     {
-        /// <summary>In lower case, so that no generated name hides it.</summary>
+        /// <summary>
+        /// The path as a filter writes it. The name is in lower case, so that no generated property
+        /// hides it.
+        /// </summary>
         internal readonly string written;
 
-        /// <summary>For generated code. The text is empty for the record itself.</summary>
+        /// <summary>Generated code calls this. The text is empty for the record itself.</summary>
         public FieldPath(string text) => written = text;
 
-        /// <summary>It is null.</summary>
+        /// <summary>Tests whether the value is null.</summary>
         public Condition IsNull() => new(written, " = null");
 
-        /// <summary>The text of the path to one of its fields.</summary>
+        /// <summary>Returns the text of this path, extended by a field's name.</summary>
         protected string Then(string name) => written.Length == 0 ? $"`{name}`" : $"{written}.`{name}`";
 
-        /// <summary>One and the same value here meets all of a condition whose paths start from it.</summary>
-        protected Condition Within(Condition condition) => written.Length == 0 ? condition : new(written, "[", condition, "]");
+        /// <summary>
+        /// Tests whether a single value at this path meets the whole condition. The condition's
+        /// paths start from that value.
+        /// </summary>
+        protected Condition Within(Condition condition)
+        {
+            if (written.Length == 0)
+            {
+                return condition;
+            }
+            return new Condition(written, "[", condition, "]");
+        }
     }
 
-    // Paths are never compared with each other: their operators make conditions.
+    // These warnings ask for Equals and GetHashCode beside ==. They do not apply, because the
+    // operators here build conditions, and never compare two paths.
 #pragma warning disable CS0660, CS0661
 
     /// <summary>A path to values that can be compared for equality, and sorted by.</summary>
@@ -34,23 +48,29 @@ namespace Lorepack.Typed
     {
         private readonly Func<T, Scalar> toScalar;
 
-        /// <summary>For generated code.</summary>
+        /// <summary>Generated code calls this.</summary>
         public ValuePath(string text, Func<T, Scalar> toScalar) : base(text) => this.toScalar = toScalar;
 
-        /// <summary>It equals the value, exactly also for a text.</summary>
+        /// <summary>Tests for equality with the value. Texts must match exactly.</summary>
         public static Condition operator ==(ValuePath<T> path, T value) => path.Test(" = ", value);
 
-        /// <summary>No value here equals it.</summary>
+        /// <summary>Tests that no value at the path equals this one.</summary>
         public static Condition operator !=(ValuePath<T> path, T value) => path.Test(" != ", value);
 
-        /// <summary>It equals one of the values.</summary>
+        /// <summary>Tests for equality with any of the values.</summary>
         public Condition In(params T[] values) => In((IEnumerable<T>)values);
 
-        /// <summary>It equals one of the values.</summary>
+        /// <summary>Tests for equality with any of the values.</summary>
         public Condition In(IEnumerable<T> values)
         {
             var parts = new List<object> { written, " in [" };
-            foreach (T value in values) parts.AddRange(new object[] { parts.Count > 2 ? ", " : "", toScalar(value) });
+            string separator = "";
+            foreach (T value in values)
+            {
+                parts.Add(separator);
+                parts.Add(toScalar(value));
+                separator = ", ";
+            }
             parts.Add("]");
             return new Condition(parts.ToArray());
         }
@@ -61,48 +81,54 @@ namespace Lorepack.Typed
     /// <summary>A path to numbers or to an enum's values.</summary>
     public class OrderedPath<T> : ValuePath<T>
     {
-        /// <summary>For generated code.</summary>
+        /// <summary>Generated code calls this.</summary>
         public OrderedPath(string text, Func<T, Scalar> toScalar) : base(text, toScalar) { }
 
-        /// <summary>It is less than the value.</summary>
+        /// <summary>Tests for being less than the value.</summary>
         public static Condition operator <(OrderedPath<T> path, T value) => path.Test(" < ", value);
 
-        /// <summary>It is the value at most.</summary>
+        /// <summary>Tests for being less than or equal to the value.</summary>
         public static Condition operator <=(OrderedPath<T> path, T value) => path.Test(" <= ", value);
 
-        /// <summary>It is more than the value.</summary>
+        /// <summary>Tests for being greater than the value.</summary>
         public static Condition operator >(OrderedPath<T> path, T value) => path.Test(" > ", value);
 
-        /// <summary>It is the value at least.</summary>
+        /// <summary>Tests for being greater than or equal to the value.</summary>
         public static Condition operator >=(OrderedPath<T> path, T value) => path.Test(" >= ", value);
     }
 
     /// <summary>A path to texts or strings.</summary>
     public sealed class TextPath : ValuePath<string>
     {
-        /// <summary>For generated code.</summary>
+        /// <summary>Generated code calls this.</summary>
         public TextPath(string text) : base(text, value => value) { }
 
-        /// <summary>It contains the text, whatever the case and accents.</summary>
+        /// <summary>Tests whether the value contains the text, ignoring case and accents.</summary>
         public Condition Contains(string text) => Test(" ~ ", text);
 
-        /// <summary>It starts with the text, whatever the case and accents.</summary>
+        /// <summary>
+        /// Tests whether the value starts with the text, ignoring case and accents.
+        /// </summary>
         public Condition StartsWith(string text) => Test(" starts ", text);
     }
 
     /// <summary>A path to lists of texts or strings.</summary>
     public sealed class TextListPath : ValuePath<string>
     {
-        /// <summary>For generated code.</summary>
+        /// <summary>Generated code calls this.</summary>
         public TextListPath(string text) : base(text, value => value) { }
 
-        /// <summary>The list has this very element.</summary>
+        /// <summary>Tests whether the list has exactly this element.</summary>
         public Condition Contains(string element) => this == element;
 
-        /// <summary>An element contains the text, whatever the case and accents.</summary>
+        /// <summary>
+        /// Tests whether any element contains the text, ignoring case and accents.
+        /// </summary>
         public Condition AnyContains(string text) => Test(" ~ ", text);
 
-        /// <summary>An element starts with the text, whatever the case and accents.</summary>
+        /// <summary>
+        /// Tests whether any element starts with the text, ignoring case and accents.
+        /// </summary>
         public Condition AnyStartsWith(string text) => Test(" starts ", text);
     }
 
@@ -112,17 +138,25 @@ namespace Lorepack.Typed
         private readonly Func<string, TKey> key;
         private readonly Func<string, TValue> value;
 
-        /// <summary>For generated code.</summary>
-        public EntryPaths(string text, Func<string, TKey> key, Func<string, TValue> value) : base(text) =>
-            (this.key, this.value) = (key, value);
+        /// <summary>Generated code calls this.</summary>
+        public EntryPaths(string text, Func<string, TKey> key, Func<string, TValue> value) : base(text)
+        {
+            this.key = key;
+            this.value = value;
+        }
 
-        /// <summary>Their keys.</summary>
+        /// <summary>The path to the entries' keys.</summary>
         public TKey Key => key(Then("key"));
 
-        /// <summary>Their values.</summary>
+        /// <summary>The path to the entries' values.</summary>
         public TValue Value => value(Then("value"));
 
-        /// <summary>One and the same entry meets all of the condition.</summary>
-        public Condition Any(Func<EntryPaths<TKey, TValue>, Condition> condition) => Within(condition(new("", key, value)));
+        /// <summary>Tests whether a single entry meets the whole condition.</summary>
+        public Condition Any(Func<EntryPaths<TKey, TValue>, Condition> condition)
+        {
+            // Within the brackets of a filter, paths start from the entry.
+            var entry = new EntryPaths<TKey, TValue>("", key, value);
+            return Within(condition(entry));
+        }
     }
 }

@@ -4,37 +4,60 @@ using System.Collections.Generic;
 
 namespace Lorepack.Typed
 {
-    /// <summary>A table of <typeparamref name="T"/>s, in key order. Generated code adds lookups by its key.</summary>
+    /// <summary>
+    /// A table of <typeparamref name="T"/>s, in key order. Generated code adds lookups by its key.
+    /// </summary>
     /// <remarks>
-    /// It is no <c>IEnumerable</c>, or a lambda that is no condition would silently go to LINQ, and read every record.
+    /// It does not implement <c>IEnumerable</c>. If it did, a lambda that is not a condition would
+    /// silently go to LINQ, which would read every record.
     /// </remarks>
     public abstract class Table<T, TPaths> where T : struct
     {
         internal readonly TPaths Paths;
         internal readonly Func<Record, T> Wrap;
 
-        /// <summary>For generated code: the table at this place in the contract.</summary>
+        /// <summary>
+        /// Wraps the table with this index in the contract. Generated code calls this.
+        /// </summary>
         protected Table(Binding binding, int place, string name, TPaths paths, Func<Place, T> wrap)
         {
             Node root = binding.Roots[place];
-            (Untyped, Paths, Wrap) = (binding.Pack.Table(name), paths, record => wrap(new Place(record, root)));
+            Untyped = binding.Pack.Table(name);
+            Paths = paths;
+            Wrap = record => wrap(new Place(record, root));
         }
 
-        /// <summary>The same table by names.</summary>
+        /// <summary>The untyped table, whose fields are read by name.</summary>
         public Table Untyped { get; }
 
-        /// <summary>Its number of records.</summary>
+        /// <summary>The number of records.</summary>
         public int Count => Untyped.Count;
 
-        /// <summary>The record at this position in key order. That is not its key.</summary>
+        /// <summary>
+        /// Returns the record at this position in key order. A position is not a key.
+        /// </summary>
         public T At(int position) => Wrap(Untyped.At(position));
 
-        /// <summary>The record of a table that must have just one, such as a game's settings.</summary>
+        /// <summary>
+        /// Returns the only record of a table, such as a game's settings. It throws unless there is
+        /// exactly one.
+        /// </summary>
         public T Single() => Wrap(Untyped.Single());
 
-        /// <summary>An untyped record with its type, unless it is of another table or pack.</summary>
-        public T? Cast(Record? record) =>
-            record is { } it && it.Pack?.Data == Untyped.Pack.Data && it.Raw.Field == Untyped.Raw.Field ? Wrap(it) : null;
+        /// <summary>
+        /// Converts an untyped record to its generated type. It returns null for a record of
+        /// another table or pack.
+        /// </summary>
+        public T? Cast(Record? record)
+        {
+            if (record is not Record untyped)
+            {
+                return null;
+            }
+            bool isSameData = untyped.Pack?.DataId == Untyped.Pack.DataId;
+            bool isSameTable = untyped.Raw.Field == Untyped.Raw.Field;
+            return isSameData && isSameTable ? Wrap(untyped) : null;
+        }
 
         /// <summary>Starts a query for all the records.</summary>
         public Query<T, TPaths> All() => new(this, Untyped.All(), null);
@@ -45,13 +68,16 @@ namespace Lorepack.Typed
         /// <summary>Starts a search for what a player typed.</summary>
         public Search<T, TPaths> Search(string typed) => new(this, Untyped.Search(typed));
 
-        /// <summary>All the records, as LINQ takes them.</summary>
+        /// <summary>Returns all the records in an array, which LINQ can take.</summary>
         public T[] ToArray() => All().ToArray();
 
-        /// <summary>The records, in key order.</summary>
+        /// <summary>Enumerates the records in key order.</summary>
         public IEnumerator<T> GetEnumerator()
         {
-            for (int position = 0; position < Count; position++) yield return At(position);
+            for (int position = 0; position < Count; position++)
+            {
+                yield return At(position);
+            }
         }
     }
 
@@ -61,27 +87,38 @@ namespace Lorepack.Typed
         private readonly Table<T, TPaths> table;
         private readonly Condition? condition;
 
-        internal Query(Table<T, TPaths> table, Query query, Condition? condition) =>
-            (this.table, Untyped, this.condition) = (table, query, condition);
+        internal Query(Table<T, TPaths> table, Query query, Condition? condition)
+        {
+            this.table = table;
+            this.condition = condition;
+            Untyped = query;
+        }
 
-        /// <summary>The same query by names, for counts by value.</summary>
+        /// <summary>The untyped query, which can also count by value.</summary>
         public Query Untyped { get; }
 
         /// <summary>Keeps only the records that also meet a condition.</summary>
         public Query<T, TPaths> Where(Func<TPaths, Condition> further)
         {
-            Condition all = condition is null ? further(table.Paths) : condition & further(table.Paths);
+            Condition added = further(table.Paths);
+            Condition all = condition is null ? added : condition & added;
             (string text, Scalar[] parameters) = all.ToFilter();
             return new(table, Untyped.WithFilter(text, parameters), all);
         }
 
         /// <inheritdoc cref="Query.Sort"/>
-        public Query<T, TPaths> Sort<TValue>(Func<TPaths, ValuePath<TValue>> path) =>
-            new(table, Untyped.Sort(path(table.Paths).written), condition);
+        public Query<T, TPaths> Sort<TValue>(Func<TPaths, ValuePath<TValue>> path)
+        {
+            string text = path(table.Paths).written;
+            return new(table, Untyped.Sort(text), condition);
+        }
 
         /// <inheritdoc cref="Query.SortDescending"/>
-        public Query<T, TPaths> SortDescending<TValue>(Func<TPaths, ValuePath<TValue>> path) =>
-            new(table, Untyped.SortDescending(path(table.Paths).written), condition);
+        public Query<T, TPaths> SortDescending<TValue>(Func<TPaths, ValuePath<TValue>> path)
+        {
+            string text = path(table.Paths).written;
+            return new(table, Untyped.SortDescending(text), condition);
+        }
 
         /// <inheritdoc cref="Query.Skip"/>
         public Query<T, TPaths> Skip(int count) => new(table, Untyped.Skip(count), condition);
@@ -104,12 +141,20 @@ namespace Lorepack.Typed
     {
         private readonly Table<T, TPaths> table;
 
-        internal Search(Table<T, TPaths> table, Search search) => (this.table, Untyped) = (table, search);
+        internal Search(Table<T, TPaths> table, Search search)
+        {
+            this.table = table;
+            Untyped = search;
+        }
 
-        /// <summary>The same search by names, for completions and counts by value.</summary>
+        /// <summary>
+        /// The untyped search, which can also give completions and count by value.
+        /// </summary>
         public Search Untyped { get; }
 
-        /// <summary>Keeps only the records that meet a condition, and any earlier one.</summary>
+        /// <summary>
+        /// Keeps only the records that meet this condition as well as any earlier ones.
+        /// </summary>
         public Search<T, TPaths> Where(Func<TPaths, Condition> condition)
         {
             (string text, Scalar[] parameters) = condition(table.Paths).ToFilter();
