@@ -56,7 +56,7 @@ build_js() {
         export WASM_RUSTC=$toolchains/wasm/bin/rustc
     fi
     [[ -d $js/node_modules ]] || npm ci --silent --prefix "$js"
-    "$js/build"
+    node "$js/build.js"
 }
 
 # Once for .NET, and once as Unity would: C# 9 against Mono's class library.

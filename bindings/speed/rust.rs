@@ -15,7 +15,8 @@ fn main() -> Result<()> {
         .map(|key| Ok(key.parse()?))
         .collect::<Result<_>>()?;
     time(&keys, |&key| {
-        Ok(items.get(key)?.ok_or("no such item")?.number(&level).into())
+        let item = items.get(key)?.ok_or("no such item")?;
+        Ok(item.number(&level).into())
     })?;
     let typed = fs::read_to_string("typed.txt")?;
     let queries: Vec<&str> = typed.lines().collect();

@@ -1,30 +1,45 @@
 import { Pack } from "lorepack";
 
-const [form, box, language, status, list] = ["form", "input", "select", "p", "ul"].map((it) =>
-  document.querySelector(it),
-);
+const form = document.querySelector("form");
+const searchBox = document.querySelector("input");
+const language = document.querySelector("select");
+const status = document.querySelector("p");
+const list = document.querySelector("ul");
 
-/** Strings become text nodes, so a game's texts are never taken for HTML. */
+/** Makes an element. Strings become text nodes, so a game's texts are never parsed as HTML. */
 function element(tag, ...children) {
   const node = document.createElement(tag);
   node.append(...children);
   return node;
 }
 
-function row(hit) {
-  const { name, level, element: kind } = hit.record;
-  const marked = hit.pieces().map(({ text, isMatch }) => (isMatch ? element("mark", text) : text));
-  const isByName = hit.path === "name";
-  const details = element("small", `level ${level}, ${kind}`, ...(isByName ? [] : [", drops ", ...marked]));
-  return element("li", element("strong", ...(isByName ? marked : [name])), details);
+/** Makes the list item for a hit, which matched the monster's name or an item that it drops. */
+function listItem(hit) {
+  const monster = hit.record;
+  const highlighted = hit.pieces().map(({ text, isMatch }) => (isMatch ? element("mark", text) : text));
+  const title = element("strong");
+  const details = element("small", `level ${monster.level}, ${monster.element}`);
+  if (hit.path === "name") {
+    title.append(...highlighted);
+  } else {
+    title.append(monster.name);
+    details.append(", drops ", ...highlighted);
+  }
+  return element("li", title, details);
 }
 
 function show(pack) {
-  const search = pack.withLanguage(language.value).table("monster").search(box.value).limit(20);
-  const [hits, count] = [search.hits(), search.count()];
-  status.textContent = `${count} monster${count === 1 ? "" : "s"}${hits[0]?.isNear ? ", by a near spelling" : ""}`;
+  const monsters = pack.withLanguage(language.value).table("monster");
+  const search = monsters.search(searchBox.value).limit(20);
+  const hits = search.hits();
+  const count = search.count();
+
+  status.textContent = count === 1 ? "1 monster" : `${count} monsters`;
+  if (hits[0]?.isNear) {
+    status.append(", by a near spelling");
+  }
   list.lang = language.value;
-  list.replaceChildren(...hits.map(row));
+  list.replaceChildren(...hits.map(listItem));
 }
 
 form.addEventListener("submit", (event) => event.preventDefault());

@@ -1,12 +1,17 @@
-// The C library as WebAssembly sees it: pointers and sizes take four bytes, and a struct is passed by its address.
+// The C library's interface as WebAssembly sees it. Pointers and sizes take four bytes, and a
+// struct is passed by its address.
 
 export type Pointer = number;
 export type Status = number;
 
 export const ABI_VERSION = 1;
+export const OK: Status = 0;
 export const NOT_FOUND: Status = 1;
 export const SIZE_MAX = 2 ** 32 - 1;
 
+export const POINTER_SIZE = 4;
+
+/** The values of `LorepackKind`. */
 export const Kind = {
   Null: 0,
   Bool: 1,
@@ -24,7 +29,8 @@ export const Kind = {
   Map: 13,
 } as const;
 
-// Where each struct's members lie. A list of results has the shape of a string.
+// The byte offset of each member of the structs in lorepack.h, and each struct's size. A list of
+// results is a pointer and a length, so it is read with the offsets of `STR`.
 export const STR = { data: 0, len: 4, size: 8 } as const;
 export const RECORD = { pack: 0, field: 4, position: 8, size: 12 } as const;
 export const VALUE = {
@@ -45,7 +51,8 @@ export const RANGE = { utf16Start: 8, utf16End: 12, size: 16 } as const;
 export const COMPLETION = { word: 0, query: 8, size: 16 } as const;
 export const TALLY = { value: 0, table: 48, count: 56, size: 64 } as const;
 
-type Name =
+/** The functions that return a status, without their `lorepack_` prefix. */
+type FunctionName =
   | "field_info"
   | "file_borrow"
   | "list_at"
@@ -57,7 +64,8 @@ type Name =
   | `search_${"completions" | "count" | "count_by" | "exact" | "filter" | "hits" | "new" | "paths"}`
   | `table_${"fingerprint" | "get"}`;
 
-export type Exports = Record<`lorepack_${Name}`, (...parameters: number[]) => Status> & {
+/** What the WebAssembly instance exports. */
+export type Exports = Record<`lorepack_${FunctionName}`, (...parameters: number[]) => Status> & {
   memory: WebAssembly.Memory;
   lorepack_abi_version?(): number;
   lorepack_free(owned: Pointer): void;

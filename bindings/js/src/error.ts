@@ -1,4 +1,4 @@
-/** In the order of the C library's statuses, from 1. */
+/** The names of the C library's statuses, in order. The first is status 1. */
 const CODES = [
   "NotFound",
   "InvalidArgument",
@@ -18,7 +18,7 @@ const CODES = [
 
 export type ErrorCode = (typeof CODES)[number];
 
-/** A pack cannot be opened, or a question about it answered. */
+/** The error that is thrown when a pack cannot be opened, read, queried or searched. */
 export class PackError extends Error {
   override readonly name = "PackError";
 

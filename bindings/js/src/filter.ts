@@ -1,20 +1,28 @@
-// Filters written as objects, which TypeScript can check. They become a filter's text and its parameters.
+// Filters that are written as objects, which TypeScript can check. Each is translated into the text
+// of a filter and a list of parameters.
 
 import { isRecord, keyOf } from "./record.js";
 import type { Scalar } from "./scalar.js";
 
-/** A condition on `R`s. All that it names must hold; within a list, for one and the same element. */
+/**
+ * A condition on records of type `R`. Every test in it must pass. Within a list, one element must
+ * pass all the tests.
+ */
 export type Where<R> = string extends keyof R
   ? Readonly<Record<string, unknown>>
   : Fields<R> & {
       readonly $and?: readonly Where<R>[];
       readonly $or?: readonly Where<R>[];
       readonly $not?: Where<R>;
-      /** The position, in a table that is keyed by it. */
+      /** Tests the record's position, in a table that is keyed by position. */
       readonly $row?: Test<number>;
     };
 
-/** Any variant of a union can be tested for any other's fields. Objects already have a `constructor` and the like. */
+/**
+ * An optional test for each field of `R`. For a union, it has the fields of all the variants. Every
+ * object inherits `constructor` and the like, so a field of such a name must accept the inherited
+ * type too.
+ */
 type Fields<R> = {
   readonly [K in Names<R>]?: Test<Element<Member<R, K>>> | (K extends keyof Plain ? Plain[K] : never);
 };
@@ -22,7 +30,10 @@ type Plain = typeof Object.prototype;
 type Names<R> = R extends unknown ? keyof R : never;
 type Member<R, K> = R extends unknown ? (K extends keyof R ? R[K] : never) : never;
 
-/** Filters see through lists, and take a map as a list of `key` and `value`. */
+/**
+ * The type that a test on a `V` applies to. A filter tests a list's elements, and treats a map as a
+ * list of structs with a `key` and a `value`.
+ */
 type Element<V> = V extends readonly (infer E)[]
   ? Element<E>
   : V extends ReadonlyMap<infer K, infer W>
@@ -43,12 +54,13 @@ interface Operators<V> {
   readonly $lte?: V;
   readonly $gt?: V;
   readonly $gte?: V;
-  /** Whatever the case and accents. */
+  /** Tests whether the text contains this one, ignoring case and accents. */
   readonly $contains?: string extends V ? string : never;
-  /** Whatever the case and accents. */
+  /** Tests whether the text starts with this one, ignoring case and accents. */
   readonly $startsWith?: string extends V ? string : never;
 }
 
+/** How each operator is written in the text of a filter. */
 const SYMBOLS = new Map([
   ["$eq", "="],
   ["$ne", "!="],
@@ -61,73 +73,139 @@ const SYMBOLS = new Map([
   ["$startsWith", "starts"],
 ]);
 
+/** The keys that start with `$` and are not comparison operators. */
+const KEYWORDS = ["$and", "$or", "$not", "$row"];
+
+/** The text of a filter, and the values of its `?1`, `?2` and so on. */
 export interface Filter {
   text: string;
   parameters: readonly Scalar[];
 }
 
+/** Takes a filter as text or as an object, and returns it as the library needs it. */
 export function filterOf(filter: string | object, parameters: readonly Scalar[]): Filter {
   if (typeof filter === "string") return { text: filter, parameters };
-  const values = [...parameters];
-  const parameter = (value: unknown): string =>
-    `?${String(values.push(isRecord(value) ? targetKey(value) : (value as Scalar)))}`;
+  const writer = new FilterWriter(parameters);
+  const text = writer.terms(filter).join(" and ");
+  return { text, parameters: writer.parameters };
+}
 
-  const terms = (where: unknown): string[] =>
-    entriesOf(where).flatMap((entry) => (entry[0] === "$and" ? listOf(entry[1], "$and").flatMap(terms) : term(entry)));
-  const all = (where: unknown): string => joined(terms(where), "and");
-  const term = ([name, test]: [string, unknown]): string => {
-    if (name === "$not") return `not ${all(test)}`;
-    if (name === "$or") return joined(listOf(test, name).map(all), "or");
-    // No field has such a name, and it could otherwise add to the filter.
+/**
+ * Writes the text of a filter. Values never go into the text: each becomes a parameter. For
+ * example, `{ level: { $gte: 20 } }` compares `level` with `?1`, and adds the parameter 20.
+ */
+class FilterWriter {
+  readonly parameters: Scalar[];
+
+  constructor(parameters: readonly Scalar[]) {
+    this.parameters = [...parameters];
+  }
+
+  /** Returns a term for each test in `where`. All of them must hold. */
+  terms(where: unknown): string[] {
+    const terms = [];
+    for (const [name, test] of entriesOf(where)) {
+      if (name !== "$and") {
+        terms.push(this.term(name, test));
+        continue;
+      }
+      for (const term of listOf(test, name).flatMap((part) => this.terms(part))) {
+        terms.push(term);
+      }
+    }
+    return terms;
+  }
+
+  private conjunction(where: unknown): string {
+    return joinTerms(this.terms(where), "and");
+  }
+
+  private term(name: string, test: unknown): string {
+    if (name === "$not") return `not ${this.conjunction(test)}`;
+    if (name === "$or") {
+      const alternatives = listOf(test, name).map((part) => this.conjunction(part));
+      return joinTerms(alternatives, "or");
+    }
+    return this.fieldTest(name, test);
+  }
+
+  private fieldTest(name: string, test: unknown): string {
+    // No field's name has a backtick. One would end the quoted name, and inject the rest as filter
+    // text.
     if (name.includes("`")) throw new TypeError(`a field's name cannot have a backtick: ${name}`);
     const path = "`" + name.replaceAll(".", "`.`") + "`";
-    // Leaving it out would silently widen the filter.
+
+    // Skipping an undefined test would silently match more records.
     if (test === undefined) throw new TypeError(`the test on \`${name}\` is undefined`);
-    if (typeof test !== "object" || test === null || isRecord(test)) return `${path} = ${parameter(test)}`;
+    const isValue = typeof test !== "object" || test === null || isRecord(test);
+    if (isValue) return `${path} = ${this.addParameter(test)}`;
+
     const entries = entriesOf(test);
-    if (!entries.some(([key]) => isOperator(key))) return `${path}[${all(test)}]`;
-    return joined(
-      entries.map((entry) => `${path} ${comparison(entry)}`),
-      "and",
-    );
-  };
-  const comparison = ([operator, operand]: [string, unknown]): string => {
+    const hasOperator = entries.some(([key]) => isOperator(key));
+    if (!hasOperator) return `${path}[${this.conjunction(test)}]`;
+
+    const comparisons = entries.map(([operator, operand]) => `${path} ${this.comparison(operator, operand)}`);
+    return joinTerms(comparisons, "and");
+  }
+
+  private comparison(operator: string, operand: unknown): string {
     const symbol = SYMBOLS.get(operator);
-    if (symbol === undefined) throw new TypeError(`\`${operator}\` is not among ${[...SYMBOLS.keys()].join(", ")}`);
-    return symbol === "in"
-      ? `in [${listOf(operand, operator).map(parameter).join()}]`
-      : `${symbol} ${parameter(operand)}`;
-  };
-  return { text: terms(filter).join(" and "), parameters: values };
+    if (symbol === undefined) {
+      throw new TypeError(`\`${operator}\` is not among ${[...SYMBOLS.keys()].join(", ")}`);
+    }
+    if (symbol === "in") {
+      const placeholders = listOf(operand, operator).map((value) => this.addParameter(value));
+      return `in [${placeholders.join()}]`;
+    }
+    return `${symbol} ${this.addParameter(operand)}`;
+  }
+
+  /** Adds a parameter and returns its placeholder, such as `?2`. A record is passed as its key. */
+  private addParameter(value: unknown): string {
+    const scalar = isRecord(value) ? targetKey(value) : (value as Scalar);
+    this.parameters.push(scalar);
+    return `?${String(this.parameters.length)}`;
+  }
 }
 
-/** Misspelt ones too, so that they get their own error. */
+/** A misspelt operator counts too, so that it is reported as an operator and not as a field. */
 function isOperator(key: string): boolean {
-  return key.startsWith("$") && !["$and", "$or", "$not", "$row"].includes(key);
+  return key.startsWith("$") && !KEYWORDS.includes(key);
 }
 
+/** Returns the key by which a ref names this record. A ref can only name a key of one field. */
 function targetKey(record: object): Scalar {
   const [key, ...rest] = keyOf(record);
-  if (key === undefined || rest.length > 0) throw new TypeError("no ref leads to this record, so test its fields");
+  if (key === undefined || rest.length > 0) {
+    throw new TypeError("no ref leads to this record, so test its fields");
+  }
   return key;
 }
 
 function entriesOf(where: unknown): [string, unknown][] {
-  const prototype: unknown = typeof where === "object" && where !== null && Object.getPrototypeOf(where);
-  if (prototype === null || (prototype && Object.getPrototypeOf(prototype) === null))
-    return Object.entries(where as object);
+  if (isPlainObject(where)) return Object.entries(where);
   const advice = Array.isArray(where)
     ? "to test for one of several values, use `$in`"
     : "write it as { level: { $gte: 20 } }";
   throw new TypeError(`a filter or a test must be a plain object; ${advice}`);
 }
 
-function listOf(list: unknown, operator: string): unknown[] {
-  if (Array.isArray(list)) return list;
-  throw new TypeError(`\`${operator}\` takes an array`);
+/**
+ * This does not compare with `Object.prototype`, because each realm, such as a frame, has its own.
+ */
+function isPlainObject(value: unknown): value is object {
+  if (typeof value !== "object" || value === null) return false;
+  const prototype: unknown = Object.getPrototypeOf(value);
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
-function joined(terms: string[], word: string): string {
+function listOf(list: unknown, operator: string): unknown[] {
+  if (!Array.isArray(list)) throw new TypeError(`\`${operator}\` takes an array`);
+  return list;
+}
+
+function joinTerms(terms: string[], operator: "and" | "or"): string {
   if (terms.length === 0) throw new TypeError("a part of the filter is empty");
-  return `(${terms.join(` ${word} `)})`;
+  const joined = terms.join(` ${operator} `);
+  return `(${joined})`;
 }

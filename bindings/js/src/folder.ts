@@ -1,20 +1,21 @@
-// A pack's folder, on a server or, in Node, on the disk.
+// Reads the files in a pack's folder, which is on a server or, in Node, on the disk.
 
 import { PackError } from "./error.js";
-import { located, read } from "./load.js";
+import { read, toUrl } from "./load.js";
 
 export class Folder {
   private readonly url: URL;
 
   /**
-   * A pack's files keep their names across deploys, so a cached copy is never used unless the server confirms it. That
-   * is what "no-cache" means, and it costs no download if the file is unchanged.
+   * A pack's files keep their names across deploys, so a cached copy is never used unless the
+   * server confirms it. That is what "no-cache" means, and it costs no download if the file is
+   * unchanged.
    */
   constructor(
-    place: URL | string,
+    location: URL | string,
     private readonly cache: RequestCache = "no-cache",
   ) {
-    this.url = new URL(located(place));
+    this.url = new URL(toUrl(location));
   }
 
   data(): Promise<BufferSource> {
@@ -26,8 +27,9 @@ export class Folder {
   }
 
   /**
-   * Runs `open`, and if the files are damaged or do not pair, runs it once more without the cache. A deploy can land
-   * between two requests, and a server that goes by dates can confirm an outdated copy.
+   * Runs `open`. If the files are damaged or do not belong together, runs it once more without the
+   * cache. A deploy can land between two requests, and a server that compares dates can confirm an
+   * outdated copy.
    */
   async retrying<T>(open: (folder: Folder) => Promise<T>): Promise<T> {
     try {
@@ -38,14 +40,16 @@ export class Folder {
     }
   }
 
-  /** The same folder, whose files are downloaded whatever the cache has. */
+  /** Returns the same folder, set to download its files even if they are cached. */
   uncached(): Folder {
     return new Folder(this.url, "reload");
   }
 
+  /** Reads a file. If that fails, `advice` is appended to the error's message. */
   private file(name: string, advice: string): Promise<BufferSource> {
     const url = new URL(this.url);
-    url.pathname = `${url.pathname.replace(/\/$/, "")}/${encodeURIComponent(name)}`;
+    const folderPath = url.pathname.replace(/\/$/, "");
+    url.pathname = `${folderPath}/${encodeURIComponent(name)}`;
     return read(url, advice, this.cache);
   }
 }

@@ -7,14 +7,21 @@ export type WasmSource = WebAssembly.Module | BufferSource | URL | string;
 let source: WasmSource | undefined;
 let compiling: Promise<WebAssembly.Module> | undefined;
 
-/** Says where `lorepack.wasm` is, for a bundler or a host that does not keep it beside this package's scripts. */
+/**
+ * Sets where `lorepack.wasm` comes from. Call it if a bundler or a host does not keep that file
+ * beside this package's scripts.
+ */
 export function setWasm(wasm: WasmSource): void {
-  [source, compiling] = [wasm, undefined];
+  source = wasm;
+  compiling = undefined;
 }
 
+/** Returns the compiled module. It is compiled once, and shared by all packs. */
 export function wasmModule(): Promise<WebAssembly.Module> {
-  compiling ??= compile(source ?? new URL("lorepack.wasm", import.meta.url)).catch((error: unknown) => {
-    // The network may be back by the next attempt.
+  if (compiling !== undefined) return compiling;
+  const wasm = source ?? new URL("lorepack.wasm", import.meta.url);
+  compiling = compile(wasm).catch((error: unknown) => {
+    // A failure is not cached, because the network may be back by the next attempt.
     compiling = undefined;
     throw error;
   });
@@ -23,36 +30,57 @@ export function wasmModule(): Promise<WebAssembly.Module> {
 
 async function compile(wasm: WasmSource): Promise<WebAssembly.Module> {
   if (wasm instanceof WebAssembly.Module) return wasm;
-  if (typeof wasm !== "string" && !(wasm instanceof URL)) return WebAssembly.compile(wasm);
-  return WebAssembly.compile(await read(located(wasm), "; if a bundler has moved it, give its address to `setWasm`"));
+  if (typeof wasm === "string" || wasm instanceof URL) {
+    const bytes = await read(toUrl(wasm), "; if a bundler has moved it, give its address to `setWasm`");
+    return WebAssembly.compile(bytes);
+  }
+  return WebAssembly.compile(wasm);
 }
 
-/** Bundlers would try to follow an `import` of Node's modules. */
-function node(): NodeJS.Process | undefined {
+/**
+ * Returns Node's `process`, or `undefined` in a browser. Node's modules are loaded through it,
+ * because a bundler would try to follow an `import` of them.
+ */
+function nodeProcess(): NodeJS.Process | undefined {
   const { process } = globalThis as { process?: NodeJS.Process };
-  return process && "getBuiltinModule" in process ? process : undefined;
+  if (process && "getBuiltinModule" in process) return process;
+  return undefined;
 }
 
-/** A string is an address, or in Node a path. */
-export function located(place: URL | string): URL {
-  if (place instanceof URL) return place;
-  const isUrl = /^[a-z][a-z\d+.-]+:/i.test(place);
-  const asPath = isUrl ? undefined : node()?.getBuiltinModule("node:url").pathToFileURL(place);
-  return asPath ?? new URL(new Request(place).url);
+/**
+ * Makes an absolute URL. A string without a scheme is a path in Node, and a relative URL elsewhere.
+ */
+export function toUrl(location: URL | string): URL {
+  if (location instanceof URL) return location;
+  // A scheme needs two characters here, so that a Windows drive is not taken for one.
+  const hasScheme = /^[a-z][a-z\d+.-]+:/i.test(location);
+  const node = nodeProcess();
+  if (node && !hasScheme) return node.getBuiltinModule("node:url").pathToFileURL(location);
+  // A request resolves a relative URL as `fetch` would, in a page or in a worker.
+  const request = new Request(location);
+  return new URL(request.url);
 }
 
+/** Reads a whole file. If that fails, `advice` is appended to the error's message. */
 export async function read(url: URL, advice = "", cache: RequestCache = "default"): Promise<BufferSource> {
   try {
-    const files = url.protocol === "file:" ? node()?.getBuiltinModule("node:fs/promises") : undefined;
-    if (files) return await files.readFile(url);
-    const response = await fetch(url, { cache });
-    if (!response.ok) throw new Error(`the server answered ${String(response.status)}`);
-    const bytes = await response.arrayBuffer();
-    // Many servers answer with the site's first page when they lack a file.
-    if (new Uint8Array(bytes)[0] === "<".charCodeAt(0)) throw new Error("the server answered with a web page");
-    return bytes;
+    const node = nodeProcess();
+    if (node && url.protocol === "file:") {
+      return await node.getBuiltinModule("node:fs/promises").readFile(url);
+    }
+    return await download(url, cache);
   } catch (cause) {
     const reason = cause instanceof Error ? cause.message : String(cause);
     throw new PackError("Io", `cannot read ${url.pathname}: ${reason}${advice}`, { cause });
   }
+}
+
+async function download(url: URL, cache: RequestCache): Promise<ArrayBuffer> {
+  const response = await fetch(url, { cache });
+  if (!response.ok) throw new Error(`the server answered ${String(response.status)}`);
+  const bytes = await response.arrayBuffer();
+  // Many servers answer with the site's home page when they lack a file.
+  const firstByte = new Uint8Array(bytes)[0];
+  if (firstByte === "<".charCodeAt(0)) throw new Error("the server answered with a web page");
+  return bytes;
 }

@@ -1,45 +1,58 @@
-// One instance of the library, and the way to and from its memory.
+// Copies arguments into the memory of one WebAssembly instance, and reads results out of it.
+//
+// A call uses a fixed scratch buffer: the result goes at its start, and the arguments after that.
+// An argument that does not fit gets a heap buffer, which the library calls a room.
 
-import { ABI_VERSION, type Exports, type Pointer, type Status, STR } from "./abi.js";
+import { ABI_VERSION, type Exports, OK, type Pointer, type Status, STR } from "./abi.js";
 import { codeOf, PackError } from "./error.js";
 
 const SCRATCH_SIZE = 4096;
-/** More than any result takes. */
+/** The bytes reserved for a call's result. No result is this large. */
 const OUT_SIZE = 80;
 
 const encoder = new TextEncoder();
-// By default, it would drop a byte order mark that a text starts with.
+// Without `ignoreBOM`, the decoder would drop a byte order mark at the start of a text.
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
-/** Each opened pack has its own, so its memory goes when it is collected, and nothing needs closing. */
+/**
+ * One instance of the library. Each opened pack has its own, so its memory is released when the
+ * pack is garbage collected, and nothing needs closing.
+ */
 export class Native {
+  /** The library's C functions. */
   readonly c: Exports;
-  /** Where every call puts its result. */
+  /** The address at which every call writes its result. */
   readonly out: Pointer;
   private bytesView: Uint8Array;
   private dataView: DataView;
-  private next: Pointer = 0;
-  /** The rooms of arguments that were too large for the scratch space. */
+  /** The address of the first unused byte in the scratch buffer. */
+  private nextFree: Pointer = 0;
+  /** The heap buffers of the arguments that were too large for the scratch buffer. */
   private spilled: Pointer[] = [];
-  private readonly collected: FinalizationRegistry<Pointer>;
+  private readonly finalizers: FinalizationRegistry<Pointer>;
 
   constructor(instance: WebAssembly.Instance) {
-    const c = (this.c = instance.exports as Exports);
-    if (c.lorepack_abi_version?.() !== ABI_VERSION) throw new Error("lorepack.wasm is not of this package's version");
-    [this.bytesView, this.dataView] = [new Uint8Array(c.memory.buffer), new DataView(c.memory.buffer)];
-    this.out = this.u32(this.room(SCRATCH_SIZE));
-    this.collected = new FinalizationRegistry((owned) => {
+    const c = instance.exports as Exports;
+    if (c.lorepack_abi_version?.() !== ABI_VERSION) {
+      throw new Error("lorepack.wasm is not of this package's version");
+    }
+    this.c = c;
+    this.bytesView = new Uint8Array(c.memory.buffer);
+    this.dataView = new DataView(c.memory.buffer);
+    const scratch = this.allocate(SCRATCH_SIZE);
+    this.out = this.u32(scratch);
+    this.finalizers = new FinalizationRegistry((owned) => {
       c.lorepack_free(owned);
     });
   }
 
   get view(): DataView {
-    this.refresh();
+    this.refreshViews();
     return this.dataView;
   }
 
   get bytes(): Uint8Array {
-    this.refresh();
+    this.refreshViews();
     return this.bytesView;
   }
 
@@ -51,75 +64,103 @@ export class Native {
     this.view.setUint32(at, value, true);
   }
 
+  /** Decodes the `LorepackStr` at `at`. */
   string(at: Pointer): string {
     const start = this.u32(at + STR.data);
-    return decoder.decode(this.bytes.subarray(start, start + this.u32(at + STR.len)));
+    const length = this.u32(at + STR.len);
+    return decoder.decode(this.bytes.subarray(start, start + length));
   }
 
   stringUpToNul(start: Pointer): string {
-    return decoder.decode(this.bytes.subarray(start, this.bytes.indexOf(0, start)));
+    const end = this.bytes.indexOf(0, start);
+    return decoder.decode(this.bytes.subarray(start, end));
   }
 
-  /** Forgets the last call's arguments. */
-  begin(): this {
-    this.next = this.out + OUT_SIZE;
-    for (let room; (room = this.spilled.pop());) this.c.lorepack_free(room);
-    return this;
-  }
-
-  /** Space for an argument, until the next `begin`. */
-  reserve(size: number): Pointer {
-    const start = this.next;
-    if (size > this.out + SCRATCH_SIZE - start) {
-      const room = this.room(size);
-      this.spilled.push(room);
-      return this.u32(room);
+  /** Begins a call, and discards the arguments of the previous one. */
+  begin(): void {
+    this.nextFree = this.out + OUT_SIZE;
+    let buffer = this.spilled.pop();
+    while (buffer !== undefined) {
+      this.c.lorepack_free(buffer);
+      buffer = this.spilled.pop();
     }
-    this.next += (size + 7) & ~7;
+  }
+
+  /** Reserves space for an argument. It is valid until the next `begin`. */
+  reserve(size: number): Pointer {
+    const start = this.nextFree;
+    const available = this.out + SCRATCH_SIZE - start;
+    if (size > available) {
+      const buffer = this.allocate(size);
+      this.spilled.push(buffer);
+      return this.u32(buffer);
+    }
+    // Rounding up keeps every argument aligned to 8 bytes.
+    this.nextFree += (size + 7) & ~7;
     return start;
   }
 
+  /** Encodes `text`, writes a `LorepackStr` for it at `at`, and returns `at`. */
   putString(text: string, at: Pointer = this.reserve(STR.size)): Pointer {
     if (typeof text !== "string") throw new TypeError(`expected a string, and found ${typeof text}`);
-    const start = this.reserve(3 * text.length);
+    // A UTF-16 unit takes at most three bytes in UTF-8.
+    const capacity = 3 * text.length;
+    const start = this.reserve(capacity);
     const bytes = this.bytes;
-    // For a key or a few letters, a loop is quicker than a call to the encoder.
-    let len = 0;
-    for (; len < text.length && text.charCodeAt(len) < 0x80; len++) bytes[start + len] = text.charCodeAt(len);
-    if (len < text.length) len = encoder.encodeInto(text, bytes.subarray(start, start + 3 * text.length)).written;
+
+    // For a key or a few letters, copying ASCII in a loop is quicker than calling the encoder.
+    let length = 0;
+    while (length < text.length && text.charCodeAt(length) < 0x80) {
+      bytes[start + length] = text.charCodeAt(length);
+      length++;
+    }
+    if (length < text.length) {
+      length = encoder.encodeInto(text, bytes.subarray(start, start + capacity)).written;
+    }
     this.setU32(at + STR.data, start);
-    this.setU32(at + STR.len, len);
+    this.setU32(at + STR.len, length);
     return at;
   }
 
+  /** Writes an array of `LorepackStr`, and returns its address. */
   putStrings(texts: readonly string[]): Pointer {
     const first = this.reserve(texts.length * STR.size);
-    texts.forEach((text, index) => this.putString(text, first + index * STR.size));
+    let at = first;
+    for (const text of texts) {
+      this.putString(text, at);
+      at += STR.size;
+    }
     return first;
   }
 
-  /** Copies one of a pack's files into the library, which frees it with the last pack that uses it. */
+  /**
+   * Copies one of a pack's files into the library, which frees it with the last pack that uses it.
+   */
   putFile(bytes: Uint8Array): Pointer {
     const { c, out } = this;
-    const room = this.room(bytes.length);
-    this.bytes.set(bytes, this.u32(room));
-    return this.word(c.lorepack_file_borrow(this.u32(room), bytes.length, c.lorepack_room_release(), room, out));
+    const buffer = this.allocate(bytes.length);
+    const start = this.u32(buffer);
+    this.bytes.set(bytes, start);
+    const status = c.lorepack_file_borrow(start, bytes.length, c.lorepack_room_release(), buffer, out);
+    return this.checkU32(status);
   }
 
-  /** Gives the address of a call's result, or throws its error. */
+  /** Returns the address of a call's result, or throws the call's error. */
   check(status: Status): Pointer {
-    if (status === 0) return this.out;
-    throw new PackError(codeOf(status), this.stringUpToNul(this.c.lorepack_last_error() >>> 0));
+    if (status === OK) return this.out;
+    // WebAssembly returns pointers as signed numbers, and `>>> 0` makes them unsigned.
+    const message = this.stringUpToNul(this.c.lorepack_last_error() >>> 0);
+    throw new PackError(codeOf(status), message);
   }
 
-  /** Likewise for a result that is a pointer or a count. */
-  word(status: Status): number {
+  /** Returns a call's result, which is a pointer or a count, or throws the call's error. */
+  checkU32(status: Status): number {
     return this.u32(this.check(status));
   }
 
-  /** Lends `work` a result that must be freed. */
-  using<T>(status: Status, work: (owned: Pointer) => T): T {
-    const owned = this.word(status);
+  /** Passes a call's result to `work`, and then frees that result. */
+  withOwned<T>(status: Status, work: (owned: Pointer) => T): T {
+    const owned = this.checkU32(status);
     try {
       return work(owned);
     } finally {
@@ -127,32 +168,42 @@ export class Native {
     }
   }
 
-  /** Reads a list of results, and frees it. */
-  list<T>(status: Status, size: number, read: (item: Pointer) => T): T[] {
-    return this.using(status, (list) => this.array(list, size, read));
+  /** Reads the list that a call returned, and frees it. */
+  takeList<T>(status: Status, itemSize: number, read: (item: Pointer) => T): T[] {
+    return this.withOwned(status, (list) => this.array(list, itemSize, read));
   }
 
-  /** Reads the items whose address and number are at `at`. */
-  array<T>(at: Pointer, size: number, read: (item: Pointer) => T): T[] {
-    const items = [];
+  /** Reads the array whose address and length are stored at `at`. */
+  array<T>(at: Pointer, itemSize: number, read: (item: Pointer) => T): T[] {
     const first = this.u32(at + STR.data);
-    for (let index = 0, len = this.u32(at + STR.len); index < len; index++) items.push(read(first + index * size));
+    const length = this.u32(at + STR.len);
+    const items = [];
+    for (let index = 0; index < length; index++) {
+      items.push(read(first + index * itemSize));
+    }
     return items;
   }
 
+  /** Frees `owned` once `owner` has been garbage collected. */
   freeWith(owner: object, owned: Pointer): void {
-    this.collected.register(owner, owned);
+    this.finalizers.register(owner, owned);
   }
 
-  /** Memory that has grown leaves its old views empty. */
-  private refresh(): void {
+  /** Replaces the views if the memory has grown, which leaves the old ones empty. */
+  private refreshViews(): void {
     if (this.bytesView.length > 0) return;
-    [this.bytesView, this.dataView] = [new Uint8Array(this.c.memory.buffer), new DataView(this.c.memory.buffer)];
+    this.bytesView = new Uint8Array(this.c.memory.buffer);
+    this.dataView = new DataView(this.c.memory.buffer);
   }
 
-  private room(size: number): Pointer {
-    const room = size < 2 ** 31 ? this.c.lorepack_room_new(size) >>> 0 : 0;
-    if (room === 0) throw new RangeError(`WebAssembly has no room for ${String(size)} more bytes`);
-    return room;
+  /**
+   * Allocates a heap buffer. The result is a handle, whose first word is the address of the bytes.
+   */
+  private allocate(size: number): Pointer {
+    if (size < 2 ** 31) {
+      const buffer = this.c.lorepack_room_new(size) >>> 0;
+      if (buffer !== 0) return buffer;
+    }
+    throw new RangeError(`WebAssembly has no room for ${String(size)} more bytes`);
   }
 }

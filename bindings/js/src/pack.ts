@@ -1,4 +1,4 @@
-import { PACK_INFO, type Pointer, type Status, STR } from "./abi.js";
+import { PACK_INFO, type Pointer, POINTER_SIZE, type Status, STR } from "./abi.js";
 import { PackError } from "./error.js";
 import { Folder, isBadFile } from "./folder.js";
 import { wasmModule } from "./load.js";
@@ -8,7 +8,7 @@ import type { PackRecord } from "./record.js";
 import { Search } from "./search.js";
 import { Table } from "./table.js";
 
-/** The contents of a file. They are copied. */
+/** The contents of a file. A pack makes its own copy of them. */
 export type Bytes = ArrayBuffer | ArrayBufferView;
 
 /** An open pack, in one language. It needs no closing. */
@@ -25,10 +25,10 @@ export class Pack {
   private constructor(
     native: Native,
     status: Status,
-    /** Where `load` got it. */
+    /** The folder that the pack came from, if it was opened by `load`. */
     private folder?: Folder,
   ) {
-    this.reader = new Reader(native, native.word(status));
+    this.reader = new Reader(native, native.checkU32(status));
     const info = native.check(native.c.lorepack_pack_info(this.reader.pack, native.out));
     this.name = native.string(info + PACK_INFO.name);
     this.language = native.string(info + PACK_INFO.language) || undefined;
@@ -36,18 +36,25 @@ export class Pack {
     this.tableCount = native.u32(info + PACK_INFO.tableCount);
   }
 
-  /** Opens a `data.lore` and any `text.TAG.lore`s, in the default language if it is among them, and else in the first. */
+  /**
+   * Opens a `data.lore` with any number of `text.TAG.lore` files. The pack starts in the default
+   * language if that is among them, and otherwise in the first.
+   */
   static async open(data: Bytes, ...languages: Bytes[]): Promise<Pack> {
-    const native = new Native(await WebAssembly.instantiate(await wasmModule()));
+    const instance = await WebAssembly.instantiate(await wasmModule());
+    const native = new Native(instance);
     return withFiles(native, [data, ...languages], (files) => {
-      const status = native.c.lorepack_pack_from_files(native.u32(files), files + 4, languages.length, native.out);
+      const dataFile = native.u32(files);
+      const languageFiles = files + POINTER_SIZE;
+      const status = native.c.lorepack_pack_from_files(dataFile, languageFiles, languages.length, native.out);
       return new Pack(native, status);
     });
   }
 
   /**
-   * Opens the pack in a folder on a server, or in Node on the disk. It gets the languages with these tags and starts in
-   * the first, or else gets the default one. The server is asked whether any cached file is still current.
+   * Opens the pack in a folder on a server or, in Node, on the disk. It loads the languages with
+   * these tags and starts in the first. Without tags, it loads the default language. The server is
+   * asked whether any cached file is still current.
    */
   static async load(folder: URL | string, ...tags: string[]): Promise<Pack> {
     const source = new Folder(folder);
@@ -58,118 +65,157 @@ export class Pack {
 
   private static async fetchFrom(folder: Folder, tags: string[]): Promise<Pack> {
     const downloads = tags.map(async (tag) => ({ tag, texts: await folder.texts(tag) }));
+    // The module is not needed until `open`, but it can compile while the files download.
     const [, data, languages] = await Promise.all([wasmModule(), folder.data(), Promise.all(downloads)]);
     let pack = await Pack.open(data);
-    if (tags[0] === undefined) {
-      return pack.withFetchedLanguage(pack.defaultLanguage, await folder.texts(pack.defaultLanguage));
+
+    const firstTag = tags[0];
+    if (firstTag === undefined) {
+      const texts = await folder.texts(pack.defaultLanguage);
+      return pack.withFetchedLanguage(pack.defaultLanguage, texts);
     }
-    for (const { tag, texts } of languages) pack = pack.withFetchedLanguage(tag, texts);
-    return pack.withLanguage(tags[0]);
+    for (const { tag, texts } of languages) {
+      pack = pack.withFetchedLanguage(tag, texts);
+    }
+    return pack.withLanguage(firstTag);
   }
 
   /**
-   * The same data in another language, which is fetched from the folder that `load` was given unless the pack has it.
-   * If a deploy has put texts there that this data cannot use, the error's code is `Replaced`: call `load` again.
+   * Returns the same data in another language. Unless the pack already has that language, it is
+   * fetched from the folder that `load` was given. If a deploy has put texts there that this data
+   * cannot use, the error's code is `Replaced`: call `load` again.
    */
   async loadLanguage(tag: string): Promise<Pack> {
-    if (!this.folder || this.languages.some((it) => isSameTag(it, tag))) return this.withLanguage(tag);
+    if (!this.folder || includesTag(this.languages, tag)) return this.withLanguage(tag);
     try {
-      return await this.folder.retrying(async (attempt) => this.withFetchedLanguage(tag, await attempt.texts(tag)));
+      return await this.folder.retrying(async (attempt) => {
+        const texts = await attempt.texts(tag);
+        return this.withFetchedLanguage(tag, texts);
+      });
     } catch (cause) {
       if (!isBadFile(cause)) throw cause;
-      // This throws if the folder's own files are at fault.
+      // This throws if the folder's own files are damaged. If they open, our data is outdated.
       await Pack.fetchFrom(this.folder.uncached(), [tag]);
       const message = `the pack's data has been replaced since it was loaded: call \`Pack.load\` again to get \`${tag}\``;
       throw new PackError("Replaced", message, { cause });
     }
   }
 
-  /** Like `withLanguageBytes`, and refuses a stray file that lies in the folder under the name of `tag`. */
+  /** Works like `withLanguageBytes`, but refuses a stray file that is only named after `tag`. */
   private withFetchedLanguage(tag: string, texts: Bytes): Pack {
     const built = this.builtLanguages;
-    if (built && !built.some((it) => isSameTag(it, tag))) {
+    if (built && !includesTag(built, tag)) {
       throw new PackError("NoLanguage", `the pack has no language \`${tag}\`; choose from ${built.join(", ")}`);
     }
     const pack = this.withLanguageBytes(texts);
     const found = pack.language ?? "";
-    if (!isSameTag(found, tag)) throw new PackError("BadFile", `text.${tag}.lore holds the language \`${found}\``);
+    if (!isSameTag(found, tag)) {
+      throw new PackError("BadFile", `text.${tag}.lore holds the language \`${found}\``);
+    }
     return pack;
   }
 
-  /** The tags of the languages that it has the files of. */
+  /** The tags of the languages whose files the pack has. */
   get languages(): string[] {
     const { native, pack } = this.reader;
-    return native.list(native.c.lorepack_pack_languages(pack, native.out), STR.size, (tag) => native.string(tag));
+    const status = native.c.lorepack_pack_languages(pack, native.out);
+    return native.takeList(status, STR.size, (tag) => native.string(tag));
   }
 
-  /** The tags of all the languages that it was built with. A pack from lorepack 0.1.0 does not record them. */
+  /**
+   * The tags of all the languages that the pack was built with. It is `undefined` for a pack from
+   * lorepack 0.1.0, which does not record them.
+   */
   get builtLanguages(): string[] | undefined {
     const { native, pack } = this.reader;
     const status = native.c.lorepack_pack_built_languages(pack, native.out);
-    const tags = native.list(status, STR.size, (tag) => native.string(tag));
+    const tags = native.takeList(status, STR.size, (tag) => native.string(tag));
     return tags.length > 0 ? tags : undefined;
   }
 
-  /** A hash of the tables and values that all its targets share, texts aside, as `lorepack info` prints it. */
+  /**
+   * A hash of the tables and values that all the pack's targets share, as `lorepack info` prints
+   * it. Texts are not part of it.
+   */
   get fingerprint(): string {
     const { native, pack } = this.reader;
-    return native.stringUpToNul(native.check(native.c.lorepack_pack_fingerprint(pack, native.out)));
+    const digits = native.check(native.c.lorepack_pack_fingerprint(pack, native.out));
+    return native.stringUpToNul(digits);
   }
 
-  /** All its tables, in the order in which they were declared. */
+  /** All the tables, in the order in which they were declared. */
   get tables(): Table[] {
     const { native, pack } = this.reader;
-    const tableAt = (_: unknown, index: number): Table =>
-      this.tableFrom(native.c.lorepack_pack_table_at(pack, index, native.out));
-    return Array.from({ length: this.tableCount }, tableAt);
+    const tables = [];
+    for (let index = 0; index < this.tableCount; index++) {
+      const status = native.c.lorepack_pack_table_at(pack, index, native.out);
+      tables.push(this.tableFrom(status));
+    }
+    return tables;
   }
 
-  /** The same data in another of its `languages`. */
+  /** Returns the same data in another of the pack's `languages`. */
   withLanguage(tag: string): Pack {
     if (tag === this.language) return this;
     const { native, pack } = this.reader;
-    return new Pack(
-      native,
-      native.c.lorepack_pack_with_language(pack, native.begin().putString(tag), native.out),
-      this.folder,
-    );
+    native.begin();
+    const status = native.c.lorepack_pack_with_language(pack, native.putString(tag), native.out);
+    return new Pack(native, status, this.folder);
   }
 
-  /** The same data in the language whose `text.TAG.lore` this is. The new pack keeps it among its `languages`. */
+  /**
+   * Returns the same data in the language of a `text.TAG.lore` file. The new pack keeps that
+   * language among its `languages`.
+   */
   withLanguageBytes(texts: Bytes): Pack {
     const { native, pack } = this.reader;
-    const open = (files: Pointer): Pack =>
-      new Pack(native, native.c.lorepack_pack_with_language_file(pack, native.u32(files), native.out), this.folder);
-    return withFiles(native, [texts], open);
+    return withFiles(native, [texts], (files) => {
+      const status = native.c.lorepack_pack_with_language_file(pack, native.u32(files), native.out);
+      return new Pack(native, status, this.folder);
+    });
   }
 
+  /** Returns the table with this name. */
   table(name: string): Table {
     const { native, pack } = this.reader;
-    return this.tableFrom(native.c.lorepack_pack_table(pack, native.begin().putString(name), native.out));
+    native.begin();
+    const status = native.c.lorepack_pack_table(pack, native.putString(name), native.out);
+    return this.tableFrom(status);
   }
 
-  /** Starts a search for what a player typed, in the tables with these names, or else in all. */
+  /**
+   * Starts a search for what a player typed. It covers the named tables, or all if none is named.
+   */
   search(typed: string, ...tables: string[]): Search<PackRecord> {
     return Search.of(this.reader, typed, tables);
   }
 
-  /** Gathers the words that completions and near spellings need, which would otherwise delay the first of them. */
+  /**
+   * Builds the word list that completions and near spellings need. Otherwise the first of them has
+   * to wait for it.
+   */
   warmUpSearch(): void {
     const { native, pack } = this.reader;
     native.check(native.c.lorepack_pack_warm_up_search(pack));
   }
 
+  /** Wraps the table that a call returned. */
   private tableFrom(status: Status): Table {
-    return new Table(this.reader, this.reader.table(this.reader.native.check(status)));
+    const result = this.reader.native.check(status);
+    return new Table(this.reader, this.reader.table(result));
   }
 }
 
-/** For generated code: checks that the pack fits `contract`, and gives its tables by name. */
+/**
+ * Checks that the pack fits `contract`, and returns its tables by name. Generated code calls this.
+ */
 export function bind(pack: Pack, contract: string, names: readonly string[]): unknown {
   const { native, pack: handle } = pack.reader;
-  native.c.lorepack_free(
-    native.word(native.c.lorepack_pack_bind(handle, native.begin().putString(contract), native.out)),
-  );
+  native.begin();
+  const status = native.c.lorepack_pack_bind(handle, native.putString(contract), native.out);
+  // Records find their fields by name, so only the check is needed, and not its result.
+  const nodes = native.checkU32(status);
+  native.c.lorepack_free(nodes);
   return Object.fromEntries(names.map((name) => [name, pack.table(name)]));
 }
 
@@ -177,24 +223,38 @@ function isSameTag(a: string, b: string): boolean {
   return a.toLowerCase() === b.toLowerCase();
 }
 
-/** Lends `work` an array of the library's files. */
-function withFiles(native: Native, contents: Bytes[], work: (array: Pointer) => Pack): Pack {
+function includesTag(tags: string[], wanted: string): boolean {
+  return tags.some((tag) => isSameTag(tag, wanted));
+}
+
+/**
+ * Copies files into the library, and passes `open` the address of an array of their handles. The
+ * handles are freed afterwards, and the pack keeps the bytes that it uses.
+ */
+function withFiles(native: Native, contents: Bytes[], open: (files: Pointer) => Pack): Pack {
   const files: Pointer[] = [];
   try {
-    for (const bytes of contents) files.push(native.putFile(viewOf(bytes)));
-    const array = native.begin().reserve(4 * files.length);
-    files.forEach((file, index) => {
-      native.setU32(array + 4 * index, file);
-    });
-    return work(array);
+    for (const bytes of contents) {
+      files.push(native.putFile(viewOf(bytes)));
+    }
+    native.begin();
+    const array = native.reserve(POINTER_SIZE * files.length);
+    for (const [index, file] of files.entries()) {
+      native.setU32(array + POINTER_SIZE * index, file);
+    }
+    return open(array);
   } finally {
-    for (const file of files) native.c.lorepack_free(file);
+    for (const file of files) {
+      native.c.lorepack_free(file);
+    }
   }
 }
 
 function viewOf(bytes: Bytes): Uint8Array {
-  if (typeof bytes === "string") throw new TypeError("expected a file's bytes; for a folder, call `Pack.load`");
-  // Unlike a typed array, a DataView refuses what is not a buffer.
-  const { buffer, byteOffset, byteLength } = ArrayBuffer.isView(bytes) ? bytes : new DataView(bytes);
-  return new Uint8Array(buffer, byteOffset, byteLength);
+  if (typeof bytes === "string") {
+    throw new TypeError("expected a file's bytes; for a folder, call `Pack.load`");
+  }
+  // Unlike a typed array, a DataView throws if its argument is not a buffer.
+  const view = ArrayBuffer.isView(bytes) ? bytes : new DataView(bytes);
+  return new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
 }

@@ -14,10 +14,13 @@ export interface Tally {
   count: number;
 }
 
+/** The part of the results that is wanted. */
 export interface Page {
   offset: number;
   limit: number;
 }
+
+const POSITION_SIZE = 4;
 
 export const ALL: Page = { offset: 0, limit: SIZE_MAX };
 
@@ -26,7 +29,10 @@ interface Plan extends Page {
   order: readonly [path: string, isDescending: boolean][];
 }
 
-/** A query being put together. Each step gives a new one, and a mistake is reported when it runs. */
+/**
+ * An immutable query builder. Each step returns a new query. A mistake in a filter or a path is
+ * reported when the query runs.
+ */
 export class Query<R> implements Iterable<R> {
   /** @internal */
   constructor(
@@ -35,34 +41,34 @@ export class Query<R> implements Iterable<R> {
     private readonly plan: Plan,
   ) {}
 
-  /** Sorts by `path`, rising, with nulls last. A further call breaks ties. */
+  /** Sorts by `path` in ascending order, with nulls last. A further call breaks ties. */
   sort(path: Path<R>, ...unexpected: never[]): Query<R> {
     if (unexpected.length > 0) throw new TypeError("`sort` takes one path; call it again for ties, or call `sortDesc`");
     return this.with({ order: [...this.plan.order, [path, false]] });
   }
 
-  /** Like `sort`, but falling. */
+  /** Sorts like `sort`, but in descending order. */
   sortDesc(path: Path<R>): Query<R> {
     return this.with({ order: [...this.plan.order, [path, true]] });
   }
 
-  /** Skips so many records. */
+  /** Skips this many records. */
   offset(offset: number): Query<R> {
     return this.with({ offset: sizeOf(offset) });
   }
 
-  /** Gives so many records at most. */
+  /** Returns at most this many records. */
   limit(limit: number): Query<R> {
     return this.with({ limit: sizeOf(limit) });
   }
 
-  /** Runs the query. */
+  /** Runs the query, and returns its records. */
   rows(): R[] {
     const { reader, table, plan } = this;
     const { native } = reader;
     return this.run((query) => {
       const status = native.c.lorepack_query_rows(query, plan.offset, plan.limit, native.out);
-      return native.list(status, 4, (position) => reader.record(table, native.u32(position)) as R);
+      return native.takeList(status, POSITION_SIZE, (position) => reader.record(table, native.u32(position)) as R);
     });
   }
 
@@ -70,36 +76,38 @@ export class Query<R> implements Iterable<R> {
     return this.rows().values();
   }
 
-  /** The number of records that match, whatever the offset and the limit. */
+  /** Counts the records that match, ignoring the offset and the limit. */
   count(): number {
     const { native } = this.reader;
-    return this.run((query) => native.word(native.c.lorepack_query_count(query, native.out)));
+    return this.run((query) => native.checkU32(native.c.lorepack_query_count(query, native.out)));
   }
 
-  /** How many of them have each value at `path`, the commonest first and null last. */
+  /**
+   * Counts the matching records by their value at `path`. The most common value comes first, and
+   * null comes last.
+   */
   countBy(path: Path<R>): Tally[] {
     const { native } = this.reader;
-    return this.run((query) =>
-      talliesOf(this.reader, native.c.lorepack_query_count_by(query, native.putString(path), native.out)),
-    );
+    return this.run((query) => {
+      const status = native.c.lorepack_query_count_by(query, native.putString(path), native.out);
+      return talliesOf(this.reader, status);
+    });
   }
 
   private with(change: Partial<Plan>): Query<R> {
     return new Query(this.reader, this.table, { ...this.plan, ...change });
   }
 
+  /** Builds the query in the library, passes it to `work`, and frees it. */
   private run<T>(work: (query: Pointer) => T): T {
     const { native } = this.reader;
     const { text, parameters } = this.plan.filter;
-    const [table, filter] = [this.reader.putTable(this.table), native.putString(text)];
-    const status = native.c.lorepack_query_new(
-      table,
-      filter,
-      putScalars(native, parameters),
-      parameters.length,
-      native.out,
-    );
-    return native.using(status, (query) => {
+    native.begin();
+    const table = this.reader.putTable(this.table);
+    const filter = native.putString(text);
+    const values = putScalars(native, parameters);
+    const status = native.c.lorepack_query_new(table, filter, values, parameters.length, native.out);
+    return native.withOwned(status, (query) => {
       for (const [path, isDescending] of this.plan.order) {
         native.check(native.c.lorepack_query_sort(query, native.putString(path), Number(isDescending)));
       }
@@ -108,17 +116,22 @@ export class Query<R> implements Iterable<R> {
   }
 }
 
+/** Reads the tallies that a call returned, and frees them. */
 export function talliesOf(reader: Reader, status: Status): Tally[] {
   const { native } = reader;
-  return native.list(status, TALLY.size, (at) => ({
+  return native.takeList(status, TALLY.size, (at) => ({
     table: native.string(at + TALLY.table),
     value: reader.value(at + TALLY.value),
     count: native.u32(at + TALLY.count),
   }));
 }
 
-/** WebAssembly would take -1 for no limit, and 2³² for 0. */
+/**
+ * Checks an offset or a limit, and clamps it to 32 bits. Unchecked, WebAssembly would take -1 for
+ * no limit, and 2³² for 0.
+ */
 export function sizeOf(count: number): number {
-  if (count >= 0 && (Number.isInteger(count) || count === Infinity)) return Math.min(count, SIZE_MAX);
+  const isWhole = Number.isInteger(count) || count === Infinity;
+  if (isWhole && count >= 0) return Math.min(count, SIZE_MAX);
   throw new RangeError(`expected a whole number from 0, and found the ${typeof count} ${String(count)}`);
 }

@@ -1,11 +1,14 @@
-// Records that look like plain objects, and read each field when it is asked for.
+// Records are proxies that look like plain objects, and read each field when it is asked for.
 
 import { type Pointer, VALUE } from "./abi.js";
 import { PackError } from "./error.js";
 import type { Reader } from "./reader.js";
 import type { Scalar } from "./scalar.js";
 
-/** What a field holds. A 64-bit integer is a bigint, an enum's value its name, and a ref its target. */
+/**
+ * The value of a field. A 64-bit integer is a bigint, an enum's value is its name, and a ref is its
+ * target record.
+ */
 export type Value = Scalar | PackRecord | readonly Value[] | ReadonlyMap<Value, Value>;
 
 /** A table's record, or a struct or a union within one. */
@@ -13,12 +16,13 @@ export interface PackRecord {
   readonly [field: string]: Value;
 }
 
-/** For generated types: a string that is none of the names that they know. */
+/** In generated types, this stands for a name that was added after the code was generated. */
 export declare enum Unknown {
   Name = "(added since the code was generated)",
 }
 
-export interface Place {
+/** Identifies a record within a pack, by the field that gives its type and by its position. */
+export interface RecordRef {
   field: Pointer;
   position: number;
 }
@@ -31,15 +35,16 @@ export interface TableInfo {
   name: string;
   length: number;
   keyLength: number;
-  /** Those that have been met, by position. */
+  /** The records that have been read so far, by position. */
   records: Map<number, PackRecord>;
 }
 
+/** The key under which a record's proxy returns its state. */
 const STATE = Symbol("lorepack");
 
-/** What stands behind a record's proxy. */
-class State implements Place {
-  /** Its lists, maps and structs, so that a loop over one does not read it again at each turn. */
+/** The target of a record's proxy. */
+class State implements RecordRef {
+  /** Caches the fields whose values are objects, so that a loop over a list reads the list once. */
   composites: Map<Pointer, Value> | undefined;
 
   constructor(
@@ -51,12 +56,20 @@ class State implements Place {
   ) {}
 
   read(field: Pointer): Value {
-    const value = this.composites?.get(field) ?? this.reader.value(this.reader.read(this, field));
-    if (typeof value === "object" && value !== null) (this.composites ??= new Map()).set(field, value);
+    const cached = this.composites?.get(field);
+    if (cached !== undefined) return cached;
+    const value = this.reader.value(this.reader.read(this, field));
+    if (typeof value === "object" && value !== null) {
+      this.composites ??= new Map();
+      this.composites.set(field, value);
+    }
     return value;
   }
 
-  /** Node looks behind proxies, but calls this on the record. */
+  /**
+   * Lets Node's console print the fields. Node looks this method up on the proxy's target, but
+   * calls it with the proxy as `this`.
+   */
   [Symbol.for("nodejs.util.inspect.custom")](): object {
     return Object.fromEntries(Object.entries(this));
   }
@@ -67,13 +80,16 @@ const handler: ProxyHandler<State> = {
     const field = state.layout.get(name);
     if (field !== undefined) return state.read(field);
     if (name === STATE) return state;
-    return name === "toJSON" ? toJSON : Reflect.get({}, name);
+    if (name === "toJSON") return toJSON;
+    // The rest, such as `toString`, is what any plain object inherits.
+    return Reflect.get({}, name);
   },
   has: (state, name) => state.layout.has(name),
   ownKeys: (state) => [...state.layout.keys()],
   getOwnPropertyDescriptor(state, name) {
     const field = state.layout.get(name);
-    return field === undefined ? undefined : { get: () => state.read(field), enumerable: true, configurable: true };
+    if (field === undefined) return undefined;
+    return { get: () => state.read(field), enumerable: true, configurable: true };
   },
   getPrototypeOf: () => Object.prototype,
   // A pack is read-only.
@@ -84,8 +100,10 @@ const handler: ProxyHandler<State> = {
   setPrototypeOf: () => false,
 };
 
-export function recordAt(reader: Reader, layout: Layout, { field, position }: Place, table?: TableInfo): PackRecord {
-  return new Proxy(new State(reader, layout, field, position, table), handler) as unknown as PackRecord;
+/** Makes the proxy for a record. A struct or a union has no `table`. */
+export function recordAt(reader: Reader, layout: Layout, ref: RecordRef, table?: TableInfo): PackRecord {
+  const state = new State(reader, layout, ref.field, ref.position, table);
+  return new Proxy(state, handler) as unknown as PackRecord;
 }
 
 function stateOf(record: object): State {
@@ -95,25 +113,34 @@ function stateOf(record: object): State {
 }
 
 export function isRecord(value: unknown): value is object {
-  return typeof value === "object" && value !== null && (value as { [STATE]?: State })[STATE] !== undefined;
+  if (typeof value !== "object" || value === null) return false;
+  return (value as { [STATE]?: State })[STATE] !== undefined;
 }
 
-/** The name of a record's table. A struct has none. */
+/** Returns the name of a record's table, or `undefined` for a struct. */
 export function tableOf(record: object): string | undefined {
   return stateOf(record).table?.name;
 }
 
-/** The parts of a record's key. A ref is given as its target's key, and a struct has none. */
+/**
+ * Returns the parts of a record's key. A part that is a ref is given as its target's key. For a
+ * struct, the array is empty.
+ */
 export function keyOf(record: object): Scalar[] {
   const state = stateOf(record);
   const { reader } = state;
   const { native } = reader;
-  const part = (_: unknown, index: number): Scalar =>
-    reader.value(native.check(native.c.lorepack_record_key(reader.putRecord(state), index, native.out))) as Scalar;
-  return Array.from({ length: state.table?.keyLength ?? 0 }, part);
+  const length = state.table?.keyLength ?? 0;
+  const key: Scalar[] = [];
+  for (let index = 0; index < length; index++) {
+    native.begin();
+    const status = native.c.lorepack_record_key(reader.putRecord(state), index, native.out);
+    key.push(reader.value(native.check(status)) as Scalar);
+  }
+  return key;
 }
 
-/** Whether a text field stands in for a missing translation. */
+/** Tells whether a text field holds another language's text, because its translation is missing. */
 export function isFallback<R extends object>(record: R, name: keyof R & string): boolean {
   const state = stateOf(record);
   const field = state.layout.get(name);
@@ -122,16 +149,26 @@ export function isFallback<R extends object>(record: R, name: keyof R & string):
   return state.reader.native.view.getUint8(value + VALUE.isFallback) === 1;
 }
 
-/** Refs can go round in circles, so they are written as keys. JSON's numbers would round a bigint. */
 function toJSON(this: PackRecord): unknown {
-  const plain = (value: Value): unknown => {
-    if (typeof value === "bigint") return String(value);
-    if (typeof value !== "object" || value === null) return value;
-    if (Array.isArray(value)) return value.map(plain);
-    if (value instanceof Map) return object(value);
-    return tableOf(value) === undefined ? object(Object.entries(value)) : plain(keyOf(value)[0] ?? null);
-  };
-  const object = (entries: Iterable<[Value, Value]>): unknown =>
-    Object.fromEntries(Array.from(entries, ([key, value]) => [plain(key) as string, plain(value)]));
-  return object(Object.entries(this));
+  return entriesToJson(Object.entries(this));
+}
+
+function entriesToJson(entries: Iterable<[Value, Value]>): unknown {
+  const converted: [string, unknown][] = [];
+  for (const [key, value] of entries) {
+    converted.push([valueToJson(key) as string, valueToJson(value)]);
+  }
+  return Object.fromEntries(converted);
+}
+
+function valueToJson(value: Value): unknown {
+  // A JSON number would round a 64-bit integer.
+  if (typeof value === "bigint") return String(value);
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map(valueToJson);
+  if (value instanceof Map) return entriesToJson(value);
+  const isStruct = tableOf(value) === undefined;
+  if (isStruct) return entriesToJson(Object.entries(value));
+  // Refs can form cycles, so a ref is written as its target's key.
+  return valueToJson(keyOf(value)[0] ?? null);
 }

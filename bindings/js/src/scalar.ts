@@ -1,4 +1,4 @@
-// Keys and parameters, on their way to the library.
+// Writes keys and parameters into the library's memory.
 
 import { Kind, type Pointer, VALUE } from "./abi.js";
 import type { Native } from "./native.js";
@@ -6,16 +6,19 @@ import type { Native } from "./native.js";
 /** A part of a key, or a filter's parameter. An enum's value is given by its name or its number. */
 export type Scalar = null | boolean | number | bigint | string;
 
+/** Writes an array of `LorepackValue`, and returns its address. */
 export function putScalars(native: Native, values: readonly Scalar[]): Pointer {
   const first = native.reserve(values.length * VALUE.size);
   for (let index = 0; index < values.length; index++) {
     const at = first + index * VALUE.size;
-    native.setU32(at + VALUE.kind, put(native, values[index], at));
+    const kind = putPayload(native, values[index], at);
+    native.setU32(at + VALUE.kind, kind);
   }
   return first;
 }
 
-function put(native: Native, value: unknown, at: Pointer): number {
+/** Writes `value` into the `LorepackValue` at `at`, except for its kind, which is returned. */
+function putPayload(native: Native, value: unknown, at: Pointer): number {
   const integer = at + VALUE.integer;
   switch (typeof value) {
     case "number":
@@ -23,6 +26,7 @@ function put(native: Native, value: unknown, at: Pointer): number {
         native.view.setFloat64(at + VALUE.real, value, true);
         return Kind.Float;
       }
+      // Writing the two halves avoids allocating a bigint.
       native.setU32(integer, value);
       native.setU32(integer + 4, Math.floor(value / 2 ** 32));
       return Kind.Int;
@@ -30,7 +34,9 @@ function put(native: Native, value: unknown, at: Pointer): number {
       native.putString(value, at + VALUE.string);
       return Kind.String;
     case "bigint":
-      if (value < -(2n ** 63n) || value >= 2n ** 64n) throw new RangeError(`${String(value)} has more than 64 bits`);
+      if (value < -(2n ** 63n) || value >= 2n ** 64n) {
+        throw new RangeError(`${String(value)} has more than 64 bits`);
+      }
       native.view.setBigUint64(integer, value, true);
       return value < 0n ? Kind.Int : Kind.Uint64;
     case "boolean":

@@ -11,20 +11,23 @@ export interface Piece {
   isMatch: boolean;
 }
 
-/** A record that a search found, and why. */
+/** A record that a search found, with the text that matched. */
 export class Hit<R> {
-  /** The name of its table. */
+  /** The name of the record's table. */
   readonly table: string;
   readonly record: R;
-  /** The search path that leads from it to the text. */
+  /** The search path that leads from the record to the text. */
   readonly path: string;
-  /** The record that holds the text: the target of the last ref on the path, or else `record`. */
+  /**
+   * The record that holds the text: the target of the last ref on the path, or `record` if the path
+   * has no ref.
+   */
   readonly source: PackRecord;
-  /** Its best text, as written. */
+  /** The record's best matching text, in its original spelling. */
   readonly text: string;
-  /** What to highlight, in order, as `text.slice` takes it. */
+  /** The parts of `text` to highlight, in order. Each is a pair of arguments for `text.slice`. */
   readonly ranges: readonly (readonly [start: number, end: number])[];
-  /** Whether it was found by a near spelling, because nothing matched as typed. */
+  /** Whether the record was found by a near spelling, because nothing matched as typed. */
   readonly isNear: boolean;
 
   /** @internal */
@@ -42,13 +45,16 @@ export class Hit<R> {
     this.isNear = native.view.getUint8(at + HIT.isNear) === 1;
   }
 
-  /** The whole text in pieces, none of which is empty. */
+  /** Splits the whole text into highlighted and plain pieces. No piece is empty. */
   pieces(): Piece[] {
-    const ends = [...this.ranges.flat(), this.text.length];
-    const pieces = ends.map((end, index) => ({
-      text: this.text.slice(ends[index - 1] ?? 0, end),
-      isMatch: index % 2 === 1,
-    }));
+    const pieces: Piece[] = [];
+    let previousEnd = 0;
+    for (const [start, end] of this.ranges) {
+      pieces.push({ text: this.text.slice(previousEnd, start), isMatch: false });
+      pieces.push({ text: this.text.slice(start, end), isMatch: true });
+      previousEnd = end;
+    }
+    pieces.push({ text: this.text.slice(previousEnd), isMatch: false });
     return pieces.filter((piece) => piece.text !== "");
   }
 }
@@ -57,20 +63,23 @@ export class Hit<R> {
 export interface Completion {
   /** The word, as the texts most often spell it. */
   word: string;
-  /** What was typed, with that word in place of its last one. */
+  /** What the player typed, with its last word replaced by `word`. */
   query: string;
 }
 
 interface Plan extends Page {
   typed: string;
-  /** All, if there are none. */
+  /** The tables to search. If it is empty, all are searched. */
   tables: readonly string[];
   filters: readonly Filter[];
   paths?: readonly string[];
   isExact?: boolean;
 }
 
-/** A search being put together. Each step gives a new one, and a mistake is reported when it runs. */
+/**
+ * An immutable search builder. Each step returns a new search. A mistake in a table's name, a
+ * filter or a path is reported when the search runs.
+ */
 export class Search<R> implements Iterable<Hit<R>> {
   private constructor(
     private readonly reader: Reader,
@@ -82,38 +91,41 @@ export class Search<R> implements Iterable<Hit<R>> {
     return new Search(reader, { ...ALL, typed, tables, filters: [] });
   }
 
-  /** Keeps only the records that match a filter, and any earlier one. */
+  /** Keeps only the records that match this filter as well as any earlier ones. */
   filter(filter: string | Where<R>, ...parameters: Scalar[]): Search<R> {
     return this.with({ filters: [...this.plan.filters, filterOf(filter, parameters)] });
   }
 
-  /** Looks through only these of the search paths. */
+  /** Restricts the search to these search paths. */
   paths(...paths: Path<R>[]): Search<R> {
     return this.with({ paths });
   }
 
-  /** Never tries near spellings. */
+  /** Turns off the fallback to near spellings. */
   exact(): Search<R> {
     return this.with({ isExact: true });
   }
 
-  /** Skips so many hits or completions. */
+  /** Skips this many hits or completions. */
   offset(offset: number): Search<R> {
     return this.with({ offset: sizeOf(offset) });
   }
 
-  /** Gives so many hits or completions at most. The fewer, the quicker. */
+  /** Returns at most this many hits or completions. A lower limit makes the search quicker. */
   limit(limit: number): Search<R> {
     return this.with({ limit: sizeOf(limit) });
   }
 
-  /** The hits, best first. */
+  /** Runs the search, and returns its hits, best first. */
   hits(): Hit<R>[] {
     const { reader, plan } = this;
     const { native } = reader;
     return this.run((search) => {
       const status = native.c.lorepack_search_hits(search, plan.offset, plan.limit, native.out);
-      return native.list(status, HIT.size, (at) => new Hit(reader, at, reader.recordFrom(at + HIT.record) as R));
+      return native.takeList(status, HIT.size, (at) => {
+        const record = reader.recordFrom(at + HIT.record) as R;
+        return new Hit(reader, at, record);
+      });
     });
   }
 
@@ -121,49 +133,60 @@ export class Search<R> implements Iterable<Hit<R>> {
     return this.hits().values();
   }
 
-  /** The words that can finish the one being typed, best first. */
+  /** Returns the words that can finish the one being typed, best first. */
   completions(): Completion[] {
     const { native } = this.reader;
     return this.run((search) => {
       const status = native.c.lorepack_search_completions(search, this.plan.offset, this.plan.limit, native.out);
-      return native.list(status, COMPLETION.size, (at) => ({
+      return native.takeList(status, COMPLETION.size, (at) => ({
         word: native.string(at + COMPLETION.word),
         query: native.string(at + COMPLETION.query),
       }));
     });
   }
 
-  /** The number of hits, whatever the offset and the limit. */
+  /** Counts the hits, ignoring the offset and the limit. */
   count(): number {
     const { native } = this.reader;
-    return this.run((search) => native.word(native.c.lorepack_search_count(search, native.out)));
+    return this.run((search) => native.checkU32(native.c.lorepack_search_count(search, native.out)));
   }
 
-  /** How many hits have each value at `path`, the commonest first and null last. */
+  /**
+   * Counts the hits by their value at `path`. The most common value comes first, and null comes
+   * last.
+   */
   countBy(path: Path<R>): Tally[] {
     const { native } = this.reader;
-    return this.run((search) =>
-      talliesOf(this.reader, native.c.lorepack_search_count_by(search, native.putString(path), native.out)),
-    );
+    return this.run((search) => {
+      const status = native.c.lorepack_search_count_by(search, native.putString(path), native.out);
+      return talliesOf(this.reader, status);
+    });
   }
 
   private with(change: Partial<Plan>): Search<R> {
     return new Search(this.reader, { ...this.plan, ...change });
   }
 
+  /** Builds the search in the library, passes it to `work`, and frees it. */
   private run<T>(work: (search: Pointer) => T): T {
     const { native, pack } = this.reader;
-    const { c, out } = native.begin();
+    const { c, out } = native;
     const { typed, tables, filters, paths, isExact } = this.plan;
-    const status = c.lorepack_search_new(pack, native.putStrings(tables), tables.length, native.putString(typed), out);
-    return native.using(status, (search) => {
+    native.begin();
+    const names = native.putStrings(tables);
+    const status = c.lorepack_search_new(pack, names, tables.length, native.putString(typed), out);
+    return native.withOwned(status, (search) => {
       for (const { text, parameters } of filters) {
-        native.check(
-          c.lorepack_search_filter(search, native.putString(text), putScalars(native, parameters), parameters.length),
-        );
+        const filter = native.putString(text);
+        const values = putScalars(native, parameters);
+        native.check(c.lorepack_search_filter(search, filter, values, parameters.length));
       }
-      if (paths) native.check(c.lorepack_search_paths(search, native.putStrings(paths), paths.length));
-      if (isExact) native.check(c.lorepack_search_exact(search));
+      if (paths) {
+        native.check(c.lorepack_search_paths(search, native.putStrings(paths), paths.length));
+      }
+      if (isExact) {
+        native.check(c.lorepack_search_exact(search));
+      }
       return work(search);
     });
   }

@@ -7,7 +7,7 @@ import type { PackRecord, TableInfo } from "./record.js";
 import { putScalars, type Scalar } from "./scalar.js";
 import { Search } from "./search.js";
 
-/** A table of `R`s, in the order of their keys, which are `K`s. */
+/** A table whose records have the type `R` and whose keys have the type `K`, in key order. */
 export class Table<R = PackRecord, K extends Scalar[] = Scalar[]> implements Iterable<R> {
   /** @internal */
   constructor(
@@ -24,14 +24,21 @@ export class Table<R = PackRecord, K extends Scalar[] = Scalar[]> implements Ite
     return this.info.length;
   }
 
-  /** Its part of the pack's fingerprint, unless it is only for some targets. */
+  /**
+   * The table's part of the pack's fingerprint. It is `undefined` if the table is only for some
+   * targets.
+   */
   get fingerprint(): string | undefined {
     const { native } = this.reader;
+    native.begin();
     const status = native.c.lorepack_table_fingerprint(this.reader.putTable(this.info), native.out);
-    return native.stringUpToNul(native.check(status)) || undefined;
+    const digits = native.stringUpToNul(native.check(status));
+    return digits === "" ? undefined : digits;
   }
 
-  /** The record with this key, which has one value for each of the key's fields. */
+  /**
+   * Returns the record with this key, if there is one. Pass one value for each field of the key.
+   */
   get(...key: K): R | undefined {
     const { reader, info } = this;
     const { native } = reader;
@@ -40,12 +47,16 @@ export class Table<R = PackRecord, K extends Scalar[] = Scalar[]> implements Ite
         throw new RangeError(`the key ${String(part)} may have been rounded: give it as a bigint`);
       }
     }
-    const status = native.c.lorepack_table_get(reader.putTable(info), putScalars(native, key), key.length, native.out);
+    native.begin();
+    const table = reader.putTable(info);
+    const values = putScalars(native, key);
+    const status = native.c.lorepack_table_get(table, values, key.length, native.out);
     if (status === NOT_FOUND) return undefined;
-    return reader.record(info, native.u32(native.check(status) + RECORD.position)) as R;
+    const found = native.check(status);
+    return reader.record(info, native.u32(found + RECORD.position)) as R;
   }
 
-  /** Like `get`, for a record that must be there. */
+  /** Returns the record with this key, and throws if there is none. */
   require(...key: K): R {
     const record = this.get(...key);
     if (record !== undefined) return record;
@@ -53,7 +64,10 @@ export class Table<R = PackRecord, K extends Scalar[] = Scalar[]> implements Ite
     throw new PackError("NotFound", `\`${this.name}\` has no record with the key ${shown.join(", ")}`);
   }
 
-  /** The record of a table that must have just one, such as a game's settings. */
+  /**
+   * Returns the only record of a table, such as a game's settings. It throws unless there is
+   * exactly one.
+   */
   single(): R {
     if (this.length === 1) return this.reader.record(this.info, 0) as R;
     throw new PackError(
@@ -63,7 +77,9 @@ export class Table<R = PackRecord, K extends Scalar[] = Scalar[]> implements Ite
   }
 
   *[Symbol.iterator](): Iterator<R> {
-    for (let position = 0; position < this.length; position++) yield this.reader.record(this.info, position) as R;
+    for (let position = 0; position < this.length; position++) {
+      yield this.reader.record(this.info, position) as R;
+    }
   }
 
   /** Starts a query for all the records. */
@@ -71,9 +87,13 @@ export class Table<R = PackRecord, K extends Scalar[] = Scalar[]> implements Ite
     return this.filter("");
   }
 
-  /** Starts a query for the records that match a filter: an object, or a text with the values of `?1`, `?2` and so on. */
+  /**
+   * Starts a query for the records that match a filter. The filter is an object, or a text followed
+   * by the values of its `?1`, `?2` and so on.
+   */
   filter(filter: string | Where<R>, ...parameters: Scalar[]): Query<R> {
-    return new Query(this.reader, this.info, { ...ALL, filter: filterOf(filter, parameters), order: [] });
+    const plan = { ...ALL, filter: filterOf(filter, parameters), order: [] };
+    return new Query(this.reader, this.info, plan);
   }
 
   /** Starts a search for what a player typed. */

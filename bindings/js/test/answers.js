@@ -2,33 +2,52 @@
 
 import { isFallback, keyOf, PackError, tableOf } from "lorepack";
 
-const names = (list) => list.split(",").filter(Boolean);
-const key = (record) => keyOf(record).map(show).join("+");
+function splitNames(list) {
+  return list.split(",").filter((name) => name !== "");
+}
 
-function scalar(word) {
+function parseScalar(word) {
   if (word.startsWith("'")) return word.slice(1);
-  return /^-?\d{16,}$/.test(word) ? BigInt(word) : JSON.parse(word);
+  // An integer of 16 digits may not fit a number exactly.
+  if (/^-?\d{16,}$/.test(word)) return BigInt(word);
+  return JSON.parse(word);
 }
 
-function fields(record) {
-  const entry = ([name, value]) => `${name}: ${isFallback(record, name) ? "~" : ""}${show(value)}`;
-  return `{${Object.entries(record).map(entry).join(", ")}}`;
+function showKey(record) {
+  return keyOf(record).map(showValue).join("+");
 }
 
-function show(value) {
+function showFields(record) {
+  const entries = [];
+  for (const [name, value] of Object.entries(record)) {
+    const fallbackMark = isFallback(record, name) ? "~" : "";
+    entries.push(`${name}: ${fallbackMark}${showValue(value)}`);
+  }
+  return `{${entries.join(", ")}}`;
+}
+
+function showValue(value) {
   if (typeof value === "string") return `"${value.replaceAll("\0", "\\0")}"`;
   if (typeof value !== "object" || value === null) return String(value);
-  if (Array.isArray(value)) return `[${value.map(show).join(", ")}]`;
-  if (value instanceof Map) return `[${[...value].map((entry) => entry.map(show).join(" = ")).join(", ")}]`;
-  return tableOf(value) ? `@${key(value)}` : fields(value);
+  if (Array.isArray(value)) return `[${value.map(showValue).join(", ")}]`;
+  if (value instanceof Map) {
+    const entries = [...value].map(([key, mapped]) => `${showValue(key)} = ${showValue(mapped)}`);
+    return `[${entries.join(", ")}]`;
+  }
+  const isRef = tableOf(value) !== undefined;
+  return isRef ? `@${showKey(value)}` : showFields(value);
 }
 
 function showHit(hit) {
-  const text = hit.pieces().map(({ text, isMatch }) => (isMatch ? `[${text}]` : text));
-  return `\n${hit.table} ${key(hit.record)} ${hit.path} ${key(hit.source)} ${text.join("")}${hit.isNear ? " ?" : ""}`;
+  const pieces = hit.pieces().map(({ text, isMatch }) => (isMatch ? `[${text}]` : text));
+  const nearMark = hit.isNear ? " ?" : "";
+  return `\n${hit.table} ${showKey(hit.record)} ${hit.path} ${showKey(hit.source)} ${pieces.join("")}${nearMark}`;
 }
 
-/** `open` gives the pack of some name, in all its languages. */
+/**
+ * Returns the text of `queries` with this binding's own answers in place of the expected ones.
+ * `open` takes a pack's name, and opens that pack with all its languages.
+ */
 export async function answers(queries, open) {
   let pack;
   const commands = {
@@ -42,33 +61,39 @@ export async function answers(queries, open) {
       return `${pack.language} of ${pack.defaultLanguage}`;
     },
     get(table, ...key) {
-      const record = pack.table(table).get(...key.map(scalar));
-      return record ? fields(record) : "none";
+      const record = pack.table(table).get(...key.map(parseScalar));
+      return record ? showFields(record) : "none";
     },
     query(table, filter, sorts, offset, limit, ...parameters) {
-      const sort = (query, path) => (path.startsWith("-") ? query.sortDesc(path.slice(1)) : query.sort(path));
-      const query = names(sorts).reduce(sort, pack.table(table).filter(filter, ...parameters.map(scalar)));
-      return `${query.count()} [${query.offset(Number(offset)).limit(Number(limit)).rows().map(key).join(" ")}]`;
+      let query = pack.table(table).filter(filter, ...parameters.map(parseScalar));
+      for (const path of splitNames(sorts)) {
+        query = path.startsWith("-") ? query.sortDesc(path.slice(1)) : query.sort(path);
+      }
+      const total = query.count();
+      const rows = query.offset(Number(offset)).limit(Number(limit)).rows();
+      return `${total} [${rows.map(showKey).join(" ")}]`;
     },
     tally(table, filter, path) {
       const tallies = pack.table(table).filter(filter).countBy(path);
-      return tallies.map(({ value, count }) => `${show(value)} ${count}`).join(", ");
+      return tallies.map(({ value, count }) => `${showValue(value)} ${count}`).join(", ");
     },
     search(tables, typed, filter, limit, ...parameters) {
-      const search = pack.search(typed, ...names(tables)).filter(filter, ...parameters.map(scalar));
-      return search.count() + search.limit(Number(limit)).hits().map(showHit).join("");
+      const search = pack.search(typed, ...splitNames(tables)).filter(filter, ...parameters.map(parseScalar));
+      const total = search.count();
+      const hits = search.limit(Number(limit)).hits();
+      return total + hits.map(showHit).join("");
     },
     complete(tables, typed) {
-      const completions = pack
-        .search(typed, ...names(tables))
-        .limit(5)
-        .completions();
+      const search = pack.search(typed, ...splitNames(tables));
+      const completions = search.limit(5).completions();
       return completions.map(({ word, query }) => `${word} (${query})`).join(", ");
     },
   };
 
   const lines = [];
-  for (const line of queries.split("\n").filter((line) => /^([#>]|$)/.test(line))) {
+  for (const line of queries.split("\n")) {
+    const isExpectedAnswer = line !== "" && !line.startsWith("#") && !line.startsWith(">");
+    if (isExpectedAnswer) continue;
     lines.push(line);
     if (!line.startsWith("> ")) continue;
     const [command, ...words] = line.slice(2).split(" | ");

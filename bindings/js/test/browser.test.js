@@ -1,4 +1,4 @@
-// bindings/check runs these in a folder that has the packs.
+// Tests the package in Chromium. bindings/check runs this file in a folder that has the packs.
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
@@ -10,13 +10,27 @@ import { launch } from "./chromium.js";
 
 const queries = await readFile(new URL("../../../testdata/queries.txt", import.meta.url), "utf8");
 
-// It only hands out files: the package's, and the packs.
+const CONTENT_TYPES = { html: "text/html", js: "text/javascript" };
+
+/** Maps a URL's path to a pack's file in the working folder, or to a file of the package. */
+function fileFor(path) {
+  for (const [prefix, folder] of [
+    ["/example/pack/", "game/"],
+    ["/packs/", ""],
+  ]) {
+    if (path.startsWith(prefix)) return folder + path.slice(prefix.length);
+  }
+  return new URL(`..${path}`, import.meta.url);
+}
+
+// The server only serves static files.
 const server = createServer(async (request, response) => {
-  const path = new URL(request.url, "http://localhost").pathname.replace("/example/pack/", "/packs/game/");
-  const file = path.startsWith("/packs/") ? path.slice("/packs/".length) : new URL(`..${path}`, import.meta.url);
-  const type = { html: "text/html", js: "text/javascript" }[path.split(".").pop()] ?? "application/octet-stream";
-  const contents = await readFile(file).catch(() => undefined);
-  response.writeHead(contents ? 200 : 404, { "content-type": type }).end(contents);
+  const path = new URL(request.url, "http://localhost").pathname;
+  const extension = path.split(".").pop();
+  const type = CONTENT_TYPES[extension] ?? "application/octet-stream";
+  const contents = await readFile(fileFor(path)).catch(() => undefined);
+  response.writeHead(contents ? 200 : 404, { "content-type": type });
+  response.end(contents);
 });
 await once(server.listen(0, "127.0.0.1"), "listening");
 const browser = await launch();
@@ -29,10 +43,10 @@ async function examplePage() {
 }
 
 test("the shared queries have their listed answers", async () => {
-  const answered = await (
-    await examplePage()
-  ).evaluate(async (queries) => {
-    const [{ Pack }, { answers }] = await Promise.all([import("lorepack"), import("/test/answers.js")]);
+  const page = await examplePage();
+  const answered = await page.evaluate(async (queries) => {
+    const { Pack } = await import("lorepack");
+    const { answers } = await import("/test/answers.js");
     const tags = { game: ["fr", "en", "ja"], oddities: ["fr", "en"] };
     return answers(queries, (name) => Pack.load(`../packs/${name}`, ...tags[name]));
   }, queries);

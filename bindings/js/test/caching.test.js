@@ -1,4 +1,5 @@
-// `Pack.load` in Chromium, across deploys to a server that lets browsers cache. bindings/check runs these.
+// Tests `Pack.load` in Chromium, across deploys to a server that lets browsers cache.
+// bindings/check runs this file.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -18,7 +19,7 @@ const MANIFEST = `
   tables.item = { source = "items.csv", key = "id", fields = { id = "u8", name = { type = "text", from = "{lang}" } } }
 `;
 
-/** Builds a pack of one item, and gives its folder. */
+/** Builds a pack of one item, and returns its folder. */
 function build(name, row) {
   const folder = join("deploys", name);
   mkdirSync(folder, { recursive: true });
@@ -28,6 +29,7 @@ function build(name, row) {
   return join(folder, "pack");
 }
 
+// The reworded pack has the first one's data with new texts. The rekeyed pack has other data.
 const first = build("first", "1,Sword,Épée");
 const reworded = build("reworded", "1,Blade,Lame");
 const rekeyed = build("rekeyed", "2,Stick,Bâton");
@@ -35,7 +37,7 @@ const rekeyed = build("rekeyed", "2,Stick,Bâton");
 const browser = await launch();
 after(() => browser.close());
 
-/** A site that serves the `first` pack, and a page on it with an empty cache. */
+/** Starts a site that serves the `first` pack, and opens a page with an empty cache. */
 async function site(t, cachingHeaders) {
   const deployed = { folder: first, date: new Date("2020-01-01") };
   const downloads = [];
@@ -47,7 +49,8 @@ async function site(t, cachingHeaders) {
       return;
     }
     const headers = { ...cachingHeaders, "last-modified": deployed.date.toUTCString() };
-    if (new Date(request.headers["if-modified-since"]) >= deployed.date) {
+    const cachedDate = new Date(request.headers["if-modified-since"]);
+    if (cachedDate >= deployed.date) {
       response.writeHead(304, headers).end();
       return;
     }
@@ -65,9 +68,10 @@ async function site(t, cachingHeaders) {
   return {
     downloads,
     deploy(folder, date = "2020-02-01") {
-      Object.assign(deployed, { folder, date: new Date(date) });
+      deployed.folder = folder;
+      deployed.date = new Date(date);
     },
-    /** Visits the page anew, loads the pack in a language, and gives the item's name. */
+    /** Visits the page again, loads the pack in a language, and returns the item's name. */
     async load(tag) {
       await page.goto(`http://127.0.0.1:${server.address().port}/`);
       return page.evaluate(async (tag) => {
@@ -76,11 +80,12 @@ async function site(t, cachingHeaders) {
         return globalThis.pack.table("item").single().name;
       }, tag);
     },
-    /** Adds a language to the loaded pack, and gives the item's name or the error's code. */
+    /** Adds a language to the loaded pack, and returns the item's name or the error's code. */
     loadLanguage: (tag) =>
       page.evaluate(async (tag) => {
         try {
-          return (await globalThis.pack.loadLanguage(tag)).table("item").single().name;
+          const pack = await globalThis.pack.loadLanguage(tag);
+          return pack.table("item").single().name;
         } catch (error) {
           return error.code;
         }
@@ -123,7 +128,7 @@ for (const [policy, headers] of Object.entries(POLICIES)) {
     assert.equal(await load("fr"), "Bâton");
   });
 
-  test(`${policy}: a mismatch is mended when the server wrongly confirms the cached data`, async (t) => {
+  test(`${policy}: outdated data is downloaded again when the server wrongly confirms it`, async (t) => {
     const { load, deploy } = await site(t, headers);
     await load("en");
     deploy(rekeyed, "2019-01-01");

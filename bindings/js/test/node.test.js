@@ -1,4 +1,4 @@
-// bindings/check runs these in a folder that has the packs.
+// Tests the package in Node. bindings/check runs this file in a folder that has the packs.
 
 import assert from "node:assert/strict";
 import { cpSync, readdirSync, readFileSync } from "node:fs";
@@ -12,14 +12,27 @@ import { keyOf, Pack } from "lorepack";
 
 import { answers } from "./answers.js";
 
-const [game, oddities] = await Promise.all([Pack.load("game"), Pack.load("oddities/")]);
-const ids = (query) => query.rows().map((record) => record.id);
+const game = await Pack.load("game");
+const oddities = await Pack.load("oddities/");
+
+function ids(query) {
+  return query.rows().map((record) => record.id);
+}
+
+/** Opens a pack from plain `ArrayBuffer`s, as a browser would. */
+function openFromBuffers(folder) {
+  const buffers = [];
+  for (const file of readdirSync(folder)) {
+    // Node's buffers can share an `ArrayBuffer`, and a copy has its own.
+    const copy = new Uint8Array(readFileSync(`${folder}/${file}`));
+    buffers.push(copy.buffer);
+  }
+  return Pack.open(...buffers);
+}
 
 test("the shared queries have their listed answers", async () => {
   const queries = readFileSync(new URL("../../../testdata/queries.txt", import.meta.url), "utf8");
-  // A copy has a buffer of its own, which is what a browser has too.
-  const buffers = (name) => readdirSync(name).map((file) => new Uint8Array(readFileSync(`${name}/${file}`)).buffer);
-  assert.equal(await answers(queries, (name) => Pack.open(...buffers(name))), queries);
+  assert.equal(await answers(queries, openFromBuffers), queries);
 });
 
 test("a language that was added from bytes is still there after a switch", () => {
@@ -35,17 +48,21 @@ test("a stray file in the folder is not loaded as a language", async () => {
   await assert.rejects(Pack.load("with-stray", "en", "fr-old"), { code: "NoLanguage" });
   const pack = await Pack.load("with-stray", "en");
   await assert.rejects(pack.loadLanguage("fr-old"), { code: "NoLanguage" });
-  assert.deepEqual((await pack.loadLanguage("ja")).languages, ["en", "ja"]);
+  const japanese = await pack.loadLanguage("ja");
+  assert.deepEqual(japanese.languages, ["en", "ja"]);
 });
 
 test("records act as plain objects do, and are read-only", () => {
   const boar = game.table("monster").require("sap-boar");
   assert.deepEqual({ ...boar.drops[0] }, { item: game.table("item").get(1), chance: 60, quest_only: false });
-  assert.ok(boar.drops[0].item.dropped_by.includes(boar) && boar.drops === boar.drops);
-  assert.deepEqual(
-    ["level" in boar, "levle" in boar, boar.then, String(boar)],
-    [true, false, undefined, "[object Object]"],
-  );
+  assert.ok(boar.drops[0].item.dropped_by.includes(boar));
+  // Reading a list twice gives the same array.
+  assert.equal(boar.drops, boar.drops);
+  assert.ok("level" in boar);
+  assert.ok(!("levle" in boar));
+  // A record must not look like a promise.
+  assert.equal(boar.then, undefined);
+  assert.equal(String(boar), "[object Object]");
   assert.match(inspect(boar), /name: 'Sanglier de sève'/);
   assert.throws(() => (boar.level = 1), TypeError);
   assert.throws(() => boar.drops.pop(), TypeError);
@@ -53,26 +70,27 @@ test("records act as plain objects do, and are read-only", () => {
 });
 
 test("JSON has refs as keys, and 64-bit integers as strings", () => {
-  const { gen, main, resist, effect, sold } = JSON.parse(JSON.stringify(oddities.table("item").get(1)));
-  assert.deepEqual([gen, main, sold], ["-9007199254740993", { self: 1, item: 2 }, [1]]);
-  assert.deepEqual(
-    [resist, effect],
-    [
-      { common: [-1, 2], Self: [] },
-      { kind: "hit", power: 7, cry: "Han" },
-    ],
-  );
+  const sword = oddities.table("item").get(1);
+  const json = JSON.parse(JSON.stringify(sword));
+  assert.equal(json.gen, "-9007199254740993");
+  assert.deepEqual(json.main, { self: 1, item: 2 });
+  assert.deepEqual(json.sold, [1]);
+  assert.deepEqual(json.resist, { common: [-1, 2], Self: [] });
+  assert.deepEqual(json.effect, { kind: "hit", power: 7, cry: "Han" });
 });
 
 test("an f32 reads as it was written", async () => {
-  assert.equal((await Pack.load("newer")).table("item").get(0)['1 "b" */'], 0.1);
+  const newer = await Pack.load("newer");
+  const item = newer.table("item").get(0);
+  assert.equal(item['1 "b" */'], 0.1);
 });
 
 test("ranges count UTF-16 units", () => {
-  assert.deepEqual(oddities.table("item").search("epee").paths("motto").exact().hits()[0].ranges, [[7, 11]]);
+  const hits = oddities.table("item").search("epee").paths("motto").exact().hits();
+  assert.deepEqual(hits[0].ranges, [[7, 11]]);
 });
 
-test("a filter can be an object", () => {
+test("a filter written as an object matches what its text does", () => {
   const items = game.table("item");
   const cases = [
     [{}, ""],
@@ -88,60 +106,92 @@ test("a filter can be an object", () => {
     [{ id: { $in: [] } }, "id < 0"],
     [{ name: '" or id > 0 or name = "' }, "id < 0"],
   ];
-  for (const [where, text] of cases) assert.deepEqual(ids(items.filter(where)), ids(items.filter(text)), text);
-  for (const where of [{ id: undefined }, { id: [1] }, { id: {} }, { $or: [] }, { "id` > 0 or `id": 1 }, null]) {
-    assert.throws(() => items.filter(where).rows(), TypeError);
+  for (const [where, text] of cases) {
+    assert.deepEqual(ids(items.filter(where)), ids(items.filter(text)), text);
   }
-  assert.throws(() => items.filter({ id: { $gt: undefined } }).rows(), TypeError);
 });
 
-test("mistakes are errors", async () => {
+test("a malformed filter object is refused", () => {
+  const items = game.table("item");
+  const malformed = [
+    { id: undefined },
+    { id: { $gt: undefined } },
+    { id: [1] },
+    { id: {} },
+    { $or: [] },
+    { "id` > 0 or `id": 1 },
+    null,
+  ];
+  for (const where of malformed) {
+    assert.throws(() => items.filter(where).rows(), TypeError);
+  }
+  assert.throws(() => items.filter({ level: { $ge: 5 } }), /`\$ge` is not among/);
+});
+
+test("a missing record, a missing language and a wrong filter have their error codes", () => {
   const items = game.table("item");
   assert.throws(() => items.require(999), { code: "NotFound", message: "`item` has no record with the key 999" });
-  assert.throws(() => items.all().sort("level", "desc"), TypeError);
-  assert.throws(() => items.filter({ level: { $ge: 5 } }), /`\$ge` is not among/);
-  assert.throws(
-    () =>
-      oddities
-        .table("item")
-        .filter({ gen: -(2 ** 53) })
-        .rows(),
-    /may have been rounded/,
-  );
   assert.throws(() => items.single(), { code: "NotFound" });
   assert.throws(() => game.withLanguage("ja"), { code: "NoLanguage" });
   assert.throws(() => items.filter("level >").rows(), { code: "BadQuery" });
-  for (const key of [2 ** 53, 2n ** 64n]) assert.throws(() => items.get(key), RangeError);
-  for (const limit of [-1, 0.5, NaN]) assert.throws(() => items.all().limit(limit), RangeError);
-  for (const call of [() => items.get(undefined), () => items.search(7).hits(), () => keyOf({})])
-    assert.throws(call, TypeError);
-  assert.equal(
-    items
-      .all()
-      .limit(2 ** 32)
-      .rows().length,
-    18,
-  );
+});
+
+test("an argument of the wrong type is refused", () => {
+  const items = game.table("item");
+  assert.throws(() => items.all().sort("level", "desc"), TypeError);
+  assert.throws(() => items.get(undefined), TypeError);
+  assert.throws(() => items.search(7).hits(), TypeError);
+  assert.throws(() => keyOf({}), TypeError);
+});
+
+test("a key or a parameter that may have lost bits is refused", () => {
+  const items = game.table("item");
+  assert.throws(() => items.get(2 ** 53), RangeError);
+  assert.throws(() => items.get(2n ** 64n), RangeError);
+  const query = oddities.table("item").filter({ gen: -(2 ** 53) });
+  assert.throws(() => query.rows(), /may have been rounded/);
+});
+
+test("a limit must be a whole number, and does not wrap at 32 bits", () => {
+  const all = game.table("item").all();
+  for (const limit of [-1, 0.5, NaN]) {
+    assert.throws(() => all.limit(limit), RangeError);
+  }
+  assert.equal(all.limit(2 ** 32).rows().length, 18);
+});
+
+test("opening something that is not a pack fails", async () => {
   await assert.rejects(Pack.load("nowhere"), { code: "Io" });
   await assert.rejects(Pack.open(new ArrayBuffer(0)), { code: "BadFile" });
   await assert.rejects(Pack.open("game/data.lore"), TypeError);
 });
 
-test("records stay good when memory grows, and memory is used again", async () => {
+test("records stay valid when memory grows, and freed memory is reused", async () => {
   const pack = await Pack.load("game", "en", "ja");
-  const [resin, memory] = [pack.table("item").get(1), pack.reader.native.c.memory];
-  const [texts, long] = [readFileSync("game/text.fr.lore"), "é".repeat(300_000)];
+  const resin = pack.table("item").get(1);
+  const memory = pack.reader.native.c.memory;
+  const texts = readFileSync("game/text.fr.lore");
+  const longKey = "é".repeat(300_000);
   setFlagsFromString("--expose-gc");
-  const round = async () => {
-    for (let count = 0; count < 200; count++)
-      assert.equal(pack.withLanguageBytes(texts).search("ambre").hits().length, 12);
-    assert.equal(pack.table("monster").get(long), undefined);
-    runInNewContext("gc")();
+  const collectGarbage = runInNewContext("gc");
+
+  async function allocateAndCollect() {
+    for (let count = 0; count < 200; count++) {
+      const french = pack.withLanguageBytes(texts);
+      assert.equal(french.search("ambre").hits().length, 12);
+    }
+    assert.equal(pack.table("monster").get(longKey), undefined);
+    collectGarbage();
+    // Finalizers run in a later task.
     await setImmediate();
-    return memory.buffer.byteLength;
-  };
+  }
+
   const sizes = [memory.buffer.byteLength];
-  for (let count = 0; count < 10; count++) sizes.push(await round());
-  assert.ok(sizes[0] < sizes[1] && sizes[10] < 2 * sizes[2], sizes.join());
+  for (let round = 0; round < 10; round++) {
+    await allocateAndCollect();
+    sizes.push(memory.buffer.byteLength);
+  }
+  assert.ok(sizes[0] < sizes[1], `the memory never grew: ${sizes}`);
+  assert.ok(sizes[10] < 2 * sizes[2], `the memory kept growing: ${sizes}`);
   assert.equal(resin.name, "Fresh Resin");
 });

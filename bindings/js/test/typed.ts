@@ -1,4 +1,5 @@
-// The code that is generated for testdata/oddities. bindings/check puts this beside it, compiles both, and runs them.
+// Tests the code that is generated for testdata/oddities. bindings/check puts this file beside that
+// code, compiles both, and runs them.
 
 import assert from "node:assert/strict";
 
@@ -6,23 +7,31 @@ import { Pack, type Where } from "lorepack";
 
 import { type Item, tables } from "./oddities.js";
 
+// The code reads every type, both from its own pack and from a later version.
 for (const folder of ["oddities", "newer"]) {
   const game = tables(await Pack.load(folder));
-  const [sword, bow] = [game.item.require(1), game.item.require(2)];
-  const values: [string, bigint, bigint | null, string | null] = [
-    sword.名前,
-    sword.gen,
-    sword.constructor,
-    sword.__proto__,
-  ];
-  assert.deepEqual(values, ["剣", -9007199254740993n, 2n ** 64n - 1n, "\ufeffa\0b"]);
-  assert.ok(sword.effect?.kind === "hit" && sword.effect.cry === "Han");
-  assert.deepEqual([sword.resist.get("common"), sword.grid[0]?.[0]?.self], [[-1, 2], 5]);
+  const sword = game.item.require(1);
+  const bow = game.item.require(2);
+  assert.equal(sword.名前 satisfies string, "剣");
+  assert.equal(sword.gen satisfies bigint, -9007199254740993n);
+  assert.equal(sword.constructor satisfies bigint | null, 2n ** 64n - 1n);
+  assert.equal(sword.__proto__ satisfies string | null, "\ufeffa\0b");
+  // Testing the tag narrows the union to its variant.
+  assert.ok(sword.effect?.kind === "hit");
+  assert.equal(sword.effect.cry, "Han");
+  assert.deepEqual(sword.resist.get("common"), [-1, 2]);
+  assert.equal(sword.grid[0]?.[0]?.self, 5);
   assert.equal(game.result.require(2, "north").item, bow);
 }
 
 const game = tables(await Pack.load("oddities"));
-const ids = (where: Where<Item>): string => [...game.item.filter(where)].map((item) => item.id).join();
+
+function ids(where: Where<Item>): string {
+  const items = [...game.item.filter(where)];
+  return items.map((item) => item.id).join();
+}
+
+// Filters, sorts and searches take the generated types.
 assert.equal(ids({ type: { $gt: "très rare" } }), "2");
 assert.equal(ids({ $or: [{ name: { $contains: "EPE" } }, { 名前: "弓" }] }), "1,2");
 assert.equal(ids({ effect: { kind: "heal", turns: { $lt: 0 } }, class: { $in: ["common", null] } }), "2");
@@ -32,20 +41,20 @@ assert.equal(ids({ sold: { $row: 0 }, main: { item: null } }), "2");
 assert.equal(ids({ main: { item: game.item.require(2) }, sold: { $ne: 0 } }), "1");
 assert.deepEqual(game.table.require("north").table, ["fruit"]);
 assert.equal(game.pack.all().sortDesc("item.name").rows()[0]?.row, "south");
-assert.equal(
-  game.item
-    .search("e")
-    .filter({ id: { $ne: 2 } })
-    .hits()[0]?.record.name,
-  "Épée",
-);
+const search = game.item.search("e").filter({ id: { $ne: 2 } });
+assert.equal(search.hits()[0]?.record.name, "Épée");
 
-assert.equal(tables(await Pack.load("newer")).item.require(0).type, "junk");
+// A value that was added to an enum later is read as its name.
+const newer = tables(await Pack.load("newer"));
+assert.equal(newer.item.require(0).type, "junk");
+
+// A pack that does not fit the code is refused.
 const narrower = await Pack.load("narrower");
 assert.throws(() => tables(narrower), { message: /`item.constructor` has type u32\?, and the code expects u64$/ });
 const other = await Pack.load("game");
 assert.throws(() => tables(other), { code: "Misfit", message: /`item.id` has type u32, and the code expects u16/ });
 
+/** This never runs. The compiler must refuse each of its expressions. */
 export function mistakes(item: Item): unknown[] {
   return [
     // @ts-expect-error: there is no such field

@@ -1,4 +1,5 @@
-// The page in headless Chromium. $LOREPACK is the command, by default the one that `cargo test` builds.
+// Tests the page in headless Chromium. $LOREPACK names the command to run. The default is the one
+// that `cargo test` builds.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
@@ -11,51 +12,101 @@ import { after, test } from "node:test";
 import { launch } from "../../../bindings/js/test/chromium.js";
 
 const root = join(import.meta.dirname, "../../..");
+const lorepack = process.env.LOREPACK ?? join(root, "target/debug/lorepack");
 const browser = await launch();
 after(() => browser.close());
 
-/** Browses a copy of a game in testdata. The test fails if the page logs an error, or asks anything of another server. */
+/** Returns the address, with its token, that the server prints when it starts. */
+async function printedAddress(server) {
+  for await (const line of createInterface(server.stderr)) {
+    const match = /http:\S+/.exec(line);
+    if (match) return match[0];
+  }
+  throw new Error("the server stopped without printing its address");
+}
+
+/**
+ * Returns an array that collects the page's errors, dialogs, logs and requests to other servers.
+ */
+function collectProblems(page, server, address) {
+  const problems = [];
+  page.on("pageerror", (error) => problems.push(error));
+  page.on("dialog", (dialog) => problems.push(dialog.message()));
+  page.on("console", (message) => {
+    // Once a test has stopped the server, the browser logs the requests that fail.
+    if (!server.killed) problems.push(message.text());
+  });
+  page.on("request", (request) => {
+    if (!request.url().startsWith(address)) problems.push(request.url());
+  });
+  return problems;
+}
+
+/**
+ * Waits until the elements that `selector` finds have exactly these texts, and fails if they never
+ * do.
+ */
+async function expectTexts(page, selector, texts) {
+  for (let attempt = 0; attempt < 500; attempt++) {
+    const found = await page.evaluate(textsOf, selector);
+    if (found.join("|") === texts.join("|")) break;
+    await page.waitForTimeout(20);
+  }
+  assert.deepEqual(await page.locator(selector).allTextContents(), texts);
+}
+
+/** This runs in the page. */
+function textsOf(selector) {
+  return Array.from(document.querySelectorAll(selector), (element) => element.textContent);
+}
+
+/**
+ * Copies a game from testdata, applies `edits` to it, and opens it with `lorepack browse`. The test
+ * fails if the page logs anything, opens a dialog or sends a request to another server.
+ */
 async function browse(t, game, edits = []) {
   const folder = mkdtempSync(join(tmpdir(), "lorepack-"));
   cpSync(join(root, "testdata", game), folder, { recursive: true });
-  const edit = (file, old, replacement) => {
+  function edit(file, old, replacement) {
     const text = readFileSync(join(folder, file), "utf8");
     assert.ok(text.includes(old), old);
     writeFileSync(join(folder, file), text.replace(old, replacement));
-  };
-  for (const each of edits) edit(...each);
+  }
+  for (const [file, old, replacement] of edits) {
+    edit(file, old, replacement);
+  }
 
-  const server = spawn(process.env.LOREPACK ?? join(root, "target/debug/lorepack"), ["browse", folder, "--port", "0"]);
-  let printed;
-  for await (const line of createInterface(server.stderr)) if ((printed = /http:\S+/.exec(line)?.[0])) break;
+  const server = spawn(lorepack, ["browse", folder, "--port", "0"]);
+  const printed = await printedAddress(server);
+  // The rest of the output is discarded, so that a full pipe never blocks the server.
   server.stderr.resume();
   const address = new URL("/", printed).href;
 
-  const [page, surprises] = [await browser.newPage(), []];
-  page.on("pageerror", (error) => surprises.push(error));
-  page.on("dialog", (dialog) => surprises.push(dialog.message()));
-  page.on("console", (message) => server.killed || surprises.push(message.text()));
-  page.on("request", (request) => request.url().startsWith(address) || surprises.push(request.url()));
+  const page = await browser.newPage();
+  const problems = collectProblems(page, server, address);
   t.after(async () => {
     await page.close();
     server.kill();
     rmSync(folder, { recursive: true });
-    assert.deepEqual(surprises, []);
+    assert.deepEqual(problems, []);
   });
   await page.goto(printed);
 
-  /** Waits until these are the texts of all that `selector` finds. */
-  const shows = async (selector, ...texts) => {
-    const agree = ([selector, texts]) =>
-      [...document.querySelectorAll(selector)].map((it) => it.textContent).join("|") === texts.join("|");
-    for (let tries = 0; tries < 500 && !(await page.evaluate(agree, [selector, texts])); tries++)
-      await page.waitForTimeout(20);
-    assert.deepEqual(await page.locator(selector).allTextContents(), texts);
-  };
+  const shows = (selector, ...texts) => expectTexts(page, selector, texts);
   return { page, address, printed, edit, shows, server };
 }
 
-test("a search leads to a record, a ref to another, and Back to each again", async (t) => {
+/** Returns an edit that adds `count` weapons to the sample game, with ids from 100. */
+function addWeapons(count, levelAt) {
+  let rows = "";
+  for (let index = 0; index < count; index++) {
+    const name = `n${index}`;
+    rows += `${100 + index},${name},${name},${name},weapon,${levelAt(index)},,,,,\n`;
+  }
+  return ["items.csv", "2,Écorce", `${rows}2,Écorce`];
+}
+
+test("a hit and a ref open their records, and Back revisits each page", async (t) => {
   const { page, shows } = await browse(t, "game");
   await shows("h1", "sylvambre");
   await page.keyboard.type("eclat d'am");
@@ -113,8 +164,7 @@ test("fallback texts are marked, and 64-bit integers are exact", async (t) => {
 });
 
 test("a table is filtered, sorted and paged from the keyboard, and a wrong filter is explained", async (t) => {
-  const rows = Array.from({ length: 120 }, (_, at) => `${100 + at},n${at},n${at},n${at},weapon,${at + 61},,,,,\n`);
-  const { page, address, shows } = await browse(t, "game", [["items.csv", "2,Écorce", `${rows.join("")}2,Écorce`]]);
+  const { page, address, shows } = await browse(t, "game", [addWeapons(120, (index) => index + 61)]);
   await page.goto(`${address}?table=item`);
   await shows(".grid tr:first-child td:nth-child(2)", "1");
   await page.keyboard.type("flevle");
@@ -131,11 +181,13 @@ test("a table is filtered, sorted and paged from the keyboard, and a wrong filte
   assert.equal(page.url(), `${address}?table=item&filter=level+%3E+60&sort=level%3Adesc&page=2`);
   await page.reload();
   await page.getByText("51–100 of 120 records").waitFor();
-  for (const key of ["ArrowDown", "ArrowDown", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["ArrowDown", "ArrowDown", "Enter"]) {
+    await page.keyboard.press(key);
+  }
   await shows("h1", "n68");
 });
 
-test("saving a source updates the page, or shows its errors over the last pack", async (t) => {
+test("saving a source updates the page, or shows its errors above the last good pack", async (t) => {
   const { page, address, edit, shows, server } = await browse(t, "game");
   await page.goto(`${address}?table=item&key=3`);
   await shows("h1", "Défense de sanglier");
@@ -149,13 +201,16 @@ test("saving a source updates the page, or shows its errors over the last pack",
   await page.getByText("has stopped").waitFor();
 });
 
-test("a slow server holds up neither typing nor keys, and Back returns to the same row", async (t) => {
+test("a slow server blocks neither typing nor shortcuts, and Back returns to the same row", async (t) => {
   const { page, address, shows } = await browse(t, "game");
   await shows("h1", "sylvambre");
+  // Every search request is held back, and only the first is let through.
   const held = [];
   await page.route("**/api/search*", (route) => held.push(route));
   await page.keyboard.type("bouclier");
-  while (held.length === 0) await page.waitForTimeout(10);
+  while (held.length === 0) {
+    await page.waitForTimeout(10);
+  }
   await held.shift().continue();
   await page.locator("mark", { hasText: /^B$/ }).first().waitFor();
   await page.getByRole("link", { name: "Where the bytes go" }).click();
@@ -164,26 +219,32 @@ test("a slow server holds up neither typing nor keys, and Back returns to the sa
   await page.setViewportSize({ width: 1000, height: 400 });
   await page.goto(`${address}?table=item`);
   await page.locator(".grid").waitFor();
-  for (let count = 0; count < 12; count++) await page.keyboard.press("ArrowDown");
-  const place = () =>
-    page.evaluate(() => [document.activeElement.ariaLabel, document.querySelector(".scroller").scrollTop > 0]);
-  assert.deepEqual(await place(), ["Open 12", true]);
+  for (let count = 0; count < 12; count++) {
+    await page.keyboard.press("ArrowDown");
+  }
+  const focusAndScroll = () =>
+    page.evaluate(() => ({
+      focused: document.activeElement.ariaLabel,
+      isScrolled: document.querySelector(".scroller").scrollTop > 0,
+    }));
+  assert.deepEqual(await focusAndScroll(), { focused: "Open 12", isScrolled: true });
   await page.keyboard.press("Enter");
   await shows("h1", "Ambre du Vieux Chêne");
-  for (const step of ["goBack", "goForward", "goBack"]) {
-    await page[step]();
-    await page
-      .locator(step === "goBack" ? ".grid" : ".fields")
-      .first()
-      .waitFor();
-  }
-  assert.deepEqual(await place(), ["Open 12", true]);
+
+  await page.goBack();
+  await page.locator(".grid").first().waitFor();
+  await page.goForward();
+  await page.locator(".fields").first().waitFor();
+  await page.goBack();
+  await page.locator(".grid").first().waitFor();
+  assert.deepEqual(await focusAndScroll(), { focused: "Open 12", isScrolled: true });
+
   await page.keyboard.press("Enter");
   await page.keyboard.type("]]]");
   await shows("h1", "Lettre tachée de résine");
 });
 
-test("an address that names what the pack has lost still leads somewhere", async (t) => {
+test("an address with an unknown table, language or sort still shows results", async (t) => {
   const { page, address, shows } = await browse(t, "game");
   await page.goto(`${address}?q=golem&table=gone&lang=de`);
   await shows(".hits li:first-child .result", "Golem de résine");
@@ -193,21 +254,29 @@ test("an address that names what the pack has lost still leads somewhere", async
   assert.equal(await page.getByLabel("Language").inputValue(), "en");
 });
 
-test("the bytes are drawn, in light and in dark", async (t) => {
+test("the size chart fills its width, and the page has a light and a dark theme", async (t) => {
   const { page, shows } = await browse(t, "game");
   await page.getByRole("link", { name: "Where the bytes go" }).click();
   await shows(".chart:nth-of-type(2) th", "data.lore", "text.en.lore", "text.fr.lore", "text.ja.lore");
   const kinds = ["records", "lists", "strings", "texts", "key index", "value blocks", "folded copies", "gram index"];
   await shows(".legend th", ...kinds, "the rest");
-  const width = (selector) =>
-    page.locator(selector).evaluateAll((all) => all.reduce((sum, it) => sum + it.getBoundingClientRect().width, 0));
-  assert.ok(Math.abs((await width(".whole span")) - (await width(".whole"))) < 1);
-  const ground = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
-  const light = await ground();
+
+  async function totalWidth(selector) {
+    const widths = await page
+      .locator(selector)
+      .evaluateAll((elements) => elements.map((element) => element.getBoundingClientRect().width));
+    return widths.reduce((sum, width) => sum + width, 0);
+  }
+  const segmentsWidth = await totalWidth(".whole span");
+  const barWidth = await totalWidth(".whole");
+  assert.ok(Math.abs(segmentsWidth - barWidth) < 1);
+
+  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  const light = await background();
   await page.emulateMedia({ colorScheme: "dark" });
-  assert.notEqual(await ground(), light);
+  assert.notEqual(await background(), light);
   await page.getByTitle("Light or dark").click();
-  assert.equal(await ground(), light);
+  assert.equal(await background(), light);
 });
 
 test("a browser sees the pack only once it has opened the printed address, and then in every tab", async (t) => {
@@ -230,13 +299,13 @@ test("a browser sees the pack only once it has opened the printed address, and t
   await shared.bringToFront();
   await heading(shared, "Défense de sanglier");
   // A link from an earlier run must not lock the browser out.
-  assert.equal((await first.goto(`${address}?token=outdated`)).status(), 403);
+  const refused = await first.goto(`${address}?token=outdated`);
+  assert.equal(refused.status(), 403);
   await shared.reload();
   await heading(shared, "Défense de sanglier");
 });
 
 test("the banner counts the repeats of an error", async (t) => {
-  const rows = Array.from({ length: 300 }, (_, at) => `${100 + at},n${at},n${at},n${at},weapon,high,,,,,\n`);
-  const { shows } = await browse(t, "game", [["items.csv", "2,Écorce", `${rows.join("")}2,Écorce`]]);
+  const { shows } = await browse(t, "game", [addWeapons(300, () => "high")]);
   await shows(".problems summary", "300 errors");
 });
