@@ -18,7 +18,9 @@ fn main() {
     if std::env::args().any(|argument| argument == "checksums") {
         return;
     }
-    let reports = Vec::from_iter((0..MATCHES).map(|seed| networked(seed, |_, _| {})));
+    let reports: Vec<_> = (0..MATCHES)
+        .map(|seed| networked(seed, |_, _| {}))
+        .collect();
     let ticks: usize = reports.iter().map(|report| report.ticks as usize).sum();
     let rollbacks: usize = reports.iter().map(|report| report.rollbacks).sum();
     let divergences: usize = reports.iter().map(|report| report.divergences.len()).sum();
@@ -41,45 +43,60 @@ fn main() {
     }
 }
 
+/// A match that can be replayed.
+struct Recording {
+    start: Game,
+    /// For each tick, the action of each seat.
+    ticks: Vec<Vec<Action>>,
+}
+
 /// Replays matches between bots with and without a checksum at each tick, in turns, and takes each
 /// way's best time.
 fn time_checksums(players: usize) {
-    let matches = Vec::from_iter((0..12).map(|seed| record(seed, players)));
-    let mut best = [Duration::MAX; 2];
+    let matches: Vec<_> = (0..12).map(|seed| record(seed, players)).collect();
+    let mut best_without = Duration::MAX;
+    let mut best_with = Duration::MAX;
     let mut scratch = Vec::new();
-    for round in 0..100 {
-        let start = Instant::now();
-        for (first, ticks) in &matches {
-            let mut game = first.clone();
-            for actions in ticks {
-                black_box(&mut game).advance(actions);
-                black_box((round % 2 == 1).then(|| game.checksum(&mut scratch)));
-            }
-        }
-        best[round % 2] = best[round % 2].min(start.elapsed());
+    for _ in 0..50 {
+        best_without = best_without.min(time_replays(&matches, false, &mut scratch));
+        best_with = best_with.min(time_replays(&matches, true, &mut scratch));
     }
-    let ticks: usize = matches.iter().map(|(_, ticks)| ticks.len()).sum();
-    let [tick, checksum] =
-        [best[0], best[1] - best[0]].map(|time| time.as_nanos() as f64 / ticks as f64);
+    let ticks: usize = matches.iter().map(|recording| recording.ticks.len()).sum();
+    let tick = best_without.as_nanos() as f64 / ticks as f64;
+    let checksum = (best_with - best_without).as_nanos() as f64 / ticks as f64;
     println!(
         "{players} players: a tick takes {tick:.0} ns, and its checksum {checksum:.0} ns: {:.2} ticks",
         checksum / tick
     );
 }
 
-fn record(seed: u64, players: usize) -> (Game, Vec<Vec<Action>>) {
-    let first = Game::new(&CLIENT, &setup(seed, players)).unwrap();
-    let mut game = first.clone();
+fn time_replays(matches: &[Recording], with_checksums: bool, scratch: &mut Vec<u8>) -> Duration {
+    let started = Instant::now();
+    for recording in matches {
+        let mut game = recording.start.clone();
+        for actions in &recording.ticks {
+            black_box(&mut game).advance(actions);
+            if with_checksums {
+                black_box(game.checksum(scratch));
+            }
+        }
+    }
+    started.elapsed()
+}
+
+/// Plays a match between bots.
+fn record(seed: u64, players: usize) -> Recording {
+    let start = Game::new(&CLIENT, &setup(seed, players)).unwrap();
+    let mut game = start.clone();
     let mut bots: Vec<_> = (0..players as u64).map(bot).collect();
     let mut ticks = Vec::new();
     while !game.is_over() {
-        let actions = Vec::from_iter(
-            bots.iter_mut()
-                .enumerate()
-                .map(|(seat, bot)| bot.act(&game.view(seat), seat).unwrap()),
-        );
+        let mut actions = Vec::with_capacity(players);
+        for (seat, bot) in bots.iter_mut().enumerate() {
+            actions.push(bot.act(&game.view(seat), seat).unwrap());
+        }
         game.advance(&actions);
         ticks.push(actions);
     }
-    (first, ticks)
+    Recording { start, ticks }
 }

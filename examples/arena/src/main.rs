@@ -44,7 +44,7 @@ enum Role {
     Solo,
     /// Run a server for others to join
     Serve,
-    /// Play on one
+    /// Play on a server that is already running
     Join,
 }
 
@@ -52,7 +52,10 @@ fn main() -> Result<()> {
     let options = Options::parse();
     let (notify, notices) = mpsc::channel();
     let address = match options.role {
-        Role::Solo => start_server(&options, "127.0.0.1:0", &notify)?.0,
+        Role::Solo => {
+            let (address, _server) = start_server(&options, "127.0.0.1:0", &notify)?;
+            address
+        }
         Role::Join => options.address.clone(),
         Role::Serve => {
             let (address, server) = start_server(&options, &options.address, &notify)?;
@@ -109,6 +112,7 @@ fn start_server(
     Ok((address, server))
 }
 
+/// Runs the client until the player quits or the server goes away.
 fn play(
     terminal: &mut DefaultTerminal,
     mut client: Client,
@@ -135,7 +139,7 @@ fn play(
             }
         }
         if let Some(latest) = notices.try_iter().last() {
-            client.trouble = latest;
+            client.data_error = latest;
         }
         if Instant::now() >= next_tick {
             next_tick = Instant::now().max(next_tick + client.tick_length()?);

@@ -24,6 +24,7 @@ pub enum ToServer {
     Accept,
     /// The action for the next tick that the client has not given one for.
     Act(Action),
+    /// The client's checksum of the game after a confirmed tick.
     Sum {
         tick: u32,
         sum: u32,
@@ -38,12 +39,15 @@ pub enum ToClient {
     Banned {
         seconds: u64,
     },
+    /// The client's pack differs from the server's in these tables.
     OtherRules {
         tables: Vec<String>,
     },
+    /// A match is ready, and the client has this long to accept it.
     Offer {
         seconds: u64,
     },
+    /// The offer ran out before the client accepted it.
     Missed,
     Start {
         setup: Setup,
@@ -52,9 +56,11 @@ pub enum ToClient {
     },
     /// Everyone's actions in the next tick.
     Confirmed(Vec<Action>),
+    /// The client's checksum for this tick differs from the server's.
     Diverged {
         tick: u32,
     },
+    /// The client kept its match waiting for too long, and was taken out of it.
     Dropped,
 }
 

@@ -8,35 +8,36 @@ use arena::game::{Action, Bomb, Game};
 use common::{bot, duel, facing};
 
 #[test]
-fn it_beats_a_player_who_moves_and_bombs_at_random_but_flees_flames() {
-    assert!(
-        (0..48)
-            .filter(|&seed| duel(seed, false) == Some(true))
-            .count()
-            >= 44
-    );
+fn a_bot_beats_a_player_who_moves_and_bombs_at_random_but_flees_flames() {
+    let wins = (0..48)
+        .filter(|&seed| duel(seed, false) == Some(true))
+        .count();
+    assert!(wins >= 44, "it won {wins} of 48 duels");
 }
 
 #[test]
-fn it_hunts_those_whom_it_sees_and_no_others() {
+fn a_bot_hunts_those_whom_it_sees_and_no_others() {
     let first_action = |game: &Game| bot(0).act(&game.view(0), 0).unwrap();
+    assert_eq!(first_action(&facing("orchard", 8)), Action::Right);
+
     let mut well_armed = facing("orchard", 2);
     well_armed.players[0].powers[Gift::Bomb as usize] = 2;
-    assert_eq!(
-        [facing("orchard", 8), well_armed].map(|game| first_action(&game)),
-        [Action::Right, Action::Bomb]
-    );
+    assert_eq!(first_action(&well_armed), Action::Bomb);
+
     let mut invisible = facing("orchard", 2);
     invisible.players[1].powers[Gift::Invisibility as usize] = 9;
     assert_eq!(first_action(&invisible), Action::Wait);
+
+    // The marsh's fog hides a player who is four cells away, but not one who is two away.
     assert_eq!(facing("marsh", 4).view(0), facing("marsh", 8).view(0));
     assert_ne!(facing("marsh", 2).view(0), facing("marsh", 8).view(0));
 }
 
 #[test]
-fn its_maps_tell_lethal_from_soon_and_later() {
+fn a_bots_maps_tell_lethal_from_soon_and_later() {
     let mut game = facing("marsh", 8);
-    let (at, below) = (game.players[0].at, game.width);
+    let at = game.players[0].at;
+    let width = game.width;
     game.bombs = vec![
         Bomb {
             at: at + 2,
@@ -45,38 +46,35 @@ fn its_maps_tell_lethal_from_soon_and_later() {
             reach: 1,
         },
         Bomb {
-            at: at + 2 * below,
+            at: at + 2 * width,
             owner: 1,
             fuse: 40,
             reach: 1,
         },
     ];
     let maps = Maps::new(game.view(0), 0);
-    let dangers = [at, at + below, at + 1, at + 6].map(|at| maps.danger(at, 20));
-    assert_eq!(
-        dangers,
-        [Danger::Safe, Danger::Later, Danger::Soon, Danger::Lethal]
-    );
-    assert_eq!(
-        [maps.flight(at + 1), maps.flight(at + below)],
-        [Action::Left, Action::Up]
-    );
+    assert_eq!(maps.danger(at, 20), Danger::Safe);
+    assert_eq!(maps.danger(at + width, 20), Danger::Later);
+    assert_eq!(maps.danger(at + 1, 20), Danger::Soon);
+    assert_eq!(maps.danger(at + 6, 20), Danger::Lethal);
+    assert_eq!(maps.flight(at + 1), Action::Left);
+    assert_eq!(maps.flight(at + width), Action::Up);
 }
 
 #[test]
-fn it_keeps_its_plan_and_waits_out_a_flame_on_the_way() {
-    let (mut game, mut bot) = (facing("orchard", 12), bot(0));
+fn a_bot_keeps_its_plan_and_waits_out_a_flame_on_the_way() {
+    let mut game = facing("orchard", 12);
     let at = game.players[0].at;
     game.players[1].powers[Gift::Invisibility as usize] = 99;
-    (game.cells[at + 2].gift, game.cells[at + 1].flame) = (Some(Gift::Flame), 5);
-    assert_eq!(bot.act(&game.view(0), 0).unwrap(), Action::Wait);
+    game.cells[at + 2].gift = Some(Gift::Flame);
+    game.cells[at + 1].flame = 5;
+    let mut waiting_bot = bot(0);
+    assert_eq!(waiting_bot.act(&game.view(0), 0).unwrap(), Action::Wait);
+
+    // The flame goes out, and a nearer gift appears. Only a bot without a plan goes for that one.
     let below = at + game.width;
-    (game.cells[below].gift, game.cells[at + 1].flame) = (Some(Gift::Bomb), 0);
-    assert_eq!(
-        [
-            bot.act(&game.view(0), 0).unwrap(),
-            common::bot(0).act(&game.view(0), 0).unwrap()
-        ],
-        [Action::Right, Action::Down]
-    );
+    game.cells[below].gift = Some(Gift::Bomb);
+    game.cells[at + 1].flame = 0;
+    assert_eq!(waiting_bot.act(&game.view(0), 0).unwrap(), Action::Right);
+    assert_eq!(bot(0).act(&game.view(0), 0).unwrap(), Action::Down);
 }

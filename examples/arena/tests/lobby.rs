@@ -21,15 +21,12 @@ struct World {
     now: Duration,
 }
 
+/// Builds a target's pack from the sources in `home`, and gives its folder.
 fn build(home: &Path, target: &str) -> PathBuf {
-    Compiler::new(home)
-        .target(target)
-        .compile()
-        .unwrap()
-        .pack
-        .write(home.join(target))
-        .unwrap();
-    home.join(target)
+    let folder = home.join(target);
+    let compiled = Compiler::new(home).target(target).compile().unwrap();
+    compiled.pack.write(&folder).unwrap();
+    folder
 }
 
 impl World {
@@ -42,16 +39,14 @@ impl World {
     }
 
     fn start(home: TempDir, names: &[&str], now: Duration) -> Self {
-        let lobby = Lobby::open(
-            &build(home.path(), "server"),
-            &home.path().join("ledger.json"),
-            Rng::with_seed(1),
-        )
-        .unwrap();
-        let clients = names
-            .iter()
-            .map(|name| Client::new(Tables::open(build(home.path(), "client")).unwrap(), name))
-            .collect();
+        let server_pack = build(home.path(), "server");
+        let ledger = home.path().join("ledger.json");
+        let lobby = Lobby::open(&server_pack, &ledger, Rng::with_seed(1)).unwrap();
+        let mut clients = Vec::new();
+        for name in names {
+            let data = Tables::open(build(home.path(), "client")).unwrap();
+            clients.push(Client::new(data, name));
+        }
         let mut world = Self {
             home,
             lobby,
@@ -62,32 +57,37 @@ impl World {
         world
     }
 
+    /// Lets time pass in ticks of 50 ms, and delivers the messages of each tick.
     fn pass(&mut self, seconds: f32) {
         for _ in 0..(seconds * 20.0) as u32 {
             self.now += Duration::from_millis(50);
             self.lobby.update(self.now).unwrap();
             for (client, guest) in self.clients.iter_mut().zip(0..) {
                 client.tick();
-                client
-                    .outbox
-                    .drain(..)
-                    .for_each(|message| self.lobby.hear(guest, message).unwrap());
+                for message in client.outbox.drain(..) {
+                    self.lobby.hear(guest, message).unwrap();
+                }
             }
             for (guest, message) in self.lobby.outbox.drain(..) {
-                self.clients
-                    .get_mut(guest as usize)
-                    .into_iter()
-                    .for_each(|client| client.hear(message.clone()).unwrap());
+                if let Some(client) = self.clients.get_mut(guest as usize) {
+                    client.hear(message).unwrap();
+                }
             }
         }
     }
 
     /// Everyone presses a key, and then time passes.
     fn press(&mut self, key: KeyCode, seconds: f32) {
-        self.clients
-            .iter_mut()
-            .for_each(|client| client.press(key).unwrap());
+        for client in &mut self.clients {
+            client.press(key).unwrap();
+        }
         self.pass(seconds);
+    }
+
+    fn type_text(&mut self, text: &str) {
+        for letter in text.chars() {
+            self.press(Char(letter), 0.0);
+        }
     }
 
     fn begin_match(&mut self) {
@@ -128,15 +128,11 @@ fn the_lobby_searches_achievements_and_bots_in_both_languages() {
     let mut world = World::new(&["Ann"]);
     world.assert_shows("Hedgehog");
     world.press(Tab, 0.0);
-    "bouclie"
-        .chars()
-        .for_each(|letter| world.press(Char(letter), 0.0));
+    world.type_text("bouclie");
     world.assert_shows("Hérisson");
     assert!(!world.screen().contains("Castor"));
     world.press(Esc, 0.0);
-    "epreuve"
-        .chars()
-        .for_each(|letter| world.press(Char(letter), 0.0));
+    world.type_text("epreuve");
     world.assert_shows("À l’épreuve du feu 0/10");
 }
 
@@ -149,9 +145,8 @@ fn ignoring_throwing_and_leaving_cost_karma_until_a_ban_that_outlasts_the_server
 
     world.begin_match();
     world.press(Char(' '), 4.0);
-    ["You lose", "You lost 3 karma"]
-        .into_iter()
-        .for_each(|text| world.assert_shows(text));
+    world.assert_shows("You lose");
+    world.assert_shows("You lost 3 karma");
     assert_eq!(world.karma("Ann"), 5);
     world.press(Enter, 0.1);
 
@@ -178,13 +173,9 @@ fn two_humans_play_each_other_and_one_who_falls_silent_loses() {
     world.clients.pop();
     world.pass(6.0);
     world.assert_shows("You win");
-    assert_eq!(
-        (
-            [world.karma("Ann"), world.karma("Bob")],
-            world.lobby.notices.len()
-        ),
-        ([11, 6], 0)
-    );
+    assert_eq!(world.karma("Ann"), 11);
+    assert_eq!(world.karma("Bob"), 6);
+    assert!(world.lobby.notices.is_empty(), "{:?}", world.lobby.notices);
     world.press(Enter, 0.1);
     world.assert_shows("Last One Standing ✓");
 }

@@ -51,6 +51,7 @@ impl Bot {
             return Ok(Action::Bomb);
         }
 
+        // A trap comes before the plan, and with neither the bot heads for an opponent.
         let planned = self.plan.and_then(|plan| planner.route_to(plan.goal));
         let route = trap.or(planned).or_else(|| planner.route_to_opponent());
         if let Some(route) = route

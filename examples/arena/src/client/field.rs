@@ -36,9 +36,10 @@ pub(super) fn draw(client: &Client, playing: &Playing, frame: &mut Frame<'_>) ->
     let ticks_left = view.rules.match_ticks.saturating_sub(view.tick);
     let seconds = (client.tick_length()? * ticks_left).as_secs();
     let clock = format!("   {}:{:02}", seconds / 60, seconds % 60);
-    let title = client.data.arena().require(&playing.arena)?.name()?.bold() + clock.into();
+    let arena = client.data.arena().require(&playing.arena)?;
+    let title = arena.name()?.bold() + clock.into();
     let outcome = match outcome(&prediction.confirmed, seat) {
-        Some(label) => client.say(label)?,
+        Some(label) => client.phrase(label)?,
         None => "",
     };
     let head_lines = vec![
@@ -47,15 +48,9 @@ pub(super) fn draw(client: &Client, playing: &Playing, frame: &mut Frame<'_>) ->
         client.notice.as_str().red().into(),
     ];
     frame.render_widget(Text::from(head_lines), head);
-    let cells = (0..view.cells.len())
-        .map(|at| cell(client, &view, seat, at))
-        .collect::<Result<Vec<_>>>()?;
-    frame.render_widget(
-        Text::from_iter(cells.chunks(view.width).map(|row| Line::from(row.to_vec()))),
-        field,
-    );
+    frame.render_widget(board(client, &view, seat)?, field);
     frame.render_widget(roster(client, playing, &view)?, side);
-    frame.render_widget(client.say(Label::MatchKeys)?.dim(), keys);
+    frame.render_widget(client.phrase(Label::MatchKeys)?.dim(), keys);
     Ok(())
 }
 
@@ -72,6 +67,18 @@ fn outcome(game: &Game, seat: usize) -> Option<Label> {
     }
 }
 
+fn board<'p>(client: &'p Client, view: &Game, seat: usize) -> Result<Text<'p>> {
+    let mut text = Text::default();
+    for row_start in (0..view.cells.len()).step_by(view.width) {
+        let mut line = Line::default();
+        for at in row_start..row_start + view.width {
+            line.push_span(cell(client, view, seat, at)?);
+        }
+        text.push_line(line);
+    }
+    Ok(text)
+}
+
 fn cell<'p>(client: &'p Client, view: &Game, seat: usize, at: usize) -> Result<Span<'p>> {
     let cell = view.cells[at];
     if !cell.is_seen_by(seat) {
@@ -82,7 +89,8 @@ fn cell<'p>(client: &'p Client, view: &Game, seat: usize, at: usize) -> Result<S
     for shown in [seat].into_iter().chain(0..view.players.len()) {
         let player = &view.players[shown];
         if player.is_alive() && player.at == at {
-            return Ok(token(shown, if bomb.is_some() { '*' } else { 'P' }));
+            let mark = if bomb.is_some() { '*' } else { 'P' };
+            return Ok(token(shown, mark));
         }
     }
     if cell.flame > 0 {
@@ -109,6 +117,7 @@ fn token(seat: usize, mark: char) -> Span<'static> {
     format!("{mark}{}", seat + 1).black().bg(COLOURS[seat])
 }
 
+/// The players with their powers, and below them a legend of the power-ups.
 fn roster<'p>(client: &'p Client, playing: &'p Playing, view: &Game) -> Result<Text<'p>> {
     let mut lines = Vec::new();
     for (seat, (entrant, player)) in playing.entrants.iter().zip(&view.players).enumerate() {
@@ -118,8 +127,8 @@ fn roster<'p>(client: &'p Client, playing: &'p Playing, view: &Game) -> Result<T
         };
         let state = match player.fate {
             Fate::Alive => "",
-            Fate::Unseen => client.say(Label::Unseen)?,
-            Fate::Burnt { .. } | Fate::Left => client.say(Label::Out)?,
+            Fate::Unseen => client.phrase(Label::Unseen)?,
+            Fate::Burnt { .. } | Fate::Left => client.phrase(Label::Out)?,
         };
         let mut line = token(seat, 'P') + format!(" {name:20}").into() + state.dim();
         for gift in Gift::ALL {

@@ -20,36 +20,41 @@ pub(super) fn draw(client: &Client, frame: &mut Frame<'_>) -> Result<()> {
     ];
     let [head, search, results, keys] = Layout::vertical(rows).areas(frame.area());
     let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).areas(results);
-    let boxed = |label, lines| -> Result<Paragraph<'_>> {
-        Ok(Paragraph::new::<Vec<Line<'_>>>(lines)
-            .block(Block::bordered().title(client.say(label)?)))
-    };
 
-    let karma = client.say(Label::Karma)?;
-    let players = client.say(Label::Players)?;
+    let karma = client.phrase(Label::Karma)?;
+    let players = client.phrase(Label::Players)?;
     let summary = format!(
         "   {karma} {}   {players} ‹{}›",
         client.profile.karma, client.players
     );
     let lines = vec![
-        client.say(Label::Title)?.bold() + Span::from(summary),
+        client.phrase(Label::Title)?.bold() + Span::from(summary),
         client.notice.as_str().yellow().into(),
-        client.trouble.as_str().red().into(),
+        client.data_error.as_str().red().into(),
     ];
     frame.render_widget(Paragraph::new(lines).wrap(Wrap { trim: true }), head);
-    frame.render_widget(
-        boxed(Label::Search, vec![format!("{}▏", client.typed).into()])?,
-        search,
-    );
-    frame.render_widget(boxed(Label::Achievements, achievements(client)?)?, left);
-    frame.render_widget(boxed(Label::Bestiary, bestiary(client)?)?, right);
-    frame.render_widget(client.say(Label::LobbyKeys)?.dim(), keys);
+
+    let search_line = Line::from(format!("{}▏", client.search_text));
+    for (title, lines, area) in [
+        (Label::Search, vec![search_line], search),
+        (Label::Achievements, achievements(client)?, left),
+        (Label::Bestiary, bestiary(client)?, right),
+    ] {
+        let border = Block::bordered().title(client.phrase(title)?);
+        frame.render_widget(Paragraph::new(lines).block(border), area);
+    }
+    frame.render_widget(client.phrase(Label::LobbyKeys)?.dim(), keys);
     Ok(())
 }
 
 fn achievements(client: &Client) -> Result<Vec<Line<'_>>> {
     let mut lines = Vec::new();
-    for hit in client.data.achievement().search(&client.typed).hits()? {
+    for hit in client
+        .data
+        .achievement()
+        .search(&client.search_text)
+        .hits()?
+    {
         let achievement = hit.record;
         let goal = achievement.goal();
         let done = client
@@ -72,11 +77,10 @@ fn achievements(client: &Client) -> Result<Vec<Line<'_>>> {
 
 fn bestiary(client: &Client) -> Result<Vec<Line<'_>>> {
     let mut lines = Vec::new();
-    for hit in client.data.bot().search(&client.typed).hits()? {
+    for hit in client.data.bot().search(&client.search_text).hits()? {
+        let caption = format!("{} ", client.phrase(Label::Likes)?);
         let mut likes = highlighted(&hit, hit.record.likes()?.name()?);
-        likes
-            .spans
-            .insert(0, format!("{} ", client.say(Label::Likes)?).dim());
+        likes.spans.insert(0, caption.dim());
         lines.extend([
             highlighted(&hit, hit.record.name()?).bold(),
             highlighted(&hit, hit.record.description()?),
@@ -88,13 +92,13 @@ fn bestiary(client: &Client) -> Result<Vec<Line<'_>>> {
 
 /// One of a record's texts, with highlights if it is the one that matched.
 fn highlighted<'p, T>(hit: &Hit<'p, T>, text: &'p str) -> Line<'p> {
-    hit.pieces_of(text)
-        .map(|(piece, is_match)| {
-            if is_match {
-                piece.reversed()
-            } else {
-                piece.into()
-            }
-        })
-        .collect()
+    let mut line = Line::default();
+    for (piece, is_match) in hit.pieces_of(text) {
+        if is_match {
+            line.push_span(piece.reversed());
+        } else {
+            line.push_span(piece);
+        }
+    }
+    line
 }

@@ -18,19 +18,21 @@ use crate::game::{Action, Game, MOST_PLAYERS, playable};
 use crate::protocol::{Entrant, Profile, ToClient, ToServer};
 
 /// Terminals repeat a key that is held, and its repeats must not pile up.
-const KEYS_AHEAD: usize = 2;
+const MOST_QUEUED_KEYS: usize = 2;
 
 pub struct Client {
+    /// The messages that are still to be sent.
     pub outbox: Vec<ToServer>,
     pub stage: Stage,
     /// The last thing that the player should know.
     pub notice: String,
-    /// What is wrong with the data, which the lobby shows until it is mended.
-    pub trouble: String,
+    /// What is wrong with the data, which the lobby shows until it is fixed.
+    pub data_error: String,
     data: Tables,
     profile: Profile,
+    /// How many players the next match should have, bots included.
     players: usize,
-    typed: String,
+    search_text: String,
 }
 
 pub enum Stage {
@@ -58,20 +60,20 @@ impl Client {
             outbox: vec![hello],
             stage: Stage::Lobby,
             notice: String::new(),
-            trouble: String::new(),
+            data_error: String::new(),
             data,
             profile: Profile::default(),
             players: 2,
-            typed: String::new(),
+            search_text: String::new(),
         }
     }
 
     pub fn tick_length(&self) -> Result<Duration> {
-        Ok(Duration::from_millis(
-            self.data.rules().single()?.play().tick_ms().into(),
-        ))
+        let play = self.data.rules().single()?.play();
+        Ok(Duration::from_millis(play.tick_ms().into()))
     }
 
+    /// In the lobby, a tick looks for new data. In a match, it plays and sends our next action.
     pub fn tick(&mut self) {
         match &mut self.stage {
             Stage::Lobby => match self.newer_data() {
@@ -80,13 +82,7 @@ impl Client {
                 Err(error) => self.notice = error.to_string(),
             },
             Stage::Playing(playing) if playing.prediction.can_run_ahead() => {
-                let is_ready =
-                    playing.prediction.predicted.players[playing.prediction.seat].is_ready();
-                let action = if is_ready {
-                    playing.pressed.pop_front().unwrap_or_default()
-                } else {
-                    Action::Wait
-                };
+                let action = playing.next_action();
                 playing.prediction.act(action);
                 self.outbox.push(ToServer::Act(action));
             }
@@ -96,8 +92,8 @@ impl Client {
 
     pub fn press(&mut self, key: KeyCode) -> Result<()> {
         match (&mut self.stage, key) {
-            (Stage::Lobby, KeyCode::Esc) if self.typed.is_empty() => self.stage = Stage::Quit,
-            (Stage::Lobby, KeyCode::Esc) => self.typed.clear(),
+            (Stage::Lobby, KeyCode::Esc) if self.search_text.is_empty() => self.stage = Stage::Quit,
+            (Stage::Lobby, KeyCode::Esc) => self.search_text.clear(),
             (Stage::Lobby, KeyCode::Left) => self.players = (self.players - 1).max(2),
             (Stage::Lobby, KeyCode::Right) => self.players = (self.players + 1).min(MOST_PLAYERS),
             (Stage::Lobby, KeyCode::Tab) => match self.data.with_language(&self.next_language()?) {
@@ -118,30 +114,29 @@ impl Client {
             (Stage::Playing(playing), KeyCode::Enter | KeyCode::Esc)
                 if playing.prediction.confirmed.is_over() =>
             {
-                self.stage = Stage::Lobby;
-                self.notice.clear();
+                self.return_to_lobby();
             }
             (_, KeyCode::Esc) => {
                 self.outbox.push(ToServer::Leave);
-                self.stage = Stage::Lobby;
-                self.notice.clear();
+                self.return_to_lobby();
             }
             (Stage::Playing(playing), key) => playing.press(key),
-            (_, KeyCode::Char(letter)) => self.typed.push(letter),
+            (_, KeyCode::Char(letter)) => self.search_text.push(letter),
             (_, KeyCode::Backspace) => {
-                self.typed.pop();
+                self.search_text.pop();
             }
             _ => {}
         }
         Ok(())
     }
 
+    /// Handles a message from the server.
     pub fn hear(&mut self, message: ToClient) -> Result<()> {
         match (message, &mut self.stage) {
             (ToClient::Profile(profile), _) => {
                 let lost = self.profile.karma.saturating_sub(profile.karma);
                 if lost > 0 {
-                    self.notice = self.say(Label::Fined)?.replace("{}", &lost.to_string());
+                    self.show_notice(Label::Fined, lost)?;
                 }
                 self.profile = profile;
             }
@@ -153,9 +148,7 @@ impl Client {
             }
             (ToClient::Missed, _) => self.enter(Stage::Lobby, Label::Missed, "")?,
             (ToClient::Dropped, _) => self.enter(Stage::Lobby, Label::Dropped, "")?,
-            (ToClient::Diverged { tick }, _) => {
-                self.notice = self.say(Label::Diverged)?.replace("{}", &tick.to_string())
-            }
+            (ToClient::Diverged { tick }, _) => self.show_notice(Label::Diverged, tick)?,
             (ToClient::Offer { seconds }, Stage::Waiting) => {
                 self.enter(Stage::Offered, Label::Offer, seconds)?
             }
@@ -205,15 +198,26 @@ impl Client {
         self.data.newer()?.map(playable).transpose()
     }
 
-    fn say(&self, label: Label) -> lorepack::Result<&str> {
+    fn phrase(&self, label: Label) -> lorepack::Result<&str> {
         self.data.phrase().require(label)?.text()
     }
 
-    /// Moves to `stage`, and shows a notice. `detail` fills the `{}` in the notice.
+    /// Shows the phrase for `label`, with `detail` in place of its `{}`.
+    fn show_notice(&mut self, label: Label, detail: impl ToString) -> Result<()> {
+        self.notice = self.phrase(label)?.replace("{}", &detail.to_string());
+        Ok(())
+    }
+
+    /// Moves to `stage`, and shows a notice.
     fn enter(&mut self, stage: Stage, notice: Label, detail: impl ToString) -> Result<()> {
-        self.notice = self.say(notice)?.replace("{}", &detail.to_string());
+        self.show_notice(notice, detail)?;
         self.stage = stage;
         Ok(())
+    }
+
+    fn return_to_lobby(&mut self) {
+        self.stage = Stage::Lobby;
+        self.notice.clear();
     }
 
     fn next_language(&self) -> Result<String> {
@@ -231,6 +235,15 @@ impl Client {
 }
 
 impl Playing {
+    /// Takes the oldest action that was pressed, if the player is ready to act.
+    fn next_action(&mut self) -> Action {
+        let player = &self.prediction.predicted.players[self.prediction.seat];
+        if !player.is_ready() {
+            return Action::Wait;
+        }
+        self.pressed.pop_front().unwrap_or_default()
+    }
+
     fn press(&mut self, key: KeyCode) {
         let action = match key {
             KeyCode::Up => Action::Up,
@@ -241,7 +254,7 @@ impl Playing {
             _ => return,
         };
         if self.pressed.back() != Some(&action) {
-            self.pressed.truncate(KEYS_AHEAD - 1);
+            self.pressed.truncate(MOST_QUEUED_KEYS - 1);
             self.pressed.push_back(action);
         }
     }

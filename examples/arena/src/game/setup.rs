@@ -59,7 +59,12 @@ impl Game {
             setup.arena
         );
         // The plan gains a wall on all four sides, and has one byte for each cell.
-        let plan = format!("{0}#{1}#{0}", "#".repeat(width), rows.join("##"));
+        let wall = "#".repeat(width);
+        let mut plan = wall.clone();
+        for row in &rows {
+            plan += &format!("#{row}#");
+        }
+        plan += &wall;
 
         // Each power-up has its share of a hundred lots, and a crate draws one.
         let mut lots = Vec::new();

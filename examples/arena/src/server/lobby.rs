@@ -39,17 +39,19 @@ pub struct Lobby {
     matches: Vec<Session>,
 }
 
+/// A guest's place in the queue.
 struct Ticket {
     guest: Guest,
     /// How many players the guest wants, bots included. Guests who want the same number are offered
     /// a match together.
     players: usize,
-    stage: Stage,
+    state: TicketState,
+    /// When the guest joined the queue, or was offered a match if that has happened.
     since: Duration,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Stage {
+enum TicketState {
     Waiting,
     Offered,
     Accepted,
@@ -97,9 +99,9 @@ impl Lobby {
             }
             ToServer::Accept => {
                 if let Some(ticket) = ticket
-                    && ticket.stage == Stage::Offered
+                    && ticket.state == TicketState::Offered
                 {
-                    ticket.stage = Stage::Accepted;
+                    ticket.state = TicketState::Accepted;
                 }
             }
             ToServer::Act(action) => {
@@ -170,7 +172,7 @@ impl Lobby {
             self.queue.push(Ticket {
                 guest,
                 players,
-                stage: Stage::Waiting,
+                state: TicketState::Waiting,
                 since: self.now,
             });
             self.send_profile(guest)?;
@@ -212,25 +214,27 @@ impl Lobby {
             if ticket.players != players {
                 continue;
             }
-            match ticket.stage {
-                Stage::Waiting => {
+            match ticket.state {
+                TicketState::Waiting => {
                     waiting.push(ticket);
                     continue;
                 }
-                Stage::Offered => undecided.push(ticket.guest),
-                Stage::Accepted => accepted.push(ticket.guest),
+                TicketState::Offered => undecided.push(ticket.guest),
+                TicketState::Accepted => accepted.push(ticket.guest),
             }
             offered_at.get_or_insert(ticket.since);
         }
 
         let Some(offered_at) = offered_at else {
+            // No offer is open. One is made when there are enough guests, or the first has waited
+            // long enough for bots to take the other seats.
             let has_waited = waiting
                 .first()
                 .is_some_and(|first| self.now >= first.since + wait);
             if waiting.len() >= players || has_waited {
                 let seconds = offer_length.as_secs();
                 for ticket in waiting.into_iter().take(players) {
-                    ticket.stage = Stage::Offered;
+                    ticket.state = TicketState::Offered;
                     ticket.since = self.now;
                     self.outbox
                         .push((ticket.guest, ToClient::Offer { seconds }));
@@ -300,7 +304,7 @@ impl Lobby {
         let name = &self.names[&guest];
         if let Some(position) = self.queue.iter().position(|ticket| ticket.guest == guest) {
             let ticket = self.queue.remove(position);
-            if ticket.stage == Stage::Waiting {
+            if ticket.state == TicketState::Waiting {
                 return Ok(());
             }
             let rules = self.secret.rules().single()?.karma();

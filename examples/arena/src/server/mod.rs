@@ -19,7 +19,8 @@ pub use referee::{Referee, Seat};
 use crate::protocol::{ToServer, receive, send};
 
 /// How often the lobby looks at its timers, and how long a guest who does not read can hold it up.
-const PULSE: Duration = Duration::from_millis(20);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
+/// The most events that can wait for the lobby's thread.
 const BACKLOG: usize = 1024;
 
 enum Event {
@@ -56,7 +57,7 @@ pub fn serve(listener: TcpListener, mut lobby: Lobby, notices: &Sender<String>) 
         }
 
         // Wait for one event, and then take those that have queued up behind it.
-        let first = events.recv_timeout(PULSE).into_iter();
+        let first = events.recv_timeout(POLL_INTERVAL).into_iter();
         for (guest, event) in first.chain(events.try_iter().take(BACKLOG)) {
             match event {
                 Event::Arrived(stream) => {
@@ -79,7 +80,7 @@ fn millis(count: u32) -> Duration {
 /// Passes a guest's messages on to the lobby's thread, until the connection ends.
 fn listen(guest: Guest, stream: TcpStream, events: &SyncSender<(Guest, Event)>) -> io::Result<()> {
     stream.set_nodelay(true)?;
-    stream.set_write_timeout(Some(PULSE))?;
+    stream.set_write_timeout(Some(POLL_INTERVAL))?;
     let report = |event| events.send((guest, event)).map_err(io::Error::other);
     report(Event::Arrived(stream.try_clone()?))?;
     for message in receive(stream) {

@@ -35,12 +35,15 @@ impl Session {
             self.last_tick = now;
         }
 
-        let patience = millis(self.data.rules().single()?.lobby().patience_ms());
+        let timeout = millis(self.data.rules().single()?.lobby().patience_ms());
         let mut overdue = Vec::new();
-        if now > self.last_tick + patience {
-            for (seat, guest) in self.guests.iter().enumerate() {
+        if now > self.last_tick + timeout {
+            for (seat, &guest) in self.guests.iter().enumerate() {
+                let Some(guest) = guest else {
+                    continue;
+                };
                 if self.referee.waits_for(seat) || self.referee.game.is_over() {
-                    overdue.extend(*guest);
+                    overdue.push(guest);
                 }
             }
         }

@@ -16,17 +16,11 @@ use lorepack::Pack;
 use lorepack_compiler::Compiler;
 
 pub fn pack(target: &str) -> Pack {
-    let files = Compiler::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("data"))
-        .target(target)
-        .deny_warnings(true)
-        .compile()
-        .unwrap()
-        .pack;
-    Pack::from_files(
-        files.data,
-        files.languages.into_iter().map(|(_, bytes)| bytes),
-    )
-    .unwrap()
+    let sources = Path::new(env!("CARGO_MANIFEST_DIR")).join("data");
+    let compiler = Compiler::new(sources).target(target).deny_warnings(true);
+    let files = compiler.compile().unwrap().pack;
+    let languages = files.languages.into_iter().map(|(_, bytes)| bytes);
+    Pack::from_files(files.data, languages).unwrap()
 }
 
 pub static CLIENT: LazyLock<Tables> = LazyLock::new(|| Tables::new(pack("client")).unwrap());
@@ -35,12 +29,8 @@ pub static SERVER: LazyLock<server::Tables> =
 
 /// Seeds go through the arenas in turn.
 pub fn setup(seed: u64, players: usize) -> Setup {
-    let arena = CLIENT
-        .arena()
-        .iter()
-        .nth(seed as usize % CLIENT.arena().len())
-        .unwrap()
-        .unwrap();
+    let position = seed as usize % CLIENT.arena().len();
+    let arena = CLIENT.arena().iter().nth(position).unwrap().unwrap();
     Setup {
         arena: arena.id().unwrap().to_owned(),
         players,
@@ -51,21 +41,17 @@ pub fn setup(seed: u64, players: usize) -> Setup {
 /// An arena with no crates. Player 0 is in its top left corner, and player 1 so many cells to the
 /// right.
 pub fn facing(arena: &str, distance: usize) -> Game {
-    let mut game = Game::new(
-        &CLIENT,
-        &Setup {
-            arena: arena.into(),
-            players: 2,
-            seed: 1,
-        },
-    )
-    .unwrap();
-    for cell in game
-        .cells
-        .iter_mut()
-        .filter(|cell| cell.ground == Ground::Crate)
-    {
-        (cell.ground, cell.gift) = (Ground::Open, None);
+    let setup = Setup {
+        arena: arena.into(),
+        players: 2,
+        seed: 1,
+    };
+    let mut game = Game::new(&CLIENT, &setup).unwrap();
+    for cell in &mut game.cells {
+        if cell.ground == Ground::Crate {
+            cell.ground = Ground::Open;
+            cell.gift = None;
+        }
     }
     game.players[1].at = game.players[0].at + distance;
     game
@@ -73,17 +59,19 @@ pub fn facing(arena: &str, distance: usize) -> Game {
 
 /// Seeds go through the bots in turn.
 pub fn bot(seed: u64) -> Bot {
-    Bot::new(
-        &SERVER,
-        SERVER
-            .bot()
-            .iter()
-            .nth(seed as usize % SERVER.bot().len())
-            .unwrap()
-            .unwrap()
-            .id()
-            .unwrap(),
-    )
+    let position = seed as usize % SERVER.bot().len();
+    let record = SERVER.bot().iter().nth(position).unwrap().unwrap();
+    Bot::new(&SERVER, record.id().unwrap())
+}
+
+/// Whether a player who dropped a bomb now could get away from it.
+fn can_escape_own_bomb(view: &Game, seat: usize) -> bool {
+    let mut actions = vec![Action::Wait; seat + 1];
+    actions[seat] = Action::Bomb;
+    let mut trial = view.clone();
+    trial.advance(&actions);
+    let at = view.players[seat].at;
+    Maps::new(trial, seat).escape(at).is_some()
 }
 
 /// A player who moves and bombs at random, but flees flames and never walks toward them. A
@@ -92,38 +80,32 @@ pub fn wander(game: &Game, seat: usize, is_careful: bool, random: &mut Rng) -> A
     if !game.players[seat].is_ready() {
         return Action::Wait;
     }
-    let (maps, at) = (Maps::new(game.view(seat), seat), game.players[seat].at);
+    let maps = Maps::new(game.view(seat), seat);
+    let at = game.players[seat].at;
     if !maps.is_safe(at) {
         return maps.flight(at);
     }
-    let can_get_away = || {
-        let mut trial = maps.view.clone();
-        trial.advance(&Vec::from_iter((0..=seat).map(|it| {
-            if it == seat {
-                Action::Bomb
-            } else {
-                Action::Wait
-            }
-        })));
-        Maps::new(trial, seat).escape(at).is_some()
-    };
-    if random.u8(..8) == 0 && (!is_careful || can_get_away()) {
+    let wants_to_bomb = random.u8(..8) == 0;
+    if wants_to_bomb && (!is_careful || can_escape_own_bomb(&maps.view, seat)) {
         return Action::Bomb;
     }
-    let steps = STEPS
-        .into_iter()
-        .filter(|&step| game.is_free(game.beside(at, step)) && maps.is_safe(game.beside(at, step)));
-    random.choice(Vec::from_iter(steps)).unwrap_or_default()
+    let mut safe_steps = Vec::new();
+    for step in STEPS {
+        let next = game.beside(at, step);
+        if game.is_free(next) && maps.is_safe(next) {
+            safe_steps.push(step);
+        }
+    }
+    random.choice(safe_steps).unwrap_or_default()
 }
 
-/// A bot against a wanderer, who change seats from seed to seed. It gives whether the bot won,
+/// A bot against a wanderer, who change seats every 12 seeds. It gives whether the bot won,
 /// unless it was a draw.
 pub fn duel(seed: u64, is_careful: bool) -> Option<bool> {
-    let (mut game, mut random) = (
-        Game::new(&CLIENT, &setup(seed, 2)).unwrap(),
-        Rng::with_seed(seed),
-    );
-    let (mut bot, seat) = (bot(seed), (seed / 12 % 2) as usize);
+    let mut game = Game::new(&CLIENT, &setup(seed, 2)).unwrap();
+    let mut random = Rng::with_seed(seed);
+    let mut bot = bot(seed);
+    let seat = (seed / 12 % 2) as usize;
     while !game.is_over() {
         let mut actions = [wander(&game, 1 - seat, is_careful, &mut random); 2];
         actions[seat] = bot.act(&game.view(seat), seat).unwrap();
@@ -142,89 +124,148 @@ pub struct Report {
 }
 
 /// Messages that arrive in order, each up to 12 ticks late.
-struct Wire<T>(VecDeque<(u32, T)>);
+struct Wire<T> {
+    /// Each message, after the tick at which it is due.
+    in_transit: VecDeque<(u32, T)>,
+}
 
 impl<T> Wire<T> {
+    fn new() -> Self {
+        Self {
+            in_transit: VecDeque::new(),
+        }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.in_transit.is_empty()
+    }
+
     fn send(&mut self, message: T, now: u32, random: &mut Rng) {
-        self.0.push_back((now + random.u32(..=12), message));
+        let due = now + random.u32(..=12);
+        self.in_transit.push_back((due, message));
     }
 
     fn receive(&mut self, now: u32) -> Option<T> {
-        self.0.front().filter(|(due, _)| *due <= now)?;
-        self.0.pop_front().map(|(_, message)| message)
+        let (due, _) = self.in_transit.front()?;
+        if *due > now {
+            return None;
+        }
+        let (_, message) = self.in_transit.pop_front()?;
+        Some(message)
     }
+}
+
+/// A human's client, and its wires to and from the server.
+struct Peer {
+    seat: usize,
+    prediction: Prediction,
+    actions: Wire<Action>,
+    /// Each as a tick and the checksum of the game at that tick.
+    checksums: Wire<(u32, u32)>,
+    /// Each as the actions of all seats in one tick.
+    confirmations: Wire<Vec<Action>>,
+}
+
+impl Peer {
+    fn new(setup: &Setup, seat: usize) -> Self {
+        Self {
+            seat,
+            prediction: Prediction::new(Game::new(&CLIENT, setup).unwrap(), seat),
+            actions: Wire::new(),
+            checksums: Wire::new(),
+            confirmations: Wire::new(),
+        }
+    }
+
+    /// The client's side of a tick: it applies the confirmations that have arrived, and then acts.
+    fn play(
+        &mut self,
+        now: u32,
+        tamper: &impl Fn(usize, &mut Game),
+        random: &mut Rng,
+        report: &mut Report,
+    ) {
+        while let Some(actions) = self.confirmations.receive(now) {
+            tamper(self.seat, &mut self.prediction.confirmed);
+            let predicted_before = self.prediction.predicted.clone();
+            let checksum = self.prediction.confirm(&actions);
+            if self.prediction.predicted != predicted_before {
+                report.rollbacks += 1;
+            }
+            let tick = self.prediction.confirmed.tick;
+            self.checksums.send((tick, checksum), now, random);
+        }
+        if self.prediction.can_run_ahead() {
+            let action = wander(&self.prediction.predicted, self.seat, true, random);
+            self.prediction.act(action);
+            self.actions.send(action, now, random);
+        }
+    }
+
+    /// Gives the referee the actions and the checksums that have reached the server.
+    fn deliver(&mut self, now: u32, referee: &mut Referee, report: &mut Report) {
+        while let Some(action) = self.actions.receive(now) {
+            referee.submit(self.seat, action);
+        }
+        while let Some((tick, checksum)) = self.checksums.receive(now) {
+            if referee.is_first_divergence(self.seat, tick, checksum) {
+                report.divergences.push((self.seat, tick));
+            }
+        }
+    }
+
+    /// Whether no confirmation or checksum is on its way.
+    fn is_quiet(&self) -> bool {
+        self.checksums.is_empty() && self.confirmations.is_empty()
+    }
+}
+
+/// A referee for a match in which humans take the first seats, and bots the others.
+fn referee(setup: &Setup, humans: usize) -> Referee {
+    let mut seats = Vec::new();
+    for seat in 0..setup.players {
+        if seat < humans {
+            seats.push(Seat::human());
+        } else {
+            seats.push(Seat::Bot(bot(setup.seed)));
+        }
+    }
+    let data = Tables::new(SERVER.pack().clone()).unwrap();
+    let game = Game::new(&data, setup).unwrap();
+    let kept_sums = SERVER.rules().single().unwrap().lobby().kept_sums();
+    Referee::new(game, seats, kept_sums.into())
 }
 
 /// A match of 2 to 4 over slow wires, with a bot in some. `tamper` can change a seat's confirmed
 /// game before a tick.
 pub fn networked(seed: u64, tamper: impl Fn(usize, &mut Game)) -> Report {
-    let (mut random, mut report) = (Rng::with_seed(seed), Report::default());
+    let mut random = Rng::with_seed(seed);
     let setup = setup(seed, random.usize(2..=4));
     let humans = setup.players - random.usize(..=1);
-    let seats = (0..setup.players).map(|seat| {
-        if seat < humans {
-            Seat::human()
-        } else {
-            Seat::Bot(bot(seed))
-        }
-    });
-    let on_server = Game::new(&Tables::new(SERVER.pack().clone()).unwrap(), &setup).unwrap();
-    let mut referee = Referee::new(
-        on_server,
-        seats.collect(),
-        SERVER.rules().single().unwrap().lobby().kept_sums().into(),
-    );
-    let client = |seat| Prediction::new(Game::new(&CLIENT, &setup).unwrap(), seat);
-    let mut clients = Vec::from_iter((0..humans).map(|seat| {
-        (
-            client(seat),
-            Wire([].into()),
-            Wire([].into()),
-            Wire::<Vec<_>>([].into()),
-        )
-    }));
+    let mut referee = referee(&setup, humans);
+    let mut peers: Vec<_> = (0..humans).map(|seat| Peer::new(&setup, seat)).collect();
+    let mut report = Report::default();
 
     for now in 0.. {
-        for (seat, (client, actions, sums, confirmations)) in clients.iter_mut().enumerate() {
-            while let Some(confirmed) = confirmations.receive(now) {
-                tamper(seat, &mut client.confirmed);
-                let (guessed, sum) = (client.predicted.clone(), client.confirm(&confirmed));
-                report.rollbacks += usize::from(guessed != client.predicted);
-                sums.send((client.confirmed.tick, sum), now, &mut random);
-            }
-            if client.can_run_ahead() {
-                let action = wander(&client.predicted, seat, true, &mut random);
-                client.act(action);
-                actions.send(action, now, &mut random);
-            }
-            std::iter::from_fn(|| actions.receive(now))
-                .for_each(|action| referee.submit(seat, action));
-            let wrong = std::iter::from_fn(|| sums.receive(now))
-                .filter(|&(tick, sum)| referee.is_first_divergence(seat, tick, sum));
-            report
-                .divergences
-                .extend(wrong.map(|(tick, _)| (seat, tick)));
+        for peer in &mut peers {
+            peer.play(now, &tamper, &mut random, &mut report);
+            peer.deliver(now, &mut referee, &mut report);
         }
         while let Some(actions) = referee.confirm().unwrap() {
-            clients
-                .iter_mut()
-                .for_each(|(.., wire)| wire.send(actions.clone(), now, &mut random));
+            for peer in &mut peers {
+                peer.confirmations.send(actions.clone(), now, &mut random);
+            }
         }
-        let is_quiet = clients
-            .iter()
-            .all(|(_, _, sums, confirmations)| sums.0.is_empty() && confirmations.0.is_empty());
-        if is_quiet && (referee.game.is_over() || !report.divergences.is_empty()) {
+        let has_ended = referee.game.is_over() || !report.divergences.is_empty();
+        if has_ended && peers.iter().all(Peer::is_quiet) {
             break;
         }
     }
-    assert!(
-        !report.divergences.is_empty()
-            || clients
-                .iter()
-                .all(|(client, ..)| client.confirmed == referee.game)
-    );
-    Report {
-        ticks: referee.game.tick,
-        ..report
+    if report.divergences.is_empty() {
+        for peer in &peers {
+            assert_eq!(peer.prediction.confirmed, referee.game);
+        }
     }
+    report.ticks = referee.game.tick;
+    report
 }
