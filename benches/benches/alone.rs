@@ -17,13 +17,13 @@ fn main() -> Result<()> {
             &mut criterion,
             &format!("substring/{}", class.name),
             &class.needles,
-            |typed| texts.filter(&contains).bind(typed).rows(),
+            |needle| texts.filter(&contains).bind(needle).rows(),
         );
         bench(
             &mut criterion,
             &format!("search/{}", class.name),
             &class.needles,
-            |typed| texts.search(typed).limit(20).hits(),
+            |needle| texts.search(needle).limit(20).hits(),
         );
     }
 

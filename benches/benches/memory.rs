@@ -24,22 +24,18 @@ fn main() -> Result<()> {
     }
     let corpus = Corpus::all_of(&options.corpora)?.swap_remove(0);
     let opening = peak(|| Ok(Pack::open(&corpus.folder)?))?;
-    let search = |typed: &String| {
+    let open_and_search = |needle: &String| {
         let pack = Pack::open(&corpus.folder)?;
-        Ok(pack
-            .table("entry")?
-            .filter("text ~ ?1")
-            .bind(typed)
-            .limit(20)
-            .rows()?
-            .len())
+        let table = pack.table("entry")?;
+        let hits = table.filter("text ~ ?1").bind(needle).limit(20).rows()?;
+        Ok(hits.len())
     };
-    let needles = classes(&corpus.folded)
-        .into_iter()
-        .flat_map(|class| class.needles);
-    let mut peaks: Vec<usize> = needles
-        .map(|typed| peak(|| search(&typed)))
-        .collect::<Result<_>>()?;
+    let mut peaks = Vec::new();
+    for class in classes(&corpus.folded) {
+        for needle in &class.needles {
+            peaks.push(peak(|| open_and_search(needle))?);
+        }
+    }
     peaks.sort_unstable();
     let median = peaks[peaks.len() / 2];
     let most = peaks[peaks.len() - 1];

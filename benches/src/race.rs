@@ -7,16 +7,19 @@ use std::time::{Duration, Instant};
 use crate::Result;
 
 const ROUNDS: u32 = 9;
+/// The number of rounds in `time_each`.
+const ROUNDS_OF_EACH: u32 = 5;
 const FEWEST_TURNS: usize = 3;
 /// A turn repeats the inputs until it is this long.
 const SHORTEST_TURN: Duration = Duration::from_millis(2);
 /// A contender sits out the remaining rounds once it has had `FEWEST_TURNS` turns and they add up
 /// to this long.
-const PATIENCE: Duration = Duration::from_millis(700);
+const TIME_BUDGET: Duration = Duration::from_millis(700);
 
 /// The name of the contender that the others are measured against.
 pub const OURS: &str = "lorepack";
 
+/// Contenders that turn each input `I` into an answer `A`.
 pub struct Race<'a, I, A> {
     inputs: &'a [I],
     /// The first contender's answers, which every other contender must match.
@@ -37,7 +40,7 @@ struct Contender<'a> {
 
 impl Contender<'_> {
     fn needs_another_turn(&self) -> bool {
-        self.turns.len() < FEWEST_TURNS || self.turns.iter().sum::<Duration>() < PATIENCE
+        self.turns.len() < FEWEST_TURNS || self.turns.iter().sum::<Duration>() < TIME_BUDGET
     }
 }
 
@@ -52,21 +55,21 @@ impl<'a, I: Debug, A: PartialEq> Race<'a, I, A> {
 
     /// Adds a contender. A peer can enter several ways under one name, and its best counts.
     pub fn enter(
-        self,
+        &mut self,
         name: &'static str,
         run: impl FnMut(&'a I) -> Result<A> + 'a,
-    ) -> Result<Self> {
+    ) -> Result<()> {
         self.enter_as(name, run, Ok)
     }
 
     /// Adds a contender whose output `compare_as` converts to an answer. The conversion is not
     /// timed.
     pub fn enter_as<O>(
-        mut self,
+        &mut self,
         name: &'static str,
         mut run: impl FnMut(&'a I) -> Result<O> + 'a,
         compare_as: impl Fn(O) -> Result<A>,
-    ) -> Result<Self> {
+    ) -> Result<()> {
         let inputs = self.inputs;
         let mut spent = Duration::ZERO;
         for (number, input) in inputs.iter().enumerate() {
@@ -93,10 +96,10 @@ impl<'a, I: Debug, A: PartialEq> Race<'a, I, A> {
         self.contenders.push(Contender {
             name,
             pass,
-            is_quick: spent < PATIENCE / ROUNDS,
+            is_quick: spent < TIME_BUDGET / ROUNDS,
             turns: Vec::new(),
         });
-        Ok(self)
+        Ok(())
     }
 
     /// What all the contenders answer, input by input.
@@ -104,6 +107,7 @@ impl<'a, I: Debug, A: PartialEq> Race<'a, I, A> {
         &self.answers
     }
 
+    /// Times the contenders, and returns each one's median time for one input.
     pub fn run(mut self) -> Result<Times> {
         for _ in 0..ROUNDS {
             for contender in &mut self.contenders {
@@ -164,21 +168,20 @@ type Job<'a, I> = &'a dyn Fn(&I) -> Result<()>;
 /// For each job, each input's median time in µs. A round takes a job through all the inputs, so no
 /// input is repeated while its data is still in the nearest caches.
 pub fn time_each<I, const N: usize>(inputs: &[I], jobs: [Job<'_, I>; N]) -> Result<[Vec<f64>; N]> {
+    // For each job and each input, its time in each round.
     let mut samples = [(); N].map(|()| vec![Vec::new(); inputs.len()]);
-    for _ in 0..5 {
-        for (job, samples) in jobs.iter().zip(&mut samples) {
-            for (input, samples) in inputs.iter().zip(samples) {
+    for _ in 0..ROUNDS_OF_EACH {
+        for (job, job_samples) in jobs.iter().zip(&mut samples) {
+            for (input, times) in inputs.iter().zip(job_samples) {
                 let started = Instant::now();
                 job(black_box(input))?;
-                samples.push(started.elapsed().as_secs_f64() * 1e6);
+                times.push(started.elapsed().as_secs_f64() * 1e6);
             }
         }
     }
-    Ok(samples.map(|samples| {
-        samples
-            .into_iter()
-            .map(|times| percentile(&times, 50))
-            .collect()
+    Ok(samples.map(|job_samples| {
+        let medians = job_samples.iter().map(|times| percentile(times, 50));
+        medians.collect()
     }))
 }
 
@@ -201,8 +204,9 @@ mod tests {
 
     #[test]
     fn a_contender_that_answers_otherwise_stops_the_race() {
-        let race = Race::new(&[1, 2]).enter(OURS, |input| Ok(*input)).unwrap();
-        let error = race.enter("peer", |_| Ok(1)).err().unwrap();
+        let mut race = Race::new(&[1, 2]);
+        race.enter(OURS, |input| Ok(*input)).unwrap();
+        let error = race.enter("peer", |_| Ok(1)).unwrap_err();
         assert_eq!(error.to_string(), "peer and lorepack disagree on 2");
     }
 }

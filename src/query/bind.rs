@@ -272,7 +272,7 @@ impl<'a> Binder<'a> {
             let inner = Box::new(step);
             let op = match hop {
                 Hop::Elements(_) => Op::Any { list: field, inner },
-                Hop::Target { .. } => Op::Follow { field, inner },
+                Hop::Follow { .. } => Op::Follow { field, inner },
             };
             step = Step::new(universe, op);
 

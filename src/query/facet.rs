@@ -47,7 +47,7 @@ struct StoredValue {
 
 /// Counts `records` by their values at `path`. The commonest value comes first, ties are in the
 /// values' order, and null comes last.
-pub(crate) fn tally<'p>(
+pub(crate) fn count_facets<'p>(
     table: Table<'p>,
     records: &IdSet,
     mut path: Path,

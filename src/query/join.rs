@@ -17,7 +17,7 @@ impl Hop {
     pub(crate) fn forward(&self, rows: &IdSet) -> Result<IdSet> {
         match self {
             Self::Elements(list) => elements(list, rows),
-            Self::Target {
+            Self::Follow {
                 reference,
                 row_count,
             } => targets(reference, *row_count, rows),
@@ -28,7 +28,7 @@ impl Hop {
     pub(crate) fn backward(&self, rows: &IdSet) -> Result<IdSet> {
         match self {
             Self::Elements(list) => parents(list, rows),
-            Self::Target { reference, .. } => {
+            Self::Follow { reference, .. } => {
                 let (referrers, _method) = referrers(reference, rows)?;
                 Ok(referrers)
             }

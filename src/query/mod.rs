@@ -42,7 +42,7 @@ mod substring;
 
 pub use explain::{Plan, PlanStep};
 pub use facet::Tally;
-pub(crate) use facet::tally;
+pub(crate) use facet::count_facets;
 pub use filter::{FieldFilter, Filter, Operand, field, param};
 pub(crate) use lazy_sorted::LazySorted;
 pub use prepare::{IntoFilter, Prepared};

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::bind::Binder;
 use super::comparison::Comparison;
 use super::explain::{Method, Trace};
-use super::facet::tally;
+use super::facet::count_facets;
 use super::operand::check_literals;
 use super::page::Candidates;
 use super::set::{IdSet, keep_positions};
@@ -226,7 +226,7 @@ impl<'p> Query<'p> {
             Some(rows) => rows,
             None => IdSet::all(self.table.row_count()),
         };
-        tally(self.table, &records, path)
+        count_facets(self.table, &records, path)
     }
 
     /// Runs the query, and tells how it found its page.

@@ -187,13 +187,13 @@ impl<'a> TextSearch<'a> {
         } else {
             Finder::new(self.folded_needle.as_bytes())
         };
-        let mut originals = self.documents.written.walk();
-        let mut folded_copies = self.documents.copies();
+        let mut originals = self.documents.originals.walk();
+        let mut folded_texts = self.documents.folded_texts();
         move |document| {
             let haystack = if compares_originals {
                 Cow::Borrowed(originals.get(document)?)
             } else {
-                folded_copies.get(document)?
+                folded_texts.get(document)?
             };
             Ok(match self.operator {
                 Operator::Contains => finder.find(&haystack).is_some(),

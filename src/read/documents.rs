@@ -83,7 +83,7 @@ impl SearchCache {
 #[derive(Clone, Copy)]
 pub(crate) struct Documents<'p> {
     /// The original texts.
-    pub written: &'p Blobs,
+    pub originals: &'p Blobs,
     pub index: Option<&'p SubstringIndex>,
     /// The tags of a text field's language. It is `None` for a string field, which has no markup.
     markup: Option<&'p Markup>,
@@ -98,7 +98,7 @@ impl<'p> Documents<'p> {
             let language = pack.texts()?;
             let column = language.column(number, field.rows().count())?;
             let documents = Self {
-                written: &column.texts().written,
+                originals: &column.texts().originals,
                 index: None,
                 markup: Some(&language.info.markup),
                 cache: column.cache(),
@@ -106,7 +106,7 @@ impl<'p> Documents<'p> {
             documents.with_index(&language.file, number, language.info.folding_version)
         } else {
             let documents = Self {
-                written: field.strings()?,
+                originals: field.strings()?,
                 index: None,
                 markup: None,
                 cache: field.cache(),
@@ -131,7 +131,7 @@ impl<'p> Documents<'p> {
     }
 
     pub fn count(&self) -> u32 {
-        self.written.count()
+        self.originals.count()
     }
 
     /// Whether a document with this original text stands for a null. A null text is stored as an
@@ -170,10 +170,10 @@ impl<'p> Documents<'p> {
     }
 
     /// Returns a reader of the folded texts, for a loop that reads each of them at most once.
-    pub fn copies(self) -> FoldedTexts<'p> {
+    pub fn folded_texts(self) -> FoldedTexts<'p> {
         let stored = match self.index {
             Some(index) => &index.folded.copies,
-            None => self.written,
+            None => self.originals,
         };
         FoldedTexts {
             documents: self,
@@ -195,7 +195,7 @@ impl<'p> Documents<'p> {
                 combine(document, length as u32)
             });
         }
-        let mut originals = self.written.walk();
+        let mut originals = self.originals.walk();
         let mut results = Vec::with_capacity(documents.len());
         for &document in documents {
             let length = originals.text(document)?.chars().count();

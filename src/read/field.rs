@@ -19,9 +19,9 @@ const POSITION_KEY: usize = usize::MAX;
 ///
 /// It is cheap to clone, and serves every language of the pack that it came from.
 #[derive(Clone)]
-pub struct Field(Arc<Node>);
+pub struct Field(Arc<FieldData>);
 
-struct Node {
+struct FieldData {
     /// A list's element goes by the list's name, and a table's root by the table's.
     name: Arc<str>,
     /// The name of its enum, struct or union, or for a ref, that of the target table.
@@ -191,7 +191,7 @@ impl Field {
                 file, table, child, child_name, index, child_rows,
             )?);
         }
-        Ok(Self(Arc::new(Node {
+        Ok(Self(Arc::new(FieldData {
             children,
             name,
             type_name: def.type_name,

@@ -101,7 +101,7 @@ impl<'p> FieldRef<'p> {
     /// Element `index` of `list`.
     pub fn element(list: &List<'p>, index: usize) -> Result<Option<Self>> {
         match list.element_at(index) {
-            Some(element) => list.spot_of(element).map(Some),
+            Some(element) => list.element_ref(element).map(Some),
             None => Ok(None),
         }
     }
@@ -111,7 +111,7 @@ impl<'p> FieldRef<'p> {
         let Some(row) = map.find(key)? else {
             return Ok(None);
         };
-        let entry = map.entries.spot_of(row)?;
+        let entry = map.entries.element_ref(row)?;
         entry.member("value").map(Some)
     }
 
@@ -137,7 +137,7 @@ impl<'p> FieldRef<'p> {
 }
 
 impl<'p> List<'p> {
-    fn spot_of(&self, element: u32) -> Result<FieldRef<'p>> {
+    fn element_ref(&self, element: u32) -> Result<FieldRef<'p>> {
         let field = self.field.element().expect("a list has an element");
         Ok(FieldRef {
             pack: self.pack,

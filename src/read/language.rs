@@ -3,7 +3,7 @@
 use lorepack_format::blocks::{LanguageInfo, PairingHash, Texts, Values};
 use lorepack_format::{File, FileKind};
 
-use super::folder::FileIdentity;
+use super::identity::FileIdentity;
 use super::{DocumentCache, Lazy, LazyVec, get_or_load, lazy_vec};
 use crate::{Error, Result};
 
@@ -71,7 +71,7 @@ impl Language {
             .get_or_init(|| Box::new(lazy_vec(self.file.block_count())));
         let cell = columns.get(number as usize).ok_or_else(mismatch)?;
         let blocks = get_or_load(cell, || ColumnBlocks::load(&self.file, number, row_count))?;
-        if blocks.texts.written.count() != row_count {
+        if blocks.texts.originals.count() != row_count {
             return Err(mismatch());
         }
         Ok(TextColumn {
@@ -99,7 +99,7 @@ impl<'p> TextColumn<'p> {
     /// The value block of the texts' ranks, if the field is indexed.
     pub fn values(self) -> lorepack_format::Result<Option<&'p Values>> {
         let ranks = get_or_load(&self.blocks.ranks, || {
-            let row_count = self.texts().written.count();
+            let row_count = self.texts().originals.count();
             self.language.file.optional(self.number, row_count)
         })?;
         Ok(ranks.as_ref())

@@ -152,7 +152,7 @@ pub(crate) fn mismatch(field: &Field, value: &Scalar<'_>) -> LocateError {
         ),
         Kind::Bool => "expected true or false".to_owned(),
         Kind::Int(_) | Kind::F32 | Kind::F64 => "expected a number".to_owned(),
-        Kind::String | Kind::Text { .. } => "expected a string in double quotes".to_owned(),
+        Kind::String | Kind::Text { .. } => "expected a string in quotes".to_owned(),
         Kind::Json => "it is kept, but cannot be searched; only `= null` applies".to_owned(),
         Kind::Struct | Kind::Union { .. } => {
             format!(

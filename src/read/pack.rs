@@ -3,12 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
-use lorepack_format::blocks::{Definition, Fingerprint, Fingerprints, Target};
+use lorepack_format::blocks::{Definition, Fingerprint, Fingerprints, TargetName};
 use lorepack_format::names;
 use lorepack_format::{File, FileKind};
 use lorepack_suggest::suggest;
 
-use super::folder::{Access, FileIdentity, PackDir};
+use super::folder::{Access, PackDir};
+use super::identity::FileIdentity;
 use super::language::Language;
 use super::table::TableLayout;
 use super::{Lazy, LazyVec, get_or_load, lazy_vec};
@@ -185,7 +186,7 @@ impl Pack {
 
     /// The name of the target that it was built for, if its manifest has targets.
     pub fn target(&self) -> Result<Option<String>> {
-        Ok(self.data.file.optional(0, ())?.map(|Target(name)| name))
+        Ok(self.data.file.optional(0, ())?.map(|TargetName(name)| name))
     }
 
     /// A hash of the tables and values that all its targets share, texts aside. A client and a

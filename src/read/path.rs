@@ -32,7 +32,7 @@ pub(crate) enum Hop {
     Elements(Field),
     /// From the rows that hold a ref to the rows of its target table, or from those that hold a
     /// string to its distinct values. There are `row_count` of those.
-    Target { reference: Field, row_count: u32 },
+    Follow { reference: Field, row_count: u32 },
 }
 
 impl Hop {
@@ -40,7 +40,7 @@ impl Hop {
     pub fn row_count(&self) -> u32 {
         match self {
             Self::Elements(list) => list.element().map_or(0, |element| element.rows().count()),
-            Self::Target { row_count, .. } => *row_count,
+            Self::Follow { row_count, .. } => *row_count,
         }
     }
 
@@ -48,7 +48,7 @@ impl Hop {
     pub fn field(&self) -> &Field {
         match self {
             Self::Elements(list) => list,
-            Self::Target { reference, .. } => reference,
+            Self::Follow { reference, .. } => reference,
         }
     }
 }
@@ -229,7 +229,7 @@ impl Path {
             Kind::Ref { table } => {
                 let target = pack.table_at(table)?;
                 let reference = mem::replace(&mut self.end, target.root().clone());
-                self.hops.push(Hop::Target {
+                self.hops.push(Hop::Follow {
                     reference,
                     row_count: target.row_count(),
                 });
@@ -260,7 +260,7 @@ impl Path {
             };
             match hop {
                 Hop::Elements(_) => return Ok(Some((row, &hops[index..]))),
-                Hop::Target {
+                Hop::Follow {
                     reference,
                     row_count,
                 } => row = reference.as_id(ordinal, *row_count)?,
@@ -290,13 +290,13 @@ impl fmt::Debug for Path {
 fn split_steps(text: &Snippet) -> Result<SmallVec<[Snippet; 4]>> {
     let mut steps = SmallVec::new();
     let mut offset = 0;
-    for written in text.as_str().split('.') {
-        let step = text.part(offset..offset + written.len());
+    for name in text.as_str().split('.') {
+        let step = text.part(offset..offset + name.len());
         if steps.len() == MAX_DEPTH {
             return Err(too_long(&step));
         }
         steps.push(step);
-        offset += written.len() + 1;
+        offset += name.len() + 1;
     }
     Ok(steps)
 }

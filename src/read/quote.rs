@@ -15,6 +15,6 @@ pub fn quote_name(name: &str) -> String {
 }
 
 /// The reverse of [`quote_name`].
-pub(super) fn unquote_name(written: &str) -> &str {
-    written.trim_matches('`')
+pub(super) fn unquote_name(quoted: &str) -> &str {
+    quoted.trim_matches('`')
 }

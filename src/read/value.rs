@@ -79,7 +79,7 @@ impl<'p> Value<'p> {
                 match texts.state(row.index())? {
                     TextState::Null => Self::Null,
                     state => Self::Text(Text {
-                        text: texts.written.text(row.index())?,
+                        text: texts.originals.text(row.index())?,
                         is_fallback: state == TextState::Fallback,
                     }),
                 }

@@ -155,8 +155,10 @@ fn verify_values(
 
 /// Checks that a field's strings, and the blocks through which they are searched, can be read.
 fn verify_documents(documents: Documents<'_>) -> lorepack_format::Result<()> {
-    let Documents { written, index, .. } = documents;
-    verify_strings(written)?;
+    let Documents {
+        originals, index, ..
+    } = documents;
+    verify_strings(originals)?;
     let Some(SubstringIndex {
         folded,
         grams,
@@ -166,11 +168,11 @@ fn verify_documents(documents: Documents<'_>) -> lorepack_format::Result<()> {
         return Ok(());
     };
 
-    let count = written.count();
+    let count = originals.count();
     verify_strings(&folded.copies)?;
     folded.order.for_each_id(0..count, count, drop)?;
     for (document, length) in (0..).zip(folded.lengths.slice(0..count)?.iter()) {
-        if written.text(document)?.chars().count() as u64 != length {
+        if originals.text(document)?.chars().count() as u64 != length {
             return Err(folded.lengths.malformed("a length disagrees with its text"));
         }
     }

@@ -8,8 +8,8 @@
 //! | the word, at the start of a word  | `amber` in "Amber Ring"     | 0                |
 //! | the word, inside another word     | `amber` in "Chamber"        | 1                |
 //! | the word, with a space in it      | `hooh` in "Ho-Oh"           | 1                |
-//! | a word within a few edits         | `sheild` in "Shield"        | 2 an edit        |
-//! | a word whose start is within them | `sheild` in "Shielded"      | 2 an edit, and 1 |
+//! | a word within a few edits         | `sheild` in "Shield"        | 2 per edit       |
+//! | a word whose start is within them | `sheild` in "Shielded"      | 2 per edit, + 1  |
 //!
 //! Unlike exact matching, this reads every matching document in order to rank it.
 
@@ -36,7 +36,7 @@ const MAX_FUZZY_WORD_CHARS: usize = 64;
 const MAX_FUZZY_WORDS: usize = 16;
 
 /// The distance for adding, dropping or changing a letter, or for swapping two neighbours.
-const EDIT_DISTANCE: u8 = 2;
+const DISTANCE_PER_EDIT: u8 = 2;
 /// The distance for a space that the query lacks.
 const MISSING_SPACE_DISTANCE: u8 = 1;
 /// The distance for matching only part of a word of the text.
@@ -144,7 +144,7 @@ fn documents_with_phrase(
     phrase: &Word,
     candidates: Option<&IdSet>,
 ) -> Result<IdSet> {
-    let mut folded_texts = searcher.documents.copies();
+    let mut folded_texts = searcher.documents.folded_texts();
     let containing = searcher.containing(phrase, candidates)?;
     let at_word_start = containing.filter(|document| {
         let folded_text = folded_texts.get(document)?;
@@ -203,7 +203,7 @@ impl FuzzyWord {
             if !has_typed_digits {
                 continue;
             }
-            let mut distance = EDIT_DISTANCE * state.fewest_edits;
+            let mut distance = DISTANCE_PER_EDIT * state.fewest_edits;
             if automaton.matched_only_prefix(state) {
                 distance += PARTIAL_WORD_DISTANCE;
             }
@@ -243,7 +243,7 @@ impl FuzzyMatches<'_> {
         })?;
 
         // Only the text shows whether a word that was typed correctly lies inside another word.
-        let mut folded_texts = documents.copies();
+        let mut folded_texts = documents.folded_texts();
         for (rank, document) in &mut ranked {
             let folded_text = folded_texts.get(*document)?;
             for expansion in &self.expansions {

@@ -36,7 +36,7 @@ impl<'q> Highlighter<'q> {
         let haystack = if self.query.is_literal() {
             Cow::Borrowed(original.as_bytes())
         } else {
-            documents.copies().get(document)?
+            documents.folded_texts().get(document)?
         };
         let occurrences = &mut self.occurrences;
         occurrences.clear();

@@ -44,7 +44,7 @@ impl PrefixAutomaton {
         }
     }
 
-    /// Whether the word that ended in `state` is further from the typed word than a prefix of it.
+    /// Whether a prefix of the word that ended in `state` matches better than the whole word.
     pub fn matched_only_prefix(&self, state: PrefixState) -> bool {
         self.dfa.distance(state.dfa_state).to_u8() > state.fewest_edits
     }

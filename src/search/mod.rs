@@ -11,6 +11,8 @@
 //!   its *original* text, and usually also as a *folded* text in an index.
 //! - A document *matches* if its folded text contains every folded word of the query. A record is a
 //!   *hit* if it passes the filter and leads to a document that matches.
+//! - A *literal query* is one that folds to nothing, as `.` and the empty query do. Its words, if
+//!   it has any, are sought exactly as typed in the original texts.
 //!
 //! # How a page of hits is found
 //!

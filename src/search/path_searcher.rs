@@ -88,7 +88,7 @@ impl<'p> PathSearcher<'p> {
     /// of `words` exactly as typed, outside their markup.
     fn matching_literally(&self, words: &[Word]) -> Result<IdSet> {
         let documents = self.documents;
-        let mut originals = documents.written.walk();
+        let mut originals = documents.originals.walk();
         let is_match = |document| {
             let bytes = originals.get(document)?;
             if documents.is_null(bytes) || !words.iter().all(|word| word.is_in(bytes)) {
@@ -98,7 +98,7 @@ impl<'p> PathSearcher<'p> {
                 return Ok(true);
             }
             // A word may have been found inside a tag, so look again in the visible parts alone.
-            let text = documents.written.text(document)?;
+            let text = documents.originals.text(document)?;
             let is_visible = |word: &Word| {
                 let mut parts = documents.visible_parts(text);
                 parts.any(|(_, part)| word.is_in(part.as_bytes()))

@@ -3,7 +3,8 @@
 //! A query of one letter matches most texts, but a page shows only `k` hits. So the matches are not
 //! all scored and sorted. They are produced best first, until the [`TopKCollector`] has enough.
 //!
-//! A [`Rank`] compares three things in turn. Two are known without reading a text:
+//! Hits are compared by three things in turn, of which a [`Rank`] packs the first two into its
+//! `distance`. The index gives the length, and the two best kinds, without reading a text.
 //!
 //! 1. **The [`MatchKind`].** Each kind is a tier, and tiers are searched one after the other. The
 //!    index lists the folded texts in sorted order, so a binary search finds the first two tiers:
@@ -152,7 +153,7 @@ impl Ranker<'_, '_> {
 
         // A null is stored as an empty text, so only a query that folds to nothing can find one.
         let may_be_null = self.query.is_literal();
-        let mut originals = documents.written.walk();
+        let mut originals = documents.originals.walk();
         self.collect_tier(kind, &candidates, |document| {
             let is_null = may_be_null && documents.is_null(originals.get(document)?);
             Ok(!is_null)
@@ -174,7 +175,7 @@ impl Ranker<'_, '_> {
             if remaining.is_empty() || !self.is_tier_competitive(kind) {
                 break;
             }
-            let mut folded_texts = searcher.documents.copies();
+            let mut folded_texts = searcher.documents.folded_texts();
 
             if kind == MatchKind::WordStarts && remaining.len() >= WORD_INDEX_THRESHOLD {
                 let all_remaining = IdSet::List(remaining.clone());
@@ -210,7 +211,7 @@ impl Ranker<'_, '_> {
         mut is_in_tier: impl FnMut(u32) -> Result<bool>,
     ) -> Result<()> {
         let documents = self.searcher.documents;
-        let mut originals = documents.written.walk();
+        let mut originals = documents.originals.walk();
         let mut with_other_accents = Vec::new();
 
         // Packs the length and the document into one `u64`, which sorts faster than a pair.
@@ -246,7 +247,7 @@ impl Ranker<'_, '_> {
         }
         if !lower_case_latin(original, &mut self.lowered) {
             let documents = self.searcher.documents;
-            let visible = documents.visible_text(documents.written.text(document)?);
+            let visible = documents.visible_text(documents.originals.text(document)?);
             self.lowered = lower_case(&visible).into_bytes();
         }
         Ok(self.query.accented_words_are_in(&self.lowered))

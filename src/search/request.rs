@@ -11,7 +11,7 @@ use super::run;
 use super::scope::{SearchScope, TableRequest, map_fitting_tables};
 use super::search_path::SearchPath;
 use super::vocabulary::Vocabulary;
-use crate::query::{IdSet, tally};
+use crate::query::{IdSet, count_facets};
 use crate::read::Documents;
 use crate::{
     Completion, Error, Hit, IntoFilter, IntoPath, Pack, Result, Scalar, Table, Tally, Value,
@@ -213,7 +213,8 @@ impl<'p> Search<'p> {
         let value = value.into();
         if let Ok(requests) = &mut self.requests {
             for request in requests {
-                // Without a filter, the value goes to one that takes none, which reports it.
+                // With no filter, bind to an empty one, so that the search fails with
+                // `ParameterCount`.
                 let last_filter = request.filters.pop().unwrap_or_else(|| request.table.all());
                 request.filters.push(last_filter.bind(value.clone()));
             }
@@ -312,7 +313,7 @@ impl<'p> Search<'p> {
     pub fn count_by(&self, path: impl IntoPath + Clone) -> Result<Vec<Tally<'p>>> {
         let tallies_by_table = map_fitting_tables(self.records()?, |(table, records)| {
             let path = path.clone().resolve(*table)?;
-            tally(*table, records, path)
+            count_facets(*table, records, path)
         })?;
         let mut tallies = tallies_by_table.concat();
         tallies.sort_by_key(|tally| {

@@ -48,8 +48,8 @@ impl<'a> ReverseStep<'a> {
         let field = hop.field();
         let index = match (hop, field.values()?) {
             (Hop::Elements(list), _) => ReverseIndex::ListParents(list.lists()?),
-            (Hop::Target { .. }, Some(values)) => ReverseIndex::ValueBlock(values),
-            (Hop::Target { .. }, None) => ReverseIndex::SortedPairs(sorted_pairs(field)?),
+            (Hop::Follow { .. }, Some(values)) => ReverseIndex::ValueBlock(values),
+            (Hop::Follow { .. }, None) => ReverseIndex::SortedPairs(sorted_pairs(field)?),
         };
         Ok(Self {
             index,

@@ -143,7 +143,7 @@ impl<'p> SearchedPath<'_, 'p> {
         let fuzzy_matches = self.fuzzy_matches.as_ref();
 
         let record = table.record(ranked.record)?;
-        let text = documents.written.text(ranked.document)?;
+        let text = documents.originals.text(ranked.document)?;
         let source = match (path.source_table(), ranked.source_row) {
             (Some(number), Some(row)) => table.pack.table_at(number)?.record(row)?,
             _ => record,

@@ -40,7 +40,7 @@ impl SearchPath {
             let field = path.end;
             match field.stored_kind() {
                 Kind::Text { .. } => {}
-                Kind::String => hops.push(Hop::Target {
+                Kind::String => hops.push(Hop::Follow {
                     reference: field.clone(),
                     row_count: field.strings()?.count(),
                 }),

@@ -57,7 +57,7 @@ impl Vocabulary {
     }
 
     fn build(documents: Documents<'_>) -> Result<Self> {
-        let mut originals = documents.written.walk();
+        let mut originals = documents.originals.walk();
         let mut texts = Vec::new();
         for document in 0..documents.count() {
             texts.push(documents.visible_text(originals.text(document)?));

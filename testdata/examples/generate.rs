@@ -7,9 +7,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [folder, items, seed] = arguments.as_slice() else {
         return Err("usage: generate FOLDER ITEMS SEED".into());
     };
-    Ok(lorepack_testdata::write_game(
-        folder.as_ref(),
-        seed.parse()?,
-        items.parse()?,
-    )?)
+    let seed = seed.parse()?;
+    let item_count = items.parse()?;
+    lorepack_testdata::write_game(folder.as_ref(), seed, item_count)?;
+    Ok(())
 }

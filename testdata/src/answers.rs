@@ -10,7 +10,7 @@ type Outcome = Result<String, Box<dyn Error>>;
 /// How many rows, hits or counts an answer shows.
 const SHOWN: usize = 3;
 /// How many paths are asked about. A forged table can have thousands.
-const MOST_PATHS: usize = 40;
+const MAX_PATHS: usize = 40;
 
 /// Returns each answer or error as a line. The questions are about the values of `samples`
 /// records, which are spread over the table.
@@ -18,7 +18,7 @@ pub fn answers(table: Table<'_>, samples: usize) -> Vec<String> {
     let mut paths = Vec::new();
     gather_paths(table.fields(), "", &mut paths);
     paths.extend_from_slice(table.search_paths());
-    paths.truncate(MOST_PATHS);
+    paths.truncate(MAX_PATHS);
 
     let mut outcomes = vec![fingerprint(table)];
     for path in &paths {
@@ -59,7 +59,7 @@ fn ask_about_value(
         }
     }
     for filter in filters {
-        outcomes.push(select(table, filter));
+        outcomes.push(filter_digest(table, filter));
     }
 }
 
@@ -79,6 +79,8 @@ fn first_scalar(selection: Selection<'_>) -> Option<Scalar<'_>> {
     }
 }
 
+/// The scalar that stands for a value in a filter: for a ref its key, and for a list its first
+/// element.
 fn scalar(value: Value<'_>) -> Option<Scalar<'_>> {
     Some(match value {
         Value::Bool(value) => value.into(),
@@ -124,7 +126,8 @@ fn get_by_key(table: Table<'_>, record: Record<'_>) -> Outcome {
     Ok(to_string(&table.get(key.as_slice())?)?)
 }
 
-fn select(table: Table<'_>, filter: Filter) -> Outcome {
+/// Gives the number of rows that pass a filter, and a hash of their positions.
+fn filter_digest(table: Table<'_>, filter: Filter) -> Outcome {
     let query = table.filter(filter);
     let mut digest = 0_u32;
     for &row in query.rows()?.positions() {
@@ -135,21 +138,15 @@ fn select(table: Table<'_>, filter: Filter) -> Outcome {
 
 fn search(table: Table<'_>, typed: &str) -> Outcome {
     let search = table.search(typed).limit(SHOWN);
-    let hits = search.hits()?;
-    let hits: Vec<_> = hits
-        .iter()
-        .map(|hit| {
-            (
-                hit.record.position(),
-                hit.path,
-                Vec::from_iter(hit.pieces()),
-            )
-        })
-        .collect();
-    let completions: Vec<_> = search
-        .completions()?
-        .iter()
-        .map(|completion| completion.word)
-        .collect();
+    let found = search.hits()?;
+    let mut hits = Vec::new();
+    for hit in &found {
+        let pieces = Vec::from_iter(hit.pieces());
+        hits.push((hit.record.position(), hit.path, pieces));
+    }
+    let mut completions = Vec::new();
+    for completion in search.completions()? {
+        completions.push(completion.word);
+    }
     Ok(to_string(&(typed, hits, search.count()?, completions))?)
 }

@@ -6,12 +6,11 @@
 use std::path::Path;
 use std::{fs, io};
 
-use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
-use crate::{Prose, Script};
+use crate::prose::{self, Prose, Script};
 
 const LANGUAGES: [&str; 3] = ["fr", "en", "ja"];
 
@@ -84,21 +83,18 @@ impl Generator {
     }
 
     fn pick(&mut self, choices: &[&'static str]) -> &'static str {
-        choices
-            .choose(&mut self.random)
-            .copied()
-            .unwrap_or_default()
+        prose::pick(choices, &mut self.random)
     }
 
-    /// Makes a list of between 0 and `most` elements.
-    fn list<T>(&mut self, most: u32, mut element: impl FnMut(&mut Self) -> T) -> Vec<T> {
-        let len = self.random.random_range(0..=most);
+    /// Makes a list of between 0 and `max` elements.
+    fn list<T>(&mut self, max: u32, mut element: impl FnMut(&mut Self) -> T) -> Vec<T> {
+        let len = self.random.random_range(0..=max);
         (0..len).map(|_| element(self)).collect()
     }
 
-    /// Draws a number from 1 to `most`.
-    fn up_to(&mut self, most: u32) -> u32 {
-        self.random.random_range(1..=most)
+    /// Draws a number from 1 to `max`.
+    fn up_to(&mut self, max: u32) -> u32 {
+        self.random.random_range(1..=max)
     }
 
     fn items(&mut self) -> String {

@@ -61,8 +61,8 @@ impl Prose {
             let mut word = String::new();
             let syllables = random.random_range(2..=4_u8);
             for _ in 0..syllables {
-                word.extend(onsets.choose(&mut random).copied());
-                word.extend(rimes.choose(&mut random).copied());
+                word += pick(&onsets, &mut random);
+                word += pick(&rimes, &mut random);
             }
             words.push(word);
         }
@@ -111,7 +111,7 @@ impl Prose {
         for position in 0..len {
             let is_inner = position > 0 && position + 1 < len;
             if is_inner && self.random.random_ratio(2, 5) {
-                words.extend(self.little_words.choose(&mut self.random));
+                words.push(pick(&self.little_words, &mut self.random));
             } else {
                 // Each doubling of rank is equally likely, which is close to Zipf's law.
                 let bits = self.random.random_range(5..=Self::VOCABULARY_BITS);
@@ -121,6 +121,11 @@ impl Prose {
         }
         capitalized(&words.join(self.space))
     }
+}
+
+/// Draws one of `choices`. A choice that is listed twice is twice as likely.
+pub(crate) fn pick(choices: &[&'static str], random: &mut ChaCha8Rng) -> &'static str {
+    choices.choose(random).expect("no list of choices is empty")
 }
 
 fn capitalized(text: &str) -> String {

@@ -1,103 +1,62 @@
-//! `queries.txt` has the answers of the Rust reader. The other languages' tests compare theirs with it.
+//! `queries.txt` has questions, and the Rust reader's answers to them. The other languages' tests
+//! compare their answers with it.
 
-use std::fmt::Write;
 use std::{env, fs};
 
-use lorepack::{Pack, Record, Result, Scalar, Value};
+use lorepack::{Hit, Pack, Query, Record, Result, Scalar, Search, Value};
 
-fn scalar(word: &str) -> Scalar<'_> {
-    match (word.strip_prefix('\''), word) {
-        (Some(string), _) => string.into(),
-        (_, "null") => Scalar::Null,
-        (_, "true" | "false") => (word == "true").into(),
-        _ => word
-            .parse()
-            .map_or_else(|_| word.parse::<f64>().unwrap().into(), Scalar::Int),
-    }
-}
-
-fn joined(parts: impl Iterator<Item = Result<String>>, separator: &str) -> Result<String> {
-    Ok(parts.collect::<Result<Vec<_>>>()?.join(separator))
-}
-
-fn key(record: Record<'_>) -> Result<String> {
-    joined(record.key().map(|part| show(part?)), "+")
-}
-
-fn fields(record: Record<'_>) -> Result<String> {
-    let entry = |(field, value): (&lorepack::Field, Value<'_>)| {
-        let mark = if matches!(value, Value::Text(text) if text.is_fallback) {
-            "~"
-        } else {
-            ""
-        };
-        Ok(format!("{}: {mark}{}", field.name(), show(value)?))
-    };
-    Ok(format!(
-        "{{{}}}",
-        joined(record.entries().map(|it| entry(it?)), ", ")?
-    ))
-}
-
-fn show(value: Value<'_>) -> Result<String> {
-    let quoted = |text: &str| format!("\"{}\"", text.replace('\0', "\\0"));
-    Ok(match value {
-        Value::Bool(value) => value.to_string(),
-        Value::Int(number) => number.to_string(),
-        Value::F32(number) => number.to_string(),
-        Value::F64(number) => number.to_string(),
-        Value::String(text) | Value::Json(text) => quoted(text),
-        Value::Text(text) => quoted(text.text),
-        Value::Enum(variant) => quoted(&variant.name),
-        Value::Ref(target) => format!("@{}", key(target)?),
-        Value::Struct(record) => fields(record)?,
-        Value::List(list) => format!("[{}]", joined(list.iter().map(|it| show(it?)), ", ")?),
-        Value::Map(map) => {
-            let entry = |(key, value)| Ok(format!("{} = {}", show(key)?, show(value)?));
-            format!("[{}]", joined(map.iter().map(|it| entry(it?)), ", ")?)
+#[test]
+fn the_reader_gives_the_listed_answers() {
+    let listed = fs::read_to_string("queries.txt").unwrap();
+    let mut pack = compile("game");
+    // Write the file anew, from its comments and its questions.
+    let mut rewritten = String::new();
+    for line in listed.lines() {
+        if line.is_empty() || line.starts_with(['#', '>']) {
+            rewritten += &format!("{line}\n");
         }
-        _ => "null".to_owned(),
-    })
+        if let Some(question) = line.strip_prefix("> ") {
+            let words: Vec<&str> = question.split(" | ").collect();
+            match answer(&mut pack, &words) {
+                Ok(answer) => rewritten += &format!("{answer}\n"),
+                Err(error) => rewritten += &format!("error: {error}\n"),
+            }
+        }
+    }
+    if env::var_os("UPDATE").is_some() {
+        fs::write("queries.txt", rewritten).unwrap();
+        return;
+    }
+    assert!(
+        rewritten.lines().eq(listed.lines()),
+        "run this test with UPDATE=1, and look at what changes"
+    );
 }
 
-fn open(name: &str) -> Pack {
-    let (data, languages) = lorepack_compiler::compile(name).unwrap().pack.into_parts();
+fn compile(folder: &str) -> Pack {
+    let files = lorepack_compiler::compile(folder).unwrap().pack;
+    let (data, languages) = files.into_parts();
     Pack::from_files(data, languages).unwrap()
 }
 
+/// Answers one question. `open` and `language` replace the pack for the questions after them.
 fn answer(pack: &mut Pack, words: &[&str]) -> Result<String> {
-    let names = |list: &'_ str| Vec::from_iter(list.split_terminator(',').map(str::to_owned));
-    let search = |pack, tables: &str, typed| match tables {
-        "" => Pack::search(pack, typed),
-        _ => Pack::search_in(pack, names(tables), typed),
-    };
     match *words {
-        ["open", name] => {
-            *pack = open(name);
-            let tables = joined(
-                pack.tables()
-                    .map(|it| it.map(|it| format!("{} {}", it.name(), it.len()))),
-                ", ",
-            )?;
-            Ok(format!(
-                "{}; {tables}; {}",
-                pack.languages()?.join(" "),
-                pack.fingerprint()?
-            ))
+        ["open", folder] => {
+            *pack = compile(folder);
+            show_pack(pack)
         }
         ["language", tag] => {
             *pack = pack.with_language(tag)?;
-            Ok(format!(
-                "{} of {}",
-                pack.language().unwrap(),
-                pack.default_language()
-            ))
+            let language = pack.language().unwrap();
+            Ok(format!("{language} of {}", pack.default_language()))
         }
         ["get", table, ref key @ ..] => {
-            let key = Vec::from_iter(key.iter().copied().map(scalar));
-            pack.table(table)?
-                .get(&key[..])?
-                .map_or(Ok("none".to_owned()), fields)
+            let key: Vec<Scalar> = key.iter().copied().map(parse_scalar).collect();
+            match pack.table(table)?.get(key.as_slice())? {
+                Some(record) => show_record(record),
+                None => Ok("none".to_owned()),
+            }
         }
         [
             "query",
@@ -108,107 +67,165 @@ fn answer(pack: &mut Pack, words: &[&str]) -> Result<String> {
             limit,
             ref parameters @ ..,
         ] => {
-            let query = parameters
-                .iter()
-                .fold(pack.table(table)?.filter(filter), |it, word| {
-                    it.bind(scalar(word))
-                });
-            let query =
-                sorts
-                    .split_terminator(',')
-                    .fold(query, |it, path| match path.strip_prefix('-') {
-                        Some(path) => it.sort_desc(path),
-                        None => it.sort(path),
-                    });
-            let query = query
-                .offset(offset.parse().unwrap())
-                .limit(limit.parse().unwrap());
-            Ok(format!(
-                "{} [{}]",
-                query.count()?,
-                joined(query.rows()?.map(|it| key(it?)), " ")?
-            ))
+            let mut query = pack.table(table)?.filter(filter);
+            for word in parameters {
+                query = query.bind(parse_scalar(word));
+            }
+            for sort in sorts.split_terminator(',') {
+                query = match sort.strip_prefix('-') {
+                    Some(path) => query.sort_desc(path),
+                    None => query.sort(sort),
+                };
+            }
+            query = query.offset(offset.parse().unwrap());
+            query = query.limit(limit.parse().unwrap());
+            show_rows(&query)
         }
         ["tally", table, filter, path] => {
-            let tallies = pack.table(table)?.filter(filter).count_by(path)?;
-            joined(
-                tallies
-                    .into_iter()
-                    .map(|it| Ok(format!("{} {}", show(it.value)?, it.count))),
-                ", ",
-            )
+            let mut counts = Vec::new();
+            for tally in pack.table(table)?.filter(filter).count_by(path)? {
+                counts.push(format!("{} {}", show_value(tally.value)?, tally.count));
+            }
+            Ok(counts.join(", "))
         }
         ["search", tables, typed, filter, limit, ref parameters @ ..] => {
-            let search = search(pack, tables, typed)
+            let mut search = search_in(pack, tables, typed)
                 .filter(filter)
                 .limit(limit.parse().unwrap());
-            let search = parameters
-                .iter()
-                .fold(search, |it, word| it.bind(scalar(word)));
-            let mut lines = search.count()?.to_string();
-            for hit in search.hits()? {
-                let mark = |(piece, is_match)| {
-                    if is_match {
-                        format!("[{piece}]")
-                    } else {
-                        String::from(piece)
-                    }
-                };
-                let (text, near) = (
-                    String::from_iter(hit.pieces().map(mark)),
-                    if hit.is_near { " ?" } else { "" },
-                );
-                let (table, record, source) =
-                    (hit.table.name(), key(hit.record)?, key(hit.source)?);
-                write!(
-                    lines,
-                    "\n{table} {record} {} {source} {text}{near}",
-                    hit.path
-                )
-                .unwrap();
+            for word in parameters {
+                search = search.bind(parse_scalar(word));
             }
-            Ok(lines)
+            let mut lines = vec![search.count()?.to_string()];
+            for hit in search.hits()? {
+                lines.push(show_hit(&hit)?);
+            }
+            Ok(lines.join("\n"))
         }
         ["complete", tables, typed] => {
-            let completions = search(pack, tables, typed).limit(5).completions()?;
-            joined(
-                completions
-                    .iter()
-                    .map(|it| Ok(format!("{} ({})", it.word, it.query))),
-                ", ",
-            )
+            let mut completions = Vec::new();
+            for completion in search_in(pack, tables, typed).limit(5).completions()? {
+                completions.push(format!("{} ({})", completion.word, completion.query));
+            }
+            Ok(completions.join(", "))
         }
-        _ => panic!("{words:?}"),
+        _ => panic!("{words:?} is not a question"),
     }
 }
 
-#[test]
-fn the_reader_gives_the_listed_answers() {
-    let (listed, mut pack, mut answers) = (
-        fs::read_to_string("queries.txt").unwrap(),
-        open("game"),
-        String::new(),
-    );
-    for line in listed
-        .lines()
-        .filter(|line| line.is_empty() || line.starts_with(['#', '>']))
-    {
-        writeln!(answers, "{line}").unwrap();
-        if let Some(query) = line.strip_prefix("> ") {
-            let outcome = answer(&mut pack, &Vec::from_iter(query.split(" | ")));
-            writeln!(
-                answers,
-                "{}",
-                outcome.unwrap_or_else(|error| format!("error: {error}"))
-            )
-            .unwrap();
+/// Searches the tables in a comma-separated list, or all of them if it is empty.
+fn search_in<'p>(pack: &'p Pack, tables: &str, typed: &str) -> Search<'p> {
+    if tables.is_empty() {
+        pack.search(typed)
+    } else {
+        pack.search_in(tables.split_terminator(','), typed)
+    }
+}
+
+/// Reads a parameter, or a part of a key. A string comes after a `'`.
+fn parse_scalar(word: &str) -> Scalar<'_> {
+    if let Some(string) = word.strip_prefix('\'') {
+        return string.into();
+    }
+    match word {
+        "null" => Scalar::Null,
+        "true" => true.into(),
+        "false" => false.into(),
+        _ => match word.parse() {
+            Ok(integer) => Scalar::Int(integer),
+            Err(_) => word.parse::<f64>().unwrap().into(),
+        },
+    }
+}
+
+fn show_pack(pack: &Pack) -> Result<String> {
+    let mut tables = Vec::new();
+    for table in pack.tables() {
+        let table = table?;
+        tables.push(format!("{} {}", table.name(), table.len()));
+    }
+    let tables = tables.join(", ");
+    let languages = pack.languages()?.join(" ");
+    Ok(format!("{languages}; {tables}; {}", pack.fingerprint()?))
+}
+
+/// Shows the number of matches, and the keys of those on the page.
+fn show_rows(query: &Query<'_>) -> Result<String> {
+    let count = query.count()?;
+    let mut keys = Vec::new();
+    for record in query.rows()? {
+        keys.push(show_key(record?)?);
+    }
+    Ok(format!("{count} [{}]", keys.join(" ")))
+}
+
+fn show_hit(hit: &Hit<'_>) -> Result<String> {
+    let mut text = String::new();
+    for (piece, is_match) in hit.pieces() {
+        if is_match {
+            text += &format!("[{piece}]");
+        } else {
+            text += piece;
         }
     }
-    if env::var_os("UPDATE").is_some() {
-        return fs::write("queries.txt", answers).unwrap();
+    if hit.is_near {
+        text += " ?";
     }
-    assert!(
-        answers.lines().eq(listed.lines()),
-        "run this test with UPDATE=1, and look at what changes"
-    );
+    let table = hit.table.name();
+    let key = show_key(hit.record)?;
+    let source_key = show_key(hit.source)?;
+    Ok(format!("{table} {key} {} {source_key} {text}", hit.path))
+}
+
+fn show_key(record: Record<'_>) -> Result<String> {
+    let mut parts = Vec::new();
+    for part in record.key() {
+        parts.push(show_value(part?)?);
+    }
+    Ok(parts.join("+"))
+}
+
+fn show_record(record: Record<'_>) -> Result<String> {
+    let mut entries = Vec::new();
+    for entry in record.entries() {
+        let (field, value) = entry?;
+        let is_fallback = matches!(value, Value::Text(text) if text.is_fallback);
+        let mark = if is_fallback { "~" } else { "" };
+        entries.push(format!("{}: {mark}{}", field.name(), show_value(value)?));
+    }
+    Ok(format!("{{{}}}", entries.join(", ")))
+}
+
+fn show_value(value: Value<'_>) -> Result<String> {
+    let shown = match value {
+        Value::Bool(value) => value.to_string(),
+        Value::Int(number) => number.to_string(),
+        Value::F32(number) => number.to_string(),
+        Value::F64(number) => number.to_string(),
+        Value::String(text) | Value::Json(text) => quoted(text),
+        Value::Text(text) => quoted(text.text),
+        Value::Enum(variant) => quoted(&variant.name),
+        Value::Ref(target) => format!("@{}", show_key(target)?),
+        Value::Struct(record) => show_record(record)?,
+        Value::List(list) => {
+            let mut elements = Vec::new();
+            for element in list.iter() {
+                elements.push(show_value(element?)?);
+            }
+            format!("[{}]", elements.join(", "))
+        }
+        Value::Map(map) => {
+            let mut entries = Vec::new();
+            for entry in map.iter() {
+                let (key, value) = entry?;
+                entries.push(format!("{} = {}", show_value(key)?, show_value(value)?));
+            }
+            format!("[{}]", entries.join(", "))
+        }
+        _ => "null".to_owned(),
+    };
+    Ok(shown)
+}
+
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('\0', "\\0"))
 }

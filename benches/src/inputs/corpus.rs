@@ -12,11 +12,11 @@ use crate::Result;
 pub struct Corpus {
     /// Where the texts come from.
     pub name: String,
-    /// The texts, as written.
+    /// The original texts.
     pub texts: Vec<String>,
-    /// Their folded copies, for the peers that index those.
+    /// The folded texts, for the peers that index those.
     pub folded: Vec<String>,
-    /// Each one's place in the order of names, for the peers, which have no collator.
+    /// Each text's rank when they are sorted as names, for the peers, which have no collator.
     pub ranks: Vec<u32>,
     /// The pack's folder, which peers also use.
     pub folder: TempDir,
@@ -29,23 +29,21 @@ impl Corpus {
     /// and Japanese.
     pub fn all_of(files: &[PathBuf]) -> Result<Vec<Self>> {
         if !files.is_empty() {
-            let name = |file: &PathBuf| file.file_name().unwrap_or_default().display().to_string();
-            return files
-                .iter()
-                .map(|file| Self::new(name(file), lines_of(file)?))
-                .collect();
+            let mut corpora = Vec::new();
+            for file in files {
+                let name = file.file_name().unwrap_or_default().display().to_string();
+                corpora.push(Self::new(name, lines_of(file)?)?);
+            }
+            return Ok(corpora);
         }
         let mut french = Prose::new(1, Script::French);
+        let french_texts = french.texts(80_000);
+        let french_names = (0..20_000).map(|_| french.name()).collect();
+        let japanese_texts = Prose::new(1, Script::Japanese).texts(20_000);
         Ok(vec![
-            Self::new("generated French".into(), french.texts(80_000))?,
-            Self::new(
-                "generated names".into(),
-                (0..20_000).map(|_| french.name()).collect(),
-            )?,
-            Self::new(
-                "generated Japanese".into(),
-                Prose::new(1, Script::Japanese).texts(20_000),
-            )?,
+            Self::new("generated French".into(), french_texts)?,
+            Self::new("generated names".into(), french_names)?,
+            Self::new("generated Japanese".into(), japanese_texts)?,
         ])
     }
 
@@ -77,14 +75,16 @@ impl Corpus {
             .iter()
             .map(|text| text.split(' ').collect())
             .collect();
-        let crossed = |number: usize| {
-            let first = &words[number % words.len()];
-            let second = &words[(number + number / words.len()) % words.len()];
-            [&first[..first.len() / 2], &second[second.len() / 2..]]
-                .concat()
-                .join(" ")
-        };
-        (0..10 * words.len()).map(crossed).collect()
+        let count = words.len();
+        let mut texts = Vec::new();
+        for shift in 0..10 {
+            for (position, first) in words.iter().enumerate() {
+                let second = &words[(position + shift) % count];
+                let halves = [&first[..first.len() / 2], &second[second.len() / 2..]];
+                texts.push(halves.concat().join(" "));
+            }
+        }
+        texts
     }
 }
 
@@ -92,8 +92,8 @@ impl Corpus {
 pub fn pack_of_texts(texts: &[String], is_indexed: bool) -> Result<PackFiles> {
     let mut fields = fields(&[("id", "u32"), ("text", "text")])?;
     fields[1].indexed = is_indexed;
-    let mut builder =
-        Builder::new(Schema::new("corpus", "fr").table(Table::new("entry", ["id"], fields)))?;
+    let schema = Schema::new("corpus", "fr").table(Table::new("entry", ["id"], fields));
+    let mut builder = Builder::new(schema)?;
     for (id, text) in (0_u32..).zip(texts) {
         builder.insert("entry", Value::List(vec![id.into(), text.as_str().into()]))?;
     }

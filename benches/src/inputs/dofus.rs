@@ -95,6 +95,7 @@ pub fn drafted_pack(files: &[PathBuf]) -> Result<PackFiles> {
     Ok(compile(&folder)?.pack)
 }
 
+/// Reads the texts in the first `.jsonl` file of `folder`.
 fn texts_in(folder: &Path) -> Result<Texts> {
     let files = paths_in(folder, |path| {
         path.extension()
@@ -103,13 +104,13 @@ fn texts_in(folder: &Path) -> Result<Texts> {
     let file = files
         .first()
         .ok_or_else(|| format!("{} has no .jsonl file of names", folder.display()))?;
-    let entry = |line: &String| {
-        let row: Value = serde_json::from_str(line)?;
-        let (id, text) = row["id"]
-            .as_i64()
-            .zip(row["text"].as_str())
-            .ok_or("a name needs an `id` and a `text`")?;
-        Ok((id.try_into()?, text.to_owned()))
-    };
-    lines_of(file)?.iter().map(entry).collect()
+    let mut texts = Texts::default();
+    for line in lines_of(file)? {
+        let row: Value = serde_json::from_str(&line)?;
+        let (Some(id), Some(text)) = (row["id"].as_i64(), row["text"].as_str()) else {
+            return Err("a name needs an `id` and a `text`".into());
+        };
+        texts.insert(id.try_into()?, text.to_owned());
+    }
+    Ok(texts)
 }

@@ -18,11 +18,13 @@ pub const COLUMNS: [&str; 7] = [
     "min_level",
     "max_level",
 ];
+// Positions in `COLUMNS`.
+pub const KEY: usize = 0;
 pub const AREA: usize = 2;
 pub const POKEMON: usize = 4;
 
-/// The rows of PokeAPI's table of encounters in key order, or without its `file`, as many made up.
-/// `copies` of them follow one another, under rising keys.
+/// The rows of PokeAPI's table of encounters in key order. Without a `file`, about as many rows are
+/// generated. The rows are repeated `copies` times, each time with higher keys.
 pub fn encounters(file: Option<&Path>, copies: u32) -> Result<Vec<Encounter>> {
     let mut rows: Vec<Encounter> = match file {
         Some(file) => read(file).map_err(|error| {
@@ -34,14 +36,15 @@ pub fn encounters(file: Option<&Path>, copies: u32) -> Result<Vec<Encounter>> {
         None => generated(),
     };
     rows.sort_unstable();
-    let span = rows.last().map_or(0, |last| last[0]);
-    let shifted = |copy: u32, mut row: Encounter| {
-        row[0] += copy * span;
-        row
-    };
-    Ok((0..copies)
-        .flat_map(|copy| rows.iter().map(move |row| shifted(copy, *row)))
-        .collect())
+    let highest_key = rows.last().map_or(0, |last| last[KEY]);
+    let mut repeated = Vec::new();
+    for copy in 0..copies {
+        for mut row in rows.iter().copied() {
+            row[KEY] += copy * highest_key;
+            repeated.push(row);
+        }
+    }
+    Ok(repeated)
 }
 
 fn read(file: &Path) -> Result<Vec<Encounter>> {
@@ -58,21 +61,20 @@ fn read(file: &Path) -> Result<Vec<Encounter>> {
 fn generated() -> Vec<Encounter> {
     let mut random = random();
     let mut id = 0;
-    let row = |number: u32| {
+    let mut rows = Vec::new();
+    for number in 0..117_000 {
+        // About one key in twenty is followed by a gap.
         id += 1 + u32::from(random.random_ratio(1, 20));
-        let [version, slot, pokemon, level, spread] =
-            [40, 3800, 1000, 70, 10].map(|most| random.random_range(1..=most));
-        [
-            id,
-            version,
-            1 + number / 100,
-            slot,
-            pokemon,
-            level,
-            level + spread,
-        ]
-    };
-    (0..117_000).map(row).collect()
+        let version = random.random_range(1..=40);
+        let area = 1 + number / 100;
+        let slot = random.random_range(1..=3800);
+        let pokemon = random.random_range(1..=1000);
+        let min_level: u32 = random.random_range(1..=70);
+        let spread: u32 = random.random_range(1..=10);
+        let max_level = min_level + spread;
+        rows.push([id, version, area, slot, pokemon, min_level, max_level]);
+    }
+    rows
 }
 
 /// A pack with one table, `encounter`, in which every field is indexed.

@@ -35,81 +35,79 @@ impl Game {
     pub fn new(corpus: &Corpus) -> Self {
         let is_name = |text: &&String| text.chars().count() <= LONGEST_NAME;
         let names: Vec<&String> = corpus.texts.iter().filter(is_name).collect();
-        let mut text_random = random();
-        let mut name = || {
-            names
-                .choose(&mut text_random)
-                .map_or_else(|| "?".to_owned(), |name| name.to_string())
+        let mut name_random = random();
+        let mut draw_name = || match names.choose(&mut name_random) {
+            Some(name) => name.to_string(),
+            None => "?".to_owned(),
         };
-        let mut random = random();
-        let mut items = |most: u32| {
-            (0..random.random_range(0..=most))
-                .map(|_| random.random_range(0..ITEMS))
-                .collect()
-        };
-        let achievement = |number: usize| Achievement {
-            name: name(),
-            description: corpus.texts[number * corpus.texts.len() / ACHIEVEMENTS].clone(),
-            objectives: (0..1 + number % 7).map(|_| name()).collect(),
-            rewards: items(4),
-        };
+        let mut item_random = random();
+
+        let mut achievements = Vec::new();
+        for number in 0..ACHIEVEMENTS {
+            let objective_count = 1 + number % 7;
+            achievements.push(Achievement {
+                name: draw_name(),
+                description: corpus.texts[number * corpus.texts.len() / ACHIEVEMENTS].clone(),
+                objectives: (0..objective_count).map(|_| draw_name()).collect(),
+                rewards: draw_items(4, &mut item_random),
+            });
+        }
+        let mut monsters = Vec::new();
+        for _ in 0..MONSTERS {
+            monsters.push(Monster {
+                name: draw_name(),
+                drops: draw_items(12, &mut item_random),
+            });
+        }
+        let items = (0..ITEMS).map(|_| draw_name()).collect();
         Self {
-            achievements: (0..ACHIEVEMENTS).map(achievement).collect(),
-            monsters: (0..MONSTERS)
-                .map(|_| Monster {
-                    name: name(),
-                    drops: items(12),
-                })
-                .collect(),
-            items: (0..ITEMS).map(|_| name()).collect(),
+            items,
+            monsters,
+            achievements,
         }
     }
 
     pub fn pack(&self) -> Result<Pack> {
-        let name = ("name", "text");
-        let items = "list<ref<item>>";
-        let achievement = [
-            name,
-            ("description", "text"),
-            ("objectives", "list<text>"),
-            ("rewards", items),
-        ];
-        let schema = Schema::new("game", "fr")
-            .table(Table::new("item", [], fields(&[name])?))
-            .table(
-                Table::new("monster", [], fields(&[name, ("drops", items)])?)
-                    .search(["name", "drops.name"]),
-            )
-            .table(Table::new("achievement", [], fields(&achievement)?));
-        let mut builder = Builder::new(schema)?;
+        let mut builder = Builder::new(schema()?)?;
         for name in &self.items {
             builder.insert("item", vec![name.clone()].into())?;
         }
-        for Monster { name, drops } in &self.monsters {
-            builder.insert(
-                "monster",
-                Value::List(vec![name.clone().into(), drops.clone().into()]),
-            )?;
+        for monster in &self.monsters {
+            let values = vec![monster.name.clone().into(), monster.drops.clone().into()];
+            builder.insert("monster", Value::List(values))?;
         }
-        for Achievement {
-            name,
-            description,
-            objectives,
-            rewards,
-        } in &self.achievements
-        {
-            let values = [
-                name.clone().into(),
-                description.clone().into(),
-                objectives.clone().into(),
-                rewards.clone().into(),
+        for achievement in &self.achievements {
+            let values = vec![
+                achievement.name.clone().into(),
+                achievement.description.clone().into(),
+                achievement.objectives.clone().into(),
+                achievement.rewards.clone().into(),
             ];
-            builder.insert("achievement", Value::List(values.into()))?;
+            builder.insert("achievement", Value::List(values))?;
         }
         let files = builder.finish()?;
-        Ok(Pack::from_files(
-            files.data,
-            files.languages.into_iter().map(|(_, bytes)| bytes),
-        )?)
+        let languages = files.languages.into_iter().map(|(_, bytes)| bytes);
+        Ok(Pack::from_files(files.data, languages)?)
     }
+}
+
+/// Draws the keys of up to `most` items.
+fn draw_items(most: u32, random: &mut impl Rng) -> Vec<u32> {
+    let count = random.random_range(0..=most);
+    (0..count).map(|_| random.random_range(0..ITEMS)).collect()
+}
+
+fn schema() -> Result<Schema> {
+    let item = fields(&[("name", "text")])?;
+    let monster = fields(&[("name", "text"), ("drops", "list<ref<item>>")])?;
+    let achievement = fields(&[
+        ("name", "text"),
+        ("description", "text"),
+        ("objectives", "list<text>"),
+        ("rewards", "list<ref<item>>"),
+    ])?;
+    Ok(Schema::new("game", "fr")
+        .table(Table::new("item", [], item))
+        .table(Table::new("monster", [], monster).search(["name", "drops.name"]))
+        .table(Table::new("achievement", [], achievement)))
 }

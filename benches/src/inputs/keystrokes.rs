@@ -18,51 +18,51 @@ pub struct Keystrokes {
     pub queries: Vec<String>,
     /// Whole names, each with one letter dropped, doubled or swapped with the next in its longest
     /// word.
-    pub slips: Vec<String>,
+    pub typos: Vec<String>,
 }
 
 impl Keystrokes {
     /// Types short texts of the corpus: those that are also in the file of `names`, if there is
     /// one.
     pub fn new(corpus: &Corpus, names: Option<&Path>) -> Result<Self> {
-        let listed: Option<HashSet<String>> =
-            names.map(lines_of).transpose()?.map(HashSet::from_iter);
-        let is_listed =
-            |text: &&String| listed.as_ref().is_none_or(|listed| listed.contains(*text));
-        let names: Vec<&String> = corpus
-            .texts
-            .iter()
-            .filter(|text| is_name(text))
-            .filter(is_listed)
-            .collect();
-        if names.is_empty() {
+        let listed: Option<HashSet<String>> = match names {
+            Some(path) => Some(lines_of(path)?.into_iter().collect()),
+            None => None,
+        };
+        let mut candidates = Vec::new();
+        for text in &corpus.texts {
+            let is_listed = listed.as_ref().is_none_or(|listed| listed.contains(text));
+            if is_listed && is_name(text) {
+                candidates.push(text.as_str());
+            }
+        }
+        if candidates.is_empty() {
             return Err(format!("{} has no name to type", corpus.name).into());
         }
+
         let mut random = random();
-        let drawn = names.choose_multiple(&mut random, NAMES).enumerate();
-        let names: Vec<String> = drawn
-            .map(|(at, name)| {
-                if at % 2 == 0 {
-                    (*name).clone()
-                } else {
-                    fold(name)
-                }
-            })
-            .collect();
-        Ok(Self {
-            queries: names.iter().flat_map(|name| prefixes(name)).collect(),
-            slips: names
-                .iter()
-                .filter_map(|name| slip(name, &mut random))
-                .collect(),
-        })
+        let drawn = candidates.choose_multiple(&mut random, NAMES);
+        let mut queries = Vec::new();
+        let mut typos = Vec::new();
+        for (number, &original) in drawn.enumerate() {
+            let name = if number % 2 == 0 {
+                original.to_owned()
+            } else {
+                fold(original)
+            };
+            queries.extend(prefixes(&name));
+            if let Some(typo) = with_typo(&name, &mut random) {
+                typos.push(typo);
+            }
+        }
+        Ok(Self { queries, typos })
     }
 }
 
 fn is_name(text: &str) -> bool {
-    let is_typed = |character: char| character.is_alphanumeric() || " -'’".contains(character);
+    let is_allowed = |character: char| character.is_alphanumeric() || " -'’".contains(character);
     text.starts_with(char::is_alphabetic)
-        && text.chars().all(is_typed)
+        && text.chars().all(is_allowed)
         && text.chars().count() <= LONGEST_NAME
 }
 
@@ -71,7 +71,8 @@ fn prefixes(name: &str) -> impl Iterator<Item = String> {
         .map(|(at, character)| name[..at + character.len_utf8()].to_owned())
 }
 
-fn slip(name: &str, random: &mut impl Rng) -> Option<String> {
+/// Makes one typo in the longest word of `name`. Returns `None` if that word is too short.
+fn with_typo(name: &str, random: &mut impl Rng) -> Option<String> {
     let word = name
         .split(|character: char| !character.is_alphabetic())
         .max_by_key(|word| word.chars().count())?;

@@ -8,7 +8,7 @@ mod keystrokes;
 mod needles;
 
 pub use corpus::{Corpus, pack_of_texts};
-pub(crate) use encounters::{AREA, COLUMNS, POKEMON};
+pub(crate) use encounters::{AREA, COLUMNS, KEY, POKEMON};
 pub use encounters::{Encounter, encounters, pack_of_encounters};
 pub(crate) use game::Game;
 pub(crate) use keystrokes::Keystrokes;
@@ -30,7 +30,7 @@ pub(crate) fn fields(declared: &[(&str, &str)]) -> Result<Vec<lorepack_writer::F
         .collect()
 }
 
-/// The lines of a file that are not empty, of which there must be one.
+/// The lines of a file that are not empty. It is an error if there are none.
 fn lines_of(path: &std::path::Path) -> Result<Vec<String>> {
     let content = std::fs::read_to_string(path)
         .map_err(|error| format!("cannot read {}: {error}", path.display()))?;

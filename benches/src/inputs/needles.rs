@@ -28,20 +28,20 @@ pub struct Class {
 /// common class is the quarter with the most.
 pub fn classes(folded: &[String]) -> Vec<Class> {
     let mut random = random();
-    let shapes = [
-        ("1", Shape::Letters(1..=1)),
-        ("2", Shape::Letters(2..=2)),
-        ("3", Shape::Letters(3..=3)),
-        ("5", Shape::Letters(5..=5)),
-        ("8+", Shape::Letters(8..=12)),
-        ("two words", Shape::TwoWords),
+    let kinds = [
+        ("1", NeedleKind::Letters(1..=1)),
+        ("2", NeedleKind::Letters(2..=2)),
+        ("3", NeedleKind::Letters(3..=3)),
+        ("5", NeedleKind::Letters(5..=5)),
+        ("8+", NeedleKind::Letters(8..=12)),
+        ("two words", NeedleKind::TwoWords),
     ];
     let mut classes = Vec::new();
-    for (name, shape) in shapes {
+    for (name, kind) in kinds {
         let mut drawn = BTreeSet::new();
-        // Stopping once the set is full would change the needles of the later shapes.
+        // Stopping once the set is full would change the needles of the later kinds.
         for _ in 0..20 * DRAWN {
-            let Some(needle) = draw(folded, &shape, &mut random) else {
+            let Some(needle) = draw(folded, &kind, &mut random) else {
                 continue;
             };
             if drawn.len() < DRAWN && !needle.is_empty() && fold(&needle) == needle {
@@ -65,23 +65,23 @@ pub fn classes(folded: &[String]) -> Vec<Class> {
 }
 
 /// What a needle is made of.
-enum Shape {
+enum NeedleKind {
     /// This many consecutive characters of one word.
     Letters(RangeInclusive<u8>),
     TwoWords,
 }
 
 /// Draws a needle from a random text. Returns `None` if the text or word drawn is too short.
-fn draw(folded: &[String], shape: &Shape, random: &mut impl Rng) -> Option<String> {
+fn draw(folded: &[String], kind: &NeedleKind, random: &mut impl Rng) -> Option<String> {
     let words: Vec<&str> = folded.choose(random)?.split(' ').collect();
-    match shape {
-        Shape::Letters(lengths) => {
+    match kind {
+        NeedleKind::Letters(lengths) => {
             let letters: Vec<char> = words.choose(random)?.chars().collect();
             let length: u8 = random.random_range(lengths.clone());
             let runs: Vec<&[char]> = letters.windows(usize::from(length)).collect();
             Some(runs.choose(random)?.iter().collect())
         }
-        Shape::TwoWords => {
+        NeedleKind::TwoWords => {
             let pairs: Vec<&[&str]> = words.windows(2).collect();
             Some(pairs.choose(random)?.join(" "))
         }

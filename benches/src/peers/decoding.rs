@@ -7,18 +7,16 @@ use memchr::memmem::Finder;
 
 use crate::Result;
 
-pub fn all_hits(table: Table<'_>, typed: &str) -> Result<Vec<u32>> {
-    let needle = fold(typed);
+pub fn all_hits(table: Table<'_>, query: &str) -> Result<Vec<u32>> {
+    let needle = fold(query);
     let text = table.field("text")?;
     let markup = Markup::default();
     let mut ids = Vec::new();
     let finder = Finder::new(&needle);
     for record in table.iter() {
         let record = record?;
-        if finder
-            .find(markup.fold(record.get(&text)?).as_bytes())
-            .is_some()
-        {
+        let folded = markup.fold(record.get(&text)?);
+        if finder.find(folded.as_bytes()).is_some() {
             ids.push(record.position());
         }
     }

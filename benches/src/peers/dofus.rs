@@ -1,4 +1,4 @@
-//! The two ways in which Dofus searched its own files, in Rust. Each gives keys in rising order.
+//! The two ways in which Dofus searched its own files, in Rust. Each gives keys in ascending order.
 
 use std::collections::BTreeMap;
 
@@ -19,32 +19,29 @@ pub struct Decoding<'a> {
     rewards: Records,
     items: Records,
     monsters: Records,
-    reward_ids: Slot,
-    items_reward: Slot,
-    item_name: Slot,
-    monster_name: Slot,
-    drops: Slot,
-    object_id: Slot,
+    reward_ids: FieldPosition,
+    items_reward: FieldPosition,
+    item_name: FieldPosition,
+    monster_name: FieldPosition,
+    drops: FieldPosition,
+    object_id: FieldPosition,
     inputs: &'a Dofus,
     markup: Markup,
 }
 
 impl<'a> Decoding<'a> {
     pub fn new(inputs: &'a Dofus) -> Self {
-        let [achievements, rewards, items, monsters] = [
-            &inputs.achievements,
-            &inputs.rewards,
-            &inputs.items,
-            &inputs.monsters,
-        ]
-        .map(|file| Records::new(file));
+        let achievements = Records::new(&inputs.achievements);
+        let rewards = Records::new(&inputs.rewards);
+        let items = Records::new(&inputs.items);
+        let monsters = Records::new(&inputs.monsters);
         Self {
-            reward_ids: achievements.slot("rewardIds"),
-            items_reward: rewards.slot("itemsReward"),
-            item_name: items.slot("nameId"),
-            monster_name: monsters.slot("nameId"),
-            drops: monsters.slot("drops"),
-            object_id: monsters.slot("objectId"),
+            reward_ids: achievements.position_of("rewardIds"),
+            items_reward: rewards.position_of("itemsReward"),
+            item_name: items.position_of("nameId"),
+            monster_name: monsters.position_of("nameId"),
+            drops: monsters.position_of("drops"),
+            object_id: monsters.position_of("objectId"),
             achievements,
             rewards,
             items,
@@ -54,41 +51,45 @@ impl<'a> Decoding<'a> {
         }
     }
 
-    pub fn achievements(&self, typed: &str) -> Vec<i32> {
-        let needle = fold(typed);
+    pub fn achievements(&self, query: &str) -> Vec<i32> {
+        let needle = fold(query);
         let mut seen = HashMap::default();
         let finder = Finder::new(&needle);
         self.achievements.keys_where(|achievement| {
-            let keys = self.reward_ids.of(achievement).parts().iter();
-            keys.filter_map(|key| self.rewards.get(int(key)))
-                .any(|reward| {
-                    let stacks = self.items_reward.of(&reward).parts();
-                    stacks
-                        .iter()
-                        .any(|stack| self.item_matches(int(&stack.parts()[0]), &finder, &mut seen))
-                })
+            for reward_id in self.reward_ids.of(achievement).parts() {
+                let Some(reward) = self.rewards.get(int(reward_id)) else {
+                    continue;
+                };
+                for stack in self.items_reward.of(&reward).parts() {
+                    // A stack is an item's key and a quantity.
+                    let item = int(&stack.parts()[0]);
+                    if self.item_matches(item, &finder, &mut seen) {
+                        return true;
+                    }
+                }
+            }
+            false
         })
     }
 
-    pub fn bestiary(&self, typed: &str) -> Vec<i32> {
-        let needle = fold(typed);
+    pub fn bestiary(&self, query: &str) -> Vec<i32> {
+        let needle = fold(query);
         let mut seen = HashMap::default();
         let finder = Finder::new(&needle);
         self.monsters.keys_where(|monster| {
-            let mut items = self
-                .drops
-                .of(monster)
-                .parts()
-                .iter()
-                .map(|drop| int(self.object_id.of(drop)));
-            self.text_matches(
-                &self.inputs.monster_texts,
-                self.monster_name.of(monster),
-                &finder,
-            ) || items.any(|item| self.item_matches(item, &finder, &mut seen))
+            let name_id = self.monster_name.of(monster);
+            if self.text_matches(&self.inputs.monster_texts, name_id, &finder) {
+                return true;
+            }
+            let drops = self.drops.of(monster).parts();
+            drops.iter().any(|drop| {
+                let item = int(self.object_id.of(drop));
+                self.item_matches(item, &finder, &mut seen)
+            })
         })
     }
 
+    /// Whether the item with this key has a matching name. `seen` keeps each item's answer.
     fn item_matches(&self, key: i32, finder: &Finder<'_>, seen: &mut HashMap<i32, bool>) -> bool {
         let is_named =
             |item| self.text_matches(&self.inputs.item_texts, self.item_name.of(&item), finder);
@@ -109,53 +110,50 @@ impl<'a> Decoding<'a> {
 pub struct SearchTable {
     items: D2o,
     monsters: D2o,
-    item_copies: Texts,
-    monster_copies: Texts,
+    folded_item_texts: Texts,
+    folded_monster_texts: Texts,
 }
 
 impl SearchTable {
     pub fn new(inputs: &Dofus) -> Self {
-        let markup = Markup::default();
-        let [item_copies, monster_copies] =
-            [&inputs.item_texts, &inputs.monster_texts].map(|texts| {
-                texts
-                    .iter()
-                    .map(|(id, text)| (*id, markup.fold(text)))
-                    .collect()
-            });
-        let items = D2o::open(&with_block_of_names(&inputs.items));
-        let monsters = D2o::open(&inputs.monsters);
         Self {
-            items,
-            monsters,
-            item_copies,
-            monster_copies,
+            items: D2o::open(&with_block_of_names(&inputs.items)),
+            monsters: D2o::open(&inputs.monsters),
+            folded_item_texts: fold_all(&inputs.item_texts),
+            folded_monster_texts: fold_all(&inputs.monster_texts),
         }
     }
 
-    pub fn bestiary(&self, typed: &str) -> Vec<i32> {
-        let needle = fold(typed);
+    pub fn bestiary(&self, query: &str) -> Vec<i32> {
+        let needle = fold(query);
         let finder = Finder::new(&needle);
-        let is_in = |copies: &Texts, id| {
-            copies
+        let text_matches = |texts: &Texts, id| {
+            texts
                 .get(&id)
-                .is_some_and(|copy| finder.find(copy.as_bytes()).is_some())
+                .is_some_and(|text| finder.find(text.as_bytes()).is_some())
         };
-        let items = HashSet::from_iter(keys_under(&self.items, "nameId", |id| {
-            is_in(&self.item_copies, id)
-        }));
-        let mut keys = Vec::from_iter(keys_under(&self.monsters, "nameId", |id| {
-            is_in(&self.monster_copies, id)
-        }));
-        keys.extend(keys_under(&self.monsters, "drops.objectId", |item| {
-            items.contains(&item)
-        }));
+        let item_name_matches = |id| text_matches(&self.folded_item_texts, id);
+        let monster_name_matches = |id| text_matches(&self.folded_monster_texts, id);
+
+        let items: HashSet<i32> = keys_under(&self.items, "nameId", item_name_matches).collect();
+        let item_matches = |item| items.contains(&item);
+        let mut keys = Vec::from_iter(keys_under(&self.monsters, "nameId", monster_name_matches));
+        keys.extend(keys_under(&self.monsters, "drops.objectId", item_matches));
         keys.sort_unstable();
         keys.dedup();
         keys
     }
 }
 
+fn fold_all(texts: &Texts) -> Texts {
+    let markup = Markup::default();
+    texts
+        .iter()
+        .map(|(id, text)| (*id, markup.fold(text)))
+        .collect()
+}
+
+/// The keys of the records whose value at `path` is wanted, from the file's search table.
 fn keys_under(
     file: &D2o,
     path: &str,
@@ -175,22 +173,42 @@ fn keys_under(
 fn with_block_of_names(file: &[u8]) -> Vec<u8> {
     let records = Records::new(file);
     let mut groups = BTreeMap::<i32, Vec<i32>>::new();
-    let name = records.slot("nameId");
+    let name = records.position_of("nameId");
     for &(key, offset) in &records.file.index {
         let name_id = int(name.of(&records.file.record(offset)));
         groups.entry(name_id).or_default().push(key);
     }
-    let words =
-        |numbers: &[i32]| Vec::from_iter(numbers.iter().flat_map(|number| number.to_be_bytes()));
-    let sized = |bytes: Vec<u8>| [words(&[bytes.len() as i32]), bytes].concat();
-    let directory = [&b"\0\x06nameId"[..], &words(&[0, -5, groups.len() as i32])].concat();
-    let block = groups
-        .iter()
-        .flat_map(|(id, keys)| [words(&[*id]), sized(words(keys))].concat())
-        .collect();
-    [file, &sized(directory), &sized(block)].concat()
+
+    // The directory has one entry: the block's name, its offset, the type of its values, and its
+    // number of groups.
+    const TEXT_TYPE: i32 = -5;
+    let mut directory = b"\0\x06nameId".to_vec();
+    directory.extend(big_endian(&[0, TEXT_TYPE, groups.len() as i32]));
+    let mut block = Vec::new();
+    for (name_id, keys) in &groups {
+        block.extend(name_id.to_be_bytes());
+        push_with_length(&mut block, &big_endian(keys));
+    }
+
+    let mut extended = file.to_vec();
+    push_with_length(&mut extended, &directory);
+    push_with_length(&mut extended, &block);
+    extended
 }
 
+fn big_endian(numbers: &[i32]) -> Vec<u8> {
+    numbers
+        .iter()
+        .flat_map(|number| number.to_be_bytes())
+        .collect()
+}
+
+fn push_with_length(out: &mut Vec<u8>, bytes: &[u8]) {
+    out.extend((bytes.len() as i32).to_be_bytes());
+    out.extend_from_slice(bytes);
+}
+
+/// A file's records, which are decoded each time that they are asked for.
 struct Records {
     file: D2o,
     offsets: HashMap<i32, usize>,
@@ -219,26 +237,26 @@ impl Records {
             .collect()
     }
 
-    fn slot(&self, name: &str) -> Slot {
-        Slot(
-            self.file
-                .classes
-                .iter()
-                .map(|class| class.fields.iter().position(|(field, _)| field == name))
-                .collect(),
-        )
+    fn position_of(&self, name: &str) -> FieldPosition {
+        let mut positions = Vec::new();
+        for class in &self.file.classes {
+            positions.push(class.fields.iter().position(|(field, _)| field == name));
+        }
+        FieldPosition(positions)
     }
 }
 
-/// Where each class has a field.
-struct Slot(Vec<Option<usize>>);
+/// One field's position in each class, or `None` for a class that lacks it.
+struct FieldPosition(Vec<Option<usize>>);
 
-impl Slot {
+impl FieldPosition {
     fn of<'v>(&self, object: &'v Value) -> &'v Value {
         let Value::Object(class, values) = object else {
             panic!("{object:?} has no fields")
         };
-        &values[self.0[*class as usize - 1].expect("the class has the field")]
+        // Classes are numbered from 1.
+        let position = self.0[*class as usize - 1].expect("the class has the field");
+        &values[position]
     }
 }
 

@@ -86,7 +86,7 @@ pub fn phrase(needle: &str) -> String {
     format!("\"{needle}\"")
 }
 
-/// The least that can search a corpus and sort it by name.
+/// Adds a corpus, with only the indexes that are needed to search it and sort it by name.
 pub fn fill_with_texts(database: &Connection, corpus: &Corpus) -> Result<()> {
     database.execute_batch(
         "CREATE TABLE entry (id INTEGER PRIMARY KEY, place INTEGER, folded TEXT, text TEXT)",
@@ -139,11 +139,11 @@ impl Texts {
         open(corpus.folder.path().join(Self::FILE)).map(Self)
     }
 
-    /// In key order.
-    pub fn all_hits(&self, typed: &str) -> Result<Vec<u32>> {
+    /// The keys of the texts that contain `query`, in ascending order.
+    pub fn all_hits(&self, query: &str) -> Result<Vec<u32>> {
         let indexed = "SELECT rowid FROM entry_search WHERE entry_search MATCH ?1 ORDER BY rowid";
         self.search(
-            typed,
+            query,
             Some(indexed),
             "SELECT id FROM entry INDEXED BY in_key_order WHERE folded GLOB ?1 ORDER BY id",
         )
@@ -151,30 +151,37 @@ impl Texts {
 
     /// The first 20 by name, through the trigrams if it can and `uses_trigrams`, and else by
     /// walking the names.
-    pub fn first_by_name(&self, typed: &str, uses_trigrams: bool) -> Result<Vec<u32>> {
+    pub fn first_by_name(&self, query: &str, uses_trigrams: bool) -> Result<Vec<u32>> {
         let indexed = "SELECT id FROM entry_search CROSS JOIN entry ON id = entry_search.rowid
                        WHERE entry_search MATCH ?1 ORDER BY place LIMIT 20";
         let walk = "SELECT id FROM entry INDEXED BY in_name_order WHERE folded GLOB ?1 ORDER BY place LIMIT 20";
-        self.search(typed, uses_trigrams.then_some(indexed), walk)
+        let indexed = if uses_trigrams { Some(indexed) } else { None };
+        self.search(query, indexed, walk)
     }
 
-    /// Trigrams find nothing shorter than three characters, and GLOB is SQLite's quickest scan.
-    fn search(&self, typed: &str, indexed: Option<&str>, scan: &str) -> Result<Vec<u32>> {
-        let needle = fold(typed);
-        let literal = |character: char| {
-            if "*?[".contains(character) {
-                format!("[{character}]")
-            } else {
-                character.to_string()
-            }
+    /// Runs the statement `indexed` if there is one, and otherwise `scan`. Trigrams find nothing
+    /// shorter than three characters, so such a needle always takes `scan`.
+    fn search(&self, query: &str, indexed: Option<&str>, scan: &str) -> Result<Vec<u32>> {
+        let needle = fold(query);
+        let (sql, parameter) = match indexed {
+            Some(sql) if needle.chars().count() >= 3 => (sql, phrase(&needle)),
+            _ => (scan, glob_containing(&needle)),
         };
-        let (sql, parameter) = match indexed.filter(|_| needle.chars().count() >= 3) {
-            Some(sql) => (sql, phrase(&needle)),
-            None => (
-                scan,
-                format!("*{}*", needle.chars().map(literal).collect::<String>()),
-            ),
-        };
-        ids(&mut *self.0.prepare_cached(sql)?, [parameter])
+        let mut statement = self.0.prepare_cached(sql)?;
+        ids(&mut statement, [parameter])
     }
+}
+
+/// The GLOB pattern for the texts that contain `needle`. GLOB is SQLite's quickest scan.
+fn glob_containing(needle: &str) -> String {
+    let mut pattern = String::from("*");
+    for character in needle.chars() {
+        if "*?[".contains(character) {
+            pattern.extend(['[', character, ']']);
+        } else {
+            pattern.push(character);
+        }
+    }
+    pattern.push('*');
+    pattern
 }

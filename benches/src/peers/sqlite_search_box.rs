@@ -21,7 +21,8 @@ struct Clauses {
     parameters: Vec<String>,
 }
 
-/// `?1` is the folded query. No UTF-8 has the byte FF.
+/// Whether a text starts with `?1`, the folded query. No UTF-8 has the byte FF, so adding that byte
+/// gives an upper bound for all such texts.
 const STARTS: &str = "(entry.folded >= ?1 AND entry.folded < ?1 || CAST(x'ff' AS TEXT))";
 
 impl SqliteSearchBox {
@@ -57,19 +58,19 @@ impl SqliteSearchBox {
     }
 
     /// As one would first write it: one statement that ranks every match.
-    pub fn in_one_step(&self, typed: &str, limit: usize) -> Result<Vec<(u32, String)>> {
+    pub fn in_one_step(&self, query: &str, limit: usize) -> Result<Vec<(u32, String)>> {
         let Clauses {
             source,
             has_words,
             at_word_starts,
             has_accents,
             parameters,
-        } = Clauses::new(typed);
-        let fit = format!(
+        } = Clauses::new(query);
+        let match_kind = format!(
             "CASE WHEN entry.folded = ?1 THEN 0 WHEN {STARTS} THEN 1 WHEN {at_word_starts} THEN 2 ELSE 3 END"
         );
         self.best(
-            &format!("{source} WHERE {has_words} ORDER BY {fit}, NOT ({has_accents})"),
+            &format!("{source} WHERE {has_words} ORDER BY {match_kind}, NOT ({has_accents})"),
             &parameters,
             limit,
         )
@@ -77,14 +78,14 @@ impl SqliteSearchBox {
 
     /// Tuned as lorepack is: the texts that start with the query, and the others only if those are
     /// too few.
-    pub fn in_two_steps(&self, typed: &str, limit: usize) -> Result<Vec<(u32, String)>> {
+    pub fn in_two_steps(&self, query: &str, limit: usize) -> Result<Vec<(u32, String)>> {
         let Clauses {
             source,
             has_words,
             at_word_starts,
             has_accents,
             parameters,
-        } = Clauses::new(typed);
+        } = Clauses::new(query);
         let starts = format!("entry WHERE {STARTS} ORDER BY folded <> ?1, NOT ({has_accents})");
         let mut hits = self.best(&starts, &parameters, limit)?;
         if hits.len() < limit {
@@ -95,6 +96,8 @@ impl SqliteSearchBox {
         Ok(hits)
     }
 
+    /// The keys and texts of the first `limit` hits. `ranked` is a statement from after its `FROM`
+    /// to the end of its `ORDER BY`, to which this adds the tie-breakers.
     fn best(
         &self,
         ranked: &str,
@@ -108,40 +111,40 @@ impl SqliteSearchBox {
             .0
             .prepare_cached("SELECT text FROM entry WHERE id = ?1")?;
         let used = &parameters[..ids.parameter_count()];
-        let hit = |id: rusqlite::Result<u32>| {
-            id.and_then(|id| Ok((id, text.query_one([id], |row| row.get(0))?)))
-        };
-        Ok(ids
-            .query_map(params_from_iter(used), |row| row.get(0))?
-            .map(hit)
-            .collect::<rusqlite::Result<_>>()?)
+        let mut hits = Vec::new();
+        for id in ids.query_map(params_from_iter(used), |row| row.get(0))? {
+            let id: u32 = id?;
+            hits.push((id, text.query_one([id], |row| row.get(0))?));
+        }
+        Ok(hits)
     }
 }
 
 impl Clauses {
-    fn new(typed: &str) -> Self {
+    fn new(query: &str) -> Self {
         let is_gap = |character: char| !character.is_alphanumeric() && !joins('a', character, 'a');
-        let spellings = typed
+        let words = query
             .split(is_gap)
             .map(|word| word.trim_matches(['\'', '’']))
             .filter(|word| !word.is_empty());
         // `?1` is the folded query, and `?2` is what FTS5 matches, which is filled in below.
-        let mut parameters = vec![fold(typed), String::new()];
+        let mut parameters = vec![fold(query), String::new()];
         let mut phrases = Vec::new();
         let mut has_words = Vec::new();
         let mut at_word_starts = Vec::new();
         let mut has_accents = Vec::new();
-        for spelt in spellings {
-            let folded = fold(spelt);
+        for word in words {
+            let folded = fold(word);
             let number = parameters.len() + 1;
             // Trigrams cannot find a shorter word.
-            match folded.chars().count() {
-                ..3 => has_words.push(format!("instr(entry.folded, ?{number})")),
-                _ => phrases.push(phrase(&folded)),
+            if folded.chars().count() < 3 {
+                has_words.push(format!("instr(entry.folded, ?{number})"));
+            } else {
+                phrases.push(phrase(&folded));
             }
             at_word_starts.push(format!("instr(' ' || entry.folded, ' ' || ?{number})"));
             has_accents.push(format!("instr(lowered, ?{})", number + 1));
-            parameters.extend([folded, spelt.to_lowercase()]);
+            parameters.extend([folded, word.to_lowercase()]);
         }
         let source = if phrases.is_empty() {
             "entry"

@@ -27,7 +27,7 @@ pub const POSTINGS: &str = "tantivy's postings";
 pub const GRAM_COUNTS: [usize; 3] = [1, 2, 4];
 
 const FOLDER: &str = "tantivy";
-const COPIES: &str = "folded.rkyv";
+const FOLDED_FILE: &str = "folded.rkyv";
 const DOCUMENTS_ONLY: IndexRecordOption = IndexRecordOption::Basic;
 
 /// Documents are numbered in key order.
@@ -39,7 +39,7 @@ pub struct Texts {
     ranks: OnceCell<Arc<dyn ColumnValues<u64>>>,
     /// A needle longer than a gram has to be verified, and this is far quicker than tantivy's own
     /// store.
-    copies: Archive<Vec<String>>,
+    folded_texts: Archive<Vec<String>>,
 }
 
 impl Texts {
@@ -69,7 +69,7 @@ impl Texts {
         }
         writer.commit()?;
         writer.wait_merging_threads()?;
-        Archive::create(&corpus.folder.path().join(COPIES), &corpus.folded)?;
+        Archive::create(&corpus.folder.path().join(FOLDED_FILE), &corpus.folded)?;
         Self::open(corpus)
     }
 
@@ -86,17 +86,15 @@ impl Texts {
             field,
             grams,
             ranks: OnceCell::new(),
-            copies: Archive::open(&corpus.folder.path().join(COPIES))?,
+            folded_texts: Archive::open(&corpus.folder.path().join(FOLDED_FILE))?,
         })
     }
 
-    /// In key order. `most_grams` of a long needle's rarest trigrams are intersected.
+    /// The keys of the texts that contain `typed`, in ascending order.
     pub fn all_hits(&self, typed: &str, most_grams: usize) -> Result<Vec<u32>> {
         let needle = fold(typed);
         let mut ids = self.candidates(&needle, most_grams)?;
-        if let Some(is_hit) = self.verifier(&needle) {
-            ids.retain(|&id| is_hit(id));
-        }
+        self.retain_hits(&mut ids, &needle);
         Ok(ids)
     }
 
@@ -104,18 +102,15 @@ impl Texts {
     pub fn all_hits_by_query(&self, typed: &str) -> Result<Vec<u32>> {
         let needle = fold(typed);
         let mut ids = Vec::new();
-        let term = |gram| {
-            Box::new(TermQuery::new(
-                Term::from_field_text(self.field, gram),
-                DOCUMENTS_ONLY,
-            )) as _
-        };
-        let query = BooleanQuery::intersection(grams_of(&needle).into_iter().map(term).collect());
+        let mut terms: Vec<Box<dyn Query>> = Vec::new();
+        for gram in grams_of(&needle) {
+            let term = Term::from_field_text(self.field, gram);
+            terms.push(Box::new(TermQuery::new(term, DOCUMENTS_ONLY)));
+        }
+        let query = BooleanQuery::intersection(terms);
         let weight = query.weight(EnableScoring::disabled_from_schema(self.segment.schema()))?;
         weight.for_each_no_score(&self.segment, &mut |batch| ids.extend_from_slice(batch))?;
-        if let Some(is_hit) = self.verifier(&needle) {
-            ids.retain(|&id| is_hit(id));
-        }
+        self.retain_hits(&mut ids, &needle);
         Ok(ids)
     }
 
@@ -125,6 +120,7 @@ impl Texts {
         let ids = self.candidates(&needle, most_grams)?;
         let verifier = self.verifier(&needle);
         let mut ranks = vec![0; ids.len()];
+        // `best` keeps the 20 lowest ranks so far, and `bound` is the rank to beat once it is full.
         let mut best = BinaryHeap::with_capacity(21);
         let mut bound = u64::MAX;
         let open = || {
@@ -151,15 +147,23 @@ impl Texts {
             .collect())
     }
 
+    /// Removes the candidates that do not contain the needle.
+    fn retain_hits(&self, candidates: &mut Vec<u32>, needle: &str) {
+        if let Some(is_hit) = self.verifier(needle) {
+            candidates.retain(|&id| is_hit(id));
+        }
+    }
+
     /// Returns a test of whether a candidate contains the needle, or `None` if the needle is at
     /// most one trigram long, so that every candidate is a hit.
     fn verifier(&self, needle: &str) -> Option<impl Fn(u32) -> bool> {
         needle.chars().nth(3)?;
         let finder = Finder::new(needle);
-        let copies = self.copies.get();
-        Some(move |id: u32| finder.find(copies[id as usize].as_bytes()).is_some())
+        let folded_texts = self.folded_texts.get();
+        Some(move |id: u32| finder.find(folded_texts[id as usize].as_bytes()).is_some())
     }
 
+    /// The documents that have the needle's `most_grams` rarest grams.
     fn candidates(&self, needle: &str, most_grams: usize) -> Result<Vec<u32>> {
         let mut terms: Vec<TermInfo> = Vec::new();
         for gram in grams_of(needle) {

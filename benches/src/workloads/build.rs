@@ -14,26 +14,9 @@ pub fn run(
     options: &Options,
     report: &mut Report,
 ) -> Result<()> {
-    let more_texts = corpus.tenfold();
+    let texts = build_texts(corpus)?;
     let more_rows = encounters(options.encounters.as_deref(), 10)?;
-    let texts = Race::new(&[()])
-        .enter(OURS, |()| used(pack_of_texts(&corpus.texts, true)?))?
-        .enter(sqlite::NAME, |()| {
-            used(sqlite::create(IN_MEMORY, |database| {
-                sqlite::fill_with_texts(database, corpus)
-            })?)
-        })?
-        .enter(TENFOLD, |()| used(pack_of_texts(&more_texts, true)?))?
-        .run()?;
-    let numbers = Race::new(&[()])
-        .enter(OURS, |()| used(pack_of_encounters(rows)?))?
-        .enter(sqlite::NAME, |()| {
-            used(sqlite::create(IN_MEMORY, |database| {
-                sqlite::fill_with_encounters(database, rows)
-            })?)
-        })?
-        .enter(TENFOLD, |()| used(pack_of_encounters(&more_rows)?))?
-        .run()?;
+    let numbers = build_encounters(rows, &more_rows)?;
     let races = [
         ("Build texts, on all cores".to_owned(), texts),
         ("Build encounters, on all cores".to_owned(), numbers),
@@ -44,4 +27,31 @@ pub fn run(
         report.keep(name, &Times(times.0[..2].to_vec()));
     }
     Ok(())
+}
+
+fn build_texts(corpus: &Corpus) -> Result<Times> {
+    let more_texts = corpus.tenfold();
+    let mut race = Race::new(&[()]);
+    race.enter(OURS, |()| used(pack_of_texts(&corpus.texts, true)?))?;
+    race.enter(sqlite::NAME, |()| {
+        let database = sqlite::create(IN_MEMORY, |database| {
+            sqlite::fill_with_texts(database, corpus)
+        })?;
+        used(database)
+    })?;
+    race.enter(TENFOLD, |()| used(pack_of_texts(&more_texts, true)?))?;
+    race.run()
+}
+
+fn build_encounters(rows: &[Encounter], more_rows: &[Encounter]) -> Result<Times> {
+    let mut race = Race::new(&[()]);
+    race.enter(OURS, |()| used(pack_of_encounters(rows)?))?;
+    race.enter(sqlite::NAME, |()| {
+        let database = sqlite::create(IN_MEMORY, |database| {
+            sqlite::fill_with_encounters(database, rows)
+        })?;
+        used(database)
+    })?;
+    race.enter(TENFOLD, |()| used(pack_of_encounters(more_rows)?))?;
+    race.run()
 }

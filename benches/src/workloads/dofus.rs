@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use lorepack::Table;
 use lorepack_format::fold::Markup;
 use lorepack_testdata::dofus::D2o;
 use tempfile::TempDir;
@@ -16,8 +17,29 @@ use crate::race::{OURS, Race};
 use crate::report::print_table;
 use crate::{Report, Result};
 
-const ACHIEVEMENTS: &str = "rewardIds.itemsReward.item.name ~ ?1";
-const BESTIARY: &str = "name ~ ?1 or drops.item.name ~ ?1";
+/// The search on one of the game's screens.
+struct Screen {
+    name: &'static str,
+    table: &'static str,
+    filter: &'static str,
+    /// The paths that the filter looks through.
+    paths: &'static [&'static str],
+}
+
+const SCREENS: [Screen; 2] = [
+    Screen {
+        name: "Dofus's achievements",
+        table: "achievement",
+        filter: "rewardIds.itemsReward.item.name ~ ?1",
+        paths: &["rewardIds.itemsReward.item.name"],
+    },
+    Screen {
+        name: "Dofus's bestiary",
+        table: "monster",
+        filter: "name ~ ?1 or drops.item.name ~ ?1",
+        paths: &["name", "drops.item.name"],
+    },
+];
 
 pub fn run(folder: Option<&Path>, report: &mut Report) -> Result<()> {
     let Some(folder) = folder else {
@@ -26,74 +48,60 @@ pub fn run(folder: Option<&Path>, report: &mut Report) -> Result<()> {
     };
     let inputs = Dofus::read(folder)?;
     let scratch = TempDir::new()?;
-    let markup = Markup::default();
     let pack = inputs.pack(scratch.path())?;
     let decoding = Decoding::new(&inputs);
     let search_table = SearchTable::new(&inputs);
 
-    for (name, table, filter, paths) in [
-        (
-            "Dofus's achievements",
-            "achievement",
-            ACHIEVEMENTS,
-            &["rewardIds.itemsReward.item.name"][..],
-        ),
-        (
-            "Dofus's bestiary",
-            "monster",
-            BESTIARY,
-            &["name", "drops.item.name"],
-        ),
-    ] {
-        let table = pack.table(table)?;
-        let filter = table.prepare(filter)?;
+    for screen in &SCREENS {
+        let table = pack.table(screen.table)?;
+        let filter = table.prepare(screen.filter)?;
         let key = table.number::<i32>("key")?;
         // Needles are drawn from the names that the search looks through, so that each finds
         // something.
-        let mut names = Vec::new();
-        for record in table.iter() {
-            let record = record?;
-            for path in paths {
-                let selected = serde_json::to_value(record.select(&table.path(path)?)?)?;
-                let values = match selected.as_array() {
-                    Some(values) => values.as_slice(),
-                    None => std::slice::from_ref(&selected),
-                };
-                for text in values.iter().filter_map(|value| value.as_str()) {
-                    names.push(markup.fold(text));
-                }
-            }
-        }
-        names.sort_unstable();
-        names.dedup();
+        let names = folded_names(table, screen.paths)?;
         let mut classes = classes(&names);
         classes.retain(|class| class.is_long);
 
-        let mean = by_class(
-            &format!("{name}, by hits among its {} names", names.len()),
-            &classes,
-            |needles| {
-                let race = Race::new(needles).enter(OURS, |typed| {
-                    table
-                        .filter(&filter)
-                        .bind(typed)
-                        .rows()?
-                        .map(|record| Ok(record?.number(&key)))
-                        .collect()
-                })?;
-                if table.name() == "achievement" {
-                    return race
-                        .enter(DECODING, |typed| Ok(decoding.achievements(typed)))?
-                        .run();
-                }
-                let race = race.enter(DECODING, |typed| Ok(decoding.bestiary(typed)))?;
-                race.enter(SEARCH_TABLE, |typed| Ok(search_table.bestiary(typed)))?
-                    .run()
-            },
-        )?;
-        report.keep(name, &mean);
+        let title = format!("{}, by hits among its {} names", screen.name, names.len());
+        let mean = by_class(&title, &classes, |needles| {
+            let mut race = Race::new(needles);
+            race.enter(OURS, |needle| {
+                let hits = table.filter(&filter).bind(needle).rows()?;
+                hits.map(|record| Ok(record?.number(&key))).collect()
+            })?;
+            if screen.table == "achievement" {
+                race.enter(DECODING, |needle| Ok(decoding.achievements(needle)))?;
+            } else {
+                race.enter(DECODING, |needle| Ok(decoding.bestiary(needle)))?;
+                race.enter(SEARCH_TABLE, |needle| Ok(search_table.bestiary(needle)))?;
+            }
+            race.run()
+        })?;
+        report.keep(screen.name, &mean);
     }
     print_sizes(folder)
+}
+
+/// The distinct texts that the records of `table` have at `paths`, folded and sorted.
+fn folded_names(table: Table<'_>, paths: &[&str]) -> Result<Vec<String>> {
+    let markup = Markup::default();
+    let mut names = Vec::new();
+    for record in table.iter() {
+        let record = record?;
+        for path in paths {
+            let selected = serde_json::to_value(record.select(&table.path(path)?)?)?;
+            let values = match selected.as_array() {
+                Some(values) => values.as_slice(),
+                None => std::slice::from_ref(&selected),
+            };
+            for text in values.iter().filter_map(|value| value.as_str()) {
+                names.push(markup.fold(text));
+            }
+        }
+    }
+    names.sort_unstable();
+    names.dedup();
+    Ok(names)
 }
 
 fn print_sizes(folder: &Path) -> Result<()> {
@@ -105,14 +113,12 @@ fn print_sizes(folder: &Path) -> Result<()> {
     for version in paths_in(folder, Path::is_dir)? {
         let name = version.file_name().unwrap_or_default().to_string_lossy();
         let files = paths_in(&version, is_table)?;
-        rows.push(line_of_sizes(
-            format!("{name}, {} files", files.len()),
-            &files,
-        )?);
-        if let Some(monsters) = files
+        let label = format!("{name}, {} files", files.len());
+        rows.push(line_of_sizes(label, &files)?);
+        let monsters = files
             .into_iter()
-            .find(|file| file.ends_with("Monsters.d2o"))
-        {
+            .find(|file| file.ends_with("Monsters.d2o"));
+        if let Some(monsters) = monsters {
             rows.push(line_of_sizes(format!("{name}, Monsters"), &[monsters])?);
         }
     }

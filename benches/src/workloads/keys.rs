@@ -10,7 +10,7 @@ use rand::seq::SliceRandom;
 use rusqlite::ToSql;
 use tempfile::TempDir;
 
-use crate::inputs::{AREA, COLUMNS, Corpus, Encounter, POKEMON, fields, random};
+use crate::inputs::{AREA, COLUMNS, Corpus, Encounter, KEY, POKEMON, fields, random};
 use crate::peers::archive::Archive;
 use crate::peers::sqlite;
 use crate::race::{OURS, Race, Times};
@@ -43,15 +43,14 @@ pub fn run(rows: &[Encounter], corpus: &Corpus, report: &mut Report) -> Result<(
         .iter()
         .map(|row| std::array::from_fn(|column| row[column + 1] as u16))
         .collect();
-    let dense: Vec<u32> = rows.iter().map(|row| row[0]).collect();
+    let dense: Vec<u32> = rows.iter().map(|row| row[KEY]).collect();
     let sparse = rand::seq::index::sample(&mut random(), u32::MAX as usize, rows.len());
     let sparse: Vec<u32> = sparse.into_iter().map(|key| key as u32).collect();
-    let slug = |(id, text): (&u32, &String)| format!("{:.16}-{id}", fold(text).replace(' ', "-"));
-    let slugs: Vec<String> = dense
-        .iter()
-        .zip(corpus.texts.iter().cycle())
-        .map(slug)
-        .collect();
+    let mut slugs = Vec::new();
+    for (id, text) in dense.iter().zip(corpus.texts.iter().cycle()) {
+        let words = fold(text).replace(' ', "-");
+        slugs.push(format!("{words:.16}-{id}"));
+    }
 
     let races = [
         ("dense", by_number(&dense, &others)?),
@@ -78,7 +77,7 @@ fn by_number(keys: &[u32], others: &[Others]) -> Result<Times> {
         map.get(&(*key).into())
             .map(|row| [row[AREA - 1].into(), row[POKEMON - 1].into()])
     };
-    race(&folder, keys, others, &NUMBER_KEY, |key| (*key).into(), get)
+    time_gets(&folder, keys, others, &NUMBER_KEY, |key| (*key).into(), get)
 }
 
 fn by_string(keys: &[String], others: &[Others]) -> Result<Times> {
@@ -90,10 +89,11 @@ fn by_string(keys: &[String], others: &[Others]) -> Result<Times> {
         map.get(key.as_str())
             .map(|row| [row[AREA - 1].into(), row[POKEMON - 1].into()])
     };
-    race(&folder, keys, others, &STRING_KEY, |key| key.into(), get)
+    time_gets(&folder, keys, others, &STRING_KEY, |key| key.into(), get)
 }
 
-fn race<K: Clone + Debug + Into<Value> + ToSql>(
+/// Builds the pack and the database in `folder`, and races them against `from_archive`.
+fn time_gets<K: Clone + Debug + Into<Value> + ToSql>(
     folder: &TempDir,
     keys: &[K],
     others: &[Others],
@@ -135,17 +135,15 @@ fn race<K: Clone + Debug + Into<Value> + ToSql>(
 
     let mut shuffled = keys.to_vec();
     shuffled.shuffle(&mut random());
-    Race::new(&shuffled)
-        .enter(OURS, |key| {
-            Ok(table
-                .get(as_key(key))?
-                .map(|row| [row.number(&area), row.number(&pokemon)]))
-        })?
-        .enter("rkyv", |key| Ok(from_archive(key)))?
-        .enter(sqlite::NAME, |key| {
-            Ok(Some(
-                statement.query_row([key], |row| Ok([row.get(0)?, row.get(1)?]))?,
-            ))
-        })?
-        .run()
+    let mut race = Race::new(&shuffled);
+    race.enter(OURS, |key| {
+        let row = table.get(as_key(key))?;
+        Ok(row.map(|row| [row.number(&area), row.number(&pokemon)]))
+    })?;
+    race.enter("rkyv", |key| Ok(from_archive(key)))?;
+    race.enter(sqlite::NAME, |key| {
+        let numbers = statement.query_row([key], |row| Ok([row.get(0)?, row.get(1)?]))?;
+        Ok(Some(numbers))
+    })?;
+    race.run()
 }

@@ -7,48 +7,52 @@ use super::positions;
 use super::substring::by_class;
 use crate::inputs::{Corpus, classes, pack_of_texts};
 use crate::peers::{sqlite, tantivy};
-use crate::race::{OURS, Race, used};
+use crate::race::{OURS, Race, Times, used};
 use crate::report::print_races;
 use crate::{Report, Result};
 
 pub fn run(corpus: &Corpus, report: &mut Report) -> Result<()> {
-    drop((
-        sqlite::Texts::create(corpus)?,
-        tantivy::Texts::create(corpus)?,
-    ));
-    let ours = |typed: &String| {
-        positions(
-            Pack::open(&corpus.folder)?
-                .table("entry")?
-                .filter("text ~ ?1")
-                .bind(typed)
-                .rows()?,
-        )
-    };
-    let mean = by_class(
-        "Open, search and close",
-        &classes(&corpus.folded),
-        |needles| {
-            let mut race = Race::new(needles).enter(OURS, ours)?;
-            for count in tantivy::GRAM_COUNTS {
-                race = race.enter(tantivy::POSTINGS, move |typed| {
-                    tantivy::Texts::open(corpus)?.all_hits(typed, count)
-                })?;
-            }
-            race.enter(sqlite::NAME, |typed| {
-                sqlite::Texts::open(corpus)?.all_hits(typed)
-            })?
-            .run()
-        },
-    )?;
+    // Only the peers' files are needed here, because each timed search opens them again.
+    sqlite::Texts::create(corpus)?;
+    tantivy::Texts::create(corpus)?;
+
+    let classes = classes(&corpus.folded);
+    let mean = by_class("Open, search and close", &classes, |needles| {
+        open_and_search(corpus, needles)
+    })?;
     report.keep("Open and first query", &mean);
 
-    let tenfold = TempDir::new()?;
-    pack_of_texts(&corpus.tenfold(), true)?.write(&tenfold)?;
-    let times = Race::new(&[()])
-        .enter(OURS, |()| used(Pack::open(&corpus.folder)?))?
-        .enter("ten times the texts", |()| used(Pack::open(&tenfold)?))?
-        .run()?;
+    let times = open_only(corpus)?;
     print_races("Open and close", &[(corpus.name.clone(), times)]);
     Ok(())
+}
+
+fn open_and_search(corpus: &Corpus, needles: &[String]) -> Result<Times> {
+    let mut race = Race::new(needles);
+    race.enter(OURS, |needle| {
+        let pack = Pack::open(&corpus.folder)?;
+        let table = pack.table("entry")?;
+        let hits = table.filter("text ~ ?1").bind(needle).rows()?;
+        positions(hits)
+    })?;
+    for gram_count in tantivy::GRAM_COUNTS {
+        race.enter(tantivy::POSTINGS, move |needle| {
+            tantivy::Texts::open(corpus)?.all_hits(needle, gram_count)
+        })?;
+    }
+    race.enter(sqlite::NAME, |needle| {
+        sqlite::Texts::open(corpus)?.all_hits(needle)
+    })?;
+    race.run()
+}
+
+/// Opens the corpus's pack and one ten times its size, to show whether the size matters.
+fn open_only(corpus: &Corpus) -> Result<Times> {
+    let larger = TempDir::new()?;
+    pack_of_texts(&corpus.tenfold(), true)?.write(&larger)?;
+
+    let mut race = Race::new(&[()]);
+    race.enter(OURS, |()| used(Pack::open(&corpus.folder)?))?;
+    race.enter("ten times the texts", |()| used(Pack::open(&larger)?))?;
+    race.run()
 }

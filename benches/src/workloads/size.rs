@@ -14,12 +14,11 @@ use crate::report::{figure, print_table};
 const ZSTD_LEVEL: i32 = 19;
 
 pub fn run(corpus: &Corpus, rows: &[Encounter]) -> Result<()> {
-    let texts = sizes(&database(|connection| {
-        sqlite::fill_with_texts(connection, corpus)
-    })?)?;
-    let encounters = sizes(&database(|connection| {
-        sqlite::fill_with_encounters(connection, rows)
-    })?)?;
+    let text_database = database(|connection| sqlite::fill_with_texts(connection, corpus))?;
+    let encounter_database = database(|connection| sqlite::fill_with_encounters(connection, rows))?;
+    let texts = sizes(&text_database)?;
+    let encounters = sizes(&encounter_database)?;
+    // Each line has a name, its sizes, and the sizes in SQLite that it is compared with.
     let lines = [
         (
             "Texts: a pack",
@@ -60,6 +59,7 @@ pub fn run(corpus: &Corpus, rows: &[Encounter]) -> Result<()> {
     Ok(())
 }
 
+/// The bytes of a finished database that `fill` has filled.
 fn database(fill: impl FnOnce(&Connection) -> Result<()>) -> Result<Vec<u8>> {
     let folder = TempDir::new()?;
     let path = folder.path().join("size.sqlite");
@@ -67,6 +67,7 @@ fn database(fill: impl FnOnce(&Connection) -> Result<()>) -> Result<Vec<u8>> {
     Ok(fs::read(path)?)
 }
 
+/// The bytes of all of a pack's files, one after another.
 pub fn joined(files: PackFiles) -> Vec<u8> {
     files
         .languages

@@ -81,22 +81,20 @@ fn all_hits(
 ) -> Result<Times> {
     let table = corpus.pack.table("entry")?;
     let filter = table.prepare("text ~ ?1")?;
-    let mut race = Race::new(needles).enter_as(
-        OURS,
-        |typed| Ok(table.filter(&filter).bind(typed).rows()?),
-        positions,
-    )?;
+    let ours = |needle: &String| Ok(table.filter(&filter).bind(needle).rows()?);
+    let mut race = Race::new(needles);
+    race.enter_as(OURS, ours, positions)?;
     for count in tantivy::GRAM_COUNTS {
-        race = race.enter(tantivy::POSTINGS, move |typed| {
-            peers.tantivy.all_hits(typed, count)
+        race.enter(tantivy::POSTINGS, move |needle| {
+            peers.tantivy.all_hits(needle, count)
         })?;
     }
-    race = race.enter(tantivy::NAME, |typed| {
-        peers.tantivy.all_hits_by_query(typed)
+    race.enter(tantivy::NAME, |needle| {
+        peers.tantivy.all_hits_by_query(needle)
     })?;
-    race = race.enter(sqlite::NAME, |typed| peers.sqlite.all_hits(typed))?;
+    race.enter(sqlite::NAME, |needle| peers.sqlite.all_hits(needle))?;
     if with_decoding {
-        race = race.enter("decoding", |typed| decoding::all_hits(table, typed))?;
+        race.enter("decoding", |needle| decoding::all_hits(table, needle))?;
     }
     race.run()
 }
@@ -105,23 +103,20 @@ fn first_by_name(corpus: &Corpus, peers: &Peers, needles: &[String]) -> Result<T
     let table = corpus.pack.table("entry")?;
     let filter = table.prepare("text ~ ?1")?;
     let name = table.path("text")?;
-    let ours = |typed: &String| {
-        Ok(table
-            .filter(&filter)
-            .bind(typed)
-            .sort(&name)
-            .limit(20)
-            .rows()?)
+    let ours = |needle: &String| {
+        let query = table.filter(&filter).bind(needle);
+        Ok(query.sort(&name).limit(20).rows()?)
     };
-    let mut race = Race::new(needles).enter_as(OURS, ours, positions)?;
+    let mut race = Race::new(needles);
+    race.enter_as(OURS, ours, positions)?;
     for count in tantivy::GRAM_COUNTS {
-        race = race.enter(tantivy::POSTINGS, move |typed| {
-            peers.tantivy.first_by_name(typed, count)
+        race.enter(tantivy::POSTINGS, move |needle| {
+            peers.tantivy.first_by_name(needle, count)
         })?;
     }
     for uses_trigrams in [true, false] {
-        race = race.enter(sqlite::NAME, move |typed| {
-            peers.sqlite.first_by_name(typed, uses_trigrams)
+        race.enter(sqlite::NAME, move |needle| {
+            peers.sqlite.first_by_name(needle, uses_trigrams)
         })?;
     }
     race.run()
@@ -130,23 +125,26 @@ fn first_by_name(corpus: &Corpus, peers: &Peers, needles: &[String]) -> Result<T
 /// Prints the slowest search among the needles and among phrases of the commonest short words,
 /// which the index narrows down least.
 fn print_slowest(corpus: &Corpus, classes: &[Class]) -> Result<()> {
-    let short = classes
-        .iter()
-        .filter(|class| !class.is_long)
-        .flat_map(|class| class.needles.iter().rev().take(6));
-    let phrases = short
-        .clone()
-        .flat_map(|first| short.clone().map(move |second| format!("{first} {second}")));
-    let needles: Vec<String> = classes
-        .iter()
-        .flat_map(|class| class.needles.clone())
-        .chain(phrases)
-        .collect();
+    let mut needles = Vec::new();
+    let mut short_words = Vec::new();
+    for class in classes {
+        needles.extend_from_slice(&class.needles);
+        if !class.is_long {
+            // A class has its commonest needles last.
+            short_words.extend(class.needles.iter().rev().take(6));
+        }
+    }
+    for first in &short_words {
+        for second in &short_words {
+            needles.push(format!("{first} {second}"));
+        }
+    }
+
     let table = corpus.pack.table("entry")?;
     let filter = table.prepare("text ~ ?1")?;
     let [times] = time_each(
         &needles,
-        [&|typed| used(table.filter(&filter).bind(typed).rows()?)],
+        [&|needle| used(table.filter(&filter).bind(needle).rows()?)],
     )?;
     if let Some((needle, time)) = needles.iter().zip(times).max_by(|a, b| a.1.total_cmp(&b.1)) {
         println!(

@@ -16,43 +16,52 @@ const PERCENTS: [usize; 3] = [50, 99, 100];
 const ODD_QUERIES: [&str; 4] = ["", ".", "‹", "a e i o u"];
 
 pub fn run(corpus: &Corpus, names: Option<&Path>, report: &mut Report) -> Result<()> {
-    let Keystrokes { queries, mut slips } = Keystrokes::new(corpus, names)?;
+    let Keystrokes { queries, mut typos } = Keystrokes::new(corpus, names)?;
     let table = corpus.pack.table("entry")?;
     let peer = SqliteSearchBox::new(corpus)?;
     let game = Game::new(corpus).pack()?;
-    let search = |typed: &str| table.search(typed).limit(PAGE);
-    for typed in &queries {
-        let ours: Vec<_> = search(typed)
+    let search = |query: &str| table.search(query).limit(PAGE);
+    for query in &queries {
+        let ours: Vec<_> = search(query)
             .hits()?
             .iter()
             .map(|hit| (hit.record.position(), hit.text.to_owned()))
             .collect();
-        if ours != peer.in_one_step(typed, PAGE)? || ours != peer.in_two_steps(typed, PAGE)? {
-            return Err(format!("lorepack and SQLite disagree on {typed:?}").into());
+        if ours != peer.in_one_step(query, PAGE)? || ours != peer.in_two_steps(query, PAGE)? {
+            return Err(format!("lorepack and SQLite disagree on {query:?}").into());
         }
     }
     let started = Instant::now();
     corpus.pack.warm_up_search()?;
     let warm_up = started.elapsed();
-    slips.retain(|typed| search(typed).exact().count().is_ok_and(|count| count == 0));
+    // A typo that happens to match as it stands would not measure fuzzy matching.
+    typos.retain(|query| search(query).exact().count().is_ok_and(|count| count == 0));
 
-    let best = |typed: &String| used(search(typed).hits()?);
+    let first_page = |query: &String| used(search(query).hits()?);
     let half = table.prepare(&format!("id >= {}", table.len() / 2))?;
     let monsters = game.table("monster")?;
-    let [ours, tuned, plain, filtered, bestiary, completions, counts] = time_each(
+    let [
+        ours,
+        two_steps,
+        one_step,
+        filtered,
+        bestiary,
+        completions,
+        counts,
+    ] = time_each(
         &queries,
         [
-            &best,
-            &|typed| used(peer.in_two_steps(typed, PAGE)?),
-            &|typed| used(peer.in_one_step(typed, PAGE)?),
-            &|typed| used(search(typed).filter(&half).hits()?),
-            &|typed| used(monsters.search(typed).limit(PAGE).hits()?),
-            &|typed| used(search(typed).limit(5).completions()?),
-            &|typed| used(search(typed).count()?),
+            &first_page,
+            &|query| used(peer.in_two_steps(query, PAGE)?),
+            &|query| used(peer.in_one_step(query, PAGE)?),
+            &|query| used(search(query).filter(&half).hits()?),
+            &|query| used(monsters.search(query).limit(PAGE).hits()?),
+            &|query| used(search(query).limit(5).completions()?),
+            &|query| used(search(query).count()?),
         ],
     )?;
-    let [near] = time_each(&slips, [&best])?;
-    let [odd] = time_each(&ODD_QUERIES.map(String::from), [&best])?;
+    let [near] = time_each(&typos, [&first_page])?;
+    let [odd] = time_each(&ODD_QUERIES.map(String::from), [&first_page])?;
 
     let times =
         |name: &str, times: &[f64]| line(name, |percent| figure(percentile(times, percent)));
@@ -63,10 +72,10 @@ pub fn run(corpus: &Corpus, names: Option<&Path>, report: &mut Report) -> Result
     };
     let lines = [
         times("lorepack, best 20 with highlights", &ours),
-        times("SQLite in two steps", &tuned),
-        times("SQLite in one step", &plain),
-        ratios("Against two steps", &tuned),
-        ratios("Against one step", &plain),
+        times("SQLite in two steps", &two_steps),
+        times("SQLite in one step", &one_step),
+        ratios("Against two steps", &two_steps),
+        ratios("Against one step", &one_step),
         times("lorepack, filtered to half of the records", &filtered),
         times("lorepack, the bestiary with its drops", &bestiary),
         times("lorepack, near spellings", &near),
@@ -75,29 +84,27 @@ pub fn run(corpus: &Corpus, names: Option<&Path>, report: &mut Report) -> Result
         times("lorepack, number of hits", &counts),
     ];
     let title = format!(
-        "{} keystrokes and {} slips, after {warm_up:.0?} to warm up, in µs",
+        "{} keystrokes and {} typos, after {warm_up:.0?} to warm up, in µs",
         queries.len(),
-        slips.len()
+        typos.len()
     );
     print_table(&title, &["", "Median", "99th percentile", "Slowest"], lines);
     for (name, percent) in [
         ("Search box, median", 50),
         ("Search box, 99th percentile", 99),
     ] {
-        report.keep(
-            name,
-            &Times(vec![
-                (OURS, percentile(&ours, percent)),
-                (sqlite::NAME, percentile(&tuned, percent)),
-            ]),
-        );
+        let times = Times(vec![
+            (OURS, percentile(&ours, percent)),
+            (sqlite::NAME, percentile(&two_steps, percent)),
+        ]);
+        report.keep(name, &times);
     }
     Ok(())
 }
 
+/// A line of the table: its name, and then `cell(percent)` for each of `PERCENTS`.
 fn line(name: &str, cell: impl Fn(usize) -> String) -> Vec<String> {
-    [name.to_owned()]
-        .into_iter()
-        .chain(PERCENTS.map(cell))
-        .collect()
+    let mut cells = vec![name.to_owned()];
+    cells.extend(PERCENTS.map(cell));
+    cells
 }

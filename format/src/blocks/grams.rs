@@ -80,7 +80,7 @@ impl Grams {
         entries: &[(Gram, Vec<u32>)],
         universe: u32,
     ) {
-        assert!(entries.is_sorted_by(|a, b| a.0 < b.0), "grams must rise");
+        assert!(entries.is_sorted_by(|a, b| a.0 < b.0), "grams must ascend");
         Ints::encode(block, entries.iter().map(|(gram, _)| gram.0));
         PostingLists::encode(
             block,

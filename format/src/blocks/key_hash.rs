@@ -79,11 +79,12 @@ impl KeyHash {
         // `reduce` keeps the order of hashes, so sorting brings each bucket's keys together.
         let mut keys = Vec::with_capacity(hashes.len());
         for (row, &hash) in (0..).zip(hashes) {
-            keys.push(Key { hash, row });
+            keys.push(HashedKey { hash, row });
         }
         keys.sort_unstable();
-        let bucket_of = |key: &Key| reduce(key.hash, bucket_count) as usize;
-        let mut buckets: Vec<&[Key]> = keys.chunk_by(|a, b| bucket_of(a) == bucket_of(b)).collect();
+        let bucket_of = |key: &HashedKey| reduce(key.hash, bucket_count) as usize;
+        let mut buckets: Vec<&[HashedKey]> =
+            keys.chunk_by(|a, b| bucket_of(a) == bucket_of(b)).collect();
         buckets.sort_by_key(|bucket| Reverse(bucket.len()));
 
         let mut seeds = vec![0; bucket_count as usize];
@@ -110,19 +111,19 @@ impl KeyHash {
 
 /// A key that the writer has to place. Keys sort by hash.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Key {
+struct HashedKey {
     hash: u64,
     row: u32,
 }
 
 /// Puts the rows of `bucket` into free slots, and returns the first seed that allows it.
-fn place(bucket: &[Key], slots: &mut [Option<u32>]) -> Option<u64> {
+fn place(bucket: &[HashedKey], slots: &mut [Option<u32>]) -> Option<u64> {
     (0..MAX_SEEDS).find(|&seed| try_place(bucket, seed, slots))
 }
 
 /// Puts the rows of `bucket` into the slots that `seed` gives them. If any of those is taken, it
 /// leaves `slots` as they were and returns false.
-fn try_place(bucket: &[Key], seed: u64, slots: &mut [Option<u32>]) -> bool {
+fn try_place(bucket: &[HashedKey], seed: u64, slots: &mut [Option<u32>]) -> bool {
     let slot_count = slots.len() as u32;
     for (index, key) in bucket.iter().enumerate() {
         let slot = slot_of(key.hash, seed, slot_count) as usize;

@@ -27,7 +27,7 @@ pub use language::LanguageInfo;
 pub use lists::Lists;
 pub use rows::{Row, Rows, Slot};
 pub use strings::Strings;
-pub use target::Target;
+pub use target::TargetName;
 pub use texts::{TextEntry, TextState, Texts};
 pub use values::Values;
 pub use words::Words;
@@ -37,7 +37,7 @@ use crate::{Block, Tag};
 /// What the blocks with this tag hold, in a word or two.
 pub fn describe(tag: Tag) -> Option<&'static str> {
     Some(match tag {
-        Definition::TAG | Target::TAG | BuiltLanguages::TAG => "definition",
+        Definition::TAG | TargetName::TAG | BuiltLanguages::TAG => "definition",
         Fingerprints::TAG => "fingerprints",
         KeyIndex::TAG | KeyHash::TAG => "key index",
         Rows::TAG => "records",
@@ -58,7 +58,7 @@ pub fn describe(tag: Tag) -> Option<&'static str> {
 pub fn is_about_a_field(tag: Tag) -> bool {
     let about_the_file = [
         Definition::TAG,
-        Target::TAG,
+        TargetName::TAG,
         BuiltLanguages::TAG,
         Fingerprints::TAG,
         LanguageInfo::TAG,

@@ -3,9 +3,9 @@
 use crate::{Block, BlockReader, BlockWriter, Result, Tag};
 
 /// The name of the target that a pack was built for.
-pub struct Target(pub String);
+pub struct TargetName(pub String);
 
-impl Target {
+impl TargetName {
     /// Encodes the block.
     pub fn encode(name: &str) -> BlockWriter {
         let mut block = BlockWriter::new(Self::TAG);
@@ -14,7 +14,7 @@ impl Target {
     }
 }
 
-impl Block for Target {
+impl Block for TargetName {
     const TAG: Tag = Tag(*b"TARG");
     type Context = ();
 

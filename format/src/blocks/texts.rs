@@ -30,7 +30,7 @@ pub struct Texts {
     states: Ints,
     ranks: Ints,
     /// Each row's original text, which is empty for null.
-    pub written: Blobs,
+    pub originals: Blobs,
 }
 
 impl Texts {
@@ -83,7 +83,7 @@ impl Block for Texts {
         Ok(Self {
             states: Ints::decode_exactly(block, row_count)?,
             ranks: Ints::decode_exactly(block, row_count)?,
-            written: Blobs::decode_exactly(block, row_count)?,
+            originals: Blobs::decode_exactly(block, row_count)?,
         })
     }
 }

@@ -18,6 +18,11 @@ pub(super) fn map(character: char, emit: &mut impl FnMut(char)) {
         '\u{309b}' => emit('\u{3099}'),
         '\u{309c}' => emit('\u{309a}'),
         _ => decompose_compatible(character, |part| {
+            // These scripts have no case, and looking that up is slow.
+            if is_unspaced(part) {
+                map_lowercase(part, emit);
+                return;
+            }
             for lowercase in part.to_lowercase() {
                 map_lowercase(lowercase, emit);
             }

@@ -36,18 +36,19 @@ const RARE_CLAUSE_SIZE: f32 = 4.0;
 /// The cost of starting to read one posting list.
 const OPEN_LIST_COST: f32 = 10.0;
 
-type PostingLists<'a> = SmallVec<[PostingList<'a>; 1]>;
+/// The posting lists of one clause. A document need only be in one of them.
+type Alternatives<'a> = SmallVec<[PostingList<'a>; 1]>;
 type Clauses<'a> = SmallVec<[Clause<'a>; 1]>;
 
 /// The union of some posting lists.
 struct Clause<'a> {
-    lists: PostingLists<'a>,
+    lists: Alternatives<'a>,
     /// The lists' total length, which is an upper bound on the number of documents.
     size: f32,
 }
 
 impl<'a> Clause<'a> {
-    fn new(lists: PostingLists<'a>) -> Self {
+    fn new(lists: Alternatives<'a>) -> Self {
         let size: u64 = lists.iter().map(|list| u64::from(list.count())).sum();
         Self {
             lists,
@@ -156,8 +157,8 @@ fn gram_clauses(grams: &Grams, needle_grams: impl Iterator<Item = Gram>) -> Resu
     let mut clauses = Clauses::new();
     for gram in needle_grams.take(MAX_LOOKUPS) {
         let lists = match grams.get(gram)? {
-            Some(list) => PostingLists::from_buf([list]),
-            None => PostingLists::new(),
+            Some(list) => Alternatives::from_buf([list]),
+            None => Alternatives::new(),
         };
         let clause = Clause::new(lists);
         if clause.is_rare() {
@@ -177,7 +178,7 @@ fn within_word_clause<'a>(
 ) -> Result<Clause<'a>> {
     if is_trigram {
         if let Some(list) = trigram_list(grams, needle)? {
-            return Ok(Clause::new(PostingLists::from_buf([list])));
+            return Ok(Clause::new(Alternatives::from_buf([list])));
         }
     }
     let matching = words_containing(words, needle, Anchor::Anywhere)?;

@@ -34,7 +34,11 @@ pub fn d2o(classes: &[Class], records: &[(i32, Value)]) -> Vec<u8> {
 
 /// The same file behind a signature, which is not a true one.
 pub fn signed(d2o: &[u8]) -> Vec<u8> {
-    [&string("AKSF"), &[0, 1][..], &sized(&[0x5a; 128]), d2o].concat()
+    let mut file = string("AKSF");
+    file.extend([0, 1]);
+    file.extend(sized(&[0x5a; 128]));
+    file.extend(d2o);
+    file
 }
 
 /// The two layouts of a `.d2i` file.

@@ -53,7 +53,7 @@ pub(crate) struct Field {
     /// Its type.
     pub ty: Type,
     /// That type as a manifest writes it.
-    pub written: String,
+    pub manifest_type: String,
 }
 
 /// What a field holds. A `String` in it is the name of a table, a struct, an enum or a union.
@@ -162,7 +162,7 @@ impl Model {
         Some(Field {
             name: field.name().to_owned(),
             ty: self.type_of(field)?,
-            written: field.type_name(),
+            manifest_type: field.type_name(),
         })
     }
 

@@ -96,7 +96,7 @@ impl Writer<'_> {
     fn interface(&self, doc: &str, name: &str, fields: &[Field]) -> String {
         let mut members = String::new();
         for field in fields {
-            members += &format!("  /** {} */\n", commented(&field.written));
+            members += &format!("  /** {} */\n", commented(&field.manifest_type));
             members += &format!(
                 "  readonly {}: {};\n",
                 property(&field.name),

@@ -1,5 +1,4 @@
-//! The code that is generated for `testdata/oddities`, which is kept in `generated/`, and is used
-//! here.
+//! Uses the code that is generated for `testdata/oddities`, a copy of which is in `generated/`.
 
 #[path = "generated/oddities.rs"]
 mod generated;
@@ -13,118 +12,132 @@ use lorepack::{Pack, Record, Result};
 use lorepack_codegen::{Model, rust};
 use tempfile::TempDir;
 
-/// The game after `edits`, each of which replaces a text in its manifest or its data.
-fn pack(edits: &[(&str, &str)]) -> Pack {
-    let (folder, mut unused) = (TempDir::new().unwrap(), edits.to_vec());
+/// Each edit replaces a text in the game's manifest or its data.
+type Edits<'a> = &'a [(&'a str, &'a str)];
+
+/// Compiles the game after `edits`.
+fn pack(edits: Edits<'_>) -> Pack {
+    let folder = TempDir::new().unwrap();
+    let mut unused_edits = edits.to_vec();
     for name in ["lorepack.toml", "game.json"] {
-        let text = fs::read_to_string(Path::new("../../testdata/oddities").join(name)).unwrap();
-        unused.retain(|(old, _)| !text.contains(old));
-        fs::write(
-            folder.path().join(name),
-            edits
-                .iter()
-                .fold(text, |text, (old, new)| text.replace(old, new)),
-        )
-        .unwrap();
+        let source = Path::new("../../testdata/oddities").join(name);
+        let mut text = fs::read_to_string(source).unwrap();
+        unused_edits.retain(|(old, _)| !text.contains(old));
+        for (old, new) in edits {
+            text = text.replace(old, new);
+        }
+        fs::write(folder.path().join(name), text).unwrap();
     }
-    assert_eq!(unused, []);
-    let (data, languages) = lorepack_compiler::compile(&folder)
-        .unwrap()
-        .pack
-        .into_parts();
+    assert_eq!(unused_edits, []);
+    let files = lorepack_compiler::compile(&folder).unwrap().pack;
+    let (data, languages) = files.into_parts();
     Pack::from_files(data, languages).unwrap()
 }
 
 #[test]
 fn the_same_types_give_the_same_code() {
-    let kept = include_str!("generated/oddities.rs").replace("\r\n", "\n");
-    let unimportant = [
+    let committed_code = include_str!("generated/oddities.rs").replace("\r\n", "\n");
+    let edits_that_keep_types: Edits<'_> = &[
         ("\"Épée\"", "\"Dague\""),
         ("en = {}", ""),
         ("gen = \"i64\"", "gen = { type = \"i64\", index = false }"),
     ];
-    for edits in [&[][..], &unimportant] {
+    for pack in [pack(&[]), pack(edits_that_keep_types)] {
+        let code = rust(&Model::new(&pack).unwrap());
         assert!(
-            rust(&Model::new(&pack(edits)).unwrap()) == kept,
+            code == committed_code,
             "run `lorepack gen rust testdata/oddities -o tools/codegen/tests/generated/oddities.rs`"
         );
     }
 }
 
 fn assert_reads_the_game(tables: &Tables) -> Result<()> {
-    let [sword, bow] = [tables.item().require(1)?, tables.item().require(2)?];
-    assert_eq!(
-        (sword.name()?, sword.名前()?, sword.extra()?, bow.extra()?),
-        ("Épée", "剣", Some("{\"x\":1}"), None)
-    );
-    assert_eq!(
-        (
-            sword.r#gen(),
-            sword.max_hp_4933(),
-            sword.max_mp(),
-            bow.max_mp()
-        ),
-        (-9_007_199_254_740_993, true, Some(3), None)
-    );
-    assert_eq!((sword._1_b(), sword.a_b()), (Some(0.5), Some(4)));
-    assert_eq!(
-        [sword.r#type(), bow.r#type()],
-        [Rarity::TrèsRare, Rarity::Unknown_]
-    );
-    assert_eq!([Rarity::TrèsRare as i32, Rarity::Unknown as i32], [5, 10]);
-    assert_eq!([sword.class(), bow.class()], [None, Some(Rarity::Common)]);
-    assert!(
-        matches!(sword.effect(), Some(Effect::Hit(hit)) if hit.power() == 7 && hit.cry()? == Some("Han"))
-    );
-    assert!(
-        matches!(bow.effect(), Some(Effect::Heal(heal)) if heal.power() == 1.5 && heal.turns() == -2)
-    );
+    assert_reads_scalars(tables)?;
+    assert_reads_enums_and_unions(tables)?;
+    assert_reads_lists_and_maps(tables)?;
+    assert_reads_structs_and_refs(tables)
+}
 
-    assert_eq!(
-        (
-            sword.main().self_(),
-            sword.main().item()?,
-            bow.main().item()?
-        ),
-        (1, Some(bow), None)
-    );
-    let first_row = sword.grid()?.get(0)?.unwrap().to_vec()?;
-    assert_eq!(
-        Vec::from_iter(first_row.iter().map(|it| it.map(|it| it.self_()))),
-        [Some(5), None]
-    );
-    assert_eq!(
-        (
-            sword.grid()?.len(),
-            sword.grid()?.get(2)?.is_none(),
-            bow.grid()?.is_empty()
-        ),
-        (2, true, true)
-    );
-    assert_eq!(
-        sword.resist()?.get(Rarity::Common)?.unwrap().to_vec()?,
-        [-1, 2]
-    );
-    assert!(sword.resist()?.get(Rarity::TrèsRare)?.is_none());
-    assert_eq!(
-        sword
-            .resist()?
-            .iter()
-            .map(|entry| Ok(entry?.0))
-            .collect::<Result<Vec<_>>>()?,
-        [Rarity::Common, Rarity::Self_]
-    );
+fn assert_reads_scalars(tables: &Tables) -> Result<()> {
+    let sword = tables.item().require(1)?;
+    assert_eq!(sword.name()?, "Épée");
+    assert_eq!(sword.名前()?, "剣");
+    assert_eq!(sword.extra()?, Some("{\"x\":1}"));
+    assert_eq!(sword.r#gen(), -9_007_199_254_740_993);
+    assert!(sword.max_hp_4933());
+    assert_eq!(sword.max_mp(), Some(3));
+    assert_eq!(sword._1_b(), Some(0.5));
+    assert_eq!(sword.a_b(), Some(4));
+
+    let bow = tables.item().require(2)?;
+    assert_eq!(bow.extra()?, None);
+    assert_eq!(bow.max_mp(), None);
+
+    let english = tables.with_language("en")?;
+    assert_eq!(english.item().require(1)?.name()?, "Sword");
+    Ok(())
+}
+
+fn assert_reads_enums_and_unions(tables: &Tables) -> Result<()> {
+    let sword = tables.item().require(1)?;
+    let bow = tables.item().require(2)?;
+    assert_eq!(sword.r#type(), Rarity::TrèsRare);
+    assert_eq!(bow.r#type(), Rarity::Unknown_);
+    assert_eq!(Rarity::TrèsRare as i32, 5);
+    assert_eq!(Rarity::Unknown as i32, 10);
+    assert_eq!(sword.class(), None);
+    assert_eq!(bow.class(), Some(Rarity::Common));
+
+    let Some(Effect::Hit(hit)) = sword.effect() else {
+        panic!("the sword's effect is {:?}", sword.effect());
+    };
+    assert_eq!(hit.power(), 7);
+    assert_eq!(hit.cry()?, Some("Han"));
+    let Some(Effect::Heal(heal)) = bow.effect() else {
+        panic!("the bow's effect is {:?}", bow.effect());
+    };
+    assert_eq!(heal.power(), 1.5);
+    assert_eq!(heal.turns(), -2);
+    Ok(())
+}
+
+fn assert_reads_lists_and_maps(tables: &Tables) -> Result<()> {
+    let sword = tables.item().require(1)?;
+    let bow = tables.item().require(2)?;
+    let grid = sword.grid()?;
+    let mut first_row = Vec::new();
+    for cell in grid.get(0)?.unwrap().to_vec()? {
+        first_row.push(cell.map(|choice| choice.self_()));
+    }
+    assert_eq!(first_row, [Some(5), None]);
+    assert_eq!(grid.len(), 2);
+    assert!(grid.get(2)?.is_none());
+    assert!(bow.grid()?.is_empty());
+
+    let resist = sword.resist()?;
+    assert_eq!(resist.get(Rarity::Common)?.unwrap().to_vec()?, [-1, 2]);
+    assert!(resist.get(Rarity::TrèsRare)?.is_none());
+    let mut keys = Vec::new();
+    for entry in resist.iter() {
+        let (key, _) = entry?;
+        keys.push(key);
+    }
+    assert_eq!(keys, [Rarity::Common, Rarity::Self_]);
+    Ok(())
+}
+
+fn assert_reads_structs_and_refs(tables: &Tables) -> Result<()> {
+    let sword = tables.item().require(1)?;
+    let bow = tables.item().require(2)?;
+    assert_eq!(sword.main().self_(), 1);
+    assert_eq!(sword.main().item()?, Some(bow));
+    assert_eq!(bow.main().item()?, None);
 
     let shop = sword.sold()?.get(0)?.unwrap();
-    assert_eq!(
-        (shop.row_()?, shop.row(), tables.pack_().get(1)?),
-        ("south", 1, Some(shop))
-    );
+    assert_eq!(shop.row_()?, "south");
+    assert_eq!(shop.row(), 1);
+    assert_eq!(tables.pack_().get(1)?, Some(shop));
     assert_eq!(tables.result().require((2, "north"))?.item()?, bow);
-    assert_eq!(
-        tables.with_language("en")?.item().require(1)?.name()?,
-        "Sword"
-    );
     Ok(())
 }
 
@@ -133,17 +146,15 @@ fn every_type_is_read_whatever_its_name() {
     let tables = Tables::new(pack(&[])).unwrap();
     assert_reads_the_game(&tables).unwrap();
     assert_eq!(tables.item().get(3).unwrap(), None);
+
+    let error = tables.result().require((1, "west")).unwrap_err();
     assert_eq!(
-        tables
-            .result()
-            .require((1, "west"))
-            .unwrap_err()
-            .to_string(),
+        error.to_string(),
         "`result` has no record with the key 1, \"west\""
     );
-
+    let error = tables.item().single().unwrap_err();
     assert_eq!(
-        tables.item().single().unwrap_err().to_string(),
+        error.to_string(),
         "`item` has 2 records, and exactly one was expected"
     );
 
@@ -152,19 +163,16 @@ fn every_type_is_read_whatever_its_name() {
         format!("{:?}", sword.main()),
         r#"Option_({"self": Int(1), "item": Ref(item #1)})"#
     );
-    assert_eq!(Record::from(sword).get::<u16>("id").unwrap(), 1);
-    assert_eq!(
-        (
-            tables.item().cast(sword.into()),
-            tables.pack_().cast(sword.into())
-        ),
-        (Some(sword), None)
-    );
+    let untyped = Record::from(sword);
+    assert_eq!(untyped.get::<u16>("id").unwrap(), 1);
+    assert_eq!(tables.item().cast(untyped), Some(sword));
+    assert_eq!(tables.pack_().cast(untyped), None);
 }
 
 #[test]
 fn filters_sorts_and_searches_are_typed() -> Result<()> {
     let tables = Tables::new(pack(&[]))?;
+    // Each condition, with the ids of the items that meet it.
     let cases = [
         (Item::TYPE.gt(Rarity::TrèsRare), vec![2]),
         (
@@ -195,34 +203,29 @@ fn filters_sorts_and_searches_are_typed() -> Result<()> {
         (Item::_1_B.ge(0.5), vec![1]),
         (Item::EXTRA.is_null(), vec![2]),
     ];
-    for (condition, expected) in cases {
+    for (condition, expected_ids) in cases {
         let found = tables.item().filter(condition.clone()).to_vec()?;
-        assert_eq!(
-            Vec::from_iter(found.iter().map(Item::id)),
-            expected,
-            "{condition:?}"
-        );
+        let ids: Vec<_> = found.iter().map(Item::id).collect();
+        assert_eq!(ids, expected_ids, "{condition:?}");
     }
-    let by_name = tables
-        .pack_()
-        .all()
-        .sort_desc(Shop::ITEM.then(Item::NAME))
-        .limit(1);
-    assert_eq!(
-        (by_name.to_vec()?[0].row_()?, by_name.count()?),
-        ("south", 2)
-    );
+
+    let item_name = Shop::ITEM.then(Item::NAME);
+    let last_by_item_name = tables.pack_().all().sort_desc(item_name).limit(1);
+    assert_eq!(last_by_item_name.to_vec()?[0].row_()?, "south");
+    assert_eq!(last_by_item_name.count()?, 2);
+
     let hits = tables.item().search("e").filter(Item::ID.ne(2)).hits()?;
-    assert_eq!(
-        (hits.len(), hits[0].record.id(), hits[0].text),
-        (1, 1, "Épée")
-    );
+    assert_eq!(hits.len(), 1);
+    assert_eq!(hits[0].record.id(), 1);
+    assert_eq!(hits[0].text, "Épée");
     Ok(())
 }
 
 #[test]
 fn the_code_keeps_working_on_a_newer_pack() -> Result<()> {
-    let tables = Tables::new(pack(&[
+    // The newer pack has a new table, field, enum value and variant before the old ones, and a new
+    // item that uses them.
+    let edits: Edits<'_> = &[
         (
             "[tables.item]",
             "[tables.first]\nsource = { path = \"game.json\", rows = \"items\" }\nkey = \"id\"\nfields.id = \"u8\"\n[tables.item]",
@@ -235,19 +238,18 @@ fn the_code_keeps_working_on_a_newer_pack() -> Result<()> {
             "\"items\": [",
             r#""items": [{ "id": 0, "name": "Os", "type": "junk", "名前": "骨", "gen": 0, "max_hp": false, "effect": ["burn", 1, 1], "main": [0] },"#,
         ),
-    ]))?;
+    ];
+    let tables = Tables::new(pack(edits))?;
     assert_reads_the_game(&tables)?;
     let added = tables.item().require(0)?;
-    assert_eq!(
-        (added.r#type(), added.effect()),
-        (Rarity::Unknown, Some(Effect::Unknown))
-    );
+    assert_eq!(added.r#type(), Rarity::Unknown);
+    assert_eq!(added.effect(), Some(Effect::Unknown));
     Ok(())
 }
 
 #[test]
 fn a_pack_that_no_longer_fits_is_refused_with_the_fields_name() {
-    let cases: [(&[(&str, &str)], &str); 12] = [
+    let cases: [(Edits<'_>, &str); 12] = [
         (&[("gen = \"i64\"", "")], "`item.gen` is missing"),
         (
             &[("id = \"u16\"", "id = \"u32\"")],

@@ -9,7 +9,8 @@ use lorepack_compare::schema_changes;
 
 type Edits<'a> = &'a [(&'a str, &'a str)];
 
-fn breaks(edits: Edits<'_>) -> Vec<String> {
+/// The changes from `edits` that are said to break old clients.
+fn breaking_changes(edits: Edits<'_>) -> Vec<String> {
     let old = pack(&[]);
     let new = pack(edits);
     schema_changes(&old, &new)
@@ -20,58 +21,63 @@ fn breaks(edits: Edits<'_>) -> Vec<String> {
         .collect()
 }
 
-/// A client that was written for the game before any edit, and uses all of it.
+/// A client that was written for the game before any edit, and uses all of it. It returns a line
+/// for each thing that it reads.
 fn old_client(pack: &Pack) -> lorepack::Result<Vec<String>> {
-    let first_language = pack.default_language();
+    let default_language = pack.default_language();
     let pack = pack.with_language("de")?;
     let items = pack.table("item")?;
-    let monsters = pack.table("monster")?;
-    let mut seen = Vec::new();
-    for item in items
+    let mut lines = Vec::new();
+
+    let all_items = items
         .filter("rarity != \"rare\" or price = null or id > 0")
         .sort("id")
-        .sort("effect.power")
-        .rows()?
-    {
-        let item = item?;
-        let rarity = match item.get::<&EnumValue>("rarity")?.number {
-            0 => "common",
-            1 => "rare",
-            _ => "unknown",
-        };
-        let effect: Record = item.get("effect")?;
-        let effect = match effect.get("kind")? {
-            "hit" => format!("hits for {}", effect.get::<u8>("power")?),
-            "heal" => format!("heals {}", effect.get::<u8>("amount")?),
-            _ => "unknown".to_owned(),
-        };
-        seen.push(format!(
-            "{} {rarity} {effect} {:?}",
-            item.get::<u16>("id")?,
-            item.get::<Option<u64>>("price")?.is_some()
-        ));
+        .sort("effect.power");
+    for item in all_items.rows()? {
+        lines.push(describe_item(item?)?);
     }
+    lines.push(describe_monster(&pack)?);
+
+    let pair = pack.table("pair")?.get(("rare", "x y"))?;
+    lines.push(format!("has the pair: {}", pair.is_some()));
+
+    let healer_count = items.filter("effect.kind = \"heal\"").count()?;
+    lines.push(format!("healers: {healer_count}"));
+
+    let by_variant = items.filter("id < 3").sort("effect.kind");
+    let first = by_variant.rows()?.next().unwrap()?;
+    lines.push(format!("first by variant: {}", first.get::<u16>("id")?));
+
+    lines.push(format!("default language: {default_language}"));
+    Ok(lines)
+}
+
+fn describe_item(item: Record<'_>) -> lorepack::Result<String> {
+    let id = item.get::<u16>("id")?;
+    let rarity = match item.get::<&EnumValue>("rarity")?.number {
+        0 => "common",
+        1 => "rare",
+        _ => "unknown",
+    };
+    let effect: Record = item.get("effect")?;
+    let effect = match effect.get("kind")? {
+        "hit" => format!("hits for {}", effect.get::<u8>("power")?),
+        "heal" => format!("heals {}", effect.get::<u8>("amount")?),
+        _ => "unknown".to_owned(),
+    };
+    let has_price = item.get::<Option<u64>>("price")?.is_some();
+    Ok(format!("{id} {rarity} {effect} {has_price}"))
+}
+
+fn describe_monster(pack: &Pack) -> lorepack::Result<String> {
+    let monsters = pack.table("monster")?;
     let monster = monsters.search("bouf").paths(["slug"]).hits()?[0].record;
     let drop: Record = monster.get::<List>("drops")?.get(0)?.unwrap();
     let chance = drop.get::<f32>("chance")?;
     let item = drop.get::<Record>("item")?.get::<u16>("id")?;
     let resist = monster.get::<Map>("resist")?.get::<i8>("fire")?;
     let level = monster.number(&monsters.number::<u16>("level")?);
-    let pair = pack.table("pair")?.get(("rare", "x y"))?;
-    let healers = items.filter("effect.kind = \"heal\"").count()?;
-    seen.push(format!(
-        "{level} {chance} {item} {resist:?} {} {healers}",
-        pair.is_some()
-    ));
-    let first = items
-        .filter("id < 3")
-        .sort("effect.kind")
-        .rows()?
-        .next()
-        .unwrap()?
-        .get::<u16>("id")?;
-    seen.push(format!("{first_language} {first}"));
-    Ok(seen)
+    Ok(format!("{level} {chance} {item} {resist:?}"))
 }
 
 #[test]
@@ -95,7 +101,7 @@ fn an_old_client_reads_added_tables_fields_values_and_variants_as_unknown() {
             r#""items": [{ "id": 3, "rarity": "epic", "effect": { "kind": "burn", "turns": 2, "power": 1 } },"#,
         ),
     ];
-    assert_eq!(breaks(added), [""; 0]);
+    assert_eq!(breaking_changes(added), Vec::<String>::new());
     let mut expected = old_client(&pack(&[])).unwrap();
     expected.insert(2, "3 unknown unknown false".to_owned());
     assert_eq!(old_client(&pack(added)).unwrap(), expected);
@@ -113,7 +119,7 @@ fn order_indexes_and_type_names_do_not_break_an_old_client() {
         ("[\"name\", \"slug\"]", "[\"slug\", \"name\"]"),
         ("\"effect?\"", "\"effect\""),
     ];
-    assert_eq!(breaks(harmless), [""; 0]);
+    assert_eq!(breaking_changes(harmless), Vec::<String>::new());
     assert_eq!(
         old_client(&pack(harmless)).unwrap(),
         old_client(&pack(&[])).unwrap()
@@ -122,7 +128,7 @@ fn order_indexes_and_type_names_do_not_break_an_old_client() {
 
 #[test]
 fn each_breaking_change_is_named_and_does_break_the_old_client() {
-    let cases: [(Edits<'_>, &str); 18] = [
+    let cases: &[(Edits<'_>, &str)] = &[
         (
             &[("tables.pair]", "tables.duo]")],
             "pair: table removed, with 1 record",
@@ -201,26 +207,25 @@ fn each_breaking_change_is_named_and_does_break_the_old_client() {
             ],
             "item: field effect effect? (a union) → effect? (a struct)",
         ),
+        (
+            &[
+                ("[structs]", "[structs]\nburn.power = \"f32\""),
+                ("heal = \"heal\"", "heal = \"heal\", burn = \"burn\""),
+            ],
+            "item: field effect.power u8 → u8 or f32",
+        ),
     ];
-    let second_type: Edits<'_> = &[
-        ("[structs]", "[structs]\nburn.power = \"f32\""),
-        ("heal = \"heal\"", "heal = \"heal\", burn = \"burn\""),
-    ];
-    let right = old_client(&pack(&[])).unwrap();
-    for (edits, expected) in cases
-        .into_iter()
-        .chain([(second_type, "item: field effect.power u8 → u8 or f32")])
-    {
+    let right_lines = old_client(&pack(&[])).unwrap();
+    for &(edits, expected) in cases {
+        let changes = breaking_changes(edits);
         assert!(
-            breaks(edits).contains(&expected.to_owned()),
-            "{expected}: {:?}",
-            breaks(edits)
+            changes.contains(&expected.to_owned()),
+            "{expected}: {changes:?}"
         );
-        assert_ne!(
-            old_client(&pack(edits)).ok().as_ref(),
-            Some(&right),
-            "{expected}"
-        );
+        // The client is broken if it gets an error, or if it reads something else.
+        if let Ok(lines) = old_client(&pack(edits)) {
+            assert_ne!(lines, right_lines, "{expected}");
+        }
     }
 }
 

@@ -5,19 +5,13 @@ mod common;
 use common::pack;
 use lorepack_compare::Comparison;
 
+/// Compares the game with itself after `edits`.
 #[track_caller]
 fn assert_changes(edits: &[(&str, &str)], expected: &[&str]) {
     let comparison = Comparison::new(&pack(&[]), &pack(edits)).unwrap();
-    assert_eq!(
-        Vec::from_iter(
-            comparison
-                .changes()
-                .unwrap()
-                .iter()
-                .map(ToString::to_string)
-        ),
-        expected
-    );
+    let changes = comparison.changes().unwrap();
+    let lines: Vec<String> = changes.iter().map(ToString::to_string).collect();
+    assert_eq!(lines, expected);
 }
 
 #[test]
@@ -62,23 +56,18 @@ fn an_element_or_an_entry_is_one_change_wherever_it_goes() {
             "monster bouftou: resist[fire] 1 → -1",
         ],
     );
-    let long = |first: &str| {
-        pack(&[(
-            "[[1,",
-            &format!(
-                "[{first}{}[1,",
-                String::from_iter((0..3000).map(|chance| format!("[1, {chance}], ")))
-            ),
-        )])
-    };
-    assert_eq!(
-        Comparison::new(&long(""), &long("[2, 2], "))
-            .unwrap()
-            .changes()
-            .unwrap()
-            .len(),
-        1
-    );
+}
+
+#[test]
+fn an_element_added_at_the_start_of_a_long_list_is_one_change() {
+    let mut many_drops = String::new();
+    for chance in 0..3000 {
+        many_drops += &format!("[1, {chance}], ");
+    }
+    let old = pack(&[("[[1,", &format!("[{many_drops}[1,"))]);
+    let new = pack(&[("[[1,", &format!("[[2, 2], {many_drops}[1,"))]);
+    let comparison = Comparison::new(&old, &new).unwrap();
+    assert_eq!(comparison.changes().unwrap().len(), 1);
 }
 
 #[test]
@@ -201,14 +190,12 @@ fn packs_with_no_language_in_common_are_compared_without_their_texts() {
     let old = pack(&[]);
     let new = pack(&edits);
     let comparison = Comparison::new(&old, &new).unwrap();
-    let changes = comparison.changes().unwrap();
-    assert_eq!(
-        Vec::from_iter(
-            changes
-                .iter()
-                .filter(|change| change.key.is_some())
-                .map(|change| &change.path)
-        ),
-        ["level"]
-    );
+    let mut changed_paths = Vec::new();
+    for change in comparison.changes().unwrap() {
+        let is_in_a_record = change.key.is_some();
+        if is_in_a_record {
+            changed_paths.push(change.path);
+        }
+    }
+    assert_eq!(changed_paths, ["level"]);
 }

@@ -125,7 +125,10 @@ fn property(speller: &Speller<'_>, position: usize, field: &Field, name: &str) -
         "$row" => "(uint)place.Record.Position".to_owned(),
         _ => speller.read(&field.ty, &format!("place[{position}]"), 0),
     };
-    let doc = summary("The field", &format!("{}: {}", field.name, field.written));
+    let doc = summary(
+        "The field",
+        &format!("{}: {}", field.name, field.manifest_type),
+    );
     format!("{doc}public {} {name} => {read};", speller.value(&field.ty))
 }
 

@@ -90,7 +90,11 @@ fn with_fields(
 
     let mut accessors = Vec::new();
     for (position, (field, method)) in all.iter().zip(methods).enumerate() {
-        let doc = format!(" {}: {}", doc_name(&field.name), doc_name(&field.written));
+        let doc = format!(
+            " {}: {}",
+            doc_name(&field.name),
+            doc_name(&field.manifest_type)
+        );
         let value = speller.value(&field.ty);
         let index = Literal::usize_unsuffixed(position);
         let is_row = position == fields.len();

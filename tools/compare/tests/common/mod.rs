@@ -1,5 +1,7 @@
+//! A small game that the tests edit and compile.
+
 use lorepack::Pack;
-use lorepack_compiler::{PackFiles, compile};
+use lorepack_compiler::compile;
 use tempfile::TempDir;
 
 const MANIFEST: &str = r#"
@@ -68,6 +70,6 @@ pub fn pack(edits: &[(&str, &str)]) -> Pack {
     for (old, _) in edits {
         assert!(MANIFEST.contains(old) || DATA.contains(old), "{old}");
     }
-    let PackFiles { data, languages } = compile(&folder).unwrap().pack;
-    Pack::from_files(data, languages.into_iter().map(|(_, bytes)| bytes)).unwrap()
+    let (data, languages) = compile(&folder).unwrap().pack.into_parts();
+    Pack::from_files(data, languages).unwrap()
 }
