@@ -6,14 +6,18 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::SystemTime;
 
 use lorepack_format::blocks::{BuiltLanguages, LanguageInfo, PairingHash};
 use lorepack_format::names::{self, DATA_FILE, PENDING_FOLDER};
 use lorepack_format::{File, FileKind, MAX_FILE_LEN};
 
+use super::identity::FileIdentity;
 use super::language::Language;
 use crate::{Error, Mapping, Result};
+
+/// How often a file is looked for. On Windows, a writer moves a mapped file aside before it moves
+/// the new one in, and a folder that is being deleted denies access. Both pass in a moment.
+const LOOKUPS: u32 = if cfg!(windows) { 4 } else { 1 };
 
 /// How a file's bytes get into memory.
 #[derive(Clone, Copy)]
@@ -40,26 +44,6 @@ pub(super) struct LanguageFiles {
     pub stray: Vec<String>,
 }
 
-/// The metadata that tells a file apart from one that replaces it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct FileIdentity {
-    len: u64,
-    modified: Option<SystemTime>,
-    #[cfg(unix)]
-    inode: u64,
-}
-
-impl FileIdentity {
-    fn of(metadata: &fs::Metadata) -> Self {
-        Self {
-            len: metadata.len(),
-            modified: metadata.modified().ok(),
-            #[cfg(unix)]
-            inode: std::os::unix::fs::MetadataExt::ino(metadata),
-        }
-    }
-}
-
 impl PackDir {
     pub fn new(path: &Path, access: Access) -> Self {
         Self {
@@ -75,7 +59,7 @@ impl PackDir {
         let io_error = |cause| Error::io(&path, cause);
         let open = |path: &Path| {
             let file = fs::File::open(path)?;
-            Ok((FileIdentity::of(&file.metadata()?), file))
+            Ok((FileIdentity::of_file(&file)?, file))
         };
         let (identity, mut file) = self.find_current(name, open).map_err(io_error)?;
         if identity.len > MAX_FILE_LEN {
@@ -103,17 +87,31 @@ impl PackDir {
 
     /// The identity that the file `name` has now, if it is there.
     pub fn identity(&self, name: &str) -> Option<FileIdentity> {
-        let inspect = |path: &Path| Ok((FileIdentity::of(&fs::metadata(path)?), ()));
+        let inspect = |path: &Path| Ok((FileIdentity::of_path(path)?, ()));
         let (identity, ()) = self.find_current(name, inspect).ok()?;
         Some(identity)
     }
 
     /// Calls `find` on the current version of the file `name`.
-    ///
+    fn find_current<T>(
+        &self,
+        name: &str,
+        find: impl Fn(&Path) -> io::Result<(FileIdentity, T)>,
+    ) -> io::Result<(FileIdentity, T)> {
+        let mut lookups = 1;
+        loop {
+            match self.look_up(name, &find) {
+                Err(_) if lookups < LOOKUPS => lookups += 1,
+                outcome => return outcome,
+            }
+            std::thread::yield_now();
+        }
+    }
+
     /// While a pack is being replaced, its new files wait in the pending folder, where an empty
     /// file means that the file is removed. A file only ever moves from there into place, so
     /// looking there first cannot miss it.
-    fn find_current<T>(
+    fn look_up<T>(
         &self,
         name: &str,
         find: impl Fn(&Path) -> io::Result<(FileIdentity, T)>,

@@ -6,6 +6,7 @@ mod field;
 mod field_ref;
 mod fingerprints;
 mod folder;
+mod identity;
 mod key;
 mod kind;
 mod language;

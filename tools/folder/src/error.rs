@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::system::is_busy;
+
 /// Why a pack's files could not be read or written.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -15,6 +17,11 @@ pub enum Error {
     Read { path: PathBuf, cause: io::Error },
     #[error("cannot write {}: {cause}", path.display())]
     Write { path: PathBuf, cause: io::Error },
+    #[error(
+        "{} is open in another program; close that program, and try again ({cause})",
+        path.display()
+    )]
+    InUse { path: PathBuf, cause: io::Error },
     #[error("{} is in the way, and is not a lorepack file; move it or delete it", path.display())]
     Foreign { path: PathBuf },
     #[error("{cause}; readers find the new pack, but run the command again to finish")]
@@ -42,16 +49,22 @@ fn describe_target(target: &Option<String>) -> String {
 
 /// For `map_err`: turns an I/O error into a failure to read `path`.
 pub(crate) fn read_error(path: &Path) -> impl Fn(io::Error) -> Error {
-    move |cause| Error::Read {
-        path: path.to_owned(),
-        cause,
+    move |cause| {
+        let path = path.to_owned();
+        if is_busy(&cause) {
+            return Error::InUse { path, cause };
+        }
+        Error::Read { path, cause }
     }
 }
 
 /// For `map_err`: turns an I/O error into a failure to write `path`.
 pub(crate) fn write_error(path: &Path) -> impl Fn(io::Error) -> Error {
-    move |cause| Error::Write {
-        path: path.to_owned(),
-        cause,
+    move |cause| {
+        let path = path.to_owned();
+        if is_busy(&cause) {
+            return Error::InUse { path, cause };
+        }
+        Error::Write { path, cause }
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{fmt, fs, iter};
 
-use lorepack_format::blocks::{BuiltLanguages, Target};
+use lorepack_format::blocks::{BuiltLanguages, TargetName};
 use lorepack_format::{File, FileKind, names};
 
 use crate::error::{Error, read_error, write_error};
@@ -211,8 +211,8 @@ fn begin_update(folder: &Path) -> Result<Update, Error> {
 /// The target that a data file was built for.
 fn target_of(data: Vec<u8>) -> lorepack_format::Result<Option<String>> {
     let file = File::open(String::new(), data, FileKind::Data)?;
-    let target: Option<Target> = file.optional(0, ())?;
-    Ok(target.map(|Target(name)| name))
+    let target: Option<TargetName> = file.optional(0, ())?;
+    Ok(target.map(|TargetName(name)| name))
 }
 
 impl fmt::Debug for PackFiles {

@@ -10,9 +10,14 @@ mod error;
 mod files;
 mod inspect;
 mod lock;
+mod replace;
+mod system;
 mod update;
+#[cfg(test)]
+mod windows_rules;
 
 pub use error::Error;
 pub use files::PackFiles;
 pub use inspect::{read_file, starts_like};
+pub use replace::replace_file;
 pub use update::Update;

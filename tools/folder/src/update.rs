@@ -10,10 +10,17 @@
 //!
 //! So readers find the whole old pack before step 2, and the whole new one after it. If the process
 //! dies, the next update deletes any drafts and finishes step 3. Each new file is written once.
+//!
+//! Windows does not replace or delete a file that a game has mapped, but it does move one. So step 3
+//! moves such a file to `.lorepack-old`, and each update deletes from there what it can. Before step
+//! 2, every old file is checked to be movable, so that one which is not changes nothing.
 
+use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use lorepack_format::names::{self, PENDING_FOLDER};
 
@@ -22,9 +29,12 @@ use crate::inspect::{
     exists, holds_named_language, is_lorepack_file, list_pack_files, read_pack_file,
 };
 use crate::lock;
+use crate::system::{FileSystem, System, is_busy, overriding_read_only, retry};
 
 /// The subfolder where new files are written before they are committed.
 const DRAFT_FOLDER: &str = ".lorepack-draft";
+/// The subfolder for replaced files that a program still has open.
+const OLD_FOLDER: &str = ".lorepack-old";
 
 /// An atomic change to a pack's folder. It holds the folder's lock for as long as it lives.
 ///
@@ -32,6 +42,7 @@ const DRAFT_FOLDER: &str = ".lorepack-draft";
 pub struct Update {
     folder: PathBuf,
     drafts: PathBuf,
+    system: Arc<dyn FileSystem + Send + Sync>,
     _lock: File,
 }
 
@@ -39,18 +50,22 @@ impl Update {
     /// Waits for other writers. If one was killed, this discards its drafts, or finishes its update
     /// if that was committed.
     pub fn begin(folder: impl AsRef<Path>) -> Result<Self, Error> {
-        let folder = folder.as_ref();
-        let lock = lock::for_writing(folder).map_err(write_error(folder))?;
-        let drafts = folder.join(DRAFT_FOLDER);
-        if work_folder_exists(&drafts)? {
-            fs::remove_dir_all(&drafts).map_err(write_error(&drafts))?;
-        }
-        move_pending_into_place(folder)?;
-        Ok(Self {
+        Self::begin_on(Arc::new(System), folder.as_ref())
+    }
+
+    pub(crate) fn begin_on(
+        system: Arc<dyn FileSystem + Send + Sync>,
+        folder: &Path,
+    ) -> Result<Self, Error> {
+        let update = Self {
+            _lock: lock::for_writing(folder).map_err(write_error(folder))?,
             folder: folder.to_owned(),
-            drafts,
-            _lock: lock,
-        })
+            drafts: folder.join(DRAFT_FOLDER),
+            system,
+        };
+        update.remove_work_folder(&update.drafts)?;
+        update.move_pending_into_place()?;
+        Ok(update)
     }
 
     /// The bytes that the file `name` had before this update, or `None` if it did not exist.
@@ -94,13 +109,125 @@ impl Update {
     /// Makes all the changes at once, and durably.
     pub fn commit(self) -> Result<(), Error> {
         if exists(&self.drafts)? {
+            self.check_old_files_movable()?;
             sync_folder(&self.drafts)?;
             let pending = self.folder.join(PENDING_FOLDER);
-            fs::rename(&self.drafts, pending).map_err(write_error(&self.folder))?;
+            self.retry(&self.drafts, || self.system.rename(&self.drafts, &pending))?;
         }
-        move_pending_into_place(&self.folder).map_err(|cause| Error::NotInPlace {
-            cause: Box::new(cause),
+        self.move_pending_into_place()
+            .map_err(|cause| Error::NotInPlace {
+                cause: Box::new(cause),
+            })?;
+        // The update is complete even if a game still has an old file. A later one deletes that.
+        let _ = self.delete_old_files();
+        Ok(())
+    }
+
+    fn check_old_files_movable(&self) -> Result<(), Error> {
+        for name in list_pack_files(&self.drafts)? {
+            let path = self.folder.join(name);
+            if exists(&path)? {
+                self.retry(&path, || self.system.check_movable(&path))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Finishes a committed update, if there is one. It is safe to run again after an interruption.
+    fn move_pending_into_place(&self) -> Result<(), Error> {
+        let pending = self.folder.join(PENDING_FOLDER);
+        if !work_folder_exists(&pending)? {
+            return Ok(());
+        }
+        // The commit must be on disk before any move is.
+        sync_folder(&self.folder)?;
+        for name in list_pack_files(&pending)? {
+            let source = pending.join(&name);
+            let destination = self.folder.join(&name);
+            let destination_exists = check_replaceable(&destination)?.is_some();
+            let is_removal = fs::metadata(&source).map_err(read_error(&source))?.len() == 0;
+            if !is_removal {
+                self.displace(&destination, || self.system.rename(&source, &destination))?;
+            } else if destination_exists {
+                self.displace(&destination, || self.system.remove_file(&destination))?;
+            }
+        }
+        // The removals must be on disk before the empty files that record them are deleted.
+        sync_folder(&self.folder)?;
+        self.remove_work_folder(&pending)?;
+        sync_folder(&self.folder)
+    }
+
+    /// Calls `operation`, which replaces or removes the file at `path`. If that is refused, the file
+    /// is moved out of its way.
+    fn displace(&self, path: &Path, operation: impl Fn() -> io::Result<()>) -> Result<(), Error> {
+        let mut has_moved = false;
+        self.retry(path, || {
+            if !has_moved {
+                match operation() {
+                    Err(error) if is_busy(&error) && path.symlink_metadata().is_ok() => {}
+                    outcome => return outcome,
+                }
+                self.move_aside(path)?;
+                has_moved = true;
+            }
+            match operation() {
+                // A file that was to be removed is gone now.
+                Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+                outcome => outcome,
+            }
         })
+    }
+
+    /// Moves a file to the old folder, under the first number that is free there.
+    fn move_aside(&self, path: &Path) -> io::Result<()> {
+        let old_folder = self.folder.join(OLD_FOLDER);
+        if !work_folder_exists(&old_folder).map_err(io::Error::other)? {
+            fs::create_dir(&old_folder)?;
+        }
+        let mut taken = HashSet::new();
+        for entry in fs::read_dir(&old_folder)? {
+            taken.insert(entry?.file_name());
+        }
+        let mut number = 0;
+        while taken.contains(OsStr::new(&number.to_string())) {
+            number += 1;
+        }
+        self.system
+            .rename(path, &old_folder.join(number.to_string()))
+    }
+
+    /// Deletes the old files that no program has open any more, and their folder once it is empty.
+    fn delete_old_files(&self) -> Result<(), Error> {
+        let old_folder = self.folder.join(OLD_FOLDER);
+        if !work_folder_exists(&old_folder)? {
+            return Ok(());
+        }
+        for path in list_paths(&old_folder)? {
+            let _ = self.remove_file(&path);
+        }
+        let removal = self.system.remove_empty_folder(&old_folder);
+        removal.map_err(write_error(&old_folder))
+    }
+
+    /// Removes the draft or the pending folder, if it exists.
+    fn remove_work_folder(&self, folder: &Path) -> Result<(), Error> {
+        if !work_folder_exists(folder)? {
+            return Ok(());
+        }
+        for path in list_paths(folder)? {
+            self.retry(&path, || self.remove_file(&path))?;
+        }
+        self.retry(folder, || self.system.remove_empty_folder(folder))
+    }
+
+    fn remove_file(&self, path: &Path) -> io::Result<()> {
+        overriding_read_only(path, || self.system.remove_file(path))
+    }
+
+    /// Calls `operation` until it is not refused. An error names `path`.
+    fn retry(&self, path: &Path, operation: impl FnMut() -> io::Result<()>) -> Result<(), Error> {
+        retry(&*self.system, operation).map_err(write_error(path))
     }
 
     fn write_draft(
@@ -135,33 +262,16 @@ impl Drop for Update {
     fn drop(&mut self) {
         // After a commit the drafts are already gone. If they cannot be removed now, the next
         // update removes them.
-        let _ = fs::remove_dir_all(&self.drafts);
+        let _ = self.remove_work_folder(&self.drafts);
     }
 }
 
-/// Finishes a committed update, if there is one. It is safe to run again after an interruption.
-fn move_pending_into_place(folder: &Path) -> Result<(), Error> {
-    let pending = folder.join(PENDING_FOLDER);
-    if !work_folder_exists(&pending)? {
-        return Ok(());
+fn list_paths(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(folder).map_err(read_error(folder))? {
+        paths.push(entry.map_err(read_error(folder))?.path());
     }
-    // The commit must be on disk before any move is.
-    sync_folder(folder)?;
-    for name in list_pack_files(&pending)? {
-        let source = pending.join(&name);
-        let destination = folder.join(&name);
-        let destination_exists = check_replaceable(&destination)?.is_some();
-        let is_removal = fs::metadata(&source).map_err(read_error(&source))?.len() == 0;
-        if !is_removal {
-            fs::rename(source, &destination).map_err(write_error(&destination))?;
-        } else if destination_exists {
-            fs::remove_file(&destination).map_err(write_error(&destination))?;
-        }
-    }
-    // The removals must be on disk before the empty files that record them are deleted.
-    sync_folder(folder)?;
-    fs::remove_dir_all(&pending).map_err(write_error(&pending))?;
-    sync_folder(folder)
+    Ok(paths)
 }
 
 /// Checks that `path` is free or holds a lorepack file, so that nothing else is ever overwritten.
@@ -179,7 +289,7 @@ fn check_replaceable(path: &Path) -> Result<Option<fs::Metadata>, Error> {
     Ok(Some(metadata))
 }
 
-/// Whether the draft or pending folder at `path` exists. Anything else there is an error, even a
+/// Whether the draft, pending or old folder at `path` exists. Anything else there is an error, even a
 /// link to a folder, since that would lead to someone else's files.
 fn work_folder_exists(path: &Path) -> Result<bool, Error> {
     match path.symlink_metadata() {

@@ -5,7 +5,7 @@ use std::path::Path;
 use lorepack_folder::Update;
 use lorepack_format::{MAGIC, names};
 
-use crate::{Entry, Error, Patch, delta, hash};
+use crate::{Entry, Error, Hash, Patch, delta, hash};
 
 /// What applying a patch did.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -42,8 +42,12 @@ impl Patch {
         // The number of the new pack's files that the folder already has.
         let mut up_to_date = 0;
         for file in &self.contents.files {
-            let current = update.read(&file.name)?;
-            let current_hash = current.as_deref().map(hash);
+            let mut current = update.read(&file.name)?;
+            let mut current_hash = current.as_deref().map(hash);
+            if current_hash.is_some_and(|found| self.is_other_spelling(file, found)) {
+                current = None;
+                current_hash = None;
+            }
             if current_hash == file.new {
                 if current.is_some() {
                     up_to_date += 1;
@@ -85,11 +89,23 @@ impl Patch {
         Ok(applied)
     }
 
+    /// Whether the bytes that were `found` under the name of `file` are those of a file whose name
+    /// differs only in case. Where a patch respells `pt-br` as `pt-BR`, Windows and macOS give the
+    /// one file for both names.
+    fn is_other_spelling(&self, file: &Entry, found: Hash) -> bool {
+        self.contents.files.iter().any(|other| {
+            other.name != file.name
+                && other.name.eq_ignore_ascii_case(&file.name)
+                && [other.old, other.new].contains(&Some(found))
+        })
+    }
+
     /// Fails if the folder has a language that the patch was made without. Its old file might still
     /// pair with the new data, and then give records each other's texts.
     fn check_all_languages_known(&self, update: &Update, folder: &Path) -> Result<(), Error> {
         for name in update.language_files()? {
-            if !self.contents.files.iter().any(|file| file.name == name) {
+            let mut files = self.contents.files.iter();
+            if !files.any(|file| file.name.eq_ignore_ascii_case(&name)) {
                 return Err(Error::UnknownLanguage {
                     path: folder.join(name),
                 });

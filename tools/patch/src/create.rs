@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use lorepack_format::blocks::{BuiltLanguages, Definition, Fingerprints, LanguageInfo, Target};
+use lorepack_format::blocks::{BuiltLanguages, Definition, Fingerprints, LanguageInfo, TargetName};
 use lorepack_format::{File, FileKind, body_len, names};
 
 use crate::{Contents, Entry, Error, Hash, Identity, PackFiles, Patch, delta, hash};
@@ -175,10 +175,10 @@ fn check_pack(pack: &PackFiles, side: &'static str) -> Result<CheckedPack, Error
     }
 
     let fingerprints: Fingerprints = data.required(0, definition.names.count())?;
-    let target: Option<Target> = data.optional(0, ())?;
+    let target: Option<TargetName> = data.optional(0, ())?;
     let identity = Identity {
         name: definition.info.name,
-        target: target.map(|Target(name)| name),
+        target: target.map(|TargetName(name)| name),
         fingerprint: fingerprints.pack.0,
         id: pack_id(pack),
     };

@@ -77,6 +77,7 @@ fn contents(folder: &TempDir) -> BTreeMap<PathBuf, Vec<u8>> {
 #[test]
 fn a_small_edit_gives_a_small_patch_and_exactly_the_new_pack() {
     type Edit = fn(&mut Vec<Row>);
+    // The other ids are even, so this one sorts into the middle of the table.
     fn insert_in_the_middle(rows: &mut Vec<Row>) {
         rows.push(Row {
             id: 1401,
@@ -133,10 +134,8 @@ fn apply_finishes_from_any_mix_of_old_and_new_files() {
                 fs::write(folder.path().join(name), bytes).unwrap();
             }
         }
-        assert_eq!(
-            patch.apply(&folder).unwrap().changed.len() as u32,
-            4 - done.count_ones()
-        );
+        let applied = patch.apply(&folder).unwrap();
+        assert_eq!(applied.changed.len() as u32, 4 - done.count_ones());
         assert_eq!(PackFiles::read(&folder).unwrap(), new);
         assert!(patch.apply(&folder).unwrap().changed.is_empty());
     }
@@ -153,7 +152,7 @@ fn apply_skips_a_missing_language_and_keeps_foreign_files() {
         fs::read(folder.path().join("text.eo.lore")).unwrap(),
         b"by fans"
     );
-    new.languages.remove(0);
+    new.languages.retain(|(tag, _)| tag != "en");
     assert_eq!(PackFiles::read(&folder).unwrap(), new);
 }
 
@@ -163,30 +162,42 @@ fn apply_refuses_an_unexpected_file_and_changes_nothing() {
     let mut reworded = rows(20);
     reworded[0].name.push_str(" bis");
     let texts_only = Patch::create(&old, &pack(&reworded, &["en", "de"])).unwrap();
-    let cases =
-        ["data.lore", "text.de.lore", "text.fr.lore", "text.ja.lore"].map(|name| (&patch, name));
-    for (patch, name) in cases.into_iter().chain([(&texts_only, "data.lore")]) {
+    // Each patch, with a file that is not the one it expects.
+    let cases = [
+        (&patch, "data.lore"),
+        (&patch, "text.de.lore"),
+        (&patch, "text.fr.lore"),
+        (&patch, "text.ja.lore"),
+        (&texts_only, "data.lore"),
+    ];
+    for (patch, name) in cases {
         let folder = installed(&old);
         fs::write(folder.path().join(name), pack(&rows(3), &[]).data).unwrap();
         let before = contents(&folder);
-        assert!(
-            matches!(patch.apply(&folder), Err(Error::WrongPack { path, .. }) if path.ends_with(name))
-        );
+        let error = patch.apply(&folder).unwrap_err();
+        assert!(matches!(error, Error::WrongPack { path, .. } if path.ends_with(name)));
         assert_eq!(contents(&folder), before);
     }
+}
+
+#[test]
+fn apply_refuses_an_empty_or_missing_folder_and_creates_none() {
+    let (_, _, patch) = old_and_new();
     let empty = TempDir::new().unwrap();
     assert!(patch.apply(&empty).is_err());
-    assert!(patch.apply(empty.path().join("none")).is_err());
-    assert!(!empty.path().join("none").exists());
+    let missing = empty.path().join("none");
+    assert!(patch.apply(&missing).is_err());
+    assert!(!missing.exists());
 }
 
 #[test]
 fn a_patch_that_is_cut_or_altered_is_refused() {
-    let bytes = old_and_new().2.to_bytes();
-    for at in 0..bytes.len() {
-        assert!(Patch::from_bytes(&bytes[..at]).is_err());
+    let (_, _, patch) = old_and_new();
+    let bytes = patch.to_bytes();
+    for offset in 0..bytes.len() {
+        assert!(Patch::from_bytes(&bytes[..offset]).is_err());
         let mut altered = bytes.clone();
-        altered[at] ^= 1;
+        altered[offset] ^= 1;
         assert!(Patch::from_bytes(&altered).is_err());
     }
 }
@@ -209,16 +220,18 @@ fn a_forged_patch_gives_the_new_pack_or_changes_nothing() {
     let bytes = Patch::create(&old, &new).unwrap().to_bytes();
     let folder = installed(&old);
     let mut refused = 0;
-    for at in HEADER_LEN..bytes.len() - CHECKSUM_LEN {
+    for offset in HEADER_LEN..bytes.len() - CHECKSUM_LEN {
         let mut forged = bytes.clone();
-        forged[at] ^= 0x81;
+        forged[offset] ^= 0x81;
         let forged = with_recomputed_checksum(forged);
         let outcome = Patch::from_bytes(&forged).and_then(|patch| patch.apply(&folder));
-        if outcome.is_err() {
+        let files = PackFiles::read(&folder).unwrap();
+        if outcome.is_ok() {
+            assert_eq!(files, new, "byte {offset}");
+        } else {
+            assert_eq!(files, old, "byte {offset}");
             refused += 1;
         }
-        let expected = if outcome.is_ok() { &new } else { &old };
-        assert_eq!(&PackFiles::read(&folder).unwrap(), expected, "byte {at}");
         old.write(&folder).unwrap();
     }
     assert!(refused > bytes.len() / 2);
@@ -226,9 +239,10 @@ fn a_forged_patch_gives_the_new_pack_or_changes_nothing() {
 
 #[test]
 fn a_patch_with_a_foreign_or_repeated_file_name_is_refused() {
-    let bytes = old_and_new().2.to_bytes();
+    let (_, _, patch) = old_and_new();
+    let bytes = patch.to_bytes();
     let real_name = b"text.ja.lore";
-    let at = bytes
+    let offset = bytes
         .windows(real_name.len())
         .position(|window| window == real_name)
         .unwrap();
@@ -239,7 +253,7 @@ fn a_patch_with_a_foreign_or_repeated_file_name_is_refused() {
         b"text./a.lore",
     ] {
         let mut forged = bytes.clone();
-        forged[at..at + name.len()].copy_from_slice(name);
+        forged[offset..offset + name.len()].copy_from_slice(name);
         let forged = with_recomputed_checksum(forged);
         assert!(matches!(Patch::from_bytes(&forged), Err(Error::Damaged)));
     }
@@ -257,7 +271,8 @@ fn create_refuses_a_damaged_or_mixed_pack() {
         Err(Error::Mispaired { .. })
     ));
     let mut damaged = old.clone();
-    damaged.languages[1].1[5000] ^= 1;
+    let (_, english) = &mut damaged.languages[1];
+    english[5000] ^= 1;
     let error = Patch::create(&damaged, &new).unwrap_err().to_string();
     assert!(
         error.starts_with("the old pack's text.en.lore is damaged"),
@@ -273,12 +288,13 @@ fn new_data_is_not_put_beside_a_language_that_the_patch_does_not_know() {
     swapped[1].level = first_level;
     let old = pack(&rows(20), &[]);
     let folder = installed(&old);
-    let english = pack(&rows(20), &["en"]).languages.remove(0).1;
     let patch = Patch::create(&old, &pack(&swapped, &[])).unwrap();
+    let with_english = pack(&rows(20), &["en"]);
+    let english = with_english.language("en").unwrap();
     fs::write(folder.path().join("text.en.lore"), english).unwrap();
-    assert!(
-        matches!(patch.apply(&folder), Err(Error::UnknownLanguage { path }) if path.ends_with("text.en.lore"))
-    );
+
+    let error = patch.apply(&folder).unwrap_err();
+    assert!(matches!(error, Error::UnknownLanguage { path } if path.ends_with("text.en.lore")));
     assert_eq!(PackFiles::read(&folder).unwrap(), old);
 }
 
@@ -292,18 +308,14 @@ fn a_players_only_language_is_not_removed() {
         patch.gives().fingerprint()
     );
     assert_ne!(patch.applies_to().id(), patch.gives().id());
-    let folder = installed(&PackFiles {
-        languages: old.languages[..1].to_vec(),
-        ..old.clone()
-    });
-    assert!(matches!(
-        patch.apply(&folder),
-        Err(Error::LastLanguage { .. })
-    ));
-    assert_eq!(
-        patch.apply(installed(&old)).unwrap().removed,
-        ["text.en.lore"]
-    );
+
+    let mut english_only = old.clone();
+    english_only.languages.retain(|(tag, _)| tag == "en");
+    let error = patch.apply(installed(&english_only)).unwrap_err();
+    assert!(matches!(error, Error::LastLanguage { .. }));
+
+    let applied = patch.apply(installed(&old)).unwrap();
+    assert_eq!(applied.removed, ["text.en.lore"]);
 }
 
 #[test]
@@ -325,4 +337,18 @@ fn create_refuses_a_pack_with_a_missing_or_stray_language() {
     };
     let refusal = Patch::create(&old, &with_stray).unwrap_err();
     assert!(matches!(refusal, Error::StrayLanguage { side: "new", tag } if tag == "ja"));
+}
+
+/// On Windows and macOS, the two spellings name one file.
+#[test]
+fn a_patch_can_change_the_case_of_a_languages_tag() {
+    let old = pack(&rows(20), &["pt-br"]);
+    let new = pack(&rows(21), &["pt-BR"]);
+    let patch = Patch::create(&old, &new).unwrap();
+    let folder = installed(&old);
+    for _ in 0..2 {
+        patch.apply(&folder).unwrap();
+        assert_eq!(PackFiles::read(&folder).unwrap(), new);
+        assert_eq!(contents(&folder).len(), 3);
+    }
 }
