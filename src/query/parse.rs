@@ -184,15 +184,16 @@ impl<'a> Parser<'a> {
     }
 
     fn parse_operand(&mut self) -> Result<Operand> {
-        if self.rest().starts_with('"') {
-            return self.parse_string();
+        for quote in ['\'', '"'] {
+            if self.rest().starts_with(quote) {
+                return self.parse_string(quote);
+            }
         }
         let word = self.peek_word();
         let Some(kind) = unquoted_operand(word) else {
-            let mut wanted =
-                "a number, true, false, null, ?1 or a string in double quotes".to_owned();
+            let mut wanted = "a number, true, false, null, ?1 or a string in quotes".to_owned();
             if word.starts_with(char::is_alphabetic) {
-                wanted.push_str(&format!(", such as \"{word:.40}\""));
+                wanted.push_str(&format!(", such as '{word:.40}'"));
             }
             return Err(self.expected(&wanted));
         };
@@ -200,26 +201,26 @@ impl<'a> Parser<'a> {
         Ok(Operand { kind, place })
     }
 
-    /// Parses a string in double quotes, with JSON's escapes.
-    fn parse_string(&mut self) -> Result<Operand> {
+    /// Parses a string that stands between two of `quote`, with JSON's escapes and `\'`.
+    fn parse_string(&mut self, quote: char) -> Result<Operand> {
         let rest = self.rest();
         let mut string = String::new();
         // The offset into `rest`, which starts after the opening quote.
         let mut offset = 1;
         loop {
-            let Some(plain_len) = rest[offset..].find(['"', '\\']) else {
+            let Some(plain_len) = rest[offset..].find([quote, '\\']) else {
                 return Err(self.take(rest.len()).error("this string is never closed"));
             };
             string.push_str(&rest[offset..offset + plain_len]);
             offset += plain_len;
-            if rest[offset..].starts_with('"') {
+            if rest[offset..].starts_with(quote) {
                 break;
             }
 
             let Some((character, escape_len)) = unescape(&rest[offset..]) else {
                 let backslash = self.position + offset;
                 let problem =
-                    r#"expected one of \" \\ \/ \b \f \n \r \t, or a whole character as \uXXXX"#;
+                    r#"expected one of \' \" \\ \/ \b \f \n \r \t, or a whole character as \uXXXX"#;
                 return Err(self.source.part(backslash..backslash + 1).error(problem));
             };
             string.push(character);
@@ -319,7 +320,7 @@ fn unquoted_operand(word: &str) -> Option<OperandKind> {
 /// The character that the JSON escape at the start of `text` stands for, and the escape's length.
 fn unescape(text: &str) -> Option<(char, usize)> {
     let character = match text.as_bytes().get(1)? {
-        byte @ (b'"' | b'\\' | b'/') => char::from(*byte),
+        byte @ (b'\'' | b'"' | b'\\' | b'/') => char::from(*byte),
         b'b' => '\u{8}',
         b'f' => '\u{c}',
         b'n' => '\n',
@@ -410,6 +411,7 @@ mod tests {
                 "(notes=1 & order=18446744073709551615)",
             ),
             (r#"a = "\"\\\n\u00e9\ud83d\udc09""#, r#"a="\"\\\né🐉""#),
+            (r#"a in ['l\'eau', '"', "'"]"#, r#"a="l'eau","\"","'""#),
             ("  ", "()"),
         ] {
             assert_eq!(outline(&parse(text).unwrap()), parsed);
@@ -420,8 +422,8 @@ mod tests {
     fn a_syntax_error_points_at_the_token_at_fault() {
         for (text, at_fault, message) in [
             ("level 3", "3", "expected one of ="),
-            ("name ~ ambre", "ambre", "double quotes"),
-            ("name ~ 'ambre'", "'", "double quotes"),
+            ("name ~ ambre", "ambre", "in quotes, such as 'ambre'"),
+            ("name ~ 'amb\"", "'amb\"", "never closed"),
             ("name ~ \"amb", "\"amb", "never closed"),
             (r#"a = "é\ud83d""#, "\\", "whole character"),
             ("a = 1 && b = 2", "&", "`and`, `or`"),
