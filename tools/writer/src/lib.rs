@@ -49,6 +49,7 @@ pub use error::Error;
 pub use lorepack_folder::{Error as FolderError, PackFiles};
 pub use lorepack_format::fold::Markup;
 pub use lorepack_format::{EnumValue, IntType};
+pub use schema::tags::language_of_country;
 pub use schema::{
     Enum, Field, Language, Schema, SchemaProblem, Struct, Subject, Table, Type, TypeError, Union,
 };

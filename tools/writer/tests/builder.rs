@@ -2,28 +2,29 @@
 
 mod common;
 
-use common::{fields, schema};
+use common::{assert_contains, fields, open_french, problems, schema};
 use lorepack_writer::{Builder, Field, Schema, Table, Value};
 
-fn item(id: impl Into<Value>, more: &[(&'static str, Value)]) -> Value {
-    let basics = [
+/// A valid item, with `overrides` replacing or adding to its fields.
+fn item(id: impl Into<Value>, overrides: &[(&'static str, Value)]) -> Value {
+    let mut entries = vec![
         ("id", id.into()),
         ("name", "Or".into()),
         ("rarity", "rare".into()),
     ];
-    Value::record(
-        basics
-            .into_iter()
-            .filter(|(name, _)| more.iter().all(|it| it.0 != *name))
-            .chain(more.to_vec()),
-    )
+    for (name, value) in overrides {
+        entries.retain(|(existing, _)| existing != name);
+        entries.push((name, value.clone()));
+    }
+    Value::record(entries)
 }
 
 #[test]
 fn a_record_that_does_not_fit_is_refused_with_its_path() {
     let mut builder = Builder::new(schema()).unwrap();
-    let drops = Value::List(vec![vec![Value::from(1), f64::NAN.into()].into()]);
-    for (table, record, message) in [
+    let drop_with_nan = Value::List(vec![1.into(), f64::NAN.into()]);
+    let drops = Value::List(vec![drop_with_nan]);
+    let cases = [
         (
             "item",
             item(70_000, &[]),
@@ -61,38 +62,37 @@ fn a_record_that_does_not_fit_is_refused_with_its_path() {
             "monster.drops[0].chance: found NaN",
         ),
         ("items", item(1, &[]), "did you mean `item`?"),
-    ] {
-        let error = builder.insert(table, record).unwrap_err().to_string();
-        assert!(error.contains(message), "{error}");
+    ];
+    for (table, record, message) in cases {
+        let error = builder.insert(table, record).unwrap_err();
+        assert_contains(&error.to_string(), message);
     }
-    assert!(
-        common::open_french(&builder.finish().unwrap())
-            .table("item")
-            .unwrap()
-            .is_empty()
+    let pack = open_french(&builder.finish().unwrap());
+    assert!(pack.table("item").unwrap().is_empty());
+}
+
+#[test]
+fn finish_refuses_a_duplicate_key() {
+    let mut builder = Builder::new(schema()).unwrap();
+    builder.insert("item", item(3, &[])).unwrap();
+    builder.insert("item", item(3, &[])).unwrap();
+    assert_eq!(
+        builder.finish().unwrap_err().to_string(),
+        "item has two records with the key 3"
     );
 }
 
 #[test]
-fn finish_refuses_duplicate_keys_and_dangling_refs() {
-    let finish = |records: Vec<(&str, Value)>| {
-        let mut builder = Builder::new(schema()).unwrap();
-        records
-            .into_iter()
-            .for_each(|(table, record)| builder.insert(table, record).unwrap());
-        builder.finish().unwrap_err().to_string()
-    };
-    assert_eq!(
-        finish(vec![("item", item(3, &[])), ("item", item(3, &[]))]),
-        "item has two records with the key 3"
-    );
+fn finish_refuses_a_dangling_ref() {
+    let mut builder = Builder::new(schema()).unwrap();
     let monster = Value::record([
         ("slug", "imp".into()),
         ("boss", false.into()),
         ("lair", vec![9, 1].into()),
     ]);
+    builder.insert("monster", monster).unwrap();
     assert_eq!(
-        finish(vec![("monster", monster)]),
+        builder.finish().unwrap_err().to_string(),
         r#"monster "imp": `item` refers to item 9, which does not exist"#
     );
 }
@@ -110,6 +110,7 @@ fn every_problem_of_a_schema_is_listed() {
         Field::backref("wrong", "monster.slug"),
         Field::backref("lost", "monster.drop.item"),
     ]);
+    let pair = fields(&[("a", "u8"), ("b", "u8")]);
     let schema = schema()
         .language("en_GB")
         .language("FR")
@@ -117,14 +118,10 @@ fn every_problem_of_a_schema_is_listed() {
         .enumeration("u8", [("a", 1), ("b", 1)])
         .structure("tree", fields(&[("children", "list<tree>")]))
         .table(Table::new("broken", ["id", "nope"], broken).search(["pair"]))
-        .table(Table::new(
-            "pair",
-            ["a", "b"],
-            fields(&[("a", "u8"), ("b", "u8")]),
-        ))
+        .table(Table::new("pair", ["a", "b"], pair))
         .table(Table::new("loop", ["me"], fields(&[("me", "ref<loop>")])));
-    let problems: Vec<String> = schema.problems().iter().map(ToString::to_string).collect();
-    let expected = [
+    let problems = problems(&schema);
+    let expected_starts = [
         "language en_GB: found \"en_GB\", expected a BCP 47 tag",
         "language FR: this language is listed twice",
         "language de: `nl` is not one of the pack's languages",
@@ -143,52 +140,60 @@ fn every_problem_of_a_schema_is_listed() {
         "key of loop: following `me`",
         "tree: a type cannot contain itself",
     ];
-    assert_eq!(problems.len(), expected.len(), "{problems:#?}");
-    problems
-        .iter()
-        .zip(expected)
-        .for_each(|(problem, start)| assert!(problem.starts_with(start), "{problem}"));
+    assert_eq!(problems.len(), expected_starts.len(), "{problems:#?}");
+    for (problem, start) in problems.iter().zip(expected_starts) {
+        assert!(problem.starts_with(start), "{problem}");
+    }
+}
+
+/// A schema whose table has `depth` levels of structs inside it. `fields_holding` gives the fields
+/// of one level, from the name of the struct that they hold.
+fn nested_schema(depth: usize, fields_holding: fn(&str) -> Vec<Field>) -> Schema {
+    let mut schema = Schema::new("deep", "fr").structure("s0", fields(&[("a", "u8?")]));
+    let mut inner = "s0".to_owned();
+    for level in 1..depth {
+        let name = format!("s{level}");
+        schema = schema.structure(&name, fields_holding(&inner));
+        inner = name;
+    }
+    schema.table(Table::new("t", [], fields_holding(&inner)))
 }
 
 #[test]
 fn nesting_works_up_to_its_limit_and_is_refused_past_it() {
-    let nested = |levels: usize, ty: &dyn Fn(usize) -> Vec<Field>| {
-        let schema = Schema::new("deep", "fr").structure("s0", fields(&[("a", "u8?")]));
-        let schema = (1..levels).fold(schema, |schema, level| {
-            schema.structure(&format!("s{level}"), ty(level - 1))
-        });
-        Builder::new(schema.table(Table::new("t", [], ty(levels - 1))))
-    };
-    let chain = |inner| fields(&[("a", &format!("s{inner}?"))]);
+    let one_field = |inner: &str| fields(&[("a", &format!("{inner}?"))]);
+    let deepest = Builder::new(nested_schema(31, one_field)).unwrap();
+    let pack = open_french(&deepest.finish().unwrap());
+    assert_eq!(pack.table("t").unwrap().len(), 0);
+
+    let error = Builder::new(nested_schema(32, one_field)).err().unwrap();
     assert_eq!(
-        common::open_french(&nested(31, &chain).unwrap().finish().unwrap())
-            .table("t")
-            .unwrap()
-            .len(),
-        0
-    );
-    assert_eq!(
-        nested(32, &chain).err().unwrap().to_string(),
+        error.to_string(),
         "the schema is not valid: t: lists and structs can be nested 32 deep at most"
     );
-    let doubling = |inner| fields(&[("a", &format!("s{inner}")), ("b", &format!("s{inner}"))]);
+}
+
+#[test]
+fn a_table_with_too_many_nested_fields_is_refused() {
+    // Each level doubles the number of fields.
+    let two_fields = |inner: &str| fields(&[("a", inner), ("b", inner)]);
+    let error = Builder::new(nested_schema(30, two_fields)).err().unwrap();
     assert_eq!(
-        nested(30, &doubling).err().unwrap().to_string(),
+        error.to_string(),
         "the schema is not valid: t: a table can have 65535 fields at most, nested ones included"
     );
 }
 
 #[test]
 fn a_search_path_of_too_many_steps_is_refused() {
-    let problems = |steps: usize| -> Vec<String> {
+    let schema_with_steps = |steps: usize| {
         let path = format!("{}name", "next.".repeat(steps - 1));
         let table = Table::new("t", [], fields(&[("name", "text"), ("next", "ref<t>")]));
-        let schema = Schema::new("deep", "fr").table(table.search([path.as_str()]));
-        schema.problems().iter().map(ToString::to_string).collect()
+        Schema::new("deep", "fr").table(table.search([path.as_str()]))
     };
-    assert!(problems(32).is_empty());
+    assert!(problems(&schema_with_steps(32)).is_empty());
     assert_eq!(
-        problems(33),
+        problems(&schema_with_steps(33)),
         ["search of t: a path can have 32 steps at most"]
     );
 }
@@ -237,7 +242,7 @@ fn a_pack_is_built_where_threads_cannot_be_spawned() {
     if std::env::var_os(IS_CHILD).is_some() {
         assert!(std::thread::Builder::new().spawn(|| {}).is_err());
         for size in [4, 40] {
-            let pack = common::open_french(&common::pack_with(size));
+            let pack = open_french(&common::pack_with(size));
             assert!(!pack.table("item").unwrap().is_empty());
         }
         return;

@@ -7,51 +7,43 @@ use std::fs;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use common::{fields, interrogate, open_french, pack_with};
+use common::{all_answers, fields, insert, open_french, pack_with};
 use lorepack::{Error, Pack};
-use lorepack_writer::{Builder, FolderError, PackFiles, Schema, Table, Value};
+use lorepack_writer::{Builder, FolderError, PackFiles, Schema, Table};
 use tempfile::TempDir;
 
+/// The bytes of each file in a folder. A subfolder counts as empty.
 fn contents(folder: impl AsRef<Path>) -> BTreeMap<String, Vec<u8>> {
-    let entries = fs::read_dir(folder).unwrap().map(Result::unwrap);
-    let files = entries.map(|it| {
-        (
-            it.file_name().into_string().unwrap(),
-            fs::read(it.path()).unwrap_or_default(),
-        )
-    });
-    files.filter(|(name, _)| name != ".lorepack.lock").collect()
+    let mut contents = BTreeMap::new();
+    for entry in fs::read_dir(folder).unwrap() {
+        let entry = entry.unwrap();
+        let name = entry.file_name().into_string().unwrap();
+        contents.insert(name, fs::read(entry.path()).unwrap_or_default());
+    }
+    contents
 }
 
-/// All these packs have the same keys, so they have one shape, and only the folder can keep them
-/// apart.
-fn rotated(turns: u32, languages: &[&str]) -> PackFiles {
-    let table = Table::new(
-        "tip",
-        ["id"],
-        fields(&[("id", "u32"), ("n", "u32"), ("name", "text")]),
-    );
-    let schema = Schema::new("tips", "fr").table(table);
-    let mut builder = Builder::new(
-        languages
-            .iter()
-            .fold(schema, |schema, tag| schema.language(tag)),
-    )
-    .unwrap();
+/// Version 0, 1 or 2 of a pack of three tips, in French and `other_languages`.
+///
+/// The versions have the same keys and only rotate the values. So their files pair with each
+/// other's, and only the way in which a folder is written and read keeps them apart.
+fn tips(version: u32, other_languages: &[&str]) -> PackFiles {
+    let tip = fields(&[("id", "u32"), ("n", "u32"), ("name", "text")]);
+    let mut schema = Schema::new("tips", "fr").table(Table::new("tip", ["id"], tip));
+    for tag in other_languages {
+        schema = schema.language(tag);
+    }
+    let mut builder = Builder::new(schema).unwrap();
     for id in 0..3 {
-        let n = (id + turns) % 3;
-        builder
-            .insert(
-                "tip",
-                Value::List(vec![id.into(), n.into(), format!("tip {n}").into()]),
-            )
-            .unwrap();
+        let number = (id + version) % 3;
+        let name = format!("tip {number}");
+        insert(&mut builder, "tip", [id.into(), number.into(), name.into()]);
     }
     builder.finish().unwrap()
 }
 
-/// How far `pack` is rotated. Its names must be those of its numbers.
-fn turns(pack: &Pack) -> u32 {
+/// Which version of [`tips`] a pack is. Checks that its texts are of the same version as its data.
+fn version_of(pack: &Pack) -> u32 {
     let first = pack.table("tip").unwrap().get(0).unwrap().unwrap();
     let number = first.get("n").unwrap();
     assert_eq!(first.get::<&str>("name").unwrap(), format!("tip {number}"));
@@ -60,26 +52,29 @@ fn turns(pack: &Pack) -> u32 {
 
 #[test]
 fn a_foreign_file_stops_the_write_and_leaves_the_folder_unchanged() {
-    let put_folder: fn(&Path) = |path| fs::create_dir(path).unwrap();
-    for put in [put_folder, |path| {
-        fs::write(path, "someone else's").unwrap()
-    }] {
+    for is_folder in [true, false] {
         let folder = TempDir::new().unwrap();
         pack_with(8).write(&folder).unwrap();
         // The other files are written aside before this one fails.
-        fs::remove_file(folder.path().join("text.en.lore")).unwrap();
-        put(&folder.path().join("text.en.lore"));
+        let foreign = folder.path().join("text.en.lore");
+        fs::remove_file(&foreign).unwrap();
+        if is_folder {
+            fs::create_dir(&foreign).unwrap();
+        } else {
+            fs::write(&foreign, "someone else's").unwrap();
+        }
+
         let before = contents(&folder);
-        assert!(
-            matches!(pack_with(12).write(&folder), Err(FolderError::Foreign { path }) if path.ends_with("text.en.lore"))
-        );
+        let error = pack_with(12).write(&folder).unwrap_err();
+        assert!(matches!(error, FolderError::Foreign { path } if path.ends_with("text.en.lore")));
         assert_eq!(contents(&folder), before);
     }
 }
 
 #[test]
 fn a_write_replaces_a_truncated_file() {
-    let (folder, pack) = (TempDir::new().unwrap(), pack_with(8));
+    let folder = TempDir::new().unwrap();
+    let pack = pack_with(8);
     for len in [0, 3, 100] {
         fs::write(folder.path().join("data.lore"), &pack.data[..len]).unwrap();
         pack.write(&folder).unwrap();
@@ -89,71 +84,61 @@ fn a_write_replaces_a_truncated_file() {
 
 #[test]
 #[cfg(unix)]
-fn links_lead_the_writer_to_no_one_elses_files() {
+fn a_write_does_not_follow_symbolic_links_out_of_its_folder() {
     let elsewhere = TempDir::new().unwrap();
     pack_with(4).write(&elsewhere).unwrap();
     let before = contents(&elsewhere);
-    for (name, target) in [
-        (".lorepack-draft", ""),
-        (".lorepack-pending", ""),
-        ("data.lore", "data.lore"),
-    ] {
+    // A link's name, its target within `elsewhere`, and whether the write succeeds.
+    let cases = [
+        (".lorepack-draft", "", false),
+        (".lorepack-pending", "", false),
+        ("data.lore", "data.lore", true),
+    ];
+    for (name, target, succeeds) in cases {
         let folder = TempDir::new().unwrap();
-        std::os::unix::fs::symlink(elsewhere.path().join(target), folder.path().join(name))
-            .unwrap();
-        assert_eq!(pack_with(8).write(&folder).is_ok(), name == "data.lore");
+        let link = folder.path().join(name);
+        std::os::unix::fs::symlink(elsewhere.path().join(target), link).unwrap();
+        assert_eq!(pack_with(8).write(&folder).is_ok(), succeeds, "{name}");
         assert_eq!(contents(&elsewhere), before);
     }
 }
 
 #[test]
 fn after_a_killed_write_readers_see_the_new_pack_and_the_next_write_completes_it() {
-    let (old, new, clean) = (
-        rotated(0, &["en", "de"]),
-        rotated(1, &["en", "ja"]),
-        TempDir::new().unwrap(),
-    );
+    let old = tips(0, &["en", "de"]);
+    let new = tips(1, &["en", "ja"]);
+    let clean = TempDir::new().unwrap();
     new.write(&clean).unwrap();
+    // Each bit of `moved` says that one of the first three new files was already moved into place.
     for moved in 0..8 {
         let folder = TempDir::new().unwrap();
-        let pending = folder.path().join(".lorepack-pending");
         old.write(&folder).unwrap();
-        fs::create_dir(&pending)
-            .and_then(|()| fs::write(pending.join("text.de.lore"), ""))
-            .unwrap();
+        let pending = folder.path().join(".lorepack-pending");
+        fs::create_dir(&pending).unwrap();
+        // An empty pending file stands for a file to remove.
+        fs::write(pending.join("text.de.lore"), "").unwrap();
         fs::write(pending.join("text.ja.lore"), new.language("ja").unwrap()).unwrap();
         for (bit, (name, bytes)) in new.iter().take(3).enumerate() {
-            fs::write(
-                if moved >> bit & 1 == 1 {
-                    folder.path()
-                } else {
-                    &pending
-                }
-                .join(name),
-                bytes,
-            )
-            .unwrap();
+            let is_moved = (moved >> bit) & 1 == 1;
+            let parent = if is_moved { folder.path() } else { &pending };
+            fs::write(parent.join(name), bytes).unwrap();
         }
 
         let pack = Pack::open(&folder).unwrap();
         assert_eq!(pack.languages().unwrap(), ["en", "fr", "ja"]);
-        assert_eq!(
-            ["en", "fr", "ja"].map(|tag| turns(&pack.with_language(tag).unwrap())),
-            [1; 3]
-        );
-        assert!(matches!(
-            pack.with_language("de"),
-            Err(Error::UnknownLanguage { .. })
-        ));
-        assert!(matches!(
-            PackFiles::read(&folder),
-            Err(FolderError::Unfinished { .. })
-        ));
+        for tag in ["en", "fr", "ja"] {
+            assert_eq!(version_of(&pack.with_language(tag).unwrap()), 1, "{tag}");
+        }
+        let german = pack.with_language("de");
+        assert!(matches!(german, Err(Error::UnknownLanguage { .. })));
+        let files = PackFiles::read(&folder);
+        assert!(matches!(files, Err(FolderError::Unfinished { .. })));
+
         new.write(&folder).unwrap();
-        assert_eq!(contents(&folder), contents(&clean));
+        assert_eq!(contents(&folder), contents(&clean), "{moved}");
         assert!(
             pack.newer().unwrap().is_none(),
-            "moving a file does not make it another"
+            "a file that was only moved must not count as a new one"
         );
     }
 }
@@ -162,101 +147,83 @@ fn after_a_killed_write_readers_see_the_new_pack_and_the_next_write_completes_it
 fn files_mixed_from_two_builds_are_refused() {
     let folder = TempDir::new().unwrap();
     pack_with(8).write(&folder).unwrap();
-    fs::write(
-        folder.path().join("text.fr.lore"),
-        pack_with(12).language("fr").unwrap(),
-    )
-    .unwrap();
+    let other_build = pack_with(12);
+    let other_texts = other_build.language("fr").unwrap();
+    fs::write(folder.path().join("text.fr.lore"), other_texts).unwrap();
+
     let pack = Pack::open(&folder).unwrap();
-    let name = pack
-        .table("item")
-        .unwrap()
-        .get(1)
-        .unwrap()
-        .unwrap()
-        .get::<&str>("name");
+    let item = pack.table("item").unwrap().get(1).unwrap().unwrap();
+    let name = item.get::<&str>("name");
     assert!(matches!(name, Err(Error::Mispaired { .. })));
 }
 
 #[test]
-#[cfg(unix)]
 fn a_running_game_notices_a_new_pack_while_its_queries_finish_on_the_old_one() {
-    let (folder, old, new) = (TempDir::new().unwrap(), pack_with(2000), pack_with(8));
+    let folder = TempDir::new().unwrap();
+    let old = pack_with(2000);
+    let new = pack_with(8);
     old.write(&folder).unwrap();
     let running = Pack::open(&folder).unwrap();
-    let mut under_way = running
-        .table("item")
-        .unwrap()
-        .filter("id > 0")
-        .rows()
-        .unwrap();
-    assert!(under_way.next().is_some());
+    let items = running.table("item").unwrap();
+    let mut unfinished_rows = items.filter("id > 0").rows().unwrap();
+    assert!(unfinished_rows.next().is_some());
+
+    // Writing the same bytes again does not make a newer pack.
     old.write(&folder).unwrap();
     assert!(running.newer().unwrap().is_none());
 
     new.write(&folder).unwrap();
     let newer = running.newer().unwrap().unwrap();
-    assert_eq!(interrogate(&newer), interrogate(&open_french(&new)));
+    assert_eq!(all_answers(&newer), all_answers(&open_french(&new)));
     assert!(newer.newer().unwrap().is_none());
-    assert_eq!(
-        under_way
-            .filter(|item| item.as_ref().unwrap().get::<&str>("name").is_ok())
-            .count(),
-        1999
-    );
-    assert_eq!(interrogate(&running), interrogate(&open_french(&old)));
+
+    let mut names = Vec::new();
+    for item in unfinished_rows {
+        names.push(item.unwrap().get::<&str>("name").unwrap());
+    }
+    assert_eq!(names.len(), 1999);
+    assert_eq!(all_answers(&running), all_answers(&open_french(&old)));
 }
 
 #[test]
-#[cfg(unix)]
 fn a_newer_pack_keeps_its_language_and_an_old_one_takes_no_texts_from_it() {
     let folder = TempDir::new().unwrap();
-    rotated(0, &["en"]).write(&folder).unwrap();
+    tips(0, &["en"]).write(&folder).unwrap();
     let english = Pack::read(&folder).unwrap().with_language("en").unwrap();
-    // Only the texts change.
-    PackFiles {
-        data: rotated(0, &["en"]).data,
-        ..rotated(1, &["en"])
-    }
-    .write(&folder)
-    .unwrap();
-    assert_eq!(english.newer().unwrap().unwrap().language(), Some("en"));
 
-    rotated(1, &["en"]).write(&folder).unwrap();
-    assert!(matches!(
-        english.with_language("fr"),
-        Err(Error::Replaced { .. })
-    ));
-    assert_eq!(
-        turns(
-            &english
-                .newer()
-                .unwrap()
-                .unwrap()
-                .with_language("fr")
-                .unwrap()
-        ),
-        1
-    );
-    rotated(2, &[]).write(&folder).unwrap();
-    let french = english.newer().unwrap().unwrap();
-    assert!(
-        french.language() == Some("fr") && turns(&french) == 2 && french.newer().unwrap().is_none()
-    );
+    // Only the texts change.
+    let mut retranslated = tips(1, &["en"]);
+    retranslated.data = tips(0, &["en"]).data;
+    retranslated.write(&folder).unwrap();
+    let newer = english.newer().unwrap().unwrap();
+    assert_eq!(newer.language(), Some("en"));
+
+    // The data changes too, so the old pack must not take its French from the folder.
+    tips(1, &["en"]).write(&folder).unwrap();
+    let old_in_french = english.with_language("fr");
+    assert!(matches!(old_in_french, Err(Error::Replaced { .. })));
+    let newer = english.newer().unwrap().unwrap();
+    assert_eq!(version_of(&newer.with_language("fr").unwrap()), 1);
+
+    // English is dropped.
+    tips(2, &[]).write(&folder).unwrap();
+    let newer = english.newer().unwrap().unwrap();
+    assert_eq!(newer.language(), Some("fr"));
+    assert_eq!(version_of(&newer), 2);
+    assert!(newer.newer().unwrap().is_none());
 }
 
 #[test]
 fn only_lorepack_files_of_dropped_languages_are_removed() {
-    let (folder, mut pack) = (TempDir::new().unwrap(), pack_with(8));
+    let folder = TempDir::new().unwrap();
+    let mut pack = pack_with(8);
     pack.write(&folder).unwrap();
     for name in ["notes.txt", "text.de.lore", ".data.lore.new"] {
         fs::write(folder.path().join(name), "someone else's").unwrap();
     }
-    fs::copy(
-        folder.path().join("text.fr.lore"),
-        folder.path().join("text.fr-old.lore"),
-    )
-    .unwrap();
+    let french = folder.path().join("text.fr.lore");
+    fs::copy(french, folder.path().join("text.fr-old.lore")).unwrap();
+
     pack.languages.retain(|(tag, _)| tag == "fr");
     pack.write(&folder).unwrap();
     assert_eq!(
@@ -273,46 +240,54 @@ fn only_lorepack_files_of_dropped_languages_are_removed() {
 }
 
 #[test]
-#[cfg(unix)]
-fn writers_take_turns_and_readers_meanwhile_see_no_wrong_name() {
-    let (folder, packs, is_done) = (
-        TempDir::new().unwrap(),
-        [0, 1, 2].map(|it| rotated(it, &["en"])),
-        AtomicBool::new(false),
-    );
+fn concurrent_writers_leave_one_whole_pack_and_readers_never_see_a_mix() {
+    let folder = TempDir::new().unwrap();
+    let packs = [0, 1, 2].map(|version| tips(version, &["en"]));
     packs[0].write(&folder).unwrap();
-    std::thread::scope(|scope| {
-        let reader = scope.spawn(|| {
-            let mut seen = [false; 3];
-            while !is_done.load(Relaxed) {
-                for pack in [Pack::open(&folder), Pack::read(&folder)] {
-                    match pack.unwrap().with_language("en") {
-                        Err(Error::Replaced { .. }) => {}
-                        english => seen[turns(&english.unwrap()) as usize] = true,
-                    }
+
+    let is_done = AtomicBool::new(false);
+    let read_until_done = || {
+        let mut versions_read = Vec::new();
+        while !is_done.load(Relaxed) {
+            for pack in [Pack::open(&folder), Pack::read(&folder)] {
+                match pack.unwrap().with_language("en") {
+                    Ok(english) => versions_read.push(version_of(&english)),
+                    // A writer came between the opening and the change of language.
+                    Err(Error::Replaced { .. }) => {}
+                    Err(error) => panic!("{error}"),
                 }
             }
-            seen
-        });
-        let write = |pack: &PackFiles| (0..60).try_for_each(|_| pack.write(&folder));
+        }
+        versions_read
+    };
+    let write_repeatedly = |pack: &PackFiles| {
+        for _ in 0..60 {
+            pack.write(&folder).unwrap();
+        }
+    };
+    std::thread::scope(|scope| {
+        let reader = scope.spawn(read_until_done);
         let writers = packs
             .each_ref()
-            .map(|pack| scope.spawn(move || write(pack)));
+            .map(|pack| scope.spawn(move || write_repeatedly(pack)));
+        // Stop the reader before reporting a writer's panic, or the scope would never end.
         let outcomes = writers.map(|writer| writer.join());
         is_done.store(true, Relaxed);
-        assert!(reader.join().unwrap().contains(&true));
-        outcomes
-            .into_iter()
-            .for_each(|outcome| outcome.unwrap().unwrap());
+        assert!(!reader.join().unwrap().is_empty());
+        for outcome in outcomes {
+            outcome.unwrap();
+        }
     });
+
+    let files_of = |pack: &PackFiles| -> BTreeMap<String, Vec<u8>> {
+        pack.iter()
+            .map(|(name, bytes)| (name, bytes.to_vec()))
+            .collect()
+    };
+    // On Windows, files that the reader had open are still set aside, until the next write.
+    PackFiles::read(&folder).unwrap().write(&folder).unwrap();
     let files = contents(&folder);
-    assert!(packs.iter().any(|pack| {
-        files
-            == pack
-                .iter()
-                .map(|(name, bytes)| (name, bytes.to_vec()))
-                .collect()
-    }));
+    assert!(packs.iter().any(|pack| files_of(pack) == files));
 }
 
 #[test]
@@ -320,35 +295,25 @@ fn writers_take_turns_and_readers_meanwhile_see_no_wrong_name() {
 fn a_file_keeps_its_permissions() {
     use std::os::unix::fs::PermissionsExt;
     let folder = TempDir::new().unwrap();
-    rotated(0, &[]).write(&folder).unwrap();
-    fs::set_permissions(
-        folder.path().join("data.lore"),
-        fs::Permissions::from_mode(0o640),
-    )
-    .unwrap();
-    rotated(1, &[]).write(&folder).unwrap();
-    assert_eq!(
-        folder
-            .path()
-            .join("data.lore")
-            .metadata()
-            .unwrap()
-            .permissions()
-            .mode()
-            & 0o777,
-        0o640
-    );
+    let data_path = folder.path().join("data.lore");
+    tips(0, &[]).write(&folder).unwrap();
+    fs::set_permissions(&data_path, fs::Permissions::from_mode(0o640)).unwrap();
+
+    tips(1, &[]).write(&folder).unwrap();
+    let mode = data_path.metadata().unwrap().permissions().mode();
+    assert_eq!(mode & 0o777, 0o640);
 }
 
 #[test]
 fn completing_a_killed_write_keeps_a_foreign_file_added_since() {
     let folder = TempDir::new().unwrap();
-    fs::create_dir(folder.path().join(".lorepack-pending")).unwrap();
-    fs::write(folder.path().join(".lorepack-pending/text.en.lore"), "").unwrap();
-    fs::write(folder.path().join("text.en.lore"), "mine").unwrap();
-    assert!(rotated(0, &[]).write(&folder).is_err());
-    assert_eq!(
-        fs::read(folder.path().join("text.en.lore")).unwrap(),
-        b"mine"
-    );
+    // The killed write was about to remove the English file.
+    let pending = folder.path().join(".lorepack-pending");
+    fs::create_dir(&pending).unwrap();
+    fs::write(pending.join("text.en.lore"), "").unwrap();
+    let foreign = folder.path().join("text.en.lore");
+    fs::write(&foreign, "mine").unwrap();
+
+    assert!(tips(0, &[]).write(&folder).is_err());
+    assert_eq!(fs::read(foreign).unwrap(), b"mine");
 }

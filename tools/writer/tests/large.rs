@@ -3,7 +3,7 @@
 
 mod common;
 
-use common::{fields, open, open_french, reseal};
+use common::{case_count, fields, insert, open, open_french, positions, reseal, verify};
 use lorepack::Pack;
 use lorepack_format::fold::fold;
 use lorepack_testdata::{Prose, Script};
@@ -12,23 +12,29 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-fn files_of(key_type: &str, rows: impl Iterator<Item = (Value, String)>) -> PackFiles {
+/// Builds a table `t` whose records have a key `id` and a `text`.
+fn build(key_type: &str, rows: impl Iterator<Item = (Value, String)>) -> PackFiles {
     let table = Table::new("t", ["id"], fields(&[("id", key_type), ("text", "text")]));
     let mut builder = Builder::new(Schema::new("large", "fr").table(table)).unwrap();
-    rows.for_each(|(key, text)| {
-        builder
-            .insert("t", Value::List(vec![key, text.into()]))
-            .unwrap()
-    });
+    for (key, text) in rows {
+        insert(&mut builder, "t", [key, text.into()]);
+    }
     builder.finish().unwrap()
 }
 
-fn pack_of(key_type: &str, rows: impl Iterator<Item = (Value, String)>) -> Pack {
-    let pack = open_french(&files_of(key_type, rows));
-    pack.verify_data()
-        .and_then(|()| pack.verify_language())
-        .unwrap();
+fn verified_pack(key_type: &str, rows: impl Iterator<Item = (Value, String)>) -> Pack {
+    let pack = open_french(&build(key_type, rows));
+    verify(&pack).unwrap();
     pack
+}
+
+/// Draws up to nine characters in a row from one of `texts`.
+fn random_needle(texts: &[String], random: &mut ChaCha8Rng) -> String {
+    let characters: Vec<char> = texts.choose(random).unwrap().chars().collect();
+    let start = random.random_range(0..characters.len());
+    let len = random.random_range(1..=9);
+    let needle: String = characters[start..].iter().take(len).collect();
+    fold(&needle)
 }
 
 #[test]
@@ -37,37 +43,25 @@ fn substrings_of_any_length_and_frequency_are_found_as_a_scan_finds_them() {
     for script in [Script::French, Script::Japanese] {
         let texts = Prose::new(1, script).texts(6000);
         let folded: Vec<String> = texts.iter().map(|text| fold(text)).collect();
-        let pack = pack_of("u32", (0_u32..).map(Value::from).zip(texts));
+        let pack = verified_pack("u32", (0_u32..).map(Value::from).zip(texts));
         let table = pack.table("t").unwrap();
-        let by_name = table.all().sort_desc("text").rows().unwrap();
+        let rows_by_text = positions(&table.all().sort_desc("text"));
         for _ in 0..600 {
-            let characters: Vec<char> = folded.choose(&mut random).unwrap().chars().collect();
-            let start = random.random_range(0..characters.len());
-            let needle = fold(&String::from_iter(
-                characters[start..].iter().take(random.random_range(1..=9)),
-            ));
-            let is_hit = |row: &u32| folded[*row as usize].contains(&needle);
-            let (query, all) = (
-                table.filter("text ~ ?1").bind(&needle),
-                Vec::from_iter((0..6000).filter(is_hit)),
-            );
-            assert_eq!(query.rows().unwrap().positions(), all, "{needle}");
-            assert_eq!(
-                query.clone().limit(20).rows().unwrap().positions(),
-                &all[..all.len().min(20)],
-                "{needle}"
-            );
-            let first = Vec::from_iter(by_name.positions().iter().copied().filter(is_hit).take(20));
-            assert_eq!(
-                query
-                    .sort_desc("text")
-                    .limit(20)
-                    .rows()
-                    .unwrap()
-                    .positions(),
-                first,
-                "{needle}"
-            );
+            let needle = random_needle(&folded, &mut random);
+            let is_match = |row: &u32| folded[*row as usize].contains(&needle);
+            let query = table.filter("text ~ ?1").bind(&needle);
+
+            let mut expected: Vec<u32> = (0..6000).filter(is_match).collect();
+            assert_eq!(positions(&query), expected, "{needle}");
+
+            let first_page = query.limit(20);
+            expected.truncate(20);
+            assert_eq!(positions(&first_page), expected, "{needle}");
+
+            let sorted_page = first_page.sort_desc("text");
+            let sorted_matches = rows_by_text.iter().copied().filter(is_match);
+            let expected: Vec<u32> = sorted_matches.take(20).collect();
+            assert_eq!(positions(&sorted_page), expected, "{needle}");
         }
     }
 }
@@ -75,120 +69,122 @@ fn substrings_of_any_length_and_frequency_are_found_as_a_scan_finds_them() {
 #[test]
 fn every_key_is_found_and_absent_keys_are_not() {
     for stride in [2_i64, 7, 1000, 1 << 40] {
-        let keys = || {
-            (-2000..3000).map(|number: i64| number * stride + number.rem_euclid(2) * (stride / 3))
-        };
-        let (numbers, strings) = (
-            pack_of("i64", keys().map(|key| (key.into(), format!("n{key}")))),
-            pack_of(
-                "string",
-                keys().map(|key| (format!("k{key}").into(), format!("n{key}"))),
-            ),
-        );
-        let (numbers, strings) = (numbers.table("t").unwrap(), strings.table("t").unwrap());
-        for key in keys() {
-            for record in [numbers.get(key), strings.get(format!("k{key}"))] {
-                assert_eq!(
-                    record.unwrap().unwrap().get::<&str>("text").unwrap(),
-                    format!("n{key}")
-                );
+        // Every second key is shifted, so that the keys are not evenly spaced.
+        let keys: Vec<i64> = (-2000..3000_i64)
+            .map(|number| number * stride + number.rem_euclid(2) * (stride / 3))
+            .collect();
+        let number_row = |key: &i64| (Value::from(*key), format!("n{key}"));
+        let string_row = |key: &i64| (Value::from(format!("k{key}")), format!("n{key}"));
+        let number_pack = verified_pack("i64", keys.iter().map(number_row));
+        let string_pack = verified_pack("string", keys.iter().map(string_row));
+        let by_number = number_pack.table("t").unwrap();
+        let by_string = string_pack.table("t").unwrap();
+
+        for key in keys {
+            for found in [by_number.get(key), by_string.get(format!("k{key}"))] {
+                let record = found.unwrap().unwrap();
+                assert_eq!(record.get::<&str>("text").unwrap(), format!("n{key}"));
             }
-            assert!(
-                numbers.get(key - 1).unwrap().is_none()
-                    && strings.get(format!("k{key}x")).unwrap().is_none()
-            );
+            assert!(by_number.get(key - 1).unwrap().is_none());
+            assert!(by_string.get(format!("k{key}x")).unwrap().is_none());
         }
-        let range = numbers
+        let range = by_number
             .filter("id >= ?1 and id < ?2")
             .bind(0)
             .bind(100 * stride);
-        assert_eq!(
-            range.rows().unwrap().positions(),
-            Vec::from_iter(2000..2100)
-        );
+        assert_eq!(positions(&range), Vec::from_iter(2000..2100));
     }
+}
+
+/// Changes one byte in a thousand, since a lookup reads few of them. Spares the start of the file,
+/// so that it usually still opens.
+fn forge_many_bytes(file: &mut [u8], random: &mut ChaCha8Rng) {
+    let mut offsets = Vec::new();
+    for _ in 0..file.len() / 1000 {
+        offsets.push(random.random_range(300..file.len()));
+    }
+    for offset in offsets {
+        file[offset] = random.random();
+    }
+    reseal(file);
+}
+
+/// Uses each of a table's indexes, and counts the lookups that give an error.
+fn count_refused_lookups(table: lorepack::Table) -> usize {
+    let mut refused = 0;
+    for number in 0..50_u32 {
+        if table.get(number * number * 49).is_err() {
+            refused += 1;
+        }
+    }
+
+    let mut queries = Vec::new();
+    for needle in ["z", "ou", "an", "lun", "ran", "rant", "e d", "an de la"] {
+        queries.push(table.filter("text ~ ?1").bind(needle));
+    }
+    queries.push(table.filter("id > 900 and id < 4000000"));
+    for query in queries {
+        let pages = [
+            query.clone().unordered(),
+            query.clone().limit(9),
+            query.clone().sort("text").limit(9),
+            query,
+        ];
+        refused += pages.iter().filter(|page| page.rows().is_err()).count();
+    }
+    refused
 }
 
 #[test]
 fn forged_indexes_cause_no_panic_or_unbounded_work() {
     let mut prose = Prose::new(1, Script::French);
-    let files = files_of(
-        "u32",
-        (0..2500_u32).map(|row| ((row * row).into(), prose.name() + " de la lune")),
-    );
-    let (intact, mut random) = (
-        [files.data.clone(), files.language("fr").unwrap().to_vec()],
-        ChaCha8Rng::seed_from_u64(1),
-    );
+    let rows = (0..2500_u32).map(|row| ((row * row).into(), prose.name() + " de la lune"));
+    let intact = build("u32", rows);
+    let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut refused = 0;
-    for _ in 0..std::env::var("LOREPACK_SEEDS").map_or(300, |count| count.parse().unwrap()) {
-        let mut files = intact.clone();
-        // A lookup reads few of the bytes, so many are changed.
-        for file in &mut files {
-            for at in
-                Vec::from_iter((0..file.len() / 1000).map(|_| random.random_range(300..file.len())))
-            {
-                file[at] = random.random();
-            }
-            reseal(file);
-        }
-        let Ok(pack) = open(&files[0], &files[1]) else {
+    for _ in 0..case_count(300) {
+        let mut data = intact.data.clone();
+        let mut texts = intact.language("fr").unwrap().to_vec();
+        forge_many_bytes(&mut data, &mut random);
+        forge_many_bytes(&mut texts, &mut random);
+        let Ok(pack) = open(&data, &texts) else {
             continue;
         };
-        let Ok(table) = pack.table("t") else { continue };
-        let heap = allocation_counter::measure(|| {
-            refused += (0..50_u32)
-                .filter(|row| table.get(row * row * 49).is_err())
-                .count();
-            let texts = ["z", "ou", "an", "lun", "ran", "rant", "e d", "an de la"]
-                .map(|it| table.filter("text ~ ?1").bind(it));
-            for query in texts
-                .into_iter()
-                .chain([table.filter("id > 900 and id < 4000000")])
-            {
-                let pages = [
-                    query.clone().unordered(),
-                    query.clone().limit(9),
-                    query.clone().sort("text").limit(9),
-                    query,
-                ];
-                refused += pages.iter().filter(|query| query.rows().is_err()).count();
-            }
-        });
+        let Ok(table) = pack.table("t") else {
+            continue;
+        };
+        let heap = allocation_counter::measure(|| refused += count_refused_lookups(table));
         assert!(heap.bytes_max < 1 << 20, "{heap:?}");
     }
     assert!(refused > 100, "only {refused} lookups met a forged byte");
 }
 
+fn pack_of_texts(texts: &[String], is_indexed: bool) -> Pack {
+    let mut field = Field::new("text", "text".parse().unwrap());
+    field.indexed = is_indexed;
+    let schema = Schema::new("large", "fr").table(Table::new("t", [], [field]));
+    let mut builder = Builder::new(schema).unwrap();
+    for text in texts {
+        insert(&mut builder, "t", [text.as_str().into()]);
+    }
+    open_french(&builder.finish().unwrap())
+}
+
+fn hit_rows(pack: &Pack, typed: &str, limit: usize) -> Vec<u32> {
+    let hits = pack.search(typed).limit(limit).hits().unwrap();
+    hits.iter().map(|hit| hit.record.position()).collect()
+}
+
 #[test]
 fn a_search_among_many_matches_ranks_them_as_it_does_with_no_index() {
     let texts = Prose::new(2, Script::French).texts(6000);
-    let packs = [true, false].map(|indexed| {
-        let mut text = Field::new("text", "text".parse().unwrap());
-        text.indexed = indexed;
-        let mut builder =
-            Builder::new(Schema::new("large", "fr").table(Table::new("t", [], [text]))).unwrap();
-        texts
-            .iter()
-            .for_each(|text| builder.insert("t", vec![text.as_str()].into()).unwrap());
-        open_french(&builder.finish().unwrap())
-    });
+    let indexed = pack_of_texts(&texts, true);
+    let unindexed = pack_of_texts(&texts, false);
     for typed in ["", ".", "e", "a t", "de l", "a e i o u", "ou r", "é s"] {
         for limit in [20, 3000] {
-            let hits = |pack: &Pack| {
-                Vec::from_iter(
-                    pack.search(typed)
-                        .limit(limit)
-                        .hits()
-                        .unwrap()
-                        .iter()
-                        .map(|it| it.record.position()),
-                )
-            };
-            assert!(
-                hits(&packs[0]).len() >= 20 && hits(&packs[0]) == hits(&packs[1]),
-                "{typed}"
-            );
+            let rows = hit_rows(&indexed, typed, limit);
+            assert!(rows.len() >= 20, "{typed:?} has only {} hits", rows.len());
+            assert_eq!(rows, hit_rows(&unindexed, typed, limit), "{typed:?}");
         }
     }
 }

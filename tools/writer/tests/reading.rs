@@ -2,235 +2,169 @@
 
 mod common;
 
-use common::{open_french, pack_with};
-use lorepack::{EnumValue, Error, Filter, List, Record, Scalar, Text, field, param};
+use common::{assert_contains, open, open_french, pack_with, positions};
+use lorepack::{EnumValue, Error, Filter, List, Record, Result, Scalar, Text, field, param};
 
 #[test]
-fn fields_read_as_the_types_that_hold_them() {
+fn fields_read_as_the_types_that_hold_them() -> Result<()> {
     let files = pack_with(8);
-    let pack = common::open(&files.data, files.language("en").unwrap()).unwrap();
-    let items = pack.table("item").unwrap();
-    let (first, second) = (
-        items.get(1).unwrap().unwrap(),
-        items.get(4).unwrap().unwrap(),
-    );
-    assert_eq!(
-        (
-            first.get::<u16>("id").unwrap(),
-            first.get::<i64>("id").unwrap()
-        ),
-        (1, 1)
-    );
-    assert_eq!(
-        (
-            first.get::<&str>("rarity").unwrap(),
-            first.get::<&EnumValue>("rarity").unwrap().number
-        ),
-        ("rare", 5)
-    );
-    assert_eq!(
-        [first, second].map(|item| item.get::<Option<i32>>("price").unwrap()),
-        [Some(100), None]
-    );
-    assert_eq!(
-        [first, second].map(|item| item.get::<Text>("name").unwrap().is_fallback),
-        [false, true]
-    );
+    let pack = open(&files.data, files.language("en").unwrap())?;
+    let items = pack.table("item")?;
+    let first = items.get(1)?.unwrap();
+    assert_eq!(first.get::<u16>("id")?, 1);
+    assert_eq!(first.get::<i64>("id")?, 1);
+    assert_eq!(first.get::<&str>("rarity")?, "rare");
+    assert_eq!(first.get::<&EnumValue>("rarity")?.number, 5);
+    assert_eq!(first.get::<Option<i32>>("price")?, Some(100));
+    assert!(!first.get::<Text>("name")?.is_fallback);
 
-    let monster = first.get::<Vec<Record>>("dropped_by").unwrap()[0];
-    let drops: List = monster.get("drops").unwrap();
-    assert_eq!(
-        drops
-            .get::<Record>(1)
-            .unwrap()
-            .unwrap()
-            .get::<f64>("chance")
-            .unwrap(),
-        1.5
-    );
-    assert!(drops.get::<Record>(drops.len()).unwrap().is_none());
+    let second = items.get(4)?.unwrap();
+    assert_eq!(second.get::<Option<i32>>("price")?, None);
+    assert!(second.get::<Text>("name")?.is_fallback);
+
+    let monster = first.get::<Vec<Record>>("dropped_by")?[0];
+    let drops: List = monster.get("drops")?;
+    let second_drop = drops.get::<Record>(1)?.unwrap();
+    assert_eq!(second_drop.get::<f64>("chance")?, 1.5);
+    assert!(drops.get::<Record>(drops.len())?.is_none());
 
     // 1 would fit in a u8, but the next id might not.
-    assert!(matches!(
-        first.get::<u8>("id"),
-        Err(Error::WrongType { .. })
-    ));
-    assert!(matches!(
-        second.get::<i32>("price"),
-        Err(Error::Null { .. })
-    ));
-    assert!(
-        first
-            .get::<u16>("di")
-            .unwrap_err()
-            .to_string()
-            .contains("did you mean `id`")
-    );
+    let narrow_id = first.get::<u8>("id");
+    assert!(matches!(narrow_id, Err(Error::WrongType { .. })));
+    let required_price = second.get::<i32>("price");
+    assert!(matches!(required_price, Err(Error::Null { .. })));
+    let misspelt = first.get::<u16>("di").unwrap_err();
+    assert_contains(&misspelt.to_string(), "did you mean `id`");
+    Ok(())
 }
 
 #[test]
-fn field_handles_read_without_allocating() {
+fn field_handles_read_without_allocating() -> Result<()> {
     let pack = open_french(&pack_with(40));
-    let items = pack.table("item").unwrap();
-    let (id, price) = (
-        items.number::<u64>("id").unwrap(),
-        items.number::<Option<i64>>("price").unwrap(),
-    );
-    let name = items.field("name").unwrap();
+    let items = pack.table("item")?;
+    let id = items.number::<u64>("id")?;
+    let price = items.number::<Option<i64>>("price")?;
+    let name = items.field("name")?;
     let read = |key| {
         let item = items.get(key).unwrap().unwrap();
-        (
-            item.number(&id),
-            item.number(&price),
-            item.get::<&str>(&name).unwrap(),
-        )
+        let name = item.get::<&str>(&name).unwrap();
+        (item.number(&id), item.number(&price), name)
     };
+    // The first read decodes the heads of the blocks, which may allocate.
     assert_eq!(read(4), (4, None, "Épée ambre ambre"));
-    assert_eq!(
-        allocation_counter::measure(|| assert_eq!(read(61), (61, Some(-40), "ambre ambre lune")))
-            .count_total,
-        0
-    );
+    let heap = allocation_counter::measure(|| {
+        assert_eq!(read(61), (61, Some(-40), "ambre ambre lune"));
+    });
+    assert_eq!(heap.count_total, 0);
+
     assert!(items.number::<i32>("price").is_err());
     assert!(items.number::<u32>("name").is_err());
+    Ok(())
 }
 
 #[test]
-fn field_handles_work_in_every_language_but_only_in_their_own_pack() {
+fn field_handles_work_in_every_language_but_only_in_their_own_pack() -> Result<()> {
     let files = pack_with(8);
-    let (french, other) = (open_french(&files), open_french(&files));
-    let english = french
-        .with_language_bytes(files.language("en").unwrap().to_vec())
-        .unwrap();
-    let items = french.table("item").unwrap();
-    let (name, filter) = (
-        items.field("name").unwrap(),
-        items.prepare("name ~ ?1").unwrap(),
-    );
+    let french = open_french(&files);
+    let french_items = french.table("item")?;
+    let name = french_items.field("name")?;
+    let filter = french_items.prepare("name ~ ?1")?;
+    let sort_path = french_items.path("name")?;
 
-    let found = english
-        .table("item")
-        .unwrap()
-        .filter(&filter)
-        .bind("item 2")
-        .rows()
-        .unwrap()
-        .next()
-        .unwrap();
-    assert_eq!(found.unwrap().get::<&str>(&name).unwrap(), "Item 2");
-    let stranger = other.table("item").unwrap();
-    assert!(matches!(
-        stranger.get(1).unwrap().unwrap().get::<&str>(&name),
-        Err(Error::ForeignHandle { .. })
-    ));
-    let order = items.path("name").unwrap();
-    assert_eq!(
-        english
-            .table("item")
-            .unwrap()
-            .all()
-            .sort_desc(&order)
-            .limit(1)
-            .rows()
-            .unwrap()
-            .positions(),
-        [3]
-    );
-    assert!(matches!(
-        stranger.all().sort(&order).rows(),
-        Err(Error::ForeignHandle { .. })
-    ));
-    assert!(matches!(
-        stranger.filter(&filter).bind("a").count(),
-        Err(Error::ForeignHandle { .. })
-    ));
+    let english = french.with_language_bytes(files.language("en").unwrap().to_vec())?;
+    let english_items = english.table("item")?;
+    let mut rows = english_items.filter(&filter).bind("item 2").rows()?;
+    let item = rows.next().unwrap()?;
+    assert_eq!(item.get::<&str>(&name)?, "Item 2");
+    let last_by_name = english_items.all().sort_desc(&sort_path).limit(1);
+    assert_eq!(positions(&last_by_name), [3]);
+
+    // Opening the same bytes again gives another pack.
+    let other = open_french(&files);
+    let other_items = other.table("item")?;
+    let read = other_items.get(1)?.unwrap().get::<&str>(&name);
+    assert!(matches!(read, Err(Error::ForeignHandle { .. })));
+    let sorted = other_items.all().sort(&sort_path).rows();
+    assert!(matches!(sorted, Err(Error::ForeignHandle { .. })));
+    let filtered = other_items.filter(&filter).bind("a").count();
+    assert!(matches!(filtered, Err(Error::ForeignHandle { .. })));
+    Ok(())
 }
 
 #[test]
 #[should_panic(expected = "another table")]
-fn a_number_handle_of_another_table_is_a_bug() {
+fn a_number_handle_of_another_table_panics() {
     let pack = open_french(&pack_with(8));
-    let id = pack.table("item").unwrap().number::<u16>("id").unwrap();
-    pack.table("tip")
-        .unwrap()
-        .get(0)
-        .unwrap()
-        .unwrap()
-        .number(&id);
+    let item_id = pack.table("item").unwrap().number::<u16>("id").unwrap();
+    let tip = pack.table("tip").unwrap().get(0).unwrap().unwrap();
+    tip.number(&item_id);
 }
 
 #[test]
-fn a_missing_key_gives_none_and_a_key_of_the_wrong_type_an_error() {
+fn a_missing_key_gives_none_and_a_key_of_the_wrong_type_an_error() -> Result<()> {
     let pack = open_french(&pack_with(8));
-    let (items, monsters) = (pack.table("item").unwrap(), pack.table("monster").unwrap());
-    assert!(
-        [0, 2, -1, 1 << 40]
-            .iter()
-            .all(|key: &i64| items.get(*key).unwrap().is_none())
-    );
-    assert!(
-        ["", "m-", "m-9"]
-            .iter()
-            .all(|key| monsters.get(*key).unwrap().is_none())
-    );
-    assert!(items.get(Scalar::Input("4".into())).unwrap().is_some());
-    assert!(
-        [items.get("4"), items.get((1, 2)), monsters.get(0)]
-            .iter()
-            .all(|it| matches!(it, Err(Error::WrongKey { .. })))
-    );
+    let items = pack.table("item")?;
+    let monsters = pack.table("monster")?;
+    for key in [0_i64, 2, -1, 1 << 40] {
+        assert!(items.get(key)?.is_none(), "{key}");
+    }
+    for key in ["", "m-", "m-9"] {
+        assert!(monsters.get(key)?.is_none(), "{key}");
+    }
+    assert!(items.get(Scalar::Input("4".into()))?.is_some());
+    assert!(matches!(items.get("4"), Err(Error::WrongKey { .. })));
+    assert!(matches!(items.get((1, 2)), Err(Error::WrongKey { .. })));
+    assert!(matches!(monsters.get(0), Err(Error::WrongKey { .. })));
+    Ok(())
 }
 
 #[test]
 fn filters_built_in_code_match_filters_parsed_from_text() {
     let pack = open_french(&pack_with(60));
-    let rows = |table, filter: Filter| {
-        pack.table(table)
-            .unwrap()
-            .filter(filter)
-            .rows()
-            .unwrap()
-            .positions()
-            .to_vec()
+    let assert_same_rows = |table: &str, text: &str, built: Filter| {
+        let table = pack.table(table).unwrap();
+        let parsed: Filter = text.parse().unwrap();
+        let rows = positions(&table.filter(built));
+        assert!(!rows.is_empty(), "{text}");
+        assert_eq!(rows, positions(&table.filter(parsed)), "{text}");
     };
-    for (table, built, written) in [
-        (
-            "item",
-            field("id")
-                .gt(4)
-                .and(field("id").le(40))
-                .and(field("price").ne(79)),
-            "id > 4 and id <= 40 and price != 79",
-        ),
-        (
-            "item",
-            field("id")
-                .lt(4)
-                .or(field("id").ge(172))
-                .or(field("price").is_null()),
-            "id < 4 or id >= 172 or price = null",
-        ),
-        (
-            "item",
-            field("name")
-                .starts_with("ÉP")
-                .and(!field("name").contains("un")),
-            r#"name starts "ep" and not name ~ "un""#,
-        ),
-        (
-            "monster",
-            field("drops").any(field("item").one_of([13, 22]).and(field("chance").eq(1.5))),
-            "drops[item in [13, 22] and chance = 1.5]",
-        ),
-    ] {
-        let found = rows(table, built);
-        assert!(!found.is_empty(), "{written}");
-        assert_eq!(found, rows(table, written.parse().unwrap()), "{written}");
-    }
-    let with_parameter = pack.table("item").unwrap().filter(field("id").eq(param(1)));
-    assert_eq!(with_parameter.clone().bind(4).count().unwrap(), 1);
+    assert_same_rows(
+        "item",
+        "id > 4 and id <= 40 and price != 79",
+        field("id")
+            .gt(4)
+            .and(field("id").le(40))
+            .and(field("price").ne(79)),
+    );
+    assert_same_rows(
+        "item",
+        "id < 4 or id >= 172 or price = null",
+        field("id")
+            .lt(4)
+            .or(field("id").ge(172))
+            .or(field("price").is_null()),
+    );
+    assert_same_rows(
+        "item",
+        r#"name starts "ep" and not name ~ "un""#,
+        field("name")
+            .starts_with("ÉP")
+            .and(!field("name").contains("un")),
+    );
+    assert_same_rows(
+        "monster",
+        "drops[item in [13, 22] and chance = 1.5]",
+        field("drops").any(field("item").one_of([13, 22]).and(field("chance").eq(1.5))),
+    );
+}
+
+#[test]
+fn a_parameter_of_a_filter_built_in_code_must_be_bound() {
+    let pack = open_french(&pack_with(60));
+    let query = pack.table("item").unwrap().filter(field("id").eq(param(1)));
+    assert_eq!(query.clone().bind(4).count().unwrap(), 1);
     assert!(matches!(
-        with_parameter.count(),
+        query.count(),
         Err(Error::ParameterCount {
             expected: 1,
             found: 0,
@@ -241,14 +175,14 @@ fn filters_built_in_code_match_filters_parsed_from_text() {
 
 #[test]
 fn an_invalid_filter_is_an_error_with_its_span() {
-    let pack = open_french(&pack_with(8));
-    for (filter, at_fault, message) in [
+    // A filter, the part of it that is at fault, and a part of the message.
+    let cases = [
         ("drops.itme.name = 1", "itme", "did you mean `item`"),
         ("drops[chanse > 1]", "chanse", "did you mean `chance`"),
         ("boss.level = 1", "level", "has no fields"),
         ("boss > false", "boss", "use = or !="),
         ("boss = 1", "1", "expected true or false"),
-        ("slug = 12", "12", "double quotes"),
+        ("slug = 12", "12", "a string in quotes"),
         ("slug < null", "null", "null takes ="),
         ("lair = 1", "1", "name one of its fields"),
         (r#"drops.item = "4""#, r#""4""#, "expected a number"),
@@ -262,72 +196,63 @@ fn an_invalid_filter_is_an_error_with_its_span() {
         ("drops.item.price = 1.5", "1.5", "never 1.5"),
         ("drops.item = 1.5", "1.5", "never 1.5"),
         ("slug = ?0", "?0", "from ?1"),
-    ] {
-        let Err(Error::Query(error)) = pack.table("monster").unwrap().prepare(filter) else {
-            panic!("{filter}")
+    ];
+    let pack = open_french(&pack_with(8));
+    let monsters = pack.table("monster").unwrap();
+    for (filter, at_fault, message) in cases {
+        let Err(Error::Query(error)) = monsters.prepare(filter) else {
+            panic!("`{filter}` gave no query error")
         };
         assert_eq!(&filter[error.span()], at_fault, "{filter}");
-        assert!(error.message().contains(message), "{error}");
+        assert_contains(error.message(), message);
     }
-    assert!(
-        pack.table("monster")
-            .unwrap()
-            .all()
-            .sort("drops.chance")
-            .rows()
-            .is_err()
-    );
+}
+
+#[test]
+fn sorting_by_a_path_through_a_list_is_refused() {
+    let pack = open_french(&pack_with(8));
+    let monsters = pack.table("monster").unwrap();
+    let error = monsters.all().sort("drops.chance").rows().err().unwrap();
+    assert_contains(&error.to_string(), "this path goes through a list");
 }
 
 #[test]
 fn cyclic_paths_work_and_overlong_paths_and_deep_filters_are_refused() {
     let pack = open_french(&pack_with(2000));
     let monsters = pack.table("monster").unwrap();
-    let circle = "drops.item.dropped_by.".repeat(10);
-    assert_eq!(
-        monsters
-            .filter(&format!(r#"slug = "m-0" and {circle}boss = false"#))
-            .count()
-            .unwrap(),
-        1
-    );
-    let too_long = monsters
-        .filter(&format!("{circle}{circle}boss = false"))
-        .count();
-    let message = too_long.unwrap_err().to_string();
-    assert!(
-        message.contains("a path can have 32 steps at most"),
-        "{message}"
-    );
+    let ten_cycles = "drops.item.dropped_by.".repeat(10);
+    let cyclic = format!(r#"slug = "m-0" and {ten_cycles}boss = false"#);
+    assert_eq!(monsters.filter(&cyclic).count().unwrap(), 1);
 
-    let too_deep = (0..200).fold(field("boss").eq(true), |filter, _| !filter);
-    let message = monsters.filter(too_deep).count().unwrap_err().to_string();
-    assert!(
-        message.contains("a filter can be nested 100 deep at most"),
-        "{message}"
+    let too_long = format!("{ten_cycles}{ten_cycles}boss = false");
+    let error = monsters.filter(&too_long).count().unwrap_err();
+    assert_contains(&error.to_string(), "a path can have 32 steps at most");
+
+    let mut too_deep = field("boss").eq(true);
+    for _ in 0..200 {
+        too_deep = !too_deep;
+    }
+    let error = monsters.filter(too_deep).count().unwrap_err();
+    assert_contains(
+        &error.to_string(),
+        "a filter can be nested 100 deep at most",
     );
 }
 
 #[test]
 fn the_planner_goes_backward_from_a_rare_name_and_forward_from_few_candidates() {
     let pack = open_french(&pack_with(4000));
-    let plan = |filter: &str| {
-        pack.table("monster")
-            .unwrap()
-            .filter(filter)
-            .explain()
-            .unwrap()
-            .to_string()
-    };
+    let monsters = pack.table("monster").unwrap();
+    let plan = |filter: &str| monsters.filter(filter).explain().unwrap().to_string();
+
     let backward = plan(r#"drops.item.name ~ "lune ambre la""#);
-    assert!(
-        backward.contains("substring index")
-            && backward.contains("backward through the value block"),
-        "{backward}"
-    );
+    assert_contains(&backward, "substring index");
+    assert_contains(&backward, "backward through the value block");
+
     let forward = plan(r#"drops.item.name ~ "e" and slug = "m-0""#);
     assert!(
-        forward.starts_with("and: combine, 1 found\n  slug = ") && !forward.contains("backward"),
+        forward.starts_with("and: combine, 1 found\n  slug = "),
         "{forward}"
     );
+    assert!(!forward.contains("backward"), "{forward}");
 }

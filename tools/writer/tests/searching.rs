@@ -5,45 +5,52 @@ mod common;
 
 use std::collections::BTreeSet;
 
-use common::{fields, open_french, pack_with};
+use common::{fields, insert, open_french, pack_with};
 use lorepack::{Error, Pack, Search};
 use lorepack_writer::{Builder, Schema, Table, Value};
 
 fn pack_of(texts: &[&str]) -> Pack {
     let table = Table::new("entry", [], fields(&[("text", "text?")]));
     let mut builder = Builder::new(Schema::new("texts", "fr").table(table)).unwrap();
-    texts.iter().for_each(|text| {
-        builder
-            .insert("entry", Value::List(vec![(*text).into()]))
-            .unwrap()
-    });
+    for &text in texts {
+        insert(&mut builder, "entry", [text.into()]);
+    }
     open_french(&builder.finish().unwrap())
 }
 
 /// Each hit's text, with its highlights in brackets.
-fn shown(search: Search) -> Vec<String> {
-    let mark = |(piece, is_match): (&str, bool)| {
-        if is_match {
-            format!("⟦{piece}⟧")
-        } else {
-            piece.to_owned()
+fn highlighted(search: Search) -> Vec<String> {
+    let mut texts = Vec::new();
+    for hit in search.hits().unwrap() {
+        let mut text = String::new();
+        for (piece, is_match) in hit.pieces() {
+            if is_match {
+                text += &format!("⟦{piece}⟧");
+            } else {
+                text += piece;
+            }
         }
-    };
-    search
-        .hits()
-        .unwrap()
-        .iter()
-        .map(|hit| hit.pieces().map(mark).collect())
-        .collect()
+        texts.push(text);
+    }
+    texts
 }
 
-/// Each text, given with the highlights that it must get, is the one hit of its query.
+#[derive(PartialEq)]
+enum Match {
+    Exact,
+    Fuzzy,
+}
+
+/// Each case is a query, and a text with the highlights that it must get. Checks that the text is
+/// the query's only hit.
 #[track_caller]
-fn check(is_near: bool, cases: &[(&str, &str)]) {
-    for (typed, marked) in cases {
-        let pack = pack_of(&[&marked.replace(['⟦', '⟧'], ""), "zzz"]);
-        assert_eq!(shown(pack.search(typed)), [*marked], "{typed}");
-        assert_eq!(pack.search(typed).is_near().unwrap(), is_near, "{typed}");
+fn assert_highlights(kind: Match, cases: &[(&str, &str)]) {
+    for &(typed, expected) in cases {
+        let text = expected.replace(['⟦', '⟧'], "");
+        let pack = pack_of(&[&text, "zzz"]);
+        assert_eq!(highlighted(pack.search(typed)), [expected], "{typed}");
+        let is_fuzzy = pack.search(typed).is_near().unwrap();
+        assert_eq!(is_fuzzy, kind == Match::Fuzzy, "{typed}");
     }
 }
 
@@ -59,23 +66,17 @@ fn hits_rank_by_match_kind_then_accents_then_length() {
         "Empâté hier",
         "Épate",
     ];
-    let pack = pack_of(&[5, 2, 7, 0, 3, 6, 1, 4].map(|at| best_first[at]));
-    assert_eq!(
-        Vec::from_iter(
-            pack.search("pâté")
-                .hits()
-                .unwrap()
-                .iter()
-                .map(|hit| hit.text)
-        ),
-        best_first
-    );
+    let shuffled = [5, 2, 7, 0, 3, 6, 1, 4].map(|rank| best_first[rank]);
+    let pack = pack_of(&shuffled);
+    let hits = pack.search("pâté").hits().unwrap();
+    let texts: Vec<&str> = hits.iter().map(|hit| hit.text).collect();
+    assert_eq!(texts, best_first);
 }
 
 #[test]
 fn highlights_are_correct_across_ligatures_markup_and_hangul() {
-    check(
-        false,
+    assert_highlights(
+        Match::Exact,
         &[
             ("euf", "B⟦œuf⟧"),
             ("o", "B⟦œ⟧uf d’⟦o⟧r"),
@@ -96,8 +97,8 @@ fn highlights_are_correct_across_ligatures_markup_and_hangul() {
 
 #[test]
 fn fuzzy_matches_are_found_in_any_script() {
-    check(
-        true,
+    assert_highlights(
+        Match::Fuzzy,
         &[
             ("abmre", "Éclat d’⟦ambre⟧"),
             ("bouclié ambrr", "⟦Bouclie⟧r ⟦ambré⟧"),
@@ -136,9 +137,12 @@ fn fuzzy_matches_rank_a_missing_space_and_whole_words_first() {
         "Antichambre sombre",
         "Ambre très très sombre",
     ]);
-    assert_eq!(shown(pack.search("porygonz")), ["⟦Porygon-Z⟧", "⟦Porygon⟧"]);
     assert_eq!(
-        shown(pack.search("ambre sombra")),
+        highlighted(pack.search("porygonz")),
+        ["⟦Porygon-Z⟧", "⟦Porygon⟧"]
+    );
+    assert_eq!(
+        highlighted(pack.search("ambre sombra")),
         ["⟦Ambre⟧ très très ⟦sombre⟧", "Antich⟦ambre⟧ ⟦sombre⟧"]
     );
 }
@@ -146,23 +150,22 @@ fn fuzzy_matches_rank_a_missing_space_and_whole_words_first() {
 #[test]
 fn punctuation_is_not_found_in_markup() {
     let pack = pack_of(&["<color=#f.a>Lame</color>", "<size=1.5>Fin.</size>"]);
-    assert_eq!(shown(pack.search(".")), ["<size=1.5>Fin⟦.⟧</size>"]);
+    assert_eq!(highlighted(pack.search(".")), ["<size=1.5>Fin⟦.⟧</size>"]);
     assert_eq!(pack.search(".").count().unwrap(), 1);
 }
 
 #[test]
 fn a_long_run_of_flags_is_highlighted_whole() {
     let flags = "🇫🇷".repeat(200_000);
-    assert_eq!(
-        shown(pack_of(&[&flags]).search("🇫")),
-        [format!("⟦{flags}⟧")]
-    );
+    let pack = pack_of(&[&flags]);
+    assert_eq!(highlighted(pack.search("🇫")), [format!("⟦{flags}⟧")]);
 }
 
 #[test]
 fn any_input_is_a_valid_search_query() {
     let pack = pack_of(&["Oui, « maître »…", "", "100 % \"pur\" 🐉", "a"]);
     let many_words: String = (0..50_000).map(|number| format!("mot{number}s ")).collect();
+    // Each query, with its number of hits.
     let cases = [
         ("", 3),
         (" \t\n\u{3000}", 3),
@@ -179,12 +182,11 @@ fn any_input_is_a_valid_search_query() {
         (&many_words, 0),
     ];
     for (typed, count) in cases {
-        let (search, start) = (pack.search(typed), String::from_iter(typed.chars().take(9)));
-        assert_eq!(
-            (search.hits().unwrap().len(), search.count().unwrap()),
-            (count, count),
-            "{start:?}"
-        );
+        // Some queries are too long for a failure report.
+        let start: String = typed.chars().take(9).collect();
+        let search = pack.search(typed);
+        assert_eq!(search.hits().unwrap().len(), count, "{start:?}");
+        assert_eq!(search.count().unwrap(), count, "{start:?}");
         assert!(search.completions().unwrap().len() <= 1, "{start:?}");
     }
 }
@@ -200,32 +202,29 @@ fn completions_match_the_other_words_and_are_ordered_by_frequency() {
         "Robe royale",
         "Roi royal",
     ]);
-    let queries = |typed| {
-        Vec::from_iter(
-            pack.search(typed)
-                .limit(2)
-                .completions()
-                .unwrap()
-                .into_iter()
-                .map(|it| it.query),
-        )
+    let queries = |typed| -> Vec<String> {
+        let completions = pack.search(typed).limit(2).completions().unwrap();
+        completions
+            .into_iter()
+            .map(|completion| completion.query)
+            .collect()
     };
     assert_eq!(queries("ro"), ["royal", "ronces"]);
     assert_eq!(queries("epee RO"), ["epee ronces", "epee rouillée"]);
-    assert!(queries("ro ").is_empty() && queries("").is_empty() && queries("arc rou").is_empty());
+    for typed in ["ro ", "", "arc rou"] {
+        assert!(queries(typed).is_empty(), "{typed:?}");
+    }
 }
 
 #[test]
 fn completions_keep_apostrophes_and_omit_the_fragments_around_them() {
     let pack = pack_of(&["Épée d’or", "Épée de fer", "Épée d'ambre", "Épée dorée"]);
-    let words = |typed| {
-        Vec::from_iter(
-            pack.search(typed)
-                .completions()
-                .unwrap()
-                .iter()
-                .map(|it| it.word.to_owned()),
-        )
+    let words = |typed| -> Vec<&str> {
+        let completions = pack.search(typed).completions().unwrap();
+        completions
+            .iter()
+            .map(|completion| completion.word)
+            .collect()
     };
     assert_eq!(words("épée d'"), ["d'ambre", "d’or"]);
     assert_eq!(words("épée d"), ["d'ambre", "de", "d’or", "dorée"]);
@@ -236,103 +235,88 @@ fn a_hit_gives_the_record_that_holds_its_text() {
     let pack = open_french(&pack_with(16));
     let hits = pack.search("lune").hits().unwrap();
     assert!(hits.iter().any(|hit| hit.path == "drops.item.name"));
-    hits.iter()
-        .for_each(|hit| assert_eq!(hit.source.get::<&str>("name").unwrap(), hit.text));
+    for hit in hits {
+        assert_eq!(hit.source.get::<&str>("name").unwrap(), hit.text);
+    }
+}
+
+fn paths_of_hits(search: Search<'_>) -> BTreeSet<&str> {
+    let hits = search.hits().unwrap();
+    hits.iter().map(|hit| hit.path).collect()
 }
 
 #[test]
 fn a_search_can_be_limited_to_some_tables_and_paths() {
     let pack = open_french(&pack_with(16));
-    let paths = |search: Search| {
-        BTreeSet::from_iter(search.hits().unwrap().iter().map(|hit| hit.path.to_owned()))
-    };
+    let in_two_paths = pack.search("e").paths(["name", "text"]);
     assert_eq!(
-        paths(pack.search("e").paths(["name", "text"])),
-        ["name", "text"].map(String::from).into()
+        paths_of_hits(in_two_paths),
+        BTreeSet::from(["name", "text"])
     );
-    assert_eq!(
-        paths(pack.search_in(["tip", "tip"], "e")),
-        ["text".to_owned()].into()
-    );
+    let in_one_table = pack.search_in(["tip", "tip"], "e");
+    assert_eq!(paths_of_hits(in_one_table), BTreeSet::from(["text"]));
+    let in_unknown_path = pack.search("e").paths(["nom"]).count();
     assert!(matches!(
-        pack.search("e").paths(["nom"]).count(),
+        in_unknown_path,
         Err(Error::UnknownSearchPath { .. })
     ));
 
+    // A search that has already run can still be narrowed.
     let search = pack.search("e");
-    assert!(search.count().unwrap() > search.paths(["text"]).count().unwrap());
+    let count = search.count().unwrap();
+    let narrowed_count = search.paths(["text"]).count().unwrap();
+    assert!(narrowed_count < count);
 }
 
 #[test]
 fn a_search_filter_allows_one_field_name_with_different_types_across_tables() {
     let table = |name, ty| Table::new(name, [], fields(&[("name", "text"), ("level", ty)]));
-    let mut builder = Builder::new(
-        Schema::new("two", "fr")
-            .table(table("a", "string"))
-            .table(table("b", "u8")),
-    )
-    .unwrap();
+    let schema = Schema::new("two", "fr")
+        .table(table("a", "string"))
+        .table(table("b", "u8"));
+    let mut builder = Builder::new(schema).unwrap();
     for (table, level) in [("a", Value::from("haut")), ("b", 5.into()), ("b", 5.into())] {
-        builder
-            .insert(table, Value::List(vec!["Loup".into(), level]))
-            .unwrap();
+        insert(&mut builder, table, ["Loup".into(), level]);
     }
     let pack = open_french(&builder.finish().unwrap());
-    assert_eq!(
-        pack.search("loup")
-            .filter("level > ?1")
-            .bind(3)
-            .count()
-            .unwrap(),
-        2
-    );
-    assert_eq!(
-        pack.search("loup")
-            .filter(r#"level = "haut""#)
-            .count()
-            .unwrap(),
-        1
-    );
-    let tallies = pack.search("loup").count_by("level").unwrap();
-    assert_eq!(
-        Vec::from_iter(tallies.iter().map(|it| (it.table.name(), it.count))),
-        [("b", 2), ("a", 1)]
-    );
+
+    let by_number = pack.search("loup").filter("level > ?1").bind(3);
+    assert_eq!(by_number.count().unwrap(), 2);
+    let by_string = pack.search("loup").filter(r#"level = "haut""#);
+    assert_eq!(by_string.count().unwrap(), 1);
+
+    let mut counts = Vec::new();
+    for tally in pack.search("loup").count_by("level").unwrap() {
+        counts.push((tally.table.name(), tally.count));
+    }
+    assert_eq!(counts, [("b", 2), ("a", 1)]);
 }
 
 #[test]
 fn a_filter_leaves_out_the_tables_that_lack_its_fields() {
     let pack = open_french(&pack_with(16));
-    let tables = |filter| pack.search("lune").filter(filter).count_by_table();
-    let names = |filter| {
-        Vec::from_iter(
-            tables(filter)
-                .unwrap()
-                .iter()
-                .map(|(table, _)| table.name().to_owned()),
-        )
+    let tables_with_hits = |filter| -> lorepack::Result<Vec<&str>> {
+        let counts = pack.search("lune").filter(filter).count_by_table()?;
+        Ok(counts.iter().map(|(table, _)| table.name()).collect())
     };
-    assert_eq!(names(""), ["item", "monster"]);
-    assert_eq!(names("boss = false"), ["monster"]);
-    assert!(matches!(tables("bos = false"), Err(Error::Query(_))));
+    assert_eq!(tables_with_hits("").unwrap(), ["item", "monster"]);
+    assert_eq!(tables_with_hits("boss = false").unwrap(), ["monster"]);
+    assert!(matches!(
+        tables_with_hits("bos = false"),
+        Err(Error::Query(_))
+    ));
 }
 
 fn species_and_moves() -> Pack {
-    let species = Table::new(
-        "species",
-        [],
-        fields(&[("name", "text"), ("legendary", "bool")]),
-    );
-    let moves = Table::new("move", [], fields(&[("name", "text")]));
-    let mut builder = Builder::new(Schema::new("dex", "fr").table(species).table(moves)).unwrap();
+    let species = fields(&[("name", "text"), ("legendary", "bool")]);
+    let schema = Schema::new("dex", "fr")
+        .table(Table::new("species", [], species))
+        .table(Table::new("move", [], fields(&[("name", "text")])));
+    let mut builder = Builder::new(schema).unwrap();
     for (name, legendary) in [("Mewtwo", true), ("Meowth", false), ("Metapod", false)] {
-        builder
-            .insert("species", Value::List(vec![name.into(), legendary.into()]))
-            .unwrap();
+        insert(&mut builder, "species", [name.into(), legendary.into()]);
     }
-    builder
-        .insert("move", Value::List(vec!["Metal Claw".into()]))
-        .unwrap();
+    insert(&mut builder, "move", ["Metal Claw".into()]);
     open_french(&builder.finish().unwrap())
 }
 
@@ -340,7 +324,7 @@ fn species_and_moves() -> Pack {
 fn a_filter_that_removes_all_exact_hits_does_not_trigger_fuzzy_matching() {
     let pack = species_and_moves();
     assert_eq!(
-        shown(pack.search("mewt").filter("legendary = true")),
+        highlighted(pack.search("mewt").filter("legendary = true")),
         ["⟦Mewt⟧wo"]
     );
     // The exact hit for "metal" is in a table that the filter leaves out.
@@ -361,7 +345,7 @@ fn a_filter_that_removes_all_exact_hits_does_not_trigger_fuzzy_matching() {
 fn a_filter_narrows_fuzzy_matches_when_nothing_matches_exactly() {
     let pack = species_and_moves();
     assert_eq!(
-        shown(pack.search("mewtow").filter("legendary = true")),
+        highlighted(pack.search("mewtow").filter("legendary = true")),
         ["⟦Mewtwo⟧"]
     );
 }

@@ -118,7 +118,8 @@ fn push_scalar(bytes: &mut Vec<u8>, kind: &Kind, value: &Cell) {
             bytes.push(b'S');
             push_string(bytes, string);
         }
-        _ => bytes.push(b'N'),
+        (_, Cell::Null) => bytes.push(b'N'),
+        _ => unreachable!("no other scalar is content"),
     }
 }
 

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use icu_collator::{Collator, CollatorBorrowed};
-use icu_locale_core::Locale;
 use lorepack_format::blocks::{LanguageInfo, PairingHash, TextEntry, TextState, Texts, Values};
 use lorepack_format::fold::{self, Markup};
 use lorepack_format::{BlockWriter, FileWriter, ordinal};
@@ -11,6 +10,7 @@ use rayon::prelude::*;
 
 use super::{WHOLE_FILE, substring};
 use crate::schema::Schema;
+use crate::schema::tags::collation_locale;
 use crate::texts::{TextId, Translations};
 
 /// One text field of a table.
@@ -28,8 +28,7 @@ pub(super) fn encode_file(
     pairing_hash: PairingHash,
     columns: &[TextColumn],
 ) -> FileWriter {
-    let locale: Locale = tag.parse().expect("tags were checked");
-    let collator = Collator::try_new(locale.into(), Default::default())
+    let collator = Collator::try_new(collation_locale(tag).into(), Default::default())
         .expect("the root order serves any language");
     let encoder = LanguageEncoder {
         collator,

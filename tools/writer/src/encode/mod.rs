@@ -10,7 +10,7 @@ mod substring;
 use std::sync::Arc;
 
 use lorepack_folder::PackFiles;
-use lorepack_format::blocks::{BuiltLanguages, Definition, PackInfo, PairingHash, Target};
+use lorepack_format::blocks::{BuiltLanguages, Definition, PackInfo, PairingHash, TargetName};
 use lorepack_format::{FileKind, FileWriter, TooLarge, fold, names};
 use rayon::prelude::*;
 
@@ -120,7 +120,7 @@ fn encode_data_file(schema: &Schema, target: Option<&str>, linked: &LinkedTables
     blocks.add(WHOLE_FILE, fingerprints);
     blocks.add(WHOLE_FILE, BuiltLanguages::encode(schema.language_tags()));
     if let Some(name) = target {
-        blocks.add(WHOLE_FILE, Target::encode(name));
+        blocks.add(WHOLE_FILE, TargetName::encode(name));
     }
     blocks.append(table_blocks);
     DataFile {

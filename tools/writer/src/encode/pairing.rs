@@ -2,8 +2,9 @@
 //!
 //! A language file stores its texts by row number, so the hash covers whatever identifies each row.
 //! That is the key of a record or of a map's entry. A list's element has no key, and nor has a
-//! record that is keyed by its position, so their other values identify them instead. Texts are
-//! never hashed, so editing a text does not change the data file.
+//! record that is keyed by its position, so their other values identify them instead. An element
+//! with no other values is identified by the lists that run parallel to its own. Texts are never
+//! hashed, so editing a text does not change the data file.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -71,6 +72,9 @@ impl PairingHasher<'_> {
         }
         self.mark_identifying(table);
         self.push_node(&layout.def.root, &records, layout.is_positional());
+        if !layout.is_positional() {
+            self.push_parallel_lists(&layout.def.root, &records);
+        }
     }
 
     /// Hashes what identifies the rows within a node that holds a text. `values_hashed` says that
@@ -123,10 +127,34 @@ impl PairingHasher<'_> {
             // A map's entry is identified by its key, which is its first field.
             self.push_values(&element.children[0], &field_column(&elements, 0));
             self.push_node(element, &elements, false);
+            self.push_parallel_lists(element, &elements);
         } else {
             // A list's element is identified by all its values.
             self.push_values(element, &elements);
             self.push_node(element, &elements, true);
+        }
+    }
+
+    /// Hashes the lists that may run parallel to a list of bare texts, as `rewards` does to
+    /// `choices`. These are the lists of the same length in the same record or map entry.
+    fn push_parallel_lists(&mut self, row_node: &NodeDef, rows: &[&Cell]) {
+        let mut lists = Vec::new();
+        collect_lists(row_node, rows.to_vec(), &mut lists);
+        let (text_lists, value_lists): (Vec<_>, Vec<_>) =
+            lists.iter().partition(|list| has_only_texts(list.node));
+        for list in value_lists {
+            let mut parallel = Vec::new();
+            for (row, cell) in list.cells.iter().enumerate() {
+                let len = cell.children().len();
+                let is_as_long = |texts: &&ListColumn| texts.cells[row].children().len() == len;
+                // A single element cannot change places.
+                if len > 1 && text_lists.iter().any(is_as_long) {
+                    parallel.push(*cell);
+                }
+            }
+            if !parallel.is_empty() {
+                self.push_values(list.node, &parallel);
+            }
         }
     }
 
@@ -233,6 +261,34 @@ impl PairingHasher<'_> {
                 }
             }
         }
+    }
+}
+
+/// A list, and its value in each row.
+struct ListColumn<'a> {
+    node: &'a NodeDef,
+    cells: Vec<&'a Cell>,
+}
+
+/// Collects the lists, other than maps, among the fields of `node` and of the structs within it.
+fn collect_lists<'a>(node: &'a NodeDef, cells: Vec<&'a Cell>, lists: &mut Vec<ListColumn<'a>>) {
+    match node.kind {
+        Kind::List { is_map: false, .. } => lists.push(ListColumn { node, cells }),
+        Kind::Struct | Kind::Union { .. } => {
+            for (position, field) in node.children.iter().enumerate() {
+                if !field.children.is_empty() {
+                    collect_lists(field, field_column(&cells, position), lists);
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+fn has_only_texts(node: &NodeDef) -> bool {
+    match node.kind {
+        Kind::Text { .. } => true,
+        _ => !node.children.is_empty() && node.children.iter().all(has_only_texts),
     }
 }
 

@@ -53,8 +53,7 @@ pub(super) fn encode_index(
         return vec![folded_block, Grams::encode(&grams, document_count)];
     };
 
-    // The posting lists of this index hold the ids of words, not of documents.
-    let trigrams = invert(words.iter().map(|(word, _)| Gram::runs::<3>(word.chars())));
+    let trigrams = index_trigrams(&words);
     let common_trigrams = trigrams.par_iter().filter_map(|(trigram, word_ids)| {
         let document_ids = documents_if_common(word_ids, &words, documents.len())?;
         Some((*trigram, document_ids))
@@ -71,18 +70,31 @@ pub(super) fn encode_index(
 
 /// Indexes the documents by their single characters, spaces aside, and by their pairs.
 fn index_short_grams(folded: &[String]) -> InvertedIndex<Gram> {
-    invert(folded.iter().map(|document| {
+    let mut inverter = Inverter::new();
+    for (id, document) in folded.iter().enumerate() {
         let characters = document.chars().filter(|&character| character != ' ');
-        Gram::runs::<1>(characters).chain(Gram::pairs(document))
-    }))
+        inverter.add(id, Gram::runs::<1>(characters));
+        inverter.add(id, Gram::pairs(document));
+    }
+    inverter.finish()
+}
+
+/// Indexes the words by their trigrams. The posting lists hold the ids of words, not of documents.
+fn index_trigrams(words: &InvertedIndex<&str>) -> InvertedIndex<Gram> {
+    let mut inverter = Inverter::new();
+    for (id, (word, _)) in words.iter().enumerate() {
+        inverter.add(id, Gram::runs::<3>(word.chars()));
+    }
+    inverter.finish()
 }
 
 /// Indexes the documents by their words, or returns `None` if too few words repeat.
 fn index_words(folded: &[String]) -> Option<InvertedIndex<&str>> {
-    let words_by_document = folded
-        .iter()
-        .map(|document| document.split(' ').filter(|word| !word.is_empty()));
-    let words = invert(words_by_document);
+    let mut inverter = Inverter::new();
+    for (id, document) in folded.iter().enumerate() {
+        inverter.add(id, document.split(' ').filter(|word| !word.is_empty()));
+    }
+    let words = inverter.finish();
 
     let vocabulary_len: usize = words.iter().map(|(word, _)| word.len()).sum();
     let text_len: usize = folded.iter().map(String::len).sum();
@@ -123,21 +135,33 @@ fn documents_if_common(
 }
 
 /// Turns the terms of each document into the documents of each term.
-fn invert<T: Hash + Ord>(
-    documents: impl Iterator<Item = impl Iterator<Item = T>>,
-) -> InvertedIndex<T> {
-    let mut posting_lists: HashMap<T, Vec<u32>> = HashMap::default();
-    for (document, terms) in documents.enumerate() {
-        let document = document as u32;
-        for term in terms {
-            let posting_list = posting_lists.entry(term).or_default();
-            // Documents come in ascending order, so only the last id can be a repeat.
-            if posting_list.last() != Some(&document) {
-                posting_list.push(document);
-            }
+struct Inverter<T> {
+    posting_lists: HashMap<T, Vec<u32>>,
+}
+
+impl<T: Hash + Ord> Inverter<T> {
+    fn new() -> Self {
+        Self {
+            posting_lists: HashMap::default(),
         }
     }
-    let mut index: InvertedIndex<T> = posting_lists.into_iter().collect();
-    index.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-    index
+
+    /// Documents must come in ascending order, so that only a list's last id can be a repeat.
+    fn add(&mut self, document: usize, terms: impl Iterator<Item = T>) {
+        let document = document as u32;
+        for term in terms {
+            let posting_list = self.posting_lists.entry(term).or_default();
+            // A repeat overwrites the last id. Skipping it would take a branch that the processor
+            // cannot predict.
+            let is_repeat = posting_list.last() == Some(&document);
+            posting_list.truncate(posting_list.len() - usize::from(is_repeat));
+            posting_list.push(document);
+        }
+    }
+
+    fn finish(self) -> InvertedIndex<T> {
+        let mut index: InvertedIndex<T> = self.posting_lists.into_iter().collect();
+        index.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        index
+    }
 }

@@ -10,6 +10,7 @@ use lorepack_suggest::suggest;
 use super::check_targets::target_problems;
 use super::paths::{no_field_message, resolve_path, split_backref};
 use super::size::TypeMeasurer;
+use super::tags::language_of_country;
 use super::types::is_type_name;
 use super::{Enum, Field, Schema, SchemaProblem, Struct, Subject, Table, Type, Union};
 
@@ -65,6 +66,13 @@ impl<'s> SchemaChecker<'s> {
             if !names::is_language_tag(tag) || tag.parse::<Locale>().is_err() {
                 let message =
                     format!("found {tag:?}, expected a BCP 47 tag such as fr, pt-BR or zh-Hans");
+                self.report(&subject, message);
+            } else if let Some(meant) = language_of_country(tag) {
+                let message = format!(
+                    "`{tag}` is a country, and its texts would sort in the wrong order; the language \
+                     is `{meant}`, and in a manifest, `{meant} = {{ code = \"{tag}\" }}` keeps the \
+                     names of your columns and files"
+                );
                 self.report(&subject, message);
             } else if !seen.insert(tag.to_ascii_lowercase()) {
                 self.report(&subject, "this language is listed twice");

@@ -5,6 +5,7 @@ mod check_targets;
 mod paths;
 mod problem;
 mod size;
+pub(crate) mod tags;
 mod targets;
 mod types;
 mod union;

@@ -5,33 +5,80 @@ use lorepack_writer::{IntType, Type, Value};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
-use crate::Random;
-use crate::games::{self, Game, Ty, VARIANTS};
+use crate::games::{FieldType, Game, ModelField, VARIANTS, random_phrase, random_scalar};
 use crate::scan::Scan;
+use crate::{Random, pick};
 
 pub enum Filter {
-    /// `in` is `=` with any number of operands.
-    Test(Vec<String>, &'static str, Vec<Value>),
+    /// `path operator operand`. With `=` and any other number of operands, it is `path in [..]`.
+    Comparison {
+        path: Vec<String>,
+        operator: &'static str,
+        operands: Vec<Value>,
+    },
+    /// `path[filter]`.
     Any(Vec<String>, Box<Filter>),
     Not(Box<Filter>),
     And(Vec<Filter>),
     Or(Vec<Filter>),
 }
 
+#[derive(Debug)]
+pub struct SortKey {
+    pub path: Vec<String>,
+    pub is_descending: bool,
+}
+
+/// Everything that one query asks for.
 pub struct Request {
+    /// The filter as the model takes it.
     pub filter: Option<Filter>,
-    pub text: String,
+    /// The same filter as the reader takes it, with `parameters` for its `?1`, `?2` and so on.
+    pub filter_text: String,
     pub parameters: Vec<Scalar<'static>>,
-    /// Paths, and whether they are descending.
-    pub order: Vec<(Vec<String>, bool)>,
+    pub sort_keys: Vec<SortKey>,
     pub offset: usize,
     pub limit: usize,
-    pub select: Vec<String>,
+    /// A path to read from the records that are found.
+    pub selected_path: Vec<String>,
+}
+
+impl Request {
+    pub fn random(scan: &Scan, table: usize, random: &mut Random) -> Self {
+        let game = scan.game;
+        let fields = &game.tables[table].fields;
+
+        let mut filter = None;
+        let mut filter_text = String::new();
+        let mut parameters = Vec::new();
+        if random.random_bool(0.93) {
+            let drawn = random_filter(game, fields, 0, random);
+            filter_text = write_filter(&drawn, &mut parameters, random);
+            filter = Some(drawn);
+        }
+        Self {
+            filter,
+            filter_text,
+            parameters,
+            sort_keys: random_sort_keys(game, fields, random),
+            offset: pick(&[0, 0, 0, 1, 7], random),
+            limit: pick(&[usize::MAX, usize::MAX, 0, 1, 5, 20], random),
+            selected_path: random_path(game, fields, true, random).names,
+        }
+    }
+
+    pub fn describe(&self) -> String {
+        format!(
+            "{} with {:?}, by {:?}, selecting {:?}",
+            self.filter_text, self.parameters, self.sort_keys, self.selected_path
+        )
+    }
 }
 
 pub struct Path {
     pub names: Vec<String>,
-    pub end: Ty,
+    /// The type of the last field.
+    pub end: FieldType,
     pub has_list: bool,
     pub has_backref: bool,
 }
@@ -46,220 +93,242 @@ pub fn to_scalar(value: &Value) -> Scalar<'static> {
     }
 }
 
-/// The fields that a path can go on to.
-fn fields_within<'g>(game: &'g Game, ty: &'g Ty) -> Option<&'g [(String, Ty)]> {
+/// The fields that a path can continue with after a field of this type.
+fn fields_within<'g>(game: &'g Game, ty: &'g FieldType) -> Option<&'g [ModelField]> {
     match ty.innermost() {
-        Ty::Struct(fields) => Some(fields),
-        Ty::Ref(table) | Ty::Backref(table, _) => Some(&game.tables[*table].fields),
+        FieldType::Struct(fields) => Some(fields),
+        FieldType::Ref(table) | FieldType::Backref { table, .. } => {
+            Some(&game.tables[*table].fields)
+        }
         _ => None,
     }
 }
 
+/// Draws a path that starts at one of `fields`.
 pub fn random_path<'g>(
     game: &'g Game,
-    mut fields: &'g [(String, Ty)],
+    mut fields: &'g [ModelField],
     can_end_at_struct: bool,
     random: &mut Random,
 ) -> Path {
-    let mut path = Path {
-        names: Vec::new(),
-        end: Ty::Enum,
-        has_list: false,
-        has_backref: false,
+    let mut names = Vec::new();
+    let mut has_list = false;
+    let mut has_backref = false;
+    let end = loop {
+        let field = fields.choose(random).unwrap();
+        names.push(field.name.clone());
+        has_list |= field.ty.is_list();
+        has_backref |= field.ty.is_backref();
+
+        let Some(inner_fields) = fields_within(game, &field.ty) else {
+            break field;
+        };
+        let is_struct = matches!(field.ty.innermost(), FieldType::Struct(_));
+        let must_continue = is_struct && !can_end_at_struct;
+        let continues = must_continue || (names.len() < 3 && random.random_bool(0.6));
+        if !continues {
+            break field;
+        }
+        fields = inner_fields;
     };
-    loop {
-        let (name, ty) = fields.choose(random).unwrap();
-        path.names.push(name.clone());
-        path.has_backref |= matches!(ty, Ty::Backref(..));
-        path.has_list |= path.has_backref
-            || matches!(
-                if let Ty::Optional(inner) = ty {
-                    inner
-                } else {
-                    ty
-                },
-                Ty::List(_)
-            );
-        let must_go_on = !can_end_at_struct && matches!(ty.innermost(), Ty::Struct(_));
-        match fields_within(game, ty) {
-            Some(inner) if must_go_on || (path.names.len() < 3 && random.random_bool(0.6)) => {
-                fields = inner
-            }
-            _ => {
-                return Path {
-                    end: ty.clone(),
-                    ..path
-                };
+    Path {
+        names,
+        end: end.ty.clone(),
+        has_list,
+        has_backref,
+    }
+}
+
+fn random_sort_keys(game: &Game, fields: &[ModelField], random: &mut Random) -> Vec<SortKey> {
+    let mut paths = Vec::new();
+    for _ in 0..3 {
+        let path = random_path(game, fields, false, random);
+        if !path.has_list {
+            paths.push(path.names);
+        }
+    }
+    paths.truncate(pick(&[0, 0, 1, 1, 2], random));
+
+    let mut keys = Vec::new();
+    for path in paths {
+        keys.push(SortKey {
+            path,
+            is_descending: random.random_bool(0.5),
+        });
+    }
+    keys
+}
+
+fn random_filter(game: &Game, fields: &[ModelField], depth: u32, random: &mut Random) -> Filter {
+    // The choices below 4 are `and`, `or` and `not`, which nest three deep at most.
+    let first_choice = if depth < 3 { 0 } else { 4 };
+    match random.random_range(first_choice..10) {
+        0..=1 => Filter::And(random_terms(game, fields, depth + 1, random)),
+        2 => Filter::Or(random_terms(game, fields, depth + 1, random)),
+        3 => Filter::Not(Box::new(random_filter(game, fields, depth + 1, random))),
+        _ => {
+            let path = random_path(game, fields, true, random);
+            match fields_within(game, &path.end) {
+                Some(inner_fields) if depth < 2 && random.random_bool(0.7) => {
+                    let inner = random_filter(game, inner_fields, depth + 1, random);
+                    Filter::Any(path.names, Box::new(inner))
+                }
+                _ => random_comparison(game, path, random),
             }
         }
     }
 }
 
-/// The type that a path's values compare as: for a ref, that of its target's key.
-pub fn compared_type(game: &Game, ty: &Ty) -> Ty {
+fn random_terms(
+    game: &Game,
+    fields: &[ModelField],
+    depth: u32,
+    random: &mut Random,
+) -> Vec<Filter> {
+    let mut terms = Vec::new();
+    for _ in 0..random.random_range(2..=3) {
+        terms.push(random_filter(game, fields, depth, random));
+    }
+    terms
+}
+
+fn random_comparison(game: &Game, path: Path, random: &mut Random) -> Filter {
+    let ty = compared_type(game, &path.end);
+    let operators: &[&str] = match &ty {
+        FieldType::Scalar(Type::Text) => &["=", "~", "~", "~", "starts"],
+        FieldType::Scalar(Type::String) => &["=", "<", ">=", "~", "~", "starts"],
+        FieldType::Scalar(Type::Bool) | FieldType::Struct(_) => &["="],
+        _ => &["=", "=", "<", "<=", ">", ">="],
+    };
+    let operator = pick(operators, random);
+    let operand_count = if operator == "=" {
+        pick(&[0, 1, 1, 1, 1, 2, 8], random)
+    } else {
+        1
+    };
+    let mut operands = Vec::new();
+    for _ in 0..operand_count {
+        operands.push(random_operand(&ty, operator, random));
+    }
+    Filter::Comparison {
+        path: path.names,
+        operator,
+        operands,
+    }
+}
+
+/// The type that a field's values compare as. A ref compares as its target's key.
+fn compared_type(game: &Game, ty: &FieldType) -> FieldType {
     match ty.innermost() {
-        Ty::Ref(table) | Ty::Backref(table, _) if game.tables[*table].key_len == 1 => {
-            compared_type(game, &game.tables[*table].fields[0].1)
+        FieldType::Ref(table) | FieldType::Backref { table, .. } => {
+            match game.tables[*table].key_fields() {
+                [key] => compared_type(game, &key.ty),
+                _ => FieldType::Scalar(Type::Int(IntType::U32)),
+            }
         }
-        Ty::Ref(_) | Ty::Backref(..) => Ty::Scalar(Type::Int(IntType::U32)),
-        ty => ty.clone(),
+        other => other.clone(),
     }
 }
 
-fn needle(random: &mut Random) -> Value {
-    let letters: Vec<char> = games::phrase(random).chars().collect();
+fn random_operand(ty: &FieldType, operator: &str, random: &mut Random) -> Value {
+    if matches!(operator, "~" | "starts") {
+        return random_needle(random).into();
+    }
+    if operator == "=" && random.random_bool(0.2) {
+        return Value::Null;
+    }
+    // An integer is sometimes compared with a number that its type cannot hold.
+    if let FieldType::Scalar(Type::Int(_)) = ty {
+        if operator != "=" && random.random_bool(0.1) {
+            return Value::Float(2.5);
+        }
+        if random.random_bool(0.1) {
+            return Value::Int(pick(&[-1 << 70, -1, 1 << 64], random));
+        }
+    }
+    match ty {
+        FieldType::Scalar(scalar) => random_scalar(scalar, random),
+        FieldType::Enum => {
+            let (name, _) = pick(&VARIANTS, random);
+            name.into()
+        }
+        _ => Value::Null,
+    }
+}
+
+/// Draws a part of a phrase, sometimes in upper case.
+fn random_needle(random: &mut Random) -> String {
+    let characters: Vec<char> = random_phrase(random).chars().collect();
     let start = if random.random_bool(0.4) {
         0
     } else {
-        random.random_range(0..letters.len())
+        random.random_range(0..characters.len())
     };
-    let needle: String = letters[start..]
-        .iter()
-        .take(
-            *[0, 1, 1, 2, 2, 3, 3, 4, 5, 7, 9, 30]
-                .choose(random)
-                .unwrap(),
-        )
-        .collect();
+    let len = pick(&[0, 1, 1, 2, 2, 3, 3, 4, 5, 7, 9, 30], random);
+    let needle: String = characters[start..].iter().take(len).collect();
     if random.random_bool(0.2) {
         needle.to_uppercase()
     } else {
         needle
     }
-    .into()
 }
 
-fn random_test(game: &Game, path: Path, random: &mut Random) -> Filter {
-    const ORDERED: [&str; 6] = ["=", "=", "<", "<=", ">", ">="];
-    let ty = compared_type(game, &path.end);
-    let operators: &[&str] = match &ty {
-        Ty::Scalar(Type::Text) => &["=", "~", "~", "~", "starts"],
-        Ty::Scalar(Type::String) => &["=", "<", ">=", "~", "~", "starts"],
-        Ty::Scalar(Type::Bool) | Ty::Struct(_) => &["="],
-        _ => &ORDERED,
-    };
-    let operator = *operators.choose(random).unwrap();
-    let operand = |random: &mut Random| match &ty {
-        _ if matches!(operator, "~" | "starts") => needle(random),
-        _ if operator == "=" && random.random_bool(0.2) => Value::Null,
-        Ty::Scalar(Type::Int(_)) if operator != "=" && random.random_bool(0.1) => Value::Float(2.5),
-        Ty::Scalar(Type::Int(_)) if random.random_bool(0.1) => {
-            Value::Int(*[-1 << 70, -1, 1 << 64].choose(random).unwrap())
-        }
-        Ty::Scalar(ty) => games::scalar(ty, random),
-        Ty::Enum => VARIANTS.choose(random).unwrap().0.into(),
-        _ => Value::Null,
-    };
-    let count = if operator == "=" {
-        *[0, 1, 1, 1, 1, 2, 8].choose(random).unwrap()
-    } else {
-        1
-    };
-    Filter::Test(
-        path.names,
-        operator,
-        (0..count).map(|_| operand(random)).collect(),
-    )
-}
-
-fn random_filter(game: &Game, fields: &[(String, Ty)], depth: u32, random: &mut Random) -> Filter {
-    let terms = |random: &mut Random| {
-        (0..random.random_range(2..=3))
-            .map(|_| random_filter(game, fields, depth + 1, random))
-            .collect()
-    };
-    match random.random_range(if depth < 3 { 0 } else { 4 }..10) {
-        0..=1 => Filter::And(terms(random)),
-        2 => Filter::Or(terms(random)),
-        3 => Filter::Not(Box::new(random_filter(game, fields, depth + 1, random))),
-        _ => {
-            let path = random_path(game, fields, true, random);
-            match fields_within(game, &path.end) {
-                Some(inner) if depth < 2 && random.random_bool(0.7) => Filter::Any(
-                    path.names.clone(),
-                    Box::new(random_filter(game, inner, depth + 1, random)),
-                ),
-                _ => random_test(game, path, random),
-            }
-        }
-    }
-}
-
-/// Writes a filter, with some of its values as parameters.
-fn write(filter: &Filter, parameters: &mut Vec<Scalar<'static>>, random: &mut Random) -> String {
-    let mut join = |terms: &[Filter], keyword| {
-        format!(
-            "({})",
-            terms
-                .iter()
-                .map(|term| write(term, parameters, random))
-                .collect::<Vec<_>>()
-                .join(keyword)
-        )
-    };
+/// Writes a filter as text. Some of its operands are added to `parameters` instead.
+fn write_filter(
+    filter: &Filter,
+    parameters: &mut Vec<Scalar<'static>>,
+    random: &mut Random,
+) -> String {
     match filter {
-        Filter::And(terms) => join(terms, " and "),
-        Filter::Or(terms) => join(terms, " or "),
-        Filter::Not(inner) => format!("not {}", write(inner, parameters, random)),
+        Filter::And(terms) => write_terms(terms, " and ", parameters, random),
+        Filter::Or(terms) => write_terms(terms, " or ", parameters, random),
+        Filter::Not(inner) => format!("not {}", write_filter(inner, parameters, random)),
         Filter::Any(path, inner) => {
-            format!("{}[{}]", path.join("."), write(inner, parameters, random))
+            let inner = write_filter(inner, parameters, random);
+            format!("{}[{inner}]", path.join("."))
         }
-        Filter::Test(path, operator, operands) => {
-            let write_operand = |operand: &Value| match operand {
-                _ if random.random_bool(0.3) => {
-                    parameters.push(to_scalar(operand));
-                    format!("?{}", parameters.len())
-                }
-                Value::String(text) => serde_json::json!(text).to_string(),
-                other => other.to_string(),
-            };
-            match &operands.iter().map(write_operand).collect::<Vec<_>>()[..] {
-                [operand] => format!("{} {operator} {operand}", path.join(".")),
-                operands => format!("{} in [{}]", path.join("."), operands.join(", ")),
+        Filter::Comparison {
+            path,
+            operator,
+            operands,
+        } => {
+            let path = path.join(".");
+            let mut written = Vec::new();
+            for operand in operands {
+                written.push(write_operand(operand, parameters, random));
+            }
+            match written.as_slice() {
+                [operand] => format!("{path} {operator} {operand}"),
+                _ => format!("{path} in [{}]", written.join(", ")),
             }
         }
     }
 }
 
-impl Request {
-    pub fn random(scan: &Scan, table: usize, random: &mut Random) -> Self {
-        let (game, fields) = (scan.game, &scan.game.tables[table].fields);
-        let filter = random
-            .random_bool(0.93)
-            .then(|| random_filter(game, fields, 0, random));
-        let mut parameters = Vec::new();
-        let text = filter
-            .as_ref()
-            .map(|filter| write(filter, &mut parameters, random))
-            .unwrap_or_default();
-        let mut sort_key = |_| {
-            Some(random_path(game, fields, false, random))
-                .filter(|it| !it.has_list)
-                .map(|it| it.names)
-        };
-        let paths: Vec<_> = (0..3).filter_map(&mut sort_key).collect();
-        let key_count = *[0, 0, 1, 1, 2].choose(random).unwrap();
-        Self {
-            order: paths
-                .into_iter()
-                .take(key_count)
-                .map(|path| (path, random.random_bool(0.5)))
-                .collect(),
-            offset: *[0, 0, 0, 1, 7].choose(random).unwrap(),
-            limit: *[usize::MAX, usize::MAX, 0, 1, 5, 20]
-                .choose(random)
-                .unwrap(),
-            select: random_path(game, fields, true, random).names,
-            filter,
-            text,
-            parameters,
-        }
+fn write_terms(
+    terms: &[Filter],
+    separator: &str,
+    parameters: &mut Vec<Scalar<'static>>,
+    random: &mut Random,
+) -> String {
+    let mut written = Vec::new();
+    for term in terms {
+        written.push(write_filter(term, parameters, random));
     }
+    format!("({})", written.join(separator))
+}
 
-    pub fn describe(&self) -> String {
-        format!(
-            "{} with {:?}, by {:?}, selecting {:?}",
-            self.text, self.parameters, self.order, self.select
-        )
+fn write_operand(
+    operand: &Value,
+    parameters: &mut Vec<Scalar<'static>>,
+    random: &mut Random,
+) -> String {
+    if random.random_bool(0.3) {
+        parameters.push(to_scalar(operand));
+        return format!("?{}", parameters.len());
+    }
+    match operand {
+        Value::String(text) => serde_json::json!(text).to_string(),
+        other => other.to_string(),
     }
 }

@@ -1,388 +1,391 @@
 //! Random schemas and records, kept as plain values.
 
-use lorepack_writer::{Builder, Field, IntType, PackFiles, Schema, Table, Type, Value};
+use lorepack_writer::{IntType, Type, Value};
 use rand::Rng;
-use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
+use rand::seq::{IndexedRandom, IteratorRandom};
 
-use crate::Random;
+use crate::filters::random_path;
+use crate::scan::{self, Scan};
+use crate::{Random, pick};
 
-/// Each falls back on the one before it.
+/// Each language falls back on the one before it.
 pub const LANGUAGES: [&str; 3] = ["fr", "sv", "ja"];
-/// By rising number.
+/// The names and numbers of the game's only enum, in ascending order.
 pub const VARIANTS: [(&str, i64); 4] = [("low", -5), ("zero", 0), ("high", 1), ("apex", 900)];
 
+/// Words that overlap each other, or that are hard to fold, sort or highlight.
 const WORDS: &str = "ambre Ambré chambre AMBRE de d’or la l'épée epee Œuf oeuf a à b ab ba aab zèbre Ångström ärm \
     <b>gras</b> {n} [i]x[/i] . - ! 10 2 琥珀 の 琥珀の剣 ドラゴン どら 광 고기 닭 меч Меч ёж ดาบ ג׳ל ﬁn fin \
     <b>É</b>pée e\u{301}pe\u{301}e bouclier boucliers ронять 비늘 ｶﾞﾗｽ ไม้ a<br>b 👍🏽 Draco-Écaille";
 
+/// The type of a field. A table is named by its position in the game.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Ty {
+pub enum FieldType {
     Scalar(Type),
     Enum,
     Ref(usize),
-    Struct(Vec<(String, Ty)>),
-    List(Box<Ty>),
-    Optional(Box<Ty>),
-    /// The table, and the path in it.
-    Backref(usize, Vec<String>),
+    Struct(Vec<ModelField>),
+    List(Box<FieldType>),
+    Optional(Box<FieldType>),
+    /// Lists the records of `table` whose `path` leads to this record.
+    Backref {
+        table: usize,
+        path: Vec<String>,
+    },
 }
 
-/// Structs are lists of their fields, refs are rows, enums are numbers, and texts have every
-/// language.
-pub struct TableModel {
+impl FieldType {
+    /// The type inside any lists and optionals.
+    pub fn innermost(&self) -> &Self {
+        match self {
+            Self::List(inner) | Self::Optional(inner) => inner.innermost(),
+            _ => self,
+        }
+    }
+
+    pub fn is_list(&self) -> bool {
+        match self {
+            Self::List(_) | Self::Backref { .. } => true,
+            Self::Optional(inner) => inner.is_list(),
+            _ => false,
+        }
+    }
+
+    pub fn is_backref(&self) -> bool {
+        matches!(self, Self::Backref { .. })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ModelField {
     pub name: String,
-    pub fields: Vec<(String, Ty)>,
-    /// The key is so many fields from the start.
+    pub ty: FieldType,
+}
+
+pub struct ModelTable {
+    pub name: String,
+    pub fields: Vec<ModelField>,
+    /// How many of the first fields make up the key.
     pub key_len: usize,
-    pub search: Vec<Vec<String>>,
-    /// In key order.
+    pub search_paths: Vec<Vec<String>>,
+    /// The records in key order. A record or a struct is the list of its fields' values, a ref is
+    /// its target's row, an enum is its number, and a text has every language.
     pub rows: Vec<Value>,
 }
 
-pub struct Game {
-    pub tables: Vec<TableModel>,
-}
+impl ModelTable {
+    pub fn key_fields(&self) -> &[ModelField] {
+        &self.fields[..self.key_len]
+    }
 
-#[derive(Clone, Copy, Debug)]
-pub enum Indexes {
-    All,
-    None,
-    Some,
-}
-
-impl Ty {
-    pub fn innermost(&self) -> &Self {
-        if let Self::List(inner) | Self::Optional(inner) = self {
-            inner.innermost()
-        } else {
-            self
+    /// Adds a field, given its value for each row.
+    fn add_field(&mut self, ty: FieldType, values: Vec<Value>) {
+        let name = format!("f{}", self.fields.len());
+        self.fields.push(ModelField { name, ty });
+        for (row, value) in self.rows.iter_mut().zip(values) {
+            *row = Value::List([parts(row), &[value]].concat());
         }
     }
 }
 
+pub struct Game {
+    pub tables: Vec<ModelTable>,
+}
+
+pub fn table_name(number: usize) -> String {
+    format!("t{number}")
+}
+
+/// The elements of a list, or the fields' values of a record or a struct.
 pub fn parts(value: &Value) -> &[Value] {
-    if let Value::List(parts) = value {
-        parts
-    } else {
-        &[]
+    match value {
+        Value::List(parts) => parts,
+        _ => &[],
     }
 }
 
-pub fn phrase(random: &mut Random) -> String {
-    let words: Vec<&str> = WORDS.split(' ').collect();
-    (0..random.random_range(1..=4))
-        .map(|_| *words.choose(random).unwrap())
-        .collect::<Vec<_>>()
-        .join(" ")
+pub fn random_phrase(random: &mut Random) -> String {
+    let vocabulary: Vec<&str> = WORDS.split(' ').collect();
+    let mut words = Vec::new();
+    for _ in 0..random.random_range(1..=4) {
+        words.push(pick(&vocabulary, random));
+    }
+    words.join(" ")
 }
 
-pub fn scalar(ty: &Type, random: &mut Random) -> Value {
+pub fn random_scalar(ty: &Type, random: &mut Random) -> Value {
+    const F32_VALUES: [f32; 8] = [-1e30, -2.5, 0.0, 0.1, 0.3, 1.0, 7.0, f32::MAX];
+    const F64_VALUES: [f64; 8] = [f64::MIN, -2.5, 0.0, 1e-300, 0.1, 0.3, 1.0, 7.0];
     match ty {
         Type::Bool => random.random_bool(0.3).into(),
-        Type::Int(int) => {
-            let (min, max) = int.range().into_inner();
-            let choices = [min, max, max - 1, random.random_range(min..=max)];
-            let is_extreme = random.random_bool(0.05);
-            Value::Int(if is_extreme {
-                *choices.choose(random).unwrap()
-            } else {
-                random.random_range(min.max(-8)..20)
-            })
-        }
-        Type::F32 => (*[-1e30_f32, -2.5, 0.0, 0.1, 0.3, 1.0, 7.0, f32::MAX]
-            .choose(random)
-            .unwrap())
-        .into(),
-        Type::F64 => (*[f64::MIN, -2.5, 0.0, 1e-300, 0.1, 0.3, 1.0, 7.0]
-            .choose(random)
-            .unwrap())
-        .into(),
+        Type::Int(int_type) => Value::Int(random_integer(*int_type, random)),
+        Type::F32 => pick(&F32_VALUES, random).into(),
+        Type::F64 => pick(&F64_VALUES, random).into(),
         Type::String if random.random_bool(0.05) => "".into(),
-        _ => phrase(random).into(),
+        _ => random_phrase(random).into(),
     }
+}
+
+/// Most integers are small, so that records and filters often have the same ones.
+fn random_integer(ty: IntType, random: &mut Random) -> i128 {
+    let (min, max) = ty.range().into_inner();
+    let extremes = [min, max, max - 1, random.random_range(min..=max)];
+    if random.random_bool(0.05) {
+        pick(&extremes, random)
+    } else {
+        random.random_range(min.max(-8)..20)
+    }
+}
+
+/// Draws a text in every language. An empty string stands for a missing translation.
+fn random_text(chance_of_default_language: f64, random: &mut Random) -> Value {
+    let chances = [chance_of_default_language, 0.6, 0.6];
+    let mut translations = Vec::new();
+    for (tag, chance) in LANGUAGES.into_iter().zip(chances) {
+        if random.random_bool(chance) {
+            translations.push((tag, random_phrase(random)));
+        } else {
+            translations.push((tag, String::new()));
+        }
+    }
+    Value::text(translations)
 }
 
 impl Game {
     pub fn random(random: &mut Random) -> Self {
         let mut game = Self { tables: Vec::new() };
-        for number in 0..random.random_range(1..=3) {
-            let table = game.random_keys(number, random);
+        let table_count = random.random_range(1..=3);
+        // All the keys come first, so that the other fields can refer to any table.
+        for number in 0..table_count {
+            let table = game.random_table_of_keys(number, random);
             game.tables.push(table);
         }
-        for number in 0..game.tables.len() {
+        for number in 0..table_count {
             for _ in 0..random.random_range(2..=6) {
-                let ty = game.random_type(0, random);
-                let values: Vec<_> = game.tables[number]
-                    .rows
-                    .iter()
-                    .map(|_| game.random_value(&ty, random))
-                    .collect();
-                game.add_field(number, ty, values);
+                game.add_random_field(number, random);
             }
         }
-        for source in 0..game.tables.len() {
-            let path =
-                crate::filters::random_path(&game, &game.tables[source].fields, false, random);
-            if let (Ty::Ref(target), false) = (
-                path.end.innermost(),
-                path.has_backref || game.tables[source].key_len > 1,
-            ) {
-                let sources =
-                    crate::scan::Scan::new(&game, 0).backrefs(source, &path.names, *target);
-                game.add_field(*target, Ty::Backref(source, path.names), sources);
-            }
+        for number in 0..table_count {
+            game.maybe_add_backref(number, random);
         }
-        for number in 0..game.tables.len() {
-            let paths = (0..8).map(|_| {
-                crate::filters::random_path(&game, &game.tables[number].fields, false, random)
-            });
-            let paths = paths.filter(|path| {
-                matches!(path.end.innermost(), Ty::Scalar(Type::Text | Type::String))
-            });
-            game.tables[number].search = paths.map(|path| path.names).take(3).collect();
+        for number in 0..table_count {
+            game.tables[number].search_paths = game.random_search_paths(number, random);
         }
         game
     }
 
-    fn add_field(&mut self, table: usize, ty: Ty, values: Vec<Value>) {
-        let table = &mut self.tables[table];
-        table.fields.push((format!("f{}", table.fields.len()), ty));
-        for (row, value) in table.rows.iter_mut().zip(values) {
-            *row = Value::List([parts(row), &[value]].concat());
+    /// Draws a table that has only its key fields so far.
+    fn random_table_of_keys(&self, number: usize, random: &mut Random) -> ModelTable {
+        let key_len = pick(&[0, 0, 1, 1, 1, 1, 2], random);
+        let mut fields = Vec::new();
+        for position in 0..key_len {
+            fields.push(ModelField {
+                name: format!("f{position}"),
+                ty: self.random_key_type(random),
+            });
         }
-    }
 
-    fn random_target(&self, random: &mut Random) -> Option<Ty> {
-        let can_be_target = |&number: &usize| {
-            self.tables[number].key_len < 2 && !self.tables[number].rows.is_empty()
-        };
-        (0..self.tables.len())
-            .filter(can_be_target)
-            .collect::<Vec<_>>()
-            .choose(random)
-            .copied()
-            .map(Ty::Ref)
-    }
-
-    fn random_keys(&self, number: usize, random: &mut Random) -> TableModel {
-        let key_type = |random: &mut Random| match random.random_range(0..8) {
-            0 => Ty::Enum,
-            1 => self.random_target(random).unwrap_or(Ty::Enum),
-            2..=4 => Ty::Scalar(Type::String),
-            _ => Ty::Scalar(Type::Int(*IntType::ALL.choose(random).unwrap())),
-        };
-        let key_len = *[0, 0, 1, 1, 1, 1, 2].choose(random).unwrap();
-        let fields: Vec<_> = (0..key_len)
-            .map(|position| (format!("f{position}"), key_type(random)))
-            .collect();
-        let row = |random: &mut Random| {
-            Value::List(
-                fields
-                    .iter()
-                    .map(|(_, ty)| self.random_value(ty, random))
-                    .collect(),
-            )
-        };
-        let count = *[0, 1, 5, 12, 30, 30, 70, 200, 1100].choose(random).unwrap();
-        let mut rows: Vec<Value> = (0..count).map(|_| row(random)).collect();
+        let row_count = pick(&[0, 1, 5, 12, 30, 30, 70, 200, 1100], random);
+        let mut rows = Vec::new();
+        for _ in 0..row_count {
+            rows.push(self.random_struct(&fields, random));
+        }
         if key_len > 0 {
-            rows.sort_by(crate::scan::compare);
+            rows.sort_by(scan::compare);
             rows.dedup();
         }
-        TableModel {
-            name: format!("t{number}"),
+        ModelTable {
+            name: table_name(number),
             fields,
             key_len,
-            search: Vec::new(),
+            search_paths: Vec::new(),
             rows,
         }
     }
 
-    fn random_type(&self, depth: u32, random: &mut Random) -> Ty {
-        let ty = match random.random_range(0..if depth < 3 { 14 } else { 9 }) {
-            0 => Ty::Enum,
-            1..=2 => self.random_target(random).unwrap_or(Ty::Enum),
-            3..=4 => Ty::Scalar(Type::Text),
-            5 => Ty::Scalar(Type::String),
-            6..=8 => Ty::Scalar(
-                Type::primitives()
-                    .filter(|it| *it != Type::Json)
-                    .choose(random)
-                    .unwrap(),
-            ),
-            9..=11 => Ty::List(Box::new(self.random_type(depth + 1, random))),
-            _ => Ty::Struct(
-                (0..random.random_range(1..=3))
-                    .map(|at| (format!("m{at}"), self.random_type(depth + 1, random)))
-                    .collect(),
-            ),
+    fn add_random_field(&mut self, table: usize, random: &mut Random) {
+        let ty = self.random_type(0, random);
+        let mut values = Vec::new();
+        for _ in &self.tables[table].rows {
+            values.push(self.random_value(&ty, random));
+        }
+        self.tables[table].add_field(ty, values);
+    }
+
+    /// Draws a path in the table `source`. If it ends at a ref, the ref's target gets a backref.
+    fn maybe_add_backref(&mut self, source: usize, random: &mut Random) {
+        let path = random_path(self, &self.tables[source].fields, false, random);
+        let &FieldType::Ref(target) = path.end.innermost() else {
+            return;
+        };
+        if path.has_backref || self.tables[source].key_len > 1 {
+            return;
+        }
+        let values = Scan::new(self, 0).backrefs(source, &path.names, target);
+        let ty = FieldType::Backref {
+            table: source,
+            path: path.names,
+        };
+        self.tables[target].add_field(ty, values);
+    }
+
+    /// Makes eight attempts to draw up to three paths that end at a text or a string.
+    fn random_search_paths(&self, table: usize, random: &mut Random) -> Vec<Vec<String>> {
+        let mut paths = Vec::new();
+        for _ in 0..8 {
+            let path = random_path(self, &self.tables[table].fields, false, random);
+            if let FieldType::Scalar(Type::Text | Type::String) = path.end.innermost() {
+                paths.push(path.names);
+            }
+            if paths.len() == 3 {
+                break;
+            }
+        }
+        paths
+    }
+
+    /// Draws a ref type, or gives the enum if no table can be referred to.
+    fn random_ref_type(&self, random: &mut Random) -> FieldType {
+        let mut targets = Vec::new();
+        for (number, table) in self.tables.iter().enumerate() {
+            if table.key_len < 2 && !table.rows.is_empty() {
+                targets.push(number);
+            }
+        }
+        match targets.choose(random) {
+            Some(&target) => FieldType::Ref(target),
+            None => FieldType::Enum,
+        }
+    }
+
+    fn random_key_type(&self, random: &mut Random) -> FieldType {
+        match random.random_range(0..8) {
+            0 => FieldType::Enum,
+            1 => self.random_ref_type(random),
+            2..=4 => FieldType::Scalar(Type::String),
+            _ => FieldType::Scalar(Type::Int(pick(&IntType::ALL, random))),
+        }
+    }
+
+    fn random_type(&self, depth: u32, random: &mut Random) -> FieldType {
+        // The choices from 9 up are lists and structs, which nest three deep at most.
+        let choice_count = if depth < 3 { 14 } else { 9 };
+        let ty = match random.random_range(0..choice_count) {
+            0 => FieldType::Enum,
+            1..=2 => self.random_ref_type(random),
+            3..=4 => FieldType::Scalar(Type::Text),
+            5 => FieldType::Scalar(Type::String),
+            6..=8 => {
+                let primitives = Type::primitives().filter(|ty| *ty != Type::Json);
+                FieldType::Scalar(primitives.choose(random).unwrap())
+            }
+            9..=11 => FieldType::List(Box::new(self.random_type(depth + 1, random))),
+            _ => {
+                let mut fields = Vec::new();
+                for position in 0..random.random_range(1..=3) {
+                    fields.push(ModelField {
+                        name: format!("m{position}"),
+                        ty: self.random_type(depth + 1, random),
+                    });
+                }
+                FieldType::Struct(fields)
+            }
         };
         if random.random_bool(0.3) {
-            Ty::Optional(Box::new(ty))
+            FieldType::Optional(Box::new(ty))
         } else {
             ty
         }
     }
 
-    fn random_value(&self, ty: &Ty, random: &mut Random) -> Value {
+    fn random_value(&self, ty: &FieldType, random: &mut Random) -> Value {
         match ty {
-            Ty::Optional(_) if random.random_bool(0.25) => Value::Null,
-            Ty::Optional(inner) if **inner == Ty::Scalar(Type::Text) => random_text(0.7, random),
-            Ty::Optional(inner) => self.random_value(inner, random),
-            Ty::Scalar(Type::Text) => random_text(1.0, random),
-            Ty::Scalar(ty) => scalar(ty, random),
-            Ty::Enum => VARIANTS.choose(random).unwrap().1.into(),
-            Ty::Ref(table) => {
-                Value::Int(random.random_range(0..self.tables[*table].rows.len() as i128))
+            FieldType::Optional(inner) => {
+                if random.random_bool(0.25) {
+                    Value::Null
+                } else if **inner == FieldType::Scalar(Type::Text) {
+                    // Only an optional text may lack the default language.
+                    random_text(0.7, random)
+                } else {
+                    self.random_value(inner, random)
+                }
             }
-            Ty::Struct(fields) => Value::List(
-                fields
-                    .iter()
-                    .map(|(_, ty)| self.random_value(ty, random))
-                    .collect(),
-            ),
-            Ty::List(element) => Value::List(
-                (0..random.random_range(0..=3))
-                    .map(|_| self.random_value(element, random))
-                    .collect(),
-            ),
-            Ty::Backref(..) => unreachable!("backrefs are worked out"),
+            FieldType::Scalar(Type::Text) => random_text(1.0, random),
+            FieldType::Scalar(scalar) => random_scalar(scalar, random),
+            FieldType::Enum => {
+                let (_, number) = pick(&VARIANTS, random);
+                number.into()
+            }
+            FieldType::Ref(table) => {
+                let row_count = self.tables[*table].rows.len() as i128;
+                Value::Int(random.random_range(0..row_count))
+            }
+            FieldType::Struct(fields) => self.random_struct(fields, random),
+            FieldType::List(element) => {
+                let mut elements = Vec::new();
+                for _ in 0..random.random_range(0..=3) {
+                    elements.push(self.random_value(element, random));
+                }
+                Value::List(elements)
+            }
+            FieldType::Backref { .. } => unreachable!("backrefs are computed from the refs"),
         }
     }
 
-    /// A record's key as it is written.
+    fn random_struct(&self, fields: &[ModelField], random: &mut Random) -> Value {
+        let mut values = Vec::new();
+        for field in fields {
+            values.push(self.random_value(&field.ty, random));
+        }
+        Value::List(values)
+    }
+
+    /// A record's key as a builder takes it. In a table without key fields, the key is the row.
     pub fn key(&self, table: usize, row: usize) -> Vec<Value> {
         let table = &self.tables[table];
-        let fields = table
-            .fields
-            .iter()
-            .zip(parts(&table.rows[row]))
-            .take(table.key_len);
-        let key: Vec<Value> = fields
-            .map(|((_, ty), value)| self.written(ty, value))
-            .collect();
-        if key.is_empty() {
-            vec![Value::Int(row as i128)]
-        } else {
-            key
+        if table.key_len == 0 {
+            return vec![Value::Int(row as i128)];
         }
+        let mut key = Vec::new();
+        for (field, value) in table.key_fields().iter().zip(parts(&table.rows[row])) {
+            key.push(self.builder_value(&field.ty, value));
+        }
+        key
     }
 
-    /// A value as a builder takes it.
-    pub fn written(&self, ty: &Ty, value: &Value) -> Value {
+    /// A value as a builder takes it: a ref is its target's key, and an enum is its name.
+    pub fn builder_value(&self, ty: &FieldType, value: &Value) -> Value {
         match (ty, value) {
             (_, Value::Null) => Value::Null,
-            (Ty::Optional(inner), _) => self.written(inner, value),
-            (Ty::Ref(table), Value::Int(row)) => self.key(*table, *row as usize).remove(0),
-            (Ty::Enum, _) => VARIANTS
-                .iter()
-                .find(|(_, number)| *value == (*number).into())
-                .unwrap()
-                .0
-                .into(),
-            (Ty::List(element), _) => Value::List(
-                parts(value)
+            (FieldType::Optional(inner), _) => self.builder_value(inner, value),
+            (FieldType::Ref(table), Value::Int(row)) => self.key(*table, *row as usize).remove(0),
+            (FieldType::Enum, _) => {
+                let variant = VARIANTS
                     .iter()
-                    .map(|it| self.written(element, it))
-                    .collect(),
-            ),
-            (Ty::Struct(fields), _) => self.written_fields(fields, value),
+                    .find(|(_, number)| *value == (*number).into());
+                let &(name, _) = variant.unwrap();
+                name.into()
+            }
+            (FieldType::List(element_type), _) => {
+                let mut elements = Vec::new();
+                for element in parts(value) {
+                    elements.push(self.builder_value(element_type, element));
+                }
+                Value::List(elements)
+            }
+            (FieldType::Struct(fields), _) => self.builder_record(fields, value),
             _ => value.clone(),
         }
     }
 
-    fn written_fields(&self, fields: &[(String, Ty)], value: &Value) -> Value {
-        let given = fields
-            .iter()
-            .zip(parts(value))
-            .filter(|((_, ty), _)| !matches!(ty, Ty::Backref(..)));
-        Value::record(given.map(|((name, ty), value)| (name.as_str(), self.written(ty, value))))
-    }
-
-    pub fn build(&self, indexes: Indexes, random: &mut Random) -> PackFiles {
-        let schema = Schema::new("model", "fr")
-            .language("sv")
-            .language_with_fallback("ja", "sv");
-        let mut schema = schema.enumeration("level", VARIANTS.into_iter().rev());
-        for table in &self.tables {
-            let fields = declare_fields(&table.fields, indexes, &mut schema, random);
-            let key = table.fields[..table.key_len]
-                .iter()
-                .map(|(name, _)| name.as_str());
-            let mut declared = Table::new(&table.name, key, fields);
-            declared.search = Some(table.search.iter().map(|path| path.join(".")).collect());
-            schema.tables.push(declared);
-        }
-        let mut builder = Builder::new(schema).unwrap();
-        for table in &self.tables {
-            let mut rows: Vec<&Value> = table.rows.iter().collect();
-            if table.key_len > 0 {
-                rows.shuffle(random);
+    /// A record or a struct as a builder takes it: by field name, and without its backrefs.
+    pub fn builder_record(&self, fields: &[ModelField], record: &Value) -> Value {
+        let mut entries = Vec::new();
+        for (field, value) in fields.iter().zip(parts(record)) {
+            if !field.ty.is_backref() {
+                entries.push((field.name.as_str(), self.builder_value(&field.ty, value)));
             }
-            rows.into_iter().for_each(|row| {
-                builder
-                    .insert(&table.name, self.written_fields(&table.fields, row))
-                    .unwrap()
-            });
         }
-        builder.finish().unwrap()
-    }
-}
-
-fn random_text(chance_of_default: f64, random: &mut Random) -> Value {
-    let chances = LANGUAGES.into_iter().zip([chance_of_default, 0.6, 0.6]);
-    Value::text(chances.map(|(tag, chance)| {
-        (
-            tag,
-            if random.random_bool(chance) {
-                phrase(random)
-            } else {
-                "".into()
-            },
-        )
-    }))
-}
-
-fn declare_fields(
-    fields: &[(String, Ty)],
-    indexes: Indexes,
-    schema: &mut Schema,
-    random: &mut Random,
-) -> Vec<Field> {
-    let declare = |(name, ty): &(String, Ty)| {
-        let mut field = match ty {
-            Ty::Backref(table, path) => {
-                Field::backref(name, &format!("t{table}.{}", path.join(".")))
-            }
-            _ => Field::new(name, declare_type(ty, indexes, schema, random)),
-        };
-        field.indexed = match indexes {
-            Indexes::All => true,
-            Indexes::None => false,
-            Indexes::Some => random.random_bool(0.6),
-        };
-        field
-    };
-    fields.iter().map(declare).collect()
-}
-
-fn declare_type(ty: &Ty, indexes: Indexes, schema: &mut Schema, random: &mut Random) -> Type {
-    match ty {
-        Ty::Scalar(ty) => ty.clone(),
-        Ty::Enum => Type::Named("level".to_owned()),
-        Ty::Ref(table) | Ty::Backref(table, _) => Type::Ref(format!("t{table}")),
-        Ty::List(element) => Type::List(Box::new(declare_type(element, indexes, schema, random))),
-        Ty::Optional(inner) => {
-            Type::Optional(Box::new(declare_type(inner, indexes, schema, random)))
-        }
-        Ty::Struct(fields) => {
-            let fields = declare_fields(fields, indexes, schema, random);
-            let name = format!("s{}", schema.structs.len());
-            schema.structs.push(lorepack_writer::Struct {
-                name: name.clone(),
-                fields,
-            });
-            Type::Named(name)
-        }
+        Value::record(entries)
     }
 }

@@ -1,7 +1,8 @@
-//! Random searches: their ranking, ranges, counts and completions.
+//! Random searches: their ranking, highlights, counts and completions.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use lorepack::{Pack, Search};
 use lorepack_format::fold::fold;
@@ -9,331 +10,415 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use serde_json::json;
 
-use crate::filters::{self, Request};
-use crate::games::{self, Game, Indexes, LANGUAGES, Ty};
+use crate::filters::{Path, Request, random_path};
+use crate::games::{FieldType, Game, LANGUAGES, random_phrase, table_name};
 use crate::ranking::{Query, Text};
 use crate::scan::Scan;
-use crate::{Random, open, seeds};
-
-/// One text on one search path of one record.
-struct Entry<'t> {
-    table: usize,
-    row: u32,
-    path: usize,
-    text: &'t Text,
-}
-
-/// What the hits are sorted by: path, distance, length, table and row.
-type Rank = (usize, usize, usize, usize, u32);
-
-fn random_query(entries: &[Entry], random: &mut Random) -> String {
-    let source = entries
-        .choose(random)
-        .map_or_else(|| games::phrase(random), |it| it.text.written.clone());
-    let mut words: Vec<&str> = source.split(' ').collect();
-    if random.random_bool(0.4) {
-        words.shuffle(random);
-    }
-    words.truncate(random.random_range(1..=3));
-    let mut typed: Vec<char> = if random.random_bool(0.3) {
-        fold(&words.join(" "))
-    } else {
-        words.join(" ")
-    }
-    .chars()
-    .collect();
-    for _ in 0..random.random_range(0..=2) {
-        let at = random.random_range(0..=typed.len());
-        match random.random_range(0..7) {
-            0..=1 => typed.truncate(at),
-            2 => drop(typed.drain(..at.min(2))),
-            3 => typed.insert(
-                at,
-                *['e', 'É', 'м', 'の', ' ', '.', '"', '!', '7']
-                    .choose(random)
-                    .unwrap(),
-            ),
-            4 if at < typed.len() => drop(typed.drain(at..=at)),
-            6 => typed.retain(|it| *it != ' '),
-            5 if at + 1 < typed.len() => typed.swap(at, at + 1),
-            _ => {}
-        }
-    }
-    typed.into_iter().collect()
-}
-
-/// Each record that is a hit, best first, with the texts that it can be shown by.
-fn rank<'t>(
-    entries: &[&Entry<'t>],
-    distance: impl Fn(&Text) -> Option<usize>,
-) -> Vec<(Rank, Vec<&'t Text>)> {
-    let mut ranked: BTreeMap<Rank, Vec<&Text>> = BTreeMap::new();
-    for Entry {
-        table,
-        row,
-        path,
-        text,
-    } in entries
-    {
-        if let Some(distance) = distance(text) {
-            ranked
-                .entry((*path, distance, text.written.chars().count(), *table, *row))
-                .or_default()
-                .push(text);
-        }
-    }
-    let mut seen = BTreeSet::new();
-    ranked
-        .into_iter()
-        .filter(|(rank, _)| seen.insert((rank.3, rank.4)))
-        .collect()
-}
-
-/// Each folded completion, with the first path that has it.
-fn complete(entries: &[&Entry], query: &Query) -> BTreeMap<String, usize> {
-    let ((prefix, _), others) = query.words.split_last().unwrap();
-    let mut completions = BTreeMap::new();
-    for entry in entries
-        .iter()
-        .filter(|it| others.iter().all(|(word, _)| it.text.folded.contains(word)))
-    {
-        for word in entry
-            .text
-            .words
-            .iter()
-            .filter(|it| it.starts_with(prefix) && others.iter().all(|other| other.0 != **it))
-        {
-            if matches!(word.as_bytes(), [b'a'..=b'z']) {
-                continue;
-            }
-            let path = completions.entry(word.clone()).or_insert(entry.path);
-            *path = entry.path.min(*path);
-        }
-    }
-    completions
-}
-
-fn search<'p>(
-    pack: &'p Pack,
-    table: Option<usize>,
-    request: Option<&Request>,
-    typed: &str,
-) -> Search<'p> {
-    let search = table.map_or_else(
-        || pack.search(typed),
-        |table| pack.table(&format!("t{table}")).unwrap().search(typed),
-    );
-    request.map_or(search.clone(), |request| {
-        request
-            .parameters
-            .iter()
-            .cloned()
-            .fold(search.filter(&request.text), Search::bind)
-    })
-}
+use crate::{Random, packs, page_of, pick, seeds};
 
 #[test]
 fn searches_match_a_linear_scan_with_and_without_indexes() {
-    let (mut distances, mut near_distances, mut completed) = (BTreeSet::new(), BTreeSet::new(), 0);
+    let mut exact_distances = BTreeSet::new();
+    let mut fuzzy_distances = BTreeSet::new();
+    let mut completion_count = 0;
     for seed in seeds() {
         let random = &mut Random::seed_from_u64(seed);
         let game = Game::random(random);
         let language = random.random_range(0..LANGUAGES.len());
         let scan = Scan::new(&game, language);
-        let packs = [Indexes::All, Indexes::None, Indexes::Some]
-            .map(|it| (it, open(&game, it, language, random)));
+        let packs = packs::with_and_without_indexes(&game, language, random);
+        let entries = searchable_entries(&scan);
 
-        let (mut texts, mut places) = (BTreeMap::new(), Vec::new());
-        for (table, model) in game.tables.iter().enumerate() {
-            for (row, (path, names)) in (0..model.rows.len())
-                .flat_map(|row| model.search.iter().enumerate().map(move |it| (row, it)))
-            {
-                for text in BTreeSet::from_iter(scan.texts(table, row, names)) {
-                    texts
-                        .entry(text.clone())
-                        .or_insert_with(|| Text::new(&text.0, text.1));
-                    places.push((table, row as u32, path, text));
-                }
-            }
-        }
-        let entries: Vec<Entry> = places
-            .into_iter()
-            .map(|(table, row, path, text)| Entry {
-                table,
-                row,
-                path,
-                text: &texts[&text],
-            })
-            .collect();
-
-        for _ in 0..if entries.len() < 5000 { 24 } else { 4 } {
-            let typed = random_query(&entries, random);
-            let table = entries
-                .choose(random)
-                .map(|it| it.table)
-                .filter(|_| random.random_bool(0.7));
-            let request = table.map(|table| Request::random(&scan, table, random));
-            let request = request.filter(|it| it.filter.is_some() && random.random_bool(0.4));
-            let allowed = request
-                .as_ref()
-                .map(|request| BTreeSet::from_iter(scan.answer(table.unwrap(), request)));
-            let query = Query::new(&typed);
-            let mut entries: Vec<&Entry> = entries
-                .iter()
-                .filter(|it| table.is_none_or(|table| it.table == table))
-                .collect();
-            // Near spellings are decided on before the filter applies.
-            let is_near = entries.iter().all(|it| query.distance(it.text).is_none());
-            entries.retain(|it| allowed.as_ref().is_none_or(|rows| rows.contains(&it.row)));
-
-            let exact = rank(&entries, |text| query.distance(text));
-            let hits = if is_near {
-                rank(&entries, |text| query.near_distance(text))
+        // The model is slow on a large game.
+        let case_count = if entries.len() < 5000 { 24 } else { 4 };
+        for _ in 0..case_count {
+            let case = Case::random(&scan, &entries, random);
+            let expected = Expected::new(&scan, &entries, &case);
+            let distances = expected.hits.iter().map(|hit| hit.rank.distance);
+            if expected.is_fuzzy {
+                fuzzy_distances.extend(distances);
             } else {
-                exact
-            };
-            if is_near {
-                &mut near_distances
-            } else {
-                &mut distances
+                exact_distances.extend(distances);
             }
-            .extend(hits.iter().map(|(rank, _)| rank.1));
-            let (offset, limit) = (
-                *[0, 0, 0, 2, 60].choose(random).unwrap(),
-                *[0, 1, 3, 20, 20, usize::MAX].choose(random).unwrap(),
-            );
-            let page: Vec<_> = hits.iter().skip(offset).take(limit).collect();
-            let counted = table.map(|table| {
-                filters::random_path(&game, &game.tables[table].fields, false, random)
-            });
 
             for (indexes, pack) in &packs {
-                let context = format!(
-                    "seed {seed}, {indexes:?}, {typed:?} in {table:?}, {offset}+{limit}, {:?}",
-                    request.as_ref().map(Request::describe)
-                );
-                let search = search(pack, table, request.as_ref(), &typed);
-                let found = search
-                    .clone()
-                    .offset(offset)
-                    .limit(limit)
-                    .hits()
-                    .expect(&context);
-                let places: Vec<_> = found
-                    .iter()
-                    .map(|it| {
-                        (
-                            it.table.name().to_owned(),
-                            it.record.position(),
-                            it.path.to_owned(),
-                        )
-                    })
-                    .collect();
-                let place = |&&((path, _, _, table, row), _): &&(Rank, _)| {
-                    (
-                        format!("t{table}"),
-                        row,
-                        game.tables[table].search[path].join("."),
-                    )
-                };
-                assert_eq!(
-                    places,
-                    page.iter().map(place).collect::<Vec<_>>(),
-                    "{context}"
-                );
-                for (hit, (_, texts)) in found.iter().zip(&page) {
-                    let text = texts
-                        .iter()
-                        .find(|it| it.written == hit.text)
-                        .expect(&context);
-                    assert_eq!(
-                        (&hit.ranges, hit.is_near),
-                        (&query.ranges(text, is_near), is_near),
-                        "{context}: {:?}",
-                        hit.text
-                    );
-                    assert_eq!(
-                        hit.pieces().map(|(piece, _)| piece).collect::<String>(),
-                        hit.text
-                    );
-                }
-
-                assert_eq!(search.count().unwrap(), hits.len(), "{context}");
-                assert_eq!(
-                    search.clone().exact().count().unwrap(),
-                    if is_near { 0 } else { hits.len() },
-                    "{context}"
-                );
-                let in_table = |table| {
-                    (
-                        format!("t{table}"),
-                        hits.iter().filter(|(rank, _)| rank.3 == table).count(),
-                    )
-                };
-                let mut by_table: Vec<_> = (0..game.tables.len())
-                    .map(in_table)
-                    .filter(|it| it.1 > 0)
-                    .collect();
-                by_table.sort_by_key(|it| Reverse(it.1));
-                let found = search
-                    .count_by_table()
-                    .unwrap()
-                    .into_iter()
-                    .map(|(table, count)| (table.name().to_owned(), count));
-                assert_eq!(found.collect::<Vec<_>>(), by_table, "{context}");
-                if let Some(path) = counted
-                    .as_ref()
-                    .filter(|path| !matches!(path.end.innermost(), Ty::Struct(_)))
-                {
-                    let rows: Vec<u32> = hits.iter().map(|(rank, _)| rank.4).collect();
-                    let found = search.count_by(&path.names.join(".")).unwrap();
-                    // Texts that sort alike can be shown by either's spelling.
-                    let alike = |(value, count): (serde_json::Value, usize)| {
-                        (fold(&value.to_string()), count)
-                    };
-                    let found: Vec<_> = found
-                        .iter()
-                        .map(|it| alike((json!(it.value), it.count)))
-                        .collect();
-                    let expected: Vec<_> = scan
-                        .tally(table.unwrap(), &rows, &path.names)
-                        .into_iter()
-                        .map(alike)
-                        .collect();
-                    assert_eq!(found, expected, "{context}, by {:?}", path.names);
-                }
-
-                let completions = search.completions().unwrap();
-                if query.words.last().is_some() && typed.ends_with(char::is_alphanumeric) {
-                    let expected = complete(&entries, &query);
-                    let words: Vec<String> = completions.iter().map(|it| fold(it.word)).collect();
-                    assert_eq!(
-                        BTreeSet::from_iter(&words),
-                        expected.keys().collect(),
-                        "{context}"
-                    );
-                    assert!(words.is_sorted_by_key(|word| expected[word]), "{context}");
-                    assert_eq!(
-                        search.clone().limit(2).completions().unwrap(),
-                        completions[..words.len().min(2)],
-                        "{context}"
-                    );
-                }
-                for completion in completions.iter().take(3) {
-                    let search = self::search(pack, table, request.as_ref(), &completion.query);
-                    assert!(
-                        search.exact().count().unwrap() > 0,
-                        "{context}: {completion:?}"
-                    );
-                    completed += 1;
-                }
+                let context = format!("seed {seed}, {indexes:?}, {}", case.describe());
+                let search = case.search(pack, &case.typed);
+                check_hits(&search, &game, &case, &expected, &context);
+                check_counts(&search, &game, &expected, &context);
+                check_count_by(&search, &scan, &case, &expected, &context);
+                check_completions(&search, &case, &expected, &context);
+                completion_count += check_completions_have_hits(&search, pack, &case, &context);
             }
         }
     }
     // Agreement would mean little unless every step of the ranking was met.
-    assert_eq!(distances, (0..8).collect());
+    assert_eq!(exact_distances, (0..8).collect());
     assert!(
-        near_distances.is_superset(&(0..=5).collect()) && completed > 1000,
-        "{near_distances:?}, {completed}"
+        fuzzy_distances.is_superset(&(0..=5).collect()),
+        "{fuzzy_distances:?}"
     );
+    assert!(completion_count > 1000, "{completion_count}");
+}
+
+/// One text on one search path of one record.
+struct Entry {
+    table: usize,
+    row: u32,
+    /// A position among the table's search paths.
+    path: usize,
+    text: Rc<Text>,
+}
+
+fn searchable_entries(scan: &Scan) -> Vec<Entry> {
+    // A `Text` is slow to make, so entries with the same text share one.
+    let mut texts = BTreeMap::new();
+    let mut entries = Vec::new();
+    for (table, model) in scan.game.tables.iter().enumerate() {
+        for row in 0..model.rows.len() {
+            for (path, names) in model.search_paths.iter().enumerate() {
+                for (original, has_markup) in BTreeSet::from_iter(scan.texts(table, row, names)) {
+                    let text = texts
+                        .entry((original.clone(), has_markup))
+                        .or_insert_with(|| Rc::new(Text::new(&original, has_markup)));
+                    entries.push(Entry {
+                        table,
+                        row: row as u32,
+                        path,
+                        text: Rc::clone(text),
+                    });
+                }
+            }
+        }
+    }
+    entries
+}
+
+/// One search to try.
+struct Case {
+    typed: String,
+    /// The table to search, or `None` for the whole pack.
+    table: Option<usize>,
+    /// A request on `table` whose filter narrows the search.
+    filter: Option<Request>,
+    offset: usize,
+    limit: usize,
+    /// A path in `table` to count the hits by.
+    counted_path: Option<Path>,
+}
+
+impl Case {
+    fn random(scan: &Scan, entries: &[Entry], random: &mut Random) -> Self {
+        let typed = random_query(entries, random);
+        let mut table = None;
+        let mut filter = None;
+        if let Some(entry) = entries.choose(random)
+            && random.random_bool(0.7)
+        {
+            table = Some(entry.table);
+            let request = Request::random(scan, entry.table, random);
+            if request.filter.is_some() && random.random_bool(0.4) {
+                filter = Some(request);
+            }
+        }
+        let offset = pick(&[0, 0, 0, 2, 60], random);
+        let limit = pick(&[0, 1, 3, 20, 20, usize::MAX], random);
+        let mut counted_path = None;
+        if let Some(table) = table {
+            let fields = &scan.game.tables[table].fields;
+            counted_path = Some(random_path(scan.game, fields, false, random));
+        }
+        Self {
+            typed,
+            table,
+            filter,
+            offset,
+            limit,
+            counted_path,
+        }
+    }
+
+    /// Searches for `typed` in this case's table, with its filter.
+    fn search<'p>(&self, pack: &'p Pack, typed: &str) -> Search<'p> {
+        let mut search = match self.table {
+            Some(table) => pack.table(&table_name(table)).unwrap().search(typed),
+            None => pack.search(typed),
+        };
+        if let Some(request) = &self.filter {
+            search = search.filter(&request.filter_text);
+            for value in &request.parameters {
+                search = search.bind(value.clone());
+            }
+        }
+        search
+    }
+
+    fn describe(&self) -> String {
+        let filter = self.filter.as_ref().map(Request::describe);
+        format!(
+            "{:?} in {:?}, {}+{}, {filter:?}",
+            self.typed, self.table, self.offset, self.limit
+        )
+    }
+}
+
+/// Draws a few words of one of the game's texts, with up to two mistakes.
+fn random_query(entries: &[Entry], random: &mut Random) -> String {
+    let source = match entries.choose(random) {
+        Some(entry) => entry.text.original.clone(),
+        None => random_phrase(random),
+    };
+    let mut words: Vec<&str> = source.split(' ').collect();
+    if random.random_bool(0.4) {
+        words.shuffle(random);
+    }
+    words.truncate(random.random_range(1..=3));
+    let mut phrase = words.join(" ");
+    if random.random_bool(0.3) {
+        phrase = fold(&phrase);
+    }
+
+    let mut characters: Vec<char> = phrase.chars().collect();
+    for _ in 0..random.random_range(0..=2) {
+        make_mistake(&mut characters, random);
+    }
+    characters.into_iter().collect()
+}
+
+fn make_mistake(characters: &mut Vec<char>, random: &mut Random) {
+    const EXTRA_CHARACTERS: [char; 9] = ['e', 'É', 'м', 'の', ' ', '.', '"', '!', '7'];
+    let position = random.random_range(0..=characters.len());
+    match random.random_range(0..7) {
+        0..=1 => characters.truncate(position),
+        2 => {
+            characters.drain(..position.min(2));
+        }
+        3 => characters.insert(position, pick(&EXTRA_CHARACTERS, random)),
+        4 if position < characters.len() => {
+            characters.remove(position);
+        }
+        5 if position + 1 < characters.len() => characters.swap(position, position + 1),
+        6 => characters.retain(|character| *character != ' '),
+        _ => {}
+    }
+}
+
+/// Hits are sorted by these fields, in this order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    path: usize,
+    distance: usize,
+    text_len: usize,
+    table: usize,
+    row: u32,
+}
+
+struct ExpectedHit<'e> {
+    rank: Rank,
+    /// The record's texts that have this rank. The reader may show any of them.
+    texts: Vec<&'e Text>,
+}
+
+/// The model's answer to a case.
+struct Expected<'e> {
+    query: Query,
+    /// The entries that are in the case's table and pass its filter.
+    candidates: Vec<&'e Entry>,
+    is_fuzzy: bool,
+    /// All the hits, best first.
+    hits: Vec<ExpectedHit<'e>>,
+}
+
+impl<'e> Expected<'e> {
+    fn new(scan: &Scan, entries: &'e [Entry], case: &Case) -> Self {
+        let query = Query::new(&case.typed);
+        let mut candidates: Vec<&Entry> = entries.iter().collect();
+        if let Some(table) = case.table {
+            candidates.retain(|entry| entry.table == table);
+        }
+        // Typos are allowed only if nothing matches exactly, even among what the filter removes.
+        let is_fuzzy = candidates
+            .iter()
+            .all(|entry| query.exact_distance(&entry.text).is_none());
+        if let Some(request) = &case.filter {
+            let rows = BTreeSet::from_iter(scan.matching_rows(case.table.unwrap(), request));
+            candidates.retain(|entry| rows.contains(&entry.row));
+        }
+        let hits = if is_fuzzy {
+            rank_hits(&candidates, |text| query.fuzzy_distance(text))
+        } else {
+            rank_hits(&candidates, |text| query.exact_distance(text))
+        };
+        Self {
+            query,
+            candidates,
+            is_fuzzy,
+            hits,
+        }
+    }
+
+    /// Each folded completion of the query's last word, with the first search path that has it.
+    fn completions(&self) -> BTreeMap<String, usize> {
+        let (last_word, other_words) = self.query.words.split_last().unwrap();
+        let mut completions = BTreeMap::new();
+        for entry in &self.candidates {
+            let text = &entry.text;
+            let has_other_words = other_words
+                .iter()
+                .all(|other| text.folded.contains(&other.folded));
+            if !has_other_words {
+                continue;
+            }
+            for word in &text.words {
+                let is_already_typed = other_words.iter().any(|other| other.folded == *word);
+                let is_one_letter = matches!(word.as_bytes(), [b'a'..=b'z']);
+                if word.starts_with(&last_word.folded) && !is_already_typed && !is_one_letter {
+                    let first_path = completions.entry(word.clone()).or_insert(entry.path);
+                    *first_path = entry.path.min(*first_path);
+                }
+            }
+        }
+        completions
+    }
+}
+
+/// Gives one hit for each record that matches, best first.
+fn rank_hits<'e>(
+    entries: &[&'e Entry],
+    distance_of: impl Fn(&Text) -> Option<usize>,
+) -> Vec<ExpectedHit<'e>> {
+    let mut texts_by_rank: BTreeMap<Rank, Vec<&Text>> = BTreeMap::new();
+    for entry in entries {
+        let Some(distance) = distance_of(&entry.text) else {
+            continue;
+        };
+        let rank = Rank {
+            path: entry.path,
+            distance,
+            text_len: entry.text.original.chars().count(),
+            table: entry.table,
+            row: entry.row,
+        };
+        texts_by_rank.entry(rank).or_default().push(&entry.text);
+    }
+
+    let mut seen_records = BTreeSet::new();
+    let mut hits = Vec::new();
+    for (rank, texts) in texts_by_rank {
+        if seen_records.insert((rank.table, rank.row)) {
+            hits.push(ExpectedHit { rank, texts });
+        }
+    }
+    hits
+}
+
+/// Checks the records on the case's page, and their texts and highlights.
+fn check_hits(search: &Search, game: &Game, case: &Case, expected: &Expected, context: &str) {
+    let paged_search = search.clone().offset(case.offset).limit(case.limit);
+    let hits = paged_search.hits().expect(context);
+    let page = page_of(&expected.hits, case.offset, case.limit);
+
+    let mut records = Vec::new();
+    for hit in &hits {
+        records.push((hit.table.name(), hit.record.position(), hit.path.to_owned()));
+    }
+    let mut expected_records = Vec::new();
+    for ExpectedHit { rank, .. } in page {
+        let table = &game.tables[rank.table];
+        let path = table.search_paths[rank.path].join(".");
+        expected_records.push((table.name.as_str(), rank.row, path));
+    }
+    assert_eq!(records, expected_records, "{context}");
+
+    for (hit, expected_hit) in hits.iter().zip(page) {
+        let text = expected_hit
+            .texts
+            .iter()
+            .find(|text| text.original == hit.text);
+        let highlights = expected
+            .query
+            .highlights(text.expect(context), expected.is_fuzzy);
+        assert_eq!(hit.ranges, highlights, "{context}: {:?}", hit.text);
+        assert_eq!(hit.is_near, expected.is_fuzzy, "{context}: {:?}", hit.text);
+
+        let joined_pieces: String = hit.pieces().map(|(piece, _)| piece).collect();
+        assert_eq!(joined_pieces, hit.text, "{context}");
+    }
+}
+
+fn check_counts(search: &Search, game: &Game, expected: &Expected, context: &str) {
+    let hits = &expected.hits;
+    assert_eq!(search.count().unwrap(), hits.len(), "{context}");
+
+    let exact_count = search.clone().exact().count().unwrap();
+    let expected_exact_count = if expected.is_fuzzy { 0 } else { hits.len() };
+    assert_eq!(exact_count, expected_exact_count, "{context}");
+
+    let mut expected_by_table = Vec::new();
+    for (number, table) in game.tables.iter().enumerate() {
+        let count = hits.iter().filter(|hit| hit.rank.table == number).count();
+        if count > 0 {
+            expected_by_table.push((table.name.clone(), count));
+        }
+    }
+    expected_by_table.sort_by_key(|(_, count)| Reverse(*count));
+    let mut by_table = Vec::new();
+    for (table, count) in search.count_by_table().unwrap() {
+        by_table.push((table.name().to_owned(), count));
+    }
+    assert_eq!(by_table, expected_by_table, "{context}");
+}
+
+fn check_count_by(search: &Search, scan: &Scan, case: &Case, expected: &Expected, context: &str) {
+    let Some(path) = &case.counted_path else {
+        return;
+    };
+    if let FieldType::Struct(_) = path.end.innermost() {
+        return;
+    }
+    // Texts that sort alike count as one value, which either spelling may stand for. So the values
+    // are compared folded.
+    let mut counts = Vec::new();
+    for facet in search.count_by(&path.names.join(".")).unwrap() {
+        counts.push((fold(&json!(facet.value).to_string()), facet.count));
+    }
+    let rows: Vec<u32> = expected.hits.iter().map(|hit| hit.rank.row).collect();
+    let mut expected_counts = Vec::new();
+    for (value, count) in scan.count_by(case.table.unwrap(), &rows, &path.names) {
+        expected_counts.push((fold(&value.to_string()), count));
+    }
+    assert_eq!(counts, expected_counts, "{context}, by {:?}", path.names);
+}
+
+fn check_completions(search: &Search, case: &Case, expected: &Expected, context: &str) {
+    // The model only knows how to complete a query that ends inside a word.
+    if expected.query.words.is_empty() || !case.typed.ends_with(char::is_alphanumeric) {
+        return;
+    }
+    let completions = search.completions().unwrap();
+    let mut words = Vec::new();
+    for completion in &completions {
+        words.push(fold(completion.word));
+    }
+    let path_by_word = expected.completions();
+    let expected_words = BTreeSet::from_iter(path_by_word.keys());
+    assert_eq!(BTreeSet::from_iter(&words), expected_words, "{context}");
+    assert!(
+        words.is_sorted_by_key(|word| path_by_word[word]),
+        "{context}"
+    );
+
+    let first_two = search.clone().limit(2).completions().unwrap();
+    assert_eq!(first_two, page_of(&completions, 0, 2), "{context}");
+}
+
+/// Checks that the first few completions each find something, and returns how many it tried.
+fn check_completions_have_hits(search: &Search, pack: &Pack, case: &Case, context: &str) -> usize {
+    let completions = search.completions().unwrap();
+    let tried = page_of(&completions, 0, 3);
+    for completion in tried {
+        let completed = case.search(pack, &completion.query).exact();
+        assert!(completed.count().unwrap() > 0, "{context}: {completion:?}");
+    }
+    tried.len()
 }
