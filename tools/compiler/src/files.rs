@@ -1,21 +1,18 @@
 //! Every file that was read, kept so that places can be turned into lines, columns and cells.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::iter::Peekable;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 use std::str::CharIndices;
 
-use encoding_rs::Encoding;
+use arcstr::Substr;
+use encoding_rs::{Encoding, UTF_8};
 
 use crate::grid::{self, Grid};
 use crate::snapshot::Snapshot;
 use crate::{Location, Position};
 
-/// The largest source file, in bytes.
-const MAX_FILE_LEN: u64 = 1 << 30;
 const OFFSET_BITS: u32 = 40;
 const COLUMN_BITS: u32 = 14;
 
@@ -59,12 +56,39 @@ impl Place {
 #[derive(Clone)]
 pub(crate) struct Text {
     pub start: Place,
-    pub content: Rc<String>,
+    pub content: Substr,
+    /// The encoding that was asked for.
+    pub encoding: &'static Encoding,
     /// Where its bytes first made no sense in its encoding.
     pub undecodable: Option<Place>,
+    /// Its first character outside ASCII, if it was read in another encoding although its bytes are
+    /// valid UTF-8.
+    pub misread_utf8: Option<Place>,
 }
 
 impl Text {
+    /// A byte order mark overrides `encoding`.
+    fn decode(start: Place, bytes: &[u8], encoding: &'static Encoding) -> Self {
+        let (content, used_encoding, had_errors) = encoding.decode(bytes);
+        let mut undecodable = None;
+        if had_errors {
+            let offset = content.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+            undecodable = Some(start.plus(offset));
+        }
+        let mut misread_utf8 = None;
+        if used_encoding != UTF_8 && str::from_utf8(bytes).is_ok() {
+            let first_non_ascii = bytes.iter().position(|byte| !byte.is_ascii());
+            misread_utf8 = first_non_ascii.map(|offset| start.plus(offset));
+        }
+        Self {
+            start,
+            content: Substr::from(&*content),
+            encoding,
+            undecodable,
+            misread_utf8,
+        }
+    }
+
     /// What stands before `place`, and what stands from there on.
     pub fn split_at(&self, place: Place) -> (&str, &str) {
         self.content
@@ -102,8 +126,7 @@ impl Text {
 /// How a file is read, and so what its places mean.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum View {
-    /// As text in the encoding of this name.
-    Text(&'static str),
+    Text,
     Worksheet(String),
     Bytes,
 }
@@ -122,51 +145,45 @@ pub(crate) struct Files {
 
 impl Files {
     pub fn read_bytes(&mut self, path: &Path) -> io::Result<Vec<u8>> {
-        self.inputs.note_file(path);
-        lorepack_folder::read_file(path, MAX_FILE_LEN)
-            .inspect(|bytes| self.bytes_read += bytes.len())
+        let bytes = self.inputs.read_file(path)?;
+        self.bytes_read += bytes.len();
+        Ok(bytes)
     }
 
-    /// Reads a file, or finds it already read. A byte order mark overrides `encoding`.
+    /// Reads a file, or finds it already read.
+    ///
+    /// A file has one text, whatever encodings its sources name, so that each of its values has one
+    /// place. The check of secrets relies on that.
     pub fn read_text(&mut self, path: &Path, encoding: &'static Encoding) -> io::Result<Text> {
-        let start = self.start(path, View::Text(encoding.name()));
-        if let Some(known) = self.texts.get(&start.file()) {
+        let start = self.start(path, View::Text);
+        let known = self.texts.get(&start.file()).cloned();
+        if let Some(known) = &known
+            && known.encoding == encoding
+        {
             return Ok(known.clone());
         }
-        let mut bytes = self.read_bytes(path)?;
-        let (content, _, had_errors) = encoding.decode(&bytes);
-        let mut undecodable = None;
-        if had_errors {
-            let offset = content.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-            undecodable = Some(start.plus(offset));
-        }
-        let content = match content {
-            Cow::Owned(decoded) => decoded,
-            // The bytes are already the text, after any byte order mark. A copy of a large file
-            // would double the memory that it takes.
-            Cow::Borrowed(text) => {
-                let mark_len = bytes.len() - text.len();
-                bytes.drain(..mark_len);
-                String::from_utf8(bytes).expect("the decoder has borrowed these bytes as UTF-8")
+        let text = Text::decode(start, &self.read_bytes(path)?, encoding);
+        match known {
+            Some(known) if known.undecodable.is_none() => {
+                if text.undecodable.is_none() && text.content != known.content {
+                    return Err(io::Error::other(format!(
+                        "this source reads it as {}, and another as {}; give both the same `encoding`",
+                        encoding.name(),
+                        known.encoding.name()
+                    )));
+                }
             }
-        };
-        let text = Text {
-            start,
-            content: Rc::new(content),
-            undecodable,
-        };
-        self.texts.insert(start.file(), text.clone());
+            _ => {
+                self.texts.insert(start.file(), text.clone());
+            }
+        }
         Ok(text)
     }
 
     /// Has `content` stand for the UTF-8 file at `path`.
     pub fn insert_virtual(&mut self, path: &Path, content: &str) -> Text {
-        let start = self.start(path, View::Text(encoding_rs::UTF_8.name()));
-        let text = Text {
-            start,
-            content: Rc::new(content.to_owned()),
-            undecodable: None,
-        };
+        let start = self.start(path, View::Text);
+        let text = Text::decode(start, content.as_bytes(), UTF_8);
         self.texts.insert(start.file(), text.clone());
         text
     }
@@ -226,7 +243,7 @@ impl Files {
             let mut line_counter = LineCounter::new(content);
             for &place in in_file {
                 let position = match view {
-                    View::Text(_) => line_counter.advance_to(place.offset() as usize),
+                    View::Text => line_counter.advance_to(place.offset() as usize),
                     View::Worksheet(name) => Position::Cell {
                         sheet: name.clone(),
                         row: place.row() + 1,

@@ -1,8 +1,11 @@
 //! Located values: what every source format, and the manifest itself, is read into.
+//!
+//! Where it can, a value's text is a [`Substr`] of its file's text, and takes no memory of its own.
 
 use std::fmt;
 use std::rc::Rc;
 
+use arcstr::Substr;
 use foldhash::HashMap;
 
 use crate::files::Place;
@@ -25,13 +28,13 @@ pub(crate) enum Raw {
     /// `true` or `false`, in the case that its format writes, which is what a string field gets.
     Bool(&'static str),
     /// Kept as written, so that a large integer never passes through a float.
-    Number(Box<str>),
-    String(Box<str>),
+    Number(Substr),
+    String(Substr),
     /// Text whose type only the manifest knows. An empty cell is an absent value.
-    Cell(Box<str>),
+    Cell(Substr),
     SheetNumber(Box<SheetNumber>),
     /// A workbook's date or time, in ISO 8601.
-    Date(Box<str>),
+    Date(Substr),
     Error(CellError),
     Array(Box<[Node]>),
     Object(Box<[Member]>),
@@ -76,7 +79,7 @@ pub(crate) enum CellError {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Member {
-    pub name: Box<str>,
+    pub name: Substr,
     pub name_place: Place,
     pub value: Node,
 }
@@ -157,14 +160,14 @@ impl Raw {
 }
 
 impl Node {
-    pub fn string(place: Place, text: impl Into<Box<str>>) -> Self {
+    pub fn string(place: Place, text: impl Into<Substr>) -> Self {
         Self {
             place,
             raw: Raw::String(text.into()),
         }
     }
 
-    pub fn cell(place: Place, text: impl Into<Box<str>>) -> Self {
+    pub fn cell(place: Place, text: impl Into<Substr>) -> Self {
         Self {
             place,
             raw: Raw::Cell(text.into()),
@@ -330,6 +333,12 @@ impl Node {
         }
         paths
     }
+}
+
+/// The text `part`, which shares the memory of `whole` if it lies within it. A text whose escapes
+/// were decoded does not, and is copied.
+pub(crate) fn share_or_copy(whole: &Substr, part: &str) -> Substr {
+    whole.try_substr_from(part).unwrap_or_else(|| part.into())
 }
 
 /// Tries the whole of `path` as a member's name, and then each part of it that ends before a dot.

@@ -3,11 +3,13 @@
 //! Folders are walked here, since a glob library takes a folder that it may not enter for one
 //! without matches.
 
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use std::{fs, io};
 
 use glob::{MatchOptions, Pattern};
 use ignore::WalkBuilder;
+
+use crate::listings::{Listings, openable};
 
 const WILDCARDS: [char; 3] = ['*', '?', '['];
 const ANY_FOLDERS: &str = "**";
@@ -24,24 +26,17 @@ pub(crate) type Matches = Result<Vec<Match>, String>;
 
 /// The files that `path` names in `folder`, in the byte order of their paths. A path without
 /// wildcards is returned whether it exists or not.
-pub(crate) fn matching(folder: &Path, path: &str) -> Matches {
-    let literal = folder.join(path);
-    if literal.exists() || !path.contains(WILDCARDS) {
+pub(crate) fn matching(folder: &Path, path: &str, listings: &mut Listings) -> Matches {
+    let steps: Vec<Component<'_>> = Path::new(path).components().collect();
+    let fixed_len = steps.iter().take_while(|step| !is_pattern(step)).count();
+    let literal = listings.resolve(folder, Path::new(path))?;
+    if fixed_len == steps.len() || literal.exists() {
         return Ok(vec![Match {
             path: literal,
             differs_in_case: false,
         }]);
     }
-    let steps: Vec<&str> = Path::new(path)
-        .iter()
-        .filter_map(|step| step.to_str())
-        .collect();
-    let fixed_len = steps
-        .iter()
-        .take_while(|step| !step.contains(WILDCARDS))
-        .count();
-    let mut base = folder.to_owned();
-    base.extend(steps[..fixed_len].iter().filter(|step| **step != "."));
+    let base = listings.resolve(folder, &PathBuf::from_iter(&steps[..fixed_len]))?;
 
     let mut matches = vec![Match {
         path: base,
@@ -49,9 +44,10 @@ pub(crate) fn matching(folder: &Path, path: &str) -> Matches {
     }];
     for (position, step) in steps.iter().enumerate().skip(fixed_len) {
         let is_last = position + 1 == steps.len();
+        let step = &*step.as_os_str().to_string_lossy();
         let mut below = Vec::new();
         for parent in &matches {
-            match *step {
+            match step {
                 ANY_FOLDERS => add_folders_below(parent, &mut below)?,
                 ".." => below.push(Match {
                     path: parent.path.join(step),
@@ -68,21 +64,16 @@ pub(crate) fn matching(folder: &Path, path: &str) -> Matches {
     Ok(matches)
 }
 
+/// The `?` of a Windows path that starts with `\\?\` is no wildcard.
+fn is_pattern(step: &Component<'_>) -> bool {
+    matches!(step, Component::Normal(name) if name.to_string_lossy().contains(WILDCARDS))
+}
+
 /// Excel keeps a lock file beside each open workbook. Other programs hide their leftovers, and
 /// globs skip hidden files.
 pub(crate) fn is_lock_file(path: &Path) -> bool {
     path.file_name()
         .is_some_and(|name| name.as_encoded_bytes().starts_with(b"~$"))
-}
-
-/// The manifest's folder is the empty path when it is the current one, and the system does not take
-/// that.
-fn openable(folder: &Path) -> &Path {
-    if folder.as_os_str().is_empty() {
-        Path::new(".")
-    } else {
-        folder
-    }
 }
 
 /// Whether `error` says that there is no folder to look into, as against one that cannot be read.

@@ -2,12 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, Permissions};
+use std::io;
 #[cfg(unix)]
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use crate::listings::Listings;
 use crate::paths::{self, Matches};
+
+/// The largest source file, in bytes.
+const MAX_FILE_LEN: u64 = 1 << 30;
 
 #[derive(PartialEq)]
 struct Stamp {
@@ -19,16 +24,36 @@ struct Stamp {
     changed: (i64, i64),
 }
 
-#[derive(Default, PartialEq)]
+#[derive(Default)]
 pub(crate) struct Snapshot {
     /// Each file as it was just before it was read, or `None` if it was not there.
     files: BTreeMap<PathBuf, Option<Stamp>>,
     /// By a folder and a source's path within it, the files that this named.
     sources: BTreeMap<(PathBuf, String), Matches>,
+    /// The files that could not be read. A lock on a file ends without changing its stamp.
+    unreadable: BTreeSet<PathBuf>,
+    listings: Listings,
+}
+
+impl PartialEq for Snapshot {
+    fn eq(&self, other: &Self) -> bool {
+        self.files == other.files
+            && self.sources == other.sources
+            && self.unreadable == other.unreadable
+    }
 }
 
 impl Snapshot {
-    pub fn note_file(&mut self, path: &Path) {
+    pub fn read_file(&mut self, path: &Path) -> io::Result<Vec<u8>> {
+        self.note_file(path);
+        let outcome = lorepack_folder::read_file(path, MAX_FILE_LEN);
+        if outcome.is_err() {
+            self.unreadable.insert(path.to_owned());
+        }
+        outcome
+    }
+
+    fn note_file(&mut self, path: &Path) {
         self.files
             .entry(path.to_owned())
             .or_insert_with(|| stamp(path));
@@ -38,7 +63,7 @@ impl Snapshot {
     pub fn matching(&mut self, folder: &Path, path: &str) -> Matches {
         let matches = self.sources.entry((folder.to_owned(), path.to_owned()));
         let matches = matches
-            .or_insert_with(|| paths::matching(folder, path))
+            .or_insert_with(|| paths::matching(folder, path, &mut self.listings))
             .clone();
         for file in matches.iter().flatten() {
             self.note_file(&file.path);
@@ -54,6 +79,9 @@ impl Snapshot {
         }
         for (folder, path) in self.sources.keys() {
             now.matching(folder, path).ok();
+        }
+        for path in &self.unreadable {
+            now.read_file(path).ok();
         }
         now
     }
@@ -85,4 +113,20 @@ fn stamp(path: &Path) -> Option<Stamp> {
         #[cfg(unix)]
         changed: (file.ctime(), file.ctime_nsec()),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_can_be_read_again_is_a_change_although_its_stamp_is_the_same() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let mut snapshot = Snapshot::default();
+        snapshot.read_file(file.path()).unwrap();
+        assert!(snapshot.retake() == snapshot);
+
+        snapshot.unreadable.insert(file.path().to_owned());
+        assert!(snapshot.retake() != snapshot);
+    }
 }

@@ -41,17 +41,12 @@ fn a_build_script_replaces_only_an_earlier_runs_target() {
     fs::write(folder.path().join("items.csv"), "id\n1\n").unwrap();
     assert!(run_script(folder.path(), "server").status.success());
 
-    let refusal = String::from_utf8(run_script(folder.path(), "client server").stderr).unwrap();
+    let refused = run_script(folder.path(), "client server");
+    let refusal = String::from_utf8(refused.stderr).unwrap();
     assert!(
         refusal.contains("holds a pack for `client`, and this one is for `server`"),
         "{refusal}"
     );
-    assert_eq!(
-        Pack::open(folder.path().join("out/pack"))
-            .unwrap()
-            .target()
-            .unwrap()
-            .unwrap(),
-        "client"
-    );
+    let pack = Pack::open(folder.path().join("out/pack")).unwrap();
+    assert_eq!(pack.target().unwrap().unwrap(), "client");
 }

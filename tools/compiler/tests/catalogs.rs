@@ -5,18 +5,24 @@ mod common;
 use common::Game;
 use serde_json::json;
 
-/// Its fields start at line 9.
+/// A game in French and English with the catalog `main`. Its fields start at line 9 of the
+/// manifest.
 fn game(catalog: &str, fields: &str, rows: &str) -> Game {
-    Game::table(
-        "\"t.csv\"",
-        &format!("{fields}\n[languages]\nfr = {{}}\nen = {{ code = \"en_GB\" }}\n[catalogs]\nmain = {catalog}"),
-    )
-    .file("t.csv", rows)
+    let settings = format!(
+        r#"{fields}
+[languages]
+fr = {{}}
+en = {{ code = "en_GB" }}
+[catalogs]
+main = {catalog}"#
+    );
+    Game::table("\"t.csv\"", &settings).file("t.csv", rows)
 }
 
 const BY_SOURCE: &str = "name = { type = \"text\", catalog = \"main\", context = \"sense\" }";
 const BY_ID: &str = "name = { type = \"text\", catalog = \"main\", id = \"item.{id}\" }";
 
+/// A game of four French names, whose English catalog is this PO file.
 fn po(content: impl AsRef<[u8]>) -> Game {
     game(
         "\"{lang}.po\"",
@@ -47,25 +53,32 @@ msgid "Épée"
 msgstr "Sward"
 "#;
 
+/// An MO file with these ids and translations, in the byte order of `to_bytes`.
 fn mo(entries: &[(&[u8], &[u8])], to_bytes: fn(u32) -> [u8; 4]) -> Vec<u8> {
+    const MAGIC: u32 = 0x9504_12de;
+    const HEADER_LEN: u32 = 28;
+
+    // Two tables follow the header. Each gives a length and an offset for each of its strings.
     let count = entries.len() as u32;
-    let (mut words, mut strings) = (
-        vec![0x9504_12de, 0, count, 28, 28 + 8 * count, 0, 0],
-        Vec::new(),
-    );
-    for string in entries
-        .iter()
-        .map(|it| it.0)
-        .chain(entries.iter().map(|it| it.1))
-    {
-        words.extend([string.len() as u32, 28 + 16 * count + strings.len() as u32]);
-        strings.extend(string.iter().chain(&[0]));
+    let ids_start = HEADER_LEN;
+    let translations_start = ids_start + 8 * count;
+    let strings_start = translations_start + 8 * count;
+
+    // The zeros are the revision, and the size and offset of the hash table.
+    let mut words = vec![MAGIC, 0, count, ids_start, translations_start, 0, 0];
+    let mut strings = Vec::new();
+    let ids = entries.iter().map(|(id, _)| *id);
+    let translations = entries.iter().map(|(_, translation)| *translation);
+    for string in ids.chain(translations) {
+        words.push(string.len() as u32);
+        words.push(strings_start + strings.len() as u32);
+        strings.extend_from_slice(string);
+        strings.push(0);
     }
-    words
-        .into_iter()
-        .flat_map(to_bytes)
-        .chain(strings)
-        .collect()
+
+    let mut file: Vec<u8> = words.into_iter().flat_map(to_bytes).collect();
+    file.extend(strings);
+    file
 }
 
 #[test]
@@ -113,23 +126,27 @@ fn po_as_games_ship_it_gives_the_same_pack() {
         "msgstr \"Content-Type: text/plain; charset=ISO-8859-1\\n",
         1,
     );
-    assert_eq!(
-        po(Vec::from_iter(latin.chars().map(|it| it as u8))).files(),
-        clean
-    );
+    let latin_bytes: Vec<u8> = latin.chars().map(|character| character as u8).collect();
+    assert_eq!(po(latin_bytes).files(), clean);
 }
 
 #[test]
 fn what_msgfmt_refuses_is_read_with_a_warning() {
-    let game = po(
-        "msgid \"Arc\"\nmsgstr \"\\Bow\\?\"\nmsgid \"Arc\"\nmsgstr \"Second\"\nmsgid \"Épée\"\nmsgstr \"The \"big\" one\"\n",
-    );
+    let content = r#"msgid "Arc"
+msgstr "\Bow\?"
+msgid "Arc"
+msgstr "Second"
+msgid "Épée"
+msgstr "The "big" one"
+"#;
+    let game = po(content);
     assert_eq!(
         game.column_in("name", "en"),
         json!(["\\Bow\\?", "Arc", "Flèche", "The \"big\" one"])
     );
     game.assert_problems(&[
-        "en_GB.po:2:9: warning: found `\\B`, which is no escape, and is kept as it is; a backslash is",
+        "en_GB.po:2:9: warning: found `\\B`, which is no escape, and is kept as it is; a \
+         backslash is",
         "en_GB.po:3:1: warning: found the id \"Arc\" again, and kept its first entry",
         "en_GB.po:6:13: warning: this quote has no backslash before it",
     ]);
@@ -137,7 +154,17 @@ fn what_msgfmt_refuses_is_read_with_a_warning() {
 
 #[test]
 fn broken_po_is_an_error_at_its_line() {
-    po("msgid \"Arc\"\nmsgstr \"Bow\n<<<<<<< HEAD\nmsgid \"Épée\"\nmsgid \"Flèche\"\nmsgstr \"a\"\nmsgstr \"b\"\nmsgid \"x\"").assert_problems(&[
+    let lines = [
+        r#"msgid "Arc""#,
+        r#"msgstr "Bow"#,
+        "<<<<<<< HEAD",
+        r#"msgid "Épée""#,
+        r#"msgid "Flèche""#,
+        r#"msgstr "a""#,
+        r#"msgstr "b""#,
+        r#"msgid "x""#,
+    ];
+    po(lines.join("\n")).assert_problems(&[
         "en_GB.po:2:8: error: not valid PO: this quote is not closed",
         "en_GB.po:3:1: error: not valid PO: found \"<<<<<<< HEAD\"",
         "en_GB.po:4:1: error: not valid PO: this entry has no `msgstr`",
@@ -158,34 +185,29 @@ fn mo_gives_what_its_po_gives_and_survives_damage() {
         (b"arche\x04Arc", b"Arch"),
         (b"Fl\xe8che\0Fl\xe8ches", b"No arrows\0Arrow\0Arrows"),
     ];
-    let with = |bytes: &[u8]| {
+    let with_mo = |bytes: &[u8]| {
         po("")
             .edited("{lang}.po", "{lang}.mo")
             .file("en_GB.mo", bytes)
     };
-    let (little, big) = (
-        mo(&entries, u32::to_le_bytes),
-        mo(&entries, u32::to_be_bytes),
-    );
-    assert_eq!(
-        [with(&little).files(), with(&big).files()],
-        [po(CLEAN).files(), po(CLEAN).files()]
-    );
+    let little_endian = mo(&entries, u32::to_le_bytes);
+    let big_endian = mo(&entries, u32::to_be_bytes);
+    assert_eq!(with_mo(&little_endian).files(), po(CLEAN).files());
+    assert_eq!(with_mo(&big_endian).files(), po(CLEAN).files());
 
-    with(CLEAN.as_bytes()).assert_problems(&["en_GB.mo:byte 0: error: not a valid MO file"]);
-    for len in (0..little.len() - 1).step_by(7) {
-        with(&little[..len]).assert_problems(&["en_GB.mo:byte "]);
+    with_mo(CLEAN.as_bytes()).assert_problems(&["en_GB.mo:byte 0: error: not a valid MO file"]);
+    for len in (0..little_endian.len() - 1).step_by(7) {
+        with_mo(&little_endian[..len]).assert_problems(&["en_GB.mo:byte "]);
     }
-    with(&[&little[..8], &[0xff; 4], &little[12..]].concat()).assert_problems(&["en_GB.mo:byte "]);
+    let mut huge_count = little_endian;
+    huge_count[8..12].fill(0xff);
+    with_mo(&huge_count).assert_problems(&["en_GB.mo:byte "]);
 }
 
 #[test]
 fn ids_are_found_in_objects_and_in_rows() {
     let with = |catalog: &str, files: &[(&str, &str)]| {
-        files.iter().fold(
-            game(catalog, BY_ID, "id\n1\n2.0\n"),
-            |game, (name, content)| game.file(name, content),
-        )
+        game(catalog, BY_ID, "id\n1\n2.0\n").with_files(files)
     };
     let flat = with(
         "\"{lang}.json\"",
@@ -262,17 +284,35 @@ name = { type = "text?", catalog = "main", id = "{id}_{slot}" }"#;
         )
         .file("en_GB.yaml", "{ 7: Seven, own_1: One }");
     let expected = json!([
-        { "id": 1, "name": "Seven", "lines": ["Seven", "Huit"], "label": "Oui", "own": "One", "part": { "name": "A" } },
-        { "id": 2, "name": null, "lines": [], "label": "?", "own": "Deux", "part": { "name": null } },
-        { "id": 3, "name": null, "lines": ["Huit"], "label": "?", "own": "Trois", "part": { "name": null } },
+        {
+            "id": 1, "name": "Seven", "lines": ["Seven", "Huit"],
+            "label": "Oui", "own": "One", "part": { "name": "A" },
+        },
+        {
+            "id": 2, "name": null, "lines": [],
+            "label": "?", "own": "Deux", "part": { "name": null },
+        },
+        {
+            "id": 3, "name": null, "lines": ["Huit"],
+            "label": "?", "own": "Trois", "part": { "name": null },
+        },
     ]);
     assert_eq!(game.records_in("t", "en"), expected);
 }
 
 #[test]
 fn interface_strings_are_a_table() {
-    let manifest = "[languages]\nfr = {}\nen = {}\n[catalogs]\nui = \"{lang}.json\"\n[tables.t]\nsource = { path = \"fr.json\", rows = \".\" }\nkey = \"id\"\n\
-                    [tables.t.fields]\nid = { type = \"string\", from = \"$key\" }\ntext = { type = \"text\", catalog = \"ui\", id = \"{$key}\" }";
+    let manifest = r#"[languages]
+fr = {}
+en = {}
+[catalogs]
+ui = "{lang}.json"
+[tables.t]
+source = { path = "fr.json", rows = "." }
+key = "id"
+[tables.t.fields]
+id = { type = "string", from = "$key" }
+text = { type = "text", catalog = "ui", id = "{$key}" }"#;
     let game = Game::new(manifest)
         .file("fr.json", r#"{ "quit": "Quitter", "id": "Nom" }"#)
         .file("en.json", r#"{ "quit": "Quit" }"#);
@@ -290,17 +330,20 @@ fn what_a_catalog_lacks_is_reported() {
         "lorepack.toml:14:1: error: catalog main: found no file for en at en_GB.json",
     ]);
     by_id("\"{lang}.json\"").edited("\"en_GB\"", "\"en_GB\", fallback = \"fr\"").assert_problems(&[
-        "t.csv:3:1: error: t.name: found the id \"item.2\", but catalog main has no text for it in fr",
+        "t.csv:3:1: error: t.name: found the id \"item.2\", but catalog main has no text for it \
+         in fr",
     ]);
     by_id("\"lang/{lang}.json\"").assert_problems(&[
-        "lorepack.toml:14:1: error: catalog main: found no file for en at lang/en_GB.json, nor for any other",
+        "lorepack.toml:14:1: error: catalog main: found no file for en at lang/en_GB.json, nor \
+         for any other",
     ]);
     by_id("\"{lang}.csv\"")
         .file("fr.csv", "id,value\n1,x\n")
         .file("en_GB.csv", "id,text\n")
         .assert_problems(&["fr.csv:2:1: error: found no `text` in a catalog's rows"]);
     by_id("\"x\"").edited("= \"main\"", "= \"mian\"").assert_problems(&[
-        "lorepack.toml:9:35: error: t.name: there is no catalog `mian` under [catalogs]; did you mean `main`?",
+        "lorepack.toml:9:35: error: t.name: there is no catalog `mian` under [catalogs]; did you \
+         mean `main`?",
     ]);
     by_id("\"x\"")
         .edited("item.{id}", "item")
@@ -314,19 +357,24 @@ fn a_string_that_looks_like_another_number_is_its_own_id() {
     let fields =
         "version = \"string\"\nname = { type = \"text?\", catalog = \"main\", id = \"{version}\" }";
     let game = game("\"{lang}.csv\"", fields, "id,version\n1,1\n2,1.0\n3,2.0\n")
-        .file("fr.csv", "id,text\n1,Un\n1.0,Début\n2,Deux\n");
-    assert_eq!(
-        game.file("en_GB.csv", "id,text\n1.0,Start\n")
-            .column_in("name", "en"),
-        json!(["Un", "Start", null])
-    );
+        .file("fr.csv", "id,text\n1,Un\n1.0,Début\n2,Deux\n")
+        .file("en_GB.csv", "id,text\n1.0,Start\n");
+    assert_eq!(game.column_in("name", "en"), json!(["Un", "Start", null]));
 }
 
 #[test]
 fn nested_objects_can_be_a_table_and_start_with_their_language() {
-    let manifest = "[languages]\nfr = {}\nen = {}\n[catalogs]\nui = { path = \"{lang}.yml\", rows = \"{lang}\" }\n\
-                    [tables.t]\nsource = { path = \"fr.yml\", rows = \"fr.**\" }\nkey = \"id\"\n\
-                    [tables.t.fields]\nid = { type = \"string\", from = \"$key\" }\ntext = { type = \"text\", catalog = \"ui\", id = \"{$key}\" }";
+    let manifest = r#"[languages]
+fr = {}
+en = {}
+[catalogs]
+ui = { path = "{lang}.yml", rows = "{lang}" }
+[tables.t]
+source = { path = "fr.yml", rows = "fr.**" }
+key = "id"
+[tables.t.fields]
+id = { type = "string", from = "$key" }
+text = { type = "text", catalog = "ui", id = "{$key}" }"#;
     let game = Game::new(manifest)
         .file("fr.yml", "fr: { menu: { quit: Quitter }, ok: Oui }")
         .file("en.yml", "en: { menu: { quit: Quit } }");
@@ -337,20 +385,24 @@ fn nested_objects_can_be_a_table_and_start_with_their_language() {
 }
 
 #[test]
-fn a_slip_that_would_cost_a_translation_is_reported() {
+fn a_typo_that_would_cost_a_translation_is_reported() {
     po(CLEAN)
         .edited("\"sense\"", "\"meaning\"")
         .assert_problems(&[
             "lorepack.toml:9:8: error: t.name: no row has `meaning`, which `context` names",
         ]);
-    po(CLEAN).edited("\"{lang}.po\"", "[\"{lang}.po\", \"bakc/{lang}.po\"]").assert_problems(&[
-        "lorepack.toml:14:22: warning: catalog main: no file matches bakc/{lang}.po in any language",
-    ]);
+    po(CLEAN)
+        .edited("\"{lang}.po\"", "[\"{lang}.po\", \"bakc/{lang}.po\"]")
+        .assert_problems(&[
+            "lorepack.toml:14:22: warning: catalog main: no file matches bakc/{lang}.po in any \
+         language",
+        ]);
     let misspelt = po(CLEAN)
         .edited("\"{lang}.po\"", "[\"{lang}.po\", \"bakc/{lang}.po\"]")
         .file("back/en.po", CLEAN);
     misspelt.assert_problems(&[
-        "lorepack.toml:14:22: error: catalog main: no file matches bakc/{lang}.po in any language, and nothing reads",
+        "lorepack.toml:14:22: error: catalog main: no file matches bakc/{lang}.po in any \
+         language, and nothing reads",
     ]);
     let rows = po("").edited("{lang}.po", "{lang}.yaml").file(
         "en_GB.yaml",

@@ -21,31 +21,30 @@ fn game(file: &str, fields: &str, content: &str) -> Game {
     Game::table(&format!("{file:?}"), fields).file(file, content)
 }
 
-/// A table whose field `x` has these values, one a row.
+/// A table whose field `x` has these values, one in each row.
 fn values(field: &str, values: &[&str]) -> Game {
-    let rows = values
-        .iter()
-        .zip(1..)
-        .map(|(value, id)| format!("{{\"id\":{id},\"x\":{value}}}\n"));
-    game("t.jsonl", &format!("x = {field}"), &String::from_iter(rows))
+    let mut rows = String::new();
+    for (value, id) in values.iter().zip(1..) {
+        rows += &format!("{{\"id\":{id},\"x\":{value}}}\n");
+    }
+    game("t.jsonl", &format!("x = {field}"), &rows)
 }
 
 #[test]
 fn unions_come_from_objects_arrays_tags_and_columns() {
-    let expected = json!([{ "kind": "damage", "amount": 5, "element": "plain" }, { "kind": "heal", "amount": 0.5 }, { "kind": "stun" }]);
+    let expected = json!([
+        { "kind": "damage", "amount": 5, "element": "plain" },
+        { "kind": "heal", "amount": 0.5 },
+        { "kind": "stun" },
+    ]);
     let field = format!("\"effect\"{EFFECT}");
-    assert_eq!(
-        values(
-            &field,
-            &[
-                r#"{"amount":5,"kind":"damage"}"#,
-                r#"["heal",0.5]"#,
-                r#""stun""#
-            ]
-        )
-        .column("x"),
-        expected
-    );
+    let forms = [
+        r#"{"amount":5,"kind":"damage"}"#,
+        r#"["heal",0.5]"#,
+        r#""stun""#,
+    ];
+    assert_eq!(values(&field, &forms).column("x"), expected);
+
     let dotted = "id,x.kind,x.amount,x.element\n1,damage,5,\n2,Heal,0.5,\n3,stun,,\n";
     assert_eq!(
         game("t.csv", &format!("x = {field}"), dotted).column("x"),
@@ -56,7 +55,10 @@ fn unions_come_from_objects_arrays_tags_and_columns() {
         game("t.csv", &in_place, &dotted.replace("x.", "")).column("x"),
         expected
     );
-    let rows = "- { id: 1, kind: damage, amount: 5 }\n- { id: 2, kind: heal, amount: .5 }\n- { id: 3, kind: stun }";
+    let rows = "\
+- { id: 1, kind: damage, amount: 5 }
+- { id: 2, kind: heal, amount: .5 }
+- { id: 3, kind: stun }";
     assert_eq!(game("t.yaml", &in_place, rows).column("x"), expected);
 }
 
@@ -70,7 +72,8 @@ fn a_union_says_what_does_not_fit_its_tag() {
     ];
     values(&format!("\"effect\"{EFFECT}"), &rows).assert_problems(&[
         "lorepack.toml:15:11: warning: t.x.element: no row has `element`",
-        "t.jsonl:1:21: error: t.x.kind: found \"heel\", expected a value of effect.kind; did you mean `heal`?",
+        "t.jsonl:1:21: error: t.x.kind: found \"heel\", expected a value of effect.kind; did you \
+         mean `heal`?",
         "t.jsonl:2:13: error: t.x.kind: found nothing",
         "t.jsonl:3:39: error: t.x.amount: found 0.5, expected an integer",
         "t.jsonl:4:49: error: t.x: found \"x\" for `element`, which this `kind` does not have",
@@ -83,7 +86,8 @@ fn a_union_says_what_does_not_fit_its_tag() {
 
 #[test]
 fn maps_come_from_objects_pairs_cells_and_columns() {
-    let (field, map) = ("\"map<string, u8>\"", json!({ "a": 1, "b": 2 }));
+    let field = "\"map<string, u8>\"";
+    let map = json!({ "a": 1, "b": 2 });
     let forms = [
         r#"{"b":2,"a":1}"#,
         r#"[["a",1],["b",2]]"#,
@@ -97,13 +101,9 @@ fn maps_come_from_objects_pairs_cells_and_columns() {
         game("t.csv", &format!("x = {field}"), cells).column("x"),
         expected
     );
+    let columns = "id,X.b,x.a,x.c\n1,2,1,\n2,2,1, \n3,2,1,\n4,,,\n";
     assert_eq!(
-        game(
-            "t.csv",
-            &format!("x = {field}"),
-            "id,X.b,x.a,x.c\n1,2,1,\n2,2,1, \n3,2,1,\n4,,,\n"
-        )
-        .column("x"),
+        game("t.csv", &format!("x = {field}"), columns).column("x"),
         expected
     );
 
@@ -163,28 +163,38 @@ fn json_is_kept_whatever_its_format() {
 #[test]
 fn units_are_converted_exactly() {
     let field = "{ type = \"i64\", units = { g = 1, kg = 1000, mg = 0.001, m2 = 7 } }";
-    let written = [
-        "\"2 kg\"",
-        "\"1.1kg\"",
-        "\"1 kg 500 g\"",
-        "\"-0,5 kg\"",
+    let accepted = [
+        r#""2 kg""#,
+        r#""1.1kg""#,
+        r#""1 kg 500 g""#,
+        r#""-0,5 kg""#,
         "12",
-        "\"12\"",
-        "\"3000 mg\"",
-        "\"2 m2\"",
-        "\"1.125 kg\"",
-        "\"9007199254740993 g\"",
+        r#""12""#,
+        r#""3000 mg""#,
+        r#""2 m2""#,
     ];
     assert_eq!(
-        values(field, &written[..8]).column("x"),
+        values(field, &accepted).column("x"),
         json!([2000, 1100, 1500, -500, 12, 12, 3, 14])
     );
+    let precise = [r#""1.125 kg""#, r#""9007199254740993 g""#];
     assert_eq!(
-        values(field, &written[8..]).column("x"),
+        values(field, &precise).column("x"),
         json!([1125, 9_007_199_254_740_993_u64])
     );
-    values(field, &["\"2 lb\"", "\"1 mg\"", "\"1 kg 5\"", "\"-1 kg 5 g\"", "\"1,250 kg\"", "\"2 Mg\"", "\"kg\""]).assert_problems(&[
-        "t.jsonl:1:13: error: t.x: found \"2 lb\", expected an integer from -9223372036854775808 to 9223372036854775807, bare or in g, kg, mg, m2",
+
+    let refused = [
+        r#""2 lb""#,
+        r#""1 mg""#,
+        r#""1 kg 5""#,
+        r#""-1 kg 5 g""#,
+        r#""1,250 kg""#,
+        r#""2 Mg""#,
+        r#""kg""#,
+    ];
+    values(field, &refused).assert_problems(&[
+        "t.jsonl:1:13: error: t.x: found \"2 lb\", expected an integer from -9223372036854775808 \
+         to 9223372036854775807, bare or in g, kg, mg, m2",
         "t.jsonl:2:13: error: t.x: found \"1 mg\", expected an integer",
         "t.jsonl:3:13: error",
         "t.jsonl:4:13: error",
@@ -192,14 +202,11 @@ fn units_are_converted_exactly() {
         "t.jsonl:6:13: error",
         "t.jsonl:7:13: error",
     ]);
-    assert_eq!(
-        values(
-            "{ type = \"list<f64>\", units = { \"%\" = 0.01 } }",
-            &["[\"7%\", \"110 %\"]"]
-        )
-        .column("x"),
-        json!([[0.07, 1.1]])
+    let percentages = values(
+        r#"{ type = "list<f64>", units = { "%" = 0.01 } }"#,
+        &[r#"["7%", "110 %"]"#],
     );
+    assert_eq!(percentages.column("x"), json!([[0.07, 1.1]]));
     values("{ type = \"string\", units = { g = 1 } }", &[])
         .assert_problems(&["lorepack.toml:9:32: error: t.x: `units` needs a number field"]);
 }
@@ -221,20 +228,11 @@ fn a_cell_that_could_be_misread_is_refused() {
     cell("\"map<string, string>\"", "a=x, b=y")
         .assert_problems(&["t.tsv:2:3: error: t.x: found \"a=x, b=y\", expected a map"]);
     cell("\"string\"", "#REF!").assert_problems(&["t.tsv:2:3: error: t.x: found the error #REF!"]);
+    let map = r#"{ type = "map<string, string>", separator = "|" }"#;
+    assert_eq!(cell(map, "a=x=y").column("x"), json!([{ "a": "x=y" }]));
+    let weights = r#"{ type = "list<u16>", units = { kg = 1000 } }"#;
     assert_eq!(
-        cell(
-            "{ type = \"map<string, string>\", separator = \"|\" }",
-            "a=x=y"
-        )
-        .column("x"),
-        json!([{ "a": "x=y" }])
-    );
-    assert_eq!(
-        cell(
-            "{ type = \"list<u16>\", units = { kg = 1000 } }",
-            "1 kg;2 kg"
-        )
-        .column("x"),
+        cell(weights, "1 kg;2 kg").column("x"),
         json!([[1000, 2000]])
     );
     assert_eq!(

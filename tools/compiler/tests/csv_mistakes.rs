@@ -108,7 +108,10 @@ fn prose_of_several_lines_is_not_taken_for_rows() {
         "One, two\nthree, four",
         "a\n\nb",
     ] {
-        let manifest = "[tables.t]\nsource = \"t.csv\"\nkey = \"id\"\nfields = { id = \"string\", text = \"string\" }";
+        let manifest = r#"[tables.t]
+source = "t.csv"
+key = "id"
+fields = { id = "string", text = "string" }"#;
         let game = Game::new(manifest).file("t.csv", format!("id,text\ngreeting,\"{text}\"\n"));
         assert_eq!(game.column("text"), json!([text]));
     }
@@ -213,9 +216,8 @@ fn an_error_names_the_cell_as_a_spreadsheet_does_and_the_key() {
         let content = format!("Items\n\n{HEADER}1,\"two\nlines\",1,1\n\n7,Axe,20,many\n")
             .replace('\n', line_end);
         let failure = lorepack_compiler::compile(&game("", content).0).unwrap_err();
-        let [error] = &failure.diagnostics[..] else {
-            panic!("{failure}")
-        };
+        assert_eq!(failure.diagnostics.len(), 1, "{failure}");
+        let error = &failure.diagnostics[0];
         assert!(error.message.ends_with("(cell D6, id 7)"), "{error}");
         assert_eq!(error.location.as_ref().unwrap().cell.as_deref(), Some("D6"));
     }
@@ -260,14 +262,8 @@ fn rows_above_a_header_that_was_sorted_among_them_are_not_lost() {
         "t.csv:1:1: error: this row looks like data, but stands above the header",
     ]);
     assert_eq!(game("header = 2", content).column("id"), json!([2]));
-    assert_eq!(
-        game(
-            "",
-            format!("Number,Title,Cost,Left\n{HEADER}2,Sword,120,1\n")
-        )
-        .column("id"),
-        json!([2])
-    );
+    let captioned = format!("Number,Title,Cost,Left\n{HEADER}2,Sword,120,1\n");
+    assert_eq!(game("", captioned).column("id"), json!([2]));
 }
 
 #[test]

@@ -10,22 +10,15 @@ fn rows_can_be_anywhere_in_a_document() {
     let ids =
         |source: &str, content: &str| Game::table(source, "").file("t.json", content).column("id");
     assert_eq!(ids("\"t.json\"", "// One row.\n{\"id\": 4,}"), json!([4]));
-    assert_eq!(
-        ids(
-            r#"{ path = "t.json", rows = "a.b" }"#,
-            r#"{"a": {"b": [{"id": 2}, {}, null, {"id": 1}]}}"#
-        ),
-        json!([1, 2])
-    );
+
+    let nested = r#"{"a": {"b": [{"id": 2}, {}, null, {"id": 1}]}}"#;
+    let source = r#"{ path = "t.json", rows = "a.b" }"#;
+    assert_eq!(ids(source, nested), json!([1, 2]));
+
     let mixed =
         r#"[{"id": 1, "is": "gun"}, {"id": 2, "is": "hat"}, {"id": 3, "is": "ammo"}, {"id": "x"}]"#;
-    assert_eq!(
-        ids(
-            r#"{ path = "t.json", where = { is = ["gun", "ammo"] } }"#,
-            mixed
-        ),
-        json!([1, 3])
-    );
+    let source = r#"{ path = "t.json", where = { is = ["gun", "ammo"] } }"#;
+    assert_eq!(ids(source, mixed), json!([1, 3]));
 }
 
 #[test]
@@ -92,7 +85,8 @@ fn each_bad_line_is_reported_and_the_others_are_still_checked() {
         "t.jsonl:1:",
         "t.jsonl:2:8: error: t.id: found -1",
         "t.jsonl:3:1: error: found 7, expected a row",
-        "t.jsonl:4:11: error: t.id: found this member twice, expected it once\n  t.jsonl:4:2: the first",
+        "t.jsonl:4:11: error: t.id: found this member twice, expected it once\n  t.jsonl:4:2: the \
+         first",
     ]);
 }
 
@@ -103,7 +97,7 @@ fn deep_nesting_is_refused() {
 }
 
 #[test]
-fn a_slip_in_where_does_not_quietly_empty_a_table() {
+fn a_typo_in_where_does_not_quietly_empty_a_table() {
     let game = |condition: &str| {
         let source = format!(r#"{{ path = "t.json", rows = ".", where = {{ {condition} }} }}"#);
         Game::table(&source, "").file(
@@ -134,18 +128,13 @@ fn placeholders_in_an_array_keep_the_other_rows_at_their_positions() {
 }
 
 #[test]
-fn json_and_json_lines_under_each_others_names() {
-    assert_eq!(
-        Game::table("\"t.jsonl\"", "")
-            .file("t.jsonl", "[\n {\n \"id\": 1\n }\n]\n")
-            .column("id"),
-        json!([1])
-    );
+fn a_json_array_is_read_from_a_jsonl_file() {
+    let game = Game::table("\"t.jsonl\"", "").file("t.jsonl", "[\n {\n \"id\": 1\n }\n]\n");
+    assert_eq!(game.column("id"), json!([1]));
+}
+
+#[test]
+fn json_lines_in_a_json_file_are_refused_with_the_setting_that_reads_them() {
     let game = Game::table("\"t.json\"", "").file("t.json", "{\"id\": 1}\n{\"id\": 2}\n");
-    assert!(
-        lorepack_compiler::compile(&game.0)
-            .unwrap_err()
-            .to_string()
-            .contains("set `format = \"jsonl\"`")
-    );
+    game.assert_fails_with("set `format = \"jsonl\"`");
 }

@@ -4,17 +4,15 @@ mod common;
 
 use std::fs;
 
-use common::Game;
-use lorepack::Pack;
+use common::{Game, assert_contains, open};
 use lorepack_compiler::{Draft, Position, compile, draft};
 use lorepack_testdata::dofus::Value::{Bool, Int, Null, Number, Object, Vector};
 use lorepack_testdata::dofus::{Class, Layout, Type, Value, d2i, d2o, french, items, signed};
 use serde_json::json;
 
+/// A game with these files and their draft.
 fn drafted(files: &[(&str, Vec<u8>)]) -> (Game, Draft) {
-    let game = files
-        .iter()
-        .fold(Game::new(""), |game, (name, bytes)| game.file(name, bytes));
+    let game = Game::new("").with_files(files);
     fs::remove_file(game.0.path().join("lorepack.toml")).unwrap();
     let draft = draft(&game.0).unwrap();
     (game.file("lorepack.toml", &draft.manifest), draft)
@@ -58,22 +56,22 @@ fn catalogs_written_by_hand_are_read_in_both_layouts() {
     // "Été" is at 4, "ete" at 11 and "Non" at 16. Id 1 comes twice, id 2 has no text, and `ui.no`
     // is a name.
     let pool = b"\0\0\0\x15\0\x05\xc3\x89t\xc3\xa9\0\x03ete\0\x03Non";
-    let name = b"\0\x05ui.no\0\0\0\x10";
-    let older = [
-        &pool[..],
-        b"\0\0\0\x18\0\0\0\x01\0\0\0\x10\0\0\0\x01\0\0\0\x04\0\0\0\x02\0\0\0\0",
-        name,
-    ]
-    .concat();
-    let index =
+    let named_entry: &[u8] = b"\0\x05ui.no\0\0\0\x10";
+    // An index starts with its length. An older entry is an id and an offset. A newer entry also
+    // has a flag, which says whether the offset of a copy without accents follows.
+    let older_index = b"\0\0\0\x18\0\0\0\x01\0\0\0\x10\0\0\0\x01\0\0\0\x04\0\0\0\x02\0\0\0\0";
+    let newer_index =
         b"\0\0\0\x1f\0\0\0\x01\0\0\0\0\x10\0\0\0\x01\x01\0\0\0\x04\0\0\0\x0b\0\0\0\x02\0\0\0\0\0";
-    let unsorted = [&pool[..], index, b"\0\0\0\x0b", name].concat();
-    for file in [
-        older,
-        [&unsorted[..], b"\0\0\0\x04\0\0\0\x01"].concat(),
-        unsorted,
-    ] {
-        let field = "text = { type = \"text?\", catalog = \"c\", id = \"{at}\" }\n[catalogs]\nc = \"i18n_{lang}.d2i\"";
+    let named_index_len = b"\0\0\0\x0b";
+    let sort_order = b"\0\0\0\x04\0\0\0\x01";
+
+    let older = [&pool[..], older_index, named_entry].concat();
+    let unsorted = [&pool[..], newer_index, named_index_len, named_entry].concat();
+    let sorted = [&unsorted[..], sort_order].concat();
+    for file in [older, sorted, unsorted] {
+        let field = r#"text = { type = "text?", catalog = "c", id = "{at}" }
+[catalogs]
+c = "i18n_{lang}.d2i""#;
         let game = Game::table("\"t.csv\"", field)
             .file("t.csv", "id,at\n1,1\n2,2\n3,ui.no\n")
             .file("i18n_fr.d2i", file);
@@ -92,13 +90,17 @@ fn a_draft_drops_nothing() {
         { "class": "Curse", "lasts": true, "power": 2, "cryId": 12 },
     ]);
     let expected = json!([
-        { "id": -3, "nameId": 11, "rule": "", "effects": [], "subclass": { "class": "Blade", "reach": null, "tipIds": [12, 0] } },
-        { "id": 7, "nameId": 10, "rule": null, "effects": [effects, []], "subclass": { "class": "Item" } },
+        {
+            "id": -3, "nameId": 11, "rule": "", "effects": [],
+            "subclass": { "class": "Blade", "reach": null, "tipIds": [12, 0] },
+        },
+        {
+            "id": 7, "nameId": 10, "rule": null, "effects": [effects, []],
+            "subclass": { "class": "Item" },
+        },
     ]);
-    assert_eq!(
-        (game.records_in("Items", "en"), draft.omissions.len()),
-        (expected, 0)
-    );
+    assert_eq!(game.records_in("Items", "en"), expected);
+    assert!(draft.omissions.is_empty(), "{draft:?}");
 }
 
 #[test]
@@ -110,10 +112,9 @@ fn with_a_d2i_text_ids_get_texts_and_no_text_is_lost() {
         let (game, _) = drafted(&[("common/Items.d2o", items()), (name, french(layout))]);
         game.assert_problems(&[]);
         let blade = &game.records_in("Items", "fr")[0];
-        assert_eq!(
-            [&blade["nameId"], &blade["name"], &blade["subclass"]["tips"]],
-            [&json!(11), &json!("Lame ébréchée"), &json!(["Aïe", null])]
-        );
+        assert_eq!(blade["nameId"], 11);
+        assert_eq!(blade["name"], "Lame ébréchée");
+        assert_eq!(blade["subclass"]["tips"], json!(["Aïe", null]));
         assert_eq!(
             game.records_in("i18n_named", "fr"),
             json!([{ "id": "ui.quit", "text": "Quitter" }])
@@ -123,22 +124,13 @@ fn with_a_d2i_text_ids_get_texts_and_no_text_is_lost() {
             json!({ "id": 99, "text": "Bonjour" })
         );
 
-        let files = game.files();
-        let pack = Pack::from_files(
-            files.data,
-            files.languages.into_iter().map(|(_, bytes)| bytes),
-        )
-        .unwrap();
-        let paths = |typed| {
-            Vec::from_iter(
-                pack.search(typed)
-                    .hits()
-                    .unwrap()
-                    .iter()
-                    .map(|hit| hit.path.to_owned()),
-            )
+        let pack = open(game.files());
+        let paths = |query| -> Vec<String> {
+            let hits = pack.search(query).hits().unwrap();
+            hits.iter().map(|hit| hit.path.to_owned()).collect()
         };
-        assert_eq!([paths("EBRECH"), paths("quitter")], [["name"], ["text"]]);
+        assert_eq!(paths("EBRECH"), ["name"]);
+        assert_eq!(paths("quitter"), ["text"]);
         assert_eq!(paths("aie"), ["effects.cry", "subclass.tips"]);
     }
 }
@@ -158,14 +150,9 @@ fn each_version_in_a_folder_takes_its_own_texts_and_each_language_its_own_file()
         ),
     ]);
     let name = |table, language| game.records_in(table, language)[1]["name"].clone();
-    assert_eq!(
-        [
-            name("a_Items", "en"),
-            name("a_Items", "fr"),
-            name("b_Items", "en")
-        ],
-        ["Acorn", "Gland", "Oak nut"]
-    );
+    assert_eq!(name("a_Items", "en"), "Acorn");
+    assert_eq!(name("a_Items", "fr"), "Gland");
+    assert_eq!(name("b_Items", "en"), "Oak nut");
 }
 
 #[test]
@@ -179,10 +166,8 @@ fn refs_stay_within_their_version() {
         ("b/Items.d2o", items()),
         ("b/Drops.d2o", drops),
     ]);
-    assert!(
-        draft.manifest.contains("itemId = \"ref<b_Items>\"") && draft.notes[0].contains(".d2i"),
-        "{draft:?}"
-    );
+    assert_contains(&draft.manifest, "itemId = \"ref<b_Items>\"");
+    assert_contains(&draft.notes[0], ".d2i");
 }
 
 #[test]
@@ -197,35 +182,28 @@ fn french_is_the_default_and_texts_that_one_language_has_are_kept() {
         ("i18n_en.d2i", english.clone()),
         ("i18n_fr.d2i", french.clone()),
     ]);
-    assert_eq!(
-        Vec::from_iter(
-            (0..3).map(|row| game.records_in("i18n_numbered", "en")[row]["text"].clone())
-        ),
-        ["One", "Two", "Trois"]
-    );
+    let records = game.records_in("i18n_numbered", "en");
+    assert_eq!(records[0]["text"], "One");
+    assert_eq!(records[1]["text"], "Two");
+    assert_eq!(records[2]["text"], "Trois");
+
     let (game, _) = drafted(&[("i18n_en.d2i", english), ("texts.d2i", french)]);
     assert_eq!(game.records_in("texts_numbered", "fr")[0]["text"], "Trois");
 }
 
 #[test]
-fn only_the_very_word_is_null() {
-    let records = [(1, "null"), (2, " null")]
-        .map(|(key, word)| (key, Object(1, vec![Value::String(word.into())])));
-    let (game, _) = drafted(&[(
-        "A.d2o",
-        d2o(&[Class::new("A", &[("word", Type::String)])], &records),
-    )]);
+fn the_word_null_after_a_space_stays_a_string() {
+    let classes = [Class::new("A", &[("word", Type::String)])];
+    let record = |word: &str| Object(1, vec![Value::String(word.into())]);
+    let records = [(1, record("null")), (2, record(" null"))];
+    let (game, _) = drafted(&[("A.d2o", d2o(&classes, &records))]);
     assert_eq!(game.records_in("A", "en")[1]["word"], " null");
 }
 
 #[test]
 fn a_d2i_alone_can_be_searched() {
-    let files = drafted(&[("i18n_fr.d2i", french(Layout::Newer))]).0.files();
-    let pack = Pack::from_files(
-        files.data,
-        files.languages.into_iter().map(|(_, bytes)| bytes),
-    )
-    .unwrap();
+    let (game, _) = drafted(&[("i18n_fr.d2i", french(Layout::Newer))]);
+    let pack = open(game.files());
     assert_eq!(pack.search("bonjour").count().unwrap(), 1);
 }
 
@@ -261,43 +239,31 @@ fn odd_classes_are_drafted_too() {
             ("class", Type::Object(9)),
         ],
     )];
-    let grown = |depth, size| {
-        (0..=depth)
-            .fold(None, |twig, _| {
-                Some(Object(
-                    1,
-                    vec![Vector(Vec::from_iter(twig)), Number(size), Null],
-                ))
-            })
-            .unwrap()
+    let grown = |depth: usize, size: f64| {
+        let mut node = Object(1, vec![Vector(Vec::new()), Number(size), Null]);
+        for _ in 0..depth {
+            node = Object(1, vec![Vector(vec![node]), Number(size), Null]);
+        }
+        node
     };
+    let unused_classes = [
+        Class::new("Inner", &[]),
+        Class::new("Outer", &[("inner", Type::Object(1))]),
+    ];
     let (game, draft) = drafted(&[
         ("Low.d2o", d2o(&tree, &[(1, grown(1, f64::INFINITY))])),
         ("High.d2o", d2o(&tree, &[(1, grown(20, 0.5))])),
-        (
-            "Empty.d2o",
-            d2o(
-                &[
-                    Class::new("Inner", &[]),
-                    Class::new("Outer", &[("inner", Type::Object(1))]),
-                ],
-                &[],
-            ),
-        ),
+        ("Empty.d2o", d2o(&unused_classes, &[])),
     ]);
-    assert_eq!((draft.tables, draft.omissions), (3, Vec::new()));
+    assert_eq!(draft.tables, 3);
+    assert!(draft.omissions.is_empty(), "{draft:?}");
     let twig = json!({ "twigs": [], "size": "inf", "class": null });
     assert_eq!(
         game.records_in("Low", "en"),
         json!([{ "key": 1, "twigs": [twig], "size": "inf", "class": null }])
     );
-    assert_eq!(
-        game.records_in("High", "en")
-            .to_string()
-            .matches("0.5")
-            .count(),
-        21
-    );
+    let high = game.records_in("High", "en").to_string();
+    assert_eq!(high.matches("0.5").count(), 21);
     assert!(draft.manifest.contains("inner = "));
 }
 
@@ -309,14 +275,12 @@ fn a_damaged_file_is_left_out_of_a_draft_with_its_place() {
         ("B.d2o", cut(items())),
         ("i18n_fr.d2i", cut(french(Layout::Newer))),
     ]);
-    assert!(
-        draft
-            .omissions
-            .iter()
-            .all(|it| it.contains(":byte ") && it.contains("cut short")),
-        "{draft:?}"
-    );
-    assert_eq!((draft.tables, draft.omissions.len()), (1, 2));
+    assert_eq!(draft.tables, 1);
+    assert_eq!(draft.omissions.len(), 2);
+    for omission in &draft.omissions {
+        assert_contains(omission, ":byte ");
+        assert_contains(omission, "cut short");
+    }
 }
 
 /// The messages about a file that is the source of a table, each of which must be at one of its
@@ -326,145 +290,164 @@ fn problems(name: &str, bytes: &[u8]) -> Vec<String> {
         "[tables.t]\nsource = \"{name}\"\nkey = \"$row\"\nfields.id = \"string?\""
     ))
     .file(name, bytes);
-    let found = compile(&game.0)
-        .err()
-        .into_iter()
-        .flat_map(|failure| failure.diagnostics);
-    let placed = found.inspect(|it| {
-        assert!(
-            matches!(it.location.as_ref().unwrap().position, Position::Byte(at) if at <= bytes.len() as u64),
-            "{it}"
-        );
-    });
-    placed.map(|problem| problem.message).collect()
+    let Err(failure) = compile(&game.0) else {
+        return Vec::new();
+    };
+    let mut messages = Vec::new();
+    for problem in failure.diagnostics {
+        let Position::Byte(offset) = problem.location.as_ref().unwrap().position else {
+            panic!("this has no byte offset: {problem}");
+        };
+        assert!(offset <= bytes.len() as u64, "{problem}");
+        messages.push(problem.message);
+    }
+    messages
 }
 
 #[test]
 fn a_file_that_is_cut_or_altered_anywhere_gives_no_panic_and_each_error_has_an_offset() {
-    let (newer, older) = (french(Layout::Newer), french(Layout::Older));
-    // A d2i can end before its sort order, and in the older layout before any named text.
+    // A d2i can end before its sort order, and in the older layout before any named text. The
+    // number is the length of that optional part.
     let files = [
         ("t.d2o", signed(&items()), None),
-        ("t.d2i", newer, Some(20)),
-        ("t.d2i", older, Some(13)),
+        ("t.d2i", french(Layout::Newer), Some(20)),
+        ("t.d2i", french(Layout::Older), Some(13)),
     ];
-    for (name, bytes, optional_end) in files {
-        for at in 0..bytes.len() {
-            assert_eq!(
-                problems(name, &bytes[..at]).is_empty(),
-                optional_end == Some(bytes.len() - at),
-                "{name} cut at {at}"
-            );
-            problems(
-                name,
-                &[&bytes[..at], &[bytes[at] ^ 0x7f], &bytes[at + 1..]].concat(),
-            );
+    for (name, bytes, optional_len) in files {
+        for offset in 0..bytes.len() {
+            let is_accepted = problems(name, &bytes[..offset]).is_empty();
+            let is_complete = optional_len == Some(bytes.len() - offset);
+            assert_eq!(is_accepted, is_complete, "{name} cut at {offset}");
+
+            // An altered file can still be valid, so only the offsets of its errors are checked.
+            let mut altered = bytes.clone();
+            altered[offset] ^= 0x7f;
+            problems(name, &altered);
         }
-        assert!(!problems(name, &[&bytes[..], b"\n"].concat()).is_empty());
+        let mut extended = bytes;
+        extended.push(b'\n');
+        assert!(!problems(name, &extended).is_empty());
+    }
+}
+
+/// Checks that the file has one problem, whose message contains `expected`.
+#[track_caller]
+fn assert_refused(name: &str, bytes: &[u8], expected: &str) {
+    let found = problems(name, bytes);
+    assert_eq!(found.len(), 1, "{found:?}");
+    assert_contains(&found[0], expected);
+}
+
+#[test]
+fn a_wrong_length_key_or_offset_is_refused() {
+    const FIRST_VECTOR_LEN: usize = 11;
+    const SECOND_KEY: usize = 35;
+    const SECOND_OFFSET: usize = 39;
+
+    let classes = [Class::new("A", &[("all", Type::Bool.vector())])];
+    let records = [1, 2].map(|key| (key, Object(1, vec![Vector(Vec::new())])));
+    for (offset, number, expected) in [
+        (
+            FIRST_VECTOR_LEN,
+            i32::MAX,
+            "found 2147483647 for the length of a vector",
+        ),
+        (FIRST_VECTOR_LEN, -1, "found -1 for the length of a vector"),
+        (SECOND_KEY, 1, "found the key 1 again"),
+        (
+            SECOND_OFFSET,
+            7,
+            "found the offset 7 for the key 2, but the record before it ends at 15",
+        ),
+    ] {
+        let mut bytes = d2o(&classes, &records);
+        bytes[offset..offset + 4].copy_from_slice(&number.to_be_bytes());
+        assert_refused("t.d2o", &bytes, expected);
     }
 }
 
 #[test]
-fn a_small_file_cannot_ask_for_much() {
-    let refused = |name, bytes: &[u8], expected: &str| {
-        let found = problems(name, bytes);
-        assert!(found.len() == 1 && found[0].contains(expected), "{found:?}");
-    };
-    let forged = |mut bytes: Vec<u8>, at: usize, number: i32| {
-        bytes[at..at + 4].copy_from_slice(&number.to_be_bytes());
-        bytes
-    };
-    let list = [Class::new("A", &[("all", Type::Bool.vector())])];
-    let two = d2o(
-        &list,
-        &[1, 2].map(|key| (key, Object(1, vec![Vector(Vec::new())]))),
-    );
-    refused(
+fn a_reserved_or_overlong_name_is_refused() {
+    let reserved = [Class::new("A", &[("$key", Type::Int)])];
+    assert_refused("t.d2o", &d2o(&reserved, &[]), "starts with `$`");
+    let overlong = [Class::new(&"A".repeat(201), &[])];
+    assert_refused(
         "t.d2o",
-        &forged(two.clone(), 11, i32::MAX),
-        "found 2147483647 for the length of a vector",
-    );
-    refused(
-        "t.d2o",
-        &forged(two.clone(), 11, -1),
-        "found -1 for the length of a vector",
-    );
-    refused(
-        "t.d2o",
-        &forged(two.clone(), 35, 1),
-        "found the key 1 again",
-    );
-    refused(
-        "t.d2o",
-        &d2o(&[Class::new("A", &[("$key", Type::Int)])], &[]),
-        "starts with `$`",
-    );
-    refused(
-        "t.d2o",
-        &forged(two, 39, 7),
-        "found the offset 7 for the key 2, but the record before it ends at 15",
-    );
-
-    let chain = (0..200).fold(Null, |inner, _| Object(1, vec![inner]));
-    refused(
-        "t.d2o",
-        &d2o(
-            &[Class::new("A", &[("next", Type::Object(1))])],
-            &[(1, chain)],
-        ),
-        "limit of 64 levels",
-    );
-    let nested = (0..200).fold(Type::Int, |inner, _| inner.vector());
-    refused(
-        "t.d2o",
-        &d2o(&[Class::new("A", &[("all", nested)])], &[]),
-        "limit of 64 levels",
-    );
-    refused(
-        "t.d2o",
-        &d2o(&[Class::new(&"A".repeat(201), &[])], &[]),
+        &d2o(&overlong, &[]),
         "limit of 200 bytes in a name",
     );
-
-    let long = d2i(Layout::Older, &[(0, &"x".repeat(60_000))], &[]);
-    let entries = (0..1000_i32)
-        .flat_map(|id| [id, 4])
-        .flat_map(i32::to_be_bytes);
-    let echoes = Vec::from_iter(
-        long[..60_006]
-            .iter()
-            .copied()
-            .chain(8000_i32.to_be_bytes())
-            .chain(entries),
-    );
-    refused("t.d2i", &echoes, "bytes of text, repeats included");
 }
 
 #[test]
-fn nor_can_it_by_its_classes_or_by_the_uses_of_one_text() {
-    let refusal = |files: &[(&str, Vec<u8>)]| {
-        let game = files
-            .iter()
-            .fold(Game::new(""), |game, (name, bytes)| game.file(name, bytes));
-        draft(&game.0).map_or_else(
-            |failure| failure.to_string(),
-            |draft| draft.omissions.concat(),
-        )
-    };
-    let classes = Vec::from_iter(
-        (0..1001).map(|it| Class::new(&format!("C{it}"), &[(&format!("f{it}"), Type::Bool)])),
+fn objects_or_types_that_are_nested_too_deeply_are_refused() {
+    let mut chain = Null;
+    let mut nested_type = Type::Int;
+    for _ in 0..200 {
+        chain = Object(1, vec![chain]);
+        nested_type = nested_type.vector();
+    }
+    let linked = [Class::new("A", &[("next", Type::Object(1))])];
+    assert_refused(
+        "t.d2o",
+        &d2o(&linked, &[(1, chain)]),
+        "limit of 64 levels of nesting",
     );
-    assert!(refusal(&[("A.d2o", d2o(&classes, &[]))]).contains("limit of 2000 classes and fields"));
-    let records =
-        Vec::from_iter((0..3000).map(|key| (key, Object(1 + key % 1000, vec![Bool(true)]))));
-    assert!(refusal(&[("A.d2o", d2o(&classes[..1000], &records))]).contains("so little in common"));
+    let nested = [Class::new("A", &[("all", nested_type)])];
+    assert_refused("t.d2o", &d2o(&nested, &[]), "limit of 64 levels of nesting");
+}
 
-    let uses = d2o(
-        &[Class::new("A", &[("tipIds", Type::Text.vector())])],
-        &[(1, Object(1, vec![Vector(vec![Int(1); 60_000])]))],
-    );
-    let long = d2i(Layout::Newer, &[(1, &"x".repeat(60_000))], &[]);
-    assert!(
-        refusal(&[("A.d2o", uses), ("i18n_fr.d2i", long)]).contains("counting each use of a text")
-    );
+#[test]
+fn a_d2i_that_gives_one_long_text_to_many_ids_is_refused() {
+    const TEXT_OFFSET: i32 = 4;
+    const INDEX_OFFSET: usize = 60_006;
+    const IDS: i32 = 1000;
+
+    // Replace the index with one whose entries all point at the only text.
+    let mut bytes = d2i(Layout::Older, &[(0, &"x".repeat(60_000))], &[]);
+    bytes.truncate(INDEX_OFFSET);
+    let index_len = 8 * IDS;
+    bytes.extend(index_len.to_be_bytes());
+    for id in 0..IDS {
+        bytes.extend(id.to_be_bytes());
+        bytes.extend(TEXT_OFFSET.to_be_bytes());
+    }
+    assert_refused("t.d2i", &bytes, "bytes of text, repeats included");
+}
+
+/// Why a draft of these files fails, or leaves some of them out.
+fn draft_refusal(files: &[(&str, Vec<u8>)]) -> String {
+    let game = Game::new("").with_files(files);
+    match draft(&game.0) {
+        Ok(draft) => draft.omissions.concat(),
+        Err(failure) => failure.to_string(),
+    }
+}
+
+#[test]
+fn a_draft_refuses_too_many_classes_or_too_unlike_ones() {
+    let mut classes = Vec::new();
+    for number in 0..1001 {
+        let field = format!("f{number}");
+        classes.push(Class::new(&format!("C{number}"), &[(&field, Type::Bool)]));
+    }
+    let refusal = draft_refusal(&[("A.d2o", d2o(&classes, &[]))]);
+    assert_contains(&refusal, "limit of 2000 classes and fields");
+
+    let mut records = Vec::new();
+    for key in 0..3000 {
+        let class = 1 + key % 1000;
+        records.push((key, Object(class, vec![Bool(true)])));
+    }
+    let refusal = draft_refusal(&[("A.d2o", d2o(&classes[..1000], &records))]);
+    assert_contains(&refusal, "so little in common");
+}
+
+#[test]
+fn a_draft_refuses_too_many_uses_of_one_long_text() {
+    let classes = [Class::new("A", &[("tipIds", Type::Text.vector())])];
+    let record = Object(1, vec![Vector(vec![Int(1); 60_000])]);
+    let uses = d2o(&classes, &[(1, record)]);
+    let long_text = d2i(Layout::Newer, &[(1, &"x".repeat(60_000))], &[]);
+    let refusal = draft_refusal(&[("A.d2o", uses), ("i18n_fr.d2i", long_text)]);
+    assert_contains(&refusal, "counting each use of a text");
 }

@@ -2,18 +2,17 @@
 
 mod common;
 
-use common::Game;
+use common::{Game, assert_contains};
 use lorepack_compiler::{Draft, draft};
 use serde_json::json;
 
 /// A game with these files and their draft, which must build.
 #[track_caller]
 fn drafted(files: &[(&str, &str)]) -> (Game, Draft) {
-    drafted_from(files.iter().fold(Game::new(""), |game, (name, content)| {
-        game.file(name, content)
-    }))
+    drafted_from(Game::new("").with_files(files))
 }
 
+/// Replaces the game's manifest with a draft, which must build.
 #[track_caller]
 fn drafted_from(game: Game) -> (Game, Draft) {
     let draft = draft(&game.0).unwrap();
@@ -22,14 +21,19 @@ fn drafted_from(game: Game) -> (Game, Draft) {
     (game, draft)
 }
 
-/// Each expected line is there, with `# guess` in place of a guess's reason.
+/// Cuts a line of a draft after `# guess`.
+fn without_reason(line: &str) -> &str {
+    const MARK: &str = "# guess";
+    match line.find(MARK) {
+        Some(start) => &line[..start + MARK.len()],
+        None => line,
+    }
+}
+
+/// Checks that the draft has each expected line. The reason for a guess is not compared.
 #[track_caller]
 fn assert_lines(draft: &Draft, expected: &str) {
-    let lines: Vec<&str> = draft
-        .manifest
-        .lines()
-        .map(|line| line.find("# guess").map_or(line, |at| &line[..at + 7]))
-        .collect();
+    let lines: Vec<&str> = draft.manifest.lines().map(without_reason).collect();
     for line in expected.lines().map(str::trim) {
         assert!(
             lines.contains(&line),
@@ -41,14 +45,15 @@ fn assert_lines(draft: &Draft, expected: &str) {
 
 #[test]
 fn types_and_nulls_come_from_every_row() {
-    let header = "id,late,signed,huge,vast,code,rare,is_new,gap,unset,Max HP,tags,price,blank\n";
-    let rows = (0..5000).map(|id| format!("{id},1,1,1,1,1,yes,0,1,1,1,1;2,1,\n"));
-    let last =
+    let mut content =
+        "id,late,signed,huge,vast,code,rare,is_new,gap,unset,Max HP,tags,price,blank\n".to_owned();
+    for id in 0..5000 {
+        content += &format!("{id},1,1,1,1,1,yes,0,1,1,1,1;2,1,\n");
+    }
+    // Only the last row has the values that decide the types.
+    content +=
         "5000,0.5,-1,18446744073709551615,18446744073709551616,007,No,1,,NULL,1,3,\"1,250\",\n";
-    let (game, draft) = drafted(&[(
-        "t.csv",
-        &format!("{header}{}{last}", String::from_iter(rows)),
-    )]);
+    let (game, draft) = drafted(&[("t.csv", &content)]);
     assert_lines(
         &draft,
         r#"key = "id"
@@ -100,7 +105,13 @@ fn documents_give_structs_lists_maps_and_rows_wherever_they_are() {
     let (game, draft) = drafted(&[
         (
             "t.json",
-            r#"{ "version": 2, "rows": [{ "id": 1, "size": { "x": 1 }, "at": { "5": 0.5 }, "any": 1, "digits": "12" }, { "id": 2, "any": {}, "tags": ["a"] }] }"#,
+            r#"{
+                "version": 2,
+                "rows": [
+                    { "id": 1, "size": { "x": 1 }, "at": { "5": 0.5 }, "any": 1, "digits": "12" },
+                    { "id": 2, "any": {}, "tags": ["a"] }
+                ]
+            }"#,
         ),
         ("by_name.yaml", "wolf: { hp: 1 }\nbear: { hp: 2 }"),
         ("spells/a.toml", "slug = \"a\""),
@@ -119,9 +130,10 @@ fn documents_give_structs_lists_maps_and_rows_wherever_they_are() {
         key = { type = "string", from = "$key" }
         source = "spells/*.toml"  # guess"#,
     );
+    assert_eq!(draft.tables, 3);
     assert_eq!(
-        (draft.tables, game.records_in("spells", "en")),
-        (3, json!([{ "slug": "a" }, { "slug": "b" }]))
+        game.records_in("spells", "en"),
+        json!([{ "slug": "a" }, { "slug": "b" }])
     );
 }
 
@@ -144,7 +156,10 @@ fn languages_are_found_in_columns_members_rows_and_catalogs() {
         ("ui/en.json", r#"{ "quit": "Quit" }"#),
         ("ui/pt_BR.json", r#"{ "quit": "Sair" }"#),
     ]);
-    let expected = json!([{ "id": 1, "name": "Arco", "hint": "Pesado", "story": "Velho" }, { "id": 2, "name": "Axe", "hint": "Light", "story": null }]);
+    let expected = json!([
+        { "id": 1, "name": "Arco", "hint": "Pesado", "story": "Velho" },
+        { "id": 2, "name": "Axe", "hint": "Light", "story": null },
+    ]);
     assert_eq!(game.records_in("t", "pt-BR"), expected);
     assert_eq!(
         game.records_in("quests", "pt-BR"),
@@ -168,19 +183,17 @@ fn languages_are_found_in_columns_members_rows_and_catalogs() {
 
 #[test]
 fn sheets_are_read_as_people_save_them() {
-    let clean = drafted(&[("t.csv", "id,weight\n1,1.5\n2,2\n")])
-        .0
-        .records_in("t", "en");
+    let records = |content: &str| {
+        let (game, _) = drafted(&[("t.csv", content)]);
+        game.records_in("t", "en")
+    };
+    let clean = records("id,weight\n1,1.5\n2,2\n");
     for content in [
         "\u{feff}Items\r\n\r\nid;weight\r\n1;1,5\r\n\r\n2;2\r\n",
         "id\tweight\n# heavy ones\n1\t1.5\n2\t2",
         "id,weight,,\n1.0,1.5,,\n2.0,2,,\n",
     ] {
-        assert_eq!(
-            drafted(&[("t.csv", content)]).0.records_in("t", "en"),
-            clean,
-            "{content}"
-        );
+        assert_eq!(records(content), clean, "{content}");
     }
     let (game, draft) = drafted_from(
         Game::new("")
@@ -191,10 +204,10 @@ fn sheets_are_read_as_people_save_them() {
         game.records_in("t", "en")[0],
         json!({ "id": 1, "name": "Épée", "weight": 1.5, "rare": true, "found": "2024-02-29" })
     );
-    assert!(
-        draft.omissions.len() == 2
-            && draft.omissions[0].contains("t.xlsx:Items!G4: t.broken: found the error #DIV/0!"),
-        "{draft:?}"
+    assert_eq!(draft.omissions.len(), 2, "{draft:?}");
+    assert_contains(
+        &draft.omissions[0],
+        "t.xlsx:Items!G4: t.broken: found the error #DIV/0!",
     );
 }
 
@@ -203,12 +216,11 @@ fn what_cannot_be_built_is_left_out_with_its_reason() {
     let game = Game::new("")
         .file("t.csv", "id,x,x,\"a\n[pack]\"\n1,2,3,4\n")
         .file("latin.csv", b"id\n\xe9\n")
-        .file("broken.json", "[{");
-    let (game, draft) = drafted_from(
-        game.file("open.csv", "id,t_id\n1,1\n2,\"x\n")
-            .file("empty.csv", "id\n")
-            .file("old.ods", ""),
-    );
+        .file("broken.json", "[{")
+        .file("open.csv", "id,t_id\n1,1\n2,\"x\n")
+        .file("empty.csv", "id\n")
+        .file("old.ods", "");
+    let (game, draft) = drafted_from(game);
     assert_eq!(
         game.records_in("t", "en"),
         json!([{ "id": 1, "a_pack": 4 }])
@@ -222,34 +234,27 @@ fn what_cannot_be_built_is_left_out_with_its_reason() {
         "a second column `x`",
     ];
     assert_eq!(draft.omissions.len(), reasons.len(), "{draft:?}");
-    draft
-        .omissions
-        .iter()
-        .zip(reasons)
-        .for_each(|(omission, reason)| assert!(omission.contains(reason), "{omission}"));
-    assert!(
-        lorepack_compiler::draft(&Game::new("").0)
-            .unwrap_err()
-            .to_string()
-            .contains("found no table")
-    );
+    for (omission, reason) in draft.omissions.iter().zip(reasons) {
+        assert_contains(omission, reason);
+    }
+}
+
+#[test]
+fn a_folder_without_tables_has_no_draft() {
+    let failure = draft(&Game::new("").0).unwrap_err();
+    assert_contains(&failure.to_string(), "found no table");
 }
 
 #[test]
 fn the_header_is_told_from_notes_types_and_data() {
-    let noted = format!(
-        "id,name,,\n{}9,x,to do,ask\n",
-        String::from_iter((1..9).map(|id| format!("{id},x,,\n")))
-    );
-    assert_eq!(
-        drafted(&[("t.csv", &noted)])
-            .0
-            .records_in("t", "en")
-            .as_array()
-            .unwrap()
-            .len(),
-        9
-    );
+    let mut noted = "id,name,,\n".to_owned();
+    for id in 1..9 {
+        noted += &format!("{id},x,,\n");
+    }
+    noted += "9,x,to do,ask\n";
+    let (game, _) = drafted(&[("t.csv", &noted)]);
+    assert_eq!(game.records_in("t", "en").as_array().unwrap().len(), 9);
+
     let (game, draft) = drafted(&[
         ("t.csv", "id,hp\nint,int\nKey,Health\n1,5\n"),
         ("bare.csv", "fps,60\nlives,3\n"),
@@ -258,33 +263,35 @@ fn the_header_is_told_from_notes_types_and_data() {
     assert_eq!(game.records_in("t", "en"), json!([{ "id": 1, "hp": 5 }]));
     assert_lines(
         &draft,
-        "source = { path = \"t.csv\", skip = 2 }  # guess\nsource = \"bare.csv\"  # guess\nv = \"f64\"  # guess\nn = \"string\"  # guess",
+        r#"source = { path = "t.csv", skip = 2 }  # guess
+        source = "bare.csv"  # guess
+        v = "f64"  # guess
+        n = "string"  # guess"#,
     );
 }
 
 #[test]
 fn tables_are_told_from_catalogs() {
-    let many = json!(serde_json::Map::from_iter(
-        (0..300).map(|at| (format!("line{at}"), json!("x")))
-    ))
-    .to_string();
+    let mut lines = json!({});
+    for number in 0..300 {
+        lines[format!("line{number}")] = json!("x");
+    }
     let (game, _) = drafted(&[
         ("dialogue_en.csv", "id,speaker,text\n1,Ann,Hi\n"),
         ("items/hi_potion.json", r#"{ "effect": "heal" }"#),
         ("items/ether.json", r#"{ "effect": "mana" }"#),
-        ("lines.json", &many),
+        ("lines.json", &lines.to_string()),
         ("locales/en/menu.json", r#"{ "file": { "quit": "Quit" } }"#),
         (
             "locales/fr/menu.json",
             r#"{ "file": { "quit": "Quitter" } }"#,
         ),
     ]);
-    let rooted = drafted(&[
+    let (rooted, _) = drafted(&[
         ("en.yml", "en: { a: { b: Yes } }"),
         ("fr.yml", "fr: { a: { b: Oui } }"),
         ("de.yml", "de: { c: Ja }"),
-    ])
-    .0;
+    ]);
     assert_eq!(
         rooted.records_in("texts", "fr"),
         json!([{ "id": "a.b", "text": "Oui" }])

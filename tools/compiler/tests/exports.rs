@@ -4,9 +4,10 @@ mod common;
 
 use std::fs;
 use std::io::Cursor;
+use std::path::PathBuf;
 
 use calamine::Reader;
-use common::Game;
+use common::{Game, assert_contains};
 use lorepack_compiler::Compiler;
 use lorepack_compiler::texts::{ExportOptions, Survey};
 use serde_json::{Value, json};
@@ -26,7 +27,12 @@ struct Project {
 impl Project {
     fn new(field: &str, extension: &'static str, french: &str, english: &str) -> Self {
         let rest = format!(
-            "name = {field}\n[languages]\nfr = {{}}\nen = {{ fallback = \"fr\" }}\n[catalogs]\nmain = [\"{{lang}}.{extension}\"]"
+            r#"name = {field}
+[languages]
+fr = {{}}
+en = {{ fallback = "fr" }}
+[catalogs]
+main = ["{{lang}}.{extension}"]"#
         );
         let game = Game::table("\"t.json\"", &rest)
             .edited("name = \"test\"", "name = \"test\"\ncatalog = \"main\"");
@@ -40,53 +46,46 @@ impl Project {
         fs::write(self.game.0.path().join("t.json"), row.to_string()).unwrap();
     }
 
-    fn path(&self, language: &str) -> std::path::PathBuf {
-        self.game
-            .0
-            .path()
-            .join(format!("{language}.{}", self.extension))
+    /// The catalog's file for a language.
+    fn path(&self, language: &str) -> PathBuf {
+        let name = format!("{language}.{}", self.extension);
+        self.game.0.path().join(name)
     }
 
     fn survey(&self) -> Survey {
         Compiler::new(&self.game.0).survey_texts().unwrap()
     }
 
+    /// Exports a language to its catalog file, merging with what that file already has.
     fn export(&self, language: &str) {
+        let path = self.path(language);
         let survey = self.survey();
         let export = survey.export(language, ExportOptions::default()).unwrap();
-        let new_file = || {
-            if self.extension == "po" {
-                export.to_po().into_bytes()
-            } else {
-                export.to_xlsx().unwrap()
-            }
+        let bytes = match export.merged_into(&path).unwrap() {
+            Some(merged) => merged,
+            None if self.extension == "po" => export.to_po().into_bytes(),
+            None => export.to_xlsx().unwrap(),
         };
-        fs::write(
-            self.path(language),
-            export
-                .merged_into(&self.path(language))
-                .unwrap()
-                .unwrap_or_else(new_file),
-        )
-        .unwrap();
+        fs::write(path, bytes).unwrap();
     }
 
     /// Fills in the last entry, and takes away its fuzzy mark, as a translator would.
     fn translate(&self, language: &str, text: &str) {
+        const TEXT_COLUMN: usize = 3;
+        const FUZZY_COLUMN: usize = 4;
+
         if self.extension == "po" {
             let po = self.po(language).replace("#, fuzzy\n", "");
             let before_text = &po[..po.rfind("msgstr").unwrap()];
-            return fs::write(
-                self.path(language),
-                format!("{before_text}msgstr {text:?}\n"),
-            )
-            .unwrap();
+            let translated = format!("{before_text}msgstr {text:?}\n");
+            fs::write(self.path(language), translated).unwrap();
+        } else {
+            let mut rows = self.cells(language);
+            let last = rows.last_mut().unwrap();
+            last[TEXT_COLUMN] = text.to_owned();
+            last[FUZZY_COLUMN].clear();
+            self.write_cells(language, rows);
         }
-        let mut rows = self.cells(language);
-        let last = rows.last_mut().unwrap();
-        last[3] = text.to_owned();
-        last[4].clear();
-        self.write_cells(language, rows);
     }
 
     fn po(&self, language: &str) -> String {
@@ -94,8 +93,8 @@ impl Project {
     }
 
     fn cells(&self, language: &str) -> Vec<Vec<String>> {
-        let mut workbook =
-            calamine::Xlsx::new(Cursor::new(fs::read(self.path(language)).unwrap())).unwrap();
+        let bytes = fs::read(self.path(language)).unwrap();
+        let mut workbook = calamine::Xlsx::new(Cursor::new(bytes)).unwrap();
         let sheet = workbook.worksheet_range_at(0).unwrap().unwrap();
         sheet
             .rows()
@@ -116,21 +115,17 @@ impl Project {
     fn name(&self, language: &str) -> Value {
         self.game.column_in("name", language)[0].clone()
     }
-
-    #[track_caller]
-    fn failure(&self) -> String {
-        lorepack_compiler::compile(&self.game.0)
-            .unwrap_err()
-            .to_string()
-    }
 }
 
+/// A project for each way of looking up a text, in each format.
 fn every_project(french: &str, english: &str) -> Vec<Project> {
-    let fields = [BY_ID, BY_FIELDS_CATALOG, BY_PACKS_CATALOG];
-    fields
-        .iter()
-        .flat_map(|field| FORMATS.map(|extension| Project::new(field, extension, french, english)))
-        .collect()
+    let mut projects = Vec::new();
+    for field in [BY_ID, BY_FIELDS_CATALOG, BY_PACKS_CATALOG] {
+        for extension in FORMATS {
+            projects.push(Project::new(field, extension, french, english));
+        }
+    }
+    projects
 }
 
 #[test]
@@ -143,12 +138,8 @@ fn a_translation_of_a_changed_text_is_fuzzy_until_it_is_reviewed() {
         project.write_row("Ôte 500 PV", "");
         assert_eq!(project.name("en"), "Ôte 500 PV");
         assert_eq!(project.survey().tallies(Some("en")).unwrap()[0].fuzzy, 1);
-        assert!(
-            Compiler::new(&project.game.0)
-                .deny_warnings(true)
-                .check()
-                .is_ok()
-        );
+        let strict = Compiler::new(&project.game.0).deny_warnings(true);
+        assert!(strict.check().is_ok());
 
         project.export("en");
         assert_eq!(project.name("en"), "Ôte 500 PV");
@@ -169,7 +160,7 @@ fn a_language_whose_only_translation_is_outdated_still_builds() {
     project.translate("en", "Bow");
     project.write_row("Arche", "");
     project.game.assert_problems(&[
-        "en.po:12:1: note: t.name: the source text has changed since this was exported",
+        "en.po:13:1: note: t.name: the source text has changed since this was exported",
     ]);
 }
 
@@ -178,13 +169,10 @@ fn a_comment_that_a_tool_has_wrapped_is_the_same_source_text() {
     let project = Project::new(BY_ID, "po", "Un grand arc", "");
     project.export("en");
     project.translate("en", "A longbow");
-    fs::write(
-        project.path("en"),
-        project
-            .po("en")
-            .replace("#. Un grand arc", "#. Un grand\r\n#. arc"),
-    )
-    .unwrap();
+    let wrapped = project
+        .po("en")
+        .replace("#. Un grand arc", "#. Un grand\r\n#. arc");
+    fs::write(project.path("en"), wrapped).unwrap();
     assert_eq!(project.name("en"), "A longbow");
 }
 
@@ -232,11 +220,9 @@ fn an_old_copy_under_the_comments_of_a_new_export_is_refused() {
     project.write_row("Arc", "Bow");
     project.export("en");
     project.translate("en", "Bwo");
-    assert!(
-        project
-            .failure()
-            .contains("found \"Bow\", but a catalog has \"Bwo\"")
-    );
+    project
+        .game
+        .assert_fails_with("found \"Bow\", but a catalog has \"Bwo\"");
 }
 
 #[test]
@@ -269,7 +255,10 @@ fn an_export_is_never_outdated_straight_away() {
         ["a\nt.name of yours\nb", "a"],
         ["a\nt.x of y", "a"],
     ] {
-        let rows = json!([{ "id": 1, "slug": "s", "name_fr": sources[0] }, { "id": 2, "slug": "s", "name_fr": sources[1] }]);
+        let rows = json!([
+            { "id": 1, "slug": "s", "name_fr": sources[0] },
+            { "id": 2, "slug": "s", "name_fr": sources[1] },
+        ]);
         project.game = project
             .game
             .file("t.json", rows.to_string())
@@ -317,11 +306,9 @@ fn edits_of_both_the_row_and_its_exported_copy_are_refused() {
             project.export("en");
             project.translate("en", "Longbow");
             project.write_row("Arc", "Bow");
-            assert!(
-                project
-                    .failure()
-                    .contains("t.name: found \"Bow\", but a catalog has \"Longbow\" for it")
-            );
+            project
+                .game
+                .assert_fails_with("t.name: found \"Bow\", but a catalog has \"Longbow\" for it");
 
             let source = format!("\"{{lang}}.{}\"", project.extension);
             project.game = project.game.edited(
@@ -338,11 +325,9 @@ fn a_text_that_was_cleared_from_its_row_does_not_come_back() {
     for project in every_project("Arc", "Wrong") {
         project.export("en");
         project.write_row("Arc", "");
-        assert!(
-            project
-                .failure()
-                .contains("found \"Wrong\" for a text that was cleared from its row")
-        );
+        project
+            .game
+            .assert_fails_with("found \"Wrong\" for a text that was cleared from its row");
     }
 }
 
@@ -367,11 +352,9 @@ fn a_catalog_of_ones_own_does_not_override_the_default_language_in_silence() {
             format!("msgid {id:?}\nmsgstr \"Grand arc\"\n"),
         )
         .unwrap();
-        assert!(
-            project
-                .failure()
-                .contains("found \"Arc\", but a catalog has \"Grand arc\"")
-        );
+        project
+            .game
+            .assert_fails_with("found \"Arc\", but a catalog has \"Grand arc\"");
     }
 }
 
@@ -422,21 +405,16 @@ fn an_export_over_a_po_catalog_takes_in_edits_of_the_row_and_new_texts() {
     project.export("en");
     project.write_row("Arc", "Longbow");
     project.export("en");
-    assert!(
-        project
-            .po("en")
-            .contains("msgstr[0] \"Longbow\"\nmsgstr[1] \"Bows\"\n"),
-        "{}",
-        project.po("en")
+    assert_contains(
+        &project.po("en"),
+        "msgstr[0] \"Longbow\"\nmsgstr[1] \"Bows\"\n",
     );
+
     project.write_row("Épée", "Sword");
     project.export("en");
-    assert!(
-        project
-            .po("en")
-            .ends_with("msgid \"Épée\"\nmsgstr \"Sword\"\n")
-            && project.po("en").contains("Bows")
-    );
+    let po = project.po("en");
+    assert!(po.ends_with("msgid \"Épée\"\nmsgstr \"Sword\"\n"), "{po}");
+    assert_contains(&po, "Bows");
 }
 
 #[test]
@@ -447,12 +425,8 @@ fn an_export_over_a_workbook_keeps_its_other_rows_and_columns() {
         ["quit", "Quit", "menu"],
         ["item_1", "Bow", "checked"],
     ];
-    project.write_cells(
-        "en",
-        rows.iter()
-            .map(|row| row.map(str::to_owned).into())
-            .collect(),
-    );
+    let cells = rows.map(|row| row.map(str::to_owned).to_vec());
+    project.write_cells("en", cells.to_vec());
     project.export("en");
     let kept: Vec<Vec<String>> = project
         .cells("en")
@@ -497,11 +471,12 @@ fn an_export_has_no_character_that_commands_a_terminal() {
     for field in [BY_ID, BY_PACKS_CATALOG] {
         let project = Project::new(field, "po", text, text);
         project.export("en");
-        assert!(
-            !project
-                .po("en")
-                .contains(|character: char| character.is_control() && character != '\n')
-        );
+        for character in project.po("en").chars() {
+            assert!(
+                character == '\n' || !character.is_control(),
+                "{character:?}"
+            );
+        }
         project.translate("en", "Translated");
         assert_eq!(project.name("en"), "Translated");
     }

@@ -7,19 +7,17 @@ use serde_json::json;
 
 const INHERIT: &str = r#"inherit = { from = "copy", template = "abstract", append = "extend", remove = "delete", add = "plus", multiply = "times" }"#;
 
-/// Its fields start at line 10.
+/// A game whose table inherits. Its fields start at line 10 of the manifest.
 fn game(file: &str, fields: &str, content: &str) -> Game {
     Game::table(&format!("{file:?}"), fields)
         .edited("key =", &format!("{INHERIT}\nkey ="))
         .file(file, content)
 }
 
+/// Such a game from YAML, with one row on each line.
 fn yaml(fields: &str, rows: &[&str]) -> Game {
-    game(
-        "t.yaml",
-        fields,
-        &String::from_iter(rows.iter().map(|row| format!("- {{ {row} }}\n"))),
-    )
+    let content: String = rows.iter().map(|row| format!("- {{ {row} }}\n")).collect();
+    game("t.yaml", fields, &content)
 }
 
 #[test]
@@ -46,7 +44,11 @@ fn a_row_starts_from_its_parents_finished_values() {
 
 #[test]
 fn an_own_value_replaces_the_inherited_one_whole() {
-    let fields = "name = { type = \"string\", from = [\"name.one\", \"name.any\"] }\nsize = \"size\"\n[structs.size]\nx = \"u8?\"\ny = \"u8?\"";
+    let fields = r#"name = { type = "string", from = ["name.one", "name.any"] }
+size = "size"
+[structs.size]
+x = "u8?"
+y = "u8?""#;
     let game = yaml(
         fields,
         &[
@@ -62,8 +64,13 @@ fn an_own_value_replaces_the_inherited_one_whole() {
 
 #[test]
 fn operations_reach_defaults_units_structs_and_maps() {
-    let fields = "speed = { type = \"u64\", default = 9007199254740993 }\nweight = { type = \"f64\", units = { kg = 1000 } }\n\
-                  size = \"size\"\nresist = \"map<string, u8>\"\n[structs.size]\nx = \"u8\"\ny = \"u8\"";
+    let fields = r#"speed = { type = "u64", default = 9007199254740993 }
+weight = { type = "f64", units = { kg = 1000 } }
+size = "size"
+resist = "map<string, u8>"
+[structs.size]
+x = "u8"
+y = "u8""#;
     let game = yaml(
         fields,
         &[
@@ -72,31 +79,43 @@ fn operations_reach_defaults_units_structs_and_maps() {
              extend: { resist: { ice: 9, wind: 4 } }, delete: { resist: [acid] }",
         ],
     );
-    let expected = json!({ "id": 2, "speed": 18_014_398_509_481_986_u64, "weight": 1500.0, "size": { "x": 1, "y": 5 }, "resist": { "fire": 5, "ice": 9, "wind": 4 } });
+    let expected = json!({
+        "id": 2,
+        "speed": 18_014_398_509_481_986_u64,
+        "weight": 1500.0,
+        "size": { "x": 1, "y": 5 },
+        "resist": { "fire": 5, "ice": 9, "wind": 4 },
+    });
     assert_eq!(game.records_in("t", "fr")[1], expected);
 }
 
 #[test]
 fn sheets_inherit_through_empty_cells_and_dotted_columns() {
-    let rows = "id,abstract,copy,hp,flags,plus.hp,extend.flags\n,beast,,10,a;b,,\n1,,beast,,,5,c\n2,,1.0, ,x,,\n";
-    let expected = json!([{ "id": 1, "hp": 15, "flags": ["a", "b", "c"] }, { "id": 2, "hp": 15, "flags": ["x"] }]);
-    assert_eq!(
-        game("t.csv", "hp = \"u8\"\nflags = \"list<string>\"", rows).records_in("t", "fr"),
-        expected
-    );
+    let rows = "\
+id,abstract,copy,hp,flags,plus.hp,extend.flags
+,beast,,10,a;b,,
+1,,beast,,,5,c
+2,,1.0, ,x,,
+";
+    let game = game("t.csv", "hp = \"u8\"\nflags = \"list<string>\"", rows);
+    let expected = json!([
+        { "id": 1, "hp": 15, "flags": ["a", "b", "c"] },
+        { "id": 2, "hp": 15, "flags": ["x"] },
+    ]);
+    assert_eq!(game.records_in("t", "fr"), expected);
 }
 
 #[test]
 fn joined_fields_and_texts_by_id_are_inherited() {
-    let fields = "drops = { type = \"list<u8>\", source = \"d.csv\", join = \"t\", from = \"item\" }\n\
-                  name = { type = \"text\", catalog = \"main\", id = \"name_{id}\" }\n[catalogs]\nmain = \"{lang}.json\"";
+    let fields = r#"drops = { type = "list<u8>", source = "d.csv", join = "t", from = "item" }
+name = { type = "text", catalog = "main", id = "name_{id}" }
+[catalogs]
+main = "{lang}.json""#;
     let game = yaml(fields, &["id: 1", "id: 2, copy: 1", "id: 3, copy: 1"])
         .file("d.csv", "t,item\n1,5\n3,6\n");
     let game = game.file("fr.json", r#"{ "name_1": "Loup", "name_3": "Louve" }"#);
-    assert_eq!(
-        (game.column("drops"), game.column("name")),
-        (json!([[5], [5], [6]]), json!(["Loup", "Loup", "Louve"]))
-    );
+    assert_eq!(game.column("drops"), json!([[5], [5], [6]]));
+    assert_eq!(game.column("name"), json!(["Loup", "Loup", "Louve"]));
 }
 
 #[test]
@@ -109,28 +128,20 @@ fn a_mod_amends_the_row_that_it_overrides() {
             "id: 1, copy: 1, plus: { hp: 5 }",
         ],
     );
-    assert_eq!(
-        game.edited("key =", "duplicates = \"last\"\nkey =")
-            .column("hp"),
-        json!([15, 15])
-    );
+    let game = game.edited("key =", "duplicates = \"last\"\nkey =");
+    assert_eq!(game.column("hp"), json!([15, 15]));
 }
 
 #[test]
 fn checks_hold_for_the_finished_value() {
     let field = "hp = { type = \"u8\", min = 1, unique = true }";
-    assert_eq!(
-        yaml(
-            field,
-            &[
-                "abstract: a, hp: 0",
-                "id: 1, copy: a, plus: { hp: 1 }",
-                "id: 2, copy: 1, plus: { hp: 1 }"
-            ]
-        )
-        .column("hp"),
-        json!([1, 2])
-    );
+    let valid_rows = [
+        "abstract: a, hp: 0",
+        "id: 1, copy: a, plus: { hp: 1 }",
+        "id: 2, copy: 1, plus: { hp: 1 }",
+    ];
+    assert_eq!(yaml(field, &valid_rows).column("hp"), json!([1, 2]));
+
     yaml(
         field,
         &[
@@ -167,16 +178,19 @@ fn cycles_and_unknown_parents_are_errors() {
         "t.yaml:5:9: error: t: found a row that inherits from itself: 5 from 5",
         "t.yaml:7:3: error: t: found a template's name twice",
     ]);
-    let line = |length: u32| {
-        game(
-            "t.csv",
-            "",
-            &("id,copy\n0,\n".to_owned()
-                + &String::from_iter((1..=length).map(|id| format!("{id},{}\n", id - 1)))),
-        )
+}
+
+#[test]
+fn a_row_can_have_100_ancestors_and_no_more() {
+    let chain = |length: u32| {
+        let mut rows = "id,copy\n0,\n".to_owned();
+        for id in 1..=length {
+            rows += &format!("{id},{}\n", id - 1);
+        }
+        game("t.csv", "", &rows)
     };
-    line(100).assert_problems(&[]);
-    line(5000).assert_problems(&[
+    chain(100).assert_problems(&[]);
+    chain(5000).assert_problems(&[
         "t.csv:103:1: error: t: this row has more than the limit of 100 ancestors",
     ]);
 }
@@ -206,12 +220,19 @@ fn an_operation_that_cannot_apply_is_reported() {
 
 #[test]
 fn a_sheet_inherits_a_struct_or_a_map_cell_by_cell() {
-    let rows = "id,copy,size,size.x,size.y,m.a,m.b,plus.size.y\n1,,,1,2,3,4,\n2,1,,5,,,6,10\n3,2,,7,,,,\n4,3,[8],,,9,,\n";
-    let game = game(
-        "t.csv",
-        "size = \"size\"\nm = \"map<string, u8>\"\n[structs.size]\nx = \"u8\"\ny = { type = \"u8\", default = 0 }",
-        rows,
-    );
+    let rows = "\
+id,copy,size,size.x,size.y,m.a,m.b,plus.size.y
+1,,,1,2,3,4,
+2,1,,5,,,6,10
+3,2,,7,,,,
+4,3,[8],,,9,,
+";
+    let fields = r#"size = "size"
+m = "map<string, u8>"
+[structs.size]
+x = "u8"
+y = { type = "u8", default = 0 }"#;
+    let game = game("t.csv", fields, rows);
     assert_eq!(
         game.column("size"),
         json!([{ "x": 1, "y": 2 }, { "x": 5, "y": 12 }, { "x": 7, "y": 12 }, { "x": 8, "y": 0 }])
@@ -223,7 +244,7 @@ fn a_sheet_inherits_a_struct_or_a_map_cell_by_cell() {
 }
 
 #[test]
-fn a_slip_in_the_members_for_inheriting_is_reported() {
+fn a_mistake_in_the_members_for_inheriting_is_reported() {
     let sheet = |rows| game("t.csv", "level = { type = \"u8\", default = 1 }", rows);
     sheet("id,cpoy,level\n1,,5\n2,1,\n").assert_problems(&["t.csv:1:4: error: found `cpoy`"]);
     sheet("id,parent,level\n1,,5\n2,1,\n").assert_problems(&[
@@ -292,11 +313,7 @@ fn inheriting_a_large_value_too_often_is_refused() {
             rows += &format!("- {{ id: {id}, copy: 0 }}\n");
         }
         let game = game("t.yaml", "s = \"string?\"\nl = \"list<u8>\"", &rows);
-        let failure = lorepack_compiler::compile(&game.0).unwrap_err().to_string();
-        assert!(
-            failure.contains("past the limit of 134217728 bytes of text and lists"),
-            "{failure}"
-        );
+        game.assert_fails_with("past the limit of 134217728 bytes of text and lists");
     }
 }
 

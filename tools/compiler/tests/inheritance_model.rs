@@ -381,7 +381,7 @@ fn random_row(parent: Option<&Members>, random: &mut Random) -> (Members, Member
 #[test]
 fn inherited_values_and_operations_match_the_model() {
     for seed in 0..SEEDS {
-        let random = &mut Random(seed);
+        let random = &mut Random::with_seed(seed);
         let mut names: Vec<Value> = Vec::new();
         let mut finished_rows: Vec<Members> = Vec::new();
         let mut written_rows = Vec::new();
@@ -529,7 +529,7 @@ impl Catalogs {
 }
 
 fn check_random_texts(key_type: &str, seed: u64) {
-    let random = &mut Random(seed);
+    let random = &mut Random::with_seed(seed);
     let mut catalogs = Catalogs::new();
     let mut template_names: Vec<Option<Value>> = Vec::new();
     let mut finished_rows: Vec<Texts> = Vec::new();

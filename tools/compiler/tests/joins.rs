@@ -5,9 +5,13 @@ mod common;
 use common::Game;
 use serde_json::json;
 
+/// A game with the records 1 and 2, whose field `x` has these settings and is joined from `x.csv`.
 fn joined(settings: &str, content: &str) -> Game {
     let field = format!(
-        "x = {{ source = \"x.csv\", join = \"owner\", {settings} }}\n[structs.pair]\nx = \"u8\"\nslot = \"u8\""
+        r#"x = {{ source = "x.csv", join = "owner", {settings} }}
+[structs.pair]
+x = "u8"
+slot = "u8""#
     );
     Game::table("\"t.csv\"", &field)
         .file("t.csv", "id\n1\n2\n")
@@ -44,7 +48,8 @@ fn any_other_type_takes_one_row() {
     );
     joined("type = \"u8\"", ROWS).assert_problems(&[
         "t.csv:3:1: error: t.x: found nothing",
-        "x.csv:3:1: error: t.x: found a second row for one record, expected one; see `duplicates` (cell A3, owner 1)\n  x.csv:2:1",
+        "x.csv:3:1: error: t.x: found a second row for one record, expected one; see `duplicates` \
+         (cell A3, owner 1)\n  x.csv:2:1",
         "x.csv:4:1: error: t.x: found a second row",
     ]);
 }
@@ -69,11 +74,14 @@ fn a_misspelt_join_column_is_one_problem() {
 
 #[test]
 fn a_key_of_several_fields_is_joined_by_several_columns() {
-    let field = r#"x = { type = "list<u8>", source = "x.jsonl", join = ["a", "b"] }"#;
-    let manifest = format!(
-        "[tables.t]\nsource = \"t.csv\"\nkey = [\"a\", \"b\"]\nfields = {{ a = \"u8\", b = \"string\", {field} }}"
-    );
-    let game = Game::new(&manifest)
+    let manifest = r#"[tables.t]
+source = "t.csv"
+key = ["a", "b"]
+[tables.t.fields]
+a = "u8"
+b = "string"
+x = { type = "list<u8>", source = "x.jsonl", join = ["a", "b"] }"#;
+    let game = Game::new(manifest)
         .file("t.csv", "a,b\n1,p\n1,q\n")
         .file("x.jsonl", r#"{"a": 1, "b": "q", "x": 4}"#);
     assert_eq!(game.column("x"), json!([[], [4]]));

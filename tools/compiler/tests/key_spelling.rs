@@ -5,6 +5,7 @@ mod common;
 use common::Game;
 use serde_json::json;
 
+/// A game with a French sheet. Each of the English `entries` is a context, an id and a text.
 fn game(key_type: &str, name: &str, rows: &str, entries: &[(&str, &str, &str)]) -> Game {
     let mut catalog = String::new();
     for (context, id, text) in entries {

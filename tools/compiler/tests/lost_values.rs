@@ -20,19 +20,11 @@ fn an_emptied_file_is_refused_unless_it_is_allowed() {
         let game = Game::table(&format!("{{ path = \"t/*.{extension}\" }}"), "")
             .file(&format!("t/a.{extension}"), first)
             .file(&format!("t/b.{extension}"), emptied);
-        let failure = lorepack_compiler::compile(&game.0).unwrap_err().to_string();
-        assert!(
-            failure.contains(&format!(
-                "b.{extension} has no rows; if it is meant to be empty"
-            )),
-            "{failure}"
-        );
-        assert_eq!(
-            game.edited("\" }", "\", allow = \"no-rows\" }")
-                .column("id"),
-            json!([1]),
-            "{extension}"
-        );
+        game.assert_fails_with(&format!(
+            "b.{extension} has no rows; if it is meant to be empty"
+        ));
+        let allowed = game.edited("\" }", "\", allow = \"no-rows\" }");
+        assert_eq!(allowed.column("id"), json!([1]), "{extension}");
     }
 }
 
@@ -78,7 +70,8 @@ fn a_field_that_no_row_has_is_refused_if_it_could_be_there_under_another_name() 
     let level = "level = { type = \"u8\", default = 1 }";
     let renamed = || with_source("", level, "t.jsonl", "{\"id\":1}\n{\"id\":2,\"lvl\":9}");
     renamed().assert_problems(&[
-        "lorepack.toml:9:9: error: t.level: no row has `level`; choose from id; nothing reads `lvl`",
+        "lorepack.toml:9:9: error: t.level: no row has `level`; choose from id; nothing reads \
+         `lvl`",
     ]);
     renamed()
         .edited("default = 1", "default = 1, allow = \"unsupplied\"")
@@ -159,18 +152,15 @@ fn an_acknowledged_warning_passes_where_warnings_are_denied() {
     };
     let denying = |game: Game| Compiler::new(&game.0).deny_warnings(true).compile();
     let denied = denying(game()).unwrap_err().diagnostics.remove(0);
-    assert_eq!(
-        (denied.severity, denied.is_denied_warning, denied.kind),
-        (Severity::Error, true, Some("repeated-header"))
-    );
-    for anchor in ["name = \"test\"\n", "path = \"t.csv\", "] {
-        let separator = if anchor.ends_with('\n') { "\n" } else { "" };
-        let game = game().edited(
-            anchor,
-            &format!("{anchor}allow = [\"repeated-header\"]{separator}"),
-        );
-        assert_eq!(denying(game).unwrap().diagnostics, []);
-    }
+    assert_eq!(denied.severity, Severity::Error);
+    assert!(denied.is_denied_warning);
+    assert_eq!(denied.kind, Some("repeated-header"));
+
+    let allow = r#"allow = ["repeated-header"]"#;
+    let allowed_by_pack = game().edited("[pack]", &format!("[pack]\n{allow}"));
+    assert_eq!(denying(allowed_by_pack).unwrap().diagnostics, []);
+    let allowed_by_source = game().edited("path =", &format!("{allow}, path ="));
+    assert_eq!(denying(allowed_by_source).unwrap().diagnostics, []);
 }
 
 #[test]
@@ -180,7 +170,8 @@ fn the_pack_cannot_allow_an_error() {
     };
     game("no-rows").assert_problems(&["lorepack.toml:6:10: error: t.csv has no rows"]);
     game("short-row").assert_problems(&[
-        "lorepack.toml:2:9: error: pack: found \"short-row\" for `allow`, expected a kind that can be",
+        "lorepack.toml:2:9: error: pack: found \"short-row\" for `allow`, expected a kind that \
+         can be",
     ]);
 }
 

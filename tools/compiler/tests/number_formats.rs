@@ -52,22 +52,12 @@ fn a_string_or_a_text_is_what_the_cell_shows() {
         (-5.0, "General;(General)", "(5)"),
         (-5.0, "\"$\"General", "-$5"),
     ] {
-        assert_eq!(
-            [
-                read("\"string\"", number, code),
-                read("\"text\"", number, code)
-            ],
-            [shown, shown],
-            "{code}"
-        );
+        assert_eq!(read("\"string\"", number, code), shown, "{code}");
+        assert_eq!(read("\"text\"", number, code), shown, "{code}");
     }
+    let prefixed = Format::new().set_num_format("\"Level \"@");
     assert_eq!(
-        cell(
-            "\"string\"",
-            "up",
-            &Format::new().set_num_format("\"Level \"@")
-        )
-        .column("x"),
+        cell("\"string\"", "up", &prefixed).column("x"),
         json!(["Level up"])
     );
 }
@@ -89,24 +79,13 @@ fn a_number_that_its_format_hides_is_no_string_but_still_a_number() {
 fn a_list_is_split_as_the_cell_shows_it() {
     let list = "{ type = \"list<u32>\", separator = \",\" }";
     assert_eq!(read(list, 101_102_103.0, "#,##0"), json!([101, 102, 103]));
-    assert_eq!(
-        read(
-            "{ type = \"list<u32>\", separator = \".\" }",
-            1.2,
-            "General"
-        ),
-        json!([1, 2])
-    );
+    let dotted_list = r#"{ type = "list<u32>", separator = "." }"#;
+    assert_eq!(read(dotted_list, 1.2, "General"), json!([1, 2]));
     formatted("\"list<u32>\"", 100_200.0, "#,##0").assert_problems(&[
         "t.xlsx:Sheet1!B2: error: t.x: found 100,200, expected numbers separated by `;`",
     ]);
-    let too_long =
-        lorepack_compiler::compile(&formatted(list, 101_102_103_104_105_000.0, "#,##0").0)
-            .unwrap_err();
-    assert!(
-        too_long.to_string().contains("expected 15 digits at most"),
-        "{too_long}"
-    );
+    let too_long = formatted(list, 101_102_103_104_105_000.0, "#,##0");
+    too_long.assert_fails_with("expected 15 digits at most");
 }
 
 #[test]
@@ -134,18 +113,10 @@ fn units_are_read_from_the_format_and_the_number_is_not_rounded() {
         assert_eq!(read(weight, number, code), grams, "{code}");
     }
     let percent = "{ type = \"f64\", units = { \"%\" = 1 } }";
-    assert_eq!(
-        [read(percent, 0.07, "0%"), read(percent, 7.0, "0\"%\"")],
-        [7.0, 7.0]
-    );
-    assert_eq!(
-        read(
-            "{ type = \"u32\", units = { h = 60, min = 1 } }",
-            130.0,
-            "0\"h\"00\"min\""
-        ),
-        90
-    );
+    assert_eq!(read(percent, 0.07, "0%"), 7.0);
+    assert_eq!(read(percent, 7.0, "0\"%\""), 7.0);
+    let duration = r#"{ type = "u32", units = { h = 60, min = 1 } }"#;
+    assert_eq!(read(duration, 130.0, "0\"h\"00\"min\""), 90);
     formatted(weight, 2.0, "0 \"lb\"")
         .assert_problems(&["t.xlsx:Sheet1!B2: error: t.x: found 2 lb, expected an integer"]);
 }
@@ -159,12 +130,8 @@ fn the_built_in_thai_formats_are_dates() {
 #[test]
 fn an_error_that_is_stored_as_a_formulas_text_is_an_error() {
     for error in ["#ERROR!", "Err:520", "#WERT!"] {
-        cell(
-            "\"string\"",
-            Formula::new("=A1").set_result(error),
-            &Format::new(),
-        )
-        .assert_problems(&[&format!(
+        let formula = Formula::new("=A1").set_result(error);
+        cell("\"string\"", formula, &Format::new()).assert_problems(&[&format!(
             "t.xlsx:Sheet1!B2: error: t.x: found the error {error},"
         )]);
         assert_eq!(
@@ -182,7 +149,9 @@ weight = { type = "u32", units = { "кг" = 1000 } }
 drops = { type = "list<u32>", separator = "," }"#;
     let game =
         Game::table("{ path = \"t.xls\", sheet = \"Items\" }", fields).file("t.xls", SCRIPTED_XLS);
-    let expected = json!([{ "id": 1, "code": "007", "chance": "25%", "weight": 2500, "drops": [101, 102, 103] }]);
+    let expected = json!([
+        { "id": 1, "code": "007", "chance": "25%", "weight": 2500, "drops": [101, 102, 103] },
+    ]);
     assert_eq!(game.records_in("t", "fr"), expected);
 }
 

@@ -121,8 +121,14 @@ fn swapping_the_rows_that_a_key_refers_to_refuses_old_texts() {
             ("item", "$row", "damage = 'u8'"),
             ("label", "item", "item = 'ref<item>', name = 'text'"),
         ],
-        json!({ "item": [{ "damage": 50 }, { "damage": 1 }], "label": [{ "item": 0, "name": "Sword" }] }),
-        json!({ "item": [{ "damage": 1 }, { "damage": 50 }], "label": [{ "item": 0, "name": "Stick" }] }),
+        json!({
+            "item": [{ "damage": 50 }, { "damage": 1 }],
+            "label": [{ "item": 0, "name": "Sword" }],
+        }),
+        json!({
+            "item": [{ "damage": 1 }, { "damage": 50 }],
+            "label": [{ "item": 0, "name": "Stick" }],
+        }),
     );
 }
 
@@ -139,8 +145,14 @@ fn swapping_rows_that_only_refs_tell_apart_refuses_old_texts() {
     for line in lines {
         assert_old_texts_are_refused(
             &[line, ("npc", "id", "id = 'u8', greeting = 'ref<line>'")],
-            json!({ "line": [{ "says": "Hello" }, { "says": "Die!" }], "npc": [{ "id": 1, "greeting": 0 }] }),
-            json!({ "line": [{ "says": "Die!" }, { "says": "Hello" }], "npc": [{ "id": 1, "greeting": 1 }] }),
+            json!({
+                "line": [{ "says": "Hello" }, { "says": "Die!" }],
+                "npc": [{ "id": 1, "greeting": 0 }],
+            }),
+            json!({
+                "line": [{ "says": "Die!" }, { "says": "Hello" }],
+                "npc": [{ "id": 1, "greeting": 1 }],
+            }),
         );
     }
 }
@@ -152,8 +164,14 @@ fn swapping_rows_that_only_the_records_keyed_by_them_tell_apart_refuses_old_text
             ("line", "$row", "says = 'text'"),
             ("cost", "line", "line = 'ref<line>', gold = 'u8'"),
         ],
-        json!({ "line": [{ "says": "Pay" }, { "says": "Leave" }], "cost": [{ "line": 0, "gold": 50 }, { "line": 1, "gold": 0 }] }),
-        json!({ "line": [{ "says": "Leave" }, { "says": "Pay" }], "cost": [{ "line": 1, "gold": 50 }, { "line": 0, "gold": 0 }] }),
+        json!({
+            "line": [{ "says": "Pay" }, { "says": "Leave" }],
+            "cost": [{ "line": 0, "gold": 50 }, { "line": 1, "gold": 0 }],
+        }),
+        json!({
+            "line": [{ "says": "Leave" }, { "says": "Pay" }],
+            "cost": [{ "line": 1, "gold": 50 }, { "line": 0, "gold": 0 }],
+        }),
     );
 }
 
@@ -164,7 +182,10 @@ fn a_number_edit_in_a_keyed_row_or_a_map_entry_changes_only_the_data() {
         "id",
         "id = 'u8', level = 'u8', list = 'list<choice>', map = 'map<string, choice>'",
     )];
-    let game = |level: u8, gold: i32| json!({ "t": [{ "id": 1, "level": level, "list": [pay()], "map": { "a": { "label": "Pay", "gold": gold } } }] });
+    let game = |level: u8, gold: i32| {
+        let map = json!({ "a": { "label": "Pay", "gold": gold } });
+        json!({ "t": [{ "id": 1, "level": level, "list": [pay()], "map": map }] })
+    };
     assert_only_data_changes(&tables, game(1, 5), game(2, 5));
     assert_only_data_changes(&tables, game(1, 5), game(1, 6));
 }

@@ -13,18 +13,21 @@ fn with_level(rows: &str) -> Game {
         .file("t.jsonl", format!("{{\"id\":0,\"level\":2}}\n{rows}"))
 }
 
-fn slips(count: u32) -> Game {
-    with_level(&String::from_iter(
-        (1..=count).map(|id| format!("{{\"levle\":3,\"id\":{id}}}\n")),
-    ))
+/// A game in which so many rows have `levle` for `level`.
+fn with_typos(count: u32) -> Game {
+    let mut rows = String::new();
+    for id in 1..=count {
+        rows += &format!("{{\"levle\":3,\"id\":{id}}}\n");
+    }
+    with_level(&rows)
 }
 
 #[test]
 fn a_name_that_is_nearly_a_wanted_one_is_reported() {
-    slips(1).assert_problems(&[
+    with_typos(1).assert_problems(&[
         "t.jsonl:2:2: error: found `levle`, which is not read; did you mean `level`?",
     ]);
-    slips(1)
+    with_typos(1)
         .edited("\"t.jsonl\"", "{ path = \"t.jsonl\", ignore = \"levle\" }")
         .assert_problems(&[]);
     with_level("{\"id\":1,\"bevel\":1}\n{\"id\":2,\"bevel\":1,\"level\":1,\"label\":1}")
@@ -47,7 +50,7 @@ fn a_name_that_is_nearly_a_wanted_one_is_reported() {
 }
 
 #[test]
-fn so_is_one_that_no_field_would_miss() {
+fn a_typo_is_reported_even_if_no_field_lacks_a_value() {
     let sheet = |fields, rows| Game::table("\"t.csv\"", fields).file("t.csv", rows);
     let alternatives = "x = { type = \"u8\", from = [\"override\", \"base\"] }";
     sheet(alternatives, "id,overide,base\n1,9,5\n")
@@ -83,30 +86,22 @@ fn so_is_one_that_no_field_would_miss() {
 
 #[test]
 fn problems_of_one_kind_are_summed_up() {
-    let [summed] = &compile(&slips(1000).0).unwrap_err().diagnostics[..] else {
-        panic!()
-    };
-    assert_eq!(
-        (
-            summed.kind,
-            summed.repeats.len(),
-            summed.to_string().lines().count()
-        ),
-        (Some("near-name"), 999, 2)
-    );
+    let problems = compile(&with_typos(1000).0).unwrap_err().diagnostics;
+    assert_eq!(problems.len(), 1);
+    let summed = &problems[0];
+    assert_eq!(summed.kind, Some("near-name"));
+    assert_eq!(summed.repeats.len(), 999);
+    assert_eq!(summed.to_string().lines().count(), 2);
     assert!(summed.details()[0].starts_with("and 999 more like it: "));
 }
 
 #[test]
 fn warnings_can_be_denied_but_notes_cannot() {
     let denying = |game: &Game| Compiler::new(&game.0).deny_warnings(true).compile();
-    assert_eq!(
-        denying(&with_level("").file("t.jsonl", "{\"id\":1}"))
-            .unwrap_err()
-            .diagnostics[0]
-            .severity,
-        Severity::Error
-    );
+    let without_levels = with_level("").file("t.jsonl", "{\"id\":1}");
+    let failure = denying(&without_levels).unwrap_err();
+    assert_eq!(failure.diagnostics[0].severity, Severity::Error);
+
     let dropping = Game::table(
         "\"t.csv\"",
         "x = { type = \"ref<t>?\", dangling = \"drop\" }",
@@ -122,7 +117,8 @@ fn warnings_can_be_denied_but_notes_cannot() {
 #[test]
 fn a_build_script_writes_the_pack_and_instructs_cargo() {
     if let Some(manifest) = std::env::var_os("BUILD_SCRIPT_MANIFEST") {
-        return drop(Compiler::new(manifest).build_script("pack").unwrap());
+        Compiler::new(manifest).build_script("pack").unwrap();
+        return;
     }
     let game =
         Game::table("\"rows/*.json\"", "level = \"u8?\"").file("rows/a.json", r#"[{"id":1}]"#);
@@ -133,12 +129,9 @@ fn a_build_script_writes_the_pack_and_instructs_cargo() {
         "--nocapture",
         "--quiet",
     ]);
-    let printed = script
-        .env("BUILD_SCRIPT_MANIFEST", game.0.path())
-        .env("OUT_DIR", game.0.path().join("out"))
-        .output()
-        .unwrap()
-        .stdout;
+    script.env("BUILD_SCRIPT_MANIFEST", game.0.path());
+    script.env("OUT_DIR", game.0.path().join("out"));
+    let printed = script.output().unwrap().stdout;
     let printed = String::from_utf8(printed)
         .unwrap()
         .replace(&*game.0.path().to_string_lossy(), "")
@@ -161,9 +154,24 @@ fn a_build_script_writes_the_pack_and_instructs_cargo() {
     );
 }
 
+/// The number of settings that a failure offers in place of `zzzzzz`. It names as many as it has
+/// room for and counts the rest, so "choose from a, b and 3 more" gives 5.
+fn count_choices(failure: &str) -> usize {
+    let (_, rest) = failure.split_once("`zzzzzz`; choose from ").unwrap();
+    let choices = rest.lines().next().unwrap();
+    match choices.split_once(" and ") {
+        Some((named, more)) => {
+            let unnamed: usize = more.trim_end_matches(" more").parse().unwrap();
+            named.split(", ").count() + unnamed
+        }
+        None => choices.split(", ").count(),
+    }
+}
+
 #[test]
 fn the_schema_has_the_settings_that_the_compiler_knows() {
     let schema: Value = serde_json::from_str(MANIFEST_SCHEMA).unwrap();
+    // Each case is a part of the schema, and the lines around one of its settings in a manifest.
     for (pointer, before, after) in [
         ("", "", ""),
         ("/properties/pack", "[pack]", ""),
@@ -188,9 +196,8 @@ fn the_schema_has_the_settings_that_the_compiler_knows() {
         ),
     ] {
         let problems = |setting: &str| {
-            let game =
-                Game::new("").file("lorepack.toml", format!("{before}\n{setting} = 0\n{after}"));
-            compile(&game.0).unwrap_err().to_string()
+            let manifest = format!("{before}\n{setting} = 0\n{after}");
+            Game::new("").file("lorepack.toml", manifest).failure()
         };
         let listed = schema.pointer(pointer).unwrap()["properties"]
             .as_object()
@@ -201,22 +208,7 @@ fn the_schema_has_the_settings_that_the_compiler_knows() {
                 "{pointer} {setting}"
             );
         }
-        // The advice for an unknown one names the known ones, as far as it has room, and counts the
-        // rest.
         let advice = problems("zzzzzz");
-        let known = advice
-            .lines()
-            .find_map(|line| line.split_once("`zzzzzz`; choose from "))
-            .unwrap()
-            .1;
-        let (named, more) = known
-            .trim_end_matches(" more")
-            .split_once(" and ")
-            .unwrap_or((known, "0"));
-        assert_eq!(
-            named.split(", ").count() + more.parse::<usize>().unwrap(),
-            listed.len(),
-            "{pointer} {known}"
-        );
+        assert_eq!(count_choices(&advice), listed.len(), "{pointer} {advice}");
     }
 }

@@ -395,7 +395,7 @@ fn build(rows: &[Value], mut speller: Speller, format: Format, seed: u64) -> (St
 /// Checks that the format gives the pack of plain JSON, both plainly spelt and respelt.
 fn assert_same_bytes_as_plain_json(format: Format) {
     for seed in 0..SEEDS {
-        let mut random = Random(seed);
+        let mut random = Random::with_seed(seed);
         let rows = random_rows(&mut random);
         let (plain, expected) = build(&rows, Speller { random: None }, Format::Json, seed);
         for random in [None, Some(random)] {

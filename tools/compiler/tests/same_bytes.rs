@@ -6,41 +6,46 @@ use std::fs;
 use std::path::Path;
 
 use common::Game;
+use common::random::Random;
 use lorepack::{Error, Pack};
 use lorepack_compiler::{PackFiles, compile};
 use lorepack_testdata::{sample_game, write_game};
 use tempfile::TempDir;
 
-fn rewrite(path: &Path, edit: impl Fn(String) -> String) {
+/// Replaces a file's text with what `edit` makes of it, which must differ.
+fn rewrite(path: &Path, edit: impl FnOnce(String) -> String) {
     let old = fs::read_to_string(path).unwrap();
     let new = edit(old.clone());
     assert_ne!(old, new, "the edit to {path:?} did nothing");
     fs::write(path, new).unwrap();
 }
 
-/// The sample game, with `old` replaced in some of its files.
+/// The sample game, after edits, each given as a file, an old text and the new text.
 fn sample_with(edits: &[(&str, &str, &str)]) -> PackFiles {
     let folder = TempDir::new().unwrap();
     for file in fs::read_dir(sample_game()).unwrap().map(Result::unwrap) {
         fs::copy(file.path(), folder.path().join(file.file_name())).unwrap();
     }
-    edits.iter().for_each(|(file, old, new)| {
-        rewrite(&folder.path().join(file), |text| text.replacen(old, new, 1))
-    });
+    for (file, old, new) in edits {
+        rewrite(&folder.path().join(file), |text| text.replacen(old, new, 1));
+    }
     compile(&folder).unwrap().pack
 }
 
+/// The pack's files that the edits change: `data`, and the tag of each language.
 fn changed_by(edits: &[(&str, &str, &str)]) -> Vec<String> {
-    let (old, new) = (sample_with(&[]), sample_with(edits));
-    let languages = new
-        .languages
-        .iter()
-        .filter(|(tag, bytes)| old.language(tag) != Some(bytes));
-    (old.data != new.data)
-        .then(|| "data".to_owned())
-        .into_iter()
-        .chain(languages.map(|it| it.0.clone()))
-        .collect()
+    let old = sample_with(&[]);
+    let new = sample_with(edits);
+    let mut changed = Vec::new();
+    if old.data != new.data {
+        changed.push("data".to_owned());
+    }
+    for (tag, bytes) in &new.languages {
+        if old.language(tag) != Some(bytes) {
+            changed.push(tag.clone());
+        }
+    }
+    changed
 }
 
 #[test]
@@ -49,33 +54,26 @@ fn shuffled_rows_give_the_same_bytes() {
     write_game(folder.path(), 7, 1500).unwrap();
     let in_order = compile(&folder).unwrap().pack;
 
-    let scatter = |line: &&str| {
-        line.bytes().fold(7_u32, |hash, byte| {
-            (hash ^ u32::from(byte)).wrapping_mul(16_777_619)
-        })
-    };
-    let sheets = [
-        "items.csv",
-        "objectives.csv",
-        "titles.csv",
-        "ornaments.csv",
-        "ornament_names.csv",
-        "affinities.tsv",
-    ];
-    for (file, header_len) in sheets
-        .map(|file| (file, 1))
-        .into_iter()
-        .chain([("achievements.jsonl", 0)])
-    {
+    let mut random = Random::with_seed(7);
+    for (file, header_lines) in [
+        ("items.csv", 1),
+        ("objectives.csv", 1),
+        ("titles.csv", 1),
+        ("ornaments.csv", 1),
+        ("ornament_names.csv", 1),
+        ("affinities.tsv", 1),
+        ("achievements.jsonl", 0),
+    ] {
         rewrite(&folder.path().join(file), |text| {
             let mut lines: Vec<&str> = text.lines().collect();
-            lines[header_len..].sort_by_key(scatter);
+            random.shuffle(&mut lines[header_lines..]);
             lines.join("\n")
         });
     }
     rewrite(&folder.path().join("monsters.json"), |text| {
-        let monsters: Vec<serde_json::Value> = serde_json::from_str(&text).unwrap();
-        serde_json::Value::from_iter(monsters.into_iter().rev()).to_string()
+        let mut monsters: Vec<serde_json::Value> = serde_json::from_str(&text).unwrap();
+        monsters.reverse();
+        serde_json::to_string(&monsters).unwrap()
     });
     assert_eq!(compile(&folder).unwrap().pack, in_order);
 }
@@ -93,7 +91,11 @@ fn every_source_format_gives_the_same_bytes() {
         [languages]
         fr = {}
         en = {}"#;
-    let csv = "id,name.fr,name.en,weight,tags,size.x,size.y,rare\n2,Épée,Sword,0.1,sharp;old,1,-3,1\n1,Écu,,,,2,2,\n";
+    let csv = "\
+id,name.fr,name.en,weight,tags,size.x,size.y,rare
+2,Épée,Sword,0.1,sharp;old,1,-3,1
+1,Écu,,,,2,2,
+";
     let sword = r#"{"id": 2, "name": {"en": "Sword", "fr": "Épée"}, "weight": 1e-1, "tags": ["sharp", "old"], "size": [1, -3], "rare": true}"#;
     let shield = r#"{"size": {"y": 2, "x": 2.0}, "id": 1, "name": {"fr": "Écu"}, "weight": null}"#;
     let build = |file: &str, content: String| {
@@ -141,7 +143,7 @@ fn a_number_edit_changes_only_the_data_file() {
 }
 
 #[test]
-fn so_do_rows_and_fields_without_texts() {
+fn a_new_row_or_field_without_texts_changes_only_the_data_file() {
     assert_eq!(
         changed_by(&[(
             "affinities.tsv",
@@ -172,27 +174,28 @@ fn a_new_language_changes_no_other_languages_file() {
 #[test]
 fn a_language_file_of_another_shape_is_refused() {
     let old = sample_with(&[]);
-    let pair = |edits| {
+    let pair = |edits: &[(&str, &str, &str)]| {
         let texts = sample_with(edits).language("en").unwrap().to_vec();
         Pack::from_bytes(old.data.clone())
             .unwrap()
             .with_language_bytes(texts)
     };
     assert!(pair(&[("items.csv", "Moss Cloak", "Lichen Cloak")]).is_ok());
+    let another_key = [
+        ("achievements.jsonl", r#""id": 7"#, r#""id": 8"#),
+        ("objectives.csv", "7,1,", "8,1,"),
+    ];
+    let another_record = [("titles.csv", "1,", "0,Novice,Novice,新人\n1,")];
+    let element_in_another_record = [("objectives.csv", "1,2,sap-boar", "2,2,sap-boar")];
+    let another_text_field = [("lorepack.toml", "description = {", "lore = {")];
     for edits in [
-        // Another key, another record, a list's element in another record, and another text field.
-        &[
-            ("achievements.jsonl", r#""id": 7"#, r#""id": 8"#),
-            ("objectives.csv", "7,1,", "8,1,"),
-        ][..],
-        &[("titles.csv", "1,", "0,Novice,Novice,新人\n1,")],
-        &[("objectives.csv", "1,2,sap-boar", "2,2,sap-boar")],
-        &[("lorepack.toml", "description = {", "lore = {")],
+        another_key.as_slice(),
+        &another_record,
+        &element_in_another_record,
+        &another_text_field,
     ] {
-        assert!(
-            matches!(pair(edits), Err(Error::Mispaired { .. })),
-            "{edits:?}"
-        );
+        let outcome = pair(edits);
+        assert!(matches!(outcome, Err(Error::Mispaired { .. })), "{edits:?}");
     }
 }
 

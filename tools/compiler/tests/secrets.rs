@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::Game;
+use common::{Game, assert_contains};
 use lorepack_compiler::Compiler;
 use lorepack_compiler::texts::ExportOptions;
 
@@ -18,28 +18,21 @@ fn game(file: &str, content: &str, rest: &str) -> Game {
     .file(file, content)
 }
 
-fn problems(game: &Game) -> Vec<String> {
-    let found = Compiler::new(&game.0)
-        .check()
-        .map_or_else(|it| it.diagnostics, |it| it.diagnostics);
-    found.into_iter().map(|problem| problem.message).collect()
-}
-
+/// Checks that the game's only problem is that `secret` reaches the client through `way`.
 #[track_caller]
 fn assert_leaks(game: &Game, secret: &str, way: &str) {
     let expected = format!(
         "{secret} is kept from `client`, but its value would reach `client` through {way};"
     );
-    let found = problems(game);
-    assert!(
-        found.len() == 1 && found[0].starts_with(&expected),
-        "{found:?}"
-    );
+    let found = game.check_messages();
+    assert_eq!(found.len(), 1, "{found:?}");
+    assert!(found[0].starts_with(&expected), "{found:?}");
 }
 
 #[track_caller]
 fn assert_builds(game: &Game) {
-    assert_eq!(problems(game), [""; 0]);
+    let found = game.check_messages();
+    assert!(found.is_empty(), "{found:?}");
 }
 
 #[test]
@@ -63,11 +56,8 @@ fn a_secret_does_not_leak_through_another_field_of_its_table() {
             way,
         );
     }
-    assert_builds(&game(
-        "t.json",
-        LOOT,
-        &format!("{CHANCE}\nitem = {{ type = \"string\", from = \"loot.item\" }}"),
-    ));
+    let item = r#"item = { type = "string", from = "loot.item" }"#;
+    assert_builds(&game("t.json", LOOT, &format!("{CHANCE}\n{item}")));
 }
 
 #[test]
@@ -78,8 +68,10 @@ fn all_that_a_secret_fields_paths_lead_to_is_secret() {
         "t.a",
         "t.loot",
     );
-    let part = "loot = { type = \"loot\", only = \"server\" }\nb = { type = \"json\", from = \"loot.chance\" }\n\
-                [structs.loot]\nitem = \"string\"";
+    let part = r#"loot = { type = "loot", only = "server" }
+b = { type = "json", from = "loot.chance" }
+[structs.loot]
+item = "string""#;
     assert_leaks(&game("t.json", LOOT, part), "t.loot", "t.b");
 }
 
@@ -120,15 +112,23 @@ fn a_secret_does_not_leak_through_another_table_or_a_join() {
         "t.chance",
         "t.odds",
     );
-    let server_table = "loot = \"json\"\n[tables.u]\nsource = \"t.json\"\nkey = \"id\"\nonly = \"server\"\n\
-                        fields = { id = \"ref<t>\", chance = { type = \"f64\", from = \"loot.chance\" } }";
+    let server_table = r#"loot = "json"
+[tables.u]
+source = "t.json"
+key = "id"
+only = "server"
+fields = { id = "ref<t>", chance = { type = "f64", from = "loot.chance" } }"#;
     assert_leaks(&game("t.json", LOOT, server_table), "u.chance", "t.loot");
 }
 
 #[test]
 fn tables_over_other_rows_of_one_file_share_nothing() {
-    let server_table = "name = \"string\"\n[tables.u]\nsource = { path = \"t.csv\", where.kind = \"trap\" }\nkey = \"id\"\n\
-                        only = \"server\"\nfields = { id = \"u32\", name = \"string\", kind = \"string\" }";
+    let server_table = r#"name = "string"
+[tables.u]
+source = { path = "t.csv", where.kind = "trap" }
+key = "id"
+only = "server"
+fields = { id = "u32", name = "string", kind = "string" }"#;
     let game = game(
         "t.csv",
         "id,kind,name\n1,item,Axe\n2,trap,Pit\n",
@@ -155,9 +155,14 @@ fn a_secret_does_not_decide_a_where_or_a_texts_id() {
 
 #[test]
 fn a_secret_text_does_not_leak_through_a_table_of_its_catalog() {
-    let rest = "note = { type = \"text\", catalog = \"c\", id = \"note_{id}\", only = \"server\" }\n[catalogs]\nc = \"c.json\"\n\
-                [tables.ui]\nsource = { path = \"c.json\", rows = \"**\" }\nkey = \"id\"\n\
-                fields.id = { type = \"string\", from = \"$key\" }\nfields.text = { type = \"text\", catalog = \"c\", id = \"{$key}\" }";
+    let rest = r#"note = { type = "text", catalog = "c", id = "note_{id}", only = "server" }
+[catalogs]
+c = "c.json"
+[tables.ui]
+source = { path = "c.json", rows = "**" }
+key = "id"
+fields.id = { type = "string", from = "$key" }
+fields.text = { type = "text", catalog = "c", id = "{$key}" }"#;
     assert_leaks(
         &game("t.json", LOOT, rest).file("c.json", r#"{ "note_1": "Faille" }"#),
         "t.note",
@@ -167,8 +172,13 @@ fn a_secret_text_does_not_leak_through_a_table_of_its_catalog() {
 
 #[test]
 fn two_texts_that_say_the_same_can_share_a_translation() {
-    let rest = "a = { type = \"text\", catalog = \"c\" }\nb = { type = \"text\", catalog = \"c\", only = \"server\" }\n\
-                [languages]\nfr = {}\nen = {}\n[catalogs]\nc = \"{lang}.json\"";
+    let rest = r#"a = { type = "text", catalog = "c" }
+b = { type = "text", catalog = "c", only = "server" }
+[languages]
+fr = {}
+en = {}
+[catalogs]
+c = "{lang}.json""#;
     assert_builds(
         &game("t.csv", "id,a,b\n1,Oui,Oui\n", rest).file("en.json", r#"{ "Oui": "Yes" }"#),
     );
@@ -178,7 +188,11 @@ fn two_texts_that_say_the_same_can_share_a_translation() {
 fn members_of_one_json_cell_are_told_apart() {
     let sheet = |rest: &str| {
         let fields = format!(
-            "loot = \"loot\"\n{rest}\n[structs.loot]\ncount = \"u8\"\nchance = {{ type = \"u8\", only = \"server\" }}"
+            r#"loot = "loot"
+{rest}
+[structs.loot]
+count = "u8"
+chance = {{ type = "u8", only = "server" }}"#
         );
         game(
             "t.csv",
@@ -219,9 +233,17 @@ fn the_manifest_can_say_that_a_value_is_no_secret() {
 
 #[test]
 fn an_export_needs_a_target_and_has_only_its_texts() {
-    let rest = "name = \"text\"\nnote = { type = \"text\", only = \"server\" }\ntip = \"tip\"\n\
-                [structs.tip]\nlevel = \"u8\"\nhint = { type = \"text\", only = \"server\" }\n\
-                [tables.u]\nsource = \"u.csv\"\nkey = \"$row\"\nonly = \"server\"\nfields.line = \"text\"";
+    let rest = r#"name = "text"
+note = { type = "text", only = "server" }
+tip = "tip"
+[structs.tip]
+level = "u8"
+hint = { type = "text", only = "server" }
+[tables.u]
+source = "u.csv"
+key = "$row"
+only = "server"
+fields.line = "text""#;
     let game = game(
         "t.csv",
         "id,name,note,tip.hint,tip.level\n1,Arc,Secret 1,Secret 2,3\n",
@@ -235,13 +257,12 @@ fn an_export_needs_a_target_and_has_only_its_texts() {
             .export("fr", ExportOptions::default())
             .map(|export| export.to_po())
     };
-    assert!(
-        export(Compiler::new(&game.0))
-            .unwrap_err()
-            .to_string()
-            .contains("an export must name")
-    );
+    let refusal = export(Compiler::new(&game.0)).unwrap_err();
+    assert_contains(&refusal.to_string(), "an export must name");
+
     let for_target = |target| export(Compiler::new(&game.0).target(target)).unwrap();
-    assert!(for_target("client").contains("Arc") && !for_target("client").contains("Secret"));
+    let for_client = for_target("client");
+    assert_contains(&for_client, "Arc");
+    assert!(!for_client.contains("Secret"), "{for_client}");
     assert_eq!(for_target("server").matches("msgid \"Secret").count(), 3);
 }

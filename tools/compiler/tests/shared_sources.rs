@@ -34,9 +34,8 @@ fn assert_ids(game: &Game) {
 #[test]
 fn tables_divide_a_file_by_where() {
     let csv = "id,kind\n1,a\n2,b\n3,c\n4,d\n5,d\n6,c\n";
-    assert_ids(
-        &game(r#"{ path = "t.csv", where = { kind = "KIND" } }"#, &KINDS).file("t.csv", csv),
-    );
+    let source = r#"{ path = "t.csv", where = { kind = "KIND" } }"#;
+    assert_ids(&game(source, &KINDS).file("t.csv", csv));
 
     let rows = [(1, "a"), (2, "b"), (3, "c"), (4, "d"), (5, "d"), (6, "c")];
     let rows = json!(rows.map(|(id, kind)| json!({ "id": id, "kind": kind })));

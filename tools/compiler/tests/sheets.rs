@@ -30,6 +30,21 @@ fn the_clean_file_is_read_right() {
 fn other_ways_of_saving_it_give_the_same_pack() {
     let clean = sheet(CLEAN).files();
     let semicolons = CLEAN.replace(',', ";").replace("Épée;", "Épée,");
+    let retyped = CLEAN
+        .replace("12,", "12.0,")
+        .replace("\n1,", "\n'1,")
+        .replace("true", " YES")
+        .replace("false", "FAUX");
+    let spaced = r#"id, "name", weight, rare
+1, "Épée, ""lourde""
+à deux mains", 1.5, true
+ 12, Écu  , , false
+"#;
+    let reordered = r#"rare,notes,name,id,weight
+0,unused,Écu,12,
+1,,"Épée, ""lourde""
+à deux mains",1,1.50
+"#;
     for content in [
         format!("\u{feff}{CLEAN}"),
         CLEAN.replace('\n', "\r\n"),
@@ -40,13 +55,14 @@ fn other_ways_of_saving_it_give_the_same_pack() {
         format!("Items of the game,,,\n,,,\n\n{CLEAN}"),
         CLEAN.replace("\n12", "\n\n,,,\n \n12") + ",,,\n\n",
         CLEAN.replace("id,name,weight,rare", " ID ,Name,WEIGHT ,\"rare\",,"),
-        CLEAN.replace("12,", "12.0,").replace("\n1,", "\n'1,").replace("true", " YES").replace("false", "FAUX"),
-        "id, \"name\", weight, rare\n1, \"Épée, \"\"lourde\"\"\nà deux mains\", 1.5, true\n 12, Écu  , , false\n"
-            .to_owned(),
+        retyped,
+        spaced.to_owned(),
         CLEAN.replace("\n12", "\nid,name,weight,rare\n12"),
-        CLEAN.replace("rare\n", "rare,,\n").replace("true", "true,,a note"),
+        CLEAN
+            .replace("rare\n", "rare,,\n")
+            .replace("true", "true,,a note"),
         CLEAN.replace("Écu,,", "\"Écu\" , ,"),
-        "rare,notes,name,id,weight\n0,unused,Écu,12,\n1,,\"Épée, \"\"lourde\"\"\nà deux mains\",1,1.50\n".to_owned(),
+        reordered.to_owned(),
     ] {
         assert_eq!(sheet(&content).files(), clean, "{content}");
     }
@@ -55,30 +71,21 @@ fn other_ways_of_saving_it_give_the_same_pack() {
         .chain(CLEAN.encode_utf16())
         .flat_map(u16::to_le_bytes);
     assert_eq!(sheet(utf16.collect::<Vec<_>>()).files(), clean);
-    assert_eq!(
-        with_source(
+
+    for (settings, content) in [
+        (
             "comment = \"#\"",
-            CLEAN.replace("\n12", "\n# later,,,,,too many\n12")
-        )
-        .files(),
-        clean
-    );
-    assert_eq!(
-        with_source(
+            CLEAN.replace("\n12", "\n# later,,,,,too many\n12"),
+        ),
+        (
             "comment = \"#\"",
-            CLEAN.replace("\n12", "\n# sizes,\"big ones\n12")
-        )
-        .files(),
-        clean
-    );
-    assert_eq!(
-        with_source("header = 2", format!("id,name,weight,rare\n{CLEAN}")).files(),
-        clean
-    );
-    assert_eq!(
-        with_source("delimiter = \"^\"", semicolons.replace(';', "^")).files(),
-        clean
-    );
+            CLEAN.replace("\n12", "\n# sizes,\"big ones\n12"),
+        ),
+        ("header = 2", format!("id,name,weight,rare\n{CLEAN}")),
+        ("delimiter = \"^\"", semicolons.replace(';', "^")),
+    ] {
+        assert_eq!(with_source(settings, &content).files(), clean, "{content}");
+    }
 }
 
 #[test]
@@ -194,7 +201,7 @@ fn a_cell_holds_a_list_by_separator_or_as_json() {
 }
 
 #[test]
-fn a_point_before_three_digits_is_doubted_where_semicolons_suggest_it_groups() {
+fn a_point_before_three_digits_is_refused_where_semicolons_suggest_it_groups() {
     let content = "id;name;weight;rare\n1;a;1.250;1\n2;b;900;1\n";
     sheet(content).assert_problems(&[
         "t.csv:2:5: error: t.weight: found \"1.250\", expected a number with one reading",
@@ -215,14 +222,11 @@ fn decimal_also_governs_null_and_does_not_join_a_lists_numbers() {
         Game::table(r#"{ path = "t.csv", decimal = "," }"#, field)
             .file("t.csv", format!("id\tn\n{rows}"))
     };
-    assert_eq!(
-        game(
-            r#"n = { type = "i32?", null = [-1] }"#,
-            "1\t-1.000\n2\t-1,0\n"
-        )
-        .column("n"),
-        json!([-1000, null])
+    let nullable = game(
+        r#"n = { type = "i32?", null = [-1] }"#,
+        "1\t-1.000\n2\t-1,0\n",
     );
+    assert_eq!(nullable.column("n"), json!([-1000, null]));
     assert_eq!(
         game(r#"n = "list<f64>""#, "1\t1,5\n").column("n"),
         json!([[1.5]])
@@ -251,16 +255,12 @@ fn rows_are_never_lost_to_a_second_header_or_to_stray_quotes() {
 
 #[test]
 fn a_lone_null_is_an_element_where_elements_can_be_null() {
-    let game = |ty: &str| {
-        Game::table(
-            "\"t.csv\"",
-            &format!("n = {{ type = {ty:?}, null = [-1] }}"),
-        )
-        .file("t.csv", "id,n\n1,-1\n")
-        .column("n")
+    let column = |ty: &str| {
+        let field = format!("n = {{ type = {ty:?}, null = [-1] }}");
+        let game = Game::table("\"t.csv\"", &field).file("t.csv", "id,n\n1,-1\n");
+        game.column("n")
     };
-    assert_eq!(
-        [game("list<i8?>"), game("list<i8>"), game("list<i8>?")],
-        [json!([[null]]), json!([[]]), json!([null])]
-    );
+    assert_eq!(column("list<i8?>"), json!([[null]]));
+    assert_eq!(column("list<i8>"), json!([[]]));
+    assert_eq!(column("list<i8>?"), json!([null]));
 }

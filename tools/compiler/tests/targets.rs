@@ -2,8 +2,8 @@
 
 mod common;
 
-use common::Game;
-use lorepack_compiler::{Compiler, PackFiles};
+use common::{Game, assert_contains};
+use lorepack_compiler::{Compiled, Compiler, Failure};
 
 fn game(rest: &str) -> Game {
     let table = "[tables.t]\nsource = \"t.csv\"\nkey = \"id\"\n[tables.t.fields]\nid = \"u32\"";
@@ -12,20 +12,8 @@ fn game(rest: &str) -> Game {
     ))
 }
 
-fn build(game: &Game, target: &str) -> PackFiles {
-    Compiler::new(&game.0)
-        .target(target)
-        .compile()
-        .unwrap()
-        .pack
-}
-
-/// What a check finds, without the places.
-fn problems(game: &Game) -> Vec<String> {
-    let found = Compiler::new(&game.0)
-        .check()
-        .map_or_else(|it| it.diagnostics, |it| it.diagnostics);
-    found.into_iter().map(|problem| problem.message).collect()
+fn build(game: &Game, target: &str) -> Result<Compiled, Failure> {
+    Compiler::new(&game.0).target(target).compile()
 }
 
 #[test]
@@ -37,19 +25,14 @@ source = "t.csv"
 key = "$row"
 only = ["server"]
 fields = { id = "ref<t>" }"#;
-    let plain = build(&game("").file("t.csv", "id\n1\n2\n"), "client");
+    let plain = build(&game("").file("t.csv", "id\n1\n2\n"), "client").unwrap();
     for rows in ["1,5,Au nord\n2,6,Ici\n", "2,255,Là\n1,0,Là\n"] {
         let game = game(secrets).file("t.csv", format!("id,weight,hint\n{rows}"));
-        assert_eq!(build(&game, "client"), plain);
-        let tables = |target| {
-            Compiler::new(&game.0)
-                .target(target)
-                .compile()
-                .unwrap()
-                .tables
-                .len()
-        };
-        assert_eq!((tables("client"), tables("server")), (1, 2));
+        let client = build(&game, "client").unwrap();
+        let server = build(&game, "server").unwrap();
+        assert_eq!(client.pack, plain.pack);
+        assert_eq!(client.tables.len(), 1);
+        assert_eq!(server.tables.len(), 2);
     }
 }
 
@@ -58,27 +41,28 @@ fn only_a_build_needs_a_target_and_each_checks_everything() {
     let game =
         game("weight = { type = \"u8\", only = \"server\" }").file("t.csv", "id,weight\n1,5\n");
     game.assert_problems(&[
-        "lorepack.toml:4:11: error: the pack has targets, so a build must name one: client or server",
+        "lorepack.toml:4:11: error: the pack has targets, so a build must name one: client or \
+         server",
     ]);
-    assert!(
-        Compiler::new(&game.0).check().is_ok() && Compiler::new(&game.0).survey_texts().is_ok()
-    );
+    assert!(Compiler::new(&game.0).check().is_ok());
+    assert!(Compiler::new(&game.0).survey_texts().is_ok());
     assert!(Compiler::new(&game.0).target("both").check().is_err());
-    assert!(
-        Compiler::new(&game.file("t.csv", "id,weight\n1,heavy\n").0)
-            .target("client")
-            .compile()
-            .is_err()
-    );
+
+    let wrong_secret = game.file("t.csv", "id,weight\n1,heavy\n");
+    assert!(build(&wrong_secret, "client").is_err());
 }
 
 #[test]
 fn only_names_declared_targets() {
     Game::table("\"t.csv\"", "a = { type = \"u8\", only = \"server\" }").assert_problems(&[
-        "lorepack.toml:9:5: error: t.a: `only` names `server`, which is not a target; the pack declares no `targets`",
+        "lorepack.toml:9:5: error: t.a: `only` names `server`, which is not a target; the pack \
+         declares no `targets`",
     ]);
-    let fields = "a = { type = \"u8\", only = \"Server\" }\nb = { type = \"u8\", only = [] }\nc = { type = \"u8\", only = true }";
-    let found = problems(&game(fields).edited("key =", "only = \"client\"\nkey ="));
+    let fields = r#"a = { type = "u8", only = "Server" }
+b = { type = "u8", only = [] }
+c = { type = "u8", only = true }"#;
+    let client_table = game(fields).edited("key =", "only = \"client\"\nkey =");
+    let found = client_table.check_messages();
     for expected in [
         "did you mean `server`?",
         "names no target that gets its table",
@@ -91,11 +75,13 @@ fn only_names_declared_targets() {
         );
     }
     assert_eq!(
-        problems(&game("").edited("\"server\"", "\"client\"")),
+        game("").edited("\"server\"", "\"client\"").check_messages(),
         ["targets: `client` is listed twice"]
     );
     assert_eq!(
-        problems(&game("").edited("\"client\", \"server\"", "")),
+        game("")
+            .edited("\"client\", \"server\"", "")
+            .check_messages(),
         ["pack: `targets` needs a name at least"]
     );
 }
@@ -106,39 +92,30 @@ const LOOT: &str =
 
 #[test]
 fn a_secret_cannot_order_a_list_that_others_get() {
-    let joined = |settings: &str| {
-        let field = format!(
-            "drops = {{ type = \"list<loot>\", source = \"d.csv\", join = \"id\", {settings} }}\n{LOOT}"
-        );
-        problems(
-            &game(&field)
-                .file("t.csv", "id\n1\n")
-                .file("d.csv", "id,label,chance\n1,a,9\n1,b,2\n"),
-        )
+    let check = |settings: &str| {
+        let join = r#"type = "list<loot>", source = "d.csv", join = "id""#;
+        game(&format!("drops = {{ {join}, {settings} }}\n{LOOT}"))
+            .file("t.csv", "id\n1\n")
+            .file("d.csv", "id,label,chance\n1,a,9\n1,b,2\n")
+            .check_messages()
     };
-    assert!(
-        joined("order = \"chance\"")[0]
-            .contains("would reach `client` through the `order` of t.drops")
+    assert_contains(
+        &check("order = \"chance\"")[0],
+        "would reach `client` through the `order` of t.drops",
     );
-    assert_eq!(
-        [
-            joined("order = \"label\""),
-            joined("order = \"chance\", only = \"server\"")
-        ],
-        [[""; 0]; 2]
-    );
-    let beside = "order = \"chance\", from = \"label\" }\nodds = { type = \"list<u8>\", source = \"d.csv\", join = \"id\", from = \"chance\", only = \"server\"";
-    let found = game(&format!(
-        "drops = {{ type = \"list<string>\", source = \"d.csv\", join = \"id\", {beside} }}"
-    ));
-    assert!(
-        problems(
-            &found
-                .file("t.csv", "id\n1\n")
-                .file("d.csv", "id,label,chance\n1,a,9\n")
-        )[0]
-        .contains("the `order` of t.drops")
-    );
+    for harmless in ["order = \"label\"", "order = \"chance\", only = \"server\""] {
+        let found = check(harmless);
+        assert!(found.is_empty(), "{harmless}: {found:?}");
+    }
+
+    // Here it is another field that makes the column secret.
+    let fields = r#"
+drops = { type = "list<string>", source = "d.csv", join = "id", order = "chance", from = "label" }
+odds = { type = "list<u8>", source = "d.csv", join = "id", from = "chance", only = "server" }"#;
+    let game = game(fields)
+        .file("t.csv", "id\n1\n")
+        .file("d.csv", "id,label,chance\n1,a,9\n");
+    assert_contains(&game.check_messages()[0], "the `order` of t.drops");
 }
 
 #[test]
@@ -147,10 +124,8 @@ fn a_secret_cell_cannot_be_all_that_makes_a_struct_present() {
         let game = game(&format!(
             "bonus = {field}\n{LOOT}\n[structs.outer]\ninner = \"loot\""
         ));
-        problems(&game.file(
-            "t.csv",
-            format!("id,{columns}.label,{columns}.chance\n1,{row}\n"),
-        ))
+        let sheet = format!("id,{columns}.label,{columns}.chance\n1,{row}\n");
+        game.file("t.csv", sheet).check_messages()
     };
     assert!(check("\"loot?\"", "bonus", ",5")[0].contains(LEAK));
     assert!(check("\"outer?\"", "bonus.inner", ",5")[0].contains(LEAK));
@@ -162,78 +137,74 @@ fn a_secret_cell_cannot_be_all_that_makes_a_struct_present() {
         ("\"loot\"", ",5"),
         (secret, ",5"),
     ] {
-        assert_eq!(check(field, "bonus", row), [""; 0], "{field} {row}");
+        let found = check(field, "bonus", row);
+        assert!(found.is_empty(), "{field} {row}: {found:?}");
     }
 }
 
-/// Each source is built with several secrets in place of `?`. Those that build must give the client
-/// the same bytes.
+/// Builds the client's pack with each of `secrets` in place of `?` in the source, where the field
+/// `m` is declared as `field`. Some builds must be refused as leaks. The others must give the same
+/// bytes.
+#[track_caller]
+fn assert_secret_never_shows(field: &str, file: &str, source: &str, secrets: [&str; 3]) {
+    let mut packs = Vec::new();
+    let mut failures = Vec::new();
+    for secret in secrets {
+        let mut game = game(&format!("m = {field}\n{LOOT}"))
+            .edited("t.csv", file)
+            .file(file, source.replace('?', secret));
+        if source.contains("like") {
+            let inherit = r#"inherit = { from = "like", append = "more", remove = "less" }"#;
+            game = game.edited("key =", &format!("{inherit}\nkey ="));
+        }
+        match build(&game, "client") {
+            Ok(compiled) => packs.push(compiled.pack),
+            Err(failure) => failures.push(failure.to_string()),
+        }
+    }
+    assert!(!packs.is_empty(), "nothing builds: {failures:?}");
+    assert!(
+        packs.iter().all(|pack| *pack == packs[0]),
+        "the client's pack depends on the secret"
+    );
+    assert!(
+        failures.iter().any(|failure| failure.contains(LEAK)),
+        "no leak was reported: {failures:?}"
+    );
+}
+
 #[test]
-fn however_a_source_uses_a_secret_it_never_shows() {
-    let heirs = |parent: &str, child: &str| {
-        format!(r#"[{{ "id": 1, {parent} }}, {{ "id": 2, "like": 1, {child} }}]"#)
-    };
-    let cases = [
-        (
-            "\"list<loot>\"",
-            heirs(r#""m": [["x", 5]]"#, r#""more": { "m": [["x", ?]] }"#),
-        ),
-        (
-            "\"list<loot>\"",
-            heirs(r#""m": [["x", 5]]"#, r#""less": { "m": [["x", ?]] }"#),
-        ),
-        (
-            "{ type = \"loot\", from = \".\" }",
-            heirs(r#""label": "x""#, "?"),
-        ),
+fn a_secret_in_a_document_never_shows_in_the_clients_pack() {
+    let appending = r#"[
+        { "id": 1, "m": [["x", 5]] },
+        { "id": 2, "like": 1, "more": { "m": [["x", ?]] } }
+    ]"#;
+    let removing = appending.replace("more", "less");
+    for source in [appending, &removing] {
+        assert_secret_never_shows("\"list<loot>\"", "t.json", source, ["null", "5", "6"]);
+    }
+
+    assert_secret_never_shows(
+        r#"{ type = "loot", from = "." }"#,
+        "t.json",
+        r#"[{ "id": 1, "label": "x" }, { "id": 2, "like": 1, ? }]"#,
+        [r#""label": "x""#, r#""chance": 5"#, r#""chance": 6"#],
+    );
+}
+
+#[test]
+fn a_secret_in_a_sheet_never_shows_in_the_clients_pack() {
+    for (field, source) in [
         (
             "\"map<string, loot>\"",
-            "id,m.fire.label,m.fire.chance\n1,,?\n".to_owned(),
+            "id,m.fire.label,m.fire.chance\n1,,?\n",
         ),
         (
-            "{ type = \"loot\", from = [\"x\", \"y\"] }",
-            "id,x.label,x.chance,y.label,y.chance\n1,,?,hello,\n".to_owned(),
+            r#"{ type = "loot", from = ["x", "y"] }"#,
+            "id,x.label,x.chance,y.label,y.chance\n1,,?,hello,\n",
         ),
-        (
-            "\"loot?\"",
-            "id,like,m.label,m.chance\n1,,,\n2,1,,?\n".to_owned(),
-        ),
-    ];
-    for (field, source) in cases {
-        let (name, secrets) = match source.starts_with('[') {
-            true if field.contains("from") => (
-                "t.json",
-                ["\"label\": \"x\"", "\"chance\": 5", "\"chance\": 6"],
-            ),
-            true => ("t.json", ["null", "5", "6"]),
-            false => ("t.csv", ["", "5", "6"]),
-        };
-        let outcomes = secrets.map(|secret| {
-            let inherit =
-                "inherit = { from = \"like\", append = \"more\", remove = \"less\" }\nkey =";
-            let game = game(&format!("m = {field}\n{LOOT}")).edited("t.csv", name);
-            let game = if source.contains("like") {
-                game.edited("key =", inherit)
-            } else {
-                game
-            };
-            let game = game.file(name, source.replace('?', secret));
-            Compiler::new(&game.0)
-                .target("client")
-                .compile()
-                .map(|it| it.pack)
-                .map_err(|it| it.to_string())
-        });
-        let packs = Vec::from_iter(outcomes.iter().flatten());
-        assert!(
-            !packs.is_empty() && packs.iter().all(|pack| pack == &packs[0]),
-            "{field}: {outcomes:?}"
-        );
-        assert!(
-            outcomes
-                .iter()
-                .any(|it| it.as_ref().is_err_and(|it| it.contains(LEAK))),
-            "{field}: {outcomes:?}"
-        );
+        ("\"loot?\"", "id,like,m.label,m.chance\n1,,,\n2,1,,?\n"),
+    ] {
+        assert_secret_never_shows(field, "t.csv", source, ["", "5", "6"]);
     }
 }

@@ -15,18 +15,7 @@ fn translated(field: &str, file: &str, content: &str) -> Game {
 
 /// The names in French, English and British English.
 fn names(game: &Game) -> Value {
-    let column = |records: Value| {
-        records
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|it| it["name"].clone())
-            .collect::<Value>()
-    };
-    ["fr", "en", "en-GB"]
-        .map(|tag| column(game.records_in("t", tag)))
-        .into_iter()
-        .collect()
+    json!(["fr", "en", "en-GB"].map(|language| game.column_in("name", language)))
 }
 
 #[test]
@@ -37,36 +26,32 @@ fn every_layout_of_texts_falls_back_alike() {
         ["Grey", " Or ", "Only"]
     ]);
     let columns = "id,fr,9,gb\n1,Gris,Gray,Grey\n2, Or ,,\n3,,Only,\n";
-    assert_eq!(
-        names(&translated(
-            r#"{ type = "text?", from = "{lang}" }"#,
-            "t.csv",
-            columns
-        )),
-        expected
-    );
+    let by_column = r#"{ type = "text?", from = "{lang}" }"#;
+    assert_eq!(names(&translated(by_column, "t.csv", columns)), expected);
 
-    let objects = r#"[{"id": 1, "name": {"fr": "Gris", "9": "Gray", "gb": "Grey"}}, {"id": 2, "name": {"fr": " Or ", "9": ""}},
-        {"id": 3, "name": {"fr": null, "9": "Only"}}]"#;
-    assert_eq!(
-        names(&translated(
-            r#"{ type = "text?", from = "name.{lang}" }"#,
-            "t.json",
-            objects
-        )),
-        expected
-    );
-    assert_eq!(
-        names(&translated(r#""text?""#, "t.json", objects)),
-        expected
-    );
+    let objects = r#"[
+        {"id": 1, "name": {"fr": "Gris", "9": "Gray", "gb": "Grey"}},
+        {"id": 2, "name": {"fr": " Or ", "9": ""}},
+        {"id": 3, "name": {"fr": null, "9": "Only"}}
+    ]"#;
+    for field in [r#"{ type = "text?", from = "name.{lang}" }"#, r#""text?""#] {
+        assert_eq!(names(&translated(field, "t.json", objects)), expected);
+    }
 
-    let field = r#"{ type = "text?", source = "names.csv", join = "of", language = "in" }"#;
-    let rows = "of,in,name\n1,GB,Grey\n1,9,Gray\n1,fr,Gris\n1,de,Grau\n99,de,Ohne\n2,fr, Or \n2,9,\n3,9,Only\n";
-    assert_eq!(
-        names(&translated(field, "t.csv", "id\n1\n2\n3\n").file("names.csv", rows)),
-        expected
-    );
+    let by_row = r#"{ type = "text?", source = "names.csv", join = "of", language = "in" }"#;
+    let rows = "\
+of,in,name
+1,GB,Grey
+1,9,Gray
+1,fr,Gris
+1,de,Grau
+99,de,Ohne
+2,fr, Or \n\
+2,9,
+3,9,Only
+";
+    let joined = translated(by_row, "t.csv", "id\n1\n2\n3\n").file("names.csv", rows);
+    assert_eq!(names(&joined), expected);
 }
 
 #[test]
@@ -116,36 +101,25 @@ fn a_language_without_any_text_is_an_error_unless_it_states_a_fallback() {
 
 #[test]
 fn texts_sort_by_their_own_language_and_searches_skip_the_games_markup() {
-    let table = "[tables.t]\nsource = \"t.csv\"\nkey = \"$row\"\nfields = { name = \"text\" }";
-    let game = Game::new(&format!(
-        "markup = [\"wave\"]\n[languages]\nfr = {{}}\nsv = {{ fallback = \"fr\" }}\n{table}"
-    ));
-    let files = game
-        .file("t.csv", "name\nZèbre\nÄlg\narbre [wave]x[/wave] <b>\n")
-        .files();
-    let rows = |tag, filter: &str| {
-        let pack = Pack::from_bytes(files.data.clone())
-            .unwrap()
-            .with_language_bytes(files.language(tag).unwrap().to_vec());
-        pack.unwrap()
-            .table("t")
-            .unwrap()
-            .filter(filter)
-            .sort("name")
-            .rows()
-            .unwrap()
-            .positions()
-            .to_vec()
+    let manifest = r#"markup = ["wave"]
+[languages]
+fr = {}
+sv = { fallback = "fr" }
+[tables.t]
+source = "t.csv"
+key = "$row"
+fields = { name = "text" }"#;
+    let content = "name\nZèbre\nÄlg\narbre [wave]x[/wave] <b>\n";
+    let files = Game::new(manifest).file("t.csv", content).files();
+    let sorted_rows = |language, filter: &str| {
+        let texts = files.language(language).unwrap().to_vec();
+        let pack = Pack::from_bytes(files.data.clone()).unwrap();
+        let pack = pack.with_language_bytes(texts).unwrap();
+        let query = pack.table("t").unwrap().filter(filter).sort("name");
+        query.rows().unwrap().positions().to_vec()
     };
-    assert_eq!(
-        (rows("fr", ""), rows("sv", "")),
-        (vec![1, 2, 0], vec![2, 0, 1])
-    );
-    assert_eq!(
-        (
-            rows("fr", "name ~ \"wave\""),
-            rows("fr", "name ~ \"x <b>\"")
-        ),
-        (vec![], vec![2])
-    );
+    assert_eq!(sorted_rows("fr", ""), [1, 2, 0]);
+    assert_eq!(sorted_rows("sv", ""), [2, 0, 1]);
+    assert!(sorted_rows("fr", "name ~ \"wave\"").is_empty());
+    assert_eq!(sorted_rows("fr", "name ~ \"x <b>\""), [2]);
 }

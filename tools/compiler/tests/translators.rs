@@ -5,7 +5,7 @@ mod common;
 use std::io::Cursor;
 
 use calamine::Reader;
-use common::Game;
+use common::{Game, assert_contains};
 use lorepack_compiler::Compiler;
 use lorepack_compiler::texts::{ExportOptions, Survey};
 use serde_json::json;
@@ -29,11 +29,25 @@ fn game() -> Game {
         { "id": 3, "name_fr": AWKWARD, "hint": "Lourd" },
         { "id": 4, "name_fr": "1.0" },
     ]);
-    let po = "msgid \"{count} restants\"\nmsgstr \"{n} left\"\n#, fuzzy\nmsgid \"Lourd\"\nmsgstr \"Hevy\"\nmsgid \"Ancien\"\nmsgstr \"Old\"\n";
-    (Game::table("\"t.json\"", FIELDS).edited("name = \"test\"", "name = \"test\"\ncatalog = \"main\""))
+    let po = r#"msgid "{count} restants"
+msgstr "{n} left"
+#, fuzzy
+msgid "Lourd"
+msgstr "Hevy"
+msgid "Ancien"
+msgstr "Old"
+"#;
+    let french_labels = json!({
+        "label_1": "Un",
+        "label_2": "Deux",
+        "label_3": "Trois",
+        "label_4": "Quatre\nlignes",
+    });
+    Game::table("\"t.json\"", FIELDS)
+        .edited("name = \"test\"", "name = \"test\"\ncatalog = \"main\"")
         .file("t.json", rows.to_string())
         .file("en.po", po)
-        .file("fr.json", r#"{ "label_1": "Un", "label_2": "Deux", "label_3": "Trois", "label_4": "Quatre\nlignes" }"#)
+        .file("fr.json", french_labels.to_string())
         .file("en.json", r#"{ "label_1": "One" }"#)
 }
 
@@ -44,14 +58,17 @@ fn survey(game: &Game) -> Survey {
 #[test]
 fn the_status_counts_by_language_and_field() {
     let survey = survey(&game());
-    let tallies = survey.tallies(None).unwrap().into_iter();
-    let tallies = tallies.map(|it| {
-        (
-            it.language,
-            it.field,
-            [it.texts, it.missing, it.fuzzy, it.placeholders, it.unused],
-        )
-    });
+    let mut found = Vec::new();
+    for tally in survey.tallies(None).unwrap() {
+        let counts = [
+            tally.texts,
+            tally.missing,
+            tally.fuzzy,
+            tally.placeholders,
+            tally.unused,
+        ];
+        found.push((tally.language, tally.field, counts));
+    }
     let expected = [
         ("en", Some("name"), [4, 3, 0, 0, 0]),
         ("en", Some("hint"), [3, 0, 2, 1, 0]),
@@ -61,52 +78,40 @@ fn the_status_counts_by_language_and_field() {
         ("de", Some("hint"), [3, 3, 0, 0, 0]),
         ("de", Some("label"), [4, 4, 0, 0, 0]),
     ];
-    assert_eq!(Vec::from_iter(tallies), expected);
+    assert_eq!(found, expected);
 
     let findings = survey.findings(Some("en")).unwrap();
-    let [first, .., last] = &findings[..] else {
-        panic!()
-    };
-    assert_eq!(
-        ([first.table, first.field, first.key], first.detail.as_str()),
-        (["t", "hint", "1"].map(Some), "lacks {count}; adds {n}")
-    );
-    assert!(
-        first.location.to_string().ends_with("en.po:2:1")
-            && last.location.to_string().ends_with("en.po:6:1")
-    );
-    assert_eq!(
-        (findings.len(), last.kind.name(), last.text),
-        (10, "unused", "Ancien")
-    );
-    assert!(
-        survey
-            .tallies(Some("eng"))
-            .unwrap_err()
-            .to_string()
-            .contains("no language `eng`; did you mean `en`?")
-    );
+    assert_eq!(findings.len(), 10);
+
+    let first = &findings[0];
+    assert_eq!(first.table, Some("t"));
+    assert_eq!(first.field, Some("hint"));
+    assert_eq!(first.key, Some("1"));
+    assert_eq!(first.detail, "lacks {count}; adds {n}");
+    assert!(first.location.to_string().ends_with("en.po:2:1"));
+
+    let last = &findings[9];
+    assert_eq!(last.kind.name(), "unused");
+    assert_eq!(last.text, "Ancien");
+    assert!(last.location.to_string().ends_with("en.po:6:1"));
+
+    let refusal = survey.tallies(Some("eng")).unwrap_err().to_string();
+    assert_contains(&refusal, "no language `eng`; did you mean `en`?");
 }
 
 #[test]
 fn an_export_has_each_entry_once() {
     let survey = survey(&game());
-    let export = |missing, catalog: Option<&str>| {
-        let options = ExportOptions::default().missing(missing);
-        survey
-            .export("en", catalog.map_or(options, |name| options.catalog(name)))
-            .unwrap()
-    };
-    assert_eq!(
-        [
-            export(false, None).len(),
-            export(true, None).len(),
-            export(true, Some("ids")).len()
-        ],
-        [10, 7, 3]
-    );
-    assert_eq!(export(true, None).catalogs(), ["main", "ids"]);
-    let po = export(true, None).to_po();
+    let missing_only = || ExportOptions::default().missing(true);
+    let all = survey.export("en", ExportOptions::default()).unwrap();
+    let missing = survey.export("en", missing_only()).unwrap();
+    let missing_ids = survey.export("en", missing_only().catalog("ids")).unwrap();
+    assert_eq!(all.len(), 10);
+    assert_eq!(missing.len(), 7);
+    assert_eq!(missing_ids.len(), 3);
+    assert_eq!(missing.catalogs(), ["main", "ids"]);
+
+    let po = missing.to_po();
     assert!(
         po.contains("#. t.hint of 2\n#. t.hint of 3\n#, fuzzy\nmsgid \"Lourd\"\nmsgstr \"Hevy\"\n"),
         "{po}"
@@ -117,31 +122,22 @@ fn an_export_has_each_entry_once() {
     );
 }
 
-/// What German reads as once each of the ten entries is translated as its number.
+/// Checks a game in which each of the ten German entries is translated as its number.
 #[track_caller]
 fn assert_filled_in(game: Game) {
     assert_eq!(game.column_in("name", "de"), json!(["0", "3", "6", "8"]));
     assert_eq!(game.column_in("hint", "de"), json!(["1", "4", "4", null]));
     assert_eq!(game.column_in("label", "de"), json!(["2", "5", "7", "9"]));
-    assert!(
-        survey(&game)
-            .export("de", ExportOptions::default().missing(true))
-            .unwrap()
-            .is_empty()
-    );
-    assert!(
-        survey(&game)
-            .tallies(Some("de"))
-            .unwrap()
-            .iter()
-            .all(|tally| tally.unused == 0)
-    );
-    assert!(
-        game.compiled()
-            .diagnostics
-            .iter()
-            .all(|it| it.message.contains("no file matches back/"))
-    );
+
+    let survey = survey(&game);
+    let missing_only = ExportOptions::default().missing(true);
+    assert!(survey.export("de", missing_only).unwrap().is_empty());
+    for tally in survey.tallies(Some("de")).unwrap() {
+        assert_eq!(tally.unused, 0);
+    }
+    for problem in game.compiled().diagnostics {
+        assert_contains(&problem.message, "no file matches back/");
+    }
 }
 
 #[test]
@@ -151,18 +147,17 @@ fn a_filled_in_po_builds_as_a_catalog() {
         .unwrap()
         .to_po();
     let (header, entries) = po.split_once("\n\n").unwrap();
-    let filled = entries
-        .split_terminator("msgstr \"\"\n")
-        .enumerate()
-        .map(|(number, entry)| format!("{entry}msgstr \"{number}\"\n"));
-    assert_filled_in(game().file(
-        "back/de.po",
-        format!("{header}\n{}", String::from_iter(filled)),
-    ));
+    let mut filled = format!("{header}\n");
+    for (number, entry) in entries.split_terminator("msgstr \"\"\n").enumerate() {
+        filled += &format!("{entry}msgstr \"{number}\"\n");
+    }
+    assert_filled_in(game().file("back/de.po", filled));
 }
 
 #[test]
 fn a_filled_in_workbook_builds_as_a_catalog() {
+    const TEXT_COLUMN: usize = 3;
+
     let bytes = survey(&game())
         .export("de", ExportOptions::default())
         .unwrap()
@@ -173,7 +168,7 @@ fn a_filled_in_workbook_builds_as_a_catalog() {
     let mut returned = rust_xlsxwriter::Workbook::new();
     let sheet = returned.add_worksheet();
     for (row, column, cell) in sent.worksheet_range("Sheet1").unwrap().cells() {
-        let cell = if row > 0 && column == 3 {
+        let cell = if row > 0 && column == TEXT_COLUMN {
             (row - 1).to_string()
         } else {
             cell.to_string()
@@ -185,26 +180,25 @@ fn a_filled_in_workbook_builds_as_a_catalog() {
 
 #[test]
 fn any_text_survives_an_export() {
-    let with_english = || {
+    let with_english = |text: &str| {
         game()
             .edited("de = {}", "")
-            .file("en.json", json!({ "label_1": AWKWARD }).to_string())
+            .file("en.json", json!({ "label_1": text }).to_string())
     };
-    let survey = survey(&with_english());
+    let survey = survey(&with_english(AWKWARD));
     let export = survey.export("en", ExportOptions::default()).unwrap();
-    for (file, bytes) in [
-        ("back/en.po", export.to_po().into_bytes()),
-        ("back/en.xlsx", export.to_xlsx().unwrap()),
+    // Every line break in a cell is read as LF.
+    let in_a_cell = AWKWARD.replace("\r\n", "\n").replace('\r', "\n");
+    for (file, bytes, expected) in [
+        ("back/en.po", export.to_po().into_bytes(), AWKWARD),
+        ("back/en.xlsx", export.to_xlsx().unwrap(), &in_a_cell),
     ] {
-        assert_eq!(
-            with_english()
-                .file("en.json", "{}")
-                .file("en.po", "")
-                .file(file, bytes)
-                .files(),
-            with_english().files(),
-            "{file}"
-        );
+        let from_export = with_english(AWKWARD)
+            .file("en.json", "{}")
+            .file("en.po", "")
+            .file(file, bytes);
+        let expected = with_english(expected).files();
+        assert_eq!(from_export.files(), expected, "{file}");
     }
 }
 
@@ -235,11 +229,9 @@ fn the_packs_catalog_fills_gaps_and_overrides_only_where_that_is_allowed() {
 #[test]
 fn a_correction_that_loses_to_an_earlier_file_is_unused() {
     let survey = survey(&game().file("back/en.po", "msgid \"label_1\"\nmsgstr \"First\""));
-    assert!(
-        survey
-            .findings(Some("en"))
-            .unwrap()
-            .iter()
-            .any(|it| (it.kind.name(), it.text) == ("unused", "label_1"))
-    );
+    let findings = survey.findings(Some("en")).unwrap();
+    let is_reported = findings
+        .iter()
+        .any(|finding| finding.kind.name() == "unused" && finding.text == "label_1");
+    assert!(is_reported);
 }

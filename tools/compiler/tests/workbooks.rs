@@ -2,11 +2,13 @@
 
 mod common;
 
-use std::io::{Cursor, Write};
+use std::io::{self, Cursor, Write};
 
 use common::Game;
 use rust_xlsxwriter::{ExcelDateTime, Format, Formula, Workbook, Worksheet};
 use serde_json::{Value, json};
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
 
 /// Saved by LibreOffice. Under a merged title, B3 to H3 are `id`, `name`, `weight`, `rare`,
 /// `found`, `broken` and `long`.
@@ -28,12 +30,12 @@ fn workbook(rows: Value, change: impl FnOnce(&mut Worksheet)) -> Vec<u8> {
 fn fill(sheet: &mut Worksheet, rows: Value) {
     for (cells, row) in rows.as_array().unwrap().iter().zip(0..) {
         for (cell, column) in cells.as_array().unwrap().iter().zip(0..) {
-            match cell {
+            let written = match cell {
                 Value::String(text) => sheet.write(row, column, text),
                 Value::Bool(value) => sheet.write(row, column, *value),
                 other => sheet.write(row, column, other.as_f64()),
-            }
-            .unwrap();
+            };
+            written.unwrap();
         }
     }
 }
@@ -57,13 +59,8 @@ fn a_workbook_gives_the_same_pack_as_clean_csv() {
         )
         .files();
     for (name, bytes) in SAVED {
-        assert_eq!(
-            Game::table(&format!("{name:?}"), FIELDS)
-                .file(name, bytes)
-                .files(),
-            clean,
-            "{name}"
-        );
+        let saved = Game::table(&format!("{name:?}"), FIELDS).file(name, bytes);
+        assert_eq!(saved.files(), clean, "{name}");
     }
     let typed = json!([
         ["Items"],
@@ -82,12 +79,9 @@ fn a_workbook_gives_the_same_pack_as_clean_csv() {
         [null, null, null, null, null, "a note"],
         [12, "Épée", null, false]
     ]);
-    assert_eq!(
-        game(FIELDS, noted, |_| {})
-            .edited("\"t.xlsx\"", "{ path = \"t.xlsx\", comment = \"#\" }")
-            .files(),
-        clean
-    );
+    let with_comments =
+        game(FIELDS, noted, |_| {}).edited("\"t.xlsx\"", "{ path = \"t.xlsx\", comment = \"#\" }");
+    assert_eq!(with_comments.files(), clean);
 }
 
 #[test]
@@ -95,8 +89,13 @@ fn cells_that_have_lost_their_value_are_errors_where_they_are_read() {
     for (name, bytes) in SAVED {
         let with = |fields| Game::table(&format!("{name:?}"), fields).file(name, bytes);
         with("found = \"f64?\"\nbroken = \"string?\"\nlong = \"u64?\"").assert_problems(&[
-            &format!("{name}:Items!F4: error: t.found: found the date or time 2024-02-29, expected a finite number"),
-            &format!("{name}:Items!G4: error: t.broken: found the error #DIV/0!, expected a string"),
+            &format!(
+                "{name}:Items!F4: error: t.found: found the date or time 2024-02-29, \
+                 expected a finite number"
+            ),
+            &format!(
+                "{name}:Items!G4: error: t.broken: found the error #DIV/0!, expected a string"
+            ),
             &format!("{name}:Items!H4: error: t.long: found 12345678901234"),
         ]);
         with("long = \"string?\"").assert_problems(&[&format!("{name}:Items!H4: error: t.long")]);
@@ -114,19 +113,18 @@ fn cells_that_have_lost_their_value_are_errors_where_they_are_read() {
 
 #[test]
 fn a_formula_needs_a_stored_result() {
+    let add_formulas = |sheet: &mut Worksheet| {
+        let calculated = Formula::new("=1+1").set_result("2");
+        sheet.write(1, 1, calculated).unwrap();
+        // This library cannot calculate, and stores 0. The formula is filled down past the
+        // table's end.
+        for row in [1, 2] {
+            sheet.write(row, 2, Formula::new("=1+1")).unwrap();
+        }
+    };
     let with = |fields| {
-        game(
-            fields,
-            json!([["id", "stored", "unstored"], [1]]),
-            |sheet| {
-                sheet
-                    .write(1, 1, Formula::new("=1+1").set_result("2"))
-                    .unwrap();
-                // This library cannot calculate, and stores 0. The second is filled down past the
-                // table's end.
-                (1..3).for_each(|row| drop(sheet.write(row, 2, Formula::new("=1+1"))));
-            },
-        )
+        let rows = json!([["id", "stored", "unstored"], [1]]);
+        game(fields, rows, add_formulas)
     };
     assert_eq!(with("stored = \"u8\"").column("stored"), json!([2]));
     with("unstored = { type = \"u8\", default = 0 }").assert_problems(&[
@@ -145,34 +143,31 @@ fn a_formula_needs_a_stored_result() {
         ]);
 }
 
+/// A game whose workbook claims to be calculated, and has one formula with this XML as its result.
+fn calculated(result: &str) -> Game {
+    let written = workbook(json!([["id", "x"], [1]]), |sheet| {
+        sheet.write(1, 1, Formula::new("=1-1")).unwrap();
+    });
+    let mut original = ZipArchive::new(Cursor::new(written)).unwrap();
+    let mut edited = ZipWriter::new(Cursor::new(Vec::new()));
+    for index in 0..original.len() {
+        let part = original.by_index(index).unwrap();
+        let name = part.name().unwrap().to_string();
+        let xml = io::read_to_string(part)
+            .unwrap()
+            .replace(" fullCalcOnLoad=\"1\"", "")
+            .replace("</f><v>0</v>", &format!("</f>{result}"));
+        edited
+            .start_file(name, SimpleFileOptions::default())
+            .unwrap();
+        edited.write_all(xml.as_bytes()).unwrap();
+    }
+    let bytes = edited.finish().unwrap().into_inner();
+    Game::table("\"t.xlsx\"", "x = \"u8?\"").file("t.xlsx", bytes)
+}
+
 #[test]
 fn only_a_workbook_that_was_calculated_has_results_of_zero() {
-    let calculated = |result: &str| {
-        let written = workbook(json!([["id", "x"], [1]]), |sheet| {
-            drop(sheet.write(1, 1, Formula::new("=1-1")))
-        });
-        let (mut old, mut new) = (
-            zip::ZipArchive::new(Cursor::new(written)).unwrap(),
-            zip::ZipWriter::new(Cursor::new(Vec::new())),
-        );
-        for index in 0..old.len() {
-            let part = old.by_index(index).unwrap();
-            new.start_file(
-                part.name().unwrap().to_string(),
-                zip::write::SimpleFileOptions::default(),
-            )
-            .unwrap();
-            let xml = std::io::read_to_string(part)
-                .unwrap()
-                .replace(" fullCalcOnLoad=\"1\"", "");
-            new.write_all(
-                xml.replace("</f><v>0</v>", &format!("</f>{result}"))
-                    .as_bytes(),
-            )
-            .unwrap();
-        }
-        Game::table("\"t.xlsx\"", "x = \"u8?\"").file("t.xlsx", new.finish().unwrap().into_inner())
-    };
     assert_eq!(calculated("<v>0</v>").column("x"), json!([0]));
     for none in ["", "<v/>", "<v></v>"] {
         calculated(none).assert_problems(&[
@@ -221,25 +216,16 @@ fn numbers_are_read_as_the_spreadsheet_shows_them() {
 
 #[test]
 fn dates_and_times_are_iso_8601_in_strings_and_errors_in_numbers() {
-    let with = |fields| {
-        game(fields, json!([["id", "x"], [1], [2], [3]]), |sheet| {
-            let moment = ExcelDateTime::parse_from_str("2030-01-02 03:04:05").unwrap();
-            sheet
-                .write_with_format(
-                    1,
-                    1,
-                    moment,
-                    &Format::new().set_num_format("yyyy-mm-dd hh:mm"),
-                )
-                .unwrap();
-            sheet
-                .write_with_format(2, 1, 0.0625, &Format::new().set_num_format("hh:mm"))
-                .unwrap();
-            sheet
-                .write_with_format(3, 1, 1.5, &Format::new().set_num_format("[h]:mm:ss"))
-                .unwrap();
-        })
+    let add_times = |sheet: &mut Worksheet| {
+        let moment = ExcelDateTime::parse_from_str("2030-01-02 03:04:05").unwrap();
+        let date = Format::new().set_num_format("yyyy-mm-dd hh:mm");
+        let time = Format::new().set_num_format("hh:mm");
+        let duration = Format::new().set_num_format("[h]:mm:ss");
+        sheet.write_with_format(1, 1, moment, &date).unwrap();
+        sheet.write_with_format(2, 1, 0.0625, &time).unwrap();
+        sheet.write_with_format(3, 1, 1.5, &duration).unwrap();
     };
+    let with = |fields| game(fields, json!([["id", "x"], [1], [2], [3]]), add_times);
     assert_eq!(
         with("x = \"string\"").column("x"),
         json!(["2030-01-02T03:04:05", "01:30:00", "36:00:00"])
@@ -316,11 +302,8 @@ fn a_cell_merged_across_a_part_of_the_table_may_be_a_record() {
     game.assert_problems(&[
         "t.xlsx:Items!A2: error: this row is one merged cell across a part of the table",
     ]);
-    assert_eq!(
-        game.edited("\"t.xlsx\"", "{ path = \"t.xlsx\", allow = \"heading\" }")
-            .column("id"),
-        json!([1])
-    );
+    let settled = game.edited("\"t.xlsx\"", "{ path = \"t.xlsx\", allow = \"heading\" }");
+    assert_eq!(settled.column("id"), json!([1]));
 }
 
 #[test]
@@ -336,11 +319,8 @@ fn a_second_worksheet_with_the_same_columns_is_not_passed_over() {
     game.assert_problems(&[
         "t.xlsx:Items!A1: error: the worksheet `More items` has the same columns as this one",
     ]);
-    assert_eq!(
-        game.edited("\"t.xlsx\"", "{ path = \"t.xlsx\", sheet = \"Items\" }")
-            .column("id"),
-        json!([1])
-    );
+    let settled = game.edited("\"t.xlsx\"", "{ path = \"t.xlsx\", sheet = \"Items\" }");
+    assert_eq!(settled.column("id"), json!([1]));
 }
 
 #[test]
@@ -348,10 +328,9 @@ fn worksheets_are_chosen_by_name_and_lock_files_are_skipped() {
     let mut workbook = Workbook::new();
     for (name, id) in [("Old", 1), ("Items", 2), ("Quest items ", 3)] {
         let sheet = workbook.add_worksheet().set_name(name).unwrap();
-        fill(
-            sheet.set_hidden(id == 1).set_active(id == 2),
-            json!([["id"], [id], [], ["id"], [id + 10]]),
-        );
+        sheet.set_hidden(name == "Old");
+        sheet.set_active(name == "Items");
+        fill(sheet, json!([["id"], [id], [], ["id"], [id + 10]]));
     }
     let bytes = workbook.save_to_buffer().unwrap();
     let with = |settings: &str| {
@@ -368,9 +347,13 @@ fn worksheets_are_chosen_by_name_and_lock_files_are_skipped() {
         with("header = 4, sheet = \"quest items\"").column("id"),
         json!([13])
     );
-    with("header = 5").assert_problems(&["t.xlsx:Items!A5: error: found \"12\", expected a header with the columns id; or set `sheet` to one of Old, Quest"]);
+    with("header = 5").assert_problems(&[
+        "t.xlsx:Items!A5: error: found \"12\", expected a header with the columns id; or set \
+         `sheet` to one of Old, Quest",
+    ]);
     with("sheet = \"Itms\"").assert_problems(&[
-        "lorepack.toml:5:10: error: cannot read t.xlsx: it has no worksheet `Itms`; did you mean `Items`?",
+        "lorepack.toml:5:10: error: cannot read t.xlsx: it has no worksheet `Itms`; did you mean \
+         `Items`?",
     ]);
     with("delimiter = \";\"")
         .assert_problems(&["lorepack.toml:5:41: error: source of t: `delimiter` needs CSV"]);
@@ -380,83 +363,104 @@ fn worksheets_are_chosen_by_name_and_lock_files_are_skipped() {
 fn a_missing_header_shows_the_closest_row() {
     let rows = json!([["Items"], ["number", "nmae"], [1, "x"]]);
     game("name = \"string\"", rows, |_| {}).assert_problems(&[
-        "t.xlsx:Items!A2: error: found \"number, nmae\", expected a header with the columns id, name",
+        "t.xlsx:Items!A2: error: found \"number, nmae\", expected a header with the columns id, \
+         name",
     ]);
 }
 
 #[test]
 fn far_cells_cost_nothing() {
     let far = game("", json!([["id"], [1]]), |sheet| {
-        sheet
-            .write(1_048_575, 0, 2)
-            .unwrap()
-            .write(1_048_575, 16_383, "the end")
-            .unwrap();
+        let last_row = 1_048_575;
+        let last_column = 16_383;
+        sheet.write(last_row, 0, 2).unwrap();
+        sheet.write(last_row, last_column, "the end").unwrap();
     });
     assert_eq!(far.column("id"), json!([1, 2]));
 }
 
-#[test]
-fn workbooks_past_a_limit_or_damaged_are_refused() {
-    let refused = |bytes: &[u8], reason: &str| {
-        let expected = format!("lorepack.toml:5:10: error: cannot read t.xlsx: {reason}");
-        Game::table("\"t.xlsx\"", "")
-            .file("t.xlsx", bytes)
-            .assert_problems(&[&expected]);
-    };
-    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+/// A zip archive of one file.
+fn archive_of(name: &str, content: &str) -> Vec<u8> {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     archive
-        .start_file("xl/workbook.xml", zip::write::SimpleFileOptions::default())
+        .start_file(name, SimpleFileOptions::default())
         .unwrap();
-    archive.write_all(b"<workbook/>").unwrap();
-    let mut declares_a_gigabyte = archive.finish().unwrap().into_inner();
-    let directory = declares_a_gigabyte
+    archive.write_all(content.as_bytes()).unwrap();
+    archive.finish().unwrap().into_inner()
+}
+
+#[track_caller]
+fn assert_unreadable(file: &str, bytes: &[u8], reason: &str) {
+    let game = Game::table(&format!("{file:?}"), "").file(file, bytes);
+    let expected = format!("lorepack.toml:5:10: error: cannot read {file}: {reason}");
+    game.assert_problems(&[&expected]);
+}
+
+#[test]
+fn a_workbook_that_declares_a_gigabyte_is_refused() {
+    let mut bytes = archive_of("xl/workbook.xml", "<workbook/>");
+    // The unpacked size stands 24 bytes into the file's entry in the zip's central directory.
+    let entry = bytes
         .windows(4)
-        .position(|it| it == b"PK\x01\x02")
+        .position(|signature| signature == b"PK\x01\x02")
         .unwrap();
-    declares_a_gigabyte[directory + 24..][..4].copy_from_slice(&(1_u32 << 30).to_le_bytes());
-    refused(
-        &declares_a_gigabyte,
+    let gigabyte: u32 = 1 << 30;
+    bytes[entry + 24..entry + 28].copy_from_slice(&gigabyte.to_le_bytes());
+    assert_unreadable(
+        "t.xlsx",
+        &bytes,
         "it unpacks to more than the limit of 512 MiB",
     );
-    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    archive
-        .start_file("sheet.xml", zip::write::SimpleFileOptions::default())
-        .unwrap();
-    std::io::Write::write_all(&mut archive, "</v>".repeat(10_100_000).as_bytes()).unwrap();
-    refused(
-        &archive.finish().unwrap().into_inner(),
+}
+
+#[test]
+fn a_worksheet_with_too_many_filled_cells_is_refused() {
+    let bytes = archive_of("sheet.xml", &"</v>".repeat(10_100_000));
+    assert_unreadable(
+        "t.xlsx",
+        &bytes,
         "it has a worksheet past the limit of 10000000 filled cells",
     );
+}
 
-    let rows = Value::from_iter((0..17_000).map(|id| json!([id, if id == 0 { "x" } else { "" }])));
-    let long_text_in_every_row = workbook(rows, |sheet| {
-        merge(sheet, (0, 1), (16_999, 1), &"x".repeat(32_000))
+#[test]
+fn a_long_text_that_is_merged_down_many_rows_is_refused() {
+    let mut rows = vec![json!([0, "x"])];
+    for id in 1..17_000 {
+        rows.push(json!([id, ""]));
+    }
+    let bytes = workbook(Value::Array(rows), |sheet| {
+        merge(sheet, (0, 1), (16_999, 1), &"x".repeat(32_000));
     });
-    refused(
-        &long_text_in_every_row,
+    assert_unreadable(
+        "t.xlsx",
+        &bytes,
         "its worksheet is past the limit of 10000000 filled cells and 512 MiB of text",
     );
-    let mut damaged = SAVED[1].1.to_vec();
-    damaged[3994] = 0;
-    Game::table("\"t.xls\"", "")
-        .file("t.xls", damaged)
-        .assert_problems(&["lorepack.toml:5:10: error: cannot read t.xls: it is damaged"]);
+}
+
+#[test]
+fn a_sparse_worksheet_with_too_many_rows_and_columns_is_refused() {
     let sparse = game("m = \"map<string, u8>\"", json!([["id"]]), |sheet| {
-        (1..4000).for_each(|at| {
-            drop(
-                sheet
-                    .write(0, at, format!("m.{at}"))
-                    .unwrap()
-                    .write(at.into(), 0, at),
-            )
-        });
+        for number in 1..4000 {
+            sheet.write(0, number, format!("m.{number}")).unwrap();
+            sheet.write(number.into(), 0, number).unwrap();
+        }
     });
     sparse.assert_problems(&[
-        "t.xlsx:Items!A1: error: found 3999 rows of the 4000 columns that are read, which is past the limit",
+        "t.xlsx:Items!A1: error: found 3999 rows of the 4000 columns that are read, which is past \
+         the limit of 10000000 cells",
     ]);
-    refused(b"id\n1\n", "it is not an xlsx workbook");
-    refused(&SAVED[0].1[..3000], "it is not an xlsx workbook");
+}
+
+#[test]
+fn a_damaged_workbook_is_refused() {
+    let [(_, xlsx), (_, xls)] = SAVED;
+    let mut altered = xls.to_vec();
+    altered[3994] = 0;
+    assert_unreadable("t.xls", &altered, "it is damaged");
+    assert_unreadable("t.xlsx", b"id\n1\n", "it is not an xlsx workbook");
+    assert_unreadable("t.xlsx", &xlsx[..3000], "it is not an xlsx workbook");
 }
 
 #[test]
@@ -491,11 +495,16 @@ fn a_misplaced_sheet_is_shown_its_place() {
     Game::table("\"t.xlsx\"\nsheet = \"Items\"", "").assert_problems(&[
         "lorepack.toml:6:1: error: t: unknown setting `sheet`; it goes within the source",
     ]);
-    let failure = lorepack_compiler::compile(&Game::table("\"t.xlsx:Items\"", "").0)
-        .unwrap_err()
-        .to_string();
-    assert!(
-        failure.contains(r#"write { path = "t.xlsx", sheet = "Items" }"#),
-        "{failure}"
-    );
+    let game = Game::table("\"t.xlsx:Items\"", "");
+    game.assert_fails_with(r#"write { path = "t.xlsx", sheet = "Items" }"#);
+}
+
+#[test]
+fn a_line_break_with_a_carriage_return_equals_that_of_csv() {
+    let fields = "name = \"string\"";
+    let csv = Game::table("\"t.csv\"", fields).file("t.csv", "id,name\r\n1,\"a\r\nb\rc\"\r\n");
+    // The writer stores each CR as `_x000D_`, as Excel does.
+    let rows = json!([["id", "name"], [1, "a\r\nb\rc"]]);
+    assert_eq!(game(fields, rows, |_| {}).files(), csv.files());
+    assert_eq!(csv.column("name"), json!(["a\nb\nc"]));
 }

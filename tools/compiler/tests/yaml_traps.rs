@@ -139,7 +139,8 @@ fn unitys_hex_arrays_are_decoded() {
 fn a_hex_array_whose_width_the_field_does_not_tell_is_refused() {
     for field in ["\"list<u8>\"", "\"list<u64>\"", "\"list<f32>\""] {
         unity(field, "0100000002000000").assert_problems(&[
-            "t.asset:6:6: error: t.x: found 0100000002000000, expected a list; this is an array in Unity's hex",
+            "t.asset:6:6: error: t.x: found 0100000002000000, expected a list; this is an array \
+             in Unity's hex",
         ]);
     }
     unity("\"u32\"", "01000000").assert_problems(&[

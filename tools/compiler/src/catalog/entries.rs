@@ -15,6 +15,8 @@ pub(crate) struct AddressId(usize);
 
 pub(crate) struct Entries {
     addresses: IndexSet<Address, RandomState>,
+    /// The number after that of the last address that was added.
+    next_address: usize,
     languages: Vec<LanguageEntries>,
 }
 
@@ -45,6 +47,7 @@ impl Entries {
         languages.resize_with(language_count, LanguageEntries::default);
         Self {
             addresses: IndexSet::default(),
+            next_address: 0,
             languages,
         }
     }
@@ -141,7 +144,13 @@ impl Entries {
     }
 
     fn intern(&mut self, address: Address) -> AddressId {
-        let (index, _) = self.addresses.insert_full(address);
+        // The languages' files mostly have their entries in the same order, and reading the
+        // addresses in order is much quicker than a lookup in a large table.
+        let mut index = self.next_address;
+        if self.addresses.get_index(index) != Some(&address) {
+            (index, _) = self.addresses.insert_full(address);
+        }
+        self.next_address = index + 1;
         AddressId(index)
     }
 }

@@ -11,10 +11,13 @@ mod unmatched;
 use std::cell::Cell;
 use std::path::PathBuf;
 
+use arcstr::ArcStr;
+
 pub(crate) use entries::Entries;
 use provenance::Provenance;
 pub(crate) use resolve::{Resolved, Subject};
 
+use crate::encodings::with_line_feeds;
 use crate::files::Place;
 use crate::manifest::{Format, SourceSpec};
 use crate::node::Node;
@@ -23,7 +26,9 @@ use crate::problem::Allowed;
 /// What an entry is found by. An empty context is none.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Address {
-    pub context: String,
+    /// Not a `String`, because comparing two empty ones is slow: `memcmp` stalls on their dangling
+    /// pointers.
+    pub context: ArcStr,
     pub id: String,
 }
 
@@ -32,8 +37,8 @@ impl Address {
     /// count.
     pub fn new(context: &str, id: &str) -> Self {
         Self {
-            context: context.to_owned(),
-            id: id.replace("\r\n", "\n"),
+            context: context.into(),
+            id: with_line_feeds(id).into_owned(),
         }
     }
 }

@@ -4,16 +4,23 @@
 //! and `revision`.
 //!
 //! ```text
+//! # translation of: 8c41d07be2f9
 //! #. Heals 10 HP
 //! #. item.description of potion
 //! #. revision: text=5d0c1f9a27be row=5d0c1f9a27be
 //! msgid "potion_description"
 //! ```
+//!
+//! The first line is the source mark: a hash of each source text that the entry was exported for.
+//! It is a translator's comment, because `msgmerge` leaves those with the translation, whereas it
+//! takes the `#.` comments from the newer file.
 
 use std::fmt;
 
 use super::Entry;
+use crate::encodings::with_line_feeds;
 use crate::node::Node;
+use crate::source::gettext::SOURCE_MARK;
 
 pub(crate) const SOURCE: &str = "source";
 pub(crate) const WHERE: &str = "where";
@@ -21,8 +28,8 @@ pub(crate) const REVISION: &str = "revision";
 pub(crate) const REVISION_COMMENT: &str = "revision: ";
 
 pub(crate) struct Provenance {
-    /// The text that the translator was given, in the form of [`comparable`].
-    source: String,
+    /// The source texts that it was exported for. Records with different ones can share an entry.
+    sources: Vec<TextHash>,
     /// The records that had it, each as [`use_line`] writes them.
     pub uses: Vec<String>,
     pub revision: Revision,
@@ -40,22 +47,34 @@ impl Provenance {
         if uses.is_empty() || source.is_empty() {
             return None;
         }
+        let revision = Revision::parse(revision);
+        let mut sources = vec![TextHash::of_source(source)];
+        sources.extend(&revision.other_sources);
         Some(Self {
-            source: comparable(source),
+            sources,
             uses,
-            revision: Revision::parse(revision),
+            revision,
         })
     }
 
     /// From the comments of the PO entry `id`. `None` unless an export wrote them.
     pub fn from_comments(comments: &str, id: &str) -> Option<Self> {
-        let lines: Vec<&str> = comments.lines().collect();
+        let mut lines = Vec::new();
+        let mut marked_sources = None;
+        for line in comments.lines() {
+            match parse_source_mark(line) {
+                Some(sources) => marked_sources = Some(sources),
+                None => lines.push(line),
+            }
+        }
         let (source_lines, rest) = lines.split_at(first_use_line(&lines)?);
         let rest = rest.join("\n");
         // The source text is left out where the id says the same.
         let mut provenance = Self::from_cells(id, &rest, &rest)?;
-        if !source_lines.is_empty() {
-            provenance.source = comparable(&source_lines.join("\n"));
+        if let Some(sources) = marked_sources {
+            provenance.sources = sources;
+        } else if !source_lines.is_empty() {
+            provenance.sources[0] = TextHash::of_source(&source_lines.join("\n"));
         }
         Some(provenance)
     }
@@ -64,10 +83,26 @@ impl Provenance {
     pub fn is_for(&self, source: &str) -> bool {
         let source = comparable(source);
         // Nothing is left to compare of a text whose every line looks like a use line.
-        source.is_empty()
-            || self.source == source
-            || self.revision.other_sources.contains(&TextHash::of(&source))
+        source.is_empty() || self.sources.contains(&TextHash::of(&source))
     }
+}
+
+/// The PO comment that says which source texts an entry is exported for, with its line break.
+pub(crate) fn source_mark<'a>(sources: impl IntoIterator<Item = &'a str>) -> String {
+    let mut line = SOURCE_MARK.to_owned();
+    for source in sources {
+        line += &format!(" {}", TextHash::of_source(source));
+    }
+    line + "\n"
+}
+
+pub(crate) fn is_source_mark(line: &str) -> bool {
+    parse_source_mark(line).is_some()
+}
+
+fn parse_source_mark(line: &str) -> Option<Vec<TextHash>> {
+    let hashes = line.trim().strip_prefix(SOURCE_MARK)?;
+    hashes.split_whitespace().map(TextHash::parse).collect()
 }
 
 /// How many of an entry's first `comments` an export wrote.
@@ -182,7 +217,7 @@ impl Revision {
     }
 
     pub fn add_other_source(&mut self, source: &str) {
-        self.other_sources.push(TextHash::of(&comparable(source)));
+        self.other_sources.push(TextHash::of_source(source));
     }
 
     fn parse(written: &str) -> Self {
@@ -191,7 +226,7 @@ impl Revision {
             let Some((name, hex)) = word.split_once('=') else {
                 continue;
             };
-            let Ok(hash) = u64::from_str_radix(hex, 16).map(TextHash) else {
+            let Some(hash) = TextHash::parse(hex) else {
                 continue;
             };
             match name {
@@ -242,8 +277,8 @@ impl fmt::Display for Revision {
         ];
         let mut words = Vec::new();
         for (name, hashes) in groups {
-            for TextHash(hash) in hashes {
-                words.push(format!("{name}={hash:012x}"));
+            for hash in hashes {
+                words.push(format!("{name}={hash}"));
             }
         }
         f.write_str(&words.join(" "))
@@ -257,11 +292,28 @@ struct TextHash(u64);
 
 impl TextHash {
     fn of(text: &str) -> Self {
-        let hash = blake3::hash(text.replace("\r\n", "\n").as_bytes());
+        let hash = blake3::hash(with_line_feeds(text).as_bytes());
         let mut bits = 0;
         for byte in &hash.as_bytes()[..6] {
             bits = (bits << 8) | u64::from(*byte);
         }
         Self(bits)
+    }
+
+    fn of_source(source: &str) -> Self {
+        Self::of(&comparable(source))
+    }
+
+    fn parse(hex: &str) -> Option<Self> {
+        if hex.len() != 12 {
+            return None;
+        }
+        u64::from_str_radix(hex, 16).ok().map(Self)
+    }
+}
+
+impl fmt::Display for TextHash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:012x}", self.0)
     }
 }

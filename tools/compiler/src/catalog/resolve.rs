@@ -6,6 +6,7 @@
 //! wins, and it is an error if both have.
 
 use super::Entry;
+use crate::encodings::with_line_feeds;
 use crate::node::Node;
 use crate::problem::{Problem, ProblemKind};
 use crate::report::Report;
@@ -18,6 +19,8 @@ pub(crate) struct Resolved<'n> {
     pub draft: Option<&'n Node>,
     /// Whether `text` is what the row itself says.
     is_from_row: bool,
+    /// Whether `text` is from an entry that was exported for the source text as it is now.
+    is_up_to_date: bool,
 }
 
 /// The text that is being translated.
@@ -34,11 +37,17 @@ impl<'n> Resolved<'n> {
             text,
             draft: None,
             is_from_row: text.is_some(),
+            is_up_to_date: false,
         }
     }
 
-    /// With the versions in `top`, and in the later files' entries under it, laid over this.
-    pub fn under(mut self, top: &'n Entry, subject: &Subject<'_>, report: &mut Report) -> Self {
+    /// Lays the entries of one address over this version: those of the later files, and then `top`.
+    pub fn overlaid_by(
+        mut self,
+        top: &'n Entry,
+        subject: &Subject<'_>,
+        report: &mut Report,
+    ) -> Self {
         self.lay_over(top, subject, report);
         for entry in top.layers() {
             let is_used = match &entry.text {
@@ -70,7 +79,7 @@ impl<'n> Resolved<'n> {
     fn add(&mut self, entry: &'n Entry, subject: &Subject<'_>, report: &mut Report) {
         self.draft = entry.draft.as_deref().or(self.draft);
         let Some(text) = &entry.text else {
-            self.drop_predecessor(entry);
+            self.drop_predecessor(entry, subject);
             return;
         };
         if entry.is_outdated(subject.source) {
@@ -85,15 +94,17 @@ impl<'n> Resolved<'n> {
                 message,
             ));
             self.draft = Some(text);
-            self.drop_predecessor(entry);
+            self.drop_predecessor(entry, subject);
             return;
         }
         let Some(below) = self.text else {
             report_cleared_row(entry, text, subject, report);
             self.text = Some(text);
+            self.is_up_to_date = entry.provenance.is_some();
             return;
         };
         if is_same_text(below, text) {
+            self.is_up_to_date |= entry.provenance.is_some();
             return;
         }
 
@@ -128,12 +139,13 @@ impl<'n> Resolved<'n> {
         }
         self.text = Some(text);
         self.is_from_row = false;
+        self.is_up_to_date = entry.provenance.is_some();
     }
 
     /// An exported `entry` that is fuzzy or outdated takes with it the text in a later file that it
     /// was made from. A text beside the row stays, since whoever changed the source text there saw
     /// it.
-    fn drop_predecessor(&mut self, entry: &Entry) {
+    fn drop_predecessor(&mut self, entry: &Entry, subject: &Subject<'_>) {
         let (Some(provenance), Some(below)) = (&entry.provenance, self.text) else {
             return;
         };
@@ -142,7 +154,12 @@ impl<'n> Resolved<'n> {
         };
         let is_predecessor =
             is_same_text(below, doubted) || provenance.revision.had_in_catalog(below.cell_text());
-        if is_predecessor && !self.is_from_row {
+        // Only a translator who marks an exported text as fuzzy overrules a review in the later
+        // file.
+        let is_marked_by_translator =
+            provenance.revision.exported(below.cell_text()) && !entry.is_outdated(subject.source);
+        let is_reviewed_since = self.is_up_to_date && !is_marked_by_translator;
+        if is_predecessor && !self.is_from_row && !is_reviewed_since {
             self.text = None;
         }
     }
@@ -171,5 +188,5 @@ pub(super) fn is_same_text(a: &Node, b: &Node) -> bool {
     let (Some(a), Some(b)) = (a.text(), b.text()) else {
         return false;
     };
-    a == b || a.replace("\r\n", "\n") == b.replace("\r\n", "\n")
+    a == b || with_line_feeds(a) == with_line_feeds(b)
 }

@@ -103,7 +103,7 @@ impl Catalog {
         match node.raw {
             Raw::Object(members) => {
                 for member in members {
-                    let path = path_to(member.name.into());
+                    let path = path_to(member.name.to_string());
                     let id = Some((path.as_str(), member.name_place));
                     self.add_by_name(id, member.value, format, batch, report);
                 }

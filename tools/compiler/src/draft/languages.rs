@@ -2,19 +2,16 @@
 
 use std::ops::Range;
 
+use lorepack_writer::language_of_country;
+
 use crate::manifest::LANGUAGE_MARK;
 
 /// The languages that games are commonly translated into. Indonesian is left out, because `id`
 /// rarely means that.
 const KNOWN: &str = "ar bg bn ca cs cy da de el en eo es et eu fa fi fil fr ga gl he hi hr hu it \
                      ja ko lt lv ms nb nl nn no pl pt ro ru sk sl sr sv ta th tr uk ur vi zh";
-/// Country codes that are often written for a language, each with that language's tag.
-const COUNTRY_CODES: [(&str, &str); 4] = [
-    ("jp", "ja"),
-    ("kr", "ko"),
-    ("cn", "zh-Hans"),
-    ("tw", "zh-Hant"),
-];
+/// Countries' codes that are often written for a language, and seldom mean anything else.
+const COUNTRY_CODES: [&str; 6] = ["cn", "cz", "jp", "kr", "tw", "ua"];
 const SCRIPTS: [&str; 6] = ["Hans", "Hant", "Hrkt", "Roma", "Latn", "Cyrl"];
 /// The longest code that is looked for within a name, such as `zh-hans`.
 const MAX_CODE_LEN: usize = 7;
@@ -55,8 +52,10 @@ fn tag_of(code: &str) -> Option<String> {
         if is_known(code) {
             return Some(code.to_owned());
         }
-        let (_, tag) = COUNTRY_CODES.iter().find(|(country, _)| *country == code)?;
-        return Some(tag.to_string());
+        if !COUNTRY_CODES.contains(&code) {
+            return None;
+        }
+        return language_of_country(code).map(str::to_owned);
     };
     if !is_known(language) {
         return None;

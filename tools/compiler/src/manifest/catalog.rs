@@ -42,8 +42,8 @@ pub(crate) struct IdTemplate {
     pub parts: Vec<(String, String)>,
     /// The text after the last pair of braces.
     pub suffix: String,
-    /// Whether the field reads the last path's value, which can then be null or a list. If not, it
-    /// reads a text.
+    /// Whether the field's value in the source is the last part of this id, and not a text. It can
+    /// then be null, or for a list of texts, a list.
     pub is_read_as_value: bool,
     /// The paths that other fields read as strings. In those, `1.0` is not another spelling of `1`.
     pub string_paths: Vec<String>,

@@ -19,7 +19,7 @@ use lorepack_writer::{Language, Markup, Schema, Struct, Subject};
 use settings::{Settings, string};
 pub(crate) use table::{Duplicates, Inherit, Operation, TableSpec};
 
-use crate::files::Place;
+use crate::files::{Place, SyntaxError};
 use crate::node::{Found, Member, Node, Raw};
 use crate::problem::Owner;
 use crate::report::Report;
@@ -184,6 +184,9 @@ impl Manifest {
     }
 }
 
+const BACKSLASH_ADVICE: &str = "between double quotes a backslash starts an escape, so write a \
+    path with `/`, or put it between single quotes";
+
 /// Returns `None` once it has reported why the file cannot be read.
 fn read_toml(path: &Path, report: &mut Report) -> Option<Node> {
     if Format::of(path).is_some_and(|format| format != Format::Toml) {
@@ -208,8 +211,15 @@ fn read_toml(path: &Path, report: &mut Report) -> Option<Node> {
     }
     match toml::parse(&text.content, text.start) {
         Ok(root) => Some(root),
-        Err(error) => {
-            report.syntax_error(error);
+        Err(SyntaxError(place, mut message)) => {
+            let (before, _) = text.split_at(place);
+            if before
+                .trim_end_matches(char::is_alphanumeric)
+                .ends_with('\\')
+            {
+                message += &format!("; {BACKSLASH_ADVICE}");
+            }
+            report.syntax_error(SyntaxError(place, message));
             None
         }
     }

@@ -4,7 +4,9 @@ use std::path::Path;
 
 use encoding_rs::Encoding;
 
+use super::BACKSLASH_ADVICE;
 use super::settings::{Settings, long_form, non_empty_string, string};
+use crate::encodings;
 use crate::node::Node;
 use crate::problem::Owner;
 use crate::quote::quoted;
@@ -47,7 +49,7 @@ pub(super) fn read(settings: &mut Settings<'_, '_>, owner: Owner) -> SourceSpec 
     let conditions = read_conditions(settings);
     let source = SourceSpec {
         place: settings.place,
-        path: settings.string("path").unwrap_or_default(),
+        path: with_forward_slashes(&settings.string("path").unwrap_or_default()),
         format: settings.choice("format", &Format::BY_NAME),
         encoding: settings
             .value("encoding", AN_ENCODING, encoding)
@@ -67,6 +69,7 @@ pub(super) fn read(settings: &mut Settings<'_, '_>, owner: Owner) -> SourceSpec 
         allowed: settings.allowed(owner),
         key_paths: Vec::new(),
     };
+    refuse_escapes_in_path(&source, settings);
     refuse_sheet_in_path(&source, settings);
     if let Some(format) = source.format_of(Path::new(&source.path)) {
         check_settings_suit_format(format, settings);
@@ -75,7 +78,27 @@ pub(super) fn read(settings: &mut Settings<'_, '_>, owner: Owner) -> SourceSpec 
 }
 
 fn encoding(node: &Node) -> Option<&'static Encoding> {
-    Encoding::for_label_no_replacement(string(node)?.as_bytes())
+    encodings::by_name(string(node)?)
+}
+
+/// Both slashes separate folders on every system. Windows' own prefixes, such as `\\?\C:\` and
+/// `\\server\share`, stay as they are, since some do not take the other slash.
+fn with_forward_slashes(path: &str) -> String {
+    if path.starts_with(r"\\") {
+        return path.replace('/', "\\");
+    }
+    path.replace('\\', "/")
+}
+
+/// In TOML's double quotes, the `\n` of `"data\names.csv"` is a line break.
+fn refuse_escapes_in_path(source: &SourceSpec, settings: &mut Settings<'_, '_>) {
+    if source.path.contains(char::is_control) {
+        let message = format!(
+            "found the path {}; {BACKSLASH_ADVICE}",
+            quoted(&source.path)
+        );
+        settings.error(source.place, message);
+    }
 }
 
 fn count(node: &Node) -> Option<usize> {

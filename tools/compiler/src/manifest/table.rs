@@ -103,6 +103,13 @@ pub(crate) struct TableSpec {
     pub key: Vec<usize>,
 }
 
+impl TableSpec {
+    /// Whether its key is `$row`, and no field.
+    pub fn is_keyed_by_position(&self) -> bool {
+        self.key.is_empty()
+    }
+}
+
 /// Reads one table. `manifest` must already have its types and catalogs.
 pub(super) fn read(
     member: &Member,

@@ -1,41 +1,34 @@
 //! The emit pass: turns a finished tree into the writer's value. Only here is a string copied, or
 //! a number rounded to its type.
 //!
-//! A small source can stand for a huge pack, since every record that inherits a value or names a
-//! text gets its own copy. So this pass also counts what it copies, and stops at a limit.
+//! What it copies counts against a [`Budget`].
 
 use lorepack_writer::{Language, Value};
 
+use super::budget::Budget;
 use super::tree::{Text, Tree};
 use crate::files::Place;
 use crate::report::Report;
 use crate::scalar::Scalar;
 
-/// The values can be this many times as large as the sources.
-const MAX_GROWTH: usize = 64;
-/// They can be this large whatever the size of the sources.
-const MIN_LIMIT: usize = 128 << 20;
 /// What each value in a list or a map counts for, besides its text.
 const ELEMENT_SIZE: usize = 16;
 
 pub(super) struct Emitter<'a> {
     languages: &'a [Language],
-    /// The size of all the values so far.
-    size: usize,
-    is_past_limit: bool,
+    budget: Budget,
 }
 
 impl<'a> Emitter<'a> {
     pub fn new(languages: &'a [Language]) -> Self {
         Self {
             languages,
-            size: 0,
-            is_past_limit: false,
+            budget: Budget::default(),
         }
     }
 
     pub fn is_past_limit(&self) -> bool {
-        self.is_past_limit
+        self.budget.is_exhausted()
     }
 
     /// The record in the row at `place`. `None` if a field is invalid, or it is past the limit.
@@ -45,18 +38,8 @@ impl<'a> Emitter<'a> {
         place: Place,
         report: &mut Report,
     ) -> Option<Value> {
-        for field in &fields {
-            self.size += size(field, 0);
-        }
-        let limit = report.files.bytes_read.saturating_mul(MAX_GROWTH);
-        let limit = limit.max(MIN_LIMIT);
-        if self.size > limit {
-            let message = format!(
-                "this is past the limit of {limit} bytes of text and lists, counting each use of a \
-                 text and each inherited copy; keep a large value in one record, and refer to that"
-            );
-            report.error(place, message);
-            self.is_past_limit = true;
+        let record_size = fields.iter().map(|field| size(field, 0)).sum();
+        if !self.budget.spend(record_size, place, report) {
             return None;
         }
         self.list(fields)
@@ -108,10 +91,7 @@ fn size(tree: &Tree<'_>, per_value: usize) -> usize {
             Scalar::String(string) => string.len(),
             _ => 0,
         },
-        Tree::Text(text) => {
-            let translations = text.translations.iter().flatten();
-            translations.map(|node| node.cell_text().len()).sum()
-        }
+        Tree::Text(text) => text.size(),
         Tree::Struct(fields) => fields.iter().map(|field| size(field, per_value)).sum(),
         Tree::List(elements) => elements
             .iter()

@@ -16,13 +16,13 @@ use crate::problem::{Allowed, Problem, ProblemKind};
 use crate::report::Report;
 use crate::source::Row;
 
-/// A field, with the targets that get it.
-pub(super) struct Recipient {
+/// The targets that get a field, and what a message says of that field.
+pub(super) struct Audience {
     label: String,
     place: Place,
     /// For each of the pack's targets, whether it gets this field.
     pub targets: Vec<bool>,
-    /// The same, if its table were for all.
+    /// As `targets`, but ignoring the `only` of its table.
     targets_within_table: Vec<bool>,
     is_key: bool,
     allowed: Allowed,
@@ -50,7 +50,7 @@ pub(super) enum Usage {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Read {
     place: Place,
-    recipient: usize,
+    audience: usize,
     usage: Usage,
     /// Whether the value gets into the field. If not, it only lies where the field would take its
     /// value from.
@@ -60,12 +60,12 @@ struct Read {
 /// Empty unless the pack has targets.
 #[derive(Default)]
 pub(super) struct Exposure {
-    recipients: Vec<Recipient>,
+    audiences: Vec<Audience>,
     reads: Vec<Read>,
 }
 
 impl Exposure {
-    /// Makes recipients of a table and of its fields' `plans`, and gives the table's.
+    /// Works out the audiences of a table and of its fields' `plans`, and returns the table's.
     pub fn add_table(
         &mut self,
         table: &TableSpec,
@@ -79,8 +79,8 @@ impl Exposure {
         let only = manifest.schema.tables[manifest.schema.table_position(&table.name)?]
             .only
             .as_ref();
-        let whole_table = self.recipients.len();
-        self.recipients.push(Recipient {
+        let whole_table = self.audiences.len();
+        self.audiences.push(Audience {
             label: table.name.clone(),
             place: table.sources.first()?.place,
             targets: narrowed(&vec![true; all_targets.len()], only, all_targets),
@@ -91,10 +91,10 @@ impl Exposure {
             path: Vec::new(),
         });
         for (position, plan) in plans.iter_mut().enumerate() {
-            let field = self.recipients.len();
+            let field = self.audiences.len();
             let step = plan.spec.paths()[0].clone();
             self.add_field(plan, &step, whole_table, field, all_targets);
-            self.recipients[field].is_key = table.key.contains(&position);
+            self.audiences[field].is_key = table.key.contains(&position);
         }
         Some(whole_table)
     }
@@ -109,13 +109,13 @@ impl Exposure {
         all: &[String],
     ) {
         let spec = plan.spec;
-        let parent = &self.recipients[parent];
+        let parent = &self.audiences[parent];
         let joined_sources = spec.join.as_ref().map_or(&[][..], |join| &join.sources);
         let mut path = parent.path.clone();
         if step != ITSELF {
             path.extend(step.split('.').map(str::to_owned));
         }
-        let recipient = Recipient {
+        let audience = Audience {
             label: plan.label.clone(),
             place: spec.place,
             targets: narrowed(&parent.targets, spec.only.as_ref(), all),
@@ -128,9 +128,9 @@ impl Exposure {
             outermost,
             path,
         };
-        let own = self.recipients.len();
-        self.recipients.push(recipient);
-        plan.recipient = Some(own);
+        let own = self.audiences.len();
+        self.audiences.push(audience);
+        plan.audience = Some(own);
 
         let members: Vec<&mut FieldPlan<'_>> = match &mut plan.content {
             Content::Struct(members) => members.iter_mut().collect(),
@@ -150,13 +150,13 @@ impl Exposure {
         }
     }
 
-    pub fn recipient(&self, plan: &FieldPlan<'_>) -> Option<&Recipient> {
-        Some(&self.recipients[plan.recipient?])
+    pub fn audience(&self, plan: &FieldPlan<'_>) -> Option<&Audience> {
+        Some(&self.audiences[plan.audience?])
     }
 
     /// Notes that the field of `plan` holds the value `node`.
     pub(super) fn note_value(&mut self, plan: &FieldPlan<'_>, node: &Node, scope: Scope<'_>) {
-        if plan.recipient.is_none() {
+        if plan.audience.is_none() {
             return;
         }
         let row = &scope.row.node;
@@ -173,7 +173,7 @@ impl Exposure {
         } else {
             Usage::Value
         };
-        self.note(plan.recipient, node, usage, scope);
+        self.note(plan.audience, node, usage, scope);
     }
 
     /// If the field has an `only`, notes all that its paths lead to in `scope` as kept from other
@@ -205,16 +205,16 @@ impl Exposure {
 
     pub(super) fn note(
         &mut self,
-        recipient: Option<usize>,
+        audience: Option<usize>,
         node: &Node,
         usage: Usage,
         scope: Scope<'_>,
     ) {
         // `$row` has the place of the row's first cell, but not its value.
-        if let Some(recipient) = recipient.filter(|_| !scope.is_position(node)) {
+        if let Some(audience) = audience.filter(|_| !scope.is_position(node)) {
             self.reads.push(Read {
                 place: node.place,
-                recipient,
+                audience,
                 usage,
                 is_shown: true,
             });
@@ -224,19 +224,19 @@ impl Exposure {
     /// Notes the values by which the `where` of `sources` has kept these `rows`.
     pub fn note_conditions(
         &mut self,
-        recipient: Option<usize>,
+        audience: Option<usize>,
         sources: &[SourceSpec],
         rows: &[Row],
     ) {
         for condition in sources.iter().flat_map(|source| &source.conditions) {
-            self.note_column(recipient, &condition.path, "where", rows);
+            self.note_column(audience, &condition.path, "where", rows);
         }
     }
 
     /// Notes the values at `path`, which the named `setting` reads.
     pub(super) fn note_column(
         &mut self,
-        recipient: Option<usize>,
+        audience: Option<usize>,
         path: &str,
         setting: &'static str,
         rows: &[Row],
@@ -244,7 +244,7 @@ impl Exposure {
         for row in rows {
             for value in row.find(path).filled().map_or(&[][..], Node::one_or_many) {
                 self.note(
-                    recipient,
+                    audience,
                     value,
                     Usage::Setting(setting),
                     Scope::new(row, None),
@@ -267,7 +267,7 @@ impl Exposure {
                     let Some(target) = self.leaked_to(secret, shown) else {
                         continue;
                     };
-                    if reported.insert((secret.recipient, shown.recipient)) {
+                    if reported.insert((secret.audience, shown.audience)) {
                         self.report_leak(secret, shown, &manifest.schema.targets[target], report);
                     }
                 }
@@ -275,43 +275,47 @@ impl Exposure {
         }
     }
 
-    /// A target that the `secret` read of a value is not for, and that the `shown` read gives it
-    /// to.
+    /// Given two reads of one value, returns a target that must not see it according to `secret`,
+    /// but gets it through `shown`.
     fn leaked_to(&self, secret: &Read, shown: &Read) -> Option<usize> {
-        let keeper = &self.recipients[secret.recipient];
-        let shower = &self.recipients[shown.recipient];
+        let hiding = &self.audiences[secret.audience];
+        let showing = &self.audiences[shown.audience];
         let is_harmless = match (secret.usage, shown.usage) {
-            (Usage::Setting(_), _) | (Usage::Translation, Usage::Translation) => true,
+            // A hidden field does not make a secret of the values that its settings test.
+            (Usage::Setting(_), _) => true,
+            // Each field has the same source text of its own, so the translation adds nothing.
+            (Usage::Translation, Usage::Translation) => true,
+            // Different members of one JSON cell share a place, but not a value.
             (Usage::PartOfCell, Usage::PartOfCell) => {
-                keeper.outermost == shower.outermost && !paths_overlap(&keeper.path, &shower.path)
+                hiding.outermost == showing.outermost && !paths_overlap(&hiding.path, &showing.path)
             }
             _ => false,
         };
-        if is_harmless || !shown.is_shown || keeper.allowed.contains(ProblemKind::SecretColumn) {
+        if is_harmless || !shown.is_shown || hiding.allowed.contains(ProblemKind::SecretColumn) {
             return None;
         }
-        (0..keeper.targets.len()).find(|&target| {
+        (0..hiding.targets.len()).find(|&target| {
             // A table for the server can say which of the client's records its rows are about.
-            let only_names_a_record = shower.is_key && keeper.targets_within_table[target];
-            !keeper.targets[target] && shower.targets[target] && !only_names_a_record
+            let only_names_a_record = showing.is_key && hiding.targets_within_table[target];
+            !hiding.targets[target] && showing.targets[target] && !only_names_a_record
         })
     }
 
     fn report_leak(&self, secret: &Read, shown: &Read, target: &str, report: &mut Report) {
-        let keeper = &self.recipients[secret.recipient];
-        let shower = &self.recipients[shown.recipient];
+        let hiding = &self.audiences[secret.audience];
+        let showing = &self.audiences[shown.audience];
         let way = match shown.usage {
-            Usage::Setting(setting) => format!("the `{setting}` of {}", shower.label),
-            _ => shower.label.clone(),
+            Usage::Setting(setting) => format!("the `{setting}` of {}", showing.label),
+            _ => showing.label.clone(),
         };
         let message = format!(
             "{} is kept from `{target}`, but its value would reach `{target}` through {way}; give that an `only` too, \
              or have it read less",
-            keeper.label
+            hiding.label
         );
-        let problem = Problem::new(ProblemKind::SecretColumn, &message, shower.place, &message);
+        let problem = Problem::new(ProblemKind::SecretColumn, &message, showing.place, &message);
         let problem = problem.with_related(secret.place, "the first value that both read");
-        report.refuse_unless_allowed(problem, shower.allowed, "the value is no secret");
+        report.refuse_unless_allowed(problem, showing.allowed, "the value is no secret");
     }
 }
 

@@ -3,6 +3,7 @@
 //! A text with an id is looked up by that. Any other is looked up by what it says in the default
 //! language, in its field's catalog or else in the pack's.
 
+use super::budget::Budget;
 use super::exposure::Exposure;
 use super::plan::FieldPlan;
 use super::tree::{Text, Tree};
@@ -29,6 +30,8 @@ pub(super) struct Localiser<'a> {
     has_texts: Vec<bool>,
     /// If texts are surveyed, each one so far.
     survey: Option<Vec<Use>>,
+    /// A survey copies each text before the emit pass can count it.
+    survey_budget: Budget,
 }
 
 /// Where a text's entries are.
@@ -56,7 +59,12 @@ impl<'a> Localiser<'a> {
             inputs,
             has_texts: vec![false; inputs.language_count()],
             survey: if is_survey { Some(Vec::new()) } else { None },
+            survey_budget: Budget::default(),
         }
+    }
+
+    pub fn is_past_limit(&self) -> bool {
+        self.survey_budget.is_exhausted()
     }
 
     /// Whether anything goes by the names of records. If not, they need not be worked out.
@@ -75,7 +83,7 @@ impl<'a> Localiser<'a> {
     {
         tree.visit_leaves(plan, &mut |plan, leaf| {
             if let Tree::Text(text) = leaf
-                && let Err(replacement) = self.localise_text(plan, text, record, findings)
+                && let Some(replacement) = self.localise_text(plan, text, record, findings)
             {
                 *leaf = replacement;
             }
@@ -129,14 +137,14 @@ impl<'a> Localiser<'a> {
         Vec::new()
     }
 
-    /// The error is the tree to put in its place, if it turns out to be null or invalid.
+    /// Returns the tree that replaces this text, if it turns out to be null or invalid.
     fn localise_text<'t>(
         &mut self,
         plan: &FieldPlan<'_>,
         text: &mut Text<'t>,
         record: Option<&RecordName>,
         findings: &mut Findings<'_>,
-    ) -> Result<(), Tree<'t>>
+    ) -> Option<Tree<'t>>
     where
         'a: 't,
     {
@@ -149,7 +157,13 @@ impl<'a> Localiser<'a> {
             text.apply_default(self.inputs.default_chain);
         }
         if text.is_optional && text.is_empty() {
-            return Err(Tree::Null);
+            return Some(Tree::Null);
+        }
+        if self.survey.is_some() {
+            let budget = &mut self.survey_budget;
+            if !budget.spend(text.size(), text.place, findings.report) {
+                return Some(Tree::Invalid);
+            }
         }
         let is_readable = self.read_translations(plan, text, findings);
 
@@ -161,12 +175,12 @@ impl<'a> Localiser<'a> {
             }
         } else if !text.is_optional {
             self.report_no_text(plan, text, address, findings.report);
-            return Err(Tree::Invalid);
+            return Some(Tree::Invalid);
         }
         if is_readable {
-            Ok(())
+            None
         } else {
-            Err(Tree::Invalid)
+            Some(Tree::Invalid)
         }
     }
 
@@ -253,16 +267,18 @@ impl<'a> Localiser<'a> {
             let shared_entry = entry_at(shared);
             let own_entry = entry_at(own).or_else(|| entry_at(alias));
 
+            // The record's own entry comes first, then the row's text, and then the shared entry.
             let mut resolved = Resolved::beside_row(beside_row);
             if let Some(entry) = shared_entry {
                 if beside_row.is_none() {
-                    resolved = resolved.under(entry, &subject, report);
+                    resolved = resolved.overlaid_by(entry, &subject, report);
                 } else if language != default_language {
+                    // Its source text is still in the game, so it is not reported as unused.
                     entry.is_used.set(true);
                 }
             }
             if let Some(entry) = own_entry {
-                resolved = resolved.under(entry, &subject, report);
+                resolved = resolved.overlaid_by(entry, &subject, report);
             }
             text.translations[language] = resolved.text;
             // Even a fuzzy text shows that the language's files are found.
@@ -335,7 +351,7 @@ impl<'a> Localiser<'a> {
             });
         }
         let own_catalog = plan.spec.lookup.as_ref().map(|lookup| lookup.catalog);
-        let targets = exposure.recipient(plan).map(|field| field.targets.clone());
+        let targets = exposure.audience(plan).map(|field| field.targets.clone());
         survey.push(Use {
             field: plan.label.clone(),
             record: record.canonical.clone(),
@@ -360,7 +376,7 @@ impl<'a> Localiser<'a> {
             plan.stats.borrow_mut().missing.push(text.place);
             return;
         };
-        // The entry may be one that an error in the catalog has cost.
+        // The entry may be missing because of an error that the catalog has already reported.
         if !self.inputs.catalogs[lookup.catalog].is_complete {
             return;
         }

@@ -9,11 +9,19 @@
 //! | [`check`] | The finished tree | The same, if it meets its field's checks |
 //! | [`emit`] | The tree | The writer's value |
 //!
+//! [`plan`] works out each field's type and paths once, before any row is read, and [`field`] takes
+//! one field through the passes. `bind` chooses the ancestor that a value is inherited from, and
+//! `inherit` only applies the operations, such as `add`, that follow.
+//!
 //! Texts and refs are resolved before `inherit`, because `append` and `remove` compare values: two
 //! texts are the same only if all their translations are, and a dropped ref is a null.
 //!
 //! Two checks keep a target's secrets. [`check::View`] compares a field with what each target sees
 //! of it, and [`exposure`] notes every value that is read, and judges them after the last table.
+//! [`decimal_marks`] likewise gathers what each file's numbers show, and reports at the end.
+//!
+//! A run can also make a survey: a list of every text and its translations, from which
+//! `texts status` and `texts export` work.
 //!
 //! The keys of all tables are bound first, so that a ref can be checked where it stands. Then
 //! [`table`] takes each record through the passes in turn, so only one record's trees exist at a
@@ -21,19 +29,22 @@
 //! skip that and go on with its siblings, so that one run finds every problem.
 
 mod bind;
+mod budget;
 mod check;
 mod convert;
+mod decimal_marks;
 mod edit;
 mod emit;
 mod exposure;
 mod field;
 mod inherit;
 mod localise;
-mod marks;
 mod plan;
 mod refs;
 mod scope;
 mod table;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod workspace;
 

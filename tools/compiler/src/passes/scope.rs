@@ -71,7 +71,7 @@ impl<'a> Scope<'a> {
             if found.is_given() {
                 return found;
             }
-            // A cell of spaces says more than an empty one, and that more than no column.
+            // If no path has a value, prefer a cell of spaces, then an empty cell, then `Absent`.
             if !matches!(found, Found::Absent) && !matches!(nothing, Found::Value(_)) {
                 nothing = found;
             }

@@ -68,8 +68,8 @@ impl<'a, 'r> Pipeline<'a, 'r> {
 
         let mut plans = FieldPlan::all(&spec.fields, &spec.name, manifest);
         let exposure = &mut self.findings.exposure;
-        let recipient = exposure.add_table(spec, &mut plans, manifest);
-        exposure.note_conditions(recipient, &spec.sources, &loaded.rows);
+        let audience = exposure.add_table(spec, &mut plans, manifest);
+        exposure.note_conditions(audience, &spec.sources, &loaded.rows);
         let mut joins = Vec::new();
         for plan in &plans {
             self.check_defaults(plan);
@@ -88,7 +88,7 @@ impl<'a, 'r> Pipeline<'a, 'r> {
         let views = check::views(spec, manifest);
         for (row, key) in keys.by_row(loaded.rows.len()).into_iter().enumerate() {
             // The size limit has been reported, so stop instead of reading the other records.
-            if self.emitter.is_past_limit() {
+            if self.is_past_limit() {
                 return Ok(());
             }
             if loaded.is_left_out[row] {
@@ -118,14 +118,15 @@ impl<'a, 'r> Pipeline<'a, 'r> {
 
     /// Reports what only shows once every table is read, and gives the survey of texts.
     pub fn finish(self) -> Vec<Use> {
+        let is_past_limit = self.is_past_limit();
         let Findings {
             report,
-            marks,
+            decimal_marks,
             exposure,
         } = self.findings;
-        marks.finish(report);
+        decimal_marks.finish(report);
         exposure.finish(self.inputs.manifest, report);
-        if self.emitter.is_past_limit() {
+        if is_past_limit {
             return Vec::new();
         }
         let texts = self.localiser.finish(report);
@@ -134,6 +135,10 @@ impl<'a, 'r> Pipeline<'a, 'r> {
             "records were left out with no error to say why"
         );
         texts
+    }
+
+    fn is_past_limit(&self) -> bool {
+        self.emitter.is_past_limit() || self.localiser.is_past_limit()
     }
 
     /// The record in `row`. `key` is `None` if its key is wrong or repeated.
@@ -213,16 +218,18 @@ impl<'a, 'r> Pipeline<'a, 'r> {
     }
 }
 
-/// The name by which translators know the record at `scope`.
+/// The name by which translators know the record at `scope`. The source's spelling of the key is an
+/// alias, unless that spelling is another record's key.
 fn record_name(table: &Table<'_>, key: Option<&[KeyValue]>, scope: Scope<'_>) -> RecordName {
     let written = bind::written_key(table.spec, scope);
-    let Some(key) = key.filter(|_| !table.spec.key.is_empty()) else {
+    let Some(key) = key.filter(|_| !table.spec.is_keyed_by_position()) else {
         return RecordName {
             canonical: written.join(","),
             alias: None,
         };
     };
     let mut canonical = Vec::new();
+    // The key of the record that the source's spelling would name.
     let mut alias_key = Vec::new();
     for (part, value) in key.iter().enumerate() {
         canonical.push(table.plans[table.spec.key[part]].spell_key(value));

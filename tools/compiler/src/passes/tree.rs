@@ -193,6 +193,12 @@ impl Hash for Leaf<'_> {
 }
 
 impl<'a> Text<'a> {
+    /// The bytes of all its translations.
+    pub fn size(&self) -> usize {
+        let translations = self.translations.iter().flatten();
+        translations.map(|node| node.cell_text().len()).sum()
+    }
+
     /// The translation that every language can fall back on.
     pub fn fallback(&self, default_chain: &[usize]) -> Option<&'a Node> {
         default_chain

@@ -2,8 +2,8 @@
 
 use typed_arena::Arena;
 
+use super::decimal_marks::DecimalMarks;
 use super::exposure::Exposure;
-use super::marks::Marks;
 use crate::catalog::Catalog;
 use crate::manifest::Manifest;
 use crate::node::Node;
@@ -33,7 +33,7 @@ impl Inputs<'_> {
 /// The problems so far, and the evidence for those that only show once every table is read.
 pub(super) struct Findings<'r> {
     pub report: &'r mut Report,
-    pub marks: Marks,
+    pub decimal_marks: DecimalMarks,
     pub exposure: Exposure,
 }
 
@@ -41,7 +41,7 @@ impl<'r> Findings<'r> {
     pub fn new(report: &'r mut Report) -> Self {
         Self {
             report,
-            marks: Marks::default(),
+            decimal_marks: DecimalMarks::default(),
             exposure: Exposure::default(),
         }
     }

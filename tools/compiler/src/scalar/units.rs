@@ -22,7 +22,7 @@ impl Units {
                 return None;
             }
             let size = Number::from_literal(unit.value.text()?).ok()?;
-            units.push((unit.name.clone(), size.to_decimal()?));
+            units.push((unit.name.as_str().into(), size.to_decimal()?));
         }
         if units.is_empty() {
             return None;

@@ -2,13 +2,15 @@
 
 use std::borrow::Cow;
 
+use arcstr::Substr;
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
 use super::limits::{MAX_COLUMNS, past};
 use super::{Quotes, SyntaxError};
+use crate::encodings::with_line_feeds;
 use crate::files::{Place, Text};
 use crate::grid::Grid;
-use crate::node::Node;
+use crate::node::{Node, share_or_copy};
 
 pub(super) const LINE_ENDS: [char; 2] = ['\r', '\n'];
 pub(super) const ESCAPED_QUOTE: &str = "\\\"";
@@ -73,7 +75,7 @@ pub(super) struct Records<'a> {
     /// Where the cells so far lie.
     pub grid: Grid,
     quotes: Quotes,
-    text: &'a str,
+    text: &'a Substr,
     start: Place,
     reader: Reader,
     offset: usize,
@@ -87,7 +89,7 @@ pub(super) struct Records<'a> {
 
 impl<'a> Records<'a> {
     pub fn new(text: &'a Text, delimiter: u8, quotes: Option<Quotes>) -> Self {
-        let content = &*text.content;
+        let content = &text.content;
         let quotes = quotes.unwrap_or(Quotes::Doubled);
         let escape = if quotes == Quotes::Backslash {
             Some(b'\\')
@@ -233,9 +235,9 @@ impl<'a> Records<'a> {
                 quoted_columns.push(cells.len());
             }
             if self.has_carriage_returns && cell.text.contains('\r') {
-                cell.text = cell.text.replace("\r\n", "\n").replace('\r', "\n").into();
+                cell.text = with_line_feeds(&cell.text).into_owned().into();
             }
-            cells.push(Node::cell(place, cell.text));
+            cells.push(Node::cell(place, share_or_copy(self.text, &cell.text)));
             if ends_record {
                 let consumed = &self.text[start..self.offset];
                 let written = consumed.trim_end_matches(LINE_ENDS);

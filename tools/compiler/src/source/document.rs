@@ -174,7 +174,8 @@ pub(super) fn parse(
     let documents = match format {
         Format::Yaml => yaml::parse(text, source, report),
         Format::Toml => toml::parse(&text.content, text.start).map(|document| vec![document]),
-        _ => json::parse_file(text).map(|document| vec![document]),
+        Format::Json => json::parse_file(text).map(|document| vec![document]),
+        _ => unreachable!("the loader reads every other format itself"),
     };
     documents.map_err(|error| mention_no_break_space(error, text))
 }

@@ -1,5 +1,6 @@
 //! JSON, with comments and trailing commas, and JSON Lines.
 
+use arcstr::Substr;
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::ParseErrorKind;
@@ -9,7 +10,7 @@ use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, parse_
 use super::SyntaxError;
 use super::limits::{SHORT_LEN, ValueCounter, past};
 use crate::files::{Place, Text};
-use crate::node::{Member, Node, Raw};
+use crate::node::{Member, Node, Raw, share_or_copy};
 
 /// The parser's own limit.
 const MAX_DEPTH: usize = 512;
@@ -29,7 +30,7 @@ const OPTIONS: ParseOptions = ParseOptions {
 };
 
 /// Parses `text`, whose first byte is at `start`.
-fn parse(text: &str, start: Place) -> Result<Node, SyntaxError> {
+fn parse(text: &Substr, start: Place) -> Result<Node, SyntaxError> {
     parse_if_any(text, start)?
         .ok_or_else(|| SyntaxError(start, "found an empty file, expected JSON".to_owned()))
 }
@@ -39,7 +40,7 @@ pub(crate) fn parse_cell(cell: &Node) -> Result<Node, SyntaxError> {
     if let Err(SyntaxError(_, message)) = check_size(cell.cell_text(), cell.place) {
         return Err(SyntaxError(cell.place, message));
     }
-    let mut parsed = parse(cell.cell_text().trim(), cell.place)?;
+    let mut parsed = parse(&cell.cell_text().trim().into(), cell.place)?;
     relocate(&mut parsed, cell.place);
     Ok(parsed)
 }
@@ -113,14 +114,14 @@ fn lines(text: &Text) -> impl Iterator<Item = Result<Node, SyntaxError>> {
     text.content.split(['\n', '\r']).filter_map(move |line| {
         let start = next;
         next = start.plus(line.len() + 1);
-        parse_if_any(line, start).transpose()
+        parse_if_any(&text.content.substr_from(line), start).transpose()
     })
 }
 
 /// `None` if `text` has only spaces and comments.
-fn parse_if_any(text: &str, start: Place) -> Result<Option<Node>, SyntaxError> {
+fn parse_if_any(text: &Substr, start: Place) -> Result<Option<Node>, SyntaxError> {
     match parse_to_ast(text, &CollectOptions::default(), &OPTIONS) {
-        Ok(parsed) => Ok(parsed.value.map(|value| convert(value, start))),
+        Ok(parsed) => Ok(parsed.value.map(|value| convert(value, text, start))),
         Err(error) if matches!(error.kind(), ParseErrorKind::NestingDepthExceeded) => {
             Err(too_deep(start.plus(error.range().start)))
         }
@@ -136,22 +137,26 @@ fn too_deep(place: Place) -> SyntaxError {
 }
 
 /// The parser limits nesting, and with it this recursion.
-fn convert(value: Value<'_>, start: Place) -> Node {
+fn convert(value: Value<'_>, text: &Substr, start: Place) -> Node {
     let place = start.plus(value.start());
     let raw = match value {
         Value::NullKeyword(_) => Raw::Null,
         Value::BooleanLit(literal) => Raw::bool(literal.value),
-        Value::NumberLit(literal) => Raw::Number(literal.value.into()),
-        Value::StringLit(literal) => Raw::String(literal.value.into()),
+        Value::NumberLit(literal) => Raw::Number(share_or_copy(text, literal.value)),
+        Value::StringLit(literal) => Raw::String(share_or_copy(text, &literal.value)),
         Value::Array(array) => {
             let elements = array.elements.into_iter();
-            Raw::Array(elements.map(|element| convert(element, start)).collect())
+            Raw::Array(
+                elements
+                    .map(|element| convert(element, text, start))
+                    .collect(),
+            )
         }
         Value::Object(object) => {
             let members = object.properties.into_iter().map(|property| Member {
-                name: property.name.as_str().into(),
+                name: share_or_copy(text, property.name.as_str()),
                 name_place: start.plus(property.name.start()),
-                value: convert(property.value, start),
+                value: convert(property.value, text, start),
             });
             Raw::Object(members.collect())
         }

@@ -251,10 +251,12 @@ impl<'a> Loader<'a> {
                     .undecodable
                     .and_then(|_| gettext::charset(&text.content));
                 let text = read_text(source, path, declared.unwrap_or(source.encoding), files)?;
+                check_encoding(source, &text, report);
                 gettext::po_rows(&text, source.allowed, report)
             }
             _ => {
                 let text = read_text(source, path, source.encoding, files)?;
+                check_encoding(source, &text, report);
                 match format {
                     Format::Csv | Format::Tsv => csv::rows(source, &text, format, wanted, report),
                     Format::JsonLines => {
@@ -447,7 +449,11 @@ fn read_text(
         .read_text(path, encoding)
         .map_err(|error| unreadable(source, path, error))?;
     if let Some(place) = text.undecodable {
-        let advice = "save the file as UTF-8, or name its `encoding`, such as \"windows-1252\" or \"shift_jis\"";
+        let advice = if text.misread_utf8.is_some() {
+            "the file is valid UTF-8, so remove the source's `encoding`"
+        } else {
+            "save the file as UTF-8, or name its `encoding`, such as \"windows-1252\" or \"shift_jis\""
+        };
         return Err(SyntaxError(
             place,
             format!("found bytes that are not {}; {advice}", encoding.name()),
@@ -455,4 +461,19 @@ fn read_text(
     }
     merge_conflicts::check(&text)?;
     Ok(text)
+}
+
+/// Reports a file that seems to have been saved again as UTF-8 since its source named an
+/// `encoding`. Text in another encoding is hardly ever valid UTF-8.
+fn check_encoding(source: &SourceSpec, text: &Text, report: &mut Report) {
+    let Some(place) = text.misread_utf8 else {
+        return;
+    };
+    let encoding = source.encoding.name();
+    let message = format!(
+        "this file is valid UTF-8, and reading it as {encoding} would garble this character; \
+         remove the source's `encoding`"
+    );
+    let problem = Problem::new(ProblemKind::OtherEncoding, &source.path, place, message);
+    report.refuse_unless_allowed(problem, source.allowed, &format!("it really is {encoding}"));
 }

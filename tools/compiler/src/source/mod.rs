@@ -27,6 +27,7 @@ mod workbook_cell;
 mod worksheet;
 mod xls_records;
 mod yaml;
+mod yaml_surrogates;
 mod yaml_traps;
 
 pub(crate) use document::{EVERY_VALUE, values_within};

@@ -235,6 +235,7 @@ impl Level {
             name_place,
             value,
         } = member;
+        let name = name.as_str();
         if let Some(inner) = self.wanted.get_mut(name) {
             if !inner.is_read_itself && is_value_but_no_object(value) {
                 inner.non_objects.push((value.place, value.to_string()));
@@ -253,7 +254,7 @@ impl Level {
                 .filter(|wanted| is_typo(name, wanted))
                 .min();
             self.others.insert(
-                name.clone(),
+                name.into(),
                 meant.map(|meant| Suspect {
                     meant: meant.clone(),
                     places: Vec::new(),
@@ -290,7 +291,7 @@ pub(super) fn has_same_letters(found: &str, meant: &str) -> bool {
     !found.is_empty() && found == letters(meant)
 }
 
-/// Whether `found` is likely a slip of the hand for `meant`.
+/// Whether `found` is likely a typo of `meant`.
 pub(crate) fn is_typo(found: &str, meant: &str) -> bool {
     const LONGEST: usize = 128;
     if found.len().max(meant.len()) > LONGEST || found.len().abs_diff(meant.len()) > 8 {
@@ -301,7 +302,7 @@ pub(crate) fn is_typo(found: &str, meant: &str) -> bool {
     }
     let found = normalize_name(found);
     let meant = normalize_name(meant);
-    // `slot2` is not a slip for `slot1`, nor `name_es` for `name_en`, nor `max_hp` for `min_hp`.
+    // `slot2` is not a typo of `slot1`, nor `name_es` of `name_en`, nor `max_hp` of `min_hp`.
     let without_digits = |name: &str| name.replace(|letter: char| letter.is_ascii_digit(), "");
     let words = || found.split(['_', '.']).zip(meant.split(['_', '.']));
     let is_other_short_word = |(a, b): (&str, &str)| {
@@ -340,7 +341,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn slips_are_told_from_other_names() {
+    fn typos_are_told_from_other_names() {
         let typos = "levle level, Level level, maxHp max_hp, flag flags, descripshon description, name_ne name_en, HP hp, akt atk, deff def";
         let others = "name_es name_en, slot2 slot1, min_hp max_hp, mp hp, label level, armor_cut armor_bash, y x, dex def, defs def";
         for (pairs, expected) in [(typos, true), (others, false)] {

@@ -4,6 +4,7 @@ use calamine::{Data, ExcelDateTime};
 
 use super::error_values::is_error_value;
 use super::number_format::CellFormat;
+use crate::encodings::with_line_feeds;
 use crate::node::{CellError, Raw};
 
 /// What the cells of one workbook have in common.
@@ -29,7 +30,8 @@ impl CellReader<'_> {
             Data::String(text) if is_formula && is_error_value(&text) => {
                 Raw::Error(CellError::Formula(text.into()))
             }
-            Data::String(text) => Raw::Cell(format.text(text).into()),
+            // Text that is pasted on Windows keeps its CR, which xlsx stores as `_x000D_`.
+            Data::String(text) => Raw::Cell(with_line_feeds(&format.text(text)).into()),
             Data::Bool(value) => Raw::Bool(if value { "TRUE" } else { "FALSE" }),
             Data::Int(number) => self.number(number as f64, format),
             Data::Float(number) => self.number(number, format),

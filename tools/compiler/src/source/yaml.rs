@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet};
 use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
 
 use super::limits::{SHORT_LEN, ValueCounter};
+use super::yaml_surrogates::without_pairs;
 use super::yaml_traps::{Traps, UNITY_TAGS};
 use super::{SourceSpec, SyntaxError};
 use crate::files::{Place, Text};
@@ -25,13 +26,14 @@ pub(super) fn parse(
     source: &SourceSpec,
     report: &mut Report,
 ) -> Result<Vec<Node>, SyntaxError> {
+    let content = without_pairs(&text.content);
     if text.content.len() >= SHORT_LEN {
         // Check the limits on a long text before any event is kept.
-        for event in events(text) {
+        for event in events(text, &content) {
             event?;
         }
     }
-    let events: Vec<_> = events(text).collect::<Result<_, _>>()?;
+    let events: Vec<_> = events(text, &content).collect::<Result<_, _>>()?;
     // Aliases are measured first, so that too many are refused before they take any memory.
     check_alias_expansion(&events)?;
     let traps = Traps::new(text, source, &events);
@@ -87,14 +89,18 @@ impl Locator<'_> {
 }
 
 /// The parser's events with their places. An event past the limits of size or depth is an error.
-fn events(text: &Text) -> impl Iterator<Item = Result<(Event<'_>, Place), SyntaxError>> {
+/// `content` is that of `text`, as the parser takes it.
+fn events<'t>(
+    text: &'t Text,
+    content: &'t str,
+) -> impl Iterator<Item = Result<(Event<'t>, Place), SyntaxError>> {
     let mut locator = Locator {
         text,
         char_index: 0,
         byte_offset: 0,
     };
     let mut counter = ValueCounter::default();
-    Parser::new_from_str(&text.content).map(move |parsed| {
+    Parser::new_from_str(content).map(move |parsed| {
         let (event, span) = parsed.map_err(|error| {
             SyntaxError(
                 locator.place_of(error.marker().index()),

@@ -163,13 +163,17 @@ impl<'a> Entry<'a> {
         Ok(())
     }
 
+    /// Returns the distinct source texts of the records that share it.
+    pub fn sources(&self) -> BTreeSet<&str> {
+        self.uses.iter().map(|text| text.source.as_str()).collect()
+    }
+
     /// Returns the revision mark, from which a later build can tell whether the source text or the
     /// translation has changed since this export. It is empty if there is nothing to record.
     pub fn revision(&self) -> String {
         let mut revision = self.translation.revision.clone();
-        let sources: BTreeSet<&String> = self.uses.iter().map(|text| &text.source).collect();
-        for source in sources {
-            if *source != self.first.source {
+        for source in self.sources() {
+            if source != self.first.source {
                 revision.add_other_source(source);
             }
         }

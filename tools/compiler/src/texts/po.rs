@@ -2,7 +2,7 @@
 
 use super::export::Entry;
 use super::{Export, State};
-use crate::catalog::provenance::{REVISION_COMMENT, without_controls};
+use crate::catalog::provenance::{REVISION_COMMENT, source_mark, without_controls};
 
 pub(super) const FUZZY_FLAG: &str = "#, fuzzy\n";
 
@@ -40,12 +40,14 @@ pub(super) fn whole_entry(entry: &Entry<'_>) -> String {
     written
 }
 
-/// Writes an entry's `#.` comments: its source text unless that is the id, the records that use
-/// it, and its revision mark.
+/// Writes an entry's comments: its source mark and source text unless that text is the id, the
+/// records that use it, and its revision mark.
 pub(super) fn comments(entry: &Entry<'_>) -> String {
     let source = &entry.first.source;
+    let mut written = String::new();
     let mut lines = Vec::new();
     if entry.first.address.id != *source {
+        written += &source_mark(entry.sources());
         lines.extend(source.split(['\r', '\n']).map(without_controls));
     }
     lines.extend(entry.use_lines());
@@ -53,7 +55,10 @@ pub(super) fn comments(entry: &Entry<'_>) -> String {
     if !revision.is_empty() {
         lines.push(format!("{REVISION_COMMENT}{revision}"));
     }
-    lines.iter().map(|line| format!("#. {line}\n")).collect()
+    for line in lines {
+        written += &format!("#. {line}\n");
+    }
+    written
 }
 
 /// Writes a keyword such as `msgid` and its quoted text. As in gettext, a text of several lines

@@ -9,7 +9,8 @@ use super::export::Entry;
 use super::update::Change;
 use super::{Export, State, po};
 use crate::catalog::Address;
-use crate::catalog::provenance::{Provenance, exported_comment_count};
+use crate::catalog::provenance::{Provenance, exported_comment_count, is_source_mark};
+use crate::encodings::with_line_feeds;
 use crate::files::{Place, Text};
 use crate::problem::{Allowed, Owner};
 use crate::report::Report;
@@ -31,10 +32,7 @@ impl Export<'_> {
             return Ok(self.to_po());
         }
         let has_crlf = old.contains("\r\n");
-        let content = old
-            .trim_start_matches(BYTE_ORDER_MARK)
-            .replace("\r\n", "\n")
-            .replace('\r', "\n");
+        let content = with_line_feeds(old.trim_start_matches(BYTE_ORDER_MARK));
         let (_, live) = parse(&content).ok_or("is not valid PO")?;
         let revived = self.revive_obsolete_entries(&content, &live);
         let (text, parsed) = parse(&revived).ok_or("is not valid PO")?;
@@ -212,7 +210,11 @@ fn with_new_comments(before: &str, exported: Option<&str>, is_fuzzy: bool) -> St
     };
     let mut lacks_flag = is_fuzzy;
     let mut new = others.concat();
-    new += &leading.concat();
+    for line in leading {
+        if exported.is_none() || !is_source_mark(line) {
+            new += line;
+        }
+    }
     new += exported.unwrap_or_default();
     for line in marked {
         if comments_to_drop > 0 && gettext::extracted_comment(line).is_some() {

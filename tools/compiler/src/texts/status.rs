@@ -149,7 +149,7 @@ impl Survey {
                     field: None,
                     key: None,
                     text: &entry.address.id,
-                    detail: entry.address.context.clone(),
+                    detail: entry.address.context.to_string(),
                     location: &self.locations[&entry.place],
                 });
             }

@@ -5,9 +5,21 @@ pub mod random;
 use std::fs;
 
 use lorepack::Pack;
-use lorepack_compiler::{Compiled, Diagnostic, PackFiles, compile};
+use lorepack_compiler::{Compiled, Compiler, PackFiles, compile};
 use serde_json::{Value, json};
 use tempfile::TempDir;
+
+#[track_caller]
+pub fn assert_contains(text: &str, expected: &str) {
+    assert!(text.contains(expected), "{expected:?} is not in:\n{text}");
+}
+
+/// Opens a pack with all its languages.
+#[track_caller]
+pub fn open(files: PackFiles) -> Pack {
+    let languages = files.languages.into_iter().map(|(_, bytes)| bytes);
+    Pack::from_files(files.data, languages).unwrap()
+}
 
 /// A game in a folder of its own. Its manifest starts with `[pack]` and three lines, so the text
 /// given is at line 4.
@@ -26,11 +38,19 @@ impl Game {
         ))
     }
 
+    /// The same game with one more file, or with new content in a file.
     pub fn file(self, name: &str, content: impl AsRef<[u8]>) -> Self {
         let path = self.0.path().join(name);
-        fs::create_dir_all(path.parent().unwrap())
-            .and_then(|()| fs::write(path, content))
-            .unwrap();
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+        self
+    }
+
+    /// The same game with these files, each given as its name and content.
+    pub fn with_files(mut self, files: &[(&str, impl AsRef<[u8]>)]) -> Self {
+        for (name, content) in files {
+            self = self.file(name, content);
+        }
         self
     }
 
@@ -52,20 +72,15 @@ impl Game {
         self.compiled().pack
     }
 
+    /// The records of a table in a language, as a JSON array.
     #[track_caller]
     pub fn records_in(&self, table: &str, language: &str) -> Value {
         let files = self.files();
-        let pack = Pack::from_bytes(files.data.clone()).unwrap();
-        let pack = pack
-            .with_language_bytes(files.language(language).unwrap().to_vec())
-            .unwrap();
-        json!(
-            pack.table(table)
-                .unwrap()
-                .iter()
-                .map(Result::unwrap)
-                .collect::<Vec<_>>()
-        )
+        let texts = files.language(language).unwrap().to_vec();
+        let pack = Pack::from_bytes(files.data).unwrap();
+        let pack = pack.with_language_bytes(texts).unwrap();
+        let table = pack.table(table).unwrap();
+        table.iter().map(|record| json!(record.unwrap())).collect()
     }
 
     /// One field of each record of `t`.
@@ -77,29 +92,52 @@ impl Game {
     /// One field of each record of `t`, in a language.
     #[track_caller]
     pub fn column_in(&self, field: &str, language: &str) -> Value {
-        self.records_in("t", language)
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|record| record[field].clone())
+        let records = self.records_in("t", language);
+        let records = records.as_array().unwrap();
+        records.iter().map(|record| record[field].clone()).collect()
+    }
+
+    /// The whole report of a build that must fail.
+    #[track_caller]
+    pub fn failure(&self) -> String {
+        compile(&self.0).unwrap_err().to_string()
+    }
+
+    /// Checks that the build fails, and that its report contains `expected`.
+    #[track_caller]
+    pub fn assert_fails_with(&self, expected: &str) {
+        assert_contains(&self.failure(), expected);
+    }
+
+    /// The messages of a check of every target, without their places.
+    pub fn check_messages(&self) -> Vec<String> {
+        let diagnostics = match Compiler::new(&self.0).check() {
+            Ok(summary) => summary.diagnostics,
+            Err(failure) => failure.diagnostics,
+        };
+        diagnostics
+            .into_iter()
+            .map(|problem| problem.message)
             .collect()
     }
 
     /// Checks that there are just so many problems, and that each starts as expected.
     #[track_caller]
     pub fn assert_problems(&self, expected: &[&str]) {
-        let diagnostics = compile(&self.0).map_or_else(
-            |failure| failure.diagnostics,
-            |compiled| compiled.diagnostics,
-        );
+        let diagnostics = match compile(&self.0) {
+            Ok(compiled) => compiled.diagnostics,
+            Err(failure) => failure.diagnostics,
+        };
         let folder = format!("{}{}", self.0.path().display(), std::path::MAIN_SEPARATOR);
         let found: Vec<String> = diagnostics
             .iter()
-            .map(Diagnostic::to_string)
-            .map(|it| it.replace(&folder, ""))
+            .map(|problem| problem.to_string().replace(&folder, ""))
             .collect();
         let is_as_expected = found.len() == expected.len()
-            && found.iter().zip(expected).all(|(a, b)| a.starts_with(b));
+            && found
+                .iter()
+                .zip(expected)
+                .all(|(problem, start)| problem.starts_with(start));
         assert!(
             is_as_expected,
             "found:\n{}\nexpected:\n{}",

@@ -48,6 +48,10 @@ pub(super) fn bind<'a>(
 }
 
 /// The position among `rows` of the one that the value starts from, if any has the field.
+///
+/// That is the nearest row that gives the whole field. A row that gives a text's id for which no
+/// catalog has an entry is only the second choice. Failing both, it is the oldest row that gives a
+/// part of the field.
 fn find_provider<'a>(
     plan: &FieldPlan<'_>,
     rows: &[Scope<'a>],

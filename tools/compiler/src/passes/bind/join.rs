@@ -77,9 +77,9 @@ pub(in crate::passes) fn join(
     }
     let source = inputs.loader.load(&join.sources, &wanted, findings.report);
     let exposure = &mut findings.exposure;
-    exposure.note_conditions(plan.recipient, &join.sources, &source.rows);
+    exposure.note_conditions(plan.audience, &join.sources, &source.rows);
     if let Some(order) = &join.order {
-        exposure.note_column(plan.recipient, order, "order", &source.rows);
+        exposure.note_column(plan.audience, order, "order", &source.rows);
     }
 
     let mut links: Vec<Vec<Link>> = (0..row_count).map(|_| Vec::new()).collect();

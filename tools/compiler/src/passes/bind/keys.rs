@@ -51,7 +51,7 @@ pub(super) fn read(
     findings: &mut Findings<'_>,
 ) -> (Keys, Vec<bool>) {
     let rows = &source.rows;
-    if table.key.is_empty() {
+    if table.is_keyed_by_position() {
         refuse_gaps(table, rows, findings.report);
     }
     let mut keys = Keys {
@@ -70,7 +70,7 @@ pub(super) fn read(
             is_left_out[position] = true;
             continue;
         }
-        let key = if table.key.is_empty() {
+        let key = if table.is_keyed_by_position() {
             Some(vec![KeyValue::Number(position as i128)])
         } else {
             read_key(table, plans, row, inputs, &scratch, findings)
@@ -126,7 +126,7 @@ pub(crate) fn written_key<'a>(table: &TableSpec, scope: Scope<'a>) -> Vec<&'a st
     for &field in &table.key {
         parts.push(scope.find(table.fields[field].paths()));
     }
-    if table.key.is_empty() {
+    if table.is_keyed_by_position() {
         parts.push(scope.find_one(POSITION));
     }
     parts

@@ -49,7 +49,7 @@ pub(super) enum Source<'a> {
         rows: Vec<Vec<&'a Row>>,
         owner: Scope<'a>,
     },
-    /// An error that has been reported may have cost the rows.
+    /// The rows may be missing because of an error that was already reported.
     Lost,
 }
 

@@ -15,8 +15,8 @@ mod value;
 
 use lorepack_writer::Type;
 
+use super::decimal_marks::DecimalMarks;
 use super::exposure::Exposure;
-use super::marks::Marks;
 use super::plan::{Content, FieldPlan};
 use super::scope::Scope;
 use super::tree::Tree;
@@ -32,7 +32,7 @@ pub(super) struct Converter<'a, 'f> {
     inputs: Inputs<'a>,
     scratch: &'a Scratch,
     pub report: &'f mut Report,
-    marks: &'f mut Marks,
+    decimal_marks: &'f mut DecimalMarks,
     exposure: &'f mut Exposure,
 }
 
@@ -50,7 +50,7 @@ impl<'a, 'f> Converter<'a, 'f> {
             inputs,
             scratch,
             report: findings.report,
-            marks: &mut findings.marks,
+            decimal_marks: &mut findings.decimal_marks,
             exposure: &mut findings.exposure,
         }
     }
@@ -69,7 +69,8 @@ impl<'a, 'f> Converter<'a, 'f> {
             return self.struct_in_columns(plan, ty, scope.node.place, scope);
         }
 
-        // In a struct, a text's id can be made of the row's values alone.
+        // A text with an `id` template may have no value of its own, and read the template's last
+        // path instead. If a struct lacks that path, it is looked for in the row.
         let id = plan.spec.id_template();
         let is_in_row = id.is_some_and(|id| {
             id.is_read_as_value && matches!(scope.find_one(id.last_path()), Found::Absent)

@@ -179,8 +179,10 @@ impl<'a> Converter<'a, '_> {
     ) -> Option<()> {
         let scope = text.scope;
         text.context = self.context(plan, scope)?;
+        // The id has three spellings. `written` is as in the source, `tidy` lacks what a
+        // spreadsheet can add to a number, such as `.0`, and `canonical` has each integer by its
+        // value.
         let mut written = String::new();
-        // Without what a spreadsheet can add to a number, such as `.0`.
         let mut tidy = String::new();
         let mut canonical = String::new();
         for (position, (before, path)) in template.parts.iter().enumerate() {
@@ -196,7 +198,7 @@ impl<'a> Converter<'a, '_> {
                 return None;
             };
             self.exposure
-                .note(plan.recipient, part, Usage::Setting("id"), scope);
+                .note(plan.audience, part, Usage::Setting("id"), scope);
             let written_part = self.expect(plan, part, read_string(part))?;
             let is_string = template.string_paths.contains(path);
             let tidy_part = if is_string {
@@ -243,7 +245,7 @@ impl<'a> Converter<'a, '_> {
             return Some(String::new());
         };
         self.exposure
-            .note(plan.recipient, node, Usage::Setting("context"), scope);
+            .note(plan.audience, node, Usage::Setting("context"), scope);
         self.expect(plan, node, read_string(node))
             .map(str::to_owned)
     }

@@ -116,7 +116,7 @@ impl<'a> Converter<'a, '_> {
         scope: Scope<'_>,
     ) {
         let message = || plan.mismatch_message(node, AMBIGUOUS);
-        self.marks
+        self.decimal_marks
             .note(mark, node.place, scope.row.has_semicolons, message);
         self.exposure.note_value(plan, node, scope);
     }

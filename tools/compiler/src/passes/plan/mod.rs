@@ -32,7 +32,7 @@ pub(super) struct FieldPlan<'m> {
     /// In a target's view, whether it is only for others. It then has no columns, and is null.
     pub is_hidden: bool,
     /// In a pack with targets, its number in the [`Exposure`](super::exposure::Exposure).
-    pub recipient: Option<usize>,
+    pub audience: Option<usize>,
     columns: OnceCell<Vec<String>>,
     member_columns: OnceCell<Vec<String>>,
 }
@@ -77,7 +77,8 @@ impl<'m> Content<'m> {
         let name = match ty {
             Type::Text => return Self::Text,
             Type::Named(name) => name,
-            _ => return Self::Json,
+            Type::Json => return Self::Json,
+            _ => unreachable!("`scalar_type_of` takes every other type"),
         };
         let members = |name: &str| FieldPlan::all(&manifest.structs[name], label, manifest);
         match manifest.schema.find_union(name) {
@@ -130,7 +131,7 @@ impl<'m> FieldPlan<'m> {
             own_paths,
             stats: RefCell::default(),
             is_hidden: false,
-            recipient: None,
+            audience: None,
             columns: OnceCell::new(),
             member_columns: OnceCell::new(),
         }

@@ -1,5 +1,8 @@
 //! MO files: a table of originals and one of translations, each entry a length and an offset.
 
+use std::borrow::Cow;
+use std::cell::Cell;
+
 use encoding_rs::{Encoding, UTF_8};
 
 use super::{Entry, Form};
@@ -9,6 +12,9 @@ use crate::source::SyntaxError;
 const MAGIC: u32 = 0x9504_12de;
 /// In an original, this separates the context from the id.
 const CONTEXT_END: char = '\u{4}';
+/// Stands for a macro's number after the last piece of a string.
+const NO_MACRO: usize = u32::MAX as usize;
+const WORD_SIZE: usize = 4;
 /// The size of a table's entry: a length and an offset.
 const ENTRY_SIZE: usize = 8;
 /// Entries can share bytes, and each gets a copy. The copies can be this many times the file.
@@ -19,14 +25,18 @@ struct Reader<'a> {
     start: Place,
     /// Reads a number in the file's byte order.
     to_word: fn([u8; 4]) -> u32,
+    /// The length of all the strings so far.
+    copied: Cell<usize>,
 }
 
 /// A string that is not decoded yet, and its offset in the file.
-#[derive(Clone, Copy)]
 struct RawString<'a> {
     offset: usize,
-    bytes: &'a [u8],
+    bytes: Cow<'a, [u8]>,
 }
+
+/// An original and its translation.
+type Pair<'a> = (RawString<'a>, RawString<'a>);
 
 pub(super) fn parse(bytes: &[u8], start: Place) -> Result<Vec<Entry>, SyntaxError> {
     let to_word = if bytes.starts_with(&MAGIC.to_be_bytes()) {
@@ -38,32 +48,22 @@ pub(super) fn parse(bytes: &[u8], start: Place) -> Result<Vec<Entry>, SyntaxErro
         bytes,
         start,
         to_word,
+        copied: Cell::new(0),
     };
-    // Only the major revision, in the upper half of the second word, is checked. A minor revision
-    // of 1 adds tables of strings with macros such as <PRIu64>, which only C can fill in.
+    // The second word has the major revision in its upper half, and the minor one in its lower.
     if file.word(0)? != MAGIC as usize || file.word(4)? >> 16 > 1 {
         return Err(file.error(0, "it does not start as one does"));
     }
-    let count = file.word(8)?;
-    let originals = file.word(12)?;
-    let translations = file.word(16)?;
-
-    let mut pairs = Vec::new();
-    let mut total_len = 0;
-    for index in 0..count {
-        let original = file.string(originals.saturating_add(ENTRY_SIZE * index))?;
-        let translation = file.string(translations.saturating_add(ENTRY_SIZE * index))?;
-        total_len += original.bytes.len() + translation.bytes.len();
-        if total_len > MAX_GROWTH * bytes.len() {
-            return Err(file.error(originals, "its strings overlap"));
-        }
-        pairs.push((original, translation));
+    let mut pairs = file.plain_pairs()?;
+    let minor_revision = file.word(4)? & 0xffff;
+    if minor_revision >= 1 {
+        pairs.extend(file.system_dependent_pairs()?);
     }
 
     // The header is the translation of the empty string.
     let mut encoding = UTF_8;
     if let Some((_, header)) = pairs.iter().find(|(original, _)| original.bytes.is_empty()) {
-        encoding = super::charset(&String::from_utf8_lossy(header.bytes)).unwrap_or(UTF_8);
+        encoding = super::charset(&String::from_utf8_lossy(&header.bytes)).unwrap_or(UTF_8);
     }
     pairs
         .into_iter()
@@ -84,22 +84,92 @@ impl<'a> Reader<'a> {
         }
     }
 
+    fn plain_pairs(&self) -> Result<Vec<Pair<'a>>, SyntaxError> {
+        let count = self.word(8)?;
+        let originals = self.word(12)?;
+        let translations = self.word(16)?;
+        let mut pairs = Vec::new();
+        for index in 0..count {
+            let original = self.string(originals.saturating_add(ENTRY_SIZE * index))?;
+            let translation = self.string(translations.saturating_add(ENTRY_SIZE * index))?;
+            pairs.push((original, translation));
+        }
+        Ok(pairs)
+    }
+
+    /// The entries with a macro such as `<PRIu64>`, which a C program fills in for its own system.
+    fn system_dependent_pairs(&self) -> Result<Vec<Pair<'a>>, SyntaxError> {
+        let count = self.word(36)?;
+        let originals = self.word(40)?;
+        let translations = self.word(44)?;
+        let mut pairs = Vec::new();
+        for index in 0..count {
+            let original = self.word(originals.saturating_add(WORD_SIZE * index))?;
+            let translation = self.word(translations.saturating_add(WORD_SIZE * index))?;
+            pairs.push((self.with_macros(original)?, self.with_macros(translation)?));
+        }
+        Ok(pairs)
+    }
+
+    /// Puts a string together as its PO file had it. At `descriptor` stands the offset of its text,
+    /// and then for each piece of that text, its length and the number of the macro after it.
+    fn with_macros(&self, descriptor: usize) -> Result<RawString<'a>, SyntaxError> {
+        let macros = self.word(32)?;
+        let start = self.word(descriptor)?;
+        let mut bytes = Vec::new();
+        let mut offset = start;
+        let mut piece = descriptor + WORD_SIZE;
+        loop {
+            let len = self.word(piece)?;
+            bytes.extend(self.slice(offset, len, piece)?);
+            offset += len;
+            let number = self.word(piece + WORD_SIZE)?;
+            if number == NO_MACRO {
+                break;
+            }
+            let name = self.string(macros.saturating_add(number.saturating_mul(ENTRY_SIZE)))?;
+            match name.bytes.strip_suffix(b"\0").unwrap_or(&name.bytes) {
+                // The flag for a language's own digits, as in `%Id`, has no brackets.
+                b"I" => bytes.push(b'I'),
+                name => bytes.extend([b"<", name, b">"].concat()),
+            }
+            piece += ENTRY_SIZE;
+        }
+        // Unlike a plain string's length, the last piece's counts the closing NUL.
+        bytes.pop_if(|last| *last == 0);
+        Ok(RawString {
+            offset: start,
+            bytes: bytes.into(),
+        })
+    }
+
     /// The string that the table entry at the offset `entry` describes.
     fn string(&self, entry: usize) -> Result<RawString<'a>, SyntaxError> {
         let len = self.word(entry)?;
-        let offset = self.word(entry + 4)?;
-        match self.bytes.get(offset..).and_then(|rest| rest.get(..len)) {
-            Some(bytes) => Ok(RawString { offset, bytes }),
-            None => Err(self.error(entry, "a string lies past its end")),
+        let offset = self.word(entry + WORD_SIZE)?;
+        let bytes = self.slice(offset, len, entry)?.into();
+        Ok(RawString { offset, bytes })
+    }
+
+    /// The bytes that the table entry at the offset `entry` points to.
+    fn slice(&self, offset: usize, len: usize, entry: usize) -> Result<&'a [u8], SyntaxError> {
+        let Some(bytes) = self.bytes.get(offset..).and_then(|rest| rest.get(..len)) else {
+            return Err(self.error(entry, "a string lies past its end"));
+        };
+        // Even an empty piece counts, so that the time is bounded too.
+        self.copied.set(self.copied.get() + len + 1);
+        if self.copied.get() > MAX_GROWTH * self.bytes.len() {
+            return Err(self.error(entry, "its strings overlap"));
         }
+        Ok(bytes)
     }
 
     fn decode(
         &self,
-        string: RawString<'_>,
+        string: &RawString<'_>,
         encoding: &'static Encoding,
     ) -> Result<String, SyntaxError> {
-        match encoding.decode_without_bom_handling_and_without_replacement(string.bytes) {
+        match encoding.decode_without_bom_handling_and_without_replacement(&string.bytes) {
             Some(text) => Ok(text.into_owned()),
             None => {
                 let problem = format!("a string is not {}", encoding.name());
@@ -115,13 +185,13 @@ impl<'a> Reader<'a> {
         translation: RawString<'_>,
         encoding: &'static Encoding,
     ) -> Result<Entry, SyntaxError> {
-        let ids = self.decode(original, encoding)?;
+        let ids = self.decode(&original, encoding)?;
         let singular = ids.split('\0').next().unwrap_or_default();
         let (context, id) = singular.split_once(CONTEXT_END).unwrap_or(("", singular));
 
         let place = self.start.plus(translation.offset);
         let mut forms = Vec::new();
-        for text in self.decode(translation, encoding)?.split('\0') {
+        for text in self.decode(&translation, encoding)?.split('\0') {
             forms.push(Form {
                 place,
                 end: place,

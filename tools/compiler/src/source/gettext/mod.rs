@@ -3,12 +3,14 @@
 mod mo;
 mod plural;
 mod po;
+mod po_strings;
 
 use std::rc::Rc;
 
 use encoding_rs::Encoding;
 
 use super::{Row, SyntaxError};
+use crate::encodings;
 use crate::files::{Place, Text};
 use crate::node::{Header, Node, Raw};
 use crate::problem::Allowed;
@@ -22,6 +24,8 @@ pub(crate) const FUZZY: &str = "fuzzy";
 /// The column for an entry's `#.` comments. It is not among the header's names, so no draft has a
 /// field for it.
 pub(crate) const COMMENTS: &str = "#.";
+/// Starts the one translator's comment that an export writes. It is kept with the `#.` comments.
+pub(crate) const SOURCE_MARK: &str = "# translation of:";
 
 pub(crate) struct File {
     /// All entries but the header.
@@ -39,7 +43,7 @@ pub(crate) struct Entry {
     pub id: String,
     /// The translation, or one for each plural form.
     pub forms: Vec<Form>,
-    /// Its `#.` comments, a line each.
+    /// Its `#.` comments and its [`SOURCE_MARK`] line, a line each.
     pub comments: String,
     pub is_plural: bool,
     pub is_fuzzy: bool,
@@ -47,7 +51,7 @@ pub(crate) struct Entry {
 
 pub(crate) struct Form {
     pub place: Place,
-    /// In PO, where its last line ends.
+    /// In PO, the place after its last quote.
     pub end: Place,
     pub text: String,
 }
@@ -81,7 +85,7 @@ pub(crate) fn extracted_comment(line: &str) -> Option<&str> {
 pub(crate) fn charset(header: &str) -> Option<&'static Encoding> {
     let (_, rest) = header.split_once("charset=")?;
     let label = rest.split(['\\', '"', '\n', ';']).next()?;
-    Encoding::for_label_no_replacement(label.as_bytes())
+    encodings::by_name(label)
 }
 
 impl File {

@@ -1,13 +1,16 @@
 //! PO files as games ship them, which is less strictly than `msgfmt` takes them. Whatever has one
 //! sensible reading is accepted.
 
-use super::{Entry, Form, extracted_comment};
+use encoding_rs::Encoding;
+
+use super::po_strings::{StringReader, is_well_formed, skip_space};
+use super::{Entry, Form, SOURCE_MARK, charset, extracted_comment};
 use crate::files::{Place, Text};
-use crate::problem::{Allowed, Problem, ProblemKind};
+use crate::problem::Allowed;
 use crate::quote::quoted;
 use crate::report::Report;
 
-/// The part of an entry that a line starts.
+/// The part of an entry that a keyword starts.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Part {
     Context,
@@ -18,13 +21,13 @@ enum Part {
 
 struct Parser<'r> {
     report: &'r mut Report,
-    allowed: Allowed,
+    strings: StringReader,
     entries: Vec<Entry>,
     /// The part of the last entry that a bare string continues.
     part: Option<Part>,
     /// Whether the comments since the last entry mark the next as fuzzy.
     is_fuzzy: bool,
-    /// The `#.` comments since the last entry, a line each.
+    /// The `#.` comments and the source mark since the last entry, a line each.
     comments: String,
 }
 
@@ -33,66 +36,90 @@ struct Parser<'r> {
 pub(super) fn parse(text: &Text, allowed: Allowed, report: &mut Report) -> Vec<Entry> {
     let mut parser = Parser {
         report,
-        allowed,
+        strings: StringReader::new(escape_encoding(text), allowed),
         entries: Vec::new(),
         part: None,
         is_fuzzy: false,
         comments: String::new(),
     };
-    let mut line_start = text.start;
-    for line in text.content.split(['\n', '\r']) {
-        let indent = line.len() - line.trim_start().len();
-        parser.line(line.trim(), line_start.plus(indent));
-        line_start = line_start.plus(line.len() + 1);
+    let mut offset = 0;
+    while offset < text.content.len() {
+        let rest = &text.content[offset..];
+        let line = &rest[..line_len(rest)];
+        parser.line(line.trim_end(), text.start.plus(offset));
+        offset += line.len() + 1;
     }
+    parser.finish_part();
     parser.check_complete();
     parser.entries
 }
 
 impl Parser<'_> {
-    fn line(&mut self, line: &str, place: Place) {
-        if line.starts_with('#') {
-            self.comment(line);
-            return;
-        }
-        let (keyword, string) = line.split_at(line.find('"').unwrap_or(line.len()));
-        let is_expected = match keyword.trim_end() {
-            "" if string.is_empty() => return,
-            _ if string.is_empty() && !keyword.starts_with("msg") => false,
-            "" => self.part.is_some(),
-            keyword => self.start_part(keyword, place),
-        };
-        if !is_expected {
-            let expected = match self.part {
-                Some(Part::Context) => "`msgid`",
-                Some(Part::Id | Part::PluralId) => "`msgstr`",
-                Some(Part::Form) | None => "`msgid`, `msgctxt` or a comment",
-            };
-            let message = format!("not valid PO: found {}, expected {expected}", quoted(line));
-            self.report.error(place, message);
-            return;
-        }
-        let string = if string.is_empty() {
-            String::new()
-        } else {
-            self.unquote(string, place.plus(keyword.len()))
-        };
-        match (self.entries.last_mut(), self.part) {
-            (Some(entry), Some(Part::Context)) => entry.context += &string,
-            (Some(entry), Some(Part::Id)) => entry.id += &string,
-            (Some(entry), Some(Part::Form)) => {
-                if let Some(form) = entry.forms.last_mut() {
-                    form.text += &string;
-                    form.end = place.plus(line.len());
-                }
+    /// Reads a line, which can have any number of keywords and strings, and then a comment.
+    fn line(&mut self, line: &str, line_start: Place) {
+        let place_of = |rest: &str| line_start.plus(line.len() - rest.len());
+        let mut rest = skip_space(line);
+        let is_well_formed = rest.starts_with('#') || is_well_formed(rest);
+        while !rest.is_empty() {
+            if rest.starts_with('#') {
+                self.comment(rest);
+                return;
             }
-            _ => {}
+            let place = place_of(rest);
+            let (keyword, string) = rest.split_at(rest.find('"').unwrap_or(rest.len()));
+            if !self.accept(keyword, !string.is_empty(), place) {
+                self.report_unexpected(rest, place);
+                return;
+            }
+            if string.is_empty() {
+                return;
+            }
+            let quote = place_of(string);
+            let after = self
+                .strings
+                .read(string, quote, is_well_formed, self.report);
+            let last_form = self
+                .entries
+                .last_mut()
+                .and_then(|entry| entry.forms.last_mut());
+            if let (Some(form), Some(Part::Form)) = (last_form, self.part) {
+                form.end = place_of(after);
+            }
+            rest = skip_space(after);
         }
+    }
+
+    /// Takes the `keyword` before a string, which is empty if the string continues the last part.
+    /// Returns false if it cannot stand here.
+    fn accept(&mut self, keyword: &str, has_string: bool, place: Place) -> bool {
+        match keyword
+            .trim_end_matches(['\\', '\r', '\n', ' ', '\t'])
+            .trim_end()
+        {
+            "" => self.part.is_some(),
+            keyword if !has_string && !keyword.starts_with("msg") => false,
+            keyword => {
+                self.finish_part();
+                self.start_part(keyword, place)
+            }
+        }
+    }
+
+    fn report_unexpected(&mut self, found: &str, place: Place) {
+        let expected = match self.part {
+            Some(Part::Context) => "`msgid`",
+            Some(Part::Id | Part::PluralId) => "`msgstr`",
+            Some(Part::Form) | None => "`msgid`, `msgctxt` or a comment",
+        };
+        let message = format!("not valid PO: found {}, expected {expected}", quoted(found));
+        self.report.error(place, message);
     }
 
     fn comment(&mut self, line: &str) {
         if let Some(text) = extracted_comment(line) {
             self.comments.extend([text, "\n"]);
+        } else if line.starts_with(SOURCE_MARK) {
+            self.comments.extend([line, "\n"]);
         } else if let Some(flags) = line.strip_prefix("#,").or(line.strip_prefix("#=")) {
             self.is_fuzzy |= flags.split(',').any(|flag| flag.trim() == "fuzzy");
         } else if line.starts_with("#~") {
@@ -152,90 +179,48 @@ impl Parser<'_> {
         }
     }
 
-    /// The text of `written`, which starts with a quote at `place`.
-    fn unquote(&mut self, written: &str, place: Place) -> String {
-        // Escapes spell bytes, so the text is not known to be UTF-8 until its end.
-        let mut text = Vec::new();
-        let mut rest = &written[1..];
-        loop {
-            let Some(offset) = rest.find(['"', '\\']) else {
-                let message = "not valid PO: this quote is not closed on its line";
-                self.report.error(place, message);
-                return String::new();
-            };
-            text.extend(rest[..offset].bytes());
-            let here = place.plus(written.len() - rest.len() + offset);
-            let is_escape = rest[offset..].starts_with('\\');
-            rest = &rest[offset + 1..];
-            if is_escape {
-                rest = self.escape(rest, here, &mut text);
-                continue;
+    /// Adds what the last part's strings have spelt to its entry.
+    fn finish_part(&mut self) {
+        let text = self.strings.take(self.report);
+        match (self.entries.last_mut(), self.part) {
+            (Some(entry), Some(Part::Context)) => entry.context += &text,
+            (Some(entry), Some(Part::Id)) => entry.id += &text,
+            (Some(entry), Some(Part::Form)) => {
+                if let Some(form) = entry.forms.last_mut() {
+                    form.text += &text;
+                }
             }
-
-            let next = rest.trim_start();
-            let is_comment = next.starts_with('#') && !next.ends_with('"');
-            if next.is_empty() || is_comment {
-                break;
-            }
-            // Strings with a space between them are one, as they are on lines of their own.
-            let has_space = next.len() < rest.len();
-            if has_space && next.starts_with('"') && next.len() > 1 {
-                rest = &next[1..];
-                continue;
-            }
-            let message = "this quote has no backslash before it, and is read as part of the text";
-            let problem = Problem::new(ProblemKind::StrayQuote, "", here, message);
-            self.report.warn(problem, self.allowed);
-            text.push(b'"');
+            _ => {}
         }
-        String::from_utf8(text).unwrap_or_else(|_| {
-            let message = "not valid PO: the escapes in this string do not spell UTF-8";
-            self.report.error(place, message);
-            String::new()
-        })
-    }
-
-    /// Adds the byte of the escape that `after` continues, and returns what follows the escape.
-    fn escape<'t>(&mut self, after: &'t str, place: Place, text: &mut Vec<u8>) -> &'t str {
-        if let Some((byte, rest)) = parse_escape(after) {
-            text.push(byte);
-            return rest;
-        }
-        let message = format!(
-            "found `\\{after:.1}`, which is no escape, and is kept as it is; a backslash is `\\\\`"
-        );
-        let problem = Problem::new(ProblemKind::StrayEscape, "", place, message);
-        self.report.warn(problem, self.allowed);
-        text.push(b'\\');
-        after
     }
 }
 
-/// Parses one of C's escapes from the text `after` its backslash. Returns its byte and the rest.
-fn parse_escape(after: &str) -> Option<(u8, &str)> {
-    let byte = match after.bytes().next()? {
-        b'n' => b'\n',
-        b't' => b'\t',
-        b'r' => b'\r',
-        b'a' => 0x07,
-        b'b' => 0x08,
-        b'f' => 0x0c,
-        b'v' => 0x0b,
-        b'\\' => b'\\',
-        b'"' => b'"',
-        b'x' => return parse_digits(&after[1..], 16, 2),
-        _ => return parse_digits(after, 8, 3),
-    };
-    Some((byte, &after[1..]))
+/// The encoding of the bytes that escapes such as `\351` spell, which is that of the whole file. A
+/// file that is all ASCII is in the one that its header declares.
+fn escape_encoding(text: &Text) -> &'static Encoding {
+    let mut encoding = text.encoding;
+    if text.content.is_ascii() {
+        encoding = charset(&text.content).unwrap_or(encoding);
+    }
+    // This is UTF-8 in place of UTF-16.
+    encoding.output_encoding()
 }
 
-fn parse_digits(text: &str, radix: u32, max_len: usize) -> Option<(u8, &str)> {
-    let len = text
-        .chars()
-        .take(max_len)
-        .take_while(|digit| digit.is_digit(radix))
-        .count();
-    let (digits, rest) = text.split_at(len);
-    let byte = u8::from_str_radix(digits, radix).ok()?;
-    Some((byte, rest))
+/// The length of the first line of `text`. A backslash at the end of a line joins the next to it,
+/// except in a comment.
+fn line_len(text: &str) -> usize {
+    let is_comment = text.trim_start_matches([' ', '\t']).starts_with('#');
+    let mut len = 0;
+    while let Some(offset) = text[len..].find(['\n', '\r']) {
+        len += offset;
+        if is_comment || !text[..len].ends_with('\\') {
+            return len;
+        }
+        len += if text[len..].starts_with("\r\n") {
+            2
+        } else {
+            1
+        };
+    }
+    text.len()
 }

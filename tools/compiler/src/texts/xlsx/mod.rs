@@ -85,7 +85,7 @@ fn cells(entry: &Entry<'_>) -> [String; 7] {
     let uses = entry.use_lines().join("\n");
     let revision = entry.revision();
     [
-        &address.context,
+        address.context.as_str(),
         &address.id,
         &entry.first.source,
         text,

@@ -8,7 +8,7 @@ use crate::report::Report;
 use crate::scalar::Mark;
 
 #[derive(Default)]
-pub(super) struct Marks {
+pub(super) struct DecimalMarks {
     by_file: BTreeMap<usize, Evidence>,
 }
 
@@ -21,7 +21,7 @@ struct Evidence {
     first_ambiguous: Option<(Place, String)>,
 }
 
-impl Marks {
+impl DecimalMarks {
     pub fn note(
         &mut self,
         mark: Mark,
