@@ -13,9 +13,13 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 /// A build makes and frees millions of small values. This allocator is quicker at that than the
-/// system's, and lets the writer's threads reuse the memory that the sources took.
+/// system's.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// How long freed memory is kept before it goes back to the system. With the default of a second,
+/// a large build holds its sources and its half-encoded files at once.
+const PURGE_DELAY_MS: std::ffi::c_long = 100;
 
 /// Compiles game data into packs, and searches them in place.
 #[derive(Parser)]
@@ -29,7 +33,7 @@ const EXAMPLES: &str = r#"Examples:
   lorepack build testdata/game -o pack
   lorepack search pack ambre
   lorepack get pack item 12 --lang en
-  lorepack query pack achievement 'rewards.items.item.name ~ "ambre"' --select id,name
+  lorepack query pack achievement "rewards.items.item.name ~ 'ambre'" --select id,name
 
 Exit status: 0 on success, also with no rows; 1 for a problem in the data, the pack or the filter, or a key that is
 not there; 2 for a wrong call; 3 if compat cannot compare the packs."#;
@@ -56,6 +60,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, PURGE_DELAY_MS);
     let outcome = match Arguments::parse().command {
         Command::Init(command) => command.run(),
         Command::Build(command) => command.run(),

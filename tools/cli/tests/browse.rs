@@ -8,9 +8,25 @@ use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use common::Workspace;
+use common::{Workspace, assert_contains};
 use serde_json::{Value, json};
 
+const LOCALHOST: &str = "Host: localhost\r\n";
+
+struct Response {
+    /// The status line and the headers.
+    head: String,
+    body: String,
+}
+
+impl Response {
+    fn status(&self) -> u16 {
+        let after_version = self.head.strip_prefix("HTTP/1.1 ").unwrap();
+        after_version[..3].parse().unwrap()
+    }
+}
+
+/// A running `lorepack browse`, which is stopped when this is dropped.
 struct Server {
     child: Child,
     host: String,
@@ -40,37 +56,36 @@ impl Server {
         }
     }
 
-    /// The head and the body of the response to a request that has the token.
-    fn request(&self, first_line: &str, headers: &str) -> (String, String) {
+    /// Sends a request with the token. Each of the `headers` ends with a line break.
+    fn request(&self, first_line: &str, headers: &str) -> Response {
         self.request_without_token(
             first_line,
             &format!("{headers}Authorization: Bearer {}\r\n", self.token),
         )
     }
 
-    fn request_without_token(&self, first_line: &str, headers: &str) -> (String, String) {
-        let (mut stream, mut response) = (TcpStream::connect(&self.host).unwrap(), String::new());
+    fn request_without_token(&self, first_line: &str, headers: &str) -> Response {
+        let mut stream = TcpStream::connect(&self.host).unwrap();
         write!(
             stream,
             "{first_line} HTTP/1.1\r\n{headers}Connection: close\r\n\r\n"
         )
         .unwrap();
+        let mut response = String::new();
         stream.read_to_string(&mut response).unwrap();
-        response
-            .split_once("\r\n\r\n")
-            .map(|(head, body)| (head.to_owned(), body.to_owned()))
-            .unwrap()
+        let (head, body) = response.split_once("\r\n\r\n").unwrap();
+        Response {
+            head: head.to_owned(),
+            body: body.to_owned(),
+        }
     }
 
     fn ask(&self, question: &str) -> Value {
-        serde_json::from_str(
-            &self
-                .request(&format!("GET /api/{question}"), "Host: localhost\r\n")
-                .1,
-        )
-        .unwrap()
+        let response = self.request(&format!("GET /api/{question}"), LOCALHOST);
+        serde_json::from_str(&response.body).unwrap()
     }
 
+    /// Asks again and again, until the answer has `expected` at the JSON pointer.
     #[track_caller]
     fn wait_for(&self, question: &str, pointer: &str, expected: Value) {
         let start = Instant::now();
@@ -87,7 +102,8 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        self.child.kill().and_then(|()| self.child.wait()).unwrap();
+        self.child.kill().unwrap();
+        self.child.wait().unwrap();
     }
 }
 
@@ -96,13 +112,12 @@ fn only_the_page_is_served_and_only_to_this_machine() {
     let workspace = Workspace::new();
     let server = Server::start(&workspace, "browse testdata/game --port 0");
     assert!(server.host.starts_with("127.0.0.1:"));
-    let status =
-        |first_line, headers: &str| server.request(first_line, headers).0[9..12].to_owned();
+    let status = |first_line, headers: &str| server.request(first_line, headers).status();
     let own = format!("Host: {}\r\n", server.host);
     for host in [&server.host, "localhost", "LOCALHOST:1"] {
         assert_eq!(
             status("GET /api/status", &format!("Host: {host}\r\n")),
-            "200",
+            200,
             "{host}"
         );
     }
@@ -113,44 +128,30 @@ fn only_the_page_is_served_and_only_to_this_machine() {
         "game.example@localhost",
         "",
     ] {
-        assert_eq!(
-            ["GET /", "GET /api/status"].map(|it| status(it, &format!("Host: {host}\r\n"))),
-            ["403"; 2],
-            "{host}"
-        );
+        let header = format!("Host: {host}\r\n");
+        assert_eq!(status("GET /", &header), 403, "{host}");
+        assert_eq!(status("GET /api/status", &header), 403, "{host}");
     }
-    assert_eq!(status("GET /", ""), "403");
+    assert_eq!(status("GET /", ""), 403);
     // A link from elsewhere opens the page, but nothing elsewhere can ask questions.
     let foreign = format!("{own}Sec-Fetch-Site: cross-site\r\n");
-    assert_eq!(
-        ["GET /", "GET /api/status"].map(|it| status(it, &foreign)),
-        ["200", "403"]
-    );
+    assert_eq!(status("GET /", &foreign), 200);
+    assert_eq!(status("GET /api/status", &foreign), 403);
     for path in [
         "GET /testdata/game/items.csv",
         "GET /lorepack.toml",
         "GET /../Cargo.toml",
         "GET /api/..%2fapp.js",
     ] {
-        assert_eq!(status(path, &own), "404", "{path}");
+        assert_eq!(status(path, &own), 404, "{path}");
     }
-    assert_eq!(status("POST /api/status", &own), "405");
-    assert!(
-        server
-            .request("GET /", &own)
-            .0
-            .contains("content-security-policy: default-src 'none'")
-    );
+    assert_eq!(status("POST /api/status", &own), 405);
+    let page = server.request("GET /", &own);
+    assert_contains(&page.head, "content-security-policy: default-src 'none'");
 
-    let taken = workspace.run(&format!(
-        "browse testdata/game --port {}",
-        &server.host["127.0.0.1:".len()..]
-    ));
-    assert!(
-        taken.status == 1 && taken.stderr.contains("cannot listen"),
-        "{}",
-        taken.stderr
-    );
+    let taken_port = server.host.strip_prefix("127.0.0.1:").unwrap();
+    let second_server = format!("browse testdata/game --port {taken_port}");
+    workspace.assert_says(&second_server, 1, "cannot listen");
 }
 
 #[test]
@@ -158,35 +159,24 @@ fn questions_are_answered_only_with_this_runs_token() {
     let workspace = Workspace::new();
     let server = Server::start(&workspace, "browse testdata/game --port 0");
     let other = Server::start(&workspace, "browse testdata/game --port 0");
-    let head = |path: &str| {
-        server
-            .request_without_token(&format!("GET {path}"), "Host: localhost\r\n")
-            .0
-    };
+    let get = |path: &str| server.request_without_token(&format!("GET {path}"), LOCALHOST);
+    let right_token = format!("?token={}", server.token);
+    let other_token = format!("?token={}", other.token);
+    let cut_token = format!("?token={}", &server.token[..47]);
     for topic in ["version", "status", "bytes", "search", "rows", "record"] {
-        for query in [
-            "",
-            "?token=",
-            &format!("?token={}", other.token),
-            &format!("?token={}", &server.token[..47]),
-        ] {
-            assert!(
-                head(&format!("/api/{topic}{query}")).starts_with("HTTP/1.1 403"),
-                "{topic}{query}"
-            );
+        for query in ["", "?token=", &other_token, &cut_token] {
+            let path = format!("/api/{topic}{query}");
+            assert_eq!(get(&path).status(), 403, "{path}");
         }
-        assert!(
-            head(&format!("/api/{topic}?token={}", server.token)).starts_with("HTTP/1.1 200"),
-            "{topic}"
-        );
+        let path = format!("/api/{topic}{right_token}");
+        assert_eq!(get(&path).status(), 200, "{path}");
     }
-    assert!(head(&format!("/?token={}", other.token)).starts_with("HTTP/1.1 403"));
+    assert_eq!(get(&format!("/{other_token}")).status(), 403);
+
+    let page = get(&format!("/{right_token}"));
+    assert_eq!(page.status(), 200);
     // A cookie would also be sent to every other server on this machine.
-    let page = head(&format!("/?token={}", server.token));
-    assert!(
-        page.starts_with("HTTP/1.1 200") && !page.contains("set-cookie"),
-        "{page}"
-    );
+    assert!(!page.head.contains("set-cookie"), "{}", page.head);
 }
 
 #[test]
@@ -197,11 +187,8 @@ fn the_banner_and_the_command_line_count_repeated_errors() {
         .collect();
     workspace.edit("items.csv", "2,Écorce", &format!("{rows}2,Écorce"));
     workspace.assert_says("check testdata/game", 1, "failed with 300 errors");
-    Server::start(&workspace, "browse testdata/game --port 0").wait_for(
-        "status",
-        "/errorCount",
-        json!(300),
-    );
+    let server = Server::start(&workspace, "browse testdata/game --port 0");
+    server.wait_for("status", "/errorCount", json!(300));
 }
 
 #[test]
@@ -218,10 +205,8 @@ fn a_tables_tab_lists_no_near_spellings_when_another_table_has_exact_hits() {
 fn a_built_pack_is_followed_in_every_language() {
     let workspace = Workspace::new();
     workspace.output("build testdata/game -o pack");
-    let (server, question) = (
-        Server::start(&workspace, "browse pack --port 0"),
-        "record?table=item&key=1&lang=en",
-    );
+    let server = Server::start(&workspace, "browse pack --port 0");
+    let question = "record?table=item&key=1&lang=en";
     workspace.edit("items.csv", "Fresh Resin", "Dry Resin");
     workspace.output("build testdata/game -o pack");
     server.wait_for(question, "/link/label/text", json!("Dry Resin"));
@@ -256,21 +241,25 @@ fn referrers_are_found_through_every_type_and_no_namesake() {
         key = "id"
         fields = { id = "u8", prize = "prize?", "by key" = "map<ref<node>, u8>", from = { backref = "node.by key.key" } }
     "#;
-    let nodes = r#"[{ "id": 1, "prize": ["gold", 1] }, { "id": 2, "prize": ["gift", 1] }, { "id": 3, "by key": { "1": 9 } }]"#;
+    let nodes = r#"[
+        { "id": 1, "prize": ["gold", 1] },
+        { "id": 2, "prize": ["gift", 1] },
+        { "id": 3, "by key": { "1": 9 } }
+    ]"#;
     fs::write(workspace.path().join("lorepack.toml"), manifest).unwrap();
     fs::write(workspace.path().join("nodes.json"), nodes).unwrap();
     workspace.output("build -o pack");
     let record = Server::start(&workspace, "browse pack --port 0").ask("record?table=node&key=1");
-    let found = record["referrers"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|it| json!([it["filter"], it["count"], it["links"][0]["key"]]));
+    let mut found = Vec::new();
+    for referrer in record["referrers"].as_array().unwrap() {
+        let first_key = &referrer["links"][0]["key"];
+        found.push(json!([referrer["filter"], referrer["count"], first_key]));
+    }
     let expected = json!([
         ["prize[kind in [\"gift\"] and what = 1]", 1, ["2"]],
         ["`by key`.key = 1", 1, ["3"]]
     ]);
-    assert_eq!(Value::from_iter(found), expected);
+    assert_eq!(Value::Array(found), expected);
 }
 
 #[test]
@@ -292,15 +281,11 @@ fn a_ref_named_as_a_keyword_has_referrers_in_any_case() {
     workspace.output("build -o pack");
     let record = Server::start(&workspace, "browse pack --port 0").ask("record?table=gate&key=1");
     assert_eq!(record["error"], Value::Null);
-    let filters = record["referrers"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|it| it["filter"].clone());
-    assert_eq!(
-        Value::from_iter(filters),
-        json!(["`not` = 1", "`Not` = 1", "`NOT` = 1", "And = 1"])
-    );
+    let mut filters = Vec::new();
+    for referrer in record["referrers"].as_array().unwrap() {
+        filters.push(referrer["filter"].as_str().unwrap());
+    }
+    assert_eq!(filters, ["`not` = 1", "`Not` = 1", "`NOT` = 1", "And = 1"]);
 }
 
 #[test]
@@ -308,19 +293,19 @@ fn the_bytes_of_tables_are_within_those_of_their_files() {
     let workspace = Workspace::new();
     workspace.output("build testdata/game -o pack");
     let bytes = Server::start(&workspace, "browse pack --port 0").ask("bytes");
-    for (file, kind) in [(0, "value blocks"), (1, "texts")] {
-        let file = &bytes["files"][file];
-        let of_tables = file["tables"]
-            .as_object()
-            .unwrap()
-            .values()
-            .filter_map(|table| table[kind].as_u64());
-        assert_eq!(Some(of_tables.sum()), file["blocks"][kind].as_u64());
+    let data_file = &bytes["files"][0];
+    let text_file = &bytes["files"][1];
+    for (file, kind) in [(data_file, "value blocks"), (text_file, "texts")] {
+        let mut total = 0;
+        for table in file["tables"].as_object().unwrap().values() {
+            total += table[kind].as_u64().unwrap_or(0);
+        }
+        assert_eq!(file["blocks"][kind], total);
     }
-    let has =
-        |file: usize, table: &str, kind: &str| bytes["files"][file]["tables"][table][kind].is_u64();
-    assert!(has(0, "ornament", "strings") && !has(0, "title", "strings"));
-    assert!(has(1, "ornament", "texts") && !has(1, "affinity", "texts"));
+    assert!(data_file["tables"]["ornament"]["strings"].is_u64());
+    assert!(!data_file["tables"]["title"]["strings"].is_u64());
+    assert!(text_file["tables"]["ornament"]["texts"].is_u64());
+    assert!(!text_file["tables"]["affinity"]["texts"].is_u64());
 }
 
 #[test]
@@ -328,10 +313,10 @@ fn the_examples_in_its_help_start() {
     let workspace = Workspace::new();
     workspace.output("build testdata/game -o pack");
     let help = workspace.output("browse --help");
-    let examples = Vec::from_iter(
-        help.lines()
-            .filter_map(|line| line.strip_prefix("  lorepack ")),
-    );
+    let examples: Vec<&str> = help
+        .lines()
+        .filter_map(|line| line.strip_prefix("  lorepack "))
+        .collect();
     assert_eq!(examples.len(), 2);
     for example in examples {
         Server::start(&workspace, example).wait_for("status", "/pack/name", json!("sylvambre"));

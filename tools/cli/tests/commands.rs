@@ -6,7 +6,8 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use common::Workspace;
+use common::{Workspace, assert_contains};
+use serde_json::{Value, json};
 
 #[test]
 fn generated_code_replaces_only_generated_code() {
@@ -14,17 +15,11 @@ fn generated_code_replaces_only_generated_code() {
     workspace.output("gen rust testdata/game -o data.rs");
     workspace.edit("lorepack.toml", "points = \"u8\"", "points = \"u16\"");
     workspace.output("gen rust testdata/game -o data.rs");
-    assert!(
-        std::fs::read_to_string(workspace.path().join("data.rs"))
-            .unwrap()
-            .contains("pub fn points(&self) -> u16")
-    );
-    assert!(
-        workspace
-            .run("gen rust testdata/game -o testdata/game/items.csv")
-            .stderr
-            .contains("was not generated")
-    );
+    let code = fs::read_to_string(workspace.path().join("data.rs")).unwrap();
+    assert_contains(&code, "pub fn points(&self) -> u16");
+
+    let refused = workspace.run("gen rust testdata/game -o testdata/game/items.csv");
+    assert_contains(&refused.stderr, "was not generated");
 }
 
 #[test]
@@ -97,11 +92,8 @@ fn exit_statuses_tell_problems_from_wrong_calls() {
         ("build testdata/game", 2, "--output"),
     ] {
         let outcome = workspace.run(arguments);
-        assert_eq!(
-            (outcome.status, outcome.stdout.as_str()),
-            (status, ""),
-            "{arguments}"
-        );
+        assert_eq!(outcome.status, status, "{arguments}");
+        assert_eq!(outcome.stdout, "", "{arguments}");
         assert!(
             outcome.stderr.contains(message),
             "{arguments}: {}",
@@ -120,21 +112,15 @@ fn a_failed_build_lists_every_problem_and_leaves_the_pack() {
     for command in ["build testdata/game -o pack", "check testdata/game"] {
         let outcome = workspace.run(command);
         let lines = [
-            "testdata/game/items.csv:4:49: error: item.level: found \"five\", expected an integer from 0 to 65535 (cell F4, id 3)",
-            "testdata/game/monsters.json:9:17: error: monster.drops.item: found 99, expected a key of item, but none has it",
+            "testdata/game/items.csv:4:49: error: item.level: found \"five\", expected an integer \
+             from 0 to 65535 (cell F4, id 3)",
+            "testdata/game/monsters.json:9:17: error: monster.drops.item: found 99, expected a \
+             key of item, but none has it",
             "failed with 2 errors",
         ];
-        assert_eq!(
-            (
-                outcome.status,
-                outcome
-                    .stderr
-                    .replace('\\', "/")
-                    .lines()
-                    .collect::<Vec<_>>()
-            ),
-            (1, lines.to_vec())
-        );
+        assert_eq!(outcome.status, 1);
+        let stderr = outcome.stderr.replace('\\', "/");
+        assert_eq!(stderr.lines().collect::<Vec<_>>(), lines);
     }
     assert_eq!(workspace.contents("pack"), before);
 }
@@ -164,17 +150,10 @@ fn verify_names_each_bad_file_and_a_mispaired_language_is_refused() {
     ] {
         assert!(outcome.stderr.contains(message), "{}", outcome.stderr);
     }
-    assert!(
-        workspace
-            .run("get pack title 1")
-            .stderr
-            .contains("built for other data")
-    );
-    assert!(
-        workspace
-            .output("get pack title 1 --lang en")
-            .contains("Resin Tapper")
-    );
+    let in_french = workspace.run("get pack title 1");
+    assert_contains(&in_french.stderr, "built for other data");
+    let in_english = workspace.output("get pack title 1 --lang en");
+    assert_contains(&in_english, "Resin Tapper");
 }
 
 #[test]
@@ -200,12 +179,8 @@ fn a_games_text_stays_text() {
     );
 
     workspace.edit("items.csv", "resource,5,", "resource,\u{1b}[31m,");
-    assert!(
-        !workspace
-            .run("check testdata/game")
-            .stderr
-            .contains('\u{1b}')
-    );
+    let outcome = workspace.run("check testdata/game");
+    assert!(!outcome.stderr.contains('\u{1b}'));
 }
 
 #[test]
@@ -220,15 +195,13 @@ fn a_closed_pipe_is_not_an_error() {
             .stderr(Stdio::piped())
             .spawn()
             .unwrap();
-        BufReader::new(child.stdout.take().unwrap())
-            .read_line(&mut String::new())
-            .unwrap();
+        let mut pipe = BufReader::new(child.stdout.take().unwrap());
+        pipe.read_line(&mut String::new()).unwrap();
+        drop(pipe);
+
         let output = child.wait_with_output().unwrap();
-        assert_eq!(
-            (output.status.code(), output.stderr),
-            (Some(0), vec![]),
-            "{format}"
-        );
+        assert_eq!(output.status.code(), Some(0), "{format}");
+        assert_eq!(String::from_utf8_lossy(&output.stderr), "", "{format}");
     }
 }
 
@@ -236,12 +209,9 @@ fn a_closed_pipe_is_not_an_error() {
 fn info_describes_the_pack_and_its_tables() {
     let workspace = Workspace::new();
     workspace.output("build testdata/game -o pack");
-    let info: serde_json::Value =
-        serde_json::from_str(&workspace.output("info pack --format json")).unwrap();
-    assert_eq!(
-        (&info["languages"], &info["tables"][0]["records"]),
-        (&serde_json::json!(["en", "fr", "ja"]), &18.into())
-    );
+    let info: Value = serde_json::from_str(&workspace.output("info pack --format json")).unwrap();
+    assert_eq!(info["languages"], json!(["en", "fr", "ja"]));
+    assert_eq!(info["tables"][0]["records"], 18);
     assert_eq!(
         info["files"][0]["bytes"],
         workspace.contents("pack")["data.lore"].len()
@@ -250,11 +220,8 @@ fn info_describes_the_pack_and_its_tables() {
         workspace.output("info testdata/game"),
         workspace.output("info pack")
     );
-    assert!(
-        workspace
-            .output("info pack monster --format csv")
-            .contains("\ndrops.item,ref<item>,\n")
-    );
+    let fields = workspace.output("info pack monster --format csv");
+    assert_contains(&fields, "\ndrops.item,ref<item>,\n");
 }
 
 #[test]
@@ -263,15 +230,9 @@ fn the_number_of_threads_and_the_locale_change_no_byte() {
     lorepack_testdata::write_game(&workspace.path().join("large"), 2, 3000).unwrap();
     for (threads, locale) in [("1", "C"), ("7", "tr_TR.UTF-8")] {
         let mut build = workspace.command(&format!("build large -o {threads}"));
-        assert!(
-            build
-                .env("RAYON_NUM_THREADS", threads)
-                .env("LC_ALL", locale)
-                .output()
-                .unwrap()
-                .status
-                .success()
-        );
+        build.env("RAYON_NUM_THREADS", threads);
+        build.env("LC_ALL", locale);
+        assert!(build.output().unwrap().status.success());
     }
     assert!(workspace.contents("1") == workspace.contents("7"));
 }

@@ -1,13 +1,10 @@
 //! Builds and patches that are killed, or whose writes fail, at every point.
 
-#![cfg(unix)]
-
 mod common;
 
 use std::fs;
-use std::os::unix::process::ExitStatusExt;
-use std::process::{Command, ExitStatus, Stdio};
-use std::time::Instant;
+use std::process::{Child, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
 
 use common::Workspace;
 
@@ -19,27 +16,7 @@ const COMMANDS: [&str; 2] = ["build testdata/game -o pack", "patch apply pack up
 fn workspace() -> Workspace {
     let workspace = Workspace::new();
     workspace.output("build testdata/game -o old");
-    let path = workspace.path().join("testdata/game/objectives.csv");
-    let mut lines: Vec<String> = fs::read_to_string(&path)
-        .unwrap()
-        .lines()
-        .map(|it| format!("{it}\n"))
-        .collect();
-    let step = lines[0]
-        .split(',')
-        .position(|column| column == "step")
-        .unwrap();
-    for line in &mut lines[1..] {
-        *line = Vec::from_iter(line.split(',').enumerate().map(|(at, it)| {
-            if at == step {
-                format!("-{it}")
-            } else {
-                it.to_owned()
-            }
-        }))
-        .join(",");
-    }
-    fs::write(path, lines.concat()).unwrap();
+    reverse_objectives(&workspace);
     workspace.edit("lorepack.toml", "ja = {", "ja-JP = { code = \"ja\",");
     workspace.output("build testdata/game -o new");
     workspace.output("patch create old new -o update");
@@ -47,40 +24,62 @@ fn workspace() -> Workspace {
     workspace
 }
 
-/// Runs `command` on the old pack through `run`, and checks what is left. Gives its status, and
-/// whether the pack is new.
-fn attempt(
-    workspace: &Workspace,
-    command: &str,
-    run: impl FnOnce(&str) -> ExitStatus,
-) -> (ExitStatus, bool) {
-    let pack = workspace.path().join("pack");
-    let _ = fs::remove_dir_all(&pack);
-    fs::create_dir(&pack)
-        .and_then(|()| fs::write(pack.join("notes.txt"), "mine"))
-        .unwrap();
-    workspace
-        .contents("old")
-        .iter()
-        .for_each(|(name, bytes)| fs::write(pack.join(name), bytes).unwrap());
+/// Reverses the order of each achievement's objectives, by negating their `step`.
+fn reverse_objectives(workspace: &Workspace) {
+    let path = workspace.path().join("testdata/game/objectives.csv");
+    let original = fs::read_to_string(&path).unwrap();
+    let mut lines = original.lines();
+    let header = lines.next().unwrap();
+    let step = header.split(',').position(|name| name == "step").unwrap();
 
-    let status = run(command);
+    let mut reversed = format!("{header}\n");
+    for line in lines {
+        let mut cells: Vec<String> = line.split(',').map(str::to_owned).collect();
+        cells[step].insert(0, '-');
+        reversed += &cells.join(",");
+        reversed.push('\n');
+    }
+    fs::write(path, reversed).unwrap();
+}
+
+/// Makes `pack` a copy of `old`, with one file of the user's beside the pack's own.
+fn reset_pack(workspace: &Workspace) {
+    let pack = workspace.path().join("pack");
+    if pack.exists() {
+        fs::remove_dir_all(&pack).unwrap();
+    }
+    fs::create_dir(&pack).unwrap();
+    fs::write(pack.join("notes.txt"), "mine").unwrap();
+    for (name, bytes) in workspace.contents("old") {
+        fs::write(pack.join(name), bytes).unwrap();
+    }
+}
+
+/// Checks that `command`, which ended with `status`, left the old pack or the new one, and that
+/// running it again finishes the job. Returns whether it had left the new one.
+fn check_recovery(workspace: &Workspace, command: &str, status: ExitStatus) -> bool {
     let is_new = workspace.output("diff new pack").is_empty();
-    assert!(
-        is_new || (workspace.output("diff old pack").is_empty() && !status.success()),
-        "{command}: {status}"
-    );
+    if !is_new {
+        assert_eq!(workspace.output("diff old pack"), "", "{command}: {status}");
+        assert!(!status.success(), "{command}: {status}");
+    }
 
     workspace.output(command);
     let mut left = workspace.contents("pack");
     assert_eq!(left.remove("notes.txt").unwrap(), b"mine");
     assert!(left == workspace.contents("new"), "{command}: {status}");
-    (status, is_new)
+    is_new
+}
+
+fn start(workspace: &Workspace, command: &str) -> Child {
+    let mut command = workspace.command(command);
+    command.stderr(Stdio::null()).spawn().unwrap()
 }
 
 /// Runs `command` as the end of a line of shell that starts with `prelude`.
+#[cfg(unix)]
 fn in_shell(workspace: &Workspace, prelude: &str, command: &str) -> ExitStatus {
-    let mut shell = Command::new("sh");
+    let mut shell = std::process::Command::new("sh");
     shell.args([
         "-c",
         &format!("{prelude} \"$0\" {command}"),
@@ -90,101 +89,120 @@ fn in_shell(workspace: &Workspace, prelude: &str, command: &str) -> ExitStatus {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_full_disk_leaves_the_old_pack() {
+    // A file size limit kills the process in mid-write, which leaves no exit code. If its signal is
+    // ignored, the write fails instead.
+    let failures = [("ulimit -c 0", None), ("trap '' XFSZ", Some(1))];
     let workspace = workspace();
-    // A file size limit kills the process in mid-write, or fails the write if its signal is
-    // ignored.
-    for (command, signal) in COMMANDS
-        .into_iter()
-        .flat_map(|it| [(it, "ulimit -c 0"), (it, "trap '' XFSZ")])
-    {
-        let is_too_little = |blocks: &u32| {
-            let run = |command: &str| {
-                let status = in_shell(
-                    &workspace,
-                    &format!("{signal}; ulimit -f {blocks}; exec"),
-                    command,
-                );
-                assert!(
-                    status.code() != Some(1) || workspace.contents("pack").len() == 5,
-                    "drafts were left"
-                );
-                status
-            };
-            let (status, is_new) = attempt(&workspace, command, run);
-            assert_eq!(status.success(), is_new);
-            assert!(is_new || status.code() == signal.starts_with("trap").then_some(1));
-            !is_new
-        };
-        assert!((0..).step_by(5).take_while(is_too_little).count() > 2);
+    for command in COMMANDS {
+        for (prelude, expected_code) in failures {
+            let mut failed_runs = 0;
+            // Raise the limit until the command succeeds.
+            for blocks in (0..).step_by(5) {
+                reset_pack(&workspace);
+                let limited = format!("{prelude}; ulimit -f {blocks}; exec");
+                let status = in_shell(&workspace, &limited, command);
+                if status.code() == Some(1) {
+                    // These are the old pack's four files, and the user's.
+                    let files = workspace.contents("pack").len();
+                    assert_eq!(files, 5, "temporary files were left");
+                }
+
+                let is_new = check_recovery(&workspace, command, status);
+                assert_eq!(status.success(), is_new);
+                if is_new {
+                    break;
+                }
+                assert_eq!(status.code(), expected_code);
+                failed_runs += 1;
+            }
+            assert!(failed_runs > 2);
+        }
     }
+}
+
+/// Runs `command` on the old pack without interrupting it, and gives the time that it took.
+fn time_whole_run(workspace: &Workspace, command: &str) -> Duration {
+    reset_pack(workspace);
+    let mut child = start(workspace, command);
+    let started = Instant::now();
+    let status = child.wait().unwrap();
+    let elapsed = started.elapsed();
+    check_recovery(workspace, command, status);
+    elapsed
 }
 
 #[test]
 fn a_kill_at_any_moment_leaves_one_pack_or_the_other() {
+    const MOMENTS: u32 = 20;
+
     let workspace = workspace();
     for command in COMMANDS {
-        let start_on_time = |command: &str| {
-            (
-                workspace
-                    .command(command)
-                    .stderr(Stdio::null())
-                    .spawn()
-                    .unwrap(),
-                Instant::now(),
-            )
-        };
-        let mut whole = Default::default();
-        attempt(&workspace, command, |command| {
-            let (mut child, start) = start_on_time(command);
-            child.wait().inspect(|_| whole = start.elapsed()).unwrap()
-        });
-        for twentieths in 0..20 {
-            attempt(&workspace, command, |command| {
-                let (mut child, _) = start_on_time(command);
-                std::thread::sleep(whole * twentieths / 20);
-                child.kill().and_then(|()| child.wait()).unwrap()
-            });
+        let whole_run = time_whole_run(&workspace, command);
+        for moment in 0..MOMENTS {
+            reset_pack(&workspace);
+            let mut child = start(&workspace, command);
+            std::thread::sleep(whole_run * moment / MOMENTS);
+            child.kill().unwrap();
+            let status = child.wait().unwrap();
+            check_recovery(&workspace, command, status);
         }
     }
 }
 
-#[test]
-#[ignore = "needs strace"]
-fn so_does_a_kill_or_a_failure_at_every_system_call_on_files() {
-    let workspace = workspace();
-    for (command, fault) in COMMANDS
-        .into_iter()
-        .flat_map(|it| [(it, "signal=KILL"), (it, "error=ENOSPC")])
-    {
-        let mut outcomes = Vec::new();
-        for call in [
-            "flock",
-            "/^mkdir",
-            "/^open",
-            "statx",
-            "getdents64",
-            "read",
-            "write",
-            "fsync",
-            "/^rename",
-            "/^(unlink|rmdir)",
-        ] {
-            for nth in 1.. {
-                let strace = format!("exec strace -o trace -e 'inject={call}:{fault}:when={nth}'");
-                let (status, is_new) = attempt(&workspace, command, |command| {
-                    in_shell(&workspace, &strace, command)
-                });
-                let trace = fs::read_to_string(workspace.path().join("trace"))
-                    .expect("strace is installed");
-                if status.signal().is_none() && !trace.contains("INJECTED") {
-                    break;
-                }
-                outcomes.push(is_new);
+/// The system calls on files, as `strace` names them. A leading `/` marks a regular expression.
+#[cfg(target_os = "linux")]
+const FILE_CALLS: [&str; 10] = [
+    "flock",
+    "/^mkdir",
+    "/^open",
+    "statx",
+    "getdents64",
+    "read",
+    "write",
+    "fsync",
+    "/^rename",
+    "/^(unlink|rmdir)",
+];
+
+/// Runs `command` once for each of its system calls on files, with `fault` injected into that call.
+/// Returns for each run whether it left the new pack.
+#[cfg(target_os = "linux")]
+fn inject_at_each_call(workspace: &Workspace, command: &str, fault: &str) -> Vec<bool> {
+    let mut outcomes = Vec::new();
+    for call in FILE_CALLS {
+        for nth in 1.. {
+            reset_pack(workspace);
+            let strace = format!("exec strace -o trace -e 'inject={call}:{fault}:when={nth}'");
+            let status = in_shell(workspace, &strace, command);
+            let is_new = check_recovery(workspace, command, status);
+
+            let trace =
+                fs::read_to_string(workspace.path().join("trace")).expect("strace is installed");
+            let was_injected = status.code().is_none() || trace.contains("INJECTED");
+            if !was_injected {
+                break;
             }
+            outcomes.push(is_new);
         }
-        println!("{command}, {fault}: {} points", outcomes.len());
-        assert!(outcomes.len() > 30 && outcomes.contains(&true) && outcomes.contains(&false));
+    }
+    outcomes
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs strace"]
+fn a_kill_or_a_failure_at_any_system_call_leaves_one_pack_or_the_other() {
+    let workspace = workspace();
+    for command in COMMANDS {
+        for fault in ["signal=KILL", "error=ENOSPC"] {
+            let outcomes = inject_at_each_call(&workspace, command, fault);
+            println!("{command}, {fault}: {} points", outcomes.len());
+            assert!(outcomes.len() > 30);
+            assert!(outcomes.contains(&true), "no run left the new pack");
+            assert!(outcomes.contains(&false), "no run left the old pack");
+        }
     }
 }
 
@@ -195,31 +213,25 @@ fn builds_and_patches_into_one_folder_take_turns() {
     for _ in 0..10 {
         workspace.output("build earlier -o pack");
         let commands = ["build earlier -o pack", COMMANDS[0], COMMANDS[1]];
-        let children =
-            commands.map(|it| workspace.command(it).stderr(Stdio::null()).spawn().unwrap());
-        assert_eq!(
-            children.map(|mut child| child.wait().unwrap().success()),
-            [true; 3]
-        );
-        assert!(
-            [workspace.contents("old"), workspace.contents("new")]
-                .contains(&workspace.contents("pack"))
-        );
+        let children = commands.map(|command| start(&workspace, command));
+        let succeeded = children.map(|mut child| child.wait().unwrap().success());
+        assert_eq!(succeeded, [true; 3]);
+
+        let left = workspace.contents("pack");
+        assert!(left == workspace.contents("old") || left == workspace.contents("new"));
     }
 }
 
 #[test]
+#[cfg(unix)]
 fn a_patch_that_cannot_be_written_leaves_the_one_before() {
     let workspace = workspace();
     let before = fs::read(workspace.path().join("update")).unwrap();
-    assert_eq!(
-        in_shell(
-            &workspace,
-            "trap '' XFSZ; ulimit -f 1; exec",
-            "patch create new old -o update"
-        )
-        .code(),
-        Some(1)
+    let status = in_shell(
+        &workspace,
+        "trap '' XFSZ; ulimit -f 1; exec",
+        "patch create new old -o update",
     );
+    assert_eq!(status.code(), Some(1));
     assert_eq!(fs::read(workspace.path().join("update")).unwrap(), before);
 }

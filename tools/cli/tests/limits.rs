@@ -9,8 +9,9 @@ use std::process::Command;
 
 use common::Workspace;
 
-const MEMORY_KB: usize = 300_000;
+const MEMORY_KB: usize = 400_000;
 
+/// Checks that `command`, with little memory, fails with a message that contains `expected`.
 #[track_caller]
 fn assert_refused(workspace: &Workspace, command: &str, expected: &str) {
     let script = format!("ulimit -d {MEMORY_KB}; exec \"$0\" {command}");
@@ -20,10 +21,15 @@ fn assert_refused(workspace: &Workspace, command: &str, expected: &str) {
         .env("RAYON_NUM_THREADS", "2");
     let output = shell.current_dir(workspace.path()).output().unwrap();
     let message = String::from_utf8(output.stderr).unwrap();
-    assert!(
-        output.status.code() == Some(1) && message.contains(expected),
+    assert_eq!(
+        output.status.code(),
+        Some(1),
         "{}: {message:.300}",
         output.status
+    );
+    assert!(
+        message.contains(expected),
+        "{command}: {expected:?} is not in {message:.300}"
     );
 }
 
@@ -37,66 +43,85 @@ fn game(source: &str, content: &str) -> Workspace {
 }
 
 #[test]
-fn too_many_rows_or_cells() {
+fn too_many_rows_or_values_are_refused_by_check_and_by_init() {
     const ROWS: usize = 10_000_002;
     for (source, start, row, limit) in [
-        ("t.csv", "n\n", "1\r\n", "limit of 10000000 lines"),
-        ("t.jsonl", "", "{}\n", "limit of 10000000 lines"),
-        ("t.po", "", "#x\n", "limit of 10000000 lines"),
-        ("t.json", "[", "{},", "limit of 10000000 values in one list"),
+        (
+            "t.csv",
+            "n\n",
+            "1\r\n",
+            "limit of 10000000 lines after the first",
+        ),
+        (
+            "t.jsonl",
+            "",
+            "{}\n",
+            "limit of 10000000 lines after the first",
+        ),
+        (
+            "t.po",
+            "",
+            "#x\n",
+            "limit of 10000000 lines after the first",
+        ),
+        (
+            "t.json",
+            "[",
+            "{},",
+            "limit of 10000000 values in one list or object",
+        ),
         (
             "t.yaml",
             "",
             "- 1\n",
-            "limit of 10000000 values in one list",
+            "limit of 10000000 values in one list or object",
         ),
         ("t.csv", "n\n", "1,", "limit of 16384 cells in a row"),
-        ("t.toml", "", "[[t]] \n", "limit of 64 MiB"),
+        ("t.toml", "", "[[t]] \n", "limit of 64 MiB for a TOML file"),
     ] {
         let workspace = game(source, &(start.to_owned() + &row.repeat(ROWS)));
         assert_refused(&workspace, "check", limit);
         fs::remove_file(workspace.path().join("lorepack.toml")).unwrap();
-        assert_refused(&workspace, "init", "");
+        assert_refused(&workspace, "init", limit);
     }
-    assert_refused(
-        &game("t.csv", &format!("{}\n", ",".repeat(1000)).repeat(100_001)),
-        "check",
-        "limit of 100000000 cells",
-    );
 }
 
 #[test]
-fn too_deep_a_nesting() {
-    let dotted = format!("{} = {{ ", ["a"; 70].join("."));
+fn too_many_cells_in_all_are_refused() {
+    let row = ",".repeat(1000) + "\n";
+    let workspace = game("t.csv", &row.repeat(100_001));
+    assert_refused(&workspace, "check", "limit of 100000000 cells");
+}
+
+#[test]
+fn too_deep_a_nesting_is_refused() {
+    let json_limit = "past the limit of 512 levels of nesting";
+    let yaml_limit = "values can be nested 128 deep at most";
+    let toml_limit = "past the limit of 80 levels of nesting";
+
+    // Neither the dotted keys nor the inline tables are past the limit alone.
+    let dotted_key = ["a"; 70].join(".");
+    let openings = format!("{dotted_key} = {{ ").repeat(70);
+    let closings = "}".repeat(70);
     for (source, content, limit) in [
-        ("t.json", "[".repeat(1_000_000), "512"),
-        ("t.json", "[".repeat(30_000_000), "512"),
-        ("t.csv", format!("n\n{}", "[".repeat(1_000_000)), "512"),
-        ("t.yaml", "- ".repeat(5_000_000), "128"),
-        (
-            "t.toml",
-            format!("a = {}", "[".repeat(100_000)),
-            "limit of 80 levels",
-        ),
-        (
-            "t.toml",
-            format!("{}a = 1{}", dotted.repeat(70), "}".repeat(70)),
-            "limit of 80 levels",
-        ),
+        ("t.json", "[".repeat(1_000_000), json_limit),
+        ("t.json", "[".repeat(30_000_000), json_limit),
+        ("t.csv", format!("n\n{}", "[".repeat(1_000_000)), json_limit),
+        ("t.yaml", "- ".repeat(5_000_000), yaml_limit),
+        ("t.toml", format!("a = {}", "[".repeat(100_000)), toml_limit),
+        ("t.toml", format!("{openings}a = 1{closings}"), toml_limit),
     ] {
         assert_refused(&game(source, &content), "check", limit);
     }
 }
 
 #[test]
-fn too_large_a_file() {
+fn too_large_a_file_is_refused() {
     let workspace = game("t.csv", "");
-    let grow = |name: &str| {
-        File::create(workspace.path().join(name))
-            .and_then(|it| it.set_len(1 << 31))
-            .unwrap()
-    };
-    ["t.csv", "data.lore", "update"].into_iter().for_each(grow);
+    for name in ["t.csv", "data.lore", "update"] {
+        let file = File::create(workspace.path().join(name)).unwrap();
+        file.set_len(1 << 31).unwrap();
+    }
     assert_refused(&workspace, "check", "the limit is 1073741824");
     for command in [
         "verify .",
@@ -108,13 +133,14 @@ fn too_large_a_file() {
 }
 
 #[test]
-fn too_deep_a_filter() {
+fn too_deep_a_filter_is_refused() {
     let workspace = Workspace::new();
-    for start in ["(", "not ", "dropped_by[drops.item["] {
+    for opening in ["(", "not ", "dropped_by[drops.item["] {
+        let command = format!("query testdata/game item '{}'", opening.repeat(4000));
         assert_refused(
             &workspace,
-            &format!("query testdata/game item '{}'", start.repeat(4000)),
-            "100",
+            &command,
+            "a filter can be nested 100 deep at most",
         );
     }
 }

@@ -1,22 +1,23 @@
 //! The commands in the manual and in `--help` do what they are shown to do.
+//!
+//! They are run by `sh`, or on Windows by `cmd`. If `$POWERSHELL` names that shell, it runs them.
 
 mod common;
 
-use std::fs;
 use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
 
-use common::Workspace;
+use common::{Outcome, Workspace};
 
+/// The text of a file, by its path from the repository's root.
 fn page(name: &str) -> String {
-    fs::read_to_string(
-        Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join("../..")
-            .join(name),
-    )
-    .unwrap()
-    .replace("\r\n", "\n")
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let text = fs::read_to_string(root.join(name)).unwrap();
+    text.replace("\r\n", "\n")
 }
 
+/// The contents of a page's code blocks in one language.
 fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
     page.split(&format!("```{language}\n"))
         .skip(1)
@@ -24,21 +25,75 @@ fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
         .collect()
 }
 
+/// Checks that sh, cmd and PowerShell all take these arguments alike. Double quotes are the only
+/// kind that they share, and even within them, some signs start a variable or an escape.
+#[track_caller]
+fn assert_portable(arguments: &str) {
+    for (index, part) in arguments.split('"').enumerate() {
+        let is_quoted = index % 2 == 1;
+        let special = if is_quoted {
+            "$`%\\"
+        } else {
+            "$`%\\'<>|&;#*?()[]{}^@"
+        };
+        assert!(!part.contains(|sign| special.contains(sign)), "{arguments}");
+    }
+}
+
+#[cfg(windows)]
+fn system_shell(line: &str) -> Command {
+    use std::os::windows::process::CommandExt;
+    let mut shell = Command::new("cmd");
+    shell.args(["/d", "/c"]).raw_arg(line);
+    shell
+}
+
+#[cfg(not(windows))]
+fn system_shell(line: &str) -> Command {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", line]);
+    shell
+}
+
+/// Runs `lorepack` as a reader who pastes the line into a shell would.
+#[track_caller]
+fn run_in_shell(workspace: &Workspace, arguments: &str) -> Outcome {
+    assert_portable(arguments);
+    let line = format!("lorepack {arguments}");
+    let mut shell = system_shell(&line);
+    if let Some(powershell) = env::var_os("POWERSHELL") {
+        // Windows PowerShell 5.1 passes arguments in this older way, which loses inner quotes.
+        let script = format!("$PSNativeCommandArgumentPassing = 'Legacy'; {line}");
+        shell = Command::new(powershell);
+        shell.args(["-NoProfile", "-Command", &script]);
+    }
+    let program = std::path::absolute(env!("CARGO_BIN_EXE_lorepack")).unwrap();
+    let mut folders = vec![program.parent().unwrap().to_owned()];
+    folders.extend(env::split_paths(&env::var_os("PATH").unwrap()));
+    shell.env("PATH", env::join_paths(folders).unwrap());
+    shell.env_remove("CLICOLOR_FORCE");
+    shell.current_dir(workspace.path());
+    Outcome::of(shell)
+}
+
 /// Runs each command in a `console` block, and gives their number. One that is shown with no output
 /// must only succeed.
 fn run_commands(workspace: &Workspace, block: &str) -> usize {
-    let run = |session: &str| {
-        let (command, shown) = session.split_once('\n').unwrap();
-        let arguments = ["lorepack ", "cargo run -- "]
-            .iter()
-            .find_map(|it| command.strip_prefix(it));
-        let outcome = workspace.run(arguments.unwrap());
-        match shown {
-            "" => assert_eq!(outcome.status, 0, "{command}"),
-            _ => assert_eq!(outcome.stderr + &outcome.stdout, shown, "{command}"),
+    let mut count = 0;
+    for example in block.split("$ ").skip(1) {
+        let (command, shown) = example.split_once('\n').unwrap();
+        let arguments = command
+            .strip_prefix("lorepack ")
+            .or(command.strip_prefix("cargo run -- "));
+        let outcome = run_in_shell(workspace, arguments.unwrap());
+        if shown.is_empty() {
+            assert_eq!(outcome.status, 0, "{command}");
+        } else {
+            assert_eq!(outcome.stderr + &outcome.stdout, shown, "{command}");
         }
-    };
-    block.split("$ ").skip(1).map(run).count()
+        count += 1;
+    }
+    count
 }
 
 #[test]
@@ -54,45 +109,55 @@ fn the_manuals_commands_print_what_it_shows() {
         "typed",
         "csharp",
         "javascript",
+        "windows",
     ] {
-        assert!(
-            run_commands(
-                &workspace,
-                &blocks(&page(&format!("docs/{name}.md")), "console").concat()
-            ) > 0,
-            "{name}"
-        );
+        let page = page(&format!("docs/{name}.md"));
+        let commands = blocks(&page, "console").concat();
+        assert!(run_commands(&workspace, &commands) > 0, "{name}");
     }
 }
 
-/// A comment before a block names the file that the block is, or that its diff changes.
+/// Applies a `diff` block to a file.
+fn apply_diff(file: &Path, diff: &str) {
+    let mut old = String::new();
+    let mut new = String::new();
+    for line in diff.lines() {
+        let without_sign = format!("{}\n", line.get(1..).unwrap_or(""));
+        if !line.starts_with('+') {
+            old += &without_sign;
+        }
+        if !line.starts_with('-') {
+            new += &without_sign;
+        }
+    }
+    let text = fs::read_to_string(file).unwrap();
+    assert!(text.contains(&old), "{diff}");
+    fs::write(file, text.replace(&old, &new)).unwrap();
+}
+
+/// The name in the comment, such as `<!-- file: lorepack.toml -->`, with which `prose` ends.
+fn named_file(prose: &str) -> &str {
+    prose.split_whitespace().nth_back(1).unwrap()
+}
+
+/// Does what a page says, in a copy of the folder `data` of `testdata`. A comment before a block
+/// names the file that the block is, or that its diff changes.
 fn follow(name: &str, data: &str) {
-    let (workspace, page, mut commands) = (Workspace::empty(), page(name), 0);
+    let workspace = Workspace::empty();
     workspace.copy(data, ".");
-    for step in page.split("```").collect::<Vec<_>>().chunks_exact(2) {
-        let (language, block) = step[1].split_once('\n').unwrap();
-        let file = || {
-            workspace
-                .path()
-                .join(step[0].split_whitespace().nth_back(1).unwrap())
-        };
-        let without = |sign| {
-            String::from_iter(
-                block
-                    .lines()
-                    .filter(|it| !it.starts_with(sign))
-                    .map(|it| format!("{}\n", it.get(1..).unwrap_or(""))),
-            )
-        };
+    let page = page(name);
+    let mut commands = 0;
+
+    // Prose and code blocks alternate.
+    let parts: Vec<&str> = page.split("```").collect();
+    for pair in parts.chunks_exact(2) {
+        let prose = pair[0];
+        let (language, block) = pair[1].split_once('\n').unwrap();
         match language {
             "console" => commands += run_commands(&workspace, block),
-            "diff" => {
-                let text = fs::read_to_string(file()).unwrap();
-                assert!(text.contains(&without('+')), "{block}");
-                fs::write(file(), text.replace(&without('+'), &without('-'))).unwrap();
-            }
+            "diff" => apply_diff(&workspace.path().join(named_file(prose)), block),
             _ if language.starts_with("rust") => {}
-            _ => fs::write(file(), block).unwrap(),
+            _ => fs::write(workspace.path().join(named_file(prose)), block).unwrap(),
         }
     }
     assert_eq!(commands, page.matches("\n$ ").count());
@@ -104,7 +169,7 @@ fn the_tutorial_can_be_followed() {
 }
 
 #[test]
-fn so_can_the_page_on_updates() {
+fn the_page_on_updates_can_be_followed() {
     follow("docs/updates.md", "game");
 }
 
@@ -160,8 +225,9 @@ fn every_help_page_has_examples_that_work() {
             .filter_map(|line| line.strip_prefix("  lorepack "))
             .collect();
         assert!(!examples.is_empty(), "{command}");
-        examples
-            .iter()
-            .for_each(|example| drop(workspace.output(example)));
+        for example in examples {
+            let outcome = run_in_shell(&workspace, example);
+            assert_eq!(outcome.status, 0, "{example}: {}", outcome.stderr);
+        }
     }
 }

@@ -4,12 +4,18 @@ mod common;
 
 use std::fs;
 
-use common::Workspace;
+use common::{Workspace, assert_contains};
 use serde_json::{Value, json};
 
 fn game(fields: &str, rows: &str) -> Workspace {
     let workspace = Workspace::empty();
-    let head = "pack = { name = \"g\", default_language = \"en\" }\n[tables.t]\nsource = \"t.yaml\"\nkey = \"id\"\n[tables.t.fields]\nid = \"u8\"\n";
+    let head = r#"pack = { name = "g", default_language = "en" }
+[tables.t]
+source = "t.yaml"
+key = "id"
+[tables.t.fields]
+id = "u8"
+"#;
     fs::write(
         workspace.path().join("lorepack.toml"),
         head.to_owned() + fields,
@@ -27,17 +33,25 @@ fn parsed(json: &str) -> Value {
 fn problems_are_data_on_request_and_warnings_can_be_denied() {
     let game = game("", "- { id: 1 }\n- !Axe { id: 2 }\n- !Bow { id: 3 }");
     let problems = parsed(&game.output("check --format json"));
-    let place = |it: &Value| json!([it["severity"], it["kind"], it["line"], it["column"]]);
-    assert_eq!(
-        [place(&problems[0]), place(&problems[0]["repeats"][0])],
-        [2, 3].map(|line| json!(["warning", "ignored-tag", line, 3]))
-    );
+    let summary = |problem: &Value| {
+        json!([
+            problem["severity"],
+            problem["kind"],
+            problem["line"],
+            problem["column"]
+        ])
+    };
+    let first = &problems[0];
+    let repeat = &first["repeats"][0];
+    assert_eq!(summary(first), json!(["warning", "ignored-tag", 2, 3]));
+    assert_eq!(summary(repeat), json!(["warning", "ignored-tag", 3, 3]));
     assert_eq!(game.output("check --format csv").lines().count(), 3);
 
     let denied = game.run("build -o pack --deny-warnings --format jsonl");
+    assert_eq!(denied.status, 1);
     assert_eq!(
-        (denied.status, place(&parsed(&denied.stdout))),
-        (1, json!(["error", "ignored-tag", 2, 3]))
+        summary(&parsed(&denied.stdout)),
+        json!(["error", "ignored-tag", 2, 3])
     );
     assert_eq!(
         denied.stderr,
@@ -51,23 +65,14 @@ fn a_cell_is_named_in_json() {
     let game = game("kind = \"u8\"", "");
     game.copy("sheets", ".");
     let manifest = game.path().join("lorepack.toml");
-    fs::write(
-        &manifest,
-        fs::read_to_string(&manifest)
-            .unwrap()
-            .replace("t.yaml", "items.xlsx"),
-    )
-    .unwrap();
+    let text = fs::read_to_string(&manifest).unwrap();
+    fs::write(&manifest, text.replace("t.yaml", "items.xlsx")).unwrap();
+
     let problem = &parsed(&game.run("check --format json").stdout)[0];
-    assert_eq!(
-        json!([
-            problem["sheet"],
-            problem["cell"],
-            problem["line"],
-            problem["column"]
-        ]),
-        json!(["Items", "B4", 4, 2])
-    );
+    assert_eq!(problem["sheet"], "Items");
+    assert_eq!(problem["cell"], "B4");
+    assert_eq!(problem["line"], 4);
+    assert_eq!(problem["column"], 2);
 }
 
 #[test]
@@ -78,45 +83,39 @@ fn init_and_export_overwrite_nothing() {
         "init testdata/game",
         "texts export testdata/game --lang en --format po -o testdata/game/items.csv",
     ] {
-        let refused = workspace.run(command);
-        assert!(
-            refused.status == 1 && refused.stderr.contains("exists"),
-            "{}",
-            refused.stderr
-        );
+        workspace.assert_says(command, 1, "exists");
     }
     assert_eq!(workspace.contents("testdata/game"), before);
-    let partial =
-        workspace.run("texts export testdata/game --lang ja --missing --force --format po -o testdata/game/items.csv");
-    assert!(
-        partial.status == 1 && partial.stderr.contains("is one of the sources"),
-        "{}",
-        partial.stderr
+    workspace.assert_says(
+        "texts export testdata/game --lang ja --missing --force --format po \
+         -o testdata/game/items.csv",
+        1,
+        "is one of the sources",
     );
-    assert_eq!(
-        workspace
-            .run("texts export testdata/game --lang en -o en.txt")
-            .status,
-        2
-    );
+    let unknown_format = workspace.run("texts export testdata/game --lang en -o en.txt");
+    assert_eq!(unknown_format.status, 2);
+
     workspace.output("texts export testdata/game --lang en -o out/en.po");
     workspace.output("texts export testdata/game --lang ja -o out/en.po --force");
-    assert_eq!(
-        workspace.contents("out")["en.po"],
-        workspace
-            .output("texts export testdata/game --lang ja")
-            .as_bytes()
-    );
+    let japanese = workspace.output("texts export testdata/game --lang ja");
+    assert_eq!(workspace.contents("out")["en.po"], japanese.as_bytes());
 }
 
 #[test]
 fn unions_maps_and_json_can_be_filtered_and_printed() {
-    let types = "effect = \"effect\"\nresist = \"map<string, u8>\"\nextra = \"json?\"\n\
-                 [unions.effect]\ntag = \"kind\"\nvariants = { hit = \"hit\", say = \"say\" }\n[structs]\nhit.amount = \"u8\"\nsay.line = \"text\"";
-    let game = game(
-        types,
-        "- { id: 1, effect: [hit, 5], resist: { ice: 1, fire: 3 }, extra: [\"\\x9b\"] }\n- { id: 2, effect: [say, Hi], resist: { fire: 1 } }",
-    );
+    let types = r#"effect = "effect"
+resist = "map<string, u8>"
+extra = "json?"
+[unions.effect]
+tag = "kind"
+variants = { hit = "hit", say = "say" }
+[structs]
+hit.amount = "u8"
+say.line = "text""#;
+    let rows = r#"
+- { id: 1, effect: [hit, 5], resist: { ice: 1, fire: 3 }, extra: ["\x9b"] }
+- { id: 2, effect: [say, Hi], resist: { fire: 1 } }"#;
+    let game = game(types, rows);
     let first = r#"{"id":1,"effect":{"kind":"hit","amount":5},"resist":{"fire":3,"ice":1},"extra":["\u009b"]}"#;
     assert_eq!(game.output("get . t 1 --format json").trim(), first);
     assert_eq!(
@@ -136,14 +135,11 @@ fn unions_maps_and_json_can_be_filtered_and_printed() {
         );
     }
     let info = game.output("info . t --format csv");
-    assert!(
-        [
-            "effect.kind,effect.kind,\"hit, say\"",
-            "resist.key,string",
-            "extra,json?"
-        ]
-        .iter()
-        .all(|it| info.contains(it)),
-        "{info}"
-    );
+    for expected in [
+        "effect.kind,effect.kind,\"hit, say\"",
+        "resist.key,string",
+        "extra,json?",
+    ] {
+        assert_contains(&info, expected);
+    }
 }

@@ -72,14 +72,8 @@ fn the_sources_are_compiled_for_the_target_of_the_pack_beside_them() {
         "targets = [\"client\", \"server\"]\n[languages]",
     );
     workspace.output("build testdata/game -o testdata/game --target client");
-    assert!(
-        workspace
-            .output("info testdata/game")
-            .starts_with("sylvambre for client,")
-    );
-    assert!(
-        workspace
-            .output("info testdata/game --target server")
-            .starts_with("sylvambre for server,")
-    );
+    let info = workspace.output("info testdata/game");
+    assert!(info.starts_with("sylvambre for client,"), "{info}");
+    let info = workspace.output("info testdata/game --target server");
+    assert!(info.starts_with("sylvambre for server,"), "{info}");
 }

@@ -3,11 +3,13 @@
 mod common;
 
 use std::io::{BufRead, BufReader};
-use std::process::Stdio;
+use std::process::{Child, Stdio};
 
-use common::Workspace;
+use common::{Workspace, assert_contains};
+use lorepack::Pack;
 use serde_json::{Value, json};
 
+/// The sample game with two targets, of which only the server gets the chances of drops.
 fn with_targets() -> Workspace {
     let workspace = Workspace::new();
     workspace.edit(
@@ -32,24 +34,21 @@ fn whatever_compiles_a_pack_needs_a_target() {
         "diff testdata/game testdata/game",
     ] {
         let outcome = workspace.run(command);
-        assert_eq!((outcome.status, &*outcome.stdout), (1, ""));
-        assert!(
-            outcome.stderr.contains("name one: client or server"),
-            "{}",
-            outcome.stderr
-        );
+        assert_eq!(outcome.status, 1);
+        assert_eq!(outcome.stdout, "");
+        assert_contains(&outcome.stderr, "name one: client or server");
     }
     assert!(!workspace.path().join("pack").exists());
-    ["check testdata/game", "texts status testdata/game"]
-        .iter()
-        .for_each(|it| drop(workspace.output(it)));
+    workspace.output("check testdata/game");
+    workspace.output("texts status testdata/game");
 
     let has_chance = |target| {
         workspace
             .output(&format!("query testdata/game monster --target {target}"))
             .contains("chance")
     };
-    assert_eq!((has_chance("client"), has_chance("server")), (false, true));
+    assert!(!has_chance("client"));
+    assert!(has_chance("server"));
     workspace.output("build testdata/game -o pack --target server");
     assert_eq!(
         workspace.run("query pack monster --target client").status,
@@ -62,14 +61,11 @@ fn whatever_compiles_a_pack_needs_a_target() {
 }
 
 #[test]
-fn a_client_is_not_sent_the_servers_pack_by_a_slip() {
+fn a_client_is_not_sent_the_servers_pack_by_mistake() {
     let workspace = with_targets();
     workspace.output("build testdata/game -o pack --target client");
-    assert!(
-        workspace
-            .output("info pack")
-            .starts_with("sylvambre for client,")
-    );
+    let info = workspace.output("info pack");
+    assert!(info.starts_with("sylvambre for client,"), "{info}");
     assert_eq!(
         workspace
             .run("compat pack testdata/game --target server")
@@ -77,10 +73,8 @@ fn a_client_is_not_sent_the_servers_pack_by_a_slip() {
         "pack: target client → server\n"
     );
     let outcome = workspace.run("patch create pack testdata/game --target server -o update");
-    assert!(
-        outcome.stderr.contains("stays within one target")
-            && !workspace.path().join("update").exists()
-    );
+    assert_contains(&outcome.stderr, "stays within one target");
+    assert!(!workspace.path().join("update").exists());
 }
 
 #[test]
@@ -98,11 +92,8 @@ fn a_build_replaces_another_targets_pack_only_when_told_to() {
         assert_eq!(workspace.contents("ship"), client);
     }
     workspace.output("build testdata/game -o ship --target server --replace-target");
-    assert!(
-        workspace
-            .output("info ship")
-            .starts_with("sylvambre for server,")
-    );
+    let info = workspace.output("info ship");
+    assert!(info.starts_with("sylvambre for server,"), "{info}");
 }
 
 #[test]
@@ -131,19 +122,21 @@ fn having_no_target_counts_as_another_target() {
 #[test]
 fn info_gives_the_fingerprints_that_targets_share() {
     let workspace = with_targets();
-    let [client, server] = ["client", "server"].map(|target| {
-        let info: Value = serde_json::from_str(&workspace.output(&format!(
-            "info testdata/game --target {target} --format json"
-        )))
-        .unwrap();
-        [&info["fingerprint"], &info["tables"][1]["fingerprint"]]
-            .map(|it| it.as_str().unwrap().to_owned())
-    });
-    assert_eq!((&client, client[0].len()), (&server, 64));
-    assert!(
-        workspace
-            .output("info testdata/game --target client")
-            .contains(&client[0])
+    let info = |target: &str| -> Value {
+        let command = format!("info testdata/game --target {target} --format json");
+        serde_json::from_str(&workspace.output(&command)).unwrap()
+    };
+    let client = info("client");
+    let server = info("server");
+
+    let of_pack = client["fingerprint"].as_str().unwrap();
+    let of_table = client["tables"][1]["fingerprint"].as_str().unwrap();
+    assert_eq!(of_pack.len(), 64);
+    assert_eq!(server["fingerprint"], of_pack);
+    assert_eq!(server["tables"][1]["fingerprint"], of_table);
+    assert_contains(
+        &workspace.output("info testdata/game --target client"),
+        of_pack,
     );
 }
 
@@ -156,26 +149,26 @@ fn changes_print_as_data_and_texts_stay_text() {
     let changes: Value =
         serde_json::from_str(&workspace.output("diff pack testdata/game --format json")).unwrap();
     let expected = json!({
-        "change": "changed", "subject": "value", "table": "item", "key": 1, "path": "name", "languages": ["en"],
-        "old": "Fresh Resin", "new": "=1\u{9b}[2J", "breaks_clients": false,
+        "change": "changed",
+        "subject": "value",
+        "table": "item",
+        "key": 1,
+        "path": "name",
+        "languages": ["en"],
+        "old": "Fresh Resin",
+        "new": "=1\u{9b}[2J",
+        "breaks_clients": false,
     });
     assert_eq!(changes, json!([expected]));
     let narrowed = |tables| workspace.run(&format!("diff pack testdata/game --table {tables}"));
-    assert_eq!(
-        [narrowed("monster"), narrowed("monster,item")].map(|it| it.stdout.lines().count()),
-        [0, 1]
-    );
+    assert_eq!(narrowed("monster").stdout.lines().count(), 0);
+    assert_eq!(narrowed("monster,item").stdout.lines().count(), 1);
     assert!(narrowed("itme").stderr.contains("did you mean `item`?"));
-    assert!(
-        !workspace
-            .output("diff pack testdata/game")
-            .contains('\u{9b}')
-    );
-    assert!(
-        workspace
-            .output("diff pack testdata/game --format csv")
-            .contains(",Fresh Resin,'=1")
-    );
+
+    let as_text = workspace.output("diff pack testdata/game");
+    assert!(!as_text.contains('\u{9b}'));
+    let as_csv = workspace.output("diff pack testdata/game --format csv");
+    assert_contains(&as_csv, ",Fresh Resin,'=1");
 }
 
 #[test]
@@ -186,10 +179,8 @@ fn compat_fails_with_the_breaking_changes_alone() {
     assert_eq!(workspace.output("compat pack testdata/game"), "");
     workspace.edit("lorepack.toml", "points = \"u8\"", "points = \"u16\"");
     let outcome = workspace.run("compat pack testdata/game");
-    assert_eq!(
-        (outcome.status, &*outcome.stdout),
-        (1, "achievement: field points u8 → u16\n")
-    );
+    assert_eq!(outcome.status, 1);
+    assert_eq!(outcome.stdout, "achievement: field points u8 → u16\n");
 }
 
 #[test]
@@ -197,63 +188,62 @@ fn a_patch_replaces_only_a_patch() {
     let workspace = Workspace::new();
     workspace.output("build testdata/game -o pack");
     let before = workspace.contents("pack");
-    assert_eq!(
-        workspace
-            .run("patch create pack pack -o pack/data.lore")
-            .status,
-        1
-    );
+    let over_data = workspace.run("patch create pack pack -o pack/data.lore");
+    assert_eq!(over_data.status, 1);
     assert_eq!(workspace.contents("pack"), before);
-    (0..2).for_each(|_| drop(workspace.output("patch create pack pack -o update")));
+
+    // The second run replaces the patch that the first one wrote.
+    workspace.output("patch create pack pack -o update");
+    workspace.output("patch create pack pack -o update");
     assert_eq!(
         workspace.run("patch apply pack pack/data.lore").stderr,
         "error: pack/data.lore: this is not a lorepack patch\n"
     );
 }
 
+/// A process that is stopped when this is dropped, so that a failed test does not leave it running.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.kill().unwrap();
+        self.0.wait().unwrap();
+    }
+}
+
+fn boar_level(pack: &Pack) -> u16 {
+    let monsters = pack.table("monster").unwrap();
+    let boar = monsters.get("sap-boar").unwrap().unwrap();
+    boar.get("level").unwrap()
+}
+
 #[test]
 fn watching_keeps_the_last_good_pack_through_errors() {
-    struct Running(std::process::Child);
-    impl Drop for Running {
-        fn drop(&mut self) {
-            self.0.kill().and_then(|()| self.0.wait()).unwrap();
-        }
-    }
     let workspace = Workspace::new();
-    let mut watcher = Running(
-        workspace
-            .command("build testdata/game -o pack --watch")
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap(),
-    );
-    let mut lines = BufReader::new(watcher.0.stderr.take().unwrap())
-        .lines()
-        .map(Result::unwrap);
-    let mut next_round =
-        || String::from_iter(lines.by_ref().take_while(|line| !line.contains("watching")));
-    assert!(next_round().starts_with("built pack"));
-    let (game, before) = (
-        lorepack::Pack::read(workspace.path().join("pack")).unwrap(),
-        workspace.contents("pack"),
-    );
+    let mut command = workspace.command("build testdata/game -o pack --watch");
+    let mut watcher = Running(command.stderr(Stdio::piped()).spawn().unwrap());
+    let stderr = BufReader::new(watcher.0.stderr.take().unwrap());
+    let mut lines = stderr.lines().map(Result::unwrap);
+    // Gives what the next build prints, up to the line that says that it is watching again.
+    let mut next_build = || -> String {
+        lines
+            .by_ref()
+            .take_while(|line| !line.contains("watching"))
+            .collect()
+    };
+
+    assert!(next_build().starts_with("built pack"));
+    let first_pack = Pack::read(workspace.path().join("pack")).unwrap();
+    let first_files = workspace.contents("pack");
 
     workspace.edit("monsters.json", "\"level\": 5", "\"level\": five");
-    assert!(next_round().contains("monsters.json"));
-    assert!(workspace.contents("pack") == before && game.newer().unwrap().is_none());
+    assert_contains(&next_build(), "monsters.json");
+    assert!(workspace.contents("pack") == first_files);
+    assert!(first_pack.newer().unwrap().is_none());
+
     workspace.edit("monsters.json", "five", "6");
-    assert!(next_round().starts_with("built pack"));
-    let level = |pack: &lorepack::Pack| {
-        pack.table("monster")?
-            .get("sap-boar")?
-            .unwrap()
-            .get::<u16>("level")
-    };
-    assert_eq!(
-        (
-            level(&game).unwrap(),
-            level(&game.newer().unwrap().unwrap()).unwrap()
-        ),
-        (5, 6)
-    );
+    assert!(next_build().starts_with("built pack"));
+    let second_pack = first_pack.newer().unwrap().unwrap();
+    assert_eq!(boar_level(&first_pack), 5);
+    assert_eq!(boar_level(&second_pack), 6);
 }

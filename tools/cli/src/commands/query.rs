@@ -50,9 +50,9 @@ const HELP: &str = r#"Filters:
   not, and, or, ( ), = null
 
 Examples:
-  lorepack query pack item 'level >= 20 and name ~ "ambre"' --sort level:desc,name
-  lorepack query pack monster 'drops[item.name ~ ?1 and quest_only = false]' --param résine
-  lorepack query pack achievement 'rewards.items.item.name ~ "amber"' --lang en --count --explain"#;
+  lorepack query pack item "level >= 20 and name ~ 'ambre'" --sort level:desc,name
+  lorepack query pack monster "drops[item.name ~ ?1 and quest_only = false]" --param résine
+  lorepack query pack achievement "rewards.items.item.name ~ 'amber'" --lang en --count --explain"#;
 
 impl Query {
     pub fn run(self) -> Result<(), Failure> {

@@ -1,9 +1,13 @@
 use std::io::Write;
+use std::path::PathBuf;
 
 use lorepack_compiler::MANIFEST_SCHEMA;
 
 use crate::failure::Failure;
-use crate::output::stdout;
+use crate::output::{save, stdout};
+
+/// Only a file that starts as the schema does is replaced.
+const SCHEMA_START: &[u8] = b"{\n  \"$schema\"";
 
 /// Print a JSON Schema of the manifest, which gives editors completion
 ///
@@ -11,11 +15,25 @@ use crate::output::stdout;
 /// `#:schema ./lorepack.schema.json`.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  lorepack schema")]
-pub struct Schema;
+  lorepack schema -o lorepack.schema.json")]
+pub struct Schema {
+    /// The file to write, instead of standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
 
 impl Schema {
     pub fn run(self) -> Result<(), Failure> {
+        if let Some(path) = &self.output {
+            let bytes = MANIFEST_SCHEMA.as_bytes();
+            let may_replace = lorepack_folder::starts_like(path, SCHEMA_START).unwrap_or(false);
+            return save(
+                path,
+                bytes,
+                may_replace,
+                "is not a JSON Schema; choose another name",
+            );
+        }
         let mut out = stdout();
         out.write_all(MANIFEST_SCHEMA.as_bytes())?;
         Ok(out.flush()?)

@@ -62,10 +62,10 @@ pub struct Search {
 
 const HELP: &str = r#"Examples:
   lorepack search pack ambre
-  lorepack search pack 'shield amber' --table item --lang en --format json
-  lorepack search pack ambre --table monster --filter 'level >= 20 and level <= 40'
+  lorepack search pack "shield amber" --table item --lang en --format json
+  lorepack search pack ambre --table monster --filter "level >= 20 and level <= 40"
   lorepack search pack ambre --table item --count-by kind
-  lorepack search pack 'épée de r' --complete"#;
+  lorepack search pack "épée de r" --complete"#;
 
 impl Search {
     pub fn run(self) -> Result<(), Failure> {

@@ -1,10 +1,16 @@
 #![allow(dead_code, reason = "each test program uses a part")]
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
 use tempfile::TempDir;
+
+#[track_caller]
+pub fn assert_contains(text: &str, expected: &str) {
+    assert!(text.contains(expected), "{expected:?} is not in:\n{text}");
+}
 
 /// A working folder with copies of `testdata/game` and `testdata/sheets`.
 pub struct Workspace(TempDir);
@@ -15,6 +21,17 @@ pub struct Outcome {
     pub stderr: String,
 }
 
+impl Outcome {
+    pub fn of(mut command: Command) -> Self {
+        let output = command.output().unwrap();
+        Self {
+            status: output.status.code().unwrap(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+}
+
 impl Workspace {
     pub fn empty() -> Self {
         Self(TempDir::new().unwrap())
@@ -22,20 +39,19 @@ impl Workspace {
 
     pub fn new() -> Self {
         let workspace = Self::empty();
-        ["game", "sheets"]
-            .iter()
-            .for_each(|name| workspace.copy(name, &format!("testdata/{name}")));
+        workspace.copy("game", "testdata/game");
+        workspace.copy("sheets", "testdata/sheets");
         workspace
     }
 
     /// Copies the files of a folder in `testdata`.
     pub fn copy(&self, name: &str, to: &str) {
-        fs::create_dir_all(self.path().join(to)).unwrap();
-        for file in fs::read_dir(lorepack_testdata::sample_game().with_file_name(name))
-            .unwrap()
-            .map(Result::unwrap)
-        {
-            fs::copy(file.path(), self.path().join(to).join(file.file_name())).unwrap();
+        let source = lorepack_testdata::sample_game().with_file_name(name);
+        let destination = self.path().join(to);
+        fs::create_dir_all(&destination).unwrap();
+        for entry in fs::read_dir(source).unwrap() {
+            let entry = entry.unwrap();
+            fs::copy(entry.path(), destination.join(entry.file_name())).unwrap();
         }
     }
 
@@ -43,6 +59,7 @@ impl Workspace {
         self.0.path()
     }
 
+    /// Replaces the first `old` in a file of the sample game.
     pub fn edit(&self, file: &str, old: &str, new: &str) {
         let path = self.path().join("testdata/game").join(file);
         let text = fs::read_to_string(&path).unwrap();
@@ -51,18 +68,14 @@ impl Workspace {
     }
 
     /// The files in `folder`, by name.
-    pub fn contents(&self, folder: &str) -> std::collections::BTreeMap<String, Vec<u8>> {
-        let files = fs::read_dir(self.path().join(folder))
-            .unwrap()
-            .map(Result::unwrap);
+    pub fn contents(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
+        let mut files = BTreeMap::new();
+        for entry in fs::read_dir(self.path().join(folder)).unwrap() {
+            let entry = entry.unwrap();
+            let name = entry.file_name().into_string().unwrap();
+            files.insert(name, fs::read(entry.path()).unwrap());
+        }
         files
-            .map(|file| {
-                (
-                    file.file_name().into_string().unwrap(),
-                    fs::read(file.path()).unwrap(),
-                )
-            })
-            .collect()
     }
 
     /// `lorepack` with arguments written as in a shell.
@@ -76,14 +89,7 @@ impl Workspace {
     }
 
     pub fn run(&self, arguments: &str) -> Outcome {
-        let output = self.command(arguments).output().unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Outcome {
-            status: output.status.code().unwrap(),
-            stdout,
-            stderr,
-        }
+        Outcome::of(self.command(arguments))
     }
 
     /// Checks a command's exit status, and that its standard error contains `message`.
