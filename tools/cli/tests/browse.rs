@@ -4,6 +4,7 @@ mod common;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
+use std::path::Path;
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
@@ -212,15 +213,12 @@ fn a_built_pack_is_followed_in_every_language() {
     server.wait_for(question, "/link/label/text", json!("Dry Resin"));
 
     for file in ["text.fr.lore", "data.lore"] {
-        fs::write(
-            workspace.path().join("pack").join(file),
-            "overwritten in place",
-        )
-        .unwrap();
+        let path = Path::new("pack").join(file);
+        fs::write(workspace.path().join(&path), "overwritten in place").unwrap();
         server.wait_for(
             "status",
             "/problems/0/message",
-            json!(format!("pack/{file} is not a lorepack file")),
+            json!(format!("{} is not a lorepack file", path.display())),
         );
         assert_eq!(
             server.ask("record?table=item&key=1")["link"]["label"]["text"],

@@ -30,6 +30,7 @@ impl Init {
             )));
         }
         let path = self.folder.join(MANIFEST_FILE);
+        let path = path.strip_prefix(".").unwrap_or(&path);
         if path.exists() {
             return Err(Failure::Other(format!(
                 "{} exists, and {ADVICE}",
@@ -37,7 +38,7 @@ impl Init {
             )));
         }
         let draft = lorepack_compiler::draft(&self.folder)?;
-        save(&path, draft.manifest.as_bytes(), false, ADVICE)?;
+        save(path, draft.manifest.as_bytes(), false, ADVICE)?;
         for omission in &draft.omissions {
             messages::warning(&format!("left out {omission}"));
         }

@@ -107,8 +107,7 @@ impl<'a> Loader<'a> {
                 .replace('\\', "/");
             if !source.ignores(&name) {
                 let message = format!(
-                    "{} fits {} only in another case, and is not read; rename it, or list {} in the source's `ignore`",
-                    file.path.display(),
+                    "{name} fits {} only in another case, and is not read; rename it, or list {} in the source's `ignore`",
                     source.path,
                     quoted(&name)
                 );
