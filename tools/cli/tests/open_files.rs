@@ -134,6 +134,43 @@ fn a_file_that_a_program_does_not_share_is_named_and_nothing_changes() {
 }
 
 #[test]
+#[cfg(windows)]
+fn a_read_only_lock_file_that_was_left_behind_is_removed() {
+    for command in COMMANDS {
+        let workspace = workspace();
+        let lock = workspace.path().join("pack/.lorepack.lock");
+        fs::write(&lock, "").unwrap();
+        make_read_only(&lock);
+        workspace.output(command);
+        assert!(workspace.contents("pack") == workspace.contents("new"));
+    }
+}
+
+#[test]
+fn replacing_a_target_succeeds_only_if_none_of_its_files_remains() {
+    let workspace = Workspace::new();
+    workspace.output("build testdata/game -o pack");
+    let targets = "targets = ['client', 'server']\n[languages]";
+    workspace.edit("lorepack.toml", "[languages]", targets);
+    workspace.output("build testdata/game --target client -o new");
+
+    let running = open_in_english(&workspace);
+    let command = "build testdata/game --target client -o pack --replace-target";
+    let outcome = workspace.run(command);
+    // Whether a mapped file can be deleted depends on the system.
+    if workspace.path().join("pack/.lorepack-old").exists() {
+        assert_eq!(outcome.status, 1);
+        common::assert_contains(&outcome.stderr, "is left from a pack for another target");
+    } else {
+        assert_eq!(outcome.status, 0, "{}", outcome.stderr);
+    }
+
+    drop(running);
+    workspace.output(command);
+    assert!(workspace.contents("pack") == workspace.contents("new"));
+}
+
+#[test]
 fn watching_tries_a_failed_write_again() {
     let workspace = workspace();
     let obstacle = workspace.path().join("pack/.lorepack-pending");

@@ -38,6 +38,12 @@ pub enum Error {
         old: Option<String>,
         new: Option<String>,
     },
+    #[error(
+        "{} is left from a pack for another target, and is open in another program; close that \
+         program, and run the command again before you ship the folder",
+        path.display()
+    )]
+    OtherTargetInUse { path: PathBuf },
 }
 
 fn describe_target(target: &Option<String>) -> String {

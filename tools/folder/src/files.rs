@@ -90,10 +90,16 @@ impl PackFiles {
         self.write_with(update, folder)
     }
 
-    /// Like [`write`](Self::write), but also replaces a pack for another target.
+    /// Like [`write`](Self::write), but also replaces a pack for another target. It fails if
+    /// a program keeps a file of that pack from being deleted, and so does each later write.
     pub fn write_replacing_target(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
         let folder = folder.as_ref();
-        self.write_with(begin_update(folder)?, folder)
+        let mut update = begin_update(folder)?;
+        // A pack that cannot be read may be another target's too.
+        if self.check_same_target(&update, folder).is_err() {
+            update.set_replaces_target();
+        }
+        self.write_with(update, folder)
     }
 
     /// Fails if `folder` holds a pack for another target than this one's.

@@ -35,7 +35,7 @@ pub(crate) fn for_writing(folder: &Path) -> io::Result<File> {
 
     use windows_sys::Win32::Storage::FileSystem::FILE_FLAG_DELETE_ON_CLOSE;
 
-    use crate::system::is_sharing_violation;
+    use crate::system::{clear_read_only, is_sharing_violation};
 
     const LOCK_FILE: &str = ".lorepack.lock";
     const PAUSE: Duration = Duration::from_millis(10);
@@ -47,9 +47,10 @@ pub(crate) fn for_writing(folder: &Path) -> io::Result<File> {
     options.write(true).create(true).truncate(false);
     options.share_mode(0);
     options.custom_flags(FILE_FLAG_DELETE_ON_CLOSE);
+    let path = folder.join(LOCK_FILE);
     let mut denials = 0;
     loop {
-        let error = match options.open(folder.join(LOCK_FILE)) {
+        let error = match options.open(&path) {
             Ok(file) => return Ok(file),
             Err(error) => error,
         };
@@ -57,6 +58,9 @@ pub(crate) fn for_writing(folder: &Path) -> io::Result<File> {
             denials = 0;
         } else if error.kind() == io::ErrorKind::PermissionDenied && denials < MAX_DENIALS {
             denials += 1;
+            // lorepack 0.1.0 left its lock file behind, and version control may have made that
+            // read-only. If this does not help, the denial is reported.
+            let _ = clear_read_only(&path);
         } else {
             return Err(error);
         }

@@ -3,6 +3,7 @@
 //!
 //! They are behind a trait so that tests on any system can apply Windows' rules.
 
+use std::any::Any;
 use std::path::Path;
 use std::time::Duration;
 use std::{fs, io, thread};
@@ -12,6 +13,9 @@ const RETRY_TIME: Duration = Duration::from_secs(10);
 const FIRST_PAUSE: Duration = Duration::from_millis(1);
 const LONGEST_PAUSE: Duration = Duration::from_millis(250);
 
+/// Keeps a file movable until it is dropped.
+pub(crate) type Hold = Box<dyn Any>;
+
 /// An operation that is refused because a file is open or read-only fails with
 /// [`io::ErrorKind::ResourceBusy`]. That never happens on Unix.
 pub(crate) trait FileSystem {
@@ -19,8 +23,9 @@ pub(crate) trait FileSystem {
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()>;
     fn remove_file(&self, path: &Path) -> io::Result<()>;
     fn remove_empty_folder(&self, path: &Path) -> io::Result<()>;
-    /// Fails if moving the file would, and changes nothing.
-    fn check_movable(&self, path: &Path) -> io::Result<()>;
+    /// Fails if moving the file would. While the hold lives, no program can open the file in a way
+    /// that prevents a move.
+    fn hold_movable(&self, path: &Path) -> io::Result<Hold>;
     fn sleep(&self, time: Duration);
 }
 
@@ -40,9 +45,10 @@ impl FileSystem for System {
     }
 
     /// A move starts by opening the file with the right to delete it. Windows grants that only if
-    /// every program that has the file open has allowed it, as lorepack's reader does.
+    /// every program that has the file open has allowed it, as lorepack's reader does. While it
+    /// is granted, Windows refuses to open the file for a program that does not allow it.
     #[cfg(windows)]
-    fn check_movable(&self, path: &Path) -> io::Result<()> {
+    fn hold_movable(&self, path: &Path) -> io::Result<Hold> {
         use std::os::windows::fs::OpenOptionsExt;
 
         use windows_sys::Win32::Storage::FileSystem::{DELETE, FILE_FLAG_OPEN_REPARSE_POINT};
@@ -51,13 +57,13 @@ impl FileSystem for System {
         options.access_mode(DELETE);
         // A link is moved itself, and not the file that it points to.
         options.custom_flags(FILE_FLAG_OPEN_REPARSE_POINT);
-        options.open(path).map_err(classify)?;
-        Ok(())
+        let file = options.open(path).map_err(classify)?;
+        Ok(Box::new(file))
     }
 
     #[cfg(not(windows))]
-    fn check_movable(&self, _path: &Path) -> io::Result<()> {
-        Ok(())
+    fn hold_movable(&self, _path: &Path) -> io::Result<Hold> {
+        Ok(Box::new(()))
     }
 
     fn sleep(&self, time: Duration) {
@@ -125,11 +131,23 @@ pub(crate) fn overriding_read_only(
         Err(error) if is_busy(&error) => error,
         outcome => return outcome,
     };
+    let Some(permissions) = clear_read_only(path)? else {
+        return Err(refusal);
+    };
+    let outcome = operation();
+    if outcome.is_err() {
+        fs::set_permissions(path, permissions)?;
+    }
+    outcome
+}
+
+/// If `path` is a read-only file, makes it writable and returns the permissions that it had.
+pub(crate) fn clear_read_only(path: &Path) -> io::Result<Option<fs::Permissions>> {
     let permissions = match path.symlink_metadata() {
         Ok(metadata) if metadata.is_file() && metadata.permissions().readonly() => {
             metadata.permissions()
         }
-        _ => return Err(refusal),
+        _ => return Ok(None),
     };
     let mut writable = permissions.clone();
     #[allow(
@@ -138,9 +156,5 @@ pub(crate) fn overriding_read_only(
     )]
     writable.set_readonly(false);
     fs::set_permissions(path, writable)?;
-    let outcome = operation();
-    if outcome.is_err() {
-        fs::set_permissions(path, permissions)?;
-    }
-    outcome
+    Ok(Some(permissions))
 }

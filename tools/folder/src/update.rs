@@ -12,8 +12,11 @@
 //! dies, the next update deletes any drafts and finishes step 3. Each new file is written once.
 //!
 //! Windows does not replace or delete a file that a game has mapped, but it does move one. So step 3
-//! moves such a file to `.lorepack-old`, and each update deletes from there what it can. Before step
-//! 2, every old file is checked to be movable, so that one which is not changes nothing.
+//! moves such a file to `.lorepack-old`, and each update deletes from there what it can.
+//!
+//! Windows does not move a file that a program has opened without allowing that. So every old file
+//! is held movable from before step 2 until the moves are done, and one that cannot be held changes
+//! nothing. The pending files are all held before the first move too.
 
 use std::collections::HashSet;
 use std::ffi::OsStr;
@@ -29,12 +32,15 @@ use crate::inspect::{
     exists, holds_named_language, is_lorepack_file, list_pack_files, read_pack_file,
 };
 use crate::lock;
-use crate::system::{FileSystem, System, is_busy, overriding_read_only, retry};
+use crate::system::{FileSystem, Hold, System, is_busy, overriding_read_only, retry};
 
 /// The subfolder where new files are written before they are committed.
 const DRAFT_FOLDER: &str = ".lorepack-draft";
 /// The subfolder for replaced files that a program still has open.
 const OLD_FOLDER: &str = ".lorepack-old";
+/// An empty file in the old folder, which says that the files there may be another target's. It is
+/// on disk so that later updates also fail until those files are gone.
+const OTHER_TARGET_MARK: &str = "other-target";
 
 /// An atomic change to a pack's folder. It holds the folder's lock for as long as it lives.
 ///
@@ -43,6 +49,7 @@ pub struct Update {
     folder: PathBuf,
     drafts: PathBuf,
     system: Arc<dyn FileSystem + Send + Sync>,
+    replaces_target: bool,
     _lock: File,
 }
 
@@ -62,9 +69,12 @@ impl Update {
             folder: folder.to_owned(),
             drafts: folder.join(DRAFT_FOLDER),
             system,
+            replaces_target: false,
         };
         update.remove_work_folder(&update.drafts)?;
-        update.move_pending_into_place()?;
+        update.move_pending_into_place(Vec::new())?;
+        // If another target's files can go now, their mark does not apply to this update's old files.
+        let _ = update.delete_old_files();
         Ok(update)
     }
 
@@ -106,85 +116,132 @@ impl Update {
         self.put(name, &[])
     }
 
+    /// Says that the old pack is for another target, so that none of its files may stay behind.
+    pub fn set_replaces_target(&mut self) {
+        self.replaces_target = true;
+    }
+
     /// Makes all the changes at once, and durably.
+    ///
+    /// It fails with [`Error::OtherTargetInUse`] if the new pack is in place, but a file of another
+    /// target cannot be deleted.
     pub fn commit(self) -> Result<(), Error> {
+        let mut holds = Vec::new();
         if exists(&self.drafts)? {
-            self.check_old_files_movable()?;
-            sync_folder(&self.drafts)?;
-            let pending = self.folder.join(PENDING_FOLDER);
-            self.retry(&self.drafts, || self.system.rename(&self.drafts, &pending))?;
+            holds = self.hold_movable(&self.folder, &list_pack_files(&self.drafts)?)?;
+            self.commit_drafts()?;
         }
-        self.move_pending_into_place()
+        self.move_pending_into_place(holds)
             .map_err(|cause| Error::NotInPlace {
                 cause: Box::new(cause),
             })?;
+        self.delete_other_targets_files()?;
         // The update is complete even if a game still has an old file. A later one deletes that.
         let _ = self.delete_old_files();
         Ok(())
     }
 
-    fn check_old_files_movable(&self) -> Result<(), Error> {
-        for name in list_pack_files(&self.drafts)? {
-            let path = self.folder.join(name);
+    /// Renames the draft folder to the pending one.
+    fn commit_drafts(&self) -> Result<(), Error> {
+        sync_folder(&self.drafts)?;
+        // The mark comes first, so that a kill cannot leave another target's files without it.
+        let mark = self.other_target_mark();
+        let adds_mark = self.replaces_target && !exists(&mark)?;
+        if adds_mark {
+            self.create_old_folder().map_err(write_error(&mark))?;
+            File::create_new(&mark).map_err(write_error(&mark))?;
+        }
+        let pending = self.folder.join(PENDING_FOLDER);
+        let outcome = self.retry(&self.drafts, || self.system.rename(&self.drafts, &pending));
+        if outcome.is_err() && adds_mark {
+            let _ = self.remove_file(&mark);
+            let _ = self.delete_old_files();
+        }
+        outcome
+    }
+
+    /// Holds those of the files with these `names` that `folder` has.
+    fn hold_movable(&self, folder: &Path, names: &[String]) -> Result<Vec<Hold>, Error> {
+        let mut holds = Vec::new();
+        for name in names {
+            let path = folder.join(name);
             if exists(&path)? {
-                self.retry(&path, || self.system.check_movable(&path))?;
+                self.retry(&path, || {
+                    holds.push(self.system.hold_movable(&path)?);
+                    Ok(())
+                })?;
             }
         }
-        Ok(())
+        Ok(holds)
     }
 
     /// Finishes a committed update, if there is one. It is safe to run again after an interruption.
-    fn move_pending_into_place(&self) -> Result<(), Error> {
+    /// The `holds` that were taken before the commit are released once the files have moved.
+    fn move_pending_into_place(&self, mut holds: Vec<Hold>) -> Result<(), Error> {
         let pending = self.folder.join(PENDING_FOLDER);
         if !work_folder_exists(&pending)? {
             return Ok(());
         }
         // The commit must be on disk before any move is.
         sync_folder(&self.folder)?;
-        for name in list_pack_files(&pending)? {
-            let source = pending.join(&name);
-            let destination = self.folder.join(&name);
+        let names = list_pack_files(&pending)?;
+        // An interrupted update has lost its holds on the old files.
+        if holds.is_empty() {
+            holds = self.hold_movable(&self.folder, &names)?;
+        }
+        holds.extend(self.hold_movable(&pending, &names)?);
+        for name in &names {
+            let source = pending.join(name);
+            let destination = self.folder.join(name);
             let destination_exists = check_replaceable(&destination)?.is_some();
             let is_removal = fs::metadata(&source).map_err(read_error(&source))?.len() == 0;
             if !is_removal {
-                self.displace(&destination, || self.system.rename(&source, &destination))?;
+                self.replace(&source, &destination)?;
             } else if destination_exists {
-                self.displace(&destination, || self.system.remove_file(&destination))?;
+                self.remove_or_move_aside(&destination)?;
             }
         }
+        // Windows may keep a deleted file's name for as long as the file is held.
+        drop(holds);
         // The removals must be on disk before the empty files that record them are deleted.
         sync_folder(&self.folder)?;
         self.remove_work_folder(&pending)?;
         sync_folder(&self.folder)
     }
 
-    /// Calls `operation`, which replaces or removes the file at `path`. If that is refused, the file
-    /// is moved out of its way.
-    fn displace(&self, path: &Path, operation: impl Fn() -> io::Result<()>) -> Result<(), Error> {
-        let mut has_moved = false;
-        self.retry(path, || {
-            if !has_moved {
-                match operation() {
-                    Err(error) if is_busy(&error) && path.symlink_metadata().is_ok() => {}
-                    outcome => return outcome,
-                }
-                self.move_aside(path)?;
-                has_moved = true;
+    /// Moves `source` to `destination`. A file there that cannot be replaced is moved aside, and is
+    /// put back if the move still fails.
+    fn replace(&self, source: &Path, destination: &Path) -> Result<(), Error> {
+        let mut moved_to = None;
+        let outcome = self.retry(destination, || {
+            match self.system.rename(source, destination) {
+                Err(error) if is_busy(&error) && destination.symlink_metadata().is_ok() => {}
+                outcome => return outcome,
             }
-            match operation() {
-                // A file that was to be removed is gone now.
-                Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-                outcome => outcome,
-            }
+            moved_to = Some(self.move_aside(destination)?);
+            self.system.rename(source, destination)
+        });
+        if outcome.is_err()
+            && let Some(moved_to) = moved_to
+        {
+            // If this fails too, the first failure is still the one to report.
+            let _ = self.retry(destination, || self.system.rename(&moved_to, destination));
+        }
+        outcome
+    }
+
+    fn remove_or_move_aside(&self, path: &Path) -> Result<(), Error> {
+        self.retry(path, || match self.system.remove_file(path) {
+            Err(error) if is_busy(&error) => self.move_aside(path).map(drop),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+            outcome => outcome,
         })
     }
 
-    /// Moves a file to the old folder, under the first number that is free there.
-    fn move_aside(&self, path: &Path) -> io::Result<()> {
-        let old_folder = self.folder.join(OLD_FOLDER);
-        if !work_folder_exists(&old_folder).map_err(io::Error::other)? {
-            fs::create_dir(&old_folder)?;
-        }
+    /// Moves a file to the old folder, under the first number that is free there. Returns its new
+    /// path.
+    fn move_aside(&self, path: &Path) -> io::Result<PathBuf> {
+        let old_folder = self.create_old_folder()?;
         let mut taken = HashSet::new();
         for entry in fs::read_dir(&old_folder)? {
             taken.insert(entry?.file_name());
@@ -193,8 +250,43 @@ impl Update {
         while taken.contains(OsStr::new(&number.to_string())) {
             number += 1;
         }
-        self.system
-            .rename(path, &old_folder.join(number.to_string()))
+        let new_path = old_folder.join(number.to_string());
+        self.system.rename(path, &new_path)?;
+        Ok(new_path)
+    }
+
+    /// Creates the old folder if it is missing, and returns its path.
+    fn create_old_folder(&self) -> io::Result<PathBuf> {
+        let old_folder = self.folder.join(OLD_FOLDER);
+        if !work_folder_exists(&old_folder).map_err(io::Error::other)? {
+            fs::create_dir(&old_folder)?;
+        }
+        Ok(old_folder)
+    }
+
+    fn other_target_mark(&self) -> PathBuf {
+        self.folder.join(OLD_FOLDER).join(OTHER_TARGET_MARK)
+    }
+
+    /// If the old files are marked as another target's, deletes them all or fails. They may hold a
+    /// server's secrets, and this folder may be shipped to players.
+    fn delete_other_targets_files(&self) -> Result<(), Error> {
+        let old_folder = self.folder.join(OLD_FOLDER);
+        let mark = self.other_target_mark();
+        let is_marked = matches!(work_folder_exists(&old_folder), Ok(true)) && exists(&mark)?;
+        if !is_marked {
+            return Ok(());
+        }
+        for path in list_paths(&old_folder)? {
+            if path == mark {
+                continue;
+            }
+            match self.retry(&path, || self.remove_file(&path)) {
+                Err(Error::InUse { path, .. }) => return Err(Error::OtherTargetInUse { path }),
+                outcome => outcome?,
+            }
+        }
+        Ok(())
     }
 
     /// Deletes the old files that no program has open any more, and their folder once it is empty.
@@ -203,8 +295,15 @@ impl Update {
         if !work_folder_exists(&old_folder)? {
             return Ok(());
         }
+        let mark = self.other_target_mark();
         for path in list_paths(&old_folder)? {
-            let _ = self.remove_file(&path);
+            if path != mark {
+                let _ = self.remove_file(&path);
+            }
+        }
+        // The mark must outlive the files that it is about.
+        if list_paths(&old_folder)? == [mark.as_path()] {
+            self.remove_file(&mark).map_err(write_error(&mark))?;
         }
         let removal = self.system.remove_empty_folder(&old_folder);
         removal.map_err(write_error(&old_folder))

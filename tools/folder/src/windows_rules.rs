@@ -5,13 +5,14 @@
 //! `DeleteFile` and `RemoveDirectory`, without the POSIX semantics that only NTFS has:
 //!
 //! - A file cannot be moved or deleted while a program has it open without `FILE_SHARE_DELETE`.
+//! - No program can open a file in that way while another has it open with the right to delete it.
 //! - A file that is open or read-only cannot be replaced.
 //! - A file that is mapped or read-only cannot be deleted.
 //! - A folder cannot be moved while any file in it is open.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 use std::{fs, io};
 
@@ -19,12 +20,13 @@ use lorepack_format::MAGIC;
 use tempfile::TempDir;
 
 use crate::replace::replace_on;
-use crate::system::FileSystem;
+use crate::system::{FileSystem, Hold};
 use crate::{Error, Update};
 
 const DATA: &str = "data.lore";
 const FRENCH: &str = "text.fr.lore";
 const GERMAN: &str = "text.de.lore";
+const PENDING: &str = ".lorepack-pending";
 const FOR_EVER: Duration = Duration::MAX;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -48,6 +50,21 @@ struct State {
     handles: Vec<Handle>,
     /// How long a scanner holds each file in a folder that has just been moved.
     scan_time: Duration,
+    /// The files that an update has held movable. A hold ends when its `Arc` is dropped.
+    holds: Vec<(PathBuf, Weak<()>)>,
+    /// A file that a program tries to open for good as soon as a folder has been moved.
+    opened_after_commit: Option<PathBuf>,
+    /// A file that cannot be moved, whatever the rules say.
+    stuck: Option<PathBuf>,
+    /// A file that is deleted as soon as any other file has been moved, as by a quarantine.
+    vanishing: Option<PathBuf>,
+}
+
+impl State {
+    fn is_held(&self, path: &Path) -> bool {
+        let mut holds = self.holds.iter();
+        holds.any(|(held, hold)| held == path && hold.strong_count() > 0)
+    }
 }
 
 #[derive(Default)]
@@ -56,6 +73,9 @@ struct Windows(Mutex<State>);
 impl Windows {
     fn open(&self, path: PathBuf, sharing: Sharing, time: Duration) {
         let mut state = self.0.lock().unwrap();
+        if sharing == Sharing::NoDelete && state.is_held(&path) {
+            return;
+        }
         let until = state.now.saturating_add(time);
         state.handles.push(Handle {
             path,
@@ -87,7 +107,12 @@ impl Windows {
     fn is_open_or_read_only(&self, path: &Path) -> bool {
         let metadata = path.metadata();
         let is_read_only = metadata.is_ok_and(|file| file.permissions().readonly());
-        is_read_only || !self.sharing_of(path).is_empty()
+        let is_held = self.0.lock().unwrap().is_held(path);
+        is_read_only || is_held || !self.sharing_of(path).is_empty()
+    }
+
+    fn check_movable(&self, path: &Path) -> io::Result<()> {
+        refuse_if(self.sharing_of(path).contains(&Sharing::NoDelete))
     }
 }
 
@@ -100,6 +125,7 @@ fn refuse_if(is_refused: bool) -> io::Result<()> {
 
 impl FileSystem for Windows {
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
+        refuse_if(self.0.lock().unwrap().stuck.as_deref() == Some(from))?;
         self.check_movable(from)?;
         refuse_if(from.is_dir() && !self.sharing_of(from).is_empty())?;
         refuse_if(to.is_dir() || self.is_open_or_read_only(to))?;
@@ -111,11 +137,23 @@ impl FileSystem for Windows {
                 handle.path = to.to_owned();
             }
         }
+        for (held, _) in &mut state.holds {
+            if held == from {
+                *held = to.to_owned();
+            }
+        }
+        if let Some(path) = state.vanishing.take_if(|_| to.is_file()) {
+            fs::remove_file(path)?;
+        }
         let scan_time = state.scan_time;
+        let opened_after_commit = state.opened_after_commit.clone();
         drop(state);
         if to.is_dir() {
             for entry in fs::read_dir(to)? {
                 self.open(entry?.path(), Sharing::NoDelete, scan_time);
+            }
+            if let Some(path) = opened_after_commit {
+                self.open(path, Sharing::NoDelete, FOR_EVER);
             }
         }
         Ok(())
@@ -131,8 +169,12 @@ impl FileSystem for Windows {
         fs::remove_dir(path)
     }
 
-    fn check_movable(&self, path: &Path) -> io::Result<()> {
-        refuse_if(self.sharing_of(path).contains(&Sharing::NoDelete))
+    fn hold_movable(&self, path: &Path) -> io::Result<Hold> {
+        self.check_movable(path)?;
+        let hold = Arc::new(());
+        let mut state = self.0.lock().unwrap();
+        state.holds.push((path.to_owned(), Arc::downgrade(&hold)));
+        Ok(Box::new(hold))
     }
 
     fn sleep(&self, time: Duration) {
@@ -268,6 +310,77 @@ fn an_update_that_a_scanner_blocks_after_its_commit_is_finished_by_the_next() {
     let french = fs::read(pack.path.join(FRENCH)).unwrap();
     assert_eq!(french, file(1));
     assert!(!pack.path.join(GERMAN).exists());
+}
+
+#[test]
+fn an_old_file_cannot_be_made_immovable_once_the_update_is_committed() {
+    let pack = Pack::new();
+    pack.windows.0.lock().unwrap().opened_after_commit = Some(pack.path.join(FRENCH));
+    pack.draft(1).commit().unwrap();
+    pack.assert_holds(&[(DATA, Some(1)), (FRENCH, Some(1))]);
+}
+
+#[test]
+fn a_pending_file_that_cannot_be_moved_is_named_and_no_old_file_moves() {
+    let pack = Pack::new();
+    let held = pack.path.join(PENDING).join(FRENCH);
+    pack.windows.0.lock().unwrap().opened_after_commit = Some(held.clone());
+    let message = pack.draft(1).commit().unwrap_err().to_string();
+    assert!(message.starts_with(held.to_str().unwrap()), "{message}");
+    pack.assert_holds(&[
+        (PENDING, None),
+        (DATA, Some(0)),
+        (GERMAN, Some(0)),
+        (FRENCH, Some(0)),
+    ]);
+}
+
+#[test]
+fn an_old_file_is_put_back_if_the_new_one_cannot_take_its_place() {
+    let pack = Pack::new();
+    let source = pack.path.join(PENDING).join(DATA);
+    pack.windows.0.lock().unwrap().stuck = Some(source);
+    pack.draft(1).commit().unwrap_err();
+    assert_eq!(fs::read(pack.path.join(DATA)).unwrap(), file(0));
+}
+
+#[test]
+fn a_new_file_that_vanishes_is_an_error_and_the_old_one_stays() {
+    let pack = Pack::new();
+    let source = pack.path.join(PENDING).join(DATA);
+    pack.windows.0.lock().unwrap().vanishing = Some(source);
+    pack.draft(1).commit().unwrap_err();
+    assert_eq!(fs::read(pack.path.join(DATA)).unwrap(), file(0));
+}
+
+#[test]
+fn updates_fail_for_as_long_as_a_file_of_another_target_remains() {
+    // The file that stays mapped is that of the last build, or that of the one before.
+    for rebuilds in 0..2 {
+        let pack = Pack::new();
+        pack.hold(DATA, Sharing::Mapped, FOR_EVER);
+        for _ in 0..rebuilds {
+            pack.draft(0).commit().unwrap();
+        }
+        let mut update = pack.draft(1);
+        update.set_replaces_target();
+        let first = update.commit().unwrap_err();
+        let second = pack.draft(1).commit().unwrap_err();
+        for error in [first, second] {
+            let Error::OtherTargetInUse { path } = error else {
+                panic!("{error}");
+            };
+            assert_eq!(fs::read(path).unwrap(), file(0));
+        }
+
+        // Once it is closed, the new target's files can stay behind as usual.
+        pack.windows.close_all();
+        pack.hold(DATA, Sharing::Mapped, FOR_EVER);
+        pack.draft(2).commit().unwrap();
+        pack.windows.close_all();
+        pack.draft(3).commit().unwrap();
+        pack.assert_holds(&[(DATA, Some(3)), (FRENCH, Some(3))]);
+    }
 }
 
 #[test]
