@@ -136,5 +136,5 @@ fn a_pack_from_the_first_release_removes_a_language_only_when_told_to() {
     workspace.assert_says("diff old new", 0, "does not record whether it should");
     workspace.assert_says("patch create old new -o p", 1, "--remove-language ja");
     workspace.output("patch create old new -o p --remove-language ja");
-    workspace.assert_says("patch apply old p", 0, "text.ja.lore removed");
+    workspace.assert_says("patch apply old p", 0, ": removed text.ja.lore");
 }

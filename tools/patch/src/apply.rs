@@ -53,7 +53,9 @@ impl Patch {
                     up_to_date += 1;
                 }
             } else if current_hash == file.old {
-                if file.new.is_some() {
+                if self.respells_missing_language(file, &update)? {
+                    applied.skipped.push(file.name.clone());
+                } else if file.new.is_some() {
                     let new_bytes = file.rebuild(current.unwrap_or_default())?;
                     update.put(&file.name, &new_bytes)?;
                     applied.changed.push(file.name.clone());
@@ -74,6 +76,9 @@ impl Patch {
 
         if applied.changed.iter().any(|name| name == names::DATA_FILE) {
             self.check_all_languages_known(&update, folder)?;
+            if self.contents.old.target != self.contents.new.target {
+                update.set_replaces_target();
+            }
         }
         let only_data_is_left = up_to_date + applied.changed.len() == 1;
         if only_data_is_left && let Some(name) = applied.removed.first() {
@@ -93,11 +98,23 @@ impl Patch {
     /// differs only in case. Where a patch respells `pt-br` as `pt-BR`, Windows and macOS give the
     /// one file for both names.
     fn is_other_spelling(&self, file: &Entry, found: Hash) -> bool {
-        self.contents.files.iter().any(|other| {
-            other.name != file.name
-                && other.name.eq_ignore_ascii_case(&file.name)
-                && [other.old, other.new].contains(&Some(found))
-        })
+        self.other_spelling(file)
+            .is_some_and(|other| [other.old, other.new].contains(&Some(found)))
+    }
+
+    /// Whether `file` is only a new spelling of a language that the folder does not have. The patch
+    /// lists it as added, but the player chose to go without it.
+    fn respells_missing_language(&self, file: &Entry, update: &Update) -> Result<bool, Error> {
+        let Some(other) = self.other_spelling(file) else {
+            return Ok(false);
+        };
+        Ok(update.read(&other.name)?.is_none() && update.read(&file.name)?.is_none())
+    }
+
+    /// The entry whose name differs from that of `file` only in case.
+    fn other_spelling(&self, file: &Entry) -> Option<&Entry> {
+        let mut files = self.contents.files.iter();
+        files.find(|other| other.name != file.name && other.name.eq_ignore_ascii_case(&file.name))
     }
 
     /// Fails if the folder has a language that the patch was made without. Its old file might still

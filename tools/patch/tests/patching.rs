@@ -352,3 +352,17 @@ fn a_patch_can_change_the_case_of_a_languages_tag() {
         assert_eq!(contents(&folder).len(), 3);
     }
 }
+
+#[test]
+fn a_missing_language_stays_missing_when_the_case_of_its_tag_changes() {
+    let old = pack(&rows(20), &["pt-br"]);
+    let mut new = pack(&rows(21), &["pt-BR"]);
+    let patch = Patch::create(&old, &new).unwrap();
+    let folder = installed(&old);
+    fs::remove_file(folder.path().join("text.pt-br.lore")).unwrap();
+    new.languages.retain(|(tag, _)| tag == "fr");
+    for _ in 0..2 {
+        assert_eq!(patch.apply(&folder).unwrap().skipped, ["text.pt-BR.lore"]);
+        assert_eq!(PackFiles::read(&folder).unwrap(), new);
+    }
+}

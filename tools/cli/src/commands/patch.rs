@@ -118,14 +118,17 @@ impl Apply {
                 applied.skipped.join(", ")
             ));
         }
-        let mut changes = applied.changed.clone();
-        for name in &applied.removed {
-            changes.push(format!("{name} removed"));
+        let mut changes = Vec::new();
+        if !applied.changed.is_empty() {
+            changes.push(format!("wrote {}", applied.changed.join(", ")));
+        }
+        if !applied.removed.is_empty() {
+            changes.push(format!("removed {}", applied.removed.join(", ")));
         }
         let changes = if changes.is_empty() {
             "already up to date".to_owned()
         } else {
-            changes.join(", ")
+            changes.join("; ")
         };
         let summary = format!("{} to {}: {changes}", self.pack.display(), patch.gives());
         messages::success("patched", &summary);
