@@ -9,6 +9,7 @@ use std::str::CharIndices;
 use arcstr::Substr;
 use encoding_rs::{Encoding, UTF_8};
 
+use crate::encodings::{Misreading, find_misreading};
 use crate::grid::{self, Grid};
 use crate::snapshot::Snapshot;
 use crate::{Location, Position};
@@ -61,9 +62,8 @@ pub(crate) struct Text {
     pub encoding: &'static Encoding,
     /// Where its bytes first made no sense in its encoding.
     pub undecodable: Option<Place>,
-    /// Its first character outside ASCII, if it was read in another encoding although its bytes are
-    /// valid UTF-8.
-    pub misread_utf8: Option<Place>,
+    /// The first sign that it is in another encoding than it was read in.
+    pub misreading: Option<(Place, Misreading)>,
 }
 
 impl Text {
@@ -75,17 +75,18 @@ impl Text {
             let offset = content.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
             undecodable = Some(start.plus(offset));
         }
-        let mut misread_utf8 = None;
-        if used_encoding != UTF_8 && str::from_utf8(bytes).is_ok() {
-            let first_non_ascii = bytes.iter().position(|byte| !byte.is_ascii());
-            misread_utf8 = first_non_ascii.map(|offset| start.plus(offset));
+        let mut misreading = None;
+        if used_encoding != UTF_8 {
+            let is_utf8 = str::from_utf8(bytes).is_ok();
+            let found = find_misreading(bytes, &content, used_encoding, is_utf8);
+            misreading = found.map(|(offset, sign)| (start.plus(offset), sign));
         }
         Self {
             start,
             content: Substr::from(&*content),
             encoding,
             undecodable,
-            misread_utf8,
+            misreading,
         }
     }
 
@@ -151,18 +152,30 @@ impl Files {
     }
 
     /// Reads a file, or finds it already read.
-    ///
-    /// A file has one text, whatever encodings its sources name, so that each of its values has one
-    /// place. The check of secrets relies on that.
     pub fn read_text(&mut self, path: &Path, encoding: &'static Encoding) -> io::Result<Text> {
         let start = self.start(path, View::Text);
-        let known = self.texts.get(&start.file()).cloned();
-        if let Some(known) = &known
+        if let Some(known) = self.texts.get(&start.file())
             && known.encoding == encoding
         {
             return Ok(known.clone());
         }
-        let text = Text::decode(start, &self.read_bytes(path)?, encoding);
+        let bytes = self.read_bytes(path)?;
+        self.decode(path, &bytes, encoding)
+    }
+
+    /// Decodes the `bytes` that were read from `path`, and keeps the text.
+    ///
+    /// A file has one text, whatever encodings its sources name, so that each of its values has one
+    /// place. The check of secrets relies on that.
+    pub fn decode(
+        &mut self,
+        path: &Path,
+        bytes: &[u8],
+        encoding: &'static Encoding,
+    ) -> io::Result<Text> {
+        let start = self.start(path, View::Text);
+        let known = self.texts.get(&start.file()).cloned();
+        let text = Text::decode(start, bytes, encoding);
         match known {
             Some(known) if known.undecodable.is_none() => {
                 if text.undecodable.is_none() && text.content != known.content {

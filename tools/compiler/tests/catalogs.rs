@@ -175,6 +175,35 @@ fn broken_po_is_an_error_at_its_line() {
         .assert_problems(&["en_GB.po:1:8: error: found bytes that are not UTF-8"]);
 }
 
+/// A game whose English catalog is an MO file that translates `Arc`.
+fn mo_in_charset(charset: &str, translation: &[u8]) -> Game {
+    let header = format!("Content-Type: text/plain; charset={charset}\n");
+    let entries: [(&[u8], &[u8]); 2] = [(b"", header.as_bytes()), (b"Arc", translation)];
+    po("")
+        .edited("{lang}.po", "{lang}.mo")
+        .file("en_GB.mo", mo(&entries, u32::to_le_bytes))
+}
+
+#[test]
+fn mo_is_read_in_a_windows_code_page() {
+    // The second byte of ソ is that of a backslash, and ① is only in Microsoft's Shift JIS.
+    let game = mo_in_charset("CP932", b"\x83\x5c\x81\x5b\x83\x68\x87\x40");
+    game.assert_problems(&[]);
+    assert_eq!(game.column_in("name", "en")[0], "ソード①");
+}
+
+#[test]
+fn mo_that_seems_not_to_be_in_its_charset_is_refused() {
+    mo_in_charset("ISO-8859-1", b"\x83\x5c\x81\x5b").assert_fails_with("control character U+0081");
+    let ambiguous = mo_in_charset("CP949", "üũ".as_bytes());
+    ambiguous.assert_fails_with("valid both as UTF-8 and as EUC-KR");
+    let allowed = ambiguous.edited(
+        "\"{lang}.mo\"",
+        "{ path = '{lang}.mo', allow = ['other-encoding'] }",
+    );
+    assert_eq!(allowed.column_in("name", "en")[0], "체크");
+}
+
 #[test]
 fn mo_gives_what_its_po_gives_and_survives_damage() {
     let header =

@@ -481,3 +481,19 @@ fn an_export_has_no_character_that_commands_a_terminal() {
         assert_eq!(project.name("en"), "Translated");
     }
 }
+
+#[test]
+fn a_po_file_in_another_charset_is_not_updated() {
+    let project = Project::new(BY_ID, "po", "Arc", "");
+    let path = project.path("en");
+    let header = r#"msgid "" msgstr "Content-Type: text/plain; charset=CP932\n""#;
+    fs::write(&path, header).unwrap();
+    let survey = project.survey();
+    let export = survey.export("en", ExportOptions::default()).unwrap();
+    let refusal = export.merged_into(&path).unwrap_err().to_string();
+    assert_contains(
+        &refusal,
+        "not in UTF-8; convert it with `msgconv -t UTF-8`, and export again",
+    );
+    assert!(!refusal.contains("another name"), "{refusal}");
+}

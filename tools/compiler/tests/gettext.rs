@@ -63,6 +63,81 @@ fn windows_code_pages_are_known_by_their_numbers() {
     assert_translation(in_charset("CP874", b"\xb8"), "ธ");
 }
 
+/// The CP949 of 체크, which is also the UTF-8 of üũ.
+const CP949_OR_UTF8: &[u8] = b"\xc3\xbc\xc5\xa9";
+
+fn with_settings(game: Game, settings: &str) -> Game {
+    game.edited(
+        "'{lang}.po'",
+        &format!("{{ path = '{{lang}}.po', {settings} }}"),
+    )
+}
+
+#[test]
+fn a_file_that_is_valid_in_its_charset_and_as_utf8_is_refused() {
+    let ambiguous = in_charset("CP949", CP949_OR_UTF8);
+    game("po", &ambiguous).assert_problems(&[
+        "ja.po:5:9: error: this file is valid both as UTF-8 and as EUC-KR, and the two readings \
+         differ here; if it is UTF-8, write `charset=UTF-8` in its header; if it really is EUC-KR, \
+         add `allow = [\"other-encoding\"]`",
+    ]);
+    let allowed = with_settings(game("po", &ambiguous), "allow = ['other-encoding']");
+    assert_eq!(allowed.column_in("name", "ja")[0], "체크");
+    assert_translation(in_charset("UTF-8", CP949_OR_UTF8), "üũ");
+    assert_translation(["\u{feff}".as_bytes(), &ambiguous].concat(), "üũ");
+}
+
+#[test]
+fn only_the_header_declares_a_charset() {
+    let catalog = "# charset=CP949\nmsgid \"Arc\"\nmsgstr \"é charset=latin1\"";
+    assert_translation(catalog, "é charset=latin1");
+}
+
+#[test]
+fn an_encoding_that_contradicts_the_header_is_refused_if_the_text_differs() {
+    let in_shift_jis = |catalog| with_settings(game("po", catalog), "encoding = 'shift_jis'");
+    let korean = in_charset("CP949", b"\xb0\xad\xc3\xb6");
+    in_shift_jis(korean).assert_problems(&[
+        "ja.po:5:9: error: this file's header declares EUC-KR, but the source's `encoding` is \
+         Shift_JIS",
+    ]);
+    let ascii = in_shift_jis(in_charset("CP949", b"Bow"));
+    assert_eq!(ascii.column_in("name", "ja")[0], "Bow");
+
+    let wrong_header = game("po", in_charset("UTF-8", b"\x8b\x7c"));
+    let allowed = with_settings(
+        wrong_header,
+        "encoding = 'cp932', allow = ['other-encoding']",
+    );
+    assert_eq!(allowed.column_in("name", "ja")[0], "弓");
+}
+
+#[test]
+fn a_comment_after_a_string_can_have_quotes() {
+    assert_translation(r#"msgid "Arc" msgstr "Bow" # was "Arc""#, "Bow");
+    assert_translation("msgid \"Arc\" # or \"Arche\"\nmsgstr \"Bow\"#done", "Bow");
+    let stray = game("po", in_charset("UTF-8", br#"A "big" bow" # was "Arc"#));
+    assert_eq!(stray.column_in("name", "ja")[0], r#"A "big" bow"#);
+}
+
+#[test]
+fn a_quote_that_could_start_a_comment_or_be_text_is_refused() {
+    for text in [r##"rank "#1" bow"##, r#"Bow 12" #2"#] {
+        let game = game("po", format!("msgid \"Arc\"\nmsgstr \"{text}\""));
+        game.assert_fails_with("could be part of the text, or end it before a comment");
+        let allowed = with_settings(game, "allow = ['stray-quote']");
+        assert_eq!(allowed.column_in("name", "ja")[0], text);
+    }
+}
+
+#[test]
+fn a_short_octal_escape_for_an_unusual_control_character_is_kept_as_text() {
+    let path = game("po", in_charset("UTF-8", br"C:\1st"));
+    path.assert_problems(&[r"ja.po:5:11: warning: found `\1`, which is no escape"]);
+    assert_eq!(path.column_in("name", "ja")[0], r"C:\1st");
+    assert_translation(in_charset("UTF-8", br"\001\12\33[m"), "\u{1}\n\u{1b}[m");
+}
+
 #[test]
 fn escapes_spell_bytes_in_the_files_charset() {
     assert_translation(in_charset("UTF-8", br#"\303" "\211p\xc3\xa9e"#), "Épée");

@@ -4,15 +4,13 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use encoding_rs::Encoding;
-
 use super::cache::{Cache, Cached, DocumentKey, RowsKey};
 use super::dofus::{d2i, d2o};
 use super::partition::Partition;
 use super::workbook::{Cells, LastWorkbook, Outcome, Workbook};
 use super::{
     Format, Row, Rows, SourceSpec, SyntaxError, csv, document, gettext, json, limits,
-    merge_conflicts, renamed_columns, selection, typos, worksheet,
+    renamed_columns, selection, text_file, typos, worksheet,
 };
 use crate::files::{Files, Text, View};
 use crate::node::{Node, Raw};
@@ -238,24 +236,15 @@ impl<'a> Loader<'a> {
                 match format {
                     Format::D2o => d2o::parse(&bytes, start).map(|file| file.rows),
                     Format::D2i => d2i::rows(&bytes, start),
-                    _ => gettext::mo_rows(&bytes, start),
+                    _ => gettext::mo_rows(source, &bytes, start, report),
                 }
             }
             Format::Po => {
-                let text = files
-                    .read_text(path, source.encoding)
-                    .map_err(|error| unreadable(source, path, error))?;
-                limits::check_lines(&text, &[])?;
-                let declared = text
-                    .undecodable
-                    .and_then(|_| gettext::charset(&text.content));
-                let text = read_text(source, path, declared.unwrap_or(source.encoding), files)?;
-                check_encoding(source, &text, report);
+                let text = text_file::read_po(source, path, report)?;
                 gettext::po_rows(&text, source.allowed, report)
             }
             _ => {
-                let text = read_text(source, path, source.encoding, files)?;
-                check_encoding(source, &text, report);
+                let text = text_file::read(source, path, report)?;
                 match format {
                     Format::Csv | Format::Tsv => csv::rows(source, &text, format, wanted, report),
                     Format::JsonLines => {
@@ -311,7 +300,7 @@ impl<'a> Loader<'a> {
         files: &mut Files,
     ) -> Result<Vec<Vec<Node>>, SyntaxError> {
         if format.is_delimited() {
-            let text = read_text(source, path, source.encoding, files)?;
+            let text = text_file::read_unjudged(source, path, files)?;
             return Ok(csv::first_lines(source, &text, format));
         }
         let cells = self
@@ -431,48 +420,9 @@ fn with_conditions(wanted: &[String], source: &SourceSpec) -> Vec<String> {
         .collect()
 }
 
-fn unreadable(source: &SourceSpec, path: &Path, problem: impl Display) -> SyntaxError {
+pub(super) fn unreadable(source: &SourceSpec, path: &Path, problem: impl Display) -> SyntaxError {
     SyntaxError(
         source.place,
         format!("cannot read {}: {problem}", path.display()),
     )
-}
-
-fn read_text(
-    source: &SourceSpec,
-    path: &Path,
-    encoding: &'static Encoding,
-    files: &mut Files,
-) -> Result<Text, SyntaxError> {
-    let text = files
-        .read_text(path, encoding)
-        .map_err(|error| unreadable(source, path, error))?;
-    if let Some(place) = text.undecodable {
-        let advice = if text.misread_utf8.is_some() {
-            "the file is valid UTF-8, so remove the source's `encoding`"
-        } else {
-            "save the file as UTF-8, or name its `encoding`, such as \"windows-1252\" or \"shift_jis\""
-        };
-        return Err(SyntaxError(
-            place,
-            format!("found bytes that are not {}; {advice}", encoding.name()),
-        ));
-    }
-    merge_conflicts::check(&text)?;
-    Ok(text)
-}
-
-/// Reports a file that seems to have been saved again as UTF-8 since its source named an
-/// `encoding`. Text in another encoding is hardly ever valid UTF-8.
-fn check_encoding(source: &SourceSpec, text: &Text, report: &mut Report) {
-    let Some(place) = text.misread_utf8 else {
-        return;
-    };
-    let encoding = source.encoding.name();
-    let message = format!(
-        "this file is valid UTF-8, and reading it as {encoding} would garble this character; \
-         remove the source's `encoding`"
-    );
-    let problem = Problem::new(ProblemKind::OtherEncoding, &source.path, place, message);
-    report.refuse_unless_allowed(problem, source.allowed, &format!("it really is {encoding}"));
 }

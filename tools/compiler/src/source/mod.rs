@@ -20,6 +20,7 @@ mod partition;
 mod renamed_columns;
 mod selection;
 mod spec;
+mod text_file;
 pub(crate) mod toml;
 pub(crate) mod typos;
 mod workbook;

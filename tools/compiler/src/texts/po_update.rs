@@ -18,16 +18,19 @@ use crate::source::gettext;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
+/// The text of a PO file, if a build reads it as UTF-8.
+pub(super) fn as_utf8(file: &[u8]) -> Option<&str> {
+    let text = str::from_utf8(file).ok()?;
+    let charset = gettext::po_charset(text).unwrap_or(encoding_rs::UTF_8);
+    if charset != encoding_rs::UTF_8 && !text.starts_with(BYTE_ORDER_MARK) {
+        return None;
+    }
+    Some(text)
+}
+
 impl Export<'_> {
     /// Returns the PO file's new text, or the reason why the export cannot be merged into it.
-    pub(super) fn merged_into_po(&self, file: &[u8]) -> Result<String, String> {
-        let is_utf8 = |text: &&str| {
-            gettext::charset(text).is_none_or(|charset| charset == encoding_rs::UTF_8)
-        };
-        let old = str::from_utf8(file)
-            .ok()
-            .filter(is_utf8)
-            .ok_or("is not in UTF-8, which `msgconv -t UTF-8` mends")?;
+    pub(super) fn merged_into_po(&self, old: &str) -> Result<String, String> {
         if old.trim().is_empty() {
             return Ok(self.to_po());
         }

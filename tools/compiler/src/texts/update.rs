@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use super::export::Entry;
-use super::{Export, State};
+use super::{Export, State, po_update};
 use crate::Failure;
 use crate::catalog::provenance::Provenance;
 use crate::manifest::Format;
@@ -26,9 +26,9 @@ impl Export<'_> {
     ///
     /// # Errors
     ///
-    /// Fails if the file is a source but not a PO or xlsx catalog in this language, or if it has
-    /// something that would be lost. Merging into a workbook needs the default feature
-    /// `xlsx-export`.
+    /// Fails if the file is a source but not a PO or xlsx catalog in this language, if it has
+    /// something that would be lost, or if it is a PO file that is not in UTF-8. Merging into a
+    /// workbook needs the default feature `xlsx-export`.
     pub fn merged_into(&self, path: &Path) -> Result<Option<Vec<u8>>, Failure> {
         let Ok(canonical) = path.canonicalize() else {
             return Ok(None);
@@ -51,7 +51,11 @@ impl Export<'_> {
             .find(|file| file.language == self.language && is_same_file(&file.path));
         let read = || fs::read(path).map_err(|error| refuse(&format!("cannot be read: {error}")));
         let merged = match file.and_then(|file| file.format) {
-            Some(Format::Po) => self.merged_into_po(&read()?).map(String::into_bytes),
+            Some(Format::Po) => {
+                let bytes = read()?;
+                let old = po_update::as_utf8(&bytes).ok_or_else(|| not_utf8(path))?;
+                self.merged_into_po(old).map(String::into_bytes)
+            }
             Some(Format::Xlsx) => self.merged_into_xlsx(&read()?),
             _ => Err(format!(
                 "is no PO or xlsx catalog for {} alone",
@@ -60,6 +64,14 @@ impl Export<'_> {
         };
         merged.map(Some).map_err(|problem| refuse(&problem))
     }
+}
+
+fn not_utf8(path: &Path) -> Failure {
+    Failure::unplaced(format!(
+        "{} cannot be updated, because it is not in UTF-8; convert it with `msgconv -t UTF-8`, and \
+         export again",
+        path.display()
+    ))
 }
 
 impl Entry<'_> {

@@ -6,8 +6,11 @@ use std::cell::Cell;
 use encoding_rs::{Encoding, UTF_8};
 
 use super::{Entry, Form};
+use crate::encodings::find_misreading;
 use crate::files::Place;
-use crate::source::SyntaxError;
+use crate::report::Report;
+use crate::source::text_file::{NamedBy, report_misreading};
+use crate::source::{SourceSpec, SyntaxError};
 
 const MAGIC: u32 = 0x9504_12de;
 /// In an original, this separates the context from the id.
@@ -38,7 +41,12 @@ struct RawString<'a> {
 /// An original and its translation.
 type Pair<'a> = (RawString<'a>, RawString<'a>);
 
-pub(super) fn parse(bytes: &[u8], start: Place) -> Result<Vec<Entry>, SyntaxError> {
+pub(super) fn parse(
+    source: &SourceSpec,
+    bytes: &[u8],
+    start: Place,
+    report: &mut Report,
+) -> Result<Vec<Entry>, SyntaxError> {
     let to_word = if bytes.starts_with(&MAGIC.to_be_bytes()) {
         u32::from_be_bytes
     } else {
@@ -64,6 +72,9 @@ pub(super) fn parse(bytes: &[u8], start: Place) -> Result<Vec<Entry>, SyntaxErro
     let mut encoding = UTF_8;
     if let Some((_, header)) = pairs.iter().find(|(original, _)| original.bytes.is_empty()) {
         encoding = super::charset(&String::from_utf8_lossy(&header.bytes)).unwrap_or(UTF_8);
+    }
+    if encoding != UTF_8 {
+        file.check_encoding(source, &pairs, encoding, report);
     }
     pairs
         .into_iter()
@@ -162,6 +173,33 @@ impl<'a> Reader<'a> {
             return Err(self.error(entry, "its strings overlap"));
         }
         Ok(bytes)
+    }
+
+    /// Reports the first string that seems not to be in the `encoding` that the header declares.
+    fn check_encoding(
+        &self,
+        source: &SourceSpec,
+        pairs: &[Pair<'_>],
+        encoding: &'static Encoding,
+        report: &mut Report,
+    ) {
+        let strings = pairs
+            .iter()
+            .flat_map(|(original, translation)| [original, translation]);
+        let is_utf8 = strings
+            .clone()
+            .all(|string| str::from_utf8(&string.bytes).is_ok());
+        for string in strings {
+            // A string that cannot be decoded is reported when its entry is read.
+            let Ok(text) = self.decode(string, encoding) else {
+                return;
+            };
+            if let Some((_, sign)) = find_misreading(&string.bytes, &text, encoding, is_utf8) {
+                let place = self.start.plus(string.offset);
+                report_misreading(source, place, sign, encoding, NamedBy::MoHeader, report);
+                return;
+            }
+        }
     }
 
     fn decode(

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use encoding_rs::Encoding;
 
-use super::{Row, SyntaxError};
+use super::{Row, SourceSpec, SyntaxError};
 use crate::encodings;
 use crate::files::{Place, Text};
 use crate::node::{Header, Node, Raw};
@@ -72,8 +72,14 @@ pub(super) fn po_rows(
     Ok(parse_po(text, allowed, report)?.into_rows(text.start))
 }
 
-pub(super) fn mo_rows(bytes: &[u8], start: Place) -> Result<Vec<Row>, SyntaxError> {
-    Ok(File::new(mo::parse(bytes, start)?)?.into_rows(start))
+pub(super) fn mo_rows(
+    source: &SourceSpec,
+    bytes: &[u8],
+    start: Place,
+    report: &mut Report,
+) -> Result<Vec<Row>, SyntaxError> {
+    let entries = mo::parse(source, bytes, start, report)?;
+    Ok(File::new(entries)?.into_rows(start))
 }
 
 /// The text of a line that is a `#.` comment.
@@ -81,11 +87,32 @@ pub(crate) fn extracted_comment(line: &str) -> Option<&str> {
     line.trim_start().strip_prefix("#.").map(str::trim)
 }
 
+/// The encoding that a PO file's header declares. A `charset=` in a comment or in a translation
+/// does not count.
+pub(crate) fn po_charset(file: &str) -> Option<&'static Encoding> {
+    // The current entry up to this line, without white space.
+    let mut entry = String::new();
+    for line in file.split(['\n', '\r']).map(str::trim_start) {
+        if line.starts_with('#') {
+            continue;
+        }
+        if line.starts_with("msgid") {
+            entry.clear();
+        }
+        entry.extend(line.split_whitespace());
+        if entry.starts_with(r#"msgid""msgstr"#) && line.contains("charset=") {
+            return charset(line);
+        }
+    }
+    None
+}
+
 /// The encoding that a header declares.
-pub(crate) fn charset(header: &str) -> Option<&'static Encoding> {
+fn charset(header: &str) -> Option<&'static Encoding> {
     let (_, rest) = header.split_once("charset=")?;
     let label = rest.split(['\\', '"', '\n', ';']).next()?;
-    encodings::by_name(label)
+    // A header that could be read as ASCII is not in UTF-16, so this gives UTF-8 in its place.
+    encodings::by_name(label).map(Encoding::output_encoding)
 }
 
 impl File {

@@ -4,7 +4,7 @@
 use encoding_rs::Encoding;
 
 use super::po_strings::{StringReader, is_well_formed, skip_space};
-use super::{Entry, Form, SOURCE_MARK, charset, extracted_comment};
+use super::{Entry, Form, SOURCE_MARK, extracted_comment, po_charset};
 use crate::files::{Place, Text};
 use crate::problem::Allowed;
 use crate::quote::quoted;
@@ -200,7 +200,7 @@ impl Parser<'_> {
 fn escape_encoding(text: &Text) -> &'static Encoding {
     let mut encoding = text.encoding;
     if text.content.is_ascii() {
-        encoding = charset(&text.content).unwrap_or(encoding);
+        encoding = po_charset(&text.content).unwrap_or(encoding);
     }
     // This is UTF-8 in place of UTF-16.
     encoding.output_encoding()

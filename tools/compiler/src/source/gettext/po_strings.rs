@@ -42,7 +42,7 @@ impl StringReader {
         &mut self,
         written: &'t str,
         place: Place,
-        is_well_formed: bool,
+        mut is_well_formed: bool,
         report: &mut Report,
     ) -> &'t str {
         let mut rest = &written[1..];
@@ -59,6 +59,13 @@ impl StringReader {
                 continue;
             }
             rest = &rest[1..];
+            if is_well_formed && is_comment_or_text(rest) {
+                if !self.allowed.contains(ProblemKind::StrayQuote) {
+                    self.refuse_ambiguous_quote(here, report);
+                    return "";
+                }
+                is_well_formed = false;
+            }
             if is_well_formed || could_follow_a_string(rest) {
                 return rest;
             }
@@ -67,6 +74,13 @@ impl StringReader {
             report.warn(problem, self.allowed);
             self.push_str("\"", report);
         }
+    }
+
+    fn refuse_ambiguous_quote(&self, place: Place, report: &mut Report) {
+        let message = "this quote could be part of the text, or end it before a comment; write \
+                       `\\\"`, or put the comment on a line of its own";
+        let problem = Problem::new(ProblemKind::StrayQuote, "", place, message);
+        report.refuse_unless_allowed(problem, self.allowed, "such quotes are text");
     }
 
     /// Reads the escape that `written` starts with, and returns what follows it.
@@ -126,7 +140,7 @@ impl StringReader {
 pub(super) fn is_well_formed(line: &str) -> bool {
     const KEYWORDS: [&str; 5] = ["", "msgctxt", "msgid", "msgid_plural", "msgstr"];
     let mut rest = skip_space(line);
-    while !rest.is_empty() && !is_trailing_comment(rest) {
+    while !rest.is_empty() && !rest.starts_with('#') {
         let (keyword, string) = rest.split_at(rest.find('"').unwrap_or(rest.len()));
         let is_after_name = |character: char| !character.is_alphabetic() && character != '_';
         let (name, index) = keyword.split_at(keyword.find(is_after_name).unwrap_or(keyword.len()));
@@ -168,12 +182,23 @@ fn skip_string(text: &str) -> Option<&str> {
 fn could_follow_a_string(rest: &str) -> bool {
     let next = skip_space(rest);
     let is_another_string = next.len() < rest.len() && next.starts_with('"') && next.len() > 1;
-    next.is_empty() || is_trailing_comment(next) || is_another_string
+    let is_comment = next.starts_with('#') && !is_comment_or_text(rest);
+    next.is_empty() || is_comment || is_another_string
 }
 
-/// In `"rank "#1" item"`, what follows the second quote is more likely text.
-fn is_trailing_comment(rest: &str) -> bool {
-    rest.starts_with('#') && !rest.ends_with('"')
+/// Whether the `rest` of a line after a quote is a comment to gettext, but could well be more of
+/// the string, as in `"rank "#1" item"` and `"Pipe 12" #2"`. In `"Bow" # was "Arc"` it could not.
+fn is_comment_or_text(rest: &str) -> bool {
+    let comment = skip_space(rest);
+    if !comment.starts_with('#') || !comment.contains('"') {
+        return false;
+    }
+    let touches_quote = comment.len() == rest.len();
+    if touches_quote {
+        return true;
+    }
+    // A last quote that has no partner in the comment would close the string.
+    comment.ends_with('"') && comment.matches('"').count() % 2 == 1
 }
 
 pub(super) fn skip_space(text: &str) -> &str {
@@ -205,9 +230,23 @@ fn parse_escape(after: &str) -> Option<(u8, &str)> {
         b'\\' => b'\\',
         b'"' => b'"',
         b'x' => return parse_digits(&after[1..], 16, 2),
-        _ => return parse_digits(after, 8, 3),
+        _ => return parse_octal(after),
     };
     Some((byte, &after[1..]))
+}
+
+/// The `\1` of `C:\1st` is no escape, since it would give a control character that no text has.
+/// Programs that mean such a character write all three digits, as an export does.
+fn parse_octal(text: &str) -> Option<(u8, &str)> {
+    const MAX_DIGITS: usize = 3;
+    let (byte, rest) = parse_digits(text, 8, MAX_DIGITS)?;
+    let is_short = text.len() - rest.len() < MAX_DIGITS;
+    // These are `\a` to `\r`, and the escape character that starts a terminal's colours.
+    let is_usual = matches!(byte, 0x07..=0x0d | 0x1b);
+    if is_short && byte.is_ascii_control() && !is_usual {
+        return None;
+    }
+    Some((byte, rest))
 }
 
 fn parse_digits(text: &str, radix: u32, max_len: usize) -> Option<(u8, &str)> {
