@@ -100,6 +100,21 @@ fn a_language_without_any_text_is_an_error_unless_it_states_a_fallback() {
 }
 
 #[test]
+fn a_language_is_not_blamed_for_a_source_that_cannot_be_read() {
+    for translated_table in [
+        "source = 'gone.csv'\nfields = { id = 'u32', name = { type = 'text', from = '{lang}' } }",
+        "source = 't.csv'\nfields.id = 'u32'\n\
+         fields.name = { type = 'text', from = '{lang}', source = 'gone.csv', join = 'id' }",
+    ] {
+        let rest = format!("name = 'text'{LANGUAGES}\n[tables.u]\nkey = 'id'\n{translated_table}");
+        let game = Game::table("'t.csv'", &rest).file("t.csv", "id,name\n1,Gris\n");
+        let messages = game.check_messages();
+        assert_eq!(messages.len(), 1, "{messages:?}");
+        assert!(messages[0].starts_with("cannot read"), "{messages:?}");
+    }
+}
+
+#[test]
 fn texts_sort_by_their_own_language_and_searches_skip_the_games_markup() {
     let manifest = r#"markup = ["wave"]
 [languages]

@@ -106,8 +106,9 @@ impl<'a> Localiser<'a> {
         !text.is_empty()
     }
 
-    /// Reports a language that has no text at all, and gives the survey.
-    pub fn finish(self, report: &mut Report) -> Vec<Use> {
+    /// Reports a language that has no text at all, provided that the build `has_all_rows`. Gives
+    /// the survey.
+    pub fn finish(self, has_all_rows: bool, report: &mut Report) -> Vec<Use> {
         // A survey is how a new language starts, so there a language can have no text.
         if let Some(survey) = self.survey {
             return survey;
@@ -118,7 +119,7 @@ impl<'a> Localiser<'a> {
             .catalogs
             .iter()
             .all(|catalog| catalog.is_complete);
-        if !is_complete || !self.has_texts.contains(&true) {
+        if !is_complete || !has_all_rows || !self.has_texts.contains(&true) {
             return Vec::new();
         }
         let manifest = self.inputs.manifest;

@@ -24,6 +24,8 @@ pub(super) struct Pipeline<'a, 'r> {
     findings: Findings<'r>,
     localiser: Localiser<'a>,
     emitter: Emitter<'a>,
+    /// Whether an error cost some rows of a table or of a join.
+    has_lost_rows: bool,
     has_lost_records: bool,
 }
 
@@ -51,6 +53,7 @@ impl<'a, 'r> Pipeline<'a, 'r> {
             findings,
             localiser: Localiser::new(inputs, is_survey),
             emitter: Emitter::new(&inputs.manifest.schema.languages),
+            has_lost_rows: false,
             has_lost_records: false,
         }
     }
@@ -83,6 +86,10 @@ impl<'a, 'r> Pipeline<'a, 'r> {
                 self.inputs,
                 findings,
             ));
+        }
+
+        if !keys.is_complete || joins.iter().flatten().any(|join| !join.is_complete) {
+            self.has_lost_rows = true;
         }
 
         let views = check::views(spec, manifest);
@@ -129,7 +136,9 @@ impl<'a, 'r> Pipeline<'a, 'r> {
         if is_past_limit {
             return Vec::new();
         }
-        let texts = self.localiser.finish(report);
+        // The texts of a language may all have been in rows that an error cost.
+        let has_all_rows = !self.has_lost_rows && !self.has_lost_records;
+        let texts = self.localiser.finish(has_all_rows, report);
         assert!(
             !self.has_lost_records || report.has_errors(),
             "records were left out with no error to say why"

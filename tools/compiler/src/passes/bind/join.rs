@@ -19,7 +19,7 @@ pub(crate) struct JoinedRows {
     /// For each row of the table, its joined rows in order.
     links: Vec<Vec<Link>>,
     /// False if errors cost some rows.
-    is_complete: bool,
+    pub is_complete: bool,
     /// The paths of the columns that the field does not read.
     pub unread: Vec<String>,
 }
