@@ -163,10 +163,10 @@ impl Exposure {
         let is_looked_up_by_text =
             matches!(plan.content, Content::Text) && plan.spec.id_template().is_none();
         let is_whole_cell = matches!(node.raw, Raw::Cell(_) | Raw::SheetNumber(_) | Raw::Date(_));
-        let usage = if is_looked_up_by_text
-            && node.place.file() != row.place.file()
-            && plan.spec.join.is_none()
-        {
+        // A field without a join reads only its row's file and the catalogs. So a value from any
+        // other file is a catalog's translation.
+        let is_from_catalog = plan.spec.join.is_none() && node.place.file() != row.place.file();
+        let usage = if is_looked_up_by_text && is_from_catalog {
             Usage::Translation
         } else if matches!(row.raw, Raw::Row(..)) && !is_whole_cell {
             Usage::PartOfCell

@@ -33,7 +33,7 @@ impl<'t, 'a: 't> FieldReader<'t, '_, 'a, '_> {
     ) -> Tree<'t> {
         let Binding { source, operations } = match joined {
             Some(joined) => record.bind_joined(plan, joined, self.inputs, self.findings.report),
-            None => record.bind(plan, field, |scope| self.has_entry(plan, scope)),
+            None => record.bind(plan, field, |scope| self.gives_unknown_id(plan, scope)),
         };
         let mut tree = match source {
             Source::Row(scope) => self.converter().field(plan, &plan.spec.ty, scope),
@@ -101,13 +101,15 @@ impl<'t, 'a: 't> FieldReader<'t, '_, 'a, '_> {
         inherit::apply(edit, tree, self.findings.report);
     }
 
-    /// False if the row at `scope` gives the field a text's id for which no catalog has an entry.
-    fn has_entry(&mut self, plan: &'t FieldPlan<'t>, scope: Scope<'t>) -> bool {
-        match self.converter().text_with_own_id(plan, scope) {
-            Some(mut text) => self
-                .localiser
-                .has_entry(plan, &mut text, self.findings.report),
-            None => true,
-        }
+    /// Whether the row at `scope` gives the field a text's id for which no catalog has an entry.
+    ///
+    /// This converts the id and looks it up as reading the field does. So it reports a faulty id,
+    /// and marks the entry as used. The report drops the repeats when the field is then read.
+    fn gives_unknown_id(&mut self, plan: &'t FieldPlan<'t>, scope: Scope<'t>) -> bool {
+        let Some(mut text) = self.converter().text_with_own_id(plan, scope) else {
+            return false;
+        };
+        let report = &mut *self.findings.report;
+        !self.localiser.has_entry(plan, &mut text, report)
     }
 }

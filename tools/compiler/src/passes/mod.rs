@@ -9,9 +9,12 @@
 //! | [`check`] | The finished tree | The same, if it meets its field's checks |
 //! | [`emit`] | The tree | The writer's value |
 //!
-//! [`plan`] works out each field's type and paths once, before any row is read, and [`field`] takes
-//! one field through the passes. `bind` chooses the ancestor that a value is inherited from, and
-//! `inherit` only applies the operations, such as `add`, that follow.
+//! [`plan`] works out each field's type and paths from the manifest, so that no row has to. A plan
+//! also gathers what its rows showed, so loading a table, compiling its records, trying a default
+//! and checking a target's view each make plans of their own.
+//!
+//! [`field`] takes one field through the passes. `bind` chooses the ancestor that a value is
+//! inherited from, and `inherit` only applies the operations, such as `add`, that follow.
 //!
 //! Texts and refs are resolved before `inherit`, because `append` and `remove` compare values: two
 //! texts are the same only if all their translations are, and a dropped ref is a null.

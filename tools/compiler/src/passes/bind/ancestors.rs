@@ -24,15 +24,15 @@ pub(super) fn bind<'a>(
     plan: &FieldPlan<'_>,
     rows: &[Scope<'a>],
     operation_prefixes: &'a [(Operation, String)],
-    has_entry: impl FnMut(Scope<'a>) -> bool,
+    gives_unknown_id: impl FnMut(Scope<'a>) -> bool,
 ) -> Binding<'a> {
-    let provider = find_provider(plan, rows, has_entry);
+    let provider = find_provider(plan, rows, gives_unknown_id);
     let oldest = provider.unwrap_or(rows.len() - 1);
 
     let mut operations = Vec::new();
     for generation in (0..=oldest).rev() {
         let row = rows[generation];
-        if Some(generation) != provider && plan.is_given_in_part(row) {
+        if Some(generation) != provider && plan.is_read_by_member(row) {
             operations.push((Operation::Set, row));
         }
         for (operation, prefix) in operation_prefixes {
@@ -55,7 +55,7 @@ pub(super) fn bind<'a>(
 fn find_provider<'a>(
     plan: &FieldPlan<'_>,
     rows: &[Scope<'a>],
-    mut has_entry: impl FnMut(Scope<'a>) -> bool,
+    mut gives_unknown_id: impl FnMut(Scope<'a>) -> bool,
 ) -> Option<usize> {
     let mut nearest_without_entry = None;
     let mut oldest_in_part = None;
@@ -63,12 +63,12 @@ fn find_provider<'a>(
         if !plan.is_given(row) {
             continue;
         }
-        if plan.is_given_in_part(row) {
+        if plan.is_read_by_member(row) {
             oldest_in_part = Some(generation);
-        } else if has_entry(row) {
-            return Some(generation);
-        } else {
+        } else if gives_unknown_id(row) {
             nearest_without_entry.get_or_insert(generation);
+        } else {
+            return Some(generation);
         }
     }
     nearest_without_entry.or(oldest_in_part)

@@ -191,8 +191,11 @@ impl Lineage {
 /// Which of the `candidates`, which all have the name that the row at `child` gives, is its parent.
 fn choose_parent(child: usize, candidates: &[usize], duplicates: Duplicates) -> usize {
     match candidates.binary_search(&child) {
-        // A row that names itself amends the one that it overrides, as mods do.
-        Ok(own) => candidates[own.saturating_sub(1)],
+        // The first row with a name has no earlier one to amend. It becomes its own parent, which
+        // is then reported as a cycle.
+        Ok(0) => child,
+        // A later row that names itself amends the one that it overrides, as mods do.
+        Ok(own) => candidates[own - 1],
         Err(_) if duplicates == Duplicates::Last => candidates[candidates.len() - 1],
         Err(_) => candidates[0],
     }

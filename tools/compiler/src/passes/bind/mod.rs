@@ -145,19 +145,19 @@ impl<'a> BoundRecord<'a> {
         })
     }
 
-    /// Binds the table's `field`, which has no source of its own. `has_entry` tells whether the
-    /// text's id that a row gives is in a catalog.
+    /// Binds the table's `field`, which has no source of its own. `gives_unknown_id` tells whether
+    /// a row gives a text's id that no catalog has.
     pub fn bind(
         &self,
         plan: &FieldPlan<'_>,
         field: usize,
-        has_entry: impl FnMut(Scope<'a>) -> bool,
+        gives_unknown_id: impl FnMut(Scope<'a>) -> bool,
     ) -> Binding<'a> {
         if self.table.inherit.is_none() || self.table.key == [field] {
             return Binding::from(Source::Row(self.scopes[0]));
         }
         let prefixes = &self.loaded.operation_prefixes;
-        ancestors::bind(plan, &self.scopes, prefixes, has_entry)
+        ancestors::bind(plan, &self.scopes, prefixes, gives_unknown_id)
     }
 
     /// Binds a field to the `joined` rows of the record, or else of its nearest ancestor with any.

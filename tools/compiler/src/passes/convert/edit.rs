@@ -41,7 +41,7 @@ impl<'a> Converter<'a, '_> {
         scope: Scope<'a>,
     ) -> Option<Change<'a>> {
         let ty = &plan.spec.ty;
-        if operation == Operation::Set && (*current == Tree::Null || !plan.is_given_in_part(scope))
+        if operation == Operation::Set && (*current == Tree::Null || !plan.is_read_by_member(scope))
         {
             return Some(Change::Replace(self.field(plan, ty, scope)));
         }

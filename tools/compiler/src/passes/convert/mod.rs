@@ -57,49 +57,82 @@ impl<'a, 'f> Converter<'a, 'f> {
 
     /// Reads a field from the row or object that has it. `ty` is the field's type, or that of its
     /// elements if each joined row gives one.
+    ///
+    /// The first of these that applies gives the value:
+    ///
+    /// 1. The manifest spreads the field over several columns or members, so it has no single value.
+    /// 2. The row has a value at the field's path.
+    /// 3. The field is put together from what stands elsewhere, or is absent.
     pub fn field(&mut self, plan: &'a FieldPlan<'a>, ty: &Type, scope: Scope<'a>) -> Tree<'a> {
         self.exposure.note_paths(plan, scope);
+        if let Some(tree) = self.spread_field(plan, ty, scope) {
+            return tree;
+        }
+        let Some(Located { node, place }) = self.find_own_value(plan, scope) else {
+            return Tree::Invalid;
+        };
+        // A blank cell does not hide the dotted columns of a struct or a map.
+        let node = node.filter(|node| plan.holds_scalars() || !node.is_blank_cell());
+        let Some(node) = node else {
+            return self.field_without_value(plan, ty, place, scope);
+        };
+        if self.has_columns_beside(plan, node, scope) {
+            return Tree::Invalid;
+        }
+        self.given(plan, ty, node, scope)
+    }
+
+    /// Reads a field that the manifest spreads over the row. `None` for any other field.
+    fn spread_field(
+        &mut self,
+        plan: &'a FieldPlan<'a>,
+        ty: &Type,
+        scope: Scope<'a>,
+    ) -> Option<Tree<'a>> {
         if let Some(paths) = &plan.translated_paths {
-            return self.text_in_columns(plan, ty, paths, scope);
+            return Some(self.text_in_columns(plan, ty, paths, scope));
         }
         if plan.reads_whole_row() {
-            return self.struct_by_name(plan, scope);
+            return Some(self.struct_by_name(plan, scope));
         }
         if plan.reads_in_place() {
-            return self.struct_in_columns(plan, ty, scope.node.place, scope);
+            return Some(self.struct_in_columns(plan, ty, scope.node.place, scope));
         }
+        None
+    }
 
+    /// What stands at the field's path. `None` once it has reported that the path is there twice.
+    fn find_own_value(&mut self, plan: &FieldPlan<'_>, scope: Scope<'a>) -> Option<Located<'a>> {
         // A text with an `id` template may have no value of its own, and read the template's last
         // path instead. If a struct lacks that path, it is looked for in the row.
-        let id = plan.spec.id_template();
-        let is_in_row = id.is_some_and(|id| {
+        let is_in_row = plan.spec.id_template().is_some_and(|id| {
             id.is_read_as_value && matches!(scope.find_one(id.last_path()), Found::Absent)
         });
         let value_scope = if is_in_row { scope.at_row() } else { scope };
-        let Some(Located { node, place }) = self.find(plan, plan.spec.paths(), value_scope) else {
-            return Tree::Invalid;
-        };
+        self.find(plan, plan.spec.paths(), value_scope)
+    }
 
-        // A blank cell does not hide the dotted columns of a struct or a map.
-        if let Some(node) = node
-            && (plan.holds_scalars() || !node.is_blank_cell())
-        {
-            if self.has_columns_beside(plan, node, scope) {
-                return Tree::Invalid;
-            }
-            return self.given(plan, ty, node, scope);
-        }
+    /// Reads a field that has nothing at its own path. A text can still be in a catalog, and a
+    /// struct or a map in dotted columns.
+    fn field_without_value(
+        &mut self,
+        plan: &'a FieldPlan<'a>,
+        ty: &Type,
+        place: Place,
+        scope: Scope<'a>,
+    ) -> Tree<'a> {
+        let id = plan.spec.id_template();
         if id.is_some_and(|id| !id.is_read_as_value) {
             return self.text_in_catalog(plan, ty, place, scope);
         }
         if matches!(ty.required(), Type::Named(_)) && plan.has_fields() {
             return self.struct_in_columns(plan, ty, place, scope);
         }
-        if matches!(
+        let is_map = matches!(
             (ty.required(), &plan.content),
             (Type::Map(..), Content::Map(_))
-        ) && let Some(object) = self.map_columns(plan, scope)
-        {
+        );
+        if is_map && let Some(object) = self.map_columns(plan, scope) {
             return self.map(plan, object, scope);
         }
         self.absent(plan, ty, place, scope)

@@ -158,6 +158,9 @@ impl<'a> Converter<'a, '_> {
             return Some(());
         };
         let last_part = if template.is_read_as_value {
+            // The caller put the field's value in the default language's slot, as for any text. For
+            // this field that value is a part of the id, so it is taken out, and a catalog fills
+            // the slot later.
             text.translations[default_language].take()
         } else {
             text.scope.find_outward(template.last_path()).filled()

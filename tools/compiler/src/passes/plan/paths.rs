@@ -114,9 +114,9 @@ impl FieldPlan<'_> {
         false
     }
 
-    /// Whether a sheet's row gives only dotted columns of the field, so that its empty cells are
-    /// still inherited.
-    pub fn is_given_in_part(&self, scope: Scope<'_>) -> bool {
+    /// Whether a sheet's row leaves the field to its dotted columns, so that each member whose cell
+    /// is empty is still inherited. Those columns may all be empty: [`Self::is_given`] tells that.
+    pub fn is_read_by_member(&self, scope: Scope<'_>) -> bool {
         if !matches!(scope.node.raw, Raw::Row(..)) || self.holds_scalars() || self.spec.is_list() {
             return false;
         }
