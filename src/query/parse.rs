@@ -289,10 +289,32 @@ impl<'a> Parser<'a> {
     /// An error that says what was `wanted` in place of the next token.
     fn expected(&mut self, wanted: &str) -> Error {
         let token = self.peek_token();
-        match token.as_str() {
-            "" => token.error(format!("the filter ends too soon; expected {wanted}")),
-            found => token.error(format!("found `{found:.40}`, expected {wanted}")),
+        let found = token.as_str();
+        if found.is_empty() {
+            return token.error(format!("the filter ends too soon; expected {wanted}"));
         }
+        let mut problem = format!("found `{found:.40}`, expected {wanted}");
+        for (quote, other_quotes) in [('\'', "double"), ('"', "single")] {
+            if self.is_after_early_quote(quote) {
+                problem.push_str(&format!(
+                    "; for a {quote} within a string, write \\{quote}, put the string in \
+                     {other_quotes} quotes, or give it as a parameter such as ?1"
+                ));
+            }
+        }
+        token.error(problem)
+    }
+
+    /// Whether the last string seems to have been ended by a `quote` that was meant as part of it,
+    /// as in `'Miner's Pick'` or `'Miners' Guild'`.
+    fn is_after_early_quote(&self, quote: char) -> bool {
+        let (before, after) = self.text.split_at(self.position);
+        if !before.trim_end().ends_with(quote) {
+            return false;
+        }
+        let later_quotes = after.matches(quote).count();
+        let touches_quote = before.ends_with(quote);
+        later_quotes % 2 == 1 || (touches_quote && later_quotes > 0)
     }
 }
 
@@ -437,6 +459,20 @@ mod tests {
             assert_eq!(&text[error.span()], at_fault, "{text}");
             assert!(error.message().contains(message), "{error}");
         }
+    }
+
+    #[test]
+    fn a_quote_within_a_string_gets_a_hint() {
+        let hint = r"write \', put the string in double quotes, or give it as a parameter";
+        for text in [
+            "a = 'Miner's Pick'",
+            "a in ['Miners' Guild']",
+            "a = 'rock 'n' roll'",
+        ] {
+            assert!(error_message(text).contains(hint), "{text}");
+        }
+        assert!(error_message(r#"a = "the "big" one""#).contains("in single quotes"));
+        assert!(!error_message("a = 'x' b = 'y'").contains(hint));
     }
 
     #[test]

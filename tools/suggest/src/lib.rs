@@ -46,7 +46,9 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
 pub fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
     if let Some(name) = nearest(typed, known.iter().copied()) {
-        return format!("did you mean `{name}`?");
+        if !is_another_pair_of_letters(typed, name) {
+            return format!("did you mean `{name}`?");
+        }
     }
     if known.is_empty() {
         return "there is none to choose from".to_owned();
@@ -57,6 +59,19 @@ pub fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Str
     let listed = known[..MAX_LISTED].join(", ");
     let unlisted_count = known.len() - MAX_LISTED;
     format!("choose from {listed} and {unlisted_count} more")
+}
+
+/// Whether both names have two letters, and not the same two. Sharing one letter, as the language
+/// tags `ua` and `ja` do, is no sign of a typo.
+fn is_another_pair_of_letters(typed: &str, name: &str) -> bool {
+    match (typed.as_bytes(), name.as_bytes()) {
+        (&[first, second], name @ [_, _]) => {
+            let is_same = name.eq_ignore_ascii_case(&[first, second]);
+            let is_swapped = name.eq_ignore_ascii_case(&[second, first]);
+            !is_same && !is_swapped
+        }
+        _ => false,
+    }
 }
 
 #[cfg(test)]
@@ -79,6 +94,13 @@ mod tests {
         let advice = suggest("weight", ["name", "level"]);
         assert_eq!(advice, "choose from name, level");
         assert_eq!(suggest("weight", []), "there is none to choose from");
+    }
+
+    #[test]
+    fn one_shared_letter_of_two_is_not_close() {
+        assert_eq!(suggest("ua", ["ja", "uk"]), "choose from ja, uk");
+        assert_eq!(suggest("UK", ["ja", "uk"]), "did you mean `uk`?");
+        assert_eq!(suggest("di", ["id", "hp"]), "did you mean `id`?");
     }
 
     #[test]
