@@ -286,6 +286,12 @@ impl Update {
                 outcome => outcome?,
             }
         }
+        // Windows may accept a deletion, and put it off until the file's last handle is closed.
+        for path in list_paths(&old_folder)? {
+            if path != mark {
+                return Err(Error::OtherTargetInUse { path });
+            }
+        }
         Ok(())
     }
 
