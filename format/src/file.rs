@@ -12,7 +12,7 @@ use crate::{Block, BlockId, BlockReader, BlockWriter, Error, Fault, Result, Tag,
 /// and so is noticed at once.
 pub const MAGIC: [u8; 8] = *b"\x89LOR\r\n\x1a\n";
 /// The format version that this crate writes, and the newest that it reads.
-pub const VERSION: u16 = 1;
+pub const VERSION: u16 = 2;
 /// The largest file, in bytes: the most that a 32-bit machine can map.
 pub const MAX_FILE_LEN: u64 = (1 << 31) - 1;
 
@@ -193,12 +193,12 @@ impl File {
             return Err(Error::new(&name, fault));
         }
 
-        let body = Span::body(name, bytes, header.body_len)?;
+        let body = Span::body(name, bytes, header.version, header.body_len)?;
         // Verify the header's checksum before trusting its other fields.
         body.read(0..HEADER_LEN)?;
         let found = match (header.version, header.kind) {
-            (VERSION, 0) => FileKind::Data,
-            (VERSION, 1) => FileKind::Language,
+            (1..=VERSION, 0) => FileKind::Data,
+            (1..=VERSION, 1) => FileKind::Language,
             _ => return Err(body.malformed("the header names no known kind of file")),
         };
         if found != expected {
@@ -220,6 +220,11 @@ impl File {
     /// The name under which the file was opened.
     pub fn name(&self) -> &str {
         self.body.file_name()
+    }
+
+    /// The version of the format in which the file was written.
+    pub fn version(&self) -> u16 {
+        self.body.version()
     }
 
     /// The length of the whole file.

@@ -71,6 +71,18 @@ impl<'a> HeadReader<'a> {
         value.ok_or_else(|| self.malformed("a number is cut short or out of range"))
     }
 
+    /// Whether the head is in format 1, which has no segments and counts in whole bytes.
+    pub fn is_format_1(&self) -> bool {
+        self.origin.version() == 1
+    }
+
+    /// Reads a width or an offset in bits.
+    pub fn bits(&mut self) -> Result<u64> {
+        let number: u32 = self.number()?;
+        let unit = if self.is_format_1() { 8 } else { 1 };
+        Ok(unit * u64::from(number))
+    }
+
     pub fn flag(&mut self) -> Result<bool> {
         Ok(self.number::<u64>()? != 0)
     }

@@ -10,15 +10,15 @@
 //! There is no I/O here and no query logic; games use the `lorepack` crate. This crate is internal,
 //! apart from the items that other crates re-export, and can change in any release.
 
-#![forbid(unsafe_code)]
-
 mod arrays;
 mod block;
 pub mod blocks;
+pub mod dictionary;
 mod error;
 mod file;
 pub mod fold;
 mod head;
+mod heap;
 mod kind;
 pub mod names;
 mod node;
@@ -26,7 +26,8 @@ pub mod ordinal;
 mod span;
 
 pub use arrays::{
-    BlobWalk, Blobs, IntSlice, Ints, PostingList, PostingLists, RangeWalk, Ranges, partition_point,
+    BlobWalk, Blobs, Ints, PostingList, PostingLists, PostingWalk, RangeWalk, Ranges,
+    SET_BITS_SURPLUS, append_set_bits, partition_point,
 };
 pub use block::{Block, BlockId, BlockReader, BlockWriter, Tag};
 pub use error::{Error, Fault, Result};

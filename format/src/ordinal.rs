@@ -65,10 +65,14 @@ pub fn to_f32(ordinal: u64) -> f32 {
 /// The first eight bytes as a number that sorts as they do. A sort that compares this first rarely
 /// has to follow a pointer to the bytes.
 pub fn from_prefix(bytes: &[u8]) -> u64 {
-    let mut prefix = [0; 8];
-    let len = bytes.len().min(prefix.len());
-    prefix[..len].copy_from_slice(&bytes[..len]);
-    u64::from_be_bytes(prefix)
+    if let Some(prefix) = bytes.first_chunk() {
+        return u64::from_be_bytes(*prefix);
+    }
+    let mut prefix = 0;
+    for (index, &byte) in bytes.iter().enumerate() {
+        prefix |= u64::from(byte) << (56 - 8 * index);
+    }
+    prefix
 }
 
 #[cfg(test)]

@@ -1,7 +1,8 @@
 //! Checked access to a file's bytes.
 //!
 //! Every read of a file goes through a [`Span`]. It checks bounds on each read, and verifies a
-//! page's checksum the first time that a read touches the page.
+//! page's checksum the first time that a read touches the page. Once all of an array's pages are
+//! verified, the array reads its span directly, and compares only an index with its length.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -20,6 +21,13 @@ const CHECKSUM_LEN: usize = 4;
 
 /// The number of pages that one word of [`Pages::checked`] keeps track of.
 const PAGES_PER_WORD: usize = u32::BITS as usize;
+
+/// Once a span's reads have verified this many pages, and no more remain than that, the rest are
+/// verified too, so that all its reads take the fast path. That at most doubles the work, and one
+/// lookup is not enough to cause it.
+const MIN_BUSY_PAGES: usize = 16;
+/// No read waits for more pages than this that it does not need.
+const MAX_PAGES_AHEAD: usize = 128;
 
 /// The length of a file whose checksums start at `body_len`.
 pub(crate) fn file_len(body_len: u64) -> u64 {
@@ -46,6 +54,8 @@ pub fn append_checksums(body: &mut Vec<u8>) {
 struct Pages {
     name: String,
     bytes: Bytes,
+    /// The file's format version.
+    version: u16,
     body_len: usize,
     /// One bit for each page, set once its checksum has been verified. Relaxed ordering is enough:
     /// the bytes never change, so a race only repeats a check.
@@ -61,9 +71,9 @@ impl Pages {
         }
     }
 
-    /// Verifies the checksums of those `pages` that have not been verified yet.
-    #[cold]
-    fn check(&self, pages: Range<usize>) -> Result<()> {
+    /// Verifies the checksums of those `pages` that have not been verified yet, and counts them.
+    fn check(&self, pages: Range<usize>) -> Result<usize> {
+        let mut new_count = 0;
         let (body, checksums) = self.bytes.split_at(self.body_len);
         for page in pages {
             if self.is_checked(page) {
@@ -76,8 +86,9 @@ impl Pages {
                 return Err(Error::new(&self.name, Fault::Checksum { offset }));
             }
             self.checked[page / PAGES_PER_WORD].fetch_or(1 << (page % PAGES_PER_WORD), Relaxed);
+            new_count += 1;
         }
-        Ok(())
+        Ok(new_count)
     }
 }
 
@@ -93,6 +104,8 @@ pub(crate) struct Span {
     /// The length of the span's prefix whose pages are all verified. A read within that prefix only
     /// needs to compare its end with this number.
     checked_len: AtomicUsize,
+    /// About how many pages its reads have had to verify.
+    touched_pages: AtomicUsize,
 }
 
 impl Clone for Span {
@@ -103,7 +116,7 @@ impl Clone for Span {
 
 impl Span {
     /// The first `body_len` of `bytes`, which must be followed by exactly their checksums.
-    pub fn body(name: String, bytes: Bytes, body_len: u32) -> Result<Self> {
+    pub fn body(name: String, bytes: Bytes, version: u16, body_len: u32) -> Result<Self> {
         let expected = file_len(body_len.into());
         let found = bytes.len() as u64;
         if expected != found {
@@ -115,6 +128,7 @@ impl Span {
         let pages = Pages {
             name,
             bytes,
+            version,
             body_len,
             checked,
         };
@@ -128,11 +142,36 @@ impl Span {
             start,
             len,
             checked_len: AtomicUsize::new(0),
+            touched_pages: AtomicUsize::new(0),
         }
     }
 
     pub fn file_name(&self) -> &str {
         &self.pages.name
+    }
+
+    /// The format version of the span's file.
+    pub fn version(&self) -> u16 {
+        self.pages.version
+    }
+
+    /// The offset in the file at which the span starts.
+    #[inline]
+    pub fn start(&self) -> usize {
+        self.start
+    }
+
+    /// Whether reads have by now verified every page of the span.
+    #[inline]
+    pub fn is_all_checked(&self) -> bool {
+        self.checked_len.load(Relaxed) == self.len
+    }
+
+    /// The span's bytes and their padding, with no checksum verified. This is for a caller that
+    /// keeps its own record of what it has already [read](Self::read).
+    #[inline(always)]
+    pub fn unverified(&self) -> &[u8] {
+        &self.bytes
     }
 
     #[inline]
@@ -179,17 +218,44 @@ impl Span {
         let pages = page_at(range.start)..(self.start + range.end).div_ceil(PAGE_LEN);
         // Most reads lie within one page that is already verified, and skip the cold call.
         if pages.len() != 1 || !self.pages.is_checked(pages.start) {
-            self.pages.check(pages)?;
+            self.verify(pages)?;
         }
 
-        // Extend the verified prefix, so that later reads take the fast path.
+        if self
+            .pages
+            .is_checked(page_at(self.checked_len.load(Relaxed)))
+        {
+            self.extend_checked_prefix();
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn verify(&self, pages: Range<usize>) -> Result<()> {
+        let new_count = self.pages.check(pages)?;
+        if new_count == 0 {
+            return Ok(());
+        }
+        let touched = self.touched_pages.fetch_add(new_count, Relaxed) + new_count;
+        let all_pages = self.start / PAGE_LEN..(self.start + self.len).div_ceil(PAGE_LEN);
+        let remaining = all_pages.len().saturating_sub(touched);
+        if touched >= MIN_BUSY_PAGES && remaining <= touched.min(MAX_PAGES_AHEAD) {
+            // A damaged page stays unverified, and is reported by the read that needs it.
+            let _ = self.pages.check(all_pages);
+        }
+        Ok(())
+    }
+
+    /// Takes in the verified pages that follow the prefix, so that later reads take the fast path.
+    #[cold]
+    fn extend_checked_prefix(&self) {
+        let page_at = |offset: usize| (self.start + offset) / PAGE_LEN;
         let mut checked_len = self.checked_len.load(Relaxed);
         while checked_len < self.len && self.pages.is_checked(page_at(checked_len)) {
             let page_end = (page_at(checked_len) + 1) * PAGE_LEN - self.start;
             checked_len = page_end.min(self.len);
             self.checked_len.store(checked_len, Relaxed);
         }
-        Ok(())
     }
 
     /// An error that says `what` is wrong, and points at the start of this span.
@@ -220,4 +286,14 @@ fn load_tail(bytes: &[u8], offset: usize) -> u64 {
         word = (word << 8) | u64::from(byte);
     }
     word
+}
+
+#[cfg(test)]
+impl Span {
+    /// The whole body of a file in the current format.
+    pub fn of(mut body: Vec<u8>) -> Self {
+        let len = body.len() as u32;
+        append_checksums(&mut body);
+        Self::body("test".to_owned(), body.into(), crate::VERSION, len).unwrap()
+    }
 }

@@ -31,6 +31,9 @@ impl<'a> Binder<'a> {
         if let Some(comparison) = self.bind_single_range(condition)? {
             return Ok(Step::from_comparison(comparison));
         }
+        if let Some(search) = self.bind_single_search(condition)? {
+            return Ok(Step::new(universe, Op::Search(Box::new(search))));
+        }
         match condition {
             Condition::Not(inner) => {
                 let inner = self.bind(inner, universe)?;
@@ -55,10 +58,33 @@ impl<'a> Binder<'a> {
         Ok(steps)
     }
 
-    /// A fast path: one comparison for all of `condition`, if it only sets bounds to one field.
-    /// Such a lookup then allocates nothing but its result, which accounts for most of its speed.
-    #[inline]
-    fn bind_single_range(&self, condition: &'a Condition) -> Result<Option<Comparison<'a>>> {
+    /// The search that is all of `condition`, if that looks for one needle in a text of the row.
+    #[inline(always)]
+    pub fn bind_single_search(&self, condition: &'a Condition) -> Result<Option<TextSearch<'a>>> {
+        let Condition::Test(test) = condition else {
+            return Ok(None);
+        };
+        let field = &test.path.end;
+        let (Kind::Text { .. }, [], [operand]) =
+            (field.stored_kind(), &test.path.hops[..], &test.operands[..])
+        else {
+            return Ok(None);
+        };
+        let Some(needle) = self.value(operand).as_str().filter(|it| !it.is_empty()) else {
+            return Ok(None);
+        };
+        let documents = Documents::of(self.pack, field)?;
+        Ok(Some(TextSearch::new(
+            field,
+            documents,
+            test.operator,
+            needle,
+        )))
+    }
+
+    /// One comparison for all of `condition`, if it only sets bounds to one field.
+    #[inline(always)]
+    pub fn bind_single_range(&self, condition: &'a Condition) -> Result<Option<Comparison<'a>>> {
         let terms = match condition {
             Condition::And(terms) => terms,
             _ => std::slice::from_ref(condition),

@@ -1,36 +1,12 @@
 //! Bitmaps of ids. Id `n` is bit `n % 64` of word `n / 64`, counting from the lowest bit.
 
+use std::ops::Range;
+
+use lorepack_format::{SET_BITS_SURPLUS, append_set_bits};
 use multiversion::multiversion;
 
 /// With at least one id in this many, decoding byte by byte is quicker than going from id to id.
 const DENSE_RATIO: usize = 32;
-
-/// A lookup table that lists the set bits of every byte.
-struct ByteTable {
-    /// The positions of the byte's set bits, padded with zeros.
-    positions: [[u32; 8]; 256],
-    /// How many bits are set.
-    counts: [u8; 256],
-}
-
-static BYTE_TABLE: ByteTable = {
-    let mut positions = [[0; 8]; 256];
-    let mut counts = [0; 256];
-    // A constant cannot use `for`.
-    let mut byte = 0;
-    while byte < 256 {
-        let mut bit = 0;
-        while bit < 8 {
-            if (byte >> bit) & 1 == 1 {
-                positions[byte][counts[byte] as usize] = bit;
-                counts[byte] += 1;
-            }
-            bit += 1;
-        }
-        byte += 1;
-    }
-    ByteTable { positions, counts }
-};
 
 pub(super) fn empty(universe: u32) -> Vec<u64> {
     vec![0; universe.div_ceil(64) as usize]
@@ -68,6 +44,39 @@ pub(super) fn insert_all(words: &mut [u64], ids: &[u32]) {
     }
 }
 
+pub(super) fn insert_range(words: &mut [u64], ids: Range<u32>) {
+    if ids.is_empty() {
+        return;
+    }
+    let last_id = ids.end - 1;
+    let from_first = u64::MAX << (ids.start % 64);
+    let up_to_last = u64::MAX >> (63 - last_id % 64);
+    match &mut words[ids.start as usize / 64..=last_id as usize / 64] {
+        [only] => *only |= from_first & up_to_last,
+        [first, middle @ .., last] => {
+            *first |= from_first;
+            middle.fill(u64::MAX);
+            *last |= up_to_last;
+        }
+        [] => {}
+    }
+}
+
+/// Passes over as many whole words as hold at most `id_count` ids. Returns the number of those
+/// words, and of their ids.
+#[multiversion(targets("x86_64+popcnt"))]
+pub(super) fn skip(words: &[u64], id_count: usize) -> (usize, usize) {
+    let mut skipped = 0;
+    for (index, word) in words.iter().enumerate() {
+        let with_word = skipped + word.count_ones() as usize;
+        if with_word > id_count {
+            return (index, skipped);
+        }
+        skipped = with_word;
+    }
+    (words.len(), skipped)
+}
+
 #[inline]
 pub(super) fn remove(words: &mut [u64], id: u32) {
     words[id as usize / 64] &= !(1 << (id % 64));
@@ -102,56 +111,20 @@ pub(super) fn take_lowest_bit(word: &mut u64) -> u32 {
     bit
 }
 
-/// Bitmap decoding: lists the ids in ascending order.
-///
-/// The plain loop takes a branch for each bit, which is hard to predict. So both decoders write a
-/// fixed number of ids at a time, whether there are so many or not, and advance by the true number.
-///
-/// Invariant: the output is right up to the write position. The next write overwrites the surplus
-/// beyond it, and the last surplus falls in spare room that is cut off at the end.
-///
-/// ```text
-/// byte 0 has bits 1 and 5:  write [1 5 0 0 0 0 0 0] at 0, and advance by 2
-/// byte 1 has bit 2:         write [10 8 8 8 8 8 8 8] at 2, and advance by 1
-/// cut to 3 ids:             [1 5 10]
-/// ```
+/// The ids in ascending order.
 pub(super) fn to_ids(words: &[u64]) -> Vec<u32> {
     let count = count(words);
-    if count * DENSE_RATIO >= words.len() * 64 {
-        decode_dense(words, count)
-    } else {
-        decode_sparse(words, count)
+    if count < words.len() * (64 / DENSE_RATIO) {
+        return decode_sparse(words, count);
     }
-}
-
-/// Costs one table lookup and one write of eight ids for each byte of the bitmap.
-#[multiversion(targets("x86_64+avx2"))]
-fn decode_dense(words: &[u64], count: usize) -> Vec<u32> {
-    /// The most that one word writes: its 64 ids, and the surplus of its last byte.
-    const ROOM_PER_WORD: usize = 64 + 8;
-
-    let mut ids = vec![0; count + ROOM_PER_WORD];
-    let mut len = 0;
-    // The id of the current byte's first bit, in all eight lanes of a vector.
-    let mut bases = [0_u32; 8];
-    for word in words {
-        let output = &mut ids[len..][..ROOM_PER_WORD];
-        let mut written = 0;
-        for byte in word.to_le_bytes().map(usize::from) {
-            let positions = &BYTE_TABLE.positions[byte];
-            let byte_ids: [u32; 8] = std::array::from_fn(|lane| bases[lane] + positions[lane]);
-            // `written` is at most 56 here. The `% 64` only lets the compiler drop a bounds check.
-            output[written % 64..][..8].copy_from_slice(&byte_ids);
-            written += usize::from(BYTE_TABLE.counts[byte]);
-            bases = bases.map(|base| base + 8);
-        }
-        len += written;
-    }
-    ids.truncate(count);
+    let mut ids = Vec::with_capacity(count + SET_BITS_SURPLUS);
+    let word_at = |index| words.get(index).copied().unwrap_or(0);
+    append_set_bits(words.len(), word_at, &mut ids);
     ids
 }
 
 /// Costs one comparison for each word, and one write of four ids for most words that are not zero.
+/// Writing four whether there are so many or not avoids a branch that would be hard to predict.
 #[multiversion(targets("x86_64+avx2+bmi1+popcnt"))]
 fn decode_sparse(words: &[u64], count: usize) -> Vec<u32> {
     const IDS_PER_WRITE: usize = 4;
@@ -191,7 +164,7 @@ mod tests {
             for step in [1, 2, 7, 100, 5000] {
                 let ids: Vec<u32> = (0..universe).step_by(step).collect();
                 let words = from_ids(universe, &ids);
-                assert_eq!(decode_dense(&words, ids.len()), ids);
+                assert_eq!(to_ids(&words), ids);
                 assert_eq!(decode_sparse(&words, ids.len()), ids);
             }
         }

@@ -32,11 +32,30 @@ impl<'a> Column<'a> {
         }
     }
 
-    /// The ordinal in each of `rows`.
-    pub fn ordinals(self, rows: &[u32]) -> Result<Vec<Option<u64>>> {
+    /// Calls `visit` with each of `rows` and its ordinal.
+    #[inline]
+    pub fn for_each(
+        self,
+        rows: impl IntoIterator<Item = u32>,
+        mut visit: impl FnMut(u32, Option<u64>),
+    ) -> Result<()> {
         match self {
-            Self::Data(field) => rows.iter().map(|&row| field.ordinal(row)).collect(),
-            Self::Text(column) => column.texts().ranks(rows),
+            Self::Data(field) => field.rows().for_each(field.slot(), rows, visit),
+            Self::Text(column) => {
+                let texts = column.texts();
+                for row in rows {
+                    visit(row, texts.rank(row)?);
+                }
+                Ok(())
+            }
+        }
+    }
+
+    /// Its lowest possible ordinal, and how much higher the highest is. A damaged pack may have others.
+    pub fn extent(self) -> (u64, u64) {
+        match self {
+            Self::Data(field) => field.slot().extent(field.rows().count()),
+            Self::Text(column) => (0, column.texts().originals.count().into()),
         }
     }
 

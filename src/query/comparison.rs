@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::column::Column;
 use super::prepare::Test;
+use super::set::IdSet;
 use crate::Field;
 
 /// Most comparisons have one range, and so allocate nothing.
@@ -85,15 +86,62 @@ impl<'a> Comparison<'a> {
         Some(spans.iter().map(Range::len).fold(0, usize::saturating_add))
     }
 
-    /// Tests one row by reading its value.
+    /// Whether it only lists single values.
+    pub fn is_equality(&self) -> bool {
+        self.ranges.iter().all(|range| range.start() == range.end())
+    }
+
+    /// The comparison as a test of values that are read from the rows.
     #[inline]
-    pub fn matches(&self, row: u32) -> Result<bool> {
-        let Some(ordinal) = self.column.ordinal(row)? else {
-            return Ok(self.matches_null);
+    pub fn value_test(&self) -> ValueTest<'_> {
+        ValueTest {
+            column: self.column,
+            ranges: &self.ranges,
+            matches_null: self.matches_null,
+        }
+    }
+}
+
+/// Tests rows by reading their values.
+#[derive(Clone, Copy)]
+pub(super) struct ValueTest<'a> {
+    column: Column<'a>,
+    /// Sorted and disjoint.
+    ranges: &'a [RangeInclusive<u64>],
+    matches_null: bool,
+}
+
+impl ValueTest<'_> {
+    #[inline]
+    pub fn matches(self, row: u32) -> Result<bool> {
+        Ok(self.accepts(self.column.ordinal(row)?))
+    }
+
+    /// Those of the ascending `rows` that match.
+    pub fn keep_matches(self, rows: impl ExactSizeIterator<Item = u32>) -> Result<IdSet> {
+        // Every row is written, and the end moves on only if it matches. So there is no branch on
+        // the outcome, which would be hard to predict.
+        let mut matches = vec![0; rows.len()];
+        let mut count = 0;
+        self.column.for_each(rows, |row, ordinal| {
+            matches[count] = row;
+            count += usize::from(self.accepts(ordinal));
+        })?;
+        matches.truncate(count);
+        Ok(IdSet::List(matches))
+    }
+
+    #[inline(always)]
+    fn accepts(self, ordinal: Option<u64>) -> bool {
+        let Some(ordinal) = ordinal else {
+            return self.matches_null;
         };
-        // Only the first range that does not end before the ordinal can hold it.
-        let index = self.ranges.partition_point(|range| *range.end() < ordinal);
-        let range = self.ranges.get(index);
-        Ok(range.is_some_and(|range| range.contains(&ordinal)))
+        let range = match self.ranges {
+            [only] => Some(only),
+            // Only the first range that does not end before the ordinal can hold it.
+            ranges => ranges.get(ranges.partition_point(|range| *range.end() < ordinal)),
+        };
+        // With the subtraction, one comparison tests both ends.
+        range.is_some_and(|it| ordinal.wrapping_sub(*it.start()) <= it.end() - it.start())
     }
 }

@@ -10,7 +10,7 @@
 //! ```text
 //! level = 200 and kind = "ring", where the indexes list 50 and 9,000 rows:
 //! `level` is cheaper, so it runs first, and leaves 50 candidates.
-//! Testing those for `kind` costs 50 * 4 and reading its index 9,000 * 1, so they are tested.
+//! Testing those for `kind` costs 50 * 2 and reading its index 9,000 * 1, so they are tested.
 //! ```
 
 use lorepack_format::Result;
@@ -22,9 +22,9 @@ use crate::Field;
 /// The cost of taking a row number from an index and adding it to a set.
 pub(super) const GATHER_COST: f32 = 1.0;
 /// The cost of reading one field of one row.
-const READ_COST: f32 = 4.0;
+const READ_COST: f32 = 2.0;
 /// The cost of finding one ordinal in a value block.
-const SEEK_COST: f32 = 15.0;
+const SEEK_COST: f32 = 12.0;
 /// This many seeks are never worth avoiding.
 const FEW_SEEKS: f32 = 8.0;
 
@@ -83,15 +83,24 @@ impl Step<'_> {
 }
 
 fn estimate_comparison(comparison: &Comparison<'_>, rows: f32) -> Estimate {
+    let is_row_range = comparison
+        .index_matches()
+        .is_some_and(|matches| matches.rows.is_identity());
     match comparison.indexed_count() {
+        // A range of rows is set in a bitmap a word at a time.
+        Some(count) if is_row_range => Estimate {
+            matches: count as f32,
+            find_all_cost: (count as f32).min(rows / 64.0) * GATHER_COST,
+            test_cost: READ_COST,
+        },
         Some(count) => Estimate {
             matches: count as f32,
             find_all_cost: count as f32 * GATHER_COST,
             test_cost: READ_COST,
         },
-        // Without an index, every row must be read, and half of them are assumed to match.
+        // Without an index, every row must be read, and the number of matches is a guess.
         None => Estimate {
-            matches: rows / 2.0,
+            matches: rows / if comparison.is_equality() { 50.0 } else { 2.0 },
             find_all_cost: rows * READ_COST,
             test_cost: READ_COST,
         },

@@ -1,23 +1,24 @@
 //! Facet counts: how many records of a set have each value of a field.
 //!
-//! There are two ways to count. Scanning the field's value block passes over every row of the table
-//! once, already grouped by value. Reading each record's value costs more for each record, so it
-//! wins when the records are few. It is also the only way through a list or a ref.
+//! Records that point to the same target have the same values beyond it. So if the path starts with
+//! refs, the records are first counted by their target, and the rest of the path is followed once
+//! for each target, with its count as a weight. Without a filter, the first counts are just the
+//! sizes of the groups in a value block.
+//!
+//! ```text
+//! count by pokemon.type:  100,000 encounters -> 900 pokemon with their counts -> 18 types
+//! ```
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use lorepack_format::Kind;
 use lorepack_format::blocks::Values;
 
 use super::column::Column;
+use super::counter::{Counter, Counts, ValueCount};
 use super::set::IdSet;
 use crate::read::Hop;
 use crate::{Path, Result, Table, Value};
-
-/// Reading and grouping one record's value costs about as much as passing over this many rows in a
-/// value block.
-const RECORD_COST: usize = 8;
 
 /// A value, and how many records have it.
 #[derive(Clone, Debug)]
@@ -31,25 +32,11 @@ pub struct Tally<'p> {
     pub count: usize,
 }
 
-/// A [`Tally`] whose value has not been decoded yet.
-struct FacetCount {
-    /// `None` stands for null.
-    value: Option<StoredValue>,
-    count: usize,
-}
-
-/// A value's ordinal, and one of the rows from which the value can be read.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct StoredValue {
-    ordinal: u64,
-    row: u32,
-}
-
-/// Counts `records` by their values at `path`. The commonest value comes first, ties are in the
-/// values' order, and null comes last.
+/// Counts `records`, or all if that is `None`, by their values at `path`. The commonest value comes
+/// first, ties are in the values' order, and null comes last.
 pub(crate) fn count_facets<'p>(
     table: Table<'p>,
-    records: &IdSet,
+    records: Option<&IdSet>,
     mut path: Path,
 ) -> Result<Vec<Tally<'p>>> {
     path.check_one_type()?;
@@ -60,25 +47,22 @@ pub(crate) fn count_facets<'p>(
     }
 
     let column = Column::of(table.pack, field)?;
-    let mut facets = match column.values()? {
-        Some(values) if path.hops.is_empty() && prefers_scan(table, values, records) => {
-            count_by_scanning(values, records)?
-        }
-        _ => count_by_reading(&path.hops, column, records)?,
-    };
-    facets.sort_unstable_by_key(|facet| (facet.value.is_none(), Reverse(facet.count), facet.value));
+    let mut counts = count_along(table, records, &path.hops, column)?;
+    counts
+        .values
+        .sort_unstable_by_key(|value| (Reverse(value.count), value.ordinal));
 
-    let mut tallies = Vec::with_capacity(facets.len());
-    for facet in facets {
-        let value = match facet.value {
-            Some(stored) => Value::read_at(table.pack, field, stored.row)?,
-            None => Value::Null,
-        };
-        tallies.push(Tally {
-            table,
-            value,
-            count: facet.count,
-        });
+    let tally = |value, count: u32| Tally {
+        table,
+        value,
+        count: count as usize,
+    };
+    let mut tallies = Vec::with_capacity(counts.values.len() + 1);
+    for ValueCount { row, count, .. } in counts.values {
+        tallies.push(tally(Value::read_at(table.pack, field, row)?, count));
+    }
+    if counts.null_count > 0 {
+        tallies.push(tally(Value::Null, counts.null_count));
     }
     Ok(tallies)
 }
@@ -92,85 +76,144 @@ fn why_uncountable(kind: &Kind) -> Option<&'static str> {
     }
 }
 
-fn prefers_scan(table: Table<'_>, values: &Values, records: &IdSet) -> bool {
-    let scan_cost = table.len() + values.groups.count() as usize;
-    scan_cost <= RECORD_COST * records.len()
-}
-
-/// Counts the records in each group of the field's value block.
-fn count_by_scanning(values: &Values, records: &IdSet) -> Result<Vec<FacetCount>> {
-    let row_count = values.rows.count();
-    let mut groups = values.groups.walk();
-    let mut facets = Vec::new();
-    for group in 0..values.groups.count() {
-        let span = groups.get(group)?;
-        let mut count = 0;
-        values.rows.for_each_id(span.clone(), row_count, |row| {
-            count += usize::from(records.contains(row));
-        })?;
-        if count == 0 {
-            continue;
-        }
-        let value = if group == values.null_group() {
-            None
-        } else {
-            Some(StoredValue {
-                ordinal: values.ordinals.get(group)?,
-                row: values.rows.id(span.start, row_count)?,
-            })
-        };
-        facets.push(FacetCount { value, count });
-    }
-    Ok(facets)
-}
-
-/// Follows the path from each record, and counts the values at its end.
-fn count_by_reading(hops: &[Hop], column: Column<'_>, records: &IdSet) -> Result<Vec<FacetCount>> {
-    let mut facets_by_ordinal = BTreeMap::new();
-    // Scratch buffer for one record's values, reused to avoid allocating.
-    let mut values = Vec::new();
-    for record in records.iter() {
-        read_values(hops, column, record, &mut values)?;
-        // A record counts once for each of its distinct values.
-        values.sort_unstable();
-        values.dedup_by_key(|value| ordinal_of(*value));
-        for value in values.drain(..) {
-            let facet = facets_by_ordinal
-                .entry(ordinal_of(value))
-                .or_insert(FacetCount { value, count: 0 });
-            facet.count += 1;
-        }
-    }
-    Ok(facets_by_ordinal.into_values().collect())
-}
-
-/// Appends to `values` all that one record has at the end of a path.
-#[inline]
-fn read_values(
+/// Counts `records` by what `hops` lead to in `column`.
+fn count_along(
+    table: Table<'_>,
+    records: Option<&IdSet>,
     hops: &[Hop],
     column: Column<'_>,
-    record: u32,
-    values: &mut Vec<Option<StoredValue>>,
-) -> Result<()> {
-    let mut rows = IdSet::List(vec![record]);
-    for hop in hops {
-        // A path through a null gives null.
-        if hop.field().slot().has_nulls() {
-            for row in rows.iter() {
-                if hop.field().ordinal(row)?.is_none() {
-                    values.push(None);
-                }
-            }
+) -> Result<Counts> {
+    let Some(first_hop) = hops.first() else {
+        return count_records(table, records, column);
+    };
+    let mut reader = PathReader::default();
+    let Hop::Follow {
+        reference,
+        row_count,
+    } = first_hop
+    else {
+        let all_records = IdSet::all(table.row_count());
+        let records = records.unwrap_or(&all_records);
+        let mut counter = Counter::new(column.extent(), records.len());
+        for record in records.iter() {
+            reader.count(hops, column, record, 1, &mut counter)?;
         }
-        rows = hop.forward(&rows)?;
+        return Ok(counter.finish());
+    };
+
+    let targets = count_records(table, records, Column::Data(reference))?;
+    let mut counter = Counter::new(column.extent(), targets.values.len());
+    // A path through a null gives null.
+    counter.add(0, None, targets.null_count);
+    for target in targets.values {
+        let row = reference.as_id(target.ordinal, *row_count)?;
+        reader.count(&hops[1..], column, row, target.count, &mut counter)?;
     }
-    for row in rows.iter() {
-        let ordinal = column.ordinal(row)?;
-        values.push(ordinal.map(|ordinal| StoredValue { ordinal, row }));
-    }
-    Ok(())
+    Ok(counter.finish())
 }
 
-fn ordinal_of(value: Option<StoredValue>) -> Option<u64> {
-    value.map(|value| value.ordinal)
+/// Counts `records` by a column of their own table.
+fn count_records(table: Table<'_>, records: Option<&IdSet>, column: Column<'_>) -> Result<Counts> {
+    if let (None, Some(values)) = (records, column.values()?) {
+        return group_sizes(values);
+    }
+    let record_count = records.map_or(table.len(), IdSet::len);
+    let mut counter = Counter::new(column.extent(), record_count);
+    let add = |row, ordinal| counter.add(row, ordinal, 1);
+    match records {
+        Some(records) => column.for_each(records.to_ids().iter().copied(), add)?,
+        None => column.for_each(0..table.row_count(), add)?,
+    }
+    Ok(counter.finish())
+}
+
+fn group_sizes(values: &Values) -> Result<Counts> {
+    let mut counts = Counts::default();
+    let mut groups = values.groups.walk();
+    for group in 0..values.null_group() {
+        let span = groups.get(group)?;
+        if !span.is_empty() {
+            counts.values.push(ValueCount {
+                ordinal: values.ordinals.get(group)?,
+                row: values.rows.id(span.start, values.rows.count())?,
+                count: span.end - span.start,
+            });
+        }
+    }
+    counts.null_count = groups.get(values.null_group())?.len() as u32;
+    Ok(counts)
+}
+
+/// Follows a path from one row at a time. Its fields are scratch buffers.
+#[derive(Default)]
+struct PathReader {
+    rows: Vec<u32>,
+    next_rows: Vec<u32>,
+    /// The ordinals at the end of the path, each with its row.
+    values: Vec<(Option<u64>, u32)>,
+}
+
+impl PathReader {
+    /// Adds `weight` to the count of each distinct value that `hops` lead to from `row`.
+    #[inline]
+    fn count(
+        &mut self,
+        hops: &[Hop],
+        column: Column<'_>,
+        row: u32,
+        weight: u32,
+        counter: &mut Counter,
+    ) -> Result<()> {
+        // Up to the first list, there is only one row to keep track of.
+        let (row, hops) = match Path::follow_refs(hops, row)? {
+            None => {
+                counter.add(row, None, weight);
+                return Ok(());
+            }
+            Some((row, [])) => {
+                counter.add(row, column.ordinal(row)?, weight);
+                return Ok(());
+            }
+            Some(rest) => rest,
+        };
+
+        self.rows.clear();
+        self.rows.push(row);
+        self.values.clear();
+        for hop in hops {
+            self.take_hop(hop)?;
+        }
+        column.for_each(self.rows.iter().copied(), |row, ordinal| {
+            self.values.push((ordinal, row));
+        })?;
+        self.values.sort_unstable();
+        self.values.dedup_by_key(|(ordinal, _)| *ordinal);
+        for &(ordinal, row) in &self.values {
+            counter.add(row, ordinal, weight);
+        }
+        Ok(())
+    }
+
+    /// Replaces `rows` with the distinct rows that `hop` leads to.
+    fn take_hop(&mut self, hop: &Hop) -> Result<()> {
+        let field = hop.field();
+        let mut element_ranges = match hop {
+            Hop::Elements(list) => Some(list.lists()?.elements.walk()),
+            Hop::Follow { .. } => None,
+        };
+        self.next_rows.clear();
+        for &row in &self.rows {
+            match (field.ordinal(row)?, &mut element_ranges) {
+                (None, _) => self.values.push((None, row)),
+                (Some(_), Some(ranges)) => self.next_rows.extend(ranges.get(row)?),
+                (Some(target), None) => self.next_rows.push(field.as_id(target, hop.row_count())?),
+            }
+        }
+        if element_ranges.is_none() {
+            self.next_rows.sort_unstable();
+            self.next_rows.dedup();
+        }
+        std::mem::swap(&mut self.rows, &mut self.next_rows);
+        Ok(())
+    }
 }

@@ -79,7 +79,7 @@ pub struct Operand {
     pub(super) place: Option<Snippet>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum OperandKind {
     Literal(Scalar<'static>),
     /// Numbered from 1.

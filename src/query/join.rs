@@ -1,7 +1,7 @@
 //! Semi-joins: each takes a set of rows through a list or a ref, forward or backward, in one pass.
 
-use lorepack_format::Result;
 use lorepack_format::blocks::Values;
+use lorepack_format::{RangeWalk, Result};
 
 use super::cost::prefers_seeking;
 use super::explain::Method;
@@ -11,6 +11,8 @@ use crate::read::Hop;
 
 /// A guess at how many rows point to each target, used only to reserve memory.
 const REFERRERS_PER_TARGET: usize = 4;
+/// Up to this many rows are quicker to read one by one than in bulk.
+const SMALL_GROUP: usize = 4;
 
 impl Hop {
     /// The rows to which this hop leads from `rows`.
@@ -56,10 +58,15 @@ pub(super) fn parents(list: &Field, elements: &IdSet) -> Result<IdSet> {
 /// The targets to which `field` points in `rows`. They are ids below `universe`.
 pub(super) fn targets(field: &Field, universe: u32, rows: &IdSet) -> Result<IdSet> {
     let mut targets = Vec::with_capacity(rows.len());
-    for row in rows.iter() {
-        if let Some(ordinal) = field.ordinal(row)? {
-            targets.push(field.as_id(ordinal, universe)?);
-        }
+    let mut highest = None;
+    field
+        .rows()
+        .for_each(field.slot(), rows.iter(), |_, ordinal| {
+            highest = highest.max(ordinal);
+            targets.extend(ordinal.map(|ordinal| ordinal as u32));
+        })?;
+    if let Some(highest) = highest {
+        field.as_id(highest, universe)?;
     }
     Ok(IdSet::from_ids(universe, targets))
 }
@@ -82,19 +89,39 @@ pub(super) fn referrers(field: &Field, targets: &IdSet) -> Result<(IdSet, Method
 
 /// Looks each of `targets` up in a value block, and gathers the rows of its group.
 fn seek_referrers(values: &Values, targets: &[u32], row_count: u32) -> Result<IdSet> {
-    let mut groups = values.groups.walk();
-    let mut positions = Vec::with_capacity(REFERRERS_PER_TARGET * targets.len());
+    let mut rows = Vec::with_capacity(REFERRERS_PER_TARGET * targets.len());
+    append_referrers(values, targets, &mut values.groups.walk(), &mut rows)?;
+    Ok(IdSet::from_ids(row_count, rows))
+}
+
+/// Appends the rows that point to each of `targets`. `groups` must walk the groups of `values`.
+#[inline]
+pub(super) fn append_referrers(
+    values: &Values,
+    targets: &[u32],
+    groups: &mut RangeWalk<'_>,
+    rows: &mut Vec<u32>,
+) -> Result<()> {
+    let row_count = values.rows.count();
     for &target in targets {
-        if let Some(group) = values.ordinals.position(target.into())? {
-            positions.extend(groups.get(group)?);
+        let Some(group) = values.ordinals.position(target.into())? else {
+            continue;
+        };
+        let positions = groups.get(group)?;
+        if positions.len() > SMALL_GROUP {
+            values.rows.append_ids(positions, row_count, rows)?;
+            continue;
+        }
+        for position in positions {
+            rows.push(values.rows.id(position, row_count)?);
         }
     }
-    let rows = values.rows.ids_at(&positions, row_count)?;
-    Ok(IdSet::from_ids(row_count, rows))
+    Ok(())
 }
 
 /// Those of `rows` whose `field` points to one of `targets`.
 pub(super) fn pointing_to(field: &Field, rows: &IdSet, targets: &IdSet) -> Result<IdSet> {
+    let targets = targets.for_lookups(rows.len());
     rows.filter(|row| {
         let Some(ordinal) = field.ordinal(row)? else {
             return Ok(false);

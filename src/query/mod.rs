@@ -7,7 +7,8 @@
 //! 3. `bind` supplies the parameters and the language, which gives a tree of `Step`s.
 //! 4. `run` executes the steps, each of which yields a set of row numbers. Where a step can run in
 //!    two ways, `cost` chooses, and `explain` records the choice.
-//! 5. `sort` and `page` order the rows and cut out a page, or `facet` counts them by value.
+//! 5. `order` finds a page of the rows in their order, or `facet` counts them by value. For a small
+//!    page, `order` can skip stage 4, and have `row_test` try the steps on one row at a time.
 //!
 //! `request` holds [`Query`], which drives the stages.
 //!
@@ -23,16 +24,20 @@ mod bitmap;
 mod column;
 mod comparison;
 mod cost;
+mod counter;
 mod explain;
 mod facet;
 mod filter;
+mod index_scan;
 mod join;
 mod lazy_sorted;
 mod operand;
+mod order;
 mod page;
 mod parse;
 mod prepare;
 mod request;
+mod row_test;
 mod run;
 mod set;
 mod sort;
@@ -46,10 +51,11 @@ pub(crate) use facet::count_facets;
 pub use filter::{FieldFilter, Filter, Operand, field, param};
 pub(crate) use lazy_sorted::LazySorted;
 pub use prepare::{IntoFilter, Prepared};
+pub(crate) use request::FilterKey;
 pub use request::{Query, Rows};
-pub(crate) use set::IdSet;
+pub(crate) use set::{IdSet, retain_branchless};
 pub use sort_key::IntoPath;
-pub(crate) use substring::containing;
+pub(crate) use substring::documents_containing;
 
 use crate::Error;
 use crate::error::Snippet;

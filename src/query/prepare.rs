@@ -1,6 +1,7 @@
 //! Resolves a filter's paths against a table, and checks that its operators suit their fields.
 
 use std::fmt;
+use std::iter::zip;
 use std::sync::Arc;
 
 use lorepack_format::{Kind, MAX_DEPTH};
@@ -15,6 +16,13 @@ use crate::{Error, Field, Filter, Pack, Path, Result, Table};
 /// languages.
 #[derive(Clone)]
 pub struct Prepared(pub(super) Arc<ResolvedFilter>);
+
+impl Prepared {
+    /// Whether the two are the same conditions on the same fields, however they were written.
+    pub(super) fn is_same_as(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0.condition.is_same_as(&other.0.condition)
+    }
+}
 
 pub(super) struct ResolvedFilter {
     /// The root field of the table against which it was resolved.
@@ -43,6 +51,34 @@ pub(super) enum Condition {
     Or(Vec<Condition>),
 }
 
+impl Condition {
+    fn is_same_as(&self, other: &Self) -> bool {
+        let are_same = |ours: &[Self], theirs: &[Self]| {
+            ours.len() == theirs.len() && zip(ours, theirs).all(|(a, b)| a.is_same_as(b))
+        };
+        match (self, other) {
+            (Self::Test(a), Self::Test(b)) => a.is_same_as(b),
+            (
+                Self::Any { path, inner },
+                Self::Any {
+                    path: other_path,
+                    inner: other_inner,
+                },
+            ) => path.is_same_as(other_path) && inner.is_same_as(other_inner),
+            (
+                Self::Union { path, branches },
+                Self::Union {
+                    path: other_path,
+                    branches: other_branches,
+                },
+            ) => path.is_same_as(other_path) && are_same(branches, other_branches),
+            (Self::Not(a), Self::Not(b)) => a.is_same_as(b),
+            (Self::And(a), Self::And(b)) | (Self::Or(a), Self::Or(b)) => are_same(a, b),
+            _ => false,
+        }
+    }
+}
+
 /// True if the operator holds between any value at the path and any of the operands.
 pub(super) struct Test {
     /// Never ends at a list, but goes on to its elements.
@@ -52,6 +88,14 @@ pub(super) struct Test {
 }
 
 impl Test {
+    fn is_same_as(&self, other: &Self) -> bool {
+        let operands = self.operands.iter().map(|operand| &operand.kind);
+        let other_operands = other.operands.iter().map(|operand| &operand.kind);
+        self.operator == other.operator
+            && self.path.is_same_as(&other.path)
+            && operands.eq(other_operands)
+    }
+
     /// Whether it has to look at texts, rather than compare ordinals. Even `=` on a text does,
     /// since different texts can share a collation rank.
     #[inline]

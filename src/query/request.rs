@@ -3,19 +3,24 @@
 use std::fmt;
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::bind::Binder;
 use super::comparison::Comparison;
 use super::explain::{Method, Trace};
 use super::facet::count_facets;
 use super::operand::check_literals;
-use super::page::Candidates;
-use super::set::{IdSet, keep_positions};
-use super::sort::sorted_page;
+use super::order::PageRequest;
+use super::prepare::Condition;
+use super::set::{IdSet, ids_in_spans, keep_positions};
 use super::sort_key::SortKey;
 use super::step::Step;
 use crate::{Error, IntoFilter, IntoPath, Plan, Prepared, Record, Result, Scalar, Table, Tally};
 
 const NO_LIMIT: usize = usize::MAX;
+
+/// Most filters have few parameters, and so allocate nothing for them.
+type Parameters = SmallVec<[Scalar<'static>; 2]>;
 
 impl<'p> Table<'p> {
     /// Starts a query for the records that match `filter`: its text, a [`Filter`](crate::Filter),
@@ -36,7 +41,7 @@ impl<'p> Table<'p> {
         Query {
             table: *self,
             filter: None,
-            parameters: Vec::new(),
+            parameters: Parameters::new(),
             sort_keys: Vec::new(),
             is_unordered: false,
             offset: 0,
@@ -117,7 +122,7 @@ impl<'p> Table<'p> {
 pub struct Query<'p> {
     table: Table<'p>,
     filter: Option<Prepared>,
-    parameters: Vec<Scalar<'static>>,
+    parameters: Parameters,
     sort_keys: Vec<SortKey>,
     is_unordered: bool,
     offset: usize,
@@ -178,7 +183,10 @@ impl<'p> Query<'p> {
     /// iterator reaches that record.
     #[inline]
     pub fn rows(&self) -> Result<Rows<'p>> {
-        let page = self.find_page(&mut Trace::new(None))?;
+        let page = match self.look_up()? {
+            Some(rows) => rows,
+            None => self.find_page(&mut Trace::new(None))?,
+        };
         Ok(Rows {
             table: self.table,
             positions: page.into_iter(),
@@ -222,14 +230,11 @@ impl<'p> Query<'p> {
     /// union or a `json` value.
     pub fn count_by(&self, path: impl IntoPath) -> Result<Vec<Tally<'p>>> {
         let path = path.resolve(self.table)?;
-        let records = match self.matching_rows()? {
-            Some(rows) => rows,
-            None => IdSet::all(self.table.row_count()),
-        };
-        count_facets(self.table, &records, path)
+        count_facets(self.table, self.matching_rows()?.as_ref(), path)
     }
 
-    /// Runs the query, and tells how it found its page.
+    /// Runs the query, and tells how it found its page. For a lone test, [`rows`](Self::rows) can
+    /// take a shortcut through the same index.
     ///
     /// ```no_run
     /// # let pack = lorepack::Pack::open("pack")?;
@@ -270,83 +275,117 @@ impl<'p> Query<'p> {
         Ok(Some(rows))
     }
 
-    /// Reports any mistake in the query, and returns its filter as a step if it has one.
-    #[inline]
-    fn bind_filter(&self) -> Result<Option<Step<'_>>> {
+    /// The filter and its parameters, to be kept beside its result.
+    pub(crate) fn filter_key(&self) -> FilterKey {
+        FilterKey {
+            filter: self.filter.clone(),
+            parameters: self.parameters.clone(),
+        }
+    }
+
+    /// Whether it has the filter and the parameters that `key` was taken from.
+    pub(crate) fn has_filter(&self, key: &FilterKey) -> bool {
+        let is_same_filter = match (&self.filter, &key.filter) {
+            (Some(ours), Some(theirs)) => ours.is_same_as(theirs),
+            (ours, theirs) => ours.is_none() && theirs.is_none(),
+        };
+        is_same_filter && self.parameters == key.parameters
+    }
+
+    /// Reports any mistake in the query, and returns its filter's condition if it has one.
+    #[inline(always)]
+    fn checked_condition(&self) -> Result<Option<&Condition>> {
         if let Some(error) = &self.deferred_error {
             return Err(Error::clone(error));
         }
-        let expected = match &self.filter {
-            Some(filter) => filter.0.parameter_count,
-            None => 0,
-        };
+        let filter = self.filter.as_ref().map(|filter| &*filter.0);
+        let expected = filter.map_or(0, |filter| filter.parameter_count);
         let found = self.parameters.len();
         if found != expected {
             return Err(Error::ParameterCount { expected, found });
         }
+        Ok(filter.map(|filter| &filter.condition))
+    }
 
-        let Some(filter) = &self.filter else {
-            return Ok(None);
-        };
-        let binder = Binder {
+    #[inline(always)]
+    fn binder(&self) -> Binder<'_> {
+        Binder {
             pack: self.table.pack,
             parameters: &self.parameters,
+        }
+    }
+
+    /// Reports any mistake in the query, and returns its filter as a step if it has one.
+    #[inline]
+    fn bind_filter(&self) -> Result<Option<Step<'_>>> {
+        let Some(condition) = self.checked_condition()? else {
+            return Ok(None);
         };
-        binder
-            .bind(&filter.0.condition, self.table.row_count())
-            .map(Some)
+        let step = self.binder().bind(condition, self.table.row_count())?;
+        Ok(Some(step))
+    }
+
+    /// A fast path for one needle in key order, or one range in any order. Such a lookup has nothing
+    /// to plan, and building its step would take longer than running it.
+    fn look_up(&self) -> Result<Option<Vec<u32>>> {
+        let (Some(condition), []) = (self.checked_condition()?, &self.sort_keys[..]) else {
+            return Ok(None);
+        };
+        let binder = self.binder();
+        let positions = self.page_positions();
+        if let Some(search) = &binder.bind_single_search(condition)? {
+            let page = search.page_of_gram(positions.clone())?;
+            if page.is_some() || self.limit != NO_LIMIT {
+                return Ok(page);
+            }
+            let (matches, _method) = search.run(None)?;
+            return Ok(Some(matches.into_page(positions)));
+        }
+        if self.is_unordered {
+            let comparison = &binder.bind_single_range(condition)?;
+            if let Some(matches) = comparison.as_ref().and_then(Comparison::index_matches) {
+                let rows = ids_in_spans(matches.rows, &matches.spans)?;
+                return Ok(Some(keep_positions(rows, positions)));
+            }
+        }
+        Ok(None)
     }
 
     /// The row numbers of the page, in order.
     fn find_page(&self, trace: &mut Trace<'_>) -> Result<Vec<u32>> {
-        let step = self.bind_filter()?;
-        let (rows, method) = if self.sort_keys.is_empty() {
-            self.find_unsorted_page(step.as_ref(), trace)?
-        } else {
-            let candidates = match &step {
-                Some(step) => step.run_for_page(trace)?,
-                None => Candidates::exact(IdSet::all(self.table.row_count())),
-            };
-            sorted_page(
-                self.table,
-                candidates,
-                &self.sort_keys,
-                self.page_positions(),
-            )?
+        let request = PageRequest {
+            table: self.table,
+            keys: &self.sort_keys,
+            positions: self.page_positions(),
+        };
+        let (rows, method) = match &self.bind_filter()? {
+            None => request.of_all_rows()?,
+            Some(step) if !self.sort_keys.is_empty() => request.of_matches(step, trace)?,
+            Some(step) if self.is_unordered => {
+                let rows = step.run_unordered(trace)?;
+                (keep_positions(rows, request.positions), Method::AsFound)
+            }
+            // Without a limit, all the matches have to be found.
+            Some(step) if self.limit == NO_LIMIT => {
+                let rows = step.run(None, trace)?;
+                (rows.into_page(request.positions), Method::KeyOrder)
+            }
+            Some(step) => request.of_matches(step, trace)?,
         };
         trace.record_order(&self.sort_keys, method, rows.len());
         Ok(rows)
     }
 
     #[inline]
-    fn find_unsorted_page(
-        &self,
-        step: Option<&Step<'_>>,
-        trace: &mut Trace<'_>,
-    ) -> Result<(Vec<u32>, Method)> {
-        let positions = self.page_positions();
-        let Some(step) = step else {
-            let all_rows = 0..self.table.row_count();
-            let rows = all_rows.skip(self.offset).take(self.limit).collect();
-            return Ok((rows, Method::KeyOrder));
-        };
-        if self.is_unordered {
-            let rows = step.run_unordered(trace)?;
-            return Ok((keep_positions(rows, positions), Method::AsFound));
-        }
-        // Without a limit every candidate has to be tested, so nothing is gained by deferring that.
-        let rows = if self.limit == NO_LIMIT {
-            step.run(None, trace)?.into_page(positions)
-        } else {
-            step.run_for_page(trace)?.page_in_key_order(positions)?
-        };
-        Ok((rows, Method::KeyOrder))
-    }
-
-    #[inline]
     fn page_positions(&self) -> Range<usize> {
         self.offset..self.offset.saturating_add(self.limit)
     }
+}
+
+/// All of a [`Query`] that decides which records of its table match, in one language.
+pub(crate) struct FilterKey {
+    filter: Option<Prepared>,
+    parameters: Parameters,
 }
 
 /// The records that a query found. Each is checked for damage as the iterator reaches it.

@@ -29,9 +29,7 @@ impl<'a> Step<'a> {
             Op::Compare(comparison) => {
                 self.run_cheaper_way(candidates, |to_test| run_comparison(comparison, to_test))?
             }
-            Op::Search(search) => {
-                self.run_cheaper_way(candidates, |to_test| search.run(to_test))?
-            }
+            Op::Search(search) => search.run(candidates)?,
             Op::Any { list, inner } => {
                 self.run_cheaper_way(candidates, |to_test| run_any(list, inner, to_test, trace))?
             }
@@ -63,7 +61,7 @@ impl<'a> Step<'a> {
             return Ok(Candidates::exact(self.run(None, trace)?));
         };
         let line = trace.open(self);
-        let (candidates, mut method) = search.candidates()?;
+        let (candidates, mut method) = search.candidates(None)?;
         if candidates.pending_search.is_some() {
             method = Method::DeferTesting;
         }
@@ -129,16 +127,17 @@ impl<'a> Step<'a> {
 }
 
 fn run_comparison(comparison: &Comparison<'_>, candidates: Option<&IdSet>) -> Outcome {
-    let keep_matches = |rows: &IdSet| rows.filter(|row| comparison.matches(row));
+    let test = comparison.value_test();
     if let Some(candidates) = candidates {
-        return Ok((keep_matches(candidates)?, Method::TestCandidates));
+        let rows = test.keep_matches(candidates.to_ids().iter().copied())?;
+        return Ok((rows, Method::TestCandidates));
     }
     if let Some(matches) = comparison.index_matches() {
         let rows = IdSet::from_spans(matches.rows, &matches.spans)?;
         return Ok((rows, Method::ValueBlock));
     }
-    let all_rows = IdSet::all(comparison.field.rows().count());
-    Ok((keep_matches(&all_rows)?, Method::Scan))
+    let all_rows = 0..comparison.field.rows().count();
+    Ok((test.keep_matches(all_rows)?, Method::Scan))
 }
 
 fn run_any(

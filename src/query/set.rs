@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use std::ops::Range;
 use std::result;
 
-use lorepack_format::{Ints, PostingList, Result};
+use lorepack_format::{Ints, PostingList, PostingLists, Result};
 
 use super::bitmap;
 
@@ -14,7 +14,7 @@ const UNSORTED_LIST_RATIO: usize = 512;
 /// Ids that need no sorting stay a list up to one id in this many, which is one for each word that
 /// a bitmap would have.
 const SORTED_LIST_RATIO: usize = 64;
-/// Short posting lists are decoded together up to this many ids, so that one loop sets their bits.
+/// Ids are decoded this many at a time, so that one loop sets their bits while they are in cache.
 const POSTINGS_BATCH: usize = 2048;
 /// Comparing an id with this many others at once is quicker than finding its place among them.
 const MERGE_WINDOW: usize = 16;
@@ -37,27 +37,38 @@ impl IdSet {
         Self::Bitmap(bitmap::full(universe))
     }
 
+    /// The ids of one posting list.
+    #[inline]
+    pub fn from_posting_list(universe: u32, list: PostingList<'_>) -> Result<Self> {
+        if let Some(bytes) = list.bitmap() {
+            let mut words = bitmap::empty(universe);
+            bitmap::insert_stored(&mut words, bytes, universe);
+            return Ok(Self::Bitmap(words));
+        }
+        let mut ids = Vec::with_capacity(list.room());
+        list.append_to(&mut ids)?;
+        Ok(Self::List(ids))
+    }
+
     /// The ids that are in any of `lists`.
     pub fn from_postings(universe: u32, lists: &[PostingList<'_>]) -> Result<Self> {
+        if let [list] = lists {
+            return Self::from_posting_list(universe, *list);
+        }
         let lengths = lists.iter().map(|list| list.count() as usize);
         let total = lengths.fold(0, usize::saturating_add);
-        let is_single = lists.len() == 1;
-        let suits_list = is_single || total <= universe as usize / UNSORTED_LIST_RATIO;
+        let suits_list = total <= universe as usize / UNSORTED_LIST_RATIO;
 
         if suits_list && lists.iter().all(|list| list.bitmap().is_none()) {
             let mut ids = Vec::with_capacity(total);
             for list in lists {
                 list.append_to(&mut ids)?;
             }
-            // A single posting list is already sorted and free of repeats.
-            if is_single {
-                return Ok(Self::List(ids));
-            }
             return Ok(Self::sorted_list(ids));
         }
 
         let mut words = bitmap::empty(universe);
-        let mut batch = Vec::with_capacity(total.min(POSTINGS_BATCH));
+        let mut batch = Vec::with_capacity(total.min(POSTINGS_BATCH) + POSTINGS_BATCH / 8);
         for list in lists {
             match list.bitmap() {
                 Some(bytes) => bitmap::insert_stored(&mut words, bytes, universe),
@@ -72,10 +83,36 @@ impl IdSet {
         Ok(Self::Bitmap(words))
     }
 
+    /// The ids that are in any of the `lists` at `indexes`.
+    pub fn from_posting_range(
+        universe: u32,
+        lists: &PostingLists,
+        indexes: Range<u32>,
+    ) -> Result<Self> {
+        let mut opened = Vec::with_capacity(indexes.len());
+        lists.for_each(indexes, |_, list| {
+            opened.push(list);
+            Ok(())
+        })?;
+        Self::from_postings(universe, &opened)
+    }
+
     /// The ids in disjoint `spans` of an array that lists every id once.
     pub fn from_spans(array: &Ints, spans: &[Range<u32>]) -> Result<Self> {
-        let ids = ids_in_spans(array, spans)?;
-        Ok(Self::from_ids(array.count(), ids))
+        let universe = array.count();
+        let total = total_len(array, spans)?;
+        if total <= universe as usize / SORTED_LIST_RATIO {
+            return Ok(Self::from_ids(universe, ids_in_spans(array, spans)?));
+        }
+        // Where most ids are wanted, it is quicker to list the others.
+        if let [span] = spans {
+            if total > universe as usize / 2 {
+                let others = [0..span.start, span.end..universe];
+                let others = Self::Bitmap(bitmap_of_spans(array, &others)?);
+                return Ok(Self::all(universe).difference(&others));
+            }
+        }
+        Ok(Self::Bitmap(bitmap_of_spans(array, spans)?))
     }
 
     /// The set of `ids`, which are below `universe`. They can be in any order, and can repeat.
@@ -98,6 +135,28 @@ impl IdSet {
             Self::Bitmap(words) => words,
             Self::List(ids) => bitmap::from_ids(universe, &ids),
         }
+    }
+
+    /// The same set, as a bitmap unless it has so few ids that a list is searched as quickly.
+    pub fn into_lookup_form(self, universe: u32) -> Self {
+        if self.len() <= MERGE_WINDOW {
+            return Self::List(self.into_page(0..usize::MAX));
+        }
+        Self::Bitmap(self.into_bitmap(universe))
+    }
+
+    /// The same set, in the form that is quickest for so many calls of `contains`.
+    pub fn for_lookups(&self, lookup_count: usize) -> Cow<'_, Self> {
+        let Self::List(ids) = self else {
+            return Cow::Borrowed(self);
+        };
+        let universe = ids.last().map_or(0, |last| last + 1);
+        // A binary search costs about as much as clearing this many bits, or setting eight.
+        const BITS_PER_LOOKUP: usize = 2048;
+        if lookup_count < universe as usize / BITS_PER_LOOKUP + ids.len() / 8 {
+            return Cow::Borrowed(self);
+        }
+        Cow::Owned(Self::Bitmap(bitmap::from_ids(universe, ids)))
     }
 
     /// The ids, in ascending order.
@@ -138,19 +197,24 @@ impl IdSet {
     }
 
     /// The ids at `positions` in ascending order. The positions can reach past the end of the set.
+    #[inline]
     pub fn into_page(self, positions: Range<usize>) -> Vec<u32> {
         match self {
             Self::List(ids) => keep_positions(ids, positions),
             // Once the page needs as many ids as there are words, decoding them all in bulk is
             // quicker than stopping early.
-            Self::Bitmap(words) if positions.end >= words.len() => {
+            Self::Bitmap(words) if positions.len() >= words.len() => {
                 keep_positions(bitmap::to_ids(&words), positions)
             }
-            Self::Bitmap(_) => self
-                .iter()
-                .take(positions.end)
-                .skip(positions.start)
-                .collect(),
+            Self::Bitmap(words) => {
+                let (skipped_words, skipped_ids) = bitmap::skip(&words, positions.start);
+                let mut ids = Ids::new(&[], &words[skipped_words..]);
+                ids.next_base = 64 * skipped_words as u32;
+                let ids = ids.skip(positions.start - skipped_ids);
+                let mut page = Vec::with_capacity(positions.len());
+                page.extend(ids.take(positions.len()));
+                page
+            }
         }
     }
 
@@ -159,6 +223,16 @@ impl IdSet {
     pub fn filter(&self, keep: impl FnMut(u32) -> Result<bool>) -> Result<Self> {
         let ids = self.to_ids().into_owned();
         Ok(Self::List(try_retain_branchless(ids, keep)?))
+    }
+
+    /// The ids that are also in a posting list of the same `universe`.
+    pub fn intersect_posting_list(&self, universe: u32, list: PostingList<'_>) -> Result<Self> {
+        // A stored bitmap need not be copied to test a few ids against it.
+        if let (Self::List(ids), Some(bytes)) = (self, list.bitmap()) {
+            let is_listed = |id: u32| (bytes[id as usize / 8] >> (id % 8)) & 1 == 1;
+            return Ok(Self::List(retain_branchless(ids.clone(), is_listed)));
+        }
+        Ok(Self::from_posting_list(universe, list)?.intersection(self))
     }
 
     pub fn intersection(self, other: &Self) -> Self {
@@ -223,6 +297,7 @@ impl IdSet {
 }
 
 /// The part of `ids` at `positions`, which can reach past their end.
+#[inline]
 pub(super) fn keep_positions(mut ids: Vec<u32>, positions: Range<usize>) -> Vec<u32> {
     ids.truncate(positions.end);
     if positions.start > 0 {
@@ -234,16 +309,40 @@ pub(super) fn keep_positions(mut ids: Vec<u32>, positions: Range<usize>) -> Vec<
 /// The ids in disjoint `spans` of an array that lists every id once, in the array's order.
 #[inline]
 pub(super) fn ids_in_spans(array: &Ints, spans: &[Range<u32>]) -> Result<Vec<u32>> {
-    let total = spans.iter().map(Range::len).fold(0, usize::saturating_add);
-    // The spans come from the file, so their total is checked before it sizes an allocation.
-    if total > array.count() as usize {
-        return Err(array.malformed("ranges overlap"));
-    }
-    let mut ids = Vec::with_capacity(total);
+    let mut ids = Vec::with_capacity(total_len(array, spans)? + Ints::SURPLUS);
     for span in spans {
         array.append_ids(span.clone(), array.count(), &mut ids)?;
     }
     Ok(ids)
+}
+
+/// The spans come from the file, so their total is checked before it sizes an allocation or a loop.
+#[inline]
+fn total_len(array: &Ints, spans: &[Range<u32>]) -> Result<usize> {
+    let total = spans.iter().map(Range::len).fold(0, usize::saturating_add);
+    if total > array.count() as usize {
+        return Err(array.malformed("ranges overlap"));
+    }
+    Ok(total)
+}
+
+fn bitmap_of_spans(array: &Ints, spans: &[Range<u32>]) -> Result<Vec<u64>> {
+    let mut words = bitmap::empty(array.count());
+    let mut batch = Vec::new();
+    for span in spans {
+        // The value block of a key lists the rows in their own order.
+        if array.is_identity() {
+            bitmap::insert_range(&mut words, span.clone());
+            continue;
+        }
+        for start in span.clone().step_by(POSTINGS_BATCH) {
+            let end = span.end.min(start.saturating_add(POSTINGS_BATCH as u32));
+            batch.clear();
+            array.append_ids(start..end, array.count(), &mut batch)?;
+            bitmap::insert_all(&mut words, &batch);
+        }
+    }
+    Ok(words)
 }
 
 /// Of the ascending `ids`, keeps those that are in `set` if `keep_members` is true, and those that
@@ -253,7 +352,7 @@ fn retain_by_membership(ids: Vec<u32>, set: &IdSet, keep_members: bool) -> Vec<u
         IdSet::Bitmap(words) => {
             retain_branchless(ids, |id| bitmap::contains(words, id) == keep_members)
         }
-        IdSet::List(members) if members.len() > BINARY_SEARCH_RATIO * ids.len() => {
+        IdSet::List(members) if members.len() > BINARY_SEARCH_RATIO.saturating_mul(ids.len()) => {
             retain_branchless(ids, |id| members.binary_search(&id).is_ok() == keep_members)
         }
         IdSet::List(members) => {
@@ -310,7 +409,7 @@ fn try_retain_branchless<E>(
 }
 
 #[inline]
-fn retain_branchless(ids: Vec<u32>, mut keep: impl FnMut(u32) -> bool) -> Vec<u32> {
+pub(crate) fn retain_branchless(ids: Vec<u32>, mut keep: impl FnMut(u32) -> bool) -> Vec<u32> {
     let Ok(kept) = try_retain_branchless::<Infallible>(ids, |id| Ok(keep(id)));
     kept
 }

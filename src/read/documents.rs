@@ -9,9 +9,10 @@ use std::borrow::Cow;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::OnceLock;
 
-use lorepack_format::blocks::{Folded, Grams, Words};
+use lorepack_format::blocks::{Folded, FoldedWalk, Grams, Suffixes, Words};
+use lorepack_format::dictionary::{Dictionary, Terms};
 use lorepack_format::fold::{self, Markup};
-use lorepack_format::{BlobWalk, Blobs, File, Kind, Result};
+use lorepack_format::{BlobWalk, Blobs, File, FileKind, FileWriter, Kind, Result};
 
 use super::{Lazy, get_or_load};
 use crate::{Field, Pack};
@@ -19,24 +20,31 @@ use crate::{Field, Pack};
 /// The blocks that speed up the search of a field. If one is missing, a search gives the same
 /// results more slowly.
 pub(crate) struct SubstringIndex {
+    /// The distinct words and terms, with the documents that have each.
+    pub words: Words,
     /// The folded texts, their sorted order, and the lengths of the originals.
     pub folded: Folded,
-    /// The documents that have each n-gram.
+    /// The documents that have each short run of characters.
     pub grams: Option<Grams>,
-    /// The documents that have each word.
-    pub words: Option<Words>,
+    /// The words that have each longer run.
+    pub suffixes: Option<Suffixes>,
 }
 
 impl SubstringIndex {
     /// Returns `None` if the file has no folded texts for `owner`.
-    pub fn load(file: &File, owner: u32, document_count: u32) -> Result<Option<Self>> {
-        let Some(folded) = file.optional(owner, document_count)? else {
+    fn load(file: &File, owner: u32, originals: &Blobs) -> Result<Option<Self>> {
+        let count = originals.count();
+        let Some(words) = file.optional::<Words>(owner, count)? else {
+            return Ok(None);
+        };
+        let Some(folded) = file.optional(owner, (count, originals.heap_len()))? else {
             return Ok(None);
         };
         Ok(Some(Self {
             folded,
-            grams: file.optional(owner, document_count)?,
-            words: file.optional(owner, document_count)?,
+            grams: file.optional(owner, count)?,
+            suffixes: file.optional(owner, words.entries.heap_len())?,
+            words,
         }))
     }
 }
@@ -45,10 +53,11 @@ impl SubstringIndex {
 #[derive(Default)]
 pub(crate) struct DocumentCache {
     index: Lazy<Option<SubstringIndex>>,
-    vocabulary: SearchCache,
+    /// Only for documents whose index is missing, or has no terms.
+    built_words: Lazy<Words>,
 }
 
-/// A slot in which `search/` keeps one value for as long as a table or a field lives. The value's
+/// A slot in which `search/` keeps one value for as long as a table lives. The value's
 /// type is erased, so that `read/` does not depend on `search/`.
 #[derive(Default)]
 pub(crate) struct SearchCache {
@@ -92,6 +101,7 @@ pub(crate) struct Documents<'p> {
 
 impl<'p> Documents<'p> {
     /// Returns the documents of `field`, which must be a text or a string.
+    #[inline]
     pub fn of(pack: &'p Pack, field: &'p Field) -> crate::Result<Self> {
         // Texts are in a language's file, and strings in the data file.
         if let Kind::Text { column: number } = *field.stored_kind() {
@@ -124,12 +134,13 @@ impl<'p> Documents<'p> {
             if folding_version != fold::VERSION {
                 return Ok(None);
             }
-            SubstringIndex::load(file, owner, self.count())
+            SubstringIndex::load(file, owner, self.originals)
         })?;
         self.index = index.as_ref();
         Ok(self)
     }
 
+    #[inline]
     pub fn count(&self) -> u32 {
         self.originals.count()
     }
@@ -162,22 +173,18 @@ impl<'p> Documents<'p> {
     /// Returns `original` without its markup, as a player sees it.
     #[inline]
     pub fn visible_text<'t>(&self, original: &'t str) -> Cow<'t, str> {
-        if may_have_markup(original.as_bytes()) {
-            self.visible_parts(original).map(|(_, part)| part).collect()
-        } else {
-            Cow::Borrowed(original)
+        match self.markup {
+            Some(markup) => markup.visible_text(original),
+            None => Cow::Borrowed(original),
         }
     }
 
     /// Returns a reader of the folded texts, for a loop that reads each of them at most once.
+    #[inline]
     pub fn folded_texts(self) -> FoldedTexts<'p> {
-        let stored = match self.index {
-            Some(index) => &index.folded.copies,
-            None => self.originals,
-        };
-        FoldedTexts {
-            documents: self,
-            stored: stored.walk(),
+        match self.index {
+            Some(index) => FoldedTexts::Stored(index.folded.walk(&index.words)),
+            None => FoldedTexts::Computed(self, self.originals.walk()),
         }
     }
 
@@ -204,32 +211,51 @@ impl<'p> Documents<'p> {
         Ok(results)
     }
 
-    /// The slot in which a search keeps the vocabulary of these documents.
-    pub fn vocabulary_cache(self) -> &'p SearchCache {
-        &self.cache.vocabulary
+    /// The documents' words and terms. Unless the index has them, they are gathered at first use.
+    pub fn words(self) -> Result<&'p Words> {
+        match self.index {
+            Some(index) if index.words.has_terms => Ok(&index.words),
+            _ => get_or_load(&self.cache.built_words, || self.build_words()),
+        }
+    }
+
+    /// Builds in memory the block that the writer would have stored.
+    fn build_words(self) -> Result<Words> {
+        let mut walk = self.originals.walk();
+        let mut originals = Vec::new();
+        for document in 0..self.count() {
+            originals.push(walk.text(document)?);
+        }
+        let folded: Vec<String> = originals.iter().map(|text| self.fold(text)).collect();
+        let terms = Terms::of(&originals, self.markup);
+        let dictionary = Dictionary::of_words(&folded).with_terms(terms);
+
+        let mut blocks = FileWriter::default();
+        blocks.add(0, Words::encode(&dictionary, &originals));
+        let Ok(bytes) = blocks.finish(FileKind::Language) else {
+            return Err(self.originals.malformed("the texts have too many words"));
+        };
+        let file = File::open("a field's words".to_owned(), bytes, FileKind::Language)?;
+        file.required(0, self.count())
     }
 }
 
-/// Whether `original` has a character that can open a tag or a placeholder.
-#[inline]
-pub(crate) fn may_have_markup(original: &[u8]) -> bool {
-    memchr::memchr3(b'<', b'[', b'{', original).is_some()
-}
-
 /// Reads folded texts from the index, or folds the originals if there is no index.
-pub(crate) struct FoldedTexts<'p> {
-    documents: Documents<'p>,
-    /// The folded texts if there is an index, and otherwise the originals.
-    stored: BlobWalk<'p>,
+pub(crate) enum FoldedTexts<'p> {
+    Stored(FoldedWalk<'p>),
+    Computed(Documents<'p>, BlobWalk<'p>),
 }
 
-impl<'p> FoldedTexts<'p> {
-    #[inline(always)]
-    pub fn get(&mut self, document: u32) -> Result<Cow<'p, [u8]>> {
-        if self.documents.index.is_some() {
-            return Ok(Cow::Borrowed(self.stored.get(document)?));
+impl FoldedTexts<'_> {
+    /// The folded text of `document`. `buffer` is scratch space, which a loop should reuse.
+    #[inline]
+    pub fn get<'b>(&mut self, document: u32, buffer: &'b mut Vec<u8>) -> Result<&'b [u8]> {
+        match self {
+            Self::Stored(walk) => walk.text(document, buffer),
+            Self::Computed(documents, originals) => {
+                *buffer = documents.fold(originals.text(document)?).into_bytes();
+                Ok(buffer)
+            }
         }
-        let folded = self.documents.fold(self.stored.text(document)?);
-        Ok(Cow::Owned(folded.into_bytes()))
     }
 }

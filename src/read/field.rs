@@ -31,6 +31,7 @@ struct FieldData {
     /// Its place among its parent's children.
     position: usize,
     children: Vec<Field>,
+    has_lists: bool,
     /// Where its ordinal lies within a row.
     slot: Slot,
     /// The rows that hold its slot: its table's records, or the elements of the nearest list around
@@ -191,7 +192,9 @@ impl Field {
                 file, table, child, child_name, index, child_rows,
             )?);
         }
+        let is_list = matches!(def.kind, Kind::List { .. });
         Ok(Self(Arc::new(FieldData {
+            has_lists: is_list || children.iter().any(Self::has_lists),
             children,
             name,
             type_name: def.type_name,
@@ -207,6 +210,12 @@ impl Field {
             strings: Lazy::new(),
             cache: DocumentCache::default(),
         })))
+    }
+
+    /// Whether it is a list, or has one anywhere within it.
+    #[inline]
+    pub(crate) fn has_lists(&self) -> bool {
+        self.0.has_lists
     }
 
     #[inline]

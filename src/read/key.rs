@@ -51,34 +51,43 @@ tuple_key!(A 0, B 1);
 tuple_key!(A 0, B 1, C 2);
 tuple_key!(A 0, B 1, C 2, D 3);
 
+/// Stands for a key that the table does not have. No table has so many rows. An `Option` would be
+/// passed through memory, which makes a lookup half as slow again.
+pub(super) const NO_ROW: u32 = u32::MAX;
+
 /// The quickest way from a table's key to its row.
 pub(super) enum KeyFinder {
     /// An index that maps an ordinal straight to its row.
     Direct(KeyIndex),
     /// A perfect hash. It gives a row for any key, so that row's key must be compared.
     Hashed(KeyHash),
-    /// No index. The rows are sorted by key.
-    BinarySearch,
+    /// No index. The rows are sorted by key. If the keys have no gaps, this has the first one, and a
+    /// row is its key's distance from that.
+    Sorted { consecutive_from: Option<u64> },
 }
 
 impl KeyFinder {
-    pub fn load(file: &File, owner: u32, row_count: u32) -> lorepack_format::Result<Self> {
+    /// `key` is the first field of the key. Only a key of one field uses its finder.
+    pub fn load(file: &File, owner: u32, key: &Field) -> lorepack_format::Result<Self> {
+        let row_count = key.rows().count();
         if let Some(index) = file.optional(owner, row_count)? {
             return Ok(Self::Direct(index));
         }
         if let Some(hash) = file.optional(owner, row_count)? {
             return Ok(Self::Hashed(hash));
         }
-        Ok(Self::BinarySearch)
+        let consecutive_from = key.slot().consecutive_from();
+        Ok(Self::Sorted { consecutive_from })
     }
 }
 
-/// The row with this key. One integer and one string, the common keys, each have a fast path.
+/// The row with this key, or [`NO_ROW`]. One integer and one string, the common keys, each have a
+/// fast path.
 #[inline(always)]
-pub(super) fn find_row(table: Table<'_>, key: &[Scalar<'_>]) -> Result<Option<u32>> {
+pub(super) fn find_row(table: Table<'_>, key: &[Scalar<'_>]) -> Result<u32> {
     if let ([Scalar::Int(value)], Some((bias, slot))) = (key, table.integer_key()) {
         let Ok(ordinal) = u64::try_from(value.wrapping_add(*bias)) else {
-            return Ok(None);
+            return Ok(NO_ROW);
         };
         return Ok(row_of_ordinal(table, slot, ordinal)?);
     }
@@ -98,18 +107,41 @@ pub(super) fn row_of_ordinal(
     table: Table<'_>,
     slot: &Slot,
     ordinal: u64,
-) -> lorepack_format::Result<Option<u32>> {
-    let row = match table.key_finder() {
-        KeyFinder::Direct(index) => return index.row(ordinal),
-        KeyFinder::Hashed(hash) => hash.candidate(KeyHash::of_ordinal(ordinal))?,
-        KeyFinder::BinarySearch => {
-            let ordinals = ordinal.into()..i128::from(ordinal) + 1;
-            let mut rows = rows_between(&table.key_fields()[0], 0..table.row_count(), &ordinals)?;
-            return Ok(rows.next());
+) -> lorepack_format::Result<u32> {
+    match table.key_finder() {
+        KeyFinder::Direct(index) => Ok(index.row(ordinal)?.unwrap_or(NO_ROW)),
+        KeyFinder::Hashed(hash) => {
+            let row = hash.candidate(KeyHash::of_ordinal(ordinal))?;
+            let found = table.root().rows().get(row)?.get_present(slot);
+            Ok(if found == ordinal { row } else { no_row() })
         }
-    };
-    let found = table.root().rows().get(row)?.get_present(slot);
-    Ok(if found == ordinal { Some(row) } else { None })
+        KeyFinder::Sorted { consecutive_from } => {
+            let Some(first_key) = consecutive_from else {
+                return search_ordinal(table, ordinal);
+            };
+            let row = ordinal.wrapping_sub(*first_key);
+            Ok(if row < table.row_count().into() {
+                row as u32
+            } else {
+                NO_ROW
+            })
+        }
+    }
+}
+
+/// Calling this makes the comparison of keys a branch. The processor then goes on to read the record
+/// while it still waits for the key.
+#[cold]
+#[inline(never)]
+fn no_row() -> u32 {
+    std::hint::black_box(NO_ROW)
+}
+
+#[cold]
+fn search_ordinal(table: Table<'_>, ordinal: u64) -> lorepack_format::Result<u32> {
+    let ordinals = ordinal.into()..i128::from(ordinal) + 1;
+    let mut rows = rows_between(&table.key_fields()[0], 0..table.row_count(), &ordinals)?;
+    Ok(rows.next().unwrap_or(NO_ROW))
 }
 
 /// The row whose key is this string. The key must be the one string `field`. Both the rows and the
@@ -119,18 +151,19 @@ pub(super) fn row_of_string(
     table: Table<'_>,
     field: &Field,
     key: &[u8],
-) -> lorepack_format::Result<Option<u32>> {
+) -> lorepack_format::Result<u32> {
     let strings = field.strings()?;
     let KeyFinder::Hashed(hash) = table.key_finder() else {
-        return Ok(strings.equal_range(key)?.next());
+        return Ok(strings.equal_range(key)?.next().unwrap_or(NO_ROW));
     };
     let row = hash.candidate(KeyHash::of_string(key))?;
     let found = strings.get(row)?;
-    Ok(if found == key { Some(row) } else { None })
+    Ok(if found == key { row } else { no_row() })
 }
 
 /// The row with a key of any type. Each field of the key narrows the rows by binary search.
-fn search_row(table: Table<'_>, key: &[Scalar<'_>]) -> Result<Option<u32>> {
+#[cold]
+fn search_row(table: Table<'_>, key: &[Scalar<'_>]) -> Result<u32> {
     let wrong_key = |problem| Error::WrongKey {
         owner: table.name().to_owned(),
         problem,
@@ -158,5 +191,5 @@ fn search_row(table: Table<'_>, key: &[Scalar<'_>]) -> Result<Option<u32>> {
         }
         rows = rows_between(field, rows, &ordinals)?;
     }
-    Ok(rows.next())
+    Ok(rows.next().unwrap_or(NO_ROW))
 }

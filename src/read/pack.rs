@@ -300,6 +300,12 @@ impl Pack {
         }
     }
 
+    /// The current language's file, if it opened.
+    #[inline]
+    pub(crate) fn language_file(&self) -> Option<&Arc<Language>> {
+        self.language.as_ref().ok()
+    }
+
     #[inline]
     pub(crate) fn data_file(&self) -> &File {
         &self.data.file

@@ -243,6 +243,14 @@ impl Path {
         }
     }
 
+    /// Whether the two go through the same lists and refs to the same field.
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        let mut hops = self.hops.iter().zip(&other.hops);
+        self.end.is(&other.end)
+            && self.hops.len() == other.hops.len()
+            && hops.all(|(ours, theirs)| ours.field().is(theirs.field()))
+    }
+
     pub(crate) fn crosses_list(&self) -> bool {
         self.hops.iter().any(|hop| matches!(hop, Hop::Elements(_)))
     }

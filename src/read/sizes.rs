@@ -10,6 +10,8 @@ use crate::{Field, Pack, Result};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct FileSizes {
+    /// The version of the file's format.
+    pub format: u16,
     /// The length of the whole file.
     pub total: u64,
     /// The bytes of each kind of block, by a short description. The rest is the directory and the
@@ -50,6 +52,7 @@ impl FileSizes {
     /// Adds up the blocks of `file`. `table_of` gives the name of the table of a block's owner.
     fn of<'p>(file: &File, table_of: impl Fn(u32) -> Option<&'p str>) -> Result<Self> {
         let mut sizes = Self {
+            format: file.version(),
             total: file.byte_len(),
             blocks: BTreeMap::new(),
             tables: BTreeMap::new(),

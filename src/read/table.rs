@@ -7,7 +7,8 @@ use lorepack_format::blocks::{Definition, Fingerprint, Slot};
 use lorepack_format::{File, Kind, NodeDef};
 
 use super::documents::SearchCache;
-use super::key::{KeyFinder, find_row};
+use super::key::{KeyFinder, NO_ROW, find_row};
+use super::key_batch::find_rows;
 use crate::error::Snippet;
 use crate::{Error, Field, Key, Number, NumberField, Pack, Path, Record, Result};
 
@@ -22,7 +23,7 @@ pub(crate) struct TableLayout {
     /// slot that holds the ordinal in a row. Keeping them here saves a lookup some steps.
     integer_key: Option<(i128, Slot)>,
     search_paths: Vec<String>,
-    resolved_search_paths: SearchCache,
+    search_cache: SearchCache,
 }
 
 impl TableLayout {
@@ -44,7 +45,7 @@ impl TableLayout {
             key_fields.push(Field::position_in(&root, number)?);
         }
 
-        let key_finder = KeyFinder::load(file, NodeDef::owner(number, 0), root.rows().count())?;
+        let key_finder = KeyFinder::load(file, NodeDef::owner(number, 0), &key_fields[0])?;
         let integer_key = match key_fields[0].stored_kind() {
             Kind::Int(int) if key_fields.len() == 1 => Some((int.bias(), *key_fields[0].slot())),
             _ => None,
@@ -55,7 +56,7 @@ impl TableLayout {
             key_finder,
             integer_key,
             search_paths: table.search,
-            resolved_search_paths: SearchCache::default(),
+            search_cache: SearchCache::default(),
         })
     }
 }
@@ -187,9 +188,40 @@ impl<'p> Table<'p> {
             |values| find_row(*self, values),
         )?;
         match row {
-            Some(row) => self.record(row).map(Some),
-            None => Ok(None),
+            NO_ROW => Ok(None),
+            row => self.record(row).map(Some),
         }
+    }
+
+    /// Like [`get`](Self::get) for each of `keys` in turn, but quicker for many keys.
+    ///
+    /// ```no_run
+    /// # let pack = lorepack::Pack::open("pack")?;
+    /// let inventory = [44, 12, 7];
+    /// for item in pack.table("item")?.get_many(inventory)? {
+    ///     match item? {
+    ///         Some(item) => println!("{}", item.get::<&str>("name")?),
+    ///         None => println!("an unknown item"),
+    ///     }
+    /// }
+    /// # Ok::<(), lorepack::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Returns [`Error::WrongKey`] if any key does not suit the key fields. An item is
+    /// [`Error::File`] if that record's bytes are damaged.
+    #[inline]
+    pub fn get_many<'k, K: IntoIterator<Item: Key<'k>>>(
+        &self,
+        keys: K,
+    ) -> Result<impl ExactSizeIterator<Item = Result<Option<Record<'p>>>> + use<'p, K>> {
+        let table = *self;
+        let rows = find_rows(table, keys.into_iter())?;
+        Ok(rows.into_iter().map(move |row| match row {
+            NO_ROW => Ok(None),
+            row => table.record(row).map(Some),
+        }))
     }
 
     /// Like [`get`](Self::get), for a record that must be there.
@@ -283,9 +315,9 @@ impl<'p> Table<'p> {
         Path::resolve(self.pack, self.root(), Some(*self), Snippet::whole(path))
     }
 
-    /// The slot in which a search keeps this table's resolved search paths.
-    pub(crate) fn search_path_cache(&self) -> &'p SearchCache {
-        &self.layout.resolved_search_paths
+    /// The slot in which a search keeps what it has worked out about this table.
+    pub(crate) fn search_cache(&self) -> &'p SearchCache {
+        &self.layout.search_cache
     }
 
     #[inline]

@@ -174,10 +174,15 @@ impl<'p> List<'p> {
 
     #[inline]
     pub(crate) fn row_of(&self, element: u32) -> Result<Row<'p>> {
-        let rows = self.field.element().expect("a list has an element").rows();
+        /// A list of up to this many elements that hold no lists is too little work to matter.
+        const MAX_UNCHECKED_LEN: usize = 64;
+
+        let field = self.field.element().expect("a list has an element");
+        let rows = field.rows();
         // If a forged pack's lists could share elements, nested lists could be exponentially longer
         // than the file.
-        if self.field.lists()?.parent(element)? != self.parent {
+        let needs_check = field.has_lists() || self.elements.len() > MAX_UNCHECKED_LEN;
+        if needs_check && self.field.lists()?.parent(element)? != self.parent {
             return Err(rows.malformed("an element is in two lists").into());
         }
         Ok(rows.get(element)?)

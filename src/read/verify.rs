@@ -113,7 +113,7 @@ fn verify_keys(table: Table<'_>) -> Result<()> {
             } else {
                 row_of_ordinal(table, field.slot(), *ordinal)?
             };
-            check_agreement(file, found == Some(row))?;
+            check_agreement(file, found == row)?;
         }
         previous = key;
     }
@@ -160,29 +160,39 @@ fn verify_documents(documents: Documents<'_>) -> lorepack_format::Result<()> {
     } = documents;
     verify_strings(originals)?;
     let Some(SubstringIndex {
+        words,
         folded,
         grams,
-        words,
+        suffixes,
     }) = index
     else {
         return Ok(());
     };
 
     let count = originals.count();
-    verify_strings(&folded.copies)?;
-    folded.order.for_each_id(0..count, count, drop)?;
-    for (document, length) in (0..).zip(folded.lengths.slice(0..count)?.iter()) {
-        if originals.text(document)?.chars().count() as u64 != length {
+    let mut folded_texts = folded.walk(words);
+    let mut buffer = Vec::new();
+    for document in 0..count {
+        folded_texts.text(document, &mut buffer)?;
+        folded.order.id(document, count)?;
+        if originals.text(document)?.chars().count() as u64 != folded.lengths.get(document)? {
             return Err(folded.lengths.malformed("a length disagrees with its text"));
         }
+    }
+
+    verify_strings(&words.entries)?;
+    verify_postings(&words.documents)?;
+    verify_postings(&words.term_documents)?;
+    for id in 0..words.count() {
+        words.spelling(id, originals)?;
     }
     if let Some(grams) = grams {
         verify_postings(&grams.postings)?;
     }
-    if let Some(words) = words {
-        verify_strings(&words.words)?;
-        verify_postings(&words.documents)?;
-        verify_postings(&words.trigrams.postings)?;
+    if let Some(suffixes) = suffixes {
+        for index in 0..suffixes.words.count() {
+            suffixes.key(words, index)?;
+        }
     }
     Ok(())
 }
@@ -196,8 +206,9 @@ fn verify_strings(strings: &Blobs) -> lorepack_format::Result<()> {
 }
 
 fn verify_postings(lists: &PostingLists) -> lorepack_format::Result<()> {
-    for list in lists.select(0..lists.count()) {
-        list?.append_to(&mut Vec::new())?;
+    let mut walk = lists.walk();
+    for index in 0..lists.count() {
+        walk.get(index)?.append_to(&mut Vec::new())?;
     }
     Ok(())
 }

@@ -43,30 +43,43 @@ fn lower_case_char(character: char) -> impl Iterator<Item = char> {
 
 /// A fast path for [`lower_case`] that does not decode UTF-8, and writes its result to `lowered`.
 ///
-/// It supports Latin-1 and general punctuation such as `’`. If `text` has any other character, or
-/// one that could open markup, this returns false and the contents of `lowered` are meaningless.
+/// It supports Latin-1, `œ`, and general punctuation such as `’`. If `text` has any other character,
+/// this returns false and the contents of `lowered` are meaningless.
 #[inline]
 pub(super) fn lower_case_latin(text: &[u8], lowered: &mut Vec<u8>) -> bool {
-    let mut previous = 0;
-    let mut is_supported = true;
+    // Whole chunks become vector code. The padding after the text makes its last chunk whole, and the
+    // byte before the text gives its first byte a previous one.
+    const CHUNK_LEN: usize = 16;
+    let padded_len = text.len().next_multiple_of(CHUNK_LEN);
     lowered.clear();
-    // The loop uses `&` and `|`, and never exits early, so that it has no branches.
-    lowered.extend(text.iter().map(|&byte| {
-        // The Latin-1 capitals are C3 80 to C3 9E, except for C3 97, the multiplication sign.
-        let is_accented_capital = (previous == 0xc3) & (byte < 0x9f) & (byte != 0x97);
-        let is_capital = byte.is_ascii_uppercase() | is_accented_capital;
+    lowered.resize(1 + padded_len, 0);
+    lowered[1..][..text.len()].copy_from_slice(text);
 
-        // Latin-1 starts with C2 or C3, and general punctuation with E2 80.
-        let is_unsupported =
-            ((byte > 0xc3) & (byte != 0xe2)) | ((previous == 0xe2) & (byte != 0x80));
-        let may_open_markup = (byte == b'<') | (byte == b'[') | (byte == b'{');
-        is_supported &= !(is_unsupported | may_open_markup);
+    let mut is_unsupported = [false; CHUNK_LEN];
+    for start in (0..padded_len).step_by(CHUNK_LEN) {
+        let window: [u8; CHUNK_LEN + 1] = *lowered[start..].first_chunk().expect("it is padded");
+        // Each byte moves back by one, to where no later chunk reads.
+        let output = &mut lowered[start..][..CHUNK_LEN];
+        for lane in 0..CHUNK_LEN {
+            let (previous, byte) = (window[lane], window[lane + 1]);
+            output[lane] = lower_case_byte(previous, byte);
+            // Latin-1 starts with C2 or C3, `œ` is C5 93, and general punctuation starts with E2 80.
+            let is_exception =
+                ((previous == 0xc5) & (byte == 0x93)) | ((previous == 0xe2) & (byte == 0x80));
+            is_unsupported[lane] |= (previous > 0xc3) & !is_exception;
+        }
+    }
+    lowered.truncate(text.len());
+    is_unsupported == [false; CHUNK_LEN]
+}
 
-        previous = byte;
-        // In both ASCII and Latin-1, a small letter comes 32 after its capital.
-        byte + 32 * u8::from(is_capital)
-    }));
-    is_supported
+#[inline(always)]
+fn lower_case_byte(previous: u8, byte: u8) -> u8 {
+    // The Latin-1 capitals are C3 80 to C3 9E, except for C3 97, the multiplication sign.
+    let is_accented_capital = (previous == 0xc3) & (byte < 0x9f) & (byte != 0x97);
+    let is_capital = byte.is_ascii_uppercase() | is_accented_capital;
+    // In both ASCII and Latin-1, a small letter comes 32 after its capital.
+    byte | (32 * u8::from(is_capital))
 }
 
 #[cfg(test)]
@@ -92,8 +105,8 @@ mod tests {
                 }
             }
         }
-        // Latin-1 without the 3 characters that open markup, and 62 of general punctuation.
-        assert_eq!(supported_count, 256 - 3 + 62);
+        // Latin-1, `œ`, and 62 of general punctuation.
+        assert_eq!(supported_count, 256 + 1 + 62);
     }
 
     #[test]

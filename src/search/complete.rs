@@ -5,16 +5,17 @@
 //! words and passes the filter. So a search for any completion has hits.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 use std::ops::Range;
 
+use lorepack_format::Blobs;
+use lorepack_format::blocks::Words;
 use lorepack_format::fold::fold;
 
 use super::parsed_query::{ParsedQuery, split_query};
 use super::path_searcher::PathSearcher;
-use super::vocabulary::{Term, Vocabulary};
+use super::vocabulary::count_documents;
 use crate::Result;
-use crate::query::{IdSet, LazySorted};
+use crate::query::LazySorted;
 
 /// A way to finish the last word of a query.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,16 +38,21 @@ pub(super) struct Completer<'a, 'p> {
     /// Whether an apostrophe or the like was typed after the prefix, as in `d’`. A completion must
     /// then have punctuation at the same position: "d’ambre", and not "dague".
     ends_with_punctuation: bool,
-    /// By folded word.
-    candidates: HashMap<Vec<u8>, Candidate<'p>>,
+    /// Each word once, in byte order.
+    candidates: Vec<Candidate<'p>>,
+    /// The terms and the texts of each path that has been added.
+    sources: Vec<(&'p Words, &'p Blobs)>,
 }
 
 struct Candidate<'p> {
-    spelling: &'p str,
+    folded: &'p [u8],
+    /// The first of the completer's sources that has the word, and the word's id there.
+    source: u32,
+    id: u32,
     /// The index of the earliest search path that has the word.
     path_index: usize,
     /// The number of documents that have the word, on paths with that index.
-    document_count: usize,
+    document_count: u32,
 }
 
 impl<'a, 'p> Completer<'a, 'p> {
@@ -70,12 +76,13 @@ impl<'a, 'p> Completer<'a, 'p> {
             other_words,
             prefix: last_word.folded,
             ends_with_punctuation: trailing_text.ends_with(|last: char| !last.is_alphanumeric()),
-            candidates: HashMap::new(),
+            candidates: Vec::new(),
+            sources: Vec::new(),
         })
     }
 
     /// Adds the completions that one search path offers. Paths must be added in order of priority.
-    pub fn add_words_of(&mut self, searcher: &PathSearcher<'p>) -> Result<()> {
+    pub fn add_words_of(&mut self, searcher: &PathSearcher<'_, 'p>) -> Result<()> {
         let mut with_other_words = None;
         if !self.other_words.words.is_empty() {
             with_other_words = Some(searcher.matching(&self.other_words)?);
@@ -83,37 +90,64 @@ impl<'a, 'p> Completer<'a, 'p> {
         let allowed = with_other_words.as_ref().or(searcher.allowed_documents());
         let path_index = searcher.path.index;
 
-        let vocabulary = Vocabulary::of(searcher.documents)?;
-        let prefix = self.prefix.clone();
-        vocabulary.visit_words_with_prefix(&prefix, |folded, term| {
-            let document_count = count_allowed_documents(term, allowed);
-            if document_count == 0 || !self.is_worth_offering(folded, term.spelling) {
-                return;
+        let words = searcher.documents.words()?;
+        let originals = searcher.documents.originals;
+        let source = self.sources.len() as u32;
+        self.sources.push((words, originals));
+
+        let ids = words.starting_with(self.prefix.as_bytes())?;
+        let counts = count_documents(searcher.documents, ids.clone(), allowed)?;
+        let mut entries = words.entries.walk();
+        for (id, document_count) in ids.zip(counts) {
+            if document_count == 0 || !words.is_term(id)? {
+                continue;
             }
-            let candidate = self.candidates.entry(folded.to_vec()).or_insert(Candidate {
-                spelling: term.spelling,
+            let folded = entries.get(id)?;
+            if !self.is_worth_offering(folded) {
+                continue;
+            }
+            if self.ends_with_punctuation && !self.has_punctuation(words.spelling(id, originals)?) {
+                continue;
+            }
+            self.candidates.push(Candidate {
+                folded,
+                source,
+                id,
                 path_index,
-                document_count: 0,
+                document_count,
             });
-            if candidate.path_index == path_index {
-                candidate.document_count += document_count;
-            }
-        });
+        }
+        if source > 0 {
+            self.merge_repeats();
+        }
         Ok(())
     }
 
-    fn is_worth_offering(&self, folded: &[u8], spelling: &str) -> bool {
+    /// Makes one candidate of each word that several paths have.
+    fn merge_repeats(&mut self) {
+        // The sort is stable, so a word's earliest path comes first.
+        self.candidates.sort_by_key(|candidate| candidate.folded);
+        // `dedup_by` removes `next` when the closure returns true.
+        self.candidates.dedup_by(|next, kept| {
+            let is_repeat = next.folded == kept.folded;
+            if is_repeat && next.path_index == kept.path_index {
+                kept.document_count = kept.document_count.saturating_add(next.document_count);
+            }
+            is_repeat
+        });
+    }
+
+    fn is_worth_offering(&self, folded: &[u8]) -> bool {
         // A lone letter is usually what an elision leaves, such as the "d" of "d’ambre".
         if matches!(folded, [b'a'..=b'z']) {
             return false;
         }
         let mut other_words = self.other_words.words.iter();
-        if other_words.any(|word| word.text.as_bytes() == folded) {
-            return false;
-        }
-        if !self.ends_with_punctuation {
-            return true;
-        }
+        !other_words.any(|word| word.text.as_bytes() == folded)
+    }
+
+    /// Whether `spelling` has punctuation just after the prefix.
+    fn has_punctuation(&self, spelling: &str) -> bool {
         spelling
             .match_indices(|character: char| !character.is_alphanumeric())
             .any(|(position, _)| fold(&spelling[..position]) == self.prefix)
@@ -126,24 +160,28 @@ impl<'a, 'p> Completer<'a, 'p> {
 
     /// Returns the completions at `positions`. They are ordered by search path, then with the most
     /// common first, then by folded word.
-    pub fn finish(self, positions: Range<usize>) -> Vec<Completion<'p>> {
+    pub fn finish(self, positions: Range<usize>) -> Result<Vec<Completion<'p>>> {
         let mut sort_keys = Vec::with_capacity(self.candidates.len());
-        for (folded, candidate) in &self.candidates {
+        for (index, candidate) in self.candidates.iter().enumerate() {
             sort_keys.push((
                 candidate.path_index,
                 Reverse(candidate.document_count),
-                folded.as_slice(),
-                candidate.spelling,
+                index,
             ));
         }
-        LazySorted::new(sort_keys)
-            .take(positions.end)
-            .skip(positions.start)
-            .map(|(_, _, _, word)| Completion {
+
+        let best = LazySorted::new(sort_keys).take(positions.end);
+        let mut completions = Vec::new();
+        for (_, _, index) in best.skip(positions.start) {
+            let candidate = &self.candidates[index];
+            let (words, originals) = self.sources[candidate.source as usize];
+            let word = words.spelling(candidate.id, originals)?;
+            completions.push(Completion {
                 word,
                 query: [self.leading_text, word].concat(),
-            })
-            .collect()
+            });
+        }
+        Ok(completions)
     }
 }
 
@@ -151,15 +189,4 @@ impl<'a, 'p> Completer<'a, 'p> {
 /// does not.
 fn separates_words(text: &str) -> bool {
     fold(&format!("a{text}a")).contains(' ')
-}
-
-/// Counts the documents of `term` that are in `allowed`. `None` allows them all.
-fn count_allowed_documents(term: Term<'_>, allowed: Option<&IdSet>) -> usize {
-    let Some(allowed) = allowed else {
-        return term.documents.len();
-    };
-    term.documents
-        .iter()
-        .filter(|&&document| allowed.contains(document))
-        .count()
 }

@@ -13,23 +13,21 @@
 //!
 //! Unlike exact matching, this reads every matching document in order to rank it.
 
-use std::cell::OnceCell;
 use std::ops::Range;
-
-use lorepack_format::fold::fold;
 
 use super::levenshtein::PrefixAutomaton;
 use super::parsed_query::ParsedQuery;
 use super::path_searcher::PathSearcher;
 use super::rank::Rank;
 use super::visited::VisitedSet;
-use super::vocabulary::{Term, Vocabulary};
+use super::vocabulary::{TermReader, accepted_terms};
 use super::word::Word;
 use crate::Result;
 use crate::query::{IdSet, LazySorted};
+use crate::read::Documents;
 
-// An automaton takes 1 KB for each state, so these two limits bound the time and the memory that a
-// pasted page of text can cost.
+// These two limits bound the time that a pasted page of text can cost. The second also keeps the sum
+// of a document's distances, at most 5 for each word, within a `u8`.
 /// A word with more characters than this must match exactly.
 const MAX_FUZZY_WORD_CHARS: usize = 64;
 /// A query with more words than this that could hold a typo is not matched fuzzily at all.
@@ -88,7 +86,7 @@ impl FuzzyMatcher {
     }
 
     /// Finds the documents of one search path that match.
-    pub fn matches<'a>(&'a self, searcher: &PathSearcher<'a>) -> Result<FuzzyMatches<'a>> {
+    pub fn matches<'a>(&'a self, searcher: &PathSearcher<'_, 'a>) -> Result<FuzzyMatches<'a>> {
         let document_count = searcher.documents.count();
         let mut distances = vec![0; document_count as usize];
         let mut expansions = Vec::new();
@@ -102,7 +100,7 @@ impl FuzzyMatcher {
             if word.max_edits == 0 || all_are_exact {
                 expansions.push(Expansion {
                     word,
-                    corrections: Vec::new(),
+                    corrected: Vec::new(),
                 });
                 matching = Some(exact);
                 continue;
@@ -112,22 +110,32 @@ impl FuzzyMatcher {
             let mut found = VisitedSet::from_set(document_count, exact);
             let mut add_match = |document: u32, distance: u8| {
                 let is_candidate = candidates.is_none_or(|set| set.contains(document));
-                if is_candidate && found.insert(document) {
+                let is_new = is_candidate && found.insert(document);
+                if is_new {
                     distances[document as usize] += distance;
                 }
+                is_new
             };
-            let corrections = word.corrections(Vocabulary::of(searcher.documents)?);
+            let corrections = word.corrections(searcher.documents)?;
             for phrase in &word.splits {
                 for document in documents_with_phrase(searcher, phrase, candidates)?.iter() {
                     add_match(document, MISSING_SPACE_DISTANCE);
                 }
             }
+            let mut corrected = Vec::new();
+            let mut reader = TermReader::new(searcher.documents.words()?);
+            let mut documents = Vec::new();
             for correction in &corrections {
-                for &document in correction.term.documents {
-                    add_match(document, correction.distance);
+                documents.clear();
+                reader.append_documents(correction.id, &mut documents)?;
+                for &document in &documents {
+                    if add_match(document, correction.distance) {
+                        corrected.push((document, correction.folded));
+                    }
                 }
             }
-            expansions.push(Expansion { word, corrections });
+            corrected.sort_unstable_by_key(|(document, _)| *document);
+            expansions.push(Expansion { word, corrected });
             matching = Some(found.into_set());
         }
         Ok(FuzzyMatches {
@@ -140,15 +148,16 @@ impl FuzzyMatcher {
 
 /// Returns the `candidates` that have `phrase` at the start of a word.
 fn documents_with_phrase(
-    searcher: &PathSearcher<'_>,
+    searcher: &PathSearcher<'_, '_>,
     phrase: &Word,
     candidates: Option<&IdSet>,
 ) -> Result<IdSet> {
     let mut folded_texts = searcher.documents.folded_texts();
+    let mut buffer = Vec::new();
     let containing = searcher.containing(phrase, candidates)?;
     let at_word_start = containing.filter(|document| {
-        let folded_text = folded_texts.get(document)?;
-        Ok(phrase.is_at_word_start_in(&folded_text))
+        let folded_text = folded_texts.get(document, &mut buffer)?;
+        Ok(phrase.is_at_word_start_in(folded_text))
     })?;
     Ok(at_word_start)
 }
@@ -157,8 +166,6 @@ fn documents_with_phrase(
 struct FuzzyWord {
     exact: Word,
     max_edits: u8,
-    /// Built at first use, because it is costly and often not needed.
-    automaton: OnceCell<PrefixAutomaton>,
     /// The word with a space at each position in turn: "h ooh", "ho oh" and "hoo h". It is empty if
     /// the word tolerates no edits.
     splits: Vec<Word>,
@@ -166,7 +173,9 @@ struct FuzzyWord {
 
 /// A word of the texts that a word of the query may be a typo for.
 struct Correction<'a> {
-    term: Term<'a>,
+    folded: &'a str,
+    /// Its id in the dictionary.
+    id: u32,
     distance: u8,
 }
 
@@ -183,34 +192,34 @@ impl FuzzyWord {
         Self {
             exact,
             max_edits,
-            automaton: OnceCell::new(),
             splits,
         }
     }
 
-    /// Returns the words of `vocabulary` that start nearly as this one does, nearest first.
-    fn corrections<'a>(&self, vocabulary: &'a Vocabulary) -> Vec<Correction<'a>> {
-        let automaton = self
-            .automaton
-            .get_or_init(|| PrefixAutomaton::new(&self.exact.text, self.max_edits));
+    /// Returns the terms of `documents` that start nearly as this word does, nearest first.
+    fn corrections<'a>(&self, documents: Documents<'a>) -> Result<Vec<Correction<'a>>> {
+        let words = documents.words()?;
+        let automaton = PrefixAutomaton::new(&self.exact.text, self.max_edits);
         let typed_digits = digits_of(&self.exact.text);
-
         let mut corrections = Vec::new();
-        for (state, term) in vocabulary.accepted_by(automaton) {
+        for (id, state) in accepted_terms(words, &automaton)? {
+            let folded = words.entries.text(id)?;
             // The digits that were typed must match exactly: "level7" is not a typo for "level1".
-            let has_typed_digits = typed_digits.is_empty()
-                || digits_of(&fold(term.spelling)).starts_with(&typed_digits);
-            if !has_typed_digits {
+            if !typed_digits.is_empty() && !digits_of(folded).starts_with(&typed_digits) {
                 continue;
             }
             let mut distance = DISTANCE_PER_EDIT * state.fewest_edits;
-            if automaton.matched_only_prefix(state) {
+            if state.matched_only_prefix() {
                 distance += PARTIAL_WORD_DISTANCE;
             }
-            corrections.push(Correction { term, distance });
+            corrections.push(Correction {
+                folded,
+                id,
+                distance,
+            });
         }
         corrections.sort_by_key(|correction| correction.distance);
-        corrections
+        Ok(corrections)
     }
 }
 
@@ -227,15 +236,16 @@ pub(super) struct FuzzyMatches<'a> {
     expansions: Vec<Expansion<'a>>,
 }
 
-/// A word of the query, with its corrections on one search path, nearest first.
+/// A word of the query, with its corrections on one search path.
 struct Expansion<'a> {
     word: &'a FuzzyWord,
-    corrections: Vec<Correction<'a>>,
+    /// The documents that matched through a correction, in ascending order, each with that term.
+    corrected: Vec<(u32, &'a str)>,
 }
 
 impl FuzzyMatches<'_> {
     /// Returns the matching documents with their ranks, best first.
-    pub fn ranked(&self, searcher: &PathSearcher<'_>) -> Result<LazySorted<(Rank, u32)>> {
+    pub fn ranked(&self, searcher: &PathSearcher<'_, '_>) -> Result<LazySorted<(Rank, u32)>> {
         let documents = searcher.documents;
         let mut ranked = documents.with_lengths(&self.documents.to_ids(), |document, length| {
             let distance = u32::from(self.distances[document as usize]);
@@ -244,11 +254,12 @@ impl FuzzyMatches<'_> {
 
         // Only the text shows whether a word that was typed correctly lies inside another word.
         let mut folded_texts = documents.folded_texts();
+        let mut buffer = Vec::new();
         for (rank, document) in &mut ranked {
-            let folded_text = folded_texts.get(*document)?;
+            let folded_text = folded_texts.get(*document, &mut buffer)?;
             for expansion in &self.expansions {
                 let word = &expansion.word.exact;
-                if word.is_in(&folded_text) && !word.is_at_word_start_in(&folded_text) {
+                if word.is_in(folded_text) && !word.is_at_word_start_in(folded_text) {
                     rank.distance += u32::from(PARTIAL_WORD_DISTANCE);
                 }
             }
@@ -259,7 +270,7 @@ impl FuzzyMatches<'_> {
     /// Adds to `ranges` where a document's folded text has each word of the query, or else the
     /// nearest variant of that word.
     pub fn find_ranges(&self, document: u32, folded_text: &[u8], ranges: &mut Vec<Range<usize>>) {
-        for Expansion { word, corrections } in &self.expansions {
+        for Expansion { word, corrected } in &self.expansions {
             if word.exact.is_in(folded_text) {
                 ranges.extend(word.exact.occurrences(folded_text));
                 continue;
@@ -272,12 +283,10 @@ impl FuzzyMatches<'_> {
                 ranges.extend(phrase.occurrences(folded_text));
                 continue;
             }
-            let correction = corrections
-                .iter()
-                .find(|correction| correction.term.documents.binary_search(&document).is_ok());
-            if let Some(correction) = correction {
-                let corrected = Word::new(fold(correction.term.spelling));
-                ranges.extend(corrected.occurrences(folded_text));
+            if let Ok(index) = corrected.binary_search_by_key(&document, |(document, _)| *document)
+            {
+                let (_, term) = corrected[index];
+                ranges.extend(Word::new(term.to_owned()).occurrences(folded_text));
             }
         }
     }

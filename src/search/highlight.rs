@@ -1,7 +1,9 @@
 //! Finds the ranges of a hit's text to highlight.
 
-use std::borrow::Cow;
 use std::ops::Range;
+
+use lorepack_format::fold::{LatinSources, Markup};
+use smallvec::{SmallVec, smallvec};
 
 use super::fuzzy::FuzzyMatches;
 use super::offsets::{clip_to_parts, unfold, unfold_latin};
@@ -12,8 +14,10 @@ use crate::read::Documents;
 /// Highlights every occurrence of a word of the query, or in a fuzzy match, of the word's variant.
 pub(super) struct Highlighter<'q> {
     query: &'q ParsedQuery,
-    /// Scratch buffer for the occurrences in one text, reused to avoid allocating.
+    // Scratch buffers for one text, reused to avoid allocating.
     occurrences: Vec<Range<usize>>,
+    latin: LatinSources,
+    folded: Vec<u8>,
 }
 
 impl<'q> Highlighter<'q> {
@@ -21,6 +25,8 @@ impl<'q> Highlighter<'q> {
         Self {
             query,
             occurrences: Vec::new(),
+            latin: LatinSources::default(),
+            folded: Vec::new(),
         }
     }
 
@@ -32,34 +38,54 @@ impl<'q> Highlighter<'q> {
         original: &str,
         fuzzy_matches: Option<&FuzzyMatches<'_>>,
     ) -> Result<Vec<Range<usize>>> {
-        // Look for the words in the same form of the text in which they were matched.
-        let haystack = if self.query.is_literal() {
-            Cow::Borrowed(original.as_bytes())
-        } else {
-            documents.folded_texts().get(document)?
-        };
-        let occurrences = &mut self.occurrences;
-        occurrences.clear();
-        if let Some(fuzzy_matches) = fuzzy_matches {
-            fuzzy_matches.find_ranges(document, &haystack, occurrences);
-        } else {
-            for word in &self.query.words {
-                occurrences.extend(word.occurrences(&haystack));
+        let query = self.query;
+        let find = |haystack: &[u8], occurrences: &mut Vec<Range<usize>>| {
+            occurrences.clear();
+            if let Some(fuzzy_matches) = fuzzy_matches {
+                fuzzy_matches.find_ranges(document, haystack, occurrences);
+            } else {
+                for word in &query.words {
+                    occurrences.extend(word.occurrences(haystack));
+                }
             }
-        }
-        sort_and_merge(occurrences);
-
-        let mut ranges = if self.query.is_literal() {
-            clip_to_parts(documents.visible_parts(original), occurrences)
-        } else if let Some(ranges) = unfold_latin(original, occurrences) {
-            ranges
+            sort_and_merge(occurrences);
+        };
+        let parts: SmallVec<[(usize, &str); 4]> = if Markup::may_be_in(original.as_bytes()) {
+            documents.visible_parts(original).collect()
         } else {
-            let unfolded = unfold(documents.visible_parts(original), occurrences);
-            unfolded.into_iter().map(|(_, range)| range).collect()
+            smallvec![(0, original)]
+        };
+
+        // Look for the words in the same form of the text in which they were matched.
+        let mut ranges = None;
+        if query.is_literal() {
+            find(original.as_bytes(), &mut self.occurrences);
+            ranges = Some(clip_to_parts(parts.iter().copied(), &self.occurrences));
+        } else if self.fold_latin(&parts) {
+            find(self.latin.folded(), &mut self.occurrences);
+            ranges = unfold_latin(&self.latin, &parts, &self.occurrences);
+        }
+        let mut ranges = match ranges {
+            Some(ranges) => ranges,
+            None => {
+                let folded = documents.folded_texts().get(document, &mut self.folded)?;
+                find(folded, &mut self.occurrences);
+                let unfolded = unfold(parts, &self.occurrences);
+                unfolded.into_iter().map(|(_, range)| range).collect()
+            }
         };
         // Widening to whole graphemes can make ranges overlap again.
         sort_and_merge(&mut ranges);
         Ok(ranges)
+    }
+
+    /// Folds `parts` into `latin`, and returns false if they are not all Latin.
+    #[inline]
+    fn fold_latin(&mut self, parts: &[(usize, &str)]) -> bool {
+        self.latin.clear();
+        parts
+            .iter()
+            .all(|&(offset, part)| self.latin.push(offset, part))
     }
 }
 

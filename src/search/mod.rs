@@ -18,7 +18,8 @@
 //!
 //! 1. [`request`] has the public builder, [`Search`], which only gathers the options.
 //! 2. [`scope`] runs the filters, and gives each table a `SearchScope`: the [`search_path`]s to
-//!    look through, and the records that may be hits.
+//!    look through, and the records that may be hits. [`filter_cache`] keeps those for the next
+//!    keystroke.
 //! 3. [`parsed_query`] folds the query and splits it into [`word`]s.
 //! 4. [`run`] takes the search paths in order, and stops when the page is full. For each path:
 //!    - [`path_searcher`] finds the documents that match, through the field's index;
@@ -39,10 +40,11 @@
 //! matching documents back to a set of records.
 //!
 //! [`complete`] finishes the word that is being typed. Like fuzzy matching, it looks words up in a
-//! field's [`vocabulary`], which is built in memory at first use.
+//! field's [`vocabulary`].
 
 mod case;
 mod complete;
+mod filter_cache;
 mod fuzzy;
 mod graphemes;
 mod highlight;
@@ -57,11 +59,11 @@ mod reverse_join;
 mod run;
 mod scope;
 mod search_path;
-mod tokenize;
 mod top_k;
 mod visited;
 mod vocabulary;
 mod word;
+mod word_starts;
 
 pub use complete::Completion;
 pub use hit::Hit;

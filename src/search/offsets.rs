@@ -65,20 +65,27 @@ pub(super) fn unfold<'t>(
     results
 }
 
-/// A fast path for [`unfold`], several times quicker. It returns `None` unless `text` has only
-/// Latin characters, and no markup, up to the end of the last range.
+/// A fast path for [`unfold`], for a text whose `parts` were folded into `sources`. It returns `None`
+/// if a range spans several parts.
 #[inline]
 pub(super) fn unfold_latin(
-    text: &str,
+    sources: &LatinSources,
+    parts: &[(usize, &str)],
     folded_ranges: &[Range<usize>],
 ) -> Option<Vec<Range<usize>>> {
-    let mut sources = LatinSources::new(text);
-    let mut widener = GraphemeWidener::new(text);
     let mut ranges = Vec::with_capacity(folded_ranges.len());
-    for folded in folded_ranges {
-        let first_character = sources.of(folded.start)?;
-        let last_character = sources.of(folded.end - 1)?;
-        ranges.push(widener.widen(first_character.start..last_character.end));
+    let mut pending = folded_ranges.iter().peekable();
+    for &(part_offset, part) in parts {
+        let mut widener = GraphemeWidener::new(part);
+        let starts_in_part =
+            |folded: &&Range<usize>| sources.source_of(folded.start) < part_offset + part.len();
+        while let Some(folded) = pending.next_if(starts_in_part) {
+            let start = sources.source_of(folded.start) - part_offset;
+            let last = sources.source_of(folded.end - 1) - part_offset;
+            let end = last + part.get(last..)?.chars().next()?.len_utf8();
+            let widened = widener.widen(start..end);
+            ranges.push(part_offset + widened.start..part_offset + widened.end);
+        }
     }
     Some(ranges)
 }

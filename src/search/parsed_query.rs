@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use lorepack_format::fold::fold;
+use lorepack_format::fold::{Markup, fold};
 
 use super::case::{FIRST_COMBINING_BYTE, lower_case, lower_case_latin};
 use super::offsets::unfold;
@@ -34,7 +34,8 @@ pub(super) struct ParsedQuery {
     pub words: Vec<Word>,
     /// Its distinct words in lower case, with their accents.
     accented_words: Vec<Word>,
-    /// The whole query in lower case, or empty if [`lower_case_latin`] does not support it.
+    /// The whole query in lower case, or empty if it could be mistaken for markup, or if
+    /// [`lower_case_latin`] does not support it.
     lowered_latin: Vec<u8>,
 }
 
@@ -52,7 +53,8 @@ impl ParsedQuery {
         }
 
         let mut lowered_latin = Vec::new();
-        if !lower_case_latin(query.trim().as_bytes(), &mut lowered_latin) {
+        let trimmed = query.trim().as_bytes();
+        if Markup::may_be_in(trimmed) || !lower_case_latin(trimmed, &mut lowered_latin) {
             lowered_latin.clear();
         }
         let tokens = split_query(query);

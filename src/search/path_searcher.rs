@@ -1,31 +1,31 @@
 //! Finds the documents of one search path that match a query, in no order of merit.
 
-use std::borrow::Cow;
+use lorepack_format::fold::Markup;
 
+use super::filter_cache::FilterResult;
 use super::parsed_query::ParsedQuery;
 use super::search_path::SearchPath;
 use super::word::Word;
-use crate::query::{IdSet, containing};
-use crate::read::{Documents, may_have_markup};
+use crate::query::{IdSet, documents_containing};
+use crate::read::Documents;
 use crate::{Result, Table};
 
 /// A search path as one search sees it: in the pack's language, and under the filter.
-pub(super) struct PathSearcher<'p> {
+pub(super) struct PathSearcher<'s, 'p> {
     pub path: &'p SearchPath,
     pub documents: Documents<'p>,
-    allowed_documents: Option<Cow<'p, IdSet>>,
+    allowed_documents: Option<&'s IdSet>,
 }
 
-impl<'p> PathSearcher<'p> {
-    /// `allowed_records` has the records that pass the filter, or is `None` if there is no filter.
+impl<'s, 'p: 's> PathSearcher<'s, 'p> {
     pub fn new(
         table: Table<'p>,
         path: &'p SearchPath,
-        allowed_records: Option<&IdSet>,
+        filter: Option<&'s FilterResult>,
     ) -> Result<Self> {
-        let allowed_documents = match allowed_records {
-            Some(records) => Some(Cow::Owned(path.documents_of(records.clone())?)),
-            None => path.reachable_documents()?.map(Cow::Borrowed),
+        let allowed_documents = match filter {
+            Some(filter) => Some(filter.documents(path)?),
+            None => path.reachable_documents()?,
         };
         Ok(Self {
             path,
@@ -36,8 +36,8 @@ impl<'p> PathSearcher<'p> {
 
     /// The documents that belong to a record which passes the filter, or `None` if all of them do.
     #[inline]
-    pub fn allowed_documents(&self) -> Option<&IdSet> {
-        self.allowed_documents.as_deref()
+    pub fn allowed_documents(&self) -> Option<&'s IdSet> {
+        self.allowed_documents
     }
 
     /// Returns the allowed documents that contain every word of `query`.
@@ -58,30 +58,13 @@ impl<'p> PathSearcher<'p> {
 
     /// Returns the `candidates` that contain a folded word. `None` stands for all the documents.
     pub fn containing(&self, word: &Word, candidates: Option<&IdSet>) -> Result<IdSet> {
-        let matches = containing(&self.path.field, self.documents, &word.text, candidates)?;
-        Ok(matches)
-    }
-
-    /// Returns the `candidates` in which every word of `query` is at the start of a word, or `None`
-    /// if the field has no word index.
-    pub fn matching_at_word_starts(
-        &self,
-        query: &ParsedQuery,
-        mut candidates: IdSet,
-    ) -> Result<Option<IdSet>> {
-        let Some(word_index) = self.documents.index.and_then(|index| index.words.as_ref()) else {
-            return Ok(None);
-        };
-        for word in &query.words {
-            let indexed_words = word_index.starting_with(word.text.as_bytes())?;
-            let posting_lists: Vec<_> = word_index
-                .documents
-                .select(indexed_words)
-                .collect::<Result<_, _>>()?;
-            let with_word = IdSet::from_postings(self.documents.count(), &posting_lists)?;
-            candidates = candidates.intersection(&with_word);
-        }
-        Ok(Some(candidates))
+        let field = &self.path.field;
+        Ok(documents_containing(
+            field,
+            self.documents,
+            &word.text,
+            candidates,
+        )?)
     }
 
     /// Scans the original texts, and returns the allowed documents that are not null and have each
@@ -94,7 +77,7 @@ impl<'p> PathSearcher<'p> {
             if documents.is_null(bytes) || !words.iter().all(|word| word.is_in(bytes)) {
                 return Ok(false);
             }
-            if words.is_empty() || !may_have_markup(bytes) {
+            if words.is_empty() || !Markup::may_be_in(bytes) {
                 return Ok(true);
             }
             // A word may have been found inside a tag, so look again in the visible parts alone.

@@ -29,20 +29,16 @@
 //! the rest  "Shard of Amber", "Chamber Key"            never looked for
 //! ```
 
-use std::ops::Range;
-
-use lorepack_format::blocks::Folded;
+use lorepack_format::blocks::PrefixMatches;
 
 use super::case::{lower_case, lower_case_latin};
 use super::parsed_query::{MatchKind, ParsedQuery};
 use super::path_searcher::PathSearcher;
 use super::top_k::TopKCollector;
+use super::word_starts::WordStartTest;
 use crate::Result;
-use crate::query::{IdSet, LazySorted};
-
-/// From this many candidates on, the word index finds those that match at word starts more quickly
-/// than reading them does.
-const WORD_INDEX_THRESHOLD: usize = 1024;
+use crate::query::{IdSet, LazySorted, retain_branchless};
+use crate::read::SubstringIndex;
 
 /// How well a document answers the query, among those of one search path. Less is better, and the
 /// fields are compared in order.
@@ -74,7 +70,7 @@ impl Rank {
 
 /// Gives `collector` the documents that match `query`, best first, until it has enough.
 pub(super) fn collect_matches(
-    searcher: &PathSearcher<'_>,
+    searcher: &PathSearcher<'_, '_>,
     query: &ParsedQuery,
     collector: &mut TopKCollector<'_>,
 ) -> Result<()> {
@@ -85,18 +81,18 @@ pub(super) fn collect_matches(
         lowered: Vec::new(),
     };
     let Some(index) = searcher.documents.index else {
-        return ranker.collect_by_substring_search(&MatchKind::ALL);
+        return ranker.collect_without_index();
     };
-    ranker.collect_by_prefix_search(&index.folded)?;
+    let prefix_matches = ranker.collect_by_prefix_search(index)?;
     // A literal query folds to nothing, so the prefix search has already covered every document.
     if query.is_literal() {
         return Ok(());
     }
-    ranker.collect_by_substring_search(&[MatchKind::WordStarts, MatchKind::Anywhere])
+    ranker.collect_by_substring_search(index, prefix_matches)
 }
 
 struct Ranker<'a, 'b> {
-    searcher: &'a PathSearcher<'a>,
+    searcher: &'a PathSearcher<'a, 'a>,
     query: &'a ParsedQuery,
     collector: &'a mut TopKCollector<'b>,
     /// Scratch buffer for one text in lower case, reused to avoid allocating.
@@ -111,14 +107,14 @@ impl Ranker<'_, '_> {
     }
 
     /// Collects the tiers `Equal` and `Prefix`, which are neighbours among the sorted folded texts.
-    fn collect_by_prefix_search(&mut self, folded: &Folded) -> Result<()> {
+    /// Returns their documents, or only some of them if the page is full.
+    fn collect_by_prefix_search(&mut self, index: &SubstringIndex) -> Result<Vec<u32>> {
         let searcher = self.searcher;
         let query = self.query;
 
-        // Of the texts that start with the query, those that equal it sort first.
-        let prefixed = folded.starting_with(query.folded.as_bytes())?;
-        let equal = folded.leading(prefixed.clone(), |text| text.len() == query.folded.len())?;
-        let longer = equal.end..prefixed.end;
+        let folded = &index.folded;
+        let PrefixMatches { equal, longer } =
+            folded.starting_with(&index.words, query.folded.as_bytes())?;
 
         // Every text starts with a query that folds to nothing, so its words are sought separately.
         let mut literal_matches = None;
@@ -127,77 +123,76 @@ impl Ranker<'_, '_> {
         }
         let allowed = literal_matches.as_ref().or(searcher.allowed_documents());
 
-        self.collect_sorted_range(MatchKind::Equal, folded, equal, allowed)?;
-        self.collect_sorted_range(MatchKind::Prefix, folded, longer, allowed)
-    }
-
-    /// Collects one tier: the `allowed` documents at `positions` among the sorted folded texts.
-    fn collect_sorted_range(
-        &mut self,
-        kind: MatchKind,
-        folded: &Folded,
-        positions: Range<u32>,
-        allowed: Option<&IdSet>,
-    ) -> Result<()> {
-        if positions.is_empty() || !self.is_tier_competitive(kind) {
-            return Ok(());
-        }
-        let documents = self.searcher.documents;
-        let mut candidates = Vec::new();
-        folded
-            .order
-            .append_ids(positions, documents.count(), &mut candidates)?;
-        if let Some(allowed) = allowed {
-            candidates.retain(|&document| allowed.contains(document));
-        }
-
-        // A null is stored as an empty text, so only a query that folds to nothing can find one.
-        let may_be_null = self.query.is_literal();
+        let documents = searcher.documents;
         let mut originals = documents.originals.walk();
-        self.collect_tier(kind, &candidates, |document| {
-            let is_null = may_be_null && documents.is_null(originals.get(document)?);
-            Ok(!is_null)
-        })
+        // A null is stored as an empty text, so only a query that folds to nothing can find one.
+        let mut is_present = |document| -> Result<bool> {
+            Ok(!query.is_literal() || !documents.is_null(originals.get(document)?))
+        };
+
+        let mut matches = Vec::new();
+        for (kind, positions) in [(MatchKind::Equal, equal), (MatchKind::Prefix, longer)] {
+            if positions.is_empty() || !self.is_tier_competitive(kind) {
+                continue;
+            }
+            let tier_start = matches.len();
+            folded
+                .order
+                .append_ids(positions, documents.count(), &mut matches)?;
+            if let Some(allowed) = allowed {
+                matches = retain_branchless(matches, |document| allowed.contains(document));
+            }
+            self.collect_tier(kind, &matches[tier_start..], &mut is_present)?;
+        }
+        Ok(matches)
     }
 
-    /// Finds all the matching documents, and collects the tiers `kinds` from them in turn. Any
-    /// better tier must have been collected before.
-    fn collect_by_substring_search(&mut self, kinds: &[MatchKind]) -> Result<()> {
-        if !self.is_tier_competitive(kinds[0]) {
+    /// Collects the tiers `WordStarts` and `Anywhere`, from the matches that are in no better one.
+    fn collect_by_substring_search(
+        &mut self,
+        index: &SubstringIndex,
+        prefix_matches: Vec<u32>,
+    ) -> Result<()> {
+        if !self.is_tier_competitive(MatchKind::WordStarts) {
             return Ok(());
         }
-        let searcher = self.searcher;
-        let query = self.query;
+        let universe = self.searcher.documents.count();
+        let matches = self.searcher.matching(self.query)?;
+        let matches = matches.difference(&IdSet::from_ids(universe, prefix_matches));
+        if matches.is_empty() {
+            return Ok(());
+        }
 
-        // The matches that may belong to a tier which has not been collected yet.
-        let mut remaining = searcher.matching(query)?.into_page(0..usize::MAX);
-        for &kind in kinds {
-            if remaining.is_empty() || !self.is_tier_competitive(kind) {
-                break;
+        let mut candidates = matches.clone();
+        let mut test = WordStartTest::new(index, &self.query.words, &mut candidates)?;
+        let mut at_word_starts = Vec::new();
+        self.collect_tier(MatchKind::WordStarts, &candidates.to_ids(), |document| {
+            let is_match = test.matches(document)?;
+            if is_match {
+                at_word_starts.push(document);
             }
-            let mut folded_texts = searcher.documents.folded_texts();
+            Ok(is_match)
+        })?;
 
-            if kind == MatchKind::WordStarts && remaining.len() >= WORD_INDEX_THRESHOLD {
-                let all_remaining = IdSet::List(remaining.clone());
-                if let Some(candidates) = searcher.matching_at_word_starts(query, all_remaining)? {
-                    // `remaining` stays as it is. The next tier skips this one's documents by kind.
-                    self.collect_tier(kind, &candidates.to_ids(), |document| {
-                        Ok(query.match_kind(&folded_texts.get(document)?) == kind)
-                    })?;
-                    continue;
-                }
-            }
+        // If any candidate was left untested, the page is full.
+        if !self.is_tier_competitive(MatchKind::Anywhere) {
+            return Ok(());
+        }
+        let others = matches.difference(&IdSet::from_ids(universe, at_word_starts));
+        self.collect_tier(MatchKind::Anywhere, &others.to_ids(), |_| Ok(true))
+    }
 
-            // Read the candidates, and keep those of a worse kind for the next tier. If some are
-            // left unread, the page is full and no further tier is collected.
-            let candidates = std::mem::take(&mut remaining);
-            self.collect_tier(kind, &candidates, |document| {
-                let actual_kind = query.match_kind(&folded_texts.get(document)?);
-                if actual_kind > kind {
-                    remaining.push(document);
-                }
-                Ok(actual_kind == kind)
-            })?;
+    /// Folds each match to find its tier, and collects all the tiers.
+    fn collect_without_index(&mut self) -> Result<()> {
+        let mut tiers = MatchKind::ALL.map(|_| Vec::new());
+        let mut folded_texts = self.searcher.documents.folded_texts();
+        let mut buffer = Vec::new();
+        for document in self.searcher.matching(self.query)?.iter() {
+            let folded_text = folded_texts.get(document, &mut buffer)?;
+            tiers[self.query.match_kind(folded_text) as usize].push(document);
+        }
+        for (kind, documents) in MatchKind::ALL.into_iter().zip(tiers) {
+            self.collect_tier(kind, &documents, |_| Ok(true))?;
         }
         Ok(())
     }
@@ -230,7 +225,7 @@ impl Ranker<'_, '_> {
             if !is_in_tier(document)? {
                 continue;
             }
-            if self.has_same_accents(document, originals.get(document)?)? {
+            if self.has_same_accents(originals.text(document)?) {
                 self.collector.add(best_possible, document)?;
             } else {
                 with_other_accents.push((Rank::with_other_accents(kind, length), document));
@@ -241,15 +236,15 @@ impl Ranker<'_, '_> {
 
     /// Whether a document has every word of the query with the accents that were typed.
     #[inline]
-    fn has_same_accents(&mut self, document: u32, original: &[u8]) -> Result<bool> {
-        if self.query.is_literal() || self.query.is_verbatim_prefix_of(original) {
-            return Ok(true);
+    fn has_same_accents(&mut self, original: &str) -> bool {
+        if self.query.is_literal() || self.query.is_verbatim_prefix_of(original.as_bytes()) {
+            return true;
         }
-        if !lower_case_latin(original, &mut self.lowered) {
-            let documents = self.searcher.documents;
-            let visible = documents.visible_text(documents.originals.text(document)?);
+        let documents = self.searcher.documents;
+        let visible = documents.visible_text(original);
+        if !lower_case_latin(visible.as_bytes(), &mut self.lowered) {
             self.lowered = lower_case(&visible).into_bytes();
         }
-        Ok(self.query.accented_words_are_in(&self.lowered))
+        self.query.accented_words_are_in(&self.lowered)
     }
 }

@@ -10,7 +10,6 @@ use super::parsed_query::ParsedQuery;
 use super::run;
 use super::scope::{SearchScope, TableRequest, map_fitting_tables};
 use super::search_path::SearchPath;
-use super::vocabulary::Vocabulary;
 use crate::query::{IdSet, count_facets};
 use crate::read::Documents;
 use crate::{
@@ -38,8 +37,8 @@ impl Pack {
         Search::new(typed, tables)
     }
 
-    /// Gathers the words of every searched text in this language. Otherwise that work delays the
-    /// first completion or near spelling. Call it while loading, or on a clone in another thread.
+    /// Does now what the first search would otherwise do. That matters only for a searched field
+    /// that has no index, as in a pack of format 1, whose words must be gathered from its texts.
     ///
     /// # Errors
     ///
@@ -49,7 +48,7 @@ impl Pack {
         for table in self.tables() {
             for path in SearchPath::all_of(table?)? {
                 path.reachable_documents()?;
-                Vocabulary::of(Documents::of(self, &path.field)?)?;
+                Documents::of(self, &path.field)?.words()?;
             }
         }
         Ok(())
@@ -313,7 +312,7 @@ impl<'p> Search<'p> {
     pub fn count_by(&self, path: impl IntoPath + Clone) -> Result<Vec<Tally<'p>>> {
         let tallies_by_table = map_fitting_tables(self.records()?, |(table, records)| {
             let path = path.clone().resolve(*table)?;
-            count_facets(*table, records, path)
+            count_facets(*table, Some(records), path)
         })?;
         let mut tallies = tallies_by_table.concat();
         tallies.sort_by_key(|tally| {

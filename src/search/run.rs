@@ -76,7 +76,7 @@ pub(super) fn page<'p>(
             let mut collector = TopKCollector::new(
                 scoped.path,
                 wanted_count,
-                scope.allowed_records.as_ref(),
+                scope.allowed_records(),
                 &mut found_records[scoped.scope],
             );
             let searched = search_path(scope, scoped.path, query, fuzzy_matcher, &mut collector)?;
@@ -105,7 +105,7 @@ pub(super) fn page<'p>(
 
 /// Gives `collector` the best documents of one path.
 fn search_path<'a, 'p: 'a>(
-    scope: &SearchScope<'p>,
+    scope: &'a SearchScope<'p>,
     path: &'p SearchPath,
     query: &ParsedQuery,
     fuzzy_matcher: Option<&'a FuzzyMatcher>,
@@ -130,7 +130,7 @@ fn search_path<'a, 'p: 'a>(
 /// What is kept from the search of one path, to turn its best records into hits.
 struct SearchedPath<'a, 'p> {
     table: Table<'p>,
-    searcher: PathSearcher<'p>,
+    searcher: PathSearcher<'a, 'p>,
     fuzzy_matches: Option<FuzzyMatches<'a>>,
 }
 
@@ -165,7 +165,7 @@ impl<'p> SearchedPath<'_, 'p> {
 /// `find_documents` gives. Nothing is ranked.
 pub(super) fn records<'p>(
     scopes: &[SearchScope<'p>],
-    find_documents: impl Fn(&PathSearcher<'p>) -> Result<IdSet>,
+    find_documents: impl Fn(&PathSearcher<'_, 'p>) -> Result<IdSet>,
 ) -> Result<Vec<(Table<'p>, IdSet)>> {
     let mut records_by_table = Vec::with_capacity(scopes.len());
     for scope in scopes {
@@ -175,7 +175,7 @@ pub(super) fn records<'p>(
             records = records.union(path.records_of(documents)?, scope.table.row_count());
         }
         // A record that fails the filter can share a document with one that passes it.
-        if let Some(allowed) = &scope.allowed_records {
+        if let Some(allowed) = scope.allowed_records() {
             records = records.intersection(allowed);
         }
         records_by_table.push((scope.table, records));
@@ -202,5 +202,5 @@ pub(super) fn completions<'p>(
             break;
         }
     }
-    Ok(completer.finish(positions))
+    completer.finish(positions)
 }

@@ -1,11 +1,13 @@
 //! Works out which tables, search paths and records a search looks through.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use lorepack_suggest::suggest;
 
+use super::filter_cache::FilterResult;
 use super::path_searcher::PathSearcher;
-use super::search_path::SearchPath;
+use super::search_path::{SearchPath, TableState};
 use crate::query::IdSet;
 use crate::{Error, Query, Result, Table};
 
@@ -20,8 +22,8 @@ pub(super) struct TableRequest<'p> {
 pub(super) struct SearchScope<'p> {
     pub table: Table<'p>,
     pub paths: Vec<&'p SearchPath>,
-    /// The records that pass every filter, or `None` if no filter narrows the table.
-    pub allowed_records: Option<IdSet>,
+    /// `None` if there is no filter.
+    filter: Option<Arc<FilterResult>>,
 }
 
 impl<'p> SearchScope<'p> {
@@ -43,19 +45,14 @@ impl<'p> SearchScope<'p> {
     pub fn new(request: &TableRequest<'p>, path_names: Option<&[String]>) -> Result<Self> {
         let table = request.table;
 
-        let mut allowed_records: Option<IdSet> = None;
-        for filter in &request.filters {
-            let Some(rows) = filter.matching_rows()? else {
-                continue;
-            };
-            allowed_records = match allowed_records {
-                Some(allowed) => Some(allowed.intersection(&rows)),
-                None => Some(rows),
-            };
+        let state = TableState::of(table)?;
+        let mut filter = None;
+        if !request.filters.is_empty() {
+            filter = Some(state.filters.get(table, &request.filters)?);
         }
 
         let mut paths = Vec::new();
-        for path in SearchPath::all_of(table)? {
+        for path in &state.paths {
             let name = &table.search_paths()[path.index];
             if path_names.is_none_or(|names| names.contains(name)) {
                 paths.push(path);
@@ -64,13 +61,18 @@ impl<'p> SearchScope<'p> {
         Ok(Self {
             table,
             paths,
-            allowed_records,
+            filter,
         })
     }
 
+    /// The records that pass every filter, or `None` if there is no filter.
+    pub fn allowed_records(&self) -> Option<&IdSet> {
+        self.filter.as_ref().map(|filter| &filter.records)
+    }
+
     /// Makes the searcher for one of this scope's paths.
-    pub fn searcher(&self, path: &'p SearchPath) -> Result<PathSearcher<'p>> {
-        PathSearcher::new(self.table, path, self.allowed_records.as_ref())
+    pub fn searcher(&self, path: &'p SearchPath) -> Result<PathSearcher<'_, 'p>> {
+        PathSearcher::new(self.table, path, self.filter.as_deref())
     }
 }
 

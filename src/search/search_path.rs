@@ -2,9 +2,27 @@
 
 use lorepack_format::Kind;
 
+use super::filter_cache::FilterCache;
 use crate::query::IdSet;
 use crate::read::{Hop, Lazy, get_or_load};
 use crate::{Error, Field, Result, Table};
+
+/// What the searches of one table share, in all languages.
+pub(super) struct TableState {
+    pub paths: Vec<SearchPath>,
+    pub filters: FilterCache,
+}
+
+impl TableState {
+    pub fn of(table: Table<'_>) -> Result<&Self> {
+        table.search_cache().get_or_load(|| {
+            Ok(Self {
+                paths: SearchPath::resolve_all(table)?,
+                filters: FilterCache::default(),
+            })
+        })
+    }
+}
 
 /// A resolved search path. It is the same in every language, and is kept with its table.
 pub(super) struct SearchPath {
@@ -22,9 +40,7 @@ impl SearchPath {
     /// Returns the search paths of `table`, which are resolved at first use. A path that goes
     /// through a type from a later version of lorepack is left out.
     pub fn all_of(table: Table<'_>) -> Result<&[Self]> {
-        let cache = table.search_path_cache();
-        let paths: &Vec<Self> = cache.get_or_load(|| Self::resolve_all(table))?;
-        Ok(paths)
+        Ok(&TableState::of(table)?.paths)
     }
 
     fn resolve_all(table: Table<'_>) -> Result<Vec<Self>> {
@@ -86,13 +102,16 @@ impl SearchPath {
         Ok(Some(documents))
     }
 
-    /// Returns the documents that `records` lead to.
+    /// Returns the documents that `records` lead to, in a form that is quick to look into.
     pub fn documents_of(&self, records: IdSet) -> Result<IdSet> {
         let mut rows = records;
         for hop in &self.hops {
             rows = hop.forward(&rows)?;
         }
-        Ok(rows)
+        match self.hops.last() {
+            Some(hop) => Ok(rows.into_lookup_form(hop.row_count())),
+            None => Ok(rows),
+        }
     }
 
     /// Returns the records that lead to `documents`.

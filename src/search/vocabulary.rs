@@ -1,174 +1,164 @@
-//! The distinct words of a field, for completions and fuzzy matching.
+//! Looks up a field's terms, for completions and fuzzy matching.
 //!
-//! The words are kept in an fst (finite state transducer), a compact trie that an automaton can
-//! search. An fst cannot be read safely from bytes that might be forged, so it is not stored in the
-//! pack. It is built in memory at first use, from texts that have been checked.
+//! The terms are stored in byte order, each with the length of the prefix that it shares with the
+//! previous one. That is a trie in preorder. An automaton keeps its states along the shared prefix,
+//! and when it rejects a prefix, all the following terms that share it are skipped unread.
+//!
+//! ```text
+//! shared  0 "shield"   3 "shiny"   1 "sword"   5 "swordfish"   0 "tree"
+//! if "sw" is rejected, "swordfish" is skipped, since it shares at least 2 bytes
+//! ```
 
-use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::ops::Range;
 
-use fst::automaton::Str;
-use fst::{Automaton, IntoStreamer, Map, MapBuilder, Streamer};
-use lorepack_format::Result;
-use lorepack_format::fold::fold;
+use fst::Automaton;
+use lorepack_format::blocks::Words;
+use lorepack_format::{PostingList, PostingWalk, Result};
 
-use super::tokenize::for_each_word;
-use crate::read::Documents;
+use crate::query::IdSet;
+use crate::read::{Documents, SubstringIndex};
 
-pub(super) struct Vocabulary {
-    /// Maps each folded word to its number.
-    word_numbers: Map<Vec<u8>>,
-    /// Each word's most common spelling, concatenated.
-    spellings: String,
-    /// Each word's documents in ascending order, concatenated.
-    documents: Vec<u32>,
-    /// Where each word starts, by its number. An extra entry says where the last word ends.
-    starts: Vec<Offsets>,
-}
+/// A guess at how many documents have each term, used only to choose the form of a set.
+const DOCUMENTS_PER_TERM: usize = 8;
+/// The shared lengths are searched this many at a time, with vector code.
+const SKIP_CHUNK: usize = 32;
 
-/// A position in both of a [`Vocabulary`]'s concatenations.
-#[derive(Clone, Copy, Default)]
-struct Offsets {
-    spelling: usize,
-    document: usize,
-}
-
-/// One word of a [`Vocabulary`].
-#[derive(Clone, Copy)]
-pub(super) struct Term<'p> {
-    /// The word as the texts most often spell it.
-    pub spelling: &'p str,
-    /// The documents that have the word in any spelling, in ascending order.
-    pub documents: &'p [u32],
-}
-
-/// One way in which the texts spell a word. "Épée" and "épée" are two spellings of `epee`.
-struct Spelling<'t> {
-    folded: String,
-    original: &'t str,
-    documents: Vec<u32>,
-}
-
-impl Vocabulary {
-    /// Returns the vocabulary of `documents`, which is built at first use and then kept.
-    pub fn of(documents: Documents<'_>) -> Result<&Self> {
-        let cache = documents.vocabulary_cache();
-        cache.get_or_load(|| Self::build(documents))
-    }
-
-    fn build(documents: Documents<'_>) -> Result<Self> {
-        let mut originals = documents.originals.walk();
-        let mut texts = Vec::new();
-        for document in 0..documents.count() {
-            texts.push(documents.visible_text(originals.text(document)?));
-        }
-
-        // Words repeat, so they are folded only once the distinct spellings are known.
-        let mut documents_by_spelling: HashMap<&str, Vec<u32>> = HashMap::new();
-        for (document, text) in (0..).zip(&texts) {
-            for_each_word(text, |word| {
-                let documents = documents_by_spelling.entry(word).or_default();
-                if documents.last() != Some(&document) {
-                    documents.push(document);
-                }
-            });
-        }
-
-        let mut spellings = Vec::with_capacity(documents_by_spelling.len());
-        for (original, documents) in documents_by_spelling {
-            let folded = fold(original);
-            // No word of a query is empty or has a space, so such a word could never be looked up.
-            if !folded.is_empty() && !folded.contains(' ') {
-                spellings.push(Spelling {
-                    folded,
-                    original,
-                    documents,
-                });
+/// Returns the ids of the terms that `automaton` accepts, each with the state in which it ended.
+pub(super) fn accepted_terms<A>(words: &Words, automaton: &A) -> Result<Vec<(u32, A::State)>>
+where
+    A: Automaton<State: Copy>,
+{
+    let shared_lengths = words.shared_lengths()?;
+    let mut entries = words.entries.walk();
+    let mut accepted = Vec::new();
+    // The state after each prefix of the last entry that was read, up to where it was rejected.
+    let mut states = vec![automaton.start()];
+    let mut index = 0;
+    while let Some(&shared_len) = shared_lengths.get(index) {
+        let id = index as u32;
+        index += 1;
+        let entry = entries.get(id)?;
+        states.truncate(usize::from(shared_len) + 1);
+        let mut state = states[states.len() - 1];
+        for &byte in entry.iter().skip(states.len() - 1) {
+            state = automaton.accept(&state, byte);
+            if !automaton.can_match(&state) {
+                // The rejected prefix has one byte more than the last state that was kept.
+                index += count_sharing(&shared_lengths[index..], states.len());
+                break;
             }
+            states.push(state);
         }
-        spellings.sort_unstable_by(|a, b| a.folded.cmp(&b.folded));
-        Ok(Self::from_sorted_spellings(&spellings))
+        if automaton.is_match(&state) && words.is_term(id)? {
+            accepted.push((id, state));
+        }
     }
+    Ok(accepted)
+}
 
-    /// Makes one word of each run of spellings that fold alike.
-    fn from_sorted_spellings(sorted: &[Spelling<'_>]) -> Self {
-        let mut word_numbers = MapBuilder::memory();
-        let mut spellings = String::new();
-        let mut documents = Vec::new();
-        let mut starts = vec![Offsets::default()];
-        // Scratch buffer for one word's documents, reused to avoid allocating.
-        let mut word_documents = Vec::new();
-
-        for (number, variants) in (0..).zip(sorted.chunk_by(|a, b| a.folded == b.folded)) {
-            word_numbers
-                .insert(&variants[0].folded, number)
-                .expect("words are distinct and sorted");
-            spellings.push_str(most_common_spelling(variants));
-
-            for variant in variants {
-                word_documents.extend_from_slice(&variant.documents);
-            }
-            word_documents.sort();
-            word_documents.dedup();
-            documents.append(&mut word_documents);
-
-            starts.push(Offsets {
-                spelling: spellings.len(),
-                document: documents.len(),
-            });
+/// How many of the next entries share at least `prefix_len` bytes.
+#[inline]
+fn count_sharing(shared_lengths: &[u8], prefix_len: usize) -> usize {
+    let Ok(prefix_len) = u8::try_from(prefix_len) else {
+        return 0;
+    };
+    let mut count = 0;
+    for chunk in shared_lengths.chunks_exact(SKIP_CHUNK) {
+        let least = chunk.iter().fold(u8::MAX, |least, &len| least.min(len));
+        if least < prefix_len {
+            break;
         }
-        documents.shrink_to_fit();
+        count += SKIP_CHUNK;
+    }
+    let rest = shared_lengths[count..].iter();
+    count + rest.take_while(|&&len| len >= prefix_len).count()
+}
+
+/// For each of the entries `ids`, how many of the `allowed` documents have it as a term. `None`
+/// allows them all. The count of an entry that is not a term means nothing.
+pub(super) fn count_documents(
+    documents: Documents<'_>,
+    ids: Range<u32>,
+    allowed: Option<&IdSet>,
+) -> Result<Vec<u32>> {
+    let words = documents.words()?;
+    let mut counts = vec![0; ids.len()];
+    let lookup = allowed.map(|allowed| allowed.for_lookups(ids.len() * DOCUMENTS_PER_TERM));
+    let mut buffer = Vec::new();
+    let mut count_allowed = |list: PostingList<'_>| -> Result<u32> {
+        let Some(allowed) = &lookup else {
+            return Ok(list.count());
+        };
+        buffer.clear();
+        list.append_to(&mut buffer)?;
+        Ok(buffer.iter().filter(|&&it| allowed.contains(it)).count() as u32)
+    };
+
+    match (allowed, documents.index) {
+        // A few documents are quicker to look through than the lists of many words.
+        (Some(allowed), Some(index)) if index.words.has_terms && allowed.len() < ids.len() => {
+            count_words_in(index, allowed, ids.clone(), &mut counts)?;
+        }
+        _ => words.documents.for_each(ids.clone(), |id, list| {
+            counts[(id - ids.start) as usize] = count_allowed(list)?;
+            Ok(())
+        })?,
+    }
+    words.term_documents.for_each(ids.clone(), |id, list| {
+        let count = &mut counts[(id - ids.start) as usize];
+        if words.is_listed_in_full(id)? {
+            *count = 0;
+        }
+        *count = count.saturating_add(count_allowed(list)?);
+        Ok(())
+    })?;
+    Ok(counts)
+}
+
+/// Adds 1 to the count of each of the words `ids` for each of `documents` that has it.
+fn count_words_in(
+    index: &SubstringIndex,
+    documents: &IdSet,
+    ids: Range<u32>,
+    counts: &mut [u32],
+) -> Result<()> {
+    // A document can have a word twice, so each word remembers the last one that it was seen in.
+    let mut last_documents = vec![u32::MAX; ids.len()];
+    let mut walk = index.folded.walk(&index.words);
+    for document in documents.iter() {
+        let words = walk.words(document)?;
+        words.any_among(&ids, |position| {
+            let index = (words.id(position)? - ids.start) as usize;
+            counts[index] += u32::from(last_documents[index] != document);
+            last_documents[index] = document;
+            Ok(false)
+        })?;
+    }
+    Ok(())
+}
+
+/// Reads the documents of terms. Ask it about each term at most once.
+pub(super) struct TermReader<'p> {
+    words: &'p Words,
+    as_word: PostingWalk<'p>,
+    as_term_only: PostingWalk<'p>,
+}
+
+impl<'p> TermReader<'p> {
+    pub fn new(words: &'p Words) -> Self {
         Self {
-            word_numbers: word_numbers.into_map(),
-            spellings,
-            documents,
-            starts,
+            words,
+            as_word: words.documents.walk(),
+            as_term_only: words.term_documents.walk(),
         }
     }
 
-    /// Calls `visit` with each folded word that starts with `prefix`, and with its term.
-    pub fn visit_words_with_prefix<'p>(
-        &'p self,
-        prefix: &str,
-        mut visit: impl FnMut(&[u8], Term<'p>),
-    ) {
-        let automaton = Str::new(prefix).starts_with();
-        let mut words = self.word_numbers.search(automaton).into_stream();
-        while let Some((folded, number)) = words.next() {
-            visit(folded, self.term(number));
+    /// Appends the documents of the term `id`, in no order.
+    #[inline]
+    pub fn append_documents(&mut self, id: u32, documents: &mut Vec<u32>) -> Result<()> {
+        if !self.words.is_listed_in_full(id)? {
+            self.as_word.get(id)?.append_to(documents)?;
         }
+        self.as_term_only.get(id)?.append_to(documents)
     }
-
-    /// Returns the words that `automaton` accepts, each with the state in which it ended.
-    pub fn accepted_by<A>(&self, automaton: A) -> Vec<(A::State, Term<'_>)>
-    where
-        A: Automaton<State: Clone>,
-    {
-        let mut words = self.word_numbers.search_with_state(automaton).into_stream();
-        let mut accepted = Vec::new();
-        while let Some((_, number, state)) = words.next() {
-            accepted.push((state, self.term(number)));
-        }
-        accepted
-    }
-
-    fn term(&self, number: u64) -> Term<'_> {
-        let start = self.starts[number as usize];
-        let end = self.starts[number as usize + 1];
-        Term {
-            spelling: &self.spellings[start.spelling..end.spelling],
-            documents: &self.documents[start.document..end.document],
-        }
-    }
-}
-
-/// Picks the spelling that is in the most documents. A tie goes to the one with fewer capitals, and
-/// then to the first in byte order.
-fn most_common_spelling<'t>(variants: &[Spelling<'t>]) -> &'t str {
-    let best = variants.iter().min_by_key(|variant| {
-        let capital_count = variant.original.matches(char::is_uppercase).count();
-        let document_count = variant.documents.len();
-        (Reverse(document_count), capital_count, variant.original)
-    });
-    best.expect("a word has at least one spelling").original
 }

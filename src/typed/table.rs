@@ -46,6 +46,16 @@ impl<'p, T: Row<'p>> Table<'p, T> {
         Ok(self.table.get(key)?.map(|record| self.typed(record)))
     }
 
+    /// Like [`get`](Self::get) for each of `keys` in turn, but quicker for many keys.
+    #[inline]
+    pub fn get_many<'k, K: IntoIterator<Item = T::Key<'k>>>(
+        self,
+        keys: K,
+    ) -> Result<impl ExactSizeIterator<Item = Result<Option<T>>> + use<'p, T, K>> {
+        let records = self.table.get_many(keys)?;
+        Ok(records.map(move |record| Ok(record?.map(|record| self.typed(record)))))
+    }
+
     /// The record with this key, which must be there: otherwise the error names the table and the
     /// key.
     pub fn require<'k>(self, key: T::Key<'k>) -> Result<T> {

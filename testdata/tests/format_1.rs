@@ -204,6 +204,51 @@ fn the_frozen_packs_texts_are_searched_folded_and_sorted_by_collation() {
     assert_eq!(by_name.positions(), [0, 1, 4, 2, 3]);
 }
 
+/// Each hit's record, text and highlights, and each completion.
+fn search_answers(table: Table<'_>, typed: &str) -> Vec<String> {
+    let search = table.search(typed).limit(30);
+    let mut answers = vec![search.count().unwrap().to_string()];
+    for hit in search.hits().unwrap() {
+        answers.push(format!("{:?} {} {:?}", hit.record, hit.text, hit.ranges));
+    }
+    for completion in search.completions().unwrap() {
+        answers.push(completion.query);
+    }
+    answers
+}
+
+#[test]
+fn the_frozen_pack_is_searched_as_its_rebuild_is() {
+    let folder = tempfile::tempdir().unwrap();
+    let compiled = lorepack_compiler::Compiler::new("v1")
+        .target("client")
+        .compile()
+        .unwrap();
+    compiled.pack.write(&folder).unwrap();
+    let mut near_count = 0;
+    for tag in LANGUAGES {
+        let frozen = Pack::open(FROZEN_PACK).unwrap().with_language(tag).unwrap();
+        let rebuilt = Pack::open(&folder).unwrap().with_language(tag).unwrap();
+        let frozen_lines = frozen.table("line").unwrap();
+        let rebuilt_lines = rebuilt.table("line").unwrap();
+        for line in frozen_lines.iter().step_by(frozen_lines.len() / 8) {
+            let text: Vec<char> = line.unwrap().get::<&str>("text").unwrap().chars().collect();
+            for len in [1, 3, 6, 12] {
+                let start: String = text.iter().take(len).collect();
+                for typed in [format!("{start}q"), start] {
+                    assert_eq!(
+                        search_answers(frozen_lines, &typed),
+                        search_answers(rebuilt_lines, &typed),
+                        "{typed}"
+                    );
+                    near_count += usize::from(frozen_lines.search(&typed).is_near().unwrap());
+                }
+            }
+        }
+    }
+    assert!(near_count > 0);
+}
+
 #[test]
 fn the_frozen_patch_applies_to_the_frozen_pack() {
     let folder = tempfile::tempdir().unwrap();
@@ -225,9 +270,9 @@ fn the_frozen_patch_applies_to_the_frozen_pack() {
 fn a_newer_format_is_refused_by_name() {
     const VERSION_OFFSET: usize = 8;
     let mut data = fs::read("v1/pack/data.lore").unwrap();
-    data[VERSION_OFFSET] = 2;
+    data[VERSION_OFFSET] = 3;
     let message =
-        "data.lore has format version 2, and this reader knows versions up to 1: update lorepack";
+        "data.lore has format version 3, and this reader knows versions up to 2: update lorepack";
     assert_eq!(Pack::from_bytes(data).unwrap_err().to_string(), message);
 }
 

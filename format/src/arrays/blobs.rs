@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
+use crate::heap::Heap;
 use crate::span::Span;
-use crate::{BlockReader, BlockWriter, RangeWalk, Ranges, Result, partition_point};
+use crate::{BlockReader, BlockWriter, Error, RangeWalk, Ranges, Result, partition_point};
 
 /// An array of byte strings. They lie end to end in a heap, and each has its range of that heap.
-#[derive(Clone)]
 pub struct Blobs {
     ranges: Ranges,
-    pub(crate) heap: Span,
+    heap: Heap,
 }
 
 impl Blobs {
@@ -26,7 +26,7 @@ impl Blobs {
     pub(crate) fn decode(block: &mut BlockReader<'_>) -> Result<Self> {
         let heap_len = block.head.number()?;
         let ranges = Ranges::decode(block, heap_len)?;
-        let heap = block.take(heap_len.into())?;
+        let heap = Heap::new(block.take(heap_len.into())?);
         Ok(Self { ranges, heap })
     }
 
@@ -45,7 +45,7 @@ impl Blobs {
     pub(crate) fn decode_distinct(block: &mut BlockReader<'_>) -> Result<Self> {
         let blobs = Self::decode(block)?;
         block.head.ensure(
-            blobs.count() as usize <= blobs.heap.len() + 1,
+            blobs.count() as usize <= blobs.heap_len() + 1,
             "there are more strings than bytes",
         )?;
         Ok(blobs)
@@ -57,22 +57,85 @@ impl Blobs {
         self.ranges.count()
     }
 
-    /// String `index`, as bytes.
+    /// The total length of the strings in bytes.
     #[inline]
+    pub fn heap_len(&self) -> usize {
+        self.span().len()
+    }
+
+    /// An error for strings in this array that make no sense.
+    pub fn malformed(&self, what: &'static str) -> Error {
+        self.span().malformed(what)
+    }
+
+    /// The heap, which errors point at.
+    #[inline(always)]
+    pub(crate) fn span(&self) -> &Span {
+        self.heap.span()
+    }
+
+    /// String `index`, as bytes.
+    #[inline(always)]
     pub fn get(&self, index: u32) -> Result<&[u8]> {
         self.read(self.ranges.get(index)?)
     }
 
     /// String `index`.
-    #[inline]
+    #[inline(always)]
     pub fn text(&self, index: u32) -> Result<&str> {
-        self.utf8(self.get(index)?)
+        self.text_at(self.ranges.get(index)?)
+    }
+
+    /// The piece of the heap at `range`.
+    #[inline(always)]
+    pub(crate) fn text_at(&self, range: Range<u32>) -> Result<&str> {
+        self.heap.text(range.start as usize..range.end as usize)
+    }
+
+    /// Copies string `index` to `offset` of `buffer`, which grows if it must, and returns its length.
+    /// The buffer then has at least one more byte, and what is in those is undefined.
+    #[inline(always)]
+    pub(crate) fn copy_to(&self, index: u32, buffer: &mut Vec<u8>, offset: usize) -> Result<usize> {
+        /// Copying a fixed number of bytes is quicker than copying a word's few.
+        const CHUNK_LEN: usize = 32;
+
+        let range = self.ranges.get(index)?;
+        let len = range.len();
+        let padded = self
+            .span()
+            .read_padded(range.start as usize..range.end as usize)?;
+        if buffer.len() < offset + len + CHUNK_LEN {
+            buffer.resize(2 * (offset + len) + 4 * CHUNK_LEN, 0);
+        }
+        match padded.first_chunk::<CHUNK_LEN>() {
+            Some(chunk) if len <= CHUNK_LEN => buffer[offset..][..CHUNK_LEN].copy_from_slice(chunk),
+            _ => copy_exactly(&padded[..len], &mut buffer[offset..]),
+        }
+        Ok(len)
+    }
+
+    /// Whether string `index` ends with `suffix`.
+    #[inline(always)]
+    pub fn ends_with(&self, index: u32, suffix: &[u8]) -> Result<bool> {
+        let string = self.get(index)?;
+        let Some(start) = string.len().checked_sub(suffix.len()) else {
+            return Ok(false);
+        };
+        // Most strings differ in one of these bytes, which saves a call to `memcmp`.
+        let ending = &string[start..];
+        let may_match = (ending.first() == suffix.first()) & (ending.last() == suffix.last());
+        Ok(may_match && (suffix.len() <= 2 || ending == suffix))
+    }
+
+    /// Among sorted strings, the index of the first that does not sort before `wanted`.
+    pub fn lower_bound(&self, wanted: &[u8]) -> Result<u32> {
+        partition_point(0..self.count(), |index| Ok(self.get(index)? < wanted))
     }
 
     /// Finds `wanted` among distinct sorted strings. Returns the range that holds only its index,
     /// or if it is missing, the empty range at the index where it would be inserted.
     pub fn equal_range(&self, wanted: &[u8]) -> Result<Range<u32>> {
-        let start = partition_point(0..self.count(), |index| Ok(self.get(index)? < wanted))?;
+        let start = self.lower_bound(wanted)?;
         let found = start < self.count() && self.get(start)? == wanted;
         Ok(start..start + u32::from(found))
     }
@@ -97,13 +160,14 @@ impl Blobs {
 
     #[inline(always)]
     fn read(&self, range: Range<u32>) -> Result<&[u8]> {
-        self.heap.read(range.start as usize..range.end as usize)
+        self.span().read(range.start as usize..range.end as usize)
     }
+}
 
-    #[inline]
-    fn utf8<'a>(&self, bytes: &'a [u8]) -> Result<&'a str> {
-        std::str::from_utf8(bytes).map_err(|_| self.heap.malformed("a string is not UTF-8"))
-    }
+/// Kept out of line, or the compiler would merge a copy of fixed length with this one.
+#[inline(never)]
+fn copy_exactly(source: &[u8], destination: &mut [u8]) {
+    destination[..source.len()].copy_from_slice(source);
 }
 
 /// Reads strings, each at most once. Like [`RangeWalk`], it fails if they overlap too much.
@@ -119,18 +183,9 @@ impl<'a> BlobWalk<'a> {
         self.blobs.read(self.ranges.get(index)?)
     }
 
-    /// The length of string `index`, and its bytes followed by padding: see [`Span::read_padded`].
-    #[inline(always)]
-    pub(crate) fn padded(&mut self, index: u32) -> Result<(usize, &'a [u8])> {
-        let range = self.ranges.get(index)?;
-        let byte_range = range.start as usize..range.end as usize;
-        let padded = self.blobs.heap.read_padded(byte_range)?;
-        Ok((range.len(), padded))
-    }
-
     /// String `index`.
     #[inline]
     pub fn text(&mut self, index: u32) -> Result<&'a str> {
-        self.blobs.utf8(self.get(index)?)
+        self.blobs.text_at(self.ranges.get(index)?)
     }
 }

@@ -1,26 +1,29 @@
 //! Frame-of-reference coding, with an optional linear model.
 //!
 //! Number `i` of a column is `base + step * i + code`, modulo 2⁶⁴, and only the codes are stored.
-//! They all have the same width in bytes, so any number is read in constant time. Fitting a coding
+//! They all have the same width in bits, so any number is read in constant time. Fitting a coding
 //! takes a few passes over the column.
 //!
 //! ```text
-//! 1000, 1255, 1001      base 1000, step 0     codes 0, 255, 1 in one byte each
-//! 5, 1000, 2100, 3005   base 0,    step 1000  codes 5, 0, 100, 5 in one byte each
+//! 1000, 1255, 1001      base 1000, step 0     codes 0, 255, 1 in 8 bits each
+//! 5, 1000, 2100, ...    base 0,    step 1000  codes 5, 0, 100, ... in 7 bits each
 //! 10, 20, 30            base 10,   step 10    no codes at all
 //! ```
 
+use super::bits::{is_valid_width, mask_of, width_of};
 use crate::Result;
 use crate::head::{HeadReader, HeadWriter};
-use crate::span::load;
+
+/// A step and the base that goes with it can take this many more bits in a head than a flat coding.
+const STEP_COST: usize = 128;
 
 /// How a column of numbers is stored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Coding {
-    /// The size of each code in bytes, from 0 to 8.
+    /// The size of each code in bits.
     pub width: u8,
-    /// Keeps the low `width` bytes of a word.
-    mask: u64,
+    /// Keeps the low `width` bits of a word.
+    pub(super) mask: u64,
     pub(super) base: u64,
     pub(super) step: u64,
 }
@@ -28,16 +31,13 @@ pub(crate) struct Coding {
 impl Coding {
     /// Gives each element its own index.
     pub const POSITION: Self = Self::new(0, 0, 1);
+    /// Stores each number as a plain `u16`.
+    pub const SIXTEEN_BITS: Self = Self::new(16, 0, 0);
 
     pub(super) const fn new(width: u8, base: u64, step: u64) -> Self {
-        let mask = if width == 0 {
-            0
-        } else {
-            u64::MAX >> (64 - 8 * width)
-        };
         Self {
             width,
-            mask,
+            mask: mask_of(width),
             base,
             step,
         }
@@ -55,9 +55,10 @@ impl Coding {
         let last_index = values.len() - 1;
         let rise = values[last_index].saturating_sub(values[0]);
         let slope = (rise as f64 / last_index as f64).round();
-        if slope > 0.0 && flat.width > 1 {
+        if slope > 0.0 {
             let linear = Self::fit_linear(values, slope as u64);
-            if linear.width < flat.width {
+            let saving = usize::from(flat.width.saturating_sub(linear.width)) * values.len();
+            if saving > STEP_COST {
                 return linear;
             }
         }
@@ -87,8 +88,7 @@ impl Coding {
             min = min.min(value);
             max = max.max(value);
         }
-        let bits = u64::BITS - (max - min).leading_zeros();
-        Self::new(bits.div_ceil(8) as u8, min, 0)
+        Self::new(width_of(max - min), min, 0)
     }
 
     /// Codes each value as its height above the highest line of slope `step` that none is below.
@@ -100,29 +100,42 @@ impl Coding {
             min = min.min(residual);
             max = max.max(residual);
         }
-        let bits = i128::BITS - (max - min).leading_zeros();
-        let width = bits.div_ceil(8).min(8) as u8;
+        let width = width_of(u64::try_from(max - min).unwrap_or(u64::MAX));
         // A negative base wraps around, which is right because decoding wraps too.
         Self::new(width, min as u64, step)
     }
 
-    /// Appends the code of `value`, which was at `index` among the values given to `fit`.
+    /// The code of `value`, which was at `index` among the values given to `fit`.
     #[inline]
-    pub fn push(&self, out: &mut Vec<u8>, index: usize, value: u64) {
-        let code = value
+    pub fn code(&self, index: usize, value: u64) -> u64 {
+        value
             .wrapping_sub(self.base)
-            .wrapping_sub(self.step.wrapping_mul(index as u64));
-        // Writing eight bytes and dropping the excess avoids a copy of variable length.
-        out.extend(code.to_le_bytes());
-        out.truncate(out.len() - 8 + usize::from(self.width));
+            .wrapping_sub(self.step.wrapping_mul(index as u64))
     }
 
-    /// Decodes number `index`, whose code is at `offset` in `bytes`.
-    #[inline]
-    pub fn read(&self, bytes: &[u8], offset: usize, index: u32) -> u64 {
-        let code = load(bytes, offset) & self.mask;
+    /// Decodes number `index`, whose code is in the low bits of `word`.
+    #[inline(always)]
+    pub fn value(&self, index: u32, word: u64) -> u64 {
+        let code = word & self.mask;
         code.wrapping_add(self.base)
             .wrapping_add(self.step.wrapping_mul(index.into()))
+    }
+
+    /// The lowest number that one of `count` codes can stand for, and how much higher the highest
+    /// is. Adding the two can wrap around.
+    pub fn extent(&self, count: u32) -> (u64, u64) {
+        let rise = self.step.saturating_mul(count.into());
+        (self.base, self.mask.saturating_add(rise))
+    }
+
+    /// The first number, if each later one is one more than the previous.
+    #[inline]
+    pub fn consecutive_from(&self) -> Option<u64> {
+        if self.width == 0 && self.step == 1 {
+            Some(self.base)
+        } else {
+            None
+        }
     }
 
     pub fn encode(&self, head: &mut HeadWriter) {
@@ -132,11 +145,11 @@ impl Coding {
     }
 
     pub fn decode(head: &mut HeadReader<'_>) -> Result<Self> {
-        let width = head.number()?;
-        head.ensure(width <= 8, "a number is wider than eight bytes")?;
+        let width = head.bits()?;
+        head.ensure(is_valid_width(width), "a number has an impossible width")?;
         let base = head.number()?;
         let step = head.number()?;
-        Ok(Self::new(width, base, step))
+        Ok(Self::new(width as u8, base, step))
     }
 }
 
@@ -146,27 +159,27 @@ mod tests {
 
     #[test]
     fn codings_are_as_narrow_as_they_can_be_and_lose_nothing() {
-        let cases: [(&[u64], u8); 9] = [
-            (&[5, 1000, 2100, 3005], 1),
-            (&[0, u64::MAX / 2 + 9, u64::MAX], 1),
+        let near_a_line: Vec<u64> = (0..100).map(|index| 1000 * index + index % 9).collect();
+        let cases: [(&[u64], u8); 11] = [
+            (&near_a_line, 4),
+            // A step would save less than it takes to store.
+            (&[5, 1000, 2100, 3005], 12),
+            (&[0, u64::MAX / 2 + 9, u64::MAX], 4),
             (&[], 0),
             (&[7, 7, 7], 0),
             (&[30, 20, 10], 0),
-            (&[1000, 1255, 1001], 1),
-            (&[1000, 1256, 1001], 2),
-            (&[0, 1 << 32, 1], 5),
-            (&[u64::MAX, 0, 5], 8),
+            (&[1000, 1255, 1000], 8),
+            (&[1000, 1256, 1000], 9),
+            (&[0, 1 << 32, 0], 33),
+            (&[0, 1 << 56, 0], 64),
+            (&[u64::MAX, 0, 5], 64),
         ];
         for (values, width) in cases {
             let coding = Coding::fit(values);
             assert_eq!(coding.width, width, "{values:?}");
-            let mut bytes = Vec::new();
             for (index, &value) in values.iter().enumerate() {
-                coding.push(&mut bytes, index, value);
-            }
-            for (index, &value) in values.iter().enumerate() {
-                let offset = index * usize::from(width);
-                assert_eq!(coding.read(&bytes, offset, index as u32), value);
+                let code = coding.code(index, value);
+                assert_eq!(coding.value(index as u32, code), value);
             }
         }
     }

@@ -10,18 +10,19 @@
 //! stored  the width 3, and then 101, 000 and 010, from the lowest bit up
 //! ```
 //!
-//! There are two sizes of group. A block has 128 gaps, interleaved over four SIMD lanes: lane `j`
-//! has the gaps `j`, `j + 4` and so on, packed into the 32-bit words `j`, `j + 4` and so on. The
-//! gaps after the last whole block are packed plainly, in chunks of up to 32.
+//! There are two kinds of group. A block has up to 128 gaps, interleaved over four SIMD lanes: lane
+//! `j` has the gaps `j`, `j + 4` and so on, packed into the 32-bit words `j`, `j + 4` and so on. If
+//! fewer than 32 gaps are left after the last whole block, they are packed plainly, as a chunk.
 
 use bitpacking::{BitPacker, BitPacker4x};
 
+use super::bits::{BitWriter, USE_BITPACKING, load_bits};
 use crate::span::load;
 
 const LANES: usize = 4;
-/// The number of gaps in a full chunk, and in one lane of a block.
-const CHUNK_LEN: usize = 32;
-const BLOCK_LEN: usize = LANES * CHUNK_LEN;
+pub(super) const BLOCK_LEN: usize = 128;
+/// Decoding a block takes as long however short it is. With fewer gaps than this, a chunk is faster.
+const MIN_BLOCK_LEN: usize = 32;
 /// The size in bytes of the words that the lanes are interleaved by.
 const WORD_LEN: usize = 4;
 const MAX_WIDTH: u8 = 32;
@@ -31,71 +32,71 @@ const MAX_WIDTH: u8 = 32;
 /// check the last one.
 const MAX_SIMD_WIDTH: u8 = 24;
 
-/// `bitpacking` reads words in native byte order, so it is only right on little-endian machines.
-/// On WebAssembly it has no SIMD code, and would only add 127 KB of unrolled loops.
-const USE_SIMD: bool = cfg!(all(target_endian = "little", not(target_family = "wasm")));
-
 /// Appends the encoding of `ids`, which must be strictly ascending.
 pub(super) fn encode(ids: &[u32], out: &mut Vec<u8>) {
-    let mut gaps = Vec::with_capacity(ids.len());
+    let mut buffer = [0; BLOCK_LEN];
     let mut next_id = 0;
-    for &id in ids {
-        gaps.push(id - next_id);
-        next_id = id + 1;
-    }
-
-    let blocks = gaps.chunks_exact(BLOCK_LEN);
-    let remainder = blocks.remainder();
-    for block in blocks {
-        encode_block(block, out);
-    }
-    for chunk in remainder.chunks(CHUNK_LEN) {
-        let width = bit_width(chunk);
-        out.push(width as u8);
-        pack(chunk.iter(), width, out);
-    }
-}
-
-fn encode_block(gaps: &[u32], out: &mut Vec<u8>) {
-    let width = bit_width(gaps);
-    out.push(width as u8);
-
-    // Pack one lane after another. A lane has 32 gaps, so it fills exactly `width` words.
-    let words_per_lane = width as usize;
-    let mut lanes = Vec::with_capacity(WORD_LEN * BLOCK_LEN);
-    for lane in 0..LANES {
-        pack(gaps[lane..].iter().step_by(LANES), width, &mut lanes);
-    }
-    // Interleave the lanes word by word.
-    for word in 0..words_per_lane {
-        for lane in 0..LANES {
-            let start = WORD_LEN * (lane * words_per_lane + word);
-            out.extend(&lanes[start..start + WORD_LEN]);
+    for group in ids.chunks(BLOCK_LEN) {
+        let gaps = &mut buffer[..group.len()];
+        let mut all_bits = 0;
+        for (gap, &id) in gaps.iter_mut().zip(group) {
+            *gap = id - next_id;
+            all_bits |= *gap;
+            next_id = id + 1;
+        }
+        let width = (u32::BITS - all_bits.leading_zeros()) as u8;
+        out.push(width);
+        if gaps.len() >= MIN_BLOCK_LEN {
+            pack_block(gaps, width, out);
+        } else {
+            pack_chunk(gaps, width, out);
         }
     }
 }
 
-/// The number of bits that the largest of `gaps` needs.
-fn bit_width(gaps: &[u32]) -> u32 {
-    let all_bits = gaps.iter().fold(0, |bits, gap| bits | gap);
-    u32::BITS - all_bits.leading_zeros()
+fn pack_block(gaps: &[u32], width: u8, out: &mut Vec<u8>) {
+    // A gap can straddle two words of its lane, so there is a spare word for each lane.
+    let mut words = [0_u32; BLOCK_LEN + LANES];
+    for (index, &gap) in gaps.iter().enumerate() {
+        let bit = index / LANES * usize::from(width);
+        let word = LANES * (bit / 32) + index % LANES;
+        let shifted = u64::from(gap) << (bit % 32);
+        words[word] |= shifted as u32;
+        words[word + LANES] |= (shifted >> 32) as u32;
+    }
+    let word_count = packed_len(gaps.len(), width) / WORD_LEN;
+    out.extend(
+        words[..word_count]
+            .iter()
+            .flat_map(|word| word.to_le_bytes()),
+    );
 }
 
-/// Appends each gap in `width` bits, lowest bit first, and pads the result to a whole byte.
-fn pack<'a>(gaps: impl Iterator<Item = &'a u32>, width: u32, out: &mut Vec<u8>) {
-    let mut pending = 0_u64;
-    let mut pending_bits = 0;
+fn pack_chunk(gaps: &[u32], width: u8, out: &mut Vec<u8>) {
+    let mut writer = BitWriter::new(out);
     for &gap in gaps {
-        pending |= u64::from(gap) << pending_bits;
-        pending_bits += width;
-        if pending_bits >= 32 {
-            out.extend((pending as u32).to_le_bytes());
-            pending >>= 32;
-            pending_bits -= 32;
-        }
+        writer.push(gap.into(), width);
     }
-    let pending_bytes = pending_bits.div_ceil(8) as usize;
-    out.extend(&pending.to_le_bytes()[..pending_bytes]);
+    writer.finish();
+}
+
+/// The size in bytes of a group's gaps. Every lane of a block has as many words as the first needs.
+#[inline]
+fn packed_len(gap_count: usize, width: u8) -> usize {
+    if gap_count < MIN_BLOCK_LEN {
+        return (gap_count * usize::from(width)).div_ceil(8);
+    }
+    let lane_bits = gap_count.div_ceil(LANES) * usize::from(width);
+    LANES * WORD_LEN * lane_bits.div_ceil(32)
+}
+
+/// How many ids decoding writes for a list of `count`, since it fills out a short block.
+#[inline]
+pub(super) fn room(count: usize) -> usize {
+    if count % BLOCK_LEN < MIN_BLOCK_LEN {
+        return count;
+    }
+    count.next_multiple_of(BLOCK_LEN)
 }
 
 /// Steps through the blocks and chunks of an encoded list.
@@ -116,7 +117,7 @@ impl<'a> Groups<'a> {
             return None;
         }
         let start = self.offset + 1;
-        self.offset = start + (gap_count * usize::from(width)).div_ceil(8);
+        self.offset = start + packed_len(gap_count, width);
         if self.offset > self.len {
             return None;
         }
@@ -144,46 +145,61 @@ pub(super) fn decode(
     // One more than the last id decoded. It has 64 bits, so that forged gaps cannot wrap it.
     let mut next_id = 0_u64;
 
-    if count >= BLOCK_LEN {
-        let simd = BitPacker4x::new();
-        let start = ids.len();
-        ids.reserve(count);
-        ids.resize(start + count / BLOCK_LEN * BLOCK_LEN, 0);
-        for block in ids[start..].chunks_exact_mut(BLOCK_LEN) {
-            let (width, packed) = groups.take(BLOCK_LEN)?;
-            if USE_SIMD && width <= MAX_SIMD_WIDTH {
-                let previous_id = (next_id as u32).checked_sub(1);
-                simd.decompress_strictly_sorted(previous_id, packed, block, width);
-                next_id = u64::from(block[BLOCK_LEN - 1]) + 1;
-            } else {
-                next_id = decode_block_portably(packed, width, next_id, block);
-            }
-            // `MAX_SIMD_WIDTH` relies on the limit of 2³¹.
-            if next_id > universe.min(1 << 31).into() {
-                return None;
-            }
-        }
+    let chunk_len = match count % BLOCK_LEN {
+        len @ ..MIN_BLOCK_LEN => len,
+        _ => 0,
+    };
+    if count > chunk_len {
+        next_id = decode_blocks(&mut groups, count - chunk_len, universe, ids)?;
     }
-
-    let mut remaining = count % BLOCK_LEN;
-    while remaining > 0 {
-        let gap_count = remaining.min(CHUNK_LEN);
-        let (width, packed) = groups.take(gap_count)?;
+    if chunk_len > 0 {
+        let (width, packed) = groups.take(chunk_len)?;
         let mask = (1 << width) - 1;
-        ids.extend((0..gap_count).map(|index| {
-            let bit = index * usize::from(width);
-            let gap = (load(packed, bit / 8) >> (bit % 8)) & mask;
+        ids.extend((0..chunk_len as u64).map(|index| {
+            let gap = load_bits(packed, index * u64::from(width)) & mask;
             next_id += gap + 1;
             (next_id - 1) as u32
         }));
-        remaining -= gap_count;
     }
-
     // The ids ascend, so they are all in range if the last one is.
     if next_id > universe.into() {
         return None;
     }
     Some(())
+}
+
+/// Appends the first `count` ids of a list, which lie in blocks. Returns one more than the last.
+fn decode_blocks(
+    groups: &mut Groups<'_>,
+    count: usize,
+    universe: u32,
+    ids: &mut Vec<u32>,
+) -> Option<u64> {
+    let simd = BitPacker4x::new();
+    let start = ids.len();
+    ids.resize(start + count.next_multiple_of(BLOCK_LEN), 0);
+    let mut next_id = 0_u64;
+    let mut remaining = count;
+    for block in ids[start..].chunks_exact_mut(BLOCK_LEN) {
+        let len = remaining.min(BLOCK_LEN);
+        remaining -= len;
+        let (width, packed) = groups.take(len)?;
+        // A short block is decoded as a whole one, with the padding in place of its missing gaps.
+        let has_padding = packed.len() >= packed_len(BLOCK_LEN, width);
+        if USE_BITPACKING && width <= MAX_SIMD_WIDTH && has_padding {
+            let previous_id = (next_id as u32).checked_sub(1);
+            simd.decompress_strictly_sorted(previous_id, packed, block, width);
+            next_id = u64::from(block[len - 1]) + 1;
+        } else {
+            next_id = decode_block_portably(packed, width, next_id, &mut block[..len]);
+        }
+        // `MAX_SIMD_WIDTH` relies on the limit of 2³¹.
+        if next_id > universe.min(1 << 31).into() {
+            return None;
+        }
+    }
+    ids.truncate(start + count);
+    Some(next_id)
 }
 
 /// Decodes one block without SIMD. Returns one more than its last id.
@@ -234,16 +250,19 @@ mod tests {
 
     #[test]
     fn simd_and_portable_decoders_round_trip_at_every_width() {
-        for count in [0, 1, 33, 127, 128, 300] {
+        for count in [0, 1, 31, 32, 33, 90, 127, 128, 140, 300] {
             for width in 0..=29 {
                 let ids = sample_ids(count, width);
                 let bytes = encoded(&ids);
 
                 // Decoding appends, so start with an id that is already there.
-                let mut decoded = vec![7];
-                let outcome = decode(&bytes, bytes.len(), ids.len(), 1 << 31, &mut decoded);
-                assert_eq!(outcome, Some(()));
-                assert_eq!(decoded[1..], ids, "{count} of width {width}");
+                for padding in [&[][..], &[0xff; 600]] {
+                    let padded = [&bytes, padding].concat();
+                    let mut decoded = vec![7];
+                    let outcome = decode(&padded, bytes.len(), ids.len(), 1 << 31, &mut decoded);
+                    assert_eq!(outcome, Some(()));
+                    assert_eq!(decoded[1..], ids, "{count} of width {width}");
+                }
 
                 if let Some(first_block) = ids.get(..BLOCK_LEN) {
                     let mut portable = [0; BLOCK_LEN];

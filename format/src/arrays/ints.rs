@@ -2,58 +2,137 @@
 //!
 //! Many arrays hold ids: numbers of rows, documents or words. An id must be below its universe,
 //! which is the number of things that it can refer to. The methods that read ids check that.
+//!
+//! A *plain* array has one [`Coding`]. A *sequence* is plain too, unless it is much smaller in
+//! [`segments`](super::segments).
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use multiversion::multiversion;
 
-use super::Coding;
+use super::bits::{BitWriter, MAX_UNALIGNED_WIDTH, load_bits};
+use super::segments::{Lines, SEGMENT_LEN, Segment, Segmented};
+use super::{Coding, partition_point};
 use crate::span::{PAGE_LEN, Span};
 use crate::{BlockReader, BlockWriter, Error, Result};
 
-/// Once a binary search is down to this many numbers, it verifies all their pages at once.
-const SEARCH_WINDOW: usize = PAGE_LEN / 4;
+/// Segments are slower to read, so they must save a quarter of a sequence, and this many bytes.
+const MIN_SEGMENT_SAVING: usize = 1024;
+/// A search through the array compares this many numbers before it looks at the outcome.
+const LANES: usize = 32;
 
-/// An array of unsigned numbers, each in as few whole bytes as the array's spread allows.
-#[derive(Clone)]
+/// An array of unsigned numbers, each in as few bits as the array's spread allows.
 pub struct Ints {
-    codes: Span,
-    coding: Coding,
+    /// The length of a plain array once all its pages are verified, and otherwise 0. One comparison
+    /// with this is then the only check of a read.
+    checked_len: AtomicU32,
     len: u32,
+    pub(super) codes: Span,
+    /// Only a plain array uses this.
+    pub(super) coding: Coding,
+    /// `None` for a plain array.
+    lines: Option<Box<Lines>>,
 }
 
 impl Ints {
+    /// [`append_ids`](Self::append_ids) needs room for this many more ids than it leaves.
+    pub const SURPLUS: usize = SEGMENT_LEN as usize;
+
     pub(crate) fn encode(
         block: &mut BlockWriter,
         values: impl IntoIterator<Item = impl Into<u64>>,
     ) {
         let values: Vec<u64> = values.into_iter().map(Into::into).collect();
-        let coding = Coding::fit(&values);
-        block.head.number(values.len() as u64);
-        coding.encode(&mut block.head);
-        for (index, value) in values.into_iter().enumerate() {
-            coding.push(&mut block.body, index, value);
-        }
+        Self::encode_with(block, &values, Coding::fit(&values));
     }
 
-    /// Decodes an array of any length.
+    /// Like `encode`, for ids below `universe` that [`any_among`](Self::any_among) will search.
+    pub(crate) fn encode_for_search(block: &mut BlockWriter, ids: &[u32], universe: u32) {
+        let ids: Vec<u64> = ids.iter().map(|&id| id.into()).collect();
+        // Two more bits for each id are worth the vector code.
+        let coding = match universe {
+            0x2001..=0x1_0000 => Coding::SIXTEEN_BITS,
+            _ => Coding::fit(&ids),
+        };
+        Self::encode_with(block, &ids, coding);
+    }
+
+    pub(crate) fn encode_sequence(
+        block: &mut BlockWriter,
+        values: impl IntoIterator<Item = impl Into<u64>>,
+    ) {
+        let values: Vec<u64> = values.into_iter().map(Into::into).collect();
+        let coding = Coding::fit(&values);
+        let plain_size = values.len() * usize::from(coding.width) / 8;
+        if plain_size > MIN_SEGMENT_SAVING {
+            let segmented = Segmented::new(&values);
+            if segmented.size() + MIN_SEGMENT_SAVING.max(plain_size / 4) <= plain_size {
+                block.head.number(true);
+                block.head.number(values.len() as u64);
+                segmented.encode(block);
+                return;
+            }
+        }
+        block.head.number(false);
+        Self::encode_with(block, &values, coding);
+    }
+
+    /// Encodes a plain array. `coding` must be able to hold all the `values`.
+    pub(super) fn encode_with(block: &mut BlockWriter, values: &[u64], coding: Coding) {
+        block.head.number(values.len() as u64);
+        coding.encode(&mut block.head);
+        let mut writer = BitWriter::new(&mut block.body);
+        for (index, &value) in values.iter().enumerate() {
+            writer.push(coding.code(index, value), coding.width);
+        }
+        writer.finish();
+    }
+
+    /// Decodes a plain array of any length.
     ///
     /// An array of width 0 takes no bytes, so a forged one can claim any length. The caller must
     /// bound the length before it loops over the array.
     pub(crate) fn decode(block: &mut BlockReader<'_>) -> Result<Self> {
         let len: u32 = block.head.number()?;
         let coding = Coding::decode(&mut block.head)?;
-        let codes = block.take(u64::from(len) * u64::from(coding.width))?;
-        Ok(Self { codes, coding, len })
+        let bit_count = u64::from(len) * u64::from(coding.width);
+        Ok(Self {
+            checked_len: AtomicU32::new(0),
+            len,
+            codes: block.take(bit_count.div_ceil(8))?,
+            coding,
+            lines: None,
+        })
     }
 
-    /// Decodes an array that must have `len` numbers.
+    /// Decodes a plain array that must have `len` numbers.
     pub(crate) fn decode_exactly(block: &mut BlockReader<'_>, len: u32) -> Result<Self> {
-        let ints = Self::decode(block)?;
-        block
-            .head
-            .ensure(ints.len == len, "an array has the wrong length")?;
-        Ok(ints)
+        Self::decode(block)?.with_len(len)
+    }
+
+    /// Decodes a sequence of any length.
+    pub(crate) fn decode_sequence(block: &mut BlockReader<'_>) -> Result<Self> {
+        if block.head.is_format_1() || !block.head.flag()? {
+            return Self::decode(block);
+        }
+        let len = block.head.number()?;
+        let (lines, codes) = Lines::decode(block, len)?;
+        Ok(Self {
+            checked_len: AtomicU32::new(0),
+            len,
+            codes,
+            coding: Coding::default(),
+            lines: Some(Box::new(lines)),
+        })
+    }
+
+    /// Fails unless the array has `len` numbers.
+    pub(crate) fn with_len(self, len: u32) -> Result<Self> {
+        if self.len != len {
+            return Err(self.malformed("an array has the wrong length"));
+        }
+        Ok(self)
     }
 
     /// The length of the array.
@@ -62,110 +141,261 @@ impl Ints {
         self.len
     }
 
+    /// Whether every number equals its index.
+    #[inline]
+    pub fn is_identity(&self) -> bool {
+        self.coding.consecutive_from() == Some(0)
+    }
+
     /// Number `index`.
     #[inline(always)]
     pub fn get(&self, index: u32) -> Result<u64> {
-        Ok(self.slice(index..index.wrapping_add(1))?.get(0))
+        if index < self.checked_len.load(Relaxed) {
+            return Ok(self.read_plain(index));
+        }
+        self.get_slowly(index)
+    }
+
+    #[inline(never)]
+    fn get_slowly(&self, index: u32) -> Result<u64> {
+        let indexes = index..index.wrapping_add(1);
+        self.check_bounds(&indexes)?;
+        if let Some(lines) = &self.lines {
+            let segment = lines.segment(&self.codes, index / SEGMENT_LEN)?;
+            return Ok(segment.get(index % SEGMENT_LEN));
+        }
+        self.verify_plain(indexes)?;
+        Ok(self.read_plain(index))
+    }
+
+    /// Numbers `index` and `index + 1`.
+    #[inline(always)]
+    pub(crate) fn pair(&self, index: u32) -> Result<(u64, u64)> {
+        if u64::from(index) + 1 < self.checked_len.load(Relaxed).into() {
+            return Ok(self.read_plain_pair(index));
+        }
+        self.pair_slowly(index)
+    }
+
+    #[inline(never)]
+    fn pair_slowly(&self, index: u32) -> Result<(u64, u64)> {
+        let indexes = index..index.wrapping_add(2);
+        self.check_bounds(&indexes)?;
+        let Some(lines) = &self.lines else {
+            self.verify_plain(indexes)?;
+            return Ok(self.read_plain_pair(index));
+        };
+        let segment = lines.segment(&self.codes, index / SEGMENT_LEN)?;
+        let within = index % SEGMENT_LEN;
+        if within + 1 == SEGMENT_LEN {
+            return Ok((segment.get(within), self.get_slowly(index + 1)?));
+        }
+        Ok((segment.get(within), segment.get(within + 1)))
+    }
+
+    #[inline(always)]
+    fn check_bounds(&self, indexes: &Range<u32>) -> Result<()> {
+        if indexes.start > indexes.end || indexes.end > self.len {
+            return Err(self.malformed("an index is out of range"));
+        }
+        Ok(())
+    }
+
+    /// Verifies the pages that hold `indexes`, which must be in bounds.
+    #[inline(always)]
+    fn verify_plain(&self, indexes: Range<u32>) -> Result<()> {
+        let width = u64::from(self.coding.width);
+        let start = u64::from(indexes.start) * width / 8;
+        let end = (u64::from(indexes.end) * width).div_ceil(8);
+        self.codes.read_padded(start as usize..end as usize)?;
+        // Other threads read this, so it is written only once.
+        if self.codes.is_all_checked() && self.checked_len.load(Relaxed) == 0 {
+            self.checked_len.store(self.len, Relaxed);
+        }
+        Ok(())
+    }
+
+    /// Reads a number whose page has been verified.
+    #[inline(always)]
+    fn read_plain(&self, index: u32) -> u64 {
+        let bit = u64::from(index) * u64::from(self.coding.width);
+        self.coding
+            .value(index, load_bits(self.codes.unverified(), bit))
+    }
+
+    #[inline(always)]
+    fn read_plain_pair(&self, index: u32) -> (u64, u64) {
+        let width = self.coding.width;
+        if width > MAX_UNALIGNED_WIDTH / 2 {
+            return (self.read_plain(index), self.read_plain(index + 1));
+        }
+        let word = load_bits(self.codes.unverified(), u64::from(index) * u64::from(width));
+        let first = self.coding.value(index, word);
+        (first, self.coding.value(index + 1, word >> width))
+    }
+
+    /// Goes through the indexes in `range` whose number is among `wanted`, and tells whether any of
+    /// them passes `test`. The array must not be a sequence.
+    #[inline]
+    pub(crate) fn any_among(
+        &self,
+        range: Range<u32>,
+        wanted: &Range<u32>,
+        mut test: impl FnMut(u32) -> Result<bool>,
+    ) -> Result<bool> {
+        if range.end > self.checked_len.load(Relaxed) {
+            self.check_bounds(&range)?;
+            self.verify_plain(range.clone())?;
+        }
+        for start in range.clone().step_by(LANES) {
+            let len = (range.end - start).min(LANES as u32);
+            let mut found = self.lanes_among(start, len, wanted);
+            while found != 0 {
+                if test(start + found.trailing_zeros())? {
+                    return Ok(true);
+                }
+                found &= found - 1;
+            }
+        }
+        Ok(false)
+    }
+
+    /// Has a bit for each of `len` numbers from `start` on, which is set if it is among `wanted`.
+    #[inline(always)]
+    fn lanes_among(&self, start: u32, len: u32, wanted: &Range<u32>) -> u32 {
+        let wanted_count = wanted.end.saturating_sub(wanted.start);
+        // Numbers of 16 bits are compared all at once, with vector code.
+        if self.coding == Coding::SIXTEEN_BITS && wanted.end <= u16::MAX.into() {
+            let bytes = &self.codes.unverified()[2 * start as usize..];
+            if let Some(bytes) = bytes.first_chunk::<{ 2 * LANES }>() {
+                let mut found = 0;
+                for half in bytes.chunks_exact(LANES).rev() {
+                    let mut found_in_half = 0_u16;
+                    for (lane, pair) in half.chunks_exact(2).enumerate() {
+                        let offset = u16::from_le_bytes([pair[0], pair[1]])
+                            .wrapping_sub(wanted.start as u16);
+                        let mask = u16::from(offset < wanted_count as u16).wrapping_neg();
+                        found_in_half |= mask & (1 << lane);
+                    }
+                    found = (found << 16) | u32::from(found_in_half);
+                }
+                return found & (u32::MAX >> (LANES as u32 - len));
+            }
+        }
+        let mut found = 0;
+        for index in (start..start + len).rev() {
+            let offset = self.read_plain(index).wrapping_sub(wanted.start.into());
+            found = 2 * found + u32::from(offset < wanted_count.into());
+        }
+        found
     }
 
     /// Number `index`, which must be an id below `universe`.
     #[inline(always)]
     pub fn id(&self, index: u32, universe: u32) -> Result<u32> {
-        self.as_id(self.get(index)?, universe)
-    }
-
-    /// Calls `visit` with each number in `range`. They must be ids below `universe`.
-    #[inline]
-    pub fn for_each_id(
-        &self,
-        range: Range<u32>,
-        universe: u32,
-        mut visit: impl FnMut(u32),
-    ) -> Result<()> {
-        for value in self.slice(range)?.iter() {
-            visit(self.as_id(value, universe)?);
+        let value = self.get(index)?;
+        if value < universe.into() {
+            Ok(value as u32)
+        } else {
+            Err(self.malformed("an id is out of range"))
         }
-        Ok(())
     }
 
     /// Reads the number at each of `indexes`, and collects `make(index, number)`.
     #[inline]
     pub fn gather<T>(&self, indexes: &[u32], make: impl Fn(u32, u64) -> T) -> Result<Vec<T>> {
+        if let Some(lines) = &self.lines {
+            return self.gather_from_segments(lines, indexes, make);
+        }
         // With more indexes than pages, it is faster to verify all the pages once than to check
         // every read.
         let page_count = self.codes.len() / PAGE_LEN;
-        if indexes.len() > page_count && self.check_ids(indexes, self.len).is_ok() {
-            let all = self.slice(0..self.len)?;
-            let items = indexes.iter().map(|&index| make(index, all.get(index)));
+        if indexes.len() > page_count && are_below(indexes, self.len) {
+            self.verify_plain(0..self.len)?;
+            // With these in locals, the compiler keeps them in registers.
+            let bytes = self.codes.unverified();
+            let coding = self.coding;
+            let items = indexes.iter().map(|&index| {
+                let word = load_bits(bytes, u64::from(index) * u64::from(coding.width));
+                make(index, coding.value(index, word))
+            });
             return Ok(items.collect());
         }
-        indexes
-            .iter()
-            .map(|&index| Ok(make(index, self.get(index)?)))
-            .collect()
+        let mut items = Vec::with_capacity(indexes.len());
+        for &index in indexes {
+            items.push(make(index, self.get(index)?));
+        }
+        Ok(items)
+    }
+
+    #[inline]
+    fn gather_from_segments<T>(
+        &self,
+        lines: &Lines,
+        indexes: &[u32],
+        make: impl Fn(u32, u64) -> T,
+    ) -> Result<Vec<T>> {
+        if !are_below(indexes, self.len) {
+            return Err(self.malformed("an index is out of range"));
+        }
+        let mut items = Vec::with_capacity(indexes.len());
+        // Indexes usually ascend, so neighbours often share a segment.
+        for run in indexes.chunk_by(|a, b| a / SEGMENT_LEN == b / SEGMENT_LEN) {
+            let segment = lines.segment(&self.codes, run[0] / SEGMENT_LEN)?;
+            for &index in run {
+                items.push(make(index, segment.get(index % SEGMENT_LEN)));
+            }
+        }
+        Ok(items)
     }
 
     /// Appends the numbers in `range`, which must be ids below `universe`.
     #[inline]
     pub fn append_ids(&self, range: Range<u32>, universe: u32, ids: &mut Vec<u32>) -> Result<()> {
-        let slice = self.slice(range)?;
-        let first_new = ids.len();
-        let Coding {
-            width, base, step, ..
-        } = self.coding;
-        let codes = &slice.bytes[..slice.len as usize * usize::from(width)];
-        // Lists of rows usually have no step and a small base. For those, a loop that knows the
-        // width at compile time is several times faster. A small base also cannot overflow a `u32`.
-        let is_simple = step == 0 && base <= u8::MAX.into();
-        match width {
-            2 if is_simple => widen::<2>(codes, base as u32, ids),
-            3 if is_simple => widen::<3>(codes, base as u32, ids),
-            _ => ids.extend(slice.iter().map(saturate)),
+        self.check_bounds(&range)?;
+        if self.lines.is_none() && range.end > self.checked_len.load(Relaxed) {
+            self.verify_plain(range.clone())?;
         }
-        self.check_ids(&ids[first_new..], universe)
+        append_checked_ids(self, range, universe, ids)
+    }
+
+    /// Segment `number`. A plain array is read as if it were in segments, once its pages have been
+    /// verified.
+    #[inline(always)]
+    fn segment(&self, number: u32) -> Result<Segment<'_>> {
+        if let Some(lines) = &self.lines {
+            return lines.segment(&self.codes, number);
+        }
+        let Coding { width, step, .. } = self.coding;
+        Ok(Segment {
+            bytes: &self.codes.unverified()[8 * usize::from(width) * number as usize..],
+            width,
+            base: self.coding.value(number * SEGMENT_LEN, 0),
+            rise: step.wrapping_mul(SEGMENT_LEN.into()),
+        })
     }
 
     /// The numbers at `indexes`, which must be ids below `universe`.
     pub fn ids_at(&self, indexes: &[u32], universe: u32) -> Result<Vec<u32>> {
-        let ids = self.gather(indexes, |_, value| saturate(value))?;
+        // A number that is too large becomes `u32::MAX`, which is never a valid id.
+        let ids = self.gather(indexes, |_, value| value.min(u32::MAX.into()) as u32)?;
         self.check_ids(&ids, universe)?;
         Ok(ids)
     }
 
-    #[inline]
+    #[inline(always)]
     fn check_ids(&self, ids: &[u32], universe: u32) -> Result<()> {
-        // The loop has no early exit, so that the compiler can vectorize it.
-        let mut all_in_range = true;
-        for &id in ids {
-            all_in_range &= id < universe;
-        }
-        if !all_in_range {
+        if !are_below(ids, universe) {
             return Err(self.malformed("an id is out of range"));
         }
         Ok(())
     }
 
-    /// The numbers in `range`. Bounds and checksums are checked once, here, and not on each read.
-    #[inline(always)]
-    pub fn slice(&self, range: Range<u32>) -> Result<IntSlice<'_>> {
-        if range.start > range.end || range.end > self.len {
-            return Err(self.malformed("an index is out of range"));
-        }
-        let width = usize::from(self.coding.width);
-        let byte_range = range.start as usize * width..range.end as usize * width;
-        Ok(IntSlice {
-            bytes: self.codes.read_padded(byte_range)?,
-            coding: self.coding,
-            first: range.start,
-            len: range.end - range.start,
-        })
-    }
-
     /// In a sorted array, the index of the first number that is at least `value`.
     #[inline]
     pub fn lower_bound(&self, value: u64) -> Result<u32> {
-        if self.is_consecutive() {
-            let index = value.saturating_sub(self.coding.base);
+        if let Some(first) = self.coding.consecutive_from() {
+            let index = value.saturating_sub(first);
             return Ok(index.min(self.len.into()) as u32);
         }
         self.search(value)
@@ -173,45 +403,30 @@ impl Ints {
 
     /// Binary search for the first number that is at least `value`.
     fn search(&self, value: u64) -> Result<u32> {
-        // The first steps are far apart, so each verifies only the page that it reads.
-        let mut range = 0..self.len;
-        while range.len() > SEARCH_WINDOW {
-            let middle = range.start + range.len() as u32 / 2;
-            if self.get(middle)? < value {
-                range.start = middle + 1;
-            } else {
-                range.end = middle;
-            }
+        if self.checked_len.load(Relaxed) == 0 {
+            return partition_point(0..self.len, |index| Ok(self.get(index)? < value));
         }
-
-        // The last steps stay within a few pages. They are branchless: with no branch to
-        // mispredict, the processor can overlap one search with the next. The first `below` numbers
-        // of the window are less than `value`, and the answer is at most `remaining` further on.
-        let window = self.slice(range.clone())?;
+        // The steps are branchless: with no branch to mispredict, the processor can overlap one
+        // search with the next. The first `below` numbers are less than `value`, and the answer is
+        // at most `remaining` further on.
         let mut below = 0;
-        let mut remaining = range.len() as u32;
+        let mut remaining = self.len;
         while remaining > 0 {
             let half = remaining.div_ceil(2);
-            let is_less = window.get(below + half - 1) < value;
+            let is_less = self.read_plain(below + half - 1) < value;
             // The mask is all ones if `is_less`, and else zero.
             let mask = u32::from(is_less).wrapping_neg();
             below += half & mask;
             remaining -= half;
         }
-        Ok(range.start + below)
-    }
-
-    /// Whether each number is one more than the previous one. A subtraction then replaces a search.
-    #[inline]
-    fn is_consecutive(&self) -> bool {
-        self.coding.width == 0 && self.coding.step == 1
+        Ok(below)
     }
 
     /// In a sorted array, the index of `value`.
     #[inline]
     pub fn position(&self, value: u64) -> Result<Option<u32>> {
-        if self.is_consecutive() {
-            let index = value.wrapping_sub(self.coding.base);
+        if let Some(first) = self.coding.consecutive_from() {
+            let index = value.wrapping_sub(first);
             if index >= self.len.into() {
                 return Ok(None);
             }
@@ -224,86 +439,97 @@ impl Ints {
         Ok(None)
     }
 
-    #[inline]
-    fn as_id(&self, value: u64, universe: u32) -> Result<u32> {
-        if value < universe.into() {
-            Ok(value as u32)
-        } else {
-            Err(self.malformed("an id is out of range"))
-        }
-    }
-
     /// An error for numbers in this array that make no sense.
     pub fn malformed(&self, what: &'static str) -> Error {
         self.codes.malformed(what)
     }
 }
 
-/// Narrows a number to 32 bits. One that is too large becomes `u32::MAX`, which is never a valid
-/// id.
-#[inline]
-fn saturate(value: u64) -> u32 {
-    value.min(u32::MAX.into()) as u32
+/// The body of [`Ints::append_ids`], which is compiled for newer processors too.
+#[multiversion(targets("x86_64+avx2+bmi2"))]
+fn append_checked_ids(
+    array: &Ints,
+    mut range: Range<u32>,
+    universe: u32,
+    ids: &mut Vec<u32>,
+) -> Result<()> {
+    let first_new = ids.len();
+    let mut end = first_new;
+    ids.resize(first_new + range.len() + Ints::SURPLUS, 0);
+    while !range.is_empty() {
+        let first = range.start % SEGMENT_LEN;
+        let count = (range.end - range.start).min(SEGMENT_LEN - first);
+        let room = ids[end..]
+            .first_chunk_mut()
+            .expect("the surplus is a segment");
+        array
+            .segment(range.start / SEGMENT_LEN)?
+            .unpack(first..first + count, room);
+        range.start += count;
+        end += count as usize;
+    }
+    ids.truncate(end);
+    array.check_ids(&ids[first_new..], universe)
 }
 
-/// Appends `base` plus each little-endian code of `WIDTH` bytes.
-#[multiversion(targets("x86_64+avx2"))]
-fn widen<const WIDTH: usize>(codes: &[u8], base: u32, ids: &mut Vec<u32>) {
-    let start = ids.len();
-    ids.resize(start + codes.len() / WIDTH, 0);
-    for (id, bytes) in ids[start..].iter_mut().zip(codes.chunks_exact(WIDTH)) {
-        let code = bytes
-            .iter()
-            .rfold(0, |code, &byte| (code << 8) | u32::from(byte));
-        *id = base + code;
+#[inline(always)]
+fn are_below(ids: &[u32], universe: u32) -> bool {
+    // The loop has no early exit, so that the compiler can vectorize it.
+    let mut all_in_range = true;
+    for &id in ids {
+        all_in_range &= id < universe;
     }
-}
-
-/// A part of an [`Ints`] whose bounds and checksums are already checked.
-#[derive(Clone, Copy)]
-pub struct IntSlice<'a> {
-    bytes: &'a [u8],
-    coding: Coding,
-    /// The index of the slice's first number in the whole array.
-    first: u32,
-    len: u32,
-}
-
-impl IntSlice<'_> {
-    #[inline]
-    pub(crate) fn get(&self, index: u32) -> u64 {
-        let offset = index as usize * usize::from(self.coding.width);
-        self.coding.read(self.bytes, offset, self.first + index)
-    }
-
-    /// Iterates over the numbers.
-    #[inline]
-    pub fn iter(self) -> impl Iterator<Item = u64> {
-        (0..self.len).map(move |index| self.get(index))
-    }
+    all_in_range
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Tag;
+
+    fn round_trip(values: &[u64]) -> Ints {
+        let mut block = BlockWriter::new(Tag(*b"TEST"));
+        Ints::encode_sequence(&mut block, values.iter().copied());
+        let mut bytes = Vec::new();
+        block.write_to(&mut bytes);
+        let span = Span::of(bytes);
+        Ints::decode_sequence(&mut BlockReader::new(&span).unwrap()).unwrap()
+    }
+
+    fn scattered(index: u64) -> u64 {
+        index.wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    }
 
     #[test]
-    fn widening_agrees_with_reading_one_number_at_a_time() {
-        let codes: Vec<u8> = (0..600_u32).map(|index| (index * 167) as u8).collect();
-        let read_each = |width: u8, len: usize| -> Vec<u32> {
-            let coding = Coding::new(width, 9, 0);
-            (0..len)
-                .map(|index| coding.read(&codes, index * usize::from(width), 0) as u32)
-                .collect()
-        };
-        for len in 0..100 {
-            let mut ids = Vec::new();
-            widen::<2>(&codes[..2 * len], 9, &mut ids);
-            assert_eq!(ids, read_each(2, len));
+    fn every_way_of_reading_gives_the_numbers_that_were_written() {
+        type Shape = fn(u64) -> u64;
+        let shapes: [(Shape, bool); 6] = [
+            (|index| index * 3 + 5, false),
+            (|index| scattered(index) >> 47, false),
+            (scattered, false),
+            (|index| index % 1000 * 7 + (scattered(index) >> 62), true),
+            (|index| index / 5 + index / 700 * 9000, true),
+            (|index| if index == 99 { u64::MAX } else { index }, true),
+        ];
+        for (number, (shape, is_segmented)) in shapes.into_iter().enumerate() {
+            let values: Vec<u64> = (0..5003).map(shape).collect();
+            let ints = round_trip(&values);
+            assert_eq!(ints.lines.is_some(), is_segmented, "shape {number}");
+            for (index, pair) in (0..).zip(values.windows(2)) {
+                assert_eq!(ints.get(index), Ok(pair[0]));
+                assert_eq!(ints.pair(index), Ok((pair[0], pair[1])));
+            }
+            assert!(ints.get(5003).is_err() && ints.pair(5002).is_err());
 
-            ids.clear();
-            widen::<3>(&codes[..3 * len], 9, &mut ids);
-            assert_eq!(ids, read_each(3, len));
+            let indexes = [5002, 0, 1, 63, 64, 99];
+            let expected = indexes.map(|index| values[index as usize]);
+            assert_eq!(ints.gather(&indexes, |_, value| value).unwrap(), expected);
+            for range in [0..0, 101..5003, 130..140, 127..193] {
+                let mut ids = Vec::new();
+                ints.append_ids(range.clone(), u32::MAX, &mut ids).unwrap();
+                let expected: Vec<u32> = range.map(|index| values[index as usize] as u32).collect();
+                assert_eq!(ids, expected, "shape {number}");
+            }
         }
     }
 }

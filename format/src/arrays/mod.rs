@@ -1,19 +1,28 @@
 //! The arrays from which blocks are built.
 
+mod aligned;
+mod bits;
 mod blobs;
 mod coding;
 mod gaps;
 mod ints;
+mod perfect_hash;
 mod postings;
 mod ranges;
+mod segments;
+mod set_bits;
 
 use std::ops::Range;
 
+pub(crate) use aligned::AlignedInts;
+pub(crate) use bits::BitWriter;
 pub use blobs::{BlobWalk, Blobs};
 pub(crate) use coding::Coding;
-pub use ints::{IntSlice, Ints};
-pub use postings::{PostingList, PostingLists};
+pub use ints::Ints;
+pub(crate) use perfect_hash::{PerfectHash, Placement, mix};
+pub use postings::{PostingList, PostingLists, PostingWalk};
 pub use ranges::{RangeWalk, Ranges};
+pub use set_bits::{SET_BITS_SURPLUS, append_set_bits};
 
 /// Binary search with a predicate that can fail.
 ///

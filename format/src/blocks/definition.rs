@@ -114,7 +114,7 @@ impl Definition {
     /// Decodes table `number`.
     pub fn table(&self, number: u16) -> Result<TableDef> {
         let bytes = self.tables.get(number.into())?;
-        TableDef::decode(&mut HeadReader::new(bytes, &self.tables.heap))
+        TableDef::decode(&mut HeadReader::new(bytes, self.tables.span()))
     }
 }
 

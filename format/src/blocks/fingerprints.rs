@@ -75,7 +75,7 @@ impl Fingerprints {
         }
         match bytes.try_into() {
             Ok(hash) => Ok(Some(Fingerprint(hash))),
-            Err(_) => Err(self.tables.heap.malformed(WRONG_LEN)),
+            Err(_) => Err(self.tables.malformed(WRONG_LEN)),
         }
     }
 }

@@ -1,26 +1,27 @@
-//! The `KEYS` block: a direct-address table from dense keys to their rows.
+//! The `KMAP` block: a bitmap with rank, from dense keys to their rows.
 //!
-//! There is one entry for each ordinal from the first key to the last, so a lookup is one read. An
-//! entry is 0 if no row has that key. Otherwise it is 1 plus the number of unused keys before it,
-//! from which the row follows. That number is smaller than the row where few keys are unused, and
-//! takes no bytes at all where none is.
+//! There is one bit for each ordinal from the first key to the last, which is set if a row has that
+//! key. Rows are in key order, so a key's row is the number of set bits before its own. Each 32
+//! bits are stored with the number of set bits before them, so a lookup is one read.
 //!
 //! ```text
-//! keys     7     9        12
-//! entries  1  0  2  0  0  4
-//! key 12 has index 5 and 3 unused keys before it, so it is in row 2
+//! keys  7     9        12
+//! bits  1  0  1  0  0  1
+//! key 12 has two set bits before its own, so it is in row 2
 //! ```
 
-use crate::{Block, BlockReader, BlockWriter, Ints, Result, Tag};
+use crate::arrays::AlignedInts;
+use crate::{Block, BlockReader, BlockWriter, Result, Tag};
 
-/// A table whose keys would need more entries than this for each row gets no direct index.
-const MAX_ENTRIES_PER_ROW: u64 = 8;
+/// With more bits than this for each row, a perfect hash is smaller.
+const MAX_BITS_PER_ROW: u64 = 16;
+/// An entry has this many bits of the bitmap in its low half, and their rank in its high half.
+const BITS_PER_ENTRY: u64 = 32;
 
 /// Leads from the ordinal of a one-field key straight to its row.
 pub struct KeyIndex {
     first_key: u64,
-    /// One entry for each ordinal from `first_key` on.
-    entries: Ints,
+    entries: AlignedInts,
     row_count: u32,
 }
 
@@ -30,19 +31,25 @@ impl KeyIndex {
     pub fn encode(keys: &[u64]) -> Option<BlockWriter> {
         let first_key = *keys.first()?;
         let last_index = keys.last()? - first_key;
-        let max_entries = (MAX_ENTRIES_PER_ROW * keys.len() as u64).min(u32::MAX.into());
-        if last_index >= max_entries {
+        if last_index >= MAX_BITS_PER_ROW * keys.len() as u64 {
             return None;
         }
-        let mut entries = vec![0_u32; last_index as usize + 1];
-        for (row, key) in keys.iter().enumerate() {
-            let index = (key - first_key) as usize;
-            let unused_before = index - row;
-            entries[index] = unused_before as u32 + 1;
+
+        let mut entries = vec![0_u64; (last_index / BITS_PER_ENTRY) as usize + 1];
+        for key in keys {
+            let index = key - first_key;
+            entries[(index / BITS_PER_ENTRY) as usize] |= 1 << (index % BITS_PER_ENTRY);
         }
+        let mut rank = 0;
+        for entry in &mut entries {
+            let key_count = u64::from(entry.count_ones());
+            *entry |= rank << BITS_PER_ENTRY;
+            rank += key_count;
+        }
+
         let mut block = BlockWriter::new(Self::TAG);
         block.head.number(first_key);
-        Ints::encode(&mut block, entries);
+        AlignedInts::encode(&mut block, entries);
         Some(block)
     }
 
@@ -51,14 +58,16 @@ impl KeyIndex {
     pub fn row(&self, key: u64) -> Result<Option<u32>> {
         // A key below the first one wraps around to an index that is too large.
         let index = key.wrapping_sub(self.first_key);
-        if index >= self.entries.count().into() {
+        if index / BITS_PER_ENTRY >= self.entries.count().into() {
             return Ok(None);
         }
-        let entry = self.entries.get(index as u32)?;
-        if entry == 0 {
+        let entry = self.entries.get((index / BITS_PER_ENTRY) as u32)?;
+        // The shift drops the bits of later keys, and leaves this key's bit at the top.
+        let bits = (entry as u32) << (BITS_PER_ENTRY - 1 - index % BITS_PER_ENTRY);
+        if bits.leading_zeros() > 0 {
             return Ok(None);
         }
-        let row = (index + 1).wrapping_sub(entry);
+        let row = (entry >> BITS_PER_ENTRY) + u64::from(bits.count_ones()) - 1;
         if row >= self.row_count.into() {
             return Err(self.entries.malformed("a key leads to no row"));
         }
@@ -67,14 +76,14 @@ impl KeyIndex {
 }
 
 impl Block for KeyIndex {
-    const TAG: Tag = Tag(*b"KEYS");
+    const TAG: Tag = Tag(*b"KMAP");
     /// The number of rows.
     type Context = u32;
 
     fn decode(block: &mut BlockReader<'_>, row_count: u32) -> Result<Self> {
         Ok(Self {
             first_key: block.head.number()?,
-            entries: Ints::decode(block)?,
+            entries: AlignedInts::decode(block)?,
             row_count,
         })
     }

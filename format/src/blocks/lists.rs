@@ -20,8 +20,8 @@ impl Lists {
             .enumerate()
             .flat_map(|(parent, &len)| iter::repeat_n(parent as u32, len));
         let mut block = BlockWriter::new(Self::TAG);
-        Ranges::encode(&mut block, lengths.iter().copied());
-        Ints::encode(&mut block, parents);
+        Ranges::encode_sequence(&mut block, lengths.iter().copied());
+        Ints::encode_sequence(&mut block, parents);
         block
     }
 
@@ -46,12 +46,12 @@ impl Block for Lists {
         block: &mut BlockReader<'_>,
         (parent_count, element_count): (u32, u32),
     ) -> Result<Self> {
-        let elements = Ranges::decode(block, element_count)?;
+        let elements = Ranges::decode_sequence(block, element_count)?;
         block.head.ensure(
             elements.count() == parent_count,
             "there is not one list to each row",
         )?;
-        let parents = Ints::decode_exactly(block, element_count)?;
+        let parents = Ints::decode_sequence(block)?.with_len(element_count)?;
         Ok(Self { elements, parents })
     }
 }

@@ -11,6 +11,7 @@ mod language;
 mod lists;
 mod rows;
 mod strings;
+mod suffixes;
 mod target;
 mod texts;
 mod values;
@@ -19,7 +20,7 @@ mod words;
 pub use built_languages::BuiltLanguages;
 pub use definition::{Definition, PackInfo, PairingHash, TableDef};
 pub use fingerprints::{Fingerprint, Fingerprints};
-pub use folded::Folded;
+pub use folded::{DocumentWords, Folded, FoldedWalk, PrefixMatches};
 pub use grams::{Gram, Grams};
 pub use key_hash::KeyHash;
 pub use keys::KeyIndex;
@@ -27,12 +28,16 @@ pub use language::LanguageInfo;
 pub use lists::Lists;
 pub use rows::{Row, Rows, Slot};
 pub use strings::Strings;
+pub use suffixes::Suffixes;
 pub use target::TargetName;
 pub use texts::{TextEntry, TextState, Texts};
 pub use values::Values;
 pub use words::Words;
 
 use crate::{Block, Tag};
+
+/// The indexes of format 1 that later formats have replaced. They are optional, and are not read.
+const REPLACED_TAGS: [&[u8; 4]; 4] = [b"KEYS", b"FOLD", b"GRAM", b"WORD"];
 
 /// What the blocks with this tag hold, in a word or two.
 pub fn describe(tag: Tag) -> Option<&'static str> {
@@ -48,7 +53,8 @@ pub fn describe(tag: Tag) -> Option<&'static str> {
         Texts::TAG => "texts",
         Folded::TAG => "folded copies",
         Grams::TAG => "gram index",
-        Words::TAG => "word index",
+        Words::TAG | Suffixes::TAG => "word index",
+        _ if REPLACED_TAGS.contains(&&tag.0) => "unused indexes",
         _ => return None,
     })
 }

@@ -4,10 +4,11 @@
 //! side in a row, so reading one record's fields touches one place in the file.
 
 use std::collections::HashSet;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use crate::arrays::Coding;
+use crate::arrays::{BitWriter, Coding};
 use crate::head::{HeadReader, HeadWriter};
-use crate::span::Span;
+use crate::span::{Span, load};
 use crate::{Block, BlockReader, BlockWriter, Error, Result, Tag};
 
 /// A row takes at least one byte for this many nodes. Constant fields take no bytes of their own,
@@ -17,7 +18,10 @@ const NODES_PER_BYTE: u32 = 16;
 /// Where a node's ordinal lies in a row. The default takes no bytes and is never null.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Slot {
+    /// The byte of the row in which the code starts.
     offset: u32,
+    /// The bit of that byte at which it starts.
+    shift: u8,
     coding: Coding,
     /// An ordinal that no value has, and that stands for null.
     null: Option<u64>,
@@ -27,6 +31,7 @@ impl Slot {
     /// The slot that gives each row its own position.
     pub const POSITION: Self = Self {
         offset: 0,
+        shift: 0,
         coding: Coding::POSITION,
         null: None,
     };
@@ -36,8 +41,40 @@ impl Slot {
         self.null.is_some()
     }
 
+    /// The lowest ordinal that the slot can hold in `row_count` rows, and how much higher the
+    /// highest is. Adding the two can wrap around.
+    pub fn extent(&self, row_count: u32) -> (u64, u64) {
+        self.coding.extent(row_count)
+    }
+
+    /// The first row's ordinal, if each later row's is one more than the previous.
+    pub fn consecutive_from(&self) -> Option<u64> {
+        self.coding.consecutive_from()
+    }
+
+    fn new(first_bit: u64, coding: Coding, null: Option<u64>) -> Self {
+        Self {
+            offset: (first_bit / 8) as u32,
+            shift: (first_bit % 8) as u8,
+            coding,
+            null,
+        }
+    }
+
+    #[inline(always)]
+    fn unless_null(&self, ordinal: u64) -> Option<u64> {
+        if self.null == Some(ordinal) {
+            return None;
+        }
+        Some(ordinal)
+    }
+
+    fn first_bit(&self) -> u64 {
+        8 * u64::from(self.offset) + u64::from(self.shift)
+    }
+
     pub(crate) fn encode(&self, head: &mut HeadWriter) {
-        head.number(self.offset);
+        head.number(self.first_bit());
         self.coding.encode(head);
         head.number(self.null.is_some());
         if let Some(null) = self.null {
@@ -46,7 +83,7 @@ impl Slot {
     }
 
     pub(crate) fn decode(head: &mut HeadReader<'_>) -> Result<Self> {
-        let offset = head.number()?;
+        let first_bit = head.bits()?;
         let coding = Coding::decode(head)?;
         let has_nulls = head.flag()?;
         let null = if has_nulls {
@@ -54,21 +91,30 @@ impl Slot {
         } else {
             None
         };
-        Ok(Self {
-            offset,
-            coding,
-            null,
-        })
+        Ok(Self::new(first_bit, coding, null))
     }
 }
 
 /// The fixed-width part of a table's records, or of a list's elements.
-#[derive(Clone)]
 pub struct Rows {
+    /// The number of rows once all their pages are verified, and 0 until then. One comparison with
+    /// this is then the only check of a read.
+    checked_count: AtomicU32,
     bytes: Span,
     count: u32,
     /// The size of one row in bytes.
     stride: u32,
+}
+
+impl Clone for Rows {
+    fn clone(&self) -> Self {
+        Self {
+            checked_count: AtomicU32::new(0),
+            bytes: self.bytes.clone(),
+            count: self.count,
+            stride: self.stride,
+        }
+    }
 }
 
 impl Rows {
@@ -80,7 +126,7 @@ impl Rows {
         columns: &[&[Option<u64>]],
     ) -> (BlockWriter, Vec<Slot>) {
         let mut slots = Vec::with_capacity(columns.len());
-        let mut offset = 0;
+        let mut bit_count = 0_u64;
         // Scratch buffer, reused to avoid allocating.
         let mut ordinals = Vec::new();
         for column in columns {
@@ -92,25 +138,31 @@ impl Rows {
             ordinals.clear();
             ordinals.extend(column.iter().filter_map(|ordinal| ordinal.or(null)));
             let coding = Coding::fit(&ordinals);
-            slots.push(Slot {
-                offset,
-                coding,
-                null,
-            });
-            offset += u32::from(coding.width);
+            if coding.width == 64 {
+                bit_count = bit_count.next_multiple_of(8);
+            }
+            slots.push(Slot::new(bit_count, coding, null));
+            bit_count += u64::from(coding.width);
         }
 
-        let stride = offset.max(node_count.div_ceil(NODES_PER_BYTE));
+        let min_stride = node_count.div_ceil(NODES_PER_BYTE);
+        let stride = min_stride.max(bit_count.div_ceil(8) as u32);
         let mut block = BlockWriter::new(Self::TAG);
         block.head.number(count);
         block.head.number(stride);
-        // `Coding::push` needs eight spare bytes.
+        // `BitWriter::finish` needs eight spare bytes.
         block.body.reserve(count as usize * stride as usize + 8);
         for row in 0..count as usize {
+            let mut writer = BitWriter::new(&mut block.body);
+            let mut written = 0;
             for (slot, column) in slots.iter().zip(columns) {
+                // A code of 64 bits can have unused bits before it.
+                writer.push(0, (slot.first_bit() - written) as u8);
                 let ordinal = column[row].or(slot.null).unwrap_or_default();
-                slot.coding.push(&mut block.body, row, ordinal);
+                writer.push(slot.coding.code(row, ordinal), slot.coding.width);
+                written = slot.first_bit() + u64::from(slot.coding.width);
             }
+            writer.finish();
             // Pad the row to the stride.
             block.body.resize((row + 1) * stride as usize, 0);
         }
@@ -125,8 +177,8 @@ impl Rows {
 
     /// Checks that `slot` lies within a row, as it must before it is given to [`Row::get`].
     pub fn check_slot(&self, slot: &Slot) -> Result<()> {
-        let end = u64::from(slot.offset) + u64::from(slot.coding.width);
-        if end > self.stride.into() {
+        let end = slot.first_bit() + u64::from(slot.coding.width);
+        if end > 8 * u64::from(self.stride) {
             return Err(self.malformed("a field lies outside its row"));
         }
         Ok(())
@@ -135,13 +187,53 @@ impl Rows {
     /// Row `index`. Bounds and checksums are checked once, here, and not for each field.
     #[inline(always)]
     pub fn get(&self, index: u32) -> Result<Row<'_>> {
+        if index >= self.checked_count.load(Relaxed) {
+            self.check(index)?;
+        }
+        let start = index as usize * self.stride as usize;
+        let bytes = &self.bytes.unverified()[start..];
+        Ok(Row { bytes, index })
+    }
+
+    /// The slow path of a read: checks that the row exists, and verifies its pages.
+    #[cold]
+    #[inline(never)]
+    fn check(&self, index: u32) -> Result<()> {
         if index >= self.count {
             return Err(self.malformed("a row number is out of range"));
         }
         let stride = self.stride as usize;
         let start = index as usize * stride;
-        let bytes = self.bytes.read_padded(start..start + stride)?;
-        Ok(Row { bytes, index })
+        self.bytes.read_padded(start..start + stride)?;
+        if self.bytes.is_all_checked() {
+            self.checked_count.store(self.count, Relaxed);
+        }
+        Ok(())
+    }
+
+    /// Calls `visit` with each of `indexes` and its ordinal in `slot`, or `None` for null.
+    #[inline]
+    pub fn for_each(
+        &self,
+        slot: &Slot,
+        indexes: impl IntoIterator<Item = u32>,
+        mut visit: impl FnMut(u32, Option<u64>),
+    ) -> Result<()> {
+        // With these in locals, the compiler keeps them in registers.
+        let slot = *slot;
+        let bytes = self.bytes.unverified();
+        let stride = self.stride as usize;
+        let mut checked_count = self.checked_count.load(Relaxed);
+        for index in indexes {
+            if index >= checked_count {
+                self.check(index)?;
+                checked_count = self.checked_count.load(Relaxed);
+            }
+            let offset = index as usize * stride + slot.offset as usize;
+            let ordinal = slot.coding.value(index, load(bytes, offset) >> slot.shift);
+            visit(index, slot.unless_null(ordinal));
+        }
+        Ok(())
     }
 
     /// An error for a value in these rows that makes no sense.
@@ -181,6 +273,7 @@ impl Block for Rows {
             "a row is too short for its fields",
         )?;
         Ok(Self {
+            checked_count: AtomicU32::new(0),
             bytes: block.take(u64::from(count) * u64::from(stride))?,
             count,
             stride,
@@ -205,18 +298,14 @@ impl Row<'_> {
     /// The ordinal in `slot`, or `None` for null.
     #[inline]
     pub fn get(&self, slot: &Slot) -> Option<u64> {
-        let ordinal = self.get_present(slot);
-        if slot.null == Some(ordinal) {
-            return None;
-        }
-        Some(ordinal)
+        slot.unless_null(self.get_present(slot))
     }
 
     /// The ordinal in a slot that is known not to be null.
     #[inline]
     pub fn get_present(&self, slot: &Slot) -> u64 {
-        slot.coding
-            .read(self.bytes, slot.offset as usize, self.index)
+        let word = load(self.bytes, slot.offset as usize) >> slot.shift;
+        slot.coding.value(self.index, word)
     }
 }
 

@@ -53,24 +53,14 @@ impl Texts {
     }
 
     /// The rank of the text of `row`, which is its ordinal, or `None` for null.
-    #[inline]
+    #[inline(always)]
     pub fn rank(&self, row: u32) -> Result<Option<u64>> {
-        if self.state(row)? == TextState::Null {
+        let rank = self.ranks.get(row)?;
+        // A null is stored with rank 0, so only those rows need their state read.
+        if rank == 0 && self.state(row)? == TextState::Null {
             return Ok(None);
         }
-        Ok(Some(self.ranks.get(row)?))
-    }
-
-    /// The [`rank`](Self::rank) of each of `rows`.
-    pub fn ranks(&self, rows: &[u32]) -> Result<Vec<Option<u64>>> {
-        let mut ranks = self.ranks.gather(rows, |_, rank| Some(rank))?;
-        // A null is stored with rank 0, so only those rows need their state read.
-        for (rank, &row) in ranks.iter_mut().zip(rows) {
-            if *rank == Some(0) {
-                *rank = self.rank(row)?;
-            }
-        }
-        Ok(ranks)
+        Ok(Some(rank))
     }
 }
 

@@ -45,10 +45,10 @@ impl Values {
         let groups = fill_gaps(groups, max_groups);
 
         let mut block = BlockWriter::new(Self::TAG);
-        Ints::encode(&mut block, groups.iter().map(|group| group.ordinal));
+        Ints::encode_sequence(&mut block, groups.iter().map(|group| group.ordinal));
         let lengths = groups.iter().map(|group| group.len);
-        Ranges::encode(&mut block, lengths.chain([null_count]));
-        Ints::encode(&mut block, rows);
+        Ranges::encode_sequence(&mut block, lengths.chain([null_count]));
+        Ints::encode_sequence(&mut block, rows);
         block
     }
 
@@ -195,8 +195,8 @@ impl Block for Values {
     type Context = u32;
 
     fn decode(block: &mut BlockReader<'_>, row_count: u32) -> Result<Self> {
-        let ordinals = Ints::decode(block)?;
-        let groups = Ranges::decode(block, row_count)?;
+        let ordinals = Ints::decode_sequence(block)?;
+        let groups = Ranges::decode_sequence(block, row_count)?;
         let max_ordinals = row_count.saturating_mul(MAX_GROUPS_PER_ROW as u32);
         // The one extra group is for null.
         let groups_match = groups.count().checked_sub(1) == Some(ordinals.count());
@@ -204,7 +204,7 @@ impl Block for Values {
             ordinals.count() <= max_ordinals && groups_match,
             "there is not one group to each value",
         )?;
-        let rows = Ints::decode_exactly(block, row_count)?;
+        let rows = Ints::decode_sequence(block)?.with_len(row_count)?;
         Ok(Self {
             ordinals,
             groups,

@@ -30,6 +30,17 @@ pub(super) fn map(character: char, emit: &mut impl FnMut(char)) {
     }
 }
 
+/// A fast path for kana and the common ideographs. Each folds to one character, whatever is before
+/// it.
+#[inline]
+pub(super) fn map_common_cjk(character: char) -> Option<char> {
+    match character {
+        'ぁ'..='ゖ' | 'ー' | '\u{4e00}'..='\u{9fff}' => Some(character),
+        'ァ'..='ヶ' => char::from_u32(u32::from(character) - 0x60),
+        _ => None,
+    }
+}
+
 /// Whether the character's script does not depend on spaces between words.
 #[inline]
 pub fn is_unspaced(character: char) -> bool {

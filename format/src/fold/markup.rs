@@ -1,6 +1,8 @@
 //! Tags and placeholders, which players do not see and so do not search for.
 
-use memchr::{Memchr3, memchr2, memchr3_iter};
+use std::borrow::Cow;
+
+use memchr::{Memchr3, memchr2, memchr3, memchr3_iter};
 
 use super::Normalizer;
 
@@ -48,6 +50,21 @@ impl Markup {
             folder.push_str(part);
         }
         folder.out
+    }
+
+    /// Whether `text` has a character that can open a tag or a placeholder.
+    #[inline]
+    pub fn may_be_in(text: &[u8]) -> bool {
+        memchr3(b'<', b'[', b'{', text).is_some()
+    }
+
+    /// A text without its markup, as a player sees it. It is borrowed only if it is the whole text.
+    #[inline]
+    pub fn visible_text<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        if !Self::may_be_in(text.as_bytes()) {
+            return Cow::Borrowed(text);
+        }
+        Cow::Owned(self.shown(text).map(|(_, part)| part).collect())
     }
 
     /// What a player sees of a text: the parts between its markup, and a space for each `br`. Each

@@ -19,6 +19,7 @@ mod latin;
 mod markup;
 mod sources;
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::str::Chars;
 
@@ -35,6 +36,22 @@ pub fn fold(text: &str) -> String {
     let mut folder = Normalizer::with_capacity(text.len());
     folder.push_str(text);
     folder.out
+}
+
+/// Like [`fold`], but borrows a query that is plainly folded already, as most typing is.
+#[inline]
+pub fn fold_query(query: &str) -> Cow<'_, str> {
+    let is_plain_byte = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
+    if query.bytes().all(is_plain_byte) {
+        return Cow::Borrowed(query);
+    }
+    if query
+        .chars()
+        .all(|it| chars::map_common_cjk(it) == Some(it))
+    {
+        return Cow::Borrowed(query);
+    }
+    Cow::Owned(fold(query))
 }
 
 /// Whether the letters `before` and `after` become neighbours in the folded copy when `gap` stands
@@ -99,7 +116,10 @@ impl Normalizer {
         match latin::fold(character) {
             Some(b' ') => self.space_pending = true,
             Some(letter) if letter.is_ascii_alphanumeric() => self.append(letter.into()),
-            _ => chars::map(character, &mut |mapped| self.join(mapped)),
+            _ => match chars::map_common_cjk(character) {
+                Some(mapped) => self.append(mapped),
+                None => chars::map(character, &mut |mapped| self.join(mapped)),
+            },
         }
     }
 
@@ -287,6 +307,30 @@ mod tests {
                 "{character:?}"
             );
             assert_eq!(folded.trim_matches(' '), folded, "{character:?}");
+        }
+    }
+
+    #[test]
+    fn the_fast_path_for_kana_and_ideographs_agrees_with_the_full_rule() {
+        for character in '\u{2e80}'..='\u{a000}' {
+            let Some(quick) = chars::map_common_cjk(character) else {
+                continue;
+            };
+            for before in ["", "a", "か", "漢", "ㄱ"] {
+                let mut folder = Normalizer::with_capacity(0);
+                folder.push_str(before);
+                chars::map(character, &mut |mapped| folder.join(mapped));
+                assert_eq!(folder.out, format!("{before}{quick}"));
+            }
+        }
+    }
+
+    #[test]
+    fn a_query_is_borrowed_only_if_it_is_folded() {
+        for character in '\0'..='\u{ffff}' {
+            for query in [format!("a{character}"), format!("か{character}")] {
+                assert_eq!(fold_query(&query), fold(&query));
+            }
         }
     }
 }

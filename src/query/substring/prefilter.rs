@@ -1,243 +1,262 @@
-//! An n-gram prefilter: narrows a substring search down through posting lists.
+//! Narrows a substring search down through posting lists.
 //!
-//! A prefilter is a conjunction of *clauses*, and a clause is a union of posting lists.
+//! A *clause* is a union of posting lists that includes every document that matches. Most needles
+//! have one clause, which holds exactly the matches. A short needle is a gram, and has a list of
+//! its own. Any other needle without a space lies within one word, so its clause unites the lists
+//! of the words that contain it.
 //!
-//! Invariant: every clause includes every document that matches. So the intersection of any of the
-//! clauses does too, and leaving a clause out costs only time.
-//!
-//! Many needles need just one clause, which holds exactly the matches. One or two characters have a
-//! list of their own, as do the commonest trigrams. Any other needle without a space lies within
-//! one word, so its clause unites the lists of the words that contain it. Other needles give
-//! several clauses, and their candidates have to be verified.
-//!
-//! Cost: the rarest clause is always read. Each other clause is read only if that is cheaper than
-//! verifying the candidates that it is expected to rule out.
+//! A phrase gives several clauses. The intersection of any of them includes every match, so leaving
+//! one out costs only time. The rarest is always read. Each other one is read only if that is
+//! cheaper than verifying the candidates that it is expected to rule out.
 //!
 //! ```text
-//! "am"       the list of the pair "am" (exact)
+//! "am"       the list of the gram "am" (exact)
 //! "mber"     the lists of "amber" or "ember" or "timbers" (exact)
-//! "ber swo"  ("amber" or "ember") and ("sword" or "swoop") and the pairs around the space
+//! "mber swo" ("amber" or "ember") and ("sword" or "swoop") and the gram "r s"
 //! ```
 
-use lorepack_format::blocks::{Gram, Grams, Words};
-use lorepack_format::{PostingList, Result};
-use memchr::memmem::Finder;
-use smallvec::{SmallVec, smallvec};
+use std::ops::Range;
 
-use super::VERIFY_COST;
+use lorepack_format::blocks::{Gram, Grams, Suffixes, Words};
+use lorepack_format::{PostingList, PostingLists, Result};
+use memchr::memmem::Finder;
+
+use super::phrase::Phrase;
+use super::{DOCUMENT_COST, PHRASE_COST_PER_WORD};
 use crate::query::cost::GATHER_COST;
 use crate::query::set::IdSet;
 use crate::read::SubstringIndex;
 
-/// More grams or words than this from one needle cost more to look up than they can save.
-const MAX_LOOKUPS: usize = 24;
 /// Verifying this many candidates is quicker than looking up another clause.
-const RARE_CLAUSE_SIZE: f32 = 4.0;
+const RARE_CLAUSE_SIZE: f32 = 8.0;
 /// The cost of starting to read one posting list.
 const OPEN_LIST_COST: f32 = 10.0;
-
-/// The posting lists of one clause. A document need only be in one of them.
-type Alternatives<'a> = SmallVec<[PostingList<'a>; 1]>;
-type Clauses<'a> = SmallVec<[Clause<'a>; 1]>;
+/// Opening up to this many lists to learn their true length costs little.
+const MAX_OPENED_LISTS: usize = 16;
+/// More grams than this from one phrase cost more to look up than they can save.
+const MAX_GRAMS: usize = 8;
 
 /// The union of some posting lists.
-struct Clause<'a> {
-    lists: Alternatives<'a>,
-    /// The lists' total length, which is an upper bound on the number of documents.
-    size: f32,
+enum Clause<'a> {
+    One(PostingList<'a>),
+    Several {
+        lists: Vec<PostingList<'a>>,
+        /// The lists' total length, which is an upper bound on the number of documents.
+        size: f32,
+    },
+    /// The lists of many words in a row, which are not even opened unless the clause is read.
+    Range {
+        lists: &'a PostingLists,
+        ids: Range<u32>,
+        /// A guess at the lists' total length.
+        size: f32,
+    },
 }
 
 impl<'a> Clause<'a> {
-    fn new(lists: Alternatives<'a>) -> Self {
-        let size: u64 = lists.iter().map(|list| u64::from(list.count())).sum();
-        Self {
-            lists,
-            size: size as f32,
-        }
+    const EMPTY: Self = Self::Several {
+        lists: Vec::new(),
+        size: 0.0,
+    };
+
+    #[inline]
+    fn of_gram(grams: &'a Grams, gram: Gram) -> Result<Self> {
+        Ok(grams.get(gram)?.map_or(Self::EMPTY, Self::One))
     }
 
-    /// Whether it leaves so few candidates that no other clause is needed.
-    fn is_rare(&self) -> bool {
-        self.size <= RARE_CLAUSE_SIZE
+    /// The documents that have any of these distinct words.
+    #[inline]
+    fn of_words(words: &'a Words, mut ids: impl ExactSizeIterator<Item = u32>) -> Result<Self> {
+        let mut walk = words.documents.walk();
+        if ids.len() <= 1 {
+            return match ids.next() {
+                Some(id) => Ok(Self::One(walk.get(id)?)),
+                None => Ok(Self::EMPTY),
+            };
+        }
+        let mut lists = Vec::with_capacity(ids.len());
+        let mut size = 0_u64;
+        for id in ids {
+            let list = walk.get(id)?;
+            size += u64::from(list.count());
+            lists.push(list);
+        }
+        let size = size as f32;
+        Ok(Self::Several { lists, size })
+    }
+
+    /// The documents that have any of the words `ids`.
+    fn of_range(words: &'a Words, ids: Range<u32>) -> Result<Self> {
+        if ids.len() <= MAX_OPENED_LISTS {
+            return Self::of_words(words, ids);
+        }
+        let lists = &words.documents;
+        // A list takes about a byte for each of its ids.
+        let size = lists.size_of(ids.clone())? as f32;
+        Ok(Self::Range { lists, ids, size })
+    }
+
+    #[inline]
+    fn size(&self) -> f32 {
+        match self {
+            Self::One(list) => list.count() as f32,
+            Self::Several { size, .. } | Self::Range { size, .. } => *size,
+        }
     }
 
     /// The cost of reading its lists into a set.
     fn cost(&self) -> f32 {
-        let [list] = self.lists[..] else {
-            return self.lists.len() as f32 * OPEN_LIST_COST + self.size * GATHER_COST;
+        match self {
+            // A single list needs no merging: it is copied if it is a bitmap, or else decoded in
+            // bulk.
+            Self::One(list) => match list.bitmap() {
+                Some(bytes) => OPEN_LIST_COST + bytes.len() as f32 / 64.0 * GATHER_COST,
+                None => OPEN_LIST_COST + self.size() / 3.0 * GATHER_COST,
+            },
+            Self::Several { lists, size } => {
+                lists.len() as f32 * OPEN_LIST_COST + size * GATHER_COST
+            }
+            Self::Range { ids, size, .. } => ids.len() as f32 * OPEN_LIST_COST + size * GATHER_COST,
+        }
+    }
+
+    /// Its documents `among` those given, or all of them if that is `None`.
+    #[inline]
+    fn documents(&self, universe: u32, among: Option<&IdSet>) -> Result<IdSet> {
+        let documents = match (self, among) {
+            (Self::One(list), None) => return IdSet::from_posting_list(universe, *list),
+            (Self::One(list), Some(among)) => return among.intersect_posting_list(universe, *list),
+            (Self::Several { lists, .. }, _) => IdSet::from_postings(universe, lists)?,
+            (Self::Range { lists, ids, .. }, _) => {
+                IdSet::from_posting_range(universe, lists, ids.clone())?
+            }
         };
-        // A single list needs no merging: it is copied if it is a bitmap, or else decoded in bulk.
-        let gathers = match list.bitmap() {
-            Some(bytes) => bytes.len() as f32 / 32.0,
-            None => self.size / 2.0,
-        };
-        OPEN_LIST_COST + gathers * GATHER_COST
+        match among {
+            Some(among) => Ok(documents.intersection(among)),
+            None => Ok(documents),
+        }
+    }
+
+    /// The cost of finding a phrase with this clause, if half of its documents are left to verify.
+    fn cost_with_verifying(&self, test_cost: f32) -> f32 {
+        self.cost() + self.size() * test_cost / 2.0
     }
 }
 
 pub(super) struct Prefilter<'a> {
-    /// Rarest first, and never empty.
-    clauses: Clauses<'a>,
+    rarest: Clause<'a>,
     universe: u32,
-    /// Whether every candidate is a match.
-    pub is_exact: bool,
+    /// `None` if the one clause holds exactly the matches.
+    phrase: Option<Box<PhraseFilter<'a>>>,
+}
+
+struct PhraseFilter<'a> {
+    phrase: Phrase,
+    /// The cost of looking for it in one document.
+    test_cost: f32,
+    /// The clauses other than the rarest, from rare to common.
+    other_clauses: Vec<Clause<'a>>,
 }
 
 impl<'a> Prefilter<'a> {
-    /// `needle` must be folded and not empty. Returns `None` if the field has no posting lists.
+    /// `needle` must be folded and not empty. Returns `None` if the field has no index for it.
+    #[inline]
     pub fn for_needle(index: &'a SubstringIndex, needle: &str) -> Result<Option<Self>> {
-        let Some(grams) = &index.grams else {
+        let (Some(grams), Some(suffixes)) = (&index.grams, &index.suffixes) else {
             return Ok(None);
         };
-        // All needles of four characters or more are treated alike.
-        let length = needle.chars().take(4).count();
-
-        let (clauses, is_exact) = if length == 1 {
-            (gram_clauses(grams, Gram::runs::<1>(needle.chars()))?, true)
-        } else if length == 2 || (length == 3 && needle.contains(' ')) {
-            // Two characters with a space between them count as one pair.
-            (gram_clauses(grams, Gram::pairs(needle))?, true)
-        } else if let Some(words) = &index.words {
-            if needle.contains(' ') {
-                (phrase_clauses(grams, words, needle)?, false)
-            } else {
-                let clause = within_word_clause(grams, words, needle, length == 3)?;
-                (smallvec![clause], true)
-            }
-        } else {
-            (gram_clauses(grams, Gram::pairs(needle))?, false)
+        let lookup = Lookup {
+            words: &index.words,
+            grams,
+            suffixes,
         };
-
-        let universe = index.folded.copies.count();
-        Ok(Some(Self::new(clauses, universe, is_exact)))
-    }
-
-    fn new(mut clauses: Clauses<'a>, universe: u32, is_exact: bool) -> Self {
-        clauses.sort_by(|a, b| a.size.total_cmp(&b.size));
-        Self {
-            clauses,
+        let universe = index.folded.order.count();
+        let clause = if let Some(gram) = grams.gram_of(needle) {
+            Clause::of_gram(grams, gram)?
+        } else if needle.contains(' ') {
+            let test_cost = DOCUMENT_COST + PHRASE_COST_PER_WORD * index.folded.mean_word_count();
+            return Self::for_phrase(&lookup, needle, universe, test_cost).map(Some);
+        } else {
+            lookup.word_clause(needle, Anchor::Anywhere)?
+        };
+        Ok(Some(Self {
+            rarest: clause,
             universe,
-            is_exact,
+            phrase: None,
+        }))
+    }
+
+    fn for_phrase(
+        lookup: &Lookup<'a>,
+        needle: &str,
+        universe: u32,
+        test_cost: f32,
+    ) -> Result<Self> {
+        let phrase = Phrase::new(lookup.words, needle)?;
+        let mut other_clauses = lookup.phrase_clauses(&phrase, needle)?;
+        let cost = |clause: &Clause<'_>| clause.cost_with_verifying(test_cost);
+        other_clauses.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
+        Ok(Self {
+            rarest: other_clauses.remove(0),
+            universe,
+            phrase: Some(Box::new(PhraseFilter {
+                phrase,
+                test_cost,
+                other_clauses,
+            })),
+        })
+    }
+
+    /// Whether every candidate is a match.
+    #[inline]
+    pub fn is_exact(&self) -> bool {
+        self.phrase.is_none()
+    }
+
+    /// The needle as word ids, if it is a phrase that can be tested in that form.
+    pub fn phrase(&self) -> Option<&Phrase> {
+        let phrase = &self.phrase.as_ref()?.phrase;
+        if phrase.is_complete {
+            Some(phrase)
+        } else {
+            None
         }
     }
 
-    /// An upper bound on the number of matches.
+    /// Roughly an upper bound on the number of matches.
     pub fn max_matches(&self) -> f32 {
-        self.clauses[0].size
+        self.rarest.size()
     }
 
-    /// The cost of finding the matches, if half of the rarest clause is left to verify.
+    /// The cost of finding the matches.
     pub fn cost(&self) -> f32 {
-        let read_cost = self.clauses[0].cost();
-        if self.is_exact {
-            return read_cost;
-        }
-        read_cost + self.max_matches() * VERIFY_COST / 2.0
+        self.rarest
+            .cost_with_verifying(self.phrase_cost().unwrap_or(0.0))
     }
 
-    pub fn candidates(&self) -> Result<IdSet> {
-        let mut candidates = IdSet::from_postings(self.universe, &self.clauses[0].lists)?;
-        let mut count = self.max_matches();
-        for clause in &self.clauses[1..] {
+    /// If the needle is a phrase, the cost of looking for it in one document.
+    pub fn phrase_cost(&self) -> Option<f32> {
+        Some(self.phrase.as_ref()?.test_cost)
+    }
+
+    /// Documents that include every match `among` those given, or among all if that is `None`.
+    #[inline]
+    pub fn candidates(&self, among: Option<&IdSet>) -> Result<IdSet> {
+        let mut candidates = self.rarest.documents(self.universe, among)?;
+        let Some(filter) = &self.phrase else {
+            return Ok(candidates);
+        };
+        let mut count = candidates.len() as f32;
+        for clause in &filter.other_clauses {
             // A clause is assumed to rule out half of the candidates.
-            let saving = count * VERIFY_COST / 2.0;
+            let saving = count * filter.test_cost / 2.0;
             if clause.cost() < saving {
-                let documents = IdSet::from_postings(self.universe, &clause.lists)?;
-                candidates = candidates.intersection(&documents);
+                candidates = clause.documents(self.universe, Some(&candidates))?;
                 count = candidates.len() as f32;
             }
         }
         Ok(candidates)
     }
-}
-
-/// One clause for each of the needle's grams, or the first rare clause alone.
-#[inline]
-fn gram_clauses(grams: &Grams, needle_grams: impl Iterator<Item = Gram>) -> Result<Clauses<'_>> {
-    let mut clauses = Clauses::new();
-    for gram in needle_grams.take(MAX_LOOKUPS) {
-        let lists = match grams.get(gram)? {
-            Some(list) => Alternatives::from_buf([list]),
-            None => Alternatives::new(),
-        };
-        let clause = Clause::new(lists);
-        if clause.is_rare() {
-            return Ok(Clauses::from_buf([clause]));
-        }
-        clauses.push(clause);
-    }
-    Ok(clauses)
-}
-
-/// The exact clause for a needle of three characters or more that has no space.
-fn within_word_clause<'a>(
-    grams: &'a Grams,
-    words: &'a Words,
-    needle: &str,
-    is_trigram: bool,
-) -> Result<Clause<'a>> {
-    if is_trigram {
-        if let Some(list) = trigram_list(grams, needle)? {
-            return Ok(Clause::new(Alternatives::from_buf([list])));
-        }
-    }
-    let matching = words_containing(words, needle, Anchor::Anywhere)?;
-    word_clause(words, matching.to_ids().iter().copied())
-}
-
-/// A trigram has a posting list of its own only if it is in many documents.
-fn trigram_list<'a>(grams: &'a Grams, trigram: &str) -> Result<Option<PostingList<'a>>> {
-    match Gram::runs::<3>(trigram.chars()).next() {
-        Some(gram) => grams.get(gram),
-        None => Ok(None),
-    }
-}
-
-/// The documents that have any of the words numbered `word_ids`.
-fn word_clause(words: &Words, word_ids: impl Iterator<Item = u32>) -> Result<Clause<'_>> {
-    let mut lists = Vec::with_capacity(word_ids.size_hint().0);
-    for list in words.documents.select(word_ids) {
-        lists.push(list?);
-    }
-    Ok(Clause::new(lists.into()))
-}
-
-/// The clauses for a needle with spaces. Its first piece is the end of a word, its middle pieces
-/// are whole words, and its last piece is the start of a word.
-fn phrase_clauses<'a>(grams: &'a Grams, words: &'a Words, phrase: &str) -> Result<Clauses<'a>> {
-    let mut clauses = Clauses::new();
-    let mut start = 0;
-    for piece in phrase.split(' ').take(MAX_LOOKUPS) {
-        let end = start + piece.len();
-        let is_first = start == 0;
-        let is_last = end == phrase.len();
-        let is_short = piece.chars().nth(2).is_none();
-
-        if is_short && (is_first || is_last) {
-            // Too many words start or end with one or two characters, and the pair that those form
-            // rules out nearly as much.
-            clauses.extend(gram_clauses(grams, Gram::pairs(piece))?);
-        } else if is_first {
-            let matching = words_containing(words, piece, Anchor::AtEnd)?;
-            clauses.push(word_clause(words, matching.to_ids().iter().copied())?);
-        } else if is_last {
-            let matching = words.starting_with(piece.as_bytes())?;
-            clauses.push(word_clause(words, matching)?);
-        } else {
-            let matching = words.words.equal_range(piece.as_bytes())?;
-            clauses.push(word_clause(words, matching)?);
-        }
-
-        if clauses.last().is_some_and(Clause::is_rare) {
-            return Ok(clauses);
-        }
-        start = end + 1;
-    }
-
-    // Only the pairs across spaces tell which words are next to each other.
-    let pairs_across_spaces = Gram::pairs(phrase).filter(|pair| pair.has_space());
-    clauses.extend(gram_clauses(grams, pairs_across_spaces)?);
-    Ok(clauses)
 }
 
 /// Where in a word a piece has to be.
@@ -247,25 +266,79 @@ enum Anchor {
     AtEnd,
 }
 
-/// The ids of the words that contain `piece`, which has three characters or more.
-///
-/// The words have a trigram index of their own, so this is the same search with words as documents.
-fn words_containing(words: &Words, piece: &str, anchor: Anchor) -> Result<IdSet> {
-    let clauses = gram_clauses(&words.trigrams, Gram::runs::<3>(piece.chars()))?;
-    let is_trigram = piece.chars().nth(3).is_none();
-    let is_exact = is_trigram && anchor == Anchor::Anywhere;
-    let candidates = Prefilter::new(clauses, words.words.count(), is_exact).candidates()?;
-    if is_exact {
-        return Ok(candidates);
+/// Finds clauses in a field's index.
+struct Lookup<'a> {
+    words: &'a Words,
+    grams: &'a Grams,
+    suffixes: &'a Suffixes,
+}
+
+impl<'a> Lookup<'a> {
+    /// The documents of the words that contain `piece`, which is longer than a gram.
+    fn word_clause(&self, piece: &str, anchor: Anchor) -> Result<Clause<'a>> {
+        let Self {
+            words, suffixes, ..
+        } = *self;
+        let piece = piece.as_bytes();
+        let range = match anchor {
+            Anchor::Anywhere => suffixes.starting_with(words, piece)?,
+            Anchor::AtEnd => suffixes.equal_to(words, piece)?,
+        };
+        if range.len() == 1 && piece.len() < Suffixes::KEY_LEN {
+            let id = suffixes.words.id(range.start, words.count())?;
+            return Ok(Clause::One(words.documents.get(id)?));
+        }
+
+        // A word can contain the piece more than once.
+        let mut ids = Vec::new();
+        suffixes.words.append_ids(range, words.count(), &mut ids)?;
+        let mut ids = IdSet::from_ids(words.count(), ids);
+        if piece.len() >= Suffixes::KEY_LEN {
+            // The suffixes have only matched the start of the piece.
+            let mut entries = words.entries.walk();
+            let finder = Finder::new(piece);
+            ids = ids.filter(|id| Ok(finder.find(entries.get(id)?).is_some()))?;
+        }
+        Clause::of_words(words, ids.to_ids().iter().copied())
     }
 
-    let mut spellings = words.words.walk();
-    let finder = Finder::new(piece);
-    candidates.filter(|word_id| {
-        let word = spellings.get(word_id)?;
-        Ok(match anchor {
-            Anchor::Anywhere => finder.find(word).is_some(),
-            Anchor::AtEnd => word.ends_with(piece.as_bytes()),
-        })
-    })
+    /// At least one clause for a phrase. It stops looking for more once one is rare.
+    fn phrase_clauses(&self, phrase: &Phrase, needle: &str) -> Result<Vec<Clause<'a>>> {
+        let first_piece = needle.split(' ').next().unwrap_or_default();
+        let last_piece = needle.rsplit(' ').next().unwrap_or_default();
+        let has_rare = |clauses: &[Clause<'_>]| {
+            let mut sizes = clauses.iter().map(Clause::size);
+            sizes.any(|size| size <= RARE_CLAUSE_SIZE)
+        };
+
+        let mut clauses = Vec::with_capacity(4);
+        clauses.push(Clause::of_range(self.words, phrase.last_ids.clone())?);
+        // The gram of a short piece rules out less than its many words do, but is quicker to read.
+        if let (Clause::Range { .. }, Some(gram)) = (&clauses[0], self.grams.gram_of(last_piece)) {
+            clauses.push(Clause::of_gram(self.grams, gram)?);
+        }
+        for &id in &phrase.middle_ids {
+            clauses.push(Clause::One(self.words.documents.get(id)?));
+        }
+        if has_rare(&clauses) {
+            return Ok(clauses);
+        }
+
+        clauses.push(match self.grams.gram_of(first_piece) {
+            Some(gram) => Clause::of_gram(self.grams, gram)?,
+            None => self.word_clause(first_piece, Anchor::AtEnd)?,
+        });
+        if has_rare(&clauses) || self.grams.max_len < Gram::MAX_LEN {
+            return Ok(clauses);
+        }
+
+        // Only the grams across spaces tell which words are next to each other.
+        for (space, _) in needle.match_indices(' ').take(MAX_GRAMS) {
+            let before = needle[..space].chars().next_back();
+            let from_space = needle[space..].chars().take(2);
+            let gram = Gram::new(before.into_iter().chain(from_space));
+            clauses.push(Clause::of_gram(self.grams, gram)?);
+        }
+        Ok(clauses)
+    }
 }

@@ -23,6 +23,18 @@ fn packs_from_the_first_release() -> Workspace {
     workspace
 }
 
+#[test]
+fn info_advises_a_rebuild_only_for_a_pack_of_format_1() {
+    let workspace = packs_from_the_first_release();
+    let advice = "a rebuild restores the speed";
+    assert!(workspace.output("info old").contains(advice));
+    assert!(
+        !Workspace::new()
+            .output("info testdata/game")
+            .contains(advice)
+    );
+}
+
 fn remove(workspace: &Workspace, file: &str) {
     fs::remove_file(workspace.path().join(file)).unwrap();
 }

@@ -5,7 +5,9 @@ use std::collections::HashSet;
 use lorepack_format::blocks::{Slot, TableDef};
 use lorepack_format::{IntType, Kind, NodeDef, Variant};
 
-use crate::schema::{Enum, Field, Schema, Table, Type, Union, map_entry_fields};
+use crate::schema::{
+    Enum, Field, PathStep, Schema, Table, Type, Union, map_entry_fields, resolve_path,
+};
 
 /// A table's definition, and what the encoders need to know about it besides.
 pub(crate) struct TableLayout {
@@ -14,6 +16,8 @@ pub(crate) struct TableLayout {
     pub def: TableDef,
     /// The numbers of the nodes that get no indexes.
     pub unindexed: HashSet<u16>,
+    /// The numbers of the nodes at which a search path of any table ends.
+    pub searched: HashSet<u16>,
     /// The fields that only hold a record's position in its source, as indexes into the root's
     /// children.
     pub position_fields: Vec<usize>,
@@ -64,7 +68,30 @@ pub(crate) fn lay_out(schema: &Schema) -> Vec<TableLayout> {
     for table in &schema.tables {
         layouts.push(expander.expand_table(table));
     }
+    for (start, table) in schema.tables.iter().enumerate() {
+        for path in search_paths(table) {
+            let steps = resolve_path(schema, table, &path).expect("the schema was checked");
+            let (end, node) = end_of_path(&layouts, start, &steps);
+            layouts[end].searched.insert(node);
+        }
+    }
     layouts
+}
+
+/// The table and the number of the node that `steps` lead to from `table`, through lists and refs.
+fn end_of_path(layouts: &[TableLayout], mut table: usize, steps: &[PathStep]) -> (usize, u16) {
+    let mut node = &layouts[table].def.root;
+    for step in steps {
+        if let Kind::Ref { table: target } = node.kind {
+            table = target.into();
+            node = &layouts[table].def.root;
+        }
+        node = &node.children[step.position];
+        while let Kind::List { .. } = node.kind {
+            node = &node.children[0];
+        }
+    }
+    (table, node.number)
 }
 
 /// Turns types into nodes. Nodes are numbered in preorder, so a parent is made before its children.
@@ -100,6 +127,7 @@ impl TypeExpander<'_> {
             name: table.name.clone(),
             def: TableDef { key, search, root },
             unindexed: std::mem::take(&mut self.unindexed),
+            searched: HashSet::new(),
             position_fields,
         }
     }

@@ -40,18 +40,26 @@ fn random_needle(texts: &[String], random: &mut ChaCha8Rng) -> String {
 #[test]
 fn substrings_of_any_length_and_frequency_are_found_as_a_scan_finds_them() {
     let mut random = ChaCha8Rng::seed_from_u64(1);
-    for script in [Script::French, Script::Japanese] {
-        let texts = Prose::new(1, script).texts(6000);
+    // From 8,192 texts on, there are trigrams. From as many words on, their ids take 16 bits.
+    for (script, count) in [
+        (Script::French, 3000),
+        (Script::French, 9000),
+        (Script::Japanese, 9000),
+    ] {
+        let mut texts = Prose::new(1, script).texts(count);
+        for (number, text) in texts.iter_mut().enumerate() {
+            text.push_str(&format!(" n{number}"));
+        }
         let folded: Vec<String> = texts.iter().map(|text| fold(text)).collect();
         let pack = verified_pack("u32", (0_u32..).map(Value::from).zip(texts));
         let table = pack.table("t").unwrap();
         let rows_by_text = positions(&table.all().sort_desc("text"));
-        for _ in 0..600 {
+        for _ in 0..400 {
             let needle = random_needle(&folded, &mut random);
             let is_match = |row: &u32| folded[*row as usize].contains(&needle);
             let query = table.filter("text ~ ?1").bind(&needle);
 
-            let mut expected: Vec<u32> = (0..6000).filter(is_match).collect();
+            let mut expected: Vec<u32> = (0..count as u32).filter(is_match).collect();
             assert_eq!(positions(&query), expected, "{needle}");
 
             let first_page = query.limit(20);
@@ -128,9 +136,31 @@ fn count_refused_lookups(table: lorepack::Table) -> usize {
             query.clone().unordered(),
             query.clone().limit(9),
             query.clone().sort("text").limit(9),
+            query
+                .clone()
+                .sort_desc("id")
+                .sort("text")
+                .offset(70)
+                .limit(9),
             query,
         ];
         refused += pages.iter().filter(|page| page.rows().is_err()).count();
+    }
+
+    refused += usize::from(table.get_many(0..300).is_err());
+    refused += usize::from(
+        table
+            .all()
+            .sort_desc("text")
+            .offset(1500)
+            .limit(9)
+            .rows()
+            .is_err(),
+    );
+    for typed in ["lu", "de la l", "ran une", "lnue"] {
+        let search = table.search(typed).limit(9);
+        refused += usize::from(search.hits().is_err());
+        refused += usize::from(search.completions().is_err());
     }
     refused
 }
@@ -185,6 +215,25 @@ fn a_search_among_many_matches_ranks_them_as_it_does_with_no_index() {
             let rows = hit_rows(&indexed, typed, limit);
             assert!(rows.len() >= 20, "{typed:?} has only {} hits", rows.len());
             assert_eq!(rows, hit_rows(&unindexed, typed, limit), "{typed:?}");
+        }
+    }
+}
+
+#[test]
+fn a_kept_filter_serves_only_searches_with_the_same_filter_and_parameters() {
+    let texts = Prose::new(3, Script::French).texts(500);
+    let pack = pack_of_texts(&texts, true);
+    let table = pack.table("t").unwrap();
+    let filters = ["text ~ ?1", "text starts ?1", "not text ~ ?1"];
+    // There are more combinations than a table keeps, and each is asked for twice in a row.
+    for needle in ["a", "l", "m", "ou", "a"] {
+        for filter in filters {
+            let both = table.filter(&format!("({filter}) and text ~ 'e'"));
+            let expected = both.bind(needle).count().unwrap();
+            for _ in 0..2 {
+                let search = table.search("e").filter(filter).bind(needle);
+                assert_eq!(search.count().unwrap(), expected, "{filter}, {needle}");
+            }
         }
     }
 }

@@ -72,7 +72,9 @@ fn with_unknown_blocks(file: &[u8], tag: &[u8; 4]) -> Vec<u8> {
 fn unknown_blocks_are_skipped() {
     let files = pack_with(60);
     let right_answers = all_answers(&open_french(&files));
-    for tag in [b"KEYS", b"HASH", b"VALS", b"FOLD", b"GRAM", b"WORD"] {
+    for tag in [
+        b"KMAP", b"HASH", b"VALS", b"DICT", b"SEQS", b"NGRM", b"SUFX",
+    ] {
         let data = with_unknown_blocks(&files.data, tag);
         let texts = with_unknown_blocks(files.language("fr").unwrap(), tag);
         let pack = open(&data, &texts).unwrap();
@@ -117,8 +119,8 @@ fn unknown_versions_and_required_features_are_refused() {
         other => panic!("{other:?}"),
     };
     assert_eq!(
-        fault(VERSION_OFFSET, 2),
-        Fault::NewerVersion { found: 2, known: 1 }
+        fault(VERSION_OFFSET, 3),
+        Fault::NewerVersion { found: 3, known: 2 }
     );
     assert_eq!(
         fault(FEATURES_OFFSET, 4),
@@ -138,7 +140,7 @@ fn search_uses_the_readers_folding_if_the_packs_is_unknown() {
     let data = with_unknown_folding(&files.data);
     let texts = with_unknown_folding(files.language("fr").unwrap());
     // The reader must not use the folded texts, so make them unreadable.
-    let texts = forged(&texts, block_offset(&texts, b"FOLD"), &[0xff; 4]);
+    let texts = forged(&texts, block_offset(&texts, b"SEQS"), &[0xff; 4]);
     let pack = open(&data, &texts).unwrap();
     assert_eq!(all_answers(&pack), all_answers(&open_french(&files)));
 }

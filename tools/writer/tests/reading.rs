@@ -2,8 +2,9 @@
 
 mod common;
 
-use common::{assert_contains, open, open_french, pack_with, positions};
-use lorepack::{EnumValue, Error, Filter, List, Record, Result, Scalar, Text, field, param};
+use common::{assert_contains, fields, insert, open, open_french, pack_with, positions};
+use lorepack::{EnumValue, Error, Filter, List, Record, Result, Scalar, Table, Text, field, param};
+use lorepack_writer::{Builder, Schema};
 
 #[test]
 fn fields_read_as_the_types_that_hold_them() -> Result<()> {
@@ -115,6 +116,56 @@ fn a_missing_key_gives_none_and_a_key_of_the_wrong_type_an_error() -> Result<()>
     assert!(matches!(items.get("4"), Err(Error::WrongKey { .. })));
     assert!(matches!(items.get((1, 2)), Err(Error::WrongKey { .. })));
     assert!(matches!(monsters.get(0), Err(Error::WrongKey { .. })));
+    Ok(())
+}
+
+fn positions_of_many<'k>(table: Table<'_>, keys: Vec<Scalar<'k>>) -> Result<Vec<Option<u32>>> {
+    let found = table.get_many(keys)?;
+    found
+        .map(|record| Ok(record?.map(|it| it.position())))
+        .collect()
+}
+
+#[test]
+fn a_batch_of_keys_finds_what_each_key_finds_alone() -> Result<()> {
+    // These are consecutive, dense and sparse keys, and strings.
+    for (key_type, spacing) in [("i64", 1), ("i64", 3), ("i64", 1_000_003), ("string", 1)] {
+        let row = lorepack_writer::Table::new("row", ["id"], fields(&[("id", key_type)]));
+        let mut builder = Builder::new(Schema::new("keys", "fr").table(row)).unwrap();
+        let mut keys = Vec::new();
+        for number in -300_i64..700 {
+            let id = number * spacing;
+            let is_string = key_type == "string";
+            if number < 500 {
+                let value = if is_string {
+                    id.to_string().into()
+                } else {
+                    id.into()
+                };
+                insert(&mut builder, "row", [value]);
+            }
+            // A typed number takes the slow way, in the middle of a batch.
+            keys.push(if is_string || number % 211 == 0 {
+                Scalar::Input(id.to_string().into())
+            } else {
+                id.into()
+            });
+        }
+        keys.reverse();
+        let pack = open_french(&builder.finish().unwrap());
+        let table = pack.table("row")?;
+
+        let mut alone = Vec::new();
+        for key in &keys {
+            alone.push(table.get(key.clone())?.map(|record| record.position()));
+        }
+        assert_eq!(alone.iter().flatten().count(), 800);
+        assert_eq!(positions_of_many(table, keys.clone())?, alone);
+        assert_eq!(positions_of_many(table, Vec::new())?, []);
+        keys.push(true.into());
+        let outcome = positions_of_many(table, keys);
+        assert!(matches!(outcome, Err(Error::WrongKey { .. })));
+    }
     Ok(())
 }
 

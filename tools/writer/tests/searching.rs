@@ -231,6 +231,26 @@ fn completions_keep_apostrophes_and_omit_the_fragments_around_them() {
 }
 
 #[test]
+fn a_completion_does_not_count_a_text_in_which_punctuation_splits_it() {
+    let pack = pack_of(&["琥珀a", "琥珀b", "琥珀, b"]);
+    let completions = pack.search("琥").completions().unwrap();
+    let words: Vec<&str> = completions.iter().map(|it| it.word).collect();
+    assert_eq!(words, ["琥珀", "琥珀a", "琥珀b"]);
+}
+
+#[test]
+fn texts_that_sort_alike_are_counted_under_the_first_whatever_the_plan() {
+    let pack = pack_of(&["Epee", "Ep\u{ad}ee"]);
+    let table = pack.tables().next().unwrap().unwrap();
+    let path = &table.search_paths()[0];
+    for query in [table.all(), table.filter(&format!("{path} ~ 'e'"))] {
+        let tallies = query.count_by(path).unwrap();
+        assert_eq!(tallies[0].count, 2);
+        assert!(matches!(tallies[0].value, lorepack::Value::Text(text) if text.text == "Epee"));
+    }
+}
+
+#[test]
 fn a_hit_gives_the_record_that_holds_its_text() {
     let pack = open_french(&pack_with(16));
     let hits = pack.search("lune").hits().unwrap();

@@ -13,6 +13,8 @@ use crate::source::PackArgument;
 
 /// How much of each table's fingerprint the list of tables shows.
 const SHOWN_DIGITS: usize = 12;
+const FORMAT_1_ADVICE: &str =
+    "format 1: searches scan its texts, and keys are slower to find; a rebuild restores the speed";
 
 /// Describe a pack's tables, languages, fingerprints and sizes, or one table's fields
 #[derive(clap::Args)]
@@ -68,6 +70,7 @@ struct FieldInfo<'p> {
 #[derive(Serialize)]
 struct FileInfo {
     name: String,
+    format: u16,
     bytes: u64,
     blocks: BTreeMap<&'static str, u64>,
 }
@@ -147,13 +150,17 @@ impl<'p> PackInfo<'p> {
             None => self.name.to_owned(),
         };
         let languages = self.languages.join(", ");
-        vec![
+        let mut lines = vec![
             format!(
                 "{name}, in {languages} (default: {})",
                 self.default_language
             ),
             format!("fingerprint: {}", self.fingerprint),
-        ]
+        ];
+        if self.files.iter().any(|file| file.format == 1) {
+            lines.push(FORMAT_1_ADVICE.to_owned());
+        }
+        lines
     }
 
     fn tables_grid(&self) -> Grid {
@@ -177,6 +184,7 @@ impl FileInfo {
     fn new(name: String, sizes: FileSizes) -> Self {
         Self {
             name,
+            format: sizes.format,
             bytes: sizes.total,
             blocks: sizes.blocks,
         }

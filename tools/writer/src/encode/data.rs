@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use lorepack_format::blocks::{KeyHash, KeyIndex, Lists, Rows, Slot, Strings, TableDef, Values};
-use lorepack_format::fold::fold;
 use lorepack_format::{BlockWriter, FileWriter, Kind, NodeDef};
 
 use super::language::TextColumn;
@@ -89,6 +88,7 @@ impl TableEncoder<'_> {
                 self.text_columns.push(TextColumn {
                     number: column,
                     indexed,
+                    is_searched: self.layout.searched.contains(&node.number),
                     texts: cells.iter().map(|cell| cell.text_id()).collect(),
                 });
                 return;
@@ -166,7 +166,8 @@ impl TableEncoder<'_> {
 
         self.add_block(node, Strings::encode(&distinct));
         if indexed {
-            for block in substring::encode_index(&distinct, fold) {
+            let is_searched = self.layout.searched.contains(&node.number);
+            for block in substring::encode_index(&distinct, None, is_searched) {
                 self.add_block(node, block);
             }
         }
@@ -196,9 +197,12 @@ fn container_ordinal(cell: &Cell) -> Option<u64> {
 }
 
 /// Encodes the block that maps sorted one-field keys to their rows. It is a direct index if the
-/// keys allow one, and otherwise a perfect hash.
+/// keys allow one, and otherwise a perfect hash. Consecutive keys need neither.
 fn encode_key_index(keys: &[&Cell]) -> Option<BlockWriter> {
     let ordinals: Vec<u64> = keys.iter().filter_map(|key| key.ordinal()).collect();
+    if ordinals.len() > 1 && ordinals.windows(2).all(|pair| pair[0] + 1 == pair[1]) {
+        return None;
+    }
     if let Some(block) = KeyIndex::encode(&ordinals) {
         return Some(block);
     }

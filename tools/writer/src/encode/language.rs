@@ -17,6 +17,8 @@ use crate::texts::{TextId, Translations};
 pub(super) struct TextColumn {
     pub number: u32,
     pub indexed: bool,
+    /// Whether a search path ends at it.
+    pub is_searched: bool,
     /// The text in each row, or `None` where it is null.
     pub texts: Vec<Option<TextId>>,
 }
@@ -85,7 +87,7 @@ impl LanguageEncoder<'_> {
         let texts: Vec<&str> = entries.iter().map(|entry| entry.text).collect();
         let (mut blocks, substring_blocks) = rayon::join(
             || self.encode_texts(entries, true),
-            || substring::encode_index(&texts, |text| self.markup.fold(text)),
+            || substring::encode_index(&texts, Some(self.markup), column.is_searched),
         );
         blocks.extend(substring_blocks);
         blocks

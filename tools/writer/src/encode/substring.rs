@@ -1,167 +1,173 @@
-//! Builds the substring index of a string or text field: an n-gram inverted index.
+//! Encodes the search blocks of a string or text field.
 //!
-//! A document is one string or text, and it is indexed in its folded form. Every character and
-//! pair of characters gets a posting list: the ids of the documents that contain it, ascending and
-//! without repeats. Where words repeat, there is a second level for longer queries. Each trigram
-//! lists the words that contain it, and each word lists its documents.
+//! A document is one string or text, and it is indexed in its folded form. All four blocks come
+//! from the field's [`Dictionary`]. The dictionary itself, the documents as sequences of its words,
+//! and the words' suffixes have their encoders beside their decoders. The grams are gathered here.
+//!
+//! A gram's documents are those of the words that contain it. Words repeat, so uniting their lists
+//! is quicker than looking up every gram of every document.
 //!
 //! ```text
 //! documents   0 "red sword", 1 "sword"
-//! grams       "e" -> [0], "sw" -> [0, 1], ...
-//! words       "red" -> [0], "sword" -> [0, 1]; the trigram "wor" -> ["sword"]
+//! words       "red" -> [0], "sword" -> [0, 1]
+//! grams       "r" is in both words -> [0, 1];  "re" is in "red" -> [0];  "d s" -> [0]
 //! ```
-//!
-//! The cost is a hash lookup for each gram and word in the text, a sort of the documents and of the
-//! distinct terms, and a pass over the document ids for each common trigram.
-
-use std::hash::Hash;
 
 use foldhash::HashMap;
-use lorepack_format::BlockWriter;
-use lorepack_format::blocks::{Folded, Gram, Grams, Words};
+use lorepack_format::blocks::{Folded, Gram, Grams, Suffixes, Words};
+use lorepack_format::dictionary::{Dictionary, Terms, push_once};
+use lorepack_format::fold::{Markup, fold};
+use lorepack_format::{BlockWriter, PostingLists, append_set_bits};
 use rayon::prelude::*;
 
-/// The word index is worth its size when words repeat. It is left out if the distinct words make up
-/// this share of the text or more, as in scripts without spaces. It would then be larger than the
-/// gram index, and little quicker.
-const MAX_VOCABULARY_PERCENT: u64 = 50;
+/// With this many documents, runs of three characters get posting lists too. With fewer, uniting
+/// the lists of the words that contain one is quick enough, and takes less room.
+const MIN_DOCUMENTS_FOR_TRIGRAMS: usize = 8192;
+/// Up to one document in this many, sorting a union is quicker than reading it from a bitmap.
+const SORTED_UNION_RATIO: usize = 128;
 
-/// A trigram is common if it is in one of every `COMMON_ONE_IN` documents, and in at least
-/// `MIN_COMMON_DOCUMENTS`. A common trigram is in so many words that it gets its own list of
-/// documents. Lists for rarer trigrams would cost more space than the time they save is worth.
-const COMMON_ONE_IN: usize = 40;
-const MIN_COMMON_DOCUMENTS: usize = 256;
+/// For each gram, the ids of what contains it, ascending and without repeats.
+type InvertedIndex = HashMap<Gram, Vec<u32>>;
 
-/// Terms in ascending order, each with its posting list.
-type InvertedIndex<T> = Vec<(T, Vec<u32>)>;
-
-/// Encodes the index of `documents`. `fold` gives the form of a document that searches match.
+/// Encodes the index of `documents`. `markup` is that of a text's language, or `None` for strings.
+/// Only the search box needs terms, so they are left out unless the field `is_searched`.
 pub(super) fn encode_index(
     documents: &[&str],
-    fold: impl Fn(&str) -> String + Sync,
+    markup: Option<&Markup>,
+    is_searched: bool,
 ) -> Vec<BlockWriter> {
-    let document_count = documents.len() as u32;
     let folded: Vec<String> = documents
         .par_iter()
-        .map(|document| fold(document))
+        .map(|document| match markup {
+            Some(markup) => markup.fold(document),
+            None => fold(document),
+        })
         .collect();
-    let (mut grams, (folded_block, words)) = rayon::join(
-        || index_short_grams(&folded),
-        || (Folded::encode(documents, &folded), index_words(&folded)),
+    let (words, terms) = rayon::join(
+        || Dictionary::of_words(&folded),
+        || is_searched.then(|| Terms::of(documents, markup)),
     );
-    let Some(words) = words else {
-        return vec![folded_block, Grams::encode(&grams, document_count)];
+    let dictionary = match terms {
+        Some(terms) => words.with_terms(terms),
+        None => words,
     };
 
-    let trigrams = index_trigrams(&words);
-    let common_trigrams = trigrams.par_iter().filter_map(|(trigram, word_ids)| {
-        let document_ids = documents_if_common(word_ids, &words, documents.len())?;
-        Some((*trigram, document_ids))
-    });
-    grams.par_extend(common_trigrams);
-    grams.sort_unstable_by_key(|(gram, _)| *gram);
-
-    let (grams_block, words_block) = rayon::join(
-        || Grams::encode(&grams, document_count),
-        || Words::encode(&words, &trigrams, document_count),
-    );
-    vec![folded_block, grams_block, words_block]
+    let has_trigrams = documents.len() >= MIN_DOCUMENTS_FOR_TRIGRAMS;
+    let gram_len = if has_trigrams { 3 } else { 2 };
+    let encode_others = || {
+        vec![
+            Words::encode(&dictionary, documents),
+            Folded::encode(&dictionary, documents),
+            Suffixes::encode(&dictionary, gram_len + 1),
+        ]
+    };
+    let (mut blocks, grams) = rayon::join(encode_others, || encode_grams(&dictionary, gram_len));
+    blocks.extend(grams);
+    blocks
 }
 
-/// Indexes the documents by their single characters, spaces aside, and by their pairs.
-fn index_short_grams(folded: &[String]) -> InvertedIndex<Gram> {
-    let mut inverter = Inverter::new();
-    for (id, document) in folded.iter().enumerate() {
-        let characters = document.chars().filter(|&character| character != ' ');
-        inverter.add(id, Gram::runs::<1>(characters));
-        inverter.add(id, Gram::pairs(document));
-    }
-    inverter.finish()
-}
+fn encode_grams(dictionary: &Dictionary<'_>, max_len: usize) -> Option<BlockWriter> {
+    let document_count = dictionary.sequences().len();
+    let encode_list = |documents: &[u32]| {
+        let mut list = Vec::new();
+        PostingLists::encode_list(documents, document_count as u32, &mut list);
+        list
+    };
 
-/// Indexes the words by their trigrams. The posting lists hold the ids of words, not of documents.
-fn index_trigrams(words: &InvertedIndex<&str>) -> InvertedIndex<Gram> {
-    let mut inverter = Inverter::new();
-    for (id, (word, _)) in words.iter().enumerate() {
-        inverter.add(id, Gram::runs::<3>(word.chars()));
-    }
-    inverter.finish()
-}
-
-/// Indexes the documents by their words, or returns `None` if too few words repeat.
-fn index_words(folded: &[String]) -> Option<InvertedIndex<&str>> {
-    let mut inverter = Inverter::new();
-    for (id, document) in folded.iter().enumerate() {
-        inverter.add(id, document.split(' ').filter(|word| !word.is_empty()));
-    }
-    let words = inverter.finish();
-
-    let vocabulary_len: usize = words.iter().map(|(word, _)| word.len()).sum();
-    let text_len: usize = folded.iter().map(String::len).sum();
-    if 100 * vocabulary_len as u64 >= MAX_VOCABULARY_PERCENT * text_len as u64 {
-        return None;
-    }
-    Some(words)
-}
-
-/// The documents that contain any of these words, or `None` if they are too few to be common.
-fn documents_if_common(
-    word_ids: &[u32],
-    words: &[(&str, Vec<u32>)],
-    document_count: usize,
-) -> Option<Vec<u32>> {
-    let threshold = MIN_COMMON_DOCUMENTS.max(document_count / COMMON_ONE_IN);
-    let posting_lists = word_ids.iter().map(|&word| &words[word as usize].1);
-
-    // The total length bounds the size of the union, and rules out most trigrams cheaply.
-    let total_len: usize = posting_lists.clone().map(Vec::len).sum();
-    if total_len < threshold {
-        return None;
-    }
-
-    let mut is_in_union = vec![false; document_count];
-    for posting_list in posting_lists {
-        for &document in posting_list {
-            is_in_union[document as usize] = true;
-        }
-    }
-    let union: Vec<u32> = (0..document_count as u32)
-        .filter(|&document| is_in_union[document as usize])
+    let mut entries: Vec<(Gram, Vec<u8>)> = Vec::from_iter(words_by_gram(dictionary, max_len))
+        .into_par_iter()
+        .map_init(
+            || Union::new(document_count),
+            |union, (gram, word_ids)| (gram, encode_list(union.of(dictionary, &word_ids))),
+        )
         .collect();
-    if union.len() < threshold {
-        return None;
+    if max_len == 3 {
+        for (gram, documents) in documents_by_gram_across_space(dictionary) {
+            entries.push((gram, encode_list(&documents)));
+        }
     }
-    Some(union)
+    // The order of a hash map must not reach the file.
+    entries.sort_unstable_by_key(|(gram, _)| *gram);
+    Grams::encode(&entries, max_len)
 }
 
-/// Turns the terms of each document into the documents of each term.
-struct Inverter<T> {
-    posting_lists: HashMap<T, Vec<u32>>,
+fn words_by_gram(dictionary: &Dictionary<'_>, max_len: usize) -> InvertedIndex {
+    let mut index = InvertedIndex::default();
+    for (id, entry) in (0..).zip(&dictionary.entries) {
+        if entry.documents.is_empty() {
+            continue;
+        }
+        Gram::for_each_in(&entry.folded, max_len, |gram| {
+            push_once(index.entry(gram).or_default(), id);
+        });
+    }
+    index
 }
 
-impl<T: Hash + Ord> Inverter<T> {
-    fn new() -> Self {
+/// Indexes the grams that are a word's last character, a space, and the next word's first.
+fn documents_by_gram_across_space(dictionary: &Dictionary<'_>) -> InvertedIndex {
+    let mut first_chars = Vec::with_capacity(dictionary.entries.len());
+    let mut last_chars = Vec::with_capacity(dictionary.entries.len());
+    for entry in &dictionary.entries {
+        first_chars.extend(entry.folded.chars().next());
+        last_chars.extend(entry.folded.chars().next_back());
+    }
+
+    let mut index = InvertedIndex::default();
+    for (document, word_ids) in (0..).zip(dictionary.sequences()) {
+        for pair in word_ids.windows(2) {
+            let before = last_chars[pair[0] as usize];
+            let after = first_chars[pair[1] as usize];
+            push_once(
+                index.entry(Gram::new([before, ' ', after])).or_default(),
+                document,
+            );
+        }
+    }
+    index
+}
+
+/// Unites the documents of several words, in buffers that it reuses.
+struct Union {
+    document_count: usize,
+    /// All zeros between two calls, and empty before the first that needs it.
+    bitmap: Vec<u64>,
+    documents: Vec<u32>,
+}
+
+impl Union {
+    fn new(document_count: usize) -> Self {
         Self {
-            posting_lists: HashMap::default(),
+            document_count,
+            bitmap: Vec::new(),
+            documents: Vec::new(),
         }
     }
 
-    /// Documents must come in ascending order, so that only a list's last id can be a repeat.
-    fn add(&mut self, document: usize, terms: impl Iterator<Item = T>) {
-        let document = document as u32;
-        for term in terms {
-            let posting_list = self.posting_lists.entry(term).or_default();
-            // A repeat overwrites the last id. Skipping it would take a branch that the processor
-            // cannot predict.
-            let is_repeat = posting_list.last() == Some(&document);
-            posting_list.truncate(posting_list.len() - usize::from(is_repeat));
-            posting_list.push(document);
+    /// The documents that have any of the words, in ascending order.
+    fn of(&mut self, dictionary: &Dictionary<'_>, word_ids: &[u32]) -> &[u32] {
+        let lists = word_ids
+            .iter()
+            .map(|&id| &dictionary.entries[id as usize].documents);
+        let total_len: usize = lists.clone().map(Vec::len).sum();
+        self.documents.clear();
+        if word_ids.len() == 1 || total_len <= self.document_count / SORTED_UNION_RATIO {
+            self.documents.extend(lists.flatten());
+            // The stable sort merges runs that are already in order.
+            self.documents.sort();
+            self.documents.dedup();
+            return &self.documents;
         }
-    }
 
-    fn finish(self) -> InvertedIndex<T> {
-        let mut index: InvertedIndex<T> = self.posting_lists.into_iter().collect();
-        index.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        index
+        self.bitmap.resize(self.document_count.div_ceil(64), 0);
+        for list in lists {
+            for &document in list {
+                self.bitmap[document as usize / 64] |= 1 << (document % 64);
+            }
+        }
+        let word_at = |index| self.bitmap.get(index).copied().unwrap_or(0);
+        append_set_bits(self.bitmap.len(), word_at, &mut self.documents);
+        self.bitmap.fill(0);
+        &self.documents
     }
 }

@@ -13,7 +13,7 @@ use crate::{Random, packs, page_of, seeds};
 
 const REQUESTS_PER_TABLE: usize = 30;
 /// How many ways the planner has to run a step, as `explain` names them.
-const PLAN_METHOD_COUNT: usize = 14;
+const PLAN_METHOD_COUNT: usize = 15;
 
 #[test]
 fn queries_match_a_linear_scan_with_and_without_indexes() {

@@ -1,13 +1,14 @@
-//! Splits a text into the words that a player would type, for the vocabulary.
+//! Splits a text into its terms: the words that a player would type.
 //!
 //! A *run* is a sequence of letters and digits in one script. A *compound* is several runs that
 //! folding joins into one word. Both are words: "d’ambre" gives "d", "ambre" and "d’ambre".
 
-use lorepack_format::fold::{is_unspaced, joins};
 use unicode_normalization::char::is_combining_mark;
 
+use crate::fold::{is_unspaced, joins};
+
 /// Anything longer than this is taken for a sentence in a script without spaces, and is left out.
-const MAX_WORD_CHARS: usize = 32;
+pub(crate) const MAX_WORD_CHARS: usize = 32;
 
 /// A run ends where the script changes. In Japanese, nothing else marks the end of a word.
 #[derive(Clone, Copy, PartialEq, Eq)]
