@@ -398,7 +398,8 @@ LorepackStatus lorepack_pack_built_languages(const LorepackPack *pack, LorepackS
 // Its fingerprint. A client and a server that have the same one hold the same rules.
 LorepackStatus lorepack_pack_fingerprint(const LorepackPack *pack, LorepackFingerprint *out);
 
-// Gathers the words that completions and near spellings need, which would otherwise delay the first of them.
+// Does now what a first search would otherwise do. That matters only for a searched field with no index, as in a pack
+// of format 1.
 LorepackStatus lorepack_pack_warm_up_search(const LorepackPack *pack);
 
 // Starts a query for the records that match `filter`, or for all if it is empty. `parameters` are its `?1`, `?2` and
@@ -510,6 +511,14 @@ LorepackStatus lorepack_table_get(const LorepackTable *table,
                                   const LorepackValue *key,
                                   size_t key_len,
                                   LorepackRecord *out);
+
+// Gets `count` records at once, which is quicker than one by one. `keys` has the values of one key after those of
+// another, so `count` times the table's `key_len` in all. `out` must have room for `count` records. Where a key is
+// missing, the record's `pack` is null. If the call fails, what `out` holds is unspecified.
+LorepackStatus lorepack_table_get_many(const LorepackTable *table,
+                                       const LorepackValue *keys,
+                                       size_t count,
+                                       LorepackRecord *out);
 
 // The record at this position in key order, from 0.
 LorepackStatus lorepack_table_at(const LorepackTable *table, size_t position, LorepackRecord *out);

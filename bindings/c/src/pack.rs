@@ -177,7 +177,8 @@ pub unsafe extern "C" fn lorepack_pack_fingerprint(
     }
 }
 
-/// Gathers the words that completions and near spellings need, which would otherwise delay the first of them.
+/// Does now what a first search would otherwise do. That matters only for a searched field with no index, as in a pack
+/// of format 1.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lorepack_pack_warm_up_search(pack: *const Pack) -> Status {
     call(|| {

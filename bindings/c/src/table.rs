@@ -5,7 +5,7 @@ use std::mem::ManuallyDrop;
 use lorepack::{Field, FieldRef, Pack, Scalar};
 
 use crate::arguments::{Str, array, required};
-use crate::call::call_into;
+use crate::call::{call, call_into};
 use crate::pack::Fingerprint;
 use crate::record::Record;
 use crate::status::{Failure, Result, Status};
@@ -134,6 +134,51 @@ fn record_or_not_found(record: Option<lorepack::Record<'_>>) -> Result<Record> {
         Some(record) => Ok(FieldRef::of_record(record).into()),
         None => Err(Failure::not_found()),
     }
+}
+
+/// Gets `count` records at once, which is quicker than one by one. `keys` has the values of one key after those of
+/// another, so `count` times the table's `key_len` in all. `out` must have room for `count` records. Where a key is
+/// missing, the record's `pack` is null. If the call fails, what `out` holds is unspecified.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lorepack_table_get_many(
+    table: *const Table,
+    keys: *const Value,
+    count: usize,
+    out: *mut Record,
+) -> Status {
+    call(|| {
+        let table = unsafe { Table::resolve(table) }?;
+        let key_len = table.key_fields().len();
+        let values = unsafe { array(keys, count.saturating_mul(key_len), "keys") }?;
+        if out.is_null() && count > 0 {
+            return Err(Failure::invalid("out", "is null"));
+        }
+        if key_len == 1 && values.iter().all(|value| unsafe { value.is(Kind::Int) }) {
+            let found = table.get_many(values.iter().map(|value| value.integer))?;
+            return unsafe { write_records(found, out) };
+        }
+        let mut scalars = Vec::with_capacity(values.len());
+        for value in values {
+            scalars.push(unsafe { value.scalar("keys") }?);
+        }
+        let found = table.get_many(scalars.chunks(key_len))?;
+        unsafe { write_records(found, out) }
+    })
+}
+
+/// `out` must have room for all that was `found`.
+unsafe fn write_records<'p>(
+    found: impl Iterator<Item = lorepack::Result<Option<lorepack::Record<'p>>>>,
+    out: *mut Record,
+) -> Result<()> {
+    for (index, record) in found.enumerate() {
+        let record = match record? {
+            Some(record) => FieldRef::of_record(record).into(),
+            None => Record::NONE,
+        };
+        unsafe { out.add(index).write(record) };
+    }
+    Ok(())
 }
 
 /// The record at this position in key order, from 0.

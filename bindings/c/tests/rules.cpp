@@ -116,6 +116,7 @@ static void zeroed_arguments_are_refused() {
     GIVES(INVALID_ARGUMENT, with_zeros(lorepack_field_info));
     GIVES(INVALID_ARGUMENT, with_zeros(lorepack_field_child));
     GIVES(INVALID_ARGUMENT, with_zeros(lorepack_table_get));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_table_get_many));
     GIVES(INVALID_ARGUMENT, with_zeros(lorepack_table_at));
     GIVES(INVALID_ARGUMENT, with_zeros(lorepack_table_field));
     GIVES(INVALID_ARGUMENT, with_zeros(lorepack_table_fingerprint));
@@ -244,6 +245,13 @@ static void typed_getters_read_their_types() {
     GIVES(OK, lorepack_record_get(&record, str("item"), &ref));
     GIVES(OK, lorepack_table_get(&items, &ref, 1, &record));
     CHECK(name_of(record) == "Arc");
+
+    LorepackValue keys[] = {lorepack_int(999), ref, lorepack_int(1)};
+    LorepackRecord found[3];
+    GIVES(OK, lorepack_table_get_many(&items, keys, 3, found));
+    CHECK(found[0].pack == nullptr && name_of(found[1]) == "Arc" && found[2].position == sword.position);
+    GIVES(OK, lorepack_table_get_many(&items, nullptr, 0, nullptr));
+    GIVES(INVALID_ARGUMENT, lorepack_table_get_many(&items, keys, 3, nullptr));
 }
 
 // Opens the sample game in English, and frees the two files, which the pack must outlive.

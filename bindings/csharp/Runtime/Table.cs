@@ -77,6 +77,35 @@ namespace Lorepack
             return Get(arguments.Add(key), key.Length);
         }
 
+        /// <summary>
+        /// Returns the record of each key, or null where there is none. That is quicker than getting
+        /// them one by one. If a key has several fields, give one key's values after another's.
+        /// </summary>
+        public Record?[] GetMany(params Scalar[] keys)
+        {
+            keys ??= Scalar.CopyOf(keys);
+            if (keys.Length % KeyLength != 0)
+            {
+                throw new ArgumentException($"A key of `{Name}` has {KeyLength} values.", nameof(keys));
+            }
+            using Lease lease = Pack.Lease();
+            using var arguments = new Arguments(stackalloc long[Arguments.StackWords]);
+            RawTable table = Raw;
+            int count = keys.Length / KeyLength;
+            RawRecord* found = arguments.Reserve<RawRecord>(count);
+            Native.Check(Native.lorepack_table_get_many(&table, arguments.Add(keys), (nuint)count, found));
+
+            var records = new Record?[count];
+            for (int index = 0; index < count; index++)
+            {
+                if (found[index].Pack != IntPtr.Zero)
+                {
+                    records[index] = new Record(Pack, found[index]);
+                }
+            }
+            return records;
+        }
+
         /// <summary>Returns the record with this key, and throws if there is none.</summary>
         public Record Require(Scalar key) => Get(key) ?? throw Missing(key);
 

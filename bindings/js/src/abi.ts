@@ -62,7 +62,7 @@ type FunctionName =
   | `query_${"count" | "count_by" | "new" | "rows" | "sort"}`
   | `record_${"field_at" | "field_count" | "key" | "read"}`
   | `search_${"completions" | "count" | "count_by" | "exact" | "filter" | "hits" | "new" | "paths"}`
-  | `table_${"fingerprint" | "get"}`;
+  | `table_${"fingerprint" | "get" | "get_many"}`;
 
 /** What the WebAssembly instance exports. */
 export type Exports = Record<`lorepack_${FunctionName}`, (...parameters: number[]) => Status> & {

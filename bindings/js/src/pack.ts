@@ -191,8 +191,8 @@ export class Pack {
   }
 
   /**
-   * Builds the word list that completions and near spellings need. Otherwise the first of them has
-   * to wait for it.
+   * Does now what a first search would otherwise do. That matters only for a searched field with no
+   * index, as in a pack of format 1.
    */
   warmUpSearch(): void {
     const { native, pack } = this.reader;

@@ -42,11 +42,7 @@ export class Table<R = PackRecord, K extends Scalar[] = Scalar[]> implements Ite
   get(...key: K): R | undefined {
     const { reader, info } = this;
     const { native } = reader;
-    for (const part of key) {
-      if (typeof part === "number" && Math.abs(part) > Number.MAX_SAFE_INTEGER) {
-        throw new RangeError(`the key ${String(part)} may have been rounded: give it as a bigint`);
-      }
-    }
+    checkExact(key);
     native.begin();
     const table = reader.putTable(info);
     const values = putScalars(native, key);
@@ -54,6 +50,39 @@ export class Table<R = PackRecord, K extends Scalar[] = Scalar[]> implements Ite
     if (status === NOT_FOUND) return undefined;
     const found = native.check(status);
     return reader.record(info, native.u32(found + RECORD.position)) as R;
+  }
+
+  /**
+   * Returns the record of each key, or `undefined` where there is none. That is quicker than getting
+   * them one by one. A key of several fields is an array.
+   */
+  getMany(keys: Iterable<K | (K extends [unknown, unknown, ...unknown[]] ? never : K[0])>): (R | undefined)[] {
+    const { reader, info } = this;
+    const { native } = reader;
+    const keyLength = info.keyLength;
+    const parts: Scalar[] = [];
+    for (const key of keys) {
+      const length = Array.isArray(key) ? key.length : 1;
+      if (length !== keyLength) {
+        throw new TypeError(`a key of \`${this.name}\` has ${String(keyLength)} values, and not ${String(length)}`);
+      }
+      if (Array.isArray(key)) parts.push(...key);
+      else parts.push(key);
+    }
+    checkExact(parts);
+
+    const count = parts.length / keyLength;
+    native.begin();
+    const table = reader.putTable(info);
+    const values = putScalars(native, parts);
+    const found = native.reserve(count * RECORD.size);
+    native.check(native.c.lorepack_table_get_many(table, values, count, found));
+    const records = [];
+    for (let at = found; records.length < count; at += RECORD.size) {
+      const isMissing = native.u32(at + RECORD.pack) === 0;
+      records.push(isMissing ? undefined : (reader.record(info, native.u32(at + RECORD.position)) as R));
+    }
+    return records;
   }
 
   /** Returns the record with this key, and throws if there is none. */
@@ -99,5 +128,14 @@ export class Table<R = PackRecord, K extends Scalar[] = Scalar[]> implements Ite
   /** Starts a search for what a player typed. */
   search(typed: string): Search<R> {
     return Search.of(this.reader, typed, [this.name]);
+  }
+}
+
+/** Refuses a number that is too large to be exact, since it could find another key's record. */
+function checkExact(values: readonly Scalar[]): void {
+  for (const value of values) {
+    if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
+      throw new RangeError(`the key ${String(value)} may have been rounded: give it as a bigint`);
+    }
   }
 }

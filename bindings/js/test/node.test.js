@@ -144,6 +144,21 @@ test("an argument of the wrong type is refused", () => {
   assert.throws(() => keyOf({}), TypeError);
 });
 
+test("a batch of keys gives each key's record", () => {
+  const items = game.table("item");
+  assert.deepEqual(items.getMany([12, 999, 1n]), [items.get(12), undefined, items.get(1)]);
+  assert.deepEqual(items.getMany([]), []);
+  const many = Array.from({ length: 1000 }, (_, index) => index % 20);
+  assert.deepEqual(
+    items.getMany(many),
+    many.map((key) => items.get(key)),
+  );
+  const affinities = game.table("affinity");
+  assert.equal(affinities.getMany([["fire", "wood"]])[0].factor, 2);
+  assert.throws(() => affinities.getMany(["fire", "wood"]), TypeError);
+  assert.throws(() => items.getMany([2 ** 53]), RangeError);
+});
+
 test("a key or a parameter that may have lost bits is refused", () => {
   const items = game.table("item");
   assert.throws(() => items.get(2 ** 53), RangeError);

@@ -51,11 +51,28 @@ fn each_format_gives_the_same_records() {
 }
 
 #[test]
+fn get_prints_several_records_in_the_order_of_their_keys() {
+    let workspace = Workspace::new();
+    let get =
+        |arguments: &str| workspace.output(&format!("get testdata/game {arguments} --format csv"));
+    assert_eq!(get("item 12 1 12 --select id"), "id\n12\n1\n12\n");
+    assert_eq!(
+        get("affinity wood fire fire wood --select attacker"),
+        "attacker\nwood\nfire\n"
+    );
+}
+
+#[test]
 fn exit_statuses_tell_problems_from_wrong_calls() {
     let workspace = Workspace::new();
     workspace.output("build testdata/game -o pack");
     for (arguments, status, message) in [
         ("get pack item 99", 1, "item has no record with the key 99"),
+        (
+            "get pack item 1 99 2",
+            1,
+            "item has no record with the key 99",
+        ),
         ("get pack item -1", 1, "no record"),
         ("get pack item sword", 1, "expected a number"),
         (

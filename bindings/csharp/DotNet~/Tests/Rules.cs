@@ -43,6 +43,7 @@ internal static class Rules
         Throws<ObjectDisposedException>(() => text.TryCopyString(new char[99], out _));
         Throws<ObjectDisposedException>(() => drops[0]);
         Throws<ObjectDisposedException>(() => monsters.Get("sap-boar"));
+        Throws<ObjectDisposedException>(() => monsters.GetMany("sap-boar"));
         Throws<ObjectDisposedException>(() => monsters.All().ToArray());
         Throws<ObjectDisposedException>(() => search.Hits());
         Throws<ObjectDisposedException>(() => pack.Languages());

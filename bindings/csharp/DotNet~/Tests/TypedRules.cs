@@ -83,6 +83,10 @@ internal static class TypedRules
         Item bow = game.Item.Require(2);
         Equal(bow, game.Result.Require(2, "north").Item);
         Equal(null, game.Item.Get(3));
+        var batch = game.Item.GetMany(3, 1);
+        Equal(2, batch.Length);
+        Equal(null, batch[0]);
+        Equal(game.Item.Require(1), batch[1]);
         Equal(sword, game.Item.Cast(sword.Untyped));
         Equal(null, game.Pack.Cast(sword.Untyped));
     }

@@ -89,7 +89,7 @@ namespace Lorepack.Interop
             }
         }
 
-        private T* Reserve<T>(int count) where T : unmanaged
+        public T* Reserve<T>(int count) where T : unmanaged
         {
             long bytes = (long)count * sizeof(T);
             long words = (bytes + sizeof(long) - 1) / sizeof(long);

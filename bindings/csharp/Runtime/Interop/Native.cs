@@ -125,6 +125,10 @@ namespace Lorepack.Interop
             RawTable* table, RawValue* key, nuint length, RawRecord* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_table_get_many(
+            RawTable* table, RawValue* keys, nuint count, RawRecord* results);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_table_field(RawTable* table, Str name, IntPtr* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

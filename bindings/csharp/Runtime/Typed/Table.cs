@@ -38,6 +38,9 @@ namespace Lorepack.Typed
         /// </summary>
         public T At(int position) => Wrap(Untyped.At(position));
 
+        /// <inheritdoc cref="Table.GetMany"/>
+        public T?[] GetMany(params Scalar[] keys) => Array.ConvertAll(Untyped.GetMany(keys), Cast);
+
         /// <summary>
         /// Returns the only record of a table, such as a game's settings. It throws unless there is
         /// exactly one.

@@ -4,10 +4,11 @@ use crate::failure::Failure;
 use crate::output::{Cardinality, RecordOptions};
 use crate::source::PackArgument;
 
-/// Print the record with a given key
+/// Print the records with given keys
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   lorepack get pack item 12
+  lorepack get pack item 12 4 1 --select name
   lorepack get pack monster sap-boar --lang ja --format json
   lorepack get pack affinity fire wood --select factor")]
 pub struct Get {
@@ -15,7 +16,7 @@ pub struct Get {
     pack: PackArgument,
     /// The table's name
     table: String,
-    /// One value for each field of the table's key
+    /// One value for each field of the table's key, and the same for any further record
     #[arg(required = true, allow_negative_numbers = true)]
     key: Vec<String>,
     #[command(flatten)]
@@ -26,17 +27,32 @@ impl Get {
     pub fn run(self) -> Result<(), Failure> {
         let pack = self.pack.open(self.options.lang.as_deref())?;
         let table = pack.table(&self.table)?;
-        let key: Vec<Scalar<'_>> = self
+        let values: Vec<Scalar<'_>> = self
             .key
             .iter()
             .map(|value| Scalar::Input(value.into()))
             .collect();
-        let Some(record) = table.get(key.as_slice())? else {
-            let key = self.key.join(" ");
-            let problem = format!("{} has no record with the key {key}", self.table);
-            return Err(Failure::Other(problem));
+        // Values that do not make whole keys are taken as one key, which `get_many` then refuses.
+        let mut key_len = table.key_fields().len();
+        if !values.len().is_multiple_of(key_len) {
+            key_len = values.len();
+        }
+
+        let found = table.get_many(values.chunks(key_len))?;
+        let mut records = Vec::new();
+        for (record, key) in found.zip(self.key.chunks(key_len)) {
+            let Some(record) = record? else {
+                let key = key.join(" ");
+                let problem = format!("{} has no record with the key {key}", self.table);
+                return Err(Failure::Other(problem));
+            };
+            records.push(record);
+        }
+        let cardinality = match records.len() {
+            1 => Cardinality::One,
+            _ => Cardinality::Many,
         };
-        let records = std::iter::once(Ok(record));
-        self.options.print(table, records, Cardinality::One)
+        self.options
+            .print(table, records.into_iter().map(Ok), cardinality)
     }
 }
