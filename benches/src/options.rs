@@ -33,10 +33,13 @@ pub struct Options {
 pub enum Workload {
     Substring,
     Opening,
+    #[cfg(target_os = "linux")]
+    Cold,
     Typing,
     Keys,
     Typed,
     Values,
+    Pages,
     Refs,
     Dofus,
     Size,

@@ -22,6 +22,8 @@ pub const COLUMNS: [&str; 7] = [
 pub const KEY: usize = 0;
 pub const AREA: usize = 2;
 pub const POKEMON: usize = 4;
+pub const MIN_LEVEL: usize = 5;
+pub const MAX_LEVEL: usize = 6;
 
 /// The rows of PokeAPI's table of encounters in key order. Without a `file`, about as many rows are
 /// generated. The rows are repeated `copies` times, each time with higher keys.

@@ -8,7 +8,7 @@ mod keystrokes;
 mod needles;
 
 pub use corpus::{Corpus, pack_of_texts};
-pub(crate) use encounters::{AREA, COLUMNS, KEY, POKEMON};
+pub(crate) use encounters::{AREA, COLUMNS, KEY, MAX_LEVEL, MIN_LEVEL, POKEMON};
 pub use encounters::{Encounter, encounters, pack_of_encounters};
 pub(crate) use game::Game;
 pub(crate) use keystrokes::Keystrokes;

@@ -7,3 +7,4 @@ pub mod sqlite;
 pub mod sqlite_game;
 pub mod sqlite_search_box;
 pub mod tantivy;
+pub mod vector;

@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use lorepack_format::fold::fold;
+use lorepack_format::fold::fold_query;
 use rusqlite::{Connection, Params, Statement, params_from_iter};
 
 use crate::Result;
@@ -126,7 +126,7 @@ impl Texts {
     pub fn create(corpus: &Corpus) -> Result<Self> {
         let path = corpus.folder.path().join(Self::FILE);
         if path.exists() {
-            return Self::open(corpus);
+            return Self::open(corpus.folder.path());
         }
         let database = create(path, |database| fill_with_texts(database, corpus))?;
         database.execute_batch(
@@ -135,8 +135,9 @@ impl Texts {
         finish(database).map(Self)
     }
 
-    pub fn open(corpus: &Corpus) -> Result<Self> {
-        open(corpus.folder.path().join(Self::FILE)).map(Self)
+    /// Opens the database in a corpus's folder.
+    pub fn open(folder: &Path) -> Result<Self> {
+        open(folder.join(Self::FILE)).map(Self)
     }
 
     /// The keys of the texts that contain `query`, in ascending order.
@@ -162,7 +163,7 @@ impl Texts {
     /// Runs the statement `indexed` if there is one, and otherwise `scan`. Trigrams find nothing
     /// shorter than three characters, so such a needle always takes `scan`.
     fn search(&self, query: &str, indexed: Option<&str>, scan: &str) -> Result<Vec<u32>> {
-        let needle = fold(query);
+        let needle = fold_query(query);
         let (sql, parameter) = match indexed {
             Some(sql) if needle.chars().count() >= 3 => (sql, phrase(&needle)),
             _ => (scan, glob_containing(&needle)),

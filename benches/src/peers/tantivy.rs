@@ -3,9 +3,10 @@
 use std::cell::OnceCell;
 use std::collections::BinaryHeap;
 use std::fs;
+use std::path::Path;
 use std::sync::Arc;
 
-use lorepack_format::fold::fold;
+use lorepack_format::fold::fold_query;
 use memchr::memmem::Finder;
 use tantivy::columnar::ColumnValues;
 use tantivy::postings::TermInfo;
@@ -47,7 +48,7 @@ impl Texts {
     pub fn create(corpus: &Corpus) -> Result<Self> {
         let folder = corpus.folder.path().join(FOLDER);
         if folder.exists() {
-            return Self::open(corpus);
+            return Self::open(corpus.folder.path());
         }
         let mut schema = Schema::builder();
         let grams = TextFieldIndexing::default()
@@ -70,11 +71,12 @@ impl Texts {
         writer.commit()?;
         writer.wait_merging_threads()?;
         Archive::create(&corpus.folder.path().join(FOLDED_FILE), &corpus.folded)?;
-        Self::open(corpus)
+        Self::open(corpus.folder.path())
     }
 
-    pub fn open(corpus: &Corpus) -> Result<Self> {
-        let index = Index::open_in_dir(corpus.folder.path().join(FOLDER))?;
+    /// Opens the index in a corpus's folder.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let index = Index::open_in_dir(folder.join(FOLDER))?;
         let [segment] = &index.searchable_segments()?[..] else {
             return Err("the index is not one segment".into());
         };
@@ -86,13 +88,13 @@ impl Texts {
             field,
             grams,
             ranks: OnceCell::new(),
-            folded_texts: Archive::open(&corpus.folder.path().join(FOLDED_FILE))?,
+            folded_texts: Archive::open(&folder.join(FOLDED_FILE))?,
         })
     }
 
     /// The keys of the texts that contain `typed`, in ascending order.
     pub fn all_hits(&self, typed: &str, most_grams: usize) -> Result<Vec<u32>> {
-        let needle = fold(typed);
+        let needle = fold_query(typed);
         let mut ids = self.candidates(&needle, most_grams)?;
         self.retain_hits(&mut ids, &needle);
         Ok(ids)
@@ -100,7 +102,7 @@ impl Texts {
 
     /// The same as tantivy is usually called: through a query for all the needle's grams.
     pub fn all_hits_by_query(&self, typed: &str) -> Result<Vec<u32>> {
-        let needle = fold(typed);
+        let needle = fold_query(typed);
         let mut ids = Vec::new();
         let mut terms: Vec<Box<dyn Query>> = Vec::new();
         for gram in grams_of(&needle) {
@@ -116,7 +118,7 @@ impl Texts {
 
     /// The first 20 by name. Only a candidate that could be among them is verified.
     pub fn first_by_name(&self, typed: &str, most_grams: usize) -> Result<Vec<u32>> {
-        let needle = fold(typed);
+        let needle = fold_query(typed);
         let ids = self.candidates(&needle, most_grams)?;
         let verifier = self.verifier(&needle);
         let mut ranks = vec![0; ids.len()];

@@ -17,6 +17,9 @@ use crate::race::{OURS, Race, Times};
 use crate::report::print_races;
 use crate::{Report, Result};
 
+/// About as many keys as a large inventory has.
+const BATCH_LEN: usize = 256;
+
 /// The numbers that follow a key. The archive keeps them as narrow as their values allow.
 type Others = [u16; COLUMNS.len() - 1];
 
@@ -52,23 +55,35 @@ pub fn run(rows: &[Encounter], corpus: &Corpus, report: &mut Report) -> Result<(
         slugs.push(format!("{words:.16}-{id}"));
     }
 
-    let races = [
+    let kinds = [
         ("dense", by_number(&dense, &others)?),
         ("sparse", by_number(&sparse, &others)?),
         ("string", by_string(&slugs, &others)?),
     ];
-    let races = races.map(|(kind, times)| (format!("Get by {kind} key"), times));
+    let mut races = Vec::new();
+    let mut batch_races = Vec::new();
+    for (kind, outcome) in kinds {
+        races.push((format!("Get by {kind} key"), outcome.one_by_one));
+        batch_races.push((format!("Get a batch by {kind} key"), outcome.in_batches));
+    }
+    let title = format!("Get by key and read two fields, in {} rows", rows.len());
+    print_races(&title, &races);
     print_races(
-        &format!("Get by key and read two fields, in {} rows", rows.len()),
-        &races,
+        &format!("The same, for a batch of {BATCH_LEN}"),
+        &batch_races,
     );
-    for (name, times) in &races {
+    for (name, times) in races.iter().chain(&batch_races) {
         report.keep(name, times);
     }
     Ok(())
 }
 
-fn by_number(keys: &[u32], others: &[Others]) -> Result<Times> {
+struct Outcome {
+    one_by_one: Times,
+    in_batches: Times,
+}
+
+fn by_number(keys: &[u32], others: &[Others]) -> Result<Outcome> {
     let folder = TempDir::new()?;
     let map: HashMap<u32, Others> = keys.iter().copied().zip(others.iter().copied()).collect();
     let archive = Archive::create(&folder.path().join("rows.rkyv"), &map)?;
@@ -80,7 +95,7 @@ fn by_number(keys: &[u32], others: &[Others]) -> Result<Times> {
     time_gets(&folder, keys, others, &NUMBER_KEY, |key| (*key).into(), get)
 }
 
-fn by_string(keys: &[String], others: &[Others]) -> Result<Times> {
+fn by_string(keys: &[String], others: &[Others]) -> Result<Outcome> {
     let folder = TempDir::new()?;
     let map: HashMap<String, Others> = keys.iter().cloned().zip(others.iter().copied()).collect();
     let archive = Archive::create(&folder.path().join("rows.rkyv"), &map)?;
@@ -100,7 +115,7 @@ fn time_gets<K: Clone + Debug + Into<Value> + ToSql>(
     key_type: &KeyType,
     as_key: impl Fn(&K) -> Scalar<'_>,
     from_archive: impl Fn(&K) -> Option<[u16; 2]>,
-) -> Result<Times> {
+) -> Result<Outcome> {
     let declared = COLUMNS.map(|name| (name, if name == "id" { key_type.ours } else { "u16" }));
     let schema = Schema::new("keys", "fr").table(Table::new("row", ["id"], fields(&declared)?));
     let mut builder = Builder::new(schema)?;
@@ -145,5 +160,28 @@ fn time_gets<K: Clone + Debug + Into<Value> + ToSql>(
         let numbers = statement.query_row([key], |row| Ok([row.get(0)?, row.get(1)?]))?;
         Ok(Some(numbers))
     })?;
-    race.run()
+    let one_by_one = race.run()?;
+
+    let batches: Vec<&[K]> = shuffled.chunks(BATCH_LEN).collect();
+    let mut race = Race::new(&batches);
+    race.enter(OURS, |batch| {
+        let mut sum = 0;
+        for row in table.get_many(batch.iter().map(&as_key))? {
+            if let Some(row) = row? {
+                sum += u32::from(row.number(&area)) + u32::from(row.number(&pokemon));
+            }
+        }
+        Ok(sum)
+    })?;
+    race.enter("rkyv", |batch| {
+        let mut sum = 0;
+        for [area, pokemon] in batch.iter().filter_map(&from_archive) {
+            sum += u32::from(area) + u32::from(pokemon);
+        }
+        Ok(sum)
+    })?;
+    Ok(Outcome {
+        one_by_one,
+        in_batches: race.run()?,
+    })
 }

@@ -1,9 +1,12 @@
 //! What is measured. Each workload prints its own tables.
 
 mod build;
+#[cfg(target_os = "linux")]
+mod cold;
 mod dofus;
 mod keys;
 mod opening;
+mod pages;
 mod refs;
 mod size;
 mod substring;
@@ -31,10 +34,13 @@ pub fn run(options: &Options) -> Result<Report> {
         match workload {
             Workload::Substring => substring::run(&corpora, &mut report),
             Workload::Opening => opening::run(corpus, &mut report),
+            #[cfg(target_os = "linux")]
+            Workload::Cold => cold::run(corpus, &mut report),
             Workload::Typing => typing::run(corpus, options.names.as_deref(), &mut report),
             Workload::Keys => keys::run(&rows, corpus, &mut report),
             Workload::Typed => typed::run(),
             Workload::Values => values::run(&rows, &mut report),
+            Workload::Pages => pages::run(&rows, corpus, &mut report),
             Workload::Refs => refs::run(corpus, &mut report),
             Workload::Dofus => dofus::run(options.dofus.as_deref(), &mut report),
             Workload::Size => size::run(corpus, &rows),

@@ -37,11 +37,11 @@ fn open_and_search(corpus: &Corpus, needles: &[String]) -> Result<Times> {
     })?;
     for gram_count in tantivy::GRAM_COUNTS {
         race.enter(tantivy::POSTINGS, move |needle| {
-            tantivy::Texts::open(corpus)?.all_hits(needle, gram_count)
+            tantivy::Texts::open(corpus.folder.path())?.all_hits(needle, gram_count)
         })?;
     }
     race.enter(sqlite::NAME, |needle| {
-        sqlite::Texts::open(corpus)?.all_hits(needle)
+        sqlite::Texts::open(corpus.folder.path())?.all_hits(needle)
     })?;
     race.run()
 }

@@ -2,7 +2,7 @@
 //! names and drops.
 
 use lorepack::Pack;
-use lorepack_format::fold::{Markup, fold};
+use lorepack_format::fold::{Markup, fold_query};
 use rusqlite::Connection;
 
 use super::positions;
@@ -72,7 +72,7 @@ fn time_search(
     let mut race = Race::new(needles);
     race.enter_as(OURS, ours, positions)?;
     race.enter(sqlite::NAME, |needle| {
-        let phrase = sqlite::phrase(&fold(needle));
+        let phrase = sqlite::phrase(&fold_query(needle));
         sqlite::ids(&mut statement, [phrase])
     })?;
     race.run()

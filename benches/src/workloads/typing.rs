@@ -1,7 +1,8 @@
 //! The search box, as names are typed into it letter by letter.
 
 use std::path::Path;
-use std::time::Instant;
+
+use lorepack::{Pack, Search};
 
 use crate::inputs::{Corpus, Game, Keystrokes};
 use crate::peers::sqlite;
@@ -31,14 +32,11 @@ pub fn run(corpus: &Corpus, names: Option<&Path>, report: &mut Report) -> Result
             return Err(format!("lorepack and SQLite disagree on {query:?}").into());
         }
     }
-    let started = Instant::now();
-    corpus.pack.warm_up_search()?;
-    let warm_up = started.elapsed();
     // A typo that happens to match as it stands would not measure fuzzy matching.
     typos.retain(|query| search(query).exact().count().is_ok_and(|count| count == 0));
 
     let first_page = |query: &String| used(search(query).hits()?);
-    let half = table.prepare(&format!("id >= {}", table.len() / 2))?;
+    let from_id = table.prepare("id >= ?1")?;
     let monsters = game.table("monster")?;
     let [
         ours,
@@ -54,7 +52,14 @@ pub fn run(corpus: &Corpus, names: Option<&Path>, report: &mut Report) -> Result
             &first_page,
             &|query| used(peer.in_two_steps(query, PAGE)?),
             &|query| used(peer.in_one_step(query, PAGE)?),
-            &|query| used(search(query).filter(&half).hits()?),
+            &|query| {
+                used(
+                    search(query)
+                        .filter(&from_id)
+                        .bind(table.len() / 2)
+                        .hits()?,
+                )
+            },
             &|query| used(monsters.search(query).limit(PAGE).hits()?),
             &|query| used(search(query).limit(5).completions()?),
             &|query| used(search(query).count()?),
@@ -62,6 +67,8 @@ pub fn run(corpus: &Corpus, names: Option<&Path>, report: &mut Report) -> Result
     )?;
     let [near] = time_each(&typos, [&first_page])?;
     let [odd] = time_each(&ODD_QUERIES.map(String::from), [&first_page])?;
+    let deep_page = |query: &String| used(search(query).offset(table.len() / 4).hits()?);
+    let [deep] = time_each(&["e".to_owned()], [&deep_page])?;
 
     let times =
         |name: &str, times: &[f64]| line(name, |percent| figure(percentile(times, percent)));
@@ -80,11 +87,12 @@ pub fn run(corpus: &Corpus, names: Option<&Path>, report: &mut Report) -> Result
         times("lorepack, the bestiary with its drops", &bestiary),
         times("lorepack, near spellings", &near),
         times("lorepack, empty and odd queries", &odd),
+        times("lorepack, `e` from a quarter of the way down", &deep),
         times("lorepack, 5 completions", &completions),
         times("lorepack, number of hits", &counts),
     ];
     let title = format!(
-        "{} keystrokes and {} typos, after {warm_up:.0?} to warm up, in µs",
+        "{} keystrokes and {} typos, in µs",
         queries.len(),
         typos.len()
     );
@@ -99,6 +107,32 @@ pub fn run(corpus: &Corpus, names: Option<&Path>, report: &mut Report) -> Result
         ]);
         report.keep(name, &times);
     }
+    print_first_searches(corpus, &queries, &typos)
+}
+
+/// Prints how long it takes to open the pack, ask one thing of it, and close it.
+fn print_first_searches(corpus: &Corpus, queries: &[String], typos: &[String]) -> Result<()> {
+    let median = |queries: &[String], ask: fn(Search<'_>) -> Result<()>| -> Result<f64> {
+        let open_and_ask = |query: &String| {
+            let pack = Pack::open(&corpus.folder)?;
+            ask(pack.table("entry")?.search(query))
+        };
+        let [times] = time_each(queries, [&open_and_ask])?;
+        Ok(percentile(&times, 50))
+    };
+    let ordinary = median(queries, |search| used(search.limit(PAGE).hits()?))?;
+    let typo = median(typos, |search| used(search.limit(PAGE).hits()?))?;
+    let completion = median(queries, |search| used(search.limit(5).completions()?))?;
+
+    let firsts = [
+        ("An ordinary search", ordinary),
+        ("A typo", typo),
+        ("5 completions", completion),
+    ];
+    let lines = firsts
+        .map(|(name, time)| vec![name.to_owned(), figure(time), figure(time / ordinary) + "×"]);
+    let header = ["", "Median, µs", "Relative to an ordinary search"];
+    print_table("The first search after opening", &header, lines);
     Ok(())
 }
 
