@@ -58,7 +58,12 @@ impl SqliteSearchBox {
     }
 
     /// As one would first write it: one statement that ranks every match.
-    pub fn in_one_step(&self, query: &str, limit: usize) -> Result<Vec<(u32, String)>> {
+    pub fn in_one_step(
+        &self,
+        query: &str,
+        offset: usize,
+        limit: usize,
+    ) -> Result<Vec<(u32, String)>> {
         let Clauses {
             source,
             has_words,
@@ -72,6 +77,7 @@ impl SqliteSearchBox {
         self.best(
             &format!("{source} WHERE {has_words} ORDER BY {match_kind}, NOT ({has_accents})"),
             &parameters,
+            offset,
             limit,
         )
     }
@@ -87,25 +93,26 @@ impl SqliteSearchBox {
             parameters,
         } = Clauses::new(query);
         let starts = format!("entry WHERE {STARTS} ORDER BY folded <> ?1, NOT ({has_accents})");
-        let mut hits = self.best(&starts, &parameters, limit)?;
+        let mut hits = self.best(&starts, &parameters, 0, limit)?;
         if hits.len() < limit {
             let order = format!("NOT ({at_word_starts}), NOT ({has_accents})");
             let others = format!("{source} WHERE {has_words} AND NOT {STARTS} ORDER BY {order}");
-            hits.extend(self.best(&others, &parameters, limit - hits.len())?);
+            hits.extend(self.best(&others, &parameters, 0, limit - hits.len())?);
         }
         Ok(hits)
     }
 
-    /// The keys and texts of the first `limit` hits. `ranked` is a statement from after its `FROM`
+    /// The keys and texts of `limit` hits from `offset` on. `ranked` is a statement from after its `FROM`
     /// to the end of its `ORDER BY`, to which this adds the tie-breakers.
     fn best(
         &self,
         ranked: &str,
         parameters: &[String],
+        offset: usize,
         limit: usize,
     ) -> Result<Vec<(u32, String)>> {
         let mut ids = self.0.prepare_cached(&format!(
-            "SELECT id FROM {ranked}, length, id LIMIT {limit}"
+            "SELECT id FROM {ranked}, length, id LIMIT {limit} OFFSET {offset}"
         ))?;
         let mut text = self
             .0

@@ -28,7 +28,7 @@ pub fn run(corpus: &Corpus, names: Option<&Path>, report: &mut Report) -> Result
             .iter()
             .map(|hit| (hit.record.position(), hit.text.to_owned()))
             .collect();
-        if ours != peer.in_one_step(query, PAGE)? || ours != peer.in_two_steps(query, PAGE)? {
+        if ours != peer.in_one_step(query, 0, PAGE)? || ours != peer.in_two_steps(query, PAGE)? {
             return Err(format!("lorepack and SQLite disagree on {query:?}").into());
         }
     }
@@ -51,7 +51,7 @@ pub fn run(corpus: &Corpus, names: Option<&Path>, report: &mut Report) -> Result
         [
             &first_page,
             &|query| used(peer.in_two_steps(query, PAGE)?),
-            &|query| used(peer.in_one_step(query, PAGE)?),
+            &|query| used(peer.in_one_step(query, 0, PAGE)?),
             &|query| {
                 used(
                     search(query)
@@ -67,8 +67,20 @@ pub fn run(corpus: &Corpus, names: Option<&Path>, report: &mut Report) -> Result
     )?;
     let [near] = time_each(&typos, [&first_page])?;
     let [odd] = time_each(&ODD_QUERIES.map(String::from), [&first_page])?;
-    let deep_page = |query: &String| used(search(query).offset(table.len() / 4).hits()?);
-    let [deep] = time_each(&["e".to_owned()], [&deep_page])?;
+    let offset = table.len() / 4;
+    let deep_hits = search("e").offset(offset).hits()?;
+    let deep_keys = deep_hits.iter().map(|hit| hit.record.position());
+    let their_hits = peer.in_one_step("e", offset, PAGE)?;
+    if deep_keys.ne(their_hits.iter().map(|(key, _)| *key)) {
+        return Err("lorepack and SQLite disagree on a deep page".into());
+    }
+    let [deep, their_deep] = time_each(
+        &["e"],
+        [
+            &|query| used(search(query).offset(offset).hits()?),
+            &|query| used(peer.in_one_step(query, offset, PAGE)?),
+        ],
+    )?;
 
     let times =
         |name: &str, times: &[f64]| line(name, |percent| figure(percentile(times, percent)));
@@ -88,6 +100,7 @@ pub fn run(corpus: &Corpus, names: Option<&Path>, report: &mut Report) -> Result
         times("lorepack, near spellings", &near),
         times("lorepack, empty and odd queries", &odd),
         times("lorepack, `e` from a quarter of the way down", &deep),
+        times("SQLite in one step, for that page", &their_deep),
         times("lorepack, 5 completions", &completions),
         times("lorepack, number of hits", &counts),
     ];
