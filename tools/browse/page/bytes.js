@@ -21,7 +21,7 @@ const KINDS = new Map([
   ["key index", ["#f2c14e", "From keys to records"]],
   ["value blocks", ["#e58a1f", "Each field’s values in order, for filters, sorts and refs"]],
   ["folded copies", ["#e07bb5", "Texts without case or accents"]],
-  ["gram index", ["#a66bd9", "Where each letter and pair of letters is"]],
+  ["gram index", ["#a66bd9", "Where each short run of letters is"]],
   ["word index", ["#6f48b8", "Where each word is"]],
   [REST, ["#98a1ad", "The definition, the fingerprints and the checksums"]],
 ]);

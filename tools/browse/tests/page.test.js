@@ -259,7 +259,7 @@ test("the size chart fills its width, and the page has a light and a dark theme"
   await page.getByRole("link", { name: "Where the bytes go" }).click();
   await shows(".chart:nth-of-type(2) th", "data.lore", "text.en.lore", "text.fr.lore", "text.ja.lore");
   const kinds = ["records", "lists", "strings", "texts", "key index", "value blocks", "folded copies", "gram index"];
-  await shows(".legend th", ...kinds, "the rest");
+  await shows(".legend th", ...kinds, "word index", "the rest");
 
   async function totalWidth(selector) {
     const widths = await page
