@@ -9,7 +9,7 @@ use lorepack_format::Result;
 
 use super::bitmap;
 use super::row_test::RowTest;
-use super::set::{IdSet, retain_branchless};
+use super::set::{IdSet, retain_branchless, try_retain_branchless};
 use super::substring::TextSearch;
 
 /// A limit can be far larger than the result, so no more rows than this are reserved in advance.
@@ -133,12 +133,7 @@ impl<'s> PageCollector<'s> {
     pub fn keep_matches(&mut self, rows: &mut Vec<u32>) -> Result<()> {
         self.keep_allowed(rows);
         if let Some(test) = &mut self.test {
-            let mut kept = 0;
-            for index in 0..rows.len() {
-                rows[kept] = rows[index];
-                kept += usize::from(test.matches(rows[index])?);
-            }
-            rows.truncate(kept);
+            *rows = try_retain_branchless(std::mem::take(rows), |row| test.matches(row))?;
         }
         Ok(())
     }

@@ -394,7 +394,7 @@ fn advance_and_find(remaining: &mut &[u32], id: u32) -> bool {
 /// Like `Vec::retain`, but with no branch on what is kept, which would be hard to predict. Every id
 /// is copied to the end of the kept part, and that part grows only if the id is to stay.
 #[inline]
-fn try_retain_branchless<E>(
+pub(super) fn try_retain_branchless<E>(
     mut ids: Vec<u32>,
     mut keep: impl FnMut(u32) -> result::Result<bool, E>,
 ) -> result::Result<Vec<u32>, E> {
