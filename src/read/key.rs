@@ -51,8 +51,8 @@ tuple_key!(A 0, B 1);
 tuple_key!(A 0, B 1, C 2);
 tuple_key!(A 0, B 1, C 2, D 3);
 
-/// Stands for a key that the table does not have. No table has so many rows. An `Option` would be
-/// passed through memory, which makes a lookup half as slow again.
+/// Stands for a key that the table does not have. No table has so many rows. A plain number is
+/// returned in a register, whereas an `Option` would be passed through memory on every lookup.
 pub(super) const NO_ROW: u32 = u32::MAX;
 
 /// The quickest way from a table's key to its row.

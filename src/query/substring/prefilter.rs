@@ -6,8 +6,9 @@
 //! of the words that contain it.
 //!
 //! A phrase gives several clauses. The intersection of any of them includes every match, so leaving
-//! one out costs only time. The rarest is always read. Each other one is read only if that is
-//! cheaper than verifying the candidates that it is expected to rule out.
+//! one out costs only time. The first clause, which costs least to read and verify, is always read.
+//! Each other one is read only if that is cheaper than verifying the candidates that it is expected
+//! to rule out.
 //!
 //! ```text
 //! "am"       the list of the gram "am" (exact)
@@ -144,7 +145,7 @@ impl<'a> Clause<'a> {
 }
 
 pub(super) struct Prefilter<'a> {
-    rarest: Clause<'a>,
+    first_clause: Clause<'a>,
     universe: u32,
     /// `None` if the one clause holds exactly the matches.
     phrase: Option<Box<PhraseFilter<'a>>>,
@@ -154,7 +155,7 @@ struct PhraseFilter<'a> {
     phrase: Phrase,
     /// The cost of looking for it in one document.
     test_cost: f32,
-    /// The clauses other than the rarest, from rare to common.
+    /// The clauses after the first, in ascending order of their cost to read and verify.
     other_clauses: Vec<Clause<'a>>,
 }
 
@@ -180,7 +181,7 @@ impl<'a> Prefilter<'a> {
             lookup.word_clause(needle, Anchor::Anywhere)?
         };
         Ok(Some(Self {
-            rarest: clause,
+            first_clause: clause,
             universe,
             phrase: None,
         }))
@@ -197,7 +198,7 @@ impl<'a> Prefilter<'a> {
         let cost = |clause: &Clause<'_>| clause.cost_with_verifying(test_cost);
         other_clauses.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
         Ok(Self {
-            rarest: other_clauses.remove(0),
+            first_clause: other_clauses.remove(0),
             universe,
             phrase: Some(Box::new(PhraseFilter {
                 phrase,
@@ -225,12 +226,12 @@ impl<'a> Prefilter<'a> {
 
     /// Roughly an upper bound on the number of matches.
     pub fn max_matches(&self) -> f32 {
-        self.rarest.size()
+        self.first_clause.size()
     }
 
     /// The cost of finding the matches.
     pub fn cost(&self) -> f32 {
-        self.rarest
+        self.first_clause
             .cost_with_verifying(self.phrase_cost().unwrap_or(0.0))
     }
 
@@ -242,7 +243,7 @@ impl<'a> Prefilter<'a> {
     /// Documents that include every match `among` those given, or among all if that is `None`.
     #[inline]
     pub fn candidates(&self, among: Option<&IdSet>) -> Result<IdSet> {
-        let mut candidates = self.rarest.documents(self.universe, among)?;
+        let mut candidates = self.first_clause.documents(self.universe, among)?;
         let Some(filter) = &self.phrase else {
             return Ok(candidates);
         };
