@@ -71,6 +71,11 @@ impl<'a> HeadReader<'a> {
         value.ok_or_else(|| self.malformed("a number is cut short or out of range"))
     }
 
+    /// Whether every byte has been read. A later version's addition is then absent.
+    pub fn is_at_end(&self) -> bool {
+        self.rest.is_empty()
+    }
+
     /// Whether the head is in format 1, which has no segments and counts in whole bytes.
     pub fn is_format_1(&self) -> bool {
         self.origin.version() == 1

@@ -1,4 +1,4 @@
-//! The names that a pack's files and paths use.
+//! The names that a pack's files and paths use, and how a list of aliases is written.
 
 /// The name of the data file in a pack's folder.
 pub const DATA_FILE: &str = "data.lore";
@@ -38,6 +38,14 @@ pub fn is_pack_file(file_name: &str) -> bool {
     file_name == DATA_FILE || language_of_file(file_name).is_some()
 }
 
+/// The aliases or readings in the value of an alias field. They are separated by `;`, `；` or a line
+/// break. Each is trimmed, and empty ones are left out.
+pub fn split_aliases(text: &str) -> impl Iterator<Item = &str> {
+    text.split([';', '；', '\n', '\r'])
+        .map(str::trim)
+        .filter(|alias| !alias.is_empty())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -49,5 +57,12 @@ mod tests {
             assert!(!is_language_tag(tag), "{tag:?}");
         }
         assert_eq!(language_of_file(&language_file("es-419")), Some("es-419"));
+    }
+
+    #[test]
+    fn aliases_are_split_at_every_separator_and_trimmed() {
+        let aliases = Vec::from_iter(split_aliases(" Big Rat ;;鼠；\u{3000}ねずみ\r\nrat, old\n"));
+        assert_eq!(aliases, ["Big Rat", "鼠", "ねずみ", "rat, old"]);
+        assert_eq!(split_aliases(" ; ").count(), 0);
     }
 }

@@ -280,14 +280,19 @@ impl Field {
         if self.0.position == POSITION_KEY {
             return Ok(&table.key_fields()[0]);
         }
-        // Fields are numbered in preorder, so this one lies within the last child whose number is
-        // not above its own. If no child is like that, the walk has arrived.
-        let mut field = table.root();
+        Ok(table.root().find_owner(self.owner()))
+    }
+
+    /// The field within this one that has this [`owner`](Self::owner). There must be one.
+    pub(super) fn find_owner(&self, owner: u32) -> &Self {
+        // Fields are numbered in preorder, so it lies within the last child whose number is not
+        // above its own. If no child is like that, the walk has arrived.
+        let mut field = self;
         loop {
             let children = &field.0.children;
-            let not_above = children.partition_point(|child| child.owner() <= self.owner());
+            let not_above = children.partition_point(|child| child.owner() <= owner);
             if not_above == 0 {
-                return Ok(field);
+                return field;
             }
             field = &children[not_above - 1];
         }

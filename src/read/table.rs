@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use lorepack_format::blocks::{Definition, Fingerprint, Slot};
+use lorepack_format::blocks::{AliasPair, Definition, Fingerprint, Slot};
 use lorepack_format::{File, Kind, NodeDef};
 
 use super::documents::SearchCache;
@@ -23,6 +23,7 @@ pub(crate) struct TableLayout {
     /// slot that holds the ordinal in a row. Keeping them here saves a lookup some steps.
     integer_key: Option<(i128, Slot)>,
     search_paths: Vec<String>,
+    aliases: Vec<AliasPair>,
     search_cache: SearchCache,
 }
 
@@ -56,6 +57,7 @@ impl TableLayout {
             key_finder,
             integer_key,
             search_paths: table.search,
+            aliases: table.aliases,
             search_cache: SearchCache::default(),
         })
     }
@@ -313,6 +315,21 @@ impl<'p> Table<'p> {
     /// Returns [`Error::Query`] if a step of the path names no field, or if the path is too long.
     pub fn path(&self, path: &str) -> Result<Path> {
         Path::resolve(self.pack, self.root(), Some(*self), Snippet::whole(path))
+    }
+
+    /// The fields that hold the aliases and the readings of `text`, which is a field of this table
+    /// at any depth. They are texts with the same rows as `text`, and come in the fields' order.
+    #[allow(dead_code)]
+    pub(crate) fn aliases_of(&self, text: &Field) -> Vec<Field> {
+        let table = self.root().table_number();
+        let mut fields = Vec::new();
+        for pair in &self.layout.aliases {
+            if NodeDef::owner(table, pair.text) == text.owner() {
+                let alias = self.root().find_owner(NodeDef::owner(table, pair.alias));
+                fields.push(alias.clone());
+            }
+        }
+        fields
     }
 
     /// The slot in which a search keeps what it has worked out about this table.

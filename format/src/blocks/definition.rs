@@ -1,5 +1,6 @@
 //! The `DEFN` block: the pack's name and the schema of its tables.
 
+use super::aliases::{self, AliasPair};
 use crate::head::{HeadReader, HeadWriter};
 use crate::{Blobs, Block, BlockReader, BlockWriter, Kind, NodeDef, Result, Tag, names};
 
@@ -38,6 +39,8 @@ pub struct TableDef {
     pub search: Vec<String>,
     /// A struct of the table's fields.
     pub root: NodeDef,
+    /// Each text that has aliases or readings, with a field that holds them, in ascending order.
+    pub aliases: Vec<AliasPair>,
 }
 
 impl TableDef {
@@ -46,6 +49,7 @@ impl TableDef {
         head.list(&self.key, |head, position| head.number(*position));
         head.list(&self.search, |head, path| head.bytes(path));
         self.root.encode(&mut head);
+        aliases::encode(&mut head, &self.aliases);
         head.0
     }
 
@@ -66,7 +70,13 @@ impl TableDef {
             key.len() <= root.children.len() && key.iter().all(is_key_field),
             "a key names no suitable field",
         )?;
-        Ok(Self { key, search, root })
+        let aliases = aliases::decode(head, &root)?;
+        Ok(Self {
+            key,
+            search,
+            root,
+            aliases,
+        })
     }
 }
 

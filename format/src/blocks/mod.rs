@@ -1,5 +1,6 @@
 //! The kinds of block. Each has a module, with its encoder beside its decoder.
 
+mod aliases;
 mod built_languages;
 mod definition;
 mod fingerprints;
@@ -17,6 +18,7 @@ mod texts;
 mod values;
 mod words;
 
+pub use aliases::AliasPair;
 pub use built_languages::BuiltLanguages;
 pub use definition::{Definition, PackInfo, PairingHash, TableDef};
 pub use fingerprints::{Fingerprint, Fingerprints};

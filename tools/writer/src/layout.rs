@@ -125,7 +125,12 @@ impl TypeExpander<'_> {
         let search = search_paths(table);
         TableLayout {
             name: table.name.clone(),
-            def: TableDef { key, search, root },
+            def: TableDef {
+                key,
+                search,
+                root,
+                aliases: Vec::new(),
+            },
             unindexed: std::mem::take(&mut self.unindexed),
             searched: HashSet::new(),
             position_fields,
