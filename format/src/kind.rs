@@ -194,6 +194,11 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// Whether it is an integer or a float.
+    pub fn is_number(&self) -> bool {
+        matches!(self, Self::Int(_) | Self::F32 | Self::F64)
+    }
+
     /// Whether its children are named fields that share its rows.
     #[inline]
     pub fn has_fields(&self) -> bool {

@@ -32,7 +32,7 @@ pub(crate) struct SubstringIndex {
 
 impl SubstringIndex {
     /// Returns `None` if the file has no folded texts for `owner`.
-    fn load(file: &File, owner: u32, originals: &Blobs) -> Result<Option<Self>> {
+    pub(super) fn load(file: &File, owner: u32, originals: &Blobs) -> Result<Option<Self>> {
         let count = originals.count();
         let Some(words) = file.optional::<Words>(owner, count)? else {
             return Ok(None);

@@ -147,12 +147,15 @@ impl<'p> Table<'p> {
         &self.layout.search_paths
     }
 
-    /// The path to the name by which people know a record. It is the first search path, if that
-    /// crosses no list, and otherwise the first string field that is not part of the key.
+    /// The path to the name by which people know a record. It is the first search path that does
+    /// not end at a number, if that crosses no list, and otherwise the first string field that is
+    /// not part of the key.
     pub fn label(&self) -> Option<Path> {
-        let first_search_path = self.search_paths().first();
-        if let Some(path) = first_search_path.and_then(|name| self.single_valued_path(name)) {
-            return Some(path);
+        let mut search_paths = self.search_paths().iter();
+        if let Some(name) = search_paths.find(|name| !self.ends_at_number(name)) {
+            if let Some(path) = self.single_valued_path(name) {
+                return Some(path);
+            }
         }
         for field in self.fields() {
             let is_string = matches!(field.stored_kind(), Kind::String);
@@ -165,6 +168,14 @@ impl<'p> Table<'p> {
             }
         }
         None
+    }
+
+    /// Whether `name` is a path to a number, or to a list of numbers.
+    fn ends_at_number(&self, name: &str) -> bool {
+        match self.path(name) {
+            Ok(path) => path.end.innermost().stored_kind().is_number(),
+            Err(_) => false,
+        }
     }
 
     /// Resolves `name`, unless it is not a path, or crosses a list or ends at one.

@@ -1,7 +1,7 @@
 //! Reads a whole pack now, to find the damage that lookups would only find on touching it.
 
-use lorepack_format::blocks::Values;
-use lorepack_format::{Blobs, File, Kind, PostingLists};
+use lorepack_format::blocks::{TextState, Texts, Values};
+use lorepack_format::{Blobs, File, Kind, PostingLists, fold};
 
 use super::key::{row_of_ordinal, row_of_string};
 use super::{Documents, SubstringIndex};
@@ -79,12 +79,33 @@ impl Pack {
                 }
             }
         }
+        if field.stored_kind().is_number() {
+            self.verify_number_texts(field)?;
+        }
         verify_values(
             self.data_file(),
             field.rows().count(),
             field.values()?,
             |row| field.ordinal(row),
         )
+    }
+
+    /// Checks the texts that a number field has if a search path ends at it.
+    fn verify_number_texts(&self, field: &Field) -> Result<()> {
+        let file = self.data_file();
+        let row_count = field.rows().count();
+        let Some(texts) = file.optional::<Texts>(field.owner(), row_count)? else {
+            return Ok(());
+        };
+        for row in 0..row_count {
+            let is_null = texts.state(row)? == TextState::Null;
+            check_agreement(file, is_null == field.ordinal(row)?.is_none())?;
+        }
+        let mut index = None;
+        if self.folding_version() == fold::VERSION {
+            index = SubstringIndex::load(file, field.owner(), &texts.originals)?;
+        }
+        Ok(verify_originals(&texts.originals, index.as_ref())?)
     }
 }
 
@@ -155,9 +176,13 @@ fn verify_values(
 
 /// Checks that a field's strings, and the blocks through which they are searched, can be read.
 fn verify_documents(documents: Documents<'_>) -> lorepack_format::Result<()> {
-    let Documents {
-        originals, index, ..
-    } = documents;
+    verify_originals(documents.originals, documents.index)
+}
+
+fn verify_originals(
+    originals: &Blobs,
+    index: Option<&SubstringIndex>,
+) -> lorepack_format::Result<()> {
     verify_strings(originals)?;
     let Some(SubstringIndex {
         words,

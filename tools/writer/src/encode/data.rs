@@ -6,7 +6,7 @@ use lorepack_format::blocks::{KeyHash, KeyIndex, Lists, Rows, Slot, Strings, Tab
 use lorepack_format::{BlockWriter, FileWriter, Kind, NodeDef};
 
 use super::language::TextColumn;
-use super::substring;
+use super::{numbers, substring};
 use crate::cell::{Cell, all_elements, field_column};
 use crate::layout::TableLayout;
 use crate::link::LinkedTables;
@@ -110,6 +110,12 @@ impl TableEncoder<'_> {
             && let Some(block) = encode_key_index(&cells)
         {
             self.add_block(&self.layout.def.root, block);
+        }
+
+        if node.kind.is_number() && self.layout.searched.contains(&node.number) {
+            for block in numbers::encode_as_texts(&node.kind, &ordinals, indexed) {
+                self.add_block(node, block);
+            }
         }
 
         // A filter can only ask whether a container is null, so one without nulls needs no index.

@@ -4,6 +4,7 @@ mod data;
 mod fingerprint;
 mod hash_input;
 mod language;
+mod numbers;
 mod pairing;
 mod substring;
 

@@ -370,9 +370,9 @@ fn validate_search_path(schema: &Schema, table: &Table, path: &str) -> Result<()
     let last_step = steps.last().expect("a path has at least one step");
     let ty = &last_step.field.ty;
     match ty.innermost() {
-        Type::Text | Type::String => Ok(()),
+        Type::Text | Type::String | Type::Int(_) | Type::F32 | Type::F64 => Ok(()),
         _ => Err(format!(
-            "`{path}` has type {ty}, expected a text or a string"
+            "`{path}` has type {ty}, expected a text, a string or a number"
         )),
     }
 }
