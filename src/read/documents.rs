@@ -160,6 +160,12 @@ impl<'p> Documents<'p> {
         }
     }
 
+    /// Whether `text` has a byte that can open this field's markup.
+    #[inline]
+    pub fn may_have_markup(&self, text: &[u8]) -> bool {
+        self.markup.is_some_and(|markup| markup.may_be_in(text))
+    }
+
     /// The parts of `original` that lie outside its markup, each with its byte offset.
     pub fn visible_parts<'t>(&self, original: &'t str) -> impl Iterator<Item = (usize, &'t str)> {
         // Only one of the two is `Some`. Chaining them gives both cases the same iterator type.

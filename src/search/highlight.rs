@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use lorepack_format::fold::{LatinSources, Markup};
+use lorepack_format::fold::LatinSources;
 use smallvec::{SmallVec, smallvec};
 
 use super::fuzzy::FuzzyMatches;
@@ -50,7 +50,8 @@ impl<'q> Highlighter<'q> {
             }
             sort_and_merge(occurrences);
         };
-        let parts: SmallVec<[(usize, &str); 4]> = if Markup::may_be_in(original.as_bytes()) {
+        let parts: SmallVec<[(usize, &str); 4]> = if documents.may_have_markup(original.as_bytes())
+        {
             documents.visible_parts(original).collect()
         } else {
             smallvec![(0, original)]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use lorepack_format::fold::{Markup, fold};
+use lorepack_format::fold::fold;
 
 use super::case::{FIRST_COMBINING_BYTE, lower_case, lower_case_latin};
 use super::offsets::unfold;
@@ -34,8 +34,7 @@ pub(super) struct ParsedQuery {
     pub words: Vec<Word>,
     /// Its distinct words in lower case, with their accents.
     accented_words: Vec<Word>,
-    /// The whole query in lower case, or empty if it could be mistaken for markup, or if
-    /// [`lower_case_latin`] does not support it.
+    /// The whole query in lower case, or empty if [`lower_case_latin`] does not support it.
     lowered_latin: Vec<u8>,
 }
 
@@ -54,7 +53,7 @@ impl ParsedQuery {
 
         let mut lowered_latin = Vec::new();
         let trimmed = query.trim().as_bytes();
-        if Markup::may_be_in(trimmed) || !lower_case_latin(trimmed, &mut lowered_latin) {
+        if !lower_case_latin(trimmed, &mut lowered_latin) {
             lowered_latin.clear();
         }
         let tokens = split_query(query);
@@ -108,16 +107,14 @@ impl ParsedQuery {
         }
     }
 
-    /// Whether an original text starts with the whole query, ignoring only the case of ASCII
+    /// Whether a visible text starts with the whole query, ignoring only the case of ASCII
     /// letters. If so, it has the query's accents, and need not be converted to lower case.
     #[inline]
-    pub fn is_verbatim_prefix_of(&self, original: &[u8]) -> bool {
-        let prefix_len = self.lowered_latin.len().min(original.len());
-        let (prefix, rest) = original.split_at(prefix_len);
-        // A combining mark after the prefix would accent its last letter, even from behind a tag.
-        let is_last_letter_complete = rest
-            .first()
-            .is_none_or(|byte| *byte < FIRST_COMBINING_BYTE && !b"<[{".contains(byte));
+    pub fn is_verbatim_prefix_of(&self, visible: &[u8]) -> bool {
+        let prefix_len = self.lowered_latin.len().min(visible.len());
+        let (prefix, rest) = visible.split_at(prefix_len);
+        // A combining mark after the prefix would accent its last letter.
+        let is_last_letter_complete = rest.first().is_none_or(|byte| *byte < FIRST_COMBINING_BYTE);
         !prefix.is_empty()
             && is_last_letter_complete
             && prefix.eq_ignore_ascii_case(&self.lowered_latin)

@@ -1,7 +1,5 @@
 //! Finds the documents of one search path that match a query, in no order of merit.
 
-use lorepack_format::fold::Markup;
-
 use super::filter_cache::FilterResult;
 use super::parsed_query::ParsedQuery;
 use super::search_path::SearchPath;
@@ -77,7 +75,7 @@ impl<'s, 'p: 's> PathSearcher<'s, 'p> {
             if documents.is_null(bytes) || !words.iter().all(|word| word.is_in(bytes)) {
                 return Ok(false);
             }
-            if words.is_empty() || !Markup::may_be_in(bytes) {
+            if words.is_empty() || !documents.may_have_markup(bytes) {
                 return Ok(true);
             }
             // A word may have been found inside a tag, so look again in the visible parts alone.

@@ -237,11 +237,13 @@ impl Ranker<'_, '_> {
     /// Whether a document has every word of the query with the accents that were typed.
     #[inline]
     fn has_same_accents(&mut self, original: &str) -> bool {
-        if self.query.is_literal() || self.query.is_verbatim_prefix_of(original.as_bytes()) {
+        if self.query.is_literal() {
             return true;
         }
-        let documents = self.searcher.documents;
-        let visible = documents.visible_text(original);
+        let visible = self.searcher.documents.visible_text(original);
+        if self.query.is_verbatim_prefix_of(visible.as_bytes()) {
+            return true;
+        }
         if !lower_case_latin(visible.as_bytes(), &mut self.lowered) {
             self.lowered = lower_case(&visible).into_bytes();
         }

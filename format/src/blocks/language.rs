@@ -46,6 +46,10 @@ impl Block for LanguageInfo {
         let folding_version = head.number()?;
         let shape = PairingHash::decode(head)?;
         let markup = Markup::new(head.list(HeadReader::string)?);
+        head.ensure(
+            !markup.has_too_many_codes(),
+            "the markup has too many codes",
+        )?;
         Ok(Self {
             tag,
             folding_version,

@@ -1,46 +1,89 @@
-//! Tags and placeholders, which players do not see and so do not search for.
+//! Tags, colour codes and placeholders, which players do not see and so do not search for.
+//!
+//! A game lists its markup, and each entry has one of these forms:
+//!
+//! | Entry | What it stands for |
+//! | --- | --- |
+//! | `color` | a tag in either kind of bracket: `<color=red>`, `[/color]` |
+//! | `<space>` | a tag in angle brackets only, since "Press [space]" is text |
+//! | `#` | a colour as a tag: `<#ff0000>` |
+//! | `§?`, `<color_*>` | a [`Code`] |
 
 use std::borrow::Cow;
 
-use memchr::{Memchr3, memchr2, memchr3, memchr3_iter};
+use memchr::{memchr, memchr2, memchr3};
 
 use super::Normalizer;
+use super::code::Code;
 
-const LINE_BREAK: &str = "br";
+/// The tags that most engines have, in either kind of bracket.
+const COMMON_TAGS: &str = "b i u s br color size font sprite img link url";
+/// The other tags of Unity's TextMeshPro.
+const TEXT_MESH_PRO_TAGS: &str = "<a> <align> <allcaps> <alpha> <cr> <cspace> <font-weight> \
+    <gradient> <indent> <line-height> <line-indent> <lowercase> <margin> <margin-left> \
+    <margin-right> <mark> <material> <mspace> <nbsp> <nobr> <noparse> <page> <pos> <rotate> <shy> \
+    <smallcaps> <space> <strikethrough> <style> <sub> <sup> <uppercase> <voffset> <width> <zwsp>";
+/// The colour codes of Minecraft, and of Paradox's games, which end a colour with `§!`.
+const COLOUR_CODES: &str = "# §? §!";
 
-/// The names of the tags that a game's texts use.
+/// The entry for colours that are written as tags.
+const HEX_COLOUR: &str = "#";
+/// The entries whose opening tag puts a gap between two words.
+const GAP_TAGS: [&str; 6] = ["br", "<cr>", "<nbsp>", "<page>", "<pos>", "<space>"];
+
+/// The tags and codes that a game's texts use.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Markup {
     /// Sorted and distinct.
-    tags: Vec<String>,
+    entries: Vec<String>,
+    codes: Vec<Code>,
+    /// The first bytes of the codes, without repeats or brackets.
+    code_openers: Vec<u8>,
 }
 
 impl Default for Markup {
     fn default() -> Self {
-        Self::new([
-            "b", "i", "u", "s", LINE_BREAK, "color", "size", "font", "sprite", "img", "link", "url",
-        ])
+        let lists = [COMMON_TAGS, TEXT_MESH_PRO_TAGS, COLOUR_CODES];
+        Self::new(lists.into_iter().flat_map(str::split_whitespace))
     }
 }
 
 impl Markup {
-    /// Markup with exactly these tags. If `br` is among them it folds to a space. All other tags
-    /// fold to nothing.
-    pub fn new(tags: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        let mut tags: Vec<String> = tags.into_iter().map(Into::into).collect();
-        tags.sort_unstable();
-        tags.dedup();
-        Self { tags }
+    /// The most codes that a game can list. Each is tried wherever one could start.
+    pub const MAX_CODES: usize = 64;
+
+    /// Markup with exactly these entries, which the manual describes. A tag that breaks a line or
+    /// leaves a gap, such as `br`, folds to a space. All other markup folds to nothing.
+    pub fn new(entries: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let mut entries: Vec<String> = entries.into_iter().map(Into::into).collect();
+        entries.sort_unstable();
+        entries.dedup();
+
+        let others = entries.iter().filter(|entry| !is_tag_entry(entry));
+        let codes: Vec<Code> = others.filter_map(|entry| Code::new(entry)).collect();
+        let mut code_openers: Vec<u8> = codes.iter().map(Code::first_byte).collect();
+        code_openers.retain(|&byte| !is_bracket(byte));
+        code_openers.dedup();
+        Self {
+            entries,
+            codes,
+            code_openers,
+        }
     }
 
-    /// Whether a tag can have this name.
-    pub fn is_tag_name(name: &str) -> bool {
-        !name.is_empty() && name.bytes().all(is_tag_byte)
+    /// Whether `entry` has one of the forms that stand for markup.
+    pub fn is_entry(entry: &str) -> bool {
+        is_tag_entry(entry) || Code::new(entry).is_some()
     }
 
-    /// The tags' names, in byte order.
+    /// The entries, in byte order.
     pub fn tags(&self) -> &[String] {
-        &self.tags
+        &self.entries
+    }
+
+    /// Whether it has more than [`MAX_CODES`](Self::MAX_CODES).
+    pub fn has_too_many_codes(&self) -> bool {
+        self.codes.len() > Self::MAX_CODES
     }
 
     /// Folds a text, leaving out its markup.
@@ -52,41 +95,65 @@ impl Markup {
         folder.out
     }
 
-    /// Whether `text` has a character that can open a tag or a placeholder.
+    /// Whether `text` has a byte that can open markup.
     #[inline]
-    pub fn may_be_in(text: &[u8]) -> bool {
-        memchr3(b'<', b'[', b'{', text).is_some()
+    pub fn may_be_in(&self, text: &[u8]) -> bool {
+        if memchr3(b'<', b'[', b'{', text).is_some() {
+            return true;
+        }
+        let mut openers = self.code_openers.iter();
+        openers.any(|&opener| memchr(opener, text).is_some())
+    }
+
+    /// Whether markup can start with `byte`.
+    #[inline]
+    pub fn is_opener(&self, byte: u8) -> bool {
+        is_bracket(byte) || self.code_openers.iter().any(|&opener| opener == byte)
     }
 
     /// A text without its markup, as a player sees it. It is borrowed only if it is the whole text.
     #[inline]
     pub fn visible_text<'t>(&self, text: &'t str) -> Cow<'t, str> {
-        if !Self::may_be_in(text.as_bytes()) {
+        if !self.may_be_in(text.as_bytes()) {
             return Cow::Borrowed(text);
         }
-        Cow::Owned(self.shown(text).map(|(_, part)| part).collect())
+        let mut parts = self.shown(text).peekable();
+        if parts.peek().is_some_and(|(_, part)| *part == text) {
+            return Cow::Borrowed(text);
+        }
+        Cow::Owned(parts.map(|(_, part)| part).collect())
     }
 
-    /// What a player sees of a text: the parts between its markup, and a space for each `br`. Each
+    /// What a player sees of a text: the parts between its markup, and a space for each gap. Each
     /// part comes with its byte offset in `text`, and none is empty.
     pub fn shown<'t>(&self, text: &'t str) -> impl Iterator<Item = (usize, &'t str)> {
         ShownParts {
             markup: self,
             text,
-            openers: memchr3_iter(b'<', b'[', b'{', text.as_bytes()),
+            may_have_markup: self.may_be_in(text.as_bytes()),
             position: 0,
-            line_break: None,
+            gap: None,
         }
     }
 
-    /// The tag or placeholder that `text` starts with, if any. `text` must start with `<`, `[` or
-    /// `{`.
+    /// The markup that `text` starts with, if any. `text` must not be empty.
     fn token_at(&self, text: &[u8]) -> Option<Token> {
-        match text[0] {
-            b'<' => self.tag_at(text, b'<', b'>'),
+        let bracketed = match text[0] {
+            b'<' => self
+                .tag_at(text, b'<', b'>')
+                .or_else(|| self.colour_at(text)),
             b'[' => self.tag_at(text, b'[', b']'),
-            _ => placeholder_at(text),
+            b'{' => placeholder_at(text),
+            _ => None,
+        };
+        if bracketed.is_some() {
+            return bracketed;
         }
+        let lengths = self.codes.iter().filter_map(|code| code.len_at(text));
+        Some(Token {
+            len: lengths.max()?,
+            is_gap: false,
+        })
     }
 
     /// Parses a known tag between the brackets `open` and `close`, such as `<b>`, `</b>` or
@@ -95,9 +162,14 @@ impl Markup {
         let is_closing = text.get(1) == Some(&b'/');
         let name_start = if is_closing { 2 } else { 1 };
         let name = prefix_while(&text[name_start..], is_tag_byte);
-        if !self.has_tag(name) {
+        if name.is_empty() {
             return None;
         }
+        let mut entry = self.find_entry(name);
+        if entry.is_none() && open == b'<' {
+            entry = self.find_entry(&[b"<", name, b">"].concat());
+        }
+        let entry = entry?;
 
         // Attributes run to the next bracket, which must be the closing one.
         let name_end = name_start + name.len();
@@ -110,45 +182,72 @@ impl Markup {
         }
         Some(Token {
             len: end + 1,
-            is_line_break: name == LINE_BREAK.as_bytes() && !is_closing,
+            is_gap: !is_closing && GAP_TAGS.contains(&entry),
         })
     }
 
-    fn has_tag(&self, name: &[u8]) -> bool {
-        self.tags
-            .binary_search_by(|tag| tag.as_bytes().cmp(name))
-            .is_ok()
+    /// Parses a colour such as `<#f00>` or `<#FF000080>`.
+    fn colour_at(&self, text: &[u8]) -> Option<Token> {
+        let digits = prefix_while(text.strip_prefix(b"<#")?, |byte| byte.is_ascii_hexdigit());
+        let end = "<#".len() + digits.len();
+        if !matches!(digits.len(), 3 | 4 | 6 | 8) || text.get(end) != Some(&b'>') {
+            return None;
+        }
+        self.find_entry(HEX_COLOUR.as_bytes())?;
+        Some(Token {
+            len: end + 1,
+            is_gap: false,
+        })
+    }
+
+    fn find_entry(&self, wanted: &[u8]) -> Option<&str> {
+        let compare = |entry: &String| entry.as_bytes().cmp(wanted);
+        let index = self.entries.binary_search_by(compare).ok()?;
+        Some(&self.entries[index])
     }
 }
 
-/// One tag or placeholder.
+fn is_bracket(byte: u8) -> bool {
+    matches!(byte, b'<' | b'[' | b'{')
+}
+
+/// Whether `entry` stands for a tag, and not for a code.
+fn is_tag_entry(entry: &str) -> bool {
+    let in_angle_brackets = entry.strip_prefix('<').and_then(|it| it.strip_suffix('>'));
+    let name = in_angle_brackets.unwrap_or(entry);
+    entry == HEX_COLOUR || (!name.is_empty() && name.bytes().all(is_tag_byte))
+}
+
+/// One tag, code or placeholder.
 struct Token {
     /// The length in bytes, brackets included.
     len: usize,
-    is_line_break: bool,
+    is_gap: bool,
 }
 
 /// The iterator behind [`Markup::shown`].
 struct ShownParts<'m, 't> {
     markup: &'m Markup,
     text: &'t str,
-    /// The offsets of the brackets that could open markup.
-    openers: Memchr3<'t>,
+    may_have_markup: bool,
     /// The offset up to which the text has been consumed.
     position: usize,
-    /// The offset of a `br` whose space is the next part to give.
-    line_break: Option<usize>,
+    /// The offset of a tag whose space is the next part to give.
+    gap: Option<usize>,
 }
 
 impl ShownParts<'_, '_> {
     /// The next markup from `position` on, and its offset.
-    fn next_token(&mut self) -> Option<(usize, Token)> {
-        for start in &mut self.openers {
-            // Skip brackets within the previous tag, as in `<link href="{url}">`.
-            if start < self.position {
+    fn next_token(&self) -> Option<(usize, Token)> {
+        if !self.may_have_markup {
+            return None;
+        }
+        let bytes = self.text.as_bytes();
+        for start in self.position..bytes.len() {
+            if !self.markup.is_opener(bytes[start]) {
                 continue;
             }
-            if let Some(token) = self.markup.token_at(&self.text.as_bytes()[start..]) {
+            if let Some(token) = self.markup.token_at(&bytes[start..]) {
                 return Some((start, token));
             }
         }
@@ -161,7 +260,7 @@ impl<'t> Iterator for ShownParts<'_, 't> {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            if let Some(offset) = self.line_break.take() {
+            if let Some(offset) = self.gap.take() {
                 return Some((offset, " "));
             }
             let start = self.position;
@@ -173,8 +272,8 @@ impl<'t> Iterator for ShownParts<'_, 't> {
                 return Some((start, &self.text[start..]));
             };
             self.position = token_start + token.len;
-            if token.is_line_break {
-                self.line_break = Some(token_start);
+            if token.is_gap {
+                self.gap = Some(token_start);
             }
             if start < token_start {
                 return Some((start, &self.text[start..token_start]));
@@ -194,7 +293,7 @@ fn placeholder_at(text: &[u8]) -> Option<Token> {
     }
     Some(Token {
         len: name_end + 1,
-        is_line_break: false,
+        is_gap: false,
     })
 }
 
@@ -245,6 +344,56 @@ mod tests {
             "</",
         ] {
             assert_eq!(Markup::default().fold(text), crate::fold::fold(text));
+        }
+    }
+
+    #[test]
+    fn colour_codes_and_text_mesh_pro_tags_are_removed() {
+        for (text, folded) in [
+            ("§cF§6i§er§ae Rod", "fire rod"),
+            ("§YGold§! ring", "gold ring"),
+            ("<#FF0000>Ice</color> <#f00>Rod", "ice rod"),
+            ("<mark=#ff0>Fi</mark>re", "fire"),
+            ("<style=\"H1\">H<sub>2</sub>O</style>", "h2o"),
+            ("Fire<space=2em>Rod", "fire rod"),
+            ("Press [space] or [a]", "press [space] or [a]"),
+            ("§ 5, <#12>, « ça »", "§ 5 <#12> ca"),
+        ] {
+            assert_eq!(Markup::default().fold(text), folded);
+        }
+    }
+
+    #[test]
+    fn a_game_can_name_its_own_codes() {
+        let markup = Markup::new([
+            "^",
+            "|c????????",
+            "|r",
+            "<color_*>",
+            "\\C[*]",
+            "&?",
+            "&#??????",
+        ]);
+        for (text, visible) in [
+            ("^1Rail^7gun ^ 2", "Railgun ^ 2"),
+            ("|cffa335eeAshes|r |c", "Ashes |c"),
+            ("<color_light_red>Hot <b>", "Hot <b>"),
+            ("\\C[12]Épée\\C[0] \\C[", "Épée \\C["),
+            ("&#ff00aaA&lB", "AB"),
+        ] {
+            assert_eq!(markup.visible_text(text), visible);
+        }
+    }
+
+    #[test]
+    fn an_entry_is_a_tag_or_starts_with_a_symbol() {
+        for entry in ["color", "<space>", "#", "§", "^?", "<color_*>"] {
+            assert!(Markup::is_entry(entry), "{entry}");
+        }
+        for entry in [
+            "", "a b", "é", "c?", " ", "?", "*>", "^*", "^*?", "<*-*>", "<", "[",
+        ] {
+            assert!(!Markup::is_entry(entry), "{entry}");
         }
     }
 

@@ -15,6 +15,7 @@
 //! ```
 
 mod chars;
+mod code;
 mod latin;
 mod markup;
 mod sources;

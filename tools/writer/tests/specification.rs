@@ -3,7 +3,7 @@
 mod common;
 
 use common::{fields, insert, open, positions};
-use lorepack_writer::{Builder, Schema, Table};
+use lorepack_writer::{Builder, Markup, Schema, Table};
 
 /// The example's data file and language file, from the specification's two `hex` listings.
 fn example_files() -> Vec<Vec<u8>> {
@@ -31,7 +31,8 @@ fn parse_listing(listing: &str) -> Vec<u8> {
 #[test]
 fn the_writer_writes_the_worked_example() {
     let item = fields(&[("id", "u16"), ("name", "text"), ("tags", "list<u8>")]);
-    let schema = Schema::new("q", "fr").table(Table::new("item", ["id"], item));
+    let mut schema = Schema::new("q", "fr").table(Table::new("item", ["id"], item));
+    schema.markup = Markup::new("b br color font i img link s size sprite u url".split(' '));
     let mut builder = Builder::new(schema).unwrap();
     for (id, name, tags) in [(7, "Or", vec![5, 3]), (9, "Dé", vec![]), (12, "Ô", vec![5])] {
         insert(&mut builder, "item", [id.into(), name.into(), tags.into()]);

@@ -26,6 +26,9 @@ use crate::report::Report;
 use crate::scalar::EnumSpec;
 use crate::source::toml;
 
+/// In `markup`, this stands for all the default entries.
+const DEFAULT_MARKUP: &str = "...";
+
 pub(crate) struct Manifest {
     pub place: Place,
     pub targets_place: Option<Place>,
@@ -116,9 +119,15 @@ impl Manifest {
         self.targets_place = settings.node("targets").map(|node| node.place);
         self.default_catalog = catalog::read_name(&self.catalogs, settings);
         settings.report.allowed_warnings = Some(settings.allowed(Owner::Pack));
-        let tag_name = |node| string(node).filter(|name| Markup::is_tag_name(name));
-        if let Some(tags) = settings.values("markup", "a tag's name, such as \"color\"", tag_name) {
-            self.schema.markup = Markup::new(tags);
+        let entry = |node| string(node).filter(|entry| Markup::is_entry(entry));
+        let expected = "a tag's name, such as \"color\", or a code, such as \"^?\"";
+        if let Some(mut entries) = settings.values("markup", expected, entry) {
+            let defaults = Markup::default();
+            if entries.contains(&DEFAULT_MARKUP) {
+                entries.retain(|entry| *entry != DEFAULT_MARKUP);
+                entries.extend(defaults.tags().iter().map(String::as_str));
+            }
+            self.schema.markup = Markup::new(entries);
         }
     }
 

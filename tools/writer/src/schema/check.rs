@@ -92,12 +92,18 @@ impl<'s> SchemaChecker<'s> {
     }
 
     fn check_markup(&mut self) {
-        for tag in self.schema.markup.tags() {
-            if !Markup::is_tag_name(tag) {
-                let message =
-                    format!("found {tag:?}, expected a tag's name alone, such as \"color\"");
+        let markup = &self.schema.markup;
+        for entry in markup.tags() {
+            if !Markup::is_entry(entry) {
+                let message = format!(
+                    "found {entry:?}, expected a tag's name, such as \"color\", or a code, such as \"^?\""
+                );
                 self.report(&Subject::Markup, message);
             }
+        }
+        if markup.has_too_many_codes() {
+            let message = format!("there can be {} codes at most", Markup::MAX_CODES);
+            self.report(&Subject::Markup, message);
         }
     }
 
