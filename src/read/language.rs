@@ -1,6 +1,6 @@
 //! One language's file, and the text columns in it.
 
-use lorepack_format::blocks::{LanguageInfo, PairingHash, Texts, Values};
+use lorepack_format::blocks::{LanguageInfo, PairingHash, SharedOrder, Texts, Values};
 use lorepack_format::{File, FileKind};
 
 use super::identity::FileIdentity;
@@ -20,6 +20,7 @@ pub(crate) struct Language {
 struct ColumnBlocks {
     texts: Texts,
     ranks: Lazy<Option<Values>>,
+    shared_order: Lazy<Option<SharedOrder>>,
     cache: DocumentCache,
 }
 
@@ -28,6 +29,7 @@ impl ColumnBlocks {
         Ok(Self {
             texts: file.required(number, row_count)?,
             ranks: Lazy::new(),
+            shared_order: Lazy::new(),
             cache: DocumentCache::default(),
         })
     }
@@ -103,6 +105,24 @@ impl<'p> TextColumn<'p> {
             self.language.file.optional(self.number, row_count)
         })?;
         Ok(ranks.as_ref())
+    }
+
+    /// The rank, among the labels of all tables, of the texts that have `rank` in this column.
+    /// It is `None` if the column is no table's label, if no other text column is one, or if the
+    /// pack is from a release that did not store this order.
+    pub fn shared_rank(self, rank: u64) -> lorepack_format::Result<Option<u64>> {
+        match self.shared_order()? {
+            Some(order) => Ok(Some(order.get(rank)?)),
+            None => Ok(None),
+        }
+    }
+
+    pub(super) fn shared_order(self) -> lorepack_format::Result<Option<&'p SharedOrder>> {
+        let order = get_or_load(&self.blocks.shared_order, || {
+            let row_count = self.texts().originals.count();
+            self.language.file.optional(self.number, row_count)
+        })?;
+        Ok(order.as_ref())
     }
 
     pub(super) fn cache(self) -> &'p DocumentCache {

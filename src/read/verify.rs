@@ -4,7 +4,7 @@ use lorepack_format::blocks::{TextState, Texts, Values};
 use lorepack_format::{Blobs, File, Kind, PostingLists, fold};
 
 use super::key::{row_of_ordinal, row_of_string};
-use super::{Documents, SubstringIndex};
+use super::{Documents, SubstringIndex, TextColumn};
 use crate::{Field, Pack, Result, Table, Value};
 
 impl Pack {
@@ -32,6 +32,7 @@ impl Pack {
             };
             let column = language.column(*column, field.rows().count())?;
             verify_documents(Documents::of(self, field)?)?;
+            verify_shared_order(column)?;
             verify_values(
                 &language.file,
                 field.rows().count(),
@@ -172,6 +173,21 @@ fn verify_values(
         }
     }
     check_agreement(file, rows_seen == row_count)
+}
+
+/// If the column has shared ranks, checks that they ascend and that every text has one.
+fn verify_shared_order(column: TextColumn<'_>) -> lorepack_format::Result<()> {
+    let Some(order) = column.shared_order()? else {
+        return Ok(());
+    };
+    order.check_ascending()?;
+    let texts = column.texts();
+    for row in 0..texts.originals.count() {
+        if let Some(rank) = texts.rank(row)? {
+            column.shared_rank(rank)?;
+        }
+    }
+    Ok(())
 }
 
 /// Checks that a field's strings, and the blocks through which they are searched, can be read.

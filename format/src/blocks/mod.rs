@@ -11,6 +11,7 @@ mod keys;
 mod language;
 mod lists;
 mod rows;
+mod shared_order;
 mod strings;
 mod suffixes;
 mod target;
@@ -29,6 +30,7 @@ pub use keys::KeyIndex;
 pub use language::LanguageInfo;
 pub use lists::Lists;
 pub use rows::{Row, Rows, Slot};
+pub use shared_order::SharedOrder;
 pub use strings::Strings;
 pub use suffixes::Suffixes;
 pub use target::TargetName;
@@ -53,6 +55,7 @@ pub fn describe(tag: Tag) -> Option<&'static str> {
         Values::TAG => "value blocks",
         LanguageInfo::TAG => "language",
         Texts::TAG => "texts",
+        SharedOrder::TAG => "name order",
         Folded::TAG => "folded copies",
         Grams::TAG => "gram index",
         Words::TAG | Suffixes::TAG => "word index",

@@ -18,6 +18,8 @@ pub(crate) struct TableLayout {
     pub unindexed: HashSet<u16>,
     /// The numbers of the nodes at which a search path of any table ends.
     pub searched: HashSet<u16>,
+    /// The numbers of the nodes at which the label of any table ends.
+    pub labels: HashSet<u16>,
     /// The fields that only hold a record's position in its source, as indexes into the root's
     /// children.
     pub position_fields: Vec<usize>,
@@ -69,13 +71,35 @@ pub(crate) fn lay_out(schema: &Schema) -> Vec<TableLayout> {
         layouts.push(expander.expand_table(table));
     }
     for (start, table) in schema.tables.iter().enumerate() {
+        let mut paths = Vec::new();
         for path in search_paths(table) {
-            let steps = resolve_path(schema, table, &path).expect("the schema was checked");
-            let (end, node) = end_of_path(&layouts, start, &steps);
+            paths.push(resolve_path(schema, table, &path).expect("the schema was checked"));
+        }
+        for steps in &paths {
+            let (end, node) = end_of_path(&layouts, start, steps);
             layouts[end].searched.insert(node);
+        }
+        if let Some(steps) = label_path(&paths) {
+            let (end, node) = end_of_path(&layouts, start, steps);
+            layouts[end].labels.insert(node);
         }
     }
     layouts
+}
+
+/// The search path that the reader's `Table::label` chooses: the first that does not end at a
+/// number, unless it has a list or a map on it.
+fn label_path(paths: &[Vec<PathStep>]) -> Option<&[PathStep]> {
+    let is_number = |step: &PathStep| step.field.ty.innermost().is_number();
+    let steps = paths
+        .iter()
+        .find(|steps| !steps.last().is_some_and(is_number))?;
+    for step in steps {
+        if let Type::List(_) | Type::Map(..) = step.field.ty.required() {
+            return None;
+        }
+    }
+    Some(steps)
 }
 
 /// The table and the number of the node that `steps` lead to from `table`, through lists and refs.
@@ -133,6 +157,7 @@ impl TypeExpander<'_> {
             },
             unindexed: std::mem::take(&mut self.unindexed),
             searched: HashSet::new(),
+            labels: HashSet::new(),
             position_fields,
         }
     }

@@ -73,7 +73,7 @@ fn unknown_blocks_are_skipped() {
     let files = pack_with(60);
     let right_answers = all_answers(&open_french(&files));
     for tag in [
-        b"KMAP", b"HASH", b"VALS", b"DICT", b"SEQS", b"NGRM", b"SUFX",
+        b"KMAP", b"HASH", b"VALS", b"DICT", b"SEQS", b"NGRM", b"SUFX", b"ORDR",
     ] {
         let data = with_unknown_blocks(&files.data, tag);
         let texts = with_unknown_blocks(files.language("fr").unwrap(), tag);

@@ -106,6 +106,7 @@ impl<'g> Writer<'g> {
             &string(&game.default_language),
             Some("the language that others fall back on"),
         );
+        text += &self.line("numeric_sort", "true", None);
 
         text += "\n[languages]\n";
         for tag in self.languages.clone() {

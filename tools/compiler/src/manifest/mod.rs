@@ -119,6 +119,7 @@ impl Manifest {
         self.targets_place = settings.node("targets").map(|node| node.place);
         self.default_catalog = catalog::read_name(&self.catalogs, settings);
         settings.report.allowed_warnings = Some(settings.allowed(Owner::Pack));
+        self.schema.numeric_sort = settings.flag("numeric_sort").unwrap_or(false);
         let entry = |node| string(node).filter(|entry| Markup::is_entry(entry));
         let expected = "a tag's name, such as \"color\", or a code, such as \"^?\"";
         if let Some(mut entries) = settings.values("markup", expected, entry) {

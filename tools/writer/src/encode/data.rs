@@ -89,6 +89,7 @@ impl TableEncoder<'_> {
                     number: column,
                     indexed,
                     is_searched: self.layout.searched.contains(&node.number),
+                    is_label: self.layout.labels.contains(&node.number),
                     texts: cells.iter().map(|cell| cell.text_id()).collect(),
                 });
                 return;

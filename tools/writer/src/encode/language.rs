@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use icu_collator::{Collator, CollatorBorrowed};
 use lorepack_format::blocks::{LanguageInfo, PairingHash, TextEntry, TextState, Texts, Values};
 use lorepack_format::fold::{self, Markup};
-use lorepack_format::{BlockWriter, FileWriter, ordinal};
+use lorepack_format::{BlockWriter, FileWriter};
 use rayon::prelude::*;
 
+use super::collation::{Collation, KeyedText};
+use super::shared_order::{self, LabelColumn};
 use super::{WHOLE_FILE, substring};
 use crate::schema::Schema;
-use crate::schema::tags::collation_locale;
 use crate::texts::{TextId, Translations};
 
 /// One text field of a table.
@@ -19,6 +19,8 @@ pub(super) struct TextColumn {
     pub indexed: bool,
     /// Whether a search path ends at it.
     pub is_searched: bool,
+    /// Whether a table's label ends at it.
+    pub is_label: bool,
     /// The text in each row, or `None` where it is null.
     pub texts: Vec<Option<TextId>>,
 }
@@ -30,14 +32,12 @@ pub(super) fn encode_file(
     pairing_hash: PairingHash,
     columns: &[TextColumn],
 ) -> FileWriter {
-    let collator = Collator::try_new(collation_locale(tag).into(), Default::default())
-        .expect("the root order serves any language");
     let encoder = LanguageEncoder {
-        collator,
+        collation: Collation::new(schema, tag),
         fallback_chain,
         markup: &schema.markup,
     };
-    let blocks_by_column: Vec<Vec<BlockWriter>> = columns
+    let encoded_columns: Vec<EncodedColumn<'_>> = columns
         .par_iter()
         .map(|column| encoder.encode_column(column))
         .collect();
@@ -50,47 +50,50 @@ pub(super) fn encode_file(
     };
     let mut file = FileWriter::default();
     file.add(WHOLE_FILE, info.encode());
-    for (column, blocks) in columns.iter().zip(blocks_by_column) {
-        for block in blocks {
+    let mut labels = Vec::new();
+    for (column, encoded) in columns.iter().zip(encoded_columns) {
+        for block in encoded.blocks {
             file.add(column.number, block);
         }
+        labels.extend(encoded.label);
+    }
+    for (number, block) in shared_order::encode(&encoder.collation, labels) {
+        file.add(number, block);
     }
     file
 }
 
-/// A text's collation key.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct SortKey {
-    /// The start of `bytes`, which settles most comparisons.
-    prefix: u64,
-    bytes: Box<[u8]>,
+struct EncodedColumn<'t> {
+    blocks: Vec<BlockWriter>,
+    /// If the column is a label, its texts, which are still to be ranked with the other labels.
+    label: Option<LabelColumn<'t>>,
 }
 
 struct LanguageEncoder<'a> {
-    collator: CollatorBorrowed<'static>,
+    collation: Collation<'a>,
     /// The languages to take a text from, in order of preference. This language is the first.
     fallback_chain: Vec<Arc<Translations>>,
     markup: &'a Markup,
 }
 
 impl LanguageEncoder<'_> {
-    fn encode_column(&self, column: &TextColumn) -> Vec<BlockWriter> {
+    fn encode_column(&self, column: &TextColumn) -> EncodedColumn<'_> {
         let entries: Vec<TextEntry<'_>> = column
             .texts
             .iter()
             .map(|&text| self.choose_translation(text))
             .collect();
         if !column.indexed {
-            return self.encode_texts(entries, false);
+            return self.encode_texts(column, entries);
         }
 
         let texts: Vec<&str> = entries.iter().map(|entry| entry.text).collect();
-        let (mut blocks, substring_blocks) = rayon::join(
-            || self.encode_texts(entries, true),
+        let (mut encoded, substring_blocks) = rayon::join(
+            || self.encode_texts(column, entries),
             || substring::encode_index(&texts, Some(self.markup), column.is_searched),
         );
-        blocks.extend(substring_blocks);
-        blocks
+        encoded.blocks.extend(substring_blocks);
+        encoded
     }
 
     /// The first translation along the fallback chain, or a null entry if there is none.
@@ -114,44 +117,44 @@ impl LanguageEncoder<'_> {
     }
 
     /// Encodes the texts with their ranks, and for an indexed column, the index of those ranks.
-    fn encode_texts(&self, mut entries: Vec<TextEntry<'_>>, indexed: bool) -> Vec<BlockWriter> {
-        self.assign_ranks(&mut entries);
+    fn encode_texts<'t>(
+        &self,
+        column: &TextColumn,
+        mut entries: Vec<TextEntry<'t>>,
+    ) -> EncodedColumn<'t> {
+        let label = self.assign_ranks(column, &mut entries);
         let mut blocks = vec![Texts::encode(&entries)];
-        if indexed {
+        if column.indexed {
             let ordinals: Vec<Option<u64>> = entries.iter().map(text_ordinal).collect();
             blocks.push(Values::encode(&ordinals, false));
         }
-        blocks
+        EncodedColumn { blocks, label }
     }
 
-    /// Sets each text's rank in the language's order. Texts that collate as equal share a rank.
-    fn assign_ranks(&self, entries: &mut [TextEntry<'_>]) {
-        // One sort key for each text is quicker than collating each pair that the sort compares.
-        let mut keyed_rows: Vec<(SortKey, usize)> = entries
+    /// Sets each text's rank in the language's order. If the column is a label, its collation keys
+    /// are returned, so that they need not be made again.
+    fn assign_ranks<'t>(
+        &self,
+        column: &TextColumn,
+        entries: &mut [TextEntry<'t>],
+    ) -> Option<LabelColumn<'t>> {
+        let has_text = |row: &usize| entries[*row].state != TextState::Null;
+        let rows: Vec<usize> = (0..entries.len()).filter(has_text).collect();
+        let texts: Vec<KeyedText<'t>> = rows
             .par_iter()
-            .enumerate()
-            .filter(|(_, entry)| entry.state != TextState::Null)
-            .map_init(Vec::new, |scratch, (row, entry)| {
-                (self.sort_key(entry.text, scratch), row)
+            .map_init(Vec::new, |scratch, &row| {
+                self.collation.key_text(entries[row].text, None, scratch)
             })
             .collect();
-        keyed_rows.par_sort_unstable();
 
-        for (rank, equal_rows) in keyed_rows.chunk_by(|a, b| a.0 == b.0).enumerate() {
-            for &(_, row) in equal_rows {
-                entries[row].rank = rank as u32;
-            }
+        let ranks = self.collation.ranks(&texts);
+        for (&row, &rank) in rows.iter().zip(&ranks) {
+            entries[row].rank = rank;
         }
-    }
-
-    /// The key is written to `scratch` first, so that its own allocation has no spare capacity.
-    fn sort_key(&self, text: &str, scratch: &mut Vec<u8>) -> SortKey {
-        scratch.clear();
-        let Ok(()) = self.collator.write_sort_key_to(text, scratch);
-        SortKey {
-            prefix: ordinal::from_prefix(scratch),
-            bytes: Box::from(scratch.as_slice()),
+        if !column.is_label {
+            return None;
         }
+        Some(LabelColumn::new(column.number, texts, &ranks))
     }
 }
 

@@ -1,11 +1,13 @@
 //! Encodes linked records as the bytes of the data file and of each language file.
 
+mod collation;
 mod data;
 mod fingerprint;
 mod hash_input;
 mod language;
 mod numbers;
 mod pairing;
+mod shared_order;
 mod substring;
 
 use std::sync::Arc;

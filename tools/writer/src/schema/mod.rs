@@ -29,6 +29,8 @@ pub struct Schema {
     pub languages: Vec<Language>,
     /// The tags that searches skip in texts.
     pub markup: Markup,
+    /// Whether the digits in texts sort as numbers, so that `TM11` comes before `TM100`.
+    pub numeric_sort: bool,
     /// The builds that differ in what they hold, such as `client` and `server`. If there are any,
     /// each build must name one.
     pub targets: Vec<String>,
@@ -116,6 +118,7 @@ impl Schema {
                 fallback: None,
             }],
             markup: Markup::default(),
+            numeric_sort: false,
             targets: Vec::new(),
             enums: Vec::new(),
             structs: Vec::new(),
@@ -139,6 +142,12 @@ impl Schema {
             tag: tag.to_owned(),
             fallback: Some(fallback.to_owned()),
         });
+        self
+    }
+
+    /// Sets whether the digits in texts sort as numbers. By default, they sort one by one.
+    pub fn numeric_sort(mut self, is_on: bool) -> Self {
+        self.numeric_sort = is_on;
         self
     }
 

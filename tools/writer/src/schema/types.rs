@@ -53,6 +53,11 @@ impl Type {
         matches!(self, Self::Optional(_))
     }
 
+    /// Whether it is an integer or a float that cannot be null.
+    pub(crate) fn is_number(&self) -> bool {
+        matches!(self, Self::Int(_) | Self::F32 | Self::F64)
+    }
+
     /// The type without its `?`.
     pub fn required(&self) -> &Self {
         match self {

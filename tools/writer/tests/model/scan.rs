@@ -312,6 +312,16 @@ impl<'g> Scan<'g> {
         }
     }
 
+    /// Texts sort by what a player sees, and then as they are written.
+    fn text_order(&self, a: &str, b: &str) -> Ordering {
+        let seen_a = self.markup.visible_text(a);
+        let seen_b = self.markup.visible_text(b);
+        let as_seen = self
+            .collator
+            .compare(seen_a.trim_start(), seen_b.trim_start());
+        as_seen.then_with(|| self.collator.compare(a, b))
+    }
+
     /// The order of two values in a sort. Nulls come last in both directions.
     fn order(&self, a: Node<'g>, b: Node<'g>, is_descending: bool) -> Ordering {
         let is_text = a.is_text();
@@ -319,7 +329,7 @@ impl<'g> Scan<'g> {
             (Value::Null, Value::Null) => return Ordering::Equal,
             (Value::Null, _) => return Ordering::Greater,
             (_, Value::Null) => return Ordering::Less,
-            (Value::String(a), Value::String(b)) if is_text => self.collator.compare(&a, &b),
+            (Value::String(a), Value::String(b)) if is_text => self.text_order(&a, &b),
             (a, b) => compare(&a, &b),
         };
         if is_descending {
