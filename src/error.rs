@@ -106,7 +106,7 @@ pub enum Error {
     #[non_exhaustive]
     Null { field: String },
 
-    /// A field, path or prepared filter was used with a table or pack other than its own.
+    /// A field, path, prepared filter or record set was used with a table or pack other than its own.
     #[error("the handle for `{name}` is for another table, struct or pack")]
     #[non_exhaustive]
     ForeignHandle { name: String },

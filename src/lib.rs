@@ -33,8 +33,8 @@ pub use error::{Error, QueryError, Result};
 pub use lorepack_format::blocks::Fingerprint;
 pub use lorepack_format::{EnumValue, Error as FileError, Fault, IntType, Variant};
 pub use query::{
-    FieldFilter, Filter, IntoFilter, IntoPath, Operand, Plan, PlanStep, Prepared, Query, Rows,
-    Tally, field, param,
+    FieldFilter, Filter, IntoFilter, IntoPath, Operand, Plan, PlanStep, Prepared, Query, RecordSet,
+    Rows, Tally, field, param,
 };
 pub use read::{
     Field, FieldKind, FieldName, FileSizes, Fingerprints, FromValue, Key, List, Map, Mapping,

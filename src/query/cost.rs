@@ -65,6 +65,12 @@ impl Step<'_> {
         let mut estimate = match &self.op {
             Op::Compare(comparison) => estimate_comparison(comparison, rows),
             Op::Search(search) => return search.estimate(),
+            Op::Among(set) => Estimate {
+                matches: set.len() as f32,
+                // A bitmap is copied a word at a time.
+                find_all_cost: rows / 64.0 * GATHER_COST,
+                test_cost: GATHER_COST,
+            },
             Op::Any { inner, .. } => estimate_any(inner, rows)?,
             Op::Follow { field, inner } => estimate_follow(field, inner, rows)?,
             Op::Not(inner) => {

@@ -169,6 +169,7 @@ fn describe_step(step: &Step<'_>) -> String {
             let name = search.field.name();
             format!("{name} {} {:?}", search.operator.symbol(), search.needle)
         }
+        Op::Among(_) => "within a set".to_owned(),
         Op::Any { list, .. } => format!("any of {}", list.name()),
         Op::Follow { field, .. } if *field.stored_kind() == Kind::String => {
             format!("strings of {}", field.name())

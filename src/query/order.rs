@@ -51,6 +51,25 @@ const ROW_TEST_FACTOR: f32 = 3.0;
 /// The rows of a page, and how they were put in order.
 type Page = (Vec<u32>, Method);
 
+/// The first `count` of `rows` in the order of `keys`, or in key order if there are none.
+pub(crate) fn first_in_order(
+    table: Table<'_>,
+    rows: &IdSet,
+    keys: &[SortKey],
+    count: usize,
+) -> Result<Vec<u32>> {
+    let request = PageRequest {
+        table,
+        keys,
+        positions: 0..count,
+    };
+    if keys.is_empty() {
+        return Ok(rows.iter().take(count).collect());
+    }
+    let (page, _method) = request.order_candidates(Candidates::exact(rows.clone()))?;
+    Ok(page)
+}
+
 /// What a query asks for, apart from its filter.
 pub(super) struct PageRequest<'a> {
     pub table: Table<'a>,

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::{Arc, Weak};
 
 use smallvec::SmallVec;
 
@@ -14,8 +15,10 @@ use super::order::PageRequest;
 use super::prepare::Condition;
 use super::set::{IdSet, ids_in_spans, keep_positions};
 use super::sort_key::SortKey;
-use super::step::Step;
-use crate::{Error, IntoFilter, IntoPath, Plan, Prepared, Record, Result, Scalar, Table, Tally};
+use super::step::{Op, Step};
+use crate::{
+    Error, IntoFilter, IntoPath, Plan, Prepared, Record, RecordSet, Result, Scalar, Table, Tally,
+};
 
 const NO_LIMIT: usize = usize::MAX;
 
@@ -42,6 +45,7 @@ impl<'p> Table<'p> {
             table: *self,
             filter: None,
             parameters: Parameters::new(),
+            within: None,
             sort_keys: Vec::new(),
             is_unordered: false,
             offset: 0,
@@ -113,7 +117,7 @@ impl<'p> Table<'p> {
 /// - [`Error::Query`] if the filter does not parse, a path names a field that is not there, an
 ///   operator or a value does not suit its field, or a path cannot be sorted by.
 /// - [`Error::ParameterCount`] unless [`bind`](Self::bind) was called once for each parameter.
-/// - [`Error::ForeignHandle`] if a prepared filter or a path is for another table or pack.
+/// - [`Error::ForeignHandle`] if a prepared filter, a path or a set is for another table or pack.
 /// - [`Error::NoLanguage`] if the query needs texts and the pack has no language, or else the
 ///   error that kept its default language from loading.
 /// - [`Error::File`] if a part of the pack that the query reads is damaged.
@@ -123,6 +127,8 @@ pub struct Query<'p> {
     table: Table<'p>,
     filter: Option<Prepared>,
     parameters: Parameters,
+    /// The rows outside which nothing matches.
+    within: Option<Arc<IdSet>>,
     sort_keys: Vec<SortKey>,
     is_unordered: bool,
     offset: usize,
@@ -137,6 +143,20 @@ impl<'p> Query<'p> {
     #[inline]
     pub fn bind<'a>(mut self, value: impl Into<Scalar<'a>>) -> Self {
         self.parameters.push(value.into().into_owned());
+        self
+    }
+
+    /// Keeps only the records that are in `set`, and in any earlier one. A later change to the set
+    /// does not change this query.
+    pub fn within(mut self, set: &RecordSet) -> Self {
+        if !set.is_of(self.table) {
+            self.defer(set.root().foreign());
+            return self;
+        }
+        self.within = Some(match self.within {
+            Some(earlier) => Arc::new(Arc::unwrap_or_clone(earlier).intersection(set.rows())),
+            None => Arc::clone(set.rows()),
+        });
         self
     }
 
@@ -257,16 +277,18 @@ impl<'p> Query<'p> {
         let path = path.resolve(self.table);
         match path.and_then(|path| SortKey::new(path, is_descending)) {
             Ok(key) => self.sort_keys.push(key),
-            Err(error) => {
-                if self.deferred_error.is_none() {
-                    self.deferred_error = Some(Box::new(error));
-                }
-            }
+            Err(error) => self.defer(error),
         }
         self
     }
 
-    /// The rows that match, or `None` if there is no filter.
+    fn defer(&mut self, error: Error) {
+        if self.deferred_error.is_none() {
+            self.deferred_error = Some(Box::new(error));
+        }
+    }
+
+    /// The rows that match, or `None` if there is no filter and no set.
     pub(crate) fn matching_rows(&self) -> Result<Option<IdSet>> {
         let Some(step) = self.bind_filter()? else {
             return Ok(None);
@@ -275,21 +297,24 @@ impl<'p> Query<'p> {
         Ok(Some(rows))
     }
 
-    /// The filter and its parameters, to be kept beside its result.
+    /// The filter, its parameters and the set, to be kept beside its result.
     pub(crate) fn filter_key(&self) -> FilterKey {
         FilterKey {
             filter: self.filter.clone(),
             parameters: self.parameters.clone(),
+            within: self.within.as_ref().map(Arc::downgrade),
         }
     }
 
-    /// Whether it has the filter and the parameters that `key` was taken from.
+    /// Whether it has the filter, the parameters and the set that `key` was taken from.
     pub(crate) fn has_filter(&self, key: &FilterKey) -> bool {
         let is_same_filter = match (&self.filter, &key.filter) {
             (Some(ours), Some(theirs)) => ours.is_same_as(theirs),
             (ours, theirs) => ours.is_none() && theirs.is_none(),
         };
-        is_same_filter && self.parameters == key.parameters
+        let is_same_set =
+            self.within.as_ref().map(Arc::as_ptr) == key.within.as_ref().map(Weak::as_ptr);
+        is_same_filter && is_same_set && self.parameters == key.parameters
     }
 
     /// Reports any mistake in the query, and returns its filter's condition if it has one.
@@ -315,22 +340,34 @@ impl<'p> Query<'p> {
         }
     }
 
-    /// Reports any mistake in the query, and returns its filter as a step if it has one.
+    /// Reports any mistake in the query, and returns its filter and its set as a step, if it has
+    /// either.
     #[inline]
     fn bind_filter(&self) -> Result<Option<Step<'_>>> {
-        let Some(condition) = self.checked_condition()? else {
-            return Ok(None);
+        let universe = self.table.row_count();
+        let mut filter = None;
+        if let Some(condition) = self.checked_condition()? {
+            filter = Some(self.binder().bind(condition, universe)?);
+        }
+        let Some(rows) = &self.within else {
+            return Ok(filter);
         };
-        let step = self.binder().bind(condition, self.table.row_count())?;
-        Ok(Some(step))
+        let within = Step::new(universe, Op::Among(rows));
+        match filter {
+            Some(filter) => Ok(Some(Step::new(universe, Op::And(vec![within, filter])))),
+            None => Ok(Some(within)),
+        }
     }
 
     /// A fast path for one needle in key order, or one range in any order. Such a lookup has nothing
     /// to plan, and building its step would take longer than running it.
     fn look_up(&self) -> Result<Option<Vec<u32>>> {
-        let (Some(condition), []) = (self.checked_condition()?, &self.sort_keys[..]) else {
+        let Some(condition) = self.checked_condition()? else {
             return Ok(None);
         };
+        if !self.sort_keys.is_empty() || self.within.is_some() {
+            return Ok(None);
+        }
         let binder = self.binder();
         let positions = self.page_positions();
         if let Some(search) = &binder.bind_single_search(condition)? {
@@ -386,6 +423,8 @@ impl<'p> Query<'p> {
 pub(crate) struct FilterKey {
     filter: Option<Prepared>,
     parameters: Parameters,
+    /// A set that changes moves to another address, and this keeps the old one from being reused.
+    within: Option<Weak<IdSet>>,
 }
 
 /// The records that a query found. Each is checked for damage as the iterator reaches it.

@@ -3,6 +3,7 @@
 use lorepack_format::{RangeWalk, Result};
 
 use super::comparison::ValueTest;
+use super::set::IdSet;
 use super::step::{Op, Step};
 use super::substring::Matcher;
 use crate::Field;
@@ -11,6 +12,7 @@ use crate::Field;
 pub(super) enum RowTest<'s> {
     Compare(ValueTest<'s>),
     Search(Box<Matcher<'s>>),
+    Among(&'s IdSet),
     Any(RangeWalk<'s>, Box<Self>),
     Follow {
         field: &'s Field,
@@ -27,7 +29,7 @@ impl Step<'_> {
     /// rows can point to one target, so that rules out lists and texts beyond a ref.
     pub fn can_test_rows(&self, is_beyond_ref: bool) -> bool {
         match &self.op {
-            Op::Compare(_) => true,
+            Op::Compare(_) | Op::Among(_) => true,
             Op::Search(_) => !is_beyond_ref,
             Op::Any { inner, .. } => !is_beyond_ref && inner.can_test_rows(false),
             Op::Follow { inner, .. } => inner.can_test_rows(true),
@@ -46,6 +48,7 @@ impl<'s> RowTest<'s> {
         Ok(match &step.op {
             Op::Compare(comparison) => Self::Compare(comparison.value_test()),
             Op::Search(search) => Self::Search(Box::new(search.matcher())),
+            Op::Among(set) => Self::Among(set),
             Op::Any { list, inner } => Self::Any(list.lists()?.elements.walk(), boxed(inner)?),
             Op::Follow { field, inner } => Self::Follow {
                 field,
@@ -63,7 +66,7 @@ impl<'s> RowTest<'s> {
         for term in terms {
             tests.push(Self::new(term)?);
         }
-        tests.sort_by_key(|test| !matches!(test, Self::Compare(_)));
+        tests.sort_by_key(|test| !matches!(test, Self::Compare(_) | Self::Among(_)));
         Ok(tests)
     }
 
@@ -79,6 +82,7 @@ impl<'s> RowTest<'s> {
         match self {
             Self::Compare(test) => test.matches(row),
             Self::Search(matcher) => matcher.matches(row),
+            Self::Among(set) => Ok(set.contains(row)),
             Self::Any(elements, inner) => {
                 for element in elements.get(row)? {
                     if inner.matches(element)? {

@@ -30,6 +30,10 @@ impl<'a> Step<'a> {
                 self.run_cheaper_way(candidates, |to_test| run_comparison(comparison, to_test))?
             }
             Op::Search(search) => search.run(candidates)?,
+            Op::Among(set) => match candidates {
+                Some(candidates) => (candidates.clone().intersection(set), Method::Combine),
+                None => (IdSet::clone(set), Method::KeyOrder),
+            },
             Op::Any { list, inner } => {
                 self.run_cheaper_way(candidates, |to_test| run_any(list, inner, to_test, trace))?
             }

@@ -44,7 +44,7 @@ impl IntoPath for &Path {
 
 /// A path that gives each record one ordered value, and a direction.
 #[derive(Clone, Debug)]
-pub(super) struct SortKey {
+pub(crate) struct SortKey {
     pub path: Path,
     pub is_descending: bool,
 }
@@ -63,7 +63,7 @@ impl SortKey {
 
     /// Calls `visit` with the entry of each of `rows`.
     #[inline]
-    pub fn for_each_entry(
+    pub(super) fn for_each_entry(
         &self,
         pack: &Pack,
         rows: &[u32],

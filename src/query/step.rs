@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use super::comparison::Comparison;
 use super::cost::Estimate;
+use super::set::IdSet;
 use super::substring::TextSearch;
 use crate::Field;
 
@@ -19,6 +20,8 @@ pub(super) struct Step<'a> {
 pub(super) enum Op<'a> {
     Compare(Comparison<'a>),
     Search(Box<TextSearch<'a>>),
+    /// The rows of a set that is known already.
+    Among(&'a IdSet),
     /// The rows whose list has an element that `inner` selects.
     Any {
         list: &'a Field,

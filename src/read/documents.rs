@@ -1,6 +1,7 @@
 //! The texts that a search or a substring filter looks through.
 //!
-//! A *document* is a row's text in a text field, or one of the distinct values of a string field.
+//! A *document* is a row's text in a text field, one of the distinct values of a string field, or a
+//! row's number in decimal.
 //! Each has its *original* text, as the author wrote it, and a *folded* text, without case, accents
 //! or markup. The folded text comes from the field's index, or is computed if there is none.
 
@@ -32,7 +33,7 @@ pub(crate) struct SubstringIndex {
 
 impl SubstringIndex {
     /// Returns `None` if the file has no folded texts for `owner`.
-    pub(super) fn load(file: &File, owner: u32, originals: &Blobs) -> Result<Option<Self>> {
+    fn load(file: &File, owner: u32, originals: &Blobs) -> Result<Option<Self>> {
         let count = originals.count();
         let Some(words) = file.optional::<Words>(owner, count)? else {
             return Ok(None);
@@ -55,10 +56,11 @@ pub(crate) struct DocumentCache {
     index: Lazy<Option<SubstringIndex>>,
     /// Only for documents whose index is missing, or has no terms.
     built_words: Lazy<Words>,
+    search: SearchCache,
 }
 
-/// A slot in which `search/` keeps one value for as long as a table lives. The value's
-/// type is erased, so that `read/` does not depend on `search/`.
+/// A slot in which `search/` keeps one value for as long as a table, a field or a language lives. The
+/// value's type is erased, so that `read/` does not depend on `search/`.
 #[derive(Default)]
 pub(crate) struct SearchCache {
     // The marker traits are listed so that `Pack` keeps them.
@@ -88,22 +90,25 @@ impl SearchCache {
     }
 }
 
-/// The documents of a text field in the pack's language, or of a string field.
+/// The documents of a text field in the pack's language, or of a string or number field.
 #[derive(Clone, Copy)]
 pub(crate) struct Documents<'p> {
     /// The original texts.
     pub originals: &'p Blobs,
     pub index: Option<&'p SubstringIndex>,
-    /// The tags of a text field's language. It is `None` for a string field, which has no markup.
+    /// The tags of a text field's language. It is `None` for other fields, which have no markup.
     markup: Option<&'p Markup>,
+    /// Whether an empty document stands for a null.
+    has_nulls: bool,
     cache: &'p DocumentCache,
 }
 
 impl<'p> Documents<'p> {
-    /// Returns the documents of `field`, which must be a text or a string.
+    /// Returns the documents of `field`, which must be a text, a string, or a number that has
+    /// [texts](Field::number_texts).
     #[inline]
     pub fn of(pack: &'p Pack, field: &'p Field) -> crate::Result<Self> {
-        // Texts are in a language's file, and strings in the data file.
+        // Texts are in a language's file, and the others in the data file.
         if let Kind::Text { column: number } = *field.stored_kind() {
             let language = pack.texts()?;
             let column = language.column(number, field.rows().count())?;
@@ -111,18 +116,27 @@ impl<'p> Documents<'p> {
                 originals: &column.texts().originals,
                 index: None,
                 markup: Some(&language.info.markup),
+                has_nulls: true,
                 cache: column.cache(),
             };
-            documents.with_index(&language.file, number, language.info.folding_version)
-        } else {
-            let documents = Self {
-                originals: field.strings()?,
-                index: None,
-                markup: None,
-                cache: field.cache(),
-            };
-            documents.with_index(pack.data_file(), field.owner(), pack.folding_version())
+            return documents.with_index(&language.file, number, language.info.folding_version);
         }
+
+        let mut numbers = None;
+        if field.stored_kind().is_number() {
+            numbers = field.number_texts()?;
+        }
+        let documents = Self {
+            originals: match numbers {
+                Some(texts) => &texts.originals,
+                None => field.strings()?,
+            },
+            index: None,
+            markup: None,
+            has_nulls: numbers.is_some(),
+            cache: field.cache(),
+        };
+        documents.with_index(pack.data_file(), field.owner(), pack.folding_version())
     }
 
     /// Adds the index that `file` has for `owner`, if it has one that can be used.
@@ -145,11 +159,15 @@ impl<'p> Documents<'p> {
         self.originals.count()
     }
 
-    /// Whether a document with this original text stands for a null. A null text is stored as an
-    /// empty one, and no other text is empty. A null string has no document.
+    /// Whether a document with this original text stands for a null. A null text or number is
+    /// stored as an empty text, and no other is empty. A null string has no document.
     pub fn is_null(&self, original: &[u8]) -> bool {
-        let is_text_field = self.markup.is_some();
-        is_text_field && original.is_empty()
+        self.has_nulls && original.is_empty()
+    }
+
+    /// The slot in which a search keeps what it has worked out about these documents.
+    pub fn search_cache(&self) -> &'p SearchCache {
+        &self.cache.search
     }
 
     /// Folds `original` as this field's documents are folded.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use lorepack_format::blocks::{Lists, Rows, Slot, Strings, Values};
+use lorepack_format::blocks::{Lists, Rows, Slot, Strings, Texts, Values};
 use lorepack_format::names;
 use lorepack_format::{Blobs, File, IntType, Kind, NodeDef, Result};
 use lorepack_suggest::suggest;
@@ -43,6 +43,7 @@ struct FieldData {
     values: Lazy<Option<Values>>,
     lists: Lazy<Lists>,
     strings: Lazy<Strings>,
+    number_texts: Lazy<Option<Texts>>,
     cache: DocumentCache,
 }
 
@@ -208,6 +209,7 @@ impl Field {
             values: Lazy::new(),
             lists: Lazy::new(),
             strings: Lazy::new(),
+            number_texts: Lazy::new(),
             cache: DocumentCache::default(),
         })))
     }
@@ -255,13 +257,13 @@ impl Field {
     }
 
     #[inline]
-    pub(super) fn is_in(&self, pack: &Pack) -> bool {
+    pub(crate) fn is_in(&self, pack: &Pack) -> bool {
         std::ptr::eq(&*self.0.file, pack.data_file())
     }
 
     /// The error for using this handle with another table, struct or pack.
     #[cold]
-    pub(super) fn foreign(&self) -> Error {
+    pub(crate) fn foreign(&self) -> Error {
         Error::ForeignHandle {
             name: self.name().to_owned(),
         }
@@ -352,7 +354,15 @@ impl Field {
         Ok(&strings.0)
     }
 
-    /// What searches have cached about its strings. The field must be a string.
+    /// Its numbers in decimal, if a search path ends at it. The field must be a number.
+    pub(crate) fn number_texts(&self) -> Result<Option<&Texts>> {
+        let texts = get_or_load(&self.0.number_texts, || {
+            self.0.file.optional(self.0.owner, self.rows().count())
+        })?;
+        Ok(texts.as_ref())
+    }
+
+    /// What searches have cached about its strings or its numbers.
     pub(super) fn cache(&self) -> &DocumentCache {
         &self.0.cache
     }

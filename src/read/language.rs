@@ -3,6 +3,7 @@
 use lorepack_format::blocks::{LanguageInfo, PairingHash, SharedOrder, Texts, Values};
 use lorepack_format::{File, FileKind};
 
+use super::documents::SearchCache;
 use super::identity::FileIdentity;
 use super::{DocumentCache, Lazy, LazyVec, get_or_load, lazy_vec};
 use crate::{Error, Result};
@@ -14,6 +15,8 @@ pub(crate) struct Language {
     /// The file's identity, if it came from a folder.
     pub identity: Option<FileIdentity>,
     columns: Lazy<LazyVec<ColumnBlocks>>,
+    /// The slot in which a search keeps the language's other spellings.
+    pub search_cache: SearchCache,
 }
 
 /// The decoded blocks of one text column.
@@ -49,6 +52,7 @@ impl Language {
             info,
             identity,
             columns: Lazy::new(),
+            search_cache: SearchCache::default(),
         })
     }
 

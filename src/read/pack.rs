@@ -264,6 +264,15 @@ impl Pack {
         }
     }
 
+    /// The same data with no language, which keeps no language file open.
+    pub(crate) fn without_language(&self) -> Self {
+        Self {
+            data: Arc::clone(&self.data),
+            language: Err(Arc::new(Error::NoLanguage)),
+            added: Vec::new(),
+        }
+    }
+
     pub(super) fn fingerprint_block(&self) -> Result<Fingerprints> {
         let table_count = self.data.definition.names.count();
         Ok(self.data.file.required(0, table_count)?)

@@ -12,6 +12,9 @@ use super::key_batch::find_rows;
 use crate::error::Snippet;
 use crate::{Error, Field, Key, Number, NumberField, Pack, Path, Record, Result};
 
+/// The path that stands for a table's label.
+const LABEL: &str = "$label";
+
 /// A table's part of the pack's definition. It is decoded once, and shared by all languages.
 pub(crate) struct TableLayout {
     /// The struct whose rows are the table's records.
@@ -172,7 +175,7 @@ impl<'p> Table<'p> {
 
     /// Whether `name` is a path to a number, or to a list of numbers.
     fn ends_at_number(&self, name: &str) -> bool {
-        match self.path(name) {
+        match self.path_of_fields(name) {
             Ok(path) => path.end.innermost().stored_kind().is_number(),
             Err(_) => false,
         }
@@ -180,7 +183,7 @@ impl<'p> Table<'p> {
 
     /// Resolves `name`, unless it is not a path, or crosses a list or ends at one.
     fn single_valued_path(&self, name: &str) -> Option<Path> {
-        let path = self.path(name).ok()?;
+        let path = self.path_of_fields(name).ok()?;
         if path.crosses_list() || path.end.element().is_some() {
             return None;
         }
@@ -320,17 +323,27 @@ impl<'p> Table<'p> {
     }
 
     /// Resolves a dotted path for [`Record::select`]. It can go through lists, structs and refs.
+    /// The path `$label` stands for the table's [label](Self::label).
     ///
     /// # Errors
     ///
     /// Returns [`Error::Query`] if a step of the path names no field, or if the path is too long.
     pub fn path(&self, path: &str) -> Result<Path> {
+        let resolved = self.path_of_fields(path);
+        if resolved.is_ok() || path != LABEL {
+            return resolved;
+        }
+        let problem = "this table has no label: give it a search path to a name";
+        self.label()
+            .ok_or_else(|| Snippet::whole(path).error(problem))
+    }
+
+    fn path_of_fields(&self, path: &str) -> Result<Path> {
         Path::resolve(self.pack, self.root(), Some(*self), Snippet::whole(path))
     }
 
     /// The fields that hold the aliases and the readings of `text`, which is a field of this table
     /// at any depth. They are texts with the same rows as `text`, and come in the fields' order.
-    #[allow(dead_code)]
     pub(crate) fn aliases_of(&self, text: &Field) -> Vec<Field> {
         let table = self.root().table_number();
         let mut fields = Vec::new();

@@ -1,7 +1,7 @@
 //! Reads a whole pack now, to find the damage that lookups would only find on touching it.
 
-use lorepack_format::blocks::{TextState, Texts, Values};
-use lorepack_format::{Blobs, File, Kind, PostingLists, fold};
+use lorepack_format::blocks::{Spellings, TextState, Values};
+use lorepack_format::{Blobs, File, Kind, PostingLists};
 
 use super::key::{row_of_ordinal, row_of_string};
 use super::{Documents, SubstringIndex, TextColumn};
@@ -26,6 +26,9 @@ impl Pack {
     pub fn verify_language(&self) -> Result<()> {
         let language = self.texts()?;
         language.file.verify()?;
+        if let Some(spellings) = language.file.optional::<Spellings>(0, ())? {
+            spellings.read()?;
+        }
         self.for_each_field(|field| {
             let Kind::Text { column } = field.stored_kind() else {
                 return Ok(());
@@ -93,20 +96,14 @@ impl Pack {
 
     /// Checks the texts that a number field has if a search path ends at it.
     fn verify_number_texts(&self, field: &Field) -> Result<()> {
-        let file = self.data_file();
-        let row_count = field.rows().count();
-        let Some(texts) = file.optional::<Texts>(field.owner(), row_count)? else {
+        let Some(texts) = field.number_texts()? else {
             return Ok(());
         };
-        for row in 0..row_count {
+        for row in 0..field.rows().count() {
             let is_null = texts.state(row)? == TextState::Null;
-            check_agreement(file, is_null == field.ordinal(row)?.is_none())?;
+            check_agreement(self.data_file(), is_null == field.ordinal(row)?.is_none())?;
         }
-        let mut index = None;
-        if self.folding_version() == fold::VERSION {
-            index = SubstringIndex::load(file, field.owner(), &texts.originals)?;
-        }
-        Ok(verify_originals(&texts.originals, index.as_ref())?)
+        Ok(verify_documents(Documents::of(self, field)?)?)
     }
 }
 
@@ -192,13 +189,9 @@ fn verify_shared_order(column: TextColumn<'_>) -> lorepack_format::Result<()> {
 
 /// Checks that a field's strings, and the blocks through which they are searched, can be read.
 fn verify_documents(documents: Documents<'_>) -> lorepack_format::Result<()> {
-    verify_originals(documents.originals, documents.index)
-}
-
-fn verify_originals(
-    originals: &Blobs,
-    index: Option<&SubstringIndex>,
-) -> lorepack_format::Result<()> {
+    let Documents {
+        originals, index, ..
+    } = documents;
     verify_strings(originals)?;
     let Some(SubstringIndex {
         words,

@@ -92,6 +92,16 @@ impl Blobs {
         self.heap.text(range.start as usize..range.end as usize)
     }
 
+    /// All the strings, end to end.
+    pub fn heap(&self) -> Result<&[u8]> {
+        self.span().read(0..self.heap_len())
+    }
+
+    /// The index of the string that has the byte at `position` of the [heap](Self::heap).
+    pub fn holding(&self, position: usize) -> Result<u32> {
+        self.ranges.holding(position as u32)
+    }
+
     /// Copies string `index` to `offset` of `buffer`, which grows if it must, and returns its length.
     /// The buffer then has at least one more byte, and what is in those is undefined.
     #[inline(always)]

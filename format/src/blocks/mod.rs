@@ -12,6 +12,7 @@ mod language;
 mod lists;
 mod rows;
 mod shared_order;
+mod spellings;
 mod strings;
 mod suffixes;
 mod target;
@@ -31,6 +32,7 @@ pub use language::LanguageInfo;
 pub use lists::Lists;
 pub use rows::{Row, Rows, Slot};
 pub use shared_order::SharedOrder;
+pub use spellings::{Spelling, Spellings};
 pub use strings::Strings;
 pub use suffixes::Suffixes;
 pub use target::TargetName;
@@ -56,6 +58,7 @@ pub fn describe(tag: Tag) -> Option<&'static str> {
         LanguageInfo::TAG => "language",
         Texts::TAG => "texts",
         SharedOrder::TAG => "name order",
+        Spellings::TAG => "other spellings",
         Folded::TAG => "folded copies",
         Grams::TAG => "gram index",
         Words::TAG | Suffixes::TAG => "word index",
@@ -73,6 +76,7 @@ pub fn is_about_a_field(tag: Tag) -> bool {
         BuiltLanguages::TAG,
         Fingerprints::TAG,
         LanguageInfo::TAG,
+        Spellings::TAG,
     ];
     describe(tag).is_some() && !about_the_file.contains(&tag)
 }

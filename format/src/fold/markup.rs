@@ -107,7 +107,7 @@ impl Markup {
 
     /// Whether markup can start with `byte`.
     #[inline]
-    pub fn is_opener(&self, byte: u8) -> bool {
+    fn is_opener(&self, byte: u8) -> bool {
         is_bracket(byte) || self.code_openers.iter().any(|&opener| opener == byte)
     }
 

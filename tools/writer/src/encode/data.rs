@@ -17,6 +17,8 @@ pub(super) struct EncodedTable {
     pub blocks: FileWriter,
     /// The table's texts, which go into the language files.
     pub text_columns: Vec<TextColumn>,
+    /// The table's strings at which search paths end, except those in ASCII.
+    pub searched_strings: Vec<String>,
 }
 
 pub(super) fn encode_table(linked: &LinkedTables, table: usize) -> EncodedTable {
@@ -26,6 +28,7 @@ pub(super) fn encode_table(linked: &LinkedTables, table: usize) -> EncodedTable 
         layout,
         blocks: FileWriter::default(),
         text_columns: Vec::new(),
+        searched_strings: Vec::new(),
         slots: HashMap::new(),
     };
     encoder.encode_rows(&layout.def.root, linked.records[table].iter().collect());
@@ -36,6 +39,7 @@ pub(super) fn encode_table(linked: &LinkedTables, table: usize) -> EncodedTable 
         def,
         blocks: encoder.blocks,
         text_columns: encoder.text_columns,
+        searched_strings: encoder.searched_strings,
     }
 }
 
@@ -57,6 +61,7 @@ struct TableEncoder<'a> {
     layout: &'a TableLayout,
     blocks: FileWriter,
     text_columns: Vec<TextColumn>,
+    searched_strings: Vec<String>,
     /// Where each node's value lies within its row, by node number.
     slots: HashMap<u16, Slot>,
 }
@@ -172,8 +177,13 @@ impl TableEncoder<'_> {
         }
 
         self.add_block(node, Strings::encode(&distinct));
+        let is_searched = self.layout.searched.contains(&node.number);
+        if is_searched {
+            let strings = distinct.iter().filter(|string| !string.is_ascii());
+            self.searched_strings
+                .extend(strings.map(ToString::to_string));
+        }
         if indexed {
-            let is_searched = self.layout.searched.contains(&node.number);
             for block in substring::encode_index(&distinct, None, is_searched) {
                 self.add_block(node, block);
             }

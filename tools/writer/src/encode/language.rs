@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::collation::{Collation, KeyedText};
 use super::shared_order::{self, LabelColumn};
+use super::spellings::{self, Script};
 use super::{WHOLE_FILE, substring};
 use crate::schema::Schema;
 use crate::texts::{TextId, Translations};
@@ -31,6 +32,7 @@ pub(super) fn encode_file(
     fallback_chain: Vec<Arc<Translations>>,
     pairing_hash: PairingHash,
     columns: &[TextColumn],
+    searched_strings: &[String],
 ) -> FileWriter {
     let encoder = LanguageEncoder {
         collation: Collation::new(schema, tag),
@@ -50,6 +52,11 @@ pub(super) fn encode_file(
     };
     let mut file = FileWriter::default();
     file.add(WHOLE_FILE, info.encode());
+    if let Some(script) = Script::of_language(schema, tag)
+        && let Some(block) = encoder.encode_spellings(script, columns, searched_strings)
+    {
+        file.add(WHOLE_FILE, block);
+    }
     let mut labels = Vec::new();
     for (column, encoded) in columns.iter().zip(encoded_columns) {
         for block in encoded.blocks {
@@ -94,6 +101,22 @@ impl LanguageEncoder<'_> {
         );
         encoded.blocks.extend(substring_blocks);
         encoded
+    }
+
+    /// Encodes the other spellings of all that a search in this language looks through.
+    fn encode_spellings(
+        &self,
+        script: Script,
+        columns: &[TextColumn],
+        searched_strings: &[String],
+    ) -> Option<BlockWriter> {
+        let mut texts = Vec::new();
+        for column in columns.iter().filter(|column| column.is_searched) {
+            for &id in &column.texts {
+                texts.push(self.choose_translation(id).text);
+            }
+        }
+        spellings::encode(script, &texts, self.markup, searched_strings)
     }
 
     /// The first translation along the fallback chain, or a null entry if there is none.

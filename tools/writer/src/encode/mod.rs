@@ -8,6 +8,7 @@ mod language;
 mod numbers;
 mod pairing;
 mod shared_order;
+mod spellings;
 mod substring;
 
 use std::sync::Arc;
@@ -38,6 +39,7 @@ pub(crate) fn encode_pack(
         blocks,
         pairing_hash,
         text_columns,
+        searched_strings,
     } = encode_data_file(schema, target, &linked);
     // The language files take the most memory to encode, and do not need the records.
     drop(linked);
@@ -49,7 +51,14 @@ pub(crate) fn encode_pack(
         .zip(fallback_chains(schema, texts))
         .map(|(language, chain)| {
             let tag = &language.tag;
-            let blocks = language::encode_file(schema, tag, chain, pairing_hash, &text_columns);
+            let blocks = language::encode_file(
+                schema,
+                tag,
+                chain,
+                pairing_hash,
+                &text_columns,
+                &searched_strings,
+            );
             finish_file(
                 blocks,
                 FileKind::Language,
@@ -87,6 +96,9 @@ struct DataFile {
     blocks: FileWriter,
     pairing_hash: PairingHash,
     text_columns: Vec<TextColumn>,
+    /// The strings at which search paths end, except those in ASCII. A language's other spellings
+    /// must cover them too.
+    searched_strings: Vec<String>,
 }
 
 fn encode_data_file(schema: &Schema, target: Option<&str>, linked: &LinkedTables) -> DataFile {
@@ -106,10 +118,12 @@ fn encode_data_file(schema: &Schema, target: Option<&str>, linked: &LinkedTables
     let mut definitions = Vec::new();
     let mut table_blocks = FileWriter::default();
     let mut text_columns = Vec::new();
+    let mut searched_strings = Vec::new();
     for (table, layout) in tables.into_iter().zip(&linked.tables) {
         definitions.push((layout.name.as_str(), table.def));
         table_blocks.append(table.blocks);
         text_columns.extend(table.text_columns);
+        searched_strings.extend(table.searched_strings);
     }
 
     let info = PackInfo {
@@ -130,6 +144,7 @@ fn encode_data_file(schema: &Schema, target: Option<&str>, linked: &LinkedTables
         blocks,
         pairing_hash,
         text_columns,
+        searched_strings,
     }
 }
 
