@@ -150,6 +150,15 @@ impl<'p> Table<'p> {
         &self.layout.search_paths
     }
 
+    /// If `field` holds aliases or readings, the text that they stand for. Such a field is there to
+    /// be searched, and not to be shown. `field` can be at any depth in this table.
+    pub fn text_of_alias(&self, field: &Field) -> Option<&'p Field> {
+        let table = self.root().table_number();
+        let mut pairs = self.layout.aliases.iter();
+        let pair = pairs.find(|pair| NodeDef::owner(table, pair.alias) == field.owner())?;
+        Some(self.root().find_owner(NodeDef::owner(table, pair.text)))
+    }
+
     /// The path to the name by which people know a record. It is the first search path that does
     /// not end at a number, if that crosses no list, and otherwise the first string field that is
     /// not part of the key.

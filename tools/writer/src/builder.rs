@@ -105,6 +105,7 @@ impl Builder {
         let mut converter = Converter {
             schema: &self.full_schema,
             tables: &self.full_tables,
+            table: &self.full_tables[position],
             default_chain: &self.default_chain,
             texts: &mut self.texts,
         };

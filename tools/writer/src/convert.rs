@@ -4,6 +4,7 @@ use lorepack_format::{Kind, NodeDef, Variant, ordinal};
 use lorepack_suggest::suggest;
 use serde_json::value::RawValue;
 
+use crate::aliases::join_aliases;
 use crate::cell::Cell;
 use crate::layout::{TableLayout, input_kind, variant_positions};
 use crate::schema::Schema;
@@ -38,6 +39,8 @@ impl Mismatch {
 pub(crate) struct Converter<'a> {
     pub schema: &'a Schema,
     pub tables: &'a [TableLayout],
+    /// The table whose record is being converted.
+    pub table: &'a TableLayout,
     /// The default language's fallback chain. Every other chain includes it, so a text that exists
     /// in one of these languages has a value in all languages.
     pub default_chain: &'a [usize],
@@ -52,6 +55,9 @@ impl Converter<'_> {
             (_, Value::Null) if node.optional => Ok(Cell::Null),
             (Kind::String, Value::String(string)) => Ok(Cell::String(string.into())),
             (Kind::Json, Value::String(json)) => convert_json(&json),
+            (Kind::Text { .. }, value) if self.table.is_alias(node.number) => {
+                self.convert_aliases(value)
+            }
             (Kind::Text { .. }, Value::Text(translations)) => self.convert_text(node, translations),
             (Kind::Text { .. }, Value::String(text)) => {
                 let tag = self.schema.default_language.clone();
@@ -166,11 +172,7 @@ impl Converter<'_> {
     ) -> Result<Cell, Mismatch> {
         let mut by_language = vec![String::new(); self.schema.languages.len()];
         for (tag, text) in translations {
-            let Some(language) = self.schema.language_position(&tag) else {
-                let advice = suggest(&tag, self.schema.language_tags());
-                let expected = format!("one of the pack's languages; {advice}");
-                return Err(Mismatch::new(format!("`{tag}`"), expected));
-            };
+            let language = self.find_language(&tag)?;
             if !by_language[language].is_empty() {
                 return Err(Mismatch::new(format!("two texts in `{tag}`"), "one"));
             }
@@ -183,6 +185,40 @@ impl Converter<'_> {
             return Err(Mismatch::new("none", expected));
         }
         Ok(Cell::Text(self.texts.push(&by_language)))
+    }
+
+    /// Converts a text, or a list of texts, to one text that has all the entries of each language.
+    fn convert_aliases(&mut self, value: Value) -> Result<Cell, Mismatch> {
+        let texts = match value {
+            Value::List(texts) => texts,
+            text => vec![text],
+        };
+        let mut by_language = vec![Vec::new(); self.schema.languages.len()];
+        for text in texts {
+            match text {
+                Value::Null => {}
+                Value::String(entries) => by_language[self.default_chain[0]].push(entries),
+                Value::Text(translations) => {
+                    for (tag, entries) in translations {
+                        by_language[self.find_language(&tag)?].push(entries);
+                    }
+                }
+                other => return Err(Mismatch::new(other, "a text, or a list of texts")),
+            }
+        }
+        let joined: Vec<String> = by_language
+            .iter()
+            .map(|lists| join_aliases(lists))
+            .collect();
+        Ok(Cell::Text(self.texts.push(&joined)))
+    }
+
+    fn find_language(&self, tag: &str) -> Result<usize, Mismatch> {
+        self.schema.language_position(tag).ok_or_else(|| {
+            let advice = suggest(tag, self.schema.language_tags());
+            let expected = format!("one of the pack's languages; {advice}");
+            Mismatch::new(format!("`{tag}`"), expected)
+        })
     }
 }
 

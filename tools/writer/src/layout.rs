@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use lorepack_format::blocks::{Slot, TableDef};
+use lorepack_format::blocks::{AliasPair, Slot, TableDef};
 use lorepack_format::{IntType, Kind, NodeDef, Variant};
 
 use crate::schema::{
@@ -16,16 +16,56 @@ pub(crate) struct TableLayout {
     pub def: TableDef,
     /// The numbers of the nodes that get no indexes.
     pub unindexed: HashSet<u16>,
-    /// The numbers of the nodes at which a search path of any table ends.
+    /// The numbers of the nodes at which a search path of any table ends, and of their aliases.
     pub searched: HashSet<u16>,
     /// The numbers of the nodes at which the label of any table ends.
     pub labels: HashSet<u16>,
+    /// The table's alias fields, at any depth.
+    pub aliases: Vec<AliasLayout>,
     /// The fields that only hold a record's position in its source, as indexes into the root's
     /// children.
     pub position_fields: Vec<usize>,
 }
 
+/// An alias field, and the text that it stands for.
+#[derive(Clone, Copy)]
+pub(crate) struct AliasLayout {
+    pub nodes: AliasPair,
+    pub text_column: u32,
+    pub alias_column: u32,
+    pub is_reading: bool,
+}
+
 impl TableLayout {
+    /// Whether the node with this number is an alias field.
+    pub fn is_alias(&self, node: u16) -> bool {
+        self.aliased_column(node).is_some()
+    }
+
+    /// If the node with this number is an alias field, the column of the text that it stands for.
+    pub fn aliased_column(&self, node: u16) -> Option<u32> {
+        let mut aliases = self.aliases.iter();
+        let alias = aliases.find(|alias| alias.nodes.alias == node)?;
+        Some(alias.text_column)
+    }
+
+    /// The column of the readings of the text whose node has this number, if it has one.
+    pub fn reading_column(&self, node: u16) -> Option<u32> {
+        let mut aliases = self.aliases.iter();
+        let reading = aliases.find(|alias| alias.is_reading && alias.nodes.text == node)?;
+        Some(reading.alias_column)
+    }
+
+    /// Notes that a search path ends at the node with this number, and so covers its aliases.
+    fn mark_searched(&mut self, node: u16) {
+        self.searched.insert(node);
+        for alias in &self.aliases {
+            if alias.nodes.text == node {
+                self.searched.insert(alias.nodes.alias);
+            }
+        }
+    }
+
     /// Whether a record's key changes when the records are put in another order.
     pub fn is_positional(&self) -> bool {
         let is_position_field = |field| self.position_fields.contains(&field);
@@ -65,6 +105,7 @@ pub(crate) fn lay_out(schema: &Schema) -> Vec<TableLayout> {
         next_node: 0,
         next_text_column: 0,
         unindexed: HashSet::new(),
+        aliases: Vec::new(),
     };
     let mut layouts = Vec::new();
     for table in &schema.tables {
@@ -77,7 +118,7 @@ pub(crate) fn lay_out(schema: &Schema) -> Vec<TableLayout> {
         }
         for steps in &paths {
             let (end, node) = end_of_path(&layouts, start, steps);
-            layouts[end].searched.insert(node);
+            layouts[end].mark_searched(node);
         }
         if let Some(steps) = label_path(&paths) {
             let (end, node) = end_of_path(&layouts, start, steps);
@@ -127,6 +168,8 @@ struct TypeExpander<'s> {
     next_text_column: u32,
     /// The nodes of the current table that get no indexes.
     unindexed: HashSet<u16>,
+    /// The alias fields of the current table.
+    aliases: Vec<AliasLayout>,
 }
 
 impl TypeExpander<'_> {
@@ -147,17 +190,22 @@ impl TypeExpander<'_> {
             }
         }
         let search = search_paths(table);
+        let mut aliases = std::mem::take(&mut self.aliases);
+        aliases.sort_by_key(|alias| alias.nodes);
+        // The variants of a union can share a pair.
+        aliases.dedup_by_key(|alias| alias.nodes);
         TableLayout {
             name: table.name.clone(),
             def: TableDef {
                 key,
                 search,
                 root,
-                aliases: Vec::new(),
+                aliases: aliases.iter().map(|alias| alias.nodes).collect(),
             },
             unindexed: std::mem::take(&mut self.unindexed),
             searched: HashSet::new(),
             labels: HashSet::new(),
+            aliases,
             position_fields,
         }
     }
@@ -234,12 +282,16 @@ impl TypeExpander<'_> {
         for field in fields {
             node.children.push(self.expand_field(field, indexed));
         }
+        self.add_aliases(fields, &Vec::from_iter(&node.children));
         node
     }
 
     fn expand_union(&mut self, union: &Union, indexed: bool) -> NodeDef {
         let (fields, variants) = union.merge_variants(self.schema);
-        let mut node = self.new_node(Kind::Union { variants }, &union.name, indexed);
+        let kind = Kind::Union {
+            variants: variants.clone(),
+        };
+        let mut node = self.new_node(kind, &union.name, indexed);
 
         let mut tag = self.expand_enum(&union.tags(), indexed);
         tag.name = union.tag.clone();
@@ -247,7 +299,37 @@ impl TypeExpander<'_> {
         for field in &fields {
             node.children.push(self.expand_field(field, indexed));
         }
+        // Two variants can give one name to different texts, so each variant is paired by itself.
+        for variant in &variants {
+            let structure = self.schema.find_struct(&variant.structure);
+            let own_fields = &structure.expect("variants were checked").fields;
+            let mut own_nodes = Vec::new();
+            for &position in &variant.fields {
+                own_nodes.push(&node.children[usize::from(position)]);
+            }
+            self.add_aliases(own_fields, &own_nodes);
+        }
         node
+    }
+
+    /// Pairs each alias field among `fields` with its text. `nodes` has the node of each field.
+    fn add_aliases(&mut self, fields: &[Field], nodes: &[&NodeDef]) {
+        for (field, node) in fields.iter().zip(nodes) {
+            let Some(alias) = &field.alias else {
+                continue;
+            };
+            let text = nodes.iter().find(|sibling| sibling.name == alias.text);
+            let text = text.expect("aliases were checked");
+            self.aliases.push(AliasLayout {
+                nodes: AliasPair {
+                    text: text.number,
+                    alias: node.number,
+                },
+                text_column: column_of(text),
+                alias_column: column_of(node),
+                is_reading: alias.is_reading,
+            });
+        }
     }
 
     fn expand_enum(&mut self, enumeration: &Enum, indexed: bool) -> NodeDef {
@@ -275,14 +357,22 @@ impl TypeExpander<'_> {
     }
 }
 
+fn column_of(text: &NodeDef) -> u32 {
+    match text.kind {
+        Kind::Text { column } => column,
+        _ => unreachable!("an alias field and its text are both texts"),
+    }
+}
+
 /// The paths that a search looks through: those that the table lists, or else its own text fields.
+/// An alias field is not one of them, since it is searched along with its text.
 fn search_paths(table: &Table) -> Vec<String> {
     if let Some(paths) = &table.search {
         return paths.clone();
     }
     let mut paths = Vec::new();
     for field in &table.fields {
-        if *field.ty.innermost() == Type::Text {
+        if *field.ty.innermost() == Type::Text && field.alias.is_none() {
             paths.push(field.name.clone());
         }
     }

@@ -27,10 +27,11 @@
 //
 // 1. `schema` checks the schema, and `layout` expands each table into a tree of nodes.
 // 2. `convert` checks each inserted `value` against those nodes, and makes a `cell` of it.
-//    Translations go into `texts`.
+//    Translations go into `texts`, and `aliases` tidies those of an alias field first.
 // 3. `projection` removes the fields that are only for other targets.
 // 4. `link` sorts the records by key, and resolves refs and backrefs.
 // 5. `encode` writes the bytes of the data file and of the language files.
+mod aliases;
 mod builder;
 mod cell;
 mod convert;
@@ -51,6 +52,7 @@ pub use lorepack_format::fold::Markup;
 pub use lorepack_format::{EnumValue, IntType};
 pub use schema::tags::language_of_country;
 pub use schema::{
-    Enum, Field, Language, Schema, SchemaProblem, Struct, Subject, Table, Type, TypeError, Union,
+    Alias, Enum, Field, Language, Schema, SchemaProblem, Struct, Subject, Table, Type, TypeError,
+    Union,
 };
 pub use value::Value;

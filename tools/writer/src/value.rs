@@ -16,6 +16,7 @@ pub enum Value {
     /// the default language.
     String(String),
     /// For a `text`: pairs of a language's tag and the text in it. Other languages fall back.
+    /// Only an [alias field](crate::Field::alias_of) can have a language more than once.
     Text(Vec<(String, String)>),
     /// For a list. A record or a struct can also be given this way, with its fields in order and
     /// without its backrefs.

@@ -95,6 +95,8 @@ impl TableEncoder<'_> {
                     indexed,
                     is_searched: self.layout.searched.contains(&node.number),
                     is_label: self.layout.labels.contains(&node.number),
+                    alias_of: self.layout.aliased_column(node.number),
+                    readings: self.layout.reading_column(node.number),
                     texts: cells.iter().map(|cell| cell.text_id()).collect(),
                 });
                 return;

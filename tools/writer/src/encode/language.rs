@@ -8,6 +8,7 @@ use lorepack_format::{BlockWriter, FileWriter};
 use rayon::prelude::*;
 
 use super::collation::{Collation, KeyedText};
+use super::fallback::TextChooser;
 use super::shared_order::{self, LabelColumn};
 use super::spellings::{self, Script};
 use super::{WHOLE_FILE, substring};
@@ -18,10 +19,14 @@ use crate::texts::{TextId, Translations};
 pub(super) struct TextColumn {
     pub number: u32,
     pub indexed: bool,
-    /// Whether a search path ends at it.
+    /// Whether a search path ends at it, or at the text whose aliases it holds.
     pub is_searched: bool,
     /// Whether a table's label ends at it.
     pub is_label: bool,
+    /// If it holds aliases or readings, the number of the column that they stand for.
+    pub alias_of: Option<u32>,
+    /// The number of the column that holds its readings, if there is one.
+    pub readings: Option<u32>,
     /// The text in each row, or `None` where it is null.
     pub texts: Vec<Option<TextId>>,
 }
@@ -36,7 +41,10 @@ pub(super) fn encode_file(
 ) -> FileWriter {
     let encoder = LanguageEncoder {
         collation: Collation::new(schema, tag),
-        fallback_chain,
+        chooser: TextChooser {
+            chain: fallback_chain,
+            columns,
+        },
         markup: &schema.markup,
     };
     let encoded_columns: Vec<EncodedColumn<'_>> = columns
@@ -78,17 +86,14 @@ struct EncodedColumn<'t> {
 
 struct LanguageEncoder<'a> {
     collation: Collation<'a>,
-    /// The languages to take a text from, in order of preference. This language is the first.
-    fallback_chain: Vec<Arc<Translations>>,
+    chooser: TextChooser<'a>,
     markup: &'a Markup,
 }
 
 impl LanguageEncoder<'_> {
     fn encode_column(&self, column: &TextColumn) -> EncodedColumn<'_> {
-        let entries: Vec<TextEntry<'_>> = column
-            .texts
-            .iter()
-            .map(|&text| self.choose_translation(text))
+        let entries: Vec<TextEntry<'_>> = (0..column.texts.len())
+            .map(|row| self.chooser.entry(column, row))
             .collect();
         if !column.indexed {
             return self.encode_texts(column, entries);
@@ -112,31 +117,11 @@ impl LanguageEncoder<'_> {
     ) -> Option<BlockWriter> {
         let mut texts = Vec::new();
         for column in columns.iter().filter(|column| column.is_searched) {
-            for &id in &column.texts {
-                texts.push(self.choose_translation(id).text);
+            for row in 0..column.texts.len() {
+                texts.push(self.chooser.entry(column, row).text);
             }
         }
         spellings::encode(script, &texts, self.markup, searched_strings)
-    }
-
-    /// The first translation along the fallback chain, or a null entry if there is none.
-    fn choose_translation(&self, id: Option<TextId>) -> TextEntry<'_> {
-        let Some(id) = id else {
-            return TextEntry::default();
-        };
-        let mut state = TextState::Own;
-        for translations in &self.fallback_chain {
-            let text = translations.get(id);
-            if !text.is_empty() {
-                return TextEntry {
-                    state,
-                    text,
-                    rank: 0,
-                };
-            }
-            state = TextState::Fallback;
-        }
-        TextEntry::default()
     }
 
     /// Encodes the texts with their ranks, and for an indexed column, the index of those ranks.
@@ -166,7 +151,8 @@ impl LanguageEncoder<'_> {
         let texts: Vec<KeyedText<'t>> = rows
             .par_iter()
             .map_init(Vec::new, |scratch, &row| {
-                self.collation.key_text(entries[row].text, None, scratch)
+                let reading = self.chooser.first_reading(column, row);
+                self.collation.key_text(entries[row].text, reading, scratch)
             })
             .collect();
 

@@ -2,6 +2,7 @@
 
 mod collation;
 mod data;
+mod fallback;
 mod fingerprint;
 mod hash_input;
 mod language;

@@ -7,6 +7,7 @@ use lorepack_format::fold::Markup;
 use lorepack_format::{MAX_DEPTH, names};
 use lorepack_suggest::suggest;
 
+use super::check_aliases::alias_problems;
 use super::check_targets::target_problems;
 use super::paths::{no_field_message, resolve_path, split_backref};
 use super::size::TypeMeasurer;
@@ -33,6 +34,7 @@ impl Schema {
         checker.report_recursive_types();
 
         let mut problems = checker.problems;
+        problems.extend(alias_problems(self));
         problems.extend(target_problems(self));
         problems
     }
@@ -374,6 +376,12 @@ fn validate_backref(schema: &Schema, table: &Table, path: &str) -> Result<(), St
 fn validate_search_path(schema: &Schema, table: &Table, path: &str) -> Result<(), String> {
     let steps = resolve_path(schema, table, path)?;
     let last_step = steps.last().expect("a path has at least one step");
+    if let Some(alias) = &last_step.field.alias {
+        return Err(format!(
+            "`{path}` holds the aliases or readings of `{}`; searching that text already covers them",
+            alias.text
+        ));
+    }
     let ty = &last_step.field.ty;
     match ty.innermost() {
         Type::Text | Type::String | Type::Int(_) | Type::F32 | Type::F64 => Ok(()),

@@ -80,7 +80,8 @@ impl<'s> TargetChecker<'s> {
         }
     }
 
-    /// Checks that `target` gets the whole key of each of its tables, and the table of each ref.
+    /// Checks that `target` gets the whole key of each of its tables, the table of each ref, and the
+    /// text of each alias field.
     fn check_target(&mut self, target: &str) {
         let mut field_types = Vec::new();
         for table in &self.schema.tables {
@@ -89,12 +90,14 @@ impl<'s> TargetChecker<'s> {
             }
             self.check_key(table, target);
             for field in &table.fields {
-                if needs_ref_check(field, target) {
-                    field_types.push((Subject::table_field(table, field), &field.ty));
+                if needs_check(field, target) {
+                    let subject = Subject::table_field(table, field);
+                    self.check_alias(&subject, field, &table.fields, target);
+                    field_types.push((subject, &field.ty));
                 }
             }
         }
-        self.check_refs(field_types, target);
+        self.check_types(field_types, target);
     }
 
     fn check_key(&mut self, table: &Table, target: &str) {
@@ -109,10 +112,10 @@ impl<'s> TargetChecker<'s> {
         }
     }
 
-    /// Checks the refs in the `pending` types, and in the structs that those types reach. Other
-    /// structs are not checked: a struct can refer to any table, as long as the targets that lack
-    /// that table never use the struct.
-    fn check_refs(&mut self, mut pending: Vec<(Subject, &'s Type)>, target: &str) {
+    /// Checks the refs in the `pending` types, and the refs and alias fields in the structs that
+    /// those types reach. Other structs are not checked: a struct can refer to any table, as long
+    /// as the targets that lack that table never use the struct.
+    fn check_types(&mut self, mut pending: Vec<(Subject, &'s Type)>, target: &str) {
         let schema = self.schema;
         let mut visited = HashSet::new();
         while let Some((subject, ty)) = pending.pop() {
@@ -131,8 +134,9 @@ impl<'s> TargetChecker<'s> {
                             continue;
                         };
                         for field in &structure.fields {
-                            if needs_ref_check(field, target) {
+                            if needs_check(field, target) {
                                 let subject = Subject::struct_field(struct_name, field);
+                                self.check_alias(&subject, field, &structure.fields, target);
                                 pending.push((subject, &field.ty));
                             }
                         }
@@ -140,6 +144,21 @@ impl<'s> TargetChecker<'s> {
                 }
                 _ => {}
             }
+        }
+    }
+
+    /// If `field` is an alias field, checks that `target` gets its text too.
+    fn check_alias(&mut self, subject: &Subject, field: &Field, siblings: &[Field], target: &str) {
+        let Some(alias) = &field.alias else {
+            return;
+        };
+        let name = &alias.text;
+        let is_withheld = |text: &Field| text.name == *name && !allows(&text.only, target);
+        if siblings.iter().any(is_withheld) {
+            let advice = "give the field an `only` too";
+            let message =
+                format!("`{target}` gets this field, but not its text `{name}`; {advice}");
+            self.report(subject, message);
         }
     }
 
@@ -154,7 +173,7 @@ impl<'s> TargetChecker<'s> {
 }
 
 /// A backref needs no check, since it is left out whenever the table that it comes from is.
-fn needs_ref_check(field: &Field, target: &str) -> bool {
+fn needs_check(field: &Field, target: &str) -> bool {
     allows(&field.only, target) && field.backref.is_none()
 }
 

@@ -1,6 +1,7 @@
 //! What a pack holds: its languages, types and tables.
 
 mod check;
+mod check_aliases;
 mod check_targets;
 mod paths;
 mod problem;
@@ -82,7 +83,7 @@ pub struct Table {
     /// Its fields, in order.
     pub fields: Vec<Field>,
     /// The paths that a search looks through, most important first. By default, they are the
-    /// table's own texts.
+    /// table's own texts. Searching a text covers its aliases, so no path may end at those.
     pub search: Option<Vec<String>>,
     /// The targets that get the table. By default, all do.
     pub only: Option<Vec<String>>,
@@ -105,6 +106,17 @@ pub struct Field {
     pub is_position: bool,
     /// The targets that get the field. By default, all do.
     pub only: Option<Vec<String>>,
+    /// For a field that holds aliases or readings, the text that they stand for.
+    pub alias: Option<Alias>,
+}
+
+/// What makes a field an alias field. See [`Field::alias_of`] and [`Field::reading_of`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Alias {
+    /// The name of the text, which is a field of the same table or struct.
+    pub text: String,
+    /// Whether the first entry also gives the text its place in the sort order.
+    pub is_reading: bool,
 }
 
 impl Schema {
@@ -333,6 +345,7 @@ impl Field {
             backref: None,
             is_position: false,
             only: None,
+            alias: None,
         }
     }
 
@@ -349,6 +362,50 @@ impl Field {
     /// Includes it only in the packs of these targets.
     pub fn only<'a>(mut self, targets: impl IntoIterator<Item = &'a str>) -> Self {
         self.only = Some(targets.into_iter().map(str::to_owned).collect());
+        self
+    }
+
+    /// Makes this `text?` field hold other names for the field `text` beside it. A search of that
+    /// text also finds a record by them.
+    ///
+    /// Its value is a text whose entries are separated by `;`, `；` or line breaks, or a list of
+    /// such texts. A language can be given more than once. A language that has no entries falls
+    /// back no further than `text` does in the same row.
+    ///
+    /// ```
+    /// use lorepack_writer::{Builder, Field, Schema, Table, Value};
+    ///
+    /// let fields = [
+    ///     Field::new("name", "text".parse()?),
+    ///     Field::new("nicknames", "text?".parse()?).alias_of("name"),
+    ///     Field::new("kana", "text?".parse()?).reading_of("name"),
+    /// ];
+    /// let monsters = Table::new("monster", [], fields);
+    /// let mut builder = Builder::new(Schema::new("quest", "en").language("ja").table(monsters))?;
+    ///
+    /// let monster = Value::record([
+    ///     ("name", Value::text([("en", "Giant Rat"), ("ja", "大鼠")])),
+    ///     ("nicknames", Value::text([("en", "Big Rat"), ("en", "Ratty")])),
+    ///     ("kana", Value::text([("ja", "おおねずみ")])),
+    /// ]);
+    /// builder.insert("monster", monster)?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn alias_of(mut self, text: &str) -> Self {
+        self.alias = Some(Alias {
+            text: text.to_owned(),
+            is_reading: false,
+        });
+        self
+    }
+
+    /// Like [`alias_of`](Self::alias_of), and the field `text` also sorts by this field's first
+    /// entry, wherever there is one. A text can have one such field.
+    pub fn reading_of(mut self, text: &str) -> Self {
+        self.alias = Some(Alias {
+            text: text.to_owned(),
+            is_reading: true,
+        });
         self
     }
 
