@@ -68,9 +68,10 @@ impl Catalog {
         catalog.is_complete = report.error_count() == errors_before;
 
         // The pack's catalog only adds to texts that are elsewhere, so it need not have every
-        // language.
-        let is_needed = manifest.names_catalog(position);
-        if !is_needed && manifest.default_catalog != Some(position) {
+        // language. Nor need a catalog that has only aliases and readings.
+        let fields = manifest.fields_naming(position);
+        let is_needed = fields.iter().any(|field| !field.is_alias());
+        if fields.is_empty() && manifest.default_catalog != Some(position) {
             report_unused(spec, report);
         } else if catalog.is_complete && !is_survey {
             if is_needed && report_missing_files(spec, &has_file, manifest, report) {

@@ -1,5 +1,6 @@
 //! Catalogs: in each language, texts by id.
 
+mod arrays;
 mod entries;
 mod language;
 mod load;

@@ -1,14 +1,14 @@
 //! Reads the fields of a table or a struct.
 
 use lorepack_format::names::MAP_ENTRY;
-use lorepack_writer::{Field, Type};
+use lorepack_writer::{Alias, Field, Type};
 use regex::Regex;
 
 use super::catalog::{self, IdTemplate, Lookup};
 use super::field_checks::check_settings_suit_type;
 use super::settings::{Settings, long_form, members, non_empty_string};
 use super::table::Duplicates;
-use super::{Manifest, source};
+use super::{Manifest, from, source};
 use crate::files::Place;
 use crate::node::{Member, Node};
 use crate::problem::{Allowed, Owner};
@@ -27,6 +27,10 @@ pub(crate) struct FieldSpec {
     pub ty: Type,
     /// The field takes the first of these paths that is present. The default is its own name.
     pub from: Option<Vec<String>>,
+    /// If `from` is a table by language, the paths of each language. `from` then has them all.
+    pub from_by_language: Option<Vec<Vec<String>>>,
+    /// If it holds aliases or readings, the text that they stand for.
+    pub alias: Option<Alias>,
     pub default: Option<Node>,
     /// Source values that mean null.
     pub null: Vec<Node>,
@@ -70,6 +74,8 @@ impl FieldSpec {
             place,
             ty,
             from: None,
+            from_by_language: None,
+            alias: None,
             default: None,
             null: Vec::new(),
             separator: None,
@@ -97,6 +103,20 @@ impl FieldSpec {
     /// Whether it is a list or a map, which can be empty.
     pub fn is_collection(&self) -> bool {
         matches!(self.ty.required(), Type::List(_) | Type::Map(..))
+    }
+
+    pub fn is_alias(&self) -> bool {
+        self.alias.is_some()
+    }
+
+    pub fn is_reading(&self) -> bool {
+        self.alias.as_ref().is_some_and(|alias| alias.is_reading)
+    }
+
+    /// Whether it reads all the joined rows of a record, and not just one. A text has one id, so an
+    /// alias field with an `id` reads one row.
+    pub fn takes_all_rows(&self) -> bool {
+        self.is_list() || (self.is_alias() && self.id_template().is_none())
     }
 
     pub fn id_template(&self) -> Option<&IdTemplate> {
@@ -147,7 +167,8 @@ pub(super) fn read_all(
                 None => {
                     let mut spec = read_spec(name, manifest, table, settings);
                     spec.only = only.clone();
-                    let field = Field::new(name, spec.ty.clone());
+                    let mut field = Field::new(name, spec.ty.clone());
+                    field.alias.clone_from(&spec.alias);
                     specs.push(spec);
                     field
                 }
@@ -189,12 +210,19 @@ fn read_spec(
     table: Option<ParentTable<'_>>,
     settings: &mut Settings<'_, '_>,
 ) -> FieldSpec {
+    let alias = read_alias(settings);
     let ty = read_type(settings);
     let is_type_known = ty.is_some();
-    // If the type is wrong, a string stands in, so that the rest of the manifest can be checked.
-    let mut spec = FieldSpec::plain(name, settings.place, ty.unwrap_or(Type::String));
+    // If the type is wrong, another stands in, so that the rest of the manifest can be checked.
+    let stand_in = if alias.is_some() {
+        alias_type()
+    } else {
+        Type::String
+    };
+    let mut spec = FieldSpec::plain(name, settings.place, ty.unwrap_or(stand_in));
 
-    spec.from = settings.strings("from").filter(|paths| !paths.is_empty());
+    spec.alias = alias;
+    from::read(&mut spec, &manifest.schema, settings);
     spec.default = settings.node("default").cloned();
     spec.null = settings
         .values("null", "a number or a string", scalar)
@@ -223,7 +251,7 @@ fn read_spec(
     {
         let id_path = vec![template.last_path().clone()];
         let from = spec.from.get_or_insert(id_path.clone());
-        template.is_read_as_value = *from == id_path;
+        template.is_read_as_value = *from == id_path && spec.from_by_language.is_none();
     }
     if is_type_known {
         check_settings_suit_type(&spec, &manifest.schema, settings);
@@ -237,10 +265,38 @@ fn scalar(node: &Node) -> Option<Node> {
     Some(node.clone())
 }
 
+/// Reads `alias_of` or `reading_of`. The text that it names is checked with the schema.
+fn read_alias(settings: &mut Settings<'_, '_>) -> Option<Alias> {
+    let alias_of = settings.string("alias_of");
+    let reading_of = settings.string("reading_of");
+    let needed = "a field without `reading_of`; a reading is an alias too";
+    settings.only_if("alias_of", reading_of.is_none(), needed);
+    let is_reading = reading_of.is_some();
+    let text = reading_of.or(alias_of)?;
+    Some(Alias { text, is_reading })
+}
+
+/// The only type that an alias field can have.
+fn alias_type() -> Type {
+    Type::Optional(Box::new(Type::Text))
+}
+
 fn read_type(settings: &mut Settings<'_, '_>) -> Option<Type> {
+    let is_alias = settings.node("alias_of").is_some() || settings.node("reading_of").is_some();
+    if is_alias && settings.node("type").is_none() {
+        return Some(alias_type());
+    }
     settings.require("type");
     let place = settings.node("type")?.place;
     match settings.string("type")?.parse() {
+        Ok(ty) if is_alias && ty != alias_type() => {
+            let message = format!(
+                "found the type {ty}, expected text? or no `type`; that one text holds any number \
+                 of aliases or readings"
+            );
+            settings.error(place, message);
+            None
+        }
         Ok(ty) => Some(ty),
         Err(error) => {
             settings.error(place, error);

@@ -32,7 +32,8 @@ pub(super) fn check_settings_suit_type(
     let needed = "a field of the struct, not the struct itself";
     settings.only_if("unique", !has_fields, needed);
     settings.only_if("unique", *leaf != Type::Json, "a type other than json");
-    settings.only_if("separator", spec.is_collection(), "a list or a map");
+    let is_split = spec.is_collection() || spec.is_alias();
+    settings.only_if("separator", is_split, "a list or a map");
 
     settings.only_if("catalog", *leaf == Type::Text, "a text field");
     if let Some(template) = spec.id_template()
@@ -43,6 +44,9 @@ pub(super) fn check_settings_suit_type(
     }
     if has_language_mark(spec) {
         settings.only_if("from", holds_texts(spec), "a text field to use {lang}");
+    }
+    if spec.from_by_language.is_some() {
+        settings.only_if("from", holds_texts(spec), "a text field to name languages");
     }
 
     if let Some(join) = &spec.join {
@@ -61,11 +65,13 @@ fn check_join(spec: &FieldSpec, join: &Join, settings: &mut Settings<'_, '_>) {
         let needed = "cells to split; a joined list takes one element from each row";
         settings.only_if("separator", is_nested, needed);
     }
-    settings.only_if("order", spec.is_list(), "a list");
-    let needed = "a field that takes one row; a list takes them all";
-    settings.only_if("duplicates", !spec.is_list(), needed);
+    settings.only_if("order", spec.takes_all_rows(), "a list");
+    let needed = "a field that takes one row; a list takes them all, and so do aliases";
+    settings.only_if("duplicates", !spec.takes_all_rows(), needed);
     let can_take_language = holds_texts(spec) && !has_language_mark(spec);
     settings.only_if("language", can_take_language, "a text field without {lang}");
+    let needed = "a `from` that does not name languages";
+    settings.only_if("language", spec.from_by_language.is_none(), needed);
     settings.only_if("id", join.language.is_none(), "a field without `language`");
 }
 

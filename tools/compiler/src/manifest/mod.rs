@@ -4,6 +4,7 @@
 mod catalog;
 mod field;
 mod field_checks;
+mod from;
 mod settings;
 mod source;
 mod table;
@@ -183,14 +184,19 @@ impl Manifest {
         }
     }
 
-    /// Whether any field names the catalog at this position.
-    pub fn names_catalog(&self, catalog: usize) -> bool {
+    /// The fields that name the catalog at this position.
+    pub fn fields_naming(&self, catalog: usize) -> Vec<&FieldSpec> {
         let table_fields = self.tables.iter().flat_map(|table| &table.fields);
         let struct_fields = self.structs.values().flatten();
-        table_fields
-            .chain(struct_fields)
-            .filter_map(|field| field.lookup.as_ref())
-            .any(|lookup| lookup.catalog == catalog)
+        let mut fields = Vec::new();
+        for field in table_fields.chain(struct_fields) {
+            if let Some(lookup) = &field.lookup
+                && lookup.catalog == catalog
+            {
+                fields.push(field);
+            }
+        }
+        fields
     }
 }
 

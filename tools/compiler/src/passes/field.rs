@@ -49,6 +49,19 @@ impl<'t, 'a: 't> FieldReader<'t, '_, 'a, '_> {
         tree
     }
 
+    /// `record` without the ancestors beyond the one that gives it the text of `text_plan`. That
+    /// text's aliases are read from this, since older ones stand for a text that was replaced.
+    pub fn record_up_to_text(
+        &mut self,
+        text_plan: &'t FieldPlan<'t>,
+        record: &BoundRecord<'t>,
+        joined: Option<&JoinedRows>,
+    ) -> BoundRecord<'t> {
+        record.up_to_provider(text_plan, joined, |scope| {
+            self.gives_unknown_id(text_plan, scope)
+        })
+    }
+
     /// The value of a field for which the row at `scope` gives nothing.
     pub fn read_default(&mut self, plan: &'t FieldPlan<'t>, scope: Scope<'t>) -> Tree<'t> {
         let place = scope.node.place;
@@ -64,7 +77,7 @@ impl<'t, 'a: 't> FieldReader<'t, '_, 'a, '_> {
     /// Gives the texts in `tree` their translations, and drops or reports its dangling refs.
     fn resolve(&mut self, plan: &FieldPlan<'_>, tree: &mut Tree<'t>) {
         self.localiser
-            .localise(plan, tree, self.record_name, self.findings);
+            .localise(plan, tree, self.record_name, self.scratch, self.findings);
         refs::resolve(
             plan,
             &plan.spec.ty,
@@ -89,6 +102,9 @@ impl<'t, 'a: 't> FieldReader<'t, '_, 'a, '_> {
             let members = member_plans(plan, fields);
             let first_member = usize::from(plan.tag().is_some());
             for &operands in scopes {
+                if operation == Operation::Set {
+                    clear_replaced_aliases(members, &mut fields[first_member..], operands);
+                }
                 for (member, value) in members.iter().zip(&mut fields[first_member..]) {
                     self.operate(operation, member, value, operands);
                 }
@@ -111,5 +127,16 @@ impl<'t, 'a: 't> FieldReader<'t, '_, 'a, '_> {
         };
         let report = &mut *self.findings.report;
         !self.localiser.has_entry(plan, &mut text, report)
+    }
+}
+
+/// Clears the inherited aliases of each of a struct's `members` that the row at `scope` replaces.
+fn clear_replaced_aliases(members: &[FieldPlan<'_>], values: &mut [Tree<'_>], scope: Scope<'_>) {
+    for (member, value) in members.iter().zip(values) {
+        if let Some(text) = member.find_aliased_text(members)
+            && members[text].mention(scope).is_some()
+        {
+            *value = Tree::Null;
+        }
     }
 }

@@ -82,7 +82,12 @@ impl Survey {
             if catalog.is_some() && text.catalog != catalog {
                 continue;
             }
-            if options.only_missing && matches!(translation.state, State::Translated(..)) {
+            let needs_work = match translation.state {
+                State::Missing => !text.is_alias,
+                State::Fuzzy(..) => true,
+                State::Translated(..) => false,
+            };
+            if options.only_missing && !needs_work {
                 continue;
             }
             let position = *positions.entry(&text.address).or_insert(entries.len());

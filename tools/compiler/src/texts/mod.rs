@@ -67,6 +67,8 @@ pub(crate) struct Use {
     pub address: Address,
     /// What it says in the default language.
     pub source: String,
+    /// Whether it is a list of aliases. A language can do without those.
+    pub is_alias: bool,
     pub languages: Vec<Translation>,
     /// For each of the pack's targets, whether it gets this text.
     pub targets: Vec<bool>,

@@ -86,6 +86,7 @@ impl Use {
     /// Returns what is wrong with this text in `language`, and the detail of that finding.
     fn problem(&self, language: usize) -> Option<(FindingKind, String)> {
         match &self.languages[language].state {
+            State::Missing if self.is_alias => None,
             State::Missing => Some((FindingKind::Missing, String::new())),
             State::Fuzzy(_, draft) => Some((FindingKind::Fuzzy, draft.clone())),
             State::Translated(_, text) => {

@@ -52,7 +52,7 @@ pub(super) fn bind<'a>(
 /// That is the nearest row that gives the whole field. A row that gives a text's id for which no
 /// catalog has an entry is only the second choice. Failing both, it is the oldest row that gives a
 /// part of the field.
-fn find_provider<'a>(
+pub(super) fn find_provider<'a>(
     plan: &FieldPlan<'_>,
     rows: &[Scope<'a>],
     mut gives_unknown_id: impl FnMut(Scope<'a>) -> bool,

@@ -165,7 +165,7 @@ impl JoinedRows {
         if !self.is_complete && needed.iter().all(|&language| rows[language].is_empty()) {
             return None;
         }
-        if !plan.spec.is_list() {
+        if !plan.spec.takes_all_rows() {
             for in_language in &mut rows {
                 keep_one(in_language, join.duplicates, plan, report);
             }

@@ -54,6 +54,7 @@ pub(super) enum Source<'a> {
 }
 
 /// The rows that a record's fields can be bound to.
+#[derive(Clone)]
 pub(super) struct BoundRecord<'a> {
     table: &'a TableSpec,
     loaded: &'a LoadedTable,
@@ -158,6 +159,26 @@ impl<'a> BoundRecord<'a> {
         }
         let prefixes = &self.loaded.operation_prefixes;
         ancestors::bind(plan, &self.scopes, prefixes, gives_unknown_id)
+    }
+
+    /// The same record without the ancestors beyond the one that gives it the field of `plan`.
+    /// `joined` has that field's rows, if it has a source of its own.
+    pub fn up_to_provider(
+        &self,
+        plan: &FieldPlan<'_>,
+        joined: Option<&JoinedRows>,
+        gives_unknown_id: impl FnMut(Scope<'a>) -> bool,
+    ) -> Self {
+        let provider = match joined {
+            Some(joined) => self.rows.iter().position(|&row| joined.has_any(row)),
+            None => ancestors::find_provider(plan, &self.scopes, gives_unknown_id),
+        };
+        let mut record = self.clone();
+        if let Some(generation) = provider {
+            record.rows.truncate(generation + 1);
+            record.scopes.truncate(generation + 1);
+        }
+        record
     }
 
     /// Binds a field to the `joined` rows of the record, or else of its nearest ancestor with any.

@@ -3,13 +3,16 @@
 
 mod views;
 
+use std::collections::HashSet;
 use std::collections::hash_map::Entry;
 
+use lorepack_format::names::split_aliases;
 pub(super) use views::{View, views};
 
 use super::plan::{Content, FieldPlan};
 use super::tree::{Leaf, Origin, Text, Tree};
 use crate::files::Place;
+use crate::node::Node;
 use crate::report::Report;
 use crate::scalar::Scalar;
 
@@ -51,15 +54,30 @@ fn text_meets_checks(
 ) -> bool {
     let mut passes = true;
     for (language, translation) in text.translations.iter().enumerate() {
-        if let Some(node) = translation {
-            let leaf = Leaf {
-                value: Scalar::String(node.cell_text().into()),
-                origin: Origin::Source(node),
-            };
-            passes &= meets_checks(plan, &leaf, language, record, report);
+        let Some(node) = translation else {
+            continue;
+        };
+        if !plan.spec.is_alias() {
+            passes &= meets_checks(plan, &string_leaf(node), language, record, report);
+            continue;
+        }
+        // Each entry is checked by itself. The writer drops a repeat, so that is no clash.
+        let mut seen = HashSet::new();
+        for entry in split_aliases(node.cell_text()) {
+            if seen.insert(entry) {
+                let entry = Node::string(node.place, entry);
+                passes &= meets_checks(plan, &string_leaf(&entry), language, record, report);
+            }
         }
     }
     passes
+}
+
+fn string_leaf(node: &Node) -> Leaf<'_> {
+    Leaf {
+        value: Scalar::String(node.cell_text().into()),
+        origin: Origin::Source(node),
+    }
 }
 
 /// `language` keeps the texts of different languages from clashing under `unique`.

@@ -25,6 +25,9 @@ impl<'a> Converter<'a, '_> {
         if join.is_some_and(|join| join.language.is_some()) {
             return self.joined_texts(plan, rows, owner);
         }
+        if plan.spec.is_alias() {
+            return self.aliases_in_rows(plan, &rows[0]);
+        }
         let Type::List(element_type) = ty.required() else {
             return self.field(plan, ty, Scope::new(rows[0][0], None));
         };
@@ -61,6 +64,14 @@ impl<'a> Converter<'a, '_> {
 
         if let Type::List(element_type) = plan.spec.ty.required() {
             return self.parallel_lists(plan, element_type, &lists, place, owner);
+        }
+        if plan.spec.is_alias() {
+            return match self.join_aliases_by_language(plan, &lists, owner) {
+                Ok(translations) => {
+                    self.translations(plan, &plan.spec.ty, translations, place, owner)
+                }
+                Err(_) => Tree::Invalid,
+            };
         }
         let translations = lists.iter().map(|list| *list.first()?).collect();
         self.translations(plan, &plan.spec.ty, translations, place, owner)

@@ -121,7 +121,7 @@ fn is_split_as_shown(sheet_number: &SheetNumber, plan: &FieldPlan<'_>) -> bool {
 
 /// Among texts, `[Rare] amulet` and `[{key}]` are not JSON, but what looks like a list of them, in
 /// any quotes, is meant as one.
-fn is_meant_as_json(cell: &str, holds_text: bool, has_separator: bool) -> bool {
+pub(super) fn is_meant_as_json(cell: &str, holds_text: bool, has_separator: bool) -> bool {
     let Some(inside) = cell.strip_prefix('[').map(str::trim_start) else {
         return false;
     };

@@ -3,6 +3,7 @@
 //! Every source format comes through here. This file finds a field's value in a row, and [`value`]
 //! hands it to the module for its type. [`edit`] converts an operation's operands in the same way.
 
+mod aliases;
 mod edit;
 mod joined;
 mod json;

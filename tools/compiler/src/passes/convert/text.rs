@@ -137,6 +137,13 @@ impl<'a> Converter<'a, '_> {
             }
             return self.text_list(plan, element_type, &text.translations, place, scope);
         }
+        let reads_id = plan
+            .spec
+            .id_template()
+            .is_some_and(|id| id.is_read_as_value);
+        if plan.spec.is_alias() && !reads_id && self.join_aliases_in(plan, &mut text).is_err() {
+            return Tree::Invalid;
+        }
         match self.read_address(plan, &mut text) {
             Some(()) => Tree::Text(text),
             None => Tree::Invalid,

@@ -3,11 +3,13 @@
 //! A text with an id is looked up by that. Any other is looked up by what it says in the default
 //! language, in its field's catalog or else in the pack's.
 
+mod aliases;
+
 use super::budget::Budget;
 use super::exposure::Exposure;
 use super::plan::FieldPlan;
 use super::tree::{Text, Tree};
-use super::workspace::{Findings, Inputs};
+use super::workspace::{Findings, Inputs, Scratch};
 use crate::catalog::provenance::Revision;
 use crate::catalog::{Address, Catalog, Entry, Resolved, Subject};
 use crate::node::Node;
@@ -77,14 +79,21 @@ impl<'a> Localiser<'a> {
         plan: &FieldPlan<'_>,
         tree: &mut Tree<'t>,
         record: Option<&RecordName>,
+        scratch: &'t Scratch,
         findings: &mut Findings<'_>,
     ) where
         'a: 't,
     {
         tree.visit_leaves(plan, &mut |plan, leaf| {
-            if let Tree::Text(text) = leaf
-                && let Some(replacement) = self.localise_text(plan, text, record, findings)
-            {
+            let Tree::Text(text) = leaf else {
+                return;
+            };
+            let replacement = if plan.spec.is_alias() {
+                self.localise_aliases(plan, text, record, scratch, findings)
+            } else {
+                self.localise_text(plan, text, record, findings)
+            };
+            if let Some(replacement) = replacement {
                 *leaf = replacement;
             }
         });
@@ -101,6 +110,9 @@ impl<'a> Localiser<'a> {
         'a: 't,
     {
         if let Some(request) = self.request(plan, text, None) {
+            if plan.spec.is_alias() && request.find_array(text).is_some() {
+                return true;
+            }
             self.translate(plan, &request, text, report);
         }
         !text.is_empty()
@@ -157,6 +169,21 @@ impl<'a> Localiser<'a> {
         if text.id.is_some() {
             text.apply_default(self.inputs.default_chain);
         }
+        let address = request.map(|request| request.address);
+        self.finish_text(plan, text, address, &versions, record, findings)
+    }
+
+    /// Checks and surveys a text that has all its translations. Returns the tree that replaces it,
+    /// if it is null or invalid.
+    fn finish_text<'t>(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        text: &Text<'_>,
+        address: Option<Address>,
+        versions: &[Versions<'_>],
+        record: Option<&RecordName>,
+        findings: &mut Findings<'_>,
+    ) -> Option<Tree<'t>> {
         if text.is_optional && text.is_empty() {
             return Some(Tree::Null);
         }
@@ -168,10 +195,9 @@ impl<'a> Localiser<'a> {
         }
         let is_readable = self.read_translations(plan, text, findings);
 
-        let address = request.map(|request| request.address);
         if let Some(source) = text.fallback(self.inputs.default_chain) {
             if let (Some(address), Some(record)) = (address, record) {
-                let found = (source, address, &versions[..]);
+                let found = (source, address, versions);
                 self.add_to_survey(plan, text, found, record, &findings.exposure);
             }
         } else if !text.is_optional {
@@ -360,6 +386,7 @@ impl<'a> Localiser<'a> {
             catalog: own_catalog.or(self.inputs.manifest.default_catalog),
             address,
             source: source.cell_text().to_owned(),
+            is_alias: plan.spec.is_alias(),
             languages,
             targets: targets.unwrap_or_default(),
         });

@@ -24,7 +24,7 @@ pub(super) struct FieldPlan<'m> {
     /// Its path from the table, such as `monster.drops.item`.
     pub label: String,
     pub content: Content<'m>,
-    /// If its paths have `{lang}`, those of each language.
+    /// If its paths depend on the language, those of each language. A language can have none.
     pub translated_paths: Option<Vec<Vec<String>>>,
     /// Its paths, in every language.
     pub own_paths: Vec<String>,
@@ -113,7 +113,7 @@ impl<'m> FieldPlan<'m> {
     pub fn new(spec: &'m FieldSpec, parent: &str, manifest: &'m Manifest) -> Self {
         let label = format!("{parent}.{}", spec.name);
         let mut own_paths = spec.paths().to_vec();
-        let mut translated_paths = None;
+        let mut translated_paths = spec.from_by_language.clone();
         if own_paths.iter().any(|path| path.contains(LANGUAGE_MARK)) {
             let mut by_language: Vec<Vec<String>> = Vec::new();
             for language in &manifest.codes {
@@ -159,6 +159,12 @@ impl<'m> FieldPlan<'m> {
             Content::Map(entry) => entry.iter().collect(),
             _ => Vec::new(),
         }
+    }
+
+    /// If it holds aliases or readings, the position of their text among its `siblings`.
+    pub fn find_aliased_text(&self, siblings: &[FieldPlan<'_>]) -> Option<usize> {
+        let name = &self.spec.alias.as_ref()?.text;
+        siblings.iter().position(|text| text.spec.name == *name)
     }
 
     /// The plan of its tag, if it is a union.

@@ -19,7 +19,7 @@ use crate::source::normalize_name;
 pub(crate) struct FieldStats {
     /// Whether any row has the field's column or member, even an empty one.
     pub is_supplied: bool,
-    /// Likewise for each language, if its paths have `{lang}`.
+    /// Likewise for each language, if its paths depend on the language.
     pub languages_supplied: Vec<bool>,
     /// The first row that lacks it, and what that row has instead.
     pub first_absence: Option<(Place, Vec<String>)>,
@@ -71,7 +71,12 @@ impl FieldPlan<'_> {
         let stats = self.stats.borrow();
         let label = &self.label;
         self.report_lacking_values(manifest, unread, report);
-        self.report_lacking_languages(manifest, unread, report);
+        if self.spec.from_by_language.is_some() {
+            self.report_lacking_named_paths(unread, report);
+        } else if !self.spec.is_alias() {
+            // Aliases and readings are not translations, so any language can do without them.
+            self.report_lacking_languages(manifest, unread, report);
+        }
         let context = self
             .spec
             .lookup
@@ -137,6 +142,27 @@ impl FieldPlan<'_> {
         }
         if report.error_count() > errors_before {
             report.retract(ProblemKind::NearName, &paths[0], row.file());
+        }
+    }
+
+    /// Reports each language for which `from` names a path that no row has.
+    fn report_lacking_named_paths(&self, unread: &[String], report: &mut Report) {
+        let stats = self.stats.borrow();
+        // If no row has any of the paths, the whole field has been reported.
+        if !stats.is_supplied {
+            return;
+        }
+        let label = &self.label;
+        let by_language = self.translated_paths.iter().flatten();
+        for (paths, is_supplied) in by_language.zip(&stats.languages_supplied) {
+            if *is_supplied || paths.is_empty() {
+                continue;
+            }
+            let paths = paths.join("` or `");
+            let message = format!("{label}: no row has `{paths}`, which `from` names");
+            let problem =
+                Problem::new(ProblemKind::Unsupplied, &message, self.spec.place, &message);
+            report_unsupplied(problem, unread, self.spec.allowed, report);
         }
     }
 
