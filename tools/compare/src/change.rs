@@ -47,6 +47,8 @@ pub enum Subject {
     SearchPath,
     /// A field's type.
     Field,
+    /// The name of the text whose aliases or readings a field holds.
+    Alias,
     /// The number of an enum's value, whose name ends the path.
     EnumValue,
     /// The struct of a union's variant, whose name ends the path, or the variants' names if their
@@ -70,6 +72,7 @@ impl Subject {
             Self::Key => "key",
             Self::SearchPath => "search path",
             Self::Field => "field",
+            Self::Alias => "alias",
             Self::EnumValue => "enum value",
             Self::Variant => "variant",
             Self::Record => "record",
@@ -112,6 +115,7 @@ impl<'p> Change<'p> {
         let path = &self.path;
         match self.subject {
             Subject::Value if self.languages.is_empty() => path.clone(),
+            Subject::Alias => format!("field {path} as an alias of"),
             Subject::Value => format!("{path} ({})", self.languages.join(", ")),
             _ if path.is_empty() => subject.to_owned(),
             _ => format!("{subject} {path}"),
@@ -142,6 +146,10 @@ impl fmt::Display for Change<'_> {
                 write!(f, ": table {action}, with {value} record{plural}")
             }
             Subject::Language | Subject::SearchPath => write!(f, ": {label} {value} {action}"),
+            Subject::Alias if self.old.is_none() => {
+                write!(f, ": field {} is now an alias of {value}", self.path)
+            }
+            Subject::Alias => write!(f, ": field {} is no longer an alias of {value}", self.path),
             Subject::Record => write!(f, ": {action}"),
             _ => write!(f, ": {label} {action}: {value}"),
         }

@@ -13,12 +13,14 @@ use crate::{Change, Datum, Subject};
 pub fn schema_changes<'p>(old: &'p Pack, new: &'p Pack) -> Result<Vec<Change<'p>>> {
     let mut differ = SchemaDiffer {
         table: None,
+        tables: [None, None],
         changes: Vec::new(),
         compared: HashSet::new(),
     };
     differ.compare_settings(old, new)?;
     for pair in pairs::tables(old, new)? {
         differ.table = Some(either(pair).name());
+        differ.tables = pair;
         if let [Some(old), Some(new)] = pair {
             differ.compare_tables(old, new);
         } else {
@@ -49,8 +51,10 @@ fn breaks_if_removed<T>([_, new]: &[Option<T>; 2]) -> Impact {
 }
 
 struct SchemaDiffer<'p> {
-    /// The table that is being compared.
+    /// The name of the table that is being compared.
     table: Option<&'p str>,
+    /// That table in the old pack and in the new one.
+    tables: [Option<Table<'p>>; 2],
     changes: Vec<Change<'p>>,
     /// The pairs of fields whose contents have been compared. A union's variants share fields, and
     /// a change within one should be reported once.
@@ -163,12 +167,26 @@ impl<'p> SchemaDiffer<'p> {
             if impact == Impact::Breaking && types[0] == types[1] {
                 types = pair.map(|field| field.map(describe_type_and_kind));
             }
-            self.report_names(Subject::Field, &format!("{path}{suffix}"), types, impact);
+            let full_name = format!("{path}{suffix}");
+            self.report_names(Subject::Field, &full_name, types, impact);
+            self.compare_aliases(&full_name, pair);
 
             if let [Some(old), Some(new)] = pair {
                 self.compare_contents(&path, old.innermost(), new.innermost());
             }
         }
+    }
+
+    /// Compares the texts that a field holds the aliases of. A change only affects what searches
+    /// find, so it breaks no client.
+    fn compare_aliases(&mut self, path: &str, [old, new]: [Option<&'p Field>; 2]) {
+        // A removed field has been reported, and its aliases go with it.
+        if new.is_none() {
+            return;
+        }
+        let [old_table, new_table] = self.tables;
+        let texts = [aliased_text(old_table, old), aliased_text(new_table, new)];
+        self.report_names(Subject::Alias, path, texts, Impact::Harmless);
     }
 
     /// Compares an enum's values, a struct's fields or a union's variants.
@@ -271,6 +289,11 @@ fn shared_names(names: &[&str], others: &[&str]) -> String {
     let mut shared = names.to_vec();
     shared.retain(|name| others.contains(name));
     shared.join(", ")
+}
+
+/// The name of the text that `field` holds the aliases of, if it is an alias field of `table`.
+fn aliased_text<'p>(table: Option<Table<'p>>, field: Option<&Field>) -> Option<&'p str> {
+    Some(table?.text_of_alias(field?)?.name())
 }
 
 fn key_names(table: Table<'_>) -> String {

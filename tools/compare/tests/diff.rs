@@ -199,3 +199,39 @@ fn packs_with_no_language_in_common_are_compared_without_their_texts() {
     }
     assert_eq!(changed_paths, ["level"]);
 }
+
+#[test]
+fn a_change_of_aliases_is_listed_and_breaks_no_client() {
+    let changes = |old_field: &str, new_field: &str| {
+        let with_field = |field: &str| {
+            let fields = format!("cry = \"text?\", hum = \"text?\"{field}");
+            pack(&[("cry = \"text?\"", &fields)])
+        };
+        let old = with_field(old_field);
+        let new = with_field(new_field);
+        let mut lines = Vec::new();
+        for change in lorepack_compare::schema_changes(&old, &new).unwrap() {
+            let mark = if change.breaks_clients { "! " } else { "" };
+            lines.push(format!("{mark}{change}"));
+        }
+        lines
+    };
+    let plain = r#", nick = "text?""#;
+    let of_cry = r#", nick = { alias_of = "cry" }"#;
+    let of_hum = r#", nick = { alias_of = "hum" }"#;
+    let line = |rest: &str| format!("item: field effect.nick of heal {rest}");
+
+    assert!(changes(of_cry, of_cry).is_empty());
+    let is_now_alias = line("is now an alias of cry");
+    assert_eq!(changes(plain, of_cry), [is_now_alias.as_str()]);
+    assert_eq!(changes("", of_cry), [line("added: text?"), is_now_alias]);
+    assert_eq!(
+        changes(of_cry, plain),
+        [line("is no longer an alias of cry")]
+    );
+    assert_eq!(changes(of_cry, of_hum), [line("as an alias of cry → hum")]);
+    assert_eq!(
+        changes(of_cry, ""),
+        [format!("! {}", line("removed: text?"))]
+    );
+}
