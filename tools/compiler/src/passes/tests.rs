@@ -125,7 +125,7 @@ fn localise_adds_the_catalogs_translations_to_the_rows() {
         assert_eq!(translations(&name), [Some("Pig"), None]);
 
         let mut localiser = Localiser::new(table.inputs, false);
-        localiser.localise(&table.plans[NAME], &mut name, None, findings);
+        localiser.localise(&table.plans[NAME], &mut name, None, table.scratch, findings);
         assert_eq!(translations(&name), [Some("Pig"), Some("Cochon")]);
     });
 }
