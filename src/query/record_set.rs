@@ -34,8 +34,8 @@ pub struct RecordSet {
     /// The pack without a language, so that the set keeps no language file open.
     pack: Pack,
     root: Field,
-    /// Always a bitmap. A change moves it to a new address if a search has cached anything about
-    /// it, and that is how the cache notices the change.
+    /// Always a bitmap. A change copies it to a new address if a search's cache still shares it, and
+    /// that is how the cache notices the change.
     rows: Arc<IdSet>,
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
@@ -297,24 +297,21 @@ impl<'p> Query<'p> {
         Ok(Some(rows))
     }
 
-    /// The filter, its parameters and the set, to be kept beside its result.
+    /// The filter and its parameters, to be kept beside its result.
     pub(crate) fn filter_key(&self) -> FilterKey {
         FilterKey {
             filter: self.filter.clone(),
             parameters: self.parameters.clone(),
-            within: self.within.as_ref().map(Arc::downgrade),
         }
     }
 
-    /// Whether it has the filter, the parameters and the set that `key` was taken from.
+    /// Whether it has the filter and the parameters that `key` was taken from.
     pub(crate) fn has_filter(&self, key: &FilterKey) -> bool {
         let is_same_filter = match (&self.filter, &key.filter) {
             (Some(ours), Some(theirs)) => ours.is_same_as(theirs),
             (ours, theirs) => ours.is_none() && theirs.is_none(),
         };
-        let is_same_set =
-            self.within.as_ref().map(Arc::as_ptr) == key.within.as_ref().map(Weak::as_ptr);
-        is_same_filter && is_same_set && self.parameters == key.parameters
+        is_same_filter && self.parameters == key.parameters
     }
 
     /// Reports any mistake in the query, and returns its filter's condition if it has one.
@@ -423,8 +420,6 @@ impl<'p> Query<'p> {
 pub(crate) struct FilterKey {
     filter: Option<Prepared>,
     parameters: Parameters,
-    /// A set that changes moves to another address, and this keeps the old one from being reused.
-    within: Option<Weak<IdSet>>,
 }
 
 /// The records that a query found. Each is checked for damage as the iterator reaches it.

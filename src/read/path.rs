@@ -51,6 +51,14 @@ impl Hop {
             Self::Follow { reference, .. } => reference,
         }
     }
+
+    /// The number of the table that the hop leads into, if it follows a ref.
+    pub fn target_table(&self) -> Option<u16> {
+        match self.field().stored_kind() {
+            Kind::Ref { table } => Some(*table),
+            _ => None,
+        }
+    }
 }
 
 /// Resolves `names` from `start` through structs, unions and lists, and returns each name's field.

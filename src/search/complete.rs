@@ -3,6 +3,9 @@
 //! The last word of the query is a prefix, which is looked up in each search path's vocabulary. A
 //! word that starts with it is offered only if one of its documents also has the query's other
 //! words and passes the filter. So a search for any completion has hits.
+//!
+//! If those are too few, a second round takes the prefix in any spelling, and the other words from
+//! any text of the same record.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -11,11 +14,15 @@ use lorepack_format::Blobs;
 use lorepack_format::blocks::Words;
 use lorepack_format::fold::fold;
 
-use super::parsed_query::{ParsedQuery, split_query};
+use super::cross_text::CrossText;
+use super::parsed_query::{MAX_FORGIVEN_WORDS, ParsedQuery, split_query};
 use super::path_searcher::PathSearcher;
+use super::ranking::{have_same_priority, paths_by_priority};
+use super::scope::SearchScope;
+use super::spelling::{Pattern, Respeller, Rules, entries_starting_with};
 use super::vocabulary::count_documents;
 use crate::Result;
-use crate::query::LazySorted;
+use crate::query::{IdSet, LazySorted};
 
 /// A way to finish the last word of a query.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,8 +34,26 @@ pub struct Completion<'p> {
     pub query: String,
 }
 
+/// Returns the completions of `query` at `positions`. Without `rules`, they are only those of an
+/// exact search.
+pub(super) fn completions<'p>(
+    scopes: &[SearchScope<'p>],
+    query: &str,
+    rules: Option<&Rules>,
+    positions: Range<usize>,
+) -> Result<Vec<Completion<'p>>> {
+    let Some(mut completer) = Completer::new(query) else {
+        return Ok(Vec::new());
+    };
+    completer.add_round(scopes, None, positions.end)?;
+    if let Some(rules) = rules.filter(|_| completer.candidates.len() < positions.end) {
+        completer.add_loose_round(scopes, &Respeller::new(query, rules), positions.end)?;
+    }
+    completer.finish(positions)
+}
+
 /// Gathers the completions of one query from several search paths.
-pub(super) struct Completer<'a, 'p> {
+struct Completer<'a, 'p> {
     /// The query up to its last word, as typed.
     leading_text: &'a str,
     /// The words of `leading_text`.
@@ -49,15 +74,15 @@ struct Candidate<'p> {
     /// The first of the completer's sources that has the word, and the word's id there.
     source: u32,
     id: u32,
-    /// The index of the earliest search path that has the word.
-    path_index: usize,
-    /// The number of documents that have the word, on paths with that index.
+    /// Whether only the second round has the word, and the index of the earliest search path that has it.
+    priority: (bool, usize),
+    /// The number of documents that have the word, on paths of that priority.
     document_count: u32,
 }
 
 impl<'a, 'p> Completer<'a, 'p> {
     /// Returns `None` unless the query ends within a word.
-    pub fn new(query: &'a str) -> Option<Self> {
+    fn new(query: &'a str) -> Option<Self> {
         let last_word = split_query(query).pop()?;
         let leading_text = &query[..last_word.span.start];
         let trailing_text = &query[last_word.span.end..];
@@ -81,41 +106,94 @@ impl<'a, 'p> Completer<'a, 'p> {
         })
     }
 
-    /// Adds the completions that one search path offers. Paths must be added in order of priority.
-    pub fn add_words_of(&mut self, searcher: &PathSearcher<'_, 'p>) -> Result<()> {
+    /// Adds the words of each search path in turn, until there are `wanted_count`. In the second round
+    /// the prefix is a `pattern`, and `scopes` have only the records with the other words.
+    fn add_round(
+        &mut self,
+        scopes: &[SearchScope<'p>],
+        pattern: Option<&Pattern<'_>>,
+        wanted_count: usize,
+    ) -> Result<()> {
+        for group in paths_by_priority(scopes).chunk_by(have_same_priority) {
+            for scoped in group.iter().filter(|scoped| !scoped.path.ends_at_number()) {
+                self.add_words_of(&scopes[scoped.scope].searcher(scoped.path)?, pattern)?;
+            }
+            // The words of later paths would all come after those that are already found.
+            if self.candidates.len() >= wanted_count {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_loose_round(
+        &mut self,
+        scopes: &[SearchScope<'p>],
+        query: &Respeller<'_>,
+        wanted_count: usize,
+    ) -> Result<()> {
+        let prefix = self.prefix.clone();
+        let pattern = query.pattern(&prefix);
+        match self.other_words.words.len() {
+            0 if pattern.can_respell_word() => self.add_round(scopes, Some(&pattern), wanted_count),
+            1..MAX_FORGIVEN_WORDS => {
+                let other_words = Respeller::new(self.leading_text, query.rules);
+                let other_words = CrossText::of_words(&other_words);
+                let mut narrowed = Vec::with_capacity(scopes.len());
+                for scope in scopes {
+                    narrowed.push(scope.narrowed_to(other_words.records(scope, &IdSet::EMPTY)?));
+                }
+                self.add_round(&narrowed, Some(&pattern), wanted_count)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn add_words_of(
+        &mut self,
+        searcher: &PathSearcher<'_, 'p>,
+        pattern: Option<&Pattern<'_>>,
+    ) -> Result<()> {
         let mut with_other_words = None;
-        if !self.other_words.words.is_empty() {
+        if pattern.is_none() && !self.other_words.words.is_empty() {
             with_other_words = Some(searcher.matching(&self.other_words)?);
         }
         let allowed = with_other_words.as_ref().or(searcher.allowed_documents());
-        let path_index = searcher.path.index;
+        let priority = (pattern.is_some(), searcher.path.index);
 
         let words = searcher.documents.words()?;
         let originals = searcher.documents.originals;
         let source = self.sources.len() as u32;
         self.sources.push((words, originals));
 
-        let ids = words.starting_with(self.prefix.as_bytes())?;
-        let counts = count_documents(searcher.documents, ids.clone(), allowed)?;
+        let runs = match pattern.filter(|pattern| pattern.can_respell_word()) {
+            Some(pattern) => entries_starting_with(pattern, words, originals)?,
+            None => Vec::from([words.starting_with(self.prefix.as_bytes())?]),
+        };
         let mut entries = words.entries.walk();
-        for (id, document_count) in ids.zip(counts) {
-            if document_count == 0 || !words.is_term(id)? {
-                continue;
+        for ids in runs {
+            let counts = count_documents(searcher.documents, ids.clone(), allowed)?;
+            for (id, document_count) in ids.zip(counts) {
+                if document_count == 0 || !words.is_term(id)? {
+                    continue;
+                }
+                let folded = entries.get(id)?;
+                if !self.is_worth_offering(folded) {
+                    continue;
+                }
+                if self.ends_with_punctuation
+                    && !self.has_punctuation(words.spelling(id, originals)?)
+                {
+                    continue;
+                }
+                self.candidates.push(Candidate {
+                    folded,
+                    source,
+                    id,
+                    priority,
+                    document_count,
+                });
             }
-            let folded = entries.get(id)?;
-            if !self.is_worth_offering(folded) {
-                continue;
-            }
-            if self.ends_with_punctuation && !self.has_punctuation(words.spelling(id, originals)?) {
-                continue;
-            }
-            self.candidates.push(Candidate {
-                folded,
-                source,
-                id,
-                path_index,
-                document_count,
-            });
         }
         if source > 0 {
             self.merge_repeats();
@@ -130,7 +208,7 @@ impl<'a, 'p> Completer<'a, 'p> {
         // `dedup_by` removes `next` when the closure returns true.
         self.candidates.dedup_by(|next, kept| {
             let is_repeat = next.folded == kept.folded;
-            if is_repeat && next.path_index == kept.path_index {
+            if is_repeat && next.priority == kept.priority {
                 kept.document_count = kept.document_count.saturating_add(next.document_count);
             }
             is_repeat
@@ -153,21 +231,12 @@ impl<'a, 'p> Completer<'a, 'p> {
             .any(|(position, _)| fold(&spelling[..position]) == self.prefix)
     }
 
-    /// The number of completions so far.
-    pub fn len(&self) -> usize {
-        self.candidates.len()
-    }
-
-    /// Returns the completions at `positions`. They are ordered by search path, then with the most
+    /// Returns the completions at `positions`. They are ordered by round and search path, then with the most
     /// common first, then by folded word.
-    pub fn finish(self, positions: Range<usize>) -> Result<Vec<Completion<'p>>> {
+    fn finish(self, positions: Range<usize>) -> Result<Vec<Completion<'p>>> {
         let mut sort_keys = Vec::with_capacity(self.candidates.len());
         for (index, candidate) in self.candidates.iter().enumerate() {
-            sort_keys.push((
-                candidate.path_index,
-                Reverse(candidate.document_count),
-                index,
-            ));
+            sort_keys.push((candidate.priority, Reverse(candidate.document_count), index));
         }
 
         let best = LazySorted::new(sort_keys).take(positions.end);

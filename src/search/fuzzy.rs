@@ -1,113 +1,117 @@
-//! Fuzzy matching, the fallback for a query that has no exact match.
+//! Fuzzy matching, the fallback for a query that has no match in any spelling.
 //!
-//! A document matches if, for each word of the query, it has one of these. The first that applies
-//! gives the word's distance, and documents are ranked by the sum of the distances, then by length.
+//! A document matches if, for each word of the query, it has one of these. The nearest gives the
+//! word's distance, and documents are ranked by the sum of the distances, then by length.
 //!
 //! | The document has                  | Example                     | Distance         |
 //! | --------------------------------- | --------------------------- | ---------------- |
 //! | the word, at the start of a word  | `amber` in "Amber Ring"     | 0                |
 //! | the word, inside another word     | `amber` in "Chamber"        | 1                |
-//! | the word, with a space in it      | `hooh` in "Ho-Oh"           | 1                |
+//! | the word, in another spelling     | `hooh` in "Ho-Oh"           | 1                |
 //! | a word within a few edits         | `sheild` in "Shield"        | 2 per edit       |
 //! | a word whose start is within them | `sheild` in "Shielded"      | 2 per edit, + 1  |
+//! | a later part within one edit      | `schwerd` in "Langschwert"  | 4                |
 //!
-//! Unlike exact matching, this reads every matching document in order to rank it.
+//! A match among a text's aliases adds 1. A distance fits a `u8`, since the number of words is
+//! limited. Unlike exact matching, this reads every matching document in order to rank it.
 
 use std::ops::Range;
 
-use super::levenshtein::PrefixAutomaton;
-use super::parsed_query::ParsedQuery;
+use super::corrections::Tolerance;
+use super::parsed_query::MAX_FORGIVEN_WORDS;
 use super::path_searcher::PathSearcher;
 use super::rank::Rank;
+use super::spelling::{Respeller, Subject, respelled_matches};
+use super::top_k::TopKCollector;
 use super::visited::VisitedSet;
-use super::vocabulary::{TermReader, accepted_terms};
+use super::vocabulary::TermReader;
 use super::word::Word;
 use crate::Result;
 use crate::query::{IdSet, LazySorted};
-use crate::read::Documents;
 
-// These two limits bound the time that a pasted page of text can cost. The second also keeps the sum
-// of a document's distances, at most 5 for each word, within a `u8`.
-/// A word with more characters than this must match exactly.
-const MAX_FUZZY_WORD_CHARS: usize = 64;
-/// A query with more words than this that could hold a typo is not matched fuzzily at all.
-const MAX_FUZZY_WORDS: usize = 16;
-
-/// The distance for adding, dropping or changing a letter, or for swapping two neighbours.
-const DISTANCE_PER_EDIT: u8 = 2;
-/// The distance for a space that the query lacks.
-const MISSING_SPACE_DISTANCE: u8 = 1;
-/// The distance for matching only part of a word of the text.
-const PARTIAL_WORD_DISTANCE: u8 = 1;
-
-/// The number of edits that are tolerated in a folded word.
-fn max_edits(word: &str) -> u8 {
-    if word.chars().count() > MAX_FUZZY_WORD_CHARS {
-        return 0;
-    }
-    let letters = word.chars().filter(|character| character.is_alphabetic());
-    match letters.count() {
-        0..4 => 0,
-        4..8 => 1,
-        8.. => 2,
-    }
-}
+const INSIDE_WORD_DISTANCE: u8 = 1;
+const RESPELLED_DISTANCE: u8 = 1;
+const ALIAS_DISTANCE: u8 = 1;
 
 /// A query that is prepared for fuzzy matching. One matcher serves every search path.
-pub(super) struct FuzzyMatcher {
+pub(super) struct FuzzyMatcher<'a> {
+    respeller: Respeller<'a>,
     /// Never empty.
     words: Vec<FuzzyWord>,
 }
 
-impl FuzzyMatcher {
-    /// Returns `None` if fuzzy matching could find no more than exact matching did, or if the query
-    /// is too long for it.
-    pub fn new(query: &ParsedQuery) -> Option<Self> {
-        let words = query.words_without_symbols();
-        if words.is_empty() {
-            return None;
+struct FuzzyWord {
+    exact: Word,
+    tolerance: Tolerance,
+}
+
+impl<'a> FuzzyMatcher<'a> {
+    /// Returns `None` if fuzzy matching could find no more than `respeller` does, or if the query is
+    /// too long for it.
+    pub fn new(respeller: Respeller<'a>) -> Option<Self> {
+        let mut words = Vec::new();
+        for exact in respeller.query.words_without_symbols() {
+            let tolerance = Tolerance::of(&exact.text);
+            words.push(FuzzyWord { exact, tolerance });
         }
-        let fuzzy_count = words
-            .iter()
-            .filter(|word| max_edits(&word.text) > 0)
-            .count();
-        if fuzzy_count > MAX_FUZZY_WORDS {
+        if words.is_empty() || words.len() > MAX_FORGIVEN_WORDS {
             return None;
         }
         // Even if no word tolerates a typo, leaving out the query's symbols may find something.
-        let exact_texts = query.words.iter().map(|word| &word.text);
-        let had_symbols = words.iter().map(|word| &word.text).ne(exact_texts);
-        if fuzzy_count == 0 && !had_symbols {
+        let exact_texts = respeller.query.words.iter().map(|word| &word.text);
+        let had_symbols = words.iter().map(|word| &word.exact.text).ne(exact_texts);
+        if words.iter().all(|word| word.tolerance.is_none()) && !had_symbols {
             return None;
         }
-        Some(Self {
-            words: words.into_iter().map(FuzzyWord::new).collect(),
-        })
+        Some(Self { respeller, words })
     }
 
-    /// Finds the documents of one search path that match.
-    pub fn matches<'a>(&'a self, searcher: &PathSearcher<'_, 'a>) -> Result<FuzzyMatches<'a>> {
+    /// Returns the allowed documents that match, or whose aliases do.
+    pub fn matching(&self, searcher: &PathSearcher<'_, '_>) -> Result<IdSet> {
+        let mut documents = self.matches(searcher)?.documents;
+        for aliases in searcher.aliases() {
+            let by_alias = self.matches(&aliases?)?.documents;
+            documents = documents.union(by_alias, searcher.documents.count());
+        }
+        Ok(documents)
+    }
+
+    /// Gives `collector` the documents that match, best first. Returns what highlighting needs.
+    pub fn collect<'m>(
+        &'m self,
+        searcher: &PathSearcher<'_, 'm>,
+        collector: &mut TopKCollector<'_>,
+    ) -> Result<FuzzyMatches<'m>> {
+        let matches = self.matches(searcher)?;
+        let mut ranked = matches.ranked(searcher, 0)?;
+        for aliases in searcher.aliases() {
+            let aliases = aliases?;
+            ranked.extend(self.matches(&aliases)?.ranked(&aliases, ALIAS_DISTANCE)?);
+        }
+        collector.add_while_competitive(LazySorted::new(ranked))?;
+        Ok(matches)
+    }
+
+    fn matches<'m>(&'m self, searcher: &PathSearcher<'_, 'm>) -> Result<FuzzyMatches<'m>> {
         let document_count = searcher.documents.count();
         let mut distances = vec![0; document_count as usize];
-        let mut expansions = Vec::new();
+        let mut corrected_by_word = Vec::new();
         // The documents that match all the words so far. It is `None` before the first word.
         let mut matching: Option<IdSet> = None;
 
-        for word in &self.words {
+        for FuzzyWord { exact, tolerance } in &self.words {
             let candidates = matching.as_ref().or(searcher.allowed_documents());
-            let exact = searcher.containing(&word.exact, candidates)?;
-            let all_are_exact = candidates.is_some_and(|set| set.len() == exact.len());
-            if word.max_edits == 0 || all_are_exact {
-                expansions.push(Expansion {
-                    word,
-                    corrected: Vec::new(),
-                });
-                matching = Some(exact);
+            let as_typed = searcher.containing(&exact.text, candidates)?;
+            if candidates.is_some_and(|set| set.len() == as_typed.len()) {
+                corrected_by_word.push(Vec::new());
+                matching = Some(as_typed);
                 continue;
             }
+            let pattern = self.respeller.pattern(&exact.text);
+            let respelled = respelled_matches(searcher, pattern, candidates, &as_typed)?;
 
             // Alternatives are tried nearest first, and only a document's first one counts.
-            let mut found = VisitedSet::from_set(document_count, exact);
+            let mut found = VisitedSet::from_set(document_count, as_typed);
             let mut add_match = |document: u32, distance: u8| {
                 let is_candidate = candidates.is_none_or(|set| set.contains(document));
                 let is_new = is_candidate && found.insert(document);
@@ -116,177 +120,93 @@ impl FuzzyMatcher {
                 }
                 is_new
             };
-            let corrections = word.corrections(searcher.documents)?;
-            for phrase in &word.splits {
-                for document in documents_with_phrase(searcher, phrase, candidates)?.iter() {
-                    add_match(document, MISSING_SPACE_DISTANCE);
-                }
+            for document in respelled.iter() {
+                add_match(document, RESPELLED_DISTANCE);
             }
             let mut corrected = Vec::new();
-            let mut reader = TermReader::new(searcher.documents.words()?);
-            let mut documents = Vec::new();
-            for correction in &corrections {
-                documents.clear();
-                reader.append_documents(correction.id, &mut documents)?;
-                for &document in &documents {
-                    if add_match(document, correction.distance) {
-                        corrected.push((document, correction.folded));
+            if !tolerance.is_none() && !searcher.path.ends_at_number() {
+                let words = searcher.documents.words()?;
+                let mut reader = TermReader::new(words);
+                let mut documents = Vec::new();
+                for correction in tolerance.corrections(&exact.text, words)? {
+                    documents.clear();
+                    reader.append_documents(correction.id, &mut documents)?;
+                    for &document in &documents {
+                        if add_match(document, correction.distance) {
+                            corrected.push((document, correction.folded));
+                        }
                     }
                 }
             }
             corrected.sort_unstable_by_key(|(document, _)| *document);
-            expansions.push(Expansion { word, corrected });
+            corrected_by_word.push(corrected);
             matching = Some(found.into_set());
         }
         Ok(FuzzyMatches {
+            matcher: self,
             documents: matching.expect("a matcher has at least one word"),
             distances,
-            expansions,
+            corrected_by_word,
         })
     }
 }
 
-/// Returns the `candidates` that have `phrase` at the start of a word.
-fn documents_with_phrase(
-    searcher: &PathSearcher<'_, '_>,
-    phrase: &Word,
-    candidates: Option<&IdSet>,
-) -> Result<IdSet> {
-    let mut folded_texts = searcher.documents.folded_texts();
-    let mut buffer = Vec::new();
-    let containing = searcher.containing(phrase, candidates)?;
-    let at_word_start = containing.filter(|document| {
-        let folded_text = folded_texts.get(document, &mut buffer)?;
-        Ok(phrase.is_at_word_start_in(folded_text))
-    })?;
-    Ok(at_word_start)
-}
-
-/// A word of the query, with what it takes to find its variants.
-struct FuzzyWord {
-    exact: Word,
-    max_edits: u8,
-    /// The word with a space at each position in turn: "h ooh", "ho oh" and "hoo h". It is empty if
-    /// the word tolerates no edits.
-    splits: Vec<Word>,
-}
-
-/// A word of the texts that a word of the query may be a typo for.
-struct Correction<'a> {
-    folded: &'a str,
-    /// Its id in the dictionary.
-    id: u32,
-    distance: u8,
-}
-
-impl FuzzyWord {
-    fn new(exact: Word) -> Self {
-        let max_edits = max_edits(&exact.text);
-        let mut splits = Vec::new();
-        if max_edits > 0 {
-            for (position, _) in exact.text.char_indices().skip(1) {
-                let (left, right) = exact.text.split_at(position);
-                splits.push(Word::new([left, right].join(" ")));
-            }
-        }
-        Self {
-            exact,
-            max_edits,
-            splits,
-        }
-    }
-
-    /// Returns the terms of `documents` that start nearly as this word does, nearest first.
-    fn corrections<'a>(&self, documents: Documents<'a>) -> Result<Vec<Correction<'a>>> {
-        let words = documents.words()?;
-        let automaton = PrefixAutomaton::new(&self.exact.text, self.max_edits);
-        let typed_digits = digits_of(&self.exact.text);
-        let mut corrections = Vec::new();
-        for (id, state) in accepted_terms(words, &automaton)? {
-            let folded = words.entries.text(id)?;
-            // The digits that were typed must match exactly: "level7" is not a typo for "level1".
-            if !typed_digits.is_empty() && !digits_of(folded).starts_with(&typed_digits) {
-                continue;
-            }
-            let mut distance = DISTANCE_PER_EDIT * state.fewest_edits;
-            if state.matched_only_prefix() {
-                distance += PARTIAL_WORD_DISTANCE;
-            }
-            corrections.push(Correction {
-                folded,
-                id,
-                distance,
-            });
-        }
-        corrections.sort_by_key(|correction| correction.distance);
-        Ok(corrections)
-    }
-}
-
-fn digits_of(word: &str) -> String {
-    word.matches(char::is_numeric).collect()
-}
-
-/// The fuzzy matches of one search path.
+/// The fuzzy matches of one field.
 pub(super) struct FuzzyMatches<'a> {
-    pub documents: IdSet,
-    /// By document, the sum of the distances for edits and missing spaces.
+    matcher: &'a FuzzyMatcher<'a>,
+    documents: IdSet,
+    /// By document, the sum of the distances for edits and other spellings.
     distances: Vec<u8>,
-    /// One for each word of the query.
-    expansions: Vec<Expansion<'a>>,
-}
-
-/// A word of the query, with its corrections on one search path.
-struct Expansion<'a> {
-    word: &'a FuzzyWord,
-    /// The documents that matched through a correction, in ascending order, each with that term.
-    corrected: Vec<(u32, &'a str)>,
+    /// For each word of the query, the documents that matched it through a correction. They are in
+    /// ascending order, each with what it has in place of the word.
+    corrected_by_word: Vec<Vec<(u32, &'a str)>>,
 }
 
 impl FuzzyMatches<'_> {
-    /// Returns the matching documents with their ranks, best first.
-    pub fn ranked(&self, searcher: &PathSearcher<'_, '_>) -> Result<LazySorted<(Rank, u32)>> {
+    /// Returns the matching documents with their ranks, in no order.
+    fn ranked(
+        &self,
+        searcher: &PathSearcher<'_, '_>,
+        extra_distance: u8,
+    ) -> Result<Vec<(Rank, u32)>> {
         let documents = searcher.documents;
-        let mut ranked = documents.with_lengths(&self.documents.to_ids(), |document, length| {
-            let distance = u32::from(self.distances[document as usize]);
-            (Rank { distance, length }, document)
-        })?;
-
-        // Only the text shows whether a word that was typed correctly lies inside another word.
         let mut folded_texts = documents.folded_texts();
         let mut buffer = Vec::new();
-        for (rank, document) in &mut ranked {
-            let folded_text = folded_texts.get(*document, &mut buffer)?;
-            for expansion in &self.expansions {
-                let word = &expansion.word.exact;
-                if word.is_in(folded_text) && !word.is_at_word_start_in(folded_text) {
-                    rank.distance += u32::from(PARTIAL_WORD_DISTANCE);
+        let mut ranked = Vec::new();
+        for (document, length) in
+            documents.with_lengths(&self.documents.to_ids(), |id, length| (id, length))?
+        {
+            let mut distance = self.distances[document as usize] + extra_distance;
+            // Only the text shows whether a word that was typed correctly lies inside another word.
+            let folded_text = folded_texts.get(document, &mut buffer)?;
+            for FuzzyWord { exact, .. } in &self.matcher.words {
+                if exact.is_in(folded_text) && !exact.is_at_word_start_in(folded_text) {
+                    distance += INSIDE_WORD_DISTANCE;
                 }
             }
+            ranked.push((Rank::new(distance, length), document));
         }
-        Ok(LazySorted::new(ranked))
+        Ok(ranked)
     }
 
-    /// Adds to `ranges` where a document's folded text has each word of the query, or else the
-    /// nearest variant of that word.
-    pub fn find_ranges(&self, document: u32, folded_text: &[u8], ranges: &mut Vec<Range<usize>>) {
-        for Expansion { word, corrected } in &self.expansions {
+    /// Adds to `ranges` where `subject`, which is the text of `document`, has each word of the query
+    /// or else the nearest variant of that word.
+    pub fn find_ranges(
+        &self,
+        document: u32,
+        subject: &Subject<'_>,
+        ranges: &mut Vec<Range<usize>>,
+    ) {
+        let folded_text = subject.folded.as_bytes();
+        for (word, corrected) in std::iter::zip(&self.matcher.words, &self.corrected_by_word) {
             if word.exact.is_in(folded_text) {
                 ranges.extend(word.exact.occurrences(folded_text));
-                continue;
-            }
-            let split = word
-                .splits
-                .iter()
-                .find(|phrase| phrase.is_at_word_start_in(folded_text));
-            if let Some(phrase) = split {
-                ranges.extend(phrase.occurrences(folded_text));
-                continue;
-            }
-            if let Ok(index) = corrected.binary_search_by_key(&document, |(document, _)| *document)
-            {
-                let (_, term) = corrected[index];
-                ranges.extend(Word::new(term.to_owned()).occurrences(folded_text));
+            } else if let Ok(index) = corrected.binary_search_by_key(&document, |(id, _)| *id) {
+                let (_, correction) = corrected[index];
+                ranges.extend(Word::new(correction.to_owned()).occurrences(folded_text));
+            } else {
+                let pattern = self.matcher.respeller.pattern(&word.exact.text);
+                ranges.extend(pattern.occurrences(subject).map(|found| found.range));
             }
         }
     }

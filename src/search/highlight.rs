@@ -8,44 +8,51 @@ use smallvec::{SmallVec, smallvec};
 use super::fuzzy::FuzzyMatches;
 use super::offsets::{clip_to_parts, unfold, unfold_latin};
 use super::parsed_query::ParsedQuery;
+use super::spelling::{Respeller, Subject};
 use crate::Result;
 use crate::read::Documents;
 
-/// Highlights every occurrence of a word of the query, or in a fuzzy match, of the word's variant.
-pub(super) struct Highlighter<'q> {
-    query: &'q ParsedQuery,
+/// What a text matched.
+#[derive(Clone, Copy)]
+pub(super) enum Sought<'a> {
+    AsTyped(&'a ParsedQuery),
+    Respelled(&'a Respeller<'a>),
+    Fuzzy(&'a FuzzyMatches<'a>),
+}
+
+/// Highlights every occurrence of a word of the query, in the form in which the text has it.
+#[derive(Default)]
+pub(super) struct Highlighter {
     // Scratch buffers for one text, reused to avoid allocating.
     occurrences: Vec<Range<usize>>,
     latin: LatinSources,
     folded: Vec<u8>,
 }
 
-impl<'q> Highlighter<'q> {
-    pub fn new(query: &'q ParsedQuery) -> Self {
-        Self {
-            query,
-            occurrences: Vec::new(),
-            latin: LatinSources::default(),
-            folded: Vec::new(),
-        }
-    }
-
+impl Highlighter {
     /// Returns the ranges to highlight in `original`, which is the text of `document`.
     pub fn ranges(
         &mut self,
         documents: Documents<'_>,
         document: u32,
         original: &str,
-        fuzzy_matches: Option<&FuzzyMatches<'_>>,
+        sought: Sought<'_>,
     ) -> Result<Vec<Range<usize>>> {
-        let query = self.query;
         let find = |haystack: &[u8], occurrences: &mut Vec<Range<usize>>| {
             occurrences.clear();
-            if let Some(fuzzy_matches) = fuzzy_matches {
-                fuzzy_matches.find_ranges(document, haystack, occurrences);
-            } else {
-                for word in &query.words {
-                    occurrences.extend(word.occurrences(haystack));
+            match sought {
+                Sought::AsTyped(query) => {
+                    for word in &query.words {
+                        occurrences.extend(word.occurrences(haystack));
+                    }
+                }
+                Sought::Respelled(respeller) => {
+                    let visible = documents.visible_text(original);
+                    respeller.find_ranges(&Subject::new(haystack, &visible), occurrences);
+                }
+                Sought::Fuzzy(matches) => {
+                    let visible = documents.visible_text(original);
+                    matches.find_ranges(document, &Subject::new(haystack, &visible), occurrences);
                 }
             }
             sort_and_merge(occurrences);
@@ -59,7 +66,7 @@ impl<'q> Highlighter<'q> {
 
         // Look for the words in the same form of the text in which they were matched.
         let mut ranges = None;
-        if query.is_literal() {
+        if matches!(sought, Sought::AsTyped(query) if query.is_literal()) {
             find(original.as_bytes(), &mut self.occurrences);
             ranges = Some(clip_to_parts(parts.iter().copied(), &self.occurrences));
         } else if self.fold_latin(&parts) {

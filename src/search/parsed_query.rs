@@ -2,11 +2,18 @@
 
 use std::ops::Range;
 
+use foldhash::HashSet;
 use lorepack_format::fold::fold;
 
 use super::case::{FIRST_COMBINING_BYTE, lower_case, lower_case_latin};
 use super::offsets::unfold;
 use super::word::Word;
+
+/// A query with more distinct words than this is only sought as typed, in one text. That bounds the
+/// time that a pasted page of text can cost.
+pub(super) const MAX_FORGIVEN_WORDS: usize = 16;
+/// The same, for a word with more characters than this.
+pub(super) const MAX_FORGIVEN_CHARS: usize = 64;
 
 /// How a folded text matches the query, best first. The examples are for the query `amber`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -135,6 +142,14 @@ fn is_symbol(character: char) -> bool {
         '¡' | '¿' | '؟' => true,
         _ => character.is_ascii_punctuation(),
     }
+}
+
+/// Returns the distinct words of `query`, in the order in which they were typed.
+pub(super) fn distinct_tokens(query: &str) -> Vec<QueryToken> {
+    let mut tokens = split_query(query);
+    let mut seen = HashSet::default();
+    tokens.retain(|token| seen.insert(token.folded.clone()));
+    tokens
 }
 
 /// One word of a query, with where it was typed.

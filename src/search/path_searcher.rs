@@ -1,35 +1,57 @@
 //! Finds the documents of one search path that match a query, in no order of merit.
 
-use super::filter_cache::FilterResult;
 use super::parsed_query::ParsedQuery;
+use super::restriction::Restriction;
 use super::search_path::SearchPath;
 use super::word::Word;
 use crate::query::{IdSet, documents_containing};
 use crate::read::Documents;
-use crate::{Result, Table};
+use crate::{Field, Pack, Result};
 
 /// A search path as one search sees it: in the pack's language, and under the filter.
 pub(super) struct PathSearcher<'s, 'p> {
+    pack: &'p Pack,
     pub path: &'p SearchPath,
+    /// The path's own field, or one that holds its aliases.
+    field: &'p Field,
     pub documents: Documents<'p>,
     allowed_documents: Option<&'s IdSet>,
 }
 
 impl<'s, 'p: 's> PathSearcher<'s, 'p> {
     pub fn new(
-        table: Table<'p>,
+        pack: &'p Pack,
         path: &'p SearchPath,
-        filter: Option<&'s FilterResult>,
+        restriction: Option<&'s Restriction>,
     ) -> Result<Self> {
-        let allowed_documents = match filter {
-            Some(filter) => Some(filter.documents(path)?),
+        let allowed_documents = match restriction {
+            Some(restriction) => Some(restriction.documents(path)?),
             None => path.reachable_documents()?,
         };
         Ok(Self {
+            pack,
             path,
-            documents: Documents::of(table.pack, &path.field)?,
+            field: &path.field,
+            documents: Documents::of(pack, &path.field)?,
             allowed_documents,
         })
+    }
+
+    /// A searcher for each field of the path's aliases. Such a document holds all the aliases of the
+    /// path's document that has the same number.
+    pub fn aliases(&self) -> impl Iterator<Item = Result<Self>> {
+        self.path.aliases.iter().map(|field| {
+            Ok(Self {
+                field,
+                documents: Documents::of(self.pack, field)?,
+                ..*self
+            })
+        })
+    }
+
+    /// Whether it is one of those that [`aliases`](Self::aliases) gives.
+    pub fn is_of_aliases(&self) -> bool {
+        !self.field.is(&self.path.field)
     }
 
     /// The documents that belong to a record which passes the filter, or `None` if all of them do.
@@ -44,25 +66,20 @@ impl<'s, 'p: 's> PathSearcher<'s, 'p> {
             return self.matching_literally(&query.words);
         }
         // Each further word is sought only in the documents that have all the words before it.
-        let mut matches = self.containing(&query.words[0], self.allowed_documents())?;
+        let mut matches = self.containing(&query.words[0].text, self.allowed_documents())?;
         for word in &query.words[1..] {
             if matches.is_empty() {
                 break;
             }
-            matches = self.containing(word, Some(&matches))?;
+            matches = self.containing(&word.text, Some(&matches))?;
         }
         Ok(matches)
     }
 
-    /// Returns the `candidates` that contain a folded word. `None` stands for all the documents.
-    pub fn containing(&self, word: &Word, candidates: Option<&IdSet>) -> Result<IdSet> {
-        let field = &self.path.field;
-        Ok(documents_containing(
-            field,
-            self.documents,
-            &word.text,
-            candidates,
-        )?)
+    /// Returns the `candidates` that contain `folded`. `None` stands for all the documents.
+    pub fn containing(&self, folded: &str, candidates: Option<&IdSet>) -> Result<IdSet> {
+        let found = documents_containing(self.field, self.documents, folded, candidates)?;
+        Ok(found)
     }
 
     /// Scans the original texts, and returns the allowed documents that are not null and have each

@@ -40,35 +40,72 @@ use crate::Result;
 use crate::query::{IdSet, LazySorted, retain_branchless};
 use crate::read::SubstringIndex;
 
+/// The [`Rank::distance`] from which a text matches only in another spelling, or by an alias.
+const RESPELLED: u8 = 2 * MatchKind::ALL.len() as u8;
+
 /// How well a document answers the query, among those of one search path. Less is better, and the
 /// fields are compared in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Rank {
-    /// How far the text is from the query. For an exact match this is its kind and then its
-    /// accents, and for a fuzzy match the cost of its typos. A page never mixes the two.
-    pub distance: u32,
+    /// Which reading of the query matched. There are several only if it has a word too many.
+    pub attempt: u8,
+    /// How far the text is from the query. As typed, this is its kind and then its accents. After
+    /// all of those comes its kind in another spelling. For a fuzzy match it is the cost of its
+    /// typos, and a page never mixes that with the others.
+    distance: u8,
     /// The number of code points in the original text.
     pub length: u32,
+    /// Whether the match needs a rare reading, or ends in the middle of a syllable.
+    is_loose: bool,
 }
 
 impl Rank {
-    fn with_same_accents(kind: MatchKind, length: u32) -> Self {
+    pub fn new(distance: u8, length: u32) -> Self {
         Self {
-            distance: 2 * kind as u32,
+            attempt: 0,
+            distance,
             length,
+            is_loose: false,
         }
+    }
+
+    fn with_same_accents(kind: MatchKind, length: u32) -> Self {
+        Self::new(2 * kind as u8, length)
     }
 
     /// This comes after every text of its kind that has the same accents, and before the next kind.
     fn with_other_accents(kind: MatchKind, length: u32) -> Self {
+        Self::new(2 * kind as u8 + 1, length)
+    }
+
+    /// This comes after every text that matches as typed.
+    pub fn respelled(kind: MatchKind, length: u32, is_loose: bool) -> Self {
         Self {
-            distance: 2 * kind as u32 + 1,
-            length,
+            is_loose,
+            ..Self::new(RESPELLED + kind as u8, length)
         }
+    }
+
+    pub fn of_attempt(self, attempt: u8) -> Self {
+        Self { attempt, ..self }
+    }
+
+    /// For a match that is not fuzzy, whether the text lacks the query as it was typed.
+    pub fn is_respelled(self) -> bool {
+        self.distance >= RESPELLED
+    }
+
+    /// For a match that is not fuzzy, whether it is of the kind [`MatchKind::Anywhere`].
+    pub fn is_inside_word(self) -> bool {
+        let kind = match self.distance.checked_sub(RESPELLED) {
+            Some(kind) => kind,
+            None => self.distance / 2,
+        };
+        kind == MatchKind::Anywhere as u8
     }
 }
 
-/// Gives `collector` the documents that match `query`, best first, until it has enough.
+/// Gives `collector` the documents that match `query` as typed, best first, until it has enough.
 pub(super) fn collect_matches(
     searcher: &PathSearcher<'_, '_>,
     query: &ParsedQuery,

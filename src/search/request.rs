@@ -1,20 +1,14 @@
-//! The public builder of a search, and the choice between exact and fuzzy matching.
+//! The public builder of a search, which only gathers its options.
 
-use std::cmp::Reverse;
 use std::fmt;
-use std::ops::Range;
-use std::sync::{Arc, OnceLock};
 
-use super::fuzzy::FuzzyMatcher;
-use super::parsed_query::ParsedQuery;
-use super::run;
-use super::scope::{SearchScope, TableRequest, map_fitting_tables};
+use super::results::Computed;
+use super::scope::{Reach, TableRequest, map_fitting_tables};
 use super::search_path::SearchPath;
-use crate::query::{IdSet, count_facets};
+use super::spelling::Rules;
+use crate::query::SortKey;
 use crate::read::Documents;
-use crate::{
-    Completion, Error, Hit, IntoFilter, IntoPath, Pack, Result, Scalar, Table, Tally, Value,
-};
+use crate::{Error, IntoFilter, IntoPath, Pack, RecordSet, Result, Scalar, Table};
 
 impl Pack {
     /// Starts a search for what a player typed, in all the tables that have search paths.
@@ -24,7 +18,7 @@ impl Pack {
             // Keep the error, so that it is reported when the search runs.
             Err(_) => true,
         });
-        Search::new(typed, searchable)
+        Search::new(self, typed, searchable)
     }
 
     /// Starts a search for what a player typed, in the tables with these names.
@@ -34,21 +28,25 @@ impl Pack {
         typed: &str,
     ) -> Search<'_> {
         let tables = tables.into_iter().map(|name| self.table(name.as_ref()));
-        Search::new(typed, tables)
+        Search::new(self, typed, tables)
     }
 
-    /// Does now what the first search would otherwise do. That matters only for a searched field
-    /// that has no index, as in a pack of format 1, whose words must be gathered from its texts.
+    /// Does now what the first search would otherwise do. That matters for Chinese and Japanese, whose
+    /// table of spellings must be arranged. It matters more for a searched field that has no index, as
+    /// in a pack of format 1, whose words must be gathered from its texts.
     ///
     /// # Errors
     ///
     /// Returns [`Error::NoLanguage`] if a search path ends at a text and the pack has no language,
     /// and [`Error::File`] if a file is damaged.
     pub fn warm_up_search(&self) -> Result<()> {
+        Rules::of(self)?;
         for table in self.tables() {
             for path in SearchPath::all_of(table?)? {
                 path.reachable_documents()?;
-                Documents::of(self, &path.field)?.words()?;
+                if !path.ends_at_number() {
+                    Documents::of(self, &path.field)?.words()?;
+                }
             }
         }
         Ok(())
@@ -58,16 +56,17 @@ impl Pack {
 impl<'p> Table<'p> {
     /// Starts a search for what a player typed, in the table's [search paths](Self::search_paths).
     pub fn search(&self, typed: &str) -> Search<'p> {
-        Search::new(typed, [Ok(*self)])
+        Search::new(self.pack, typed, [Ok(*self)])
     }
 }
 
 /// A search for what a player typed. [`Pack::search`], [`Pack::search_in`] and [`Table::search`]
 /// start one, and it runs when it is asked for hits, counts or completions.
 ///
-/// A record is a hit if one of the texts on its search paths has every word of the query, in any
-/// order, whatever the case and accents. If no record is a hit, even without the filter, near
-/// spellings are tried.
+/// A record is a hit if the texts on its search paths, or their aliases, have every word of the query.
+/// The words can be in any order, with any case and accents, and in another spelling such as pinyin.
+/// If no record is a hit, even without the filter, the search gives *near* hits, which forgive a
+/// typo or a word too many.
 ///
 /// # Examples
 ///
@@ -114,38 +113,29 @@ impl<'p> Table<'p> {
 /// - [`Error::UnknownTable`] or [`Error::NothingToSearch`] if a table that was asked for does not
 ///   exist, or has no search paths.
 /// - [`Error::UnknownSearchPath`] if no table has a name that was given to [`paths`](Self::paths).
-/// - [`Error::Query`] if a filter is malformed or fits none of the tables, and
+/// - [`Error::Query`] if a filter or a path to sort by is malformed or fits none of the tables, and
 ///   [`Error::ForeignHandle`] if it was prepared for another pack, or for none of the tables.
+/// - [`Error::ForeignHandle`] if a record set is of another pack.
 /// - [`Error::ParameterCount`] if a filter was given too few values or too many.
 /// - [`Error::NoLanguage`] if a text must be read and the pack has no language.
 /// - [`Error::File`] if a file is damaged.
 #[derive(Clone)]
 #[must_use = "a search does nothing until it is asked for hits, counts or completions"]
 pub struct Search<'p> {
-    query: String,
+    pub(super) pack: &'p Pack,
+    pub(super) query: String,
     /// The tables to search, in the order of their names, or the first mistake that was made.
-    requests: Result<Vec<TableRequest<'p>>>,
-    /// The tables as they were before the first filter, which can leave some of them out. It is
-    /// empty if there is no filter.
-    unfiltered_requests: Vec<TableRequest<'p>>,
-    /// The search paths to look through, or `None` for all of them.
-    path_names: Option<Vec<String>>,
-    offset: usize,
-    limit: usize,
-    allows_fuzzy: bool,
-    // A screen asks one search for hits, counts and completions, which share these two results.
-    scopes: Cached<SearchScope<'p>>,
-    records: Cached<(Table<'p>, IdSet)>,
-}
-
-/// A list that is computed at first use. A failure is kept too, and clones share the list.
-type Cached<T> = OnceLock<Result<Arc<Vec<T>>>>;
-
-fn get_or_compute<T>(cache: &Cached<T>, compute: impl FnOnce() -> Result<Vec<T>>) -> Result<&[T]> {
-    match cache.get_or_init(|| compute().map(Arc::new)) {
-        Ok(list) => Ok(list),
-        Err(error) => Err(error.clone()),
-    }
+    pub(super) requests: Result<Vec<TableRequest<'p>>>,
+    /// The tables as they were before the first filter or tab, which can leave some of them out. It is
+    /// empty if there is neither.
+    pub(super) unfiltered_tables: Vec<Table<'p>>,
+    pub(super) reach: Reach,
+    /// The only table whose hits are wanted.
+    pub(super) tab: Option<Table<'p>>,
+    pub(super) offset: usize,
+    pub(super) limit: usize,
+    pub(super) is_exact: bool,
+    pub(super) computed: Computed<'p>,
 }
 
 /// Makes a request for each distinct table, in the order of their names.
@@ -163,6 +153,7 @@ fn requests_for<'p>(
         requests.push(TableRequest {
             table,
             filters: Vec::new(),
+            sort_keys: Vec::new(),
         });
     }
     requests.sort_by_key(|request| request.table.name());
@@ -171,32 +162,35 @@ fn requests_for<'p>(
 }
 
 impl<'p> Search<'p> {
-    fn new(query: &str, tables: impl IntoIterator<Item = Result<Table<'p>>>) -> Self {
+    fn new(
+        pack: &'p Pack,
+        query: &str,
+        tables: impl IntoIterator<Item = Result<Table<'p>>>,
+    ) -> Self {
         Self {
+            pack,
             query: query.to_owned(),
             requests: requests_for(tables),
-            unfiltered_requests: Vec::new(),
-            path_names: None,
+            unfiltered_tables: Vec::new(),
+            reach: Reach::default(),
+            tab: None,
             offset: 0,
             limit: usize::MAX,
-            allows_fuzzy: true,
-            scopes: Cached::new(),
-            records: Cached::new(),
+            is_exact: false,
+            computed: Computed::default(),
         }
     }
 
     /// Keeps only the records that match `filter`, as well as any earlier filter.
     ///
     /// If several tables are searched, those whose fields the filter does not fit are left out. A
-    /// filter only ever removes hits: it never makes the search try near spellings.
+    /// filter only ever removes hits: it never makes the search give near ones.
     pub fn filter(mut self, filter: impl IntoFilter + Clone) -> Self {
         self.clear_caches();
+        self.remember_tables();
         let Ok(requests) = self.requests else {
             return self;
         };
-        if self.unfiltered_requests.is_empty() {
-            self.unfiltered_requests = requests.clone();
-        }
         self.requests = map_fitting_tables(requests, |mut request| {
             let prepared = filter.clone().resolve(request.table)?;
             request.filters.push(request.table.filter(&prepared));
@@ -221,18 +215,69 @@ impl<'p> Search<'p> {
         self
     }
 
-    /// Looks through only these of the [search paths](Table::search_paths), such as `["name"]`.
-    pub fn paths(mut self, paths: impl IntoIterator<Item = impl Into<String>>) -> Self {
+    /// Keeps only the hits of the table with this name, for one tab of a list.
+    ///
+    /// Like a filter, this never makes the search give near hits. So the tab lists as many hits as
+    /// [`count_by_table`](Self::count_by_table) gives for it, which a search of that table alone may not.
+    pub fn tab(mut self, table: &str) -> Self {
         self.clear_caches();
-        self.path_names = Some(paths.into_iter().map(Into::into).collect());
+        self.remember_tables();
+        match self.pack.table(table) {
+            Ok(table) => self.tab = Some(table),
+            Err(error) => self.fail(error),
+        }
         self
     }
 
-    /// Never tries near spellings.
-    pub fn exact(mut self) -> Self {
-        self.allows_fuzzy = false;
-        self.records = Cached::new();
+    /// Searches only the records in `set`, and in any earlier set of the same table. Other tables are
+    /// searched in full. A later change to the set does not change this search.
+    ///
+    /// The other records are as if they did not exist. So unlike with a filter, a query that matches
+    /// only those gives the near hits within the set, and does not betray them.
+    pub fn within(mut self, set: &RecordSet) -> Self {
+        self.check_set(set);
+        self.reach.within.add(set);
         self
+    }
+
+    /// Lets a search path follow a ref into the table of `set` only to the records in it. With the items
+    /// that a player has found, a monster is then not found by the name of any other that it drops.
+    ///
+    /// This does not limit the hits of the set's own table, which [`within`](Self::within) does, and it
+    /// does not apply to filters or to sorting.
+    pub fn through(mut self, set: &RecordSet) -> Self {
+        self.check_set(set);
+        self.reach.through.add(set);
+        self
+    }
+
+    /// Looks through only these of the [search paths](Table::search_paths), such as `["name"]`.
+    pub fn paths(mut self, paths: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.clear_caches();
+        self.reach.path_names = Some(paths.into_iter().map(Into::into).collect());
+        self
+    }
+
+    /// Finds only what matches as typed, in one text. That leaves out other spellings, aliases, words
+    /// from several texts, and near hits.
+    pub fn exact(mut self) -> Self {
+        self.clear_caches();
+        self.is_exact = true;
+        self
+    }
+
+    /// Gives the hits in ascending order of `path`, and not best first. A further call breaks the ties
+    /// of this one, and the last ties go by table name and then by key.
+    ///
+    /// The order is that of [`Query::sort`](crate::Query::sort). The path `$label` sorts by name,
+    /// whichever field holds that in each table. A table that lacks the path sorts as if it were null.
+    pub fn sort(self, path: impl IntoPath + Clone) -> Self {
+        self.add_sort_key(path, false)
+    }
+
+    /// Like [`sort`](Self::sort), but in descending order. Nulls still come last.
+    pub fn sort_desc(self, path: impl IntoPath + Clone) -> Self {
+        self.add_sort_key(path, true)
     }
 
     /// Skips this many hits or completions.
@@ -247,160 +292,45 @@ impl<'p> Search<'p> {
         self
     }
 
-    /// Returns the tables that the search looks through, in the order of their names.
-    ///
-    /// # Errors
-    ///
-    /// See [the errors of a search](Self#errors).
-    pub fn tables(&self) -> Result<Vec<Table<'p>>> {
-        Ok(self.scopes()?.iter().map(|scope| scope.table).collect())
-    }
-
-    /// Returns the hits, best first.
-    ///
-    /// # Errors
-    ///
-    /// See [the errors of a search](Self#errors).
-    pub fn hits(&self) -> Result<Vec<Hit<'p>>> {
-        self.hits_at(self.positions())
-    }
-
-    /// Whether the hits, and so the counts, are of near spellings.
-    ///
-    /// # Errors
-    ///
-    /// See [the errors of a search](Self#errors).
-    pub fn is_near(&self) -> Result<bool> {
-        let hits = self.hits_at(0..1)?;
-        Ok(hits.first().is_some_and(|hit| hit.is_near))
-    }
-
-    /// Returns the number of hits, whatever the offset and the limit.
-    ///
-    /// # Errors
-    ///
-    /// See [the errors of a search](Self#errors).
-    pub fn count(&self) -> Result<usize> {
-        let by_table = self.records()?;
-        Ok(by_table.iter().map(|(_, records)| records.len()).sum())
-    }
-
-    /// Returns the number of hits in each table that has any, the largest number first.
-    ///
-    /// # Errors
-    ///
-    /// See [the errors of a search](Self#errors).
-    pub fn count_by_table(&self) -> Result<Vec<(Table<'p>, usize)>> {
-        let mut counts = Vec::new();
-        for (table, records) in self.records()? {
-            let count = records.len();
-            if count > 0 {
-                counts.push((*table, count));
-            }
-        }
-        counts.sort_by_key(|(_, count)| Reverse(*count));
-        Ok(counts)
-    }
-
-    /// Counts the hits by their value at `path`, separately for each table that has the path. The
-    /// largest count comes first, and null comes last.
-    ///
-    /// # Errors
-    ///
-    /// Returns [`Error::Query`] if no table has values at `path` that can be counted. See also
-    /// [the errors of a search](Self#errors).
-    pub fn count_by(&self, path: impl IntoPath + Clone) -> Result<Vec<Tally<'p>>> {
-        let tallies_by_table = map_fitting_tables(self.records()?, |(table, records)| {
-            let path = path.clone().resolve(*table)?;
-            count_facets(*table, Some(records), path)
-        })?;
-        let mut tallies = tallies_by_table.concat();
-        tallies.sort_by_key(|tally| {
-            let is_null = matches!(tally.value, Value::Null);
-            (is_null, Reverse(tally.count))
+    fn add_sort_key(mut self, path: impl IntoPath + Clone, is_descending: bool) -> Self {
+        let Ok(requests) = &mut self.requests else {
+            return self;
+        };
+        let added = map_fitting_tables(requests, |request| {
+            let key = path.clone().resolve(request.table);
+            let key = key.and_then(|path| SortKey::new(path, is_descending));
+            request.sort_keys.push(key.as_ref().ok().cloned());
+            key
         });
-        Ok(tallies)
+        if let Err(error) = added {
+            self.fail(error);
+        }
+        self
     }
 
-    /// Returns the words that can finish the last word of the query, unless a space or punctuation
-    /// has ended it.
-    ///
-    /// Words from earlier search paths come first, and then those that are in the most texts. A
-    /// text counts only if it has the query's other words and its record passes the filter.
-    ///
-    /// # Errors
-    ///
-    /// See [the errors of a search](Self#errors).
-    pub fn completions(&self) -> Result<Vec<Completion<'p>>> {
-        run::completions(self.scopes()?, &self.query, self.positions())
+    fn remember_tables(&mut self) {
+        if let (Ok(requests), []) = (&self.requests, &self.unfiltered_tables[..]) {
+            self.unfiltered_tables = requests.iter().map(|request| request.table).collect();
+        }
     }
 
-    fn positions(&self) -> Range<usize> {
-        self.offset..self.offset.saturating_add(self.limit)
+    fn check_set(&mut self, set: &RecordSet) {
+        self.clear_caches();
+        if !set.root().is_in(self.pack) {
+            self.fail(set.root().foreign());
+        }
+    }
+
+    /// Keeps `error` to report when the search runs, unless there was an earlier one.
+    fn fail(&mut self, error: Error) {
+        self.clear_caches();
+        if self.requests.is_ok() {
+            self.requests = Err(error);
+        }
     }
 
     fn clear_caches(&mut self) {
-        self.scopes = Cached::new();
-        self.records = Cached::new();
-    }
-
-    fn scopes(&self) -> Result<&[SearchScope<'p>]> {
-        get_or_compute(&self.scopes, || {
-            let requests = self.requests.as_ref().map_err(Error::clone)?;
-            SearchScope::all_of(requests, self.path_names.as_deref())
-        })
-    }
-
-    fn hits_at(&self, positions: Range<usize>) -> Result<Vec<Hit<'p>>> {
-        let scopes = self.scopes()?;
-        let query = ParsedQuery::new(&self.query);
-        let exact = run::page(scopes, &query, None, positions.clone())?;
-        // Fuzzy matching is only a fallback. A page past the last exact hit stays empty.
-        if exact.found_count > 0 || positions.is_empty() {
-            return Ok(exact.hits);
-        }
-        let Some(matcher) = self.fuzzy_fallback(&query)? else {
-            return Ok(exact.hits);
-        };
-        let fuzzy = run::page(scopes, &query, Some(&matcher), positions)?;
-        Ok(fuzzy.hits)
-    }
-
-    /// Returns the records of all the hits, by table.
-    fn records(&self) -> Result<&[(Table<'p>, IdSet)]> {
-        get_or_compute(&self.records, || {
-            let scopes = self.scopes()?;
-            let query = ParsedQuery::new(&self.query);
-            let exact = run::records(scopes, |searcher| searcher.matching(&query))?;
-            if exact.iter().any(|(_, records)| !records.is_empty()) {
-                return Ok(exact);
-            }
-            let Some(matcher) = self.fuzzy_fallback(&query)? else {
-                return Ok(exact);
-            };
-            run::records(scopes, |searcher| Ok(matcher.matches(searcher)?.documents))
-        })
-    }
-
-    /// For a search that has no exact hits, returns the fuzzy matcher if one should be tried.
-    ///
-    /// It is not tried if there are exact hits that only the filter removed. Otherwise a filtered
-    /// tab would list hits that the counts of the unfiltered search do not include.
-    fn fuzzy_fallback(&self, query: &ParsedQuery) -> Result<Option<FuzzyMatcher>> {
-        if !self.allows_fuzzy {
-            return Ok(None);
-        }
-        let Some(matcher) = FuzzyMatcher::new(query) else {
-            return Ok(None);
-        };
-        for request in &self.unfiltered_requests {
-            let scope = SearchScope::new(request, self.path_names.as_deref())?;
-            let first_hit = run::page(&[scope], query, None, 0..1)?;
-            if first_hit.found_count > 0 {
-                return Ok(None);
-            }
-        }
-        Ok(Some(matcher))
+        self.computed = Computed::default();
     }
 }
 

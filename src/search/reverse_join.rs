@@ -8,9 +8,9 @@
 //! that were already reached with a text at least as good. Each step therefore skips the rows that
 //! it has visited, and a whole search costs at most one visit for each row on the path.
 
-use lorepack_format::Kind;
 use lorepack_format::blocks::{Lists, Values};
 
+use super::record_sets::RecordSets;
 use super::search_path::SearchPath;
 use super::visited::VisitedSet;
 use crate::read::Hop;
@@ -19,8 +19,10 @@ use crate::{Field, Result};
 /// One hop of a search path, taken backward.
 pub(super) struct ReverseStep<'a> {
     index: ReverseIndex<'a>,
-    /// Whether the hop follows a ref, as opposed to entering a list or a string's values.
-    is_ref: bool,
+    /// The table that the hop leads into. It is `None` for a list, and for a string's values.
+    target_table: Option<u16>,
+    /// The records to which a ref may be followed, or `None` for all of them.
+    ref_targets: Option<&'a RecordSets>,
     /// The rows from which this step has already gone back.
     visited: VisitedSet,
     /// How many more rows may be read from a value block. Its groups hold each row once, but in a
@@ -40,11 +42,12 @@ enum ReverseIndex<'a> {
 
 impl<'a> ReverseStep<'a> {
     /// Makes a step for each hop of `path`, in the order of the hops.
-    pub fn all_of(path: &'a SearchPath) -> Result<Vec<Self>> {
-        path.hops.iter().map(Self::new).collect()
+    pub fn all_of(path: &'a SearchPath, ref_targets: Option<&'a RecordSets>) -> Result<Vec<Self>> {
+        let hops = path.hops.iter();
+        hops.map(|hop| Self::new(hop, ref_targets)).collect()
     }
 
-    fn new(hop: &'a Hop) -> Result<Self> {
+    fn new(hop: &'a Hop, ref_targets: Option<&'a RecordSets>) -> Result<Self> {
         let field = hop.field();
         let index = match (hop, field.values()?) {
             (Hop::Elements(list), _) => ReverseIndex::ListParents(list.lists()?),
@@ -53,7 +56,8 @@ impl<'a> ReverseStep<'a> {
         };
         Ok(Self {
             index,
-            is_ref: matches!(field.stored_kind(), Kind::Ref { .. }),
+            target_table: hop.target_table(),
+            ref_targets,
             visited: VisitedSet::new(hop.row_count()),
             row_budget: field.rows().count() as usize,
         })
@@ -91,9 +95,15 @@ pub(super) fn reverse_join(
     if !step.visited.insert(row) {
         return Ok(());
     }
-    // The first ref on the way back is the last ref of the path.
-    if step.is_ref && source_row.is_none() {
-        source_row = Some(row);
+    if let Some(table) = step.target_table {
+        if step
+            .ref_targets
+            .is_some_and(|sets| !sets.allows(table, row))
+        {
+            return Ok(());
+        }
+        // The first ref on the way back is the last ref of the path.
+        source_row = source_row.or(Some(row));
     }
 
     match &step.index {

@@ -1,206 +1,145 @@
-//! Runs a search over all its tables, and gives a page of hits, every hit's record, or completions.
+//! Runs one stage of a search over all its tables, and gives a page of hits, or every hit's record.
 
 use std::ops::Range;
 
-use super::complete::Completer;
-use super::fuzzy::{FuzzyMatcher, FuzzyMatches};
-use super::highlight::Highlighter;
-use super::parsed_query::ParsedQuery;
+use super::cross_text::CrossText;
+use super::highlight::{Highlighter, Sought};
+use super::matcher::Matcher;
 use super::path_searcher::PathSearcher;
-use super::rank;
+use super::ranking::{Ranking, SearchedPath};
 use super::scope::SearchScope;
-use super::search_path::SearchPath;
-use super::top_k::{RankedRecord, TopKCollector};
+use super::top_k::RankedRecord;
 use super::visited::VisitedSet;
 use crate::query::IdSet;
-use crate::{Completion, Hit, Result, Table};
-
-/// A search path of one of the tables that are being searched.
-struct ScopedPath<'p> {
-    /// The index of the table's scope.
-    scope: usize,
-    path: &'p SearchPath,
-}
-
-/// Lists every table's first search path, then every table's second one, and so on.
-fn paths_by_priority<'p>(scopes: &[SearchScope<'p>]) -> Vec<ScopedPath<'p>> {
-    let mut paths = Vec::new();
-    for (index, scope) in scopes.iter().enumerate() {
-        for &path in &scope.paths {
-            paths.push(ScopedPath { scope: index, path });
-        }
-    }
-    // The sort is stable, so the tables stay in the order of their names.
-    paths.sort_by_key(|scoped| scoped.path.index);
-    paths
-}
-
-fn have_same_priority(a: &ScopedPath<'_>, b: &ScopedPath<'_>) -> bool {
-    a.path.index == b.path.index
-}
+use crate::{Hit, Result, Table};
 
 /// The hits at a range of positions.
 pub(super) struct Page<'p> {
     pub hits: Vec<Hit<'p>>,
-    /// The number of hits up to the end of the page, including those that the offset skipped.
-    pub found_count: usize,
+    /// Whether there is any hit up to the end of the page, even one that the offset skipped.
+    pub has_found_any: bool,
 }
 
-/// Returns the hits at `positions`: those of `fuzzy_matcher` if there is one, or else exact ones.
-///
-/// Paths of the same priority compete by rank. Each gives its own best records, and these are
-/// merged. Paths of the next priority are searched only if the page still has room.
+/// Returns the hits at `positions`, in ranked order.
 pub(super) fn page<'p>(
     scopes: &[SearchScope<'p>],
-    query: &ParsedQuery,
-    fuzzy_matcher: Option<&FuzzyMatcher>,
+    matcher: &Matcher<'_>,
     positions: Range<usize>,
 ) -> Result<Page<'p>> {
-    // For each table, the records that a path has found, so that a later path does not repeat them.
-    let mut found_records: Vec<VisitedSet> = scopes
+    let ranking = Ranking::new(scopes, matcher, positions.end)?;
+    let single_text_count = ranking.len();
+    let mut maker = HitMaker {
+        highlighter: Highlighter::default(),
+        is_near: matcher.is_near(),
+    };
+    let mut page = Page {
+        hits: Vec::with_capacity(single_text_count.saturating_sub(positions.start)),
+        has_found_any: single_text_count > 0,
+    };
+    // Records before the offset are counted, but not read or highlighted.
+    for (searched, ranked) in ranking.iter().skip(positions.start) {
+        let table = scopes[searched.scope].table;
+        let sought = sought(matcher, searched, ranked);
+        page.hits
+            .push(maker.hit(table, &searched.searcher, ranked, sought)?);
+    }
+
+    let Matcher::Ordinary(respeller) = matcher else {
+        return Ok(page);
+    };
+    if single_text_count == positions.end {
+        return Ok(page);
+    }
+    let Some(cross_text) = CrossText::new(scopes, respeller) else {
+        return Ok(page);
+    };
+    let known = ranking.found_records.into_iter().map(VisitedSet::into_set);
+    let mut found = cross_text.hits(scopes, known)?;
+    page.has_found_any |= !found.is_empty();
+    found.truncate(positions.end - single_text_count);
+    for hit in found
         .iter()
-        .map(|scope| VisitedSet::new(scope.table.row_count()))
-        .collect();
-    let mut highlighter = Highlighter::new(query);
-    let mut hits = Vec::new();
-    let mut found_count = 0;
-
-    for group in paths_by_priority(scopes).chunk_by(have_same_priority) {
-        let wanted_count = positions.end - found_count;
-        let mut searched_paths = Vec::new();
-        // The best records of each path, with that path's index in `searched_paths`.
-        let mut best: Vec<(usize, RankedRecord)> = Vec::new();
-
-        for (index, scoped) in group.iter().enumerate() {
-            let scope = &scopes[scoped.scope];
-            let mut collector = TopKCollector::new(
-                scoped.path,
-                wanted_count,
-                scope.allowed_records(),
-                &mut found_records[scoped.scope],
-            );
-            let searched = search_path(scope, scoped.path, query, fuzzy_matcher, &mut collector)?;
-            searched_paths.push(searched);
-            best.extend(collector.finish().into_iter().map(|ranked| (index, ranked)));
-        }
-
-        // Order by rank, then by table name, then by key.
-        best.sort_unstable_by_key(|(index, ranked)| (ranked.rank, *index, ranked.record));
-        best.truncate(wanted_count);
-
-        // Records before the offset are counted, but not read or highlighted.
-        let skipped_count = positions.start.saturating_sub(found_count);
-        hits.reserve(best.len());
-        for (index, ranked) in best.iter().skip(skipped_count) {
-            hits.push(searched_paths[*index].hit(ranked, &mut highlighter)?);
-        }
-
-        found_count += best.len();
-        if found_count >= positions.end {
-            break;
-        }
+        .skip(positions.start.saturating_sub(single_text_count))
+    {
+        let scope = &scopes[hit.scope];
+        let searcher = scope.searcher(hit.path)?;
+        let sought = Sought::Respelled(respeller);
+        page.hits
+            .push(maker.hit(scope.table, &searcher, &hit.ranked, sought)?);
     }
-    Ok(Page { hits, found_count })
+    Ok(page)
 }
 
-/// Gives `collector` the best documents of one path.
-fn search_path<'a, 'p: 'a>(
-    scope: &'a SearchScope<'p>,
-    path: &'p SearchPath,
-    query: &ParsedQuery,
-    fuzzy_matcher: Option<&'a FuzzyMatcher>,
-    collector: &mut TopKCollector<'_>,
-) -> Result<SearchedPath<'a, 'p>> {
-    let searcher = scope.searcher(path)?;
-    let mut fuzzy_matches = None;
-    if let Some(fuzzy_matcher) = fuzzy_matcher {
-        let matches = fuzzy_matcher.matches(&searcher)?;
-        collector.add_while_competitive(matches.ranked(&searcher)?)?;
-        fuzzy_matches = Some(matches);
+/// What to highlight in the text of `ranked`.
+fn sought<'a>(
+    matcher: &'a Matcher<'_>,
+    searched: &'a SearchedPath<'_, '_>,
+    ranked: &RankedRecord,
+) -> Sought<'a> {
+    let respeller = match (matcher, &searched.fuzzy_matches) {
+        (Matcher::Exact(query), _) => return Sought::AsTyped(query),
+        (_, Some(fuzzy_matches)) => return Sought::Fuzzy(fuzzy_matches),
+        (Matcher::Ordinary(respeller), _) => respeller,
+        (Matcher::ExtraWord(attempts), _) => &attempts[usize::from(ranked.rank.attempt)],
+        (Matcher::Typos(_), None) => unreachable!("fuzzy matching always gives its matches"),
+    };
+    if ranked.rank.is_respelled() {
+        Sought::Respelled(respeller)
     } else {
-        rank::collect_matches(&searcher, query, collector)?;
+        Sought::AsTyped(&respeller.query)
     }
-    Ok(SearchedPath {
-        table: scope.table,
-        searcher,
-        fuzzy_matches,
-    })
 }
 
-/// What is kept from the search of one path, to turn its best records into hits.
-struct SearchedPath<'a, 'p> {
-    table: Table<'p>,
-    searcher: PathSearcher<'a, 'p>,
-    fuzzy_matches: Option<FuzzyMatches<'a>>,
+struct HitMaker {
+    highlighter: Highlighter,
+    is_near: bool,
 }
 
-impl<'p> SearchedPath<'_, 'p> {
+impl HitMaker {
     #[inline]
-    fn hit(&self, ranked: &RankedRecord, highlighter: &mut Highlighter<'_>) -> Result<Hit<'p>> {
-        let table = self.table;
-        let path = self.searcher.path;
-        let documents = self.searcher.documents;
-        let fuzzy_matches = self.fuzzy_matches.as_ref();
-
+    fn hit<'p>(
+        &mut self,
+        table: Table<'p>,
+        searcher: &PathSearcher<'_, 'p>,
+        ranked: &RankedRecord,
+        sought: Sought<'_>,
+    ) -> Result<Hit<'p>> {
+        let path = searcher.path;
+        let documents = searcher.documents;
         let record = table.record(ranked.record)?;
         let text = documents.originals.text(ranked.document)?;
-        let source = match (path.source_table(), ranked.source_row) {
-            (Some(number), Some(row)) => table.pack.table_at(number)?.record(row)?,
+        let source = match (ranked.source_row, path.source_table()) {
+            (Some(row), Some(number)) => table.pack.table_at(number)?.record(row)?,
             _ => record,
         };
-        let ranges = highlighter.ranges(documents, ranked.document, text, fuzzy_matches)?;
         Ok(Hit {
             table,
             record,
             path: &table.search_paths()[path.index],
             source,
             text,
-            ranges,
-            is_near: fuzzy_matches.is_some(),
+            ranges: self
+                .highlighter
+                .ranges(documents, ranked.document, text, sought)?,
+            is_near: self.is_near,
         })
     }
 }
 
-/// Returns, for each table, the records that pass the filter and lead to a document which
-/// `find_documents` gives. Nothing is ranked.
-pub(super) fn records<'p>(
-    scopes: &[SearchScope<'p>],
-    find_documents: impl Fn(&PathSearcher<'_, 'p>) -> Result<IdSet>,
-) -> Result<Vec<(Table<'p>, IdSet)>> {
+/// Returns, for each of `scopes`, the records of all its hits. Nothing is ranked.
+pub(super) fn records(scopes: &[SearchScope<'_>], matcher: &Matcher<'_>) -> Result<Vec<IdSet>> {
+    let mut cross_text = None;
+    if let Matcher::Ordinary(respeller) = matcher {
+        cross_text = CrossText::new(scopes, respeller);
+    }
     let mut records_by_table = Vec::with_capacity(scopes.len());
     for scope in scopes {
-        let mut records = IdSet::EMPTY;
-        for path in &scope.paths {
-            let documents = find_documents(&scope.searcher(path)?)?;
-            records = records.union(path.records_of(documents)?, scope.table.row_count());
+        let mut records = scope.records(|searcher| matcher.matching(searcher))?;
+        if let Some(cross_text) = cross_text.as_ref().filter(|_| scope.has_several_texts()) {
+            let others = cross_text.records(scope, &records)?;
+            records = records.union(others, scope.table.row_count());
         }
-        // A record that fails the filter can share a document with one that passes it.
-        if let Some(allowed) = scope.allowed_records() {
-            records = records.intersection(allowed);
-        }
-        records_by_table.push((scope.table, records));
+        records_by_table.push(records);
     }
     Ok(records_by_table)
-}
-
-/// Returns the completions of `query` at `positions`.
-pub(super) fn completions<'p>(
-    scopes: &[SearchScope<'p>],
-    query: &str,
-    positions: Range<usize>,
-) -> Result<Vec<Completion<'p>>> {
-    let Some(mut completer) = Completer::new(query) else {
-        return Ok(Vec::new());
-    };
-    for group in paths_by_priority(scopes).chunk_by(have_same_priority) {
-        for scoped in group {
-            let searcher = scopes[scoped.scope].searcher(scoped.path)?;
-            completer.add_words_of(&searcher)?;
-        }
-        // The words of later paths would all come after those that are already found.
-        if completer.len() >= positions.end {
-            break;
-        }
-    }
-    completer.finish(positions)
 }

@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use lorepack_suggest::suggest;
 
-use super::filter_cache::FilterResult;
+use super::filter_cache::Conditions;
 use super::path_searcher::PathSearcher;
+use super::record_sets::RecordSets;
+use super::restriction::Restriction;
 use super::search_path::{SearchPath, TableState};
-use crate::query::IdSet;
+use crate::query::{IdSet, SortKey};
 use crate::{Error, Query, Result, Table};
 
 /// A table that the caller asked to search, with filters that have not been run yet.
@@ -16,41 +18,60 @@ use crate::{Error, Query, Result, Table};
 pub(super) struct TableRequest<'p> {
     pub table: Table<'p>,
     pub filters: Vec<Query<'p>>,
+    /// One for each path that the hits are sorted by. It is `None` if this table lacks the path.
+    pub sort_keys: Vec<Option<SortKey>>,
+}
+
+/// The part of the pack that a search knows of. What lies outside it is as if it were not there,
+/// whereas a filter only hides some of the hits.
+#[derive(Clone, Default)]
+pub(super) struct Reach {
+    /// The search paths to look through, or `None` for all of them.
+    pub path_names: Option<Vec<String>>,
+    /// The records that can be hits.
+    pub within: RecordSets,
+    /// The records to which a search path can follow a ref.
+    pub through: RecordSets,
 }
 
 /// The part of one table that a search looks through.
 pub(super) struct SearchScope<'p> {
     pub table: Table<'p>,
     pub paths: Vec<&'p SearchPath>,
-    /// `None` if there is no filter.
-    filter: Option<Arc<FilterResult>>,
+    /// `None` if there is no filter and no record set.
+    restriction: Option<Arc<Restriction>>,
 }
 
 impl<'p> SearchScope<'p> {
     /// Makes a scope for each table that its filters fit, and that has a path to search.
-    /// `path_names` limits the search to those search paths.
-    pub fn all_of(
-        requests: &[TableRequest<'p>],
-        path_names: Option<&[String]>,
-    ) -> Result<Vec<Self>> {
-        if let Some(path_names) = path_names {
+    pub fn all_of(requests: &[TableRequest<'p>], reach: &Reach) -> Result<Vec<Self>> {
+        if let Some(path_names) = &reach.path_names {
             check_path_names(requests, path_names)?;
         }
-        let mut scopes = map_fitting_tables(requests, |request| Self::new(request, path_names))?;
+        let mut scopes = map_fitting_tables(requests, |request| {
+            Self::new(request.table, &request.filters, reach)
+        })?;
         scopes.retain(|scope| !scope.paths.is_empty());
         Ok(scopes)
     }
 
-    /// Runs the filters of `request`, and picks its search paths.
-    pub fn new(request: &TableRequest<'p>, path_names: Option<&[String]>) -> Result<Self> {
-        let table = request.table;
-
+    /// Runs the `filters` of a table, and picks its search paths.
+    pub fn new(table: Table<'p>, filters: &[Query<'p>], reach: &Reach) -> Result<Self> {
         let state = TableState::of(table)?;
-        let mut filter = None;
-        if !request.filters.is_empty() {
-            filter = Some(state.filters.get(table, &request.filters)?);
+        let table_number = table.root().table_number();
+        let is_led_into = |target| state.paths.iter().any(|path| path.leads_into(target));
+        let conditions = Conditions {
+            table,
+            filters,
+            within: reach.within.only(|number| number == table_number),
+            ref_targets: reach.through.only(is_led_into),
+        };
+        let mut restriction = None;
+        if !conditions.is_empty() {
+            restriction = Some(state.filters.get(conditions)?);
         }
 
+        let path_names = reach.path_names.as_ref();
         let mut paths = Vec::new();
         for path in &state.paths {
             let name = &table.search_paths()[path.index];
@@ -61,18 +82,61 @@ impl<'p> SearchScope<'p> {
         Ok(Self {
             table,
             paths,
-            filter,
+            restriction,
         })
     }
 
-    /// The records that pass every filter, or `None` if there is no filter.
-    pub fn allowed_records(&self) -> Option<&IdSet> {
-        self.filter.as_ref().map(|filter| &filter.records)
+    /// The same scope with only `records`, all of which this one must allow.
+    pub fn narrowed_to(&self, records: IdSet) -> Self {
+        let ref_targets = match &self.restriction {
+            Some(restriction) => restriction.ref_targets.clone(),
+            None => RecordSets::default(),
+        };
+        // With no records, no path need be searched.
+        let mut paths = Vec::new();
+        if !records.is_empty() {
+            paths.clone_from(&self.paths);
+        }
+        Self {
+            table: self.table,
+            paths,
+            restriction: Some(Arc::new(Restriction::new(self.table, records, ref_targets))),
+        }
+    }
+
+    /// `None` if every record is allowed, and every ref can be followed.
+    pub fn restriction(&self) -> Option<&Restriction> {
+        self.restriction.as_deref()
+    }
+
+    /// Whether a record can have more than one text to search.
+    pub fn has_several_texts(&self) -> bool {
+        self.paths.len() > 1 || self.paths.iter().any(|path| path.has_several_texts())
     }
 
     /// Makes the searcher for one of this scope's paths.
     pub fn searcher(&self, path: &'p SearchPath) -> Result<PathSearcher<'_, 'p>> {
-        PathSearcher::new(self.table, path, self.filter.as_deref())
+        PathSearcher::new(self.table.pack, path, self.restriction())
+    }
+
+    /// Returns the allowed records that lead to a document which `find_documents` gives.
+    pub fn records(
+        &self,
+        find_documents: impl Fn(&PathSearcher<'_, 'p>) -> Result<IdSet>,
+    ) -> Result<IdSet> {
+        let no_sets = RecordSets::default();
+        let ref_targets = self.restriction().map_or(&no_sets, |it| &it.ref_targets);
+        let mut records = IdSet::EMPTY;
+        for path in &self.paths {
+            let documents = find_documents(&self.searcher(path)?)?;
+            let found = path.records_of(documents, ref_targets)?;
+            records = records.union(found, self.table.row_count());
+        }
+        // A record that is not allowed can share a document with one that is.
+        if let Some(restriction) = self.restriction() {
+            records = records.intersection(&restriction.records);
+        }
+        Ok(records)
     }
 }
 

@@ -3,6 +3,7 @@
 use lorepack_format::Kind;
 
 use super::filter_cache::FilterCache;
+use super::record_sets::RecordSets;
 use crate::query::IdSet;
 use crate::read::{Hop, Lazy, get_or_load};
 use crate::{Error, Field, Result, Table};
@@ -31,8 +32,10 @@ pub(super) struct SearchPath {
     /// The lists and refs between the records and the documents. A string field adds a last hop,
     /// from its rows to its distinct values.
     pub hops: Vec<Hop>,
-    /// The text or string field that holds the documents.
+    /// The text, string or number field that holds the documents.
     pub field: Field,
+    /// The fields that hold its aliases and readings. They have the same rows as it has.
+    pub aliases: Vec<Field>,
     reachable_documents: Lazy<IdSet>,
 }
 
@@ -60,11 +63,14 @@ impl SearchPath {
                     reference: field.clone(),
                     row_count: field.strings()?.count(),
                 }),
+                kind if kind.is_number() && field.number_texts()?.is_some() => {}
                 _ => continue,
             }
+            let table_of_field = table.pack.table_at(field.table_number())?;
             paths.push(Self {
                 index,
                 hops,
+                aliases: table_of_field.aliases_of(&field),
                 field,
                 reachable_documents: Lazy::new(),
             });
@@ -74,12 +80,24 @@ impl SearchPath {
 
     /// The number of the table that the path's last ref leads to, if it has a ref.
     pub fn source_table(&self) -> Option<u16> {
-        for hop in self.hops.iter().rev() {
-            if let Kind::Ref { table } = hop.field().stored_kind() {
-                return Some(*table);
-            }
-        }
-        None
+        self.hops.iter().rev().find_map(Hop::target_table)
+    }
+
+    /// Whether the path follows a ref into the table with this number.
+    pub fn leads_into(&self, table: u16) -> bool {
+        let mut targets = self.hops.iter().map(Hop::target_table);
+        targets.any(|target| target == Some(table))
+    }
+
+    /// Whether a record can have more than one text on this path, counting aliases.
+    pub fn has_several_texts(&self) -> bool {
+        let crosses_list = self.hops.iter().any(|hop| matches!(hop, Hop::Elements(_)));
+        crosses_list || !self.aliases.is_empty()
+    }
+
+    /// Whether the documents are numbers, which have no words to complete or to mistype.
+    pub fn ends_at_number(&self) -> bool {
+        self.field.stored_kind().is_number()
     }
 
     /// Whether documents are numbered in the order of their records' keys. Lists preserve that
@@ -97,16 +115,20 @@ impl SearchPath {
         }
         let documents = get_or_load(&self.reachable_documents, || {
             let record_count = self.hops[0].field().rows().count();
-            self.documents_of(IdSet::all(record_count))
+            self.documents_of(IdSet::all(record_count), &RecordSets::default())
         })?;
         Ok(Some(documents))
     }
 
-    /// Returns the documents that `records` lead to, in a form that is quick to look into.
-    pub fn documents_of(&self, records: IdSet) -> Result<IdSet> {
+    /// Returns the documents that `records` lead to, in a form that is quick to look into. A ref is
+    /// followed only to one of the `ref_targets`.
+    pub fn documents_of(&self, records: IdSet, ref_targets: &RecordSets) -> Result<IdSet> {
         let mut rows = records;
         for hop in &self.hops {
             rows = hop.forward(&rows)?;
+            if let Some(table) = hop.target_table() {
+                rows = ref_targets.keep_allowed(table, rows);
+            }
         }
         match self.hops.last() {
             Some(hop) => Ok(rows.into_lookup_form(hop.row_count())),
@@ -114,10 +136,13 @@ impl SearchPath {
         }
     }
 
-    /// Returns the records that lead to `documents`.
-    pub fn records_of(&self, documents: IdSet) -> Result<IdSet> {
+    /// Returns the records that lead to `documents`, by refs to the `ref_targets` only.
+    pub fn records_of(&self, documents: IdSet, ref_targets: &RecordSets) -> Result<IdSet> {
         let mut rows = documents;
         for hop in self.hops.iter().rev() {
+            if let Some(table) = hop.target_table() {
+                rows = ref_targets.keep_allowed(table, rows);
+            }
             rows = hop.backward(&rows)?;
         }
         Ok(rows)

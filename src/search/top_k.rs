@@ -14,11 +14,11 @@
 //! ```
 
 use super::rank::Rank;
+use super::restriction::Restriction;
 use super::reverse_join::{ReverseStep, reverse_join};
 use super::search_path::SearchPath;
 use super::visited::VisitedSet;
 use crate::Result;
-use crate::query::IdSet;
 
 /// The most records for which room is reserved in advance. A search without a limit has a huge `k`.
 const MAX_RESERVED: usize = 64;
@@ -39,8 +39,9 @@ pub(super) struct TopKCollector<'a> {
     path: &'a SearchPath,
     /// The number of records that are wanted.
     k: usize,
-    /// The records that pass the filter, or `None` if there is no filter.
-    allowed_records: Option<&'a IdSet>,
+    restriction: Option<&'a Restriction>,
+    /// What every rank that arrives gets as its [`attempt`](Rank::attempt).
+    attempt: u8,
     /// The records that this path or an earlier one has found. A record is a hit only once.
     found_records: &'a mut VisitedSet,
     /// Empty until the first document arrives, because making a step can scan a whole field.
@@ -53,17 +54,23 @@ impl<'a> TopKCollector<'a> {
     pub fn new(
         path: &'a SearchPath,
         k: usize,
-        allowed_records: Option<&'a IdSet>,
+        restriction: Option<&'a Restriction>,
         found_records: &'a mut VisitedSet,
     ) -> Self {
         Self {
             path,
             k,
-            allowed_records,
+            restriction,
+            attempt: 0,
             found_records,
             steps: Vec::new(),
             collected: Vec::with_capacity(k.min(MAX_RESERVED)),
         }
+    }
+
+    /// Goes on to another reading of the query, whose documents all rank after those so far.
+    pub fn start_next_attempt(&mut self) {
+        self.attempt += 1;
     }
 
     /// Whether the next document, if it has this rank, could still give one of the best `k`
@@ -74,19 +81,20 @@ impl<'a> TopKCollector<'a> {
             return true;
         }
         // A tie is won by the earlier key, which a later document can have only on some paths.
+        let rank = rank.of_attempt(self.attempt);
         let is_tie = self.collected.last().is_some_and(|last| last.rank == rank);
         is_tie && !self.path.preserves_key_order()
     }
 
-    /// Collects the records that lead to `document`, if they pass the filter and are new.
+    /// Collects the records that lead to `document`, if they are allowed and are new.
     pub fn add(&mut self, rank: Rank, document: u32) -> Result<()> {
+        let rank = rank.of_attempt(self.attempt);
+        let restriction = self.restriction;
         if self.steps.is_empty() {
-            self.steps = ReverseStep::all_of(self.path)?;
+            self.steps = ReverseStep::all_of(self.path, restriction.map(|it| &it.ref_targets))?;
         }
         let mut on_record = |record, source_row| {
-            let is_allowed = self
-                .allowed_records
-                .is_none_or(|allowed| allowed.contains(record));
+            let is_allowed = restriction.is_none_or(|it| it.records.contains(record));
             if is_allowed && self.found_records.insert(record) {
                 self.collected.push(RankedRecord {
                     rank,

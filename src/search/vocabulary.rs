@@ -58,7 +58,7 @@ where
 
 /// How many of the next entries share at least `prefix_len` bytes.
 #[inline]
-fn count_sharing(shared_lengths: &[u8], prefix_len: usize) -> usize {
+pub(super) fn count_sharing(shared_lengths: &[u8], prefix_len: usize) -> usize {
     let Ok(prefix_len) = u8::try_from(prefix_len) else {
         return 0;
     };

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use memchr::memmem::Finder;
 
-/// A word to look for. It is never empty. In fuzzy matching it can also be a phrase of two words.
+/// A word to look for. It is never empty.
 pub(super) struct Word {
     pub text: String,
     /// The substring searcher, which is built at first use.
@@ -65,8 +65,6 @@ impl Word {
             if start == 0 || rest[start - 1] == b' ' {
                 return true;
             }
-            // Go on from the next word, and not from the end of this occurrence: the next
-            // occurrence of a phrase can overlap this one.
             let Some(space) = rest[start..].iter().position(|&byte| byte == b' ') else {
                 return false;
             };

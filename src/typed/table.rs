@@ -8,7 +8,7 @@ use super::binding::Binding;
 use super::node::Node;
 use super::read::{Place, Row};
 use super::{Comparable, Condition, Path};
-use crate::{Filter, Record, Result};
+use crate::{Filter, Record, RecordSet, Result};
 
 /// A table of `T`s, in key order.
 #[derive(Clone, Copy)]
@@ -137,6 +137,14 @@ pub struct Query<'p, T> {
 }
 
 impl<'p, T: Row<'p>> Query<'p, T> {
+    /// Keeps only the records that are in `set`.
+    pub fn within(self, set: &RecordSet) -> Self {
+        Self {
+            query: self.query.within(set),
+            ..self
+        }
+    }
+
     /// Sorts by `path`, ascending, with nulls last. A further call breaks ties.
     pub fn sort<U: Comparable>(self, path: Path<T, U>) -> Self {
         Self {
@@ -209,7 +217,39 @@ impl<'p, T: Row<'p>> Search<'p, T> {
         }
     }
 
-    /// Never tries near spellings.
+    /// Searches only the records that are in `set`.
+    pub fn within(self, set: &RecordSet) -> Self {
+        Self {
+            search: self.search.within(set),
+            ..self
+        }
+    }
+
+    /// Lets a search path follow a ref into the table of `set` only to the records in it.
+    pub fn through(self, set: &RecordSet) -> Self {
+        Self {
+            search: self.search.through(set),
+            ..self
+        }
+    }
+
+    /// Sorts the hits by `path`, ascending, with nulls last. A further call breaks ties.
+    pub fn sort<U: Comparable>(self, path: Path<T, U>) -> Self {
+        Self {
+            search: self.search.sort(&*path.text),
+            ..self
+        }
+    }
+
+    /// Like [`sort`](Self::sort), but descending.
+    pub fn sort_desc<U: Comparable>(self, path: Path<T, U>) -> Self {
+        Self {
+            search: self.search.sort_desc(&*path.text),
+            ..self
+        }
+    }
+
+    /// Finds only what matches as typed, in one text.
     pub fn exact(self) -> Self {
         Self {
             search: self.search.exact(),
@@ -233,7 +273,7 @@ impl<'p, T: Row<'p>> Search<'p, T> {
         }
     }
 
-    /// The hits, best first.
+    /// The hits, best first unless they are sorted.
     pub fn hits(&self) -> Result<Vec<Hit<'p, T>>> {
         let untyped = self.search.hits()?;
         let mut hits = Vec::with_capacity(untyped.len());

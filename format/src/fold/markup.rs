@@ -108,7 +108,7 @@ impl Markup {
     /// Whether markup can start with `byte`.
     #[inline]
     fn is_opener(&self, byte: u8) -> bool {
-        is_bracket(byte) || self.code_openers.iter().any(|&opener| opener == byte)
+        is_bracket(byte) || self.code_openers.contains(&byte)
     }
 
     /// A text without its markup, as a player sees it. It is borrowed only if it is the whole text.

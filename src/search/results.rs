@@ -1,0 +1,252 @@
+//! Runs a [`Search`]: chooses the stage that its hits come from, and gives hits, counts or completions.
+
+use std::cmp::Reverse;
+use std::iter::zip;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use super::matcher::{Matcher, Stage};
+use super::scope::{SearchScope, TableRequest, map_fitting_tables};
+use super::sorted::{self, SortedTable};
+use super::spelling::Rules;
+use super::{complete, run};
+use crate::query::{IdSet, count_facets};
+use crate::{Completion, Error, Hit, IntoPath, Result, Search, Table, Tally, Value};
+
+/// A screen asks one search for hits, counts and completions, which share these results.
+#[derive(Clone, Default)]
+pub(super) struct Computed<'p> {
+    scopes: Cached<Vec<SearchScope<'p>>>,
+    /// The stage that has hits, and for each scope the records of all of them.
+    records: Cached<Option<(Stage, Vec<IdSet>)>>,
+}
+
+/// A value that is computed at first use. A failure is kept too, and clones share the value.
+type Cached<T> = OnceLock<Result<Arc<T>>>;
+
+fn get_or_compute<T>(cache: &Cached<T>, compute: impl FnOnce() -> Result<T>) -> Result<&T> {
+    match cache.get_or_init(|| compute().map(Arc::new)) {
+        Ok(value) => Ok(value),
+        Err(error) => Err(error.clone()),
+    }
+}
+
+impl<'p> Search<'p> {
+    /// Returns the tables that the search looks through, in the order of their names.
+    ///
+    /// # Errors
+    ///
+    /// See [the errors of a search](Self#errors).
+    pub fn tables(&self) -> Result<Vec<Table<'p>>> {
+        Ok(self.scopes()?.iter().map(|scope| scope.table).collect())
+    }
+
+    /// Returns the hits, best first unless they are [sorted](Self::sort).
+    ///
+    /// # Errors
+    ///
+    /// See [the errors of a search](Self#errors).
+    pub fn hits(&self) -> Result<Vec<Hit<'p>>> {
+        if self
+            .requests()?
+            .iter()
+            .any(|request| !request.sort_keys.is_empty())
+        {
+            return self.sorted_hits();
+        }
+        self.ranked_hits(self.positions())
+    }
+
+    /// Whether the hits, and so the counts, are only near the query.
+    ///
+    /// # Errors
+    ///
+    /// See [the errors of a search](Self#errors).
+    pub fn is_near(&self) -> Result<bool> {
+        let hits = self.ranked_hits(0..1)?;
+        Ok(hits.first().is_some_and(|hit| hit.is_near))
+    }
+
+    /// Returns the number of hits, whatever the offset and the limit.
+    ///
+    /// # Errors
+    ///
+    /// See [the errors of a search](Self#errors).
+    pub fn count(&self) -> Result<usize> {
+        Ok(self.records()?.map(|(_, records)| records.len()).sum())
+    }
+
+    /// Returns the number of hits in each table that has any, the largest number first.
+    ///
+    /// # Errors
+    ///
+    /// See [the errors of a search](Self#errors).
+    pub fn count_by_table(&self) -> Result<Vec<(Table<'p>, usize)>> {
+        let mut counts = Vec::new();
+        for (table, records) in self.records()? {
+            let count = records.len();
+            if count > 0 {
+                counts.push((table, count));
+            }
+        }
+        counts.sort_by_key(|(_, count)| Reverse(*count));
+        Ok(counts)
+    }
+
+    /// Counts the hits by their value at `path`, separately for each table that has the path. The
+    /// largest count comes first, and null comes last.
+    ///
+    /// # Errors
+    ///
+    /// Returns [`Error::Query`] if no table has values at `path` that can be counted. See also
+    /// [the errors of a search](Self#errors).
+    pub fn count_by(&self, path: impl IntoPath + Clone) -> Result<Vec<Tally<'p>>> {
+        let tallies_by_table = map_fitting_tables(self.records()?, |(table, records)| {
+            let path = path.clone().resolve(table)?;
+            count_facets(table, Some(records), path)
+        })?;
+        let mut tallies = tallies_by_table.concat();
+        tallies.sort_by_key(|tally| {
+            let is_null = matches!(tally.value, Value::Null);
+            (is_null, Reverse(tally.count))
+        });
+        Ok(tallies)
+    }
+
+    /// Returns the words that can finish the last word of the query, unless a space or punctuation
+    /// has ended it.
+    ///
+    /// Words from earlier search paths come first, and then those that are in the most texts. A
+    /// text counts only if it has the query's other words and its record passes the filter. After these
+    /// come the words that need another spelling, or whose record has the other words in other texts.
+    ///
+    /// # Errors
+    ///
+    /// See [the errors of a search](Self#errors).
+    pub fn completions(&self) -> Result<Vec<Completion<'p>>> {
+        let scopes = self.scopes()?;
+        let mut rules = None;
+        if !self.is_exact {
+            rules = Some(Rules::of(self.pack)?);
+        }
+        complete::completions(scopes, &self.query, rules, self.positions())
+    }
+
+    fn positions(&self) -> Range<usize> {
+        self.offset..self.offset.saturating_add(self.limit)
+    }
+
+    fn requests(&self) -> Result<&[TableRequest<'p>]> {
+        self.requests.as_deref().map_err(Error::clone)
+    }
+
+    fn scopes(&self) -> Result<&[SearchScope<'p>]> {
+        let scopes = get_or_compute(&self.computed.scopes, || {
+            let mut scopes = SearchScope::all_of(self.requests()?, &self.reach)?;
+            if let Some(tab) = self.tab {
+                scopes.retain(|scope| scope.table.name() == tab.name());
+            }
+            Ok(scopes)
+        })?;
+        Ok(scopes)
+    }
+
+    fn ranked_hits(&self, positions: Range<usize>) -> Result<Vec<Hit<'p>>> {
+        let scopes = self.scopes()?;
+        if positions.is_empty() {
+            return Ok(Vec::new());
+        }
+        let found = self.first_stage_with_hits(|matcher| {
+            let page = run::page(scopes, matcher, positions.clone())?;
+            // A page past the last hit stays empty, and does not move on to the next stage.
+            Ok((page.hits, page.has_found_any))
+        })?;
+        Ok(found.map(|(_, hits)| hits).unwrap_or_default())
+    }
+
+    fn sorted_hits(&self) -> Result<Vec<Hit<'p>>> {
+        let Some((stage, records)) = self.stage_and_records()? else {
+            return Ok(Vec::new());
+        };
+        let Some(matcher) = Matcher::new(*stage, self.pack, &self.query)? else {
+            return Ok(Vec::new());
+        };
+        let mut tables = Vec::new();
+        for (scope, records) in zip(self.scopes()?, records) {
+            let mut requests = self.requests()?.iter();
+            let request = requests.find(|request| request.table.name() == scope.table.name());
+            if let Some(request) = request.filter(|_| !records.is_empty()) {
+                let keys = &request.sort_keys;
+                tables.push(SortedTable {
+                    scope,
+                    records,
+                    keys,
+                });
+            }
+        }
+        sorted::page(&tables, &matcher, self.positions())
+    }
+
+    /// Returns the records of all the hits, by table.
+    fn records(&self) -> Result<impl Iterator<Item = (Table<'p>, &IdSet)>> {
+        let scopes = self.scopes()?;
+        let records = self.stage_and_records()?.map(|(_, records)| records);
+        // With no hits every table is still listed, so that a mistake in a path is reported.
+        let records = records
+            .into_iter()
+            .flatten()
+            .chain(std::iter::repeat(&NO_RECORDS));
+        Ok(zip(scopes.iter().map(|scope| scope.table), records))
+    }
+
+    fn stage_and_records(&self) -> Result<Option<&(Stage, Vec<IdSet>)>> {
+        let found = get_or_compute(&self.computed.records, || {
+            let scopes = self.scopes()?;
+            self.first_stage_with_hits(|matcher| {
+                let records = run::records(scopes, matcher)?;
+                let has_hits = records.iter().any(|records| !records.is_empty());
+                Ok((records, has_hits))
+            })
+        })?;
+        Ok(found.as_ref())
+    }
+
+    /// Calls `run` for each stage in turn, until it says that it found a hit. Returns that result.
+    ///
+    /// It also stops at a stage whose hits were all removed by the filter or the tab. Otherwise a tab
+    /// would list hits that the counts of the whole search do not include.
+    fn first_stage_with_hits<T>(
+        &self,
+        run: impl Fn(&Matcher<'_>) -> Result<(T, bool)>,
+    ) -> Result<Option<(Stage, T)>> {
+        let mut previous: Option<Matcher<'_>> = None;
+        for &stage in Stage::sequence(self.is_exact) {
+            let Some(matcher) = Matcher::new(stage, self.pack, &self.query)? else {
+                continue;
+            };
+            if let Some(previous) = &previous {
+                if self.has_unfiltered_hit(previous)? {
+                    break;
+                }
+            }
+            let (result, has_hits) = run(&matcher)?;
+            if has_hits {
+                return Ok(Some((stage, result)));
+            }
+            previous = Some(matcher);
+        }
+        Ok(None)
+    }
+
+    fn has_unfiltered_hit(&self, matcher: &Matcher<'_>) -> Result<bool> {
+        for &table in &self.unfiltered_tables {
+            let scope = SearchScope::new(table, &[], &self.reach)?;
+            if run::page(&[scope], matcher, 0..1)?.has_found_any {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
+static NO_RECORDS: IdSet = IdSet::EMPTY;

@@ -1,0 +1,130 @@
+//! Finds the documents that may match in another spelling, and reads them to see which do.
+
+use std::iter::zip;
+
+use lorepack_format::BlobWalk;
+use smallvec::SmallVec;
+
+use super::pattern::Pattern;
+use super::subject::Subject;
+use super::{by_letters, by_script};
+use crate::Result;
+use crate::query::IdSet;
+use crate::read::{Documents, FoldedTexts};
+use crate::search::path_searcher::PathSearcher;
+
+/// Returns allowed documents that include all which match every one of `patterns`, and need another
+/// spelling for at least one.
+pub(super) fn candidates(
+    searcher: &PathSearcher<'_, '_>,
+    patterns: &[Pattern<'_>],
+) -> Result<IdSet> {
+    let universe = searcher.documents.count();
+    let allowed = searcher.allowed_documents();
+    if let [only] = patterns {
+        return candidates_for_word(searcher, only, allowed);
+    }
+
+    let mut by_word = SmallVec::<[IdSet; 4]>::new();
+    let mut candidates = IdSet::EMPTY;
+    for pattern in patterns {
+        let respelled = candidates_for_word(searcher, pattern, allowed)?;
+        candidates = candidates.union(respelled.clone(), universe);
+        by_word.push(respelled);
+    }
+    for (pattern, respelled) in zip(patterns, by_word) {
+        if candidates.is_empty() {
+            break;
+        }
+        let as_typed = searcher.containing(pattern.typed, Some(&candidates))?;
+        candidates = respelled
+            .intersection(&candidates)
+            .union(as_typed, universe);
+    }
+    Ok(candidates)
+}
+
+/// Returns documents, `among` those given, that include all which match `pattern` but lack it as typed.
+fn candidates_for_word(
+    searcher: &PathSearcher<'_, '_>,
+    pattern: &Pattern<'_>,
+    among: Option<&IdSet>,
+) -> Result<IdSet> {
+    let universe = searcher.documents.count();
+    if !pattern.can_respell_word() && !pattern.can_lack_spaces {
+        return Ok(IdSet::EMPTY);
+    }
+    let has_index = searcher
+        .documents
+        .index
+        .is_some_and(|index| index.grams.is_some());
+    if !has_index && pattern.respells_script() {
+        // Each lookup would scan all the texts, so it is quicker to verify them all once.
+        return Ok(among.cloned().unwrap_or_else(|| IdSet::all(universe)));
+    }
+    let mut candidates = by_letters::candidates(searcher, pattern, among)?;
+    if pattern.respells_script() {
+        candidates = candidates.union(by_script::candidates(searcher, pattern, among)?, universe);
+    }
+    Ok(candidates)
+}
+
+/// Returns the documents, `among` those given, that match `pattern` but are not among those that have
+/// it `as_typed`.
+pub(in crate::search) fn respelled_matches(
+    searcher: &PathSearcher<'_, '_>,
+    pattern: Pattern<'_>,
+    among: Option<&IdSet>,
+    as_typed: &IdSet,
+) -> Result<IdSet> {
+    let candidates = candidates_for_word(searcher, &pattern, among)?.difference(as_typed);
+    keep_matches(searcher.documents, &[pattern], &candidates)
+}
+
+/// Returns the `candidates` that match all of `patterns`.
+pub(super) fn keep_matches(
+    documents: Documents<'_>,
+    patterns: &[Pattern<'_>],
+    candidates: &IdSet,
+) -> Result<IdSet> {
+    if candidates.is_empty() {
+        return Ok(IdSet::EMPTY);
+    }
+    let has_all = |subject: &Subject<'_>| {
+        let is_found = |pattern: &Pattern<'_>| pattern.occurrences(subject).next().is_some();
+        patterns.iter().all(is_found)
+    };
+    let mut reader = SubjectReader::new(documents);
+    Ok(candidates.filter(|document| reader.with(document, has_all))?)
+}
+
+/// Reads documents as [`Subject`]s. Ask it about each document at most once.
+pub(super) struct SubjectReader<'p> {
+    documents: Documents<'p>,
+    originals: BlobWalk<'p>,
+    folded_texts: FoldedTexts<'p>,
+    /// Scratch buffer for one folded text, reused to avoid allocating.
+    buffer: Vec<u8>,
+}
+
+impl<'p> SubjectReader<'p> {
+    pub fn new(documents: Documents<'p>) -> Self {
+        Self {
+            documents,
+            originals: documents.originals.walk(),
+            folded_texts: documents.folded_texts(),
+            buffer: Vec::new(),
+        }
+    }
+
+    /// Returns what `read` makes of `document`.
+    pub fn with<T>(
+        &mut self,
+        document: u32,
+        read: impl FnOnce(&Subject<'_>) -> T,
+    ) -> lorepack_format::Result<T> {
+        let folded = self.folded_texts.get(document, &mut self.buffer)?;
+        let visible = self.documents.visible_text(self.originals.text(document)?);
+        Ok(read(&Subject::new(folded, &visible)))
+    }
+}

@@ -1,0 +1,230 @@
+//! Finds, ranks and highlights the texts that match a query in any spelling.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
+
+use lorepack_format::fold::fold;
+use lorepack_format::names::split_aliases;
+use smallvec::SmallVec;
+
+use super::candidates::{SubjectReader, candidates, keep_matches};
+use super::{Pattern, Rules, Subject, hangul};
+use crate::Result;
+use crate::query::{IdSet, LazySorted};
+use crate::search::parsed_query::{MAX_FORGIVEN_WORDS, MatchKind, ParsedQuery};
+use crate::search::path_searcher::PathSearcher;
+use crate::search::rank::{self, Rank};
+use crate::search::top_k::TopKCollector;
+
+type Patterns<'a> = SmallVec<[Pattern<'a>; 4]>;
+
+/// A query that is prepared for matching one text, as typed or in any other spelling.
+pub(in crate::search) struct Respeller<'a> {
+    /// What the player typed.
+    pub typed: Cow<'a, str>,
+    pub query: ParsedQuery,
+    pub rules: &'a Rules,
+    /// The whole query as one folded word, which a text starts with in the best kind of match.
+    joined: OnceCell<String>,
+}
+
+impl<'a> Respeller<'a> {
+    pub fn new(typed: impl Into<Cow<'a, str>>, rules: &'a Rules) -> Self {
+        let typed = typed.into();
+        Self {
+            query: ParsedQuery::new(&typed),
+            typed,
+            rules,
+            joined: OnceCell::new(),
+        }
+    }
+
+    /// The pattern of `word`, which is folded and comes from this query.
+    pub fn pattern<'w>(&'w self, word: &'w str) -> Pattern<'w> {
+        if self.query.words.len() > MAX_FORGIVEN_WORDS {
+            return Pattern::literal(word);
+        }
+        Pattern::new(word, self.rules, self.typed.contains(hangul::is_consonant))
+    }
+
+    /// Returns the allowed documents that match, or that have an alias which does.
+    pub fn matching(&self, searcher: &PathSearcher<'_, '_>) -> Result<IdSet> {
+        let as_typed = searcher.matching(&self.query)?;
+        if self.query.is_literal() {
+            return Ok(as_typed);
+        }
+        let patterns = self.patterns();
+        let candidates = candidates(searcher, &patterns)?.difference(&as_typed);
+        let respelled = keep_matches(searcher.documents, &patterns, &candidates)?;
+
+        let universe = searcher.documents.count();
+        let mut matches = as_typed.union(respelled, universe);
+        for aliases in searcher.aliases() {
+            let ranked = self.ranked_aliases(&aliases?, &patterns)?;
+            let documents = ranked.into_iter().map(|(_, document)| document);
+            matches = matches.union(IdSet::from_ids(universe, documents.collect()), universe);
+        }
+        Ok(matches)
+    }
+
+    /// Gives `collector` the documents that match, best first, until it has enough.
+    pub fn collect(
+        &self,
+        searcher: &PathSearcher<'_, '_>,
+        collector: &mut TopKCollector<'_>,
+    ) -> Result<()> {
+        rank::collect_matches(searcher, &self.query, collector)?;
+        if self.query.is_literal() || !collector.is_competitive(best_rank_for(0)) {
+            return Ok(());
+        }
+        let patterns = self.patterns();
+
+        // The matches that have been found, and that a candidate which is still unread may beat.
+        let mut waiting = BinaryHeap::new();
+        for aliases in searcher.aliases() {
+            let ranked = self.ranked_aliases(&aliases?, &patterns)?;
+            waiting.extend(ranked.into_iter().map(Reverse));
+        }
+        let candidates = candidates(searcher, &patterns)?;
+        if candidates.is_empty() && waiting.is_empty() {
+            return Ok(());
+        }
+
+        let documents = searcher.documents;
+        let whole = self.pattern(self.joined());
+        let mut reader = SubjectReader::new(documents);
+        let by_length =
+            documents.with_lengths(&candidates.to_ids(), |document, length| (length, document))?;
+        for (length, document) in LazySorted::new(by_length) {
+            let best_possible = (best_rank_for(length), document);
+            collector.add_while_competitive(pop_while(&mut waiting, |it| it < best_possible))?;
+            if !collector.is_competitive(best_possible.0) {
+                return Ok(());
+            }
+            let rank = reader.with(document, |subject| {
+                rank_of(subject, &patterns, &whole, length)
+            })?;
+            if let Some(rank) = rank {
+                waiting.push(Reverse((rank, document)));
+            }
+        }
+        collector.add_while_competitive(pop_while(&mut waiting, |_| true))
+    }
+
+    /// Adds to `ranges` where `subject` has any word of the query, in any spelling.
+    pub fn find_ranges(&self, subject: &Subject<'_>, ranges: &mut Vec<Range<usize>>) {
+        for pattern in self.patterns() {
+            ranges.extend(pattern.occurrences(subject).map(|found| found.range));
+        }
+        // The hyphen of `ko-tasu` belongs to no word, but stands for a character.
+        if self.hyphen_lengthens_vowel() {
+            let whole = self.pattern(self.joined()).occurrence_at(subject, 0);
+            ranges.extend(whole.map(|found| found.range));
+        }
+    }
+
+    fn patterns(&self) -> Patterns<'_> {
+        let words = self.query.words.iter();
+        words.map(|word| self.pattern(&word.text)).collect()
+    }
+
+    fn joined(&self) -> &str {
+        self.joined.get_or_init(|| {
+            if self.hyphen_lengthens_vowel() {
+                return fold(&self.typed.replace(['-', '－'], "ー")).replace(' ', "");
+            }
+            self.query.folded.replace(' ', "")
+        })
+    }
+
+    /// A Japanese keyboard has the hyphen's key for `ー`.
+    fn hyphen_lengthens_vowel(&self) -> bool {
+        let is_japanese = self.rules.table.as_ref().is_some_and(|it| !it.has_initials);
+        is_japanese && self.typed.contains(['-', '－'])
+    }
+
+    /// Returns each allowed document of `aliases` in which one alias matches, with the best rank of any.
+    fn ranked_aliases(
+        &self,
+        aliases: &PathSearcher<'_, '_>,
+        patterns: &[Pattern<'_>],
+    ) -> Result<Vec<(Rank, u32)>> {
+        let documents = aliases.documents;
+        let as_typed = aliases.matching(&self.query)?;
+        let candidates = candidates(aliases, patterns)?.union(as_typed, documents.count());
+        let whole = self.pattern(self.joined());
+        let rank_alias = |alias: &str| {
+            let folded = documents.fold(alias);
+            let visible = documents.visible_text(alias);
+            let length = alias.chars().count() as u32;
+            rank_of(
+                &Subject::new(folded.as_bytes(), &visible),
+                patterns,
+                &whole,
+                length,
+            )
+        };
+
+        let mut originals = documents.originals.walk();
+        let mut ranked = Vec::new();
+        for document in candidates.iter() {
+            let ranks = split_aliases(originals.text(document)?).filter_map(rank_alias);
+            if let Some(best) = ranks.min() {
+                ranked.push((best, document));
+            }
+        }
+        Ok(ranked)
+    }
+}
+
+/// The best rank that a text of this length can have if it does not match as typed.
+fn best_rank_for(length: u32) -> Rank {
+    Rank::respelled(MatchKind::Prefix, length, false)
+}
+
+/// Takes the least items from `heap` for as long as they pass `test`.
+fn pop_while<T: Ord + Copy>(
+    heap: &mut BinaryHeap<Reverse<T>>,
+    test: impl Fn(T) -> bool,
+) -> impl Iterator<Item = T> {
+    std::iter::from_fn(move || {
+        let Reverse(least) = *heap.peek()?;
+        if !test(least) {
+            return None;
+        }
+        heap.pop();
+        Some(least)
+    })
+}
+
+/// The rank of `subject`, if it has all of `patterns`. `whole` is the whole query as one word.
+fn rank_of(
+    subject: &Subject<'_>,
+    patterns: &[Pattern<'_>],
+    whole: &Pattern<'_>,
+    length: u32,
+) -> Option<Rank> {
+    let at_start = whole.occurrence_at(subject, 0);
+    let is_one_word = matches!(patterns, [only] if only.typed == whole.typed);
+    let mut kind = MatchKind::WordStarts;
+    let mut is_loose = false;
+    if !is_one_word || at_start.is_none() {
+        for pattern in patterns {
+            let occurrences = pattern.occurrences(subject);
+            let qualities =
+                occurrences.map(|it| (!subject.is_word_start(it.range.start), it.is_loose));
+            let (is_inside_word, is_word_loose) = qualities.min()?;
+            if is_inside_word {
+                kind = MatchKind::Anywhere;
+            }
+            is_loose |= is_word_loose;
+        }
+    }
+    match at_start {
+        Some(found) => Some(Rank::respelled(MatchKind::Prefix, length, found.is_loose)),
+        None => Some(Rank::respelled(kind, length, is_loose)),
+    }
+}

@@ -1,0 +1,64 @@
+//! A text in which a pattern is sought.
+
+use std::cell::OnceCell;
+
+use lorepack_format::fold::Normalizer;
+
+use crate::search::case::lower_case;
+
+/// Initials are only matched in a text of up to this many characters, such as a name. A few letters
+/// are the initials of something in nearly every longer one.
+const MAX_SHORT_CHARS: usize = 32;
+
+/// Whether a text with this many characters, not counting markup, is matched by its initials.
+pub(super) fn is_short(char_count: usize) -> bool {
+    char_count <= MAX_SHORT_CHARS
+}
+
+pub(in crate::search) struct Subject<'a> {
+    pub folded: &'a str,
+    /// The original text without its markup.
+    visible: &'a str,
+    is_short: OnceCell<bool>,
+    /// The letters of the text that are not ASCII, in lower case, by their position in `folded`.
+    accented: OnceCell<Vec<(usize, char)>>,
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(folded: &'a [u8], visible: &'a str) -> Self {
+        Self {
+            // Only a forged pack has a folded text that is not UTF-8. It then matches nothing.
+            folded: std::str::from_utf8(folded).unwrap_or_default(),
+            visible,
+            is_short: OnceCell::new(),
+            accented: OnceCell::new(),
+        }
+    }
+
+    pub(super) fn is_short(&self) -> bool {
+        *self
+            .is_short
+            .get_or_init(|| is_short(self.visible.chars().count()))
+    }
+
+    pub(super) fn is_word_start(&self, position: usize) -> bool {
+        position == 0 || self.folded.as_bytes()[position - 1] == b' '
+    }
+
+    /// Whether the folded byte at `position` comes from `letter`, which is accented and lower case.
+    pub(super) fn has_letter_at(&self, position: usize, letter: char) -> bool {
+        let accented = self.accented.get_or_init(|| {
+            let mut normalizer = Normalizer::with_capacity(self.folded.len());
+            let mut accented = Vec::new();
+            for character in lower_case(self.visible).chars() {
+                let produced = normalizer.trace(character);
+                if !character.is_ascii() && !produced.is_empty() {
+                    // What a character produces can start with the space before it.
+                    accented.push((produced.end - 1, character));
+                }
+            }
+            accented
+        });
+        accented.binary_search(&(position, letter)).is_ok()
+    }
+}
