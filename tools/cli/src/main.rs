@@ -4,8 +4,10 @@ mod browser;
 mod commands;
 mod compilation;
 mod failure;
+mod key_list;
 mod language_files;
 mod output;
+mod sort_key;
 mod source;
 
 use std::process::ExitCode;

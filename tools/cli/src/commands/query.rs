@@ -3,7 +3,9 @@ use std::io::Write;
 use lorepack::{Scalar, Table};
 
 use crate::failure::Failure;
+use crate::key_list;
 use crate::output::{Cardinality, RecordOptions, messages, search_results};
+use crate::sort_key::SortKey;
 use crate::source::PackArgument;
 
 /// Print the records that match a filter
@@ -19,9 +21,12 @@ pub struct Query {
     /// The value of ?1 in the filter; repeat for ?2 and so on
     #[arg(long = "param", value_name = "VALUE", allow_hyphen_values = true)]
     parameters: Vec<String>,
-    /// Sort by these paths instead of by key
+    /// Keep only the records with these keys: KEY,... or @FILE with one key a line
+    #[arg(long, value_name = "KEYS", allow_hyphen_values = true)]
+    within: Vec<String>,
+    /// Sort by these paths instead of by key; $label is a record's name
     #[arg(long, value_name = "PATH[:desc],...", value_delimiter = ',')]
-    sort: Vec<String>,
+    sort: Vec<SortKey>,
     /// Print at most N records
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
@@ -52,13 +57,14 @@ const HELP: &str = r#"Filters:
 Examples:
   lorepack query pack item "level >= 20 and name ~ 'ambre'" --sort level:desc,name
   lorepack query pack monster "drops[item.name ~ ?1 and quest_only = false]" --param résine
+  lorepack query pack item --within 4,12,13 --sort price
   lorepack query pack achievement "rewards.items.item.name ~ 'amber'" --lang en --count --explain"#;
 
 impl Query {
     pub fn run(self) -> Result<(), Failure> {
         let pack = self.pack.open(self.options.lang.as_deref())?;
         let table = pack.table(&self.table)?;
-        let query = self.build_query(table);
+        let query = self.build_query(table)?;
         if self.explain {
             messages::plan(&query.explain()?);
         }
@@ -71,7 +77,7 @@ impl Query {
         self.options.print(table, query.rows()?, Cardinality::Many)
     }
 
-    fn build_query<'p>(&self, table: Table<'p>) -> lorepack::Query<'p> {
+    fn build_query<'p>(&self, table: Table<'p>) -> Result<lorepack::Query<'p>, Failure> {
         let mut query = match &self.filter {
             Some(filter) => table.filter(filter),
             None => table.all(),
@@ -79,17 +85,19 @@ impl Query {
         for value in &self.parameters {
             query = query.bind(Scalar::Input(value.into()));
         }
+        for keys in &self.within {
+            query = query.within(&key_list::record_set(table, keys)?);
+        }
         for key in &self.sort {
-            let key = key.trim();
-            query = match key.rsplit_once(':') {
-                Some((path, order)) if order.eq_ignore_ascii_case("desc") => query.sort_desc(path),
-                Some((path, order)) if order.eq_ignore_ascii_case("asc") => query.sort(path),
-                _ => query.sort(key),
+            query = if key.is_descending {
+                query.sort_desc(&key.path)
+            } else {
+                query.sort(&key.path)
             };
         }
         if let Some(limit) = self.limit {
             query = query.limit(limit);
         }
-        query.offset(self.offset)
+        Ok(query.offset(self.offset))
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::io::Write;
 
-use lorepack::{Field, Path, Record, Selection, Table};
+use lorepack::{Path, Record, Selection, Table};
 use lorepack_format::names::POSITION;
 use serde::{Serialize, Serializer};
 
@@ -72,7 +72,7 @@ impl RecordOptions {
         records: impl Iterator<Item = lorepack::Result<Record<'p>>>,
         cardinality: Cardinality,
     ) -> Result<(), Failure> {
-        let names = self.column_names(table);
+        let names = self.column_names(table, cardinality);
         let mut paths = Vec::new();
         for name in &names {
             paths.push(table.path(name)?);
@@ -105,7 +105,7 @@ impl RecordOptions {
     }
 
     /// The paths to print, each once.
-    fn column_names<'a>(&'a self, table: Table<'a>) -> Vec<&'a str> {
+    fn column_names<'a>(&'a self, table: Table<'a>, cardinality: Cardinality) -> Vec<&'a str> {
         let mut names = Vec::new();
         if self.select.is_empty() {
             // A table that is keyed by position has no field for its key, but people need to see
@@ -114,7 +114,14 @@ impl RecordOptions {
             if is_keyed_by_position && self.format == Format::Table {
                 names.push(POSITION);
             }
-            names.extend(table.fields().iter().map(Field::name));
+            // Aliases are there to be searched, and would crowd a listing. Programs get every field.
+            let hides_aliases = self.format == Format::Table && cardinality == Cardinality::Many;
+            for field in table.fields() {
+                if hides_aliases && table.text_of_alias(field).is_some() {
+                    continue;
+                }
+                names.push(field.name());
+            }
         } else {
             names.extend(self.select.iter().map(|path| path.trim()));
         }

@@ -67,6 +67,14 @@ impl Workspace {
         fs::write(path, text.replacen(old, new, 1)).unwrap();
     }
 
+    /// Adds the alias field `nicknames` to the sample game's monsters. Only the boar has one.
+    pub fn give_the_boar_a_nickname(&self) {
+        let field = r#"nicknames = { alias_of = "name", from = "nicknames.{lang}" }"#;
+        self.edit("lorepack.toml", "boss = {", &format!("{field}\nboss = {{"));
+        let nicknames = r#""nicknames": { "fr": "Groink" }, "level": 5,"#;
+        self.edit("monsters.json", r#""level": 5,"#, nicknames);
+    }
+
     /// The files in `folder`, by name.
     pub fn contents(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
         let mut files = BTreeMap::new();
