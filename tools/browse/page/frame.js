@@ -15,8 +15,10 @@ const tables = byId("tables", HTMLUListElement);
 const problems = byId("problems", HTMLDivElement);
 
 searchBox.addEventListener("input", () => {
+  // The tab and the order of a search stay as they are while its words change.
   const table = current().has("q") ? (current().get("table") ?? "") : "";
-  go(to(searchBox.value ? { q: searchBox.value, table } : {}), searchBox.id);
+  const order = current().get("order") ?? "";
+  go(to(searchBox.value ? { q: searchBox.value, table, order } : {}), searchBox.id);
 });
 language.addEventListener("change", () => go(changed({ lang: language.value })));
 finder.addEventListener("input", narrowTables);

@@ -33,7 +33,7 @@ export function searchView(found, pack) {
     title: current().get("q") ?? "",
     parts: [
       tabBar(found),
-      h("div", { class: "bar" }, status, pager(found)),
+      h("div", { class: "bar" }, status, found.count > 1 && orderLink(), pager(found)),
       !hasTexts && h("p", { class: "faint" }, "This pack has no texts or search paths. Open a table, and filter it."),
       byKey(found),
       h("ol", { class: "hits" }, found.hits.map(hitItem)),
@@ -60,6 +60,13 @@ function tabBar(found) {
     ),
   );
   return h("div", { class: "tabs" }, tabs);
+}
+
+/** Switches between the best hits first and the order of their names. */
+function orderLink() {
+  const isByName = current().get("order") === "name";
+  const href = changed({ order: isByName ? "" : "name", page: "" });
+  return h("a", { id: "order", href }, isByName ? "Show the best first" : "Sort by name");
 }
 
 /** @param {Hits} found */

@@ -134,6 +134,18 @@ test("a hit and a ref open their records, and Back revisits each page", async (t
   await shows("h1", "sylvambre");
 });
 
+test("hits can be sorted by name, and stay so as the words change", async (t) => {
+  const { page, address, shows } = await browse(t, "game");
+  await page.goto(`${address}?q=ambre&table=monster`);
+  await shows(".hits .result", "Le Vieux Chêne", "Luciole-lanterne", "Golem de résine");
+  await page.getByRole("link", { name: "Sort by name" }).click();
+  await shows(".hits .result", "Golem de résine", "Le Vieux Chêne", "Luciole-lanterne");
+  await page.getByRole("searchbox").first().fill("eclat");
+  await shows(".hits .result", "Golem de résine", "Luciole-lanterne");
+  await page.getByRole("link", { name: "Show the best first" }).click();
+  await shows(".hits .result", "Luciole-lanterne", "Golem de résine");
+});
+
 test("an item named <script> is shown, and not run", async (t) => {
   const name = "<script>alert(1)</script><img src=x onerror=alert(2)>";
   const { page, address, shows, edit } = await browse(t, "game", [["items.csv", "Résine fraîche", name]]);

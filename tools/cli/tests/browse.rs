@@ -203,6 +203,37 @@ fn a_tables_tab_lists_no_near_spellings_when_another_table_has_exact_hits() {
 }
 
 #[test]
+fn hits_can_be_sorted_by_name() {
+    let workspace = Workspace::new();
+    workspace.output("build testdata/game -o pack");
+    let server = Server::start(&workspace, "browse pack --port 0");
+    let first_name = |question| server.ask(question)["hits"][0]["link"]["label"]["text"].take();
+    assert_eq!(first_name("search?q=ambre&table=monster"), "Le Vieux Chêne");
+    assert_eq!(
+        first_name("search?q=ambre&table=monster&order=name"),
+        "Golem de résine"
+    );
+}
+
+#[test]
+fn aliases_are_searched_and_shown_on_a_record_but_are_no_column() {
+    let workspace = Workspace::new();
+    workspace.give_the_boar_a_nickname();
+    workspace.output("build testdata/game -o pack");
+    let server = Server::start(&workspace, "browse pack --port 0");
+    let found = server.ask("search?q=groink&table=monster");
+    assert_eq!(found["hits"][0]["link"]["key"], json!(["sap-boar"]));
+    assert_eq!(found["isNear"], false);
+    assert_contains(
+        &server.ask("record?table=monster&key=sap-boar").to_string(),
+        "Groink",
+    );
+    let rows = server.ask("rows?table=monster").to_string();
+    assert_contains(&rows, "Sanglier de sève");
+    assert!(!rows.contains("nicknames"), "{rows}");
+}
+
+#[test]
 fn a_built_pack_is_followed_in_every_language() {
     let workspace = Workspace::new();
     workspace.output("build testdata/game -o pack");

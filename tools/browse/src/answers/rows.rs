@@ -88,6 +88,10 @@ fn add_columns(
     path: String,
     columns: &mut Vec<Column>,
 ) -> Result<()> {
+    // Aliases are there to be searched, and would crowd the table. A record's own page shows them.
+    if table.text_of_alias(field).is_some() {
+        return Ok(());
+    }
     let sort = match field.kind() {
         FieldKind::Struct { fields, .. } if !fields.is_empty() => {
             for child in fields {

@@ -13,14 +13,15 @@ const PAGE_LEN: usize = 30;
 pub(super) fn search(pack: &Pack, params: &Params) -> Result<Json> {
     let input = params.text("q");
     let start = Instant::now();
-    let all_tables = pack.search(input);
-    let counts = all_tables.count_by_table()?;
-    let search = match params.text("table") {
-        "" => all_tables,
-        table if all_tables.is_near()? => pack.search_in([table], input),
-        // Another table may have the exact hits, and this one's tab must list what its count says.
-        table => pack.search_in([table], input).exact(),
-    };
+    let mut search = pack.search(input);
+    let counts = search.count_by_table()?;
+    let table = params.text("table");
+    if !table.is_empty() {
+        search = search.tab(table);
+    }
+    if params.text("order") == "name" {
+        search = search.sort("$label");
+    }
     let count = search.count()?;
     let page = params.page(count, PAGE_LEN);
     let hits = search.offset(page * PAGE_LEN).limit(PAGE_LEN).hits()?;
