@@ -8,7 +8,7 @@
 //            until that pack is freed, and so are the queries, searches, hits, tallies and completions that came from
 //            it. No argument is kept after its call, but for the bytes given to `lorepack_file_borrow`.
 // Threads    Any number of threads can use a pack, a file or a result at once, while none frees it. A query or a
-//            search is for one thread at a time.
+//            search is for one thread at a time. Threads can share a record set while none changes or frees it.
 
 
 #ifndef LOREPACK_H
@@ -123,6 +123,10 @@ typedef struct LorepackFile LorepackFile;
 
 // A query being put together. A mistake in its filter or its paths is reported when it runs.
 typedef struct LorepackQuery LorepackQuery;
+
+// Some records of one table, such as the monsters that the player has met. It takes one bit for each record of the
+// table, and serves every language of its pack. It keeps the pack's data file open until it is freed.
+typedef struct LorepackRecordSet LorepackRecordSet;
 
 // A search being put together. A mistake in its tables, filters or paths is reported when it runs.
 typedef struct LorepackSearch LorepackSearch;
@@ -288,17 +292,17 @@ typedef struct {
     LorepackStr path;
     // The record that holds the text: the target of the last ref on the path, or else `record`.
     LorepackRecord source;
-    // Its best text, as written.
+    // Its best text, as written. If an alias matched, this is the text that it stands for.
     LorepackStr text;
     // What to highlight, in order. They are freed with the hits.
     const LorepackRange *ranges;
     // Their number.
     size_t range_count;
-    // Whether it was found by a near spelling, because nothing matched as typed.
+    // Whether it was found by forgiving a typo or a word too many, because nothing matched.
     bool is_near;
 } LorepackHit;
 
-// Hits, best first, to be freed with `lorepack_free`.
+// Hits, best first unless the search is sorted, to be freed with `lorepack_free`.
 typedef struct {
     // The first.
     const LorepackHit *items;
@@ -367,7 +371,7 @@ LorepackStatus lorepack_file_borrow(const void *bytes,
                                     void *context,
                                     LorepackFile **out);
 
-// Frees a pack, a file, a query, a search or a list of results, in any order. It does nothing with null.
+// Frees a pack, a file, a record set, a query, a search or a list of results, in any order. It does nothing with null.
 void lorepack_free(void *owned);
 
 // Opens a pack from its data file and any of its language files, in the default language if that is among them, and
@@ -410,7 +414,12 @@ LorepackStatus lorepack_query_new(const LorepackTable *table,
                                   size_t parameter_count,
                                   LorepackQuery **out);
 
-// Sorts by a dotted path. A further call breaks ties. Nulls come last, and remaining ties go by key.
+// Keeps only the records that are in `set`, and in any earlier one. The set is not copied, yet changing or freeing it
+// later does not affect this query.
+LorepackStatus lorepack_query_within(LorepackQuery *query, const LorepackRecordSet *set);
+
+// Sorts by a dotted path, or by `$label` for the records' names. A further call breaks ties. Nulls come last, and
+// remaining ties go by key.
 LorepackStatus lorepack_query_sort(LorepackQuery *query, LorepackStr path, bool is_descending);
 
 // Runs the query, skips `offset` records, and gives `limit` at most. `SIZE_MAX` gives all.
@@ -461,6 +470,40 @@ LorepackStatus lorepack_list_at(const LorepackValue *list, size_t index, Lorepac
 // Reads the value for `key` in a map, or returns `LOREPACK_STATUS_NOT_FOUND`.
 LorepackStatus lorepack_map_get(const LorepackValue *map, const LorepackValue *key, LorepackValue *out);
 
+// Makes an empty set of a table's records, to be freed with `lorepack_free`.
+LorepackStatus lorepack_record_set_new(const LorepackTable *table, LorepackRecordSet **out);
+
+// Makes the set of the records that have these `count` keys, which are given as for `lorepack_table_get_many`. A key
+// that the table lacks is skipped, since a saved game can name records that an update has removed.
+LorepackStatus lorepack_record_set_from_keys(const LorepackTable *table,
+                                             const LorepackValue *keys,
+                                             size_t count,
+                                             LorepackRecordSet **out);
+
+// Makes a new set with the same keys for another build of the pack, such as one from `lorepack_pack_newer`. Records
+// that the build lacks are left out.
+LorepackStatus lorepack_record_set_for_pack(const LorepackRecordSet *set,
+                                            const LorepackPack *pack,
+                                            LorepackRecordSet **out);
+
+// Adds the record whose key has these values. It gives false if the set has it already, or if the table lacks it.
+LorepackStatus lorepack_record_set_insert(LorepackRecordSet *set, const LorepackValue *key, size_t key_len, bool *out);
+
+// Removes the record whose key has these values. It gives false if the set did not have it.
+LorepackStatus lorepack_record_set_remove(LorepackRecordSet *set, const LorepackValue *key, size_t key_len, bool *out);
+
+// Whether the set has the record whose key has these values.
+LorepackStatus lorepack_record_set_contains(const LorepackRecordSet *set,
+                                            const LorepackValue *key,
+                                            size_t key_len,
+                                            bool *out);
+
+// Removes every record.
+LorepackStatus lorepack_record_set_clear(LorepackRecordSet *set);
+
+// The number of records in the set.
+LorepackStatus lorepack_record_set_len(const LorepackRecordSet *set, size_t *out);
+
 // Starts a search for what a player typed, in the tables with these names, or in all if there are none.
 LorepackStatus lorepack_search_new(const LorepackPack *pack,
                                    const LorepackStr *tables,
@@ -478,7 +521,24 @@ LorepackStatus lorepack_search_filter(LorepackSearch *search,
 // Looks through only these of the tables' search paths.
 LorepackStatus lorepack_search_paths(LorepackSearch *search, const LorepackStr *paths, size_t path_count);
 
-// Never tries near spellings.
+// Makes the set's table give only the hits that are in `set`, and in any earlier set of that table. Other tables are
+// not affected. The set is not copied, yet changing or freeing it later does not affect this search.
+LorepackStatus lorepack_search_within(LorepackSearch *search, const LorepackRecordSet *set);
+
+// Makes search paths follow a ref into the set's table only to the records in `set`, so that undiscovered loot gives
+// no hit and no completion. The set is not copied, yet changing or freeing it later does not affect this search.
+LorepackStatus lorepack_search_through(LorepackSearch *search, const LorepackRecordSet *set);
+
+// Orders the hits by a dotted path instead of by rank. A further call breaks ties. `$label` sorts by name, also
+// across tables. The hits of a table that lacks the path come last.
+LorepackStatus lorepack_search_sort(LorepackSearch *search, LorepackStr path, bool is_descending);
+
+// Keeps only the hits of the table with this name. The whole search still decides whether hits are near, so the tab
+// lists as many as `lorepack_search_count_by_table` gave for it.
+LorepackStatus lorepack_search_tab(LorepackSearch *search, LorepackStr table);
+
+// Finds only what matches as typed in one text. That leaves out other spellings, aliases, words from several texts of
+// a record, and near hits.
 LorepackStatus lorepack_search_exact(LorepackSearch *search);
 
 // Runs the search, skips `offset` hits, and gives `limit` at most. The fewer, the quicker; `SIZE_MAX` gives all.
@@ -492,6 +552,9 @@ LorepackStatus lorepack_search_completions(LorepackSearch *search,
 
 // The number of hits.
 LorepackStatus lorepack_search_count(const LorepackSearch *search, size_t *out);
+
+// The number of hits in each table that has any, the largest first. Each tally's `value` is null.
+LorepackStatus lorepack_search_count_by_table(const LorepackSearch *search, LorepackTallies **out);
 
 // How many hits of each table that has a dotted path have each value there.
 LorepackStatus lorepack_search_count_by(const LorepackSearch *search, LorepackStr path, LorepackTallies **out);

@@ -65,8 +65,8 @@ extern "C++" {
 
 namespace lorepack {
 
-// Owns a pack, a file, a query, a search or a list of results, and frees it at the end of its
-// scope. It can be moved, but not copied.
+// Owns a pack, a file, a record set, a query, a search or a list of results, and frees it at the
+// end of its scope. It can be moved, but not copied.
 template <class T> class Owned {
   public:
     Owned() noexcept = default;

@@ -25,6 +25,7 @@ mod owned;
 mod pack;
 mod query;
 mod record;
+mod record_set;
 mod search;
 mod status;
 mod table;

@@ -6,6 +6,7 @@ use crate::arguments::{Str, required, required_mut};
 use crate::builder::Builder;
 use crate::call::{call, call_into};
 use crate::owned::{PackGuard, into_owned};
+use crate::record_set::RecordSet;
 use crate::status::{Result, Status};
 use crate::table::Table;
 use crate::value::{Value, scalars};
@@ -64,11 +65,16 @@ impl Tallies {
                 count: tally.count,
             });
         }
+        Ok(Self::own_items(items, pack))
+    }
+
+    /// Hands `items` to the caller.
+    pub(crate) fn own_items(items: Vec<Tally>, pack: &PackGuard) -> *mut Self {
         let list = Self {
             items: items.as_ptr(),
             len: items.len(),
         };
-        Ok(into_owned(list, (items, pack.clone())))
+        into_owned(list, (items, pack.clone()))
     }
 }
 
@@ -100,7 +106,20 @@ pub unsafe extern "C" fn lorepack_query_new(
     }
 }
 
-/// Sorts by a dotted path. A further call breaks ties. Nulls come last, and remaining ties go by key.
+/// Keeps only the records that are in `set`, and in any earlier one. The set is not copied, yet changing or freeing it
+/// later does not affect this query.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lorepack_query_within(query: *mut Query, set: *const RecordSet) -> Status {
+    call(|| {
+        let Query(builder) = unsafe { required_mut(query, "query") }?;
+        let RecordSet(set) = unsafe { required(set, "set") }?;
+        builder.change(|query| query.within(set))?;
+        Ok(())
+    })
+}
+
+/// Sorts by a dotted path, or by `$label` for the records' names. A further call breaks ties. Nulls come last, and
+/// remaining ties go by key.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lorepack_query_sort(
     query: *mut Query,

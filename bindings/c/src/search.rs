@@ -6,8 +6,9 @@ use crate::arguments::{Str, required, required_mut, strings};
 use crate::builder::Builder;
 use crate::call::{call, call_into};
 use crate::owned::{PackGuard, into_owned};
-use crate::query::Tallies;
+use crate::query::{Tallies, Tally};
 use crate::record::Record;
+use crate::record_set::RecordSet;
 use crate::status::Status;
 use crate::value::{Value, scalars};
 
@@ -38,17 +39,17 @@ pub struct Hit {
     pub path: Str,
     /// The record that holds the text: the target of the last ref on the path, or else `record`.
     pub source: Record,
-    /// Its best text, as written.
+    /// Its best text, as written. If an alias matched, this is the text that it stands for.
     pub text: Str,
     /// What to highlight, in order. They are freed with the hits.
     pub ranges: *const Range,
     /// Their number.
     pub range_count: usize,
-    /// Whether it was found by a near spelling, because nothing matched as typed.
+    /// Whether it was found by forgiving a typo or a word too many, because nothing matched.
     pub is_near: bool,
 }
 
-/// Hits, best first, to be freed with `lorepack_free`.
+/// Hits, best first unless the search is sorted, to be freed with `lorepack_free`.
 #[repr(C)]
 pub struct Hits {
     /// The first.
@@ -197,7 +198,70 @@ pub unsafe extern "C" fn lorepack_search_paths(
     })
 }
 
-/// Never tries near spellings.
+/// Makes the set's table give only the hits that are in `set`, and in any earlier set of that table. Other tables are
+/// not affected. The set is not copied, yet changing or freeing it later does not affect this search.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lorepack_search_within(
+    search: *mut Search,
+    set: *const RecordSet,
+) -> Status {
+    call(|| {
+        let Search(builder) = unsafe { required_mut(search, "search") }?;
+        let RecordSet(set) = unsafe { required(set, "set") }?;
+        builder.change(|search| search.within(set))?;
+        Ok(())
+    })
+}
+
+/// Makes search paths follow a ref into the set's table only to the records in `set`, so that undiscovered loot gives
+/// no hit and no completion. The set is not copied, yet changing or freeing it later does not affect this search.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lorepack_search_through(
+    search: *mut Search,
+    set: *const RecordSet,
+) -> Status {
+    call(|| {
+        let Search(builder) = unsafe { required_mut(search, "search") }?;
+        let RecordSet(set) = unsafe { required(set, "set") }?;
+        builder.change(|search| search.through(set))?;
+        Ok(())
+    })
+}
+
+/// Orders the hits by a dotted path instead of by rank. A further call breaks ties. `$label` sorts by name, also
+/// across tables. The hits of a table that lacks the path come last.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lorepack_search_sort(
+    search: *mut Search,
+    path: Str,
+    is_descending: bool,
+) -> Status {
+    call(|| {
+        let Search(builder) = unsafe { required_mut(search, "search") }?;
+        let path = unsafe { path.read("path") }?;
+        if is_descending {
+            builder.change(|search| search.sort_desc(path))?;
+        } else {
+            builder.change(|search| search.sort(path))?;
+        }
+        Ok(())
+    })
+}
+
+/// Keeps only the hits of the table with this name. The whole search still decides whether hits are near, so the tab
+/// lists as many as `lorepack_search_count_by_table` gave for it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lorepack_search_tab(search: *mut Search, table: Str) -> Status {
+    call(|| {
+        let Search(builder) = unsafe { required_mut(search, "search") }?;
+        let table = unsafe { table.read("table") }?;
+        builder.change(|search| search.tab(table))?;
+        Ok(())
+    })
+}
+
+/// Finds only what matches as typed in one text. That leaves out other spellings, aliases, words from several texts of
+/// a record, and near hits.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lorepack_search_exact(search: *mut Search) -> Status {
     call(|| {
@@ -250,6 +314,28 @@ pub unsafe extern "C" fn lorepack_search_count(search: *const Search, out: *mut 
         call_into(out, || {
             let Search(builder) = required(search, "search")?;
             Ok(builder.get()?.count()?)
+        })
+    }
+}
+
+/// The number of hits in each table that has any, the largest first. Each tally's `value` is null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lorepack_search_count_by_table(
+    search: *const Search,
+    out: *mut *mut Tallies,
+) -> Status {
+    unsafe {
+        call_into(out, || {
+            let Search(builder) = required(search, "search")?;
+            let mut tallies = Vec::new();
+            for (table, count) in builder.get()?.count_by_table()? {
+                tallies.push(Tally {
+                    value: Value::NULL,
+                    table: Str::of(table.name()),
+                    count,
+                });
+            }
+            Ok(Tallies::own_items(tallies, &builder.pack))
         })
     }
 }

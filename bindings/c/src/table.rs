@@ -1,15 +1,13 @@
 //! Tables, and their records by key and by position.
 
-use std::mem::ManuallyDrop;
-
-use lorepack::{Field, FieldRef, Pack, Scalar};
+use lorepack::{Field, FieldRef, Pack};
 
 use crate::arguments::{Str, array, required};
 use crate::call::{call, call_into};
 use crate::pack::Fingerprint;
 use crate::record::Record;
 use crate::status::{Failure, Result, Status};
-use crate::value::{Kind, Value};
+use crate::value::{Kind, Value, with_key};
 
 /// A table. Copy it freely: it owns nothing, and lasts as long as its pack.
 #[repr(C)]
@@ -114,18 +112,7 @@ pub unsafe extern "C" fn lorepack_table_get(
 
 #[inline(never)]
 unsafe fn get_by_any_key(table: lorepack::Table<'_>, key: &[Value]) -> Result<Record> {
-    let scalar = |part: &Value| unsafe { part.scalar("key") };
-    let get = |key: &[Scalar<'_>]| record_or_not_found(table.get(key)?);
-    // Keys of one or two parts need no allocation. Their scalars only borrow, and are not dropped:
-    // optimized drop code reads a scalar's padding, which Valgrind reports in a game's own tests.
-    match key {
-        [only] => get(&*ManuallyDrop::new([scalar(only)?])),
-        [first, second] => get(&*ManuallyDrop::new([scalar(first)?, scalar(second)?])),
-        _ => {
-            let parts: Vec<Scalar<'_>> = key.iter().map(scalar).collect::<Result<_>>()?;
-            get(&parts)
-        }
-    }
+    unsafe { with_key(key, |key| record_or_not_found(table.get(key)?)) }
 }
 
 #[inline(always)]

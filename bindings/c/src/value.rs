@@ -1,6 +1,6 @@
 //! Values, as they are read from a pack and as they are given for keys and parameters.
 
-use std::mem::MaybeUninit;
+use std::mem::{ManuallyDrop, MaybeUninit};
 
 use lorepack::{FieldKind, FieldRef, Scalar};
 
@@ -214,7 +214,7 @@ impl Value {
     }
 }
 
-/// Converts an array of `len` parameters.
+/// Converts an array of `len` parameters, or parts of keys.
 pub(crate) unsafe fn scalars<'a>(
     first: *const Value,
     len: usize,
@@ -225,4 +225,23 @@ pub(crate) unsafe fn scalars<'a>(
         scalars.push(unsafe { value.scalar(name) }?);
     }
     Ok(scalars)
+}
+
+/// Converts the argument `key`, and passes it to `work`.
+#[inline(always)]
+pub(crate) unsafe fn with_key<T>(
+    key: &[Value],
+    work: impl FnOnce(&[Scalar<'_>]) -> Result<T>,
+) -> Result<T> {
+    let scalar = |part: &Value| unsafe { part.scalar("key") };
+    // Keys of one or two parts need no allocation. Their scalars only borrow, and are not dropped:
+    // optimized drop code reads a scalar's padding, which Valgrind reports in a game's own tests.
+    match key {
+        [only] => work(&*ManuallyDrop::new([scalar(only)?])),
+        [first, second] => work(&*ManuallyDrop::new([scalar(first)?, scalar(second)?])),
+        _ => {
+            let parts: Vec<Scalar<'_>> = key.iter().map(scalar).collect::<Result<_>>()?;
+            work(&parts)
+        }
+    }
 }

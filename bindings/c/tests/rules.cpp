@@ -146,6 +146,20 @@ static void zeroed_arguments_are_refused() {
     GIVES(INVALID_ARGUMENT, with_zeros(lorepack_search_completions));
     GIVES(INVALID_ARGUMENT, with_zeros(lorepack_search_count));
     GIVES(INVALID_ARGUMENT, with_zeros(lorepack_search_count_by));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_search_count_by_table));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_search_within));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_search_through));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_search_sort));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_search_tab));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_query_within));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_record_set_new));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_record_set_from_keys));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_record_set_for_pack));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_record_set_insert));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_record_set_remove));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_record_set_contains));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_record_set_clear));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_record_set_len));
     // Freeing null does nothing.
     lorepack_free(nullptr);
 }
@@ -393,6 +407,74 @@ static void records_outlive_a_switch_of_language_in_place() {
     CHECK(name_of(item_of(moved, 4)) == "Éclat d’ambre");
 }
 
+static Owned<LorepackRecordSet> set_of_items(const Owned<LorepackPack> &pack, const std::vector<int> &ids) {
+    LorepackTable items = table_of(pack, "item");
+    std::vector<LorepackValue> keys;
+    for (int id : ids) {
+        keys.push_back(lorepack_int(id));
+    }
+    Owned<LorepackRecordSet> set;
+    GIVES(OK, lorepack_record_set_from_keys(&items, keys.data(), keys.size(), out(set)));
+    return set;
+}
+
+static bool has_item(const Owned<LorepackRecordSet> &set, int id) {
+    LorepackValue key = lorepack_int(id);
+    bool has;
+    GIVES(OK, lorepack_record_set_contains(set.get(), &key, 1, &has));
+    return has;
+}
+
+static void a_set_outlives_its_pack() {
+    Owned<LorepackPack> pack = open_pack("game");
+    Owned<LorepackRecordSet> set = set_of_items(pack, {4});
+    pack.reset();
+    LorepackValue key = lorepack_int(12);
+    bool is_added;
+    GIVES(OK, lorepack_record_set_insert(set.get(), &key, 1, &is_added));
+    CHECK(is_added && has_item(set, 4) && has_item(set, 12));
+}
+
+static void a_search_and_a_query_keep_a_set_as_it_was_given() {
+    Owned<LorepackPack> pack = open_pack("game");
+    LorepackTable items = table_of(pack, "item");
+    Owned<LorepackRecordSet> set = set_of_items(pack, {4, 12});
+    Owned<LorepackSearch> search;
+    Owned<LorepackQuery> query;
+    GIVES(OK, lorepack_search_new(pack.get(), &items.name, 1, str("ambre"), out(search)));
+    GIVES(OK, lorepack_search_within(search.get(), set.get()));
+    GIVES(OK, lorepack_query_new(&items, str(""), nullptr, 0, out(query)));
+    GIVES(OK, lorepack_query_within(query.get(), set.get()));
+    GIVES(INVALID_ARGUMENT, lorepack_search_within(search.get(), nullptr));
+    GIVES(OK, lorepack_record_set_clear(set.get()));
+    set.reset();
+
+    size_t count;
+    GIVES(OK, lorepack_search_count(search.get(), &count));
+    CHECK(count == 2);
+    GIVES(OK, lorepack_query_count(query.get(), &count));
+    CHECK(count == 2);
+}
+
+static void a_set_must_be_carried_over_to_another_build() {
+    Owned<LorepackPack> pack = open_pack("oddities");
+    // This build has a new first record, so every position has moved.
+    Owned<LorepackPack> newer = open_pack("newer");
+    Owned<LorepackRecordSet> set = set_of_items(pack, {2});
+    Owned<LorepackSearch> search;
+    size_t count;
+    GIVES(OK, lorepack_search_new(newer.get(), nullptr, 0, str("arc"), out(search)));
+    GIVES(OK, lorepack_search_within(search.get(), set.get()));
+    GIVES(INVALID_ARGUMENT, lorepack_search_count(search.get(), &count));
+
+    GIVES(OK, lorepack_record_set_for_pack(set.get(), newer.get(), out(set)));
+    CHECK(has_item(set, 2) && !has_item(set, 1));
+    GIVES(OK, lorepack_search_new(newer.get(), nullptr, 0, str("arc"), out(search)));
+    GIVES(OK, lorepack_search_within(search.get(), set.get()));
+    GIVES(OK, lorepack_search_count(search.get(), &count));
+    CHECK(count == 1);
+}
+
 static void threads_share_a_pack_and_keep_their_errors() {
     Owned<LorepackPack> pack = open_pack("game");
     std::vector<std::thread> threads;
@@ -427,5 +509,8 @@ int main() {
     a_language_from_a_file_is_kept();
     owned_values_can_be_freed_in_any_order();
     records_outlive_a_switch_of_language_in_place();
+    a_set_outlives_its_pack();
+    a_search_and_a_query_keep_a_set_as_it_was_given();
+    a_set_must_be_carried_over_to_another_build();
     threads_share_a_pack_and_keep_their_errors();
 }
