@@ -72,6 +72,7 @@ build_csharp() {
     lorepack gen csharp game -o Game.cs
     lorepack gen csharp oddities -o Oddities.cs
     block csharp csharp >Manual.cs
+    block csharp csharp 2 >ManualSets.cs
     dotnet build -v quiet "$package/DotNet~/Tests" -c Release --disable-build-servers -o dotnet
 
     local sdk sources

@@ -55,7 +55,7 @@ namespace Lorepack
         public IReadOnlyList<(int Start, int Length)> Ranges { get; }
 
         /// <summary>
-        /// Whether the record was found by a near spelling, because nothing matched as typed.
+        /// Whether the record was found by forgiving a typo or a word too many, because nothing matched.
         /// </summary>
         public bool IsNear { get; }
 

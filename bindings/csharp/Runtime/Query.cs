@@ -16,6 +16,7 @@ namespace Lorepack
         private readonly string filter;
         private readonly Scalar[] parameters;
         private (string Path, bool IsDescending)[] order = Array.Empty<(string, bool)>();
+        private RecordSet[] sets = Array.Empty<RecordSet>();
         private Page page = Page.All;
 
         internal Query(Table table, string filter, Scalar[] parameters)
@@ -26,7 +27,20 @@ namespace Lorepack
         }
 
         /// <summary>
+        /// Keeps only the records that are in this set as well as any earlier ones. The set is not
+        /// copied: each run of the query sees it as it is then.
+        /// </summary>
+        public Query Within(RecordSet set)
+        {
+            page.ThrowIfPaged(nameof(Within));
+            var next = (Query)MemberwiseClone();
+            next.sets = Steps.Append(sets, set ?? throw new ArgumentNullException(nameof(set)));
+            return next;
+        }
+
+        /// <summary>
         /// Sorts by a dotted path in ascending order, with nulls last. A further call breaks ties.
+        /// The path <c>$label</c> stands for the records' names.
         /// </summary>
         public Query Sort(string path) => Sorted(path, isDescending: false);
 
@@ -86,21 +100,19 @@ namespace Lorepack
         IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
         /// <summary>
-        /// Returns a query with the same order, and this filter in place of the old one.
+        /// Returns a query with the same order and sets, and this filter in place of the old one.
         /// </summary>
         internal Query WithFilter(string text, Scalar[] values)
         {
             page.ThrowIfPaged("Where");
-            return new Query(table, text, values) { order = order };
+            return new Query(table, text, values) { order = order, sets = sets };
         }
 
         private Query Sorted(string path, bool isDescending)
         {
             page.ThrowIfPaged(nameof(Sort));
-            var newOrder = new List<(string, bool)>(order);
-            newOrder.Add((path, isDescending));
             var next = (Query)MemberwiseClone();
-            next.order = newOrder.ToArray();
+            next.order = Steps.Append(order, (path, isDescending));
             return next;
         }
 
@@ -124,6 +136,11 @@ namespace Lorepack
             Native.Check(Native.lorepack_query_new(&raw, text, values, (nuint)parameters.Length, &query));
             try
             {
+                foreach (RecordSet set in sets)
+                {
+                    using LockedLease leased = set.Lease();
+                    Native.Check(Native.lorepack_query_within(query, leased.Pointer));
+                }
                 foreach ((string path, bool isDescending) in order)
                 {
                     Native.Check(Native.lorepack_query_sort(query, arguments.Add(path), (byte)(isDescending ? 1 : 0)));

@@ -1,6 +1,5 @@
 #nullable enable
 using System;
-using System.Collections.Generic;
 using Lorepack.Interop;
 
 namespace Lorepack
@@ -16,6 +15,10 @@ namespace Lorepack
         private readonly string[] tables;
         private (string Text, Scalar[] Parameters)[] filters = Array.Empty<(string, Scalar[])>();
         private string[]? paths;
+        private RecordSet[] withinSets = Array.Empty<RecordSet>();
+        private RecordSet[] throughSets = Array.Empty<RecordSet>();
+        private (string Path, bool IsDescending)[] order = Array.Empty<(string, bool)>();
+        private string? tab;
         private bool isExact;
         private Page page = Page.All;
 
@@ -32,10 +35,8 @@ namespace Lorepack
         public Search Where(string filter, params Scalar[] parameters)
         {
             page.ThrowIfPaged(nameof(Where));
-            var newFilters = new List<(string, Scalar[])>(filters);
-            newFilters.Add((filter, Scalar.CopyOf(parameters)));
             Search next = Copy();
-            next.filters = newFilters.ToArray();
+            next.filters = Steps.Append(filters, (filter, Scalar.CopyOf(parameters)));
             return next;
         }
 
@@ -47,7 +48,58 @@ namespace Lorepack
             return next;
         }
 
-        /// <summary>Turns off the fallback to near spellings.</summary>
+        /// <summary>
+        /// Makes the set's table give only the hits that are in this set as well as any earlier ones.
+        /// Other tables are not affected. The set is not copied: each run of the search sees it as it
+        /// is then.
+        /// </summary>
+        public Search Within(RecordSet set)
+        {
+            page.ThrowIfPaged(nameof(Within));
+            Search next = Copy();
+            next.withinSets = Steps.Append(withinSets, set ?? throw new ArgumentNullException(nameof(set)));
+            return next;
+        }
+
+        /// <summary>
+        /// Makes search paths follow a ref into the set's table only to the records in the set, so
+        /// that undiscovered loot gives no hit and no completion. The set is not copied: each run of
+        /// the search sees it as it is then.
+        /// </summary>
+        public Search Through(RecordSet set)
+        {
+            page.ThrowIfPaged(nameof(Through));
+            Search next = Copy();
+            next.throughSets = Steps.Append(throughSets, set ?? throw new ArgumentNullException(nameof(set)));
+            return next;
+        }
+
+        /// <summary>
+        /// Orders the hits by a dotted path instead of by rank. A further call breaks ties. The path
+        /// <c>$label</c> sorts by name, also across tables. The hits of a table that lacks the path
+        /// come last.
+        /// </summary>
+        public Search Sort(string path) => Sorted(path, isDescending: false);
+
+        /// <summary>Sorts like <see cref="Sort"/>, but in descending order.</summary>
+        public Search SortDescending(string path) => Sorted(path, isDescending: true);
+
+        /// <summary>
+        /// Keeps only the hits of the table with this name. The whole search still decides whether
+        /// hits are near, so the tab lists as many as <see cref="CountByTable"/> gave for it.
+        /// </summary>
+        public Search Tab(string table)
+        {
+            page.ThrowIfPaged(nameof(Tab));
+            Search next = Copy();
+            next.tab = table ?? throw new ArgumentNullException(nameof(table));
+            return next;
+        }
+
+        /// <summary>
+        /// Finds only what matches as typed in one text. That leaves out other spellings, aliases,
+        /// words from several texts of a record, and near hits.
+        /// </summary>
         public Search Exact()
         {
             Search next = Copy();
@@ -63,7 +115,7 @@ namespace Lorepack
         /// </summary>
         public Search Take(int count) => Paged(page.Take(count));
 
-        /// <summary>Runs the search, and returns its hits, best first.</summary>
+        /// <summary>Runs the search, and returns its hits, best first unless it is sorted.</summary>
         public Hit<Record>[] Hits() => Hits(record => record);
 
         /// <summary>Returns the words that can finish the one being typed, best first.</summary>
@@ -86,6 +138,18 @@ namespace Lorepack
             nuint count;
             Native.Check(Native.lorepack_search_count(search.Pointer, &count));
             return (int)count;
+        }
+
+        /// <summary>
+        /// Counts the hits in each table that has any. The largest count comes first.
+        /// </summary>
+        public (string Table, int Count)[] CountByTable()
+        {
+            using Lease lease = pack.Lease();
+            using Owned search = Start(lease.Pointer);
+            IntPtr owned;
+            Native.Check(Native.lorepack_search_count_by_table(search.Pointer, &owned));
+            return Array.ConvertAll(Tally.TakeList(pack, owned), tally => (tally.Table, tally.Count));
         }
 
         /// <summary>
@@ -127,6 +191,14 @@ namespace Lorepack
 
         private Search Copy() => (Search)MemberwiseClone();
 
+        private Search Sorted(string path, bool isDescending)
+        {
+            page.ThrowIfPaged(nameof(Sort));
+            Search next = Copy();
+            next.order = Steps.Append(order, (path, isDescending));
+            return next;
+        }
+
         private Search Paged(Page wanted)
         {
             Search next = Copy();
@@ -153,6 +225,25 @@ namespace Lorepack
                 if (paths != null)
                 {
                     Native.Check(Native.lorepack_search_paths(search, arguments.Add(paths), (nuint)paths.Length));
+                }
+                foreach (RecordSet set in withinSets)
+                {
+                    using LockedLease leased = set.Lease();
+                    Native.Check(Native.lorepack_search_within(search, leased.Pointer));
+                }
+                foreach (RecordSet set in throughSets)
+                {
+                    using LockedLease leased = set.Lease();
+                    Native.Check(Native.lorepack_search_through(search, leased.Pointer));
+                }
+                foreach ((string path, bool isDescending) in order)
+                {
+                    byte descending = (byte)(isDescending ? 1 : 0);
+                    Native.Check(Native.lorepack_search_sort(search, arguments.Add(path), descending));
+                }
+                if (tab != null)
+                {
+                    Native.Check(Native.lorepack_search_tab(search, arguments.Add(tab)));
                 }
                 if (isExact)
                 {

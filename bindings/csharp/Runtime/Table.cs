@@ -84,14 +84,10 @@ namespace Lorepack
         public Record?[] GetMany(params Scalar[] keys)
         {
             keys ??= Scalar.CopyOf(keys);
-            if (keys.Length % KeyLength != 0)
-            {
-                throw new ArgumentException($"A key of `{Name}` has {KeyLength} values.", nameof(keys));
-            }
+            int count = CountKeys(keys);
             using Lease lease = Pack.Lease();
             using var arguments = new Arguments(stackalloc long[Arguments.StackWords]);
             RawTable table = Raw;
-            int count = keys.Length / KeyLength;
             RawRecord* found = arguments.Reserve<RawRecord>(count);
             Native.Check(Native.lorepack_table_get_many(&table, arguments.Add(keys), (nuint)count, found));
 
@@ -164,6 +160,13 @@ namespace Lorepack
             return new Field(Pack, field);
         }
 
+        /// <summary>
+        /// Makes a set of the records with these keys, which are given as for <see cref="GetMany"/>.
+        /// A key that the table lacks is skipped, since a saved game can name records that an update
+        /// has removed. The set must be disposed.
+        /// </summary>
+        public RecordSet NewSet(params Scalar[] keys) => new(NewNativeSet(keys));
+
         /// <summary>Starts a query for all the records.</summary>
         public Query All() => Where("");
 
@@ -189,6 +192,29 @@ namespace Lorepack
         }
 
         IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
+
+        /// <summary>Makes the native set for <see cref="NewSet"/>, which the caller owns.</summary>
+        internal IntPtr NewNativeSet(Scalar[] keys)
+        {
+            keys ??= Scalar.CopyOf(keys);
+            int count = CountKeys(keys);
+            using Lease lease = Pack.Lease();
+            using var arguments = new Arguments(stackalloc long[Arguments.StackWords]);
+            RawTable table = Raw;
+            IntPtr owned;
+            Native.Check(Native.lorepack_record_set_from_keys(&table, arguments.Add(keys), (nuint)count, &owned));
+            return owned;
+        }
+
+        /// <summary>Returns how many keys these values make, and throws if one is incomplete.</summary>
+        private int CountKeys(Scalar[] keys)
+        {
+            if (keys.Length % KeyLength != 0)
+            {
+                throw new ArgumentException($"A key of `{Name}` has {KeyLength} values.", nameof(keys));
+            }
+            return keys.Length / KeyLength;
+        }
 
         private Record? GetByString(Scalar key)
         {

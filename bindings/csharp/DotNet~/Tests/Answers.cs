@@ -10,6 +10,7 @@ using Lorepack;
 /// </summary>
 internal static class Answers
 {
+    private static readonly Dictionary<string, RecordSet> Sets = new();
     private static Pack pack = null!;
 
     public static void Print(string queriesPath)
@@ -61,6 +62,18 @@ internal static class Answers
             limit: int.Parse(words[4]),
             parameters: ParseScalars(words, first: 5)),
         "complete" => Complete(tables: SplitNames(words[1]), typed: words[2]),
+        "set" => MakeSet(name: words[1], table: words[2], keys: words.Skip(3)),
+        "insert" => ShowResult(Sets[words[1]].Add(ParseScalars(words, first: 2)), Sets[words[1]]),
+        "remove" => ShowResult(Sets[words[1]].Remove(ParseScalars(words, first: 2)), Sets[words[1]]),
+        "contains" => ShowResult(Sets[words[1]].Contains(ParseScalars(words, first: 2)), Sets[words[1]]),
+        "clear" => Clear(Sets[words[1]]),
+        "within" => RunWithin(tableName: words[1], filter: words[2], sorts: SplitNames(words[3]), sets: words.Skip(4)),
+        "steps" => RunSteps(
+            tables: SplitNames(words[1]),
+            typed: words[2],
+            offset: int.Parse(words[3]),
+            limit: int.Parse(words[4]),
+            steps: words.Skip(5)),
         _ => throw new ArgumentException($"There is no command {words[0]}."),
     };
 
@@ -88,12 +101,21 @@ internal static class Answers
         string tableName, string filter, string[] sorts, int offset, int limit, Scalar[] parameters)
     {
         Table table = pack.Table(tableName);
-        Query query = table.Where(filter, parameters);
+        Query query = Sorted(table.Where(filter, parameters), sorts);
+        return ShowRows(table, query.Skip(offset).Take(limit));
+    }
+
+    private static Query Sorted(Query query, string[] sorts)
+    {
         foreach (string path in sorts)
         {
             query = path[0] == '-' ? query.SortDescending(path.Substring(1)) : query.Sort(path);
         }
-        query = query.Skip(offset).Take(limit);
+        return query;
+    }
+
+    private static string ShowRows(Table table, Query query)
+    {
         int total = query.TotalCount();
         string keys = Join(query, record => ShowKey(record, table.KeyLength), " ");
         return $"{total} [{keys}]";
@@ -117,6 +139,57 @@ internal static class Answers
         Completion[] completions = pack.Search(typed, tables).Take(5).Completions();
         return Join(completions, completion => $"{completion.Word} ({completion.Query})");
     }
+
+    private static string MakeSet(string name, string table, IEnumerable<string> keys)
+    {
+        Scalar[] values = keys.SelectMany(key => key.Split('+')).Select(ParseScalar).ToArray();
+        Sets[name] = pack.Table(table).NewSet(values);
+        return Sets[name].Count.ToString();
+    }
+
+    private static string ShowResult(bool result, RecordSet set) => (result ? "true " : "false ") + set.Count;
+
+    private static string Clear(RecordSet set)
+    {
+        set.Clear();
+        return set.Count.ToString();
+    }
+
+    private static string RunWithin(string tableName, string filter, string[] sorts, IEnumerable<string> sets)
+    {
+        Table table = pack.Table(tableName);
+        Query query = Sorted(table.Where(filter), sorts);
+        foreach (string name in sets)
+        {
+            query = query.Within(Sets[name]);
+        }
+        return ShowRows(table, query);
+    }
+
+    private static string RunSteps(string[] tables, string typed, int offset, int limit, IEnumerable<string> steps)
+    {
+        Search search = pack.Search(typed, tables);
+        foreach (string step in steps)
+        {
+            search = AddStep(search, step.Split(' '));
+        }
+        search = search.Skip(offset).Take(limit);
+        string hits = Join(search.Hits(), ShowHit, "");
+        string counts = Join(search.CountByTable(), tab => $"{tab.Table} {tab.Count}");
+        string completions = Join(search.Completions(), completion => completion.Word);
+        return $"{search.TotalCount()} [{counts}] [{completions}]{hits}";
+    }
+
+    private static Search AddStep(Search search, string[] step) => step[0] switch
+    {
+        "within" => search.Within(Sets[step[1]]),
+        "through" => search.Through(Sets[step[1]]),
+        "sort" when step[1][0] == '-' => search.SortDescending(step[1].Substring(1)),
+        "sort" => search.Sort(step[1]),
+        "tab" => search.Tab(step[1]),
+        "exact" => search.Exact(),
+        _ => throw new ArgumentException($"There is no step {step[0]}."),
+    };
 
     private static string[] SplitNames(string list) => list.Split(',', StringSplitOptions.RemoveEmptyEntries);
 

@@ -17,9 +17,11 @@ internal static class Program
             case "rules":
                 Rules.Check();
                 TypedRules.Check();
+                RecordSetRules.Check();
                 break;
             case "manual":
                 Bestiary.Show();
+                Journal.Show();
                 break;
             case "speed":
                 Speed.Measure();

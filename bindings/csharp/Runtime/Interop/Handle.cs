@@ -1,12 +1,13 @@
 #nullable enable
 using System;
 using System.Runtime.InteropServices;
+using System.Threading;
 
 namespace Lorepack.Interop
 {
     /// <summary>
-    /// Owns a native pack or file, and frees it once the handle is disposed or collected and no
-    /// call is using it.
+    /// Owns a native pack, file or record set, and frees it once the handle is disposed or collected
+    /// and no call is using it.
     /// </summary>
     internal sealed class Handle : SafeHandle
     {
@@ -40,6 +41,31 @@ namespace Lorepack.Interop
         public IntPtr Pointer => handle.DangerousGetHandle();
 
         public void Dispose() => handle.DangerousRelease();
+    }
+
+    /// <summary>
+    /// A <see cref="Lease"/> that also locks the handle, for native memory that can change.
+    /// </summary>
+    internal readonly ref struct LockedLease
+    {
+        private readonly Handle handle;
+        private readonly Lease lease;
+
+        /// <exception cref="ObjectDisposedException">The handle has been freed.</exception>
+        public LockedLease(Handle handle)
+        {
+            this.handle = handle;
+            lease = new Lease(handle);
+            Monitor.Enter(handle);
+        }
+
+        public IntPtr Pointer => lease.Pointer;
+
+        public void Dispose()
+        {
+            Monitor.Exit(handle);
+            lease.Dispose();
+        }
     }
 
     /// <summary>

@@ -159,8 +159,36 @@ namespace Lorepack.Interop
         public static extern PackStatus lorepack_map_get(RawValue* map, RawValue* key, RawValue* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_record_set_from_keys(
+            RawTable* table, RawValue* keys, nuint count, IntPtr* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_record_set_for_pack(IntPtr set, IntPtr pack, IntPtr* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_record_set_insert(
+            IntPtr set, RawValue* key, nuint length, byte* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_record_set_remove(
+            IntPtr set, RawValue* key, nuint length, byte* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_record_set_contains(
+            IntPtr set, RawValue* key, nuint length, byte* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_record_set_clear(IntPtr set);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_record_set_len(IntPtr set, nuint* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_query_new(
             RawTable* table, Str filter, RawValue* values, nuint count, IntPtr* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_query_within(IntPtr query, IntPtr set);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_query_sort(IntPtr query, Str path, byte isDescending);
@@ -186,6 +214,18 @@ namespace Lorepack.Interop
         public static extern PackStatus lorepack_search_paths(IntPtr search, Str* paths, nuint count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_search_within(IntPtr search, IntPtr set);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_search_through(IntPtr search, IntPtr set);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_search_sort(IntPtr search, Str path, byte isDescending);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_search_tab(IntPtr search, Str table);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_search_exact(IntPtr search);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -197,6 +237,9 @@ namespace Lorepack.Interop
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_search_count(IntPtr search, nuint* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_search_count_by_table(IntPtr search, IntPtr* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_search_count_by(IntPtr search, Str path, IntPtr* result);

@@ -62,6 +62,9 @@ namespace Lorepack.Typed
             return isSameData && isSameTable ? Wrap(untyped) : null;
         }
 
+        /// <inheritdoc cref="Table.NewSet"/>
+        public RecordSet<T> NewSet(params Scalar[] keys) => new(Untyped.NewNativeSet(keys));
+
         /// <summary>Starts a query for all the records.</summary>
         public Query<T, TPaths> All() => new(this, Untyped.All(), null);
 
@@ -70,6 +73,11 @@ namespace Lorepack.Typed
 
         /// <summary>Starts a search for what a player typed.</summary>
         public Search<T, TPaths> Search(string typed) => new(this, Untyped.Search(typed));
+
+        /// <summary>
+        /// Returns this table's <see cref="Lorepack.Search.Tab"/> of a search of several tables.
+        /// </summary>
+        public Search<T, TPaths> TabOf(Search search) => new(this, search.Tab(Untyped.Name));
 
         /// <summary>Returns all the records in an array, which LINQ can take.</summary>
         public T[] ToArray() => All().ToArray();
@@ -108,6 +116,9 @@ namespace Lorepack.Typed
             (string text, Scalar[] parameters) = all.ToFilter();
             return new(table, Untyped.WithFilter(text, parameters), all);
         }
+
+        /// <inheritdoc cref="Query.Within"/>
+        public Query<T, TPaths> Within(RecordSet<T> set) => new(table, Untyped.Within(set), condition);
 
         /// <inheritdoc cref="Query.Sort"/>
         public Query<T, TPaths> Sort<TValue>(Func<TPaths, ValuePath<TValue>> path)
@@ -162,6 +173,26 @@ namespace Lorepack.Typed
         {
             (string text, Scalar[] parameters) = condition(table.Paths).ToFilter();
             return new(table, Untyped.Where(text, parameters));
+        }
+
+        /// <inheritdoc cref="Search.Within"/>
+        public Search<T, TPaths> Within(RecordSet<T> set) => new(table, Untyped.Within(set));
+
+        /// <inheritdoc cref="Search.Through"/>
+        public Search<T, TPaths> Through(RecordSet set) => new(table, Untyped.Through(set));
+
+        /// <summary>Orders the hits by a path instead of by rank. A further call breaks ties.</summary>
+        public Search<T, TPaths> Sort<TValue>(Func<TPaths, ValuePath<TValue>> path)
+        {
+            string text = path(table.Paths).written;
+            return new(table, Untyped.Sort(text));
+        }
+
+        /// <inheritdoc cref="Search.SortDescending"/>
+        public Search<T, TPaths> SortDescending<TValue>(Func<TPaths, ValuePath<TValue>> path)
+        {
+            string text = path(table.Paths).written;
+            return new(table, Untyped.SortDescending(text));
         }
 
         /// <inheritdoc cref="Search.Exact"/>
