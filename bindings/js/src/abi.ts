@@ -59,9 +59,11 @@ type FunctionName =
   | "pack_built_languages"
   | `pack_${"bind" | "fingerprint" | "from_files" | "info" | "languages" | "table" | "table_at" | "warm_up_search"}`
   | `pack_with_${"language" | "language_file"}`
-  | `query_${"count" | "count_by" | "new" | "rows" | "sort"}`
+  | `query_${"count" | "count_by" | "new" | "rows" | "sort" | "within"}`
   | `record_${"field_at" | "field_count" | "key" | "read"}`
-  | `search_${"completions" | "count" | "count_by" | "exact" | "filter" | "hits" | "new" | "paths"}`
+  | `record_set_${"clear" | "contains" | "from_keys" | "insert" | "len" | "remove"}`
+  | `search_${"completions" | "count" | "count_by" | "count_by_table" | "hits" | "new"}`
+  | `search_${"exact" | "filter" | "paths" | "sort" | "tab" | "through" | "within"}`
   | `table_${"fingerprint" | "get" | "get_many"}`;
 
 /** What the WebAssembly instance exports. */

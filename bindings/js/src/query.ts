@@ -2,10 +2,17 @@ import { type Pointer, SIZE_MAX, type Status, TALLY } from "./abi.js";
 import type { Filter } from "./filter.js";
 import type { Reader } from "./reader.js";
 import type { TableInfo, Value } from "./record.js";
-import { putScalars } from "./scalar.js";
+import { RecordSet } from "./record-set.js";
+import { putScalars, type Scalar } from "./scalar.js";
 
 /** A field of `R`, or a dotted path that starts with one. */
 export type Path<R> = (keyof R & string) | `${keyof R & string}.${string}` | "$row";
+
+/** A path to sort by. `$label` stands for the records' names. */
+export type SortPath<R> = Path<R> | "$label";
+
+/** The paths to sort by. Each breaks the ties of those before it. */
+export type Order = readonly [path: string, isDescending: boolean][];
 
 /** A value, and how many records of a table have it. */
 export interface Tally {
@@ -26,7 +33,9 @@ export const ALL: Page = { offset: 0, limit: SIZE_MAX };
 
 interface Plan extends Page {
   filter: Filter;
-  order: readonly [path: string, isDescending: boolean][];
+  order: Order;
+  /** The addresses are looked up at each run. Holding the sets keeps them from being freed. */
+  sets: readonly object[];
 }
 
 /**
@@ -41,14 +50,22 @@ export class Query<R> implements Iterable<R> {
     private readonly plan: Plan,
   ) {}
 
+  /**
+   * Keeps only the records that are in this set as well as any earlier ones. The set is not copied:
+   * each run of the query sees it as it is then.
+   */
+  within<K extends Scalar[]>(set: RecordSet<R, K>): Query<R> {
+    return this.with({ sets: [...this.plan.sets, set] });
+  }
+
   /** Sorts by `path` in ascending order, with nulls last. A further call breaks ties. */
-  sort(path: Path<R>, ...unexpected: never[]): Query<R> {
-    if (unexpected.length > 0) throw new TypeError("`sort` takes one path; call it again for ties, or call `sortDesc`");
+  sort(path: SortPath<R>, ...unexpected: never[]): Query<R> {
+    checkOnePath(unexpected);
     return this.with({ order: [...this.plan.order, [path, false]] });
   }
 
   /** Sorts like `sort`, but in descending order. */
-  sortDesc(path: Path<R>): Query<R> {
+  sortDesc(path: SortPath<R>): Query<R> {
     return this.with({ order: [...this.plan.order, [path, true]] });
   }
 
@@ -108,12 +125,20 @@ export class Query<R> implements Iterable<R> {
     const values = putScalars(native, parameters);
     const status = native.c.lorepack_query_new(table, filter, values, parameters.length, native.out);
     return native.withOwned(status, (query) => {
+      for (const set of this.plan.sets) {
+        native.check(native.c.lorepack_query_within(query, RecordSet.addressOf(set, native)));
+      }
       for (const [path, isDescending] of this.plan.order) {
         native.check(native.c.lorepack_query_sort(query, native.putString(path), Number(isDescending)));
       }
       return work(query);
     });
   }
+}
+
+/** Refuses further arguments to `sort`, such as a direction, which would silently be ignored. */
+export function checkOnePath(unexpected: readonly unknown[]): void {
+  if (unexpected.length > 0) throw new TypeError("`sort` takes one path; call it again for ties, or call `sortDesc`");
 }
 
 /** Reads the tallies that a call returned, and frees them. */

@@ -1,9 +1,21 @@
 import { COMPLETION, HIT, type Pointer, RANGE } from "./abi.js";
 import { type Filter, filterOf, type Where } from "./filter.js";
-import { ALL, type Page, type Path, sizeOf, talliesOf, type Tally } from "./query.js";
+import {
+  ALL,
+  checkOnePath,
+  type Order,
+  type Page,
+  type Path,
+  sizeOf,
+  type SortPath,
+  talliesOf,
+  type Tally,
+} from "./query.js";
 import type { Reader } from "./reader.js";
 import type { PackRecord } from "./record.js";
+import { RecordSet } from "./record-set.js";
 import { putScalars, type Scalar } from "./scalar.js";
+import type { Table } from "./table.js";
 
 /** A part of a text, and whether to highlight it. */
 export interface Piece {
@@ -27,7 +39,7 @@ export class Hit<R> {
   readonly text: string;
   /** The parts of `text` to highlight, in order. Each is a pair of arguments for `text.slice`. */
   readonly ranges: readonly (readonly [start: number, end: number])[];
-  /** Whether the record was found by a near spelling, because nothing matched as typed. */
+  /** Whether the record was found by forgiving a typo or a word too many, because nothing matched. */
   readonly isNear: boolean;
 
   /** @internal */
@@ -67,12 +79,23 @@ export interface Completion {
   query: string;
 }
 
+/** How many hits a table has. */
+export interface TableCount {
+  table: string;
+  count: number;
+}
+
 interface Plan extends Page {
   typed: string;
   /** The tables to search. If it is empty, all are searched. */
   tables: readonly string[];
   filters: readonly Filter[];
   paths?: readonly string[];
+  /** The addresses are looked up at each run. Holding the sets keeps them from being freed. */
+  withinSets: readonly object[];
+  throughSets: readonly object[];
+  order: Order;
+  tab?: string;
   isExact?: boolean;
 }
 
@@ -88,7 +111,7 @@ export class Search<R> implements Iterable<Hit<R>> {
 
   /** @internal */
   static of<R>(reader: Reader, typed: string, tables: readonly string[]): Search<R> {
-    return new Search(reader, { ...ALL, typed, tables, filters: [] });
+    return new Search(reader, { ...ALL, typed, tables, filters: [], withinSets: [], throughSets: [], order: [] });
   }
 
   /** Keeps only the records that match this filter as well as any earlier ones. */
@@ -101,7 +124,51 @@ export class Search<R> implements Iterable<Hit<R>> {
     return this.with({ paths });
   }
 
-  /** Turns off the fallback to near spellings. */
+  /**
+   * Makes the set's table give only the hits that are in this set as well as any earlier ones. Other
+   * tables are not affected. The set is not copied: each run of the search sees it as it is then.
+   */
+  within<S, K extends Scalar[]>(set: RecordSet<S, K>): Search<R> {
+    return this.with({ withinSets: [...this.plan.withinSets, set] });
+  }
+
+  /**
+   * Makes search paths follow a ref into the set's table only to the records in the set, so that
+   * undiscovered loot gives no hit and no completion. The set is not copied: each run of the search
+   * sees it as it is then.
+   */
+  through<S, K extends Scalar[]>(set: RecordSet<S, K>): Search<R> {
+    return this.with({ throughSets: [...this.plan.throughSets, set] });
+  }
+
+  /**
+   * Orders the hits by `path` instead of by rank. A further call breaks ties. `$label` sorts by name,
+   * also across tables. The hits of a table that lacks the path come last.
+   */
+  sort(path: SortPath<R>, ...unexpected: never[]): Search<R> {
+    checkOnePath(unexpected);
+    return this.with({ order: [...this.plan.order, [path, false]] });
+  }
+
+  /** Sorts like `sort`, but in descending order. */
+  sortDesc(path: SortPath<R>): Search<R> {
+    return this.with({ order: [...this.plan.order, [path, true]] });
+  }
+
+  /**
+   * Keeps only the hits of one table. The whole search still decides whether hits are near, so the
+   * tab lists as many as `countByTable` gave for it. Pass a generated table to get typed hits.
+   */
+  tab<S = R, K extends Scalar[] = Scalar[]>(table: string | Table<S, K>): Search<S> {
+    const name: unknown = typeof table === "string" ? table : table.name;
+    if (typeof name !== "string") throw new TypeError("expected a table or its name");
+    return new Search(this.reader, { ...this.plan, tab: name });
+  }
+
+  /**
+   * Finds only what matches as typed in one text. That leaves out other spellings, aliases, words
+   * from several texts of a record, and near hits.
+   */
   exact(): Search<R> {
     return this.with({ isExact: true });
   }
@@ -116,7 +183,7 @@ export class Search<R> implements Iterable<Hit<R>> {
     return this.with({ limit: sizeOf(limit) });
   }
 
-  /** Runs the search, and returns its hits, best first. */
+  /** Runs the search, and returns its hits, best first unless it is sorted. */
   hits(): Hit<R>[] {
     const { reader, plan } = this;
     const { native } = reader;
@@ -151,6 +218,15 @@ export class Search<R> implements Iterable<Hit<R>> {
     return this.run((search) => native.checkU32(native.c.lorepack_search_count(search, native.out)));
   }
 
+  /** Counts the hits in each table that has any. The largest count comes first. */
+  countByTable(): TableCount[] {
+    const { native } = this.reader;
+    return this.run((search) => {
+      const status = native.c.lorepack_search_count_by_table(search, native.out);
+      return talliesOf(this.reader, status).map(({ table, count }) => ({ table, count }));
+    });
+  }
+
   /**
    * Counts the hits by their value at `path`. The most common value comes first, and null comes
    * last.
@@ -171,7 +247,7 @@ export class Search<R> implements Iterable<Hit<R>> {
   private run<T>(work: (search: Pointer) => T): T {
     const { native, pack } = this.reader;
     const { c, out } = native;
-    const { typed, tables, filters, paths, isExact } = this.plan;
+    const { typed, tables, filters, paths, withinSets, throughSets, order, tab, isExact } = this.plan;
     native.begin();
     const names = native.putStrings(tables);
     const status = c.lorepack_search_new(pack, names, tables.length, native.putString(typed), out);
@@ -183,6 +259,18 @@ export class Search<R> implements Iterable<Hit<R>> {
       }
       if (paths) {
         native.check(c.lorepack_search_paths(search, native.putStrings(paths), paths.length));
+      }
+      for (const set of withinSets) {
+        native.check(c.lorepack_search_within(search, RecordSet.addressOf(set, native)));
+      }
+      for (const set of throughSets) {
+        native.check(c.lorepack_search_through(search, RecordSet.addressOf(set, native)));
+      }
+      for (const [path, isDescending] of order) {
+        native.check(c.lorepack_search_sort(search, native.putString(path), Number(isDescending)));
+      }
+      if (tab !== undefined) {
+        native.check(c.lorepack_search_tab(search, native.putString(tab)));
       }
       if (isExact) {
         native.check(c.lorepack_search_exact(search));

@@ -1,9 +1,11 @@
 import { NOT_FOUND, RECORD } from "./abi.js";
 import { PackError } from "./error.js";
 import { filterOf, type Where } from "./filter.js";
+import { checkExact, flattenKeys, type ListedKey } from "./key.js";
 import { ALL, Query } from "./query.js";
 import type { Reader } from "./reader.js";
 import type { PackRecord, TableInfo } from "./record.js";
+import { RecordSet } from "./record-set.js";
 import { putScalars, type Scalar } from "./scalar.js";
 import { Search } from "./search.js";
 
@@ -56,22 +58,11 @@ export class Table<R = PackRecord, K extends Scalar[] = Scalar[]> implements Ite
    * Returns the record of each key, or `undefined` where there is none. That is quicker than getting
    * them one by one. A key of several fields is an array.
    */
-  getMany(keys: Iterable<K | (K extends [unknown, unknown, ...unknown[]] ? never : K[0])>): (R | undefined)[] {
+  getMany(keys: Iterable<ListedKey<K>>): (R | undefined)[] {
     const { reader, info } = this;
     const { native } = reader;
-    const keyLength = info.keyLength;
-    const parts: Scalar[] = [];
-    for (const key of keys) {
-      const length = Array.isArray(key) ? key.length : 1;
-      if (length !== keyLength) {
-        throw new TypeError(`a key of \`${this.name}\` has ${String(keyLength)} values, and not ${String(length)}`);
-      }
-      if (Array.isArray(key)) parts.push(...key);
-      else parts.push(key);
-    }
-    checkExact(parts);
-
-    const count = parts.length / keyLength;
+    const parts = flattenKeys(info, keys);
+    const count = parts.length / info.keyLength;
     native.begin();
     const table = reader.putTable(info);
     const values = putScalars(native, parts);
@@ -111,6 +102,24 @@ export class Table<R = PackRecord, K extends Scalar[] = Scalar[]> implements Ite
     }
   }
 
+  /**
+   * Makes a set of the records with these keys. A key of several fields is an array. A key that the
+   * table lacks is skipped, since a saved game can name records that an update has removed.
+   */
+  newSet(keys: Iterable<ListedKey<K>> = []): RecordSet<R, K> {
+    // A string is iterable too, and would silently be taken as one key for each character.
+    if (typeof keys === "string") throw new TypeError("expected a list of keys, and found a string");
+    const { reader, info } = this;
+    const { native } = reader;
+    const parts = flattenKeys(info, keys);
+    const count = parts.length / info.keyLength;
+    native.begin();
+    const table = reader.putTable(info);
+    const values = putScalars(native, parts);
+    const status = native.c.lorepack_record_set_from_keys(table, values, count, native.out);
+    return new RecordSet(native, this, native.checkU32(status));
+  }
+
   /** Starts a query for all the records. */
   all(): Query<R> {
     return this.filter("");
@@ -121,21 +130,12 @@ export class Table<R = PackRecord, K extends Scalar[] = Scalar[]> implements Ite
    * by the values of its `?1`, `?2` and so on.
    */
   filter(filter: string | Where<R>, ...parameters: Scalar[]): Query<R> {
-    const plan = { ...ALL, filter: filterOf(filter, parameters), order: [] };
+    const plan = { ...ALL, filter: filterOf(filter, parameters), order: [], sets: [] };
     return new Query(this.reader, this.info, plan);
   }
 
   /** Starts a search for what a player typed. */
   search(typed: string): Search<R> {
     return Search.of(this.reader, typed, [this.name]);
-  }
-}
-
-/** Refuses a number that is too large to be exact, since it could find another key's record. */
-function checkExact(values: readonly Scalar[]): void {
-  for (const value of values) {
-    if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) {
-      throw new RangeError(`the key ${String(value)} may have been rounded: give it as a bigint`);
-    }
   }
 }

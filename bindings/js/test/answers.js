@@ -44,12 +44,40 @@ function showHit(hit) {
   return `\n${hit.table} ${showKey(hit.record)} ${hit.path} ${showKey(hit.source)} ${pieces.join("")}${nearMark}`;
 }
 
+function showRows(query) {
+  return `${query.count()} [${query.rows().map(showKey).join(" ")}]`;
+}
+
+/** Sorts a query or a search by a comma-separated list of paths. A leading minus means descending. */
+function sorted(builder, sorts) {
+  for (const path of splitNames(sorts)) {
+    builder = path.startsWith("-") ? builder.sortDesc(path.slice(1)) : builder.sort(path);
+  }
+  return builder;
+}
+
+/** Adds a step such as `tab item`, which is a method's name and its argument. */
+function addStep(search, sets, step) {
+  const [method, argument] = step.split(" ");
+  if (method === "within") return search.within(sets.get(argument));
+  if (method === "through") return search.through(sets.get(argument));
+  if (method === "sort") return sorted(search, argument);
+  if (method === "tab") return search.tab(argument);
+  return search.exact();
+}
+
 /**
  * Returns the text of `queries` with this binding's own answers in place of the expected ones.
  * `open` takes a pack's name, and opens that pack with all its languages.
  */
 export async function answers(queries, open) {
   let pack;
+  const sets = new Map();
+  function callWithKey(method, name, key) {
+    const set = sets.get(name);
+    const result = set[method](...key.map(parseScalar));
+    return `${result} ${set.size}`;
+  }
   const commands = {
     async open(name) {
       pack = await open(name);
@@ -65,13 +93,8 @@ export async function answers(queries, open) {
       return record ? showFields(record) : "none";
     },
     query(table, filter, sorts, offset, limit, ...parameters) {
-      let query = pack.table(table).filter(filter, ...parameters.map(parseScalar));
-      for (const path of splitNames(sorts)) {
-        query = path.startsWith("-") ? query.sortDesc(path.slice(1)) : query.sort(path);
-      }
-      const total = query.count();
-      const rows = query.offset(Number(offset)).limit(Number(limit)).rows();
-      return `${total} [${rows.map(showKey).join(" ")}]`;
+      const query = pack.table(table).filter(filter, ...parameters.map(parseScalar));
+      return showRows(sorted(query, sorts).offset(Number(offset)).limit(Number(limit)));
     },
     tally(table, filter, path) {
       const tallies = pack.table(table).filter(filter).countBy(path);
@@ -87,6 +110,36 @@ export async function answers(queries, open) {
       const search = pack.search(typed, ...splitNames(tables));
       const completions = search.limit(5).completions();
       return completions.map(({ word, query }) => `${word} (${query})`).join(", ");
+    },
+    set(name, table, ...keys) {
+      const parsed = keys.map((key) => key.split("+").map(parseScalar));
+      sets.set(name, pack.table(table).newSet(parsed));
+      return sets.get(name).size;
+    },
+    insert: (name, ...key) => callWithKey("add", name, key),
+    remove: (name, ...key) => callWithKey("delete", name, key),
+    contains: (name, ...key) => callWithKey("has", name, key),
+    clear(name) {
+      sets.get(name).clear();
+      return sets.get(name).size;
+    },
+    within(table, filter, sorts, ...names) {
+      let query = sorted(pack.table(table).filter(filter), sorts);
+      for (const name of names) {
+        query = query.within(sets.get(name));
+      }
+      return showRows(query);
+    },
+    steps(tables, typed, offset, limit, ...steps) {
+      let search = pack.search(typed, ...splitNames(tables));
+      for (const step of steps) {
+        search = addStep(search, sets, step);
+      }
+      search = search.offset(Number(offset)).limit(Number(limit));
+      const hits = search.hits().map(showHit);
+      const counts = search.countByTable().map(({ table, count }) => `${table} ${count}`);
+      const words = search.completions().map(({ word }) => word);
+      return `${search.count()} [${counts.join(", ")}] [${words.join(", ")}]${hits.join("")}`;
     },
   };
 

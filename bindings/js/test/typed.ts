@@ -3,7 +3,7 @@
 
 import assert from "node:assert/strict";
 
-import { Pack, type Where } from "lorepack";
+import { Pack, type RecordSet, type Where } from "lorepack";
 
 import { type Item, tables } from "./oddities.js";
 
@@ -44,6 +44,18 @@ assert.equal(game.pack.all().sortDesc("item.name").rows()[0]?.row, "south");
 const search = game.item.search("e").filter({ id: { $ne: 2 } });
 assert.equal(search.hits()[0]?.record.name, "Épée");
 
+// So do record sets and tabs.
+const pack = await Pack.load("oddities");
+const { item: items, result: results } = tables(pack);
+const owned: RecordSet<Item, [number]> = items.newSet([2]);
+const tab = pack
+  .search("arc")
+  .tab(items)
+  .within(owned)
+  .through(results.newSet([[2, "north"]]));
+assert.equal(tab.sort("$label").sortDesc("gen").hits()[0]?.record.name satisfies string | undefined, "Arc");
+assert.equal(items.all().within(owned).sort("$label").rows()[0]?.id, 2);
+
 // A value that was added to an enum later is read as its name.
 const newer = tables(await Pack.load("newer"));
 assert.equal(newer.item.require(0).type, "junk");
@@ -73,5 +85,11 @@ export function mistakes(item: Item): unknown[] {
     ids({ id: { $contains: "2" } }),
     // @ts-expect-error: there is no such field
     game.item.all().sort("nmae"),
+    // @ts-expect-error: there is no such field
+    game.item.search("e").sort("nmae"),
+    // @ts-expect-error: the key is a number
+    game.item.newSet().add("1"),
+    // @ts-expect-error: the set is of another table
+    game.item.all().within(game.pack.newSet()),
   ];
 }
