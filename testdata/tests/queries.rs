@@ -1,14 +1,19 @@
 //! `queries.txt` has questions, and the Rust reader's answers to them. The other languages' tests
 //! compare their answers with it.
 
+use std::collections::HashMap;
 use std::{env, fs};
 
-use lorepack::{Hit, Pack, Query, Record, Result, Scalar, Search, Value};
+use lorepack::{Hit, Pack, Query, Record, RecordSet, Result, Scalar, Search, Value};
+
+/// The record sets that the questions have made, by name.
+type Sets = HashMap<String, RecordSet>;
 
 #[test]
 fn the_reader_gives_the_listed_answers() {
     let listed = fs::read_to_string("queries.txt").unwrap();
     let mut pack = compile("game");
+    let mut sets = Sets::new();
     // Write the file anew, from its comments and its questions.
     let mut rewritten = String::new();
     for line in listed.lines() {
@@ -17,7 +22,7 @@ fn the_reader_gives_the_listed_answers() {
         }
         if let Some(question) = line.strip_prefix("> ") {
             let words: Vec<&str> = question.split(" | ").collect();
-            match answer(&mut pack, &words) {
+            match answer(&mut pack, &mut sets, &words) {
                 Ok(answer) => rewritten += &format!("{answer}\n"),
                 Err(error) => rewritten += &format!("error: {error}\n"),
             }
@@ -40,7 +45,7 @@ fn compile(folder: &str) -> Pack {
 }
 
 /// Answers one question. `open` and `language` replace the pack for the questions after them.
-fn answer(pack: &mut Pack, words: &[&str]) -> Result<String> {
+fn answer(pack: &mut Pack, sets: &mut Sets, words: &[&str]) -> Result<String> {
     match *words {
         ["open", folder] => {
             *pack = compile(folder);
@@ -71,12 +76,7 @@ fn answer(pack: &mut Pack, words: &[&str]) -> Result<String> {
             for word in parameters {
                 query = query.bind(parse_scalar(word));
             }
-            for sort in sorts.split_terminator(',') {
-                query = match sort.strip_prefix('-') {
-                    Some(path) => query.sort_desc(path),
-                    None => query.sort(sort),
-                };
-            }
+            query = sorted(query, sorts);
             query = query.offset(offset.parse().unwrap());
             query = query.limit(limit.parse().unwrap());
             show_rows(&query)
@@ -108,7 +108,79 @@ fn answer(pack: &mut Pack, words: &[&str]) -> Result<String> {
             }
             Ok(completions.join(", "))
         }
+        ["set", name, table, ref keys @ ..] => {
+            let mut parsed: Vec<Vec<Scalar>> = Vec::new();
+            for key in keys {
+                parsed.push(key.split('+').map(parse_scalar).collect());
+            }
+            let set = RecordSet::from_keys(pack.table(table)?, parsed.iter().map(Vec::as_slice))?;
+            let len = set.len();
+            sets.insert(name.to_owned(), set);
+            Ok(len.to_string())
+        }
+        [
+            command @ ("insert" | "remove" | "contains"),
+            name,
+            ref key @ ..,
+        ] => {
+            let set = sets.get_mut(name).unwrap();
+            let key: Vec<Scalar> = key.iter().copied().map(parse_scalar).collect();
+            let result = match command {
+                "insert" => set.insert(key.as_slice())?,
+                "remove" => set.remove(key.as_slice())?,
+                _ => set.contains(key.as_slice())?,
+            };
+            Ok(format!("{result} {}", set.len()))
+        }
+        ["clear", name] => {
+            let set = sets.get_mut(name).unwrap();
+            set.clear();
+            Ok(set.len().to_string())
+        }
+        ["within", table, filter, sorts, ref names @ ..] => {
+            let mut query = sorted(pack.table(table)?.filter(filter), sorts);
+            for &name in names {
+                query = query.within(&sets[name]);
+            }
+            show_rows(&query)
+        }
+        ["steps", tables, typed, offset, limit, ref steps @ ..] => {
+            let mut search = search_in(pack, tables, typed);
+            for step in steps {
+                search = add_step(search, sets, step);
+            }
+            search = search.offset(offset.parse().unwrap());
+            search = search.limit(limit.parse().unwrap());
+            show_search(&search)
+        }
         _ => panic!("{words:?} is not a question"),
+    }
+}
+
+/// Sorts by a comma-separated list of paths. A leading minus means descending.
+fn sorted<'p>(mut query: Query<'p>, sorts: &str) -> Query<'p> {
+    for sort in sorts.split_terminator(',') {
+        query = match sort.strip_prefix('-') {
+            Some(path) => query.sort_desc(path),
+            None => query.sort(sort),
+        };
+    }
+    query
+}
+
+/// Adds a step such as `tab item`, which is a method's name and its argument.
+fn add_step<'p>(search: Search<'p>, sets: &Sets, step: &str) -> Search<'p> {
+    let (method, argument) = step.split_once(' ').unwrap_or((step, ""));
+    match method {
+        "within" => search.within(&sets[argument]),
+        "through" => search.through(&sets[argument]),
+        "sort" => match argument.strip_prefix('-') {
+            Some(path) => search.sort_desc(path),
+            None => search.sort(argument),
+        },
+        "tab" => search.tab(argument),
+        "exact" => search.exact(),
+        _ => panic!("{step:?} is not a step"),
     }
 }
 
@@ -156,6 +228,28 @@ fn show_rows(query: &Query<'_>) -> Result<String> {
         keys.push(show_key(record?)?);
     }
     Ok(format!("{count} [{}]", keys.join(" ")))
+}
+
+/// Shows the count, the counts by table and the completions on one line, and then the hits.
+fn show_search(search: &Search<'_>) -> Result<String> {
+    let mut counts = Vec::new();
+    for (table, count) in search.count_by_table()? {
+        counts.push(format!("{} {count}", table.name()));
+    }
+    let mut words = Vec::new();
+    for completion in search.completions()? {
+        words.push(completion.word);
+    }
+    let total = search.count()?;
+    let mut lines = vec![format!(
+        "{total} [{}] [{}]",
+        counts.join(", "),
+        words.join(", ")
+    )];
+    for hit in search.hits()? {
+        lines.push(show_hit(&hit)?);
+    }
+    Ok(lines.join("\n"))
 }
 
 fn show_hit(hit: &Hit<'_>) -> Result<String> {

@@ -8,6 +8,7 @@
 #include "lorepack.h"
 
 #define MAX_WORDS 16
+#define MAX_SETS 16
 
 // Returns from the calling function if `call` fails.
 #define TRY(call)                                                                                                      \
@@ -22,6 +23,13 @@ static LorepackPack *pack;
 // `main` frees these two after each command, so that a command can return early on an error.
 static LorepackQuery *query;
 static LorepackSearch *search;
+
+// The record sets that the questions have made.
+static struct {
+    char name[32];
+    LorepackRecordSet *set;
+} sets[MAX_SETS];
+static size_t set_count;
 
 static bool equals(const char *a, const char *b) { return strcmp(a, b) == 0; }
 
@@ -281,6 +289,24 @@ static LorepackStatus add_sorts(char *list) {
     return LOREPACK_STATUS_OK;
 }
 
+// Prints the number of records that `query` matches, and the keys of those on a page.
+static LorepackStatus show_rows(const LorepackTable *table, size_t offset, size_t limit) {
+    size_t total;
+    LorepackRows *rows;
+    TRY(lorepack_query_count(query, &total));
+    TRY(lorepack_query_rows(query, offset, limit, &rows));
+    printf("%zu [", total);
+    for (size_t index = 0; index < rows->len; index++) {
+        LorepackRecord record;
+        separate(index, " ");
+        TRY(lorepack_table_at(table, rows->positions[index], &record));
+        TRY(show_key(record));
+    }
+    putchar(']');
+    lorepack_free(rows);
+    return LOREPACK_STATUS_OK;
+}
+
 // The words are: query | table | filter | sorts | offset | limit | parameters
 static LorepackStatus answer_query(char **words, size_t count) {
     size_t offset = strtoul(words[4], NULL, 10);
@@ -293,21 +319,7 @@ static LorepackStatus answer_query(char **words, size_t count) {
     TRY(lorepack_pack_table(pack, lorepack_str(words[1]), &table));
     TRY(lorepack_query_new(&table, lorepack_str(words[2]), parameters, parameter_count, &query));
     TRY(add_sorts(words[3]));
-
-    size_t total;
-    LorepackRows *rows;
-    TRY(lorepack_query_count(query, &total));
-    TRY(lorepack_query_rows(query, offset, limit, &rows));
-    printf("%zu [", total);
-    for (size_t index = 0; index < rows->len; index++) {
-        LorepackRecord record;
-        separate(index, " ");
-        TRY(lorepack_table_at(&table, rows->positions[index], &record));
-        TRY(show_key(record));
-    }
-    putchar(']');
-    lorepack_free(rows);
-    return LOREPACK_STATUS_OK;
+    return show_rows(&table, offset, limit);
 }
 
 static LorepackStatus answer_tally(const char *table_name, const char *filter, const char *path) {
@@ -373,6 +385,155 @@ static LorepackStatus answer_complete(char *table_list, const char *typed) {
     return LOREPACK_STATUS_OK;
 }
 
+// Returns null if there is no such set, which the library then refuses.
+static LorepackRecordSet *set_named(const char *name) {
+    for (size_t index = 0; index < set_count; index++) {
+        if (equals(sets[index].name, name)) {
+            return sets[index].set;
+        }
+    }
+    return NULL;
+}
+
+static LorepackStatus show_set_len(const LorepackRecordSet *set) {
+    size_t len;
+    TRY(lorepack_record_set_len(set, &len));
+    printf("%zu", len);
+    return LOREPACK_STATUS_OK;
+}
+
+// The words are: set | name | table | keys
+static LorepackStatus answer_set(char **words, size_t count) {
+    LorepackValue values[MAX_WORDS * MAX_WORDS];
+    size_t value_count = 0;
+    for (size_t index = 3; index < count; index++) {
+        char *parts[MAX_WORDS];
+        size_t part_count = split(words[index], "+", parts);
+        parse_scalars(parts, part_count, values + value_count);
+        value_count += part_count;
+    }
+
+    LorepackTable table;
+    LorepackRecordSet *set;
+    TRY(lorepack_pack_table(pack, lorepack_str(words[2]), &table));
+    if (value_count == 0) {
+        TRY(lorepack_record_set_new(&table, &set));
+    } else {
+        TRY(lorepack_record_set_from_keys(&table, values, count - 3, &set));
+    }
+    if (set_count == MAX_SETS) {
+        abort();
+    }
+    snprintf(sets[set_count].name, sizeof sets[set_count].name, "%s", words[1]);
+    sets[set_count].set = set;
+    set_count++;
+    return show_set_len(set);
+}
+
+// The words are: insert, remove or contains | set | parts of the key
+static LorepackStatus answer_about_key(char **words, size_t count) {
+    LorepackValue key[MAX_WORDS];
+    size_t key_len = count - 2;
+    parse_scalars(words + 2, key_len, key);
+
+    LorepackRecordSet *set = set_named(words[1]);
+    bool result;
+    if (equals(words[0], "insert")) {
+        TRY(lorepack_record_set_insert(set, key, key_len, &result));
+    } else if (equals(words[0], "remove")) {
+        TRY(lorepack_record_set_remove(set, key, key_len, &result));
+    } else {
+        TRY(lorepack_record_set_contains(set, key, key_len, &result));
+    }
+    fputs(result ? "true " : "false ", stdout);
+    return show_set_len(set);
+}
+
+static LorepackStatus answer_clear(const char *name) {
+    TRY(lorepack_record_set_clear(set_named(name)));
+    return show_set_len(set_named(name));
+}
+
+// The words are: within | table | filter | sorts | sets
+static LorepackStatus answer_within(char **words, size_t count) {
+    LorepackTable table;
+    TRY(lorepack_pack_table(pack, lorepack_str(words[1]), &table));
+    TRY(lorepack_query_new(&table, lorepack_str(words[2]), NULL, 0, &query));
+    TRY(add_sorts(words[3]));
+    for (size_t index = 4; index < count; index++) {
+        TRY(lorepack_query_within(query, set_named(words[index])));
+    }
+    return show_rows(&table, 0, SIZE_MAX);
+}
+
+// Adds to `search` a step such as `tab item`, which is a function's name and its argument.
+static LorepackStatus add_step(char *step) {
+    if (equals(step, "exact")) {
+        return lorepack_search_exact(search);
+    }
+    char *words[MAX_WORDS];
+    split(step, " ", words);
+    const char *argument = words[1];
+    if (equals(words[0], "within")) {
+        return lorepack_search_within(search, set_named(argument));
+    }
+    if (equals(words[0], "through")) {
+        return lorepack_search_through(search, set_named(argument));
+    }
+    if (equals(words[0], "tab")) {
+        return lorepack_search_tab(search, lorepack_str(argument));
+    }
+    if (argument[0] == '-') {
+        return lorepack_search_sort(search, lorepack_str(argument + 1), true);
+    }
+    return lorepack_search_sort(search, lorepack_str(argument), false);
+}
+
+// Prints the count, the counts by table and the completions of `search`.
+static LorepackStatus show_summary(size_t offset, size_t limit) {
+    size_t total;
+    LorepackTallies *tallies;
+    TRY(lorepack_search_count(search, &total));
+    TRY(lorepack_search_count_by_table(search, &tallies));
+    printf("%zu [", total);
+    for (size_t index = 0; index < tallies->len; index++) {
+        separate(index, ", ");
+        print(tallies->items[index].table);
+        printf(" %zu", tallies->items[index].count);
+    }
+    lorepack_free(tallies);
+
+    LorepackCompletions *completions;
+    TRY(lorepack_search_completions(search, offset, limit, &completions));
+    printf("] [");
+    for (size_t index = 0; index < completions->len; index++) {
+        separate(index, ", ");
+        print(completions->items[index].word);
+    }
+    putchar(']');
+    lorepack_free(completions);
+    return LOREPACK_STATUS_OK;
+}
+
+// The words are: steps | tables | typed text | offset | limit | steps
+static LorepackStatus answer_steps(char **words, size_t count) {
+    size_t offset = strtoul(words[3], NULL, 10);
+    size_t limit = strtoul(words[4], NULL, 10);
+    TRY(start_search(words[1], words[2]));
+    for (size_t index = 5; index < count; index++) {
+        TRY(add_step(words[index]));
+    }
+
+    LorepackHits *hits;
+    TRY(lorepack_search_hits(search, offset, limit, &hits));
+    TRY(show_summary(offset, limit));
+    for (size_t index = 0; index < hits->len; index++) {
+        TRY(show_hit(&hits->items[index]));
+    }
+    lorepack_free(hits);
+    return LOREPACK_STATUS_OK;
+}
+
 static LorepackStatus answer(char *question) {
     char *words[MAX_WORDS];
     size_t count = split(question, " | ", words);
@@ -394,6 +555,21 @@ static LorepackStatus answer(char *question) {
     }
     if (equals(command, "search")) {
         return answer_search(words, count);
+    }
+    if (equals(command, "set")) {
+        return answer_set(words, count);
+    }
+    if (equals(command, "insert") || equals(command, "remove") || equals(command, "contains")) {
+        return answer_about_key(words, count);
+    }
+    if (equals(command, "clear")) {
+        return answer_clear(words[1]);
+    }
+    if (equals(command, "within")) {
+        return answer_within(words, count);
+    }
+    if (equals(command, "steps")) {
+        return answer_steps(words, count);
     }
     return answer_complete(words[1], words[2]);
 }
@@ -421,5 +597,8 @@ int main(void) {
         search = NULL;
     }
     lorepack_free(pack);
+    for (size_t index = 0; index < set_count; index++) {
+        lorepack_free(sets[index].set);
+    }
     return 0;
 }
