@@ -13,6 +13,9 @@ pub struct Options {
     /// The names to type, of those that the corpus has [default: any short text]
     #[arg(long, value_name = "FILE", value_parser = in_workspace)]
     pub names: Option<PathBuf>,
+    /// A file of one name a line, whose Chinese ones are typed in pinyin [default: generated]
+    #[arg(long, value_name = "FILE", value_parser = in_workspace)]
+    pub chinese: Option<PathBuf>,
     /// A CSV of seven columns of numbers, the first a key, such as PokeAPI's encounters.csv [default: generated]
     #[arg(long, value_name = "FILE", value_parser = in_workspace)]
     pub encounters: Option<PathBuf>,
@@ -36,6 +39,7 @@ pub enum Workload {
     #[cfg(target_os = "linux")]
     Cold,
     Typing,
+    Pinyin,
     Keys,
     Typed,
     Values,

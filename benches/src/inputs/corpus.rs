@@ -90,9 +90,13 @@ impl Corpus {
 
 /// A pack with one table, `entry`, whose `id` is a text's position.
 pub fn pack_of_texts(texts: &[String], is_indexed: bool) -> Result<PackFiles> {
+    pack_in_language("fr", texts, is_indexed)
+}
+
+pub(super) fn pack_in_language(tag: &str, texts: &[String], is_indexed: bool) -> Result<PackFiles> {
     let mut fields = fields(&[("id", "u32"), ("text", "text")])?;
     fields[1].indexed = is_indexed;
-    let schema = Schema::new("corpus", "fr").table(Table::new("entry", ["id"], fields));
+    let schema = Schema::new("corpus", tag).table(Table::new("entry", ["id"], fields));
     let mut builder = Builder::new(schema)?;
     for (id, text) in (0_u32..).zip(texts) {
         builder.insert("entry", Value::List(vec![id.into(), text.as_str().into()]))?;

@@ -1,5 +1,6 @@
 //! The data and the queries. All that is drawn at random has a fixed seed.
 
+mod chinese;
 mod corpus;
 pub(crate) mod dofus;
 mod encounters;
@@ -7,6 +8,7 @@ mod game;
 mod keystrokes;
 mod needles;
 
+pub(crate) use chinese::{ChineseNames, TypedName};
 pub use corpus::{Corpus, pack_of_texts};
 pub(crate) use encounters::{AREA, COLUMNS, KEY, MAX_LEVEL, MIN_LEVEL, POKEMON};
 pub use encounters::{Encounter, encounters, pack_of_encounters};

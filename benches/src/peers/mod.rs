@@ -3,6 +3,7 @@
 pub mod archive;
 pub mod decoding;
 pub mod dofus;
+pub mod ib_matcher;
 pub mod sqlite;
 pub mod sqlite_game;
 pub mod sqlite_search_box;

@@ -7,6 +7,7 @@ mod dofus;
 mod keys;
 mod opening;
 mod pages;
+mod pinyin;
 mod refs;
 mod size;
 mod substring;
@@ -37,6 +38,7 @@ pub fn run(options: &Options) -> Result<Report> {
             #[cfg(target_os = "linux")]
             Workload::Cold => cold::run(corpus, &mut report),
             Workload::Typing => typing::run(corpus, options.names.as_deref(), &mut report),
+            Workload::Pinyin => pinyin::run(options.chinese.as_deref(), &mut report),
             Workload::Keys => keys::run(&rows, corpus, &mut report),
             Workload::Typed => typed::run(),
             Workload::Values => values::run(&rows, &mut report),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use lorepack::{Pack, Search};
+use lorepack::{Pack, RecordSet, Search};
 
 use crate::inputs::{Corpus, Game, Keystrokes};
 use crate::peers::sqlite;
@@ -12,6 +12,8 @@ use crate::report::{figure, print_table};
 use crate::{Report, Result};
 
 const PAGE: usize = 20;
+/// The player owns one record in this many, which makes 5,000 of 80,000.
+const OWNED_STEP: usize = 16;
 const PERCENTS: [usize; 3] = [50, 99, 100];
 /// The empty box, punctuation that is common and that is rare, and words that narrow nothing down.
 const ODD_QUERIES: [&str; 4] = ["", ".", "‹", "a e i o u"];
@@ -22,8 +24,10 @@ pub fn run(corpus: &Corpus, names: Option<&Path>, report: &mut Report) -> Result
     let peer = SqliteSearchBox::new(corpus)?;
     let game = Game::new(corpus).pack()?;
     let search = |query: &str| table.search(query).limit(PAGE);
+    // SQLite only finds what matches as typed. The searches that are timed do more.
     for query in &queries {
         let ours: Vec<_> = search(query)
+            .exact()
             .hits()?
             .iter()
             .map(|hit| (hit.record.position(), hit.text.to_owned()))
@@ -33,13 +37,21 @@ pub fn run(corpus: &Corpus, names: Option<&Path>, report: &mut Report) -> Result
         }
     }
     // A typo that happens to match as it stands would not measure fuzzy matching.
-    typos.retain(|query| search(query).exact().count().is_ok_and(|count| count == 0));
+    typos.retain(|query| search(query).is_near().unwrap_or(false));
 
     let first_page = |query: &String| used(search(query).hits()?);
     let from_id = table.prepare("id >= ?1")?;
     let monsters = game.table("monster")?;
+    let owned = RecordSet::from_keys(table, (0..table.len()).step_by(OWNED_STEP))?;
+    let met = RecordSet::from_keys(monsters, (0..monsters.len()).step_by(2))?;
+    let items = game.table("item")?;
+    let found = RecordSet::from_keys(items, (0..items.len()).step_by(2))?;
     let [
         ours,
+        exact,
+        within,
+        sorted,
+        discovered,
         two_steps,
         one_step,
         filtered,
@@ -50,6 +62,19 @@ pub fn run(corpus: &Corpus, names: Option<&Path>, report: &mut Report) -> Result
         &queries,
         [
             &first_page,
+            &|query| used(search(query).exact().hits()?),
+            &|query| used(search(query).within(&owned).hits()?),
+            &|query| used(search(query).sort("text").hits()?),
+            &|query| {
+                used(
+                    monsters
+                        .search(query)
+                        .within(&met)
+                        .through(&found)
+                        .limit(PAGE)
+                        .hits()?,
+                )
+            },
             &|query| used(peer.in_two_steps(query, PAGE)?),
             &|query| used(peer.in_one_step(query, 0, PAGE)?),
             &|query| {
@@ -68,7 +93,7 @@ pub fn run(corpus: &Corpus, names: Option<&Path>, report: &mut Report) -> Result
     let [near] = time_each(&typos, [&first_page])?;
     let [odd] = time_each(&ODD_QUERIES.map(String::from), [&first_page])?;
     let offset = table.len() / 4;
-    let deep_hits = search("e").offset(offset).hits()?;
+    let deep_hits = search("e").exact().offset(offset).hits()?;
     let deep_keys = deep_hits.iter().map(|hit| hit.record.position());
     let their_hits = peer.in_one_step("e", offset, PAGE)?;
     if deep_keys.ne(their_hits.iter().map(|(key, _)| *key)) {
@@ -95,9 +120,19 @@ pub fn run(corpus: &Corpus, names: Option<&Path>, report: &mut Report) -> Result
         times("SQLite in one step", &one_step),
         ratios("Against two steps", &two_steps),
         ratios("Against one step", &one_step),
+        times("lorepack, exact", &exact),
+        times("lorepack, sorted by name", &sorted),
+        times(
+            "lorepack, within a set of a sixteenth of the records",
+            &within,
+        ),
         times("lorepack, filtered to half of the records", &filtered),
         times("lorepack, the bestiary with its drops", &bestiary),
-        times("lorepack, near spellings", &near),
+        times(
+            "lorepack, the same, with half of each discovered",
+            &discovered,
+        ),
+        times("lorepack, typos", &near),
         times("lorepack, empty and odd queries", &odd),
         times("lorepack, `e` from a quarter of the way down", &deep),
         times("SQLite in one step, for that page", &their_deep),
