@@ -10,7 +10,7 @@ use std::borrow::Cow;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::OnceLock;
 
-use lorepack_format::blocks::{Folded, FoldedWalk, Grams, Suffixes, Words};
+use lorepack_format::blocks::{Folded, FoldedWalk, Grams, Joins, Suffixes, Words};
 use lorepack_format::dictionary::{Dictionary, Terms};
 use lorepack_format::fold::{self, Markup};
 use lorepack_format::{BlobWalk, Blobs, File, FileKind, FileWriter, Kind, Result};
@@ -29,6 +29,8 @@ pub(crate) struct SubstringIndex {
     pub grams: Option<Grams>,
     /// The words that have each longer run.
     pub suffixes: Option<Suffixes>,
+    /// In a large field, a filter of how the words run on into the next ones.
+    pub joins: Option<Joins>,
 }
 
 impl SubstringIndex {
@@ -45,6 +47,7 @@ impl SubstringIndex {
             folded,
             grams: file.optional(owner, count)?,
             suffixes: file.optional(owner, words.entries.heap_len())?,
+            joins: file.optional(owner, ())?,
             words,
         }))
     }

@@ -198,6 +198,8 @@ fn verify_documents(documents: Documents<'_>) -> lorepack_format::Result<()> {
         folded,
         grams,
         suffixes,
+        // Any bits are a valid filter.
+        joins: _,
     }) = index
     else {
         return Ok(());

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use lorepack_format::blocks::Words;
-use memchr::memmem;
+use memchr::memmem::Finder;
 
 use super::levenshtein::PrefixAutomaton;
 use super::parsed_query::MAX_FORGIVEN_CHARS;
@@ -136,38 +136,44 @@ fn add_infix_corrections<'a>(
     words: &'a Words,
     corrections: &mut Vec<Correction<'a>>,
 ) -> Result<()> {
-    let typed = Vec::from_iter(typed.chars());
-    let middle = typed.len() / 2;
-    let halves = [&typed[..middle], &typed[middle + 1..]];
+    let Some((middle, middle_char)) = typed.char_indices().nth(typed.chars().count() / 2) else {
+        return Ok(());
+    };
+    let before = &typed[..middle];
+    let after = &typed[middle + middle_char.len_utf8()..];
 
+    // Finding the entry of an occurrence is slow, so the rest of the word is compared first. That takes
+    // no account of where entries end.
     let heap = words.entries.heap()?;
     let mut ids = Vec::new();
-    for half in halves.into_iter().filter(|half| !half.is_empty()) {
-        for position in memmem::find_iter(heap, &String::from_iter(half)) {
-            ids.push(words.entries.holding(position)?);
+    for start in positions_of(before, heap) {
+        if near_prefix_len(typed.chars(), heap[start..].chars(), edit).is_some() {
+            ids.push(words.entries.holding(start)?);
+        }
+    }
+    for start in positions_of(after, heap) {
+        let backward = heap[..start + after.len()].chars().rev();
+        if near_prefix_len(typed.chars().rev(), backward, edit).is_some() {
+            ids.push(words.entries.holding(start)?);
         }
     }
     ids.sort_unstable();
     ids.dedup();
 
     let mut entries = words.entries.walk();
-    let mut written = Vec::new();
     for id in ids {
         let entry = entries.text(id)?;
-        written.clear();
-        written.extend(entry.chars());
-        let Some(part) = find_nearly(&typed, &written, edit) else {
+        let Some(part) = find_nearly(typed, entry, edit) else {
             continue;
         };
         let mut distance = DISTANCE_PER_EDIT;
         if part.start > 0 {
             distance += INFIX_DISTANCE;
-        } else if part.end < written.len() {
+        } else if part.end < entry.len() {
             distance += PREFIX_DISTANCE;
         }
-        let byte_offset = |index: usize| written[..index].iter().map(|it| it.len_utf8()).sum();
         corrections.push(Correction {
-            folded: &entry[byte_offset(part.start)..byte_offset(part.end)],
+            folded: &entry[part],
             id,
             distance,
         });
@@ -175,40 +181,81 @@ fn add_infix_corrections<'a>(
     Ok(())
 }
 
-/// The first part of `written` that is within one edit of `typed`. Of several that start at the same
-/// character, this is the longest.
-fn find_nearly(typed: &[char], written: &[char], edit: InfixEdit) -> Option<Range<usize>> {
-    for start in 0..written.len() {
-        let written = &written[start..];
-        let same = std::iter::zip(typed, written)
-            .take_while(|(a, b)| a == b)
-            .count();
-        // Whether the two agree again after skipping so many characters of each.
-        let agree_after = |typed_count: usize, written_count: usize| match (
-            typed.get(same + typed_count..),
-            written.get(same + written_count..),
-        ) {
-            (Some(typed), Some(written)) => written.starts_with(typed),
-            _ => false,
-        };
-        if same == typed.len() {
-            return Some(start..start + same);
+/// Every position at which `text` has `needle`, even where two overlap. An empty needle has none.
+fn positions_of(needle: &str, text: &str) -> impl Iterator<Item = usize> {
+    let finder = Finder::new(needle);
+    let mut next = if needle.is_empty() { usize::MAX } else { 0 };
+    std::iter::from_fn(move || {
+        let position = next + finder.find(text.as_bytes().get(next..)?)?;
+        next = position + 1;
+        Some(position)
+    })
+}
+
+/// The first part of `written` that is within one edit of `typed`.
+fn find_nearly(typed: &str, written: &str, edit: InfixEdit) -> Option<Range<usize>> {
+    written.char_indices().find_map(|(start, _)| {
+        let len = near_prefix_len(typed.chars(), written[start..].chars(), edit)?;
+        Some(start..start + len)
+    })
+}
+
+/// The bytes in the longest start of `written` that is within one edit of `typed`, if any is.
+#[inline]
+fn near_prefix_len<I>(mut typed: I, mut written: I, edit: InfixEdit) -> Option<usize>
+where
+    I: Iterator<Item = char> + Clone,
+{
+    let mut len = 0;
+    // On to the first characters that differ.
+    let (typed_char, written_char) = loop {
+        match (typed.next(), written.next()) {
+            (None, _) => return Some(len),
+            (Some(_), None) => {
+                let lacks_only_last = edit == InfixEdit::Any && typed.next().is_none();
+                return Some(len).filter(|_| lacks_only_last);
+            }
+            (Some(a), Some(b)) if a == b => len += a.len_utf8(),
+            (Some(a), Some(b)) => break (a, b),
         }
-        if same > 0 && agree_after(0, 1) {
-            return Some(start..start + typed.len() + 1);
+    };
+    // The bytes of the text's part, if it has `skipped` and then all that is left of the typed word.
+    let ending = |skipped: &[char], mut typed: I, mut written: I| {
+        let mut len = len + skipped.iter().map(|it| it.len_utf8()).sum::<usize>();
+        let agrees = typed.all(|character| {
+            len += character.len_utf8();
+            written.next() == Some(character)
+        });
+        Some(len).filter(|_| agrees)
+    };
+    let mut typed_later = typed.clone();
+    let mut written_later = written.clone();
+    let is_typed_next = written_later.next() == Some(typed_char);
+    let is_written_next = typed_later.next() == Some(written_char);
+    let both = [written_char, typed_char];
+
+    // A character was left out.
+    if is_typed_next && len > 0 {
+        if let Some(len) = ending(&both, typed.clone(), written_later.clone()) {
+            return Some(len);
         }
-        if edit == InfixEdit::Omission {
-            continue;
+    }
+    if edit == InfixEdit::Omission {
+        return None;
+    }
+    // Two were swapped.
+    if is_typed_next && is_written_next {
+        if let Some(len) = ending(&both, typed_later.clone(), written_later) {
+            return Some(len);
         }
-        let is_swap = agree_after(2, 2)
-            && typed[same] == written[same + 1]
-            && typed[same + 1] == written[same];
-        if is_swap || agree_after(1, 1) {
-            return Some(start..start + typed.len());
-        }
-        if agree_after(1, 0) {
-            return Some(start..start + typed.len() - 1);
-        }
+    }
+    // One was changed.
+    if let Some(len) = ending(&[written_char], typed, written.clone()) {
+        return Some(len);
+    }
+    // One was added.
+    if is_written_next {
+        return ending(&[written_char], typed_later, written);
     }
     None
 }

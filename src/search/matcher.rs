@@ -94,7 +94,9 @@ impl<'a> Matcher<'a> {
         collector: &mut TopKCollector<'_>,
     ) -> Result<Option<FuzzyMatches<'m>>> {
         match self {
-            Self::Exact(query) => rank::collect_matches(searcher, query, collector)?,
+            Self::Exact(query) => {
+                rank::collect_matches(searcher, query, collector)?;
+            }
             Self::Ordinary(respeller) => respeller.collect(searcher, collector)?,
             Self::Typos(matcher) => return matcher.collect(searcher, collector).map(Some),
             Self::ExtraWord(attempts) => {

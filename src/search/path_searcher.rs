@@ -1,5 +1,7 @@
 //! Finds the documents of one search path that match a query, in no order of merit.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::parsed_query::ParsedQuery;
 use super::restriction::Restriction;
 use super::search_path::SearchPath;
@@ -7,6 +9,26 @@ use super::word::Word;
 use crate::query::{IdSet, documents_containing};
 use crate::read::Documents;
 use crate::{Field, Pack, Result};
+
+/// The allowed documents that have a query's first word as typed, then those that have its first two,
+/// and so on. It ends early at an empty set, so its last set always has the query's matches.
+pub(super) struct Narrowing(SmallVec<[IdSet; 4]>);
+
+impl Narrowing {
+    /// The documents that have the words up to and including the one at `index`.
+    pub fn after_word(&self, index: usize) -> &IdSet {
+        &self.0[index.min(self.0.len() - 1)]
+    }
+
+    /// The documents that have every word.
+    pub fn matches(&self) -> &IdSet {
+        self.after_word(usize::MAX)
+    }
+
+    pub fn into_matches(mut self) -> IdSet {
+        self.0.pop().unwrap_or(IdSet::EMPTY)
+    }
+}
 
 /// A search path as one search sees it: in the pack's language, and under the filter.
 pub(super) struct PathSearcher<'s, 'p> {
@@ -62,18 +84,23 @@ impl<'s, 'p: 's> PathSearcher<'s, 'p> {
 
     /// Returns the allowed documents that contain every word of `query`.
     pub fn matching(&self, query: &ParsedQuery) -> Result<IdSet> {
+        Ok(self.narrowing(query)?.into_matches())
+    }
+
+    /// Like [`matching`](Self::matching), but keeps the set that each word left.
+    pub fn narrowing(&self, query: &ParsedQuery) -> Result<Narrowing> {
         if query.is_literal() || query.words.is_empty() {
-            return self.matching_literally(&query.words);
+            return Ok(Narrowing(smallvec![self.matching_literally(&query.words)?]));
         }
         // Each further word is sought only in the documents that have all the words before it.
-        let mut matches = self.containing(&query.words[0].text, self.allowed_documents())?;
-        for word in &query.words[1..] {
-            if matches.is_empty() {
+        let mut sets = SmallVec::<[IdSet; 4]>::new();
+        for word in &query.words {
+            if sets.last().is_some_and(IdSet::is_empty) {
                 break;
             }
-            matches = self.containing(&word.text, Some(&matches))?;
+            sets.push(self.containing(&word.text, sets.last().or(self.allowed_documents()))?);
         }
-        Ok(matches)
+        Ok(Narrowing(sets))
     }
 
     /// Returns the `candidates` that contain `folded`. `None` stands for all the documents.

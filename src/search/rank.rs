@@ -33,7 +33,7 @@ use lorepack_format::blocks::PrefixMatches;
 
 use super::case::{lower_case, lower_case_latin};
 use super::parsed_query::{MatchKind, ParsedQuery};
-use super::path_searcher::PathSearcher;
+use super::path_searcher::{Narrowing, PathSearcher};
 use super::top_k::TopKCollector;
 use super::word_starts::WordStartTest;
 use crate::Result;
@@ -106,11 +106,12 @@ impl Rank {
 }
 
 /// Gives `collector` the documents that match `query` as typed, best first, until it has enough.
+/// Returns all the matches, if it had to find them all.
 pub(super) fn collect_matches(
     searcher: &PathSearcher<'_, '_>,
     query: &ParsedQuery,
     collector: &mut TopKCollector<'_>,
-) -> Result<()> {
+) -> Result<Option<Narrowing>> {
     let mut ranker = Ranker {
         searcher,
         query,
@@ -118,14 +119,18 @@ pub(super) fn collect_matches(
         lowered: Vec::new(),
     };
     let Some(index) = searcher.documents.index else {
-        return ranker.collect_without_index();
+        let narrowing = searcher.narrowing(query)?;
+        ranker.collect_without_index(narrowing.matches())?;
+        return Ok(Some(narrowing));
     };
     let prefix_matches = ranker.collect_by_prefix_search(index)?;
     // A literal query folds to nothing, so the prefix search has already covered every document.
-    if query.is_literal() {
-        return Ok(());
+    if query.is_literal() || !ranker.is_tier_competitive(MatchKind::WordStarts) {
+        return Ok(None);
     }
-    ranker.collect_by_substring_search(index, prefix_matches)
+    let narrowing = searcher.narrowing(query)?;
+    ranker.collect_substring_matches(index, narrowing.matches(), prefix_matches)?;
+    Ok(Some(narrowing))
 }
 
 struct Ranker<'a, 'b> {
@@ -185,17 +190,16 @@ impl Ranker<'_, '_> {
     }
 
     /// Collects the tiers `WordStarts` and `Anywhere`, from the matches that are in no better one.
-    fn collect_by_substring_search(
+    fn collect_substring_matches(
         &mut self,
         index: &SubstringIndex,
+        matches: &IdSet,
         prefix_matches: Vec<u32>,
     ) -> Result<()> {
-        if !self.is_tier_competitive(MatchKind::WordStarts) {
-            return Ok(());
-        }
         let universe = self.searcher.documents.count();
-        let matches = self.searcher.matching(self.query)?;
-        let matches = matches.difference(&IdSet::from_ids(universe, prefix_matches));
+        let matches = matches
+            .clone()
+            .difference(&IdSet::from_ids(universe, prefix_matches));
         if matches.is_empty() {
             return Ok(());
         }
@@ -220,11 +224,11 @@ impl Ranker<'_, '_> {
     }
 
     /// Folds each match to find its tier, and collects all the tiers.
-    fn collect_without_index(&mut self) -> Result<()> {
+    fn collect_without_index(&mut self, matches: &IdSet) -> Result<()> {
         let mut tiers = MatchKind::ALL.map(|_| Vec::new());
         let mut folded_texts = self.searcher.documents.folded_texts();
         let mut buffer = Vec::new();
-        for document in self.searcher.matching(self.query)?.iter() {
+        for document in matches.iter() {
             let folded_text = folded_texts.get(document, &mut buffer)?;
             tiers[self.query.match_kind(folded_text) as usize].push(document);
         }

@@ -1,5 +1,7 @@
 //! Finds the best records of all the tables, among those that match in a single text.
 
+use smallvec::SmallVec;
+
 use super::fuzzy::FuzzyMatches;
 use super::matcher::Matcher;
 use super::path_searcher::PathSearcher;
@@ -18,8 +20,8 @@ pub(super) struct ScopedPath<'p> {
 }
 
 /// Lists every table's first search path, then every table's second one, and so on.
-pub(super) fn paths_by_priority<'p>(scopes: &[SearchScope<'p>]) -> Vec<ScopedPath<'p>> {
-    let mut paths = Vec::new();
+pub(super) fn paths_by_priority<'p>(scopes: &[SearchScope<'p>]) -> SmallVec<[ScopedPath<'p>; 8]> {
+    let mut paths = SmallVec::<[ScopedPath<'p>; 8]>::new();
     for (index, scope) in scopes.iter().enumerate() {
         for &path in &scope.paths {
             paths.push(ScopedPath { scope: index, path });
@@ -39,7 +41,7 @@ pub(super) struct SearchedPath<'a, 'p> {
     /// The index of the table's scope.
     pub scope: usize,
     pub searcher: PathSearcher<'a, 'p>,
-    pub fuzzy_matches: Option<FuzzyMatches<'a>>,
+    pub fuzzy_matches: Option<Box<FuzzyMatches<'a>>>,
 }
 
 /// The best records of a search.
@@ -63,7 +65,7 @@ impl<'a, 'p: 'a> Ranking<'a, 'p> {
     ) -> Result<Self> {
         let visited_set = |scope: &SearchScope<'_>| VisitedSet::new(scope.table.row_count());
         let mut found_records: Vec<VisitedSet> = scopes.iter().map(visited_set).collect();
-        let mut paths = Vec::new();
+        let mut paths = Vec::with_capacity(scopes.len());
         let mut best = Vec::new();
 
         for group in paths_by_priority(scopes).chunk_by(have_same_priority) {
@@ -77,7 +79,7 @@ impl<'a, 'p: 'a> Ranking<'a, 'p> {
                     restriction,
                     &mut found_records[scope],
                 );
-                let fuzzy_matches = matcher.collect(&searcher, &mut collector)?;
+                let fuzzy_matches = matcher.collect(&searcher, &mut collector)?.map(Box::new);
                 best.extend(
                     collector
                         .finish()

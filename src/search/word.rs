@@ -5,10 +5,13 @@ use std::ops::Range;
 
 use memchr::memmem::Finder;
 
+/// In a text of up to this many bytes, trying each position is quicker than building a searcher.
+const MAX_PLAIN_SCAN: usize = 48;
+
 /// A word to look for. It is never empty.
 pub(super) struct Word {
     pub text: String,
-    /// The substring searcher, which is built at first use.
+    /// The substring searcher for longer texts, which is built at first use.
     finder: OnceCell<Finder<'static>>,
 }
 
@@ -32,19 +35,28 @@ impl Word {
         words
     }
 
+    /// The first position at which the word occurs in `text`.
     #[inline]
-    fn finder(&self) -> &Finder<'static> {
-        self.finder
-            .get_or_init(|| Finder::new(&self.text).into_owned())
+    fn find(&self, text: &[u8]) -> Option<usize> {
+        let word = self.text.as_bytes();
+        if text.len() > MAX_PLAIN_SCAN {
+            let finder = self.finder.get_or_init(|| Finder::new(word).into_owned());
+            return finder.find(text);
+        }
+        let (first, last) = (word[0], word[word.len() - 1]);
+        // Both ends are compared at once, since a branch on the first alone is hard to predict.
+        let is_word = |window: &[u8]| {
+            (window[0] == first) & (window[word.len() - 1] == last) && window == word
+        };
+        text.windows(word.len()).position(is_word)
     }
 
     /// The byte ranges at which the word occurs in `text`, from the left and without overlap.
     #[inline]
     pub fn occurrences(&self, text: &[u8]) -> impl Iterator<Item = Range<usize>> {
-        let finder = self.finder();
         let mut end = 0;
         std::iter::from_fn(move || {
-            let start = end + finder.find(&text[end..])?;
+            let start = end + self.find(&text[end..])?;
             end = start + self.text.len();
             Some(start..end)
         })
@@ -53,7 +65,7 @@ impl Word {
     /// Whether the word occurs anywhere in `text`.
     #[inline]
     pub fn is_in(&self, text: &[u8]) -> bool {
-        self.finder().find(text).is_some()
+        self.find(text).is_some()
     }
 
     /// Whether the word occurs at the start of a word of `folded_text`.
@@ -61,7 +73,7 @@ impl Word {
     pub fn is_at_word_start_in(&self, folded_text: &[u8]) -> bool {
         // `rest` always begins at the start of a word.
         let mut rest = folded_text;
-        while let Some(start) = self.finder().find(rest) {
+        while let Some(start) = self.find(rest) {
             if start == 0 || rest[start - 1] == b' ' {
                 return true;
             }

@@ -93,8 +93,8 @@ impl Blobs {
     }
 
     /// All the strings, end to end.
-    pub fn heap(&self) -> Result<&[u8]> {
-        self.span().read(0..self.heap_len())
+    pub fn heap(&self) -> Result<&str> {
+        self.heap.text(0..self.heap_len())
     }
 
     /// The index of the string that has the byte at `position` of the [heap](Self::heap).
@@ -139,7 +139,9 @@ impl Blobs {
 
     /// Among sorted strings, the index of the first that does not sort before `wanted`.
     pub fn lower_bound(&self, wanted: &[u8]) -> Result<u32> {
-        partition_point(0..self.count(), |index| Ok(self.get(index)? < wanted))
+        partition_point(0..self.count(), |index| {
+            Ok(is_before(self.get(index)?, wanted))
+        })
     }
 
     /// Finds `wanted` among distinct sorted strings. Returns the range that holds only its index,
@@ -198,4 +200,16 @@ impl<'a> BlobWalk<'a> {
     pub fn text(&mut self, index: u32) -> Result<&'a str> {
         self.blobs.text_at(self.ranges.get(index)?)
     }
+}
+
+/// Whether `a` sorts before `b`. Words differ within a few bytes, so this beats a call to `memcmp`.
+#[inline(always)]
+fn is_before(a: &[u8], b: &[u8]) -> bool {
+    const FEW_BYTES: usize = 8;
+    for (a_byte, b_byte) in a.iter().zip(b).take(FEW_BYTES) {
+        if a_byte != b_byte {
+            return a_byte < b_byte;
+        }
+    }
+    a < b
 }

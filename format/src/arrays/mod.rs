@@ -19,7 +19,7 @@ pub(crate) use bits::BitWriter;
 pub use blobs::{BlobWalk, Blobs};
 pub(crate) use coding::Coding;
 pub use ints::Ints;
-pub(crate) use perfect_hash::{PerfectHash, Placement, mix};
+pub(crate) use perfect_hash::{PerfectHash, Placement, mix, reduce};
 pub use postings::{PostingList, PostingLists, PostingWalk};
 pub use ranges::{RangeWalk, Ranges};
 pub use set_bits::{SET_BITS_SURPLUS, append_set_bits};

@@ -133,7 +133,7 @@ pub(crate) fn mix(number: u64) -> u64 {
 
 /// Maps a hash to a number below `count`, by scaling its top 32 bits. That avoids a division.
 #[inline]
-fn reduce(hash: u64, count: u32) -> u32 {
+pub(crate) fn reduce(hash: u64, count: u32) -> u32 {
     (((hash >> 32) * u64::from(count)) >> 32) as u32
 }
 

@@ -6,6 +6,7 @@ mod definition;
 mod fingerprints;
 mod folded;
 mod grams;
+mod joins;
 mod key_hash;
 mod keys;
 mod language;
@@ -26,6 +27,7 @@ pub use definition::{Definition, PackInfo, PairingHash, TableDef};
 pub use fingerprints::{Fingerprint, Fingerprints};
 pub use folded::{DocumentWords, Folded, FoldedWalk, PrefixMatches};
 pub use grams::{Gram, Grams};
+pub use joins::Joins;
 pub use key_hash::KeyHash;
 pub use keys::KeyIndex;
 pub use language::LanguageInfo;
@@ -61,7 +63,7 @@ pub fn describe(tag: Tag) -> Option<&'static str> {
         Spellings::TAG => "other spellings",
         Folded::TAG => "folded copies",
         Grams::TAG => "gram index",
-        Words::TAG | Suffixes::TAG => "word index",
+        Words::TAG | Suffixes::TAG | Joins::TAG => "word index",
         _ if REPLACED_TAGS.contains(&&tag.0) => "unused indexes",
         _ => return None,
     })

@@ -48,8 +48,10 @@ impl Code {
         })
     }
 
-    pub fn first_byte(&self) -> u8 {
-        self.start.as_bytes()[0]
+    /// The symbol that it starts with.
+    pub fn opener(&self) -> &[u8] {
+        let len = self.start.chars().next().map_or(0, char::len_utf8);
+        &self.start.as_bytes()[..len]
     }
 
     /// The length of the code that `text` starts with, if it starts with one.

@@ -11,7 +11,7 @@
 
 use std::borrow::Cow;
 
-use memchr::{memchr, memchr2, memchr3};
+use memchr::{memchr_iter, memchr2, memchr3};
 
 use super::Normalizer;
 use super::code::Code;
@@ -26,6 +26,10 @@ const TEXT_MESH_PRO_TAGS: &str = "<a> <align> <allcaps> <alpha> <cr> <cspace> <f
 /// The colour codes of Minecraft, and of Paradox's games, which end a colour with `§!`.
 const COLOUR_CODES: &str = "# §? §!";
 
+/// What tags and placeholders start with.
+const BRACKETS: [u8; 3] = *b"<[{";
+/// Up to this many bytes, looking at each is quicker than `memchr`.
+const MAX_PLAIN_SCAN: usize = 40;
 /// The entry for colours that are written as tags.
 const HEX_COLOUR: &str = "#";
 /// The entries whose opening tag puts a gap between two words.
@@ -37,8 +41,10 @@ pub struct Markup {
     /// Sorted and distinct.
     entries: Vec<String>,
     codes: Vec<Code>,
-    /// The first bytes of the codes, without repeats or brackets.
-    code_openers: Vec<u8>,
+    /// The first characters of the codes, in UTF-8, without repeats or brackets.
+    code_openers: Vec<Vec<u8>>,
+    /// For each byte, whether markup can start with it.
+    is_opener: Box<[bool; 256]>,
 }
 
 impl Default for Markup {
@@ -61,13 +67,23 @@ impl Markup {
 
         let others = entries.iter().filter(|entry| !is_tag_entry(entry));
         let codes: Vec<Code> = others.filter_map(|entry| Code::new(entry)).collect();
-        let mut code_openers: Vec<u8> = codes.iter().map(Code::first_byte).collect();
-        code_openers.retain(|&byte| !is_bracket(byte));
+        let mut is_opener = Box::new([false; 256]);
+        for bracket in BRACKETS {
+            is_opener[usize::from(bracket)] = true;
+        }
+        let mut code_openers = Vec::new();
+        for opener in codes.iter().map(Code::opener) {
+            is_opener[usize::from(opener[0])] = true;
+            if !BRACKETS.contains(&opener[0]) {
+                code_openers.push(opener.to_vec());
+            }
+        }
         code_openers.dedup();
         Self {
             entries,
             codes,
             code_openers,
+            is_opener,
         }
     }
 
@@ -95,20 +111,28 @@ impl Markup {
         folder.out
     }
 
-    /// Whether `text` has a byte that can open markup.
+    /// Whether `text` has a character that can open markup.
     #[inline]
     pub fn may_be_in(&self, text: &[u8]) -> bool {
-        if memchr3(b'<', b'[', b'{', text).is_some() {
-            return true;
+        // Most texts are short names, for which one plain pass is quicker than starting two searches.
+        let is_opener = |byte: &u8| self.is_opener[usize::from(*byte)];
+        if text.len() <= MAX_PLAIN_SCAN
+            && !text.iter().fold(false, |any, byte| any | is_opener(byte))
+        {
+            return false;
         }
-        let mut openers = self.code_openers.iter();
-        openers.any(|&opener| memchr(opener, text).is_some())
+        self.has_opener(text)
     }
 
-    /// Whether markup can start with `byte`.
-    #[inline]
-    fn is_opener(&self, byte: u8) -> bool {
-        is_bracket(byte) || self.code_openers.contains(&byte)
+    fn has_opener(&self, text: &[u8]) -> bool {
+        let [first, second, third] = BRACKETS;
+        if memchr3(first, second, third, text).is_some() {
+            return true;
+        }
+        // The first byte alone says little: `§` shares it with the no-break space and `«`.
+        self.code_openers.iter().any(|opener| {
+            memchr_iter(opener[0], text).any(|start| text[start..].starts_with(opener))
+        })
     }
 
     /// A text without its markup, as a player sees it. It is borrowed only if it is the whole text.
@@ -207,10 +231,6 @@ impl Markup {
     }
 }
 
-fn is_bracket(byte: u8) -> bool {
-    matches!(byte, b'<' | b'[' | b'{')
-}
-
 /// Whether `entry` stands for a tag, and not for a code.
 fn is_tag_entry(entry: &str) -> bool {
     let in_angle_brackets = entry.strip_prefix('<').and_then(|it| it.strip_suffix('>'));
@@ -243,15 +263,15 @@ impl ShownParts<'_, '_> {
             return None;
         }
         let bytes = self.text.as_bytes();
-        for start in self.position..bytes.len() {
-            if !self.markup.is_opener(bytes[start]) {
-                continue;
-            }
+        let is_opener = |byte: &u8| self.markup.is_opener[usize::from(*byte)];
+        let mut start = self.position;
+        loop {
+            start += bytes[start..].iter().position(is_opener)?;
             if let Some(token) = self.markup.token_at(&bytes[start..]) {
                 return Some((start, token));
             }
+            start += 1;
         }
-        None
     }
 }
 

@@ -1,9 +1,6 @@
 //! Finds the documents that may match in another spelling, and reads them to see which do.
 
-use std::iter::zip;
-
 use lorepack_format::BlobWalk;
-use smallvec::SmallVec;
 
 use super::pattern::Pattern;
 use super::subject::Subject;
@@ -11,35 +8,38 @@ use super::{by_letters, by_script};
 use crate::Result;
 use crate::query::IdSet;
 use crate::read::{Documents, FoldedTexts};
-use crate::search::path_searcher::PathSearcher;
+use crate::search::path_searcher::{Narrowing, PathSearcher};
 
-/// Returns allowed documents that include all which match every one of `patterns`, and need another
-/// spelling for at least one.
+/// Reading this many texts is quicker than looking a word up in other spellings.
+const FEW_DOCUMENTS: usize = 3;
+
+/// Returns allowed documents that include all which match every one of `patterns`, but not `as_typed`.
 pub(super) fn candidates(
     searcher: &PathSearcher<'_, '_>,
     patterns: &[Pattern<'_>],
+    as_typed: &Narrowing,
 ) -> Result<IdSet> {
     let universe = searcher.documents.count();
-    let allowed = searcher.allowed_documents();
-    if let [only] = patterns {
-        return candidates_for_word(searcher, only, allowed);
-    }
+    let Some((first, others)) = patterns.split_first() else {
+        return Ok(IdSet::EMPTY);
+    };
+    // The documents that may have all the words so far, and do not have them all as typed.
+    let mut candidates = candidates_for_word(searcher, first, searcher.allowed_documents())?;
+    candidates = candidates.difference(as_typed.after_word(0));
 
-    let mut by_word = SmallVec::<[IdSet; 4]>::new();
-    let mut candidates = IdSet::EMPTY;
-    for pattern in patterns {
-        let respelled = candidates_for_word(searcher, pattern, allowed)?;
-        candidates = candidates.union(respelled.clone(), universe);
-        by_word.push(respelled);
-    }
-    for (pattern, respelled) in zip(patterns, by_word) {
-        if candidates.is_empty() {
-            break;
+    for (previous, pattern) in others.iter().enumerate() {
+        let mut with_word = IdSet::EMPTY;
+        if !candidates.is_empty() {
+            with_word = searcher.containing(pattern.typed, Some(&candidates))?;
         }
-        let as_typed = searcher.containing(pattern.typed, Some(&candidates))?;
-        candidates = respelled
-            .intersection(&candidates)
-            .union(as_typed, universe);
+        let mut respelled = IdSet::EMPTY;
+        if !pattern.is_literal() {
+            let dropped = as_typed.after_word(previous).clone();
+            let dropped = dropped.difference(as_typed.after_word(previous + 1));
+            let without_word = candidates.difference(&with_word).union(dropped, universe);
+            respelled = candidates_for_word(searcher, pattern, Some(&without_word))?;
+        }
+        candidates = with_word.union(respelled, universe);
     }
     Ok(candidates)
 }
@@ -51,8 +51,13 @@ fn candidates_for_word(
     among: Option<&IdSet>,
 ) -> Result<IdSet> {
     let universe = searcher.documents.count();
-    if !pattern.can_respell_word() && !pattern.can_lack_spaces {
+    if pattern.is_literal() {
         return Ok(IdSet::EMPTY);
+    }
+    if let Some(few @ IdSet::List(documents)) = among {
+        if documents.len() <= FEW_DOCUMENTS {
+            return Ok(few.clone());
+        }
     }
     let has_index = searcher
         .documents

@@ -16,6 +16,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use lorepack_format::blocks::Joins;
 use lorepack_format::fold::is_unspaced;
 use smallvec::SmallVec;
 
@@ -26,7 +27,7 @@ use super::table::SpellingTable;
 use crate::search::parsed_query::MAX_FORGIVEN_CHARS;
 
 /// A shorter word without a digit would run across a space in too many texts.
-const MIN_CHARS_TO_LACK_SPACE: usize = 4;
+const MIN_CHARS_TO_LACK_SPACE: usize = Joins::MIN_CHARS;
 /// Each digraph doubles the words to look up, so one with more than this is taken as typed.
 const MAX_DIGRAPHS: usize = 5;
 
@@ -108,6 +109,11 @@ impl<'a> Pattern<'a> {
         pattern.can_lack_spaces = (char_count >= MIN_CHARS_TO_LACK_SPACE || pattern.has_digits)
             && !typed.chars().all(is_unspaced);
         pattern
+    }
+
+    /// Whether it matches nothing but itself.
+    pub(super) fn is_literal(&self) -> bool {
+        !self.can_respell_word() && !self.can_lack_spaces
     }
 
     /// Whether it can match a single word of a text that does not have it as typed.

@@ -52,16 +52,16 @@ impl<'a> Respeller<'a> {
 
     /// Returns the allowed documents that match, or that have an alias which does.
     pub fn matching(&self, searcher: &PathSearcher<'_, '_>) -> Result<IdSet> {
-        let as_typed = searcher.matching(&self.query)?;
+        let as_typed = searcher.narrowing(&self.query)?;
         if self.query.is_literal() {
-            return Ok(as_typed);
+            return Ok(as_typed.into_matches());
         }
         let patterns = self.patterns();
-        let candidates = candidates(searcher, &patterns)?.difference(&as_typed);
+        let candidates = candidates(searcher, &patterns, &as_typed)?;
         let respelled = keep_matches(searcher.documents, &patterns, &candidates)?;
 
         let universe = searcher.documents.count();
-        let mut matches = as_typed.union(respelled, universe);
+        let mut matches = as_typed.into_matches().union(respelled, universe);
         for aliases in searcher.aliases() {
             let ranked = self.ranked_aliases(&aliases?, &patterns)?;
             let documents = ranked.into_iter().map(|(_, document)| document);
@@ -76,7 +76,9 @@ impl<'a> Respeller<'a> {
         searcher: &PathSearcher<'_, '_>,
         collector: &mut TopKCollector<'_>,
     ) -> Result<()> {
-        rank::collect_matches(searcher, &self.query, collector)?;
+        let Some(as_typed) = rank::collect_matches(searcher, &self.query, collector)? else {
+            return Ok(());
+        };
         if self.query.is_literal() || !collector.is_competitive(best_rank_for(0)) {
             return Ok(());
         }
@@ -88,7 +90,7 @@ impl<'a> Respeller<'a> {
             let ranked = self.ranked_aliases(&aliases?, &patterns)?;
             waiting.extend(ranked.into_iter().map(Reverse));
         }
-        let candidates = candidates(searcher, &patterns)?;
+        let candidates = candidates(searcher, &patterns, &as_typed)?;
         if candidates.is_empty() && waiting.is_empty() {
             return Ok(());
         }
@@ -153,8 +155,9 @@ impl<'a> Respeller<'a> {
         patterns: &[Pattern<'_>],
     ) -> Result<Vec<(Rank, u32)>> {
         let documents = aliases.documents;
-        let as_typed = aliases.matching(&self.query)?;
-        let candidates = candidates(aliases, patterns)?.union(as_typed, documents.count());
+        let as_typed = aliases.narrowing(&self.query)?;
+        let candidates = candidates(aliases, patterns, &as_typed)?;
+        let candidates = candidates.union(as_typed.into_matches(), documents.count());
         let whole = self.pattern(self.joined());
         let rank_alias = |alias: &str| {
             let folded = documents.fold(alias);

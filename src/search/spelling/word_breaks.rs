@@ -5,14 +5,23 @@
 //! that have all the words of some way to reach it.
 //!
 //! Cost: one binary search for each position that can be reached. Posting lists are only read once
-//! a second word is known to fit, which for most typed words never happens.
+//! a second word is known to fit. In a large field, the filter of joins rules out most typed words
+//! before any of that.
 
-use lorepack_format::blocks::Words;
+use lorepack_format::blocks::{Joins, Words};
 use smallvec::SmallVec;
 
 use crate::Result;
 use crate::query::IdSet;
 use crate::search::path_searcher::PathSearcher;
+
+/// Looking through the word ids of this many documents is quicker than looking a phrase up.
+const FEW_DOCUMENTS: usize = 32;
+
+/// The fewest bytes in a first word for which the phrase alone is looked up.
+const MIN_PHRASE_START: usize = 3;
+
+type Positions = SmallVec<[usize; 8]>;
 
 /// A word of the dictionary that is part of the typed word.
 struct Piece {
@@ -28,12 +37,16 @@ pub(super) fn candidates(
     typed: &str,
     among: Option<&IdSet>,
 ) -> Result<IdSet> {
+    let first_breaks = possible_breaks(searcher, typed)?;
+    if first_breaks.is_empty() {
+        return Ok(IdSet::EMPTY);
+    }
     let words = searcher.documents.words()?;
     let universe = searcher.documents.count();
 
     let mut pieces = SmallVec::<[Piece; 8]>::new();
     // The positions from which the rest of `typed` is the start of a word.
-    let mut last_starts = SmallVec::<[usize; 8]>::new();
+    let mut last_starts = Positions::new();
     for (start, _) in typed.char_indices() {
         if start > 0 && !pieces.iter().any(|piece| piece.end == start) {
             continue;
@@ -43,9 +56,18 @@ pub(super) fn candidates(
         if start > 0 && place < words.count() && words.entries.get(place)?.starts_with(rest) {
             last_starts.push(start);
         }
+        let breaks = match start {
+            0 => first_breaks.clone(),
+            _ => possible_breaks(searcher, &typed[start..])?,
+        };
+        if breaks.is_empty() {
+            continue;
+        }
         for_each_prefix_word(words, rest, place, |len, id| {
             let end = start + len;
-            pieces.push(Piece { start, end, id });
+            if breaks.contains(&len) {
+                pieces.push(Piece { start, end, id });
+            }
         })?;
     }
 
@@ -54,8 +76,17 @@ pub(super) fn candidates(
     }
     remove_dead_ends(&mut pieces, &last_starts);
 
+    let mut candidates = IdSet::EMPTY;
     let mut reached = vec![IdSet::EMPTY; typed.len()];
-    for Piece { start, end, id } in pieces {
+    for &Piece { start, end, id } in &pieces {
+        // A phrase is looked up by its rarest part, which is quicker than reading a common word's list.
+        // But it can start inside a word, so it rules out little if that word is very short.
+        let leads_on = pieces.iter().any(|next| next.start == end);
+        if start == 0 && end >= MIN_PHRASE_START && !leads_on {
+            let phrase = [&typed[..end], &typed[end..]].join(" ");
+            candidates = candidates.union(searcher.containing(&phrase, among)?, universe);
+            continue;
+        }
         let earlier = if start == 0 {
             among
         } else {
@@ -66,23 +97,61 @@ pub(super) fn candidates(
             Some(earlier) => earlier.intersect_posting_list(universe, words.documents.get(id)?)?,
             None => IdSet::from_posting_list(universe, words.documents.get(id)?)?,
         };
+        if documents.is_empty() {
+            continue;
+        }
+        if last_starts.contains(&end) {
+            let followed =
+                followed_by(searcher, &documents, id, &typed[start..end], &typed[end..])?;
+            candidates = candidates.union(followed, universe);
+        }
         let others = std::mem::replace(&mut reached[end], IdSet::EMPTY);
         reached[end] = others.union(documents, universe);
     }
-
-    let mut candidates = IdSet::EMPTY;
-    for start in last_starts {
-        if reached[start].is_empty() {
-            continue;
-        }
-        let (before, rest) = typed.split_at(start);
-        let mut phrase = String::from_iter(before.chars().next_back());
-        phrase.push(' ');
-        phrase.push_str(rest);
-        let documents = searcher.containing(&phrase, Some(&reached[start]))?;
-        candidates = candidates.union(documents, universe);
-    }
     Ok(candidates)
+}
+
+/// The positions in `typed` at which a text may have its first space.
+fn possible_breaks(searcher: &PathSearcher<'_, '_>, typed: &str) -> Result<Positions> {
+    let mut positions = Positions::new();
+    match searcher
+        .documents
+        .index
+        .and_then(|index| index.joins.as_ref())
+    {
+        Some(joins) if typed.chars().count() >= Joins::MIN_CHARS => {
+            joins.for_each_first_break(typed, |position| positions.push(position))?;
+        }
+        _ => positions.extend(typed.char_indices().skip(1).map(|(position, _)| position)),
+    }
+    Ok(positions)
+}
+
+/// Returns some of `documents`, and all of those in which `word`, whose id is `id`, is followed by a
+/// word that starts with `prefix`.
+fn followed_by(
+    searcher: &PathSearcher<'_, '_>,
+    documents: &IdSet,
+    id: u32,
+    word: &str,
+    prefix: &str,
+) -> Result<IdSet> {
+    // Without terms, `id` is from a dictionary that was built in memory, and not from the index.
+    let index = searcher
+        .documents
+        .index
+        .filter(|index| index.words.has_terms);
+    let Some(index) = index.filter(|_| documents.len() <= FEW_DOCUMENTS) else {
+        return searcher.containing(&[word, prefix].join(" "), Some(documents));
+    };
+    let next_ids = index.words.starting_with(prefix.as_bytes())?;
+    let mut walk = index.folded.walk(&index.words);
+    Ok(documents.filter(|document| {
+        let words = walk.words(document)?;
+        words.any_among(&next_ids, |position| {
+            Ok(position > 0 && words.id(position - 1)? == id)
+        })
+    })?)
 }
 
 /// Calls `visit` with the length and the id of each entry that `text` starts with, other than `text`

@@ -1,8 +1,8 @@
 //! Encodes the search blocks of a string or text field.
 //!
-//! A document is one string or text, and it is indexed in its folded form. All four blocks come
+//! A document is one string or text, and it is indexed in its folded form. All the blocks come
 //! from the field's [`Dictionary`]. The dictionary itself, the documents as sequences of its words,
-//! and the words' suffixes have their encoders beside their decoders. The grams are gathered here.
+//! the words' suffixes and their joins have their encoders beside their decoders. The grams are gathered here.
 //!
 //! A gram's documents are those of the words that contain it. Words repeat, so uniting their lists
 //! is quicker than looking up every gram of every document.
@@ -14,7 +14,7 @@
 //! ```
 
 use foldhash::HashMap;
-use lorepack_format::blocks::{Folded, Gram, Grams, Suffixes, Words};
+use lorepack_format::blocks::{Folded, Gram, Grams, Joins, Suffixes, Words};
 use lorepack_format::dictionary::{Dictionary, Terms, push_once};
 use lorepack_format::fold::{Markup, fold};
 use lorepack_format::{BlockWriter, PostingLists, append_set_bits};
@@ -23,6 +23,9 @@ use rayon::prelude::*;
 /// With this many documents, runs of three characters get posting lists too. With fewer, uniting
 /// the lists of the words that contain one is quick enough, and takes less room.
 const MIN_DOCUMENTS_FOR_TRIGRAMS: usize = 8192;
+/// With this many words in its texts, a searched field gets a filter of their joins. With fewer, the
+/// posting lists are short enough to do without it.
+const MIN_WORDS_FOR_JOINS: usize = 1 << 17;
 /// Up to one document in this many, sorting a union is quicker than reading it from a bitmap.
 const SORTED_UNION_RATIO: usize = 128;
 
@@ -54,12 +57,17 @@ pub(super) fn encode_index(
 
     let has_trigrams = documents.len() >= MIN_DOCUMENTS_FOR_TRIGRAMS;
     let gram_len = if has_trigrams { 3 } else { 2 };
+    let word_count: usize = dictionary.sequences().map(<[u32]>::len).sum();
     let encode_others = || {
-        vec![
+        let mut blocks = vec![
             Words::encode(&dictionary, documents),
             Folded::encode(&dictionary, documents),
             Suffixes::encode(&dictionary, gram_len + 1),
-        ]
+        ];
+        if is_searched && word_count >= MIN_WORDS_FOR_JOINS {
+            blocks.extend(Joins::encode(&dictionary));
+        }
+        blocks
     };
     let (mut blocks, grams) = rayon::join(encode_others, || encode_grams(&dictionary, gram_len));
     blocks.extend(grams);
