@@ -220,6 +220,12 @@ pub struct DocumentWords<'a> {
 }
 
 impl DocumentWords<'_> {
+    /// The number of words in the document.
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.range.len()
+    }
+
     /// The id of the word at `position`, which must be within the document.
     #[inline(always)]
     pub fn id(&self, position: u32) -> Result<u32> {

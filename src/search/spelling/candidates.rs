@@ -1,6 +1,7 @@
 //! Finds the documents that may match in another spelling, and reads them to see which do.
 
 use lorepack_format::BlobWalk;
+use lorepack_format::blocks::FoldedWalk;
 
 use super::pattern::Pattern;
 use super::subject::Subject;
@@ -108,6 +109,8 @@ pub(super) struct SubjectReader<'p> {
     documents: Documents<'p>,
     originals: BlobWalk<'p>,
     folded_texts: FoldedTexts<'p>,
+    /// For [`peek`](Self::peek). It is `None` if there is no index.
+    word_ids: Option<FoldedWalk<'p>>,
     /// Scratch buffer for one folded text, reused to avoid allocating.
     buffer: Vec<u8>,
 }
@@ -118,8 +121,26 @@ impl<'p> SubjectReader<'p> {
             documents,
             originals: documents.originals.walk(),
             folded_texts: documents.folded_texts(),
+            word_ids: documents.index.map(|index| index.folded.walk(&index.words)),
             buffer: Vec::new(),
         }
+    }
+
+    /// The first character of the folded `document`, and whether that has several words. Returns
+    /// `None` if it is empty, or if there is no index to tell this without reading it.
+    pub fn peek(&mut self, document: u32) -> lorepack_format::Result<Option<(char, bool)>> {
+        let (Some(index), Some(word_ids)) = (self.documents.index, &mut self.word_ids) else {
+            return Ok(None);
+        };
+        let words = word_ids.words(document)?;
+        if words.count() == 0 {
+            return Ok(None);
+        }
+        let first_word = index.words.entries.text(words.id(0)?)?;
+        Ok(first_word
+            .chars()
+            .next()
+            .map(|first| (first, words.count() > 1)))
     }
 
     /// Returns what `read` makes of `document`.

@@ -12,7 +12,8 @@
 //! search filters and then verifies. [`by_script`] and [`by_letters`] find *candidates* through the
 //! ordinary index, and a [`pattern`] reads a candidate to see whether it matches.
 //!
-//! As with matches as typed, the shortest candidates are read first, and only until the page is full.
+//! As with matches as typed, the [`ranker`] reads the most promising candidates first, and only until
+//! the page is full. [`Respeller`] ties these together.
 
 mod by_letters;
 mod by_script;
@@ -20,6 +21,7 @@ mod candidates;
 mod hangul;
 mod pattern;
 mod prefixes;
+mod ranker;
 mod respeller;
 mod rules;
 mod script_index;

@@ -1,19 +1,18 @@
-//! Finds, ranks and highlights the texts that match a query in any spelling.
+//! Finds and highlights the texts that match a query in any spelling.
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use lorepack_format::fold::fold;
 use lorepack_format::names::split_aliases;
 use smallvec::SmallVec;
 
-use super::candidates::{SubjectReader, candidates, keep_matches};
+use super::candidates::{candidates, keep_matches};
+use super::ranker::SpelledRanker;
 use super::{Pattern, Rules, Subject, hangul};
 use crate::Result;
-use crate::query::{IdSet, LazySorted};
+use crate::query::IdSet;
 use crate::search::parsed_query::{MAX_FORGIVEN_WORDS, MatchKind, ParsedQuery};
 use crate::search::path_searcher::PathSearcher;
 use crate::search::rank::{self, Rank};
@@ -79,41 +78,23 @@ impl<'a> Respeller<'a> {
         let Some(as_typed) = rank::collect_matches(searcher, &self.query, collector)? else {
             return Ok(());
         };
-        if self.query.is_literal() || !collector.is_competitive(best_rank_for(0)) {
+        if self.query.is_literal()
+            || !collector.is_competitive(Rank::respelled(MatchKind::Prefix, 0, false))
+        {
             return Ok(());
         }
         let patterns = self.patterns();
 
-        // The matches that have been found, and that a candidate which is still unread may beat.
-        let mut waiting = BinaryHeap::new();
+        let mut by_alias = Vec::new();
         for aliases in searcher.aliases() {
-            let ranked = self.ranked_aliases(&aliases?, &patterns)?;
-            waiting.extend(ranked.into_iter().map(Reverse));
+            by_alias.extend(self.ranked_aliases(&aliases?, &patterns)?);
         }
         let candidates = candidates(searcher, &patterns, &as_typed)?;
-        if candidates.is_empty() && waiting.is_empty() {
+        if candidates.is_empty() && by_alias.is_empty() {
             return Ok(());
         }
-
-        let documents = searcher.documents;
-        let whole = self.pattern(self.joined());
-        let mut reader = SubjectReader::new(documents);
-        let by_length =
-            documents.with_lengths(&candidates.to_ids(), |document, length| (length, document))?;
-        for (length, document) in LazySorted::new(by_length) {
-            let best_possible = (best_rank_for(length), document);
-            collector.add_while_competitive(pop_while(&mut waiting, |it| it < best_possible))?;
-            if !collector.is_competitive(best_possible.0) {
-                return Ok(());
-            }
-            let rank = reader.with(document, |subject| {
-                rank_of(subject, &patterns, &whole, length)
-            })?;
-            if let Some(rank) = rank {
-                waiting.push(Reverse((rank, document)));
-            }
-        }
-        collector.add_while_competitive(pop_while(&mut waiting, |_| true))
+        let ranker = SpelledRanker::new(&patterns, self.pattern(self.joined()));
+        ranker.collect(searcher.documents, &candidates, by_alias, collector)
     }
 
     /// Adds to `ranges` where `subject` has any word of the query, in any spelling.
@@ -158,17 +139,12 @@ impl<'a> Respeller<'a> {
         let as_typed = aliases.narrowing(&self.query)?;
         let candidates = candidates(aliases, patterns, &as_typed)?;
         let candidates = candidates.union(as_typed.into_matches(), documents.count());
-        let whole = self.pattern(self.joined());
+        let ranker = SpelledRanker::new(patterns, self.pattern(self.joined()));
         let rank_alias = |alias: &str| {
             let folded = documents.fold(alias);
             let visible = documents.visible_text(alias);
             let length = alias.chars().count() as u32;
-            rank_of(
-                &Subject::new(folded.as_bytes(), &visible),
-                patterns,
-                &whole,
-                length,
-            )
+            ranker.rank(&Subject::new(folded.as_bytes(), &visible), length)
         };
 
         let mut originals = documents.originals.walk();
@@ -180,54 +156,5 @@ impl<'a> Respeller<'a> {
             }
         }
         Ok(ranked)
-    }
-}
-
-/// The best rank that a text of this length can have if it does not match as typed.
-fn best_rank_for(length: u32) -> Rank {
-    Rank::respelled(MatchKind::Prefix, length, false)
-}
-
-/// Takes the least items from `heap` for as long as they pass `test`.
-fn pop_while<T: Ord + Copy>(
-    heap: &mut BinaryHeap<Reverse<T>>,
-    test: impl Fn(T) -> bool,
-) -> impl Iterator<Item = T> {
-    std::iter::from_fn(move || {
-        let Reverse(least) = *heap.peek()?;
-        if !test(least) {
-            return None;
-        }
-        heap.pop();
-        Some(least)
-    })
-}
-
-/// The rank of `subject`, if it has all of `patterns`. `whole` is the whole query as one word.
-fn rank_of(
-    subject: &Subject<'_>,
-    patterns: &[Pattern<'_>],
-    whole: &Pattern<'_>,
-    length: u32,
-) -> Option<Rank> {
-    let at_start = whole.occurrence_at(subject, 0);
-    let is_one_word = matches!(patterns, [only] if only.typed == whole.typed);
-    let mut kind = MatchKind::WordStarts;
-    let mut is_loose = false;
-    if !is_one_word || at_start.is_none() {
-        for pattern in patterns {
-            let occurrences = pattern.occurrences(subject);
-            let qualities =
-                occurrences.map(|it| (!subject.is_word_start(it.range.start), it.is_loose));
-            let (is_inside_word, is_word_loose) = qualities.min()?;
-            if is_inside_word {
-                kind = MatchKind::Anywhere;
-            }
-            is_loose |= is_word_loose;
-        }
-    }
-    match at_start {
-        Some(found) => Some(Rank::respelled(MatchKind::Prefix, length, found.is_loose)),
-        None => Some(Rank::respelled(kind, length, is_loose)),
     }
 }

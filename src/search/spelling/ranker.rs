@@ -1,0 +1,160 @@
+//! Ranks the candidates for a match in another spelling, by best-first search.
+//!
+//! A candidate's rank is only known once it is read, but it has a lower bound. Its length alone gives
+//! one, and its first character gives a better one, by showing whether it can start with the query. A
+//! candidate is read only when nothing else has a better bound or rank.
+//!
+//! Invariant: the collector gets documents in ascending order of rank, and then of number.
+//!
+//! ```text
+//! query "pk", k = 1
+//! 酷跑 (2 characters)     cannot start with p, so it waits, unread
+//! 皮卡丘 (3)              is read, and starts with the query: the page is full
+//! ```
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::candidates::SubjectReader;
+use super::{Pattern, Subject};
+use crate::Result;
+use crate::query::{IdSet, LazySorted};
+use crate::read::Documents;
+use crate::search::parsed_query::MatchKind;
+use crate::search::rank::Rank;
+use crate::search::top_k::TopKCollector;
+
+pub(super) struct SpelledRanker<'a> {
+    /// One for each word of the query.
+    patterns: &'a [Pattern<'a>],
+    /// The whole query as one word.
+    whole: Pattern<'a>,
+    is_one_word: bool,
+}
+
+/// A document that has its rank, or only a lower bound on it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Waiting {
+    rank: Rank,
+    document: u32,
+    is_unread: bool,
+}
+
+impl<'a> SpelledRanker<'a> {
+    pub fn new(patterns: &'a [Pattern<'a>], whole: Pattern<'a>) -> Self {
+        Self {
+            patterns,
+            whole,
+            is_one_word: matches!(patterns, [only] if only.typed == whole.typed),
+        }
+    }
+
+    /// The rank of `subject`, whose original has `length` characters, if it has every word.
+    pub fn rank(&self, subject: &Subject<'_>, length: u32) -> Option<Rank> {
+        let at_start = self.whole.occurrence_at(subject, 0);
+        let mut kind = MatchKind::WordStarts;
+        let mut is_loose = false;
+        if !self.is_one_word || at_start.is_none() {
+            for pattern in self.patterns {
+                let (is_inside_word, is_word_loose) = best_occurrence(pattern, subject)?;
+                if is_inside_word {
+                    kind = MatchKind::Anywhere;
+                }
+                is_loose |= is_word_loose;
+            }
+        }
+        match at_start {
+            Some(found) => Some(Rank::respelled(MatchKind::Prefix, length, found.is_loose)),
+            None => Some(Rank::respelled(kind, length, is_loose)),
+        }
+    }
+
+    /// Gives `collector` the `candidates` that match, and the documents that are already `ranked`, best
+    /// first and until it has enough.
+    pub fn collect(
+        &self,
+        documents: Documents<'_>,
+        candidates: &IdSet,
+        ranked: Vec<(Rank, u32)>,
+        collector: &mut TopKCollector<'_>,
+    ) -> Result<()> {
+        let mut waiting = BinaryHeap::new();
+        for (rank, document) in ranked {
+            waiting.push(Reverse(Waiting {
+                rank,
+                document,
+                is_unread: false,
+            }));
+        }
+        // Packs the length and the document into one `u64`, which sorts faster than a pair.
+        let sort_keys = documents.with_lengths(&candidates.to_ids(), |document, length| {
+            (u64::from(length) << 32) | u64::from(document)
+        })?;
+        let mut by_length = LazySorted::new(sort_keys)
+            .map(|sort_key| Waiting {
+                rank: Rank::respelled(MatchKind::Prefix, (sort_key >> 32) as u32, false),
+                document: sort_key as u32,
+                is_unread: true,
+            })
+            .peekable();
+
+        let mut reader = SubjectReader::new(documents);
+        loop {
+            let best_waiting = waiting.peek().map(|Reverse(best)| *best);
+            let fresh = by_length.next_if(|next| best_waiting.is_none_or(|best| *next < best));
+            let Some(mut next) = fresh.or_else(|| waiting.pop().map(|Reverse(best)| best)) else {
+                return Ok(());
+            };
+            if !collector.is_competitive(next.rank) {
+                return Ok(());
+            }
+            if !next.is_unread {
+                collector.add(next.rank, next.document)?;
+                continue;
+            }
+
+            let length = next.rank.length;
+            let mut best_kind = MatchKind::Prefix;
+            if fresh.is_some() {
+                best_kind = self.best_kind(&mut reader, next.document)?;
+            }
+            if best_kind != MatchKind::Prefix {
+                next.rank = Rank::respelled(best_kind, length, false);
+                waiting.push(Reverse(next));
+            } else if let Some(rank) =
+                reader.with(next.document, |subject| self.rank(subject, length))?
+            {
+                next.rank = rank;
+                next.is_unread = false;
+                waiting.push(Reverse(next));
+            }
+        }
+    }
+
+    /// The best kind of match that `document` can be, going by its first character.
+    fn best_kind(&self, reader: &mut SubjectReader<'_>, document: u32) -> Result<MatchKind> {
+        let Some((first, has_more_words)) = reader.peek(document)? else {
+            return Ok(MatchKind::Prefix);
+        };
+        if self.whole.can_start_at(first) {
+            Ok(MatchKind::Prefix)
+        } else if has_more_words || !self.is_one_word {
+            Ok(MatchKind::WordStarts)
+        } else {
+            Ok(MatchKind::Anywhere)
+        }
+    }
+}
+
+/// For the best occurrence of `pattern`, whether it is inside a word, and whether it is loose.
+fn best_occurrence(pattern: &Pattern<'_>, subject: &Subject<'_>) -> Option<(bool, bool)> {
+    let mut best = None;
+    for found in pattern.occurrences(subject) {
+        let flaws = (!subject.is_word_start(found.range.start), found.is_loose);
+        if flaws == (false, false) {
+            return Some(flaws);
+        }
+        best = Some(best.map_or(flaws, |best| flaws.min(best)));
+    }
+    best
+}
