@@ -70,6 +70,27 @@ pub(super) fn candidates(
     Ok(graph.take(pattern.typed.len()))
 }
 
+/// Returns documents that match `pattern` for certain, and so need not be read. A word that is one
+/// syllable of pinyin, or the start of one, matches wherever a character has that reading.
+pub(super) fn certain_matches(
+    searcher: &PathSearcher<'_, '_>,
+    pattern: &Pattern<'_>,
+) -> Result<Option<Arc<IdSet>>> {
+    let Some(table) = pattern
+        .table
+        .filter(|table| table.has_only_single_characters)
+    else {
+        return Ok(None);
+    };
+    let Some(spellings) = table.with_prefix(pattern.typed) else {
+        return Ok(None);
+    };
+    let index = ScriptIndex::of(searcher.documents)?;
+    index
+        .documents_spelled(searcher, table, spellings.all.clone())
+        .map(Some)
+}
+
 struct Graph<'a> {
     searcher: &'a PathSearcher<'a, 'a>,
     index: &'a ScriptIndex,

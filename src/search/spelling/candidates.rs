@@ -60,11 +60,7 @@ fn candidates_for_word(
             return Ok(few.clone());
         }
     }
-    let has_index = searcher
-        .documents
-        .index
-        .is_some_and(|index| index.grams.is_some());
-    if !has_index && pattern.respells_script() {
+    if !has_grams(searcher) && pattern.respells_script() {
         // Each lookup would scan all the texts, so it is quicker to verify them all once.
         return Ok(among.cloned().unwrap_or_else(|| IdSet::all(universe)));
     }
@@ -84,24 +80,39 @@ pub(in crate::search) fn respelled_matches(
     as_typed: &IdSet,
 ) -> Result<IdSet> {
     let candidates = candidates_for_word(searcher, &pattern, among)?.difference(as_typed);
-    keep_matches(searcher.documents, &[pattern], &candidates)
+    keep_matches(searcher, &[pattern], candidates)
 }
 
 /// Returns the `candidates` that match all of `patterns`.
 pub(super) fn keep_matches(
-    documents: Documents<'_>,
+    searcher: &PathSearcher<'_, '_>,
     patterns: &[Pattern<'_>],
-    candidates: &IdSet,
+    mut candidates: IdSet,
 ) -> Result<IdSet> {
     if candidates.is_empty() {
         return Ok(IdSet::EMPTY);
     }
+    let mut matches = IdSet::EMPTY;
+    if let ([only], true) = (patterns, has_grams(searcher)) {
+        if let Some(certain) = by_script::certain_matches(searcher, only)? {
+            matches = candidates.clone().intersection(&certain);
+            candidates = candidates.difference(&certain);
+        }
+    }
+
     let has_all = |subject: &Subject<'_>| {
         let is_found = |pattern: &Pattern<'_>| pattern.occurrences(subject).next().is_some();
         patterns.iter().all(is_found)
     };
-    let mut reader = SubjectReader::new(documents);
-    Ok(candidates.filter(|document| reader.with(document, has_all))?)
+    let mut reader = SubjectReader::new(searcher.documents);
+    let verified = candidates.filter(|document| reader.with(document, has_all))?;
+    Ok(matches.union(verified, searcher.documents.count()))
+}
+
+/// Whether single characters can be looked up without scanning the texts.
+fn has_grams(searcher: &PathSearcher<'_, '_>) -> bool {
+    let index = searcher.documents.index;
+    index.is_some_and(|index| index.grams.is_some())
 }
 
 /// Reads documents as [`Subject`]s. Ask it about each document at most once.

@@ -30,6 +30,8 @@ use crate::search::parsed_query::MAX_FORGIVEN_CHARS;
 const MIN_CHARS_TO_LACK_SPACE: usize = Joins::MIN_CHARS;
 /// Each digraph doubles the words to look up, so one with more than this is taken as typed.
 const MAX_DIGRAPHS: usize = 5;
+/// The length of `zh`, `ch` and `sh`.
+const MAX_INITIAL_LEN: usize = 2;
 
 /// A folded word, with the rules that can apply to it.
 #[derive(Clone, Copy)]
@@ -218,7 +220,7 @@ impl<'a> Pattern<'a> {
         }
         if let Some(table) = self.table {
             for entry in table.starting_with(next_written, next_typed) {
-                if !written.starts_with(&*entry.unit) {
+                if shared_len(&entry.unit, written) < entry.unit.len() {
                     continue;
                 }
                 let has_initials = table.has_initials && subject.is_short();
@@ -257,26 +259,32 @@ fn for_each_way_to_type(
     mut visit: impl FnMut(usize, bool),
 ) {
     let has_vowel = |letters: &str| letters.contains(['a', 'e', 'i', 'o', 'u', 'v']);
-    if typed.starts_with(spelling) {
-        visit(spelling.len(), false);
-    } else if spelling.starts_with(typed) {
+    let shared_len = shared_len(spelling, typed);
+    if shared_len == spelling.len() {
+        visit(shared_len, false);
+    } else if shared_len == typed.len() {
         // The player is still typing it.
-        visit(typed.len(), has_vowel(typed));
+        visit(shared_len, has_vowel(typed));
     }
     if !has_initials {
         return;
     }
-    for len in 1..spelling.len().min(MAX_INITIAL_LEN + 1) {
+    for len in 1..=shared_len.min(MAX_INITIAL_LEN) {
         match spelling.get(..len) {
-            Some(initial) if is_initial(initial) && typed.starts_with(initial) => {
-                visit(len, has_vowel(initial));
+            Some(initial) if len < spelling.len() && is_initial(initial) => {
+                visit(len, has_vowel(initial))
             }
             _ => {}
         }
     }
 }
 
-const MAX_INITIAL_LEN: usize = 2;
+/// The number of bytes that `a` and `b` start with alike. For so few, this beats a call to `memcmp`.
+#[inline]
+fn shared_len(a: &str, b: &str) -> usize {
+    let pairs = a.bytes().zip(b.bytes());
+    pairs.take_while(|(a, b)| a == b).count()
+}
 
 /// Whether the start of a pinyin syllable is an initial: one letter, or `zh`, `ch` or `sh`.
 pub(super) fn is_initial(letters: &str) -> bool {

@@ -57,7 +57,7 @@ impl<'a> Respeller<'a> {
         }
         let patterns = self.patterns();
         let candidates = candidates(searcher, &patterns, &as_typed)?;
-        let respelled = keep_matches(searcher.documents, &patterns, &candidates)?;
+        let respelled = keep_matches(searcher, &patterns, candidates)?;
 
         let universe = searcher.documents.count();
         let mut matches = as_typed.into_matches().union(respelled, universe);

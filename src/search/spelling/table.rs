@@ -26,6 +26,8 @@ pub(super) struct WithPrefix {
 pub(super) struct SpellingTable {
     /// Whether the first letter of a spelling can be typed for all of it.
     pub has_initials: bool,
+    /// Whether each unit is one character.
+    pub has_only_single_characters: bool,
     /// Those that have the same [`start_of`] are neighbours.
     entries: Vec<Entry>,
     by_start: HashMap<(char, char), Range<usize>>,
@@ -56,6 +58,7 @@ impl SpellingTable {
         let by_prefix = index_prefixes(&entries, &by_spelling);
         Ok(Self {
             has_initials: block.has_initials,
+            has_only_single_characters: entries.iter().all(|entry| entry.unit.chars().count() == 1),
             entries,
             by_start,
             by_spelling,
