@@ -13,6 +13,7 @@
 use std::sync::Arc;
 
 use super::pattern::{Pattern, is_initial};
+use super::rules::Digraph;
 use super::script_index::ScriptIndex;
 use super::table::SpellingTable;
 use crate::Result;
@@ -53,6 +54,7 @@ pub(super) fn candidates(
         searcher,
         index,
         typed: pattern.typed,
+        digraphs: pattern.digraphs,
         short_documents,
         reached: vec![IdSet::EMPTY; pattern.typed.len() + 1],
     };
@@ -95,6 +97,7 @@ struct Graph<'a> {
     searcher: &'a PathSearcher<'a, 'a>,
     index: &'a ScriptIndex,
     typed: &'a str,
+    digraphs: &'a [Digraph],
     /// The documents in which initials count, or `None` for all of them.
     short_documents: Option<&'a IdSet>,
     /// For each byte of `typed`, the documents that are in every set along some path to it.
@@ -119,8 +122,9 @@ impl Graph<'_> {
         mut documents: IdSet,
     ) -> Result<()> {
         let end = position + character.len_utf8();
-        // A text need not have a leading zero that was typed.
-        if character != '0' {
+        // A text need not have a leading zero that was typed, or the second letter of a digraph.
+        let ends_here = |digraph: &Digraph| self.typed[..end].ends_with(digraph.typed);
+        if character != '0' && !self.digraphs.iter().any(ends_here) {
             let containing = self.searcher.containing(&self.typed[position..end], None)?;
             documents = containing.intersection(&documents);
         }

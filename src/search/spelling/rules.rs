@@ -27,7 +27,8 @@ const NORDIC: &[Digraph] = &[
     digraph("oe", 'ø'),
 ];
 
-/// What a language adds to the rules that hold in all of them. It never has both of these.
+/// What a language adds to the rules that hold in all of them. It has both of these if it has digraphs
+/// and falls back to Chinese or Japanese.
 pub(in crate::search) struct Rules {
     pub(super) table: Option<Arc<SpellingTable>>,
     pub(super) digraphs: &'static [Digraph],
@@ -53,7 +54,7 @@ impl Rules {
             if let Some(block) = language.file.optional::<Spellings>(0, ())? {
                 return Ok(Self {
                     table: Some(Arc::new(SpellingTable::new(&block)?)),
-                    digraphs: &[],
+                    digraphs: digraphs_of(&language.info.tag),
                 });
             }
         }
