@@ -37,6 +37,9 @@ pub(super) fn candidates(
     typed: &str,
     among: Option<&IdSet>,
 ) -> Result<IdSet> {
+    if searcher.is_of_aliases() {
+        return candidates_by_first_space(searcher, typed, among);
+    }
     let first_breaks = possible_breaks(searcher, typed)?;
     if first_breaks.is_empty() {
         return Ok(IdSet::EMPTY);
@@ -107,6 +110,24 @@ pub(super) fn candidates(
         }
         let others = std::mem::replace(&mut reached[end], IdSet::EMPTY);
         reached[end] = others.union(documents, universe);
+    }
+    Ok(candidates)
+}
+
+/// Returns the documents that have the start of `typed`, then a space, and then its next character.
+///
+/// An alias need not start a word of the dictionary. Folding drops the separator between two aliases
+/// if it is next to a character of a script without spaces.
+fn candidates_by_first_space(
+    searcher: &PathSearcher<'_, '_>,
+    typed: &str,
+    among: Option<&IdSet>,
+) -> Result<IdSet> {
+    let mut candidates = IdSet::EMPTY;
+    for (position, next) in typed.char_indices().skip(1) {
+        let phrase = format!("{} {next}", &typed[..position]);
+        let documents = searcher.containing(&phrase, among)?;
+        candidates = candidates.union(documents, searcher.documents.count());
     }
     Ok(candidates)
 }
