@@ -12,7 +12,7 @@ use std::ops::Range;
 
 use lorepack_format::Blobs;
 use lorepack_format::blocks::Words;
-use lorepack_format::fold::fold;
+use lorepack_format::fold::{fold, is_unspaced};
 
 use super::cross_text::CrossText;
 use super::parsed_query::{MAX_FORGIVEN_WORDS, ParsedQuery, split_query};
@@ -245,9 +245,14 @@ impl<'a, 'p> Completer<'a, 'p> {
             let candidate = &self.candidates[index];
             let (words, originals) = self.sources[candidate.source as usize];
             let word = words.spelling(candidate.id, originals)?;
+            // Folding drops a hyphen before such a word, which would join it to the word before.
+            let needs_space = !self.other_words.words.is_empty()
+                && !self.leading_text.ends_with(char::is_whitespace)
+                && fold(word).starts_with(is_unspaced);
+            let separator = if needs_space { " " } else { "" };
             completions.push(Completion {
                 word,
-                query: [self.leading_text, word].concat(),
+                query: [self.leading_text, separator, word].concat(),
             });
         }
         Ok(completions)
