@@ -16,6 +16,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::candidates::SubjectReader;
+use super::respeller::Patterns;
 use super::{Pattern, Subject};
 use crate::Result;
 use crate::query::{IdSet, LazySorted};
@@ -27,8 +28,8 @@ use crate::search::top_k::TopKCollector;
 pub(super) struct SpelledRanker<'a> {
     /// One for each word of the query.
     patterns: &'a [Pattern<'a>],
-    /// The whole query as one word.
-    whole: Pattern<'a>,
+    /// The ways to read the whole query as one word.
+    wholes: Patterns<'a>,
     is_one_word: bool,
 }
 
@@ -41,17 +42,23 @@ struct Waiting {
 }
 
 impl<'a> SpelledRanker<'a> {
-    pub fn new(patterns: &'a [Pattern<'a>], whole: Pattern<'a>) -> Self {
+    pub fn new(patterns: &'a [Pattern<'a>], wholes: Patterns<'a>) -> Self {
+        let is_one_word = match (patterns, wholes.as_slice()) {
+            ([only], [whole]) => only.typed == whole.typed,
+            _ => false,
+        };
         Self {
             patterns,
-            whole,
-            is_one_word: matches!(patterns, [only] if only.typed == whole.typed),
+            wholes,
+            is_one_word,
         }
     }
 
     /// The rank of `subject`, whose original has `length` characters, if it has every word.
     pub fn rank(&self, subject: &Subject<'_>, length: u32) -> Option<Rank> {
-        let at_start = self.whole.occurrence_at(subject, 0);
+        let wholes = self.wholes.iter();
+        let starts = wholes.filter_map(|whole| whole.occurrence_at(subject, 0));
+        let at_start = starts.min_by_key(|found| found.is_loose);
         let mut kind = MatchKind::WordStarts;
         let mut is_loose = false;
         if !self.is_one_word || at_start.is_none() {
@@ -136,7 +143,7 @@ impl<'a> SpelledRanker<'a> {
         let Some((first, has_more_words)) = reader.peek(document)? else {
             return Ok(MatchKind::Prefix);
         };
-        if self.whole.can_start_at(first) {
+        if self.wholes.iter().any(|whole| whole.can_start_at(first)) {
             Ok(MatchKind::Prefix)
         } else if has_more_words || !self.is_one_word {
             Ok(MatchKind::WordStarts)

@@ -18,7 +18,7 @@ use crate::search::path_searcher::PathSearcher;
 use crate::search::rank::{self, Rank};
 use crate::search::top_k::TopKCollector;
 
-type Patterns<'a> = SmallVec<[Pattern<'a>; 4]>;
+pub(super) type Patterns<'a> = SmallVec<[Pattern<'a>; 4]>;
 
 /// A query that is prepared for matching one text, as typed or in any other spelling.
 pub(in crate::search) struct Respeller<'a> {
@@ -28,6 +28,8 @@ pub(in crate::search) struct Respeller<'a> {
     pub rules: &'a Rules,
     /// The whole query as one folded word, which a text starts with in the best kind of match.
     joined: OnceCell<String>,
+    /// The same with each hyphen as `ー`, if a hyphen can stand for that.
+    lengthened: OnceCell<Option<String>>,
 }
 
 impl<'a> Respeller<'a> {
@@ -38,6 +40,7 @@ impl<'a> Respeller<'a> {
             typed,
             rules,
             joined: OnceCell::new(),
+            lengthened: OnceCell::new(),
         }
     }
 
@@ -93,7 +96,7 @@ impl<'a> Respeller<'a> {
         if candidates.is_empty() && by_alias.is_empty() {
             return Ok(());
         }
-        let ranker = SpelledRanker::new(&patterns, self.pattern(self.joined()));
+        let ranker = SpelledRanker::new(&patterns, self.wholes());
         ranker.collect(searcher.documents, &candidates, by_alias, collector)
     }
 
@@ -103,8 +106,8 @@ impl<'a> Respeller<'a> {
             ranges.extend(pattern.occurrences(subject).map(|found| found.range));
         }
         // The hyphen of `ko-tasu` belongs to no word, but stands for a character.
-        if self.hyphen_lengthens_vowel() {
-            let whole = self.pattern(self.joined()).occurrence_at(subject, 0);
+        if let Some(lengthened) = self.lengthened() {
+            let whole = self.pattern(lengthened).occurrence_at(subject, 0);
             ranges.extend(whole.map(|found| found.range));
         }
     }
@@ -114,13 +117,25 @@ impl<'a> Respeller<'a> {
         words.map(|word| self.pattern(&word.text)).collect()
     }
 
-    fn joined(&self) -> &str {
-        self.joined.get_or_init(|| {
-            if self.hyphen_lengthens_vowel() {
-                return fold(&self.typed.replace(['-', '－'], "ー")).replace(' ', "");
+    /// The ways to read the whole query as one word.
+    fn wholes(&self) -> Patterns<'_> {
+        let joined = self
+            .joined
+            .get_or_init(|| self.query.folded.replace(' ', ""));
+        let mut wholes = Patterns::new();
+        wholes.push(self.pattern(joined));
+        wholes.extend(self.lengthened().map(|word| self.pattern(word)));
+        wholes
+    }
+
+    fn lengthened(&self) -> Option<&str> {
+        let lengthened = self.lengthened.get_or_init(|| {
+            if !self.hyphen_lengthens_vowel() {
+                return None;
             }
-            self.query.folded.replace(' ', "")
-        })
+            Some(fold(&self.typed.replace(['-', '－'], "ー")).replace(' ', ""))
+        });
+        lengthened.as_deref()
     }
 
     /// A Japanese keyboard has the hyphen's key for `ー`.
@@ -139,7 +154,7 @@ impl<'a> Respeller<'a> {
         let as_typed = aliases.narrowing(&self.query)?;
         let candidates = candidates(aliases, patterns, &as_typed)?;
         let candidates = candidates.union(as_typed.into_matches(), documents.count());
-        let ranker = SpelledRanker::new(patterns, self.pattern(self.joined()));
+        let ranker = SpelledRanker::new(patterns, self.wholes());
         let rank_alias = |alias: &str| {
             let folded = documents.fold(alias);
             let visible = documents.visible_text(alias);
