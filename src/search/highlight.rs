@@ -70,7 +70,13 @@ impl Highlighter {
             find(original.as_bytes(), &mut self.occurrences);
             ranges = Some(clip_to_parts(parts.iter().copied(), &self.occurrences));
         } else if self.fold_latin(&parts) {
-            find(self.latin.folded(), &mut self.occurrences);
+            // This copy can start with a space, and other spellings count their positions without it.
+            let folded = self.latin.folded();
+            let space_len = usize::from(folded.starts_with(b" "));
+            find(&folded[space_len..], &mut self.occurrences);
+            for range in &mut self.occurrences {
+                *range = range.start + space_len..range.end + space_len;
+            }
             ranges = unfold_latin(&self.latin, &parts, &self.occurrences);
         }
         let mut ranges = match ranges {
