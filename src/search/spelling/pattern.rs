@@ -213,7 +213,7 @@ impl<'a> Pattern<'a> {
                 && !hangul::starts_with_syllable(typed)
                 && subject.is_short()
             {
-                if let Some(len) = hangul::syllable_len(written) {
+                if let Some(len) = subject.syllable_len(state.written) {
                     visit(Move::new(len, next_typed.len_utf8()));
                 }
             }

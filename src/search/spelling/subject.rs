@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 
 use lorepack_format::fold::Normalizer;
 
+use super::hangul;
 use crate::search::case::lower_case;
 
 /// Initials are only matched in a text of up to this many characters, such as a name. A few letters
@@ -20,6 +21,7 @@ pub(in crate::search) struct Subject<'a> {
     /// The original text without its markup.
     visible: &'a str,
     is_short: OnceCell<bool>,
+    has_lone_consonant: OnceCell<bool>,
     /// The letters of the text that are not ASCII, in lower case, by their position in `folded`.
     accented: OnceCell<Vec<(usize, char)>>,
 }
@@ -31,6 +33,7 @@ impl<'a> Subject<'a> {
             folded: std::str::from_utf8(folded).unwrap_or_default(),
             visible,
             is_short: OnceCell::new(),
+            has_lone_consonant: OnceCell::new(),
             accented: OnceCell::new(),
         }
     }
@@ -47,7 +50,25 @@ impl<'a> Subject<'a> {
 
     /// Whether the folded byte at `position` comes from `letter`, which is accented and lower case.
     pub(super) fn has_letter_at(&self, position: usize, letter: char) -> bool {
-        let accented = self.accented.get_or_init(|| {
+        self.accented().binary_search(&(position, letter)).is_ok()
+    }
+
+    /// The number of bytes in the Korean syllable at `position`, if one starts there.
+    pub(super) fn syllable_len(&self, position: usize) -> Option<usize> {
+        let len = hangul::syllable_len(&self.folded[position..])?;
+        let find_lone_consonant = || self.visible.contains(hangul::is_consonant);
+        if !*self.has_lone_consonant.get_or_init(find_lone_consonant) {
+            return Some(len);
+        }
+        // Once it is folded, a lone consonant looks like the end of the syllable before it.
+        let (last_byte, _) = self.accented().iter().find(|(at, _)| *at >= position)?;
+        let len = len.min(last_byte + 1 - position);
+        // The copy of a forged pack need not agree with its text.
+        self.folded.is_char_boundary(position + len).then_some(len)
+    }
+
+    fn accented(&self) -> &[(usize, char)] {
+        self.accented.get_or_init(|| {
             let mut normalizer = Normalizer::with_capacity(self.folded.len());
             let mut accented = Vec::new();
             for character in lower_case(self.visible).chars() {
@@ -58,7 +79,6 @@ impl<'a> Subject<'a> {
                 }
             }
             accented
-        });
-        accented.binary_search(&(position, letter)).is_ok()
+        })
     }
 }
