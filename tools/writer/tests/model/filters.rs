@@ -5,8 +5,9 @@ use lorepack_writer::{IntType, Type, Value};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
-use crate::games::{FieldType, Game, ModelField, VARIANTS, random_phrase, random_scalar};
+use crate::games::{FieldType, Game, ModelField, Role, VARIANTS, random_scalar};
 use crate::scan::Scan;
+use crate::words::random_phrase;
 use crate::{Random, pick};
 
 pub enum Filter {
@@ -81,6 +82,7 @@ pub struct Path {
     pub end: FieldType,
     pub has_list: bool,
     pub has_backref: bool,
+    pub ends_at_alias: bool,
 }
 
 pub fn to_scalar(value: &Value) -> Scalar<'static> {
@@ -94,7 +96,7 @@ pub fn to_scalar(value: &Value) -> Scalar<'static> {
 }
 
 /// The fields that a path can continue with after a field of this type.
-fn fields_within<'g>(game: &'g Game, ty: &'g FieldType) -> Option<&'g [ModelField]> {
+pub fn fields_within<'g>(game: &'g Game, ty: &'g FieldType) -> Option<&'g [ModelField]> {
     match ty.innermost() {
         FieldType::Struct(fields) => Some(fields),
         FieldType::Ref(table) | FieldType::Backref { table, .. } => {
@@ -136,10 +138,11 @@ pub fn random_path<'g>(
         end: end.ty.clone(),
         has_list,
         has_backref,
+        ends_at_alias: end.role != Role::Plain,
     }
 }
 
-fn random_sort_keys(game: &Game, fields: &[ModelField], random: &mut Random) -> Vec<SortKey> {
+pub fn random_sort_keys(game: &Game, fields: &[ModelField], random: &mut Random) -> Vec<SortKey> {
     let mut paths = Vec::new();
     for _ in 0..3 {
         let path = random_path(game, fields, false, random);

@@ -6,17 +6,20 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 
 use crate::filters::random_path;
 use crate::scan::{self, Scan};
+use crate::words::{random_phrase, random_phrase_in};
 use crate::{Random, pick};
 
-/// Each language falls back on the one before it.
-pub const LANGUAGES: [&str; 3] = ["fr", "sv", "ja"];
+/// The languages that a game can have. In a chain, each language falls back on the one before it.
+const LANGUAGE_CHAINS: [[&str; 3]; 6] = [
+    ["fr", "sv", "ja"],
+    ["de", "zh", "ko"],
+    ["ja", "en", "de"],
+    ["zh", "zh-Hant", "ja"],
+    ["ko", "da", "de"],
+    ["nb", "ja", "zh"],
+];
 /// The names and numbers of the game's only enum, in ascending order.
 pub const VARIANTS: [(&str, i64); 4] = [("low", -5), ("zero", 0), ("high", 1), ("apex", 900)];
-
-/// Words that overlap each other, or that are hard to fold, sort or highlight.
-const WORDS: &str = "ambre Ambré chambre AMBRE de d’or la l'épée epee Œuf oeuf a à b ab ba aab zèbre Ångström ärm \
-    <b>gras</b> {n} [i]x[/i] . - ! 10 2 琥珀 の 琥珀の剣 ドラゴン どら 광 고기 닭 меч Меч ёж ดาบ ג׳ל ﬁn fin \
-    <b>É</b>pée e\u{301}pe\u{301}e bouclier boucliers ронять 비늘 ｶﾞﾗｽ ไม้ a<br>b 👍🏽 Draco-Écaille";
 
 /// The type of a field. A table is named by its position in the game.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,6 +63,49 @@ impl FieldType {
 pub struct ModelField {
     pub name: String,
     pub ty: FieldType,
+    pub role: Role,
+}
+
+impl ModelField {
+    fn new(name: String, ty: FieldType) -> Self {
+        Self {
+            name,
+            ty,
+            role: Role::Plain,
+        }
+    }
+}
+
+/// Whether a field gives other names to a text beside it. That text is named by its field.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Role {
+    Plain,
+    AliasOf(String),
+    ReadingOf(String),
+}
+
+/// Draws the alias field and the reading field of `field`. It has none unless it is a text.
+fn random_alias_fields(field: &ModelField, random: &mut Random) -> Vec<ModelField> {
+    let text = FieldType::Scalar(Type::Text);
+    let optional_text = FieldType::Optional(Box::new(text.clone()));
+    let mut fields = Vec::new();
+    if field.ty != text && field.ty != optional_text {
+        return fields;
+    }
+    let roles = [
+        ("alias", Role::AliasOf(field.name.clone())),
+        ("reading", Role::ReadingOf(field.name.clone())),
+    ];
+    for (suffix, role) in roles {
+        if random.random_bool(0.35) {
+            fields.push(ModelField {
+                name: format!("{}_{suffix}", field.name),
+                ty: optional_text.clone(),
+                role,
+            });
+        }
+    }
+    fields
 }
 
 pub struct ModelTable {
@@ -78,10 +124,13 @@ impl ModelTable {
         &self.fields[..self.key_len]
     }
 
+    fn next_field_name(&self) -> String {
+        format!("f{}", self.fields.len())
+    }
+
     /// Adds a field, given its value for each row.
-    fn add_field(&mut self, ty: FieldType, values: Vec<Value>) {
-        let name = format!("f{}", self.fields.len());
-        self.fields.push(ModelField { name, ty });
+    fn add_field(&mut self, field: ModelField, values: Vec<Value>) {
+        self.fields.push(field);
         for (row, value) in self.rows.iter_mut().zip(values) {
             *row = Value::List([parts(row), &[value]].concat());
         }
@@ -89,6 +138,9 @@ impl ModelTable {
 }
 
 pub struct Game {
+    /// Each language falls back on the one before it.
+    pub languages: [&'static str; 3],
+    pub numeric_sort: bool,
     pub tables: Vec<ModelTable>,
 }
 
@@ -102,15 +154,6 @@ pub fn parts(value: &Value) -> &[Value] {
         Value::List(parts) => parts,
         _ => &[],
     }
-}
-
-pub fn random_phrase(random: &mut Random) -> String {
-    let vocabulary: Vec<&str> = WORDS.split(' ').collect();
-    let mut words = Vec::new();
-    for _ in 0..random.random_range(1..=4) {
-        words.push(pick(&vocabulary, random));
-    }
-    words.join(" ")
 }
 
 pub fn random_scalar(ty: &Type, random: &mut Random) -> Value {
@@ -137,33 +180,28 @@ fn random_integer(ty: IntType, random: &mut Random) -> i128 {
     }
 }
 
-/// Draws a text in every language. An empty string stands for a missing translation.
-fn random_text(chance_of_default_language: f64, random: &mut Random) -> Value {
-    let chances = [chance_of_default_language, 0.6, 0.6];
-    let mut translations = Vec::new();
-    for (tag, chance) in LANGUAGES.into_iter().zip(chances) {
-        if random.random_bool(chance) {
-            translations.push((tag, random_phrase(random)));
-        } else {
-            translations.push((tag, String::new()));
-        }
-    }
-    Value::text(translations)
-}
-
 impl Game {
-    pub fn random(random: &mut Random) -> Self {
-        let mut game = Self { tables: Vec::new() };
+    /// Draws a game in which each table has one of `row_counts`, less any repeated keys.
+    pub fn random(row_counts: &[usize], random: &mut Random) -> Self {
+        let mut game = Self {
+            languages: pick(&LANGUAGE_CHAINS, random),
+            numeric_sort: random.random_bool(0.3),
+            tables: Vec::new(),
+        };
         let table_count = random.random_range(1..=3);
         // All the keys come first, so that the other fields can refer to any table.
         for number in 0..table_count {
-            let table = game.random_table_of_keys(number, random);
+            let row_count = pick(row_counts, random);
+            let table = game.random_table_of_keys(number, row_count, random);
             game.tables.push(table);
         }
         for number in 0..table_count {
             for _ in 0..random.random_range(2..=6) {
-                game.add_random_field(number, random);
+                let name = game.tables[number].next_field_name();
+                let field = ModelField::new(name, game.random_type(0, random));
+                game.add_field_with_aliases(number, field, random);
             }
+            game.add_common_fields(number, random);
         }
         for number in 0..table_count {
             game.maybe_add_backref(number, random);
@@ -175,17 +213,21 @@ impl Game {
     }
 
     /// Draws a table that has only its key fields so far.
-    fn random_table_of_keys(&self, number: usize, random: &mut Random) -> ModelTable {
+    fn random_table_of_keys(
+        &self,
+        number: usize,
+        row_count: usize,
+        random: &mut Random,
+    ) -> ModelTable {
         let key_len = pick(&[0, 0, 1, 1, 1, 1, 2], random);
         let mut fields = Vec::new();
         for position in 0..key_len {
-            fields.push(ModelField {
-                name: format!("f{position}"),
-                ty: self.random_key_type(random),
-            });
+            fields.push(ModelField::new(
+                format!("f{position}"),
+                self.random_key_type(random),
+            ));
         }
 
-        let row_count = pick(&[0, 1, 5, 12, 30, 30, 70, 200, 1100], random);
         let mut rows = Vec::new();
         for _ in 0..row_count {
             rows.push(self.random_struct(&fields, random));
@@ -203,13 +245,31 @@ impl Game {
         }
     }
 
-    fn add_random_field(&mut self, table: usize, random: &mut Random) {
-        let ty = self.random_type(0, random);
-        let mut values = Vec::new();
-        for _ in &self.tables[table].rows {
-            values.push(self.random_value(&ty, random));
+    /// Adds some of the fields that have the same name and type in every table. A search of several
+    /// tables can sort by those.
+    fn add_common_fields(&mut self, table: usize, random: &mut Random) {
+        let optional = |ty| FieldType::Optional(Box::new(FieldType::Scalar(ty)));
+        let common_fields = [
+            ("name", FieldType::Scalar(Type::Text)),
+            ("note", optional(Type::Text)),
+            ("price", optional(Type::Int(IntType::I16))),
+        ];
+        for (name, ty) in common_fields {
+            if random.random_bool(0.6) {
+                self.add_field_with_aliases(table, ModelField::new(name.to_owned(), ty), random);
+            }
         }
-        self.tables[table].add_field(ty, values);
+    }
+
+    fn add_field_with_aliases(&mut self, table: usize, field: ModelField, random: &mut Random) {
+        let alias_fields = random_alias_fields(&field, random);
+        for field in [vec![field], alias_fields].concat() {
+            let mut values = Vec::new();
+            for _ in &self.tables[table].rows {
+                values.push(self.random_field_value(&field, random));
+            }
+            self.tables[table].add_field(field, values);
+        }
     }
 
     /// Draws a path in the table `source`. If it ends at a ref, the ref's target gets a backref.
@@ -226,15 +286,25 @@ impl Game {
             table: source,
             path: path.names,
         };
-        self.tables[target].add_field(ty, values);
+        let field = ModelField::new(self.tables[target].next_field_name(), ty);
+        self.tables[target].add_field(field, values);
     }
 
-    /// Makes eight attempts to draw up to three paths that end at a text or a string.
+    /// Makes twelve attempts to draw up to three paths that end at a text, a string or a number.
     fn random_search_paths(&self, table: usize, random: &mut Random) -> Vec<Vec<String>> {
+        let fields = &self.tables[table].fields;
         let mut paths = Vec::new();
-        for _ in 0..8 {
-            let path = random_path(self, &self.tables[table].fields, false, random);
-            if let FieldType::Scalar(Type::Text | Type::String) = path.end.innermost() {
+        if fields.iter().any(|field| field.name == "name") && random.random_bool(0.6) {
+            paths.push(vec!["name".to_owned()]);
+        }
+        for _ in 0..12 {
+            let path = random_path(self, fields, false, random);
+            let is_wanted = match path.end.innermost() {
+                FieldType::Scalar(Type::Text | Type::String) => !path.ends_at_alias,
+                FieldType::Scalar(Type::Int(_) | Type::F32 | Type::F64) => random.random_bool(0.2),
+                _ => false,
+            };
+            if is_wanted && !paths.contains(&path.names) {
                 paths.push(path.names);
             }
             if paths.len() == 3 {
@@ -283,10 +353,10 @@ impl Game {
             _ => {
                 let mut fields = Vec::new();
                 for position in 0..random.random_range(1..=3) {
-                    fields.push(ModelField {
-                        name: format!("m{position}"),
-                        ty: self.random_type(depth + 1, random),
-                    });
+                    let ty = self.random_type(depth + 1, random);
+                    let field = ModelField::new(format!("m{position}"), ty);
+                    fields.extend(random_alias_fields(&field, random));
+                    fields.push(field);
                 }
                 FieldType::Struct(fields)
             }
@@ -298,6 +368,41 @@ impl Game {
         }
     }
 
+    /// Draws a text in every language. An empty string stands for a missing translation.
+    fn random_text(&self, chance_of_default_language: f64, random: &mut Random) -> Value {
+        let chances = [chance_of_default_language, 0.6, 0.6];
+        let mut translations = Vec::new();
+        for (tag, chance) in self.languages.into_iter().zip(chances) {
+            if random.random_bool(chance) {
+                translations.push((tag, random_phrase_in(tag, random)));
+            } else {
+                translations.push((tag, String::new()));
+            }
+        }
+        Value::text(translations)
+    }
+
+    /// Draws up to two aliases in every language, joined as the writer stores them.
+    fn random_aliases(&self, random: &mut Random) -> Value {
+        let mut translations = Vec::new();
+        for tag in self.languages {
+            let mut aliases = Vec::new();
+            for _ in 0..pick(&[0, 0, 1, 2], random) {
+                aliases.push(random_phrase_in(tag, random));
+            }
+            aliases.dedup();
+            translations.push((tag, aliases.join(";")));
+        }
+        Value::text(translations)
+    }
+
+    fn random_field_value(&self, field: &ModelField, random: &mut Random) -> Value {
+        match field.role {
+            Role::Plain => self.random_value(&field.ty, random),
+            Role::AliasOf(_) | Role::ReadingOf(_) => self.random_aliases(random),
+        }
+    }
+
     fn random_value(&self, ty: &FieldType, random: &mut Random) -> Value {
         match ty {
             FieldType::Optional(inner) => {
@@ -305,12 +410,12 @@ impl Game {
                     Value::Null
                 } else if **inner == FieldType::Scalar(Type::Text) {
                     // Only an optional text may lack the default language.
-                    random_text(0.7, random)
+                    self.random_text(0.7, random)
                 } else {
                     self.random_value(inner, random)
                 }
             }
-            FieldType::Scalar(Type::Text) => random_text(1.0, random),
+            FieldType::Scalar(Type::Text) => self.random_text(1.0, random),
             FieldType::Scalar(scalar) => random_scalar(scalar, random),
             FieldType::Enum => {
                 let (_, number) = pick(&VARIANTS, random);
@@ -335,7 +440,7 @@ impl Game {
     fn random_struct(&self, fields: &[ModelField], random: &mut Random) -> Value {
         let mut values = Vec::new();
         for field in fields {
-            values.push(self.random_value(&field.ty, random));
+            values.push(self.random_field_value(field, random));
         }
         Value::List(values)
     }

@@ -1,9 +1,10 @@
 //! Compares the reader with a model on random games. The model is a plain scan of the values that
 //! went into the pack.
 //!
-//! - `games` draws a schema and its records, and `packs` builds them into packs.
+//! - `games` draws a schema and its records from `words`, and `packs` builds them into packs.
 //! - `filters` draws requests, `scan` answers them, and `queries` compares the reader's answers.
-//! - `ranking` matches one search with one text, and `searches` compares whole searches.
+//! - `sets` draws record sets.
+//! - `search` draws searches, answers them, and compares the reader's answers.
 //!
 //! A failure names its seed. `LOREPACK_SEEDS=10000 cargo test --release --test model` tries more of
 //! them. A seed's cases depend on the order in which random numbers are drawn.
@@ -12,9 +13,10 @@ mod filters;
 mod games;
 mod packs;
 mod queries;
-mod ranking;
 mod scan;
-mod searches;
+mod search;
+mod sets;
+mod words;
 
 use std::ops::Range;
 

@@ -1,12 +1,13 @@
 //! Builds a random game into packs.
 
 use lorepack::Pack;
+use lorepack_format::{File, FileKind};
 use lorepack_writer::{Builder, Field, PackFiles, Schema, Struct, Table, Type, Value};
 use rand::Rng;
 use rand::seq::SliceRandom;
 
 use crate::Random;
-use crate::games::{FieldType, Game, LANGUAGES, ModelField, VARIANTS, table_name};
+use crate::games::{FieldType, Game, ModelField, Role, VARIANTS, table_name};
 
 /// Which of a pack's fields have an index.
 #[derive(Clone, Copy, Debug)]
@@ -25,7 +26,7 @@ pub fn with_and_without_indexes(
     let mut packs = Vec::new();
     for indexes in [Indexes::All, Indexes::None, Indexes::Some] {
         let files = build(game, indexes, random);
-        let texts = files.language(LANGUAGES[language]).unwrap().to_vec();
+        let texts = files.language(game.languages[language]).unwrap().to_vec();
         let pack = Pack::from_bytes(files.data).unwrap();
         let pack = pack.with_language_bytes(texts).unwrap();
         pack.verify_data().unwrap();
@@ -33,6 +34,16 @@ pub fn with_and_without_indexes(
         packs.push((indexes, pack));
     }
     packs
+}
+
+/// The game's file for one language.
+pub fn language_file(game: &Game, language: usize, random: &mut Random) -> File {
+    let tag = game.languages[language];
+    let bytes = build(game, Indexes::None, random)
+        .language(tag)
+        .unwrap()
+        .to_vec();
+    File::open(tag.to_owned(), bytes, FileKind::Language).unwrap()
 }
 
 fn build(game: &Game, indexes: Indexes, random: &mut Random) -> PackFiles {
@@ -52,9 +63,11 @@ fn build(game: &Game, indexes: Indexes, random: &mut Random) -> PackFiles {
 }
 
 fn declare_schema(game: &Game, indexes: Indexes, random: &mut Random) -> Schema {
-    let mut schema = Schema::new("model", "fr")
-        .language("sv")
-        .language_with_fallback("ja", "sv")
+    let [first, second, third] = game.languages;
+    let mut schema = Schema::new("model", first)
+        .language(second)
+        .language_with_fallback(third, second)
+        .numeric_sort(game.numeric_sort)
         .enumeration("level", VARIANTS.into_iter().rev());
     for table in &game.tables {
         let fields = declare_fields(&table.fields, indexes, &mut schema, random);
@@ -81,6 +94,11 @@ fn declare_fields(
                 Field::backref(&field.name, &source)
             }
             ty => Field::new(&field.name, declare_type(ty, indexes, schema, random)),
+        };
+        declared = match &field.role {
+            Role::Plain => declared,
+            Role::AliasOf(text) => declared.alias_of(text),
+            Role::ReadingOf(text) => declared.reading_of(text),
         };
         declared.indexed = match indexes {
             Indexes::All => true,

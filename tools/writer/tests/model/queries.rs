@@ -7,10 +7,12 @@ use rand::{Rng, SeedableRng};
 use serde_json::json;
 
 use crate::filters::{Request, to_scalar};
-use crate::games::{Game, LANGUAGES};
+use crate::games::Game;
 use crate::scan::Scan;
+use crate::sets::ModelSet;
 use crate::{Random, packs, page_of, seeds};
 
+const ROW_COUNTS: [usize; 9] = [0, 1, 5, 12, 30, 30, 70, 200, 1100];
 const REQUESTS_PER_TABLE: usize = 30;
 /// How many ways the planner has to run a step, as `explain` names them.
 const PLAN_METHOD_COUNT: usize = 15;
@@ -20,10 +22,11 @@ fn queries_match_a_linear_scan_with_and_without_indexes() {
     let mut plan_methods = BTreeSet::new();
     let mut request_count = 0;
     let mut selective_count = 0;
+    let mut narrowed_by_set_count = 0;
     for seed in seeds() {
         let random = &mut Random::seed_from_u64(seed);
-        let game = Game::random(random);
-        let language = random.random_range(0..LANGUAGES.len());
+        let game = Game::random(&ROW_COUNTS, random);
+        let language = random.random_range(0..game.languages.len());
         let scan = Scan::new(&game, language);
         let packs = packs::with_and_without_indexes(&game, language, random);
 
@@ -32,20 +35,35 @@ fn queries_match_a_linear_scan_with_and_without_indexes() {
                 let table = pack.table(&model.name).unwrap();
                 check_records(&scan, number, table, &format!("seed {seed}, {indexes:?}"));
             }
+            let mut set = ModelSet::random(&game, number, &packs, random);
             for _ in 0..REQUESTS_PER_TABLE {
                 let request = Request::random(&scan, number, random);
-                let matches = scan.matching_rows(number, &request);
+                let mut matches = scan.matching_rows(number, &request);
                 request_count += 1;
                 if !matches.is_empty() && matches.len() < model.rows.len() {
                     selective_count += 1;
                 }
 
-                let description = request.describe();
-                for (indexes, pack) in &packs {
+                let mut description = request.describe();
+                let is_within_set = random.random_bool(0.2);
+                if is_within_set {
+                    set.toggle_some(&game, 0.1, random);
+                    description += &format!(", within {:?}", set.rows);
+                    let count_without_set = matches.len();
+                    matches.retain(|row| set.rows.contains(row));
+                    if !matches.is_empty() && matches.len() < count_without_set {
+                        narrowed_by_set_count += 1;
+                    }
+                }
+
+                for ((indexes, pack), record_set) in packs.iter().zip(&set.in_pack) {
                     let context =
                         format!("seed {seed}, {indexes:?}, table {number}: {description}");
                     let table = pack.table(&model.name).unwrap();
-                    let query = build_query(table, &request);
+                    let mut query = build_query(table, &request);
+                    if is_within_set {
+                        query = query.within(record_set);
+                    }
                     check_page(&query, &request, &matches, &context);
                     check_unordered_page(&query, &request, &matches, &context);
                     check_selection(&scan, number, table, &request, &context);
@@ -64,6 +82,7 @@ fn queries_match_a_linear_scan_with_and_without_indexes() {
         selective_count * 4 > request_count,
         "only {selective_count} of {request_count} filters were selective"
     );
+    assert!(narrowed_by_set_count > 0);
     assert_eq!(plan_methods.len(), PLAN_METHOD_COUNT, "{plan_methods:?}");
 }
 

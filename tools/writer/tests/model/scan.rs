@@ -2,20 +2,23 @@
 
 use std::cmp::{Ordering, Reverse};
 
-use icu_collator::{Collator, CollatorBorrowed};
+use icu_collator::preferences::CollationNumericOrdering;
+use icu_collator::{Collator, CollatorBorrowed, CollatorPreferences};
 use lorepack_format::fold::{Markup, fold};
 use lorepack_writer::{Type, Value};
 use serde_json::{Value as Json, json};
 
 use crate::filters::{Filter, Request};
-use crate::games::{FieldType, Game, LANGUAGES, VARIANTS, parts};
+use crate::games::{FieldType, Game, ModelField, Role, VARIANTS, parts};
 
 /// Answers questions about a game in one language.
 pub struct Scan<'g> {
     pub game: &'g Game,
-    /// A position in `LANGUAGES`.
+    /// A position in the game's languages.
     language: usize,
     collator: CollatorBorrowed<'static>,
+    /// Like `collator`, but compares digits as numbers if the game asks for that.
+    numeric_collator: CollatorBorrowed<'static>,
     markup: Markup,
 }
 
@@ -24,13 +27,61 @@ pub struct Scan<'g> {
 enum Node<'g> {
     Null,
     Value(&'g FieldType, &'g Value),
+    Text(TextNode<'g>),
     Record { table: usize, row: usize },
+}
+
+/// A text in the scan's language. Its readings are joined by `;`.
+#[derive(Clone, Copy)]
+struct TextNode<'g> {
+    text: &'g str,
+    readings: &'g str,
+}
+
+impl<'g> TextNode<'g> {
+    fn first_reading_or_text(self) -> &'g str {
+        split_aliases(self.readings).first().unwrap_or(&self.text)
+    }
+}
+
+/// A record, with the path to sort it by. If its table lacks that path, it sorts as null.
+#[derive(Clone, Copy)]
+pub struct SortedRecord<'p> {
+    pub table: usize,
+    pub row: u32,
+    pub path: &'p [String],
+}
+
+/// What a search path ends at.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ValueKind {
+    Text,
+    String,
+    Number,
+}
+
+/// One value at the end of a search path.
+pub struct SearchedValue<'g> {
+    pub kind: ValueKind,
+    /// This is `None` for a null text, which can still have aliases.
+    pub text: Option<String>,
+    /// Tells apart equal texts of different rows, by their address in the game. It is `None` for a
+    /// string, since a pack holds each string of a field once.
+    pub text_id: Option<*const u8>,
+    pub aliases: Vec<&'g str>,
+    pub readings: Vec<&'g str>,
+    /// The table and the row of each record that the path reached through a ref or a backref.
+    pub refs: Vec<(usize, u32)>,
+}
+
+fn split_aliases(joined: &str) -> Vec<&str> {
+    joined.split_terminator(';').collect()
 }
 
 impl Node<'_> {
     /// Whether this is a translated text. Unlike a string, a text has markup and is collated.
     fn is_text(self) -> bool {
-        matches!(self, Node::Value(FieldType::Scalar(Type::Text), _))
+        matches!(self, Node::Text(_))
     }
 }
 
@@ -66,35 +117,86 @@ fn satisfies(ordering: Ordering, operator: &str) -> bool {
     }
 }
 
+/// The kind of a value, and the text that a search sees of it.
+fn searched_text(node: Node<'_>) -> Option<(ValueKind, String)> {
+    Some(match node {
+        Node::Text(text) => (ValueKind::Text, text.text.to_owned()),
+        Node::Value(_, Value::String(string)) => (ValueKind::String, string.clone()),
+        Node::Value(_, Value::Int(number)) => (ValueKind::Number, number.to_string()),
+        Node::Value(FieldType::Scalar(Type::F32), Value::Float(number)) => {
+            (ValueKind::Number, (*number as f32).to_string())
+        }
+        Node::Value(_, Value::Float(number)) => (ValueKind::Number, number.to_string()),
+        _ => return None,
+    })
+}
+
 // Following paths.
 impl<'g> Scan<'g> {
     pub fn new(game: &'g Game, language: usize) -> Self {
-        let locale: icu_locale_core::Locale = LANGUAGES[language].parse().unwrap();
-        let collator = Collator::try_new(locale.into(), Default::default()).unwrap();
+        let locale: icu_locale_core::Locale = game.languages[language].parse().unwrap();
+        let mut preferences = CollatorPreferences::from(locale);
+        let collator = Collator::try_new(preferences, Default::default()).unwrap();
+        if game.numeric_sort {
+            preferences.numeric_ordering = Some(CollationNumericOrdering::True);
+        }
+        let numeric_collator = Collator::try_new(preferences, Default::default()).unwrap();
         Self {
             game,
             language,
             collator,
+            numeric_collator,
             markup: Markup::default(),
         }
     }
 
-    /// A text in the scan's language, or else in the nearest fallback that has it.
-    fn translation<'v>(&self, value: &'v Value) -> Option<&'v str> {
+    /// A text in the scan's language, or else in the nearest fallback that has it. It comes with the
+    /// position of that language.
+    fn translation(&self, value: &'g Value) -> Option<(usize, &'g str)> {
         let Value::Text(translations) = value else {
             return None;
         };
-        translations[..=self.language]
+        for language in (0..=self.language).rev() {
+            let (_, text) = &translations[language];
+            if !text.is_empty() {
+                return Some((language, text));
+            }
+        }
+        None
+    }
+
+    /// What the field with this role holds in a struct or a record, or `""`. Aliases and readings fall
+    /// back only as far as their text does.
+    fn aliases_in(&self, node: Node<'g>, role: &Role) -> &'g str {
+        let (Role::AliasOf(text_name) | Role::ReadingOf(text_name)) = role else {
+            return "";
+        };
+        let (fields, values) = self.members(node);
+        let Some(position) = fields.iter().position(|field| field.role == *role) else {
+            return "";
+        };
+        let aliases = &values[position];
+        let text = &values[fields
             .iter()
-            .rev()
-            .map(|(_, text)| text.as_str())
-            .find(|text| !text.is_empty())
+            .position(|field| field.name == *text_name)
+            .unwrap()];
+        let text_language = match self.translation(text) {
+            Some((language, _)) => language,
+            None => self.language,
+        };
+        match self.translation(aliases) {
+            Some((language, joined)) if language >= text_language => joined,
+            _ => "",
+        }
     }
 
     fn node(&self, ty: &'g FieldType, value: &'g Value) -> Node<'g> {
         match (ty, value) {
             (_, Value::Null) => Node::Null,
-            (_, Value::Text(_)) if self.translation(value).is_none() => Node::Null,
+            (_, Value::Text(_)) => match self.translation(value) {
+                Some((_, text)) => Node::Text(TextNode { text, readings: "" }),
+                None => Node::Null,
+            },
             (FieldType::Optional(inner), _) => self.node(inner, value),
             (FieldType::Ref(table) | FieldType::Backref { table, .. }, Value::Int(row)) => {
                 Node::Record {
@@ -137,31 +239,34 @@ impl<'g> Scan<'g> {
         }
     }
 
-    /// The names and values of the fields of a struct or a record.
-    fn fields(&self, node: Node<'g>) -> Vec<(&'g str, Node<'g>)> {
-        let (fields, values) = match node {
-            Node::Value(FieldType::Struct(fields), values) => (fields, values),
+    /// The fields of a struct or a record, and their values.
+    fn members(&self, node: Node<'g>) -> (&'g [ModelField], &'g [Value]) {
+        match node {
+            Node::Value(FieldType::Struct(fields), values) => (fields, parts(values)),
             Node::Record { table, row } => {
                 let table = &self.game.tables[table];
-                (&table.fields, &table.rows[row])
+                (&table.fields, parts(&table.rows[row]))
             }
-            _ => return Vec::new(),
-        };
-        fields
-            .iter()
-            .zip(parts(values))
-            .map(|(field, value)| (field.name.as_str(), self.node(&field.ty, value)))
-            .collect()
+            _ => (&[], &[]),
+        }
     }
 
     /// The value of one field. Every field of a null is null.
     fn field(&self, node: Node<'g>, name: &str) -> Node<'g> {
-        for (field_name, value) in self.fields(node) {
-            if field_name == name {
-                return value;
-            }
+        let (fields, values) = self.members(node);
+        let Some(position) = fields.iter().position(|field| field.name == name) else {
+            return Node::Null;
+        };
+        let role = &fields[position].role;
+        if *role != Role::Plain && self.aliases_in(node, role).is_empty() {
+            return Node::Null;
         }
-        Node::Null
+
+        let mut found = self.node(&fields[position].ty, &values[position]);
+        if let Node::Text(text) = &mut found {
+            text.readings = self.aliases_in(node, &Role::ReadingOf(name.to_owned()));
+        }
+        found
     }
 
     /// Every value at the end of a path, through all the elements of the lists on the way.
@@ -185,26 +290,66 @@ impl<'g> Scan<'g> {
             Node::Record { table, row } if self.game.tables[table].key_len == 0 => {
                 Value::Int(row as i128)
             }
-            Node::Record { .. } => {
-                let (_, key) = self.fields(node)[0];
-                self.comparable(key)
+            Node::Record { table, .. } => {
+                let key_name = &self.game.tables[table].fields[0].name;
+                self.comparable(self.field(node, key_name))
             }
-            Node::Value(_, value) => match self.translation(value) {
-                Some(text) => text.into(),
-                None => value.clone(),
-            },
+            Node::Text(text) => text.text.into(),
+            Node::Value(_, value) => value.clone(),
         }
     }
 
-    /// The texts or strings on a path, each with whether it can have markup.
-    pub fn texts(&self, table: usize, row: usize, path: &[String]) -> Vec<(String, bool)> {
-        let mut texts = Vec::new();
-        for node in self.values(Node::Record { table, row }, path) {
-            if let Value::String(text) = self.comparable(node) {
-                texts.push((text, node.is_text()));
+    /// The values that a search path leads to from one record.
+    pub fn searched_values(
+        &self,
+        table: usize,
+        row: usize,
+        path: &[String],
+    ) -> Vec<SearchedValue<'g>> {
+        self.searched_values_from(Node::Record { table, row }, path)
+    }
+
+    fn searched_values_from(&self, node: Node<'g>, path: &[String]) -> Vec<SearchedValue<'g>> {
+        let (first, rest) = path.split_at(1);
+        if rest.is_empty() {
+            return self.searched_values_of_field(node, &first[0]);
+        }
+        let mut found = Vec::new();
+        for next in self.values(node, first) {
+            for mut value in self.searched_values_from(next, rest) {
+                if let Node::Record { table, row } = next {
+                    value.refs.insert(0, (table, row as u32));
+                }
+                found.push(value);
             }
         }
-        texts
+        found
+    }
+
+    fn searched_values_of_field(&self, node: Node<'g>, name: &str) -> Vec<SearchedValue<'g>> {
+        let aliases = split_aliases(self.aliases_in(node, &Role::AliasOf(name.to_owned())));
+        let readings = split_aliases(self.aliases_in(node, &Role::ReadingOf(name.to_owned())));
+        let mut found = Vec::new();
+        for value in self.values(node, &[name.to_owned()]) {
+            let (kind, text) = match searched_text(value) {
+                Some((kind, text)) => (kind, Some(text)),
+                None if aliases.is_empty() && readings.is_empty() => continue,
+                None => (ValueKind::Text, None),
+            };
+            let text_id = match value {
+                Node::Text(text) => Some(text.text.as_ptr()),
+                _ => None,
+            };
+            found.push(SearchedValue {
+                text_id,
+                kind,
+                text,
+                aliases: aliases.clone(),
+                readings: readings.clone(),
+                refs: Vec::new(),
+            });
+        }
+        found
     }
 
     /// For each row of `target`, the list of the rows of `source` whose path leads to it.
@@ -312,25 +457,48 @@ impl<'g> Scan<'g> {
         }
     }
 
-    /// Texts sort by what a player sees, and then as they are written.
-    fn text_order(&self, a: &str, b: &str) -> Ordering {
-        let seen_a = self.markup.visible_text(a);
-        let seen_b = self.markup.visible_text(b);
-        let as_seen = self
-            .collator
-            .compare(seen_a.trim_start(), seen_b.trim_start());
-        as_seen.then_with(|| self.collator.compare(a, b))
+    /// Texts sort by their first reading, then by what a player sees, and then as they are written.
+    fn text_order(&self, a: TextNode, b: TextNode) -> Ordering {
+        let compare_as_seen = |a: &str, b: &str| {
+            let seen_a = self.markup.visible_text(a);
+            let seen_b = self.markup.visible_text(b);
+            self.numeric_collator
+                .compare(seen_a.trim_start(), seen_b.trim_start())
+        };
+        compare_as_seen(a.first_reading_or_text(), b.first_reading_or_text())
+            .then_with(|| compare_as_seen(a.text, b.text))
+            .then_with(|| self.collator.compare(a.text, b.text))
+    }
+
+    /// The order of two records, which can be of different tables.
+    pub fn record_order(&self, a: SortedRecord, b: SortedRecord, is_descending: bool) -> Ordering {
+        self.order(self.sort_value(a), self.sort_value(b), is_descending)
+    }
+
+    /// The folded text that a record sorts by, if it sorts by a text.
+    pub fn folded_sort_text(&self, record: SortedRecord) -> Option<String> {
+        match self.sort_value(record) {
+            Node::Text(text) => Some(self.markup.fold(text.text)),
+            _ => None,
+        }
+    }
+
+    fn sort_value(&self, record: SortedRecord) -> Node<'g> {
+        let start = Node::Record {
+            table: record.table,
+            row: record.row as usize,
+        };
+        self.values(start, record.path)[0]
     }
 
     /// The order of two values in a sort. Nulls come last in both directions.
     fn order(&self, a: Node<'g>, b: Node<'g>, is_descending: bool) -> Ordering {
-        let is_text = a.is_text();
-        let ascending = match (self.comparable(a), self.comparable(b)) {
-            (Value::Null, Value::Null) => return Ordering::Equal,
-            (Value::Null, _) => return Ordering::Greater,
-            (_, Value::Null) => return Ordering::Less,
-            (Value::String(a), Value::String(b)) if is_text => self.text_order(&a, &b),
-            (a, b) => compare(&a, &b),
+        let ascending = match (a, b) {
+            (Node::Null, Node::Null) => return Ordering::Equal,
+            (Node::Null, _) => return Ordering::Greater,
+            (_, Node::Null) => return Ordering::Less,
+            (Node::Text(a), Node::Text(b)) => self.text_order(a, b),
+            _ => compare(&self.comparable(a), &self.comparable(b)),
         };
         if is_descending {
             ascending.reverse()
@@ -389,6 +557,7 @@ impl<'g> Scan<'g> {
         }
         match node {
             Node::Null => Json::Null,
+            Node::Text(text) => json!(text.text),
             Node::Record { table, row } => self.scalar_json(&self.game.key(table, row)[0]),
             Node::Value(FieldType::Struct(_), _) => self.object_json(node),
             Node::Value(ty, value) => self.scalar_json(&self.game.builder_value(ty, value)),
@@ -401,7 +570,7 @@ impl<'g> Scan<'g> {
             Value::Int(value) => json!(value),
             Value::Float(value) => json!(value),
             Value::String(value) => json!(value),
-            text => json!(self.translation(text)),
+            _ => panic!("{value} is not a scalar"),
         }
     }
 
@@ -410,9 +579,15 @@ impl<'g> Scan<'g> {
     }
 
     fn object_json(&self, node: Node<'g>) -> Json {
-        self.fields(node)
-            .into_iter()
-            .map(|(name, value)| (name, self.json(value)))
+        let (fields, _) = self.members(node);
+        fields
+            .iter()
+            .map(|field| {
+                (
+                    field.name.as_str(),
+                    self.json(self.field(node, &field.name)),
+                )
+            })
             .collect()
     }
 }
