@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use memchr::memmem::Finder;
+
 use crate::heap::Heap;
 use crate::span::Span;
 use crate::{BlockReader, BlockWriter, Error, RangeWalk, Ranges, Result, partition_point};
@@ -100,6 +102,25 @@ impl Blobs {
     /// The index of the string that has the byte at `position` of the [heap](Self::heap).
     pub fn holding(&self, position: usize) -> Result<u32> {
         self.ranges.holding(position as u32)
+    }
+
+    /// The indexes of the strings that contain `needle`, which must not be empty. This scans the heap.
+    pub fn containing(&self, needle: &[u8]) -> Result<Vec<u32>> {
+        let heap = self.span().read(0..self.heap_len())?;
+        let finder = Finder::new(needle);
+        let mut indexes = Vec::new();
+        let mut from = 0;
+        while let Some(offset) = heap.get(from..).and_then(|rest| finder.find(rest)) {
+            let start = from + offset;
+            let index = self.holding(start)?;
+            let string_end = self.ranges.get(index)?.end as usize;
+            // An occurrence can run on into the next string, and then none fits in this one.
+            if start + needle.len() <= string_end {
+                indexes.push(index);
+            }
+            from = string_end.max(start + 1);
+        }
+        Ok(indexes)
     }
 
     /// Copies string `index` to `offset` of `buffer`, which grows if it must, and returns its length.

@@ -163,13 +163,13 @@ impl<'a> Prefilter<'a> {
     /// `needle` must be folded and not empty. Returns `None` if the field has no index for it.
     #[inline]
     pub fn for_needle(index: &'a SubstringIndex, needle: &str) -> Result<Option<Self>> {
-        let (Some(grams), Some(suffixes)) = (&index.grams, &index.suffixes) else {
+        let Some(grams) = &index.grams else {
             return Ok(None);
         };
         let lookup = Lookup {
             words: &index.words,
             grams,
-            suffixes,
+            suffixes: index.suffixes.as_ref(),
         };
         let universe = index.folded.order.count();
         let clause = if let Some(gram) = grams.gram_of(needle) {
@@ -271,16 +271,20 @@ enum Anchor {
 struct Lookup<'a> {
     words: &'a Words,
     grams: &'a Grams,
-    suffixes: &'a Suffixes,
+    /// A small dictionary has none, and is scanned.
+    suffixes: Option<&'a Suffixes>,
 }
 
 impl<'a> Lookup<'a> {
     /// The documents of the words that contain `piece`, which is longer than a gram.
     fn word_clause(&self, piece: &str, anchor: Anchor) -> Result<Clause<'a>> {
-        let Self {
-            words, suffixes, ..
-        } = *self;
+        let words = self.words;
         let piece = piece.as_bytes();
+        let Some(suffixes) = self.suffixes else {
+            // A clause may have too many documents, so the anchor can be ignored.
+            let ids = IdSet::from_ids(words.count(), words.entries.containing(piece)?);
+            return Clause::of_words(words, ids.to_ids().iter().copied());
+        };
         let range = match anchor {
             Anchor::Anywhere => suffixes.starting_with(words, piece)?,
             Anchor::AtEnd => suffixes.equal_to(words, piece)?,

@@ -23,6 +23,9 @@ use rayon::prelude::*;
 /// With this many documents, runs of three characters get posting lists too. With fewer, uniting
 /// the lists of the words that contain one is quick enough, and takes less room.
 const MIN_DOCUMENTS_FOR_TRIGRAMS: usize = 8192;
+/// A dictionary with this many bytes gets a suffix array. Scanning a smaller one is about as quick,
+/// and the array would be larger than the dictionary.
+const MIN_BYTES_FOR_SUFFIXES: usize = 12 << 10;
 /// With this many words in its texts, a searched field gets a filter of their joins. With fewer, the
 /// posting lists are short enough to do without it.
 const MIN_WORDS_FOR_JOINS: usize = 1 << 17;
@@ -58,12 +61,19 @@ pub(super) fn encode_index(
     let has_trigrams = documents.len() >= MIN_DOCUMENTS_FOR_TRIGRAMS;
     let gram_len = if has_trigrams { 3 } else { 2 };
     let word_count: usize = dictionary.sequences().map(<[u32]>::len).sum();
+    let dictionary_len: usize = dictionary
+        .entries
+        .iter()
+        .map(|entry| entry.folded.len())
+        .sum();
     let encode_others = || {
         let mut blocks = vec![
             Words::encode(&dictionary, documents),
             Folded::encode(&dictionary, documents),
-            Suffixes::encode(&dictionary, gram_len + 1),
         ];
+        if dictionary_len >= MIN_BYTES_FOR_SUFFIXES {
+            blocks.push(Suffixes::encode(&dictionary, gram_len + 1));
+        }
         if is_searched && word_count >= MIN_WORDS_FOR_JOINS {
             blocks.extend(Joins::encode(&dictionary));
         }
