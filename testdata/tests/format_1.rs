@@ -205,8 +205,12 @@ fn the_frozen_packs_texts_are_searched_folded_and_sorted_by_collation() {
 }
 
 /// Each hit's record, text and highlights, and each completion.
-fn search_answers(table: Table<'_>, typed: &str) -> Vec<String> {
-    let search = table.search(typed).limit(30);
+fn search_answers(table: Table<'_>, typed: &str, language: &str) -> Vec<String> {
+    let mut search = table.search(typed).limit(30);
+    // Format 1 has no romaji, by which a rebuilt pack finds more.
+    if language == "ja" && typed.contains(|character: char| character.is_ascii_alphabetic()) {
+        search = search.exact();
+    }
     let mut answers = vec![search.count().unwrap().to_string()];
     for hit in search.hits().unwrap() {
         answers.push(format!("{:?} {} {:?}", hit.record, hit.text, hit.ranges));
@@ -237,8 +241,8 @@ fn the_frozen_pack_is_searched_as_its_rebuild_is() {
                 let start: String = text.iter().take(len).collect();
                 for typed in [format!("{start}q"), start] {
                     assert_eq!(
-                        search_answers(frozen_lines, &typed),
-                        search_answers(rebuilt_lines, &typed),
+                        search_answers(frozen_lines, &typed, tag),
+                        search_answers(rebuilt_lines, &typed, tag),
                         "{typed}"
                     );
                     near_count += usize::from(frozen_lines.search(&typed).is_near().unwrap());

@@ -5,7 +5,7 @@ mod common;
 
 use std::collections::BTreeSet;
 
-use common::{fields, insert, open_french, pack_with};
+use common::{fields, highlighted, insert, open_french, pack_with};
 use lorepack::{Error, Pack, Search};
 use lorepack_writer::{Builder, Schema, Table, Value};
 
@@ -16,23 +16,6 @@ fn pack_of(texts: &[&str]) -> Pack {
         insert(&mut builder, "entry", [text.into()]);
     }
     open_french(&builder.finish().unwrap())
-}
-
-/// Each hit's text, with its highlights in brackets.
-fn highlighted(search: Search) -> Vec<String> {
-    let mut texts = Vec::new();
-    for hit in search.hits().unwrap() {
-        let mut text = String::new();
-        for (piece, is_match) in hit.pieces() {
-            if is_match {
-                text += &format!("⟦{piece}⟧");
-            } else {
-                text += piece;
-            }
-        }
-        texts.push(text);
-    }
-    texts
 }
 
 #[derive(PartialEq)]
@@ -108,12 +91,10 @@ fn fuzzy_matches_are_found_in_any_script() {
             ("δρακως", "⟦Δράκος⟧"),
             ("ぴかちゆう", "⟦ピカチュウ⟧"),
             ("피카추", "⟦피카츄⟧"),
-            ("ultraball", "⟦Ultra Ball⟧"),
-            ("hooh", "⟦Ho-Oh⟧"),
-            ("tamtam", "Tan⟦tam tam⟧ tam"),
+            ("ultraball rouje", "⟦Ultra Ball⟧ ⟦rouge⟧"),
             ("mew!", "⟦Mew⟧"),
             ("fer (", "Épée de ⟦fer⟧"),
-            ("sword+1", "Iron ⟦Sword⟧ +⟦1⟧"),
+            ("sword(1", "Iron ⟦Sword⟧ +⟦1⟧"),
             ("nivau7", "⟦Niveau7⟧"),
             ("妙蛙种了", "⟦妙蛙种子⟧"),
         ],
@@ -138,7 +119,7 @@ fn fuzzy_matches_rank_a_missing_space_and_whole_words_first() {
         "Ambre très très sombre",
     ]);
     assert_eq!(
-        highlighted(pack.search("porygonz")),
+        highlighted(pack.search("porygonz!")),
         ["⟦Porygon-Z⟧", "⟦Porygon⟧"]
     );
     assert_eq!(

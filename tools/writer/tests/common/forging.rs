@@ -32,3 +32,20 @@ pub fn block_offset(file: &[u8], entry_start: &[u8]) -> usize {
     // In an entry, 8 bytes that identify the block come before its offset.
     read_u32(file, find(file, entry_start) + 8)
 }
+
+/// Turns each block with this tag into one of an unknown kind. Only the tag's last letter changes,
+/// so that the directory stays sorted.
+pub fn with_unknown_blocks(file: &[u8], tag: &[u8; 4]) -> Vec<u8> {
+    const BLOCK_COUNT_OFFSET: usize = 20;
+    const DIRECTORY_OFFSET: usize = 24;
+    const ENTRY_LEN: usize = 16;
+    let mut file = file.to_vec();
+    for block in 0..read_u32(&file, BLOCK_COUNT_OFFSET) {
+        let entry = &mut file[DIRECTORY_OFFSET + ENTRY_LEN * block..];
+        if entry.starts_with(tag) {
+            entry[3] = b'Z';
+        }
+    }
+    reseal(&mut file);
+    file
+}

@@ -6,11 +6,11 @@ mod forging;
 mod questions;
 mod sample;
 
-pub use forging::{block_offset, body_len, find, read_u32, reseal};
+pub use forging::{block_offset, body_len, find, read_u32, reseal, with_unknown_blocks};
 pub use questions::{all_answers, query_answers, search_answers};
 pub use sample::{pack_with, schema};
 
-use lorepack::{Pack, Query};
+use lorepack::{Pack, Query, Search};
 use lorepack_writer::{Builder, Field, PackFiles, Schema, Value};
 
 /// Declares fields from their names and types.
@@ -46,6 +46,24 @@ pub fn verify(pack: &Pack) -> lorepack::Result<()> {
 #[track_caller]
 pub fn positions(query: &Query) -> Vec<u32> {
     query.rows().unwrap().positions().to_vec()
+}
+
+/// Each hit's text, with its highlights in brackets.
+#[track_caller]
+pub fn highlighted(search: Search) -> Vec<String> {
+    let mut texts = Vec::new();
+    for hit in search.hits().unwrap() {
+        let mut text = String::new();
+        for (piece, is_match) in hit.pieces() {
+            if is_match {
+                text += &format!("⟦{piece}⟧");
+            } else {
+                text += piece;
+            }
+        }
+        texts.push(text);
+    }
+    texts
 }
 
 /// The messages of a schema's problems.
