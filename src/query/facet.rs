@@ -16,6 +16,7 @@ use lorepack_format::blocks::Values;
 
 use super::column::Column;
 use super::counter::{Counter, Counts, ValueCount};
+use super::record_sets::RecordSets;
 use super::set::IdSet;
 use crate::read::Hop;
 use crate::{Path, Result, Table, Value};
@@ -33,11 +34,13 @@ pub struct Tally<'p> {
 }
 
 /// Counts `records`, or all if that is `None`, by their values at `path`. The commonest value comes
-/// first, ties are in the values' order, and null comes last.
+/// first, ties are in the values' order, and null comes last. A ref to a record that is not among the
+/// `ref_targets` is not counted, and nor is anything beyond it.
 pub(crate) fn count_facets<'p>(
     table: Table<'p>,
     records: Option<&IdSet>,
     mut path: Path,
+    ref_targets: &RecordSets,
 ) -> Result<Vec<Tally<'p>>> {
     path.check_one_type()?;
     path.enter_lists();
@@ -47,7 +50,12 @@ pub(crate) fn count_facets<'p>(
     }
 
     let column = Column::of(table.pack, field)?;
-    let mut counts = count_along(table, records, &path.hops, column)?;
+    let mut counts = count_along(table, records, &path.hops, column, ref_targets)?;
+    if let Kind::Ref { table } = field.stored_kind() {
+        // A ref's ordinal is its target's row.
+        let is_allowed = |value: &ValueCount| ref_targets.allows(*table, value.ordinal as u32);
+        counts.values.retain(is_allowed);
+    }
     counts
         .values
         .sort_unstable_by_key(|value| (Reverse(value.count), value.ordinal));
@@ -82,11 +90,12 @@ fn count_along(
     records: Option<&IdSet>,
     hops: &[Hop],
     column: Column<'_>,
+    ref_targets: &RecordSets,
 ) -> Result<Counts> {
     let Some(first_hop) = hops.first() else {
         return count_records(table, records, column);
     };
-    let mut reader = PathReader::default();
+    let mut reader = PathReader::new(ref_targets);
     let Hop::Follow {
         reference,
         row_count,
@@ -107,7 +116,9 @@ fn count_along(
     counter.add(0, None, targets.null_count);
     for target in targets.values {
         let row = reference.as_id(target.ordinal, *row_count)?;
-        reader.count(&hops[1..], column, row, target.count, &mut counter)?;
+        if reader.may_follow(first_hop, row) {
+            reader.count(&hops[1..], column, row, target.count, &mut counter)?;
+        }
     }
     Ok(counter.finish())
 }
@@ -144,16 +155,30 @@ fn group_sizes(values: &Values) -> Result<Counts> {
     Ok(counts)
 }
 
-/// Follows a path from one row at a time. Its fields are scratch buffers.
-#[derive(Default)]
-struct PathReader {
+/// Follows a path from one row at a time. Its vectors are scratch buffers.
+struct PathReader<'a> {
+    ref_targets: &'a RecordSets,
     rows: Vec<u32>,
     next_rows: Vec<u32>,
     /// The ordinals at the end of the path, each with its row.
     values: Vec<(Option<u64>, u32)>,
 }
 
-impl PathReader {
+impl<'a> PathReader<'a> {
+    fn new(ref_targets: &'a RecordSets) -> Self {
+        Self {
+            ref_targets,
+            rows: Vec::new(),
+            next_rows: Vec::new(),
+            values: Vec::new(),
+        }
+    }
+
+    fn may_follow(&self, hop: &Hop, target_row: u32) -> bool {
+        let table = hop.target_table();
+        table.is_none_or(|table| self.ref_targets.allows(table, target_row))
+    }
+
     /// Adds `weight` to the count of each distinct value that `hops` lead to from `row`.
     #[inline]
     fn count(
@@ -164,19 +189,26 @@ impl PathReader {
         weight: u32,
         counter: &mut Counter,
     ) -> Result<()> {
+        if !self.ref_targets.is_empty() {
+            return self.count_hop_by_hop(hops, column, row, weight, counter);
+        }
         // Up to the first list, there is only one row to keep track of.
-        let (row, hops) = match Path::follow_refs(hops, row)? {
-            None => {
-                counter.add(row, None, weight);
-                return Ok(());
-            }
-            Some((row, [])) => {
-                counter.add(row, column.ordinal(row)?, weight);
-                return Ok(());
-            }
-            Some(rest) => rest,
-        };
+        match Path::follow_refs(hops, row)? {
+            None => counter.add(row, None, weight),
+            Some((row, [])) => counter.add(row, column.ordinal(row)?, weight),
+            Some((row, hops)) => self.count_hop_by_hop(hops, column, row, weight, counter)?,
+        }
+        Ok(())
+    }
 
+    fn count_hop_by_hop(
+        &mut self,
+        hops: &[Hop],
+        column: Column<'_>,
+        row: u32,
+        weight: u32,
+        counter: &mut Counter,
+    ) -> Result<()> {
         self.rows.clear();
         self.rows.push(row);
         self.values.clear();
@@ -208,6 +240,10 @@ impl PathReader {
                 (Some(_), Some(ranges)) => self.next_rows.extend(ranges.get(row)?),
                 (Some(target), None) => self.next_rows.push(field.as_id(target, hop.row_count())?),
             }
+        }
+        if let Some(table) = hop.target_table() {
+            let ref_targets = self.ref_targets;
+            self.next_rows.retain(|&row| ref_targets.allows(table, row));
         }
         if element_ranges.is_none() {
             self.next_rows.sort_unstable();

@@ -1,11 +1,15 @@
 //! [`RecordSet`], some records of one table that a game keeps and changes.
 
 use std::fmt;
+use std::iter::zip;
 use std::sync::Arc;
+
+use lorepack_format::{Kind, MAX_DEPTH};
 
 use super::bitmap;
 use super::set::IdSet;
-use crate::{Field, Key, Pack, Record, Result, Scalar, Table, Value};
+use crate::read::locate;
+use crate::{Error, Field, Key, Pack, Record, Result, Scalar, Table, Value};
 
 /// A set of the records of one table, such as the monsters that the player has met.
 ///
@@ -28,7 +32,8 @@ use crate::{Field, Key, Pack, Record, Result, Scalar, Table, Value};
 ///
 /// # Errors
 ///
-/// The methods that take a key fail whenever [`Table::get`] does.
+/// The methods that take a key fail whenever [`Table::get`] does, with one exception. A value that an
+/// enum lacks only means that there is no such record, since an update may have removed it.
 #[derive(Clone)]
 pub struct RecordSet {
     /// The pack without a language, so that the set keeps no language file open.
@@ -53,11 +58,8 @@ impl RecordSet {
     /// since a saved game can name records that an update has removed.
     pub fn from_keys<'k>(table: Table<'_>, keys: impl IntoIterator<Item: Key<'k>>) -> Result<Self> {
         let mut set = Self::new(table);
-        let words = set.words_mut();
-        for record in table.get_many(keys)? {
-            if let Some(record) = record? {
-                bitmap::insert_all(words, &[record.position()]);
-            }
+        for key in keys {
+            set.insert(key)?;
         }
         Ok(set)
     }
@@ -112,12 +114,13 @@ impl RecordSet {
     }
 
     /// Returns the set with the same keys in another build of the pack, such as one from
-    /// [`Pack::newer`]. Records that the build lacks are left out.
+    /// [`Pack::newer`]. Records that the build lacks are left out. In a table without key fields a
+    /// record's key is its position, so an update must only add records at that table's end.
     ///
     /// # Errors
     ///
-    /// Returns [`Error::UnknownTable`](crate::Error::UnknownTable) if `pack` lacks the table, and
-    /// [`Error::WrongKey`](crate::Error::WrongKey) if the table's key has changed its type.
+    /// Returns [`Error::UnknownTable`] if `pack` lacks the table, and
+    /// [`Error::WrongKey`] if the table's key has changed its type.
     pub fn for_pack(&self, pack: &Pack) -> Result<Self> {
         let old_table = self.table()?;
         let mut set = Self::new(pack.table(self.table_name())?);
@@ -147,8 +150,12 @@ impl RecordSet {
     }
 
     fn row_of<'k>(&self, key: impl Key<'k>) -> Result<Option<u32>> {
-        let record = self.table()?.get(key)?;
-        Ok(record.map(|record| record.position()))
+        let table = self.table()?;
+        key.with_fields(|key| match table.get(key) {
+            Ok(record) => Ok(record.map(|record| record.position())),
+            Err(Error::WrongKey { .. }) if has_unknown_enum_value(table, key)? => Ok(None),
+            Err(error) => Err(error),
+        })
     }
 
     fn words_mut(&mut self) -> &mut [u64] {
@@ -166,6 +173,26 @@ impl fmt::Debug for RecordSet {
             .field("len", &self.len())
             .finish()
     }
+}
+
+/// Whether `key` has the right number of values, and one of them is for an enum that lacks it.
+fn has_unknown_enum_value(table: Table<'_>, key: &[Scalar<'_>]) -> Result<bool> {
+    if key.len() != table.key_fields().len() {
+        return Ok(false);
+    }
+    for (mut field, value) in zip(table.key_fields(), key) {
+        // A ref holds its target's key. The limit is for a damaged pack whose keys refer in a circle.
+        for _ in 0..MAX_DEPTH {
+            if let Kind::Ref { table: target } = field.stored_kind() {
+                field = &table.pack.table_at(*target)?.key_fields()[0];
+            }
+        }
+        let is_enum = matches!(field.stored_kind(), Kind::Enum { .. });
+        if is_enum && locate(table.pack, field, value).is_err() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// The key of `record`, in the form in which another build of the pack is asked for it.

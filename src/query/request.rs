@@ -13,6 +13,7 @@ use super::facet::count_facets;
 use super::operand::check_literals;
 use super::order::PageRequest;
 use super::prepare::Condition;
+use super::record_sets::RecordSets;
 use super::set::{IdSet, ids_in_spans, keep_positions};
 use super::sort_key::SortKey;
 use super::step::{Op, Step};
@@ -250,7 +251,8 @@ impl<'p> Query<'p> {
     /// union or a `json` value.
     pub fn count_by(&self, path: impl IntoPath) -> Result<Vec<Tally<'p>>> {
         let path = path.resolve(self.table)?;
-        count_facets(self.table, self.matching_rows()?.as_ref(), path)
+        let records = self.matching_rows()?;
+        count_facets(self.table, records.as_ref(), path, &RecordSets::default())
     }
 
     /// Runs the query, and tells how it found its page. For a lone test, [`rows`](Self::rows) can

@@ -10,8 +10,6 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use lorepack_format::Blobs;
-use lorepack_format::blocks::Words;
 use lorepack_format::fold::{fold, is_unspaced};
 
 use super::cross_text::CrossText;
@@ -19,41 +17,25 @@ use super::parsed_query::{MAX_FORGIVEN_WORDS, ParsedQuery, split_query};
 use super::path_searcher::PathSearcher;
 use super::ranking::{have_same_priority, paths_by_priority};
 use super::scope::SearchScope;
-use super::spelling::{Pattern, Respeller, Rules, entries_starting_with};
-use super::vocabulary::count_documents;
+use super::spelling::{Pattern, Rules, SpellingMatcher, entries_starting_with};
+use super::vocabulary::{count_documents, spelling_of};
 use crate::Result;
 use crate::query::{IdSet, LazySorted};
+use crate::read::Documents;
 
 /// A way to finish the last word of a query.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Completion<'p> {
-    /// The word, as the texts most often spell it.
+    /// The word, as the texts most often spell it, unless only texts that a record set hides have that spelling.
     pub word: &'p str,
     /// The query with that word in place of its last one. A search for it has hits.
     pub query: String,
 }
 
-/// Returns the completions of `query` at `positions`. Without `rules`, they are only those of an
-/// exact search.
-pub(super) fn completions<'p>(
-    scopes: &[SearchScope<'p>],
-    query: &str,
-    rules: Option<&Rules>,
-    positions: Range<usize>,
-) -> Result<Vec<Completion<'p>>> {
-    let Some(mut completer) = Completer::new(query) else {
-        return Ok(Vec::new());
-    };
-    completer.add_round(scopes, None, positions.end)?;
-    if let Some(rules) = rules.filter(|_| completer.candidates.len() < positions.end) {
-        completer.add_loose_round(scopes, &Respeller::new(query, rules), positions.end)?;
-    }
-    completer.finish(positions)
-}
-
 /// Gathers the completions of one query from several search paths.
-struct Completer<'a, 'p> {
+pub(super) struct Completer<'a, 'p> {
+    query: &'a str,
     /// The query up to its last word, as typed.
     leading_text: &'a str,
     /// The words of `leading_text`.
@@ -65,8 +47,32 @@ struct Completer<'a, 'p> {
     ends_with_punctuation: bool,
     /// Each word once, in byte order.
     candidates: Vec<Candidate<'p>>,
-    /// The terms and the texts of each path that has been added.
-    sources: Vec<(&'p Words, &'p Blobs)>,
+    /// One for each path that has been added.
+    sources: Vec<Source<'p>>,
+    /// Whether a record set hides some records, whose way of writing a word must then not be shown.
+    has_hidden_records: bool,
+}
+
+struct Source<'p> {
+    documents: Documents<'p>,
+    /// The documents that a word's spelling may be taken from, or `None` for all of them.
+    shown: Option<IdSet>,
+}
+
+#[derive(Clone, Copy)]
+enum Round<'a> {
+    AsTyped,
+    /// The prefix is this pattern, and the scopes have only the records with the other words.
+    Loose(&'a Pattern<'a>),
+}
+
+/// Less is better, and the fields are compared in order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Priority {
+    /// Whether only the second round has the word.
+    is_loose: bool,
+    /// The index of the earliest search path that has it.
+    path: usize,
 }
 
 struct Candidate<'p> {
@@ -74,15 +80,14 @@ struct Candidate<'p> {
     /// The first of the completer's sources that has the word, and the word's id there.
     source: u32,
     id: u32,
-    /// Whether only the second round has the word, and the index of the earliest search path that has it.
-    priority: (bool, usize),
+    priority: Priority,
     /// The number of documents that have the word, on paths of that priority.
     document_count: u32,
 }
 
 impl<'a, 'p> Completer<'a, 'p> {
     /// Returns `None` unless the query ends within a word.
-    fn new(query: &'a str) -> Option<Self> {
+    pub fn new(query: &'a str, has_hidden_records: bool) -> Option<Self> {
         let last_word = split_query(query).pop()?;
         let leading_text = &query[..last_word.span.start];
         let trailing_text = &query[last_word.span.end..];
@@ -97,26 +102,61 @@ impl<'a, 'p> Completer<'a, 'p> {
             ParsedQuery::new(leading_text)
         };
         Some(Self {
+            query,
             leading_text,
             other_words,
             prefix: last_word.folded,
             ends_with_punctuation: trailing_text.ends_with(|last: char| !last.is_alphanumeric()),
             candidates: Vec::new(),
             sources: Vec::new(),
+            has_hidden_records,
         })
     }
 
-    /// Adds the words of each search path in turn, until there are `wanted_count`. In the second round
-    /// the prefix is a `pattern`, and `scopes` have only the records with the other words.
+    /// The first round, which stops once there are `wanted_count` words.
+    pub fn add_as_typed(&mut self, scopes: &[SearchScope<'p>], wanted_count: usize) -> Result<()> {
+        self.add_round(scopes, Round::AsTyped, wanted_count)
+    }
+
+    /// The second round, which runs if there are not yet `wanted_count` words.
+    pub fn add_loose(
+        &mut self,
+        scopes: &[SearchScope<'p>],
+        rules: &Rules,
+        wanted_count: usize,
+    ) -> Result<()> {
+        if self.candidates.len() >= wanted_count {
+            return Ok(());
+        }
+        let query = SpellingMatcher::new(self.query, rules);
+        let prefix = self.prefix.clone();
+        let pattern = query.pattern(&prefix);
+        let round = Round::Loose(&pattern);
+        match self.other_words.words.len() {
+            0 if pattern.can_respell_word() => self.add_round(scopes, round, wanted_count),
+            1..MAX_FORGIVEN_WORDS => {
+                let other_words = SpellingMatcher::new(self.leading_text, rules);
+                let other_words = CrossText::of_words(&other_words);
+                let mut narrowed = Vec::with_capacity(scopes.len());
+                for scope in scopes {
+                    narrowed.push(scope.narrowed_to(other_words.records(scope, &IdSet::EMPTY)?));
+                }
+                self.add_round(&narrowed, round, wanted_count)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Adds the words of each search path in turn, until there are `wanted_count`.
     fn add_round(
         &mut self,
         scopes: &[SearchScope<'p>],
-        pattern: Option<&Pattern<'_>>,
+        round: Round<'_>,
         wanted_count: usize,
     ) -> Result<()> {
         for group in paths_by_priority(scopes).chunk_by(have_same_priority) {
             for scoped in group.iter().filter(|scoped| !scoped.path.ends_at_number()) {
-                self.add_words_of(&scopes[scoped.scope].searcher(scoped.path)?, pattern)?;
+                self.add_words_of(&scopes[scoped.scope].searcher(scoped.path)?, round)?;
             }
             // The words of later paths would all come after those that are already found.
             if self.candidates.len() >= wanted_count {
@@ -126,53 +166,36 @@ impl<'a, 'p> Completer<'a, 'p> {
         Ok(())
     }
 
-    fn add_loose_round(
-        &mut self,
-        scopes: &[SearchScope<'p>],
-        query: &Respeller<'_>,
-        wanted_count: usize,
-    ) -> Result<()> {
-        let prefix = self.prefix.clone();
-        let pattern = query.pattern(&prefix);
-        match self.other_words.words.len() {
-            0 if pattern.can_respell_word() => self.add_round(scopes, Some(&pattern), wanted_count),
-            1..MAX_FORGIVEN_WORDS => {
-                let other_words = Respeller::new(self.leading_text, query.rules);
-                let other_words = CrossText::of_words(&other_words);
-                let mut narrowed = Vec::with_capacity(scopes.len());
-                for scope in scopes {
-                    narrowed.push(scope.narrowed_to(other_words.records(scope, &IdSet::EMPTY)?));
-                }
-                self.add_round(&narrowed, Some(&pattern), wanted_count)
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn add_words_of(
-        &mut self,
-        searcher: &PathSearcher<'_, 'p>,
-        pattern: Option<&Pattern<'_>>,
-    ) -> Result<()> {
+    fn add_words_of(&mut self, searcher: &PathSearcher<'_, 'p>, round: Round<'_>) -> Result<()> {
+        let priority = Priority {
+            is_loose: matches!(round, Round::Loose(_)),
+            path: searcher.path.index,
+        };
         let mut with_other_words = None;
-        if pattern.is_none() && !self.other_words.words.is_empty() {
+        if !priority.is_loose && !self.other_words.words.is_empty() {
             with_other_words = Some(searcher.matching(&self.other_words)?);
         }
         let allowed = with_other_words.as_ref().or(searcher.allowed_documents());
-        let priority = (pattern.is_some(), searcher.path.index);
 
-        let words = searcher.documents.words()?;
-        let originals = searcher.documents.originals;
+        let documents = searcher.documents;
+        let mut shown = None;
+        if self.has_hidden_records {
+            shown = allowed.cloned();
+        }
         let source = self.sources.len() as u32;
-        self.sources.push((words, originals));
+        self.sources.push(Source { documents, shown });
 
-        let runs = match pattern.filter(|pattern| pattern.can_respell_word()) {
-            Some(pattern) => entries_starting_with(pattern, words, originals)?,
-            None => Vec::from([words.starting_with(self.prefix.as_bytes())?]),
+        let words = documents.words()?;
+        let originals = documents.originals;
+        let runs = match round {
+            Round::Loose(pattern) if pattern.can_respell_word() => {
+                entries_starting_with(pattern, words, originals)?
+            }
+            _ => Vec::from([words.starting_with(self.prefix.as_bytes())?]),
         };
         let mut entries = words.entries.walk();
         for ids in runs {
-            let counts = count_documents(searcher.documents, ids.clone(), allowed)?;
+            let counts = count_documents(documents, ids.clone(), allowed)?;
             for (id, document_count) in ids.zip(counts) {
                 if document_count == 0 || !words.is_term(id)? {
                     continue;
@@ -233,7 +256,7 @@ impl<'a, 'p> Completer<'a, 'p> {
 
     /// Returns the completions at `positions`. They are ordered by round and search path, then with the most
     /// common first, then by folded word.
-    fn finish(self, positions: Range<usize>) -> Result<Vec<Completion<'p>>> {
+    pub fn finish(self, positions: Range<usize>) -> Result<Vec<Completion<'p>>> {
         let mut sort_keys = Vec::with_capacity(self.candidates.len());
         for (index, candidate) in self.candidates.iter().enumerate() {
             sort_keys.push((candidate.priority, Reverse(candidate.document_count), index));
@@ -243,8 +266,8 @@ impl<'a, 'p> Completer<'a, 'p> {
         let mut completions = Vec::new();
         for (_, _, index) in best.skip(positions.start) {
             let candidate = &self.candidates[index];
-            let (words, originals) = self.sources[candidate.source as usize];
-            let word = words.spelling(candidate.id, originals)?;
+            let Source { documents, shown } = &self.sources[candidate.source as usize];
+            let word = spelling_of(*documents, candidate.id, shown.as_ref())?;
             // Folding drops a hyphen before such a word, which would join it to the word before.
             let needs_space = !self.other_words.words.is_empty()
                 && !self.leading_text.ends_with(char::is_whitespace)

@@ -213,7 +213,7 @@ where
             (None, _) => return Some(len),
             (Some(_), None) => {
                 let lacks_only_last = edit == InfixEdit::Any && typed.next().is_none();
-                return Some(len).filter(|_| lacks_only_last);
+                return if lacks_only_last { Some(len) } else { None };
             }
             (Some(a), Some(b)) if a == b => len += a.len_utf8(),
             (Some(a), Some(b)) => break (a, b),
@@ -226,7 +226,7 @@ where
             len += character.len_utf8();
             written.next() == Some(character)
         });
-        Some(len).filter(|_| agrees)
+        if agrees { Some(len) } else { None }
     };
     let mut typed_later = typed.clone();
     let mut written_later = written.clone();

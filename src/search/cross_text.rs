@@ -11,7 +11,7 @@ use super::rank::Rank;
 use super::ranking::Ranking;
 use super::scope::SearchScope;
 use super::search_path::SearchPath;
-use super::spelling::Respeller;
+use super::spelling::SpellingMatcher;
 use super::top_k::RankedRecord;
 use crate::Result;
 use crate::query::IdSet;
@@ -46,10 +46,10 @@ struct Order {
 
 impl<'a> CrossText<'a> {
     /// Returns `None` if no record of `scopes` could have the query's words in several texts.
-    pub fn new(scopes: &[SearchScope<'_>], query: &'a Respeller<'_>) -> Option<Self> {
-        let has_several_words = (2..=MAX_FORGIVEN_WORDS).contains(&query.query.words.len());
+    pub fn new(scopes: &[SearchScope<'_>], query: &'a SpellingMatcher<'_>) -> Option<Self> {
+        let has_several_words = (2..=MAX_FORGIVEN_WORDS).contains(&query.parsed.words.len());
         if !has_several_words
-            || query.query.is_literal()
+            || query.parsed.is_literal()
             || !scopes.iter().any(SearchScope::has_several_texts)
         {
             return None;
@@ -57,12 +57,12 @@ impl<'a> CrossText<'a> {
         Some(Self::of_words(query))
     }
 
-    pub fn of_words(query: &'a Respeller<'_>) -> Self {
+    pub fn of_words(query: &'a SpellingMatcher<'_>) -> Self {
         let mut tokens = distinct_tokens(&query.typed);
         tokens.sort_by_key(|token| std::cmp::Reverse(token.folded.len()));
         let mut words = Vec::new();
         for token in tokens {
-            let word = Respeller::new(&query.typed[token.span], query.rules);
+            let word = SpellingMatcher::new(&query.typed[token.span], query.rules);
             words.push(Matcher::Ordinary(word));
         }
         Self { words }

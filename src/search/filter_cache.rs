@@ -7,9 +7,8 @@
 use std::iter::zip;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use super::record_sets::RecordSets;
 use super::restriction::Restriction;
-use crate::query::{FilterKey, IdSet};
+use crate::query::{FilterKey, IdSet, RecordSets};
 use crate::read::Language;
 use crate::{Query, Result, Table};
 

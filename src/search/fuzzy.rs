@@ -21,7 +21,7 @@ use super::corrections::Tolerance;
 use super::parsed_query::MAX_FORGIVEN_WORDS;
 use super::path_searcher::PathSearcher;
 use super::rank::Rank;
-use super::spelling::{Respeller, Subject, respelled_matches};
+use super::spelling::{SpellingMatcher, Subject, respelled_matches};
 use super::top_k::TopKCollector;
 use super::visited::VisitedSet;
 use super::vocabulary::TermReader;
@@ -35,7 +35,7 @@ const ALIAS_DISTANCE: u8 = 1;
 
 /// A query that is prepared for fuzzy matching. One matcher serves every search path.
 pub(super) struct FuzzyMatcher<'a> {
-    respeller: Respeller<'a>,
+    spelling: SpellingMatcher<'a>,
     /// Never empty.
     words: Vec<FuzzyWord>,
 }
@@ -46,11 +46,11 @@ struct FuzzyWord {
 }
 
 impl<'a> FuzzyMatcher<'a> {
-    /// Returns `None` if fuzzy matching could find no more than `respeller` does, or if the query is
+    /// Returns `None` if fuzzy matching could find no more than `spelling` does, or if the query is
     /// too long for it.
-    pub fn new(respeller: Respeller<'a>) -> Option<Self> {
+    pub fn new(spelling: SpellingMatcher<'a>) -> Option<Self> {
         let mut words = Vec::new();
-        for exact in respeller.query.words_without_symbols() {
+        for exact in spelling.parsed.words_without_symbols() {
             let tolerance = Tolerance::of(&exact.text);
             words.push(FuzzyWord { exact, tolerance });
         }
@@ -58,12 +58,12 @@ impl<'a> FuzzyMatcher<'a> {
             return None;
         }
         // Even if no word tolerates a typo, leaving out the query's symbols may find something.
-        let exact_texts = respeller.query.words.iter().map(|word| &word.text);
+        let exact_texts = spelling.parsed.words.iter().map(|word| &word.text);
         let had_symbols = words.iter().map(|word| &word.exact.text).ne(exact_texts);
         if words.iter().all(|word| word.tolerance.is_none()) && !had_symbols {
             return None;
         }
-        Some(Self { respeller, words })
+        Some(Self { spelling, words })
     }
 
     /// Returns the allowed documents that match, or whose aliases do.
@@ -107,7 +107,7 @@ impl<'a> FuzzyMatcher<'a> {
                 matching = Some(as_typed);
                 continue;
             }
-            let pattern = self.respeller.pattern(&exact.text);
+            let pattern = self.spelling.pattern(&exact.text);
             let respelled = respelled_matches(searcher, pattern, candidates, &as_typed)?;
 
             // Alternatives are tried nearest first, and only a document's first one counts.
@@ -205,7 +205,7 @@ impl FuzzyMatches<'_> {
                 let (_, correction) = corrected[index];
                 ranges.extend(Word::new(correction.to_owned()).occurrences(folded_text));
             } else {
-                let pattern = self.matcher.respeller.pattern(&word.exact.text);
+                let pattern = self.matcher.spelling.pattern(&word.exact.text);
                 ranges.extend(pattern.occurrences(subject).map(|found| found.range));
             }
         }

@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 use super::fuzzy::FuzzyMatches;
 use super::offsets::{clip_to_parts, unfold, unfold_latin};
 use super::parsed_query::ParsedQuery;
-use super::spelling::{Respeller, Subject};
+use super::spelling::{SpellingMatcher, Subject};
 use crate::Result;
 use crate::read::Documents;
 
@@ -16,7 +16,7 @@ use crate::read::Documents;
 #[derive(Clone, Copy)]
 pub(super) enum Sought<'a> {
     AsTyped(&'a ParsedQuery),
-    Respelled(&'a Respeller<'a>),
+    Respelled(&'a SpellingMatcher<'a>),
     Fuzzy(&'a FuzzyMatches<'a>),
 }
 
@@ -46,9 +46,9 @@ impl Highlighter {
                         occurrences.extend(word.occurrences(haystack));
                     }
                 }
-                Sought::Respelled(respeller) => {
+                Sought::Respelled(spelling) => {
                     let visible = documents.visible_text(original);
-                    respeller.find_ranges(&Subject::new(haystack, &visible), occurrences);
+                    spelling.find_ranges(&Subject::new(haystack, &visible), occurrences);
                 }
                 Sought::Fuzzy(matches) => {
                     let visible = documents.visible_text(original);

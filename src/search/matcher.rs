@@ -6,7 +6,7 @@ use super::fuzzy::{FuzzyMatcher, FuzzyMatches};
 use super::parsed_query::{MAX_FORGIVEN_WORDS, ParsedQuery, QueryToken, distinct_tokens};
 use super::path_searcher::PathSearcher;
 use super::rank;
-use super::spelling::{Respeller, Rules};
+use super::spelling::{Rules, SpellingMatcher};
 use super::top_k::TopKCollector;
 use crate::query::IdSet;
 use crate::{Pack, Result};
@@ -40,20 +40,20 @@ impl Stage {
 /// A query that is prepared for one stage.
 pub(super) enum Matcher<'a> {
     Exact(ParsedQuery),
-    Ordinary(Respeller<'a>),
+    Ordinary(SpellingMatcher<'a>),
     Typos(FuzzyMatcher<'a>),
     /// The query without each of its words in turn, starting with the shortest.
-    ExtraWord(Vec<Respeller<'a>>),
+    ExtraWord(Vec<SpellingMatcher<'a>>),
 }
 
 impl<'a> Matcher<'a> {
     /// Returns `None` if `stage` can find no more than the one before it.
     pub fn new(stage: Stage, pack: &'a Pack, typed: &'a str) -> Result<Option<Self>> {
-        let respeller = || -> Result<_> { Ok(Respeller::new(typed, Rules::of(pack)?)) };
+        let spelling = || -> Result<_> { Ok(SpellingMatcher::new(typed, Rules::of(pack)?)) };
         Ok(match stage {
             Stage::Exact => Some(Self::Exact(ParsedQuery::new(typed))),
-            Stage::Ordinary => Some(Self::Ordinary(respeller()?)),
-            Stage::Typos => FuzzyMatcher::new(respeller()?).map(Self::Typos),
+            Stage::Ordinary => Some(Self::Ordinary(spelling()?)),
+            Stage::Typos => FuzzyMatcher::new(spelling()?).map(Self::Typos),
             Stage::ExtraWord => {
                 let attempts = without_each_word(typed, Rules::of(pack)?);
                 if attempts.is_empty() {
@@ -73,7 +73,7 @@ impl<'a> Matcher<'a> {
     pub fn matching(&self, searcher: &PathSearcher<'_, '_>) -> Result<IdSet> {
         match self {
             Self::Exact(query) => searcher.matching(query),
-            Self::Ordinary(respeller) => respeller.matching(searcher),
+            Self::Ordinary(spelling) => spelling.matching(searcher),
             Self::Typos(matcher) => matcher.matching(searcher),
             Self::ExtraWord(attempts) => {
                 let mut documents = IdSet::EMPTY;
@@ -97,7 +97,7 @@ impl<'a> Matcher<'a> {
             Self::Exact(query) => {
                 rank::collect_matches(searcher, query, collector)?;
             }
-            Self::Ordinary(respeller) => respeller.collect(searcher, collector)?,
+            Self::Ordinary(spelling) => spelling.collect(searcher, collector)?,
             Self::Typos(matcher) => return matcher.collect(searcher, collector).map(Some),
             Self::ExtraWord(attempts) => {
                 for attempt in attempts {
@@ -112,7 +112,7 @@ impl<'a> Matcher<'a> {
 
 /// Returns `typed` without each word that may be one too many. The shortest such word is left out
 /// first, and of two as short, the later.
-fn without_each_word<'a>(typed: &str, rules: &'a Rules) -> Vec<Respeller<'a>> {
+fn without_each_word<'a>(typed: &str, rules: &'a Rules) -> Vec<SpellingMatcher<'a>> {
     let tokens = distinct_tokens(typed);
     if tokens.len() > MAX_FORGIVEN_WORDS {
         return Vec::new();
@@ -128,7 +128,7 @@ fn without_each_word<'a>(typed: &str, rules: &'a Rules) -> Vec<Respeller<'a>> {
     for extra in extras {
         let kept = tokens.iter().filter(|token| token.span != extra.span);
         let words = Vec::from_iter(kept.map(|token| &typed[token.span.clone()]));
-        attempts.push(Respeller::new(words.join(" "), rules));
+        attempts.push(SpellingMatcher::new(words.join(" "), rules));
     }
     attempts
 }

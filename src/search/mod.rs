@@ -64,7 +64,6 @@ mod parsed_query;
 mod path_searcher;
 mod rank;
 mod ranking;
-mod record_sets;
 mod request;
 mod restriction;
 mod results;

@@ -38,7 +38,7 @@ use super::top_k::TopKCollector;
 use super::word_starts::WordStartTest;
 use crate::Result;
 use crate::query::{IdSet, LazySorted, retain_branchless};
-use crate::read::SubstringIndex;
+use crate::read::{Documents, SubstringIndex};
 
 /// The [`Rank::distance`] from which a text matches only in another spelling, or by an alias.
 const RESPELLED: u8 = 2 * MatchKind::ALL.len() as u8;
@@ -131,6 +131,19 @@ pub(super) fn collect_matches(
     let narrowing = searcher.narrowing(query)?;
     ranker.collect_substring_matches(index, narrowing.matches(), prefix_matches)?;
     Ok(Some(narrowing))
+}
+
+/// Lists `candidates` with their lengths, by length and then by number. It sorts only as far as it is read.
+#[inline]
+pub(super) fn shortest_first(
+    documents: Documents<'_>,
+    candidates: &[u32],
+) -> Result<impl Iterator<Item = (u32, u32)> + use<>> {
+    // Packs the length and the document into one `u64`, which sorts faster than a pair.
+    let sort_keys = documents.with_lengths(candidates, |document, length| {
+        (u64::from(length) << 32) | u64::from(document)
+    })?;
+    Ok(LazySorted::new(sort_keys).map(|sort_key| ((sort_key >> 32) as u32, sort_key as u32)))
 }
 
 struct Ranker<'a, 'b> {
@@ -250,14 +263,7 @@ impl Ranker<'_, '_> {
         let mut originals = documents.originals.walk();
         let mut with_other_accents = Vec::new();
 
-        // Packs the length and the document into one `u64`, which sorts faster than a pair.
-        let sort_keys = documents.with_lengths(candidates, |document, length| {
-            (u64::from(length) << 32) | u64::from(document)
-        })?;
-        for sort_key in LazySorted::new(sort_keys) {
-            let length = (sort_key >> 32) as u32;
-            let document = sort_key as u32;
-
+        for (length, document) in shortest_first(documents, candidates)? {
             let best_possible = Rank::with_same_accents(kind, length);
             if !self.collector.is_competitive(best_possible) {
                 // The documents that were set aside rank lower still.

@@ -8,7 +8,7 @@ use super::search_path::SearchPath;
 use super::spelling::Rules;
 use crate::query::SortKey;
 use crate::read::Documents;
-use crate::{Error, IntoFilter, IntoPath, Pack, RecordSet, Result, Scalar, Table};
+use crate::{Error, Field, IntoFilter, IntoPath, Pack, RecordSet, Result, Scalar, Table};
 
 impl Pack {
     /// Starts a search for what a player typed, in all the tables that have search paths.
@@ -138,20 +138,24 @@ pub struct Search<'p> {
     pub(super) computed: Computed<'p>,
 }
 
+/// Returns `table`, or an error if it has no search paths.
+fn searchable(table: Table<'_>) -> Result<Table<'_>> {
+    if table.search_paths().is_empty() {
+        return Err(Error::NothingToSearch {
+            table: table.name().to_owned(),
+        });
+    }
+    Ok(table)
+}
+
 /// Makes a request for each distinct table, in the order of their names.
 fn requests_for<'p>(
     tables: impl IntoIterator<Item = Result<Table<'p>>>,
 ) -> Result<Vec<TableRequest<'p>>> {
     let mut requests = Vec::new();
     for table in tables {
-        let table = table?;
-        if table.search_paths().is_empty() {
-            return Err(Error::NothingToSearch {
-                table: table.name().to_owned(),
-            });
-        }
         requests.push(TableRequest {
-            table,
+            table: searchable(table?)?,
             filters: Vec::new(),
             sort_keys: Vec::new(),
         });
@@ -222,20 +226,27 @@ impl<'p> Search<'p> {
     pub fn tab(mut self, table: &str) -> Self {
         self.clear_caches();
         self.remember_tables();
-        match self.pack.table(table) {
+        match self.pack.table(table).and_then(searchable) {
             Ok(table) => self.tab = Some(table),
             Err(error) => self.fail(error),
         }
         self
     }
 
+    /// Like [`tab`](Self::tab), for a table that may be of another pack.
+    pub(crate) fn tab_of(mut self, table: Table<'_>) -> Self {
+        self.check_pack(table.root());
+        self.tab(table.name())
+    }
+
     /// Searches only the records in `set`, and in any earlier set of the same table. Other tables are
     /// searched in full. A later change to the set does not change this search.
     ///
-    /// The other records are as if they did not exist. So unlike with a filter, a query that matches
-    /// only those gives the near hits within the set, and does not betray them.
+    /// Unlike with a filter, a query that matches only other records gives the near hits within the
+    /// set, and so does not betray them. A search path can still follow a ref to such a record. To hide
+    /// it there too, also give the set to [`through`](Self::through).
     pub fn within(mut self, set: &RecordSet) -> Self {
-        self.check_set(set);
+        self.check_pack(set.root());
         self.reach.within.add(set);
         self
     }
@@ -243,10 +254,10 @@ impl<'p> Search<'p> {
     /// Lets a search path follow a ref into the table of `set` only to the records in it. With the items
     /// that a player has found, a monster is then not found by the name of any other that it drops.
     ///
-    /// This does not limit the hits of the set's own table, which [`within`](Self::within) does, and it
-    /// does not apply to filters or to sorting.
+    /// This does not limit the hits of the set's own table, which [`within`](Self::within) does. It
+    /// applies to completions and to [`count_by`](Self::count_by), but not to filters or to sorting.
     pub fn through(mut self, set: &RecordSet) -> Self {
-        self.check_set(set);
+        self.check_pack(set.root());
         self.reach.through.add(set);
         self
     }
@@ -314,10 +325,10 @@ impl<'p> Search<'p> {
         }
     }
 
-    fn check_set(&mut self, set: &RecordSet) {
+    fn check_pack(&mut self, table_root: &Field) {
         self.clear_caches();
-        if !set.root().is_in(self.pack) {
-            self.fail(set.root().foreign());
+        if !table_root.is_in(self.pack) {
+            self.fail(table_root.foreign());
         }
     }
 

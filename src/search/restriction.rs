@@ -1,8 +1,7 @@
 //! The records and documents of one table that a search may find, if it may not find them all.
 
-use super::record_sets::RecordSets;
 use super::search_path::SearchPath;
-use crate::query::IdSet;
+use crate::query::{IdSet, RecordSets};
 use crate::read::{Lazy, get_or_load};
 use crate::{Result, Table};
 

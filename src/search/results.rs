@@ -5,11 +5,12 @@ use std::iter::zip;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use super::complete::Completer;
 use super::matcher::{Matcher, Stage};
+use super::run;
 use super::scope::{SearchScope, TableRequest, map_fitting_tables};
 use super::sorted::{self, SortedTable};
 use super::spelling::Rules;
-use super::{complete, run};
 use crate::query::{IdSet, count_facets};
 use crate::{Completion, Error, Hit, IntoPath, Result, Search, Table, Tally, Value};
 
@@ -73,7 +74,10 @@ impl<'p> Search<'p> {
     ///
     /// See [the errors of a search](Self#errors).
     pub fn count(&self) -> Result<usize> {
-        Ok(self.records()?.map(|(_, records)| records.len()).sum())
+        let Some((_, records)) = self.stage_and_records()? else {
+            return Ok(0);
+        };
+        Ok(records.iter().map(IdSet::len).sum())
     }
 
     /// Returns the number of hits in each table that has any, the largest number first.
@@ -94,7 +98,7 @@ impl<'p> Search<'p> {
     }
 
     /// Counts the hits by their value at `path`, separately for each table that has the path. The
-    /// largest count comes first, and null comes last.
+    /// largest count comes first, and null comes last. What [`through`](Self::through) hides is not counted.
     ///
     /// # Errors
     ///
@@ -103,7 +107,7 @@ impl<'p> Search<'p> {
     pub fn count_by(&self, path: impl IntoPath + Clone) -> Result<Vec<Tally<'p>>> {
         let tallies_by_table = map_fitting_tables(self.records()?, |(table, records)| {
             let path = path.clone().resolve(table)?;
-            count_facets(table, Some(records), path)
+            count_facets(table, Some(records), path, &self.reach.through)
         })?;
         let mut tallies = tallies_by_table.concat();
         tallies.sort_by_key(|tally| {
@@ -125,11 +129,16 @@ impl<'p> Search<'p> {
     /// See [the errors of a search](Self#errors).
     pub fn completions(&self) -> Result<Vec<Completion<'p>>> {
         let scopes = self.scopes()?;
-        let mut rules = None;
+        let has_hidden_records = !self.reach.within.is_empty() || !self.reach.through.is_empty();
+        let Some(mut completer) = Completer::new(&self.query, has_hidden_records) else {
+            return Ok(Vec::new());
+        };
+        let positions = self.positions();
+        completer.add_as_typed(scopes, positions.end)?;
         if !self.is_exact {
-            rules = Some(Rules::of(self.pack)?);
+            completer.add_loose(scopes, Rules::of(self.pack)?, positions.end)?;
         }
-        complete::completions(scopes, &self.query, rules, self.positions())
+        completer.finish(positions)
     }
 
     fn positions(&self) -> Range<usize> {
@@ -173,9 +182,12 @@ impl<'p> Search<'p> {
         };
         let mut tables = Vec::new();
         for (scope, records) in zip(self.scopes()?, records) {
+            if records.is_empty() {
+                continue;
+            }
             let mut requests = self.requests()?.iter();
             let request = requests.find(|request| request.table.name() == scope.table.name());
-            if let Some(request) = request.filter(|_| !records.is_empty()) {
+            if let Some(request) = request {
                 let keys = &request.sort_keys;
                 tables.push(SortedTable {
                     scope,
@@ -188,15 +200,15 @@ impl<'p> Search<'p> {
     }
 
     /// Returns the records of all the hits, by table.
-    fn records(&self) -> Result<impl Iterator<Item = (Table<'p>, &IdSet)>> {
-        let scopes = self.scopes()?;
-        let records = self.stage_and_records()?.map(|(_, records)| records);
+    fn records(&self) -> Result<Vec<(Table<'p>, &IdSet)>> {
+        let found = self.stage_and_records()?;
+        let mut records_by_table = Vec::new();
         // With no hits every table is still listed, so that a mistake in a path is reported.
-        let records = records
-            .into_iter()
-            .flatten()
-            .chain(std::iter::repeat(&NO_RECORDS));
-        Ok(zip(scopes.iter().map(|scope| scope.table), records))
+        for (index, scope) in self.scopes()?.iter().enumerate() {
+            let records = found.map_or(&NO_RECORDS, |(_, records)| &records[index]);
+            records_by_table.push((scope.table, records));
+        }
+        Ok(records_by_table)
     }
 
     fn stage_and_records(&self) -> Result<Option<&(Stage, Vec<IdSet>)>> {

@@ -10,9 +10,9 @@
 
 use lorepack_format::blocks::{Lists, Values};
 
-use super::record_sets::RecordSets;
 use super::search_path::SearchPath;
 use super::visited::VisitedSet;
+use crate::query::RecordSets;
 use crate::read::Hop;
 use crate::{Field, Result};
 

@@ -44,13 +44,13 @@ pub(super) fn page<'p>(
             .push(maker.hit(table, &searched.searcher, ranked, sought)?);
     }
 
-    let Matcher::Ordinary(respeller) = matcher else {
+    let Matcher::Ordinary(spelling) = matcher else {
         return Ok(page);
     };
     if single_text_count == positions.end {
         return Ok(page);
     }
-    let Some(cross_text) = CrossText::new(scopes, respeller) else {
+    let Some(cross_text) = CrossText::new(scopes, spelling) else {
         return Ok(page);
     };
     let known = ranking.found_records.into_iter().map(VisitedSet::into_set);
@@ -63,7 +63,7 @@ pub(super) fn page<'p>(
     {
         let scope = &scopes[hit.scope];
         let searcher = scope.searcher(hit.path)?;
-        let sought = Sought::Respelled(respeller);
+        let sought = Sought::Respelled(spelling);
         page.hits
             .push(maker.hit(scope.table, &searcher, &hit.ranked, sought)?);
     }
@@ -76,17 +76,17 @@ fn sought<'a>(
     searched: &'a SearchedPath<'_, '_>,
     ranked: &RankedRecord,
 ) -> Sought<'a> {
-    let respeller = match (matcher, &searched.fuzzy_matches) {
+    let spelling = match (matcher, &searched.fuzzy_matches) {
         (Matcher::Exact(query), _) => return Sought::AsTyped(query),
         (_, Some(fuzzy_matches)) => return Sought::Fuzzy(fuzzy_matches),
-        (Matcher::Ordinary(respeller), _) => respeller,
+        (Matcher::Ordinary(spelling), _) => spelling,
         (Matcher::ExtraWord(attempts), _) => &attempts[usize::from(ranked.rank.attempt)],
         (Matcher::Typos(_), None) => unreachable!("fuzzy matching always gives its matches"),
     };
     if ranked.rank.is_respelled() {
-        Sought::Respelled(respeller)
+        Sought::Respelled(spelling)
     } else {
-        Sought::AsTyped(&respeller.query)
+        Sought::AsTyped(&spelling.parsed)
     }
 }
 
@@ -129,13 +129,13 @@ impl HitMaker {
 /// Returns, for each of `scopes`, the records of all its hits. Nothing is ranked.
 pub(super) fn records(scopes: &[SearchScope<'_>], matcher: &Matcher<'_>) -> Result<Vec<IdSet>> {
     let mut cross_text = None;
-    if let Matcher::Ordinary(respeller) = matcher {
-        cross_text = CrossText::new(scopes, respeller);
+    if let Matcher::Ordinary(spelling) = matcher {
+        cross_text = CrossText::new(scopes, spelling);
     }
     let mut records_by_table = Vec::with_capacity(scopes.len());
     for scope in scopes {
         let mut records = scope.records(|searcher| matcher.matching(searcher))?;
-        if let Some(cross_text) = cross_text.as_ref().filter(|_| scope.has_several_texts()) {
+        if let (Some(cross_text), true) = (&cross_text, scope.has_several_texts()) {
             let others = cross_text.records(scope, &records)?;
             records = records.union(others, scope.table.row_count());
         }

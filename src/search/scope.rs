@@ -7,10 +7,9 @@ use lorepack_suggest::suggest;
 
 use super::filter_cache::Conditions;
 use super::path_searcher::PathSearcher;
-use super::record_sets::RecordSets;
 use super::restriction::Restriction;
 use super::search_path::{SearchPath, TableState};
-use crate::query::{IdSet, SortKey};
+use crate::query::{IdSet, RecordSets, SortKey};
 use crate::{Error, Query, Result, Table};
 
 /// A table that the caller asked to search, with filters that have not been run yet.

@@ -3,8 +3,7 @@
 use lorepack_format::Kind;
 
 use super::filter_cache::FilterCache;
-use super::record_sets::RecordSets;
-use crate::query::IdSet;
+use crate::query::{IdSet, RecordSets};
 use crate::read::{Hop, Lazy, get_or_load};
 use crate::{Error, Field, Result, Table};
 

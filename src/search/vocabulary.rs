@@ -13,6 +13,8 @@ use std::ops::Range;
 
 use fst::Automaton;
 use lorepack_format::blocks::Words;
+use lorepack_format::dictionary::for_each_word;
+use lorepack_format::fold::fold;
 use lorepack_format::{PostingList, PostingWalk, Result};
 
 use crate::query::IdSet;
@@ -135,6 +137,42 @@ fn count_words_in(
         })?;
     }
     Ok(())
+}
+
+/// How the term `id` is most often written. If none of the `shown` documents writes it so, this gives
+/// the way in which the first of them does. `None` shows them all.
+pub(super) fn spelling_of<'p>(
+    documents: Documents<'p>,
+    id: u32,
+    shown: Option<&IdSet>,
+) -> Result<&'p str> {
+    let words = documents.words()?;
+    let commonest = words.spelling(id, documents.originals)?;
+    let Some(shown) = shown else {
+        return Ok(commonest);
+    };
+    let mut with_term = Vec::new();
+    TermReader::new(words).append_documents(id, &mut with_term)?;
+    with_term.retain(|&document| shown.contains(document));
+    for &document in &with_term {
+        if documents.originals.text(document)?.contains(commonest) {
+            return Ok(commonest);
+        }
+    }
+
+    let folded = fold(commonest);
+    let mut spelling = None;
+    if let Some(&first) = with_term.iter().min() {
+        for (_, part) in documents.visible_parts(documents.originals.text(first)?) {
+            for_each_word(part, |word| {
+                if spelling.is_none() && fold(word) == folded {
+                    spelling = Some(word);
+                }
+            });
+        }
+    }
+    // A word with markup inside it cannot be lent from the text, so its folded form stands in.
+    spelling.map_or_else(|| words.entries.text(id), Ok)
 }
 
 /// Reads the documents of terms. Ask it about each term at most once.

@@ -97,6 +97,14 @@ impl<'p, T: Row<'p>> Table<'p, T> {
         }
     }
 
+    /// This table's [tab](crate::Search::tab) of a search of several tables, with typed hits.
+    pub fn tab_of(self, search: crate::Search<'p>) -> Search<'p, T> {
+        Search {
+            table: self,
+            search: search.tab_of(self.table),
+        }
+    }
+
     /// The same table with fields by name, for prepared filters and all that has no typed form.
     pub fn untyped(self) -> crate::Table<'p> {
         self.table

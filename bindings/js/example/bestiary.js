@@ -36,7 +36,7 @@ function show(pack) {
 
   status.textContent = count === 1 ? "1 monster" : `${count} monsters`;
   if (hits[0]?.isNear) {
-    status.append(", by a near spelling");
+    status.append(", nearly as typed");
   }
   list.lang = language.value;
   list.replaceChildren(...hits.map(listItem));

@@ -3,7 +3,7 @@
 //! A dictionary has two kinds of entry, both folded, and most entries are of both kinds:
 //!
 //! - A *word* is what stands between two spaces of a folded text. Substring search uses these.
-//! - A *term* is what a player would call a word. Completions and near spellings use these.
+//! - A *term* is what a player would call a word. Completions and typos use these.
 //!
 //! ```text
 //! "Œil d’ambre (rare)"   words  oeil, dambre, (rare)
@@ -19,6 +19,7 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 pub use terms::{Spelling, Terms};
+pub use tokenize::for_each_word;
 
 use self::terms::Term;
 pub(crate) use self::tokenize::MAX_WORD_CHARS;

@@ -43,7 +43,7 @@ fn script_of(character: char, previous: Option<Script>) -> Option<Script> {
 }
 
 /// Calls `visit` with each run of `text`, and with each compound after its last run.
-pub(super) fn for_each_word<'t>(text: &'t str, mut visit: impl FnMut(&'t str)) {
+pub fn for_each_word<'t>(text: &'t str, mut visit: impl FnMut(&'t str)) {
     let mut emit = |word: &'t str| {
         // Checking the bytes first saves counting the characters of most words.
         if word.len() <= MAX_WORD_CHARS || word.chars().nth(MAX_WORD_CHARS).is_none() {

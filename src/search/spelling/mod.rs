@@ -13,16 +13,16 @@
 //! ordinary index, and a [`pattern`] reads a candidate to see whether it matches.
 //!
 //! As with matches as typed, the [`ranker`] reads the most promising candidates first, and only until
-//! the page is full. [`Respeller`] ties these together.
+//! the page is full. [`SpellingMatcher`] ties these together.
 
 mod by_letters;
 mod by_script;
 mod candidates;
 mod hangul;
+mod matcher;
 mod pattern;
 mod prefixes;
 mod ranker;
-mod respeller;
 mod rules;
 mod script_index;
 mod subject;
@@ -30,8 +30,8 @@ mod table;
 mod word_breaks;
 
 pub(super) use candidates::respelled_matches;
+pub(super) use matcher::SpellingMatcher;
 pub(super) use pattern::Pattern;
 pub(super) use prefixes::entries_starting_with;
-pub(super) use respeller::Respeller;
 pub(super) use rules::Rules;
 pub(super) use subject::Subject;

@@ -16,13 +16,13 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::candidates::SubjectReader;
-use super::respeller::Patterns;
+use super::matcher::Patterns;
 use super::{Pattern, Subject};
 use crate::Result;
-use crate::query::{IdSet, LazySorted};
+use crate::query::IdSet;
 use crate::read::Documents;
 use crate::search::parsed_query::MatchKind;
-use crate::search::rank::Rank;
+use crate::search::rank::{Rank, shortest_first};
 use crate::search::top_k::TopKCollector;
 
 pub(super) struct SpelledRanker<'a> {
@@ -93,14 +93,10 @@ impl<'a> SpelledRanker<'a> {
                 is_unread: false,
             }));
         }
-        // Packs the length and the document into one `u64`, which sorts faster than a pair.
-        let sort_keys = documents.with_lengths(&candidates.to_ids(), |document, length| {
-            (u64::from(length) << 32) | u64::from(document)
-        })?;
-        let mut by_length = LazySorted::new(sort_keys)
-            .map(|sort_key| Waiting {
-                rank: Rank::respelled(MatchKind::Prefix, (sort_key >> 32) as u32, false),
-                document: sort_key as u32,
+        let mut by_length = shortest_first(documents, &candidates.to_ids())?
+            .map(|(length, document)| Waiting {
+                rank: Rank::respelled(MatchKind::Prefix, length, false),
+                document,
                 is_unread: true,
             })
             .peekable();

@@ -66,6 +66,11 @@ impl SpellingTable {
         })
     }
 
+    /// Whether it spells kana. The only other kind of table has pinyin, which can be cut to initials.
+    pub fn is_romaji(&self) -> bool {
+        !self.has_initials
+    }
+
     /// The entries whose unit starts with `written`, and whose spelling starts with `typed`.
     #[inline]
     pub fn starting_with(&self, written: char, typed: char) -> &[Entry] {

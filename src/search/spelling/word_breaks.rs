@@ -30,6 +30,15 @@ struct Piece {
     id: u32,
 }
 
+/// All the ways to split a typed word into words of the dictionary, and then the start of one.
+#[derive(Default)]
+struct Splits {
+    /// In the order of their starts.
+    pieces: SmallVec<[Piece; 8]>,
+    /// The positions from which the rest of the typed word is the start of a word.
+    last_starts: Positions,
+}
+
 /// Returns documents, `among` those given, that include all which have `typed` with spaces in it,
 /// from the start of a word.
 pub(super) fn candidates(
@@ -40,44 +49,15 @@ pub(super) fn candidates(
     if searcher.is_of_aliases() {
         return candidates_by_first_space(searcher, typed, among);
     }
-    let first_breaks = possible_breaks(searcher, typed)?;
-    if first_breaks.is_empty() {
+    let Splits {
+        pieces,
+        last_starts,
+    } = find_splits(searcher, typed)?;
+    if pieces.is_empty() {
         return Ok(IdSet::EMPTY);
     }
     let words = searcher.documents.words()?;
     let universe = searcher.documents.count();
-
-    let mut pieces = SmallVec::<[Piece; 8]>::new();
-    // The positions from which the rest of `typed` is the start of a word.
-    let mut last_starts = Positions::new();
-    for (start, _) in typed.char_indices() {
-        if start > 0 && !pieces.iter().any(|piece| piece.end == start) {
-            continue;
-        }
-        let rest = &typed.as_bytes()[start..];
-        let place = words.entries.lower_bound(rest)?;
-        if start > 0 && place < words.count() && words.entries.get(place)?.starts_with(rest) {
-            last_starts.push(start);
-        }
-        let breaks = match start {
-            0 => first_breaks.clone(),
-            _ => possible_breaks(searcher, &typed[start..])?,
-        };
-        if breaks.is_empty() {
-            continue;
-        }
-        for_each_prefix_word(words, rest, place, |len, id| {
-            let end = start + len;
-            if breaks.contains(&len) {
-                pieces.push(Piece { start, end, id });
-            }
-        })?;
-    }
-
-    if last_starts.is_empty() {
-        return Ok(IdSet::EMPTY);
-    }
-    remove_dead_ends(&mut pieces, &last_starts);
 
     let mut candidates = IdSet::EMPTY;
     let mut reached = vec![IdSet::EMPTY; typed.len()];
@@ -112,6 +92,38 @@ pub(super) fn candidates(
         reached[end] = others.union(documents, universe);
     }
     Ok(candidates)
+}
+
+#[inline]
+fn find_splits(searcher: &PathSearcher<'_, '_>, typed: &str) -> Result<Splits> {
+    let mut splits = Splits::default();
+    for (start, _) in typed.char_indices() {
+        if start > 0 && !splits.pieces.iter().any(|piece| piece.end == start) {
+            continue;
+        }
+        let rest = &typed[start..];
+        let breaks = possible_breaks(searcher, rest)?;
+        if start == 0 && breaks.is_empty() {
+            return Ok(splits);
+        }
+        let words = searcher.documents.words()?;
+        let rest = rest.as_bytes();
+        let place = words.entries.lower_bound(rest)?;
+        if start > 0 && place < words.count() && words.entries.get(place)?.starts_with(rest) {
+            splits.last_starts.push(start);
+        }
+        if breaks.is_empty() {
+            continue;
+        }
+        for_each_prefix_word(words, rest, place, |len, id| {
+            let end = start + len;
+            if breaks.contains(&len) {
+                splits.pieces.push(Piece { start, end, id });
+            }
+        })?;
+    }
+    remove_dead_ends(&mut splits.pieces, &splits.last_starts);
+    Ok(splits)
 }
 
 /// Returns the documents that have the start of `typed`, then a space, and then its next character.
@@ -158,12 +170,9 @@ fn followed_by(
     prefix: &str,
 ) -> Result<IdSet> {
     // Without terms, `id` is from a dictionary that was built in memory, and not from the index.
-    let index = searcher
-        .documents
-        .index
-        .filter(|index| index.words.has_terms);
-    let Some(index) = index.filter(|_| documents.len() <= FEW_DOCUMENTS) else {
-        return searcher.containing(&[word, prefix].join(" "), Some(documents));
+    let index = match searcher.documents.index {
+        Some(index) if index.words.has_terms && documents.len() <= FEW_DOCUMENTS => index,
+        _ => return searcher.containing(&[word, prefix].join(" "), Some(documents)),
     };
     let next_ids = index.words.starting_with(prefix.as_bytes())?;
     let mut walk = index.folded.walk(&index.words);

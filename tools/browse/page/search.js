@@ -27,7 +27,7 @@ export function searchView(found, pack) {
     { role: "status" },
     outcome,
     h("span", { class: "faint" }, ` · ${duration(found.microseconds)}`),
-    found.isNear && h("span", { class: "near" }, "Nothing matches as typed, so these are near spellings"),
+    found.isNear && h("span", { class: "near" }, "Nothing matches as typed, so these are near hits"),
   );
   return {
     title: current().get("q") ?? "",

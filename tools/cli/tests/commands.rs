@@ -277,6 +277,10 @@ fn search_gives_hits_counts_and_completions_to_programs() {
         "table,value,count\nmonster,false,2\nmonster,true,1\n"
     );
     assert_eq!(
+        search("ambre --count-by-table --format csv"),
+        "table,count\nitem,5\nachievement,3\nmonster,3\ntitle,1\n"
+    );
+    assert_eq!(
         search("--count --table title,monster --path name -- --ambre"),
         "1\n"
     );

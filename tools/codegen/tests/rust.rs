@@ -218,6 +218,12 @@ fn filters_sorts_and_searches_are_typed() -> Result<()> {
     assert_eq!(hits.len(), 1);
     assert_eq!(hits[0].record.id(), 1);
     assert_eq!(hits[0].text, "Épée");
+
+    let items = tables.item();
+    let tab = items.tab_of(items.untyped().search("épée"));
+    assert_eq!(tab.hits()?[0].record.id(), 1);
+    let other_pack = pack(&[]);
+    assert!(items.tab_of(other_pack.search("épée")).hits().is_err());
     Ok(())
 }
 

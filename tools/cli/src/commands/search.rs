@@ -53,7 +53,7 @@ pub struct Search {
         long,
         value_name = "PATH[:desc],...",
         value_delimiter = ',',
-        conflicts_with_all = ["count_by", "complete"]
+        conflicts_with_all = ["count_by", "count_by_table", "complete"]
     )]
     sort: Vec<SortKey>,
     /// Find only what matches as typed in one text: no other spellings, aliases or typos
@@ -71,6 +71,9 @@ pub struct Search {
     /// Print how many hits have each value at this path
     #[arg(long, value_name = "PATH", group = "instead", conflicts_with_all = ["limit", "offset"])]
     count_by: Option<String>,
+    /// Print how many hits each table has, as the tabs of a search box do
+    #[arg(long, group = "instead", conflicts_with_all = ["limit", "offset"])]
+    count_by_table: bool,
     /// Print the words that can finish the last one
     #[arg(long, group = "instead")]
     complete: bool,
@@ -96,10 +99,13 @@ impl Search {
             return search_results::print_completions(&search.completions()?, self.format);
         }
         if search.is_near()? {
-            messages::note("nothing matches as typed, so these are near spellings");
+            messages::note("nothing matches as typed, so these are near hits");
         }
         if let Some(path) = &self.count_by {
             return search_results::print_facets(&search.count_by(path)?, self.format);
+        }
+        if self.count_by_table {
+            return search_results::print_table_counts(&search.count_by_table()?, self.format);
         }
         if self.count {
             return Ok(writeln!(std::io::stdout(), "{}", search.count()?)?);

@@ -1,6 +1,6 @@
 //! Hits, facet counts and completions, in each format.
 
-use lorepack::{Completion, Hit, Selection, Tally, Value};
+use lorepack::{Completion, Hit, Selection, Table, Tally, Value};
 use serde::Serialize;
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -77,6 +77,23 @@ impl<'a> FacetLine<'a> {
 }
 
 #[derive(Serialize)]
+struct TableCountLine<'a> {
+    table: &'a str,
+    count: usize,
+}
+
+impl<'a> TableCountLine<'a> {
+    fn new(&(table, count): &(Table<'a>, usize)) -> Self {
+        let table = table.name();
+        Self { table, count }
+    }
+
+    fn cells(self) -> Result<Vec<Cell>, Failure> {
+        Ok(vec![Cell::text(self.table), Cell::number(self.count)])
+    }
+}
+
+#[derive(Serialize)]
 struct CompletionLine<'a> {
     word: &'a str,
     query: &'a str,
@@ -119,6 +136,11 @@ pub fn print_facets(tallies: &[Tally<'_>], format: Format) -> Result<(), Failure
         format,
         FacetLine::cells,
     )
+}
+
+pub fn print_table_counts(counts: &[(Table<'_>, usize)], format: Format) -> Result<(), Failure> {
+    let lines = counts.iter().map(TableCountLine::new).map(Ok);
+    lines::print(&["table", "count"], lines, format, TableCountLine::cells)
 }
 
 pub fn print_completions(completions: &[Completion<'_>], format: Format) -> Result<(), Failure> {

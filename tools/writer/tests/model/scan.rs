@@ -509,11 +509,27 @@ impl<'g> Scan<'g> {
 
     /// Counts how many of `rows` have each value on a path. The commonest value comes first, and
     /// null comes last.
-    pub fn count_by(&self, table: usize, rows: &[u32], path: &[String]) -> Vec<(Json, usize)> {
+    /// A path stops at a record for whose table and row `is_hidden` is true.
+    pub fn count_by(
+        &self,
+        table: usize,
+        rows: &[u32],
+        path: &[String],
+        is_hidden: impl Fn(usize, u32) -> bool,
+    ) -> Vec<(Json, usize)> {
+        let is_shown = |node: &Node<'g>| match *node {
+            Node::Record { table, row } => !is_hidden(table, row as u32),
+            _ => true,
+        };
         let mut values_and_rows = Vec::new();
         for &row in rows {
             let row = row as usize;
-            for value in self.values(Node::Record { table, row }, path) {
+            let mut reached = vec![Node::Record { table, row }];
+            for step in path.chunks(1) {
+                let next = reached.iter().flat_map(|&node| self.values(node, step));
+                reached = next.filter(is_shown).collect();
+            }
+            for value in reached {
                 values_and_rows.push((value, row));
             }
         }

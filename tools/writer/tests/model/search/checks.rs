@@ -137,6 +137,7 @@ pub fn check_count_by(
     let Some(path) = &case.counted_path else {
         return;
     };
+    let is_hidden = |table, row| case.through.iter().any(|set| set.hides(table, row));
     let mut tallies = Vec::new();
     for (number, table) in scan.game.tables.iter().enumerate() {
         if table.fields.iter().all(|field| field.name != path[0]) {
@@ -144,7 +145,7 @@ pub fn check_count_by(
         }
         let hits = expected.hits.iter().filter(|hit| hit.table == number);
         let rows: Vec<u32> = hits.map(|hit| hit.row).collect();
-        for (value, count) in scan.count_by(number, &rows, path) {
+        for (value, count) in scan.count_by(number, &rows, path, is_hidden) {
             tallies.push((table.name.as_str(), value, count));
         }
     }

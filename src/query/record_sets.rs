@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::set::IdSet;
 use crate::RecordSet;
-use crate::query::IdSet;
 
 /// Sets of the records of any tables. A row is allowed if it is in every set of its table, so a table
 /// that has no set allows all its rows.
 #[derive(Clone, Default)]
-pub(super) struct RecordSets(SmallVec<[(u16, Arc<IdSet>); 2]>);
+pub(crate) struct RecordSets(SmallVec<[(u16, Arc<IdSet>); 2]>);
 
 impl RecordSets {
     pub fn add(&mut self, set: &RecordSet) {

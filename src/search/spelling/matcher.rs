@@ -21,10 +21,10 @@ use crate::search::top_k::TopKCollector;
 pub(super) type Patterns<'a> = SmallVec<[Pattern<'a>; 4]>;
 
 /// A query that is prepared for matching one text, as typed or in any other spelling.
-pub(in crate::search) struct Respeller<'a> {
+pub(in crate::search) struct SpellingMatcher<'a> {
     /// What the player typed.
     pub typed: Cow<'a, str>,
-    pub query: ParsedQuery,
+    pub parsed: ParsedQuery,
     pub rules: &'a Rules,
     /// The whole query as one folded word, which a text starts with in the best kind of match.
     joined: OnceCell<String>,
@@ -32,11 +32,11 @@ pub(in crate::search) struct Respeller<'a> {
     lengthened: OnceCell<Option<String>>,
 }
 
-impl<'a> Respeller<'a> {
+impl<'a> SpellingMatcher<'a> {
     pub fn new(typed: impl Into<Cow<'a, str>>, rules: &'a Rules) -> Self {
         let typed = typed.into();
         Self {
-            query: ParsedQuery::new(&typed),
+            parsed: ParsedQuery::new(&typed),
             typed,
             rules,
             joined: OnceCell::new(),
@@ -46,7 +46,7 @@ impl<'a> Respeller<'a> {
 
     /// The pattern of `word`, which is folded and comes from this query.
     pub fn pattern<'w>(&'w self, word: &'w str) -> Pattern<'w> {
-        if self.query.words.len() > MAX_FORGIVEN_WORDS {
+        if self.parsed.words.len() > MAX_FORGIVEN_WORDS {
             return Pattern::literal(word);
         }
         Pattern::new(word, self.rules, self.typed.contains(hangul::is_consonant))
@@ -54,8 +54,8 @@ impl<'a> Respeller<'a> {
 
     /// Returns the allowed documents that match, or that have an alias which does.
     pub fn matching(&self, searcher: &PathSearcher<'_, '_>) -> Result<IdSet> {
-        let as_typed = searcher.narrowing(&self.query)?;
-        if self.query.is_literal() {
+        let as_typed = searcher.narrowing(&self.parsed)?;
+        if self.parsed.is_literal() {
             return Ok(as_typed.into_matches());
         }
         let patterns = self.patterns();
@@ -78,10 +78,10 @@ impl<'a> Respeller<'a> {
         searcher: &PathSearcher<'_, '_>,
         collector: &mut TopKCollector<'_>,
     ) -> Result<()> {
-        let Some(as_typed) = rank::collect_matches(searcher, &self.query, collector)? else {
+        let Some(as_typed) = rank::collect_matches(searcher, &self.parsed, collector)? else {
             return Ok(());
         };
-        if self.query.is_literal()
+        if self.parsed.is_literal()
             || !collector.is_competitive(Rank::respelled(MatchKind::Prefix, 0, false))
         {
             return Ok(());
@@ -113,7 +113,7 @@ impl<'a> Respeller<'a> {
     }
 
     fn patterns(&self) -> Patterns<'_> {
-        let words = self.query.words.iter();
+        let words = self.parsed.words.iter();
         words.map(|word| self.pattern(&word.text)).collect()
     }
 
@@ -121,7 +121,7 @@ impl<'a> Respeller<'a> {
     fn wholes(&self) -> Patterns<'_> {
         let joined = self
             .joined
-            .get_or_init(|| self.query.folded.replace(' ', ""));
+            .get_or_init(|| self.parsed.folded.replace(' ', ""));
         let mut wholes = Patterns::new();
         wholes.push(self.pattern(joined));
         wholes.extend(self.lengthened().map(|word| self.pattern(word)));
@@ -140,7 +140,7 @@ impl<'a> Respeller<'a> {
 
     /// A Japanese keyboard has the hyphen's key for `ー`.
     fn hyphen_lengthens_vowel(&self) -> bool {
-        let is_japanese = self.rules.table.as_ref().is_some_and(|it| !it.has_initials);
+        let is_japanese = self.rules.table.as_ref().is_some_and(|it| it.is_romaji());
         is_japanese && self.typed.contains(['-', '－'])
     }
 
@@ -151,7 +151,7 @@ impl<'a> Respeller<'a> {
         patterns: &[Pattern<'_>],
     ) -> Result<Vec<(Rank, u32)>> {
         let documents = aliases.documents;
-        let as_typed = aliases.narrowing(&self.query)?;
+        let as_typed = aliases.narrowing(&self.parsed)?;
         let candidates = candidates(aliases, patterns, &as_typed)?;
         let candidates = candidates.union(as_typed.into_matches(), documents.count());
         let ranker = SpelledRanker::new(patterns, self.wholes());
