@@ -4,11 +4,11 @@
 //! has `pokeball`. The answer is nearly always no, and in a large field the dictionary is slow to say
 //! so. This filter says it with one read for each character.
 //!
-//! A *join* is the start of a text from one of its words on, without spaces. It reaches one character
-//! into the next word, or further if it would have fewer than [`Joins::MIN_CHARS`].
+//! A *join* is the start of a text from one of its words on, without spaces, that reaches into the next
+//! word. Those of 4 to 6 characters are all kept. After a longer word, only the shortest is.
 //!
 //! ```text
-//! "x attack of doom"   joins  xatt, attacko, ofdo
+//! "x attack of doom"   joins  xatt, xatta, xattac, attacko, ofdo, ofdoo, ofdoom
 //! ```
 
 use foldhash::HashSet;
@@ -17,11 +17,13 @@ use crate::arrays::{mix, reduce};
 use crate::dictionary::Dictionary;
 use crate::{Block, BlockReader, BlockWriter, Ints, Result, Tag};
 
-/// At 12 bits for each join, about one other string in 80 passes the filter.
-const BITS_PER_JOIN: usize = 12;
+/// At 9 bits for each join, about one other string in 40 passes the filter.
+const BITS_PER_JOIN: usize = 9;
 /// All of a join's bits are in one cell, so that testing it takes one read.
 const CELL_BITS: usize = 64;
 const BITS_SET_PER_JOIN: u32 = 5;
+/// Fewer characters rule out too little: "ajouter" starts as "à jour" does.
+const TELLING_CHARS: usize = 6;
 
 /// The filter of one field.
 pub struct Joins {
@@ -47,15 +49,13 @@ impl Joins {
         for ids in dictionary.sequences() {
             for (index, &id) in ids.iter().enumerate() {
                 let (mut hash, char_count) = hashed_words[id as usize];
-                let wanted = Self::MIN_CHARS.saturating_sub(char_count).max(1);
+                let longest = TELLING_CHARS.max(char_count + 1);
                 let following = ids[index + 1..].iter().flat_map(|id| word(id).chars());
-                let mut added = 0;
-                for character in following.take(wanted) {
+                for (len, character) in (char_count + 1..=longest).zip(following) {
                     hash = add_char(hash, character);
-                    added += 1;
-                }
-                if added == wanted {
-                    hashes.insert(hash);
+                    if len >= Self::MIN_CHARS {
+                        hashes.insert(hash);
+                    }
                 }
             }
         }
@@ -76,17 +76,18 @@ impl Joins {
     /// Calls `visit` with each byte of `folded` at which a text may have it with its first space, from
     /// the start of a word. `folded` must have at least [`MIN_CHARS`](Self::MIN_CHARS).
     pub fn for_each_first_break(&self, folded: &str, mut visit: impl FnMut(usize)) -> Result<()> {
+        let first_len = folded.chars().take(TELLING_CHARS).count();
         let mut hash = 0;
         for (index, (position, character)) in folded.char_indices().enumerate() {
             hash = add_char(hash, character);
-            if index + 1 < Self::MIN_CHARS {
+            if index + 1 < first_len {
                 continue;
             }
             let (cell, bits) = place(hash, self.cells.count());
             if self.cells.get(cell)? & bits != bits {
                 continue;
             }
-            if index + 1 == Self::MIN_CHARS {
+            if index + 1 == first_len {
                 // A join of this length can have its first space anywhere.
                 for (earlier, _) in folded[..position].char_indices().skip(1) {
                     visit(earlier);

@@ -18,9 +18,6 @@ use crate::search::path_searcher::PathSearcher;
 /// Looking through the word ids of this many documents is quicker than looking a phrase up.
 const FEW_DOCUMENTS: usize = 32;
 
-/// The fewest bytes in a first word for which the phrase alone is looked up.
-const MIN_PHRASE_START: usize = 3;
-
 type Positions = SmallVec<[usize; 8]>;
 
 /// A word of the dictionary that is part of the typed word.
@@ -62,14 +59,6 @@ pub(super) fn candidates(
     let mut candidates = IdSet::EMPTY;
     let mut reached = vec![IdSet::EMPTY; typed.len()];
     for &Piece { start, end, id } in &pieces {
-        // A phrase is looked up by its rarest part, which is quicker than reading a common word's list.
-        // But it can start inside a word, so it rules out little if that word is very short.
-        let leads_on = pieces.iter().any(|next| next.start == end);
-        if start == 0 && end >= MIN_PHRASE_START && !leads_on {
-            let phrase = [&typed[..end], &typed[end..]].join(" ");
-            candidates = candidates.union(searcher.containing(&phrase, among)?, universe);
-            continue;
-        }
         let earlier = if start == 0 {
             among
         } else {

@@ -25,7 +25,7 @@ use rayon::prelude::*;
 const MIN_DOCUMENTS_FOR_TRIGRAMS: usize = 8192;
 /// A dictionary with this many bytes gets a suffix array. Scanning a smaller one is about as quick,
 /// and the array would be larger than the dictionary.
-const MIN_BYTES_FOR_SUFFIXES: usize = 12 << 10;
+const MIN_BYTES_FOR_SUFFIXES: usize = 16 << 10;
 /// With this many words in its texts, a searched field gets a filter of their joins. With fewer, the
 /// posting lists are short enough to do without it.
 const MIN_WORDS_FOR_JOINS: usize = 1 << 17;
