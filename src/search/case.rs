@@ -9,6 +9,9 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 /// byte never modifies the character before it.
 pub(super) const FIRST_COMBINING_BYTE: u8 = 0xcc;
 
+/// A loop over this many bytes becomes vector code.
+const CHUNK_LEN: usize = 16;
+
 /// Returns `text` in lower case and in Unicode's composed form (NFC).
 pub(super) fn lower_case(text: &str) -> String {
     let mut lowered = String::with_capacity(text.len());
@@ -47,29 +50,39 @@ fn lower_case_char(character: char) -> impl Iterator<Item = char> {
 /// this returns false and the contents of `lowered` are meaningless.
 #[inline]
 pub(super) fn lower_case_latin(text: &[u8], lowered: &mut Vec<u8>) -> bool {
-    // Whole chunks become vector code. The padding after the text makes its last chunk whole, and the
-    // byte before the text gives its first byte a previous one.
-    const CHUNK_LEN: usize = 16;
-    let padded_len = text.len().next_multiple_of(CHUNK_LEN);
-    lowered.clear();
-    lowered.resize(1 + padded_len, 0);
-    lowered[1..][..text.len()].copy_from_slice(text);
-
-    let mut is_unsupported = [false; CHUNK_LEN];
-    for start in (0..padded_len).step_by(CHUNK_LEN) {
-        let window: [u8; CHUNK_LEN + 1] = *lowered[start..].first_chunk().expect("it is padded");
-        // Each byte moves back by one, to where no later chunk reads.
-        let output = &mut lowered[start..][..CHUNK_LEN];
-        for lane in 0..CHUNK_LEN {
-            let (previous, byte) = (window[lane], window[lane + 1]);
-            output[lane] = lower_case_byte(previous, byte);
-            // Latin-1 starts with C2 or C3, `œ` is C5 93, and general punctuation starts with E2 80.
-            let is_exception =
-                ((previous == 0xc5) & (byte == 0x93)) | ((previous == 0xe2) & (byte == 0x80));
-            is_unsupported[lane] |= (previous > 0xc3) & !is_exception;
-        }
+    let Some(last_start) = text.len().checked_sub(CHUNK_LEN + 1) else {
+        let mut padded = [0; CHUNK_LEN + 1];
+        padded[1..][..text.len()].copy_from_slice(text);
+        lowered.resize(CHUNK_LEN, 0);
+        let is_supported = lower_case_chunk(&padded, lowered);
+        lowered.truncate(text.len());
+        return is_supported;
+    };
+    lowered.resize(text.len(), 0);
+    lowered[0] = text[0].to_ascii_lowercase();
+    let mut is_supported = true;
+    for start in (0..last_start).step_by(CHUNK_LEN) {
+        is_supported &= lower_case_chunk(&text[start..], &mut lowered[start + 1..]);
     }
-    lowered.truncate(text.len());
+    // The last chunk overlaps the one before it, and so needs no padding.
+    is_supported & lower_case_chunk(&text[last_start..], &mut lowered[last_start + 1..])
+}
+
+/// Writes to `lowered` the chunk that follows the first byte of `text`. Returns whether it is supported.
+#[inline(always)]
+fn lower_case_chunk(text: &[u8], lowered: &mut [u8]) -> bool {
+    let window: [u8; CHUNK_LEN + 1] = *text.first_chunk().expect("the chunk is whole");
+    let mut output = [0; CHUNK_LEN];
+    let mut is_unsupported = [false; CHUNK_LEN];
+    for lane in 0..CHUNK_LEN {
+        let (previous, byte) = (window[lane], window[lane + 1]);
+        output[lane] = lower_case_byte(previous, byte);
+        // Latin-1 starts with C2 or C3, `œ` is C5 93, and general punctuation starts with E2 80.
+        let is_exception =
+            ((previous == 0xc5) & (byte == 0x93)) | ((previous == 0xe2) & (byte == 0x80));
+        is_unsupported[lane] = (previous > 0xc3) & !is_exception;
+    }
+    lowered[..CHUNK_LEN].copy_from_slice(&output);
     is_unsupported == [false; CHUNK_LEN]
 }
 
@@ -107,6 +120,21 @@ mod tests {
         }
         // Latin-1, `œ`, and 62 of general punctuation.
         assert_eq!(supported_count, 256 + 1 + 62);
+    }
+
+    #[test]
+    fn latin_fast_path_sees_a_character_at_any_place_in_any_length() {
+        let mut lowered = Vec::new();
+        for before in 0..40 {
+            for after in 0..20 {
+                let around =
+                    |middle| format!("{}{middle}{}", "A".repeat(before), "Z".repeat(after));
+                let text = around('É');
+                assert!(lower_case_latin(text.as_bytes(), &mut lowered));
+                assert_eq!(lowered, text.to_lowercase().as_bytes());
+                assert!(!lower_case_latin(around('Ж').as_bytes(), &mut lowered));
+            }
+        }
     }
 
     #[test]
