@@ -6,7 +6,7 @@ use super::results::Computed;
 use super::scope::{Reach, TableRequest, map_fitting_tables};
 use super::search_path::SearchPath;
 use super::spelling::Rules;
-use crate::query::SortKey;
+use crate::query::{RecordSets, SortKey};
 use crate::read::Documents;
 use crate::{Error, Field, IntoFilter, IntoPath, Pack, RecordSet, Result, Scalar, Table};
 
@@ -126,9 +126,11 @@ pub struct Search<'p> {
     pub(super) query: String,
     /// The tables to search, in the order of their names, or the first mistake that was made.
     pub(super) requests: Result<Vec<TableRequest<'p>>>,
-    /// The tables as they were before the first filter or tab, which can leave some of them out. It is
-    /// empty if there is neither.
+    /// The tables as they were before the first filter, tab or set to search within. It is empty if
+    /// there is none of those.
     pub(super) unfiltered_tables: Vec<Table<'p>>,
+    /// The records that can be hits.
+    pub(super) within: RecordSets,
     pub(super) reach: Reach,
     /// The only table whose hits are wanted.
     pub(super) tab: Option<Table<'p>>,
@@ -176,6 +178,7 @@ impl<'p> Search<'p> {
             query: query.to_owned(),
             requests: requests_for(tables),
             unfiltered_tables: Vec::new(),
+            within: RecordSets::default(),
             reach: Reach::default(),
             tab: None,
             offset: 0,
@@ -242,12 +245,12 @@ impl<'p> Search<'p> {
     /// Searches only the records in `set`, and in any earlier set of the same table. Other tables are
     /// searched in full. A later change to the set does not change this search.
     ///
-    /// Unlike with a filter, a query that matches only other records gives the near hits within the
-    /// set, and so does not betray them. A search path can still follow a ref to such a record. To hide
-    /// it there too, also give the set to [`through`](Self::through).
+    /// Like a filter, this only ever removes hits. A search path can still follow a ref to a record
+    /// outside the set. To hide it there too, also give the set to [`through`](Self::through).
     pub fn within(mut self, set: &RecordSet) -> Self {
         self.check_pack(set.root());
-        self.reach.within.add(set);
+        self.remember_tables();
+        self.within.add(set);
         self
     }
 

@@ -11,7 +11,7 @@ use super::run;
 use super::scope::{SearchScope, TableRequest, map_fitting_tables};
 use super::sorted::{self, SortedTable};
 use super::spelling::Rules;
-use crate::query::{IdSet, count_facets};
+use crate::query::{IdSet, RecordSets, count_facets};
 use crate::{Completion, Error, Hit, IntoPath, Result, Search, Table, Tally, Value};
 
 /// A screen asks one search for hits, counts and completions, which share these results.
@@ -129,7 +129,7 @@ impl<'p> Search<'p> {
     /// See [the errors of a search](Self#errors).
     pub fn completions(&self) -> Result<Vec<Completion<'p>>> {
         let scopes = self.scopes()?;
-        let has_hidden_records = !self.reach.within.is_empty() || !self.reach.through.is_empty();
+        let has_hidden_records = !self.within.is_empty() || !self.reach.through.is_empty();
         let Some(mut completer) = Completer::new(&self.query, has_hidden_records) else {
             return Ok(Vec::new());
         };
@@ -151,7 +151,7 @@ impl<'p> Search<'p> {
 
     fn scopes(&self) -> Result<&[SearchScope<'p>]> {
         let scopes = get_or_compute(&self.computed.scopes, || {
-            let mut scopes = SearchScope::all_of(self.requests()?, &self.reach)?;
+            let mut scopes = SearchScope::all_of(self.requests()?, &self.within, &self.reach)?;
             if let Some(tab) = self.tab {
                 scopes.retain(|scope| scope.table.name() == tab.name());
             }
@@ -225,7 +225,7 @@ impl<'p> Search<'p> {
 
     /// Calls `run` for each stage in turn, until it says that it found a hit. Returns that result.
     ///
-    /// It also stops at a stage whose hits were all removed by the filter or the tab. Otherwise a tab
+    /// It also stops at a stage whose hits were all removed by a filter, a set or the tab. Otherwise a tab
     /// would list hits that the counts of the whole search do not include.
     fn first_stage_with_hits<T>(
         &self,
@@ -252,7 +252,7 @@ impl<'p> Search<'p> {
 
     fn has_unfiltered_hit(&self, matcher: &Matcher<'_>) -> Result<bool> {
         for &table in &self.unfiltered_tables {
-            let scope = SearchScope::new(table, &[], &self.reach)?;
+            let scope = SearchScope::new(table, &[], &RecordSets::default(), &self.reach)?;
             if run::page(&[scope], matcher, 0..1)?.has_found_any {
                 return Ok(true);
             }

@@ -27,8 +27,6 @@ pub(super) struct TableRequest<'p> {
 pub(super) struct Reach {
     /// The search paths to look through, or `None` for all of them.
     pub path_names: Option<Vec<String>>,
-    /// The records that can be hits.
-    pub within: RecordSets,
     /// The records to which a search path can follow a ref.
     pub through: RecordSets,
 }
@@ -43,26 +41,35 @@ pub(super) struct SearchScope<'p> {
 
 impl<'p> SearchScope<'p> {
     /// Makes a scope for each table that its filters fit, and that has a path to search.
-    pub fn all_of(requests: &[TableRequest<'p>], reach: &Reach) -> Result<Vec<Self>> {
+    pub fn all_of(
+        requests: &[TableRequest<'p>],
+        within: &RecordSets,
+        reach: &Reach,
+    ) -> Result<Vec<Self>> {
         if let Some(path_names) = &reach.path_names {
             check_path_names(requests, path_names)?;
         }
         let mut scopes = map_fitting_tables(requests, |request| {
-            Self::new(request.table, &request.filters, reach)
+            Self::new(request.table, &request.filters, within, reach)
         })?;
         scopes.retain(|scope| !scope.paths.is_empty());
         Ok(scopes)
     }
 
-    /// Runs the `filters` of a table, and picks its search paths.
-    pub fn new(table: Table<'p>, filters: &[Query<'p>], reach: &Reach) -> Result<Self> {
+    /// Runs the `filters` of a table `within` some records, and picks its search paths.
+    pub fn new(
+        table: Table<'p>,
+        filters: &[Query<'p>],
+        within: &RecordSets,
+        reach: &Reach,
+    ) -> Result<Self> {
         let state = TableState::of(table)?;
         let table_number = table.root().table_number();
         let is_led_into = |target| state.paths.iter().any(|path| path.leads_into(target));
         let conditions = Conditions {
             table,
             filters,
-            within: reach.within.only(|number| number == table_number),
+            within: within.only(|number| number == table_number),
             ref_targets: reach.through.only(is_led_into),
         };
         let mut restriction = None;

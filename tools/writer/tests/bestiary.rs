@@ -174,7 +174,7 @@ fn sorted_hits_keep_their_highlights_and_pages() {
 }
 
 #[test]
-fn a_search_within_a_set_follows_its_changes_and_betrays_nothing_else() {
+fn a_search_within_a_set_follows_its_changes_and_only_loses_hits() {
     let pack = game();
     let monsters = pack.table("monster").unwrap();
     let mut met = RecordSet::from_keys(monsters, ["cub", "gone"]).unwrap();
@@ -183,8 +183,9 @@ fn a_search_within_a_set_follows_its_changes_and_betrays_nothing_else() {
         names(pack.search("wolf").within(&met)),
         ["Wolf Cub", "Wolf Fang"]
     );
-    // It is as if there were no Golf Goblin.
-    assert_eq!(names(monsters.search("golf").within(&met)), ["Wolf Cub"]);
+    // The Golf Goblin has not been met, and its name is not taken for a typo.
+    assert_eq!(monsters.search("golf").within(&met).count().unwrap(), 0);
+    assert_eq!(names(monsters.search("wofl").within(&met)), ["Wolf Cub"]);
 
     let earlier = monsters.search("wolf").within(&met);
     assert!(met.insert("wolf").unwrap());

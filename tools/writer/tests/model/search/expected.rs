@@ -39,16 +39,7 @@ impl<'e> Expected<'e> {
         }
         expected.hits = ranking::hits(&query, &entries);
 
-        // What a set hides plays no part, so the search starts again without it.
-        if !case.within.is_empty() {
-            entries.retain(|entry| {
-                !case
-                    .within
-                    .iter()
-                    .any(|set| set.hides(entry.table, entry.row))
-            });
-            expected.replace_hits(ranking::hits(&query, &entries), Feature::Within);
-        }
+        // A hidden ref plays no part, so the search starts again without it.
         if !case.through.is_empty() {
             let is_hidden =
                 |&(table, row): &(usize, u32)| case.through.iter().any(|set| set.hides(table, row));
@@ -59,7 +50,12 @@ impl<'e> Expected<'e> {
             expected.replace_hits(ranking::exact_hits(&query, &entries), Feature::Exact);
         }
 
-        // A filter or a tab only removes hits. It never makes the search give near ones.
+        // A set, a filter or a tab only removes hits. It never makes the search give near ones.
+        if !case.within.is_empty() {
+            let is_hidden = |table, row| case.within.iter().any(|set| set.hides(table, row));
+            entries.retain(|entry| !is_hidden(entry.table, entry.row));
+            expected.keep_hits(|hit| !is_hidden(hit.table, hit.row), Feature::Within);
+        }
         if let Some(request) = &case.filter {
             let rows = BTreeSet::from_iter(scan.matching_rows(case.table.unwrap(), request));
             entries.retain(|entry| rows.contains(&entry.row));
