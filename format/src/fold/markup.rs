@@ -18,8 +18,9 @@ use super::code::Code;
 
 /// The tags that most engines have, in either kind of bracket.
 const COMMON_TAGS: &str = "b i u s br color size font sprite img link url";
-/// The other tags of Unity's TextMeshPro.
-const TEXT_MESH_PRO_TAGS: &str = "<a> <align> <allcaps> <alpha> <cr> <cspace> <font-weight> \
+/// The tags of Unity's TextMeshPro, which it takes in any case.
+const TEXT_MESH_PRO_TAGS: &str = "<b> <br> <color> <font> <i> <link> <s> <size> <sprite> <u> \
+    <a> <align> <allcaps> <alpha> <cr> <cspace> <font-weight> \
     <gradient> <indent> <line-height> <line-indent> <lowercase> <margin> <margin-left> \
     <margin-right> <mark> <material> <mspace> <nbsp> <nobr> <noparse> <page> <pos> <rotate> <shy> \
     <smallcaps> <space> <strikethrough> <style> <sub> <sup> <uppercase> <voffset> <width> <zwsp>";
@@ -33,7 +34,7 @@ const MAX_PLAIN_SCAN: usize = 40;
 /// The entry for colours that are written as tags.
 const HEX_COLOUR: &str = "#";
 /// The entries whose opening tag puts a gap between two words.
-const GAP_TAGS: [&str; 6] = ["br", "<cr>", "<nbsp>", "<page>", "<pos>", "<space>"];
+const GAP_TAGS: [&str; 7] = ["br", "<br>", "<cr>", "<nbsp>", "<page>", "<pos>", "<space>"];
 
 /// The tags and codes that a game's texts use.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,6 +63,11 @@ impl Markup {
     /// leaves a gap, such as `br`, folds to a space. All other markup folds to nothing.
     pub fn new(entries: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let mut entries: Vec<String> = entries.into_iter().map(Into::into).collect();
+        for entry in &mut entries {
+            if entry.starts_with('<') && is_tag_entry(entry) {
+                entry.make_ascii_lowercase();
+            }
+        }
         entries.sort_unstable();
         entries.dedup();
 
@@ -191,7 +197,9 @@ impl Markup {
         }
         let mut entry = self.find_entry(name);
         if entry.is_none() && open == b'<' {
-            entry = self.find_entry(&[b"<", name, b">"].concat());
+            let mut bracketed = [b"<", name, b">"].concat();
+            bracketed.make_ascii_lowercase();
+            entry = self.find_entry(&bracketed);
         }
         let entry = entry?;
 
@@ -354,7 +362,7 @@ mod tests {
     fn other_brackets_are_visible_text() {
         for text in [
             "[bonus]",
-            "<B>",
+            "[B]",
             "<b",
             "<b x <",
             "{}",
@@ -376,6 +384,7 @@ mod tests {
             ("<mark=#ff0>Fi</mark>re", "fire"),
             ("<style=\"H1\">H<sub>2</sub>O</style>", "h2o"),
             ("Fire<space=2em>Rod", "fire rod"),
+            ("<COLOR=red>Fire</Color><BR>Rod", "fire rod"),
             ("Press [space] or [a]", "press [space] or [a]"),
             ("§ 5, <#12>, « ça »", "§ 5 <#12> ca"),
         ] {
@@ -423,5 +432,6 @@ mod tests {
             Markup::new(["wave"]).fold("[wave amp=5]boo[/wave] <b>"),
             "boo <b>"
         );
+        assert_eq!(Markup::new(["<Wave>"]).fold("<WAVE>boo</wave>"), "boo");
     }
 }

@@ -138,3 +138,18 @@ fields = { name = "text" }"#;
     assert!(sorted_rows("fr", "name ~ \"wave\"").is_empty());
     assert_eq!(sorted_rows("fr", "name ~ \"x <b>\""), [2]);
 }
+
+#[test]
+fn markup_that_is_surely_meant_otherwise_is_an_error() {
+    for (entry, message) in [
+        ("…", "three full stops"),
+        ("..", "three full stops"),
+        ("[wave]", "without its square brackets"),
+        ("^[0-9]", "not a regular expression"),
+    ] {
+        let table = "[tables.t]\nsource = 't.csv'\nkey = '$row'\nfields = { name = 'text' }";
+        let game = Game::new(&format!("markup = ['{entry}']\n{table}"));
+        game.file("t.csv", "name\nAmbre\n")
+            .assert_fails_with(message);
+    }
+}

@@ -103,7 +103,6 @@ fn a_number_is_never_a_label() {
 fn a_search_path_cannot_end_at_a_ref() {
     let mut schema = schema(&["id"]);
     schema.tables[1].search = Some(vec!["items".to_owned()]);
-    let expected =
-        "search of chest: `items` has type list<ref<item>>, expected a text, a string or a number";
+    let expected = "search of chest: `items` has type list<ref<item>>; name a field of the record that it refers to, as in `items.name`";
     assert_eq!(problems(&schema), [expected]);
 }

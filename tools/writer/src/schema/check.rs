@@ -101,6 +101,8 @@ impl<'s> SchemaChecker<'s> {
                     "found {entry:?}, expected a tag's name, such as \"color\", or a code, such as \"^?\""
                 );
                 self.report(&Subject::Markup, message);
+            } else if let Some(advice) = advice_on_mistaken_code(entry) {
+                self.report(&Subject::Markup, format!("found {entry:?}, but {advice}"));
             }
         }
         if markup.has_too_many_codes() {
@@ -373,6 +375,25 @@ fn validate_backref(schema: &Schema, table: &Table, path: &str) -> Result<(), St
     }
 }
 
+/// Some entries are valid patterns, but are surely meant as something else, and would match nothing.
+fn advice_on_mistaken_code(entry: &str) -> Option<&'static str> {
+    let in_square_brackets = entry.strip_prefix('[').and_then(|it| it.strip_suffix(']'));
+    let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let character_classes = ["[0-9", "[a-", "[A-"];
+    if entry
+        .chars()
+        .all(|character| matches!(character, '.' | '…'))
+    {
+        Some("a manifest asks for the default markup with three full stops")
+    } else if in_square_brackets.is_some_and(is_name) {
+        Some("a tag is listed without its square brackets")
+    } else if character_classes.iter().any(|class| entry.contains(class)) {
+        Some("a code is not a regular expression; `?` stands for a letter or a digit")
+    } else {
+        None
+    }
+}
+
 fn validate_search_path(schema: &Schema, table: &Table, path: &str) -> Result<(), String> {
     let steps = resolve_path(schema, table, path)?;
     let last_step = steps.last().expect("a path has at least one step");
@@ -385,6 +406,9 @@ fn validate_search_path(schema: &Schema, table: &Table, path: &str) -> Result<()
     let ty = &last_step.field.ty;
     match ty.innermost() {
         Type::Text | Type::String | Type::Int(_) | Type::F32 | Type::F64 => Ok(()),
+        Type::Ref(_) => Err(format!(
+            "`{path}` has type {ty}; name a field of the record that it refers to, as in `{path}.name`"
+        )),
         _ => Err(format!(
             "`{path}` has type {ty}, expected a text, a string or a number"
         )),
