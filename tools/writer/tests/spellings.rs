@@ -141,6 +141,7 @@ fn kana_are_found_by_romaji_in_both_systems() {
             ("fujinbou", "⟦フジンボウ⟧"),
             ("huzinnbou", "⟦フジンボウ⟧"),
             ("fujimbonoya", "⟦フジンボウのや⟧"),
+            ("zoxnbi", "⟦ゾンビ⟧"),
             ("matcha", "⟦まっちゃ⟧"),
             ("mattya", "⟦まっちゃ⟧"),
             ("po-shon", "⟦ポーション⟧"),

@@ -61,6 +61,7 @@ static SYLLABLES: LazyLock<HashMap<String, Vec<(String, Usage)>>> = LazyLock::ne
         add(kana, &kana.to_romaji(), Usage::Common);
     }
     add("ん", "nn", Usage::Common);
+    add("ん", "xn", Usage::Rare);
     for (kana, typed) in BY_EAR {
         add(kana, typed, Usage::Rare);
     }
