@@ -161,11 +161,10 @@ impl Error {
         }
     }
 
-    /// Records whether a mistake in a filter or a path is an unknown name that is close to a known
-    /// one. Other errors are returned as they are.
-    pub(crate) fn with_likely_typo(mut self, is_likely_typo: bool) -> Self {
+    /// Records whether a filter or a path nearly fits its table. Other errors are returned as they are.
+    pub(crate) fn with_near_miss(mut self, is_near_miss: bool) -> Self {
         if let Self::Query(error) = &mut self {
-            error.is_likely_typo = is_likely_typo;
+            error.is_near_miss = is_near_miss;
         }
         self
     }
@@ -183,9 +182,9 @@ impl Error {
 pub struct QueryError {
     message: String,
     snippet: Snippet,
-    /// Whether the mistake is an unknown name that is close to a known one. A search of several
-    /// tables uses this to decide which table's error to report.
-    pub(crate) is_likely_typo: bool,
+    /// Whether it nearly fits its table, as with a name that is close to a known one, or a real path
+    /// that cannot be sorted by. A search of several tables uses this to choose an error to report.
+    pub(crate) is_near_miss: bool,
 }
 
 impl QueryError {
@@ -257,7 +256,7 @@ impl Snippet {
         Error::Query(QueryError {
             message: message.into(),
             snippet: self.clone(),
-            is_likely_typo: false,
+            is_near_miss: false,
         })
     }
 }

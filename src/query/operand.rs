@@ -32,7 +32,7 @@ pub(super) fn check_operand<'a>(
 ) -> Result<CheckedOperand<'a>> {
     check_value(pack, test, value).map_err(|error| {
         let error = error.into_error(|problem| operand.error(&test.path, problem));
-        error.with_likely_typo(is_near_an_enum_value(pack, &test.path.end, value))
+        error.with_near_miss(is_near_an_enum_value(pack, &test.path.end, value))
     })
 }
 

@@ -53,7 +53,7 @@ impl SortKey {
     pub fn new(path: Path, is_descending: bool) -> Result<Self> {
         path.check_one_type()?;
         if let Some(problem) = why_unsortable(&path) {
-            return Err(path.text.error(problem));
+            return Err(path.text.error(problem).with_near_miss(true));
         }
         Ok(Self {
             path,

@@ -332,9 +332,9 @@ fn position_key<'p>(table: Option<Table<'p>>, parent: &Field, step: &Snippet) ->
         }
     }
     let known = parent.fields().iter().map(Field::name);
-    let is_likely_typo = lorepack_suggest::nearest(name, known).is_some();
+    let is_near_miss = lorepack_suggest::nearest(name, known).is_some();
     let error = step.error(parent.no_child(name).to_string());
-    Err(error.with_likely_typo(is_likely_typo))
+    Err(error.with_near_miss(is_near_miss))
 }
 
 fn too_long(step: &Snippet) -> Error {

@@ -197,10 +197,10 @@ pub(super) fn map_fitting_tables<T, U>(
 
 /// How likely it is that the table which gave `error` was the one meant. The further into the
 /// filter the mistake lies, the more of the filter fits the table. At the same position, a table
-/// that has a name close to the one written wins.
+/// that it nearly fits wins.
 fn relevance(error: &Error) -> (usize, bool) {
     match error {
-        Error::Query(error) => (error.span().start, error.is_likely_typo),
+        Error::Query(error) => (error.span().start, error.is_near_miss),
         _ => (0, false),
     }
 }

@@ -207,6 +207,22 @@ fn a_wrong_list_of_keys_is_explained() {
 }
 
 #[test]
+fn a_mistaken_sort_or_tab_is_explained() {
+    let workspace = built_game();
+    for (arguments, status, message) in [
+        (
+            "--sort level:down",
+            2,
+            "found `:down`, expected `:asc` or `:desc`",
+        ),
+        ("--sort drops", 1, "list"),
+        ("--tab item --table monster", 0, "item is not searched"),
+    ] {
+        workspace.assert_says(&format!("search pack ambre {arguments}"), status, message);
+    }
+}
+
+#[test]
 fn aliases_are_searched_unless_exact_and_are_left_out_of_listings() {
     let workspace = Workspace::new();
     workspace.give_the_boar_a_nickname();

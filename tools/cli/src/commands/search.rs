@@ -136,7 +136,13 @@ impl Search {
             };
         }
         if let Some(table) = &self.tab {
+            let is_searched = table_names(&search)?.contains(&table.as_str());
             search = search.tab(table);
+            // This reports an unknown table, which needs no note.
+            search.tables()?;
+            if !is_searched {
+                messages::note(&format!("{table} is not searched, so its tab is empty"));
+            }
         }
         if self.exact {
             search = search.exact();
