@@ -3,20 +3,11 @@
 mod common;
 
 use common::{
-    block_offset, fields, highlighted, insert, open, reseal, verify, with_unknown_blocks,
+    block_offset, fields, files_of, highlighted, insert, open, reseal, verify, with_unknown_blocks,
 };
 use lorepack::Pack;
 use lorepack_testdata::{Prose, Script};
 use lorepack_writer::{Builder, Field, PackFiles, Schema, Table, Value};
-
-fn files_of(language: &str, texts: &[&str]) -> PackFiles {
-    let table = Table::new("entry", [], fields(&[("text", "text")]));
-    let mut builder = Builder::new(Schema::new("names", language).table(table)).unwrap();
-    for &text in texts {
-        insert(&mut builder, "entry", [text.into()]);
-    }
-    builder.finish().unwrap()
-}
 
 fn open_in(files: &PackFiles, language: &str) -> Pack {
     let pack = open(&files.data, files.language(language).unwrap()).unwrap();
@@ -200,6 +191,10 @@ fn spaces_and_leading_zeros_can_be_left_out() {
             ("firesword", "Old ⟦Fire Sword⟧"),
             ("bolt", "⟦B.O.L.T⟧."),
             ("jackinthebo", "⟦Jack-in-the-Bo⟧x"),
+            ("ultraball", "⟦Ultra Ball⟧"),
+            ("hooh", "⟦Ho-Oh⟧"),
+            ("tamtam", "Tantam ⟦tam tam⟧"),
+            ("sword+1", "Iron ⟦Sword +1⟧"),
             ("mk2", "⟦Mk. 2⟧"),
             ("rune7", "⟦Rune 007⟧"),
             ("r007", "⟦R7⟧"),

@@ -11,7 +11,7 @@ pub use questions::{all_answers, query_answers, search_answers};
 pub use sample::{pack_with, schema};
 
 use lorepack::{Pack, Query, Search};
-use lorepack_writer::{Builder, Field, PackFiles, Schema, Value};
+use lorepack_writer::{Builder, Field, PackFiles, Schema, Table, Value};
 
 /// Declares fields from their names and types.
 pub fn fields(declarations: &[(&str, &str)]) -> Vec<Field> {
@@ -25,6 +25,16 @@ pub fn fields(declarations: &[(&str, &str)]) -> Vec<Field> {
 #[track_caller]
 pub fn insert<const N: usize>(builder: &mut Builder, table: &str, values: [Value; N]) {
     builder.insert(table, Value::List(values.into())).unwrap();
+}
+
+/// A pack whose table `entry` has a record for each of `texts`, in the field `text`.
+pub fn files_of(language: &str, texts: &[&str]) -> PackFiles {
+    let table = Table::new("entry", [], fields(&[("text", "text")]));
+    let mut builder = Builder::new(Schema::new("names", language).table(table)).unwrap();
+    for &text in texts {
+        insert(&mut builder, "entry", [text.into()]);
+    }
+    builder.finish().unwrap()
 }
 
 /// Opens a data file with one language file.
