@@ -50,7 +50,9 @@ fn lower_case_char(character: char) -> impl Iterator<Item = char> {
 /// this returns false and the contents of `lowered` are meaningless.
 #[inline]
 pub(super) fn lower_case_latin(text: &[u8], lowered: &mut Vec<u8>) -> bool {
+    // Each byte is converted with a look at the one before it, so a chunk is read with one more byte.
     let Some(last_start) = text.len().checked_sub(CHUNK_LEN + 1) else {
+        // A short text is padded to one chunk, with a zero before it.
         let mut padded = [0; CHUNK_LEN + 1];
         padded[1..][..text.len()].copy_from_slice(text);
         lowered.resize(CHUNK_LEN, 0);

@@ -98,7 +98,9 @@ impl<'s, 'p: 's> PathSearcher<'s, 'p> {
             if sets.last().is_some_and(IdSet::is_empty) {
                 break;
             }
-            sets.push(self.containing(&word.text, sets.last().or(self.allowed_documents()))?);
+            let candidates = sets.last().or(self.allowed_documents());
+            let with_word = self.containing(&word.text, candidates)?;
+            sets.push(with_word);
         }
         Ok(Narrowing(sets))
     }

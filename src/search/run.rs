@@ -135,9 +135,11 @@ pub(super) fn records(scopes: &[SearchScope<'_>], matcher: &Matcher<'_>) -> Resu
     let mut records_by_table = Vec::with_capacity(scopes.len());
     for scope in scopes {
         let mut records = scope.records(|searcher| matcher.matching(searcher))?;
-        if let (Some(cross_text), true) = (&cross_text, scope.has_several_texts()) {
-            let others = cross_text.records(scope, &records)?;
-            records = records.union(others, scope.table.row_count());
+        if let Some(cross_text) = &cross_text {
+            if scope.has_several_texts() {
+                let others = cross_text.records(scope, &records)?;
+                records = records.union(others, scope.table.row_count());
+            }
         }
         records_by_table.push(records);
     }

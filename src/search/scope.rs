@@ -56,7 +56,7 @@ impl<'p> SearchScope<'p> {
         Ok(scopes)
     }
 
-    /// Runs the `filters` of a table `within` some records, and picks its search paths.
+    /// Picks the search paths of a table, and the records that pass `filters` and are in the sets `within`.
     pub fn new(
         table: Table<'p>,
         filters: &[Query<'p>],
@@ -196,8 +196,8 @@ pub(super) fn map_fitting_tables<T, U>(
 }
 
 /// How likely it is that the table which gave `error` was the one meant. The further into the
-/// filter the mistake lies, the more of the filter fits the table. At the same position, a table
-/// that it nearly fits wins.
+/// filter the mistake lies, the more of the filter fits the table. At the same position, a near
+/// miss wins, such as a misspelt name of one of the table's fields.
 fn relevance(error: &Error) -> (usize, bool) {
     match error {
         Error::Query(error) => (error.span().start, error.is_near_miss),

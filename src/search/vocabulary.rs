@@ -171,8 +171,11 @@ pub(super) fn spelling_of<'p>(
             });
         }
     }
-    // A word with markup inside it cannot be lent from the text, so its folded form stands in.
-    spelling.map_or_else(|| words.entries.text(id), Ok)
+    match spelling {
+        Some(spelling) => Ok(spelling),
+        // A word with markup inside it cannot be lent from the text, so its folded form stands in.
+        None => words.entries.text(id),
+    }
 }
 
 /// Reads the documents of terms. Ask it about each term at most once.

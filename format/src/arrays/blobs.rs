@@ -104,7 +104,8 @@ impl Blobs {
         self.ranges.holding(position as u32)
     }
 
-    /// The indexes of the strings that contain `needle`, which must not be empty. This scans the heap.
+    /// The ascending indexes of the strings that contain `needle`, which must not be empty. This scans
+    /// the heap.
     pub fn containing(&self, needle: &[u8]) -> Result<Vec<u32>> {
         let heap = self.span().read(0..self.heap_len())?;
         let finder = Finder::new(needle);

@@ -22,8 +22,9 @@ const BITS_PER_JOIN: usize = 9;
 /// All of a join's bits are in one cell, so that testing it takes one read.
 const CELL_BITS: usize = 64;
 const BITS_SET_PER_JOIN: u32 = 5;
-/// Fewer characters rule out too little: "ajouter" starts as "à jour" does.
-const TELLING_CHARS: usize = 6;
+/// A typed word is first tested by this many characters. Fewer would rule out too little, since
+/// "ajouter" starts as "à jour" does.
+const PREFIX_CHARS: usize = 6;
 
 /// The filter of one field.
 pub struct Joins {
@@ -49,7 +50,7 @@ impl Joins {
         for ids in dictionary.sequences() {
             for (index, &id) in ids.iter().enumerate() {
                 let (mut hash, char_count) = hashed_words[id as usize];
-                let longest = TELLING_CHARS.max(char_count + 1);
+                let longest = PREFIX_CHARS.max(char_count + 1);
                 let following = ids[index + 1..].iter().flat_map(|id| word(id).chars());
                 for (len, character) in (char_count + 1..=longest).zip(following) {
                     hash = add_char(hash, character);
@@ -73,10 +74,10 @@ impl Joins {
         Some(block)
     }
 
-    /// Calls `visit` with each byte of `folded` at which a text may have it with its first space, from
-    /// the start of a word. `folded` must have at least [`MIN_CHARS`](Self::MIN_CHARS).
+    /// A text may have `folded` from the start of a word, but with spaces in it. This calls `visit` with
+    /// each byte offset at which the first space could be. `folded` must have at least [`MIN_CHARS`](Self::MIN_CHARS).
     pub fn for_each_first_break(&self, folded: &str, mut visit: impl FnMut(usize)) -> Result<()> {
-        let first_len = folded.chars().take(TELLING_CHARS).count();
+        let first_len = folded.chars().take(PREFIX_CHARS).count();
         let mut hash = 0;
         for (index, (position, character)) in folded.char_indices().enumerate() {
             hash = add_char(hash, character);

@@ -281,9 +281,9 @@ impl<'a> Lookup<'a> {
         let words = self.words;
         let piece = piece.as_bytes();
         let Some(suffixes) = self.suffixes else {
-            // A clause may have too many documents, so the anchor can be ignored.
-            let ids = IdSet::from_ids(words.count(), words.entries.containing(piece)?);
-            return Clause::of_words(words, ids.to_ids().iter().copied());
+            // Only a phrase has an anchor, and its candidates are verified, so the scan can ignore it.
+            let ids = words.entries.containing(piece)?;
+            return Clause::of_words(words, ids.into_iter());
         };
         let range = match anchor {
             Anchor::Anywhere => suffixes.starting_with(words, piece)?,

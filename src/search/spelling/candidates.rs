@@ -35,6 +35,7 @@ pub(super) fn candidates(
         }
         let mut respelled = IdSet::EMPTY;
         if !pattern.is_literal() {
+            // Those that had every word as typed up to this one may still have it in another spelling.
             let dropped = as_typed.after_word(previous).clone();
             let dropped = dropped.difference(as_typed.after_word(previous + 1));
             let without_word = candidates.difference(&with_word).union(dropped, universe);
@@ -93,8 +94,8 @@ pub(super) fn keep_matches(
         return Ok(IdSet::EMPTY);
     }
     let mut matches = IdSet::EMPTY;
-    if let ([only], true) = (patterns, has_grams(searcher)) {
-        if let Some(certain) = by_script::certain_matches(searcher, only)? {
+    if patterns.len() == 1 && has_grams(searcher) {
+        if let Some(certain) = by_script::certain_matches(searcher, &patterns[0])? {
             matches = candidates.clone().intersection(&certain);
             candidates = candidates.difference(&certain);
         }

@@ -103,10 +103,15 @@ impl<'a> SpelledRanker<'a> {
 
         let mut reader = SubjectReader::new(documents);
         loop {
+            // The next document is the better of the shortest unseen one and the best that waits.
             let best_waiting = waiting.peek().map(|Reverse(best)| *best);
-            let fresh = by_length.next_if(|next| best_waiting.is_none_or(|best| *next < best));
-            let Some(mut next) = fresh.or_else(|| waiting.pop().map(|Reverse(best)| best)) else {
-                return Ok(());
+            let unseen = by_length.next_if(|next| best_waiting.is_none_or(|best| *next < best));
+            let mut next = match unseen {
+                Some(unseen) => unseen,
+                None => match waiting.pop() {
+                    Some(Reverse(best)) => best,
+                    None => return Ok(()),
+                },
             };
             if !collector.is_competitive(next.rank) {
                 return Ok(());
@@ -117,16 +122,16 @@ impl<'a> SpelledRanker<'a> {
             }
 
             let length = next.rank.length;
-            let mut best_kind = MatchKind::Prefix;
-            if fresh.is_some() {
-                best_kind = self.best_kind(&mut reader, next.document)?;
+            if unseen.is_some() {
+                let best_kind = self.best_kind(&mut reader, next.document)?;
+                if best_kind != MatchKind::Prefix {
+                    next.rank = Rank::respelled(best_kind, length, false);
+                    waiting.push(Reverse(next));
+                    continue;
+                }
             }
-            if best_kind != MatchKind::Prefix {
-                next.rank = Rank::respelled(best_kind, length, false);
-                waiting.push(Reverse(next));
-            } else if let Some(rank) =
-                reader.with(next.document, |subject| self.rank(subject, length))?
-            {
+            let rank = reader.with(next.document, |subject| self.rank(subject, length))?;
+            if let Some(rank) = rank {
                 next.rank = rank;
                 next.is_unread = false;
                 waiting.push(Reverse(next));

@@ -23,7 +23,7 @@ pub(in crate::search) struct Subject<'a> {
     is_short: OnceCell<bool>,
     has_lone_consonant: OnceCell<bool>,
     /// The letters of the text that are not ASCII, in lower case, by their position in `folded`.
-    accented: OnceCell<Vec<(usize, char)>>,
+    non_ascii: OnceCell<Vec<(usize, char)>>,
 }
 
 impl<'a> Subject<'a> {
@@ -34,7 +34,7 @@ impl<'a> Subject<'a> {
             visible,
             is_short: OnceCell::new(),
             has_lone_consonant: OnceCell::new(),
-            accented: OnceCell::new(),
+            non_ascii: OnceCell::new(),
         }
     }
 
@@ -50,7 +50,7 @@ impl<'a> Subject<'a> {
 
     /// Whether the folded byte at `position` comes from `letter`, which is accented and lower case.
     pub(super) fn has_letter_at(&self, position: usize, letter: char) -> bool {
-        self.accented().binary_search(&(position, letter)).is_ok()
+        self.non_ascii().binary_search(&(position, letter)).is_ok()
     }
 
     /// The number of bytes in the Korean syllable at `position`, if one starts there.
@@ -61,24 +61,24 @@ impl<'a> Subject<'a> {
             return Some(len);
         }
         // Once it is folded, a lone consonant looks like the end of the syllable before it.
-        let (last_byte, _) = self.accented().iter().find(|(at, _)| *at >= position)?;
+        let (last_byte, _) = self.non_ascii().iter().find(|(at, _)| *at >= position)?;
         let len = len.min(last_byte + 1 - position);
         // The copy of a forged pack need not agree with its text.
         self.folded.is_char_boundary(position + len).then_some(len)
     }
 
-    fn accented(&self) -> &[(usize, char)] {
-        self.accented.get_or_init(|| {
+    fn non_ascii(&self) -> &[(usize, char)] {
+        self.non_ascii.get_or_init(|| {
             let mut normalizer = Normalizer::with_capacity(self.folded.len());
-            let mut accented = Vec::new();
+            let mut non_ascii = Vec::new();
             for character in lower_case(self.visible).chars() {
                 let produced = normalizer.trace(character);
                 if !character.is_ascii() && !produced.is_empty() {
                     // What a character produces can start with the space before it.
-                    accented.push((produced.end - 1, character));
+                    non_ascii.push((produced.end - 1, character));
                 }
             }
-            accented
+            non_ascii
         })
     }
 }

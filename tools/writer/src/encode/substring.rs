@@ -23,8 +23,8 @@ use rayon::prelude::*;
 /// With this many documents, runs of three characters get posting lists too. With fewer, uniting
 /// the lists of the words that contain one is quick enough, and takes less room.
 const MIN_DOCUMENTS_FOR_TRIGRAMS: usize = 8192;
-/// A dictionary with this many bytes gets a suffix array. Scanning a smaller one is about as quick,
-/// and the array would be larger than the dictionary.
+/// A dictionary with this many bytes gets a suffix array. Scanning a smaller one is a little slower,
+/// but the array would be larger than the dictionary.
 const MIN_BYTES_FOR_SUFFIXES: usize = 16 << 10;
 /// With this many words in its texts, a searched field gets a filter of their joins. With fewer, the
 /// posting lists are short enough to do without it.
