@@ -8,7 +8,7 @@ use crate::problem::{Allowed, Owner};
 use crate::report::Report;
 
 /// Settings of a source that people write beside `source`, and not within it.
-const SOURCE_SETTINGS: [&str; 9] = [
+const SOURCE_SETTINGS: [&str; 11] = [
     "sheet",
     "header",
     "rows",
@@ -16,6 +16,8 @@ const SOURCE_SETTINGS: [&str; 9] = [
     "delimiter",
     "encoding",
     "quotes",
+    "escapes",
+    "lenient",
     "ignore",
     "allow",
 ];

@@ -64,6 +64,8 @@ pub(super) fn read(settings: &mut Settings<'_, '_>, owner: Owner) -> SourceSpec 
         comment: settings.value("comment", "a mark such as \"#\"", non_empty_string),
         delimiter: settings.value("delimiter", "one ASCII character, such as \";\"", delimiter),
         quotes: settings.choice("quotes", &Quotes::BY_NAME),
+        has_escapes: settings.flag("escapes").unwrap_or(false),
+        is_lenient: settings.flag("lenient").unwrap_or(false),
         decimal: settings.choice("decimal", &[(".", '.'), (",", ',')]),
         ignored: settings.strings("ignore").unwrap_or_default(),
         allowed: settings.allowed(owner),
@@ -162,6 +164,9 @@ fn check_settings_suit_format(format: Format, settings: &mut Settings<'_, '_>) {
     }
     settings.only_if("delimiter", format.is_delimited(), "CSV");
     settings.only_if("quotes", format.is_delimited(), "CSV");
+    settings.only_if("escapes", format.is_delimited(), "CSV");
+    let is_json = matches!(format, Format::Json | Format::JsonLines);
+    settings.only_if("lenient", is_json, "JSON");
     settings.only_if("rows", format.is_document(), "JSON, YAML or TOML");
     let is_text = format.is_delimited() || format.is_document() || format == Format::Po;
     settings.only_if("encoding", is_text, "a text file");

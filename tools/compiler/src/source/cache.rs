@@ -56,6 +56,7 @@ pub(super) struct DocumentKey {
     files: Vec<PathBuf>,
     format: Option<Format>,
     encoding: &'static str,
+    is_lenient: bool,
     ignored: Vec<String>,
     allowed: Allowed,
 }
@@ -66,6 +67,7 @@ impl DocumentKey {
             files: files.to_vec(),
             format: source.format,
             encoding: source.encoding.name(),
+            is_lenient: source.is_lenient,
             ignored: source.ignored.clone(),
             allowed: source.allowed,
         }
@@ -83,6 +85,7 @@ pub(super) struct RowsKey {
     comment: Option<String>,
     delimiter: Option<u8>,
     quotes: Option<Quotes>,
+    has_escapes: bool,
     decimal: Option<char>,
     /// A sheet's header is recognised by the wanted columns. Empty if no file is a sheet.
     wanted_columns: Vec<String>,
@@ -106,6 +109,7 @@ impl RowsKey {
             comment: source.comment.clone(),
             delimiter: source.delimiter,
             quotes: source.quotes,
+            has_escapes: source.has_escapes,
             decimal: source.decimal,
             wanted_columns,
             condition_paths: conditions.map(|condition| condition.path.clone()).collect(),

@@ -8,7 +8,7 @@ use super::csv_width::WidthCheck;
 use super::delimited::{Record, Records};
 use super::error_values::is_error_value;
 use super::header::{self, Candidate, Names};
-use super::{Format, Row, SourceSpec, SyntaxError, limits, merge_conflicts};
+use super::{Format, Row, SourceSpec, SyntaxError, csv_escapes, limits, merge_conflicts};
 use crate::files::Text;
 use crate::node::{CellError, Node, Raw};
 use crate::report::Report;
@@ -22,9 +22,14 @@ pub(super) fn rows(
 ) -> Result<Vec<Row>, SyntaxError> {
     limits::check_lines(text, delimiters(source, format))?;
     let mut records = records_from_header(source, text, format, wanted)?;
+    records.has_escapes = source.has_escapes;
     let rows = read_sheet(source, &mut records, wanted, report);
     report.files.set_grid(text.start, records.grid);
-    rows
+    let mut rows = rows?;
+    if source.has_escapes {
+        csv_escapes::decode_rows(&mut rows);
+    }
+    Ok(rows)
 }
 
 /// The first lines that are not blank, split at the delimiter that gives most of them the same

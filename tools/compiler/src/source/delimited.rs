@@ -72,6 +72,8 @@ pub(super) struct Records<'a> {
     pub trims_cells: bool,
     /// A line that starts with this is passed over if it has a stray quote.
     pub comment: Option<&'a str>,
+    /// Whether escapes are decoded later, so that `\\` has to stay as it is written.
+    pub has_escapes: bool,
     /// Where the cells so far lie.
     pub grid: Grid,
     quotes: Quotes,
@@ -100,6 +102,7 @@ impl<'a> Records<'a> {
             delimiter: delimiter.into(),
             trims_cells: false,
             comment: None,
+            has_escapes: false,
             grid: Grid::default(),
             quotes,
             text: content,
@@ -163,7 +166,8 @@ impl<'a> Records<'a> {
         if is_spaced_quote && self.quotes != Quotes::None {
             self.pass_over(&[' ']);
             let (field, ends_record) = self.read_field();
-            if quoted_text(&field.trim_end_matches(' ')[1..], self.quotes).is_some() {
+            let after_quote = &field.trim_end_matches(' ')[1..];
+            if quoted_text(after_quote, self.quotes, self.has_escapes).is_some() {
                 return (field, ends_record);
             }
             self.offset = start;
@@ -192,7 +196,7 @@ impl<'a> Records<'a> {
             }
             return Ok(as_written);
         };
-        if let Some(text) = quoted_text(after_quote, self.quotes) {
+        if let Some(text) = quoted_text(after_quote, self.quotes, self.has_escapes) {
             return Ok(CellText {
                 text,
                 is_quoted: true,
@@ -263,7 +267,7 @@ impl<'a> Records<'a> {
 
 /// The text of a quoted cell, from all that follows its opening quote. `None` unless that ends with
 /// the closing quote, and every other quote in it is escaped.
-fn quoted_text(after_quote: &str, quotes: Quotes) -> Option<Cow<'_, str>> {
+fn quoted_text(after_quote: &str, quotes: Quotes, has_escapes: bool) -> Option<Cow<'_, str>> {
     let inner = after_quote.strip_suffix('"')?;
     if !inner.contains(['"', '\\']) {
         return Some(Cow::Borrowed(inner));
@@ -274,7 +278,8 @@ fn quoted_text(after_quote: &str, quotes: Quotes) -> Option<Cow<'_, str>> {
         match character {
             '"' => text.push(characters.next().filter(|next| *next == '"')?),
             '\\' if quotes == Quotes::Backslash => match characters.next()? {
-                escaped @ ('"' | '\\') => text.push(escaped),
+                '"' => text.push('"'),
+                '\\' if !has_escapes => text.push('\\'),
                 other => text.extend(['\\', other]),
             },
             _ => text.push(character),

@@ -174,7 +174,7 @@ pub(super) fn parse(
     let documents = match format {
         Format::Yaml => yaml::parse(text, source, report),
         Format::Toml => toml::parse(&text.content, text.start).map(|document| vec![document]),
-        Format::Json => json::parse_file(text).map(|document| vec![document]),
+        Format::Json => json::parse_file(text, source.is_lenient).map(|document| vec![document]),
         _ => unreachable!("the loader reads every other format itself"),
     };
     documents.map_err(|error| mention_no_break_space(error, text))
@@ -222,7 +222,7 @@ fn mention_no_break_space(error: SyntaxError, text: &Text) -> SyntaxError {
 /// The rows of a JSON Lines file. A line with an error is reported, and the others are still read.
 pub(super) fn read_lines(source: &SourceSpec, text: &Text, report: &mut Report) -> Vec<Row> {
     let mut rows = Vec::new();
-    for line in json::parse_lines(text) {
+    for line in json::parse_lines(text, source.is_lenient) {
         match line.and_then(|document| rows_of(Cow::Owned(document), source, report)) {
             Ok(line_rows) => rows.extend(line_rows),
             Err(error) => report.syntax_error(error),

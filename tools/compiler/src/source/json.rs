@@ -15,7 +15,7 @@ use crate::node::{Member, Node, Raw, share_or_copy};
 /// The parser's own limit.
 const MAX_DEPTH: usize = 512;
 
-const OPTIONS: ParseOptions = ParseOptions {
+const STRICT: ParseOptions = ParseOptions {
     allow_comments: true,
     allow_trailing_commas: true,
     // Exporters write NaN. It is refused where it is read, unless the field lists it under `null`.
@@ -29,9 +29,21 @@ const OPTIONS: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
+/// For a source with `lenient = true`.
+const LENIENT: ParseOptions = ParseOptions {
+    allow_loose_object_property_names: true,
+    allow_missing_commas: true,
+    allow_single_quoted_strings: true,
+    allow_hexadecimal_numbers: true,
+    allow_unary_plus_numbers: true,
+    allow_bare_decimal_point_numbers: true,
+    allow_extended_string_escapes: true,
+    ..STRICT
+};
+
 /// Parses `text`, whose first byte is at `start`.
-fn parse(text: &Substr, start: Place) -> Result<Node, SyntaxError> {
-    parse_if_any(text, start)?
+fn parse(text: &Substr, start: Place, is_lenient: bool) -> Result<Node, SyntaxError> {
+    parse_if_any(text, start, is_lenient)?
         .ok_or_else(|| SyntaxError(start, "found an empty file, expected JSON".to_owned()))
 }
 
@@ -40,7 +52,7 @@ pub(crate) fn parse_cell(cell: &Node) -> Result<Node, SyntaxError> {
     if let Err(SyntaxError(_, message)) = check_size(cell.cell_text(), cell.place) {
         return Err(SyntaxError(cell.place, message));
     }
-    let mut parsed = parse(&cell.cell_text().trim().into(), cell.place)?;
+    let mut parsed = parse(&cell.cell_text().trim().into(), cell.place, false)?;
     relocate(&mut parsed, cell.place);
     Ok(parsed)
 }
@@ -63,15 +75,34 @@ fn relocate(node: &mut Node, place: Place) {
     }
 }
 
-pub(super) fn parse_file(text: &Text) -> Result<Node, SyntaxError> {
+pub(super) fn parse_file(text: &Text, is_lenient: bool) -> Result<Node, SyntaxError> {
     check_size(&text.content, text.start)?;
-    parse(&text.content, text.start).map_err(|SyntaxError(place, mut message)| {
-        let looks_like_json_lines = lines(text).take(2).filter(Result::is_ok).count() == 2;
+    parse(&text.content, text.start, is_lenient).map_err(|mut error| {
+        let first_lines = lines(text, is_lenient).take(2);
+        let looks_like_json_lines = first_lines.filter(Result::is_ok).count() == 2;
         if looks_like_json_lines {
-            message += "; for one value a line, set `format = \"jsonl\"`";
+            error.1 += "; for one value a line, set `format = \"jsonl\"`";
+        } else if !is_lenient {
+            suggest_lenient(&mut error, &text.content, text.start);
         }
-        SyntaxError(place, message)
+        error
     })
+}
+
+/// Adds advice to an `error` of strict parsing, if lenient parsing gets past its place.
+fn suggest_lenient(error: &mut SyntaxError, text: &str, start: Place) {
+    let SyntaxError(place, message) = error;
+    let would_help = match parse_to_ast(text, &CollectOptions::default(), &LENIENT) {
+        Ok(parsed) => parsed.value.is_some(),
+        Err(other) => {
+            // The two can place one mistake a few bytes apart, so only a later line counts.
+            let line_start = text[..other.range().start].rfind(['\r', '\n']).unwrap_or(0);
+            start.plus(line_start) > *place
+        }
+    };
+    if would_help {
+        *message += "; if the game reads such JSON, set the source's `lenient = true`";
+    }
 }
 
 /// Counts the values of a long text without keeping any. Mistakes in it are left for the parser to
@@ -82,8 +113,25 @@ pub(super) fn check_size(text: &str, start: Place) -> Result<(), SyntaxError> {
     }
     let mut scanner = Scanner::new(text, &ScannerOptions::default());
     let mut counter = ValueCounter::default();
+    let mut follows_value = false;
     while let Ok(Some(token)) = scanner.scan() {
+        if matches!(token, Token::CommentLine(_) | Token::CommentBlock(_)) {
+            continue;
+        }
         let place = start.plus(scanner.token_start());
+        // Lenient JSON need not have a comma between two values.
+        if follows_value
+            && !matches!(
+                token,
+                Token::Comma | Token::Colon | Token::CloseBrace | Token::CloseBracket
+            )
+        {
+            counter.count(place)?;
+        }
+        follows_value = !matches!(
+            token,
+            Token::Comma | Token::Colon | Token::OpenBrace | Token::OpenBracket
+        );
         match token {
             Token::OpenBrace | Token::OpenBracket => {
                 if counter.enter() > MAX_DEPTH {
@@ -101,26 +149,40 @@ pub(super) fn check_size(text: &str, start: Place) -> Result<(), SyntaxError> {
 
 /// Parses each line that is not blank. Indented JSON would fail on most of its lines, so it is read
 /// as the one document that it is.
-pub(super) fn parse_lines(text: &Text) -> Box<dyn Iterator<Item = Result<Node, SyntaxError>> + '_> {
-    let starts_badly = lines(text).next().is_some_and(|first| first.is_err());
-    if starts_badly && let Ok(document) = parse(&text.content, text.start) {
+pub(super) fn parse_lines(
+    text: &Text,
+    is_lenient: bool,
+) -> Box<dyn Iterator<Item = Result<Node, SyntaxError>> + '_> {
+    let starts_badly = lines(text, is_lenient)
+        .next()
+        .is_some_and(|first| first.is_err());
+    if starts_badly && let Ok(document) = parse(&text.content, text.start, is_lenient) {
         return Box::new(std::iter::once(Ok(document)));
     }
-    Box::new(lines(text))
+    Box::new(lines(text, is_lenient))
 }
 
-fn lines(text: &Text) -> impl Iterator<Item = Result<Node, SyntaxError>> {
+fn lines(text: &Text, is_lenient: bool) -> impl Iterator<Item = Result<Node, SyntaxError>> {
     let mut next = text.start;
     text.content.split(['\n', '\r']).filter_map(move |line| {
         let start = next;
         next = start.plus(line.len() + 1);
-        parse_if_any(&text.content.substr_from(line), start).transpose()
+        let mut parsed = parse_if_any(&text.content.substr_from(line), start, is_lenient);
+        if !is_lenient && let Err(error) = &mut parsed {
+            suggest_lenient(error, line, start);
+        }
+        parsed.transpose()
     })
 }
 
 /// `None` if `text` has only spaces and comments.
-fn parse_if_any(text: &Substr, start: Place) -> Result<Option<Node>, SyntaxError> {
-    match parse_to_ast(text, &CollectOptions::default(), &OPTIONS) {
+fn parse_if_any(
+    text: &Substr,
+    start: Place,
+    is_lenient: bool,
+) -> Result<Option<Node>, SyntaxError> {
+    let options = if is_lenient { &LENIENT } else { &STRICT };
+    match parse_to_ast(text, &CollectOptions::default(), options) {
         Ok(parsed) => Ok(parsed.value.map(|value| convert(value, text, start))),
         Err(error) if matches!(error.kind(), ParseErrorKind::NestingDepthExceeded) => {
             Err(too_deep(start.plus(error.range().start)))

@@ -3,6 +3,7 @@
 mod archive;
 mod cache;
 mod csv;
+mod csv_escapes;
 mod csv_quotes;
 mod csv_width;
 mod delimited;
@@ -43,6 +44,15 @@ use crate::node::{Found, Node};
 
 /// In a path, the name of a row that is an object's member or a whole file.
 pub(crate) const ROW_NAME: &str = "$key";
+/// The member that holds an object's class, in a format that writes this outside the members.
+#[allow(dead_code)]
+pub(crate) const TYPE: &str = "$type";
+/// The member that holds the name by which other files refer to an object.
+#[allow(dead_code)]
+pub(crate) const IDENTITY: &str = "$id";
+/// The member that holds the text of an XML element that also has attributes.
+#[allow(dead_code)]
+pub(crate) const TEXT_CONTENT: &str = "$text";
 
 /// One row of a source.
 #[derive(Clone)]

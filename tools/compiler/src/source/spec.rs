@@ -26,14 +26,16 @@ pub(crate) enum Format {
 
 impl Format {
     /// The values of the setting `format`, which are also the files' extensions.
-    pub const BY_NAME: [(&str, Self); 18] = [
+    pub const BY_NAME: [(&str, Self); 20] = [
         ("csv", Self::Csv),
         ("tsv", Self::Tsv),
+        ("txt", Self::Tsv),
         ("xlsx", Self::Xlsx),
         ("xlsm", Self::Xlsx),
         ("xls", Self::Xls),
         ("json", Self::Json),
         ("jsonc", Self::Json),
+        ("cdb", Self::Json),
         ("jsonl", Self::JsonLines),
         ("ndjson", Self::JsonLines),
         ("yaml", Self::Yaml),
@@ -47,7 +49,7 @@ impl Format {
         ("d2i", Self::D2i),
     ];
 
-    pub fn names() -> [&'static str; 18] {
+    pub fn names() -> [&'static str; 20] {
         Self::BY_NAME.map(|(name, _)| name)
     }
 
@@ -122,6 +124,10 @@ pub(crate) struct SourceSpec {
     pub delimiter: Option<u8>,
     /// If this is not set, quotes are read as doubled, and an ambiguous quote is an error.
     pub quotes: Option<Quotes>,
+    /// Whether `\n`, `\t` and `\\` are escapes in the cells of CSV and TSV.
+    pub has_escapes: bool,
+    /// Whether JSON can lack commas, and have bare names and single quotes.
+    pub is_lenient: bool,
     pub decimal: Option<char>,
     /// Names, values, tags and files that are meant to go unread.
     pub ignored: Vec<String>,
@@ -146,6 +152,8 @@ impl SourceSpec {
             comment: None,
             delimiter: None,
             quotes: None,
+            has_escapes: false,
+            is_lenient: false,
             decimal: None,
             ignored: Vec::new(),
             allowed: Allowed::nothing(Owner::Source),
