@@ -28,6 +28,11 @@ impl Place {
         Self(self.0 + bytes as u64)
     }
 
+    /// So many bytes further back.
+    pub fn minus(self, bytes: usize) -> Self {
+        Self(self.0 - bytes as u64)
+    }
+
     /// From a worksheet's start, the cell at this row and column, both from 0.
     pub fn cell(self, row: u32, column: u32) -> Self {
         Self(self.0 + (u64::from(row) << COLUMN_BITS) + u64::from(column))

@@ -53,6 +53,12 @@ impl Snapshot {
         outcome
     }
 
+    /// Whether a file is there. If that changes, so does the snapshot.
+    pub fn has_file(&mut self, path: &Path) -> bool {
+        self.note_file(path);
+        self.files[path].is_some()
+    }
+
     fn note_file(&mut self, path: &Path) {
         self.files
             .entry(path.to_owned())

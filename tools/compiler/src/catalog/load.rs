@@ -151,7 +151,7 @@ fn batches(
 fn is_emptied(file: &Path, source: &SourceSpec) -> bool {
     let parses_when_empty = matches!(
         source.format_of(file),
-        Some(Format::Po | Format::Yaml | Format::Toml | Format::JsonLines)
+        Some(Format::Po | Format::Yaml | Format::Toml | Format::JsonLines | Format::Properties)
     );
     parses_when_empty && file.metadata().is_ok_and(|file| file.len() == 0)
 }

@@ -162,12 +162,25 @@ fn check_settings_suit_format(format: Format, settings: &mut Settings<'_, '_>) {
     for setting in ["header", "skip", "comment"] {
         settings.only_if(setting, format.is_sheet(), "CSV or a workbook");
     }
-    settings.only_if("delimiter", format.is_delimited(), "CSV");
+    let is_equals_sign = settings.node("delimiter").and_then(string) == Some("=");
+    if format == Format::Properties {
+        settings.only_if(
+            "delimiter",
+            is_equals_sign,
+            "to be \"=\" for a properties file",
+        );
+    } else {
+        settings.only_if("delimiter", format.is_delimited(), "CSV");
+    }
     settings.only_if("quotes", format.is_delimited(), "CSV");
     settings.only_if("escapes", format.is_delimited(), "CSV");
     let is_json = matches!(format, Format::Json | Format::JsonLines);
     settings.only_if("lenient", is_json, "JSON");
-    settings.only_if("rows", format.is_document(), "JSON, YAML or TOML");
+    settings.only_if(
+        "rows",
+        format.is_document(),
+        "a document, such as JSON, YAML or XML",
+    );
     let is_text = format.is_delimited() || format.is_document() || format == Format::Po;
     settings.only_if("encoding", is_text, "a text file");
 }

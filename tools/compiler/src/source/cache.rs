@@ -57,6 +57,7 @@ pub(super) struct DocumentKey {
     format: Option<Format>,
     encoding: &'static str,
     is_lenient: bool,
+    delimiter: Option<u8>,
     ignored: Vec<String>,
     allowed: Allowed,
 }
@@ -68,6 +69,7 @@ impl DocumentKey {
             format: source.format,
             encoding: source.encoding.name(),
             is_lenient: source.is_lenient,
+            delimiter: source.delimiter,
             ignored: source.ignored.clone(),
             allowed: source.allowed,
         }
@@ -83,7 +85,6 @@ pub(super) struct RowsKey {
     header: Option<usize>,
     skipped_rows: usize,
     comment: Option<String>,
-    delimiter: Option<u8>,
     quotes: Option<Quotes>,
     has_escapes: bool,
     decimal: Option<char>,
@@ -107,7 +108,6 @@ impl RowsKey {
             header: source.header,
             skipped_rows: source.skipped_rows,
             comment: source.comment.clone(),
-            delimiter: source.delimiter,
             quotes: source.quotes,
             has_escapes: source.has_escapes,
             decimal: source.decimal,

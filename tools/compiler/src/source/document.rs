@@ -5,7 +5,9 @@ use std::path::Path;
 
 use lorepack_suggest::suggest;
 
-use super::{Format, Row, SourceSpec, SyntaxError, json, toml, typos, yaml};
+use super::{
+    Format, Row, SourceSpec, SyntaxError, godot, json, properties, toml, typos, unity, xml, yaml,
+};
 use crate::files::Text;
 use crate::node::{Found, ITSELF, Member, Node, Raw};
 use crate::problem::{Problem, ProblemKind};
@@ -164,9 +166,11 @@ pub(super) fn suggest_rows(
     }
 }
 
-/// The documents of a JSON, YAML or TOML file. Only YAML can have several.
+/// The documents of the file at `path`. Only YAML can have several.
 pub(super) fn parse(
     source: &SourceSpec,
+    path: &Path,
+    manifest_folder: &Path,
     text: &Text,
     format: Format,
     report: &mut Report,
@@ -175,6 +179,13 @@ pub(super) fn parse(
         Format::Yaml => yaml::parse(text, source, report),
         Format::Toml => toml::parse(&text.content, text.start).map(|document| vec![document]),
         Format::Json => json::parse_file(text, source.is_lenient).map(|document| vec![document]),
+        Format::Xml => xml::parse(text).map(|document| vec![document]),
+        Format::Properties => properties::parse(text, source).map(|document| vec![document]),
+        Format::Godot => {
+            let own_path = godot::resource_path(path, manifest_folder, &mut report.files.inputs);
+            godot::parse(text, &own_path).map(|document| vec![document])
+        }
+        Format::Unity => unity::parse(text, path, &mut report.files).map(|document| vec![document]),
         _ => unreachable!("the loader reads every other format itself"),
     };
     documents.map_err(|error| mention_no_break_space(error, text))
@@ -194,7 +205,7 @@ pub(super) fn rows(
     for document in documents {
         rows.extend(rows_of(document, source, report)?);
     }
-    if format == Format::Yaml && yaml::is_from_unity(text) {
+    if format == Format::Unity || (format == Format::Yaml && yaml::is_from_unity(text)) {
         for row in &mut rows {
             row.is_from_unity = true;
         }

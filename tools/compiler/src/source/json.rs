@@ -1,11 +1,14 @@
 //! JSON, with comments and trailing commas, and JSON Lines.
 
+use std::sync::LazyLock;
+
 use arcstr::Substr;
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::ParseErrorKind;
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, parse_to_ast};
+use regex::Regex;
 
 use super::SyntaxError;
 use super::limits::{SHORT_LEN, ValueCounter, past};
@@ -192,6 +195,14 @@ fn parse_if_any(
             format!("not valid JSON: {}", error.kind()),
         )),
     }
+}
+
+/// Whether `text` is a number as JSON writes one. `007` and `+1` are not.
+pub(super) fn is_number(text: &str) -> bool {
+    static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?$").expect("a valid pattern")
+    });
+    NUMBER.is_match(text)
 }
 
 fn too_deep(place: Place) -> SyntaxError {

@@ -9,10 +9,20 @@ use crate::files::{Place, Text};
 pub(super) const MAX_ROWS: usize = MAX_RECORDS;
 /// As many as a spreadsheet has.
 pub(super) const MAX_COLUMNS: usize = 1 << 14;
+/// For the formats whose parser has no limit of its own.
+pub(super) const MAX_DEPTH: usize = 128;
 const MAX_VALUES: usize = 100_000_000;
 /// A text shorter than this is within the limits, since each row or value takes at least one byte
 /// and one separator.
 pub(super) const SHORT_LEN: usize = 2 * MAX_ROWS;
+
+/// Refuses a text of more than `max_len` bytes. `what` is the kind of file.
+pub(super) fn check_len(text: &Text, max_len: usize, what: &str) -> Result<(), SyntaxError> {
+    if text.content.len() > max_len {
+        return Err(past(text.start, max_len >> 20, &format!("MiB for {what}")));
+    }
+    Ok(())
+}
 
 /// Checks a file that has at least one line for each row, and perhaps `delimiters` between cells.
 pub(super) fn check_lines(text: &Text, delimiters: &[u8]) -> Result<(), SyntaxError> {
@@ -51,6 +61,19 @@ impl ValueCounter {
     /// Enters a list or an object, and gives the number that are open.
     pub fn enter(&mut self) -> usize {
         self.open.push(0);
+        self.open.len()
+    }
+
+    /// Counts a value and enters it, unless it lies deeper than [`MAX_DEPTH`].
+    pub fn descend(&mut self, place: Place) -> Result<(), SyntaxError> {
+        self.count(place)?;
+        if self.enter() > MAX_DEPTH {
+            return Err(past(place, MAX_DEPTH, "levels of nesting"));
+        }
+        Ok(())
+    }
+
+    pub fn depth(&self) -> usize {
         self.open.len()
     }
 

@@ -10,7 +10,7 @@ use super::partition::Partition;
 use super::workbook::{Cells, LastWorkbook, Outcome, Workbook};
 use super::{
     Format, Row, Rows, SourceSpec, SyntaxError, csv, document, gettext, json, limits,
-    renamed_columns, selection, text_file, typos, worksheet,
+    renamed_columns, selection, text_file, typos, unity, worksheet,
 };
 use crate::files::{Files, Text, View};
 use crate::node::{Node, Raw};
@@ -244,7 +244,11 @@ impl<'a> Loader<'a> {
                 gettext::po_rows(&text, source.allowed, report)
             }
             _ => {
-                let text = text_file::read(source, path, report)?;
+                let text = match format {
+                    Format::Xml => text_file::read_xml(source, path, report)?,
+                    Format::Unity => unity::read(source, path, report)?,
+                    _ => text_file::read(source, path, report)?,
+                };
                 match format {
                     Format::Csv | Format::Tsv => csv::rows(source, &text, format, wanted, report),
                     Format::JsonLines => {
@@ -271,7 +275,7 @@ impl<'a> Loader<'a> {
             Cached::Shared(documents)
         } else {
             let errors_before = report.error_count();
-            let documents = document::parse(source, text, format, report)?;
+            let documents = document::parse(source, path, self.folder, text, format, report)?;
             // With a `where`, `partitions` caches the rows instead.
             if report.error_count() == errors_before && source.conditions.is_empty() {
                 self.documents.offer(key, documents)
@@ -389,8 +393,12 @@ fn append_rows(rows: &mut Vec<Row>, more: Vec<Row>) {
 
 /// Whether a row stands for nothing, as all do in a file that was emptied.
 fn is_empty_row(row: &Row) -> bool {
+    let can_be_blank = matches!(
+        row.format,
+        Some(Format::Toml | Format::Properties | Format::Xml)
+    );
     document::is_placeholder(row)
-        || (row.is_whole_file && row.format == Some(Format::Toml) && row.node.members().is_empty())
+        || (row.is_whole_file && can_be_blank && row.node.members().is_empty())
 }
 
 /// A file that was emptied, or saved in part, would not be missed among the others.
@@ -404,7 +412,7 @@ fn report_no_rows(source: &SourceSpec, path: &Path, report: &mut Report) {
     // These formats have to spell out that they are empty, so no accident leaves them so.
     if matches!(
         source.format_of(path),
-        Some(Format::Json | Format::D2o | Format::D2i | Format::Mo)
+        Some(Format::Json | Format::Xml | Format::D2o | Format::D2i | Format::Mo)
     ) {
         report.warn(problem, source.allowed);
     } else {

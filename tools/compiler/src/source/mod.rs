@@ -11,6 +11,7 @@ mod document;
 pub(crate) mod dofus;
 mod error_values;
 pub(crate) mod gettext;
+mod godot;
 mod header;
 pub(crate) mod json;
 mod limits;
@@ -18,16 +19,21 @@ mod loader;
 mod merge_conflicts;
 mod number_format;
 mod partition;
+mod properties;
 mod renamed_columns;
+mod scanner;
 mod selection;
 mod spec;
 mod text_file;
 pub(crate) mod toml;
 pub(crate) mod typos;
+mod unicode_escape;
+mod unity;
 mod workbook;
 mod workbook_cell;
 mod worksheet;
 mod xls_records;
+mod xml;
 mod yaml;
 mod yaml_surrogates;
 mod yaml_traps;
@@ -45,13 +51,10 @@ use crate::node::{Found, Node};
 /// In a path, the name of a row that is an object's member or a whole file.
 pub(crate) const ROW_NAME: &str = "$key";
 /// The member that holds an object's class, in a format that writes this outside the members.
-#[allow(dead_code)]
 pub(crate) const TYPE: &str = "$type";
 /// The member that holds the name by which other files refer to an object.
-#[allow(dead_code)]
 pub(crate) const IDENTITY: &str = "$id";
 /// The member that holds the text of an XML element that also has attributes.
-#[allow(dead_code)]
 pub(crate) const TEXT_CONTENT: &str = "$text";
 
 /// One row of a source.

@@ -18,6 +18,10 @@ pub(crate) enum Format {
     JsonLines,
     Yaml,
     Toml,
+    Xml,
+    Properties,
+    Godot,
+    Unity,
     Po,
     Mo,
     D2o,
@@ -26,7 +30,7 @@ pub(crate) enum Format {
 
 impl Format {
     /// The values of the setting `format`, which are also the files' extensions.
-    pub const BY_NAME: [(&str, Self); 20] = [
+    pub const BY_NAME: [(&str, Self); 24] = [
         ("csv", Self::Csv),
         ("tsv", Self::Tsv),
         ("txt", Self::Tsv),
@@ -41,6 +45,10 @@ impl Format {
         ("yaml", Self::Yaml),
         ("yml", Self::Yaml),
         ("toml", Self::Toml),
+        ("xml", Self::Xml),
+        ("properties", Self::Properties),
+        ("tres", Self::Godot),
+        ("asset", Self::Unity),
         ("po", Self::Po),
         ("pot", Self::Po),
         ("mo", Self::Mo),
@@ -49,7 +57,7 @@ impl Format {
         ("d2i", Self::D2i),
     ];
 
-    pub fn names() -> [&'static str; 20] {
+    pub fn names() -> [&'static str; 24] {
         Self::BY_NAME.map(|(name, _)| name)
     }
 
@@ -75,7 +83,17 @@ impl Format {
     }
 
     pub fn is_document(self) -> bool {
-        matches!(self, Self::Json | Self::JsonLines | Self::Yaml | Self::Toml)
+        matches!(
+            self,
+            Self::Json
+                | Self::JsonLines
+                | Self::Yaml
+                | Self::Toml
+                | Self::Xml
+                | Self::Properties
+                | Self::Godot
+                | Self::Unity
+        )
     }
 }
 

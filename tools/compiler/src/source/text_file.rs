@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::loader::unreadable;
-use super::{SourceSpec, SyntaxError, gettext, limits, merge_conflicts};
-use crate::encodings::Misreading;
+use super::{SourceSpec, SyntaxError, gettext, limits, merge_conflicts, xml};
+use crate::encodings::{self, Misreading};
 use crate::files::{Files, Place, Text};
 use crate::problem::{Problem, ProblemKind};
 use crate::report::Report;
@@ -17,6 +17,7 @@ pub(super) enum NamedBy {
     Source,
     PoHeader,
     MoHeader,
+    XmlDeclaration,
 }
 
 impl NamedBy {
@@ -29,6 +30,7 @@ impl NamedBy {
             }
             Self::PoHeader => "write `charset=UTF-8` in its header",
             Self::MoHeader => "compile it again from a PO file with `charset=UTF-8` in its header",
+            Self::XmlDeclaration => "write `encoding=\"UTF-8\"` in its first line",
         }
     }
 
@@ -41,6 +43,7 @@ impl NamedBy {
             }
             Self::PoHeader => "name the right `charset` in its header",
             Self::MoHeader => "compile it again from a PO file that names the right `charset`",
+            Self::XmlDeclaration => "name the right `encoding` in its first line",
         }
     }
 }
@@ -79,19 +82,66 @@ pub(super) fn read_po(
         .files
         .read_bytes(path)
         .map_err(|error| unreadable(source, path, error))?;
+    let declared = gettext::po_charset(&String::from_utf8_lossy(&bytes));
+    let text = decode_declared(source, path, &bytes, declared, NamedBy::PoHeader, report)?;
+    limits::check_lines(&text, &[])?;
+    Ok(text)
+}
 
+/// Reads an XML file, whose declaration can name an encoding too.
+pub(super) fn read_xml(
+    source: &SourceSpec,
+    path: &Path,
+    report: &mut Report,
+) -> Result<Text, SyntaxError> {
+    let bytes = report
+        .files
+        .read_bytes(path)
+        .map_err(|error| unreadable(source, path, error))?;
+    let mut declared = None;
+    if let Some(name) = xml::declared_encoding(&bytes) {
+        let Some(encoding) = encodings::by_name(name) else {
+            let problem =
+                format!("it declares the unknown encoding `{name:.60}`; save it as UTF-8");
+            return Err(unreadable(source, path, problem));
+        };
+        // .NET declares UTF-16 in text that is then saved as UTF-8. The declaration was just read
+        // as ASCII, so that claim is false.
+        if encoding != UTF_16LE && encoding != UTF_16BE {
+            declared = Some(encoding);
+        }
+    }
+    decode_declared(
+        source,
+        path,
+        &bytes,
+        declared,
+        NamedBy::XmlDeclaration,
+        report,
+    )
+}
+
+/// Decodes a file that may have `declared` its own encoding, in the way that `declared_by` says.
+fn decode_declared(
+    source: &SourceSpec,
+    path: &Path,
+    bytes: &[u8],
+    declared: Option<&'static Encoding>,
+    declared_by: NamedBy,
+    report: &mut Report,
+) -> Result<Text, SyntaxError> {
     let mut encoding = source.encoding;
     let mut named_by = NamedBy::Source;
     // The header's charset, if the source's `encoding` is used in its place.
     let mut overridden = None;
-    if let Some((marked, _)) = Encoding::for_bom(&bytes) {
+    if let Some((marked, _)) = Encoding::for_bom(bytes) {
         encoding = marked;
-    } else if let Some(declared) = gettext::po_charset(&String::from_utf8_lossy(&bytes)) {
+    } else if let Some(declared) = declared {
         // UTF-8 is the default, so such a source has no claim of its own. Nor has one whose
         // encoding cannot decode this file.
-        if source.encoding == UTF_8 || !can_decode(source.encoding, &bytes) {
+        if source.encoding == UTF_8 || !can_decode(source.encoding, bytes) {
             encoding = declared;
-            named_by = NamedBy::PoHeader;
+            named_by = declared_by;
         } else if declared != source.encoding {
             overridden = Some(declared);
         }
@@ -99,12 +149,11 @@ pub(super) fn read_po(
 
     let text = report
         .files
-        .decode(path, &bytes, encoding)
+        .decode(path, bytes, encoding)
         .map_err(|error| unreadable(source, path, error))?;
-    limits::check_lines(&text, &[])?;
     check_readable(&text, named_by)?;
     if let Some(declared) = overridden
-        && let Some(place) = first_difference(&text, &bytes, declared)
+        && let Some(place) = first_difference(&text, bytes, declared)
     {
         let message = format!(
             "this file's header declares {}, but the source's `encoding` is {}, and the two \

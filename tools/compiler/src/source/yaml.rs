@@ -90,7 +90,7 @@ impl Locator<'_> {
 
 /// The parser's events with their places. An event past the limits of size or depth is an error.
 /// `content` is that of `text`, as the parser takes it.
-fn events<'t>(
+pub(super) fn events<'t>(
     text: &'t Text,
     content: &'t str,
 ) -> impl Iterator<Item = Result<(Event<'t>, Place), SyntaxError>> {

@@ -1,5 +1,6 @@
 #![allow(dead_code, reason = "each test program uses a part")]
 
+pub mod documents;
 pub mod random;
 
 use std::fs;

@@ -1,0 +1,29 @@
+//! XML, and the formats that are written in it. `tree.rs` parses a file into elements, and each of
+//! the other modules makes values of those.
+
+mod tree;
+mod values;
+
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use super::SyntaxError;
+use crate::files::Text;
+use crate::node::Node;
+
+/// The value of the root element.
+pub(super) fn parse(text: &Text) -> Result<Node, SyntaxError> {
+    let root = tree::parse(text)?;
+    Ok(values::of_root(&root))
+}
+
+/// The name of the encoding in the declaration that `file` starts with.
+pub(super) fn declared_encoding(file: &[u8]) -> Option<&str> {
+    static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r#"(?-u)^\s*<\?xml\s[^>]*?encoding\s*=\s*["']([\w.:-]+)["']"#;
+        Regex::new(pattern).expect("a valid pattern")
+    });
+    let name = DECLARATION.captures(file)?.get(1)?;
+    str::from_utf8(name.as_bytes()).ok()
+}
