@@ -34,6 +34,7 @@ mod scalar;
 mod snapshot;
 mod source;
 pub mod texts;
+mod value_path;
 mod watch;
 
 use std::path::Path;

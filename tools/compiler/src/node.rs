@@ -11,11 +11,6 @@ use foldhash::HashMap;
 use crate::files::Place;
 use crate::quote::quoted;
 
-/// The path that leads to where it starts.
-pub(crate) const ITSELF: &str = ".";
-/// In a wanted path, a step that stands for any name.
-pub(crate) const ANY_NAME: &str = "*";
-
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub place: Place,
@@ -94,6 +89,11 @@ pub(crate) struct Header {
     /// For each path that the manifest asks for and the header has, its position among a row's
     /// cells.
     pub columns: HashMap<String, usize>,
+    /// The same for each path that stands for several columns, such as `item{n}`. Each position
+    /// comes after the number by which the columns are in order.
+    pub groups: HashMap<String, Vec<(u64, usize)>>,
+    /// The columns that some path reads, in ascending order.
+    pub read_columns: Vec<usize>,
     /// The language that the header of a PO or MO file names.
     pub language: Option<Node>,
 }
@@ -112,8 +112,15 @@ impl Header {
             name_places,
             names: names.iter().map(|&name| name.into()).collect(),
             columns,
+            groups: HashMap::default(),
+            read_columns: (0..names.len()).collect(),
             language: None,
         }
+    }
+
+    /// Whether it has any column for a wanted `path`.
+    pub fn has(&self, path: &str) -> bool {
+        self.columns.contains_key(path) || self.groups.contains_key(path)
     }
 }
 
@@ -153,6 +160,17 @@ impl<'a> Found<'a> {
     }
 }
 
+impl Member {
+    /// A member whose name is not written anywhere, and so has the place of its value.
+    pub fn new(name: &str, value: Node) -> Self {
+        Self {
+            name: name.into(),
+            name_place: value.place,
+            value,
+        }
+    }
+}
+
 impl Raw {
     pub fn bool(value: bool) -> Self {
         Self::Bool(if value { "true" } else { "false" })
@@ -164,6 +182,13 @@ impl Node {
         Self {
             place,
             raw: Raw::String(text.into()),
+        }
+    }
+
+    pub fn array(place: Place, elements: Vec<Self>) -> Self {
+        Self {
+            place,
+            raw: Raw::Array(elements.into()),
         }
     }
 
@@ -222,6 +247,11 @@ impl Node {
         matches!(self.raw, Raw::Null)
     }
 
+    /// Whether its format would take it otherwise than its author may mean.
+    pub fn is_unclear(&self) -> bool {
+        matches!(self.raw, Raw::Error(CellError::Unclear(_)))
+    }
+
     pub fn as_bool(&self) -> Option<bool> {
         if let Raw::Bool(text) = self.raw {
             Some(text.eq_ignore_ascii_case("true"))
@@ -261,63 +291,6 @@ impl Node {
         }
     }
 
-    /// Follows a dotted path. A member or column whose own name has the dots comes first.
-    pub fn find(&self, path: &str) -> Found<'_> {
-        if path == ITSELF {
-            return Found::Value(self);
-        }
-        match &self.raw {
-            Raw::Row(..) if path.ends_with(".*") => self.find_any_column(path),
-            Raw::Row(header, cells) => {
-                let Some(&column) = header.columns.get(path) else {
-                    return Found::Absent;
-                };
-                match cells.get(column) {
-                    None => Found::Empty(self.place),
-                    Some(cell) if cell.unformatted_text() == Some("") => Found::Empty(cell.place),
-                    Some(cell) => Found::Value(cell),
-                }
-            }
-            Raw::Object(members) => find_in_object(members, path),
-            // It may stand for an object, so what is within it is not known to be absent.
-            Raw::Error(CellError::Unclear(_)) => Found::Value(self),
-            _ => Found::Absent,
-        }
-    }
-
-    /// The first filled cell among the columns that fit a path such as `stats.*`.
-    fn find_any_column(&self, path: &str) -> Found<'_> {
-        let columns = self.columns_under(&path[..path.len() - ANY_NAME.len()]);
-        if columns.is_empty() {
-            return Found::Absent;
-        }
-        match columns.iter().find_map(|(_, cell)| *cell) {
-            Some(cell) => Found::Value(cell),
-            None => Found::Empty(self.place),
-        }
-    }
-
-    /// In a sheet's row, the columns that start with `prefix`, in order: the rest of each name, and
-    /// the cell if it is filled.
-    pub fn columns_under(&self, prefix: &str) -> Vec<(&str, Option<&Self>)> {
-        let Raw::Row(header, cells) = &self.raw else {
-            return Vec::new();
-        };
-        let mut positions = Vec::new();
-        for (name, &position) in &header.columns {
-            if let Some(rest) = name.strip_prefix(prefix) {
-                positions.push((position, rest));
-            }
-        }
-        positions.sort_unstable();
-        let mut columns = Vec::new();
-        for (position, name) in positions {
-            let cell = cells.get(position).filter(|cell| !cell.is_blank_cell());
-            columns.push((name, cell));
-        }
-        columns
-    }
-
     /// The names of its members or columns, with those one level down as dotted paths. A typo could
     /// mean any of these.
     pub fn paths(&self) -> Vec<String> {
@@ -339,33 +312,6 @@ impl Node {
 /// were decoded does not, and is copied.
 pub(crate) fn share_or_copy(whole: &Substr, part: &str) -> Substr {
     whole.try_substr_from(part).unwrap_or_else(|| part.into())
-}
-
-/// Tries the whole of `path` as a member's name, and then each part of it that ends before a dot.
-fn find_in_object<'a>(members: &'a [Member], path: &str) -> Found<'a> {
-    let whole = find_member(members, path);
-    if !matches!(whole, Found::Absent) {
-        return whole;
-    }
-    for (dot, _) in path.match_indices('.') {
-        let found = match find_member(members, &path[..dot]) {
-            Found::Value(inner) => inner.find(&path[dot + 1..]),
-            other => other,
-        };
-        if !matches!(found, Found::Absent) {
-            return found;
-        }
-    }
-    Found::Absent
-}
-
-fn find_member<'a>(members: &'a [Member], name: &str) -> Found<'a> {
-    let mut named = members.iter().filter(|member| *member.name == *name);
-    match (named.next(), named.next()) {
-        (Some(first), Some(second)) => Found::Twice(first.name_place, second.name_place),
-        (Some(only), None) => Found::Value(&only.value),
-        (None, _) => Found::Absent,
-    }
 }
 
 /// The value as a message shows it after "found".

@@ -106,9 +106,11 @@ impl Owner {
                 Untranslated,
             ],
             Self::Source => &[
+                Dangling,
                 Heading,
                 IdleOperation,
                 IgnoredTag,
+                MissingCatalog,
                 NoRows,
                 OtherEncoding,
                 RepeatedHeader,

@@ -252,9 +252,8 @@ fn a_mistake_in_the_members_for_inheriting_is_reported() {
     ]);
     sheet("id,copy,level,plus.levle\n1,,5,\n2,1,,1\n")
         .assert_problems(&["t.csv:1:15: error: found `plus.levle`"]);
-    sheet("id,copy,level,abstract\n1,,5,no\n2,,5,\n").assert_problems(&[
-        "t.csv:2:6: error: t: found \"no\" for `abstract`, expected the template's name",
-    ]);
+    let flagged = sheet("id,copy,level,abstract\n1,,5,no\n2,,5,\n3,,5,yes\n");
+    assert_eq!(flagged.column("id"), json!([1, 2]));
     yaml(
         "level = \"u8\"",
         &[

@@ -267,7 +267,7 @@ fn a_merged_range_gives_its_value_to_every_cell() {
         json!([{ "id": 1, "a": "x", "b": "y" }])
     );
     assert_eq!(two_levels("").column("id"), json!([1]));
-    two_levels("letters = \"list<string>\"").assert_problems(&[
+    two_levels("letters = \"string\"").assert_problems(&[
         "t.xlsx:Items!B2: error: found \"a\" in a row that the header is merged down into",
         "t.xlsx:Items!C3: error: found \"y\" in a second column under `letters`",
     ]);

@@ -105,20 +105,20 @@ fn batches(
     loader: &Loader<'_>,
     report: &mut Report,
 ) -> Vec<Batch> {
-    let SourceSpec { path, rows, .. } = &source.source;
-    let mut settings = source.text.iter().chain(rows).chain([path]);
-    let is_translated = settings.any(|setting| setting.contains(LANGUAGE_MARK));
+    let has_text_by_language = source.text.iter().any(|text| text.contains(LANGUAGE_MARK));
+    let is_translated = has_text_by_language || source.source.has_language_mark();
 
-    // Languages that have the same path and the same rows are read together.
+    // Languages that have the same path, worksheet and rows are read together.
     let mut texts_by_location = BTreeMap::<_, Vec<_>>::new();
     for (position, language) in manifest.schema.languages.iter().enumerate() {
         if !is_translated && language.tag != manifest.schema.default_language {
             continue;
         }
         let code = &manifest.codes[position].code;
-        let filled = |setting: &str| setting.replace(LANGUAGE_MARK, code);
-        let location = (filled(path), rows.as_deref().map(filled));
-        let text_path = filled(source.text.as_deref().unwrap_or(TEXT));
+        let filled = source.source.in_language(code);
+        let location = (filled.path, filled.sheet, filled.rows);
+        let text_path = source.text.as_deref().unwrap_or(TEXT);
+        let text_path = text_path.replace(LANGUAGE_MARK, code);
         texts_by_location
             .entry(location)
             .or_default()
@@ -126,9 +126,10 @@ fn batches(
     }
 
     let mut batches = Vec::new();
-    for ((path, rows), texts) in texts_by_location {
+    for ((path, sheet, rows), texts) in texts_by_location {
         let source = SourceSpec {
             path,
+            sheet,
             rows,
             ..source.source.clone()
         };

@@ -2,8 +2,9 @@
 
 use super::probe::{Candidate, Reason, try_read};
 use super::{infer, keys, toml};
-use crate::node::{ITSELF, Member, Node, Raw};
+use crate::node::{Member, Node, Raw};
 use crate::source::{Loader, Row};
+use crate::value_path::ITSELF;
 
 /// A file with more lists than this is one table whose rows are the lists.
 const MAX_TABLES_IN_FILE: usize = 50;

@@ -5,8 +5,9 @@ use lorepack_writer::Type;
 
 use super::model::{Field, optional};
 use super::{infer_scalar, keys, names, translations};
-use crate::node::{Found, Header, ITSELF, Node, Raw};
+use crate::node::{Found, Header, Node, Raw};
 use crate::source::{ROW_NAME, Row};
+use crate::value_path::ITSELF;
 
 /// What is nested deeper than this is kept as `json`.
 pub(super) const MAX_DEPTH: usize = 6;

@@ -5,8 +5,9 @@ use foldhash::HashSet;
 use super::infer_scalar::is_null_word;
 use crate::Position;
 use crate::files::Files;
-use crate::node::{ANY_NAME, Node};
+use crate::node::Node;
 use crate::scalar::is_number_literal;
+use crate::value_path::ANY_NAME;
 
 const COMMENT_MARKS: [&str; 3] = ["##", "#", "//"];
 /// The most rows of types and captions that are expected below a header.

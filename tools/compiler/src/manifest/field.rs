@@ -34,7 +34,11 @@ pub(crate) struct FieldSpec {
     pub default: Option<Node>,
     /// Source values that mean null.
     pub null: Vec<Node>,
-    pub separator: Option<String>,
+    /// What splits a cell, for each level of the type from the outermost list to a struct or a map.
+    /// If there are too few, they are for the innermost levels.
+    pub separators: Vec<String>,
+    /// The field of its target by which a ref names a record, if that is not the key.
+    pub by: Option<String>,
     pub checks: Checks,
     /// Whether a ref to a missing record is dropped, and not an error.
     pub drops_dangling: bool,
@@ -59,6 +63,21 @@ pub(crate) struct Join {
     pub duplicates: Duplicates,
 }
 
+impl Join {
+    /// Whether each of its rows is in one language, by a column or by its file.
+    pub fn has_languages(&self) -> bool {
+        self.language.is_some() || self.sources.iter().any(SourceSpec::has_language_mark)
+    }
+}
+
+/// How many lists `ty` has within each other.
+pub(crate) fn list_depth(ty: &Type) -> usize {
+    match ty.required() {
+        Type::List(element) => 1 + list_depth(element),
+        _ => 0,
+    }
+}
+
 /// The table that some fields belong to.
 #[derive(Clone, Copy)]
 pub(super) struct ParentTable<'a> {
@@ -78,7 +97,8 @@ impl FieldSpec {
             alias: None,
             default: None,
             null: Vec::new(),
-            separator: None,
+            separators: Vec::new(),
+            by: None,
             checks: Checks::default(),
             drops_dangling: false,
             join: None,
@@ -119,6 +139,28 @@ impl FieldSpec {
         self.is_list() || (self.is_alias() && self.id_template().is_none())
     }
 
+    pub fn has_separator(&self) -> bool {
+        !self.separators.is_empty()
+    }
+
+    /// The tables that its refs lead to, also those in a map.
+    pub fn ref_targets(&self) -> Vec<&str> {
+        let mut leaves = Vec::new();
+        let mut ty = self.ty.innermost();
+        while let Type::Map(key, value) = ty {
+            leaves.push(&**key);
+            ty = value.innermost();
+        }
+        leaves.push(ty);
+        let mut targets = Vec::new();
+        for leaf in leaves {
+            if let Type::Ref(target) = leaf {
+                targets.push(target.as_str());
+            }
+        }
+        targets
+    }
+
     pub fn id_template(&self) -> Option<&IdTemplate> {
         self.lookup.as_ref()?.id.as_ref()
     }
@@ -132,10 +174,12 @@ impl FieldSpec {
         let [key_name, value_name] = MAP_ENTRY;
         let key = Self {
             drops_dangling: self.drops_dangling,
+            by: self.by.clone(),
             ..Self::plain(key_name, self.place, *key_type)
         };
         let mut value = Self {
             drops_dangling: self.drops_dangling,
+            by: self.by.clone(),
             checks: self.checks.clone(),
             null: self.null.clone(),
             units: self.units.take(),
@@ -227,7 +271,10 @@ fn read_spec(
     spec.null = settings
         .values("null", "a number or a string", scalar)
         .unwrap_or_default();
-    spec.separator = settings.value("separator", "a string", non_empty_string);
+    spec.separators = settings
+        .values("separator", "a string", non_empty_string)
+        .unwrap_or_default();
+    spec.by = settings.string("by");
     spec.checks = Checks {
         pattern: read_pattern(settings),
         min: settings.value("min", "a number", Checks::bound),

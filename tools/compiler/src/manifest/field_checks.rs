@@ -3,7 +3,7 @@
 
 use lorepack_writer::{Schema, Type};
 
-use super::field::{FieldSpec, Join, LANGUAGE_MARK};
+use super::field::{FieldSpec, Join, LANGUAGE_MARK, list_depth};
 use super::settings::Settings;
 
 pub(super) fn check_settings_suit_type(
@@ -32,8 +32,8 @@ pub(super) fn check_settings_suit_type(
     let needed = "a field of the struct, not the struct itself";
     settings.only_if("unique", !has_fields, needed);
     settings.only_if("unique", *leaf != Type::Json, "a type other than json");
-    let is_split = spec.is_collection() || spec.is_alias();
-    settings.only_if("separator", is_split, "a list or a map");
+    check_separators(spec, schema, settings);
+    settings.only_if("by", !spec.ref_targets().is_empty(), "a ref");
 
     settings.only_if("catalog", *leaf == Type::Text, "a text field");
     if let Some(template) = spec.id_template()
@@ -59,9 +59,26 @@ pub(super) fn check_settings_suit_type(
     }
 }
 
+fn check_separators(spec: &FieldSpec, schema: &Schema, settings: &mut Settings<'_, '_>) {
+    let has_parts = match spec.ty.innermost() {
+        Type::Named(name) => schema.find_enum(name).is_none(),
+        Type::Map(..) => true,
+        _ => spec.is_alias(),
+    };
+    let levels = list_depth(&spec.ty) + usize::from(has_parts);
+    let needed = match levels {
+        0 => "a list, a map or a struct".to_owned(),
+        _ => format!("{levels} at most, one for each level of {}", spec.ty),
+    };
+    settings.only_if("separator", spec.separators.len() <= levels, &needed);
+}
+
 fn check_join(spec: &FieldSpec, join: &Join, settings: &mut Settings<'_, '_>) {
     if let Type::List(element) = spec.ty.required() {
-        let is_nested = matches!(element.required(), Type::List(_) | Type::Map(..));
+        let is_nested = matches!(
+            element.required(),
+            Type::List(_) | Type::Map(..) | Type::Named(_)
+        );
         let needed = "cells to split; a joined list takes one element from each row";
         settings.only_if("separator", is_nested, needed);
     }
@@ -72,6 +89,15 @@ fn check_join(spec: &FieldSpec, join: &Join, settings: &mut Settings<'_, '_>) {
     settings.only_if("language", can_take_language, "a text field without {lang}");
     let needed = "a `from` that does not name languages";
     settings.only_if("language", spec.from_by_language.is_none(), needed);
+    if join.language.is_none() && join.has_languages() {
+        let needed = "a text field to use {lang}, with no `id` and no language in its `from`";
+        let is_plain_text = can_take_language && spec.from_by_language.is_none();
+        settings.only_if(
+            "source",
+            is_plain_text && spec.id_template().is_none(),
+            needed,
+        );
+    }
     settings.only_if("id", join.language.is_none(), "a field without `language`");
 }
 

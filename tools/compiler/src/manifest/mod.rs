@@ -5,6 +5,7 @@ mod catalog;
 mod field;
 mod field_checks;
 mod from;
+mod refs;
 mod settings;
 mod source;
 mod table;
@@ -15,7 +16,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use crate::source::{Format, Quotes, SourceSpec};
 pub(crate) use catalog::{CatalogSource, CatalogSpec, IdTemplate};
-pub(crate) use field::{FieldSpec, Join, LANGUAGE_MARK};
+pub(crate) use field::{FieldSpec, Join, LANGUAGE_MARK, list_depth};
 use lorepack_writer::{Language, Markup, Schema, Struct, Subject};
 use settings::{Settings, string};
 pub(crate) use table::{Duplicates, Inherit, Operation, TableSpec};
@@ -78,6 +79,7 @@ impl Manifest {
         for problem in manifest.schema.problems() {
             report.error(place_of(&root, &problem.subject), problem.to_string());
         }
+        manifest.check_refs_by_field(report);
         if report.has_errors() {
             return None;
         }
@@ -186,10 +188,8 @@ impl Manifest {
 
     /// The fields that name the catalog at this position.
     pub fn fields_naming(&self, catalog: usize) -> Vec<&FieldSpec> {
-        let table_fields = self.tables.iter().flat_map(|table| &table.fields);
-        let struct_fields = self.structs.values().flatten();
         let mut fields = Vec::new();
-        for field in table_fields.chain(struct_fields) {
+        for field in self.all_fields() {
             if let Some(lookup) = &field.lookup
                 && lookup.catalog == catalog
             {

@@ -8,9 +8,11 @@ use crate::problem::{Allowed, Owner};
 use crate::report::Report;
 
 /// Settings of a source that people write beside `source`, and not within it.
-const SOURCE_SETTINGS: [&str; 11] = [
+const SOURCE_SETTINGS: [&str; 13] = [
     "sheet",
     "header",
+    "transpose",
+    "footer",
     "rows",
     "where",
     "delimiter",

@@ -7,7 +7,7 @@ use encoding_rs::Encoding;
 use super::BACKSLASH_ADVICE;
 use super::settings::{Settings, long_form, non_empty_string, string};
 use crate::encodings;
-use crate::node::Node;
+use crate::node::{Node, Raw};
 use crate::problem::Owner;
 use crate::quote::quoted;
 use crate::report::Report;
@@ -47,6 +47,7 @@ pub(super) fn read(settings: &mut Settings<'_, '_>, owner: Owner) -> SourceSpec 
     const AN_ENCODING: &str = "an encoding such as \"windows-1252\" or \"shift_jis\"";
     settings.require("path");
     let conditions = read_conditions(settings);
+    let (header, column_names) = read_header(settings);
     let source = SourceSpec {
         place: settings.place,
         path: with_forward_slashes(&settings.string("path").unwrap_or_default()),
@@ -57,7 +58,10 @@ pub(super) fn read(settings: &mut Settings<'_, '_>, owner: Owner) -> SourceSpec 
         rows: settings.string("rows"),
         conditions,
         sheet: settings.string("sheet"),
-        header: settings.value("header", "a line or row number, from 1", line_number),
+        header,
+        column_names,
+        is_transposed: settings.flag("transpose").unwrap_or(false),
+        footer: settings.string("footer"),
         skipped_rows: settings
             .value("skip", "a number of rows", count)
             .unwrap_or(0),
@@ -70,6 +74,8 @@ pub(super) fn read(settings: &mut Settings<'_, '_>, owner: Owner) -> SourceSpec 
         ignored: settings.strings("ignore").unwrap_or_default(),
         allowed: settings.allowed(owner),
         key_paths: Vec::new(),
+        compound_paths: Vec::new(),
+        reads_tags: false,
     };
     refuse_escapes_in_path(&source, settings);
     refuse_sheet_in_path(&source, settings);
@@ -77,6 +83,18 @@ pub(super) fn read(settings: &mut Settings<'_, '_>, owner: Owner) -> SourceSpec 
         check_settings_suit_format(format, settings);
     }
     source
+}
+
+/// The setting `header`: the line that has the names, or the names themselves.
+fn read_header(settings: &mut Settings<'_, '_>) -> (Option<usize>, Option<Vec<Node>>) {
+    let is_list = |node: &Node| matches!(&node.raw, Raw::Array(names) if !names.is_empty());
+    if !settings.node("header").is_some_and(is_list) {
+        let expected = "a line or row number, from 1, or a list of the columns' names";
+        return (settings.value("header", expected, line_number), None);
+    }
+    let as_cell = |name: &Node| Some(Node::cell(name.place, string(name)?));
+    let names = settings.values("header", "a column's name", as_cell);
+    (None, names)
 }
 
 fn encoding(node: &Node) -> Option<&'static Encoding> {
@@ -159,7 +177,7 @@ fn refuse_sheet_in_path(source: &SourceSpec, settings: &mut Settings<'_, '_>) {
 
 fn check_settings_suit_format(format: Format, settings: &mut Settings<'_, '_>) {
     settings.only_if("sheet", format.is_workbook(), "a workbook");
-    for setting in ["header", "skip", "comment"] {
+    for setting in ["header", "transpose", "skip", "footer", "comment"] {
         settings.only_if(setting, format.is_sheet(), "CSV or a workbook");
     }
     let is_equals_sign = settings.node("delimiter").and_then(string) == Some("=");

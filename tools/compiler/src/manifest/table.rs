@@ -47,6 +47,9 @@ pub(crate) enum Operation {
 pub(crate) struct Inherit {
     pub place: Place,
     pub parent: String,
+    /// The member by which a parent is named, if that is not the key.
+    pub name: Option<String>,
+    /// The member that flags a template, or that has its name.
     pub template: Option<String>,
     /// Each operation with its member's name, in the order in which they apply.
     pub operations: Vec<(Operation, String)>,
@@ -58,6 +61,7 @@ impl Inherit {
         let mut inherit = Self {
             place: settings.place,
             parent: settings.string("from").unwrap_or_default(),
+            name: settings.string("name"),
             template: settings.string("template"),
             operations: Vec::new(),
         };
@@ -77,9 +81,8 @@ impl Inherit {
     /// The paths that inheritance reads in a table whose fields read `columns`.
     pub fn columns(&self, columns: &[String]) -> Vec<String> {
         let mut paths = vec![self.parent.clone()];
-        if let Some(template) = &self.template {
-            paths.push(template.clone());
-        }
+        paths.extend(self.name.clone());
+        paths.extend(self.template.clone());
         for (_, member_name) in &self.operations {
             paths.push(member_name.clone());
         }
@@ -145,8 +148,9 @@ fn read_settings(
     let has_position_in_key = specs
         .iter()
         .any(|spec| key_names.contains(&spec.name) && spec.paths() == [POSITION]);
-    let needed = "a key that is written in the rows, not \"$row\"";
-    settings.only_if("inherit", !has_position_in_key, needed);
+    let has_names = inherit.as_ref().is_some_and(|own| own.name.is_some());
+    let needed = "a key that is written in the rows, not \"$row\", or else a `name`";
+    settings.only_if("inherit", has_names || !has_position_in_key, needed);
 
     let mut table = Table::new(name, key_names.iter().map(String::as_str), fields);
     for field in &mut table.fields {

@@ -11,10 +11,11 @@ use super::plan::{Content, FieldPlan};
 use super::scope::Scope;
 use crate::files::Place;
 use crate::manifest::{Manifest, SourceSpec, TableSpec};
-use crate::node::{ANY_NAME, ITSELF, Node, Raw};
+use crate::node::{Node, Raw};
 use crate::problem::{Allowed, Problem, ProblemKind};
 use crate::report::Report;
 use crate::source::Row;
+use crate::value_path::{ANY_NAME, ITSELF};
 
 /// The targets that get a field, and what a message says of that field.
 pub(super) struct Audience {
@@ -191,6 +192,9 @@ impl Exposure {
         let mut pending: Vec<&Node> = paths
             .filter_map(|path| scope.find_one(path).filled())
             .collect();
+        for path in plan.own_paths.iter().filter(|path| *path != ITSELF) {
+            pending.extend(scope.find_all(path).iter().map(|found| found.node));
+        }
         while let Some(node) = pending.pop() {
             match &node.raw {
                 Raw::Array(elements) => pending.extend(elements),

@@ -36,7 +36,7 @@ impl<'t, 'a: 't> FieldReader<'t, '_, 'a, '_> {
             None => record.bind(plan, field, |scope| self.gives_unknown_id(plan, scope)),
         };
         let mut tree = match source {
-            Source::Row(scope) => self.converter().field(plan, &plan.spec.ty, scope),
+            Source::Row(scope) => self.converter().translated_field(plan, scope),
             Source::Joined { rows, owner } => self.converter().joined(plan, &rows, owner),
             Source::Lost => Tree::Invalid,
         };

@@ -1,10 +1,11 @@
-//! Resolves refs. A ref must name a record, unless its field has `dangling = "drop"`.
+//! Resolves refs. A ref must name a record, unless its field has `dangling = "drop"`. One that
+//! names it `by` another field gets the record's key here.
 
 use lorepack_writer::Type;
 
-use super::bind::Keys;
+use super::bind::{Holder, Keys};
 use super::plan::{Content, FieldPlan};
-use super::tree::{Leaf, Tree, field_plans};
+use super::tree::{Tree, field_plans, sort_entries};
 use crate::report::Report;
 
 /// Checks the refs in `tree`, which has the type `ty`. A dropped ref leaves its list, takes its
@@ -34,6 +35,10 @@ pub(super) fn resolve(
                 resolve(value_plan, value_type, &mut entry.value, all_keys, report);
                 !resolve_leaf(key_plan, true, &mut entry.key, all_keys, report)
             });
+            // The keys were in the order of the field that named their targets.
+            if key_plan.spec.by.is_some() {
+                sort_entries(entries);
+            }
         }
         Tree::Struct(fields) => {
             for (field_plan, field) in field_plans(plan, fields).zip(fields) {
@@ -53,10 +58,34 @@ fn resolve_leaf(
     all_keys: &[Keys],
     report: &mut Report,
 ) -> bool {
-    let (Content::Ref { table, .. }, Tree::Leaf(leaf)) = (&plan.content, &*tree) else {
+    let (Content::Ref { table, .. }, Tree::Leaf(leaf)) = (&plan.content, &mut *tree) else {
         return false;
     };
-    if !is_dangling(leaf, &all_keys[*table]) {
+    let keys = &all_keys[*table];
+    let value = leaf.value.key_value();
+    let expected = match &plan.spec.by {
+        None if keys.rows.contains_key(&[value][..]) => return false,
+        None => keys.expectation(),
+        Some(by) => match keys.indexes[by].get(&leaf.value.key_value()) {
+            Some(Holder::One(key)) => {
+                leaf.value = key.to_scalar();
+                return false;
+            }
+            Some(Holder::Several(first, second)) => {
+                let message = format!(
+                    "{}: found {} for `{by}` in a second record, so a ref by it could mean either",
+                    plan.label,
+                    leaf.describe()
+                );
+                report.conflict(*second, message, *first, "the first");
+                *tree = Tree::Invalid;
+                return false;
+            }
+            None => keys.expectation_by(by),
+        },
+    };
+    // If errors hid some keys, this may be one of them.
+    if !keys.is_complete {
         return false;
     }
     if plan.spec.drops_dangling && can_be_left_out {
@@ -64,14 +93,8 @@ fn resolve_leaf(
         *tree = Tree::Null;
         return true;
     }
-    let expected = all_keys[*table].expectation();
     let message = plan.mismatch_message(&leaf.describe(), &expected);
     report.value_error(&plan.label, leaf.place(), message);
     *tree = Tree::Invalid;
     false
-}
-
-fn is_dangling(leaf: &Leaf<'_>, keys: &Keys) -> bool {
-    // If errors hid some keys, this may be one of them.
-    keys.is_complete && !keys.rows.contains_key(&[leaf.value.key_value()][..])
 }

@@ -2,8 +2,9 @@
 
 use lorepack_format::names::POSITION;
 
-use crate::node::{Found, ITSELF, Node, Raw};
-use crate::source::{ROW_NAME, Row};
+use crate::node::{Found, Node, Raw};
+use crate::source::{FILE_NAME, ROW_NAME, Row};
+use crate::value_path::{ITSELF, Match};
 
 /// Where a field's paths start: a row, an object within it, or the dotted columns of a struct.
 #[derive(Clone, Copy)]
@@ -79,10 +80,20 @@ impl<'a> Scope<'a> {
         nothing
     }
 
+    /// Every value that `path` leads to.
+    pub fn find_all(&self, path: &str) -> Vec<Match<'a>> {
+        self.node.find_all(&[self.prefix, path].concat())
+    }
+
+    /// Whether it is in a sheet of which some path reads several columns.
+    pub fn has_column_groups(&self) -> bool {
+        matches!(&self.node.raw, Raw::Row(header, _) if !header.groups.is_empty())
+    }
+
     pub fn find_one(&self, path: &str) -> Found<'a> {
         match (path, self.position) {
             (POSITION, Some(position)) => Found::Value(position),
-            (ROW_NAME, _) => self.row.find(path),
+            (ROW_NAME | FILE_NAME, _) => self.row.find(path),
             _ if self.prefix.is_empty() => self.node.find(path),
             _ => self.node.find(&[self.prefix, path].concat()),
         }

@@ -193,6 +193,23 @@ impl Hash for Leaf<'_> {
 }
 
 impl<'a> Text<'a> {
+    pub fn new(translations: Vec<Option<&'a Node>>, place: Place, scope: Scope<'a>) -> Box<Self> {
+        Box::new(Self {
+            translations,
+            id: None,
+            context: String::new(),
+            default: None,
+            is_optional: false,
+            place,
+            scope,
+        })
+    }
+
+    /// A text that has no translation yet.
+    pub fn empty(language_count: usize, place: Place, scope: Scope<'a>) -> Box<Self> {
+        Self::new(vec![None; language_count], place, scope)
+    }
+
     /// The bytes of all its translations.
     pub fn size(&self) -> usize {
         let translations = self.translations.iter().flatten();

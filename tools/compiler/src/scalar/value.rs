@@ -84,6 +84,16 @@ impl Scalar<'_> {
     }
 }
 
+impl KeyValue {
+    /// The key of an integer, an enum or a string as a ref holds it.
+    pub fn to_scalar(&self) -> Scalar<'static> {
+        match self {
+            Self::Number(number) => Scalar::Int(*number),
+            Self::String(string) => Scalar::String(string.to_string().into()),
+        }
+    }
+}
+
 impl Float {
     pub fn new(nearest: f64, is_f32: bool) -> Self {
         Self {

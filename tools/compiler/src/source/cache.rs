@@ -60,6 +60,7 @@ pub(super) struct DocumentKey {
     delimiter: Option<u8>,
     ignored: Vec<String>,
     allowed: Allowed,
+    reads_tags: bool,
 }
 
 impl DocumentKey {
@@ -72,6 +73,7 @@ impl DocumentKey {
             delimiter: source.delimiter,
             ignored: source.ignored.clone(),
             allowed: source.allowed,
+            reads_tags: source.reads_tags,
         }
     }
 }
@@ -83,6 +85,9 @@ pub(super) struct RowsKey {
     rows: Option<String>,
     sheet: Option<String>,
     header: Option<usize>,
+    column_names: Vec<String>,
+    is_transposed: bool,
+    footer: Option<String>,
     skipped_rows: usize,
     comment: Option<String>,
     quotes: Option<Quotes>,
@@ -98,14 +103,18 @@ impl RowsKey {
         let is_sheet = |file: &PathBuf| source.format_of(file).is_some_and(Format::is_sheet);
         let mut wanted_columns = Vec::new();
         if files.iter().any(is_sheet) {
-            wanted_columns = wanted.to_vec();
+            wanted_columns = [wanted, &source.compound_paths].concat();
         }
+        let column_names = source.column_names.iter().flatten();
         let conditions = source.conditions.iter();
         Self {
             document: DocumentKey::new(source, files),
             rows: source.rows.clone(),
             sheet: source.sheet.clone(),
             header: source.header,
+            column_names: column_names.map(|name| name.cell_text().into()).collect(),
+            is_transposed: source.is_transposed,
+            footer: source.footer.clone(),
             skipped_rows: source.skipped_rows,
             comment: source.comment.clone(),
             quotes: source.quotes,

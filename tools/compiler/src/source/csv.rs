@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 use std::rc::Rc;
 
+use super::columns::read_header;
 use super::csv_quotes::QuoteCheck;
 use super::csv_width::WidthCheck;
 use super::delimited::{Record, Records};
 use super::error_values::is_error_value;
 use super::header::{self, Candidate, Names};
-use super::{Format, Row, SourceSpec, SyntaxError, csv_escapes, limits, merge_conflicts};
+use super::{Format, Row, SourceSpec, SyntaxError, csv_escapes, limits, lines, merge_conflicts};
 use crate::files::Text;
 use crate::node::{CellError, Node, Raw};
 use crate::report::Report;
@@ -21,31 +22,96 @@ pub(super) fn rows(
     report: &mut Report,
 ) -> Result<Vec<Row>, SyntaxError> {
     limits::check_lines(text, delimiters(source, format))?;
-    let mut records = records_from_header(source, text, format, wanted)?;
-    records.has_escapes = source.has_escapes;
-    let rows = read_sheet(source, &mut records, wanted, report);
-    report.files.set_grid(text.start, records.grid);
-    let mut rows = rows?;
+    let mut rows = if source.is_transposed {
+        transposed_rows(source, text, format, wanted, report)?
+    } else {
+        upright_rows(source, text, format, wanted, report)?
+    };
     if source.has_escapes {
         csv_escapes::decode_rows(&mut rows);
     }
     Ok(rows)
 }
 
-/// The first lines that are not blank, split at the delimiter that gives most of them the same
-/// number of cells, and more than one.
-pub(super) fn first_lines(source: &SourceSpec, text: &Text, format: Format) -> Vec<Vec<Node>> {
-    let split_at = |delimiter: &u8| -> Vec<Vec<Node>> {
-        Records::new(text, *delimiter, source.quotes)
-            .map_while(Result::ok)
-            .filter(|record| !record.is_blank())
-            .take(header::searched_rows(source))
-            .map(|record| record.cells)
-            .collect()
+fn upright_rows(
+    source: &SourceSpec,
+    text: &Text,
+    format: Format,
+    wanted: &[String],
+    report: &mut Report,
+) -> Result<Vec<Row>, SyntaxError> {
+    let mut records = match source.column_names {
+        Some(_) => Records::new(
+            text,
+            likeliest_delimiter(source, text, format),
+            source.quotes,
+        ),
+        None => records_from_header(source, text, format, wanted)?,
     };
-    let splits = delimiters(source, format).iter().map(split_at);
-    let first_best = splits.min_by_key(|lines| Reverse(commonest_width(lines)));
-    first_best.unwrap_or_default()
+    records.has_escapes = source.has_escapes;
+    let rows = read_sheet(source, &mut records, wanted, report);
+    report.files.set_grid(text.start, records.grid);
+    rows
+}
+
+/// The rows of a file in which each record is a column.
+fn transposed_rows(
+    source: &SourceSpec,
+    text: &Text,
+    format: Format,
+    wanted: &[String],
+    report: &mut Report,
+) -> Result<Vec<Row>, SyntaxError> {
+    let delimiter = likeliest_delimiter(source, text, format);
+    let mut records = Records::new(text, delimiter, source.quotes);
+    records.has_escapes = source.has_escapes;
+    let mut written_lines = Vec::new();
+    for record in &mut records {
+        let mut record = record?;
+        if !record.is_blank() {
+            mark_error_values(&mut record, false);
+            written_lines.push(record.cells);
+        }
+    }
+    report.files.set_grid(text.start, records.grid);
+    let columns = lines::transpose(&written_lines, source)?;
+    let mut rows = lines::rows(source, columns, text.start, wanted, report)?;
+    for row in &mut rows {
+        row.has_semicolons = delimiter == b';';
+    }
+    Ok(rows)
+}
+
+/// The first lines that are not blank, for when nothing is known of the columns.
+pub(super) fn first_lines(source: &SourceSpec, text: &Text, format: Format) -> Vec<Vec<Node>> {
+    split_first_lines(source, text, likeliest_delimiter(source, text, format))
+}
+
+/// The delimiter that gives most of the first lines the same number of cells, and more than one.
+fn likeliest_delimiter(source: &SourceSpec, text: &Text, format: Format) -> u8 {
+    let choices = delimiters(source, format);
+    // A file of one column has no delimiter, whatever marks its texts have.
+    if source
+        .column_names
+        .as_ref()
+        .is_some_and(|names| names.len() == 1)
+    {
+        return choices[0];
+    }
+    let regularity = |delimiter: u8| commonest_width(&split_first_lines(source, text, delimiter));
+    let first_best = choices
+        .iter()
+        .min_by_key(|&&choice| Reverse(regularity(choice)));
+    *first_best.expect("there is a delimiter at least")
+}
+
+fn split_first_lines(source: &SourceSpec, text: &Text, delimiter: u8) -> Vec<Vec<Node>> {
+    Records::new(text, delimiter, source.quotes)
+        .map_while(Result::ok)
+        .filter(|record| !record.is_blank())
+        .take(header::SEARCHED_ROWS)
+        .map(|record| record.cells)
+        .collect()
 }
 
 /// How many of `lines` have the commonest width above 1, and that width.
@@ -73,7 +139,7 @@ fn records_from_header<'a>(
     wanted: &[String],
 ) -> Result<Records<'a>, SyntaxError> {
     let split_at = |delimiter: u8| Records::new(text, delimiter, source.quotes);
-    let names = Names::new(wanted);
+    let names = Names::new(wanted, source);
     let earliest = text
         .start
         .plus(source.header.map_or(0, |line| text.line_start(line)));
@@ -121,17 +187,20 @@ fn records_from_header<'a>(
     Ok(records)
 }
 
-/// Reads the header, which is the next record, and the rows below it.
+/// Reads the header, which is the next record unless the source gives it, and the rows below it.
 fn read_sheet<'a>(
     source: &'a SourceSpec,
     records: &mut Records<'a>,
     wanted: &[String],
     report: &mut Report,
 ) -> Result<Vec<Row>, SyntaxError> {
-    let header_record = records
-        .next()
-        .expect("the header was found among these records")?;
-    let header = Rc::new(header::read(&header_record.cells, wanted)?);
+    let header_record = match &source.column_names {
+        Some(names) => Record::unwritten(names.clone()),
+        None => records
+            .next()
+            .expect("the header was found among these records")?,
+    };
+    let header = Rc::new(read_header(&header_record.cells, wanted, source)?);
     let key_columns = source
         .key_paths
         .iter()
@@ -139,7 +208,8 @@ fn read_sheet<'a>(
     records.grid.end_head(key_columns.collect());
     records.comment = source.comment.as_deref();
 
-    let below = records_below_header(source, &header_record, records, report);
+    let mut below = records_below_header(source, &header_record, records, report);
+    below.pop_if(|last| header::is_footer(last.cells.iter(), source));
     let quote_check = QuoteCheck::new(source, &header, records, &header_record, &below);
     let mut data = Vec::with_capacity(below.len());
     for record in below {

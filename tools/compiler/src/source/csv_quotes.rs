@@ -86,7 +86,7 @@ impl<'a> QuoteCheck<'a> {
             if !is_settled && self.cell_swallows_rows(record, column) {
                 return Some((cell.place, SWALLOWED_PROBLEM));
             }
-            let is_read = || self.header.columns.values().any(|read| *read == column);
+            let is_read = || self.header.read_columns.contains(&column);
             if self.is_quoting_unclear && !needs_quotes_in_tsv(cell) && is_read() {
                 return Some((cell.place, TSV_PROBLEM));
             }

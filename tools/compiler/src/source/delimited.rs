@@ -31,6 +31,16 @@ pub(super) struct Record<'a> {
 }
 
 impl Record<'_> {
+    /// A header that the manifest gives, and the file lacks.
+    pub fn unwritten(cells: Vec<Node>) -> Self {
+        Self {
+            cells,
+            quoted_columns: Vec::new(),
+            written: "",
+            ends_abruptly: false,
+        }
+    }
+
     pub fn place(&self) -> Place {
         self.cells[0].place
     }

@@ -9,10 +9,11 @@ use super::{
     Format, Row, SourceSpec, SyntaxError, godot, json, properties, toml, typos, unity, xml, yaml,
 };
 use crate::files::Text;
-use crate::node::{Found, ITSELF, Member, Node, Raw};
+use crate::node::{Found, Member, Node, Raw};
 use crate::problem::{Problem, ProblemKind};
 use crate::quote::quoted;
 use crate::report::Report;
+use crate::value_path::{ITSELF, Match, ends_in_choice, is_plural, parse_digits, split_steps};
 
 /// In `rows`, a last step that makes a row of every value below, however deep.
 pub(crate) const EVERY_VALUE: &str = "**";
@@ -22,6 +23,7 @@ pub(crate) const EVERY_VALUE: &str = "**";
 fn rows_of(
     document: Cow<'_, Node>,
     source: &SourceSpec,
+    format: Format,
     report: &mut Report,
 ) -> Result<Vec<Row>, SyntaxError> {
     let path = source.rows.as_deref();
@@ -29,21 +31,69 @@ fn rows_of(
         let parent = node_at(document, parent_path.trim_end_matches('.'), source, report)?;
         return Ok(values_within(None, &parent));
     }
+    if let Some(path) = path.filter(|path| format == Format::Xml && *path != ITSELF) {
+        // XML has no empty list, so a file that lacks the element has no rows.
+        refuse_near_names(&document, path, source, report);
+        return Ok(rows_in_matches(document.find_all(path), true));
+    }
+    if let Some(path) = path.filter(|path| is_plural(path)) {
+        let matches = document.find_all(path);
+        if matches.is_empty() {
+            return Err(no_such_rows(&document, path));
+        }
+        return Ok(rows_in_matches(matches, ends_in_choice(path)));
+    }
     let holder = node_at(document, path.unwrap_or(ITSELF), source, report)?;
-    let mut rows: Vec<Row> = match holder.raw {
-        Raw::Array(elements) => elements.into_iter().map(Row::new).collect(),
-        Raw::Object(members) if path.is_some() => members.into_iter().map(named_row).collect(),
-        _ => vec![Row {
+    if path.is_none() && !matches!(holder.raw, Raw::Array(_)) {
+        return Ok(vec![Row {
             is_whole_file: true,
             ..Row::new(holder)
-        }],
-    };
-    let is_bare_value = |row: &Row| row.name.is_none() && !is_object(row) && !is_placeholder(row);
-    refuse_rows(&mut rows, is_bare_value, report);
-    Ok(rows)
+        }]);
+    }
+    Ok(rows_in(holder))
 }
 
-/// The value at `path`. A top-level member whose name looks like a typo of `path` is reported.
+/// The elements of an array, or the members of an object.
+fn rows_in(holder: Node) -> Vec<Row> {
+    match holder.raw {
+        Raw::Array(elements) => elements.into_iter().map(Row::new).collect(),
+        Raw::Object(members) => members.into_iter().map(named_row).collect(),
+        _ => vec![Row::new(holder)],
+    }
+}
+
+/// The rows in each value that a path leads to. With `is_each_a_row`, an object is one row, and
+/// does not hold them.
+fn rows_in_matches(matches: Vec<Match<'_>>, is_each_a_row: bool) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for found in matches {
+        if !is_each_a_row || matches!(found.node.raw, Raw::Array(_)) {
+            rows.extend(rows_in(found.node.clone()));
+        } else if let Some(member) = found.member {
+            rows.push(named_row(member.clone()));
+        } else {
+            rows.push(Row::new(found.node.clone()));
+        }
+    }
+    rows
+}
+
+fn no_such_rows(document: &Node, path: &str) -> SyntaxError {
+    let advice = suggest(path, document.paths().iter().map(String::as_str));
+    let message = format!("found no `{path}`, which `rows` names; {advice}");
+    SyntaxError(document.place, message)
+}
+
+/// Reports each top-level member whose name looks like a typo of the `path` to the rows.
+fn refuse_near_names(document: &Node, path: &str, source: &SourceSpec, report: &mut Report) {
+    for member in document.members() {
+        if *member.name != *path && typos::is_typo(&member.name, path) {
+            typos::refuse_near_name(&member.name, path, member.name_place, source, report);
+        }
+    }
+}
+
+/// The value at `path`.
 fn node_at(
     document: Cow<'_, Node>,
     path: &str,
@@ -53,29 +103,39 @@ fn node_at(
     if path == ITSELF || path.is_empty() {
         return Ok(document.into_owned());
     }
-    for member in document.members() {
-        if *member.name != *path && typos::is_typo(&member.name, path) {
-            typos::refuse_near_name(&member.name, path, member.name_place, source, report);
-        }
-    }
+    refuse_near_names(&document, path, source, report);
     match document.find(path) {
         Found::Value(node) => Ok(node.clone()),
         Found::Twice(_, second) => {
             let message = format!("found `{path}` twice, expected it once");
             Err(SyntaxError(second, message))
         }
-        Found::Absent | Found::Empty(_) => {
-            let advice = suggest(path, document.paths().iter().map(String::as_str));
-            let message = format!("found no `{path}`, which `rows` names; {advice}");
-            Err(SyntaxError(document.place, message))
-        }
+        Found::Absent | Found::Empty(_) => Err(no_such_rows(&document, path)),
     }
+}
+
+/// Refuses the elements of an array that are no objects, if they would need members.
+pub(super) fn refuse_bare_values(rows: &mut Vec<Row>, wanted: &[String], report: &mut Report) {
+    if wanted.iter().all(|path| starts_with_index(path)) {
+        return;
+    }
+    let is_bare_value = |row: &Row| {
+        let has_members = matches!(row.node.raw, Raw::Object(_) | Raw::Row(..));
+        row.name.is_none() && !has_members && !is_placeholder(row)
+    };
+    refuse_rows(rows, is_bare_value, report);
+}
+
+fn starts_with_index(path: &str) -> bool {
+    let steps = split_steps(path);
+    let is_index = |step: &&str| step.starts_with('[') || parse_digits(step).is_some();
+    steps.first().is_some_and(is_index)
 }
 
 /// Refuses named rows that are bare values, if other rows are objects. A table can consist of bare
 /// values, such as texts by id, but one among objects is more likely a mistake.
-pub(super) fn refuse_strays(rows: &mut Vec<Row>, report: &mut Report) {
-    if rows.iter().any(is_object) {
+pub(super) fn refuse_strays(rows: &mut Vec<Row>, wanted: &[String], report: &mut Report) {
+    if !wanted.is_empty() && rows.iter().any(is_object) {
         refuse_rows(rows, |row| row.name.is_some() && !is_object(row), report);
     }
 }
@@ -203,7 +263,7 @@ pub(super) fn rows(
     let is_one_document = documents.len() == 1;
     let mut rows = Vec::new();
     for document in documents {
-        rows.extend(rows_of(document, source, report)?);
+        rows.extend(rows_of(document, source, format, report)?);
     }
     if format == Format::Unity || (format == Format::Yaml && yaml::is_from_unity(text)) {
         for row in &mut rows {
@@ -234,7 +294,9 @@ fn mention_no_break_space(error: SyntaxError, text: &Text) -> SyntaxError {
 pub(super) fn read_lines(source: &SourceSpec, text: &Text, report: &mut Report) -> Vec<Row> {
     let mut rows = Vec::new();
     for line in json::parse_lines(text, source.is_lenient) {
-        match line.and_then(|document| rows_of(Cow::Owned(document), source, report)) {
+        match line
+            .and_then(|document| rows_of(Cow::Owned(document), source, Format::JsonLines, report))
+        {
             Ok(line_rows) => rows.extend(line_rows),
             Err(error) => report.syntax_error(error),
         }

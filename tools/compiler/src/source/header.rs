@@ -3,24 +3,30 @@
 
 use std::cmp::Reverse;
 
-use foldhash::{HashMap, HashSet};
-
+use super::columns::WantedNames;
 use super::{SourceSpec, SyntaxError};
 use crate::files::Place;
-use crate::node::{ANY_NAME, Header, Node};
+use crate::node::Node;
 use crate::problem::{Problem, ProblemKind};
 use crate::quote::quoted;
 use crate::report::Report;
 use crate::scalar::is_number_literal;
+use crate::value_path::ANY_NAME;
 
 /// How many rows of captions and types can stand above a header. More are likely data.
 const MAX_CAPTION_ROWS: usize = 2;
 /// How many of the wanted columns a message lists.
 const LISTED_COLUMNS: usize = 20;
 
-/// How many rows are searched for the header.
+/// How many rows are searched for the header, unless the source says where it is.
+pub(super) const SEARCHED_ROWS: usize = 100;
+
 pub(super) fn searched_rows(source: &SourceSpec) -> usize {
-    if source.header.is_some() { 1 } else { 100 }
+    if source.header.is_some() {
+        1
+    } else {
+        SEARCHED_ROWS
+    }
 }
 
 /// A row that could be the header.
@@ -35,39 +41,23 @@ pub(super) struct Candidate {
 /// The wanted columns, by which a header is recognised.
 pub(super) struct Names<'a> {
     wanted: &'a [String],
-    /// The wanted names, normalised by [`normalize_name`].
-    loose: HashSet<String>,
+    names: WantedNames,
 }
 
 impl<'a> Names<'a> {
-    pub fn new(wanted: &'a [String]) -> Self {
+    pub fn new(wanted: &'a [String], source: &SourceSpec) -> Self {
         Self {
             wanted,
-            loose: wanted.iter().map(|name| normalize_name(name)).collect(),
+            names: WantedNames::new(wanted, source),
         }
     }
 
     pub fn candidate(&self, position: usize, cells: Vec<Node>) -> Candidate {
-        let named: HashSet<String> = cells
-            .iter()
-            .map(|cell| normalize_name(cell.cell_text()))
-            .collect();
         Candidate {
             position,
-            score: named.iter().filter(|name| self.is_wanted(name)).count(),
+            score: self.names.count_in(cells.iter()),
             cells,
         }
-    }
-
-    /// Whether a column is wanted by its own name, or by a wildcard such as `stats.*`.
-    fn is_wanted(&self, name: &str) -> bool {
-        if self.loose.contains(name) {
-            return true;
-        }
-        name.match_indices('.').any(|(dot, _)| {
-            let wildcard = format!("{}.{ANY_NAME}", &name[..dot]);
-            self.loose.contains(&wildcard)
-        })
     }
 
     /// Chooses the first candidate with the highest score. `candidates` are the first rows of the
@@ -83,6 +73,7 @@ impl<'a> Names<'a> {
             let message = format!("found no rows, {}", self.expectation());
             return Err(SyntaxError(start, message));
         };
+        self.refuse_names_in_column(candidates, best, source)?;
         if best.score == 0 && !self.wanted.iter().all(|name| name == ANY_NAME) {
             // Show the row that was most likely meant as the header, and not a title.
             let likeness = |row: &Candidate| (self.typo_count(row), row.filled_count().min(2));
@@ -110,6 +101,28 @@ impl<'a> Names<'a> {
             )));
         }
         Ok(best)
+    }
+
+    /// Refuses a sheet whose names run down its first filled column, and not along the `best` row.
+    fn refuse_names_in_column(
+        &self,
+        candidates: &[Candidate],
+        best: &Candidate,
+        source: &SourceSpec,
+    ) -> Result<(), SyntaxError> {
+        let first_cells = candidates
+            .iter()
+            .filter_map(|row| row.cells.iter().find(|cell| !cell.is_blank_cell()));
+        if best.score > 1 || self.names.count_in(first_cells) < 2 {
+            return Ok(());
+        }
+        let message = if source.is_transposed {
+            "found the names along a row, expected them down a column; remove `transpose`"
+        } else {
+            "found the names down a column, expected them along a row; if each record is a \
+             column, set the source's `transpose = true`"
+        };
+        Err(best.error(message.to_owned()))
     }
 
     /// The wanted columns that a message lists.
@@ -245,6 +258,23 @@ pub(super) fn is_repeated<'n>(
     true
 }
 
+/// Whether the sheet's last row, which has these `cells`, is the one that `footer` names: by its
+/// first cell, or by its first that is filled.
+pub(super) fn is_footer<'n>(cells: impl Iterator<Item = &'n Node>, source: &SourceSpec) -> bool {
+    let Some(footer) = &source.footer else {
+        return false;
+    };
+    for cell in cells {
+        if cell.cell_text().trim() == footer {
+            return true;
+        }
+        if !cell.is_blank_cell() {
+            break;
+        }
+    }
+    false
+}
+
 /// Normalises a column's name: case, surrounding quotes, and `-` or a space for `_` do not count.
 pub(crate) fn normalize_name(name: &str) -> String {
     let lower_case = name.trim().trim_matches('"').to_lowercase();
@@ -252,83 +282,4 @@ pub(crate) fn normalize_name(name: &str) -> String {
         |character: char| character == '-' || character.is_whitespace(),
         "_",
     )
-}
-
-/// Finds the `wanted` columns among a header's cells. A name such as `stats.*` stands for all
-/// columns that start with `stats.`, and `*` for all columns.
-pub(super) fn read(cells: &[Node], wanted: &[String]) -> Result<Header, SyntaxError> {
-    let names: Vec<Box<str>> = cells
-        .iter()
-        .map(|cell| cell.cell_text().trim().into())
-        .collect();
-    let mut by_loose_name: HashMap<String, Vec<usize>> = HashMap::default();
-    for (column, name) in names.iter().enumerate() {
-        by_loose_name
-            .entry(normalize_name(name))
-            .or_default()
-            .push(column);
-    }
-    let repeated = |column: usize, name: &str| {
-        let message = format!("found a second column `{name}`, expected one");
-        SyntaxError(cells[column].place, message)
-    };
-
-    let mut columns = HashMap::default();
-    for path in wanted {
-        if let Some(prefix) = wildcard_prefix(path) {
-            for (column, name) in names.iter().enumerate() {
-                let Some(rest) = strip_prefix_loosely(name, prefix) else {
-                    continue;
-                };
-                let first_column = *columns.entry(format!("{prefix}{rest}")).or_insert(column);
-                if first_column != column && !prefix.is_empty() {
-                    return Err(repeated(column, name));
-                }
-            }
-            continue;
-        }
-
-        let Some(similar) = by_loose_name.get(&normalize_name(path)) else {
-            continue;
-        };
-        let mut matches = similar.clone();
-        if similar.iter().any(|&column| *names[column] == **path) {
-            matches.retain(|&column| *names[column] == **path);
-        } else {
-            // A loose match will do, unless another field asks for exactly that spelling.
-            matches.retain(|&column| !wanted.iter().any(|other| *names[column] == **other));
-        }
-        // Spreadsheets pad a header with nameless columns, so those may repeat.
-        if matches.len() > 1 && !path.is_empty() {
-            return Err(repeated(matches[1], path));
-        }
-        if let Some(&column) = matches.first() {
-            columns.insert(path.clone(), column);
-        }
-    }
-    Ok(Header {
-        place: cells[0].place,
-        names,
-        name_places: cells.iter().map(|cell| cell.place).collect(),
-        columns,
-        language: None,
-    })
-}
-
-/// `stats.` for `stats.*`, an empty prefix for `*`, and `None` for a path that is not a wildcard.
-fn wildcard_prefix(path: &str) -> Option<&str> {
-    path.strip_suffix(ANY_NAME)
-        .filter(|prefix| prefix.is_empty() || prefix.ends_with('.'))
-}
-
-/// What follows `prefix` in a column's name. The prefix is empty or ends with a dot.
-fn strip_prefix_loosely<'n>(name: &'n str, prefix: &str) -> Option<&'n str> {
-    let dot_count = prefix.matches('.').count();
-    let rest = name.splitn(dot_count + 1, '.').last()?;
-    let written_prefix = &name[..name.len() - rest.len()];
-    if normalize_name(written_prefix) == normalize_name(prefix) {
-        Some(rest)
-    } else {
-        None
-    }
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::cache::{Cache, Cached, DocumentKey, RowsKey};
 use super::dofus::{d2i, d2o};
@@ -12,7 +13,7 @@ use super::{
     Format, Row, Rows, SourceSpec, SyntaxError, csv, document, gettext, json, limits,
     renamed_columns, selection, text_file, typos, unity, worksheet,
 };
-use crate::files::{Files, Text, View};
+use crate::files::{Files, Place, Text, View};
 use crate::node::{Node, Raw};
 use crate::problem::{Problem, ProblemKind};
 use crate::quote::quoted;
@@ -58,7 +59,7 @@ impl<'a> Loader<'a> {
                 );
             }
             let mut found = self.read(source, &files, wanted, true, report);
-            document::refuse_strays(&mut found, report);
+            document::refuse_strays(&mut found, wanted, report);
             let names = typos::NameCheck::new(&found, &with_conditions(wanted, source), source);
             names.report_near_names(report);
             names.report_non_objects(report);
@@ -78,6 +79,13 @@ impl<'a> Loader<'a> {
             is_complete: report.error_count() == errors_before,
             unread,
         }
+    }
+
+    /// Whether any file fits the source's path or glob.
+    pub fn has_file(&self, source: &SourceSpec, report: &mut Report) -> bool {
+        let files = self.files_of(source, report).unwrap_or_default();
+        // A file that cannot be looked at counts, so that reading it says why.
+        files.iter().any(|file| file.try_exists().unwrap_or(true))
     }
 
     /// The files that a source's path or glob names. `None` once it has reported that they cannot
@@ -159,7 +167,7 @@ impl<'a> Loader<'a> {
         report: &mut Report,
     ) -> Vec<Row> {
         let mut rows = Vec::new();
-        for path in files {
+        for (position, path) in files.iter().enumerate() {
             let errors_before = report.error_count();
             let mut found = match self.read_file(source, path, wanted, report) {
                 Ok(found) => found,
@@ -169,12 +177,21 @@ impl<'a> Loader<'a> {
                 }
             };
             let format = source.format_of(path);
+            document::refuse_bare_values(&mut found, wanted, report);
+            let file = found
+                .first()
+                .map(|row| self.file_name(path, row.node.place));
             for row in &mut found {
+                row.file.clone_from(&file);
                 row.decimal = source.decimal;
                 row.format = format;
             }
-            if needs_rows && found.iter().all(is_empty_row) && report.error_count() == errors_before
-            {
+            // The XML files of a folder each have only some kinds of element.
+            let can_lack_rows = format == Some(Format::Xml)
+                && source.rows.is_some()
+                && (position + 1 < files.len() || !rows.is_empty());
+            let lacks_rows = !can_lack_rows && found.iter().all(is_empty_row);
+            if needs_rows && lacks_rows && report.error_count() == errors_before {
                 report_no_rows(source, path, report);
             }
             append_rows(&mut rows, found);
@@ -188,6 +205,16 @@ impl<'a> Loader<'a> {
             }
         }
         rows
+    }
+
+    /// What `$file` reads in the file at `path`.
+    fn file_name(&self, path: &Path, place: Place) -> Rc<Node> {
+        let relative = path.strip_prefix(self.folder).unwrap_or(path);
+        let name = relative.with_extension("");
+        Rc::new(Node::string(
+            place,
+            name.to_string_lossy().replace('\\', "/"),
+        ))
     }
 
     fn read_file(

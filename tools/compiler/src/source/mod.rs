@@ -2,6 +2,7 @@
 
 mod archive;
 mod cache;
+mod columns;
 mod csv;
 mod csv_escapes;
 mod csv_quotes;
@@ -15,6 +16,7 @@ mod godot;
 mod header;
 pub(crate) mod json;
 mod limits;
+mod lines;
 mod loader;
 mod merge_conflicts;
 mod number_format;
@@ -38,6 +40,8 @@ mod yaml;
 mod yaml_surrogates;
 mod yaml_traps;
 
+use std::rc::Rc;
+
 pub(crate) use document::{EVERY_VALUE, values_within};
 pub(crate) use gettext::{CONTEXT, FUZZY, ID, TEXT};
 pub(crate) use header::normalize_name;
@@ -56,6 +60,8 @@ pub(crate) const TYPE: &str = "$type";
 pub(crate) const IDENTITY: &str = "$id";
 /// The member that holds the text of an XML element that also has attributes.
 pub(crate) const TEXT_CONTENT: &str = "$text";
+/// In a path, the way from the manifest to a row's file, without the extension.
+pub(crate) const FILE_NAME: &str = "$file";
 
 /// One row of a source.
 #[derive(Clone)]
@@ -63,6 +69,12 @@ pub(crate) struct Row {
     pub node: Node,
     /// Its name, if the rows are an object's members, or its file's if it is the whole of one.
     pub name: Option<Box<Node>>,
+    /// What `$file` reads.
+    pub file: Option<Rc<Node>>,
+    /// The position of its file's language, if its source has `{lang}`.
+    pub language: Option<usize>,
+    /// The same record's rows in the other languages' files.
+    pub translations: Vec<Row>,
     /// What `$row` reads.
     pub position: usize,
     /// The decimal mark that its source declares.
@@ -81,6 +93,9 @@ impl Row {
         Self {
             node,
             name: None,
+            file: None,
+            language: None,
+            translations: Vec::new(),
             position: 0,
             decimal: None,
             has_semicolons: false,
@@ -91,10 +106,12 @@ impl Row {
     }
 
     pub fn find(&self, path: &str) -> Found<'_> {
-        self.name
-            .as_deref()
-            .filter(|_| path == ROW_NAME)
-            .map_or_else(|| self.node.find(path), Found::Value)
+        let name = match path {
+            ROW_NAME => self.name.as_deref(),
+            FILE_NAME => self.file.as_deref(),
+            _ => None,
+        };
+        name.map_or_else(|| self.node.find(path), Found::Value)
     }
 }
 

@@ -12,8 +12,8 @@ use crate::scalar::same_scalar;
 
 pub(super) struct Partition {
     pub rows: Vec<Row>,
-    /// The positions of the rows that have the same values. `None` if some row has no plain scalar
-    /// to test, since `where` then has more to check.
+    /// The positions of the rows that have the same values. `None` if some row has a list or the
+    /// like to test, since `where` then has more to check.
     groups: OnceCell<Option<Vec<Vec<usize>>>>,
 }
 
@@ -60,8 +60,8 @@ fn group(rows: &[Row], conditions: &[Condition]) -> Option<Vec<Vec<usize>>> {
                     node.text()?,
                     node.unformatted_text(),
                 )),
-                Found::Empty(_) => None,
-                Found::Absent | Found::Twice(..) => return None,
+                Found::Empty(_) | Found::Absent => None,
+                Found::Twice(..) => return None,
             });
         }
         groups.entry(values).or_default().push(position);

@@ -16,9 +16,8 @@ pub(super) fn check(rows: &[Row], wanted: &[String], sources: &[SourceSpec], rep
         return;
     }
     for path in wanted {
-        let (with_it, without_it): (Vec<&Header>, Vec<&Header>) = headers
-            .iter()
-            .partition(|header| header.columns.contains_key(path));
+        let (with_it, without_it): (Vec<&Header>, Vec<&Header>) =
+            headers.iter().partition(|header| header.has(path));
         if with_it.is_empty() || without_it.is_empty() {
             continue;
         }
@@ -29,9 +28,9 @@ pub(super) fn check(rows: &[Row], wanted: &[String], sources: &[SourceSpec], rep
             .collect();
         for header in without_it {
             let read: BTreeSet<String> = header
-                .columns
-                .keys()
-                .map(|name| normalize_name(name))
+                .read_columns
+                .iter()
+                .map(|&column| normalize_name(&header.names[column]))
                 .collect();
             let could_be_it = |name: &str| {
                 let is_ignored = sources.iter().any(|source| source.ignores(name));

@@ -5,6 +5,7 @@ use std::path::Path;
 use encoding_rs::Encoding;
 
 use crate::files::Place;
+use crate::manifest::LANGUAGE_MARK;
 use crate::node::Node;
 use crate::problem::{Allowed, Owner};
 
@@ -135,6 +136,12 @@ pub(crate) struct SourceSpec {
     pub sheet: Option<String>,
     /// The line or row of a sheet's header, from 1.
     pub header: Option<usize>,
+    /// The names that the setting `header` gives to the columns of a sheet that has none.
+    pub column_names: Option<Vec<Node>>,
+    /// Whether each record is a column of the sheet.
+    pub is_transposed: bool,
+    /// What the sheet's last row starts with, if it is no record.
+    pub footer: Option<String>,
     /// How many rows below the header are not data.
     pub skipped_rows: usize,
     /// The mark that starts a row which is a comment.
@@ -152,6 +159,10 @@ pub(crate) struct SourceSpec {
     pub allowed: Allowed,
     /// The columns by which a message names a row.
     pub key_paths: Vec<String>,
+    /// The paths that lists and structs read, which can stand for several columns.
+    pub compound_paths: Vec<String>,
+    /// Whether a field reads `$type`, which a YAML tag then gives.
+    pub reads_tags: bool,
 }
 
 impl SourceSpec {
@@ -166,6 +177,9 @@ impl SourceSpec {
             conditions: Vec::new(),
             sheet: None,
             header: None,
+            column_names: None,
+            is_transposed: false,
+            footer: None,
             skipped_rows: 0,
             comment: None,
             delimiter: None,
@@ -176,12 +190,31 @@ impl SourceSpec {
             ignored: Vec::new(),
             allowed: Allowed::nothing(Owner::Source),
             key_paths: Vec::new(),
+            compound_paths: Vec::new(),
+            reads_tags: false,
         }
     }
 
     /// The format of one of its files.
     pub fn format_of(&self, path: &Path) -> Option<Format> {
         self.format.or_else(|| Format::of(path))
+    }
+
+    /// Whether it has a file, a worksheet or a part of a document for each language.
+    pub fn has_language_mark(&self) -> bool {
+        let mut settings = self.sheet.iter().chain(&self.rows).chain([&self.path]);
+        settings.any(|setting| setting.contains(LANGUAGE_MARK))
+    }
+
+    /// The source with a language's `code` in place of `{lang}`.
+    pub fn in_language(&self, code: &str) -> Self {
+        let filled = |setting: &String| setting.replace(LANGUAGE_MARK, code);
+        Self {
+            path: filled(&self.path),
+            sheet: self.sheet.as_ref().map(filled),
+            rows: self.rows.as_ref().map(filled),
+            ..self.clone()
+        }
     }
 
     pub fn ignores(&self, name: &str) -> bool {

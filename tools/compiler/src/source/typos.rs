@@ -8,9 +8,10 @@ use foldhash::{HashMap, HashSet};
 use super::header::normalize_name;
 use super::{Row, SourceSpec, json};
 use crate::files::Place;
-use crate::node::{ANY_NAME, Header, Member, Node, Raw};
+use crate::node::{Header, Member, Node, Raw};
 use crate::problem::{Problem, ProblemKind};
 use crate::report::Report;
+use crate::value_path::{ANY_NAME, number_in, parse_digits, split_steps, within_brackets};
 
 /// What the rows of one source have beside the wanted paths.
 pub(crate) struct NameCheck<'a> {
@@ -53,11 +54,7 @@ impl<'a> NameCheck<'a> {
             unread_columns: Vec::new(),
         };
         for path in wanted {
-            let mut last = &mut check.root;
-            for name in path.split('.') {
-                last = last.wanted.entry(name.into()).or_default();
-            }
-            last.is_read_itself = true;
+            check.root.add_path(path);
             // A member's own name can have the dots.
             check
                 .root
@@ -87,12 +84,10 @@ impl<'a> NameCheck<'a> {
             .chain(header.columns.keys())
             .map(|name| normalize_name(name))
             .collect();
-        let lacking: Vec<&String> = wanted
-            .iter()
-            .filter(|path| !header.columns.contains_key(*path))
-            .collect();
-        for (name, place) in header.names.iter().zip(&header.name_places) {
-            if name.is_empty() || read.contains(&normalize_name(name)) {
+        let lacking: Vec<&String> = wanted.iter().filter(|path| !header.has(path)).collect();
+        for (column, (name, place)) in header.names.iter().zip(&header.name_places).enumerate() {
+            let is_read = header.read_columns.binary_search(&column).is_ok();
+            if name.is_empty() || is_read || read.contains(&normalize_name(name)) {
                 continue;
             }
             let meant = lacking
@@ -196,6 +191,23 @@ pub(super) fn refuse_near_name(
 }
 
 impl Level {
+    fn add_path(&mut self, path: &str) {
+        let mut last = self;
+        for step in split_steps(path) {
+            // Elements are visited at the level of their array, so a step into one leads no deeper.
+            if let Some(choice) = within_brackets(step) {
+                last.is_read_itself = true;
+                if let Some((tested_path, _)) = choice.split_once('=') {
+                    last.add_path(tested_path.trim());
+                }
+                continue;
+            }
+            last.is_read_itself |= step == ANY_NAME || parse_digits(step).is_some();
+            last = last.wanted.entry(step.into()).or_default();
+        }
+        last.is_read_itself = true;
+    }
+
     fn visit(&mut self, node: &Node) {
         match &node.raw {
             _ if self.wanted.is_empty() => {}
@@ -248,6 +260,11 @@ impl Level {
             return;
         }
         if !self.others.contains_key(name) {
+            let mut wanted = self.wanted.iter_mut();
+            if let Some((_, inner)) = wanted.find(|(path, _)| number_in(name, path).is_some()) {
+                inner.visit(value);
+                return;
+            }
             let meant = self
                 .wanted
                 .keys()

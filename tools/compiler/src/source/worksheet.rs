@@ -5,9 +5,10 @@ use std::rc::Rc;
 
 use calamine::Dimensions;
 
+use super::columns::read_header;
 use super::header::{self, Candidate, Names};
 use super::workbook::{Cells, MAX_CELLS, Outcome};
-use super::{Row, SourceSpec, SyntaxError};
+use super::{Row, SourceSpec, SyntaxError, lines};
 use crate::files::Place;
 use crate::node::{Header, Node, Raw};
 use crate::problem::{Problem, ProblemKind};
@@ -63,8 +64,17 @@ pub(super) fn rows(
     wanted: &[String],
     report: &mut Report,
 ) -> Result<Vec<Row>, SyntaxError> {
-    let lines: Vec<&Line> = lines(source, cells).collect();
-    let names = Names::new(wanted);
+    if source.is_transposed || source.column_names.is_some() {
+        return lines::rows(
+            source,
+            plain_lines(source, cells)?,
+            cells.start,
+            wanted,
+            report,
+        );
+    }
+    let lines: Vec<&Line> = filled_lines(source, cells).collect();
+    let names = Names::new(wanted, source);
     let searched = lines.iter().take(header::searched_rows(source)).enumerate();
     let candidates: Vec<Candidate> = searched
         .map(|(position, line)| names.candidate(position, header_cells(cells.start, line)))
@@ -79,9 +89,15 @@ pub(super) fn rows(
             return Err(SyntaxError(place, message));
         }
     };
-    let header = header::read(&best.cells, wanted)?;
+    let header = read_header(&best.cells, wanted, source)?;
     let sheet = Sheet::new(header, lines[best.position], cells.start);
-    let below = &lines[best.position + 1..];
+    let mut below = &lines[best.position + 1..];
+    if let [records @ .., last] = below
+        && let last_cells = header_cells(cells.start, last)
+        && header::is_footer(last_cells.iter().skip(sheet.first_column()), source)
+    {
+        below = records;
+    }
     if below.len() * sheet.kept.len() > MAX_CELLS {
         let message = format!(
             "found {} rows of the {} columns that are read, which is past the limit of \
@@ -106,8 +122,30 @@ pub(super) fn rows(
     Ok(rows)
 }
 
+/// All the lines with their empty cells, or the columns if the source is transposed.
+fn plain_lines(source: &SourceSpec, cells: &Cells) -> Result<Vec<Vec<Node>>, SyntaxError> {
+    let written_lines: Vec<&Line> = filled_lines(source, cells).collect();
+    let columns = cells.filled.iter().map(|(place, _)| place.column());
+    let width = columns.max().map_or(0, |last| last + 1);
+    lines::check_area(written_lines.len(), width as usize, cells.start)?;
+    let mut plain = Vec::new();
+    for line in written_lines {
+        let row = first_place(line).row();
+        let cell_at = |column| match cell(line, column) {
+            Some(node) => node.clone(),
+            None => Node::cell(cells.start.cell(row, column), ""),
+        };
+        plain.push((0..width).map(cell_at).collect());
+    }
+    if source.is_transposed {
+        return lines::transpose(&plain, source);
+    }
+    Ok(plain)
+}
+
+/// The first lines that are not blank, for when nothing is known of the columns.
 pub(super) fn first_lines(source: &SourceSpec, cells: &Cells) -> Vec<Vec<Node>> {
-    lines(source, cells)
+    filled_lines(source, cells)
         .take(header::searched_rows(source))
         .map(|line| header_cells(cells.start, line))
         .collect()
@@ -126,14 +164,15 @@ pub(super) fn has_header(source: &SourceSpec, cells: &Cells, names: &[Box<str>])
         names == expected
     };
     expected.len() > 1
-        && lines(source, cells)
+        && filled_lines(source, cells)
             .take(header::searched_rows(source))
             .any(has_names)
 }
 
 /// The lines that are not blank, from the source's `header` on.
-fn lines<'c>(source: &SourceSpec, cells: &'c Cells) -> impl Iterator<Item = &'c Line> {
-    let first_row = source.header.map_or(0, |header| header - 1);
+fn filled_lines<'c>(source: &SourceSpec, cells: &'c Cells) -> impl Iterator<Item = &'c Line> {
+    let header_row = source.header.filter(|_| !source.is_transposed);
+    let first_row = header_row.map_or(0, |header| header - 1);
     let lines = cells.filled.chunk_by(|(a, _), (b, _)| a.row() == b.row());
     lines.filter(move |line| {
         let is_blank = line.iter().all(|(_, node)| node.is_blank_cell());
@@ -147,14 +186,15 @@ fn first_place(line: &Line) -> Place {
 }
 
 /// A line as a header, with a cell for every column. A name that is merged across columns names
-/// only the first of them.
+/// only the first of them, and the others have its place.
 fn header_cells(start: Place, line: &Line) -> Vec<Node> {
     let (last_place, _) = line[line.len() - 1];
     let mut cells = Vec::new();
     for column in 0..=last_place.column() {
         cells.push(match cell(line, column) {
             Some(node) if node.place.column() == column => node.clone(),
-            _ => Node::cell(start.cell(last_place.row(), column), ""),
+            Some(merged) => Node::cell(merged.place, ""),
+            None => Node::cell(start.cell(last_place.row(), column), ""),
         });
     }
     cells
@@ -177,17 +217,17 @@ struct Sheet<'a> {
 
 impl<'a> Sheet<'a> {
     fn new(mut header: Header, header_line: &'a Line, start: Place) -> Self {
-        let mut kept: Vec<u32> = header
-            .columns
-            .values()
-            .map(|&column| column as u32)
-            .collect();
-        kept.sort_unstable();
-        kept.dedup();
+        let kept = &header.read_columns;
         // From here on, the header gives positions among the kept cells.
-        for column in header.columns.values_mut() {
-            *column = kept.partition_point(|&earlier| (earlier as usize) < *column);
+        let grouped = header
+            .groups
+            .values_mut()
+            .flatten()
+            .map(|(_, column)| column);
+        for column in header.columns.values_mut().chain(grouped) {
+            *column = kept.partition_point(|earlier| earlier < column);
         }
+        let kept = kept.iter().map(|&column| column as u32).collect();
         Self {
             start,
             header: Rc::new(header),
@@ -196,11 +236,14 @@ impl<'a> Sheet<'a> {
         }
     }
 
+    fn first_column(&self) -> usize {
+        first_place(self.header_line).column() as usize
+    }
+
     /// A table need not start in column A, so its first cell is anywhere up to the header's first.
     fn starts_with(&self, line: &Line, mark: &str) -> bool {
         let (place, node) = &line[0];
-        place.column() <= first_place(self.header_line).column()
-            && node.cell_text().starts_with(mark)
+        place.column() as usize <= self.first_column() && node.cell_text().starts_with(mark)
     }
 
     fn is_read(&self, column: u32) -> bool {
@@ -291,11 +334,13 @@ impl<'a> Sheet<'a> {
         if let Some(first) = self.named_by(column)
             && first != column
             && self.is_read(first)
+            && !self.is_read(column)
+            && let name = &self.header.names[first as usize]
+            && !self.header.columns.contains_key(&format!("{name}[0]"))
         {
-            let name = &self.header.names[first as usize];
             let message = format!(
                 "found {node} in a second column under `{name}`, expected one; give each column \
-                 its own name, or put the values in one cell"
+                 its own name, put the values in one cell, or read them as a list"
             );
             report.error(node.place, message);
         }

@@ -8,7 +8,7 @@ use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
 use super::limits::{SHORT_LEN, ValueCounter};
 use super::yaml_surrogates::without_pairs;
 use super::yaml_traps::{Traps, UNITY_TAGS};
-use super::{SourceSpec, SyntaxError};
+use super::{SourceSpec, SyntaxError, TEXT_CONTENT, TYPE};
 use crate::files::{Place, Text};
 use crate::node::{CellError, Member, Node, Raw};
 use crate::report::Report;
@@ -219,6 +219,9 @@ impl TreeBuilder<'_> {
             _ => Raw::Object(self.members(next, depth + 1)?.into()),
         };
         let node = Node { place: *place, raw };
+        if let Some(name) = self.traps.class_name(event) {
+            return Ok(with_type(node, name));
+        }
         let is_field = is_member && depth > self.traps.row_depth;
         let replacement = self.traps.check_value(event, &node, is_field, self.report);
         Ok(replacement.unwrap_or(node))
@@ -274,6 +277,20 @@ impl TreeBuilder<'_> {
         }
         Ok(members)
     }
+}
+
+/// A tagged value as an object whose `$type` is the class `name`. A value that is no mapping is its
+/// `$text`.
+fn with_type(node: Node, name: &str) -> Node {
+    let place = node.place;
+    let mut members = vec![Member::new(TYPE, Node::string(place, name))];
+    match node.raw {
+        Raw::Object(own) => members.extend(own),
+        Raw::Null => {}
+        _ => members.push(Member::new(TEXT_CONTENT, node)),
+    }
+    let raw = Raw::Object(members.into());
+    Node { place, raw }
 }
 
 /// Adds the members of `mapping` whose names `members` does not have yet.

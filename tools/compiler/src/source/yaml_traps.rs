@@ -11,6 +11,7 @@ use crate::problem::{Problem, ProblemKind};
 use crate::quote::quoted;
 use crate::report::Report;
 use crate::source::SourceSpec;
+use crate::value_path::{ends_in_choice, split_steps};
 
 /// Unity tags each document with the number of its class.
 pub(super) const UNITY_TAGS: &str = "tag:unity3d.com";
@@ -45,7 +46,9 @@ impl<'a> Traps<'a> {
             }
         }
         let row_depth = source.rows.as_ref().map_or(0, |path| {
-            1 + path.split('.').filter(|step| !step.is_empty()).count()
+            let steps = split_steps(path);
+            let depth = steps.iter().filter(|step| !step.is_empty()).count();
+            depth + usize::from(!ends_in_choice(path))
         });
         Self {
             text,
@@ -53,6 +56,19 @@ impl<'a> Traps<'a> {
             used_anchors,
             row_depth,
         }
+    }
+
+    /// If the source reads `$type`, the class that the value at `event` is tagged with: the `Heal`
+    /// of `!Heal` or `!type:Heal`.
+    pub fn class_name<'e>(&self, event: &'e Event<'_>) -> Option<&'e str> {
+        let (Event::Scalar(.., tag) | Event::SequenceStart(_, tag) | Event::MappingStart(_, tag)) =
+            event
+        else {
+            return None;
+        };
+        let tag = tag.as_deref().filter(|_| self.source.reads_tags)?;
+        self.unknown_tag(tag)?;
+        tag.suffix.rsplit([':', '/']).next()
     }
 
     /// The fault that takes the place of `node`, which starts at `event`, if it may not be what its
@@ -73,7 +89,10 @@ impl<'a> Traps<'a> {
             // On a row or an element, a tag names its class, and its members are still all there is
             // to it.
             if matches!(event, Event::MappingStart(..)) && !is_field {
-                let message = format!("found the tag `{name}`, and read the members under it");
+                let message = format!(
+                    "found the tag `{name}`, and read the members under it; a field or a union's \
+                     tag can read it with `from = \"$type\"`"
+                );
                 report.warn(
                     Problem::new(ProblemKind::IgnoredTag, "", node.place, message),
                     self.source.allowed,

@@ -12,10 +12,11 @@ use crate::draft::infer::MAX_DEPTH;
 use crate::draft::model::{Field, Union, Variant, field_names, optional};
 use crate::draft::probe::Reason;
 use crate::draft::{names, toml};
-use crate::node::{ITSELF, Node};
+use crate::node::Node;
 use crate::scalar::KeyValue;
 use crate::source::dofus::d2o::CLASS_NAME;
 use crate::source::dofus::{Class, Classes, Declared};
+use crate::value_path::ITSELF;
 
 /// The string that the game reads as no value.
 const NULL_WORD: &str = "null";

@@ -19,9 +19,43 @@ pub(super) fn name_at<'r>(row: &'r Row, path: &str) -> Option<&'r Node> {
     name.filter(|name| name.text() != Some(""))
 }
 
-/// The name of a row that only serves as a parent.
-pub(super) fn template_name<'r>(inherit: &Inherit, row: &'r Row) -> Option<&'r Node> {
-    name_at(row, inherit.template.as_ref()?)
+/// What a row has for the member that `template` names.
+enum TemplateMark<'r> {
+    Flag(bool),
+    Name(&'r Node),
+}
+
+fn template_mark<'r>(table: &TableSpec, row: &'r Row) -> Option<TemplateMark<'r>> {
+    let mark = name_at(row, table.inherit.as_ref()?.template.as_ref()?)?;
+    // A template that has no other name can be called `1` or `no`.
+    let can_be_flag = mark.as_bool().is_some() || own_name(table, row).is_some();
+    match mark.text().and_then(parse_bool) {
+        Some(flag) if can_be_flag => Some(TemplateMark::Flag(flag)),
+        _ => Some(TemplateMark::Name(mark)),
+    }
+}
+
+/// Whether a row only serves as a parent.
+pub(super) fn is_template(table: &TableSpec, row: &Row) -> bool {
+    let mark = template_mark(table, row);
+    matches!(mark, Some(TemplateMark::Flag(true) | TemplateMark::Name(_)))
+}
+
+/// The name by which other rows can inherit from a row.
+pub(super) fn parent_name<'r>(table: &TableSpec, row: &'r Row) -> Option<&'r Node> {
+    match template_mark(table, row) {
+        Some(TemplateMark::Name(name)) => Some(name),
+        _ => own_name(table, row),
+    }
+}
+
+/// What a row has for the member that `name` names, or else for its key.
+fn own_name<'r>(table: &TableSpec, row: &'r Row) -> Option<&'r Node> {
+    if let Some(path) = &table.inherit.as_ref()?.name {
+        return name_at(row, path);
+    }
+    let key_paths = table.fields[table.key[0]].paths();
+    Scope::new(row, None).find(key_paths).filled()
 }
 
 /// `columns` are the paths that the table's fields read.
@@ -122,7 +156,8 @@ fn distinct_names(rows: &[Row]) -> Vec<(String, Place)> {
 
 fn check_shapes(table: &TableSpec, inherit: &Inherit, row: &Row, report: &mut Report) {
     let operations = inherit.operations.iter().map(|(_, name)| name);
-    let names = [&inherit.parent].into_iter().chain(&inherit.template);
+    let optional_names = inherit.name.iter().chain(&inherit.template);
+    let names = [&inherit.parent].into_iter().chain(optional_names);
     for name in names.chain(operations.clone()) {
         if let Found::Twice(first, second) = row.find(name) {
             report.twice(name, first, second);
@@ -145,20 +180,9 @@ fn check_shapes(table: &TableSpec, inherit: &Inherit, row: &Row, report: &mut Re
         }
     }
     if let Some(name) = &inherit.template
-        && let Some(node) = template_name(inherit, row)
-        && !can_name_a_template(node, table, row)
+        && let Some(node) = name_at(row, name)
+        && node.text().is_none()
     {
-        refuse(node, name, "the template's name, or nothing");
+        refuse(node, name, "a flag, the template's name, or nothing");
     }
-}
-
-/// A column of yes and no would make a template of every row, and leave them all out.
-fn can_name_a_template(node: &Node, table: &TableSpec, row: &Row) -> bool {
-    let Some(text) = node.text() else {
-        return false;
-    };
-    let key_paths = table.fields[table.key[0]].paths();
-    let has_key = Scope::new(row, None).find(key_paths).is_given();
-    let is_flag = node.as_bool().is_some() || (has_key && parse_bool(text).is_some());
-    !is_flag
 }

@@ -3,6 +3,7 @@
 use lorepack_writer::{IntType, Type};
 
 use super::Keys;
+use super::sources::Request;
 use crate::manifest::{Duplicates, FieldSpec, Join, Manifest, TableSpec};
 use crate::passes::convert::Converter;
 use crate::passes::plan::FieldPlan;
@@ -26,7 +27,7 @@ pub(crate) struct JoinedRows {
 
 struct Link {
     row: usize,
-    /// With no `language` column, every row counts as being in language 0.
+    /// If the source has no languages, every row counts as being in language 0.
     language: usize,
     order: Order,
 }
@@ -75,7 +76,12 @@ pub(in crate::passes) fn join(
     for reader in columns.iter().chain([plan]) {
         wanted.extend_from_slice(reader.columns());
     }
-    let source = inputs.loader.load(&join.sources, &wanted, findings.report);
+    let request = Request::new(&join.sources, &[plan], wanted);
+    let mut source = request.load_default(inputs, findings.report);
+    for other in request.load_others(inputs, findings.report) {
+        source.rows.extend(other.rows);
+        source.is_complete &= other.is_complete;
+    }
     let exposure = &mut findings.exposure;
     exposure.note_conditions(plan.audience, &join.sources, &source.rows);
     if let Some(order) = &join.order {
@@ -154,9 +160,10 @@ impl JoinedRows {
         report: &mut Report,
     ) -> Option<Vec<Vec<&Row>>> {
         let join = plan.spec.join.as_ref()?;
-        let (language_count, needed) = match join.language {
-            Some(_) => (inputs.language_count(), inputs.default_chain),
-            None => (1, &[0][..]),
+        let (language_count, needed) = if join.has_languages() {
+            (inputs.language_count(), inputs.default_chain)
+        } else {
+            (1, &[0][..])
         };
         let mut rows = vec![Vec::new(); language_count];
         for link in &self.links[owner] {
@@ -256,6 +263,8 @@ impl<'a> Columns<FieldPlan<'a>> {
                 return Placement::Lost;
             };
             languages = languages_named(code.value.as_str().unwrap_or_default(), manifest);
+        } else if plan.spec.join.as_ref().is_some_and(Join::has_languages) {
+            languages = Vec::from_iter(scope.row.language);
         }
         if languages.is_empty() {
             return Placement::LeftOut;

@@ -5,7 +5,8 @@ use std::collections::hash_map::Entry;
 use foldhash::HashMap;
 use lorepack_format::names::POSITION;
 
-use super::inherit_members::template_name;
+use super::indexes::Index;
+use super::inherit_members::is_template;
 use crate::manifest::{Duplicates, SourceSpec, TableSpec};
 use crate::node::{Node, Raw};
 use crate::passes::convert::Converter;
@@ -22,6 +23,8 @@ pub(crate) struct Keys {
     table: String,
     /// Each key, with the position of its row.
     pub rows: HashMap<Box<[KeyValue]>, usize>,
+    /// By name, the other fields by which refs name its records.
+    pub indexes: HashMap<String, Index>,
     /// False if errors hid some keys. A ref that seems to dangle may then be right.
     pub is_complete: bool,
 }
@@ -30,6 +33,11 @@ impl Keys {
     /// What a message says after "expected", of a key that no record has.
     pub fn expectation(&self) -> String {
         format!("a key of {}, but none has it", self.table)
+    }
+
+    /// The same, of a value that no record has in its field `by`.
+    pub fn expectation_by(&self, by: &str) -> String {
+        format!("the `{by}` of a record of {}, but none has it", self.table)
     }
 
     /// For each of the table's rows, its key, if the row is the record with that key.
@@ -57,6 +65,7 @@ pub(super) fn read(
     let mut keys = Keys {
         table: table.name.clone(),
         rows: HashMap::default(),
+        indexes: HashMap::default(),
         is_complete: source.is_complete,
     };
     keys.rows.reserve(rows.len());
@@ -64,9 +73,7 @@ pub(super) fn read(
     let scratch = Scratch::default();
 
     for (position, row) in rows.iter().enumerate() {
-        if let Some(inherit) = &table.inherit
-            && template_name(inherit, row).is_some()
-        {
+        if is_template(table, row) {
             is_left_out[position] = true;
             continue;
         }

@@ -1,12 +1,12 @@
-//! Finds each row's parent, and reports cycles and chains that are too long.
+//! Finds each row's parents, and reports cycles and rows with too many ancestors.
 
 use foldhash::HashMap;
 
-use super::inherit_members::{name_at, template_name};
-use crate::manifest::{Duplicates, Inherit};
+use super::inherit_members::{is_template, name_at, parent_name};
+use crate::manifest::{Duplicates, Inherit, SourceSpec, TableSpec};
 use crate::node::Node;
 use crate::passes::plan::FieldPlan;
-use crate::passes::scope::Scope;
+use crate::problem::{Problem, ProblemKind};
 use crate::report::Report;
 use crate::scalar::KeyValue;
 use crate::source::{Row, Rows};
@@ -14,30 +14,63 @@ use crate::source::{Row, Rows};
 /// The most ancestors that a row can have.
 const MAX_ANCESTORS: usize = 100;
 
-#[derive(Clone, Copy)]
-enum Parent {
-    None,
-    Row(usize),
-    /// The row names one that cannot be found, which has been reported.
-    Lost,
-}
-
 pub(super) struct Lineage {
-    /// By row.
-    parents: Vec<Parent>,
+    /// By row, its parents in order. `None` if it names one that cannot be found, which has been
+    /// reported.
+    parents: Vec<Option<Vec<usize>>>,
 }
 
-/// How the rows of one table are named.
+/// Why a row's ancestors cannot be listed.
+enum Fault {
+    LostParent,
+    /// These rows each inherit from the next, and the last is the first again.
+    Cycle(Vec<usize>),
+    TooMany,
+}
+
+/// The rows of one table, by the names that their children give.
 struct Names<'a> {
-    inherit: &'a Inherit,
+    table: &'a TableSpec,
     key: &'a FieldPlan<'a>,
+    /// The positions of the rows with each name, in order.
+    index: HashMap<KeyValue, Vec<usize>>,
 }
 
-impl Names<'_> {
-    /// A template's name, or else the row's key.
-    fn of<'r>(&self, row: &'r Row) -> Option<&'r Node> {
-        template_name(self.inherit, row)
-            .or_else(|| Scope::new(row, None).find(self.key.spec.paths()).value())
+impl<'a> Names<'a> {
+    fn new(
+        table: &'a TableSpec,
+        key: &'a FieldPlan<'a>,
+        rows: &[Row],
+        report: &mut Report,
+    ) -> Self {
+        let mut names = Self {
+            table,
+            key,
+            index: HashMap::default(),
+        };
+        let is_named_by_key = table.inherit.as_ref().is_some_and(|own| own.name.is_none());
+        let is_keyed = |row| is_named_by_key && !is_template(table, row);
+        for (position, row) in rows.iter().enumerate() {
+            let Some(name) = parent_name(table, row).and_then(|name| names.canonical(name, row))
+            else {
+                continue;
+            };
+            let same_name = names.index.entry(name).or_default();
+            // Two records with one key are reported with the keys.
+            if let Some(&first) = same_name.first()
+                && table.duplicates == Duplicates::Error
+                && !(is_keyed(&rows[first]) && is_keyed(row))
+            {
+                let message = format!(
+                    "{}: found a template's name twice, expected it once; see `duplicates`",
+                    table.name
+                );
+                let first = rows[first].node.place;
+                report.conflict(row.node.place, message, first, "the first row with it");
+            }
+            same_name.push(position);
+        }
+        names
     }
 
     /// A name as the key field would read it. A template's name need not be a valid key: it can be
@@ -49,140 +82,145 @@ impl Names<'_> {
         }
     }
 
-    /// The positions of the rows with each name, in order.
-    fn index(
+    /// The positions of the rows that the row at `child` has these `names` of. `None` if one is
+    /// missing, and the source does not allow that.
+    fn parents(
         &self,
-        rows: &[Row],
-        duplicates: Duplicates,
+        child: usize,
+        names: &[Node],
+        source: &Rows,
         report: &mut Report,
-    ) -> HashMap<KeyValue, Vec<usize>> {
-        let is_template = |row| template_name(self.inherit, row).is_some();
-        let mut index = HashMap::<KeyValue, Vec<usize>>::default();
-        for (position, row) in rows.iter().enumerate() {
-            let Some(name) = self.of(row).and_then(|name| self.canonical(name, row)) else {
-                continue;
-            };
-            let same_name = index.entry(name).or_default();
-            // Two records with one key are reported with the keys.
-            if let Some(&first) = same_name.first()
-                && duplicates == Duplicates::Error
-                && (is_template(&rows[first]) || is_template(row))
-            {
-                let message = format!(
-                    "{}: found a template's name twice, expected it once; see `duplicates`",
-                    self.key.parent_label()
-                );
-                let first = rows[first].node.place;
-                report.conflict(row.node.place, message, first, "the first row with it");
+    ) -> Option<Vec<usize>> {
+        let allowed = SourceSpec::allowed_by_any(&self.table.sources);
+        let mut parents = Vec::new();
+        for name in names {
+            let canonical = self.canonical(name, &source.rows[child]);
+            let can_dangle = allowed.contains(ProblemKind::Dangling) && name.text().is_some();
+            if let Some(candidates) = canonical.and_then(|name| self.index.get(&name)) {
+                let parent = choose_parent(child, candidates, self.table.duplicates);
+                // A mod's row can amend the row with its own name in files that are not here.
+                if parent != child || !can_dangle {
+                    parents.push(parent);
+                }
+            } else if !can_dangle {
+                if source.is_complete {
+                    self.report_lost_parent(name, report);
+                }
+                return None;
             }
-            same_name.push(position);
         }
-        index
+        Some(parents)
+    }
+
+    fn report_lost_parent(&self, name: &Node, report: &mut Report) {
+        let table = &self.table.name;
+        let mut message = format!(
+            "{table}: found {name}, expected a row or a template to inherit from, but none has it"
+        );
+        if name.text().is_none() {
+            return report.error(name.place, message);
+        }
+        let allowed = SourceSpec::allowed_by_any(&self.table.sources);
+        message += "; if it is in files that are not here, ";
+        message += &ProblemKind::Dangling.how_to_allow(allowed.owner);
+        let subject = name.cell_text();
+        report.refuse(Problem::new(
+            ProblemKind::Dangling,
+            subject,
+            name.place,
+            message,
+        ));
     }
 }
 
 impl Lineage {
     pub fn new(
+        table: &TableSpec,
         inherit: &Inherit,
         key: &FieldPlan<'_>,
-        duplicates: Duplicates,
         source: &Rows,
         report: &mut Report,
     ) -> Self {
-        let table = key.parent_label();
-        let names = Names { inherit, key };
-        let index = names.index(&source.rows, duplicates, report);
-
+        let names = Names::new(table, key, &source.rows, report);
         let mut parents = Vec::with_capacity(source.rows.len());
         for (position, row) in source.rows.iter().enumerate() {
-            let Some(name) = name_at(row, &inherit.parent) else {
-                parents.push(Parent::None);
-                continue;
-            };
-            let candidates = names.canonical(name, row).and_then(|name| index.get(&name));
-            if let Some(candidates) = candidates {
-                parents.push(Parent::Row(choose_parent(position, candidates, duplicates)));
-                continue;
-            }
-            if source.is_complete {
-                let message = format!(
-                    "{table}: found {name}, expected a row or a template to inherit from, but \
-                     none has it"
-                );
-                report.error(name.place, message);
-            }
-            parents.push(Parent::Lost);
+            let given = name_at(row, &inherit.parent).map_or(&[][..], Node::one_or_many);
+            parents.push(names.parents(position, given, source, report));
         }
-
         let lineage = Self { parents };
-        let name_of = |row: usize| {
-            let row = &source.rows[row];
-            names.of(row).unwrap_or(&row.node)
-        };
-        lineage.report_endless_chains(table, &name_of, report);
+        lineage.report_faults(table, &source.rows, report);
         lineage
     }
 
     /// The row and then its ancestors. `None` if something is wrong with them.
     pub fn row_and_ancestors(&self, row: usize) -> Option<Vec<usize>> {
-        let chain = self.chain(row);
-        match self.parent_of_last(&chain) {
-            Parent::None => Some(chain),
-            Parent::Row(_) | Parent::Lost => None,
-        }
+        self.walk(row).ok()
     }
 
-    /// The row and its ancestors, as far as they can be followed within the limit.
-    fn chain(&self, row: usize) -> Vec<usize> {
-        let mut chain = vec![row];
-        while chain.len() <= MAX_ANCESTORS
-            && let Parent::Row(parent) = self.parent_of_last(&chain)
-        {
-            chain.push(parent);
-        }
-        chain
+    /// The row, and then each parent with all its own ancestors before the next parent.
+    fn walk(&self, row: usize) -> Result<Vec<usize>, Fault> {
+        let mut visited = Vec::new();
+        self.visit(row, &mut Vec::new(), &mut visited)?;
+        Ok(visited)
     }
 
-    fn parent_of_last(&self, chain: &[usize]) -> Parent {
-        self.parents[chain[chain.len() - 1]]
-    }
-
-    fn report_endless_chains<'r>(
+    /// `descendants` are the rows on the way to `row`.
+    fn visit(
         &self,
-        table: &str,
-        name_of: &dyn Fn(usize) -> &'r Node,
-        report: &mut Report,
-    ) {
+        row: usize,
+        descendants: &mut Vec<usize>,
+        visited: &mut Vec<usize>,
+    ) -> Result<(), Fault> {
+        if let Some(start) = descendants.iter().position(|&other| other == row) {
+            return Err(Fault::Cycle([&descendants[start..], &[row]].concat()));
+        }
+        if visited.contains(&row) {
+            return Ok(());
+        }
+        if visited.len() > MAX_ANCESTORS {
+            return Err(Fault::TooMany);
+        }
+        visited.push(row);
+        descendants.push(row);
+        for &parent in self.parents[row].as_ref().ok_or(Fault::LostParent)? {
+            self.visit(parent, descendants, visited)?;
+        }
+        descendants.pop();
+        Ok(())
+    }
+
+    fn report_faults(&self, table: &TableSpec, rows: &[Row], report: &mut Report) {
+        let name_of = |row: usize| parent_name(table, &rows[row]).unwrap_or(&rows[row].node);
         let mut has_cycle = false;
-        let mut first_too_long = None;
-        for row in 0..self.parents.len() {
-            let chain = self.chain(row);
-            if !matches!(self.parent_of_last(&chain), Parent::Row(_)) {
-                continue;
-            }
-            let Some(steps) = chain[1..].iter().position(|&ancestor| ancestor == row) else {
-                first_too_long.get_or_insert(row);
-                continue;
-            };
-            has_cycle = true;
-            // Each cycle is reported once, at its first row.
-            let cycle = &chain[..steps + 2];
-            if cycle.iter().all(|&other| other >= row) {
-                let names: Vec<String> =
-                    cycle.iter().map(|&row| name_of(row).to_string()).collect();
-                let message = format!(
-                    "{table}: found a row that inherits from itself: {}",
-                    names.join(" from ")
-                );
-                report.error(name_of(row).place, message);
+        let mut first_with_too_many = None;
+        for row in 0..rows.len() {
+            match self.walk(row) {
+                // Each cycle is reported once, at its first row.
+                Err(Fault::Cycle(cycle)) if cycle[0] == row && cycle.iter().min() == Some(&row) => {
+                    has_cycle = true;
+                    let names: Vec<String> =
+                        cycle.iter().map(|&row| name_of(row).to_string()).collect();
+                    let message = format!(
+                        "{}: found a row that inherits from itself: {}",
+                        table.name,
+                        names.join(" from ")
+                    );
+                    report.error(name_of(row).place, message);
+                }
+                Err(Fault::TooMany) => {
+                    first_with_too_many.get_or_insert(row);
+                }
+                _ => {}
             }
         }
-        // A chain that leads into a cycle is endless too, but the cycle is the cause.
-        if let Some(row) = first_too_long
+        // A chain that leads into a cycle can be too long as well, but the cycle is the cause.
+        if let Some(row) = first_with_too_many
             && !has_cycle
         {
-            let message =
-                format!("{table}: this row has more than the limit of {MAX_ANCESTORS} ancestors");
+            let message = format!(
+                "{}: this row has more than the limit of {MAX_ANCESTORS} ancestors",
+                table.name
+            );
             report.error(name_of(row).place, message);
         }
     }

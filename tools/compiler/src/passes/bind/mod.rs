@@ -5,11 +5,14 @@
 //! inherits ([`lineage`] finds each row's parent, and [`ancestors`] chooses among them).
 
 mod ancestors;
+mod indexes;
 mod inherit_members;
 mod join;
 mod keys;
 mod lineage;
+mod sources;
 
+pub(super) use indexes::Holder;
 pub(super) use join::{JoinedRows, join};
 pub(super) use keys::{Keys, written_key};
 
@@ -21,6 +24,7 @@ use crate::node::Raw;
 use crate::report::Report;
 use crate::source::Row;
 use lineage::Lineage;
+use sources::Request;
 
 /// A table's source rows.
 pub(super) struct LoadedTable {
@@ -72,15 +76,23 @@ pub(super) fn load_table(
     findings: &mut Findings<'_>,
 ) -> (LoadedTable, Keys) {
     let plans = FieldPlan::all(&table.fields, &table.name, inputs.manifest);
+    let own_plans: Vec<&FieldPlan<'_>> = plans
+        .iter()
+        .filter(|plan| plan.spec.join.is_none())
+        .collect();
     let mut columns = Vec::new();
-    for plan in plans.iter().filter(|plan| plan.spec.join.is_none()) {
+    for plan in &own_plans {
         columns.extend_from_slice(plan.columns());
     }
     let mut wanted = columns.clone();
     if let Some(inherit) = &table.inherit {
         wanted.extend(inherit.columns(&columns));
     }
-    let source = inputs.loader.load(&table.sources, &wanted, findings.report);
+    let request = Request::new(&table.sources, &own_plans, wanted);
+    let mut source = request.load_default(inputs, findings.report);
+    for translations in request.load_others(inputs, findings.report) {
+        sources::pair_translations(table, &mut source, translations, findings.report);
+    }
 
     let mut lineage = None;
     let mut operation_prefixes = Vec::new();
@@ -88,19 +100,20 @@ pub(super) fn load_table(
         let report = &mut *findings.report;
         inherit_members::check(table, inherit, &columns, &source, report);
         let key = &plans[table.key[0]];
-        lineage = Some(Lineage::new(
-            inherit,
-            key,
-            table.duplicates,
-            &source,
-            report,
-        ));
+        lineage = Some(Lineage::new(table, inherit, key, &source, report));
         for (operation, name) in &inherit.operations {
             operation_prefixes.push((*operation, format!("{name}.")));
         }
     }
 
-    let (keys, is_left_out) = keys::read(table, &plans, &source, inputs, findings);
+    let (mut keys, is_left_out) = keys::read(table, &plans, &source, inputs, findings);
+    let referred_by = inputs.manifest.fields_referred_by(&table.name);
+    for plan in &plans {
+        if referred_by.contains(&plan.spec.name.as_str()) {
+            let index = indexes::index(plan, &source.rows, &keys, inputs, findings);
+            keys.indexes.insert(plan.spec.name.clone(), index);
+        }
+    }
     let loaded = LoadedTable {
         rows: source.rows,
         is_left_out,
@@ -116,6 +129,7 @@ impl LoadedTable {
     pub fn free_row(&mut self, row: usize) {
         if self.lineage.is_none() {
             self.rows[row].node.raw = Raw::Null;
+            self.rows[row].translations = Vec::new();
         }
     }
 }

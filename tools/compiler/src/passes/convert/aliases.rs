@@ -78,7 +78,7 @@ impl<'a> Converter<'a, '_> {
         plan: &FieldPlan<'_>,
         value: &'a Node,
     ) -> Result<&'a [Node], Reported> {
-        let has_separator = plan.spec.separator.is_some();
+        let has_separator = plan.spec.has_separator();
         if let Raw::Cell(cell) = &value.raw
             && is_meant_as_json(cell.trim(), true, has_separator)
         {
@@ -142,7 +142,7 @@ impl<'a> Converter<'a, '_> {
 
     /// Puts `;` in place of the field's own `separator`, since the writer splits entries there.
     pub fn replace_separator(&self, plan: &FieldPlan<'_>, text: &mut Text<'a>) {
-        let Some(separator) = &plan.spec.separator else {
+        let Some(separator) = plan.spec.separators.last() else {
             return;
         };
         for node in text.translations.iter_mut().flatten() {

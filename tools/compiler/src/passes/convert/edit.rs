@@ -43,7 +43,7 @@ impl<'a> Converter<'a, '_> {
         let ty = &plan.spec.ty;
         if operation == Operation::Set && (*current == Tree::Null || !plan.is_read_by_member(scope))
         {
-            return Some(Change::Replace(self.field(plan, ty, scope)));
+            return Some(Change::Replace(self.translated_field(plan, scope)));
         }
         let Some(located) = self.find(plan, plan.spec.paths(), scope) else {
             return Some(failure());
@@ -53,10 +53,10 @@ impl<'a> Converter<'a, '_> {
 
         match ty.required() {
             Type::List(_) if operation == Operation::Append => {
-                Some(Change::AppendElements(self.field(plan, ty, scope)))
+                Some(Change::AppendElements(self.translated_field(plan, scope)))
             }
             Type::List(_) if operation == Operation::Remove => {
-                Some(Change::RemoveElements(self.field(plan, ty, scope)))
+                Some(Change::RemoveElements(self.translated_field(plan, scope)))
             }
             Type::Map(..) => {
                 let operand = operand.or_else(|| self.map_columns(plan, scope))?;

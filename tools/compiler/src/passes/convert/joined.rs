@@ -3,13 +3,14 @@
 use lorepack_writer::Type;
 
 use super::Converter;
+use crate::manifest::Join;
 use crate::passes::plan::FieldPlan;
 use crate::passes::scope::Scope;
 use crate::passes::tree::Tree;
 use crate::source::Row;
 
 impl<'a> Converter<'a, '_> {
-    /// `rows` are by language, or all in the first if the source has no `language` column. `owner`
+    /// `rows` are by language, or all in the first if the source has no languages. `owner`
     /// is the row of the table that they belong to.
     pub fn joined(
         &mut self,
@@ -22,7 +23,7 @@ impl<'a> Converter<'a, '_> {
             return self.absent(plan, ty, owner.node.place, owner);
         }
         let join = plan.spec.join.as_ref();
-        if join.is_some_and(|join| join.language.is_some()) {
+        if join.is_some_and(Join::has_languages) {
             return self.joined_texts(plan, rows, owner);
         }
         if plan.spec.is_alias() {

@@ -9,6 +9,10 @@ use crate::passes::plan::FieldPlan;
 use crate::passes::scope::Scope;
 use crate::passes::tree::Tree;
 use crate::scalar::{ScalarType, check_shown_text};
+use crate::source::Format;
+
+const NESTED_IN_CELL: &str = "a list in JSON, or a `separator` for each level of the type, the \
+    outermost first, such as [\"|\", \",\"]";
 
 impl<'a> Converter<'a, '_> {
     pub(super) fn list(
@@ -46,9 +50,14 @@ impl<'a> Converter<'a, '_> {
             return Some(self.scratch.nodes(self.expect(plan, node, elements)?));
         }
 
-        let has_separator = plan.spec.separator.is_some();
+        let own_separator = plan.separator_between(element_type);
+        let has_separator = own_separator.is_some();
         let text = match &node.raw {
             Raw::Array(elements) => return Some(elements),
+            // XML writes a list of one as it writes the element alone.
+            Raw::Object(_) if scope.row.format == Some(Format::Xml) => {
+                return Some(node.one_or_many());
+            }
             Raw::Cell(text) => text.trim(),
             // A spreadsheet takes `101,102,103` for one number, and keeps its commas as a format.
             Raw::SheetNumber(sheet_number) if is_split_as_shown(sheet_number, plan) => {
@@ -57,18 +66,21 @@ impl<'a> Converter<'a, '_> {
             }
             Raw::String(text) if has_separator || text.is_empty() => text.trim(),
             _ if is_flat && node.text().is_some() => return Some(node.one_or_many()),
+            // A cell that has one number alone is a number to its spreadsheet.
+            Raw::Number(_) | Raw::SheetNumber(_) if has_separator => node.cell_text(),
             _ => return self.expect(plan, node, Err("a list")),
         };
         if is_meant_as_json(text, is_flat && plan.holds_text(), has_separator) {
             return Some(self.json_in_cell(plan, node)?.one_or_many());
         }
-        if !is_flat {
-            return self.expect(plan, node, Err("a list in JSON"));
+        if !is_flat && !has_separator {
+            return self.expect(plan, node, Err(NESTED_IN_CELL));
         }
 
         let keeps_empty_pieces = element_type.is_optional() && !text.is_empty();
         let mut pieces = Vec::new();
-        for piece in text.split(plan.separator()).map(str::trim) {
+        let separator = own_separator.unwrap_or(plan.separator());
+        for piece in text.split(separator).map(str::trim) {
             if keeps_empty_pieces || !piece.is_empty() {
                 pieces.push(Node::cell(node.place, piece));
             }
@@ -88,7 +100,7 @@ fn check_number_pieces(
     decimal: Option<char>,
 ) -> Result<(), String> {
     let holds_numbers = plan.scalar_type().is_some_and(ScalarType::is_number);
-    if !holds_numbers || plan.spec.separator.is_some() {
+    if !holds_numbers || plan.spec.has_separator() {
         return Ok(());
     }
     let separator = plan.separator();

@@ -133,7 +133,7 @@ fn split_pair<'t>(piece: &'t str, plan: &FieldPlan<'_>) -> Option<[&'t str; 2]> 
     let sign = if piece.contains('=') { '=' } else { ':' };
     let (key, value) = piece.split_once(sign)?;
     // `a=x, b=y` is two entries with another separator, unless the field has settled on one.
-    if value.contains(sign) && plan.spec.separator.is_none() {
+    if value.contains(sign) && !plan.spec.has_separator() {
         return None;
     }
     Some([key.trim(), value.trim()])
@@ -156,24 +156,16 @@ fn entries_in_columns(
             Some((key, inner)) if !value_plan.holds_scalars() => {
                 if !value_plan.hides(inner) {
                     let members = members_by_key.entry(key).or_default();
-                    members.push(member(inner, cell.clone()));
+                    members.push(Member::new(inner, cell.clone()));
                 }
             }
-            _ => entries.push(member(name, cell.clone())),
+            _ => entries.push(Member::new(name, cell.clone())),
         }
     }
     for (key, members) in members_by_key {
-        entries.extend(object_of(members).map(|value| member(key, value)));
+        entries.extend(object_of(members).map(|value| Member::new(key, value)));
     }
     entries
-}
-
-fn member(name: &str, value: Node) -> Member {
-    Member {
-        name: name.into(),
-        name_place: value.place,
-        value,
-    }
 }
 
 /// `None` if there are no members.

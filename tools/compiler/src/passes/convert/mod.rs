@@ -5,8 +5,10 @@
 
 mod aliases;
 mod edit;
+mod gather;
 mod joined;
 mod json;
+mod language_files;
 mod list;
 mod map;
 mod structure;
@@ -26,7 +28,7 @@ use crate::files::Place;
 use crate::node::{Found, Node, Raw};
 use crate::report::Report;
 
-/// Converts values of one record. It keeps no state of its own.
+/// Converts values of one record.
 ///
 /// A method that gives `Tree::Invalid`, or `None` in place of a part, has reported why.
 pub(super) struct Converter<'a, 'f> {
@@ -35,6 +37,8 @@ pub(super) struct Converter<'a, 'f> {
     pub report: &'f mut Report,
     decimal_marks: &'f mut DecimalMarks,
     exposure: &'f mut Exposure,
+    /// Whether it is reading another language's file, which need not have every value.
+    reads_translation: bool,
 }
 
 /// What a row has for a field.
@@ -53,6 +57,7 @@ impl<'a, 'f> Converter<'a, 'f> {
             report: findings.report,
             decimal_marks: &mut findings.decimal_marks,
             exposure: &mut findings.exposure,
+            reads_translation: false,
         }
     }
 
@@ -92,6 +97,9 @@ impl<'a, 'f> Converter<'a, 'f> {
     ) -> Option<Tree<'a>> {
         if let Some(paths) = &plan.translated_paths {
             return Some(self.text_in_columns(plan, ty, paths, scope));
+        }
+        if let Some(structs) = self.numbered_structs(plan, scope) {
+            return Some(self.value(plan, ty, structs, scope));
         }
         if plan.reads_whole_row() {
             return Some(self.struct_by_name(plan, scope));
@@ -170,6 +178,9 @@ impl<'a, 'f> Converter<'a, 'f> {
     ) -> Option<Located<'a>> {
         let found = scope.find(paths);
         plan.note_lookup(found, scope);
+        if let Some(values) = gather::values_to_gather(plan, paths, scope) {
+            return self.gather(plan, &values);
+        }
         let (node, place) = match found {
             Found::Value(node) => (Some(node), node.place),
             Found::Empty(place) => (None, place),

@@ -1,4 +1,5 @@
-//! Structs and unions: from an object by name, from an array by position, or from dotted columns.
+//! Structs and unions: from an object by name, from an array or a split cell by position, or from
+//! dotted columns.
 
 use lorepack_writer::Type;
 
@@ -9,6 +10,7 @@ use crate::passes::plan::FieldPlan;
 use crate::passes::scope::Scope;
 use crate::passes::tree::{Tree, field_plans, member_plans};
 use crate::problem::{Problem, ProblemKind};
+use crate::scalar::check_shown_text;
 
 impl<'a> Converter<'a, '_> {
     pub(super) fn structure(
@@ -26,12 +28,37 @@ impl<'a> Converter<'a, '_> {
                     None => Tree::Invalid,
                 }
             }
+            _ if plan.spec.has_separator() && node.text().is_some() => {
+                self.struct_in_cell(plan, node, scope)
+            }
             // A variant that needs no values can be its tag alone.
             _ if plan.tag().is_some() && node.text().is_some() => {
                 self.struct_by_position(plan, node, node.one_or_many(), scope)
             }
             _ => self.mismatch(plan, node, &plan.expectation(self.inputs.manifest)),
         }
+    }
+
+    /// Reads a struct from a value such as `2-10`.
+    fn struct_in_cell(
+        &mut self,
+        plan: &'a FieldPlan<'a>,
+        cell: &'a Node,
+        scope: Scope<'a>,
+    ) -> Tree<'a> {
+        if matches!(cell.raw, Raw::Date(_)) {
+            let expected = "its members; a spreadsheet has taken them for a date, so format the \
+                            cell as text and type them again";
+            return self.mismatch(plan, cell, expected);
+        }
+        if self.expect(plan, cell, check_shown_text(cell)).is_none() {
+            return Tree::Invalid;
+        }
+        let mut members = Vec::new();
+        for piece in split_members(cell.cell_text(), plan.separator()) {
+            members.push(Node::cell(cell.place, piece));
+        }
+        self.struct_by_position(plan, cell, self.scratch.nodes(members), scope)
     }
 
     pub(super) fn struct_by_name(&mut self, plan: &'a FieldPlan<'a>, scope: Scope<'a>) -> Tree<'a> {
@@ -149,6 +176,23 @@ fn read_fields<'a>(
         fields.push(if member.is_hidden { Tree::Null } else { value });
     }
     fields
+}
+
+/// Splits a cell into a struct's members. A dash that starts a member is its minus sign, and a run
+/// of spaces is one separator.
+fn split_members<'t>(text: &'t str, separator: &str) -> Vec<&'t str> {
+    let mut members = Vec::new();
+    let mut rest = text.trim();
+    loop {
+        let sign_len = usize::from(separator == "-" && rest.starts_with('-'));
+        let Some(offset) = rest[sign_len..].find(separator) else {
+            members.push(rest);
+            return members;
+        };
+        let (member, after) = rest.split_at(sign_len + offset);
+        members.push(member.trim_end());
+        rest = after[separator.len()..].trim_start_matches(' ');
+    }
 }
 
 /// Whether `path` is `outer`, or leads to a part of it.

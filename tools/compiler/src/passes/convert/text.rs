@@ -104,11 +104,7 @@ impl<'a> Converter<'a, '_> {
         if last_part.text().is_none() || is_null(plan, last_part, scope) {
             return None;
         }
-        let mut text = new_text(
-            vec![None; self.inputs.language_count()],
-            last_part.place,
-            scope,
-        );
+        let mut text = Text::empty(self.inputs.language_count(), last_part.place, scope);
         self.read_id(plan, template, last_part, &mut text)?;
         Some(text)
     }
@@ -126,7 +122,7 @@ impl<'a> Converter<'a, '_> {
         for node in &mut nodes {
             node.take_if(|node| node.text() == Some("") || is_null(plan, node, scope));
         }
-        let mut text = new_text(nodes, place, scope);
+        let mut text = Text::new(nodes, place, scope);
         text.is_optional = ty.is_optional();
         text.default = plan.default_for(ty).filter(|node| node.text() != Some(""));
 
@@ -318,18 +314,6 @@ impl<'a> Converter<'a, '_> {
         }
         Tree::List(elements)
     }
-}
-
-fn new_text<'a>(translations: ByLanguage<'a>, place: Place, scope: Scope<'a>) -> Box<Text<'a>> {
-    Box::new(Text {
-        translations,
-        id: None,
-        context: String::new(),
-        default: None,
-        is_optional: false,
-        place,
-        scope,
-    })
 }
 
 /// The member that is named `code` but for its case, or for `_` in place of `-`.

@@ -50,7 +50,9 @@ impl<'a> Converter<'a, '_> {
             Type::List(_) => Tree::List(Vec::new()),
             Type::Map(..) => Tree::Map(Vec::new()),
             _ => {
-                plan.stats.borrow_mut().missing.push(place);
+                if !self.reads_translation {
+                    plan.stats.borrow_mut().missing.push(place);
+                }
                 Tree::Invalid
             }
         }

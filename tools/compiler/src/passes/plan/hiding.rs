@@ -1,7 +1,7 @@
 //! Makes the plan of a field as one target sees it, without the members that it does not get.
 
 use super::{Content, FieldPlan};
-use crate::node::ITSELF;
+use crate::value_path::ITSELF;
 
 impl FieldPlan<'_> {
     /// Hides what `target` does not get, and tells whether there is any.

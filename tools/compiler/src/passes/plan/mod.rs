@@ -10,10 +10,11 @@ use std::fmt::Display;
 use lorepack_writer::Type;
 pub(super) use stats::report_unsupplied;
 
-use crate::manifest::{FieldSpec, LANGUAGE_MARK, Manifest};
+use crate::manifest::{FieldSpec, LANGUAGE_MARK, Manifest, list_depth};
 use crate::node::{CellError, Node, Raw};
 use crate::report::Report;
 use crate::scalar::{KeyValue, ScalarType};
+use crate::value_path::is_plural;
 use stats::FieldStats;
 
 const DEFAULT_SEPARATOR: &str = ";";
@@ -28,6 +29,8 @@ pub(super) struct FieldPlan<'m> {
     pub translated_paths: Option<Vec<Vec<String>>>,
     /// Its paths, in every language.
     pub own_paths: Vec<String>,
+    /// Whether a path of its own is written so that it can lead to several values.
+    pub has_plural_path: bool,
     pub stats: RefCell<FieldStats>,
     /// In a target's view, whether it is only for others. It then has no columns, and is null.
     pub is_hidden: bool,
@@ -43,6 +46,7 @@ pub(super) enum Content<'m> {
     Text,
     Ref {
         table: usize,
+        /// The type of the target's key, or of the field that `by` names.
         key: ScalarType<'m>,
     },
     Struct(Vec<FieldPlan<'m>>),
@@ -63,10 +67,16 @@ impl<'m> Content<'m> {
                 return Self::Scalar(scalar_type);
             };
             let table = manifest.schema.table_position(target);
-            return Self::Ref {
-                table: table.expect("refs were checked"),
-                key: scalar_type,
+            let table = table.expect("refs were checked");
+            let mut target_fields = manifest.tables[table].fields.iter();
+            let key = match target_fields.find(|field| Some(&field.name) == spec.by.as_ref()) {
+                // A text is no scalar, and is named by what it says.
+                Some(by) => {
+                    scalar_type_of(by.ty.required(), manifest).unwrap_or(ScalarType::String)
+                }
+                None => scalar_type,
             };
+            return Self::Ref { table, key };
         }
         if let Some(entry) = &spec.entry {
             let plans = entry
@@ -128,6 +138,7 @@ impl<'m> FieldPlan<'m> {
             content: Content::new(spec, &label, manifest),
             label,
             translated_paths,
+            has_plural_path: own_paths.iter().any(|path| is_plural(path)),
             own_paths,
             stats: RefCell::default(),
             is_hidden: false,
@@ -230,9 +241,32 @@ impl<'m> FieldPlan<'m> {
         self.spec.default.as_ref().filter(|_| *ty == self.spec.ty)
     }
 
-    /// What stands between the elements of a list or a map that is in one cell.
+    /// What stands between the innermost parts of a cell: the elements of a flat list, the entries
+    /// of a map, or the members of a struct.
     pub fn separator(&self) -> &'m str {
-        self.spec.separator.as_deref().unwrap_or(DEFAULT_SEPARATOR)
+        let innermost = self.spec.separators.last();
+        innermost.map_or(DEFAULT_SEPARATOR, String::as_str)
+    }
+
+    /// What the manifest says stands between the elements of a list of `element_type`.
+    pub fn separator_between(&self, element_type: &Type) -> Option<&'m str> {
+        let has_parts = self.has_fields() || matches!(self.content, Content::Map(_));
+        let inner_levels = list_depth(element_type) + usize::from(has_parts);
+        let separator = self.spec.separators.iter().rev().nth(inner_levels)?;
+        Some(separator)
+    }
+
+    /// The type of what one row gives. In a joined list, that is an element.
+    pub fn row_type(&self) -> &'m Type {
+        match self.spec.ty.required() {
+            Type::List(element) if self.spec.join.is_some() => element,
+            _ => &self.spec.ty,
+        }
+    }
+
+    /// Whether it is a text, or has one within it.
+    pub fn has_texts(&self) -> bool {
+        matches!(self.content, Content::Text) || self.children().into_iter().any(Self::has_texts)
     }
 
     /// The one spelling of a key field's value.
@@ -258,7 +292,10 @@ impl<'m> FieldPlan<'m> {
             }
             Content::Json => "JSON".to_owned(),
             Content::Text => format!("a text in {}", manifest.schema.default_language),
-            Content::Ref { table, .. } => format!("a key of {}", manifest.tables[*table].name),
+            Content::Ref { table, .. } => match &self.spec.by {
+                Some(by) => format!("the `{by}` of a record of {}", manifest.tables[*table].name),
+                None => format!("a key of {}", manifest.tables[*table].name),
+            },
             Content::Struct(members) => {
                 let names: Vec<&str> = members.iter().map(|member| &*member.spec.name).collect();
                 format!("an object with {}", names.join(", "))

@@ -7,9 +7,10 @@ use lorepack_writer::Type;
 
 use super::{Content, FieldPlan};
 use crate::files::Place;
-use crate::node::{ANY_NAME, Found, ITSELF, Raw};
+use crate::node::{Found, Raw};
 use crate::passes::scope::Scope;
-use crate::source::ROW_NAME;
+use crate::source::{FILE_NAME, ROW_NAME};
+use crate::value_path::{ANY_NAME, ITSELF};
 
 impl FieldPlan<'_> {
     /// Whether it is a struct or a union that reads a joined row as a whole.
@@ -38,6 +39,39 @@ impl FieldPlan<'_> {
     pub fn member_columns(&self) -> &[String] {
         self.member_columns
             .get_or_init(|| self.list_member_columns())
+    }
+
+    /// The paths of the lists and structs among it and its members, each of which can stand for a
+    /// group of columns.
+    pub fn compound_paths(&self) -> Vec<String> {
+        let is_list = matches!(self.row_type().required(), Type::List(_));
+        let mut paths = Vec::new();
+        if is_list || self.has_fields() || self.spec.is_alias() {
+            paths.extend_from_slice(&self.own_paths);
+        }
+        if is_list || !self.has_fields() {
+            return paths;
+        }
+        for inner in self.children().into_iter().flat_map(Self::compound_paths) {
+            if self.reads_whole_row() || self.reads_in_place() {
+                paths.push(inner);
+            } else {
+                paths.extend(self.own_paths.iter().map(|own| format!("{own}.{inner}")));
+            }
+        }
+        paths
+    }
+
+    /// Whether `paths` are a list's numbered columns, such as `item1` and `item2`, which it reads
+    /// all of. Any other paths are alternatives.
+    pub fn reads_every_path(&self, paths: &[String]) -> bool {
+        let is_next = |pair: &[String]| {
+            let (before, first, after) = split_at_number(&pair[0])?;
+            Some(split_at_number(&pair[1])? == (before, first.checked_add(1)?, after))
+        };
+        paths.len() > 1
+            && matches!(self.row_type().required(), Type::List(_))
+            && paths.windows(2).all(|pair| is_next(pair) == Some(true))
     }
 
     fn list_columns(&self) -> Vec<String> {
@@ -153,7 +187,15 @@ impl FieldPlan<'_> {
     }
 }
 
-/// Whether `path` is `$row` or `$key`, which no column has.
+/// Whether `path` is `$row`, `$key` or `$file`, which no column has.
 fn names_the_row(path: &str) -> bool {
-    path == POSITION || path == ROW_NAME
+    [POSITION, ROW_NAME, FILE_NAME].contains(&path)
+}
+
+/// What stands before the last number in `path`, that number, and what follows it.
+fn split_at_number(path: &str) -> Option<(&str, u64, &str)> {
+    let up_to_number = path.trim_end_matches(|character: char| !character.is_ascii_digit());
+    let before = up_to_number.trim_end_matches(|character: char| character.is_ascii_digit());
+    let number = up_to_number[before.len()..].parse().ok()?;
+    Some((before, number, &path[up_to_number.len()..]))
 }

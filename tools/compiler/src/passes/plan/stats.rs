@@ -7,13 +7,14 @@ use lorepack_suggest::suggest;
 use super::{Content, FieldPlan};
 use crate::files::Place;
 use crate::manifest::{LANGUAGE_MARK, Manifest};
-use crate::node::{ANY_NAME, Found, ITSELF};
+use crate::node::Found;
 use crate::passes::scope::Scope;
 use crate::problem::{Allowed, Problem, ProblemKind};
 use crate::quote::quoted;
 use crate::report::Report;
 use crate::scalar::KeyValue;
 use crate::source::normalize_name;
+use crate::value_path::{ANY_NAME, ITSELF};
 
 #[derive(Default)]
 pub(crate) struct FieldStats {

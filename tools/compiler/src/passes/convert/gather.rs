@@ -1,0 +1,200 @@
+//! Puts together the several values that a path leads to: numbered, merged or repeated columns, and
+//! the matches of a wildcard. They become the array that a document would have had in their place.
+
+use std::collections::BTreeMap;
+
+use lorepack_writer::Type;
+
+use super::{Converter, Located};
+use crate::manifest::list_depth;
+use crate::node::{Found, Member, Node, Raw};
+use crate::passes::plan::{Content, FieldPlan};
+use crate::passes::scope::Scope;
+use crate::value_path::{ITSELF, NUMBER_MARK, is_plural};
+
+impl<'a> Converter<'a, '_> {
+    /// The one value that stands for all the `values` at a field's path. `None` once it has
+    /// reported that the field cannot take several.
+    pub(super) fn gather(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        values: &[&'a Node],
+    ) -> Option<Located<'a>> {
+        let filled: Vec<&Node> = without_blanks(values);
+        let place = filled[0].place;
+        let elements = match plan.row_type().required() {
+            Type::List(element_type) => list_elements(plan, element_type, values),
+            _ if plan.spec.is_alias() => filled.into_iter().cloned().collect(),
+            _ if plan.has_fields() && values.len() > 1 && values[0].text().is_some() => {
+                by_position(values)
+            }
+            _ if filled.len() == 1 => {
+                let node = Some(filled[0]);
+                return Some(Located { node, place });
+            }
+            _ => {
+                let message = format!(
+                    "{}: found several values at its path, expected one; make it a list, or \
+                     choose one with an index such as `[0]`",
+                    plan.label
+                );
+                self.report
+                    .conflict(filled[1].place, message, place, "the first");
+                return None;
+            }
+        };
+        let node = Some(self.scratch.node(Node::array(place, elements)));
+        Some(Located { node, place })
+    }
+
+    /// For a list of structs in columns such as `item1`, `count1`, `item2` and `count2`, an array
+    /// with an object for each number. `None` if the row has no such columns.
+    pub(super) fn numbered_structs(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        scope: Scope<'a>,
+    ) -> Option<&'a Node> {
+        let is_numbered = |name: &String| name.contains(NUMBER_MARK);
+        let is_in_place =
+            plan.spec.paths() == [ITSELF] && plan.member_columns().iter().any(is_numbered);
+        let can_have_columns = is_in_place || scope.has_column_groups();
+        if !can_have_columns || !plan.has_fields() || list_depth(plan.row_type()) != 1 {
+            return None;
+        }
+        let mut members_by_number = BTreeMap::<u64, Vec<Member>>::new();
+        for path in plan.spec.paths() {
+            let columns = self.columns_under(path, scope);
+            for name in plan.member_columns() {
+                if is_in_place && !is_numbered(name) {
+                    continue;
+                }
+                for found in columns.find_all(name) {
+                    let members = members_by_number.entry(found.number).or_default();
+                    members.push(Member::new(name, found.node.clone()));
+                }
+            }
+        }
+        if !members_by_number.is_empty() {
+            plan.stats.borrow_mut().is_supplied = true;
+        } else if is_in_place {
+            plan.note_lookup(Found::Absent, scope);
+        } else {
+            return None;
+        }
+        let mut objects = Vec::new();
+        for members in members_by_number.into_values() {
+            let mut values = members.iter().map(|member| &member.value);
+            if let Some(filled) = values.find(|value| !value.is_blank_cell()) {
+                let place = filled.place;
+                let raw = Raw::Object(members.into());
+                objects.push(Node { place, raw });
+            }
+        }
+        Some(self.scratch.node(Node::array(scope.node.place, objects)))
+    }
+}
+
+/// The values to gather for the field of `plan`, of which one at least is filled. `None` if the
+/// first of `paths` that has a value leads to just that one.
+pub(super) fn values_to_gather<'a>(
+    plan: &FieldPlan<'_>,
+    paths: &[String],
+    scope: Scope<'a>,
+) -> Option<Vec<&'a Node>> {
+    let mut values: Vec<&Node> = Vec::new();
+    if plan.reads_every_path(paths) {
+        values.extend(paths.iter().filter_map(|path| scope.find_one(path).value()));
+    } else if plan.has_plural_path || scope.has_column_groups() {
+        let path = paths.iter().find(|path| scope.find_one(path).is_given())?;
+        // Within a document, a member can have the very name that elsewhere stands for several.
+        let is_members_name = scope.node.members().iter().any(|own| *own.name == **path);
+        if is_members_name || !(is_plural(path) || scope.has_column_groups()) {
+            return None;
+        }
+        values.extend(scope.find_all(path).iter().map(|found| found.node));
+    }
+    // A value that is merged across several columns is there once.
+    values.dedup_by(|a, b| a.place == b.place && !std::ptr::eq(*a, *b) && is_cell(a));
+    values
+        .iter()
+        .any(|value| !value.is_blank_cell())
+        .then_some(values)
+}
+
+fn is_cell(node: &Node) -> bool {
+    matches!(node.raw, Raw::Cell(_) | Raw::SheetNumber(_) | Raw::Date(_))
+}
+
+fn without_blanks<'a>(values: &[&'a Node]) -> Vec<&'a Node> {
+    let filled = values.iter().filter(|value| !value.is_blank_cell());
+    filled.copied().collect()
+}
+
+/// The `cells` up to the last that is filled, with the blank ones keeping their positions.
+fn by_position(cells: &[&Node]) -> Vec<Node> {
+    let last_filled = cells.iter().rposition(|cell| !cell.is_blank_cell());
+    let len = last_filled.map_or(0, |last| last + 1);
+    cells[..len].iter().copied().cloned().collect()
+}
+
+/// The elements that `values` give to a list of `element_type`.
+fn list_elements(plan: &FieldPlan<'_>, element_type: &Type, values: &[&Node]) -> Vec<Node> {
+    if let Content::Struct(members) = &plan.content
+        && list_depth(element_type) == 0
+        && !plan.spec.has_separator()
+        && values.iter().all(|value| is_one_member(value))
+    {
+        return structs_by_position(values, members.len());
+    }
+    if element_type.is_optional() && values.iter().all(|value| is_cell(value)) {
+        return by_position(values);
+    }
+    let mut elements = Vec::new();
+    for value in without_blanks(values) {
+        match (&value.raw, plan.separator_between(element_type)) {
+            (Raw::Array(inner), _) if holds_elements(plan, element_type, value) => {
+                elements.extend_from_slice(inner);
+            }
+            (Raw::Cell(text) | Raw::String(text), Some(separator)) => {
+                let pieces = text.split(separator).map(str::trim);
+                let filled = pieces.filter(|piece| !piece.is_empty());
+                elements.extend(filled.map(|piece| Node::cell(value.place, piece)));
+            }
+            _ => elements.push(value.clone()),
+        }
+    }
+    elements
+}
+
+/// Whether a cell has one member of a struct, and not all of it as JSON.
+fn is_one_member(value: &Node) -> bool {
+    is_cell(value) && !value.cell_text().trim_start().starts_with(['{', '['])
+}
+
+/// An array for each run of `member_count` cells that are not all blank.
+fn structs_by_position(cells: &[&Node], member_count: usize) -> Vec<Node> {
+    let mut structs = Vec::new();
+    for run in cells.chunks(member_count.max(1)) {
+        let members = by_position(run);
+        if !members.is_empty() {
+            structs.push(Node::array(run[0].place, members));
+        }
+    }
+    structs
+}
+
+/// Whether an `array` that a path leads to holds elements of `element_type`, and is not one itself.
+/// That shows in how many arrays lie around its first value.
+fn holds_elements(plan: &FieldPlan<'_>, element_type: &Type, array: &Node) -> bool {
+    if matches!(plan.content, Content::Json) {
+        return false;
+    }
+    let mut depth = 0;
+    let mut first = Some(array);
+    while let Some(Raw::Array(elements)) = first.map(|node| &node.raw) {
+        depth += 1;
+        first = elements.first();
+    }
+    let is_by_position = !plan.holds_scalars() && first.is_some_and(|node| node.text().is_some());
+    depth > list_depth(element_type) + usize::from(is_by_position)
+}
