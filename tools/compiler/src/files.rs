@@ -33,6 +33,11 @@ impl Place {
         Self(self.0 - bytes as u64)
     }
 
+    /// How far it is from an `earlier` place in the same file.
+    pub fn bytes_after(self, earlier: Self) -> usize {
+        (self.0 - earlier.0) as usize
+    }
+
     /// From a worksheet's start, the cell at this row and column, both from 0.
     pub fn cell(self, row: u32, column: u32) -> Self {
         Self(self.0 + (u64::from(row) << COLUMN_BITS) + u64::from(column))

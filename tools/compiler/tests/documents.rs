@@ -45,10 +45,10 @@ fn globs_are_read_in_byte_order_without_hidden_files() {
     .file("d/._a.json", "\0")
     .file("last[1].jsonl", "\r\n{\"id\": 4}\r\n");
     assert_eq!(game.column("at"), json!([0, 1, 2, 3]));
-    Game::table(r#"["*.csv", "gone.json", "t.ods"]"#, "").assert_problems(&[
+    Game::table(r#"["*.csv", "gone.json", "t.doc"]"#, "").assert_problems(&[
         "lorepack.toml:5:11: error: no file matches *.csv",
         "lorepack.toml:5:20: error: cannot read gone.json",
-        "lorepack.toml:5:33: error: cannot read t.ods: save it as one of csv,",
+        "lorepack.toml:5:33: error: cannot read t.doc: save it as one of csv,",
     ]);
 }
 

@@ -219,7 +219,7 @@ fn what_cannot_be_built_is_left_out_with_its_reason() {
         .file("broken.json", "[{")
         .file("open.csv", "id,t_id\n1,1\n2,\"x\n")
         .file("empty.csv", "id\n")
-        .file("old.ods", "");
+        .file("old.xlsb", "");
     let (game, draft) = drafted_from(game);
     assert_eq!(
         game.records_in("t", "en"),

@@ -16,7 +16,7 @@ const BY_ID: &str =
     r#"{ type = "text", from = "name_{lang}", catalog = "main", id = "item_{id}" }"#;
 const BY_FIELDS_CATALOG: &str = r#"{ type = "text", from = "name_{lang}", catalog = "main" }"#;
 const BY_PACKS_CATALOG: &str = r#"{ type = "text", from = "name_{lang}" }"#;
-const FORMATS: [&str; 2] = ["po", "xlsx"];
+const FORMATS: [&str; 3] = ["po", "xlf", "xlsx"];
 
 /// A game with one record, in French and English, whose catalog has one file a language.
 struct Project {
@@ -64,6 +64,7 @@ main = ["{{lang}}.{extension}"]"#
         let bytes = match export.merged_into(&path).unwrap() {
             Some(merged) => merged,
             None if self.extension == "po" => export.to_po().into_bytes(),
+            None if self.extension == "xlf" => export.to_xliff().unwrap().into_bytes(),
             None => export.to_xlsx().unwrap(),
         };
         fs::write(path, bytes).unwrap();
@@ -79,6 +80,11 @@ main = ["{{lang}}.{extension}"]"#
             let before_text = &po[..po.rfind("msgstr").unwrap()];
             let translated = format!("{before_text}msgstr {text:?}\n");
             fs::write(self.path(language), translated).unwrap();
+        } else if self.extension == "xlf" {
+            let mut xliff = fs::read_to_string(self.path(language)).unwrap();
+            let content = xliff.rfind("<target").unwrap()..xliff.rfind("</target>").unwrap();
+            xliff.replace_range(content, &format!("<target>{text}"));
+            fs::write(self.path(language), xliff).unwrap();
         } else {
             let mut rows = self.cells(language);
             let last = rows.last_mut().unwrap();
@@ -452,11 +458,15 @@ fn an_export_does_not_replace_a_source_that_it_cannot_merge_into() {
     let survey = project.survey();
     for (language, path, problem) in [
         ("en", project.path("en"), "which would be lost"),
-        ("fr", project.path("en"), "is no PO or xlsx catalog for fr"),
+        (
+            "fr",
+            project.path("en"),
+            "is no PO, XLIFF or xlsx catalog for fr",
+        ),
         (
             "en",
             project.game.0.path().join("t.json"),
-            "is no PO or xlsx catalog for en",
+            "is no PO, XLIFF or xlsx catalog for en",
         ),
     ] {
         let export = survey.export(language, ExportOptions::default()).unwrap();

@@ -255,6 +255,8 @@ enum Format {
     Jsonl,
     Yaml,
     Toml,
+    Ron,
+    Xml,
     Csv,
 }
 
@@ -262,6 +264,7 @@ impl Spelt {
     /// The value on one line of a document.
     fn inline(&self, format: Format) -> String {
         match self {
+            _ if format == Format::Xml => self.xml(),
             Spelt::Literal(text) => text.clone(),
             Spelt::Word(text) if format == Format::Yaml => text.clone(),
             Spelt::Word(text) | Spelt::String(text) => format!("{text:?}"),
@@ -277,6 +280,25 @@ impl Spelt {
                 format!("{{ {} }}", members.join(", "))
             }
         }
+    }
+
+    /// The value as the content of an XML element.
+    fn xml(&self) -> String {
+        let mut content = String::new();
+        match self {
+            Spelt::List(items) => {
+                for item in items {
+                    write!(content, "<li>{}</li>", item.xml()).unwrap();
+                }
+            }
+            Spelt::Object(members) => {
+                for (name, value) in members {
+                    write!(content, "<{name}>{}</{name}>", value.xml()).unwrap();
+                }
+            }
+            scalar => content = scalar.cell(),
+        }
+        content
     }
 
     /// The value with its name, as a member of an object.
@@ -369,6 +391,11 @@ fn build(rows: &[Value], mut speller: Speller, format: Format, seed: u64) -> (St
         Format::Jsonl => ("t.jsonl", lines.join("\n")),
         Format::Yaml => ("t.yaml", blocks(&rows, "-", format)),
         Format::Toml => ("t.toml", blocks(&rows, "[[row]]", format)),
+        Format::Ron => ("t.ron", format!("[\n{}\n]\n", lines.join(",\n"))),
+        Format::Xml => (
+            "t.xml",
+            format!("<t><li>{}</li></t>", lines.join("</li>\n<li>")),
+        ),
         Format::Csv => ("t.csv", csv(&rows)),
     };
     let setting = match format {
@@ -425,6 +452,16 @@ fn yaml_in_any_spelling_gives_the_same_bytes_as_plain_json() {
 #[test]
 fn toml_in_any_spelling_gives_the_same_bytes_as_plain_json() {
     assert_same_bytes_as_plain_json(Format::Toml);
+}
+
+#[test]
+fn ron_in_any_spelling_gives_the_same_bytes_as_plain_json() {
+    assert_same_bytes_as_plain_json(Format::Ron);
+}
+
+#[test]
+fn xml_in_any_spelling_gives_the_same_bytes_as_plain_json() {
+    assert_same_bytes_as_plain_json(Format::Xml);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! What an export writes beside each entry, so that a later build can tell what has changed since.
 //!
 //! In PO these are the entry's `#.` comments. In a workbook they are the columns `source`, `where`
-//! and `revision`.
+//! and `revision`. In XLIFF they are a unit's `<source>` and one of its notes.
 //!
 //! ```text
 //! # translation of: 8c41d07be2f9

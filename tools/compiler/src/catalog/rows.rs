@@ -203,6 +203,10 @@ fn provenance(row: &Row, id: &str) -> Option<Provenance> {
     let text_at = |path: &str| row.find(path).value().and_then(Node::text);
     match row.format? {
         Format::Po => Provenance::from_comments(text_at(COMMENTS)?, id),
+        Format::Xliff => {
+            let notes = text_at(COMMENTS)?;
+            Provenance::from_cells(text_at(SOURCE)?, notes, notes)
+        }
         format if format.is_sheet() => Provenance::from_cells(
             text_at(SOURCE)?,
             text_at(WHERE)?,
@@ -244,7 +248,7 @@ fn settle_repeat(
     }
 }
 
-/// Reports a PO or MO file, of which this is a `row`, if its header names another language than it
+/// Reports a PO, MO or XLIFF file, of which this is a `row`, if its header names another language than it
 /// is read for.
 fn check_language(row: &Row, batch: &Batch, manifest: &Manifest, report: &mut Report) {
     let Raw::Row(header, _) = &row.node.raw else {
@@ -253,7 +257,11 @@ fn check_language(row: &Row, batch: &Batch, manifest: &Manifest, report: &mut Re
     let Some(named) = &header.language else {
         return;
     };
-    for (language, _) in &batch.texts {
+    for (language, path) in &batch.texts {
+        // The header names the language of XLIFF's targets, and not that of its sources.
+        if path == SOURCE {
+            continue;
+        }
         let tag = &manifest.schema.languages[*language].tag;
         if is_other_language(named.cell_text(), tag, &manifest.codes[*language].code) {
             let message = format!(

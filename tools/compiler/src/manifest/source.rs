@@ -199,6 +199,8 @@ fn check_settings_suit_format(format: Format, settings: &mut Settings<'_, '_>) {
         format.is_document(),
         "a document, such as JSON, YAML or XML",
     );
-    let is_text = format.is_delimited() || format.is_document() || format == Format::Po;
+    let is_text = format.is_delimited()
+        || format.is_document()
+        || matches!(format, Format::Po | Format::Xliff);
     settings.only_if("encoding", is_text, "a text file");
 }

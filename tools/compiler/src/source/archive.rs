@@ -1,4 +1,4 @@
-//! What must be known of an xlsx file as a zip archive, before it is read as a workbook.
+//! What must be known of an xlsx or ods file as a zip archive, before it is read as a workbook.
 
 use std::io::{self, Cursor, Read, Write};
 
@@ -11,10 +11,10 @@ const MAX_UNPACKED_LEN: u64 = 512 << 20;
 pub(super) struct Archive<'a>(ZipArchive<Cursor<&'a [u8]>>);
 
 impl<'a> Archive<'a> {
-    /// Refuses an archive that is damaged, or too large once it is unpacked.
-    pub fn open(bytes: &'a [u8]) -> Outcome<Self> {
-        let not_xlsx = |_| "it is not an xlsx workbook, or it is damaged, or it has a password";
-        let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(not_xlsx)?;
+    /// Refuses an archive that is damaged, or too large once it is unpacked. `not_archive` is
+    /// the error for a file that is no archive at all.
+    pub fn open(bytes: &'a [u8], not_archive: &str) -> Outcome<Self> {
+        let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(|_| not_archive)?;
         let too_large = || {
             let limit = MAX_UNPACKED_LEN >> 20;
             format!("it unpacks to more than the limit of {limit} MiB").into()
@@ -47,13 +47,15 @@ impl<'a> Archive<'a> {
         Ok(Self(archive))
     }
 
+    /// `None` if it has no such part, or if that is not UTF-8.
+    pub fn text_of(&mut self, name: &str) -> Option<String> {
+        io::read_to_string(self.0.by_name(name).ok()?).ok()
+    }
+
     /// Whether it asks to be calculated when it is opened. Libraries that cannot calculate do, and
     /// store 0 as results.
     pub fn awaits_calculation(&mut self) -> bool {
-        let Ok(part) = self.0.by_name("xl/workbook.xml") else {
-            return false;
-        };
-        let xml = io::read_to_string(part).unwrap_or_default();
+        let xml = self.text_of("xl/workbook.xml").unwrap_or_default();
         xml.contains(r#"fullCalcOnLoad="1""#) || xml.contains(r#"fullCalcOnLoad="true""#)
     }
 }

@@ -6,7 +6,8 @@ use std::path::Path;
 use lorepack_suggest::suggest;
 
 use super::{
-    Format, Row, SourceSpec, SyntaxError, godot, json, properties, toml, typos, unity, xml, yaml,
+    Format, Row, SourceSpec, SyntaxError, godot, json, properties, ron, toml, typos, unity, xml,
+    yaml,
 };
 use crate::files::Text;
 use crate::node::{Found, Member, Node, Raw};
@@ -240,6 +241,8 @@ pub(super) fn parse(
         Format::Toml => toml::parse(&text.content, text.start).map(|document| vec![document]),
         Format::Json => json::parse_file(text, source.is_lenient).map(|document| vec![document]),
         Format::Xml => xml::parse(text).map(|document| vec![document]),
+        Format::Resx => xml::parse_resx(text).map(|document| vec![document]),
+        Format::Ron => ron::parse(text).map(|document| vec![document]),
         Format::Properties => properties::parse(text, source).map(|document| vec![document]),
         Format::Godot => {
             let own_path = godot::resource_path(path, manifest_folder, &mut report.files.inputs);

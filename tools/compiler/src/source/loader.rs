@@ -9,6 +9,7 @@ use super::cache::{Cache, Cached, DocumentKey, RowsKey};
 use super::dofus::{d2i, d2o};
 use super::partition::Partition;
 use super::workbook::{Cells, LastWorkbook, Outcome, Workbook};
+use super::xml::xliff;
 use super::{
     Format, Row, Rows, SourceSpec, SyntaxError, csv, document, gettext, json, limits,
     renamed_columns, selection, text_file, typos, unity, worksheet,
@@ -233,7 +234,7 @@ impl<'a> Loader<'a> {
         })?;
         let files = &mut report.files;
         match format {
-            Format::Xlsx | Format::Xls => {
+            Format::Xlsx | Format::Xls | Format::Ods => {
                 let cells = self
                     .cells(source, path, format, files)
                     .map_err(|error| unreadable(source, path, error))?;
@@ -266,13 +267,14 @@ impl<'a> Loader<'a> {
                     _ => gettext::mo_rows(source, &bytes, start, report),
                 }
             }
+            Format::Xliff => xliff::rows(&text_file::read_xml(source, path, report)?),
             Format::Po => {
                 let text = text_file::read_po(source, path, report)?;
                 gettext::po_rows(&text, source.allowed, report)
             }
             _ => {
                 let text = match format {
-                    Format::Xml => text_file::read_xml(source, path, report)?,
+                    Format::Xml | Format::Resx => text_file::read_xml(source, path, report)?,
                     Format::Unity => unity::read(source, path, report)?,
                     _ => text_file::read(source, path, report)?,
                 };
@@ -422,7 +424,7 @@ fn append_rows(rows: &mut Vec<Row>, more: Vec<Row>) {
 fn is_empty_row(row: &Row) -> bool {
     let can_be_blank = matches!(
         row.format,
-        Some(Format::Toml | Format::Properties | Format::Xml)
+        Some(Format::Toml | Format::Properties | Format::Xml | Format::Resx)
     );
     document::is_placeholder(row)
         || (row.is_whole_file && can_be_blank && row.node.members().is_empty())
@@ -439,7 +441,16 @@ fn report_no_rows(source: &SourceSpec, path: &Path, report: &mut Report) {
     // These formats have to spell out that they are empty, so no accident leaves them so.
     if matches!(
         source.format_of(path),
-        Some(Format::Json | Format::Xml | Format::D2o | Format::D2i | Format::Mo)
+        Some(
+            Format::Json
+                | Format::Ron
+                | Format::Xml
+                | Format::Resx
+                | Format::Xliff
+                | Format::D2o
+                | Format::D2i
+                | Format::Mo
+        )
     ) {
         report.warn(problem, source.allowed);
     } else {

@@ -230,7 +230,7 @@ impl Pattern {
 }
 
 /// An amount followed by the unit that a format shows `before` or `after` it, if it shows one.
-fn with_unit(amount: f64, before: &str, after: &str) -> Option<String> {
+pub(super) fn with_unit(amount: f64, before: &str, after: &str) -> Option<String> {
     // The section for negative numbers has its own way to show their sign.
     let is_layout = |character: char| character.is_whitespace() || "()+-".contains(character);
     let unit = [
@@ -261,7 +261,7 @@ fn literals(parts: &[FormatPart]) -> String {
 
 /// Spreadsheets show 15 digits, so that `=1.1*100` is 110. In a large number, that would hide a
 /// real fraction.
-fn general_digits(stored: f64) -> String {
+pub(super) fn general_digits(stored: f64) -> String {
     let is_rounded = stored.fract() != 0.0 && stored.abs() < 1e12;
     let shown = if is_rounded {
         format!("{stored:.14e}").parse().unwrap_or(stored)

@@ -15,6 +15,7 @@ pub(crate) enum Format {
     Tsv,
     Xlsx,
     Xls,
+    Ods,
     Json,
     JsonLines,
     Yaml,
@@ -23,6 +24,9 @@ pub(crate) enum Format {
     Properties,
     Godot,
     Unity,
+    Ron,
+    Resx,
+    Xliff,
     Po,
     Mo,
     D2o,
@@ -31,13 +35,14 @@ pub(crate) enum Format {
 
 impl Format {
     /// The values of the setting `format`, which are also the files' extensions.
-    pub const BY_NAME: [(&str, Self); 24] = [
+    pub const BY_NAME: [(&str, Self); 30] = [
         ("csv", Self::Csv),
         ("tsv", Self::Tsv),
         ("txt", Self::Tsv),
         ("xlsx", Self::Xlsx),
         ("xlsm", Self::Xlsx),
         ("xls", Self::Xls),
+        ("ods", Self::Ods),
         ("json", Self::Json),
         ("jsonc", Self::Json),
         ("cdb", Self::Json),
@@ -46,19 +51,24 @@ impl Format {
         ("yaml", Self::Yaml),
         ("yml", Self::Yaml),
         ("toml", Self::Toml),
+        ("ron", Self::Ron),
         ("xml", Self::Xml),
         ("properties", Self::Properties),
+        ("resx", Self::Resx),
+        ("resw", Self::Resx),
         ("tres", Self::Godot),
         ("asset", Self::Unity),
         ("po", Self::Po),
         ("pot", Self::Po),
         ("mo", Self::Mo),
+        ("xlf", Self::Xliff),
+        ("xliff", Self::Xliff),
         ("d2o", Self::D2o),
         ("d2os", Self::D2o),
         ("d2i", Self::D2i),
     ];
 
-    pub fn names() -> [&'static str; 24] {
+    pub fn names() -> [&'static str; 30] {
         Self::BY_NAME.map(|(name, _)| name)
     }
 
@@ -76,7 +86,7 @@ impl Format {
     }
 
     pub fn is_workbook(self) -> bool {
-        matches!(self, Self::Xlsx | Self::Xls)
+        matches!(self, Self::Xlsx | Self::Xls | Self::Ods)
     }
 
     pub fn is_sheet(self) -> bool {
@@ -94,6 +104,8 @@ impl Format {
                 | Self::Properties
                 | Self::Godot
                 | Self::Unity
+                | Self::Ron
+                | Self::Resx
         )
     }
 }

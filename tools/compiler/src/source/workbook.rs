@@ -1,4 +1,4 @@
-//! Opens xlsx and xls workbooks, within limits, and reads the cells of a worksheet.
+//! Opens xlsx, xls and ods workbooks, within limits, and reads the cells of a worksheet.
 
 use std::cell::RefCell;
 use std::error::Error;
@@ -9,16 +9,17 @@ use std::path::{Path, PathBuf};
 use calamine::{Data, Dimensions, Reader, SheetType, SheetVisible, Style, Xls, XlsOptions, Xlsx};
 use lorepack_suggest::suggest;
 
-use super::Format;
 use super::archive::Archive;
 use super::number_format::CellFormat;
 use super::workbook_cell::{CellReader, is_zero};
 use super::xls_records::XlsRecords;
+use super::{Format, ods};
 use crate::files::{Files, Place, View};
 use crate::node::{CellError, Node, Raw};
 
 /// The most cells that are read. In xlsx, this counts the filled cells of one worksheet. In xls, it
-/// counts those of the workbook, and the empty cells between them.
+/// counts those of the workbook, and the empty cells between them. In ods, it counts the
+/// filled cells of the workbook.
 pub(super) const MAX_CELLS: usize = 10_000_000;
 /// A shared or merged text is in the file once, but counts for each cell that has it.
 const MAX_TEXT_LEN: usize = 512 << 20;
@@ -38,6 +39,7 @@ pub(crate) enum Workbook {
         book: Box<Xls<Bytes>>,
         records: XlsRecords,
     },
+    Ods(ods::Book),
 }
 
 /// The workbook that was read last. It is kept open, since the next table is often its next
@@ -112,8 +114,12 @@ impl Cells {
 
 impl Workbook {
     pub(super) fn open(bytes: Vec<u8>, format: Format) -> Outcome<Self> {
+        if format == Format::Ods {
+            return Ok(Self::Ods(ods::Book::open(&bytes)?));
+        }
         if format == Format::Xlsx {
-            let awaits_calculation = Archive::open(&bytes)?.awaits_calculation();
+            let not_xlsx = "it is not an xlsx workbook, or it is damaged, or it has a password";
+            let awaits_calculation = Archive::open(&bytes, not_xlsx)?.awaits_calculation();
             return Ok(Self::Xlsx {
                 book: Box::new(Xlsx::new(Cursor::new(bytes))?),
                 awaits_calculation,
@@ -134,6 +140,7 @@ impl Workbook {
         let sheets = match self {
             Self::Xlsx { book, .. } => book.sheets_metadata(),
             Self::Xls { book, .. } => book.sheets_metadata(),
+            Self::Ods(book) => &book.sheets,
         };
         let worksheets = sheets
             .iter()
@@ -187,6 +194,7 @@ impl Workbook {
                 read_xls(book, records, name, decimal, &mut cells)?;
                 book.merge_cells_by_sheet_name(name)?
             }
+            Self::Ods(book) => book.read(name, &mut cells)?,
         };
         Ok((cells, merged))
     }

@@ -87,7 +87,7 @@ fn iso_8601(moment: &ExcelDateTime) -> String {
 }
 
 /// `milliseconds` are those within the minute.
-fn clock(hours: u64, minutes: u64, milliseconds: u64) -> String {
+pub(super) fn clock(hours: u64, minutes: u64, milliseconds: u64) -> String {
     let time = format!("{hours:02}:{minutes:02}:{:02}", milliseconds / 1000);
     match milliseconds % 1000 {
         0 => time,

@@ -17,6 +17,8 @@ mod po_update;
 mod status;
 mod unused;
 mod update;
+mod xliff;
+mod xliff_update;
 mod xlsx;
 
 use std::collections::BTreeMap;

@@ -26,9 +26,9 @@ impl Export<'_> {
     ///
     /// # Errors
     ///
-    /// Fails if the file is a source but not a PO or xlsx catalog in this language, if it has
-    /// something that would be lost, or if it is a PO file that is not in UTF-8. Merging into a
-    /// workbook needs the default feature `xlsx-export`.
+    /// Fails if the file is a source but not a PO, XLIFF 1.2 or xlsx catalog in this language, if
+    /// it has something that would be lost, or if it is a text file that is not in UTF-8. Merging
+    /// into a workbook needs the default feature `xlsx-export`.
     pub fn merged_into(&self, path: &Path) -> Result<Option<Vec<u8>>, Failure> {
         let Ok(canonical) = path.canonicalize() else {
             return Ok(None);
@@ -56,9 +56,10 @@ impl Export<'_> {
                 let old = po_update::as_utf8(&bytes).ok_or_else(|| not_utf8(path))?;
                 self.merged_into_po(old).map(String::into_bytes)
             }
+            Some(Format::Xliff) => self.merged_into_xliff(&read()?).map(String::into_bytes),
             Some(Format::Xlsx) => self.merged_into_xlsx(&read()?),
             _ => Err(format!(
-                "is no PO or xlsx catalog for {} alone",
+                "is no PO, XLIFF or xlsx catalog for {} alone",
                 self.survey.languages[self.language]
             )),
         };

@@ -8,7 +8,7 @@ use crate::failure::Failure;
 use crate::output::messages;
 use crate::output::{save, stdout};
 
-/// Write a language's texts as PO or xlsx, to be filled in and built again as a catalog
+/// Write a language's texts as PO, XLIFF or xlsx, to be filled in and built again as a catalog
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   lorepack texts export testdata/game --lang en -o en.po
@@ -43,6 +43,8 @@ pub struct Export {
 enum FileFormat {
     #[value(alias = "pot")]
     Po,
+    #[value(alias = "xlf")]
+    Xliff,
     Xlsx,
 }
 
@@ -53,7 +55,7 @@ impl FileFormat {
         clap::ValueEnum::from_str(&extension, ignore_case).map_err(|_| {
             let path = path.display();
             Failure::Usage(format!(
-                "{path} ends in neither .po nor .xlsx; give --format"
+                "{path} ends in none of .po, .xlf and .xlsx; give --format"
             ))
         })
     }
@@ -77,6 +79,7 @@ impl Export {
         let bytes = match (merged, format) {
             (Some(bytes), _) => bytes,
             (None, FileFormat::Po) => export.to_po().into_bytes(),
+            (None, FileFormat::Xliff) => export.to_xliff()?.into_bytes(),
             (None, FileFormat::Xlsx) => export.to_xlsx()?,
         };
         self.write(&bytes, export.len())?;

@@ -1,8 +1,11 @@
 //! XML, and the formats that are written in it. `tree.rs` parses a file into elements, and each of
 //! the other modules makes values of those.
 
-mod tree;
+mod android;
+mod resx;
+pub(crate) mod tree;
 mod values;
+pub(crate) mod xliff;
 
 use std::sync::LazyLock;
 
@@ -12,14 +15,21 @@ use super::SyntaxError;
 use crate::files::Text;
 use crate::node::Node;
 
-/// The value of the root element.
+/// The value of the root element, or the texts in it if these are Android's.
 pub(super) fn parse(text: &Text) -> Result<Node, SyntaxError> {
-    let root = tree::parse(text)?;
+    let root = tree::parse(&text.content, text.start)?;
+    if android::is_strings_file(&root) {
+        return android::texts(&root);
+    }
     Ok(values::of_root(&root))
 }
 
+pub(super) fn parse_resx(text: &Text) -> Result<Node, SyntaxError> {
+    resx::texts(&tree::parse(&text.content, text.start)?)
+}
+
 /// The name of the encoding in the declaration that `file` starts with.
-pub(super) fn declared_encoding(file: &[u8]) -> Option<&str> {
+pub(crate) fn declared_encoding(file: &[u8]) -> Option<&str> {
     static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
         let pattern = r#"(?-u)^\s*<\?xml\s[^>]*?encoding\s*=\s*["']([\w.:-]+)["']"#;
         Regex::new(pattern).expect("a valid pattern")

@@ -12,16 +12,18 @@ use quick_xml::events::{BytesRef, BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use crate::encodings::with_line_feeds;
-use crate::files::{Place, Text};
+use crate::files::Place;
 use crate::source::SyntaxError;
-use crate::source::limits::{ValueCounter, check_len};
+use crate::source::limits::{ValueCounter, past};
 
 /// The elements take many times a file's size in memory.
-const MAX_LEN: usize = 128 << 20;
+pub(crate) const MAX_LEN: usize = 128 << 20;
+/// Names are copied into the paths of what is below them, so a long one would be paid for many times.
+pub(super) const MAX_NAME_LEN: usize = 1024;
 /// What XML counts as white space.
-pub(super) const SPACES: [char; 4] = [' ', '\t', '\r', '\n'];
+pub(crate) const SPACES: [char; 4] = [' ', '\t', '\r', '\n'];
 
-pub(super) struct Element<'t> {
+pub(crate) struct Element<'t> {
     pub place: Place,
     /// With its prefix, if it has one.
     pub name: &'t str,
@@ -29,16 +31,18 @@ pub(super) struct Element<'t> {
     pub content: Vec<Content<'t>>,
     /// The tags as they are written. An element such as `<br/>` has an empty end tag.
     start_tag: &'t str,
-    end_tag: &'t str,
+    pub end_tag: &'t str,
+    /// How many bytes of the file it takes, with its tags.
+    pub written_len: usize,
 }
 
-pub(super) struct Attribute<'t> {
+pub(crate) struct Attribute<'t> {
     pub place: Place,
     pub name: &'t str,
     pub value: Cow<'t, str>,
 }
 
-pub(super) enum Content<'t> {
+pub(crate) enum Content<'t> {
     Element(Box<Element<'t>>),
     /// Text as it is typed, whose white space may only be layout.
     Typed(Place, Cow<'t, str>),
@@ -59,6 +63,62 @@ impl<'t> Element<'t> {
         })
     }
 
+    pub fn children_named(&self, name: &'static str) -> impl Iterator<Item = &Element<'t>> {
+        self.children().filter(move |child| child.name == name)
+    }
+
+    /// Its first child with this name.
+    pub fn child(&self, name: &'static str) -> Option<&Element<'t>> {
+        self.children_named(name).next()
+    }
+
+    /// Like [`child`](Self::child), but a second one is an error, since it would be lost.
+    pub fn only_child(&self, name: &'static str) -> Result<Option<&Element<'t>>, SyntaxError> {
+        if let Some(second) = self.children_named(name).nth(1) {
+            let message = format!("found `<{name}>` twice, expected it once");
+            return Err(SyntaxError(second.place, message));
+        }
+        Ok(self.child(name))
+    }
+
+    pub fn required_child(&self, name: &'static str) -> Result<&Element<'t>, SyntaxError> {
+        self.only_child(name)?
+            .ok_or_else(|| self.lacks(&format!("<{name}>")))
+    }
+
+    /// An attribute that it must have.
+    pub fn required(&self, name: &str) -> Result<&str, SyntaxError> {
+        self.attribute(name).ok_or_else(|| self.lacks(name))
+    }
+
+    fn lacks(&self, what: &str) -> SyntaxError {
+        SyntaxError(
+            self.place,
+            format!("found no `{what}` in this `<{}>`", self.name),
+        )
+    }
+
+    pub fn expect_name(&self, name: &str) -> Result<(), SyntaxError> {
+        if self.name == name {
+            return Ok(());
+        }
+        let message = format!("found `<{:.60}>`, expected `<{name}>`", self.name);
+        Err(SyntaxError(self.place, message))
+    }
+
+    pub fn start_tag(&self) -> Cow<'t, str> {
+        with_line_feeds(self.start_tag)
+    }
+
+    /// All the text between its tags, with the tags of any children.
+    pub fn markup(&self) -> String {
+        let mut text = String::new();
+        for content in &self.content {
+            content.write_markup(&mut text);
+        }
+        text
+    }
+
     /// Where its own text starts, unless it has only layout between its children.
     pub fn text_place(&self) -> Option<Place> {
         self.content.iter().find_map(|content| match content {
@@ -76,7 +136,7 @@ impl Content<'_> {
         match self {
             Self::Typed(_, text) | Self::Literal(_, text) => *output += text,
             Self::Element(element) => {
-                *output += &with_line_feeds(element.start_tag);
+                *output += &element.start_tag();
                 for content in &element.content {
                     content.write_markup(output);
                 }
@@ -86,12 +146,14 @@ impl Content<'_> {
     }
 }
 
-/// The root element.
-pub(super) fn parse(text: &Text) -> Result<Element<'_>, SyntaxError> {
-    check_len(text, MAX_LEN, "an XML file")?;
+/// The root element of `text`, whose first byte is at `start`.
+pub(crate) fn parse(text: &str, start: Place) -> Result<Element<'_>, SyntaxError> {
+    if text.len() > MAX_LEN {
+        return Err(past(start, MAX_LEN >> 20, "MiB for an XML file"));
+    }
     // The reader would pass over a second byte order mark without counting it in its offsets.
-    let content = text.content.trim_start_matches('\u{feff}');
-    let start = text.start.plus(text.content.len() - content.len());
+    let content = text.trim_start_matches('\u{feff}');
+    let start = start.plus(text.len() - content.len());
     let mut reader = Reader::from_str(content);
     let mut builder = Builder::default();
     loop {
@@ -107,10 +169,10 @@ pub(super) fn parse(text: &Text) -> Result<Element<'_>, SyntaxError> {
         let written = &content[offset..reader.buffer_position() as usize];
         match event {
             Event::Start(tag) => builder.open(&tag, written, place)?,
-            Event::End(_) => builder.close(written),
+            Event::End(_) => builder.close(written, place.plus(written.len())),
             Event::Empty(tag) => {
                 builder.open(&tag, written, place)?;
-                builder.close("");
+                builder.close("", place.plus(written.len()));
             }
             Event::Text(_) => {
                 let indent = written.len() - written.trim_start_matches(SPACES).len();
@@ -157,6 +219,9 @@ impl<'t> Builder<'t> {
                 "found a `<` that starts no tag; write it as `&lt;`",
             ));
         }
+        if name.len() > MAX_NAME_LEN {
+            return Err(past(place, MAX_NAME_LEN, "bytes in an element's name"));
+        }
         let attributes = attributes(&written[1..1 + tag.len()], name_len, place.plus(1))?;
         self.open.push(Element {
             place,
@@ -165,13 +230,15 @@ impl<'t> Builder<'t> {
             content: Vec::new(),
             start_tag: written,
             end_tag: "",
+            written_len: 0,
         });
         Ok(())
     }
 
-    fn close(&mut self, end_tag: &'t str) {
+    fn close(&mut self, end_tag: &'t str, end: Place) {
         let mut element = self.open.pop().expect("the reader pairs the tags");
         element.end_tag = end_tag;
+        element.written_len = end.bytes_after(element.place);
         element.content.shrink_to_fit();
         self.counter.leave();
         match self.open.last_mut() {
