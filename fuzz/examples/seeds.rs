@@ -56,6 +56,26 @@ fn main() {
         seed("init", &[&[first], &source(name)]);
     }
     seed("json", &[&source("rows.jsonl")]);
+    for name in [
+        "rows.xml",
+        "strings.xml",
+        "rows.ron",
+        "rows.tres",
+        "rows.asset",
+        "en.properties",
+        "en.resx",
+        "en.xlf",
+        "version2.xlf",
+    ] {
+        seed(name.split('.').next_back().unwrap(), &[&source(name)]);
+    }
+    seed("ods", &[&source("content.xml")]);
+    for (name, first) in ["rows.json", "rows.csv", "en.properties"]
+        .into_iter()
+        .zip(0..)
+    {
+        seed("settings", &[&[first], &source(name)]);
+    }
     seed(
         "mo",
         &[&mo(&[

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use lorepack::Pack;
+use lorepack_compiler::texts::ExportOptions;
 use lorepack_compiler::{Compiler, MANIFEST_FILE, PackFiles};
 use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
@@ -88,10 +89,15 @@ pub fn parse_in_place_of(usual: &str, extension: &str, content: &[u8]) {
     if blake3::hash(content).as_bytes()[0].is_multiple_of(16) {
         return compile(MANIFEST.replace(usual, &other), &name, content);
     }
-    let table = format!("tables.t = {{ source = '{name}', key = '$row', fields.id = 'string?' }}");
+    parse(&name, &format!("'{name}'"), content);
+}
+
+/// Parses the file `name`, which the manifest's `source` names.
+pub fn parse(name: &str, source: &str, content: &[u8]) {
+    let table = format!("tables.t = {{ source = {source}, key = '$row', fields.id = 'string?' }}");
     let folder = folder_with(
         format!("pack = {{ name = 't', default_language = 'fr' }}\n{table}").as_bytes(),
-        &name,
+        name,
         content,
     );
     if let Err(failure) = Compiler::new(&folder).survey_texts() {
@@ -102,6 +108,27 @@ pub fn parse_in_place_of(usual: &str, extension: &str, content: &[u8]) {
 /// The same, for the file of the game's items.
 pub fn parse_rows(extension: &str, content: &[u8]) {
     parse_in_place_of("rows.csv", extension, content);
+}
+
+/// Reads an XLIFF catalog, and merges an export into it. What comes of that must still be read.
+pub fn merge_into_xliff(content: &[u8]) {
+    const MANIFEST: &str = "pack = { name = 't', default_language = 'fr', catalog = 'c' }
+        languages = { fr = {}, en = { fallback = 'fr' } }
+        catalogs.c = '{lang}.xlf'
+        tables.t = { source = 't.csv', key = '$row', fields.name = 'text' }";
+    let folder = folder_with(MANIFEST.as_bytes(), "en.xlf", content);
+    fs::write(folder.path().join("t.csv"), "name\nArc\nLune\n").unwrap();
+    let Ok(survey) = Compiler::new(&folder).survey_texts() else {
+        return;
+    };
+    let path = folder.path().join("en.xlf");
+    let export = survey.export("en", ExportOptions::default()).unwrap();
+    if let Ok(Some(merged)) = export.merged_into(&path) {
+        fs::write(&path, merged).unwrap();
+        if let Err(failure) = Compiler::new(&folder).survey_texts() {
+            assert!(!failure.to_string().contains("not valid XML"), "{failure}");
+        }
+    }
 }
 
 /// Drafts a manifest for one file. If there is one, it must have no errors.
@@ -149,5 +176,14 @@ pub fn workbook(worksheet: &[u8]) -> Vec<u8> {
             .write_all(if name == WORKSHEET { worksheet } else { bytes })
             .unwrap();
     }
+    archive.finish().unwrap().into_inner()
+}
+
+/// An ods file with this `content.xml`, under the right checksum.
+pub fn spreadsheet(content: &[u8]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let options = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    archive.start_file("content.xml", options).unwrap();
+    archive.write_all(content).unwrap();
     archive.finish().unwrap().into_inner()
 }

@@ -1,0 +1,9 @@
+//! .NET's resources as a catalog.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| lorepack_fuzz::parse_in_place_of(
+    "{lang}.po",
+    "resx",
+    bytes
+));
