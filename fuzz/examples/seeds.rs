@@ -4,7 +4,7 @@ use std::fs;
 
 use lorepack_format::body_len;
 use lorepack_fuzz::{FILES, MANIFEST, PARTS, WORKSHEET, game};
-use lorepack_patch::{PackFiles, Patch};
+use lorepack_patch::Patch;
 use lorepack_testdata::dofus::{self, Layout};
 
 const FILTERS: [&str; 5] = [
@@ -31,18 +31,14 @@ fn main() {
             seed("patch", &[&[first], body]);
         }
     }
-    let other = lorepack_compiler::compile(lorepack_testdata::sample_game())
-        .unwrap()
-        .pack;
-    let patch = Patch::create(
-        &FILES,
-        &PackFiles {
-            languages: Vec::new(),
-            ..other
-        },
-    )
-    .unwrap()
-    .to_bytes();
+    // A patch stays within one target, so the other pack is the same game without its catalog.
+    let edited = tempfile::tempdir().unwrap();
+    for name in ["lorepack.toml", "rows.csv", "shops.tsv"] {
+        fs::write(edited.path().join(name), source(name)).unwrap();
+    }
+    let compiler = lorepack_compiler::Compiler::new(&edited).target("server");
+    let other = compiler.compile().unwrap().pack;
+    let patch = Patch::create(&FILES, &other).unwrap().to_bytes();
     seed("patch", &[&[0], &patch[10..patch.len() - 32]]);
     for filter in FILTERS {
         seed("filter", &[filter.as_bytes()]);

@@ -20,13 +20,11 @@ pub const WORKSHEET: &str = "xl/worksheets/sheet1.xml";
 
 /// That game, as its server has it.
 pub static FILES: LazyLock<PackFiles> = LazyLock::new(|| {
-    let mut files = Compiler::new(game())
+    Compiler::new(game())
         .target("server")
         .compile()
         .unwrap()
-        .pack;
-    files.languages.retain(|(tag, _)| tag == "fr");
-    files
+        .pack
 });
 
 /// The folder of that game.

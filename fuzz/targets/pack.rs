@@ -15,7 +15,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if is_data {
         files.data = sealed(body);
     } else {
-        files.languages[0].1 = sealed(body);
+        // A pack opens in its default language.
+        files.languages = vec![("fr".to_owned(), sealed(body))];
     }
     let Ok(pack) = open(files) else { return };
     if let Some(Ok(table)) = pack.tables().nth(usize::from(table % 3)) {
