@@ -99,6 +99,11 @@ fn init_and_export_overwrite_nothing() {
     workspace.output("texts export testdata/game --lang ja -o out/en.po --force");
     let japanese = workspace.output("texts export testdata/game --lang ja");
     assert_eq!(workspace.contents("out")["en.po"], japanese.as_bytes());
+
+    workspace.output("texts export testdata/game --lang ja -o out/ja.xlf");
+    let xliff = workspace.output("texts export testdata/game --lang ja --format xliff");
+    assert!(xliff.contains(r#"target-language="ja""#));
+    assert_eq!(workspace.contents("out")["ja.xlf"], xliff.as_bytes());
 }
 
 #[test]
