@@ -248,8 +248,8 @@ fn settle_repeat(
     }
 }
 
-/// Reports a PO, MO or XLIFF file, of which this is a `row`, if its header names another language than it
-/// is read for.
+/// Reports a PO, MO or XLIFF file, of which this is a `row`, if its header names another
+/// language than it is read for.
 fn check_language(row: &Row, batch: &Batch, manifest: &Manifest, report: &mut Report) {
     let Raw::Row(header, _) = &row.node.raw else {
         return;

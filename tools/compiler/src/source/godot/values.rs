@@ -217,8 +217,8 @@ impl<'t> Parser<'t> {
         Ok(object(place, members).raw)
     }
 
-    /// The value that `ExtResource(id)` or `SubResource(id)` stands for. Sub-resources that each use
-    /// the one before twice would let a small file grow exponentially, so the copies are limited.
+    /// The value that `ExtResource(id)` or `SubResource(id)` stands for. Sub-resources that each
+    /// use the one before twice would let a small file grow exponentially, so copies are limited.
     fn copy_of(&mut self, constructor: &str, id: &str, place: Place) -> Result<Raw, SyntaxError> {
         let (resources, section) = match constructor {
             "ExtResource" => (&self.external, "ext_resource"),

@@ -134,7 +134,8 @@ fn hidden_styles<'e>(root: &'e Element<'_>) -> HashSet<&'e str> {
     names
 }
 
-/// Reads the rows in a table or a group of rows, the first of which is `row`. Moves `row` past them.
+/// Reads the rows in a table or a group of rows, the first of which is `row`. Moves `row` past
+/// them.
 fn read_rows(
     parent: &Element<'_>,
     row: &mut u32,

@@ -18,7 +18,8 @@ use crate::source::limits::{ValueCounter, past};
 
 /// The elements take many times a file's size in memory.
 pub(crate) const MAX_LEN: usize = 128 << 20;
-/// Names are copied into the paths of what is below them, so a long one would be paid for many times.
+/// Names are copied into the paths of what is below them, so a long one would be paid for many
+/// times.
 pub(super) const MAX_NAME_LEN: usize = 1024;
 /// What XML counts as white space.
 pub(crate) const SPACES: [char; 4] = [' ', '\t', '\r', '\n'];
