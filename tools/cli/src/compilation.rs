@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use lorepack_compiler::{Compiler, Diagnostic};
+use lorepack_compiler::{Compiler, Diagnostic, Progress};
 
 use crate::failure::Failure;
 use crate::output::{Format, diagnostics, messages, printable};
@@ -83,11 +83,19 @@ impl CompileOptions {
 /// Calls `work` with `compiler`. If that takes long and standard error is a terminal, a progress
 /// bar is shown meanwhile.
 pub fn with_progress<'a, T>(compiler: Compiler<'a>, work: impl FnOnce(&Compiler<'a>) -> T) -> T {
+    with_progress_bar(|on_progress| work(&compiler.on_progress(on_progress)))
+}
+
+/// What moves a progress bar.
+type OnProgress = Box<dyn Fn(Progress<'_>) + Send + Sync>;
+
+/// Runs `work`, and shows the progress that it reports if it takes long.
+pub fn with_progress_bar<T>(work: impl FnOnce(OnProgress) -> T) -> T {
     let style = ProgressStyle::with_template("{spinner} [{bar:30}] {pos}/{len} {wide_msg}")
         .expect("a valid template");
     let bar = ProgressBar::hidden().with_style(style.progress_chars("=> "));
     let callback_bar = bar.clone();
-    let compiler = compiler.on_progress(move |progress| {
+    let on_progress: OnProgress = Box::new(move |progress| {
         callback_bar.set_length(progress.total as u64);
         callback_bar.set_position(progress.done as u64);
         callback_bar.set_message(printable(progress.subject).into_owned());
@@ -103,7 +111,7 @@ pub fn with_progress<'a, T>(compiler: Compiler<'a>, work: impl FnOnce(&Compiler<
                 bar.enable_steady_tick(Duration::from_millis(100));
             }
         });
-        work(&compiler)
+        work(on_progress)
     });
     bar.finish_and_clear();
     outcome

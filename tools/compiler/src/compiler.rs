@@ -1,5 +1,6 @@
 //! One run, from a manifest to a pack or to a survey of its texts.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -8,7 +9,7 @@ use lorepack_writer::{Builder, PackFiles};
 use crate::catalog::Catalog;
 use crate::manifest::Manifest;
 use crate::passes;
-use crate::report::Report;
+use crate::report::{Blame, Culprit, Report};
 use crate::snapshot::Snapshot;
 use crate::source::Loader;
 use crate::texts::{Survey, Use};
@@ -261,6 +262,7 @@ fn check(
     let loader = Loader::new(&manifest.folder);
     let mut catalogs = Vec::new();
     for (position, spec) in manifest.catalogs.iter().enumerate() {
+        report.culprit = Culprit::Catalog(spec.name.clone());
         catalogs.push(Catalog::load(
             position, manifest, &loader, is_survey, report,
         ));
@@ -279,6 +281,7 @@ fn check(
         .map_err(|error| report.error(manifest.place, error.to_string()))
         .ok()?;
     for (catalog, spec) in catalogs.iter().zip(&manifest.catalogs) {
+        report.culprit = Culprit::Catalog(spec.name.clone());
         catalog.report_unmatched_sources(&spec.name, manifest, report);
     }
     if report.stops_the_build() {
@@ -297,12 +300,28 @@ fn check(
     })
 }
 
-/// Checks a manifest that is not yet in `folder`, as a build would or as a survey would.
-pub(crate) fn check_text(folder: &Path, manifest: &str, is_survey: bool) -> Result<(), Failure> {
-    let mut report = Report::default();
+/// The errors of a `manifest` that is not yet in `folder`.
+pub(crate) fn check_draft(
+    folder: &Path,
+    manifest: &str,
+    on_progress: &dyn Fn(Progress<'_>),
+) -> Vec<Blame> {
+    let mut report = Report::blaming();
     let path = folder.join(MANIFEST_FILE);
     report.files.insert_virtual(&path, manifest);
-    run(&path, &mut report, |manifest, report| {
-        check(manifest, None, is_survey, report, &|_| {}).map(drop)
-    })
+    if let Some(manifest) = Manifest::load(&path, &mut report) {
+        let total = manifest.catalogs.len() + 2 * manifest.tables.len();
+        let done = Cell::new(0);
+        let step = |subject: &str| {
+            done.set(done.get() + 1);
+            let done = done.get();
+            on_progress(Progress {
+                done,
+                total,
+                subject,
+            });
+        };
+        check(&manifest, None, false, &mut report, &step);
+    }
+    report.blames()
 }

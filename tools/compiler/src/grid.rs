@@ -108,6 +108,11 @@ impl Grid {
 
 /// A cell's name as a spreadsheet shows it. The row and the column count from 0.
 pub(crate) fn cell_name(row: u32, column: u32) -> String {
+    format!("{}{}", column_name(column), row + 1)
+}
+
+/// A column's letters as a spreadsheet shows them. It counts from 0.
+pub(crate) fn column_name(column: u32) -> String {
     const LETTERS: u32 = 26;
     let mut letters = String::new();
     let mut rest = column + 1;
@@ -115,7 +120,7 @@ pub(crate) fn cell_name(row: u32, column: u32) -> String {
         letters.insert(0, char::from(b'A' + ((rest - 1) % LETTERS) as u8));
         rest = (rest - 1) / LETTERS;
     }
-    format!("{letters}{}", row + 1)
+    letters
 }
 
 #[cfg(test)]

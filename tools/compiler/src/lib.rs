@@ -41,7 +41,7 @@ use std::path::Path;
 
 pub use compiler::{Compiled, Compiler, Progress, Summary, TableSummary};
 pub use diagnostic::{Diagnostic, Failure, Location, Position, Related, Severity};
-pub use draft::{Draft, draft};
+pub use draft::{Draft, Drafter, draft};
 pub use lorepack_writer::{FolderError, PackFiles};
 
 /// The manifest's name in a game's folder.

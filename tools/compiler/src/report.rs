@@ -9,7 +9,23 @@ use crate::{Diagnostic, Location, Related, Severity};
 /// Further errors in a field's values are summed up under the last of these.
 const SHOWN_PER_FIELD: usize = 20;
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+/// The part of the manifest that was being read when an error arose.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Culprit {
+    #[default]
+    Unknown,
+    Table(String),
+    Catalog(String),
+}
+
+/// An error, with what a draft needs to mend it.
+pub(crate) struct Blame {
+    pub culprit: Culprit,
+    pub kind: Option<ProblemKind>,
+    pub error: Diagnostic,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Entry {
     place: Option<Place>,
     group: Group,
@@ -18,8 +34,17 @@ struct Entry {
     severity: Severity,
 }
 
+impl Entry {
+    fn kind(&self) -> Option<ProblemKind> {
+        match self.group {
+            Group::Kind(kind, _) => Some(kind),
+            _ => None,
+        }
+    }
+}
+
 /// The entries that an entry is summed up with.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Group {
     Alone,
     /// The errors in the values of this field.
@@ -37,12 +62,24 @@ pub(crate) struct Report {
     /// A set, because a file or a default that is read twice has the same faults twice.
     entries: BTreeSet<Entry>,
     error_count: usize,
+    /// What is being read.
+    pub culprit: Culprit,
+    /// If errors are to be blamed, each with its culprit. One error can have several.
+    blamed: Option<BTreeSet<(Culprit, Entry)>>,
 }
 
 impl Report {
     pub fn new(denies_warnings: bool) -> Self {
         Self {
             denies_warnings,
+            ..Self::default()
+        }
+    }
+
+    /// A report that also gives [`Self::blames`].
+    pub fn blaming() -> Self {
+        Self {
+            blamed: Some(BTreeSet::new()),
             ..Self::default()
         }
     }
@@ -178,6 +215,9 @@ impl Report {
     fn add(&mut self, entry: Entry) {
         if entry.severity == Severity::Error {
             self.error_count += 1;
+            if let Some(blamed) = &mut self.blamed {
+                blamed.insert((self.culprit.clone(), entry.clone()));
+            }
         }
         self.entries.insert(entry);
     }
@@ -213,13 +253,7 @@ impl Report {
 
     /// The problems, by file and then by line.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        let own_places = self.entries.iter().filter_map(|entry| entry.place);
-        let related_places = self
-            .entries
-            .iter()
-            .filter_map(|entry| Some(entry.related?.0));
-        let locations = self.files.locate(own_places.chain(related_places));
-
+        let locations = self.locate_entries();
         let mut diagnostics = Vec::<Diagnostic>::new();
         // For each group, the positions among `diagnostics` of the entries that are shown in full.
         let mut shown_by_group = BTreeMap::<(&Group, Severity), Vec<usize>>::new();
@@ -243,6 +277,31 @@ impl Report {
         diagnostics
     }
 
+    /// Every error that has not been taken back, with its culprit.
+    pub fn blames(&self) -> Vec<Blame> {
+        let locations = self.locate_entries();
+        let mut blames = Vec::new();
+        for (culprit, entry) in self.blamed.iter().flatten() {
+            if self.entries.contains(entry) {
+                blames.push(Blame {
+                    culprit: culprit.clone(),
+                    kind: entry.kind(),
+                    error: self.diagnostic(entry, &locations),
+                });
+            }
+        }
+        blames
+    }
+
+    fn locate_entries(&self) -> BTreeMap<Place, Location> {
+        let own_places = self.entries.iter().filter_map(|entry| entry.place);
+        let related_places = self
+            .entries
+            .iter()
+            .filter_map(|entry| Some(entry.related?.0));
+        self.files.locate(own_places.chain(related_places))
+    }
+
     fn diagnostic(&self, entry: &Entry, locations: &BTreeMap<Place, Location>) -> Diagnostic {
         let mut message = entry.message.clone();
         if let Some(place) = entry.place
@@ -262,11 +321,7 @@ impl Report {
                 entry.severity
             },
             is_denied_warning,
-            kind: if let Group::Kind(kind, _) = entry.group {
-                Some(kind.name())
-            } else {
-                None
-            },
+            kind: entry.kind().map(ProblemKind::name),
             location: entry.place.map(|place| locations[&place].clone()),
             message,
             related,

@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
-use lorepack_compiler::MANIFEST_FILE;
+use lorepack_compiler::{Drafter, MANIFEST_FILE};
 
+use crate::compilation::with_progress_bar;
 use crate::failure::Failure;
 use crate::output::messages::{self, counted};
 use crate::output::save;
@@ -17,6 +18,9 @@ pub struct Init {
     /// The folder that holds the game's data
     #[arg(default_value = ".", value_name = "DIR")]
     folder: PathBuf,
+    /// The encoding of the text files that are not UTF-8, such as windows-1252 or shift_jis
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
 }
 
 const ADVICE: &str = "is never overwritten; move it away for a new draft";
@@ -37,7 +41,11 @@ impl Init {
                 path.display()
             )));
         }
-        let draft = lorepack_compiler::draft(&self.folder)?;
+        let mut drafter = Drafter::new(&self.folder);
+        if let Some(encoding) = &self.encoding {
+            drafter = drafter.encoding(encoding);
+        }
+        let draft = with_progress_bar(|on_progress| drafter.on_progress(on_progress).draft())?;
         save(path, draft.manifest.as_bytes(), false, ADVICE)?;
         for omission in &draft.omissions {
             messages::warning(&format!("left out {omission}"));

@@ -1,26 +1,53 @@
 //! Gives each catalog the fields that seem to use it, or else a table of its own.
+//!
+//! A field that has texts in the default language is translated in place. One that has ids keeps
+//! them, and gets a text beside it.
 
+use foldhash::HashSet;
 use lorepack_writer::Type;
 
-use super::catalogs::{Catalog, CatalogFile};
-use super::model::{Field, Game, Table, optional, with_innermost};
-use super::{names, toml, translations};
-use crate::source::{CONTEXT, EVERY_VALUE, ID, ROW_NAME, TEXT};
+use super::catalog::Catalog;
+use super::catalog_ids::KeyIndex;
+use super::model::{Field, Game, Note, Table, field_names, optional, with_innermost};
+use super::text_tables::table_of_texts;
+use super::vocabulary::{NameSign, is_about_text, is_comment_name, is_id_like, name_sign};
+use super::wrapped_texts::Wrapped;
+use super::{catalogs, names, toml, translations};
+use crate::problem::ProblemKind;
+use crate::scalar::KeyValue;
+use crate::source::FILE_NAME;
+use crate::value_path::ITSELF;
+
+/// A number from this one up is not a catalog's id by chance.
+const MIN_TELLING_NUMBER: i128 = 100_000;
 
 pub(super) fn assign_catalogs(game: &mut Game) {
+    let catalogs = Catalogs {
+        all: &game.catalogs,
+        default_language: &game.default_language,
+    };
+    for table in game.tables.iter_mut().filter(|table| !table.is_declared()) {
+        catalogs.translate_table(table);
+    }
+    catalogs.add_texts_by_patterns(&mut game.tables);
+    for table in game.tables.iter_mut().filter(|table| !table.is_declared()) {
+        catalogs.add_name_by_key(table);
+    }
+
+    let mut used = HashSet::default();
+    for table in &mut game.tables {
+        table.visit_fields(&mut |field| used.extend(field.catalog));
+    }
     let mut taken = game.table_names();
-    for (position, catalog) in game.catalogs.iter().enumerate() {
-        let mut is_used = false;
-        for table in &mut game.tables {
-            let is_declared = table.is_declared();
-            table.visit_outside_key(&mut |field| {
-                if !is_declared {
-                    assign_if_suited(field, catalog, position, &game.default_language);
-                }
-                is_used |= field.catalog == Some(position);
-            });
+    for (position, catalog) in game.catalogs.iter_mut().enumerate() {
+        if catalog.has_table {
+            continue;
         }
-        if !is_used && !catalog.is_declared {
+        if used.contains(&position) {
+            let text = "only the texts that records use are packed; a table can have the others";
+            game.notes.push(Note::new(&catalog.path, text));
+            catalog.dialect.allowed.insert(ProblemKind::Overridden);
+        } else {
             let mut table = table_of_texts(catalog, position, &game.default_language);
             table.name = names::claim(&mut taken, &catalog.name);
             game.tables.push(table);
@@ -28,99 +55,288 @@ pub(super) fn assign_catalogs(game: &mut Game) {
     }
 }
 
-/// Makes `field` a text of the catalog, if its values seem to be the catalog's ids, or texts in the
-/// default language that the catalog translates.
-fn assign_if_suited(field: &mut Field, catalog: &Catalog, position: usize, default_language: &str) {
-    if field.values.is_empty() || field.target.is_some() {
-        return;
-    }
-    let value_count = field.values.len();
-    let translated_in = |file: &CatalogFile| file.count_translated(&field.values);
-    let default_file = catalog
-        .files
-        .iter()
-        .find(|file| file.language.tag == default_language);
-    let holds_ids = default_file.is_some_and(|file| translated_in(file) == value_count);
-    let is_suited = match field.ty.innermost() {
-        // A third of the values in any one language is enough.
-        Type::String => {
-            let mut files = catalog.files.iter();
-            files.any(|file| 3 * translated_in(file) >= value_count)
+struct Catalogs<'a> {
+    all: &'a [Catalog],
+    default_language: &'a str,
+}
+
+/// A text to add beside a field.
+struct TextBeside {
+    field: Field,
+    /// What it could be called, the best first.
+    names: Vec<String>,
+    /// Whether the other field is called like a text, or like the id of one.
+    is_named: bool,
+}
+
+/// The catalog that has the most of some values.
+struct Match<'a> {
+    position: usize,
+    catalog: &'a Catalog,
+    /// From 0 to 1, the share of the values that it has in its best language.
+    share: f64,
+    /// Whether it has half of them in the default language, so that they are ids and not texts.
+    has_ids: bool,
+    /// Whether it has any of them in the default language.
+    overrides: bool,
+}
+
+impl<'a> Catalogs<'a> {
+    fn best_match(&self, values: &HashSet<KeyValue>) -> Option<Match<'a>> {
+        let count = values.len() - usize::from(values.contains(&KeyValue::String("".into())));
+        let mut best: Option<Match<'a>> = None;
+        for (position, catalog) in self.all.iter().enumerate() {
+            let default_file = catalog.file_with_texts(self.default_language);
+            let in_default = default_file.map_or(0, |file| file.count_translated(values));
+            let most = in_default.max(catalog.fullest_file().count_translated(values));
+            let share = most as f64 / count.max(1) as f64;
+            if share > best.as_ref().map_or(0.0, |best| best.share) {
+                best = Some(Match {
+                    position,
+                    catalog,
+                    share,
+                    has_ids: 2 * in_default >= count,
+                    overrides: in_default > 0,
+                });
+            }
         }
-        // Small numbers match by chance, so the field must also be named like a text.
-        Type::Int(_) => {
-            let words = names::words(&field.name);
-            holds_ids && words.iter().any(|word| translations::is_text_name(word))
-        }
-        _ => false,
-    };
-    if !is_suited {
-        return;
+        // A third in any one language is enough, since translations lag behind.
+        best.filter(|best| 3.0 * best.share >= 1.0)
     }
 
-    field.languages = catalog.languages_of(&field.values);
-    field.ty = with_innermost(&field.ty, Type::Text);
-    field.catalog = Some(position);
-    if holds_ids {
-        field.guess = Some("its values are ids in the catalog".to_owned());
-        field.settings.push(toml::id_setting(&field.from));
-        field.from.clone_from(&field.name);
-    } else {
-        field.guess = Some("its values are translated in the catalog".to_owned());
+    fn translate_table(&self, table: &mut Table) {
+        if self.all.is_empty() {
+            return;
+        }
+        let mut beside = Vec::new();
+        for position in 0..table.fields.len() {
+            if let Some(text) = self.wrapped_text(table, &table.fields[position]) {
+                beside.push(text);
+                continue;
+            }
+            // A key that is a name is translated like any other, but keeps its field.
+            let is_key = table.key.contains(&position);
+            let field = &mut table.fields[position];
+            if !is_key || (name_sign(&field.name).is_some() && field.holds_strings()) {
+                self.translate_field(field, is_key, "", &mut beside);
+            }
+        }
+        // Where headings say which ids are of texts, the others are only the same codes again.
+        if beside.iter().any(|text| text.is_named) {
+            beside.retain(|text| text.is_named || text.field.from.is_some());
+        }
+        for text in beside {
+            table.add_field(text.field, &text.names);
+        }
+    }
+
+    /// Translates `field` in place, or adds a text to put `beside` it. The texts for ids within a
+    /// struct go there too. `prefix` is the path to the field.
+    fn translate_field(
+        &self,
+        field: &mut Field,
+        is_key: bool,
+        prefix: &str,
+        beside: &mut Vec<TextBeside>,
+    ) {
+        let path = format!("{prefix}{}", field.path());
+        if field.has_members() {
+            return self.translate_members(field, &path, beside);
+        }
+        let is_plain = field.target.is_none()
+            && field.languages.is_empty()
+            && path != FILE_NAME
+            && !is_comment_name(&field.name);
+        let is_map = matches!(field.ty.required(), Type::Map(..));
+        let found = (is_plain && !is_map).then(|| self.best_match(&field.values));
+        let Some(found) = found.flatten() else {
+            return;
+        };
+        let mut text = if found.has_ids && holds_ids(field, &path, &found) {
+            let mut text = Field::lookup(with_innermost(&field.ty, optional(&Type::Text)));
+            text.settings.push(toml::id_setting(&path));
+            text.guess = Some(format!("`{}` has ids of the catalog", field.name));
+            text
+        } else if found.has_ids || !holds_source_texts(field) {
+            return;
+        } else if is_key || found.overrides || field.has_empty_string() {
+            let mut text = Field::lookup(with_innermost(&field.ty, optional(&Type::Text)));
+            text.from = Some(path.clone());
+            text.guess = Some(format!("the catalog translates `{}`", field.name));
+            text
+        } else {
+            field.ty = with_innermost(&field.ty, Type::Text);
+            field.guess = Some("its values are translated in the catalog".to_owned());
+            return found.apply(field, &field.values.clone());
+        };
+        found.apply(&mut text, &field.values);
+        beside.push(TextBeside {
+            field: text,
+            names: text_names(&path),
+            is_named: is_about_text(&names::field(&path)),
+        });
+    }
+
+    /// A struct's texts go beside the struct, and those of a list's elements into each element.
+    fn translate_members(&self, field: &mut Field, path: &str, beside: &mut Vec<TextBeside>) {
+        if matches!(field.ty.required(), Type::Named(_)) {
+            for member in &mut field.members {
+                self.translate_field(member, false, &format!("{path}."), beside);
+            }
+            return;
+        }
+        let mut within = Vec::new();
+        for member in &mut field.members {
+            self.translate_field(member, false, "", &mut within);
+        }
+        let mut taken = field_names(&field.members);
+        for TextBeside {
+            field: mut text,
+            names,
+            ..
+        } in within
+        {
+            text.name = names::claim_first(&mut taken, &names);
+            field.members.push(text);
+        }
+    }
+
+    /// For a name that is a string in some rows and an object such as `{ "str": "wolf" }` in
+    /// others, a text that reads both.
+    fn wrapped_text(&self, table: &Table, field: &Field) -> Option<TextBeside> {
+        let is_wrapped = matches!(field.ty.required(), Type::Json | Type::Named(_));
+        if !is_wrapped || !is_about_text(&field.name) {
+            return None;
+        }
+        let rows = table
+            .rows
+            .iter()
+            .filter_map(|row| row.find(field.path()).filled());
+        let wrapped = Wrapped::of(rows.collect(), field.path())?;
+        let found = self
+            .best_match(&wrapped.values)
+            .filter(|found| !found.has_ids)?;
+        let mut text = Field::lookup(optional(&Type::Text));
+        let paths = wrapped.paths.iter().map(|path| toml::string(path));
+        text.settings.push(("from", toml::array(paths)));
+        if let Some(context) = &wrapped.context {
+            text.settings.push(("context", toml::string(context)));
+        }
+        text.guess = Some(format!(
+            "the catalog translates what `{}` holds",
+            field.name
+        ));
+        found.apply(&mut text, &wrapped.values);
+        Some(TextBeside {
+            field: text,
+            names: vec![format!("{}_text", field.name)],
+            is_named: true,
+        })
+    }
+
+    /// Adds the texts whose ids are made of keys, as `item.{id}.name` is.
+    fn add_texts_by_patterns(&self, tables: &mut [Table]) {
+        if self.all.is_empty() {
+            return;
+        }
+        let index = KeyIndex::new(tables);
+        for (position, catalog) in self.all.iter().enumerate() {
+            let default_file = catalog.file_with_texts(self.default_language);
+            for pattern in index.patterns(default_file.unwrap_or(catalog.fullest_file()), tables) {
+                let table = &mut tables[pattern.table];
+                let key = table.single_key().expect("the pattern has its key").path();
+                let id = format!("{}{{{key}}}{}", pattern.prefix, pattern.suffix);
+                let name = pattern.field_name();
+                let mut text = Field::lookup(optional(&Type::Text));
+                // Without a file in the default language, the row has that text itself.
+                if default_file.is_none() {
+                    let is_source = |own: &&Field| own.name == name && own.holds_strings();
+                    let Some(source) = table.fields.iter().find(is_source) else {
+                        continue;
+                    };
+                    text.from.clone_from(&source.from);
+                }
+                text.settings.push(("id", toml::string(&id)));
+                text.guess = Some("the catalog has such an id for its records".to_owned());
+                text.catalog = Some(position);
+                text.languages = catalog.languages_of(&pattern.ids);
+                table.add_field(text, &[name.clone(), format!("{name}_text")]);
+            }
+        }
+    }
+
+    /// Gives a table whose keys are a catalog's ids a name, unless it has one in several languages.
+    fn add_name_by_key(&self, table: &mut Table) {
+        let has_name =
+            |field: &Field| name_sign(&field.name).is_some() && !field.languages.is_empty();
+        let Some(key) = table.single_key() else {
+            return;
+        };
+        if table.fields.iter().any(has_name) || catalogs::is_texts(table) {
+            return;
+        }
+        let Some(found) = self.best_match(&key.values).filter(|found| found.has_ids) else {
+            return;
+        };
+        // Small numbers are the keys of every table, so the catalog must be named after this one.
+        let catalog_words = names::words(&found.catalog.name);
+        let is_named = names::words(&table.name)
+            .iter()
+            .any(|word| catalog_words.contains(word));
+        if key.holds_strings() || is_named {
+            let mut text = Field::lookup(optional(&Type::Text));
+            text.settings.push(toml::id_setting(key.path()));
+            text.guess = Some("its keys are ids of the catalog".to_owned());
+            found.apply(&mut text, &key.values);
+            table.add_field(text, &["name".to_owned(), "name_text".to_owned()]);
+        }
     }
 }
 
-/// A table of all the catalog's texts, as suits the strings of an interface. It has no name yet.
-fn table_of_texts(catalog: &Catalog, position: usize, default_language: &str) -> Table {
-    let default_file = catalog.file_with_texts(default_language);
-    let fullest_file = catalog
-        .files
-        .iter()
-        .max_by_key(|file| file.translated.len());
-    let file = default_file.or(fullest_file).expect("a catalog has a file");
+impl Match<'_> {
+    /// Makes `text` look up these `values` in the catalog.
+    fn apply(&self, text: &mut Field, values: &HashSet<KeyValue>) {
+        text.catalog = Some(self.position);
+        text.languages = self.catalog.languages_of(values);
+    }
+}
 
-    let mut source = vec![("path", toml::string(&catalog.path_of(file)))];
-    let mut id_column = ID;
-    if file.is_object {
-        let rows = if file.is_under_code {
-            format!("{}.{EVERY_VALUE}", file.language.code)
-        } else {
-            EVERY_VALUE.to_owned()
-        };
-        source.push(("rows", toml::string(&rows)));
-        id_column = ROW_NAME;
+/// Whether a field at `path`, half of whose values are ids in a catalog, is not so by chance.
+fn holds_ids(field: &Field, path: &str, found: &Match<'_>) -> bool {
+    let is_named = is_about_text(&names::field(path));
+    if field.holds_strings() {
+        return is_named || (found.share >= 0.9 && field.strings().count() > 1);
     }
+    let is_large =
+        |id: &KeyValue| matches!(id, KeyValue::Number(own) if *own >= MIN_TELLING_NUMBER);
+    is_named || field.values.iter().any(is_large)
+}
 
-    // With no file in the default language, the ids are the texts in that language.
-    let mut text = Field::new(id_column, optional(&Type::Text));
-    text.name = TEXT.to_owned();
-    text.catalog = Some(position);
-    if default_file.is_some() {
-        text.from = TEXT.to_owned();
-        text.settings.push(toml::id_setting(id_column));
-    }
-    for other in &catalog.files {
-        if !other.translated.is_disjoint(&file.translated) {
-            text.languages.insert(other.language.clone());
-        }
-    }
+/// Whether a field's strings are for people, so that a catalog which has some translates them.
+fn holds_source_texts(field: &Field) -> bool {
+    let is_name = name_sign(&field.name).is_some_and(|sign| sign <= NameSign::Plain);
+    let has_phrases = field.share_of_strings(is_id_like) < 0.5;
+    field.holds_strings() && (is_name || has_phrases || translations::looks_like_text(field))
+}
 
-    let mut id = Field::new(id_column, Type::String);
-    id.name = ID.to_owned();
-    let mut fields = vec![id];
-    if file.has_contexts {
-        let mut context = Field::new(CONTEXT, Type::String);
-        context.settings.push(("default", toml::string("")));
-        fields.push(context);
-        text.settings.push(("context", toml::string(CONTEXT)));
+/// What to call the text for the id at `path`: `name` for `nameId` or `_name.m_Key`, if that is free.
+fn text_names(path: &str) -> Vec<String> {
+    let outermost = names::field(path.split('.').next().unwrap_or_default());
+    let mut stem = outermost.trim_matches('_');
+    for ending in ["_id", "Id", "_key", "Key", "Str", "str"] {
+        stem = stem
+            .strip_suffix(ending)
+            .filter(|rest| rest.len() > 1)
+            .unwrap_or(stem);
     }
-    let key = (0..fields.len()).collect();
-    fields.push(text);
-    Table {
-        source,
-        source_guess: Some("no column uses this catalog, so its texts are a table".to_owned()),
-        key,
-        fields,
-        ..Table::default()
+    let whole = if path == ITSELF {
+        "value".to_owned()
+    } else {
+        names::field(path)
+    };
+    let mut choices = vec![format!("{whole}_text")];
+    if is_about_text(stem) {
+        choices.insert(0, stem.to_owned());
     }
+    choices
 }

@@ -1,105 +1,89 @@
 //! Finds catalogs: files that are named after a language and hold texts by id.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use foldhash::HashSet;
+use lorepack_writer::Type;
 
-use super::languages::Language;
+use super::catalog::{Catalog, CatalogFile, Entries};
+use super::languages::{self, Family, FamilyMember, Language};
+use super::model::{Field, Game, Note, Table};
 use super::names;
-use super::probe::try_read;
-use super::toml::{self, Settings};
-use crate::catalog::provenance::{REVISION, SOURCE, WHERE};
-use crate::manifest::LANGUAGE_MARK;
-use crate::node::{Found, Node, Raw};
+use super::probe::{Probe, Reason};
+use super::source::Source;
+use crate::manifest::{Format, LANGUAGE_MARK};
 use crate::problem::ProblemKind;
-use crate::scalar::KeyValue;
-use crate::source::{CONTEXT, FUZZY, ID, Loader, Row, TEXT, values_within};
+use crate::source::{CONTEXT, ID, Row, TEXT};
 
-/// The columns that a catalog can have. A file with any other column is a table.
-const COLUMNS: [&str; 9] = [
-    ID, TEXT, CONTEXT, FUZZY, SOURCE, WHERE, REVISION, "comment", "notes",
-];
-
-pub(super) struct Catalog {
-    pub name: String,
-    /// The path of its files, with `{lang}` for the language.
-    pub path: String,
-    /// There is at least one.
-    pub files: Vec<CatalogFile>,
-    /// The problems that its files need to have allowed.
-    pub allowed: BTreeSet<ProblemKind>,
-    /// Whether its format is only ever a catalog, whose uses the tables declare.
-    pub is_declared: bool,
-}
-
-/// A catalog's file in one language.
-pub(super) struct CatalogFile {
-    pub language: Language,
-    /// The ids that it has a text for.
-    pub translated: HashSet<KeyValue>,
-    pub has_contexts: bool,
-    /// Whether it is one object of texts by id, and not rows.
-    pub is_object: bool,
-    /// Whether that object has its texts under the language's code, as in `{ "fr": { … } }`.
-    pub is_under_code: bool,
-}
-
-/// Takes the catalogs out of `files`.
+/// Takes the catalogs out of `files`, and calls `on_file` for each of theirs.
 ///
 /// For a file whose format is only ever a catalog, `declared_language` gives the language that it
 /// is in unless its path names one.
 pub(super) fn take_from(
+    game: &mut Game,
     files: &mut Vec<String>,
-    loader: &Loader<'_>,
+    probe: &Probe<'_>,
     declared_language: fn(&str) -> Option<Language>,
-) -> Vec<Catalog> {
-    let mut by_path = BTreeMap::<String, Vec<CatalogFile>>::new();
-    for file in files.iter() {
-        let declared = declared_language(file);
-        let is_declared = declared.is_some();
-        let found = language_in_path(file).or_else(|| Some((declared?, file.clone())));
-        if let Some((language, path)) = found
-            && let Some(catalog_file) = read(loader, file, language, is_declared)
-        {
-            by_path.entry(path).or_default().push(catalog_file);
-        }
-    }
-    // `hi_potion.json` alone is not in Hindi, but `hi.json` is.
-    by_path.retain(|path, files| {
-        let is_whole_name = path.split(['/', '.']).any(|part| part == LANGUAGE_MARK);
-        files.len() > 1 || !files[0].is_object || is_whole_name
-    });
+    on_file: &dyn Fn(&str),
+) {
+    let mut families = languages::families(&Vec::from_iter(files.iter().map(String::as_str)));
+    add_declared_files(&mut families, files, declared_language);
+    // An MO file beside a PO file is that file compiled.
+    let patterns: HashSet<String> = families.iter().map(|own| own.pattern.clone()).collect();
+    let is_compiled = |family: &Family| {
+        let stem = family.pattern.strip_suffix(".mo");
+        stem.is_some_and(|stem| patterns.contains(&format!("{stem}.po")))
+    };
 
     let mut taken_files = HashSet::default();
-    let mut compiled_paths = Vec::new();
-    for (path, catalog_files) in &by_path {
-        for file in catalog_files {
-            taken_files.insert(path.replace(LANGUAGE_MARK, &file.language.code));
+    let mut taken_names = HashSet::default();
+    for family in families {
+        if !is_compiled(&family) {
+            let is_declared = declared_language(&family.pattern).is_some();
+            let Some(mut catalog) = read(&family, is_declared, probe, &mut game.omissions, on_file)
+            else {
+                continue;
+            };
+            catalog.name = names::claim(&mut taken_names, &name_of(&family.pattern));
+            game.catalogs.push(catalog);
         }
-        if let Some(stem) = path.strip_suffix(".po") {
-            compiled_paths.push(format!("{stem}.mo"));
-        }
+        taken_files.extend(family.members.into_iter().map(|member| member.name));
     }
     files.retain(|file| !taken_files.contains(file));
-    // An MO file beside a PO file is that file compiled, and a template has no texts.
-    by_path.retain(|path, _| !compiled_paths.contains(path));
-    if !by_path.is_empty() {
+    // A template has no texts.
+    if !game.catalogs.is_empty() {
         files.retain(|file| !file.ends_with(".pot"));
     }
+}
 
-    let mut taken_names = HashSet::default();
-    let mut catalogs = Vec::new();
-    for (path, files) in by_path {
-        catalogs.push(Catalog {
-            name: names::claim(&mut taken_names, &name_of(&path)),
-            is_declared: declared_language(&path).is_some(),
-            path,
-            files,
-            allowed: BTreeSet::new(),
-        });
+/// Makes a family of each file that is a catalog by its format, and whose path names no language.
+fn add_declared_files(
+    families: &mut Vec<Family>,
+    files: &[String],
+    declared_language: fn(&str) -> Option<Language>,
+) {
+    for family in families
+        .iter_mut()
+        .filter(|own| declared_language(&own.pattern).is_some())
+    {
+        family.members.retain(|member| !member.is_bare);
     }
-    catalogs
+    let members = families.iter().flat_map(|family| &family.members);
+    let named: HashSet<String> = members.map(|member| member.name.clone()).collect();
+    for file in files.iter().filter(|file| !named.contains(*file)) {
+        if let Some(language) = declared_language(file) {
+            let member = FamilyMember {
+                name: file.clone(),
+                language,
+                is_bare: false,
+            };
+            families.push(Family {
+                pattern: file.clone(),
+                members: vec![member],
+            });
+        }
+    }
+    families.sort_by(|a, b| a.pattern.cmp(&b.pattern));
 }
 
 /// A catalog is named after the last part of its path that is more than the language.
@@ -115,128 +99,124 @@ fn name_of(path: &str) -> String {
     names::table(last_part.unwrap_or("texts"))
 }
 
-/// The language that a file or a folder above it is named after, and the file's path with `{lang}`
-/// in its place.
-fn language_in_path(file: &str) -> Option<(Language, String)> {
-    let (path, extension) = file.rsplit_once('.')?;
-    let mut parts: Vec<String> = path.split('/').map(str::to_owned).collect();
-    for position in (0..parts.len()).rev() {
-        if let Some((language, pattern)) = Language::find_in(&parts[position]) {
-            parts[position] = pattern;
-            return Some((language, format!("{}.{extension}", parts.join("/"))));
-        }
-    }
-    None
-}
-
-/// `None` unless the file is one object of strings, or rows with only a catalog's columns.
+/// `None` unless the files of `family` all hold texts by id, and in the same way. A file that
+/// cannot be read at all is among the `omissions`.
 fn read(
-    loader: &Loader<'_>,
-    file: &str,
-    language: Language,
+    family: &Family,
     is_declared: bool,
-) -> Option<CatalogFile> {
-    let wanted = [ID, TEXT, CONTEXT].map(str::to_owned);
-    let rows = try_read(loader, file, |mut source, path, report| {
-        source.allowed = source.allowed.with(ProblemKind::ShortRow);
-        loader.read(&source, &[path], &wanted, false, report)
+    probe: &Probe<'_>,
+    omissions: &mut Vec<Note>,
+    on_file: &dyn Fn(&str),
+) -> Option<Catalog> {
+    let mut dialect = Source::new(&family.pattern);
+    let mut all_entries = None;
+    let mut files = Vec::new();
+    let mut failures = Vec::new();
+    for member in &family.members {
+        let (source, rows) = match read_rows(probe, &member.name) {
+            Ok(read) => read,
+            Err(reason) => {
+                failures.push(reason.to_note(&member.name));
+                continue;
+            }
+        };
+        on_file(&member.name);
+        dialect.widen(&source);
+        let mut file = CatalogFile::new(member);
+        if let Some(first_row) = rows.first().filter(|row| !row.node.is_null()) {
+            let entries = Entries::of(first_row, &member.language, is_declared)?;
+            if *all_entries.get_or_insert(entries.clone()) != entries {
+                return None;
+            }
+            file.add_rows(&rows, &entries)?;
+        }
+        files.push(file);
+    }
+    let entries = all_entries?;
+    // `hi_potion.json` alone is not in Hindi, but `hi.json` is.
+    let is_whole_name = family
+        .pattern
+        .split(['/', '.'])
+        .any(|part| part == LANGUAGE_MARK);
+    if files.len() < 2 && !is_whole_name && entries != Entries::usual_rows() {
+        return None;
+    }
+    omissions.extend(failures);
+    let mut catalog = Catalog {
+        name: String::new(),
+        path: family.pattern.clone(),
+        dialect,
+        entries,
+        files,
+        has_table: is_declared,
+    };
+    catalog.add_xliff_sources();
+    Some(catalog)
+}
+
+fn read_rows(probe: &Probe<'_>, file: &str) -> Result<(Source, Vec<Row>), Reason> {
+    let is_document = Format::of(Path::new(file)).is_some_and(Format::is_document);
+    let columns: &[&str] = if is_document {
+        &[]
+    } else {
+        &[ID, TEXT, CONTEXT]
+    };
+    let wanted: Vec<String> = columns.iter().map(|name| name.to_string()).collect();
+    probe.in_any_dialect(file, |source| {
+        let mut source = source.clone();
+        source.allowed.insert(ProblemKind::ShortRow);
+        probe.rows(&source, &wanted)
     })
-    .ok()?;
+}
 
-    let mut under_code = None;
-    if let Some(row) = rows.first()
-        && row.is_whole_file
-        && let [only] = row.node.members()
-        && *only.name == language.code
-    {
-        under_code = Some(&only.value);
-    }
-    let mut catalog_file = CatalogFile {
-        language,
-        translated: HashSet::default(),
-        has_contexts: false,
-        is_object: rows.iter().any(|row| row.is_whole_file),
-        is_under_code: under_code.is_some(),
-    };
-    for row in &rows {
-        if row.is_whole_file {
-            for entry in values_within(None, under_code.unwrap_or(&row.node)) {
-                if !matches!(entry.node.raw, Raw::String(_)) {
-                    return None;
-                }
-                catalog_file.add(entry.name.as_deref()?, &entry.node);
+/// Whether a table is a sheet of texts by id, with a column for each language.
+pub(super) fn is_texts(table: &Table) -> bool {
+    text_columns(table).is_some()
+}
+
+fn text_columns(table: &Table) -> Option<(&Field, &Field)> {
+    let is_text = |field: &&Field| field.path() == LANGUAGE_MARK;
+    let text = table
+        .fields
+        .iter()
+        .find(is_text)
+        .filter(|_| table.sources.len() == 1)?;
+    let is_id = |field: &&Field| field.ty == Type::String && field.values.len() == table.rows.len();
+    Some((table.fields.iter().find(is_id)?, text))
+}
+
+/// Makes a catalog of each table of texts, so that other tables' ids can be looked up in it.
+pub(super) fn add_from_tables(game: &mut Game) {
+    let mut taken_names: HashSet<String> =
+        game.catalogs.iter().map(|own| own.name.clone()).collect();
+    for table in &game.tables {
+        let Some((id, text)) = text_columns(table) else {
+            continue;
+        };
+        let source = &table.sources[0];
+        let mut files = Vec::new();
+        for (language, column) in &text.language_columns {
+            let mut file = CatalogFile::new(&FamilyMember {
+                name: source.path.clone(),
+                language: language.clone(),
+                is_bare: false,
+            });
+            for row in &table.rows {
+                file.add(row.find(id.path()).value(), row.find(column).filled());
             }
-        } else if is_declared || has_catalog_columns(row) {
-            let id = row.find(ID).value()?;
-            if let Some(text) = row.find(TEXT).value() {
-                catalog_file.add(id, text);
-            }
-            catalog_file.has_contexts |= row.find(CONTEXT).is_given();
-        } else {
-            return None;
+            files.push(file);
         }
-    }
-    Some(catalog_file)
-}
-
-fn has_catalog_columns(row: &Row) -> bool {
-    let is_known = |name: &String| {
-        name.is_empty() || COLUMNS.iter().any(|known| name.eq_ignore_ascii_case(known))
-    };
-    let has_text = !matches!(row.find(TEXT), Found::Absent);
-    has_text && row.node.paths().iter().all(is_known)
-}
-
-impl CatalogFile {
-    fn add(&mut self, id: &Node, text: &Node) {
-        if !text.cell_text().is_empty() {
-            let id = KeyValue::String(id.cell_text().into());
-            self.translated.insert(id);
-        }
-    }
-
-    /// How many of `ids` it has a text for.
-    pub fn count_translated(&self, ids: &HashSet<KeyValue>) -> usize {
-        ids.iter().filter(|id| self.translates(id)).count()
-    }
-
-    fn translates(&self, id: &KeyValue) -> bool {
-        // A catalog's ids are all kept as strings.
-        if let KeyValue::Number(number) = id {
-            let digits = KeyValue::String(number.to_string().into());
-            return self.translated.contains(&digits);
-        }
-        self.translated.contains(id)
-    }
-}
-
-impl Catalog {
-    pub fn path_of(&self, file: &CatalogFile) -> String {
-        self.path.replace(LANGUAGE_MARK, &file.language.code)
-    }
-
-    /// Its file in the language `tag`, unless that has no texts.
-    pub fn file_with_texts(&self, tag: &str) -> Option<&CatalogFile> {
-        self.files
-            .iter()
-            .find(|file| file.language.tag == tag && !file.translated.is_empty())
-    }
-
-    /// The languages in which it has a text for any of `ids`.
-    pub fn languages_of(&self, ids: &HashSet<KeyValue>) -> BTreeSet<Language> {
-        self.files
-            .iter()
-            .filter(|file| file.count_translated(ids) > 0)
-            .map(|file| file.language.clone())
-            .collect()
-    }
-
-    /// The settings that say where its texts are.
-    pub fn source(&self) -> Settings {
-        let mut settings = vec![("path", toml::string(&self.path))];
-        if self.files.iter().all(|file| file.is_under_code) {
-            settings.push(("rows", toml::string(LANGUAGE_MARK)));
-        }
-        settings
+        game.catalogs.push(Catalog {
+            name: names::claim(&mut taken_names, &table.name),
+            path: source.path.clone(),
+            dialect: source.clone(),
+            entries: Entries::Rows {
+                member: None,
+                id: id.path().to_owned(),
+                text: LANGUAGE_MARK.to_owned(),
+            },
+            files,
+            has_table: true,
+        });
     }
 }

@@ -1,15 +1,16 @@
 //! Infers the type of values that are neither lists nor objects.
 
 use std::collections::BTreeSet;
+use std::mem::discriminant;
 
 use lorepack_writer::{IntType, Type};
 
 use super::model::{Field, optional};
 use super::{names, toml};
-use crate::node::{Node, Raw};
-use crate::scalar::KeyValue;
-use crate::scalar::{Scalar, ScalarType};
-use crate::source::json;
+use crate::manifest::Format;
+use crate::node::{CellError, Node, Raw};
+use crate::scalar::{KeyValue, Mark, Scalar, ScalarType};
+use crate::source::{Row, json};
 
 /// What people write for null in a column of numbers.
 const NULL_WORDS: [&str; 9] = [
@@ -20,37 +21,90 @@ const INTEGER_TYPES: [IntType; 4] = [IntType::U32, IntType::I32, IntType::U64, I
 /// An `f64` holds every integer with this many digits exactly.
 const MAX_EXACT_DIGITS: usize = 15;
 
-pub(super) fn is_null_word(text: &str) -> bool {
-    let text = text.trim();
+/// How the file that some values are in writes them.
+#[derive(Clone, Copy)]
+pub(super) struct Habits {
+    /// Whether `1` and `"1"` are different values, as in JSON. Elsewhere a string needs no quotes.
+    has_typed_values: bool,
+    /// Whether semicolons separate its cells, as they do where the comma is decimal.
+    has_decimal_commas: bool,
+    pub is_xml: bool,
+}
+
+impl Habits {
+    pub fn of(row: &Row) -> Self {
+        let typed_formats = [
+            Format::Json,
+            Format::JsonLines,
+            Format::Toml,
+            Format::Ron,
+            Format::Godot,
+        ];
+        Self {
+            has_typed_values: row.format.is_some_and(|own| typed_formats.contains(&own)),
+            has_decimal_commas: row.has_semicolons,
+            is_xml: row.format == Some(Format::Xml),
+        }
+    }
+}
+
+fn is_null_word(value: &Node) -> bool {
+    let text = value.spelling().unwrap_or_default();
     NULL_WORDS
         .iter()
         .any(|word| word.eq_ignore_ascii_case(text))
 }
 
-/// A type that takes all `values`. The settings, distinct values and guess that go with it are put
-/// in `field`.
-pub(super) fn scalar_type(field: &mut Field, values: &[&Node]) -> Type {
-    let mut null_words = BTreeSet::new();
-    let mut others = Vec::new();
-    for &value in values {
-        if let Some(word) = value.spelling()
-            && is_null_word(word)
-        {
-            null_words.insert(toml::string(word));
-        } else {
-            others.push(value);
-        }
+/// A type that takes all `values`, which lie at a `depth` within their rows. The settings, distinct
+/// values and guess that go with it are put in `field`.
+pub(super) fn scalar_type(
+    field: &mut Field,
+    values: &[&Node],
+    habits: Habits,
+    depth: usize,
+) -> Type {
+    let is_mixed = values
+        .windows(2)
+        .any(|pair| discriminant(&pair[0].raw) != discriminant(&pair[1].raw));
+    if is_mixed && habits.has_typed_values {
+        field.guess = Some("its values are of several kinds".to_owned());
+        return Type::Json;
     }
-    if let Some(ty) = number_or_bool(field, &others) {
-        if null_words.is_empty() {
-            return ty;
-        }
-        let words = Vec::from_iter(null_words).join(", ");
-        field.settings.push(("null", format!("[{words}]")));
-        field.guess = Some(format!("{words} means null"));
-        return optional(&ty);
+    let (errors, values): (Vec<&Node>, Vec<&Node>) =
+        values.iter().partition(|own| is_formula_error(own));
+    let (null_words, numbers): (Vec<&Node>, Vec<&Node>) = values
+        .iter()
+        .partition(|own| depth == 0 && is_null_word(own));
+    field.value_count = values.len();
+    if let Some(ty) = number_or_bool(field, &numbers, habits) {
+        return with_nulls(field, ty, &[errors, null_words].concat());
     }
-    if let Some(list) = separated_list(field, values) {
+    let ty = list_or_string(field, &values, habits, depth);
+    with_nulls(field, ty, &errors)
+}
+
+/// Has `field`, whose other values are of type `ty`, read these `nulls` as null.
+fn with_nulls(field: &mut Field, ty: Type, nulls: &[&Node]) -> Type {
+    let spellings: BTreeSet<&str> = nulls.iter().filter_map(|null| null.spelling()).collect();
+    if spellings.is_empty() {
+        return ty;
+    }
+    let listed = toml::array(spellings.into_iter().map(toml::string));
+    field.guess = Some(format!("{} means null", listed.trim_matches(['[', ']'])));
+    field.reading =
+        Some("errors such as `#REF!`, and words such as `N/A` among numbers, are read as null");
+    field.settings.push(("null", listed));
+    optional(&ty)
+}
+
+fn is_formula_error(value: &Node) -> bool {
+    matches!(value.raw, Raw::Error(CellError::Formula(_)))
+}
+
+fn list_or_string(field: &mut Field, values: &[&Node], habits: Habits, depth: usize) -> Type {
+    if depth == 0
+        && let Some(list) = separated_list(field, values, habits)
+    {
         return list;
     }
     field.values = values
@@ -77,35 +131,57 @@ fn why_not_numbers(values: &[&Node]) -> Option<String> {
         }
         return Some(format!("most of its values are numbers, but not {word}"));
     }
-    let ambiguous = values.iter().find(|value| !is_number(value, None))?;
+    let has_mark = |value: &&&Node| value.cell_text().contains(',') || is_doubtful(value);
+    let ambiguous = values.iter().find(has_mark)?;
     Some(format!(
-        "{ambiguous} has two readings; for numbers, give it their type and set the source's \
-         `decimal`"
+        "{ambiguous} has two readings; for a list, set its type and `separator`, and for a number, \
+         its type and the source's `decimal`"
     ))
 }
 
-fn number_or_bool(field: &mut Field, values: &[&Node]) -> Option<Type> {
-    if values.is_empty() || values.iter().any(|value| is_written_as_string(value)) {
+fn number_or_bool(field: &mut Field, values: &[&Node], habits: Habits) -> Option<Type> {
+    if values.is_empty()
+        || values
+            .iter()
+            .any(|value| is_written_as_string(value, habits))
+    {
         return None;
     }
-
-    // 0 and 1 are numbers, unless the field has a name such as `is_rare`.
-    let has_word = values
-        .iter()
-        .any(|value| value.cell_text().starts_with(char::is_alphabetic));
-    if (has_word || is_question(&field.name)) && read_all(values, ScalarType::Bool).is_some() {
-        field.guess = if has_word {
-            None
-        } else {
-            Some("0 and 1 are false and true".to_owned())
+    // 0 and 1 are numbers, and a lone letter can mean anything.
+    let is_word = |value: &&Node| {
+        value
+            .cell_text()
+            .trim()
+            .chars()
+            .filter(|own| own.is_alphabetic())
+            .count()
+            > 1
+    };
+    if values.iter().all(is_word) && read_all(values, ScalarType::Bool).is_some() {
+        let is_plain = |value: &&Node| {
+            value
+                .cell_text()
+                .trim()
+                .to_lowercase()
+                .parse::<bool>()
+                .is_ok()
         };
+        if !values.iter().all(is_plain) {
+            field.reading = Some("words such as `yes` and `no` are read as true and false");
+        }
         return Some(Type::Bool);
     }
 
     let ty = number_type(field, values)?;
-    let respelled = values.iter().find(|value| would_lose_spelling(value));
-    field.guess = respelled
-        .map(|value| format!("{value} is a number; as a string, it would keep its spelling"));
+    if values.iter().any(|value| is_cell_with_comma(value)) {
+        field.guess = Some("its commas are decimal".to_owned());
+        field.reading = Some("a comma is read as a decimal mark, since `;` separates the cells");
+    } else if let Some(value) = values.iter().find(|value| would_lose_spelling(value)) {
+        field.guess = Some(format!(
+            "{value} is a number; as a string, it would keep its spelling"
+        ));
+        field.reading = Some("values such as `1.10` and `+1` are read as numbers");
+    }
     Some(ty)
 }
 
@@ -139,18 +215,29 @@ fn read_all<'n>(values: &[&'n Node], ty: ScalarType<'_>) -> Option<Vec<Scalar<'n
     Some(converted)
 }
 
-/// A document's quotes say that a value is a string, and so do the leading zeros of `007`.
-fn is_written_as_string(value: &Node) -> bool {
+/// A document's quotes say that a value is a string, and so do the leading zeros of `007`. Any
+/// other spelling that could be more than one number keeps it one too: `2,3`, `1 200` or `1.200`.
+fn is_written_as_string(value: &Node, habits: Habits) -> bool {
     let text = value.cell_text().trim();
-    let has_leading_zero = matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]);
-    has_leading_zero || matches!(value.raw, Raw::String(_))
+    let is_padded = matches!(text.as_bytes(), [b'0', b'0'..=b'9' | b'x' | b'X', ..]);
+    if is_padded || matches!(value.raw, Raw::String(_)) {
+        return true;
+    }
+    let is_pair =
+        is_cell_with_comma(value) && (!habits.has_decimal_commas || text.matches(',').count() > 1);
+    let has_groups =
+        text.contains(char::is_whitespace) || (is_doubtful(value) && text.ends_with('0'));
+    is_pair || (matches!(value.raw, Raw::Cell(_)) && has_groups)
 }
 
-fn is_question(name: &str) -> bool {
-    let words = names::words(name);
-    ["is", "has", "can"]
-        .iter()
-        .any(|verb| words.starts_with(&names::words(verb)))
+fn is_cell_with_comma(value: &Node) -> bool {
+    matches!(&value.raw, Raw::Cell(text) if text.contains(','))
+}
+
+/// Whether its point could be decimal, or could group thousands.
+fn is_doubtful(value: &Node) -> bool {
+    let read = ScalarType::F64.read(value, None, None);
+    read.is_ok_and(|(_, mark)| mark == Mark::DoubtfulPoint)
 }
 
 fn has_fraction(value: &Node) -> bool {
@@ -188,7 +275,7 @@ pub(super) fn json_in_cells(values: &[&Node]) -> Option<Vec<Node>> {
 }
 
 /// The type of cells that hold lists such as `1;2;3`, if that is what `values` are.
-fn separated_list(field: &mut Field, values: &[&Node]) -> Option<Type> {
+fn separated_list(field: &mut Field, values: &[&Node], habits: Habits) -> Option<Type> {
     if !values.iter().all(is_cell) {
         return None;
     }
@@ -201,23 +288,27 @@ fn separated_list(field: &mut Field, values: &[&Node]) -> Option<Type> {
     let is_word_byte = |byte: u8| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte);
     let mut elements = Vec::new();
     for cell in values {
-        for piece in cell.cell_text().split(separator).map(str::trim) {
-            // Prose has semicolons too.
-            if !piece.bytes().all(is_word_byte) {
+        for piece in cell
+            .cell_text()
+            .trim()
+            .split_terminator(separator)
+            .map(str::trim)
+        {
+            // Prose has semicolons too, and an empty piece may keep the others at their positions.
+            if piece.is_empty() || !piece.bytes().all(is_word_byte) {
                 return None;
             }
-            if !piece.is_empty() {
-                elements.push(Node::cell(cell.place, piece));
-            }
+            elements.push(Node::cell(cell.place, piece));
         }
     }
     if elements.is_empty() {
         return None;
     }
-    let element_type = scalar_type(field, &Vec::from_iter(&elements));
+    let element_type = scalar_type(field, &Vec::from_iter(&elements), habits, 1);
     if separator != ";" {
         field.settings.push(("separator", toml::string(separator)));
     }
     field.guess = Some(format!("{separator} separates a list"));
+    field.reading = Some("cells such as `a;b` and `a|b` are read as lists");
     Some(Type::List(element_type.into()))
 }

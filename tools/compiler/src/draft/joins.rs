@@ -39,6 +39,9 @@ fn joined_texts(table: &Table, tables: &[Table]) -> Option<(usize, Vec<Field>)> 
     let [first, second] = table.key[..] else {
         return None;
     };
+    let [source] = &table.sources[..] else {
+        return None;
+    };
     let mut owner_column = &table.fields[first];
     let mut language_column = &table.fields[second];
     if !is_language_column(language_column) {
@@ -70,13 +73,13 @@ fn joined_texts(table: &Table, tables: &[Table]) -> Option<(usize, Vec<Field>)> 
         fields.push(Field {
             languages,
             settings: vec![
-                ("source", toml::value_or_table(&table.source)),
-                ("join", toml::string(&owner_column.from)),
-                ("language", toml::string(&language_column.from)),
+                ("source", source.to_toml()),
+                ("join", toml::string(owner_column.path())),
+                ("language", toml::string(language_column.path())),
             ],
             guess: Some("one row for each language".to_owned()),
             is_joined: true,
-            ..Field::new(&column.from, optional(&Type::Text))
+            ..Field::new(column.path(), optional(&Type::Text))
         });
     }
     Some((owner, fields))
@@ -92,9 +95,9 @@ fn target_position(field: &Field, tables: &[Table]) -> Option<usize> {
 fn codes_with_text<'r>(rows: &'r [Row], text: &Field, language: &Field) -> BTreeSet<&'r str> {
     let mut codes = BTreeSet::new();
     for row in rows {
-        if let Some(cell) = row.find(&text.from).value()
+        if let Some(cell) = row.find(text.path()).value()
             && !cell.cell_text().is_empty()
-            && let Some(code) = row.find(&language.from).value().and_then(Node::tidy_text)
+            && let Some(code) = row.find(language.path()).value().and_then(Node::tidy_text)
         {
             codes.insert(code);
         }
@@ -120,8 +123,8 @@ fn languages_in_column(rows: &[Row], key: &Field, column: &Field) -> BTreeMap<St
     let mut languages = BTreeMap::new();
     let mut seen_tags = BTreeSet::new();
     for row in rows {
-        if let Some(code) = row.find(&key.from).value().and_then(Node::tidy_text)
-            && let Some(text) = row.find(&column.from).value().and_then(Node::text)
+        if let Some(code) = row.find(key.path()).value().and_then(Node::tidy_text)
+            && let Some(text) = row.find(column.path()).value().and_then(Node::text)
             && let Some(mut language) = Language::parse(text)
             && seen_tags.insert(language.tag.clone())
         {

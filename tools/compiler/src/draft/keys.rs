@@ -1,88 +1,149 @@
 //! Chooses the columns that identify a table's rows.
 
 use foldhash::HashSet;
-use lorepack_writer::Type;
+use lorepack_format::names::POSITION;
+use lorepack_writer::{IntType, Type};
 
 use super::model::{Field, Table};
-use super::names;
+use super::{names, parents};
+use crate::manifest::Format;
 use crate::node::Node;
-use crate::source::ROW_NAME;
+use crate::source::{FILE_NAME, IDENTITY, ROW_NAME, Row};
 
 /// What a key is often called, the likeliest first.
-const KEY_NAMES: [&str; 7] = ["id", "key", "slug", "identifier", "code", "uid", "guid"];
+const KEY_NAMES: [&str; 9] = [
+    IDENTITY,
+    "id",
+    "key",
+    "slug",
+    "identifier",
+    "defname",
+    "code",
+    "uid",
+    "guid",
+];
+const NAME: &str = "name";
 const MAX_KEY_FIELDS: usize = 4;
 
 pub(super) fn is_key_name(name: &str) -> bool {
     KEY_NAMES.iter().any(|key| name.eq_ignore_ascii_case(key))
 }
 
-/// Sets the table's key to the first candidate that is unique, or to none.
+/// If a member with this name could identify its record, how likely that is. The least is the
+/// likeliest.
+pub(super) fn rank(name: &str) -> Option<usize> {
+    let mut names = KEY_NAMES.iter().chain([&NAME]);
+    names.position(|key| name.eq_ignore_ascii_case(key))
+}
+
+/// Sets the table's key to the first candidate that is unique, or else numbers its rows.
 pub(super) fn choose(table: &mut Table) {
     let fields = &table.fields;
     let id_field = fields
         .iter()
-        .position(|field| field.from == ROW_NAME)
+        .position(|field| [ROW_NAME, IDENTITY].contains(&field.path()))
         .or_else(|| position_of(fields, "id"))
         .or_else(|| position_of(fields, &format!("{}_id", table.name)));
+    let records: Vec<&Row> = table
+        .rows
+        .iter()
+        .filter(|row| !parents::is_template(table, row))
+        .collect();
+    let mut candidates = candidates(table, id_field).into_iter();
+    let key = candidates.find(|key| is_unique(fields, key, &records));
 
-    let mut candidates: Vec<Vec<usize>> = Vec::new();
-    if let Some(position) = id_field {
-        candidates.push(vec![position]);
-    }
-    for name in KEY_NAMES {
-        if let Some(position) = position_of(fields, name) {
-            candidates.push(vec![position]);
-        }
-    }
-    for leading_count in 1..=MAX_KEY_FIELDS.min(fields.len()) {
-        candidates.push((0..leading_count).collect());
-    }
-    if let Some(position) = position_of(fields, "name") {
-        candidates.push(vec![position]);
-    }
-    let key = candidates.into_iter().find(|key| is_unique(table, key));
-    let key = key.unwrap_or_default();
-
-    table.key_guess = match id_field {
-        Some(id) if key == [id] => None,
-        Some(id) => Some(format!(
+    table.key_guess = match (id_field, &key) {
+        (Some(id), Some(key)) if *key == [id] => None,
+        (Some(id), _) => Some(format!(
             "`{}` is missing or repeated in some rows, or is no integer or string",
             fields[id].name
         )),
-        None if key.is_empty() => Some("no column tells the rows apart".to_owned()),
-        None => Some("it is in every row, and never repeats".to_owned()),
+        (None, None) => Some("no column tells the rows apart".to_owned()),
+        (None, Some(_)) => Some("it is in every row, and never repeats".to_owned()),
     };
+    let Some(key) = key else {
+        return number_rows(table);
+    };
+    for &position in &key {
+        // Only templates can lack it.
+        let field = &mut table.fields[position];
+        field.ty = field.ty.required().clone();
+    }
     table.key = key;
+}
+
+/// Keys the table by the positions of its rows.
+pub(super) fn number_rows(table: &mut Table) {
+    table.key.clear();
+    if table.has_gaps || table.inherit.is_some() {
+        table.key.push(table.fields.len());
+        let position = Field::new(POSITION, Type::Int(IntType::U32));
+        table.add_field(position, &["row".to_owned()]);
+    }
+}
+
+/// The positions of the fields that could be the key, the likeliest first.
+fn candidates(table: &Table, id_field: Option<usize>) -> Vec<Vec<usize>> {
+    let fields = &table.fields;
+    let mut singles = Vec::from_iter(id_field);
+    singles.extend(
+        KEY_NAMES
+            .iter()
+            .filter_map(|name| position_of(fields, name)),
+    );
+    // A sheet has its key first, but an object's members can be in any order.
+    let is_sheet = table.rows[0].format.is_some_and(Format::is_sheet);
+    if is_sheet {
+        singles.push(0);
+    }
+    singles.extend(position_of(fields, NAME).filter(|_| !is_sheet));
+    if !is_sheet && names::ends_with_any(&fields[0].name, &["id", "key", NAME, "code"]) {
+        singles.push(0);
+    }
+    let file = fields.iter().position(|field| field.path() == FILE_NAME);
+    singles.extend(file);
+
+    let mut candidates: Vec<Vec<usize>> = singles.into_iter().map(|own| vec![own]).collect();
+    // A row names its parent by one field.
+    if table.inherit.is_none() {
+        candidates.extend(file.zip(id_field).map(|(file, id)| vec![file, id]));
+        let has_ids_first = is_sheet || names::ends_with_any(&fields[0].name, &["id"]);
+        let longest = if has_ids_first {
+            MAX_KEY_FIELDS.min(fields.len())
+        } else {
+            0
+        };
+        candidates.extend((2..=longest).map(|leading_count| (0..leading_count).collect()));
+    }
+    candidates.extend(position_of(fields, NAME).map(|name| vec![name]));
+    candidates
 }
 
 /// Finds a field by its name, in any case and in the singular or the plural.
 fn position_of(fields: &[Field], name: &str) -> Option<usize> {
     let words = names::words(name);
-    fields
-        .iter()
-        .position(|field| names::words(&field.name) == words)
+    let has_name =
+        |field: &Field| field.name.eq_ignore_ascii_case(name) || names::words(&field.name) == words;
+    fields.iter().position(has_name)
 }
 
-/// Whether the fields at the positions `key` can be a key, and differ in every row.
-fn is_unique(table: &Table, key: &[usize]) -> bool {
-    let fields: Vec<&Field> = key
-        .iter()
-        .map(|&position| &table.fields[position])
-        .collect();
-    let has_key_type = |field: &&Field| matches!(field.ty, Type::Int(_) | Type::String);
-    if !fields.iter().all(has_key_type) {
+/// Whether the fields at the positions `key` can be a key, and differ in all `records`.
+fn is_unique(fields: &[Field], key: &[usize], records: &[&Row]) -> bool {
+    let fields: Vec<&Field> = key.iter().map(|&position| &fields[position]).collect();
+    let can_be_key = |field: &&Field| {
+        let has_key_type = matches!(field.ty.required(), Type::Int(_) | Type::String);
+        // Nobody sees the spaces around a cell's text, so nobody could type such a key.
+        let is_trimmed = field.strings().all(|text| text.trim() == text);
+        has_key_type && is_trimmed && field.settings.is_empty() && !field.has_empty_string()
+    };
+    if !fields.iter().all(can_be_key) {
         return false;
     }
-    if let [field] = fields[..] {
-        return field.values.len() == table.rows.len();
-    }
     let mut seen = HashSet::default();
-    for row in &table.rows {
-        let values: Vec<Option<&str>> = fields
-            .iter()
-            .map(|field| row.find(&field.from).value().and_then(Node::tidy_text))
-            .collect();
-        if !seen.insert(values) {
+    for row in records {
+        let value_of = |field: &&Field| row.find(field.path()).filled().and_then(Node::tidy_text);
+        let values: Option<Vec<&str>> = fields.iter().map(value_of).collect();
+        if !values.is_some_and(|values| seen.insert(values)) {
             return false;
         }
     }

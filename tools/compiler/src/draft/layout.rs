@@ -2,52 +2,87 @@
 
 use foldhash::HashSet;
 
-use super::infer_scalar::is_null_word;
+use super::languages::Language;
+use super::vocabulary::{NameSign, is_category_name, is_prose_name, is_type_word, name_sign};
+use super::{keys, names};
 use crate::Position;
 use crate::files::Files;
 use crate::node::Node;
 use crate::scalar::is_number_literal;
-use crate::value_path::ANY_NAME;
 
 const COMMENT_MARKS: [&str; 3] = ["##", "#", "//"];
-/// The most rows of types and captions that are expected below a header.
+/// The mark of a header, and of the rows that describe its columns, in sheets for code generators.
+const HEADER_MARK: &str = "##";
+/// The most rows of types, units and captions that are expected below a header.
 const MAX_DESCRIBING_ROWS: usize = 3;
+
+/// A cell with more words than this is no heading.
+const MAX_HEADING_WORDS: usize = 8;
+
+type Line = Vec<Node>;
 
 /// What a sheet's first lines say of it.
 pub(super) struct Layout {
-    /// The columns to ask the loader for.
-    pub columns: Vec<String>,
+    /// A name for each column, which is empty if the header has none.
+    pub names: Vec<String>,
+    /// For each column, whether the name before it is merged across it.
+    pub are_merged: Vec<bool>,
+    /// Whether nothing shows that the header is one, and not a record.
+    pub is_header_doubtful: bool,
+    /// Whether the first line is a record, so that `names` are made up.
+    pub is_headerless: bool,
     /// The header's line, from 1, unless only blank lines are above it.
     pub header_line: Option<usize>,
-    header_has_numbers: bool,
-    /// How many rows below the header describe the columns.
+    /// How many rows are to be skipped: those that describe the columns, or with no header, a title.
     pub skipped_rows: usize,
     pub comment_mark: Option<&'static str>,
+    /// What the lines above the header and the skipped rows say.
+    pub left_out_lines: Vec<String>,
 }
 
 impl Layout {
-    /// `lines` are the first lines that are not blank. `None` if none of them can be a header.
-    pub fn of(lines: &[Vec<Node>], files: &Files) -> Option<Self> {
+    /// `lines` are the first lines that are not blank. `None` if there are none.
+    pub fn of(lines: &[Line], files: &Files) -> Option<Self> {
         let position = header_position(lines)?;
-        let header = &lines[position];
-        let below = &lines[position + 1..];
-
-        let mut header_line = None;
-        if position > 0 {
-            header_line = line_number(&header[0], files);
-        }
-        let comment_mark = comment_mark(below);
-        let skipped_rows = match comment_mark {
-            Some(_) => 0,
-            None => count_describing_rows(below),
+        let (above, rest) = lines.split_at(position);
+        let (header, below) = rest.split_first()?;
+        let mut layout = Self {
+            names: Vec::new(),
+            are_merged: Vec::new(),
+            is_header_doubtful: false,
+            is_headerless: is_record(header, below),
+            header_line: None,
+            skipped_rows: 0,
+            comment_mark: comment_mark(below),
+            left_out_lines: above.iter().map(|line| spell(line)).collect(),
         };
-        Some(Self {
-            columns: wanted_columns(header),
-            header_line,
-            header_has_numbers: header.iter().any(is_number),
-            skipped_rows,
-            comment_mark,
-        })
+        if layout.is_headerless {
+            let width = rest.iter().map(Vec::len).max()?;
+            layout.names = (1..=width).map(|own| format!("column_{own}")).collect();
+            layout.skipped_rows = position;
+            return Some(layout);
+        }
+        layout.names = header
+            .iter()
+            .map(|cell| cell.cell_text().trim().to_owned())
+            .collect();
+        let is_merged =
+            |column: usize| column > 0 && header[column].place == header[column - 1].place;
+        layout.are_merged = (0..header.len()).map(is_merged).collect();
+        let has_numbers = below.iter().flatten().any(is_number);
+        layout.is_header_doubtful =
+            !has_numbers && !layout.names.iter().any(|name| is_usual_heading(name));
+        if position > 0 {
+            layout.header_line = line_number(&header[0], files);
+        }
+        if layout.comment_mark != Some(HEADER_MARK) {
+            layout.skipped_rows = count_describing_rows(below);
+            let skipped = &below[..layout.skipped_rows];
+            layout
+                .left_out_lines
+                .extend(skipped.iter().map(|line| spell(line)));
+        }
+        Some(layout)
     }
 
     pub fn guesses(&self) -> Vec<String> {
@@ -55,11 +90,9 @@ impl Layout {
         if let Some(line) = self.header_line {
             guesses.push(format!("the header is in row {line}"));
         }
-        if self.header_has_numbers {
-            let guess = "the header holds numbers; if it is data, add a row of names above it";
-            guesses.push(guess.to_owned());
-        }
-        if self.skipped_rows > 0 {
+        if self.is_headerless {
+            guesses.push("it has no header, so name its columns here".to_owned());
+        } else if self.skipped_rows > 0 {
             guesses.push("the rows below the header describe the columns".to_owned());
         }
         if let Some(mark) = self.comment_mark {
@@ -67,6 +100,33 @@ impl Layout {
         }
         guesses
     }
+}
+
+/// Whether each record of the sheet with these first `lines` is a column.
+pub(super) fn is_vertical(lines: &[Line]) -> bool {
+    let Some(corner) = lines.first().map(|line| line[0].cell_text().trim()) else {
+        return false;
+    };
+    if let Some(marks) = corner.strip_prefix(HEADER_MARK) {
+        return marks.contains("column") || marks.contains("vertical");
+    }
+    let mut names = HashSet::default();
+    let is_name = |line: &Line| is_word(&line[0]) && names.insert(line[0].cell_text().to_owned());
+    if keys::rank(corner).is_none() || !lines.iter().all(is_name) {
+        return false;
+    }
+    // Down a column of an upright sheet, the values are of one kind. Here they are so along a row.
+    let mut kinds = Vec::new();
+    for line in lines {
+        let values: Vec<&Node> = filled(&line[1..]).collect();
+        let numbers = values.iter().filter(|cell| is_number(cell)).count();
+        if numbers > 0 && numbers < values.len() {
+            return false;
+        }
+        kinds.extend((values.len() > 1 || kinds.is_empty()).then_some(numbers > 0));
+    }
+    let has_numbers_for_ids = kinds[0] && !corner.eq_ignore_ascii_case("name");
+    has_numbers_for_ids || kinds[1..].windows(2).any(|pair| pair == [true, false])
 }
 
 fn line_number(cell: &Node, files: &Files) -> Option<usize> {
@@ -78,82 +138,148 @@ fn line_number(cell: &Node, files: &Files) -> Option<usize> {
     }
 }
 
-fn is_number(cell: &Node) -> bool {
-    cell.is_number() || is_number_literal(cell.cell_text().trim())
+/// Whether a cell is a number, with either decimal mark.
+pub(super) fn is_number(cell: &Node) -> bool {
+    cell.is_number() || is_number_literal(&cell.cell_text().trim().replacen(',', ".", 1))
 }
 
 fn is_word(cell: &Node) -> bool {
-    let text = cell.cell_text();
-    text.contains(char::is_alphabetic) && !is_null_word(text)
+    cell.cell_text().contains(char::is_alphabetic) && !is_number(cell)
 }
 
-fn count_filled(line: &[Node]) -> usize {
-    line.iter().filter(|cell| !cell.is_blank_cell()).count()
+fn filled(line: &[Node]) -> impl Iterator<Item = &Node> + Clone {
+    line.iter().filter(|cell| !cell.is_blank_cell())
+}
+
+/// The filled cells of `line` as a message shows them.
+fn spell(line: &[Node]) -> String {
+    let texts: Vec<&str> = filled(line).map(Node::cell_text).collect();
+    texts.join(", ")
 }
 
 /// The header is the first line that is more than half as full as the median line, which a title
-/// is not. A line of several cells that starts with `##` is a header too.
-fn header_position(lines: &[Vec<Node>]) -> Option<usize> {
-    let mut counts: Vec<usize> = lines.iter().map(|line| count_filled(line)).collect();
+/// is not. A line that starts with `##` is a header too, and so is one that only lacks a first name.
+fn header_position(lines: &[Line]) -> Option<usize> {
+    let mut counts: Vec<usize> = lines.iter().map(|line| filled(line).count()).collect();
     counts.sort_unstable();
     let median = *counts.get(counts.len() / 2)?;
-    lines.iter().position(|line| {
-        let filled = count_filled(line);
-        let is_marked = filled > 1 && line[0].cell_text().starts_with("##");
-        is_marked || 2 * filled > median
-    })
+    let position = lines.iter().position(|line| {
+        let count = filled(line).count();
+        let is_marked = count > 1 && line[0].cell_text().starts_with(HEADER_MARK);
+        let lacks_first_name = line[0].is_blank_cell() && count + 1 == median;
+        is_marked || lacks_first_name || 2 * count > median
+    })?;
+    // A header can have many nameless columns. The first full line is then a record.
+    if let Some(above) = position.checked_sub(1)
+        && filled(&lines[above]).count() > 1
+        && is_record(&lines[position], &lines[position + 1..])
+    {
+        return Some(above);
+    }
+    Some(position)
 }
 
-/// Counts the rows of types or captions at the top of `lines`. They have a word in every column in
-/// which all later lines have a number, and the first column must be one of those.
-fn count_describing_rows(lines: &[Vec<Node>]) -> usize {
+/// Whether the `first` line is a record like those `below` it, and not their header.
+fn is_record(first: &[Node], below: &[Line]) -> bool {
+    let corner = first[0].cell_text().trim();
+    if keys::rank(corner).is_some() || corner.starts_with(HEADER_MARK) {
+        return false;
+    }
+    let mut has_sign = false;
+    for (column, cell) in first.iter().enumerate() {
+        if cell.is_blank_cell() {
+            continue;
+        }
+        let values = below.iter().filter_map(|line| line.get(column));
+        let mut values = values.filter(|value| !value.is_blank_cell()).peekable();
+        if is_number(cell) {
+            has_sign = true;
+        } else if values.peek().is_some() && values.clone().all(is_number) {
+            return false;
+        } else {
+            has_sign |= is_like_values(cell.cell_text(), values.map(Node::cell_text).collect());
+        }
+    }
+    let has_heading = first.iter().any(|cell| is_usual_heading(cell.cell_text()));
+    let has_twin_cells = |line: &[Node]| matches!(line, [a, b] if a.cell_text() == b.cell_text());
+    has_sign |= has_twin_cells(first) && !has_heading;
+    has_sign && !below.iter().any(|line| spell(line) == spell(first))
+}
+
+/// Whether the `first` cell of a column is one more of its `values`, and not their name: it is among
+/// them, or is a sentence, or is an id that starts as they all do.
+fn is_like_values(first: &str, values: Vec<&str>) -> bool {
+    let is_repeated = values.iter().filter(|value| **value == first).count() > 1;
+    let is_sentence = first.split(' ').count() > MAX_HEADING_WORDS;
+    let prefix = first
+        .split_inclusive(['_', '.'])
+        .next()
+        .filter(|own| *own != first);
+    let has_prefix =
+        |prefix: &str| values.len() > 1 && values.iter().all(|own| own.starts_with(prefix));
+    !is_usual_heading(first) && (is_repeated || is_sentence || prefix.is_some_and(has_prefix))
+}
+
+fn is_usual_heading(cell: &str) -> bool {
+    let name = names::field(cell);
+    let is_key = keys::rank(cell.trim()).is_some() || names::ends_with_any(&name, &["id", "key"]);
+    let is_plain_text = name_sign(&name) == Some(NameSign::Plain) || is_prose_name(&name);
+    is_key || is_plain_text || is_category_name(&name) || Language::parse(cell.trim()).is_some()
+}
+
+/// Counts the rows of types, units or captions at the top of `lines`.
+fn count_describing_rows(lines: &[Line]) -> usize {
     let count = lines
         .iter()
         .take_while(|line| !line.iter().any(is_number))
         .count();
+    let top = &lines[..count.min(MAX_DESCRIBING_ROWS)];
+    if let Some(types) = top.iter().rposition(|line| is_types(line)) {
+        return (types + 1).max(count_captions(lines, count));
+    }
+    count_captions(lines, count)
+}
+
+fn is_types(line: &[Node]) -> bool {
+    let types = filled(line).filter(|cell| is_type_word(cell.cell_text()));
+    let type_count = types.count();
+    type_count > 1 && 2 * type_count > filled(line).count()
+}
+
+/// `count`, if so many first `lines` have no numbers, and describe the columns that do. Each must
+/// fill such a column, and lack a key or have a word in place of its number.
+fn count_captions(lines: &[Line], count: usize) -> usize {
     let (top, data) = lines.split_at(count);
     if count > MAX_DESCRIBING_ROWS || data.is_empty() {
         return 0;
     }
-    let all_are = |lines: &[Vec<Node>], column: usize, test: fn(&Node) -> bool| {
-        lines.iter().all(|line| line.get(column).is_some_and(test))
+    // The last line may have the totals.
+    let data = &data[..(data.len() - 1).max(1)];
+    let has_numbers = |column: usize| {
+        let mut cells = data.iter().filter_map(|line| line.get(column));
+        cells.clone().any(is_number) && cells.all(|cell| is_number(cell) || cell.is_blank_cell())
     };
-    if !all_are(data, 0, is_number) {
-        return 0;
+    let describes_columns = |line: &Line| {
+        let mut columns = 0..line.len();
+        let has_caption = columns.any(|own| has_numbers(own) && !line[own].is_blank_cell());
+        has_caption && (line[0].is_blank_cell() || has_numbers(0))
+    };
+    if top.iter().all(describes_columns) {
+        count
+    } else {
+        0
     }
-    for column in 0..data[0].len() {
-        if all_are(data, column, is_number) && !all_are(top, column, is_word) {
-            return 0;
-        }
-    }
-    count
 }
 
-/// The header's names, and `*`. A repeated name cannot be asked for, so it is left to `*`, and the
-/// repair later says why its column is left out.
-fn wanted_columns(header: &[Node]) -> Vec<String> {
-    let mut names: Vec<&str> = header.iter().map(|cell| cell.cell_text().trim()).collect();
-    let mut seen = HashSet::default();
-    let mut repeated = HashSet::default();
-    for &name in &names {
-        if !name.is_empty() && !seen.insert(name) {
-            repeated.insert(name);
-        }
-    }
-    names.retain(|name| !repeated.contains(name));
-    names.push(ANY_NAME);
-    names.into_iter().map(str::to_owned).collect()
-}
-
-/// A mark that starts some of `lines`. One that starts all of them is data, as in the colour
-/// `#ff0000`, unless it is `##`.
-fn comment_mark(lines: &[Vec<Node>]) -> Option<&'static str> {
+/// A mark that starts some of `lines`. Except for `##`, those must be mostly empty, since a record
+/// can start with the colour `#ff0000`.
+fn comment_mark(lines: &[Line]) -> Option<&'static str> {
+    let width = lines.iter().map(|line| filled(line).count()).max()?;
     for mark in COMMENT_MARKS {
-        let marked_count = lines
-            .iter()
-            .filter(|line| line[0].cell_text().starts_with(mark))
-            .count();
-        if marked_count > 0 && (marked_count < lines.len() || mark == "##") {
+        let is_marked = |line: &&Line| line[0].cell_text().starts_with(mark);
+        let marked: Vec<&Line> = lines.iter().filter(is_marked).collect();
+        let are_sparse = marked.iter().all(|line| 2 * filled(line).count() <= width);
+        if !marked.is_empty() && (are_sparse || mark == HEADER_MARK) {
             return Some(mark);
         }
     }

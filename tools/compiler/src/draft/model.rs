@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use foldhash::HashSet;
 use lorepack_writer::Type;
 
-use super::catalogs::Catalog;
+use super::catalog::Catalog;
 use super::languages::Language;
 use super::names;
+use super::source::Source;
 use super::toml::Settings;
 use crate::scalar::KeyValue;
 use crate::source::Row;
@@ -21,9 +22,11 @@ pub(super) struct Game {
     pub default_language: String,
     /// What the sources call each language, by tag.
     pub codes: BTreeMap<String, String>,
-    /// The files that gave no table, each with the reason.
-    pub skipped: Vec<String>,
-    pub notes: Vec<String>,
+    /// The tags of the languages that turned out to have no text.
+    pub empty_languages: BTreeSet<String>,
+    /// What is in no table, each with the reason.
+    pub omissions: Vec<Note>,
+    pub notes: Vec<Note>,
 }
 
 impl Game {
@@ -32,19 +35,41 @@ impl Game {
     }
 }
 
+/// Something to tell the user. The subjects of notes with the same text are listed together.
+#[derive(Clone)]
+pub(super) struct Note {
+    pub subject: String,
+    pub text: String,
+}
+
+impl Note {
+    pub fn new(subject: &str, text: impl Into<String>) -> Self {
+        Self {
+            subject: subject.to_owned(),
+            text: text.into(),
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Table {
     pub name: String,
-    /// The settings of its source. The first is `path`.
-    pub source: Settings,
-    /// Further sources, which have rows that the first one lacks.
-    pub more_sources: Vec<Settings>,
-    /// What was guessed about the source, for the comment beside it.
+    pub sources: Vec<Source>,
+    /// What was guessed about the sources, for the comment beside them.
     pub source_guess: Option<String>,
+    /// The deepest folder that has all its files.
+    pub folder: String,
     pub rows: Vec<Row>,
+    /// Whether placeholders stand among its rows, so that `$row` has gaps.
+    pub has_gaps: bool,
+    /// The languages for which its sources have files of their own.
+    pub file_languages: BTreeSet<Language>,
     /// Positions among `fields`. With none, the key is `$row`.
     pub key: Vec<usize>,
     pub key_guess: Option<String>,
+    /// Whether the first of several rows with one key, or with one name as a parent, is taken.
+    pub takes_first: bool,
+    pub inherit: Option<Inherit>,
     pub fields: Vec<Field>,
     /// Its file, if that declares the key, the types and the texts. None of those is then guessed.
     pub declared_in: Option<PathBuf>,
@@ -52,6 +77,16 @@ pub(super) struct Table {
     pub search: Search,
     /// Why the table is commented out.
     pub problem: Option<String>,
+}
+
+/// The members by which a table's rows inherit.
+pub(super) struct Inherit {
+    pub parent: String,
+    /// What has the names of parents. It is not written if it is the key.
+    pub name: String,
+    pub template: Option<String>,
+    /// The settings for its operations, such as `add`.
+    pub operations: Settings,
 }
 
 /// Places a table in a group of tables whose refs stay within the group.
@@ -64,19 +99,36 @@ pub(super) struct Namespace {
 }
 
 /// Which fields a search of a table looks through.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub(super) enum Search {
     /// The table's own texts, which needs no setting.
     #[default]
     OwnTexts,
     /// Its own texts and those in its structs.
     AllTexts,
-    Nothing,
+    /// These paths, as far as their fields are still there when the draft is written.
+    Paths(Vec<String>),
 }
 
 impl Table {
     pub fn is_declared(&self) -> bool {
         self.declared_in.is_some()
+    }
+
+    /// Its key's field, if it has just one.
+    pub fn single_key(&self) -> Option<&Field> {
+        match self.key[..] {
+            [position] => Some(&self.fields[position]),
+            _ => None,
+        }
+    }
+
+    /// Adds `field` under the first of `names` that is free, and returns that.
+    pub fn add_field(&mut self, mut field: Field, names: &[String]) -> String {
+        let name = names::claim_first(&mut field_names(&self.fields), names);
+        field.name.clone_from(&name);
+        self.fields.push(field);
+        name
     }
 
     /// Calls `visit` for each field outside the key, and for every member within those.
@@ -99,23 +151,31 @@ impl Table {
 #[derive(Clone)]
 pub(super) struct Field {
     pub name: String,
-    /// The column or path that it reads.
-    pub from: String,
+    /// The column or path that it reads. `None` if its `settings` say what it reads.
+    pub from: Option<String>,
+    /// If it reads a column for each language, those columns, and `from` has their pattern.
+    pub language_columns: Vec<(Language, String)>,
     /// A struct has an empty name here. It is given one when the draft is written.
     pub ty: Type,
     /// The fields of its struct, or of all the variants of its union.
     pub members: Vec<Field>,
     pub union: Option<Union>,
+    /// The values of its enum, which takes the place of its innermost type.
+    pub enum_values: Vec<String>,
     /// The table that it refers to. The ref takes the place of its innermost type.
     pub target: Option<String>,
     /// Its settings other than `type`, `from` and `catalog`.
     pub settings: Settings,
     /// What was guessed about it, for the comment beside it.
     pub guess: Option<String>,
+    /// How its values are read, if that could differ from what was meant. The user is told.
+    pub reading: Option<&'static str>,
     /// Why the field is commented out.
     pub problem: Option<String>,
     /// Its distinct integers or strings.
     pub values: HashSet<KeyValue>,
+    /// How many values it has, repeats included.
+    pub value_count: usize,
     /// Its distinct values, in place of `values`, if its file declares them to be ids of texts.
     pub text_ids: Option<HashSet<KeyValue>>,
     /// The languages in which it has some texts.
@@ -126,7 +186,7 @@ pub(super) struct Field {
     pub catalog: Option<usize>,
     /// Whether it reads the file of another table.
     pub is_joined: bool,
-    /// Whether it has no column, and only looks up the ids that another field holds.
+    /// Whether it only looks up what another field holds, so that nothing is lost without it.
     pub is_lookup: bool,
 }
 
@@ -149,15 +209,19 @@ impl Field {
     pub fn new(from: &str, ty: Type) -> Self {
         Self {
             name: names::field(from),
-            from: from.to_owned(),
+            from: Some(from.to_owned()),
+            language_columns: Vec::new(),
             ty,
             members: Vec::new(),
             union: None,
+            enum_values: Vec::new(),
             target: None,
             settings: Vec::new(),
             guess: None,
+            reading: None,
             problem: None,
             values: HashSet::default(),
+            value_count: 0,
             text_ids: None,
             languages: BTreeSet::new(),
             complete_languages: Vec::new(),
@@ -165,6 +229,38 @@ impl Field {
             is_joined: false,
             is_lookup: false,
         }
+    }
+
+    /// A field that looks up what another holds, by a setting such as `id`.
+    pub fn lookup(ty: Type) -> Self {
+        Self {
+            from: None,
+            is_lookup: true,
+            ..Self::new("", ty)
+        }
+    }
+
+    /// The column or path that it reads. Empty if it has none.
+    pub fn path(&self) -> &str {
+        self.from.as_deref().unwrap_or_default()
+    }
+
+    pub fn holds_strings(&self) -> bool {
+        *self.ty.innermost() == Type::String && self.target.is_none()
+    }
+
+    /// Its distinct strings, other than the empty one.
+    pub fn strings(&self) -> impl Iterator<Item = &str> + Clone {
+        self.values.iter().filter_map(|value| match value {
+            KeyValue::String(text) if !text.is_empty() => Some(&**text),
+            _ => None,
+        })
+    }
+
+    /// From 0 to 1, the share of its distinct strings that pass `test`.
+    pub fn share_of_strings(&self, test: impl Fn(&str) -> bool) -> f64 {
+        let passing = self.strings().filter(|text| test(text)).count();
+        passing as f64 / self.strings().count().max(1) as f64
     }
 
     /// Whether it is a struct or a union, or holds them.

@@ -5,8 +5,22 @@ use std::path::Path;
 
 use foldhash::HashSet;
 
-pub(super) fn field(column: &str) -> String {
-    identifier(column, "unnamed")
+use crate::value_path::{ANY_ELEMENT, NUMBER_MARK};
+
+/// How many names a message lists before it counts the rest.
+const LISTED_NAMES: usize = 8;
+
+/// The name for a field that reads `path`. `Item{n}` gives `Item`, and `drops[*].id` gives `drops`.
+pub(super) fn field(path: &str) -> String {
+    let list = path.split(ANY_ELEMENT).next().unwrap_or_default();
+    let name = identifier(&list.replace(NUMBER_MARK, ""), "unnamed");
+    if path.starts_with("//") {
+        "comment".to_owned()
+    } else if path.starts_with('[') {
+        format!("unnamed_{name}")
+    } else {
+        name
+    }
 }
 
 pub(super) fn table(file: &str) -> String {
@@ -36,6 +50,23 @@ pub(super) fn file_stem(file: &str) -> Cow<'_, str> {
     stem.to_string_lossy()
 }
 
+/// The first few of `names`, and how many more there are.
+pub(super) fn list_some(names: &[impl AsRef<str>]) -> String {
+    let listed: Vec<&str> = names.iter().take(LISTED_NAMES).map(AsRef::as_ref).collect();
+    match names.len() - listed.len() {
+        0 => listed.join(", "),
+        more => format!("{} and {more} more", listed.join(", ")),
+    }
+}
+
+/// Whether `part` is one or more whole words of `name`.
+pub(super) fn has_whole_words(name: &str, part: &str) -> bool {
+    let without_digits = |text: &str| identifier(&text.replace(char::is_numeric, " "), "");
+    let wanted = words(&without_digits(part));
+    let all = words(&without_digits(name));
+    !wanted.is_empty() && all.windows(wanted.len()).any(|own| own == wanted)
+}
+
 /// Adds `name` to `taken` and returns it. If it is taken, it gets a number, as in `name_2`.
 pub(super) fn claim(taken: &mut HashSet<String>, name: &str) -> String {
     let mut unique = name.to_owned();
@@ -54,8 +85,8 @@ pub(super) fn claim_first(taken: &mut HashSet<String>, choices: &[String]) -> St
     claim(taken, choice)
 }
 
-/// The words of `monsterTypes` or `monster_types`, in lower case and stemmed.
-pub(super) fn words(name: &str) -> Vec<String> {
+/// `monster_types` for `monsterTypes`.
+pub(super) fn to_snake_case(name: &str) -> String {
     let mut snake_case = String::new();
     let mut previous = ' ';
     for character in name.chars() {
@@ -66,14 +97,17 @@ pub(super) fn words(name: &str) -> Vec<String> {
         previous = character;
     }
     snake_case
-        .split('_')
-        .filter(|word| !word.is_empty())
-        .map(stem)
-        .collect()
+}
+
+/// The words of `monsterTypes` or `monster_types`, in lower case and stemmed.
+pub(super) fn words(name: &str) -> Vec<String> {
+    let snake_case = to_snake_case(name);
+    let words = snake_case.split('_').filter(|word| !word.is_empty());
+    words.map(stem).collect()
 }
 
 /// Gives a word and its plural the same stem, such as `abiliti` for `ability` and `abilities`.
-fn stem(mut word: &str) -> String {
+pub(super) fn stem(mut word: &str) -> String {
     if let Some(rest) = word.strip_suffix('s')
         && rest.len() > 1
         && !rest.ends_with(['s', 'u'])

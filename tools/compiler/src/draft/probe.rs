@@ -3,39 +3,92 @@
 use std::fmt;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-use super::toml::Settings;
-use crate::files::View;
-use crate::manifest::SourceSpec;
+use super::model::Note;
+use super::source::Source;
+use crate::manifest::{self, Format, SourceSpec};
 use crate::problem::ProblemKind;
 use crate::report::Report;
 use crate::source::{Loader, Row};
 use crate::{Diagnostic, MANIFEST_FILE, Severity};
 
-/// Rows that a table could be made of.
-pub(super) struct Candidate {
-    /// The worksheet or member that holds the rows, if its file has several.
-    pub part: Option<String>,
-    pub source: Settings,
-    pub guess: Option<String>,
-    /// What the user is told of the settings that its file needs.
-    pub note: Option<String>,
-    pub rows: Vec<Row>,
+/// Reads files as a build would read a draft's sources.
+pub(super) struct Probe<'a> {
+    pub loader: Loader<'a>,
+    /// The encoding of the text files that are not UTF-8.
+    pub encoding: Option<&'a str>,
 }
 
-impl Candidate {
-    pub fn new(source: Settings, rows: Vec<Row>) -> Self {
-        Self {
-            part: None,
-            source,
-            guess: None,
-            note: None,
-            rows,
+impl Probe<'_> {
+    /// Calls `read` with the source as a build would have it, its file's path and an empty report.
+    /// Fails with the first error that `read` reports.
+    pub fn read<T>(
+        &self,
+        source: &Source,
+        read: impl FnOnce(SourceSpec, PathBuf, &mut Report) -> T,
+    ) -> Result<T, Reason> {
+        let mut report = Report::default();
+        let mut outcome = None;
+        if let Some(mut spec) = manifest::parse_source(&source.to_toml(), &mut report) {
+            // A draft has its own message for a file without rows.
+            spec.allowed = spec.allowed.with(ProblemKind::NoRows);
+            spec.reads_tags = true;
+            let path = self.loader.folder.join(&source.path);
+            outcome = Some(read(spec, path, &mut report));
+        }
+        match outcome {
+            Some(outcome) if !report.has_errors() => Ok(outcome),
+            _ => Err(Reason::first_error(
+                &report.diagnostics(),
+                self.loader.folder,
+            )),
+        }
+    }
+
+    /// The rows of a source, with the `wanted` columns if it is a sheet.
+    pub fn rows(&self, source: &Source, wanted: &[String]) -> Result<Vec<Row>, Reason> {
+        self.read(source, |spec, path, report| {
+            self.loader.read(&spec, &[path], wanted, false, report)
+        })
+    }
+
+    /// Calls `read` with each way to read `file`, the plainest first, until one works. Fails with
+    /// the reason of the last way whose encoding was the file's.
+    pub fn in_any_dialect<T>(
+        &self,
+        file: &str,
+        read: impl Fn(&Source) -> Result<T, Reason>,
+    ) -> Result<(Source, T), Reason> {
+        let mut source = Source::new(file);
+        let mut outcome = read(&source);
+        if let Err(reason) = &outcome
+            && reason.is_about_encoding()
+        {
+            let Some(encoding) = self.encoding else {
+                return Err(reason.with_advice(ENCODING_ADVICE));
+            };
+            source = source.with_string("encoding", encoding);
+            outcome = read(&source);
+        }
+        let looser = match source.format() {
+            Some(Format::Json | Format::JsonLines) => {
+                Some(source.with("lenient", true.to_string()))
+            }
+            Some(Format::Properties) => Some(source.with_string("delimiter", "=")),
+            _ => None,
+        };
+        match (outcome, looser) {
+            (Ok(value), _) => Ok((source, value)),
+            (Err(reason), None) => Err(reason),
+            (Err(_), Some(looser)) => read(&looser).map(|value| (looser, value)),
         }
     }
 }
 
+const ENCODING_ADVICE: &str =
+    "found bytes that are not UTF-8; name its encoding, as in `--encoding windows-1252`";
+
 /// Why something is left out of the draft. Its paths start at the folder that is drafted.
-#[derive(Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub(super) struct Reason {
     /// The file and the position in it, if the error is in a source.
     location: Option<String>,
@@ -53,9 +106,11 @@ impl Reason {
     /// The first error among `diagnostics`.
     pub fn first_error(diagnostics: &[Diagnostic], folder: &Path) -> Self {
         let is_error = |diagnostic: &&Diagnostic| diagnostic.severity == Severity::Error;
-        let Some(error) = diagnostics.iter().find(is_error) else {
-            return Self::default();
-        };
+        let error = diagnostics.iter().find(is_error);
+        error.map_or_else(Self::default, |error| Self::of(error, folder))
+    }
+
+    pub fn of(error: &Diagnostic, folder: &Path) -> Self {
         let folder_text = folder.display().to_string();
         let trimmed = folder_text.trim_end_matches(MAIN_SEPARATOR);
         let prefix = format!("{trimmed}{MAIN_SEPARATOR}");
@@ -77,10 +132,20 @@ impl Reason {
         }
     }
 
-    /// The reason as a line that starts with its location, or else with `file`.
-    pub fn with_file_name(&self, file: &str) -> String {
-        let location = self.location.as_deref().unwrap_or(file);
-        format!("{location}: {}", self.message)
+    fn is_about_encoding(&self) -> bool {
+        self.message.starts_with("found bytes that are not UTF-8")
+    }
+
+    fn with_advice(&self, advice: &str) -> Self {
+        Self {
+            location: self.location.clone(),
+            message: advice.to_owned(),
+        }
+    }
+
+    /// The reason as a note on its location, or else on `file`.
+    pub fn to_note(&self, file: &str) -> Note {
+        Note::new(self.location.as_deref().unwrap_or(file), &self.message)
     }
 }
 
@@ -91,25 +156,6 @@ impl fmt::Display for Reason {
         }
         f.write_str(&self.message)
     }
-}
-
-/// Calls `read` with a source that has no settings, the file's path and an empty report. Fails with
-/// the first error that `read` reports.
-pub(super) fn try_read<T>(
-    loader: &Loader<'_>,
-    file: &str,
-    read: impl FnOnce(SourceSpec, PathBuf, &mut Report) -> T,
-) -> Result<T, Reason> {
-    let mut report = Report::default();
-    let place = report.files.start(Path::new(MANIFEST_FILE), View::Bytes);
-    let mut source = SourceSpec::plain(file, place);
-    // A draft has its own message for a file without rows.
-    source.allowed = source.allowed.with(ProblemKind::NoRows);
-    let outcome = read(source, loader.folder.join(file), &mut report);
-    if report.has_errors() {
-        return Err(Reason::first_error(&report.diagnostics(), loader.folder));
-    }
-    Ok(outcome)
 }
 
 #[cfg(test)]

@@ -1,110 +1,106 @@
-//! Finds refs: columns that are named after another table, and whose values are all keys of it.
+//! Finds refs: fields whose values are the keys of a table, or its records' names.
+//!
+//! Small numbers are keys of any table, so a field of numbers must also be named after its target.
 
 use std::cmp::Reverse;
 use std::path::PathBuf;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use lorepack_writer::Type;
 
-use super::model::{Field, Table};
-use super::names;
+use super::model::{Field, Table, field_names, optional, with_innermost};
+use super::ref_names::{Fit, RefName};
+use super::source::common_folder;
+use super::vocabulary::{is_id_like, name_sign};
+use super::{catalogs, keys, names, parents, toml};
+use crate::node::Node;
 use crate::scalar::KeyValue;
+use crate::source::FILE_NAME;
 
-/// A table that refs can point to.
-struct RefTarget {
+/// So many strings are not all keys of a table by chance.
+const MIN_TELLING_VALUES: usize = 3;
+/// Nor is one string that is an id of this length, such as a path or a GUID.
+const MIN_TELLING_LEN: usize = 12;
+/// A ref is added beside a field of which no more than one value in so many names no record.
+const VALUES_FOR_EACH_DANGLING: usize = 5;
+/// A table of two strings with more rows than this is a dictionary.
+const MAX_ROWS_OF_PAIRS: usize = 1000;
+
+/// A table that refs can point to, by its key or by another field.
+struct Target {
     name: String,
     words: Vec<String>,
-    keys: HashSet<KeyValue>,
+    /// The field that has `values`, if that is not the key.
+    by: Option<String>,
+    values: HashSet<KeyValue>,
+    /// The values that several records have.
+    repeated: HashSet<KeyValue>,
+    folder: String,
     /// The folder of its namespace.
-    folder: Option<PathBuf>,
+    namespace: Option<PathBuf>,
 }
 
-/// What the fields of one table can refer to.
+/// All the targets, and ways to find the few that a field could have.
+struct Targets {
+    all: Vec<Target>,
+    by_last_word: HashMap<String, Vec<usize>>,
+    by_string: HashMap<Box<str>, Vec<usize>>,
+}
+
+/// Finds the refs among the fields of one table.
 struct Linker<'a> {
-    /// The words of that table's name.
+    targets: &'a Targets,
+    table_name: String,
     table_words: Vec<String>,
-    targets: Vec<&'a RefTarget>,
+    folder: String,
     /// A namespace can have a hundred tables, so some table's name always ends as a field's does.
     /// There, a target's whole name must be explained, and only a `parent` refers to its own table.
-    is_strict: bool,
+    namespace: Option<PathBuf>,
 }
 
-/// How well a target's name fits a field's. The least is the best.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// How well a field suits a target. The least is the best.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
-    /// How many words end both the field's name and the target's.
-    shared_suffix: Reverse<usize>,
-    /// How many of the target's words are in neither the suffix nor the prefix.
-    unexplained: usize,
-    /// How many words start both the name of the field's table and the target's.
-    shared_prefix: Reverse<usize>,
+    is_unnamed: bool,
+    fit: Option<Fit>,
+    /// How many of the field's values the target lacks.
+    lacking: usize,
+    is_by_other_field: bool,
+    /// The length of the folder that the two tables share.
+    nearness: Reverse<usize>,
 }
 
-/// A field's name, such as `monster_id`, taken apart.
-struct RefName {
-    /// The words before any `id`.
-    words: Vec<String>,
-    has_id_suffix: bool,
-}
-
-impl RefName {
-    fn parse(name: &str) -> Self {
-        let mut words = names::words(name);
-        let has_id_suffix = names::ends_with_any(name, &["id", "key", "ref", "slug"]);
-        if has_id_suffix {
-            words.pop();
-        }
-        Self {
-            words,
-            has_id_suffix,
-        }
-    }
-}
-
-/// Sets the `target` of each field that seems to be a ref.
+/// Makes a ref of each field that seems to be one. Where that would change a value, the ref is
+/// added beside the field.
 pub(super) fn link(tables: &mut [Table]) {
-    let targets: Vec<RefTarget> = tables.iter().filter_map(as_target).collect();
+    let targets = Targets::new(tables);
     for table in tables {
-        let folder = namespace_folder(table);
-        let is_reachable = |target: &&RefTarget| folder.is_none() || target.folder == folder;
         let linker = Linker {
+            targets: &targets,
+            table_name: table.name.clone(),
             table_words: table_words(table),
-            targets: targets.iter().filter(is_reachable).collect(),
-            is_strict: folder.is_some(),
+            folder: table.folder.clone(),
+            namespace: namespace_of(table),
         };
-        // The key that refs point to is not itself a ref.
-        let mut key_column = None;
-        if targets.iter().any(|target| target.name == table.name) {
-            key_column = Some(table.fields[table.key[0]].from.clone());
+        // What names the table's own records is no ref, and nor is what names a row's parent.
+        let mut unlinked = vec![FILE_NAME.to_owned()];
+        unlinked.extend(table.inherit.iter().map(|own| own.parent.clone()));
+        if let Some(key) = table.single_key()
+            && !is_extension(table, key)
+        {
+            unlinked.push(key.path().to_owned());
         }
-        for field in &mut table.fields {
-            if Some(&field.from) != key_column.as_ref() {
-                field.visit(&mut |field| linker.link_field(field));
-            }
-        }
+        linker.link_fields(&mut table.fields, &unlinked, "");
     }
 }
 
-fn as_target(table: &Table) -> Option<RefTarget> {
-    let [key_position] = table.key[..] else {
-        return None;
-    };
-    let key = &table.fields[key_position];
+/// Whether a table only adds columns to another one, after which its `key` is named.
+fn is_extension(table: &Table, key: &Field) -> bool {
     let key_name = RefName::parse(&key.name);
-    let words = table_words(table);
-    // A table whose key is named after another table only adds columns to that one.
-    if key_name.has_id_suffix && !words.ends_with(&key_name.words) {
-        return None;
-    }
-    Some(RefTarget {
-        name: table.name.clone(),
-        words,
-        keys: key.values.clone(),
-        folder: namespace_folder(table),
-    })
+    key_name.has_id_suffix && !table_words(table).ends_with(&key_name.words)
 }
 
-fn namespace_folder(table: &Table) -> Option<PathBuf> {
+fn namespace_of(table: &Table) -> Option<PathBuf> {
     Some(table.namespace.as_ref()?.folder.clone())
 }
 
@@ -115,76 +111,278 @@ fn table_words(table: &Table) -> Vec<String> {
     }
 }
 
+impl Targets {
+    fn new(tables: &[Table]) -> Self {
+        let mut targets = Self {
+            all: Vec::new(),
+            by_last_word: HashMap::default(),
+            by_string: HashMap::default(),
+        };
+        for table in tables.iter().filter(|table| table.key.len() < 2) {
+            let key = table.single_key();
+            if key.is_some_and(|key| is_extension(table, key)) || is_dictionary(table) {
+                continue;
+            }
+            if let Some(key) = key {
+                targets.add(table, key, None);
+            }
+            for field in &table.fields {
+                let is_key = key.is_some_and(|key| key.name == field.name);
+                let is_name =
+                    *field.ty.required() == Type::String && keys::rank(field.path()).is_some();
+                if is_name && !is_key && !table.is_declared() {
+                    targets.add(table, field, Some(field.name.clone()));
+                }
+            }
+        }
+        targets
+    }
+
+    fn add(&mut self, table: &Table, field: &Field, by: Option<String>) {
+        let mut values = field.values.clone();
+        let mut repeated = HashSet::default();
+        if field.holds_strings() {
+            let counts = count_records(table, field);
+            let count_of = |value: &KeyValue| counts.get(value).copied().unwrap_or(0);
+            repeated.extend(values.extract_if(|value| count_of(value) > 1));
+            values.retain(|value| count_of(value) == 1);
+        }
+        let position = self.all.len();
+        let words = table_words(table);
+        let last_word = words.last().cloned().unwrap_or_default();
+        self.by_last_word
+            .entry(last_word)
+            .or_default()
+            .push(position);
+        for value in &values {
+            if let KeyValue::String(text) = value {
+                self.by_string
+                    .entry(text.clone())
+                    .or_default()
+                    .push(position);
+            }
+        }
+        self.all.push(Target {
+            name: table.name.clone(),
+            words,
+            by,
+            values,
+            repeated,
+            folder: table.folder.clone(),
+            namespace: namespace_of(table),
+        });
+    }
+}
+
+/// How many records have each string of `field`. A template is no record.
+fn count_records(table: &Table, field: &Field) -> HashMap<KeyValue, usize> {
+    let mut counts = HashMap::default();
+    for row in table
+        .rows
+        .iter()
+        .filter(|row| !parents::is_template(table, row))
+    {
+        let text = row.find(field.path()).filled().and_then(Node::text);
+        if let Some(text) = text.filter(|text| !text.is_empty()) {
+            *counts.entry(KeyValue::String(text.into())).or_default() += 1;
+        }
+    }
+    counts
+}
+
+/// Whether a table is a long list of texts by id. It has every name in the game, and is about none.
+fn is_dictionary(table: &Table) -> bool {
+    let has_only_strings = table
+        .fields
+        .iter()
+        .all(|field| *field.ty.required() == Type::String);
+    let is_pairs = table.fields.len() == 2 && has_only_strings;
+    catalogs::is_texts(table) || (is_pairs && table.rows.len() > MAX_ROWS_OF_PAIRS)
+}
+
 impl Linker<'_> {
-    fn link_field(&self, field: &mut Field) {
+    /// Links `fields`, other than those that read an `unlinked` path. They are the members of the
+    /// field `owner`, if that is not empty.
+    fn link_fields(&self, fields: &mut Vec<Field>, unlinked: &[String], owner: &str) {
+        let mut taken = field_names(fields);
+        let mut added = Vec::new();
+        for field in fields.iter_mut() {
+            if field.has_members() {
+                self.link_fields(&mut field.members, &[], &field.name);
+            } else if !unlinked.iter().any(|path| path == field.path())
+                && let Some(mut beside) = self.link_field(field, owner)
+            {
+                beside.name = names::claim(&mut taken, &format!("{}_ref", field.name));
+                added.push(beside);
+            }
+        }
+        fields.extend(added);
+    }
+
+    /// Makes `field` a ref, or returns a ref to add beside it.
+    fn link_field(&self, field: &mut Field, owner: &str) -> Option<Field> {
         let has_key_type = matches!(field.ty.innermost(), Type::Int(_) | Type::String);
         // Inner lists are mostly pairs, such as an item and a count.
         if field.values.is_empty() || !has_key_type || is_list_of_lists(&field.ty) {
-            return;
+            return None;
         }
-        let Some((rank, target)) = self.best_target(field) else {
-            return;
-        };
-        let lacking = field.values.difference(&target.keys).count();
-        if lacking == 0 {
+        let (rank, target) = self.best_target(field, owner)?;
+        if rank.lacking == 0 && target.by.is_none() {
             field.target = Some(target.name.clone());
             field.guess = Some(format!("every value is a key of {}", target.name));
-        } else if rank.unexplained == 0 && 2 * lacking <= field.values.len() {
+            return None;
+        }
+        let (placeholders, dangling): (Vec<&KeyValue>, Vec<&KeyValue>) = field
+            .values
+            .difference(&target.values)
+            .partition(|value| is_placeholder(value));
+        let dangling_count = dangling.len();
+        let is_near = dangling_count * VALUES_FOR_EACH_DANGLING <= field.values.len()
+            && field.values.is_disjoint(&target.repeated)
+            && rank.fit.is_none_or(|fit| fit.unexplained == 0);
+        if is_near && self.namespace.is_none() && !matches!(field.ty.required(), Type::Map(..)) {
+            return ref_beside(field, target, placeholders, dangling_count > 0);
+        }
+        if rank.fit.is_some_and(|fit| fit.unexplained == 0)
+            && 2 * rank.lacking <= field.values.len()
+        {
             field.guess = Some(format!(
-                "ref<{}>, but for {lacking} value(s) that it lacks; see `null` and `dangling`",
-                target.name
+                "ref<{}>, but for {} value(s) that it lacks; see `null` and `dangling`",
+                target.name, rank.lacking
             ));
         }
+        None
     }
 
-    /// The target whose name fits best. There is none if two partial fits are tied.
-    fn best_target(&self, field: &Field) -> Option<(Rank, &RefTarget)> {
-        let name = RefName::parse(&field.name);
-        let mut ranked = Vec::new();
-        for &target in &self.targets {
-            if let Some(rank) = self.rank(field, &name, target) {
-                ranked.push((rank, target));
-            }
+    /// The target that suits a field best. There is none if two that are no sure fits are tied.
+    fn best_target(&self, field: &Field, owner: &str) -> Option<(Rank, &Target)> {
+        let mut name = RefName::parse(&field.name);
+        // The `id` in each of `drops` is named by that.
+        if name.words.is_empty() && !owner.is_empty() {
+            name.words = names::words(owner);
         }
-        ranked.sort_by_key(|(rank, _)| *rank);
-        let &(best, target) = ranked.first()?;
-        let is_tied = ranked.get(1).is_some_and(|(second, _)| *second == best);
-        if is_tied && best.unexplained > 0 {
+        let mut ranked = Vec::new();
+        for position in self.candidates(field, &name) {
+            let target = &self.targets.all[position];
+            ranked.extend(self.rank(field, &name, target).map(|rank| (rank, target)));
+        }
+        // A field is not named after a table that has none of its values.
+        ranked.retain(|(rank, _)| rank.lacking < field.values.len());
+        ranked.sort_by(|(a, own), (b, other)| (a, own.values.len()).cmp(&(b, other.values.len())));
+        let mut ranked = ranked.into_iter();
+        let (best, target) = ranked.next()?;
+        let is_tied = ranked.next().is_some_and(|(second, _)| second == best);
+        if is_tied && best.fit.is_some_and(|fit| fit.unexplained > 0) {
             return None;
         }
         Some((best, target))
     }
 
-    /// `None` if the field is not named after `target`.
-    fn rank(&self, field: &Field, name: &RefName, target: &RefTarget) -> Option<Rank> {
-        let is_parent = name.words == ["parent"];
-        let words = if is_parent {
-            &self.table_words
-        } else {
-            &name.words
-        };
-        let suffix = common_len(words.iter().rev(), target.words.iter().rev());
-        let prefix = common_len(self.table_words.iter(), target.words.iter());
-        let unexplained = target.words.len().saturating_sub(suffix + prefix);
+    /// The positions of the targets that a field could be named after, or that have its first value.
+    fn candidates(&self, field: &Field, name: &RefName) -> Vec<usize> {
+        let last_words = [name.words.last(), self.table_words.last()];
+        let mut positions = Vec::new();
+        for word in last_words
+            .into_iter()
+            .flatten()
+            .map(String::as_str)
+            .chain(["item"])
+        {
+            positions.extend(self.targets.by_last_word.get(word).into_iter().flatten());
+        }
+        if let Some(first) = field.strings().min() {
+            positions.extend(self.targets.by_string.get(first).into_iter().flatten());
+        }
+        positions.sort_unstable();
+        positions.dedup();
+        positions
+    }
 
-        // `color_id` can mean `monster_colors`, above all in `monsters`. A bare `color` must be the
-        // target's whole name.
-        let is_named_after_target = if name.has_id_suffix {
-            suffix > 0
-        } else {
-            let is_string = *field.ty.innermost() == Type::String;
-            suffix == target.words.len() && (suffix == words.len() || is_string)
-        };
-        let is_certain = unexplained == 0 && (is_parent || target.words != self.table_words);
-        if !is_named_after_target || (self.is_strict && !is_certain) {
+    /// `None` if nothing speaks for `target`.
+    fn rank(&self, field: &Field, name: &RefName, target: &Target) -> Option<Rank> {
+        let is_own_table = target.name == self.table_name;
+        if is_own_table && target.by.as_ref() == Some(&field.name) {
+            return None;
+        }
+        let fit = name.fit(&self.table_words, &target.words, field.holds_strings());
+        let lacking = field.values.difference(&target.values).count();
+        if self.namespace.is_some() {
+            let is_other_or_parent = name.is_parent() || target.words != self.table_words;
+            let is_sure = fit?.unexplained == 0 && is_other_or_parent;
+            if !is_sure || target.namespace != self.namespace {
+                return None;
+            }
+        } else if fit.is_none() && !speaks_for_itself(field, lacking, target, is_own_table) {
             return None;
         }
         Some(Rank {
-            shared_suffix: Reverse(suffix),
-            unexplained,
-            shared_prefix: Reverse(prefix),
+            is_unnamed: fit.is_none(),
+            fit,
+            lacking,
+            is_by_other_field: target.by.is_some(),
+            nearness: Reverse(common_folder(&self.folder, &target.folder).len()),
         })
     }
+}
+
+/// Whether a field's strings show that it refers to `target`, which is `lacking` so many of them,
+/// though its name does not.
+fn speaks_for_itself(field: &Field, lacking: usize, target: &Target, is_own_table: bool) -> bool {
+    let is_long_id = |text: &str| text.len() >= MIN_TELLING_LEN && is_id_like(text);
+    let is_telling =
+        field.strings().count() >= MIN_TELLING_VALUES || field.strings().any(is_long_id);
+    let has_all = lacking == usize::from(field.has_empty_string());
+    // A record's own name or code is no ref, though it may be its key or another table's too.
+    let names_its_record = name_sign(&field.name).is_some() || keys::rank(field.path()).is_some();
+    let is_copy_of_key = is_own_table && field.values.len() == target.values.len();
+    is_telling && has_all && !names_its_record && !is_copy_of_key
+}
+
+/// Whether a value is what games write for no record at all.
+fn is_placeholder(value: &KeyValue) -> bool {
+    match value {
+        KeyValue::Number(number) => *number <= 0,
+        KeyValue::String(text) => text.is_empty(),
+    }
+}
+
+/// A ref that reads what `field` does, less its `placeholders` and any values that are dangling.
+/// `None` if the field has nulls of its own.
+fn ref_beside(
+    field: &Field,
+    target: &Target,
+    mut placeholders: Vec<&KeyValue>,
+    has_dangling: bool,
+) -> Option<Field> {
+    if field.settings.iter().any(|(name, _)| *name == "null") {
+        return None;
+    }
+    let mut beside = Field {
+        from: field.from.clone(),
+        target: Some(target.name.clone()),
+        settings: field.settings.clone(),
+        ..Field::lookup(field.ty.clone())
+    };
+    let what = target.by.as_deref().unwrap_or("key");
+    beside.guess = Some(format!(
+        "`{}` has the {what} of a record of {}",
+        field.name, target.name
+    ));
+    if let Some(by) = &target.by {
+        beside.settings.push(("by", toml::string(by)));
+    }
+    if has_dangling {
+        beside.settings.push(("dangling", toml::string("drop")));
+    }
+    if !placeholders.is_empty() {
+        placeholders.sort_unstable();
+        let nulls = placeholders.iter().map(|value| value.to_string());
+        beside.settings.push(("null", toml::array(nulls)));
+    }
+    if has_dangling || !placeholders.is_empty() {
+        beside.ty = with_innermost(&field.ty, optional(field.ty.innermost()));
+    }
+    Some(beside)
 }
 
 fn is_list_of_lists(ty: &Type) -> bool {
@@ -192,9 +390,4 @@ fn is_list_of_lists(ty: &Type) -> bool {
         Type::List(element) => matches!(element.required(), Type::List(_)),
         _ => false,
     }
-}
-
-/// How many words two sequences have in common before they first differ.
-fn common_len<'a, Words: Iterator<Item = &'a String>>(left: Words, right: Words) -> usize {
-    left.zip(right).take_while(|(a, b)| a == b).count()
 }

@@ -3,11 +3,14 @@
 use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
+use indexmap::{IndexMap, IndexSet};
 use lorepack_format::names::POSITION;
 use lorepack_writer::Type;
 
-use super::catalogs::Catalog;
-use super::model::{Field, Game, Search, Table, Union, with_innermost};
+use super::catalog::Catalog;
+use super::languages::Language;
+use super::model::{Field, Game, Inherit, Note, Search, Table, Union, with_innermost};
+use super::source::Source;
 use super::toml::{self, string};
 use super::{Draft, names};
 use crate::manifest::LANGUAGE_MARK;
@@ -16,72 +19,98 @@ use crate::problem::ProblemKind;
 const PREFACE: &str = "# Drafted by `lorepack init` from every row of the files here. It builds as it is.
 # Look over the lines marked \"guess\", and delete the tables and fields that the game does not need.
 ";
+/// A longer list of sources has a line for each.
+const MAX_SOURCES_LEN: usize = 100;
 
-pub(super) fn draft(game: &Game) -> Draft {
-    let mut writer = Writer::new(game, Extent::WholeGame);
-    let mut tables = String::new();
-    for table in &game.tables {
-        tables += &writer.table(table, &Vec::from_iter(&table.fields));
+pub(super) struct Rendered {
+    pub draft: Draft,
+    /// The line of the manifest at which each table starts, from 1.
+    table_lines: Vec<usize>,
+}
+
+impl Rendered {
+    /// The position of the table that a line of the manifest belongs to.
+    pub fn table_at(&self, line: usize) -> Option<usize> {
+        let tables_so_far = self.table_lines.partition_point(|&start| start <= line);
+        tables_so_far.checked_sub(1)
     }
+}
+
+pub(super) fn draft(game: &Game) -> Rendered {
+    let mut writer = Writer::new(game);
+    let tables: Vec<String> = game
+        .tables
+        .iter()
+        .map(|table| writer.table(table))
+        .collect();
 
     let mut manifest = PREFACE.to_owned();
-    for reason in &game.skipped {
-        manifest += &toml::comment(&format!("Left out: {reason}"));
+    for Note { subject, text } in &game.omissions {
+        manifest += &toml::comment(&format!("Left out: {subject}: {text}"));
         manifest.push('\n');
     }
     manifest += &writer.head();
-    manifest += &tables;
+    let mut table_lines = Vec::new();
+    let mut line_count = manifest.lines().count();
+    for table in tables {
+        table_lines.push(line_count + 1);
+        line_count += table.lines().count();
+        manifest += &table;
+    }
 
     let working_tables = game.tables.iter().filter(|table| table.problem.is_none());
-    let mut omissions = game.skipped.clone();
-    omissions.extend(writer.omissions);
-    Draft {
+    let draft = Draft {
         manifest,
         tables: working_tables.count(),
         guesses: writer.guess_count,
-        notes: game.notes.clone(),
-        omissions,
+        omissions: sum_up(game.omissions.iter().chain(&writer.omissions)),
+        notes: sum_up(game.notes.iter().chain(&writer.notes)),
+    };
+    Rendered { draft, table_lines }
+}
+
+/// A line for each text among `notes`, after the subjects that it is about.
+fn sum_up<'n>(notes: impl Iterator<Item = &'n Note>) -> Vec<String> {
+    let mut subjects_by_text = IndexMap::<&str, IndexSet<&str>>::new();
+    for note in notes {
+        let subjects = subjects_by_text.entry(&note.text).or_default();
+        subjects.insert(&note.subject);
     }
-}
-
-/// A manifest with one table, and only the fields at `positions`, to test whether those build.
-pub(super) fn one_table(game: &Game, table: &Table, positions: &[usize]) -> String {
-    let fields: Vec<&Field> = positions.iter().map(|&at| &table.fields[at]).collect();
-    let mut writer = Writer::new(game, Extent::OneTable);
-    let table = writer.table(table, &fields);
-    writer.head() + &table
-}
-
-/// How much of the game a manifest holds.
-#[derive(Clone, Copy, PartialEq)]
-enum Extent {
-    WholeGame,
-    /// Other tables and some fields are missing, so refs and search paths are not written.
-    OneTable,
+    let mut lines = Vec::new();
+    for (text, subjects) in subjects_by_text {
+        lines.push(format!(
+            "{}: {text}",
+            names::list_some(&Vec::from_iter(subjects))
+        ));
+    }
+    lines
 }
 
 struct Writer<'g> {
     game: &'g Game,
-    extent: Extent,
     guess_count: usize,
-    omissions: Vec<String>,
+    omissions: Vec<Note>,
+    notes: Vec<Note>,
     type_names: HashSet<String>,
     /// The tags of the languages that the fields written so far use.
     languages: BTreeSet<&'g str>,
     /// The positions of the catalogs that they use.
     catalogs: BTreeSet<usize>,
+    /// The lines of the enums that they use.
+    enums: String,
 }
 
 impl<'g> Writer<'g> {
-    fn new(game: &'g Game, extent: Extent) -> Self {
+    fn new(game: &'g Game) -> Self {
         Self {
             game,
-            extent,
             guess_count: 0,
             omissions: Vec::new(),
+            notes: Vec::new(),
             type_names: HashSet::default(),
             languages: BTreeSet::from([game.default_language.as_str()]),
             catalogs: BTreeSet::new(),
+            enums: String::new(),
         }
     }
 
@@ -110,11 +139,14 @@ impl<'g> Writer<'g> {
 
         text += "\n[languages]\n";
         for tag in self.languages.clone() {
-            let settings = match game.codes.get(tag) {
-                Some(code) if code != tag => toml::inline_table(&[("code", string(code))]),
-                _ => "{}".to_owned(),
-            };
-            text += &self.line(tag, &settings, None);
+            let mut settings = Vec::new();
+            if let Some(code) = game.codes.get(tag).filter(|code| *code != tag) {
+                settings.push(("code", string(code)));
+            }
+            if game.empty_languages.contains(tag) && tag != game.default_language {
+                settings.push(("fallback", string(&game.default_language)));
+            }
+            text += &self.line(tag, &toml::inline_table(&settings), None);
         }
 
         if !self.catalogs.is_empty() {
@@ -123,86 +155,121 @@ impl<'g> Writer<'g> {
         for position in self.catalogs.clone() {
             text += &self.catalog(&game.catalogs[position]);
         }
+        if !self.enums.is_empty() {
+            text += &format!("\n[enums]\n{}", self.enums);
+        }
         text
     }
 
     fn catalog(&mut self, catalog: &Catalog) -> String {
-        let mut allowed = catalog.allowed.clone();
-        for &tag in &self.languages {
-            if tag != self.game.default_language && catalog.file_with_texts(tag).is_none() {
-                allowed.insert(ProblemKind::MissingCatalog);
+        let mut sources = catalog.sources();
+        let lacks = |tag: &&str| {
+            *tag != self.game.default_language && catalog.file_with_texts(tag).is_none()
+        };
+        if self.languages.iter().any(lacks) {
+            for source in &mut sources {
+                source.allowed.insert(ProblemKind::MissingCatalog);
             }
         }
-        let mut settings = catalog.source();
-        if !allowed.is_empty() {
-            settings.push(toml::allow_setting(allowed));
-        }
         let mut guess = None;
-        if !catalog.path.contains(LANGUAGE_MARK) {
+        if !sources[0].to_toml().contains(LANGUAGE_MARK) {
             guess = Some("its name has no language, so it is in the default one");
         }
-        self.line(&catalog.name, &toml::value_or_table(&settings), guess)
+        self.line(&catalog.name, &sources_value(&sources), guess)
     }
 
-    fn table(&mut self, table: &'g Table, fields: &[&'g Field]) -> String {
+    fn table(&mut self, table: &'g Table) -> String {
         let text = match &table.problem {
-            None => self.table_sections(table, fields),
+            None => self.table_sections(table),
             Some(problem) => {
-                let text = self.scratch().table_sections(table, fields);
+                let text = self.scratch().table_sections(table);
                 self.leave_out(&table.name, problem, &text)
             }
         };
         format!("\n{text}")
     }
 
-    fn table_sections(&mut self, table: &'g Table, fields: &[&'g Field]) -> String {
+    fn table_sections(&mut self, table: &'g Table) -> String {
         let name = toml::key(&table.name);
         let mut text = format!("[tables.{name}]\n");
-        text += &self.source(table);
+        text += &self.line(
+            "source",
+            &sources_value(&table.sources),
+            table.source_guess.as_deref(),
+        );
+        if table.takes_first {
+            text += &self.line("duplicates", &string("first"), None);
+        }
         text += &self.line("key", &key_value(table), table.key_guess.as_deref());
+        if let Some(inherit) = &table.inherit {
+            text += &self.inherit(table, inherit);
+        }
         if let Some(paths) = self.search_paths(table) {
             let paths = toml::array(paths.iter().map(|path| string(path)));
             text += &self.line("search", &paths, None);
         }
         text += &format!("\n[tables.{name}.fields]\n");
-        text += &self.fields(&table.name, fields);
+        text += &self.fields(&table.name, &table.fields);
         text
     }
 
-    fn source(&mut self, table: &Table) -> String {
-        let guess = table.source_guess.as_deref();
-        let first = toml::value_or_table(&table.source);
-        if table.more_sources.is_empty() {
-            return self.line("source", &first, guess);
+    fn inherit(&mut self, table: &Table, inherit: &Inherit) -> String {
+        let mut settings = vec![("from", string(&inherit.parent))];
+        if table
+            .single_key()
+            .is_none_or(|key| key.path() != inherit.name)
+        {
+            settings.push(("name", string(&inherit.name)));
         }
-        let mut sources = vec![first];
-        for source in &table.more_sources {
-            sources.push(toml::value_or_table(source));
+        let mut note = "rows inherit what they lack from their parents".to_owned();
+        if let Some(template) = &inherit.template {
+            settings.push(("template", string(template)));
+            note += &format!(", and those that are `{template}` are no records themselves");
         }
-        let mut text = self.line("source", &toml::array(sources), guess);
-        text += &self.line("duplicates", &string("first"), None);
-        text
+        if table.sources[0].allowed.contains(&ProblemKind::Dangling) {
+            let text = "some rows name a parent that is not in their table, and inherit nothing";
+            self.notes.push(Note::new(&table.name, text));
+        }
+        settings.extend_from_slice(&inherit.operations);
+        self.notes.push(Note::new(&table.name, note));
+        let guess = Some("some rows name others as their parents");
+        self.line("inherit", &toml::inline_table(&settings), guess)
     }
 
     /// The value of the setting `search`, or `None` if the table does not need it.
     fn search_paths(&self, table: &Table) -> Option<Vec<String>> {
-        match table.search {
-            Search::OwnTexts => None,
-            Search::Nothing => Some(Vec::new()),
-            Search::AllTexts => {
-                let paths = text_paths(&table.fields);
-                let has_nested = paths.iter().any(|path| path.contains('.'));
-                if has_nested && self.extent == Extent::WholeGame {
-                    Some(paths)
-                } else {
-                    None
-                }
+        let all_texts = text_paths(&table.fields);
+        let paths = match &table.search {
+            Search::OwnTexts => return None,
+            Search::AllTexts => all_texts.clone(),
+            Search::Paths(paths) => {
+                let is_there = |path: &&String| self.can_search(&table.fields, path);
+                paths.iter().filter(is_there).cloned().collect()
             }
+        };
+        let own_texts = all_texts.iter().filter(|path| !path.contains('.'));
+        (!own_texts.eq(&paths)).then_some(paths)
+    }
+
+    /// Whether `path` still leads from `fields` to a string or a text.
+    fn can_search(&self, fields: &[Field], path: &str) -> bool {
+        let (name, rest) = path.split_once('.').unwrap_or((path, ""));
+        let Some(field) = fields
+            .iter()
+            .find(|own| own.name == name && own.problem.is_none())
+        else {
+            return false;
+        };
+        if rest.is_empty() {
+            return field.holds_strings() || *field.ty.innermost() == Type::Text;
         }
+        let mut tables = self.game.tables.iter();
+        let target = tables.find(|table| Some(&table.name) == field.target.as_ref());
+        self.can_search(target.map_or(&field.members, |own| &own.fields), rest)
     }
 
     /// The lines of `fields`, and then the sections of the structs and unions that they use.
-    fn fields(&mut self, owner: &str, fields: &[&'g Field]) -> String {
+    fn fields(&mut self, owner: &str, fields: &'g [Field]) -> String {
         let mut lines = String::new();
         let mut types = String::new();
         for field in fields {
@@ -218,12 +285,20 @@ impl<'g> Writer<'g> {
             let line = self.scratch().field_line(field, &type_name);
             return self.leave_out(&format!("{owner}.{}", field.name), problem, &line);
         }
+        if let Some(reading) = field.reading {
+            self.notes
+                .push(Note::new(&format!("{owner}.{}", field.name), reading));
+        }
+        if !field.enum_values.is_empty() {
+            let values = toml::array(field.enum_values.iter().map(|value| string(value)));
+            self.enums += &format!("{} = {values}\n", toml::key(&type_name));
+        }
         let line = self.field_line(field, &type_name);
         if let Some(union) = &field.union {
             *types += &self.union(&type_name, union, &field.members);
         } else if field.has_members() {
             *types += &format!("\n[structs.{}]\n", toml::key(&type_name));
-            *types += &self.fields(&type_name, &Vec::from_iter(&field.members));
+            *types += &self.fields(&type_name, &field.members);
         }
         line
     }
@@ -259,18 +334,14 @@ impl<'g> Writer<'g> {
             self.languages.insert(&language.tag);
         }
         let ty = match &field.target {
-            Some(target) if self.extent == Extent::WholeGame => {
-                with_innermost(&field.ty, Type::Ref(target.clone()))
-            }
-            _ if field.has_members() => {
+            Some(target) => with_innermost(&field.ty, Type::Ref(target.clone())),
+            None if field.has_members() || !field.enum_values.is_empty() => {
                 with_innermost(&field.ty, Type::Named(type_name.to_owned()))
             }
-            _ => field.ty.clone(),
+            None => field.ty.clone(),
         };
         let mut settings = vec![("type", string(&ty.to_string()))];
-        if field.from != field.name {
-            settings.push(("from", string(&field.from)));
-        }
+        settings.extend(self.from(field).map(|from| ("from", from)));
         if let Some(position) = field.catalog {
             self.catalogs.insert(position);
             settings.push(("catalog", string(&self.game.catalogs[position].name)));
@@ -280,15 +351,35 @@ impl<'g> Writer<'g> {
         self.line(&field.name, &value, field.guess.as_deref())
     }
 
+    /// The value of a field's setting `from`, if it needs one.
+    fn from(&self, field: &Field) -> Option<String> {
+        let path = field.from.as_ref()?;
+        let fits_pattern = |(language, column): &(Language, String)| {
+            let code = self.game.codes.get(&language.tag).unwrap_or(&language.tag);
+            path.replace(LANGUAGE_MARK, code) == *column
+        };
+        let has_all_languages = field.language_columns.len() == self.game.codes.len();
+        if field.language_columns.is_empty()
+            || (has_all_languages && field.language_columns.iter().all(fits_pattern))
+        {
+            return (*path != field.name).then(|| string(path));
+        }
+        let mut pairs = Vec::new();
+        for (language, column) in &field.language_columns {
+            pairs.push(format!("{} = {}", toml::key(&language.tag), string(column)));
+        }
+        Some(format!("{{ {} }}", pairs.join(", ")))
+    }
+
     /// A writer for text that will be commented out, whose guesses, languages and catalogs must
     /// not count.
     fn scratch(&self) -> Self {
-        Self::new(self.game, self.extent)
+        Self::new(self.game)
     }
 
     /// Notes the omission of `subject`, and returns its `text` commented out below the problem.
     fn leave_out(&mut self, subject: &str, problem: &str, text: &str) -> String {
-        self.omissions.push(format!("{subject}: {problem}"));
+        self.omissions.push(Note::new(subject, problem));
         let mut comments = String::new();
         for line in format!("Left out: {problem}\n{text}").split_terminator('\n') {
             comments += &toml::comment(line);
@@ -296,6 +387,18 @@ impl<'g> Writer<'g> {
         }
         comments
     }
+}
+
+/// One source, or a list of them.
+fn sources_value(sources: &[Source]) -> String {
+    let mut values: Vec<String> = sources.iter().map(Source::to_toml).collect();
+    if values.len() == 1 {
+        return values.remove(0);
+    }
+    if values.concat().len() <= MAX_SOURCES_LEN {
+        return toml::array(values);
+    }
+    format!("[\n    {},\n]", values.join(",\n    "))
 }
 
 fn key_value(table: &Table) -> String {

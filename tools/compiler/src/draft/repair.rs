@@ -1,23 +1,36 @@
-//! Compiles the draft, and changes or leaves out whatever does not build.
+//! Compiles the draft, and mends what each error is about, until it builds.
+//!
+//! Every error knows its table or its catalog, and most name a field. So one trial build mends all
+//! tables at once, and the number of builds does not grow with the game.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
+use foldhash::HashSet;
+use lorepack_format::names::POSITION;
 use lorepack_writer::Type;
 
-use super::catalogs::Catalog;
-use super::model::{Field, Game, Table, optional};
+use super::model::{Field, Game, Note, Search, Table, optional, with_innermost};
 use super::probe::Reason;
-use super::{render, toml};
-use crate::compiler::check_text;
-use crate::manifest::LANGUAGE_MARK;
-use crate::node::Raw;
+use super::render::{self, Rendered};
+use super::{keys, toml};
+use crate::compiler::check_draft;
+use crate::manifest::{Format, LANGUAGE_MARK};
 use crate::problem::ProblemKind;
-use crate::source::normalize_name;
-use crate::{Diagnostic, Failure, Severity};
+use crate::report::{Blame, Culprit};
+use crate::{Failure, MANIFEST_FILE, Position, Progress};
 
-/// The problems that a drafted catalog may allow, since they would cost it all its texts.
-const ALLOWABLE_IN_CATALOGS: [ProblemKind; 4] = [
+/// After so many trial builds, a table that still fails is left out whole.
+const MAX_MENDING_ROUNDS: usize = 8;
+/// The problems that a drafted source may allow, since they would cost it all its rows.
+const ALLOWABLE_IN_SOURCES: [ProblemKind; 5] = [
+    ProblemKind::Dangling,
+    ProblemKind::MissingCatalog,
+    ProblemKind::NoRows,
+    ProblemKind::SpacedKey,
+    ProblemKind::Unsupplied,
+];
+const ALLOWABLE_IN_CATALOGS: [ProblemKind; 5] = [
+    ProblemKind::MissingCatalog,
     ProblemKind::OtherLanguage,
     ProblemKind::Overridden,
     ProblemKind::RepeatedId,
@@ -25,299 +38,323 @@ const ALLOWABLE_IN_CATALOGS: [ProblemKind; 4] = [
 ];
 
 /// Makes the draft build, and gives up as little as it can. Fails if no table is left.
-pub(super) fn repair(game: &mut Game, folder: &Path) -> Result<(), Failure> {
-    choose_language_codes(game);
-    if !game.tables.is_empty() {
-        let Err(failure) = check_whole_draft(game, folder) else {
-            return Ok(());
-        };
-        let has_changed = allow_in_catalogs(game, &failure, folder);
-        if has_changed && check_whole_draft(game, folder).is_ok() {
+pub(super) fn repair(
+    game: &mut Game,
+    folder: &Path,
+    on_progress: &dyn Fn(Progress<'_>),
+) -> Result<(), Failure> {
+    let mut round = 0;
+    loop {
+        let rendered = render::draft(game);
+        if rendered.draft.tables == 0 {
+            return Err(no_table_failure(&rendered.draft.omissions, folder));
+        }
+        let blames = check_draft(folder, &rendered.draft.manifest, on_progress);
+        if blames.is_empty() {
             return Ok(());
         }
-    }
-
-    let mut failed_tables = Vec::new();
-    for position in 0..game.tables.len() {
-        let mut repairer = TableRepairer {
+        round += 1;
+        let mut mender = Mender {
             game,
-            position,
             folder,
+            gives_up: round > MAX_MENDING_ROUNDS,
+            mended: HashSet::default(),
         };
-        repairer.repair();
-        let table = &game.tables[position];
-        if table.problem.is_some() {
-            failed_tables.push(table.name.clone());
+        mender.mend_all(&blames, &rendered);
+        if mender.mended.is_empty() {
+            let diagnostics = blames.into_iter().map(|blame| blame.error).collect();
+            return Err(Failure { diagnostics });
         }
+        remove_broken_links(game);
     }
-    if failed_tables.len() == game.tables.len() {
-        return Err(no_table_failure(game, folder));
-    }
-    remove_refs(game, |target| failed_tables.contains(target));
-    leave_out_joins_of_failed_tables(game);
-
-    // Each table builds alone now, so only refs and joins can still fail.
-    let Err(failure) = check_whole_draft(game, folder) else {
-        return Ok(());
-    };
-    remove_refs(game, |_| true);
-    let reason = Reason::first_error(&failure.diagnostics, folder);
-    for field in joined_fields(game) {
-        field.problem = Some(reason.to_string());
-    }
-    check_whole_draft(game, folder)
 }
 
-fn check_whole_draft(game: &Game, folder: &Path) -> Result<(), Failure> {
-    check_text(folder, &render::draft(game).manifest, false)
-}
-
-fn no_table_failure(game: &Game, folder: &Path) -> Failure {
-    let omissions = render::draft(game).omissions;
+fn no_table_failure(omissions: &[String], folder: &Path) -> Failure {
     let details = if omissions.is_empty() {
-        "expected CSV, TSV, xlsx, xls, JSON, YAML, TOML, PO, d2o or d2i files".to_owned()
+        format!("expected files such as {}", Format::names().join(", "))
     } else {
         omissions.join("; ")
     };
     Failure::unplaced(format!("found no table in {}; {details}", folder.display()))
 }
 
-/// Has each catalog allow the problems that `failure` found in it, and says so in a note. Returns
-/// whether anything changed.
-fn allow_in_catalogs(game: &mut Game, failure: &Failure, folder: &Path) -> bool {
-    let mut errors = Vec::new();
-    for diagnostic in &failure.diagnostics {
-        if diagnostic.severity == Severity::Error {
-            errors.push(diagnostic);
-            errors.extend(&diagnostic.repeats);
-        }
-    }
-
-    let mut has_changed = false;
-    for error in errors {
-        let mut kinds = ALLOWABLE_IN_CATALOGS.into_iter();
-        let Some(kind) = kinds.find(|kind| Some(kind.name()) == error.kind) else {
-            continue;
-        };
-        for catalog in &mut game.catalogs {
-            if is_in_catalog(error, catalog, folder) && catalog.allowed.insert(kind) {
-                let reason = Reason::first_error(std::slice::from_ref(error), folder);
-                game.notes.push(format!(
-                    "the catalog {} allows `{}`, because of {reason}",
-                    catalog.name,
-                    kind.name()
-                ));
-                has_changed = true;
-            }
-        }
-    }
-    has_changed
-}
-
-/// Whether the error's place or its related place is in one of the catalog's files.
-fn is_in_catalog(error: &Diagnostic, catalog: &Catalog, folder: &Path) -> bool {
-    let related = error.related.as_ref().map(|related| &related.location);
-    for location in error.location.iter().chain(related) {
-        for file in &catalog.files {
-            if is_same_path(&location.file, &folder.join(catalog.path_of(file))) {
-                return true;
-            }
-        }
-    }
-    false
-}
-
-fn is_same_path(a: &Path, b: &Path) -> bool {
-    a.strip_prefix(".").unwrap_or(a) == b.strip_prefix(".").unwrap_or(b)
-}
-
-fn joined_fields(game: &mut Game) -> impl Iterator<Item = &mut Field> {
-    let fields = game.tables.iter_mut().flat_map(|table| &mut table.fields);
-    fields.filter(|field| field.is_joined)
-}
-
-/// A field that joins the file of a table which does not build would fail in the same way.
-fn leave_out_joins_of_failed_tables(game: &mut Game) {
-    let mut problems_by_source = BTreeMap::new();
-    for table in &game.tables {
-        if let Some(problem) = &table.problem {
-            problems_by_source.insert(toml::value_or_table(&table.source), problem.clone());
-        }
-    }
-    for field in joined_fields(game) {
-        if let Some((_, source)) = field.settings.iter().find(|(name, _)| *name == "source")
-            && let Some(problem) = problems_by_source.get(source)
-        {
-            field.problem = Some(problem.clone());
-        }
-    }
-}
-
-/// Turns refs back into plain values, if `is_removed` holds for their target's name.
-fn remove_refs(game: &mut Game, is_removed: impl Fn(&String) -> bool) {
-    for table in &mut game.tables {
-        table.visit_fields(&mut |field| {
-            if field.target.as_ref().is_some_and(&is_removed) {
-                field.target = None;
-                field.guess = None;
-            }
-        });
-    }
-}
-
-/// Gives each language the first code that a field uses for it. A language has only one code, so a
-/// field that spells it otherwise would find nothing, and is left out.
-fn choose_language_codes(game: &mut Game) {
-    let codes = &mut game.codes;
-    for table in &mut game.tables {
-        let first_row = table.rows.first();
-        let is_sheet = first_row.is_some_and(|row| matches!(row.node.raw, Raw::Row(..)));
-        table.visit_fields(&mut |field| {
-            if let Some(conflict) = code_conflict(field, is_sheet, codes) {
-                field.problem = Some(conflict);
-                return;
-            }
-            for language in &field.languages {
-                if !codes.contains_key(&language.tag) {
-                    codes.insert(language.tag.clone(), language.code.clone());
-                }
-            }
-        });
-    }
-}
-
-/// Describes the first language that `field` spells otherwise than `codes` do.
-fn code_conflict(
-    field: &Field,
-    is_sheet: bool,
-    codes: &BTreeMap<String, String>,
-) -> Option<String> {
-    let is_column = is_sheet && field.catalog.is_none() && !field.is_joined;
-    for language in &field.languages {
-        let Some(chosen) = codes.get(&language.tag) else {
-            continue;
-        };
-        // A sheet's columns match in any case, and with `-` for `_`.
-        let matches_loosely = is_column && normalize_name(chosen) == normalize_name(&language.code);
-        if *chosen != language.code && !matches_loosely {
-            return Some(format!(
-                "it calls {} `{}`, and other sources `{chosen}`",
-                language.tag, language.code
-            ));
-        }
-    }
-    None
-}
-
-/// Repairs one table by compiling it alone, with some of its fields at a time. Fields are given by
-/// their positions in the table.
-struct TableRepairer<'a> {
+/// Mends the errors of one trial build.
+struct Mender<'a> {
     game: &'a mut Game,
-    position: usize,
     folder: &'a Path,
+    /// Whether a table with an error is left out without more ado.
+    gives_up: bool,
+    /// The names of the tables, the labels of the fields and the like that have been changed. Each
+    /// changes once in a round, since its other errors may have had the same cause.
+    mended: HashSet<String>,
 }
 
-impl TableRepairer<'_> {
-    fn table(&self) -> &Table {
-        &self.game.tables[self.position]
-    }
-
-    fn table_mut(&mut self) -> &mut Table {
-        &mut self.game.tables[self.position]
-    }
-
-    fn check(&self, fields: &[usize]) -> Result<(), Reason> {
-        let manifest = render::one_table(self.game, self.table(), fields);
-        check_text(self.folder, &manifest, true)
-            .map_err(|failure| Reason::first_error(&failure.diagnostics, self.folder))
-    }
-
-    fn check_with_key(&self, fields: &[usize]) -> Result<(), Reason> {
-        self.check(&[&self.table().key, fields].concat())
-    }
-
-    /// The fields that read the table's own source, and are not left out.
-    fn working_fields(&self) -> Vec<usize> {
-        let mut positions = Vec::new();
-        for (position, field) in self.table().fields.iter().enumerate() {
-            if !field.is_joined && field.problem.is_none() {
-                positions.push(position);
+impl Mender<'_> {
+    fn mend_all(&mut self, blames: &[Blame], rendered: &Rendered) {
+        let mut unexplained = Vec::new();
+        for blame in blames {
+            let reason = Reason::of(&blame.error, self.folder);
+            if let Some(tag) = language_without_texts(blame) {
+                self.game.empty_languages.insert(tag.to_owned());
+                self.mended.insert(format!("language {tag}"));
+            } else if let Culprit::Catalog(name) = &blame.culprit {
+                self.mend_catalog(name, blame, &reason);
+            } else if let Some(table) = self.blamed_table(blame, rendered)
+                && (self.gives_up || !self.mend_gently(table, blame, &reason))
+            {
+                unexplained.push((table, reason));
             }
         }
-        positions
+        for (position, reason) in unexplained {
+            let table = &mut self.game.tables[position];
+            if !self.mended.insert(table.name.clone()) {
+                continue;
+            }
+            if self.gives_up || !take_back_guess(table, &reason, &mut self.game.notes) {
+                table.problem = Some(reason.to_string());
+            }
+        }
     }
 
-    fn repair(&mut self) {
-        let fields = self.working_fields();
-        if self.check(&fields).is_ok() {
-            return;
-        }
-        // If the key fails alone, the rows are numbered instead.
-        if !self.table().key.is_empty()
-            && let Err(reason) = self.check_with_key(&[])
-        {
-            self.table_mut().key.clear();
-            self.table_mut().key_guess = Some(reason.to_string());
-        }
-
-        let mut outside_key = fields.clone();
-        outside_key.retain(|field| !self.table().key.contains(field));
-        // If two fields each meet the very same error, the fault is in the file.
-        if let [first, .., last] = outside_key[..]
-            && let Err(reason) = self.check_with_key(&[first])
-            && self.check_with_key(&[last]).err().as_ref() == Some(&reason)
-        {
-            self.table_mut().problem = Some(reason.to_string());
-            return;
-        }
-        for (field, reason) in self.failing_fields(&outside_key) {
-            self.repair_field(field, &reason);
-        }
-
-        // With no field left, check them all again to get a reason for the table.
-        let mut remaining = self.working_fields();
-        if remaining.is_empty() {
-            remaining = fields;
-        }
-        let reason = self.check(&remaining).err();
-        self.table_mut().problem = reason.map(|reason| reason.to_string());
-    }
-
-    /// Finds the fields that fail alone. Each check reads the file again, so this bisects: a half
-    /// that builds is not looked into, and `k` failures among `n` fields cost `O(k log n)` checks.
-    fn failing_fields(&self, fields: &[usize]) -> Vec<(usize, Reason)> {
-        if fields.is_empty() {
-            return Vec::new();
-        }
-        let Err(reason) = self.check_with_key(fields) else {
-            return Vec::new();
+    /// The position of the table that an error is about.
+    fn blamed_table(&self, blame: &Blame, rendered: &Rendered) -> Option<usize> {
+        let name = match &blame.culprit {
+            Culprit::Table(name) => name,
+            _ => blame.error.message.split(['.', ':']).next()?,
         };
-        if let [field] = fields {
-            return vec![(*field, reason)];
-        }
-        let (left, right) = fields.split_at(fields.len().div_ceil(2));
-        let mut failing = self.failing_fields(left);
-        failing.extend(self.failing_fields(right));
-        failing
+        let by_name = self.game.tables.iter().position(|table| table.name == name);
+        by_name.or_else(|| {
+            let location = blame.error.location.as_ref()?;
+            let Position::Text { line, .. } = location.position else {
+                return None;
+            };
+            let is_in_manifest = location.file.ends_with(MANIFEST_FILE);
+            rendered.table_at(line as usize).filter(|_| is_in_manifest)
+        })
     }
 
-    /// Keeps a failing field as `string?` or `json?` if that builds, and otherwise leaves it out.
-    fn repair_field(&mut self, position: usize, reason: &Reason) {
-        let mut original = self.table().fields[position].clone();
-        let has_one_column = !original.from.contains(LANGUAGE_MARK) && !original.is_lookup;
-        if has_one_column {
-            for ty in [Type::String, Type::Json] {
-                self.table_mut().fields[position] = Field {
-                    name: original.name.clone(),
-                    guess: Some(format!("kept as it is written, because {reason}")),
-                    ..Field::new(&original.from, optional(&ty))
-                };
-                if self.check_with_key(&[position]).is_ok() {
-                    return;
-                }
+    /// Mends an error that says just what to change. Returns whether this is one.
+    fn mend_gently(&mut self, position: usize, blame: &Blame, reason: &Reason) -> bool {
+        let table = &mut self.game.tables[position];
+        let message = &blame.error.message;
+        let is_mended = if blame.kind == Some(ProblemKind::NearName) {
+            // Every name in the rows has a field, so this one is no typo.
+            let name = message.split('`').nth(1).unwrap_or_default();
+            let is_new = !table.sources[0].ignored.contains(name);
+            for source in &mut table.sources {
+                source.ignored.insert(name.to_owned());
+            }
+            is_new
+        } else if let Some(field_names) = field_names_in(message, table) {
+            let label = format!("{}.{}", table.name, field_names.join("."));
+            let is_new = self.mended.insert(label);
+            return !is_new || self.mend_field(position, &field_names, blame, reason);
+        } else if let Some(kind) = blame
+            .kind
+            .filter(|kind| ALLOWABLE_IN_SOURCES.contains(kind))
+        {
+            let is_new = !table.sources[0].allowed.contains(&kind);
+            for source in &mut table.sources {
+                source.allowed.insert(kind);
+            }
+            if is_new {
+                let text = format!("its source allows `{}`, because of {reason}", kind.name());
+                self.game.notes.push(Note::new(&table.name, text));
+            }
+            is_new
+        } else {
+            false
+        };
+        if is_mended {
+            self.mended.insert(table.name.clone());
+        }
+        is_mended
+    }
+
+    /// Mends the field at the end of `names`. Returns false if the table must change instead.
+    fn mend_field(
+        &mut self,
+        position: usize,
+        names: &[String],
+        blame: &Blame,
+        reason: &Reason,
+    ) -> bool {
+        let table = &mut self.game.tables[position];
+        let outermost = table.fields.iter().position(|field| field.name == names[0]);
+        let outermost = outermost.expect("the names are those of fields");
+        let has_operations = table
+            .inherit
+            .as_ref()
+            .is_some_and(|own| !own.operations.is_empty());
+        if (has_operations && !table.fields[outermost].is_lookup) || table.key.contains(&outermost)
+        {
+            return false;
+        }
+        let is_sheet = table.sources[0].format().is_some_and(Format::is_sheet);
+        let mut field = &mut table.fields[outermost];
+        for name in &names[1..] {
+            let member = field.members.iter_mut().find(|member| member.name == *name);
+            field = member.expect("the names are those of fields");
+        }
+        let can_allow = matches!(
+            blame.kind,
+            Some(ProblemKind::Unsupplied | ProblemKind::Untranslated)
+        );
+        match blame.kind {
+            Some(kind) if can_allow && !field.settings.iter().any(|(name, _)| *name == "allow") => {
+                field.settings.push(toml::allow_setting([kind]));
+            }
+            _ => weaken(field, is_sheet, reason),
+        }
+        self.mended.insert(table.name.clone());
+        true
+    }
+
+    fn mend_catalog(&mut self, name: &str, blame: &Blame, reason: &Reason) {
+        let Some(position) = self.game.catalogs.iter().position(|own| own.name == name) else {
+            return;
+        };
+        let catalog = &mut self.game.catalogs[position];
+        if let Some(kind) = blame
+            .kind
+            .filter(|kind| ALLOWABLE_IN_CATALOGS.contains(kind))
+        {
+            if catalog.dialect.allowed.insert(kind) {
+                let text = format!("the catalog allows `{}`, because of {reason}", kind.name());
+                self.game.notes.push(Note::new(&catalog.path, text));
+                self.mended.insert(format!("catalog {name}"));
+            }
+        } else if self.mended.insert(format!("all of catalog {name}")) {
+            self.game
+                .omissions
+                .push(Note::new(&catalog.path, reason.to_string()));
+            for table in &mut self.game.tables {
+                table.visit_fields(&mut |field| {
+                    if field.catalog == Some(position) {
+                        weaken(field, false, reason);
+                    }
+                });
             }
         }
-        original.problem = Some(reason.to_string());
-        self.table_mut().fields[position] = original;
+    }
+}
+
+/// The tag in an error that says a language has no text.
+fn language_without_texts(blame: &Blame) -> Option<&str> {
+    let (subject, rest) = blame.error.message.split_once(": ")?;
+    subject
+        .strip_prefix("language ")
+        .filter(|_| rest.starts_with("found no text"))
+}
+
+/// If `message` starts with a label such as `monster.drops.item`, the names in it that lead to a
+/// field of `table`.
+fn field_names_in(message: &str, table: &Table) -> Option<Vec<String>> {
+    let (label, _) = message.split_once(": ")?;
+    let path = label.strip_prefix(&table.name)?.strip_prefix('.')?;
+    let mut fields = &table.fields;
+    let mut names = Vec::new();
+    for name in path.split('.') {
+        let Some(field) = fields.iter().find(|field| field.name == name) else {
+            break;
+        };
+        names.push(name.to_owned());
+        fields = &field.members;
+    }
+    (!names.is_empty()).then_some(names)
+}
+
+/// Takes back the boldest guess about a field. With none left, it is left out.
+fn weaken(field: &mut Field, is_in_sheet: bool, reason: &Reason) {
+    let as_written = optional(if is_in_sheet {
+        &Type::String
+    } else {
+        &Type::Json
+    });
+    let has_one_path = !field.path().contains(LANGUAGE_MARK) && !field.is_joined;
+    if field.is_lookup || !has_one_path || field.ty == as_written {
+        field.problem = Some(reason.to_string());
+        return;
+    }
+    let is_guessed =
+        field.target.is_some() || field.catalog.is_some() || !field.enum_values.is_empty();
+    let mut plain = Field::new(field.path(), as_written);
+    if is_guessed {
+        let is_text = *field.ty.innermost() == Type::Text;
+        plain.ty = if is_text {
+            with_innermost(&field.ty, Type::String)
+        } else {
+            field.ty.clone()
+        };
+        plain.settings.clone_from(&field.settings);
+    }
+    plain.name = std::mem::take(&mut field.name);
+    plain.guess = Some(format!("kept as it is written, because {reason}"));
+    *field = plain;
+}
+
+/// Takes back the boldest guess about a whole table. Returns false if there is none left.
+fn take_back_guess(table: &mut Table, reason: &Reason, notes: &mut Vec<Note>) -> bool {
+    if let Some(inherit) = &mut table.inherit {
+        if inherit.operations.is_empty() {
+            table.inherit = None;
+            let text = format!("its rows do not inherit, because of {reason}");
+            notes.push(Note::new(&table.name, text));
+            // Its templates are records now, and may have no key.
+            number_rows(table, reason);
+        } else {
+            inherit.operations.clear();
+            let text = "members such as `relative` are kept as they are written, and do not change \
+                        what a row inherits, since not all their values fit the fields";
+            notes.push(Note::new(&table.name, text));
+        }
+    } else if matches!(table.search, Search::Paths(_)) && reason.to_string().contains("search") {
+        table.search = Search::OwnTexts;
+    } else if !table.key.is_empty() && !table.is_declared() && !is_numbered(table) {
+        number_rows(table, reason);
+    } else {
+        return false;
+    }
+    true
+}
+
+fn is_numbered(table: &Table) -> bool {
+    table.single_key().is_some_and(|key| key.path() == POSITION)
+}
+
+fn number_rows(table: &mut Table, reason: &Reason) {
+    if is_numbered(table) {
+        return;
+    }
+    for &position in &table.key {
+        table.fields[position].ty = optional(&table.fields[position].ty);
+    }
+    keys::number_rows(table);
+    table.key_guess = Some(reason.to_string());
+}
+
+/// Takes back the refs to tables that were left out, or that are now keyed by their rows' numbers.
+fn remove_broken_links(game: &mut Game) {
+    let mut gone = HashSet::default();
+    let mut numbered = HashSet::default();
+    for table in &game.tables {
+        if table.problem.is_some() {
+            gone.insert(table.name.clone());
+        } else if table.key.is_empty() || is_numbered(table) {
+            numbered.insert(table.name.clone());
+        }
+    }
+    for table in &mut game.tables {
+        table.visit_fields(&mut |field| {
+            let is_by_key = !field.settings.iter().any(|(name, _)| *name == "by");
+            let is_broken =
+                |target: &String| gone.contains(target) || (is_by_key && numbered.contains(target));
+            if let Some(target) = field.target.take_if(|target| is_broken(target)) {
+                field.guess = None;
+                field.problem = field
+                    .is_lookup
+                    .then(|| format!("{target} has no such keys"));
+            }
+        });
     }
 }

@@ -2,10 +2,13 @@
 
 use std::error::Error;
 use std::path::{MAIN_SEPARATOR, Path};
+use std::sync::mpsc;
 use std::{fs, io};
 
-use ignore::{DirEntry, WalkBuilder};
+use ignore::WalkBuilder;
 
+use super::model::Note;
+use super::source::extension_of;
 use crate::MANIFEST_FILE;
 use crate::manifest::Format;
 use crate::paths;
@@ -21,11 +24,22 @@ const NOT_DATA: [&str; 8] = [
     MANIFEST_FILE,
     "lorepack.schema.json",
 ];
-/// Files with these extensions cannot be read. They are listed so that the draft can say so.
-const UNSUPPORTED_EXTENSIONS: [&str; 4] = ["ods", "xlsb", "numbers", "xml"];
+/// Nobody expects tables in pictures, sounds, fonts, programs or an engine's notes on a file.
+const NEVER_DATA_EXTENSIONS: &str = "png jpg jpeg gif bmp svg webp tga dds ico psd aseprite ogg wav \
+    mp3 m4a flac mp4 webm ttf otf woff woff2 fbx obj glb gltf blend md html css pdf rs c h cpp hpp cs \
+    java gd shader gdshader dll exe so sh bat meta import uid lock lore";
 
-/// The sorted paths of the data files, from `folder` and with `/` between their parts.
-pub(super) fn data_files(folder: &Path) -> io::Result<Vec<String>> {
+/// Paths are from the folder, and have `/` between their parts.
+pub(super) struct Listing {
+    /// The files in a format that can be read, sorted.
+    pub data_files: Vec<String>,
+    /// Everything that a glob could match, sorted. A folder that was not looked into ends in `/`.
+    pub all_paths: Vec<String>,
+    /// The other files that could hold data.
+    pub unread_files: Vec<String>,
+}
+
+pub(super) fn list(folder: &Path) -> io::Result<Listing> {
     // The walk would accept a file in place of the folder.
     fs::read_dir(folder)?;
 
@@ -34,29 +48,63 @@ pub(super) fn data_files(folder: &Path) -> io::Result<Vec<String>> {
     walk.standard_filters(false);
     // Links to folders can loop.
     walk.follow_links(false);
-    walk.filter_entry(|entry| !is_excluded(entry));
+    let (passed_over, passed_over_paths) = mpsc::channel();
+    walk.filter_entry(move |entry| {
+        let name = entry.file_name().to_string_lossy();
+        let is_linked_folder = entry.path_is_symlink() && entry.path().is_dir();
+        if NOT_DATA.contains(&&*name) || is_linked_folder {
+            passed_over.send(entry.path().to_owned()).ok();
+            return false;
+        }
+        !name.starts_with('.') && !paths::is_lock_file(entry.path())
+    });
 
-    let mut files = Vec::new();
+    let relative = |path: &Path| {
+        let within = path.strip_prefix(folder).unwrap_or(path);
+        within.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+    };
+    let mut listing = Listing {
+        data_files: Vec::new(),
+        all_paths: vec![MANIFEST_FILE.to_owned()],
+        unread_files: Vec::new(),
+    };
     for entry in walk.build() {
         let entry = entry.map_err(system_error)?;
-        let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-        if !is_folder && has_data_extension(entry.path()) {
-            let relative = entry.path().strip_prefix(folder).unwrap_or(entry.path());
-            files.push(relative.to_string_lossy().replace(MAIN_SEPARATOR, "/"));
+        if !entry.file_type().is_some_and(|kind| kind.is_dir()) {
+            listing.add_file(relative(entry.path()));
         }
     }
-    files.sort_unstable();
-    Ok(files)
+    for path in passed_over_paths.try_iter() {
+        let ending = if path.is_dir() { "/" } else { "" };
+        listing.all_paths.push(relative(&path) + ending);
+    }
+    listing.data_files.sort_unstable();
+    listing.all_paths.sort_unstable();
+    listing.unread_files.sort_unstable();
+    Ok(listing)
 }
 
-fn is_excluded(entry: &DirEntry) -> bool {
-    let name = entry.file_name().to_string_lossy();
-    name.starts_with('.') || paths::is_lock_file(entry.path()) || NOT_DATA.contains(&&*name)
-}
+impl Listing {
+    fn add_file(&mut self, file: String) {
+        let extension = extension_of(&file);
+        let mut never_data = NEVER_DATA_EXTENSIONS.split_whitespace();
+        if Format::of(Path::new(&file)).is_some() {
+            self.data_files.push(file.clone());
+        } else if !extension.is_empty() && !never_data.any(|own| own == extension) {
+            self.unread_files.push(file.clone());
+        }
+        self.all_paths.push(file);
+    }
 
-fn has_data_extension(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    Format::of(path).is_some() || UNSUPPORTED_EXTENSIONS.iter().any(|name| extension == *name)
+    /// Why each unread file is left out.
+    pub fn describe_unread(&self) -> Vec<Note> {
+        let mut notes = Vec::new();
+        for file in &self.unread_files {
+            let text = format!("`.{}` is not a format that can be read", extension_of(file));
+            notes.push(Note::new(file, text));
+        }
+        notes
+    }
 }
 
 /// The system's own error, without the absolute paths that the walk wraps around it.

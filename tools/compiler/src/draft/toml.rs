@@ -22,6 +22,9 @@ pub(super) fn inline_table(settings: &[Setting]) -> String {
         .iter()
         .map(|(name, value)| format!("{name} = {value}"))
         .collect();
+    if pairs.is_empty() {
+        return "{}".to_owned();
+    }
     format!("{{ {} }}", pairs.join(", "))
 }
 

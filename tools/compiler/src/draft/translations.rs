@@ -1,83 +1,78 @@
-//! Decides which columns are texts, and which language is the default.
+//! Decides which columns are texts.
 
-use std::collections::BTreeMap;
-
+use foldhash::HashMap;
 use lorepack_writer::Type;
 
-use super::languages::Language;
+use super::languages::{self, Family, Language};
 use super::model::{Field, Game, optional, with_innermost};
-use super::{joins, names};
-use crate::manifest::LANGUAGE_MARK;
+use super::vocabulary::{
+    NameSign, is_about_text, is_comment_name, is_id_like, is_prose_name, name_sign,
+};
+use super::{joins, names, search};
 use crate::node::{Node, Raw};
 
-const ENGLISH: &str = "en";
-/// The last words of the names of columns that players usually read.
-const TEXT_NAMES: [&str; 7] = [
-    "name",
-    "title",
-    "description",
-    "desc",
-    "text",
-    "label",
-    "summary",
-];
-
-/// Whether a column with this name is likely to hold what players read.
-pub(super) fn is_text_name(name: &str) -> bool {
-    names::ends_with_any(name, &TEXT_NAMES)
-}
+/// A string with this many words is prose, whatever its column is called.
+const MIN_PROSE_WORDS: usize = 6;
 
 /// Makes one text of columns such as `name_en` and `name_fr`, in the place of the first of them.
 pub(super) fn merge_language_columns(fields: Vec<Field>) -> Vec<Field> {
-    // The columns that have each pattern, such as `name_{lang}`.
-    let mut groups = BTreeMap::<String, Vec<(Language, Field)>>::new();
-    for field in &fields {
-        if let Some((language, pattern)) = column_language(field) {
-            let columns = groups.entry(pattern).or_default();
-            columns.push((language, field.clone()));
+    let mut strings = HashMap::default();
+    let mut columns = Vec::new();
+    for field in fields
+        .iter()
+        .filter(|field| *field.ty.required() == Type::String)
+    {
+        strings.insert(field.path(), field);
+        columns.push(field.path());
+    }
+    // For each column of a text, that text, until it is taken.
+    let mut texts = Vec::new();
+    let mut text_of_column = HashMap::default();
+    for family in languages::column_families(&columns) {
+        let is_bare_and_no_text =
+            family.members[0].is_bare && !is_about_text(&names::field(&family.members[0].name));
+        if family.members.len() < 2 || is_bare_and_no_text {
+            continue;
         }
+        for member in &family.members {
+            text_of_column.insert(member.name.clone(), texts.len());
+        }
+        texts.push(Some(text_of_columns(&family, &strings)));
     }
 
     let mut merged = Vec::new();
     for field in fields {
-        if let Some((_, pattern)) = column_language(&field)
-            && let columns @ [(_, first), _, ..] = &groups[&pattern][..]
-        {
-            if first.from == field.from {
-                merged.push(text_of_columns(&pattern, columns));
-            }
-        } else {
-            merged.push(field);
+        match text_of_column.get(field.path()) {
+            Some(&text) => merged.extend(texts[text].take()),
+            None => merged.push(field),
         }
     }
     merged
 }
 
-/// The language in the name of a column of strings, and that name with `{lang}` in its place.
-fn column_language(field: &Field) -> Option<(Language, String)> {
-    if *field.ty.required() != Type::String {
-        return None;
-    }
-    Language::find_in(&field.from)
-}
-
-fn text_of_columns(pattern: &str, columns: &[(Language, Field)]) -> Field {
-    let mut text = Field::new(pattern, Type::Text);
-    let bare_name = pattern.replace(LANGUAGE_MARK, "");
+fn text_of_columns(family: &Family, columns: &HashMap<&str, &Field>) -> Field {
+    let mut text = Field::new(&family.pattern, Type::Text);
+    let bare_name = languages::without_mark(&family.pattern);
     text.name = if bare_name.is_empty() {
         "text".to_owned()
     } else {
-        names::field(bare_name.trim_matches('_'))
+        names::field(&bare_name)
     };
     text.guess = Some("a column for each language".to_owned());
-    for (language, column) in columns {
+    for member in &family.members {
+        let column = columns[&*member.name];
         if column.values.is_empty() {
             continue;
         }
-        text.languages.insert(language.clone());
+        text.languages.insert(member.language.clone());
+        text.language_columns
+            .push((member.language.clone(), member.name.clone()));
         if column.ty == Type::String && !column.has_empty_string() {
-            text.complete_languages.push(language.tag.clone());
+            text.complete_languages.push(member.language.tag.clone());
         }
+    }
+    if text.languages.is_empty() {
+        text.ty = optional(&Type::Text);
     }
     text
 }
@@ -89,13 +84,17 @@ pub(super) fn text_of_members(
     members: &[(&str, Vec<&Node>)],
     object_count: usize,
 ) -> Option<Type> {
-    if members.is_empty() {
+    let sure_count = members
+        .iter()
+        .filter(|(name, _)| Language::parse(name).is_some())
+        .count();
+    if sure_count < members.len().min(2) {
         return None;
     }
     let is_text = |value: &&Node| matches!(value.raw, Raw::String(_) | Raw::Null);
     let mut text_counts = Vec::new();
     for (name, values) in members {
-        let language = Language::parse(name)?;
+        let language = Language::parse_rare(name).filter(|_| *name != "id")?;
         if !values.iter().all(is_text) {
             return None;
         }
@@ -114,51 +113,23 @@ pub(super) fn text_of_members(
     Some(Type::Text)
 }
 
-/// English if a field has texts in it, or else the language that most fields have.
-pub(super) fn guess_default_language(game: &mut Game) -> String {
-    let mut field_counts = BTreeMap::<String, usize>::new();
-    for table in &mut game.tables {
-        table.visit_fields(&mut |field| {
-            for language in &field.languages {
-                *field_counts.entry(language.tag.clone()).or_default() += 1;
-            }
-        });
-    }
-    // `max_by_key` takes the last of equals, so in reverse a tie goes to the first tag.
-    let most_used = field_counts
-        .iter()
-        .rev()
-        .max_by_key(|(tag, count)| (tag.starts_with(ENGLISH), **count));
-    if let Some((tag, _)) = most_used {
-        return tag.clone();
-    }
-    // Catalogs cannot show the default language, since the one that they translate from needs no
-    // file. They only tell which English is meant.
-    for file in game.catalogs.iter().flat_map(|catalog| &catalog.files) {
-        if file.language.tag.starts_with(ENGLISH) {
-            return file.language.tag.clone();
-        }
-    }
-    ENGLISH.to_owned()
-}
-
 /// Turns the strings that players read into texts, and makes texts with gaps optional.
 pub(super) fn mark_texts(game: &mut Game) {
-    for table in &mut game.tables {
-        if table.is_declared() {
-            continue;
-        }
+    for table in game.tables.iter_mut().filter(|table| !table.is_declared()) {
         // In a table with a row for each language, a name is not in the default language.
-        let has_row_per_language = table
-            .key
-            .iter()
-            .any(|&position| joins::is_language_column(&table.fields[position]));
-        table.visit_outside_key(&mut |field| {
-            if !has_row_per_language && looks_like_text(field) {
-                field.ty = with_innermost(&field.ty, Type::Text);
-                field.guess =
-                    Some("players read it, so it can be searched and translated".to_owned());
+        let mut key_fields = table.key.iter().map(|&position| &table.fields[position]);
+        if !key_fields.any(joins::is_language_column) {
+            let name = search::name_position(&table.fields).filter(|own| !table.key.contains(own));
+            if let Some(position) = name {
+                mark_if_possible(&mut table.fields[position]);
             }
+            table.visit_outside_key(&mut |field| {
+                if looks_like_text(field) {
+                    mark_if_possible(field);
+                }
+            });
+        }
+        table.visit_outside_key(&mut |field| {
             if lacks_some_texts(field, &game.default_language) {
                 field.ty = with_innermost(&field.ty, optional(&Type::Text));
             }
@@ -166,18 +137,34 @@ pub(super) fn mark_texts(game: &mut Game) {
     }
 }
 
-fn looks_like_text(field: &Field) -> bool {
-    *field.ty.required() == Type::String
-        && field.target.is_none()
-        && !field.values.is_empty()
-        && !field.has_empty_string()
-        && is_text_name(&field.name)
+/// An empty text is a missing one, so a field that has empty strings stays a string. It can be
+/// searched all the same.
+fn mark_if_possible(field: &mut Field) {
+    let is_single = *field.ty.required() == Type::String;
+    if is_single && field.holds_strings() && !field.has_empty_string() {
+        field.ty = with_innermost(&field.ty, Type::Text);
+        field.guess = Some("players read it, so it can be searched and translated".to_owned());
+    }
+}
+
+/// Whether players read a field's strings, by its name or by how they are written.
+pub(super) fn looks_like_text(field: &Field) -> bool {
+    if field.strings().next().is_none() || is_comment_name(&field.name) {
+        return false;
+    }
+    let is_prose = |text: &str| text.split(' ').count() >= MIN_PROSE_WORDS;
+    let is_written_for_people = field.share_of_strings(is_id_like) <= 0.5;
+    match name_sign(&field.name) {
+        Some(NameSign::Shown | NameSign::Plain) => is_written_for_people,
+        _ if is_prose_name(&field.name) => is_written_for_people,
+        _ => field.share_of_strings(is_prose) > 0.5,
+    }
 }
 
 fn lacks_some_texts(field: &Field, default_language: &str) -> bool {
-    if field.catalog.is_some() {
-        return field.has_empty_string();
+    if field.catalog.is_some() || field.languages.is_empty() {
+        return false;
     }
     let mut complete = field.complete_languages.iter();
-    !field.languages.is_empty() && !complete.any(|tag| tag == default_language)
+    !complete.any(|tag| tag == default_language)
 }

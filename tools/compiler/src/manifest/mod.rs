@@ -19,6 +19,7 @@ pub(crate) use catalog::{CatalogSource, CatalogSpec, IdTemplate};
 pub(crate) use field::{FieldSpec, Join, LANGUAGE_MARK, list_depth};
 use lorepack_writer::{Language, Markup, Schema, Struct, Subject};
 use settings::{Settings, string};
+pub(crate) use source::parse_source;
 pub(crate) use table::{Duplicates, Inherit, Operation, TableSpec};
 
 use crate::files::{Place, SyntaxError};

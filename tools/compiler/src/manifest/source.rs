@@ -6,12 +6,12 @@ use encoding_rs::Encoding;
 
 use super::BACKSLASH_ADVICE;
 use super::settings::{Settings, long_form, non_empty_string, string};
-use crate::encodings;
 use crate::node::{Node, Raw};
 use crate::problem::Owner;
 use crate::quote::quoted;
 use crate::report::Report;
-use crate::source::{Condition, Format, Quotes, SourceSpec};
+use crate::source::{Condition, Format, Quotes, SourceSpec, toml};
+use crate::{MANIFEST_FILE, encodings};
 
 /// Reads the setting `source`.
 pub(super) fn read_all(outer: &mut Settings<'_, '_>) -> Option<Vec<SourceSpec>> {
@@ -20,6 +20,15 @@ pub(super) fn read_all(outer: &mut Settings<'_, '_>) -> Option<Vec<SourceSpec>> 
     Some(read_each(node, &subject, outer.report, |settings| {
         read(settings, Owner::Source)
     }))
+}
+
+/// Reads one source from its `value` in TOML. `None` once it has reported that this is not valid.
+pub(crate) fn parse_source(value: &str, report: &mut Report) -> Option<SourceSpec> {
+    let line = format!("source = {value}");
+    let text = report.files.insert_virtual(Path::new(MANIFEST_FILE), &line);
+    let parsed = toml::parse(&text.content, text.start);
+    let root = parsed.map_err(|error| report.syntax_error(error)).ok()?;
+    Settings::read(&root, "draft", report, read_all)?.pop()
 }
 
 /// Reads one source or a list of them, each a path or a table of settings.

@@ -55,7 +55,7 @@ use lorepack_writer::{Builder, Error};
 
 use crate::catalog::Catalog;
 use crate::manifest::Manifest;
-use crate::report::Report;
+use crate::report::{Culprit, Report};
 use crate::source::Loader;
 use crate::texts::Use;
 use workspace::{Findings, Inputs};
@@ -92,6 +92,7 @@ pub(crate) fn run(
     let mut loaded_tables = Vec::new();
     let mut all_keys = Vec::new();
     for spec in &manifest.tables {
+        findings.report.culprit = Culprit::Table(spec.name.clone());
         let (loaded, keys) = bind::load_table(spec, inputs, &mut findings);
         loaded_tables.push(loaded);
         all_keys.push(keys);

@@ -11,7 +11,7 @@ use super::plan::FieldPlan;
 use super::scope::{Scope, position_node};
 use super::workspace::{Findings, Inputs, Scratch};
 use crate::manifest::TableSpec;
-use crate::report::Report;
+use crate::report::{Culprit, Report};
 use crate::scalar::KeyValue;
 use crate::source::Row;
 use crate::texts::Use;
@@ -68,6 +68,7 @@ impl<'a, 'r> Pipeline<'a, 'r> {
         let manifest = self.inputs.manifest;
         let spec = &manifest.tables[position];
         let keys = &self.all_keys[position];
+        self.findings.report.culprit = Culprit::Table(spec.name.clone());
 
         let mut plans = FieldPlan::all(&spec.fields, &spec.name, manifest);
         let exposure = &mut self.findings.exposure;
@@ -131,6 +132,7 @@ impl<'a, 'r> Pipeline<'a, 'r> {
             decimal_marks,
             exposure,
         } = self.findings;
+        report.culprit = Culprit::Unknown;
         decimal_marks.finish(report);
         exposure.finish(self.inputs.manifest, report);
         if is_past_limit {

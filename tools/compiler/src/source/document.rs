@@ -55,7 +55,7 @@ fn rows_of(
 }
 
 /// The elements of an array, or the members of an object.
-fn rows_in(holder: Node) -> Vec<Row> {
+pub(crate) fn rows_in(holder: Node) -> Vec<Row> {
     match holder.raw {
         Raw::Array(elements) => elements.into_iter().map(Row::new).collect(),
         Raw::Object(members) => members.into_iter().map(named_row).collect(),
@@ -182,7 +182,7 @@ pub(crate) fn values_within(name: Option<&Node>, node: &Node) -> Vec<Row> {
 }
 
 /// Whether the row is a `null` or a `{}` that only keeps the others at their positions in an array.
-pub(super) fn is_placeholder(row: &Row) -> bool {
+pub(crate) fn is_placeholder(row: &Row) -> bool {
     match &row.node.raw {
         Raw::Null => row.name.is_none(),
         Raw::Object(members) => row.name.is_none() && members.is_empty(),
@@ -243,7 +243,9 @@ pub(super) fn parse(
         Format::Xml => xml::parse(text).map(|document| vec![document]),
         Format::Resx => xml::parse_resx(text).map(|document| vec![document]),
         Format::Ron => ron::parse(text).map(|document| vec![document]),
-        Format::Properties => properties::parse(text, source).map(|document| vec![document]),
+        Format::Properties => {
+            properties::parse(text, source, report).map(|document| vec![document])
+        }
         Format::Godot => {
             let own_path = godot::resource_path(path, manifest_folder, &mut report.files.inputs);
             godot::parse(text, &own_path).map(|document| vec![document])

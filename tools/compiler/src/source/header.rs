@@ -155,7 +155,7 @@ impl Candidate {
 
     fn quoted(&self) -> String {
         let texts: Vec<&str> = self.cells.iter().map(Node::cell_text).collect();
-        quoted(&texts.join(", "))
+        quoted(texts.join(", ").trim_end_matches([',', ' ']))
     }
 
     fn filled_count(&self) -> usize {

@@ -11,7 +11,7 @@ use super::partition::Partition;
 use super::workbook::{Cells, LastWorkbook, Outcome, Workbook};
 use super::xml::xliff;
 use super::{
-    Format, Row, Rows, SourceSpec, SyntaxError, csv, document, gettext, json, limits,
+    Format, Row, Rows, SourceSpec, SyntaxError, csv, document, gettext, json, limits, lines,
     renamed_columns, selection, text_file, typos, unity, worksheet,
 };
 use crate::files::{Files, Place, Text, View};
@@ -332,32 +332,47 @@ impl<'a> Loader<'a> {
         format: Format,
         files: &mut Files,
     ) -> Result<Vec<Vec<Node>>, SyntaxError> {
-        if format.is_delimited() {
+        let first_lines = if format.is_delimited() {
             let text = text_file::read_unjudged(source, path, files)?;
-            return Ok(csv::first_lines(source, &text, format));
+            csv::first_lines(source, &text, format)
+        } else {
+            let cells = self
+                .cells(source, path, format, files)
+                .map_err(|error| unreadable(source, path, error))?;
+            worksheet::first_lines(source, &cells)?
+        };
+        if source.is_transposed && format.is_delimited() {
+            return lines::transpose(&first_lines, source);
         }
-        let cells = self
-            .cells(source, path, format, files)
-            .map_err(|error| unreadable(source, path, error))?;
-        Ok(worksheet::first_lines(source, &cells))
+        Ok(first_lines)
     }
 
-    pub fn visible_sheets(
+    /// The text of a file, once its encoding has been checked.
+    pub fn text(
+        &self,
+        source: &SourceSpec,
+        path: &Path,
+        report: &mut Report,
+    ) -> Result<Text, SyntaxError> {
+        text_file::read(source, path, report)
+    }
+
+    /// The names of a workbook's worksheets, each with whether it is hidden.
+    pub fn sheets(
         &self,
         source: &SourceSpec,
         path: &Path,
         format: Format,
         files: &mut Files,
-    ) -> Result<Vec<String>, SyntaxError> {
-        let visible = |workbook: &mut Workbook, _: &mut Files| {
-            Ok(workbook
-                .sheets()
-                .filter(|(_, is_hidden)| !is_hidden)
-                .map(|(name, _)| name.to_owned())
+    ) -> Result<Vec<(String, bool)>, SyntaxError> {
+        let list = |workbook: &mut Workbook, _: &mut Files| {
+            let sheets = workbook.sheets();
+            Ok(sheets
+                .map(|(name, is_hidden)| (name.to_owned(), is_hidden))
                 .collect())
         };
         self.workbook
-            .with(path, format, files, visible)
+            .with(path, format, files, list)
             .map_err(|error| unreadable(source, path, error))
     }
 
@@ -374,11 +389,9 @@ impl<'a> Loader<'a> {
         if source.sheet.is_some() {
             return None;
         }
-        let mut later_sheets = self
-            .visible_sheets(source, path, format, files)
-            .ok()?
-            .into_iter()
-            .skip(1);
+        let sheets = self.sheets(source, path, format, files).ok()?;
+        let visible = sheets.into_iter().filter(|(_, is_hidden)| !is_hidden);
+        let mut later_sheets = visible.map(|(name, _)| name).skip(1);
         later_sheets.find(|sheet| {
             let other = SourceSpec {
                 sheet: Some(sheet.clone()),

@@ -44,7 +44,7 @@ mod yaml_traps;
 
 use std::rc::Rc;
 
-pub(crate) use document::{EVERY_VALUE, values_within};
+pub(crate) use document::{EVERY_VALUE, is_placeholder, rows_in, values_within};
 pub(crate) use gettext::{CONTEXT, FUZZY, ID, TEXT};
 pub(crate) use header::normalize_name;
 pub(crate) use loader::Loader;

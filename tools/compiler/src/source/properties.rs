@@ -7,22 +7,39 @@ use super::limits::ValueCounter;
 use super::{SourceSpec, SyntaxError, unicode_escape};
 use crate::files::{Place, Text};
 use crate::node::{Member, Node, Raw};
+use crate::problem::{Problem, ProblemKind};
 use crate::quote::quoted;
+use crate::report::Report;
 
 /// What Java counts as white space within a line.
 const BLANKS: [char; 3] = [' ', '\t', '\x0c'];
 const LINE_ENDS: [char; 2] = ['\r', '\n'];
 
-pub(super) fn parse(text: &Text, source: &SourceSpec) -> Result<Node, SyntaxError> {
+pub(super) fn parse(
+    text: &Text,
+    source: &SourceSpec,
+    report: &mut Report,
+) -> Result<Node, SyntaxError> {
     let mut counter = ValueCounter::default();
     counter.enter();
     let mut members = Vec::new();
     let mut offset = 0;
     while let Some(line) = next_line(text, &mut offset) {
         counter.count(line.place_of(0))?;
-        let (key_end, value_start) = match source.delimiter {
-            Some(b'=') => split_at_equals(&line)?,
-            _ => split_as_java(&line)?,
+        let split = match source.delimiter {
+            Some(b'=') => split_at_equals(&line),
+            _ => Some(split_as_java(&line)?),
+        };
+        let Some((key_end, value_start)) = split else {
+            let message = "found no `=` in this line, expected a key, `=` and a value";
+            let problem = Problem::new(
+                ProblemKind::ShortRow,
+                &source.path,
+                line.place_of(0),
+                message,
+            );
+            report.refuse_unless_allowed(problem, source.allowed, "the game skips such lines");
+            continue;
         };
         let name = line.unescape(0, key_end)?;
         let value = line.unescape(value_start, line.text.len())?;
@@ -154,7 +171,7 @@ fn split_as_java(line: &Line) -> Result<(usize, usize), SyntaxError> {
 
 /// The same for `delimiter = "="`. Such keys are often whole sentences, which can have an `=` of
 /// their own, so one that stands between blanks comes first.
-fn split_at_equals(line: &Line) -> Result<(usize, usize), SyntaxError> {
+fn split_at_equals(line: &Line) -> Option<(usize, usize)> {
     let signs = || {
         let signs = line.plain_characters().filter(|(_, found)| *found == '=');
         signs.map(|(offset, _)| offset)
@@ -163,12 +180,9 @@ fn split_at_equals(line: &Line) -> Result<(usize, usize), SyntaxError> {
         let after = &line.text[sign + 1..];
         line.text[..sign].ends_with(BLANKS) && (after.is_empty() || after.starts_with(BLANKS))
     };
-    let Some(sign) = signs().find(stands_apart).or(signs().next()) else {
-        let message = "found no `=` in this line, expected a key, `=` and a value";
-        return Err(SyntaxError(line.place_of(0), message.to_owned()));
-    };
+    let sign = signs().find(stands_apart).or(signs().next())?;
     let key = line.text[..sign].trim_end_matches(BLANKS);
     // An escaped blank belongs to the key.
     let key_end = key.len() + usize::from(ends_in_escape(key));
-    Ok((key_end, line.skip_blanks(sign + 1)))
+    Some((key_end, line.skip_blanks(sign + 1)))
 }

@@ -178,35 +178,6 @@ pub(crate) struct SourceSpec {
 }
 
 impl SourceSpec {
-    /// A source with no settings.
-    pub fn plain(path: &str, place: Place) -> Self {
-        Self {
-            place,
-            path: path.to_owned(),
-            format: None,
-            encoding: encoding_rs::UTF_8,
-            rows: None,
-            conditions: Vec::new(),
-            sheet: None,
-            header: None,
-            column_names: None,
-            is_transposed: false,
-            footer: None,
-            skipped_rows: 0,
-            comment: None,
-            delimiter: None,
-            quotes: None,
-            has_escapes: false,
-            is_lenient: false,
-            decimal: None,
-            ignored: Vec::new(),
-            allowed: Allowed::nothing(Owner::Source),
-            key_paths: Vec::new(),
-            compound_paths: Vec::new(),
-            reads_tags: false,
-        }
-    }
-
     /// The format of one of its files.
     pub fn format_of(&self, path: &Path) -> Option<Format> {
         self.format.or_else(|| Format::of(path))

@@ -74,10 +74,11 @@ pub(super) fn rows(
         );
     }
     let lines: Vec<&Line> = filled_lines(source, cells).collect();
+    let width = width(cells);
     let names = Names::new(wanted, source);
     let searched = lines.iter().take(header::searched_rows(source)).enumerate();
     let candidates: Vec<Candidate> = searched
-        .map(|(position, line)| names.candidate(position, header_cells(cells.start, line)))
+        .map(|(position, line)| names.candidate(position, header_cells(cells.start, line, width)))
         .collect();
     let best = match names.choose(&candidates, cells.start, source) {
         Ok(best) => best,
@@ -93,7 +94,7 @@ pub(super) fn rows(
     let sheet = Sheet::new(header, lines[best.position], cells.start);
     let mut below = &lines[best.position + 1..];
     if let [records @ .., last] = below
-        && let last_cells = header_cells(cells.start, last)
+        && let last_cells = header_cells(cells.start, last, width)
         && header::is_footer(last_cells.iter().skip(sheet.first_column()), source)
     {
         below = records;
@@ -125,8 +126,7 @@ pub(super) fn rows(
 /// All the lines with their empty cells, or the columns if the source is transposed.
 fn plain_lines(source: &SourceSpec, cells: &Cells) -> Result<Vec<Vec<Node>>, SyntaxError> {
     let written_lines: Vec<&Line> = filled_lines(source, cells).collect();
-    let columns = cells.filled.iter().map(|(place, _)| place.column());
-    let width = columns.max().map_or(0, |last| last + 1);
+    let width = width(cells);
     lines::check_area(written_lines.len(), width as usize, cells.start)?;
     let mut plain = Vec::new();
     for line in written_lines {
@@ -144,11 +144,26 @@ fn plain_lines(source: &SourceSpec, cells: &Cells) -> Result<Vec<Vec<Node>>, Syn
 }
 
 /// The first lines that are not blank, for when nothing is known of the columns.
-pub(super) fn first_lines(source: &SourceSpec, cells: &Cells) -> Vec<Vec<Node>> {
-    filled_lines(source, cells)
-        .take(header::searched_rows(source))
-        .map(|line| header_cells(cells.start, line))
-        .collect()
+pub(super) fn first_lines(
+    source: &SourceSpec,
+    cells: &Cells,
+) -> Result<Vec<Vec<Node>>, SyntaxError> {
+    if source.is_transposed {
+        let mut columns = plain_lines(source, cells)?;
+        columns.truncate(header::SEARCHED_ROWS);
+        return Ok(columns);
+    }
+    let width = width(cells);
+    let first_lines = filled_lines(source, cells).take(header::SEARCHED_ROWS);
+    Ok(first_lines
+        .map(|line| header_cells(cells.start, line, width))
+        .collect())
+}
+
+/// The number of columns up to the last that has a value.
+fn width(cells: &Cells) -> u32 {
+    let columns = cells.filled.iter().map(|(place, _)| place.column());
+    columns.max().map_or(0, |last| last + 1)
 }
 
 /// Whether one of the first lines has just these `names`, in any order.
@@ -187,14 +202,14 @@ fn first_place(line: &Line) -> Place {
 
 /// A line as a header, with a cell for every column. A name that is merged across columns names
 /// only the first of them, and the others have its place.
-fn header_cells(start: Place, line: &Line) -> Vec<Node> {
-    let (last_place, _) = line[line.len() - 1];
+fn header_cells(start: Place, line: &Line, width: u32) -> Vec<Node> {
+    let row = first_place(line).row();
     let mut cells = Vec::new();
-    for column in 0..=last_place.column() {
+    for column in 0..width {
         cells.push(match cell(line, column) {
             Some(node) if node.place.column() == column => node.clone(),
             Some(merged) => Node::cell(merged.place, ""),
-            None => Node::cell(start.cell(last_place.row(), column), ""),
+            None => Node::cell(start.cell(row, column), ""),
         });
     }
     cells

@@ -7,21 +7,19 @@ use lorepack_writer::{IntType, Type};
 
 use super::fields;
 use crate::draft::model::{Field, Namespace, Search, Table, field_names};
-use crate::draft::probe::{Reason, try_read};
-use crate::draft::tables::{DeclaredTables, FromFile};
-use crate::draft::{names, toml};
+use crate::draft::names;
+use crate::draft::probe::{Probe, Reason};
+use crate::draft::source::Source;
+use crate::draft::tables::DeclaredTables;
 use crate::files::View;
 use crate::manifest::Format;
 use crate::node::Node;
 use crate::problem::ProblemKind;
 use crate::source::dofus::d2o::{self, D2o};
-use crate::source::{ID, Loader, ROW_NAME, Row};
+use crate::source::{ID, ROW_NAME, Row};
 
 /// Takes the `.d2o` files out of `files`, and reads them.
-pub(in crate::draft) fn take_tables(
-    files: &mut Vec<String>,
-    loader: &Loader<'_>,
-) -> DeclaredTables {
+pub(in crate::draft) fn take_tables(files: &mut Vec<String>, probe: &Probe<'_>) -> DeclaredTables {
     let is_d2o = |file: &mut String| Format::of(Path::new(file)) == Some(Format::D2o);
     let mut tables = Vec::new();
     let mut short_names = HashSet::default();
@@ -32,8 +30,8 @@ pub(in crate::draft) fn take_tables(
         if !short_names.insert(short_name.clone()) {
             reserved_names.insert(short_name);
         }
-        let outcome = read_table(loader, &file);
-        tables.push(FromFile { file, outcome });
+        let outcome = read_table(probe, &file);
+        tables.push((file, outcome));
     }
     DeclaredTables {
         tables,
@@ -41,8 +39,8 @@ pub(in crate::draft) fn take_tables(
     }
 }
 
-fn read_table(loader: &Loader<'_>, file: &str) -> Result<Table, Reason> {
-    let D2o { classes, rows } = parse(loader, file)?;
+fn read_table(probe: &Probe<'_>, file: &str) -> Result<Table, Reason> {
+    let D2o { classes, rows } = parse(probe, file)?;
     let records: Vec<&Node> = rows.iter().map(|row| &row.node).collect();
     let mut fields = fields::of_records(&classes, &records)?;
 
@@ -54,9 +52,9 @@ fn read_table(loader: &Loader<'_>, file: &str) -> Result<Table, Reason> {
     };
     fields.insert(0, key);
 
-    let mut source = vec![("path", toml::string(file))];
+    let mut source = Source::new(file);
     if rows.is_empty() {
-        source.push(toml::allow_setting([ProblemKind::NoRows]));
+        source.allowed.insert(ProblemKind::NoRows);
     }
     // Each folder is one version of the game, whose tables refer only to each other.
     let namespace = Path::new(file).parent().map(|folder| Namespace {
@@ -64,7 +62,7 @@ fn read_table(loader: &Loader<'_>, file: &str) -> Result<Table, Reason> {
         local_name: names::file_stem(file).into_owned(),
     });
     Ok(Table {
-        source,
+        sources: vec![source],
         key: vec![0],
         fields,
         declared_in: Some(file.into()),
@@ -74,13 +72,13 @@ fn read_table(loader: &Loader<'_>, file: &str) -> Result<Table, Reason> {
     })
 }
 
-fn parse(loader: &Loader<'_>, file: &str) -> Result<D2o, Reason> {
-    try_read(loader, file, |_, path, report| {
+fn parse(probe: &Probe<'_>, file: &str) -> Result<D2o, Reason> {
+    probe.read(&Source::new(file), |_, path, report| {
         let bytes = report.files.read_bytes(&path);
         let bytes = bytes.map_err(|error| Reason::new(error.to_string()))?;
         let start = report.files.start(&path, View::Bytes);
         d2o::parse(&bytes, start).map_err(|error| {
-            // `try_read` returns the reported error in place of this empty reason.
+            // The probe returns the reported error in place of this empty reason.
             report.syntax_error(error);
             Reason::default()
         })
@@ -98,6 +96,6 @@ fn repeated_key_position(fields: &[Field], rows: &[Row]) -> Option<usize> {
         }
     }
     fields.iter().position(|field| {
-        field.from == ID && matches!(field.ty, Type::Int(_)) && field.text_ids.is_none()
+        field.path() == ID && matches!(field.ty, Type::Int(_)) && field.text_ids.is_none()
     })
 }

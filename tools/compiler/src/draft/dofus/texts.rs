@@ -7,11 +7,12 @@ use std::path::Path;
 use foldhash::{HashMap, HashSet};
 use lorepack_writer::{IntType, Type};
 
-use crate::draft::catalogs::Catalog;
+use crate::draft::catalog::Catalog;
 use crate::draft::languages::Language;
 use crate::draft::model::{
-    Field, Game, Search, Table, Union, field_names, optional, with_innermost,
+    Field, Game, Note, Search, Table, Union, field_names, optional, with_innermost,
 };
+use crate::draft::source::Source;
 use crate::draft::{names, toml};
 use crate::manifest::{Format, LANGUAGE_MARK};
 use crate::scalar::KeyValue;
@@ -78,7 +79,7 @@ fn add_text_fields(game: &mut Game) -> HashSet<usize> {
     if lacks_texts && !game.catalogs.iter().any(|catalog| is_d2i(&catalog.path)) {
         let note = "some texts are only ids, which cannot be searched; draft a folder that also \
                     has the .d2i files";
-        game.notes.push(note.to_owned());
+        game.notes.push(Note::new(&game.name, note));
     }
     used_catalogs
 }
@@ -98,7 +99,7 @@ fn add_text_tables(game: &mut Game, used_catalogs: &HashSet<usize>) {
             table.name = names::claim(&mut taken, &format!("{}_numbered", catalog.name));
             // A search already finds these texts in the records that use them.
             if used_catalogs.contains(&position) {
-                table.search = Search::Nothing;
+                table.search = Search::Paths(Vec::new());
                 let text = &mut table.fields[1];
                 text.settings.push(("index", "false".to_owned()));
                 let guess = "it keeps the texts that no field names; searches leave it out";
@@ -160,7 +161,6 @@ fn add_beside_ids(
             continue;
         }
         text.name = names::claim_first(&mut taken, &text_name_choices(&field.name));
-        text.from = text.name.clone();
         text_names.insert(field.name.clone(), text.name.clone());
         fields.push(field);
         fields.push(text);
@@ -201,10 +201,10 @@ fn text_field(
     catalog_position: usize,
     catalog: &Catalog,
 ) -> Field {
-    let mut text = Field::new(TEXT, with_innermost(&id_field.ty, optional(&Type::Text)));
-    text.is_lookup = true;
+    let mut text = Field::lookup(with_innermost(&id_field.ty, optional(&Type::Text)));
+    text.name = TEXT.to_owned();
     text.catalog = Some(catalog_position);
-    text.settings.push(toml::id_setting(&id_field.from));
+    text.settings.push(toml::id_setting(id_field.path()));
     text.languages = catalog.languages_of(ids);
     if text.languages.is_empty() && !ids.is_empty() {
         text.guess = Some("the catalog has none of its ids".to_owned());
@@ -227,10 +227,8 @@ fn text_table(catalog_position: usize, catalog: &Catalog, is_named: bool) -> Opt
         let count_before = ids.len();
         ids.extend(file.translated.iter().filter(is_wanted).cloned());
         if ids.len() > count_before {
-            sources.push(vec![
-                ("path", toml::string(&catalog.path_of(file))),
-                ("where", format!("{{ {IS_NAMED} = {is_named} }}")),
-            ]);
+            let condition = format!("{{ {IS_NAMED} = {is_named} }}");
+            sources.push(Source::new(&file.path).with("where", condition));
         }
     }
     if sources.is_empty() {
@@ -245,8 +243,8 @@ fn text_table(catalog_position: usize, catalog: &Catalog, is_named: bool) -> Opt
     let key = Field::new(ID, key_type);
     let text = text_field(&key, &ids, catalog_position, catalog);
     Some(Table {
-        source: sources.remove(0),
-        more_sources: sources,
+        takes_first: sources.len() > 1,
+        sources,
         key: vec![0],
         fields: vec![key, text],
         declared_in: Some(catalog.path.clone().into()),

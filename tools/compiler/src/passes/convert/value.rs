@@ -9,7 +9,7 @@ use crate::passes::plan::{Content, FieldPlan};
 use crate::passes::scope::Scope;
 use crate::passes::tree::Tree;
 use crate::scalar::{AMBIGUOUS, Mark, ScalarType, same_scalar};
-use crate::source::{SyntaxError, json};
+use crate::source::{Format, SyntaxError, TEXT_CONTENT, json};
 
 impl<'a> Converter<'a, '_> {
     /// Reads what a row gives for a field. A blank, or a null that the type cannot hold, stands
@@ -77,6 +77,13 @@ impl<'a> Converter<'a, '_> {
         }
         if let Type::List(element_type) = ty.required() {
             return self.list(plan, element_type, node, scope);
+        }
+        // An XML element that has attributes still has its text.
+        if scope.row.format == Some(Format::Xml)
+            && plan.holds_scalars()
+            && let Some(text) = node.find(TEXT_CONTENT).value()
+        {
+            return self.value(plan, ty, text, scope);
         }
         match plan.content {
             Content::Scalar(scalar_type)

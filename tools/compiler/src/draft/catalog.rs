@@ -1,0 +1,265 @@
+//! What a draft knows of a catalog: its files, and the ids that each has a text for.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashSet;
+
+use super::documents::holds_rows;
+use super::languages::{ENGLISH, FamilyMember, Language};
+use super::source::Source;
+use super::{keys, names, toml};
+use crate::catalog::provenance::{REVISION, SOURCE, WHERE};
+use crate::manifest::{Format, LANGUAGE_MARK};
+use crate::node::{Found, Node, Raw};
+use crate::scalar::KeyValue;
+use crate::source::{CONTEXT, FUZZY, ID, Row, TEXT, rows_in, values_within};
+
+/// The columns that a catalog's sheet can have. One with any other column is a table.
+const COLUMNS: [&str; 9] = [
+    ID, TEXT, CONTEXT, FUZZY, SOURCE, WHERE, REVISION, "comment", "notes",
+];
+
+pub(super) struct Catalog {
+    pub name: String,
+    /// The path of its files, with `{lang}` for the language.
+    pub path: String,
+    /// How its files are decoded and parsed, and the problems that they need to have allowed.
+    pub dialect: Source,
+    pub entries: Entries,
+    /// There is at least one.
+    pub files: Vec<CatalogFile>,
+    /// Whether its texts need no table of their own, since they have one or their uses are declared.
+    pub has_table: bool,
+}
+
+/// How a catalog's files hold their entries.
+#[derive(Clone, PartialEq)]
+pub(super) enum Entries {
+    /// As one object of texts by id, which may be under the language's code: `{ "fr": { … } }`.
+    Object { is_under_code: bool },
+    /// As rows, which may be in a member of the file.
+    Rows {
+        member: Option<String>,
+        id: String,
+        text: String,
+    },
+}
+
+/// A catalog's file in one language.
+pub(super) struct CatalogFile {
+    pub path: String,
+    pub language: Language,
+    /// Whether its path has no language, or it is another language's XLIFF read for its sources.
+    pub is_bare: bool,
+    /// The ids that it has a text for.
+    pub translated: HashSet<KeyValue>,
+    pub has_contexts: bool,
+}
+
+impl Entries {
+    pub fn usual_rows() -> Self {
+        Self::Rows {
+            member: None,
+            id: ID.to_owned(),
+            text: TEXT.to_owned(),
+        }
+    }
+
+    /// How the file with this `first_row` holds its entries, if it looks like a catalog.
+    pub fn of(first_row: &Row, language: &Language, is_declared: bool) -> Option<Self> {
+        let is_catalog_format = matches!(
+            first_row.format,
+            Some(Format::Po | Format::Mo | Format::Xliff)
+        );
+        if is_declared || is_catalog_format || has_usual_columns(first_row) {
+            return Some(Self::usual_rows());
+        }
+        if !first_row.is_whole_file {
+            return Self::in_rows_like(&first_row.node, None);
+        }
+        let members = first_row.node.members();
+        let is_list = |value: &Node| matches!(value.raw, Raw::Array(_)) && holds_rows(value);
+        if let Some(list) = members.iter().find(|member| is_list(&member.value)) {
+            return Self::in_rows_like(&list.value.one_or_many()[0], Some(&list.name));
+        }
+        let is_under_code = matches!(members, [only] if *only.name == language.code);
+        Some(Self::Object { is_under_code })
+    }
+
+    /// For objects that have an id, a text, and no other plain value.
+    fn in_rows_like(object: &Node, member: Option<&str>) -> Option<Self> {
+        let scalars = object
+            .members()
+            .iter()
+            .filter(|own| own.value.text().is_some());
+        let [id, text] = scalars.collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        let is_id =
+            keys::rank(&id.name).is_some() || names::ends_with_any(&id.name, &["id", "key"]);
+        // With a `name` or the like, the rows are records, and each language has a file of them.
+        let is_text = matches!(text.value.raw, Raw::String(_)) && keys::rank(&text.name).is_none();
+        (is_id && is_text).then(|| Self::Rows {
+            member: member.map(str::to_owned),
+            id: id.name.to_string(),
+            text: text.name.to_string(),
+        })
+    }
+}
+
+fn has_usual_columns(row: &Row) -> bool {
+    let is_known = |name: &String| {
+        name.is_empty() || COLUMNS.iter().any(|known| name.eq_ignore_ascii_case(known))
+    };
+    let has = |column: &str| !matches!(row.find(column), Found::Absent);
+    !row.is_whole_file && has(ID) && has(TEXT) && row.node.paths().iter().all(is_known)
+}
+
+impl CatalogFile {
+    pub fn new(member: &FamilyMember) -> Self {
+        Self {
+            path: member.name.clone(),
+            language: member.language.clone(),
+            is_bare: member.is_bare,
+            translated: HashSet::default(),
+            has_contexts: false,
+        }
+    }
+
+    /// `None` if the `rows` of its file have anything but texts where `entries` says.
+    pub fn add_rows(&mut self, rows: &[Row], entries: &Entries) -> Option<()> {
+        match entries {
+            Entries::Object { is_under_code } => {
+                let top = &rows[0].node;
+                let holder = if *is_under_code {
+                    &top.members()[0].value
+                } else {
+                    top
+                };
+                let texts = values_within(None, holder);
+                let is_string = |text: &&Row| matches!(text.node.raw, Raw::String(_) | Raw::Null);
+                // A text such as `10` or `No` is not always written as a string.
+                if 10 * texts.iter().filter(is_string).count() < 9 * texts.len() {
+                    return None;
+                }
+                for text in &texts {
+                    self.add(text.name.as_deref(), Some(&text.node));
+                }
+            }
+            Entries::Rows { member, id, text } => {
+                let holder = member.as_ref().and_then(|own| rows[0].find(own).value());
+                let inner_rows = holder.map(|holder| rows_in(holder.clone()));
+                for row in inner_rows.as_deref().unwrap_or(rows) {
+                    self.add(Some(row.find(id).value()?), row.find(text).value());
+                    self.has_contexts |= row.find(CONTEXT).is_given();
+                }
+            }
+        }
+        Some(())
+    }
+
+    pub fn add(&mut self, id: Option<&Node>, text: Option<&Node>) {
+        if let Some((id, text)) = id.zip(text)
+            && !text.cell_text().is_empty()
+        {
+            self.translated
+                .insert(KeyValue::String(id.cell_text().into()));
+        }
+    }
+
+    /// How many of `ids` it has a text for.
+    pub fn count_translated(&self, ids: &HashSet<KeyValue>) -> usize {
+        ids.iter().filter(|id| self.translates(id)).count()
+    }
+
+    pub fn translates(&self, id: &KeyValue) -> bool {
+        // A catalog's ids are all kept as strings.
+        if let KeyValue::Number(number) = id {
+            let digits = KeyValue::String(number.to_string().into());
+            return self.translated.contains(&digits);
+        }
+        self.translated.contains(id)
+    }
+}
+
+impl Catalog {
+    /// XLIFF has the source texts beside their translations, so they need no file of their own.
+    pub fn add_xliff_sources(&mut self) {
+        let has_english = self
+            .files
+            .iter()
+            .any(|file| file.language.tag.starts_with(ENGLISH));
+        if self.dialect.format() != Some(Format::Xliff) || has_english {
+            return;
+        }
+        let fullest = self.fullest_file();
+        let sources = CatalogFile {
+            path: fullest.path.clone(),
+            language: Language::parse(ENGLISH).expect("English is a language"),
+            is_bare: true,
+            translated: fullest.translated.clone(),
+            has_contexts: fullest.has_contexts,
+        };
+        self.files.insert(0, sources);
+    }
+
+    pub fn fullest_file(&self) -> &CatalogFile {
+        let fullest = self.files.iter().max_by_key(|file| file.translated.len());
+        fullest.expect("a catalog has a file")
+    }
+
+    /// Its file in the language `tag`, unless that has no texts.
+    pub fn file_with_texts(&self, tag: &str) -> Option<&CatalogFile> {
+        self.files
+            .iter()
+            .find(|file| file.language.tag == tag && !file.translated.is_empty())
+    }
+
+    /// The languages in which it has a text for any of `ids`.
+    pub fn languages_of(&self, ids: &HashSet<KeyValue>) -> BTreeSet<Language> {
+        self.files
+            .iter()
+            .filter(|file| ids.iter().any(|id| file.translates(id)))
+            .map(|file| file.language.clone())
+            .collect()
+    }
+
+    /// The sources that the manifest lists for it.
+    pub fn sources(&self) -> Vec<Source> {
+        let mut source = self.dialect.with_path(&self.path);
+        match &self.entries {
+            Entries::Object {
+                is_under_code: false,
+            } => {}
+            Entries::Object {
+                is_under_code: true,
+            } => source.set("rows", toml::string(LANGUAGE_MARK)),
+            Entries::Rows { member, id, text } => {
+                let paths = [
+                    ("rows", member.as_ref()),
+                    ("id", Some(id)),
+                    ("text", Some(text)),
+                ];
+                for (setting, path) in paths {
+                    if let Some(path) = path.filter(|path| *path != setting) {
+                        source.set(setting, toml::string(path));
+                    }
+                }
+            }
+        }
+        let mut sources = Vec::new();
+        for file in self.files.iter().filter(|file| file.is_bare) {
+            let mut bare = source.with_path(&file.path);
+            let is_read_twice = self
+                .files
+                .iter()
+                .any(|own| own.path == file.path && !own.is_bare);
+            if is_read_twice {
+                bare.set("text", toml::string(SOURCE));
+            }
+            sources.push(bare);
+        }
+        sources.push(source);
+        sources
+    }
+}
