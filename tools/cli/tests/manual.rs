@@ -157,7 +157,11 @@ fn follow(name: &str, data: &str) {
             "console" => commands += run_commands(&workspace, block),
             "diff" => apply_diff(&workspace.path().join(named_file(prose)), block),
             _ if language.starts_with("rust") => {}
-            _ => fs::write(workspace.path().join(named_file(prose)), block).unwrap(),
+            _ => {
+                let file = workspace.path().join(named_file(prose));
+                fs::create_dir_all(file.parent().unwrap()).unwrap();
+                fs::write(file, block).unwrap();
+            }
         }
     }
     assert_eq!(commands, page.matches("\n$ ").count());
@@ -171,6 +175,11 @@ fn the_tutorial_can_be_followed() {
 #[test]
 fn the_page_on_updates_can_be_followed() {
     follow("docs/updates.md", "game");
+}
+
+#[test]
+fn the_recipes_work() {
+    follow("docs/recipes.md", "sheets");
 }
 
 #[test]

@@ -2,46 +2,10 @@
 
 mod common;
 
+use common::drafts::{assert_lines, drafted, drafted_from};
 use common::{Game, assert_contains};
-use lorepack_compiler::{Draft, draft};
+use lorepack_compiler::draft;
 use serde_json::json;
-
-/// A game with these files and their draft, which must build.
-#[track_caller]
-fn drafted(files: &[(&str, &str)]) -> (Game, Draft) {
-    drafted_from(Game::new("").with_files(files))
-}
-
-/// Replaces the game's manifest with a draft, which must build.
-#[track_caller]
-fn drafted_from(game: Game) -> (Game, Draft) {
-    let draft = draft(&game.0).unwrap();
-    let game = game.file("lorepack.toml", &draft.manifest);
-    game.compiled();
-    (game, draft)
-}
-
-/// Cuts a line of a draft after `# guess`.
-fn without_reason(line: &str) -> &str {
-    const MARK: &str = "# guess";
-    match line.find(MARK) {
-        Some(start) => &line[..start + MARK.len()],
-        None => line,
-    }
-}
-
-/// Checks that the draft has each expected line. The reason for a guess is not compared.
-#[track_caller]
-fn assert_lines(draft: &Draft, expected: &str) {
-    let lines: Vec<&str> = draft.manifest.lines().map(without_reason).collect();
-    for line in expected.lines().map(str::trim) {
-        assert!(
-            lines.contains(&line),
-            "{line}\nis not in\n{}",
-            draft.manifest
-        );
-    }
-}
 
 #[test]
 fn types_and_nulls_come_from_every_row() {
@@ -63,7 +27,7 @@ fn types_and_nulls_come_from_every_row() {
         vast = "string"
         code = "string"
         rare = "bool"
-        is_new = "bool"  # guess
+        is_new = "u32"
         gap = "u32?"
         unset = { type = "u32?", null = ["NULL"] }  # guess
         Max_HP = { type = "u32", from = "Max HP" }
@@ -202,13 +166,9 @@ fn sheets_are_read_as_people_save_them() {
     );
     assert_eq!(
         game.records_in("t", "en")[0],
-        json!({ "id": 1, "name": "Épée", "weight": 1.5, "rare": true, "found": "2024-02-29" })
+        json!({ "id": 1, "name": "Épée", "weight": 1.5, "rare": true, "found": "2024-02-29", "broken": null })
     );
-    assert_eq!(draft.omissions.len(), 2, "{draft:?}");
-    assert_contains(
-        &draft.omissions[0],
-        "t.xlsx:Items!G4: t.broken: found the error #DIV/0!",
-    );
+    assert_contains(&draft.notes.concat(), "t.broken: errors such as `#REF!`");
 }
 
 #[test]
@@ -219,23 +179,27 @@ fn what_cannot_be_built_is_left_out_with_its_reason() {
         .file("broken.json", "[{")
         .file("open.csv", "id,t_id\n1,1\n2,\"x\n")
         .file("empty.csv", "id\n")
+        .file("notes.lua", "return {}")
+        .file("readme.txt", "Hello, and welcome.")
+        .file("icon.png", "")
         .file("old.xlsb", "");
     let (game, draft) = drafted_from(game);
     assert_eq!(
         game.records_in("t", "en"),
-        json!([{ "id": 1, "a_pack": 4 }])
+        json!([{ "id": 1, "x": [2, 3], "a_pack": 4 }])
     );
     let reasons = [
-        "not valid JSON",
-        "has no rows",
-        "not UTF-8",
-        "save it as one of",
+        "notes.lua: `.lua` is not a format that can be read",
+        "old.xlsb: `.xlsb` is not a format that can be read",
+        "broken.json:1:2: not valid JSON",
+        "empty.csv: it has no rows",
+        "latin.csv:2:1: found bytes that are not UTF-8; name its encoding, as in `--encoding",
         "quote is not closed",
-        "a second column `x`",
+        "readme.txt: it is plain text",
     ];
     assert_eq!(draft.omissions.len(), reasons.len(), "{draft:?}");
-    for (omission, reason) in draft.omissions.iter().zip(reasons) {
-        assert_contains(omission, reason);
+    for reason in reasons {
+        assert_contains(&draft.omissions.join("\n"), reason);
     }
 }
 
@@ -264,7 +228,7 @@ fn the_header_is_told_from_notes_types_and_data() {
     assert_lines(
         &draft,
         r#"source = { path = "t.csv", skip = 2 }  # guess
-        source = "bare.csv"  # guess
+        source = { path = "bare.csv", header = ["column_1", "column_2"] }  # guess
         v = "f64"  # guess
         n = "string"  # guess"#,
     );

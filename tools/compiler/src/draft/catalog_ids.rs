@@ -59,7 +59,7 @@ impl KeyIndex {
         Self(index)
     }
 
-    /// The patterns by which `file` has a text for half of a table's records at least.
+    /// The patterns by which `file` has a text for a good part of a table's records.
     pub fn patterns(&self, file: &CatalogFile, tables: &[Table]) -> Vec<IdPattern> {
         let mut ids_by_pattern = BTreeMap::<(usize, &str, &str), Vec<&KeyValue>>::new();
         for id in &file.translated {
@@ -126,7 +126,14 @@ fn fits(pattern: &IdPattern, table: &Table) -> bool {
     let Some(key) = table.single_key() else {
         return false;
     };
-    if 2 * pattern.ids.len() < key.values.len() || pattern.ids.len() < 2 {
+    let is_telling = pattern.ids.len() > 1 || is_about_text(&names::field(&pattern.suffix));
+    // Translations lag behind, so a third will do where the pattern is named like a text.
+    let records_for_each_id = if is_about_text(&pattern.field_name()) {
+        3
+    } else {
+        2
+    };
+    if !is_telling || records_for_each_id * pattern.ids.len() < key.values.len() {
         return false;
     }
     // Small numbers are the keys of every table, so the ids must name this one.

@@ -35,18 +35,31 @@ pub(super) fn assign_catalogs(game: &mut Game) {
     }
 
     let mut used = HashSet::default();
+    let mut used_by_text = HashSet::default();
     for table in &mut game.tables {
-        table.visit_fields(&mut |field| used.extend(field.catalog));
+        table.visit_fields(&mut |field| {
+            used.extend(field.catalog);
+            used_by_text.extend(
+                field
+                    .catalog
+                    .filter(|_| field.is_lookup && field.from.is_some()),
+            );
+        });
     }
     let mut taken = game.table_names();
     for (position, catalog) in game.catalogs.iter_mut().enumerate() {
+        // A file in the default language can reword a text, which its own field still has.
+        if used_by_text.contains(&position)
+            && catalog.file_with_texts(&game.default_language).is_some()
+        {
+            catalog.dialect.allowed.insert(ProblemKind::Overridden);
+        }
         if catalog.has_table {
             continue;
         }
         if used.contains(&position) {
             let text = "only the texts that records use are packed; a table can have the others";
             game.notes.push(Note::new(&catalog.path, text));
-            catalog.dialect.allowed.insert(ProblemKind::Overridden);
         } else {
             let mut table = table_of_texts(catalog, position, &game.default_language);
             table.name = names::claim(&mut taken, &catalog.name);
@@ -105,7 +118,7 @@ impl<'a> Catalogs<'a> {
     }
 
     fn translate_table(&self, table: &mut Table) {
-        if self.all.is_empty() {
+        if self.all.is_empty() || catalogs::is_texts(table) {
             return;
         }
         let mut beside = Vec::new();

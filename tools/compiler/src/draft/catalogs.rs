@@ -6,11 +6,11 @@ use foldhash::HashSet;
 use lorepack_writer::Type;
 
 use super::catalog::{Catalog, CatalogFile, Entries};
-use super::languages::{self, Family, FamilyMember, Language};
+use super::languages::{self, ENGLISH, Family, FamilyMember, Language};
 use super::model::{Field, Game, Note, Table};
-use super::names;
 use super::probe::{Probe, Reason};
 use super::source::Source;
+use super::{catalog_folders, names};
 use crate::manifest::{Format, LANGUAGE_MARK};
 use crate::problem::ProblemKind;
 use crate::source::{CONTEXT, ID, Row, TEXT};
@@ -36,20 +36,24 @@ pub(super) fn take_from(
     };
 
     let mut taken_files = HashSet::default();
-    let mut taken_names = HashSet::default();
+    let mut catalogs = Vec::new();
     for family in families {
         if !is_compiled(&family) {
             let is_declared = declared_language(&family.pattern).is_some();
-            let Some(mut catalog) = read(&family, is_declared, probe, &mut game.omissions, on_file)
+            let Some(catalog) = read(&family, is_declared, probe, &mut game.omissions, on_file)
             else {
                 continue;
             };
-            catalog.name = names::claim(&mut taken_names, &name_of(&family.pattern));
-            game.catalogs.push(catalog);
+            catalogs.push(catalog);
         }
         taken_files.extend(family.members.into_iter().map(|member| member.name));
     }
     files.retain(|file| !taken_files.contains(file));
+    game.catalogs = catalog_folders::merge(catalogs, files);
+    let mut taken_names = HashSet::default();
+    for catalog in &mut game.catalogs {
+        catalog.name = names::claim(&mut taken_names, &name_of(&catalog.path));
+    }
     // A template has no texts.
     if !game.catalogs.is_empty() {
         files.retain(|file| !file.ends_with(".pot"));
@@ -94,7 +98,7 @@ fn name_of(path: &str) -> String {
         .replace(LANGUAGE_MARK, "");
     let last_part = bare_path
         .rsplit('/')
-        .map(|part| part.trim_matches(['_', '-', '.']))
+        .map(|part| part.trim_matches(['_', '-', '.', '*']))
         .find(|part| !part.is_empty());
     names::table(last_part.unwrap_or("texts"))
 }
@@ -138,7 +142,9 @@ fn read(
         .pattern
         .split(['/', '.'])
         .any(|part| part == LANGUAGE_MARK);
-    if files.len() < 2 && !is_whole_name && entries != Entries::usual_rows() {
+    let is_english_rows =
+        files[0].language.tag == ENGLISH && matches!(entries, Entries::Rows { .. });
+    if files.len() < 2 && !is_whole_name && !is_english_rows && entries != Entries::usual_rows() {
         return None;
     }
     omissions.extend(failures);

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::catalog::Catalog;
 use super::languages::{ENGLISH, Language};
 use super::model::{Game, Table};
 use super::{language_tables, search};
+use crate::scalar::KeyValue;
 
 /// Takes the language whose script the records' names are in. Failing that, takes English if
 /// anything is in it, or else the language that most fields and tables have.
@@ -38,16 +40,39 @@ fn count_uses(game: &mut Game) -> BTreeMap<String, usize> {
     for table in &mut game.tables {
         table.visit_fields(&mut |field| languages.extend(field.languages.iter().cloned()));
     }
-    // The language that catalogs translate from needs no file, so they only tell of English.
-    let files = game.catalogs.iter().flat_map(|catalog| &catalog.files);
-    let in_english = files.filter(|file| file.language.tag.starts_with(ENGLISH));
-    languages.extend(in_english.map(|file| file.language.clone()));
+    let has_plain_names = game.tables.iter().any(has_plain_names);
+    for catalog in &game.catalogs {
+        // If its ids are texts, or the rows have those, the language that they are in needs no file.
+        let has_every_language = has_symbols_for_ids(catalog) && !has_plain_names;
+        let files = catalog
+            .files
+            .iter()
+            .filter(|file| has_every_language || file.language.tag.starts_with(ENGLISH));
+        languages.extend(files.map(|file| file.language.clone()));
+    }
 
     let mut counts = BTreeMap::new();
     for language in languages {
         *counts.entry(language.tag).or_default() += 1;
     }
     counts
+}
+
+/// Whether a table has its records' names themselves, and not their ids.
+fn has_plain_names(table: &Table) -> bool {
+    let name = search::name_position(&table.fields).map(|position| &table.fields[position]);
+    name.is_some_and(|name| name.languages.is_empty() && name.share_of_strings(is_symbol) < 0.5)
+}
+
+/// Whether an id is like `menu.quit` or `ITEM_SWORD`.
+fn is_symbol(id: &str) -> bool {
+    id.trim_end_matches('.').contains(['.', '_']) && !id.contains(' ')
+}
+
+fn has_symbols_for_ids(catalog: &Catalog) -> bool {
+    let is_symbol = |id: &&KeyValue| matches!(id, KeyValue::String(id) if is_symbol(id));
+    let ids = &catalog.fullest_file().translated;
+    2 * ids.iter().filter(is_symbol).count() > ids.len()
 }
 
 /// The language that most of the names which are in no stated language must be in, by their script.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::languages::Language;
 use super::model::{Game, Note};
+use crate::problem::ProblemKind;
 
 /// Takes the codes of files first, since a text can name its columns one by one. Whatever else
 /// spells a language otherwise would find nothing in it, so the user is told.
@@ -31,6 +32,19 @@ pub(super) fn choose(game: &mut Game) {
                 codes.offer(language);
             }
         });
+    }
+    for table in game
+        .tables
+        .iter_mut()
+        .filter(|own| !own.file_languages.is_empty())
+    {
+        let has_file = |tag: &String| {
+            *tag == game.default_language || table.file_languages.iter().any(|own| own.tag == *tag)
+        };
+        if !codes.by_tag.keys().all(has_file) {
+            let translated = table.sources.last_mut().expect("a table has a source");
+            translated.allowed.insert(ProblemKind::MissingCatalog);
+        }
     }
     game.codes = codes.by_tag;
     game.omissions.extend(codes.conflicts);

@@ -21,6 +21,7 @@
 //! only this file calls.
 
 mod catalog;
+mod catalog_folders;
 mod catalog_ids;
 mod catalog_use;
 mod catalogs;

@@ -64,7 +64,7 @@ impl Probe<'_> {
             && reason.is_about_encoding()
         {
             let Some(encoding) = self.encoding else {
-                return Err(reason.with_advice(ENCODING_ADVICE));
+                return Err(reason.with_message(ENCODING_ADVICE));
             };
             source = source.with_string("encoding", encoding);
             outcome = read(&source);
@@ -132,14 +132,20 @@ impl Reason {
         }
     }
 
+    /// The reason without its advice, for when the draft has followed that.
+    pub fn without_advice(&self) -> Self {
+        let (problem, _) = self.message.split_once("; ").unwrap_or((&self.message, ""));
+        self.with_message(problem)
+    }
+
     fn is_about_encoding(&self) -> bool {
         self.message.starts_with("found bytes that are not UTF-8")
     }
 
-    fn with_advice(&self, advice: &str) -> Self {
+    fn with_message(&self, message: &str) -> Self {
         Self {
             location: self.location.clone(),
-            message: advice.to_owned(),
+            message: message.to_owned(),
         }
     }
 

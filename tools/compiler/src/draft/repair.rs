@@ -158,7 +158,11 @@ impl Mender<'_> {
                 source.allowed.insert(kind);
             }
             if is_new {
-                let text = format!("its source allows `{}`, because of {reason}", kind.name());
+                let text = format!(
+                    "its source allows `{}`, because of {}",
+                    kind.name(),
+                    reason.without_advice()
+                );
                 self.game.notes.push(Note::new(&table.name, text));
             }
             is_new
@@ -220,7 +224,11 @@ impl Mender<'_> {
             .filter(|kind| ALLOWABLE_IN_CATALOGS.contains(kind))
         {
             if catalog.dialect.allowed.insert(kind) {
-                let text = format!("the catalog allows `{}`, because of {reason}", kind.name());
+                let text = format!(
+                    "the catalog allows `{}`, because of {}",
+                    kind.name(),
+                    reason.without_advice()
+                );
                 self.game.notes.push(Note::new(&catalog.path, text));
                 self.mended.insert(format!("catalog {name}"));
             }

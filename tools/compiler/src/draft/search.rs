@@ -6,7 +6,7 @@ use lorepack_writer::Type;
 
 use super::model::{Field, Search, Table};
 use super::toml;
-use super::vocabulary::{NameSign, is_comment_name, is_id_like, name_sign};
+use super::vocabulary::{NameSign, is_comment_name, is_id_like, is_prose_name, name_sign};
 use crate::source::{FILE_NAME, IDENTITY};
 
 /// The most paths that lead through refs. Each makes the index larger and the hits less exact.
@@ -65,7 +65,10 @@ pub(super) fn name_position(fields: &[Field]) -> Option<usize> {
         }
     }
     let by_heading = ranked.into_iter().min().map(|(.., position)| position);
-    by_heading.or_else(|| fields.iter().position(reads_like_names))
+    let has_languages = |field: &Field| !field.language_columns.is_empty();
+    by_heading
+        .or_else(|| fields.iter().position(has_languages))
+        .or_else(|| fields.iter().position(reads_like_names))
 }
 
 fn can_be_name(field: &Field) -> bool {
@@ -81,9 +84,6 @@ fn is_varied(field: &Field) -> bool {
 
 /// Whether a field whose heading says nothing has short phrases that seldom repeat.
 fn reads_like_names(field: &Field) -> bool {
-    if !field.language_columns.is_empty() {
-        return true;
-    }
     let is_phrase = |text: &str| {
         let has_words = text.contains(char::is_alphabetic) && !text.contains(['/', '\\', '\n']);
         let is_short =
@@ -130,7 +130,7 @@ fn ref_paths(table: &Table, labels: &HashMap<String, String>) -> Vec<String> {
             .target
             .as_ref()
             .filter(|target| **target != table.name)
-            && let Some(label) = labels.get(target)
+            && let Some(label) = labels.get(target).filter(|label| !is_prose_name(label))
         {
             let is_single = !is_in_list && !matches!(field.ty.required(), Type::List(_));
             paths.push((is_single, format!("{path}.{label}")));

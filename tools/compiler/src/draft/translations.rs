@@ -3,12 +3,13 @@
 use foldhash::HashMap;
 use lorepack_writer::Type;
 
-use super::languages::{self, Family, Language};
+use super::languages::{self, ENGLISH, Family, Language};
 use super::model::{Field, Game, optional, with_innermost};
 use super::vocabulary::{
     NameSign, is_about_text, is_comment_name, is_id_like, is_prose_name, name_sign,
 };
 use super::{joins, names, search};
+use crate::manifest::LANGUAGE_MARK;
 use crate::node::{Node, Raw};
 
 /// A string with this many words is prose, whatever its column is called.
@@ -25,13 +26,16 @@ pub(super) fn merge_language_columns(fields: Vec<Field>) -> Vec<Field> {
         strings.insert(field.path(), field);
         columns.push(field.path());
     }
-    // For each column of a text, that text, until it is taken.
+    // Each text stays here until its first column takes it.
     let mut texts = Vec::new();
     let mut text_of_column = HashMap::default();
     for family in languages::column_families(&columns) {
         let is_bare_and_no_text =
             family.members[0].is_bare && !is_about_text(&names::field(&family.members[0].name));
-        if family.members.len() < 2 || is_bare_and_no_text {
+        // A game that is not translated yet can have its texts under `en` alone.
+        let is_only_english =
+            family.pattern == LANGUAGE_MARK && family.members[0].language.tag == ENGLISH;
+        if (family.members.len() < 2 && !is_only_english) || is_bare_and_no_text {
             continue;
         }
         for member in &family.members {

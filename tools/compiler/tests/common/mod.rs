@@ -1,6 +1,7 @@
 #![allow(dead_code, reason = "each test program uses a part")]
 
 pub mod documents;
+pub mod drafts;
 pub mod random;
 
 use std::fs;
