@@ -82,6 +82,18 @@ fn the_first_of_several_parents_wins_and_a_flag_marks_a_template() {
 }
 
 #[test]
+fn a_field_that_only_an_unused_template_has_is_no_mistake() {
+    let rows =
+        "- {id: sweet, abstract: true, sugar: 3}\n- {id: mint, heat: 1, parent: null, note: x}\n";
+    brews(
+        "\"t.yml\"",
+        r#"{ from = "parent", template = "abstract" }"#,
+        rows,
+    )
+    .assert_problems(&[]);
+}
+
+#[test]
 fn a_cycle_through_a_second_parent_is_reported() {
     let rows = "- {id: a}\n- {id: b, parent: [a, c]}\n- {id: c, parent: b}\n";
     brews("\"t.yml\"", r#"{ from = "parent" }"#, rows)

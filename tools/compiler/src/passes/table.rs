@@ -100,6 +100,9 @@ impl<'a, 'r> Pipeline<'a, 'r> {
                 return Ok(());
             }
             if loaded.is_left_out[row] {
+                for plan in plans.iter().filter(|plan| plan.spec.join.is_none()) {
+                    plan.note_left_out_row(Scope::new(&loaded.rows[row], None));
+                }
                 continue;
             }
             let table = Table {

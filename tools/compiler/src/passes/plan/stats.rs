@@ -7,7 +7,7 @@ use lorepack_suggest::suggest;
 use super::{Content, FieldPlan};
 use crate::files::Place;
 use crate::manifest::{LANGUAGE_MARK, Manifest};
-use crate::node::Found;
+use crate::node::{Found, Node};
 use crate::passes::scope::Scope;
 use crate::problem::{Allowed, Problem, ProblemKind};
 use crate::quote::quoted;
@@ -45,6 +45,18 @@ impl FieldPlan<'_> {
                 present.extend(path.strip_prefix(scope.prefix).map(str::to_owned));
             }
             stats.first_absence = Some((scope.node.place, present));
+        }
+    }
+
+    /// Notes which of the field and its members the row at `scope` has, which is no record: a
+    /// template, or a row that another one overrides.
+    pub fn note_left_out_row(&self, scope: Scope<'_>) {
+        self.stats.borrow_mut().is_supplied |= self.is_given(scope);
+        let value = scope.find(&self.own_paths).value();
+        for object in value.map_or(&[][..], Node::one_or_many) {
+            for child in self.children() {
+                child.note_left_out_row(scope.within(object, ""));
+            }
         }
     }
 
