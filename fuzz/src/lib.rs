@@ -93,6 +93,22 @@ pub fn parse_in_place_of(usual: &str, extension: &str, content: &[u8]) {
 /// Parses the file `name`, which the manifest's `source` names.
 pub fn parse(name: &str, source: &str, content: &[u8]) {
     let table = format!("tables.t = {{ source = {source}, key = '$row', fields.id = 'string?' }}");
+    read_table(&table, name, content);
+}
+
+/// Converts every value in the document `name`. A parser can leave an error in a value, and that
+/// only shows once a field reads it.
+pub fn read_every_value(name: &str, content: &[u8]) {
+    let table = format!(
+        "[tables.t]
+        source = {{ path = '{name}', rows = '**' }}
+        key = '$row'
+        fields.value = {{ type = 'string?', from = '.' }}"
+    );
+    read_table(&table, name, content);
+}
+
+fn read_table(table: &str, name: &str, content: &[u8]) {
     let folder = folder_with(
         format!("pack = {{ name = 't', default_language = 'fr' }}\n{table}").as_bytes(),
         name,

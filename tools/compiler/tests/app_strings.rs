@@ -2,6 +2,7 @@
 
 mod common;
 
+use common::Game;
 use common::documents::{assert_same_however_saved, document, looking_up, value_of};
 use serde_json::json;
 
@@ -65,6 +66,29 @@ fn a_reference_that_leads_nowhere_is_an_error_where_it_is_read() {
     assert_eq!(game("a").column("name"), json!(["A"]));
     game("b").assert_fails_with("`@android:string/ok`, which is no string of this file");
     game("c").assert_fails_with("a cycle of references");
+}
+
+#[test]
+fn a_table_reports_a_reference_to_another_file_only_if_it_reads_it() {
+    for reference in ["@string/b", "@color/b"] {
+        let content = format!(
+            "<resources><string name='id'>1</string>\n<string name='a'>{reference}</string>\n\
+             <string-array name='all'><item>{reference}</item></string-array></resources>"
+        );
+        let game = |field: &str| Game::table("\"t.xml\"", field).file("t.xml", &content);
+        assert_eq!(game("").column("id"), json!([1]));
+        for (field, place) in [
+            ("a = \"text\"", "2:1"),
+            ("a = \"string\"", "2:1"),
+            ("a = \"u8\"", "2:1"),
+            ("all = \"list<string>\"", "3:26"),
+        ] {
+            let name = field.split(' ').next().unwrap();
+            let expected =
+                format!("t.xml:{place}: error: t.{name}: found `{reference}`, which is no");
+            game(field).assert_problems(&[&expected]);
+        }
+    }
 }
 
 #[test]

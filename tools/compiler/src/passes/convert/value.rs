@@ -78,8 +78,10 @@ impl<'a> Converter<'a, '_> {
         if let Type::List(element_type) = ty.required() {
             return self.list(plan, element_type, node, scope);
         }
-        // An XML element that has attributes still has its text.
+        // An XML element that has attributes still has its text. Only an object is looked into,
+        // because every path in an unclear value leads back to that value.
         if scope.row.format == Some(Format::Xml)
+            && matches!(node.raw, Raw::Object(_))
             && plan.holds_scalars()
             && let Some(text) = node.find(TEXT_CONTENT).value()
         {
@@ -112,7 +114,12 @@ impl<'a> Converter<'a, '_> {
                 self.note_scalar(plan, mark, node, scope);
                 Tree::leaf(value, node)
             }
-            Err(expected) => self.mismatch(plan, node, &expected),
+            Err(mut expected) => {
+                if may_lack_by(plan, node) {
+                    expected += "; to name the record by another of its fields, set `by`";
+                }
+                self.mismatch(plan, node, &expected)
+            }
         }
     }
 
@@ -140,6 +147,15 @@ impl<'a> Converter<'a, '_> {
             }
         }
     }
+}
+
+/// Whether a ref has a word at `node`, where its target's key is an integer.
+fn may_lack_by(plan: &FieldPlan<'_>, node: &Node) -> bool {
+    let Content::Ref { key, .. } = plan.content else {
+        return false;
+    };
+    let is_word = node.cell_text().contains(char::is_alphabetic);
+    key.is_number() && is_word && plan.spec.by.is_none()
 }
 
 /// Whether `node` is null, or one of the values that the field's `null` lists.
