@@ -378,3 +378,40 @@ secret = { type = "list<string>", from = "delete.l", only = ["server"] }"#;
         "{failure}"
     );
 }
+
+fn sheet_of_parents(content: &str) -> Game {
+    Game::table(
+        "\"t.csv\"\ninherit = { from = \"parent\" }",
+        "hp = \"u8?\"\nmp = \"u8?\"",
+    )
+    .edited("id = \"u32\"", "id = \"string\"")
+    .file("t.csv", content)
+}
+
+#[test]
+fn a_cell_can_name_several_parents() {
+    let parents = "id,parent,hp,mp\na,,1,\nb,,2,5\n";
+    for cell in ["a;b", "a; b;", r#""[""a"", ""b""]""#] {
+        let game = sheet_of_parents(&format!("{parents}c,{cell},,\n"));
+        assert_eq!(
+            game.records_in("t", "fr")[2],
+            json!({"id": "c", "hp": 1, "mp": 5})
+        );
+    }
+    let whole_name = sheet_of_parents(&format!("{parents}a;b,,9,\nc,a;b,,\n"));
+    assert_eq!(
+        whole_name.records_in("t", "fr")[3],
+        json!({"id": "c", "hp": 9, "mp": null})
+    );
+    sheet_of_parents(&format!("{parents}c,a;z,,\n"))
+        .assert_fails_with("found \"z\", expected a row");
+}
+
+#[test]
+fn a_shared_ancestor_comes_before_the_second_parent() {
+    let game = sheet_of_parents("id,parent,hp,mp\na,,1,\nb,a,,\nc,a,2,5\nd,b;c,,\n");
+    assert_eq!(
+        game.records_in("t", "fr")[3],
+        json!({"id": "d", "hp": 1, "mp": 5})
+    );
+}

@@ -4,12 +4,12 @@ use foldhash::HashMap;
 
 use super::inherit_members::{is_template, name_at, parent_name};
 use crate::manifest::{Duplicates, Inherit, SourceSpec, TableSpec};
-use crate::node::Node;
-use crate::passes::plan::FieldPlan;
+use crate::node::{Node, Raw};
+use crate::passes::plan::{DEFAULT_SEPARATOR, FieldPlan};
 use crate::problem::{Problem, ProblemKind};
 use crate::report::Report;
 use crate::scalar::KeyValue;
-use crate::source::{Row, Rows};
+use crate::source::{Row, Rows, json};
 
 /// The most ancestors that a row can have.
 const MAX_ANCESTORS: usize = 100;
@@ -82,6 +82,30 @@ impl<'a> Names<'a> {
         }
     }
 
+    /// The names in what `row` has `given` for its parents. A cell is split as a list's is, unless
+    /// all of it is some row's name.
+    fn split(&self, given: &Node, row: &Row) -> Vec<Node> {
+        let Raw::Cell(text) = &given.raw else {
+            return given.one_or_many().to_vec();
+        };
+        let whole = self.canonical(given, row);
+        if whole.is_some_and(|name| self.index.contains_key(&name)) {
+            return vec![given.clone()];
+        }
+        if text.trim_start().starts_with('[')
+            && let Ok(array) = json::parse_cell(given)
+        {
+            return array.one_or_many().to_vec();
+        }
+        let mut names = Vec::new();
+        for piece in text.split(DEFAULT_SEPARATOR).map(str::trim) {
+            if !piece.is_empty() {
+                names.push(Node::cell(given.place, piece));
+            }
+        }
+        names
+    }
+
     /// The positions of the rows that the row at `child` has these `names` of. `None` if one is
     /// missing, and the source does not allow that.
     fn parents(
@@ -144,8 +168,11 @@ impl Lineage {
         let names = Names::new(table, key, &source.rows, report);
         let mut parents = Vec::with_capacity(source.rows.len());
         for (position, row) in source.rows.iter().enumerate() {
-            let given = name_at(row, &inherit.parent).map_or(&[][..], Node::one_or_many);
-            parents.push(names.parents(position, given, source, report));
+            let parent_names = match name_at(row, &inherit.parent) {
+                Some(given) => names.split(given, row),
+                None => Vec::new(),
+            };
+            parents.push(names.parents(position, &parent_names, source, report));
         }
         let lineage = Self { parents };
         lineage.report_faults(table, &source.rows, report);

@@ -17,7 +17,7 @@ use crate::scalar::{KeyValue, ScalarType};
 use crate::value_path::is_plural;
 use stats::FieldStats;
 
-const DEFAULT_SEPARATOR: &str = ";";
+pub(super) const DEFAULT_SEPARATOR: &str = ";";
 
 /// One place where a field is read. A struct's field has a plan for each use of the struct.
 pub(super) struct FieldPlan<'m> {
