@@ -14,6 +14,7 @@
 //!
 //! A sheet's rows have no depth, so its header has matched each path to its columns beforehand.
 
+use crate::files::Place;
 use crate::node::{Found, Header, Member, Node, Raw};
 
 /// The path that leads to where it starts.
@@ -35,11 +36,45 @@ pub(crate) struct Match<'a> {
     pub member: Option<&'a Member>,
 }
 
+/// All that is found on following a path.
+#[derive(Default)]
+pub(crate) struct Trail<'a> {
+    pub matches: Vec<Match<'a>>,
+    /// The values by which a step such as `[name=gear]` chose its elements.
+    pub chosen_by: Vec<&'a Node>,
+    /// The places of the first member on the way that its object has twice.
+    pub repeated: Option<(Place, Place)>,
+}
+
+/// Whether `path` has a step such as `[name=gear]`.
+pub(crate) fn has_condition(path: &str) -> bool {
+    path.contains('[') && path.contains('=')
+}
+
+/// What is wrong with a condition in `path`, if one is written as in a programming language. It
+/// would match nothing, and so lose every value.
+pub(crate) fn mistake_in_condition(path: &str) -> Option<&'static str> {
+    for step in split_steps(path) {
+        let Some((tested, wanted)) = within_brackets(step).and_then(|text| text.split_once('='))
+        else {
+            continue;
+        };
+        if wanted.starts_with('=') || tested.ends_with(['!', '<', '>']) {
+            return Some("a condition takes only a single `=`, as in `[kind=gem]`");
+        }
+        let wanted = wanted.trim();
+        let is_enclosed = |quote: char| wanted.starts_with(quote) && wanted.ends_with(quote);
+        if is_enclosed('"') || is_enclosed('\'') {
+            return Some("a condition's value takes no quotes, as in `[kind=gem]`");
+        }
+    }
+    None
+}
+
 /// Whether `path` is written so that it can lead to several values.
 pub(crate) fn is_plural(path: &str) -> bool {
-    let has_condition = path.contains('[') && path.contains('=');
     let has_wildcard = path.contains(ANY_ELEMENT) || path.split('.').any(|step| step == ANY_NAME);
-    has_condition || has_wildcard || path.contains(NUMBER_MARK)
+    has_condition(path) || has_wildcard || path.contains(NUMBER_MARK)
 }
 
 /// Whether the last step of `path` picks values out, as against naming what holds them.
@@ -57,6 +92,21 @@ pub(crate) fn split_steps(mut path: &str) -> Vec<&str> {
         path = rest;
     }
     steps
+}
+
+/// The last step of `path` that is a plain name, after the path to the objects that have it.
+pub(crate) fn split_at_last_name(path: &str) -> Option<(&str, &str)> {
+    let mut last = None;
+    let mut rest = path;
+    while !rest.is_empty() {
+        let before = &path[..path.len() - rest.len()];
+        let (step, after) = split_first_step(rest);
+        if !step.starts_with('[') && !is_plural(step) {
+            last = Some((before.trim_end_matches('.'), step));
+        }
+        rest = after;
+    }
+    last
 }
 
 fn split_first_step(path: &str) -> (&str, &str) {
@@ -110,24 +160,41 @@ impl Node {
     /// Every value that `path` leads to, in order. In a sheet's row, these are the cells of a group
     /// of columns, the empty ones too.
     pub fn find_all(&self, path: &str) -> Vec<Match<'_>> {
-        let mut matches = Vec::new();
+        self.follow(path).matches
+    }
+
+    /// As [`Self::find_all`], with what was met on the way.
+    pub fn follow(&self, path: &str) -> Trail<'_> {
+        let mut trail = Trail::default();
         let Raw::Row(header, cells) = &self.raw else {
-            follow(Match::new(self), path, &mut matches);
-            return matches;
+            trail.follow(Match::new(self), path);
+            return trail;
         };
         for &(number, position) in header.groups.get(path).into_iter().flatten() {
             if let Some(node) = cells.get(position) {
-                matches.push(Match {
+                trail.matches.push(Match {
                     number,
                     ..Match::new(node)
                 });
             }
         }
-        matches
+        trail
+    }
+
+    /// Whether `path` can lead to several values from here.
+    pub fn can_have_several(&self, path: &str) -> bool {
+        match &self.raw {
+            Raw::Row(header, _) if header.groups.contains_key(path) => true,
+            _ => is_plural(path),
+        }
     }
 
     fn find_first(&self, path: &str) -> Found<'_> {
-        let matches = self.find_all(path);
+        let trail = self.follow(path);
+        if let Some((first, second)) = trail.repeated {
+            return Found::Twice(first, second);
+        }
+        let matches = trail.matches;
         let filled = matches.iter().find(|found| !found.node.is_blank_cell());
         match filled.or(matches.first()) {
             Some(found) => Found::Value(found.node),
@@ -208,15 +275,90 @@ impl<'a> Match<'a> {
     }
 }
 
-/// Adds to `matches` all that `path` leads to from `start`.
-fn follow<'a>(start: Match<'a>, path: &str, matches: &mut Vec<Match<'a>>) {
-    if path.is_empty() || start.node.is_unclear() {
-        matches.push(start);
-        return;
+impl<'a> Trail<'a> {
+    /// Adds all that `path` leads to from `start`.
+    fn follow(&mut self, start: Match<'a>, path: &str) {
+        if path.is_empty() || start.node.is_unclear() {
+            self.matches.push(start);
+            return;
+        }
+        let (step, rest) =
+            split_at_member(start.node, path).unwrap_or_else(|| split_first_step(path));
+        for next in self.take_step(start, step) {
+            self.follow(next, rest);
+        }
     }
-    let (step, rest) = split_at_member(start.node, path).unwrap_or_else(|| split_first_step(path));
-    for next in take_step(start, step) {
-        follow(next, rest, matches);
+
+    /// The values that one `step` leads to from `start`.
+    fn take_step(&mut self, start: Match<'a>, step: &str) -> Vec<Match<'a>> {
+        let members = start.node.members();
+        let named = find_member(members, step);
+        self.note_if_repeated(named);
+        match named {
+            Found::Value(node) => return vec![start.then(node)],
+            Found::Twice(..) => return Vec::new(),
+            Found::Absent | Found::Empty(_) => {}
+        }
+        if start.node.is_null() {
+            return Vec::new();
+        }
+        if let Some(choice) = within_brackets(step) {
+            return self.choose_elements(start, choice);
+        }
+        if matches!(start.node.raw, Raw::Array(_)) && !step.contains('=') {
+            return self.choose_elements(start, step);
+        }
+        let mut matches = Vec::new();
+        for member in members {
+            let mut next = start.then(&member.value);
+            if step == ANY_NAME {
+                next.member = Some(member);
+            } else if let Some(number) = number_in(&member.name, step) {
+                self.note_if_repeated(find_member(members, &member.name));
+                next.number = number;
+            } else {
+                continue;
+            }
+            matches.push(next);
+        }
+        matches.sort_by_key(|found| found.number);
+        matches
+    }
+
+    /// The elements at `start` that `choice` picks: `*`, an index, or `path=value`.
+    fn choose_elements(&mut self, start: Match<'a>, choice: &str) -> Vec<Match<'a>> {
+        let elements = start.node.one_or_many();
+        let chosen: Vec<&Node> = if choice == ANY_NAME {
+            elements.iter().collect()
+        } else if let Some((path, wanted)) = choice.split_once('=') {
+            self.elements_with(elements, path.trim(), wanted.trim())
+        } else {
+            let index = parse_digits(choice).and_then(|index| usize::try_from(index).ok());
+            Vec::from_iter(index.and_then(|index| elements.get(index)))
+        };
+        chosen.into_iter().map(|node| start.then(node)).collect()
+    }
+
+    /// Those of `elements` that have the `wanted` value at `path`.
+    fn elements_with(&mut self, elements: &'a [Node], path: &str, wanted: &str) -> Vec<&'a Node> {
+        let mut chosen = Vec::new();
+        for element in elements {
+            let found = element.find(path);
+            self.note_if_repeated(found);
+            if let Some(value) = found.value()
+                && value.spelling() == Some(wanted)
+            {
+                self.chosen_by.push(value);
+                chosen.push(element);
+            }
+        }
+        chosen
+    }
+
+    fn note_if_repeated(&mut self, found: Found<'_>) {
+        if let Found::Twice(first, second) = found {
+            self.repeated.get_or_insert((first, second));
+        }
     }
 }
 
@@ -233,55 +375,6 @@ fn split_at_member<'p>(node: &Node, path: &'p str) -> Option<(&'p str, &'p str)>
     }
     let (name, rest) = path.split_at(longest?);
     Some((name, rest.strip_prefix('.').unwrap_or(rest)))
-}
-
-/// The values that one `step` leads to from `start`.
-fn take_step<'a>(start: Match<'a>, step: &str) -> Vec<Match<'a>> {
-    let members = start.node.members();
-    let mut matches = Vec::new();
-    for member in members.iter().filter(|member| *member.name == *step) {
-        matches.push(start.then(&member.value));
-    }
-    if !matches.is_empty() || start.node.is_null() {
-        return matches;
-    }
-    if let Some(choice) = within_brackets(step) {
-        return choose_elements(start, choice);
-    }
-    if matches!(start.node.raw, Raw::Array(_)) && !step.contains('=') {
-        return choose_elements(start, step);
-    }
-    for member in members {
-        let mut next = start.then(&member.value);
-        if step == ANY_NAME {
-            next.member = Some(member);
-        } else if let Some(number) = number_in(&member.name, step) {
-            next.number = number;
-        } else {
-            continue;
-        }
-        matches.push(next);
-    }
-    matches.sort_by_key(|found| found.number);
-    matches
-}
-
-/// The elements at `start` that `choice` picks: `*`, an index, or `path=value`.
-fn choose_elements<'a>(start: Match<'a>, choice: &str) -> Vec<Match<'a>> {
-    let elements = start.node.one_or_many();
-    let chosen: Vec<&Node> = if choice == ANY_NAME {
-        elements.iter().collect()
-    } else if let Some((path, wanted)) = choice.split_once('=') {
-        let has_value = |element: &&Node| {
-            let value = element.find(path.trim()).value();
-            value.and_then(Node::spelling) == Some(wanted.trim())
-        };
-        elements.iter().filter(has_value).collect()
-    } else {
-        let index = parse_digits(choice).and_then(|index| usize::try_from(index).ok());
-        Vec::from_iter(index.and_then(|index| elements.get(index)))
-    };
-    chosen.into_iter().map(|node| start.then(node)).collect()
 }
 
 /// Tries the whole of `path` as a member's name, and then each part of it that ends before a dot.

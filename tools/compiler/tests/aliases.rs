@@ -396,3 +396,12 @@ fn a_translator_can_send_back_any_number_of_aliases() {
     assert_eq!(stored(&game)[1], json!(["Ratty;Big Rat;Vermin", null]));
     assert_eq!(game.column_in("kana", "en"), json!([null, null]));
 }
+
+#[test]
+fn the_setting_alias_is_taken_for_alias_of() {
+    Game::table(
+        "\"t.csv\"",
+        "name = \"text\"\nnick = { type = \"text?\", alias = \"name\" }",
+    )
+    .assert_fails_with("unknown setting `alias`; did you mean `alias_of`?");
+}

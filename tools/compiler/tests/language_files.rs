@@ -93,3 +93,68 @@ fn a_joined_text_can_have_a_file_for_each_language() {
     game.edited("\"text\"", "\"string\"")
         .assert_fails_with("`source` needs a text field to use {lang}");
 }
+
+#[test]
+fn a_translation_without_a_text_to_go_with_is_reported() {
+    let types = r#"[structs]
+        line = { say = "text" }
+        [unions.act]
+        tag = "kind"
+        variants = { talk = "line", sing = "line" }"#;
+    let game = |ty: &str, french: &str, english: &str| {
+        Game::table(
+            "\"{lang}.json\"",
+            &format!("x = \"{ty}\"\n{types}\n{LANGUAGES}"),
+        )
+        .edited("en = {}", "en = { fallback = \"fr\" }")
+        .file("fr.json", format!(r#"[{{"id": 1, "x": {french}}}]"#))
+        .file("en.json", format!("[{{\"id\": 1, \"x\":\n{english}}}]"))
+    };
+    let talk = r#"{"kind": "talk", "say": "Hé"}"#;
+    for (ty, french, english, column, reason) in [
+        (
+            "map<string, text>",
+            r#"{"a": "Hé"}"#,
+            r#"{"b": "Hi"}"#,
+            7,
+            "no entry with its key",
+        ),
+        ("line?", "null", r#"{"say": "Hi"}"#, 9, "no value here"),
+        ("list<text>?", "null", r#"["Hi"]"#, 2, "no value here"),
+        (
+            "act",
+            talk,
+            r#"{"say": "Hi", "kind": "sing"}"#,
+            9,
+            "another variant here",
+        ),
+    ] {
+        let game = game(ty, french, english);
+        game.assert_problems(&[&format!("en.json:2:{column}: error: t.x")]);
+        game.assert_fails_with(&format!("\"Hi\", but the default language has {reason}"));
+    }
+    game("act", talk, r#"{"say": "Hi"}"#)
+        .assert_problems(&["en.json:2:1: error: t.x: found a translation without `kind`"]);
+    // A value that is only left untranslated loses nothing.
+    let untranslated = game("line?", r#"{"say": "Hé"}"#, "null");
+    assert_eq!(untranslated.column_in("x", "en"), json!([{"say": "Hé"}]));
+}
+
+#[test]
+fn rows_are_paired_by_the_value_of_their_key() {
+    let game = mounts("\"{lang}/t.csv\"")
+        .file("fr/t.csv", FRENCH)
+        .file("en/t.csv", "id,name\n02,Crab\n01,Pony\n");
+    assert_eq!(game.column_in("name", "en"), json!(["Pony", "Crab"]));
+}
+
+#[test]
+fn files_in_other_languages_need_a_text_to_give() {
+    Game::table(
+        "\"{lang}/t.csv\"",
+        &format!("name = \"string\"\n{LANGUAGES}"),
+    )
+    .file("fr/t.csv", FRENCH)
+    .file("en/t.csv", "id,name\n1,Pony\n")
+    .assert_problems(&["lorepack.toml:5:10: error: t: its source has {lang}, but no field"]);
+}

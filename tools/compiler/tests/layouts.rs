@@ -394,3 +394,146 @@ fn a_yaml_tag_is_a_unions_tag() {
     assert_eq!(effects[2], json!({"kind": "Douse"}));
     game.assert_problems(&[]);
 }
+
+#[test]
+fn each_of_a_lists_columns_is_split_as_a_single_cell_is() {
+    let read = |ty: &str, content: &str| {
+        let field = format!("x = {{ type = \"{ty}\", from = \"a{{n}}\" }}");
+        csv(&field, content).column("x")
+    };
+    let content = "id,a1,a2,a3\n1,1; 2,,3\n2,\"[4, 5]\",6,\n";
+    assert_eq!(read("list<u8>", content), json!([[1, 2, 3], [4, 5, 6]]));
+    assert_eq!(
+        read("list<u8?>", content),
+        json!([[1, 2, null, 3], [4, 5, 6]])
+    );
+    let nested = "id,a1,a2\n1,\"[1, 2]\",[3]\n";
+    assert_eq!(read("list<list<u8>>", nested), json!([[[1, 2], [3]]]));
+}
+
+#[test]
+fn one_filled_cell_under_a_merged_name_reads_as_under_a_plain_one() {
+    for (field, cell) in [
+        (r#""list<string>""#, "a;b"),
+        (r#""list<string>""#, r#"["a;b", "c"]"#),
+        (r#"{ type = "list<string>", null = ["none"] }"#, "none"),
+        (r#""list<list<u8>>""#, "[[1, 2], [3]]"),
+        (r#""list<json>""#, "[1, 2]"),
+        (r#""list<stack>""#, r#"[{"item": "axe", "count": 1}]"#),
+        (r#""stack""#, r#"{"item": "axe", "count": 1}"#),
+    ] {
+        let read = |width| {
+            let book = workbook(&[("id", 1), ("x", width), ("end", 1)], &[&["1", cell, ""]]);
+            let game = Game::table("\"t.xlsx\"", &format!("x = {field}\n{STACK}"));
+            game.file("t.xlsx", book).column("x")
+        };
+        assert_eq!(read(2), read(1), "{field}");
+    }
+}
+
+#[test]
+fn a_name_that_is_nearly_a_numbered_one_is_reported() {
+    let field = r#"x = { type = "list<string>", from = "Item{n}" }"#;
+    for name in ["Item 2", "Itme2"] {
+        let expected = format!("found `{name}`, which is not read; did you mean `Item2`?");
+        csv(field, &format!("id,Item1,{name}\n1,a,b\n")).assert_fails_with(&expected);
+        document(
+            field,
+            &format!(r#"[{{"id": 1, "Item1": "a", "{name}": "b"}}]"#),
+        )
+        .assert_fails_with(&expected);
+    }
+    let beside = csv(field, "id,Item1,Stem1,Items\n1,a,b,c\n");
+    assert_eq!(beside.column("x"), json!([["a"]]));
+}
+
+#[test]
+fn a_documents_numbered_paths_are_alternatives() {
+    let field = r#"x = { type = "list<u8>", from = ["v1", "v2"] }"#;
+    let content = r#"[{"id": 1, "v1": [1], "v2": [2]}, {"id": 2, "v2": [3]}]"#;
+    assert_eq!(document(field, content).column("x"), json!([[1], [3]]));
+}
+
+#[test]
+fn the_lines_of_a_vertical_sheet_have_one_width() {
+    let game = |content: &str| {
+        let source = r#"{ path = "t.csv", transpose = true }"#;
+        Game::table(source, "name = \"string?\"").file("t.csv", content)
+    };
+    game("id,1,2\nname,Sword, long,Axe\nhp,1,2\n")
+        .assert_problems(&["t.csv:2:18: error: found \"Axe\" past the header's last column"]);
+    let short = game("Weapons\nid,1,2\nname,Axe\nhp,1,2\n");
+    short.assert_problems(&["t.csv:3:6: error: this row has 2 cell(s), expected 3"]);
+    let allowed = short.edited("true", "true, allow = [\"short-row\"]");
+    assert_eq!(allowed.column("name"), json!(["Axe", null]));
+}
+
+#[test]
+fn where_tests_every_value_that_its_path_leads_to() {
+    let objects = r#"[{"id": 1, "d": [{"k": "a"}, {"k": "b"}]}, {"id": 2, "d": [{"k": "a"}]},
+        {"id": 3, "d": [{"k": "a"}, {"k": "b"}]}]"#;
+    let sheet = "id,k.1,k.2\n1,a,b\n2,a,\n3,a,b\n";
+    for (file, content, path) in [
+        ("t.json", objects, "d[*].k"),
+        ("t.csv", sheet, "k.{n}"),
+        ("t.csv", sheet, "k.*"),
+    ] {
+        // Tables that share a source find their rows in another way from the second on.
+        let mut manifest = String::new();
+        for table in ["t", "u", "v"] {
+            manifest += &format!(
+                "[tables.{table}]\nsource = {{ path = {file:?}, where = {{ {path:?} = \"b\" }} }}\n\
+                 key = \"id\"\nfields.id = \"u32\"\n"
+            );
+        }
+        let game = Game::new(&manifest).file(file, content);
+        for table in ["t", "u", "v"] {
+            let records = game.records_in(table, "fr");
+            assert_eq!(records, json!([{"id": 1}, {"id": 3}]), "{path}");
+        }
+    }
+}
+
+#[test]
+fn a_wildcard_path_reports_a_repeated_member_and_passes_over_a_missing_one() {
+    let field = r#"x = { type = "list<u8>", from = "d[*].i" }"#;
+    document(field, r#"[{"id": 1, "d": [{"i": 1}, {"i": 2, "i": 3}]}]"#)
+        .assert_problems(&["t.json:1:37: error: t.x: found this member twice"]);
+    let lacking = document(field, r#"[{"id": 1, "d": [{"i": 1}, {}, {"i": 3}]}]"#);
+    assert_eq!(lacking.column("x"), json!([[1, 3]]));
+}
+
+#[test]
+fn a_wildcard_path_to_rows_reports_near_and_repeated_names() {
+    let game = |second: &str| {
+        let content = format!(r#"{{"g": [{{"rows": [{{"id": 1}}]}}, {second}]}}"#);
+        Game::table(r#"{ path = "t.json", rows = "g[*].rows" }"#, "").file("t.json", content)
+    };
+    game(r#"{"row": [{"id": 2}]}"#)
+        .assert_fails_with("found `row`, which is not read; did you mean `rows`?");
+    game(r#"{"rows": [], "rows": []}"#).assert_fails_with("found this member twice on the way");
+    assert_eq!(game(r#"{"rows": [], "row": 5}"#).column("id"), json!([1]));
+}
+
+#[test]
+fn a_miswritten_path_gets_advice() {
+    for (path, advice) in [
+        ("drops[kind='rare'].item", "value takes no quotes"),
+        ("drops[kind==rare].item", "takes only a single `=`"),
+        ("drops[kind!=rare].item", "takes only a single `=`"),
+        ("drops.item", "write `drops[*].item` to read each element"),
+    ] {
+        let field = format!("x = {{ type = \"list<string>\", from = \"{path}\" }}");
+        document(&field, MONSTERS).assert_fails_with(advice);
+    }
+    for setting in [r#"rows = "[id==1]""#, r#"where = { "d[k==a].i" = 1 }"#] {
+        Game::table(&format!("{{ path = \"t.json\", {setting} }}"), "")
+            .assert_fails_with("takes only a single `=`");
+    }
+}
+
+#[test]
+fn a_word_for_an_integer_key_gets_advice_on_by() {
+    csv("next = \"ref<t>\"", "id,code,next\n1,axe,axe\n")
+        .assert_fails_with("to name the record by another of its fields, set `by`");
+}

@@ -266,3 +266,68 @@ fields.line = "text""#;
     assert!(!for_client.contains("Secret"), "{for_client}");
     assert_eq!(for_target("server").matches("msgid \"Secret").count(), 3);
 }
+
+const DROPS: &str = r#"[{ "id": 1, "d": [{ "k": "boss", "i": 1 }, { "k": "rat", "i": 2 }] }]"#;
+const KINDS: &str = r#"k = { type = "list<string>", from = "d[*].k", only = "server" }"#;
+
+#[test]
+fn a_secret_does_not_leak_through_a_condition_in_a_path() {
+    let chosen = r#"a = { type = "list<u32>", from = "d[k=boss].i" }"#;
+    let leaking = game("t.json", DROPS, &format!("{KINDS}\n{chosen}"));
+    assert_leaks(&leaking, "t.k", "the `from` of t.a");
+    assert_builds(&leaking.edited("[k=boss]", "[*]"));
+
+    let rows = game(
+        "t.json",
+        LOOT,
+        r#"kind = { type = "string", only = "server" }"#,
+    );
+    let rows = rows.edited("\"t.json\"", r#"{ path = "t.json", rows = "[kind=boss]" }"#);
+    assert_leaks(&rows, "t.kind", "the `rows` of t");
+}
+
+#[test]
+fn a_secret_does_not_leak_through_a_later_match_of_where() {
+    let secret = r#"k = { type = "string", from = "d[1].k", only = "server" }"#;
+    let source = r#"{ path = "t.json", where = { "d[*].k" = "rat" } }"#;
+    let game = game("t.json", DROPS, secret).edited("\"t.json\"", source);
+    assert_leaks(&game, "t.k", "the `where` of t");
+}
+
+#[test]
+fn a_secret_does_not_leak_through_another_languages_file() {
+    for (fields, secret) in [
+        (
+            r#"s = { type = "string", from = "s.x", only = "server" }"#,
+            "t.s",
+        ),
+        (
+            "s = \"s\"\n[structs.s]\nx = { type = \"string\", only = \"server\" }",
+            "t.s.x",
+        ),
+    ] {
+        let name = r#"n = { type = "text", from = { fr = "n", en = "s.x" } }"#;
+        let rest = format!("{name}\n{fields}\n[languages]\nfr = {{}}\nen = {{}}");
+        // Only the English file has a value in the secret column.
+        let game = game("fr.csv", "id,n,s.x\n1,a,\n", &rest)
+            .edited("fr.csv", "{lang}.csv")
+            .edited("\"string\"", "\"string?\"")
+            .file("en.csv", "id,n,s.x\n1,b,hidden\n");
+        assert_leaks(&game, secret, "t.n");
+    }
+}
+
+#[test]
+fn a_ref_does_not_go_by_a_secret_field() {
+    for (ty, cell) in [("ref<t>", "axe"), ("map<ref<t>, u8>", "axe=1")] {
+        let fields = format!(
+            "code = {{ type = \"string\", only = \"server\" }}\n\
+             r = {{ type = \"{ty}\", by = \"code\" }}"
+        );
+        let game = || game("t.csv", &format!("id,code,r\n1,axe,{cell}\n"), &fields);
+        assert_leaks(&game(), "t.code", "the `by` of t.r");
+        assert_builds(&game().edited("by =", "only = \"server\", by ="));
+        assert_builds(&game().edited("by =", "allow = [\"secret-column\"], by ="));
+        assert_builds(&game().edited("only =", "allow = [\"secret-column\"], only ="));
+    }
+}

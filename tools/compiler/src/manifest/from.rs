@@ -12,6 +12,7 @@ pub(super) fn read(spec: &mut FieldSpec, schema: &Schema, settings: &mut Setting
         return;
     };
     let Raw::Object(members) = &node.raw else {
+        settings.check_paths(node);
         spec.from = settings.strings("from").filter(|paths| !paths.is_empty());
         return;
     };
@@ -50,6 +51,7 @@ fn find_language(
 
 /// The paths that `from` gives for one language.
 fn read_paths(value: &Node, settings: &mut Settings<'_, '_>) -> Vec<String> {
+    settings.check_paths(value);
     let nodes = value.one_or_many();
     if nodes.is_empty() {
         settings.error(value.place, "`from` needs a path at least for a language");

@@ -6,6 +6,7 @@ use crate::files::Place;
 use crate::node::{Member, Node, Raw};
 use crate::problem::{Allowed, Owner};
 use crate::report::Report;
+use crate::value_path::mistake_in_condition;
 
 /// Settings of a source that people write beside `source`, and not within it.
 const SOURCE_SETTINGS: [&str; 13] = [
@@ -63,8 +64,15 @@ impl<'a, 'r> Settings<'a, 'r> {
 
     fn report_unknown(&mut self, member: &Member) {
         let name = &*member.name;
+        // `alias` and `aliases` are too many edits from `alias_of` to count as typos.
+        let lacks_only_of = |known: &&&str| {
+            let stem = known.strip_suffix("_of");
+            stem.is_some_and(|stem| name.starts_with(stem))
+        };
         let advice = if SOURCE_SETTINGS.contains(&name) && self.known.contains(&"source") {
             format!("it goes within the source: `source = {{ path = \"…\", {name} = … }}`")
+        } else if let Some(meant) = self.known.iter().find(lacks_only_of) {
+            format!("did you mean `{meant}`?")
         } else {
             suggest(name, self.known.iter().copied())
         };
@@ -100,6 +108,20 @@ impl<'a, 'r> Settings<'a, 'r> {
             && !applies
         {
             self.error(node.place, format!("`{name}` needs {needed}"));
+        }
+    }
+
+    /// Reports a `path` at `place` that has a miswritten condition.
+    pub fn check_path(&mut self, path: &str, place: Place) {
+        if let Some(mistake) = mistake_in_condition(path) {
+            self.error(place, format!("found the path `{path}`, but {mistake}"));
+        }
+    }
+
+    /// Checks each path in `value`, which is one or a list of them.
+    pub fn check_paths(&mut self, value: &Node) {
+        for path in value.one_or_many() {
+            self.check_path(path.cell_text(), path.place);
         }
     }
 

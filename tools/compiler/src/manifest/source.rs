@@ -86,6 +86,9 @@ pub(super) fn read(settings: &mut Settings<'_, '_>, owner: Owner) -> SourceSpec 
         compound_paths: Vec::new(),
         reads_tags: false,
     };
+    if let Some(rows) = settings.node("rows") {
+        settings.check_paths(rows);
+    }
     refuse_escapes_in_path(&source, settings);
     refuse_sheet_in_path(&source, settings);
     if let Some(format) = source.format_of(Path::new(&source.path)) {
@@ -152,6 +155,7 @@ fn delimiter(node: &Node) -> Option<u8> {
 fn read_conditions(settings: &mut Settings<'_, '_>) -> Vec<Condition> {
     let mut conditions = Vec::new();
     for member in settings.members("where") {
+        settings.check_path(&member.name, member.name_place);
         let values = member.value.one_or_many();
         for value in values {
             if value.text().is_none() {

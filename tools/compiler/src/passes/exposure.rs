@@ -6,12 +6,13 @@
 //! map, or from two tables.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use super::plan::{Content, FieldPlan};
 use super::scope::Scope;
 use crate::files::Place;
 use crate::manifest::{Manifest, SourceSpec, TableSpec};
-use crate::node::{Node, Raw};
+use crate::node::{Found, Node, Raw};
 use crate::problem::{Allowed, Problem, ProblemKind};
 use crate::report::Report;
 use crate::source::Row;
@@ -58,11 +59,19 @@ struct Read {
     is_shown: bool,
 }
 
+/// A ref that names its target by another field than the key.
+struct RefBy {
+    audience: usize,
+    table: usize,
+    field: String,
+}
+
 /// Empty unless the pack has targets.
 #[derive(Default)]
 pub(super) struct Exposure {
     audiences: Vec<Audience>,
     reads: Vec<Read>,
+    refs_by: Vec<RefBy>,
 }
 
 impl Exposure {
@@ -132,6 +141,7 @@ impl Exposure {
         let own = self.audiences.len();
         self.audiences.push(audience);
         plan.audience = Some(own);
+        self.note_ref_by(plan, own);
 
         let members: Vec<&mut FieldPlan<'_>> = match &mut plan.content {
             Content::Struct(members) => members.iter_mut().collect(),
@@ -141,6 +151,7 @@ impl Exposure {
                 .collect(),
             // A key is a name in the source, and has no place apart from its value's.
             Content::Map(entry) => {
+                self.note_ref_by(&entry[0], own);
                 return self.add_field(&mut entry[1], ANY_NAME, own, outermost, all);
             }
             _ => Vec::new(),
@@ -148,6 +159,18 @@ impl Exposure {
         for member in members {
             let step = member.spec.paths()[0].clone();
             self.add_field(member, &step, own, outermost, all);
+        }
+    }
+
+    fn note_ref_by(&mut self, plan: &FieldPlan<'_>, audience: usize) {
+        if let Content::Ref { table, .. } = plan.content
+            && let Some(field) = plan.spec.by.clone()
+        {
+            self.refs_by.push(RefBy {
+                audience,
+                table,
+                field,
+            });
         }
     }
 
@@ -225,7 +248,51 @@ impl Exposure {
         }
     }
 
-    /// Notes the values by which the `where` of `sources` has kept these `rows`.
+    /// Notes the values by which conditions such as `[kind=gem]` choose in a field's `paths`.
+    pub(super) fn note_choices_of_from(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        paths: &[String],
+        scope: Scope<'_>,
+    ) {
+        for path in paths {
+            self.note_choices(plan.audience, path, "from", scope);
+        }
+    }
+
+    /// The same for the paths in a text's `id` and `context`.
+    pub(super) fn note_choices_of_lookup(&mut self, plan: &FieldPlan<'_>, scope: Scope<'_>) {
+        let (Some(lookup), Some(_)) = (&plan.spec.lookup, plan.audience) else {
+            return;
+        };
+        for path in lookup.paths() {
+            let is_context = lookup.context.as_ref() == Some(path);
+            let setting = if is_context { "context" } else { "id" };
+            // A path that a struct lacks is looked for in the row.
+            let start = match scope.find_one(path) {
+                Found::Absent => scope.at_row(),
+                _ => scope,
+            };
+            self.note_choices(plan.audience, path, setting, start);
+        }
+    }
+
+    fn note_choices(
+        &mut self,
+        audience: Option<usize>,
+        path: &str,
+        setting: &'static str,
+        scope: Scope<'_>,
+    ) {
+        if audience.is_none() {
+            return;
+        }
+        for value in scope.find_chosen_by(path) {
+            self.note(audience, value, Usage::Setting(setting), scope);
+        }
+    }
+
+    /// Notes the values by which the `where` and the `rows` of `sources` have kept these `rows`.
     pub fn note_conditions(
         &mut self,
         audience: Option<usize>,
@@ -234,6 +301,24 @@ impl Exposure {
     ) {
         for condition in sources.iter().flat_map(|source| &source.conditions) {
             self.note_column(audience, &condition.path, "where", rows);
+        }
+        let Some(audience) = audience else {
+            return;
+        };
+        // The rows of a document share one list, which is noted only once.
+        let mut noted = BTreeSet::new();
+        for places in with_translations(rows).filter_map(|row| row.chosen_by.as_ref()) {
+            if !noted.insert(Rc::as_ptr(places).addr()) {
+                continue;
+            }
+            for &place in places.iter() {
+                self.reads.push(Read {
+                    place,
+                    audience,
+                    usage: Usage::Setting("rows"),
+                    is_shown: true,
+                });
+            }
         }
     }
 
@@ -245,20 +330,28 @@ impl Exposure {
         setting: &'static str,
         rows: &[Row],
     ) {
-        for row in rows {
-            for value in row.find(path).filled().map_or(&[][..], Node::one_or_many) {
-                self.note(
-                    audience,
-                    value,
-                    Usage::Setting(setting),
-                    Scope::new(row, None),
-                );
+        if audience.is_none() {
+            return;
+        }
+        for row in with_translations(rows) {
+            let scope = Scope::new(row, None);
+            self.note_choices(audience, path, setting, scope);
+            for found in row.find_each(path) {
+                if found.is_null() || found.is_blank_cell() {
+                    continue;
+                }
+                for value in found.one_or_many() {
+                    self.note(audience, value, Usage::Setting(setting), scope);
+                }
             }
         }
     }
 
     /// Reports each pair of fields of which one shows what the other keeps from a target.
     pub fn finish(mut self, manifest: &Manifest, report: &mut Report) {
+        for ref_by in &self.refs_by {
+            self.check_ref_by(ref_by, manifest, report);
+        }
         // A default stands in the manifest, and is the same for every use of its struct.
         self.reads
             .retain(|read| read.place.file() != manifest.place.file());
@@ -277,6 +370,31 @@ impl Exposure {
                 }
             }
         }
+    }
+
+    /// Reports a ref that a target gets, if that target lacks the field that the ref goes by.
+    fn check_ref_by(&self, ref_by: &RefBy, manifest: &Manifest, report: &mut Report) {
+        let showing = &self.audiences[ref_by.audience];
+        let label = format!("{}.{}", manifest.tables[ref_by.table].name, ref_by.field);
+        let Some(hiding) = self.audiences.iter().find(|field| field.label == label) else {
+            return;
+        };
+        if hiding.allowed.contains(ProblemKind::SecretColumn) {
+            return;
+        }
+        let is_leaked_to = |&target: &usize| showing.targets[target] && !hiding.targets[target];
+        let Some(target) = (0..hiding.targets.len()).find(is_leaked_to) else {
+            return;
+        };
+        let target = &manifest.schema.targets[target];
+        let message = format!(
+            "{label} is kept from `{target}`, but its value would reach `{target}` through the \
+             `by` of {}; give that an `only` too, or refer by another field",
+            showing.label
+        );
+        let problem = Problem::new(ProblemKind::SecretColumn, &message, showing.place, &message);
+        let problem = problem.with_related(hiding.place, "the field that `by` names");
+        report.refuse_unless_allowed(problem, showing.allowed, "the value is no secret");
     }
 
     /// Given two reads of one value, returns a target that must not see it according to `secret`,
@@ -321,6 +439,12 @@ impl Exposure {
         let problem = problem.with_related(secret.place, "the first value that both read");
         report.refuse_unless_allowed(problem, showing.allowed, "the value is no secret");
     }
+}
+
+/// The `rows`, and then their rows in the other languages' files.
+fn with_translations(rows: &[Row]) -> impl Iterator<Item = &Row> {
+    let translations = rows.iter().flat_map(|row| &row.translations);
+    rows.iter().chain(translations)
 }
 
 /// Those of the `outer` targets that `only` names.

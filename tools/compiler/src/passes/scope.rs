@@ -4,7 +4,7 @@ use lorepack_format::names::POSITION;
 
 use crate::node::{Found, Node, Raw};
 use crate::source::{FILE_NAME, ROW_NAME, Row};
-use crate::value_path::{ITSELF, Match};
+use crate::value_path::{ITSELF, Match, has_condition};
 
 /// Where a field's paths start: a row, an object within it, or the dotted columns of a struct.
 #[derive(Clone, Copy)]
@@ -83,6 +83,14 @@ impl<'a> Scope<'a> {
     /// Every value that `path` leads to.
     pub fn find_all(&self, path: &str) -> Vec<Match<'a>> {
         self.node.find_all(&[self.prefix, path].concat())
+    }
+
+    /// The values by which the conditions in `path`, such as `[kind=gem]`, choose their elements.
+    pub fn find_chosen_by(&self, path: &str) -> Vec<&'a Node> {
+        if !has_condition(path) {
+            return Vec::new();
+        }
+        self.node.follow(&[self.prefix, path].concat()).chosen_by
     }
 
     /// Whether it is in a sheet of which some path reads several columns.

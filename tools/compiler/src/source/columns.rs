@@ -158,27 +158,35 @@ impl<'a> Finder<'a> {
     /// The columns that `path` stands for, given those that are `named` so. Empty if it reads one
     /// column, or none.
     fn group(&self, path: &str, named: &[usize]) -> Group {
-        let in_order = |columns: Vec<usize>| (0..).zip(columns).collect();
         if !named.is_empty() {
-            let is_merged =
-                |column: usize| self.cells[column].place == self.cells[column - 1].place;
-            let columns = self.with_nameless(named, is_merged);
-            let is_compound = self.source.compound_paths.iter().any(|own| own == path);
-            if is_compound && columns.len() > 1 && !path.is_empty() {
+            return self.group_under_name(path, named);
+        }
+        if let Some(base) = path.strip_suffix(ANY_ELEMENT) {
+            let columns = self.with_nameless(&self.named(base), |_| true);
+            if !columns.is_empty() {
                 return in_order(columns);
             }
-            return Group::new();
-        }
-        if let Some(base) = path.strip_suffix(ANY_ELEMENT)
-            && let columns = self.with_nameless(&self.named(base), |_| true)
-            && !columns.is_empty()
-        {
-            return in_order(columns);
         }
         match numbered_pattern(path, self.source) {
             Some(pattern) => self.numbered(&pattern),
             None => Group::new(),
         }
+    }
+
+    /// The columns under a name that is repeated or merged. Empty unless there are several, and a
+    /// list or a struct reads them.
+    fn group_under_name(&self, path: &str, named: &[usize]) -> Group {
+        let is_compound = self.source.compound_paths.iter().any(|own| own == path);
+        // Spreadsheets pad a header with nameless columns, so those are no group.
+        if !is_compound || path.is_empty() {
+            return Group::new();
+        }
+        let is_merged = |column: usize| self.cells[column].place == self.cells[column - 1].place;
+        let columns = self.with_nameless(named, is_merged);
+        if columns.len() == 1 {
+            return Group::new();
+        }
+        in_order(columns)
     }
 
     /// Each of `columns`, and the nameless ones after it for as long as `belongs` holds.
@@ -230,6 +238,11 @@ impl<'a> Finder<'a> {
         let message = format!("found a second column `{name}`, expected one{advice}");
         SyntaxError(self.cells[column].place, message)
     }
+}
+
+/// Numbers `columns` from 0.
+fn in_order(columns: Vec<usize>) -> Group {
+    (0..).zip(columns).collect()
 }
 
 /// A name as it is compared: normalised, and with `part.0` for `part[0]`.

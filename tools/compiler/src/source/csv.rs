@@ -65,21 +65,47 @@ fn transposed_rows(
     let delimiter = likeliest_delimiter(source, text, format);
     let mut records = Records::new(text, delimiter, source.quotes);
     records.has_escapes = source.has_escapes;
-    let mut written_lines = Vec::new();
+    let mut written = Vec::new();
     for record in &mut records {
         let mut record = record?;
-        if !record.is_blank() {
+        if !record.is_blank() && !is_conflict_marker(&record, report) {
             mark_error_values(&mut record, false);
-            written_lines.push(record.cells);
+            written.push(record);
         }
     }
     report.files.set_grid(text.start, records.grid);
+    // A shifted line spoils every record, and their errors would only mislead.
+    if !have_one_width(source, &written, records.delimiter, report) {
+        return Ok(Vec::new());
+    }
+    let written_lines: Vec<_> = written.into_iter().map(|record| record.cells).collect();
     let columns = lines::transpose(&written_lines, source)?;
     let mut rows = lines::rows(source, columns, text.start, wanted, report)?;
     for row in &mut rows {
         row.has_semicolons = delimiter == b';';
     }
     Ok(rows)
+}
+
+/// Reports each line of a transposed file that has too many cells or too few. The first line that
+/// has a name and a value serves as the header, so a title can stand above it.
+fn have_one_width(
+    source: &SourceSpec,
+    lines: &[Record<'_>],
+    delimiter: char,
+    report: &mut Report,
+) -> bool {
+    let has_value = |line: &Record<'_>| !line.cells[1..].iter().all(Node::is_blank_cell);
+    let Some(first) = lines.iter().position(has_value) else {
+        return true;
+    };
+    let below = &lines[first + 1..];
+    let check = WidthCheck::new(source, &lines[first].cells, delimiter, below);
+    let mut all_pass = true;
+    for line in below {
+        all_pass &= check.passes(line, report);
+    }
+    all_pass
 }
 
 /// The first lines that are not blank, for when nothing is known of the columns.
@@ -222,7 +248,7 @@ fn read_sheet<'a>(
         }
     }
 
-    let width_check = WidthCheck::new(source, &header, records.delimiter, &data);
+    let width_check = WidthCheck::new(source, &header_record.cells, records.delimiter, &data);
     let mut rows = Vec::with_capacity(data.len());
     for mut record in data {
         if width_check.passes(&record, report) {

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 
 use super::SourceSpec;
 use super::delimited::Record;
-use crate::node::{Header, Node};
+use crate::node::Node;
 use crate::problem::{Problem, ProblemKind};
 use crate::report::Report;
 
@@ -25,15 +25,14 @@ pub(super) struct WidthCheck<'a> {
 impl<'a> WidthCheck<'a> {
     pub fn new(
         source: &'a SourceSpec,
-        header: &Header,
+        header: &[Node],
         delimiter: char,
         records: &[Record<'_>],
     ) -> Self {
-        let header_width = header.names.len();
+        let header_width = header.len();
         let named_width = header
-            .names
             .iter()
-            .rposition(|name| !name.is_empty())
+            .rposition(|name| !name.is_blank_cell())
             .map_or(0, |last| last + 1);
         let row_width = match majority_width(records, header_width) {
             // The rows end with a delimiter that the header lacks. One row alone could have a stray

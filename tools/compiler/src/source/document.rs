@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::path::Path;
+use std::rc::Rc;
 
 use lorepack_suggest::suggest;
 
@@ -9,19 +10,41 @@ use super::{
     Format, Row, SourceSpec, SyntaxError, godot, json, properties, ron, toml, typos, unity, xml,
     yaml,
 };
-use crate::files::Text;
+use crate::files::{Place, Text};
 use crate::node::{Found, Member, Node, Raw};
 use crate::problem::{Problem, ProblemKind};
 use crate::quote::quoted;
 use crate::report::Report;
-use crate::value_path::{ITSELF, Match, ends_in_choice, is_plural, parse_digits, split_steps};
+use crate::value_path::{
+    ITSELF, Match, ends_in_choice, has_condition, is_plural, parse_digits, split_at_last_name,
+    split_steps,
+};
 
 /// In `rows`, a last step that makes a row of every value below, however deep.
 pub(crate) const EVERY_VALUE: &str = "**";
 
+/// The rows of one document, each with the places of the values that chose it.
+fn rows_of(
+    document: Cow<'_, Node>,
+    source: &SourceSpec,
+    format: Format,
+    report: &mut Report,
+) -> Result<Vec<Row>, SyntaxError> {
+    let mut chosen_by: Option<Rc<[Place]>> = None;
+    if let Some(path) = source.rows.as_deref().filter(|path| has_condition(path)) {
+        let values = document.follow(path).chosen_by;
+        chosen_by = Some(values.iter().map(|value| value.place).collect());
+    }
+    let mut rows = find_rows(document, source, format, report)?;
+    for row in &mut rows {
+        row.chosen_by.clone_from(&chosen_by);
+    }
+    Ok(rows)
+}
+
 /// The rows that the source's setting `rows` names. Without that, they are the elements of a
 /// top-level array, or the whole document is one row.
-fn rows_of(
+fn find_rows(
     document: Cow<'_, Node>,
     source: &SourceSpec,
     format: Format,
@@ -35,10 +58,11 @@ fn rows_of(
     if let Some(path) = path.filter(|path| format == Format::Xml && *path != ITSELF) {
         // XML has no empty list, so a file that lacks the element has no rows.
         refuse_near_names(&document, path, source, report);
-        return Ok(rows_in_matches(document.find_all(path), true));
+        let matches = matches_at(&document, path, source, report)?;
+        return Ok(rows_in_matches(matches, true));
     }
     if let Some(path) = path.filter(|path| is_plural(path)) {
-        let matches = document.find_all(path);
+        let matches = matches_at(&document, path, source, report)?;
         if matches.is_empty() {
             return Err(no_such_rows(&document, path));
         }
@@ -52,6 +76,31 @@ fn rows_of(
         }]);
     }
     Ok(rows_in(holder))
+}
+
+/// Every value that the `path` to the rows leads to.
+fn matches_at<'d>(
+    document: &'d Node,
+    path: &str,
+    source: &SourceSpec,
+    report: &mut Report,
+) -> Result<Vec<Match<'d>>, SyntaxError> {
+    let trail = document.follow(path);
+    if let Some((_, second)) = trail.repeated {
+        let message = format!("found this member twice on the way to `{path}`, expected it once");
+        return Err(SyntaxError(second, message));
+    }
+    // An object that misspells the last name would add no rows, and not be missed among the others.
+    if is_plural(path)
+        && let Some((parent_path, name)) = split_at_last_name(path)
+    {
+        for parent in document.find_all(parent_path) {
+            if matches!(parent.node.find(name), Found::Absent) {
+                refuse_near_names(parent.node, name, source, report);
+            }
+        }
+    }
+    Ok(trail.matches)
 }
 
 /// The elements of an array, or the members of an object.
@@ -85,9 +134,9 @@ fn no_such_rows(document: &Node, path: &str) -> SyntaxError {
     SyntaxError(document.place, message)
 }
 
-/// Reports each top-level member whose name looks like a typo of the `path` to the rows.
-fn refuse_near_names(document: &Node, path: &str, source: &SourceSpec, report: &mut Report) {
-    for member in document.members() {
+/// Reports each member of `parent` whose name looks like a typo of the `path` to the rows.
+fn refuse_near_names(parent: &Node, path: &str, source: &SourceSpec, report: &mut Report) {
+    for member in parent.members() {
         if *member.name != *path && typos::is_typo(&member.name, path) {
             typos::refuse_near_name(&member.name, path, member.name_place, source, report);
         }

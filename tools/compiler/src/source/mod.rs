@@ -51,8 +51,10 @@ pub(crate) use loader::Loader;
 pub(crate) use spec::{Condition, Format, Quotes, SourceSpec};
 pub(crate) use workbook::shown_cells;
 
+use crate::files::Place;
 pub(crate) use crate::files::SyntaxError;
 use crate::node::{Found, Node};
+use crate::value_path::ANY_NAME;
 
 /// In a path, the name of a row that is an object's member or a whole file.
 pub(crate) const ROW_NAME: &str = "$key";
@@ -77,6 +79,9 @@ pub(crate) struct Row {
     pub language: Option<usize>,
     /// The same record's rows in the other languages' files.
     pub translations: Vec<Row>,
+    /// If `rows` has a step such as `[name=gear]`, where the values are that it chose by. The rows
+    /// of one document share these.
+    pub chosen_by: Option<Rc<[Place]>>,
     /// What `$row` reads.
     pub position: usize,
     /// The decimal mark that its source declares.
@@ -98,6 +103,7 @@ impl Row {
             file: None,
             language: None,
             translations: Vec::new(),
+            chosen_by: None,
             position: 0,
             decimal: None,
             has_semicolons: false,
@@ -114,6 +120,24 @@ impl Row {
             _ => None,
         };
         name.map_or_else(|| self.node.find(path), Found::Value)
+    }
+
+    /// Every value that `path` leads to. Blank cells count only if there is nothing else.
+    pub fn find_each(&self, path: &str) -> Vec<&Node> {
+        let mut values = Vec::new();
+        if self.node.can_have_several(path) {
+            values.extend(self.node.find_all(path).iter().map(|found| found.node));
+            // A sheet has the columns of `stats.*` each under its own name, and not as a group.
+            if let Some(prefix) = path.strip_suffix(ANY_NAME) {
+                let columns = self.node.columns_under(prefix);
+                values.extend(columns.iter().filter_map(|(_, cell)| *cell));
+            }
+            values.retain(|value| !value.is_blank_cell());
+        }
+        if values.is_empty() {
+            values.extend(self.find(path).value());
+        }
+        values
     }
 }
 

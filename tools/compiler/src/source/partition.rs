@@ -54,6 +54,9 @@ fn group(rows: &[Row], conditions: &[Condition]) -> Option<Vec<Vec<usize>>> {
     for (position, row) in rows.iter().enumerate() {
         let mut values = Vec::with_capacity(conditions.len());
         for condition in conditions {
+            if row.node.can_have_several(&condition.path) {
+                return None;
+            }
             values.push(match row.find(&condition.path) {
                 Found::Value(node) => Some((
                     discriminant(&node.raw),

@@ -54,7 +54,7 @@ fn check_values(condition: &Condition, rows: &[Row], source: &SourceSpec, report
     let path = &condition.path;
     let row_values = || {
         rows.iter()
-            .filter_map(|row| row.find(path).value())
+            .flat_map(|row| row.find_each(path))
             .flat_map(Node::one_or_many)
     };
     for value in row_values() {
@@ -96,20 +96,28 @@ fn stands_for_no_value(listed: &Node) -> bool {
 fn is_met(condition: &Condition, row: &Row, report: &mut Report) -> bool {
     let path = &condition.path;
     match row.find(path) {
-        Found::Value(node) if matches!(node.raw, Raw::Error(_)) => {
-            let message =
-                format!("found {node} for `{path}`, expected a value for `where` to test");
-            report.error(node.place, message);
-            false
-        }
-        Found::Value(node) => {
-            let mut values = node.one_or_many().iter();
-            values.any(|value| is_listed(condition, value, row.decimal))
-        }
+        Found::Value(_) => has_listed_value(condition, row, report),
         Found::Empty(_) | Found::Absent => condition.allowed.iter().any(stands_for_no_value),
         Found::Twice(first, second) => {
             report.twice(path, first, second);
             false
         }
     }
+}
+
+/// Whether any of the values that the condition's path leads to is a listed one.
+fn has_listed_value(condition: &Condition, row: &Row, report: &mut Report) -> bool {
+    let path = &condition.path;
+    let mut has_listed = false;
+    for node in row.find_each(path) {
+        if matches!(node.raw, Raw::Error(_)) {
+            let message =
+                format!("found {node} for `{path}`, expected a value for `where` to test");
+            report.error(node.place, message);
+            return false;
+        }
+        let mut values = node.one_or_many().iter();
+        has_listed |= values.any(|value| is_listed(condition, value, row.decimal));
+    }
+    has_listed
 }

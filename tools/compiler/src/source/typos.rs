@@ -11,7 +11,9 @@ use crate::files::Place;
 use crate::node::{Header, Member, Node, Raw};
 use crate::problem::{Problem, ProblemKind};
 use crate::report::Report;
-use crate::value_path::{ANY_NAME, number_in, parse_digits, split_steps, within_brackets};
+use crate::value_path::{
+    ANY_NAME, NUMBER_MARK, number_in, parse_digits, split_steps, within_brackets,
+};
 
 /// What the rows of one source have beside the wanted paths.
 pub(crate) struct NameCheck<'a> {
@@ -37,8 +39,15 @@ struct Level {
     is_read_itself: bool,
     /// The names that nothing reads, each with the wanted name that it may be a typo for.
     others: HashMap<Box<str>, Option<Suspect>>,
-    /// The values that stand here in place of an object, each as a message shows it.
-    non_objects: Vec<(Place, String)>,
+    non_objects: Vec<NonObject>,
+}
+
+/// A value that stands in place of an object.
+struct NonObject {
+    place: Place,
+    /// As a message shows it.
+    shown: String,
+    is_array: bool,
 }
 
 struct Suspect {
@@ -93,7 +102,8 @@ impl<'a> NameCheck<'a> {
             let meant = lacking
                 .iter()
                 .find(|meant| is_typo(name, meant))
-                .map(|meant| meant.to_string());
+                .map(|meant| meant.to_string())
+                .or_else(|| numbered_column_meant(name, wanted, header));
             self.unread_columns.push(UnreadColumn {
                 name: name.clone(),
                 place: *place,
@@ -129,12 +139,23 @@ impl<'a> NameCheck<'a> {
             let Some(member) = level.wanted.keys().min() else {
                 continue;
             };
-            for (place, found) in &level.non_objects {
-                let message = format!(
-                    "found {found} for `{path}`, expected an object, since `{path}.{member}` is read; add `{path}` \
-                     to the field's `from`, or list it in the source's `ignore`"
+            for found in &level.non_objects {
+                let mut message = format!(
+                    "found {} for `{path}`, expected an object, since `{path}.{member}` is read; ",
+                    found.shown
                 );
-                report.refuse(Problem::new(ProblemKind::NearName, path, *place, message));
+                if found.is_array {
+                    message += &format!("write `{path}[*].{member}` to read each element, ");
+                }
+                message += &format!(
+                    "add `{path}` to the field's `from`, or list it in the source's `ignore`"
+                );
+                report.refuse(Problem::new(
+                    ProblemKind::NearName,
+                    path,
+                    found.place,
+                    message,
+                ));
             }
         }
     }
@@ -250,7 +271,11 @@ impl Level {
         let name = name.as_str();
         if let Some(inner) = self.wanted.get_mut(name) {
             if !inner.is_read_itself && is_value_but_no_object(value) {
-                inner.non_objects.push((value.place, value.to_string()));
+                inner.non_objects.push(NonObject {
+                    place: value.place,
+                    shown: value.to_string(),
+                    is_array: matches!(value.raw, Raw::Array(_)),
+                });
             }
             inner.visit(value);
             return;
@@ -265,18 +290,15 @@ impl Level {
                 inner.visit(value);
                 return;
             }
-            let meant = self
-                .wanted
-                .keys()
-                .filter(|wanted| is_typo(name, wanted))
+            let wanted_names = self.wanted.keys();
+            let meant = wanted_names
+                .filter_map(|wanted| name_meant(name, wanted))
                 .min();
-            self.others.insert(
-                name.into(),
-                meant.map(|meant| Suspect {
-                    meant: meant.clone(),
-                    places: Vec::new(),
-                }),
-            );
+            let suspect = meant.map(|meant| Suspect {
+                meant: meant.into(),
+                places: Vec::new(),
+            });
+            self.others.insert(name.into(), suspect);
         }
         let Some(suspicion) = self.others.get_mut(name) else {
             return;
@@ -291,6 +313,43 @@ impl Level {
             suspect.places.push(*name_place);
         }
     }
+}
+
+/// The column that `found` is likely a typo for, among those that a path with `{n}` would read and
+/// that the header lacks.
+fn numbered_column_meant(found: &str, wanted: &[String], header: &Header) -> Option<String> {
+    for pattern in wanted.iter().filter(|path| path.contains(NUMBER_MARK)) {
+        let Some(meant) = name_meant(found, pattern) else {
+            continue;
+        };
+        let normalized = normalize_name(&meant);
+        let mut names = header.names.iter();
+        if !names.any(|name| normalize_name(name) == normalized) {
+            return Some(meant);
+        }
+    }
+    None
+}
+
+/// The name that `found` is likely a typo for, if `wanted` reads one: `Itme2` gives `Item2` for
+/// `Item{n}`.
+fn name_meant(found: &str, wanted: &str) -> Option<String> {
+    if !wanted.contains(NUMBER_MARK) {
+        if is_typo(found, wanted) {
+            return Some(wanted.to_owned());
+        }
+        return None;
+    }
+    // The number is left out, since it would make a short word seem long enough to have typos.
+    let wanted_words = wanted.replace(NUMBER_MARK, "");
+    let numbers = found.split(|character: char| !character.is_ascii_digit());
+    for number in numbers.filter(|number| !number.is_empty()) {
+        let found_words = found.replacen(number, "", 1);
+        if is_typo(&found_words, &wanted_words) {
+            return Some(wanted.replace(NUMBER_MARK, number));
+        }
+    }
+    None
 }
 
 /// Exporters write `""`, `[]` or `false` where there is no object.

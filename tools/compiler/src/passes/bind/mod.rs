@@ -90,8 +90,13 @@ pub(super) fn load_table(
     }
     let request = Request::new(&table.sources, &own_plans, wanted);
     let mut source = request.load_default(inputs, findings.report);
+    let has_texts = own_plans.iter().any(|plan| plan.has_texts());
     for translations in request.load_others(inputs, findings.report) {
-        sources::pair_translations(table, &mut source, translations, findings.report);
+        if !has_texts && !translations.rows.is_empty() {
+            sources::refuse_unread_languages(table, findings.report);
+            break;
+        }
+        sources::pair_translations(table, &plans, &mut source, translations, findings.report);
     }
 
     let mut lineage = None;

@@ -12,6 +12,7 @@ use crate::passes::scope::{Scope, position_node};
 use crate::passes::workspace::Inputs;
 use crate::problem::{Problem, ProblemKind};
 use crate::report::Report;
+use crate::scalar::KeyValue;
 use crate::source::{Row, Rows, TYPE};
 
 /// Sources, and what the fields want of them.
@@ -102,10 +103,23 @@ impl Request {
     }
 }
 
+/// Reports a table that has files in other languages, but no text to read from them.
+pub(super) fn refuse_unread_languages(table: &TableSpec, report: &mut Report) {
+    let message = format!(
+        "{}: its source has {{lang}}, but no field reads a `text` from it, so the other languages' \
+         rows would be ignored; make a field a `text`, or name only the default language's rows",
+        table.name
+    );
+    if let Some(source) = table.sources.iter().find(|own| own.has_language_mark()) {
+        report.error(source.place, message);
+    }
+}
+
 /// Gives each of a table's `rows` the one among `translations` that has the same key. Rows that
 /// share a key are paired in order.
 pub(super) fn pair_translations(
     table: &TableSpec,
+    plans: &[FieldPlan<'_>],
     rows: &mut Rows,
     translations: Rows,
     report: &mut Report,
@@ -113,21 +127,21 @@ pub(super) fn pair_translations(
     if translations.rows.is_empty() {
         return;
     }
-    let mut unpaired = HashMap::<Vec<String>, VecDeque<usize>>::default();
+    let mut unpaired = HashMap::<Vec<KeyValue>, VecDeque<usize>>::default();
     for (position, row) in rows.rows.iter().enumerate() {
-        let same_name = unpaired.entry(name_of(table, row)).or_default();
-        same_name.push_back(position);
+        let same_key = unpaired.entry(key_of(table, plans, row)).or_default();
+        same_key.push_back(position);
     }
     for translation in translations.rows {
-        let name = name_of(table, &translation);
-        if let Some(position) = unpaired.get_mut(&name).and_then(VecDeque::pop_front) {
+        let key = key_of(table, plans, &translation);
+        if let Some(position) = unpaired.get_mut(&key).and_then(VecDeque::pop_front) {
             rows.rows[position].translations.push(translation);
         } else if rows.is_complete {
             let message = format!(
                 "{}: found a row for {}, but the default language has no such row left to \
                  translate",
                 table.name,
-                name.join(", ")
+                name_of(table, &translation).join(", ")
             );
             let place = translation.node.place;
             let problem = Problem::new(ProblemKind::Dangling, &table.name, place, message);
@@ -135,6 +149,36 @@ pub(super) fn pair_translations(
             report.refuse_unless_allowed(problem, allowed, "such rows are to be left out");
         }
     }
+}
+
+/// A row's key by its value, so that `01` is `1`. A row whose key cannot be read goes by its name.
+fn key_of(table: &TableSpec, plans: &[FieldPlan<'_>], row: &Row) -> Vec<KeyValue> {
+    if let Some(key) = read_key(table, plans, row) {
+        return key;
+    }
+    let name = name_of(table, row).into_iter();
+    name.map(|part| KeyValue::String(part.into())).collect()
+}
+
+/// This reports nothing, since a template needs no valid key, and a record's is checked later.
+fn read_key(table: &TableSpec, plans: &[FieldPlan<'_>], row: &Row) -> Option<Vec<KeyValue>> {
+    if table.is_keyed_by_position() {
+        return None;
+    }
+    let position = position_node(row);
+    let scope = Scope::new(row, Some(&position));
+    let mut key = Vec::new();
+    for &field in &table.key {
+        let spec = plans[field].spec;
+        let written = scope.find(spec.paths()).filled();
+        let node = written.or(spec.default.as_ref())?;
+        let scalar_type = plans[field].scalar_type()?;
+        let (value, _) = scalar_type
+            .read(node, row.decimal, spec.units.as_ref())
+            .ok()?;
+        key.push(value.key_value());
+    }
+    Some(key)
 }
 
 /// A row's key as it is written, or the name of a template that has none.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use lorepack_writer::Type;
 
+use super::value::is_null;
 use super::{Converter, Located};
 use crate::manifest::list_depth;
 use crate::node::{Found, Member, Node, Raw};
@@ -19,11 +20,16 @@ impl<'a> Converter<'a, '_> {
         &mut self,
         plan: &FieldPlan<'_>,
         values: &[&'a Node],
+        scope: Scope<'a>,
     ) -> Option<Located<'a>> {
         let filled: Vec<&Node> = without_blanks(values);
         let place = filled[0].place;
+        if filled.len() == 1 && is_whole_value(plan, values[0], scope) {
+            let node = Some(values[0]);
+            return Some(Located { node, place });
+        }
         let elements = match plan.row_type().required() {
-            Type::List(element_type) => list_elements(plan, element_type, values),
+            Type::List(element_type) => self.list_elements(plan, element_type, values, scope)?,
             _ if plan.spec.is_alias() => filled.into_iter().cloned().collect(),
             _ if plan.has_fields() && values.len() > 1 && values[0].text().is_some() => {
                 by_position(values)
@@ -45,6 +51,54 @@ impl<'a> Converter<'a, '_> {
         };
         let node = Some(self.scratch.node(Node::array(place, elements)));
         Some(Located { node, place })
+    }
+
+    /// The elements that `values` give to a list of `element_type`. `None` once it has reported a
+    /// cell that cannot be split.
+    fn list_elements(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        element_type: &Type,
+        values: &[&'a Node],
+        scope: Scope<'a>,
+    ) -> Option<Vec<Node>> {
+        if let Content::Struct(members) = &plan.content
+            && list_depth(element_type) == 0
+            && !plan.spec.has_separator()
+            && values.iter().all(|value| is_one_member(value))
+        {
+            return Some(structs_by_position(values, members.len()));
+        }
+        let keeps_blanks = element_type.is_optional() && values.iter().all(|value| is_cell(value));
+        let mut elements = Vec::new();
+        for &value in up_to_last_filled(values) {
+            if !value.is_blank_cell() {
+                elements.extend_from_slice(self.elements_in(plan, element_type, value, scope)?);
+            } else if keeps_blanks {
+                elements.push(value.clone());
+            }
+        }
+        Some(elements)
+    }
+
+    /// The elements that one of a list's values gives: those within it, or else the value itself.
+    fn elements_in(
+        &mut self,
+        plan: &FieldPlan<'_>,
+        element_type: &Type,
+        mut value: &'a Node,
+        scope: Scope<'a>,
+    ) -> Option<&'a [Node]> {
+        if is_split(plan, element_type, value) {
+            return self.elements(plan, element_type, value, scope);
+        }
+        if is_array_in_cell(value) {
+            value = self.json_in_cell(plan, value)?;
+        }
+        match &value.raw {
+            Raw::Array(inner) if holds_elements(plan, element_type, value) => Some(inner),
+            _ => Some(std::slice::from_ref(value)),
+        }
     }
 
     /// For a list of structs in columns such as `item1`, `count1`, `item2` and `count2`, an array
@@ -102,7 +156,8 @@ pub(super) fn values_to_gather<'a>(
     scope: Scope<'a>,
 ) -> Option<Vec<&'a Node>> {
     let mut values: Vec<&Node> = Vec::new();
-    if plan.reads_every_path(paths) {
+    let is_in_sheet = matches!(scope.node.raw, Raw::Row(..));
+    if is_in_sheet && plan.reads_every_path(paths) {
         values.extend(paths.iter().filter_map(|path| scope.find_one(path).value()));
     } else if plan.has_plural_path || scope.has_column_groups() {
         let path = paths.iter().find(|path| scope.find_one(path).is_given())?;
@@ -113,12 +168,47 @@ pub(super) fn values_to_gather<'a>(
         }
         values.extend(scope.find_all(path).iter().map(|found| found.node));
     }
-    // A value that is merged across several columns is there once.
-    values.dedup_by(|a, b| a.place == b.place && !std::ptr::eq(*a, *b) && is_cell(a));
-    values
-        .iter()
-        .any(|value| !value.is_blank_cell())
-        .then_some(values)
+    values.dedup_by(|next, previous| is_same_merged_cell(previous, next));
+    if values.iter().all(|value| value.is_blank_cell()) {
+        return None;
+    }
+    Some(values)
+}
+
+/// A cell that is merged across several columns gives each of them a copy, with its own place.
+fn is_same_merged_cell(previous: &Node, next: &Node) -> bool {
+    let is_copy = !std::ptr::eq(previous, next) && previous.place == next.place;
+    is_copy && is_cell(next)
+}
+
+/// Whether the `first` cell under a merged or repeated name stands for the whole field, if the
+/// others are blank. Such a cell is not just the field's first element or member.
+fn is_whole_value(plan: &FieldPlan<'_>, first: &Node, scope: Scope<'_>) -> bool {
+    if plan.has_plural_path || first.is_blank_cell() {
+        return false;
+    }
+    if is_null(plan, first, scope) {
+        return true;
+    }
+    let is_list = list_depth(plan.row_type()) > 0;
+    let has_all_members = plan.spec.has_separator() || !is_one_member(first);
+    !is_list && has_all_members
+}
+
+/// Whether `value` is divided into elements just as it would be if it were the list's only cell.
+fn is_split(plan: &FieldPlan<'_>, element_type: &Type, value: &Node) -> bool {
+    let has_separator = plan.separator_between(element_type).is_some();
+    let is_flat = list_depth(element_type) == 0;
+    match (&value.raw, &plan.content) {
+        (Raw::Cell(_) | Raw::String(_) | Raw::SheetNumber(_), _) if has_separator => true,
+        (Raw::Cell(_), Content::Json) => is_array_in_cell(value),
+        (Raw::Cell(_), _) => is_flat && plan.holds_scalars(),
+        _ => false,
+    }
+}
+
+fn is_array_in_cell(value: &Node) -> bool {
+    matches!(&value.raw, Raw::Cell(text) if text.trim_start().starts_with('['))
 }
 
 fn is_cell(node: &Node) -> bool {
@@ -130,40 +220,16 @@ fn without_blanks<'a>(values: &[&'a Node]) -> Vec<&'a Node> {
     filled.copied().collect()
 }
 
-/// The `cells` up to the last that is filled, with the blank ones keeping their positions.
-fn by_position(cells: &[&Node]) -> Vec<Node> {
-    let last_filled = cells.iter().rposition(|cell| !cell.is_blank_cell());
-    let len = last_filled.map_or(0, |last| last + 1);
-    cells[..len].iter().copied().cloned().collect()
+fn up_to_last_filled<'c, 'a>(cells: &'c [&'a Node]) -> &'c [&'a Node] {
+    match cells.iter().rposition(|cell| !cell.is_blank_cell()) {
+        Some(last) => &cells[..=last],
+        None => &[],
+    }
 }
 
-/// The elements that `values` give to a list of `element_type`.
-fn list_elements(plan: &FieldPlan<'_>, element_type: &Type, values: &[&Node]) -> Vec<Node> {
-    if let Content::Struct(members) = &plan.content
-        && list_depth(element_type) == 0
-        && !plan.spec.has_separator()
-        && values.iter().all(|value| is_one_member(value))
-    {
-        return structs_by_position(values, members.len());
-    }
-    if element_type.is_optional() && values.iter().all(|value| is_cell(value)) {
-        return by_position(values);
-    }
-    let mut elements = Vec::new();
-    for value in without_blanks(values) {
-        match (&value.raw, plan.separator_between(element_type)) {
-            (Raw::Array(inner), _) if holds_elements(plan, element_type, value) => {
-                elements.extend_from_slice(inner);
-            }
-            (Raw::Cell(text) | Raw::String(text), Some(separator)) => {
-                let pieces = text.split(separator).map(str::trim);
-                let filled = pieces.filter(|piece| !piece.is_empty());
-                elements.extend(filled.map(|piece| Node::cell(value.place, piece)));
-            }
-            _ => elements.push(value.clone()),
-        }
-    }
-    elements
+/// The `cells` up to the last that is filled, with the blank ones keeping their positions.
+fn by_position(cells: &[&Node]) -> Vec<Node> {
+    up_to_last_filled(cells).iter().copied().cloned().collect()
 }
 
 /// Whether a cell has one member of a struct, and not all of it as JSON.
@@ -190,11 +256,18 @@ fn holds_elements(plan: &FieldPlan<'_>, element_type: &Type, array: &Node) -> bo
         return false;
     }
     let mut depth = 0;
-    let mut first = Some(array);
-    while let Some(Raw::Array(elements)) = first.map(|node| &node.raw) {
+    let mut first_value = array;
+    while let Raw::Array(elements) = &first_value.raw {
         depth += 1;
-        first = elements.first();
+        let Some(first) = elements.first() else {
+            break;
+        };
+        first_value = first;
     }
-    let is_by_position = !plan.holds_scalars() && first.is_some_and(|node| node.text().is_some());
-    depth > list_depth(element_type) + usize::from(is_by_position)
+    let mut element_depth = list_depth(element_type);
+    // A struct that is written by position is one more array around its first member.
+    if !plan.holds_scalars() && first_value.text().is_some() {
+        element_depth += 1;
+    }
+    depth > element_depth
 }

@@ -3,6 +3,7 @@
 //! Each such row is converted as the record's own is, and the two trees are walked side by side.
 
 use super::Converter;
+use crate::node::Node;
 use crate::passes::plan::FieldPlan;
 use crate::passes::scope::Scope;
 use crate::passes::tree::{Text, Tree, field_plans};
@@ -12,17 +13,61 @@ impl<'a> Converter<'a, '_> {
     pub fn translated_field(&mut self, plan: &'a FieldPlan<'a>, scope: Scope<'a>) -> Tree<'a> {
         let ty = &plan.spec.ty;
         let mut tree = self.field(plan, ty, scope);
-        if scope.row.translations.is_empty() || !plan.has_texts() {
-            return tree;
-        }
-        self.reads_translation = true;
         for row in &scope.row.translations {
             let other_scope = Scope::new(row, None).within(&row.node, scope.prefix);
+            if !plan.has_texts() {
+                self.note_secrets(plan, other_scope);
+                continue;
+            }
+            self.reads_translation = true;
             let other = self.field(plan, ty, other_scope);
+            self.reads_translation = false;
             self.add_translations(plan, &mut tree, other, other_scope);
         }
-        self.reads_translation = false;
         tree
+    }
+
+    /// A field without texts is not read from a translation. If it or a member has an `only`, what
+    /// stands at its paths there is a secret all the same.
+    fn note_secrets(&mut self, plan: &FieldPlan<'_>, scope: Scope<'a>) {
+        if plan.audience.is_none() {
+            return;
+        }
+        self.exposure.note_paths(plan, scope);
+        if !plan.has_fields() {
+            return;
+        }
+        for path in plan.spec.paths() {
+            let mut member_scopes = vec![self.columns_under(path, scope)];
+            if let Some(value) = scope.find_one(path).value() {
+                let objects = value.one_or_many().iter();
+                member_scopes.extend(objects.map(|object| scope.within(object, "")));
+            }
+            for member_scope in member_scopes {
+                for member in plan.children() {
+                    self.note_secrets(member, member_scope);
+                }
+            }
+        }
+    }
+
+    /// Reports a translation of a union that has texts at `scope`, but no tag to read them by.
+    pub(super) fn refuse_texts_without_tag(&mut self, plan: &FieldPlan<'_>, scope: Scope<'_>) {
+        let Some(tag) = plan.tag() else {
+            return;
+        };
+        if tag.is_given(scope) || tag.spec.default.is_some() {
+            return;
+        }
+        let is_translated = |member: &&FieldPlan<'_>| member.has_texts() && member.is_given(scope);
+        if plan.children().iter().any(is_translated) {
+            let message = format!(
+                "{}: found a translation without `{}`, expected it as in the default language",
+                plan.label,
+                tag.spec.paths()[0]
+            );
+            self.report.error(scope.node.place, message);
+        }
     }
 
     /// Adds to the texts in `own` those in `other`, which was read at `scope`.
@@ -59,10 +104,17 @@ impl<'a> Converter<'a, '_> {
                 let [_, value_plan] = plan.map_entry();
                 for other in other {
                     let key = other.key.key_value();
-                    if let Ok(position) = own.binary_search_by_key(&key, |own| own.key.key_value())
-                    {
-                        let own = &mut own[position].value;
-                        self.add_translations(value_plan, own, other.value, scope);
+                    match own.binary_search_by_key(&key, |own| own.key.key_value()) {
+                        Ok(position) => {
+                            let own = &mut own[position].value;
+                            self.add_translations(value_plan, own, other.value, scope);
+                        }
+                        // A key that could not be read has been reported.
+                        Err(_) if key.is_none() => {}
+                        Err(_) => {
+                            let reason = "has no entry with its key";
+                            self.refuse_unpaired(value_plan, other.value, reason, scope);
+                        }
                     }
                 }
             }
@@ -76,7 +128,37 @@ impl<'a> Converter<'a, '_> {
                     }
                 }
             }
+            (Tree::Struct(own), other @ Tree::Struct(_)) if own[0].is_valid() => {
+                self.refuse_unpaired(plan, other, "has another variant here", scope);
+            }
+            (Tree::Null, other) => self.refuse_unpaired(plan, other, "has no value here", scope),
             _ => {}
+        }
+    }
+
+    /// Reports the first translation in `other`, which has no text of the default language to go
+    /// with. `reason` says what that language has instead.
+    fn refuse_unpaired(
+        &mut self,
+        plan: &'a FieldPlan<'a>,
+        mut other: Tree<'a>,
+        reason: &str,
+        scope: Scope<'a>,
+    ) {
+        let mut first = None;
+        other.visit_leaves(plan, &mut |leaf_plan, leaf| {
+            if let Tree::Text(text) = leaf
+                && first.is_none()
+            {
+                first = self.translation_in(leaf_plan, text, scope);
+            }
+        });
+        if let Some(node) = first {
+            let message = format!(
+                "{}: found the translation {node}, but the default language {reason}",
+                plan.label
+            );
+            self.report.value_error(&plan.label, node.place, message);
         }
     }
 
@@ -87,16 +169,29 @@ impl<'a> Converter<'a, '_> {
         other: &Text<'a>,
         scope: Scope<'_>,
     ) {
-        let language = scope.row.language.expect("a translation has a language");
-        let mut translation = other.translations[language];
+        if let Some(node) = self.translation_in(plan, other, scope) {
+            own.translations[language_of(scope)] = Some(node);
+        }
+    }
+
+    /// What `text`, which was read at `scope`, says in the language of that row's file.
+    fn translation_in(
+        &self,
+        plan: &FieldPlan<'_>,
+        text: &Text<'a>,
+        scope: Scope<'_>,
+    ) -> Option<&'a Node> {
+        let mut translation = text.translations[language_of(scope)];
         // A plain value is read as the default language's, whatever its file's is.
         if plan.translated_paths.is_none() {
-            translation = translation.or(other.translations[self.inputs.default_language()]);
+            translation = translation.or(text.translations[self.inputs.default_language()]);
         }
         // The field's default stands in the manifest, and is no translation.
         let file = scope.row.node.place.file();
-        if let Some(node) = translation.filter(|node| node.place.file() == file) {
-            own.translations[language] = Some(node);
-        }
+        translation.filter(|node| node.place.file() == file)
     }
+}
+
+fn language_of(scope: Scope<'_>) -> usize {
+    scope.row.language.expect("a translation has a language")
 }

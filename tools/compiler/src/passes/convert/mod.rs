@@ -71,6 +71,7 @@ impl<'a, 'f> Converter<'a, 'f> {
     /// 3. The field is put together from what stands elsewhere, or is absent.
     pub fn field(&mut self, plan: &'a FieldPlan<'a>, ty: &Type, scope: Scope<'a>) -> Tree<'a> {
         self.exposure.note_paths(plan, scope);
+        self.exposure.note_choices_of_lookup(plan, scope);
         if let Some(tree) = self.spread_field(plan, ty, scope) {
             return tree;
         }
@@ -178,8 +179,11 @@ impl<'a, 'f> Converter<'a, 'f> {
     ) -> Option<Located<'a>> {
         let found = scope.find(paths);
         plan.note_lookup(found, scope);
-        if let Some(values) = gather::values_to_gather(plan, paths, scope) {
-            return self.gather(plan, &values);
+        self.exposure.note_choices_of_from(plan, paths, scope);
+        if !matches!(found, Found::Twice(..))
+            && let Some(values) = gather::values_to_gather(plan, paths, scope)
+        {
+            return self.gather(plan, &values, scope);
         }
         let (node, place) = match found {
             Found::Value(node) => (Some(node), node.place),

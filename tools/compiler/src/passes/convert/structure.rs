@@ -63,6 +63,9 @@ impl<'a> Converter<'a, '_> {
 
     pub(super) fn struct_by_name(&mut self, plan: &'a FieldPlan<'a>, scope: Scope<'a>) -> Tree<'a> {
         let fields = read_fields(plan, |member| self.field(member, &member.spec.ty, scope));
+        if self.reads_translation {
+            self.refuse_texts_without_tag(plan, scope);
+        }
         if plan.tag().is_some() && fields.iter().all(Tree::is_valid) {
             self.report_other_variants(plan, &fields, scope);
         }

@@ -63,7 +63,7 @@ impl FieldPlan<'_> {
     }
 
     /// Whether `paths` are a list's numbered columns, such as `item1` and `item2`, which it reads
-    /// all of. Any other paths are alternatives.
+    /// all of in a sheet. Any other paths are alternatives.
     pub fn reads_every_path(&self, paths: &[String]) -> bool {
         let is_next = |pair: &[String]| {
             let (before, first, after) = split_at_number(&pair[0])?;
