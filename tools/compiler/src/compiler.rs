@@ -9,7 +9,7 @@ use lorepack_writer::{Builder, PackFiles};
 use crate::catalog::Catalog;
 use crate::manifest::Manifest;
 use crate::passes;
-use crate::report::{Blame, Culprit, Report};
+use crate::report::{Culprit, Report};
 use crate::snapshot::Snapshot;
 use crate::source::Loader;
 use crate::texts::{Survey, Use};
@@ -300,12 +300,12 @@ fn check(
     })
 }
 
-/// The errors of a `manifest` that is not yet in `folder`.
+/// The problems of a `manifest` that is not yet in `folder`.
 pub(crate) fn check_draft(
     folder: &Path,
     manifest: &str,
     on_progress: &dyn Fn(Progress<'_>),
-) -> Vec<Blame> {
+) -> Report {
     let mut report = Report::blaming();
     let path = folder.join(MANIFEST_FILE);
     report.files.insert_virtual(&path, manifest);
@@ -323,5 +323,5 @@ pub(crate) fn check_draft(
         };
         check(&manifest, None, false, &mut report, &step);
     }
-    report.blames()
+    report
 }

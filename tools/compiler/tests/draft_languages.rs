@@ -145,3 +145,141 @@ fn names_in_another_script_decide_the_default_language() {
         assert_lines(&draft, &format!("default_language = \"{tag}\"  # guess"));
     }
 }
+
+#[test]
+fn a_default_language_without_texts_falls_back_on_another() {
+    let (game, _) = drafted(&[
+        ("en/a.csv", "id,name\n1,\n"),
+        ("fr/a.csv", "id,name\n1,Hache\n"),
+    ]);
+    assert_eq!(found(&game, "a", "en", "hac"), ["Hache"]);
+}
+
+#[test]
+fn what_a_language_file_cannot_give_is_named() {
+    let (game, draft) = drafted(&[
+        ("en/a.csv", "id,name,price\n1,Axe,1\n2,Bow,2\n"),
+        (
+            "fr/a.csv",
+            "id,name,price,gender\n1,Hache,2,f\n2,Arc,1,m\n3,Dague,3,f\n",
+        ),
+        ("en/b.json", r#"[{"id": 1, "lines": ["a b", "c d"]}]"#),
+        ("fr/b.json", r#"[{"id": 1, "lines": ["x y"]}]"#),
+    ]);
+    assert_eq!(found(&game, "a", "fr", "hac"), ["Hache"]);
+    for omission in [
+        "fr/a.csv: its rows that the default language's file lacks",
+        "fr/a.csv: `gender`",
+        "fr/a.csv: its values other than texts",
+        "the translations of b.lines",
+    ] {
+        assert!(
+            draft.omissions.iter().any(|own| own.starts_with(omission)),
+            "{draft:?}"
+        );
+    }
+}
+
+#[test]
+fn language_files_are_compared_record_by_record() {
+    let (game, _) = drafted(&[
+        ("en/a.csv", "id,word\n1,chair\n2,pain\n"),
+        ("fr/a.csv", "id,word\n2,chair\n1,pain\n"),
+    ]);
+    assert_eq!(game.records_in("a", "fr")[0]["word"], "pain");
+}
+
+#[test]
+fn files_without_keys_are_paired_only_if_their_numbers_agree() {
+    let english = ("en/a.csv", "name,price\nSword,1\nAxe,2\n");
+    let (game, _) = drafted(&[english, ("fr/a.csv", "name,price\nÉpée,1\nHache,2\n")]);
+    assert_eq!(game.records_in("a", "fr")[1]["name"], "Hache");
+    let (_, draft) = drafted(&[english, ("fr/a.csv", "name,price\nHache,2\nÉpée,1\n")]);
+    assert_eq!(draft.tables, 2);
+}
+
+#[test]
+fn a_language_is_kept_though_its_texts_are_the_same() {
+    let rows = "id,name\n1,铁剑\n2,木盾\n";
+    let (game, _) = drafted(&[("en/a.csv", rows), ("zh/a.csv", rows)]);
+    assert_eq!(found(&game, "a", "zh", "木"), ["木盾"]);
+}
+
+#[test]
+fn a_catalog_is_used_however_little_it_translates() {
+    let mut items = "id,name\n0,Tiny Rat\n".to_owned();
+    for id in 1..20 {
+        items += &format!("{id},Gem of rank {id}\n");
+    }
+    let po = "msgid \"Tiny Rat\"\nmsgstr \"Aɣerda\"\n\nmsgid \"Quit\"\nmsgstr \"Ffeɣ\"\n";
+    let (game, draft) = drafted(&[("items.csv", &items), ("po/kab.po", po)]);
+    assert_eq!(found(&game, "items", "kab", "erda"), ["Aɣerda"]);
+    assert_eq!(
+        draft.omissions,
+        ["po/{lang}.po: 1 text(s) that no record has, such as \"Quit\""]
+    );
+}
+
+#[test]
+fn names_that_only_a_catalog_has_can_be_found() {
+    let (game, _) = drafted(&[
+        ("mobs.json", r#"[{"id": "Rat"}, {"id": "Bat"}]"#),
+        (
+            "i18n/default.json",
+            r#"{"Rat_Name": "rat", "Bat_Name": "bat", "Dagger_Name": "dagger"}"#,
+        ),
+        (
+            "i18n/de.json",
+            r#"{"Rat_Name": "Ratte", "Dagger_Name": "Dolch"}"#,
+        ),
+    ]);
+    assert_eq!(found(&game, "mobs", "de", "ratte"), ["Ratte"]);
+    assert_eq!(found(&game, "i18n", "de", "dolch"), ["Dolch"]);
+    assert_eq!(found(&game, "i18n", "en", "dagger"), ["dagger"]);
+}
+
+#[test]
+fn a_sheet_of_translations_gives_its_texts_to_the_table_that_it_is_named_after() {
+    let (game, _) = drafted(&[
+        (
+            "item.csv",
+            "id,name_en,price\n1,Potion,5\n2,Raw Meat,1\n3,Rope,2\n",
+        ),
+        (
+            "item_texts.csv",
+            "name_en,name_ja,name_fr\nPotion,回復薬,Potion\nRaw Meat,生肉,Viande\n",
+        ),
+        ("foe.csv", "id,name,hp\n1,Wolf,5\n2,Bear,9\n"),
+        (
+            "foe_texts.csv",
+            "id,name_fr,name_de\n1,Loup,Wolf\n2,Ours,Bär\n",
+        ),
+    ]);
+    assert_eq!(found(&game, "item", "ja", "生肉"), ["生肉"]);
+    assert_eq!(found(&game, "item", "fr", "rope"), ["Rope"]);
+    assert_eq!(found(&game, "foe", "fr", "ours"), ["Ours"]);
+    assert_eq!(found(&game, "foe", "en", "bear"), ["Bear"]);
+}
+
+#[test]
+fn a_comment_beside_a_wrapped_text_is_not_the_text() {
+    let rows = r#"[{"id": "a", "name": {"//~": "A pun", "str": "Decamate"}}, {"id": "b", "name": "Old Boot"}]"#;
+    let po = "msgid \"Old Boot\"\nmsgstr \"Botte\"\n";
+    let (game, _) = drafted(&[("t.json", rows), ("po/fr.po", po)]);
+    assert_eq!(game.records_in("t", "en")[0]["name_text"], "Decamate");
+}
+
+#[test]
+fn an_id_with_two_texts_is_noted() {
+    let (_, draft) = drafted(&[
+        ("t.properties", "a=Axe\n"),
+        ("t_fr.properties", "a=Arc\na=Hache\n"),
+    ]);
+    assert!(
+        draft
+            .notes
+            .iter()
+            .any(|note| note.contains("t_fr.properties:2")),
+        "{draft:?}"
+    );
+}

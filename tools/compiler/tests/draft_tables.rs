@@ -167,3 +167,27 @@ fn xml_elements_and_engine_classes_are_tables() {
     assert_eq!(found(&game, "Gun", "en", "old"), ["old colt"]);
     assert_eq!(found(&game, "Monster", "en", "bite"), ["Bite"]);
 }
+
+#[test]
+fn files_with_few_members_are_one_table_if_their_names_share_a_word() {
+    let (_, draft) = drafted(&[
+        ("drops_cave.json", r#"[{"id": "a", "items": ["gold"]}]"#),
+        ("drops_town.json", r#"[{"id": "b", "items": ["gem"]}]"#),
+        ("item_kinds.json", r#"[{"id": "c", "name": "Tool"}]"#),
+        ("item_slots.json", r#"[{"id": "d", "name": "Head"}]"#),
+    ]);
+    assert_lines(
+        &draft,
+        "[tables.drops]\n[tables.item_kinds]\n[tables.item_slots]",
+    );
+}
+
+#[test]
+fn the_table_nearer_the_top_gets_a_shared_name() {
+    let (game, _) = drafted(&[
+        ("animation/item.json", r#"[{"id": "glow", "frames": 4}]"#),
+        ("item/axe.json", r#"{"id": "axe", "price": 1}"#),
+        ("item/bow.json", r#"{"id": "bow", "price": 2}"#),
+    ]);
+    assert_eq!(game.records_in("item", "en")[0]["id"], "axe");
+}

@@ -208,3 +208,42 @@ fn an_encoding_applies_to_the_files_that_are_not_utf8() {
     let game = game.file("lorepack.toml", manifest);
     assert_eq!(game.records_in("old", "en"), game.records_in("new", "en"));
 }
+
+#[test]
+fn a_member_whose_name_is_a_path_into_another_is_not_misread() {
+    let rows = r#"[{"id": 1, "a": {"b": 1}, "a.b": 2}, {"id": 2, "a": {"b": 3}}]"#;
+    let (game, draft) = drafted(&[("t.json", rows)]);
+    assert!(!draft.manifest.contains("\"a.b\""), "{draft:?}");
+    assert_eq!(game.records_in("t", "en")[0]["row_as_written"]["a.b"], 2);
+}
+
+#[test]
+fn numbered_columns_whose_cells_look_like_lists_stay_apart() {
+    let (game, _) = drafted(&[("t.csv", "id,say1,say2,say3\n1,hi; you there,b,c\n")]);
+    assert_eq!(game.records_in("t", "en")[0]["say1"], "hi; you there");
+}
+
+#[test]
+fn a_number_keeps_its_spelling_or_has_a_note() {
+    let (game, draft) = drafted(&[
+        ("t.csv", "id,code,w\n1,-007,0.1234567890123456789\n"),
+        ("u.xml", r#"<u><r id="1" v="1.10"/><r id="2" v="1.2"/></u>"#),
+    ]);
+    assert_eq!(game.records_in("t", "en")[0]["code"], "-007");
+    let notes = draft.notes.join("\n");
+    assert!(
+        notes.contains("t.w: numbers with more than 17 digits"),
+        "{notes}"
+    );
+    assert!(notes.contains("r.v: values such as `1.10`"), "{notes}");
+}
+
+#[test]
+fn counted_headings_and_null_words_do_not_turn_a_sheet() {
+    let (game, _) = drafted(&[
+        ("a.csv", "level,1,2,3\nwarrior,10,20,30\nmage,5,6,7\n"),
+        ("b.csv", "Name,Strength,Agility\nKnight,5,2\nRogue,-,n/a\n"),
+    ]);
+    assert_eq!(game.records_in("a", "en")[0]["level"], "mage");
+    assert_eq!(game.records_in("b", "en")[0]["Strength"], 5);
+}

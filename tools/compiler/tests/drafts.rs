@@ -189,8 +189,7 @@ fn what_cannot_be_built_is_left_out_with_its_reason() {
         json!([{ "id": 1, "x": [2, 3], "a_pack": 4 }])
     );
     let reasons = [
-        "notes.lua: `.lua` is not a format that can be read",
-        "old.xlsb: `.xlsb` is not a format that can be read",
+        "notes.lua, old.xlsb: the extension names no format",
         "broken.json:1:2: not valid JSON",
         "empty.csv: it has no rows",
         "latin.csv:2:1: found bytes that are not UTF-8; name its encoding, as in `--encoding",

@@ -113,3 +113,21 @@ fn parents_can_have_names_apart_from_keys_and_lie_outside_the_files() {
         json!([{"id": "mint", "heat": 60, "sugar": 1}, {"id": "tea", "heat": 60, "sugar": 1}])
     );
 }
+
+#[test]
+fn a_child_is_no_template_and_has_not_its_parents_name() {
+    let manifest = r#"
+        [tables.t]
+        source = "t.json"
+        key = "id"
+        inherit = { from = "parent", name = "Name", template = "abstract" }
+        fields = { id = "string", Name = "string?", abstract = "bool?", hp = "u32" }
+    "#;
+    let rows = r#"[{"Name": "base", "abstract": true, "hp": 3}, {"id": "a", "parent": "base"}]"#;
+    assert_eq!(
+        Game::new(manifest)
+            .file("t.json", rows)
+            .records_in("t", "fr"),
+        json!([{ "id": "a", "Name": null, "abstract": null, "hp": 3 }])
+    );
+}

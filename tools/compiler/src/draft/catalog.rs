@@ -173,12 +173,18 @@ impl CatalogFile {
     }
 
     pub fn translates(&self, id: &KeyValue) -> bool {
-        // A catalog's ids are all kept as strings.
-        if let KeyValue::Number(number) = id {
-            let digits = KeyValue::String(number.to_string().into());
-            return self.translated.contains(&digits);
+        match id {
+            KeyValue::Number(_) => self.translated.contains(&as_catalog_id(id)),
+            KeyValue::String(_) => self.translated.contains(id),
         }
-        self.translated.contains(id)
+    }
+}
+
+/// A catalog's ids are all kept as strings.
+pub(super) fn as_catalog_id(value: &KeyValue) -> KeyValue {
+    match value {
+        KeyValue::Number(number) => KeyValue::String(number.to_string().into()),
+        KeyValue::String(_) => value.clone(),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Gives each catalog the fields that seem to use it, or else a table of its own.
+//! Gives each catalog the fields that seem to use it.
 //!
 //! A field that has texts in the default language is translated in place. One that has ids keeps
 //! them, and gets a text beside it.
@@ -6,14 +6,12 @@
 use foldhash::HashSet;
 use lorepack_writer::Type;
 
-use super::catalog::Catalog;
+use super::catalog::{Catalog, as_catalog_id};
 use super::catalog_ids::KeyIndex;
-use super::model::{Field, Game, Note, Table, field_names, optional, with_innermost};
-use super::text_tables::table_of_texts;
+use super::model::{Field, Game, Table, field_names, optional, with_innermost};
 use super::vocabulary::{NameSign, is_about_text, is_comment_name, is_id_like, name_sign};
 use super::wrapped_texts::Wrapped;
 use super::{catalogs, names, toml, translations};
-use crate::problem::ProblemKind;
 use crate::scalar::KeyValue;
 use crate::source::FILE_NAME;
 use crate::value_path::ITSELF;
@@ -32,39 +30,6 @@ pub(super) fn assign_catalogs(game: &mut Game) {
     catalogs.add_texts_by_patterns(&mut game.tables);
     for table in game.tables.iter_mut().filter(|table| !table.is_declared()) {
         catalogs.add_name_by_key(table);
-    }
-
-    let mut used = HashSet::default();
-    let mut used_by_text = HashSet::default();
-    for table in &mut game.tables {
-        table.visit_fields(&mut |field| {
-            used.extend(field.catalog);
-            used_by_text.extend(
-                field
-                    .catalog
-                    .filter(|_| field.is_lookup && field.from.is_some()),
-            );
-        });
-    }
-    let mut taken = game.table_names();
-    for (position, catalog) in game.catalogs.iter_mut().enumerate() {
-        // A file in the default language can reword a text, which its own field still has.
-        if used_by_text.contains(&position)
-            && catalog.file_with_texts(&game.default_language).is_some()
-        {
-            catalog.dialect.allowed.insert(ProblemKind::Overridden);
-        }
-        if catalog.has_table {
-            continue;
-        }
-        if used.contains(&position) {
-            let text = "only the texts that records use are packed; a table can have the others";
-            game.notes.push(Note::new(&catalog.path, text));
-        } else {
-            let mut table = table_of_texts(catalog, position, &game.default_language);
-            table.name = names::claim(&mut taken, &catalog.name);
-            game.tables.push(table);
-        }
     }
 }
 
@@ -117,6 +82,30 @@ impl<'a> Catalogs<'a> {
         best.filter(|best| 3.0 * best.share >= 1.0)
     }
 
+    /// For a field that surely has texts, the catalog of source texts that translates the most of
+    /// them, however few.
+    fn sparse_match(&self, field: &Field) -> Option<Match<'a>> {
+        if !is_about_text(&field.name) || !translations::looks_like_text(field) {
+            return None;
+        }
+        let mut counts = Vec::new();
+        for (position, catalog) in self.all.iter().enumerate() {
+            let is_translated =
+                |value: &&KeyValue| catalog.files.iter().any(|file| file.translates(value));
+            if catalog.file_with_texts(self.default_language).is_none() {
+                counts.push((field.values.iter().filter(is_translated).count(), position));
+            }
+        }
+        let (count, position) = counts.into_iter().max()?;
+        (count > 0).then(|| Match {
+            position,
+            catalog: &self.all[position],
+            share: count as f64 / field.values.len() as f64,
+            has_ids: false,
+            overrides: false,
+        })
+    }
+
     fn translate_table(&self, table: &mut Table) {
         if self.all.is_empty() || catalogs::is_texts(table) {
             return;
@@ -161,8 +150,13 @@ impl<'a> Catalogs<'a> {
             && path != FILE_NAME
             && !is_comment_name(&field.name);
         let is_map = matches!(field.ty.required(), Type::Map(..));
-        let found = (is_plain && !is_map).then(|| self.best_match(&field.values));
-        let Some(found) = found.flatten() else {
+        if !is_plain || is_map {
+            return;
+        }
+        let Some(found) = self
+            .best_match(&field.values)
+            .or_else(|| self.sparse_match(field))
+        else {
             return;
         };
         let mut text = if found.has_ids && holds_ids(field, &path, &found) {
@@ -273,6 +267,7 @@ impl<'a> Catalogs<'a> {
                 text.guess = Some("the catalog has such an id for its records".to_owned());
                 text.catalog = Some(position);
                 text.languages = catalog.languages_of(&pattern.ids);
+                text.catalog_ids = pattern.ids;
                 table.add_field(text, &[name.clone(), format!("{name}_text")]);
             }
         }
@@ -311,6 +306,7 @@ impl Match<'_> {
     fn apply(&self, text: &mut Field, values: &HashSet<KeyValue>) {
         text.catalog = Some(self.position);
         text.languages = self.catalog.languages_of(values);
+        text.catalog_ids = values.iter().map(as_catalog_id).collect();
     }
 }
 

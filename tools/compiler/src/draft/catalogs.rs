@@ -26,6 +26,13 @@ pub(super) fn take_from(
     declared_language: fn(&str) -> Option<Language>,
     on_file: &dyn Fn(&str),
 ) {
+    // Beside its translations, a template adds no text.
+    if files
+        .iter()
+        .any(|file| file.ends_with(".po") || file.ends_with(".mo"))
+    {
+        files.retain(|file| !file.ends_with(".pot"));
+    }
     let mut families = languages::families(&Vec::from_iter(files.iter().map(String::as_str)));
     add_declared_files(&mut families, files, declared_language);
     // An MO file beside a PO file is that file compiled.
@@ -53,10 +60,6 @@ pub(super) fn take_from(
     let mut taken_names = HashSet::default();
     for catalog in &mut game.catalogs {
         catalog.name = names::claim(&mut taken_names, &name_of(&catalog.path));
-    }
-    // A template has no texts.
-    if !game.catalogs.is_empty() {
-        files.retain(|file| !file.ends_with(".pot"));
     }
 }
 
@@ -199,30 +202,38 @@ pub(super) fn add_from_tables(game: &mut Game) {
         let Some((id, text)) = text_columns(table) else {
             continue;
         };
-        let source = &table.sources[0];
-        let mut files = Vec::new();
-        for (language, column) in &text.language_columns {
-            let mut file = CatalogFile::new(&FamilyMember {
-                name: source.path.clone(),
-                language: language.clone(),
-                is_bare: false,
-            });
-            for row in &table.rows {
-                file.add(row.find(id.path()).value(), row.find(column).filled());
-            }
-            files.push(file);
-        }
-        game.catalogs.push(Catalog {
-            name: names::claim(&mut taken_names, &table.name),
-            path: source.path.clone(),
-            dialect: source.clone(),
-            entries: Entries::Rows {
-                member: None,
-                id: id.path().to_owned(),
-                text: LANGUAGE_MARK.to_owned(),
-            },
-            files,
-            has_table: true,
+        let mut catalog = of_columns(table, id.path(), text);
+        catalog.name = names::claim(&mut taken_names, &table.name);
+        game.catalogs.push(catalog);
+    }
+}
+
+/// A catalog of a table's `text`, which has a column for each language, by the column `id`. It has
+/// no name yet.
+pub(super) fn of_columns(table: &Table, id: &str, text: &Field) -> Catalog {
+    let source = &table.sources[0];
+    let mut files = Vec::new();
+    for (language, column) in &text.language_columns {
+        let mut file = CatalogFile::new(&FamilyMember {
+            name: source.path.clone(),
+            language: language.clone(),
+            is_bare: false,
         });
+        for row in &table.rows {
+            file.add(row.find(id).value(), row.find(column).filled());
+        }
+        files.push(file);
+    }
+    Catalog {
+        name: String::new(),
+        path: source.path.clone(),
+        dialect: source.clone(),
+        entries: Entries::Rows {
+            member: None,
+            id: id.to_owned(),
+            text: text.path().to_owned(),
+        },
+        files,
+        has_table: true,
     }
 }

@@ -149,7 +149,8 @@ impl Columns {
             let span = self.0[run[run.len() - 1]].position - first.position + 1;
             let is_whole = span == run.len() && !first.name.is_empty();
             // Past the last name, the columns that were dropped as notes would be read too.
-            let is_before_notes = run.last() == Some(&(self.0.len() - 1)) && self.has_notes(rows);
+            let is_before_notes =
+                run.last() == Some(&(self.0.len() - 1)) && self.has_unread_last_column(rows);
             if run.len() > 1
                 && run[0] > 0
                 && is_whole
@@ -163,7 +164,7 @@ impl Columns {
     }
 
     /// Whether the header goes on past the last column that is read.
-    fn has_notes(&self, rows: &[Row]) -> bool {
+    fn has_unread_last_column(&self, rows: &[Row]) -> bool {
         let last = self.0.last().map_or(0, |column| column.position);
         matches!(&rows[0].node.raw, Raw::Row(header, _) if header.names.len() > last + 1)
     }
@@ -241,7 +242,16 @@ impl Columns {
             let is_filled = |&position: &usize| self.0[position].is_filled(&row.node);
             is_filled_from_start(positions.iter().map(is_filled))
         };
-        self.is_of_one_kind(positions, rows) && rows.iter().all(has_no_gap)
+        // A list would take such a cell for several elements.
+        let looks_like_list = |cell: &Node| {
+            cell.cell_text().contains(';') || cell.cell_text().trim_start().starts_with('[')
+        };
+        let mut cells = positions
+            .iter()
+            .flat_map(|&position| self.0[position].values(rows));
+        self.is_of_one_kind(positions, rows)
+            && rows.iter().all(has_no_gap)
+            && !cells.any(looks_like_list)
     }
 
     fn has_no_empty_struct(&self, fields: &[(String, Vec<usize>)], rows: &[Row]) -> bool {

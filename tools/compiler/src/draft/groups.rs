@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
+use super::file_names::FileNames;
 use super::globs::{Cover, common_prefix, common_suffix};
 use super::part::{Part, Shape};
 use super::source::{Source, common_folder_of, folder_of};
-use super::{classes, languages, names};
+use super::vocabulary::is_about_text;
+use super::{classes, keys, languages, names};
 
 /// How many of the latest clusters a part is compared with. Files come in the order of their paths,
 /// so those are its neighbours, and the cost stays linear.
@@ -18,6 +20,9 @@ const MIN_TELLING_MEMBERS: usize = 3;
 const MIN_LIKENESS: f64 = 0.8;
 /// How alike they are if each is a record, and they share a folder.
 const MIN_LIKENESS_OF_RECORDS: f64 = 0.25;
+/// So many files of a folder whose names start or end with one word are about one thing, so they can
+/// be as unlike as records are.
+const MIN_RELATED_FILES: usize = 5;
 
 /// The parts of one table.
 pub(super) struct Group {
@@ -63,17 +68,18 @@ pub(super) fn group(mut parts: Vec<Part>, all_paths: &[String]) -> Vec<Group> {
     let languages = languages_of_files(&parts);
     let mut groups = classes::take_groups(&mut parts, all_paths, &languages);
 
+    let file_names = FileNames::new(&parts);
     let mut clusters_by_kind = BTreeMap::<_, Vec<Cluster>>::new();
     for part in parts {
-        let kind = (
-            part.source.kind(),
-            part.is_record(),
-            languages.get(part.file()),
-        );
+        if file_names.translates_another(&part) {
+            groups.push(Cluster::new(part).into_group(all_paths));
+            continue;
+        }
+        let kind = (part.source.kind(), languages.get(part.file()));
         let clusters = clusters_by_kind.entry(kind).or_default();
         let newcomer = Cluster::new(part);
         let mut latest = clusters.iter_mut().rev().take(COMPARED_CLUSTERS);
-        match latest.find(|cluster| cluster.takes(&newcomer)) {
+        match latest.find(|cluster| cluster.takes(&newcomer, &file_names)) {
             Some(cluster) => cluster.add(newcomer),
             None => clusters.push(newcomer),
         }
@@ -99,6 +105,11 @@ fn languages_of_files(parts: &[Part]) -> HashMap<String, String> {
     tags
 }
 
+/// Whether a member is not one that any table could have.
+fn is_telling(name: &str) -> bool {
+    keys::rank(name).is_none() && !is_about_text(&names::field(name))
+}
+
 /// Parts that have one shape.
 struct Cluster {
     parts: Vec<Part>,
@@ -106,6 +117,8 @@ struct Cluster {
     shape: Shape,
     /// `None` if its rows have no keys, or repeat one.
     keys: Option<HashSet<String>>,
+    /// The member that has the keys in its first part.
+    key_name: Option<String>,
 }
 
 impl Cluster {
@@ -113,12 +126,13 @@ impl Cluster {
         Self {
             shape: Shape::of(part.nodes()),
             keys: part.key_values(),
+            key_name: part.likeliest_key().map(str::to_owned),
             parts: vec![part],
         }
     }
 
     /// Whether `other`, which has one part, belongs to the same table.
-    fn takes(&self, other: &Self) -> bool {
+    fn takes(&self, other: &Self, file_names: &FileNames) -> bool {
         let own = &self.parts[self.parts.len() - 1];
         let new = &other.parts[0];
         if !own.has_only_objects() || !new.has_only_objects() {
@@ -126,7 +140,8 @@ impl Cluster {
         }
         let is_same_folder = folder_of(own.file()) == folder_of(new.file());
         let likeness = self.shape.likeness(&other.shape);
-        if new.is_record() && is_same_folder && !folder_of(new.file()).is_empty() {
+        let are_records = self.parts[0].is_record() && new.is_record();
+        if are_records && is_same_folder && !folder_of(new.file()).is_empty() {
             return likeness >= MIN_LIKENESS_OF_RECORDS;
         }
         let is_alike = if new.is_sheet() {
@@ -136,14 +151,25 @@ impl Cluster {
         };
         // Files such as `level1` and `level2` are one table, though each numbers its rows from 1.
         let can_be_series = is_same_folder || other.keys.is_none();
-        if is_alike && can_be_series && own.series_name() == new.series_name() {
+        let is_same_layout = own.is_record() == new.is_record();
+        if is_alike && is_same_layout && can_be_series && own.series_name() == new.series_name() {
             return true;
         }
         let have_own_keys = match (&self.keys, &other.keys) {
             (Some(own), Some(new)) => own.is_disjoint(new),
-            _ => new.is_record(),
+            _ => are_records,
         };
-        is_alike && have_own_keys && other.shape.len() >= MIN_TELLING_MEMBERS
+        if !have_own_keys || (!are_records && self.key_name != other.key_name) {
+            return false;
+        }
+        if is_alike && other.shape.len() >= MIN_TELLING_MEMBERS {
+            return true;
+        }
+        // Where the shapes say too little, the files' names must say more.
+        let related_count = file_names.count_related(own.file(), new.file());
+        let are_many = related_count >= MIN_RELATED_FILES && !new.is_sheet();
+        let is_near = is_alike || (are_many && likeness >= MIN_LIKENESS_OF_RECORDS);
+        related_count > 0 && is_near && self.shape.shared(&other.shape).any(is_telling)
     }
 
     fn add(&mut self, other: Self) {

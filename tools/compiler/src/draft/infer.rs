@@ -90,10 +90,22 @@ fn are_names_data(members: &[MemberValues<'_>], object_count: usize) -> bool {
     is_numbered || are_symbols || (is_sparse && is_uniform)
 }
 
-/// Whether a path can lead to the member `name`, and to nothing else where an object lacks it.
-fn can_be_named((name, _): &MemberValues<'_>) -> bool {
-    ![ITSELF, ANY_NAME, POSITION, ROW_NAME, FILE_NAME].contains(name)
+/// Whether a path can lead to a member with this name.
+pub(super) fn can_be_path(name: &str) -> bool {
+    ![ITSELF, ANY_NAME, POSITION, ROW_NAME, FILE_NAME].contains(&name)
         && !name.contains(LANGUAGE_MARK)
+}
+
+/// Removes each of the `members` of `objects` that no path can lead to, or whose name leads into
+/// another member of an object that lacks it, as `a.b` can lead into `a`.
+fn retain_nameable(members: &mut Vec<MemberValues<'_>>, objects: &[&Node]) {
+    let names: HashSet<&str> = members.iter().map(|(name, _)| *name).collect();
+    let leads_elsewhere = |name: &str, own_count: usize| {
+        let mut prefixes = name.match_indices(['.', '[']).map(|(end, _)| &name[..end]);
+        let having = objects.iter().filter(|object| object.find(name).is_given());
+        prefixes.any(|prefix| names.contains(prefix)) && having.count() > own_count
+    };
+    members.retain(|(name, values)| can_be_path(name) && !leads_elsewhere(name, values.len()));
 }
 
 fn is_array(node: &Node) -> bool {
@@ -120,7 +132,7 @@ impl Inference {
         if member_count > MAX_MEMBERS && member_count * rows.len() > MAX_CELLS_WITH_RARE_MEMBERS {
             members.retain(|(_, values)| values.len() * ROWS_FOR_RARE_MEMBER >= rows.len());
         }
-        members.retain(can_be_named);
+        retain_nameable(&mut members, &nodes);
         let has_other_members = members.len() < member_count;
         let mut fields = self.member_fields(members, rows.len(), 0);
         if has_other_members {
@@ -249,7 +261,9 @@ impl Inference {
         if let Some(text) = translations::text_of_members(field, &members, objects.len()) {
             return text;
         }
-        let can_be_struct = members.len() <= MAX_MEMBERS && members.iter().all(can_be_named);
+        let mut nameable = members.clone();
+        retain_nameable(&mut nameable, objects);
+        let can_be_struct = members.len() <= MAX_MEMBERS && nameable.len() == members.len();
         if !can_be_struct || are_names_data(&members, objects.len()) {
             let values = members.into_iter().flat_map(|(_, values)| values).collect();
             let value_type = self.element_type(field, values, depth);

@@ -20,6 +20,8 @@ const NULL_WORDS: [&str; 9] = [
 const INTEGER_TYPES: [IntType; 4] = [IntType::U32, IntType::I32, IntType::U64, IntType::I64];
 /// An `f64` holds every integer with this many digits exactly.
 const MAX_EXACT_DIGITS: usize = 15;
+/// No `f64` needs more digits than this to be written.
+const MAX_FLOAT_DIGITS: usize = 17;
 
 /// How the file that some values are in writes them.
 #[derive(Clone, Copy)]
@@ -48,7 +50,7 @@ impl Habits {
     }
 }
 
-fn is_null_word(value: &Node) -> bool {
+pub(super) fn is_null_word(value: &Node) -> bool {
     let text = value.spelling().unwrap_or_default();
     NULL_WORDS
         .iter()
@@ -147,26 +149,8 @@ fn number_or_bool(field: &mut Field, values: &[&Node], habits: Habits) -> Option
     {
         return None;
     }
-    // 0 and 1 are numbers, and a lone letter can mean anything.
-    let is_word = |value: &&Node| {
-        value
-            .cell_text()
-            .trim()
-            .chars()
-            .filter(|own| own.is_alphabetic())
-            .count()
-            > 1
-    };
-    if values.iter().all(is_word) && read_all(values, ScalarType::Bool).is_some() {
-        let is_plain = |value: &&Node| {
-            value
-                .cell_text()
-                .trim()
-                .to_lowercase()
-                .parse::<bool>()
-                .is_ok()
-        };
-        if !values.iter().all(is_plain) {
+    if values.iter().all(|value| is_word(value)) && read_all(values, ScalarType::Bool).is_some() {
+        if !values.iter().all(|value| is_true_or_false(value)) {
             field.reading = Some("words such as `yes` and `no` are read as true and false");
         }
         return Some(Type::Bool);
@@ -176,13 +160,28 @@ fn number_or_bool(field: &mut Field, values: &[&Node], habits: Habits) -> Option
     if values.iter().any(|value| is_cell_with_comma(value)) {
         field.guess = Some("its commas are decimal".to_owned());
         field.reading = Some("a comma is read as a decimal mark, since `;` separates the cells");
-    } else if let Some(value) = values.iter().find(|value| would_lose_spelling(value)) {
+    } else if ty == Type::F64 && values.iter().any(|value| has_too_many_digits(value)) {
+        field.reading = Some("numbers with more than 17 digits are rounded to fit an `f64`");
+    } else if let Some(value) = values
+        .iter()
+        .find(|value| would_lose_spelling(value, habits))
+    {
         field.guess = Some(format!(
             "{value} is a number; as a string, it would keep its spelling"
         ));
         field.reading = Some("values such as `1.10` and `+1` are read as numbers");
     }
     Some(ty)
+}
+
+/// Whether a value has several letters. 0 and 1 are numbers, and a lone letter can mean anything.
+fn is_word(value: &Node) -> bool {
+    value.cell_text().matches(char::is_alphabetic).count() > 1
+}
+
+fn is_true_or_false(value: &Node) -> bool {
+    let text = value.cell_text().trim();
+    text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false")
 }
 
 fn number_type(field: &mut Field, values: &[&Node]) -> Option<Type> {
@@ -219,7 +218,11 @@ fn read_all<'n>(values: &[&'n Node], ty: ScalarType<'_>) -> Option<Vec<Scalar<'n
 /// other spelling that could be more than one number keeps it one too: `2,3`, `1 200` or `1.200`.
 fn is_written_as_string(value: &Node, habits: Habits) -> bool {
     let text = value.cell_text().trim();
-    let is_padded = matches!(text.as_bytes(), [b'0', b'0'..=b'9' | b'x' | b'X', ..]);
+    let unsigned = text.trim_start_matches(['-', '+']).as_bytes();
+    let is_padded = matches!(
+        unsigned,
+        [b'0', b'0'..=b'9' | b'x' | b'X' | b'o' | b'b', ..]
+    );
     if is_padded || matches!(value.raw, Raw::String(_)) {
         return true;
     }
@@ -245,12 +248,19 @@ fn has_fraction(value: &Node) -> bool {
     text.contains(['.', ',', 'e', 'E'])
 }
 
-/// Whether a cell such as `+1`, `1e3` or `1.10` says something that its number does not.
-fn would_lose_spelling(value: &Node) -> bool {
-    let Raw::Cell(text) = &value.raw else {
+fn has_too_many_digits(value: &Node) -> bool {
+    let text = value.unformatted_text().unwrap_or_default();
+    let mantissa = text.split(['e', 'E']).next().unwrap_or_default();
+    let digits: String = mantissa.matches(|own: char| own.is_ascii_digit()).collect();
+    digits.trim_matches('0').len() > MAX_FLOAT_DIGITS
+}
+
+/// Whether a value such as `+1`, `1e3` or `1.10` could be a string that says more than its number.
+fn would_lose_spelling(value: &Node, habits: Habits) -> bool {
+    if habits.has_typed_values || matches!(value.raw, Raw::SheetNumber(_)) {
         return false;
-    };
-    let text = text.trim();
+    }
+    let text = value.cell_text().trim();
     let has_trailing_zero = text.contains('.') && text.ends_with('0') && !text.ends_with(".0");
     text.starts_with('+') || text.contains(['e', 'E']) || has_trailing_zero
 }

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use lorepack_writer::Type;
 
 use super::languages::Language;
-use super::model::{Field, Table, field_names, optional};
+use super::model::{Field, Search, Table, field_names, optional};
 use super::{names, toml};
 use crate::node::Node;
 use crate::source::Row;
@@ -17,6 +17,10 @@ pub(super) fn add_joined_texts(tables: &mut [Table]) {
         let Some((owner, fields)) = joined_texts(&tables[position], tables) else {
             continue;
         };
+        if !fields.is_empty() {
+            // Its hits would only repeat those of the table that it translates.
+            tables[position].search = Search::Paths(Vec::new());
+        }
         let mut taken = field_names(&tables[owner].fields);
         for mut field in fields {
             let long_name = format!("{}_{}", tables[position].name, field.name);

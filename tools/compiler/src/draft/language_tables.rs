@@ -2,11 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use lorepack_writer::Type;
 
+use super::language_rows::{Pairs, ValuePair, differ, member_values};
 use super::languages::{self, Family, FamilyMember, Language};
 use super::model::{Field, Game, Note, Table, optional, with_innermost};
+use super::translations::looks_like_text;
+use super::vocabulary::is_about_text;
 use super::{keys, names};
 use crate::problem::ProblemKind;
 use crate::source::FILE_NAME;
@@ -47,18 +50,23 @@ pub(super) fn fold(game: &mut Game) -> bool {
             let mut table = std::mem::take(&mut game.tables[position]);
             for member in family.members.iter().filter(|own| own.name != default.name) {
                 let mut others = by_path[&member.name].iter().copied();
-                let Some(other) = others.find(|&other| is_translation(&game.tables[other], &table))
-                else {
+                let paired =
+                    others.find_map(|other| Some((other, pair_rows(&table, &game.tables[other])?)));
+                let Some((other, pairs)) = paired else {
+                    let text = "its rows cannot be paired with the default language's, so it is a table of its own";
+                    game.notes.push(Note::new(&member.name, text));
                     continue;
                 };
                 is_folded[other] = true;
                 taken_names.remove(&game.tables[other].name);
-                add_language(
-                    &mut table,
-                    &game.tables[other],
-                    &member.language,
-                    &mut game.notes,
-                );
+                let mut translation = Translation {
+                    other: &game.tables[other],
+                    language: &member.language,
+                    pairs,
+                    omissions: &mut game.omissions,
+                    notes: &mut game.notes,
+                };
+                translation.add_to(&mut table);
             }
             if !table.file_languages.is_empty() {
                 taken_names.remove(&table.name);
@@ -74,88 +82,103 @@ pub(super) fn fold(game: &mut Game) -> bool {
     is_folded.contains(&true)
 }
 
-/// Whether `other` has records of `table`, and no field that it lacks.
-fn is_translation(other: &Table, table: &Table) -> bool {
-    let has_path = |field: &Field| table.fields.iter().any(|own| own.from == field.from);
+/// `None` unless `other` has records of `table`, and mostly fields that it has too.
+fn pair_rows(table: &Table, other: &Table) -> Option<Pairs> {
     let [other_source] = &other.sources[..] else {
-        return false;
+        return None;
     };
-    if other_source.kind() != table.sources[0].kind() || !other.fields.iter().all(has_path) {
-        return false;
+    let extra_count = extra_fields(table, other).count();
+    if other_source.kind() != table.sources[0].kind() || 2 * extra_count >= other.fields.len() {
+        return None;
     }
-    match (table.single_key(), other.single_key()) {
-        (Some(own), Some(key)) if own.from == key.from && keys::is_key_name(&own.name) => {
-            2 * key.values.intersection(&own.values).count() >= key.values.len()
-        }
-        _ => other.rows.len() == table.rows.len(),
-    }
+    Pairs::of(table, other)
 }
 
-/// Makes texts of the strings in which `other`, the table's file in a `language`, differs.
-fn add_language(table: &mut Table, other: &Table, language: &Language, notes: &mut Vec<Note>) {
-    table.file_languages.insert(language.clone());
-    table.sources[0].widen(&other.sources[0]);
-    let other_values =
-        |key: &Field| Some(&other.fields.iter().find(|own| own.from == key.from)?.values);
-    if let Some(key) = table.single_key()
-        && let Some(values) = other_values(key)
-        && !values.is_subset(&key.values)
-    {
-        if keys::is_key_name(&key.name) {
-            table.sources[0].allowed.insert(ProblemKind::Dangling);
-            let text = "the rows of other languages that the default one lacks are left out";
-            notes.push(Note::new(&table.name, text));
-        } else {
-            // What seemed to be the key is translated too.
-            keys::number_rows(table);
-        }
-    }
-    let key_paths: Vec<_> = table
-        .key
-        .iter()
-        .map(|&own| table.fields[own].from.clone())
-        .collect();
-    let fields = table
+/// The fields of `other` that `table` lacks.
+fn extra_fields<'t>(table: &Table, other: &'t Table) -> impl Iterator<Item = &'t Field> {
+    let paths: HashSet<&str> = table.fields.iter().map(Field::path).collect();
+    other
         .fields
-        .iter_mut()
-        .filter(|field| !key_paths.contains(&field.from));
-    if mark_differences(fields, &other.fields, language) {
-        let text = "values other than texts are taken from the default language's file, though \
-                    the others differ";
-        notes.push(Note::new(&table.name, text));
-    }
+        .iter()
+        .filter(move |field| !paths.contains(field.path()))
 }
 
-/// Makes a text of each of `fields` that has other strings among `others`. Returns whether one
-/// that holds no strings differs too.
-fn mark_differences<'f>(
-    fields: impl Iterator<Item = &'f mut Field>,
-    others: &[Field],
-    language: &Language,
-) -> bool {
-    let mut has_other_numbers = false;
-    for field in fields {
-        let Some(other) = others.iter().find(|other| other.from == field.from) else {
-            continue;
-        };
-        has_other_numbers |= mark_differences(field.members.iter_mut(), &other.members, language);
-        if other.values.is_subset(&field.values) || field.path() == FILE_NAME {
-            continue;
+/// A table's file in another language.
+struct Translation<'a> {
+    other: &'a Table,
+    language: &'a Language,
+    pairs: Pairs,
+    omissions: &'a mut Vec<Note>,
+    notes: &'a mut Vec<Note>,
+}
+
+impl Translation<'_> {
+    /// Makes texts of the strings of `table` that this file translates.
+    fn add_to(&mut self, table: &mut Table) {
+        table.file_languages.insert(self.language.clone());
+        table.sources[0].widen(&self.other.sources[0]);
+        if self.pairs.is_by_position {
+            keys::number_rows(table);
+            table.key_guess = Some("the languages' files share no key".to_owned());
+            let text = "the rows of each language's file are paired by their positions";
+            self.notes.push(Note::new(&table.name, text));
         }
-        if !matches!(field.ty.innermost(), Type::String | Type::Text) {
-            has_other_numbers = true;
-            continue;
+        if self.pairs.len() < self.other.rows.len() {
+            table.sources[0].allowed.insert(ProblemKind::Dangling);
+            self.leave_out("its rows that the default language's file lacks");
         }
-        let text = if field.has_empty_string() {
-            optional(&Type::Text)
-        } else {
-            Type::Text
-        };
-        field.ty = with_innermost(&field.ty, text);
-        field.languages.insert(language.clone());
-        field.guess = Some("each language's file has its own".to_owned());
+        for field in extra_fields(table, self.other) {
+            self.leave_out(&format!(
+                "`{}`, which the default language's file lacks",
+                field.path()
+            ));
+        }
+        let mut fields = std::mem::take(&mut table.fields);
+        for (position, field) in fields.iter_mut().enumerate() {
+            if !table.key.contains(&position) && field.path() != FILE_NAME {
+                let values = self.pairs.values(table, self.other, field);
+                self.compare(field, &values, &self.other.fields);
+            }
+        }
+        table.fields = fields;
     }
-    has_other_numbers
+
+    /// Makes a text of `field`, or of its members, if this file translates it. `other_fields` are
+    /// what this file has for the field and its siblings.
+    fn compare(&mut self, field: &mut Field, values: &[ValuePair<'_>], other_fields: &[Field]) {
+        let Some(other) = other_fields.iter().find(|other| other.from == field.from) else {
+            return;
+        };
+        if field.has_members() {
+            for member in &mut field.members {
+                self.compare(member, &member_values(values, member), &other.members);
+            }
+            return;
+        }
+        // The cells of structs in numbered columns are not paired, but their values are known.
+        let has_new_values = values.is_empty() && !other.values.is_subset(&field.values);
+        let differs = has_new_values || differ(values);
+        if !matches!(field.ty.innermost(), Type::String | Type::Text) {
+            if differs {
+                self.leave_out(
+                    "its values other than texts, which differ from the default language's",
+                );
+            }
+        } else if differs || (is_about_text(&field.name) && looks_like_text(other)) {
+            let mut text = with_innermost(&field.ty, Type::Text);
+            if field.has_empty_string() {
+                text = with_innermost(&text, optional(&Type::Text));
+            }
+            field.ty = text;
+            field.languages.insert(self.language.clone());
+            field.guess = Some("each language's file has its own".to_owned());
+        }
+    }
+
+    fn leave_out(&mut self, what: &str) {
+        self.omissions
+            .push(Note::new(&self.other.sources[0].path, what));
+    }
 }
 
 fn set_sources(table: &mut Table, pattern: &str, default: &FamilyMember) {

@@ -2,7 +2,8 @@
 
 use foldhash::HashSet;
 
-use super::languages::Language;
+use super::infer_scalar::is_null_word;
+use super::languages::{Language, without_language};
 use super::vocabulary::{NameSign, is_category_name, is_prose_name, is_type_word, name_sign};
 use super::{keys, names};
 use crate::Position;
@@ -110,23 +111,31 @@ pub(super) fn is_vertical(lines: &[Line]) -> bool {
     if let Some(marks) = corner.strip_prefix(HEADER_MARK) {
         return marks.contains("column") || marks.contains("vertical");
     }
-    let mut names = HashSet::default();
-    let is_name = |line: &Line| is_word(&line[0]) && names.insert(line[0].cell_text().to_owned());
-    if keys::rank(corner).is_none() || !lines.iter().all(is_name) {
+    let names: HashSet<&str> = lines.iter().map(|line| line[0].cell_text()).collect();
+    let has_names = names.len() == lines.len() && lines.iter().all(|line| is_word(&line[0]));
+    if keys::rank(corner).is_none() || !has_names {
         return false;
     }
     // Down a column of an upright sheet, the values are of one kind. Here they are so along a row.
-    let mut kinds = Vec::new();
-    for line in lines {
-        let values: Vec<&Node> = filled(&line[1..]).collect();
-        let numbers = values.iter().filter(|cell| is_number(cell)).count();
-        if numbers > 0 && numbers < values.len() {
+    let mut are_numbers = Vec::new();
+    for (position, line) in lines.iter().enumerate() {
+        let values: Vec<&Node> = filled(&line[1..])
+            .filter(|cell| !is_null_word(cell))
+            .collect();
+        let number_count = values.iter().filter(|cell| is_number(cell)).count();
+        if number_count > 0 && number_count < values.len() {
             return false;
         }
-        kinds.extend((values.len() > 1 || kinds.is_empty()).then_some(numbers > 0));
+        // One value says nothing of a row's kind.
+        if position == 0 || values.len() > 1 {
+            are_numbers.push(number_count > 0);
+        }
     }
-    let has_numbers_for_ids = kinds[0] && !corner.eq_ignore_ascii_case("name");
-    has_numbers_for_ids || kinds[1..].windows(2).any(|pair| pair == [true, false])
+    let has_numbers_for_ids = are_numbers[0] && !corner.eq_ignore_ascii_case("name");
+    let has_words_below_numbers = are_numbers[1..]
+        .windows(2)
+        .any(|pair| pair == [true, false]);
+    has_numbers_for_ids || has_words_below_numbers
 }
 
 fn line_number(cell: &Node, files: &Files) -> Option<usize> {
@@ -182,7 +191,7 @@ fn header_position(lines: &[Line]) -> Option<usize> {
 /// Whether the `first` line is a record like those `below` it, and not their header.
 fn is_record(first: &[Node], below: &[Line]) -> bool {
     let corner = first[0].cell_text().trim();
-    if keys::rank(corner).is_some() || corner.starts_with(HEADER_MARK) {
+    if keys::rank(corner).is_some() || corner.starts_with(HEADER_MARK) || counts_columns(first) {
         return false;
     }
     let mut has_sign = false;
@@ -206,6 +215,21 @@ fn is_record(first: &[Node], below: &[Line]) -> bool {
     has_sign && !below.iter().any(|line| spell(line) == spell(first))
 }
 
+/// Whether a line is a word and then numbers that count up, as in `level, 1, 2, 3`.
+fn counts_columns(line: &[Node]) -> bool {
+    let numbers: Option<Vec<u32>> = line[1..]
+        .iter()
+        .map(|cell| cell.cell_text().trim().parse().ok())
+        .collect();
+    let Some(numbers) = numbers else {
+        return false;
+    };
+    let is_counted = numbers
+        .windows(2)
+        .all(|pair| pair[1].checked_sub(pair[0]) == Some(1));
+    is_word(&line[0]) && numbers.len() > 2 && is_counted
+}
+
 /// Whether the `first` cell of a column is one more of its `values`, and not their name: it is among
 /// them, or is a sentence, or is an id that starts as they all do.
 fn is_like_values(first: &str, values: Vec<&str>) -> bool {
@@ -221,7 +245,7 @@ fn is_like_values(first: &str, values: Vec<&str>) -> bool {
 }
 
 fn is_usual_heading(cell: &str) -> bool {
-    let name = names::field(cell);
+    let name = names::field(&without_language(cell));
     let is_key = keys::rank(cell.trim()).is_some() || names::ends_with_any(&name, &["id", "key"]);
     let is_plain_text = name_sign(&name) == Some(NameSign::Plain) || is_prose_name(&name);
     is_key || is_plain_text || is_category_name(&name) || Language::parse(cell.trim()).is_some()

@@ -184,6 +184,8 @@ pub(super) struct Field {
     pub complete_languages: Vec<String>,
     /// A position among the game's catalogs.
     pub catalog: Option<usize>,
+    /// What it looks up there.
+    pub catalog_ids: HashSet<KeyValue>,
     /// Whether it reads the file of another table.
     pub is_joined: bool,
     /// Whether it only looks up what another field holds, so that nothing is lost without it.
@@ -226,6 +228,7 @@ impl Field {
             languages: BTreeSet::new(),
             complete_languages: Vec::new(),
             catalog: None,
+            catalog_ids: HashSet::default(),
             is_joined: false,
             is_lookup: false,
         }

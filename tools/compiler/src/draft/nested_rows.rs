@@ -12,6 +12,8 @@ use crate::source::{Row, rows_in};
 const NAME: &str = "name";
 /// What the rows of a sheet are called in a list of sheets.
 const ROWS_NAMES: [&str; 3] = ["lines", "rows", "records"];
+/// Lists under any other name are sheets only if their rows are no more alike than this.
+const MAX_LIKENESS_OF_SHEETS: f64 = 0.3;
 /// With fewer members, a named object is a value of its row and not a record.
 const MIN_RECORD_MEMBERS: usize = 3;
 const MIN_NESTED_RECORDS: usize = 4;
@@ -86,10 +88,10 @@ fn take_sheets(outer: &mut Part, path: &str, member: &str) -> Option<Vec<Part>> 
             shapes.push(Shape::of(lines.iter()));
         }
     }
-    let is_called_rows = ROWS_NAMES.contains(&member);
-    let most_likeness = if is_called_rows { 1.0 } else { 0.3 };
+    let are_sheets =
+        ROWS_NAMES.contains(&member) || mean_likeness(&shapes) <= MAX_LIKENESS_OF_SHEETS;
     let fits_in_path = |row: &Node| name_of(row).is_some_and(|name| !name.contains(']'));
-    if mean_likeness(&shapes) > most_likeness
+    if !are_sheets
         || shapes.is_empty()
         || path.is_empty()
         || !have_distinct_names(outer.nodes())

@@ -31,7 +31,9 @@ const OPERATIONS: [(&str, &str); 4] = [
 
 /// Sets the table's `inherit`, if some of its rows name others as their parents.
 pub(super) fn find_inheritance(table: &mut Table) {
-    let template = field_named(table, &TEMPLATE_NAMES);
+    // A paper has an `abstract` too, which is no name.
+    let is_prose = |field: &&Field| field.strings().any(|text| text.contains(' '));
+    let template = field_named(table, &TEMPLATE_NAMES).filter(|field| !is_prose(field));
     let doubtful = field_named(table, &DOUBTFUL_NAMES).filter(|_| template.is_some());
     let Some(parent) = field_named(table, &SURE_NAMES).or(doubtful) else {
         return;

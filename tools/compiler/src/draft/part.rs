@@ -26,7 +26,7 @@ pub(super) struct Part {
 
 /// What reading the files gave.
 #[derive(Default)]
-pub(super) struct Found {
+pub(super) struct Findings {
     pub parts: Vec<Part>,
     /// What is in no part, each with the reason.
     pub omissions: Vec<Note>,
@@ -84,7 +84,7 @@ impl Part {
         Some(values)
     }
 
-    fn likeliest_key(&self) -> Option<&str> {
+    pub fn likeliest_key(&self) -> Option<&str> {
         if !self.is_record() && self.rows[0].name.is_some() {
             return Some(ROW_NAME);
         }
@@ -135,9 +135,14 @@ impl Shape {
         self.0.len()
     }
 
+    /// The names that both have.
+    pub fn shared<'s>(&'s self, other: &'s Self) -> impl Iterator<Item = &'s str> {
+        self.0.intersection(&other.0).map(String::as_str)
+    }
+
     /// From 0 to 1, the share of all their names that both have.
     pub fn likeness(&self, other: &Self) -> f64 {
-        let shared = self.0.intersection(&other.0).count();
+        let shared = self.shared(other).count();
         match self.len() + other.len() - shared {
             0 => 1.0,
             all => shared as f64 / all as f64,

@@ -5,15 +5,14 @@
 use std::cmp::Reverse;
 use std::path::PathBuf;
 
-use foldhash::{HashMap, HashSet};
 use lorepack_writer::Type;
 
 use super::model::{Field, Table, field_names, optional, with_innermost};
 use super::ref_names::{Fit, RefName};
+use super::ref_targets::{Target, Targets, is_extension, namespace_of, table_words};
 use super::source::common_folder;
 use super::vocabulary::{is_id_like, name_sign};
-use super::{catalogs, keys, names, parents, toml};
-use crate::node::Node;
+use super::{keys, names, toml};
 use crate::scalar::KeyValue;
 use crate::source::FILE_NAME;
 
@@ -23,29 +22,6 @@ const MIN_TELLING_VALUES: usize = 3;
 const MIN_TELLING_LEN: usize = 12;
 /// A ref is added beside a field of which no more than one value in so many names no record.
 const VALUES_FOR_EACH_DANGLING: usize = 5;
-/// A table of two strings with more rows than this is a dictionary.
-const MAX_ROWS_OF_PAIRS: usize = 1000;
-
-/// A table that refs can point to, by its key or by another field.
-struct Target {
-    name: String,
-    words: Vec<String>,
-    /// The field that has `values`, if that is not the key.
-    by: Option<String>,
-    values: HashSet<KeyValue>,
-    /// The values that several records have.
-    repeated: HashSet<KeyValue>,
-    folder: String,
-    /// The folder of its namespace.
-    namespace: Option<PathBuf>,
-}
-
-/// All the targets, and ways to find the few that a field could have.
-struct Targets {
-    all: Vec<Target>,
-    by_last_word: HashMap<String, Vec<usize>>,
-    by_string: HashMap<Box<str>, Vec<usize>>,
-}
 
 /// Finds the refs among the fields of one table.
 struct Linker<'a> {
@@ -65,6 +41,7 @@ struct Rank {
     fit: Option<Fit>,
     /// How many of the field's values the target lacks.
     lacking: usize,
+    has_borrowed_name: bool,
     is_by_other_field: bool,
     /// The length of the folder that the two tables share.
     nearness: Reverse<usize>,
@@ -92,112 +69,6 @@ pub(super) fn link(tables: &mut [Table]) {
         }
         linker.link_fields(&mut table.fields, &unlinked, "");
     }
-}
-
-/// Whether a table only adds columns to another one, after which its `key` is named.
-fn is_extension(table: &Table, key: &Field) -> bool {
-    let key_name = RefName::parse(&key.name);
-    key_name.has_id_suffix && !table_words(table).ends_with(&key_name.words)
-}
-
-fn namespace_of(table: &Table) -> Option<PathBuf> {
-    Some(table.namespace.as_ref()?.folder.clone())
-}
-
-fn table_words(table: &Table) -> Vec<String> {
-    match &table.namespace {
-        Some(namespace) => names::words(&namespace.local_name),
-        None => names::words(&table.name),
-    }
-}
-
-impl Targets {
-    fn new(tables: &[Table]) -> Self {
-        let mut targets = Self {
-            all: Vec::new(),
-            by_last_word: HashMap::default(),
-            by_string: HashMap::default(),
-        };
-        for table in tables.iter().filter(|table| table.key.len() < 2) {
-            let key = table.single_key();
-            if key.is_some_and(|key| is_extension(table, key)) || is_dictionary(table) {
-                continue;
-            }
-            if let Some(key) = key {
-                targets.add(table, key, None);
-            }
-            for field in &table.fields {
-                let is_key = key.is_some_and(|key| key.name == field.name);
-                let is_name =
-                    *field.ty.required() == Type::String && keys::rank(field.path()).is_some();
-                if is_name && !is_key && !table.is_declared() {
-                    targets.add(table, field, Some(field.name.clone()));
-                }
-            }
-        }
-        targets
-    }
-
-    fn add(&mut self, table: &Table, field: &Field, by: Option<String>) {
-        let mut values = field.values.clone();
-        let mut repeated = HashSet::default();
-        if field.holds_strings() {
-            let counts = count_records(table, field);
-            let count_of = |value: &KeyValue| counts.get(value).copied().unwrap_or(0);
-            repeated.extend(values.extract_if(|value| count_of(value) > 1));
-            values.retain(|value| count_of(value) == 1);
-        }
-        let position = self.all.len();
-        let words = table_words(table);
-        let last_word = words.last().cloned().unwrap_or_default();
-        self.by_last_word
-            .entry(last_word)
-            .or_default()
-            .push(position);
-        for value in &values {
-            if let KeyValue::String(text) = value {
-                self.by_string
-                    .entry(text.clone())
-                    .or_default()
-                    .push(position);
-            }
-        }
-        self.all.push(Target {
-            name: table.name.clone(),
-            words,
-            by,
-            values,
-            repeated,
-            folder: table.folder.clone(),
-            namespace: namespace_of(table),
-        });
-    }
-}
-
-/// How many records have each string of `field`. A template is no record.
-fn count_records(table: &Table, field: &Field) -> HashMap<KeyValue, usize> {
-    let mut counts = HashMap::default();
-    for row in table
-        .rows
-        .iter()
-        .filter(|row| !parents::is_template(table, row))
-    {
-        let text = row.find(field.path()).filled().and_then(Node::text);
-        if let Some(text) = text.filter(|text| !text.is_empty()) {
-            *counts.entry(KeyValue::String(text.into())).or_default() += 1;
-        }
-    }
-    counts
-}
-
-/// Whether a table is a long list of texts by id. It has every name in the game, and is about none.
-fn is_dictionary(table: &Table) -> bool {
-    let has_only_strings = table
-        .fields
-        .iter()
-        .all(|field| *field.ty.required() == Type::String);
-    let is_pairs = table.fields.len() == 2 && has_only_strings;
-    catalogs::is_texts(table) || (is_pairs && table.rows.len() > MAX_ROWS_OF_PAIRS)
 }
 
 impl Linker<'_> {
@@ -254,7 +125,8 @@ impl Linker<'_> {
         None
     }
 
-    /// The target that suits a field best. There is none if two that are no sure fits are tied.
+    /// The target that suits a field best. If two suit it equally, it must be named after all of the
+    /// first one's name, or there is none.
     fn best_target(&self, field: &Field, owner: &str) -> Option<(Rank, &Target)> {
         let mut name = RefName::parse(&field.name);
         // The `id` in each of `drops` is named by that.
@@ -262,8 +134,12 @@ impl Linker<'_> {
             name.words = names::words(owner);
         }
         let mut ranked = Vec::new();
-        for position in self.candidates(field, &name) {
-            let target = &self.targets.all[position];
+        let words = if name.is_parent() {
+            &self.table_words
+        } else {
+            &name.words
+        };
+        for target in self.targets.candidates(words, field.strings().min()) {
             ranked.extend(self.rank(field, &name, target).map(|rank| (rank, target)));
         }
         // A field is not named after a table that has none of its values.
@@ -276,26 +152,6 @@ impl Linker<'_> {
             return None;
         }
         Some((best, target))
-    }
-
-    /// The positions of the targets that a field could be named after, or that have its first value.
-    fn candidates(&self, field: &Field, name: &RefName) -> Vec<usize> {
-        let last_words = [name.words.last(), self.table_words.last()];
-        let mut positions = Vec::new();
-        for word in last_words
-            .into_iter()
-            .flatten()
-            .map(String::as_str)
-            .chain(["item"])
-        {
-            positions.extend(self.targets.by_last_word.get(word).into_iter().flatten());
-        }
-        if let Some(first) = field.strings().min() {
-            positions.extend(self.targets.by_string.get(first).into_iter().flatten());
-        }
-        positions.sort_unstable();
-        positions.dedup();
-        positions
     }
 
     /// `None` if nothing speaks for `target`.
@@ -319,6 +175,7 @@ impl Linker<'_> {
             is_unnamed: fit.is_none(),
             fit,
             lacking,
+            has_borrowed_name: target.has_borrowed_name,
             is_by_other_field: target.by.is_some(),
             nearness: Reverse(common_folder(&self.folder, &target.folder).len()),
         })

@@ -143,8 +143,8 @@ impl<'g> Writer<'g> {
             if let Some(code) = game.codes.get(tag).filter(|code| *code != tag) {
                 settings.push(("code", string(code)));
             }
-            if game.empty_languages.contains(tag) && tag != game.default_language {
-                settings.push(("fallback", string(&game.default_language)));
+            if let Some(fallback) = self.fallback(tag) {
+                settings.push(("fallback", string(fallback)));
             }
             text += &self.line(tag, &toml::inline_table(&settings), None);
         }
@@ -159,6 +159,18 @@ impl<'g> Writer<'g> {
             text += &format!("\n[enums]\n{}", self.enums);
         }
         text
+    }
+
+    /// What a language that has no text falls back on.
+    fn fallback(&self, tag: &str) -> Option<&'g str> {
+        let empty_languages = &self.game.empty_languages;
+        if !empty_languages.contains(tag) {
+            return None;
+        }
+        let mut choices = [self.game.default_language.as_str()]
+            .into_iter()
+            .chain(self.languages.iter().copied());
+        choices.find(|choice| !empty_languages.contains(*choice))
     }
 
     fn catalog(&mut self, catalog: &Catalog) -> String {
@@ -362,7 +374,9 @@ impl<'g> Writer<'g> {
         if field.language_columns.is_empty()
             || (has_all_languages && field.language_columns.iter().all(fits_pattern))
         {
-            return (*path != field.name).then(|| string(path));
+            // With an `id`, a field reads its own row only if it has a `from`.
+            let has_id = field.settings.iter().any(|(name, _)| *name == "id");
+            return (has_id || *path != field.name).then(|| string(path));
         }
         let mut pairs = Vec::new();
         for (language, column) in &field.language_columns {

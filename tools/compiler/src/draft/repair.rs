@@ -17,7 +17,7 @@ use crate::compiler::check_draft;
 use crate::manifest::{Format, LANGUAGE_MARK};
 use crate::problem::ProblemKind;
 use crate::report::{Blame, Culprit};
-use crate::{Failure, MANIFEST_FILE, Position, Progress};
+use crate::{Diagnostic, Failure, MANIFEST_FILE, Position, Progress, Severity};
 
 /// After so many trial builds, a table that still fails is left out whole.
 const MAX_MENDING_ROUNDS: usize = 8;
@@ -49,8 +49,11 @@ pub(super) fn repair(
         if rendered.draft.tables == 0 {
             return Err(no_table_failure(&rendered.draft.omissions, folder));
         }
-        let blames = check_draft(folder, &rendered.draft.manifest, on_progress);
+        let report = check_draft(folder, &rendered.draft.manifest, on_progress);
+        let blames = report.blames();
         if blames.is_empty() {
+            game.notes
+                .extend(notes_on_warnings(&report.diagnostics(), folder));
             return Ok(());
         }
         round += 1;
@@ -58,15 +61,37 @@ pub(super) fn repair(
             game,
             folder,
             gives_up: round > MAX_MENDING_ROUNDS,
-            mended: HashSet::default(),
+            mended_tables: HashSet::default(),
+            mended_fields: HashSet::default(),
+            dropped_catalogs: HashSet::default(),
+            has_changed_settings: false,
         };
         mender.mend_all(&blames, &rendered);
-        if mender.mended.is_empty() {
+        if !mender.has_mended() {
             let diagnostics = blames.into_iter().map(|blame| blame.error).collect();
             return Err(Failure { diagnostics });
         }
         remove_broken_links(game);
     }
+}
+
+/// The first warning of each kind, such as that of an id with two texts, of which one is lost.
+fn notes_on_warnings(diagnostics: &[Diagnostic], folder: &Path) -> Vec<Note> {
+    let mut kinds = HashSet::default();
+    let mut notes = Vec::new();
+    for warning in diagnostics
+        .iter()
+        .filter(|own| own.severity == Severity::Warning)
+    {
+        if kinds.insert(warning.kind) {
+            let subject = format!("the build warns of `{}`", warning.kind.unwrap_or_default());
+            notes.push(Note::new(
+                &subject,
+                Reason::of(warning, folder).without_advice().to_string(),
+            ));
+        }
+    }
+    notes
 }
 
 fn no_table_failure(omissions: &[String], folder: &Path) -> Failure {
@@ -84,19 +109,27 @@ struct Mender<'a> {
     folder: &'a Path,
     /// Whether a table with an error is left out without more ado.
     gives_up: bool,
-    /// The names of the tables, the labels of the fields and the like that have been changed. Each
-    /// changes once in a round, since its other errors may have had the same cause.
-    mended: HashSet<String>,
+    /// The names of the tables that have been changed. Each changes once in a round, since its other
+    /// errors may have had the same cause, and so does each field.
+    mended_tables: HashSet<String>,
+    /// Labels such as `monster.drops`.
+    mended_fields: HashSet<String>,
+    dropped_catalogs: HashSet<usize>,
+    /// Whether a language or a catalog has got a setting that it lacked.
+    has_changed_settings: bool,
 }
 
 impl Mender<'_> {
+    fn has_mended(&self) -> bool {
+        self.has_changed_settings || !self.mended_tables.is_empty()
+    }
+
     fn mend_all(&mut self, blames: &[Blame], rendered: &Rendered) {
         let mut unexplained = Vec::new();
         for blame in blames {
             let reason = Reason::of(&blame.error, self.folder);
             if let Some(tag) = language_without_texts(blame) {
-                self.game.empty_languages.insert(tag.to_owned());
-                self.mended.insert(format!("language {tag}"));
+                self.has_changed_settings |= self.game.empty_languages.insert(tag.to_owned());
             } else if let Culprit::Catalog(name) = &blame.culprit {
                 self.mend_catalog(name, blame, &reason);
             } else if let Some(table) = self.blamed_table(blame, rendered)
@@ -107,7 +140,7 @@ impl Mender<'_> {
         }
         for (position, reason) in unexplained {
             let table = &mut self.game.tables[position];
-            if !self.mended.insert(table.name.clone()) {
+            if !self.mended_tables.insert(table.name.clone()) {
                 continue;
             }
             if self.gives_up || !take_back_guess(table, &reason, &mut self.game.notes) {
@@ -147,7 +180,7 @@ impl Mender<'_> {
             is_new
         } else if let Some(field_names) = field_names_in(message, table) {
             let label = format!("{}.{}", table.name, field_names.join("."));
-            let is_new = self.mended.insert(label);
+            let is_new = self.mended_fields.insert(label);
             return !is_new || self.mend_field(position, &field_names, blame, reason);
         } else if let Some(kind) = blame
             .kind
@@ -170,7 +203,7 @@ impl Mender<'_> {
             false
         };
         if is_mended {
-            self.mended.insert(table.name.clone());
+            self.mended_tables.insert(table.name.clone());
         }
         is_mended
     }
@@ -208,9 +241,18 @@ impl Mender<'_> {
             Some(kind) if can_allow && !field.settings.iter().any(|(name, _)| *name == "allow") => {
                 field.settings.push(toml::allow_setting([kind]));
             }
-            _ => weaken(field, is_sheet, reason),
+            _ => {
+                let had_translations = has_translations(field);
+                weaken(field, is_sheet, reason);
+                if had_translations && field.problem.is_none() && !has_translations(field) {
+                    let subject = format!("the translations of {}.{}", table.name, names.join("."));
+                    self.game
+                        .omissions
+                        .push(Note::new(&subject, reason.to_string()));
+                }
+            }
         }
-        self.mended.insert(table.name.clone());
+        self.mended_tables.insert(table.name.clone());
         true
     }
 
@@ -230,16 +272,17 @@ impl Mender<'_> {
                     reason.without_advice()
                 );
                 self.game.notes.push(Note::new(&catalog.path, text));
-                self.mended.insert(format!("catalog {name}"));
+                self.has_changed_settings = true;
             }
-        } else if self.mended.insert(format!("all of catalog {name}")) {
+        } else if self.dropped_catalogs.insert(position) {
             self.game
                 .omissions
                 .push(Note::new(&catalog.path, reason.to_string()));
             for table in &mut self.game.tables {
                 table.visit_fields(&mut |field| {
-                    if field.catalog == Some(position) {
+                    if field.catalog == Some(position) && field.problem.is_none() {
                         weaken(field, false, reason);
+                        self.has_changed_settings = true;
                     }
                 });
             }
@@ -270,6 +313,11 @@ fn field_names_in(message: &str, table: &Table) -> Option<Vec<String>> {
         fields = &field.members;
     }
     (!names.is_empty()).then_some(names)
+}
+
+/// Whether a field or a member of it has texts in some language.
+fn has_translations(field: &Field) -> bool {
+    !field.languages.is_empty() || field.members.iter().any(has_translations)
 }
 
 /// Takes back the boldest guess about a field. With none left, it is left out.

@@ -8,14 +8,13 @@ use std::{fs, io};
 use ignore::WalkBuilder;
 
 use super::model::Note;
-use super::source::extension_of;
+use super::source::{extension_of, folder_of};
 use crate::MANIFEST_FILE;
 use crate::manifest::Format;
 use crate::paths;
 
 /// The files and folders that build tools keep beside a game's data.
-const NOT_DATA: [&str; 8] = [
-    "target",
+const NOT_DATA: [&str; 7] = [
     "node_modules",
     "Cargo.toml",
     "package.json",
@@ -52,7 +51,9 @@ pub(super) fn list(folder: &Path) -> io::Result<Listing> {
     walk.filter_entry(move |entry| {
         let name = entry.file_name().to_string_lossy();
         let is_linked_folder = entry.path_is_symlink() && entry.path().is_dir();
-        if NOT_DATA.contains(&&*name) || is_linked_folder {
+        let is_cargo_output =
+            name == "target" && entry.path().with_file_name("Cargo.toml").exists();
+        if NOT_DATA.contains(&&*name) || is_cargo_output || is_linked_folder {
             passed_over.send(entry.path().to_owned()).ok();
             return false;
         }
@@ -90,7 +91,7 @@ impl Listing {
         let mut never_data = NEVER_DATA_EXTENSIONS.split_whitespace();
         if Format::of(Path::new(&file)).is_some() {
             self.data_files.push(file.clone());
-        } else if !extension.is_empty() && !never_data.any(|own| own == extension) {
+        } else if !is_notice(&file) && !never_data.any(|own| own == extension) {
             self.unread_files.push(file.clone());
         }
         self.all_paths.push(file);
@@ -100,11 +101,18 @@ impl Listing {
     pub fn describe_unread(&self) -> Vec<Note> {
         let mut notes = Vec::new();
         for file in &self.unread_files {
-            let text = format!("`.{}` is not a format that can be read", extension_of(file));
+            let text = "the extension names no format; if the file is in one that lorepack reads, \
+                        write a table whose source has a `format`";
             notes.push(Note::new(file, text));
         }
         notes
     }
+}
+
+/// Whether a file is named in capitals alone, as `LICENSE` is.
+fn is_notice(file: &str) -> bool {
+    let name = &file[folder_of(file).len()..];
+    name.bytes().all(|byte| byte.is_ascii_uppercase())
 }
 
 /// The system's own error, without the absolute paths that the walk wraps around it.

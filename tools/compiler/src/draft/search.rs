@@ -4,6 +4,7 @@
 use foldhash::HashMap;
 use lorepack_writer::Type;
 
+use super::joins::is_language_column;
 use super::model::{Field, Search, Table};
 use super::toml;
 use super::vocabulary::{NameSign, is_comment_name, is_id_like, is_prose_name, name_sign};
@@ -13,6 +14,8 @@ use crate::source::{FILE_NAME, IDENTITY};
 const MAX_REF_PATHS: usize = 4;
 /// The most rows of a table of links that is joined to its records' table.
 const MAX_JOINED_ROWS: usize = 50_000;
+/// So many records do not all link to the same targets by chance.
+const MIN_TELLING_RECORDS: usize = 20;
 /// A longer string is not a name.
 const MAX_NAME_LEN: usize = 60;
 const MAX_NAME_WORDS: usize = 5;
@@ -25,7 +28,7 @@ pub(super) fn choose_paths(tables: &mut [Table]) {
         }
     }
     join_link_tables(tables, &labels);
-    for table in tables.iter_mut().filter(|table| !table.is_declared()) {
+    for table in tables.iter_mut().filter(|table| needs_paths(table)) {
         let label = labels
             .get(&table.name)
             .cloned()
@@ -42,6 +45,10 @@ pub(super) fn choose_paths(tables: &mut [Table]) {
         }
         table.search = Search::Paths(paths);
     }
+}
+
+fn needs_paths(table: &Table) -> bool {
+    !table.is_declared() && matches!(table.search, Search::OwnTexts)
 }
 
 /// The position among `fields` of the one that has its record's name.
@@ -177,9 +184,15 @@ fn joined_refs(link: &Table, labels: &HashMap<String, String>) -> Option<(String
             .target
             .as_ref()
             .is_some_and(|own| labels.contains_key(own));
-        is_named && !field.is_lookup && matches!(field.ty, Type::Int(_) | Type::String)
+        let is_plain = !field.is_lookup && matches!(field.ty, Type::Int(_) | Type::String);
+        is_named && is_plain && !is_language_column(field)
     });
     let (owner, other) = refs.next().zip(refs.next())?;
+    // If each record has a third of the targets, as items have games, a target's name finds them all.
+    let possible_links = owner.values.len() * other.values.len();
+    if owner.values.len() > MIN_TELLING_RECORDS && 3 * link.rows.len() > possible_links {
+        return None;
+    }
     let field = Field {
         from: other.from.clone(),
         target: other.target.clone(),

@@ -3,7 +3,7 @@
 use super::columns::Columns;
 use super::layout::{self, Layout};
 use super::model::Note;
-use super::part::{Found, Part};
+use super::part::{Findings, Part};
 use super::probe::{Probe, Reason};
 use super::source::{Source, extension_of};
 use super::{names, toml, totals};
@@ -15,7 +15,7 @@ use crate::quote::quoted;
 use crate::source::Row;
 
 /// Adds to `found` a part for a CSV file, or for each visible worksheet of a workbook.
-pub(super) fn find_parts(probe: &Probe<'_>, file: &str, format: Format, found: &mut Found) {
+pub(super) fn find_parts(probe: &Probe<'_>, file: &str, format: Format, found: &mut Findings) {
     let sources = match sheet_sources(probe, file, format, found) {
         Ok(sources) => sources,
         Err(reason) => return found.omissions.push(reason.to_note(file)),
@@ -54,7 +54,7 @@ fn sheet_sources(
     probe: &Probe<'_>,
     file: &str,
     format: Format,
-    found: &mut Found,
+    found: &mut Findings,
 ) -> Result<Vec<(Source, Option<String>)>, Reason> {
     if format.is_delimited() {
         let (source, ()) = probe.in_any_dialect(file, |source| check_text(probe, source))?;
@@ -106,7 +106,7 @@ struct Sheet<'a> {
     format: Format,
     /// What messages call it.
     subject: &'a str,
-    found: &'a mut Found,
+    found: &'a mut Findings,
 }
 
 impl Sheet<'_> {

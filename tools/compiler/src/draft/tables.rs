@@ -6,8 +6,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::documents::{self, Document};
 use super::groups::{self, Group};
-use super::model::{Game, Table};
-use super::part::{Found, Part};
+use super::model::{Game, Note, Table};
+use super::part::{Findings, Part};
 use super::probe::{Probe, Reason};
 use super::source::common_folder_of;
 use super::{infer, keys, names, parents, sheets};
@@ -22,13 +22,17 @@ pub(super) struct DeclaredTables {
 }
 
 /// Reads `files`, and calls `on_file` after each.
-pub(super) fn find_parts(files: &[String], probe: &Probe<'_>, on_file: &dyn Fn(&str)) -> Found {
-    let mut found = Found::default();
+pub(super) fn find_parts(files: &[String], probe: &Probe<'_>, on_file: &dyn Fn(&str)) -> Findings {
+    let mut found = Findings::default();
     let mut documents = Vec::new();
     for file in files {
         match Format::of(Path::new(file)) {
             Some(format) if format.is_sheet() => {
                 sheets::find_parts(probe, file, format, &mut found)
+            }
+            Some(Format::Po | Format::Mo) if !file.ends_with(".pot") => {
+                let text = "its path names no known language; list it in `[catalogs]`";
+                found.omissions.push(Note::new(file, text));
             }
             _ => documents.extend(Document::read(probe, file, &mut found)),
         }
@@ -41,18 +45,16 @@ pub(super) fn find_parts(files: &[String], probe: &Probe<'_>, on_file: &dyn Fn(&
 /// Infers tables from what was `found`, and adds them and the `declared` ones to the game.
 pub(super) fn add_to(
     game: &mut Game,
-    found: Found,
+    found: Findings,
     declared: DeclaredTables,
     all_paths: &[String],
 ) {
     game.omissions.extend(found.omissions);
     game.notes.extend(found.notes);
     let groups = groups::group(found.parts, all_paths);
-    let name_counts = count_names(&groups);
-
     let mut taken = declared.reserved_names;
-    for group in groups {
-        let name = names::claim_first(&mut taken, &name_choices(&group, &name_counts));
+    let table_names = claim_names(&groups, &mut taken);
+    for (group, name) in groups.into_iter().zip(table_names) {
         let mut table = infer_table(name, group);
         parents::find_inheritance(&mut table);
         keys::choose(&mut table);
@@ -92,6 +94,27 @@ fn infer_table(name: String, group: Group) -> Table {
     }
     table.fields = infer::fields(&table.rows, is_merged);
     table
+}
+
+/// A name for each of `groups`. Those nearer the top choose first, so that `item/` is `item`, and
+/// `animation/item/` is not.
+fn claim_names(groups: &[Group], taken: &mut HashSet<String>) -> Vec<String> {
+    let name_counts = count_names(groups);
+    let mut positions = Vec::from_iter(0..groups.len());
+    positions.sort_by_key(|&position| depth_of(&groups[position]));
+    let mut claimed = vec![String::new(); groups.len()];
+    for position in positions {
+        let choices = name_choices(&groups[position], &name_counts);
+        claimed[position] = names::claim_first(taken, &choices);
+    }
+    claimed
+}
+
+/// How many folders are above the group's one file, or above the folder of its several.
+fn depth_of(group: &Group) -> usize {
+    let folder = common_folder_of(group.parts.iter().map(Part::file));
+    let depth = folder.matches('/').count();
+    depth.saturating_sub(usize::from(group.parts.len() > 1))
 }
 
 /// How many files and parts of files have each name, in lower case.

@@ -93,9 +93,8 @@ pub(super) fn is_about_text(name: &str) -> bool {
 
 /// Whether a column has notes that only the game's makers read.
 pub(super) fn is_comment_name(name: &str) -> bool {
-    names::words(name)
-        .first()
-        .is_some_and(|first| first == "comment")
+    let words = names::words(name);
+    name.starts_with("//") || words.first().is_some_and(|first| first == "comment")
 }
 
 pub(super) fn is_total_word(cell: &str) -> bool {

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashSet};
 
+use super::vocabulary::is_comment_name;
 use crate::node::{Node, Raw};
 use crate::scalar::KeyValue;
 
@@ -23,7 +24,7 @@ impl Wrapped {
     pub fn of(values: Vec<&Node>, path: &str) -> Option<Self> {
         let mut counts = HashMap::<&str, usize>::default();
         for member in values.iter().flat_map(|value| value.members()) {
-            if matches!(member.value.raw, Raw::String(_)) {
+            if matches!(member.value.raw, Raw::String(_)) && !is_comment_name(&member.name) {
                 *counts.entry(&member.name).or_default() += 1;
             }
         }
@@ -31,7 +32,7 @@ impl Wrapped {
             .into_iter()
             .find(|name| counts.remove(name).is_some());
         let mut names: Vec<&str> = counts.keys().copied().collect();
-        names.sort_unstable_by_key(|name| (Reverse(counts[name]), *name));
+        names.sort_unstable_by_key(|name| (Reverse(counts[name]), name.len(), *name));
 
         let mut is_needed = vec![false; names.len()];
         let mut has_bare_string = false;

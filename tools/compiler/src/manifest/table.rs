@@ -78,6 +78,14 @@ impl Inherit {
         inherit
     }
 
+    /// Whether a field with these `paths` reads a row's name, its mark as a template or one of its
+    /// operations. None of those is true of the row's children.
+    pub fn is_about_one_row(&self, paths: &[String]) -> bool {
+        let operations = self.operations.iter().map(|(_, member)| member);
+        let mut members = self.name.iter().chain(&self.template).chain(operations);
+        members.any(|member| paths.contains(member))
+    }
+
     /// The paths that inheritance reads in a table whose fields read `columns`.
     pub fn columns(&self, columns: &[String]) -> Vec<String> {
         let mut paths = vec![self.parent.clone()];

@@ -173,7 +173,9 @@ impl<'a> BoundRecord<'a> {
         field: usize,
         gives_unknown_id: impl FnMut(Scope<'a>) -> bool,
     ) -> Binding<'a> {
-        if self.table.inherit.is_none() || self.table.key == [field] {
+        let inherit = self.table.inherit.as_ref();
+        let is_inherited = inherit.is_some_and(|own| !own.is_about_one_row(plan.spec.paths()));
+        if !is_inherited || self.table.key == [field] {
             return Binding::from(Source::Row(self.scopes[0]));
         }
         let prefixes = &self.loaded.operation_prefixes;
