@@ -59,7 +59,7 @@ fn too_many_rows_or_values_are_refused_by_check_and_by_init() {
             "limit of 10000000 lines after the first",
         ),
         (
-            "t.po",
+            "fr.po",
             "",
             "#x\n",
             "limit of 10000000 lines after the first",

@@ -279,7 +279,14 @@ fn an_id_with_two_texts_is_noted() {
         draft
             .notes
             .iter()
-            .any(|note| note.contains("t_fr.properties:2")),
+            .any(|note| note.starts_with("t_fr.properties: a build warns")),
         "{draft:?}"
     );
+}
+
+#[test]
+fn language_files_without_texts_give_the_default_ones_rows() {
+    let rows = "id,hp\n1,5\n";
+    let (_, draft) = drafted(&[("en/a.csv", rows), ("fr/a.csv", rows)]);
+    assert_lines(&draft, "source = \"en/a.csv\"");
 }

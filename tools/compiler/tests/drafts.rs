@@ -273,3 +273,17 @@ fn tables_are_told_from_catalogs() {
         json!([{ "id": "file.quit", "text": "Quitter" }])
     );
 }
+
+#[test]
+fn a_name_too_long_for_a_path_gets_no_field() {
+    let name = "a.".repeat(5000);
+    let (game, draft) = drafted(&[
+        ("t.json", &format!(r#"[{{"id": 1, "{name}": 2}}]"#)),
+        ("u.csv", &format!("id,{name}\n1,2\n")),
+    ]);
+    assert_eq!(game.records_in("t", "en")[0]["row_as_written"][&name], 2);
+    assert_eq!(
+        draft.omissions,
+        ["u.csv: it has a heading past the limit of 2000 bytes"]
+    );
+}

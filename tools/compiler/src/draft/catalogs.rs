@@ -151,6 +151,16 @@ fn read(
         return None;
     }
     omissions.extend(failures);
+    if let Entries::Rows {
+        member: Some(member),
+        ..
+    } = &entries
+    {
+        omissions.push(Note::new(
+            &family.pattern,
+            format!("what stands beside its texts in `{member}`"),
+        ));
+    }
     let mut catalog = Catalog {
         name: String::new(),
         path: family.pattern.clone(),

@@ -18,6 +18,8 @@ use crate::value_path::{ANY_NAME, ITSELF, NUMBER_MARK};
 pub(super) const MAX_DEPTH: usize = 6;
 /// An object with more distinct members than this is not a struct.
 pub(super) const MAX_MEMBERS: usize = 200;
+/// A longer name is no path. Following a path costs more than its length if it has many steps.
+pub(super) const MAX_NAME_LEN: usize = 2000;
 /// Where rows have more members than that, one is rare if fewer than one row in so many has it.
 const ROWS_FOR_RARE_MEMBER: usize = 100;
 /// Rare members get fields all the same, while the table has fewer cells than this.
@@ -92,8 +94,8 @@ fn are_names_data(members: &[MemberValues<'_>], object_count: usize) -> bool {
 
 /// Whether a path can lead to a member with this name.
 pub(super) fn can_be_path(name: &str) -> bool {
-    ![ITSELF, ANY_NAME, POSITION, ROW_NAME, FILE_NAME].contains(&name)
-        && !name.contains(LANGUAGE_MARK)
+    let is_reserved = [ITSELF, ANY_NAME, POSITION, ROW_NAME, FILE_NAME].contains(&name);
+    !is_reserved && !name.contains(LANGUAGE_MARK) && name.len() <= MAX_NAME_LEN
 }
 
 /// Removes each of the `members` of `objects` that no path can lead to, or whose name leads into
@@ -101,7 +103,8 @@ pub(super) fn can_be_path(name: &str) -> bool {
 fn retain_nameable(members: &mut Vec<MemberValues<'_>>, objects: &[&Node]) {
     let names: HashSet<&str> = members.iter().map(|(name, _)| *name).collect();
     let leads_elsewhere = |name: &str, own_count: usize| {
-        let mut prefixes = name.match_indices(['.', '[']).map(|(end, _)| &name[..end]);
+        let ends = name.match_indices(['.', '[']);
+        let mut prefixes = ends.map(|(end, _)| &name[..end]);
         let having = objects.iter().filter(|object| object.find(name).is_given());
         prefixes.any(|prefix| names.contains(prefix)) && having.count() > own_count
     };

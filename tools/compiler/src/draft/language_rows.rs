@@ -40,7 +40,9 @@ impl Pairs {
         let is_number = |field: &&Field| matches!(field.ty.required(), Type::Int(_) | Type::F64);
         let mut numbers = table.fields.iter().filter(is_number);
         let is_reordered = numbers.any(|field| differ(&by_position.values(table, other, field)));
-        (!is_reordered).then_some(by_position)
+        let mut rows = table.rows.iter().zip(&other.rows);
+        let have_same_lists = rows.all(|(own, theirs)| have_same_lengths(&own.node, &theirs.node));
+        (have_same_lists && !is_reordered).then_some(by_position)
     }
 
     fn by_key(table: &Table, other: &Table, key: &Field) -> Self {
@@ -103,6 +105,18 @@ pub(super) fn differ(values: &[ValuePair<'_>]) -> bool {
     values
         .iter()
         .any(|(own, other)| !own.is_some_and(|own| are_same(own, other)))
+}
+
+/// Whether each list in one row is as long in the other.
+fn have_same_lengths(own: &Node, other: &Node) -> bool {
+    let mut lists = own
+        .members()
+        .iter()
+        .filter(|member| matches!(member.value.raw, Raw::Array(_)));
+    lists.all(|list| {
+        let theirs = other.find(&list.name).value();
+        theirs.is_none_or(|theirs| theirs.one_or_many().len() == list.value.one_or_many().len())
+    })
 }
 
 fn key_text<'r>(row: &'r Row, key: &Field) -> Option<&'r str> {

@@ -183,6 +183,7 @@ impl Translation<'_> {
 
 fn set_sources(table: &mut Table, pattern: &str, default: &FamilyMember) {
     let translated = table.sources[0].with_path(pattern);
+    table.untranslated_source = Some(table.sources[0].clone());
     if !default.is_bare {
         table.sources.clear();
         table.file_languages.insert(default.language.clone());

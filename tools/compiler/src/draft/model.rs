@@ -55,6 +55,8 @@ impl Note {
 pub(super) struct Table {
     pub name: String,
     pub sources: Vec<Source>,
+    /// If `sources` have `{lang}`, the default language's alone, which serves when no text is left.
+    pub untranslated_source: Option<Source>,
     /// What was guessed about the sources, for the comment beside them.
     pub source_guess: Option<String>,
     /// The deepest folder that has all its files.

@@ -204,9 +204,13 @@ impl<'g> Writer<'g> {
     fn table_sections(&mut self, table: &'g Table) -> String {
         let name = toml::key(&table.name);
         let mut text = format!("[tables.{name}]\n");
+        let sources = match &table.untranslated_source {
+            Some(source) if text_paths(&table.fields).is_empty() => std::slice::from_ref(source),
+            _ => &table.sources,
+        };
         text += &self.line(
             "source",
-            &sources_value(&table.sources),
+            &sources_value(sources),
             table.source_guess.as_deref(),
         );
         if table.takes_first {

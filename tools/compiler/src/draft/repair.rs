@@ -75,20 +75,17 @@ pub(super) fn repair(
     }
 }
 
-/// The first warning of each kind, such as that of an id with two texts, of which one is lost.
+/// Names the files that have warnings, such as that of an id with two texts, of which one is lost.
 fn notes_on_warnings(diagnostics: &[Diagnostic], folder: &Path) -> Vec<Note> {
-    let mut kinds = HashSet::default();
+    let repeats = diagnostics.iter().flat_map(|own| &own.repeats);
     let mut notes = Vec::new();
-    for warning in diagnostics
-        .iter()
-        .filter(|own| own.severity == Severity::Warning)
-    {
-        if kinds.insert(warning.kind) {
-            let subject = format!("the build warns of `{}`", warning.kind.unwrap_or_default());
-            notes.push(Note::new(
-                &subject,
-                Reason::of(warning, folder).without_advice().to_string(),
-            ));
+    for warning in diagnostics.iter().chain(repeats) {
+        if warning.severity == Severity::Warning
+            && let (Some(kind), Some(location)) = (warning.kind, &warning.location)
+        {
+            let file = location.file.strip_prefix(folder).unwrap_or(&location.file);
+            let text = format!("a build warns of `{kind}`, and `lorepack check` shows where");
+            notes.push(Note::new(&file.to_string_lossy(), text));
         }
     }
     notes

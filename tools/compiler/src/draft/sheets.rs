@@ -1,6 +1,7 @@
 //! Finds the settings with which a CSV file or a worksheet can be read.
 
 use super::columns::Columns;
+use super::infer::MAX_NAME_LEN;
 use super::layout::{self, Layout};
 use super::model::Note;
 use super::part::{Findings, Part};
@@ -120,6 +121,11 @@ impl Sheet<'_> {
         let Some(layout) = self.look_at(&source, Layout::of)? else {
             return Ok(None);
         };
+        if layout.names.iter().any(|name| name.len() > MAX_NAME_LEN) {
+            return Err(Reason::new(format!(
+                "it has a heading past the limit of {MAX_NAME_LEN} bytes"
+            )));
+        }
         guesses.extend(layout.guesses());
         let mut columns = Columns::new(&layout);
         let (mut source, mut rows) = self.load(source, &layout, &columns)?;

@@ -62,20 +62,29 @@ pub(super) struct WantedNames {
     names: HashSet<String>,
     /// Names with `{n}`.
     patterns: Vec<String>,
+    /// `stats.` for `stats.*`.
+    prefixes: Vec<String>,
 }
 
 impl WantedNames {
     pub fn new(wanted: &[String], source: &SourceSpec) -> Self {
         let mut names = HashSet::default();
         let mut patterns = Vec::new();
+        let mut prefixes = Vec::new();
         for path in wanted {
             names.insert(loose(path));
             let base = path.strip_suffix(ANY_ELEMENT);
             let base = base.or_else(|| split_index(path).map(|(base, _)| base));
             names.extend(base.filter(|base| !base.is_empty()).map(loose));
             patterns.extend(numbered_pattern(path, source));
+            let prefix = wildcard_prefix(path).filter(|prefix| !prefix.is_empty());
+            prefixes.extend(prefix.map(loose));
         }
-        Self { names, patterns }
+        Self {
+            names,
+            patterns,
+            prefixes,
+        }
     }
 
     /// How many different wanted names are among `cells`.
@@ -86,13 +95,8 @@ impl WantedNames {
 
     fn contains(&self, name: &str) -> bool {
         let fits = |pattern: &String| number_in(name, pattern).is_some();
-        if self.names.contains(name) || self.patterns.iter().any(fits) {
-            return true;
-        }
-        name.match_indices('.').any(|(dot, _)| {
-            let wildcard = format!("{}.{ANY_NAME}", &name[..dot]);
-            self.names.contains(&wildcard)
-        })
+        let has_prefix = self.prefixes.iter().any(|prefix| name.starts_with(prefix));
+        self.names.contains(name) || self.patterns.iter().any(fits) || has_prefix
     }
 }
 
