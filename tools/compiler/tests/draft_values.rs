@@ -221,6 +221,8 @@ fn a_member_whose_name_is_a_path_into_another_is_not_misread() {
 fn numbered_columns_whose_cells_look_like_lists_stay_apart() {
     let (game, _) = drafted(&[("t.csv", "id,say1,say2,say3\n1,hi; you there,b,c\n")]);
     assert_eq!(game.records_in("t", "en")[0]["say1"], "hi; you there");
+    let (game, _) = drafted(&[("t.csv", "id,say1,say2,say3\n1,\"hi \",b,c\n")]);
+    assert_eq!(game.records_in("t", "en")[0]["say1"], "hi ");
 }
 
 #[test]

@@ -242,16 +242,12 @@ impl Columns {
             let is_filled = |&position: &usize| self.0[position].is_filled(&row.node);
             is_filled_from_start(positions.iter().map(is_filled))
         };
-        // A list would take such a cell for several elements.
-        let looks_like_list = |cell: &Node| {
-            cell.cell_text().contains(';') || cell.cell_text().trim_start().starts_with('[')
-        };
         let mut cells = positions
             .iter()
             .flat_map(|&position| self.0[position].values(rows));
         self.is_of_one_kind(positions, rows)
             && rows.iter().all(has_no_gap)
-            && !cells.any(looks_like_list)
+            && cells.all(is_one_element)
     }
 
     fn has_no_empty_struct(&self, fields: &[(String, Vec<usize>)], rows: &[Row]) -> bool {
@@ -336,6 +332,12 @@ impl Recipe {
             Self::Structs(fields) => fields.iter().flat_map(|(_, own)| own.clone()).collect(),
         }
     }
+}
+
+/// Whether a list would take a cell as it is written, and neither split nor trim it.
+fn is_one_element(cell: &Node) -> bool {
+    let text = cell.cell_text();
+    !text.contains(';') && !text.starts_with('[') && text.trim() == text
 }
 
 /// Whether nothing is filled after the first that is not.
