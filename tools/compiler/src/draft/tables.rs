@@ -31,8 +31,11 @@ pub(super) fn find_parts(files: &[String], probe: &Probe<'_>, on_file: &dyn Fn(&
                 sheets::find_parts(probe, file, format, &mut found)
             }
             Some(Format::Po | Format::Mo) if !file.ends_with(".pot") => {
-                let text = "its path names no known language; list it in `[catalogs]`";
-                found.omissions.push(Note::new(file, text));
+                // A file that cannot be read has that reason instead.
+                if Document::read(probe, file, &mut found).is_some() {
+                    let text = "it has no texts, or its path names no known language";
+                    found.omissions.push(Note::new(file, text));
+                }
             }
             _ => documents.extend(Document::read(probe, file, &mut found)),
         }
