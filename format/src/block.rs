@@ -61,6 +61,15 @@ impl BlockWriter {
         }
     }
 
+    pub(crate) fn copy_of(tag: Tag, block: &Span) -> Result<Self> {
+        let body_start = BlockReader::new(block)?.next_array as usize;
+        Ok(Self {
+            tag,
+            head: HeadWriter(block.read(HEAD_LEN_SIZE..body_start)?.to_vec()),
+            body: block.read(body_start..block.len())?.to_vec(),
+        })
+    }
+
     pub(crate) fn tag(&self) -> Tag {
         self.tag
     }

@@ -247,20 +247,27 @@ impl File {
 
     /// Decodes the block of type `B` about `owner`, if the file has one.
     pub fn optional<B: Block>(&self, owner: u32, context: B::Context) -> Result<Option<B>> {
-        let wanted = BlockId { owner, tag: B::TAG };
-        let index = partition_point(0..self.block_count(), |index| {
-            Ok(self.entry(index)?.id < wanted)
-        })?;
-        if index == self.block_count() {
+        let Some(bytes) = self.find(BlockId { owner, tag: B::TAG })? else {
             return Ok(None);
-        }
-        let entry = self.entry(index)?;
-        if entry.id != wanted {
-            return Ok(None);
-        }
-        let bytes = self.body.part(entry.offset, entry.len)?;
+        };
         let mut reader = BlockReader::new(&bytes)?;
         Ok(Some(B::decode(&mut reader, context)?))
+    }
+
+    /// The first number in the head of a block, if the file has that block.
+    pub fn first_number(&self, id: BlockId) -> Result<Option<u32>> {
+        match self.find(id)? {
+            Some(bytes) => Ok(Some(BlockReader::new(&bytes)?.head.number()?)),
+            None => Ok(None),
+        }
+    }
+
+    /// A block as it stands, to be added to another file, if this one has that block.
+    pub fn copy_block(&self, id: BlockId) -> Result<Option<BlockWriter>> {
+        match self.find(id)? {
+            Some(bytes) => Ok(Some(BlockWriter::copy_of(id.tag, &bytes)?)),
+            None => Ok(None),
+        }
     }
 
     /// Decodes a block that the file must have.
@@ -292,6 +299,20 @@ impl File {
     /// An error for contents that decode but contradict each other.
     pub fn malformed(&self, what: &'static str) -> Error {
         self.body.malformed(what)
+    }
+
+    fn find(&self, wanted: BlockId) -> Result<Option<Span>> {
+        let index = partition_point(0..self.block_count(), |index| {
+            Ok(self.entry(index)?.id < wanted)
+        })?;
+        if index == self.block_count() {
+            return Ok(None);
+        }
+        let entry = self.entry(index)?;
+        if entry.id != wanted {
+            return Ok(None);
+        }
+        Ok(Some(self.body.part(entry.offset, entry.len)?))
     }
 
     fn entry(&self, index: u32) -> Result<DirectoryEntry> {

@@ -32,6 +32,7 @@ pub use arrays::{
 pub use block::{Block, BlockId, BlockReader, BlockWriter, Tag};
 pub use error::{Error, Fault, Result};
 pub use file::{File, FileKind, FileWriter, MAGIC, MAX_FILE_LEN, TooLarge, VERSION};
+pub use head::{push_varint, take_varint};
 pub use kind::{EnumValue, IntType, Kind, Variant};
 pub use node::{MAX_DEPTH, NodeDef};
 pub use span::{PAGE_LEN, append_checksums, body_len};

@@ -52,6 +52,25 @@ impl NodeDef {
         count
     }
 
+    /// This node and all its descendants, parents before children.
+    pub fn in_preorder(&self) -> Vec<&Self> {
+        let mut nodes = Vec::new();
+        let mut pending = vec![self];
+        while let Some(node) = pending.pop() {
+            nodes.push(node);
+            pending.extend(node.children.iter().rev());
+        }
+        nodes
+    }
+
+    /// Calls `visit` on this node, and then on each of its descendants.
+    pub fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Self)) {
+        visit(self);
+        for child in &mut self.children {
+            child.visit_mut(visit);
+        }
+    }
+
     pub(crate) fn encode(&self, outer: &mut HeadWriter) {
         let mut head = HeadWriter::default();
         head.number(self.number);

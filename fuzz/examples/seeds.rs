@@ -4,7 +4,7 @@ use std::fs;
 
 use lorepack_format::body_len;
 use lorepack_fuzz::{FILES, MANIFEST, PARTS, WORKSHEET, game};
-use lorepack_patch::Patch;
+use lorepack_patch::{Bundle, Patch};
 use lorepack_testdata::dofus::{self, Layout};
 
 const FILTERS: [&str; 5] = [
@@ -40,6 +40,13 @@ fn main() {
     let other = compiler.compile().unwrap().pack;
     let patch = Patch::create(&FILES, &other).unwrap().to_bytes();
     seed("patch", &[&[0], &patch[10..patch.len() - 32]]);
+    let bundle = Bundle::create(&FILES).unwrap().to_bytes();
+    let contents = &bundle[10..bundle.len() - 32];
+    seed("bundle", &[&[0], contents]);
+    for (name, .., frame) in bundle_entries(contents) {
+        let kind = if name == "data.lore" { 1 } else { 2 };
+        seed("bundle", &[&[kind], &zstd::decode_all(frame).unwrap()]);
+    }
     for filter in FILTERS {
         seed("filter", &[filter.as_bytes()]);
     }
@@ -114,4 +121,14 @@ fn mo(entries: &[[&str; 2]]) -> Vec<u8> {
     }
     file.extend(strings.into_bytes());
     file
+}
+
+/// A file's name, its hash, the length of its content form, and that compressed.
+type BundleEntry<'a> = (&'a str, [u8; 32], usize, &'a [u8]);
+
+fn bundle_entries(contents: &[u8]) -> Vec<BundleEntry<'_>> {
+    type Recipe = (u32, u32, [u8; 2]);
+    type Label<'a> = (&'a str, Option<&'a str>, [u8; 32], [u8; 32]);
+    let (_, _, entries): (Recipe, Label<'_>, _) = postcard::from_bytes(contents).unwrap();
+    entries
 }

@@ -5,11 +5,11 @@
 use lorepack_fuzz::{FILES, sealed};
 use lorepack_patch::{Error, MAGIC, PackFiles, Patch};
 
-fn with_contents(contents: &[u8]) -> Result<Patch, Error> {
+fn with_contents(version: u8, contents: &[u8]) -> Result<Patch, Error> {
     Patch::from_bytes(
         &[
             &MAGIC[..],
-            &[1, 0],
+            &[version, 0],
             contents,
             blake3::hash(contents).as_bytes(),
         ]
@@ -17,7 +17,7 @@ fn with_contents(contents: &[u8]) -> Result<Patch, Error> {
     )
 }
 
-/// Compression would hide what is done with `unpacked`.
+/// Compression would hide what a patch of format 1 does with `unpacked`.
 fn with_delta(unpacked: &[u8]) -> Result<Patch, Error> {
     let label = ("", None::<&str>, [0_u8; 32], [0_u8; 32]);
     let old = *blake3::hash(&FILES.data).as_bytes();
@@ -29,7 +29,10 @@ fn with_delta(unpacked: &[u8]) -> Result<Patch, Error> {
         unpacked.len() as u32,
         delta,
     );
-    with_contents(&postcard::to_allocvec(&(label, label, vec![file])).unwrap())
+    with_contents(
+        1,
+        &postcard::to_allocvec(&(label, label, vec![file])).unwrap(),
+    )
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
@@ -43,7 +46,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         ..FILES.clone()
     };
     let patch = match kind % 3 {
-        0 => with_contents(bytes),
+        0 => with_contents(2, bytes),
         1 => with_delta(bytes),
         _ => Patch::create(&FILES, &forged),
     };

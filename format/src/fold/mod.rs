@@ -31,6 +31,11 @@ use unicode_normalization::char::compose;
 
 /// The version of the rule. Files record it, because a query must be folded as their copies were.
 pub const VERSION: u32 = 1;
+/// The major versions of Unicode that this build takes decompositions from, and case and letters.
+pub const UNICODE_VERSIONS: [u8; 2] = [
+    unicode_normalization::UNICODE_VERSION.0,
+    char::UNICODE_VERSION.0,
+];
 
 /// Folds a query or a string. Texts go through [`Markup::fold`].
 pub fn fold(text: &str) -> String {

@@ -45,9 +45,18 @@ impl PackArgument {
 
     /// The pack as it was built, for a command that is about the files themselves.
     pub fn open_built(&self) -> Result<Pack, Failure> {
+        self.built()?.open()
+    }
+
+    /// The files of the pack as it was built.
+    pub fn built_files(&self) -> Result<PackFiles, Failure> {
+        self.built()?.files()
+    }
+
+    fn built(&self) -> Result<Source<'_>, Failure> {
         let contents = Contents::of(&self.pack)?;
         check_target_applies(&self.target, &[contents])?;
-        Source::preferring_pack(&self.pack, contents, &self.target)?.open()
+        Source::preferring_pack(&self.pack, contents, &self.target)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Builds and patches that are killed, or whose writes fail, at every point.
+//! Builds, installs and patches that are killed, or whose writes fail, at every point.
 
 mod common;
 
@@ -8,10 +8,14 @@ use std::time::{Duration, Instant};
 
 use common::Workspace;
 
-const COMMANDS: [&str; 2] = ["build testdata/game -o pack", "patch apply pack update"];
+const COMMANDS: [&str; 3] = [
+    "build testdata/game -o pack",
+    "patch apply pack update",
+    "install download -o pack",
+];
 
-/// Has the packs `old` and `new`, and the patch `update`. Every file differs, and a language is
-/// replaced, but the shape is the same: two objectives change places, so mixed files would pair up
+/// Has the packs `old` and `new`, the patch `update` and the bundle `download`. Every file differs,
+/// and a language is replaced, but the shape is the same: two objectives change places, so mixed files would pair up
 /// and give wrong names.
 fn workspace() -> Workspace {
     let workspace = Workspace::new();
@@ -20,6 +24,7 @@ fn workspace() -> Workspace {
     workspace.edit("lorepack.toml", "ja = {", "ja-JP = { code = \"ja\",");
     workspace.output("build testdata/game -o new");
     workspace.output("patch create old new -o update");
+    workspace.output("bundle new -o download");
     assert!(workspace.output("diff old new").contains("objectives"));
     workspace
 }

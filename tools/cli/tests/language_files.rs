@@ -108,27 +108,29 @@ fn compat_has_its_own_status_for_packs_that_it_cannot_read() {
 
 #[test]
 fn a_stray_file_is_named_and_never_listed_or_shipped() {
+    let stray = "text.en-old.lore is a stray file";
     for workspace in [old_and_new(), packs_from_the_first_release()] {
-        let whole = workspace.contents("new");
         copy(&workspace, "new/text.en.lore", "new/text.en-old.lore");
-        let stray = "text.en-old.lore is a stray file";
         workspace.assert_says("verify new", 1, stray);
-        for command in [
-            "info new",
-            "diff old new",
-            "compat new old",
-            "patch create old new -o p",
-        ] {
+        for command in ["info new", "diff old new", "compat new old"] {
             workspace.assert_says(command, 0, stray);
             assert!(!workspace.output(command).contains("en-old"), "{command}");
         }
-        workspace.output("patch apply old p");
-        assert_eq!(workspace.contents("old"), whole);
     }
+
+    let workspace = old_and_new();
+    let whole = workspace.contents("new");
+    copy(&workspace, "new/text.en.lore", "new/text.en-old.lore");
+    workspace.assert_says("patch create old new -o p", 0, stray);
+    workspace.output("patch apply old p");
+    assert_eq!(workspace.contents("old"), whole);
+    workspace.assert_says("bundle new -o b", 0, stray);
+    workspace.output("install b -o fresh");
+    assert_eq!(workspace.contents("fresh"), whole);
 }
 
 #[test]
-fn a_whole_pack_from_the_first_release_works_in_every_command() {
+fn a_whole_pack_from_the_first_release_is_read_but_not_shipped() {
     let workspace = packs_from_the_first_release();
     workspace.assert_says("verify old", 0, "does not record its languages");
     assert!(
@@ -138,15 +140,14 @@ fn a_whole_pack_from_the_first_release_works_in_every_command() {
     );
     assert_eq!(workspace.output("diff old new"), "");
     assert_eq!(workspace.output("compat old new"), "");
-    workspace.assert_says("patch create old new -o p", 0, "0 changed files");
+    for command in ["patch create old new -o p", "bundle old -o b"] {
+        workspace.assert_says(command, 1, "rebuild it with this lorepack");
+    }
 }
 
 #[test]
-fn a_pack_from_the_first_release_removes_a_language_only_when_told_to() {
+fn a_pack_from_the_first_release_may_have_lost_a_language() {
     let workspace = packs_from_the_first_release();
     remove(&workspace, "new/text.ja.lore");
     workspace.assert_says("diff old new", 0, "does not record whether it should");
-    workspace.assert_says("patch create old new -o p", 1, "--remove-language ja");
-    workspace.output("patch create old new -o p --remove-language ja");
-    workspace.assert_says("patch apply old p", 0, ": removed text.ja.lore");
 }

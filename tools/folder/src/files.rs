@@ -104,24 +104,10 @@ impl PackFiles {
 
     /// Fails if `folder` holds a pack for another target than this one's.
     fn check_same_target(&self, update: &Update, folder: &Path) -> Result<(), Error> {
-        if !is_lorepack_file(&folder.join(names::DATA_FILE))? {
-            return Ok(());
+        match target_of(self.data.clone()) {
+            Ok(target) => check_target(update, folder, target),
+            Err(_) => Ok(()),
         }
-        let Some(old_data) = update.read(names::DATA_FILE)? else {
-            return Ok(());
-        };
-        // A damaged data file belongs to no target, and writing over it is the way to repair it.
-        if let Ok(old) = target_of(old_data)
-            && let Ok(new) = target_of(self.data.clone())
-            && old != new
-        {
-            return Err(Error::OtherTarget {
-                folder: folder.to_owned(),
-                old,
-                new,
-            });
-        }
-        Ok(())
     }
 
     fn write_with(&self, mut update: Update, folder: &Path) -> Result<(), Error> {
@@ -156,6 +142,35 @@ impl PackFiles {
             }
         }
         false
+    }
+}
+
+impl Update {
+    /// Begins to write a pack for this `target` to `folder`, which is created if need be. It fails if
+    /// the folder holds a pack for another target.
+    pub fn begin_for_target(folder: &Path, target: Option<&str>) -> Result<Self, Error> {
+        let update = begin_update(folder)?;
+        check_target(&update, folder, target.map(str::to_owned))?;
+        Ok(update)
+    }
+}
+
+/// Fails if `folder` holds a pack for another target than the `new` one.
+fn check_target(update: &Update, folder: &Path, new: Option<String>) -> Result<(), Error> {
+    if !is_lorepack_file(&folder.join(names::DATA_FILE))? {
+        return Ok(());
+    }
+    let Some(old_data) = update.read(names::DATA_FILE)? else {
+        return Ok(());
+    };
+    // A damaged data file belongs to no target, and writing over it is the way to repair it.
+    match target_of(old_data) {
+        Ok(old) if old != new => Err(Error::OtherTarget {
+            folder: folder.to_owned(),
+            old,
+            new,
+        }),
+        _ => Ok(()),
     }
 }
 

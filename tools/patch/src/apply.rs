@@ -5,13 +5,25 @@ use std::path::Path;
 use lorepack_folder::Update;
 use lorepack_format::{MAGIC, names};
 
-use crate::{Entry, Error, Hash, Patch, delta, hash};
+use crate::{Entry, Error, Hash, Patch, content, delta, format_1, hash};
 
-/// What applying a patch did.
+/// How far installing a bundle or applying a patch has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress<'a> {
+    /// How many files are done.
+    pub done: usize,
+    /// How many there are.
+    pub total: usize,
+    /// The name of the file that comes next. It is empty once all are done.
+    pub file: &'a str,
+}
+
+/// What installing a bundle or applying a patch did.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Applied {
-    /// The files that were changed or added. There are none if the patch had been applied before.
+    /// The files that were changed or added. There are none if it had been done before.
     pub changed: Vec<String>,
     /// The files of the languages that the new pack no longer has.
     pub removed: Vec<String>,
@@ -29,6 +41,15 @@ impl Patch {
     /// After an error, the folder holds the pack that it had, or the new one if the error came at
     /// the very end. After a kill, applying the patch again finishes the job.
     pub fn apply(&self, folder: impl AsRef<Path>) -> Result<Applied, Error> {
+        self.apply_with_progress(folder, |_| {})
+    }
+
+    /// Like [`apply`](Self::apply), but calls `on_progress` before each file, and after the last.
+    pub fn apply_with_progress(
+        &self,
+        folder: impl AsRef<Path>,
+        mut on_progress: impl FnMut(Progress<'_>),
+    ) -> Result<Applied, Error> {
         let folder = folder.as_ref();
         let no_pack = || Error::NoPack {
             folder: folder.to_owned(),
@@ -41,7 +62,13 @@ impl Patch {
         let mut applied = Applied::default();
         // The number of the new pack's files that the folder already has.
         let mut up_to_date = 0;
-        for file in &self.contents.files {
+        let total = self.contents.files.len();
+        for (done, file) in self.contents.files.iter().enumerate() {
+            on_progress(Progress {
+                done,
+                total,
+                file: &file.name,
+            });
             let mut current = update.read(&file.name)?;
             let mut current_hash = current.as_deref().map(hash);
             if current_hash.is_some_and(|found| self.is_other_spelling(file, found)) {
@@ -55,8 +82,8 @@ impl Patch {
             } else if current_hash == file.old {
                 if self.respells_missing_language(file, &update)? {
                     applied.skipped.push(file.name.clone());
-                } else if file.new.is_some() {
-                    let new_bytes = file.rebuild(current.unwrap_or_default())?;
+                } else if let Some(expected) = file.new {
+                    let new_bytes = self.new_file(file, current, expected)?;
                     update.put(&file.name, &new_bytes)?;
                     applied.changed.push(file.name.clone());
                 } else {
@@ -91,7 +118,31 @@ impl Patch {
             update.remove(name)?;
         }
         update.commit()?;
+        on_progress(Progress {
+            done: total,
+            total,
+            file: "",
+        });
         Ok(applied)
+    }
+
+    /// Builds the new version of a `file` from the `old` one, if it has one.
+    fn new_file(
+        &self,
+        file: &Entry,
+        old: Option<Vec<u8>>,
+        expected: Hash,
+    ) -> Result<Vec<u8>, Error> {
+        let Some(recipe) = self.recipe else {
+            let new = format_1::decode(old.unwrap_or_default(), &file.delta, file.body_len);
+            let is_right = |new: &Vec<u8>| hash(new) == expected && new.starts_with(&MAGIC);
+            return new.ok().filter(is_right).ok_or(Error::Damaged);
+        };
+        let old = old
+            .map(|old| content::extract(&file.name, old))
+            .transpose()?;
+        let new = delta::decode(&old.unwrap_or_default(), &file.delta);
+        recipe.rebuild(&file.name, new, expected)
     }
 
     /// Whether the bytes that were `found` under the name of `file` are those of a file whose name
@@ -129,16 +180,5 @@ impl Patch {
             }
         }
         Ok(())
-    }
-}
-
-impl Entry {
-    /// Builds the new file from the `old` one, which is empty for a file that is added.
-    fn rebuild(&self, old: Vec<u8>) -> Result<Vec<u8>, Error> {
-        let new = delta::decode(old, &self.delta, self.body_len).map_err(|_| Error::Damaged)?;
-        if Some(hash(&new)) != self.new || !new.starts_with(&MAGIC) {
-            return Err(Error::Damaged);
-        }
-        Ok(new)
     }
 }

@@ -1,61 +1,146 @@
-//! Delta compression of one file: a Zstandard frame that can copy from the file's old version.
+//! The difference between two content forms.
 //!
-//! Both versions are first rewritten as [`planes`]. Their checksums are left out and computed again
-//! after decoding, since an insertion changes every later one. bsdiff gives deltas of about the
-//! same size, but takes quadratic time on the long runs of zeros that planes have.
+//! The stretches that both have are found first, in time that is nearly linear. Only what lies between
+//! them is compressed, with the old bytes that it replaces as a dictionary.
 
-use std::io::{self, Read, Write};
+use std::io;
 
-use lorepack_format::{MAX_FILE_LEN, append_checksums, body_len};
+use memchr::memmem::Finder;
+use serde::{Deserialize, Serialize};
 
-use crate::planes;
+use crate::frame;
 
-const COMPRESSION_LEVEL: i32 = 19;
-/// The base-2 logarithm of the largest window that a 32-bit machine can decode.
-const MAX_WINDOW_LOG: u32 = 30;
-/// The base-2 logarithm of the smallest window that Zstandard allows.
-const MIN_WINDOW_LOG: u32 = 10;
+/// So many bytes that each version has once are the same place in both.
+const ANCHOR_LEN: usize = 32;
+/// Where anchors are tried, in sixteenths of the new bytes. The middle halves the work.
+const ANCHOR_PLACES: [usize; 7] = [8, 4, 12, 6, 10, 2, 14];
+/// Zstandard finds what shorter stretches share at less cost in bytes.
+const MIN_SPLIT_LEN: usize = 512;
+/// The highest level is slow, so it is for deltas that take no more bytes than this in all.
+const MAX_LEN_AT_BEST_LEVEL: usize = 1 << 18;
+const BEST_LEVEL: i32 = 19;
+const QUICK_LEVEL: i32 = 9;
 
-/// The delta from the file `old` to the file `new`. `old` is empty for a file that is added.
-pub(crate) fn encode(old: Vec<u8>, new: Vec<u8>) -> io::Result<Vec<u8>> {
-    let old = into_planes(old);
-    let new = into_planes(new);
-    let mut encoder = zstd::Encoder::with_ref_prefix(Vec::new(), COMPRESSION_LEVEL, &old)?;
-    encoder.window_log(window_log(old.len() + new.len()))?;
-    encoder.long_distance_matching(true)?;
-    encoder.set_pledged_src_size(Some(new.len() as u64))?;
-    encoder.write_all(&new)?;
-    encoder.finish()
+/// This struct and [`Edit`] are serialized field by field, and so are part of the format.
+#[derive(Serialize, Deserialize)]
+struct Delta<'a> {
+    edits: Vec<Edit>,
+    /// All that the edits add.
+    frame: &'a [u8],
 }
 
-/// Rebuilds the new file from `old` and `delta`.
-///
-/// `new_body_len` comes from the patch and is not trusted. The output only grows as the frame
-/// yields bytes, so a false length reserves no memory for it.
-pub(crate) fn decode(old: Vec<u8>, delta: &[u8], new_body_len: u32) -> io::Result<Vec<u8>> {
-    if u64::from(new_body_len) > MAX_FILE_LEN {
-        return Err(io::ErrorKind::InvalidData.into());
+/// Keeps some old bytes, and replaces those that follow. What follows the last edit is kept.
+#[derive(Serialize, Deserialize)]
+struct Edit {
+    kept: usize,
+    removed: usize,
+    added: usize,
+}
+
+pub(crate) fn encode(old: &[u8], new: &[u8]) -> io::Result<Vec<u8>> {
+    let mut differ = Differ::default();
+    differ.compare(old, new);
+    let is_small = differ.removed.len() + differ.added.len() <= MAX_LEN_AT_BEST_LEVEL;
+    // A file that is new is downloaded whole, which is worth the time.
+    let level = if is_small || old.is_empty() {
+        BEST_LEVEL
+    } else {
+        QUICK_LEVEL
+    };
+    let delta = Delta {
+        edits: differ.edits,
+        frame: &frame::compress(&differ.added, &differ.removed, level)?,
+    };
+    postcard::to_allocvec(&delta).map_err(io::Error::other)
+}
+
+/// The new bytes. `None` if `delta`, which is not trusted, does not fit `old`.
+pub(crate) fn decode(old: &[u8], delta: &[u8]) -> Option<Vec<u8>> {
+    let delta: Delta<'_> = postcard::from_bytes(delta).ok()?;
+    let mut rest = old;
+    let mut kept = Vec::new();
+    let mut removed = Vec::new();
+    let mut added_len = 0_usize;
+    for edit in &delta.edits {
+        kept.push(rest.split_off(..edit.kept)?);
+        removed.extend_from_slice(rest.split_off(..edit.removed)?);
+        added_len = added_len.checked_add(edit.added)?;
     }
-    let old = into_planes(old);
-    let mut decoder = zstd::Decoder::with_ref_prefix(delta, &old)?.single_frame();
-    decoder.window_log_max(window_log(old.len().saturating_add(new_body_len as usize)))?;
+    let all_added = frame::decompress(delta.frame, &removed, added_len)?;
 
-    let mut new = Vec::new();
-    decoder.take(new_body_len.into()).read_to_end(&mut new)?;
-    planes::join(&mut new);
-    append_checksums(&mut new);
-    Ok(new)
+    let mut added = &all_added[..];
+    let mut new = Vec::with_capacity(old.len() - removed.len() + added_len);
+    for (edit, kept) in delta.edits.iter().zip(kept) {
+        new.extend_from_slice(kept);
+        new.extend_from_slice(added.split_off(..edit.added)?);
+    }
+    new.extend_from_slice(rest);
+    Some(new)
 }
 
-/// Drops a file's checksums, and rewrites its body as planes.
-fn into_planes(mut file: Vec<u8>) -> Vec<u8> {
-    file.truncate(body_len(file.len()));
-    planes::split(&mut file);
-    file
+#[derive(Default)]
+struct Differ {
+    edits: Vec<Edit>,
+    /// How many bytes are the same since the last edit.
+    kept: usize,
+    removed: Vec<u8>,
+    added: Vec<u8>,
 }
 
-/// The base-2 logarithm of the smallest window that is larger than `len` bytes, within the limits.
-fn window_log(len: usize) -> u32 {
-    let bits = usize::BITS - len.leading_zeros();
-    bits.clamp(MIN_WINDOW_LOG, MAX_WINDOW_LOG)
+impl Differ {
+    /// Adds the edits that turn `old` into `new`, which follow what was compared so far.
+    fn compare(&mut self, old: &[u8], new: &[u8]) {
+        let prefix_len = equal_count(old.iter(), new.iter());
+        let (old, new) = (&old[prefix_len..], &new[prefix_len..]);
+        let suffix_len = equal_count(old.iter().rev(), new.iter().rev());
+        let (old, new) = (
+            &old[..old.len() - suffix_len],
+            &new[..new.len() - suffix_len],
+        );
+
+        self.kept += prefix_len;
+        if let Some((in_old, in_new)) = find_anchor(old, new) {
+            self.compare(&old[..in_old], &new[..in_new]);
+            self.compare(&old[in_old..], &new[in_new..]);
+        } else if !old.is_empty() || !new.is_empty() {
+            self.replace(old, new);
+        }
+        self.kept += suffix_len;
+    }
+
+    fn replace(&mut self, old: &[u8], new: &[u8]) {
+        self.edits.push(Edit {
+            kept: std::mem::take(&mut self.kept),
+            removed: old.len(),
+            added: new.len(),
+        });
+        self.removed.extend_from_slice(old);
+        self.added.extend_from_slice(new);
+    }
+}
+
+fn equal_count<'a>(old: impl Iterator<Item = &'a u8>, new: impl Iterator<Item = &'a u8>) -> usize {
+    old.zip(new).take_while(|(a, b)| a == b).count()
+}
+
+/// A place that both have, as its offset in each.
+fn find_anchor(old: &[u8], new: &[u8]) -> Option<(usize, usize)> {
+    if old.len().min(new.len()) < MIN_SPLIT_LEN {
+        return None;
+    }
+    for place in ANCHOR_PLACES {
+        let in_new = new.len() / 16 * place;
+        let finder = Finder::new(&new[in_new..in_new + ANCHOR_LEN]);
+        if let Some(in_old) = only_match(&finder, old)
+            && only_match(&finder, new).is_some()
+        {
+            return Some((in_old, in_new));
+        }
+    }
+    None
+}
+
+fn only_match(finder: &Finder<'_>, bytes: &[u8]) -> Option<usize> {
+    let first = finder.find(bytes)?;
+    finder.find(&bytes[first + 1..]).is_none().then_some(first)
 }

@@ -1,11 +1,11 @@
-//! The errors of making, reading and applying a patch.
+//! The errors of making, reading and using a bundle or a patch.
 
 use std::io;
 use std::path::PathBuf;
 
 use crate::FolderError;
 
-/// Why a patch could not be made or applied.
+/// Why a bundle or a patch could not be made or used.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(
@@ -15,12 +15,41 @@ use crate::FolderError;
 pub enum Error {
     #[error("this is not a lorepack patch")]
     NotAPatch,
+    #[error("this is not a lorepack bundle")]
+    NotABundle,
     #[error(
-        "the patch has version {found}, and this lorepack knows version {known}: update it, or \
-         fetch the patch again"
+        "the download has version {found}, and this lorepack knows up to version {known}: update \
+         it, or fetch the file again"
     )]
     UnknownVersion { found: u16, known: u16 },
-    #[error("the patch is damaged or cut short: fetch it again")]
+    #[error(
+        "the download is rebuilt by recipe {encoders} and folding rule {folding}, which this \
+         lorepack does not know: update it"
+    )]
+    UnknownRecipe { encoders: u32, folding: u32 },
+    #[error(
+        "cannot rebuild {file} exactly: the download was made with Unicode {} and {}, and this \
+         lorepack has {} and {}; use the same build on both sides, or fetch the file itself",
+        found[0], found[1], known[0], known[1]
+    )]
+    OtherUnicode {
+        file: String,
+        found: [u8; 2],
+        known: [u8; 2],
+    },
+    #[error(
+        "the pack is in format {found}, which a launcher cannot rebuild; rebuild it with this lorepack"
+    )]
+    OldFormat { found: u16 },
+    #[error(
+        "{file} is not what this lorepack writes for its contents; rebuild the pack with this lorepack"
+    )]
+    OtherWriter { file: String },
+    #[error("the pack has no language `{tag}`; it has {}", known.join(", "))]
+    NoSuchLanguage { tag: String, known: Vec<String> },
+    #[error("the bundle has only languages, and is for another version of {}", path.display())]
+    OtherData { path: PathBuf },
+    #[error("the download is damaged or cut short: fetch it again")]
     Damaged,
     #[error("there is no pack in {}", folder.display())]
     NoPack { folder: PathBuf },
@@ -50,14 +79,14 @@ pub enum Error {
          what is not meant for them; if that is intended, confirm it"
     )]
     UnconfirmedTarget { target: String },
-    /// One of the two packs given to [`Patch::create`](crate::Patch::create) is damaged.
+    /// A pack that a bundle or a patch was to be made from is damaged.
     #[error(transparent)]
     DamagedPack(#[from] lorepack_format::Error),
     #[error("{file} was built for other data, or holds another language than its name says")]
     Mispaired { file: String },
     #[error(
-        "the {side} pack was built with `{tag}`, but text.{tag}.lore is missing; a patch is made \
-         from whole packs"
+        "the {side} pack was built with `{tag}`, but text.{tag}.lore is missing; bundles and \
+         patches are made from whole packs"
     )]
     MissingLanguage { side: &'static str, tag: String },
     #[error(
@@ -65,11 +94,6 @@ pub enum Error {
          out"
     )]
     StrayLanguage { side: &'static str, tag: String },
-    #[error(
-        "the new pack has no text.{tag}.lore, and is from lorepack 0.1.0, which does not record \
-         whether it should; restore the file, or confirm that the update removes `{tag}`"
-    )]
-    UnconfirmedRemoval { tag: String },
     #[error("cannot compress {file}: {cause}")]
     Compression { file: String, cause: io::Error },
     #[error(transparent)]

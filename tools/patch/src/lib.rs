@@ -1,43 +1,53 @@
-//! Small patches from one lorepack pack to the next.
+//! Small downloads of a lorepack pack, and small patches from one pack to the next.
 //!
 //! ```no_run
-//! use lorepack_patch::{PackFiles, Patch};
+//! use lorepack_patch::{Bundle, PackFiles, Patch};
 //!
 //! // Where the game is built:
-//! let patch = Patch::create(&PackFiles::read("1.0/pack")?, &PackFiles::read("1.1/pack")?)?;
-//! std::fs::write("1.1.lorepatch", patch.to_bytes())?;
+//! let (old, new) = (PackFiles::read("1.0/pack")?, PackFiles::read("1.1/pack")?);
+//! std::fs::write("1.0.lorebundle", Bundle::create(&old)?.to_bytes())?;
+//! std::fs::write("1.1.lorepatch", Patch::create(&old, &new)?.to_bytes())?;
 //!
 //! // In its launcher:
+//! Bundle::read("1.0.lorebundle")?.install("pack")?;
 //! Patch::read("1.1.lorepatch")?.apply("pack")?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A patch has the hash of every file before and after, and checks both. Its hashes are not
-//! signatures, so fetch patches over a connection that you trust.
+//! Neither holds an index. The launcher rebuilds each file, and checks its hash before it changes
+//! anything. The hashes are not signatures, so fetch both over a connection that you trust.
 
 mod apply;
+mod bundle;
+mod check;
+mod content;
 mod create;
 mod delta;
+mod envelope;
 mod error;
-mod layout;
-mod planes;
+mod format_1;
+mod frame;
+mod recipe;
 
 use std::collections::HashSet;
 use std::fmt;
 use std::path::Path;
 
-pub use apply::Applied;
+pub use apply::{Applied, Progress};
+pub use bundle::{BUNDLE_MAGIC, Bundle, Selection};
 pub use create::Confirmations;
 pub use error::Error;
 pub use lorepack_folder::{Error as FolderError, PackFiles};
 pub use lorepack_format::blocks::Fingerprint;
+use lorepack_format::names;
 pub use lorepack_format::{Error as FileError, Fault};
-use lorepack_format::{MAX_FILE_LEN, names};
 use serde::{Deserialize, Serialize};
+
+use crate::recipe::Recipe;
 
 /// The first bytes of every patch.
 pub const MAGIC: [u8; 8] = *b"\x89LOP\r\n\x1a\n";
-const VERSION: u16 = 1;
+const VERSION: u16 = 2;
 
 /// A BLAKE3 hash.
 type Hash = [u8; 32];
@@ -45,10 +55,12 @@ type Hash = [u8; 32];
 /// The changes that turn one pack into another.
 #[derive(Clone)]
 pub struct Patch {
+    /// `None` in format 1, which rebuilds nothing.
+    recipe: Option<Recipe>,
     contents: Contents,
 }
 
-/// What a patch file holds between its version and its checksum.
+/// What a patch file holds between its recipe and its checksum.
 ///
 /// This struct, [`Identity`] and [`Entry`] are serialized field by field, so the order and the
 /// types of their fields are part of the format. `PATCH.md` in `lorepack-format` describes it.
@@ -77,7 +89,7 @@ struct Entry {
     old: Option<Hash>,
     /// The hash of the new file, or `None` if the patch removes the file.
     new: Option<Hash>,
-    /// The length of the new file's body if there is a delta, and else 0.
+    /// In format 1, the length of the new file's body if there is a delta. Otherwise 0.
     body_len: u32,
     /// Empty if the file is removed or unchanged.
     delta: Vec<u8>,
@@ -87,11 +99,8 @@ impl Contents {
     /// Whether the entries are distinct files of a pack, and start with a data file that both packs
     /// have. This keeps a forged patch from naming a file outside the pack.
     fn has_valid_files(&self) -> bool {
-        let mut seen = HashSet::new();
-        for file in &self.files {
-            if !names::is_pack_file(&file.name) || !seen.insert(&file.name) {
-                return false;
-            }
+        if !are_distinct_pack_files(self.files.iter().map(|file| file.name.as_str())) {
+            return false;
         }
         let Some(first) = self.files.first() else {
             return false;
@@ -125,44 +134,38 @@ impl Label {
 impl Patch {
     /// Reads a patch from a file.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        let bytes =
-            lorepack_folder::read_file(path, MAX_FILE_LEN).map_err(|cause| FolderError::Read {
-                path: path.to_owned(),
-                cause,
-            })?;
-        Self::from_bytes(&bytes)
+        Self::from_bytes(&envelope::read_file(path.as_ref())?)
     }
 
-    /// Decodes a patch, and checks that it is whole.
+    /// Decodes a patch, and checks that it is whole and that this release can apply it.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let after_magic = bytes.strip_prefix(&MAGIC).ok_or(Error::NotAPatch)?;
-        let (version, after_version) = after_magic.split_first_chunk().ok_or(Error::Damaged)?;
-        let version = u16::from_le_bytes(*version);
-        if version != VERSION {
-            return Err(Error::UnknownVersion {
-                found: version,
-                known: VERSION,
-            });
-        }
-        let (encoded, checksum) = after_version.split_last_chunk().ok_or(Error::Damaged)?;
-        if hash(encoded) != *checksum {
+        let (version, rest) = envelope::version(after_magic, VERSION)?;
+        let patch = if version == 1 {
+            Self {
+                recipe: None,
+                contents: envelope::contents(rest)?,
+            }
+        } else {
+            let (recipe, contents): (Recipe, Contents) = envelope::contents(rest)?;
+            recipe.check_known()?;
+            Self {
+                recipe: Some(recipe),
+                contents,
+            }
+        };
+        if !patch.contents.has_valid_files() {
             return Err(Error::Damaged);
         }
-        let contents: Contents = postcard::from_bytes(encoded).map_err(|_| Error::Damaged)?;
-        if !contents.has_valid_files() {
-            return Err(Error::Damaged);
-        }
-        Ok(Self { contents })
+        Ok(patch)
     }
 
     /// Encodes the patch as the bytes of a patch file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let encoded = postcard::to_allocvec(&self.contents)
-            .expect("strings, numbers and lists always serialize");
-        let version = VERSION.to_le_bytes();
-        let checksum = hash(&encoded);
-        [&MAGIC[..], &version, &encoded, &checksum].concat()
+        match self.recipe {
+            Some(recipe) => envelope::seal(&MAGIC, VERSION, &(recipe, &self.contents)),
+            None => envelope::seal(&MAGIC, 1, &self.contents),
+        }
     }
 
     /// The pack that the patch applies to.
@@ -200,6 +203,11 @@ impl fmt::Debug for Patch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Patch from {} to {}", self.applies_to(), self.gives())
     }
+}
+
+fn are_distinct_pack_files<'a>(mut file_names: impl Iterator<Item = &'a str>) -> bool {
+    let mut seen = HashSet::new();
+    file_names.all(|name| names::is_pack_file(name) && seen.insert(name))
 }
 
 fn hash(bytes: &[u8]) -> Hash {

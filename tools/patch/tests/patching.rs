@@ -1,53 +1,14 @@
 //! Patches give exactly the new pack, are small, and lose nothing when they do not apply.
 
-use std::collections::BTreeMap;
+mod common;
+
 use std::fs;
-use std::path::PathBuf;
 
+use common::{
+    CHECKSUM_LEN, HEADER_LEN, Row, contents, installed, pack, rows, with_recomputed_checksum,
+};
 use lorepack_patch::{Error, PackFiles, Patch};
-use lorepack_testdata::{Prose, Script};
-use lorepack_writer::{Builder, Field, Schema, Table, Value};
 use tempfile::TempDir;
-
-#[derive(Clone)]
-struct Row {
-    id: u32,
-    level: u32,
-    name: String,
-}
-
-/// Rows with even ids, scattered levels and French names.
-fn rows(count: usize) -> Vec<Row> {
-    let names = Prose::new(1, Script::French).texts(count);
-    let mut rows = Vec::new();
-    for (number, name) in (1_u32..).zip(names) {
-        let level = number.wrapping_mul(2_654_435_761) >> 24;
-        rows.push(Row {
-            id: 2 * number,
-            level,
-            name,
-        });
-    }
-    rows
-}
-
-/// A pack of `rows` in French and in the other `languages`.
-fn pack(rows: &[Row], languages: &[&str]) -> PackFiles {
-    let fields = [("id", "u32"), ("level", "u32"), ("name", "text")]
-        .map(|(name, ty)| Field::new(name, ty.parse().unwrap()));
-    let mut schema = Schema::new("game", "fr").table(Table::new("item", ["id"], fields));
-    for tag in languages {
-        schema = schema.language(tag);
-    }
-    let mut builder = Builder::new(schema).unwrap();
-    for row in rows {
-        let values = vec![row.id.into(), row.level.into(), row.name.as_str().into()];
-        builder.insert("item", Value::List(values)).unwrap();
-    }
-    let mut files = builder.finish().unwrap();
-    files.languages.sort();
-    files
-}
 
 /// Two packs and their patch. Each has a language that the other lacks, and every file differs.
 fn old_and_new() -> (PackFiles, PackFiles, Patch) {
@@ -55,23 +16,6 @@ fn old_and_new() -> (PackFiles, PackFiles, Patch) {
     let new = pack(&rows(21), &["en", "ja"]);
     let patch = Patch::from_bytes(&Patch::create(&old, &new).unwrap().to_bytes()).unwrap();
     (old, new, patch)
-}
-
-fn installed(pack: &PackFiles) -> TempDir {
-    let folder = TempDir::new().unwrap();
-    pack.write(&folder).unwrap();
-    folder
-}
-
-/// Everything in the folder, by path.
-fn contents(folder: &TempDir) -> BTreeMap<PathBuf, Vec<u8>> {
-    let mut contents = BTreeMap::new();
-    for entry in fs::read_dir(folder).unwrap() {
-        let path = entry.unwrap().path();
-        let bytes = fs::read(&path).unwrap();
-        contents.insert(path, bytes);
-    }
-    contents
 }
 
 #[test]
@@ -88,14 +32,14 @@ fn an_edit_gives_a_patch_within_its_bound_and_exactly_the_new_pack() {
     // Each edit, with the largest patch that it may give.
     let edits: [(Edit, usize); 6] = [
         (|_| {}, 400),
-        (|rows| rows[700].level = 7, 3000),
-        (|rows| rows[700].level = u32::MAX, 10_000),
-        (|rows| rows[700].name.push_str(" la"), 70_000),
+        (|rows| rows[700].level = 7, 600),
+        (|rows| rows[700].level = u32::MAX, 600),
+        (|rows| rows[700].name.push_str(" la"), 500),
         (
             |rows| rows[700].name = "Abracadabrantesque wagon".to_owned(),
-            220_000,
+            500,
         ),
-        (insert_in_the_middle, 270_000),
+        (insert_in_the_middle, 800),
     ];
     let old_rows = rows(5000);
     let old = pack(&old_rows, &[]);
@@ -200,17 +144,6 @@ fn a_patch_that_is_cut_or_altered_is_refused() {
         altered[offset] ^= 1;
         assert!(Patch::from_bytes(&altered).is_err());
     }
-}
-
-/// The size of a patch's magic number and version, which its checksum does not cover.
-const HEADER_LEN: usize = 10;
-const CHECKSUM_LEN: usize = 32;
-
-fn with_recomputed_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
-    bytes.truncate(bytes.len() - CHECKSUM_LEN);
-    let checksum = blake3::hash(&bytes[HEADER_LEN..]);
-    bytes.extend(checksum.as_bytes());
-    bytes
 }
 
 #[test]
@@ -365,4 +298,52 @@ fn a_missing_language_stays_missing_when_the_case_of_its_tag_changes() {
         assert_eq!(patch.apply(&folder).unwrap().skipped, ["text.pt-BR.lore"]);
         assert_eq!(PackFiles::read(&folder).unwrap(), new);
     }
+}
+
+/// Where the recipe's numbers lie in a patch.
+const ENCODERS_OFFSET: usize = HEADER_LEN;
+const UNICODE_OFFSET: usize = HEADER_LEN + 2;
+
+#[test]
+fn a_patch_for_an_unknown_recipe_is_refused_when_it_is_read() {
+    let mut bytes = old_and_new().2.to_bytes();
+    bytes[ENCODERS_OFFSET] = 99;
+    let error = Patch::from_bytes(&with_recomputed_checksum(bytes)).unwrap_err();
+    assert!(matches!(error, Error::UnknownRecipe { encoders: 99, .. }));
+}
+
+#[test]
+fn another_version_of_unicode_matters_only_if_the_bytes_differ() {
+    let (old, new, patch) = old_and_new();
+    let mut bytes = patch.to_bytes();
+    bytes[UNICODE_OFFSET] = 99;
+    let apply = |bytes: &[u8]| {
+        let folder = installed(&old);
+        let patch = Patch::from_bytes(&with_recomputed_checksum(bytes.to_vec())).unwrap();
+        (patch.apply(&folder), PackFiles::read(&folder).unwrap())
+    };
+    assert_eq!(apply(&bytes).1, new);
+
+    let expected = blake3::hash(new.language("ja").unwrap());
+    let offset = bytes.windows(32).position(|own| own == expected.as_bytes());
+    bytes[offset.unwrap()] ^= 1;
+    let (outcome, left) = apply(&bytes);
+    assert!(matches!(outcome, Err(Error::OtherUnicode { file, .. }) if file == "text.ja.lore"));
+    assert_eq!(left, old);
+}
+
+#[test]
+fn scattered_edits_cost_in_proportion_to_their_number() {
+    let mut edited = rows(5000);
+    for row in edited.iter_mut().step_by(250) {
+        row.level += 1;
+        row.name.insert_str(0, "Zu ");
+    }
+    let old = pack(&rows(5000), &[]);
+    let new = pack(&edited, &[]);
+    let patch = Patch::create(&old, &new).unwrap();
+    assert!(patch.to_bytes().len() < 2000, "{}", patch.to_bytes().len());
+    let folder = installed(&old);
+    patch.apply(&folder).unwrap();
+    assert_eq!(PackFiles::read(&folder).unwrap(), new);
 }

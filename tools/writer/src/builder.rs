@@ -12,8 +12,8 @@ use crate::link::LinkedTables;
 use crate::projection::Projection;
 use crate::schema::Schema;
 use crate::texts::TextStore;
-use crate::threads::ensure_thread_pool;
 use crate::value::Value;
+use lorepack_encode::ensure_thread_pool;
 
 /// The most records that a table can have.
 pub const MAX_RECORDS: usize = 10_000_000;

@@ -42,7 +42,6 @@ mod link;
 mod projection;
 mod schema;
 mod texts;
-mod threads;
 mod value;
 
 pub use builder::{Builder, MAX_RECORDS};

@@ -2,6 +2,7 @@
 
 mod browse;
 mod build;
+mod bundle;
 mod check;
 mod compat;
 mod completions;
@@ -10,6 +11,7 @@ mod generate;
 mod get;
 mod info;
 mod init;
+mod install;
 mod man;
 mod patch;
 mod query;
@@ -20,6 +22,7 @@ mod verify;
 
 pub use browse::Browse;
 pub use build::Build;
+pub use bundle::Bundle;
 pub use check::Check;
 pub use compat::Compat;
 pub use completions::Completions;
@@ -28,6 +31,7 @@ pub use generate::Generate;
 pub use get::Get;
 pub use info::Info;
 pub use init::Init;
+pub use install::Install;
 pub use man::Man;
 pub use patch::Patch;
 pub use query::Query;

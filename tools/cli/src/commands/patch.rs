@@ -1,7 +1,7 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use indicatif::DecimalBytes;
-use lorepack_patch::{Confirmations, Error, MAGIC};
+use lorepack_patch::{Applied, Confirmations, Error, MAGIC};
 
 use crate::failure::Failure;
 use crate::output::messages::{self, counted};
@@ -34,13 +34,6 @@ struct Create {
     /// The file to write
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// For a new pack from lorepack 0.1.0, the languages that it lacks on purpose
-    #[arg(
-        long = "remove-language",
-        value_name = "TAG,...",
-        value_delimiter = ','
-    )]
-    removed_languages: Vec<String>,
     /// Accept that one pack has a target and the other has none
     #[arg(long)]
     replace_target: bool,
@@ -72,7 +65,6 @@ impl Create {
     fn run(self) -> Result<(), Failure> {
         let [old, new] = self.packs.files()?;
         let confirmed = Confirmations {
-            removed_languages: self.removed_languages,
             replace_target: self.replace_target,
         };
         let patch = lorepack_patch::Patch::create_confirming(&old, &new, &confirmed)
@@ -97,9 +89,6 @@ impl Create {
 /// If the error asks for a change to be confirmed, adds the option that confirms it.
 fn with_option_hint(error: Error) -> Failure {
     match &error {
-        Error::UnconfirmedRemoval { tag } => {
-            Failure::Other(format!("{error} with --remove-language {tag}"))
-        }
         Error::UnconfirmedTarget { .. } => Failure::Other(format!("{error} with --replace-target")),
         _ => error.into(),
     }
@@ -107,31 +96,41 @@ fn with_option_hint(error: Error) -> Failure {
 
 impl Apply {
     fn run(self) -> Result<(), Failure> {
-        let patch = lorepack_patch::Patch::read(&self.file).map_err(|error| match error {
-            Error::Folder(error) => error.into(),
-            error => Failure::Other(format!("{}: {error}", self.file.display())),
-        })?;
-        let applied = patch.apply(&self.pack)?;
-        if !applied.skipped.is_empty() {
-            messages::note(&format!(
-                "not in this folder, and left out: {}",
-                applied.skipped.join(", ")
-            ));
-        }
-        let mut changes = Vec::new();
-        if !applied.changed.is_empty() {
-            changes.push(format!("wrote {}", applied.changed.join(", ")));
-        }
-        if !applied.removed.is_empty() {
-            changes.push(format!("removed {}", applied.removed.join(", ")));
-        }
-        let changes = if changes.is_empty() {
-            "already up to date".to_owned()
-        } else {
-            changes.join("; ")
-        };
+        let patch = lorepack_patch::Patch::read(&self.file)
+            .map_err(|error| unreadable(&self.file, error))?;
+        let changes = report_changes(&patch.apply(&self.pack)?);
         let summary = format!("{} to {}: {changes}", self.pack.display(), patch.gives());
         messages::success("patched", &summary);
         Ok(())
+    }
+}
+
+/// The failure to read the patch or the bundle in `file`.
+pub(super) fn unreadable(file: &Path, error: Error) -> Failure {
+    match error {
+        Error::Folder(error) => error.into(),
+        error => Failure::Other(format!("{}: {error}", file.display())),
+    }
+}
+
+/// Notes the files that were left out, and sums up the others.
+pub(super) fn report_changes(applied: &Applied) -> String {
+    if !applied.skipped.is_empty() {
+        messages::note(&format!(
+            "not in this folder, and left out: {}",
+            applied.skipped.join(", ")
+        ));
+    }
+    let mut changes = Vec::new();
+    if !applied.changed.is_empty() {
+        changes.push(format!("wrote {}", applied.changed.join(", ")));
+    }
+    if !applied.removed.is_empty() {
+        changes.push(format!("removed {}", applied.removed.join(", ")));
+    }
+    if changes.is_empty() {
+        "already up to date".to_owned()
+    } else {
+        changes.join("; ")
     }
 }

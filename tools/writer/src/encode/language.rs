@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use lorepack_format::blocks::{LanguageInfo, PairingHash, TextEntry, TextState, Texts, Values};
+use lorepack_encode::{encode_index, encode_ranked_texts, language_file};
+use lorepack_format::blocks::{LanguageInfo, PairingHash, TextEntry, TextState};
 use lorepack_format::fold::{self, Markup};
 use lorepack_format::{BlockWriter, FileWriter};
 use rayon::prelude::*;
@@ -11,7 +12,6 @@ use super::collation::{Collation, KeyedText};
 use super::fallback::TextChooser;
 use super::shared_order::{self, LabelColumn};
 use super::spellings::{self, Script};
-use super::{WHOLE_FILE, substring};
 use crate::schema::Schema;
 use crate::texts::{TextId, Translations};
 
@@ -58,24 +58,16 @@ pub(super) fn encode_file(
         shape: pairing_hash,
         markup: schema.markup.clone(),
     };
-    let mut file = FileWriter::default();
-    file.add(WHOLE_FILE, info.encode());
-    if let Some(script) = Script::of_language(schema, tag)
-        && let Some(block) = encoder.encode_spellings(script, columns, searched_strings)
-    {
-        file.add(WHOLE_FILE, block);
-    }
+    let spellings = Script::of_language(schema, tag)
+        .and_then(|script| encoder.encode_spellings(script, columns, searched_strings));
+    let mut blocks = Vec::new();
     let mut labels = Vec::new();
-    for (column, encoded) in columns.iter().zip(encoded_columns) {
-        for block in encoded.blocks {
-            file.add(column.number, block);
-        }
+    for encoded in encoded_columns {
+        blocks.push(encoded.blocks);
         labels.extend(encoded.label);
     }
-    for (number, block) in shared_order::encode(&encoder.collation, labels) {
-        file.add(number, block);
-    }
-    file
+    let shared_orders = shared_order::encode(&encoder.collation, labels);
+    language_file(&info, spellings, blocks, shared_orders)
 }
 
 struct EncodedColumn<'t> {
@@ -102,7 +94,7 @@ impl LanguageEncoder<'_> {
         let texts: Vec<&str> = entries.iter().map(|entry| entry.text).collect();
         let (mut encoded, substring_blocks) = rayon::join(
             || self.encode_texts(column, entries),
-            || substring::encode_index(&texts, Some(self.markup), column.is_searched),
+            || encode_index(&texts, Some(self.markup), column.is_searched),
         );
         encoded.blocks.extend(substring_blocks);
         encoded
@@ -131,11 +123,7 @@ impl LanguageEncoder<'_> {
         mut entries: Vec<TextEntry<'t>>,
     ) -> EncodedColumn<'t> {
         let label = self.assign_ranks(column, &mut entries);
-        let mut blocks = vec![Texts::encode(&entries)];
-        if column.indexed {
-            let ordinals: Vec<Option<u64>> = entries.iter().map(text_ordinal).collect();
-            blocks.push(Values::encode(&ordinals, false));
-        }
+        let blocks = encode_ranked_texts(&entries, column.indexed);
         EncodedColumn { blocks, label }
     }
 
@@ -164,14 +152,5 @@ impl LanguageEncoder<'_> {
             return None;
         }
         Some(LabelColumn::new(column.number, texts, &ranks))
-    }
-}
-
-/// A text's ordinal is its rank.
-fn text_ordinal(entry: &TextEntry<'_>) -> Option<u64> {
-    if entry.state == TextState::Null {
-        None
-    } else {
-        Some(entry.rank.into())
     }
 }

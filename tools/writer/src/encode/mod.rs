@@ -6,16 +6,14 @@ mod fallback;
 mod fingerprint;
 mod hash_input;
 mod language;
-mod numbers;
 mod pairing;
 mod shared_order;
 mod spellings;
-mod substring;
 
 use std::sync::Arc;
 
 use lorepack_folder::PackFiles;
-use lorepack_format::blocks::{BuiltLanguages, Definition, PackInfo, PairingHash, TargetName};
+use lorepack_format::blocks::{BuiltLanguages, PackInfo, PairingHash, TargetName};
 use lorepack_format::{FileKind, FileWriter, TooLarge, fold, names};
 use rayon::prelude::*;
 
@@ -24,9 +22,6 @@ use crate::error::Error;
 use crate::link::LinkedTables;
 use crate::schema::Schema;
 use crate::texts::{TextStore, Translations};
-
-/// The owner of the blocks that describe a whole file, not one node or text column.
-const WHOLE_FILE: u32 = 0;
 
 /// Encodes all the files, and gives `on_file` the name of each one when it is done.
 pub(crate) fn encode_pack(
@@ -116,15 +111,13 @@ fn encode_data_file(schema: &Schema, target: Option<&str>, linked: &LinkedTables
     };
     let (tables, (pairing_hash, fingerprints)) = rayon::join(encode_tables, compute_hashes);
 
-    let mut definitions = Vec::new();
-    let mut table_blocks = FileWriter::default();
+    let mut encoded_tables = Vec::new();
     let mut text_columns = Vec::new();
     let mut searched_strings = Vec::new();
-    for (table, layout) in tables.into_iter().zip(&linked.tables) {
-        definitions.push((layout.name.as_str(), table.def));
-        table_blocks.append(table.blocks);
-        text_columns.extend(table.text_columns);
-        searched_strings.extend(table.searched_strings);
+    for (table, texts) in tables {
+        encoded_tables.push(table);
+        text_columns.extend(texts.columns);
+        searched_strings.extend(texts.searched_strings);
     }
 
     let info = PackInfo {
@@ -133,16 +126,10 @@ fn encode_data_file(schema: &Schema, target: Option<&str>, linked: &LinkedTables
         folding_version: fold::VERSION,
         shape: pairing_hash,
     };
-    let mut blocks = FileWriter::default();
-    blocks.add(WHOLE_FILE, Definition::encode(&info, &definitions));
-    blocks.add(WHOLE_FILE, fingerprints);
-    blocks.add(WHOLE_FILE, BuiltLanguages::encode(schema.language_tags()));
-    if let Some(name) = target {
-        blocks.add(WHOLE_FILE, TargetName::encode(name));
-    }
-    blocks.append(table_blocks);
+    let mut about_pack = vec![fingerprints, BuiltLanguages::encode(schema.language_tags())];
+    about_pack.extend(target.map(TargetName::encode));
     DataFile {
-        blocks,
+        blocks: lorepack_encode::data_file(&info, about_pack, encoded_tables),
         pairing_hash,
         text_columns,
         searched_strings,

@@ -37,7 +37,7 @@ type InvertedIndex = HashMap<Gram, Vec<u32>>;
 
 /// Encodes the index of `documents`. `markup` is that of a text's language, or `None` for strings.
 /// Only the search box needs terms, so they are left out unless the field `is_searched`.
-pub(super) fn encode_index(
+pub fn encode_index(
     documents: &[&str],
     markup: Option<&Markup>,
     is_searched: bool,

@@ -1,4 +1,4 @@
-//! Lets the writer's parallel steps run even where threads cannot be spawned.
+//! Lets parallel steps run even where threads cannot be spawned.
 
 use std::error::Error;
 use std::sync::LazyLock;
@@ -18,7 +18,7 @@ static HAS_GLOBAL_POOL: LazyLock<bool> = LazyLock::new(|| {
 
 /// Makes sure that rayon has a pool for the calls that this thread makes. If threads cannot be
 /// spawned, those calls run on this thread alone.
-pub(crate) fn ensure_thread_pool() {
+pub fn ensure_thread_pool() {
     let is_in_pool = rayon::current_thread_index().is_some();
     if is_in_pool || *HAS_GLOBAL_POOL {
         return;

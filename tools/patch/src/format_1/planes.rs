@@ -14,7 +14,7 @@
 //! The directory and the heads are never changed, so [`join`] finds the same arrays as [`split`],
 //! and undoes it exactly. Both take linear time. This is part of the patch format.
 
-use crate::layout::find_arrays;
+use super::layout::find_arrays;
 
 /// Rewrites the arrays in `body` as planes. A body whose arrays cannot be found is left as it is.
 pub(crate) fn split(body: &mut [u8]) {

@@ -1,0 +1,31 @@
+use std::path::PathBuf;
+
+use lorepack_patch::Bundle;
+
+use super::patch::{report_changes, unreadable};
+use crate::failure::Failure;
+use crate::output::messages;
+
+/// Rebuild a pack, or some of its languages, from a bundle
+///
+/// If it fails, nothing is lost. If it is interrupted, run it again.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  lorepack install game.lorebundle -o installed")]
+pub struct Install {
+    /// The bundle
+    file: PathBuf,
+    /// The pack's folder
+    #[arg(short, long, value_name = "PACK")]
+    output: PathBuf,
+}
+
+impl Install {
+    pub fn run(self) -> Result<(), Failure> {
+        let bundle = Bundle::read(&self.file).map_err(|error| unreadable(&self.file, error))?;
+        let changes = report_changes(&bundle.install(&self.output)?);
+        let summary = format!("{} in {}: {changes}", bundle.gives(), self.output.display());
+        messages::success("installed", &summary);
+        Ok(())
+    }
+}

@@ -1,0 +1,93 @@
+//! Checks the packs that a bundle or a patch is made from.
+
+use std::collections::BTreeMap;
+
+use lorepack_format::blocks::{BuiltLanguages, Definition, Fingerprints, LanguageInfo, TargetName};
+use lorepack_format::{File, FileKind, VERSION, names};
+
+use crate::{Error, Hash, Identity, PackFiles, hash};
+
+/// Checks that a pack is in the format that a launcher rebuilds.
+pub(crate) fn check_format(pack: &PackFiles) -> Result<(), Error> {
+    let data = File::open(
+        names::DATA_FILE.to_owned(),
+        pack.data.clone(),
+        FileKind::Data,
+    );
+    // What is wrong with a file that does not open is for `check_pack` to say.
+    match data {
+        Ok(data) if data.version() != VERSION => Err(Error::OldFormat {
+            found: data.version(),
+        }),
+        _ => Ok(()),
+    }
+}
+
+fn has_language(pack: &PackFiles, tag: &str) -> bool {
+    pack.languages
+        .iter()
+        .any(|(own_tag, _)| own_tag.eq_ignore_ascii_case(tag))
+}
+
+/// Checks that a pack is undamaged and complete, and that its files belong together. `side` is
+/// "old", "new" or "bundled", for messages.
+pub(crate) fn check_pack(pack: &PackFiles, side: &'static str) -> Result<Identity, Error> {
+    let data = open_verified(side, names::DATA_FILE, &pack.data, FileKind::Data)?;
+    let definition: Definition = data.required(0, ())?;
+    let built: Option<BuiltLanguages> = data.optional(0, ())?;
+
+    let required_tags = match &built {
+        Some(built) => built.0.as_slice(),
+        None => std::slice::from_ref(&definition.info.default_language),
+    };
+    for tag in required_tags {
+        if !has_language(pack, tag) {
+            return Err(Error::MissingLanguage {
+                side,
+                tag: tag.clone(),
+            });
+        }
+    }
+
+    for (tag, bytes) in &pack.languages {
+        if built.as_ref().is_some_and(|built| !built.contains(tag)) {
+            return Err(Error::StrayLanguage {
+                side,
+                tag: tag.clone(),
+            });
+        }
+        let file = open_verified(side, &names::language_file(tag), bytes, FileKind::Language)?;
+        let language: LanguageInfo = file.required(0, ())?;
+        if language.shape != definition.info.shape || !language.tag.eq_ignore_ascii_case(tag) {
+            return Err(Error::Mispaired {
+                file: file.name().to_owned(),
+            });
+        }
+    }
+
+    let fingerprints: Fingerprints = data.required(0, definition.names.count())?;
+    let target: Option<TargetName> = data.optional(0, ())?;
+    Ok(Identity {
+        name: definition.info.name,
+        target: target.map(|TargetName(name)| name),
+        fingerprint: fingerprints.pack.0,
+        id: pack_id(pack),
+    })
+}
+
+/// Opens one of a pack's files and verifies all its checksums.
+fn open_verified(side: &str, name: &str, bytes: &[u8], kind: FileKind) -> Result<File, Error> {
+    let file = File::open(format!("the {side} pack's {name}"), bytes.to_vec(), kind)?;
+    file.verify()?;
+    Ok(file)
+}
+
+/// The hash of the hashes of a pack's files, in the order of their names.
+fn pack_id(pack: &PackFiles) -> Hash {
+    let mut hashes_by_name = BTreeMap::new();
+    for (name, bytes) in pack.iter() {
+        hashes_by_name.insert(name, hash(bytes));
+    }
+    let hashes: Vec<Hash> = hashes_by_name.into_values().collect();
+    hash(hashes.as_flattened())
+}

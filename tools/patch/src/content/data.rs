@@ -1,0 +1,148 @@
+//! Writes the content form of a data file.
+
+use std::collections::HashSet;
+
+use lorepack_encode::{Cells, Column, Table, WHOLE_FILE};
+use lorepack_format::blocks::{BuiltLanguages, Definition, Fingerprints, TableDef, TargetName};
+use lorepack_format::{Block, BlockId, BlockWriter, File, FileKind, FileWriter, NodeDef, Result};
+use rayon::prelude::*;
+
+use super::keys::{parts_of, scalar_at};
+use super::tables::DataFile;
+use super::wire::Writer;
+use super::{backrefs, write_skeleton};
+
+/// A node, by its table's number and its own.
+pub(super) type NodeId = (usize, u16);
+
+pub(super) fn write(file: &File, out: &mut Writer) -> Result<()> {
+    let data = DataFile::open(file)?;
+    let tables = data.tables()?;
+
+    let named_defs: Vec<_> = tables
+        .iter()
+        .map(|table| (table.name.as_str(), table.def.clone()))
+        .collect();
+    let mut skeleton = FileWriter::default();
+    skeleton.add(
+        WHOLE_FILE,
+        Definition::encode(&data.definition.info, &named_defs),
+    );
+    for block in blocks_about_pack(file)? {
+        skeleton.add(WHOLE_FILE, block);
+    }
+    write_skeleton(file, skeleton, FileKind::Data, out)?;
+
+    let defs: Vec<&TableDef> = tables.iter().map(|table| &table.def).collect();
+    let write_table = |number| {
+        let mut writer = TableWriter {
+            tables: &tables,
+            defs: &defs,
+            number,
+            reversed: HashSet::new(),
+            out: Writer::default(),
+        };
+        writer.write_table()?;
+        Some(writer.out)
+    };
+    let written: Option<Vec<Writer>> = (0..tables.len()).into_par_iter().map(write_table).collect();
+    for table in written.ok_or_else(|| file.malformed("a ref leads to no key"))? {
+        out.append(table);
+    }
+    Ok(())
+}
+
+/// The blocks that travel as they are. The fingerprints hash more than one target's pack has.
+pub(super) fn blocks_about_pack(file: &File) -> Result<Vec<BlockWriter>> {
+    let mut blocks = Vec::new();
+    for tag in [Fingerprints::TAG, BuiltLanguages::TAG, TargetName::TAG] {
+        blocks.extend(file.copy_block(BlockId {
+            owner: WHOLE_FILE,
+            tag,
+        })?);
+    }
+    Ok(blocks)
+}
+
+struct TableWriter<'t, 'a> {
+    tables: &'t [Table<'a>],
+    defs: &'t [&'t TableDef],
+    number: usize,
+    /// The refs that its backrefs so far are derived from.
+    reversed: HashSet<NodeId>,
+    out: Writer,
+}
+
+impl TableWriter<'_, '_> {
+    fn write_table(&mut self) -> Option<()> {
+        let table = &self.tables[self.number];
+        let record_count = table.columns[0].cells.row_count();
+        self.out.count(record_count);
+        self.write_node(&table.def.root, record_count)
+    }
+
+    fn write_node(&mut self, node: &NodeDef, mut row_count: usize) -> Option<()> {
+        let columns = &self.tables[self.number].columns;
+        let Column { indexes, cells } = &columns[usize::from(node.number)];
+        if *cells == Cells::Texts {
+            self.out.padding(row_count);
+            return Some(());
+        }
+        self.out.indexes(*indexes);
+        if backrefs::referring_table(node).is_some() {
+            let source = self.source_of_backref(node);
+            self.out.number(source.unwrap_or(0));
+            if source.is_some() {
+                self.out
+                    .indexes(columns[usize::from(node.number) + 1].indexes);
+                self.out.padding(row_count);
+                return Some(());
+            }
+        }
+        match cells {
+            Cells::Lengths(lengths) => {
+                for length in lengths {
+                    self.out
+                        .number(length.map_or(0, |length| u64::from(length) + 1));
+                }
+                row_count = lengths.iter().flatten().sum::<u32>() as usize;
+            }
+            _ => self.write_scalars(node, cells)?,
+        }
+        node.children
+            .iter()
+            .try_for_each(|child| self.write_node(child, row_count))
+    }
+
+    fn write_scalars(&mut self, node: &NodeDef, cells: &Cells<'_>) -> Option<()> {
+        let mut values = Vec::with_capacity(cells.row_count());
+        for row in 0..cells.row_count() {
+            let value = scalar_at(cells, row);
+            self.out.number(value.is_some());
+            values.extend(value);
+        }
+        if !node.kind.has_fields() {
+            for part in parts_of(self.defs, &node.kind)? {
+                part.write(&values, self.tables, &mut self.out)?;
+            }
+        }
+        Some(())
+    }
+
+    /// The first ref that gives exactly this backref, and that gives no other.
+    fn source_of_backref(&mut self, node: &NodeDef) -> Option<u16> {
+        let columns = &self.tables[self.number].columns;
+        let lengths = &columns[usize::from(node.number)].cells;
+        let referrers = &columns[usize::from(node.number) + 1].cells;
+        let referring = backrefs::referring_table(node)?;
+        for source in backrefs::sources(&self.tables[referring], self.number) {
+            let derived = backrefs::derive(&self.tables[referring], source, lengths.row_count());
+            let is_exact =
+                derived.is_some_and(|own| own.lengths == *lengths && own.referrers == *referrers);
+            if is_exact && self.reversed.insert((referring, source)) {
+                return Some(source);
+            }
+        }
+        None
+    }
+}

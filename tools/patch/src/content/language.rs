@@ -1,0 +1,261 @@
+//! The content form of a language file.
+
+use lorepack_encode::{Indexes, WHOLE_FILE, encode_index, encode_ranked_texts, language_file};
+use lorepack_format::blocks::{
+    LanguageInfo, SharedOrder, Spelling, Spellings, TextEntry, TextState, Texts,
+};
+use lorepack_format::fold::Markup;
+use lorepack_format::{Block, BlockWriter, File, FileKind, FileWriter, Result};
+use rayon::prelude::*;
+
+use super::wire::{Reader, Writer};
+use super::{first_number, indexes_of, order, write_skeleton};
+
+const STATES: [TextState; 3] = [TextState::Null, TextState::Own, TextState::Fallback];
+
+struct TextColumn<'a> {
+    indexes: Indexes,
+    /// Whether it is ranked together with the other labels.
+    is_label: bool,
+    /// If it is a label, the ranks are those among all labels.
+    entries: Vec<TextEntry<'a>>,
+}
+
+/// The numbers of the columns in each set that has one order: the labels, and each other column.
+fn ranked_together(columns: &[TextColumn<'_>]) -> Vec<Vec<usize>> {
+    let mut sets = vec![Vec::new()];
+    for (number, column) in columns.iter().enumerate() {
+        if column.is_label {
+            sets[0].push(number);
+        } else {
+            sets.push(vec![number]);
+        }
+    }
+    sets
+}
+
+/// The entries of the columns in a `set`, less the nulls.
+fn entries_in<'c, 'a>(
+    columns: &'c [TextColumn<'a>],
+    set: &[usize],
+) -> impl Iterator<Item = &'c TextEntry<'a>> {
+    set.iter()
+        .flat_map(|&number| &columns[number].entries)
+        .filter(|entry| has_text(entry))
+}
+
+fn has_text(entry: &TextEntry<'_>) -> bool {
+    entry.state != TextState::Null
+}
+
+pub(super) fn write(file: &File, out: &mut Writer) -> Result<()> {
+    let info: LanguageInfo = file.required(WHOLE_FILE, ())?;
+    let mut skeleton = FileWriter::default();
+    skeleton.add(WHOLE_FILE, info.encode());
+    write_skeleton(file, skeleton, FileKind::Language, out)?;
+    write_spellings(file.optional(WHOLE_FILE, ())?, out)?;
+
+    let blocks = text_blocks(file)?;
+    let mut columns = Vec::new();
+    for (number, texts) in (0..).zip(&blocks) {
+        columns.push(column_of(file, number, texts)?);
+    }
+    out.count(columns.len());
+    for column in &columns {
+        write_column(column, out);
+    }
+    let write_order = |set: Vec<usize>| {
+        let entries = entries_in(&columns, &set);
+        let (texts, ranks): (Vec<&str>, Vec<u32>) =
+            entries.map(|entry| (entry.text, entry.rank)).unzip();
+        order::write(&texts, &ranks, &info.markup)
+    };
+    let orders: Vec<Writer> = ranked_together(&columns)
+        .into_par_iter()
+        .map(write_order)
+        .collect();
+    for order in orders {
+        out.append(order);
+    }
+    Ok(())
+}
+
+/// The texts of each column, by number.
+fn text_blocks(file: &File) -> Result<Vec<Texts>> {
+    let mut blocks = Vec::new();
+    while let Some(row_count) = first_number(file, blocks.len() as u32, Texts::TAG)? {
+        blocks.push(file.required(blocks.len() as u32, row_count)?);
+    }
+    Ok(blocks)
+}
+
+fn column_of<'t>(file: &File, number: u32, texts: &'t Texts) -> Result<TextColumn<'t>> {
+    let row_count = texts.originals.count();
+    let shared_order: Option<SharedOrder> = file.optional(number, row_count)?;
+    let mut originals = texts.originals.walk();
+    let mut entries = Vec::new();
+    for row in 0..row_count {
+        let rank = match (texts.rank(row)?, &shared_order) {
+            (Some(rank), Some(shared_order)) => shared_order.get(rank)?,
+            (rank, _) => rank.unwrap_or(0),
+        };
+        entries.push(TextEntry {
+            state: texts.state(row)?,
+            text: originals.text(row)?,
+            rank: rank as u32,
+        });
+    }
+    Ok(TextColumn {
+        indexes: indexes_of(file, number, false)?,
+        is_label: shared_order.is_some(),
+        entries,
+    })
+}
+
+fn write_column(column: &TextColumn<'_>, out: &mut Writer) {
+    out.indexes(column.indexes);
+    out.number(column.is_label);
+    out.count(column.entries.len());
+    for entry in &column.entries {
+        out.number(entry.state as u8);
+    }
+    for entry in column.entries.iter().filter(|entry| has_text(entry)) {
+        out.terminated(entry.text.as_bytes());
+    }
+}
+
+fn read_column<'a>(input: &mut Reader<'a>) -> Option<TextColumn<'a>> {
+    let indexes = input.indexes()?;
+    let is_label = input.flag()?;
+    let mut entries = input.list(|input| {
+        let state = *STATES.get(input.number::<usize>()?)?;
+        Some(TextEntry {
+            state,
+            ..TextEntry::default()
+        })
+    })?;
+    for entry in entries.iter_mut().filter(|entry| has_text(entry)) {
+        entry.text = input.string()?;
+    }
+    Some(TextColumn {
+        indexes,
+        is_label,
+        entries,
+    })
+}
+
+/// The spellings come from dictionaries that a launcher does not have, so they are content.
+fn write_spellings(block: Option<Spellings>, out: &mut Writer) -> Result<()> {
+    let Some(block) = block else {
+        out.count(0);
+        return Ok(());
+    };
+    let spellings = block.read()?;
+    out.count(spellings.len());
+    for spelling in &spellings {
+        out.terminated(spelling.unit.as_bytes());
+    }
+    for spelling in &spellings {
+        out.terminated(spelling.typed.as_bytes());
+        out.number(spelling.is_rare);
+    }
+    if !spellings.is_empty() {
+        out.number(block.has_initials);
+    }
+    Ok(())
+}
+
+/// The inner `None` is for a file that has no spellings.
+fn read_spellings(input: &mut Reader<'_>) -> Option<Option<BlockWriter>> {
+    let mut spellings = Vec::new();
+    for unit in input.list(Reader::string)? {
+        spellings.push(Spelling {
+            unit,
+            typed: input.string()?,
+            is_rare: input.flag()?,
+        });
+    }
+    if spellings.is_empty() {
+        return Some(None);
+    }
+    Some(Some(Spellings::encode(&spellings, input.flag()?)))
+}
+
+pub(super) fn rebuild(skeleton: &File, mut input: Reader<'_>) -> Option<FileWriter> {
+    let info: LanguageInfo = skeleton.required(WHOLE_FILE, ()).ok()?;
+    let spellings = read_spellings(&mut input)?;
+    let mut columns = input.list(read_column)?;
+    read_ranks(&mut columns, &mut input, &info.markup)?;
+    if !input.is_at_end() {
+        return None;
+    }
+    let mut shared_orders = Vec::new();
+    for (number, column) in (0..).zip(&mut columns).filter(|(_, own)| own.is_label) {
+        shared_orders.push((number, take_shared_order(&mut column.entries)));
+    }
+    let blocks = columns
+        .par_iter()
+        .map(|column| encode_column(column, &info.markup));
+    Some(language_file(
+        &info,
+        spellings,
+        blocks.collect(),
+        shared_orders,
+    ))
+}
+
+fn read_ranks(
+    columns: &mut [TextColumn<'_>],
+    input: &mut Reader<'_>,
+    markup: &Markup,
+) -> Option<()> {
+    let sets = ranked_together(columns);
+    let runs = input.items(sets.len(), order::read_runs)?;
+    let rank_set = |(set, runs): (&Vec<usize>, Vec<order::Run<'_>>)| {
+        let texts: Vec<&str> = entries_in(columns, set).map(|entry| entry.text).collect();
+        order::ranks(&texts, &runs, markup)
+    };
+    let all_ranks: Vec<Vec<u32>> = sets
+        .par_iter()
+        .zip(runs)
+        .map(rank_set)
+        .collect::<Option<_>>()?;
+    for (set, ranks) in sets.into_iter().zip(all_ranks) {
+        let mut ranks = ranks.into_iter();
+        for number in set {
+            for entry in columns[number]
+                .entries
+                .iter_mut()
+                .filter(|entry| has_text(entry))
+            {
+                entry.rank = ranks.next()?;
+            }
+        }
+    }
+    Some(())
+}
+
+/// Turns a label's ranks among all labels into its own, and returns the block that leads back.
+fn take_shared_order(entries: &mut [TextEntry<'_>]) -> BlockWriter {
+    let with_text = entries.iter().filter(|entry| has_text(entry));
+    let mut shared_ranks: Vec<u32> = with_text.map(|entry| entry.rank).collect();
+    shared_ranks.sort_unstable();
+    shared_ranks.dedup();
+    for entry in entries.iter_mut().filter(|entry| has_text(entry)) {
+        entry.rank = shared_ranks.partition_point(|&rank| rank < entry.rank) as u32;
+    }
+    SharedOrder::encode(&shared_ranks)
+}
+
+fn encode_column(column: &TextColumn<'_>, markup: &Markup) -> Vec<BlockWriter> {
+    let Indexes {
+        is_indexed,
+        is_searched,
+    } = column.indexes;
+    let mut blocks = encode_ranked_texts(&column.entries, is_indexed);
+    if is_indexed {
+        let texts: Vec<&str> = column.entries.iter().map(|entry| entry.text).collect();
+        blocks.extend(encode_index(&texts, Some(markup), is_searched));
+    }
+    blocks
+}

@@ -1,0 +1,108 @@
+//! The content form of a pack's file: only what cannot be derived, column by column.
+//!
+//! Nothing in it depends on a row's number, so an edit changes it in a few places, whatever the size
+//! of the pack. `CONTENT.md` in `lorepack-format` specifies it.
+
+mod backrefs;
+mod data;
+mod keys;
+mod language;
+mod numbers;
+mod order;
+mod rebuild_data;
+mod tables;
+mod wire;
+
+use lorepack_encode::{Indexes, ensure_thread_pool};
+use lorepack_format::blocks::{Texts, Values, Words};
+use lorepack_format::{Block, BlockId, File, FileKind, FileWriter, Result, Tag, names};
+
+use self::wire::{Reader, Writer};
+
+/// The content form of the pack's file `name`, which can be in any format.
+pub(crate) fn extract(name: &str, bytes: Vec<u8>) -> Result<Vec<u8>> {
+    ensure_thread_pool();
+    let kind = kind_of(name);
+    let file = File::open(name.to_owned(), bytes, kind)?;
+    file.verify()?;
+    let mut out = Writer::default();
+    match kind {
+        FileKind::Data => data::write(&file, &mut out)?,
+        FileKind::Language => language::write(&file, &mut out)?,
+    }
+    Ok(out.into_bytes())
+}
+
+/// The pack's file `name` that has this `content`, which is not trusted. `None` if it is malformed.
+pub(crate) fn rebuild(name: &str, content: &[u8]) -> Option<Vec<u8>> {
+    ensure_thread_pool();
+    let kind = kind_of(name);
+    let mut input = Reader::new(content);
+    let skeleton = File::open(name.to_owned(), input.bytes()?.to_vec(), kind).ok()?;
+    let blocks = match kind {
+        FileKind::Data => rebuild_data::rebuild(&skeleton, input)?,
+        FileKind::Language => language::rebuild(&skeleton, input)?,
+    };
+    blocks.finish(kind).ok()
+}
+
+fn kind_of(name: &str) -> FileKind {
+    if name == names::DATA_FILE {
+        FileKind::Data
+    } else {
+        FileKind::Language
+    }
+}
+
+/// Starts the content form of `file` with its skeleton, a file of the blocks that describe it.
+fn write_skeleton(file: &File, blocks: FileWriter, kind: FileKind, out: &mut Writer) -> Result<()> {
+    let skeleton = blocks.finish(kind);
+    out.bytes(&skeleton.map_err(|_| file.malformed("the definition is too large"))?);
+    Ok(())
+}
+
+/// The first number in the head of a block, if `file` has that block.
+fn first_number(file: &File, owner: u32, tag: Tag) -> Result<Option<u32>> {
+    file.first_number(BlockId { owner, tag })
+}
+
+/// The indexes that the blocks about `owner` were made with.
+fn indexes_of(file: &File, owner: u32, is_number: bool) -> Result<Indexes> {
+    let is_searched = if is_number {
+        first_number(file, owner, Texts::TAG)?.is_some()
+    } else {
+        let has_terms = first_number(file, owner, Words::TAG)?;
+        has_terms.is_some_and(|flag| flag != 0)
+    };
+    Ok(Indexes {
+        is_indexed: first_number(file, owner, Values::TAG)?.is_some(),
+        is_searched,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Compression and hashes hide these bytes from a test that forges a whole bundle.
+    #[test]
+    fn a_content_form_that_is_cut_or_altered_never_panics() {
+        let pack = lorepack_compiler::Compiler::new(lorepack_testdata::sample_game())
+            .compile()
+            .unwrap()
+            .pack;
+        let japanese = (names::language_file("ja"), pack.language("ja").unwrap());
+        for (name, file) in [(names::DATA_FILE.to_owned(), &pack.data[..]), japanese] {
+            let content = extract(&name, file.to_vec()).unwrap();
+            assert_eq!(rebuild(&name, &content).as_deref(), Some(file));
+            let mut refused = 0;
+            for offset in (0..content.len()).step_by(3) {
+                assert!(rebuild(&name, &content[..offset]).is_none());
+                let mut altered = content.clone();
+                altered[offset] ^= [0x01, 0x42, 0x80, 0xff][offset % 4];
+                refused += usize::from(rebuild(&name, &altered).is_none());
+            }
+            assert!(refused > content.len() / 12, "{name}");
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! Rebuilds a data file from its content form.
+
+use std::collections::{HashMap, HashSet};
+
+use lorepack_encode::{Cells, Column, Indexes, Table, WHOLE_FILE, data_file, encode_table};
+use lorepack_format::blocks::{Definition, TableDef};
+use lorepack_format::{File, FileWriter, Kind, NodeDef};
+use rayon::prelude::*;
+
+use super::backrefs;
+use super::data::{NodeId, blocks_about_pack};
+use super::keys::{Keys, Scalar, key_fields, parts_of, scalar_at};
+use super::tables::definitions;
+use super::wire::Reader;
+
+pub(super) fn rebuild(skeleton: &File, input: Reader<'_>) -> Option<FileWriter> {
+    let definition: Definition = skeleton.required(WHOLE_FILE, ()).ok()?;
+    let named_defs = definitions(skeleton, &definition).ok()?;
+    let defs: Vec<&TableDef> = named_defs.iter().map(|(_, def)| def).collect();
+    let mut reader = TableReader {
+        defs: &defs,
+        input,
+        number: 0,
+        columns: Vec::new(),
+        refs: HashMap::new(),
+        backrefs: Vec::new(),
+    };
+    let mut tables = Vec::new();
+    for (number, (name, def)) in named_defs.iter().enumerate() {
+        tables.push(Table {
+            name: name.clone(),
+            def: def.clone(),
+            columns: reader.read_table(number)?,
+        });
+    }
+    if !reader.input.is_at_end() {
+        return None;
+    }
+    resolve_refs(&mut tables, reader.refs)?;
+    derive_backrefs(&mut tables, &reader.backrefs)?;
+
+    let numbered = tables.into_par_iter().enumerate();
+    let encoded = numbered.map(|(number, table)| encode_table(number as u16, table));
+    let about_pack = blocks_about_pack(skeleton).ok()?;
+    Some(data_file(&definition.info, about_pack, encoded.collect()))
+}
+
+struct TableReader<'t, 'a> {
+    defs: &'t [&'t TableDef],
+    input: Reader<'a>,
+    /// The table that is being read, and its columns so far.
+    number: usize,
+    columns: Vec<Column<'a>>,
+    /// Each ref's target table and keys. Until those are resolved, its cells only say where it is null.
+    refs: HashMap<NodeId, (usize, Keys<'a>)>,
+    /// Each backref that is still to be derived, and the ref that it reverses.
+    backrefs: Vec<(NodeId, NodeId)>,
+}
+
+impl<'a> TableReader<'_, 'a> {
+    fn read_table(&mut self, number: usize) -> Option<Vec<Column<'a>>> {
+        self.number = number;
+        let record_count = self.input.number::<u32>()?;
+        self.read_node(&self.defs[number].root, record_count as usize)?;
+        Some(std::mem::take(&mut self.columns))
+    }
+
+    fn read_node(&mut self, node: &NodeDef, mut row_count: usize) -> Option<()> {
+        if let Kind::Text { .. } = node.kind {
+            self.input.take(row_count)?;
+            self.columns.push(Column {
+                indexes: Indexes::default(),
+                cells: Cells::Texts,
+            });
+            return Some(());
+        }
+        let indexes = self.input.indexes()?;
+        if let Some(referring) = backrefs::referring_table(node)
+            && let source @ 1.. = self.input.number()?
+        {
+            self.backrefs
+                .push(((self.number, node.number), (referring, source)));
+            let element_indexes = self.input.indexes()?;
+            let cells = Cells::Lengths(vec![None; self.input.take(row_count)?.len()]);
+            self.columns.push(Column { indexes, cells });
+            self.columns.push(Column {
+                indexes: element_indexes,
+                cells: Cells::Ordinals(Vec::new()),
+            });
+            return Some(());
+        }
+        let cells = if let Kind::List { .. } = node.kind {
+            let lengths = self.input.items(row_count, |input| {
+                Some(input.number::<u32>()?.checked_sub(1))
+            })?;
+            let element_count = lengths
+                .iter()
+                .flatten()
+                .try_fold(0_u32, |sum, &own| sum.checked_add(own))?;
+            row_count = element_count as usize;
+            Cells::Lengths(lengths)
+        } else {
+            self.read_scalars(node, row_count)?
+        };
+        self.columns.push(Column { indexes, cells });
+        node.children
+            .iter()
+            .try_for_each(|child| self.read_node(child, row_count))
+    }
+
+    fn read_scalars(&mut self, node: &NodeDef, row_count: usize) -> Option<Cells<'a>> {
+        let are_present = self.input.items(row_count, Reader::flag)?;
+        let zeros = || Cells::Ordinals(are_present.iter().map(|own| own.then_some(0)).collect());
+        if node.kind.has_fields() {
+            return Some(zeros());
+        }
+        let count = are_present.iter().filter(|is_present| **is_present).count();
+        let mut parts = Vec::new();
+        for part in parts_of(self.defs, &node.kind)? {
+            parts.push(part.read(count, &mut self.input)?);
+        }
+        if let Kind::Ref { table } = node.kind {
+            self.refs
+                .insert((self.number, node.number), (table.into(), Keys(parts)));
+            return Some(zeros());
+        }
+        let mut values = parts.pop()?.into_iter();
+        let cells = are_present
+            .iter()
+            .map(|&is_present| if is_present { values.next() } else { None });
+        Some(match node.kind {
+            Kind::String | Kind::Json => {
+                Cells::Strings(cells.map(|cell| cell?.as_string()).collect())
+            }
+            _ => Cells::Ordinals(cells.map(|cell| cell?.as_ordinal()).collect()),
+        })
+    }
+}
+
+/// Checks that each table's keys rise, and gives each ref the rows that have its keys.
+fn resolve_refs<'a>(
+    tables: &mut [Table<'a>],
+    refs: HashMap<NodeId, (usize, Keys<'a>)>,
+) -> Option<()> {
+    let numbered = tables.par_iter().enumerate();
+    let keys: Vec<Keys<'a>> = numbered
+        .map(|(number, table)| keys_of(number, table, &refs))
+        .collect::<Option<_>>()?;
+    let resolve = |(id, (target, wanted)): (NodeId, (usize, Keys<'a>))| {
+        Some((id, keys[target].rows_of(&wanted)?))
+    };
+    let resolved: Vec<(NodeId, Vec<u64>)> =
+        refs.into_par_iter().map(resolve).collect::<Option<_>>()?;
+    for ((table, node), rows) in resolved {
+        if let Cells::Ordinals(ordinals) = &mut tables[table].columns[usize::from(node)].cells {
+            for (ordinal, row) in ordinals.iter_mut().flatten().zip(rows) {
+                *ordinal = row;
+            }
+        }
+    }
+    Some(())
+}
+
+/// The keys of a table's records. `None` unless each has one, and they rise.
+fn keys_of<'a>(
+    number: usize,
+    table: &Table<'a>,
+    refs: &HashMap<NodeId, (usize, Keys<'a>)>,
+) -> Option<Keys<'a>> {
+    let record_count = table.columns[0].cells.row_count();
+    let mut parts = Vec::new();
+    for field in key_fields(&table.def) {
+        if let Some((_, Keys(own_parts))) = refs.get(&(number, field.number)) {
+            parts.extend_from_slice(own_parts);
+        } else {
+            let cells = &table.columns[usize::from(field.number)].cells;
+            parts.push(
+                (0..record_count)
+                    .filter_map(|row| scalar_at(cells, row))
+                    .collect(),
+            );
+        }
+    }
+    if parts.is_empty() {
+        parts.push((0..record_count as u64).map(Scalar::Ordinal).collect());
+    }
+    let is_whole = parts.iter().all(|part| part.len() == record_count);
+    let keys = Keys(parts);
+    (is_whole && keys.are_rising()).then_some(keys)
+}
+
+fn derive_backrefs(tables: &mut [Table<'_>], all: &[(NodeId, NodeId)]) -> Option<()> {
+    let mut reversed = HashSet::new();
+    for &((table, node), (referring, source)) in all {
+        let is_source = backrefs::sources(&tables[referring], table).contains(&source);
+        if !is_source || !reversed.insert((referring, source)) {
+            return None;
+        }
+        let node = usize::from(node);
+        let row_count = tables[table].columns[node].cells.row_count();
+        let derived = backrefs::derive(&tables[referring], source, row_count)?;
+        tables[table].columns[node].cells = derived.lengths;
+        tables[table].columns[node + 1].cells = derived.referrers;
+    }
+    Some(())
+}
