@@ -147,8 +147,8 @@ impl Bundle {
 
     /// Puts its files in `folder`, in one step.
     ///
-    /// If that changes the data file, it also removes the other languages of the pack that was
-    /// there, unless they are the same in the new one. A pack for another target is not replaced.
+    /// It also removes the languages there that are of another version of the pack. A pack for
+    /// another target is not replaced.
     ///
     /// After an error, the folder holds the pack that it had, or the new one if the error came at
     /// the very end. After a kill, installing again finishes the job.
@@ -182,9 +182,7 @@ impl Bundle {
                 applied.changed.push(file.name.clone());
             }
         }
-        if applied.changed.iter().any(|name| name == names::DATA_FILE) {
-            applied.removed = self.remove_outdated_languages(&mut update, &applied.changed)?;
-        }
+        applied.removed = self.remove_outdated_languages(&mut update, &applied.changed)?;
         update.commit()?;
         on_progress(Progress {
             done: total,
@@ -217,18 +215,20 @@ impl Bundle {
         Ok(update)
     }
 
-    /// An old language might still pair with new data, and then give records each other's texts.
+    /// An old language would keep the next patch from applying. It might also pair with new data, and
+    /// then give records each other's texts.
     fn remove_outdated_languages(
         &self,
         update: &mut Update,
         changed: &[String],
     ) -> Result<Vec<String>, Error> {
+        let has_new_data = changed.iter().any(|name| name == names::DATA_FILE);
         let mut removed = Vec::new();
         for name in update.language_files()? {
             let entry = self.contents.files.iter().find(|file| file.name == name);
             let is_current = match entry {
                 Some(entry) => entry.is_bundled() || entry.is_installed(update)?,
-                None => false,
+                None => !has_new_data,
             };
             if !is_current {
                 update.remove(&name)?;

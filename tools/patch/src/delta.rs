@@ -1,7 +1,8 @@
 //! The difference between two content forms.
 //!
-//! The stretches that both have are found first, in time that is nearly linear. Only what lies between
-//! them is compressed, with the old bytes that it replaces as a dictionary.
+//! As in patience diff, the two are trimmed of what they start and end with, cut at an anchor that each
+//! has just once, and compared in halves. Only what lies between the stretches that they share is
+//! compressed, with the old bytes that it replaces as a dictionary.
 
 use std::io;
 
@@ -10,8 +11,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::frame;
 
-/// So many bytes that each version has once are the same place in both.
-const ANCHOR_LEN: usize = 32;
+/// So many bytes that each version has once are the same place in both. Where texts repeat, it takes
+/// a series of them.
+const ANCHOR_LENS: [usize; 3] = [32, 512, 8192];
 /// Where anchors are tried, in sixteenths of the new bytes. The middle halves the work.
 const ANCHOR_PLACES: [usize; 7] = [8, 4, 12, 6, 10, 2, 14];
 /// Zstandard finds what shorter stretches share at less cost in bytes.
@@ -128,13 +130,15 @@ fn find_anchor(old: &[u8], new: &[u8]) -> Option<(usize, usize)> {
     if old.len().min(new.len()) < MIN_SPLIT_LEN {
         return None;
     }
-    for place in ANCHOR_PLACES {
-        let in_new = new.len() / 16 * place;
-        let finder = Finder::new(&new[in_new..in_new + ANCHOR_LEN]);
-        if let Some(in_old) = only_match(&finder, old)
-            && only_match(&finder, new).is_some()
-        {
-            return Some((in_old, in_new));
+    for len in ANCHOR_LENS.into_iter().filter(|len| *len <= new.len() / 8) {
+        for place in ANCHOR_PLACES {
+            let in_new = new.len() / 16 * place;
+            let finder = Finder::new(&new[in_new..in_new + len]);
+            if let Some(in_old) = only_match(&finder, old)
+                && only_match(&finder, new).is_some()
+            {
+                return Some((in_old, in_new));
+            }
         }
     }
     None

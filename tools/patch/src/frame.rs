@@ -8,8 +8,8 @@ use lorepack_format::MAX_FILE_LEN;
 const MAX_WINDOW_LOG: u32 = 30;
 /// The base-2 logarithm of the smallest window that Zstandard allows.
 const MIN_WINDOW_LOG: u32 = 10;
-/// A frame gives at most this many bytes, and [`MAX_RATIO`] more for each of its own. Zstandard alone
-/// would let a small download ask for gigabytes.
+/// A frame gives at most this many bytes more than its dictionary has, and [`MAX_RATIO`] more for each
+/// of its own. Zstandard alone would let a small download ask for gigabytes.
 const FREE_LEN: usize = 4 << 20;
 const MAX_RATIO: usize = 256;
 
@@ -24,13 +24,13 @@ pub(crate) fn compress(bytes: &[u8], dictionary: &[u8], level: i32) -> io::Resul
     encoder.set_pledged_src_size(Some(bytes.len() as u64))?;
     encoder.write_all(bytes)?;
     let mut frame = encoder.finish()?;
-    frame.resize(frame.len().max(min_frame_len(bytes.len())), 0);
+    frame.resize(frame.len().max(min_frame_len(bytes.len(), dictionary)), 0);
     Ok(frame)
 }
 
 /// The `len` bytes in `frame`. Neither is trusted.
 pub(crate) fn decompress(frame: &[u8], dictionary: &[u8], len: usize) -> Option<Vec<u8>> {
-    if len as u64 > MAX_FILE_LEN || frame.len() < min_frame_len(len) {
+    if len as u64 > MAX_FILE_LEN || frame.len() < min_frame_len(len, dictionary) {
         return None;
     }
     let mut decoder = zstd::Decoder::with_ref_prefix(frame, dictionary)
@@ -44,8 +44,10 @@ pub(crate) fn decompress(frame: &[u8], dictionary: &[u8], len: usize) -> Option<
     (bytes.len() == len).then_some(bytes)
 }
 
-fn min_frame_len(content_len: usize) -> usize {
-    content_len.saturating_sub(FREE_LEN).div_ceil(MAX_RATIO)
+fn min_frame_len(content_len: usize, dictionary: &[u8]) -> usize {
+    content_len
+        .saturating_sub(FREE_LEN + dictionary.len())
+        .div_ceil(MAX_RATIO)
 }
 
 /// The base-2 logarithm of the smallest window that is larger than `len` bytes, within the limits.

@@ -128,3 +128,15 @@ fn a_forged_bundle_gives_its_pack_or_changes_nothing() {
         old.write(&folder).unwrap();
     }
 }
+
+#[test]
+fn a_language_of_another_version_is_removed_though_the_data_is_the_same() {
+    let mut reworded = rows(20);
+    reworded[0].name.push_str(" bis");
+    let folder = installed(&pack(&rows(20), &["en"]));
+    let applied = bundle(&pack(&reworded, &["en"]), &["fr"], false)
+        .install(&folder)
+        .unwrap();
+    assert_eq!(applied.changed, ["text.fr.lore"]);
+    assert_eq!(applied.removed, ["text.en.lore"]);
+}

@@ -347,3 +347,20 @@ fn scattered_edits_cost_in_proportion_to_their_number() {
     patch.apply(&folder).unwrap();
     assert_eq!(PackFiles::read(&folder).unwrap(), new);
 }
+
+#[test]
+fn an_insertion_among_texts_that_repeat_is_small() {
+    let mut old_rows = rows(20_000);
+    let names: Vec<String> = old_rows[..16].iter().map(|row| row.name.clone()).collect();
+    for row in &mut old_rows {
+        row.name
+            .clone_from(&names[row.level as usize % names.len()]);
+    }
+    let mut new_rows = old_rows.clone();
+    new_rows.push(Row {
+        id: 1401,
+        ..old_rows[0].clone()
+    });
+    let patch = Patch::create(&pack(&old_rows, &[]), &pack(&new_rows, &[])).unwrap();
+    assert!(patch.to_bytes().len() < 1500, "{}", patch.to_bytes().len());
+}

@@ -7,7 +7,7 @@ use lorepack_format::blocks::{BuiltLanguages, Definition, Fingerprints, TableDef
 use lorepack_format::{Block, BlockId, BlockWriter, File, FileKind, FileWriter, NodeDef, Result};
 use rayon::prelude::*;
 
-use super::keys::{parts_of, scalar_at};
+use super::keys::{Route, scalar_at};
 use super::tables::DataFile;
 use super::wire::Writer;
 use super::{backrefs, write_skeleton};
@@ -34,10 +34,12 @@ pub(super) fn write(file: &File, out: &mut Writer) -> Result<()> {
     write_skeleton(file, skeleton, FileKind::Data, out)?;
 
     let defs: Vec<&TableDef> = tables.iter().map(|table| &table.def).collect();
+    let sources: Vec<_> = tables.par_iter().map(backrefs::sources).collect();
     let write_table = |number| {
         let mut writer = TableWriter {
             tables: &tables,
             defs: &defs,
+            sources: &sources,
             number,
             reversed: HashSet::new(),
             out: Writer::default(),
@@ -67,6 +69,8 @@ pub(super) fn blocks_about_pack(file: &File) -> Result<Vec<BlockWriter>> {
 struct TableWriter<'t, 'a> {
     tables: &'t [Table<'a>],
     defs: &'t [&'t TableDef],
+    /// The refs of each table.
+    sources: &'t [Vec<backrefs::Source>],
     number: usize,
     /// The refs that its backrefs so far are derived from.
     reversed: HashSet<NodeId>,
@@ -122,9 +126,7 @@ impl TableWriter<'_, '_> {
             values.extend(value);
         }
         if !node.kind.has_fields() {
-            for part in parts_of(self.defs, &node.kind)? {
-                part.write(&values, self.tables, &mut self.out)?;
-            }
+            Route::of(self.defs, &node.kind)?.write(&values, self.tables, &mut self.out)?;
         }
         Some(())
     }
@@ -135,12 +137,14 @@ impl TableWriter<'_, '_> {
         let lengths = &columns[usize::from(node.number)].cells;
         let referrers = &columns[usize::from(node.number) + 1].cells;
         let referring = backrefs::referring_table(node)?;
-        for source in backrefs::sources(&self.tables[referring], self.number) {
-            let derived = backrefs::derive(&self.tables[referring], source, lengths.row_count());
-            let is_exact =
-                derived.is_some_and(|own| own.lengths == *lengths && own.referrers == *referrers);
-            if is_exact && self.reversed.insert((referring, source)) {
-                return Some(source);
+        for source in &self.sources[referring] {
+            if source.target != self.number || self.reversed.contains(&(referring, source.node)) {
+                continue;
+            }
+            let derived = source.reverse(&self.tables[referring], lengths.row_count());
+            if derived.is_some_and(|own| own.lengths == *lengths && own.referrers == *referrers) {
+                self.reversed.insert((referring, source.node));
+                return Some(source.node);
             }
         }
         None

@@ -1,7 +1,4 @@
 //! Writes a column's values, and a ref as its target's key, which an insertion does not change.
-//!
-//! A key can have several fields, and those can be refs. Its **parts** are the numbers and strings
-//! that they all lead to. Any other scalar is its own one part.
 
 use lorepack_encode::{Cells, Table};
 use lorepack_format::blocks::TableDef;
@@ -10,10 +7,7 @@ use lorepack_format::{Kind, MAX_DEPTH, NodeDef};
 use super::numbers::Stepper;
 use super::wire::{Reader, Writer};
 
-/// The most parts of a key. Keys of several refs could otherwise double them at each step.
-const MAX_PARTS: usize = 256;
-
-/// One part in one row. These sort as keys do.
+/// A number or a string in one row. These sort as keys do.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Scalar<'a> {
     Ordinal(u64),
@@ -36,50 +30,6 @@ impl<'a> Scalar<'a> {
     }
 }
 
-pub(super) struct Part {
-    /// The table and the node of each key field that leads from a ref's row to the value.
-    hops: Vec<(usize, usize)>,
-    is_string: bool,
-}
-
-/// The parts of a value of some `kind`. `None` if there are too many, or keys lead in a circle.
-pub(super) fn parts_of(defs: &[&TableDef], kind: &Kind) -> Option<Vec<Part>> {
-    let mut parts = Vec::new();
-    add_parts(defs, kind, &[], &mut parts)?;
-    Some(parts)
-}
-
-pub(super) fn key_fields(def: &TableDef) -> impl Iterator<Item = &NodeDef> {
-    def.key
-        .iter()
-        .map(|&position| &def.root.children[usize::from(position)])
-}
-
-fn add_parts(
-    defs: &[&TableDef],
-    kind: &Kind,
-    hops: &[(usize, usize)],
-    parts: &mut Vec<Part>,
-) -> Option<()> {
-    if hops.len() > MAX_DEPTH || parts.len() == MAX_PARTS {
-        return None;
-    }
-    match *kind {
-        Kind::Ref { table } if !defs[usize::from(table)].key.is_empty() => {
-            let table = usize::from(table);
-            for field in key_fields(defs[table]) {
-                let hops = [hops, &[(table, usize::from(field.number))]].concat();
-                add_parts(defs, &field.kind, &hops, parts)?;
-            }
-        }
-        _ => parts.push(Part {
-            hops: hops.to_vec(),
-            is_string: matches!(kind, Kind::String | Kind::Json),
-        }),
-    }
-    Some(())
-}
-
 /// The value in a `row`. `None` if that is null, or is no row.
 pub(super) fn scalar_at<'a>(cells: &Cells<'a>, row: usize) -> Option<Scalar<'a>> {
     match cells {
@@ -89,8 +39,41 @@ pub(super) fn scalar_at<'a>(cells: &Cells<'a>, row: usize) -> Option<Scalar<'a>>
     }
 }
 
-impl Part {
-    /// Writes this part of each of `values`. `None` if a ref leads to no record.
+pub(super) fn key_fields(def: &TableDef) -> impl Iterator<Item = &NodeDef> {
+    def.key
+        .iter()
+        .map(|&position| &def.root.children[usize::from(position)])
+}
+
+/// How a column's values lead to those that are written for it.
+pub(super) struct Route {
+    /// The table and the node of each key that a ref leads through, since a key can be a ref too.
+    hops: Vec<(usize, usize)>,
+    ends_at_string: bool,
+}
+
+impl Route {
+    /// For a column of some `kind`. `None` if a target's key has several fields, or keys lead in a circle.
+    pub fn of<'d>(defs: &[&'d TableDef], mut kind: &'d Kind) -> Option<Self> {
+        let mut hops = Vec::new();
+        while let Kind::Ref { table } = *kind {
+            let def = defs[usize::from(table)];
+            let Some(key) = key_fields(def).next() else {
+                break;
+            };
+            if def.key.len() > 1 || hops.len() == MAX_DEPTH {
+                return None;
+            }
+            hops.push((usize::from(table), usize::from(key.number)));
+            kind = &key.kind;
+        }
+        Some(Self {
+            hops,
+            ends_at_string: matches!(kind, Kind::String | Kind::Json),
+        })
+    }
+
+    /// Writes what each of `values` leads to. `None` if a ref leads to no record.
     pub fn write(
         &self,
         values: &[Scalar<'_>],
@@ -116,55 +99,12 @@ impl Part {
     }
 
     pub fn read<'a>(&self, count: usize, input: &mut Reader<'a>) -> Option<Vec<Scalar<'a>>> {
-        if self.is_string {
+        if self.ends_at_string {
             return input.items(count, |input| input.string().map(Scalar::String));
         }
         let mut stepper = Stepper::default();
         input.items(count, |input| {
             Some(Scalar::Ordinal(stepper.decode(input.number()?)))
         })
-    }
-}
-
-/// Some keys, as a column for each of their parts.
-#[derive(Clone, Default)]
-pub(super) struct Keys<'a>(pub Vec<Vec<Scalar<'a>>>);
-
-impl<'a> Keys<'a> {
-    pub fn len(&self) -> usize {
-        self.0.first().map_or(0, Vec::len)
-    }
-
-    fn key(&self, row: usize) -> impl Iterator<Item = Scalar<'a>> {
-        self.0.iter().map(move |part| part[row])
-    }
-
-    pub fn are_rising(&self) -> bool {
-        (1..self.len()).all(|row| self.key(row - 1).lt(self.key(row)))
-    }
-
-    /// The row of each of `wanted` among these keys, which must rise. `None` if one is not here.
-    pub fn rows_of(&self, wanted: &Self) -> Option<Vec<u64>> {
-        let mut rows = Vec::with_capacity(wanted.len());
-        for position in 0..wanted.len() {
-            // The rows that have the key's first parts are one range, sorted by the next part.
-            let mut range = 0..self.len();
-            for (part, value) in self.0.iter().zip(wanted.key(position)) {
-                let candidates = &part[range.clone()];
-                let start = candidates.partition_point(|own| *own < value);
-                let len = leading_count(&candidates[start..], value);
-                range = range.start + start..range.start + start + len;
-            }
-            rows.push(range.next()? as u64);
-        }
-        Some(rows)
-    }
-}
-
-/// How many of some sorted `values` are equal to `first` from their start. Mostly it is one.
-fn leading_count(values: &[Scalar<'_>], first: Scalar<'_>) -> usize {
-    match values {
-        [own, next, ..] if *own == first && *next != first => 1,
-        _ => values.partition_point(|own| *own == first),
     }
 }

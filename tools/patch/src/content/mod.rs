@@ -1,7 +1,7 @@
 //! The content form of a pack's file: only what cannot be derived, column by column.
 //!
-//! Nothing in it depends on a row's number, so an edit changes it in a few places, whatever the size
-//! of the pack. `CONTENT.md` in `lorepack-format` specifies it.
+//! It names records by their keys and not by their rows, so an edit changes it in a few places,
+//! whatever the size of the pack. `BUNDLE.md` in `lorepack-format` specifies it.
 
 mod backrefs;
 mod data;

@@ -2,6 +2,11 @@
 //!
 //! Choosing the best way for a whole column would let one edit change all its codes. So each step
 //! depends on just the three ordinals before it.
+//!
+//! ```text
+//! ordinals     5000   1      5003   2   5004   2
+//! differences  +5000  -4999  +5002  +1  +1     0
+//! ```
 
 /// Encodes or decodes the ordinals of one column in turn.
 #[derive(Default)]

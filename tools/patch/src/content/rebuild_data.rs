@@ -1,6 +1,6 @@
 //! Rebuilds a data file from its content form.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use lorepack_encode::{Cells, Column, Indexes, Table, WHOLE_FILE, data_file, encode_table};
 use lorepack_format::blocks::{Definition, TableDef};
@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::backrefs;
 use super::data::{NodeId, blocks_about_pack};
-use super::keys::{Keys, Scalar, key_fields, parts_of, scalar_at};
+use super::keys::{Route, Scalar, key_fields, scalar_at};
 use super::tables::definitions;
 use super::wire::Reader;
 
@@ -51,10 +51,21 @@ struct TableReader<'t, 'a> {
     /// The table that is being read, and its columns so far.
     number: usize,
     columns: Vec<Column<'a>>,
-    /// Each ref's target table and keys. Until those are resolved, its cells only say where it is null.
-    refs: HashMap<NodeId, (usize, Keys<'a>)>,
-    /// Each backref that is still to be derived, and the ref that it reverses.
-    backrefs: Vec<(NodeId, NodeId)>,
+    refs: HashMap<NodeId, UnresolvedRef<'a>>,
+    backrefs: Vec<UnderivedBackref>,
+}
+
+/// Until a ref is resolved, its cells only say where it is null.
+struct UnresolvedRef<'a> {
+    target: usize,
+    keys: Vec<Scalar<'a>>,
+}
+
+/// Until a backref is derived, its cells only say how many rows it has.
+struct UnderivedBackref {
+    node: NodeId,
+    /// The ref that it reverses.
+    source: NodeId,
 }
 
 impl<'a> TableReader<'_, 'a> {
@@ -78,8 +89,10 @@ impl<'a> TableReader<'_, 'a> {
         if let Some(referring) = backrefs::referring_table(node)
             && let source @ 1.. = self.input.number()?
         {
-            self.backrefs
-                .push(((self.number, node.number), (referring, source)));
+            self.backrefs.push(UnderivedBackref {
+                node: (self.number, node.number),
+                source: (referring, source),
+            });
             let element_indexes = self.input.indexes()?;
             let cells = Cells::Lengths(vec![None; self.input.take(row_count)?.len()]);
             self.columns.push(Column { indexes, cells });
@@ -115,16 +128,16 @@ impl<'a> TableReader<'_, 'a> {
             return Some(zeros());
         }
         let count = are_present.iter().filter(|is_present| **is_present).count();
-        let mut parts = Vec::new();
-        for part in parts_of(self.defs, &node.kind)? {
-            parts.push(part.read(count, &mut self.input)?);
-        }
+        let values = Route::of(self.defs, &node.kind)?.read(count, &mut self.input)?;
         if let Kind::Ref { table } = node.kind {
-            self.refs
-                .insert((self.number, node.number), (table.into(), Keys(parts)));
+            let unresolved = UnresolvedRef {
+                target: table.into(),
+                keys: values,
+            };
+            self.refs.insert((self.number, node.number), unresolved);
             return Some(zeros());
         }
-        let mut values = parts.pop()?.into_iter();
+        let mut values = values.into_iter();
         let cells = are_present
             .iter()
             .map(|&is_present| if is_present { values.next() } else { None });
@@ -137,68 +150,75 @@ impl<'a> TableReader<'_, 'a> {
     }
 }
 
-/// Checks that each table's keys rise, and gives each ref the rows that have its keys.
+/// Checks that each table's keys ascend, and gives each ref the rows that have its keys.
 fn resolve_refs<'a>(
     tables: &mut [Table<'a>],
-    refs: HashMap<NodeId, (usize, Keys<'a>)>,
+    refs: HashMap<NodeId, UnresolvedRef<'a>>,
 ) -> Option<()> {
     let numbered = tables.par_iter().enumerate();
-    let keys: Vec<Keys<'a>> = numbered
-        .map(|(number, table)| keys_of(number, table, &refs))
-        .collect::<Option<_>>()?;
-    let resolve = |(id, (target, wanted)): (NodeId, (usize, Keys<'a>))| {
-        Some((id, keys[target].rows_of(&wanted)?))
+    let all_keys = numbered.map(|(number, table)| first_key_column(number, table, &refs));
+    let all_keys: Vec<Vec<Scalar<'a>>> = all_keys.collect::<Option<_>>()?;
+    let resolve = |(node, unresolved): (NodeId, UnresolvedRef<'a>)| {
+        let target_keys = &all_keys[unresolved.target];
+        let rows = unresolved
+            .keys
+            .iter()
+            .map(|key| target_keys.binary_search(key).ok());
+        Some((node, rows.collect::<Option<_>>()?))
     };
-    let resolved: Vec<(NodeId, Vec<u64>)> =
+    let resolved: Vec<(NodeId, Vec<usize>)> =
         refs.into_par_iter().map(resolve).collect::<Option<_>>()?;
     for ((table, node), rows) in resolved {
         if let Cells::Ordinals(ordinals) = &mut tables[table].columns[usize::from(node)].cells {
             for (ordinal, row) in ordinals.iter_mut().flatten().zip(rows) {
-                *ordinal = row;
+                *ordinal = row as u64;
             }
         }
     }
     Some(())
 }
 
-/// The keys of a table's records. `None` unless each has one, and they rise.
-fn keys_of<'a>(
+/// The first field of each record's key, which is all of it in a table that refs lead to. `None`
+/// unless each record has a whole key, and those are in ascending order.
+fn first_key_column<'a>(
     number: usize,
     table: &Table<'a>,
-    refs: &HashMap<NodeId, (usize, Keys<'a>)>,
-) -> Option<Keys<'a>> {
+    refs: &HashMap<NodeId, UnresolvedRef<'a>>,
+) -> Option<Vec<Scalar<'a>>> {
     let record_count = table.columns[0].cells.row_count();
-    let mut parts = Vec::new();
+    let mut columns: Vec<Vec<Scalar<'a>>> = Vec::new();
     for field in key_fields(&table.def) {
-        if let Some((_, Keys(own_parts))) = refs.get(&(number, field.number)) {
-            parts.extend_from_slice(own_parts);
-        } else {
-            let cells = &table.columns[usize::from(field.number)].cells;
-            parts.push(
-                (0..record_count)
-                    .filter_map(|row| scalar_at(cells, row))
-                    .collect(),
-            );
-        }
+        let cells = &table.columns[usize::from(field.number)].cells;
+        columns.push(match refs.get(&(number, field.number)) {
+            Some(unresolved) => unresolved.keys.clone(),
+            None => (0..record_count)
+                .filter_map(|row| scalar_at(cells, row))
+                .collect(),
+        });
     }
-    if parts.is_empty() {
-        parts.push((0..record_count as u64).map(Scalar::Ordinal).collect());
+    if columns.is_empty() {
+        return Some((0..record_count as u64).map(Scalar::Ordinal).collect());
     }
-    let is_whole = parts.iter().all(|part| part.len() == record_count);
-    let keys = Keys(parts);
-    (is_whole && keys.are_rising()).then_some(keys)
+    let key_at = |row: usize| columns.iter().map(move |column| column[row]);
+    let is_whole = columns.iter().all(|column| column.len() == record_count);
+    let is_sound = is_whole && (1..record_count).all(|row| key_at(row - 1).lt(key_at(row)));
+    is_sound.then(|| columns.swap_remove(0))
 }
 
-fn derive_backrefs(tables: &mut [Table<'_>], all: &[(NodeId, NodeId)]) -> Option<()> {
-    let mut reversed = HashSet::new();
-    for &((table, node), (referring, source)) in all {
-        let is_source = backrefs::sources(&tables[referring], table).contains(&source);
-        if !is_source || !reversed.insert((referring, source)) {
-            return None;
+fn derive_backrefs(tables: &mut [Table<'_>], all: &[UnderivedBackref]) -> Option<()> {
+    let mut unused_sources = HashMap::new();
+    for (number, table) in tables.iter().enumerate() {
+        for source in backrefs::sources(table) {
+            unused_sources.insert((number, source.node), source);
         }
-        let node = usize::from(node);
+    }
+    for backref in all {
+        let (table, node) = (backref.node.0, usize::from(backref.node.1));
+        let source = unused_sources
+            .remove(&backref.source)
+            .filter(|own| own.target == table)?;
         let row_count = tables[table].columns[node].cells.row_count();
-        let derived = backrefs::derive(&tables[referring], source, row_count)?;
+        let derived = source.reverse(&tables[backref.source.0], row_count)?;
         tables[table].columns[node].cells = derived.lengths;
         tables[table].columns[node + 1].cells = derived.referrers;
     }
