@@ -20,11 +20,11 @@ pub const WORKSHEET: &str = "xl/worksheets/sheet1.xml";
 
 /// That game, as its server has it.
 pub static FILES: LazyLock<PackFiles> = LazyLock::new(|| {
-    Compiler::new(game())
-        .target("server")
-        .compile()
-        .unwrap()
-        .pack
+    let compiled = Compiler::new(game()).target("server").compile().unwrap();
+    let mut pack = compiled.pack;
+    // In the order in which a folder is read, so that the two can be compared.
+    pack.languages.sort();
+    pack
 });
 
 /// The folder of that game.
