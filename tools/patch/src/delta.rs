@@ -11,8 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::frame;
 
-/// So many bytes that each version has once are the same place in both. Where texts repeat, it takes
-/// a series of them.
+/// The lengths of the anchors that are tried in turn. Where texts repeat, only a long one is unique.
 const ANCHOR_LENS: [usize; 3] = [32, 512, 8192];
 /// Where anchors are tried, in sixteenths of the new bytes. The middle halves the work.
 const ANCHOR_PLACES: [usize; 7] = [8, 4, 12, 6, 10, 2, 14];

@@ -8,8 +8,8 @@ use lorepack_format::MAX_FILE_LEN;
 const MAX_WINDOW_LOG: u32 = 30;
 /// The base-2 logarithm of the smallest window that Zstandard allows.
 const MIN_WINDOW_LOG: u32 = 10;
-/// A frame gives at most this many bytes more than its dictionary has, and [`MAX_RATIO`] more for each
-/// of its own. Zstandard alone would let a small download ask for gigabytes.
+/// Zstandard alone would let a small download ask for gigabytes. So the content of a frame is limited
+/// to the length of its dictionary, plus this many bytes, plus [`MAX_RATIO`] times the frame's length.
 const FREE_LEN: usize = 4 << 20;
 const MAX_RATIO: usize = 256;
 
