@@ -1,17 +1,12 @@
 //! Runs the compiler for a command.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use lorepack_compiler::{Compiler, Diagnostic, Progress};
+use lorepack_compiler::{Compiler, Diagnostic};
 
 use crate::failure::Failure;
-use crate::output::{Format, diagnostics, messages, printable};
-
-/// A build shorter than this shows no progress bar.
-const PROGRESS_DELAY: Duration = Duration::from_millis(300);
+use crate::output::progress::with_progress_bar;
+use crate::output::{Format, diagnostics, messages};
 
 #[derive(clap::Args)]
 pub struct ManifestArgument {
@@ -83,36 +78,5 @@ impl CompileOptions {
 /// Calls `work` with `compiler`. If that takes long and standard error is a terminal, a progress
 /// bar is shown meanwhile.
 pub fn with_progress<'a, T>(compiler: Compiler<'a>, work: impl FnOnce(&Compiler<'a>) -> T) -> T {
-    with_progress_bar(|on_progress| work(&compiler.on_progress(on_progress)))
-}
-
-/// What moves a progress bar.
-type OnProgress = Box<dyn Fn(Progress<'_>) + Send + Sync>;
-
-/// Runs `work`, and shows the progress that it reports if it takes long.
-pub fn with_progress_bar<T>(work: impl FnOnce(OnProgress) -> T) -> T {
-    let style = ProgressStyle::with_template("{spinner} [{bar:30}] {pos}/{len} {wide_msg}")
-        .expect("a valid template");
-    let bar = ProgressBar::hidden().with_style(style.progress_chars("=> "));
-    let callback_bar = bar.clone();
-    let on_progress: OnProgress = Box::new(move |progress| {
-        callback_bar.set_length(progress.total as u64);
-        callback_bar.set_position(progress.done as u64);
-        callback_bar.set_message(printable(progress.subject).into_owned());
-    });
-
-    let outcome = std::thread::scope(|scope| {
-        // Nothing is ever sent. The sender is dropped when the work ends, which wakes the thread.
-        let (_sender, receiver) = mpsc::channel::<()>();
-        let bar = &bar;
-        scope.spawn(move || {
-            if receiver.recv_timeout(PROGRESS_DELAY) == Err(RecvTimeoutError::Timeout) {
-                bar.set_draw_target(ProgressDrawTarget::stderr());
-                bar.enable_steady_tick(Duration::from_millis(100));
-            }
-        });
-        work(on_progress)
-    });
-    bar.finish_and_clear();
-    outcome
+    with_progress_bar(|bar| work(&compiler.on_progress(move |step| bar.show_compiler(step))))
 }

@@ -16,7 +16,7 @@ pub use columns::{Cells, Column, Indexes, Table};
 pub use data::{EncodedTable, data_file, encode_table};
 pub use language::{encode_ranked_texts, language_file};
 pub use substring::encode_index;
-pub use threads::ensure_thread_pool;
+pub use threads::{ensure_thread_pool, with_threads};
 
 /// The version of all the choices that decide a file's bytes, here and in the encoders of
 /// `lorepack-format`. A bundle or a patch states the recipe that rebuilds it, and every later release

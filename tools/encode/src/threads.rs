@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::sync::LazyLock;
 
-use rayon::ThreadPoolBuilder;
+use rayon::{ThreadBuilder, ThreadPoolBuilder};
 
 /// Whether rayon's global pool is running. It is started here because rayon, left to start the pool
 /// at its first use, panics if that fails.
@@ -30,4 +30,17 @@ pub fn ensure_thread_pool() {
         .expect("this pool spawns nothing, and the thread is in no other pool");
     // A thread cannot leave a pool, so the pool must stay alive for later builds on this thread.
     std::mem::forget(pool);
+}
+
+/// Runs `work` on threads that end with it, unless this thread is in a pool already. A launcher can
+/// be a library that is unloaded, and none of its threads may outlive it.
+pub fn with_threads<T: Send>(work: impl Fn() -> T + Sync) -> T {
+    if rayon::current_thread_index().is_none() {
+        let builder = ThreadPoolBuilder::new();
+        if let Ok(outcome) = builder.build_scoped(ThreadBuilder::run, |pool| pool.install(&work)) {
+            return outcome;
+        }
+    }
+    ensure_thread_pool();
+    work()
 }

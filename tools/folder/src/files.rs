@@ -55,9 +55,10 @@ impl PackFiles {
         (self.data, languages)
     }
 
-    /// The file of the language with this tag.
+    /// The file of the language with this tag, in any case.
     pub fn language(&self, tag: &str) -> Option<&[u8]> {
-        let (_, bytes) = self.languages.iter().find(|(own_tag, _)| own_tag == tag)?;
+        let mut languages = self.languages.iter();
+        let (_, bytes) = languages.find(|(own_tag, _)| own_tag.eq_ignore_ascii_case(tag))?;
         Some(bytes)
     }
 

@@ -78,13 +78,17 @@ impl Update {
         Ok(update)
     }
 
+    /// Whether the file `name` existed before this update.
+    pub fn has(&self, name: &str) -> Result<bool, Error> {
+        exists(&self.path_of(name)?)
+    }
+
     /// The bytes that the file `name` had before this update, or `None` if it did not exist.
     pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>, Error> {
-        let path = self.path_of(name)?;
-        if !exists(&path)? {
+        if !self.has(name)? {
             return Ok(None);
         }
-        Ok(Some(read_pack_file(&path)?))
+        Ok(Some(read_pack_file(&self.path_of(name)?)?))
     }
 
     /// The names of the files that hold the language that they are named after.

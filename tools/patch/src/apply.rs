@@ -31,6 +31,20 @@ pub struct Applied {
     pub skipped: Vec<String>,
 }
 
+/// Starts to update `folder`, which must hold a pack.
+pub(crate) fn begin_on_pack(folder: &Path) -> Result<Update, Error> {
+    // Beginning an update would create the folder.
+    if folder.is_dir() {
+        let update = Update::begin(folder)?;
+        if update.has(names::DATA_FILE)? {
+            return Ok(update);
+        }
+    }
+    Err(Error::NoPack {
+        folder: folder.to_owned(),
+    })
+}
+
 impl Patch {
     /// Turns the pack in `folder` into the new one, in one step.
     ///
@@ -51,14 +65,7 @@ impl Patch {
         mut on_progress: impl FnMut(Progress<'_>),
     ) -> Result<Applied, Error> {
         let folder = folder.as_ref();
-        let no_pack = || Error::NoPack {
-            folder: folder.to_owned(),
-        };
-        if !folder.is_dir() {
-            return Err(no_pack());
-        }
-
-        let mut update = Update::begin(folder)?;
+        let mut update = begin_on_pack(folder)?;
         let mut applied = Applied::default();
         // The number of the new pack's files that the folder already has.
         let mut up_to_date = 0;
@@ -93,8 +100,6 @@ impl Patch {
                 return Err(Error::WrongPack {
                     path: folder.join(&file.name),
                 });
-            } else if file.name == names::DATA_FILE {
-                return Err(no_pack());
             } else {
                 // This language is not installed.
                 applied.skipped.push(file.name.clone());
@@ -138,10 +143,12 @@ impl Patch {
             let is_right = |new: &Vec<u8>| hash(new) == expected && new.starts_with(&MAGIC);
             return new.ok().filter(is_right).ok_or(Error::Damaged);
         };
-        let old = old
-            .map(|old| content::extract(&file.name, old))
-            .transpose()?;
-        let new = delta::decode(&old.unwrap_or_default(), &file.delta);
+        let old_content = match old {
+            Some(old) => content::extract(&file.name, old)?,
+            None => Vec::new(),
+        };
+        let new = delta::decode(&old_content, &file.delta);
+        drop(old_content);
         recipe.rebuild(&file.name, new, expected)
     }
 
@@ -159,7 +166,7 @@ impl Patch {
         let Some(other) = self.other_spelling(file) else {
             return Ok(false);
         };
-        Ok(update.read(&other.name)?.is_none() && update.read(&file.name)?.is_none())
+        Ok(!update.has(&other.name)? && !update.has(&file.name)?)
     }
 
     /// The entry whose name differs from that of `file` only in case.

@@ -9,7 +9,8 @@ use lorepack_format::names;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::check::{check_format, check_pack};
+use crate::apply::begin_on_pack;
+use crate::check::{Role, check_pack};
 use crate::recipe::{Recipe, checked_content};
 use crate::{
     Applied, Error, Hash, Identity, Label, PackFiles, Progress, are_distinct_pack_files, envelope,
@@ -56,15 +57,15 @@ struct Entry {
 
 impl Selection {
     fn check(&self, pack: &PackFiles) -> Result<(), Error> {
-        let known: Vec<String> = pack.languages.iter().map(|(tag, _)| tag.clone()).collect();
-        let is_unknown = |tag: &&String| !known.iter().any(|own| own.eq_ignore_ascii_case(tag));
-        match self.languages.iter().find(is_unknown) {
-            Some(tag) => Err(Error::NoSuchLanguage {
-                tag: tag.clone(),
-                known,
-            }),
-            None => Ok(()),
+        for tag in &self.languages {
+            if pack.language(tag).is_none() {
+                return Err(Error::NoSuchLanguage {
+                    tag: tag.clone(),
+                    known: pack.languages.iter().map(|(own, _)| own.clone()).collect(),
+                });
+            }
         }
+        Ok(())
     }
 
     fn has(&self, file: &str) -> bool {
@@ -87,8 +88,7 @@ impl Bundle {
 
     /// Makes a bundle of some files of a whole pack.
     pub fn create_with(pack: &PackFiles, selection: &Selection) -> Result<Self, Error> {
-        check_format(pack)?;
-        let identity = check_pack(pack, "bundled")?;
+        let identity = check_pack(pack, Role::Bundled)?;
         selection.check(pack)?;
 
         let mut files: Vec<(String, &[u8])> = pack.iter().collect();
@@ -145,6 +145,18 @@ impl Bundle {
         self.contents.files.iter().filter(|file| file.is_bundled())
     }
 
+    /// Rebuilds its files in memory, one at a time, for a program that has no folder to install
+    /// them in. Each comes with its name, and the data file is the first.
+    pub fn unpack(&self) -> impl Iterator<Item = Result<(&str, Vec<u8>), Error>> {
+        self.bundled()
+            .map(|file| Ok((file.name.as_str(), self.rebuild(file)?)))
+    }
+
+    fn rebuild(&self, file: &Entry) -> Result<Vec<u8>, Error> {
+        let content = frame::decompress(&file.frame, &[], file.content_len);
+        self.contents.recipe.rebuild(&file.name, content, file.hash)
+    }
+
     /// Puts its files in `folder`, in one step.
     ///
     /// It also removes the languages there that are of another version of the pack. A pack for
@@ -173,12 +185,7 @@ impl Bundle {
                 file: &file.name,
             });
             if !file.is_installed(&update)? {
-                let content = frame::decompress(&file.frame, &[], file.content_len);
-                let bytes = self
-                    .contents
-                    .recipe
-                    .rebuild(&file.name, content, file.hash)?;
-                update.put(&file.name, &bytes)?;
+                update.put(&file.name, &self.rebuild(file)?)?;
                 applied.changed.push(file.name.clone());
             }
         }
@@ -201,15 +208,9 @@ impl Bundle {
                 self.contents.pack.target.as_deref(),
             )?);
         }
-        let path = folder.join(names::DATA_FILE);
-        let no_pack = || Error::NoPack {
-            folder: folder.to_owned(),
-        };
-        if !folder.is_dir() {
-            return Err(no_pack());
-        }
-        let update = Update::begin(folder)?;
-        if hash(&update.read(names::DATA_FILE)?.ok_or_else(no_pack)?) != data.hash {
+        let update = begin_on_pack(folder)?;
+        if !data.is_installed(&update)? {
+            let path = folder.join(names::DATA_FILE);
             return Err(Error::OtherData { path });
         }
         Ok(update)

@@ -7,32 +7,34 @@ use lorepack_format::{File, FileKind, VERSION, names};
 
 use crate::{Error, Hash, Identity, PackFiles, hash};
 
-/// Checks that a pack is in the format that a launcher rebuilds.
-pub(crate) fn check_format(pack: &PackFiles) -> Result<(), Error> {
-    let data = File::open(
-        names::DATA_FILE.to_owned(),
-        pack.data.clone(),
-        FileKind::Data,
-    );
-    // What is wrong with a file that does not open is for `check_pack` to say.
-    match data {
-        Ok(data) if data.version() != VERSION => Err(Error::OldFormat {
-            found: data.version(),
-        }),
-        _ => Ok(()),
+/// What a pack is to the bundle or the patch that is being made.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    Old,
+    New,
+    Bundled,
+}
+
+impl Role {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Old => "old",
+            Self::New => "new",
+            Self::Bundled => "bundled",
+        }
     }
 }
 
-fn has_language(pack: &PackFiles, tag: &str) -> bool {
-    pack.languages
-        .iter()
-        .any(|(own_tag, _)| own_tag.eq_ignore_ascii_case(tag))
-}
-
-/// Checks that a pack is undamaged and complete, and that its files belong together. `side` is
-/// "old", "new" or "bundled", for messages.
-pub(crate) fn check_pack(pack: &PackFiles, side: &'static str) -> Result<Identity, Error> {
+/// Checks that a pack is undamaged and complete, and that its files belong together. One that a
+/// launcher is to rebuild must also be in this release's format.
+pub(crate) fn check_pack(pack: &PackFiles, role: Role) -> Result<Identity, Error> {
+    let side = role.name();
     let data = open_verified(side, names::DATA_FILE, &pack.data, FileKind::Data)?;
+    if role != Role::Old && data.version() != VERSION {
+        return Err(Error::OldFormat {
+            found: data.version(),
+        });
+    }
     let definition: Definition = data.required(0, ())?;
     let built: Option<BuiltLanguages> = data.optional(0, ())?;
 
@@ -41,7 +43,7 @@ pub(crate) fn check_pack(pack: &PackFiles, side: &'static str) -> Result<Identit
         None => std::slice::from_ref(&definition.info.default_language),
     };
     for tag in required_tags {
-        if !has_language(pack, tag) {
+        if pack.language(tag).is_none() {
             return Err(Error::MissingLanguage {
                 side,
                 tag: tag.clone(),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use lorepack_encode::ensure_thread_pool;
 use rayon::prelude::*;
 
-use crate::check::{check_format, check_pack};
+use crate::check::{Role, check_pack};
 use crate::recipe::{Recipe, checked_content};
 use crate::{Contents, Entry, Error, Identity, PackFiles, Patch, content, delta, hash};
 
@@ -32,9 +32,8 @@ impl Patch {
         new: &PackFiles,
         confirmed: &Confirmations,
     ) -> Result<Self, Error> {
-        let old_identity = check_pack(old, "old")?;
-        check_format(new)?;
-        let new_identity = check_pack(new, "new")?;
+        let old_identity = check_pack(old, Role::Old)?;
+        let new_identity = check_pack(new, Role::New)?;
         check_targets(&old_identity, &new_identity, confirmed)?;
 
         let mut versions_by_name: BTreeMap<String, Versions<'_>> = BTreeMap::new();

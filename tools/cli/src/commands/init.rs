@@ -2,9 +2,9 @@ use std::path::PathBuf;
 
 use lorepack_compiler::{Drafter, MANIFEST_FILE};
 
-use crate::compilation::with_progress_bar;
 use crate::failure::Failure;
 use crate::output::messages::{self, counted};
+use crate::output::progress::with_progress_bar;
 use crate::output::save;
 
 /// Draft a manifest from the files in a folder
@@ -45,7 +45,11 @@ impl Init {
         if let Some(encoding) = &self.encoding {
             drafter = drafter.encoding(encoding);
         }
-        let draft = with_progress_bar(|on_progress| drafter.on_progress(on_progress).draft())?;
+        let draft = with_progress_bar(|bar| {
+            drafter
+                .on_progress(move |step| bar.show_compiler(step))
+                .draft()
+        })?;
         save(path, draft.manifest.as_bytes(), false, ADVICE)?;
         for omission in &draft.omissions {
             messages::warning(&format!("left out {omission}"));

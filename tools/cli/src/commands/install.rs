@@ -5,6 +5,7 @@ use lorepack_patch::Bundle;
 use super::patch::{report_changes, unreadable};
 use crate::failure::Failure;
 use crate::output::messages;
+use crate::output::progress::with_progress_bar;
 
 /// Rebuild a pack, or some of its languages, from a bundle
 ///
@@ -23,7 +24,10 @@ pub struct Install {
 impl Install {
     pub fn run(self) -> Result<(), Failure> {
         let bundle = Bundle::read(&self.file).map_err(|error| unreadable(&self.file, error))?;
-        let changes = report_changes(&bundle.install(&self.output)?);
+        let applied = with_progress_bar(|bar| {
+            bundle.install_with_progress(&self.output, |step| bar.show_launcher(step))
+        })?;
+        let changes = report_changes(&applied);
         let summary = format!("{} in {}: {changes}", bundle.gives(), self.output.display());
         messages::success("installed", &summary);
         Ok(())

@@ -5,6 +5,7 @@ use lorepack_patch::{Applied, Confirmations, Error, MAGIC};
 
 use crate::failure::Failure;
 use crate::output::messages::{self, counted};
+use crate::output::progress::with_progress_bar;
 use crate::output::save;
 use crate::source::TwoPacks;
 
@@ -98,7 +99,10 @@ impl Apply {
     fn run(self) -> Result<(), Failure> {
         let patch = lorepack_patch::Patch::read(&self.file)
             .map_err(|error| unreadable(&self.file, error))?;
-        let changes = report_changes(&patch.apply(&self.pack)?);
+        let applied = with_progress_bar(|bar| {
+            patch.apply_with_progress(&self.pack, |step| bar.show_launcher(step))
+        })?;
+        let changes = report_changes(&applied);
         let summary = format!("{} to {}: {changes}", self.pack.display(), patch.gives());
         messages::success("patched", &summary);
         Ok(())

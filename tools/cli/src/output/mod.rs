@@ -9,6 +9,7 @@ mod grid;
 mod json;
 pub mod lines;
 pub mod messages;
+pub mod progress;
 mod records;
 pub mod search_results;
 

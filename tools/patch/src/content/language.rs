@@ -15,17 +15,18 @@ const STATES: [TextState; 3] = [TextState::Null, TextState::Own, TextState::Fall
 
 struct TextColumn<'a> {
     indexes: Indexes,
-    /// Whether it is ranked together with the other labels.
-    is_label: bool,
-    /// If it is a label, the ranks are those among all labels.
+    /// Whether it is ranked together with other columns, as the names of all tables are.
+    has_shared_order: bool,
+    /// If it has a shared order, the ranks are those among all the columns that do.
     entries: Vec<TextEntry<'a>>,
 }
 
-/// The numbers of the columns in each set that has one order: the labels, and each other column.
+/// The numbers of the columns in each set that has one order: those that share theirs, and then each
+/// other column.
 fn ranked_together(columns: &[TextColumn<'_>]) -> Vec<Vec<usize>> {
     let mut sets = vec![Vec::new()];
     for (number, column) in columns.iter().enumerate() {
-        if column.is_label {
+        if column.has_shared_order {
             sets[0].push(number);
         } else {
             sets.push(vec![number]);
@@ -107,14 +108,14 @@ fn column_of<'t>(file: &File, number: u32, texts: &'t Texts) -> Result<TextColum
     }
     Ok(TextColumn {
         indexes: indexes_of(file, number, false)?,
-        is_label: shared_order.is_some(),
+        has_shared_order: shared_order.is_some(),
         entries,
     })
 }
 
 fn write_column(column: &TextColumn<'_>, out: &mut Writer) {
     out.indexes(column.indexes);
-    out.number(column.is_label);
+    out.number(column.has_shared_order);
     out.count(column.entries.len());
     for entry in &column.entries {
         out.number(entry.state as u8);
@@ -126,7 +127,7 @@ fn write_column(column: &TextColumn<'_>, out: &mut Writer) {
 
 fn read_column<'a>(input: &mut Reader<'a>) -> Option<TextColumn<'a>> {
     let indexes = input.indexes()?;
-    let is_label = input.flag()?;
+    let has_shared_order = input.flag()?;
     let mut entries = input.list(|input| {
         let state = *STATES.get(input.number::<usize>()?)?;
         Some(TextEntry {
@@ -139,7 +140,7 @@ fn read_column<'a>(input: &mut Reader<'a>) -> Option<TextColumn<'a>> {
     }
     Some(TextColumn {
         indexes,
-        is_label,
+        has_shared_order,
         entries,
     })
 }
@@ -165,8 +166,8 @@ fn write_spellings(block: Option<Spellings>, out: &mut Writer) -> Result<()> {
     Ok(())
 }
 
-/// The inner `None` is for a file that has no spellings.
-fn read_spellings(input: &mut Reader<'_>) -> Option<Option<BlockWriter>> {
+/// The spellings, and whether their initials match.
+fn read_spellings<'a>(input: &mut Reader<'a>) -> Option<(Vec<Spelling<'a>>, bool)> {
     let mut spellings = Vec::new();
     for unit in input.list(Reader::string)? {
         spellings.push(Spelling {
@@ -175,22 +176,27 @@ fn read_spellings(input: &mut Reader<'_>) -> Option<Option<BlockWriter>> {
             is_rare: input.flag()?,
         });
     }
-    if spellings.is_empty() {
-        return Some(None);
-    }
-    Some(Some(Spellings::encode(&spellings, input.flag()?)))
+    let has_initials = !spellings.is_empty() && input.flag()?;
+    Some((spellings, has_initials))
 }
 
 pub(super) fn rebuild(skeleton: &File, mut input: Reader<'_>) -> Option<FileWriter> {
     let info: LanguageInfo = skeleton.required(WHOLE_FILE, ()).ok()?;
-    let spellings = read_spellings(&mut input)?;
+    let (spellings, has_initials) = read_spellings(&mut input)?;
+    let spellings = match spellings[..] {
+        [] => None,
+        _ => Some(Spellings::encode(&spellings, has_initials)),
+    };
     let mut columns = input.list(read_column)?;
     read_ranks(&mut columns, &mut input, &info.markup)?;
     if !input.is_at_end() {
         return None;
     }
     let mut shared_orders = Vec::new();
-    for (number, column) in (0..).zip(&mut columns).filter(|(_, own)| own.is_label) {
+    for (number, column) in (0..)
+        .zip(&mut columns)
+        .filter(|(_, own)| own.has_shared_order)
+    {
         shared_orders.push((number, take_shared_order(&mut column.entries)));
     }
     let blocks = columns
@@ -235,7 +241,7 @@ fn read_ranks(
     Some(())
 }
 
-/// Turns a label's ranks among all labels into its own, and returns the block that leads back.
+/// Turns a column's shared ranks into its own, and returns the block that leads back.
 fn take_shared_order(entries: &mut [TextEntry<'_>]) -> BlockWriter {
     let with_text = entries.iter().filter(|entry| has_text(entry));
     let mut shared_ranks: Vec<u32> = with_text.map(|entry| entry.rank).collect();

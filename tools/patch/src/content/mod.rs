@@ -13,7 +13,7 @@ mod rebuild_data;
 mod tables;
 mod wire;
 
-use lorepack_encode::{Indexes, ensure_thread_pool};
+use lorepack_encode::{Indexes, with_threads};
 use lorepack_format::blocks::{Texts, Values, Words};
 use lorepack_format::{Block, BlockId, File, FileKind, FileWriter, Result, Tag, names};
 
@@ -21,29 +21,31 @@ use self::wire::{Reader, Writer};
 
 /// The content form of the pack's file `name`, which can be in any format.
 pub(crate) fn extract(name: &str, bytes: Vec<u8>) -> Result<Vec<u8>> {
-    ensure_thread_pool();
     let kind = kind_of(name);
     let file = File::open(name.to_owned(), bytes, kind)?;
     file.verify()?;
-    let mut out = Writer::default();
-    match kind {
-        FileKind::Data => data::write(&file, &mut out)?,
-        FileKind::Language => language::write(&file, &mut out)?,
-    }
-    Ok(out.into_bytes())
+    with_threads(|| {
+        let mut out = Writer::default();
+        match kind {
+            FileKind::Data => data::write(&file, &mut out)?,
+            FileKind::Language => language::write(&file, &mut out)?,
+        }
+        Ok(out.into_bytes())
+    })
 }
 
 /// The pack's file `name` that has this `content`, which is not trusted. `None` if it is malformed.
 pub(crate) fn rebuild(name: &str, content: &[u8]) -> Option<Vec<u8>> {
-    ensure_thread_pool();
     let kind = kind_of(name);
-    let mut input = Reader::new(content);
-    let skeleton = File::open(name.to_owned(), input.bytes()?.to_vec(), kind).ok()?;
-    let blocks = match kind {
-        FileKind::Data => rebuild_data::rebuild(&skeleton, input)?,
-        FileKind::Language => language::rebuild(&skeleton, input)?,
-    };
-    blocks.finish(kind).ok()
+    with_threads(|| {
+        let mut input = Reader::new(content);
+        let skeleton = File::open(name.to_owned(), input.bytes()?.to_vec(), kind).ok()?;
+        let blocks = match kind {
+            FileKind::Data => rebuild_data::rebuild(&skeleton, input)?,
+            FileKind::Language => language::rebuild(&skeleton, input)?,
+        };
+        blocks.finish(kind).ok()
+    })
 }
 
 fn kind_of(name: &str) -> FileKind {
@@ -66,16 +68,20 @@ fn first_number(file: &File, owner: u32, tag: Tag) -> Result<Option<u32>> {
     file.first_number(BlockId { owner, tag })
 }
 
+fn has_block(file: &File, owner: u32, tag: Tag) -> Result<bool> {
+    Ok(first_number(file, owner, tag)?.is_some())
+}
+
 /// The indexes that the blocks about `owner` were made with.
 fn indexes_of(file: &File, owner: u32, is_number: bool) -> Result<Indexes> {
     let is_searched = if is_number {
-        first_number(file, owner, Texts::TAG)?.is_some()
+        has_block(file, owner, Texts::TAG)?
     } else {
         let has_terms = first_number(file, owner, Words::TAG)?;
         has_terms.is_some_and(|flag| flag != 0)
     };
     Ok(Indexes {
-        is_indexed: first_number(file, owner, Values::TAG)?.is_some(),
+        is_indexed: has_block(file, owner, Values::TAG)?,
         is_searched,
     })
 }

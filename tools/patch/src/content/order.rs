@@ -20,12 +20,13 @@ use super::wire::{Reader, Writer};
 /// A text at its place in the folded order.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Entry<'a> {
-    /// The start of `folded`, which settles most comparisons.
+    /// The start of `key`, which settles most comparisons.
     start: u64,
-    folded: Vec<u8>,
-    text: &'a str,
+    /// The folded copy, a zero, and the text, which tells apart texts that fold alike.
+    key: Vec<u8>,
     /// Its position among the texts as they were given.
     index: usize,
+    text: &'a str,
 }
 
 /// Within a run, a text has the rank of the one before if they are the same, and else the next.
@@ -33,20 +34,20 @@ pub(super) struct Run<'a> {
     len: usize,
     /// Whether its first text has the rank of the last one in the run before.
     is_tied: bool,
-    /// How many bytes of that last one's folded copy start its prefix.
+    /// How many bytes of that last one's key start its prefix.
     shared_len: usize,
     /// The rest of its prefix.
     suffix: &'a [u8],
-    /// How many texts lie between its prefix and its first text.
+    /// How many copies of its first text come before it, which differ only by their readings.
     skipped: usize,
 }
 
 fn in_folded_order<'a>(texts: &[&'a str], markup: &Markup) -> Vec<Entry<'a>> {
     let to_entry = |(index, &text): (usize, &&'a str)| {
-        let folded = markup.fold(text).into_bytes();
+        let key = [markup.fold(text).as_bytes(), &[0], text.as_bytes()].concat();
         Entry {
-            start: ordinal::from_prefix(&folded),
-            folded,
+            start: ordinal::from_prefix(&key),
+            key,
             text,
             index,
         }
@@ -58,7 +59,7 @@ fn in_folded_order<'a>(texts: &[&'a str], markup: &Markup) -> Vec<Entry<'a>> {
 
 /// The position of the first entry that is not before `prefix`.
 fn lower_bound(entries: &[Entry<'_>], prefix: &[u8]) -> usize {
-    entries.partition_point(|entry| *entry.folded < *prefix)
+    entries.partition_point(|entry| *entry.key < *prefix)
 }
 
 fn common_prefix_len(first: &[u8], second: &[u8]) -> usize {
@@ -81,7 +82,7 @@ pub(super) fn write(texts: &[&str], ranks: &[u32], markup: &Markup) -> Writer {
     for run in positions.chunk_by(is_same_run) {
         let first = run[0];
         let prefix = shortest_prefix(&entries, first);
-        let shared_len = last.map_or(0, |last| common_prefix_len(&entries[last].folded, prefix));
+        let shared_len = last.map_or(0, |last| common_prefix_len(&entries[last].key, prefix));
         runs.push(Run {
             len: run.len(),
             is_tied: last.is_some_and(|last| rank_at(last) == rank_at(first)),
@@ -94,14 +95,14 @@ pub(super) fn write(texts: &[&str], ranks: &[u32], markup: &Markup) -> Writer {
     write_runs(&runs)
 }
 
-/// The shortest start of an entry's folded copy that the one before lacks, or else all of it.
+/// The shortest start of an entry's key that the one before lacks, or else all of it.
 fn shortest_prefix<'e>(entries: &'e [Entry<'_>], position: usize) -> &'e [u8] {
     let Some(before) = position.checked_sub(1) else {
         return &[];
     };
-    let folded = &entries[position].folded;
-    let len = common_prefix_len(&entries[before].folded, folded) + 1;
-    folded.get(..len).unwrap_or(folded)
+    let key = &entries[position].key;
+    let len = common_prefix_len(&entries[before].key, key) + 1;
+    key.get(..len).unwrap_or(key)
 }
 
 fn write_runs(runs: &[Run<'_>]) -> Writer {
@@ -143,8 +144,8 @@ pub(super) fn ranks(texts: &[&str], runs: &[Run<'_>], markup: &Markup) -> Option
     let mut rank = 0;
     let mut last: Option<&Entry<'_>> = None;
     for run in runs {
-        let last_folded = last.map_or(&[][..], |last| &last.folded);
-        let prefix = [last_folded.get(..run.shared_len)?, run.suffix].concat();
+        let last_key = last.map_or(&[][..], |last| &last.key);
+        let prefix = [last_key.get(..run.shared_len)?, run.suffix].concat();
         let first = lower_bound(&entries, &prefix).checked_add(run.skipped)?;
         let in_run = entries
             .get(first..)?
