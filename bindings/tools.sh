@@ -44,9 +44,16 @@ build_packs() {
     sed -i 's/"u64?"/{ type = "u32?", from = "maxMp" }/' later/lorepack.toml
     lorepack build later -o narrower
     cp -r game pack
+
+    # Downloads: the sample game in French, and a patch that changes a level.
+    cp -r "$root/testdata/game" edited
+    sed -i 's/"level": 5,/"level": 6,/' edited/monsters.json
+    lorepack build edited -o 1.1
+    lorepack bundle game -o 1.0.lorebundle --lang fr
+    lorepack patch create game 1.1 -o 1.1.lorepatch
 }
 
-build_c() { cargo build -q --locked -p lorepack-c --profile native; }
+build_c() { cargo build -q --locked -p lorepack-c --profile native --features launcher; }
 
 build_js() {
     local target=wasm32-unknown-unknown
@@ -73,6 +80,7 @@ build_csharp() {
     lorepack gen csharp oddities -o Oddities.cs
     block csharp csharp >Manual.cs
     block csharp csharp 2 >ManualSets.cs
+    block csharp csharp 3 >ManualLauncher.cs
     dotnet build -v quiet "$package/DotNet~/Tests" -c Release --disable-build-servers -o dotnet
 
     local sdk sources

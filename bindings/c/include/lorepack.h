@@ -42,7 +42,7 @@ enum LorepackStatus
     LOREPACK_STATUS_INVALID_ARGUMENT = 2,
     // An index or a position is past the end.
     LOREPACK_STATUS_OUT_OF_RANGE = 3,
-    // A file cannot be read.
+    // A file cannot be read or written.
     LOREPACK_STATUS_IO = 4,
     // A file is damaged, is not a pack's, or belongs with other data.
     LOREPACK_STATUS_BAD_FILE = 5,
@@ -64,6 +64,8 @@ enum LorepackStatus
     LOREPACK_STATUS_MISFIT = 13,
     // A fault in this library, which is worth a report.
     LOREPACK_STATUS_INTERNAL = 14,
+    // A patch or a bundle does not suit the pack that is in the folder. Nothing was changed.
+    LOREPACK_STATUS_WRONG_PACK = 15,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -118,7 +120,37 @@ typedef uint32_t LorepackKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// The bytes of a `data.lore` or a `text.TAG.lore`. Packs share them, so it can be freed as soon as they are open.
+#if defined(LOREPACK_LAUNCHER)
+// What became of a file in a pack's folder.
+enum LorepackChangeKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+#if defined(LOREPACK_LAUNCHER)
+    // It was changed or added.
+    LOREPACK_CHANGE_KIND_WRITTEN = 0,
+#endif
+#if defined(LOREPACK_LAUNCHER)
+    // It was removed, since it is of another version of the pack.
+    LOREPACK_CHANGE_KIND_REMOVED = 1,
+#endif
+#if defined(LOREPACK_LAUNCHER)
+    // It is of a language that was not installed, and stays missing.
+    LOREPACK_CHANGE_KIND_SKIPPED = 2,
+#endif
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum LorepackChangeKind LorepackChangeKind;
+#else
+typedef uint32_t LorepackChangeKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+#endif
+
+// The bytes of a `data.lore`, a `text.TAG.lore`, a bundle or a patch. Packs share them, so it can be freed as soon as
+// they are open.
 typedef struct LorepackFile LorepackFile;
 
 // A query being put together. A mistake in its filter or its paths is reported when it runs.
@@ -175,6 +207,32 @@ typedef struct {
 
 // What is called when borrowed bytes are no longer needed.
 typedef void (*LorepackRelease)(void *context);
+
+#if defined(LOREPACK_LAUNCHER)
+// What is called before each file and after the last, in the caller's thread. `done` of `total` files are done, and
+// `file` names the next, or is empty. It must not throw, or write to the folder.
+typedef void (*LorepackOnProgress)(void *context, size_t done, size_t total, LorepackStr file);
+#endif
+
+#if defined(LOREPACK_LAUNCHER)
+// One file of an install or a patch.
+typedef struct {
+    // Its name, such as `text.en.lore`.
+    LorepackStr file;
+    // What became of it.
+    LorepackChangeKind kind;
+} LorepackChange;
+#endif
+
+#if defined(LOREPACK_LAUNCHER)
+// What an install or a patch did, to be freed with `lorepack_free`. A file that was up to date is not listed.
+typedef struct {
+    // The first.
+    const LorepackChange *items;
+    // Their number.
+    size_t len;
+} LorepackChanges;
+#endif
 
 // What a pack says of itself.
 typedef struct {
@@ -370,6 +428,25 @@ LorepackStatus lorepack_file_borrow(const void *bytes,
                                     LorepackRelease release,
                                     void *context,
                                     LorepackFile **out);
+
+#if defined(LOREPACK_LAUNCHER)
+// Rebuilds a bundle's files in `folder`, which need not exist, and changes it in one step. If it fails or is
+// interrupted, nothing is lost: call it again. `on_progress` can be null.
+LorepackStatus lorepack_bundle_install(const LorepackFile *bundle,
+                                       LorepackStr folder,
+                                       LorepackOnProgress on_progress,
+                                       void *context,
+                                       LorepackChanges **out);
+#endif
+
+#if defined(LOREPACK_LAUNCHER)
+// Likewise turns the pack in `folder` into a patch's new one. Applying a patch again is harmless.
+LorepackStatus lorepack_patch_apply(const LorepackFile *patch,
+                                    LorepackStr folder,
+                                    LorepackOnProgress on_progress,
+                                    void *context,
+                                    LorepackChanges **out);
+#endif
 
 // Frees a pack, a file, a record set, a query, a search or a list of results, in any order. It does nothing with null.
 void lorepack_free(void *owned);

@@ -155,6 +155,9 @@ inline std::string_view view(LorepackStr string) noexcept { return {string.data,
 #define LOREPACK_RANGE(List, first, count)                                                                             \
     inline auto begin(const List &list) noexcept { return list.first; }                                                \
     inline auto end(const List &list) noexcept { return list.first + list.count; }
+#ifdef LOREPACK_LAUNCHER
+LOREPACK_RANGE(LorepackChanges, items, len)
+#endif
 LOREPACK_RANGE(LorepackCompletions, items, len)
 LOREPACK_RANGE(LorepackHit, ranges, range_count)
 LOREPACK_RANGE(LorepackHits, items, len)

@@ -8,7 +8,8 @@ use crate::call::call_into;
 use crate::owned::into_owned;
 use crate::status::{Failure, Status};
 
-/// The bytes of a `data.lore` or a `text.TAG.lore`. Packs share them, so it can be freed as soon as they are open.
+/// The bytes of a `data.lore`, a `text.TAG.lore`, a bundle or a patch. Packs share them, so it can be freed as soon as
+/// they are open.
 #[derive(Clone)]
 pub struct File(Arc<dyn AsRef<[u8]> + Send + Sync>);
 

@@ -21,6 +21,8 @@ mod call;
 mod disk;
 mod field;
 mod file;
+#[cfg(feature = "launcher")]
+mod launcher;
 mod owned;
 mod pack;
 mod query;

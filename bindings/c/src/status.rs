@@ -18,7 +18,7 @@ pub enum Status {
     InvalidArgument = 2,
     /// An index or a position is past the end.
     OutOfRange = 3,
-    /// A file cannot be read.
+    /// A file cannot be read or written.
     Io = 4,
     /// A file is damaged, is not a pack's, or belongs with other data.
     BadFile = 5,
@@ -40,6 +40,9 @@ pub enum Status {
     Misfit = 13,
     /// A fault in this library, which is worth a report.
     Internal = 14,
+    /// A patch or a bundle does not suit the pack that is in the folder. Nothing was changed.
+    #[cfg_attr(not(feature = "launcher"), expect(dead_code))]
+    WrongPack = 15,
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Failure>;

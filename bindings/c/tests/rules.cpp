@@ -6,14 +6,13 @@
 #include <fcntl.h>
 #include <filesystem>
 #include <fstream>
-#include <iterator>
 #include <string>
 #include <thread>
 #include <unistd.h>
 #include <utility>
 #include <vector>
 
-#include "lorepack.h"
+#include "check.h"
 
 namespace fs = std::filesystem;
 
@@ -21,23 +20,6 @@ using lorepack::out;
 using lorepack::Owned;
 using lorepack::str;
 using lorepack::view;
-
-#define CHECK(condition) check(condition, #condition, __LINE__)
-// Checks that `call` returns LOREPACK_STATUS_<status>.
-#define GIVES(status, call) CHECK((call) == LOREPACK_STATUS_##status)
-
-static void check(bool holds, const char *text, int line) {
-    if (holds) {
-        return;
-    }
-    std::fprintf(stderr, "line %d: %s (last error: %s)\n", line, text, lorepack_last_error());
-    std::exit(1);
-}
-
-static std::string read_file(const char *path) {
-    std::ifstream file(path, std::ios::binary);
-    return {std::istreambuf_iterator<char>(file), {}};
-}
 
 static Owned<LorepackPack> open_pack(const char *folder) {
     Owned<LorepackPack> pack;

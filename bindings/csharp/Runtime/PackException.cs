@@ -14,7 +14,7 @@ namespace Lorepack
         InvalidArgument,
         /// <summary>An index is past the end.</summary>
         OutOfRange,
-        /// <summary>A file cannot be read.</summary>
+        /// <summary>A file cannot be read or written.</summary>
         Io,
         /// <summary>A file is damaged, is not a pack's, or belongs with other data.</summary>
         BadFile,
@@ -36,6 +36,8 @@ namespace Lorepack
         Misfit,
         /// <summary>lorepack has a bug. Please report it.</summary>
         Internal,
+        /// <summary>A patch or a bundle does not suit the pack that is in the folder.</summary>
+        WrongPack,
     }
 
     /// <summary>

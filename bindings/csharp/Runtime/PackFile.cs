@@ -6,8 +6,8 @@ using Lorepack.Interop;
 namespace Lorepack
 {
     /// <summary>
-    /// The bytes of a data.lore or a text.TAG.lore. Packs share ownership of the bytes, so the file
-    /// can be disposed as soon as its packs are open.
+    /// The bytes of a data.lore, a text.TAG.lore, a bundle or a patch. Packs share ownership of the
+    /// bytes, so the file can be disposed as soon as its packs are open.
     /// </summary>
     public sealed unsafe class PackFile : IDisposable
     {
@@ -27,15 +27,23 @@ namespace Lorepack
             return new PackFile(owned);
         }
 
+        /// <summary>Memory-maps a whole file.</summary>
+        public static PackFile Map(string path) => MapRange(path, 0, ulong.MaxValue);
+
         /// <summary>
         /// Memory-maps a part of a file, such as an uncompressed entry of an archive.
         /// </summary>
         public static PackFile Map(string path, long offset, long length)
         {
+            return MapRange(path, Unsigned(offset), Unsigned(length));
+        }
+
+        private static PackFile MapRange(string path, ulong offset, ulong length)
+        {
             using var arguments = new Arguments(stackalloc long[Arguments.StackWords]);
             IntPtr owned;
             Native.CheckVersion();
-            Native.Check(Native.lorepack_file_map(arguments.Add(path), Unsigned(offset), Unsigned(length), &owned));
+            Native.Check(Native.lorepack_file_map(arguments.Add(path), offset, length, &owned));
             return new PackFile(owned);
         }
 

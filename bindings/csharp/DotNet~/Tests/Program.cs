@@ -18,10 +18,12 @@ internal static class Program
                 Rules.Check();
                 TypedRules.Check();
                 RecordSetRules.Check();
+                LauncherRules.Check();
                 break;
             case "manual":
                 Bestiary.Show();
                 Journal.Show();
+                Updater.Run();
                 break;
             case "speed":
                 Speed.Measure();

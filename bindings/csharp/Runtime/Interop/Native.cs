@@ -8,9 +8,9 @@ namespace Lorepack.Interop
     internal static unsafe class Native
     {
 #if UNITY_IOS && !UNITY_EDITOR
-        private const string Library = "__Internal";
+        public const string Library = "__Internal";
 #else
-        private const string Library = "lorepack_c";
+        public const string Library = "lorepack_c";
 #endif
 
         private const uint AbiVersion = 1;
