@@ -40,6 +40,7 @@ fn main() {
     let other = compiler.compile().unwrap().pack;
     let patch = Patch::create(&FILES, &other).unwrap().to_bytes();
     seed("patch", &[&[0], &patch[10..patch.len() - 32]]);
+    seed("patch", &[&[3, 0, 2, 0, 1], b"a"]);
     let bundle = Bundle::create(&FILES).unwrap().to_bytes();
     let contents = &bundle[10..bundle.len() - 32];
     seed("bundle", &[&[0], contents]);

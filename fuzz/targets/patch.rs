@@ -35,6 +35,36 @@ fn with_delta(unpacked: &[u8]) -> Result<Patch, Error> {
     )
 }
 
+/// A patch of format 2 that replaces some of the content form of a file with `added`. The first bytes
+/// choose the file and the place.
+fn with_edit(bytes: &[u8]) -> Result<Patch, Error> {
+    let (&[choice, high, low, removed], added) = bytes.split_first_chunk().ok_or(Error::Damaged)?;
+    let edit = (
+        u16::from_be_bytes([high, low]),
+        u16::from(removed),
+        added.len(),
+    );
+    let frame = zstd::bulk::compress(added, 1).unwrap();
+    let delta = postcard::to_allocvec(&(vec![edit], frame)).unwrap();
+
+    let edited = usize::from(choice) % FILES.iter().count();
+    let mut files = Vec::new();
+    for (number, (name, bytes)) in FILES.iter().enumerate() {
+        let old = Some(*blake3::hash(bytes).as_bytes());
+        if number == edited {
+            files.push((name, old, Some([0_u8; 32]), 0_u32, delta.clone()));
+        } else {
+            files.push((name, old, old, 0, Vec::new()));
+        }
+    }
+    let recipe = (1_u32, 1_u32, [0_u8; 2]);
+    let label = ("", None::<&str>, [0_u8; 32], [0_u8; 32]);
+    with_contents(
+        2,
+        &postcard::to_allocvec(&(recipe, label, label, files)).unwrap(),
+    )
+}
+
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((&kind, bytes)) = input.split_first() else {
         return;
@@ -45,10 +75,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         data: sealed(bytes),
         ..FILES.clone()
     };
-    let patch = match kind % 3 {
+    let patch = match kind % 4 {
         0 => with_contents(2, bytes),
         1 => with_delta(bytes),
-        _ => Patch::create(&FILES, &forged),
+        2 => Patch::create(&FILES, &forged),
+        _ => with_edit(bytes),
     };
     let Ok(patch) = patch else { return };
     let outcome = patch.apply(&folder);
@@ -58,7 +89,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         "a failure changed the pack"
     );
     assert!(
-        kind % 3 < 2 || left == forged,
+        kind % 4 != 2 || left == forged,
         "a patch did not give the pack that it was made for"
     );
 });

@@ -15,7 +15,7 @@ use crate::Result;
 use crate::head::{HeadReader, HeadWriter};
 
 /// A step and the base that goes with it can take this many more bits in a head than a flat coding.
-const STEP_COST: usize = 128;
+const STEP_COST: u64 = 128;
 
 /// How a column of numbers is stored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,12 +52,12 @@ impl Coding {
 
         // Numbers that grow at a steady rate, as keys and offsets do, stay near a line. There are
         // at least three values here, since any two are a progression.
-        let last_index = values.len() - 1;
-        let rise = values[last_index].saturating_sub(values[0]);
-        let slope = (rise as f64 / last_index as f64).round();
-        if slope > 0.0 {
-            let linear = Self::fit_linear(values, slope as u64);
-            let saving = usize::from(flat.width.saturating_sub(linear.width)) * values.len();
+        let run = values.len() as u64 - 1;
+        let rise = values[values.len() - 1].saturating_sub(values[0]);
+        let slope = rise / run + u64::from(2 * (rise % run) >= run);
+        if slope > 0 {
+            let linear = Self::fit_linear(values, slope);
+            let saving = u64::from(flat.width.saturating_sub(linear.width)) * values.len() as u64;
             if saving > STEP_COST {
                 return linear;
             }

@@ -64,7 +64,7 @@ impl Ints {
     ) {
         let values: Vec<u64> = values.into_iter().map(Into::into).collect();
         let coding = Coding::fit(&values);
-        let plain_size = values.len() * usize::from(coding.width) / 8;
+        let plain_size = (values.len() as u64 * u64::from(coding.width) / 8) as usize;
         if plain_size > MIN_SEGMENT_SAVING {
             let segmented = Segmented::new(&values);
             if segmented.size() + MIN_SEGMENT_SAVING.max(plain_size / 4) <= plain_size {

@@ -51,3 +51,17 @@ fn text_entry(text: &str) -> TextEntry<'_> {
         rank: 0,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The recipe fixes these digits, and the standard library does not promise them.
+    #[test]
+    fn a_float_between_two_shortest_decimals_gets_the_one_further_from_zero() {
+        let spelt = |number: f32| in_decimal(&Kind::F32, ordinal::from_f32(number));
+        assert_eq!(spelt(2_097_152.0 + 0.25), "2097152.3");
+        assert_eq!(spelt(-2_097_152.0 - 0.25), "-2097152.3");
+        assert_eq!(spelt(1e20), "100000000000000000000");
+    }
+}

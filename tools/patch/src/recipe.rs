@@ -10,7 +10,7 @@ use crate::{Error, Hash, content, hash};
 pub(crate) struct Recipe {
     encoders: u32,
     folding: u32,
-    /// These matter only for characters that are newer than one side's, so they need not be equal.
+    /// These matter only for the few characters that changed in between, so they need not be equal.
     unicode: [u8; 2],
 }
 
