@@ -6,11 +6,11 @@
 mod layout;
 mod planes;
 
-use std::io::{self, Read};
+use std::io;
 
 use lorepack_format::{MAX_FILE_LEN, append_checksums, body_len};
 
-use crate::frame::window_log;
+use crate::frame;
 
 /// Rebuilds the new file from `old` and `delta`.
 ///
@@ -21,11 +21,7 @@ pub(crate) fn decode(old: Vec<u8>, delta: &[u8], new_body_len: u32) -> io::Resul
         return Err(io::ErrorKind::InvalidData.into());
     }
     let old = into_planes(old);
-    let mut decoder = zstd::Decoder::with_ref_prefix(delta, &old)?.single_frame();
-    decoder.window_log_max(window_log(old.len().saturating_add(new_body_len as usize)))?;
-
-    let mut new = Vec::new();
-    decoder.take(new_body_len.into()).read_to_end(&mut new)?;
+    let mut new = frame::decode_up_to(delta, &old, new_body_len as usize)?;
     planes::join(&mut new);
     append_checksums(&mut new);
     Ok(new)
