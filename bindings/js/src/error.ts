@@ -14,6 +14,7 @@ const CODES = [
   "BadQuery",
   "Misfit",
   "Internal",
+  "WrongPack",
 ] as const;
 
 export type ErrorCode = (typeof CODES)[number];

@@ -1,6 +1,6 @@
 export { type ErrorCode, PackError } from "./error.js";
 export type { Where } from "./filter.js";
-export { setWasm } from "./load.js";
+export { setUnpackWasm, setWasm } from "./load.js";
 export { bind, type Bytes, Pack } from "./pack.js";
 export type { Query, Tally } from "./query.js";
 export { isFallback, keyOf, type PackRecord, tableOf, type Unknown, type Value } from "./record.js";

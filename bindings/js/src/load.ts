@@ -1,40 +1,60 @@
-// Gets the WebAssembly module and a pack's files, from a server or, in Node, from the disk.
+// Gets the WebAssembly modules and a pack's files, from a server or, in Node, from the disk.
 
 import { PackError } from "./error.js";
 
 export type WasmSource = WebAssembly.Module | BufferSource | URL | string;
 
-let source: WasmSource | undefined;
-let compiling: Promise<WebAssembly.Module> | undefined;
+/** One of the package's WebAssembly modules. It is compiled at first use, and shared by all packs. */
+class WasmFile {
+  private source: WasmSource | undefined;
+  private compiling: Promise<WebAssembly.Module> | undefined;
+
+  constructor(
+    /** This is a function because a bundler can leave `import.meta.url` unusable. */
+    private readonly defaultUrl: () => URL,
+    /** The name of the public function that sets its source. */
+    private readonly setter: string,
+  ) {}
+
+  setSource(source: WasmSource): void {
+    this.source = source;
+    this.compiling = undefined;
+  }
+
+  module(): Promise<WebAssembly.Module> {
+    this.compiling ??= this.compile().catch((error: unknown) => {
+      // A failure is not cached, because the network may be back by the next attempt.
+      this.compiling = undefined;
+      throw error;
+    });
+    return this.compiling;
+  }
+
+  private async compile(): Promise<WebAssembly.Module> {
+    const wasm = this.source ?? this.defaultUrl();
+    if (wasm instanceof WebAssembly.Module) return wasm;
+    if (typeof wasm === "string" || wasm instanceof URL) {
+      const bytes = await read(toUrl(wasm), `; if a bundler has moved it, give its address to \`${this.setter}\``);
+      return WebAssembly.compile(bytes);
+    }
+    return WebAssembly.compile(wasm);
+  }
+}
+
+export const readerWasm = new WasmFile(() => new URL("lorepack.wasm", import.meta.url), "setWasm");
+export const unpackWasm = new WasmFile(() => new URL("lorepack-unpack.wasm", import.meta.url), "setUnpackWasm");
 
 /**
  * Sets where `lorepack.wasm` comes from. Call it if a bundler or a host does not keep that file
  * beside this package's scripts.
  */
 export function setWasm(wasm: WasmSource): void {
-  source = wasm;
-  compiling = undefined;
+  readerWasm.setSource(wasm);
 }
 
-/** Returns the compiled module. It is compiled once, and shared by all packs. */
-export function wasmModule(): Promise<WebAssembly.Module> {
-  if (compiling !== undefined) return compiling;
-  const wasm = source ?? new URL("lorepack.wasm", import.meta.url);
-  compiling = compile(wasm).catch((error: unknown) => {
-    // A failure is not cached, because the network may be back by the next attempt.
-    compiling = undefined;
-    throw error;
-  });
-  return compiling;
-}
-
-async function compile(wasm: WasmSource): Promise<WebAssembly.Module> {
-  if (wasm instanceof WebAssembly.Module) return wasm;
-  if (typeof wasm === "string" || wasm instanceof URL) {
-    const bytes = await read(toUrl(wasm), "; if a bundler has moved it, give its address to `setWasm`");
-    return WebAssembly.compile(bytes);
-  }
-  return WebAssembly.compile(wasm);
+/** Works like `setWasm` for `lorepack-unpack.wasm`, which only bundles need. */
+export function setUnpackWasm(wasm: WasmSource): void {
+  unpackWasm.setSource(wasm);
 }
 
 /**

@@ -1,7 +1,8 @@
 import { PACK_INFO, type Pointer, POINTER_SIZE, type Status, STR } from "./abi.js";
+import { type BundleFiles, unpackBundle } from "./bundle.js";
 import { PackError } from "./error.js";
 import { Folder, isBadFile } from "./folder.js";
-import { wasmModule } from "./load.js";
+import { read, readerWasm, toUrl } from "./load.js";
 import { Native } from "./native.js";
 import { Reader } from "./reader.js";
 import type { PackRecord } from "./record.js";
@@ -41,7 +42,7 @@ export class Pack {
    * language if that is among them, and otherwise in the first.
    */
   static async open(data: Bytes, ...languages: Bytes[]): Promise<Pack> {
-    const instance = await WebAssembly.instantiate(await wasmModule());
+    const instance = await WebAssembly.instantiate(await readerWasm.module());
     const native = new Native(instance);
     return withFiles(native, [data, ...languages], (files) => {
       const dataFile = native.u32(files);
@@ -66,7 +67,7 @@ export class Pack {
   private static async fetchFrom(folder: Folder, tags: string[]): Promise<Pack> {
     const downloads = tags.map(async (tag) => ({ tag, texts: await folder.texts(tag) }));
     // The module is not needed until `open`, but it can compile while the files download.
-    const [, data, languages] = await Promise.all([wasmModule(), folder.data(), Promise.all(downloads)]);
+    const [, data, languages] = await Promise.all([readerWasm.module(), folder.data(), Promise.all(downloads)]);
     let pack = await Pack.open(data);
 
     const firstTag = tags[0];
@@ -113,6 +114,62 @@ export class Pack {
       throw new PackError("BadFile", `text.${tag}.lore holds the language \`${found}\``);
     }
     return pack;
+  }
+
+  /**
+   * Opens the pack in a file from `lorepack bundle`, which is on a server or, in Node, on the disk.
+   * It starts in the default language if the bundle has that, and otherwise in its first.
+   */
+  static async loadBundle(file: URL | string): Promise<Pack> {
+    // The reader is not needed until `open`, but it can download and compile meanwhile.
+    const [files] = await Promise.all([unpackBundle(readBundle(file)), readerWasm.module()]);
+    return Pack.openUnpacked(files);
+  }
+
+  /** Works like `loadBundle`, from the bytes of a bundle. */
+  static async openBundle(bundle: Bytes): Promise<Pack> {
+    const [files] = await Promise.all([unpackBundle(copyOfBundle(bundle)), readerWasm.module()]);
+    return Pack.openUnpacked(files);
+  }
+
+  private static openUnpacked({ data, languages }: BundleFiles): Promise<Pack> {
+    if (!data) {
+      throw new PackError("WrongPack", "the bundle has only languages: add it to a pack with `loadLanguageBundle`");
+    }
+    return Pack.open(data, ...languages);
+  }
+
+  /**
+   * Returns the same data with the languages of a bundle, usually one from `lorepack bundle --no-data`.
+   * The new pack is in the bundle's first language. If the texts are for other data, the error's code
+   * is `WrongPack`.
+   */
+  async loadLanguageBundle(file: URL | string): Promise<Pack> {
+    const { languages } = await unpackBundle(readBundle(file));
+    return this.withUnpackedLanguages(languages);
+  }
+
+  /** Works like `loadLanguageBundle`, from the bytes of a bundle. */
+  async openLanguageBundle(bundle: Bytes): Promise<Pack> {
+    const { languages } = await unpackBundle(copyOfBundle(bundle));
+    return this.withUnpackedLanguages(languages);
+  }
+
+  private withUnpackedLanguages(languages: ArrayBuffer[]): Pack {
+    let pack: Pack | undefined;
+    try {
+      // A pack is in the language that was added last.
+      for (const texts of [...languages].reverse()) {
+        pack = (pack ?? this).withLanguageBytes(texts);
+      }
+    } catch (cause) {
+      if (!isBadFile(cause)) throw cause;
+      // Unpacking has checked each file's hash, so the texts are not damaged.
+      throw new PackError("WrongPack", "the bundle's languages are for another pack, or another version of it", {
+        cause,
+      });
+    }
+    return pack ?? this;
   }
 
   /** The tags of the languages whose files the pack has. */
@@ -248,6 +305,20 @@ function withFiles(native: Native, contents: Bytes[], open: (files: Pointer) => 
       native.c.lorepack_free(file);
     }
   }
+}
+
+/** Reads a bundle. As with a pack's files, a cached copy is used only if the server confirms it. */
+async function readBundle(file: URL | string): Promise<Uint8Array> {
+  const bytes = await read(toUrl(file), "", "no-cache");
+  return viewOf(bytes);
+}
+
+/** Copies a bundle out of its buffer, all of which would otherwise be sent to the worker. */
+function copyOfBundle(bundle: Bytes): Uint8Array {
+  if (typeof bundle === "string") {
+    throw new TypeError("expected a bundle's bytes; for an address, call `loadBundle` or `loadLanguageBundle`");
+  }
+  return viewOf(bundle).slice();
 }
 
 function viewOf(bytes: Bytes): Uint8Array {

@@ -63,3 +63,48 @@ test("the example searches the bestiary", async () => {
   await page.getByRole("searchbox").fill("いのしし");
   assert.deepEqual(await page.locator("mark").allTextContents(), ["イノシシ"]);
 });
+
+/** Loads English from a bundle and adds Japanese. It also counts the modules that ran in the page's own thread. */
+function loadBundles(page) {
+  return page.evaluate(async () => {
+    let unpackedInPage = 0;
+    const instantiate = WebAssembly.instantiate;
+    WebAssembly.instantiate = (module, imports) => {
+      // The reader has no imports.
+      if (imports) unpackedInPage++;
+      return instantiate(module, imports);
+    };
+    const { Pack } = await import("lorepack");
+    const english = await Pack.loadBundle("../packs/en.lorebundle");
+    const japanese = await english.loadLanguageBundle("../packs/ja.lorebundle");
+    const name = english.table("monster").get("sap-boar").name;
+    const code = await Pack.loadBundle("../packs/game/data.lore").catch((error) => error.code);
+    return { name, languages: japanese.languages, code, unpackedInPage };
+  });
+}
+
+const FROM_BUNDLES = { name: "Sap Boar", languages: ["en", "ja"], code: "BadFile" };
+
+test("bundles are unpacked in a worker", async () => {
+  const page = await examplePage();
+  assert.deepEqual(await loadBundles(page), { ...FROM_BUNDLES, unpackedInPage: 0 });
+});
+
+test("a page that forbids workers unpacks bundles itself", async () => {
+  const page = await examplePage();
+  await page.evaluate(() => {
+    const policy = document.createElement("meta");
+    policy.httpEquiv = "Content-Security-Policy";
+    policy.content = "worker-src 'none'";
+    document.head.append(policy);
+  });
+  assert.deepEqual(await loadBundles(page), { ...FROM_BUNDLES, unpackedInPage: 3 });
+});
+
+test("a page that loads no bundle downloads only the reader's module", async () => {
+  const page = await examplePage();
+  await page.getByText("7 monsters").waitFor();
+  const urls = await page.evaluate(() => performance.getEntriesByType("resource").map((entry) => entry.name));
+  const modules = urls.filter((url) => url.endsWith(".wasm")).map((url) => new URL(url).pathname);
+  assert.deepEqual(modules, ["/dist/lorepack.wasm"]);
+});
