@@ -68,6 +68,29 @@ pub enum Error {
     )]
     NoLanguage,
 
+    /// A text was formatted without one of its arguments.
+    #[error("the argument `{name}` is missing for the text {text:?}")]
+    #[non_exhaustive]
+    MissingArgument { name: String, text: String },
+
+    /// A text was given an argument that it cannot use.
+    #[error("the argument `{name}` must be {expected} for the text {text:?}")]
+    #[non_exhaustive]
+    WrongArgument {
+        name: String,
+        text: String,
+        expected: &'static str,
+    },
+
+    /// [`Text::form`](crate::Text::form) was asked of a message whose form no count alone chooses.
+    #[error("the text {text:?} depends on more than a count: format it instead")]
+    #[non_exhaustive]
+    NoForm { text: String },
+
+    /// A text was formatted whose pack has no plural forms and no rules.
+    #[error("the pack is from lorepack 0.1.0, and its texts cannot be formatted: build it again")]
+    NoMessages,
+
     /// The pack has no table with this name.
     #[error("there is no table `{name}`; {suggestion}")]
     #[non_exhaustive]

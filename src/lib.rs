@@ -31,11 +31,15 @@ pub mod typed;
 
 pub use error::{Error, QueryError, Result};
 pub use lorepack_format::blocks::Fingerprint;
+pub use lorepack_format::message::Argument;
 pub use lorepack_format::{EnumValue, Error as FileError, Fault, IntType, Variant};
 pub use query::{
     FieldFilter, Filter, IntoFilter, IntoPath, Operand, Plan, PlanStep, Prepared, Query, RecordSet,
     Rows, Tally, field, param,
 };
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+pub use read::Formatted;
 pub use read::{
     Field, FieldKind, FieldName, FileSizes, Fingerprints, FromValue, Key, List, Map, Mapping,
     Number, NumberField, Pack, Path, Record, Scalar, Selection, Table, Text, Value,

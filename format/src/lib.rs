@@ -20,6 +20,7 @@ pub mod fold;
 mod head;
 mod heap;
 mod kind;
+pub mod message;
 pub mod names;
 mod node;
 pub mod ordinal;

@@ -10,7 +10,7 @@ use std::borrow::Cow;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::OnceLock;
 
-use lorepack_format::blocks::{Folded, FoldedWalk, Grams, Joins, Suffixes, Words};
+use lorepack_format::blocks::{Folded, FoldedWalk, Grams, Joins, Messages, Suffixes, Words};
 use lorepack_format::dictionary::{Dictionary, Terms};
 use lorepack_format::fold::{self, Markup};
 use lorepack_format::{BlobWalk, Blobs, File, FileKind, FileWriter, Kind, Result};
@@ -142,6 +142,33 @@ impl<'p> Documents<'p> {
         documents.with_index(pack.data_file(), field.owner(), pack.folding_version())
     }
 
+    /// Returns the plural forms of `field` as documents, if it is a text that has any. Each holds all the
+    /// forms of the text that has the same number, as a document of aliases does.
+    pub fn of_forms(pack: &'p Pack, field: &'p Field) -> crate::Result<Option<Self>> {
+        let Kind::Text { column: number } = *field.stored_kind() else {
+            return Ok(None);
+        };
+        let language = pack.texts()?;
+        let column = language.column(number, field.rows().count())?;
+        let Some((messages, cache)) = column.messages_with_cache()? else {
+            return Ok(None);
+        };
+        if messages.forms.heap_len() == 0 {
+            return Ok(None);
+        }
+        let documents = Self {
+            originals: &messages.forms,
+            index: None,
+            markup: Some(&language.info.markup),
+            has_nulls: true,
+            cache,
+        };
+        let owner = number | Messages::FORMS_OWNER;
+        documents
+            .with_index(&language.file, owner, language.info.folding_version)
+            .map(Some)
+    }
+
     /// Adds the index that `file` has for `owner`, if it has one that can be used.
     #[inline]
     fn with_index(mut self, file: &File, owner: u32, folding_version: u32) -> crate::Result<Self> {
@@ -163,7 +190,7 @@ impl<'p> Documents<'p> {
     }
 
     /// Whether a document with this original text stands for a null. A null text or number is
-    /// stored as an empty text, and no other is empty. A null string has no document.
+    /// stored as an empty text, and a search finds no other empty text either. A null string has no document.
     pub fn is_null(&self, original: &[u8]) -> bool {
         self.has_nulls && original.is_empty()
     }

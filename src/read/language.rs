@@ -1,6 +1,8 @@
 //! One language's file, and the text columns in it.
 
-use lorepack_format::blocks::{LanguageInfo, PairingHash, SharedOrder, Texts, Values};
+use lorepack_format::blocks::{
+    LanguageInfo, Locale, Locales, Messages, PairingHash, SharedOrder, Texts, Values,
+};
 use lorepack_format::{File, FileKind};
 
 use super::documents::SearchCache;
@@ -15,6 +17,7 @@ pub(crate) struct Language {
     /// The file's identity, if it came from a folder.
     pub identity: Option<FileIdentity>,
     columns: Lazy<LazyVec<ColumnBlocks>>,
+    locales: Lazy<Locales>,
     /// The slot in which a search keeps the language's other spellings.
     pub search_cache: SearchCache,
 }
@@ -25,6 +28,7 @@ struct ColumnBlocks {
     ranks: Lazy<Option<Values>>,
     shared_order: Lazy<Option<SharedOrder>>,
     cache: DocumentCache,
+    messages: Lazy<Option<(Messages, DocumentCache)>>,
 }
 
 impl ColumnBlocks {
@@ -34,6 +38,7 @@ impl ColumnBlocks {
             ranks: Lazy::new(),
             shared_order: Lazy::new(),
             cache: DocumentCache::default(),
+            messages: Lazy::new(),
         })
     }
 }
@@ -52,6 +57,7 @@ impl Language {
             info,
             identity,
             columns: Lazy::new(),
+            locales: Lazy::new(),
             search_cache: SearchCache::default(),
         })
     }
@@ -62,6 +68,21 @@ impl Language {
     ) -> Result<Self> {
         let file = File::open("the language file".to_owned(), bytes, FileKind::Language)?;
         Self::open(file, shape, None)
+    }
+
+    /// Whether the file is from a release that kept no plural forms and no rules.
+    pub fn is_before_messages(&self) -> bool {
+        self.file.version() == 1
+    }
+
+    /// The rules of all its languages, and those of the one at `position` of its fallback chain.
+    #[inline]
+    pub fn locale(&self, position: u16) -> lorepack_format::Result<(&Locales, &Locale)> {
+        let locales = get_or_load(&self.locales, || self.file.required::<Locales>(0, ()))?;
+        match locales.chain.get(usize::from(position)) {
+            Some(locale) => Ok((locales, locale)),
+            None => Err(self.file.malformed("a text is in no language")),
+        }
     }
 
     /// Text column `number`, which must have `row_count` rows.
@@ -100,6 +121,30 @@ impl<'p> TextColumn<'p> {
     #[inline]
     pub fn texts(self) -> &'p Texts {
         &self.blocks.texts
+    }
+
+    #[inline]
+    pub(super) fn language(self) -> &'p Language {
+        self.language
+    }
+
+    /// Its compiled texts, if any has an argument.
+    #[inline]
+    pub(super) fn messages(self) -> lorepack_format::Result<Option<&'p Messages>> {
+        Ok(self.messages_with_cache()?.map(|(messages, _)| messages))
+    }
+
+    /// The same, and what a search keeps about their forms.
+    #[inline]
+    pub(super) fn messages_with_cache(
+        self,
+    ) -> lorepack_format::Result<Option<&'p (Messages, DocumentCache)>> {
+        let loaded = get_or_load(&self.blocks.messages, || {
+            let row_count = self.texts().originals.count();
+            let messages = self.language.file.optional(self.number, row_count);
+            messages.map(|found| Some((found?, DocumentCache::default())))
+        })?;
+        Ok(loaded.as_ref())
     }
 
     /// The value block of the texts' ranks, if the field is indexed.

@@ -25,6 +25,7 @@ mod select;
 mod serialize;
 mod sizes;
 mod table;
+mod text;
 mod value;
 mod verify;
 
@@ -49,9 +50,12 @@ pub use quote::quote_name;
 pub use record::{FieldName, Record};
 pub use scalar::Scalar;
 pub use select::Selection;
+#[cfg(feature = "serde")]
+pub use serialize::Formatted;
 pub use sizes::FileSizes;
 pub use table::Table;
-pub use value::{List, Text, Value};
+pub use text::Text;
+pub use value::{List, Value};
 
 /// The value in `cell`, which `load` provides at first use.
 ///

@@ -43,7 +43,9 @@ impl Pack {
             add_text_columns(table.root(), table.name(), &mut table_of_column);
         }
         FileSizes::of(&self.texts()?.file, |column| {
-            table_of_column.get(&column).copied()
+            table_of_column
+                .get(&(column & !blocks::Messages::FORMS_OWNER))
+                .copied()
         })
     }
 }

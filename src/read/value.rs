@@ -3,10 +3,10 @@
 use std::fmt;
 use std::ops::Range;
 
-use lorepack_format::blocks::{Row, TextState};
+use lorepack_format::blocks::Row;
 use lorepack_format::{EnumValue, Kind, ordinal};
 
-use crate::{Field, Map, Pack, Record, Result};
+use crate::{Field, Map, Pack, Record, Result, Text};
 
 /// The value of a field, whatever its type. It borrows from the pack.
 #[derive(Clone, Debug)]
@@ -42,16 +42,6 @@ pub enum Value<'p> {
     Unknown,
 }
 
-/// A translated text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Text<'p> {
-    /// The text exactly as it was written, markup included.
-    pub text: &'p str,
-    /// Whether it stands in for a missing translation.
-    pub is_fallback: bool,
-}
-
 impl<'p> Value<'p> {
     /// The value of `field` in `row`, which is one of the field's rows.
     #[inline]
@@ -75,13 +65,10 @@ impl<'p> Value<'p> {
                 }
             }
             Kind::Text { column } => {
-                let texts = pack.texts()?.column(*column, field.rows().count())?.texts();
-                match texts.state(row.index())? {
-                    TextState::Null => Self::Null,
-                    state => Self::Text(Text {
-                        text: texts.originals.text(row.index())?,
-                        is_fallback: state == TextState::Fallback,
-                    }),
+                let column = pack.texts()?.column(*column, field.rows().count())?;
+                match Text::read(column, row.index())? {
+                    Some(text) => Self::Text(text),
+                    None => Self::Null,
                 }
             }
             Kind::Enum { values } => {

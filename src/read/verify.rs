@@ -35,6 +35,12 @@ impl Pack {
             };
             let column = language.column(*column, field.rows().count())?;
             verify_documents(Documents::of(self, field)?)?;
+            if let Some(forms) = Documents::of_forms(self, field)? {
+                verify_documents(forms)?;
+            }
+            if !language.is_before_messages() {
+                verify_messages(column)?;
+            }
             verify_shared_order(column)?;
             verify_values(
                 &language.file,
@@ -245,6 +251,18 @@ fn verify_postings(lists: &PostingLists) -> lorepack_format::Result<()> {
     let mut walk = lists.walk();
     for index in 0..lists.count() {
         walk.get(index)?.append_to(&mut Vec::new())?;
+    }
+    Ok(())
+}
+
+fn verify_messages(column: TextColumn<'_>) -> Result<()> {
+    if let Some(messages) = column.messages()? {
+        messages.plural_entries()?;
+    }
+    for row in 0..column.texts().originals.count() {
+        if let Some(text) = super::Text::read(column, row)? {
+            text.verify()?;
+        }
     }
     Ok(())
 }

@@ -38,6 +38,7 @@ pub(super) struct PathSearcher<'s, 'p> {
     field: &'p Field,
     pub documents: Documents<'p>,
     allowed_documents: Option<&'s IdSet>,
+    is_of_aliases: bool,
 }
 
 impl<'s, 'p: 's> PathSearcher<'s, 'p> {
@@ -56,24 +57,29 @@ impl<'s, 'p: 's> PathSearcher<'s, 'p> {
             field: &path.field,
             documents: Documents::of(pack, &path.field)?,
             allowed_documents,
+            is_of_aliases: false,
         })
     }
 
-    /// A searcher for each field of the path's aliases. Such a document holds all the aliases of the
-    /// path's document that has the same number.
+    /// A searcher for each field of the path's aliases, and one for its plural forms. Such a document holds
+    /// all the aliases, or all the forms, of the path's document that has the same number.
     pub fn aliases(&self) -> impl Iterator<Item = Result<Self>> {
-        self.path.aliases.iter().map(|field| {
-            Ok(Self {
-                field,
-                documents: Documents::of(self.pack, field)?,
-                ..*self
-            })
-        })
+        let searcher = |field, documents| Self {
+            field,
+            documents,
+            is_of_aliases: true,
+            ..*self
+        };
+        let aliases = self.path.aliases.iter();
+        let of_aliases =
+            aliases.map(move |field| Ok(searcher(field, Documents::of(self.pack, field)?)));
+        let forms = Documents::of_forms(self.pack, self.field).transpose();
+        of_aliases.chain(forms.map(|forms| Ok(searcher(self.field, forms?))))
     }
 
     /// Whether it is one of those that [`aliases`](Self::aliases) gives.
     pub fn is_of_aliases(&self) -> bool {
-        !self.field.is(&self.path.field)
+        self.is_of_aliases
     }
 
     /// The documents that belong to a record which passes the filter, or `None` if all of them do.

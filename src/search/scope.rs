@@ -117,7 +117,11 @@ impl<'p> SearchScope<'p> {
 
     /// Whether a record can have more than one text to search.
     pub fn has_several_texts(&self) -> bool {
-        self.paths.len() > 1 || self.paths.iter().any(|path| path.has_several_texts())
+        self.paths.len() > 1
+            || self
+                .paths
+                .iter()
+                .any(|path| path.has_several_texts(self.table.pack))
     }
 
     /// Makes the searcher for one of this scope's paths.

@@ -4,8 +4,8 @@ use lorepack_format::Kind;
 
 use super::filter_cache::FilterCache;
 use crate::query::{IdSet, RecordSets};
-use crate::read::{Hop, Lazy, get_or_load};
-use crate::{Error, Field, Result, Table};
+use crate::read::{Documents, Hop, Lazy, get_or_load};
+use crate::{Error, Field, Pack, Result, Table};
 
 /// What the searches of one table share, in all languages.
 pub(super) struct TableState {
@@ -88,10 +88,12 @@ impl SearchPath {
         targets.any(|target| target == Some(table))
     }
 
-    /// Whether a record can have more than one text on this path, counting aliases.
-    pub fn has_several_texts(&self) -> bool {
+    /// Whether a record can have more than one text on this path, counting aliases and plural forms.
+    pub fn has_several_texts(&self, pack: &Pack) -> bool {
         let crosses_list = self.hops.iter().any(|hop| matches!(hop, Hop::Elements(_)));
-        crosses_list || !self.aliases.is_empty()
+        // If the forms cannot be read, searching them says so.
+        let has_forms = || matches!(Documents::of_forms(pack, &self.field), Ok(Some(_)));
+        crosses_list || !self.aliases.is_empty() || has_forms()
     }
 
     /// Whether the documents are numbers, which have no words to complete or to mistype.

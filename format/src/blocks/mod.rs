@@ -11,6 +11,8 @@ mod key_hash;
 mod keys;
 mod language;
 mod lists;
+mod locales;
+mod messages;
 mod rows;
 mod shared_order;
 mod spellings;
@@ -32,6 +34,8 @@ pub use key_hash::KeyHash;
 pub use keys::KeyIndex;
 pub use language::LanguageInfo;
 pub use lists::Lists;
+pub use locales::{Locale, Locales};
+pub use messages::Messages;
 pub use rows::{Row, Rows, Slot};
 pub use shared_order::SharedOrder;
 pub use spellings::{Spelling, Spellings};
@@ -57,7 +61,8 @@ pub fn describe(tag: Tag) -> Option<&'static str> {
         Lists::TAG => "lists",
         Strings::TAG => "strings",
         Values::TAG => "value blocks",
-        LanguageInfo::TAG => "language",
+        LanguageInfo::TAG | Locales::TAG => "language",
+        Messages::TAG => "messages",
         Texts::TAG => "texts",
         SharedOrder::TAG => "name order",
         Spellings::TAG => "other spellings",
@@ -78,6 +83,7 @@ pub fn is_about_a_field(tag: Tag) -> bool {
         BuiltLanguages::TAG,
         Fingerprints::TAG,
         LanguageInfo::TAG,
+        Locales::TAG,
         Spellings::TAG,
     ];
     describe(tag).is_some() && !about_the_file.contains(&tag)

@@ -7,11 +7,31 @@ use crate::{Blobs, Block, BlockReader, BlockWriter, Ints, Result, Tag};
 pub enum TextState {
     /// The row has no text.
     #[default]
-    Null = 0,
-    /// The text is in this language.
-    Own = 1,
-    /// The text is from a language that this one falls back on.
-    Fallback = 2,
+    Null,
+    /// The text is in the language at this position of the file's fallback chain. Its own is at 0.
+    In(u16),
+}
+
+impl TextState {
+    /// The text is in the file's own language.
+    pub const OWN: Self = Self::In(0);
+
+    /// The number that stands for it in a file.
+    pub fn code(self) -> u32 {
+        match self {
+            Self::Null => 0,
+            Self::In(position) => u32::from(position) + 1,
+        }
+    }
+
+    /// The state that `code` stands for.
+    #[inline]
+    pub fn of_code(code: u16) -> Self {
+        match code.checked_sub(1) {
+            Some(position) => Self::In(position),
+            None => Self::Null,
+        }
+    }
 }
 
 /// One row's text, for [`Texts::encode`].
@@ -37,7 +57,7 @@ impl Texts {
     /// Encodes the block.
     pub fn encode(entries: &[TextEntry<'_>]) -> BlockWriter {
         let mut block = BlockWriter::new(Self::TAG);
-        Ints::encode(&mut block, entries.iter().map(|entry| entry.state as u8));
+        Ints::encode(&mut block, entries.iter().map(|entry| entry.state.code()));
         Ints::encode(&mut block, entries.iter().map(|entry| entry.rank));
         let texts: Vec<&str> = entries.iter().map(|entry| entry.text).collect();
         Blobs::encode(&mut block, &texts);
@@ -47,9 +67,8 @@ impl Texts {
     /// Where the text of `row` comes from.
     #[inline]
     pub fn state(&self, row: u32) -> Result<TextState> {
-        const STATES: [TextState; 3] = [TextState::Null, TextState::Own, TextState::Fallback];
-        let state = self.states.id(row, STATES.len() as u32)?;
-        Ok(STATES[state as usize])
+        let code = self.states.id(row, u16::MAX.into())?;
+        Ok(TextState::of_code(code as u16))
     }
 
     /// The rank of the text of `row`, which is its ordinal, or `None` for null.

@@ -1,4 +1,4 @@
-//! Tags, colour codes and placeholders, which players do not see and so do not search for.
+//! Tags, colour codes, placeholders and the syntax of messages, which players do not see and so do not search for.
 //!
 //! A game lists its markup, and each entry has one of these forms:
 //!
@@ -10,11 +10,15 @@
 //! | `§?`, `<color_*>` | a [`Code`] |
 
 use std::borrow::Cow;
+use std::iter::Peekable;
+use std::vec;
 
 use memchr::{memchr_iter, memchr2, memchr3};
 
 use super::Normalizer;
 use super::code::Code;
+use super::message_syntax::{Syntax, syntax_of_message};
+use crate::message::syntax;
 
 /// The tags that most engines have, in either kind of bracket.
 const COMMON_TAGS: &str = "b i u s br color size font sprite img link url";
@@ -157,10 +161,16 @@ impl Markup {
     /// What a player sees of a text: the parts between its markup, and a space for each gap. Each
     /// part comes with its byte offset in `text`, and none is empty.
     pub fn shown<'t>(&self, text: &'t str) -> impl Iterator<Item = (usize, &'t str)> {
+        let may_have_markup = self.may_be_in(text.as_bytes());
+        let mut message_syntax = Vec::new();
+        if may_have_markup && syntax::is_message(text) {
+            message_syntax = syntax_of_message(text);
+        }
         ShownParts {
             markup: self,
             text,
-            may_have_markup: self.may_be_in(text.as_bytes()),
+            may_have_markup,
+            message_syntax: message_syntax.into_iter().peekable(),
             position: 0,
             gap: None,
         }
@@ -173,7 +183,7 @@ impl Markup {
                 .tag_at(text, b'<', b'>')
                 .or_else(|| self.colour_at(text)),
             b'[' => self.tag_at(text, b'[', b']'),
-            b'{' => placeholder_at(text),
+            b'{' => syntax::placeholder_len(text).map(|len| Token { len, is_gap: false }),
             _ => None,
         };
         if bracketed.is_some() {
@@ -258,6 +268,8 @@ struct ShownParts<'m, 't> {
     markup: &'m Markup,
     text: &'t str,
     may_have_markup: bool,
+    /// If the text is a message, what is left of its syntax.
+    message_syntax: Peekable<vec::IntoIter<Syntax>>,
     /// The offset up to which the text has been consumed.
     position: usize,
     /// The offset of a tag whose space is the next part to give.
@@ -266,20 +278,36 @@ struct ShownParts<'m, 't> {
 
 impl ShownParts<'_, '_> {
     /// The next markup from `position` on, and its offset.
-    fn next_token(&self) -> Option<(usize, Token)> {
+    fn next_token(&mut self) -> Option<(usize, Token)> {
         if !self.may_have_markup {
             return None;
         }
+        // A tag can have some of a message's syntax within it.
+        let position = self.position;
+        while self
+            .message_syntax
+            .next_if(|syntax| syntax.range.end <= position)
+            .is_some()
+        {}
+        let syntax = self.message_syntax.peek();
+
         let bytes = self.text.as_bytes();
+        let end = syntax.map_or(bytes.len(), |syntax| syntax.range.start.max(position));
         let is_opener = |byte: &u8| self.markup.is_opener[usize::from(*byte)];
-        let mut start = self.position;
-        loop {
-            start += bytes[start..].iter().position(is_opener)?;
+        let mut start = position;
+        while let Some(skipped) = bytes[start..end].iter().position(is_opener) {
+            start += skipped;
             if let Some(token) = self.markup.token_at(&bytes[start..]) {
                 return Some((start, token));
             }
             start += 1;
         }
+        let syntax = syntax?;
+        let token = Token {
+            len: syntax.range.end - end,
+            is_gap: syntax.is_gap,
+        };
+        Some((end, token))
     }
 }
 
@@ -308,21 +336,6 @@ impl<'t> Iterator for ShownParts<'_, 't> {
             }
         }
     }
-}
-
-/// Parses a placeholder such as `{count}`.
-fn placeholder_at(text: &[u8]) -> Option<Token> {
-    let name = prefix_while(&text[1..], |byte| {
-        byte.is_ascii_alphanumeric() || byte == b'_'
-    });
-    let name_end = 1 + name.len();
-    if name.is_empty() || text.get(name_end) != Some(&b'}') {
-        return None;
-    }
-    Some(Token {
-        len: name_end + 1,
-        is_gap: false,
-    })
 }
 
 fn is_tag_byte(byte: u8) -> bool {

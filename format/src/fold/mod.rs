@@ -18,6 +18,7 @@ mod chars;
 mod code;
 mod latin;
 mod markup;
+mod message_syntax;
 mod sources;
 
 use std::borrow::Cow;

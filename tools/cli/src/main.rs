@@ -9,6 +9,7 @@ mod language_files;
 mod output;
 mod sort_key;
 mod source;
+mod text_argument;
 
 use std::process::ExitCode;
 

@@ -23,6 +23,8 @@ pub enum Datum<'p> {
     Float(Float),
     /// A `string`, a text in one language, or a ref's string key.
     String(&'p str),
+    /// A plural entry in one language: what it reads as without arguments, which it serializes as, and its forms.
+    Plural(&'p str, Vec<&'p str>),
     /// An enum's value, or a name from the schema.
     Name(Cow<'p, str>),
     /// JSON text.
@@ -157,7 +159,10 @@ impl<'p> Datum<'p> {
             }
             Value::F64(number) => Self::Float(Float(number.to_bits())),
             Value::String(string) => Self::String(string),
-            Value::Text(text) => Self::String(text.text),
+            Value::Text(text) => match text.plural_forms()? {
+                forms if forms.is_empty() => Self::String(text.text),
+                forms => Self::Plural(text.text, forms),
+            },
             Value::Enum(variant) => Self::name(variant.name.as_str()),
             Value::Ref(target) => Self::key_of(target)?,
             Value::Json(text) => Self::Json(text),
@@ -198,7 +203,7 @@ impl Serialize for Datum<'_> {
             Self::Bool(value) => value.serialize(serializer),
             Self::Int(number) => number.serialize(serializer),
             Self::Float(float) => float.get().serialize(serializer),
-            Self::String(string) => string.serialize(serializer),
+            Self::String(string) | Self::Plural(string, _) => string.serialize(serializer),
             Self::Name(name) => name.serialize(serializer),
             Self::Json(text) => serde_json::from_str::<&RawValue>(text)
                 .map_err(S::Error::custom)?

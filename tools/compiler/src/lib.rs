@@ -24,6 +24,7 @@ mod files;
 mod grid;
 mod listings;
 mod manifest;
+mod messages;
 mod node;
 mod passes;
 mod paths;

@@ -4,9 +4,11 @@
 
 use std::fmt;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use arcstr::Substr;
 use foldhash::HashMap;
+use lorepack_writer::Plural;
 
 use crate::files::Place;
 use crate::quote::quoted;
@@ -25,6 +27,8 @@ pub(crate) enum Raw {
     /// Kept as written, so that a large integer never passes through a float.
     Number(Substr),
     String(Substr),
+    /// A catalog's plural entry. Anything but a text reads it as a string, which is one of its forms.
+    Plural(Arc<Plural>),
     /// Text whose type only the manifest knows. An empty cell is an absent value.
     Cell(Substr),
     SheetNumber(Box<SheetNumber>),
@@ -185,6 +189,17 @@ impl Node {
         }
     }
 
+    /// A plural entry, or an empty string if its forms make none.
+    pub fn plural(place: Place, plural: Option<Plural>) -> Self {
+        match plural {
+            Some(plural) => Self {
+                place,
+                raw: Raw::Plural(Arc::new(plural)),
+            },
+            None => Self::string(place, ""),
+        }
+    }
+
     pub fn array(place: Place, elements: Vec<Self>) -> Self {
         Self {
             place,
@@ -208,6 +223,7 @@ impl Node {
                 Shown::Digits | Shown::Unknown => Some(&sheet_number.digits),
             },
             Raw::Bool(text) => Some(text),
+            Raw::Plural(plural) => Some(plural.text()),
             _ => None,
         }
     }
@@ -241,6 +257,18 @@ impl Node {
             Raw::Error(CellError::Formula(error)) => Some(error),
             _ => self.unformatted_text().map(str::trim),
         }
+    }
+
+    pub fn as_plural(&self) -> Option<&Arc<Plural>> {
+        match &self.raw {
+            Raw::Plural(plural) => Some(plural),
+            _ => None,
+        }
+    }
+
+    /// Whether its format says that it is a string, which a cell leaves open.
+    pub fn is_string(&self) -> bool {
+        matches!(self.raw, Raw::String(_) | Raw::Plural(_))
     }
 
     pub fn is_null(&self) -> bool {
@@ -328,6 +356,7 @@ impl fmt::Display for Node {
             ),
             Raw::Error(CellError::Unclear(description)) => f.write_str(description),
             Raw::String(text) | Raw::Cell(text) => f.write_str(&quoted(text)),
+            Raw::Plural(plural) => f.write_str(&quoted(plural.text())),
             Raw::Array(elements) => write!(f, "a list of {}", elements.len()),
             Raw::Object(_) | Raw::Row(..) => f.write_str("an object"),
         }

@@ -6,6 +6,8 @@ use crate::files::Place;
 /// Something that looks like a mistake, but need not be one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum ProblemKind {
+    BadMessage,
+    BrokenTranslation,
     CutShort,
     Dangling,
     Heading,
@@ -19,6 +21,7 @@ pub(crate) enum ProblemKind {
     OtherVariant,
     Outdated,
     Overridden,
+    PluralCategory,
     RepeatedHeader,
     RepeatedId,
     SecretColumn,
@@ -36,6 +39,8 @@ impl ProblemKind {
     /// What diagnostics and `allow` call it.
     pub fn name(self) -> &'static str {
         match self {
+            Self::BadMessage => "bad-message",
+            Self::BrokenTranslation => "broken-translation",
             Self::CutShort => "cut-short",
             Self::Dangling => "dangling",
             Self::Heading => "heading",
@@ -49,6 +54,7 @@ impl ProblemKind {
             Self::OtherVariant => "other-variant",
             Self::Outdated => "outdated",
             Self::Overridden => "overridden",
+            Self::PluralCategory => "plural-category",
             Self::RepeatedHeader => "repeated-header",
             Self::RepeatedId => "repeated-id",
             Self::SecretColumn => "secret-column",
@@ -88,16 +94,19 @@ impl Owner {
         }
     }
 
-    /// The kinds that it can allow. The pack takes only those that can be warnings, since an error
-    /// must be allowed where it arises.
+    /// The kinds that it can allow. An error must be allowed where it arises, so the pack takes only
+    /// those that can be warnings, and those that a game with its own formatter has in every field.
     pub fn kinds(self) -> &'static [ProblemKind] {
         use ProblemKind::*;
         match self {
             Self::Pack => &[
+                BadMessage,
+                BrokenTranslation,
                 Heading,
                 IgnoredTag,
                 MissingCatalog,
                 NoRows,
+                PluralCategory,
                 RepeatedHeader,
                 RepeatedId,
                 StrayEscape,
@@ -140,8 +149,11 @@ impl Owner {
                 UnusedCatalog,
             ],
             Self::Field => &[
+                BadMessage,
+                BrokenTranslation,
                 IdleOperation,
                 OtherVariant,
+                PluralCategory,
                 SecretColumn,
                 Unsupplied,
                 Untranslated,

@@ -153,17 +153,27 @@ impl Report {
     }
 
     /// A warning, for something untidy that leaves the pack right.
-    pub fn warn(&mut self, mut problem: Problem, allowed: Allowed) {
-        let is_allowed_everywhere = self
-            .allowed_warnings
-            .is_some_and(|pack| pack.contains(problem.kind));
-        if !is_allowed_everywhere && !allowed.contains(problem.kind) {
+    pub fn warn(&mut self, problem: Problem, allowed: Allowed) {
+        self.warn_unless_allowed(problem, allowed, "to silence this");
+    }
+
+    /// A warning whose advice on `allow` starts with `purpose`.
+    pub fn warn_unless_allowed(&mut self, mut problem: Problem, allowed: Allowed, purpose: &str) {
+        if !self.allows(problem.kind, allowed) {
             problem.add_clause(&format!(
-                "to silence this, {}",
+                "{purpose}, {}",
                 problem.kind.how_to_allow(allowed.owner)
             ));
             self.add_problem(problem, Severity::Warning);
         }
+    }
+
+    /// Whether `kind` is among those `allowed`, or among those that the whole pack allows.
+    pub fn allows(&self, kind: ProblemKind, allowed: Allowed) -> bool {
+        allowed.contains(kind)
+            || self
+                .allowed_warnings
+                .is_some_and(|pack| pack.contains(kind))
     }
 
     /// A note, which never stops a build.

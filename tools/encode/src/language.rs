@@ -1,9 +1,54 @@
 //! Encodes the blocks of a language file from texts whose order is known.
 
-use lorepack_format::blocks::{LanguageInfo, TextEntry, TextState, Texts, Values};
+use lorepack_format::blocks::{LanguageInfo, Messages, TextEntry, TextState, Texts, Values};
+use lorepack_format::fold::Markup;
+use lorepack_format::message::{Compiled, PluralForms, compile, compile_plural};
 use lorepack_format::{BlockWriter, FileWriter};
 
-use crate::WHOLE_FILE;
+use crate::{Indexes, WHOLE_FILE, encode_index};
+
+/// The blocks of one text column.
+#[derive(Default)]
+pub struct ColumnBlocks {
+    /// Those of its ranked texts, and then those of their search index.
+    pub texts: Vec<BlockWriter>,
+    /// Those of its messages.
+    pub messages: Option<MessageBlocks>,
+}
+
+/// The blocks of a column in which some text has an argument.
+pub struct MessageBlocks {
+    programs: BlockWriter,
+    index_of_forms: Vec<BlockWriter>,
+}
+
+/// Compiles a column's `texts`, unless none has an argument. `plurals` has the rows that are plural
+/// entries, each with its forms.
+pub fn encode_messages(
+    texts: &[&str],
+    plurals: &[(usize, PluralForms<'_>)],
+    markup: &Markup,
+    indexes: Indexes,
+) -> Option<MessageBlocks> {
+    if plurals.is_empty() && texts.iter().all(|text| compile(text).is_empty()) {
+        return None;
+    }
+    let mut rows: Vec<Compiled> = texts.iter().map(|text| compile(text)).collect();
+    for (row, plural) in plurals {
+        rows[*row] = compile_plural(plural);
+    }
+
+    let forms: Vec<&str> = rows.iter().map(|row| row.forms.as_str()).collect();
+    let mut index_of_forms = Vec::new();
+    // Filters do not look at forms.
+    if indexes.is_indexed && indexes.is_searched && forms.iter().any(|forms| !forms.is_empty()) {
+        index_of_forms = encode_index(&forms, Some(markup), true);
+    }
+    Some(MessageBlocks {
+        programs: Messages::encode(&rows),
+        index_of_forms,
+    })
+}
 
 /// Encodes a column's texts with their ranks, and if it `is_indexed`, the index of those ranks.
 pub fn encode_ranked_texts(entries: &[TextEntry<'_>], is_indexed: bool) -> Vec<BlockWriter> {
@@ -24,22 +69,28 @@ fn text_ordinal(entry: &TextEntry<'_>) -> Option<u64> {
     }
 }
 
-/// Lays out a language file. `columns` has the blocks of each column by number: those of its ranked
-/// texts, and then those of its search index. Each of `shared_orders` comes with its column's number.
+/// Lays out a language file. `about_file` has its other blocks that are about no column, and `columns`
+/// is by number. Each of `shared_orders` comes with its column's number.
 pub fn language_file(
     info: &LanguageInfo,
-    spellings: Option<BlockWriter>,
-    columns: Vec<Vec<BlockWriter>>,
+    about_file: impl IntoIterator<Item = BlockWriter>,
+    columns: Vec<ColumnBlocks>,
     shared_orders: Vec<(u32, BlockWriter)>,
 ) -> FileWriter {
     let mut file = FileWriter::default();
     file.add(WHOLE_FILE, info.encode());
-    if let Some(block) = spellings {
+    for block in about_file {
         file.add(WHOLE_FILE, block);
     }
-    for (number, blocks) in (0..).zip(columns) {
-        for block in blocks {
+    for (number, column) in (0..).zip(columns) {
+        for block in column.texts {
             file.add(number, block);
+        }
+        if let Some(messages) = column.messages {
+            file.add(number, messages.programs);
+            for block in messages.index_of_forms {
+                file.add(number | Messages::FORMS_OWNER, block);
+            }
         }
     }
     for (number, block) in shared_orders {

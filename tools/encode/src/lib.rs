@@ -14,7 +14,9 @@ mod threads;
 
 pub use columns::{Cells, Column, Indexes, Table};
 pub use data::{EncodedTable, data_file, encode_table};
-pub use language::{encode_ranked_texts, language_file};
+pub use language::{
+    ColumnBlocks, MessageBlocks, encode_messages, encode_ranked_texts, language_file,
+};
 pub use substring::encode_index;
 pub use threads::{ensure_thread_pool, with_threads};
 

@@ -46,7 +46,7 @@ fn text_entry(text: &str) -> TextEntry<'_> {
         return TextEntry::default();
     }
     TextEntry {
-        state: TextState::Own,
+        state: TextState::OWN,
         text,
         rank: 0,
     }

@@ -1,5 +1,6 @@
 //! Checks values against their types, and converts them to cells.
 
+use lorepack_format::message::EMPTY_TEXT;
 use lorepack_format::{Kind, NodeDef, Variant, ordinal};
 use lorepack_suggest::suggest;
 use serde_json::value::RawValue;
@@ -7,6 +8,7 @@ use serde_json::value::RawValue;
 use crate::aliases::join_aliases;
 use crate::cell::Cell;
 use crate::layout::{TableLayout, input_kind, variant_positions};
+use crate::plural::Translation;
 use crate::schema::Schema;
 use crate::texts::TextStore;
 use crate::value::Value;
@@ -58,10 +60,18 @@ impl Converter<'_> {
             (Kind::Text { .. }, value) if self.table.is_alias(node.number) => {
                 self.convert_aliases(value)
             }
-            (Kind::Text { .. }, Value::Text(translations)) => self.convert_text(node, translations),
+            (Kind::Text { .. }, Value::Text(texts)) => {
+                let translations = texts
+                    .into_iter()
+                    .map(|(tag, text)| (tag, Translation::Text(text)));
+                self.convert_text(node, translations)
+            }
+            (Kind::Text { .. }, Value::Translations(translations)) => {
+                self.convert_text(node, translations)
+            }
             (Kind::Text { .. }, Value::String(text)) => {
                 let tag = self.schema.default_language.clone();
-                self.convert_text(node, vec![(tag, text)])
+                self.convert_text(node, [(tag, Translation::Text(text))])
             }
             // A list that is left out is empty.
             (Kind::List { .. }, Value::Null) => Ok(Cell::Children(Box::default())),
@@ -168,15 +178,22 @@ impl Converter<'_> {
     fn convert_text(
         &mut self,
         node: &NodeDef,
-        translations: Vec<(String, String)>,
+        translations: impl IntoIterator<Item = (String, Translation)>,
     ) -> Result<Cell, Mismatch> {
         let mut by_language = vec![String::new(); self.schema.languages.len()];
-        for (tag, text) in translations {
+        let mut plurals = Vec::new();
+        for (tag, translation) in translations {
             let language = self.find_language(&tag)?;
             if !by_language[language].is_empty() {
                 return Err(Mismatch::new(format!("two texts in `{tag}`"), "one"));
             }
-            by_language[language] = text;
+            match translation {
+                Translation::Text(text) => by_language[language] = text,
+                Translation::Plural(plural) => {
+                    by_language[language] = plural.text().to_owned();
+                    plurals.push((language, plural));
+                }
+            }
         }
 
         let is_missing = |&language: &usize| by_language[language].is_empty();
@@ -184,7 +201,11 @@ impl Converter<'_> {
             let expected = format!("a text in `{}`", self.schema.default_language);
             return Err(Mismatch::new("none", expected));
         }
-        Ok(Cell::Text(self.texts.push(&by_language)))
+        let id = self.texts.push(&by_language);
+        for (language, plural) in plurals {
+            self.texts.set_plural(id, language, plural);
+        }
+        Ok(Cell::Text(id))
     }
 
     /// Converts a text, or a list of texts, to one text that has all the entries of each language.
@@ -200,6 +221,16 @@ impl Converter<'_> {
                 Value::String(entries) => by_language[self.default_chain[0]].push(entries),
                 Value::Text(translations) => {
                     for (tag, entries) in translations {
+                        by_language[self.find_language(&tag)?].push(entries);
+                    }
+                }
+                Value::Translations(translations) => {
+                    for (tag, translation) in translations {
+                        let entries = match translation {
+                            Translation::Text(text) if text == EMPTY_TEXT => continue,
+                            Translation::Text(text) => text,
+                            Translation::Plural(plural) => plural.text().to_owned(),
+                        };
                         by_language[self.find_language(&tag)?].push(entries);
                     }
                 }

@@ -39,6 +39,7 @@ mod encode;
 mod error;
 mod layout;
 mod link;
+mod plural;
 mod projection;
 mod schema;
 mod texts;
@@ -48,7 +49,11 @@ pub use builder::{Builder, MAX_RECORDS};
 pub use error::Error;
 pub use lorepack_folder::{Error as FolderError, PackFiles};
 pub use lorepack_format::fold::Markup;
+pub use lorepack_format::message::Category as PluralCategory;
 pub use lorepack_format::{EnumValue, IntType};
+#[doc(hidden)]
+pub use plural::{LanguageRules, USUAL_COUNTS};
+pub use plural::{Plural, PluralRule, PluralRuleError, Translation};
 pub use schema::tags::language_of_country;
 pub use schema::{
     Alias, Enum, Field, Language, Schema, SchemaProblem, Struct, Subject, Table, Type, TypeError,

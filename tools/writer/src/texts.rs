@@ -4,6 +4,11 @@
 //! an allocation for each translation. It also lets the records be freed before the language files
 //! are encoded, and each buffer as soon as the files that need it are done.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::Plural;
+
 /// The number of a text, in the order of insertion. It is the same in every language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct TextId(usize);
@@ -39,11 +44,17 @@ impl TextStore {
         id
     }
 
+    /// Makes the translation of a text in `language` a plural entry.
+    pub fn set_plural(&mut self, id: TextId, language: usize, plural: Arc<Plural>) {
+        self.languages[language].plurals.insert(id, plural);
+    }
+
     /// Removes all but the first `text_count` texts.
     pub fn truncate(&mut self, text_count: usize) {
         for language in &mut self.languages {
             language.buffer.truncate(language.start_of(text_count));
             language.ends.truncate(text_count);
+            language.plurals.split_off(&TextId(text_count));
         }
         self.text_count = text_count;
     }
@@ -59,12 +70,22 @@ pub(crate) struct Translations {
     buffer: String,
     /// The offset in `buffer` at which each text ends.
     ends: Vec<usize>,
+    plurals: BTreeMap<TextId, Arc<Plural>>,
 }
 
 impl Translations {
     /// The translation of a text, which is empty if this language has none.
     pub fn get(&self, TextId(index): TextId) -> &str {
         &self.buffer[self.start_of(index)..self.ends[index]]
+    }
+
+    /// Its forms, if it is a plural entry.
+    pub fn plural(&self, id: TextId) -> Option<&Plural> {
+        self.plurals.get(&id).map(Arc::as_ref)
+    }
+
+    pub fn has_plurals(&self) -> bool {
+        !self.plurals.is_empty()
     }
 
     fn start_of(&self, index: usize) -> usize {

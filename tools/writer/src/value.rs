@@ -1,5 +1,7 @@
 use std::fmt;
 
+use crate::Translation;
+
 /// A record, or the value of one of its fields. The field's type says how it is interpreted.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -18,6 +20,8 @@ pub enum Value {
     /// For a `text`: pairs of a language's tag and the text in it. Other languages fall back.
     /// Only an [alias field](crate::Field::alias_of) can have a language more than once.
     Text(Vec<(String, String)>),
+    /// Likewise, for a `text` that is a plural entry in some language.
+    Translations(Vec<(String, Translation)>),
     /// For a list. A record or a struct can also be given this way, with its fields in order and
     /// without its backrefs.
     List(Vec<Value>),
@@ -61,7 +65,7 @@ impl fmt::Display for Value {
             Self::Int(value) => write!(f, "{value}"),
             Self::Float(value) => write!(f, "{value:?}"),
             Self::String(value) => write!(f, "{value:?}"),
-            Self::Text(_) => f.write_str("a text"),
+            Self::Text(_) | Self::Translations(_) => f.write_str("a text"),
             Self::List(elements) => write!(f, "a list of {}", elements.len()),
             Self::Record(_) => f.write_str("a record"),
         }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use anstyle::{AnsiColor, Style};
-use lorepack::{Selection, Value};
+use lorepack::{Formatted, Selection, Value};
 
 use super::json::to_json;
 use super::printable;
@@ -49,10 +49,25 @@ impl Cell {
     }
 
     /// Shows scalars as they are, and lists and structs as JSON.
-    pub fn from_selection(selection: &Selection<'_>) -> Result<Self, Failure> {
-        match selection {
-            Selection::One(value) => Self::from_value(value),
-            _ => Ok(Self::Text(to_json(selection)?)),
+    pub fn from_selection(value: &Selection<'_>) -> Result<Self, Failure> {
+        Self::from_formatted(Formatted {
+            value,
+            arguments: None,
+        })
+    }
+
+    /// Likewise, with each text formatted if there are arguments.
+    pub fn from_formatted(selection: Formatted<'_, Selection<'_>>) -> Result<Self, Failure> {
+        match (selection.value, selection.arguments) {
+            (Selection::One(Value::Text(text)), Some(arguments)) => {
+                Ok(Self::Text(text.format(arguments)?))
+            }
+            (
+                Selection::One(Value::Struct(_) | Value::List(_) | Value::Map(_))
+                | Selection::Many(_),
+                _,
+            ) => Ok(Self::Text(to_json(&selection)?)),
+            (Selection::One(value), _) => Self::from_value(value),
         }
     }
 

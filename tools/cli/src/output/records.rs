@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 use std::io::Write;
 
-use lorepack::{Path, Record, Selection, Table};
+use lorepack::{Argument, Formatted, Path, Record, Selection, Table};
 use lorepack_format::names::POSITION;
 use serde::{Serialize, Serializer};
 
 use super::{Cell, Format, Grid, stdout, write_csv, write_json_array, write_json_lines};
 use crate::failure::Failure;
+use crate::text_argument::TextArgument;
 
 #[derive(clap::Args)]
 pub struct RecordOptions {
@@ -18,6 +19,9 @@ pub struct RecordOptions {
     /// Print these paths instead of every field
     #[arg(long, value_name = "PATH,...", value_delimiter = ',')]
     select: Vec<String>,
+    /// Format the texts with this argument; a plural entry's count is n
+    #[arg(long = "arg", value_name = "NAME=VALUE")]
+    arguments: Vec<TextArgument>,
     /// How to print
     #[arg(long, default_value = "table")]
     pub format: Format,
@@ -34,19 +38,43 @@ pub enum Cardinality {
 struct Line<'a> {
     names: &'a [&'a str],
     values: Vec<Selection<'a>>,
+    /// Without any, texts are printed as they are written.
+    arguments: Option<&'a [(&'a str, Argument<'a>)]>,
 }
 
 impl<'a> Line<'a> {
-    fn read(record: Record<'a>, names: &'a [&'a str], paths: &[Path]) -> Result<Self, Failure> {
+    fn read(
+        record: Record<'a>,
+        names: &'a [&'a str],
+        paths: &[Path],
+        arguments: &'a [(&'a str, Argument<'a>)],
+    ) -> Result<Self, Failure> {
         let mut values = Vec::with_capacity(paths.len());
         for path in paths {
             values.push(record.select(path)?);
         }
-        Ok(Self { names, values })
+        let arguments = Some(arguments).filter(|arguments| !arguments.is_empty());
+        let line = Self {
+            names,
+            values,
+            arguments,
+        };
+        // A missing argument must not leave half a record printed.
+        if arguments.is_some() {
+            line.cells()?;
+        }
+        Ok(line)
+    }
+
+    fn formatted(&self) -> impl Iterator<Item = Formatted<'_, Selection<'_>>> {
+        let arguments = self.arguments;
+        self.values
+            .iter()
+            .map(move |value| Formatted { value, arguments })
     }
 
     fn cells(&self) -> Result<Vec<Cell>, Failure> {
-        self.values.iter().map(Cell::from_selection).collect()
+        self.formatted().map(Cell::from_formatted).collect()
     }
 
     /// A grid with a row for each field, which is easier to read than one wide row.
@@ -61,7 +89,7 @@ impl<'a> Line<'a> {
 
 impl Serialize for Line<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.names.iter().zip(&self.values))
+        serializer.collect_map(self.names.iter().zip(self.formatted()))
     }
 }
 
@@ -77,7 +105,14 @@ impl RecordOptions {
         for name in &names {
             paths.push(table.path(name)?);
         }
-        let lines = records.map(|record| Line::read(record?, &names, &paths));
+        // Of two with one name, the later counts.
+        let arguments: Vec<_> = self
+            .arguments
+            .iter()
+            .rev()
+            .map(TextArgument::as_pair)
+            .collect();
+        let lines = records.map(|record| Line::read(record?, &names, &paths, &arguments));
 
         let mut out = stdout();
         match (self.format, cardinality) {

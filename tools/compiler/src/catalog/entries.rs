@@ -3,9 +3,12 @@
 //! The languages have much the same addresses. So each address is kept and hashed once, and gets a
 //! number by which every language finds its entry.
 
+use std::sync::Arc;
+
 use foldhash::fast::RandomState;
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
+use lorepack_writer::Plural;
 
 use super::{Address, Entry};
 
@@ -72,6 +75,14 @@ impl Entries {
             None => language.position(*language.written_as.get(&address)?)?,
         };
         Some(&language.entries[position])
+    }
+
+    /// The forms of the id at `address`, if it is a plural entry in some language.
+    pub fn id_forms(&self, address: AddressId) -> Option<&Arc<Plural>> {
+        let entries = (0..self.languages.len()).filter_map(|language| self.get(language, address));
+        entries
+            .flat_map(Entry::layers)
+            .find_map(|entry| entry.id_forms.as_ref())
     }
 
     /// Every entry of every file, with its language and its address.

@@ -11,8 +11,10 @@ mod unmatched;
 
 use std::cell::Cell;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use arcstr::ArcStr;
+use lorepack_writer::Plural;
 
 pub(crate) use entries::Entries;
 use provenance::Provenance;
@@ -49,6 +51,10 @@ pub(crate) struct Entry {
     pub place: Place,
     /// Never empty.
     pub text: Option<Node>,
+    /// Whether it has an empty string, in a format that would leave out a text that is missing.
+    pub is_empty_string: bool,
+    /// Its id with that id's plural, if it is a plural entry.
+    pub id_forms: Option<Arc<Plural>>,
     /// A fuzzy translation.
     pub draft: Option<Box<Node>>,
     /// If an export wrote it, for what.
@@ -65,6 +71,10 @@ impl Entry {
         let is_filled = |node: &Node| !node.is_null() && node.text() != Some("");
         Self {
             place,
+            is_empty_string: text
+                .as_ref()
+                .is_some_and(|text| text.is_string() && !is_filled(text)),
+            id_forms: None,
             text: text.filter(is_filled),
             draft: draft.filter(is_filled).map(Box::new),
             provenance: None,
@@ -79,12 +89,19 @@ impl Entry {
         std::iter::successors(Some(self), |entry| entry.under.as_deref())
     }
 
-    /// Whether it was exported for another text than `source`.
-    fn is_outdated(&self, source: Option<&str>) -> bool {
-        self.provenance
-            .as_ref()
-            .zip(source)
-            .is_some_and(|(provenance, source)| !provenance.is_for(source))
+    /// Whether it was exported for another source text than the subject has now.
+    fn is_outdated(&self, subject: &Subject<'_>) -> bool {
+        let (Some(provenance), Some(source)) = (&self.provenance, subject.source) else {
+            return false;
+        };
+        // A PO file records a plural entry by its id, and a sheet by all its forms.
+        let is_for_forms = || {
+            subject
+                .source_forms
+                .as_deref()
+                .is_some_and(|forms| provenance.is_for(forms))
+        };
+        !provenance.is_for(source) && !is_for_forms()
     }
 }
 

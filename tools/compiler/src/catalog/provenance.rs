@@ -15,11 +15,11 @@
 //! It is a translator's comment, because `msgmerge` leaves those with the translation, whereas it
 //! takes the `#.` comments from the newer file.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use super::Entry;
 use crate::encodings::with_line_feeds;
-use crate::node::Node;
 use crate::source::gettext::SOURCE_MARK;
 
 pub(crate) const SOURCE: &str = "source";
@@ -185,21 +185,19 @@ pub(crate) struct Revision {
 }
 
 impl Revision {
-    /// For the translation `text`, from its version beside the row and its `entries` in a catalog.
+    /// For the translation `text`, from its version beside the row and those of its entries in a catalog.
     pub fn new<'e>(
         text: Option<&str>,
         beside_row: Option<&str>,
-        entries: impl Iterator<Item = &'e Entry>,
+        in_catalogs: impl Iterator<Item = (&'e Entry, Cow<'e, str>)>,
     ) -> Self {
         let mut revision = Self {
             text: text.map(TextHash::of),
             row: beside_row.map(TextHash::of),
             ..Self::default()
         };
-        for entry in entries {
-            let Some(version) = entry.text.as_ref().and_then(Node::text) else {
-                continue;
-            };
+        for (entry, version) in in_catalogs {
+            let version = &*version;
             if revision.had_in_catalog(version) {
                 continue;
             }

@@ -5,8 +5,14 @@
 //! of what it stands over, so the two are merged three ways: whichever has changed since the export
 //! wins, and it is an error if both have.
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use lorepack_writer::Plural;
+
 use super::Entry;
 use crate::encodings::with_line_feeds;
+use crate::messages::{Language, Wording};
 use crate::node::Node;
 use crate::problem::{Problem, ProblemKind};
 use crate::report::Report;
@@ -15,6 +21,8 @@ use crate::report::Report;
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Resolved<'n> {
     pub text: Option<&'n Node>,
+    /// The forms of `text`, from whichever of the versions that agree with it has them.
+    pub plural: Option<&'n Arc<Plural>>,
     /// A fuzzy or outdated translation, which is not to be shown.
     pub draft: Option<&'n Node>,
     /// Whether `text` is what the row itself says.
@@ -29,12 +37,34 @@ pub(crate) struct Subject<'a> {
     pub label: &'a str,
     /// What it says now in the default language, if an entry can be outdated.
     pub source: Option<&'a str>,
+    /// The same with all its forms, if it is a plural entry.
+    pub source_forms: Option<String>,
+    /// The language of the translation.
+    pub language: &'a Language,
+}
+
+impl Subject<'_> {
+    fn in_full<'n>(&self, version: &'n Node) -> Cow<'n, str> {
+        Wording::of(version).in_full(self.language)
+    }
+
+    /// A plural entry agrees with a string that has just what it reads as, or all its forms.
+    fn is_same(&self, a: &Node, b: &Node) -> bool {
+        let is_same_in_full =
+            || with_line_feeds(&self.in_full(a)) == with_line_feeds(&self.in_full(b));
+        match (a.as_plural(), b.as_plural()) {
+            (None, None) => is_same_text(a, b),
+            (Some(_), Some(_)) => is_same_in_full(),
+            _ => is_same_text(a, b) || is_same_in_full(),
+        }
+    }
 }
 
 impl<'n> Resolved<'n> {
     pub fn beside_row(text: Option<&'n Node>) -> Self {
         Self {
             text,
+            plural: text.and_then(Node::as_plural),
             draft: None,
             is_from_row: text.is_some(),
             is_up_to_date: false,
@@ -53,7 +83,7 @@ impl<'n> Resolved<'n> {
             let is_used = match &entry.text {
                 Some(text) => {
                     let is_kept =
-                        |kept: Option<&Node>| kept.is_some_and(|kept| is_same_text(kept, text));
+                        |kept: Option<&Node>| kept.is_some_and(|kept| subject.is_same(kept, text));
                     is_kept(self.text) || is_kept(self.draft)
                 }
                 None => true,
@@ -82,7 +112,7 @@ impl<'n> Resolved<'n> {
             self.drop_predecessor(entry, subject);
             return;
         };
-        if entry.is_outdated(subject.source) {
+        if entry.is_outdated(subject) {
             let message = format!(
                 "{}: the source text has changed since this was exported, so it counts as fuzzy; export it again",
                 subject.label
@@ -100,10 +130,12 @@ impl<'n> Resolved<'n> {
         let Some(below) = self.text else {
             report_cleared_row(entry, text, subject, report);
             self.text = Some(text);
+            self.plural = text.as_plural();
             self.is_up_to_date = entry.provenance.is_some();
             return;
         };
-        if is_same_text(below, text) {
+        if subject.is_same(below, text) {
+            self.plural = self.plural.or(text.as_plural());
             self.is_up_to_date |= entry.provenance.is_some();
             return;
         }
@@ -115,13 +147,17 @@ impl<'n> Resolved<'n> {
         let is_conflict = match revision {
             None => self.is_from_row,
             // A tool such as msgmerge has put the comments of a new export on an old entry.
-            Some(revision) if revision.had_replaced(text.cell_text()) => true,
-            Some(revision) if self.is_from_row && revision.had_in_row(below.cell_text()) => false,
-            Some(revision) if !self.is_from_row && revision.had_in_catalog(below.cell_text()) => {
+            Some(revision) if revision.had_replaced(&subject.in_full(text)) => true,
+            Some(revision) if self.is_from_row && revision.had_in_row(&subject.in_full(below)) => {
+                false
+            }
+            Some(revision)
+                if !self.is_from_row && revision.had_in_catalog(&subject.in_full(below)) =>
+            {
                 false
             }
             // Only the text below has changed since the export.
-            Some(revision) if revision.exported(text.cell_text()) => return,
+            Some(revision) if revision.exported(&subject.in_full(text)) => return,
             Some(_) => true,
         };
         if is_conflict {
@@ -138,6 +174,7 @@ impl<'n> Resolved<'n> {
             );
         }
         self.text = Some(text);
+        self.plural = text.as_plural();
         self.is_from_row = false;
         self.is_up_to_date = entry.provenance.is_some();
     }
@@ -152,15 +189,16 @@ impl<'n> Resolved<'n> {
         let Some(doubted) = entry.text.as_ref().or(entry.draft.as_deref()) else {
             return;
         };
-        let is_predecessor =
-            is_same_text(below, doubted) || provenance.revision.had_in_catalog(below.cell_text());
+        let is_predecessor = subject.is_same(below, doubted)
+            || provenance.revision.had_in_catalog(&subject.in_full(below));
         // Only a translator who marks an exported text as fuzzy overrules a review in the later
         // file.
         let is_marked_by_translator =
-            provenance.revision.exported(below.cell_text()) && !entry.is_outdated(subject.source);
+            provenance.revision.exported(&subject.in_full(below)) && !entry.is_outdated(subject);
         let is_reviewed_since = self.is_up_to_date && !is_marked_by_translator;
         if is_predecessor && !self.is_from_row && !is_reviewed_since {
             self.text = None;
+            self.plural = None;
         }
     }
 }

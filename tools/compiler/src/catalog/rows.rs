@@ -15,6 +15,7 @@ use crate::quote::quoted;
 use crate::report::Report;
 use crate::scalar::read_string;
 use crate::source::gettext::COMMENTS;
+use crate::source::plural_rows::CONTEXT_COLUMN;
 use crate::source::{CONTEXT, FUZZY, ID, Loader, ROW_NAME, Row, typos};
 
 impl Catalog {
@@ -36,6 +37,7 @@ impl Catalog {
             .map(str::to_owned)
             .collect();
         let mut wanted = entry_paths.clone();
+        wanted.push(CONTEXT_COLUMN.to_owned());
         if source.text.is_none() {
             wanted.extend([SOURCE, WHERE, REVISION].map(str::to_owned));
         }
@@ -58,6 +60,8 @@ impl Catalog {
             rows.iter()
                 .any(|row| !matches!(row.find(path), Found::Absent))
         };
+        let is_of_godot = source.context.is_none() && !has(CONTEXT) && has(CONTEXT_COLUMN);
+        let context = if is_of_godot { CONTEXT_COLUMN } else { context };
         let text = batch
             .texts
             .iter()
@@ -142,6 +146,7 @@ impl Catalog {
             return;
         };
         let tidy = Address::new(&address.context, tidy_id);
+        let id_forms = row.find(id).value().and_then(Node::as_plural);
         for (language, path) in &batch.texts {
             let text = value_at(row, path, report);
             let fuzzy = value_at(row, FUZZY, report).filter(|_| batch.texts.len() == 1);
@@ -152,6 +157,7 @@ impl Catalog {
                 batch.source.allowed,
             );
             entry.provenance = provenance(row, &address.id).map(Box::new);
+            entry.id_forms = id_forms.cloned();
             if tidy != address {
                 self.entries
                     .add_alias(*language, tidy.clone(), address.clone());
@@ -164,10 +170,11 @@ impl Catalog {
         &mut self,
         language: usize,
         address: Address,
-        entry: Entry,
+        mut entry: Entry,
         format: Option<Format>,
         report: &mut Report,
     ) {
+        entry.is_empty_string &= format.is_some_and(Format::is_document);
         self.entries
             .add(language, address, entry, |id, kept, repeat| {
                 settle_repeat(id, kept, repeat, format, report)

@@ -137,7 +137,7 @@ impl CatalogFile {
                     top
                 };
                 let texts = values_within(None, holder);
-                let is_string = |text: &&Row| matches!(text.node.raw, Raw::String(_) | Raw::Null);
+                let is_string = |text: &&Row| text.node.is_string() || text.node.is_null();
                 // A text such as `10` or `No` is not always written as a string.
                 if 10 * texts.iter().filter(is_string).count() < 9 * texts.len() {
                     return None;

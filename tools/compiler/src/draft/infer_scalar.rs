@@ -120,7 +120,7 @@ fn list_or_string(field: &mut Field, values: &[&Node], habits: Habits, depth: us
 /// For a column of strings that was probably meant to hold numbers, says what keeps it from that.
 fn why_not_numbers(values: &[&Node]) -> Option<String> {
     let is_number = |value: &Node, decimal_mark| {
-        let is_quoted = matches!(value.raw, Raw::String(_));
+        let is_quoted = value.is_string();
         !is_quoted && ScalarType::F64.read(value, decimal_mark, None).is_ok()
     };
     let words: Vec<_> = values
@@ -223,7 +223,7 @@ fn is_written_as_string(value: &Node, habits: Habits) -> bool {
         unsigned,
         [b'0', b'0'..=b'9' | b'x' | b'X' | b'o' | b'b', ..]
     );
-    if is_padded || matches!(value.raw, Raw::String(_)) {
+    if is_padded || value.is_string() {
         return true;
     }
     let is_pair =

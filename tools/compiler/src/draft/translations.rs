@@ -10,7 +10,7 @@ use super::vocabulary::{
 };
 use super::{joins, names, search};
 use crate::manifest::LANGUAGE_MARK;
-use crate::node::{Node, Raw};
+use crate::node::Node;
 
 /// A string with this many words is prose, whatever its column is called.
 const MIN_PROSE_WORDS: usize = 6;
@@ -95,7 +95,7 @@ pub(super) fn text_of_members(
     if sure_count < members.len().min(2) {
         return None;
     }
-    let is_text = |value: &&Node| matches!(value.raw, Raw::String(_) | Raw::Null);
+    let is_text = |value: &&Node| value.is_string() || value.is_null();
     let mut text_counts = Vec::new();
     for (name, values) in members {
         let language = Language::parse_rare(name).filter(|_| *name != "id")?;

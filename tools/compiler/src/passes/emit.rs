@@ -3,7 +3,10 @@
 //!
 //! What it copies counts against a [`Budget`].
 
-use lorepack_writer::{Language, Value};
+use std::sync::Arc;
+
+use lorepack_format::message::EMPTY_TEXT;
+use lorepack_writer::{Language, Translation, Value};
 
 use super::budget::Budget;
 use super::tree::{Text, Tree};
@@ -74,12 +77,18 @@ impl<'a> Emitter<'a> {
 
     fn text(&self, text: &Text<'_>) -> Value {
         let mut translations = Vec::with_capacity(text.translations.iter().flatten().count());
-        for (language, translation) in self.languages.iter().zip(&text.translations) {
-            if let Some(node) = translation {
-                translations.push((language.tag.clone(), node.cell_text().to_owned()));
-            }
+        for (position, language) in self.languages.iter().enumerate() {
+            let Some(node) = text.translations[position] else {
+                continue;
+            };
+            let translation = match (text.plural(position), node.cell_text()) {
+                (Some(plural), _) => Translation::Plural(Arc::clone(plural)),
+                (None, "") => Translation::Text(EMPTY_TEXT.to_owned()),
+                (None, string) => Translation::Text(string.to_owned()),
+            };
+            translations.push((language.tag.clone(), translation));
         }
-        Value::Text(translations)
+        Value::Translations(translations)
     }
 }
 

@@ -5,10 +5,14 @@
 //! value for them, wherever and however it was spelt.
 
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use lorepack_writer::Plural;
 
 use super::plan::{Content, FieldPlan};
 use super::scope::Scope;
 use crate::files::Place;
+use crate::messages::Wording;
 use crate::node::Node;
 use crate::scalar::{KeyValue, Scalar};
 
@@ -51,6 +55,8 @@ pub(super) struct MapEntry<'a> {
 pub(super) struct Text<'a> {
     /// By language. Converting gives those beside the row, and localising adds a catalog's.
     pub translations: Vec<Option<&'a Node>>,
+    /// The languages in which it is a plural entry, each with its forms. Localising finds these.
+    pub plurals: Vec<(usize, Arc<Plural>)>,
     /// What a catalog finds it by, if that is not its text in the default language.
     pub id: Option<TextId>,
     /// What tells it from other entries with the same id. Empty if nothing does.
@@ -196,6 +202,7 @@ impl<'a> Text<'a> {
     pub fn new(translations: Vec<Option<&'a Node>>, place: Place, scope: Scope<'a>) -> Box<Self> {
         Box::new(Self {
             translations,
+            plurals: Vec::new(),
             id: None,
             context: String::new(),
             default: None,
@@ -213,7 +220,39 @@ impl<'a> Text<'a> {
     /// The bytes of all its translations.
     pub fn size(&self) -> usize {
         let translations = self.translations.iter().flatten();
-        translations.map(|node| node.cell_text().len()).sum()
+        let forms = self.plurals.iter().flat_map(|(_, plural)| plural.forms());
+        let strings = translations.map(|node| node.cell_text());
+        strings
+            .chain(forms.map(|(_, form)| form))
+            .map(str::len)
+            .sum()
+    }
+
+    pub fn plural(&self, language: usize) -> Option<&Arc<Plural>> {
+        let (_, plural) = self.plurals.iter().find(|(own, _)| *own == language)?;
+        Some(plural)
+    }
+
+    /// What it says in `language`, before any fallback.
+    pub fn wording(&self, language: usize) -> Option<Wording<'_>> {
+        let node = self.translations[language]?;
+        let plural = self.plural(language).or(node.as_plural()).map(Arc::as_ref);
+        Some(Wording {
+            text: plural.map_or(node.cell_text(), Plural::text),
+            plural,
+        })
+    }
+
+    /// Whether an empty string is a text, and not the lack of one.
+    pub fn can_be_empty(&self) -> bool {
+        self.default
+            .is_some_and(|default| default.text() == Some(""))
+    }
+
+    /// The language of the translation that every language can fall back on.
+    pub fn source_language(&self, default_chain: &[usize]) -> Option<usize> {
+        let mut chain = default_chain.iter().copied();
+        chain.find(|&language| self.translations[language].is_some())
     }
 
     /// The translation that every language can fall back on.
@@ -243,7 +282,7 @@ impl<'a> Text<'a> {
 
 impl PartialEq for Text<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.strings().eq(other.strings())
+        self.strings().eq(other.strings()) && self.plurals == other.plurals
     }
 }
 

@@ -12,7 +12,7 @@ use super::workbook::{Cells, LastWorkbook, Outcome, Workbook};
 use super::xml::xliff;
 use super::{
     Format, Row, Rows, SourceSpec, SyntaxError, csv, document, gettext, json, limits, lines,
-    renamed_columns, selection, text_file, typos, unity, worksheet,
+    plural_rows, renamed_columns, selection, text_file, typos, unity, worksheet,
 };
 use crate::files::{Files, Place, Text, View};
 use crate::node::{Node, Raw};
@@ -254,7 +254,7 @@ impl<'a> Loader<'a> {
                     let advice = "set the source's `sheet`, or list one source for each worksheet";
                     report.error(header.place, format!("{problem}; {advice}"));
                 }
-                Ok(rows)
+                plural_rows::merge(rows)
             }
             Format::Mo | Format::D2o | Format::D2i => {
                 let bytes = files
@@ -279,7 +279,9 @@ impl<'a> Loader<'a> {
                     _ => text_file::read(source, path, report)?,
                 };
                 match format {
-                    Format::Csv | Format::Tsv => csv::rows(source, &text, format, wanted, report),
+                    Format::Csv | Format::Tsv => {
+                        plural_rows::merge(csv::rows(source, &text, format, wanted, report)?)
+                    }
                     Format::JsonLines => {
                         limits::check_lines(&text, &[])?;
                         json::check_size(&text.content, text.start)?;

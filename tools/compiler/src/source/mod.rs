@@ -22,6 +22,7 @@ mod merge_conflicts;
 mod number_format;
 mod ods;
 mod partition;
+pub(crate) mod plural_rows;
 mod properties;
 mod renamed_columns;
 mod ron;

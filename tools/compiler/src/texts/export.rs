@@ -22,7 +22,7 @@ pub struct ExportOptions<'a> {
 }
 
 impl<'a> ExportOptions<'a> {
-    /// Sets whether to export only the texts that are missing or fuzzy.
+    /// Sets whether to export only the texts that are missing, fuzzy or broken.
     pub fn missing(self, only_missing: bool) -> Self {
         Self {
             only_missing,
@@ -85,7 +85,7 @@ impl Survey {
             let needs_work = match translation.state {
                 State::Missing => !text.is_alias,
                 State::Fuzzy(..) => true,
-                State::Translated(..) => false,
+                State::Translated(..) => translation.is_broken,
             };
             if options.only_missing && !needs_work {
                 continue;
@@ -153,7 +153,7 @@ impl Export<'_> {
 impl<'a> Entry<'a> {
     /// Adds another text with the same id and context.
     fn add_use(&mut self, text: &'a Use, translation: &'a Translation) -> Result<(), Failure> {
-        if self.first.catalog != text.catalog && self.first.source != text.source {
+        if self.first.catalog != text.catalog && self.first.source.in_full != text.source.in_full {
             return Err(Failure::unplaced(format!(
                 "{} and {} use the id {} for different texts; export one catalog at a time",
                 self.first.field,
@@ -170,7 +170,10 @@ impl<'a> Entry<'a> {
 
     /// Returns the distinct source texts of the records that share it.
     pub fn sources(&self) -> BTreeSet<&str> {
-        self.uses.iter().map(|text| text.source.as_str()).collect()
+        self.uses
+            .iter()
+            .map(|text| text.source.in_full.as_str())
+            .collect()
     }
 
     /// Returns the revision mark, from which a later build can tell whether the source text or the
@@ -178,7 +181,7 @@ impl<'a> Entry<'a> {
     pub fn revision(&self) -> String {
         let mut revision = self.translation.revision.clone();
         for source in self.sources() {
-            if source != self.first.source {
+            if source != self.first.source.in_full {
                 revision.add_other_source(source);
             }
         }

@@ -11,7 +11,6 @@
 //! ```
 
 mod export;
-mod placeholders;
 mod po;
 mod po_update;
 mod status;
@@ -23,9 +22,11 @@ mod xlsx;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 pub use export::{Export, ExportOptions};
 use lorepack_suggest::suggest;
+use lorepack_writer::Plural;
 pub use status::{Finding, FindingKind, Tally};
 use unused::{Unused, offer_outdated_entries, unused_entries};
 
@@ -33,6 +34,7 @@ use crate::catalog::provenance::Revision;
 use crate::catalog::{Address, Catalog, CatalogFile};
 use crate::files::Place;
 use crate::manifest::Manifest;
+use crate::messages::{Language, Wording};
 use crate::node::Node;
 use crate::report::Report;
 use crate::{Diagnostic, Failure, Location};
@@ -46,6 +48,8 @@ pub struct Survey {
     pub inputs: Vec<PathBuf>,
     pack_name: String,
     languages: Vec<String>,
+    /// The plural rules of each.
+    rules: Vec<Language>,
     default_language: usize,
     catalogs: Vec<String>,
     catalog_files: Vec<CatalogFile>,
@@ -68,7 +72,7 @@ pub(crate) struct Use {
     pub catalog: Option<usize>,
     pub address: Address,
     /// What it says in the default language.
-    pub source: String,
+    pub source: Version,
     /// Whether it is a list of aliases. A language can do without those.
     pub is_alias: bool,
     pub languages: Vec<Translation>,
@@ -77,40 +81,75 @@ pub(crate) struct Use {
 }
 
 /// A text in one language.
+#[derive(Default)]
 pub(crate) struct Translation {
     pub state: State,
     pub revision: Revision,
+    /// How its placeholders or its plural forms are not as they should be.
+    pub mismatch: Option<String>,
+    /// Whether that is so bad that a game could not format it.
+    pub is_broken: bool,
 }
 
 /// What a language has of a text, before any fallback.
+#[derive(Default)]
 pub(crate) enum State {
+    #[default]
     Missing,
-    Fuzzy(Place, String),
-    Translated(Place, String),
+    Fuzzy(Version),
+    Translated(Version),
+}
+
+/// What a text says in one language, and where.
+pub(crate) struct Version {
+    place: Place,
+    /// All of it in one string, as a sheet's cell holds it.
+    in_full: String,
+    plural: Option<Arc<Plural>>,
+}
+
+impl Version {
+    /// `plural` has its forms, if `node` itself does not.
+    pub fn new(node: &Node, plural: Option<&Arc<Plural>>, language: &Language) -> Self {
+        let plural = node.as_plural().or(plural);
+        let wording = match plural {
+            // A translator's own spelling of the forms is kept.
+            Some(plural) if plural.text() == node.cell_text() => Wording::of_plural(plural),
+            _ => Wording::of(node),
+        };
+        Self {
+            place: node.place,
+            in_full: wording.in_full(language).into_owned(),
+            plural: plural.cloned(),
+        }
+    }
+
+    fn wording(&self) -> Wording<'_> {
+        match &self.plural {
+            Some(plural) => Wording::of_plural(plural),
+            None => Wording {
+                text: &self.in_full,
+                plural: None,
+            },
+        }
+    }
 }
 
 impl State {
-    pub fn new(text: Option<&Node>, draft: Option<&Node>) -> Self {
-        match (text, draft) {
-            (Some(text), _) => Self::Translated(text.place, text.cell_text().to_owned()),
-            (None, Some(draft)) => Self::Fuzzy(draft.place, draft.cell_text().to_owned()),
-            (None, None) => Self::Missing,
+    fn version(&self) -> Option<&Version> {
+        match self {
+            Self::Fuzzy(version) | Self::Translated(version) => Some(version),
+            Self::Missing => None,
         }
     }
 
-    /// Returns the translation or the fuzzy draft. A missing text is empty.
-    fn text(&self) -> &str {
-        match self {
-            Self::Fuzzy(_, text) | Self::Translated(_, text) => text,
-            Self::Missing => "",
-        }
+    /// Returns all of the translation or of the fuzzy draft. A missing text is empty.
+    pub fn text(&self) -> &str {
+        self.version().map_or("", |version| &version.in_full)
     }
 
     fn place(&self) -> Option<Place> {
-        match self {
-            Self::Fuzzy(place, _) | Self::Translated(place, _) => Some(*place),
-            Self::Missing => None,
-        }
+        Some(self.version()?.place)
     }
 }
 
@@ -132,7 +171,12 @@ impl Survey {
             }
             None => unchosen_targets.clone_from(&schema.targets),
         }
-        offer_outdated_entries(&mut texts, catalogs);
+        let rules: Vec<Language> = schema
+            .languages
+            .iter()
+            .map(|language| Language::new(&language.tag))
+            .collect();
+        offer_outdated_entries(&mut texts, catalogs, &rules);
         let unused = unused_entries(catalogs);
 
         let mut places = Vec::new();
@@ -155,6 +199,7 @@ impl Survey {
             inputs: report.files.inputs.paths(),
             pack_name: schema.name.clone(),
             languages: languages.collect(),
+            rules,
             default_language,
             catalogs: catalog_names.collect(),
             catalog_files: catalog_files.collect(),

@@ -1,9 +1,11 @@
 //! Merges an export into a PO file. The file's text is edited in place, so whatever is not changed
 //! stays as written.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use foldhash::HashSet;
+use lorepack_writer::PluralRule;
 
 use super::export::Entry;
 use super::update::Change;
@@ -12,6 +14,7 @@ use crate::catalog::Address;
 use crate::catalog::provenance::{Provenance, exported_comment_count, is_source_mark};
 use crate::encodings::with_line_feeds;
 use crate::files::{Place, Text};
+use crate::messages::Wording;
 use crate::problem::{Allowed, Owner};
 use crate::report::Report;
 use crate::source::gettext;
@@ -78,11 +81,22 @@ impl Export<'_> {
             text,
             copied_to: 0,
             merged: String::new(),
+            export: self,
+            rule: file.rule.clone().unwrap_or_default(),
         };
+        // Without a rule, the plural entries that the file has follow gettext's default.
+        let lacks_rule = file.rule.is_none() && !file.entries.iter().any(|entry| entry.is_plural);
+        if let Some(header) = &file.header
+            && lacks_rule
+            && self.entries.iter().any(po::is_plural)
+            && file.entries.iter().all(|entry| entry.place > header.place)
+        {
+            editor.add_rule(header, self.plural_rule());
+        }
         for old in &file.entries {
             let address = Address::new(&old.context, &old.id);
             if let Some(entry) = exported.get(&address) {
-                editor.update(old, file.form_for_one, entry);
+                editor.update(old, entry);
             }
             if let Some(last_form) = old.forms.last() {
                 editor.copy_to(last_form.end);
@@ -97,7 +111,7 @@ impl Export<'_> {
             }
             merged.truncate(merged.trim_end().len());
             merged += "\n\n";
-            merged += &po::whole_entry(entry);
+            merged += &self.whole_entry(entry, &editor.rule);
         }
         merged
     }
@@ -131,6 +145,9 @@ struct Editor<'t> {
     text: &'t Text,
     copied_to: usize,
     merged: String,
+    export: &'t Export<'t>,
+    /// The file's plural rule.
+    rule: PluralRule,
 }
 
 impl<'t> Editor<'t> {
@@ -146,19 +163,59 @@ impl<'t> Editor<'t> {
         self.merged += passed;
     }
 
+    /// Gives the file's `header` a plural rule, in place of any line that has none that can be read.
+    fn add_rule(&mut self, header: &gettext::Form, rule: PluralRule) {
+        let mut settings = String::new();
+        for line in header.text.lines() {
+            if !line
+                .trim_start()
+                .to_ascii_lowercase()
+                .starts_with("plural-forms")
+            {
+                settings.extend([line, "\n"]);
+            }
+        }
+        settings += &po::plural_forms_line(&rule);
+        self.replace(
+            header.place,
+            header.end,
+            &po::keyword_lines("msgstr", &settings),
+        );
+        self.rule = rule;
+    }
+
+    fn replace(&mut self, start: Place, end: Place, lines: &str) {
+        self.copy_to(start);
+        self.skip_to(end);
+        self.merged += lines.trim_end();
+    }
+
     /// Brings the `old` entry, which is the next in the file, up to date with the exported `entry`.
-    fn update(&mut self, old: &gettext::Entry, form_for_one: usize, entry: &Entry<'_>) {
-        let position = if old.is_plural { form_for_one } else { 0 };
-        let Some(form) = old.forms.get(position) else {
+    fn update(&mut self, old: &gettext::Entry, entry: &Entry<'_>) {
+        let (Some(first), Some(last)) = (old.forms.first(), old.forms.last()) else {
             return;
         };
+        let export = self.export;
+        let translation = old.translation(&self.rule);
+        let mut old_text = Cow::Borrowed("");
+        if !translation.cell_text().is_empty() {
+            old_text = Wording::of(&translation).in_full(&export.survey.rules[export.language]);
+        } else if old.forms.iter().any(|form| !form.text.is_empty()) {
+            // A translator has begun with other forms than that for 1.
+            return;
+        }
         let provenance = Provenance::from_comments(&old.comments, &old.id);
-        let change = entry.change_to(&form.text, old.is_fuzzy, provenance.as_ref());
+        let change = entry.change_to(&old_text, old.is_fuzzy, provenance.as_ref());
         if change == Change::Keep {
             return;
         }
-        // If only this plural form were filled in, the game would show it for that count alone.
-        if change == Change::Replace && old.is_plural && form.text.is_empty() {
+        // A text without forms would stand for every count, and look as if it were finished.
+        let has_forms = entry
+            .translation
+            .state
+            .version()
+            .is_some_and(|version| version.plural.is_some());
+        if change == Change::Replace && old.is_plural && !has_forms {
             return;
         }
         let state = &entry.translation.state;
@@ -169,16 +226,19 @@ impl<'t> Editor<'t> {
         };
         let before = self.skip_to(old.place);
         self.merged += &with_new_comments(before, Some(&po::comments(entry)), is_fuzzy);
-        if change == Change::Replace {
-            let keyword = if old.is_plural {
-                format!("msgstr[{position}]")
-            } else {
-                "msgstr".to_owned()
-            };
-            self.copy_to(form.place);
-            self.skip_to(form.end);
-            self.merged += po::keyword_lines(&keyword, state.text()).trim_end();
+        // An entry that is still to be translated gets room for its forms.
+        let gains_forms = !old.is_plural && po::is_plural(entry) && old_text.is_empty();
+        if change != Change::Replace && !gains_forms {
+            return;
         }
+        let lines = if old.is_plural {
+            export.form_lines(entry, &self.rule)
+        } else if po::is_plural(entry) && old.plural_id.is_empty() {
+            export.plural_id_lines(entry) + &export.form_lines(entry, &self.rule)
+        } else {
+            po::keyword_lines("msgstr", state.text())
+        };
+        self.replace(first.place, last.end, &lines);
     }
 }
 

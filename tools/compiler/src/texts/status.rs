@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{State, Survey, Use, placeholders};
+use super::{State, Survey, Use};
 use crate::{Failure, Location};
 
 /// What can be wrong with a translation.
@@ -14,7 +14,8 @@ pub enum FindingKind {
     /// The translation is not used, because it is marked for review or was made for another source
     /// text.
     Fuzzy,
-    /// Its placeholders are not those of the default language's text.
+    /// Its placeholders are not those of the default language's text, its plural forms are not those that
+    /// it needs, or it is a message with a mistake.
     Placeholders,
     /// No text looks this entry up.
     Unused,
@@ -85,13 +86,13 @@ impl Use {
 
     /// Returns what is wrong with this text in `language`, and the detail of that finding.
     fn problem(&self, language: usize) -> Option<(FindingKind, String)> {
-        match &self.languages[language].state {
+        let translation = &self.languages[language];
+        match &translation.state {
             State::Missing if self.is_alias => None,
             State::Missing => Some((FindingKind::Missing, String::new())),
-            State::Fuzzy(_, draft) => Some((FindingKind::Fuzzy, draft.clone())),
-            State::Translated(_, text) => {
-                let difference = placeholders::difference(&self.source, text)?;
-                Some((FindingKind::Placeholders, difference))
+            State::Fuzzy(draft) => Some((FindingKind::Fuzzy, draft.in_full.clone())),
+            State::Translated(_) => {
+                Some((FindingKind::Placeholders, translation.mismatch.clone()?))
             }
         }
     }
@@ -134,7 +135,7 @@ impl Survey {
                     table: Some(table),
                     field: Some(path),
                     key: Some(&text.record),
-                    text: &text.source,
+                    text: text.source.wording().text,
                     detail,
                     location: &self.locations[&place],
                 });

@@ -2,10 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{State, Use};
+use super::{State, Use, Version};
 use crate::catalog::provenance::use_line;
 use crate::catalog::{Address, Catalog, Entry};
 use crate::files::Place;
+use crate::messages::Language;
 
 /// A catalog's entry that no text looks up. These sort by language, catalog and place.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -50,7 +51,7 @@ pub(super) fn unused_entries(catalogs: &[Catalog]) -> Vec<Unused> {
 ///
 /// An entry whose id is its source text is no longer found once that text changes. The export
 /// wrote in the entry which record it was for, and that is how the two are matched here.
-pub(super) fn offer_outdated_entries(texts: &mut [Use], catalogs: &[Catalog]) {
+pub(super) fn offer_outdated_entries(texts: &mut [Use], catalogs: &[Catalog], rules: &[Language]) {
     let outdated = outdated_entries(catalogs);
     if outdated.is_empty() {
         return;
@@ -68,8 +69,9 @@ pub(super) fn offer_outdated_entries(texts: &mut [Use], catalogs: &[Catalog]) {
                 continue;
             };
             // A file gains its new entries at the end, so the last is the latest.
-            if let Some(latest) = candidates.iter().max_by_key(|entry| entry.place) {
-                translation.state = State::new(None, latest.text.as_ref());
+            let latest = candidates.iter().max_by_key(|entry| entry.place);
+            if let Some(draft) = latest.and_then(|entry| entry.text.as_ref()) {
+                translation.state = State::Fuzzy(Version::new(draft, None, &rules[language]));
             }
         }
     }

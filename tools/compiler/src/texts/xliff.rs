@@ -71,7 +71,7 @@ pub(super) fn unit(entry: &Entry<'_>) -> Result<String, String> {
 }
 
 pub(super) fn source(entry: &Entry<'_>) -> String {
-    format!("<source>{}</source>", text(&entry.first.source))
+    format!("<source>{}</source>", text(&entry.first.source.in_full))
 }
 
 pub(super) fn target(state: &State) -> String {

@@ -102,7 +102,7 @@ fn update(old: &Unit<'_>, entry: &Entry<'_>, edits: &mut Vec<Edit>) -> Result<()
         return Ok(());
     }
     let source = old.element.required_child("source")?;
-    if old.source.cell_text() != entry.first.source {
+    if old.source.cell_text() != entry.first.source.in_full {
         edits.push((span(source), xliff::source(entry)));
     }
 

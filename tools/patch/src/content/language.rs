@@ -1,17 +1,19 @@
 //! The content form of a language file.
 
-use lorepack_encode::{Indexes, WHOLE_FILE, encode_index, encode_ranked_texts, language_file};
+use lorepack_encode::{
+    ColumnBlocks, Indexes, WHOLE_FILE, encode_index, encode_messages, encode_ranked_texts,
+    language_file,
+};
 use lorepack_format::blocks::{
-    LanguageInfo, SharedOrder, Spelling, Spellings, TextEntry, TextState, Texts,
+    LanguageInfo, Locales, Messages, SharedOrder, Spelling, Spellings, TextEntry, TextState, Texts,
 };
 use lorepack_format::fold::Markup;
+use lorepack_format::message::PluralForms;
 use lorepack_format::{Block, BlockWriter, File, FileKind, FileWriter, Result};
 use rayon::prelude::*;
 
 use super::wire::{Reader, Writer};
-use super::{first_number, indexes_of, order, write_skeleton};
-
-const STATES: [TextState; 3] = [TextState::Null, TextState::Own, TextState::Fallback];
+use super::{first_number, indexes_of, order, plurals, write_skeleton};
 
 struct TextColumn<'a> {
     indexes: Indexes,
@@ -19,6 +21,8 @@ struct TextColumn<'a> {
     has_shared_order: bool,
     /// If it has a shared order, the ranks are those among all the columns that do.
     entries: Vec<TextEntry<'a>>,
+    /// The rows that are plural entries, each with its forms.
+    plurals: Vec<(usize, PluralForms<'a>)>,
 }
 
 /// The numbers of the columns in each set that has one order: those that share theirs, and then each
@@ -53,13 +57,20 @@ pub(super) fn write(file: &File, out: &mut Writer) -> Result<()> {
     let info: LanguageInfo = file.required(WHOLE_FILE, ())?;
     let mut skeleton = FileWriter::default();
     skeleton.add(WHOLE_FILE, info.encode());
+    if let Some(locales) = file.optional::<Locales>(WHOLE_FILE, ())? {
+        skeleton.add(WHOLE_FILE, locales.encode());
+    }
     write_skeleton(file, skeleton, FileKind::Language, out)?;
     write_spellings(file.optional(WHOLE_FILE, ())?, out)?;
 
     let blocks = text_blocks(file)?;
     let mut columns = Vec::new();
-    for (number, texts) in (0..).zip(&blocks) {
-        columns.push(column_of(file, number, texts)?);
+    for (number, (texts, messages)) in (0..).zip(&blocks) {
+        let mut column = column_of(file, number, texts)?;
+        if let Some(messages) = messages {
+            column.plurals = messages.plural_entries()?;
+        }
+        columns.push(column);
     }
     out.count(columns.len());
     for column in &columns {
@@ -81,11 +92,15 @@ pub(super) fn write(file: &File, out: &mut Writer) -> Result<()> {
     Ok(())
 }
 
-/// The texts of each column, by number.
-fn text_blocks(file: &File) -> Result<Vec<Texts>> {
+/// The texts and the messages of each column, by number.
+fn text_blocks(file: &File) -> Result<Vec<(Texts, Option<Messages>)>> {
     let mut blocks = Vec::new();
     while let Some(row_count) = first_number(file, blocks.len() as u32, Texts::TAG)? {
-        blocks.push(file.required(blocks.len() as u32, row_count)?);
+        let number = blocks.len() as u32;
+        blocks.push((
+            file.required(number, row_count)?,
+            file.optional(number, row_count)?,
+        ));
     }
     Ok(blocks)
 }
@@ -110,6 +125,7 @@ fn column_of<'t>(file: &File, number: u32, texts: &'t Texts) -> Result<TextColum
         indexes: indexes_of(file, number, false)?,
         has_shared_order: shared_order.is_some(),
         entries,
+        plurals: Vec::new(),
     })
 }
 
@@ -118,18 +134,19 @@ fn write_column(column: &TextColumn<'_>, out: &mut Writer) {
     out.number(column.has_shared_order);
     out.count(column.entries.len());
     for entry in &column.entries {
-        out.number(entry.state as u8);
+        out.number(entry.state.code());
     }
     for entry in column.entries.iter().filter(|entry| has_text(entry)) {
         out.terminated(entry.text.as_bytes());
     }
+    plurals::write(&column.plurals, out);
 }
 
 fn read_column<'a>(input: &mut Reader<'a>) -> Option<TextColumn<'a>> {
     let indexes = input.indexes()?;
     let has_shared_order = input.flag()?;
     let mut entries = input.list(|input| {
-        let state = *STATES.get(input.number::<usize>()?)?;
+        let state = TextState::of_code(input.number()?);
         Some(TextEntry {
             state,
             ..TextEntry::default()
@@ -141,6 +158,7 @@ fn read_column<'a>(input: &mut Reader<'a>) -> Option<TextColumn<'a>> {
     Some(TextColumn {
         indexes,
         has_shared_order,
+        plurals: plurals::read(entries.len(), input)?,
         entries,
     })
 }
@@ -182,11 +200,14 @@ fn read_spellings<'a>(input: &mut Reader<'a>) -> Option<(Vec<Spelling<'a>>, bool
 
 pub(super) fn rebuild(skeleton: &File, mut input: Reader<'_>) -> Option<FileWriter> {
     let info: LanguageInfo = skeleton.required(WHOLE_FILE, ()).ok()?;
+    let mut about_file = Vec::new();
+    if let Some(locales) = skeleton.optional::<Locales>(WHOLE_FILE, ()).ok()? {
+        about_file.push(locales.encode());
+    }
     let (spellings, has_initials) = read_spellings(&mut input)?;
-    let spellings = match spellings[..] {
-        [] => None,
-        _ => Some(Spellings::encode(&spellings, has_initials)),
-    };
+    if !spellings.is_empty() {
+        about_file.push(Spellings::encode(&spellings, has_initials));
+    }
     let mut columns = input.list(read_column)?;
     read_ranks(&mut columns, &mut input, &info.markup)?;
     if !input.is_at_end() {
@@ -204,7 +225,7 @@ pub(super) fn rebuild(skeleton: &File, mut input: Reader<'_>) -> Option<FileWrit
         .map(|column| encode_column(column, &info.markup));
     Some(language_file(
         &info,
-        spellings,
+        about_file,
         blocks.collect(),
         shared_orders,
     ))
@@ -253,15 +274,15 @@ fn take_shared_order(entries: &mut [TextEntry<'_>]) -> BlockWriter {
     SharedOrder::encode(&shared_ranks)
 }
 
-fn encode_column(column: &TextColumn<'_>, markup: &Markup) -> Vec<BlockWriter> {
-    let Indexes {
-        is_indexed,
-        is_searched,
-    } = column.indexes;
-    let mut blocks = encode_ranked_texts(&column.entries, is_indexed);
-    if is_indexed {
-        let texts: Vec<&str> = column.entries.iter().map(|entry| entry.text).collect();
-        blocks.extend(encode_index(&texts, Some(markup), is_searched));
+fn encode_column(column: &TextColumn<'_>, markup: &Markup) -> ColumnBlocks {
+    let indexes = column.indexes;
+    let texts: Vec<&str> = column.entries.iter().map(|entry| entry.text).collect();
+    let mut blocks = encode_ranked_texts(&column.entries, indexes.is_indexed);
+    if indexes.is_indexed {
+        blocks.extend(encode_index(&texts, Some(markup), indexes.is_searched));
     }
-    blocks
+    ColumnBlocks {
+        texts: blocks,
+        messages: encode_messages(&texts, &column.plurals, markup, indexes),
+    }
 }

@@ -9,6 +9,7 @@ mod keys;
 mod language;
 mod numbers;
 mod order;
+mod plurals;
 mod rebuild_data;
 mod tables;
 mod wire;

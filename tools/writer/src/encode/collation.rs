@@ -16,7 +16,7 @@ use lorepack_format::ordinal;
 use rayon::prelude::*;
 
 use crate::schema::Schema;
-use crate::schema::tags::collation_locale;
+use crate::schema::tags::cldr_locale;
 
 /// A text with the collation key that it is first compared by.
 #[derive(Default)]
@@ -35,7 +35,7 @@ pub(super) struct Collation<'a> {
 
 impl<'a> Collation<'a> {
     pub fn new(schema: &'a Schema, tag: &str) -> Self {
-        let mut preferences = CollatorPreferences::from(collation_locale(tag));
+        let mut preferences = CollatorPreferences::from(cldr_locale(tag));
         if schema.numeric_sort {
             preferences.numeric_ordering = Some(CollationNumericOrdering::True);
         }

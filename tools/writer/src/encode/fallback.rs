@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use lorepack_format::blocks::{TextEntry, TextState};
+use lorepack_format::message::EMPTY_TEXT;
 use lorepack_format::names::split_aliases;
 
 use super::language::TextColumn;
+use crate::Plural;
 use crate::texts::{TextId, Translations};
 
 pub(super) struct TextChooser<'a> {
@@ -27,16 +29,33 @@ impl TextChooser<'_> {
         if step > self.last_step(column, row) {
             return TextEntry::default();
         }
-        let state = if step == 0 {
-            TextState::Own
-        } else {
-            TextState::Fallback
-        };
+        let text = self.chain[step].get(id);
         TextEntry {
-            state,
-            text: self.chain[step].get(id),
+            state: TextState::In(step as u16),
+            text: if text == EMPTY_TEXT { "" } else { text },
             rank: 0,
         }
+    }
+
+    /// The rows that get a plural entry, each with that.
+    pub fn plurals(&self, column: &TextColumn) -> Vec<(usize, &Plural)> {
+        let mut plurals = Vec::new();
+        if !self
+            .chain
+            .iter()
+            .any(|translations| translations.has_plurals())
+        {
+            return plurals;
+        }
+        for (row, id) in column.texts.iter().enumerate() {
+            if let Some(id) = *id
+                && let Some(step) = self.first_step_with(id)
+                && let Some(plural) = self.chain[step].plural(id)
+            {
+                plurals.push((row, plural));
+            }
+        }
+        plurals
     }
 
     /// The reading that the text in `row` sorts by, if it has one.

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use lorepack_encode::{encode_index, encode_ranked_texts, language_file};
+use lorepack_encode::{
+    ColumnBlocks, Indexes, MessageBlocks, encode_index, encode_messages, encode_ranked_texts,
+    language_file,
+};
 use lorepack_format::blocks::{LanguageInfo, PairingHash, TextEntry, TextState};
 use lorepack_format::fold::{self, Markup};
 use lorepack_format::{BlockWriter, FileWriter};
@@ -10,6 +13,7 @@ use rayon::prelude::*;
 
 use super::collation::{Collation, KeyedText};
 use super::fallback::TextChooser;
+use super::messages::CatalogRules;
 use super::shared_order::{self, LabelColumn};
 use super::spellings::{self, Script};
 use crate::schema::Schema;
@@ -39,12 +43,15 @@ pub(super) fn encode_file(
     columns: &[TextColumn],
     searched_strings: &[String],
 ) -> FileWriter {
+    let has_fallbacks = fallback_chain.len() > 1;
+    let chooser = TextChooser {
+        chain: fallback_chain,
+        columns,
+    };
     let encoder = LanguageEncoder {
         collation: Collation::new(schema, tag),
-        chooser: TextChooser {
-            chain: fallback_chain,
-            columns,
-        },
+        chooser: &chooser,
+        catalog_rules: CatalogRules::new(&chooser),
         markup: &schema.markup,
     };
     let encoded_columns: Vec<EncodedColumn<'_>> = columns
@@ -58,27 +65,33 @@ pub(super) fn encode_file(
         shape: pairing_hash,
         markup: schema.markup.clone(),
     };
-    let spellings = Script::of_language(schema, tag)
-        .and_then(|script| encoder.encode_spellings(script, columns, searched_strings));
     let mut blocks = Vec::new();
     let mut labels = Vec::new();
     for encoded in encoded_columns {
         blocks.push(encoded.blocks);
         labels.extend(encoded.label);
     }
+    let mut about_file = Vec::new();
+    if has_fallbacks || blocks.iter().any(|column| column.messages.is_some()) {
+        about_file.push(encoder.catalog_rules.locales(schema, tag).encode());
+    }
+    if let Some(script) = Script::of_language(schema, tag) {
+        about_file.extend(encoder.encode_spellings(script, columns, searched_strings));
+    }
     let shared_orders = shared_order::encode(&encoder.collation, labels);
-    language_file(&info, spellings, blocks, shared_orders)
+    language_file(&info, about_file, blocks, shared_orders)
 }
 
 struct EncodedColumn<'t> {
-    blocks: Vec<BlockWriter>,
+    blocks: ColumnBlocks,
     /// If the column is a label, its texts, which are still to be ranked with the other labels.
     label: Option<LabelColumn<'t>>,
 }
 
 struct LanguageEncoder<'a> {
     collation: Collation<'a>,
-    chooser: TextChooser<'a>,
+    chooser: &'a TextChooser<'a>,
+    catalog_rules: CatalogRules<'a>,
     markup: &'a Markup,
 }
 
@@ -87,17 +100,32 @@ impl LanguageEncoder<'_> {
         let entries: Vec<TextEntry<'_>> = (0..column.texts.len())
             .map(|row| self.chooser.entry(column, row))
             .collect();
-        if !column.indexed {
-            return self.encode_texts(column, entries);
-        }
-
         let texts: Vec<&str> = entries.iter().map(|entry| entry.text).collect();
-        let (mut encoded, substring_blocks) = rayon::join(
-            || self.encode_texts(column, entries),
-            || encode_index(&texts, Some(self.markup), column.is_searched),
-        );
-        encoded.blocks.extend(substring_blocks);
+        let encode_texts = || {
+            let mut encoded = self.encode_texts(column, entries);
+            encoded.blocks.messages = self.encode_messages(column, &texts);
+            encoded
+        };
+        if !column.indexed {
+            return encode_texts();
+        }
+        let (mut encoded, substring_blocks) = rayon::join(encode_texts, || {
+            encode_index(&texts, Some(self.markup), column.is_searched)
+        });
+        encoded.blocks.texts.extend(substring_blocks);
         encoded
+    }
+
+    fn encode_messages(&self, column: &TextColumn, texts: &[&str]) -> Option<MessageBlocks> {
+        let mut plurals = Vec::new();
+        for (row, plural) in self.chooser.plurals(column) {
+            plurals.push((row, self.catalog_rules.forms_of(plural)));
+        }
+        let indexes = Indexes {
+            is_indexed: column.indexed,
+            is_searched: column.is_searched,
+        };
+        encode_messages(texts, &plurals, self.markup, indexes)
     }
 
     /// Encodes the other spellings of all that a search in this language looks through.
@@ -112,6 +140,9 @@ impl LanguageEncoder<'_> {
             for row in 0..column.texts.len() {
                 texts.push(self.chooser.entry(column, row).text);
             }
+            for (_, plural) in self.chooser.plurals(column) {
+                texts.extend(plural.forms().map(|(_, form)| form));
+            }
         }
         spellings::encode(script, &texts, self.markup, searched_strings)
     }
@@ -123,7 +154,10 @@ impl LanguageEncoder<'_> {
         mut entries: Vec<TextEntry<'t>>,
     ) -> EncodedColumn<'t> {
         let label = self.assign_ranks(column, &mut entries);
-        let blocks = encode_ranked_texts(&entries, column.indexed);
+        let blocks = ColumnBlocks {
+            texts: encode_ranked_texts(&entries, column.indexed),
+            messages: None,
+        };
         EncodedColumn { blocks, label }
     }
 

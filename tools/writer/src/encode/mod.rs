@@ -6,6 +6,7 @@ mod fallback;
 mod fingerprint;
 mod hash_input;
 mod language;
+mod messages;
 mod pairing;
 mod shared_order;
 mod spellings;

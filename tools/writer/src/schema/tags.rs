@@ -47,8 +47,8 @@ pub fn language_of_country(tag: &str) -> Option<&'static str> {
     Some(meant)
 }
 
-/// The locale whose order a checked `tag` sorts in. The collator knows `ja`, but not `jpn`.
-pub(crate) fn collation_locale(tag: &str) -> Locale {
+/// The locale that has the rules for a checked `tag`. CLDR knows `ja`, but not `jpn`.
+pub(crate) fn cldr_locale(tag: &str) -> Locale {
     let mut locale: Locale = tag.parse().expect("tags were checked");
     let language = isolang::Language::from_639_3(locale.id.language.as_str());
     if let Some(two_letters) = language.and_then(|language| language.to_639_1()) {

@@ -31,6 +31,7 @@ impl<'a> Converter<'a, '_> {
             Raw::Null => Some("null".to_owned()),
             Raw::Bool(text) => Some(text.to_ascii_lowercase()),
             Raw::String(text) | Raw::Date(text) => Some(json_string(text)),
+            Raw::Plural(plural) => Some(json_string(plural.text())),
             Raw::Number(text) => {
                 self.expect(plan, node, json_number(text).ok_or("a finite number"))
             }

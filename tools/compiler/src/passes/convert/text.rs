@@ -6,7 +6,7 @@ use lorepack_writer::Type;
 use super::Converter;
 use super::value::is_null;
 use crate::files::Place;
-use crate::manifest::IdTemplate;
+use crate::manifest::{Format, IdTemplate};
 use crate::node::{Found, Node, Raw};
 use crate::passes::exposure::Usage;
 use crate::passes::plan::FieldPlan;
@@ -119,12 +119,27 @@ impl<'a> Converter<'a, '_> {
         place: Place,
         scope: Scope<'a>,
     ) -> Tree<'a> {
+        let reads_id = plan
+            .spec
+            .id_template()
+            .is_some_and(|id| id.is_read_as_value);
+        let is_one_text = !matches!(ty.required(), Type::List(_)) && !plan.spec.is_alias();
+        let default = plan
+            .default_for(ty)
+            .filter(|node| is_one_text || node.text() != Some(""));
+        // With an empty default, an empty string is meant. Only a document can tell that from a missing one.
+        let keeps_empty = default.is_some_and(|node| node.text() == Some(""))
+            && scope.row.format.is_some_and(Format::is_document)
+            && !reads_id;
         for node in &mut nodes {
-            node.take_if(|node| node.text() == Some("") || is_null(plan, node, scope));
+            node.take_if(|node| {
+                let is_missing = node.text() == Some("") && !(keeps_empty && node.is_string());
+                is_missing || is_null(plan, node, scope)
+            });
         }
         let mut text = Text::new(nodes, place, scope);
         text.is_optional = ty.is_optional();
-        text.default = plan.default_for(ty).filter(|node| node.text() != Some(""));
+        text.default = default;
 
         if let Type::List(element_type) = ty.required() {
             text.apply_default(self.inputs.default_chain);
@@ -133,10 +148,6 @@ impl<'a> Converter<'a, '_> {
             }
             return self.text_list(plan, element_type, &text.translations, place, scope);
         }
-        let reads_id = plan
-            .spec
-            .id_template()
-            .is_some_and(|id| id.is_read_as_value);
         if plan.spec.is_alias() && !reads_id && self.join_aliases_in(plan, &mut text).is_err() {
             return Tree::Invalid;
         }

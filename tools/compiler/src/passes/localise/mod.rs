@@ -4,6 +4,9 @@
 //! language, in its field's catalog or else in the pack's.
 
 mod aliases;
+mod messages;
+
+use std::sync::Arc;
 
 use super::budget::Budget;
 use super::exposure::Exposure;
@@ -12,11 +15,12 @@ use super::tree::{Text, Tree};
 use super::workspace::{Findings, Inputs, Scratch};
 use crate::catalog::provenance::Revision;
 use crate::catalog::{Address, Catalog, Entry, Resolved, Subject};
+use crate::messages::{Language, Wording, check};
 use crate::node::Node;
 use crate::quote::quoted;
 use crate::report::Report;
 use crate::scalar::read_string;
-use crate::texts::{State, Translation, Use};
+use crate::texts::{State, Translation, Use, Version};
 
 /// How the pack's catalog names a record, in the context `table.field:KEY`.
 pub(super) struct RecordName {
@@ -28,6 +32,7 @@ pub(super) struct RecordName {
 
 pub(super) struct Localiser<'a> {
     inputs: Inputs<'a>,
+    languages: Vec<Language>,
     /// By language, whether any text in it was found.
     has_texts: Vec<bool>,
     /// If texts are surveyed, each one so far.
@@ -57,8 +62,12 @@ struct Versions<'a> {
 
 impl<'a> Localiser<'a> {
     pub fn new(inputs: Inputs<'a>, is_survey: bool) -> Self {
+        let languages = inputs.manifest.schema.languages.iter();
         Self {
             inputs,
+            languages: languages
+                .map(|language| Language::new(&language.tag))
+                .collect(),
             has_texts: vec![false; inputs.language_count()],
             survey: if is_survey { Some(Vec::new()) } else { None },
             survey_budget: Budget::default(),
@@ -169,8 +178,14 @@ impl<'a> Localiser<'a> {
         if text.id.is_some() {
             text.apply_default(self.inputs.default_chain);
         }
+        self.add_plurals(text);
         let address = request.map(|request| request.address);
-        self.finish_text(plan, text, address, &versions, record, findings)
+        let replacement = self.finish_text(plan, text, address, &versions, record, findings);
+        // This comes after the survey, so that a translator gets to see a broken translation.
+        if replacement.is_none() && !self.check_messages(plan, text, findings.report) {
+            return Some(Tree::Invalid);
+        }
+        replacement
     }
 
     /// Checks and surveys a text that has all its translations. Returns the tree that replaces it,
@@ -276,7 +291,10 @@ impl<'a> Localiser<'a> {
         let mut subject = Subject {
             label: &plan.label,
             source: None,
+            source_forms: None,
+            language: &self.languages[self.inputs.default_language()],
         };
+        text.plurals.clear();
         let entries = &catalog.entries;
         let own = entries.find(&request.address);
         let alias = request.alias.as_ref().and_then(|alias| entries.find(alias));
@@ -289,6 +307,7 @@ impl<'a> Localiser<'a> {
         let default_language = self.inputs.default_language();
         let others = (0..language_count).filter(|language| *language != default_language);
         for language in [default_language].into_iter().chain(others) {
+            subject.language = &self.languages[language];
             let beside_row = text.translations[language];
             let entry_at = |address: Option<_>| entries.get(language, address?);
             let shared_entry = entry_at(shared);
@@ -308,11 +327,32 @@ impl<'a> Localiser<'a> {
                 resolved = resolved.overlaid_by(entry, &subject, report);
             }
             text.translations[language] = resolved.text;
+            let has_empty_string = own_entry
+                .or(shared_entry)
+                .is_some_and(|entry| entry.is_empty_string);
+            if resolved.text.is_none() && has_empty_string && text.can_be_empty() {
+                text.translations[language] = text.default;
+            }
             // Even a fuzzy text shows that the language's files are found.
             self.has_texts[language] |= resolved.draft.is_some();
+            let mut plural = resolved.plural;
             if language == default_language {
                 subject.source = resolved.text.and_then(Node::text);
+                // gettext keeps the source text's plural in the other languages' files.
+                if plural.is_none() && subject.source == Some(&request.address.id) {
+                    plural = [own, alias, shared]
+                        .into_iter()
+                        .flatten()
+                        .find_map(|at| entries.id_forms(at));
+                }
+                subject.source_forms = plural.map(|plural| {
+                    Wording::of_plural(plural)
+                        .in_full(subject.language)
+                        .into_owned()
+                });
             }
+            text.plurals
+                .extend(plural.map(|plural| (language, Arc::clone(plural))));
             if self.survey.is_some() {
                 versions[language] = Versions {
                     draft: resolved.draft,
@@ -359,24 +399,46 @@ impl<'a> Localiser<'a> {
         let Some(survey) = &mut self.survey else {
             return;
         };
+        // There is nothing to translate, and in a PO file an empty id is that of the header.
+        if address.id.is_empty() {
+            return;
+        }
+        let source_language = text.source_language(self.inputs.default_chain);
+        let source_wording = source_language.and_then(|language| text.wording(language));
         let mut languages = Vec::new();
-        for (language, used) in text.translations.iter().copied().enumerate() {
+        for (position, language) in self.languages.iter().enumerate() {
+            let used = text.translations[position];
             let without_catalog = Versions {
                 beside_row: used,
                 ..Versions::default()
             };
-            let versions = versions.get(language).unwrap_or(&without_catalog);
-            let entries = versions.entries.into_iter().flatten();
-            let revision = Revision::new(
-                used.and_then(Node::text),
-                versions.beside_row.and_then(Node::text),
-                entries.flat_map(Entry::layers),
+            let versions = versions.get(position).unwrap_or(&without_catalog);
+            let in_full = |node| Wording::of(node).in_full(language);
+            let entries = versions
+                .entries
+                .into_iter()
+                .flatten()
+                .flat_map(Entry::layers);
+            let in_catalogs =
+                entries.filter_map(|entry| Some((entry, in_full(entry.text.as_ref()?))));
+
+            let mut translation = Translation::default();
+            if let (Some(node), Some(wording)) = (used, text.wording(position)) {
+                let version = Version::new(node, text.plural(position), language);
+                translation.state = State::Translated(version);
+                translation.mismatch = check::mismatch(wording, source_wording, language);
+                translation.is_broken = messages::is_broken(wording, source_wording, language);
+            } else if let Some(draft) = versions.draft {
+                translation.state = State::Fuzzy(Version::new(draft, None, language));
+            }
+            translation.revision = Revision::new(
+                used.map(|_| translation.state.text()),
+                versions.beside_row.map(in_full).as_deref(),
+                in_catalogs,
             );
-            languages.push(Translation {
-                state: State::new(used, versions.draft),
-                revision,
-            });
+            languages.push(translation);
         }
+        let source_language = source_language.unwrap_or_default();
         let own_catalog = plan.spec.lookup.as_ref().map(|lookup| lookup.catalog);
         let targets = exposure.audience(plan).map(|field| field.targets.clone());
         survey.push(Use {
@@ -385,7 +447,11 @@ impl<'a> Localiser<'a> {
             place: text.place,
             catalog: own_catalog.or(self.inputs.manifest.default_catalog),
             address,
-            source: source.cell_text().to_owned(),
+            source: Version::new(
+                source,
+                text.plural(source_language),
+                &self.languages[source_language],
+            ),
             is_alias: plan.spec.is_alias(),
             languages,
             targets: targets.unwrap_or_default(),

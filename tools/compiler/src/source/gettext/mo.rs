@@ -224,7 +224,7 @@ impl<'a> Reader<'a> {
         encoding: &'static Encoding,
     ) -> Result<Entry, SyntaxError> {
         let ids = self.decode(&original, encoding)?;
-        let singular = ids.split('\0').next().unwrap_or_default();
+        let (singular, plural_id) = ids.split_once('\0').unwrap_or((&ids, ""));
         let (context, id) = singular.split_once(CONTEXT_END).unwrap_or(("", singular));
 
         let place = self.start.plus(translation.offset);
@@ -242,6 +242,7 @@ impl<'a> Reader<'a> {
             id: id.to_owned(),
             forms,
             comments: String::new(),
+            plural_id: plural_id.to_owned(),
             is_plural: ids.contains('\0'),
             is_fuzzy: false,
         })

@@ -1,13 +1,13 @@
 //! PO and MO files, read as sheets: one row for each entry.
 
 mod mo;
-mod plural;
 mod po;
 mod po_strings;
 
 use std::rc::Rc;
 
 use encoding_rs::Encoding;
+use lorepack_writer::{Plural, PluralRule};
 
 use super::{Row, SourceSpec, SyntaxError};
 use crate::encodings;
@@ -30,8 +30,10 @@ pub(crate) const SOURCE_MARK: &str = "# translation of:";
 pub(crate) struct File {
     /// All entries but the header.
     pub entries: Vec<Entry>,
-    /// Which of a plural entry's forms is for 1.
-    pub form_for_one: usize,
+    /// The `Plural-Forms` in its header.
+    pub rule: Option<PluralRule>,
+    /// The header's translation, which has its settings.
+    pub header: Option<Form>,
     /// The `Language` in its header.
     language: Option<Node>,
 }
@@ -45,6 +47,8 @@ pub(crate) struct Entry {
     pub forms: Vec<Form>,
     /// Its `#.` comments and its [`SOURCE_MARK`] line, a line each.
     pub comments: String,
+    /// Its `msgid_plural`.
+    pub plural_id: String,
     pub is_plural: bool,
     pub is_fuzzy: bool,
 }
@@ -115,30 +119,35 @@ fn charset(header: &str) -> Option<&'static Encoding> {
     encodings::by_name(label).map(Encoding::output_encoding)
 }
 
+/// The value of a header's `Plural-Forms`, unless that is a template's, which has a word in place of a rule.
+fn plural_forms_in(header: &str) -> Option<&str> {
+    let mut settings = header.lines().filter_map(|line| line.split_once(':'));
+    let (_, value) = settings.find(|(name, _)| name.trim().eq_ignore_ascii_case("plural-forms"))?;
+    let is_rule = value.replace("nplurals", "").contains("plural") && !value.contains("EXPRESSION");
+    is_rule.then_some(value)
+}
+
 impl File {
     fn new(mut entries: Vec<Entry>) -> Result<Self, SyntaxError> {
         let headers: Vec<Entry> = entries
             .extract_if(.., |entry| entry.id.is_empty() && entry.context.is_empty())
             .collect();
-        let Some(header) = headers.first().and_then(|header| header.forms.first()) else {
+        let Some(header) = headers.into_iter().flat_map(|header| header.forms).next() else {
             return Ok(Self {
                 entries,
-                form_for_one: 0,
+                rule: None,
+                header: None,
                 language: None,
             });
         };
-        let mut form_for_one = 0;
-        if entries.iter().any(|entry| entry.forms.len() > 1) {
-            let Some(form) = plural::form_for_one(&header.text) else {
-                let message = format!(
-                    "found a `Plural-Forms` that cannot be read, expected a rule such as \
-                     `plural=n != 1;`, of {} bytes at most",
-                    plural::MAX_RULE_LEN
-                );
+        let rule = match plural_forms_in(&header.text).map(str::parse) {
+            Some(Ok(rule)) => Some(rule),
+            Some(Err(expected)) if entries.iter().any(|entry| entry.forms.len() > 1) => {
+                let message = format!("found a `Plural-Forms` that cannot be read, {expected}");
                 return Err(SyntaxError(header.place, message));
-            };
-            form_for_one = form;
-        }
+            }
+            _ => None,
+        };
         let language = header
             .text
             .lines()
@@ -146,7 +155,8 @@ impl File {
         let language = language.map(|name| Node::string(header.place, name.trim()));
         Ok(Self {
             entries,
-            form_for_one,
+            rule,
+            header: Some(header),
             language,
         })
     }
@@ -158,28 +168,50 @@ impl File {
             .insert(COMMENTS.to_owned(), header.names.len());
         header.language = self.language;
         let header = Rc::new(header);
+        let rule_of_ids = PluralRule::default();
+        let rule = self.rule.as_ref().unwrap_or(&rule_of_ids);
         self.entries
             .into_iter()
-            .map(|entry| entry.into_row(&header, self.form_for_one))
+            .map(|entry| entry.into_row(&header, rule, &rule_of_ids))
             .collect()
     }
 }
 
 impl Entry {
-    /// A row has one text, which for a plural entry is the form for 1.
-    fn into_row(self, header: &Rc<Header>, form_for_one: usize) -> Row {
+    /// Its translation. `rule` is that of its file.
+    pub fn translation(&self, rule: &PluralRule) -> Node {
+        let Some(first) = self.forms.first() else {
+            return Node::string(self.place, "");
+        };
+        if !self.is_plural {
+            return Node::string(first.place, &first.text);
+        }
+        let form_for_one = self.forms.get(rule.form_for(1) as usize);
+        let forms = self.forms.iter().map(|form| form.text.clone()).collect();
+        Node::plural(
+            form_for_one.unwrap_or(first).place,
+            Plural::by_rule(rule.clone(), forms),
+        )
+    }
+
+    /// The id of a plural entry has two forms, which `rule_of_ids` chooses between.
+    fn into_row(self, header: &Rc<Header>, rule: &PluralRule, rule_of_ids: &PluralRule) -> Row {
         let place = self.place;
-        let form_index = if self.is_plural { form_for_one } else { 0 };
-        let mut text = match self.forms.into_iter().nth(form_index) {
-            Some(form) => Node::string(form.place, form.text),
-            None => Node::string(place, ""),
+        let mut text = self.translation(rule);
+        let id = if self.plural_id.is_empty() {
+            Node::string(place, self.id)
+        } else {
+            Node::plural(
+                place,
+                Plural::by_rule(rule_of_ids.clone(), vec![self.id, self.plural_id]),
+            )
         };
         let mut fuzzy_text = Node::string(place, "");
         if self.is_fuzzy {
             std::mem::swap(&mut text, &mut fuzzy_text);
         }
         let cells = [
-            Node::string(place, self.id),
+            id,
             Node::string(place, self.context),
             text,
             fuzzy_text,

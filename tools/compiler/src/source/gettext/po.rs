@@ -140,6 +140,7 @@ impl Parser<'_> {
                 id: String::new(),
                 forms: Vec::new(),
                 comments: std::mem::take(&mut self.comments),
+                plural_id: String::new(),
                 is_plural: false,
                 is_fuzzy: std::mem::take(&mut self.is_fuzzy),
             });
@@ -185,6 +186,7 @@ impl Parser<'_> {
         match (self.entries.last_mut(), self.part) {
             (Some(entry), Some(Part::Context)) => entry.context += &text,
             (Some(entry), Some(Part::Id)) => entry.id += &text,
+            (Some(entry), Some(Part::PluralId)) => entry.plural_id += &text,
             (Some(entry), Some(Part::Form)) => {
                 if let Some(form) = entry.forms.last_mut() {
                     form.text += &text;

@@ -1,6 +1,7 @@
 //! Android's `strings.xml`, as one object of texts by their names.
 
 use foldhash::HashMap;
+use lorepack_writer::{Plural, PluralCategory};
 
 use super::tree::{Content, Element, MAX_NAME_LEN, SPACES};
 use crate::files::Place;
@@ -51,20 +52,14 @@ pub(super) fn texts(root: &Element<'_>) -> Result<Node, SyntaxError> {
     let mut members = Vec::new();
     for (name, kind, element) in resources {
         let place = element.place;
-        let mut items = element.children_named("item");
+        let items = element.children_named("item");
         let value = match kind {
             "string" => text_of(element)?,
             "string-array" => Node {
                 place,
                 raw: Raw::Array(items.map(text_of).collect::<Result<_, _>>()?),
             },
-            _ => match items.find(|item| item.attribute("quantity") == Some("other")) {
-                Some(item) => text_of(item)?,
-                None => Node {
-                    place,
-                    raw: unclear("plurals without the quantity `other`".to_owned()),
-                },
-            },
+            _ => plurals(element, text_of)?,
         };
         members.push(Member {
             name: name.into(),
@@ -76,6 +71,44 @@ pub(super) fn texts(root: &Element<'_>) -> Result<Node, SyntaxError> {
         place: root.place,
         raw: Raw::Object(members.into()),
     })
+}
+
+/// Reads a `<plurals>`. Without arguments, it reads as its `other` form.
+fn plurals(
+    element: &Element<'_>,
+    text_of: impl Fn(&Element<'_>) -> Result<Node, SyntaxError>,
+) -> Result<Node, SyntaxError> {
+    let mistake = |place, description: String| {
+        Ok(Node {
+            place,
+            raw: unclear(description),
+        })
+    };
+    let mut forms = Vec::new();
+    for item in element.children_named("item") {
+        let quantity = item.required("quantity")?;
+        let Some(category) = PluralCategory::by_name(quantity) else {
+            return mistake(
+                item.place,
+                format!("the quantity `{quantity:.60}`, which is no plural category"),
+            );
+        };
+        if forms.iter().any(|(earlier, _)| *earlier == category) {
+            return mistake(item.place, format!("the quantity `{quantity}` twice"));
+        }
+        let form = text_of(item)?;
+        if form.is_unclear() {
+            return Ok(form);
+        }
+        forms.push((category, form.cell_text().to_owned()));
+    }
+    match Plural::by_category(forms, PluralCategory::Other) {
+        None => mistake(
+            element.place,
+            "plurals without the quantity `other`".to_owned(),
+        ),
+        plural => Ok(Node::plural(element.place, plural)),
+    }
 }
 
 enum Value {
@@ -91,7 +124,8 @@ impl Value {
         let is_reference =
             written.starts_with(['@', '?']) && written.contains('/') && !written.contains(SPACES);
         match written {
-            "@null" | "@empty" => return Ok(Self::Text(Raw::Null)),
+            "@null" => return Ok(Self::Text(Raw::Null)),
+            "@empty" => return Ok(Self::Text(Raw::String("".into()))),
             _ if is_reference => return Ok(Self::Reference(written.to_owned())),
             _ => {}
         }

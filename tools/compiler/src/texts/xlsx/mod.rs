@@ -78,7 +78,7 @@ impl Export<'_> {
 /// Returns an entry's cells in the order of [`COLUMNS`].
 fn cells(entry: &Entry<'_>) -> [String; 7] {
     let (text, draft) = match &entry.translation.state {
-        State::Fuzzy(_, draft) => ("", draft.as_str()),
+        state @ State::Fuzzy(_) => ("", state.text()),
         state => (state.text(), ""),
     };
     let address = &entry.first.address;
@@ -87,7 +87,7 @@ fn cells(entry: &Entry<'_>) -> [String; 7] {
     [
         address.context.as_str(),
         &address.id,
-        &entry.first.source,
+        &entry.first.source.in_full,
         text,
         draft,
         &uses,

@@ -15,7 +15,7 @@ use lorepack_format::fold::{Markup, fold};
 use rayon::prelude::*;
 
 use crate::schema::Schema;
-use crate::schema::tags::collation_locale;
+use crate::schema::tags::cldr_locale;
 
 /// A writing system whose characters are typed in other ways than they are written.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,7 +29,7 @@ impl Script {
     /// that has not been translated from Chinese is still found by its pinyin.
     pub fn of_language(schema: &Schema, tag: &str) -> Option<Self> {
         for language in schema.fallback_chain(tag) {
-            let locale = collation_locale(&schema.languages[language].tag);
+            let locale = cldr_locale(&schema.languages[language].tag);
             match locale.id.language.as_str() {
                 "zh" | "cmn" | "yue" => return Some(Self::Chinese),
                 "ja" => return Some(Self::Japanese),

@@ -1,0 +1,310 @@
+//! Turns a parsed text into a program.
+
+use std::ops::Range;
+
+use super::instructions::{HAS_WHOLE_FORMS, QUOTES_FORMS, code, exact_key, form_key};
+use super::rule::{CARDINAL, ORDINAL};
+use super::syntax::{self, Case, Key, Part, Selector, SelectorKind, Style, push_literal};
+use super::{COUNT, Category};
+use crate::head::HeadWriter;
+
+/// A message is spelt out in this many forms at most, which take at most [`MAX_GROWTH`] times its
+/// bytes. One that would need more gets none, and a search finds its words in the message itself.
+const MAX_FORMS: usize = 32;
+const MAX_GROWTH: usize = 8;
+/// What ends each form. A search takes it to separate aliases.
+const END_OF_FORM: char = '\n';
+
+/// What a language file stores beside a text. Both parts are empty if the text has no arguments.
+#[derive(Default)]
+pub struct Compiled {
+    pub(crate) program: Vec<u8>,
+    /// Each whole sentence that the text can give, with its placeholders left open.
+    pub forms: String,
+}
+
+impl Compiled {
+    /// Whether the text has no arguments.
+    pub fn is_empty(&self) -> bool {
+        self.program.is_empty()
+    }
+}
+
+/// The forms of a catalog's plural entry.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PluralForms<'a> {
+    /// The number of the rule that chooses among them.
+    pub rule: u32,
+    /// Each form, after what the rule gives for it. The first also serves where the rule gives none of them.
+    pub forms: Vec<(u8, &'a str)>,
+}
+
+/// Compiles a text. A message with a mistake counts as a simple text.
+pub fn compile(text: &str) -> Compiled {
+    if memchr::memchr(b'{', text.as_bytes()).is_none() {
+        return Compiled::default();
+    }
+    let parts = parse_or_simple(text);
+    if parts == [Part::Literal(0..text.len())] {
+        return Compiled::default();
+    }
+    let (forms, ranges) = spell_out(text, &parts).unwrap_or_default();
+    let mut selector_count = 0;
+    syntax::visit_all(&parts, &mut |part| {
+        selector_count += usize::from(matches!(part, Part::Selector(_)))
+    });
+    let has_whole_forms = selector_count == 1 && !ranges.is_empty();
+
+    let mut program = HeadWriter::default();
+    program.number(if has_whole_forms { HAS_WHOLE_FORMS } else { 0 });
+    let encoder = Encoder {
+        text_start: 0,
+        whole_forms: if has_whole_forms { &ranges } else { &[] },
+    };
+    program.0.extend(encoder.parts(&parts));
+    Compiled {
+        program: program.0,
+        forms,
+    }
+}
+
+/// Compiles a plural entry, whose forms the argument `n` chooses among.
+pub fn compile_plural(plural: &PluralForms<'_>) -> Compiled {
+    let mut forms = String::new();
+    let mut cases = HeadWriter::default();
+    for &(number, form) in &plural.forms {
+        let start = forms.len();
+        forms.push_str(form);
+        let encoder = Encoder {
+            text_start: start,
+            whole_forms: &[],
+        };
+        cases.number(form_key(number.into()));
+        encode_range(&(start..forms.len()), &mut cases);
+        cases.bytes(encoder.parts(&parse_form(form)));
+        forms.push(END_OF_FORM);
+    }
+
+    let mut program = HeadWriter::default();
+    program.number(QUOTES_FORMS | HAS_WHOLE_FORMS);
+    program.number(code::PLURAL);
+    program.bytes(COUNT);
+    program.number(0_u8);
+    program.number(plural.rule);
+    program.bytes(cases.0);
+    Compiled {
+        program: program.0,
+        forms,
+    }
+}
+
+fn parse_or_simple(text: &str) -> Vec<Part<'_>> {
+    syntax::parse(text).unwrap_or_else(|_| syntax::parse_simple(text))
+}
+
+/// Parses one form of a plural entry. Catalogs write the count as printf does, and most engines have no
+/// printf. So a form's only conversion, if it is for an integer, is a placeholder for the count.
+fn parse_form(form: &str) -> Vec<Part<'_>> {
+    let parts = parse_or_simple(form);
+    if syntax::is_message(form) {
+        return parts;
+    }
+    let mut with_count = Vec::new();
+    let mut conversion_count = 0;
+    for part in parse_or_simple(form) {
+        let Part::Literal(mut rest) = part else {
+            with_count.push(part);
+            continue;
+        };
+        while let Some(len) = form[rest.clone()].find('%') {
+            let percent = rest.start + len;
+            let after = &form[percent + 1..rest.end];
+            if after.starts_with('%') {
+                push_literal(&mut with_count, rest.start..percent + 1);
+                rest.start = percent + 2;
+            } else if let Some(conversion_len) = integer_conversion_len(after) {
+                push_literal(&mut with_count, rest.start..percent);
+                with_count.push(Part::Placeholder {
+                    name: COUNT,
+                    style: Style::Number(0),
+                });
+                conversion_count += 1;
+                rest.start = percent + 1 + conversion_len;
+            } else {
+                return parts;
+            }
+        }
+        push_literal(&mut with_count, rest);
+    }
+    if conversion_count == 1 {
+        with_count
+    } else {
+        parts
+    }
+}
+
+/// The length of a conversion such as `d`, `lu` or `1$d`, which follows a percent sign.
+fn integer_conversion_len(text: &str) -> Option<usize> {
+    let rest = text.strip_prefix("1$").unwrap_or(text);
+    let rest = rest
+        .trim_start_matches(['l', 'z'])
+        .strip_prefix(['d', 'i', 'u'])?;
+    Some(text.len() - rest.len())
+}
+
+/// Spells out enough whole forms for each case to be in one, and gives the range of each. With one
+/// selector, there is a form for each of its cases. Returns `None` if there is none, or too much.
+fn spell_out(text: &str, parts: &[Part<'_>]) -> Option<(String, Vec<Range<usize>>)> {
+    let has_selector = parts.iter().any(|part| matches!(part, Part::Selector(_)));
+    let count = form_count(parts);
+    if !has_selector || count > MAX_FORMS {
+        return None;
+    }
+    let mut forms = String::new();
+    let mut ranges = Vec::new();
+    for number in 0..count {
+        let start = forms.len();
+        write_form(text, parts, number, MAX_GROWTH * text.len(), &mut forms)?;
+        ranges.push(start..forms.len());
+        forms.push(END_OF_FORM);
+    }
+    Some((forms, ranges))
+}
+
+/// Selectors that follow one another go through their cases side by side, so the count is not a product.
+fn form_count(parts: &[Part<'_>]) -> usize {
+    let mut count = 1;
+    for part in parts {
+        if let Part::Selector(selector) = part {
+            count = count.max(
+                selector
+                    .cases
+                    .iter()
+                    .map(|case| form_count(&case.parts))
+                    .sum(),
+            );
+        }
+    }
+    count
+}
+
+/// Adds form `number` to `out`. Returns `None` as soon as that is longer than `max_len`.
+fn write_form(
+    text: &str,
+    parts: &[Part<'_>],
+    number: usize,
+    max_len: usize,
+    out: &mut String,
+) -> Option<()> {
+    for part in parts {
+        match part {
+            Part::Literal(range) => out.push_str(&text[range.clone()]),
+            Part::Placeholder { name, .. } => out.extend(["{", name, "}"]),
+            Part::Selector(selector) => {
+                let (case, within_case) = case_for_form(selector, number);
+                write_form(text, &case.parts, within_case, max_len, out)?;
+            }
+        }
+        if out.len() > max_len {
+            return None;
+        }
+    }
+    Some(())
+}
+
+/// The case that form `number` goes through, and the number of that form among the case's. A selector that
+/// runs out of cases stays at its last.
+fn case_for_form<'s, 't>(selector: &'s Selector<'t>, mut number: usize) -> (&'s Case<'t>, usize) {
+    let (last, others) = selector.cases.split_last().expect("a selector has `other`");
+    for case in others {
+        let count = form_count(&case.parts);
+        if number < count {
+            return (case, number);
+        }
+        number -= count;
+    }
+    (last, number)
+}
+
+struct Encoder<'a> {
+    /// Where the parsed text starts in the one that the program quotes from.
+    text_start: usize,
+    /// The form of each case of the only selector, if the forms are whole.
+    whole_forms: &'a [Range<usize>],
+}
+
+impl Encoder<'_> {
+    fn parts(&self, parts: &[Part<'_>]) -> Vec<u8> {
+        let mut out = HeadWriter::default();
+        for part in parts {
+            match part {
+                Part::Literal(range) => {
+                    out.number(code::LITERAL);
+                    encode_range(
+                        &(self.text_start + range.start..self.text_start + range.end),
+                        &mut out,
+                    );
+                }
+                Part::Placeholder { name, style } => encode_placeholder(name, *style, &mut out),
+                Part::Selector(selector) => self.selector(selector, &mut out),
+            }
+        }
+        out.0
+    }
+
+    fn selector(&self, selector: &Selector<'_>, out: &mut HeadWriter) {
+        if selector.kind == SelectorKind::Select {
+            out.number(code::SELECT);
+            out.bytes(selector.name);
+        } else {
+            out.number(code::PLURAL);
+            out.bytes(selector.name);
+            out.number(selector.offset);
+            out.number(if selector.kind == SelectorKind::Plural {
+                CARDINAL
+            } else {
+                ORDINAL
+            });
+        }
+
+        // A program's first case is its default, and of the others, the first that fits is chosen.
+        let mut cases: Vec<(usize, &Case<'_>)> = selector.cases.iter().enumerate().collect();
+        cases.sort_by_key(|(_, case)| match case.key {
+            Key::Category(Category::Other) => 0,
+            Key::Exact(_) => 1,
+            Key::Category(_) | Key::Text(_) => 2,
+        });
+        let mut encoded = HeadWriter::default();
+        for (position, case) in cases {
+            match case.key {
+                Key::Text(text) => encoded.bytes(text),
+                Key::Category(category) if selector.kind == SelectorKind::Select => {
+                    encoded.bytes(category.name())
+                }
+                Key::Category(category) => encoded.number(form_key(category as u64)),
+                Key::Exact(number) => encoded.number(exact_key(number.into())),
+            }
+            let form = self.whole_forms.get(position).unwrap_or(&(0..0));
+            encode_range(form, &mut encoded);
+            encoded.bytes(self.parts(&case.parts));
+        }
+        out.bytes(encoded.0);
+    }
+}
+
+fn encode_placeholder(name: &str, style: Style, out: &mut HeadWriter) {
+    out.number(match style {
+        Style::Any => code::ANY,
+        Style::Number(_) => code::NUMBER,
+        Style::Integer => code::INTEGER,
+    });
+    out.bytes(name);
+    if let Style::Number(offset) = style {
+        out.number(offset);
+    }
+}
+
+fn encode_range(range: &Range<usize>, out: &mut HeadWriter) {
+    out.number(range.start as u64);
+    out.number(range.len() as u64);
+}

@@ -1,0 +1,174 @@
+//! Finds what would go wrong when a game formats a text.
+
+use lorepack_format::message::syntax::{self, Key, Part, Selector, SelectorKind};
+use lorepack_writer::{Plural, PluralCategory, USUAL_COUNTS};
+
+use super::placeholders::Placeholders;
+use super::{Language, Wording};
+use crate::quote::quoted;
+
+/// What is wrong with a text. Each is a clause such as "lacks {count}", whose subject is the text.
+#[derive(Default)]
+pub(crate) struct Flaws {
+    /// Why it cannot be formatted, whatever its source text says.
+    pub malformed: Option<String>,
+    /// The placeholders that a game would not have a value for.
+    pub unknown_placeholders: Option<String>,
+    /// The plural categories that it lacks. A game would show another form for them.
+    pub lacking_categories: Option<String>,
+}
+
+/// Whether a text can have any flaw. Most cannot, and this is quick.
+pub(crate) fn may_have_flaws(wording: Wording<'_>) -> bool {
+    wording.plural.is_some() || memchr::memchr2(b'{', b'%', wording.text.as_bytes()).is_some()
+}
+
+/// `source` is what it is a translation of, if anything.
+pub(crate) fn flaws(
+    wording: Wording<'_>,
+    source: Option<Wording<'_>>,
+    language: &Language,
+) -> Flaws {
+    let mut flaws = Flaws::default();
+    let mut lacking = Vec::new();
+    if let Some(plural) = wording.plural {
+        flaws.malformed = missing_form(plural);
+        if plural.rule().is_none() {
+            let keys: Vec<Key<'_>> = plural
+                .forms()
+                .map(|(number, _)| category_key(number))
+                .collect();
+            add_lacking(&keys, 0, &language.grammar().cardinals, &mut lacking);
+        }
+    }
+    for form in wording.forms() {
+        match syntax::parse(form) {
+            Ok(parts) => syntax::visit_all(&parts, &mut |part| {
+                if let Part::Selector(selector) = part {
+                    add_lacking_in_selector(selector, language, &mut lacking);
+                }
+            }),
+            Err(error) => {
+                let place = match &form[error.offset..] {
+                    "" => "its end".to_owned(),
+                    rest => quoted(rest),
+                };
+                flaws.malformed =
+                    Some(format!("cannot be formatted at {place}: {}", error.problem));
+            }
+        }
+    }
+    if !lacking.is_empty() {
+        lacking.sort_unstable();
+        lacking.dedup();
+        let names: Vec<&str> = lacking.into_iter().map(PluralCategory::name).collect();
+        flaws.lacking_categories = Some(format!("lacks the form for `{}`", names.join("`, `")));
+    }
+    if let Some(source) = source
+        && flaws.malformed.is_none()
+    {
+        let found = Placeholders::of(wording);
+        if !found.is_empty() {
+            flaws.unknown_placeholders = found.breaking(&Placeholders::of(source));
+        }
+    }
+    flaws
+}
+
+/// All that a translator should look at, in one line. Beside the flaws, that is whatever does no harm but is
+/// likely a mistake.
+pub(crate) fn mismatch(
+    wording: Wording<'_>,
+    source: Option<Wording<'_>>,
+    language: &Language,
+) -> Option<String> {
+    if !may_have_flaws(wording) && !source.is_some_and(may_have_flaws) {
+        return None;
+    }
+    let flaws = flaws(wording, source, language);
+    let mut clauses = Vec::new();
+    match (flaws.malformed, source) {
+        (Some(malformed), _) => clauses.push(malformed),
+        (None, Some(source)) => {
+            clauses.extend(wording.plural.and_then(wrong_form_count));
+            let difference = Placeholders::of(wording).difference(&Placeholders::of(source));
+            clauses.extend(difference.or(flaws.unknown_placeholders));
+        }
+        (None, None) => {}
+    }
+    clauses.extend(flaws.lacking_categories);
+    (!clauses.is_empty()).then(|| clauses.join("; "))
+}
+
+fn category_key(number: u8) -> Key<'static> {
+    Key::Category(PluralCategory::ALL[usize::from(number)])
+}
+
+fn wrong_form_count(plural: &Plural) -> Option<String> {
+    let expected = plural.rule()?.form_count()?;
+    let found = plural.forms().len();
+    (found != expected).then(|| format!("has {found} plural form(s) under nplurals={expected}"))
+}
+
+/// Says which form is absent or empty, if some count would choose it. Tools leave the form for fractions
+/// empty, which no count does.
+fn missing_form(plural: &Plural) -> Option<String> {
+    let Some(rule) = plural.rule() else {
+        let (number, _) = plural.forms().find(|(_, form)| form.is_empty())?;
+        return Some(format!(
+            "has an empty form for `{}`",
+            PluralCategory::ALL[usize::from(number)].name()
+        ));
+    };
+    let is_full = rule.form_count() == Some(plural.forms().len());
+    if is_full && plural.forms().all(|(_, form)| !form.is_empty()) {
+        return None;
+    }
+    for count in USUAL_COUNTS {
+        let number = rule.form_for(count);
+        match plural.forms().nth(number as usize) {
+            Some((_, "")) => {
+                return Some(format!(
+                    "has an empty plural form {number}, which is for n = {count}"
+                ));
+            }
+            Some(_) => {}
+            None => {
+                let problem = wrong_form_count(plural)
+                    .unwrap_or_else(|| format!("lacks plural form {number}"));
+                return Some(format!("{problem}, and so none for n = {count}"));
+            }
+        }
+    }
+    None
+}
+
+fn add_lacking_in_selector(
+    selector: &Selector<'_>,
+    language: &Language,
+    lacking: &mut Vec<PluralCategory>,
+) {
+    let categories = match selector.kind {
+        SelectorKind::Plural => &language.grammar().cardinals,
+        SelectorKind::Ordinal => &language.grammar().ordinals,
+        SelectorKind::Select => return,
+    };
+    let keys: Vec<Key<'_>> = selector.cases.iter().map(|case| case.key).collect();
+    add_lacking(&keys, selector.offset, categories, lacking);
+}
+
+/// Adds the category of each count that has no case among `keys`. `categories` is by count, less `offset`.
+fn add_lacking(
+    keys: &[Key<'_>],
+    offset: u32,
+    categories: &[PluralCategory],
+    lacking: &mut Vec<PluralCategory>,
+) {
+    let has_case = PluralCategory::ALL.map(|category| keys.contains(&Key::Category(category)));
+    for (count, &category) in (0_u32..).zip(categories) {
+        let exact = Key::Exact(count.saturating_add(offset));
+        if !has_case[category as usize] && !lacking.contains(&category) && !keys.contains(&exact) {
+            lacking.push(category);
+        }
+    }
+}

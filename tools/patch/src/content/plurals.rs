@@ -1,0 +1,35 @@
+//! The forms of a column's plural entries.
+
+use lorepack_format::message::PluralForms;
+
+use super::wire::{Reader, Writer};
+
+/// `plurals` is in the order of its rows.
+pub(super) fn write(plurals: &[(usize, PluralForms<'_>)], out: &mut Writer) {
+    out.count(plurals.len());
+    let mut next_row = 0;
+    for (row, plural) in plurals {
+        // A row's number would change with every insertion before it.
+        out.count(row - next_row);
+        next_row = row + 1;
+        out.number(plural.rule);
+        out.count(plural.forms.len());
+        for &(number, form) in &plural.forms {
+            out.number(number);
+            out.terminated(form.as_bytes());
+        }
+    }
+}
+
+pub(super) fn read<'a>(
+    row_count: usize,
+    input: &mut Reader<'a>,
+) -> Option<Vec<(usize, PluralForms<'a>)>> {
+    let mut rows = 0..row_count;
+    input.list(|input| {
+        let row = rows.nth(input.number()?)?;
+        let rule = input.number()?;
+        let forms = input.list(|input| Some((input.number()?, input.string()?)))?;
+        Some((row, PluralForms { rule, forms }))
+    })
+}
