@@ -49,6 +49,8 @@ pub struct Finding<'a> {
     pub key: Option<&'a str>,
     /// The text in the default language, or an unused entry's id.
     pub text: &'a str,
+    /// The translation, fuzzy or not. It is empty for a missing text and for an unused entry.
+    pub translation: &'a str,
     /// The fuzzy translation, or how the placeholders differ, or an unused entry's context.
     pub detail: String,
     /// Where the translation is if there is one, and otherwise where the text is.
@@ -136,6 +138,7 @@ impl Survey {
                     field: Some(path),
                     key: Some(&text.record),
                     text: text.source.wording().text,
+                    translation: text.languages[language].state.text(),
                     detail,
                     location: &self.locations[&place],
                 });
@@ -151,6 +154,7 @@ impl Survey {
                     field: None,
                     key: None,
                     text: &entry.address.id,
+                    translation: "",
                     detail: entry.address.context.to_string(),
                     location: &self.locations[&entry.place],
                 });
