@@ -10,7 +10,8 @@ import { authorization, WrongToken } from "./token.js";
  * @typedef {Plain | Link | Struct | List | null} Value
  *
  * @typedef {{ error: string, pieces?: [string, string, string] }} Mistake
- * @typedef {{ count: number, page: number, pageLength: number, microseconds: number }} Page
+ * @typedef {{ count: number, page: number, pageLength: number }} Page
+ * @typedef {Page & { microseconds: number }} TimedPage
  *
  * @typedef {{ name: string, count: number, fields: string[], search: string[] }} Table
  * @typedef {{ name: string, target: string | null, fingerprint: string, defaultLanguage: string, tables: Table[] }} Pack
@@ -32,10 +33,16 @@ import { authorization, WrongToken } from "./token.js";
  * @property {Link | null} source
  * @property {[string, boolean][]} pieces
  * @property {boolean} isFallback
- * @typedef {Page & { tables: { name: string, count: number }[], isNear: boolean, hits: Hit[], byKey: Link[] }} Hits
+ * @typedef {object} SearchResults
+ * @property {{ name: string, count: number }[]} tables
+ * @property {boolean} isNear
+ * @property {{ tag: string, count: number }[]} elsewhere If nothing matches as typed, the languages in which it does.
+ * @property {Hit[]} hits
+ * @property {Link[]} byKey
+ * @typedef {TimedPage & SearchResults} Hits
  *
  * @typedef {{ path: string, type: string, sort: string | null, isNumber: boolean, isKey: boolean }} Column
- * @typedef {Page & { rows: { link: Link, cells: Value[] }[] }} Found
+ * @typedef {TimedPage & { rows: { link: Link, cells: Value[] }[] }} Found
  * @typedef {{ columns: Column[], total: number, found: Found | Mistake, unsorted: string | null }} Rows
  *
  * @typedef {{ name: string, type: string, value: Value }} Field
@@ -45,6 +52,25 @@ import { authorization, WrongToken } from "./token.js";
  * @typedef {Record<string, number>} Blocks
  * @typedef {{ language: string | null, total: number, blocks: Blocks, tables: Record<string, Blocks> }} File
  *
+ * @typedef {"missing" | "fuzzy" | "placeholders"} Kind
+ * @typedef {Record<"texts" | Kind, number>} Counts
+ * @typedef {object} Finding
+ * @property {string} field Its table and its path there, as in `achievement.objectives.text`.
+ * @property {string} key
+ * @property {Link[]} links The records with that key. There is nearly always exactly one.
+ * @property {string | null} source
+ * @property {string | null} translation
+ * @property {string | null} detail
+ * @property {string | null} place
+ * @typedef {object} LanguageReport
+ * @property {string} tag
+ * @property {Counts} total
+ * @property {{ field: string, catalog: string | null, counts: Counts }[]} fields
+ * @property {[string, number][]} unused Catalogs, each with its number of unused entries.
+ * @property {Page & { rows: Finding[] }} found
+ * @typedef {"sources" | "pack" | "stalePack"} Basis What the counts and the lists were made from.
+ * @typedef {{ basis: Basis, languages: { tag: string, total: Counts }[], chosen: LanguageReport | null }} Translations
+ *
  * @typedef {object} Answers
  * @property {string} version
  * @property {Status} status
@@ -52,6 +78,7 @@ import { authorization, WrongToken } from "./token.js";
  * @property {Rows | Mistake} rows
  * @property {Whole | Mistake} record
  * @property {{ files: File[] } | Mistake} bytes
+ * @property {Translations | Mistake} translations
  */
 
 /**

@@ -15,6 +15,7 @@ import { recordView } from "./record.js";
 import { searchView } from "./search.js";
 import { filterBox, tableView } from "./table.js";
 import { WrongToken } from "./token.js";
+import { translationsView } from "./translations.js";
 import { mistakeBox } from "./values.js";
 
 const POLL_MILLISECONDS = 400;
@@ -79,6 +80,9 @@ async function viewOfAddress(signal) {
   if (parameters.has("q")) return viewOf(await ask("search", signal), (hits) => searchView(hits, pack));
   if (parameters.has("key")) return viewOf(await ask("record", signal), recordView);
   if (parameters.has("table")) return viewOf(await ask("rows", signal), (rows) => tableView(rows, pack));
+  if (parameters.get("view") === "texts") {
+    return viewOf(await ask("translations", signal), (translations) => translationsView(translations, pack));
+  }
   if (parameters.has("view")) return viewOf(await ask("bytes", signal), bytesView);
   return homeView(pack, status);
 }
@@ -96,7 +100,7 @@ function draw() {
   const filter = current().get("filter") ?? "";
   if (filterBox.value !== filter) filterBox.value = filter;
 
-  const topic = partOfAddress("table", "key", "view", "lang");
+  const topic = partOfAddress("table", "key", "view", "kind", "field", "lang");
   if (drawing?.topic === topic) return;
   drawing?.stop.abort();
   const stop = new AbortController();
@@ -143,12 +147,13 @@ function present({ title, parts }) {
     earlier = { scroll: scrolled, result: focusedResult };
   }
 
-  const subject = partOfAddress("q", "table", "key", "view");
+  const subject = partOfAddress("q", "table", "key", "view", "kind", "field");
   const isNewSubject = subject !== shown.subject;
   if (earlier?.scroll) {
     restoreScrolling(earlier.scroll);
   } else if (isNewSubject) {
     restoreScrolling({ page: 0, left: 0, top: 0 });
+    container.querySelector(".chosen")?.scrollIntoView({ block: "nearest" });
   } else {
     restoreScrolling({ ...scrolled, top: 0 });
   }

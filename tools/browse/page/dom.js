@@ -59,6 +59,17 @@ export function duration(microseconds) {
   return microseconds < 1000 ? `${Math.ceil(microseconds)} µs` : `${(microseconds / 1000).toFixed(1)} ms`;
 }
 
+/** @param {string} tag */
+export function languageName(tag) {
+  try {
+    const name = new Intl.DisplayNames([tag], { type: "language", fallback: "none" }).of(tag);
+    return name ? `${tag} · ${name}` : tag;
+  } catch {
+    // A pack can have a language tag that the browser rejects.
+    return tag;
+  }
+}
+
 /**
  * Formats a message, so that its parts between backticks are shown as code.
  *

@@ -3,7 +3,7 @@
 /** @import { Status } from "./api.js" */
 
 import { changed, current, go, to } from "./address.js";
-import { byId, counted, fill, h, number, sentence } from "./dom.js";
+import { byId, counted, fill, h, languageName, number, sentence } from "./dom.js";
 
 /** A longer list of tables gets a box to narrow it. */
 const MANY_TABLES = 15;
@@ -12,6 +12,7 @@ export const searchBox = byId("search", HTMLInputElement);
 const language = byId("language", HTMLSelectElement);
 const finder = byId("find-table", HTMLInputElement);
 const tables = byId("tables", HTMLUListElement);
+const translationsLink = byId("translations", HTMLAnchorElement);
 const problems = byId("problems", HTMLDivElement);
 
 searchBox.addEventListener("input", () => {
@@ -38,6 +39,7 @@ export function showStatus(status) {
   byId("name", HTMLSpanElement).textContent = pack?.name ?? "lorepack";
   document.body.dataset.language = pack?.defaultLanguage;
   language.hidden = languages.length < 2;
+  translationsLink.hidden = languages.every((tag) => tag === pack?.defaultLanguage);
   fill(
     language,
     languages.map((tag) => h("option", { value: tag }, languageName(tag))),
@@ -61,7 +63,8 @@ export function showAddress() {
   if (searchBox.value !== (parameters.get("q") ?? "")) searchBox.value = parameters.get("q") ?? "";
   language.value = parameters.get("lang") ?? document.body.dataset.language ?? "";
   setLink(byId("home", HTMLAnchorElement), to({}), false);
-  setLink(byId("bytes", HTMLAnchorElement), to({ view: "bytes" }), parameters.has("view"));
+  setLink(byId("bytes", HTMLAnchorElement), to({ view: "bytes" }), parameters.get("view") === "bytes");
+  setLink(translationsLink, to({ view: "texts" }), parameters.get("view") === "texts");
   for (const link of tables.querySelectorAll("a")) {
     const { table } = link.dataset;
     setLink(link, to({ table }), table === parameters.get("table") && !parameters.has("q"));
@@ -92,17 +95,6 @@ function narrowTables() {
   const wanted = finder.hidden ? "" : finder.value.trim().toLowerCase();
   for (const link of tables.querySelectorAll("a")) {
     link.hidden = !link.title.toLowerCase().includes(wanted);
-  }
-}
-
-/** @param {string} tag */
-function languageName(tag) {
-  try {
-    const name = new Intl.DisplayNames([tag], { type: "language", fallback: "none" }).of(tag);
-    return name ? `${tag} · ${name}` : tag;
-  } catch {
-    // A pack can have a language tag that the browser rejects.
-    return tag;
   }
 }
 

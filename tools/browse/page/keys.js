@@ -16,6 +16,7 @@ const IN_A_BOX = new Map([
 const ELSEWHERE = new Map([
   ["ArrowDown", () => move(1)],
   ["ArrowUp", () => move(-1)],
+  ["t", () => document.getElementById("translations")?.click()],
   ["[", () => document.getElementById("prev")?.click()],
   ["]", () => document.getElementById("next")?.click()],
 ]);

@@ -46,13 +46,15 @@ function pagerLink(rel, link, text) {
 /** @param {Field} field */
 function fieldRow({ name, type, value }) {
   const whole = current().getAll("whole");
+  // A link from the translator's view names the field that it is about, and that comes whole.
+  const isChosen = name === current().get("field");
   let more = null;
-  if (isTruncated(value) && !whole.includes(name)) {
+  if (isTruncated(value) && !whole.includes(name) && !isChosen) {
     more = h("a", { id: `whole-${name}`, href: changed({ whole: [...whole, name] }) }, "Show all");
   }
   return h(
     "tr",
-    {},
+    { class: isChosen && "chosen" },
     h("th", { scope: "row" }, name, " ", h("small", { class: "faint type" }, type)),
     h("td", {}, expanded(value), " ", more),
   );

@@ -5,7 +5,7 @@
 /** @import { Child } from "./dom.js" */
 
 import { changed, current } from "./address.js";
-import { counted, duration, h, number } from "./dom.js";
+import { counted, duration, h, languageName, number } from "./dom.js";
 import { addressOf, gameText, labelOf, linkTo, pager } from "./values.js";
 
 /** How many characters of a long text are kept on each side of its highlights. */
@@ -35,6 +35,7 @@ export function searchView(found, pack) {
       tabBar(found),
       h("div", { class: "bar" }, status, found.count > 1 && orderLink(), pager(found)),
       !hasTexts && h("p", { class: "faint" }, "This pack has no texts or search paths. Open a table, and filter it."),
+      otherLanguages(found),
       byKey(found),
       h("ol", { class: "hits" }, found.hits.map(hitItem)),
     ],
@@ -67,6 +68,22 @@ function orderLink() {
   const isByName = current().get("order") === "name";
   const href = changed({ order: isByName ? "" : "name", page: "" });
   return h("a", { id: "order", href }, isByName ? "Show the best first" : "Sort by name");
+}
+
+/**
+ * Links to the same search in the languages where it has hits.
+ *
+ * @param {Hits} found
+ */
+function otherLanguages({ elsewhere }) {
+  if (elsewhere.length === 0) return null;
+  // These are not among the results, so that Enter in the search box never changes the language.
+  const items = elsewhere.map(({ tag, count }) => {
+    const link = h("a", { href: changed({ lang: tag, page: "" }) }, languageName(tag));
+    return h("li", {}, link, h("span", { class: "faint" }, ` ${counted(count, "hit")}`));
+  });
+  const intro = elsewhere.length === 1 ? "Found in another language:" : "Found in other languages:";
+  return h("div", { class: "elsewhere" }, h("p", {}, intro), h("ul", { class: "chips" }, items));
 }
 
 /** @param {Hits} found */

@@ -4,8 +4,8 @@
 /** @import { View } from "./app.js" */
 
 import { changed, current, go, to } from "./address.js";
-import { counted, duration, h, number } from "./dom.js";
-import { addressOf, inline, mistakeBox, pager } from "./values.js";
+import { counted, duration, h } from "./dom.js";
+import { addressOf, inline, mistakeBox, pager, pageRange } from "./values.js";
 
 const EXAMPLES = [
   ["level >= 20", "also = != < <= >"],
@@ -80,14 +80,12 @@ function exampleFilter(columns) {
 }
 
 /** @param {Found} found */
-function countLine({ count, page, pageLength, rows, microseconds }) {
-  const first = (page - 1) * pageLength;
-  const range = rows.length < count ? `${number(first + 1)}–${number(first + rows.length)} of ` : "";
+function countLine(found) {
   return h(
     "p",
     { role: "status" },
-    range + counted(count, "record"),
-    h("span", { class: "faint" }, ` · ${duration(microseconds)}`),
+    pageRange(found) + counted(found.count, "record"),
+    h("span", { class: "faint" }, ` · ${duration(found.microseconds)}`),
   );
 }
 

@@ -132,6 +132,18 @@ export function mistakeBox({ error, pieces }) {
   return h("div", { class: "mistake", role: "alert" }, place, h("p", {}, sentence(error)));
 }
 
+/**
+ * Returns the words that come before the count of a list of several pages, such as "51–100 of ".
+ *
+ * @param {Page} found
+ */
+export function pageRange({ count, page, pageLength }) {
+  if (count <= pageLength) return "";
+  const first = (page - 1) * pageLength + 1;
+  const last = Math.min(page * pageLength, count);
+  return `${number(first)}–${number(last)} of `;
+}
+
 /** @param {Page} found */
 export function pager({ count, page, pageLength }) {
   const last = Math.ceil(count / pageLength);

@@ -5,9 +5,12 @@
 //! given to the [`SharedState`]. This crate is internal to the command, and can change in any release.
 
 mod answers;
+mod record_names;
 mod server;
 mod shared_state;
 mod token;
+mod translations;
 
 pub use server::Server;
 pub use shared_state::{Problem, SharedState};
+pub use translations::{FieldCounts, LanguageReport, Report, Surveyor, TextFinding};

@@ -39,6 +39,7 @@ const FILES: &[(&str, &str)] = page![
     "style.css",
     "table.js",
     "token.js",
+    "translations.js",
     "values.js"
 ];
 

@@ -6,6 +6,8 @@ use std::time::SystemTime;
 
 use lorepack::Pack;
 
+use crate::translations::{Surveyor, Translations};
+
 /// An error, a warning or a note that the page shows.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Problem {
@@ -46,12 +48,14 @@ pub(crate) struct Snapshot {
     pub problems: Vec<Problem>,
     /// Whether the pack is older than the problems.
     pub is_stale: bool,
+    /// What is left to translate in the pack. It stays with the pack when a build fails.
+    pub translations: Arc<Translations>,
 }
 
 impl SharedState {
     /// Shows `pack` in all its languages. If one of those is damaged, an earlier pack stays
-    /// instead.
-    pub fn show(&self, pack: Pack, mut problems: Vec<Problem>) {
+    /// instead. If the pack has sources, `surveyor` is called when the page asks about translations.
+    pub fn show(&self, pack: Pack, mut problems: Vec<Problem>, surveyor: Option<Surveyor>) {
         let mut languages = BTreeMap::new();
         for tag in pack.languages().unwrap_or_default() {
             let opened = pack.with_language(&tag);
@@ -74,6 +78,7 @@ impl SharedState {
             languages,
             problems,
             is_stale: false,
+            translations: Arc::new(Translations::new(surveyor)),
         });
     }
 
@@ -90,6 +95,7 @@ impl SharedState {
             languages: last.languages.clone(),
             problems,
             is_stale: true,
+            translations: Arc::clone(&last.translations),
         });
     }
 

@@ -2,7 +2,7 @@
 // that `cargo test` builds.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -62,9 +62,10 @@ function textsOf(selector) {
 
 /**
  * Copies a game from testdata, applies `edits` to it, and opens it with `lorepack browse`. The test
- * fails if the page logs anything, opens a dialog or sends a request to another server.
+ * fails if the page logs anything, opens a dialog or sends a request to another server. With `isBuilt`,
+ * the command is given a built pack instead of the sources.
  */
-async function browse(t, game, edits = []) {
+async function browse(t, game, edits = [], { isBuilt = false } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "lorepack-"));
   cpSync(join(root, "testdata", game), folder, { recursive: true });
   function edit(file, old, replacement) {
@@ -76,7 +77,13 @@ async function browse(t, game, edits = []) {
     edit(file, old, replacement);
   }
 
-  const server = spawn(lorepack, ["browse", folder, "--port", "0"]);
+  let browsed = folder;
+  if (isBuilt) {
+    browsed = join(folder, "pack");
+    execFileSync(lorepack, ["build", folder, "-o", browsed], { stdio: "pipe" });
+  }
+
+  const server = spawn(lorepack, ["browse", browsed, "--port", "0"]);
   const printed = await printedAddress(server);
   // The rest of the output is discarded, so that a full pipe never blocks the server.
   server.stderr.resume();
@@ -320,4 +327,71 @@ test("a browser sees the pack only once it has opened the printed address, and t
 test("the banner counts the repeats of an error", async (t) => {
   const { shows } = await browse(t, "game", [addWeapons(300, () => "high")]);
   await shows(".problems summary", "300 errors");
+});
+
+test("a translator goes from the counts to a list and to a record, by keyboard", async (t) => {
+  const { page, address, shows } = await browse(t, "game");
+  const press = async (...keys) => {
+    for (const key of keys) await page.keyboard.press(key);
+  };
+  await shows("h1", "sylvambre");
+  await press("ArrowDown", "t");
+  await shows(".counts tbody th", "en · English", "ja · 日本語");
+  await press("ArrowDown", "ArrowDown", "Enter");
+  await shows(".tabs a", "Counts", "Missing 7", "Out of date 0", "Mismatched 0");
+  await shows(".counts .result", "1", "2", "1", "1", "1", "1");
+  await press("ArrowDown", "ArrowDown", "Enter");
+  await shows(".findings .source", "À boire avant l’aube.", "Impossible à déplier.");
+  assert.equal(page.url(), `${address}?view=texts&kind=missing&field=item.description&lang=ja`);
+  await page.reload();
+  await shows("[role=status]", "2 texts with no translation in item › description");
+  await press("ArrowDown", "Enter");
+  await shows("h1, .chosen .fallback", "朝露のエリクサー", "To be drunk before dawn.");
+
+  await page.goBack();
+  await page.getByRole("link", { name: "Show all fields" }).press("Enter");
+  await page.locator(".findings tr", { hasText: "objectives › text" }).getByRole("link").click();
+  await shows(".chosen > th", "objectives list<objective>");
+  await shows(".chosen td > .fallback", "Sit on a shy stump");
+});
+
+test("a long list of texts is paged, and shrinks as they are translated", async (t) => {
+  let rows = "";
+  for (let id = 100; id < 150; id++) {
+    rows += `${id},fr${id},en${id},,weapon,1,,,,,\n`;
+  }
+  const { page, address, shows, edit } = await browse(t, "game", [["items.csv", "20,Couronne", `${rows}20,Couronne`]]);
+  await page.goto(`${address}?view=texts&lang=ja&kind=missing&field=item.name`);
+  await shows("[role=status]", "1–50 of 51 texts with no translation in item › name");
+  await page.keyboard.press("]");
+  await shows(".findings .source", "fr149");
+  edit("items.csv", "en149,,", "en149,剣,");
+  await shows("[role=status]", "50 texts with no translation in item › name");
+});
+
+test("a mismatched translation is shown beside its source text, as text", async (t) => {
+  const translation = "<img src=x onerror=alert(1)>`{n}`";
+  const edits = [["items.csv", "体力を<color=green>{amount}</color>回復する。", translation]];
+  const { page, address, shows } = await browse(t, "game", edits);
+  await page.goto(`${address}?view=texts&lang=ja&kind=placeholders`);
+  const source = "Rend <color=green>{amount}</color> points de vie.";
+  await shows(".findings :is(.source, .translation, .detail)", source, translation, "lacks {amount}; adds {n}");
+  assert.equal(await page.locator("main img").count(), 0);
+});
+
+test("a built pack lists its fallbacks, and says that the rest needs the sources", async (t) => {
+  const { page, address, shows } = await browse(t, "game", [], { isBuilt: true });
+  await page.goto(`${address}?view=texts&lang=ja&kind=missing&field=item.name`);
+  await shows(".tabs a", "Counts", "Falling back 1");
+  await shows(".findings :is(.source, .translation)", "Lettre tachée de résine", "Resin-Stained Letter");
+  assert.match(await page.locator(".limit").textContent(), /needs the sources/);
+});
+
+test("a search with no hit links to the language that has one", async (t) => {
+  const { page, shows } = await browse(t, "game");
+  await page.getByRole("searchbox").first().fill("vault");
+  await shows(".elsewhere li", "en · English 2 hits");
+  await page.locator(".elsewhere a").press("Enter");
+  await shows(".hits li:first-child .result", "Vault Key");
+  await shows(".elsewhere");
 });

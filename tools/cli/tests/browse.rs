@@ -164,7 +164,15 @@ fn questions_are_answered_only_with_this_runs_token() {
     let right_token = format!("?token={}", server.token);
     let other_token = format!("?token={}", other.token);
     let cut_token = format!("?token={}", &server.token[..47]);
-    for topic in ["version", "status", "bytes", "search", "rows", "record"] {
+    for topic in [
+        "version",
+        "status",
+        "bytes",
+        "search",
+        "rows",
+        "record",
+        "translations",
+    ] {
         for query in ["", "?token=", &other_token, &cut_token] {
             let path = format!("/api/{topic}{query}");
             assert_eq!(get(&path).status(), 403, "{path}");
@@ -335,6 +343,284 @@ fn the_bytes_of_tables_are_within_those_of_their_files() {
     assert!(!data_file["tables"]["title"]["strings"].is_u64());
     assert!(text_file["tables"]["ornament"]["texts"].is_u64());
     assert!(!text_file["tables"]["affinity"]["texts"].is_u64());
+}
+
+/// The rows of the first page of one list of the translator's view.
+fn listed(server: &Server, language: &str, kind: &str) -> Vec<Value> {
+    let answer = server.ask(&format!("translations?lang={language}&kind={kind}"));
+    let rows = answer["chosen"]["found"]["rows"].as_array();
+    rows.unwrap_or_else(|| panic!("{answer}")).clone()
+}
+
+fn json_rows(workspace: &Workspace, arguments: &str) -> Vec<Value> {
+    let output = workspace.output(&format!("{arguments} --format json"));
+    serde_json::from_str(&output).unwrap()
+}
+
+fn field_of(row: &Value) -> String {
+    let table = row["table"].as_str().unwrap();
+    let field = row["field"].as_str().unwrap();
+    format!("{table}.{field}")
+}
+
+/// Starts `browse` on a manifest, and waits for its first pack.
+fn browse_sources(workspace: &Workspace, arguments: &str) -> Server {
+    let server = Server::start(workspace, &format!("browse {arguments} --port 0"));
+    server.wait_for("translations", "/basis", json!("sources"));
+    server
+}
+
+#[test]
+fn the_translators_counts_and_lists_are_those_of_texts_status() {
+    let workspace = Workspace::new();
+    workspace.edit("items.csv", "{amount}</color>回復", "{量}</color>回復");
+    workspace.edit(
+        "lorepack.toml",
+        "[languages]",
+        "catalog = \"main\"\n[catalogs]\nmain = \"{lang}.po\"\n[languages]",
+    );
+    let catalog = r#"
+        #, fuzzy
+        msgid "Impossible à déplier."
+        msgstr "開けない。"
+
+        msgid "Disparu"
+        msgstr "消えた"
+    "#;
+    fs::write(workspace.path().join("testdata/game/ja.po"), catalog).unwrap();
+    let server = browse_sources(&workspace, "testdata/game");
+
+    let mut fields = Vec::new();
+    for row in json_rows(&workspace, "texts status testdata/game --lang ja") {
+        if row["table"].is_null() {
+            continue;
+        }
+        let counts = json!({
+            "texts": row["texts"],
+            "missing": row["missing"],
+            "fuzzy": row["fuzzy"],
+            "placeholders": row["placeholders"],
+        });
+        fields
+            .push(json!({ "field": field_of(&row), "catalog": row["catalog"], "counts": counts }));
+    }
+    let chosen = server.ask("translations?lang=ja")["chosen"].take();
+    assert_eq!(chosen["fields"], json!(fields));
+    assert_eq!(chosen["unused"], json!([["main", 1]]));
+
+    let details = json_rows(&workspace, "texts status testdata/game --lang ja --details");
+    for (kind, count) in [("missing", 6), ("fuzzy", 1), ("placeholders", 1)] {
+        let mut expected = Vec::new();
+        for row in details.iter().filter(|row| row["kind"] == kind) {
+            expected.push(json!([
+                field_of(row),
+                row["key"],
+                row["text"],
+                row["place"]
+            ]));
+        }
+        let mut found = Vec::new();
+        for row in listed(&server, "ja", kind) {
+            found.push(json!([
+                row["field"],
+                row["key"],
+                row["source"],
+                row["place"]
+            ]));
+        }
+        assert_eq!(found, expected);
+        assert_eq!(found.len(), count, "{kind}");
+    }
+    assert_eq!(
+        listed(&server, "ja", "fuzzy")[0]["translation"],
+        "開けない。"
+    );
+    let mismatched = &listed(&server, "ja", "placeholders")[0];
+    assert_eq!(
+        mismatched["translation"],
+        "体力を<color=green>{量}</color>回復する。"
+    );
+    assert_eq!(mismatched["detail"], "lacks {amount}; adds {量}");
+}
+
+#[test]
+fn the_translators_view_follows_rebuilds_and_outlasts_a_failed_one() {
+    let workspace = Workspace::new();
+    let server = browse_sources(&workspace, "testdata/game");
+    let question = "translations?lang=ja";
+    server.wait_for(question, "/chosen/total/missing", json!(7));
+    workspace.edit("items.csv", "Letter,,", "Letter,手紙,");
+    server.wait_for(question, "/chosen/total/missing", json!(6));
+
+    workspace.edit("items.csv", "resource,5,", "resource,five,");
+    server.wait_for("status", "/isStale", json!(true));
+    let answer = server.ask(question);
+    assert_eq!(answer["basis"], "sources");
+    assert_eq!(answer["chosen"]["total"]["missing"], 6);
+}
+
+#[test]
+fn sources_that_no_longer_build_are_not_surveyed() {
+    let workspace = Workspace::new();
+    let server = Server::start(&workspace, "browse testdata/game --port 0");
+    server.wait_for("status", "/pack/name", json!("sylvambre"));
+    // A build now needs a target. A survey does not, and would have the texts of both.
+    workspace.edit(
+        "lorepack.toml",
+        "[languages]",
+        "targets = [\"client\", \"server\"]\n[languages]",
+    );
+    server.wait_for("status", "/isStale", json!(true));
+    let answer = server.ask("translations?lang=ja");
+    assert_eq!(answer["basis"], "stalePack");
+    assert_eq!(answer["chosen"]["total"]["missing"], 7);
+}
+
+#[test]
+fn the_translators_view_has_no_texts_of_another_target() {
+    let workspace = Workspace::empty();
+    let manifest = r#"
+        pack = { name = "quests", default_language = "en", targets = ["client", "server"], catalog = "main" }
+        languages = { en = {}, fr = { fallback = "en" } }
+        catalogs.main = "{lang}.po"
+        [tables.quest]
+        source = "quests.json"
+        key = "id"
+        fields = { id = "u8", name = "text", answer = { type = "text", only = ["server"] } }
+        [tables.trap]
+        source = "traps.json"
+        key = "id"
+        only = ["server"]
+        fields = { id = "u8", name = "text" }
+    "#;
+    let write = |name, text| fs::write(workspace.path().join(name), text).unwrap();
+    write("lorepack.toml", manifest);
+    write(
+        "quests.json",
+        r#"[{ "id": 1, "name": "Riddle", "answer": "Secret word" }]"#,
+    );
+    write("traps.json", r#"[{ "id": 1, "name": "Secret pit" }]"#);
+    write(
+        "fr.po",
+        "msgid \"Secret of old\"\nmsgstr \"Secret d'antan\"\n",
+    );
+
+    let client = browse_sources(&workspace, "--target client");
+    assert_eq!(listed(&client, "fr", "missing").len(), 1);
+    for kind in ["missing", "fuzzy", "placeholders", "unused"] {
+        let answer = client.ask(&format!("translations?lang=fr&kind={kind}"));
+        for secret in ["Secret", "answer", "trap"] {
+            assert!(!answer.to_string().contains(secret), "{answer}");
+        }
+    }
+    let server = browse_sources(&workspace, "--target server");
+    assert_eq!(listed(&server, "fr", "missing").len(), 3);
+
+    let no_target = Server::start(&workspace, "browse --port 0");
+    no_target.wait_for("status", "/errorCount", json!(1));
+    let answer = no_target.ask("translations?lang=fr&kind=missing");
+    assert_eq!(answer, json!({ "error": "there is no pack to show yet" }));
+}
+
+#[test]
+fn a_text_links_to_its_record_whatever_the_key_and_the_field() {
+    let workspace = Workspace::empty();
+    let manifest = r#"
+        pack = { name = "keys", default_language = "en" }
+        languages = { en = {}, fr = { fallback = "en" } }
+        enums.side = ["left", "right"]
+        structs.line = { say = "text" }
+        [tables.word]
+        source = { path = "game.json", rows = "words" }
+        key = "id"
+        fields = { id = "string", lines = "list<line>", by = "map<side, text>" }
+        [tables.pair]
+        source = { path = "game.json", rows = "pairs" }
+        key = ["word", "other", "side"]
+        fields = { word = "ref<word>", other = "string", side = "side", name = "text" }
+        [tables.note]
+        source = { path = "game.json", rows = "notes" }
+        key = "$row"
+        fields = { name = "text" }
+    "#;
+    let game = r#"{
+        "words": [
+            { "id": "007", "lines": [{ "say": "Nested" }], "by": {} },
+            { "id": "a,b", "lines": [], "by": { "left": "Mapped" } },
+            { "id": "a", "lines": [], "by": {} }
+        ],
+        "pairs": [
+            { "word": "007", "other": "", "side": "left", "name": "Plain" },
+            { "word": "007", "other": "x,y", "side": "left", "name": "Comma" },
+            { "word": "a,b", "other": "c", "side": "right", "name": "Namesake" },
+            { "word": "a", "other": "b,c", "side": "right", "name": { "en": "Done", "fr": "Fait" } }
+        ],
+        "notes": [{ "name": { "en": "Done", "fr": "Fait" } }, { "name": "Second" }]
+    }"#;
+    fs::write(workspace.path().join("lorepack.toml"), manifest).unwrap();
+    fs::write(workspace.path().join("game.json"), game).unwrap();
+    workspace.output("build -o pack");
+
+    let expected = json!({
+        "Nested": ["word.lines.say", [["007"]]],
+        "Mapped": ["word.by.value", [["a,b"]]],
+        "Plain": ["pair.name", [["007", "", "left"]]],
+        "Comma": ["pair.name", [["007", "x,y", "left"]]],
+        "Namesake": ["pair.name", [["a", "b,c", "right"], ["a,b", "c", "right"]]],
+        "Second": ["note.name", [["1"]]],
+    });
+    let of_sources = browse_sources(&workspace, ".");
+    let of_pack = Server::start(&workspace, "browse pack --port 0");
+    for server in [of_sources, of_pack] {
+        let mut found = json!({});
+        for row in listed(&server, "fr", "missing") {
+            let links = row["links"].as_array().unwrap();
+            let keys = Vec::from_iter(links.iter().map(|link| &link["key"]));
+            let source = row["source"].as_str().unwrap();
+            found[source] = json!([row["field"], keys]);
+        }
+        assert_eq!(found, expected);
+    }
+}
+
+#[test]
+fn a_built_pack_lists_the_texts_that_fall_back() {
+    let workspace = Workspace::new();
+    workspace.give_the_boar_a_nickname();
+    workspace.output("build testdata/game -o pack");
+    let server = Server::start(&workspace, "browse pack --port 0");
+    let question = "translations?lang=ja&kind=missing&field=item.name";
+    let answer = server.ask(question);
+    assert_eq!(answer["basis"], "pack");
+    assert_eq!(answer["chosen"]["total"]["texts"], 63);
+    assert_eq!(answer["chosen"]["total"]["missing"], 7);
+    let found = &answer["chosen"]["found"];
+    assert_eq!(found["count"], 1);
+    assert_eq!(found["rows"][0]["source"], "Lettre tachée de résine");
+    assert_eq!(found["rows"][0]["translation"], "Resin-Stained Letter");
+
+    // A game can be installed without its default language.
+    fs::remove_file(workspace.path().join("pack/text.fr.lore")).unwrap();
+    server.wait_for(question, "/chosen/found/rows/0/source", Value::Null);
+    assert_eq!(server.ask(question)["chosen"]["total"]["missing"], 7);
+}
+
+#[test]
+fn a_search_without_a_match_names_the_languages_that_have_one() {
+    let workspace = Workspace::new();
+    workspace.output("build testdata/game -o pack");
+    let server = Server::start(&workspace, "browse pack --port 0");
+    let elsewhere = |query| server.ask(&format!("search?{query}"))["elsewhere"].take();
+    let in_english = json!([{ "tag": "en", "count": 1 }]);
+    assert_eq!(elsewhere("q=vault&table=item"), in_english);
+    assert_eq!(elsewhere("q=vault&table=title"), json!([]));
+    assert_eq!(elsewhere("q=vault&lang=en"), json!([]));
+    // This is only near a French name.
+    assert_eq!(server.ask("search?q=heron+egg")["isNear"], true);
+    assert_eq!(elsewhere("q=heron+egg&table=item"), in_english);
+    // This is only near an English one.
+    assert_eq!(server.ask("search?q=brambel&lang=en")["isNear"], true);
+    assert_eq!(elsewhere("q=brambel"), json!([]));
 }
 
 #[test]

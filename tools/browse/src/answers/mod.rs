@@ -6,6 +6,7 @@ mod referrers;
 mod rows;
 mod search;
 mod status;
+mod translations;
 mod values;
 
 use std::time::Instant;
@@ -13,6 +14,7 @@ use std::time::Instant;
 use lorepack::{Error, Pack, Result, Table};
 use serde_json::{Value as Json, json};
 
+pub(crate) use self::values::key_texts;
 use crate::shared_state::Snapshot;
 
 /// The parameters in a request's query string.
@@ -55,9 +57,14 @@ pub(crate) fn answer(snapshot: &Snapshot, topic: &str, params: &Params) -> Optio
         "version" => Ok(json!(snapshot.version.to_string())),
         "status" => Ok(status::status(snapshot)),
         "bytes" => bytes::bytes(snapshot),
-        "search" => in_language(snapshot, params, search::search),
+        "search" => in_language(snapshot, params, |pack, params| {
+            search::search(snapshot, pack, params)
+        }),
         "rows" => in_language(snapshot, params, rows::rows),
         "record" => in_language(snapshot, params, record::record),
+        "translations" => in_language(snapshot, params, |pack, params| {
+            translations::translations(snapshot, pack, params)
+        }),
         _ => return None,
     };
     Some(outcome.unwrap_or_else(|error| describe_error(&error)))
@@ -67,7 +74,7 @@ pub(crate) fn answer(snapshot: &Snapshot, topic: &str, params: &Params) -> Optio
 fn in_language(
     snapshot: &Snapshot,
     params: &Params,
-    handler: fn(&Pack, &Params) -> Result<Json>,
+    handler: impl FnOnce(&Pack, &Params) -> Result<Json>,
 ) -> Result<Json> {
     let Some(pack) = &snapshot.pack else {
         return Ok(json!({ "error": "there is no pack to show yet" }));

@@ -9,7 +9,7 @@ use super::values::{Describer, link};
 
 /// How many elements of a list are shown at first.
 const PREVIEW_LEN: usize = 30;
-/// How many are shown of a field that the parameter `whole` names.
+/// How many are shown of a field that the parameter `whole` or `field` names.
 const EXPANDED_LEN: usize = 10_000;
 
 pub(super) fn record(pack: &Pack, params: &Params) -> Result<Json> {
@@ -23,10 +23,11 @@ pub(super) fn record(pack: &Pack, params: &Params) -> Result<Json> {
     let previous = link_at(table, record.position().checked_sub(1))?;
     let next = link_at(table, record.position().checked_add(1))?;
 
+    let expanded: Vec<&str> = params.all("whole").chain(params.all("field")).collect();
     let mut fields = Vec::new();
     for entry in record.entries() {
         let (field, value) = entry?;
-        let is_expanded = params.all("whole").any(|name| name == field.name());
+        let is_expanded = expanded.contains(&field.name());
         let max_elements = if is_expanded {
             EXPANDED_LEN
         } else {

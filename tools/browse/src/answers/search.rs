@@ -2,23 +2,21 @@
 
 use std::time::Instant;
 
-use lorepack::{Hit, Pack, Result, Scalar, Selection, Value};
+use lorepack::{Hit, Pack, Result, Scalar, Search, Selection, Value};
 use serde_json::{Value as Json, json};
 
 use super::values::link;
 use super::{Params, microseconds_since};
+use crate::shared_state::Snapshot;
 
 const PAGE_LEN: usize = 30;
 
-pub(super) fn search(pack: &Pack, params: &Params) -> Result<Json> {
+pub(super) fn search(snapshot: &Snapshot, pack: &Pack, params: &Params) -> Result<Json> {
     let input = params.text("q");
     let start = Instant::now();
     let mut search = pack.search(input);
     let counts = search.count_by_table()?;
-    let table = params.text("table");
-    if !table.is_empty() {
-        search = search.tab(table);
-    }
+    search = search_in_tab(search, params);
     if params.text("order") == "name" {
         search = search.sort("$label");
     }
@@ -26,6 +24,12 @@ pub(super) fn search(pack: &Pack, params: &Params) -> Result<Json> {
     let page = params.page(count, PAGE_LEN);
     let hits = search.offset(page * PAGE_LEN).limit(PAGE_LEN).hits()?;
     let microseconds = microseconds_since(start);
+
+    let is_near = hits.iter().any(|hit| hit.is_near);
+    let mut elsewhere = Vec::new();
+    if count == 0 || is_near {
+        elsewhere = in_other_languages(snapshot, pack, params);
+    }
 
     let mut tables = Vec::new();
     for (table, count) in &counts {
@@ -37,10 +41,47 @@ pub(super) fn search(pack: &Pack, params: &Params) -> Result<Json> {
         "page": page + 1,
         "pageLength": PAGE_LEN,
         "microseconds": microseconds,
-        "isNear": hits.iter().any(|hit| hit.is_near),
+        "isNear": is_near,
+        "elsewhere": elsewhere,
         "hits": hits.iter().map(describe).collect::<Result<Json>>()?,
         "byKey": by_key(pack, params)?,
     }))
+}
+
+/// The other languages in which this search has hits, each with their number.
+fn in_other_languages(snapshot: &Snapshot, pack: &Pack, params: &Params) -> Vec<Json> {
+    let mut languages = Vec::new();
+    for (tag, opened) in &snapshot.languages {
+        if pack.language() == Some(tag) {
+            continue;
+        }
+        // Damage in another language must not spoil this one's answer.
+        if let Ok(other) = opened
+            && let Ok(count) = count_matches(other, params)
+            && count > 0
+        {
+            languages.push(json!({ "tag": tag, "count": count }));
+        }
+    }
+    languages
+}
+
+/// Counts the hits of the search in `pack`. Near hits count as none, since among many languages one
+/// has a word that is near almost anything.
+fn count_matches(pack: &Pack, params: &Params) -> Result<usize> {
+    let search = search_in_tab(pack.search(params.text("q")), params);
+    if search.is_near()? {
+        return Ok(0);
+    }
+    search.count()
+}
+
+/// Keeps the search to the table that the parameter `table` names, if any.
+fn search_in_tab<'p>(search: Search<'p>, params: &Params) -> Search<'p> {
+    match params.text("table") {
+        "" => search,
+        table => search.tab(table),
+    }
 }
 
 fn describe(hit: &Hit<'_>) -> Result<Json> {

@@ -86,11 +86,7 @@ impl Describer {
 /// What a link to a table's record needs.
 pub(super) fn link(record: Record<'_>) -> Result<Json> {
     let table = record.table();
-    let mut key = Vec::new();
-    for part in record.key() {
-        let (_, text) = plain(&part?);
-        key.push(text);
-    }
+    let key = key_texts(record)?;
     let mut label = Json::Null;
     if let Some(path) = table.and_then(|table| table.label())
         && let Selection::One(value) = record.select(&path)?
@@ -99,6 +95,16 @@ pub(super) fn link(record: Record<'_>) -> Result<Json> {
     }
     let table_name = table.map(|table| table.name());
     Ok(json!({ "kind": "ref", "table": table_name, "key": key, "label": label }))
+}
+
+/// The values of a record's key, as text.
+pub(crate) fn key_texts(record: Record<'_>) -> Result<Vec<String>> {
+    let mut key = Vec::new();
+    for part in record.key() {
+        let (_, text) = plain(&part?);
+        key.push(text);
+    }
+    Ok(key)
 }
 
 /// The kind and the text of a value that has no parts.

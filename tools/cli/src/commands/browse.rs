@@ -1,11 +1,13 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
 use lorepack::Pack;
-use lorepack_browse::{Problem, Server, SharedState};
-use lorepack_compiler::{Compiled, Diagnostic};
+use lorepack_browse::{FieldCounts, Problem, Report, Server, SharedState, Surveyor, TextFinding};
+use lorepack_compiler::texts::{Finding, FindingKind, Tally};
+use lorepack_compiler::{Compiled, Compiler, Diagnostic};
 
 use crate::browser;
 use crate::compilation::TargetOption;
@@ -78,11 +80,15 @@ fn bind_server(port: Option<u16>) -> io::Result<Server> {
 
 /// Compiles the manifest in the background, and again whenever a source changes.
 fn watch_manifest(path: &Path, target: &TargetOption, shared_state: &SharedState) {
-    let compiler = target.compiler(path);
+    let compiler = Arc::new(target.compiler(path));
+    // With the build's own compiler, the survey has only the texts of the build's target.
+    let survey_compiler = Arc::clone(&compiler);
+    let surveyor: Surveyor =
+        Arc::new(move || survey(&survey_compiler).map_err(|failure| failure.to_string()));
     let shared_state = shared_state.clone();
     thread::spawn(move || {
         for outcome in compiler.watch() {
-            show_build(outcome, &shared_state);
+            show_build(outcome, &surveyor, &shared_state);
         }
     });
 }
@@ -92,28 +98,33 @@ fn watch_manifest(path: &Path, target: &TargetOption, shared_state: &SharedState
 /// The files are copied rather than mapped, since this runs for long, and someone may well
 /// overwrite them in place.
 fn watch_folder(folder: &Path, shared_state: &SharedState) -> Result<(), Failure> {
-    shared_state.show(Pack::read(folder)?, Vec::new());
+    shared_state.show(Pack::read(folder)?, Vec::new(), None);
     let folder = folder.to_owned();
     let shared_state = shared_state.clone();
     thread::spawn(move || {
         loop {
             thread::sleep(POLL_INTERVAL);
             if shared_state.is_outdated() {
-                show(Pack::read(&folder), Vec::new(), &shared_state);
+                show(Pack::read(&folder), Vec::new(), None, &shared_state);
             }
         }
     });
     Ok(())
 }
 
-fn show_build(outcome: Result<Compiled, lorepack_compiler::Failure>, shared_state: &SharedState) {
+fn show_build(
+    outcome: Result<Compiled, lorepack_compiler::Failure>,
+    surveyor: &Surveyor,
+    shared_state: &SharedState,
+) {
     match outcome {
         Ok(compiled) => {
             messages::diagnostics(&compiled.diagnostics);
             let summary = messages::summary(&compiled.tables, compiled.pack.languages.len());
             messages::success("compiled", &summary);
             let problems = problems(&compiled.diagnostics);
-            show(open_in_memory(compiled.pack), problems, shared_state);
+            let pack = open_in_memory(compiled.pack);
+            show(pack, problems, Some(Arc::clone(surveyor)), shared_state);
         }
         Err(failure) => {
             shared_state.fail(problems(&failure.diagnostics));
@@ -122,9 +133,14 @@ fn show_build(outcome: Result<Compiled, lorepack_compiler::Failure>, shared_stat
     }
 }
 
-fn show(pack: lorepack::Result<Pack>, problems: Vec<Problem>, shared_state: &SharedState) {
+fn show(
+    pack: lorepack::Result<Pack>,
+    problems: Vec<Problem>,
+    surveyor: Option<Surveyor>,
+    shared_state: &SharedState,
+) {
     match pack {
-        Ok(pack) => shared_state.show(pack, problems),
+        Ok(pack) => shared_state.show(pack, problems, surveyor),
         Err(error) => shared_state.fail(vec![Problem::from(&error)]),
     }
 }
@@ -143,4 +159,68 @@ fn to_problem(diagnostic: &Diagnostic) -> Problem {
         message: lines.join("\n"),
         count: 1 + diagnostic.repeats.len(),
     }
+}
+
+/// Reads the sources, and returns what `texts status` counts and lists.
+fn survey(compiler: &Compiler<'_>) -> Result<Report, lorepack_compiler::Failure> {
+    let survey = compiler.survey_texts()?;
+    let mut report = Report::new();
+    for tally in survey.tallies(None)? {
+        let language = report.entry(tally.language.to_owned()).or_default();
+        if tally.table.is_some() {
+            language.fields.push(to_field_counts(&tally));
+        } else {
+            let catalog = tally.catalog.unwrap_or_default().to_owned();
+            language.unused.push((catalog, tally.unused));
+        }
+    }
+    for finding in survey.findings(None)? {
+        // An unused entry belongs to no target, and can be a former text of one that is not shown.
+        if finding.kind == FindingKind::Unused {
+            continue;
+        }
+        let language = report.entry(finding.language.to_owned()).or_default();
+        language.findings.push(to_text_finding(finding));
+    }
+    Ok(report)
+}
+
+fn to_field_counts(tally: &Tally<'_>) -> FieldCounts {
+    FieldCounts {
+        field: field_path(tally.table, tally.field),
+        catalog: tally.catalog.map(str::to_owned),
+        texts: tally.texts,
+        missing: tally.missing,
+        fuzzy: tally.fuzzy,
+        placeholders: tally.placeholders,
+    }
+}
+
+fn to_text_finding(finding: Finding<'_>) -> TextFinding {
+    let translation = match finding.kind {
+        FindingKind::Missing => None,
+        _ => Some(finding.translation.to_owned()),
+    };
+    // The detail of a fuzzy text only repeats its translation.
+    let detail = match finding.kind {
+        FindingKind::Placeholders => Some(finding.detail),
+        _ => None,
+    };
+    TextFinding {
+        kind: finding.kind.name(),
+        field: field_path(finding.table, finding.field),
+        key: finding.key.unwrap_or_default().to_owned(),
+        source: Some(finding.text.to_owned()),
+        translation,
+        detail,
+        place: Some(finding.location.to_string()),
+    }
+}
+
+fn field_path(table: Option<&str>, field: Option<&str>) -> String {
+    format!(
+        "{}.{}",
+        table.unwrap_or_default(),
+        field.unwrap_or_default()
+    )
 }
