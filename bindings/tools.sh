@@ -33,6 +33,7 @@ build_packs() {
     rm -rf "$work" && mkdir -p "$work" && cd "$work" || return
     lorepack build "$root/testdata/game" -o game
     lorepack build "$root/testdata/oddities" -o oddities
+    lorepack build "$root/testdata/phrases" -o phrases
     # A later version, which the code that was generated for that one must read.
     mkdir later
     sed 's/{ common = 1/{ junk = -4, common = 2/; s/hit = "hit"/burn = "heal", &/; s/^id = "u16"/lore = "list<u8>"\nid = "u8"/' \
@@ -81,6 +82,7 @@ build_csharp() {
     block csharp csharp >Manual.cs
     block csharp csharp 2 >ManualSets.cs
     block csharp csharp 3 >ManualLauncher.cs
+    block messages csharp >ManualMessages.cs
     dotnet build -v quiet "$package/DotNet~/Tests" -c Release --disable-build-servers -o dotnet
 
     local sdk sources

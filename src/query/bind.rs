@@ -186,11 +186,16 @@ impl<'a> Binder<'a> {
                         ranges.push(range);
                     }
                 }
+                // Every text contains the empty string.
+                CheckedOperand::Needle("") if test.operator.is_substring() => {
+                    ranges.push(ALL_ORDINALS)
+                }
                 CheckedOperand::Needle("") => {
-                    // Every text contains the empty string, and no text equals it.
-                    if test.operator.is_substring() {
-                        ranges.push(ALL_ORDINALS);
-                    }
+                    // A null is stored as an empty text too.
+                    let is_present = self.comparison(field, smallvec![ALL_ORDINALS], false)?;
+                    let is_empty = self.search_step(field, test.operator, "")?;
+                    let terms = vec![is_empty, Step::from_comparison(is_present)];
+                    steps.push(Step::new(field.rows().count(), Op::And(terms)));
                 }
                 CheckedOperand::Needle(needle) => {
                     steps.push(self.search_step(field, test.operator, needle)?);

@@ -9,7 +9,7 @@ use lorepack_format::blocks::Row as RowBytes;
 use super::binding::Binding;
 use super::node::Node;
 use crate::read::FromOrdinal;
-use crate::{FromValue, Key, Record, Result, Value};
+use crate::{FromValue, Key, Record, Result, Text, Value};
 
 /// A Rust type that fields can be read as.
 pub trait Typed<'p>: Sized {
@@ -165,18 +165,24 @@ macro_rules! numbers {
 
 numbers!(bool, u8, u16, u32, u64, i8, i16, i32, i64, f32, f64);
 
-impl<'p> Typed<'p> for &'p str {
-    #[inline]
-    fn read(place: Place<'p>) -> Result<Self> {
-        place.value()
-    }
+macro_rules! strings {
+    ($($string:ty),*) => {$(
+        impl<'p> Typed<'p> for $string {
+            #[inline]
+            fn read(place: Place<'p>) -> Result<Self> {
+                place.value()
+            }
 
-    /// Whether a text is null is in its language's file, and not in the row.
-    #[inline]
-    fn read_optional(place: Place<'p>) -> Result<Option<Self>> {
-        place.value()
-    }
+            /// Whether a text is null is in its language's file, and not in the row.
+            #[inline]
+            fn read_optional(place: Place<'p>) -> Result<Option<Self>> {
+                place.value()
+            }
+        }
+    )*};
 }
+
+strings!(&'p str, Text<'p>);
 
 impl<'p, T: Typed<'p>> Typed<'p> for Option<T> {
     #[inline]

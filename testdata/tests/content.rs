@@ -15,7 +15,7 @@ fn compiled(folder: &str) -> PackFiles {
 
 #[test]
 fn each_game_is_installed_exactly() {
-    for game in ["game", "oddities", "v1"] {
+    for game in ["game", "oddities", "phrases", "v1"] {
         let pack = compiled(game);
         let folder = tempfile::tempdir().unwrap();
         Bundle::create(&pack).unwrap().install(&folder).unwrap();

@@ -48,6 +48,7 @@ fn write_downloads() {
         ("game", compiled("game")),
         ("oddities", compiled("oddities")),
         ("generated", generated(300)),
+        ("phrases", compiled("phrases")),
     ];
     fs::create_dir_all("v2").unwrap();
     for (name, pack) in &packs {
@@ -75,7 +76,7 @@ fn kept(name: &str) -> Vec<u8> {
 #[test]
 fn the_kept_bundles_rebuild_every_kind_of_block() {
     let mut tags = BTreeSet::new();
-    for name in ["game", "oddities", "generated"] {
+    for name in ["game", "oddities", "generated", "phrases"] {
         let bundle = Bundle::from_bytes(&kept(&format!("{name}.lorebundle"))).unwrap();
         for file in bundle.unpack() {
             let (name, bytes) = file.unwrap();
@@ -92,7 +93,7 @@ fn the_kept_bundles_rebuild_every_kind_of_block() {
     }
     assert_eq!(
         Vec::from_iter(tags).join(" "),
-        "DEFN DICT FING HASH JOIN KMAP LANG LIST LNGS NGRM ORDR ROWS SEQS SPEL STRS SUFX TARG TEXT VALS"
+        "DEFN DICT FING HASH JOIN KMAP LANG LIST LNGS LOCS MSGS NGRM ORDR ROWS SEQS SPEL STRS SUFX TARG TEXT VALS"
     );
 }
 

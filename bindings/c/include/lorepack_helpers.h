@@ -56,6 +56,14 @@ static inline LorepackValue lorepack_string(LorepackStr string) {
     return value;
 }
 
+// Makes an argument for `lorepack_text_format`. The name is not copied.
+static inline LorepackArgument lorepack_argument(const char *name, LorepackValue value) {
+    LorepackArgument argument;
+    argument.name = lorepack_str(name);
+    argument.value = value;
+    return argument;
+}
+
 #if defined(__cplusplus) && (__cplusplus >= 201703L || (defined(_MSVC_LANG) && _MSVC_LANG >= 201703L))
 extern "C++" {
 #include <string_view>

@@ -31,6 +31,7 @@ mod record_set;
 mod search;
 mod status;
 mod table;
+mod text;
 mod value;
 /// cbindgen:ignore
 #[cfg(any(target_family = "wasm", clippy))]

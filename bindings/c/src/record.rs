@@ -40,7 +40,7 @@ impl Record {
     /// Checks the handle, whose members the caller can set freely, and turns it into the reader's
     /// own.
     #[inline(always)]
-    unsafe fn resolve<'p>(self, name: &str) -> Result<FieldRef<'p>> {
+    pub(crate) unsafe fn resolve<'p>(self, name: &str) -> Result<FieldRef<'p>> {
         let pack = unsafe { self.pack.as_ref() };
         let field = unsafe { self.field.as_ref() };
         let (Some(pack), Some(field)) = (pack, field) else {

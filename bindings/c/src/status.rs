@@ -14,7 +14,8 @@ pub enum Status {
     Ok = 0,
     /// No record or entry has the key.
     NotFound = 1,
-    /// A pointer is null, a string is not UTF-8, or a handle is for another table or pack.
+    /// A pointer is null, a string is not UTF-8, a handle is for another table or pack, or a text's argument is missing
+    /// or wrong.
     InvalidArgument = 2,
     /// An index or a position is past the end.
     OutOfRange = 3,
@@ -99,14 +100,19 @@ impl From<Error> for Failure {
             },
             Error::Mispaired { .. }
             | Error::WrongLanguage { .. }
+            | Error::NoMessages
             | Error::OutdatedLanguage { .. } => Status::BadFile,
             Error::Replaced { .. } => Status::Replaced,
             Error::UnknownLanguage { .. } | Error::NoLanguage => Status::NoLanguage,
             Error::UnknownTable { .. }
             | Error::UnknownField { .. }
             | Error::UnknownSearchPath { .. } => Status::UnknownName,
-            Error::WrongType { .. } | Error::WrongKey { .. } => Status::WrongType,
-            Error::ForeignHandle { .. } => Status::InvalidArgument,
+            Error::WrongType { .. } | Error::WrongKey { .. } | Error::NoForm { .. } => {
+                Status::WrongType
+            }
+            Error::ForeignHandle { .. }
+            | Error::MissingArgument { .. }
+            | Error::WrongArgument { .. } => Status::InvalidArgument,
             Error::Query(_) | Error::ParameterCount { .. } | Error::NothingToSearch { .. } => {
                 Status::BadQuery
             }

@@ -24,7 +24,7 @@ pub enum Kind {
     Float = 4,
     /// In `string`.
     String = 5,
-    /// In `string`, in the pack's language. See `is_fallback`.
+    /// In `string`, in the pack's language. See `is_fallback` and `lorepack_text_format`.
     Text = 6,
     /// Compact JSON, in `string`.
     Json = 7,
@@ -60,7 +60,7 @@ pub struct Value {
     pub real: f64,
     /// A string, a text, JSON or an enum's name.
     pub string: Str,
-    /// A struct, a union or a ref's target.
+    /// A struct, a union or a ref's target. For a list, a map or a text, it is where that was read.
     pub record: Record,
 }
 
@@ -117,7 +117,11 @@ impl Value {
 
     #[inline(never)]
     fn at_slow(field_ref: FieldRef<'_>) -> Result<Self> {
-        Ok(Self::new(field_ref.value()?, field_ref))
+        let mut value = Self::new(field_ref.value()?, field_ref);
+        if unsafe { value.is(Kind::Text) } {
+            value.record = field_ref.into();
+        }
+        Ok(value)
     }
 
     /// Converts `value`, which must be a value of the field of `field_ref`.

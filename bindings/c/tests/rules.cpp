@@ -478,6 +478,38 @@ static void threads_share_a_pack_and_keep_their_errors() {
     }
 }
 
+static void a_text_is_formatted_whole_or_not_at_all() {
+    Owned<LorepackPack> pack = open_pack("phrases");
+    LorepackTable creatures = table_of(pack, "creature");
+    LorepackRecord wolf;
+    LorepackValue name, id;
+    GIVES(OK, lorepack_table_at(&creatures, 1, &wolf));
+    GIVES(OK, lorepack_record_get(&wolf, str("name"), &name));
+    GIVES(OK, lorepack_record_get(&wolf, str("id"), &id));
+
+    LorepackArgument two = lorepack_argument("n", lorepack_int(2));
+    char buffer[] = "1234567";
+    size_t len;
+    GIVES(OK, lorepack_text_format_into(&name, &two, 1, nullptr, 0, &len));
+    GIVES(OK, lorepack_text_format_into(&name, &two, 1, buffer, 6, &len));
+    CHECK(len == 6 && std::string(buffer) == "1234567");
+    GIVES(OK, lorepack_text_format_into(&name, &two, 1, buffer, 7, &len));
+    CHECK(std::string(buffer) == "wolves");
+    GIVES(INVALID_ARGUMENT, lorepack_text_format_into(&name, &two, 1, nullptr, 7, &len));
+    GIVES(INVALID_ARGUMENT, lorepack_text_format_into(&name, nullptr, 0, buffer, 7, &len));
+    GIVES(INVALID_ARGUMENT, lorepack_text_format_into(&id, &two, 1, buffer, 7, &len));
+
+    LorepackStr form, language;
+    GIVES(OK, lorepack_text_form(&name, 1, &form));
+    GIVES(OK, lorepack_text_language(&name, &language));
+    CHECK(view(form) == "wolf" && view(language) == "en");
+
+    Owned<LorepackStr> formatted;
+    GIVES(OK, lorepack_text_format(&name, &two, 1, out(formatted)));
+    pack.reset();
+    CHECK(formatted->len == 6 && std::string(formatted->data) == "wolves");
+}
+
 int main() {
     the_library_has_the_version_of_the_header();
     zeroed_arguments_are_refused();
@@ -485,6 +517,7 @@ int main() {
     indexes_past_the_end_are_refused();
     wrong_types_and_fields_are_refused();
     typed_getters_read_their_types();
+    a_text_is_formatted_whole_or_not_at_all();
     a_pack_opens_from_ranges_of_an_archive();
     borrowed_bytes_are_released_with_their_pack();
     newer_opens_what_has_replaced_a_pack();

@@ -10,7 +10,7 @@ namespace Lorepack
         Ok,
         /// <summary>A required record does not exist.</summary>
         NotFound,
-        /// <summary>A field belongs to another table or pack.</summary>
+        /// <summary>A field belongs to another table or pack, or a text's argument is missing or wrong.</summary>
         InvalidArgument,
         /// <summary>An index is past the end.</summary>
         OutOfRange,

@@ -5,7 +5,7 @@ using Lorepack.Interop;
 namespace Lorepack
 {
     /// <summary>
-    /// A part of a key, or a filter's parameter. Numbers, bools and strings convert to it
+    /// A part of a key, a filter's parameter or a text's argument. Numbers, bools and strings convert to it
     /// implicitly, and its default value is null. An enum's value is given by its name or its
     /// number.
     /// </summary>

@@ -11,7 +11,7 @@ namespace Lorepack
     /// A field's value, of any type. Reading it as a different type throws, and so does reading a
     /// null as any type.
     /// </summary>
-    public readonly struct Value
+    public readonly partial struct Value
     {
         internal readonly RawValue Raw;
         private readonly Pack pack;
@@ -160,6 +160,11 @@ namespace Lorepack
         {
             ReadOnlySpan<byte> bytes = RawString().Bytes;
             using Lease lease = pack.Lease();
+            return TryDecode(bytes, room, out length);
+        }
+
+        private static bool TryDecode(ReadOnlySpan<byte> bytes, Span<char> room, out int length)
+        {
             length = bytes.IsEmpty ? 0 : Encoding.UTF8.GetCharCount(bytes);
             if (length == 0)
             {

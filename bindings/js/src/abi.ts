@@ -43,6 +43,7 @@ export const VALUE = {
   record: 32,
   size: 48,
 } as const;
+export const ARGUMENT = { name: 0, value: 8, size: 56 } as const;
 export const TABLE = { pack: 0, field: 4, name: 8, len: 16, keyLen: 20, size: 24 } as const;
 export const FIELD_INFO = { name: 0 } as const;
 export const PACK_INFO = { name: 0, language: 8, defaultLanguage: 16, tableCount: 24 } as const;
@@ -56,6 +57,7 @@ type FunctionName =
   | "field_info"
   | "file_borrow"
   | "list_at"
+  | "map_get"
   | "pack_built_languages"
   | `pack_${"bind" | "fingerprint" | "from_files" | "info" | "languages" | "table" | "table_at" | "warm_up_search"}`
   | `pack_with_${"language" | "language_file"}`
@@ -64,7 +66,8 @@ type FunctionName =
   | `record_set_${"clear" | "contains" | "from_keys" | "insert" | "len" | "remove"}`
   | `search_${"completions" | "count" | "count_by" | "count_by_table" | "hits" | "new"}`
   | `search_${"exact" | "filter" | "paths" | "sort" | "tab" | "through" | "within"}`
-  | `table_${"fingerprint" | "get" | "get_many"}`;
+  | `table_${"fingerprint" | "get" | "get_many"}`
+  | `text_${"format" | "language"}`;
 
 /** What the WebAssembly instance exports. */
 export type Exports = Record<`lorepack_${FunctionName}`, (...parameters: number[]) => Status> & {
@@ -72,6 +75,7 @@ export type Exports = Record<`lorepack_${FunctionName}`, (...parameters: number[
   lorepack_abi_version?(): number;
   lorepack_free(owned: Pointer): void;
   lorepack_last_error(): Pointer;
+  lorepack_text_form(text: Pointer, count: bigint, out: Pointer): Status;
   lorepack_room_new(len: number): Pointer;
   lorepack_room_release(): Pointer;
 };

@@ -8,3 +8,4 @@ export type { RecordSet } from "./record-set.js";
 export type { Scalar } from "./scalar.js";
 export type { Completion, Hit, Piece, Search, TableCount } from "./search.js";
 export type { Table } from "./table.js";
+export { type Arguments, type Text, textOf } from "./text.js";

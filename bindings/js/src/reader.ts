@@ -63,6 +63,13 @@ export class Reader {
     return at;
   }
 
+  /** Writes the `LorepackValue` of a list, a map or a text as an argument. The library reads only where it is. */
+  putValueAt(place: RecordRef): Pointer {
+    const at = this.native.reserve(VALUE.size);
+    this.putRecord(place, at + VALUE.record);
+    return at;
+  }
+
   /**
    * Returns a table's record. It is the same object each time, so that it works with `===`, in sets
    * and as a key in a UI framework.
@@ -139,7 +146,8 @@ export class Reader {
     }
   }
 
-  private recordRef(at: Pointer): RecordRef {
+  /** Reads the `LorepackRecord` at `at`. */
+  recordRef(at: Pointer): RecordRef {
     return {
       field: this.native.u32(at + RECORD.field),
       position: this.native.u32(at + RECORD.position),
@@ -154,9 +162,7 @@ export class Reader {
     const length = native.u32(at + VALUE.integer);
     return Array.from({ length }, (_, index) => {
       native.begin();
-      const list = native.reserve(VALUE.size);
-      this.putRecord(ref, list + VALUE.record);
-      const element = native.check(native.c.lorepack_list_at(list, index, native.out));
+      const element = native.check(native.c.lorepack_list_at(this.putValueAt(ref), index, native.out));
       return this.value(element);
     });
   }

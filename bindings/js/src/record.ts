@@ -140,13 +140,18 @@ export function keyOf(record: object): Scalar[] {
   return key;
 }
 
-/** Tells whether a text field holds another language's text, because its translation is missing. */
-export function isFallback<R extends object>(record: R, name: keyof R & string): boolean {
+/** Reads a field, and returns its reader and the address of its `LorepackValue`. */
+export function readField(record: object, name: string): { reader: Reader; at: Pointer } {
   const state = stateOf(record);
   const field = state.layout.get(name);
   if (field === undefined) throw new PackError("UnknownName", `the record has no field \`${name}\``);
-  const value = state.reader.read(state, field);
-  return state.reader.native.view.getUint8(value + VALUE.isFallback) === 1;
+  return { reader: state.reader, at: state.reader.read(state, field) };
+}
+
+/** Tells whether a text field holds another language's text, because its translation is missing. */
+export function isFallback<R extends object>(record: R, name: keyof R & string): boolean {
+  const { reader, at } = readField(record, name);
+  return reader.native.view.getUint8(at + VALUE.isFallback) === 1;
 }
 
 function toJSON(this: PackRecord): unknown {

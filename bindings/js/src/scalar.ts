@@ -10,11 +10,15 @@ export type Scalar = null | boolean | number | bigint | string;
 export function putScalars(native: Native, values: readonly Scalar[]): Pointer {
   const first = native.reserve(values.length * VALUE.size);
   for (let index = 0; index < values.length; index++) {
-    const at = first + index * VALUE.size;
-    const kind = putPayload(native, values[index], at);
-    native.setU32(at + VALUE.kind, kind);
+    putScalar(native, values[index], first + index * VALUE.size);
   }
   return first;
+}
+
+/** Writes one `LorepackValue` at `at`. */
+export function putScalar(native: Native, value: unknown, at: Pointer): void {
+  const kind = putPayload(native, value, at);
+  native.setU32(at + VALUE.kind, kind);
 }
 
 /** Writes `value` into the `LorepackValue` at `at`, except for its kind, which is returned. */

@@ -211,7 +211,7 @@ fn new_data_counts_from_the_next_match_and_both_sides_need_it() {
     assert_eq!(fuse(&world), 50);
     world.press(Esc, 0.2);
     world.press(Enter, 0.2);
-    world.assert_shows("in the tables: rules");
+    world.assert_shows("in the table rules.");
 
     // A secret that differs is no obstacle.
     world.edit("rules.toml", "leaving = 4", "leaving = 1");

@@ -105,6 +105,7 @@ fn the_manuals_commands_print_what_it_shows() {
         "filters",
         "search",
         "translations",
+        "messages",
         "pipelines",
         "typed",
         "csharp",

@@ -18,7 +18,7 @@ const MAX_WINDOW_LOG: u32 = 30;
 const MIN_WINDOW_LOG: u32 = 10;
 /// Zstandard alone would let a small download ask for gigabytes. So the content of a frame is limited
 /// to the length of its dictionary, plus this many bytes, plus [`MAX_RATIO`] times the frame's length.
-const FREE_LEN: usize = 4 << 20;
+const FREE_LEN: usize = 1 << 20;
 const MAX_RATIO: usize = 256;
 
 /// Compresses `bytes` at a Zstandard `level`. A frame that would be too short for them is padded.

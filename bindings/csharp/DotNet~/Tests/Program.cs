@@ -25,6 +25,10 @@ internal static class Program
                 Journal.Show();
                 Updater.Run();
                 break;
+            case "messages":
+                TextRules.Check();
+                Phrases.Show();
+                break;
             case "speed":
                 Speed.Measure();
                 break;

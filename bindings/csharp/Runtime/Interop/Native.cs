@@ -159,6 +159,16 @@ namespace Lorepack.Interop
         public static extern PackStatus lorepack_map_get(RawValue* map, RawValue* key, RawValue* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_text_format_into(
+            RawValue* text, RawArgument* arguments, nuint count, byte* buffer, nuint capacity, nuint* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_text_form(RawValue* text, ulong count, Str* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_text_language(RawValue* text, Str* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_record_set_from_keys(
             RawTable* table, RawValue* keys, nuint count, IntPtr* result);
 

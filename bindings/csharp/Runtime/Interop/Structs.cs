@@ -62,6 +62,13 @@ namespace Lorepack.Interop
     }
 
     [StructLayout(LayoutKind.Sequential)]
+    internal struct RawArgument
+    {
+        public Str Name;
+        public RawValue Value;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     internal struct RawTable
     {
         public IntPtr Pack;

@@ -21,12 +21,9 @@ pub(super) fn draw(client: &Client, frame: &mut Frame<'_>) -> Result<()> {
     let [head, search, results, keys] = Layout::vertical(rows).areas(frame.area());
     let [left, right] = Layout::horizontal([Constraint::Fill(1); 2]).areas(results);
 
-    let karma = client.phrase(Label::Karma)?;
-    let players = client.phrase(Label::Players)?;
-    let summary = format!(
-        "   {karma} {}   {players} ‹{}›",
-        client.profile.karma, client.players
-    );
+    let karma = client.format(Label::Karma, &[("karma", client.profile.karma.into())])?;
+    let players = client.format(Label::Players, &[("n", client.players.into())])?;
+    let summary = format!("   {karma}   {players}");
     let lines = vec![
         client.phrase(Label::Title)?.bold() + Span::from(summary),
         client.notice.as_str().yellow().into(),

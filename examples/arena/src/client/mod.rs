@@ -9,6 +9,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use anyhow::Result;
+use lorepack::Argument;
 pub use prediction::Prediction;
 use ratatui::Frame;
 use ratatui::crossterm::event::KeyCode;
@@ -105,11 +106,11 @@ impl Client {
                     players: self.players,
                     fingerprints: self.data.pack().fingerprints()?,
                 });
-                self.enter(Stage::Waiting, Label::Waiting, "")?;
+                self.enter(Stage::Waiting, Label::Waiting, &[])?;
             }
             (Stage::Offered, KeyCode::Enter) => {
                 self.outbox.push(ToServer::Accept);
-                self.enter(Stage::Waiting, Label::Accepted, "")?;
+                self.enter(Stage::Waiting, Label::Accepted, &[])?;
             }
             (Stage::Playing(playing), KeyCode::Enter | KeyCode::Esc)
                 if playing.prediction.confirmed.is_over() =>
@@ -136,21 +137,28 @@ impl Client {
             (ToClient::Profile(profile), _) => {
                 let lost = self.profile.karma.saturating_sub(profile.karma);
                 if lost > 0 {
-                    self.show_notice(Label::Fined, lost)?;
+                    self.show_notice(Label::Fined, &[("karma", lost.into())])?;
                 }
                 self.profile = profile;
             }
             (ToClient::Banned { seconds }, _) => {
-                self.enter(Stage::Lobby, Label::Banned, seconds)?
+                self.enter(Stage::Lobby, Label::Banned, &[("seconds", seconds.into())])?
             }
             (ToClient::OtherRules { tables }, _) => {
-                self.enter(Stage::Lobby, Label::OtherRules, tables.join(", "))?
+                let names = tables.join(", ");
+                let arguments = [
+                    ("n", tables.len().into()),
+                    ("tables", names.as_str().into()),
+                ];
+                self.enter(Stage::Lobby, Label::OtherRules, &arguments)?
             }
-            (ToClient::Missed, _) => self.enter(Stage::Lobby, Label::Missed, "")?,
-            (ToClient::Dropped, _) => self.enter(Stage::Lobby, Label::Dropped, "")?,
-            (ToClient::Diverged { tick }, _) => self.show_notice(Label::Diverged, tick)?,
+            (ToClient::Missed, _) => self.enter(Stage::Lobby, Label::Missed, &[])?,
+            (ToClient::Dropped, _) => self.enter(Stage::Lobby, Label::Dropped, &[])?,
+            (ToClient::Diverged { tick }, _) => {
+                self.show_notice(Label::Diverged, &[("tick", tick.into())])?
+            }
             (ToClient::Offer { seconds }, Stage::Waiting) => {
-                self.enter(Stage::Offered, Label::Offer, seconds)?
+                self.enter(Stage::Offered, Label::Offer, &[("seconds", seconds.into())])?
             }
             (
                 ToClient::Start {
@@ -202,15 +210,27 @@ impl Client {
         self.data.phrase().require(label)?.text()
     }
 
-    /// Shows the phrase for `label`, with `detail` in place of its `{}`.
-    fn show_notice(&mut self, label: Label, detail: impl ToString) -> Result<()> {
-        self.notice = self.phrase(label)?.replace("{}", &detail.to_string());
+    fn format(&self, label: Label, arguments: &[(&str, Argument<'_>)]) -> lorepack::Result<String> {
+        self.data
+            .phrase()
+            .require(label)?
+            .text_message()?
+            .format(arguments)
+    }
+
+    fn show_notice(&mut self, label: Label, arguments: &[(&str, Argument<'_>)]) -> Result<()> {
+        self.notice = self.format(label, arguments)?;
         Ok(())
     }
 
     /// Moves to `stage`, and shows a notice.
-    fn enter(&mut self, stage: Stage, notice: Label, detail: impl ToString) -> Result<()> {
-        self.show_notice(notice, detail)?;
+    fn enter(
+        &mut self,
+        stage: Stage,
+        notice: Label,
+        arguments: &[(&str, Argument<'_>)],
+    ) -> Result<()> {
+        self.show_notice(notice, arguments)?;
         self.stage = stage;
         Ok(())
     }

@@ -106,6 +106,16 @@ mod generated {
         pub fn goal(&self) -> u32 {
             self.0.inline(4)
         }
+        /// `name`, to format with arguments.
+        #[inline]
+        pub fn name_message(&self) -> Result<lorepack::Text<'p>> {
+            self.0.get(1)
+        }
+        /// `description`, to format with arguments.
+        #[inline]
+        pub fn description_message(&self) -> Result<lorepack::Text<'p>> {
+            self.0.get(2)
+        }
     }
     impl<'p> support::Row<'p> for Achievement<'p> {
         const POSITION: usize = 0;
@@ -173,6 +183,11 @@ mod generated {
         pub fn plan(&self) -> Result<typed::List<'p, &'p str>> {
             self.0.get(4)
         }
+        /// `name`, to format with arguments.
+        #[inline]
+        pub fn name_message(&self) -> Result<lorepack::Text<'p>> {
+            self.0.get(1)
+        }
     }
     impl<'p> support::Row<'p> for Arena<'p> {
         const POSITION: usize = 1;
@@ -231,6 +246,16 @@ mod generated {
         pub fn likes(&self) -> Result<PowerUp<'p>> {
             self.0.get(3)
         }
+        /// `name`, to format with arguments.
+        #[inline]
+        pub fn name_message(&self) -> Result<lorepack::Text<'p>> {
+            self.0.get(1)
+        }
+        /// `description`, to format with arguments.
+        #[inline]
+        pub fn description_message(&self) -> Result<lorepack::Text<'p>> {
+            self.0.get(2)
+        }
     }
     impl<'p> support::Row<'p> for Bot<'p> {
         const POSITION: usize = 2;
@@ -271,6 +296,11 @@ mod generated {
         /// `text`: `text`
         #[inline]
         pub fn text(&self) -> Result<&'p str> {
+            self.0.get(1)
+        }
+        /// `text`, to format with arguments.
+        #[inline]
+        pub fn text_message(&self) -> Result<lorepack::Text<'p>> {
             self.0.get(1)
         }
     }
@@ -342,6 +372,11 @@ mod generated {
         #[inline]
         pub fn most(&self) -> u8 {
             self.0.inline(5)
+        }
+        /// `name`, to format with arguments.
+        #[inline]
+        pub fn name_message(&self) -> Result<lorepack::Text<'p>> {
+            self.0.get(1)
         }
     }
     impl<'p> support::Row<'p> for PowerUp<'p> {

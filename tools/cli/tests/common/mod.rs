@@ -41,6 +41,7 @@ impl Workspace {
         let workspace = Self::empty();
         workspace.copy("game", "testdata/game");
         workspace.copy("sheets", "testdata/sheets");
+        workspace.copy("phrases", "testdata/phrases");
         workspace
     }
 

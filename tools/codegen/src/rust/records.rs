@@ -2,8 +2,9 @@
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
+use syn::ext::IdentExt;
 
-use super::spelling::{Speller, doc_name, methods};
+use super::spelling::{Speller, doc_name, identifiers, methods};
 use crate::model::{Field, Table};
 use crate::names::Scope;
 
@@ -89,7 +90,7 @@ fn with_fields(
     let paths = speller.paths(&mut scope, &all);
 
     let mut accessors = Vec::new();
-    for (position, (field, method)) in all.iter().zip(methods).enumerate() {
+    for (position, (field, method)) in all.iter().zip(&methods).enumerate() {
         let doc = format!(
             " {}: {}",
             doc_name(&field.name),
@@ -111,6 +112,12 @@ fn with_fields(
             pub fn #method(&self) -> #output_and_body
         });
     }
+    // These are named last, so that a field's own method never gives way to one.
+    for (position, (field, method)) in fields.iter().zip(&methods).enumerate() {
+        accessors.extend(message_accessor(
+            speller, &mut scope, position, field, method,
+        ));
+    }
     quote! {
         #[doc = #doc]
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,4 +127,27 @@ fn with_fields(
             #(#accessors)*
         }
     }
+}
+
+/// A second method for a field that has texts, which gives them ready to format. `method` is its first.
+fn message_accessor(
+    speller: &Speller<'_>,
+    scope: &mut Scope,
+    position: usize,
+    field: &Field,
+    method: &Ident,
+) -> Option<TokenStream> {
+    let value = speller.message(&field.ty)?;
+    let name = format!(
+        "{}_message",
+        method.unraw().to_string().trim_end_matches('_')
+    );
+    let method = identifiers(scope, [name.as_str()], str::to_owned).pop()?;
+    let doc = format!(" {}, to format with arguments.", doc_name(&field.name));
+    let index = Literal::usize_unsuffixed(position);
+    Some(quote! {
+        #[doc = #doc]
+        #[inline]
+        pub fn #method(&self) -> Result<#value> { self.0.get(#index) }
+    })
 }

@@ -64,6 +64,27 @@ impl<'m> Speller<'m> {
         }
     }
 
+    /// What reading a field gives with its texts ready to format. Returns `None` if it has no text of its own.
+    pub fn message(&self, ty: &Type) -> Option<TokenStream> {
+        Some(match ty {
+            Type::Text => quote!(lorepack::Text<'p>),
+            Type::List(element) => {
+                let element = self.message(element)?;
+                quote!(typed::List<'p, #element>)
+            }
+            Type::Map(entry) => {
+                let key = self.value(&entry[0]);
+                let value = self.message(&entry[1])?;
+                quote!(typed::Map<'p, #key, #value>)
+            }
+            Type::Optional(inner) => {
+                let inner = self.message(inner)?;
+                quote!(Option<#inner>)
+            }
+            _ => return None,
+        })
+    }
+
     /// What a lookup takes for a field of a key.
     pub fn key(&self, ty: &Type) -> TokenStream {
         match self.model.key_type(ty) {

@@ -209,6 +209,16 @@ mod generated {
         pub fn sold(&self) -> Result<typed::List<'p, Pack<'p>>> {
             self.0.get(19)
         }
+        /// `name`, to format with arguments.
+        #[inline]
+        pub fn name_message(&self) -> Result<lorepack::Text<'p>> {
+            self.0.get(1)
+        }
+        /// `motto`, to format with arguments.
+        #[inline]
+        pub fn motto_message(&self) -> Result<Option<lorepack::Text<'p>>> {
+            self.0.get(18)
+        }
     }
     impl<'p> support::Row<'p> for Item<'p> {
         const POSITION: usize = 0;
@@ -401,6 +411,11 @@ mod generated {
         /// `cry`: `text?`
         #[inline]
         pub fn cry(&self) -> Result<Option<&'p str>> {
+            self.0.get(1)
+        }
+        /// `cry`, to format with arguments.
+        #[inline]
+        pub fn cry_message(&self) -> Result<Option<lorepack::Text<'p>>> {
             self.0.get(1)
         }
     }

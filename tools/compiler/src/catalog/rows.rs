@@ -1,6 +1,9 @@
 //! Makes entries of the rows in a catalog's files.
 
 use std::iter::repeat_n;
+use std::sync::Arc;
+
+use lorepack_writer::Plural;
 
 use super::language::is_other_language;
 use super::load::Batch;
@@ -9,6 +12,7 @@ use super::resolve::is_same_text;
 use super::{Address, Catalog, Entry};
 use crate::files::Place;
 use crate::manifest::{CatalogSource, Format, Manifest};
+use crate::messages::respell;
 use crate::node::{Found, Node, Raw};
 use crate::problem::{Problem, ProblemKind};
 use crate::quote::quoted;
@@ -146,7 +150,10 @@ impl Catalog {
             return;
         };
         let tidy = Address::new(&address.context, tidy_id);
-        let id_forms = row.find(id).value().and_then(Node::as_plural);
+        let id_forms = match row.find(id).value().and_then(Node::as_plural) {
+            Some(forms) => Some(Arc::clone(forms)),
+            None => exported_id_forms(row, &address.id).map(Arc::new),
+        };
         for (language, path) in &batch.texts {
             let text = value_at(row, path, report);
             let fuzzy = value_at(row, FUZZY, report).filter(|_| batch.texts.len() == 1);
@@ -157,7 +164,7 @@ impl Catalog {
                 batch.source.allowed,
             );
             entry.provenance = provenance(row, &address.id).map(Box::new);
-            entry.id_forms = id_forms.cloned();
+            entry.id_forms.clone_from(&id_forms);
             if tidy != address {
                 self.entries
                     .add_alias(*language, tidy.clone(), address.clone());
@@ -204,6 +211,12 @@ fn value_at<'r>(row: &'r Row, path: &str, report: &mut Report) -> Option<&'r Nod
         report.twice(path, first, second);
     }
     found.value().filter(|node| !node.is_null())
+}
+
+/// The forms of an `id` that is a source text, from a sheet or an XLIFF file that an export wrote them to.
+fn exported_id_forms(row: &Row, id: &str) -> Option<Plural> {
+    let source = row.find(SOURCE).value()?.text()?;
+    respell::source_from_message(source, id)
 }
 
 fn provenance(row: &Row, id: &str) -> Option<Provenance> {

@@ -76,9 +76,28 @@ fn push_quoted(mut literal: &str, out: &mut String) {
     out.push_str(literal);
 }
 
-/// The plural entry that `message` spells, if it is nothing but a choice of category by the count. Without
-/// arguments it reads as its `source` does, which is as `other` or as the form for 1.
+/// The plural entry that a translator's `message` spells. Without arguments it reads as its `source` does, which
+/// is as `other` or as the form for 1.
 pub(crate) fn from_message(message: &str, source: &Plural, language: &Language) -> Option<Plural> {
+    let forms = forms_in(message)?;
+    let reads_as_other = source.reads_as_other();
+    let plain = if reads_as_other {
+        PluralCategory::Other
+    } else {
+        language.rules().cardinal(1)
+    };
+    Plural::by_category(forms, plain).filter(|plural| !plural.text().is_empty())
+}
+
+/// The plural entry that `message` spells, if it can read as the source text `id`.
+pub(crate) fn source_from_message(message: &str, id: &str) -> Option<Plural> {
+    let forms = forms_in(message)?;
+    let &(plain, _) = forms.iter().find(|(_, form)| form == id)?;
+    Plural::by_category(forms, plain)
+}
+
+/// The forms of a message that is nothing but a choice of category by the count.
+fn forms_in(message: &str) -> Option<Vec<(PluralCategory, String)>> {
     let parts = syntax::parse(message.trim()).ok()?;
     let [Part::Selector(selector)] = &parts[..] else {
         return None;
@@ -104,11 +123,7 @@ pub(crate) fn from_message(message: &str, source: &Plural, language: &Language) 
         }
         forms.push((category, form));
     }
-    let plain = match source.rule() {
-        Some(_) => language.rules().cardinal(1),
-        None => PluralCategory::Other,
-    };
-    Plural::by_category(forms, plain).filter(|plural| !plural.text().is_empty())
+    Some(forms)
 }
 
 /// The forms of a text for a PO file that has this `rule`.

@@ -71,6 +71,11 @@ impl Plural {
         &self.forms[self.plain].1
     }
 
+    /// Whether that is its form for `other`, as with Android's entries.
+    pub fn reads_as_other(&self) -> bool {
+        self.rule.is_none() && self.plain == 0
+    }
+
     /// The rule that it came with, if its forms are not by category.
     pub fn rule(&self) -> Option<&PluralRule> {
         self.rule.as_ref()

@@ -74,6 +74,7 @@ pub fn query_answers(pack: &Pack) -> Vec<Outcome> {
         outcomes.push(run_query(pack, table, filter, sort_path));
     }
     outcomes.push(get_by_keys(pack));
+    outcomes.push(format_a_tip(pack));
     outcomes
 }
 
@@ -114,6 +115,16 @@ fn get_by_keys(pack: &Pack) -> Outcome {
     }
     let tip = pack.table("tip")?.get(1)?;
     Ok(serde_json::to_string(&(selected, prices, tip))?)
+}
+
+fn format_a_tip(pack: &Pack) -> Outcome {
+    let tip: lorepack::Text = pack.table("tip")?.require(0)?.get("text")?;
+    let formatted = tip.format(&[("n", 1234.5.into()), ("who", "me".into())])?;
+    Ok(format!(
+        "{formatted} {:?} {:?}",
+        tip.plural_forms()?,
+        tip.language()?
+    ))
 }
 
 fn run_search(pack: &Pack, typed: &str, filter: &str, counted_path: &str) -> Outcome {

@@ -1,6 +1,6 @@
 //! A small pack that has every kind of field and block.
 
-use lorepack_writer::{Builder, Field, PackFiles, Schema, Table, Value};
+use lorepack_writer::{Builder, Field, PackFiles, Plural, Schema, Table, Translation, Value};
 
 use super::{fields, insert};
 
@@ -46,7 +46,7 @@ pub fn pack_with(item_count: u16) -> PackFiles {
     for number in 0..item_count / 4 {
         insert(&mut builder, "monster", monster(number, item_count));
     }
-    insert(&mut builder, "tip", ["Fuyez !".into(), 0.25.into()]);
+    insert(&mut builder, "tip", [tip_with_arguments(), 0.25.into()]);
     insert(&mut builder, "tip", [Value::Null, (-1.0).into()]);
 
     let hit = Value::List(vec!["hit".into(), 3.into(), "Ha !".into()]);
@@ -54,6 +54,17 @@ pub fn pack_with(item_count: u16) -> PackFiles {
     let gift = Value::List(vec!["gift".into(), 0.5.into(), gift_items]);
     insert(&mut builder, "spell", [Value::List(vec![hit, gift])]);
     builder.finish().unwrap()
+}
+
+/// A plural entry in French, and a message in English.
+fn tip_with_arguments() -> Value {
+    let forms = vec!["Fuyez !".to_owned(), "Fuyez %d fois !".to_owned()];
+    let french = Plural::by_rule("n > 1".parse().unwrap(), forms).unwrap();
+    let english = "Run{n, plural, =1 {} other { # times}}, {who, select, me {you} other {{who}}}!";
+    Value::Translations(vec![
+        ("fr".to_owned(), Translation::Plural(french.into())),
+        ("en".to_owned(), Translation::Text(english.to_owned())),
+    ])
 }
 
 fn item_id(number: u16) -> Value {
