@@ -152,7 +152,14 @@ fn batches(
 fn is_emptied(file: &Path, source: &SourceSpec) -> bool {
     let parses_when_empty = matches!(
         source.format_of(file),
-        Some(Format::Po | Format::Yaml | Format::Toml | Format::JsonLines | Format::Properties)
+        Some(
+            Format::Po
+                | Format::Yaml
+                | Format::Toml
+                | Format::JsonLines
+                | Format::Properties
+                | Format::Fluent
+        )
     );
     parses_when_empty && file.metadata().is_ok_and(|file| file.len() == 0)
 }

@@ -139,10 +139,18 @@ impl CatalogFile {
                 let texts = values_within(None, holder);
                 let is_string = |text: &&Row| text.node.is_string() || text.node.is_null();
                 // A text such as `10` or `No` is not always written as a string.
-                if 10 * texts.iter().filter(is_string).count() < 9 * texts.len() {
+                let has_strings = 10 * texts.iter().filter(is_string).count() >= 9 * texts.len();
+                let is_fluent = rows[0].format == Some(Format::Fluent);
+                if !has_strings && !is_fluent {
                     return None;
                 }
                 for text in &texts {
+                    // Each file is read alone here, so a text that uses another file's term is
+                    // unclear. Its id stands in for it.
+                    if is_fluent {
+                        self.add(text.name.as_deref(), text.name.as_deref());
+                        continue;
+                    }
                     self.add(text.name.as_deref(), Some(&text.node));
                 }
             }

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 
 use super::catalog::{Catalog, CatalogFile, Entries};
 use super::source::extension_of;
-use crate::manifest::LANGUAGE_MARK;
+use crate::manifest::{Format, LANGUAGE_MARK};
 
 /// Fewer catalogs than this are easier to tell apart by their own names.
 const MIN_MERGED_CATALOGS: usize = 3;
@@ -50,7 +50,14 @@ fn can_merge(glob: &str, catalogs: &[Catalog], other_files: &[String]) -> bool {
             && catalog.dialect.kind() == catalogs[0].dialect.kind()
             && !catalog.files.iter().any(|file| file.is_bare)
     };
-    if catalogs.len() < MIN_MERGED_CATALOGS || !catalogs.iter().all(is_plain) {
+    if !catalogs.iter().all(is_plain) {
+        return false;
+    }
+    // Fluent's files refer to one another, which works only within one source.
+    if catalogs[0].dialect.format() == Some(Format::Fluent) {
+        return true;
+    }
+    if catalogs.len() < MIN_MERGED_CATALOGS {
         return false;
     }
     let mut ids = HashSet::default();

@@ -94,7 +94,8 @@ fn split(document: Document, has_twin: bool, found: &mut Findings) -> Vec<Part> 
     if blank_count == top.members().len() || is_template {
         return Vec::new();
     }
-    if format == Some(Format::Properties) || is_rows_by_name(top.members(), format) {
+    let is_texts = matches!(format, Some(Format::Properties | Format::Fluent));
+    if is_texts || is_rows_by_name(top.members(), format) {
         let rows = rows_in(top.clone());
         let mut part = Part::new(document.source.with_string("rows", ITSELF), rows);
         part.guesses.push("each member is a row".to_owned());

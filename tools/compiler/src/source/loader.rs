@@ -11,7 +11,7 @@ use super::partition::Partition;
 use super::workbook::{Cells, LastWorkbook, Outcome, Workbook};
 use super::xml::xliff;
 use super::{
-    Format, Row, Rows, SourceSpec, SyntaxError, csv, document, gettext, json, limits, lines,
+    Format, Row, Rows, SourceSpec, SyntaxError, csv, document, fluent, gettext, json, limits, lines,
     plural_rows, renamed_columns, selection, text_file, typos, unity, worksheet,
 };
 use crate::files::{Files, Place, Text, View};
@@ -168,16 +168,31 @@ impl<'a> Loader<'a> {
         report: &mut Report,
     ) -> Vec<Row> {
         let mut rows = Vec::new();
+        let mut fluent_documents = fluent::read(source, files, report);
         for (position, path) in files.iter().enumerate() {
             let errors_before = report.error_count();
-            let mut found = match self.read_file(source, path, wanted, report) {
+            let format = source.format_of(path);
+            // The XML files of a folder each have only some kinds of element.
+            let mut can_lack_rows = format == Some(Format::Xml)
+                && source.rows.is_some()
+                && (position + 1 < files.len() || !rows.is_empty());
+            let outcome = if format == Some(Format::Fluent) {
+                let Some(file) = fluent_documents.remove(path.as_path()) else {
+                    continue;
+                };
+                can_lack_rows = file.has_other_entries;
+                let documents = vec![Cow::Owned(file.root)];
+                document::rows(documents, source, path, &file.text, Format::Fluent, report)
+            } else {
+                self.read_file(source, path, wanted, report)
+            };
+            let mut found = match outcome {
                 Ok(found) => found,
                 Err(error) => {
                     report.syntax_error(error);
                     Vec::new()
                 }
             };
-            let format = source.format_of(path);
             document::refuse_bare_values(&mut found, wanted, report);
             let file = found
                 .first()
@@ -187,10 +202,6 @@ impl<'a> Loader<'a> {
                 row.decimal = source.decimal;
                 row.format = format;
             }
-            // The XML files of a folder each have only some kinds of element.
-            let can_lack_rows = format == Some(Format::Xml)
-                && source.rows.is_some()
-                && (position + 1 < files.len() || !rows.is_empty());
             let lacks_rows = !can_lack_rows && found.iter().all(is_empty_row);
             if needs_rows && lacks_rows && report.error_count() == errors_before {
                 report_no_rows(source, path, report);
@@ -439,7 +450,7 @@ fn append_rows(rows: &mut Vec<Row>, more: Vec<Row>) {
 fn is_empty_row(row: &Row) -> bool {
     let can_be_blank = matches!(
         row.format,
-        Some(Format::Toml | Format::Properties | Format::Xml | Format::Resx)
+        Some(Format::Toml | Format::Properties | Format::Fluent | Format::Xml | Format::Resx)
     );
     document::is_placeholder(row)
         || (row.is_whole_file && can_be_blank && row.node.members().is_empty())

@@ -11,6 +11,7 @@ mod delimited;
 mod document;
 pub(crate) mod dofus;
 mod error_values;
+mod fluent;
 pub(crate) mod gettext;
 mod godot;
 mod header;

@@ -22,6 +22,7 @@ pub(crate) enum Format {
     Toml,
     Xml,
     Properties,
+    Fluent,
     Godot,
     Unity,
     Ron,
@@ -35,7 +36,7 @@ pub(crate) enum Format {
 
 impl Format {
     /// The values of the setting `format`, which are also the files' extensions.
-    pub const BY_NAME: [(&str, Self); 30] = [
+    pub const BY_NAME: [(&str, Self); 31] = [
         ("csv", Self::Csv),
         ("tsv", Self::Tsv),
         ("txt", Self::Tsv),
@@ -54,6 +55,7 @@ impl Format {
         ("ron", Self::Ron),
         ("xml", Self::Xml),
         ("properties", Self::Properties),
+        ("ftl", Self::Fluent),
         ("resx", Self::Resx),
         ("resw", Self::Resx),
         ("tres", Self::Godot),
@@ -68,7 +70,7 @@ impl Format {
         ("d2i", Self::D2i),
     ];
 
-    pub fn names() -> [&'static str; 30] {
+    pub fn names() -> [&'static str; 31] {
         Self::BY_NAME.map(|(name, _)| name)
     }
 
@@ -102,6 +104,7 @@ impl Format {
                 | Self::Toml
                 | Self::Xml
                 | Self::Properties
+                | Self::Fluent
                 | Self::Godot
                 | Self::Unity
                 | Self::Ron

@@ -1,0 +1,186 @@
+//! Writes a resolved text as lorepack stores it: as a simple text if it only has placeholders, and
+//! otherwise in ICU's MessageFormat.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::Unmapped;
+use crate::files::Place;
+
+/// Stands for a text that is empty on purpose, since an empty string counts as untranslated.
+const EMPTY_TEXT: &str = "{\"\"}";
+const MAX_CHOICE_DEPTH: usize = 16;
+
+/// What a simple text cannot have as plain text: a placeholder, or the start of an ICU argument.
+static RESERVED: LazyLock<Regex> = LazyLock::new(|| {
+    let placeholder = r"\{[a-zA-Z0-9_][a-zA-Z0-9_-]*\}";
+    let argument = r"\{\s*[a-zA-Z0-9_-]+\s*,\s*(plural|selectordinal|select|number)\s*[,}]";
+    Regex::new(&format!("{placeholder}|{argument}")).expect("a valid pattern")
+});
+
+/// A piece of a text. No `Text` is empty or follows another, which [`push_text`] sees to.
+pub(super) enum Part<'a> {
+    Text(String),
+    Placeholder(&'a str),
+    Number { name: &'a str, is_integer: bool },
+    Choice(Choice<'a>),
+}
+
+pub(super) struct Choice<'a> {
+    pub name: &'a str,
+    pub kind: ChoiceKind,
+    /// Each key as ICU writes it, with its text.
+    pub cases: Vec<(String, Vec<Part<'a>>)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum ChoiceKind {
+    Plural,
+    Ordinal,
+    Select,
+}
+
+pub(super) fn push_text(parts: &mut Vec<Part<'_>>, text: &str) {
+    if let Some(Part::Text(last)) = parts.last_mut() {
+        *last += text;
+    } else if !text.is_empty() {
+        parts.push(Part::Text(text.to_owned()));
+    }
+}
+
+/// The string for the text at `place`.
+pub(super) fn write(parts: &[Part<'_>], place: Place) -> Result<String, Unmapped> {
+    if parts.is_empty() {
+        return Ok(EMPTY_TEXT.to_owned());
+    }
+    if choice_depth(parts) > MAX_CHOICE_DEPTH {
+        let problem = format!("selectors that are nested more than {MAX_CHOICE_DEPTH} deep");
+        return Err(Unmapped(place, problem));
+    }
+    let is_simple = |part: &Part<'_>| matches!(part, Part::Text(_) | Part::Placeholder(_));
+    if parts.iter().all(is_simple) {
+        return write_simple(parts, place);
+    }
+    let mut output = String::new();
+    write_icu(parts, &mut Vec::new(), &mut output);
+    Ok(output)
+}
+
+fn choice_depth(parts: &[Part<'_>]) -> usize {
+    let mut depth = 0;
+    for part in parts {
+        if let Part::Choice(choice) = part {
+            for (_, case) in &choice.cases {
+                depth = depth.max(1 + choice_depth(case));
+            }
+        }
+    }
+    depth
+}
+
+fn write_simple(parts: &[Part<'_>], place: Place) -> Result<String, Unmapped> {
+    let misread = |text: &str| {
+        let problem = format!(
+            "`{text:.60}` as plain text, which lorepack would take for a placeholder; reword it, \
+             or write a variable as `{{ $name }}`"
+        );
+        Unmapped(place, problem)
+    };
+    let mut output = String::new();
+    for part in parts {
+        match part {
+            Part::Text(text) => {
+                if let Some(reserved) = RESERVED.find(text) {
+                    return Err(misread(reserved.as_str()));
+                }
+                output += text;
+            }
+            Part::Placeholder(name) => output += &format!("{{{name}}}"),
+            Part::Number { .. } | Part::Choice(_) => unreachable!("the text is simple"),
+        }
+    }
+    if output == EMPTY_TEXT {
+        return Err(misread(&output));
+    }
+    Ok(output)
+}
+
+/// `enclosing` has the choices that `parts` lie in, the outermost first.
+fn write_icu<'p>(parts: &'p [Part<'p>], enclosing: &mut Vec<&'p Choice<'p>>, output: &mut String) {
+    let is_on_number = |choice: &&&Choice<'_>| choice.kind != ChoiceKind::Select;
+    // In ICU, `#` has a meaning directly within a plural, but not in a select within that.
+    let counted = enclosing.last().filter(is_on_number).map(|own| own.name);
+    for (position, part) in parts.iter().enumerate() {
+        match part {
+            Part::Text(text) => {
+                let is_last = enclosing.is_empty() && position + 1 == parts.len();
+                write_quoted(text, counted.is_some(), is_last, output);
+            }
+            Part::Placeholder(name)
+            | Part::Number {
+                name,
+                is_integer: false,
+            } if counted == Some(*name) => output.push('#'),
+            Part::Placeholder(name) => {
+                // Fluent formats every number for its language, and ICU's `{name}` need not.
+                let mut plurals = enclosing.iter().filter(is_on_number);
+                let is_number = plurals.any(|plural| plural.name == *name);
+                let style = if is_number { ", number" } else { "" };
+                *output += &format!("{{{name}{style}}}");
+            }
+            Part::Number { name, is_integer } => {
+                let style = if *is_integer { ", integer" } else { "" };
+                *output += &format!("{{{name}, number{style}}}");
+            }
+            Part::Choice(choice) => write_choice(choice, enclosing, output),
+        }
+    }
+}
+
+fn write_choice<'p>(
+    choice: &'p Choice<'p>,
+    enclosing: &mut Vec<&'p Choice<'p>>,
+    output: &mut String,
+) {
+    let keyword = match choice.kind {
+        ChoiceKind::Plural => "plural",
+        ChoiceKind::Ordinal => "selectordinal",
+        ChoiceKind::Select => "select",
+    };
+    *output += &format!("{{{}, {keyword},", choice.name);
+    enclosing.push(choice);
+    for (key, case) in &choice.cases {
+        *output += &format!(" {key} {{");
+        write_icu(case, enclosing, output);
+        output.push('}');
+    }
+    enclosing.pop();
+    output.push('}');
+}
+
+/// Writes plain text with the quoting that ICU needs, and no more: `l'or` stays as it is, `{` becomes
+/// `'{'`, and the apostrophe of `l'{name}` is doubled. Unless the text `is_last` in its message, ICU's
+/// own syntax follows it.
+fn write_quoted(text: &str, is_in_plural: bool, is_last: bool, output: &mut String) {
+    let is_syntax = |own: char| matches!(own, '{' | '}') || (own == '#' && is_in_plural);
+    let is_special = |own: char| own == '\'' || is_syntax(own);
+    let mut rest = text;
+    while let Some(start) = rest.find(is_special) {
+        *output += &rest[..start];
+        // Neighbours share one pair of quotes, since `'{''}'` would hold an apostrophe.
+        let after = rest[start..].trim_start_matches(is_special);
+        let run = &rest[start..rest.len() - after.len()];
+        let doubled = run.replace('\'', "''");
+        if let Some(first_syntax) = doubled.find(is_syntax) {
+            let (apostrophes, quoted) = doubled.split_at(first_syntax);
+            *output += &format!("{apostrophes}'{quoted}'");
+        } else if run == "'" && (is_last || !after.is_empty()) {
+            *output += run;
+        } else {
+            *output += &doubled;
+        }
+        rest = after;
+    }
+    *output += rest;
+}
