@@ -69,6 +69,7 @@ fn main() {
         "rows.tres",
         "rows.asset",
         "en.properties",
+        "en.ftl",
         "en.resx",
         "en.xlf",
         "version2.xlf",

@@ -3,6 +3,7 @@
 
 use std::sync::LazyLock;
 
+use foldhash::HashSet;
 use regex::Regex;
 
 use super::Unmapped;
@@ -62,8 +63,10 @@ pub(super) fn write(parts: &[Part<'_>], place: Place) -> Result<String, Unmapped
     if parts.iter().all(is_simple) {
         return write_simple(parts, place);
     }
+    let mut numbers = HashSet::default();
+    collect_numbers(parts, &mut numbers);
     let mut output = String::new();
-    write_icu(parts, &mut Vec::new(), &mut output);
+    write_icu(parts, None, &numbers, &mut output);
     Ok(output)
 }
 
@@ -106,56 +109,72 @@ fn write_simple(parts: &[Part<'_>], place: Place) -> Result<String, Unmapped> {
     Ok(output)
 }
 
-/// `enclosing` has the choices that `parts` lie in, the outermost first.
-fn write_icu<'p>(parts: &'p [Part<'p>], enclosing: &mut Vec<&'p Choice<'p>>, output: &mut String) {
-    let is_on_number = |choice: &&&Choice<'_>| choice.kind != ChoiceKind::Select;
-    // In ICU, `#` has a meaning directly within a plural, but not in a select within that.
-    let counted = enclosing.last().filter(is_on_number).map(|own| own.name);
-    for (position, part) in parts.iter().enumerate() {
+/// Adds the variables that `parts` show to be numbers.
+fn collect_numbers<'a>(parts: &[Part<'a>], numbers: &mut HashSet<&'a str>) {
+    for part in parts {
         match part {
-            Part::Text(text) => {
-                let is_last = enclosing.is_empty() && position + 1 == parts.len();
-                write_quoted(text, counted.is_some(), is_last, output);
+            Part::Number { name, .. } => {
+                numbers.insert(name);
             }
-            Part::Placeholder(name)
-            | Part::Number {
-                name,
-                is_integer: false,
-            } if counted == Some(*name) => output.push('#'),
-            Part::Placeholder(name) => {
-                // Fluent formats every number for its language, and ICU's `{name}` need not.
-                let mut plurals = enclosing.iter().filter(is_on_number);
-                let is_number = plurals.any(|plural| plural.name == *name);
-                let style = if is_number { ", number" } else { "" };
-                *output += &format!("{{{name}{style}}}");
+            Part::Choice(choice) => {
+                if choice.kind != ChoiceKind::Select {
+                    numbers.insert(choice.name);
+                }
+                for (_, case) in &choice.cases {
+                    collect_numbers(case, numbers);
+                }
             }
-            Part::Number { name, is_integer } => {
-                let style = if *is_integer { ", integer" } else { "" };
-                *output += &format!("{{{name}, number{style}}}");
-            }
-            Part::Choice(choice) => write_choice(choice, enclosing, output),
+            Part::Text(_) | Part::Placeholder(_) => {}
         }
     }
 }
 
-fn write_choice<'p>(
-    choice: &'p Choice<'p>,
-    enclosing: &mut Vec<&'p Choice<'p>>,
+/// `parent` is the choice that `parts` are a case of.
+fn write_icu(
+    parts: &[Part<'_>],
+    parent: Option<&Choice<'_>>,
+    numbers: &HashSet<&str>,
     output: &mut String,
 ) {
+    // In ICU, `#` has a meaning directly within a plural, but not in a select within that.
+    let plural = parent.filter(|choice| choice.kind != ChoiceKind::Select);
+    let is_counted = |name: &str| plural.is_some_and(|plural| plural.name == name);
+    for (position, part) in parts.iter().enumerate() {
+        match *part {
+            Part::Text(ref text) => {
+                let is_last = parent.is_none() && position + 1 == parts.len();
+                write_quoted(text, plural.is_some(), is_last, output);
+            }
+            Part::Placeholder(name) if !numbers.contains(name) => *output += &format!("{{{name}}}"),
+            Part::Number {
+                name,
+                is_integer: true,
+            } => *output += &format!("{{{name}, number, integer}}"),
+            // Fluent formats every number for its language, which ICU's plain `{name}` need not do.
+            Part::Placeholder(name) | Part::Number { name, .. } => {
+                if is_counted(name) {
+                    output.push('#');
+                } else {
+                    *output += &format!("{{{name}, number}}");
+                }
+            }
+            Part::Choice(ref choice) => write_choice(choice, numbers, output),
+        }
+    }
+}
+
+fn write_choice(choice: &Choice<'_>, numbers: &HashSet<&str>, output: &mut String) {
     let keyword = match choice.kind {
         ChoiceKind::Plural => "plural",
         ChoiceKind::Ordinal => "selectordinal",
         ChoiceKind::Select => "select",
     };
     *output += &format!("{{{}, {keyword},", choice.name);
-    enclosing.push(choice);
     for (key, case) in &choice.cases {
         *output += &format!(" {key} {{");
-        write_icu(case, enclosing, output);
+        write_icu(case, Some(choice), numbers, output);
         output.push('}');
     }
-    enclosing.pop();
     output.push('}');
 }
 
