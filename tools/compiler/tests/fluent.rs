@@ -106,7 +106,7 @@ fn a_variable_that_is_a_number_is_formatted_as_one() {
     let outer = select("$n", &["[one] a", &format!("*[other] {inner}")]);
     assert_maps(
         &format!("{{ $n }} {outer}"),
-        "{n, number} {n, plural, one {a} other {{g, select, f {{n, number} #} other {b}}}}",
+        "{n, number} {n, plural, one {a} other {{g, select, f {{n, number} '#'} other {b}}}}",
     );
 }
 
@@ -132,6 +132,10 @@ fn an_earlier_category_wins_over_a_number() {
     assert_maps(
         &select("$n", &["[one] a", "[0] b", "*[other] c"]),
         "{n, plural, =0 {{n, plural, one {a} other {b}}} one {a} other {c}}",
+    );
+    assert_maps(
+        &select("$n", &["[one] a", "[0] b", "[many] c", "*[other] d"]),
+        "{n, plural, =0 {{n, plural, one {a} many {b} other {b}}} one {a} many {c} other {d}}",
     );
 }
 
@@ -191,9 +195,10 @@ fn what_does_not_map_is_an_error_at_its_place() {
         "`$count` in a term that is used without",
     );
     assert_refused("{ m }", "1:7", "a cycle of references through `m`");
-    assert_refused(r#"{"{"}a{"}"}"#, "1:1", "`{a}` as plain text");
-    assert_refused(r#"{"{a, number}"}"#, "1:1", "`{a, number}` as plain text");
-    assert_refused(r#"{"{\"\"}"}"#, "1:1", r#"`{""}` as plain text"#);
+    assert_refused(r#"{"{"}a{"}"}"#, "1:1", "literal braces");
+    assert_refused(r#"{"{a, number}"}"#, "1:1", "literal braces");
+    assert_refused(r#"{"{\"\"}"}"#, "1:1", "literal braces");
+    assert_refused(r#"{"{"}{ $a }{"}"}"#, "1:1", "literal braces");
     assert_refused(r#"{"\uD83D"}"#, "1:7", "an escape that is no character");
     for (selector, variants, place, found) in [
         (

@@ -11,8 +11,8 @@ use super::partition::Partition;
 use super::workbook::{Cells, LastWorkbook, Outcome, Workbook};
 use super::xml::xliff;
 use super::{
-    Format, Row, Rows, SourceSpec, SyntaxError, csv, document, fluent, gettext, json, limits, lines,
-    plural_rows, renamed_columns, selection, text_file, typos, unity, worksheet,
+    Format, Row, Rows, SourceSpec, SyntaxError, csv, document, fluent, gettext, json, limits,
+    lines, plural_rows, renamed_columns, selection, text_file, typos, unity, worksheet,
 };
 use crate::files::{Files, Place, Text, View};
 use crate::node::{Node, Raw};

@@ -1,24 +1,12 @@
 //! Writes a resolved text as lorepack stores it: as a simple text if it only has placeholders, and
 //! otherwise in ICU's MessageFormat.
 
-use std::sync::LazyLock;
-
 use foldhash::HashSet;
-use regex::Regex;
+use lorepack_format::message::EMPTY_TEXT;
+use lorepack_format::message::syntax::{self, MAX_DEPTH, Style};
 
 use super::Unmapped;
 use crate::files::Place;
-
-/// Stands for a text that is empty on purpose, since an empty string counts as untranslated.
-const EMPTY_TEXT: &str = "{\"\"}";
-const MAX_CHOICE_DEPTH: usize = 16;
-
-/// What a simple text cannot have as plain text: a placeholder, or the start of an ICU argument.
-static RESERVED: LazyLock<Regex> = LazyLock::new(|| {
-    let placeholder = r"\{[a-zA-Z0-9_][a-zA-Z0-9_-]*\}";
-    let argument = r"\{\s*[a-zA-Z0-9_-]+\s*,\s*(plural|selectordinal|select|number)\s*[,}]";
-    Regex::new(&format!("{placeholder}|{argument}")).expect("a valid pattern")
-});
 
 /// A piece of a text. No `Text` is empty or follows another, which [`push_text`] sees to.
 pub(super) enum Part<'a> {
@@ -55,8 +43,8 @@ pub(super) fn write(parts: &[Part<'_>], place: Place) -> Result<String, Unmapped
     if parts.is_empty() {
         return Ok(EMPTY_TEXT.to_owned());
     }
-    if choice_depth(parts) > MAX_CHOICE_DEPTH {
-        let problem = format!("selectors that are nested more than {MAX_CHOICE_DEPTH} deep");
+    if choice_depth(parts) > MAX_DEPTH {
+        let problem = format!("selectors that are nested more than {MAX_DEPTH} deep");
         return Err(Unmapped(place, problem));
     }
     let is_simple = |part: &Part<'_>| matches!(part, Part::Text(_) | Part::Placeholder(_));
@@ -66,7 +54,7 @@ pub(super) fn write(parts: &[Part<'_>], place: Place) -> Result<String, Unmapped
     let mut numbers = HashSet::default();
     collect_numbers(parts, &mut numbers);
     let mut output = String::new();
-    write_icu(parts, None, &numbers, &mut output);
+    write_icu(parts, None, false, &numbers, &mut output);
     Ok(output)
 }
 
@@ -82,29 +70,30 @@ fn choice_depth(parts: &[Part<'_>]) -> usize {
     depth
 }
 
+/// A simple text has no quoting, so this checks that it reads back as it is meant.
 fn write_simple(parts: &[Part<'_>], place: Place) -> Result<String, Unmapped> {
-    let misread = |text: &str| {
-        let problem = format!(
-            "`{text:.60}` as plain text, which lorepack would take for a placeholder; reword it, \
-             or write a variable as `{{ $name }}`"
-        );
-        Unmapped(place, problem)
-    };
     let mut output = String::new();
+    let mut meant = Vec::new();
     for part in parts {
         match part {
             Part::Text(text) => {
-                if let Some(reserved) = RESERVED.find(text) {
-                    return Err(misread(reserved.as_str()));
-                }
+                meant.push(syntax::Part::Literal(
+                    output.len()..output.len() + text.len(),
+                ));
                 output += text;
             }
-            Part::Placeholder(name) => output += &format!("{{{name}}}"),
+            Part::Placeholder(name) => {
+                let style = Style::Any;
+                meant.push(syntax::Part::Placeholder { name, style });
+                output += &format!("{{{name}}}");
+            }
             Part::Number { .. } | Part::Choice(_) => unreachable!("the text is simple"),
         }
     }
-    if output == EMPTY_TEXT {
-        return Err(misread(&output));
+    if output == EMPTY_TEXT || syntax::parse(&output) != Ok(meant) {
+        let problem = "literal braces that lorepack would misread, since it writes a placeholder \
+                       as `{name}`; reword the text";
+        return Err(Unmapped(place, problem.to_owned()));
     }
     Ok(output)
 }
@@ -129,21 +118,23 @@ fn collect_numbers<'a>(parts: &[Part<'a>], numbers: &mut HashSet<&'a str>) {
     }
 }
 
-/// `parent` is the choice that `parts` are a case of.
+/// `parent` is the choice that `parts` are a case of. It `is_in_plural` if it or any choice around it
+/// is on a number, which makes `#` stand for that number.
 fn write_icu(
     parts: &[Part<'_>],
     parent: Option<&Choice<'_>>,
+    is_in_plural: bool,
     numbers: &HashSet<&str>,
     output: &mut String,
 ) {
-    // In ICU, `#` has a meaning directly within a plural, but not in a select within that.
+    // Libraries disagree on `#` in a select within a plural, so the number is named there.
     let plural = parent.filter(|choice| choice.kind != ChoiceKind::Select);
     let is_counted = |name: &str| plural.is_some_and(|plural| plural.name == name);
     for (position, part) in parts.iter().enumerate() {
         match *part {
             Part::Text(ref text) => {
                 let is_last = parent.is_none() && position + 1 == parts.len();
-                write_quoted(text, plural.is_some(), is_last, output);
+                write_quoted(text, is_in_plural, is_last, output);
             }
             Part::Placeholder(name) if !numbers.contains(name) => *output += &format!("{{{name}}}"),
             Part::Number {
@@ -158,21 +149,27 @@ fn write_icu(
                     *output += &format!("{{{name}, number}}");
                 }
             }
-            Part::Choice(ref choice) => write_choice(choice, numbers, output),
+            Part::Choice(ref choice) => write_choice(choice, is_in_plural, numbers, output),
         }
     }
 }
 
-fn write_choice(choice: &Choice<'_>, numbers: &HashSet<&str>, output: &mut String) {
+fn write_choice(
+    choice: &Choice<'_>,
+    is_in_plural: bool,
+    numbers: &HashSet<&str>,
+    output: &mut String,
+) {
     let keyword = match choice.kind {
         ChoiceKind::Plural => "plural",
         ChoiceKind::Ordinal => "selectordinal",
         ChoiceKind::Select => "select",
     };
     *output += &format!("{{{}, {keyword},", choice.name);
+    let is_in_plural = is_in_plural || choice.kind != ChoiceKind::Select;
     for (key, case) in &choice.cases {
         *output += &format!(" {key} {{");
-        write_icu(case, Some(choice), numbers, output);
+        write_icu(case, Some(choice), is_in_plural, numbers, output);
         output.push('}');
     }
     output.push('}');

@@ -127,6 +127,8 @@ pub(super) fn select_cases<'a>(variants: &'a [Variant<'a>]) -> Result<Vec<Case<'
 /// The cases of a `plural` or a `selectordinal`. They are right in every language.
 pub(super) fn plural_cases<'a>(variants: &'a [Variant<'a>]) -> Result<Vec<Case<'a>>, Unmapped> {
     let mut cases = Vec::new();
+    let is_key = |category: &&str| variants.iter().any(|own| key(own).text == *category);
+    let named: Vec<&str> = CATEGORIES.into_iter().filter(is_key).collect();
     let mut categories = Vec::new();
     let mut seen = HashSet::default();
     for variant in variants {
@@ -140,7 +142,7 @@ pub(super) fn plural_cases<'a>(variants: &'a [Variant<'a>]) -> Result<Vec<Case<'
                 let outcome = if categories.is_empty() {
                     Outcome::Variant(variant)
                 } else {
-                    Outcome::Cases(category_cases(&categories, variant))
+                    Outcome::Cases(category_cases(&categories, variant, &named))
                 };
                 cases.push((exact, outcome));
             }
@@ -153,23 +155,27 @@ pub(super) fn plural_cases<'a>(variants: &'a [Variant<'a>]) -> Result<Vec<Case<'
             KeyKind::Word => {}
         }
     }
-    cases.extend(category_cases(&categories, default(variants)));
+    cases.extend(category_cases(&categories, default(variants), &named));
     Ok(cases)
 }
 
 /// The cases that give each of the `listed` categories its variant, and all others the `fallback`.
-fn category_cases<'a>(listed: &[&'a Variant<'a>], fallback: &'a Variant<'a>) -> Vec<Case<'a>> {
+/// Each category that the author `named` gets a case, so that none is reported as lacking.
+fn category_cases<'a>(
+    listed: &[&'a Variant<'a>],
+    fallback: &'a Variant<'a>,
+    named: &[&str],
+) -> Vec<Case<'a>> {
     let find = |category: &str| listed.iter().copied().find(|own| key(own).text == category);
     let other = find(OTHER).unwrap_or(fallback);
     let mut cases = Vec::new();
     for category in CATEGORIES {
-        let variant = match find(category) {
-            Some(variant) => variant,
-            // ICU gives `other` to a category that is left out.
-            None if category != OTHER && std::ptr::eq(other, fallback) => continue,
-            None => fallback,
-        };
-        cases.push((category.to_owned(), Outcome::Variant(variant)));
+        let variant = find(category).unwrap_or(fallback);
+        // ICU gives `other` to a category that is left out.
+        let is_like_other = std::ptr::eq(variant, other);
+        if category == OTHER || named.contains(&category) || !is_like_other {
+            cases.push((category.to_owned(), Outcome::Variant(variant)));
+        }
     }
     cases
 }
@@ -177,12 +183,13 @@ fn category_cases<'a>(listed: &[&'a Variant<'a>], fallback: &'a Variant<'a>) -> 
 /// `=1` for `[1]` or `[1.0]`.
 fn exact_key(key: Span<'_>) -> Result<String, Unmapped> {
     let (whole, fraction) = key.text.split_once('.').unwrap_or((key.text, ""));
-    match whole.parse::<u64>() {
+    match whole.parse::<u32>() {
         Ok(number) if fraction.bytes().all(|digit| digit == b'0') => Ok(format!("={number}")),
         _ => {
             let problem = format!(
-                "the key `[{:.60}]`; a number as a key must be a whole number from 0 up",
-                key.text
+                "the key `[{:.60}]`; a number as a key must be a whole number from 0 to {}",
+                key.text,
+                u32::MAX
             );
             Err(Unmapped(key.place, problem))
         }
