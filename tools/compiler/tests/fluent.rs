@@ -72,7 +72,7 @@ fn messages_and_attributes_are_texts() {
 
 #[test]
 fn a_text_can_be_empty_or_blank_on_purpose() {
-    assert_maps(r#"{""}"#, r#"{""}"#);
+    assert_maps(r#"{""}"#, "");
     assert_maps(r#"{" "}"#, " ");
 }
 
