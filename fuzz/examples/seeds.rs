@@ -52,7 +52,10 @@ fn main() {
         seed("filter", &[filter.as_bytes()]);
     }
     let message = b"{a} {n, plural, offset:1 =0 {l''{a}} other {'#' # {g, select, other {{n, number, integer}}}}}";
-    seed("message", &[message, b"\0{n, selectordinal, few {#} other {%d {a}}}"]);
+    seed(
+        "message",
+        &[message, b"\0{n, selectordinal, few {#} other {%d {a}}}"],
+    );
     seed("manifest", &[MANIFEST.as_bytes()]);
     for (name, first) in ["rows.csv", "rows.json", "rows.yaml", "rows.toml", "en.po"]
         .into_iter()
