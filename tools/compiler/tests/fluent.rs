@@ -200,6 +200,12 @@ fn what_does_not_map_is_an_error_at_its_place() {
     assert_refused(r#"{"{\"\"}"}"#, "1:1", "literal braces");
     assert_refused(r#"{"{"}{ $a }{"}"}"#, "1:1", "literal braces");
     assert_refused(r#"{"\uD83D"}"#, "1:7", "an escape that is no character");
+    assert_refused(
+        "{ $n ->\n [a] b\n [c] d\n *}",
+        "1:1",
+        "a selector whose `*`",
+    );
+    assert_refused("{ $n ->\n *}", "1:1", "a selector whose `*`");
     for (selector, variants, place, found) in [
         (
             "$n",

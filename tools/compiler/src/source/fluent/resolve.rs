@@ -195,6 +195,12 @@ impl<'a> Resolver<'a> {
         for variant in variants {
             self.spend(variants::key(variant).text.len())?;
         }
+        // The parser takes a `*` before the closing brace for a default variant.
+        if !variants.iter().any(|variant| variant.default) {
+            let problem = "a selector whose `*` marks no variant; put it right before a `[`";
+            let innermost_text = self.open_texts[self.open_texts.len() - 1];
+            return Err(Unmapped(innermost_text, problem.to_owned()));
+        }
         // A lone `*[other]` does not tell a number from a string, and needs no choice.
         if let [only] = variants {
             return self.add_pattern(&only.value, scope, parts);

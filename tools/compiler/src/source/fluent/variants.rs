@@ -47,7 +47,7 @@ pub(super) fn key<'a>(variant: &Variant<'a>) -> Span<'a> {
 
 pub(super) fn default<'a>(variants: &'a [Variant<'a>]) -> &'a Variant<'a> {
     let default = variants.iter().find(|variant| variant.default);
-    default.expect("the parser requires a default")
+    default.expect("the resolver has checked for a default")
 }
 
 /// The variant for a string that is known at build time.
@@ -97,7 +97,7 @@ pub(super) fn infer_kind(variants: &[Variant<'_>]) -> Result<ChoiceKind, Unmappe
         );
         return Err(Unmapped(key(odd).place, problem));
     }
-    if is_word(first) {
+    if is_word(first) || key(first).text == OTHER {
         return Ok(ChoiceKind::Select);
     }
     Ok(ChoiceKind::Plural)
