@@ -38,7 +38,8 @@ enum LorepackStatus
     LOREPACK_STATUS_OK = 0,
     // No record or entry has the key.
     LOREPACK_STATUS_NOT_FOUND = 1,
-    // A pointer is null, a string is not UTF-8, or a handle is for another table or pack.
+    // A pointer is null, a string is not UTF-8, a handle is for another table or pack, or a text's argument is missing
+    // or wrong.
     LOREPACK_STATUS_INVALID_ARGUMENT = 2,
     // An index or a position is past the end.
     LOREPACK_STATUS_OUT_OF_RANGE = 3,
@@ -93,7 +94,7 @@ enum LorepackKind
     LOREPACK_KIND_FLOAT = 4,
     // In `string`.
     LOREPACK_KIND_STRING = 5,
-    // In `string`, in the pack's language. See `is_fallback`.
+    // In `string`, in the pack's language. See `is_fallback` and `lorepack_text_format`.
     LOREPACK_KIND_TEXT = 6,
     // Compact JSON, in `string`.
     LOREPACK_KIND_JSON = 7,
@@ -298,7 +299,7 @@ typedef struct {
     double real;
     // A string, a text, JSON or an enum's name.
     LorepackStr string;
-    // A struct, a union or a ref's target.
+    // A struct, a union or a ref's target. For a list, a map or a text, it is where that was read.
     LorepackRecord record;
 } LorepackValue;
 
@@ -383,6 +384,14 @@ typedef struct {
     // Their number.
     size_t len;
 } LorepackCompletions;
+
+// One of a text's arguments.
+typedef struct {
+    // Its name. That of `{0}` is `0`, and that of a plural entry's count is `n`.
+    LorepackStr name;
+    // A number, a bool, a string, a text or an enum.
+    LorepackValue value;
+} LorepackArgument;
 
 #ifdef __cplusplus
 extern "C" {
@@ -669,6 +678,28 @@ LorepackStatus lorepack_table_field(const LorepackTable *table, LorepackStr name
 
 // Its part of the pack's fingerprint. That is empty if the table is only for some targets.
 LorepackStatus lorepack_table_fingerprint(const LorepackTable *table, LorepackFingerprint *out);
+
+// Fills in a text's placeholders, and chooses its plural forms and other cases. `text` is a value that was read from
+// a record, a list or a map. The result has a NUL after its end, and is to be freed with `lorepack_free`.
+LorepackStatus lorepack_text_format(const LorepackValue *text,
+                                    const LorepackArgument *arguments,
+                                    size_t argument_count,
+                                    LorepackStr **out);
+
+// Likewise into the caller's `buffer`, and gives the length without the NUL. If that is `capacity` or more, nothing
+// was written: call it again with more room. A text is never cut short.
+LorepackStatus lorepack_text_format_into(const LorepackValue *text,
+                                         const LorepackArgument *arguments,
+                                         size_t argument_count,
+                                         char *buffer,
+                                         size_t capacity,
+                                         size_t *out);
+
+// A text's form for `count`, with its placeholders left open, for a game that has its own `printf`.
+LorepackStatus lorepack_text_form(const LorepackValue *text, uint64_t count, LorepackStr *out);
+
+// The tag of the language that a text is in. It is empty for a fallback in a pack from lorepack 0.1.0.
+LorepackStatus lorepack_text_language(const LorepackValue *text, LorepackStr *out);
 
 #ifdef __cplusplus
 }  // extern "C"

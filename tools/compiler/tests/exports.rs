@@ -415,6 +415,8 @@ fn an_export_over_a_po_catalog_takes_in_edits_of_the_row_and_new_texts() {
         &project.po("en"),
         "msgstr[0] \"Longbow\"\nmsgstr[1] \"Bows\"\n",
     );
+    // The other form is no longer that of the text.
+    assert_contains(&project.po("en"), "#, fuzzy, c-format\n");
 
     project.write_row("Épée", "Sword");
     project.export("en");

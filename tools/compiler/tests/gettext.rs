@@ -42,7 +42,7 @@ fn strings_and_keywords_can_share_a_line_or_be_split_by_a_backslash() {
         "msgid \"Arc\"\nmsgstr \"B\"\"ow\"",
         "msgid \"Arc\" msgstr \"Bow\"",
         "msgid\"A\"\"rc\"msgstr\"Bow\" msgid \"Other\" msgstr \"\" # done",
-        "msgid \"Arc\" msgid_plural \"Arcs\" msgstr[0] \"Bow\"",
+        "msgid \"Arc\" msgid_plural \"Arcs\" msgstr[0] \"Bow\" msgstr[1] \"Bows\"",
         "msgid \"Arc\" msgstr\n\"Bow\"",
         "msgid \"Arc\"\nmsgstr \"B\\\now\"\n",
         "msgid \"Arc\"\r\nmsgstr \"B\\\r\now\"\r\n",

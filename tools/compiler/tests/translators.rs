@@ -30,7 +30,7 @@ fn game() -> Game {
         { "id": 4, "name_fr": "1.0" },
     ]);
     let po = r#"msgid "{count} restants"
-msgstr "{n} left"
+msgstr "some left"
 #, fuzzy
 msgid "Lourd"
 msgstr "Hevy"
@@ -87,7 +87,7 @@ fn the_status_counts_by_language_and_field() {
     assert_eq!(first.table, Some("t"));
     assert_eq!(first.field, Some("hint"));
     assert_eq!(first.key, Some("1"));
-    assert_eq!(first.detail, "lacks {count}; adds {n}");
+    assert_eq!(first.detail, "lacks {count}");
     assert!(first.location.to_string().ends_with("en.po:2:1"));
 
     let last = &findings[9];

@@ -64,7 +64,7 @@ struct Grammar {
     /// The category of each usual count, and that of each usual position.
     cardinals: Vec<PluralCategory>,
     ordinals: Vec<PluralCategory>,
-    /// The categories of those counts, in order, each with its first count.
+    /// The categories of those counts, in order, each with a typical count.
     categories: Vec<(PluralCategory, u64)>,
 }
 

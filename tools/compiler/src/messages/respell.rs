@@ -146,7 +146,8 @@ pub(crate) fn forms_under<'a>(
         .max();
     for number in forms.len()..rule.form_count().or(counted).unwrap_or(1) {
         let count = USUAL_COUNTS
-            .into_iter()
+            .skip(1)
+            .chain([0])
             .find(|count| rule.form_for(*count) == number as u64);
         forms.push(match wording.plural {
             // The translator has yet to give this one.

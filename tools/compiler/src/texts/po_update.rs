@@ -209,23 +209,29 @@ impl<'t> Editor<'t> {
         if change == Change::Keep {
             return;
         }
-        // A text without forms would stand for every count, and look as if it were finished.
-        let has_forms = entry
-            .translation
-            .state
+        let state = &entry.translation.state;
+        let has_forms = state
             .version()
             .is_some_and(|version| version.plural.is_some());
-        if change == Change::Replace && old.is_plural && !has_forms {
+        // A text without forms says nothing of the other counts, so a translator must look at those.
+        let lacks_forms = change == Change::Replace && old.is_plural && !has_forms;
+        if lacks_forms && old_text.is_empty() {
             return;
         }
-        let state = &entry.translation.state;
         let is_fuzzy = match state {
             State::Missing => old.is_fuzzy,
             State::Fuzzy(..) => true,
-            State::Translated(..) => false,
+            State::Translated(..) => lacks_forms,
         };
         let before = self.skip_to(old.place);
         self.merged += &with_new_comments(before, Some(&po::comments(entry)), is_fuzzy);
+
+        if lacks_forms {
+            let number = self.rule.form_for(1) as usize;
+            let lines = po::keyword_lines(&format!("msgstr[{number}]"), state.text());
+            self.replace(old.forms[number].place, old.forms[number].end, &lines);
+            return;
+        }
         // An entry that is still to be translated gets room for its forms.
         let gains_forms = !old.is_plural && po::is_plural(entry) && old_text.is_empty();
         if change != Change::Replace && !gains_forms {

@@ -33,12 +33,13 @@ impl LanguageRules {
         Category::ALL[self.ordinal.form_for(&Decimal::whole(position)) as usize]
     }
 
-    /// The categories of the [`USUAL_COUNTS`], in order, each with the first count that has it.
+    /// The categories of the [`USUAL_COUNTS`], in order, each with a count that is typical of it.
     pub fn categories(&self) -> Vec<(Category, u64)> {
         let mut categories: Vec<_> = USUAL_COUNTS
             .map(|count| (self.cardinal(count), count))
             .collect();
-        categories.sort_unstable();
+        // Catalogs disagree most on 0, so it stands for a category only if no other count has that.
+        categories.sort_unstable_by_key(|&(category, count)| (category, count == 0, count));
         categories.dedup_by_key(|(category, _)| *category);
         categories
     }
