@@ -24,6 +24,7 @@
 //! crates.
 
 mod error;
+mod locale;
 mod query;
 mod read;
 mod search;

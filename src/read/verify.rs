@@ -1,6 +1,6 @@
 //! Reads a whole pack now, to find the damage that lookups would only find on touching it.
 
-use lorepack_format::blocks::{Spellings, TextState, Values};
+use lorepack_format::blocks::{LocaleRules, Spellings, TextState, Values};
 use lorepack_format::{Blobs, File, Kind, PostingLists};
 
 use super::key::{row_of_ordinal, row_of_string};
@@ -13,7 +13,8 @@ impl Pack {
     pub fn verify_data(&self) -> Result<()> {
         self.data_file().verify()?;
         self.fingerprint()?;
-        self.built_languages()?;
+        let built = self.built_languages()?.unwrap_or_default();
+        self.data_file().optional::<LocaleRules>(0, built.len())?;
         for table in self.tables() {
             let table = table?;
             table.fingerprint()?;

@@ -19,6 +19,7 @@ pub use prose::{Prose, Script};
 #[doc = concat!(include_str!("../../README.md"), include_str!("../../docs/rust.md"))]
 #[doc = concat!(include_str!("../../docs/pipelines.md"), include_str!("../../docs/updates.md"))]
 #[doc = include_str!("../../docs/messages.md")]
+#[doc = include_str!("../../docs/locales.md")]
 struct Manual;
 
 /// The folder of the sample game.

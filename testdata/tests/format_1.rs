@@ -317,3 +317,13 @@ fn the_frozen_pack_has_every_kind_block_and_encoding() {
     }
     assert_eq!(features, expected);
 }
+
+#[test]
+fn a_locale_finds_its_language_without_rules() {
+    let pack = Pack::open(FROZEN_PACK).unwrap();
+    let japanese = pack
+        .with_closest_language(["de-CH", "ja_JP.UTF-8", "en"])
+        .unwrap();
+    assert_eq!(japanese.language(), Some("ja"));
+    assert_eq!(pack.closest_language(["de-CH"]).unwrap(), None);
+}

@@ -23,6 +23,7 @@ mod field;
 mod file;
 #[cfg(feature = "launcher")]
 mod launcher;
+mod locale;
 mod owned;
 mod pack;
 mod query;

@@ -87,6 +87,8 @@ static void zeroed_arguments_are_refused() {
     GIVES(INVALID_ARGUMENT, with_zeros(lorepack_pack_from_files));
     GIVES(INVALID_ARGUMENT, with_zeros(lorepack_pack_with_language));
     GIVES(INVALID_ARGUMENT, with_zeros(lorepack_pack_with_language_file));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_pack_with_closest_language));
+    GIVES(INVALID_ARGUMENT, with_zeros(lorepack_pack_closest_language));
     GIVES(INVALID_ARGUMENT, with_zeros(lorepack_pack_info));
     GIVES(INVALID_ARGUMENT, with_zeros(lorepack_pack_built_languages));
     GIVES(INVALID_ARGUMENT, with_zeros(lorepack_pack_languages));
@@ -315,6 +317,21 @@ static void newer_opens_what_has_replaced_a_pack() {
     CHECK(name_of(item_of(pack, 1)) == "Résine fraîche");
 }
 
+static void the_closest_language_is_chosen() {
+    Owned<LorepackPack> pack = open_pack("game");
+    const LorepackStr locales[] = {str("de_CH.UTF-8"), str("en-AU"), str("ja-JP")};
+    Owned<LorepackPack> english;
+    GIVES(OK, lorepack_pack_with_closest_language(pack.get(), locales, 3, out(english)));
+    CHECK(name_of(item_of(english, 1)) == "Fresh Resin");
+
+    const LorepackStr available[] = {str("fr"), str("ja")};
+    LorepackLanguage chosen;
+    GIVES(OK, lorepack_pack_closest_language(pack.get(), locales, 3, available, 2, &chosen));
+    CHECK(std::string(chosen.tag) == "ja");
+    GIVES(OK, lorepack_pack_closest_language(pack.get(), locales, 2, available, 2, &chosen));
+    CHECK(std::string(chosen.tag).empty());
+}
+
 static void a_language_from_a_file_is_kept() {
     fs::remove_all("partial");
     fs::copy("game", "partial");
@@ -521,6 +538,7 @@ int main() {
     a_pack_opens_from_ranges_of_an_archive();
     borrowed_bytes_are_released_with_their_pack();
     newer_opens_what_has_replaced_a_pack();
+    the_closest_language_is_chosen();
     a_language_from_a_file_is_kept();
     owned_values_can_be_freed_in_any_order();
     records_outlive_a_switch_of_language_in_place();

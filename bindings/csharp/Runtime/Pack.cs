@@ -155,6 +155,41 @@ namespace Lorepack
         }
 
         /// <summary>
+        /// Returns the same data in its closest language to the player's locales, which are in
+        /// order of preference and in any usual spelling. If no language is near, it stays in the
+        /// one that it is in, or else takes the first that it has. The two packs must be disposed
+        /// separately.
+        /// </summary>
+        public Pack WithClosestLanguage(params string[] locales)
+        {
+            using Lease pack = Lease();
+            using var arguments = new Arguments(stackalloc long[Arguments.StackWords]);
+            IntPtr owned;
+            Native.Check(Native.lorepack_pack_with_closest_language(
+                pack.Pointer, arguments.Add(locales), (nuint)locales.Length, &owned));
+            return new Pack(owned, DataId);
+        }
+
+        /// <summary>
+        /// Returns the tag of the closest language to the player's locales, or null if none is near.
+        /// </summary>
+        /// <param name="locales">The locales, in order of preference.</param>
+        /// <param name="available">The tags to choose among. By default, they are <see cref="Languages"/>.</param>
+        public string? ClosestLanguage(string[] locales, string[]? available = null)
+        {
+            available ??= Languages();
+            using Lease pack = Lease();
+            using var arguments = new Arguments(stackalloc long[Arguments.StackWords]);
+            RawLanguage chosen;
+            Native.Check(Native.lorepack_pack_closest_language(
+                pack.Pointer,
+                arguments.Add(locales), (nuint)locales.Length,
+                arguments.Add(available), (nuint)available.Length,
+                &chosen));
+            return chosen.Tag[0] == 0 ? null : new string(chosen.Tag);
+        }
+
+        /// <summary>
         /// Opens the pack that is now in this one's folder, if a build or a patch has changed it.
         /// Otherwise it returns null.
         /// </summary>

@@ -11,6 +11,7 @@ mod key_hash;
 mod keys;
 mod language;
 mod lists;
+mod locale_rules;
 mod locales;
 mod messages;
 mod rows;
@@ -34,6 +35,7 @@ pub use key_hash::KeyHash;
 pub use keys::KeyIndex;
 pub use language::LanguageInfo;
 pub use lists::Lists;
+pub use locale_rules::{LanguageRanking, LocaleRule, LocaleRules};
 pub use locales::{Locale, Locales};
 pub use messages::Messages;
 pub use rows::{Row, Rows, Slot};
@@ -55,6 +57,7 @@ const REPLACED_TAGS: [&[u8; 4]; 4] = [b"KEYS", b"FOLD", b"GRAM", b"WORD"];
 pub fn describe(tag: Tag) -> Option<&'static str> {
     Some(match tag {
         Definition::TAG | TargetName::TAG | BuiltLanguages::TAG => "definition",
+        LocaleRules::TAG => "locale rules",
         Fingerprints::TAG => "fingerprints",
         KeyIndex::TAG | KeyHash::TAG => "key index",
         Rows::TAG => "records",
@@ -81,6 +84,7 @@ pub fn is_about_a_field(tag: Tag) -> bool {
         Definition::TAG,
         TargetName::TAG,
         BuiltLanguages::TAG,
+        LocaleRules::TAG,
         Fingerprints::TAG,
         LanguageInfo::TAG,
         Locales::TAG,

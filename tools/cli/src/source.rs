@@ -34,11 +34,11 @@ impl PackArgument {
         folder_of(&self.pack)
     }
 
-    /// The pack in the language `tag`, or in its default one.
-    pub fn open(&self, tag: Option<&str>) -> Result<Pack, Failure> {
+    /// The pack in its closest language to `locale`, or in its default one.
+    pub fn open(&self, locale: Option<&str>) -> Result<Pack, Failure> {
         let pack = Source::current(&self.pack, &self.target)?.open()?;
-        match tag {
-            Some(tag) => Ok(pack.with_language(tag)?),
+        match locale {
+            Some(locale) => in_closest_language(&pack, locale),
             None => Ok(pack),
         }
     }
@@ -91,6 +91,27 @@ impl TwoPacks {
             Source::preferring_manifest(&self.new, new, &self.target),
         ])
     }
+}
+
+/// Switches to the closest language to `locale`, with a note if that is not the one that it names.
+fn in_closest_language(pack: &Pack, locale: &str) -> Result<Pack, Failure> {
+    let Some(tag) = pack.closest_language([locale])? else {
+        // The strict lookup words the error: a file that is missing, or a tag that may be meant.
+        return Ok(pack.with_language(locale)?);
+    };
+    if !tag.eq_ignore_ascii_case(locale) {
+        let missing = pack.missing_languages()?;
+        let note = if missing
+            .iter()
+            .any(|other| other.eq_ignore_ascii_case(locale))
+        {
+            format!("`{locale}` is not installed; using `{tag}`, the closest language that is")
+        } else {
+            format!("using `{tag}`, the pack's closest language to `{locale}`")
+        };
+        messages::note(&note);
+    }
+    Ok(pack.with_language(&tag)?)
 }
 
 /// What a path on the command line leads to.

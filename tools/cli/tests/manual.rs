@@ -106,6 +106,7 @@ fn the_manuals_commands_print_what_it_shows() {
         "search",
         "translations",
         "messages",
+        "locales",
         "pipelines",
         "typed",
         "csharp",

@@ -16,6 +16,7 @@ internal static class Rules
         ReadingNumbersCreatesNoGarbage();
         CopyingAStringCreatesNoGarbage();
         PacksOpenFromBytesAndRanges();
+        TheClosestLanguageIsChosen();
         ALanguageFromAFileIsKept();
         MistakesAreExceptions();
         EdgeCasesAreNotMistakes();
@@ -149,6 +150,17 @@ internal static class Rules
         Fails(PackStatus.Io, () => PackFile.Map("archive", 4, data.Length));
         Throws<ObjectDisposedException>(() => Pack.FromFiles(mapped, english));
         Equal(null, copied.Newer());
+    }
+
+    private static void TheClosestLanguageIsChosen()
+    {
+        using Pack pack = Pack.Read("game");
+        string[] locales = { "de_CH.UTF-8", "en-AU", "ja-JP" };
+        using Pack english = pack.WithClosestLanguage(locales);
+        Equal("Fresh Resin", english.Table("item").Require(1)["name"].GetString());
+        Equal("en", pack.ClosestLanguage(locales));
+        Equal("ja", pack.ClosestLanguage(locales, new[] { "fr", "ja" }));
+        Equal(null, pack.ClosestLanguage(locales, Array.Empty<string>()));
     }
 
     private static void ALanguageFromAFileIsKept()

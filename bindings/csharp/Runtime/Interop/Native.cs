@@ -106,6 +106,14 @@ namespace Lorepack.Interop
         public static extern PackStatus lorepack_pack_built_languages(IntPtr pack, IntPtr* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_pack_with_closest_language(
+            IntPtr pack, Str* locales, nuint localeCount, IntPtr* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_pack_closest_language(
+            IntPtr pack, Str* locales, nuint localeCount, Str* available, nuint availableCount, RawLanguage* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_pack_fingerprint(IntPtr pack, RawFingerprint* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]

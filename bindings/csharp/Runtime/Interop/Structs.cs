@@ -105,6 +105,12 @@ namespace Lorepack.Interop
     }
 
     [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct RawLanguage
+    {
+        public fixed sbyte Tag[65];
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     internal struct RawRange
     {
         public uint Start;

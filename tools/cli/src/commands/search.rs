@@ -28,7 +28,7 @@ pub struct Search {
     /// Look through only these search paths [default: all]
     #[arg(long = "path", value_name = "PATH,...", value_delimiter = ',')]
     paths: Vec<String>,
-    /// The language of texts [default: the pack's]
+    /// The language of texts, or a locale to take the closest one to [default: the pack's]
     #[arg(long, value_name = "TAG")]
     lang: Option<String>,
     /// Keep only the records that match this filter

@@ -13,7 +13,7 @@ use crate::text_argument::TextArgument;
 
 #[derive(clap::Args)]
 pub struct RecordOptions {
-    /// The language of texts [default: the pack's]
+    /// The language of texts, or a locale to take the closest one to [default: the pack's]
     #[arg(long, value_name = "TAG")]
     pub lang: Option<String>,
     /// Print these paths instead of every field

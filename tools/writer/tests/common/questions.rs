@@ -75,6 +75,7 @@ pub fn query_answers(pack: &Pack) -> Vec<Outcome> {
     }
     outcomes.push(get_by_keys(pack));
     outcomes.push(format_a_tip(pack));
+    outcomes.push(choose_language(pack));
     outcomes
 }
 
@@ -84,6 +85,11 @@ pub fn search_answers(pack: &Pack) -> Vec<Outcome> {
         outcomes.push(run_search(pack, typed, filter, counted_path));
     }
     outcomes
+}
+
+fn choose_language(pack: &Pack) -> Outcome {
+    let chosen = pack.closest_language_among(["de-Latn-CH", "en_AU"], ["en", "fr"])?;
+    Ok(format!("{chosen:?}"))
 }
 
 fn run_query(pack: &Pack, table: &str, filter: &str, sort_path: &str) -> Outcome {
