@@ -235,6 +235,12 @@ typedef struct {
 } LorepackChanges;
 #endif
 
+// The language that was chosen.
+typedef struct {
+    // Its tag, of 64 bytes at most, and a NUL. It is empty if no language is near.
+    char tag[65];
+} LorepackLanguage;
+
 // What a pack says of itself.
 typedef struct {
     // Its name.
@@ -456,6 +462,22 @@ LorepackStatus lorepack_patch_apply(const LorepackFile *patch,
                                     void *context,
                                     LorepackChanges **out);
 #endif
+
+// The same data in its closest language to the player's locales, which are in order of preference and in any usual
+// spelling. If no language is near, it stays in the one that it is in, or else takes the first that it has.
+LorepackStatus lorepack_pack_with_closest_language(const LorepackPack *pack,
+                                                   const LorepackStr *locales,
+                                                   size_t locale_count,
+                                                   LorepackPack **out);
+
+// The closest language to the player's locales among the tags that are `available`, such as those that
+// `lorepack_pack_languages` gives, or those that can be downloaded.
+LorepackStatus lorepack_pack_closest_language(const LorepackPack *pack,
+                                              const LorepackStr *locales,
+                                              size_t locale_count,
+                                              const LorepackStr *available,
+                                              size_t available_count,
+                                              LorepackLanguage *out);
 
 // Frees a pack, a file, a record set, a query, a search or a list of results, in any order. It does nothing with null.
 void lorepack_free(void *owned);

@@ -4,8 +4,7 @@ mod common;
 
 use std::fs;
 
-use common::forging::{block_offset, read_u32, reseal, with_unknown_blocks};
-use common::{fields, insert};
+use common::{block_offset, fields, insert, read_u32, reseal, with_unknown_blocks};
 use lorepack::{Pack, Result};
 use lorepack_writer::{Builder, PackFiles, Schema, Table};
 use tempfile::TempDir;
@@ -237,7 +236,7 @@ fn a_rule_that_names_no_language_is_damage() {
 
 #[test]
 fn the_rules_are_small() {
-    for (tags, limit) in [("fr en ja", 300), (WORLD, 1300)] {
+    for (tags, limit) in [("fr en ja", 300), (WORLD, 1000)] {
         let data = files_in(tags).data;
         let len = read_u32(&data, block_offset(&data, b"LOCL"));
         assert!(len < limit, "{len} bytes for {tags}");
