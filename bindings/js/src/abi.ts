@@ -58,9 +58,9 @@ type FunctionName =
   | "file_borrow"
   | "list_at"
   | "map_get"
-  | "pack_built_languages"
+  | `pack_${"built_languages" | "closest_language"}`
   | `pack_${"bind" | "fingerprint" | "from_files" | "info" | "languages" | "table" | "table_at" | "warm_up_search"}`
-  | `pack_with_${"language" | "language_file"}`
+  | `pack_with_${"closest_language" | "language" | "language_file"}`
   | `query_${"count" | "count_by" | "new" | "rows" | "sort" | "within"}`
   | `record_${"field_at" | "field_count" | "key" | "read"}`
   | `record_set_${"clear" | "contains" | "from_keys" | "insert" | "len" | "remove"}`

@@ -1,7 +1,7 @@
 // Reads the files in a pack's folder, which is on a server or, in Node, on the disk.
 
 import { PackError } from "./error.js";
-import { read, toUrl } from "./load.js";
+import { exists, read, toUrl } from "./load.js";
 
 export class Folder {
   private readonly url: URL;
@@ -26,6 +26,10 @@ export class Folder {
     return this.file(`text.${tag}.lore`, `; is \`${tag}\` one of the manifest's languages?`);
   }
 
+  hasTexts(tag: string): Promise<boolean> {
+    return exists(this.urlOf(`text.${tag}.lore`), this.cache);
+  }
+
   /**
    * Runs `open`. If the files are damaged or do not belong together, runs it once more without the
    * cache. A deploy can land between two requests, and a server that compares dates can confirm an
@@ -47,10 +51,14 @@ export class Folder {
 
   /** Reads a file. If that fails, `advice` is appended to the error's message. */
   private file(name: string, advice: string): Promise<BufferSource> {
+    return read(this.urlOf(name), advice, this.cache);
+  }
+
+  private urlOf(name: string): URL {
     const url = new URL(this.url);
     const folderPath = url.pathname.replace(/\/$/, "");
     url.pathname = `${folderPath}/${encodeURIComponent(name)}`;
-    return read(url, advice, this.cache);
+    return url;
   }
 }
 

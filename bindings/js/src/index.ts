@@ -2,6 +2,7 @@ export { type ErrorCode, PackError } from "./error.js";
 export type { Where } from "./filter.js";
 export { setUnpackWasm, setWasm } from "./load.js";
 export { bind, type Bytes, Pack } from "./pack.js";
+export type { Locales } from "./locale.js";
 export type { Query, Tally } from "./query.js";
 export { isFallback, keyOf, type PackRecord, tableOf, type Unknown, type Value } from "./record.js";
 export type { RecordSet } from "./record-set.js";

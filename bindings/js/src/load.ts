@@ -90,8 +90,7 @@ export async function read(url: URL, advice = "", cache: RequestCache = "default
     }
     return await download(url, cache);
   } catch (cause) {
-    const reason = cause instanceof Error ? cause.message : String(cause);
-    throw new PackError("Io", `cannot read ${url.pathname}: ${reason}${advice}`, { cause });
+    throw unreadable(url, cause, advice);
   }
 }
 
@@ -103,4 +102,28 @@ async function download(url: URL, cache: RequestCache): Promise<ArrayBuffer> {
   const firstByte = new Uint8Array(bytes)[0];
   if (firstByte === "<".charCodeAt(0)) throw new Error("the server answered with a web page");
   return bytes;
+}
+
+/** What servers answer when they lack a file. Object stores say 403 unless they may be listed. */
+const ABSENT_STATUSES = [403, 404, 410];
+
+/** Returns whether a file is there, without downloading it. */
+export async function exists(url: URL, cache: RequestCache): Promise<boolean> {
+  const node = nodeProcess();
+  if (node && url.protocol === "file:") return node.getBuiltinModule("node:fs").existsSync(url);
+  try {
+    const response = await fetch(url, { method: "HEAD", cache });
+    if (ABSENT_STATUSES.includes(response.status)) return false;
+    if (!response.ok) throw new Error(`the server answered ${String(response.status)}`);
+    // As in `download`, a web page stands for a missing file.
+    const type = response.headers.get("content-type") ?? "";
+    return !type.startsWith("text/html");
+  } catch (cause) {
+    throw unreadable(url, cause, "");
+  }
+}
+
+function unreadable(url: URL, cause: unknown, advice: string): PackError {
+  const reason = cause instanceof Error ? cause.message : String(cause);
+  return new PackError("Io", `cannot read ${url.pathname}: ${reason}${advice}`, { cause });
 }

@@ -3,6 +3,7 @@ import { type BundleFiles, unpackBundle } from "./bundle.js";
 import { PackError } from "./error.js";
 import { Folder, isBadFile } from "./folder.js";
 import { read, readerWasm, toUrl } from "./load.js";
+import { fetchClosest, listOf, type Locales, presentTags } from "./locale.js";
 import { Native } from "./native.js";
 import { Reader } from "./reader.js";
 import type { PackRecord } from "./record.js";
@@ -79,6 +80,35 @@ export class Pack {
       pack = pack.withFetchedLanguage(tag, texts);
     }
     return pack.withLanguage(firstTag);
+  }
+
+  /**
+   * Works like `load`, but loads the closest language to the player's locales that the folder has.
+   * If none is near, it loads the default language, or else the first that is there.
+   */
+  static async loadClosest(folder: URL | string, locales: Locales): Promise<Pack> {
+    const source = new Folder(folder);
+    const pack = await source.retrying(async (attempt) => {
+      const [, data] = await Promise.all([readerWasm.module(), attempt.data()]);
+      const withoutTexts = await Pack.open(data);
+      const { tag, texts } = await fetchClosest(withoutTexts, attempt, locales);
+      return withoutTexts.withFetchedLanguage(tag, texts);
+    });
+    pack.folder = source;
+    return pack;
+  }
+
+  /**
+   * Returns the sorted tags that `loadLanguage` can take. They are those of the pack's `languages`,
+   * and of the other `builtLanguages` whose files are in the folder that it was loaded from.
+   */
+  async availableLanguages(): Promise<string[]> {
+    const loaded = this.languages;
+    if (!this.folder) return loaded;
+    const built = this.builtLanguages ?? [this.defaultLanguage];
+    const others = built.filter((tag) => !includesTag(loaded, tag));
+    const present = await presentTags(this.folder, others);
+    return [...loaded, ...present].sort();
   }
 
   /**
@@ -218,6 +248,39 @@ export class Pack {
     native.begin();
     const status = native.c.lorepack_pack_with_language(pack, native.putString(tag), native.out);
     return new Pack(native, status, this.folder);
+  }
+
+  /**
+   * Returns the same data in the closest of the pack's `languages` to the player's locales. If none
+   * is near, it stays in the one that it is in.
+   */
+  withClosestLanguage(locales: Locales): Pack {
+    const { native, pack } = this.reader;
+    const list = listOf(locales);
+    native.begin();
+    const status = native.c.lorepack_pack_with_closest_language(pack, native.putStrings(list), list.length, native.out);
+    return new Pack(native, status, this.folder);
+  }
+
+  /**
+   * Returns the closest to the player's locales of the `available` tags, which by default are the
+   * pack's `languages`. It returns `undefined` if none is near.
+   */
+  closestLanguage(locales: Locales, available: readonly string[] = this.languages): string | undefined {
+    const { native, pack } = this.reader;
+    const list = listOf(locales);
+    native.begin();
+    const wanted = native.putStrings(list);
+    const tags = native.putStrings(available);
+    const status = native.c.lorepack_pack_closest_language(
+      pack,
+      wanted,
+      list.length,
+      tags,
+      available.length,
+      native.out,
+    );
+    return native.stringUpToNul(native.check(status)) || undefined;
   }
 
   /**
