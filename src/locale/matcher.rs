@@ -1,6 +1,6 @@
 //! Finds the best of the available languages for one locale.
 
-use lorepack_format::blocks::LocaleRules;
+use lorepack_format::blocks::MatchRules;
 use lorepack_format::names;
 
 use super::parse::Locale;
@@ -34,7 +34,7 @@ impl Candidate {
 /// A pack's rules, and the languages to choose among.
 pub(super) struct Matcher {
     built: Vec<String>,
-    rules: LocaleRules,
+    rules: MatchRules,
     candidates: Vec<Candidate>,
 }
 

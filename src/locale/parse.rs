@@ -59,7 +59,7 @@ impl Locale {
     }
 
     fn has_private_part(&self) -> bool {
-        self.variants.split(['-', '_']).any(|subtag| subtag == "x")
+        self.variants.split('-').any(|subtag| subtag == "x")
     }
 
     /// Files a subtag by its shape.

@@ -1,6 +1,6 @@
 //! Reads a whole pack now, to find the damage that lookups would only find on touching it.
 
-use lorepack_format::blocks::{LocaleRules, Spellings, TextState, Values};
+use lorepack_format::blocks::{MatchRules, Spellings, TextState, Values};
 use lorepack_format::{Blobs, File, Kind, PostingLists};
 
 use super::key::{row_of_ordinal, row_of_string};
@@ -14,7 +14,7 @@ impl Pack {
         self.data_file().verify()?;
         self.fingerprint()?;
         let built = self.built_languages()?.unwrap_or_default();
-        self.data_file().optional::<LocaleRules>(0, built.len())?;
+        self.data_file().optional::<MatchRules>(0, built.len())?;
         for table in self.tables() {
             let table = table?;
             table.fingerprint()?;

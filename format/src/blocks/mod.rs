@@ -11,8 +11,8 @@ mod key_hash;
 mod keys;
 mod language;
 mod lists;
-mod locale_rules;
 mod locales;
+mod match_rules;
 mod messages;
 mod rows;
 mod shared_order;
@@ -35,8 +35,8 @@ pub use key_hash::KeyHash;
 pub use keys::KeyIndex;
 pub use language::LanguageInfo;
 pub use lists::Lists;
-pub use locale_rules::{LanguageRanking, LocaleRule, LocaleRules};
 pub use locales::{Locale, Locales};
+pub use match_rules::{LanguageRanking, MatchRule, MatchRules};
 pub use messages::Messages;
 pub use rows::{Row, Rows, Slot};
 pub use shared_order::SharedOrder;
@@ -57,7 +57,7 @@ const REPLACED_TAGS: [&[u8; 4]; 4] = [b"KEYS", b"FOLD", b"GRAM", b"WORD"];
 pub fn describe(tag: Tag) -> Option<&'static str> {
     Some(match tag {
         Definition::TAG | TargetName::TAG | BuiltLanguages::TAG => "definition",
-        LocaleRules::TAG => "locale rules",
+        MatchRules::TAG => "language matching",
         Fingerprints::TAG => "fingerprints",
         KeyIndex::TAG | KeyHash::TAG => "key index",
         Rows::TAG => "records",
@@ -84,7 +84,7 @@ pub fn is_about_a_field(tag: Tag) -> bool {
         Definition::TAG,
         TargetName::TAG,
         BuiltLanguages::TAG,
-        LocaleRules::TAG,
+        MatchRules::TAG,
         Fingerprints::TAG,
         LanguageInfo::TAG,
         Locales::TAG,

@@ -200,7 +200,7 @@ fn a_language_from_another_build_is_matched_by_its_tag() -> Result<()> {
 #[test]
 fn a_pack_without_rules_matches_the_same_language() {
     let mut files = files_in("en en-GB pt-BR sr-Cyrl zh-CN zh-TW");
-    files.data = with_unknown_blocks(&files.data, b"LOCL");
+    files.data = with_unknown_blocks(&files.data, b"MTCH");
     assert_choices(
         &open(files),
         &[
@@ -220,7 +220,7 @@ fn a_pack_without_rules_matches_the_same_language() {
 #[test]
 fn a_rule_that_names_no_language_is_damage() {
     let mut files = files_in("en fr");
-    let block = block_offset(&files.data, b"LOCL");
+    let block = block_offset(&files.data, b"MTCH");
     // The head ends with the last rule's last position, or else with the length of an empty list.
     let last_byte = block + 3 + read_u32(&files.data, block);
     files.data[last_byte] = 2;
@@ -238,7 +238,7 @@ fn a_rule_that_names_no_language_is_damage() {
 fn the_rules_are_small() {
     for (tags, limit) in [("fr en ja", 300), (WORLD, 1000)] {
         let data = files_in(tags).data;
-        let len = read_u32(&data, block_offset(&data, b"LOCL"));
+        let len = read_u32(&data, block_offset(&data, b"MTCH"));
         assert!(len < limit, "{len} bytes for {tags}");
     }
 }

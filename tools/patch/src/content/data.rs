@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use lorepack_encode::{Cells, Column, Table, WHOLE_FILE};
 use lorepack_format::blocks::{
-    BuiltLanguages, Definition, Fingerprints, LocaleRules, TableDef, TargetName,
+    BuiltLanguages, Definition, Fingerprints, MatchRules, TableDef, TargetName,
 };
 use lorepack_format::{Block, BlockId, BlockWriter, File, FileKind, FileWriter, NodeDef, Result};
 use rayon::prelude::*;
@@ -57,13 +57,13 @@ pub(super) fn write(file: &File, out: &mut Writer) -> Result<()> {
 }
 
 /// The blocks that travel as they are. The fingerprints hash more than one target's pack has, and
-/// the locale rules come from CLDR's data, which a launcher lacks.
+/// the rules for matching locales come from CLDR's data, which a launcher lacks.
 pub(super) fn blocks_about_pack(file: &File) -> Result<Vec<BlockWriter>> {
     let mut blocks = Vec::new();
     for tag in [
         Fingerprints::TAG,
         BuiltLanguages::TAG,
-        LocaleRules::TAG,
+        MatchRules::TAG,
         TargetName::TAG,
     ] {
         blocks.extend(file.copy_block(BlockId {

@@ -6,7 +6,7 @@ mod fallback;
 mod fingerprint;
 mod hash_input;
 mod language;
-mod locales;
+mod matching;
 mod messages;
 mod pairing;
 mod shared_order;
@@ -129,7 +129,7 @@ fn encode_data_file(schema: &Schema, target: Option<&str>, linked: &LinkedTables
         shape: pairing_hash,
     };
     let mut about_pack = vec![fingerprints, BuiltLanguages::encode(schema.language_tags())];
-    about_pack.extend(locales::encode_rules(schema.language_tags()));
+    about_pack.extend(matching::encode_rules(schema.language_tags()));
     about_pack.extend(target.map(TargetName::encode));
     DataFile {
         blocks: lorepack_encode::data_file(&info, about_pack, encoded_tables),

@@ -13,7 +13,7 @@ use std::sync::{Mutex, PoisonError};
 
 use icu_locale::subtags::{Language, Region, Script};
 use lorepack_format::BlockWriter;
-use lorepack_format::blocks::{LanguageRanking, LocaleRule, LocaleRules};
+use lorepack_format::blocks::{LanguageRanking, MatchRule, MatchRules};
 use rayon::prelude::*;
 
 use self::offer::{Offer, Relatives};
@@ -29,7 +29,7 @@ const LONGER_CODES: [&str; 19] = [
 pub(super) fn encode_rules<'a>(tags: impl Iterator<Item = &'a str>) -> Option<BlockWriter> {
     // The rules take milliseconds, which is longer than the rest of a small build. A process that
     // builds again and again nearly always has the same languages.
-    static CACHE: Mutex<BTreeMap<Vec<String>, LocaleRules>> = Mutex::new(BTreeMap::new());
+    static CACHE: Mutex<BTreeMap<Vec<String>, MatchRules>> = Mutex::new(BTreeMap::new());
     let cache = || CACHE.lock().unwrap_or_else(PoisonError::into_inner);
 
     let mut tags: Vec<String> = tags.map(str::to_owned).collect();
@@ -47,15 +47,15 @@ pub(super) fn encode_rules<'a>(tags: impl Iterator<Item = &'a str>) -> Option<Bl
     Some(block)
 }
 
-fn rules_for_pack(tags: &[String]) -> LocaleRules {
+fn rules_for_pack(tags: &[String]) -> MatchRules {
     let offers = Offer::all(tags);
-    let by_language: Vec<Vec<LocaleRule>> = player_languages(&offers)
+    let by_language: Vec<Vec<MatchRule>> = player_languages(&offers)
         .into_par_iter()
         .map(|language| rules_for_language(language, &offers))
         .collect();
 
     // Many languages have the same rule, such as all those whose speakers are offered English.
-    let mut merged: Vec<LocaleRule> = Vec::new();
+    let mut merged: Vec<MatchRule> = Vec::new();
     for rule in by_language.into_iter().flatten() {
         let twin = merged
             .iter_mut()
@@ -65,7 +65,7 @@ fn rules_for_pack(tags: &[String]) -> LocaleRules {
             None => merged.push(rule),
         }
     }
-    LocaleRules(merged)
+    MatchRules(merged)
 }
 
 /// The language subtags that a player's locale may start with.
@@ -87,7 +87,7 @@ fn player_languages(offers: &[Offer]) -> BTreeSet<Language> {
     languages
 }
 
-fn rules_for_language(language: Language, offers: &[Offer]) -> Vec<LocaleRule> {
+fn rules_for_language(language: Language, offers: &[Offer]) -> Vec<MatchRule> {
     let relatives = Relatives::of(language, offers);
     if relatives.is_empty() {
         return Vec::new();
@@ -95,7 +95,7 @@ fn rules_for_language(language: Language, offers: &[Offer]) -> Vec<LocaleRule> {
     let mut builder = RuleBuilder {
         language,
         relatives: &relatives,
-        rules: LocaleRules::default(),
+        rules: MatchRules::default(),
     };
     if relatives.has_near_one() {
         builder.add_all();
@@ -114,7 +114,7 @@ fn rules_for_language(language: Language, offers: &[Offer]) -> Vec<LocaleRule> {
 struct RuleBuilder<'a> {
     language: Language,
     relatives: &'a Relatives<'a>,
-    rules: LocaleRules,
+    rules: MatchRules,
 }
 
 impl RuleBuilder<'_> {
@@ -173,7 +173,7 @@ impl RuleBuilder<'_> {
         let rules = &mut self.rules.0;
         match rules.iter_mut().find(|rule| rule.ranking == ranking) {
             Some(rule) => add_word(&mut rule.qualifiers, &qualifier),
-            None => rules.push(LocaleRule {
+            None => rules.push(MatchRule {
                 languages: self.language.to_string(),
                 qualifiers: qualifier,
                 ranking,
@@ -188,12 +188,12 @@ fn qualifier(script: Option<Script>, region: Option<Region>) -> String {
         parts.push(in_lower_case(script));
     }
     if region == Some(cldr::OTHER_REGION) {
-        parts.push(LocaleRules::ANY_REGION.to_owned());
+        parts.push(MatchRules::ANY_REGION.to_owned());
     } else if region.is_some() {
         parts.push(in_lower_case(region));
     }
     if parts.is_empty() {
-        return LocaleRules::UNQUALIFIED.to_owned();
+        return MatchRules::UNQUALIFIED.to_owned();
     }
     parts.join("-")
 }

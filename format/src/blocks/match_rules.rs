@@ -1,19 +1,19 @@
-//! The `LOCL` block, which ranks a pack's languages for each locale that a player may have.
+//! The `MTCH` block, which ranks a pack's languages for each locale that a player may have.
 
 use crate::head::{HeadReader, HeadWriter};
 use crate::{Block, BlockReader, BlockWriter, Result, Tag};
 
 /// The outcome of CLDR's language matching for one pack, so that a reader needs no locale data.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct LocaleRules(pub Vec<LocaleRule>);
+pub struct MatchRules(pub Vec<MatchRule>);
 
 /// The ranking for the locales that have one of some languages and one of some qualifiers.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LocaleRule {
+pub struct MatchRule {
     /// Language subtags in lower case, separated by spaces.
     pub languages: String,
     /// What follows the language, likewise: `hant`, `hk`, `hant-hk`, `*` or `hant-*` for any
-    /// region, or [`LocaleRules::UNQUALIFIED`].
+    /// region, or [`MatchRules::UNQUALIFIED`].
     pub qualifiers: String,
     /// The languages that suit those locales.
     pub ranking: LanguageRanking,
@@ -28,7 +28,7 @@ pub struct LanguageRanking {
     pub poor: Vec<u32>,
 }
 
-impl LocaleRules {
+impl MatchRules {
     /// The qualifier that every locale has.
     pub const UNQUALIFIED: &str = "-";
     /// Stands for the region in a qualifier that suits any region.
@@ -80,8 +80,8 @@ fn has_word(words: &str, wanted: &str) -> bool {
     words.any(|word| word == wanted.as_bytes())
 }
 
-impl Block for LocaleRules {
-    const TAG: Tag = Tag(*b"LOCL");
+impl Block for MatchRules {
+    const TAG: Tag = Tag(*b"MTCH");
     /// The number of languages that the pack was built with.
     type Context = usize;
 
@@ -97,7 +97,7 @@ impl Block for LocaleRules {
             let qualifiers = head.string()?;
             let good = head.list(position)?;
             let poor = head.list(position)?;
-            Ok(LocaleRule {
+            Ok(MatchRule {
                 languages,
                 qualifiers,
                 ranking: LanguageRanking { good, poor },
