@@ -93,7 +93,7 @@ fn the_kept_bundles_rebuild_every_kind_of_block() {
     }
     assert_eq!(
         Vec::from_iter(tags).join(" "),
-        "DEFN DICT FING HASH JOIN KMAP LANG LIST LNGS LOCS MSGS NGRM ORDR ROWS SEQS SPEL STRS SUFX TARG TEXT VALS"
+        "DEFN DICT FING HASH JOIN KMAP LANG LIST LNGS LOCS MSGS MTCH NGRM ORDR ROWS SEQS SPEL STRS SUFX TARG TEXT VALS"
     );
 }
 
