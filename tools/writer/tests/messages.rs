@@ -60,6 +60,10 @@ fn each_language_has_its_own_categories() {
     );
     assert_eq!(for_counts("pt-PT", CATEGORY, &[0, 1]), "other|one");
     assert_eq!(for_counts("pt-BR", CATEGORY, &[0, 1]), "one|one");
+    assert_eq!(
+        for_counts("sr-Latn", CATEGORY, &[21, 2, 5]),
+        "one|few|other"
+    );
     assert_eq!(for_counts("jpn", CATEGORY, &[1]), "other");
     assert_eq!(for_counts("tlh", CATEGORY, &[1]), "other");
     // The category is that of the digits that are shown.

@@ -10,16 +10,19 @@ use lorepack_format::message::{Category, Expression, NumberStyle, Operator, Rule
 
 use crate::schema::tags::cldr_locale;
 
-/// What formatting needs to know of the language with this checked `tag`. One that CLDR lacks has
+/// What formatting needs to know of the language with this checked `tag`. One that ICU4X lacks has
 /// only the category `other`, and writes numbers as English does.
 pub(crate) fn locale_of(tag: &str) -> Locale {
     let locale = cldr_locale(tag);
     let plurals = &icu_plurals::provider::Baked;
+    // Grammar does not depend on the script, but `sr-Latn` would not fall back on `sr`.
+    let mut spoken = locale.clone();
+    spoken.id.script = None;
     Locale {
         tag: tag.to_owned(),
         rules: [
-            rule_of(load::<PluralsCardinalV1>(plurals, &locale).get()),
-            rule_of(load::<PluralsOrdinalV1>(plurals, &locale).get()),
+            rule_of(load::<PluralsCardinalV1>(plurals, &spoken).get()),
+            rule_of(load::<PluralsOrdinalV1>(plurals, &spoken).get()),
         ],
         numbers: number_style(&locale),
     }
