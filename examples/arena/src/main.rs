@@ -13,6 +13,7 @@ use arena::game::playable;
 use arena::protocol::{receive, send};
 use arena::server::{Lobby, serve};
 use clap::{Parser, ValueEnum};
+use lorepack::Pack;
 use ratatui::DefaultTerminal;
 use ratatui::crossterm::event::{self, KeyCode, KeyModifiers};
 
@@ -27,9 +28,9 @@ struct Options {
     /// The name under which your karma is kept
     #[arg(long, default_value = "Player")]
     name: String,
-    /// The language to start in
-    #[arg(long, default_value = "en")]
-    lang: String,
+    /// The locale to start in [default: the system's]
+    #[arg(long)]
+    lang: Option<String>,
     /// The folder of the game's manifest. Edits there count from the next match.
     #[arg(long, default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/data"), hide_default_value = true)]
     data: PathBuf,
@@ -65,8 +66,9 @@ fn main() -> Result<()> {
         }
     };
     let pack = build_and_watch(&options.data, "client", &options.home, notify)?;
-    let data = playable(Tables::open(pack)?)?;
-    let client = Client::new(data.with_language(&options.lang)?, &options.name);
+    let locales = options.lang.into_iter().chain(sys_locale::get_locales());
+    let pack = Pack::open(pack)?.with_closest_language(locales)?;
+    let client = Client::new(playable(Tables::new(pack)?)?, &options.name);
     let stream = TcpStream::connect(&address)
         .with_context(|| format!("cannot reach a server at {address}"))?;
     let outcome = ratatui::try_init()

@@ -95,10 +95,12 @@ impl Placeholders {
     /// if they are the same as those of `source`.
     pub fn difference(&self, source: &Self) -> Option<String> {
         let mut clauses = Vec::new();
-        for (verb, placeholders) in [
-            ("lacks", source.not_in(self)),
-            ("adds", self.not_in(source)),
-        ] {
+        let mut added = self.not_in(source);
+        // Turkish writes 5% as %5.
+        added.retain(|added| {
+            !is_of_qt(added) || source.with_percent.iter().any(|known| is_of_qt(known))
+        });
+        for (verb, placeholders) in [("lacks", source.not_in(self)), ("adds", added)] {
             if !placeholders.is_empty() {
                 clauses.push(format!("{verb} {}", placeholders.join(" ")));
             }
@@ -129,14 +131,17 @@ impl Placeholders {
         if added.starts_with('{') {
             return self.arguments.contains(added) || !source.in_braces.is_empty();
         }
-        let is_of_qt =
-            |placeholder: &str| placeholder.ends_with(|last: char| last.is_ascii_digit());
         let mut known = source.with_percent.iter();
         let uses_syntax = known
             .clone()
             .any(|known| is_of_qt(known) == is_of_qt(added));
         uses_syntax && !known.any(|known| with_plain_type(known) == with_plain_type(added))
     }
+}
+
+/// Whether it is one such as `%1`.
+fn is_of_qt(placeholder: &str) -> bool {
+    placeholder.ends_with(|last: char| last.is_ascii_digit())
 }
 
 /// A conversion with one letter for all those that take the same type of value.
@@ -230,6 +235,7 @@ mod tests {
                 "{n, plural, one {item} other {items}}",
                 "{n, plural, one {objet} other {objets}}",
             ),
+            ("5% more", "%5 fazla"),
             ("{} of {}", "{1} の {0}"),
             ("100% sure, 5%% off", "sûr à 100 %, %50"),
             ("{{user}} %(n)d %1", "%1 %(n)d {{ user }}"),
