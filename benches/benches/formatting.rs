@@ -1,7 +1,7 @@
 //! Formatting texts with arguments, beside Fluent's `fluent-bundle`.
 //!
-//! Both hold 1,000 messages of each kind in memory, and write into a buffer that they reuse. Each call
-//! finds its message by its id, and gets its arguments anew. Fluent's isolation marks are turned off.
+//! Both hold 1,000 messages of each kind in memory, and write into a buffer that they reuse. Each call gets its
+//! arguments anew, and either has its message at hand or finds it by its id. Fluent's isolation marks are turned off.
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -80,19 +80,84 @@ fn bundle_of(language: &str, ids: &[String], text: &str) -> Result<FluentBundle<
     Ok(bundle)
 }
 
-/// Nanoseconds for one of `calls`.
-fn time(
-    calls: &[(&str, u32)],
-    mut format: impl FnMut(&str, u32, &mut String) -> Result<()>,
-) -> Result<f64> {
+/// A message's number, and a count.
+type Call = (usize, u32);
+
+/// The best time for one of `calls`, in nanoseconds.
+fn time(calls: &[Call], format: impl Fn(Call, &mut String) -> Result<()>) -> Result<f64> {
     let mut buffer = String::new();
-    let start = Instant::now();
-    for &(id, count) in calls {
-        buffer.clear();
-        format(id, count, &mut buffer)?;
-        black_box(&buffer);
+    let mut best = f64::MAX;
+    for _ in 0..ROUNDS {
+        let start = Instant::now();
+        for &call in calls {
+            buffer.clear();
+            format(call, &mut buffer)?;
+            black_box(&buffer);
+        }
+        best = best.min(start.elapsed().as_nanos() as f64 / calls.len() as f64);
     }
-    Ok(start.elapsed().as_nanos() as f64 / calls.len() as f64)
+    Ok(best)
+}
+
+fn print_row(
+    [kind, language, in_icu, in_fluent]: [&str; 4],
+    ids: &[String],
+    calls: &[Call],
+) -> Result<()> {
+    let pack = pack_of(language, ids, in_icu)?;
+    let table = pack.table("ui")?;
+    let field = table.field("text")?;
+    let find_text =
+        |number: usize| -> Result<Text<'_>> { Ok(table.require(&ids[number])?.get(&field)?) };
+    let ours = |text: &Text<'_>, count: u32, out: &mut String| -> Result<()> {
+        Ok(text.format_into(&[("who", "Ada".into()), ("n", count.into())], out)?)
+    };
+
+    let bundle = bundle_of(language, ids, in_fluent)?;
+    let find_pattern = |number: usize| {
+        bundle
+            .get_message(&ids[number])
+            .and_then(|message| message.value())
+    };
+    let theirs = |pattern: Option<_>, count: u32, out: &mut String| -> Result<()> {
+        let mut arguments = FluentArgs::with_capacity(2);
+        arguments.set("who", "Ada");
+        arguments.set("n", count);
+        let pattern = pattern.ok_or("no message")?;
+        Ok(bundle.write_pattern(out, pattern, Some(&arguments), &mut Vec::new())?)
+    };
+
+    let texts: Vec<Text<'_>> = (0..ids.len()).map(find_text).collect::<Result<_>>()?;
+    let patterns: Vec<_> = (0..ids.len()).map(find_pattern).collect();
+    for &(number, count) in &calls[..MESSAGE_COUNT] {
+        let mut formatted = [String::new(), String::new()];
+        ours(&texts[number], count, &mut formatted[0])?;
+        theirs(patterns[number], count, &mut formatted[1])?;
+        assert_eq!(formatted[0], formatted[1]);
+    }
+
+    let at_hand = [
+        time(calls, |(number, count), out| {
+            ours(&texts[number], count, out)
+        })?,
+        time(calls, |(number, count), out| {
+            theirs(patterns[number], count, out)
+        })?,
+    ];
+    let by_id = [
+        time(calls, |(number, count), out| {
+            ours(&find_text(number)?, count, out)
+        })?,
+        time(calls, |(number, count), out| {
+            theirs(find_pattern(number), count, out)
+        })?,
+    ];
+    print!("| {kind} |");
+    for [ours, theirs] in [at_hand, by_id] {
+        print!(" {ours:.0} | {theirs:.0} | {:.1}× |", theirs / ours);
+    }
+    println!();
+    Ok(())
 }
 
 fn main() -> Result<()> {
@@ -101,56 +166,19 @@ fn main() -> Result<()> {
         .collect();
     let mut random = ChaCha8Rng::seed_from_u64(1);
     // Fluent writes no separators, so the counts stay below 1,000, where the two agree.
-    let mut next_call = |_| {
+    let next_call = |_| {
         (
-            ids[random.random_range(..ids.len())].as_str(),
+            random.random_range(..ids.len()),
             random.random_range(..1000),
         )
     };
-    let calls: Vec<(&str, u32)> = (0..CALL_COUNT).map(&mut next_call).collect();
+    let calls: Vec<Call> = (0..CALL_COUNT).map(next_call).collect();
 
-    println!(
-        "\n## Formatting\n\n| Message | lorepack, ns | fluent-bundle, ns | Ratio |\n| --- | ---: | ---: | ---: |"
-    );
-    for [kind, language, in_icu, in_fluent] in KINDS {
-        let pack = pack_of(language, &ids, in_icu)?;
-        let table = pack.table("ui")?;
-        let field = table.field("text")?;
-        let ours = |id: &str, count: u32, out: &mut String| -> Result<()> {
-            let text: Text = table.require(id)?.get(field)?;
-            Ok(text.format_into(&[("who", "Ada".into()), ("n", count.into())], out)?)
-        };
-        let bundle = bundle_of(language, &ids, in_fluent)?;
-        let theirs = |id: &str, count: u32, out: &mut String| -> Result<()> {
-            let pattern = bundle.get_message(id).and_then(|message| message.value());
-            let mut arguments = FluentArgs::with_capacity(2);
-            arguments.set("who", "Ada");
-            arguments.set("n", count);
-            Ok(bundle.write_pattern(
-                out,
-                pattern.ok_or("no message")?,
-                Some(&arguments),
-                &mut Vec::new(),
-            )?)
-        };
-
-        for &(id, count) in &calls[..MESSAGE_COUNT] {
-            let mut texts = [String::new(), String::new()];
-            ours(id, count, &mut texts[0])?;
-            theirs(id, count, &mut texts[1])?;
-            assert_eq!(texts[0], texts[1]);
-        }
-        let mut best = [f64::MAX; 2];
-        for _ in 0..ROUNDS {
-            best[0] = best[0].min(time(&calls, ours)?);
-            best[1] = best[1].min(time(&calls, theirs)?);
-        }
-        println!(
-            "| {kind} | {:.0} | {:.0} | {:.1}× |",
-            best[0],
-            best[1],
-            best[1] / best[0]
-        );
+    println!("\n## Formatting, in ns\n");
+    println!("| Message | At hand | fluent-bundle | Ratio | By id | fluent-bundle | Ratio |");
+    println!("| --- | ---: | ---: | ---: | ---: | ---: | ---: |");
+    for kind in KINDS {
+        print_row(kind, &ids, &calls)?;
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use lorepack_format::blocks::{Messages, TextState};
-use lorepack_format::message::{Failure, Program};
+use lorepack_format::message::{Failure, Program, Rule};
 
 use super::TextColumn;
 use crate::{Argument, Error, Result};
@@ -84,7 +84,7 @@ impl<'p> Text<'p> {
     /// Like [`format`](Self::format), but appends to `out`, which a game can reuse. After an error, `out`
     /// is as it was.
     pub fn format_into(&self, arguments: &[(&str, Argument<'_>)], out: &mut String) -> Result<()> {
-        let Some((messages, program)) = self.program()? else {
+        let Some((messages, program)) = self.program(Program::quotes_forms)? else {
             out.push_str(self.text);
             return Ok(());
         };
@@ -103,7 +103,7 @@ impl<'p> Text<'p> {
     /// [`Error::NoForm`] if it is a message that depends on more than one count, and [`Error::NoMessages`]
     /// if the pack is from lorepack 0.1.0.
     pub fn form(&self, count: u64) -> Result<&'p str> {
-        match self.program()? {
+        match self.program(|_| true)? {
             Some((messages, program)) => program
                 .form(count)
                 .map_err(|failure| self.error(messages, failure)),
@@ -122,10 +122,23 @@ impl<'p> Text<'p> {
         Ok(forms)
     }
 
+    /// The rule that a plural entry came with, if it has one of its own.
+    #[doc(hidden)]
+    pub fn catalog_rule(&self) -> Result<Option<&'p Rule>> {
+        let Some(messages) = self.column.messages()? else {
+            return Ok(None);
+        };
+        let Some(entry) = messages.plural_entry(self.row)? else {
+            return Ok(None);
+        };
+        let (locales, _) = self.column.language().locale(self.language)?;
+        Ok(locales.catalog_rule(entry.rule).map(|cached| &cached.rule))
+    }
+
     /// Checks all that formatting it could read.
     pub(super) fn verify(&self) -> Result<()> {
         self.language()?;
-        match self.program()? {
+        match self.program(|_| true)? {
             Some((messages, program)) => program
                 .verify()
                 .map_err(|failure| self.error(messages, failure)),
@@ -133,9 +146,12 @@ impl<'p> Text<'p> {
         }
     }
 
-    /// Returns `None` if it has no arguments.
+    /// Returns `None` if it has no arguments. Its forms are read only if its instructions pass `needs_forms`.
     #[inline(always)]
-    fn program(&self) -> Result<Option<(&'p Messages, Program<'p>)>> {
+    fn program(
+        &self,
+        needs_forms: impl Fn(&[u8]) -> bool,
+    ) -> Result<Option<(&'p Messages, Program<'p>)>> {
         let file = self.column.language();
         let Some(messages) = self.column.messages()? else {
             if file.is_before_messages() {
@@ -151,7 +167,11 @@ impl<'p> Text<'p> {
         let program = Program {
             bytes,
             text: self.text,
-            forms: messages.forms.text(self.row)?,
+            forms: if needs_forms(bytes) {
+                messages.forms.text(self.row)?
+            } else {
+                ""
+            },
             locale,
             locales,
         };

@@ -20,7 +20,8 @@ export class Text {
   /** Fills in the placeholders, and chooses the plural forms and other cases. */
   format(values: Arguments = {}): string {
     const { native } = this.reader;
-    const entries = Object.entries(values);
+    // As in JSON, a member that is undefined is not there.
+    const entries = Object.entries<unknown>(values).filter(([, value]) => value !== undefined);
     native.begin();
     const first = native.reserve(entries.length * ARGUMENT.size);
     let at = first;

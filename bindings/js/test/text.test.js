@@ -20,7 +20,7 @@ test("a missing or wrong argument is an error", () => {
   assert.throws(() => found.format({ n: 1 }), { code: "InvalidArgument", message: /`who` is missing/ });
   assert.throws(() => found.format({ who: "Zoé", n: "1" }), { code: "InvalidArgument" });
   assert.throws(() => found.format({ who: "Zoé", n: NaN }), { code: "InvalidArgument" });
-  assert.throws(() => found.format({ who: undefined, n: 1 }), TypeError);
+  assert.throws(() => found.format({ who: undefined, n: 1 }), { message: /`who` is missing/ });
 });
 
 test("a list's texts each have their own language", () => {

@@ -65,7 +65,7 @@ impl Texts {
     }
 
     /// Where the text of `row` comes from.
-    #[inline]
+    #[inline(always)]
     pub fn state(&self, row: u32) -> Result<TextState> {
         let code = self.states.id(row, u16::MAX.into())?;
         Ok(TextState::of_code(code as u16))

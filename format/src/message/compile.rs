@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::instructions::{HAS_WHOLE_FORMS, QUOTES_FORMS, code, exact_key, form_key};
+use super::instructions::{FormKey, HAS_DEFAULT_COUNT, HAS_WHOLE_FORMS, QUOTES_FORMS, code};
 use super::rule::{CARDINAL, ORDINAL};
-use super::syntax::{self, Case, Key, Part, Selector, SelectorKind, Style, push_literal};
-use super::{COUNT, Category};
+use super::syntax::{self, Case, Key, Part, Selector, SelectorKind, Style};
+use super::{COUNT, Category, printf};
 use crate::head::HeadWriter;
 
 /// A message is spelt out in this many forms at most, which take at most [`MAX_GROWTH`] times its
@@ -35,8 +35,10 @@ impl Compiled {
 pub struct PluralForms<'a> {
     /// The number of the rule that chooses among them.
     pub rule: u32,
-    /// Each form, after what the rule gives for it. The first also serves where the rule gives none of them.
-    pub forms: Vec<(u8, &'a str)>,
+    /// Whether the count is 1 if it is not given.
+    pub has_default_count: bool,
+    /// The first serves where no other fits. Of the others, the first that fits is chosen.
+    pub forms: Vec<(FormKey, &'a str)>,
 }
 
 /// Compiles a text. A message with a mistake counts as a simple text.
@@ -72,21 +74,26 @@ pub fn compile(text: &str) -> Compiled {
 pub fn compile_plural(plural: &PluralForms<'_>) -> Compiled {
     let mut forms = String::new();
     let mut cases = HeadWriter::default();
-    for &(number, form) in &plural.forms {
+    for &(key, form) in &plural.forms {
         let start = forms.len();
         forms.push_str(form);
         let encoder = Encoder {
             text_start: start,
             whole_forms: &[],
         };
-        cases.number(form_key(number.into()));
+        cases.number(key.code());
         encode_range(&(start..forms.len()), &mut cases);
         cases.bytes(encoder.parts(&parse_form(form)));
         forms.push(END_OF_FORM);
     }
 
     let mut program = HeadWriter::default();
-    program.number(QUOTES_FORMS | HAS_WHOLE_FORMS);
+    let default_count = if plural.has_default_count {
+        HAS_DEFAULT_COUNT
+    } else {
+        0
+    };
+    program.number(QUOTES_FORMS | HAS_WHOLE_FORMS | default_count);
     program.number(code::PLURAL);
     program.bytes(COUNT);
     program.number(0_u8);
@@ -102,54 +109,13 @@ fn parse_or_simple(text: &str) -> Vec<Part<'_>> {
     syntax::parse(text).unwrap_or_else(|_| syntax::parse_simple(text))
 }
 
-/// Parses one form of a plural entry. Catalogs write the count as printf does, and most engines have no
-/// printf. So a form's only conversion, if it is for an integer, is a placeholder for the count.
+/// Parses one form of a plural entry.
 fn parse_form(form: &str) -> Vec<Part<'_>> {
     let parts = parse_or_simple(form);
     if syntax::is_message(form) {
         return parts;
     }
-    let mut with_count = Vec::new();
-    let mut conversion_count = 0;
-    for part in parse_or_simple(form) {
-        let Part::Literal(mut rest) = part else {
-            with_count.push(part);
-            continue;
-        };
-        while let Some(len) = form[rest.clone()].find('%') {
-            let percent = rest.start + len;
-            let after = &form[percent + 1..rest.end];
-            if after.starts_with('%') {
-                push_literal(&mut with_count, rest.start..percent + 1);
-                rest.start = percent + 2;
-            } else if let Some(conversion_len) = integer_conversion_len(after) {
-                push_literal(&mut with_count, rest.start..percent);
-                with_count.push(Part::Placeholder {
-                    name: COUNT,
-                    style: Style::Number(0),
-                });
-                conversion_count += 1;
-                rest.start = percent + 1 + conversion_len;
-            } else {
-                return parts;
-            }
-        }
-        push_literal(&mut with_count, rest);
-    }
-    if conversion_count == 1 {
-        with_count
-    } else {
-        parts
-    }
-}
-
-/// The length of a conversion such as `d`, `lu` or `1$d`, which follows a percent sign.
-fn integer_conversion_len(text: &str) -> Option<usize> {
-    let rest = text.strip_prefix("1$").unwrap_or(text);
-    let rest = rest
-        .trim_start_matches(['l', 'z'])
-        .strip_prefix(['d', 'i', 'u'])?;
-    Some(text.len() - rest.len())
+    printf::with_count(form, &parts).unwrap_or(parts)
 }
 
 /// Spells out enough whole forms for each case to be in one, and gives the range of each. With one
@@ -281,8 +247,8 @@ impl Encoder<'_> {
                 Key::Category(category) if selector.kind == SelectorKind::Select => {
                     encoded.bytes(category.name())
                 }
-                Key::Category(category) => encoded.number(form_key(category as u64)),
-                Key::Exact(number) => encoded.number(exact_key(number.into())),
+                Key::Category(category) => encoded.number(FormKey::of(category).code()),
+                Key::Exact(number) => encoded.number(FormKey::Exact(number).code()),
             }
             let form = self.whole_forms.get(position).unwrap_or(&(0..0));
             encode_range(form, &mut encoded);

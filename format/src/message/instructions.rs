@@ -3,13 +3,16 @@
 use std::ops::Range;
 
 use super::program::Result;
-use super::{Decimal, Failure, PluralForms};
+use super::{Category, Decimal, Failure, PluralForms};
 use crate::take_varint;
 
 /// The flags that a program starts with. With this one, its literals are ranges of the forms, and not of the text.
 pub(super) const QUOTES_FORMS: u8 = 1;
 /// With this one, each case of its outer selector has the range of a whole form.
 pub(super) const HAS_WHOLE_FORMS: u8 = 2;
+
+/// With this one, the argument `n` is 1 if it is not given.
+pub(super) const HAS_DEFAULT_COUNT: u8 = 4;
 
 /// What each instruction starts with.
 pub(super) mod code {
@@ -21,14 +24,38 @@ pub(super) mod code {
     pub const SELECT: u8 = 5;
 }
 
-/// The key of the case for what a rule gives.
-pub(super) fn form_key(form: u64) -> u64 {
-    form.saturating_mul(2)
+/// When a plural form is chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum FormKey {
+    /// For just this count.
+    Exact(u32),
+    /// Where the rule gives this, which is the number of a form or of a category.
+    ByRule(u8),
 }
 
-/// The key of the case for just one number.
-pub(super) fn exact_key(number: u64) -> u64 {
-    number.saturating_mul(2) | 1
+impl FormKey {
+    /// That of the form for `category`.
+    pub fn of(category: Category) -> Self {
+        Self::ByRule(category as u8)
+    }
+
+    /// The number that stands for it in a file.
+    pub fn code(self) -> u64 {
+        match self {
+            Self::Exact(count) => 2 * u64::from(count) + 1,
+            Self::ByRule(number) => 2 * u64::from(number),
+        }
+    }
+
+    /// The key that `code` stands for, if any.
+    #[inline]
+    pub fn of_code(code: u64) -> Option<Self> {
+        if code % 2 == 1 {
+            Some(Self::Exact((code / 2).try_into().ok()?))
+        } else {
+            Some(Self::ByRule((code / 2).try_into().ok()?))
+        }
+    }
 }
 
 pub(super) enum Instruction<'p> {
@@ -163,7 +190,8 @@ pub(crate) fn plural_forms<'p>(
     all_forms: &'p str,
 ) -> Result<'p, Option<PluralForms<'p>>> {
     let mut input = Input(program);
-    if input.is_at_end() || input.byte()? & QUOTES_FORMS == 0 {
+    let flags = input.byte().unwrap_or(0);
+    if flags & QUOTES_FORMS == 0 {
         return Ok(None);
     }
     let Instruction::Plural(Plural {
@@ -175,7 +203,7 @@ pub(crate) fn plural_forms<'p>(
     let mut forms = Vec::new();
     let mut end_of_last = 0;
     while !cases.is_at_end() {
-        let number = cases.number::<u16>()? / 2;
+        let key = FormKey::of_code(cases.number()?).ok_or(Failure::Malformed)?;
         let range = cases.case()?.form;
         // Forms that overlap could be far longer than the file.
         if range.start < end_of_last {
@@ -183,7 +211,11 @@ pub(crate) fn plural_forms<'p>(
         }
         end_of_last = range.end;
         let form = all_forms.get(range).ok_or(Failure::Malformed)?;
-        forms.push((number as u8, form));
+        forms.push((key, form));
     }
-    Ok(Some(PluralForms { rule, forms }))
+    Ok(Some(PluralForms {
+        rule,
+        has_default_count: flags & HAS_DEFAULT_COUNT != 0,
+        forms,
+    }))
 }

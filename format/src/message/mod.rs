@@ -8,16 +8,18 @@ mod argument;
 mod compile;
 mod instructions;
 mod number;
+mod printf;
 mod program;
 mod rule;
 pub mod syntax;
 
 pub use argument::Argument;
 pub use compile::{Compiled, PluralForms, compile, compile_plural};
+pub use instructions::FormKey;
 pub(crate) use instructions::plural_forms;
 pub use number::{Decimal, NumberStyle};
 pub use program::{Failure, Program};
-pub use rule::{CARDINAL, Category, Expression, FIRST_CATALOG_RULE, Operator, Rule};
+pub use rule::{CARDINAL, CachedRule, Category, Expression, FIRST_CATALOG_RULE, Operator, Rule};
 
 /// The name of the argument that chooses among a plural entry's forms.
 pub const COUNT: &str = "n";

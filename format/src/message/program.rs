@@ -1,11 +1,11 @@
 //! Runs a compiled text.
 
 use super::instructions::{
-    Case, HAS_WHOLE_FORMS, Input, Instruction, Plural, QUOTES_FORMS, exact_key, form_key,
+    Case, FormKey, HAS_DEFAULT_COUNT, HAS_WHOLE_FORMS, Input, Instruction, Plural, QUOTES_FORMS,
 };
 use super::rule::FIRST_CATALOG_RULE;
 use super::syntax::MAX_DEPTH;
-use super::{Argument, Decimal, Rule};
+use super::{Argument, COUNT, CachedRule, Decimal};
 use crate::blocks::{Locale, Locales};
 
 /// Why a text could not be formatted. The names are those of arguments, in UTF-8.
@@ -40,12 +40,20 @@ pub struct Program<'p> {
 }
 
 impl<'p> Program<'p> {
+    /// Whether [running](Self::run) the instructions in `bytes` reads the text's forms.
+    #[inline]
+    pub fn quotes_forms(bytes: &[u8]) -> bool {
+        bytes.first().is_some_and(|flags| flags & QUOTES_FORMS != 0)
+    }
+
     /// Appends the text to `out`.
+    #[inline]
     pub fn run(&self, arguments: &[(&str, Argument<'_>)], out: &mut String) -> Result<'p, ()> {
         let mut input = Input(self.bytes);
-        let quotes_forms = input.byte()? & QUOTES_FORMS != 0;
-        let source = if quotes_forms { self.forms } else { self.text };
+        let flags = input.byte()?;
+        let source = self.source(flags);
         let mut run = Run {
+            has_default_count: flags & HAS_DEFAULT_COUNT != 0,
             program: self,
             source,
             literal_budget: source.len(),
@@ -77,8 +85,17 @@ impl<'p> Program<'p> {
     /// Checks every case of the program, as running it checks those that it takes.
     pub fn verify(&self) -> Result<'p, ()> {
         let mut input = Input(self.bytes);
-        let quotes_forms = input.byte()? & QUOTES_FORMS != 0;
-        self.verify_instructions(input, if quotes_forms { self.forms } else { self.text }, 0)
+        let source = self.source(input.byte()?);
+        self.verify_instructions(input, source, 0)
+    }
+
+    /// What the literals of a program with these flags are ranges of.
+    fn source(&self, flags: u8) -> &'p str {
+        if flags & QUOTES_FORMS == 0 {
+            self.text
+        } else {
+            self.forms
+        }
     }
 
     fn verify_instructions(
@@ -119,15 +136,10 @@ impl<'p> Program<'p> {
     }
 
     #[inline]
-    fn rule(&self, number: u32) -> Result<'p, &'p Rule> {
-        match number.checked_sub(FIRST_CATALOG_RULE) {
-            Some(index) => self
-                .locales
-                .catalog_rules
-                .get(index as usize)
-                .ok_or(Failure::Malformed),
-            None => Ok(&self.locale.rules[number as usize]),
-        }
+    fn rule(&self, number: u32) -> Result<'p, &'p CachedRule> {
+        let own = self.locale.rules.get(number as usize);
+        own.or_else(|| self.locales.catalog_rule(number))
+            .ok_or(Failure::Malformed)
     }
 
     #[inline]
@@ -135,7 +147,6 @@ impl<'p> Program<'p> {
         let decimal = |offset| to_decimal(plural.name, count, offset, Decimal::MAX_FRACTION_LEN);
         let given = decimal(0)?;
         let is_exact = !given.is_negative && given.fraction_len == 0;
-        let exact = is_exact.then(|| exact_key(given.whole));
 
         let mut counted = if plural.offset == 0 {
             given
@@ -146,11 +157,14 @@ impl<'p> Program<'p> {
         if plural.rule >= FIRST_CATALOG_RULE && counted.fraction_len > 0 {
             counted = Decimal::whole(2);
         }
-        let by_rule = form_key(self.rule(plural.rule)?.form_for(&counted));
-        plural.cases.choose(|cases| {
-            let key = cases.number()?;
-            Ok(key == by_rule || Some(key) == exact)
-        })
+        let by_rule = self.rule(plural.rule)?.form_for(&counted);
+        plural
+            .cases
+            .choose(|cases| match FormKey::of_code(cases.number()?) {
+                Some(FormKey::Exact(count)) => Ok(is_exact && given.whole == u64::from(count)),
+                Some(FormKey::ByRule(number)) => Ok(by_rule == number),
+                None => Err(Failure::Malformed),
+            })
     }
 }
 
@@ -161,13 +175,21 @@ struct Run<'r, 'p> {
     source: &'p str,
     /// How many more bytes may be quoted. A run quotes each once at most, unless the program is forged.
     literal_budget: usize,
+    has_default_count: bool,
     arguments: &'r [(&'r str, Argument<'r>)],
     out: &'r mut String,
 }
 
 impl<'r, 'p> Run<'r, 'p> {
+    /// Runs the instructions of a case that lies within `depth` others.
+    #[inline(never)]
+    fn case(&mut self, case: Case<'p>, depth: usize) -> Result<'p, ()> {
+        check_depth(depth + 1)?;
+        self.instructions(case.body, depth + 1)
+    }
+
+    #[inline(always)]
     fn instructions(&mut self, mut input: Input<'p>, depth: usize) -> Result<'p, ()> {
-        check_depth(depth)?;
         while !input.is_at_end() {
             match input.instruction()? {
                 Instruction::Literal(range) => {
@@ -189,12 +211,12 @@ impl<'r, 'p> Run<'r, 'p> {
                 } => self.write_number(name, offset, fraction_len)?,
                 Instruction::Plural(plural) => {
                     let case = self.program.choose(&plural, self.argument(plural.name)?)?;
-                    self.instructions(case.body, depth + 1)?;
+                    self.case(case, depth)?;
                 }
                 Instruction::Select { name, cases } => {
                     let value = self.argument(name)?;
                     let case = cases.choose(|cases| Ok(has_key(value, cases.bytes()?)))?;
-                    self.instructions(case.body, depth + 1)?;
+                    self.case(case, depth)?;
                 }
             }
         }
@@ -209,6 +231,9 @@ impl<'r, 'p> Run<'r, 'p> {
             {
                 return Ok(value);
             }
+        }
+        if self.has_default_count && name == COUNT.as_bytes() {
+            return Ok(Argument::Int(1));
         }
         Err(Failure::Missing(name))
     }

@@ -1,5 +1,7 @@
 //! Rules that choose a plural form. Those of CLDR and of gettext both become one kind of expression.
 
+use std::sync::OnceLock;
+
 use super::Decimal;
 use crate::Result;
 use crate::head::{HeadReader, HeadWriter};
@@ -48,7 +50,7 @@ impl Category {
 }
 
 /// An expression over unsigned numbers, as in C. A truth value is 0 or 1.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Expression {
     /// The whole part of the count, without its sign.
     Whole,
@@ -65,7 +67,7 @@ pub enum Expression {
 }
 
 /// C's binary operators.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[allow(missing_docs, reason = "the names say it")]
 pub enum Operator {
     Or,
@@ -213,7 +215,7 @@ fn choose([condition, if_true, if_false]: &[Expression; 3], count: &Decimal) -> 
 }
 
 /// Gives the number of the plural form for a count.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Rule(Expression);
 
 impl Rule {
@@ -245,5 +247,40 @@ impl Rule {
 
     pub(crate) fn decode(head: &mut HeadReader<'_>) -> Result<Self> {
         Ok(Self(Expression::decode(head, Self::MAX_DEPTH)?))
+    }
+}
+
+/// A rule that remembers its forms for the small counts that games mostly show.
+#[derive(Clone, Debug)]
+pub struct CachedRule {
+    /// The rule itself.
+    pub rule: Rule,
+    /// By count. Filling it at first use takes some tens of microseconds.
+    forms: OnceLock<Box<[u8; CACHED_COUNTS]>>,
+}
+
+const CACHED_COUNTS: usize = 1024;
+
+impl From<Rule> for CachedRule {
+    fn from(rule: Rule) -> Self {
+        let forms = OnceLock::new();
+        Self { rule, forms }
+    }
+}
+
+impl CachedRule {
+    /// The number of the form for `count`. Any number past the last that a form can have counts as that.
+    #[inline]
+    pub(super) fn form_for(&self, count: &Decimal) -> u8 {
+        let evaluate = |count: &Decimal| self.rule.form_for(count).try_into().unwrap_or(u8::MAX);
+        if count.fraction_len > 0 || count.whole >= CACHED_COUNTS as u64 {
+            return evaluate(count);
+        }
+        let fill = || {
+            Box::new(std::array::from_fn(|count| {
+                evaluate(&Decimal::whole(count as u64))
+            }))
+        };
+        self.forms.get_or_init(fill)[count.whole as usize]
     }
 }

@@ -4,6 +4,7 @@
 //! of ICU's MessageFormat. Any other text is **simple**: `{name}` is a placeholder, and all else is
 //! literal. So `l'{item}` means what its French author meant, although ICU would start a quote there.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use memchr::memchr_iter;
@@ -27,7 +28,7 @@ const TYPES: [&str; 10] = [
 ];
 
 /// A piece of a text.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Part<'t> {
     /// These bytes of the text, as they are.
     Literal(Range<usize>),
@@ -54,7 +55,7 @@ pub enum Style {
 }
 
 /// A choice by an argument's value.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Selector<'t> {
     /// The argument's name.
     pub name: &'t str,
@@ -78,7 +79,7 @@ pub enum SelectorKind {
 }
 
 /// One of a selector's cases.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Case<'t> {
     /// When it is chosen.
     pub key: Key<'t>,
@@ -87,7 +88,7 @@ pub struct Case<'t> {
 }
 
 /// When a case is chosen.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Key<'t> {
     /// For just this number.
     Exact(u32),
@@ -307,6 +308,15 @@ impl<'t> Parser<'t> {
             self.position += 1;
             return Ok(());
         }
+        // French and Italian write `l'{item}`, and mean no quote by it.
+        let follows_word = self.text[..unended.offset].ends_with(char::is_alphabetic);
+        let after_brace = self.rest().strip_prefix('{');
+        if follows_word && after_brace.is_some_and(|rest| rest.starts_with(char::is_alphanumeric)) {
+            return Err(SyntaxError {
+                problem: "this apostrophe would make text of the argument after it; write it twice, as ''",
+                ..unended
+            });
+        }
         while let Some(len) = self.rest().find('\'') {
             let start = self.position;
             self.position += len + 1;
@@ -380,16 +390,18 @@ impl<'t> Parser<'t> {
             count = Some((name, offset));
         }
         let mut cases = Vec::new();
+        let mut keys = BTreeSet::new();
         while !self.skip("}") {
+            let repeated = self.error("this case is there twice");
             let key = self.key(kind)?;
+            if !keys.insert(key) {
+                return Err(repeated);
+            }
             self.expect("{", "expected the case's text, in braces")?;
             let parts = self.parts(depth + 1, count)?;
             cases.push(Case { key, parts });
         }
-        if !cases
-            .iter()
-            .any(|case| case.key == Key::Category(Category::Other))
-        {
+        if !keys.contains(&Key::Category(Category::Other)) {
             self.position -= 1;
             return Err(self.error("the case `other` is missing"));
         }

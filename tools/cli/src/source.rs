@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use lorepack::Pack;
 use lorepack_compiler::{Compiler, MANIFEST_FILE, PackFiles};
 use lorepack_format::names::{DATA_FILE, PENDING_FOLDER};
+use lorepack_patch::BUNDLE_MAGIC;
 
 use crate::compilation::{TargetOption, with_progress};
 use crate::failure::Failure;
@@ -149,6 +150,9 @@ impl Contents {
         match path.extension() {
             Some(extension) if extension == "lore" => {
                 refuse("is one of a pack's files; give its folder")
+            }
+            _ if lorepack_folder::starts_like(path, &BUNDLE_MAGIC).unwrap_or(false) => {
+                refuse("is a bundle; `lorepack install` makes a pack of it")
             }
             Some(extension) if path.is_file() && !extension.eq_ignore_ascii_case("toml") => refuse(
                 "is neither a pack's folder nor a manifest; for data files, `lorepack init` drafts one",

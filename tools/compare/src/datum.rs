@@ -7,6 +7,8 @@ use lorepack::{Field, FieldKind, List, Record, Result, Value};
 use serde::ser::{Error as _, Serialize, Serializer};
 use serde_json::value::RawValue;
 
+use crate::plural::Plural;
+
 /// A value, in all the languages that are compared. It serializes as a record's values do, but for
 /// a text, which is an object by language. It prints as JSON too, but for a name, which needs no
 /// quotes.
@@ -23,8 +25,8 @@ pub enum Datum<'p> {
     Float(Float),
     /// A `string`, a text in one language, or a ref's string key.
     String(&'p str),
-    /// A plural entry in one language: what it reads as without arguments, which it serializes as, and its forms.
-    Plural(&'p str, Vec<&'p str>),
+    /// A plural entry in one language. It serializes as it reads without arguments.
+    Plural(Plural<'p>),
     /// An enum's value, or a name from the schema.
     Name(Cow<'p, str>),
     /// JSON text.
@@ -161,7 +163,11 @@ impl<'p> Datum<'p> {
             Value::String(string) => Self::String(string),
             Value::Text(text) => match text.plural_forms()? {
                 forms if forms.is_empty() => Self::String(text.text),
-                forms => Self::Plural(text.text, forms),
+                forms => Self::Plural(Plural {
+                    text: text.text,
+                    forms,
+                    rule: text.catalog_rule()?,
+                }),
             },
             Value::Enum(variant) => Self::name(variant.name.as_str()),
             Value::Ref(target) => Self::key_of(target)?,
@@ -203,7 +209,9 @@ impl Serialize for Datum<'_> {
             Self::Bool(value) => value.serialize(serializer),
             Self::Int(number) => number.serialize(serializer),
             Self::Float(float) => float.get().serialize(serializer),
-            Self::String(string) | Self::Plural(string, _) => string.serialize(serializer),
+            Self::String(string) | Self::Plural(Plural { text: string, .. }) => {
+                string.serialize(serializer)
+            }
             Self::Name(name) => name.serialize(serializer),
             Self::Json(text) => serde_json::from_str::<&RawValue>(text)
                 .map_err(S::Error::custom)?

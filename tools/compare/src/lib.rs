@@ -16,11 +16,13 @@
 mod change;
 mod datum;
 mod pairs;
+mod plural;
 mod records;
 mod schema;
 mod values;
 
 pub use change::{Change, Subject};
 pub use datum::{Datum, Float};
+pub use plural::Plural;
 pub use records::Comparison;
 pub use schema::schema_changes;

@@ -6,6 +6,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use crate::change::child_path;
 use crate::pairs::{either, pair_up};
+use crate::plural;
 use crate::{Change, Datum};
 
 /// Aligning two lists can take quadratic time. If more elements than this lie between the first
@@ -94,7 +95,9 @@ impl<'p> ValueDiffer<'_, 'p> {
             if old == new {
                 continue;
             }
-            let [old, new] = &showing_difference(old, new);
+            let Some([old, new]) = &plural::difference(old, new) else {
+                continue;
+            };
             let same_change = self.changes[first_change..].iter_mut().find(|change| {
                 change.old.as_ref() == Some(old) && change.new.as_ref() == Some(new)
             });
@@ -119,23 +122,6 @@ impl<'p> ValueDiffer<'_, 'p> {
             new: new.cloned(),
             ..self.template.clone()
         }
-    }
-}
-
-/// Two versions of a translation, as a change shows them. If only plural forms differ, those are shown.
-fn showing_difference<'p>(old: &Datum<'p>, new: &Datum<'p>) -> [Datum<'p>; 2] {
-    let plain = |datum: &Datum<'p>| match datum {
-        Datum::Plural(text, _) => Datum::String(text),
-        other => other.clone(),
-    };
-    let in_full = |datum: &Datum<'p>| match datum {
-        Datum::Plural(_, forms) => Datum::List(forms.iter().copied().map(Datum::String).collect()),
-        other => other.clone(),
-    };
-    if plain(old) == plain(new) {
-        [old, new].map(in_full)
-    } else {
-        [old, new].map(plain)
     }
 }
 

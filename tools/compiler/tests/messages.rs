@@ -151,7 +151,7 @@ fn a_plural_entry_that_would_break_falls_back() {
         (
             "msgstr[2] \"%d волков\"\n",
             "",
-            "has 2 plural form(s) under nplurals=3, and so none for n = 0",
+            "has 2 plural form(s) under nplurals=3, and so none for n = 5",
         ),
         (
             "%d волка",
@@ -194,6 +194,14 @@ fn a_translation_that_would_break_is_kept_only_if_that_is_allowed() {
         ("Salut {who}", "Привет {кто}"),
         ("Salut", "Привет {who}"),
         ("%s, salut", "%s %s"),
+        ("Salut {{who}}", "Привет {who}"),
+        ("{g, select, other {il}}", "{g, plural, other {он}}"),
+        (counted, "l'{n} {n, plural, other {волк}} d'{n}"),
+        (counted, "{n plural, one {# волк} other {# волка}}"),
+        (
+            counted,
+            "{n, plural, one {# волк} one {# волка} other {# волка}}",
+        ),
         ("{0:N2} po", "{1:N2} зм"),
         (counted, "{n, plural, one {# волк} other {# волка}"),
         (counted, "{n, plural, один {# волк} other {# волка}}"),
@@ -213,6 +221,7 @@ fn a_translation_that_would_break_is_kept_only_if_that_is_allowed() {
     for (french, russian) in [
         ("50 % de plus", "50%de"),
         ("%d po", "%i зм"),
+        ("Hé {who}", "Эй {who} {смех, рука}"),
         ("{a} et {b}", "{b}"),
         ("%s", "%s: %5 шанс"),
     ] {
@@ -300,7 +309,7 @@ fn every_export_brings_all_the_forms_back() {
     );
     assert_contains(
         &xliff,
-        "<source>{n, plural, one {%d loup} other {%d loups}}</source>",
+        "<source>{n, plural, =0 {%d loups} one {%d loup} other {%d loups}}</source>",
     );
 
     let edited = xliff.replace("%d волков", "%d волчищ");
@@ -319,6 +328,10 @@ fn every_export_brings_all_the_forms_back() {
             .file("ru.po", RUSSIAN_HEADER.to_owned() + WOLF)
             .file(&format!("back/ru.{extension}"), file.clone());
         returned.assert_problems(&[]);
+        assert!(
+            returned.files().language("fr") == original.files().language("fr"),
+            "{extension}"
+        );
         assert_eq!(readings(&returned, "ru"), expected);
         // The export is enough by itself.
         let alone =
@@ -346,4 +359,100 @@ fn a_new_language_gets_its_rule_and_room_for_each_form() {
             "msgid_plural \"%d loups\"\nmsgstr[0] \"\"\nmsgstr[1] \"\"\nmsgstr[2] \"\"\n",
         );
     }
+}
+
+#[test]
+fn a_form_for_one_count_survives_a_sheet() {
+    let header =
+        "msgid \"\"\nmsgstr \"Plural-Forms: nplurals=3; plural=n == 0 ? 0 : n == 1 ? 1 : 2;\\n\"\n";
+    let entry = WOLF.replace("\"%d волк\"", "\"нет\"");
+    let original = game("", "'{lang}.po'").file("ru.po", header.to_owned() + &entry);
+    let xliff = survey(&original)
+        .export("ru", ExportOptions::default())
+        .unwrap()
+        .to_xliff()
+        .unwrap();
+    assert_contains(
+        &xliff,
+        "{n, plural, =0 {нет} =1 {%d волка} one {%d волков} few",
+    );
+
+    let returned =
+        game("", "'{lang}.xlf'").file("ru.xlf", xliff.replace("=1 {%d волка}", "=1 {%d волк}"));
+    assert_eq!(
+        readings(&returned, "ru"),
+        "%d волк|1 волк|3 волков|5 волков"
+    );
+    let pack = open(returned.files()).with_language("ru").unwrap();
+    let name: Text = pack
+        .table("t")
+        .unwrap()
+        .require(1)
+        .unwrap()
+        .get("name")
+        .unwrap();
+    assert_eq!(name.form(0).unwrap(), "нет");
+}
+
+#[test]
+fn an_untouched_po_export_changes_nothing_of_androids_plurals() {
+    let strings = |few: &str| {
+        format!(
+            "<resources><plurals name='w1'><item quantity='one'>%d волк</item><item quantity='few'>{few}</item>
+            <item quantity='many'>%d волков</item><item quantity='other'>%d в.</item></plurals></resources>"
+        )
+    };
+    let game = game(
+        ", id = 'w{id}', allow = ['plural-category']",
+        "['back/{lang}.po', '{lang}.xml']",
+    )
+    .file("fr.xml", strings("%d x"))
+    .file("ru.xml", strings("%d волка"));
+    let po = survey(&game)
+        .export("ru", ExportOptions::default())
+        .unwrap()
+        .to_po();
+    let game = game.file("back/ru.po", po);
+    assert_eq!(readings(&game, "ru"), "%d в.|1 волк|3 волка|5 волков");
+    let game = game.file("ru.xml", strings("%d волчка"));
+    assert_eq!(readings(&game, "ru"), "%d в.|1 волк|3 волчка|5 волков");
+}
+
+#[test]
+fn a_translation_formats_with_the_arguments_of_its_source_text() {
+    let by_id = game(", id = 'w{id}', from = 'name'", "'{lang}.po'");
+    let by_id = by_id.file(
+        "ru.po",
+        RUSSIAN_HEADER.to_owned() + &WOLF.replace("msgid \"%d loup\"", "msgid \"w1\""),
+    );
+    assert_eq!(readings(&by_id, "ru"), IN_RUSSIAN);
+    let pack = open(by_id.files()).with_language("ru").unwrap();
+    let name: Text = pack
+        .table("t")
+        .unwrap()
+        .require(1)
+        .unwrap()
+        .get("name")
+        .unwrap();
+    assert_eq!(name.format(&[]).unwrap(), "1 волк");
+
+    let singular = with_po(WOLF)
+        .edited("fr = {}", "fr = {}\nde = {}\nja = {}")
+        .file("de.po", "msgid \"%d loup\"\nmsgstr \"%d Wolf\"")
+        .file("ja.po", "msgid \"%d loup\"\nmsgstr \"狼%d匹\"");
+    assert_eq!(
+        details(&singular),
+        ["has one form for all counts, though its source text is a plural entry"]
+    );
+    assert_eq!(readings(&singular, "ja"), "狼%d匹|狼1匹|狼3匹|狼5匹");
+}
+
+#[test]
+fn a_fuzzy_entry_does_not_give_the_source_text_its_plural() {
+    let stale = "#, fuzzy\nmsgid \"%d loup\"\nmsgid_plural \"{old} loups\"\nmsgstr[0] \"a\"\nmsgstr[1] \"b\"\n";
+    let game = with_po(WOLF)
+        .edited("fr = {}", "de = { fallback = 'fr' }\nfr = {}")
+        .file("de.po", stale);
+    assert_eq!(readings(&game, "fr"), IN_FRENCH);
+    assert_eq!(readings(&game, "ru"), IN_RUSSIAN);
 }

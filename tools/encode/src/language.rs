@@ -30,12 +30,17 @@ pub fn encode_messages(
     markup: &Markup,
     indexes: Indexes,
 ) -> Option<MessageBlocks> {
-    if plurals.is_empty() && texts.iter().all(|text| compile(text).is_empty()) {
+    // Most columns have no argument, and are spared a list of empty programs.
+    if plurals.is_empty() && !texts.iter().any(|text| text.contains('{')) {
         return None;
     }
     let mut rows: Vec<Compiled> = texts.iter().map(|text| compile(text)).collect();
     for (row, plural) in plurals {
         rows[*row] = compile_plural(plural);
+    }
+
+    if rows.iter().all(Compiled::is_empty) {
+        return None;
     }
 
     let forms: Vec<&str> = rows.iter().map(|row| row.forms.as_str()).collect();

@@ -55,7 +55,7 @@ pub enum Error {
     NoPack { folder: PathBuf },
     #[error(
         "the patch does not apply: {} is of another version or target, or damaged; apply the \
-         patches before this one, or fetch the file again",
+         patch for that version, or install the pack again",
         path.display()
     )]
     WrongPack { path: PathBuf },

@@ -49,7 +49,7 @@ pub use builder::{Builder, MAX_RECORDS};
 pub use error::Error;
 pub use lorepack_folder::{Error as FolderError, PackFiles};
 pub use lorepack_format::fold::Markup;
-pub use lorepack_format::message::Category as PluralCategory;
+pub use lorepack_format::message::{Category as PluralCategory, FormKey};
 pub use lorepack_format::{EnumValue, IntType};
 #[doc(hidden)]
 pub use plural::{LanguageRules, USUAL_COUNTS};

@@ -4,7 +4,9 @@ mod common;
 
 use common::{fields, files_of, highlighted, insert, open, positions, verify};
 use lorepack::{Argument, Error, Pack, Text};
-use lorepack_writer::{Builder, Plural, PluralCategory, Schema, Table, Translation, Value};
+use lorepack_writer::{
+    Builder, FormKey, Plural, PluralCategory, Schema, Table, Translation, Value,
+};
 
 fn pack_of(language: &str, texts: &[&str]) -> Pack {
     let files = files_of(language, texts);
@@ -247,17 +249,17 @@ fn pack_of_entries() -> Pack {
             "ru",
             by_rule(
                 "n%10==1 ? 0 : n%10<5 ? 1 : 7",
-                &["%d волк", "%lu волка, 100%%"],
+                &["%d волк", "%2lu волка, 100%% (5 %)"],
             ),
         ),
     ];
     let owls = vec![
-        (PluralCategory::One, "%s: an owl".to_owned()),
-        (PluralCategory::Other, "%s: %d owls".to_owned()),
+        (FormKey::of(PluralCategory::One), "%s: an owl".to_owned()),
+        (FormKey::of(PluralCategory::Other), "%s: %d owls".to_owned()),
     ];
     let owl = vec![plural_entry(
         "en",
-        Plural::by_category(owls, PluralCategory::Other),
+        Plural::by_category(owls, FormKey::of(PluralCategory::Other)),
     )];
     for text in [
         Value::Translations(wolf),
@@ -282,7 +284,7 @@ fn a_fallback_follows_the_rules_of_its_own_language() {
     );
     assert_eq!(
         wolf.format(&[("n", 12_002.into())]).unwrap(),
-        "12\u{a0}002 волка, 100%"
+        "12\u{a0}002 волка, 100% (5 %)"
     );
     // As in gettext, a rule that points past the forms gets the first.
     assert_eq!(wolf.form(5).unwrap(), "%d волк");

@@ -80,9 +80,18 @@ impl Entries {
     /// The forms of the id at `address`, if it is a plural entry in some language.
     pub fn id_forms(&self, address: AddressId) -> Option<&Arc<Plural>> {
         let entries = (0..self.languages.len()).filter_map(|language| self.get(language, address));
-        entries
+        let plural_entries = entries
             .flat_map(Entry::layers)
-            .find_map(|entry| entry.id_forms.as_ref())
+            .filter(|entry| entry.id_forms.is_some());
+        // A fuzzy entry can have the plural that the source text had before, and a sheet has only a copy.
+        let best = plural_entries.min_by_key(|entry| {
+            let is_copy = entry
+                .id_forms
+                .as_ref()
+                .is_some_and(|forms| forms.rule().is_none());
+            (entry.draft.is_some(), is_copy, entry.text.is_none())
+        });
+        best?.id_forms.as_ref()
     }
 
     /// Every entry of every file, with its language and its address.

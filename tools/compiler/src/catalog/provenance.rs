@@ -173,6 +173,8 @@ fn comparable(source: &str) -> String {
 pub(crate) struct Revision {
     /// The one that was in use, and was exported.
     text: Option<TextHash>,
+    /// The same as a PO file gives it back, if that has fewer plural forms.
+    spelling: Option<TextHash>,
     /// The one beside the row.
     row: Option<TextHash>,
     /// Those in catalogs that differ from the one in use.
@@ -214,6 +216,13 @@ impl Revision {
         revision
     }
 
+    /// Lets `spelling` count as the exported text too.
+    pub fn add_spelling(&mut self, spelling: &str) {
+        if !self.exported(spelling) {
+            self.spelling = Some(TextHash::of(spelling));
+        }
+    }
+
     pub fn add_other_source(&mut self, source: &str) {
         self.other_sources.push(TextHash::of_source(source));
     }
@@ -229,6 +238,7 @@ impl Revision {
             };
             match name {
                 "text" => revision.text = Some(hash),
+                "po" => revision.spelling = Some(hash),
                 "row" => revision.row = Some(hash),
                 "file" => revision.files.push(hash),
                 "old" => revision.replaced.push(hash),
@@ -241,7 +251,7 @@ impl Revision {
 
     /// Whether `text` is what was exported.
     pub fn exported(&self, text: &str) -> bool {
-        self.text == Some(TextHash::of(text))
+        [self.text, self.spelling].contains(&Some(TextHash::of(text)))
     }
 
     pub fn had_row(&self) -> bool {
@@ -268,6 +278,7 @@ impl fmt::Display for Revision {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let groups = [
             ("text", self.text.as_slice()),
+            ("po", self.spelling.as_slice()),
             ("row", self.row.as_slice()),
             ("file", &self.files),
             ("old", &self.replaced),

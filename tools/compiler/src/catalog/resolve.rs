@@ -54,6 +54,12 @@ impl Subject<'_> {
             || with_line_feeds(&self.in_full(a)) == with_line_feeds(&self.in_full(b));
         match (a.as_plural(), b.as_plural()) {
             (None, None) => is_same_text(a, b),
+            (Some(first), Some(second)) if first == second => true,
+            // An entry with a rule of its own says nothing of fractions.
+            (Some(first), Some(second)) if first.rule().is_some() != second.rule().is_some() => {
+                let by_counts = |version| Wording::of(version).by_whole_counts(self.language);
+                by_counts(a) == by_counts(b)
+            }
             (Some(_), Some(_)) => is_same_in_full(),
             _ => is_same_text(a, b) || is_same_in_full(),
         }

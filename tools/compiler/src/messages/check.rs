@@ -1,7 +1,7 @@
 //! Finds what would go wrong when a game formats a text.
 
 use lorepack_format::message::syntax::{self, Key, Part, Selector, SelectorKind};
-use lorepack_writer::{Plural, PluralCategory, USUAL_COUNTS};
+use lorepack_writer::{FormKey, Plural, PluralCategory};
 
 use super::placeholders::Placeholders;
 use super::{Language, Wording};
@@ -18,9 +18,20 @@ pub(crate) struct Flaws {
     pub lacking_categories: Option<String>,
 }
 
-/// Whether a text can have any flaw. Most cannot, and this is quick.
-pub(crate) fn may_have_flaws(wording: Wording<'_>) -> bool {
+impl Flaws {
+    /// Whether a game could not format the text.
+    pub fn is_broken(&self) -> bool {
+        self.malformed.is_some() || self.unknown_placeholders.is_some()
+    }
+}
+
+fn may_have_arguments(wording: Wording<'_>) -> bool {
     wording.plural.is_some() || memchr::memchr2(b'{', b'%', wording.text.as_bytes()).is_some()
+}
+
+/// Whether a game that is written for this source text gives it a count.
+pub(crate) fn takes_count(source: Wording<'_>) -> bool {
+    source.plural.is_some() || Placeholders::of(source).has_count()
 }
 
 /// `source` is what it is a translation of, if anything.
@@ -30,15 +41,26 @@ pub(crate) fn flaws(
     language: &Language,
 ) -> Flaws {
     let mut flaws = Flaws::default();
+    let is_source_plural = source.is_some_and(|source| source.plural.is_some());
+    // Most texts have nothing to check, and this is quick.
+    if !may_have_arguments(wording) && !is_source_plural {
+        return flaws;
+    }
     let mut lacking = Vec::new();
     if let Some(plural) = wording.plural {
         flaws.malformed = missing_form(plural);
         if plural.rule().is_none() {
-            let keys: Vec<Key<'_>> = plural
-                .forms()
-                .map(|(number, _)| category_key(number))
-                .collect();
+            let keys: Vec<Key<'_>> = plural.forms().map(|(key, _)| key_of(key)).collect();
             add_lacking(&keys, 0, &language.grammar().cardinals, &mut lacking);
+        }
+    } else if is_source_plural && !syntax::is_message(wording.text) {
+        let only = [Key::Category(PluralCategory::Other)];
+        add_lacking(&only, 0, &language.grammar().cardinals, &mut lacking);
+        if !lacking.is_empty() {
+            flaws.lacking_categories = Some(
+                "has one form for all counts, though its source text is a plural entry".to_owned(),
+            );
+            lacking.clear();
         }
     }
     for form in wording.forms() {
@@ -66,11 +88,12 @@ pub(crate) fn flaws(
     }
     if let Some(source) = source
         && flaws.malformed.is_none()
+        && wording
+            .forms()
+            .into_iter()
+            .any(|form| form.contains(['{', '%']))
     {
-        let found = Placeholders::of(wording);
-        if !found.is_empty() {
-            flaws.unknown_placeholders = found.breaking(&Placeholders::of(source));
-        }
+        flaws.unknown_placeholders = Placeholders::of(wording).breaking(&Placeholders::of(source));
     }
     flaws
 }
@@ -82,7 +105,7 @@ pub(crate) fn mismatch(
     source: Option<Wording<'_>>,
     language: &Language,
 ) -> Option<String> {
-    if !may_have_flaws(wording) && !source.is_some_and(may_have_flaws) {
+    if !may_have_arguments(wording) && !source.is_some_and(may_have_arguments) {
         return None;
     }
     let flaws = flaws(wording, source, language);
@@ -100,8 +123,12 @@ pub(crate) fn mismatch(
     (!clauses.is_empty()).then(|| clauses.join("; "))
 }
 
-fn category_key(number: u8) -> Key<'static> {
-    Key::Category(PluralCategory::ALL[usize::from(number)])
+/// For an entry whose forms are by category.
+fn key_of(key: FormKey) -> Key<'static> {
+    match key {
+        FormKey::Exact(count) => Key::Exact(count),
+        FormKey::ByRule(number) => Key::Category(PluralCategory::ALL[usize::from(number)]),
+    }
 }
 
 fn wrong_form_count(plural: &Plural) -> Option<String> {
@@ -114,18 +141,10 @@ fn wrong_form_count(plural: &Plural) -> Option<String> {
 /// empty, which no count does.
 fn missing_form(plural: &Plural) -> Option<String> {
     let Some(rule) = plural.rule() else {
-        let (number, _) = plural.forms().find(|(_, form)| form.is_empty())?;
-        return Some(format!(
-            "has an empty form for `{}`",
-            PluralCategory::ALL[usize::from(number)].name()
-        ));
+        let has_empty_form = plural.forms().any(|(_, form)| form.is_empty());
+        return has_empty_form.then(|| "has an empty plural form".to_owned());
     };
-    let is_full = rule.form_count() == Some(plural.forms().len());
-    if is_full && plural.forms().all(|(_, form)| !form.is_empty()) {
-        return None;
-    }
-    for count in USUAL_COUNTS {
-        let number = rule.form_for(count);
+    for &(number, count) in rule.typical_counts() {
         match plural.forms().nth(number as usize) {
             Some((_, "")) => {
                 return Some(format!(

@@ -1,14 +1,15 @@
 //! Texts with arguments: what is wrong with one, and how a plural entry travels to a translator and back.
 
 pub(crate) mod check;
+mod language;
 mod placeholders;
 pub(crate) mod respell;
 
 use std::borrow::Cow;
-use std::sync::OnceLock;
 
+pub(crate) use language::Language;
 use lorepack_format::message::EMPTY_TEXT;
-use lorepack_writer::{LanguageRules, Plural, PluralCategory, USUAL_COUNTS};
+use lorepack_writer::Plural;
 
 use crate::node::Node;
 
@@ -51,52 +52,9 @@ impl<'a> Wording<'a> {
             None => self.text.into(),
         }
     }
-}
 
-/// One of the pack's languages. Its rules are looked up when a text first needs them.
-pub(crate) struct Language {
-    pub tag: String,
-    grammar: OnceLock<Grammar>,
-}
-
-struct Grammar {
-    rules: LanguageRules,
-    /// The category of each usual count, and that of each usual position.
-    cardinals: Vec<PluralCategory>,
-    ordinals: Vec<PluralCategory>,
-    /// The categories of those counts, in order, each with a typical count.
-    categories: Vec<(PluralCategory, u64)>,
-}
-
-impl Language {
-    pub fn new(tag: &str) -> Self {
-        Self {
-            tag: tag.to_owned(),
-            grammar: OnceLock::new(),
-        }
-    }
-
-    fn grammar(&self) -> &Grammar {
-        self.grammar.get_or_init(|| {
-            let rules = LanguageRules::of(&self.tag).expect("tags were checked");
-            Grammar {
-                cardinals: USUAL_COUNTS.map(|count| rules.cardinal(count)).collect(),
-                ordinals: USUAL_COUNTS.map(|count| rules.ordinal(count)).collect(),
-                categories: rules.categories(),
-                rules,
-            }
-        })
-    }
-
-    pub fn rules(&self) -> &LanguageRules {
-        &self.grammar().rules
-    }
-
-    /// The form of `plural` for `count`.
-    fn form_for<'p>(&self, plural: &'p Plural, count: u64) -> &'p str {
-        match plural.rule() {
-            Some(rule) => plural.form(rule.form_for(count)),
-            None => plural.form(self.rules().cardinal(count) as u64),
-        }
+    /// Likewise, with only the forms that whole counts choose. That is all that a PO file keeps of a plural entry.
+    pub fn by_whole_counts(self, language: &Language) -> Option<String> {
+        Some(respell::to_message_by_counts(self.plural?, language))
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use lorepack_format::message::syntax::{self, Part, Selector};
-use lorepack_format::message::{COUNT, compile};
+use lorepack_format::message::compile;
+use lorepack_format::message::syntax::{self, Part, Selector, SelectorKind, Style};
 use regex::Regex;
 
 use super::Wording;
@@ -16,9 +16,9 @@ static PERCENT: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a valid pattern")
 });
 
-/// Matches the start of an argument with a type, such as `{n, plural`. The group is its name.
+/// Matches a brace, a name and another word, as a message with a mistake has. The group is the name.
 static WITH_TYPE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\{\s*([\w-]+)\s*[,，、]\s*[^\s\d-]").expect("a valid pattern"));
+    LazyLock::new(|| Regex::new(r"\{\s*([\w-]+)[\s,，、]+[^\s\d,}-]").expect("a valid pattern"));
 
 /// The placeholders in all the forms of a text. Each is spelt so that neither its order nor its format counts: a
 /// first `%5d` becomes `%1$d`, and `{n:N2}` becomes `{n}`.
@@ -26,15 +26,21 @@ static WITH_TYPE: LazyLock<Regex> =
 pub(super) struct Placeholders {
     /// Those that formatting fills in.
     arguments: BTreeSet<String>,
-    /// Those and all others in braces, such as the `{0:N2}` of C#.
-    in_braces: BTreeSet<String>,
+    /// Those of them that must be numbers, and those that a `select` takes.
+    numbers: BTreeSet<String>,
+    selected_by: BTreeSet<String>,
+    /// Those in braces that only the game could fill in, such as the `{0:N2}` of C#.
+    foreign: BTreeSet<String>,
     /// Those of printf and of Qt.
     with_percent: BTreeSet<String>,
+    /// The names before another word in braces, outside a message, as in `{n, pluriel, ...}`.
+    with_unknown_type: BTreeSet<String>,
     is_message: bool,
     is_plural_entry: bool,
-    /// A name that is followed by a comma and a word, outside a message, as in `{n, pluriel, ...}`.
-    names_with_unknown_type: BTreeSet<String>,
 }
+
+/// How a plural entry's count is spelt here, in braces and by printf.
+const COUNTS: [&str; 2] = ["{n}", "%1$d"];
 
 impl Placeholders {
     pub fn of(wording: Wording<'_>) -> Self {
@@ -45,61 +51,93 @@ impl Placeholders {
         for form in wording.forms() {
             found.add(form);
         }
+        found.foreign.retain(|name| !found.arguments.contains(name));
         found
     }
 
     fn add(&mut self, text: &str) {
         let parts = syntax::parse(text).unwrap_or_default();
-        syntax::visit_all(&parts, &mut |part| match part {
-            Part::Placeholder { name, .. } | Part::Selector(Selector { name, .. }) => {
-                self.arguments.insert(format!("{{{name}}}"));
+        syntax::visit_all(&parts, &mut |part| self.add_argument(part));
+        if syntax::is_message(text) {
+            self.is_message = true;
+            for form in compile(text).forms.lines() {
+                add_percent_placeholders(form, &mut self.with_percent);
             }
-            Part::Literal(_) => {}
-        });
-        self.in_braces.extend(self.arguments.iter().cloned());
-        if !syntax::is_message(text) {
-            add_brace_placeholders(text, &mut self.in_braces);
-            add_percent_placeholders(text, &mut self.with_percent);
-            let names = WITH_TYPE
-                .captures_iter(text)
-                .map(|found| format!("{{{}}}", &found[1]));
-            self.names_with_unknown_type.extend(names);
             return;
         }
-        self.is_message = true;
-        for form in compile(text).forms.lines() {
-            add_percent_placeholders(form, &mut self.with_percent);
+        add_brace_placeholders(text, &mut self.foreign);
+        add_percent_placeholders(text, &mut self.with_percent);
+        for found in WITH_TYPE.captures_iter(text) {
+            self.with_unknown_type.insert(format!("{{{}}}", &found[1]));
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.in_braces.is_empty() && self.with_percent.is_empty()
-    }
-
-    /// Those that a text's `other` version lacks. A plural entry always has its count.
-    fn not_in(&self, other: &Self) -> Vec<&str> {
-        let count = format!("{{{COUNT}}}");
-        let all = self.with_percent.iter().chain(&self.in_braces);
-        let mut extra = Vec::new();
-        for placeholder in all {
-            let is_known =
-                other.with_percent.contains(placeholder) || other.in_braces.contains(placeholder);
-            if !(is_known || other.is_plural_entry && *placeholder == count) {
-                extra.push(placeholder.as_str());
+    fn add_argument(&mut self, part: &Part<'_>) {
+        let (name, by_use) = match part {
+            Part::Literal(_) => return,
+            Part::Placeholder {
+                name,
+                style: Style::Any,
+            } => (name, None),
+            Part::Selector(Selector {
+                name,
+                kind: SelectorKind::Select,
+                ..
+            }) => (name, Some(&mut self.selected_by)),
+            Part::Placeholder { name, .. } | Part::Selector(Selector { name, .. }) => {
+                (name, Some(&mut self.numbers))
             }
+        };
+        let name = format!("{{{name}}}");
+        if let Some(by_use) = by_use {
+            by_use.insert(name.clone());
         }
-        extra
+        self.arguments.insert(name);
+    }
+
+    pub fn has_count(&self) -> bool {
+        self.gives(COUNTS[0])
+    }
+
+    /// Whether a game that is written for this text gives that argument.
+    fn gives(&self, argument: &str) -> bool {
+        self.arguments.contains(argument) || (self.is_plural_entry && argument == COUNTS[0])
+    }
+
+    fn has(&self, placeholder: &str) -> bool {
+        let is_count =
+            self.is_plural_entry && placeholder == COUNTS[1] && self.arguments.contains(COUNTS[0]);
+        is_count
+            || self.gives(placeholder)
+            || self.foreign.contains(placeholder)
+            || self.with_percent.contains(placeholder)
+    }
+
+    /// Those that a text's `other` version lacks.
+    fn not_in(&self, other: &Self) -> Vec<&str> {
+        let in_braces = self.arguments.union(&self.foreign);
+        let all = self
+            .with_percent
+            .iter()
+            .chain(in_braces)
+            .map(String::as_str);
+        all.filter(|placeholder| !other.has(placeholder)).collect()
+    }
+
+    /// Whether it has Qt's placeholders, or else printf's.
+    fn uses_percent(&self, of_qt: bool) -> bool {
+        self.with_percent.iter().any(|own| is_of_qt(own) == of_qt)
     }
 
     /// Says which placeholders these lack and add, as in `lacks {count}; adds {nombre}`. Returns `None`
     /// if they are the same as those of `source`.
     pub fn difference(&self, source: &Self) -> Option<String> {
-        let mut clauses = Vec::new();
         let mut added = self.not_in(source);
         // Turkish writes 5% as %5.
-        added.retain(|added| {
-            !is_of_qt(added) || source.with_percent.iter().any(|known| is_of_qt(known))
-        });
+        if !source.uses_percent(true) {
+            added.retain(|added| !is_of_qt(added));
+        }
+        let mut clauses = Vec::new();
         for (verb, placeholders) in [("lacks", source.not_in(self)), ("adds", added)] {
             if !placeholders.is_empty() {
                 clauses.push(format!("{verb} {}", placeholders.join(" ")));
@@ -110,32 +148,66 @@ impl Placeholders {
 
     /// Says which of these a game that is written for `source` could not fill in.
     pub fn breaking(&self, source: &Self) -> Option<String> {
-        if source.is_message
+        let has_cases = source.is_message || source.is_plural_entry;
+        if has_cases
             && let Some(name) = self
-                .names_with_unknown_type
-                .intersection(&source.arguments)
-                .next()
+                .with_unknown_type
+                .iter()
+                .find(|name| source.gives(name))
         {
             return Some(format!(
-                "has a word after {name} that is not plural, selectordinal, select or number"
+                "has no comma and plural, selectordinal, select or number after {name}"
             ));
         }
-        let mut breaking = self.not_in(source);
-        breaking.retain(|added| self.is_breaking(added, source));
-        (!breaking.is_empty()).then(|| format!("adds {}", breaking.join(" ")))
+        let is_text =
+            |name: &&String| source.selected_by.contains(*name) && !source.numbers.contains(*name);
+        if let Some(name) = self.numbers.iter().find(is_text) {
+            return Some(format!(
+                "takes {name} for a number, though the source text selects by it"
+            ));
+        }
+
+        let mut added = self.unknown_conversions(source);
+        added.extend(
+            self.arguments
+                .iter()
+                .filter(|name| !source.gives(name))
+                .map(String::as_str),
+        );
+        // Other braces are just text, unless the source text has such placeholders, or one of its own was renamed.
+        let lacks_any = source.arguments.iter().any(|name| !self.has(name));
+        if lacks_any || !source.foreign.is_empty() {
+            added.extend(
+                self.foreign
+                    .iter()
+                    .filter(|name| !source.has(name))
+                    .map(String::as_str),
+            );
+        }
+        (!added.is_empty()).then(|| format!("adds {}", added.join(" ")))
     }
 
-    /// A syntax that is not lorepack's own only counts where the source text uses it. Elsewhere, the `%d` of
-    /// "50%de" is just text.
-    fn is_breaking(&self, added: &str, source: &Self) -> bool {
-        if added.starts_with('{') {
-            return self.arguments.contains(added) || !source.in_braces.is_empty();
+    /// A percent sign only counts where the source text uses that syntax. Elsewhere, the `%d` of "50%de" is text.
+    fn unknown_conversions(&self, source: &Self) -> Vec<&str> {
+        let known: BTreeSet<String> = source
+            .with_percent
+            .iter()
+            .map(|own| with_plain_type(own))
+            .collect();
+        let uses_printf = source.uses_percent(false);
+        let uses_qt = source.uses_percent(true);
+        let mut unknown = Vec::new();
+        for conversion in &self.with_percent {
+            let counts = if is_of_qt(conversion) {
+                uses_qt
+            } else {
+                uses_printf
+            };
+            if counts && !known.contains(&with_plain_type(conversion)) {
+                unknown.push(conversion.as_str());
+            }
         }
-        let mut known = source.with_percent.iter();
-        let uses_syntax = known
-            .clone()
-            .any(|known| is_of_qt(known) == is_of_qt(added));
-        uses_syntax && !known.any(|known| with_plain_type(known) == with_plain_type(added))
+        unknown
     }
 }
 

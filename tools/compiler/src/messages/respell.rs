@@ -1,44 +1,52 @@
 //! Spells a plural entry as another format needs it. A sheet and an XLIFF file have one string for a text, so
 //! there it is a message, as in `{n, plural, one {wolf} other {wolves}}`. A PO file numbers its forms by its own rule.
 
-use lorepack_format::message::COUNT;
 use lorepack_format::message::syntax::{self, Key, Part, SelectorKind, Style};
-use lorepack_writer::{Plural, PluralCategory, PluralRule, USUAL_COUNTS};
+use lorepack_format::message::{COUNT, EMPTY_TEXT};
+use lorepack_writer::{FormKey, Plural, PluralCategory, PluralRule};
 
+use super::language::SOME;
 use super::{Language, Wording};
 
-/// A count whose form also serves for fractions.
-const SOME: u64 = 2;
-
 pub(super) fn to_message(plural: &Plural, language: &Language) -> String {
-    let mut cases = Vec::new();
-    if plural.rule().is_some() {
-        for &(category, count) in &language.grammar().categories {
-            cases.push((category, language.form_for(plural, count)));
-        }
-        // In Russian, for one, only fractions are `other`.
-        if cases
-            .iter()
-            .all(|(category, _)| *category != PluralCategory::Other)
-        {
-            cases.push((PluralCategory::Other, language.form_for(plural, SOME)));
-        }
-    } else {
-        for (number, form) in plural.forms() {
-            cases.push((PluralCategory::ALL[usize::from(number)], form));
-        }
-        cases.sort_unstable();
+    match plural.rule() {
+        Some(_) => to_message_by_counts(plural, language),
+        None => spelt(plural.forms().collect()),
     }
+}
 
+/// A message with the forms that whole counts choose.
+pub(super) fn to_message_by_counts(plural: &Plural, language: &Language) -> String {
+    let cases = language.cases_for(plural.rule()).into_iter();
+    let mut forms: Vec<_> = cases
+        .map(|(key, count)| (key, language.form_for(plural, count)))
+        .collect();
+    forms.extend(
+        plural
+            .forms()
+            .filter(|(key, _)| matches!(key, FormKey::Exact(_))),
+    );
+    spelt(forms)
+}
+
+fn spelt(mut forms: Vec<(FormKey, &str)>) -> String {
+    forms.sort_unstable();
     let mut message = format!("{{{COUNT}, plural,");
-    for (category, form) in cases {
-        message += &format!(" {} {{{}}}", category.name(), as_case(form));
+    for (key, form) in forms {
+        let key = match key {
+            FormKey::Exact(count) => format!("={count}"),
+            FormKey::ByRule(number) => PluralCategory::ALL[usize::from(number)].name().to_owned(),
+        };
+        message += &format!(" {key} {{{}}}", as_case(form));
     }
     message + "}"
 }
 
 /// A form with ICU's quotes around all that would be syntax in a plural's case.
 fn as_case(form: &str) -> String {
+    if form == EMPTY_TEXT {
+        return String::new();
+    }
     if syntax::is_message(form) {
         return form.to_owned();
     }
@@ -80,13 +88,14 @@ fn push_quoted(mut literal: &str, out: &mut String) {
 /// is as `other` or as the form for 1.
 pub(crate) fn from_message(message: &str, source: &Plural, language: &Language) -> Option<Plural> {
     let forms = forms_in(message)?;
-    let reads_as_other = source.reads_as_other();
-    let plain = if reads_as_other {
-        PluralCategory::Other
+    let plain = if source.reads_as_other() {
+        FormKey::of(PluralCategory::Other)
+    } else if forms.iter().any(|(key, _)| *key == FormKey::Exact(1)) {
+        FormKey::Exact(1)
     } else {
-        language.rules().cardinal(1)
+        FormKey::of(language.rules().cardinal(1))
     };
-    Plural::by_category(forms, plain).filter(|plural| !plural.text().is_empty())
+    Plural::by_category(forms, plain)
 }
 
 /// The plural entry that `message` spells, if it can read as the source text `id`.
@@ -96,8 +105,8 @@ pub(crate) fn source_from_message(message: &str, id: &str) -> Option<Plural> {
     Plural::by_category(forms, plain)
 }
 
-/// The forms of a message that is nothing but a choice of category by the count.
-fn forms_in(message: &str) -> Option<Vec<(PluralCategory, String)>> {
+/// The forms of a message that is nothing but a choice by the count.
+fn forms_in(message: &str) -> Option<Vec<(FormKey, String)>> {
     let parts = syntax::parse(message.trim()).ok()?;
     let [Part::Selector(selector)] = &parts[..] else {
         return None;
@@ -107,8 +116,10 @@ fn forms_in(message: &str) -> Option<Vec<(PluralCategory, String)>> {
     }
     let mut forms = Vec::new();
     for case in &selector.cases {
-        let Key::Category(category) = case.key else {
-            return None;
+        let key = match case.key {
+            Key::Category(category) => FormKey::of(category),
+            Key::Exact(count) => FormKey::Exact(count),
+            Key::Text(_) => return None,
         };
         let mut form = String::new();
         for part in &case.parts {
@@ -121,7 +132,10 @@ fn forms_in(message: &str) -> Option<Vec<(PluralCategory, String)>> {
                 _ => return None,
             }
         }
-        forms.push((category, form));
+        if form.is_empty() {
+            form.push_str(EMPTY_TEXT);
+        }
+        forms.push((key, form));
     }
     Some(forms)
 }
@@ -132,31 +146,24 @@ pub(crate) fn forms_under<'a>(
     wording: Wording<'a>,
     language: &Language,
 ) -> Vec<&'a str> {
-    let has_same_rule = wording
-        .plural
-        .and_then(Plural::rule)
-        .is_some_and(|own| own.is_same_as(rule));
-    let mut forms = if has_same_rule {
-        wording.forms()
-    } else {
-        Vec::new()
+    let typical_counts = rule.typical_counts();
+    let chosen_count = typical_counts
+        .last()
+        .map_or(0, |(number, _)| number.min(&u8::MAX.into()) + 1);
+    let form_count = rule.form_count().unwrap_or(chosen_count as usize);
+    let Some(plural) = wording.plural else {
+        return vec![wording.text; form_count];
     };
-    let counted = USUAL_COUNTS
-        .map(|count| rule.form_for(count).min(u8::MAX.into()) as usize + 1)
-        .max();
-    for number in forms.len()..rule.form_count().or(counted).unwrap_or(1) {
-        let count = USUAL_COUNTS
-            .skip(1)
-            .chain([0])
-            .find(|count| rule.form_for(*count) == number as u64);
-        forms.push(match wording.plural {
-            // The translator has yet to give this one.
-            Some(_) if has_same_rule => "",
-            Some(plural) => language.form_for(plural, count.unwrap_or(SOME)),
-            None => wording.text,
-        });
+    if plural.rule().is_some_and(|own| own.is_same_as(rule)) {
+        let mut forms = wording.forms();
+        forms.resize(form_count, "");
+        return forms;
     }
-    forms
+    let form_at = |number: u64| {
+        let typical = typical_counts.iter().find(|(own, _)| *own == number);
+        language.form_for(plural, typical.map_or(SOME, |(_, count)| *count))
+    };
+    (0..form_count as u64).map(form_at).collect()
 }
 
 /// The `msgid_plural` of a source text.
@@ -186,10 +193,10 @@ mod tests {
                 form.push_str(random.choice(["'", "}", "#", "", ""]).unwrap());
             }
             let forms = vec![
-                (PluralCategory::One, form.clone()),
-                (PluralCategory::Other, form),
+                (FormKey::of(PluralCategory::One), form.clone()),
+                (FormKey::of(PluralCategory::Other), form),
             ];
-            let plural = Plural::by_category(forms, PluralCategory::Other).unwrap();
+            let plural = Plural::by_category(forms, FormKey::of(PluralCategory::Other)).unwrap();
             let message = to_message(&plural, &english);
             assert_eq!(
                 from_message(&message, &plural, &english),

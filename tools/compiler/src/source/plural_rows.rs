@@ -88,7 +88,7 @@ fn rule_of(column: usize, header: &Header, rule_rows: &[Row]) -> Option<ColumnRu
     // Languages with a form for zero, Arabic aside, do not agree on where it comes.
     let has_usual_order = |language: &LanguageRules| {
         let categories = language.categories();
-        categories[0].0 != PluralCategory::Zero || categories.len() == PluralCategory::ALL.len()
+        categories[0] != PluralCategory::Zero || categories.len() == PluralCategory::ALL.len()
     };
     match LanguageRules::of(&name.replace('_', "-")).filter(has_usual_order) {
         Some(language) => Some(Ok(language.as_catalog_rule())),

@@ -1,6 +1,6 @@
 //! The forms of a column's plural entries.
 
-use lorepack_format::message::PluralForms;
+use lorepack_format::message::{FormKey, PluralForms};
 
 use super::wire::{Reader, Writer};
 
@@ -13,9 +13,10 @@ pub(super) fn write(plurals: &[(usize, PluralForms<'_>)], out: &mut Writer) {
         out.count(row - next_row);
         next_row = row + 1;
         out.number(plural.rule);
+        out.number(plural.has_default_count);
         out.count(plural.forms.len());
-        for &(number, form) in &plural.forms {
-            out.number(number);
+        for &(key, form) in &plural.forms {
+            out.number(key.code());
             out.terminated(form.as_bytes());
         }
     }
@@ -29,7 +30,16 @@ pub(super) fn read<'a>(
     input.list(|input| {
         let row = rows.nth(input.number()?)?;
         let rule = input.number()?;
-        let forms = input.list(|input| Some((input.number()?, input.string()?)))?;
-        Some((row, PluralForms { rule, forms }))
+        let has_default_count = input.flag()?;
+        let forms =
+            input.list(|input| Some((FormKey::of_code(input.number()?)?, input.string()?)))?;
+        Some((
+            row,
+            PluralForms {
+                rule,
+                has_default_count,
+                forms,
+            },
+        ))
     })
 }

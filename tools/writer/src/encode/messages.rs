@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use lorepack_format::blocks::Locales;
-use lorepack_format::message::{CARDINAL, FIRST_CATALOG_RULE, PluralForms, Rule};
+use lorepack_format::message::{CARDINAL, EMPTY_TEXT, FIRST_CATALOG_RULE, PluralForms, Rule};
 
 use super::fallback::TextChooser;
 use crate::plural::{Plural, locale_of};
@@ -34,9 +34,14 @@ impl<'a> CatalogRules<'a> {
                 .expect("all were gathered");
             rule = FIRST_CATALOG_RULE + position as u32;
         }
+        let mut forms = Vec::new();
+        for (key, form) in plural.forms() {
+            forms.push((key, if form == EMPTY_TEXT { "" } else { form }));
+        }
         PluralForms {
             rule,
-            forms: plural.forms().collect(),
+            has_default_count: plural.has_default_count,
+            forms,
         }
     }
 
@@ -47,7 +52,7 @@ impl<'a> CatalogRules<'a> {
             chain: chain
                 .map(|language| locale_of(&schema.languages[language].tag))
                 .collect(),
-            catalog_rules: self.0.iter().copied().cloned().collect(),
+            catalog_rules: self.0.iter().map(|&rule| rule.clone().into()).collect(),
         }
     }
 }

@@ -6,7 +6,7 @@ use icu_plurals::provider::{PluralRulesData, PluralsCardinalV1, PluralsOrdinalV1
 use icu_provider::marker::DataMarkerExt;
 use icu_provider::prelude::*;
 use lorepack_format::blocks::Locale;
-use lorepack_format::message::{Category, Expression, NumberStyle, Operator, Rule};
+use lorepack_format::message::{CachedRule, Category, Expression, NumberStyle, Operator, Rule};
 
 use crate::schema::tags::cldr_locale;
 
@@ -72,7 +72,7 @@ fn number_style(locale: &icu_locale_core::Locale) -> NumberStyle {
 }
 
 /// An expression that tries each category's condition in turn.
-fn rule_of(data: &PluralRulesData<'_>) -> Rule {
+fn rule_of(data: &PluralRulesData<'_>) -> CachedRule {
     let conditions = [&data.zero, &data.one, &data.two, &data.few, &data.many];
     let number_of = |category: Category| Expression::Constant(category as u64);
     let mut expression = number_of(Category::Other);
@@ -83,7 +83,9 @@ fn rule_of(data: &PluralRulesData<'_>) -> Rule {
                 Expression::Conditional(Box::new([condition, number_of(category), expression]));
         }
     }
-    Rule::new(expression).expect("CLDR's rules are short")
+    Rule::new(expression)
+        .expect("CLDR's rules are short")
+        .into()
 }
 
 fn condition_of(condition: &ast::Condition) -> Expression {

@@ -9,9 +9,10 @@
 //! (7 - (2 * n)) - 1    and the loop then applies each `-` from the left
 //! ```
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use lorepack_format::message::{Decimal, Expression, Operator, Rule};
 
@@ -43,6 +44,7 @@ pub struct PluralRule {
     form_count: Option<u8>,
     /// The expression as it was written.
     expression: Arc<str>,
+    typical_counts: Arc<[(u64, u64)]>,
 }
 
 /// A [`PluralRule`] cannot be read.
@@ -62,6 +64,11 @@ impl PluralRule {
         self.rule == other.rule
     }
 
+    /// The number of each form that it ever chooses, in order, with a count for which it does.
+    pub fn typical_counts(&self) -> &[(u64, u64)] {
+        &self.typical_counts
+    }
+
     /// The number of the form for `count`.
     pub fn form_for(&self, count: u64) -> u64 {
         self.rule.form_for(&Decimal::whole(count))
@@ -71,7 +78,9 @@ impl PluralRule {
 /// The rule that gettext takes where a catalog has none, and for a text that has no translation.
 impl Default for PluralRule {
     fn default() -> Self {
-        "nplurals=2; plural=n != 1;".parse().expect("a valid rule")
+        static DEFAULT: LazyLock<PluralRule> =
+            LazyLock::new(|| "nplurals=2; plural=n != 1;".parse().expect("a valid rule"));
+        DEFAULT.clone()
     }
 }
 
@@ -96,8 +105,10 @@ impl FromStr for PluralRule {
             depth: 0,
         };
         let parsed = parser.conditional().filter(|_| parser.rest.is_empty());
+        let rule = parsed.and_then(Rule::new).ok_or(PluralRuleError)?;
         Ok(Self {
-            rule: Arc::new(parsed.and_then(Rule::new).ok_or(PluralRuleError)?),
+            typical_counts: typical_counts(&rule).into(),
+            rule: Arc::new(rule),
             form_count,
             expression: expression.into(),
         })
@@ -112,6 +123,19 @@ impl fmt::Display for PluralRule {
         }
         write!(f, "plural={};", self.expression)
     }
+}
+
+/// Rules turn on a count's last three digits, or on its being a thousand or a million. Catalogs disagree most on 0,
+/// so that is tried last.
+fn typical_counts(rule: &Rule) -> Vec<(u64, u64)> {
+    let powers_of_ten = (4..=12).map(|exponent| 10_u64.pow(exponent));
+    let mut count_of_form = BTreeMap::new();
+    for count in (1..=1100).chain(powers_of_ten).chain([0]) {
+        count_of_form
+            .entry(rule.form_for(&Decimal::whole(count)))
+            .or_insert(count);
+    }
+    count_of_form.into_iter().collect()
 }
 
 /// How C writes `operator`.

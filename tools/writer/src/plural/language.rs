@@ -1,5 +1,7 @@
 //! What a language's plural rules mean for those who translate into it.
 
+use std::collections::BTreeSet;
+
 use icu_locale_core::Locale;
 use lorepack_format::message::{Category, Decimal, Expression, Operator, Rule};
 
@@ -19,7 +21,7 @@ impl LanguageRules {
     /// Returns `None` if `tag` is not a language tag.
     pub fn of(tag: &str) -> Option<Self> {
         tag.parse::<Locale>().ok()?;
-        let [cardinal, ordinal] = locale_of(tag).rules;
+        let [cardinal, ordinal] = locale_of(tag).rules.map(|cached| cached.rule);
         Some(Self { cardinal, ordinal })
     }
 
@@ -33,15 +35,11 @@ impl LanguageRules {
         Category::ALL[self.ordinal.form_for(&Decimal::whole(position)) as usize]
     }
 
-    /// The categories of the [`USUAL_COUNTS`], in order, each with a count that is typical of it.
-    pub fn categories(&self) -> Vec<(Category, u64)> {
-        let mut categories: Vec<_> = USUAL_COUNTS
-            .map(|count| (self.cardinal(count), count))
-            .collect();
-        // Catalogs disagree most on 0, so it stands for a category only if no other count has that.
-        categories.sort_unstable_by_key(|&(category, count)| (category, count == 0, count));
-        categories.dedup_by_key(|(category, _)| *category);
-        categories
+    /// The categories of the [`USUAL_COUNTS`], in order.
+    pub fn categories(&self) -> Vec<Category> {
+        let categories: BTreeSet<Category> =
+            USUAL_COUNTS.map(|count| self.cardinal(count)).collect();
+        categories.into_iter().collect()
     }
 
     /// The rule for counts as a catalog has it, with a form for each of the [`categories`](Self::categories).
@@ -52,7 +50,7 @@ impl LanguageRules {
         let mut rest = self.cardinal.expression();
         while let Expression::Conditional(operands) = rest {
             let [condition, category, otherwise] = &**operands;
-            let is_it = |(own, _): &(Category, u64)| *category == Expression::Constant(*own as u64);
+            let is_it = |own: &Category| *category == Expression::Constant(*own as u64);
             if let Some(number) = categories[..last].iter().position(is_it) {
                 expression += &format!("{} ? {number} : ", in_c(&for_whole_numbers(condition)));
             }
@@ -118,7 +116,7 @@ mod tests {
             assert_eq!(rule.form_count(), Some(categories.len()));
             for count in 0..3000 {
                 assert_eq!(
-                    categories[rule.form_for(count) as usize].0,
+                    categories[rule.form_for(count) as usize],
                     language.cardinal(count),
                     "{tag} {count}"
                 );

@@ -9,7 +9,7 @@ use std::sync::Arc;
 pub(crate) use cldr::locale_of;
 pub use gettext::{PluralRule, PluralRuleError};
 pub use language::{LanguageRules, USUAL_COUNTS};
-use lorepack_format::message::Category;
+use lorepack_format::message::{Category, FormKey};
 
 /// A text in one language.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,10 +26,11 @@ pub enum Translation {
 pub struct Plural {
     /// `None` for the language's own.
     rule: Option<PluralRule>,
-    /// Each form, after what the rule gives for it. The first serves where the rule gives none of them.
-    forms: Vec<(u8, String)>,
+    /// The first serves where no other fits. Those for one count come before those that the rule chooses.
+    forms: Vec<(FormKey, String)>,
     /// The position of the form that it reads as without arguments.
     plain: usize,
+    pub(crate) has_default_count: bool,
 }
 
 impl Plural {
@@ -42,28 +43,36 @@ impl Plural {
         }
         Some(Self {
             rule: Some(rule),
-            forms: (0..=u8::MAX).zip(forms).collect(),
+            forms: (0..=u8::MAX).map(FormKey::ByRule).zip(forms).collect(),
             plain,
+            has_default_count: false,
         })
     }
 
-    /// Forms that the language's own rule chooses among. Without arguments, it reads as the form for
-    /// `plain`, or else as `other`. Returns `None` if there is no form for `other`.
-    pub fn by_category(mut forms: Vec<(Category, String)>, plain: Category) -> Option<Self> {
-        forms.sort_by_key(|(category, _)| (*category != Category::Other, *category));
-        forms.dedup_by_key(|(category, _)| *category);
-        if forms.first()?.0 != Category::Other {
+    /// Forms for the language's own categories, and perhaps for single counts. Without arguments, it reads as
+    /// the form for `plain`, or else as `other`. Returns `None` if there is no form for `other`.
+    pub fn by_category(mut forms: Vec<(FormKey, String)>, plain: FormKey) -> Option<Self> {
+        let other = FormKey::of(Category::Other);
+        forms.sort_by_key(|(key, _)| (*key != other, *key));
+        forms.dedup_by_key(|(key, _)| *key);
+        if forms.first()?.0 != other {
             return None;
         }
-        let plain = forms.iter().position(|(category, _)| *category == plain);
-        let numbered = forms
-            .into_iter()
-            .map(|(category, form)| (category as u8, form));
         Some(Self {
             rule: None,
-            forms: numbered.collect(),
-            plain: plain.unwrap_or(0),
+            plain: forms.iter().position(|(key, _)| *key == plain).unwrap_or(0),
+            forms,
+            has_default_count: false,
         })
+    }
+
+    /// The same, for a game that may not give it a count. That is then 1.
+    #[must_use]
+    pub fn with_default_count(self) -> Self {
+        Self {
+            has_default_count: true,
+            ..self
+        }
     }
 
     /// What it reads as without arguments.
@@ -81,16 +90,21 @@ impl Plural {
         self.rule.as_ref()
     }
 
-    /// Each form, after its number or that of its category.
-    pub fn forms(&self) -> impl ExactSizeIterator<Item = (u8, &str)> {
-        self.forms
-            .iter()
-            .map(|(number, form)| (*number, form.as_str()))
+    /// Each form, after its key.
+    pub fn forms(&self) -> impl ExactSizeIterator<Item = (FormKey, &str)> {
+        self.forms.iter().map(|(key, form)| (*key, form.as_str()))
     }
 
-    /// The form that is chosen where the rule gives `number`.
-    pub fn form(&self, number: u64) -> &str {
-        let found = self.forms.iter().find(|(own, _)| u64::from(*own) == number);
-        &found.unwrap_or(&self.forms[0]).1
+    /// The form for `count`, for which the rule gives `number`.
+    pub fn form(&self, count: u64, number: u64) -> &str {
+        let fits = |(key, _): &&(FormKey, String)| match *key {
+            FormKey::Exact(own) => count == u64::from(own),
+            FormKey::ByRule(own) => number == u64::from(own),
+        };
+        &self.forms[1..]
+            .iter()
+            .find(fits)
+            .unwrap_or(&self.forms[0])
+            .1
     }
 }

@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
+use lorepack_writer::{FormKey, Plural, PluralCategory};
+
 use super::Localiser;
-use crate::messages::{Language, Wording, check, respell};
+use crate::messages::{check, respell};
+use crate::node::Node;
 use crate::passes::plan::FieldPlan;
 use crate::passes::tree::Text;
 use crate::problem::{Problem, ProblemKind};
@@ -49,14 +52,11 @@ impl Localiser<'_> {
             else {
                 continue;
             };
-            if !check::may_have_flaws(wording) {
-                continue;
-            }
             let is_source = Some(position) == source_language;
             let mut flaws = check::flaws(wording, source.filter(|_| !is_source), language);
-            flaws
-                .malformed
-                .take_if(|_| report.allows(ProblemKind::BadMessage, allowed));
+            if flaws.malformed.is_some() && report.allows(ProblemKind::BadMessage, allowed) {
+                flaws.malformed = None;
+            }
             let problem = |kind, clause: &str| {
                 let message = format!(
                     "{}: found {node} in {}, which {clause}",
@@ -98,17 +98,31 @@ impl Localiser<'_> {
         }
         true
     }
-}
 
-/// Whether a game could not format a translation.
-pub(super) fn is_broken(
-    wording: Wording<'_>,
-    source: Option<Wording<'_>>,
-    language: &Language,
-) -> bool {
-    if !check::may_have_flaws(wording) {
-        return false;
+    /// Lets each translation be formatted with the arguments of the source text, where only one of the two is a
+    /// plural entry.
+    pub(super) fn match_counts(&self, text: &mut Text<'_>) {
+        let source_language = text.source_language(self.inputs.default_chain);
+        let Some(source) = source_language.and_then(|language| text.wording(language)) else {
+            return;
+        };
+        if source.plural.is_none() {
+            if !text.plurals.is_empty() && !check::takes_count(source) {
+                for (_, plural) in &mut text.plurals {
+                    *plural = Arc::new(Plural::clone(plural).with_default_count());
+                }
+            }
+            return;
+        }
+        // Only in a plural entry does `%d` stand for the count.
+        let other = FormKey::of(PluralCategory::Other);
+        for (language, translation) in text.translations.iter().enumerate() {
+            let only_form = translation.map_or("", Node::cell_text);
+            if only_form.contains('%') && text.plural(language).is_none() {
+                let plural = Plural::by_category(vec![(other, only_form.to_owned())], other);
+                text.plurals
+                    .extend(plural.map(|plural| (language, Arc::new(plural))));
+            }
+        }
     }
-    let flaws = check::flaws(wording, source, language);
-    flaws.malformed.is_some() || flaws.unknown_placeholders.is_some()
 }

@@ -180,12 +180,17 @@ impl<'a> Localiser<'a> {
         }
         self.add_plurals(text);
         let address = request.map(|request| request.address);
-        let replacement = self.finish_text(plan, text, address, &versions, record, findings);
-        // This comes after the survey, so that a translator gets to see a broken translation.
-        if replacement.is_none() && !self.check_messages(plan, text, findings.report) {
+        if let Some(replacement) =
+            self.finish_text(plan, text, address, &versions, record, findings)
+        {
+            return Some(replacement);
+        }
+        // These come after the survey, so that a translator sees each text as it was written.
+        if !self.check_messages(plan, text, findings.report) {
             return Some(Tree::Invalid);
         }
-        replacement
+        self.match_counts(text);
+        None
     }
 
     /// Checks and surveys a text that has all its translations. Returns the tree that replaces it,
@@ -427,7 +432,8 @@ impl<'a> Localiser<'a> {
                 let version = Version::new(node, text.plural(position), language);
                 translation.state = State::Translated(version);
                 translation.mismatch = check::mismatch(wording, source_wording, language);
-                translation.is_broken = messages::is_broken(wording, source_wording, language);
+                translation.is_broken = translation.mismatch.is_some()
+                    && check::flaws(wording, source_wording, language).is_broken();
             } else if let Some(draft) = versions.draft {
                 translation.state = State::Fuzzy(Version::new(draft, None, language));
             }
@@ -436,6 +442,12 @@ impl<'a> Localiser<'a> {
                 versions.beside_row.map(in_full).as_deref(),
                 in_catalogs,
             );
+            if let Some(by_counts) = text
+                .wording(position)
+                .and_then(|wording| wording.by_whole_counts(language))
+            {
+                translation.revision.add_spelling(&by_counts);
+            }
             languages.push(translation);
         }
         let source_language = source_language.unwrap_or_default();

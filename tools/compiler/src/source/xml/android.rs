@@ -1,7 +1,7 @@
 //! Android's `strings.xml`, as one object of texts by their names.
 
 use foldhash::HashMap;
-use lorepack_writer::{Plural, PluralCategory};
+use lorepack_writer::{FormKey, Plural, PluralCategory};
 
 use super::tree::{Content, Element, MAX_NAME_LEN, SPACES};
 use crate::files::Place;
@@ -93,16 +93,19 @@ fn plurals(
                 format!("the quantity `{quantity:.60}`, which is no plural category"),
             );
         };
-        if forms.iter().any(|(earlier, _)| *earlier == category) {
+        if forms
+            .iter()
+            .any(|(earlier, _)| *earlier == FormKey::of(category))
+        {
             return mistake(item.place, format!("the quantity `{quantity}` twice"));
         }
         let form = text_of(item)?;
         if form.is_unclear() {
             return Ok(form);
         }
-        forms.push((category, form.cell_text().to_owned()));
+        forms.push((FormKey::of(category), form.cell_text().to_owned()));
     }
-    match Plural::by_category(forms, PluralCategory::Other) {
+    match Plural::by_category(forms, FormKey::of(PluralCategory::Other)) {
         None => mistake(
             element.place,
             "plurals without the quantity `other`".to_owned(),
