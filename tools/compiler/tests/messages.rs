@@ -106,6 +106,7 @@ fn godots_rows_are_one_entry() {
         "%d волк|1 волк|3 волков|5 волков"
     );
     sheet("?pluralrule,,,n ==,\n").assert_fails_with("all.csv:2:");
+    sheet(",Arcs,,Лук,\n").assert_fails_with("with nothing in the first column");
 }
 
 #[test]

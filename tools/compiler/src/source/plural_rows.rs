@@ -48,8 +48,16 @@ pub(super) fn merge(mut rows: Vec<Row>) -> Result<Vec<Row>, SyntaxError> {
     let mut rows = rows.into_iter().peekable();
     while let Some(mut first) = rows.next() {
         if !cell(&first, plural_column).is_empty() {
+            if cell(&first, 0).is_empty() {
+                let problem = format!(
+                    "found a `{PLURAL_COLUMN}` with nothing in the first column, expected its id there"
+                );
+                return Err(SyntaxError(first.node.place, problem));
+            }
+            let is_further_form =
+                |row: &Row| cell(row, 0).is_empty() && cell(row, plural_column).is_empty();
             let mut others = Vec::new();
-            while let Some(next) = rows.next_if(|next| cell(next, 0).is_empty()) {
+            while let Some(next) = rows.next_if(is_further_form) {
                 others.push(next);
             }
             merge_entry(&mut first, &others, plural_column, &rules)?;
