@@ -46,5 +46,5 @@ pub use read::{
     Number, NumberField, Pack, Path, Record, Scalar, Selection, Table, Text, Value,
 };
 #[doc(hidden)]
-pub use read::{FieldRef, quote_name};
+pub use read::{FieldRef, Reached, quote_name};
 pub use search::{Completion, Hit, Search};

@@ -130,7 +130,8 @@ impl<'p> FieldRef<'p> {
         Err(self.field.rows().malformed("keys refer in a circle").into())
     }
 
-    fn record(self) -> Result<Record<'p>> {
+    /// The record or struct here, without its key.
+    pub fn record(self) -> Result<Record<'p>> {
         let row = self.field.rows().get(self.row)?;
         Ok(Record::new(self.pack, self.field, row, &[]))
     }

@@ -49,7 +49,7 @@ pub(crate) use path::{Hop, keep_successes};
 pub use quote::quote_name;
 pub use record::{FieldName, Record};
 pub use scalar::Scalar;
-pub use select::Selection;
+pub use select::{Reached, Selection};
 #[cfg(feature = "serde")]
 pub use serialize::Formatted;
 pub use sizes::FileSizes;

@@ -184,7 +184,26 @@ impl<'p> Record<'p> {
     /// [`Error::ForeignHandle`] if the path is for another table or pack, and [`Error::Query`] if
     /// it reaches more than 4,194,304 values. Reading a value can fail as in [`get`](Self::get).
     pub fn select(&self, path: &Path) -> Result<Selection<'p>> {
-        path.select(self.pack, self.node, self.position())
+        Ok(FieldRef::of_record(*self).select(path)?.into())
+    }
+
+    /// The name by which people know it: its value at its table's [label](Table::label). It is
+    /// `None` if that is null, if the table has no label, or for a struct.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`get`](Self::get).
+    pub fn label(&self) -> Result<Option<&'p str>> {
+        let Some(path) = self.table().and_then(|table| table.label()) else {
+            return Ok(None);
+        };
+        let label = match self.select(&path)? {
+            Selection::One(Value::String(string)) => Some(string),
+            Selection::One(Value::Text(text)) => Some(text.text),
+            Selection::One(Value::Enum(variant)) => Some(variant.name.as_str()),
+            _ => None,
+        };
+        Ok(label)
     }
 
     /// Its fields, in order, each with its value. A union has its tag and its variant's fields.

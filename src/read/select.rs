@@ -1,7 +1,7 @@
 //! Reads what a path leads to.
 
 use super::Hop;
-use crate::{Field, Pack, Path, Result, Value};
+use crate::{FieldRef, Path, Result, Value};
 
 /// The most rows and values that one selection may visit. Through refs and backrefs, their number
 /// grows exponentially with the length of the path.
@@ -16,56 +16,78 @@ pub enum Selection<'p> {
     Many(Vec<Value<'p>>),
 }
 
-impl Path {
-    /// Reads the path from `row` of the struct `start`.
-    pub(super) fn select<'p>(
-        &self,
-        pack: &'p Pack,
-        start: &Field,
-        row: u32,
-    ) -> Result<Selection<'p>> {
-        self.check_start(start)?;
-        let Some((row, hops)) = Self::follow_refs(&self.hops, row)? else {
-            return Ok(Selection::One(Value::Null));
+/// A value that a path leads to, and where it is. The place of a null means nothing.
+pub type Found<'p> = (Value<'p>, FieldRef<'p>);
+
+/// Like a [`Selection`], with the place of each value.
+pub enum Reached<'p> {
+    /// As [`Selection::One`].
+    One(Found<'p>),
+    /// As [`Selection::Many`].
+    Many(Vec<Found<'p>>),
+}
+
+impl<'p> From<Reached<'p>> for Selection<'p> {
+    #[inline]
+    fn from(reached: Reached<'p>) -> Self {
+        match reached {
+            Reached::One((value, _)) => Self::One(value),
+            Reached::Many(found) => Self::Many(found.into_iter().map(|(value, _)| value).collect()),
+        }
+    }
+}
+
+impl<'p> FieldRef<'p> {
+    /// Reads `path` from the record here.
+    pub fn select(self, path: &Path) -> Result<Reached<'p>> {
+        path.check_start(self.field)?;
+        let null = (Value::Null, self);
+        let Some((row, hops)) = Path::follow_refs(&path.hops, self.row)? else {
+            return Ok(Reached::One(null));
         };
-        let end = self.end.within(pack)?;
+        let end = Self {
+            field: path.end.within(self.pack)?,
+            row,
+            ..self
+        };
         if hops.is_empty() {
-            return self.read_end(pack, end, row);
+            return path.read_end(end);
         }
         let mut collector = ValueCollector {
-            pack,
-            path: self,
+            path,
             end,
-            values: Vec::new(),
+            found: Vec::new(),
             budget: MAX_SELECTED,
         };
         collector.collect(hops, row)?;
-        Ok(Selection::Many(collector.values))
+        Ok(Reached::Many(collector.found))
     }
+}
 
-    /// Reads `row` of the path's last field. `end` is that field, borrowed from `pack`.
+impl Path {
+    /// Reads the path's last field, in the row of `end`.
     #[inline]
-    fn read_end<'p>(&self, pack: &'p Pack, end: &'p Field, row: u32) -> Result<Selection<'p>> {
+    fn read_end<'p>(&self, end: FieldRef<'p>) -> Result<Reached<'p>> {
         if self.branches.is_empty() {
-            return Value::read_at(pack, end, row).map(Selection::One);
+            return Ok(Reached::One((end.value()?, end)));
         }
         // Only the branch of this row's variant can have a value. The others give null.
         for branch in &self.branches {
-            let selection = branch.select(pack, &self.end, row)?;
-            if !matches!(selection, Selection::One(Value::Null)) {
-                return Ok(selection);
+            let reached = end.select(branch)?;
+            if !matches!(reached, Reached::One((Value::Null, _))) {
+                return Ok(reached);
             }
         }
-        Ok(Selection::One(Value::Null))
+        Ok(Reached::One((Value::Null, end)))
     }
 }
 
 /// Collects the values at the end of a path that goes through lists, depth first.
 struct ValueCollector<'p, 'a> {
-    pack: &'p Pack,
     path: &'a Path,
-    end: &'p Field,
-    values: Vec<Value<'p>>,
+    /// The path's last field, in no row yet.
+    end: FieldRef<'p>,
+    found: Vec<Found<'p>>,
     /// How many more rows and values may be visited.
     budget: usize,
 }
@@ -74,7 +96,7 @@ impl<'p> ValueCollector<'p, '_> {
     fn collect(&mut self, hops: &[Hop], row: u32) -> Result<()> {
         self.spend()?;
         let Some((row, hops)) = Path::follow_refs(hops, row)? else {
-            return self.push(Value::Null);
+            return self.push((Value::Null, self.end));
         };
         if let [list, rest @ ..] = hops {
             for element in list.field().lists()?.elements.get(row)? {
@@ -82,12 +104,12 @@ impl<'p> ValueCollector<'p, '_> {
             }
             return Ok(());
         }
-        match self.path.read_end(self.pack, self.end, row)? {
-            Selection::One(value) => self.push(value)?,
-            Selection::Many(values) => {
-                for value in values {
+        match self.path.read_end(FieldRef { row, ..self.end })? {
+            Reached::One(found) => self.push(found)?,
+            Reached::Many(all_found) => {
+                for found in all_found {
                     self.spend()?;
-                    self.push(value)?;
+                    self.push(found)?;
                 }
             }
         }
@@ -95,14 +117,16 @@ impl<'p> ValueCollector<'p, '_> {
     }
 
     /// Adds a value, or if it is a list, each of its elements.
-    fn push(&mut self, value: Value<'p>) -> Result<()> {
-        let Value::List(list) = value else {
-            self.values.push(value);
+    fn push(&mut self, found: Found<'p>) -> Result<()> {
+        let (Value::List(list), _) = found else {
+            self.found.push(found);
             return Ok(());
         };
-        for element in list.iter() {
+        let mut index = 0;
+        while let Some(element) = FieldRef::element(&list, index)? {
             self.spend()?;
-            self.push(element?)?;
+            self.push((element.value()?, element))?;
+            index += 1;
         }
         Ok(())
     }

@@ -4,7 +4,9 @@
 use std::collections::HashMap;
 use std::{env, fs};
 
-use lorepack::{Hit, Pack, Query, Record, RecordSet, Result, Scalar, Search, Value};
+use lorepack::{
+    FieldKind, Hit, Pack, Query, Record, RecordSet, Result, Scalar, Search, Selection, Value,
+};
 
 /// The record sets that the questions have made, by name.
 type Sets = HashMap<String, RecordSet>;
@@ -56,13 +58,46 @@ fn answer(pack: &mut Pack, sets: &mut Sets, words: &[&str]) -> Result<String> {
             let language = pack.language().unwrap();
             Ok(format!("{language} of {}", pack.default_language()))
         }
-        ["get", table, ref key @ ..] => {
-            let key: Vec<Scalar> = key.iter().copied().map(parse_scalar).collect();
-            match pack.table(table)?.get(key.as_slice())? {
-                Some(record) => show_record(record),
-                None => Ok("none".to_owned()),
-            }
+        ["get", table, ref key @ ..] => match get(pack, table, key)? {
+            Some(record) => show_record(record),
+            None => Ok("none".to_owned()),
+        },
+        ["label", table, ref key @ ..] => {
+            let record = get(pack, table, key)?.unwrap();
+            Ok(quoted(record.label()?.unwrap_or_default()))
         }
+        ["select", table, path, ref key @ ..] => {
+            let record = get(pack, table, key)?.unwrap();
+            show_selection(record.select(&pack.table(table)?.path(path)?)?)
+        }
+        ["enum", table, name] => show_enum(pack, table, name),
+        ["verify"] => {
+            pack.verify_data()?;
+            pack.verify_language()?;
+            Ok("sound".to_owned())
+        }
+        ["prepared", table, filter, ref runs @ ..] => {
+            let table = pack.table(table)?;
+            let filter = table.prepare(filter)?;
+            let mut answers = Vec::new();
+            for run in runs {
+                let mut query = table.filter(&filter);
+                for word in run.split('+') {
+                    query = query.bind(parse_scalar(word));
+                }
+                answers.push(show_rows(&query)?);
+            }
+            Ok(answers.join("; "))
+        }
+        ["narrow", tables, typed, table, filter, ref parameters @ ..] => {
+            let filter = pack.table(table)?.prepare(filter)?;
+            let mut search = search_in(pack, tables, typed).filter(&filter);
+            for word in parameters {
+                search = search.bind(parse_scalar(word));
+            }
+            show_search(&search)
+        }
+        ["near", tables, typed] => Ok(search_in(pack, tables, typed).is_near()?.to_string()),
         [
             "query",
             table,
@@ -157,6 +192,11 @@ fn answer(pack: &mut Pack, sets: &mut Sets, words: &[&str]) -> Result<String> {
     }
 }
 
+fn get<'p>(pack: &'p Pack, table: &str, key: &[&str]) -> Result<Option<Record<'p>>> {
+    let key: Vec<Scalar> = key.iter().copied().map(parse_scalar).collect();
+    pack.table(table)?.get(key.as_slice())
+}
+
 /// Sorts by a comma-separated list of paths. A leading minus means descending.
 fn sorted<'p>(mut query: Query<'p>, sorts: &str) -> Query<'p> {
     for sort in sorts.split_terminator(',') {
@@ -218,6 +258,30 @@ fn show_pack(pack: &Pack) -> Result<String> {
     let tables = tables.join(", ");
     let languages = pack.languages()?.join(" ");
     Ok(format!("{languages}; {tables}; {}", pack.fingerprint()?))
+}
+
+fn show_enum(pack: &Pack, table: &str, name: &str) -> Result<String> {
+    let path = pack.table(table)?.path(name)?;
+    let FieldKind::Enum { values, .. } = path.field().innermost().kind() else {
+        return Err(lorepack::Error::wrong_type(path.field(), "an enum"));
+    };
+    let mut shown = Vec::new();
+    for value in values {
+        shown.push(format!("{} {}", quoted(&value.name), value.number));
+    }
+    Ok(shown.join(", "))
+}
+
+fn show_selection(selection: Selection<'_>) -> Result<String> {
+    let values = match selection {
+        Selection::One(value) => return show_value(value),
+        Selection::Many(values) => values,
+    };
+    let mut shown = Vec::new();
+    for value in values {
+        shown.push(show_value(value)?);
+    }
+    Ok(format!("[{}]", shown.join(", ")))
 }
 
 /// Shows the number of matches, and the keys of those on the page.

@@ -5,10 +5,10 @@
 //            is such an error. Any other pointer must be to what its type says, and still be alive.
 // Ownership  A pointer that comes through a `T **out` is the caller's, unless it is const: pass it to `lorepack_free`,
 //            once, in any order. All else that comes from a pack (tables, records, values, strings and fields) lasts
-//            until that pack is freed, and so are the queries, searches, hits, tallies and completions that came from
-//            it. No argument is kept after its call, but for the bytes given to `lorepack_file_borrow`.
-// Threads    Any number of threads can use a pack, a file or a result at once, while none frees it. A query or a
-//            search is for one thread at a time. Threads can share a record set while none changes or frees it.
+//            until that pack is freed, and so are the queries, searches and lists of results that came from it. No
+//            argument is kept after its call, but for the bytes given to `lorepack_file_borrow`.
+// Threads    Any number of threads can use a pack, a file, a filter or a result at once, while none frees it. A query or
+//            a search is for one thread at a time. Threads can share a record set while none changes or frees it.
 
 
 #ifndef LOREPACK_H
@@ -154,6 +154,10 @@ typedef uint32_t LorepackChangeKind;
 // they are open.
 typedef struct LorepackFile LorepackFile;
 
+// A filter that has been checked against a table, and is not parsed again when it runs. It serves every language of
+// its pack, and keeps the pack's data file open until it is freed.
+typedef struct LorepackFilter LorepackFilter;
+
 // A query being put together. A mistake in its filter or its paths is reported when it runs.
 typedef struct LorepackQuery LorepackQuery;
 
@@ -206,8 +210,38 @@ typedef struct {
     bool is_optional;
 } LorepackFieldInfo;
 
+// One of an enum's values.
+typedef struct {
+    // Its number in this pack.
+    int64_t number;
+    // Its name, which lasts as long as the field.
+    LorepackStr name;
+} LorepackEnumValue;
+
+// An enum's values, to be freed with `lorepack_free`.
+typedef struct {
+    // The first.
+    const LorepackEnumValue *items;
+    // Their number.
+    size_t len;
+} LorepackEnumValues;
+
 // What is called when borrowed bytes are no longer needed.
 typedef void (*LorepackRelease)(void *context);
+
+// A table. Copy it freely: it owns nothing, and lasts as long as its pack.
+typedef struct {
+    // The pack that it is read from.
+    const LorepackPack *pack;
+    // The type of its records, a struct.
+    const LorepackField *field;
+    // Its name.
+    LorepackStr name;
+    // Its number of records.
+    size_t len;
+    // The number of fields in its key.
+    size_t key_len;
+} LorepackTable;
 
 #if defined(LOREPACK_LAUNCHER)
 // What is called before each file and after the last, in the caller's thread. `done` of `total` files are done, and
@@ -266,20 +300,6 @@ typedef struct {
     // 64 hexadecimal digits, as `lorepack info` prints them, and a NUL.
     char digits[65];
 } LorepackFingerprint;
-
-// A table. Copy it freely: it owns nothing, and lasts as long as its pack.
-typedef struct {
-    // The pack that it is read from.
-    const LorepackPack *pack;
-    // The type of its records, a struct.
-    const LorepackField *field;
-    // Its name.
-    LorepackStr name;
-    // Its number of records.
-    size_t len;
-    // The number of fields in its key.
-    size_t key_len;
-} LorepackTable;
 
 // A table's record, or a struct or a union within one. Copy it freely: it owns nothing, and lasts as long as its pack.
 typedef struct {
@@ -391,6 +411,16 @@ typedef struct {
     size_t len;
 } LorepackCompletions;
 
+// What a path leads to from one record, to be freed with `lorepack_free`.
+typedef struct {
+    // The first value.
+    const LorepackValue *items;
+    // Their number, which is 1 unless `is_many`.
+    size_t len;
+    // Whether the path went through a list. Then these are the values found through all the lists on the way.
+    bool is_many;
+} LorepackSelection;
+
 // One of a text's arguments.
 typedef struct {
     // Its name. That of `{0}` is `0`, and that of a plural entry's count is `n`.
@@ -433,6 +463,9 @@ LorepackStatus lorepack_field_info(const LorepackField *field, LorepackFieldInfo
 // One of a field's children.
 LorepackStatus lorepack_field_child(const LorepackField *field, size_t index, const LorepackField **out);
 
+// All the values that an enum field, or a list of enums, can have, in the order of their numbers.
+LorepackStatus lorepack_field_enum_values(const LorepackField *field, LorepackEnumValues **out);
+
 // Copies bytes.
 LorepackStatus lorepack_file_copy(const void *bytes, size_t len, LorepackFile **out);
 
@@ -443,6 +476,10 @@ LorepackStatus lorepack_file_borrow(const void *bytes,
                                     LorepackRelease release,
                                     void *context,
                                     LorepackFile **out);
+
+// Prepares a filter for `lorepack_query_new_prepared` and `lorepack_search_filter_prepared`, or reports its mistake.
+// Free it with `lorepack_free`.
+LorepackStatus lorepack_filter_new(const LorepackTable *table, LorepackStr filter, LorepackFilter **out);
 
 #if defined(LOREPACK_LAUNCHER)
 // Rebuilds a bundle's files in `folder`, which need not exist, and changes it in one step. If it fails or is
@@ -479,7 +516,8 @@ LorepackStatus lorepack_pack_closest_language(const LorepackPack *pack,
                                               size_t available_count,
                                               LorepackLanguage *out);
 
-// Frees a pack, a file, a record set, a query, a search or a list of results, in any order. It does nothing with null.
+// Frees a pack, a file, a record set, a filter, a query, a search or a list of results, in any order. It does nothing
+// with null.
 void lorepack_free(void *owned);
 
 // Opens a pack from its data file and any of its language files, in the default language if that is among them, and
@@ -514,6 +552,12 @@ LorepackStatus lorepack_pack_fingerprint(const LorepackPack *pack, LorepackFinge
 // of format 1.
 LorepackStatus lorepack_pack_warm_up_search(const LorepackPack *pack);
 
+// Reads the whole data file now, to find the damage that lookups would only find on touching it.
+LorepackStatus lorepack_pack_verify_data(const LorepackPack *pack);
+
+// Likewise reads the whole file of the language that the pack is in.
+LorepackStatus lorepack_pack_verify_language(const LorepackPack *pack);
+
 // Starts a query for the records that match `filter`, or for all if it is empty. `parameters` are its `?1`, `?2` and
 // so on, which is how a player's text gets into a filter. Both are copied.
 LorepackStatus lorepack_query_new(const LorepackTable *table,
@@ -521,6 +565,13 @@ LorepackStatus lorepack_query_new(const LorepackTable *table,
                                   const LorepackValue *parameters,
                                   size_t parameter_count,
                                   LorepackQuery **out);
+
+// Likewise, with a filter from `lorepack_filter_new`, which can be freed at once.
+LorepackStatus lorepack_query_new_prepared(const LorepackTable *table,
+                                           const LorepackFilter *filter,
+                                           const LorepackValue *parameters,
+                                           size_t parameter_count,
+                                           LorepackQuery **out);
 
 // Keeps only the records that are in `set`, and in any earlier one. The set is not copied, yet changing or freeing it
 // later does not affect this query.
@@ -626,6 +677,12 @@ LorepackStatus lorepack_search_filter(LorepackSearch *search,
                                       const LorepackValue *parameters,
                                       size_t parameter_count);
 
+// Likewise, with a filter from `lorepack_filter_new`, which can be freed at once. It fits only its own table.
+LorepackStatus lorepack_search_filter_prepared(LorepackSearch *search,
+                                               const LorepackFilter *filter,
+                                               const LorepackValue *parameters,
+                                               size_t parameter_count);
+
 // Looks through only these of the tables' search paths.
 LorepackStatus lorepack_search_paths(LorepackSearch *search, const LorepackStr *paths, size_t path_count);
 
@@ -661,11 +718,20 @@ LorepackStatus lorepack_search_completions(LorepackSearch *search,
 // The number of hits.
 LorepackStatus lorepack_search_count(const LorepackSearch *search, size_t *out);
 
+// Whether the hits, and so the counts, are only near what was typed, because nothing matched.
+LorepackStatus lorepack_search_is_near(const LorepackSearch *search, bool *out);
+
 // The number of hits in each table that has any, the largest first. Each tally's `value` is null.
 LorepackStatus lorepack_search_count_by_table(const LorepackSearch *search, LorepackTallies **out);
 
 // How many hits of each table that has a dotted path have each value there.
 LorepackStatus lorepack_search_count_by(const LorepackSearch *search, LorepackStr path, LorepackTallies **out);
+
+// Reads a dotted path, such as `drops.item.name`, from a table's record.
+LorepackStatus lorepack_record_select(const LorepackRecord *record, LorepackStr path, LorepackSelection **out);
+
+// The name by which people know a table's record, as `$label` gives it. It is empty if the record has none.
+LorepackStatus lorepack_record_label(const LorepackRecord *record, LorepackStr *out);
 
 // Why this thread's last failed call failed, in UTF-8 with a NUL at its end. It is never null, and lasts until another
 // call fails in this thread.

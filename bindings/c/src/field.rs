@@ -4,6 +4,7 @@ use lorepack::{Field, FieldKind};
 
 use crate::arguments::{Str, required};
 use crate::call::call_into;
+use crate::owned::into_owned;
 use crate::status::{Failure, Status};
 use crate::value::Kind;
 
@@ -22,6 +23,24 @@ pub struct FieldInfo {
     pub bits: u8,
     /// Whether its type allows null.
     pub is_optional: bool,
+}
+
+/// One of an enum's values.
+#[repr(C)]
+pub struct EnumValue {
+    /// Its number in this pack.
+    pub number: i64,
+    /// Its name, which lasts as long as the field.
+    pub name: Str,
+}
+
+/// An enum's values, to be freed with `lorepack_free`.
+#[repr(C)]
+pub struct EnumValues {
+    /// The first.
+    pub items: *const EnumValue,
+    /// Their number.
+    pub len: usize,
 }
 
 /// The element of a list or a map, or else the fields of a struct or a union.
@@ -71,6 +90,34 @@ pub unsafe extern "C" fn lorepack_field_child(
                 return Err(Failure::out_of_range(index, children.len()));
             };
             Ok(child)
+        })
+    }
+}
+
+/// All the values that an enum field, or a list of enums, can have, in the order of their numbers.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lorepack_field_enum_values(
+    field: *const Field,
+    out: *mut *mut EnumValues,
+) -> Status {
+    unsafe {
+        call_into(out, || {
+            let field = required(field, "field")?;
+            let FieldKind::Enum { values, .. } = field.innermost().kind() else {
+                return Err(lorepack::Error::wrong_type(field, "an enum").into());
+            };
+            let mut items = Vec::with_capacity(values.len());
+            for value in values {
+                items.push(EnumValue {
+                    number: value.number,
+                    name: Str::of(&value.name),
+                });
+            }
+            let list = EnumValues {
+                items: items.as_ptr(),
+                len: items.len(),
+            };
+            Ok(into_owned(list, items))
         })
     }
 }

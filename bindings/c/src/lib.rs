@@ -21,6 +21,7 @@ mod call;
 mod disk;
 mod field;
 mod file;
+mod filter;
 #[cfg(feature = "launcher")]
 mod launcher;
 mod locale;
@@ -30,6 +31,7 @@ mod query;
 mod record;
 mod record_set;
 mod search;
+mod select;
 mod status;
 mod table;
 mod text;

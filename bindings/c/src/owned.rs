@@ -56,7 +56,8 @@ fn header_of<T>(value: *const T) -> *mut Header {
     std::ptr::with_exposed_provenance_mut(value.addr() - size_of::<Header>())
 }
 
-/// Frees a pack, a file, a record set, a query, a search or a list of results, in any order. It does nothing with null.
+/// Frees a pack, a file, a record set, a filter, a query, a search or a list of results, in any order. It does nothing
+/// with null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn lorepack_free(owned: *mut c_void) {
     if owned.is_null() {

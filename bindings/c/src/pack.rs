@@ -187,3 +187,21 @@ pub unsafe extern "C" fn lorepack_pack_warm_up_search(pack: *const Pack) -> Stat
         Ok(())
     })
 }
+
+/// Reads the whole data file now, to find the damage that lookups would only find on touching it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lorepack_pack_verify_data(pack: *const Pack) -> Status {
+    call(|| {
+        let pack = unsafe { required(pack, "pack") }?;
+        Ok(pack.verify_data()?)
+    })
+}
+
+/// Likewise reads the whole file of the language that the pack is in.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lorepack_pack_verify_language(pack: *const Pack) -> Status {
+    call(|| {
+        let pack = unsafe { required(pack, "pack") }?;
+        Ok(pack.verify_language()?)
+    })
+}

@@ -1,10 +1,11 @@
 //! Filters, sorts and counts.
 
-use lorepack::FieldRef;
+use lorepack::{FieldRef, Scalar};
 
 use crate::arguments::{Str, required, required_mut};
 use crate::builder::Builder;
 use crate::call::{call, call_into};
+use crate::filter::Filter;
 use crate::owned::{PackGuard, into_owned};
 use crate::record_set::RecordSet;
 use crate::status::{Result, Status};
@@ -41,6 +42,21 @@ pub struct Tallies {
     pub items: *const Tally,
     /// Their number.
     pub len: usize,
+}
+
+impl Query {
+    /// Binds the `parameters` of a `query` of `table`, and hands it to the caller.
+    unsafe fn own(
+        table: lorepack::Table<'static>,
+        mut query: lorepack::Query<'static>,
+        parameters: Vec<Scalar<'_>>,
+    ) -> *mut Self {
+        for parameter in parameters {
+            query = query.bind(parameter);
+        }
+        let pack = unsafe { PackGuard::new(FieldRef::of_table(table).pack) };
+        into_owned(Self(Builder::new(query, pack)), ())
+    }
 }
 
 impl Tallies {
@@ -92,16 +108,32 @@ pub unsafe extern "C" fn lorepack_query_new(
         call_into(out, || {
             let table = Table::resolve(table)?;
             let filter = filter.read("filter")?;
-            let pack = PackGuard::new(FieldRef::of_table(table).pack);
-            let mut query = if filter.is_empty() {
+            let query = if filter.is_empty() {
                 table.all()
             } else {
                 table.filter(filter)
             };
-            for parameter in scalars(parameters, parameter_count, "parameters")? {
-                query = query.bind(parameter);
-            }
-            Ok(into_owned(Query(Builder::new(query, pack)), ()))
+            let parameters = scalars(parameters, parameter_count, "parameters")?;
+            Ok(Query::own(table, query, parameters))
+        })
+    }
+}
+
+/// Likewise, with a filter from `lorepack_filter_new`, which can be freed at once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lorepack_query_new_prepared(
+    table: *const Table,
+    filter: *const Filter,
+    parameters: *const Value,
+    parameter_count: usize,
+    out: *mut *mut Query,
+) -> Status {
+    unsafe {
+        call_into(out, || {
+            let table = Table::resolve(table)?;
+            let Filter(filter) = required(filter, "filter")?;
+            let parameters = scalars(parameters, parameter_count, "parameters")?;
+            Ok(Query::own(table, table.filter(filter), parameters))
         })
     }
 }

@@ -62,7 +62,7 @@ impl Record {
     /// Resolves the argument `record`, which must have fields. A list's handle, for example, has
     /// none.
     #[inline(always)]
-    unsafe fn resolve_struct<'p>(record: *const Self) -> Result<FieldRef<'p>> {
+    pub(crate) unsafe fn resolve_struct<'p>(record: *const Self) -> Result<FieldRef<'p>> {
         let field_ref = unsafe { required(record, "record")?.resolve("record") }?;
         if !field_ref.has_members() {
             return Err(wrong_type(field_ref.field, "a record"));

@@ -1,15 +1,16 @@
 //! The search box.
 
-use lorepack::{FieldRef, Pack};
+use lorepack::{FieldRef, IntoFilter, Pack, Scalar};
 
 use crate::arguments::{Str, required, required_mut, strings};
 use crate::builder::Builder;
 use crate::call::{call, call_into};
+use crate::filter::Filter;
 use crate::owned::{PackGuard, into_owned};
 use crate::query::{Tallies, Tally};
 use crate::record::Record;
 use crate::record_set::RecordSet;
-use crate::status::Status;
+use crate::status::{Result, Status};
 use crate::value::{Value, scalars};
 
 /// A search being put together. A mistake in its tables, filters or paths is reported when it runs.
@@ -74,6 +75,21 @@ pub struct Completions {
     pub items: *const Completion,
     /// Their number.
     pub len: usize,
+}
+
+impl Search {
+    fn add_filter(
+        &mut self,
+        filter: impl IntoFilter + Clone,
+        parameters: Vec<Scalar<'_>>,
+    ) -> Result<()> {
+        let Self(builder) = self;
+        builder.change(|search| search.filter(filter))?;
+        for parameter in parameters {
+            builder.change(|search| search.bind(parameter))?;
+        }
+        Ok(())
+    }
 }
 
 impl Hits {
@@ -172,14 +188,26 @@ pub unsafe extern "C" fn lorepack_search_filter(
     parameter_count: usize,
 ) -> Status {
     call(|| {
-        let Search(builder) = unsafe { required_mut(search, "search") }?;
+        let search = unsafe { required_mut(search, "search") }?;
         let filter = unsafe { filter.read("filter") }?;
         let parameters = unsafe { scalars(parameters, parameter_count, "parameters") }?;
-        builder.change(|search| search.filter(filter))?;
-        for parameter in parameters {
-            builder.change(|search| search.bind(parameter))?;
-        }
-        Ok(())
+        search.add_filter(filter, parameters)
+    })
+}
+
+/// Likewise, with a filter from `lorepack_filter_new`, which can be freed at once. It fits only its own table.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lorepack_search_filter_prepared(
+    search: *mut Search,
+    filter: *const Filter,
+    parameters: *const Value,
+    parameter_count: usize,
+) -> Status {
+    call(|| {
+        let search = unsafe { required_mut(search, "search") }?;
+        let Filter(filter) = unsafe { required(filter, "filter") }?;
+        let parameters = unsafe { scalars(parameters, parameter_count, "parameters") }?;
+        search.add_filter(filter, parameters)
     })
 }
 
@@ -314,6 +342,17 @@ pub unsafe extern "C" fn lorepack_search_count(search: *const Search, out: *mut 
         call_into(out, || {
             let Search(builder) = required(search, "search")?;
             Ok(builder.get()?.count()?)
+        })
+    }
+}
+
+/// Whether the hits, and so the counts, are only near what was typed, because nothing matched.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn lorepack_search_is_near(search: *const Search, out: *mut bool) -> Status {
+    unsafe {
+        call_into(out, || {
+            let Search(builder) = required(search, "search")?;
+            Ok(builder.get()?.is_near()?)
         })
     }
 }

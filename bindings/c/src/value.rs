@@ -117,11 +117,17 @@ impl Value {
 
     #[inline(never)]
     fn at_slow(field_ref: FieldRef<'_>) -> Result<Self> {
-        let mut value = Self::new(field_ref.value()?, field_ref);
+        Ok(Self::placed(field_ref.value()?, field_ref))
+    }
+
+    /// Converts the `value` that was read at `field_ref`. A text keeps that place, to be formatted.
+    #[inline]
+    pub(crate) fn placed(value: lorepack::Value<'_>, field_ref: FieldRef<'_>) -> Self {
+        let mut value = Self::new(value, field_ref);
         if unsafe { value.is(Kind::Text) } {
             value.record = field_ref.into();
         }
-        Ok(value)
+        value
     }
 
     /// Converts `value`, which must be a value of the field of `field_ref`.

@@ -20,7 +20,8 @@
     } while (0)
 
 static LorepackPack *pack;
-// `main` frees these two after each command, so that a command can return early on an error.
+// `main` frees these three after each command, so that a command can return early on an error.
+static LorepackFilter *prepared;
 static LorepackQuery *query;
 static LorepackSearch *search;
 
@@ -256,22 +257,72 @@ static LorepackStatus answer_language(const char *tag) {
     return LOREPACK_STATUS_OK;
 }
 
+static LorepackStatus get_record(const char *table_name, char **key_words, size_t key_len, LorepackRecord *record) {
+    LorepackValue key[MAX_WORDS];
+    parse_scalars(key_words, key_len, key);
+    LorepackTable table;
+    TRY(lorepack_pack_table(pack, lorepack_str(table_name), &table));
+    return lorepack_table_get(&table, key, key_len, record);
+}
+
 // The words are: get | table | parts of the key
 static LorepackStatus answer_get(char **words, size_t count) {
-    LorepackValue key[MAX_WORDS];
-    size_t key_len = count - 2;
-    parse_scalars(words + 2, key_len, key);
-
-    LorepackTable table;
     LorepackRecord record;
-    TRY(lorepack_pack_table(pack, lorepack_str(words[1]), &table));
-    LorepackStatus status = lorepack_table_get(&table, key, key_len, &record);
+    LorepackStatus status = get_record(words[1], words + 2, count - 2, &record);
     if (status == LOREPACK_STATUS_NOT_FOUND) {
         printf("none");
         return LOREPACK_STATUS_OK;
     }
     TRY(status);
     return show_fields(record);
+}
+
+// The words are: label | table | parts of the key
+static LorepackStatus answer_label(char **words, size_t count) {
+    LorepackRecord record;
+    LorepackStr label;
+    TRY(get_record(words[1], words + 2, count - 2, &record));
+    TRY(lorepack_record_label(&record, &label));
+    return show_value(lorepack_string(label));
+}
+
+// The words are: select | table | path | parts of the key
+static LorepackStatus answer_select(char **words, size_t count) {
+    LorepackRecord record;
+    LorepackSelection *selection;
+    TRY(get_record(words[1], words + 3, count - 3, &record));
+    TRY(lorepack_record_select(&record, lorepack_str(words[2]), &selection));
+    fputs(selection->is_many ? "[" : "", stdout);
+    for (size_t index = 0; index < selection->len; index++) {
+        separate(index, ", ");
+        TRY(show_value(selection->items[index]));
+    }
+    fputs(selection->is_many ? "]" : "", stdout);
+    lorepack_free(selection);
+    return LOREPACK_STATUS_OK;
+}
+
+static LorepackStatus answer_enum(const char *table_name, const char *name) {
+    LorepackTable table;
+    const LorepackField *field;
+    LorepackEnumValues *values;
+    TRY(lorepack_pack_table(pack, lorepack_str(table_name), &table));
+    TRY(lorepack_table_field(&table, lorepack_str(name), &field));
+    TRY(lorepack_field_enum_values(field, &values));
+    for (size_t index = 0; index < values->len; index++) {
+        separate(index, ", ");
+        TRY(show_value(lorepack_string(values->items[index].name)));
+        printf(" %" PRId64, values->items[index].number);
+    }
+    lorepack_free(values);
+    return LOREPACK_STATUS_OK;
+}
+
+static LorepackStatus answer_verify(void) {
+    TRY(lorepack_pack_verify_data(pack));
+    TRY(lorepack_pack_verify_language(pack));
+    printf("sound");
+    return LOREPACK_STATUS_OK;
 }
 
 // Sorts `query` by a comma-separated list of paths. A leading minus means descending.
@@ -322,6 +373,25 @@ static LorepackStatus answer_query(char **words, size_t count) {
     return show_rows(&table, offset, limit);
 }
 
+// The words are: prepared | table | filter | the parameters of each run
+static LorepackStatus answer_prepared(char **words, size_t count) {
+    LorepackTable table;
+    TRY(lorepack_pack_table(pack, lorepack_str(words[1]), &table));
+    TRY(lorepack_filter_new(&table, lorepack_str(words[2]), &prepared));
+    for (size_t index = 3; index < count; index++) {
+        char *parts[MAX_WORDS];
+        LorepackValue parameters[MAX_WORDS];
+        size_t parameter_count = split(words[index], "+", parts);
+        parse_scalars(parts, parameter_count, parameters);
+
+        lorepack_free(query);
+        TRY(lorepack_query_new_prepared(&table, prepared, parameters, parameter_count, &query));
+        separate(index - 3, "; ");
+        TRY(show_rows(&table, 0, SIZE_MAX));
+    }
+    return LOREPACK_STATUS_OK;
+}
+
 static LorepackStatus answer_tally(const char *table_name, const char *filter, const char *path) {
     LorepackTable table;
     LorepackTallies *tallies;
@@ -366,6 +436,14 @@ static LorepackStatus answer_search(char **words, size_t count) {
         TRY(show_hit(&hits->items[index]));
     }
     lorepack_free(hits);
+    return LOREPACK_STATUS_OK;
+}
+
+static LorepackStatus answer_near(char *table_list, const char *typed) {
+    bool is_near;
+    TRY(start_search(table_list, typed));
+    TRY(lorepack_search_is_near(search, &is_near));
+    fputs(is_near ? "true" : "false", stdout);
     return LOREPACK_STATUS_OK;
 }
 
@@ -515,15 +593,8 @@ static LorepackStatus show_summary(size_t offset, size_t limit) {
     return LOREPACK_STATUS_OK;
 }
 
-// The words are: steps | tables | typed text | offset | limit | steps
-static LorepackStatus answer_steps(char **words, size_t count) {
-    size_t offset = strtoul(words[3], NULL, 10);
-    size_t limit = strtoul(words[4], NULL, 10);
-    TRY(start_search(words[1], words[2]));
-    for (size_t index = 5; index < count; index++) {
-        TRY(add_step(words[index]));
-    }
-
+// Prints the summary of `search`, and then its hits.
+static LorepackStatus show_search(size_t offset, size_t limit) {
     LorepackHits *hits;
     TRY(lorepack_search_hits(search, offset, limit, &hits));
     TRY(show_summary(offset, limit));
@@ -532,6 +603,31 @@ static LorepackStatus answer_steps(char **words, size_t count) {
     }
     lorepack_free(hits);
     return LOREPACK_STATUS_OK;
+}
+
+// The words are: steps | tables | typed text | offset | limit | steps
+static LorepackStatus answer_steps(char **words, size_t count) {
+    size_t offset = strtoul(words[3], NULL, 10);
+    size_t limit = strtoul(words[4], NULL, 10);
+    TRY(start_search(words[1], words[2]));
+    for (size_t index = 5; index < count; index++) {
+        TRY(add_step(words[index]));
+    }
+    return show_search(offset, limit);
+}
+
+// The words are: narrow | tables | typed text | table | filter | parameters
+static LorepackStatus answer_narrow(char **words, size_t count) {
+    LorepackValue parameters[MAX_WORDS];
+    size_t parameter_count = count - 5;
+    parse_scalars(words + 5, parameter_count, parameters);
+
+    LorepackTable table;
+    TRY(lorepack_pack_table(pack, lorepack_str(words[3]), &table));
+    TRY(lorepack_filter_new(&table, lorepack_str(words[4]), &prepared));
+    TRY(start_search(words[1], words[2]));
+    TRY(lorepack_search_filter_prepared(search, prepared, parameters, parameter_count));
+    return show_search(0, SIZE_MAX);
 }
 
 static LorepackStatus answer(char *question) {
@@ -546,6 +642,27 @@ static LorepackStatus answer(char *question) {
     }
     if (equals(command, "get")) {
         return answer_get(words, count);
+    }
+    if (equals(command, "label")) {
+        return answer_label(words, count);
+    }
+    if (equals(command, "select")) {
+        return answer_select(words, count);
+    }
+    if (equals(command, "enum")) {
+        return answer_enum(words[1], words[2]);
+    }
+    if (equals(command, "verify")) {
+        return answer_verify();
+    }
+    if (equals(command, "prepared")) {
+        return answer_prepared(words, count);
+    }
+    if (equals(command, "narrow")) {
+        return answer_narrow(words, count);
+    }
+    if (equals(command, "near")) {
+        return answer_near(words[1], words[2]);
     }
     if (equals(command, "query")) {
         return answer_query(words, count);
@@ -591,8 +708,10 @@ int main(void) {
         }
         putchar('\n');
 
+        lorepack_free(prepared);
         lorepack_free(query);
         lorepack_free(search);
+        prepared = NULL;
         query = NULL;
         search = NULL;
     }
