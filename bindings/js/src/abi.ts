@@ -49,24 +49,28 @@ export const FIELD_INFO = { name: 0 } as const;
 export const PACK_INFO = { name: 0, language: 8, defaultLanguage: 16, tableCount: 24 } as const;
 export const HIT = { table: 0, record: 8, path: 20, source: 28, text: 40, ranges: 48, isNear: 56, size: 60 } as const;
 export const RANGE = { utf16Start: 8, utf16End: 12, size: 16 } as const;
+export const SELECTION = { isMany: 8 } as const;
+export const ENUM_VALUE = { number: 0, name: 8, size: 16 } as const;
 export const COMPLETION = { word: 0, query: 8, size: 16 } as const;
 export const TALLY = { value: 0, table: 48, count: 56, size: 64 } as const;
 
 /** The functions that return a status, without their `lorepack_` prefix. */
 type FunctionName =
-  | "field_info"
+  | `field_${"enum_values" | "info"}`
   | "file_borrow"
+  | "filter_new"
   | "list_at"
   | "map_get"
   | `pack_${"built_languages" | "closest_language"}`
   | `pack_${"bind" | "fingerprint" | "from_files" | "info" | "languages" | "table" | "table_at" | "warm_up_search"}`
+  | `pack_verify_${"data" | "language"}`
   | `pack_with_${"closest_language" | "language" | "language_file"}`
-  | `query_${"count" | "count_by" | "new" | "rows" | "sort" | "within"}`
-  | `record_${"field_at" | "field_count" | "key" | "read"}`
+  | `query_${"count" | "count_by" | "new" | "new_prepared" | "rows" | "sort" | "within"}`
+  | `record_${"field_at" | "field_count" | "key" | "label" | "read" | "select"}`
   | `record_set_${"clear" | "contains" | "from_keys" | "insert" | "len" | "remove"}`
-  | `search_${"completions" | "count" | "count_by" | "count_by_table" | "hits" | "new"}`
-  | `search_${"exact" | "filter" | "paths" | "sort" | "tab" | "through" | "within"}`
-  | `table_${"fingerprint" | "get" | "get_many"}`
+  | `search_${"completions" | "count" | "count_by" | "count_by_table" | "hits" | "is_near" | "new"}`
+  | `search_${"exact" | "filter" | "filter_prepared" | "paths" | "sort" | "tab" | "through" | "within"}`
+  | `table_${"field" | "fingerprint" | "get" | "get_many"}`
   | `text_${"format" | "language"}`;
 
 /** What the WebAssembly instance exports. */

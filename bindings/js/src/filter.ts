@@ -1,6 +1,7 @@
 // Filters that are written as objects, which TypeScript can check. Each is translated into the text
 // of a filter and a list of parameters.
 
+import { Prepared } from "./prepared.js";
 import { isRecord, keyOf } from "./record.js";
 import type { Scalar } from "./scalar.js";
 
@@ -76,18 +77,18 @@ const SYMBOLS = new Map([
 /** The keys that start with `$` and are not comparison operators. */
 const KEYWORDS = ["$and", "$or", "$not", "$row"];
 
-/** The text of a filter, and the values of its `?1`, `?2` and so on. */
+/** A filter, and the values of its `?1`, `?2` and so on. */
 export interface Filter {
-  text: string;
+  condition: string | Prepared;
   parameters: readonly Scalar[];
 }
 
 /** Takes a filter as text or as an object, and returns it as the library needs it. */
 export function filterOf(filter: string | object, parameters: readonly Scalar[]): Filter {
-  if (typeof filter === "string") return { text: filter, parameters };
+  if (typeof filter === "string" || filter instanceof Prepared) return { condition: filter, parameters };
   const writer = new FilterWriter(parameters);
   const text = writer.terms(filter).join(" and ");
-  return { text, parameters: writer.parameters };
+  return { condition: text, parameters: writer.parameters };
 }
 
 /**

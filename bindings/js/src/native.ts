@@ -14,6 +14,15 @@ const encoder = new TextEncoder();
 // Without `ignoreBOM`, the decoder would drop a byte order mark at the start of a text.
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
+/** One of a pack's files, copied into the library. */
+export interface FileCopy {
+  /** Its `LorepackFile`. */
+  handle: Pointer;
+  /** Where its bytes are, for as long as a pack uses them. */
+  start: Pointer;
+  length: number;
+}
+
 /**
  * One instance of the library. Each opened pack has its own, so its memory is released when the
  * pack is garbage collected, and nothing needs closing.
@@ -136,13 +145,23 @@ export class Native {
   /**
    * Copies one of a pack's files into the library, which frees it with the last pack that uses it.
    */
-  putFile(bytes: Uint8Array): Pointer {
+  putFile(bytes: Uint8Array): FileCopy {
     const { c, out } = this;
     const buffer = this.allocate(bytes.length);
     const start = this.u32(buffer);
     this.bytes.set(bytes, start);
     const status = c.lorepack_file_borrow(start, bytes.length, c.lorepack_room_release(), buffer, out);
-    return this.checkU32(status);
+    return { handle: this.checkU32(status), start, length: bytes.length };
+  }
+
+  /** Tells whether `copy`, which a pack must still be using, has exactly these bytes. */
+  isCopyOf(copy: FileCopy, bytes: Uint8Array): boolean {
+    if (copy.length !== bytes.length) return false;
+    const copied = this.bytes.subarray(copy.start, copy.start + copy.length);
+    for (let index = 0; index < bytes.length; index++) {
+      if (copied[index] !== bytes[index]) return false;
+    }
+    return true;
   }
 
   /** Returns the address of a call's result, or throws the call's error. */

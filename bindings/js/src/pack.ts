@@ -4,7 +4,7 @@ import { PackError } from "./error.js";
 import { Folder, isBadFile } from "./folder.js";
 import { read, readerWasm, toUrl } from "./load.js";
 import { fetchClosest, listOf, type Locales, presentTags } from "./locale.js";
-import { Native } from "./native.js";
+import { type FileCopy, Native } from "./native.js";
 import { Reader } from "./reader.js";
 import type { PackRecord } from "./record.js";
 import { Search } from "./search.js";
@@ -12,6 +12,13 @@ import { Table } from "./table.js";
 
 /** The contents of a file. A pack makes its own copy of them. */
 export type Bytes = ArrayBuffer | ArrayBufferView;
+
+/** The files that a pack was given, against which `newer` compares its folder's. */
+interface Copies {
+  data: FileCopy;
+  /** Those that came from the folder, by the tag of their language. */
+  texts: ReadonlyMap<string, FileCopy>;
+}
 
 /** An open pack, in one language. It needs no closing. */
 export class Pack {
@@ -27,6 +34,7 @@ export class Pack {
   private constructor(
     native: Native,
     status: Status,
+    private copies: Copies,
     /** The folder that the pack came from, if it was opened by `load`. */
     private folder?: Folder,
   ) {
@@ -45,12 +53,12 @@ export class Pack {
   static async open(data: Bytes, ...languages: Bytes[]): Promise<Pack> {
     const instance = await WebAssembly.instantiate(await readerWasm.module());
     const native = new Native(instance);
-    return withFiles(native, [data, ...languages], (files) => {
-      const dataFile = native.u32(files);
-      const languageFiles = files + POINTER_SIZE;
-      const status = native.c.lorepack_pack_from_files(dataFile, languageFiles, languages.length, native.out);
-      return new Pack(native, status);
-    });
+    return withFile(native, data, (dataFile) =>
+      withFiles(native, languages, (files) => {
+        const status = native.c.lorepack_pack_from_files(dataFile.handle, files, languages.length, native.out);
+        return new Pack(native, status, { data: dataFile, texts: new Map() });
+      }),
+    );
   }
 
   /**
@@ -132,13 +140,43 @@ export class Pack {
     }
   }
 
+  /**
+   * Returns the pack that is in this one's folder now, if a build or a deploy has changed its data or
+   * its current language. The new pack has the same languages loaded, as far as it was built with
+   * them. A pack that was opened from bytes or from a bundle never has a newer one.
+   */
+  async newer(): Promise<Pack | undefined> {
+    const { folder } = this;
+    if (!folder) return undefined;
+    const data = await folder.data();
+    if (await this.hasSameFiles(folder, data)) return undefined;
+
+    const built = (await Pack.open(data)).builtLanguages;
+    const loaded = new Set([this.language ?? this.defaultLanguage, ...this.copies.texts.keys()]);
+    const tags = [...loaded].filter((tag) => !built || includesTag(built, tag));
+    const pack = await folder.retrying((attempt) => Pack.fetchFrom(attempt, tags));
+    pack.folder = folder;
+    return pack;
+  }
+
+  private async hasSameFiles(folder: Folder, data: Bytes): Promise<boolean> {
+    const { native } = this.reader;
+    if (!native.isCopyOf(this.copies.data, viewOf(data))) return false;
+    const tag = this.language ?? "";
+    const copy = this.copies.texts.get(tag);
+    // A language that was added from bytes has no file that could change.
+    if (!copy) return true;
+    const texts = await folder.texts(tag);
+    return native.isCopyOf(copy, viewOf(texts));
+  }
+
   /** Works like `withLanguageBytes`, but refuses a stray file that is only named after `tag`. */
   private withFetchedLanguage(tag: string, texts: Bytes): Pack {
     const built = this.builtLanguages;
     if (built && !includesTag(built, tag)) {
       throw new PackError("NoLanguage", `the pack has no language \`${tag}\`; choose from ${built.join(", ")}`);
     }
-    const pack = this.withLanguageBytes(texts);
+    const pack = this.withTexts(texts, true);
     const found = pack.language ?? "";
     if (!isSameTag(found, tag)) {
       throw new PackError("BadFile", `text.${tag}.lore holds the language \`${found}\``);
@@ -247,7 +285,7 @@ export class Pack {
     const { native, pack } = this.reader;
     native.begin();
     const status = native.c.lorepack_pack_with_language(pack, native.putString(tag), native.out);
-    return new Pack(native, status, this.folder);
+    return new Pack(native, status, this.copies, this.folder);
   }
 
   /**
@@ -259,7 +297,7 @@ export class Pack {
     const list = listOf(locales);
     native.begin();
     const status = native.c.lorepack_pack_with_closest_language(pack, native.putStrings(list), list.length, native.out);
-    return new Pack(native, status, this.folder);
+    return new Pack(native, status, this.copies, this.folder);
   }
 
   /**
@@ -288,10 +326,21 @@ export class Pack {
    * language among its `languages`.
    */
   withLanguageBytes(texts: Bytes): Pack {
-    const { native, pack } = this.reader;
-    return withFiles(native, [texts], (files) => {
-      const status = native.c.lorepack_pack_with_language_file(pack, native.u32(files), native.out);
-      return new Pack(native, status, this.folder);
+    return this.withTexts(texts, false);
+  }
+
+  private withTexts(texts: Bytes, isFromFolder: boolean): Pack {
+    const { native } = this.reader;
+    return withFile(native, texts, (file) => {
+      const status = native.c.lorepack_pack_with_language_file(this.reader.pack, file.handle, native.out);
+      const pack = new Pack(native, status, this.copies, this.folder);
+      // The new file replaces any earlier one of its language.
+      const tag = pack.language ?? "";
+      const fetched = new Map(this.copies.texts);
+      if (isFromFolder) fetched.set(tag, file);
+      else fetched.delete(tag);
+      pack.copies = { data: this.copies.data, texts: fetched };
+      return pack;
     });
   }
 
@@ -317,6 +366,18 @@ export class Pack {
   warmUpSearch(): void {
     const { native, pack } = this.reader;
     native.check(native.c.lorepack_pack_warm_up_search(pack));
+  }
+
+  /** Reads the whole data file now, and throws at the damage that lookups would only find on touching it. */
+  verifyData(): void {
+    const { native, pack } = this.reader;
+    native.check(native.c.lorepack_pack_verify_data(pack));
+  }
+
+  /** Likewise reads the whole file of the language that the pack is in. */
+  verifyLanguage(): void {
+    const { native, pack } = this.reader;
+    native.check(native.c.lorepack_pack_verify_language(pack));
   }
 
   /** Wraps the table that a call returned. */
@@ -348,14 +409,24 @@ function includesTag(tags: string[], wanted: string): boolean {
 }
 
 /**
- * Copies files into the library, and passes `open` the address of an array of their handles. The
- * handles are freed afterwards, and the pack keeps the bytes that it uses.
+ * Copies a file into the library, and passes it to `open`. Its handle is freed afterwards, and the
+ * pack keeps the bytes that it uses.
  */
+function withFile(native: Native, bytes: Bytes, open: (file: FileCopy) => Pack): Pack {
+  const file = native.putFile(viewOf(bytes));
+  try {
+    return open(file);
+  } finally {
+    native.c.lorepack_free(file.handle);
+  }
+}
+
+/** Works like `withFile` for several, and passes `open` the address of an array of their handles. */
 function withFiles(native: Native, contents: Bytes[], open: (files: Pointer) => Pack): Pack {
   const files: Pointer[] = [];
   try {
     for (const bytes of contents) {
-      files.push(native.putFile(viewOf(bytes)));
+      files.push(native.putFile(viewOf(bytes)).handle);
     }
     native.begin();
     const array = native.reserve(POINTER_SIZE * files.length);

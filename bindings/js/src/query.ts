@@ -118,12 +118,15 @@ export class Query<R> implements Iterable<R> {
   /** Builds the query in the library, passes it to `work`, and frees it. */
   private run<T>(work: (query: Pointer) => T): T {
     const { native } = this.reader;
-    const { text, parameters } = this.plan.filter;
+    const { c, out } = native;
+    const { condition, parameters } = this.plan.filter;
     native.begin();
     const table = this.reader.putTable(this.table);
-    const filter = native.putString(text);
     const values = putScalars(native, parameters);
-    const status = native.c.lorepack_query_new(table, filter, values, parameters.length, native.out);
+    const status =
+      typeof condition === "string"
+        ? c.lorepack_query_new(table, native.putString(condition), values, parameters.length, out)
+        : c.lorepack_query_new_prepared(table, condition.addressIn(native), values, parameters.length, out);
     return native.withOwned(status, (query) => {
       for (const set of this.plan.sets) {
         native.check(native.c.lorepack_query_within(query, RecordSet.addressOf(set, native)));

@@ -1,6 +1,6 @@
 // Records are proxies that look like plain objects, and read each field when it is asked for.
 
-import { type Pointer, VALUE } from "./abi.js";
+import { type Pointer, SELECTION, VALUE } from "./abi.js";
 import { PackError } from "./error.js";
 import type { Reader } from "./reader.js";
 import type { Scalar } from "./scalar.js";
@@ -138,6 +138,32 @@ export function keyOf(record: object): Scalar[] {
     key.push(reader.value(native.check(status)) as Scalar);
   }
   return key;
+}
+
+/** Returns the name by which people know a table's record, or `undefined` if it has none. */
+export function labelOf(record: object): string | undefined {
+  const state = stateOf(record);
+  const { native } = state.reader;
+  native.begin();
+  const status = native.c.lorepack_record_label(state.reader.putRecord(state), native.out);
+  return native.string(native.check(status)) || undefined;
+}
+
+/**
+ * Reads a dotted path, such as `drops.item.name`, from a table's record. If the path goes through
+ * lists, the result is one array of the values found through all of them.
+ */
+export function select(record: object, path: string): Value {
+  const state = stateOf(record);
+  const { reader } = state;
+  const { native } = reader;
+  native.begin();
+  const status = native.c.lorepack_record_select(reader.putRecord(state), native.putString(path), native.out);
+  return native.withOwned(status, (selection) => {
+    const values = native.array(selection, VALUE.size, (at) => reader.value(at));
+    const isMany = native.view.getUint8(selection + SELECTION.isMany) === 1;
+    return isMany ? Object.freeze(values) : (values[0] ?? null);
+  });
 }
 
 /** Reads a field, and returns its reader and the address of its `LorepackValue`. */

@@ -1,5 +1,6 @@
 import { COMPLETION, HIT, type Pointer, RANGE } from "./abi.js";
 import { type Filter, filterOf, type Where } from "./filter.js";
+import type { Prepared } from "./prepared.js";
 import {
   ALL,
   checkOnePath,
@@ -115,7 +116,7 @@ export class Search<R> implements Iterable<Hit<R>> {
   }
 
   /** Keeps only the records that match this filter as well as any earlier ones. */
-  filter(filter: string | Where<R>, ...parameters: Scalar[]): Search<R> {
+  filter(filter: string | Prepared | Where<R>, ...parameters: Scalar[]): Search<R> {
     return this.with({ filters: [...this.plan.filters, filterOf(filter, parameters)] });
   }
 
@@ -218,6 +219,15 @@ export class Search<R> implements Iterable<Hit<R>> {
     return this.run((search) => native.checkU32(native.c.lorepack_search_count(search, native.out)));
   }
 
+  /** Tells whether the hits, and so the counts, are only near what was typed, because nothing matched. */
+  isNear(): boolean {
+    const { native } = this.reader;
+    return this.run((search) => {
+      const result = native.check(native.c.lorepack_search_is_near(search, native.out));
+      return native.view.getUint8(result) === 1;
+    });
+  }
+
   /** Counts the hits in each table that has any. The largest count comes first. */
   countByTable(): TableCount[] {
     const { native } = this.reader;
@@ -252,10 +262,13 @@ export class Search<R> implements Iterable<Hit<R>> {
     const names = native.putStrings(tables);
     const status = c.lorepack_search_new(pack, names, tables.length, native.putString(typed), out);
     return native.withOwned(status, (search) => {
-      for (const { text, parameters } of filters) {
-        const filter = native.putString(text);
+      for (const { condition, parameters } of filters) {
         const values = putScalars(native, parameters);
-        native.check(c.lorepack_search_filter(search, filter, values, parameters.length));
+        const added =
+          typeof condition === "string"
+            ? c.lorepack_search_filter(search, native.putString(condition), values, parameters.length)
+            : c.lorepack_search_filter_prepared(search, condition.addressIn(native), values, parameters.length);
+        native.check(added);
       }
       if (paths) {
         native.check(c.lorepack_search_paths(search, native.putStrings(paths), paths.length));

@@ -1,13 +1,21 @@
-import { NOT_FOUND, RECORD } from "./abi.js";
+import { ENUM_VALUE, NOT_FOUND, RECORD } from "./abi.js";
 import { PackError } from "./error.js";
 import { filterOf, type Where } from "./filter.js";
 import { checkExact, flattenKeys, type ListedKey } from "./key.js";
-import { ALL, Query } from "./query.js";
+import { Prepared } from "./prepared.js";
+import { ALL, type Path, Query } from "./query.js";
 import type { Reader } from "./reader.js";
 import type { PackRecord, TableInfo } from "./record.js";
 import { RecordSet } from "./record-set.js";
 import { putScalars, type Scalar } from "./scalar.js";
 import { Search } from "./search.js";
+
+/** One of an enum's values. */
+export interface EnumValue {
+  name: string;
+  /** Its number in this pack. */
+  number: bigint;
+}
 
 /** A table whose records have the type `R` and whose keys have the type `K`, in key order. */
 export class Table<R = PackRecord, K extends Scalar[] = Scalar[]> implements Iterable<R> {
@@ -126,12 +134,37 @@ export class Table<R = PackRecord, K extends Scalar[] = Scalar[]> implements Ite
   }
 
   /**
-   * Starts a query for the records that match a filter. The filter is an object, or a text followed
-   * by the values of its `?1`, `?2` and so on.
+   * Starts a query for the records that match a filter. The filter is an object, or else a text
+   * or a prepared filter, followed by the values of its `?1`, `?2` and so on.
    */
-  filter(filter: string | Where<R>, ...parameters: Scalar[]): Query<R> {
+  filter(filter: string | Prepared | Where<R>, ...parameters: Scalar[]): Query<R> {
     const plan = { ...ALL, filter: filterOf(filter, parameters), order: [], sets: [] };
     return new Query(this.reader, this.info, plan);
+  }
+
+  /** Parses and checks a filter once, for queries and searches that run it many times. */
+  prepare(filter: string): Prepared {
+    const { native } = this.reader;
+    native.begin();
+    const table = this.reader.putTable(this.info);
+    const status = native.c.lorepack_filter_new(table, native.putString(filter), native.out);
+    return new Prepared(native, native.checkU32(status), filter);
+  }
+
+  /**
+   * Returns all the values that an enum field can have, in the order of their numbers. A dotted name
+   * reaches into lists and structs.
+   */
+  enumValues(name: Path<R>): EnumValue[] {
+    const { native } = this.reader;
+    native.begin();
+    const table = this.reader.putTable(this.info);
+    const field = native.checkU32(native.c.lorepack_table_field(table, native.putString(name), native.out));
+    const status = native.c.lorepack_field_enum_values(field, native.out);
+    return native.takeList(status, ENUM_VALUE.size, (at) => ({
+      name: native.string(at + ENUM_VALUE.name),
+      number: native.view.getBigInt64(at + ENUM_VALUE.number, true),
+    }));
   }
 
   /** Starts a search for what a player typed. */

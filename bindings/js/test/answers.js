@@ -1,6 +1,6 @@
 // Answers testdata/queries.txt, in Node or in a browser.
 
-import { isFallback, keyOf, PackError, tableOf } from "lorepack";
+import { isFallback, keyOf, labelOf, PackError, select, tableOf } from "lorepack";
 
 function splitNames(list) {
   return list.split(",").filter((name) => name !== "");
@@ -48,6 +48,14 @@ function showRows(query) {
   return `${query.count()} [${query.rows().map(showKey).join(" ")}]`;
 }
 
+/** Shows the count, the counts by table and the completions on one line, and then the hits. */
+function showSearch(search) {
+  const hits = search.hits().map(showHit);
+  const counts = search.countByTable().map(({ table, count }) => `${table} ${count}`);
+  const words = search.completions().map(({ word }) => word);
+  return `${search.count()} [${counts.join(", ")}] [${words.join(", ")}]${hits.join("")}`;
+}
+
 /** Sorts a query or a search by a comma-separated list of paths. A leading minus means descending. */
 function sorted(builder, sorts) {
   for (const path of splitNames(sorts)) {
@@ -92,6 +100,34 @@ export async function answers(queries, open) {
       const record = pack.table(table).get(...key.map(parseScalar));
       return record ? showFields(record) : "none";
     },
+    label(table, ...key) {
+      const record = pack.table(table).get(...key.map(parseScalar));
+      return showValue(labelOf(record) ?? "");
+    },
+    select(table, path, ...key) {
+      const record = pack.table(table).get(...key.map(parseScalar));
+      return showValue(select(record, path));
+    },
+    enum(table, field) {
+      const values = pack.table(table).enumValues(field);
+      return values.map(({ name, number }) => `${showValue(name)} ${number}`).join(", ");
+    },
+    verify() {
+      pack.verifyData();
+      pack.verifyLanguage();
+      return "sound";
+    },
+    prepared(name, text, ...runs) {
+      const table = pack.table(name);
+      const filter = table.prepare(text);
+      const queries = runs.map((run) => table.filter(filter, ...run.split("+").map(parseScalar)));
+      return queries.map(showRows).join("; ");
+    },
+    narrow(tables, typed, table, text, ...parameters) {
+      const filter = pack.table(table).prepare(text);
+      return showSearch(pack.search(typed, ...splitNames(tables)).filter(filter, ...parameters.map(parseScalar)));
+    },
+    near: (tables, typed) => pack.search(typed, ...splitNames(tables)).isNear(),
     query(table, filter, sorts, offset, limit, ...parameters) {
       const query = pack.table(table).filter(filter, ...parameters.map(parseScalar));
       return showRows(sorted(query, sorts).offset(Number(offset)).limit(Number(limit)));
@@ -135,11 +171,7 @@ export async function answers(queries, open) {
       for (const step of steps) {
         search = addStep(search, sets, step);
       }
-      search = search.offset(Number(offset)).limit(Number(limit));
-      const hits = search.hits().map(showHit);
-      const counts = search.countByTable().map(({ table, count }) => `${table} ${count}`);
-      const words = search.completions().map(({ word }) => word);
-      return `${search.count()} [${counts.join(", ")}] [${words.join(", ")}]${hits.join("")}`;
+      return showSearch(search.offset(Number(offset)).limit(Number(limit)));
     },
   };
 
