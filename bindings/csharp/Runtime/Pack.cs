@@ -17,12 +17,12 @@ namespace Lorepack
         /// because they share their fields.
         /// </summary>
         internal readonly object DataId;
-        private readonly Handle handle;
+        internal readonly PackHandle Handle;
         private readonly int tableCount;
 
         private Pack(IntPtr owned, object? dataId = null)
         {
-            handle = new Handle(owned);
+            Handle = new PackHandle(owned);
             DataId = dataId ?? new object();
             RawPackInfo info;
             Native.Check(Native.lorepack_pack_info(owned, &info));
@@ -280,19 +280,13 @@ namespace Lorepack
 
         /// <summary>
         /// Closes the pack. Its memory is freed once the calls that other threads have begun are
-        /// done.
+        /// done. On Mono and IL2CPP, if another thread was the first to read from the pack, the memory
+        /// is freed only when the pack is collected.
         /// </summary>
-        public void Dispose() => handle.Dispose();
+        public void Dispose() => Handle.DisposeWhenIdle();
 
         /// <summary>Keeps the native pack alive until the lease is disposed.</summary>
-        internal Lease Lease()
-        {
-            if (handle.IsClosed)
-            {
-                throw new ObjectDisposedException(nameof(Pack));
-            }
-            return new Lease(handle);
-        }
+        internal Lease Lease() => Handle.Lease();
 
         /// <summary>
         /// Leases the pack of a struct. A default struct has none, which is an error.
@@ -301,9 +295,14 @@ namespace Lorepack
         {
             if (pack is null)
             {
-                throw new InvalidOperationException("This is a default value, and is from no pack.");
+                throw DefaultValueError();
             }
             return pack.Lease();
+        }
+
+        internal static InvalidOperationException DefaultValueError()
+        {
+            return new InvalidOperationException("This is a default value, and is from no pack.");
         }
     }
 }

@@ -45,7 +45,8 @@ namespace Lorepack
     /// </summary>
     public sealed class PackException : Exception
     {
-        internal PackException(PackStatus status, string message) : base(message) => Status = status;
+        /// <summary>Makes the exception, as for a loader that cannot get a pack's bytes.</summary>
+        public PackException(PackStatus status, string message) : base(message) => Status = status;
 
         /// <summary>The kind of failure.</summary>
         public PackStatus Status { get; }

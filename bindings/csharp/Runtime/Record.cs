@@ -126,10 +126,13 @@ namespace Lorepack
         /// <summary>Reads a field, which must belong to this record's pack.</summary>
         internal Value Read(IntPtr field)
         {
-            using Lease lease = Pack.Lease(Pack);
+            if (Pack is null)
+            {
+                throw Pack.DefaultValueError();
+            }
             RawRecord record = Raw;
             RawValue value;
-            Native.Check(Native.lorepack_record_read(&record, field, &value));
+            Native.Check(Pack.Handle.Read(&record, field, &value));
             return new Value(Pack, value);
         }
     }

@@ -25,7 +25,7 @@ namespace Lorepack
         internal Search(Pack pack, string typed, string[] tables)
         {
             this.pack = pack;
-            this.typed = typed;
+            this.typed = typed ?? throw new ArgumentNullException(nameof(typed));
             this.tables = tables;
         }
 
@@ -118,11 +118,18 @@ namespace Lorepack
         /// <summary>Runs the search, and returns its hits, best first unless it is sorted.</summary>
         public Hit<Record>[] Hits() => Hits(record => record);
 
+        /// <summary>
+        /// Runs the search for <paramref name="words"/>, in place of what it was started with, and
+        /// puts the hits in a buffer. It creates no garbage, so a search box can keep one search and
+        /// one buffer for all its keystrokes. If it fails, the buffer is empty.
+        /// </summary>
+        public void Hits(ReadOnlySpan<char> words, HitBuffer<Record> buffer) => Hits(words, buffer, record => record);
+
         /// <summary>Returns the words that can finish the one being typed, best first.</summary>
         public Completion[] Completions()
         {
             using Lease lease = pack.Lease();
-            using Owned search = Start(lease.Pointer);
+            using Owned search = Start(lease.Pointer, typed);
             IntPtr owned;
             Native.Check(Native.lorepack_search_completions(search.Pointer, page.Offset, page.Limit, &owned));
             using var completions = new Owned(owned);
@@ -134,7 +141,7 @@ namespace Lorepack
         public int TotalCount()
         {
             using Lease lease = pack.Lease();
-            using Owned search = Start(lease.Pointer);
+            using Owned search = Start(lease.Pointer, typed);
             nuint count;
             Native.Check(Native.lorepack_search_count(search.Pointer, &count));
             return (int)count;
@@ -146,7 +153,7 @@ namespace Lorepack
         public (string Table, int Count)[] CountByTable()
         {
             using Lease lease = pack.Lease();
-            using Owned search = Start(lease.Pointer);
+            using Owned search = Start(lease.Pointer, typed);
             IntPtr owned;
             Native.Check(Native.lorepack_search_count_by_table(search.Pointer, &owned));
             return Array.ConvertAll(Tally.TakeList(pack, owned), tally => (tally.Table, tally.Count));
@@ -159,7 +166,7 @@ namespace Lorepack
         public Tally[] CountBy(string path)
         {
             using Lease lease = pack.Lease();
-            using Owned search = Start(lease.Pointer);
+            using Owned search = Start(lease.Pointer, typed);
             using var arguments = new Arguments(stackalloc long[Arguments.StackWords]);
             IntPtr owned;
             Native.Check(Native.lorepack_search_count_by(search.Pointer, arguments.Add(path), &owned));
@@ -169,7 +176,7 @@ namespace Lorepack
         internal Hit<T>[] Hits<T>(Func<Record, T> convert)
         {
             using Lease lease = pack.Lease();
-            using Owned search = Start(lease.Pointer);
+            using Owned search = Start(lease.Pointer, typed);
             IntPtr owned;
             Native.Check(Native.lorepack_search_hits(search.Pointer, page.Offset, page.Limit, &owned));
             using var found = new Owned(owned);
@@ -187,6 +194,17 @@ namespace Lorepack
                 hits[index] = new Hit<T>(pack, raw[index], convert, samePath);
             }
             return hits;
+        }
+
+        internal void Hits<T>(ReadOnlySpan<char> words, HitBuffer<T> buffer, Func<Record, T> convert)
+        {
+            buffer.Clear();
+            using Lease lease = pack.Lease();
+            using Owned search = Start(lease.Pointer, words);
+            IntPtr owned;
+            Native.Check(Native.lorepack_search_hits(search.Pointer, page.Offset, page.Limit, &owned));
+            using var found = new Owned(owned);
+            buffer.Fill(pack, found.Items<RawHit>(), convert);
         }
 
         private Search Copy() => (Search)MemberwiseClone();
@@ -207,12 +225,12 @@ namespace Lorepack
         }
 
         /// <summary>Builds the search in the library.</summary>
-        private Owned Start(IntPtr leasedPack)
+        private Owned Start(IntPtr leasedPack, ReadOnlySpan<char> words)
         {
             using var arguments = new Arguments(stackalloc long[Arguments.StackWords]);
             IntPtr search;
             Str* names = arguments.Add(tables);
-            Str typedText = arguments.Add(typed);
+            Str typedText = arguments.Add(words);
             Native.Check(Native.lorepack_search_new(leasedPack, names, (nuint)tables.Length, typedText, &search));
             try
             {

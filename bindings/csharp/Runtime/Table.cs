@@ -193,6 +193,24 @@ namespace Lorepack
 
         IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
 
+        /// <summary>Returns the position of the record with this key, or -1 if there is none.</summary>
+        internal int PositionOf(long key)
+        {
+            var rawKey = new RawValue { Kind = ValueKind.Int, Integer = key };
+            RawRecord record;
+            PackStatus status;
+            fixed (RawTable* table = &Raw)
+            {
+                status = Pack.Handle.Get(table, &rawKey, 1, &record);
+            }
+            // The first test spares the usual case a call.
+            if (status == PackStatus.Ok || Native.Found(status))
+            {
+                return (int)record.Position;
+            }
+            return -1;
+        }
+
         /// <summary>Makes the native set for <see cref="NewSet"/>, which the caller owns.</summary>
         internal IntPtr NewNativeSet(Scalar[] keys)
         {
@@ -225,14 +243,13 @@ namespace Lorepack
 
         private Record? Get(RawValue* key, int length)
         {
-            using Lease lease = Pack.Lease();
             RawTable table = Raw;
             RawRecord record;
-            PackStatus status = Native.lorepack_table_get(&table, key, (nuint)length, &record);
+            PackStatus status = Pack.Handle.Get(&table, key, (nuint)length, &record);
             return Native.Found(status) ? new Record(Pack, record) : null;
         }
 
-        private PackException Missing(params Scalar[] key)
+        internal PackException Missing(params Scalar[] key)
         {
             string shown = string.Join(", ", key);
             return new PackException(PackStatus.NotFound, $"`{Name}` has no record with the key {shown}");

@@ -18,6 +18,8 @@ internal static class Program
                 Rules.Check();
                 TypedRules.Check();
                 RecordSetRules.Check();
+                BufferRules.Check();
+                TablesRules.Check();
                 LauncherRules.Check();
                 break;
             case "manual":

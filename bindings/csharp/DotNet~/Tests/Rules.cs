@@ -13,6 +13,7 @@ internal static class Rules
         ReadingFromADisposedPackThrows();
         ARecordKeepsItsPackFromBeingCollected();
         APackCanBeDisposedWhileThreadsRead();
+        APackCanBeDisposedWhileThreadsLookUp();
         ReadingNumbersCreatesNoGarbage();
         CopyingAStringCreatesNoGarbage();
         PacksOpenFromBytesAndRanges();
@@ -100,6 +101,38 @@ internal static class Rules
             {
                 Record best = pack.Search("eclat").Hits()[0].Record;
                 Equal("Éclat d’ambre", best["name"].GetString());
+            }
+        });
+    }
+
+    /// <summary>One of the two threads becomes the pack's home thread, which takes no lease.</summary>
+    private static void APackCanBeDisposedWhileThreadsLookUp()
+    {
+        for (int round = 0; round < 50; round++)
+        {
+            Pack pack = Pack.Open("game");
+            Sylvambre.Item.Table items = new Sylvambre.Tables(pack).Item;
+            using var started = new CountdownEvent(2);
+            var first = new Thread(() => LookUpUntilDisposed(items, started));
+            var second = new Thread(() => LookUpUntilDisposed(items, started));
+            first.Start();
+            second.Start();
+            started.Wait();
+            pack.Dispose();
+            first.Join();
+            second.Join();
+        }
+    }
+
+    private static void LookUpUntilDisposed(Sylvambre.Item.Table items, CountdownEvent started)
+    {
+        Equal(12u, items.Require(12).Id);
+        started.Signal();
+        Throws<ObjectDisposedException>(() =>
+        {
+            while (true)
+            {
+                Equal(12u, items.Require(12).Id);
             }
         });
     }

@@ -26,8 +26,21 @@ internal static class Speed
             return sum;
         });
 
-        int CountRanges(string typed) => items.Search(typed).Take(20).Hits().Sum(hit => hit.Ranges.Count);
-        Time(queries.Length, () => queries.Sum(CountRanges));
+        var search = items.Search("").Take(20);
+        var hits = new HitBuffer<Sylvambre.Item>();
+        Time(queries.Length, () =>
+        {
+            long sum = 0;
+            foreach (string typed in queries)
+            {
+                search.Hits(typed, hits);
+                for (int index = 0; index < hits.Count; index++)
+                {
+                    sum += hits[index].Ranges.Count;
+                }
+            }
+            return sum;
+        });
     }
 
     /// <summary>

@@ -47,6 +47,7 @@ internal static class TypedRules
         Equal(5, (int)sword.Type);
         Equal("très rare", sword.Type.Name());
         Equal(null, sword.Class);
+        Equal("common,très rare,unknown,Self", string.Join(",", Enums.AllRarity.Select(Enums.Name)));
     }
 
     private static void UnionsAndRefsAreRead(Tables game)
@@ -60,6 +61,9 @@ internal static class TypedRules
         Equal(-2, (int?)bow.Effect?.AsHeal?.Turns);
 
         Equal(bow, sword.Main.Item);
+        Equal(sword.Untyped["main"].GetRecord(), sword.Main.Untyped);
+        Equal(sword.Untyped["effect"].GetRecord(), sword.Effect?.Untyped);
+        Equal(sword.Untyped["effect"].GetRecord(), sword.Effect?.AsHit?.Untyped);
         Equal(null, bow.Main.Item);
     }
 
@@ -83,6 +87,9 @@ internal static class TypedRules
         Item bow = game.Item.Require(2);
         Equal(bow, game.Result.Require(2, "north").Item);
         Equal(null, game.Item.Get(3));
+        Equal(bow, game.Item.Get(2));
+        Equal("`item` has no record with the key 3", Throws<PackException>(() => game.Item.Require(3)).Message);
+        Throws<InvalidOperationException>(() => default(Item).Gen);
         var batch = game.Item.GetMany(3, 1);
         Equal(2, batch.Length);
         Equal(null, batch[0]);

@@ -50,9 +50,19 @@ namespace Lorepack.Interop
             {
                 throw new ArgumentNullException(nameof(text));
             }
+            return Add(text.AsSpan());
+        }
+
+        public Str Add(ReadOnlySpan<char> text)
+        {
+            // An empty span has no address, which GetBytes would refuse.
+            if (text.IsEmpty)
+            {
+                return default;
+            }
             int capacity = Encoding.UTF8.GetMaxByteCount(text.Length);
             byte* bytes = Reserve<byte>(capacity);
-            fixed (char* units = text)
+            fixed (char* units = &MemoryMarshal.GetReference(text))
             {
                 int length = Encoding.UTF8.GetBytes(units, text.Length, bytes, capacity);
                 return new Str { Data = bytes, Length = (nuint)length };

@@ -9,7 +9,7 @@ namespace Lorepack.Interop
     /// Owns a native pack, file or record set, and frees it once the handle is disposed or collected
     /// and no call is using it.
     /// </summary>
-    internal sealed class Handle : SafeHandle
+    internal class Handle : SafeHandle
     {
         public Handle(IntPtr owned) : base(IntPtr.Zero, ownsHandle: true) => SetHandle(owned);
 

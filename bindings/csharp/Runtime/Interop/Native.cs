@@ -1,13 +1,20 @@
 #nullable enable
 using System;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
+
+#if NET
+// The library fills every result, so clearing them first would only slow each lookup.
+[module: SkipLocalsInit]
+#endif
 
 namespace Lorepack.Interop
 {
     /// <summary>The functions of lorepack.h.</summary>
-    internal static unsafe class Native
+    internal static unsafe partial class Native
     {
-#if UNITY_IOS && !UNITY_EDITOR
+#if (UNITY_IOS || UNITY_WEBGL) && !UNITY_EDITOR
+        // These players link the library statically.
         public const string Library = "__Internal";
 #else
         public const string Library = "lorepack_c";
@@ -28,6 +35,7 @@ namespace Lorepack.Interop
             }
         }
 
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static void Check(PackStatus status)
         {
             if (status != PackStatus.Ok)
@@ -71,19 +79,6 @@ namespace Lorepack.Interop
         public static extern PackStatus lorepack_file_copy(byte* bytes, nuint length, IntPtr* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern PackStatus lorepack_file_map(Str path, ulong offset, ulong length, IntPtr* result);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern PackStatus lorepack_file_map_descriptor(
-            int descriptor, ulong offset, ulong length, IntPtr* result);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern PackStatus lorepack_pack_open(Str folder, IntPtr* result);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern PackStatus lorepack_pack_read(Str folder, IntPtr* result);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_pack_from_files(
             IntPtr data, IntPtr* languages, nuint count, IntPtr* result);
 
@@ -92,9 +87,6 @@ namespace Lorepack.Interop
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_pack_with_language_file(IntPtr pack, IntPtr texts, IntPtr* result);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern PackStatus lorepack_pack_newer(IntPtr pack, IntPtr* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_pack_info(IntPtr pack, RawPackInfo* result);
@@ -128,6 +120,10 @@ namespace Lorepack.Interop
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_pack_table_at(IntPtr pack, nuint index, RawTable* result);
 
+#if NET
+        // This call is brief and never calls back, so the collector can wait for it.
+        [SuppressGCTransition]
+#endif
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_table_get(
             RawTable* table, RawValue* key, nuint length, RawRecord* result);
@@ -148,6 +144,10 @@ namespace Lorepack.Interop
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_record_get(RawRecord* record, Str name, RawValue* result);
 
+#if NET
+        // This call is brief and never calls back, so the collector can wait for it.
+        [SuppressGCTransition]
+#endif
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_record_read(RawRecord* record, IntPtr field, RawValue* result);
 

@@ -2,6 +2,7 @@
 using System;
 using System.Collections.Generic;
 using System.ComponentModel;
+using System.Runtime.CompilerServices;
 using Lorepack.Interop;
 
 namespace Lorepack.Typed
@@ -14,8 +15,12 @@ namespace Lorepack.Typed
     public sealed class Binding
     {
         internal readonly Pack Pack;
+        internal readonly IntPtr NativePack;
         /// <summary>One node for each table of the contract.</summary>
         internal readonly List<Node> Roots = new();
+        private readonly string contract;
+        /// <summary>The same contract bound to other packs, for as long as each of them lives.</summary>
+        private readonly ConditionalWeakTable<Pack, Binding> others = new();
 
         /// <summary>
         /// Finds every table and field of the contract, or throws an exception that names the one
@@ -24,7 +29,9 @@ namespace Lorepack.Typed
         public unsafe Binding(Pack pack, string contract)
         {
             Pack = pack;
+            this.contract = contract;
             using Lease lease = pack.Lease();
+            NativePack = lease.Pointer;
             using var arguments = new Arguments(stackalloc long[Arguments.StackWords]);
             IntPtr owned;
             Native.Check(Native.lorepack_pack_bind(lease.Pointer, arguments.Add(contract), &owned));
@@ -34,6 +41,23 @@ namespace Lorepack.Typed
             {
                 Roots.Add(new Node(this, ref rest));
             }
+        }
+
+        /// <summary>
+        /// Returns the binding that reads a pack's records. A record from another language's pack
+        /// must stay in that language.
+        /// </summary>
+        internal Binding For(Pack pack)
+        {
+            if (pack == Pack)
+            {
+                return this;
+            }
+            if (others.TryGetValue(pack, out Binding? known))
+            {
+                return known;
+            }
+            return others.GetValue(pack, other => new Binding(other, contract));
         }
     }
 
@@ -50,6 +74,10 @@ namespace Lorepack.Typed
         /// </summary>
         public readonly Dictionary<long, int>? Choices;
 
+        // These two repeat what the binding has, to save a lookup from following it.
+        public readonly PackHandle Handle;
+        public readonly IntPtr NativePack;
+
         /// <summary>
         /// Reads one subtree from a list of nodes in pre-order, and advances
         /// <paramref name="rest"/> past it.
@@ -57,6 +85,8 @@ namespace Lorepack.Typed
         public Node(Binding binding, ref Span<RawNode> rest)
         {
             Binding = binding;
+            Handle = binding.Pack.Handle;
+            NativePack = binding.NativePack;
             Field = rest[0].Field;
             int childCount = (int)rest[0].ChildCount;
             rest = rest.Slice(1);
@@ -81,6 +111,18 @@ namespace Lorepack.Typed
                     Children[index] = new Node(binding, ref rest);
                 }
             }
+        }
+
+        /// <summary>
+        /// Returns the index in the contract of an enum's value, or -1 if the contract lacks it.
+        /// </summary>
+        public int ChoiceOf(long number)
+        {
+            if (Choices != null && Choices.TryGetValue(number, out int index))
+            {
+                return index;
+            }
+            return -1;
         }
     }
 }

@@ -1,6 +1,8 @@
 #nullable enable
 using System;
 using System.ComponentModel;
+using System.Runtime.CompilerServices;
+using Lorepack.Interop;
 
 namespace Lorepack.Typed
 {
@@ -8,32 +10,68 @@ namespace Lorepack.Typed
     /// A record, a struct or a union, whose members are read by their index in the contract. Only
     /// generated code uses it.
     /// </summary>
+    /// <remarks>It has only two fields, so that it is passed and returned in registers.</remarks>
     [EditorBrowsable(EditorBrowsableState.Never)]
-    public readonly struct Place
+    public readonly unsafe struct Place
     {
         private readonly Node node;
+        private readonly int position;
 
-        internal Place(Record record, Node node)
+        internal Place(Node node, int position)
         {
-            Record = record;
             this.node = node;
+            this.position = position;
         }
 
+        /// <summary>False for the default value, which stands for a key that was not found.</summary>
+        public bool Exists => node != null;
+
         /// <summary>The untyped record.</summary>
-        public Record Record { get; }
+        public Record Record
+        {
+            get
+            {
+                if (node is null)
+                {
+                    return default;
+                }
+                var raw = new RawRecord { Pack = node.NativePack, Field = node.Field, Position = (uint)position };
+                return new Record(node.Binding.Pack, raw);
+            }
+        }
 
         /// <summary>Reads a member. A union's members are its tag and then its variants.</summary>
         public Cell this[int member]
         {
             get
             {
-                if (node is null)
-                {
-                    throw new InvalidOperationException("This is a default value.");
-                }
-                Node child = node.Children[member];
-                return new Cell(Record.Read(child.Field), child);
+                RawValue value;
+                Read(member, &value);
+                return new Cell(new Value(node.Binding.Pack, value), node.Children[member]);
             }
+        }
+
+        /// <summary>Reads a member that is an integer or a bool.</summary>
+        public long Whole(int member)
+        {
+            RawValue value;
+            Read(member, &value);
+            return value.Integer;
+        }
+
+        /// <summary>Reads a member that is a float.</summary>
+        public double Real(int member)
+        {
+            RawValue value;
+            Read(member, &value);
+            return value.Real;
+        }
+
+        /// <summary>Reads a member that is an enum, as <see cref="Cell.Choice"/> does.</summary>
+        public int Choice(int member)
+        {
+            long number = Whole(member);
+            return node.Children[member].ChoiceOf(number);
         }
 
         /// <summary>
@@ -41,12 +79,25 @@ namespace Lorepack.Typed
         /// </summary>
         public Place? Variant(int variant)
         {
-            Cell tag = this[0];
-            if (tag.Choice != variant)
+            if (Choice(0) != variant)
             {
                 return null;
             }
-            return new Place(Record, node.Children[1 + variant]);
+            return new Place(node.Children[1 + variant], position);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        private void Read(int member, RawValue* value)
+        {
+            if (node is null)
+            {
+                throw Pack.DefaultValueError();
+            }
+            RawRecord record;
+            record.Pack = node.NativePack;
+            record.Field = node.Field;
+            record.Position = (uint)position;
+            Native.Check(node.Handle.Read(&record, node.Children[member].Field, value));
         }
     }
 
@@ -86,23 +137,13 @@ namespace Lorepack.Typed
         /// <summary>
         /// The index of an enum's value in the contract, or -1 if the contract lacks it.
         /// </summary>
-        public int Choice
-        {
-            get
-            {
-                if (Node.Choices != null && Node.Choices.TryGetValue(Whole, out int index))
-                {
-                    return index;
-                }
-                return -1;
-            }
-        }
+        public int Choice => Node.ChoiceOf(Whole);
 
         /// <summary>The members of a struct or a union.</summary>
-        public Place Members => new(Value.GetRecord(), Node);
+        public Place Members => new(Node, Value.GetRecord().Position);
 
         /// <summary>Follows a ref to the table with this index in the contract.</summary>
-        public Place Follow(int table) => new(Value.GetRecord(), Node.Binding.Roots[table]);
+        public Place Follow(int table) => new(Node.Binding.Roots[table], Value.GetRecord().Position);
 
         /// <summary>Reads the value as a list.</summary>
         public PackList<T> List<T>(Func<Cell, T> read) => new(this, read);

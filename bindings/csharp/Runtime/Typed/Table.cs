@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Runtime.CompilerServices;
 
 namespace Lorepack.Typed
 {
@@ -15,16 +16,17 @@ namespace Lorepack.Typed
     {
         internal readonly TPaths Paths;
         internal readonly Func<Record, T> Wrap;
+        private readonly Node root;
 
         /// <summary>
         /// Wraps the table with this index in the contract. Generated code calls this.
         /// </summary>
         protected Table(Binding binding, int place, string name, TPaths paths, Func<Place, T> wrap)
         {
-            Node root = binding.Roots[place];
+            root = binding.Roots[place];
             Untyped = binding.Pack.Table(name);
             Paths = paths;
-            Wrap = record => wrap(new Place(record, root));
+            Wrap = record => wrap(new Place(binding.For(record.Pack).Roots[place], record.Position));
         }
 
         /// <summary>The untyped table, whose fields are read by name.</summary>
@@ -90,6 +92,33 @@ namespace Lorepack.Typed
                 yield return At(position);
             }
         }
+
+        /// <summary>
+        /// Finds the record with a key of one integer, or returns the default value. Generated code
+        /// calls this.
+        /// </summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        protected Place Find(long key)
+        {
+            int position = Untyped.PositionOf(key);
+            return position < 0 ? default : new Place(root, position);
+        }
+
+        /// <summary>Works like <see cref="Find"/>, but throws if there is no such record.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        protected Place FindOrThrow(long key)
+        {
+            int position = Untyped.PositionOf(key);
+            if (position < 0)
+            {
+                throw Missing(key);
+            }
+            return new Place(root, position);
+        }
+
+        /// <summary>This is apart so that a lookup's stack frame has no room to clear for it.</summary>
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        private PackException Missing(long key) => Untyped.Missing(key);
     }
 
     /// <summary>A <see cref="Query"/> for <typeparamref name="T"/>s.</summary>
@@ -206,6 +235,9 @@ namespace Lorepack.Typed
 
         /// <inheritdoc cref="Search.Hits()"/>
         public Hit<T>[] Hits() => Untyped.Hits(table.Wrap);
+
+        /// <inheritdoc cref="Search.Hits(ReadOnlySpan{char}, HitBuffer{Record})"/>
+        public void Hits(ReadOnlySpan<char> words, HitBuffer<T> buffer) => Untyped.Hits(words, buffer, table.Wrap);
 
         /// <inheritdoc cref="Search.TotalCount"/>
         public int TotalCount() => Untyped.TotalCount();

@@ -17,11 +17,12 @@ pub(super) fn all(speller: &Speller<'_>) -> Vec<String> {
         let value_names = values.iter().map(|value| value.name.as_str());
         let members = Scope::new(&["Unknown"]).claim(value_names, pascal_case);
         types.push(declaration(ty, name, values, &members));
+        methods.push(all_property(ty, name, &members));
         methods.push(name_method(ty, values, &members));
         methods.push(read_method(ty, &members));
     }
     let heading =
-        "/// <summary>The names of the enums' values.</summary>\npublic static class Enums";
+        "/// <summary>The enums' values and their names.</summary>\npublic static class Enums";
     types.push(block(heading, methods));
     types
 }
@@ -42,6 +43,18 @@ fn declaration(ty: &str, name: &str, values: &[EnumValue], members: &[String]) -
     body += &format!("Unknown = {},", numbers[values.len()]);
     let doc = summary("The enum", name);
     block(&format!("{doc}public enum {ty}{base}"), [body])
+}
+
+/// The property that lists the values, without `Unknown`.
+fn all_property(ty: &str, name: &str, members: &[String]) -> String {
+    let mut values = Vec::new();
+    for member in members {
+        values.push(format!("Own::{ty}.{member},"));
+    }
+    let doc = summary("The values of", name);
+    let list = format!("global::System.Collections.Generic.IReadOnlyList<Own::{ty}>");
+    let heading = format!("{doc}public static {list} All{ty} {{ get; }} = new Own::{ty}[]");
+    block(&heading, [values.join("\n")]) + ";"
 }
 
 /// The method that gives a value's name in the manifest.

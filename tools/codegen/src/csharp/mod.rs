@@ -77,25 +77,42 @@ fn default_namespace(model: &Model) -> String {
     scope.claim([model.name.as_str()], pascal_case).remove(0)
 }
 
+/// The members that `Tables` inherits from `TableSet`. A table with one of these names keeps its
+/// name, and its property is marked `new`.
+const INHERITED: [&str; 6] = [
+    "Changed",
+    "Dispose",
+    "SwitchLanguage",
+    "SwitchToClosestLanguage",
+    "TableAt",
+    "TakeNewer",
+];
+
 /// The class `Tables`.
 fn root(speller: &Speller<'_>) -> String {
     let names: Vec<&str> = speller.model.tables.keys().map(String::as_str).collect();
     let properties = spelling::members("Tables", &names);
 
-    let mut statements = "var binding = new L::Binding(pack, Own::Contract.Text);".to_owned();
+    let mut tables = Vec::new();
     let mut getters = Vec::new();
-    for (name, property) in names.iter().zip(&properties) {
+    for (position, (name, property)) in names.iter().zip(&properties).enumerate() {
         let ty = speller.names.table(name);
-        statements += &format!("\n{property} = new {ty}.Table(binding);");
+        tables.push(format!("new Own::{ty}.Table(binding),"));
         let doc = summary("The table", name);
-        getters.push(format!("{doc}public {ty}.Table {property} {{ get; }}"));
+        let is_inherited = INHERITED.contains(&property.as_str());
+        let modifiers = if is_inherited { "public new" } else { "public" };
+        getters.push(format!(
+            "{doc}{modifiers} {ty}.Table {property} => (Own::{ty}.Table)base.TableAt({position});"
+        ));
     }
     let constructor = block(
         "/// <summary>Finds every table and field. If one is missing or has another type, the \
          error names it.</summary>\n\
-         public Tables(global::Lorepack.Pack pack)",
-        [statements],
-    );
-    let heading = summary("The tables of", &speller.model.name) + "public sealed class Tables";
+         public Tables(global::Lorepack.Pack pack) : \
+         base(pack, Own::Contract.Text, binding => new object[]",
+        [tables.join("\n")],
+    ) + ") { }";
+    let heading =
+        summary("The tables of", &speller.model.name) + "public sealed class Tables : L::TableSet";
     block(&heading, [constructor].into_iter().chain(getters))
 }

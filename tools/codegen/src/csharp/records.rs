@@ -30,16 +30,25 @@ fn table_class(speller: &Speller<'_>, position: usize, name: &str, key: &[Field]
     let declarations = declarations.join(", ");
     let arguments = arguments.join(", ");
 
+    let mut get = format!("Cast(Untyped.Get({arguments}))");
+    let mut require = format!("At(Untyped.Require({arguments}).Position)");
+    // One integer is the commonest key, so it has a path that copies no large struct.
+    if speller.is_one_integer(key) {
+        get =
+            format!("Find({arguments}) is {{ Exists: true }} it_ ? new {ty}(it_) : default({ty}?)");
+        require = format!("new {ty}(FindOrThrow({arguments}))");
+    }
+
     let name_literal = literal(name);
     let body = format!(
         "internal Table(L::Binding binding) : \
          base(binding, {position}, {name_literal}, new Paths(\"\"), it => new {ty}(it)) {{ }}
 
 /// <summary>The record with this key, if there is one.</summary>
-public {ty}? Get({declarations}) => Cast(Untyped.Get({arguments}));
+public {ty}? Get({declarations}) => {get};
 
 /// <summary>The record with this key, which must be there.</summary>
-public {ty} Require({declarations}) => At(Untyped.Require({arguments}).Position);"
+public {ty} Require({declarations}) => {require};"
     );
     let doc = summary("The table", name);
     let heading = format!("{doc}public sealed class Table : L::Table<{ty}, Paths>");
@@ -123,7 +132,7 @@ fn properties(speller: &Speller<'_>, ty: &str, fields: &[&Field]) -> Vec<String>
 fn property(speller: &Speller<'_>, position: usize, field: &Field, name: &str) -> String {
     let read = match field.name.as_str() {
         "$row" => "(uint)place.Record.Position".to_owned(),
-        _ => speller.read(&field.ty, &format!("place[{position}]"), 0),
+        _ => speller.read_member(&field.ty, position),
     };
     let doc = summary(
         "The field",

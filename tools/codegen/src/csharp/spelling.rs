@@ -4,7 +4,7 @@ use heck::{ToLowerCamelCase, ToUpperCamelCase};
 use lorepack::IntType;
 
 use crate::Model;
-use crate::model::Type;
+use crate::model::{Field, Type};
 use crate::names::{Scope, TypeNames};
 use crate::text::{commented, indented};
 
@@ -49,9 +49,26 @@ impl<'m> Speller<'m> {
         }
     }
 
+    /// The expression that reads the member of `place` at `position`. Numbers are read without
+    /// making a `Cell`, which is large.
+    pub fn read_member(&self, ty: &Type, position: usize) -> String {
+        match ty {
+            Type::Bool => format!("place.Whole({position}) != 0"),
+            Type::Int(IntType::U64) => format!("unchecked((ulong)place.Whole({position}))"),
+            Type::Int(_) => format!("({})place.Whole({position})", self.value(ty)),
+            Type::F32 => format!("(float)place.Real({position})"),
+            Type::F64 => format!("place.Real({position})"),
+            Type::Enum(name) => {
+                let name = self.names.named(name);
+                format!("Own::Enums.Read{name}(place.Choice({position}))")
+            }
+            _ => self.read(ty, &format!("place[{position}]"), 0),
+        }
+    }
+
     /// The expression that reads `cell`. Nested lambdas need distinct parameter names, so each is
     /// numbered by its `depth`.
-    pub fn read(&self, ty: &Type, cell: &str, depth: usize) -> String {
+    fn read(&self, ty: &Type, cell: &str, depth: usize) -> String {
         let parameter = format!("it{depth}");
         let read_parameter = |ty: &Type| self.read(ty, &parameter, depth + 1);
         match ty {
@@ -95,6 +112,14 @@ impl<'m> Speller<'m> {
     /// The type in which a key, or a part of one, is given.
     pub fn key(&self, ty: &Type) -> String {
         self.value(self.model.key_type(ty))
+    }
+
+    /// Whether a key is given as one integer that fits a `long`.
+    pub fn is_one_integer(&self, key: &[Field]) -> bool {
+        let [only] = key else {
+            return false;
+        };
+        matches!(self.model.key_type(&only.ty), Type::Int(int) if *int != IntType::U64)
     }
 
     /// The expression that makes a `Scalar` of `value`, which is given as a key is.

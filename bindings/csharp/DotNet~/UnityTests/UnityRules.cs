@@ -1,0 +1,144 @@
+using System;
+using System.IO;
+using System.Linq;
+using System.Reflection;
+using System.Runtime.InteropServices;
+using System.Threading.Tasks;
+using Lorepack;
+using Lorepack.Unity;
+using Sylvambre;
+using UnityEngine;
+using UnityEngine.Networking;
+using static Assert;
+
+/// <summary>Tests the Unity assembly against the mock engine, as one platform's player.</summary>
+internal static class UnityRules
+{
+    private static void Main(string[] arguments)
+    {
+        string platform = arguments[0];
+        TheRightLibraryIsImported(platform);
+        TextAssetsAreOpened();
+
+        Application.streamingAssetsPath = UnityWebRequest.ApkAssets;
+        OnlyTheChosenLanguageIsDownloaded();
+        AMissingDownloadIsNamed();
+        APackWithoutTextsIsDownloaded();
+        Equal(0, UnityWebRequest.UndisposedCount);
+        RunTheManualsExample();
+
+        if (platform == "WEBGL")
+        {
+            Throws<PlatformNotSupportedException>(() => Pack.Open("game"));
+        }
+        else
+        {
+            Application.streamingAssetsPath = Directory.GetCurrentDirectory();
+            AFolderIsOpenedWithoutRequests();
+        }
+    }
+
+    private static void TheRightLibraryIsImported(string platform)
+    {
+        const BindingFlags Statics = BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic;
+        MethodInfo[] imports = typeof(Pack).Assembly.GetTypes()
+            .SelectMany(type => type.GetMethods(Statics))
+            .Where(method => method.Attributes.HasFlag(MethodAttributes.PinvokeImpl))
+            .ToArray();
+        string library = imports.Select(method => method.GetCustomAttribute<DllImportAttribute>().Value).Distinct().Single();
+        Equal(platform == "ANDROID" ? "lorepack_c" : "__Internal", library);
+
+        // A static link fails for any import that the library lacks.
+        Equal(false, imports.Any(method => method.Name == "lorepack_patch_apply"));
+        string[] needFiles = File.ReadAllLines("file-functions.txt");
+        Equal(true, needFiles.Contains("lorepack_pack_open"));
+        Equal(platform != "WEBGL", imports.Any(method => needFiles.Contains(method.Name)));
+    }
+
+    private static void TextAssetsAreOpened()
+    {
+        static TextAsset Asset(string name) => new(File.ReadAllBytes("game/" + name));
+
+        using var game = new Tables(TextAssetPack.Open(Asset("data.lore"), Asset("text.en.lore"), Asset("text.fr.lore")));
+        Equal("Résine fraîche", game.Item.Require(1).Name);
+        game.SwitchLanguage("en");
+        Equal("Fresh Resin", game.Item.Require(1).Name);
+        Equal(false, game.TakeNewer());
+
+        var error = Throws<ArgumentNullException>(() => TextAssetPack.Open(Asset("data.lore"), new TextAsset[1]));
+        Equal(true, error.Message.Contains(".bytes"));
+    }
+
+    private static void OnlyTheChosenLanguageIsDownloaded()
+    {
+        Task<Pack> opening = StreamingPack.OpenAsync("game/", "de-CH", "en-AU");
+        Equal(false, opening.IsCompleted);
+        Equal("game/data.lore game/text.en.lore", UnityWebRequest.RunFrames());
+        using var game = new Tables(ResultOf(opening));
+        Equal("Fresh Resin", game.Item.Require(1).Name);
+
+        Task<PackFile> french = StreamingPack.LanguageAsync("game", "fr");
+        Equal("game/text.fr.lore", UnityWebRequest.RunFrames());
+        using PackFile texts = ResultOf(french);
+        game.SwitchLanguage(texts);
+        Equal("Résine fraîche", game.Item.Require(1).Name);
+
+        opening = StreamingPack.OpenAsync("game", "ko");
+        Equal("game/data.lore game/text.fr.lore", UnityWebRequest.RunFrames());
+        ResultOf(opening).Dispose();
+    }
+
+    private static void AMissingDownloadIsNamed()
+    {
+        Task<Pack> opening = StreamingPack.OpenAsync("nowhere");
+        UnityWebRequest.RunFrames();
+        PackException error = Throws<PackException>(() => ResultOf(opening));
+        Equal(PackStatus.Io, error.Status);
+        Equal($"cannot read {UnityWebRequest.ApkAssets}/nowhere/data.lore: 404 Not Found", error.Message);
+    }
+
+    private static void APackWithoutTextsIsDownloaded()
+    {
+        Task<Pack> opening = StreamingPack.OpenAsync("numbers", "en");
+        UnityWebRequest.RunFrames();
+        using Pack pack = ResultOf(opening);
+        Equal(7, pack.Table("level").Require(1)["xp"].GetInt32());
+    }
+
+    private static void AFolderIsOpenedWithoutRequests()
+    {
+        using Pack pack = ResultOf(StreamingPack.OpenAsync("game", "en-AU"));
+        Equal("en", pack.Language);
+        using Pack byDefault = ResultOf(StreamingPack.OpenAsync("game"));
+        Equal("fr", byDefault.Language);
+        using PackFile texts = ResultOf(StreamingPack.LanguageAsync("game", "ja"));
+        using Pack japanese = pack.WithLanguage(texts);
+        Equal("ja", japanese.Language);
+        Equal("", UnityWebRequest.RunFrames());
+    }
+
+    private static void RunTheManualsExample()
+    {
+        var script = new GameData();
+        // Unity finds these methods by their names, even if they are private.
+        void Send(string message)
+        {
+            typeof(GameData).GetMethod(message, BindingFlags.Instance | BindingFlags.NonPublic).Invoke(script, null);
+        }
+
+        Send("Start");
+        Send("Update");
+        UnityWebRequest.RunFrames();
+        Send("Update");
+        Task switching = script.SwitchLanguage("fr");
+        UnityWebRequest.RunFrames();
+        Equal(TaskStatus.RanToCompletion, switching.Status);
+        Send("OnDestroy");
+    }
+
+    private static T ResultOf<T>(Task<T> task)
+    {
+        Equal(true, task.IsCompleted);
+        return task.GetAwaiter().GetResult();
+    }
+}
