@@ -279,6 +279,23 @@ namespace Lorepack
         }
 
         /// <summary>
+        /// Reads the whole data file now, and throws for the damage that lookups would only find on
+        /// touching it.
+        /// </summary>
+        public void VerifyData()
+        {
+            using Lease pack = Lease();
+            Native.Check(Native.lorepack_pack_verify_data(pack.Pointer));
+        }
+
+        /// <summary>Likewise reads the whole file of the language that the pack is in.</summary>
+        public void VerifyLanguage()
+        {
+            using Lease pack = Lease();
+            Native.Check(Native.lorepack_pack_verify_language(pack.Pointer));
+        }
+
+        /// <summary>
         /// Closes the pack. Its memory is freed once the calls that other threads have begun are
         /// done. On Mono and IL2CPP, if another thread was the first to read from the pack, the memory
         /// is freed only when the pack is collected.

@@ -13,17 +13,15 @@ namespace Lorepack
     public sealed unsafe class Query : IEnumerable<Record>
     {
         private readonly Table table;
-        private readonly string filter;
-        private readonly Scalar[] parameters;
+        private readonly BoundFilter filter;
         private (string Path, bool IsDescending)[] order = Array.Empty<(string, bool)>();
         private RecordSet[] sets = Array.Empty<RecordSet>();
         private Page page = Page.All;
 
-        internal Query(Table table, string filter, Scalar[] parameters)
+        internal Query(Table table, BoundFilter filter)
         {
             this.table = table;
             this.filter = filter;
-            this.parameters = parameters;
         }
 
         /// <summary>
@@ -105,7 +103,11 @@ namespace Lorepack
         internal Query WithFilter(string text, Scalar[] values)
         {
             page.ThrowIfPaged("Where");
-            return new Query(table, text, values) { order = order, sets = sets };
+            if (filter.IsPrepared)
+            {
+                throw new InvalidOperationException("A query with a prepared filter takes no further condition.");
+            }
+            return new Query(table, new BoundFilter(text, values)) { order = order, sets = sets };
         }
 
         private Query Sorted(string path, bool isDescending)
@@ -129,11 +131,7 @@ namespace Lorepack
         private Owned Start()
         {
             using var arguments = new Arguments(stackalloc long[Arguments.StackWords]);
-            RawTable raw = table.Raw;
-            IntPtr query;
-            Str text = arguments.Add(filter);
-            RawValue* values = arguments.Add(parameters);
-            Native.Check(Native.lorepack_query_new(&raw, text, values, (nuint)parameters.Length, &query));
+            IntPtr query = filter.NewQuery(table.Raw, arguments);
             try
             {
                 foreach (RecordSet set in sets)

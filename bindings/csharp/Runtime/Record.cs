@@ -79,6 +79,30 @@ namespace Lorepack
         }
 
         /// <summary>
+        /// Returns the name by which people know a table's record, as <c>$label</c> gives it. It is
+        /// empty if the record has none.
+        /// </summary>
+        public string Label()
+        {
+            using Lease lease = Pack.Lease(Pack);
+            RawRecord record = Raw;
+            Str label;
+            Native.Check(Native.lorepack_record_label(&record, &label));
+            return label.ToString();
+        }
+
+        /// <summary>Reads a dotted path, such as <c>drops.item.name</c>, from a table's record.</summary>
+        public Selection Select(string path)
+        {
+            using Lease lease = Pack.Lease(Pack);
+            using var arguments = new Arguments(stackalloc long[Arguments.StackWords]);
+            RawRecord record = Raw;
+            IntPtr owned;
+            Native.Check(Native.lorepack_record_select(&record, arguments.Add(path), &owned));
+            return new Selection(Pack, owned);
+        }
+
+        /// <summary>
         /// Returns the record's fields, in order. For a union, they are its tag and the fields of
         /// its variant.
         /// </summary>

@@ -13,7 +13,7 @@ namespace Lorepack
         private readonly Pack pack;
         private readonly string typed;
         private readonly string[] tables;
-        private (string Text, Scalar[] Parameters)[] filters = Array.Empty<(string, Scalar[])>();
+        private BoundFilter[] filters = Array.Empty<BoundFilter>();
         private string[]? paths;
         private RecordSet[] withinSets = Array.Empty<RecordSet>();
         private RecordSet[] throughSets = Array.Empty<RecordSet>();
@@ -32,13 +32,12 @@ namespace Lorepack
         /// <summary>
         /// Keeps only the records that match this filter as well as any earlier ones.
         /// </summary>
-        public Search Where(string filter, params Scalar[] parameters)
-        {
-            page.ThrowIfPaged(nameof(Where));
-            Search next = Copy();
-            next.filters = Steps.Append(filters, (filter, Scalar.CopyOf(parameters)));
-            return next;
-        }
+        public Search Where(string filter, params Scalar[] parameters) => Filtered(new BoundFilter(filter, parameters));
+
+        /// <summary>
+        /// Does the same with a filter from <see cref="Table.Prepare"/>, which fits only its own table.
+        /// </summary>
+        public Search Where(Prepared filter, params Scalar[] parameters) => Filtered(new BoundFilter(filter, parameters));
 
         /// <summary>Restricts the search to these search paths.</summary>
         public Search Paths(params string[] names)
@@ -148,6 +147,19 @@ namespace Lorepack
         }
 
         /// <summary>
+        /// Tells whether the hits, and so the counts, are only near what was typed, because nothing
+        /// matched.
+        /// </summary>
+        public bool IsNear()
+        {
+            using Lease lease = pack.Lease();
+            using Owned search = Start(lease.Pointer, typed);
+            byte isNear;
+            Native.Check(Native.lorepack_search_is_near(search.Pointer, &isNear));
+            return isNear != 0;
+        }
+
+        /// <summary>
         /// Counts the hits in each table that has any. The largest count comes first.
         /// </summary>
         public (string Table, int Count)[] CountByTable()
@@ -209,6 +221,14 @@ namespace Lorepack
 
         private Search Copy() => (Search)MemberwiseClone();
 
+        private Search Filtered(BoundFilter filter)
+        {
+            page.ThrowIfPaged(nameof(Where));
+            Search next = Copy();
+            next.filters = Steps.Append(filters, filter);
+            return next;
+        }
+
         private Search Sorted(string path, bool isDescending)
         {
             page.ThrowIfPaged(nameof(Sort));
@@ -234,11 +254,9 @@ namespace Lorepack
             Native.Check(Native.lorepack_search_new(leasedPack, names, (nuint)tables.Length, typedText, &search));
             try
             {
-                foreach ((string text, Scalar[] values) in filters)
+                foreach (BoundFilter filter in filters)
                 {
-                    Str filter = arguments.Add(text);
-                    RawValue* parameters = arguments.Add(values);
-                    Native.Check(Native.lorepack_search_filter(search, filter, parameters, (nuint)values.Length));
+                    filter.AddTo(search, arguments);
                 }
                 if (paths != null)
                 {

@@ -161,6 +161,19 @@ namespace Lorepack
         }
 
         /// <summary>
+        /// Returns all the values that an enum field, or a list of enums, can have, in the order of
+        /// their numbers. The field is named as for <see cref="Field"/>.
+        /// </summary>
+        public (string Name, long Number)[] EnumValues(string field)
+        {
+            using Lease lease = Pack.Lease();
+            IntPtr owned;
+            Native.Check(Native.lorepack_field_enum_values(Field(field).Pointer, &owned));
+            using var values = new Owned(owned);
+            return Array.ConvertAll(values.Items<RawEnumValue>().ToArray(), raw => (raw.Name.ToString(), raw.Number));
+        }
+
+        /// <summary>
         /// Makes a set of the records with these keys, which are given as for <see cref="GetMany"/>.
         /// A key that the table lacks is skipped, since a saved game can name records that an update
         /// has removed. The set must be disposed.
@@ -176,8 +189,20 @@ namespace Lorepack
         /// </summary>
         public Query Where(string filter, params Scalar[] parameters)
         {
-            return new Query(this, filter, Scalar.CopyOf(parameters));
+            return new Query(this, new BoundFilter(filter, parameters));
         }
+
+        /// <summary>Starts a query for the records that match a filter from <see cref="Prepare"/>.</summary>
+        public Query Where(Prepared filter, params Scalar[] parameters)
+        {
+            return new Query(this, new BoundFilter(filter, parameters));
+        }
+
+        /// <summary>
+        /// Parses and checks a filter once, for queries and searches that run it many times. A mistake
+        /// is reported now. The filter must be disposed.
+        /// </summary>
+        public Prepared Prepare(string filter) => new(NewNativeFilter(filter));
 
         /// <summary>Starts a search for what a player typed.</summary>
         public Search Search(string typed) => new(Pack, typed, new[] { Name });
@@ -209,6 +234,17 @@ namespace Lorepack
                 return (int)record.Position;
             }
             return -1;
+        }
+
+        /// <summary>Makes the native filter for <see cref="Prepare"/>, which the caller owns.</summary>
+        internal IntPtr NewNativeFilter(string filter)
+        {
+            using Lease lease = Pack.Lease();
+            using var arguments = new Arguments(stackalloc long[Arguments.StackWords]);
+            RawTable table = Raw;
+            IntPtr owned;
+            Native.Check(Native.lorepack_filter_new(&table, arguments.Add(filter), &owned));
+            return owned;
         }
 
         /// <summary>Makes the native set for <see cref="NewSet"/>, which the caller owns.</summary>

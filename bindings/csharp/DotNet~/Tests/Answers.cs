@@ -47,6 +47,18 @@ internal static class Answers
         "open" => Open(folder: words[1]),
         "language" => ChangeLanguage(tag: words[1]),
         "get" => Get(table: words[1], key: ParseScalars(words, first: 2)),
+        "label" => Quote(pack.Table(words[1]).Require(ParseScalars(words, first: 2)).Label()),
+        "select" => Select(table: words[1], path: words[2], key: ParseScalars(words, first: 3)),
+        "enum" => Join(pack.Table(words[1]).EnumValues(words[2]), value => $"{Quote(value.Name)} {value.Number}"),
+        "verify" => Verify(),
+        "near" => pack.Search(words[2], SplitNames(words[1])).IsNear() ? "true" : "false",
+        "prepared" => RunPrepared(tableName: words[1], filter: words[2], runs: words.Skip(3)),
+        "narrow" => Narrow(
+            tables: SplitNames(words[1]),
+            typed: words[2],
+            table: words[3],
+            filter: words[4],
+            parameters: ParseScalars(words, first: 5)),
         "query" => RunQuery(
             tableName: words[1],
             filter: words[2],
@@ -95,6 +107,39 @@ internal static class Answers
     {
         Record? record = pack.Table(table).Get(key);
         return record is null ? "none" : ShowFields(record.Value);
+    }
+
+    private static string Select(string table, string path, Scalar[] key)
+    {
+        Selection selection = pack.Table(table).Require(key).Select(path);
+        string values = Join(selection.Values, ShowValue);
+        return selection.IsMany ? $"[{values}]" : values;
+    }
+
+    private static string Verify()
+    {
+        pack.VerifyData();
+        pack.VerifyLanguage();
+        return "sound";
+    }
+
+    private static string RunPrepared(string tableName, string filter, IEnumerable<string> runs)
+    {
+        Table table = pack.Table(tableName);
+        using Prepared prepared = table.Prepare(filter);
+        var answers = new List<string>();
+        foreach (string run in runs)
+        {
+            Scalar[] parameters = ParseScalars(run.Split('+'), first: 0);
+            answers.Add(ShowRows(table, table.Where(prepared, parameters)));
+        }
+        return string.Join("; ", answers);
+    }
+
+    private static string Narrow(string[] tables, string typed, string table, string filter, Scalar[] parameters)
+    {
+        using Prepared prepared = pack.Table(table).Prepare(filter);
+        return ShowSearch(pack.Search(typed, tables).Where(prepared, parameters));
     }
 
     private static string RunQuery(
@@ -173,7 +218,11 @@ internal static class Answers
         {
             search = AddStep(search, step.Split(' '));
         }
-        search = search.Skip(offset).Take(limit);
+        return ShowSearch(search.Skip(offset).Take(limit));
+    }
+
+    private static string ShowSearch(Search search)
+    {
         string hits = Join(search.Hits(), ShowHit, "");
         string counts = Join(search.CountByTable(), tab => $"{tab.Table} {tab.Count}");
         string completions = Join(search.Completions(), completion => completion.Word);

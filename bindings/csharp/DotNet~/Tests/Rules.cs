@@ -19,6 +19,7 @@ internal static class Rules
         PacksOpenFromBytesAndRanges();
         TheClosestLanguageIsChosen();
         ALanguageFromAFileIsKept();
+        VerifyingFindsDamage();
         MistakesAreExceptions();
         EdgeCasesAreNotMistakes();
     }
@@ -213,6 +214,28 @@ internal static class Rules
         File.SetLastWriteTimeUtc("french-only/data.lore", new DateTime(2001, 1, 1));
         using Pack newer = again.Newer()!;
         Equal("Fresh Resin", newer.Table("item").Require(1)["name"].GetString());
+    }
+
+    private static void VerifyingFindsDamage()
+    {
+        byte[] data = File.ReadAllBytes("game/data.lore");
+        byte[] texts = File.ReadAllBytes("game/text.en.lore");
+        Fails(PackStatus.BadFile, () => Verified(Damaged(data), texts, pack => pack.VerifyData()));
+        Fails(PackStatus.BadFile, () => Verified(data, Damaged(texts), pack => pack.VerifyLanguage()));
+
+        static byte[] Damaged(byte[] bytes)
+        {
+            var copy = (byte[])bytes.Clone();
+            copy[copy.Length / 2] ^= 1;
+            return copy;
+        }
+
+        static string Verified(byte[] data, byte[] texts, Action<Pack> verify)
+        {
+            using Pack pack = Pack.FromBytes(data, texts);
+            verify(pack);
+            return "sound";
+        }
     }
 
     private static void MistakesAreExceptions()

@@ -24,6 +24,7 @@ internal static class TypedRules
         ConditionsSelectRecords(new Tables(pack));
         TextListsAreTestedByElementOrBySubstring(new Tables(pack));
         QueryStepsCombine(new Tables(pack));
+        PreparedFiltersAreTyped(new Tables(pack));
         ValuesAddedLaterAreUnknown(new Tables(newer));
         APackThatDoesNotFitIsRefused();
         pack.Dispose();
@@ -164,6 +165,24 @@ internal static class TypedRules
         // Sorting or filtering after paging would not mean what it does in LINQ.
         Throws<InvalidOperationException>(() => game.Item.All().Take(1).Sort(item => item.Id));
         Throws<InvalidOperationException>(() => game.Item.Search("e").Skip(1).Where(item => item.Id == 1));
+    }
+
+    private static void PreparedFiltersAreTyped(Tables game)
+    {
+        Prepared<Item> byId = game.Item.Prepare("id = ?1");
+        Equal("Arc", game.Item.Where(byId, 2).ToArray().Single().Name);
+        Equal(1, game.Item.Search("epee").Where(byId, 1).TotalCount());
+        Equal(0, game.Item.Search("epee").Where(byId, 2).TotalCount());
+        Equal(false, game.Item.Search("epee").IsNear());
+        Equal(true, game.Item.Search("etoilez").IsNear());
+        Throws<InvalidOperationException>(() => game.Item.Where(byId, 2).Where(item => item.Id == 1));
+
+        // The filter serves another language, until it is disposed.
+        game.SwitchLanguage("en");
+        var query = game.Item.Where(byId, 1);
+        Equal(1, query.TotalCount());
+        byId.Dispose();
+        Throws<ObjectDisposedException>(() => query.TotalCount());
     }
 
     private static void ValuesAddedLaterAreUnknown(Tables newer)

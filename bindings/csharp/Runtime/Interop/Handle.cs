@@ -6,7 +6,7 @@ using System.Threading;
 namespace Lorepack.Interop
 {
     /// <summary>
-    /// Owns a native pack, file or record set, and frees it once the handle is disposed or collected
+    /// Owns a native pack, file, filter or record set, and frees it once the handle is disposed or collected
     /// and no call is using it.
     /// </summary>
     internal class Handle : SafeHandle

@@ -112,6 +112,12 @@ namespace Lorepack.Interop
         public static extern PackStatus lorepack_pack_warm_up_search(IntPtr pack);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_pack_verify_data(IntPtr pack);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_pack_verify_language(IntPtr pack);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_pack_bind(IntPtr pack, Str contract, IntPtr* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -142,6 +148,9 @@ namespace Lorepack.Interop
         public static extern PackStatus lorepack_field_info(IntPtr field, RawFieldInfo* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_field_enum_values(IntPtr field, IntPtr* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_record_get(RawRecord* record, Str name, RawValue* result);
 
 #if NET
@@ -150,6 +159,12 @@ namespace Lorepack.Interop
 #endif
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_record_read(RawRecord* record, IntPtr field, RawValue* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_record_select(RawRecord* record, Str path, IntPtr* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_record_label(RawRecord* record, Str* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_record_key(RawRecord* record, nuint index, RawValue* result);
@@ -202,8 +217,15 @@ namespace Lorepack.Interop
         public static extern PackStatus lorepack_record_set_len(IntPtr set, nuint* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_filter_new(RawTable* table, Str filter, IntPtr* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_query_new(
             RawTable* table, Str filter, RawValue* values, nuint count, IntPtr* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_query_new_prepared(
+            RawTable* table, IntPtr filter, RawValue* values, nuint count, IntPtr* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_query_within(IntPtr query, IntPtr set);
@@ -227,6 +249,10 @@ namespace Lorepack.Interop
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_search_filter(
             IntPtr search, Str filter, RawValue* values, nuint count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_search_filter_prepared(
+            IntPtr search, IntPtr filter, RawValue* values, nuint count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_search_paths(IntPtr search, Str* paths, nuint count);
@@ -255,6 +281,9 @@ namespace Lorepack.Interop
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_search_count(IntPtr search, nuint* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern PackStatus lorepack_search_is_near(IntPtr search, byte* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern PackStatus lorepack_search_count_by_table(IntPtr search, IntPtr* result);

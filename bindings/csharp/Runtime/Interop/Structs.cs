@@ -148,6 +148,20 @@ namespace Lorepack.Interop
     }
 
     [StructLayout(LayoutKind.Sequential)]
+    internal struct RawEnumValue
+    {
+        public long Number;
+        public Str Name;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct RawSelection
+    {
+        public Results Values;
+        public byte IsMany;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     internal struct RawNode
     {
         public long Number;

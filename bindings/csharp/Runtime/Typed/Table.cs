@@ -73,6 +73,15 @@ namespace Lorepack.Typed
         /// <summary>Starts a query for the records that meet a condition.</summary>
         public Query<T, TPaths> Where(Func<TPaths, Condition> condition) => All().Where(condition);
 
+        /// <inheritdoc cref="Table.Where(Prepared, Scalar[])"/>
+        public Query<T, TPaths> Where(Prepared<T> filter, params Scalar[] parameters)
+        {
+            return new(this, Untyped.Where(filter, parameters), null);
+        }
+
+        /// <inheritdoc cref="Table.Prepare"/>
+        public Prepared<T> Prepare(string filter) => new(Untyped.NewNativeFilter(filter));
+
         /// <summary>Starts a search for what a player typed.</summary>
         public Search<T, TPaths> Search(string typed) => new(this, Untyped.Search(typed));
 
@@ -204,6 +213,12 @@ namespace Lorepack.Typed
             return new(table, Untyped.Where(text, parameters));
         }
 
+        /// <inheritdoc cref="Search.Where(Prepared, Scalar[])"/>
+        public Search<T, TPaths> Where(Prepared<T> filter, params Scalar[] parameters)
+        {
+            return new(table, Untyped.Where(filter, parameters));
+        }
+
         /// <inheritdoc cref="Search.Within"/>
         public Search<T, TPaths> Within(RecordSet<T> set) => new(table, Untyped.Within(set));
 
@@ -238,6 +253,9 @@ namespace Lorepack.Typed
 
         /// <inheritdoc cref="Search.Hits(ReadOnlySpan{char}, HitBuffer{Record})"/>
         public void Hits(ReadOnlySpan<char> words, HitBuffer<T> buffer) => Untyped.Hits(words, buffer, table.Wrap);
+
+        /// <inheritdoc cref="Search.IsNear"/>
+        public bool IsNear() => Untyped.IsNear();
 
         /// <inheritdoc cref="Search.TotalCount"/>
         public int TotalCount() => Untyped.TotalCount();
