@@ -37,10 +37,6 @@ namespace Lorepack.Unity
             // A URL cannot be listed, so the data file says which languages there are.
             string[] built = withoutTexts.BuiltLanguages() ?? Array.Empty<string>();
             string tag = withoutTexts.ClosestLanguage(locales, built) ?? withoutTexts.DefaultLanguage;
-            if (tag == "")
-            {
-                return Pack.FromFiles(data);
-            }
             using PackFile texts = await LanguageAsync(folder, tag);
             return Pack.FromFiles(data, texts);
         }

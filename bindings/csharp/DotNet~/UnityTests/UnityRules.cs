@@ -23,7 +23,7 @@ internal static class UnityRules
         Application.streamingAssetsPath = UnityWebRequest.ApkAssets;
         OnlyTheChosenLanguageIsDownloaded();
         AMissingDownloadIsNamed();
-        APackWithoutTextsIsDownloaded();
+        AnOldPackOpensInItsDefaultLanguage();
         Equal(0, UnityWebRequest.UndisposedCount);
         RunTheManualsExample();
 
@@ -97,12 +97,13 @@ internal static class UnityRules
         Equal($"cannot read {UnityWebRequest.ApkAssets}/nowhere/data.lore: 404 Not Found", error.Message);
     }
 
-    private static void APackWithoutTextsIsDownloaded()
+    private static void AnOldPackOpensInItsDefaultLanguage()
     {
-        Task<Pack> opening = StreamingPack.OpenAsync("numbers", "en");
+        Task<Pack> opening = StreamingPack.OpenAsync("v1", "en");
         UnityWebRequest.RunFrames();
         using Pack pack = ResultOf(opening);
-        Equal(7, pack.Table("level").Require(1)["xp"].GetInt32());
+        Equal(null, pack.BuiltLanguages());
+        Equal(pack.DefaultLanguage, pack.Language);
     }
 
     private static void AFolderIsOpenedWithoutRequests()
