@@ -1,0 +1,78 @@
+//! Opens a pack from one of Godot's paths.
+
+use std::path::PathBuf;
+
+use godot::classes::{ClassDb, Engine, FileAccess};
+use godot::prelude::*;
+use lorepack::Pack;
+use lorepack_format::names::{DATA_FILE, language_of_file};
+
+use crate::failure::{Failure, Result};
+
+pub fn open(folder: &GString) -> Result<Pack> {
+    let on_disk = globalize(folder);
+    if !folder.begins_with("res://") {
+        return Ok(Pack::open(on_disk)?);
+    }
+    // An exported game has no project.godot on disk, and its `res://` is inside an archive.
+    let runs_from_project = globalize(&"res://project.godot".into()).is_file();
+    if runs_from_project && on_disk.join(DATA_FILE).is_file() {
+        return Ok(Pack::open(on_disk)?);
+    }
+    read_from_archive(folder)
+}
+
+/// The locale that the game has chosen, or else the system's.
+pub fn game_locale() -> String {
+    call_singleton("TranslationServer", "get_locale", &[]).to_string()
+}
+
+/// Copies the files through Godot, which alone can read a `.pck` or an APK.
+fn read_from_archive(folder: &GString) -> Result<Pack> {
+    let mut pack = Pack::from_bytes(read_file(&folder.path_join(DATA_FILE))?)?;
+    let built_languages = pack.built_languages()?;
+
+    let names =
+        ClassDb::singleton().class_call_static("DirAccess", "get_files_at", &[folder.to_variant()]);
+    for name in names.to::<PackedStringArray>().as_slice() {
+        let name = name.to_string();
+        let Some(tag) = language_of_file(&name) else {
+            continue;
+        };
+        // A stray file, such as a backup of a language, is no part of the pack.
+        if let Some(built) = &built_languages
+            && !built.iter().any(|other| other.eq_ignore_ascii_case(tag))
+        {
+            continue;
+        }
+        pack = pack.with_language_bytes(read_file(&folder.path_join(&name))?)?;
+    }
+
+    // Each added language became the current one, but a pack starts in its default language.
+    let default_language = pack.default_language().to_owned();
+    if pack.languages()?.contains(&default_language) {
+        pack = pack.with_language(&default_language)?;
+    }
+    Ok(pack)
+}
+
+fn read_file(path: &GString) -> Result<Vec<u8>> {
+    if !FileAccess::file_exists(path) {
+        return Err(Failure(format!(
+            "cannot read {path}: there is no such file; `lorepack build` writes it"
+        )));
+    }
+    Ok(FileAccess::get_file_as_bytes(path).to_vec())
+}
+
+fn globalize(path: &GString) -> PathBuf {
+    let global = call_singleton("ProjectSettings", "globalize_path", &[path.to_variant()]);
+    PathBuf::from(global.to_string())
+}
+
+/// Calls by name, because bindings for all of Godot's classes take minutes longer to build.
+fn call_singleton(name: &str, method: &str, arguments: &[Variant]) -> Variant {
+    let singleton = Engine::singleton().get_singleton(name);
+    let mut singleton = singleton.expect("every build of Godot has this singleton");
+    singleton.call(method, arguments)
+}

@@ -1,0 +1,190 @@
+//! `LorePack`: an open pack, its language, and taking a newer build.
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use godot::prelude::*;
+use lorepack::Pack;
+use lorepack::typed::support::Binding;
+
+use crate::arguments::strings;
+use crate::current::Current;
+use crate::failure::{self, Result};
+use crate::open::{game_locale, open};
+use crate::search::LoreSearch;
+use crate::table::LoreTable;
+use crate::values::{string, string_array};
+
+#[derive(GodotClass)]
+#[class(no_init, base = RefCounted)]
+pub struct LorePack {
+    base: Base<RefCounted>,
+    current: Rc<Current>,
+    /// What generated code expects. A newer build is taken only if it keeps all of these.
+    contracts: RefCell<BTreeSet<String>>,
+}
+
+#[godot_api]
+impl LorePack {
+    /// Texts are now read in another language.
+    #[signal]
+    fn language_changed();
+
+    /// A newer build has been taken.
+    #[signal]
+    fn rebuilt();
+
+    /// Opens the pack in `folder`, in the closest language to the game's locale.
+    #[func]
+    fn open(folder: GString) -> Result<Option<Gd<LorePack>>> {
+        let pack = open(&folder)?.with_closest_language([game_locale()])?;
+        Ok(Some(Gd::from_init_fn(|base| Self {
+            base,
+            current: Current::new(pack),
+            contracts: RefCell::default(),
+        })))
+    }
+
+    /// Why the latest call that can fail did so. It is empty if that call succeeded.
+    #[func]
+    fn last_error() -> GString {
+        string(&failure::last_error())
+    }
+
+    #[func]
+    fn name(&self) -> GString {
+        string(self.current.pack().name())
+    }
+
+    #[func]
+    fn fingerprint(&self) -> Result<GString> {
+        Ok(string(&self.current.pack().fingerprint()?.to_string()))
+    }
+
+    #[func]
+    fn table_names(&self) -> Result<PackedStringArray> {
+        let mut names = PackedStringArray::new();
+        for table in self.current.pack().tables() {
+            names.push(&string(table?.name()));
+        }
+        Ok(names)
+    }
+
+    /// Never null, because a release build of Godot does not check a typed call for null. If there
+    /// is no such table, each use of the result fails as this call does.
+    #[func]
+    fn table(&self, name: String) -> Gd<LoreTable> {
+        let pack = self.current.pack();
+        failure::report(pack.table(&name).map(drop).map_err(Into::into));
+        LoreTable::new(&self.current, name)
+    }
+
+    /// Searches `tables`, or all the tables that can be searched.
+    #[func]
+    fn search(
+        &self,
+        typed: String,
+        #[opt(default = &PackedStringArray::new())] tables: PackedStringArray,
+    ) -> Gd<LoreSearch> {
+        LoreSearch::new(&self.current, typed, strings(&tables))
+    }
+
+    #[func]
+    fn warm_up_search(&self) -> Result<()> {
+        Ok(self.current.pack().warm_up_search()?)
+    }
+
+    #[func]
+    fn language(&self) -> GString {
+        string(self.current.pack().language().unwrap_or_default())
+    }
+
+    #[func]
+    fn default_language(&self) -> GString {
+        string(self.current.pack().default_language())
+    }
+
+    /// The languages that are installed.
+    #[func]
+    fn languages(&self) -> Result<PackedStringArray> {
+        Ok(string_array(&self.current.pack().languages()?))
+    }
+
+    /// Returns whether it succeeded.
+    #[func]
+    fn set_language(&self, tag: String) -> Result<bool> {
+        self.switch_language(|pack| pack.with_language(&tag))?;
+        Ok(true)
+    }
+
+    /// Switches to the closest language to `locales`. If none is near, it takes the default one, so
+    /// that the result does not depend on which language came before.
+    #[func]
+    fn set_closest_language(&self, locales: PackedStringArray) -> Result<bool> {
+        let locales = strings(&locales);
+        self.switch_language(|pack| match pack.closest_language(&locales)? {
+            Some(tag) => pack.with_language(&tag),
+            None => pack.with_closest_language([pack.default_language()]),
+        })?;
+        Ok(true)
+    }
+
+    /// Takes the build that is in the folder now. Returns whether there was a newer one.
+    #[func]
+    fn reload(&self) -> Result<bool> {
+        let older = self.current.pack();
+        let Some(newer) = older.newer()? else {
+            return Ok(false);
+        };
+        for contract in self.contracts.borrow().iter() {
+            Binding::new(newer.clone(), contract)?;
+        }
+        let is_other_language = newer.language() != older.language();
+        self.current.take_newer(newer);
+        self.emit("rebuilt");
+        if is_other_language {
+            self.emit("language_changed");
+        }
+        Ok(true)
+    }
+
+    /// Checks the data file and the current language's file. Returns whether they are sound.
+    #[func]
+    fn verify(&self) -> Result<bool> {
+        let pack = self.current.pack();
+        pack.verify_data()?;
+        pack.verify_language()?;
+        Ok(true)
+    }
+
+    /// For generated code: checks that the pack has the tables and fields in `contract`.
+    #[func]
+    fn require_contract(&self, contract: String) -> Result<bool> {
+        Binding::new(Pack::clone(&self.current.pack()), &contract)?;
+        self.contracts.borrow_mut().insert(contract);
+        Ok(true)
+    }
+}
+
+impl LorePack {
+    fn switch_language(&self, switch: impl Fn(&Pack) -> lorepack::Result<Pack>) -> Result<()> {
+        let mut outcome = switch(&self.current.pack());
+        // The language files in the folder now belong to a newer build, so take that first.
+        if matches!(outcome, Err(lorepack::Error::Replaced { .. })) {
+            self.reload()?;
+            outcome = switch(&self.current.pack());
+        }
+        let switched = outcome?;
+        if switched.language() != self.current.pack().language() {
+            self.current.switch_language(switched);
+            self.emit("language_changed");
+        }
+        Ok(())
+    }
+
+    /// Handlers call back into this pack, which is why no method takes `&mut self`.
+    fn emit(&self, signal: &str) {
+        self.to_gd().emit_signal(signal, &[]);
+    }
+}

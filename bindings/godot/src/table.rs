@@ -1,0 +1,111 @@
+//! `LoreTable`: lookups by key, and the start of queries and searches.
+
+use std::rc::Rc;
+
+use godot::builtin::AnyArray;
+use godot::prelude::*;
+use lorepack::FieldKind;
+
+use crate::arguments;
+use crate::current::Current;
+use crate::failure::Result;
+use crate::filter::LoreFilter;
+use crate::query::LoreQuery;
+use crate::record::LoreRecord;
+use crate::record_set::LoreSet;
+use crate::search::LoreSearch;
+use crate::values::string;
+
+#[derive(GodotClass)]
+#[class(no_init, base = RefCounted)]
+pub struct LoreTable {
+    current: Rc<Current>,
+    name: String,
+}
+
+impl LoreTable {
+    pub fn new(current: &Rc<Current>, name: String) -> Gd<Self> {
+        let current = Rc::clone(current);
+        Gd::from_object(Self { current, name })
+    }
+}
+
+#[godot_api]
+impl LoreTable {
+    #[func]
+    fn name(&self) -> GString {
+        string(&self.name)
+    }
+
+    #[func]
+    fn size(&self) -> Result<i64> {
+        Ok(self.current.pack().table(&self.name)?.len() as i64)
+    }
+
+    /// The record with this key, or null. A key of several fields is an array.
+    #[func]
+    fn get_record(&self, key: Variant) -> Result<Option<Gd<LoreRecord>>> {
+        let pack = self.current.pack();
+        let table = pack.table(&self.name)?;
+        let key = arguments::key(&pack, table, &key)?;
+        let record = table.get(key.as_slice())?;
+        Ok(record.map(|record| LoreRecord::new(&pack, record)))
+    }
+
+    /// The record of a table that has just one.
+    #[func]
+    fn single(&self) -> Result<Option<Gd<LoreRecord>>> {
+        let pack = self.current.pack();
+        let record = pack.table(&self.name)?.single()?;
+        Ok(Some(LoreRecord::new(&pack, record)))
+    }
+
+    #[func]
+    fn all(&self) -> Gd<LoreQuery> {
+        self.filter("".to_variant())
+    }
+
+    /// `filter` is a filter's text, or a `LoreFilter`.
+    #[func]
+    fn filter(&self, filter: Variant) -> Gd<LoreQuery> {
+        LoreQuery::new(&self.current, self.name.clone(), filter)
+    }
+
+    #[func]
+    fn prepare(&self, filter: String) -> Result<Option<Gd<LoreFilter>>> {
+        LoreFilter::new(&self.current, &self.name, filter).map(Some)
+    }
+
+    #[func]
+    fn search(&self, typed: String) -> Gd<LoreSearch> {
+        LoreSearch::new(&self.current, typed, vec![self.name.clone()])
+    }
+
+    /// A set of the records with these keys. A key that the table lacks is skipped.
+    #[func]
+    fn new_set(&self, keys: AnyArray) -> Result<Option<Gd<LoreSet>>> {
+        LoreSet::new(&self.current, &self.name, &keys).map(Some)
+    }
+
+    /// The type at the end of `path`, as a manifest writes it.
+    #[func]
+    fn type_of(&self, path: String) -> Result<GString> {
+        let path = self.current.pack().table(&self.name)?.path(&path)?;
+        Ok(string(&path.field().type_name()))
+    }
+
+    /// The names and numbers of the enum at the end of `path`, by ascending number.
+    #[func]
+    fn enum_values(&self, path: String) -> Result<VarDictionary> {
+        let path = self.current.pack().table(&self.name)?.path(&path)?;
+        let field = path.field().innermost();
+        let FieldKind::Enum { values, .. } = field.kind() else {
+            return Err(lorepack::Error::wrong_type(field, "an enum").into());
+        };
+        let mut numbers = VarDictionary::new();
+        for value in values {
+            numbers.set(&string(&value.name), value.number);
+        }
+        Ok(numbers)
+    }
+}
