@@ -1,40 +1,42 @@
 //! The state that a `LorePack` shares with its tables, queries, searches, filters and sets. They
 //! look here each time they run, so a script can keep them across languages and builds.
 
-use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use lorepack::Pack;
 
 pub struct Current {
-    pack: RefCell<Rc<Pack>>,
+    pack: Mutex<Arc<Pack>>,
     /// How many newer builds have been taken. Prepared filters and sets belong to one build.
-    build: Cell<u64>,
+    build: AtomicU64,
 }
 
 impl Current {
-    pub fn new(pack: Pack) -> Rc<Self> {
-        Rc::new(Self {
-            pack: RefCell::new(Rc::new(pack)),
-            build: Cell::new(0),
+    pub fn new(pack: Pack) -> Arc<Self> {
+        Arc::new(Self {
+            pack: Mutex::new(Arc::new(pack)),
+            build: AtomicU64::new(0),
         })
     }
 
-    pub fn pack(&self) -> Rc<Pack> {
-        Rc::clone(&self.pack.borrow())
+    pub fn pack(&self) -> Arc<Pack> {
+        Arc::clone(&self.pack.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
+    /// Read this before the pack. If another thread takes a newer build in between, what is made
+    /// from the pack then counts as outdated, and is only made once more.
     pub fn build(&self) -> u64 {
-        self.build.get()
+        self.build.load(Ordering::SeqCst)
     }
 
-    /// Takes the same data in another language.
-    pub fn switch_language(&self, pack: Pack) {
-        self.pack.replace(Rc::new(pack));
+    /// Takes the same data in another language. For other data, use `take_newer`.
+    pub fn replace(&self, pack: Pack) {
+        *self.pack.lock().unwrap_or_else(PoisonError::into_inner) = Arc::new(pack);
     }
 
     pub fn take_newer(&self, pack: Pack) {
-        self.pack.replace(Rc::new(pack));
-        self.build.set(self.build() + 1);
+        self.replace(pack);
+        self.build.fetch_add(1, Ordering::SeqCst);
     }
 }

@@ -1,6 +1,6 @@
 //! `LoreFilter`: a prepared filter, which prepares itself again for a newer build.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::prelude::*;
 use lorepack::Prepared;
@@ -12,7 +12,7 @@ use crate::failure::Result;
 #[derive(GodotClass)]
 #[class(no_init, base = RefCounted)]
 pub struct LoreFilter {
-    current: Rc<Current>,
+    current: Arc<Current>,
     table: String,
     text: String,
     prepared: Prepared,
@@ -21,25 +21,27 @@ pub struct LoreFilter {
 }
 
 impl LoreFilter {
-    pub fn new(current: &Rc<Current>, table: &str, text: String) -> Result<Gd<Self>> {
+    pub fn new(current: &Arc<Current>, table: &str, text: String) -> Result<Gd<Self>> {
+        let build = current.build();
         let prepared = current.pack().table(table)?.prepare(&text)?;
         Ok(Gd::from_object(Self {
-            current: Rc::clone(current),
+            current: Arc::clone(current),
             table: table.to_owned(),
             text,
             prepared,
-            build: current.build(),
+            build,
         }))
     }
 
     fn prepared(&mut self) -> Result<Prepared> {
-        if self.build != self.current.build() {
+        let build = self.current.build();
+        if self.build != build {
             self.prepared = self
                 .current
                 .pack()
                 .table(&self.table)?
                 .prepare(&self.text)?;
-            self.build = self.current.build();
+            self.build = build;
         }
         Ok(self.prepared.clone())
     }

@@ -1,6 +1,6 @@
 //! `LoreHit`: one result of a search, and its highlights.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::prelude::*;
 use lorepack::{Hit, Pack};
@@ -30,7 +30,7 @@ pub struct LoreHit {
 }
 
 impl LoreHit {
-    pub fn new(pack: &Rc<Pack>, hit: &Hit<'_>) -> Gd<Self> {
+    pub fn new(pack: &Arc<Pack>, hit: &Hit<'_>) -> Gd<Self> {
         let pieces = hit
             .pieces()
             .map(|(piece, is_match)| (piece.to_owned(), is_match));

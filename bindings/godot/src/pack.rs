@@ -1,8 +1,7 @@
 //! `LorePack`: an open pack, its language, and taking a newer build.
 
-use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use godot::prelude::*;
 use lorepack::Pack;
@@ -20,9 +19,9 @@ use crate::values::{string, string_array};
 #[class(no_init, base = RefCounted)]
 pub struct LorePack {
     base: Base<RefCounted>,
-    current: Rc<Current>,
+    current: Arc<Current>,
     /// What generated code expects. A newer build is taken only if it keeps all of these.
-    contracts: RefCell<BTreeSet<String>>,
+    contracts: Mutex<BTreeSet<String>>,
 }
 
 #[godot_api]
@@ -42,7 +41,7 @@ impl LorePack {
         Ok(Some(Gd::from_init_fn(|base| Self {
             base,
             current: Current::new(pack),
-            contracts: RefCell::default(),
+            contracts: Mutex::default(),
         })))
     }
 
@@ -137,7 +136,7 @@ impl LorePack {
         let Some(newer) = older.newer()? else {
             return Ok(false);
         };
-        for contract in self.contracts.borrow().iter() {
+        for contract in self.contracts().iter() {
             Binding::new(newer.clone(), contract)?;
         }
         let is_other_language = newer.language() != older.language();
@@ -162,7 +161,7 @@ impl LorePack {
     #[func]
     fn require_contract(&self, contract: String) -> Result<bool> {
         Binding::new(Pack::clone(&self.current.pack()), &contract)?;
-        self.contracts.borrow_mut().insert(contract);
+        self.contracts().insert(contract);
         Ok(true)
     }
 }
@@ -177,10 +176,16 @@ impl LorePack {
         }
         let switched = outcome?;
         if switched.language() != self.current.pack().language() {
-            self.current.switch_language(switched);
+            self.current.replace(switched);
             self.emit("language_changed");
         }
         Ok(())
+    }
+
+    fn contracts(&self) -> MutexGuard<'_, BTreeSet<String>> {
+        self.contracts
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Handlers call back into this pack, which is why no method takes `&mut self`.

@@ -1,6 +1,6 @@
 //! `LoreQuery`: the records of a table that pass a filter.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::prelude::*;
 use lorepack::{Pack, Query};
@@ -17,7 +17,7 @@ use crate::values::tallies;
 #[derive(GodotClass, Clone)]
 #[class(no_init, base = RefCounted)]
 pub struct LoreQuery {
-    current: Rc<Current>,
+    current: Arc<Current>,
     table: String,
     filter: Variant,
     steps: Vec<Step>,
@@ -34,9 +34,9 @@ enum Step {
 }
 
 impl LoreQuery {
-    pub fn new(current: &Rc<Current>, table: String, filter: Variant) -> Gd<Self> {
+    pub fn new(current: &Arc<Current>, table: String, filter: Variant) -> Gd<Self> {
         Gd::from_object(Self {
-            current: Rc::clone(current),
+            current: Arc::clone(current),
             table,
             filter,
             steps: Vec::new(),

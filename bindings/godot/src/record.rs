@@ -1,6 +1,6 @@
 //! `LoreRecord`: a table's record, a struct or a union's value.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::builtin::AnyArray;
 use godot::prelude::*;
@@ -14,17 +14,17 @@ use crate::values::{self, string, variant};
 #[derive(GodotClass)]
 #[class(no_init, base = RefCounted)]
 pub struct LoreRecord {
-    pack: Rc<Pack>,
+    pack: Arc<Pack>,
     field: Field,
     row: u32,
     is_struct: bool,
 }
 
 impl LoreRecord {
-    pub fn new(pack: &Rc<Pack>, record: Record<'_>) -> Gd<Self> {
+    pub fn new(pack: &Arc<Pack>, record: Record<'_>) -> Gd<Self> {
         let place = FieldRef::of_record(record);
         Gd::from_object(Self {
-            pack: Rc::clone(pack),
+            pack: Arc::clone(pack),
             field: place.field.clone(),
             row: place.row,
             is_struct: record.table().is_none(),

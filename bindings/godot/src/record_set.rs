@@ -1,6 +1,6 @@
 //! `LoreSet`: some of a table's records, which it carries over to a newer build by their keys.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::builtin::AnyArray;
 use godot::prelude::*;
@@ -13,18 +13,19 @@ use crate::{arguments, values};
 #[derive(GodotClass)]
 #[class(no_init, base = RefCounted)]
 pub struct LoreSet {
-    current: Rc<Current>,
+    current: Arc<Current>,
     set: RecordSet,
     /// The build that `set` belongs to.
     build: u64,
 }
 
 impl LoreSet {
-    pub fn new(current: &Rc<Current>, table: &str, keys: &AnyArray) -> Result<Gd<Self>> {
+    pub fn new(current: &Arc<Current>, table: &str, keys: &AnyArray) -> Result<Gd<Self>> {
+        let build = current.build();
         let mut created = Self {
-            current: Rc::clone(current),
+            current: Arc::clone(current),
             set: RecordSet::new(current.pack().table(table)?),
-            build: current.build(),
+            build,
         };
         for key in keys.iter_shared() {
             created.add(key)?;
@@ -41,9 +42,10 @@ impl LoreSet {
     }
 
     fn up_to_date(&mut self) -> Result<&mut RecordSet> {
-        if self.build != self.current.build() {
+        let build = self.current.build();
+        if self.build != build {
             self.set = self.set.for_pack(&self.current.pack())?;
-            self.build = self.current.build();
+            self.build = build;
         }
         Ok(&mut self.set)
     }

@@ -1,6 +1,6 @@
 //! `LoreSearch`: what a player's typing finds.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::prelude::*;
 use lorepack::{Pack, Search};
@@ -17,7 +17,7 @@ use crate::values::{string, tallies};
 #[derive(GodotClass, Clone)]
 #[class(no_init, base = RefCounted)]
 pub struct LoreSearch {
-    current: Rc<Current>,
+    current: Arc<Current>,
     typed: String,
     /// Empty for all the tables that can be searched.
     tables: Vec<String>,
@@ -40,9 +40,9 @@ enum Step {
 }
 
 impl LoreSearch {
-    pub fn new(current: &Rc<Current>, typed: String, tables: Vec<String>) -> Gd<Self> {
+    pub fn new(current: &Arc<Current>, typed: String, tables: Vec<String>) -> Gd<Self> {
         Gd::from_object(Self {
-            current: Rc::clone(current),
+            current: Arc::clone(current),
             typed,
             tables,
             steps: Vec::new(),

@@ -1,6 +1,6 @@
 //! `LoreTable`: lookups by key, and the start of queries and searches.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::builtin::AnyArray;
 use godot::prelude::*;
@@ -19,13 +19,13 @@ use crate::values::string;
 #[derive(GodotClass)]
 #[class(no_init, base = RefCounted)]
 pub struct LoreTable {
-    current: Rc<Current>,
+    current: Arc<Current>,
     name: String,
 }
 
 impl LoreTable {
-    pub fn new(current: &Rc<Current>, name: String) -> Gd<Self> {
-        let current = Rc::clone(current);
+    pub fn new(current: &Arc<Current>, name: String) -> Gd<Self> {
+        let current = Arc::clone(current);
         Gd::from_object(Self { current, name })
     }
 }

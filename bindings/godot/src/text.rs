@@ -1,6 +1,6 @@
 //! `LoreText`: formatting a text with arguments.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::builtin::{AnyArray, AnyDictionary};
 use godot::prelude::*;
@@ -13,7 +13,7 @@ use crate::values::string;
 #[derive(GodotClass)]
 #[class(no_init, base = RefCounted)]
 pub struct LoreText {
-    pack: Rc<Pack>,
+    pack: Arc<Pack>,
     field: Field,
     row: u32,
 }
@@ -21,7 +21,7 @@ pub struct LoreText {
 impl LoreText {
     /// The text that `steps` lead to from `place`, through lists and maps. A null gives `None`.
     pub fn find(
-        pack: &Rc<Pack>,
+        pack: &Arc<Pack>,
         mut place: FieldRef<'_>,
         steps: &AnyArray,
     ) -> Result<Option<Gd<Self>>> {
@@ -44,7 +44,7 @@ impl LoreText {
             return Ok(None);
         }
         Ok(Some(Gd::from_object(Self {
-            pack: Rc::clone(pack),
+            pack: Arc::clone(pack),
             field: place.field.clone(),
             row: place.row,
         })))

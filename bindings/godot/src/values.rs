@@ -1,6 +1,6 @@
 //! Turns the reader's values into Godot's.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::prelude::*;
 use lorepack::{Pack, Record, Tally, Value};
@@ -22,7 +22,7 @@ pub fn string_array(texts: &[String]) -> PackedStringArray {
     texts.iter().map(|text| string(text)).collect()
 }
 
-pub fn variant(pack: &Rc<Pack>, value: Value<'_>) -> Result<Variant> {
+pub fn variant(pack: &Arc<Pack>, value: Value<'_>) -> Result<Variant> {
     Ok(match value {
         Value::Bool(flag) => flag.to_variant(),
         // A large u64 keeps its bits and becomes negative, as it does in Godot's own classes.
@@ -54,7 +54,7 @@ pub fn variant(pack: &Rc<Pack>, value: Value<'_>) -> Result<Variant> {
 }
 
 /// A record's key as `get_record` takes it: one value, or an array if it has several fields.
-pub fn key(pack: &Rc<Pack>, record: Record<'_>) -> Result<Variant> {
+pub fn key(pack: &Arc<Pack>, record: Record<'_>) -> Result<Variant> {
     let mut parts = VarArray::new();
     for part in record.key() {
         parts.push(&variant(pack, part?)?);
@@ -67,7 +67,7 @@ pub fn key(pack: &Rc<Pack>, record: Record<'_>) -> Result<Variant> {
 }
 
 /// An array of `{ table, value, count }`.
-pub fn tallies(pack: &Rc<Pack>, tallies: Vec<Tally<'_>>) -> Result<Array<VarDictionary>> {
+pub fn tallies(pack: &Arc<Pack>, tallies: Vec<Tally<'_>>) -> Result<Array<VarDictionary>> {
     let mut array = Array::new();
     for tally in tallies {
         let mut entry = VarDictionary::new();

@@ -86,6 +86,22 @@ func _test_a_search_counts_by_a_field_and_keeps_to_paths() -> void:
 	expect(search.count(), 3)
 
 
+func _test_several_threads_share_a_pack() -> void:
+	var monsters := LorePack.open("res://game").table("monster")
+	var met := monsters.new_set(["old-oak", "lantern-fly"])
+	var search := monsters.search("amber").filter(monsters.prepare("level > 10")).within(met)
+	var read := func() -> int:
+		var levels := 0
+		for run in 50:
+			levels += search.hits()[0].record.level
+		return levels
+	var threads: Array[Thread] = [Thread.new(), Thread.new(), Thread.new()]
+	for thread in threads:
+		thread.start(read)
+	for thread in threads:
+		expect(thread.wait_to_finish(), 50 * 45)
+
+
 func _test_texts_are_formatted() -> void:
 	TranslationServer.set_locale("fr")
 	var pack := LorePack.open("res://phrases")
