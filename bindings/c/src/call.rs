@@ -20,14 +20,24 @@ pub(crate) fn call(work: impl FnOnce() -> Result<()>) -> Status {
 /// `out` is written last, so the caller may also pass it as another argument.
 #[inline(always)]
 pub(crate) unsafe fn call_into<T>(out: *mut T, work: impl FnOnce() -> Result<T>) -> Status {
+    unsafe {
+        call_writing(out, || {
+            out.write(work()?);
+            Ok(())
+        })
+    }
+}
+
+/// Like [`call_into`], but `work` writes to `out` itself, which is not null.
+///
+/// This is for the calls of a lookup. A result that several branches return is put together on the
+/// stack and then copied, and that copy stalls the processor for longer than a lookup takes.
+#[inline(always)]
+pub(crate) unsafe fn call_writing<T>(out: *mut T, work: impl FnOnce() -> Result<()>) -> Status {
     if out.is_null() {
         return Failure::invalid("out", "is null").0;
     }
-    let status = call(|| {
-        let result = work()?;
-        unsafe { out.write(result) };
-        Ok(())
-    });
+    let status = call(work);
     if status != Status::Ok {
         unsafe { out.write_bytes(0, 1) };
     }

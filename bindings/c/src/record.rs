@@ -3,7 +3,7 @@
 use lorepack::{Field, FieldKind, FieldRef, FromValue, List, Pack};
 
 use crate::arguments::{Str, required};
-use crate::call::call_into;
+use crate::call::{call_into, call_writing};
 use crate::status::{Failure, Result, Status};
 use crate::value::Value;
 
@@ -97,10 +97,10 @@ pub unsafe extern "C" fn lorepack_record_get(
     out: *mut Value,
 ) -> Status {
     unsafe {
-        call_into(out, || {
+        call_writing(out, || {
             let record = Record::resolve_struct(record)?;
             let name = name.read("name")?;
-            Value::at(record.member(name)?)
+            Value::read_into(record.member(name)?, out)
         })
     }
 }
@@ -113,10 +113,10 @@ pub unsafe extern "C" fn lorepack_record_read(
     out: *mut Value,
 ) -> Status {
     unsafe {
-        call_into(out, || {
+        call_writing(out, || {
             let record = Record::resolve_struct(record)?;
             let field = required(field, "field")?;
-            Value::at(record.member(field)?)
+            Value::read_into(record.member(field)?, out)
         })
     }
 }
@@ -309,7 +309,7 @@ pub unsafe extern "C" fn lorepack_list_at(
     out: *mut Value,
 ) -> Status {
     unsafe {
-        call_into(out, || {
+        call_writing(out, || {
             let field_ref = required(list, "list")?.record.resolve("list")?;
             let Ok(list) = List::from_value(field_ref.value()?, field_ref.field) else {
                 return Err(wrong_type(field_ref.field, "a list"));
@@ -317,7 +317,7 @@ pub unsafe extern "C" fn lorepack_list_at(
             let Some(element) = FieldRef::element(&list, index)? else {
                 return Err(Failure::out_of_range(index, list.len()));
             };
-            Value::at(element)
+            Value::read_into(element, out)
         })
     }
 }

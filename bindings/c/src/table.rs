@@ -3,7 +3,7 @@
 use lorepack::{Field, FieldRef, Pack};
 
 use crate::arguments::{Str, array, required};
-use crate::call::{call, call_into};
+use crate::call::{call, call_into, call_writing};
 use crate::pack::Fingerprint;
 use crate::record::Record;
 use crate::status::{Failure, Result, Status};
@@ -98,29 +98,34 @@ pub unsafe extern "C" fn lorepack_table_get(
     out: *mut Record,
 ) -> Status {
     unsafe {
-        call_into(out, || {
+        call_writing(out, || {
             let table = Table::resolve(table)?;
             let key = array(key, key_len, "key")?;
             match key {
                 // One integer is the commonest key, so it has an inlined fast path.
-                [only] if only.is(Kind::Int) => record_or_not_found(table.get(only.integer)?),
-                _ => get_by_any_key(table, key),
+                [only] if only.is(Kind::Int) => write_found(table.get(only.integer)?, out),
+                _ => get_by_any_key(table, key, out),
             }
         })
     }
 }
 
 #[inline(never)]
-unsafe fn get_by_any_key(table: lorepack::Table<'_>, key: &[Value]) -> Result<Record> {
-    unsafe { with_key(key, |key| record_or_not_found(table.get(key)?)) }
+unsafe fn get_by_any_key(
+    table: lorepack::Table<'_>,
+    key: &[Value],
+    out: *mut Record,
+) -> Result<()> {
+    unsafe { with_key(key, |key| write_found(table.get(key)?, out)) }
 }
 
 #[inline(always)]
-fn record_or_not_found(record: Option<lorepack::Record<'_>>) -> Result<Record> {
-    match record {
-        Some(record) => Ok(FieldRef::of_record(record).into()),
-        None => Err(Failure::not_found()),
-    }
+unsafe fn write_found(record: Option<lorepack::Record<'_>>, out: *mut Record) -> Result<()> {
+    let Some(record) = record else {
+        return Err(Failure::not_found());
+    };
+    unsafe { out.write(FieldRef::of_record(record).into()) };
+    Ok(())
 }
 
 /// Gets `count` records at once, which is quicker than one by one. `keys` has the values of one key after those of

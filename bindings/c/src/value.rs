@@ -100,24 +100,32 @@ impl Value {
     };
 
     /// Reads the value at `field_ref`.
-    #[inline(always)]
     pub(crate) fn at(field_ref: FieldRef<'_>) -> Result<Self> {
+        Ok(Self::placed(field_ref.value()?, field_ref))
+    }
+
+    /// Like [`at`](Self::at), and writes the value to `out`.
+    #[inline(always)]
+    pub(crate) unsafe fn read_into(field_ref: FieldRef<'_>, out: *mut Self) -> Result<()> {
         // Hot loops mostly read integers. This fast path keeps them in registers.
         let Some((int, number)) = field_ref.integer().map_err(lorepack::Error::from)? else {
-            return Self::at_slow(field_ref);
+            return unsafe { Self::read_any_into(field_ref, out) };
         };
         let (kind, bits) = Kind::of(FieldKind::Int(int));
-        Ok(Self {
+        let value = Self {
             kind: MaybeUninit::new(kind),
             bits,
             integer: number as i64,
             ..Self::NULL
-        })
+        };
+        unsafe { out.write(value) };
+        Ok(())
     }
 
     #[inline(never)]
-    fn at_slow(field_ref: FieldRef<'_>) -> Result<Self> {
-        Ok(Self::placed(field_ref.value()?, field_ref))
+    unsafe fn read_any_into(field_ref: FieldRef<'_>, out: *mut Self) -> Result<()> {
+        unsafe { out.write(Self::at(field_ref)?) };
+        Ok(())
     }
 
     /// Converts the `value` that was read at `field_ref`. A text keeps that place, to be formatted.
