@@ -43,7 +43,7 @@ export class Reader {
       name: native.string(at + TABLE.name),
       length: native.u32(at + TABLE.len),
       keyLength: native.u32(at + TABLE.keyLen),
-      records: new Map(),
+      records: [],
     }));
   }
 
@@ -75,12 +75,14 @@ export class Reader {
    * and as a key in a UI framework.
    */
   record(table: TableInfo, position: number): PackRecord {
-    let record = table.records.get(position);
+    let record = table.records[position];
     if (record === undefined) {
       const ref = { field: table.field, position };
       const layout = this.layouts.get(table.field) ?? this.structLayout(ref);
       record = recordAt(this, layout, ref, table);
-      table.records.set(position, record);
+      // An array that has its whole length from the start stays quick, in whatever order it is filled.
+      if (table.records.length === 0) table.records = new Array<PackRecord>(table.length);
+      table.records[position] = record;
     }
     return record;
   }

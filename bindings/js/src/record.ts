@@ -36,7 +36,7 @@ export interface TableInfo {
   length: number;
   keyLength: number;
   /** The records that have been read so far, by position. */
-  records: Map<number, PackRecord>;
+  records: (PackRecord | undefined)[];
 }
 
 /** The key under which a record's proxy returns its state. */

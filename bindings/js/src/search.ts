@@ -91,13 +91,13 @@ interface Plan extends Page {
   /** The tables to search. If it is empty, all are searched. */
   tables: readonly string[];
   filters: readonly Filter[];
-  paths?: readonly string[];
+  paths: readonly string[] | undefined;
   /** The addresses are looked up at each run. Holding the sets keeps them from being freed. */
   withinSets: readonly object[];
   throughSets: readonly object[];
   order: Order;
-  tab?: string;
-  isExact?: boolean;
+  tab: string | undefined;
+  isExact: boolean;
 }
 
 /**
@@ -112,7 +112,20 @@ export class Search<R> implements Iterable<Hit<R>> {
 
   /** @internal */
   static of<R>(reader: Reader, typed: string, tables: readonly string[]): Search<R> {
-    return new Search(reader, { ...ALL, typed, tables, filters: [], withinSets: [], throughSets: [], order: [] });
+    // Every member is written out, because engines copy a plan quickly only if it gains none later.
+    return new Search(reader, {
+      offset: ALL.offset,
+      limit: ALL.limit,
+      typed,
+      tables,
+      filters: [],
+      paths: undefined,
+      withinSets: [],
+      throughSets: [],
+      order: [],
+      tab: undefined,
+      isExact: false,
+    });
   }
 
   /** Keeps only the records that match this filter as well as any earlier ones. */

@@ -138,7 +138,7 @@ export class Table<R = PackRecord, K extends Scalar[] = Scalar[]> implements Ite
    * or a prepared filter, followed by the values of its `?1`, `?2` and so on.
    */
   filter(filter: string | Prepared | Where<R>, ...parameters: Scalar[]): Query<R> {
-    const plan = { ...ALL, filter: filterOf(filter, parameters), order: [], sets: [] };
+    const plan = { offset: ALL.offset, limit: ALL.limit, filter: filterOf(filter, parameters), order: [], sets: [] };
     return new Query(this.reader, this.info, plan);
   }
 
