@@ -12,6 +12,7 @@
 
 mod contract;
 mod csharp;
+mod gdscript;
 mod model;
 mod names;
 mod rust;
@@ -22,6 +23,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 pub use csharp::csharp;
+pub use gdscript::gdscript;
 use lorepack::Pack;
 pub use model::Model;
 pub use rust::rust;

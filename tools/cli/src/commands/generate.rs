@@ -15,6 +15,7 @@ use crate::source::PackArgument;
 #[command(after_help = "Examples:
   lorepack gen rust testdata/game -o src/data.rs
   lorepack gen csharp testdata/game -o Assets/Data.cs --namespace Quest.Data
+  lorepack gen gdscript testdata/game -o data.gd
   lorepack gen typescript testdata/game -o src/data.ts")]
 pub struct Generate {
     /// The language to write
@@ -34,6 +35,7 @@ enum Language {
     Rust,
     Csharp,
     Typescript,
+    Gdscript,
 }
 
 impl Generate {
@@ -45,6 +47,7 @@ impl Generate {
             (_, Some(_)) => return Err(Failure::Usage("only C# takes --namespace".to_owned())),
             (Language::Rust, None) => lorepack_codegen::rust(&model),
             (Language::Typescript, None) => lorepack_codegen::typescript(&model),
+            (Language::Gdscript, None) => lorepack_codegen::gdscript(&model),
         };
         self.save_if_changed(&code)?;
         let path = self.output.display();
