@@ -6,7 +6,9 @@
 root=$PWD
 work=$root/target/bindings
 toolchains=${TOOLCHAINS:-$root/target/toolchains}
-library=$root/target/native
+# C_PROFILE=dev gives a C library that is slower, but builds much sooner.
+c_profile=${C_PROFILE:-native}
+library=$root/target/${c_profile/#dev/debug}
 js=$root/bindings/js
 export LC_ALL=C.UTF-8
 
@@ -54,7 +56,7 @@ build_packs() {
     lorepack patch create game 1.1 -o 1.1.lorepatch
 }
 
-build_c() { cargo build -q --locked -p lorepack-c --profile native --features launcher; }
+build_c() { cargo build -q --locked -p lorepack-c --profile "$c_profile" --features launcher; }
 
 build_js() {
     local target=wasm32-unknown-unknown

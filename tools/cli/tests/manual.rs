@@ -109,6 +109,7 @@ fn the_manuals_commands_print_what_it_shows() {
         "locales",
         "pipelines",
         "typed",
+        "cpp",
         "csharp",
         "javascript",
         "windows",

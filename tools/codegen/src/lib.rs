@@ -1,6 +1,6 @@
 //! Generates typed accessors for a pack, so that a misspelt field fails to compile.
 //!
-//! A [`Model`] has a pack's types, apart from any language, and [`rust`], [`csharp`] and
+//! A [`Model`] has a pack's types, apart from any language, and [`rust`], [`cpp`], [`csharp`] and
 //! [`typescript`] write them as code. In a `build.rs`:
 //!
 //! ```no_run
@@ -11,6 +11,7 @@
 //! ```
 
 mod contract;
+mod cpp;
 mod csharp;
 mod gdscript;
 mod model;
@@ -22,6 +23,7 @@ mod typescript;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+pub use cpp::cpp;
 pub use csharp::csharp;
 pub use gdscript::gdscript;
 use lorepack::Pack;
@@ -41,6 +43,10 @@ pub enum Error {
     Pack(#[from] lorepack::Error),
     #[error("{0:?} is not a namespace: expected names joined by dots, such as Quest.Data")]
     Namespace(String),
+    #[error(
+        "{0:?} is not a namespace: expected unreserved names joined by ::, such as quest::data"
+    )]
+    CppNamespace(String),
     #[error("there is no OUT_DIR, which Cargo sets for a build script")]
     NoOutDir,
     #[error("cannot write {}: {cause}", path.display())]

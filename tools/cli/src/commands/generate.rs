@@ -14,6 +14,7 @@ use crate::source::PackArgument;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   lorepack gen rust testdata/game -o src/data.rs
+  lorepack gen cpp testdata/game -o src/data.hpp --namespace quest::data
   lorepack gen csharp testdata/game -o Assets/Data.cs --namespace Quest.Data
   lorepack gen gdscript testdata/game -o data.gd
   lorepack gen typescript testdata/game -o src/data.ts")]
@@ -25,7 +26,7 @@ pub struct Generate {
     /// The file to write. Only one that was generated is ever replaced.
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// For C#, the namespace of the types [default: the pack's name]
+    /// For C++ and C#, the namespace of the types [default: the pack's name]
     #[arg(long, value_name = "NAME")]
     namespace: Option<String>,
 }
@@ -33,6 +34,7 @@ pub struct Generate {
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Language {
     Rust,
+    Cpp,
     Csharp,
     Typescript,
     Gdscript,
@@ -42,9 +44,15 @@ impl Generate {
     pub fn run(self) -> Result<(), Failure> {
         let model = Model::new(&self.pack.open(None)?)?;
         let code = match (self.language, self.namespace.as_deref()) {
+            (Language::Cpp, namespace) => lorepack_codegen::cpp(&model, namespace)
+                .map_err(|error| Failure::Usage(error.to_string()))?,
             (Language::Csharp, namespace) => lorepack_codegen::csharp(&model, namespace)
                 .map_err(|error| Failure::Usage(error.to_string()))?,
-            (_, Some(_)) => return Err(Failure::Usage("only C# takes --namespace".to_owned())),
+            (_, Some(_)) => {
+                return Err(Failure::Usage(
+                    "only C++ and C# take --namespace".to_owned(),
+                ));
+            }
             (Language::Rust, None) => lorepack_codegen::rust(&model),
             (Language::Typescript, None) => lorepack_codegen::typescript(&model),
             (Language::Gdscript, None) => lorepack_codegen::gdscript(&model),
