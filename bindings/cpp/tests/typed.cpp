@@ -48,6 +48,7 @@ static void every_kind_of_key_is_taken() {
     EXPECT(game.result().get(2, "north")->item()->id() == 2);
     EXPECT(*game.table().get("north")->table()->at(0) == "fruit");
     EXPECT_ERROR(NOT_FOUND, game.item().get(3));
+    EXPECT_ERROR(NOT_FOUND, game.item().get(65537));
     int sum = 0;
     for (auto item : game.item()) sum += item->id();
     EXPECT(sum == 3);
@@ -66,6 +67,9 @@ static void conditions_become_filters() {
     EXPECT(matching([](It it) { return it.extra().is_null(); }) == Ids{2});
     EXPECT(matching([](It it) { return it.id().one_of({2, 7}); }) == Ids{2});
     EXPECT(matching([](It it) { return it.id().one_of({}); }).empty());
+    EXPECT(matching([](It it) { return it.id().one_of(Ids{65537, 2}); }) == Ids{2});
+    EXPECT(matching([](It it) { return it.id() > -1 && it.id() < 65536; }) == Ids{1, 2});
+    EXPECT(matching([](It it) { return it.名前().one_of({"弓", "x"}); }) == Ids{2});
     EXPECT(matching([](It it) { return it.effect().kind() == EffectKind::Heal; }) == Ids{2});
     EXPECT(matching([](It it) { return it.sold().row() == 0; }) == Ids{2});
     EXPECT(matching([](It it) { return !(it.id() == 1 || it.id() == 2); }).empty());

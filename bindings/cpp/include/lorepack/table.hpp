@@ -77,9 +77,9 @@ class Table {
     // player's text gets into a filter.
     Query filter(std::string_view text, const std::vector<Scalar> &parameters = {}) const {
         detail::Steps<LorepackQuery> steps;
-        steps.create = [table = raw(), copy = std::string(text), parameters](LorepackQuery **query) {
+        steps.create = [table = raw(), copy = std::string(text), parameters](LorepackQuery **made) {
             std::vector<LorepackValue> values = detail::raw_values(parameters);
-            return lorepack_query_new(&table, str(copy), values.data(), values.size(), query);
+            return lorepack_query_new(&table, str(copy), values.data(), values.size(), made);
         };
         return Query(owner_, raw(), std::move(steps));
     }

@@ -106,7 +106,9 @@ impl Class {
     class Paths;
 
 {methods}
-    friend bool operator==(const {name} &a, const {name} &b) {{ return a.untyped() == b.untyped(); }}
+    friend bool operator==(const {name} &a, const {name} &b) {{
+        return a.untyped() == b.untyped();
+    }}
     friend bool operator!=(const {name} &a, const {name} &b) {{ return !(a == b); }}
 }};
 "

@@ -59,10 +59,12 @@ impl<'m> Speller<'m> {
         }
     }
 
-    /// The type in which a key, or a part of one, is given.
+    /// The type in which a key, a part of one or a filter's value is given.
     pub fn key(&self, ty: &Type) -> String {
         match self.model.key_type(ty) {
             Type::String | Type::Text => "::std::string_view".to_owned(),
+            Type::Int(_) => "::lorepack::typed::Integer".to_owned(),
+            Type::F32 => "double".to_owned(),
             other => self.value(other),
         }
     }
@@ -73,7 +75,7 @@ impl<'m> Speller<'m> {
             Type::Optional(inner) | Type::List(inner) => self.path(inner),
             Type::Bool => "::lorepack::typed::ValuePath<bool>".to_owned(),
             Type::Int(_) | Type::F32 | Type::F64 | Type::Enum(_) => {
-                format!("::lorepack::typed::OrderedPath<{}>", self.value(ty))
+                format!("::lorepack::typed::OrderedPath<{}>", self.key(ty))
             }
             Type::String | Type::Text => "::lorepack::typed::TextPath".to_owned(),
             Type::Json => "::lorepack::typed::Path".to_owned(),

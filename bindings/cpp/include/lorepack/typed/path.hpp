@@ -7,6 +7,14 @@
 
 namespace lorepack::typed {
 
+// An integer of any type, given as a key or compared with a field. With the field's own type, C++
+// would silently cut 65,548 down to 12 for a `u16`, and find the wrong records.
+class Integer : public detail::PackValue {
+  public:
+    template <class T, class = std::enable_if_t<std::is_integral_v<T> && !std::is_same_v<T, bool>>>
+    Integer(T number) : PackValue(nullptr, detail::to_raw(number)) {}
+};
+
 // If a path goes through a list, a test passes when any element passes.
 class Path {
   public:
@@ -61,11 +69,13 @@ template <class T> class ValuePath : public Path {
     // No value at the path equals this one.
     Condition operator!=(const T &value) const { return test(" != ", value); }
 
-    Condition one_of(const std::vector<T> &values) const {
+    // `values` is a list between braces, or any container.
+    template <class Values = std::vector<T>> Condition one_of(const Values &values) const {
         Condition condition(path_text() + " in [");
-        for (std::size_t index = 0; index < values.size(); index++) {
-            if (index > 0) condition.append(", ");
-            condition.append_parameter(values[index]);
+        for (const auto &given : values) {
+            const T &value = given;
+            if (!condition.parameters().empty()) condition.append(", ");
+            condition.append_parameter(value);
         }
         condition.append("]");
         return condition;
