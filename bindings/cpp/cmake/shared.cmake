@@ -36,7 +36,8 @@ if(WIN32)
 elseif(APPLE)
     target_link_options(lorepack PRIVATE "LINKER:-exported_symbol,_lorepack_*" LINKER:-dead_strip)
 else()
-    file(CONFIGURE OUTPUT exports.map CONTENT "{ global: lorepack_*; local: *; };\n")
+    list(JOIN functions "; " names)
+    file(CONFIGURE OUTPUT exports.map @ONLY CONTENT "{ global: @names@; local: *; };\n")
     target_link_options(lorepack PRIVATE
         "LINKER:--version-script=${PROJECT_BINARY_DIR}/exports.map"
         LINKER:--gc-sections
