@@ -1,39 +1,33 @@
 // The JavaScript part of `run`.
 
-import { readFileSync } from "node:fs";
-
 import { Pack } from "../js/dist/index.js";
-
-const PASSES = 101;
-
-/** Prints the median time of `work` for one input in ns, and the sum of its results. */
-function measure(inputs, work) {
-  const times = [];
-  let sum;
-  for (let pass = 0; pass < PASSES; pass++) {
-    const start = performance.now();
-    sum = inputs.reduce((total, input) => total + work(input), 0);
-    const milliseconds = performance.now() - start;
-    times.push((milliseconds * 1e6) / inputs.length);
-  }
-  times.sort((a, b) => a - b);
-  const median = times[Math.floor(PASSES / 2)];
-  process.stdout.write(`${median.toFixed(1)} ${sum} `);
-}
-
-function readLines(file) {
-  const lines = readFileSync(file, "utf8").split("\n");
-  // The last newline leaves an empty string.
-  return lines.slice(0, -1);
-}
-
-const pack = await Pack.load("large");
-const items = pack.table("item");
+import { measure, measureStartUp, readLines } from "./measure.mjs";
 
 const keys = readLines("keys.txt").map(Number);
-measure(keys, (key) => items.get(key).level);
+const typedTexts = readLines("typed.txt");
 
-measure(readLines("typed.txt"), (typed) => {
+const pack = await measureStartUp(async () => {
+  const loaded = await Pack.load("pack");
+  loaded.table("item").search(typedTexts[0]).limit(20).hits();
+  return loaded;
+});
+const items = pack.table("item");
+const monsters = pack.table("monster");
+
+measure("lookup", keys, (key) => items.get(key).level);
+measure("text", keys, (key) => Number(items.get(key).name.endsWith("7")));
+measure("list", readLines("slugs.txt"), (slug) => {
+  return monsters.get(slug).drops.reduce((total, drop) => total + drop.item.level, 0);
+});
+
+const fromLevel = items.prepare("level >= ?1");
+const lowestLevels = Array.from({ length: 100 }, (_, index) => index + 1);
+measure("page", lowestLevels, (lowest) => {
+  const page = items.filter(fromLevel, lowest).sort("name").offset(40).limit(20).rows();
+  return page.reduce((total, item) => total + item.level, 0);
+});
+
+measure("keystroke", typedTexts, (typed) => {
   const hits = items.search(typed).limit(20).hits();
   return hits.reduce((total, hit) => total + hit.ranges.length, 0);
 });

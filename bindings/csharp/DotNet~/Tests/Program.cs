@@ -34,6 +34,11 @@ internal static class Program
             case "speed":
                 Speed.Measure();
                 break;
+#if NET
+            case "speed-of-dictionary":
+                DictionarySpeed.Measure();
+                break;
+#endif
             default:
                 throw new ArgumentException(arguments[0]);
         }

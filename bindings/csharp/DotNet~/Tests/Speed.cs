@@ -1,37 +1,92 @@
-using System;
-using System.Diagnostics;
 using System.IO;
 using System.Linq;
 using Lorepack;
+using Sylvambre;
 
 /// <summary>The C# part of bindings/speed/run. It reads through generated types.</summary>
 internal static class Speed
 {
-    private const int Passes = 101;
-
     public static void Measure()
     {
-        using Pack pack = Pack.Open("large");
-        Sylvambre.Item.Table items = new Sylvambre.Tables(pack).Item;
         uint[] keys = File.ReadLines("keys.txt").Select(uint.Parse).ToArray();
-        string[] queries = File.ReadAllLines("typed.txt");
+        string[] slugs = File.ReadAllLines("slugs.txt");
+        string[] typedTexts = File.ReadAllLines("typed.txt");
 
-        Time(keys.Length, () =>
+        using Tables game = Stopwatches.MeasureStartUp(() =>
+        {
+            var tables = new Tables(Pack.Open("pack"));
+            tables.Item.Search(typedTexts[0]).Take(20).Hits();
+            return tables;
+        });
+        Item.Table items = game.Item;
+        Stopwatches.Measure("lookup", keys.Length, () => LookUp(items, keys));
+        Stopwatches.Measure("text", keys.Length, () => ReadTexts(items, keys));
+        Stopwatches.Measure("list", slugs.Length, () => WalkLists(game.Monster, slugs));
+        MeasurePages(items);
+        MeasureKeystrokes(items, typedTexts);
+    }
+
+    private static long LookUp(Item.Table items, uint[] keys)
+    {
+        long sum = 0;
+        foreach (uint key in keys)
+        {
+            sum += items.Require(key).Level;
+        }
+        return sum;
+    }
+
+    private static long ReadTexts(Item.Table items, uint[] keys)
+    {
+        long sum = 0;
+        foreach (uint key in keys)
+        {
+            string name = items.Require(key).Name;
+            sum += name[name.Length - 1] == '7' ? 1 : 0;
+        }
+        return sum;
+    }
+
+    private static long WalkLists(Monster.Table monsters, string[] slugs)
+    {
+        long sum = 0;
+        foreach (string slug in slugs)
+        {
+            foreach (Drop drop in monsters.Require(slug).Drops)
+            {
+                sum += drop.Item.Level;
+            }
+        }
+        return sum;
+    }
+
+    private static void MeasurePages(Item.Table items)
+    {
+        const int HighestLevel = 100;
+        using var fromLevel = items.Prepare("level >= ?1");
+        Stopwatches.Measure("page", HighestLevel, () =>
         {
             long sum = 0;
-            foreach (uint key in keys)
+            for (int lowest = 1; lowest <= HighestLevel; lowest++)
             {
-                sum += items.Require(key).Level;
+                var query = items.Where(fromLevel, lowest).Sort(item => item.Name);
+                foreach (Item item in query.Skip(40).Take(20).ToArray())
+                {
+                    sum += item.Level;
+                }
             }
             return sum;
         });
+    }
 
+    private static void MeasureKeystrokes(Item.Table items, string[] typedTexts)
+    {
         var search = items.Search("").Take(20);
-        var hits = new HitBuffer<Sylvambre.Item>();
-        Time(queries.Length, () =>
+        var hits = new HitBuffer<Item>();
+        Stopwatches.Measure("keystroke", typedTexts.Length, () =>
         {
             long sum = 0;
-            foreach (string typed in queries)
+            foreach (string typed in typedTexts)
             {
                 search.Hits(typed, hits);
                 for (int index = 0; index < hits.Count; index++)
@@ -41,22 +96,5 @@ internal static class Speed
             }
             return sum;
         });
-    }
-
-    /// <summary>
-    /// Prints the median time for one input in ns, and the sum that a pass returns.
-    /// </summary>
-    private static void Time(int inputCount, Func<long> pass)
-    {
-        var times = new double[Passes];
-        long sum = 0;
-        for (int index = 0; index < Passes; index++)
-        {
-            var watch = Stopwatch.StartNew();
-            sum = pass();
-            times[index] = watch.Elapsed.TotalMilliseconds * 1e6 / inputCount;
-        }
-        Array.Sort(times);
-        Console.Write($"{times[Passes / 2]:F1} {sum} ");
     }
 }
