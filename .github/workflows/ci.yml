@@ -38,6 +38,7 @@ jobs:
           name=lorepack-$GITHUB_REF_NAME-$(rustc --print host-tuple)
           mkdir -p "$name"/{bin,lib} packages
           cp -r README.md LICENSE-APACHE LICENSE-MIT bindings/c/include "$name"
+          cp -r bindings/cpp/include/* "$name/include"
           if [[ $RUNNER_OS == Windows ]]; then
             cp target/dist/lorepack.exe "$name/bin"
             cp target/native/lorepack_c.{dll,dll.lib,lib} "$name/lib"
