@@ -20,15 +20,22 @@ export function measure(workload, inputs, work) {
   console.log(`${workload},${times[Math.floor(times.length / 2)]},${sum}`);
 }
 
-/** Prints the time in ns and the memory in bytes that `startUp` takes, and returns its result. */
+/** Prints the time in ns that `startUp` takes, and returns its result. */
 export async function measureStartUp(startUp) {
-  const memoryBefore = process.memoryUsage.rss();
   const start = performance.now();
   const result = await startUp();
   const milliseconds = performance.now() - start;
   console.log(`start-up,${milliseconds * 1e6}`);
-  console.log(`memory,${process.memoryUsage.rss() - memoryBefore}`);
   return result;
+}
+
+/** The bytes that are in use after a collection: JavaScript's heap, and all of WebAssembly's memory. */
+export function memoryInUse() {
+  // The second collection frees the buffers whose owners the first one found dead.
+  globalThis.gc();
+  globalThis.gc();
+  const { heapUsed, external } = process.memoryUsage();
+  return heapUsed + external;
 }
 
 export function readLines(file) {

@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 
-import { measure, measureStartUp, readLines } from "./measure.mjs";
+import { measure, measureStartUp, memoryInUse, readLines } from "./measure.mjs";
 
 const MiniSearch = createRequire(new URL("../js/package.json", import.meta.url))("minisearch");
 
@@ -18,6 +18,7 @@ function fold(word) {
 /** Only the last word is unfinished, and every word must match. */
 const searchOptions = { prefix: (_, index, words) => index === words.length - 1, combineWith: "AND" };
 
+const memoryBefore = memoryInUse();
 const { byId, index } = await measureStartUp(() => {
   const items = JSON.parse(readFileSync("items.json", "utf8"));
   const index = new MiniSearch({ fields: ["name"], processTerm: fold, searchOptions });
@@ -27,4 +28,5 @@ const { byId, index } = await measureStartUp(() => {
 });
 
 measure("lookup", keys, (key) => byId.get(key).level);
+console.log(`memory,${memoryInUse() - memoryBefore}`);
 measure("keystroke", typedTexts, (typed) => index.search(typed).slice(0, 20).length);

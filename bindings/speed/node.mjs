@@ -1,11 +1,12 @@
 // The JavaScript part of `run`.
 
 import { Pack } from "../js/dist/index.js";
-import { measure, measureStartUp, readLines } from "./measure.mjs";
+import { measure, measureStartUp, memoryInUse, readLines } from "./measure.mjs";
 
 const keys = readLines("keys.txt").map(Number);
 const typedTexts = readLines("typed.txt");
 
+const memoryBefore = memoryInUse();
 const pack = await measureStartUp(async () => {
   const loaded = await Pack.load("pack");
   loaded.table("item").search(typedTexts[0]).limit(20).hits();
@@ -15,6 +16,7 @@ const items = pack.table("item");
 const monsters = pack.table("monster");
 
 measure("lookup", keys, (key) => items.get(key).level);
+console.log(`memory,${memoryInUse() - memoryBefore}`);
 measure("text", keys, (key) => Number(items.get(key).name.endsWith("7")));
 measure("list", readLines("slugs.txt"), (slug) => {
   return monsters.get(slug).drops.reduce((total, drop) => total + drop.item.level, 0);

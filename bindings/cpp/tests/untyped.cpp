@@ -108,8 +108,12 @@ static void records_lists_and_fields_are_read() {
     for (Result<Value> drop : *boar.get<List>("drops")) chances += *drop->as<Record>()->get<double>("chance");
     EXPECT(chances == 185);
     Selection drops = *boar.select("drops.item.name");
-    EXPECT(drops.is_many && drops.values.size() == 3 && *drops.values[1].as<Text>() == "Boar Tusk");
-    EXPECT(*items.get(boar.select("drops.item")->values[1]) == *items.get(3));
+    EXPECT(drops.is_many() && drops.size() == 3 && *drops.at(1)->as<Text>() == "Boar Tusk");
+    EXPECT(*items.get(*boar.select("drops.item")->at(1)) == *items.get(3));
+    EXPECT_ERROR(OUT_OF_RANGE, drops.at(3));
+    double selected = 0;
+    for (const Value &chance : *boar.select("drops.chance")) selected += *chance.as<double>();
+    EXPECT(selected == 185);
     EXPECT(boar.fields()->at(2).name() == "level" && !*boar.get<bool>("boss"));
     EXPECT(*pack.table("affinity")->get("fire", "wood")->get<float>("factor") == 2);
 
@@ -167,6 +171,13 @@ static void searches_take_sets_filters_and_tabs() {
     EXPECT(*known.count() == 0);
 }
 
+static void a_text_that_was_moved_from_keeps_its_pack_open() {
+    Text name = *Pack::read("../game")->table("item")->get(1)->get<Text>("name");
+    Text(std::move(name)).raw();
+    // cppcheck-suppress accessMoved
+    EXPECT(name == "Résine fraîche");
+}
+
 static void texts_are_formatted() {
     Text found = *Pack::open("../phrases")->table("phrase")->get("found")->get<Text>("text");
     Text shard = *english().table("item")->get(4)->get<Text>("name");
@@ -201,6 +212,7 @@ int main(int argument_count, char **) {
         return 0;
     }
     what_is_read_keeps_its_pack_open();
+    a_text_that_was_moved_from_keeps_its_pack_open();
     borrowed_bytes_are_held_until_the_last_record_is_gone();
     packs_open_from_files_and_switch_language();
     mistakes_are_errors();

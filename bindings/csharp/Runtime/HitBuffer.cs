@@ -170,17 +170,47 @@ namespace Lorepack
         /// </summary>
         public readonly void AppendHighlighted(StringBuilder output, string before, string after)
         {
-            ArraySegment<char> text = Text;
+            Append(output, before, after, lessThan: "<");
+        }
+
+        /// <summary>
+        /// Does the same for TextMesh Pro or UI Toolkit. A tag in the game's text is escaped, so that
+        /// it shows as it was written.
+        /// </summary>
+        public readonly void AppendRichText(StringBuilder output, string before, string after)
+        {
+            Append(output, before, after, lessThan: "<noparse><</noparse>");
+        }
+
+        private readonly void Append(StringBuilder output, string before, string after, string lessThan)
+        {
             int previousEnd = 0;
             foreach ((int start, int length) in Ranges)
             {
-                output.Append(text.Array, text.Offset + previousEnd, start - previousEnd);
+                AppendPiece(output, previousEnd, start, lessThan);
                 output.Append(before);
-                output.Append(text.Array, text.Offset + start, length);
+                AppendPiece(output, start, start + length, lessThan);
                 output.Append(after);
                 previousEnd = start + length;
             }
-            output.Append(text.Array, text.Offset + previousEnd, text.Count - previousEnd);
+            AppendPiece(output, previousEnd, Text.Count, lessThan);
+        }
+
+        private readonly void AppendPiece(StringBuilder output, int start, int end, string lessThan)
+        {
+            ArraySegment<char> text = Text;
+            for (int index = start; index < end; index++)
+            {
+                char unit = text.Array![text.Offset + index];
+                if (unit == '<')
+                {
+                    output.Append(lessThan);
+                }
+                else
+                {
+                    output.Append(unit);
+                }
+            }
         }
     }
 }

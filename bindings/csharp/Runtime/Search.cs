@@ -137,10 +137,13 @@ namespace Lorepack
         }
 
         /// <summary>Counts the hits, ignoring Skip and Take.</summary>
-        public int TotalCount()
+        public int TotalCount() => TotalCount(typed);
+
+        /// <summary>Does the same for <paramref name="words"/>, in place of what the search was started with.</summary>
+        public int TotalCount(ReadOnlySpan<char> words)
         {
             using Lease lease = pack.Lease();
-            using Owned search = Start(lease.Pointer, typed);
+            using Owned search = Start(lease.Pointer, words);
             nuint count;
             Native.Check(Native.lorepack_search_count(search.Pointer, &count));
             return (int)count;
@@ -150,10 +153,13 @@ namespace Lorepack
         /// Tells whether the hits, and so the counts, are only near what was typed, because nothing
         /// matched.
         /// </summary>
-        public bool IsNear()
+        public bool IsNear() => IsNear(typed);
+
+        /// <summary>Does the same for <paramref name="words"/>, in place of what the search was started with.</summary>
+        public bool IsNear(ReadOnlySpan<char> words)
         {
             using Lease lease = pack.Lease();
-            using Owned search = Start(lease.Pointer, typed);
+            using Owned search = Start(lease.Pointer, words);
             byte isNear;
             Native.Check(Native.lorepack_search_is_near(search.Pointer, &isNear));
             return isNear != 0;
@@ -162,10 +168,13 @@ namespace Lorepack
         /// <summary>
         /// Counts the hits in each table that has any. The largest count comes first.
         /// </summary>
-        public (string Table, int Count)[] CountByTable()
+        public (string Table, int Count)[] CountByTable() => CountByTable(typed);
+
+        /// <summary>Does the same for <paramref name="words"/>, in place of what the search was started with.</summary>
+        public (string Table, int Count)[] CountByTable(ReadOnlySpan<char> words)
         {
             using Lease lease = pack.Lease();
-            using Owned search = Start(lease.Pointer, typed);
+            using Owned search = Start(lease.Pointer, words);
             IntPtr owned;
             Native.Check(Native.lorepack_search_count_by_table(search.Pointer, &owned));
             return Array.ConvertAll(Tally.TakeList(pack, owned), tally => (tally.Table, tally.Count));

@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Threading.Tasks;
+using Lorepack.Typed;
 using UnityEngine;
 using UnityEngine.Networking;
 
@@ -41,9 +42,20 @@ namespace Lorepack.Unity
             return Pack.FromFiles(data, texts);
         }
 
-        /// <summary>
-        /// Returns one language's file, for <c>Tables.SwitchLanguage</c> or <c>Pack.WithLanguage</c>.
-        /// </summary>
+        /// <summary>Switches generated tables, whose pack came from <see cref="OpenAsync"/>, to a language.</summary>
+        public static async Task SwitchLanguageAsync(TableSet tables, string folder, string tag)
+        {
+            // A language that is given as a file would no longer follow the builds in the folder.
+            if (!NeedsRequests)
+            {
+                tables.SwitchLanguage(tag);
+                return;
+            }
+            using PackFile texts = await LanguageAsync(folder, tag);
+            tables.SwitchLanguage(texts);
+        }
+
+        /// <summary>Returns one language's file, for <c>Pack.WithLanguage</c>.</summary>
         public static async Task<PackFile> LanguageAsync(string folder, string tag)
         {
             string path = $"{PathOf(folder)}/text.{tag}.lore";

@@ -1,6 +1,7 @@
 //! Opens a pack from one of Godot's paths.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use godot::classes::{ClassDb, Engine, FileAccess};
 use godot::prelude::*;
@@ -29,8 +30,9 @@ pub fn game_locale() -> String {
 
 /// Copies the files through Godot, which alone can read a `.pck` or an APK.
 fn read_from_archive(folder: &GString) -> Result<Pack> {
-    let mut pack = Pack::from_bytes(read_file(&folder.path_join(DATA_FILE))?)?;
-    let built_languages = pack.built_languages()?;
+    let data: Arc<[u8]> = read_file(&folder.path_join(DATA_FILE))?.into();
+    let built_languages = Pack::from_bytes(Arc::clone(&data))?.built_languages()?;
+    let mut languages = Vec::new();
 
     let names =
         ClassDb::singleton().class_call_static("DirAccess", "get_files_at", &[folder.to_variant()]);
@@ -45,15 +47,9 @@ fn read_from_archive(folder: &GString) -> Result<Pack> {
         {
             continue;
         }
-        pack = pack.with_language_bytes(read_file(&folder.path_join(&name))?)?;
+        languages.push(read_file(&folder.path_join(&name))?);
     }
-
-    // Each added language became the current one, but a pack starts in its default language.
-    let default_language = pack.default_language().to_owned();
-    if pack.languages()?.contains(&default_language) {
-        pack = pack.with_language(&default_language)?;
-    }
-    Ok(pack)
+    Ok(Pack::from_files(data, languages)?)
 }
 
 fn read_file(path: &GString) -> Result<Vec<u8>> {

@@ -22,6 +22,8 @@ pub struct LorePack {
     current: Arc<Current>,
     /// What generated code expects. A newer build is taken only if it keeps all of these.
     contracts: Mutex<BTreeSet<String>>,
+    /// The latest build, if it did not keep them. Only a build that is newer still is tried next.
+    refused: Mutex<Option<Pack>>,
 }
 
 #[godot_api]
@@ -42,6 +44,7 @@ impl LorePack {
             base,
             current: Current::new(pack),
             contracts: Mutex::default(),
+            refused: Mutex::default(),
         })))
     }
 
@@ -110,42 +113,34 @@ impl LorePack {
         Ok(string_array(&self.current.pack().languages()?))
     }
 
+    // The next three emit signals. They take `this`, which keeps the pack alive even if a handler
+    // drops the script's last reference to it.
+
     /// Returns whether it succeeded.
-    #[func]
-    fn set_language(&self, tag: String) -> Result<bool> {
-        self.switch_language(|pack| pack.with_language(&tag))?;
+    #[func(gd_self)]
+    fn set_language(this: Gd<Self>, tag: String) -> Result<bool> {
+        this.bind()
+            .switch_language(|pack| pack.with_language(&tag))?;
         Ok(true)
     }
 
     /// Switches to the closest language to `locales`. If none is near, it takes the default one, so
     /// that the result does not depend on which language came before.
-    #[func]
-    fn set_closest_language(&self, locales: PackedStringArray) -> Result<bool> {
+    #[func(gd_self)]
+    fn set_closest_language(this: Gd<Self>, locales: PackedStringArray) -> Result<bool> {
         let locales = strings(&locales);
-        self.switch_language(|pack| match pack.closest_language(&locales)? {
+        let closest = |pack: &Pack| match pack.closest_language(&locales)? {
             Some(tag) => pack.with_language(&tag),
             None => pack.with_closest_language([pack.default_language()]),
-        })?;
+        };
+        this.bind().switch_language(closest)?;
         Ok(true)
     }
 
     /// Takes the build that is in the folder now. Returns whether there was a newer one.
-    #[func]
-    fn reload(&self) -> Result<bool> {
-        let older = self.current.pack();
-        let Some(newer) = older.newer()? else {
-            return Ok(false);
-        };
-        for contract in self.contracts().iter() {
-            Binding::new(newer.clone(), contract)?;
-        }
-        let is_other_language = newer.language() != older.language();
-        self.current.take_newer(newer);
-        self.emit("rebuilt");
-        if is_other_language {
-            self.emit("language_changed");
-        }
-        Ok(true)
+    #[func(gd_self)]
+    fn reload(this: Gd<Self>) -> Result<bool> {
+        this.bind().take_newer()
     }
 
     /// Checks the data file and the current language's file. Returns whether they are sound.
@@ -167,11 +162,45 @@ impl LorePack {
 }
 
 impl LorePack {
+    fn take_newer(&self) -> Result<bool> {
+        let Some(newer) = self.newer_that_fits()? else {
+            return Ok(false);
+        };
+        let is_other_language = newer.language() != self.current.pack().language();
+        self.current.take_newer(newer);
+        self.emit("rebuilt");
+        if is_other_language {
+            self.emit("language_changed");
+        }
+        Ok(true)
+    }
+
+    /// A build that does not fit is an error once, and is then ignored.
+    fn newer_that_fits(&self) -> Result<Option<Pack>> {
+        let mut refused = self.refused.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(refused) = &*refused
+            && refused.newer()?.is_none()
+        {
+            return Ok(None);
+        }
+        let Some(newer) = self.current.pack().newer()? else {
+            return Ok(None);
+        };
+        for contract in self.contracts().iter() {
+            if let Err(misfit) = Binding::new(newer.clone(), contract) {
+                *refused = Some(newer);
+                return Err(misfit.into());
+            }
+        }
+        *refused = None;
+        Ok(Some(newer))
+    }
+
     fn switch_language(&self, switch: impl Fn(&Pack) -> lorepack::Result<Pack>) -> Result<()> {
         let mut outcome = switch(&self.current.pack());
         // The language files in the folder now belong to a newer build, so take that first.
         if matches!(outcome, Err(lorepack::Error::Replaced { .. })) {
-            self.reload()?;
+            self.take_newer()?;
             outcome = switch(&self.current.pack());
         }
         let switched = outcome?;

@@ -123,11 +123,7 @@ impl LoreRecord {
     /// The name by which people know the record. It is empty if there is none.
     #[func]
     fn label(&self) -> Result<GString> {
-        let Some(path) = self.own_table()?.label() else {
-            return Ok(GString::new());
-        };
-        let label = self.read_path(&path)?;
-        Ok(label.try_to().unwrap_or_default())
+        Ok(values::string(self.record()?.label()?.unwrap_or_default()))
     }
 
     /// What a dotted path leads to. It is an array if the path goes through a list.

@@ -43,8 +43,13 @@ pub fn variant(pack: &Arc<Pack>, value: Value<'_>) -> Result<Variant> {
         Value::Map(map) => {
             let mut dictionary = VarDictionary::new();
             for entry in map.iter::<Value, Value>() {
-                let (key, value) = entry?;
-                dictionary.set(&variant(pack, key)?, &variant(pack, value)?);
+                let (entry_key, value) = entry?;
+                // Godot compares objects by identity, so a record could never be looked up.
+                let entry_key = match entry_key {
+                    Value::Ref(target) => key(pack, target)?,
+                    other => variant(pack, other)?,
+                };
+                dictionary.set(&entry_key, &variant(pack, value)?);
             }
             dictionary.to_variant()
         }

@@ -53,6 +53,27 @@ func _test_a_rebuilt_pack_is_signalled_and_handles_carry_over() -> void:
 	source.free()
 
 
+func _test_a_handler_can_drop_the_pack() -> void:
+	var source := _add_source("res://game")
+	source.changed.connect(func() -> void: source.pack = LorePack.open("res://edges"))
+	TranslationServer.set_locale("ja")
+	expect(source.pack.name(), "edges")
+	source.free()
+
+
+func _test_a_build_that_does_not_fit_is_refused_once() -> void:
+	install("res://game", "user://misfit")
+	var pack := LorePack.open("user://misfit")
+	expect(load("res://game_data.gd").new(pack).is_valid, true)
+	install("res://oddities", "user://misfit")
+	expect(pack.reload(), false)
+	expect_error("fit")
+	expect(pack.reload(), false)
+	expect(LorePack.last_error(), "")
+	install("res://1.1", "user://misfit")
+	expect(pack.reload(), true)
+
+
 func _test_switching_language_takes_a_newer_build_first() -> void:
 	install("res://game", "user://switched")
 	var pack := LorePack.open("user://switched")
@@ -77,6 +98,7 @@ func _test_a_large_key_finds_its_record_again() -> void:
 	expect(table.single().key(), -1)
 	expect(table.get_record(-1).is_same_record(table.single()), true)
 	expect(table.new_set([-1]).keys(), [-1])
+	expect(table.single().weights[table.single().key()], 7)
 
 
 func _test_a_search_counts_by_a_field_and_keeps_to_paths() -> void:

@@ -142,8 +142,8 @@ export class Pack {
 
   /**
    * Returns the pack that is in this one's folder now, if a build or a deploy has changed its data or
-   * its current language. The new pack has the same languages loaded, as far as it was built with
-   * them. A pack that was opened from bytes or from a bundle never has a newer one.
+   * its current language. The new pack has the languages that this one loaded from the folder, as far
+   * as it was built with them. A pack that was opened from bytes or from a bundle never has a newer one.
    */
   async newer(): Promise<Pack | undefined> {
     const { folder } = this;
@@ -152,8 +152,9 @@ export class Pack {
     if (await this.hasSameFiles(folder, data)) return undefined;
 
     const built = (await Pack.open(data)).builtLanguages;
-    const loaded = new Set([this.language ?? this.defaultLanguage, ...this.copies.texts.keys()]);
-    const tags = [...loaded].filter((tag) => !built || includesTag(built, tag));
+    const tags = [...this.copies.texts.keys()].filter((tag) => !built || includesTag(built, tag));
+    // A pack starts in the first of its tags.
+    tags.sort((a, b) => Number(b === this.language) - Number(a === this.language));
     const pack = await folder.retrying((attempt) => Pack.fetchFrom(attempt, tags));
     pack.folder = folder;
     return pack;

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -56,6 +56,15 @@ test("what was opened from bytes has no newer one", async () => {
   build("bytes", "1,Sword,Lame");
   assert.equal(await opened.newer(), undefined);
   assert.equal(await mixed.newer(), undefined);
+});
+
+test("a newer pack does not ask the folder for a language that came from bytes", async () => {
+  const folder = build("elsewhere", "1,Sword,Épée");
+  const french = readFileSync(join(folder, "text.fr.lore"));
+  const pack = (await Pack.load(folder)).withLanguageBytes(french);
+  build("elsewhere", "2,Stick,Bâton");
+  rmSync(join(folder, "text.fr.lore"));
+  assert.equal(nameIn(await pack.newer()), "Stick");
 });
 
 test("a filter serves its pack's languages, and no other pack", async () => {

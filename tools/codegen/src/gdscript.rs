@@ -39,12 +39,12 @@ const WRAPPER: &str = "class Wrapper:
 \t\t\treturn null
 \t\treturn (list as Array).map(converter)
 
-\tstatic func _map(map: Variant, convert_key: Callable, convert_value: Callable) -> Variant:
+\tstatic func _map(map: Variant, converter: Callable) -> Variant:
 \t\tif map == null:
 \t\t\treturn null
 \t\tvar converted := {}
 \t\tfor key: Variant in map:
-\t\t\tconverted[convert_key.call(key)] = convert_value.call(map[key])
+\t\t\tconverted[key] = converter.call(map[key])
 \t\treturn converted
 ";
 
@@ -250,8 +250,7 @@ impl Writer<'_> {
                 format!("_list({value}, {})", lambda(element))
             }
             Type::Map(entry) if has_records(ty) => {
-                let key = lambda(&entry[0]);
-                format!("_map({value}, {key}, {})", lambda(&entry[1]))
+                format!("_map({value}, {})", lambda(&entry[1]))
             }
             _ => value.to_owned(),
         }
@@ -273,7 +272,8 @@ fn has_records(ty: &Type) -> bool {
     match ty {
         Type::Struct(_) | Type::Union(_) | Type::Ref(_) => true,
         Type::List(inner) | Type::Optional(inner) => has_records(inner),
-        Type::Map(entry) => entry.iter().any(has_records),
+        // A key that is a ref reads as its target's key.
+        Type::Map(entry) => has_records(&entry[1]),
         _ => false,
     }
 }

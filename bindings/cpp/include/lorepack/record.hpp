@@ -8,12 +8,28 @@
 
 namespace lorepack {
 
-// What a path leads to from one record.
-struct Selection {
-    // There is exactly one, unless `is_many`.
-    std::vector<Value> values;
+// The values that a path leads to from one record. There is exactly one, unless `is_many`.
+//
+// It is a range itself, because a loop over a member of a temporary result would dangle.
+class Selection {
+  public:
+    Selection(std::vector<Value> values, bool is_many)
+        : values_(std::move(values)), is_many_(is_many) {}
+
     // Whether the path went through a list.
-    bool is_many;
+    bool is_many() const noexcept { return is_many_; }
+    std::size_t size() const noexcept { return values_.size(); }
+    std::vector<Value>::const_iterator begin() const noexcept { return values_.begin(); }
+    std::vector<Value>::const_iterator end() const noexcept { return values_.end(); }
+
+    Result<Value> at(std::size_t index) const {
+        if (index >= size()) return Error{LOREPACK_STATUS_OUT_OF_RANGE, "the index is past the end"};
+        return values_[index];
+    }
+
+  private:
+    std::vector<Value> values_;
+    bool is_many_;
 };
 
 // A table's record, or a struct or a union within one. It keeps its pack open.
@@ -60,11 +76,11 @@ class Record {
         auto status = lorepack_record_select(&record, str(path), &found);
         if (status) return detail::last_error(status);
         detail::Unique<LorepackSelection> owned(found);
-        Selection selection{{}, owned->is_many};
+        std::vector<Value> values;
         for (std::size_t index = 0; index < owned->len; index++) {
-            selection.values.emplace_back(owner_, owned->items[index]);
+            values.emplace_back(owner_, owned->items[index]);
         }
-        return selection;
+        return Selection(std::move(values), owned->is_many);
     }
 
     // The name by which people know a table's record. It is empty if the record has none.

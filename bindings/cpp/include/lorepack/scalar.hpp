@@ -21,6 +21,11 @@ class PackValue {
   public:
     PackValue(PackOwner pack, const LorepackValue &value) : owner_(std::move(pack)), raw_(value) {}
 
+    // Declaring these makes a move copy. A value that was moved from would otherwise keep its
+    // pointers, and lose the owner that keeps them valid.
+    PackValue(const PackValue &) = default;
+    PackValue &operator=(const PackValue &) = default;
+
     // The value as the C library gives it.
     const LorepackValue &raw() const noexcept { return raw_; }
     const PackOwner &owner() const noexcept { return owner_; }

@@ -25,6 +25,16 @@ internal static class BufferRules
         AKeystrokeCreatesNoGarbage(game.Untyped);
         ATypedKeystrokeCreatesNoGarbage(game);
         AFailedSearchEmptiesTheBuffer(game.Untyped);
+        TagsInATextStayText(buffer);
+    }
+
+    private static void TagsInATextStayText(HitBuffer<Record> buffer)
+    {
+        using Pack pack = Pack.Open("tagged");
+        pack.Search("").Hits("boar", buffer);
+        var shown = new StringBuilder();
+        buffer[0].AppendRichText(shown, "<b>", "</b>");
+        Equal("<noparse><</noparse>size=99><b>Boar</b>", shown.ToString());
     }
 
     /// <summary>On a runtime that always gave zero, every test for garbage would pass.</summary>
@@ -43,6 +53,9 @@ internal static class BufferRules
             Hit<Record>[] expected = pack.Search(typed).Hits();
             search.Hits(typed, buffer);
             Equal(expected.Length, buffer.Count);
+            Equal(expected.Length, search.TotalCount(typed));
+            Equal(expected.Length, search.CountByTable(typed).Sum(tab => tab.Count));
+            Equal(expected.Any(hit => hit.IsNear), search.IsNear(typed));
             for (int index = 0; index < expected.Length; index++)
             {
                 AreTheSame(expected[index], buffer[index]);

@@ -32,6 +32,7 @@ internal sealed class DictionarySpeed
     {
         uint[] keys = File.ReadLines("keys.txt").Select(uint.Parse).ToArray();
         string[] typedTexts = File.ReadAllLines("typed.txt");
+        long memoryBefore = Stopwatches.MemoryInUse();
         DictionarySpeed game = Stopwatches.MeasureStartUp(() =>
         {
             var loaded = new DictionarySpeed(File.ReadAllBytes("items.json"));
@@ -40,6 +41,8 @@ internal sealed class DictionarySpeed
         });
         Stopwatches.Measure("lookup", keys.Length, () => game.LookUp(keys));
         Stopwatches.Measure("keystroke", typedTexts.Length, () => typedTexts.Sum(game.Search));
+        Console.WriteLine($"memory,{Stopwatches.MemoryInUse() - memoryBefore}");
+        GC.KeepAlive(game);
     }
 
     private long LookUp(uint[] keys)

@@ -1,3 +1,4 @@
+using System;
 using System.IO;
 using System.Linq;
 using Lorepack;
@@ -12,6 +13,7 @@ internal static class Speed
         string[] slugs = File.ReadAllLines("slugs.txt");
         string[] typedTexts = File.ReadAllLines("typed.txt");
 
+        long memoryBefore = Stopwatches.MemoryInUse();
         using Tables game = Stopwatches.MeasureStartUp(() =>
         {
             var tables = new Tables(Pack.Open("pack"));
@@ -24,6 +26,7 @@ internal static class Speed
         Stopwatches.Measure("list", slugs.Length, () => WalkLists(game.Monster, slugs));
         MeasurePages(items);
         MeasureKeystrokes(items, typedTexts);
+        Console.WriteLine($"memory,{Stopwatches.MemoryInUse() - memoryBefore}");
     }
 
     private static long LookUp(Item.Table items, uint[] keys)

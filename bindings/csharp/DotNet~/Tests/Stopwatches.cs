@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Diagnostics;
+using System.IO;
 
 /// <summary>Measures for bindings/speed/run, and prints the lines that it expects.</summary>
 internal static class Stopwatches
@@ -24,17 +25,33 @@ internal static class Stopwatches
         Console.WriteLine($"{workload},{times[times.Count / 2]},{sum}");
     }
 
-    /// <summary>Prints the time in ns and the memory in bytes that a start takes, and returns its result.</summary>
+    /// <summary>Prints the time in ns that a start takes, and returns its result.</summary>
     public static T MeasureStartUp<T>(Func<T> startUp)
     {
-        long memoryBefore = Environment.WorkingSet;
         long start = Stopwatch.GetTimestamp();
         T result = startUp();
-        double time = NanosecondsSince(start);
-        long memory = Environment.WorkingSet - memoryBefore;
-        Console.WriteLine($"start-up,{time}");
-        Console.WriteLine($"memory,{memory}");
+        Console.WriteLine($"start-up,{NanosecondsSince(start)}");
         return result;
+    }
+
+    /// <summary>
+    /// The bytes that are in use after a collection: the managed heap, and the pages of any pack that
+    /// are in memory.
+    /// </summary>
+    public static long MemoryInUse()
+    {
+        long bytes = GC.GetTotalMemory(forceFullCollection: true);
+        bool isInPack = false;
+        foreach (string line in File.ReadLines("/proc/self/smaps"))
+        {
+            isInPack |= line.EndsWith(".lore");
+            if (isInPack && line.StartsWith("Rss:"))
+            {
+                bytes += 1024 * long.Parse(line.Replace("Rss:", "").Replace("kB", ""));
+                isInPack = false;
+            }
+        }
+        return bytes;
     }
 
     private static double NanosecondsSince(long start) => (Stopwatch.GetTimestamp() - start) * 1e9 / Stopwatch.Frequency;

@@ -61,6 +61,7 @@ internal static class TablesRules
         // This pack is of another game.
         Install("oddities");
         Fails(PackStatus.Misfit, () => game.TakeNewer());
+        Equal(false, game.TakeNewer());
         Equal(5, (int)game.Monster.Require(before.Slug).Level);
 
         Install("1.1");

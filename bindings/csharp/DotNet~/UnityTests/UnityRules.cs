@@ -77,10 +77,9 @@ internal static class UnityRules
         using var game = new Tables(ResultOf(opening));
         Equal("Fresh Resin", game.Item.Require(1).Name);
 
-        Task<PackFile> french = StreamingPack.LanguageAsync("game", "fr");
+        Task switching = StreamingPack.SwitchLanguageAsync(game, "game", "fr");
         Equal("game/text.fr.lore", UnityWebRequest.RunFrames());
-        using PackFile texts = ResultOf(french);
-        game.SwitchLanguage(texts);
+        Equal(TaskStatus.RanToCompletion, switching.Status);
         Equal("Résine fraîche", game.Item.Require(1).Name);
 
         opening = StreamingPack.OpenAsync("game", "ko");

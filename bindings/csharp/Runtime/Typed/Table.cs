@@ -254,10 +254,16 @@ namespace Lorepack.Typed
         /// <inheritdoc cref="Search.Hits(ReadOnlySpan{char}, HitBuffer{Record})"/>
         public void Hits(ReadOnlySpan<char> words, HitBuffer<T> buffer) => Untyped.Hits(words, buffer, table.Wrap);
 
-        /// <inheritdoc cref="Search.IsNear"/>
+        /// <inheritdoc cref="Search.IsNear()"/>
         public bool IsNear() => Untyped.IsNear();
 
-        /// <inheritdoc cref="Search.TotalCount"/>
+        /// <inheritdoc cref="Search.IsNear(ReadOnlySpan{char})"/>
+        public bool IsNear(ReadOnlySpan<char> words) => Untyped.IsNear(words);
+
+        /// <inheritdoc cref="Search.TotalCount()"/>
         public int TotalCount() => Untyped.TotalCount();
+
+        /// <inheritdoc cref="Search.TotalCount(ReadOnlySpan{char})"/>
+        public int TotalCount(ReadOnlySpan<char> words) => Untyped.TotalCount(words);
     }
 }

@@ -18,15 +18,20 @@ namespace Lorepack.Typed
     {
         private readonly string contract;
         private readonly Func<Binding, object[]> makeTables;
+        /// <summary>Made once, so that looking for a newer pack creates no garbage.</summary>
+        private readonly Func<Pack, Pack?> openNewer;
         /// <summary>The packs that were moved away from. The list is also the lock for moves.</summary>
         private readonly List<WeakReference<Pack>> earlierPacks = new();
         private volatile Snapshot current;
+        /// <summary>The latest build, if it did not fit. Only a build that is newer still is tried next.</summary>
+        private Pack? refused;
 
         /// <summary>Generated code calls this.</summary>
         protected TableSet(Pack pack, string contract, Func<Binding, object[]> makeTables)
         {
             this.contract = contract;
             this.makeTables = makeTables;
+            openNewer = latest => (refused ?? latest).Newer();
             current = Bind(pack);
         }
 
@@ -47,9 +52,9 @@ namespace Lorepack.Typed
 
         /// <summary>
         /// Moves to the pack that a build or a patch has put in the folder. It returns false, and
-        /// creates no garbage, if there is none.
+        /// creates no garbage, if there is none. A build that does not fit throws once, and is then ignored.
         /// </summary>
-        public bool TakeNewer() => Move(pack => pack.Newer());
+        public bool TakeNewer() => Move(openNewer);
 
         /// <summary>Closes every pack that the tables have read, including the one they were given.</summary>
         public void Dispose()
@@ -57,6 +62,7 @@ namespace Lorepack.Typed
             lock (earlierPacks)
             {
                 current.Pack.Dispose();
+                refused?.Dispose();
                 foreach (WeakReference<Pack> earlier in earlierPacks)
                 {
                     if (earlier.TryGetTarget(out Pack? pack))
@@ -84,15 +90,11 @@ namespace Lorepack.Typed
                 {
                     return false;
                 }
-                try
-                {
-                    current = Bind(next);
-                }
-                catch
-                {
-                    next.Dispose();
-                    throw;
-                }
+                refused?.Dispose();
+                // It counts as refused unless binding it succeeds.
+                refused = next;
+                current = Bind(next);
+                refused = null;
                 earlierPacks.RemoveAll(earlier => !earlier.TryGetTarget(out _));
                 earlierPacks.Add(new WeakReference<Pack>(previous));
             }

@@ -8,7 +8,12 @@ func _get_name() -> String:
 
 
 func _export_begin(_features: PackedStringArray, _debug: bool, _path: String, _flags: int) -> void:
-	_add_packs_in("res://")
+	# A preset that lists what it exports, such as a demo's, must not get data that it did not ask for.
+	var listing_modes := [
+		EditorExportPreset.EXPORT_SELECTED_SCENES, EditorExportPreset.EXPORT_SELECTED_RESOURCES
+	]
+	if get_export_preset().get_export_filter() not in listing_modes:
+		_add_packs_in("res://")
 
 
 func _add_packs_in(folder: String) -> void:

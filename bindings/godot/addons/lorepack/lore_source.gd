@@ -44,8 +44,13 @@ func _open() -> void:
 		# A menu that shows the data is often open while the game is paused.
 		timer.process_mode = Node.PROCESS_MODE_ALWAYS
 		timer.ignore_time_scale = true
-		timer.timeout.connect(pack.reload)
+		timer.timeout.connect(_reload)
 		add_child(timer, false, Node.INTERNAL_MODE_BACK)
+
+
+func _reload() -> void:
+	if pack != null:
+		pack.reload()
 
 
 func _follow_locale() -> void:
