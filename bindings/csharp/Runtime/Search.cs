@@ -85,7 +85,7 @@ namespace Lorepack
 
         /// <summary>
         /// Keeps only the hits of the table with this name. The whole search still decides whether
-        /// hits are near, so the tab lists as many as <see cref="CountByTable"/> gave for it.
+        /// hits are near, so the tab lists as many as <see cref="CountByTable()"/> gave for it.
         /// </summary>
         public Search Tab(string table)
         {

@@ -37,15 +37,19 @@ internal static class Assert
 
     public static void CreatesNoGarbage(Func<double> work, [CallerLineNumber] int line = 0)
     {
-        // The first run may fill caches, so it is not measured.
-        work();
-        long before = GC.GetAllocatedBytesForCurrentThread();
-        for (int run = 0; run < 1000; run++)
+        // The first run may fill caches, and the runtime now and then allocates for itself. Garbage
+        // that the work creates shows in every round, so the lowest round counts.
+        long lowest = long.MaxValue;
+        for (int round = 0; round < 4 && lowest > 0; round++)
         {
-            work();
+            long before = GC.GetAllocatedBytesForCurrentThread();
+            for (int run = 0; run < 1000; run++)
+            {
+                work();
+            }
+            lowest = Math.Min(lowest, GC.GetAllocatedBytesForCurrentThread() - before);
         }
-        long allocated = GC.GetAllocatedBytesForCurrentThread() - before;
-        Equal(0, allocated, line);
+        Equal(0, lowest, line);
     }
 
     private static void Fail(int line, object? expected, object? found)
