@@ -65,7 +65,8 @@ build_js() {
         from_conda wasm rust=1.93.1 rust-std-$target=1.93.1
         export WASM_RUSTC=$toolchains/wasm/bin/rustc
     fi
-    [[ -d $js/node_modules ]] || npm ci --silent --prefix "$js"
+    # npm writes this file last, so it is older than a lock file that has changed since.
+    [[ $js/node_modules/.package-lock.json -nt $js/package-lock.json ]] || npm ci --silent --prefix "$js"
     node "$js/build.js"
 }
 
