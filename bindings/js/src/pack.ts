@@ -67,9 +67,13 @@ export class Pack {
    * asked whether any cached file is still current.
    */
   static async load(folder: URL | string, ...tags: string[]): Promise<Pack> {
-    const source = new Folder(folder);
-    const pack = await source.retrying((attempt) => Pack.fetchFrom(attempt, tags));
-    pack.folder = source;
+    return Pack.loadWith(new Folder(folder), (attempt) => Pack.fetchFrom(attempt, tags));
+  }
+
+  /** Opens a pack from `folder`, retrying as that does, and makes the pack remember the folder. */
+  private static async loadWith(folder: Folder, open: (attempt: Folder) => Promise<Pack>): Promise<Pack> {
+    const pack = await folder.retrying(open);
+    pack.folder = folder;
     return pack;
   }
 
@@ -95,15 +99,12 @@ export class Pack {
    * If none is near, it loads the default language, or else the first that is there.
    */
   static async loadClosest(folder: URL | string, locales: Locales): Promise<Pack> {
-    const source = new Folder(folder);
-    const pack = await source.retrying(async (attempt) => {
+    return Pack.loadWith(new Folder(folder), async (attempt) => {
       const [, data] = await Promise.all([readerWasm.module(), attempt.data()]);
       const withoutTexts = await Pack.open(data);
       const { tag, texts } = await fetchClosest(withoutTexts, attempt, locales);
       return withoutTexts.withFetchedLanguage(tag, texts);
     });
-    pack.folder = source;
-    return pack;
   }
 
   /**
@@ -154,10 +155,9 @@ export class Pack {
     const built = (await Pack.open(data)).builtLanguages;
     const tags = [...this.copies.texts.keys()].filter((tag) => !built || includesTag(built, tag));
     // A pack starts in the first of its tags.
-    tags.sort((a, b) => Number(b === this.language) - Number(a === this.language));
-    const pack = await folder.retrying((attempt) => Pack.fetchFrom(attempt, tags));
-    pack.folder = folder;
-    return pack;
+    const current = tags.filter((tag) => tag === this.language);
+    const others = tags.filter((tag) => tag !== this.language);
+    return Pack.loadWith(folder, (attempt) => Pack.fetchFrom(attempt, [...current, ...others]));
   }
 
   private async hasSameFiles(folder: Folder, data: Bytes): Promise<boolean> {

@@ -52,13 +52,7 @@ fn with_texts(french: &str, russian: &str) -> Game {
 #[track_caller]
 fn readings(game: &Game, language: &str) -> String {
     let pack = open(game.files()).with_language(language).unwrap();
-    let name: Text = pack
-        .table("t")
-        .unwrap()
-        .require(1)
-        .unwrap()
-        .get("name")
-        .unwrap();
+    let name = first_name(&pack);
     let mut all = vec![name.text.to_owned()];
     all.extend([1, 3, 5].map(|count| name.format(&[("n", count.into())]).unwrap()));
     all.join("|")
@@ -75,6 +69,11 @@ fn details(game: &Game) -> Vec<String> {
     let survey = survey(game);
     let findings = survey.findings(None).unwrap();
     findings.into_iter().map(|finding| finding.detail).collect()
+}
+
+fn first_name(pack: &lorepack::Pack) -> Text<'_> {
+    let record = pack.table("t").unwrap().require(1).unwrap();
+    record.get("name").unwrap()
 }
 
 #[test]
@@ -385,13 +384,7 @@ fn a_form_for_one_count_survives_a_sheet() {
         "%d волк|1 волк|3 волков|5 волков"
     );
     let pack = open(returned.files()).with_language("ru").unwrap();
-    let name: Text = pack
-        .table("t")
-        .unwrap()
-        .require(1)
-        .unwrap()
-        .get("name")
-        .unwrap();
+    let name = first_name(&pack);
     assert_eq!(name.form(0).unwrap(), "нет");
 }
 
@@ -428,13 +421,7 @@ fn a_translation_formats_with_the_arguments_of_its_source_text() {
     );
     assert_eq!(readings(&by_id, "ru"), IN_RUSSIAN);
     let pack = open(by_id.files()).with_language("ru").unwrap();
-    let name: Text = pack
-        .table("t")
-        .unwrap()
-        .require(1)
-        .unwrap()
-        .get("name")
-        .unwrap();
+    let name = first_name(&pack);
     assert_eq!(name.format(&[]).unwrap(), "1 волк");
 
     let singular = with_po(WOLF)
